@@ -1,0 +1,56 @@
+export type ErrorCode = 'fault' | 'usage' | 'refused' | 'not-found' | 'ambiguous' | 'nothing-yet';
+
+/** One thing that is wrong, with the way to put it right. */
+export interface Problem {
+  /** The rule that was broken, such as `needEvidenceRule`, `diffCheck` or `schema`. */
+  rule: string;
+  field: string;
+  message: string;
+  mend: string;
+}
+
+/** The one error type. Each face turns `code` into its own signal: an exit code, an HTTP status, a tool error. */
+export class NeedsError extends Error {
+  override name = 'NeedsError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly hint: string,
+    readonly problems: Problem[] = [],
+  ) {
+    super(message);
+  }
+}
+
+/** A rule said no, and nothing was written. */
+export class Refused extends NeedsError {
+  override name = 'Refused';
+
+  constructor(message: string, hint: string, problems: Problem[] = []) {
+    super('refused', message, hint, problems);
+  }
+}
+
+/** The code of a failed system call, such as `ENOENT`. */
+export function errnoOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const SYSTEM_HINTS: Record<string, string> = {
+  ENOSPC: 'The disk is full. Free some space and run the command again.',
+  EDQUOT: 'The disk quota is used up. Free some space and run the command again.',
+  EROFS: 'The location is read-only. In a sandbox, allow writes to the store.',
+  EACCES: 'Check the permissions of that path. In a sandbox, allow writes to the store.',
+  EPERM: 'Check the permissions of that path. In a sandbox, allow writes to the store.',
+};
+
+export function asNeedsError(error: unknown): NeedsError {
+  if (error instanceof NeedsError) return error;
+  const hint = SYSTEM_HINTS[errnoOf(error) ?? ''] ?? 'Run `needs check` to see whether the store is sound.';
+  return new NeedsError('fault', messageOf(error), hint);
+}
