@@ -1,0 +1,165 @@
+import type { EvidenceFile } from '../../../schemas/evidence';
+import { ALREADY_APPLIED, type Checked, checkHunks, checkReplacement, inStyleOf } from '../../domain/evidence/check';
+import { editsBetween } from '../../domain/evidence/compare';
+import { decodeText, FileText } from '../../domain/evidence/file-text';
+import {
+  changingHunks,
+  type Edit,
+  type Flaw,
+  newLines,
+  type Patch,
+  startsFromNothing,
+} from '../../domain/evidence/patch';
+import { renderHeading, renderHunks } from '../../domain/evidence/render';
+import { sha256 } from '../../domain/hash';
+import { blobIdOf } from '../../system/git';
+import { isLink, readWorkFile } from '../../system/work-files';
+
+const IN_NOTE = 'Leave this file out, and describe the change in the note.';
+const MISSING: Flaw = {
+  message: 'the file does not exist',
+  mend: 'Give a path from the working directory or the repository root. For a new file, use `--- /dev/null` or {path, content}.',
+};
+const EXISTS: Flaw = {
+  message: 'the diff makes a new file, but the file already exists',
+  mend: 'Send a diff against its present lines, with context, or give {path, content} to replace it whole.',
+};
+
+/** One file as the input leaves it so far. Each step returns what is wrong with it; several may touch one file. */
+export class Draft {
+  /** Why no step can work on this path. */
+  readonly obstacle: Flaw | undefined;
+  renamedTo: string | undefined;
+  private original: { path: string; hash: string; text: string | undefined; executable: boolean } | undefined;
+  private exists = false;
+  /** Undefined where the file is not UTF-8 text. */
+  private text: string | undefined = '';
+  private executable: boolean | undefined;
+  /** The asker's own edits, for as long as they are the only ones. */
+  private edits: Edit[] | undefined;
+
+  constructor(readonly path: string) {
+    const found = readWorkFile(path);
+    if (found.kind === 'unusable') {
+      this.obstacle = { message: found.reason, mend: IN_NOTE, rule: found.overLimit ? 'limit' : undefined };
+    } else if (found.kind === 'file') {
+      this.exists = true;
+      this.text = decodeText(found.bytes);
+      this.original = { path, hash: sha256(found.bytes), text: this.text, executable: (found.mode & 0o100) !== 0 };
+    }
+  }
+
+  /** The file on disk that the input deletes, if it does. */
+  get deleted(): string | undefined {
+    return this.exists ? undefined : this.original?.path;
+  }
+
+  patch(patch: Patch): Flaw[] {
+    const hunks = changingHunks(patch);
+    const headerless = patch.oldName === undefined && hunks[0]?.oldAt === 0 && this.text !== '';
+    const creates = patch.action === 'create' || (startsFromNothing(patch) && (!this.exists || headerless));
+    if (creates && this.exists) {
+      const same = this.text === hunks.flatMap(newLines).join('');
+      return [
+        same ? { ...ALREADY_APPLIED, message: `the new file already exists: ${ALREADY_APPLIED.message}` } : EXISTS,
+      ];
+    }
+    if (!creates && !this.exists) {
+      const gone = {
+        ...ALREADY_APPLIED,
+        message: `${MISSING.message}: either the path is wrong, or ${ALREADY_APPLIED.message}`,
+      };
+      return [patch.action === 'delete' ? gone : MISSING];
+    }
+    const sameMode = patch.executable !== undefined && patch.executable === this.original?.executable;
+    if (patch.action === 'change' && hunks.length === 0 && sameMode) return [ALREADY_APPLIED];
+    const flaws = hunks.length === 0 ? [] : this.change((text) => checkPatch(text, patch));
+    if (flaws.length > 0) return flaws;
+    if (patch.action === 'delete' && this.text !== '') {
+      const mend = 'Show every line of the file as removed, as `git diff` does without `-D`.';
+      return [{ message: 'the diff deletes the file, but the file has lines that the diff does not show', mend }];
+    }
+    this.exists = patch.action !== 'delete';
+    this.executable = patch.executable ?? this.executable;
+    return [];
+  }
+
+  replace(old: string, replacement: string): Flaw[] {
+    if (!this.exists && old !== '') return [MISSING];
+    return this.change((text) => checkReplacement(text, old, replacement));
+  }
+
+  overwrite(content: string): Flaw[] {
+    return this.change((text) => ({ text: inStyleOf(text, content) }));
+  }
+
+  /** Starts this file as the rename or the copy of another. */
+  takeFrom(source: Draft, action: 'rename' | 'copy'): Flaw[] {
+    if (!source.exists)
+      return [this.exists ? ALREADY_APPLIED : { ...MISSING, message: `${source.path} does not exist` }];
+    if (this.exists || this.original) return [EXISTS];
+    if (action === 'copy') {
+      // Git's copies start from the file as it was, whatever else the diff does to it.
+      const { text } = source.original ?? { text: source.text };
+      this.executable = source.original?.executable;
+      return text === undefined ? [NOT_TEXT] : this.change(() => ({ text }));
+    }
+    if (isLink(source.path))
+      return [{ message: `${source.path} is a symbolic link, not a regular file`, mend: IN_NOTE }];
+    [this.original, this.text, this.edits, this.executable] = [
+      source.original,
+      source.text,
+      source.edits,
+      source.executable,
+    ];
+    this.exists = true;
+    source.renamedTo = this.path;
+    return [];
+  }
+
+  /** The file as it is stored; undefined where the steps add up to no change. */
+  toEvidence(): EvidenceFile | undefined {
+    const { original, exists, text } = this;
+    if (!original && !exists) return undefined;
+    const path = this.deleted ?? this.path;
+    const heading = renderHeading({
+      path,
+      action: original ? (exists ? 'change' : 'delete') : 'create',
+      renamedFrom: original?.path === path ? undefined : original?.path,
+      executable: this.executable === original?.executable ? undefined : this.executable,
+    });
+    const before = original?.hash ?? '';
+    let hunks = '';
+    if (text !== undefined && text !== (original?.text ?? '')) {
+      const file = new FileText(original?.text ?? '');
+      hunks = renderHunks(file, this.edits ?? editsBetween(file, new FileText(text)));
+    }
+    const after = exists ? (text === undefined ? before : sha256(text)) : '';
+    return heading + hunks === '' ? undefined : { path, diff: heading + hunks, before, after };
+  }
+
+  private change(check: (text: string) => Checked): Flaw[] {
+    if (this.text === undefined) return [NOT_TEXT];
+    const checked = check(this.text);
+    if ('flaws' in checked) return checked.flaws;
+    if (/[\0\p{Surrogate}]/u.test(checked.text))
+      return [{ message: 'the new content is binary, not text', mend: IN_NOTE }];
+    this.edits = this.text === (this.original?.text ?? '') ? checked.edits : undefined;
+    this.text = checked.text;
+    this.exists = true;
+    return [];
+  }
+}
+
+const NOT_TEXT: Flaw = { message: 'the file is binary or not UTF-8 text, so a diff could corrupt it', mend: IN_NOTE };
+
+/** Git's object ids settle what the lines alone cannot: which side of the diff the file is on. */
+function checkPatch(text: string, patch: Patch): Checked {
+  const id = patch.blobs ? blobIdOf(text) : '';
+  const isSide = (side: 'before' | 'after'): boolean => !!patch.blobs && id.startsWith(patch.blobs[side]);
+  if (isSide('after') && !isSide('before')) return { flaws: [ALREADY_APPLIED] };
+  const checked = checkHunks(new FileText(text), changingHunks(patch), isSide('before'));
+  // A diff that was edited or re-saved since git wrote it does not give git's result.
+  const altered = isSide('before') && 'text' in checked && !blobIdOf(checked.text).startsWith(patch.blobs?.after ?? '');
+  return altered ? checkHunks(new FileText(text), changingHunks(patch), false) : checked;
+}

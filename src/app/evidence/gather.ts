@@ -1,0 +1,144 @@
+import { resolve } from 'node:path';
+import type { EvidenceFile, FileInput } from '../../../schemas/evidence';
+import { LIMITS } from '../../../schemas/limits';
+import type { Problem } from '../../domain/errors';
+import { NO_CHANGE } from '../../domain/evidence/check';
+import { parseDiff } from '../../domain/evidence/parse';
+import type { Flaw, Patch } from '../../domain/evidence/patch';
+import { redact } from '../../domain/text/secrets';
+import { gitRootOf, notRestorable } from '../../system/git';
+import type { Environment } from '../../system/programs';
+import { realPathOf } from '../../system/work-files';
+import { Draft } from './draft';
+import { Paths } from './paths';
+
+export interface Gathered {
+  files: EvidenceFile[];
+  problems: Problem[];
+  projectRoot: string;
+  /** The files that the diff deletes and git could not bring back. */
+  unrestorable: string[];
+}
+
+const SPLIT = 'Split the change into several needs.';
+const TOO_MANY: Flaw = { rule: 'limit', message: `over the limit of ${LIMITS.files} files in a need`, mend: SPLIT };
+const NO_PATH: Flaw = {
+  message: 'the diff names no file',
+  mend: 'Put `--- a/PATH` and `+++ b/PATH` lines above the first `@@`, or give it as {path, diff} in --from.',
+};
+const BAD_FORM: Flaw = {
+  message: 'a file must be exactly one of {path, diff}, {path, old, new} and {path, content}',
+  mend: 'Give the path and the keys of one form, and no others.',
+};
+
+/** Checks the asker's changes against the files on disk, and turns them into diffs that apply exactly. */
+export function gatherEvidence(
+  input: { diff?: string; files: FileInput[] },
+  where: { cwd: string; env: Environment },
+): Gathered {
+  const cwd = resolve(where.cwd);
+  const projectRoot = gitRootOf(cwd) ?? cwd;
+  const gathering = new Gathering(cwd, projectRoot);
+  if (input.diff !== undefined) gathering.addDiff('diff', input.diff, undefined);
+  for (const [index, file] of input.files.entries()) gathering.addFile(`evidence.files[${index}]`, file);
+  const { files, deleted } = gathering.finish();
+  return { files, problems: gathering.problems, projectRoot, unrestorable: notRestorable(deleted, where.env) };
+}
+
+class Gathering {
+  readonly problems: Problem[] = [];
+  private readonly entries = new Map<string, { draft: Draft; field: string; failed: boolean }>();
+  private readonly paths: Paths;
+  private fileCount = 0;
+
+  constructor(cwd: string, root: string) {
+    this.paths = new Paths(cwd, root, (path) => this.entries.has(path));
+  }
+
+  addFile(field: string, { path, diff, old, new: replacement, content }: FileInput): void {
+    const forms = [diff, old ?? replacement, content].filter((value) => value !== undefined).length;
+    const target = path ? this.paths.given(path) : undefined;
+    if (forms !== 1) this.report(field, target, [BAD_FORM]);
+    else if (diff !== undefined) this.addDiff(field, diff, target);
+    else if (target && content !== undefined) this.step(field, target, (draft) => draft.overwrite(content));
+    else if (target && old !== undefined && replacement !== undefined) {
+      this.step(field, target, (draft) => draft.replace(old, replacement));
+    } else this.report(field, target, [BAD_FORM]);
+  }
+
+  addDiff(field: string, diff: string, target: string | undefined): void {
+    const { patches, flaws } = parseDiff(diff);
+    this.report(field, target, flaws);
+    if (target && new Set(patches.map((patch) => patch.newName ?? patch.oldName)).size > 1) {
+      const mend = 'Leave `path` out, so that the headers name the files, or give each file its own entry.';
+      this.report(field, target, [{ message: 'its diff changes several files', mend }]);
+    } else for (const patch of patches) this.addPatch(field, patch, target);
+  }
+
+  finish(): { files: EvidenceFile[]; deleted: string[] } {
+    const files: EvidenceFile[] = [];
+    const deleted: string[] = [];
+    for (const { draft, field, failed } of this.entries.values()) {
+      if (failed || draft.renamedTo) continue;
+      const file = draft.toEvidence();
+      if (file) files.push(file);
+      else if (field !== '') this.report(field, draft.path, [NO_CHANGE]);
+      if (draft.deleted) deleted.push(draft.deleted);
+    }
+    return { files, deleted };
+  }
+
+  private addPatch(field: string, patch: Patch, target: string | undefined): void {
+    const { action } = patch;
+    if (action === 'rename' || action === 'copy') {
+      const { from, to } = this.paths.moved(patch);
+      this.step(field, to, (draft) => {
+        const { draft: source } = this.entryOf(from);
+        const obstacles = [...patch.flaws, ...obstaclesOf(source, from)];
+        const flaws = obstacles.length > 0 ? obstacles : draft.takeFrom(source, action);
+        return flaws.length > 0 ? flaws : draft.patch(patch);
+      });
+      return;
+    }
+    const path = target ?? this.paths.named(patch);
+    const isBare = patch.hunks.length > 0 && patch.hunks.every((hunk) => hunk.rows.length === 0);
+    if (patch.flaws.length > 0) this.report(field, path, patch.flaws);
+    else if (isBare && action === 'change') this.report(field, path, [NO_CHANGE]);
+    else if (path === undefined) this.report(field, path, [NO_PATH]);
+    else this.step(field, path, (draft) => draft.patch(patch));
+  }
+
+  private step(field: string, path: string, change: (draft: Draft) => Flaw[]): void {
+    if (this.fileCount > LIMITS.files) return;
+    const entry = this.entryOf(path);
+    if (entry.field === '') this.fileCount++;
+    entry.field = field;
+    const obstacles = this.fileCount > LIMITS.files ? [TOO_MANY] : obstaclesOf(entry.draft, path);
+    const flaws = obstacles.length > 0 ? obstacles : change(entry.draft);
+    entry.failed ||= flaws.length > 0;
+    this.report(field, path, flaws);
+  }
+
+  /** `field` stays empty for a file that is only read, as the source of a copy. */
+  private entryOf(path: string): { draft: Draft; field: string; failed: boolean } {
+    const key = realPathOf(path);
+    const entry = this.entries.get(key) ?? { draft: new Draft(path), field: '', failed: false };
+    this.entries.set(key, entry);
+    return entry;
+  }
+
+  private report(field: string, path: string | undefined, flaws: Flaw[]): void {
+    const subject = path === undefined || flaws.length === 0 ? '' : `${redact(path)}: `;
+    for (const { rule = 'diffCheck', message, mend } of flaws) {
+      this.problems.push({ rule, field, message: subject + message, mend });
+    }
+  }
+}
+
+function obstaclesOf(draft: Draft, path: string): Flaw[] {
+  if (draft.obstacle) return [draft.obstacle];
+  if (draft.renamedTo)
+    return [{ message: `the file is renamed to ${draft.renamedTo}, and then used again`, mend: SPLIT }];
+  if (draft.path === path) return [];
+  return [{ message: `it is the same file as ${draft.path}, through a link`, mend: 'Use one path for both changes.' }];
+}

@@ -1,0 +1,79 @@
+export type Sign = ' ' | '-' | '+';
+
+/** One line of a hunk. `text` holds its line ending, and has none where the diff says "No newline". */
+export interface Row {
+  sign: Sign;
+  text: string;
+}
+
+export interface Hunk {
+  /** Where the header puts each side, as an index from 0; undefined for a bare `@@`. */
+  oldAt: number | undefined;
+  newAt: number | undefined;
+  rows: Row[];
+}
+
+/** What a diff says about one file. */
+export interface Patch {
+  action: 'change' | 'create' | 'delete' | 'rename' | 'copy';
+  oldName?: string;
+  newName?: string;
+  /** Set under a `diff --git` line, whose paths start at the repository root. */
+  fromGit?: boolean;
+  /** Whether the names carry `a/` and `b/`, where the headers settle that. */
+  prefixed?: boolean;
+  /** Git's abbreviated object ids for the two sides. */
+  blobs?: { before: string; after: string };
+  /** Set where the diff gives a mode to a new file or changes one. */
+  executable?: boolean;
+  hunks: Hunk[];
+  flaws: Flaw[];
+}
+
+/** A problem that does not yet know which input field it belongs to. */
+export interface Flaw {
+  message: string;
+  mend: string;
+  rule?: 'limit';
+}
+
+/** Replaces `remove` lines from index `at` with `add`, and is shown with at least `context` lines around it. */
+export interface Edit {
+  at: number;
+  remove: number;
+  add: string[];
+  context: number;
+}
+
+export const OTHER_FORMS = 'give the file as {path, old, new} or {path, content} in --from';
+
+export function oldLines(hunk: Hunk): string[] {
+  return hunk.rows.filter((row) => row.sign !== '+').map((row) => row.text);
+}
+
+export function newLines(hunk: Hunk): string[] {
+  return hunk.rows.filter((row) => row.sign !== '-').map((row) => row.text);
+}
+
+const OPPOSITE: Record<Sign, Sign> = { ' ': ' ', '-': '+', '+': '-' };
+
+export function reversed(hunk: Hunk): Hunk {
+  const rows = hunk.rows.map(({ sign, text }) => ({ sign: OPPOSITE[sign], text }));
+  return { oldAt: hunk.newAt, newAt: hunk.oldAt, rows };
+}
+
+/** How many context lines come before the hunk's first change and after its last. */
+export function marginsOf({ rows }: Hunk): { lead: number; trail: number } {
+  const isChange = (row: Row): boolean => row.sign !== ' ';
+  return { lead: rows.findIndex(isChange), trail: rows.length - 1 - rows.findLastIndex(isChange) };
+}
+
+/** A hunk with no file headers that starts from nothing is the way to write a new file. */
+export function startsFromNothing(patch: Patch): boolean {
+  const [hunk, second] = patch.hunks;
+  return patch.action === 'change' && !!hunk && !second && !hunk.oldAt && oldLines(hunk).length === 0;
+}
+
+export function changingHunks(patch: Patch): Hunk[] {
+  return patch.hunks.filter((hunk) => hunk.rows.some((row) => row.sign !== ' '));
+}

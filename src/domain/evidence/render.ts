@@ -1,0 +1,99 @@
+import { redact } from '../text/secrets';
+import type { FileText } from './file-text';
+import { inPrivateKey } from './mismatch';
+import { quoted } from './names';
+import type { Edit, Sign } from './patch';
+import { findBlocks } from './search';
+
+/** Tried in turn until every hunk matches in one place only, so that it cannot slip to a twin later. */
+const CONTEXT_WIDTHS = [3, 8, 24];
+
+interface Span {
+  from: number;
+  to: number;
+  edits: Edit[];
+}
+
+export interface Heading {
+  path: string;
+  action: 'change' | 'create' | 'delete';
+  renamedFrom: string | undefined;
+  executable: boolean | undefined;
+}
+
+/** The header lines of a stored diff. A plain edit has none. */
+export function renderHeading({ path, action, renamedFrom, executable }: Heading): string {
+  const mode = (isExecutable: boolean | undefined): string => (isExecutable ? '100755' : '100644');
+  if (action === 'delete') return `--- ${quoted(path)}\n+++ /dev/null\n`;
+  if (action === 'create') {
+    return `${executable ? `new file mode ${mode(true)}\n` : ''}--- /dev/null\n+++ ${quoted(path)}\n`;
+  }
+  const modes = executable === undefined ? '' : `old mode ${mode(!executable)}\nnew mode ${mode(executable)}\n`;
+  return renamedFrom ? `${modes}rename from ${quoted(renamedFrom)}\nrename to ${quoted(path)}\n` : modes;
+}
+
+/** Unified hunks with true numbers and the file's own bytes as context. */
+export function renderHunks(file: FileText, edits: Edit[]): string {
+  let shift = 0;
+  const hunks = distinctSpans(file, edits).map(({ from, to, edits: inside }) => {
+    const growth = inside.reduce((sum, edit) => sum + edit.add.length - edit.remove, 0);
+    const parts = [`@@ -${range(from, to - from)} +${range(from + shift, to - from + growth)} @@\n`];
+    let next = from;
+    for (const { at, remove, add } of inside) {
+      parts.push(
+        marked(' ', file.slice(next, at)),
+        marked('-', file.slice(at, at + remove)),
+        marked('+', add.join('')),
+      );
+      next = at + remove;
+    }
+    shift += growth;
+    return parts.join('') + marked(' ', file.slice(next, to));
+  });
+  return hunks.join('');
+}
+
+function distinctSpans(file: FileText, edits: Edit[]): Span[] {
+  let narrowest: Span[] | undefined;
+  for (const width of CONTEXT_WIDTHS) {
+    const spans = spansOf(file, edits, width);
+    narrowest ??= spans;
+    // A span of hundreds of lines gains nothing from a few more.
+    const blocks = spans.filter(({ from, to }) => to - from < 200).map(({ from, to }) => file.lines(from, to));
+    if (blocks.length === 0 || findBlocks(file, blocks).every((places) => places.length < 2)) return spans;
+  }
+  return narrowest ?? [];
+}
+
+function spansOf(file: FileText, edits: Edit[], width: number): Span[] {
+  // Context that we add must not carry a neighbouring secret into a record that gets synced.
+  const isShowable = (at: number): boolean => redact(file.line(at)) === file.line(at) && !inPrivateKey(file, at);
+  const spans: Span[] = [];
+  for (const [index, edit] of edits.entries()) {
+    const last = spans.at(-1);
+    const context = Math.max(width, edit.context);
+    let [from, to] = [edit.at, edit.at + edit.remove];
+    const [top, bottom] = [
+      Math.max(last?.to ?? 0, from - context),
+      Math.min(edits[index + 1]?.at ?? file.count, to + context),
+    ];
+    while (from > top && isShowable(from - 1)) from--;
+    while (to < bottom && isShowable(to)) to++;
+    if (last && from <= last.to) {
+      last.to = to;
+      last.edits.push(edit);
+    } else spans.push({ from, to, edits: [edit] });
+  }
+  return spans;
+}
+
+function range(from: number, count: number): string {
+  return `${count === 0 ? from : from + 1},${count}`;
+}
+
+function marked(sign: Sign, text: string): string {
+  if (text === '') return '';
+  const ended = text.endsWith('\n');
+  const body = (ended ? text.slice(0, -1) : text).split('\n').join(`\n${sign}`);
+  return `${sign}${body}\n${ended ? '' : '\\ No newline at end of file\n'}`;
+}
