@@ -1,0 +1,91 @@
+import { DAY, parseDuration } from '../text/duration';
+import { instantOf, localZone, namedZone, parseOffset, type Zone } from './zone';
+
+export type Deadline = { at: number } | { problem: string; mend: string };
+
+const FORMS =
+  "Give a span (90m, 2h, 1d), an ISO time, or a wall-clock time such as '2027-01-05 09:00' or 'tomorrow 09:00'.";
+const LONGEST = 100;
+const FURTHEST_YEARS = 100;
+const DAY_THEN_TIME = /^(today|tomorrow|\d{4}[-/]\d\d?[-/]\d\d?)?(?:(?:^|t| at |,? )(\d.*))?$/;
+const TIME = /^(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?([ap]m)? ?(z|utc|gmt|[+-][\d:]+)?$/;
+
+function quoted(text: string): string {
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}
+
+function unreadable(text: string): Deadline {
+  if (/^\d\d?[/.-]\d\d?(?:[/.-]\d{2,4})?(?: |$)/.test(text)) {
+    return {
+      problem: `${quoted(text)} is ambiguous: the day or the month could come first`,
+      mend: 'Write the date as YYYY-MM-DD, such as 2027-01-05.',
+    };
+  }
+  return { problem: `${quoted(text)} is not a deadline`, mend: FORMS };
+}
+
+/** The day's midnight as a wall-clock reading. */
+function midnightOf(day: string, now: number, zone: Zone): number | undefined {
+  if (day === 'today' || day === 'tomorrow')
+    return (Math.floor((now + zone(now)) / DAY) + Number(day === 'tomorrow')) * DAY;
+  const [year = 0, month = 0, date = 0] = day.split(/[-/]/).map(Number);
+  const midnight = new Date(Date.UTC(year, month - 1, date));
+  const exists = year >= 1970 && midnight.getUTCMonth() === month - 1 && midnight.getUTCDate() === date;
+  return exists ? midnight.getTime() : undefined;
+}
+
+function sinceMidnight([, hours, minutes = '0', seconds = '0', fraction = '0', half]: RegExpExecArray):
+  | number
+  | undefined {
+  if (half && (Number(hours) < 1 || Number(hours) > 12)) return undefined;
+  const hour = half ? (Number(hours) % 12) + (half === 'pm' ? 12 : 0) : Number(hours);
+  const time =
+    ((hour * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000 + Number(fraction.padEnd(3, '0').slice(0, 3));
+  return time <= DAY && Number(minutes) < 60 && Number(seconds) < 60 ? time : undefined;
+}
+
+function impossible(text: string, part: string): Deadline {
+  return {
+    problem: `${quoted(text)} names ${part} that does not exist`,
+    mend: 'Write a real date and time as YYYY-MM-DD HH:mm.',
+  };
+}
+
+function wallClock(text: string, now: number, given: Zone): Deadline {
+  const [, day, clock] = DAY_THEN_TIME.exec(text.toLowerCase()) ?? [];
+  const time = clock === undefined ? undefined : TIME.exec(clock);
+  if (time ? !time[2] && !time[5] : clock || !day) return unreadable(text);
+  const offset = time?.[6] ? parseOffset(time[6]) : undefined;
+  if (time?.[6] && offset === undefined) return impossible(text, 'an offset');
+  const zone = offset === undefined ? given : (): number => offset;
+  const midnight = midnightOf(day ?? 'today', now, zone);
+  if (midnight === undefined) return impossible(text, 'a date');
+  if (!time) return { at: instantOf(midnight + DAY, zone) - 1000 };
+  const elapsed = sinceMidnight(time);
+  if (elapsed === undefined) return impossible(text, 'a time');
+  const at = instantOf(midnight + elapsed, zone);
+  // A time without a day is the next time that the clock shows it.
+  return { at: day === undefined && at <= now ? instantOf(midnight + DAY + elapsed, zone) : at };
+}
+
+/** Resolves `--decide-by`. Whether the time is far enough away is for the level rule to say. */
+export function parseDeadline(text: string, now: number, zone?: string): Deadline {
+  const clocks = zone ? namedZone(zone) : localZone;
+  if (!clocks) {
+    return {
+      problem: `${quoted(zone ?? '')} is not a known time zone`,
+      mend: 'Give an IANA name such as Asia/Tokyo, or an offset such as +09:00.',
+    };
+  }
+  const typed = text.trim().replace(/\s+/g, ' ');
+  if (typed.length > LONGEST) return unreadable(typed);
+  const span = parseDuration(typed.replace(/^(?:in |\+)/i, ''));
+  const deadline = span === undefined ? wallClock(typed, now, clocks) : { at: now + span };
+  if ('at' in deadline && deadline.at - now > FURTHEST_YEARS * 365 * DAY) {
+    return {
+      problem: `${quoted(typed)} is more than ${FURTHEST_YEARS} years away`,
+      mend: 'Give a nearer deadline, or make the need blocking.',
+    };
+  }
+  return deadline;
+}

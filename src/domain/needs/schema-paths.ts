@@ -1,0 +1,32 @@
+/** The path from the project's root, or undefined for a file outside the project. */
+export function insideProject(path: string, projectRoot: string): string | undefined {
+  const root = projectRoot.endsWith('/') ? projectRoot : `${projectRoot}/`;
+  return path.startsWith(root) ? path.slice(root.length) : undefined;
+}
+
+/** As in .gitignore: a slash before the end ties a pattern to the root, and a folder covers all that is in it. */
+function globsOf(pattern: string): string[] {
+  const bare = pattern.replace(/\/$/, '');
+  const glob = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
+  return pattern.endsWith('/') ? [`${glob}/**/*`] : [glob, `${glob}/**/*`];
+}
+
+function isConfigured(path: string, patterns: string[]): boolean {
+  if (patterns.length === 0) return false;
+  const picomatch = require('picomatch') as typeof import('picomatch');
+  let matched = false;
+  for (const pattern of patterns) {
+    const negated = pattern.startsWith('!');
+    const globs = globsOf(negated ? pattern.slice(1) : pattern).filter((glob) => glob !== '');
+    if (picomatch(globs, { dot: true })(path)) matched = !negated;
+  }
+  return matched;
+}
+
+/** Why a path inside the project is a schema, if it is one. */
+export function schemaPathReason(path: string, extraPatterns: string[]): string | undefined {
+  if (/(?:^|\/)migrations\//i.test(path)) return `${path} is a migration`;
+  if (/(?:^|\/)(?:schemas\/|(?:schema|openapi)\.[^/]+$)|\.(?:sql|prisma|proto|graphql)$/i.test(path))
+    return `${path} is a schema`;
+  return isConfigured(path, extraPatterns) ? `${path} is a schema path in the config` : undefined;
+}
