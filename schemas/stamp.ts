@@ -1,0 +1,25 @@
+import * as z from 'zod/mini';
+import { count, time } from './fields';
+
+export const stampSchema = z.looseObject({
+  at: time,
+  host: z.string(),
+  by: z.string(),
+  /** For each writer, the revision of its last write that this version has seen. */
+  vector: z.optional(z.record(z.string(), count)),
+  /** Of the content as it was stamped. A record that no longer matches it was edited by hand. */
+  hash: z.optional(z.string()),
+});
+export type Stamp = z.infer<typeof stampSchema>;
+
+/** The fields that every mutable record carries. */
+export const stampFields = { revision: z.optional(count), stamp: z.optional(stampSchema) };
+export interface Stamped {
+  revision?: number | undefined;
+  stamp?: Stamp | undefined;
+}
+
+/** Names one write, so that a version vector can say whether it has seen it. */
+export const writeFields = { at: time, writer: z.string(), revision: count };
+export const writeSchema = z.object(writeFields);
+export type Write = z.infer<typeof writeSchema>;
