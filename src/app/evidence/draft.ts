@@ -1,4 +1,5 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
+import { LIMITS } from '../../../schemas/limits';
 import { ALREADY_APPLIED, type Checked, checkHunks, checkReplacement, inStyleOf } from '../../domain/evidence/check';
 import { editsBetween } from '../../domain/evidence/compare';
 import { decodeText, FileText } from '../../domain/evidence/file-text';
@@ -24,14 +25,23 @@ const EXISTS: Flaw = {
   message: 'the diff makes a new file, but the file already exists',
   mend: 'Send a diff against its present lines, with context, or give {path, content} to replace it whole.',
 };
+const NOT_TEXT: Flaw = { message: 'the file is binary or not UTF-8 text, so a diff could corrupt it', mend: IN_NOTE };
+/** Each step reads the whole text, so many steps on one large file would take quadratic time. */
+const MOST_TEXT_READ = 4 * LIMITS.evidenceFileBytes;
+const TOO_MANY_STEPS: Flaw = {
+  rule: 'limit',
+  message: 'the input comes back to this file too many times for its size',
+  mend: 'Put all its hunks under one pair of `---` and `+++` lines.',
+};
 
 /** One file as the input leaves it so far. Each step returns what is wrong with it; several may touch one file. */
 export class Draft {
   /** Why no step can work on this path. */
-  readonly obstacle: Flaw | undefined;
+  obstacle: Flaw | undefined;
   renamedTo: string | undefined;
   private original: { path: string; hash: string; text: string | undefined; executable: boolean } | undefined;
   private exists = false;
+  private textRead = 0;
   /** Undefined where the file is not UTF-8 text. */
   private text: string | undefined = '';
   private executable: boolean | undefined;
@@ -140,6 +150,8 @@ export class Draft {
 
   private change(check: (text: string) => Checked): Flaw[] {
     if (this.text === undefined) return [NOT_TEXT];
+    this.textRead += this.text.length;
+    if (this.textRead > MOST_TEXT_READ) this.obstacle = TOO_MANY_STEPS;
     const checked = check(this.text);
     if ('flaws' in checked) return checked.flaws;
     if (/[\0\p{Surrogate}]/u.test(checked.text))
@@ -150,8 +162,6 @@ export class Draft {
     return [];
   }
 }
-
-const NOT_TEXT: Flaw = { message: 'the file is binary or not UTF-8 text, so a diff could corrupt it', mend: IN_NOTE };
 
 /** Git's object ids settle what the lines alone cannot: which side of the diff the file is on. */
 function checkPatch(text: string, patch: Patch): Checked {

@@ -19,7 +19,7 @@ export function editsBetween(before: FileText, after: FileText): Edit[] {
   const add = after.lines(from, newEnd);
   const worthComparing = Math.min(removed, added) > 0 && removed + added > 2 && removed + added <= MOST_LINES;
   const small = worthComparing ? smallEdits(before.lines(from, oldEnd), add, from) : undefined;
-  return small ?? [{ at: from, remove: removed, add, context: 0 }];
+  return small ?? [{ at: from, remove: removed, add }];
 }
 
 function smallEdits(before: string[], after: string[], from: number): Edit[] | undefined {
@@ -30,8 +30,8 @@ function smallEdits(before: string[], after: string[], from: number): Edit[] | u
   const edits: Edit[] = [];
   let at = from;
   for (const { added, removed, value } of changes) {
-    if (added) edits.push({ at, remove: 0, add: value, context: 0 });
-    if (removed) edits.push({ at, remove: value.length, add: [], context: 0 });
+    if (added) edits.push({ at, remove: 0, add: value });
+    if (removed) edits.push({ at, remove: value.length, add: [] });
     if (!added) at += value.length;
   }
   return edits;

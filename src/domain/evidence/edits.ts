@@ -1,6 +1,6 @@
 import { BOM, endingOf, type FileText, withoutEnding } from './file-text';
 import { type Located, placeOf } from './locate';
-import { type Edit, marginsOf } from './patch';
+import type { Edit } from './patch';
 
 /** A line before and after. One side is missing for an added or a removed line. */
 interface Pair {
@@ -21,8 +21,7 @@ export function editsOf(file: FileText, hunks: Located[], verbatim: boolean): Ed
       keepMark(file, located, pairs);
       at -= keepLastLine(file, located, pairs);
     }
-    const { lead, trail } = marginsOf(located.hunk);
-    return changedRuns(pairs, at, Math.max(lead, trail));
+    return changedRuns(pairs, at, { from: placeOf(located), to: placeOf(located) + located.old.length });
   });
   edits.sort((a, b) => a.at - b.at || a.remove - b.remove);
   const overlap = edits.some((edit, index) => edit.at + edit.remove > (edits[index + 1]?.at ?? file.count));
@@ -89,14 +88,14 @@ function keepLastLine(file: FileText, located: Located, pairs: Pair[]): number {
   return takesLineAbove ? 1 : 0;
 }
 
-function changedRuns(pairs: Pair[], from: number, context: number): Edit[] {
+function changedRuns(pairs: Pair[], from: number, shown: Edit['shown']): Edit[] {
   const edits: Edit[] = [];
   let at = from;
   for (const pair of pairs) {
     if (pair.old !== pair.new) {
       let edit = edits.at(-1);
       if (!edit || edit.at + edit.remove < at) {
-        edit = { at, remove: 0, add: [], context };
+        edit = { at, remove: 0, add: [], shown };
         edits.push(edit);
       }
       if (pair.old !== undefined) edit.remove++;

@@ -37,12 +37,13 @@ export interface Flaw {
   rule?: 'limit';
 }
 
-/** Replaces `remove` lines from index `at` with `add`, and is shown with at least `context` lines around it. */
+/** Replaces `remove` lines from index `at` with `add`. */
 export interface Edit {
   at: number;
   remove: number;
   add: string[];
-  context: number;
+  /** The lines of the asker's own hunk, which the stored diff goes on showing. */
+  shown?: { from: number; to: number };
 }
 
 export const OTHER_FORMS = 'give the file as {path, old, new} or {path, content} in --from';

@@ -71,12 +71,10 @@ function spansOf(file: FileText, edits: Edit[], width: number): Span[] {
   const spans: Span[] = [];
   for (const [index, edit] of edits.entries()) {
     const last = spans.at(-1);
-    const context = Math.max(width, edit.context);
-    let [from, to] = [edit.at, edit.at + edit.remove];
-    const [top, bottom] = [
-      Math.max(last?.to ?? 0, from - context),
-      Math.min(edits[index + 1]?.at ?? file.count, to + context),
-    ];
+    const [end, floor, ceiling] = [edit.at + edit.remove, last?.to ?? 0, edits[index + 1]?.at ?? file.count];
+    const [top, bottom] = [Math.max(floor, edit.at - width), Math.min(ceiling, end + width)];
+    let from = Math.max(floor, Math.min(edit.at, edit.shown?.from ?? edit.at));
+    let to = Math.min(ceiling, Math.max(end, edit.shown?.to ?? end));
     while (from > top && isShowable(from - 1)) from--;
     while (to < bottom && isShowable(to)) to++;
     if (last && from <= last.to) {
