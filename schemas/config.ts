@@ -1,7 +1,17 @@
 import * as z from 'zod/mini';
+import { EVENT_TYPES, GATES, isHookedOn } from './event';
 import { count, filled } from './fields';
 
-const duration = z.string().check(z.regex(/^(\d+(\.\d+)?(ms|s|m|h|d|w))+$/, 'must be a duration such as 90s or 5m'));
+const duration = z
+  .string()
+  .check(z.regex(/^(0|(\d+(\.\d+)?(ms|s|m|h|d|w))+)$/, 'must be a duration such as 90s or 5m'));
+
+const HOOKABLE = [...EVENT_TYPES, ...GATES];
+const isHookable = (on: string): boolean => HOOKABLE.some((type) => isHookedOn(on, type));
+const hookSchema = z.strictObject({
+  on: z.string().check(z.refine(isHookable, `matches none of ${HOOKABLE.join(', ')}`)),
+  run: filled,
+});
 
 export const configSchema = z.strictObject({
   dir: z.optional(z.string()),
@@ -19,5 +29,6 @@ export const configSchema = z.strictObject({
     }),
     {},
   ),
+  hooks: z._default(z.array(hookSchema), []),
 });
 export type Config = z.infer<typeof configSchema>;

@@ -4,7 +4,16 @@ import { characters, filled, singleLine, time, timeOrEmpty } from './fields';
 import { LIMITS } from './limits';
 import { stampFields, writeSchema } from './stamp';
 
-export const KINDS = ['edit', 'schema', 'choice', 'spend', 'irreversible', 'credential', 'quota', 'constraint'] as const;
+export const KINDS = [
+  'edit',
+  'schema',
+  'choice',
+  'spend',
+  'irreversible',
+  'credential',
+  'quota',
+  'constraint',
+] as const;
 export const LEVELS = ['blocking', 'optional'] as const;
 export const IMPACTS = ['low', 'medium', 'high'] as const;
 export type Kind = (typeof KINDS)[number];

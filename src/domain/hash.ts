@@ -13,7 +13,24 @@ export function canonical(value: unknown): string {
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${canonical(item)}`).join(',')}}`;
 }
 
-/** A short name for a value's content. */
+function scramble(lane: number): string {
+  const once = Math.imul(lane ^ (lane >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return ((twice ^ (twice >>> 16)) >>> 0).toString(16).padStart(8, '0');
+}
+
+/**
+ * A short name for a value's content, of up to 16 hex digits. It tells accidents apart, not attacks, and spares
+ * hooks the load of `node:crypto`. File names and stamps hold its results, so it can never change.
+ */
 export function fingerprint(value: unknown, digits = 16): string {
-  return sha256(canonical(value)).slice(0, digits);
+  const text = canonical(value);
+  let left = 0x811c9dc5;
+  let right = text.length;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    left = Math.imul(((left << 5) | (left >>> 27)) ^ unit, 0x9e3779b1);
+    right = Math.imul(((right << 11) | (right >>> 21)) + unit, 0x27d4eb2f);
+  }
+  return (scramble(left + Math.imul(right, 3)) + scramble(right ^ (left >>> 7))).slice(0, digits);
 }

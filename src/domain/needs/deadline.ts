@@ -1,4 +1,5 @@
-import { DAY, parseDuration } from '../text/duration';
+import { parseDuration } from '../text/duration';
+import { DAY } from '../time';
 import { instantOf, localZone, namedZone, parseOffset, type Zone } from './zone';
 
 export type Deadline = { at: number } | { problem: string; mend: string };

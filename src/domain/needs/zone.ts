@@ -1,4 +1,4 @@
-import { DAY } from '../text/duration';
+import { DAY } from '../time';
 
 /** How far a zone's clocks are ahead of UTC at an instant, in milliseconds. */
 export type Zone = (instant: number) => number;

@@ -1,7 +1,4 @@
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
+import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../time';
 
 const UNITS: [names: string[], size: number][] = [
   [['ms', 'msec', 'millisecond', 'milliseconds'], 1],
@@ -9,7 +6,7 @@ const UNITS: [names: string[], size: number][] = [
   [['m', 'min', 'mins', 'minute', 'minutes'], MINUTE],
   [['h', 'hr', 'hrs', 'hour', 'hours'], HOUR],
   [['d', 'day', 'days'], DAY],
-  [['w', 'wk', 'week', 'weeks'], 7 * DAY],
+  [['w', 'wk', 'week', 'weeks'], WEEK],
 ];
 const LONGEST = 100;
 

@@ -1,0 +1,22 @@
+export const EVENT_TYPES = [
+  'need.added',
+  'need.ruled',
+  'need.defaulted',
+  'need.withdrawn',
+  'substates.changed',
+  'board.changed',
+  'sync.conflict',
+  'agent.waiting',
+  'agent.substate',
+] as const;
+export type EventType = (typeof EVENT_TYPES)[number];
+
+/** Changes that a user's hook may refuse. */
+export const GATES = ['before:need.add', 'before:need.rule', 'before:substates.change'] as const;
+export type Gate = (typeof GATES)[number];
+
+/** Whether a hook's `on` takes this event. A final `*` takes any ending, but never a gate by accident. */
+export function isHookedOn(on: string, type: string): boolean {
+  if (!on.endsWith('*')) return on === type;
+  return type.startsWith(on.slice(0, -1)) && on.startsWith('before:') === type.startsWith('before:');
+}

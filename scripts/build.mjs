@@ -1,0 +1,59 @@
+// Bundles the program into dist/. Start-up time is the product's speed; docs/architecture.md says what each part saves.
+import { createHash } from 'node:crypto';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/** commander loads `child_process` for a feature that we never use. */
+const lazyChildProcess = {
+  name: 'lazy-child-process',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      importer.includes('/commander/') ? { path: 'child_process', namespace: 'lazy' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: "exports.spawn = (...args) => require('node:child_process').spawn(...args);",
+    }));
+  },
+};
+
+async function bundle(entry, options = {}) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 400,
+    plugins: [lazyChildProcess],
+    write: false,
+    ...options,
+  });
+  return outputFiles[0].text;
+}
+
+/** By rename, so that a hook which runs during an upgrade never reads half a file. */
+function publish(file, text) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(`${file}.${process.pid}.tmp`, text);
+  renameSync(`${file}.${process.pid}.tmp`, file);
+}
+
+/** The launcher reads a bundle as Latin-1, which is quickest. esbuild escapes all other text, but not in regexes. */
+function ascii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+const bundles = {
+  'dist/cli.js': ascii(await bundle('src/faces/cli/main.ts')),
+  'dist/index.js': await bundle('src/index.ts', { minifyWhitespace: false, minifySyntax: false }),
+};
+const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12));
+bundles['dist/launch.js'] = await bundle('src/faces/cli/launch.ts', { define: { BUILD } });
+for (const [file, text] of Object.entries(bundles)) publish(file, text);

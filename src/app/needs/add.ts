@@ -1,0 +1,76 @@
+import type { Need } from '../../../schemas/need';
+import { NeedsError } from '../../domain/errors';
+import type { Risk } from '../../domain/needs/risk';
+import { type NeedView, viewOf } from '../../domain/needs/view';
+import { isAsker } from '../../domain/rulings/authority';
+import { type Case, digestOf, standingOf } from '../../domain/rulings/standing';
+import { millis } from '../../domain/time';
+import { askedIds, asksFolder, trackAsk } from '../../store/asks';
+import { Cases } from '../../store/cases';
+import { NEEDS } from '../../store/kinds/needs';
+import { withLock } from '../../store/lock';
+import type { Store } from '../../store/store';
+import { create, firstVersion } from '../../store/update';
+import type { Context } from '../context';
+import { announce, passGate } from '../events/announce';
+import { type AskExtras, draftNeed, drawId } from './draft-need';
+import { summaryOf } from './summary';
+
+const MOST_DRAWS = 1000;
+
+export interface Added {
+  view: NeedView;
+  declaredKind: Need['kind'];
+  risk: Risk;
+  /** The same session had asked the same, and that need is still open. */
+  isRepeat: boolean;
+}
+
+function openTwin({ caller, store }: Context, digest: string): Case | undefined {
+  const ids = caller.sessionId ? askedIds(store, caller.sessionId, digest) : [];
+  if (ids.length === 0) return undefined;
+  const cases = new Cases(store);
+  return ids
+    .flatMap((id) => cases.family(id))
+    .find((found) => {
+      const standing = standingOf(found);
+      return standing.digest === digest && standing.status === 'open' && isAsker(found.need, caller);
+    });
+}
+
+function file(store: Store, drafted: Need, digest: string, by: string): Need {
+  const now = millis(drafted.createdAt);
+  for (let draw = 0, { id } = drafted; draw < MOST_DRAWS; draw++, id = drawId(now)) {
+    const need = firstVersion(store, { ...drafted, id }, { by, now });
+    // The list first: an entry with no need is harmless, but a need with no entry would miss its ruling.
+    trackAsk(store, { ...need, digest });
+    if (create(store, NEEDS, id, need)) return need;
+  }
+  throw new NeedsError('fault', "This minute's ids are all taken.", 'Ask again in a minute.');
+}
+
+export function addNeed(
+  context: Context,
+  ask: unknown,
+  options: AskExtras & { dryRun?: boolean | undefined } = {},
+): Added {
+  const { caller, store } = context;
+  const { need: drafted, ...derived } = draftNeed(context, ask, options);
+  const digest = digestOf(drafted);
+  const outcome = (need: Need, twin?: Case): Added => {
+    const found = twin ?? { need, rulings: [], unreadableRulings: [] };
+    const view = viewOf(found, need.evidence.files.length > 0 ? 'fresh' : 'none', context.now());
+    return { ...derived, view, isRepeat: twin !== undefined };
+  };
+  if (options.dryRun) return outcome(drafted, openTwin(context, digest));
+  passGate(context, 'before:need.add', () =>
+    openTwin(context, digest) ? undefined : { ...summaryOf(drafted), by: caller.role },
+  );
+  const fileOnce = (locked: Store): Added => {
+    const twin = openTwin(context, digest);
+    return twin ? outcome(twin.need, twin) : outcome(file(locked, drafted, digest, caller.role));
+  };
+  const added = caller.sessionId ? withLock(store, asksFolder(store, caller.sessionId), fileOnce) : fileOnce(store);
+  if (!added.isRepeat) announce(context, 'need.added', { ...summaryOf(added.view), by: caller.role });
+  return added;
+}

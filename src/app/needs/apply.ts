@@ -1,0 +1,42 @@
+import { Refused } from '../../domain/errors';
+import type { NeedView } from '../../domain/needs/view';
+import { applyOnOf, type Case, standingOf } from '../../domain/rulings/standing';
+import { describeRuling } from '../../domain/rulings/wording';
+import { withLock } from '../../store/lock';
+import type { Context } from '../context';
+import { applyEvidence } from '../evidence/apply';
+import { findCase, type NeedRef } from './find';
+import { present } from './show';
+
+export interface Applied extends NeedView {
+  /** The files that this run changed; none where the diff was applied already. */
+  changed: string[];
+}
+
+function assertChosen({ store }: Context, found: Case): void {
+  const { need } = found;
+  const { status, inForce } = standingOf(found);
+  const refuse = (reason: string, hint: string): never => {
+    throw new Refused(`${need.id} was not applied: ${reason}.`, hint);
+  };
+  if (need.evidence.files.length === 0) refuse('it has no diff', 'Act on the ruling yourself.');
+  if (status === 'open') refuse('it has no ruling yet', `Wait for one with \`needs wait ${need.id}\`.`);
+  if (status === 'withdrawn') refuse('it was withdrawn', 'Ask again if the change is still wanted.');
+  if (found.unreadableRulings[0]) refuse(`${found.unreadableRulings[0]} cannot be read`, 'Mend it, or sync it again.');
+  if (!inForce?.key || inForce.key !== applyOnOf(need)) {
+    const reason = `the diff belongs to option "${applyOnOf(need)}", but ${describeRuling(need, inForce ?? null)}`;
+    refuse(reason, 'Follow the ruling, and leave this diff.');
+  }
+  if (need.pane.host !== store.host) refuse(`its files are on ${need.pane.host}`, 'Run this there.');
+}
+
+export function applyNeed(context: Context, ref: NeedRef): Applied {
+  const { need } = findCase(context, ref);
+  // A lock of its own: two runs must not both add a hunk, and a large apply must not hold up rulings.
+  return withLock(context.store, 'apply', () => {
+    const found = findCase(context, need);
+    assertChosen(context, found);
+    const { changed } = applyEvidence(found.need.evidence.files);
+    return { ...present(context, found), changed };
+  });
+}

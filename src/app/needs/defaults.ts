@@ -1,0 +1,61 @@
+import { messageOf } from '../../domain/errors';
+import { isOverdue } from '../../domain/needs/view';
+import { whyNoDefault } from '../../domain/rulings/defaults';
+import { type Case, standingOf } from '../../domain/rulings/standing';
+import { millis } from '../../domain/time';
+import { Cases } from '../../store/cases';
+import { snapshot } from '../../store/need-index';
+import type { Unreadable } from '../../store/shelf';
+import { storeExists } from '../../store/store';
+import type { Context } from '../context';
+import { findCase, withCase } from './find';
+import { recordRuling } from './record-ruling';
+import { evidenceStateHere } from './show';
+
+export interface Defaults {
+  taken: { id: string; title: string; key: string }[];
+  /** Needs past their deadline that stay open. */
+  left: { id: string; title: string; reason: string }[];
+  unreadable: Unreadable[];
+  storeMissing?: true;
+}
+
+/** Why the default may not be taken now; nothing where it may. */
+export function obstacleToDefault(context: Context, found: Case): string | undefined {
+  const reason = whyNoDefault(found, () => evidenceStateHere(context, found.need));
+  return reason ?? (isOverdue({ ...found.need, ...standingOf(found) }, context.now()) ? undefined : 'it is not due');
+}
+
+/** Looks again under the lock, where a ruling or a withdrawal cannot slip in between. It gives what stood in the way. */
+export function takeDefault(context: Context, { need }: Case): string | undefined {
+  return withCase(context, need, (found, { store }) => {
+    const obstacle = obstacleToDefault(context, found);
+    if (!obstacle) recordRuling(context, store, found, { key: found.need.default, note: '', hold: false }, 'default');
+    return obstacle;
+  });
+}
+
+/** Takes the default of each need that is past its deadline, in this store as it stands. */
+export function takeDueDefaults(context: Context): Defaults {
+  const { store, onProgress } = context;
+  if (!storeExists(store)) return { taken: [], left: [], unreadable: [], storeMissing: true };
+  const now = context.now();
+  const { rows, unreadable } = snapshot(store, now, { onProgress });
+  const due = rows.filter((row) => row.status === 'open' && row.decideBy !== '' && millis(row.decideBy) <= now);
+  const report: Defaults = { taken: [], left: [], unreadable };
+  const cases = due.length > 0 ? new Cases(store) : undefined;
+  for (const row of due) {
+    const { id, title } = row;
+    let found: Case;
+    try {
+      found = findCase(context, row, cases);
+    } catch (error) {
+      report.left.push({ id, title, reason: messageOf(error) });
+      continue;
+    }
+    const reason = obstacleToDefault(context, found) ?? takeDefault(context, found);
+    if (reason) report.left.push({ id, title, reason });
+    else report.taken.push({ id, title, key: found.need.default });
+  }
+  return report;
+}

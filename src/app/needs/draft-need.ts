@@ -1,0 +1,121 @@
+import { LIMITS } from '../../../schemas/limits';
+import type { Ask, Need, Option } from '../../../schemas/need';
+import { NeedsError, type Problem } from '../../domain/errors';
+import { addedLines, changedLineCount } from '../../domain/evidence/lines';
+import { problemsOfNewNeed, readAsk, refusal } from '../../domain/needs/ask';
+import { parseDeadline } from '../../domain/needs/deadline';
+import { needIdAt } from '../../domain/needs/ids';
+import { assessRisk, type Risk } from '../../domain/needs/risk';
+import { onePerField } from '../../domain/shape/validate';
+import { parseDuration } from '../../domain/text/duration';
+import { iso } from '../../domain/time';
+import type { Context } from '../context';
+import { type Gathered, gatherEvidence } from '../evidence/gather';
+import { OVER_INPUT_LIMIT } from '../input';
+import { paneOf } from './pane';
+
+export interface AskExtras {
+  /** A unified diff, which may hold several files. */
+  diff?: string | undefined;
+  /** The zone of a wall-clock `decideBy`. */
+  tz?: string | undefined;
+}
+
+export interface Draft {
+  need: Need;
+  declaredKind: Need['kind'];
+  risk: Risk;
+}
+
+export function drawId(now: number): string {
+  const { customAlphabet } = require('nanoid/non-secure') as typeof import('nanoid/non-secure');
+  return needIdAt(now, customAlphabet('0123456789abcdef', 4)());
+}
+
+function deadlineOf(
+  { config }: Context,
+  text: string,
+  now: number,
+  zone?: string,
+): { at: string; problems: Problem[] } {
+  if (text === '') return { at: '', problems: [] };
+  const field = 'decideBy';
+  const parsed = parseDeadline(text, now, zone);
+  // A stand-in, so that the level rule does not also call the deadline missing.
+  if ('problem' in parsed)
+    return { at: iso(now), problems: [{ rule: 'schema', field, message: parsed.problem, mend: parsed.mend }] };
+  const at = iso(parsed.at);
+  if (parsed.at - now >= (parseDuration(config.minDeadline) ?? 0)) return { at, problems: [] };
+  const message = `${at} is ${parsed.at < now ? 'in the past' : 'too soon'}; it must be at least ${config.minDeadline} away`;
+  return { at, problems: [{ rule: 'needLevelRule', field, message, mend: 'Leave the person time: --decide-by 2h.' }] };
+}
+
+function riskOf({ config }: Context, ask: Ask, options: Option[], evidence: Gathered): Risk {
+  const files = evidence.files.map(({ path, diff }) => ({
+    path,
+    addedLines: addedLines(diff),
+    changedLines: changedLineCount(diff),
+  }));
+  const input = { ...evidence, kind: ask.kind ?? 'choice', note: ask.evidence?.note ?? '', options, files };
+  return assessRisk(input, { ...config.impact, schemaPaths: config.schemaPaths });
+}
+
+function assertWithinInputLimit(ask: Ask, diff = ''): void {
+  const files = ask.evidence?.files ?? [];
+  const texts = [diff, ask.title, ask.why, ...[...files, ...(ask.options ?? [])].flatMap(Object.values)];
+  const bytes = texts.reduce((sum: number, text) => sum + Buffer.byteLength(text ?? ''), 0);
+  if (bytes > LIMITS.inputBytes)
+    throw new NeedsError('usage', `The ask ${OVER_INPUT_LIMIT}.`, 'Ask for a smaller change.');
+}
+
+/** Turns an ask into the record that it would be filed as, or throws with every problem that it has. */
+export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtras): Draft {
+  const now = context.now();
+  const { ask, problems } = readAsk(data);
+  assertWithinInputLimit(ask, diff);
+  const evidence = gatherEvidence(
+    { diff, files: ask.evidence?.files ?? [] },
+    { cwd: context.caller.cwd, env: context.env },
+  );
+  const options = (ask.options ?? []).map(({ key = '', label = '', consequence = '' }) => ({
+    key: key.trim(),
+    label: label.trim(),
+    consequence: consequence.trim(),
+  }));
+  const keyOf = (text = ''): string =>
+    options.find(({ key }) => key.toLowerCase() === text.trim().toLowerCase())?.key ?? text.trim();
+  const risk = riskOf(context, ask, options.slice(0, LIMITS.options), evidence);
+  const deadline = deadlineOf(context, ask.decideBy?.trim() ?? '', now, tz);
+  const need: Need = {
+    id: drawId(now),
+    createdAt: iso(now),
+    pane: paneOf(context, iso(now)),
+    kind: risk.kind,
+    level: ask.level ?? (keyOf(ask.default) || deadline.at ? 'optional' : 'blocking'),
+    title: ask.title?.trim() ?? '',
+    why: ask.why?.trim() ?? '',
+    reversible: risk.reversible,
+    impact: risk.impact,
+    options,
+    recommendation: keyOf(ask.recommendation),
+    default: keyOf(ask.default),
+    decideBy: deadline.at,
+    evidence: { files: evidence.files, note: ask.evidence?.note ?? '' },
+    seenAt: '',
+    withdrawnAt: '',
+    ...(keyOf(ask.applyOn) && { applyOn: keyOf(ask.applyOn) }),
+  };
+  const doubts = { kindIsUnknown: !ask.kind, diffWasRefused: evidence.problems.length > 0 };
+  const ofFields = onePerField([...problems, ...problemsOfNewNeed(need, doubts), ...deadline.problems]);
+  const all = [...ofFields, ...evidence.problems].map((problem) => withCause(problem, ask, risk));
+  if (all.length > 0) throw refusal(all);
+  return { need, declaredKind: ask.kind ?? need.kind, risk };
+}
+
+/** An asker that declared `edit` must learn why the rules of `irreversible` are held against it. */
+function withCause(problem: Problem, ask: Ask, risk: Risk): Problem {
+  const raised = risk.raisedBecause && `the kind was raised from ${ask.kind} to ${risk.kind}: ${risk.raisedBecause}`;
+  const risky = risk.irreversibleBecause ?? (risk.impact === 'high' ? risk.impactBecause : undefined);
+  const cause = problem.field === 'level' ? (raised ?? risky) : problem.rule === 'needEvidenceRule' && raised;
+  return cause ? { ...problem, message: `${problem.message} (${cause})` } : problem;
+}

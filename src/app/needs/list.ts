@@ -1,0 +1,63 @@
+import * as z from 'zod/mini';
+import { KINDS, LEVELS } from '../../../schemas/need';
+import { NeedsError } from '../../domain/errors';
+import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
+import { isAsker } from '../../domain/rulings/authority';
+import { validate } from '../../domain/shape/validate';
+import { everyRow, snapshot } from '../../store/need-index';
+import type { Unreadable } from '../../store/shelf';
+import { storeExists } from '../../store/store';
+import type { Context } from '../context';
+
+const filterSchema = z.strictObject({
+  /** Closed needs too. */
+  all: z.optional(z.boolean()),
+  mine: z.optional(z.boolean()),
+  /** Only ruled needs whose asker has not seen the ruling. */
+  unseen: z.optional(z.boolean()),
+  kind: z.optional(z.enum(KINDS)),
+  level: z.optional(z.enum(LEVELS)),
+  host: z.optional(z.string()),
+  search: z.optional(z.string()),
+});
+export type ListFilter = z.infer<typeof filterSchema>;
+
+export interface Listing {
+  needs: NeedRow[];
+  unreadable: Unreadable[];
+  /** Present where the store does not exist yet, which is not the same as an empty one. */
+  storeMissing?: true;
+}
+
+export function matchesSearch(row: NeedRow, search: string): boolean {
+  const options = row.options.flatMap(({ label, consequence }) => [label, consequence]);
+  const text = [row.id, row.kind, row.title, row.why, row.pane.host, row.pane.loc, row.pane.cwd, ...options];
+  const haystack = text.join('\n').toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => haystack.includes(word));
+}
+
+function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean {
+  return (
+    (filter.unseen ? isUnseen(row) : filter.all || row.status === 'open') &&
+    (!filter.mine || isAsker(row, caller)) &&
+    (!filter.kind || row.kind === filter.kind) &&
+    (!filter.level || row.level === filter.level) &&
+    (!filter.host || row.pane.host.toLowerCase() === filter.host.toLowerCase()) &&
+    (!filter.search || matchesSearch(row, filter.search))
+  );
+}
+
+export function listNeeds(context: Context, given: unknown = {}): Listing {
+  const { store, onProgress } = context;
+  const { value: filter, problems } = validate(filterSchema, given);
+  if (!filter) throw new NeedsError('usage', 'The filter is not valid.', 'See `needs list --help`.', problems);
+  if (!storeExists(store)) return { needs: [], unreadable: [], storeMissing: true };
+  const keep = (row: NeedRow): boolean => passes(context, row, filter);
+  const now = context.now();
+  const { rows, unreadable } =
+    filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : snapshot(store, now, { onProgress });
+  return { needs: ranked(rows.filter(keep)), unreadable };
+}

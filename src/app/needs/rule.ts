@@ -1,0 +1,49 @@
+import type { Need } from '../../../schemas/need';
+import type { NeedView } from '../../domain/needs/view';
+import { assertMayRule, assertPerson } from '../../domain/rulings/authority';
+import { type Answer, checkedNote, type Decision, decisionOf, isNewDecision } from '../../domain/rulings/decide';
+import { type Case, digestOf } from '../../domain/rulings/standing';
+import type { Context } from '../context';
+import { passGate } from '../events/announce';
+import { findCase, type NeedRef, withCase } from './find';
+import { recordRuling } from './record-ruling';
+import { present } from './show';
+import { summaryOf } from './summary';
+
+export interface Ruled {
+  view: NeedView;
+  /** False where the same ruling was in force already. */
+  changed: boolean;
+}
+
+function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (need: Need) => Decision): Ruled {
+  const { role } = context.caller;
+  let answer = given;
+  const newsOf = (found: Case): Decision | undefined => {
+    assertMayRule(found.need, context.caller, context.config.agentsMayRule);
+    const decision = decisionFor(found.need);
+    return isNewDecision(found, decision, role, answer) ? decision : undefined;
+  };
+  passGate(context, 'before:need.rule', () => {
+    const found = findCase(context, ref);
+    const news = newsOf(found);
+    // The hook passes this ask, and no other that takes its place meanwhile.
+    answer = { ...given, digest: digestOf(found.need) };
+    return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role };
+  });
+  const { found, changed } = withCase(context, ref, (found, { store }) => {
+    const news = newsOf(found);
+    return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };
+  });
+  return { view: present(context, found), changed };
+}
+
+export function ruleOnNeed(context: Context, ref: NeedRef, answer: Answer): Ruled {
+  return decide(context, ref, answer, (need) => decisionOf(need, answer));
+}
+
+/** Keeps a need open, so that no default is taken. On a ruled need it is the undo. */
+export function holdNeed(context: Context, ref: NeedRef, answer: Pick<Answer, 'note' | 'digest'> = {}): Ruled {
+  assertPerson(context.caller, 'hold a need');
+  return decide(context, ref, answer, () => ({ key: '', note: checkedNote(answer.note), hold: true }));
+}

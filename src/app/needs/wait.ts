@@ -1,0 +1,67 @@
+import { messageOf, NeedsError } from '../../domain/errors';
+import type { NeedView } from '../../domain/needs/view';
+import { isAsker } from '../../domain/rulings/authority';
+import { type Case, standingOf } from '../../domain/rulings/standing';
+import { millis } from '../../domain/time';
+import { NEEDS, RULINGS } from '../../store/kinds/needs';
+import { type WaitOptions, waitFor } from '../../store/watch';
+import type { Context } from '../context';
+import { acknowledgementOf, recordSeen } from './ack';
+import { obstacleToDefault, takeDefault } from './defaults';
+import { findCase, type NeedRef } from './find';
+import { present } from './show';
+
+export interface WaitForRuling extends WaitOptions {
+  /** Hands over the outcome. The ruling counts as seen only once this has returned. */
+  tell?(outcome: NeedView): void;
+}
+
+/** A record that a sync tool is still writing can be unreadable for a moment, and that must not end a long wait. */
+const PATIENCE_MS = 5000;
+
+function outcomeOf(context: Context, ref: NeedRef): Case | undefined {
+  const found = findCase(context, ref);
+  if (standingOf(found).status !== 'open') return found;
+  const isDue = found.need.decideBy !== '' && millis(found.need.decideBy) <= context.now();
+  if (!isDue || obstacleToDefault(context, found)) return undefined;
+  takeDefault(context, found);
+  const after = findCase(context, ref);
+  return standingOf(after).status === 'open' ? undefined : after;
+}
+
+function patiently<T>(attempt: () => T | undefined): () => T | undefined {
+  let failingSince: number | undefined;
+  return () => {
+    try {
+      const result = attempt();
+      failingSince = undefined;
+      return result;
+    } catch (error) {
+      failingSince ??= performance.now();
+      if (performance.now() - failingSince > PATIENCE_MS) throw error;
+      return undefined;
+    }
+  };
+}
+
+function handOver(context: Context, found: Case, tell: WaitForRuling['tell']): NeedView {
+  const isForCaller = isAsker(found.need, context.caller) && standingOf(found).status !== 'withdrawn';
+  const acknowledgement = isForCaller ? acknowledgementOf(context, found) : undefined;
+  const view = present(context, { ...found, need: { ...found.need, ...acknowledgement } });
+  tell?.(view);
+  try {
+    if (acknowledgement) recordSeen(context, found.need, acknowledgement);
+  } catch (error) {
+    context.warn(`The ruling could not be marked as seen: ${messageOf(error)}`);
+  }
+  return view;
+}
+
+/** Waits until the need is ruled, defaulted or withdrawn. Only the asker's wait acknowledges the ruling. */
+export async function waitForNeed(context: Context, ref: NeedRef, options: WaitForRuling = {}): Promise<NeedView> {
+  const { need } = findCase(context, ref);
+  const attempt = patiently(() => outcomeOf(context, need));
+  const found = await waitFor(context.store, [NEEDS.folder, RULINGS.folder], attempt, options);
+  if (found) return handOver(context, found, options.tell);
+  throw new NeedsError('nothing-yet', `${need.id} has no ruling yet.`, `Wait again with \`needs wait ${need.id}\`.`);
+}

@@ -1,0 +1,33 @@
+import { Refused } from '../../domain/errors';
+import type { NeedView } from '../../domain/needs/view';
+import { describeAsker, isAsker } from '../../domain/rulings/authority';
+import { standingOf } from '../../domain/rulings/standing';
+import { describeRuling } from '../../domain/rulings/wording';
+import { iso } from '../../domain/time';
+import type { Context } from '../context';
+import { announce } from '../events/announce';
+import { amendNeed } from './amend';
+import { type NeedRef, withCase } from './find';
+import { present } from './show';
+import { summaryOf } from './summary';
+
+export function withdrawNeed(context: Context, ref: NeedRef): NeedView {
+  const { caller } = context;
+  const withdrawn = withCase(context, ref, (found, cases) => {
+    const { need } = found;
+    if (caller.role === 'agent' && !isAsker(need, caller)) {
+      const hint = `It was asked by ${describeAsker(need)}. If that was you, run \`needs restamp ${need.id}\` first.`;
+      throw new Refused(`Only its asker or the person may withdraw ${need.id}.`, hint);
+    }
+    const { status, inForce } = standingOf(found);
+    if (status === 'withdrawn') return found;
+    if (status !== 'open') {
+      const message = `${need.id} cannot be withdrawn, as it is settled: ${describeRuling(need, inForce ?? null)}.`;
+      throw new Refused(message, `The asker acknowledges that with \`needs ack ${need.id}\`.`);
+    }
+    const amended = amendNeed(context, cases, found, { withdrawnAt: iso(context.now()) });
+    announce(context, 'need.withdrawn', { ...summaryOf(need), by: caller.role });
+    return amended;
+  });
+  return present(context, withdrawn);
+}

@@ -1,0 +1,39 @@
+import type { Stamped } from '../../../schemas/stamp';
+import { canonical } from '../hash';
+import { greater } from '../order';
+import { byStamp, contentOf, joined, succeeds, type Version, versionOf } from './stamps';
+
+/** How the versions of one record become one. `merge` is commutative, associative and idempotent. */
+export interface Merger<T, V extends T = T> {
+  /** Makes a record as it was read fit to merge. */
+  prepare(record: T): V;
+  merge(a: V, b: V): V;
+  /** Whether `version` holds a change that `rival` never saw and that their merge drops. */
+  loses(version: V, rival: V): boolean;
+}
+
+export type StampedMerger<T> = Merger<T, Version<T>>;
+
+export function same(a: unknown, b: unknown): boolean {
+  return canonical(a) === canonical(b);
+}
+
+/** The whole record is one thing, and the newest version wins. `meaning` is the part worth calling a conflict. */
+export function newestWins<T extends Stamped>(meaning: (record: T) => unknown = contentOf): StampedMerger<T> {
+  const order = byStamp<T>(contentOf);
+  return {
+    prepare: (record) => versionOf(record, (edited) => edited),
+    merge(a, b) {
+      const winner = greater(a, b, order);
+      return joined(winner, winner, winner === a ? b : a);
+    },
+    loses: (version, rival) =>
+      order(version, rival) < 0 && !succeeds(rival, version) && !same(meaning(version), meaning(rival)),
+  };
+}
+
+/** For records that never change. Versions differ only after damage, and then any fixed choice will do. */
+export function writtenOnce<T>(): Merger<T> {
+  const loses = (version: T, rival: T): boolean => canonical(version) < canonical(rival);
+  return { prepare: (record) => record, merge: (a, b) => (loses(a, b) ? b : a), loses };
+}

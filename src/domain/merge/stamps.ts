@@ -1,0 +1,90 @@
+import type { Stamp, Stamped, Write } from '../../../schemas/stamp';
+import { canonical, fingerprint } from '../hash';
+import { by } from '../order';
+import { iso, millis, timeAfter } from '../time';
+
+export type Vector = Record<string, number>;
+
+/** A record whose stamp is whole and matches its content. */
+export type Version<T> = T & { revision: number; stamp: Stamp & { vector: Vector; hash: string } };
+
+export function contentOf<T extends Stamped>(record: T): T {
+  const { revision: _revision, stamp: _stamp, ...content } = record;
+  return content as T;
+}
+
+function stamped<T extends Stamped>(record: T, revision: number, stamp: Stamp, vector: Vector): Version<T> {
+  const content = contentOf(record);
+  const sorted = Object.fromEntries(Object.entries(vector).sort(by(([writer]) => writer)));
+  return { ...content, revision, stamp: { ...stamp, vector: sorted, hash: fingerprint(content) } };
+}
+
+function nextRevision(record: Stamped | undefined): number {
+  return Math.max(record?.revision ?? 0, ...Object.values(record?.stamp?.vector ?? {})) + 1;
+}
+
+export function nextWrite(previous: Stamped | undefined, writer: string, now: number): Write {
+  return { at: timeAfter(now, [previous?.stamp?.at]), writer, revision: nextRevision(previous) };
+}
+
+/** Stamps `content` as the version that follows `previous`. */
+export function successor<T extends Stamped>(
+  previous: Stamped | undefined,
+  content: T,
+  write: Write,
+  author: Pick<Stamp, 'host' | 'by'>,
+): Version<T> {
+  const vector = { ...previous?.stamp?.vector, [write.writer]: write.revision };
+  return stamped(content, write.revision, { at: write.at, host: author.host, by: author.by }, vector);
+}
+
+/**
+ * Gives a record edited by hand the stamp of a successor, and an unstamped one the oldest stamp there is.
+ * The result depends on the record alone, so every machine that finds the edit agrees on it.
+ */
+export function versionOf<T extends Stamped>(record: T, onHandEdit: (record: T, write: Write) => T): Version<T> {
+  const { stamp } = record;
+  const hash = fingerprint(contentOf(record));
+  if (stamp?.hash === hash && stamp.vector && record.revision !== undefined) return record as Version<T>;
+  const at = iso(stamp ? millis(stamp.at) + 1 : 0);
+  const write = { at, writer: `hand-${hash.slice(0, 8)}`, revision: nextRevision(record) };
+  return successor(record, onHandEdit(record, write), write, { host: stamp?.host ?? '', by: 'hand' });
+}
+
+export function hasSeen(version: Version<unknown>, write: Pick<Write, 'writer' | 'revision'>): boolean {
+  return (version.stamp.vector[write.writer] ?? 0) >= write.revision;
+}
+
+function hasSeenAll(version: Version<unknown>, other: Version<unknown>): boolean {
+  return Object.entries(other.stamp.vector).every(([writer, revision]) => hasSeen(version, { writer, revision }));
+}
+
+/** True where `version` was made after seeing `other`. */
+export function succeeds(version: Version<unknown>, other: Version<unknown>): boolean {
+  return hasSeenAll(version, other) && !hasSeenAll(other, version);
+}
+
+/** Newest last. `content` breaks the last tie, and must be something that a merge takes whole from the winner. */
+export function byStamp<T>(content: (record: T) => unknown): (a: Version<T>, b: Version<T>) => number {
+  return by<Version<T>>(
+    (version) => millis(version.stamp.at),
+    (version) => version.revision,
+    (version) => version.stamp.host,
+    (version) => version.stamp.by,
+    (version) => canonical(content(version)),
+  );
+}
+
+/** Stamps merged `content` as the winner, having seen all that either side saw. A merge is not a new write. */
+export function joined<T extends Stamped>(content: T, winner: Version<T>, other: Version<T>): Version<T> {
+  const vector = { ...winner.stamp.vector };
+  for (const [writer, revision] of Object.entries(other.stamp.vector)) {
+    vector[writer] = Math.max(revision, vector[writer] ?? 0);
+  }
+  return stamped(content, winner.revision, winner.stamp, vector);
+}
+
+/** The part of a stamp that people and scripts are shown. */
+export function shownStamp({ at, host, by }: Stamp): Pick<Stamp, 'at' | 'host' | 'by'> {
+  return { at, host, by };
+}

@@ -1,0 +1,113 @@
+import { LIMITS } from '../../../schemas/limits';
+import { type Ask, askSchema, type Need, needSchema } from '../../../schemas/need';
+import { NeedsError, type Problem, Refused } from '../errors';
+import { conform, isMapping } from '../shape/conform';
+import { onePerField, validate } from '../shape/validate';
+import { findSecret, redact } from '../text/secrets';
+import { needEvidenceRule, needLevelRule, recordProblems } from './rules';
+
+const DERIVED = ['reversible', 'impact'];
+const FILLED_IN = ['id', 'createdAt', 'pane', 'seenAt', 'withdrawnAt', 'revision', 'stamp'];
+
+const MENDS: [field: RegExp, mend: string][] = [
+  [/^title$/, "Put the question in one line of at most 80 characters: --title 'Raise the pool size to 20?'"],
+  [/^why$/, "Say in 1 to 3 sentences why it matters: --why 'Checkout times out at peak.'"],
+  [/^options\[/, "Write each option as --option 'key|label|consequence', with a short key such as y or n."],
+];
+
+/** Reads what an asker wrote as far as it can be read, so that the later rules can still speak. */
+export function readAsk(data: unknown): { ask: Ask; problems: Problem[] } {
+  if (!isMapping(data)) {
+    const mend = 'Write "key: value" lines: kind, title, why, options, recommendation, evidence.';
+    throw refusal([{ rule: 'schema', field: 'ask', message: 'is empty, or is not a mapping', mend }]);
+  }
+  const typed = (keys: string[]): string[] => keys.filter((key) => data[key] !== undefined);
+  const problems: Problem[] = [
+    ...typed(DERIVED).map((field) => ({
+      rule: 'derivedFacts',
+      field,
+      message: 'is derived from the evidence, never typed',
+      mend: 'Leave it out.',
+    })),
+    ...typed(FILLED_IN).map((field) => ({
+      rule: 'schema',
+      field,
+      message: 'is filled in for you',
+      mend: 'Leave it out.',
+    })),
+  ];
+  const rest = Object.entries(data).filter(([key]) => !DERIVED.includes(key) && !FILLED_IN.includes(key));
+  const ask = conform(askSchema, Object.fromEntries(rest), '', problems) as Ask;
+  if (!ask.kind) {
+    const mend = 'Give --kind: edit, schema, choice, spend, irreversible, credential, quota or constraint.';
+    problems.push({ rule: 'schema', field: 'kind', message: 'is missing', mend });
+  }
+  return { ask, problems: onePerField(problems) };
+}
+
+function limitProblems({ options, evidence }: Need): Problem[] {
+  const problem = (field: string, limit: string, mend: string): Problem[] => [
+    { rule: 'limit', field, message: `is over the limit of ${limit}`, mend },
+  ];
+  return [
+    ...(options.length > LIMITS.options ? problem('options', `${LIMITS.options} options`, 'Offer the best few.') : []),
+    ...(Buffer.byteLength(evidence.note) > LIMITS.noteBytes ? problem('evidence.note', '16 KiB', 'Shorten it.') : []),
+  ];
+}
+
+function secretProblems(need: Need): Problem[] {
+  const texts: [field: string, text: string][] = [
+    ['title', need.title],
+    ['why', need.why],
+    ...need.options.map((option, at): [string, string] => [`options[${at}]`, Object.values(option).join('\n')]),
+    ['evidence.note', need.evidence.note],
+    ...need.evidence.files.map(({ path, diff }): [string, string] => [`diff of ${path}`, diff]),
+  ];
+  return texts.flatMap(([field, text]) => {
+    const secret = findSecret(text);
+    const mend = 'Records get synced. Take it out, or write a placeholder such as ${API_TOKEN}.';
+    return secret ? [{ rule: 'noSecrets', field, message: `holds what looks like ${secret.what}`, mend }] : [];
+  });
+}
+
+function shapeProblems(need: Need): Problem[] {
+  return validate(needSchema, need).problems.map((problem) => ({
+    ...problem,
+    mend: MENDS.find(([field]) => field.test(problem.field))?.[1] ?? problem.mend,
+  }));
+}
+
+/** What is known about the ask so far, so that one mistake is not reported again as its consequences. */
+export interface Doubts {
+  kindIsUnknown: boolean;
+  diffWasRefused: boolean;
+}
+
+export function problemsOfNewNeed(need: Need, { kindIsUnknown, diffWasRefused }: Doubts): Problem[] {
+  const bounded = { ...need, options: need.options.slice(0, LIMITS.options + 1) };
+  const evidence = kindIsUnknown ? [] : needEvidenceRule(need);
+  return [
+    ...shapeProblems(bounded),
+    ...recordProblems(bounded),
+    ...limitProblems(need),
+    ...evidence.filter(({ field }) => !(diffWasRefused && field === 'evidence.files')),
+    ...needLevelRule(need),
+    ...secretProblems(bounded),
+  ];
+}
+
+/** Malformed input alone is bad usage; anything that a rule turns down is a refusal. */
+export function refusal(found: readonly Problem[]): NeedsError {
+  const problems = found.map(({ rule, field, message, mend }) => ({
+    rule,
+    field: redact(field),
+    message: redact(message),
+    mend: redact(mend),
+  }));
+  const rules = [...new Set(problems.map(({ rule }) => rule))];
+  const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
+  const message = `The ask was refused, and nothing was written: ${count} (${rules.join(', ')}).`;
+  const hint = 'Mend them all and ask again. --dry-run checks an ask without filing it.';
+  const isMalformed = rules.every((rule) => rule === 'schema' || rule === 'limit');
+  return isMalformed ? new NeedsError('usage', message, hint, problems) : new Refused(message, hint, problems);
+}

@@ -1,0 +1,50 @@
+import type { Need } from '../../../schemas/need';
+import { fingerprint } from '../hash';
+import { HOUR, iso, millis } from '../time';
+
+const JST = 9 * HOUR;
+const MINUTE_PART = 'YYMMDD-HHmm-'.length;
+const MOST_MOVES = 64;
+
+/** What stays the same about a need, whatever id it has now. */
+export type Identity = Pick<Need, 'id' | 'firstId' | 'createdAt'>;
+
+export function needIdAt(createdAt: number, hexDigits: string): string {
+  const digits = iso(createdAt + JST).replace(/\D/g, '');
+  return `${digits.slice(2, 8)}-${digits.slice(8, 12)}-${hexDigits}`;
+}
+
+export function firstIdOf(need: Identity): string {
+  return need.firstId ?? need.id;
+}
+
+/** Sorts the older need first. */
+export function identityOf(need: Identity): string {
+  return `${iso(millis(need.createdAt))} ${firstIdOf(need)}`;
+}
+
+/** A need that must give up its id moves along a row of ids that its identity fixes, the same on every machine. */
+function idAtRank(need: Identity, rank: number): string {
+  const first = firstIdOf(need);
+  return rank === 0 ? first : first.slice(0, MINUTE_PART) + fingerprint([identityOf(need), rank], 4);
+}
+
+/** How far along that row the need has moved. */
+export function idRank(need: Identity): number {
+  if (!need.firstId) return 0;
+  for (let rank = MOST_MOVES; rank > 0; rank--) if (idAtRank(need, rank) === need.id) return rank;
+  return 0;
+}
+
+export function nextIdOf(need: Identity): string {
+  let rank = idRank(need) + 1;
+  while (idAtRank(need, rank) === need.id) rank++;
+  return idAtRank(need, rank);
+}
+
+/** The ids that `text` can mean: itself, or else all that it begins or ends. */
+export function idsMatching(text: string, ids: readonly string[]): string[] {
+  const wanted = text.trim().toLowerCase();
+  if (wanted === '') return [];
+  return [...new Set(ids.filter((id) => id.startsWith(wanted) || id.endsWith(wanted)))];
+}

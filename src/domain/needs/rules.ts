@@ -1,0 +1,120 @@
+import type { Kind, Need } from '../../../schemas/need';
+import type { Problem } from '../errors';
+import { nearest } from '../text/nearest';
+import { countSentences } from '../text/sentences';
+import { statesAmount } from './money';
+
+interface Demand {
+  what: string;
+  example: string;
+  isMet?: (note: string) => boolean;
+}
+
+const NOTE_DEMANDS: Record<Exclude<Kind, 'edit' | 'schema'>, Demand> = {
+  choice: { what: 'what was read or tried', example: 'Read both drivers; only the first has pooling.' },
+  spend: { what: 'an amount and its currency', example: '40 USD a month.', isMet: statesAmount },
+  irreversible: { what: 'the blast radius', example: 'Removes 1,200 rows of audit_log; there is no backup.' },
+  credential: { what: 'the step that the person must take', example: 'Run gh auth login on this host.' },
+  quota: { what: 'the limit that was hit, as a number', example: 'Hit 5000 requests an hour.', isMet: hasNumber },
+  constraint: { what: 'the rule that stands in the way', example: 'CONTRIBUTING.md forbids new dependencies.' },
+};
+
+function hasNumber(note: string): boolean {
+  return /[0-9０-９]/.test(note);
+}
+
+/** Each kind must bring what the person needs in order to decide it. */
+export function needEvidenceRule({ kind, evidence }: Pick<Need, 'kind' | 'evidence'>): Problem[] {
+  const rule = 'needEvidenceRule';
+  if (kind === 'edit' || kind === 'schema') {
+    if (evidence.files.length > 0) return [];
+    const mend = 'Pass the change as --diff FILE, or list it under evidence.files, before you make the edit.';
+    return [{ rule, field: 'evidence.files', message: `a need of kind ${kind} must bring a file with its diff`, mend }];
+  }
+  const { what, example, isMet = () => true } = NOTE_DEMANDS[kind];
+  if (evidence.note.trim() !== '' && isMet(evidence.note)) return [];
+  const message = `a need of kind ${kind} must bring a note with ${what}`;
+  return [{ rule, field: 'evidence.note', message, mend: `Say it in the note, for example --note '${example}'` }];
+}
+
+/** Why no default may be taken on the person's silence; empty where one may. */
+function reasonsToBlock({ kind, reversible, impact }: Pick<Need, 'kind' | 'reversible' | 'impact'>): string[] {
+  return [
+    (!reversible || kind === 'spend' || kind === 'irreversible') && 'it is not reversible',
+    impact === 'high' && 'its impact is high',
+    (kind === 'credential' || kind === 'constraint') && `only the person can settle a ${kind} need`,
+  ].filter((reason) => reason !== false);
+}
+
+type Leveled = Pick<Need, 'kind' | 'level' | 'reversible' | 'impact' | 'default' | 'decideBy'>;
+
+export function needLevelRule(need: Leveled): Problem[] {
+  const problem = (field: string, message: string, mend: string): Problem => ({
+    rule: 'needLevelRule',
+    field,
+    message,
+    mend,
+  });
+  const fields = ['default', 'decideBy'] as const;
+  if (need.level === 'blocking') {
+    const mend = 'Leave it out, or make the need optional with --level optional.';
+    return fields
+      .filter((field) => need[field])
+      .map((field) => problem(field, `a blocking need has no ${field}`, mend));
+  }
+  const reasons = reasonsToBlock(need);
+  if (reasons.length > 0) {
+    const mend = 'Ask it as blocking: leave out --level, --default and --decide-by, and wait for the ruling.';
+    return [problem('level', `this need cannot be optional: ${reasons.join(', and ')}`, mend)];
+  }
+  const mends = { default: 'Name the option to go on with: --default KEY.', decideBy: 'Give one: --decide-by 2h.' };
+  return fields
+    .filter((field) => !need[field])
+    .map((field) => problem(field, `an optional need must have a ${field}`, mends[field]));
+}
+
+function schemaProblem(field: string, message: string, mend: string): Problem {
+  return { rule: 'schema', field, message, mend };
+}
+
+function optionProblems({ kind, options }: Need): Problem[] {
+  const problems: Problem[] = [];
+  if (options.length < 2 && kind !== 'credential') {
+    const mend = "Give each as --option 'key|label|consequence'. Leaving things as they are is an option too.";
+    problems.push(schemaProblem('options', `there must be at least two, not ${options.length}`, mend));
+  }
+  const taken = new Set<string>();
+  options.forEach(({ key }, index) => {
+    if (key && taken.has(key.toLowerCase())) {
+      problems.push(schemaProblem(`options[${index}].key`, `"${key}" is used twice`, 'Keys must differ beyond case.'));
+    }
+    taken.add(key.toLowerCase());
+  });
+  return problems;
+}
+
+function keyProblems(need: Need): Problem[] {
+  const keys = need.options.map((option) => option.key).filter(Boolean);
+  const problems = (['recommendation', 'default', 'applyOn'] as const).flatMap((field) => {
+    const key = need[field];
+    if (!key || keys.includes(key)) return [];
+    const mend = keys.length > 0 ? `Did you mean "${nearest(key, keys)}"? The keys are ${keys.join(', ')}.` : 'Add it.';
+    return [schemaProblem(field, `"${key}" is not the key of an option`, mend)];
+  });
+  if (need.recommendation === '' && need.kind !== 'credential') {
+    problems.push(schemaProblem('recommendation', 'is missing', 'Say which option you would take: --recommend KEY.'));
+  }
+  return problems;
+}
+
+/** The rules of the record that tie one field to another, which its zod shape cannot hold. */
+export function recordProblems(need: Need): Problem[] {
+  const sentences = countSentences(need.why);
+  const mend = 'Keep to three sentences, and move the detail to the note.';
+  const tooLong = sentences > 3 ? [schemaProblem('why', `has ${sentences} sentences; 3 is the most`, mend)] : [];
+  return [...tooLong, ...optionProblems(need), ...keyProblems(need)];
+}
+
+export function defectsOf(need: Need): Problem[] {
+  return [...recordProblems(need), ...needEvidenceRule(need), ...needLevelRule(need)];
+}

@@ -1,0 +1,94 @@
+import type { Impact, Need } from '../../../schemas/need';
+import type { Ruling } from '../../../schemas/ruling';
+import { shownStamp } from '../merge/stamps';
+import { by } from '../order';
+import { applyOnOf, type Case, type Status, standingOf } from '../rulings/standing';
+import { millis, WEEK } from '../time';
+
+export type EvidenceState = 'none' | 'fresh' | 'applied' | 'stale' | 'unverifiable';
+export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at'>;
+
+type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' | 'reversible' | 'impact' | 'options';
+type LaterFields = 'recommendation' | 'default' | 'decideBy' | 'seenAt' | 'withdrawnAt' | 'firstId' | 'revision';
+
+/** A need as lists show it: all but the evidence. */
+export interface NeedRow extends Pick<Need, Fields | LaterFields> {
+  stamp?: { at: string; host: string; by: string };
+  /** The option that the diff belongs to; empty where there is no diff. */
+  applyOn: string;
+  /** Names the ask as it stands. A ruling that carries it is refused once the ask has changed. */
+  digest: string;
+  status: Status;
+  ruling: RulingView | null;
+  seen: boolean;
+  held: boolean;
+  overdue: boolean;
+}
+
+export interface NeedView extends NeedRow {
+  evidence: Need['evidence'];
+  evidenceState: EvidenceState;
+  /** Every ruling, oldest first. `outdated` ones were made on the ask before it changed. */
+  rulings: (RulingView & { host: string; hold: boolean; inForce: boolean; outdated: boolean })[];
+}
+
+function rulingView({ key, note, by, at }: Ruling): RulingView {
+  return { key, note, by, at };
+}
+
+export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'decideBy'>, now: number): boolean {
+  const runs = row.status === 'open' && !row.held && row.level === 'optional' && row.decideBy !== '';
+  return runs && millis(row.decideBy) <= now;
+}
+
+export function rowOf(found: Case, now: number): NeedRow {
+  const { evidence, seenRuling, displaced, lastEdit, stamp, ...fields } = found.need;
+  const { status, digest, inForce, held, seen } = standingOf(found);
+  return {
+    ...fields,
+    ...(stamp && { stamp: shownStamp(stamp) }),
+    applyOn: applyOnOf(found.need),
+    digest,
+    status,
+    ruling: inForce && !inForce.hold ? rulingView(inForce) : null,
+    seen,
+    held,
+    overdue: isOverdue({ ...fields, status, held }, now),
+  };
+}
+
+export function viewOf(found: Case, evidenceState: EvidenceState, now: number): NeedView {
+  const { digest, inForce } = standingOf(found);
+  const rulings = found.rulings.toSorted(by((ruling) => millis(ruling.at))).map((ruling) => ({
+    ...rulingView(ruling),
+    host: ruling.host,
+    hold: ruling.hold,
+    inForce: ruling === inForce,
+    outdated: ruling.digest !== digest,
+  }));
+  return { ...rowOf(found, now), evidence: found.need.evidence, evidenceState, rulings };
+}
+
+export function isUnseen(row: NeedRow): boolean {
+  return row.ruling !== null && row.status !== 'withdrawn' && !row.seen;
+}
+
+/** Ruled in the last week, and the asker has not seen it. */
+export function isUndelivered(row: NeedRow, now: number): boolean {
+  return isUnseen(row) && millis(row.ruling?.at) > now - WEEK;
+}
+
+const IMPACT_RANK: Record<Impact, number> = { high: 0, medium: 1, low: 2 };
+
+/** Open before closed; then blocking, higher impact, nearer deadline, older. */
+export function ranked<Row extends NeedRow>(rows: readonly Row[]): Row[] {
+  // Each time is parsed once, not at every comparison: this sort is on the path of every `list` and `status`.
+  const keyed = rows.map((row) => ({
+    row,
+    group: (row.status === 'open' ? 0 : 8) + (row.level === 'blocking' ? 0 : 4) + IMPACT_RANK[row.impact],
+    due: millis(row.decideBy),
+    created: millis(row.createdAt),
+  }));
+  keyed.sort((a, b) => a.group - b.group || a.due - b.due || a.created - b.created || (a.row.id < b.row.id ? -1 : 1));
+  return keyed.map(({ row }) => row);
+}

@@ -1,0 +1,110 @@
+import { LIMITS } from '../../../schemas/limits';
+import type { Need } from '../../../schemas/need';
+import type { Ruler, Ruling } from '../../../schemas/ruling';
+import type { Caller } from '../caller';
+import { NeedsError, Refused } from '../errors';
+import { fingerprint } from '../hash';
+import { firstIdOf } from '../needs/ids';
+import { nearest } from '../text/nearest';
+import { findSecret } from '../text/secrets';
+import { timeAfter } from '../time';
+import { type Case, digestOf, type Standing, standingOf } from './standing';
+import { describeRuling } from './wording';
+
+export type Decision = Pick<Ruling, 'key' | 'note' | 'hold'>;
+
+export interface Answer {
+  key?: string | undefined;
+  note?: string | undefined;
+  /** Answers a credential need: the step is taken. */
+  done?: boolean | undefined;
+  /** Allows a ruling that differs from the one in force. */
+  change?: boolean | undefined;
+  /** The `digest` of the ask that was shown. The ruling is refused if the ask has changed since. */
+  digest?: string | undefined;
+}
+
+export const DONE = 'done';
+
+export function checkedNote(note = ''): string {
+  if (Buffer.byteLength(note) > LIMITS.noteBytes) {
+    throw new NeedsError('usage', 'The note is over the limit of 16 KiB.', 'Shorten it, or point to a file.');
+  }
+  const secret = findSecret(note);
+  if (secret) {
+    const hint = 'Rulings get synced. Put the secret where the agent can use it, and say where.';
+    throw new Refused(`The note holds what looks like ${secret.what}.`, hint);
+  }
+  return note.trim() === '' ? '' : note;
+}
+
+function keyOf(need: Need, { key = '', done }: Answer): string {
+  const keys = need.options.map((option) => option.key);
+  const valid = need.kind === 'credential' && !keys.includes(DONE) ? [...keys, DONE] : keys;
+  if (done && (need.kind !== 'credential' || key !== '')) {
+    throw new NeedsError('usage', '--done answers a credential need, and takes no key.', `Keys: ${valid.join(', ')}.`);
+  }
+  if (done) return DONE;
+  const found = valid.find((candidate) => candidate.toLowerCase() === key.toLowerCase());
+  if (found !== undefined || key === '') return found ?? '';
+  const hint = `Did you mean "${nearest(key, valid)}"? The valid keys are ${valid.join(', ')}.`;
+  throw new NeedsError('usage', `"${key}" is not an option of ${need.id}. Its keys are ${valid.join(', ')}.`, hint);
+}
+
+export function decisionOf(need: Need, answer: Answer): Decision {
+  const decision = { key: keyOf(need, answer), note: checkedNote(answer.note), hold: false };
+  if (decision.key !== '' || decision.note !== '') return decision;
+  const choices = need.kind === 'credential' ? '--done' : `a key (${need.options.map(({ key }) => key).join(', ')})`;
+  throw new NeedsError('usage', 'The ruling is empty.', `Give ${choices}, or a free-text answer with --note.`);
+}
+
+function assertStands(need: Need, standing: Standing, shownDigest: string | undefined): void {
+  if (standing.status === 'withdrawn') {
+    throw new Refused(`${need.id} was withdrawn at ${need.withdrawnAt}.`, 'There is nothing left to decide.');
+  }
+  if (shownDigest !== undefined && shownDigest !== standing.digest) {
+    throw new Refused(`${need.id} has changed since it was shown.`, 'Read it again, then rule.');
+  }
+}
+
+function needsChangeFlag({ status, inForce }: Standing, decision: Decision, role: Ruler): boolean {
+  if (decision.hold || status === 'open') return false;
+  if (role !== 'person' || !inForce) return true;
+  const confirmsAgent = inForce.by === 'agent' && inForce.key === decision.key && decision.key !== '';
+  return inForce.by !== 'default' && !confirmsAgent;
+}
+
+/** Whether the decision is news. It throws where the decision may not replace what is in force. */
+export function isNewDecision(found: Case, decision: Decision, role: Ruler, answer: Answer): boolean {
+  const { need } = found;
+  const standing = standingOf(found);
+  const { inForce } = standing;
+  assertStands(need, standing, answer.digest);
+  const fields = ['key', 'note', 'hold'] as const;
+  if (inForce?.by === role && fields.every((field) => inForce[field] === decision[field])) return false;
+  const said = describeRuling(need, inForce ?? null);
+  if (role === 'agent' && inForce?.by === 'person') {
+    throw new Refused(`${need.id} is settled for agents: ${said}.`, "An agent cannot overrule the person's word.");
+  }
+  if (!answer.change && needsChangeFlag(standing, decision, role)) {
+    throw new Refused(`${need.id} is already ruled: ${said}.`, 'To replace that ruling, add --change.');
+  }
+  return true;
+}
+
+export function newRuling({ need, rulings }: Case, decision: Decision, by: Ruler, caller: Caller, now: number): Ruling {
+  const content = {
+    need: firstIdOf(need),
+    needCreatedAt: need.createdAt,
+    digest: digestOf(need),
+    ...decision,
+    by,
+    at: timeAfter(
+      now,
+      rulings.map((ruling) => ruling.at),
+    ),
+    host: caller.host,
+    sessionId: by === 'agent' ? caller.sessionId : '',
+  };
+  return { id: `${content.need}-${fingerprint(content, 12)}`, ...content };
+}

@@ -1,0 +1,27 @@
+import { needLevelRule } from '../needs/rules';
+import type { EvidenceState } from '../needs/view';
+import { type Case, seenNameOf, standingOf } from './standing';
+
+const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
+  stale: 'its evidence is stale: the files have changed since the ask',
+  applied: 'its evidence is stale: the diff was applied without a ruling',
+  unverifiable: 'its evidence is on another host and cannot be checked here',
+};
+
+/** Silence is not consent: the reason why a need past its deadline stays open, or nothing where it takes its default. */
+export function whyNoDefault(found: Case, evidenceState: () => EvidenceState): string | undefined {
+  const { need, rulings, unreadableRulings } = found;
+  const { status, held } = standingOf(found);
+  if (status !== 'open') return `it is ${status}`;
+  if (held) return 'the person holds it';
+  if (need.level === 'blocking') return 'it is blocking';
+  const [broken] = needLevelRule(need);
+  if (broken) return `it breaks ${broken.rule}: ${broken.message}`;
+  if (!need.options.some((option) => option.key === need.default)) return 'its default is not one of its options';
+  if (unreadableRulings.length > 0) return `its ruling ${unreadableRulings[0]} cannot be read`;
+  if (rulings.some((ruling) => ruling.by === 'person')) return 'the ask changed after the person had ruled on it';
+  if (need.seenRuling && !rulings.some((ruling) => seenNameOf(ruling) === need.seenRuling)) {
+    return 'its asker saw a ruling that has not reached this store';
+  }
+  return EVIDENCE_REASONS[evidenceState()];
+}

@@ -1,0 +1,68 @@
+import { type Context, openContext, type Surroundings } from '../../app/context';
+import { Inputs } from '../../app/input';
+import { isTerminal, STDERR, STDOUT, writeAll } from '../../app/streams';
+import { NeedsError } from '../../domain/errors';
+import { coloursFor, type Look } from '../terminal/colours';
+import { visible } from '../terminal/text';
+import { progressMeter } from './progress';
+
+/** Valid in JSON, but able to steer a terminal. Escaped, they parse to the same text. */
+const UNSAFE_IN_JSON = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+export function jsonLine(value: unknown): string {
+  return JSON.stringify(value).replace(
+    UNSAFE_IN_JSON,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function workingDirectory(): string {
+  try {
+    return process.cwd();
+  } catch {
+    throw new NeedsError('fault', 'The working directory no longer exists.', 'Change to one that does.');
+  }
+}
+
+/** One run of the program: its flags, its streams and its exit status. Data goes to stdout, messages to stderr. */
+export class Cli {
+  readonly env = process.env;
+  json = false;
+  dir: string | undefined;
+  exitCode = 0;
+
+  surroundings({ quiet = false } = {}): Surroundings {
+    const onProgress = quiet && !isTerminal(STDERR) ? undefined : progressMeter();
+    return { env: this.env, cwd: workingDirectory(), dir: this.dir, warn: (text) => this.say(text), onProgress };
+  }
+
+  /** `quiet` is for commands that cron runs, where any output becomes a mail. */
+  context(options?: { quiet: boolean }): Context {
+    return openContext(this.surroundings(options));
+  }
+
+  inputs(): Inputs {
+    return new Inputs(workingDirectory());
+  }
+
+  look(descriptor = STDOUT): Look {
+    const onTerminal = isTerminal(descriptor);
+    const stream = (): NodeJS.WriteStream => (descriptor === STDOUT ? process.stdout : process.stderr);
+    const width = onTerminal ? stream().columns || 80 : Number.POSITIVE_INFINITY;
+    return { colours: coloursFor(onTerminal, this.env), width, now: Date.now() };
+  }
+
+  /** The lines must be safe for a terminal already. */
+  print(lines: readonly string[], descriptor = STDOUT): void {
+    if (lines.length > 0) writeAll(descriptor, `${lines.join('\n')}\n`);
+  }
+
+  say(...messages: string[]): void {
+    this.print(messages.map(visible), STDERR);
+  }
+
+  /** Prints a command's answer: one JSON object under `--json`, else what `draw` makes of it. */
+  report(data: object, draw: (look: Look) => readonly string[]): void {
+    this.print(this.json ? [jsonLine(data)] : draw(this.look()));
+  }
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import type { Cli } from './cli';
+
+export interface CommandModule {
+  define(command: Command, cli: Cli): void;
+}
+
+type Entry = [summary: string, load: () => CommandModule];
+
+/** Every command, by the heading that `needs --help` shows it under. A module is evaluated only when it is run. */
+export const COMMANDS: Record<string, Record<string, Entry>> = {
+  'For the person:': {
+    list: ['List the open needs, the most pressing first', () => require('./commands/list')],
+    show: ['Show a need with its evidence and rulings', () => require('./commands/show')],
+    rule: ['Rule on a need', () => require('./commands/rule')],
+    hold: ['Keep a need open, or undo a ruling', () => require('./commands/hold')],
+  },
+  'For the agent:': {
+    add: ['Ask the person something, with evidence', () => require('./commands/add')],
+    wait: ['Wait for the outcome of a need', () => require('./commands/wait')],
+    apply: ["Apply a need's diff, once the ruling has chosen it", () => require('./commands/apply')],
+    ack: ['Acknowledge a ruling', () => require('./commands/ack')],
+    withdraw: ['Close an open need', () => require('./commands/withdraw')],
+    restamp: ['Write your present pane and session on a need', () => require('./commands/restamp')],
+  },
+  'Upkeep:': {
+    defaults: ['Take the default of each need that is past its deadline', () => require('./commands/defaults')],
+    check: ['Check every record against its schema and rules', () => require('./commands/check')],
+    config: ['Show the settings in force, and where each came from', () => require('./commands/config')],
+    demo: ['Run the whole flow in a scratch store', () => require('./commands/demo')],
+  },
+};

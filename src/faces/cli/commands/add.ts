@@ -1,0 +1,100 @@
+import { type Command, Option } from 'commander';
+import { type Added, addNeed } from '../../../app/needs/add';
+import { isMapping } from '../../../domain/shape/conform';
+import { formatDuration } from '../../../domain/text/duration';
+import { millis } from '../../../domain/time';
+import type { Cli } from '../cli';
+import { collect, example, threeParts, timeoutOf } from '../define';
+import { waitAndReport } from './wait';
+
+type TextFlag =
+  'kind' | 'level' | 'title' | 'why' | 'note' | 'recommend' | 'default' | 'decideBy' | 'applyOn' | 'tz' | 'from';
+
+interface Flags extends Partial<Record<TextFlag, string>> {
+  option?: string[];
+  diff?: string[];
+  reversible?: unknown;
+  impact?: unknown;
+  dryRun?: boolean;
+  wait?: boolean;
+  timeout?: number;
+}
+
+/** The file's ask, with each flag that was given laid over it. */
+function askOf(fromFile: unknown, flags: Flags): unknown {
+  if (!isMapping(fromFile)) return fromFile;
+  const { kind, level, title, why, decideBy, applyOn, reversible, impact, note } = flags;
+  const options = flags.option?.map(threeParts).map(([key, label, consequence]) => ({ key, label, consequence }));
+  const evidence = note === undefined ? undefined : { ...(isMapping(fromFile.evidence) && fromFile.evidence), note };
+  const renamed = { options, evidence, recommendation: flags.recommend, default: flags.default };
+  const given = Object.entries({ kind, level, title, why, decideBy, applyOn, reversible, impact, ...renamed });
+  return { ...fromFile, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
+}
+
+function derivedLines({ view, risk, declaredKind, isRepeat }: Added): string[] {
+  const left = formatDuration(Math.max(0, Math.round((millis(view.decideBy) - Date.now()) / 1000) * 1000));
+  return [
+    isRepeat && 'You have asked this already, and it is still open. This is its id.',
+    risk.raisedBecause && `Kind raised from ${declaredKind} to ${view.kind}: ${risk.raisedBecause}.`,
+    view.reversible
+      ? 'Reversible: nothing in the evidence destroys or spends.'
+      : `Not reversible: ${risk.irreversibleBecause}.`,
+    `Impact ${view.impact}: ${risk.impactBecause}.`,
+    view.level === 'blocking'
+      ? 'Blocking: stop until there is a ruling.'
+      : `Optional: takes the default ${view.default} at ${view.decideBy}, in ${left}.`,
+  ].filter((line) => typeof line === 'string');
+}
+
+async function add(cli: Cli, flags: Flags): Promise<void> {
+  const context = cli.context();
+  const inputs = cli.inputs();
+  const ask = askOf(flags.from === undefined ? {} : inputs.data(flags.from), flags);
+  const diffs = flags.diff?.map((path) => inputs.text(path));
+  const diff = diffs?.reduce((all, text) => (all.endsWith('\n') ? all + text : `${all}\n${text}`));
+  const added = addNeed(context, ask, { diff, tz: flags.tz, dryRun: flags.dryRun });
+  const { view } = added;
+  cli.say(...derivedLines(added));
+  if (flags.dryRun) {
+    cli.say('The ask passes every rule. Dry run: nothing was written.');
+    cli.report({ ...view, dryRun: true }, () => []);
+  } else if (flags.wait) {
+    // Under --json there is one object, the outcome; the id must still be told, in case the wait is cut short.
+    if (!cli.json) cli.print([view.id]);
+    cli.say(`Waiting for a ruling on ${view.id}.`);
+    await waitAndReport(cli, context, view, flags.timeout);
+  } else {
+    cli.report(view, () => [view.id]);
+  }
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(
+    command,
+    "needs add --kind choice --title 'Keep sessions in Redis or Postgres?' --why 'Logins must outlast a deploy.' \\",
+    "  --option 'r|Redis|One more service to run' --option 'p|Postgres|About 2 ms more for each request' \\",
+    "  --recommend p --note 'Tried both in staging; each holds 500 logins a second.'",
+  )
+    .option('--kind <kind>', 'edit, schema, choice, spend, irreversible, credential, quota or constraint')
+    .option('--title <text>', 'the question, in one line of at most 80 characters')
+    .option('--why <text>', 'why it matters, in 1 to 3 sentences')
+    .option('--option <key|label|consequence>', 'a way to answer; give at least two', collect)
+    .option('--recommend <key>', 'the option that you would take')
+    .option('--diff <file>', 'a unified diff of a change that is not yet made; - reads standard input', collect)
+    .option('--apply-on <key>', 'the option that the diff belongs to (default: the recommendation)')
+    .option('--note <text>', 'what was tried, the amount, the blast radius or the step to take')
+    .option('--level <level>', 'blocking or optional (default: optional with a default or a deadline)')
+    .option('--default <key>', 'the option to go on with if nobody rules by the deadline')
+    .option('--decide-by <when>', "90m, 2h, 1d, an ISO time, '2027-01-05 09:00' or 'tomorrow 09:00'")
+    .option('--tz <zone>', 'the zone of a wall-clock deadline, such as Asia/Tokyo (default: local)')
+    .option('--from <file>', "the ask as YAML or JSON, in the record's field names; - reads standard input")
+    .option('--dry-run', 'check the ask, and write nothing')
+    .option('--wait', 'then wait for the outcome, as `needs wait` does')
+    .addOption(
+      new Option('--timeout <duration>', 'stop waiting after this long').argParser(timeoutOf).implies({ wait: true }),
+    )
+    // Known only so that typing one is refused with the reason, beside the ask's other problems.
+    .addOption(new Option('--reversible [value]').hideHelp())
+    .addOption(new Option('--impact [value]').hideHelp())
+    .action((flags: Flags) => add(cli, flags));
+}

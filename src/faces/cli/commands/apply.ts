@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { applyNeed } from '../../../app/needs/apply';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+import { example, ID_HELP } from '../define';
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs apply 3fa2')
+    .argument('<id>', ID_HELP)
+    .action((id: string) => {
+      const applied = applyNeed(cli.context(), id);
+      const lines = applied.changed.map((path) => `Changed ${visible(path)}`);
+      cli.report(applied, () => (lines.length > 0 ? lines : [`${applied.id} is applied already. Nothing changed.`]));
+    });
+}

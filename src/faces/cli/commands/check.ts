@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { type Checked, checkStore } from '../../../app/check';
+import type { Look } from '../../terminal/colours';
+import { plural } from '../../terminal/need-table';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+import { example } from '../define';
+import { EXIT } from '../exit';
+
+function draw({ checked, defects }: Checked, { colours }: Look): string[] {
+  const lines = defects.flatMap(({ file, field, message, rule, mend }) => [
+    `${colours.bold(visible(file))}: ${visible(`${field ? `${field}: ` : ''}${message}`)} ${colours.dim(`[${rule}]`)}`,
+    colours.dim(`  Mend: ${visible(mend)}`),
+  ]);
+  const found = defects.length === 0 ? 'No defects' : plural(defects.length, 'defect');
+  return [...lines, `${found} in the ${checked} records checked.`];
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs check').action(() => {
+    const result = checkStore(cli.context());
+    if (result.defects.length > 0) cli.exitCode = EXIT.fault;
+    cli.report(result, (look) => draw(result, look));
+  });
+}

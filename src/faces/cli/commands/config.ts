@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { type Settings, settingsInForce } from '../../../app/settings';
+import type { Look } from '../../terminal/colours';
+import { type Column, table } from '../../terminal/table';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+import { example } from '../define';
+
+type Row = [name: string, setting: Settings['settings'][string]];
+
+function draw({ file, fileExists, caller, settings }: Settings, { colours }: Look): string[] {
+  const columns: Column<Row>[] = [
+    { heading: 'SETTING', text: ([name]) => name, paint: colours.cyan },
+    { heading: 'FROM', text: ([, { source }]) => source, paint: colours.dim },
+    { heading: 'VALUE', text: ([, { value }]) => visible(typeof value === 'string' ? value : JSON.stringify(value)) },
+  ];
+  const [heading = '', ...lines] = table(columns, Object.entries(settings), Number.POSITIVE_INFINITY);
+  const who = caller.role === 'person' ? 'the person' : `an agent, session ${caller.sessionId || 'unknown'}`;
+  const head = [`Config: ${file}${fileExists ? '' : ' (not there, so the defaults hold)'}`, `Caller: ${who}`];
+  return [...head.map(visible), '', colours.dim(heading), ...lines];
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs config').action(() => {
+    const settings = settingsInForce(cli.surroundings());
+    cli.report(settings, (look) => draw(settings, look));
+  });
+}

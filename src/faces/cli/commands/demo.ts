@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { type Demo, runDemo } from '../../../app/demo/run';
+import { describeOutcome } from '../../../domain/rulings/wording';
+import { errorLines } from '../../errors';
+import type { Look } from '../../terminal/colours';
+import { needLines, prose, sections } from '../../terminal/need-lines';
+import { needTable } from '../../terminal/need-table';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+import { example } from '../define';
+
+function draw(demo: Demo, outer: Look): string[] {
+  const { colours } = outer;
+  const look = { ...outer, width: outer.width - 3 };
+  let number = 0;
+  const step = (title: string, command: string, lines: string[]): string[] => [
+    colours.bold(`${++number}. ${title}`),
+    ...[colours.dim(`$ needs ${command}`), ...lines].map((line) => line && `   ${line}`),
+  ];
+  const say = (text: string): string[] => prose(text, look.width);
+  const id = demo.asked.id.slice(-4);
+  const dir = /^[\w./-]+$/.test(demo.dir) ? demo.dir : `'${demo.dir.replaceAll("'", "'\\''")}'`;
+  return sections(
+    step('A lazy ask is refused, with every mend at once.', 'add --kind edit …', errorLines(demo.refusal).flatMap(say)),
+    step('The agent asks again with evidence, and the person reads it.', `show ${id}`, needLines(demo.asked, look)),
+    step('The person rules, and the waiting agent wakes.', `rule ${id} y`, say(describeOutcome(demo.ruled))),
+    step(
+      'The agent applies the diff that was approved.',
+      `apply ${id}`,
+      demo.applied.flatMap((path) => say(`Changed ${path}`)),
+    ),
+    step('A safe, optional ask passes its deadline.', 'defaults', say(describeOutcome(demo.defaulted))),
+    step('These are left for you.', 'list', needTable(demo.open, look)),
+    [
+      colours.bold('Explore the scratch store, and delete it when you are done:'),
+      `   export NEEDS_DIR=${visible(dir)}`,
+      '   needs list --all',
+      `   needs show ${demo.open[0]?.id.slice(-4)}`,
+      '   unset NEEDS_DIR',
+    ],
+  );
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs demo').action(async () => {
+    const demo = await runDemo(cli.surroundings());
+    const { refusal, ...rest } = demo;
+    cli.report({ ...rest, refused: refusal.problems }, (look) => draw(demo, look));
+  });
+}

@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { holdNeed } from '../../../app/needs/rule';
+import type { Cli } from '../cli';
+import { example, ID_HELP } from '../define';
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs hold 3fa2')
+    .argument('<id>', ID_HELP)
+    .option('--note <text>', 'why it is held')
+    .action((id: string, { note }: { note?: string }) => {
+      const { view } = holdNeed(cli.context(), id, { note });
+      cli.report(view, () => [`${view.id} is held: it stays open until you rule, and takes no default.`]);
+      if (view.evidenceState === 'applied')
+        cli.say('Its diff has been applied already. A hold does not take that back.');
+    });
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
+import type { Look } from '../../terminal/colours';
+import { needTable, plural } from '../../terminal/need-table';
+import type { Cli } from '../cli';
+import { example } from '../define';
+import { tellGaps } from '../notices';
+
+function emptyLine({ unreadable }: Listing, isFiltered: boolean): string {
+  if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
+  return isFiltered ? 'No needs match.' : 'No open needs.';
+}
+
+function draw(listing: Listing, filter: ListFilter, look: Look): string[] {
+  if (listing.storeMissing) return [];
+  if (listing.needs.length === 0) return [emptyLine(listing, Object.keys(filter).length > 0)];
+  return needTable(listing.needs, look);
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs list', "needs list --all --kind schema --search 'orders'")
+    .option('--all', 'closed needs too')
+    .option('--mine', 'only the needs that you asked')
+    .option('--unseen', 'only ruled needs whose asker has not seen the ruling')
+    .option('--kind <kind>', 'only this kind')
+    .option('--level <level>', 'only blocking, or only optional')
+    .option('--host <host>', 'only the needs asked on this host')
+    .option('--search <words>', 'only needs with all these words in the title, why, options or origin')
+    .action(({ dir: _dir, json: _json, ...filter }: ListFilter & { dir?: string; json?: boolean }) => {
+      const context = cli.context();
+      const listing = listNeeds(context, filter);
+      cli.report(listing, (look) => draw(listing, filter, look));
+      tellGaps(cli, context.store.root, listing);
+    });
+}

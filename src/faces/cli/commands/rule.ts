@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { ruleOnNeed } from '../../../app/needs/rule';
+import type { Answer } from '../../../domain/rulings/decide';
+import { describeRuling, sentence } from '../../../domain/rulings/wording';
+import { visibleLines } from '../../terminal/text';
+import { EVIDENCE_WORDS } from '../../wording';
+import type { Cli } from '../cli';
+import { example, ID_HELP } from '../define';
+
+export function define(command: Command, cli: Cli): void {
+  example(command, "needs rule 3fa2 y --note 'Watch the connection count.'")
+    .argument('<id>', ID_HELP)
+    .argument('[key]', 'the key of the option that you choose')
+    .option('--note <text>', 'a word for the agent; without a key, it is the whole answer')
+    .option('--done', 'answer a credential need: the step is taken')
+    .option('--change', 'replace a different ruling')
+    .option('--digest <digest>', 'refuse unless the ask still has this digest, from `show --json`')
+    .action((id: string, key: string | undefined, answer: Answer) => {
+      const { view, changed } = ruleOnNeed(cli.context(), id, { ...answer, key });
+      const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
+      cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
+      if (view.evidenceState === 'stale' && view.ruling?.key === view.applyOn) cli.say(EVIDENCE_WORDS.stale);
+    });
+}

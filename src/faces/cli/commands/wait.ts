@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import type { Context } from '../../../app/context';
+import type { NeedRef } from '../../../app/needs/find';
+import { waitForNeed } from '../../../app/needs/wait';
+import type { Cli } from '../cli';
+import { example, ID_HELP, timeoutOf } from '../define';
+import { EXIT } from '../exit';
+import { reportOutcome } from '../notices';
+
+export async function waitAndReport(cli: Cli, context: Context, need: NeedRef, timeoutMs?: number): Promise<void> {
+  const { status } = await waitForNeed(context, need, { timeoutMs, tell: (view) => reportOutcome(cli, view) });
+  if (status === 'withdrawn') cli.exitCode = EXIT.withdrawn;
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs wait 3fa2 --timeout 90s')
+    .argument('<id>', ID_HELP)
+    .option('--timeout <duration>', 'give up after this long, with exit status 5 (default: never)', timeoutOf)
+    .action((id: string, { timeout }: { timeout?: number }) => waitAndReport(cli, cli.context(), id, timeout));
+}

@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { NeedsError } from '../../domain/errors';
+import { parseDuration } from '../../domain/text/duration';
+
+export const ID_HELP = "the need's id, or any unique prefix or suffix of it";
+
+/** Help leads with something that works. */
+export function example(command: Command, ...lines: string[]): Command {
+  return command.addHelpText('before', `Example:\n${lines.map((line) => `  ${line}`).join('\n')}\n`);
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Splits at the first two pipes, so that the last part may hold more. */
+export function threeParts(text: string): [string, string, string] {
+  const [first = '', second = '', ...rest] = text.split('|');
+  return [first, second, rest.join('|')];
+}
+
+export function timeoutOf(text: string): number {
+  const ms = text.trim() === '0' ? 0 : parseDuration(text);
+  if (ms !== undefined) return ms;
+  throw new NeedsError('usage', `--timeout "${text}" is not a duration.`, 'Give it a unit: 500ms, 90s, 10m or 2h.');
+}

@@ -1,0 +1,36 @@
+import { STDERR } from '../../app/streams';
+import { asNeedsError, type ErrorCode, errnoOf, type NeedsError } from '../../domain/errors';
+import { errorJson, errorLines } from '../errors';
+import { visible } from '../terminal/text';
+import { type Cli, jsonLine } from './cli';
+
+export const EXIT: Record<ErrorCode | 'withdrawn', number> = {
+  fault: 1,
+  usage: 2,
+  refused: 3,
+  'not-found': 4,
+  ambiguous: 4,
+  'nothing-yet': 5,
+  withdrawn: 6,
+};
+
+function tell(cli: Cli, error: NeedsError): void {
+  if (cli.json) {
+    cli.print([jsonLine(errorJson(error))]);
+    return;
+  }
+  const { colours } = cli.look(STDERR);
+  const [headline = '', ...rest] = errorLines(error).map(visible);
+  cli.print([`${colours.red('needs:')} ${headline}`, ...rest], STDERR);
+}
+
+/** The one place where a failure becomes an exit status. */
+export function fail(cli: Cli, thrown: unknown): void {
+  // The reader has gone, as `head` does. That is its choice, and there is nobody left to tell.
+  if (errnoOf(thrown) === 'EPIPE') return;
+  const error = asNeedsError(thrown);
+  cli.exitCode = EXIT[error.code];
+  try {
+    tell(cli, error);
+  } catch {}
+}

@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { codeCache } from '../../app/code-cache';
+import { commandNameIn } from './command-name';
+
+/** A hash of the bundles, filled in by the build. */
+declare const BUILD: string;
+
+interface Bundle {
+  main(argv: string[]): void;
+}
+
+/** Runs a bundle from V8's code cache, which saves more start-up time than anything else that we do. */
+export function launch(argv: string[]): void {
+  const command = commandNameIn(argv) ?? 'needs';
+  const filename = `${__dirname}/cli.js`;
+  const cache = codeCache(process.env, BUILD, /^[a-z-]{1,20}$/.test(command) ? command : 'needs');
+  const source = `(function (module, require, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
+  const script = new Script(source, { filename, cachedData: cache.data });
+  if ((!cache.data || script.cachedDataRejected) && !argv.includes('--help')) {
+    // At the end of a good run, so that the cache holds every function that the command used.
+    process.once('exit', (status) => status === 0 && cache.save(() => script.createCachedData()));
+  }
+  const bundle = { exports: {} as Bundle };
+  script.runInThisContext()(bundle, require, __dirname);
+  bundle.exports.main(argv);
+}

@@ -1,0 +1,15 @@
+import type { Listing } from '../../app/needs/list';
+import type { NeedView } from '../../domain/needs/view';
+import { describeOutcome } from '../../domain/rulings/wording';
+import { visibleLines } from '../terminal/text';
+import type { Cli } from './cli';
+
+/** Says what we could not look at, so that a short answer is never taken for a whole one. */
+export function tellGaps(cli: Cli, root: string, gaps: Pick<Listing, 'unreadable' | 'storeMissing'>): void {
+  if (gaps.storeMissing) cli.say(`The store ${root} is missing. The first \`needs add\` creates it.`);
+  cli.say(...gaps.unreadable.map(({ file, problem }) => `Unreadable: ${file}: ${problem}`));
+}
+
+export function reportOutcome(cli: Cli, view: NeedView): void {
+  cli.report(view, () => visibleLines(describeOutcome(view)));
+}

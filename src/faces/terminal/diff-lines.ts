@@ -1,0 +1,23 @@
+import type { EvidenceFile } from '../../../schemas/evidence';
+import { type DiffLine, describeChange, diffLines } from '../../domain/evidence/lines';
+import type { Colours } from './colours';
+import { visible } from './text';
+
+function paint({ kind, text }: DiffLine, colours: Colours): string {
+  const shown = visible(text);
+  if (kind === 'added') return colours.green(`+${shown}`);
+  if (kind === 'removed') return colours.red(`-${shown}`);
+  if (kind === 'hunk') return colours.cyan(shown);
+  return kind === 'context' ? ` ${shown}` : colours.dim(kind === 'note' ? `\\ ${shown}` : shown);
+}
+
+/** A file's name, counts and coloured diff. The name is given from `cwd` where it lies below it. */
+export function fileLines(file: EvidenceFile, cwd: string, colours: Colours): string[] {
+  const lines = diffLines(file.diff);
+  const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length;
+  const name = file.path.startsWith(`${cwd}/`) ? file.path.slice(cwd.length + 1) : file.path;
+  const change = describeChange(file);
+  const counts = `${colours.green(`+${count('added')}`)} ${colours.red(`-${count('removed')}`)}`;
+  const heading = `${colours.bold(visible(name))}  ${counts}${change && `  ${colours.yellow(visible(change))}`}`;
+  return [heading, ...lines.map((line) => paint(line, colours))];
+}

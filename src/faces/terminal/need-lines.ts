@@ -1,0 +1,115 @@
+import type { Option } from '../../../schemas/need';
+import type { NeedView } from '../../domain/needs/view';
+import { describeRuling, sentence } from '../../domain/rulings/wording';
+import { EVIDENCE_WORDS, optionTags } from '../wording';
+import type { Look } from './colours';
+import { fileLines } from './diff-lines';
+import { ageOf, originOf, paintImpact, paintState, stateOf } from './need-table';
+import { padEnd, visible, visibleLines, widthOf, wrap } from './text';
+
+const MOST_PROSE_WIDTH = 100;
+
+/** Text that an agent wrote, made safe, wrapped and indented. */
+export function prose(text: string, width: number, indent = ''): string[] {
+  const lines = visibleLines(text.trimEnd());
+  const room = Math.max(10, Math.min(width, MOST_PROSE_WIDTH) - indent.length);
+  return (Number.isFinite(width) ? lines.flatMap((line) => wrap(line, room)) : lines).map((line) => indent + line);
+}
+
+/** Joins facts with dots, on as many lines as they need. */
+function factLines(facts: string[], { colours, width }: Look): string[] {
+  const lines: string[] = [];
+  for (const fact of facts) {
+    const longer = `${lines.at(-1)}${colours.dim(' · ')}${fact}`;
+    if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(fact);
+  }
+  return lines;
+}
+
+export function headLines(need: NeedView, look: Look): string[] {
+  const { colours, width, now } = look;
+  const facts = [
+    paintState(stateOf(need, now), need, colours),
+    need.kind,
+    paintImpact(`${need.impact} impact`, need, colours),
+    need.reversible ? colours.dim('reversible') : colours.red('not reversible'),
+  ];
+  const origin = [need.id, `${ageOf(need.createdAt, now)} ago`, originOf(need), visible(need.pane.cwd)];
+  return [
+    ...prose(need.title, width).map((line) => colours.bold(line)),
+    ...factLines(facts, look),
+    ...factLines(origin.map(colours.dim), look),
+  ];
+}
+
+/** `keyOf` gives what the reader types to choose an option. */
+export function optionLines(
+  need: NeedView,
+  { colours, width }: Look,
+  keyOf = (option: Option) => option.key,
+): string[] {
+  const keyWidth = need.options.reduce((most, option) => Math.max(most, keyOf(option).length), 0);
+  const indent = ' '.repeat(keyWidth + 4);
+  return need.options.flatMap((option) => {
+    const [first = '', ...rest] = prose(option.label, width, indent);
+    const label = [`  ${colours.bold(colours.cyan(padEnd(keyOf(option), keyWidth)))}  ${first.trimStart()}`, ...rest];
+    const tags = optionTags(need, option.key).join(', ');
+    const fitsBeside = rest.length === 0 && widthOf(first) + tags.length + 2 <= width;
+    if (tags && fitsBeside) label[0] += `  ${colours.green(tags)}`;
+    else if (tags) label.push(...prose(tags, width, indent).map(colours.green));
+    return [...label, ...prose(option.consequence, width, indent).map(colours.dim)];
+  });
+}
+
+export function evidenceWarning({ evidenceState }: NeedView, { colours, width }: Look): string[] {
+  const paint = {
+    none: String,
+    fresh: colours.dim,
+    applied: colours.green,
+    stale: colours.red,
+    unverifiable: colours.yellow,
+  };
+  return evidenceState === 'none'
+    ? []
+    : prose(EVIDENCE_WORDS[evidenceState], width).map((line) => paint[evidenceState](line));
+}
+
+export function noteLines({ evidence }: NeedView, { colours, width }: Look): string[] {
+  return evidence.note.trim() ? [colours.bold('Note'), ...prose(evidence.note, width, '  ')] : [];
+}
+
+export function rulingLines(need: NeedView, { colours, width, now }: Look): string[] {
+  const lines = need.rulings.flatMap((ruling) => {
+    const standing = ruling.inForce ? 'in force' : ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
+    const when = `${ageOf(ruling.at, now)} ago on ${ruling.host}, ${standing}`;
+    const said = prose(`${sentence(describeRuling(need, ruling))} (${when})`, width, '  ');
+    return ruling.inForce ? said : said.map(colours.dim);
+  });
+  if (need.status === 'ruled' && !need.ruling) lines.push(`  ${sentence(describeRuling(need, null))}`);
+  if (need.ruling) lines.push(colours.dim(`  The asker has ${need.seen ? 'seen it' : 'not seen it yet'}.`));
+  return lines.length > 0 ? [colours.bold('Rulings'), ...lines] : [];
+}
+
+/** Puts a blank line between the sections that have anything in them. */
+export function sections(...parts: (readonly string[])[]): string[] {
+  return parts.filter((part) => part.length > 0).flatMap((part, index) => (index === 0 ? part : ['', ...part]));
+}
+
+export function evidenceLines(need: NeedView, { colours }: Look): string[] {
+  return sections(...need.evidence.files.map((file) => fileLines(file, need.pane.cwd, colours)));
+}
+
+export function needLines(need: NeedView, look: Look): string[] {
+  const runs = need.status === 'open' && need.level === 'optional' && !need.held && !need.overdue;
+  return sections(
+    headLines(need, look),
+    prose(need.why, look.width),
+    optionLines(need, look),
+    runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.decideBy}.`, look.width) : [],
+    noteLines(need, look),
+    evidenceLines(need, look),
+    evidenceWarning(need, look),
+    rulingLines(need, look),
+  );
+}

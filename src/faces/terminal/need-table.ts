@@ -1,0 +1,58 @@
+import type { NeedRow } from '../../domain/needs/view';
+import { formatDuration } from '../../domain/text/duration';
+import { millis } from '../../domain/time';
+import type { Colours, Look } from './colours';
+import { type Column, table } from './table';
+import { visible } from './text';
+
+const WIDE = 110;
+/** `HHmm-xxxx`: a suffix that is all but always unique. */
+const SHORT_ID = -9;
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function ageOf(time: string, now: number): string {
+  return formatDuration(Math.max(0, now - millis(time))).split(' ')[0] as string;
+}
+
+/** Where a need stands, in a word or two. */
+export function stateOf(row: NeedRow, now: number): string {
+  if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
+  if (row.status !== 'open') return row.status;
+  if (row.held) return 'held';
+  if (row.level === 'blocking' || row.decideBy === '') return row.level;
+  return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.decideBy) - now))} left`;
+}
+
+export function paintState(text: string, row: NeedRow, colours: Colours): string {
+  if (row.status !== 'open') return colours.dim(text);
+  if (row.held) return colours.magenta(text);
+  if (row.overdue) return colours.bold(colours.yellow(text));
+  return row.level === 'blocking' ? colours.red(text) : colours.yellow(text);
+}
+
+export function paintImpact(text: string, row: NeedRow, colours: Colours): string {
+  return { high: colours.red, medium: colours.yellow, low: colours.dim }[row.impact](text);
+}
+
+export function originOf({ pane }: NeedRow): string {
+  return visible(pane.loc === 'no-tmux' || pane.loc === 'unknown' ? pane.host : `${pane.host} ${pane.loc}`);
+}
+
+/** The heading, then a line for each need. */
+export function needTable(rows: readonly NeedRow[], { colours, width, now }: Look): string[] {
+  const isWide = width >= WIDE;
+  const columns: Column<NeedRow>[] = [
+    { heading: 'ID', text: ({ id }) => (isWide ? id : id.slice(SHORT_ID)), paint: colours.cyan },
+    { heading: 'STATE', text: (row) => stateOf(row, now), paint: (text, row) => paintState(text, row, colours) },
+    { heading: 'IMPACT', text: (row) => row.impact, paint: (text, row) => paintImpact(text, row, colours) },
+    { heading: 'KIND', text: (row) => row.kind },
+    { heading: 'AGE', text: (row) => ageOf(row.createdAt, now), paint: colours.dim, alignRight: true },
+    ...(isWide ? [{ heading: 'FROM', text: originOf, paint: colours.dim, most: 22 }] : []),
+    { heading: 'TITLE', text: (row) => visible(row.title), least: 16 },
+  ];
+  const [heading = '', ...lines] = table(columns, rows, width);
+  return [colours.dim(heading), ...lines];
+}

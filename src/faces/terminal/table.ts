@@ -1,0 +1,53 @@
+import { truncate, widthOf } from './text';
+
+export interface Column<Row> {
+  heading: string;
+  /** Text that is safe for a terminal, without colour. */
+  text(row: Row): string;
+  paint?(text: string, row: Row): string;
+  alignRight?: boolean;
+  /** The most cells that it may take. */
+  most?: number;
+  /** It gives up cells, down to this many, where the table is too wide. */
+  least?: number;
+}
+
+const GAP = 2;
+
+function fitted<Row>(columns: readonly Column<Row>[], wanted: number[], width: number): number[] {
+  let excess = wanted.reduce((sum, cells) => sum + cells + GAP, -GAP) - width;
+  return wanted.map((cells, index) => {
+    const given = Math.max(0, Math.min(excess, cells - (columns[index]?.least ?? cells)));
+    excess -= given;
+    return cells - given;
+  });
+}
+
+/** The line of headings, then a line for each row. Wide characters count as two cells. */
+export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[], width: number): string[] {
+  const texts = columns.map((column) => [column.heading, ...rows.map(column.text)]);
+  const sizes = texts.map((column) => column.map(widthOf));
+  const most = (index: number): number => (Number.isFinite(width) ? (columns[index]?.most ?? width) : width);
+  const wanted = sizes.map((column, index) =>
+    Math.min(
+      most(index),
+      column.reduce((a, b) => Math.max(a, b)),
+    ),
+  );
+  const widths = fitted(columns, wanted, width);
+  const cell = (column: Column<Row>, index: number, line: number): string => {
+    const room = widths[index] as number;
+    const whole = texts[index]?.[line] as string;
+    const size = sizes[index]?.[line] as number;
+    const text = size > room ? truncate(whole, room) : whole;
+    const padding = ' '.repeat(Math.max(0, room - (size > room ? widthOf(text) : size)));
+    const painted = line > 0 && column.paint ? column.paint(text, rows[line - 1] as Row) : text;
+    return column.alignRight ? padding + painted : painted + padding;
+  };
+  return Array.from({ length: rows.length + 1 }, (_, line) =>
+    columns
+      .map((column, index) => cell(column, index, line))
+      .join(' '.repeat(GAP))
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,21 @@
+import type * as z from 'zod/mini';
+import type { Problem } from '../domain/errors';
+import type { Collisions } from '../domain/merge/collisions';
+import type { Merger } from '../domain/merge/merger';
+import type { Extension } from './codec/records';
+
+/** All that the store knows of one kind of record. Reading, writing, checking and sync are written once over this. */
+export interface RecordKind<T extends object = object, V extends T = T> {
+  /** Its folder; empty for a record at the top of the store. */
+  folder: string;
+  extension: Extension;
+  /** A pattern for a record's name. Any other file that begins with a name is a sync tool's copy of that record. */
+  name: string;
+  schema: z.ZodMiniType<T>;
+  merger: Merger<T, V>;
+  /** The name that a record's content gives it, where it does. */
+  nameOf?(record: T): string;
+  collisions?: Collisions<V>;
+  /** What `needs check` holds against a record that can still be read and shown. */
+  defectsOf?(record: T): Problem[];
+}

@@ -1,0 +1,28 @@
+import { NEED_ID, type Need, needSchema } from '../../../schemas/need';
+import { RULING_ID, type Ruling, rulingSchema } from '../../../schemas/ruling';
+import { needCollisions } from '../../domain/merge/collisions';
+import { writtenOnce } from '../../domain/merge/merger';
+import { needMerger } from '../../domain/merge/need-merger';
+import type { Version } from '../../domain/merge/stamps';
+import { defectsOf } from '../../domain/needs/rules';
+import type { RecordKind } from '../kind';
+
+export const NEEDS: RecordKind<Need, Version<Need>> = {
+  folder: 'needs',
+  extension: '.yaml',
+  name: NEED_ID,
+  schema: needSchema,
+  merger: needMerger,
+  nameOf: (need) => need.id,
+  collisions: needCollisions,
+  defectsOf,
+};
+
+export const RULINGS: RecordKind<Ruling> = {
+  folder: 'rulings',
+  extension: '.yaml',
+  name: RULING_ID,
+  schema: rulingSchema,
+  merger: writtenOnce(),
+  nameOf: (ruling) => ruling.id,
+};

@@ -1,0 +1,102 @@
+import { same } from '../domain/merge/merger';
+import { encodeRecord } from './codec/records';
+import { keepVersion, setAside } from './conflicts';
+import type { RecordKind } from './kind';
+import { settle } from './settle';
+import type { Shelf, Versions } from './shelf';
+import type { Store } from './store';
+import { removeFile, replaceFile } from './write-files';
+
+/** One directory's part in a merge: what it holds, and the locked store to write through. */
+export interface Side<T extends object, V extends T> {
+  shelf: Shelf<T, V>;
+  store: Store;
+}
+
+export type Step =
+  | { action: 'write' | 'fold' | 'set-aside'; root: string; file: string }
+  | { action: 'conflict'; file: string }
+  | { action: 'rename'; file: string; to: string }
+  | { action: 'unreadable'; root: string; file: string; problem: string };
+
+type Readable<T> = Versions<T>['readable'];
+
+function losersAmong<T extends object, V extends T>(
+  kind: RecordKind<T, V>,
+  all: Readable<T>,
+  versions: V[],
+): Readable<T> {
+  const isSameRecord = (a: V, b: V): boolean => kind.collisions?.identityOf(a) === kind.collisions?.identityOf(b);
+  const losers = all.filter((_, index) => {
+    const version = versions[index] as V;
+    return versions.some(
+      (rival) => rival !== version && isSameRecord(version, rival) && kind.merger.loses(version, rival),
+    );
+  });
+  return losers.filter((loser, index) => losers.findIndex((other) => other.bytes.equals(loser.bytes)) === index);
+}
+
+/** A record that another tool wrote is carried as it stands, for as long as there is nothing to merge it with. */
+function isUntouched(all: Readable<object>): boolean {
+  return all.every(({ record }) => !('stamp' in record) && same(record, all[0]?.record));
+}
+
+/** Brings one side to the merged record. The copies go last: until then they may be all that holds a change. */
+function bringInLine<T extends object>(
+  store: Store,
+  file: string,
+  found: Versions<T>,
+  merged: { record: T; bytes: Buffer },
+  dryRun: boolean,
+): Step[] {
+  const { root } = store;
+  const own = found.readable.find((version) => version.file === file);
+  const mustWrite = !own || !(own.bytes.equals(merged.bytes) || same(own.record, merged.record));
+  const copies = [...found.readable, ...found.damaged].filter((version) => version.file !== file);
+  if (!dryRun) {
+    for (const damaged of found.damaged) setAside(store, file, damaged);
+    if (mustWrite) replaceFile(store, file, merged.bytes);
+    for (const copy of copies) removeFile(store, copy.file);
+  }
+  return [
+    ...found.damaged.map((damaged): Step => ({ action: 'set-aside', root, file: damaged.file })),
+    ...(mustWrite ? [{ action: 'write', root, file } as const] : []),
+    ...copies.filter((copy) => 'record' in copy).map((copy): Step => ({ action: 'fold', root, file: copy.file })),
+  ];
+}
+
+/**
+ * Merges every version of one record on every side, and leaves the result on each. Whatever a write would destroy
+ * is written elsewhere first, so a kill at any step loses nothing, and the next run finishes the job.
+ */
+export function reconcile<T extends object, V extends T>(
+  sides: readonly [Side<T, V>, ...Side<T, V>[]],
+  name: string,
+  dryRun = false,
+  arrivals: V[] = [],
+): Step[] {
+  const { kind } = sides[0].shelf;
+  const file = sides[0].shelf.fileOf(name);
+  const holdings = sides.map(({ shelf, store }) => ({ store, found: shelf.versions(name) }));
+  const all = holdings.flatMap(({ found }) => found.readable);
+  if (all.length + arrivals.length === 0) {
+    return holdings.flatMap(({ store, found }) =>
+      found.damaged.map(({ file, problem }): Step => ({ action: 'unreadable', root: store.root, file, problem })),
+    );
+  }
+  const versions = all.map(({ record }) => kind.merger.prepare(record));
+  const settled = settle(kind, [...versions, ...arrivals]);
+  const record = arrivals.length === 0 && all[0] && isUntouched(all) ? all[0].record : settled.record;
+  const ready = all.find((version) => version.record === record || same(version.record, record));
+  const merged = { record, bytes: ready?.bytes ?? encodeRecord(record, kind.schema, kind.extension) };
+
+  const steps = settled.moved.flatMap((moved): Step[] => [
+    { action: 'rename', file, to: sides[0].shelf.fileOf(moved.name) },
+    ...reconcile(sides, moved.name, dryRun, [moved.record]),
+  ]);
+  for (const loser of losersAmong(kind, all, versions)) {
+    if (!dryRun) for (const { store } of sides) keepVersion(store, file, 'lost', loser.bytes);
+    steps.push({ action: 'conflict', file });
+  }
+  return [...steps, ...holdings.flatMap(({ store, found }) => bringInLine(store, file, found, merged, dryRun))];
+}

@@ -1,0 +1,66 @@
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { FORMAT, storeSchema } from '../../schemas/store';
+import { errnoOf, messageOf, NeedsError } from '../domain/errors';
+import { fingerprint } from '../domain/hash';
+import { decodeRecord } from './codec/records';
+
+/** A store as one host sees it. */
+export interface Store {
+  readonly root: string;
+  readonly host: string;
+  /** This host in this directory, as version vectors name it. */
+  readonly writer: string;
+  /** Where its disposable index lives, outside the store. */
+  readonly cache: string;
+  /** Somebody named this directory, so its parent must exist: a missing one may be an unmounted disk. */
+  readonly isNamed: boolean;
+  /** The locks that are held, each as the path of its token. */
+  readonly locks: readonly string[];
+}
+
+export const FORMAT_FILE = 'store.json';
+
+function isDirectory(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) return stats !== undefined;
+  throw new NeedsError('fault', `${path} is not a directory.`, 'A store is a directory. Name another one.');
+}
+
+export function storeExists(store: Store): boolean {
+  if (isDirectory(store.root)) return true;
+  if (!store.isNamed || isDirectory(dirname(store.root))) return false;
+  throw new NeedsError(
+    'fault',
+    `The store ${store.root} cannot be reached: its parent directory is missing.`,
+    'Mount the disk, correct the path, or create the parent directory.',
+  );
+}
+
+function formatOf(root: string): number {
+  const file = join(root, FORMAT_FILE);
+  try {
+    return decodeRecord(readFileSync(file), storeSchema, '.json').format;
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return 1;
+    const hint = `Check its permissions. It should hold {"format": ${FORMAT}}.`;
+    throw new NeedsError('fault', `The store cannot be read. ${file}: ${messageOf(error)}`, hint);
+  }
+}
+
+/** Throws unless this program may read and write the store. One that does not exist yet passes. */
+export function assertUsable(store: Store): void {
+  const format = storeExists(store) ? formatOf(store.root) : FORMAT;
+  if (format <= FORMAT) return;
+  const message = `The store ${store.root} has format ${format}, newer than this program's format ${FORMAT}.`;
+  throw new NeedsError('fault', message, 'Upgrade needs on this machine. Nothing was written.');
+}
+
+export function storeAt(root: string, host: string, cacheHome: string, isNamed: boolean): Store {
+  const writer = `${host}-${fingerprint(root, 6)}`;
+  return { root, host, writer, cache: join(cacheHome, 'stores', fingerprint(root)), isNamed, locks: [] };
+}
+
+export function createRoot(store: Store): void {
+  if (!storeExists(store)) mkdirSync(store.root, { recursive: true });
+}

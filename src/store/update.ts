@@ -1,0 +1,88 @@
+import type { Stamped, Write } from '../../schemas/stamp';
+import { NeedsError } from '../domain/errors';
+import { nextWrite, successor, type Version } from '../domain/merge/stamps';
+import { encodeRecord } from './codec/records';
+import { setAside } from './conflicts';
+import type { RecordKind } from './kind';
+import { withLock } from './lock';
+import { within } from './read-files';
+import { reconcile } from './reconcile';
+import { type Damaged, Shelf } from './shelf';
+import type { Store } from './store';
+import { createFile, replaceFile } from './write-files';
+
+export type StampedKind<T extends Stamped> = RecordKind<T, Version<T>>;
+export type StampedShelf<T extends Stamped> = Shelf<T, Version<T>>;
+
+export interface Signer {
+  by: string;
+  now: number;
+  /** The new content does not build on the old, so an unreadable file is set aside instead of stopping the write. */
+  startsOver?: boolean;
+}
+
+/** Gives the next content, or nothing to leave the record as it is. */
+export type Change<T> = (current: Version<T> | undefined, write: Write) => T | undefined;
+
+export function unreadableError({ file, problem }: Damaged): NeedsError {
+  return new NeedsError(
+    'fault',
+    `${file} cannot be read: ${problem}`,
+    'Mend the file; `needs check` names each defect.',
+  );
+}
+
+/** Runs `work` on a folder as its only writer. */
+export function withShelf<T extends object, V extends T, R>(
+  store: Store,
+  kind: RecordKind<T, V>,
+  work: (shelf: Shelf<T, V>) => R,
+  folder = kind.folder,
+): R {
+  return withLock(store, folder, (locked) => work(new Shelf(locked, kind, folder)));
+}
+
+/** A new stamp covers every conflict copy, so their losers must be kept before it is written. */
+function folded<T extends Stamped>(shelf: StampedShelf<T>, name: string): StampedShelf<T> {
+  const contested = shelf.namesWithCopies();
+  if (!contested.includes(name)) return shelf;
+  for (const each of shelf.kind.collisions ? contested : [name]) reconcile([{ shelf, store: shelf.store }], each);
+  return new Shelf(shelf.store, shelf.kind, shelf.folder);
+}
+
+/** Changes one record of a shelf from `withShelf`, and gives the record as it then stands. */
+export function update<T extends Stamped>(
+  listed: StampedShelf<T>,
+  name: string,
+  signer: Signer,
+  change: Change<T>,
+): Version<T> | undefined {
+  const shelf = folded(listed, name);
+  const { store, kind } = shelf;
+  const { record, damaged } = shelf.read(name);
+  if (damaged[0] && !signer.startsOver) throw unreadableError(damaged[0]);
+  const current = record && kind.merger.prepare(record);
+  const write = nextWrite(current, store.writer, signer.now);
+  const content = change(current, write);
+  if (!content) return current;
+  const next = successor(current, content, write, { host: store.host, by: signer.by });
+  const bytes = encodeRecord(next, kind.schema, kind.extension);
+  for (const file of damaged) setAside(store, shelf.fileOf(name), file);
+  replaceFile(store, shelf.fileOf(name), bytes);
+  return next;
+}
+
+/** Writes a new record. It gives false, and writes nothing, where the name is taken. */
+export function create<T extends object, V extends T>(
+  store: Store,
+  kind: RecordKind<T, V>,
+  name: string,
+  record: T,
+): boolean {
+  const bytes = encodeRecord(record, kind.schema, kind.extension);
+  return createFile(store, within(kind.folder, name + kind.extension), bytes);
+}
+
+export function firstVersion<T extends Stamped>(store: Store, content: T, { by, now }: Signer): Version<T> {
+  return successor(undefined, content, nextWrite(undefined, store.writer, now), { host: store.host, by });
+}

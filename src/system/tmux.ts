@@ -1,0 +1,42 @@
+import { type Environment, runProgram } from './programs';
+
+/** A stopped tmux server hangs its clients. */
+const TIMEOUT_MS = 1500;
+
+export interface PanePlace {
+  paneId: string;
+  loc: string;
+  socket?: string;
+}
+
+export function tmux(socket: string | undefined, args: string[], env: Environment): ReturnType<typeof runProgram> {
+  // Without -u, tmux turns tabs and non-ASCII text into "_" under LANG=C.
+  return runProgram('tmux', ['-u', ...(socket ? ['-S', socket] : []), ...args], { env, timeoutMs: TIMEOUT_MS });
+}
+
+/** `session:window` of each pane; nothing where tmux cannot be asked. `display-message` would not tell a missing pane. */
+export function listPanes(socket: string | undefined, env: Environment): Map<string, string> | undefined {
+  const { status, stdout } = tmux(
+    socket,
+    ['list-panes', '-a', '-F', '#{pane_id} #{session_name}:#{window_index}'],
+    env,
+  );
+  if (status !== 0) return undefined;
+  const lines = stdout.split('\n').filter(Boolean);
+  return new Map(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' ') + 1)]));
+}
+
+export function socketOf(env: Environment): string | undefined {
+  return env.TMUX?.replace(/,\d+,-?\d+$/, '') || undefined;
+}
+
+export function paneIdOf(env: Environment): string | undefined {
+  return /^%\d+$/.test(env.TMUX_PANE ?? '') ? env.TMUX_PANE : undefined;
+}
+
+export function currentPane(env: Environment): PanePlace {
+  const socket = socketOf(env);
+  const paneId = paneIdOf(env);
+  if (!socket || !paneId) return { paneId: paneId ?? '%0', loc: socket || paneId ? 'unknown' : 'no-tmux' };
+  return { paneId, loc: listPanes(socket, env)?.get(paneId) ?? 'unknown', socket };
+}
