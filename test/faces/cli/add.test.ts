@@ -1,3 +1,4 @@
+import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesIn, sandbox } from '../../support/sandbox';
 
@@ -126,4 +127,25 @@ test('flags make a need, and a dry run makes none', () => {
   ]);
   expect(filesIn(box.store)).toEqual({});
   expect(box.ok(args).stdout).toMatch(/^\d{6}-\d{4}-[0-9a-f]{4}\n$/);
+});
+
+test.each([
+  { title: 'Two\nlines' },
+  { why: '一。二。三。四。' },
+  { options: [] },
+  { recommendation: '' },
+  { kind: 'other' },
+  { options: ['y', 'Y'].map((key) => ({ key, label: key, consequence: key })) },
+  { options: ['y', 'a b'].map((key) => ({ key, label: key, consequence: key })) },
+  { options: ['y', 'n'].map((key) => ({ key, label: '', consequence: key })) },
+])('the record does not admit %j', (ask) => {
+  const box = sandbox();
+  expect([2, 3]).toContain(tryAdd(box, ask).status);
+  expect(filesIn(box.store)).toEqual({});
+});
+
+test('an evidence file over 32 MiB is refused by name', () => {
+  const box = sandbox();
+  fs.truncateSync(box.write('big', ''), 32 * 2 ** 20 + 1);
+  expect(tryAdd(box, { evidence: { files: [{ path: 'big', content: 'x' }] } }).stdout).toContain('32 MiB');
 });

@@ -33,3 +33,15 @@ test('a held or stale need takes no default; wait takes a due one', () => {
   expect(box.json(['defaults']).taken).toEqual([]);
   expect(box.json(['show', stale])).toMatchObject({ status: 'open', overdue: true, evidenceState: 'stale' });
 });
+
+test('no default is taken for a withdrawn need, a broken level rule or files on another host', () => {
+  const box = sandbox();
+  const ids = [box.add(OPTIONAL).id, box.add({ ...OPTIONAL, title: 'Risky?' }).id, addEdit(box, OPTIONAL).id];
+  for (const id of ids) box.makeDue(id);
+  box.ok(['withdraw', ids[0]]);
+  box.editRecord(`needs/${ids[1]}.yaml`, (need) => {
+    need.reversible = false;
+  });
+  const { taken, left } = box.json(['defaults'], { env: { NEEDS_HOST: 'other' } });
+  expect([taken.length, left.length]).toEqual([0, 2]);
+});

@@ -27,3 +27,9 @@ test('escapes stay text, and large output survives slow and closed pipes', () =>
   for (const character of ['\x1b', '\u202e']) expect(stdout).not.toContain(character);
   expect(pipe('head -c 1').stderr).toBe('');
 });
+
+test('the demo runs and leaves the real store alone', () => {
+  const box = sandbox();
+  expect(box.ok(['demo']).stdout).toContain('needs apply');
+  expect(box.json(['list']).storeMissing).toBe(true);
+});

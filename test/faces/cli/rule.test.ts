@@ -23,3 +23,14 @@ test('an agent rules only when allowed, with a session, on the need of another',
   });
   expect(box.json(['show', id]).status).toBe('open');
 });
+
+test('an unknown key is refused; a note alone and --done are answers', () => {
+  const box = sandbox();
+  const { id } = box.add();
+  const { status, stderr } = box.run(['rule', id, 'z']);
+  expect(status).toBe(2);
+  expect(stderr).toContain('y, n');
+  expect(box.json(['rule', id, '--note', 'Neither']).ruling).toMatchObject({ key: '', note: 'Neither' });
+  const login = box.add({ kind: 'credential', options: [], recommendation: '' });
+  expect(box.json(['rule', login.id, '--done']).ruling.key).toBe('done');
+});

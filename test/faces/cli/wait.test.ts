@@ -21,3 +21,12 @@ test('a time-out exits 5, and a withdrawal 6', () => {
   box.ok(['withdraw', id]);
   expect([box.run(['wait', id]).status, box.run(['rule', id, 'y']).status]).toEqual([6, 3]);
 });
+
+test('a need with no session is asked by a caller with none, on its host and in its directory', () => {
+  const box = sandbox();
+  const { id } = box.add({}, { session: '' });
+  box.ok(['rule', id, 'y']);
+  expect(box.json(['list', '--unseen']).needs).toHaveLength(1);
+  const callers = [{ session: 's1' }, { cwd: box.home }, { env: { NEEDS_HOST: 'other' } }, {}];
+  expect(callers.map((caller) => box.run(['ack', id], caller).status)).toEqual([3, 3, 3, 0]);
+});
