@@ -1,63 +1,19 @@
-import type { Ask } from '../schemas/need';
-import { type Context, openContext } from './app/context';
-import { ackNeed } from './app/needs/ack';
-import { addNeed } from './app/needs/add';
-import { type Applied, applyNeed } from './app/needs/apply';
-import { type Defaults, takeDueDefaults } from './app/needs/defaults';
-import type { AskExtras } from './app/needs/draft-need';
-import { type ListFilter, type Listing, listNeeds } from './app/needs/list';
-import { holdNeed, ruleOnNeed } from './app/needs/rule';
-import { showNeed } from './app/needs/show';
-import { waitForNeed } from './app/needs/wait';
-import { withdrawNeed } from './app/needs/withdraw';
+import type { Side } from '../schemas/board';
+import { openContext } from './app/context';
 import { asNeedsError } from './domain/errors';
-import type { NeedView } from './domain/needs/view';
-import type { Answer } from './domain/rulings/decide';
+import { type Board, boardOf } from './faces/library/board';
+import { type Needs, needsOf } from './faces/library/needs';
+import type { Run } from './faces/library/run';
+import { type SubStates, subStatesOf } from './faces/library/substates';
 
 export { Refused } from './domain/errors';
-
-interface Waiting {
-  timeoutMs?: number;
-  signal?: AbortSignal;
-}
-
-interface Needs {
-  add(ask: Ask, options?: AskExtras & { dryRun?: boolean }): NeedView;
-  list(filter?: ListFilter): Listing;
-  show(id: string): NeedView;
-  /** `answer` is an option's key, or the parts of a ruling. */
-  rule(id: string, answer: string | Answer): NeedView;
-  hold(id: string, options?: Pick<Answer, 'note' | 'digest'>): NeedView;
-  withdraw(id: string): NeedView;
-  /** Rejects with the code `nothing-yet` on a time-out or an abort. */
-  wait(id: string, options?: Waiting): Promise<NeedView>;
-  ack(id: string): NeedView;
-  apply(id: string): Applied;
-  defaults(): Defaults;
-}
 
 interface NeedsStore {
   readonly dir: string;
   readonly needs: Needs;
-}
-
-/** Runs an operation as the command line would, and throws only our own error type. */
-type Run = <T>(operation: (context: Context) => T) => T;
-
-function needsOf(run: Run): Needs {
-  return {
-    add: (ask, options) => run((context) => addNeed(context, ask, options).view),
-    list: (filter) => run((context) => listNeeds(context, filter)),
-    show: (id) => run((context) => showNeed(context, id)),
-    rule: (id, answer) =>
-      run((context) => ruleOnNeed(context, id, typeof answer === 'string' ? { key: answer } : answer).view),
-    hold: (id, options) => run((context) => holdNeed(context, id, options).view),
-    withdraw: (id) => run((context) => withdrawNeed(context, id)),
-    wait: async (id, options) => run((context) => waitForNeed(context, id, options)),
-    ack: (id) => run((context) => ackNeed(context, id)),
-    apply: (id) => run((context) => applyNeed(context, id)),
-    defaults: () => run(takeDueDefaults),
-  };
+  readonly substates: SubStates;
+  /** One board: `name`, else `NEEDS_BOARD`, else `main`. The person's script may work on it as the flow. */
+  board(name?: string, options?: { as?: Side }): Board;
 }
 
 /** Opens a store: `dir`, or else the one that the command line would use. The caller is found in the same way too. */
@@ -72,5 +28,10 @@ export function openStore(dir?: string): NeedsStore {
       throw asNeedsError(error);
     }
   };
-  return { dir: root, needs: needsOf(run) };
+  return {
+    dir: root,
+    needs: needsOf(run),
+    substates: subStatesOf(run),
+    board: (name, options) => boardOf(run, name, options?.as),
+  };
 }

@@ -1,6 +1,6 @@
 import { fingerprint } from '../domain/hash';
 import type { Extension } from './codec/records';
-import { readBytes } from './read-files';
+import { listFolder, readBytes } from './read-files';
 import type { Damaged } from './shelf';
 import type { Store } from './store';
 import { createFile, moveFile, uniqueWord } from './write-files';
@@ -29,4 +29,21 @@ export function setAside(store: Store, recordFile: string, { file, bytes }: Dama
   const place = placeFor(recordFile, 'unreadable', fingerprint(uniqueWord(), 12));
   moveFile(store, file, place);
   return place;
+}
+
+export interface Kept {
+  /** Its own path in the store. */
+  file: string;
+  /** The name of the record that it was a version of. */
+  name: string;
+  fate: Fate;
+}
+
+/** What is kept for the records of one folder. */
+export function keptIn(store: Store, folder: string): Kept[] {
+  const place = folder === '' ? CONFLICTS : `${CONFLICTS}/${folder}`;
+  return listFolder(store, place).flatMap((file) => {
+    const [, name, fate] = /^([^.]+)\.(lost|unreadable)-.*\.(?:yaml|json)$/.exec(file) ?? [];
+    return name ? [{ file: `${place}/${file}`, name, fate: fate as Fate }] : [];
+  });
 }

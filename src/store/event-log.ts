@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, writeSync } from 'node:fs';
-import { fingerprint } from '../domain/hash';
 import { withLock } from './lock';
 import { hasFolder, pathOf, readBytes } from './read-files';
+import { safeName } from './safe-name';
 import type { Store } from './store';
 import { ensureFolder, moveFile } from './write-files';
 
@@ -11,8 +11,7 @@ const APPEND =
   constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 function folderOf({ host }: Store): string {
-  const safe = host.toLowerCase().replace(/[^a-z0-9-]+/g, '-');
-  return `events/${safe === host && host.length <= 64 ? host : `${safe.slice(0, 32)}-${fingerprint(host, 6)}`}`;
+  return `events/${safeName(host)}`;
 }
 
 export function logFiles(store: Store): [previous: string, current: string] {

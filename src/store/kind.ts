@@ -3,11 +3,16 @@ import type { Problem } from '../domain/errors';
 import type { Collisions } from '../domain/merge/collisions';
 import type { Merger } from '../domain/merge/merger';
 import type { Extension } from './codec/records';
+import { listFolder } from './read-files';
+import { SAFE_NAME } from './safe-name';
+import type { Store } from './store';
 
 /** All that the store knows of one kind of record. Reading, writing, checking and sync are written once over this. */
 export interface RecordKind<T extends object = object, V extends T = T> {
   /** Its folder; empty for a record at the top of the store. */
   folder: string;
+  /** Its records lie one level down, in a folder for each group. */
+  isGrouped?: boolean;
   extension: Extension;
   /** A pattern for a record's name. Any other file that begins with a name is a sync tool's copy of that record. */
   name: string;
@@ -18,4 +23,13 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   collisions?: Collisions<V>;
   /** What `needs check` holds against a record that can still be read and shown. */
   defectsOf?(record: T): Problem[];
+}
+
+export function foldersOf(
+  { folder, isGrouped }: Pick<RecordKind, 'folder' | 'isGrouped'>,
+  stores: readonly Store[],
+): string[] {
+  if (!isGrouped) return [folder];
+  const groups = stores.flatMap((store) => listFolder(store, folder)).filter((name) => SAFE_NAME.test(name));
+  return [...new Set(groups)].sort().map((group) => `${folder}/${group}`);
 }

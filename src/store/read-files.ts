@@ -80,3 +80,9 @@ export function signatureOf(store: Store, file: string): string {
 export function isUnchanged(before: string | undefined, after: string): boolean {
   return before === after && after !== UNSETTLED;
 }
+
+/** As `signatureOf`, for a file that is only ever replaced: its new inode tells even a change within one tick. */
+export function stateOfFile(store: Store, file: string): string {
+  const stats = lstatSync(pathOf(store, file), NO_THROW);
+  return stats ? `${stats.ino}.${stats.size}.${stats.ctimeMs}` : MISSING;
+}

@@ -1,3 +1,4 @@
+import { NeedsError } from '../domain/errors';
 import { same } from '../domain/merge/merger';
 import { encodeRecord } from './codec/records';
 import { keepVersion, setAside } from './conflicts';
@@ -5,7 +6,7 @@ import type { RecordKind } from './kind';
 import { settle } from './settle';
 import type { Shelf, Versions } from './shelf';
 import type { Store } from './store';
-import { removeFile, replaceFile } from './write-files';
+import { createFile, removeFile, replaceFile } from './write-files';
 
 /** One directory's part in a merge: what it holds, and the locked store to write through. */
 export interface Side<T extends object, V extends T> {
@@ -41,6 +42,14 @@ function isUntouched(all: Readable<object>): boolean {
   return all.every(({ record }) => !('stamp' in record) && same(record, all[0]?.record));
 }
 
+function takenMeanwhile(file: string): NeedsError {
+  return new NeedsError(
+    'fault',
+    `${file} appeared while it was being merged. Nothing is lost.`,
+    'Run the command again.',
+  );
+}
+
 /** Brings one side to the merged record. The copies go last: until then they may be all that holds a change. */
 function bringInLine<T extends object>(
   store: Store,
@@ -55,7 +64,10 @@ function bringInLine<T extends object>(
   const copies = [...found.readable, ...found.damaged].filter((version) => version.file !== file);
   if (!dryRun) {
     for (const damaged of found.damaged) setAside(store, file, damaged);
-    if (mustWrite) replaceFile(store, file, merged.bytes);
+    const isNew = !own && !found.damaged.some((damaged) => damaged.file === file);
+    // An add takes no lock, and may have drawn this name just now. The next sync parts the two.
+    if (isNew && !createFile(store, file, merged.bytes)) throw takenMeanwhile(file);
+    if (!isNew && mustWrite) replaceFile(store, file, merged.bytes);
     for (const copy of copies) removeFile(store, copy.file);
   }
   return [

@@ -8,6 +8,7 @@ import { snapshot } from '../../store/need-index';
 import type { Unreadable } from '../../store/shelf';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context';
+import { type PeerReport, syncStore } from '../sync/sync';
 import { findCase, withCase } from './find';
 import { recordRuling } from './record-ruling';
 import { evidenceStateHere } from './show';
@@ -58,4 +59,14 @@ export function takeDueDefaults(context: Context): Defaults {
     else report.taken.push({ id, title, key: found.need.default });
   }
   return report;
+}
+
+/** The person may have ruled on another machine. A peer that cannot be reached must not strand the asker, though. */
+export function tryPeers(context: Context): PeerReport[] {
+  return context.config.peers.length > 0 ? syncStore(context).peers.filter(({ error }) => error) : [];
+}
+
+export function takeDefaults(context: Context): Defaults & { unreachable: string[] } {
+  const unreachable = tryPeers(context).map(({ dir }) => dir);
+  return { ...takeDueDefaults(context), unreachable };
 }

@@ -7,7 +7,7 @@ import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import { type WaitOptions, waitFor } from '../../store/watch';
 import type { Context } from '../context';
 import { acknowledgementOf, recordSeen } from './ack';
-import { obstacleToDefault, takeDefault } from './defaults';
+import { obstacleToDefault, takeDefault, tryPeers } from './defaults';
 import { findCase, type NeedRef } from './find';
 import { present } from './show';
 
@@ -24,6 +24,7 @@ function outcomeOf(context: Context, ref: NeedRef): Case | undefined {
   if (standingOf(found).status !== 'open') return found;
   const isDue = found.need.decideBy !== '' && millis(found.need.decideBy) <= context.now();
   if (!isDue || obstacleToDefault(context, found)) return undefined;
+  tryPeers(context);
   takeDefault(context, found);
   const after = findCase(context, ref);
   return standingOf(after).status === 'open' ? undefined : after;

@@ -51,12 +51,15 @@ export function versionOf<T extends Stamped>(record: T, onHandEdit: (record: T, 
   return successor(record, onHandEdit(record, write), write, { host: stamp?.host ?? '', by: 'hand' });
 }
 
-export function hasSeen(version: Version<unknown>, write: Pick<Write, 'writer' | 'revision'>): boolean {
-  return (version.stamp.vector[write.writer] ?? 0) >= write.revision;
+/** The time matters only where a store was wiped and its writer began to count again. */
+export function hasSeen({ stamp }: Version<unknown>, write: Write): boolean {
+  return (stamp.vector[write.writer] ?? 0) >= write.revision && millis(stamp.at) >= millis(write.at);
 }
 
 function hasSeenAll(version: Version<unknown>, other: Version<unknown>): boolean {
-  return Object.entries(other.stamp.vector).every(([writer, revision]) => hasSeen(version, { writer, revision }));
+  return Object.entries(other.stamp.vector).every(
+    ([writer, revision]) => (version.stamp.vector[writer] ?? 0) >= revision,
+  );
 }
 
 /** True where `version` was made after seeing `other`. */

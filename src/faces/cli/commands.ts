@@ -23,7 +23,14 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     withdraw: ['Close an open need', () => require('./commands/withdraw')],
     restamp: ['Write your present pane and session on a need', () => require('./commands/restamp')],
   },
+  'For both:': {
+    board: ['Read and write the lines that should not stop a turn', () => require('./commands/board')],
+    substates: ['Split "needs you" into columns of your own', () => require('./commands/substates')],
+    events: ["Print this host's log of events", () => require('./commands/events')],
+  },
   'Upkeep:': {
+    sync: ['Reconcile this store with other directories', () => require('./commands/sync')],
+    conflicts: ['Show the versions that lost to a concurrent change', () => require('./commands/conflicts')],
     defaults: ['Take the default of each need that is past its deadline', () => require('./commands/defaults')],
     check: ['Check every record against its schema and rules', () => require('./commands/check')],
     config: ['Show the settings in force, and where each came from', () => require('./commands/config')],

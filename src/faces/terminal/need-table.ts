@@ -56,3 +56,7 @@ export function needTable(rows: readonly NeedRow[], { colours, width, now }: Loo
   const [heading = '', ...lines] = table(columns, rows, width);
   return [colours.dim(heading), ...lines];
 }
+
+export function columnHeading(name: string, count: number, { colours }: Look): string {
+  return `${colours.bold(colours.yellow(visible(name)))} ${colours.dim(`(${count})`)}`;
+}

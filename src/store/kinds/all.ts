@@ -1,9 +1,11 @@
-import type { RecordKind } from '../kind';
+import { foldersOf, type RecordKind } from '../kind';
 import type { Store } from '../store';
+import { LINES } from './board';
 import { NEEDS, RULINGS } from './needs';
+import { SUBSTATES } from './substates';
 
 /** Rulings come before needs, so that a sync which is cut short never leaves a need looking unanswered. */
-const KINDS: RecordKind[] = [RULINGS, NEEDS];
+const KINDS: RecordKind[] = [RULINGS, NEEDS, SUBSTATES, LINES];
 
 export interface Folder {
   kind: RecordKind;
@@ -11,6 +13,6 @@ export interface Folder {
 }
 
 /** Every folder of records that any of the stores has, or may have. */
-export function everyFolder(..._stores: Store[]): Folder[] {
-  return KINDS.map((kind) => ({ kind, folder: kind.folder }));
+export function everyFolder(...stores: Store[]): Folder[] {
+  return KINDS.flatMap((kind) => foldersOf(kind, stores).map((folder) => ({ kind, folder })));
 }

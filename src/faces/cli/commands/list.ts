@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
 import type { Look } from '../../terminal/colours';
-import { needTable, plural } from '../../terminal/need-table';
+import { sections } from '../../terminal/need-lines';
+import { columnHeading, needTable, plural } from '../../terminal/need-table';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { tellGaps } from '../notices';
@@ -14,7 +15,13 @@ function emptyLine({ unreadable }: Listing, isFiltered: boolean): string {
 function draw(listing: Listing, filter: ListFilter, look: Look): string[] {
   if (listing.storeMissing) return [];
   if (listing.needs.length === 0) return [emptyLine(listing, Object.keys(filter).length > 0)];
-  return needTable(listing.needs, look);
+  const [heading = '', ...lines] = needTable(listing.needs, look);
+  if (!listing.columns) return [heading, ...lines];
+  const groups = [...listing.columns, { id: undefined, name: 'Closed' }].map(({ id, name }) => {
+    const own = lines.filter((_, index) => listing.needs[index]?.subState === id);
+    return id === undefined && own.length === 0 ? [] : [columnHeading(name, own.length, look), ...own];
+  });
+  return [heading, ...sections(...groups)];
 }
 
 export function define(command: Command, cli: Cli): void {

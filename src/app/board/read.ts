@@ -1,0 +1,77 @@
+import { type Line, SIDES, type Side } from '../../../schemas/board';
+import { linesUp, nameForNewLine, type Placed } from '../../domain/board/layout';
+import { checkedName, checkedWord, type Item, itemOf } from '../../domain/board/line';
+import { Refused } from '../../domain/errors';
+import { foldersOf } from '../../store/kind';
+import { boardFolder, LINES } from '../../store/kinds/board';
+import { readSteadily } from '../../store/read-steadily';
+import { type Damaged, type Unreadable, unreadableOf } from '../../store/shelf';
+import { unreadableError } from '../../store/update';
+import type { Context } from '../context';
+
+/** One board, as one side works on it. */
+export interface Board {
+  context: Context;
+  name: string;
+  folder: string;
+  side: Side;
+}
+
+export interface BoardChoice {
+  board?: string | undefined;
+  as?: string | undefined;
+}
+
+export interface Lines {
+  records: Map<string, Line>;
+  damaged: Damaged[];
+}
+
+export function openBoard(context: Context, { board, as }: BoardChoice = {}): Board {
+  const name = checkedName(board ?? (context.env.NEEDS_BOARD || 'main'), 'board name');
+  const own: Side = context.caller.role === 'agent' ? 'flow' : 'user';
+  const side = as === undefined ? own : checkedWord(as, SIDES, 'The side');
+  if (own === 'flow' && side === 'user')
+    throw new Refused('An agent is the flow, and cannot write as the user.', 'Leave out --as.');
+  return { context, name, folder: boardFolder(name), side };
+}
+
+export function itemAt({ line, key }: Placed): Item {
+  return { ...itemOf(line), key };
+}
+
+export function readLines({ context, folder }: Board): Lines {
+  return readSteadily(context.store, LINES, folder);
+}
+
+/** The line that is up under `key`. It throws where that line's file may be one that cannot be read. */
+export function findLine({ records, damaged }: Lines, key: string): Placed | undefined {
+  const found = linesUp(records).find((placed) => placed.key === key);
+  const own = found ? undefined : damaged.find(({ file }) => file.includes(nameForNewLine(records, key)));
+  if (own) throw unreadableError(own);
+  return found;
+}
+
+export function heldItem(board: Board, key: string): Item | null {
+  const lines = readLines(board);
+  const found = findLine(lines, checkedName(key, 'key'));
+  if (!found) for (const { file, problem } of lines.damaged) board.context.warn(`Unreadable: ${file}: ${problem}`);
+  return found ? itemAt(found) : null;
+}
+
+export function boardItems(board: Board): { items: Item[]; unreadable: Unreadable[] } {
+  const { records, damaged } = readLines(board);
+  return { items: linesUp(records).map(itemAt), unreadable: damaged.map(unreadableOf) };
+}
+
+export type BoardRow = Item & { board: string };
+
+export function everyBoard({ store }: Context): { rows: BoardRow[]; unreadable: Unreadable[] } {
+  const boards = foldersOf(LINES, [store]).map((folder) => readSteadily(store, LINES, folder));
+  return {
+    rows: boards.flatMap(({ records }) =>
+      linesUp(records).map((placed) => ({ board: placed.line.board, ...itemAt(placed) })),
+    ),
+    unreadable: boards.flatMap(({ damaged }) => damaged.map(unreadableOf)),
+  };
+}

@@ -1,0 +1,63 @@
+import { linesUp } from '../../domain/board/layout';
+import type { Item } from '../../domain/board/line';
+import { messageOf } from '../../domain/errors';
+import { same } from '../../domain/merge/merger';
+import { watchPaths } from '../../store/watch';
+import { type Board, itemAt, readLines } from './read';
+
+export interface Movement extends Item {
+  board: string;
+  dropped: boolean;
+  /** The key that the line had before a move. */
+  movedFrom?: string;
+}
+
+export interface BoardWatch {
+  /** Looks now, without waiting for the next poll. */
+  look(): void;
+  stop(): void;
+}
+
+type Items = Map<string, Item>;
+
+/** A line whose file cannot be read just now stays as it was: it has not been dropped. */
+function itemsOf(board: Board, before: Items): Items {
+  const { records, damaged } = readLines(board);
+  const kept = [...before].filter(([name]) => !records.has(name) && damaged.some(({ file }) => file.includes(name)));
+  return new Map([...kept, ...linesUp(records).map((placed): [string, Item] => [placed.name, itemAt(placed)])]);
+}
+
+function movements(board: string, before: Items, after: Items): Movement[] {
+  const dropped = [...before]
+    .filter(([name]) => !after.has(name))
+    .map(([, item]) => ({ board, ...item, dropped: true }));
+  const written = [...after].flatMap(([name, item]) => {
+    const old = before.get(name);
+    return same(old, item)
+      ? []
+      : [{ board, ...item, dropped: false, ...(old && old.key !== item.key && { movedFrom: old.key }) }];
+  });
+  return [...dropped, ...written];
+}
+
+/** Calls `watcher` whenever a line moves, by whatever process or sync. A watcher that throws harms nothing. */
+export function watchBoard(board: Board, watcher: (movement: Movement) => unknown): BoardWatch {
+  const { store, warn } = board.context;
+  let items = itemsOf(board, new Map());
+  let trouble = '';
+  const tell = async (movement: Movement): Promise<unknown> => watcher(movement);
+  const look = (): void => {
+    const before = items;
+    try {
+      items = itemsOf(board, before);
+      trouble = '';
+    } catch (error) {
+      if (trouble !== messageOf(error)) warn(`The board cannot be watched just now: ${messageOf(error)}`);
+      trouble = messageOf(error);
+    }
+    for (const movement of movements(board.name, before, items)) {
+      tell(movement).catch((error) => warn(`A board watcher threw: ${messageOf(error)}`));
+    }
+  };
+  return { look, stop: watchPaths(store, () => [board.folder], look) };
+}

@@ -1,0 +1,135 @@
+import type { Line } from '../../../schemas/board';
+import type { Write } from '../../../schemas/stamp';
+import { linesUp, nameForNewLine } from '../../domain/board/layout';
+import {
+  assertFits,
+  assertMayWrite,
+  checkedName,
+  emptyLine,
+  type Item,
+  itemOf,
+  type PutOptions,
+  withEntry,
+  withoutFirstEntry,
+  withValue,
+} from '../../domain/board/line';
+import { NeedsError, Refused } from '../../domain/errors';
+import { timeAfter } from '../../domain/time';
+import { LINES } from '../../store/kinds/board';
+import { type StampedShelf, update, withShelf } from '../../store/update';
+import { type WaitOptions, waitFor } from '../../store/watch';
+import { announce } from '../events/announce';
+import { type Board, findLine, type Lines, readLines } from './read';
+
+type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
+/** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
+type Edit = (line: Line, write: Write, lines: Lines) => Line | undefined;
+
+const MOST_KEY_IN_EVENT = 200;
+
+/** Makes the keys that twins are shown under their own, or dropping one line would hand its key to the other. */
+function nameTwins({ context, side }: Board, shelf: StampedShelf<Line>, lines: Lines): void {
+  for (const { name, key } of linesUp(lines.records).filter(({ key, line }) => key !== line.key)) {
+    update(shelf, name, { by: side, now: context.now() }, (current) => current && { ...current, key });
+  }
+}
+
+/** One change is one write of one file, under the board's lock. It gives nothing where nothing was written. */
+function change(board: Board, action: Action, typedKey: string, edit: Edit): Line | undefined {
+  const { context, side } = board;
+  const key = checkedName(typedKey, 'key');
+  const creates = action === 'put' || action === 'push';
+  if (!creates && !findLine(readLines(board), key)) return undefined;
+  const work = (shelf: StampedShelf<Line>): Line | undefined => {
+    const lines = shelf.readAll();
+    const found = findLine(lines, key);
+    if (!found && !creates) return undefined;
+    if (found) assertMayWrite(found.line, side);
+    nameTwins(board, shelf, lines);
+    const places = [...lines.records.values()].map(({ placedAt }) => placedAt);
+    let next: Line | undefined;
+    const name = found?.name ?? nameForNewLine(lines.records, key);
+    const written = update(shelf, name, { by: side, now: context.now() }, (current, write) => {
+      const line =
+        found && current ? current : emptyLine(board.name, key, side, timeAfter(context.now(), places), write);
+      next = edit({ ...line, by: side }, write, lines);
+      if (next && creates) assertFits(next);
+      return next;
+    });
+    return next && written;
+  };
+  const line = withShelf(context.store, LINES, work, board.folder);
+  if (line)
+    announce(context, 'board.changed', {
+      board: board.name,
+      key: line.key.slice(0, MOST_KEY_IN_EVENT),
+      action,
+      by: side,
+    });
+  return line;
+}
+
+export function noSuchLine(board: Board, key: string): NeedsError {
+  return new NeedsError(
+    'not-found',
+    `The board ${board.name} has no line "${key}".`,
+    '`needs board items` shows its lines.',
+  );
+}
+
+function checkedText(text: unknown, what: string): string {
+  if (typeof text === 'string') return text;
+  throw new NeedsError('usage', `The ${what} must be text.`, 'Pass a string.');
+}
+
+export function putLine(board: Board, key: string, value: string, options: PutOptions = {}): Item {
+  const text = checkedText(value, 'value');
+  return itemOf(change(board, 'put', key, (line, write) => withValue(line, text, write, options)) as Line);
+}
+
+export function pushEntry(board: Board, key: string, text: string): Item {
+  if (checkedText(text, 'entry').trim() === '')
+    throw new NeedsError('usage', 'The entry is empty.', 'Give it some text.');
+  return itemOf(change(board, 'push', key, (line, write) => withEntry(line, text, write)) as Line);
+}
+
+export function popEntry(board: Board, key: string): string | undefined {
+  let entry: string | undefined;
+  change(board, 'pop', key, (line) => {
+    const taken = withoutFirstEntry(line);
+    entry = taken?.entry;
+    return taken?.rest;
+  });
+  return entry;
+}
+
+export function popWhenThere(board: Board, key: string, options: WaitOptions): Promise<string | undefined> {
+  const attempt = (): string | undefined => {
+    // Looks before it locks, so that an idle wait leaves the store alone.
+    const line = findLine(readLines(board), checkedName(key, 'key'))?.line;
+    if (line) assertMayWrite(line, board.side);
+    return line && withoutFirstEntry(line) && popEntry(board, key);
+  };
+  return waitFor(board.context.store, [board.folder], attempt, options);
+}
+
+/** Gives false where there was no such line. */
+export function dropLine(board: Board, key: string): boolean {
+  return change(board, 'drop', key, (line, write) => ({ ...withValue(line, '', write), dropped: true })) !== undefined;
+}
+
+export function moveLine(board: Board, key: string, typedTo: string): Item {
+  const to = checkedName(typedTo, 'key');
+  const moved = change(board, 'move', key, (line, _write, lines) => {
+    if (to !== line.key && findLine(lines, to)) {
+      throw new Refused(
+        `The line "${to}" exists, and a move never overwrites one.`,
+        'Drop it first, or pick another key.',
+      );
+    }
+    assertFits({ ...line, key: to });
+    return { ...line, key: to };
+  });
+  if (!moved) throw noSuchLine(board, key);
+  return itemOf(moved);
+}

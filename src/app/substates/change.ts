@@ -1,0 +1,38 @@
+import type { SubStateSet } from '../../../schemas/substates';
+import { Refused } from '../../domain/errors';
+import { applyChange, type ChangedSet, type SetChange, startsOver } from '../../domain/substates/changes';
+import { SUBSTATES } from '../../store/kinds/substates';
+import { Shelf } from '../../store/shelf';
+import { unreadableError, update, withShelf } from '../../store/update';
+import type { Context } from '../context';
+import { announce, passGate } from '../events/announce';
+import { type SetView, setViewOf } from './read';
+
+function planned(current: SubStateSet | undefined, change: SetChange, ifRevision: number | undefined): ChangedSet {
+  const { revision, states } = setViewOf(current);
+  if (ifRevision !== undefined && ifRevision !== revision) {
+    const message = `The set is at revision ${revision}, not ${ifRevision}: it has changed since you read it.`;
+    throw new Refused(message, 'Read it again with `substates show`, then make the change.');
+  }
+  return applyChange(states, change);
+}
+
+export function changeSet(context: Context, change: SetChange, ifRevision?: number): SetView {
+  const { store, caller } = context;
+  const signer = { by: caller.role, now: context.now(), startsOver: startsOver(change) };
+  // Once without the lock, so that a refused change does not even create the store.
+  const { record, damaged } = new Shelf(store, SUBSTATES).read(SUBSTATES.name);
+  if (!record && damaged[0] && !signer.startsOver) throw unreadableError(damaged[0]);
+  const plan = planned(record, change, ifRevision);
+  passGate(context, 'before:substates.change', () => ({ ...plan, by: caller.role }));
+  const set = withShelf(store, SUBSTATES, (shelf) =>
+    update(shelf, SUBSTATES.name, { ...signer, now: context.now() }, (current) => ({
+      ...current,
+      ...planned(shelf.read(SUBSTATES.name).record, change, ifRevision),
+    })),
+  );
+  const view = setViewOf(set);
+  const states = view.states.map(({ id }) => id);
+  announce(context, 'substates.changed', { revision: view.revision, change: view.change, states, by: caller.role });
+  return view;
+}

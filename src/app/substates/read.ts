@@ -1,0 +1,31 @@
+import type { SubState, SubStateSet } from '../../../schemas/substates';
+import { shownStamp } from '../../domain/merge/stamps';
+import { SUBSTATES } from '../../store/kinds/substates';
+import { Shelf, type Unreadable, unreadableOf } from '../../store/shelf';
+import { unreadableError } from '../../store/update';
+import type { Context } from '../context';
+
+export interface SetView {
+  /** 0 where there has never been a set. */
+  revision: number;
+  stamp: { at: string; host: string; by: string } | null;
+  change: string | null;
+  states: SubState[];
+}
+
+export function setViewOf(set: SubStateSet | undefined): SetView {
+  const stamp = set?.stamp ? shownStamp(set.stamp) : null;
+  return { revision: set?.revision ?? 0, stamp, change: set?.change ?? null, states: set?.states ?? [] };
+}
+
+/** For those who only sort by the set: one that cannot be read counts as none, and is named. */
+export function statesInForce({ store }: Context): { states: SubState[]; unreadable: Unreadable[] } {
+  const { record, damaged } = new Shelf(store, SUBSTATES).read(SUBSTATES.name);
+  return { states: record?.states ?? [], unreadable: damaged.map(unreadableOf) };
+}
+
+export function showSet({ store }: Context): SetView {
+  const { record, damaged } = new Shelf(store, SUBSTATES).read(SUBSTATES.name);
+  if (!record && damaged[0]) throw unreadableError(damaged[0]);
+  return setViewOf(record);
+}

@@ -1,0 +1,49 @@
+import { rmSync } from 'node:fs';
+import { messageOf } from '../../domain/errors';
+import { redact } from '../../domain/text/secrets';
+import { decodeRecord } from '../../store/codec/records';
+import { writeYaml } from '../../store/codec/write-yaml';
+import { type Fate, type Kept, keptIn } from '../../store/conflicts';
+import { everyFolder } from '../../store/kinds/all';
+import { pathOf, readBytes } from '../../store/read-files';
+import { Shelf } from '../../store/shelf';
+import type { Context } from '../context';
+
+export interface Conflict {
+  /** The record, and where its losing version is kept. */
+  record: string;
+  file: string;
+  fate: Fate;
+  /** `null` where it cannot be read, and `problem` then says why. */
+  loser: object | null;
+  problem: string | null;
+  winner: object | null;
+}
+
+function conflictOf(shelf: Shelf<object>, { file, name, fate }: Kept): Conflict {
+  const known = { record: shelf.fileOf(name), file, fate, winner: shelf.read(name).record ?? null };
+  try {
+    const bytes = readBytes(shelf.store, file) ?? Buffer.alloc(0);
+    return { ...known, loser: decodeRecord(bytes, shelf.kind.schema, shelf.kind.extension), problem: null };
+  } catch (error) {
+    return { ...known, loser: null, problem: redact(messageOf(error)) };
+  }
+}
+
+/** Each version that lost to a concurrent change, beside the record as it stands. `clear` then removes them. */
+export function listConflicts({ store }: Context, { clear = false } = {}): Conflict[] {
+  const conflicts = everyFolder(store).flatMap(({ kind, folder }) => {
+    const kept = keptIn(store, folder);
+    const shelf = kept.length > 0 ? new Shelf(store, kind, folder) : undefined;
+    return shelf ? kept.map((each) => conflictOf(shelf, each)) : [];
+  });
+  if (clear) for (const { file } of conflicts) rmSync(pathOf(store, file), { recursive: true, force: true });
+  return conflicts;
+}
+
+/** A version as a person reads it: its content, without the bookkeeping of merges. */
+export function readableForm(record: object): string {
+  const { stamp, revision, lastEdit, put, placedAt, pushed, ...content } = record as Record<string, unknown>;
+  const entries = Array.isArray(pushed) && pushed.length > 0 ? pushed.map(({ text }) => text) : undefined;
+  return writeYaml({ ...content, pushed: entries });
+}

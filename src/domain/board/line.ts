@@ -1,0 +1,87 @@
+import { type Line, OWNERS, type Owner, type Side } from '../../../schemas/board';
+import { LIMITS } from '../../../schemas/limits';
+import type { Write } from '../../../schemas/stamp';
+import { NeedsError, Refused } from '../errors';
+import { nearest } from '../text/nearest';
+
+export interface Item {
+  key: string;
+  value: string;
+  about: string;
+  whose: Owner;
+  at: string;
+  by: Side;
+}
+
+function wholeValue({ value, pushed }: Line): string {
+  return [...(value === '' ? [] : [value]), ...pushed.map(({ text }) => text)].join('\n');
+}
+
+export function itemOf(line: Line): Item {
+  const { key, about, whose, by } = line;
+  return { key, value: wholeValue(line), about, whose, at: line.stamp?.at ?? line.placedAt, by };
+}
+
+/** A key, or the name of a board. */
+export function checkedName(text: string, what: 'key' | 'board name'): string {
+  const name = typeof text === 'string' ? text.trim() : '';
+  if (name !== '' && !/[\n\r\u0085\u2028\u2029]/.test(name)) return name;
+  throw new NeedsError('usage', `A ${what} must be one line of text, and not empty.`, 'Use a short one, such as todo.');
+}
+
+export function checkedWord<Word extends string>(text: string, words: readonly Word[], what: string): Word {
+  const word = words.find((each) => each === text.trim().toLowerCase());
+  if (word) return word;
+  const message = `${what} "${text}" is not one of ${words.join(', ')}.`;
+  throw new NeedsError('usage', message, `Did you mean "${nearest(text, words)}"?`);
+}
+
+export function assertMayWrite(line: Line, side: Side): void {
+  if (line.whose === 'both' || line.whose === side) return;
+  const message = `The line "${line.key}" is the ${line.whose}'s, and the ${side} may not write it.`;
+  throw new Refused(message, 'Read it, and write on a line of your own.');
+}
+
+export function assertFits(line: Line): void {
+  if (
+    Buffer.byteLength(wholeValue(line)) <= LIMITS.boardLineBytes &&
+    Buffer.byteLength(line.key + line.about) <= LIMITS.boardLineBytes
+  )
+    return;
+  const message = 'The line would be over the limit of 256 KiB in a board line.';
+  throw new NeedsError('usage', message, 'Keep long text in a file, and put its path on the board.');
+}
+
+export function emptyLine(board: string, key: string, by: Side, placedAt: string, write: Write): Line {
+  const put = { ...write, popped: 0 };
+  return { board, key, value: '', pushed: [], about: '', whose: 'both', by, dropped: false, placedAt, put };
+}
+
+export interface PutOptions {
+  about?: string | undefined;
+  whose?: string | undefined;
+}
+
+export function withValue(line: Line, value: string, write: Write, { about, whose }: PutOptions = {}): Line {
+  const owner = whose === undefined ? line.whose : checkedWord(whose, OWNERS, 'The owner');
+  return { ...line, value, pushed: [], put: { ...write, popped: 0 }, about: about ?? line.about, whose: owner };
+}
+
+export function withEntry(line: Line, text: string, write: Write): Line {
+  return { ...line, pushed: [...line.pushed, { text, ...write }] };
+}
+
+/** Each line of what was put is an entry, and so is each pushed text, however many lines it has. */
+export function withoutFirstEntry(line: Line): { entry: string; rest: Line } | undefined {
+  const lines = line.value.split('\n');
+  const at = lines.findIndex((text) => text.trim() !== '');
+  if (at >= 0) {
+    const put = { ...line.put, popped: line.put.popped + at + 1 };
+    return {
+      entry: (lines[at] as string).replace(/\r$/, ''),
+      rest: { ...line, value: lines.slice(at + 1).join('\n'), put },
+    };
+  }
+  const [first, ...pushed] = line.pushed;
+  return first && { entry: first.text, rest: { ...line, pushed } };
+}

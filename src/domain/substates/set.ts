@@ -1,0 +1,105 @@
+import * as z from 'zod/mini';
+import { LIMITS } from '../../../schemas/limits';
+import type { Kind } from '../../../schemas/need';
+import { type SubState, type SubStateInput, subStateInputSchema, subStateSetSchema } from '../../../schemas/substates';
+import { NeedsError, type Problem, Refused } from '../errors';
+import { conform, isMapping } from '../shape/conform';
+import { onePerField, validate } from '../shape/validate';
+import { findSecret, redact } from '../text/secrets';
+
+export const PRESET: SubState[] = [
+  {
+    id: 'decision',
+    name: 'Needs a decision',
+    description: 'An answer typed in reply is enough: a choice, an approval, a confirmation or a missing fact.',
+    parent: 'waiting',
+  },
+  {
+    id: 'act',
+    name: 'Needs you to act',
+    description:
+      'The person must go and do something elsewhere: log in, add a key, run a command or try it on a device.',
+    parent: 'waiting',
+    kinds: ['credential'],
+  },
+];
+
+/** The first column that lists the kind, else the default. */
+export function columnOfKind(states: readonly SubState[], kind: Kind): string | undefined {
+  return (states.find(({ kinds }) => kinds?.includes(kind)) ?? states[0])?.id;
+}
+
+function idFrom(name: string, taken: ReadonlySet<string>): string {
+  const letters = name
+    .slice(0, 200)
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f']/g, '');
+  const words = letters
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean)
+    .join('-');
+  const stem = /^[a-z]/.test(words) ? words : `state-${words}`;
+  for (let number = 1; ; number++) {
+    const ending = number === 1 ? '' : `-${number}`;
+    const id = stem.slice(0, 32 - ending.length).replace(/-$/, '') + ending;
+    if (!taken.has(id)) return id;
+  }
+}
+
+function completed(inputs: readonly SubStateInput[]): SubState[] {
+  const taken = new Set(inputs.map(({ id }) => id?.trim() ?? ''));
+  return inputs.map(({ id, name = '', description = '', kinds = [] }) => {
+    const own = id?.trim() || idFrom(name, taken);
+    taken.add(own);
+    const state = { id: own, name: name.trim(), description: description.trim(), parent: 'waiting' } as const;
+    return kinds.length > 0 ? { ...state, kinds: [...new Set(kinds)] } : state;
+  });
+}
+
+export function repeatsIn(states: readonly SubState[]): Problem[] {
+  return (['id', 'name'] as const).flatMap((key) =>
+    states.flatMap((state, at) => {
+      const first = states.findIndex((other) => other[key].toLowerCase() === state[key].toLowerCase());
+      const problem = { rule: 'schema', field: `states[${at}].${key}`, message: `"${state[key]}" is used twice` };
+      return first < at ? [{ ...problem, mend: `Give each sub-state its own ${key}.` }] : [];
+    }),
+  );
+}
+
+function secretsIn(states: readonly SubState[]): Problem[] {
+  return states.flatMap((state, at) =>
+    (['id', 'name', 'description'] as const).flatMap((key) => {
+      const secret = findSecret(state[key]);
+      const mend = 'Take it out: the set is synced, and sent to the classifier.';
+      return secret
+        ? [{ rule: 'noSecrets', field: `states[${at}].${key}`, message: `holds what looks like ${secret.what}`, mend }]
+        : [];
+    }),
+  );
+}
+
+/** A list of sub-states, alone or under `states`. What `show --json` prints beside it is ignored. */
+export function listIn(data: unknown): unknown {
+  if (Array.isArray(data)) return data;
+  if (isMapping(data) && 'states' in data) return data.states;
+  throw new NeedsError('usage', 'That is not a set of sub-states.', 'Give a list, or "states:" and a list.');
+}
+
+/** The set that `list` describes, or an error with all of its problems. */
+export function checkedStates(list: unknown): SubState[] {
+  const misread: Problem[] = [];
+  const inputs = (conform(z.array(subStateInputSchema), list, 'states', misread) ?? []) as SubStateInput[];
+  const states = completed(inputs.slice(0, LIMITS.subStates + 1));
+  const secrets = secretsIn(states);
+  const found = onePerField([
+    ...secrets,
+    ...misread,
+    ...validate(subStateSetSchema, { states }).problems,
+    ...repeatsIn(states),
+  ]);
+  if (found.length === 0) return states;
+  const problems = found.map((problem) => ({ ...problem, message: redact(problem.message) }));
+  const [message, hint] = ['The set was refused, and nothing was written.', 'Mend each problem and try again.'];
+  throw secrets.length > 0 ? new Refused(message, hint, problems) : new NeedsError('usage', message, hint, problems);
+}

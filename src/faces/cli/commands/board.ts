@@ -1,0 +1,127 @@
+import type { Command } from 'commander';
+import { type Board, type BoardChoice, boardItems, heldItem, openBoard } from '../../../app/board/read';
+import { watchBoard } from '../../../app/board/watch';
+import { dropLine, moveLine, noSuchLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
+import type { Item, PutOptions } from '../../../domain/board/line';
+import { NeedsError } from '../../../domain/errors';
+import { boardTable } from '../../terminal/board-table';
+import type { Look } from '../../terminal/colours';
+import { visibleLines } from '../../terminal/text';
+import { type Cli, jsonLine } from '../cli';
+import { example, timeoutOf } from '../define';
+import { defaultTo } from '../group';
+import { tellGaps } from '../notices';
+
+function withChoice(command: Command): Command {
+  return command
+    .option('--board <name>', 'the board (default: NEEDS_BOARD, or main)')
+    .option('--as <side>', 'flow, for a script that the person runs');
+}
+
+/** A value is data: a script gets its bytes, and only a terminal gets them made visible. */
+function valueLines(value: string, { width }: Look): string[] {
+  if (value === '') return [];
+  return Number.isFinite(width) ? visibleLines(value) : [value];
+}
+
+function heldLines({ key, value, about, whose, at, by }: Item): string[] {
+  const fields = Object.entries({ key, value, about, whose, at, by });
+  return fields.flatMap(([name, text]) =>
+    visibleLines(text).map((line, index) => `${(index === 0 ? name : '').padEnd(7)}${line}`),
+  );
+}
+
+function defineReads(
+  sub: (usage: string, summary: string, sample: string) => Command,
+  open: () => Board,
+  cli: Cli,
+): void {
+  sub('get <key>', "Print a line's value", "get progress --or 'not started'")
+    .option('--or <text>', 'what to print where there is no such line')
+    .action((key: string, { or = '' }: { or?: string }) => {
+      const value = heldItem(open(), key)?.value ?? or;
+      cli.report({ key: key.trim(), value }, (look) => valueLines(value, look));
+    });
+  sub('held <key>', 'Print the whole item', 'held todo').action((key: string) => {
+    const board = open();
+    const item = heldItem(board, key);
+    if (!item) throw noSuchLine(board, key);
+    cli.report(item, () => heldLines(item));
+  });
+  sub('watch', 'Print a JSON line whenever a line moves', 'watch').action(
+    () =>
+      new Promise<void>((_, reject) => {
+        const { stop } = watchBoard(open(), (movement) => {
+          try {
+            cli.print([jsonLine(movement)]);
+          } catch (error) {
+            stop();
+            reject(error);
+          }
+        });
+      }),
+  );
+}
+
+function defineWrites(
+  sub: (usage: string, summary: string, sample: string) => Command,
+  open: () => Board,
+  cli: Cli,
+): void {
+  // Less the newline that `echo` and `get` end with.
+  const text = (given: string): string =>
+    given === '-'
+      ? cli
+          .inputs()
+          .text(given)
+          .replace(/\r?\n$/, '')
+      : given;
+  const done = (data: object): void => cli.report(data, () => []);
+  sub('put <key> <value>', 'Write a line; - reads the value from standard input', "put progress '3 of 8' --whose flow")
+    .option('--about <text>', 'what the line is for')
+    .option('--whose <owner>', 'who may write it: both, user or flow')
+    // So that a value may begin with a dash, as a list does.
+    .allowUnknownOption()
+    .action((key: string, value: string, options: PutOptions) => done(putLine(open(), key, text(value), options)));
+  sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'")
+    .allowUnknownOption()
+    .action((key: string, entry: string) => done(pushEntry(open(), key, text(entry))));
+  sub('pop <key>', "Take and print a line's first entry", 'pop todo --wait')
+    .option('--wait', 'wait for an entry')
+    .option('--timeout <duration>', 'wait, but no longer than this', timeoutOf)
+    .action(async (key: string, { wait, timeout }: { wait?: boolean; timeout?: number }) => {
+      const waits = wait || timeout !== undefined;
+      const entry = waits ? await popWhenThere(open(), key, { timeoutMs: timeout }) : popEntry(open(), key);
+      if (entry === undefined)
+        throw new NeedsError('nothing-yet', `The line "${key}" has no entry.`, '--wait waits for one.');
+      cli.report({ key: key.trim(), entry }, (look) => valueLines(entry, look));
+    });
+  sub('drop <key>', 'Take a line off', 'drop progress').action((key: string) => {
+    const board = open();
+    if (!dropLine(board, key)) throw noSuchLine(board, key);
+    done({ key: key.trim(), dropped: true });
+  });
+  sub('move <key> <to>', 'Rename a line', 'move todo later').action((key: string, to: string) =>
+    done(moveLine(open(), key, to)),
+  );
+}
+
+export function define(group: Command, cli: Cli): void {
+  const open = (): Board => {
+    const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
+    return openBoard(cli.context(), Object.assign({}, ...choices));
+  };
+  const sub = (usage: string, summary: string, sample: string): Command =>
+    withChoice(example(group.command(usage).description(summary), `needs board ${sample}`));
+  const items = (): void => {
+    const board = open();
+    const listing = boardItems(board);
+    cli.report(listing, (look) => boardTable(listing.items, look));
+    if (listing.items.length === 0 && !cli.json) cli.say(`The board ${board.name} has no lines.`);
+    tellGaps(cli, board.context.store.root, listing);
+  };
+  sub('items', 'List every line, in the order that they went up', 'items').action(items);
+  defineWrites(sub, open, cli);
+  defineReads(sub, open, cli);
+  defaultTo(withChoice(example(group, "needs board push todo 'Update the changelog'", 'needs board items')), items);
+}

@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import type { Stamped } from '../../../../schemas/stamp';
+import { type Conflict, listConflicts, readableForm } from '../../../app/sync/conflicts';
+import type { Colours, Look } from '../../terminal/colours';
+import { sections } from '../../terminal/need-lines';
+import { plural } from '../../terminal/need-table';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+import { example } from '../define';
+
+const CONTEXT_LINES = 2;
+const MOST_EDITS = 2000;
+
+function writerOf({ stamp }: Stamped): string {
+  return stamp ? visible(`${stamp.by} on ${stamp.host} at ${stamp.at}`) : 'no stamp';
+}
+
+function differences(loser: string, winner: string, { colours }: Look): string[] {
+  const { structuredPatch } = require('diff') as typeof import('diff');
+  const patch = structuredPatch('', '', loser, winner, '', '', { context: CONTEXT_LINES, maxEditLength: MOST_EDITS });
+  if (!patch) return ['  They differ too much to show here; open the two files.'];
+  const paints: Record<string, Colours['red']> = { '-': colours.red, '+': colours.green };
+  const paint = (line: string): string => paints[line.charAt(0)]?.(line) ?? line;
+  return patch.hunks.flatMap(({ lines }) => lines.map((line) => `  ${paint(visible(line))}`));
+}
+
+function draw({ record, file, loser, winner, problem }: Conflict, look: Look): string[] {
+  const { colours } = look;
+  const heading = `${colours.bold(visible(record))}  ${colours.dim(`kept as ${visible(file)}`)}`;
+  if (!loser) return [heading, `  Set aside as unreadable: ${visible(problem ?? '')}`];
+  return [
+    heading,
+    colours.red(`  - lost: ${writerOf(loser)}`),
+    colours.green(`  + stands: ${winner ? writerOf(winner) : 'nothing, as the record is gone'}`),
+    ...differences(readableForm(loser), winner ? readableForm(winner) : '', look),
+  ];
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs conflicts', 'needs conflicts --clear')
+    .option('--clear', 'show them one last time, and remove them')
+    .action(({ clear = false }: { clear?: boolean }) => {
+      const conflicts = listConflicts(cli.context(), { clear });
+      const summary =
+        conflicts.length === 0 ? 'No conflicts.' : `${clear ? 'Cleared ' : ''}${plural(conflicts.length, 'conflict')}.`;
+      cli.report({ conflicts, cleared: clear }, (look) =>
+        sections(...conflicts.map((each) => draw(each, look)), [summary]),
+      );
+    });
+}

@@ -1,0 +1,113 @@
+import type { Command } from 'commander';
+import { changeSet } from '../../../app/substates/change';
+import { type SetView, showSet } from '../../../app/substates/read';
+import { NeedsError } from '../../../domain/errors';
+import type { SetChange } from '../../../domain/substates/changes';
+import type { Look } from '../../terminal/colours';
+import { prose } from '../../terminal/need-lines';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+import { collect, example, threeParts } from '../define';
+import { defaultTo } from '../group';
+
+interface Flags {
+  ifRevision?: number;
+  preset?: boolean;
+  from?: string;
+  state?: string[];
+  id?: string;
+  name?: string;
+  description?: string;
+  kinds?: string;
+}
+
+function draw({ states, revision, stamp, change }: SetView, { colours, width }: Look): string[] {
+  const lines = states.flatMap(({ id, name, description, kinds }, index) => {
+    const tags = [...(index === 0 ? ['the default'] : []), ...(kinds ? [`takes ${kinds.join(', ')}`] : [])].join('; ');
+    const heading = `${colours.bold(colours.yellow(visible(name)))}  ${colours.cyan(id)}  ${colours.dim(tags)}`;
+    return [heading.trimEnd(), ...prose(description, width, '  ')];
+  });
+  const none = ['No sub-states: all that needs you is in one column. To split it: substates set --preset'];
+  const last = stamp
+    ? [`Revision ${revision}: the ${stamp.by} on ${stamp.host} ${change ?? 'changed it'} at ${stamp.at}.`]
+    : [];
+  return [...(lines.length > 0 ? lines : none), ...last.map((line) => colours.dim(visible(line)))];
+}
+
+function revisionOf(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new NeedsError('usage', `--if-revision "${text}" is not a number.`, 'Take it from `substates show`.');
+}
+
+function replacement(cli: Cli, { preset, from, state }: Flags): SetChange {
+  if ([preset, from, state].filter((given) => given !== undefined).length !== 1) {
+    throw new NeedsError(
+      'usage',
+      'Give exactly one of --preset, --from and --state.',
+      'For example: substates set --preset',
+    );
+  }
+  if (from !== undefined) return { action: 'set', states: cli.inputs().data(from) };
+  const states = state?.map(threeParts).map(([id, name, description]) => ({ id, name, description }));
+  return states ? { action: 'set', states } : { action: 'preset' };
+}
+
+function fieldsOf({ id, name, description, kinds }: Flags): object {
+  return { id, name, description, kinds: kinds?.split(/[\s,]+/).filter(Boolean) };
+}
+
+function withFields(command: Command): Command {
+  return command
+    .option('--id <id>', 'a lower-case letter, then letters, digits or dashes')
+    .option('--name <name>', "the column's heading, of at most 40 characters")
+    .option('--description <text>', 'what belongs in it, as the classifier reads it; at most 300 characters')
+    .option('--kinds <kinds>', 'the kinds of need that go here by rule, with commas between');
+}
+
+export function define(group: Command, cli: Cli): void {
+  const report = (view: SetView): void => cli.report(view, (look) => draw(view, look));
+  const save = (change: SetChange, { ifRevision }: Flags): void => report(changeSet(cli.context(), change, ifRevision));
+  const changing = (usage: string, summary: string, ...examples: string[]): Command =>
+    example(group.command(usage).description(summary), ...examples).option(
+      '--if-revision <n>',
+      'refuse unless the set is still at this revision',
+      revisionOf,
+    );
+
+  const show = (): void => report(showSet(cli.context()));
+  example(group.command('show').description('Show the set, and who last changed it'), 'substates show').action(show);
+  changing(
+    'set',
+    'Replace the set',
+    'substates set --preset',
+    "substates set --state 'review|Review|A diff or a plan to read'",
+  )
+    .option('--preset', '"Needs a decision" and "Needs you to act"')
+    .option('--from <file>', 'a list of sub-states as YAML or JSON; - reads standard input')
+    .option('--state <id|name|description>', 'one sub-state; repeat it for each', collect)
+    .action((flags: Flags) => save(replacement(cli, flags), flags));
+  withFields(
+    changing(
+      'add [name]',
+      'Add a sub-state at the end',
+      "substates add Review --description 'A diff or a plan to read'",
+    ),
+  ).action((name: string | undefined, flags: Flags) =>
+    save({ action: 'add', state: fieldsOf({ name, ...flags }) }, flags),
+  );
+  withFields(changing('edit <id>', 'Change a sub-state', 'substates edit act --kinds credential,quota')).action(
+    (id: string, flags: Flags) => save({ action: 'edit', id, state: fieldsOf(flags) }, flags),
+  );
+  changing('remove <id>', 'Remove a sub-state', 'substates remove act').action((id: string, flags: Flags) =>
+    save({ action: 'remove', id }, flags),
+  );
+  changing(
+    'order <id...>',
+    'Put these first, in this order; the first is the default',
+    'substates order act decision',
+  ).action((ids: string[], flags: Flags) => save({ action: 'order', ids }, flags));
+  changing('clear', 'Go back to one column', 'substates clear').action((flags: Flags) =>
+    save({ action: 'clear' }, flags),
+  );
+  defaultTo(example(group, 'substates set --preset'), show);
+}

@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { type PeerReport, type SyncReport, syncStore } from '../../../app/sync/sync';
+import { NeedsError } from '../../../domain/errors';
+import { errorJson } from '../../errors';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+import { example } from '../define';
+import { EXIT } from '../exit';
+import { tellGaps } from '../notices';
+
+const MOST_LISTED = 20;
+
+function listed(label: string, files: string[]): string[] {
+  const more = files.length > MOST_LISTED ? [`  ${label} ${files.length - MOST_LISTED} more`] : [];
+  return [...files.slice(0, MOST_LISTED).map((file) => `  ${label} ${file}`), ...more];
+}
+
+function peerLines({ dir, received, sent, error }: PeerReport): string[] {
+  if (received.length + sent.length === 0) return error ? [] : [`${dir}: nothing to do.`];
+  return [
+    `${dir}: ${received.length} received, ${sent.length} sent.`,
+    ...listed('<-', received),
+    ...listed('->', sent),
+  ];
+}
+
+function draw(report: SyncReport): string[] {
+  const lines = [
+    ...report.peers.flatMap(peerLines),
+    ...report.folded.map((file) => `Folded in the copy ${file}`),
+    ...report.renamed.map(({ from, to }) => `Two needs drew the id of ${from}; the later one is ${to}`),
+    ...report.setAside.map((file) => `Set aside the unreadable ${file}, for a readable version`),
+    ...report.conflicts.map((file) => `Conflict in ${file}: the newest wins, and \`needs conflicts\` shows the loser`),
+  ];
+  if (lines.length === 0 && report.peers.length === 0)
+    lines.push('No peers are configured, and there are no conflict copies.');
+  return [...lines, ...(report.dryRun ? ['Dry run: nothing was written.'] : [])].map(visible);
+}
+
+function failureOf({ peers }: SyncReport): NeedsError | undefined {
+  const problems = peers.flatMap(({ dir, error }) =>
+    error ? [{ rule: 'sync', field: dir, message: error.message, mend: error.hint }] : [],
+  );
+  const message = `${problems.length} of ${peers.length} peers could not be synced.`;
+  return problems.length > 0
+    ? new NeedsError('fault', message, 'Run it again once they can be reached.', problems)
+    : undefined;
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs sync /mnt/laptop/needs', 'needs sync --dry-run')
+    .argument('[dir...]', 'the other stores (default: `peers` in the config)')
+    .option('--dry-run', 'show the plan, and write nothing')
+    .action((dirs: string[], { dryRun }: { dryRun?: boolean }) => {
+      const context = cli.context();
+      const report = syncStore(context, dirs, { dryRun });
+      const failure = failureOf(report);
+      if (failure) cli.exitCode = EXIT.fault;
+      cli.report({ ...report, ...(failure && errorJson(failure)) }, () => draw(report));
+      const unreadable = report.unreadable.map(({ dir, file, problem }) => ({ file: `${dir}/${file}`, problem }));
+      tellGaps(cli, context.store.root, { ...report, unreadable });
+      if (failure && !cli.json) throw failure;
+    });
+}

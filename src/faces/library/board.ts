@@ -1,0 +1,66 @@
+import type { Owner, Side } from '../../../schemas/board';
+import { boardItems, heldItem, type Board as OpenBoard, openBoard } from '../../app/board/read';
+import { type BoardWatch, type Movement, watchBoard } from '../../app/board/watch';
+import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../app/board/write';
+import type { Item } from '../../domain/board/line';
+import type { Run, Waiting } from './run';
+
+/** A write on a line of the other side throws `Refused`. Every item is a copy. */
+export interface Board {
+  put(key: string, value: string, options?: { about?: string; whose?: Owner }): Item;
+  get(key: string, fallback?: string): string;
+  held(key: string): Item | null;
+  items(): Item[];
+  /** Gives false where there was no such line. */
+  drop(key: string): boolean;
+  moves(key: string, to: string): Item;
+  push(key: string, text: string): Item;
+  /** Gives null where there is no entry. */
+  pop(key: string): string | null;
+  /** Waits for an entry, and gives null on a time-out or an abort. */
+  pop(key: string, options: Waiting & { wait: true }): Promise<string | null>;
+  /** Gives the way to stop, and keeps the process alive until then. */
+  watch(watcher: (movement: Movement) => unknown): () => void;
+}
+
+/** Polling would show two quick writes as one, so this process's own writes are told at once. */
+const watches = new Set<BoardWatch>();
+
+export function boardOf(run: Run, name: string | undefined, as: Side | undefined): Board {
+  const read = <T>(operation: (board: OpenBoard) => T): T =>
+    run((context) => operation(openBoard(context, { board: name, as })));
+  const write = <T>(operation: (board: OpenBoard) => T): T => {
+    const result = read(operation);
+    for (const watch of watches) watch.look();
+    return result;
+  };
+  function pop(key: string): string | null;
+  function pop(key: string, options: Waiting & { wait: true }): Promise<string | null>;
+  function pop(key: string, options?: Waiting & { wait: true }): string | null | Promise<string | null> {
+    if (!options?.wait) return write((board) => popEntry(board, key)) ?? null;
+    return read((board) => popWhenThere(board, key, options)).then((entry) => entry ?? null);
+  }
+  return {
+    put: (key, value, options) => write((board) => putLine(board, key, value, options)),
+    get: (key, fallback = '') => read((board) => heldItem(board, key))?.value ?? fallback,
+    held: (key) => read((board) => heldItem(board, key)),
+    items: () =>
+      read((board) => {
+        const { items, unreadable } = boardItems(board);
+        for (const { file, problem } of unreadable) board.context.warn(`Unreadable: ${file}: ${problem}`);
+        return items;
+      }),
+    drop: (key) => write((board) => dropLine(board, key)),
+    moves: (key, to) => write((board) => moveLine(board, key, to)),
+    push: (key, text) => write((board) => pushEntry(board, key, text)),
+    pop,
+    watch(watcher) {
+      const watch = read((board) => watchBoard(board, watcher));
+      watches.add(watch);
+      return () => {
+        watches.delete(watch);
+        watch.stop();
+      };
+    },
+  };
+}

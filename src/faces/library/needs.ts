@@ -1,0 +1,45 @@
+import type { Ask } from '../../../schemas/need';
+import { ackNeed } from '../../app/needs/ack';
+import { addNeed } from '../../app/needs/add';
+import { type Applied, applyNeed } from '../../app/needs/apply';
+import { type Defaults, takeDefaults } from '../../app/needs/defaults';
+import type { AskExtras } from '../../app/needs/draft-need';
+import { type ListFilter, type Listing, listNeeds } from '../../app/needs/list';
+import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
+import { showNeed } from '../../app/needs/show';
+import { waitForNeed } from '../../app/needs/wait';
+import { withdrawNeed } from '../../app/needs/withdraw';
+import type { NeedView } from '../../domain/needs/view';
+import type { Answer } from '../../domain/rulings/decide';
+import type { Run, Waiting } from './run';
+
+export interface Needs {
+  add(ask: Ask, options?: AskExtras & { dryRun?: boolean }): NeedView;
+  list(filter?: ListFilter): Listing;
+  show(id: string): NeedView;
+  /** `answer` is an option's key, or the parts of a ruling. */
+  rule(id: string, answer: string | Answer): NeedView;
+  hold(id: string, options?: Pick<Answer, 'note' | 'digest'>): NeedView;
+  withdraw(id: string): NeedView;
+  /** Rejects with the code `nothing-yet` on a time-out or an abort. */
+  wait(id: string, options?: Waiting): Promise<NeedView>;
+  ack(id: string): NeedView;
+  apply(id: string): Applied;
+  defaults(): Defaults;
+}
+
+export function needsOf(run: Run): Needs {
+  return {
+    add: (ask, options) => run((context) => addNeed(context, ask, options).view),
+    list: (filter) => run((context) => listNeeds(context, filter)),
+    show: (id) => run((context) => showNeed(context, id)),
+    rule: (id, answer) =>
+      run((context) => ruleOnNeed(context, id, typeof answer === 'string' ? { key: answer } : answer).view),
+    hold: (id, options) => run((context) => holdNeed(context, id, options).view),
+    withdraw: (id) => run((context) => withdrawNeed(context, id)),
+    wait: async (id, options) => run((context) => waitForNeed(context, id, options)),
+    ack: (id) => run((context) => ackNeed(context, id)),
+    apply: (id) => run((context) => applyNeed(context, id)),
+    defaults: () => run(takeDefaults),
+  };
+}

@@ -1,0 +1,35 @@
+import type { SubStateInput } from '../../../schemas/substates';
+import { changeSet } from '../../app/substates/change';
+import { type SetView, showSet } from '../../app/substates/read';
+import type { SetChange } from '../../domain/substates/changes';
+import type { Run } from './run';
+
+interface Guard {
+  /** Throws `Refused` unless the set is still at this revision. */
+  ifRevision?: number;
+}
+
+export interface SubStates {
+  show(): SetView;
+  set(states: SubStateInput[] | 'preset', guard?: Guard): SetView;
+  add(state: SubStateInput, guard?: Guard): SetView;
+  edit(id: string, fields: SubStateInput, guard?: Guard): SetView;
+  remove(id: string, guard?: Guard): SetView;
+  order(ids: string[], guard?: Guard): SetView;
+  clear(guard?: Guard): SetView;
+}
+
+export function subStatesOf(run: Run): SubStates {
+  // A copy, as the preset is shared.
+  const save = (change: SetChange, guard?: Guard): SetView =>
+    structuredClone(run((context) => changeSet(context, change, guard?.ifRevision)));
+  return {
+    show: () => run(showSet),
+    set: (states, guard) => save(states === 'preset' ? { action: 'preset' } : { action: 'set', states }, guard),
+    add: (state, guard) => save({ action: 'add', state }, guard),
+    edit: (id, state, guard) => save({ action: 'edit', id, state }, guard),
+    remove: (id, guard) => save({ action: 'remove', id }, guard),
+    order: (ids, guard) => save({ action: 'order', ids }, guard),
+    clear: (guard) => save({ action: 'clear' }, guard),
+  };
+}

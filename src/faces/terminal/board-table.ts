@@ -1,0 +1,32 @@
+import type { Item } from '../../domain/board/line';
+import type { Look } from './colours';
+import { ageOf } from './need-table';
+import { type Column, table } from './table';
+import { visible } from './text';
+
+export function inOneLine(value: string): string {
+  return visible(value.split(/\r?\n/).join(' ⏎ '));
+}
+
+/** The heading, then a line for each item. */
+export function boardTable(items: readonly (Item & { board?: string })[], { colours, width, now }: Look): string[] {
+  if (items.length === 0) return [];
+  type Row = (typeof items)[number];
+  const where = (shown: boolean, column: Column<Row>): Column<Row>[] => (shown ? [column] : []);
+  const columns: Column<Row>[] = [
+    ...where(
+      items.some(({ board }) => board && board !== 'main'),
+      { heading: 'BOARD', text: ({ board }) => visible(board ?? ''), most: 16 },
+    ),
+    { heading: 'KEY', text: ({ key }) => visible(key), paint: colours.cyan, most: 24 },
+    { heading: 'WHOSE', text: ({ whose }) => whose, paint: colours.dim },
+    { heading: 'WRITTEN', text: ({ at, by }) => `${ageOf(at, now)} by ${by}`, paint: colours.dim },
+    { heading: 'VALUE', text: ({ value }) => inOneLine(value), least: 20 },
+    ...where(
+      items.some(({ about }) => about),
+      { heading: 'ABOUT', text: ({ about }) => visible(about), paint: colours.dim, most: 30, least: 8 },
+    ),
+  ];
+  const [heading = '', ...lines] = table(columns, items, width);
+  return [colours.dim(heading), ...lines];
+}
