@@ -4,6 +4,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { notices } from './notices.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -20,8 +21,10 @@ const lazyChildProcess = {
   },
 };
 
+const bundledFiles = [];
+
 async function bundle(entry, options = {}) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [entry],
     bundle: true,
     platform: 'node',
@@ -33,8 +36,10 @@ async function bundle(entry, options = {}) {
     lineLimit: 400,
     plugins: [lazyChildProcess],
     write: false,
+    metafile: true,
     ...options,
   });
+  bundledFiles.push(...Object.keys(metafile.inputs));
   return outputFiles[0].text;
 }
 
@@ -57,3 +62,4 @@ const bundles = {
 const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12));
 bundles['dist/launch.js'] = await bundle('src/faces/cli/launch.ts', { define: { BUILD } });
 for (const [file, text] of Object.entries(bundles)) publish(file, text);
+publish('dist/THIRD-PARTY-NOTICES.txt', notices(bundledFiles));

@@ -1,0 +1,32 @@
+id: "261102-1821-ad94"
+createdAt: "2026-11-02T09:21:49.000Z"
+pane:
+  host: desk
+  paneId: "%0"
+  loc: no-tmux
+  sessionId: orders
+  cwd: /home/dev/shop
+  stampedAt: "2026-11-02T09:21:49.000Z"
+kind: credential
+level: blocking
+title: Log in to the registry
+why: The release image cannot be pushed.
+reversible: true
+impact: medium
+options: []
+recommendation: ""
+default: ""
+decideBy: ""
+evidence:
+  files: []
+  note: "Run `docker login` in any shell on this host."
+seenAt: ""
+withdrawnAt: ""
+revision: 1
+stamp:
+  at: "2026-11-02T09:21:49.000Z"
+  host: desk
+  by: agent
+  vector:
+    desk-36df8d: 1
+  hash: aad6bc71f312848b

@@ -1,0 +1,11 @@
+id: "261102-1812-31d3-c5d933da52d4"
+need: "261102-1812-31d3"
+needCreatedAt: "2026-11-02T09:12:28.000Z"
+digest: "6bc1017da657bcb26118ded8"
+key: "y"
+note: ""
+hold: false
+by: person
+at: "2026-11-02T09:15:35.000Z"
+host: desk
+sessionId: ""

@@ -1,0 +1,11 @@
+id: "261102-1824-807d-c69527af9000"
+need: "261102-1824-807d"
+needCreatedAt: "2026-11-02T09:24:56.000Z"
+digest: "8d3c16d137e29e02ff2a0c99"
+key: a
+note: ""
+hold: false
+by: default
+at: "2026-11-02T14:43:38.000Z"
+host: desk
+sessionId: ""

@@ -1,0 +1,43 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { needSchema } from '../../schemas/need';
+import { rulingSchema } from '../../schemas/ruling';
+import type { Context } from '../../src/app/context';
+import { draftNeed } from '../../src/app/needs/draft-need';
+import { newRuling } from '../../src/domain/rulings/decide';
+import { encodeRecord } from '../../src/store/codec/records';
+import { firstVersion } from '../../src/store/update';
+
+/** Makes a record of about 2 KB. */
+export const ASK = {
+  kind: 'choice',
+  title: 'Page by cursor or offset?',
+  why: 'The orders list is too long for one reply.',
+  options: [
+    { key: 'y', label: 'Cursor', consequence: 'Steady speed' },
+    { key: 'n', label: 'Offset', consequence: 'Late pages are slow' },
+  ],
+  recommendation: 'y',
+  evidence: { note: 'Timed both ways on a copy of the orders table.\n'.repeat(26) },
+};
+
+/** Fills the store, without fsync. All but the newest `open` needs are ruled and acknowledged. Gives the open ids. */
+export function generate(context: Context, total: number, open: number): string[] {
+  const { store, caller } = context;
+  for (const folder of ['needs', 'rulings']) mkdirSync(join(store.root, folder), { recursive: true });
+  const start = Date.now() - (total + 60) * 60_000;
+  const ids: string[] = [];
+  for (let n = 0; n < total; n++) {
+    const now = start + n * 60_000;
+    let { need } = draftNeed({ ...context, now: () => now }, { ...ASK, title: `Page list ${n} by cursor?` }, {});
+    if (n < total - open) {
+      const found = { need, rulings: [], unreadableRulings: [] };
+      const ruling = newRuling(found, { key: 'y', note: '', hold: false }, 'person', caller, now + 1000);
+      writeFileSync(join(store.root, `rulings/${ruling.id}.yaml`), encodeRecord(ruling, rulingSchema, '.yaml'));
+      need = { ...need, seenAt: ruling.at, seenRuling: ruling.id };
+    } else ids.push(need.id);
+    const record = firstVersion(store, need, { by: 'agent', now });
+    writeFileSync(join(store.root, `needs/${need.id}.yaml`), encodeRecord(record, needSchema, '.yaml'));
+  }
+  return ids;
+}
