@@ -1,0 +1,66 @@
+import { isWaiting, MIN_CONFIDENCE, VERDICTS, type Verdict } from './verdict';
+
+export interface ScoredTurn {
+  expected: { verdict: Verdict; sub: string | null };
+  got: { verdict: Verdict; confidence: number; subState: string | null };
+}
+
+/** Each is null where it would divide by zero. */
+export interface Ratios {
+  precision: number | null;
+  recall: number | null;
+  f1: number | null;
+}
+
+export interface TurnScore {
+  count: number;
+  /** `needs_input` and `blocked` as one class. */
+  waiting: Ratios;
+  working: Ratios;
+  /** `count` is the number of rows with that label. */
+  verdicts: Record<Verdict, Ratios & { count: number }>;
+  /** Recall among the labelled waits that were found. The mean needs both. */
+  subStates: { decision: number | null; act: number | null; meanRecall: number | null };
+}
+
+export function scoreTurns(rows: ScoredTurn[]): TurnScore {
+  const found = rows.filter((row) => isWaiting(row.expected.verdict) && isWaiting(applied(row)));
+  const decision = subStateRecall(found, 'decision');
+  const act = subStateRecall(found, 'act');
+  const verdicts = VERDICTS.map((verdict) => {
+    const count = rows.filter((row) => row.expected.verdict === verdict).length;
+    return [verdict, { ...ratios(rows, (other) => other === verdict), count }];
+  });
+  return {
+    count: rows.length,
+    waiting: ratios(rows, isWaiting),
+    working: ratios(rows, (verdict) => verdict === 'working'),
+    verdicts: Object.fromEntries(verdicts) as TurnScore['verdicts'],
+    subStates: { decision, act, meanRecall: decision === null || act === null ? null : (decision + act) / 2 },
+  };
+}
+
+/** An unsure verdict leaves the session plainly finished. */
+function applied({ got }: ScoredTurn): Verdict {
+  return got.confidence >= MIN_CONFIDENCE ? got.verdict : 'done';
+}
+
+function ratios(rows: ScoredTurn[], isInClass: (verdict: Verdict) => boolean): Ratios {
+  const labelled = rows.filter((row) => isInClass(row.expected.verdict));
+  const claimed = rows.filter((row) => isInClass(applied(row))).length;
+  const right = labelled.filter((row) => isInClass(applied(row))).length;
+  return {
+    precision: ratio(right, claimed),
+    recall: ratio(right, labelled.length),
+    f1: ratio(2 * right, claimed + labelled.length),
+  };
+}
+
+function subStateRecall(found: ScoredTurn[], sub: string): number | null {
+  const labelled = found.filter((row) => row.expected.sub === sub);
+  return ratio(labelled.filter((row) => row.got.subState === sub).length, labelled.length);
+}
+
+function ratio(part: number, whole: number): number | null {
+  return whole === 0 ? null : part / whole;
+}
