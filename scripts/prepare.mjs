@@ -25,6 +25,7 @@ function undoLinkToClone() {
   mkdirSync(target);
 }
 
+undoLinkToClone();
 // A global install, from a folder or a git URL, brings no devDependencies.
 if (!existsSync('node_modules/esbuild') || !existsSync('node_modules/typescript')) {
   const local = ['--global=false', '--location=project', `--prefix=${process.cwd()}`];
@@ -33,4 +34,3 @@ if (!existsSync('node_modules/esbuild') || !existsSync('node_modules/typescript'
 node('scripts/build.mjs');
 rmSync('dist/types', { recursive: true, force: true });
 node('node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json');
-undoLinkToClone();
