@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { childProcess, type Environment } from './programs';
+
+/** The absolute path of the `needs` launcher. Every bundle lies in dist/, beside bin/. */
+export function launcherPath(): string {
+  return join(__dirname, '..', 'bin', 'needs.js');
+}
+
+/** Starts `needs` with `input` on its stdin, and lets it outlive this process. */
+export function startDetached(args: string[], input: string, env: Environment): void {
+  // A shell feeds it, so that nothing here waits on a pipe. The input stays out of the arguments, which `ps` shows.
+  const script = 'input=$NEEDS_INPUT; unset NEEDS_INPUT; printf %s "$input" | exec "$@"';
+  const options = { env: { ...env, NEEDS_INPUT: input }, cwd: '/', detached: true, stdio: 'ignore' } as const;
+  childProcess()
+    .spawn('/bin/sh', ['-c', script, 'needs', process.execPath, launcherPath(), ...args], options)
+    .on('error', () => {})
+    .unref();
+}

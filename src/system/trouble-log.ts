@@ -1,0 +1,44 @@
+import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { redact } from '../domain/text/secrets';
+import { ourFolder } from './places';
+import type { Environment } from './programs';
+
+/** A failure in work that has nobody to tell: a hook, a provider's request, a step of `tick`. */
+export interface Trouble {
+  at: string;
+  source: 'hook' | 'provider' | 'tick' | 'wake' | 'notify';
+  message: string;
+}
+
+const ROTATE_AT_BYTES = 128 * 1024;
+
+export function troubleFile(env: Environment): string {
+  return join(ourFolder(env, 'STATE'), 'errors.jsonl');
+}
+
+/** It never throws: there is nowhere further to report to. */
+export function logTrouble(env: Environment, source: Trouble['source'], message: string): void {
+  try {
+    const file = troubleFile(env);
+    const trouble: Trouble = { at: new Date().toISOString(), source, message: redact(message).slice(0, 500) };
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > ROTATE_AT_BYTES) renameSync(file, `${file}.old`);
+    appendFileSync(file, `${JSON.stringify(trouble)}\n`, { mode: 0o600 });
+  } catch {}
+}
+
+function parsed<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
+
+/** Oldest first. */
+export function readTroubles(env: Environment): Trouble[] {
+  const files = [`${troubleFile(env)}.old`, troubleFile(env)];
+  const lines = files.flatMap((file) => parsed(() => readFileSync(file, 'utf8').split('\n')));
+  return lines.flatMap((line) => parsed<Trouble>(() => [JSON.parse(line)]));
+}
