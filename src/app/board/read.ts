@@ -6,6 +6,7 @@ import { foldersOf } from '../../store/kind';
 import { boardFolder, LINES } from '../../store/kinds/board';
 import { readSteadily } from '../../store/read-steadily';
 import { type Damaged, type Unreadable, unreadableOf } from '../../store/shelf';
+import { storeExists } from '../../store/store';
 import { unreadableError } from '../../store/update';
 import type { Context } from '../context';
 
@@ -59,7 +60,8 @@ export function heldItem(board: Board, key: string): Item | null {
   return found ? itemAt(found) : null;
 }
 
-export function boardItems(board: Board): { items: Item[]; unreadable: Unreadable[] } {
+export function boardItems(board: Board): { items: Item[]; unreadable: Unreadable[]; storeMissing?: true } {
+  if (!storeExists(board.context.store)) return { items: [], unreadable: [], storeMissing: true };
   const { records, damaged } = readLines(board);
   return { items: linesUp(records).map(itemAt), unreadable: damaged.map(unreadableOf) };
 }

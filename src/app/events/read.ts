@@ -1,10 +1,12 @@
 import { logFiles, readEvents } from '../../store/event-log';
 import { isUnchanged, signatureOf } from '../../store/read-files';
+import { storeExists } from '../../store/store';
 import { waitFor } from '../../store/watch';
 import type { Context } from '../context';
 
-export function pastEvents({ store }: Context): object[] {
-  return readEvents(store).map((line) => JSON.parse(line));
+export function pastEvents({ store }: Context): { events: object[]; storeMissing?: true } {
+  if (!storeExists(store)) return { events: [], storeMissing: true };
+  return { events: readEvents(store).map((line) => JSON.parse(line)) };
 }
 
 /** Tells every event in the log, then each new one. It runs until `tell` throws. */

@@ -7,6 +7,8 @@ import { type Fate, type Kept, keptIn } from '../../store/conflicts';
 import { everyFolder } from '../../store/kinds/all';
 import { pathOf, readBytes } from '../../store/read-files';
 import { Shelf } from '../../store/shelf';
+import { storeExists } from '../../store/store';
+import { foldCopies } from '../../store/sync';
 import type { Context } from '../context';
 
 export interface Conflict {
@@ -39,6 +41,21 @@ export function listConflicts({ store }: Context, { clear = false } = {}): Confl
   });
   if (clear) for (const { file } of conflicts) rmSync(pathOf(store, file), { recursive: true, force: true });
   return conflicts;
+}
+
+export interface ConflictReport {
+  conflicts: Conflict[];
+  cleared: boolean;
+  /** Records with a loser that only `sync` will keep, as a sync tool's copy is not folded in yet. */
+  unfolded: string[];
+  storeMissing?: true;
+}
+
+export function reportConflicts(context: Context, { clear = false } = {}): ConflictReport {
+  if (!storeExists(context.store)) return { conflicts: [], cleared: clear, unfolded: [], storeMissing: true };
+  const unfolded = new Set<string>();
+  foldCopies(context.store, { dryRun: true, onStep: (step) => step.action === 'conflict' && unfolded.add(step.file) });
+  return { conflicts: listConflicts(context, { clear }), cleared: clear, unfolded: [...unfolded] };
 }
 
 /** A version as a person reads it: its content, without the bookkeeping of merges. */

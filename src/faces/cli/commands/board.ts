@@ -117,7 +117,8 @@ export function define(group: Command, cli: Cli): void {
     const board = open();
     const listing = boardItems(board);
     cli.report(listing, (look) => boardTable(listing.items, look));
-    if (listing.items.length === 0 && !cli.json) cli.say(`The board ${board.name} has no lines.`);
+    const isEmpty = listing.items.length + listing.unreadable.length === 0 && !listing.storeMissing;
+    if (isEmpty && !cli.json) cli.say(`The board ${board.name} has no lines.`);
     tellGaps(cli, board.context.store.root, listing);
   };
   sub('items', 'List every line, in the order that they went up', 'items').action(items);

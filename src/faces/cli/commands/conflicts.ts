@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { Stamped } from '../../../../schemas/stamp';
-import { type Conflict, listConflicts, readableForm } from '../../../app/sync/conflicts';
+import { type Conflict, type ConflictReport, readableForm, reportConflicts } from '../../../app/sync/conflicts';
 import type { Colours, Look } from '../../terminal/colours';
 import { sections } from '../../terminal/need-lines';
 import { plural } from '../../terminal/need-table';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';
+import { tellGaps } from '../notices';
 
 const CONTEXT_LINES = 2;
 const MOST_EDITS = 2000;
@@ -36,15 +37,21 @@ function draw({ record, file, loser, winner, problem }: Conflict, look: Look): s
   ];
 }
 
+function summaryOf({ conflicts, cleared, unfolded, storeMissing }: ConflictReport): string[] {
+  if (conflicts.length + unfolded.length === 0) return storeMissing ? [] : ['No conflicts.'];
+  return [
+    ...(conflicts.length > 0 ? [`${cleared ? 'Cleared ' : ''}${plural(conflicts.length, 'conflict')}.`] : []),
+    ...unfolded.map((file) => `${visible(file)} has a rival in a conflict copy. Run \`needs sync\` to see it here.`),
+  ];
+}
+
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs conflicts', 'needs conflicts --clear')
     .option('--clear', 'show them one last time, and remove them')
     .action(({ clear = false }: { clear?: boolean }) => {
-      const conflicts = listConflicts(cli.context(), { clear });
-      const summary =
-        conflicts.length === 0 ? 'No conflicts.' : `${clear ? 'Cleared ' : ''}${plural(conflicts.length, 'conflict')}.`;
-      cli.report({ conflicts, cleared: clear }, (look) =>
-        sections(...conflicts.map((each) => draw(each, look)), [summary]),
-      );
+      const context = cli.context();
+      const report = reportConflicts(context, { clear });
+      cli.report(report, (look) => sections(...report.conflicts.map((each) => draw(each, look)), summaryOf(report)));
+      tellGaps(cli, context.store.root, { ...report, unreadable: [] });
     });
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { followEvents, pastEvents } from '../../../app/events/read';
 import { type Cli, jsonLine } from '../cli';
 import { example } from '../define';
+import { tellGaps } from '../notices';
 
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs events --follow')
@@ -9,7 +10,8 @@ export function define(command: Command, cli: Cli): void {
     .action(async ({ follow }: { follow?: boolean }) => {
       const context = cli.context();
       if (follow) await followEvents(context, (events) => cli.print(events.map(jsonLine)));
-      const events = pastEvents(context);
-      cli.report({ events }, () => events.map(jsonLine));
+      const log = pastEvents(context);
+      cli.report(log, () => log.events.map(jsonLine));
+      tellGaps(cli, context.store.root, { ...log, unreadable: [] });
     });
 }
