@@ -1,14 +1,34 @@
-import type { Verdict } from '../verdict';
+import { MIN_CONFIDENCE, type Verdict } from '../verdict';
+import { findAsks } from './asks';
+import { isHandoff, parkedConfidence } from './leaving';
+import { workingConfidence } from './own-work';
+import { combine, toSentences } from './sentences';
+import { readSituation } from './situation';
 
 export interface TurnReading {
   verdict: Verdict;
+  /** How strong the cues are, from 0 to 1. It is not a probability. */
   confidence: number;
+  /** The work went to a worker that this agent will not follow. The verdict is then `done`. */
   isHandoff: boolean;
 }
 
+/** Reads the last message of a turn. Anything left with the person outranks a handoff, and that the agent's own work. */
 export function classifyTurn(text: string): TurnReading {
-  const last = text.slice(-2000).trim().split('\n\n').at(-1) ?? '';
-  if (last === '') return { verdict: 'done', confidence: 0, isHandoff: false };
-  if (last.includes('?')) return { verdict: 'needs_input', confidence: 0.8, isHandoff: false };
-  return { verdict: 'done', confidence: 0.7, isHandoff: /you can close this session/i.test(last) };
+  const sentences = toSentences(text);
+  if (sentences.length === 0) return reading('done', 0);
+  const situation = readSituation(sentences);
+  const asked = combine(findAsks(sentences, situation).map((ask) => ask.weight));
+  if (asked >= MIN_CONFIDENCE) return reading(situation.obstacle >= 0.45 ? 'blocked' : 'needs_input', asked);
+  if (isHandoff(sentences)) return { ...reading('done', 0.9), isHandoff: true };
+  const parked = parkedConfidence(sentences);
+  const working = workingConfidence(sentences);
+  if (parked >= MIN_CONFIDENCE) return reading(situation.isRunning ? 'working' : 'parked', parked);
+  if (situation.obstacle >= MIN_CONFIDENCE && !situation.isRunning) return reading('blocked', situation.obstacle);
+  if (working >= MIN_CONFIDENCE) return reading('working', working);
+  return reading('done', 0.95 - 0.6 * Math.max(asked, working, parked, situation.obstacle));
+}
+
+function reading(verdict: Verdict, confidence: number): TurnReading {
+  return { verdict, confidence: Math.round(confidence * 100) / 100, isHandoff: false };
 }

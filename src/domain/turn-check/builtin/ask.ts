@@ -1,0 +1,11 @@
+export type Need = 'decision' | 'act';
+
+/** One sentence's claim on the person. */
+export interface Ask {
+  /** From 0 to 1: how sure this sentence alone makes a wait, were it the last. */
+  strength: number;
+  /** Null where the sentence does not say what kind of thing is wanted. */
+  need: Need | null;
+  /** How many sentences may follow before it counts for half. */
+  reach: number;
+}

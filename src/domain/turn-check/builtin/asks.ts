@@ -1,0 +1,44 @@
+import type { Ask, Need } from './ask';
+import { phrases } from './phrases';
+import { readQuestion, readsAsQuestion } from './questions';
+import { readRequest } from './requests';
+import { nearness, type Sentence } from './sentences';
+import type { Situation } from './situation';
+import { I_WILL, ONCE } from './words';
+
+export interface WeighedAsk {
+  /** The ask's strength, less for its distance from the end. */
+  weight: number;
+  need: Need | null;
+  sentence: Sentence;
+}
+
+const resumes = phrases(`
+  ${ONCE} ... ${I_WILL}|^then ${I_WILL}|${I_WILL} ... ${ONCE}|(?:am|is) waiting|i will (?:wait|be watching|watch)
+  (?:that|this|output|it) will (?:tell|show|let|give|help) (?:me|us)
+`);
+
+/** Everything that the message leaves with the person, in order. */
+export function findAsks(sentences: Sentence[], situation: Situation): WeighedAsk[] {
+  const resumption = situation.isRunning ? undefined : sentences.findLast(({ text }) => resumes(text));
+  const asks: WeighedAsk[] = [];
+  let inOptions = false;
+  for (const [index, sentence] of sentences.entries()) {
+    const isQuestion = readsAsQuestion(sentence);
+    if (sentence.kind !== 'item') inOptions = isQuestion;
+    if (inOptions && !isQuestion) continue;
+    const following = sentences[index + 1]?.text ?? '';
+    const ask = isQuestion ? readQuestion(sentence, following, situation) : readRequest(sentence, situation);
+    if (!ask) continue;
+    const strength = isAwaited(ask, sentence, resumption) ? Math.max(ask.strength, 0.8) : ask.strength;
+    asks.push({ weight: strength * nearness(sentence, ask.reach), need: ask.need, sentence });
+  }
+  return asks;
+}
+
+/** "Restart it. Once that is done, I will retry": with nothing running, the promise hangs on the instruction. */
+function isAwaited(ask: Ask, sentence: Sentence, resumption: Sentence | undefined): boolean {
+  if (!resumption || ask.need !== 'act') return false;
+  const gap = sentence.distance - resumption.distance;
+  return gap > 0 && gap <= (sentence.kind === 'item' ? 1.5 : 3);
+}
