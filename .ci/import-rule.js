@@ -19,7 +19,7 @@ module.exports = {
       dependencyTypes: ['core'],
       pathNot: '^(node:)?(buffer|crypto|path|url|util)$',
     }),
-    forbid('no-cycles', '^(src|schemas)/', { circular: true }),
+    forbid('no-cycles', '^(src|schemas)/', { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     forbid('imports-resolve', '^(src|schemas)/', { couldNotResolve: true }),
   ],
   options: {

@@ -13,6 +13,17 @@ const hookSchema = z.strictObject({
   run: filled,
 });
 
+const urlOrEmpty = z.string().check(z.regex(/^(https?:\/\/\S+)?$/, 'must begin with http:// or https://'));
+
+const turnCheckSchema = z.strictObject({
+  provider: z._default(z.enum(['builtin', 'chat', 'evaluate', 'off']), 'builtin'),
+  url: z._default(urlOrEmpty, ''),
+  model: z._default(z.string(), ''),
+  /** The name of the variable that holds the key, never the key itself. */
+  keyEnv: z._default(z.string().check(z.regex(/^([A-Za-z_]\w{0,63})?$/, 'must be the name of a variable')), ''),
+});
+export type TurnCheck = z.infer<typeof turnCheckSchema>;
+
 export const configSchema = z.strictObject({
   dir: z.optional(z.string()),
   host: z.optional(z.string()),
@@ -30,5 +41,7 @@ export const configSchema = z.strictObject({
     {},
   ),
   hooks: z._default(z.array(hookSchema), []),
+  turnCheck: z.prefault(turnCheckSchema, {}),
+  jump: z.prefault(z.strictObject({ remote: z._default(z.string(), '') }), {}),
 });
 export type Config = z.infer<typeof configSchema>;

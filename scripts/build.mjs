@@ -57,6 +57,7 @@ function ascii(code) {
 
 const bundles = {
   'dist/cli.js': ascii(await bundle('src/faces/cli/main.ts')),
+  'dist/hook.js': ascii(await bundle('src/faces/hook/main.ts')),
   'dist/index.js': await bundle('src/index.ts', { minifyWhitespace: false, minifySyntax: false }),
 };
 const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12));

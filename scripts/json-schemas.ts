@@ -1,8 +1,12 @@
 import * as z from 'zod/mini';
+import { lineSchema } from '../schemas/board';
 import { configSchema } from '../schemas/config';
+import { hostSchema, markSchema } from '../schemas/fleet';
 import { askSchema, needSchema } from '../schemas/need';
 import { rulingSchema } from '../schemas/ruling';
+import { sessionSchema } from '../schemas/session';
 import { storeSchema } from '../schemas/store';
+import { subStateSetSchema } from '../schemas/substates';
 
 /** Each line becomes schemas/NAME.schema.json. */
 const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
@@ -11,6 +15,11 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['ruling', rulingSchema, 'A ruling: rulings/<id>.yaml in a store'],
   ['config', configSchema, 'The settings of one machine: config.yaml'],
   ['store', storeSchema, 'The format of a store: store.json'],
+  ['substates', subStateSetSchema, 'The set of sub-states: substates.json in a store'],
+  ['line', lineSchema, 'A line of a board: board/<board>/<name>.yaml in a store'],
+  ['session', sessionSchema, "An agent's session: sessions/<name>.json in a store"],
+  ['host', hostSchema, 'The health that a host last published: hosts/<name>.json in a store'],
+  ['mark', markSchema, 'A stopped workspace or a dismissal: marks/<name>.json in a store'],
 ];
 
 /** The text of each file, by name. They describe input, so a key that has a default is optional. */

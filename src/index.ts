@@ -1,5 +1,7 @@
 import type { Side } from '../schemas/board';
+import { fleetStatus } from './app/attention/status';
 import { openContext } from './app/context';
+import type { Status } from './domain/attention/roll-up';
 import { asNeedsError } from './domain/errors';
 import { type Board, boardOf } from './faces/library/board';
 import { type Needs, needsOf } from './faces/library/needs';
@@ -14,6 +16,12 @@ interface NeedsStore {
   readonly substates: SubStates;
   /** One board: `name`, else `NEEDS_BOARD`, else `main`. The person's script may work on it as the flow. */
   board(name?: string, options?: { as?: Side }): Board;
+  /** The roll-up that `needs status --json` prints. */
+  status(): Status;
+}
+
+function rethrow(error: unknown): never {
+  throw asNeedsError(error);
 }
 
 /** Opens a store: `dir`, or else the one that the command line would use. The caller is found in the same way too. */
@@ -23,9 +31,10 @@ export function openStore(dir?: string): NeedsStore {
   const named = dir === undefined ? undefined : root;
   const run: Run = (operation) => {
     try {
-      return operation(openContext({ env: process.env, cwd: process.cwd(), dir: named, warn }));
+      const result = operation(openContext({ env: process.env, cwd: process.cwd(), dir: named, warn }));
+      return result instanceof Promise ? (result.catch(rethrow) as typeof result) : result;
     } catch (error) {
-      throw asNeedsError(error);
+      return rethrow(error);
     }
   };
   return {
@@ -33,5 +42,6 @@ export function openStore(dir?: string): NeedsStore {
     needs: needsOf(run),
     substates: subStatesOf(run),
     board: (name, options) => boardOf(run, name, options?.as),
+    status: () => run(fleetStatus),
   };
 }

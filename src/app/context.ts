@@ -6,6 +6,7 @@ import { assertUsable, type Store, storeAt } from '../store/store';
 import { expandPath, ourFolder, shortHostName } from '../system/places';
 import type { Environment } from '../system/programs';
 import { loadConfig } from './config';
+import { announce } from './events/announce';
 
 /** All that an operation may know of the world. Faces make one and pass it in; nothing reads a global. */
 export interface Context {
@@ -55,5 +56,11 @@ export function openContext(surroundings: Surroundings): Context {
   const dir = storeDirOf(surroundings, config);
   const store = storeAt(dir.value, host, ourFolder(env, 'CACHE'), dir.source !== 'default');
   assertUsable(store);
-  return { env, config, caller: callerOf(env, host, cwd), store, now: Date.now, warn, onProgress };
+  const onConflict = (file: string): void => {
+    warn(`${file} had two rival versions. The newest won, and \`needs conflicts\` shows the loser.`);
+    announce(context, 'sync.conflict', { file, peer: null });
+  };
+  const caller = callerOf(env, host, cwd);
+  const context: Context = { env, config, caller, store: { ...store, onConflict }, now: Date.now, warn, onProgress };
+  return context;
 }

@@ -18,3 +18,7 @@ export function optionTags(need: NeedRow, key: string): string[] {
     need.applyOn === key && 'applies the diff',
   ].filter((tag) => tag !== false);
 }
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -2,14 +2,15 @@ import { closeSync, openSync } from 'node:fs';
 import type { Pane } from '../../schemas/need';
 import { errnoOf } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
-import { listFolder, pathOf } from './read-files';
+import { WEEK } from '../domain/time';
+import { changedAt, listFolder, pathOf } from './read-files';
+import { SAFE_NAME, safeName } from './safe-name';
 import type { Store } from './store';
-import { ensureFolder } from './write-files';
+import { ensureFolder, removeEmptyFolder, removeFile } from './write-files';
 
 // Each session has a folder with an empty file for each of its needs, so that a hook or a repeated ask never reads
 // the whole store. It is in the store, not the cache, because a sandboxed agent can write nowhere else.
 
-export const ASKS = 'asks';
 const DIGEST_DIGITS = 8;
 
 export interface Asked {
@@ -18,8 +19,16 @@ export interface Asked {
   pane: Pane;
 }
 
+function hostFolder({ host }: Store): string {
+  return `asks/${safeName(host)}`;
+}
+
+function idOf(entry: string): string {
+  return entry.split('.')[0] as string;
+}
+
 export function asksFolder(store: Store, sessionId: string): string {
-  return `${ASKS}/${fingerprint([store.host, sessionId])}`;
+  return `${hostFolder(store)}/${fingerprint(sessionId)}`;
 }
 
 /** Lists a need for its session. One of another host, or with no session, has no list here. */
@@ -40,5 +49,18 @@ export function askedIds(store: Store, sessionId: string, digest = ''): string[]
   const files = listFolder(store, asksFolder(store, sessionId)).filter(
     (file) => /^\d/.test(file) && file.endsWith(ending),
   );
-  return [...new Set(files.map((file) => file.split('.')[0] as string))];
+  return [...new Set(files.map(idOf))];
+}
+
+/** Drops the old entries whose need is closed and delivered. A later ruling on one lists it again. */
+export function forgetOldAsks(store: Store, liveIds: ReadonlySet<string>, now: number): void {
+  const host = hostFolder(store);
+  for (const folder of listFolder(store, host)
+    .filter((name) => SAFE_NAME.test(name))
+    .map((name) => `${host}/${name}`)) {
+    const old = listFolder(store, folder).filter((file) => changedAt(store, `${folder}/${file}`) < now - WEEK);
+    const closed = old.filter((file) => !liveIds.has(idOf(file)));
+    for (const file of closed) removeFile(store, `${folder}/${file}`);
+    if (closed.length > 0) removeEmptyFolder(store, folder);
+  }
 }

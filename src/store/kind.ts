@@ -20,6 +20,8 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   merger: Merger<T, V>;
   /** The name that a record's content gives it, where it does. */
   nameOf?(record: T): string;
+  /** An expired record is not copied to a store that lacks it, or removing it would never end. */
+  isExpired?(record: T, now: number): boolean;
   collisions?: Collisions<V>;
   /** What `needs check` holds against a record that can still be read and shown. */
   defectsOf?(record: T): Problem[];

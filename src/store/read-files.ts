@@ -86,3 +86,8 @@ export function stateOfFile(store: Store, file: string): string {
   const stats = lstatSync(pathOf(store, file), NO_THROW);
   return stats ? `${stats.ino}.${stats.size}.${stats.ctimeMs}` : MISSING;
 }
+
+/** For the age of what is only bookkeeping. It is 0 for a file that is gone. */
+export function changedAt(store: Store, file: string): number {
+  return lstatSync(pathOf(store, file), NO_THROW)?.mtimeMs ?? 0;
+}

@@ -110,5 +110,7 @@ export function reconcile<T extends object, V extends T>(
     if (!dryRun) for (const { store } of sides) keepVersion(store, file, 'lost', loser.bytes);
     steps.push({ action: 'conflict', file });
   }
-  return [...steps, ...holdings.flatMap(({ store, found }) => bringInLine(store, file, found, merged, dryRun))];
+  const isExpired = kind.isExpired?.(record, Date.now());
+  const keepers = holdings.filter(({ found }) => !isExpired || found.readable.length > 0);
+  return [...steps, ...keepers.flatMap(({ store, found }) => bringInLine(store, file, found, merged, dryRun))];
 }

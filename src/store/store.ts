@@ -17,6 +17,8 @@ export interface Store {
   readonly isNamed: boolean;
   /** The locks that are held, each as the path of its token. */
   readonly locks: readonly string[];
+  /** Told when a write finds a rival version of its record, and sets the loser aside. */
+  readonly onConflict?: (file: string) => void;
 }
 
 export const FORMAT_FILE = 'store.json';

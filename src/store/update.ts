@@ -46,7 +46,9 @@ export function withShelf<T extends object, V extends T, R>(
 function folded<T extends Stamped>(shelf: StampedShelf<T>, name: string): StampedShelf<T> {
   const contested = shelf.namesWithCopies();
   if (!contested.includes(name)) return shelf;
-  for (const each of shelf.kind.collisions ? contested : [name]) reconcile([{ shelf, store: shelf.store }], each);
+  const { store, kind } = shelf;
+  const steps = (kind.collisions ? contested : [name]).flatMap((each) => reconcile([{ shelf, store }], each));
+  for (const { action, file } of steps) if (action === 'conflict') store.onConflict?.(file);
   return new Shelf(shelf.store, shelf.kind, shelf.folder);
 }
 

@@ -26,3 +26,8 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     maxBuffer: 16 * 1024 * 1024,
   });
 }
+
+/** Hands the terminal to a program until it ends, and gives its exit status. */
+export function runAttached(program: string, args: string[], env: Environment): number | null {
+  return childProcess().spawnSync(program, args, { env, stdio: 'inherit' }).status;
+}

@@ -10,7 +10,7 @@ export function launcherPath(): string {
 export function startDetached(args: string[], input: string, env: Environment): void {
   // A shell feeds it, so that nothing here waits on a pipe. The input stays out of the arguments, which `ps` shows.
   const script = 'input=$NEEDS_INPUT; unset NEEDS_INPUT; printf %s "$input" | exec "$@"';
-  const options = { env: { ...env, NEEDS_INPUT: input }, cwd: '/', detached: true, stdio: 'ignore' } as const;
+  const options = { env: { ...env, NEEDS_INPUT: input }, detached: true, stdio: 'ignore' } as const;
   childProcess()
     .spawn('/bin/sh', ['-c', script, 'needs', process.execPath, launcherPath(), ...args], options)
     .on('error', () => {})

@@ -40,3 +40,10 @@ export function currentPane(env: Environment): PanePlace {
   if (!socket || !paneId) return { paneId: paneId ?? '%0', loc: socket || paneId ? 'unknown' : 'no-tmux' };
   return { paneId, loc: listPanes(socket, env)?.get(paneId) ?? 'unknown', socket };
 }
+
+/** Whether a pane is known to be gone. A sandbox, a deleted socket and a stopped server all prove nothing. */
+export function isPaneGone({ socket, paneId }: Pick<PanePlace, 'socket' | 'paneId'>, env: Environment): boolean {
+  if (!socket) return false;
+  const { status, stdout, stderr } = tmux(socket, ['list-panes', '-a', '-F', '#{pane_id} #{pane_dead}'], env);
+  return status === 0 ? !stdout.split('\n').includes(`${paneId} 0`) : /^no server running/.test(stderr ?? '');
+}

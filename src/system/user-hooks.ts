@@ -4,6 +4,12 @@ import { childProcess, type Environment } from './programs';
 const GATE_TIMEOUT_MS = 30_000;
 const SHELL = '/bin/sh';
 
+/** Passes the output on through a file, as a child that the hook leaves running would hold a pipe open. */
+const CAPTURE = `out=$(PATH=$PATH:/usr/bin:/bin mktemp) || exec ${SHELL} -c "$1"
+exec 3>"$out" 4<"$out"; PATH=$PATH:/usr/bin:/bin rm "$out"
+${SHELL} -c "$1" >&3 2>&3 3>&- 4<&-; status=$?
+PATH=$PATH:/usr/bin:/bin cat <&4; exit $status`;
+
 function endGroup(pid: number): void {
   try {
     process.kill(-pid, 'SIGKILL');
@@ -20,7 +26,11 @@ export function runGate(command: string, event: string, env: Environment): strin
     killSignal: 'SIGKILL',
     detached: true,
   } as const;
-  const { status, stdout, stderr, error, pid } = childProcess().spawnSync(SHELL, ['-c', command], options);
+  const { status, stdout, stderr, error, pid } = childProcess().spawnSync(
+    SHELL,
+    ['-c', CAPTURE, 'needs', command],
+    options,
+  );
   if (status === 0) return undefined;
   const output = `${stdout ?? ''}${stderr ?? ''}`.trim().slice(0, 2000);
   if (errnoOf(error) !== 'ETIMEDOUT') return output || error?.message || `it exited with status ${status}`;

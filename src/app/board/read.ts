@@ -1,7 +1,8 @@
 import { type Line, SIDES, type Side } from '../../../schemas/board';
 import { linesUp, nameForNewLine, type Placed } from '../../domain/board/layout';
-import { checkedName, checkedWord, type Item, itemOf } from '../../domain/board/line';
+import { checkedName, type Item, itemOf } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
+import { checkedWord } from '../../domain/text/words';
 import { foldersOf } from '../../store/kind';
 import { boardFolder, LINES } from '../../store/kinds/board';
 import { readSteadily } from '../../store/read-steadily';

@@ -1,11 +1,10 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
-import type { SubState } from '../../../schemas/substates';
 import { NeedsError } from '../../domain/errors';
 import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
 import { validate } from '../../domain/shape/validate';
-import { columnOfKind } from '../../domain/substates/set';
+import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { everyRow, snapshot } from '../../store/need-index';
 import type { Unreadable } from '../../store/shelf';
 import { storeExists } from '../../store/store';
@@ -25,13 +24,10 @@ const filterSchema = z.strictObject({
 });
 export type ListFilter = z.infer<typeof filterSchema>;
 
-/** With a set of sub-states, an open need also names its column. */
-export type ListedNeed = NeedRow & { subState?: string };
-
 export interface Listing {
   needs: ListedNeed[];
   /** Present with a set of sub-states. */
-  columns?: { id: string; name: string }[];
+  columns?: Column[];
   unreadable: Unreadable[];
   /** Present where the store does not exist yet, which is not the same as an empty one. */
   storeMissing?: true;
@@ -58,11 +54,6 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
   );
 }
 
-export function inColumns(rows: NeedRow[], states: readonly SubState[]): ListedNeed[] {
-  if (states.length === 0) return rows;
-  return rows.map((row) => (row.status === 'open' ? { ...row, subState: columnOfKind(states, row.kind) } : row));
-}
-
 export function listNeeds(context: Context, given: unknown = {}): Listing {
   const { store, onProgress } = context;
   const { value: filter, problems } = validate(filterSchema, given);
@@ -73,10 +64,9 @@ export function listNeeds(context: Context, given: unknown = {}): Listing {
   const { rows, unreadable } =
     filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : snapshot(store, now, { onProgress });
   const set = statesInForce(context);
-  const columns = set.states.map(({ id, name }) => ({ id, name }));
   return {
     needs: inColumns(ranked(rows.filter(keep)), set.states),
-    ...(columns.length > 0 && { columns }),
+    ...(set.states.length > 0 && { columns: columnsOf(set.states) }),
     unreadable: [...unreadable, ...set.unreadable],
   };
 }

@@ -6,8 +6,10 @@ import { trackAsk } from '../../store/asks';
 import { RULINGS } from '../../store/kinds/needs';
 import type { Store } from '../../store/store';
 import { create } from '../../store/update';
+import { isIdleCodex, readSession } from '../attention/sessions';
 import type { Context } from '../context';
 import { announce } from '../events/announce';
+import { startJob } from '../jobs';
 import { summaryOf } from './summary';
 
 /** Writes a ruling through the locked store from `withCase`, and gives the case with it. */
@@ -21,5 +23,7 @@ export function recordRuling(context: Context, locked: Store, found: Case, decis
   }
   const details = { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by };
   announce(context, by === 'default' ? 'need.defaulted' : 'need.ruled', details);
+  if (need.pane.sessionId !== '' && isIdleCodex(readSession(context, need.pane.sessionId)))
+    startJob(context, { type: 'wake' });
   return { ...found, rulings: [...found.rulings, ruling] };
 }

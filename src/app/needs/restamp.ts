@@ -6,6 +6,8 @@ import { type Case, digestOf } from '../../domain/rulings/standing';
 import { timeAfter } from '../../domain/time';
 import { trackAsk } from '../../store/asks';
 import type { Cases } from '../../store/cases';
+import { probe } from '../attention/probe';
+import { readSession } from '../attention/sessions';
 import type { Context } from '../context';
 import { amendNeed } from './amend';
 import { type NeedRef, withCase } from './find';
@@ -17,6 +19,13 @@ function assertMayRestamp(context: Context, need: Need): void {
   if (!isInSamePlace(need, context.caller)) {
     const hint = `Run it from that session, or from ${need.pane.cwd} on ${need.pane.host}.`;
     throw new Refused(`${need.id} was asked by ${describeAsker(need)}, and you are elsewhere.`, hint);
+  }
+  const asker = need.pane.sessionId === '' ? undefined : readSession(context, need.pane.sessionId);
+  if (asker && asker.state !== 'ended' && probe(context, [asker]).get(asker.id)?.health === 'alive') {
+    throw new Refused(
+      `${need.id} was asked by ${describeAsker(need)}, which is still alive.`,
+      'Leave it to its asker.',
+    );
   }
 }
 

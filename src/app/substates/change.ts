@@ -1,11 +1,13 @@
 import type { SubStateSet } from '../../../schemas/substates';
-import { Refused } from '../../domain/errors';
+import { messageOf, Refused } from '../../domain/errors';
 import { applyChange, type ChangedSet, type SetChange, startsOver } from '../../domain/substates/changes';
+import { BUILTIN_CANNOT_JUDGE, builtinCanJudge } from '../../domain/turn-check/placement';
 import { SUBSTATES } from '../../store/kinds/substates';
 import { Shelf } from '../../store/shelf';
 import { unreadableError, update, withShelf } from '../../store/update';
 import type { Context } from '../context';
 import { announce, passGate } from '../events/announce';
+import { sortWaits } from '../turn-check/place';
 import { type SetView, setViewOf } from './read';
 
 function planned(current: SubStateSet | undefined, change: SetChange, ifRevision: number | undefined): ChangedSet {
@@ -28,11 +30,19 @@ export function changeSet(context: Context, change: SetChange, ifRevision?: numb
   const set = withShelf(store, SUBSTATES, (shelf) =>
     update(shelf, SUBSTATES.name, { ...signer, now: context.now() }, (current) => ({
       ...current,
-      ...planned(shelf.read(SUBSTATES.name).record, change, ifRevision),
+      ...planned(current, change, ifRevision),
     })),
   );
   const view = setViewOf(set);
   const states = view.states.map(({ id }) => id);
   announce(context, 'substates.changed', { revision: view.revision, change: view.change, states, by: caller.role });
+  if (context.config.turnCheck.provider === 'builtin' && states.length > 0 && !builtinCanJudge(view.states)) {
+    context.warn(`Waits will show as Not sorted: ${BUILTIN_CANNOT_JUDGE}. Needs still go by their kind.`);
+  }
+  try {
+    sortWaits(context);
+  } catch (error) {
+    context.warn(`The set is saved, but the open waits were not sorted: ${messageOf(error)}`);
+  }
   return view;
 }

@@ -1,5 +1,5 @@
 import type { SubState, SubStateSet } from '../../../schemas/substates';
-import { shownStamp } from '../../domain/merge/stamps';
+import { BY_HAND, shownStamp } from '../../domain/merge/stamps';
 import { SUBSTATES } from '../../store/kinds/substates';
 import { Shelf, type Unreadable, unreadableOf } from '../../store/shelf';
 import { unreadableError } from '../../store/update';
@@ -13,9 +13,16 @@ export interface SetView {
   states: SubState[];
 }
 
-export function setViewOf(set: SubStateSet | undefined): SetView {
+export function setViewOf(stored: SubStateSet | undefined): SetView {
+  // An edit by hand is a revision too, or `--if-revision` would let a change overwrite it unread.
+  const set = stored && SUBSTATES.merger.prepare(stored);
   const stamp = set?.stamp ? shownStamp(set.stamp) : null;
-  return { revision: set?.revision ?? 0, stamp, change: set?.change ?? null, states: set?.states ?? [] };
+  return {
+    revision: set?.revision ?? 0,
+    stamp,
+    change: stamp?.by === BY_HAND ? 'edited the file' : (set?.change ?? null),
+    states: set?.states ?? [],
+  };
 }
 
 /** For those who only sort by the set: one that cannot be read counts as none, and is named. */

@@ -1,12 +1,17 @@
 import { asNeedsError } from '../../domain/errors';
+import { isUnseen, type NeedRow } from '../../domain/needs/view';
+import { trackAsk } from '../../store/asks';
 import { snapshot } from '../../store/need-index';
 import type { Step } from '../../store/reconcile';
 import type { Unreadable } from '../../store/shelf';
 import { storeExists } from '../../store/store';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync';
 import { expandPath } from '../../system/places';
+import { isIdleCodex, ownSessions } from '../attention/sessions';
 import type { Context } from '../context';
 import { announce } from '../events/announce';
+import { startJob } from '../jobs';
+import { sortWaits } from '../turn-check/place';
 import { openPeer } from './peers';
 
 const MOST_ROUNDS = 3;
@@ -67,6 +72,15 @@ function syncWith(
   }
 }
 
+/** What has arrived may be a ruling for an agent here, or a new set for the open waits. */
+function passOn(context: Context, rows: readonly NeedRow[]): void {
+  for (const row of rows) trackAsk(context.store, row);
+  sortWaits(context);
+  const askers = new Set(rows.filter(isUnseen).map(({ pane }) => pane.sessionId));
+  if (ownSessions(context).some((session) => askers.has(session.id) && isIdleCodex(session)))
+    startJob(context, { type: 'wake' });
+}
+
 /** Reconciles this store with each directory, or else with the configured peers, and folds conflict copies back in. */
 export function syncStore(context: Context, dirs: readonly string[] = [], { dryRun = false } = {}): SyncReport {
   const { store, onProgress } = context;
@@ -90,8 +104,9 @@ export function syncStore(context: Context, dirs: readonly string[] = [], { dryR
   if (!storeExists(store)) return { ...report, storeMissing: true };
   // A peer's sync folds our copies on its way, and in a dry run they would then be told twice.
   if (!hasSynced) foldCopies(store, { ...options, onStep: tell });
-  const { unreadable } = snapshot(store, context.now(), { thorough: true, onProgress });
+  const { rows, unreadable } = snapshot(store, context.now(), { thorough: true, onProgress });
   for (const each of unreadable)
     if (!report.setAside.includes(each.file)) tell({ action: 'unreadable', root: store.root, ...each });
+  if (!dryRun && received() + report.folded.length > 0) passOn(context, rows);
   return report;
 }

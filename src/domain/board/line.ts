@@ -2,7 +2,7 @@ import { type Line, OWNERS, type Owner, type Side } from '../../../schemas/board
 import { LIMITS } from '../../../schemas/limits';
 import type { Write } from '../../../schemas/stamp';
 import { NeedsError, Refused } from '../errors';
-import { nearest } from '../text/nearest';
+import { checkedWord } from '../text/words';
 
 export interface Item {
   key: string;
@@ -27,13 +27,6 @@ export function checkedName(text: string, what: 'key' | 'board name'): string {
   const name = typeof text === 'string' ? text.trim() : '';
   if (name !== '' && !/[\n\r\u0085\u2028\u2029]/.test(name)) return name;
   throw new NeedsError('usage', `A ${what} must be one line of text, and not empty.`, 'Use a short one, such as todo.');
-}
-
-export function checkedWord<Word extends string>(text: string, words: readonly Word[], what: string): Word {
-  const word = words.find((each) => each === text.trim().toLowerCase());
-  if (word) return word;
-  const message = `${what} "${text}" is not one of ${words.join(', ')}.`;
-  throw new NeedsError('usage', message, `Did you mean "${nearest(text, words)}"?`);
 }
 
 export function assertMayWrite(line: Line, side: Side): void {

@@ -3,6 +3,8 @@ import { canonical, fingerprint } from '../hash';
 import { by } from '../order';
 import { iso, millis, timeAfter } from '../time';
 
+export const BY_HAND = 'hand';
+
 export type Vector = Record<string, number>;
 
 /** A record whose stamp is whole and matches its content. */
@@ -48,7 +50,7 @@ export function versionOf<T extends Stamped>(record: T, onHandEdit: (record: T, 
   if (stamp?.hash === hash && stamp.vector && record.revision !== undefined) return record as Version<T>;
   const at = iso(stamp ? millis(stamp.at) + 1 : 0);
   const write = { at, writer: `hand-${hash.slice(0, 8)}`, revision: nextRevision(record) };
-  return successor(record, onHandEdit(record, write), write, { host: stamp?.host ?? '', by: 'hand' });
+  return successor(record, onHandEdit(record, write), write, { host: stamp?.host ?? '', by: BY_HAND });
 }
 
 /** The time matters only where a store was wiped and its writer began to count again. */

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../../../schemas/limits';
-import type { Kind } from '../../../schemas/need';
 import { type SubState, type SubStateInput, subStateInputSchema, subStateSetSchema } from '../../../schemas/substates';
 import { NeedsError, type Problem, Refused } from '../errors';
 import { conform, isMapping } from '../shape/conform';
@@ -23,11 +22,6 @@ export const PRESET: SubState[] = [
     kinds: ['credential'],
   },
 ];
-
-/** The first column that lists the kind, else the default. */
-export function columnOfKind(states: readonly SubState[], kind: Kind): string | undefined {
-  return (states.find(({ kinds }) => kinds?.includes(kind)) ?? states[0])?.id;
-}
 
 function idFrom(name: string, taken: ReadonlySet<string>): string {
   const letters = name

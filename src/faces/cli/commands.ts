@@ -7,13 +7,20 @@ export interface CommandModule {
 
 type Entry = [summary: string, load: () => CommandModule];
 
+/** The heading of commands that only the program itself runs. They are no promise to anybody. */
+export const HIDDEN = 'hidden';
+
 /** Every command, by the heading that `needs --help` shows it under. A module is evaluated only when it is run. */
 export const COMMANDS: Record<string, Record<string, Entry>> = {
   'For the person:': {
+    status: ['Does anything need me?', () => require('./commands/status')],
     list: ['List the open needs, the most pressing first', () => require('./commands/list')],
     show: ['Show a need with its evidence and rulings', () => require('./commands/show')],
     rule: ['Rule on a need', () => require('./commands/rule')],
     hold: ['Keep a need open, or undo a ruling', () => require('./commands/hold')],
+    jump: ['Go to the pane of a need or a session', () => require('./commands/jump')],
+    dismiss: ["Clear a session's mark until its next event", () => require('./commands/dismiss')],
+    workspace: ['Record that a host or a tmux session was stopped on purpose', () => require('./commands/workspace')],
   },
   'For the agent:': {
     add: ['Ask the person something, with evidence', () => require('./commands/add')],
@@ -22,18 +29,30 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     ack: ['Acknowledge a ruling', () => require('./commands/ack')],
     withdraw: ['Close an open need', () => require('./commands/withdraw')],
     restamp: ['Write your present pane and session on a need', () => require('./commands/restamp')],
+    report: ['Tell your state, where you have no hooks', () => require('./commands/report')],
+    hook: ['Take one event from Claude Code or Codex', () => require('./commands/hook')],
   },
   'For both:': {
     board: ['Read and write the lines that should not stop a turn', () => require('./commands/board')],
     substates: ['Split "needs you" into columns of your own', () => require('./commands/substates')],
     events: ["Print this host's log of events", () => require('./commands/events')],
   },
+  'Set-up:': {
+    setup: ['Install into Claude Code, Codex, cron or tmux', () => require('./commands/setup')],
+    doctor: ['Check the whole set-up, and say how to mend each thing', () => require('./commands/doctor')],
+    skill: ['Print the page that teaches an agent to ask', () => require('./commands/skill')],
+  },
   'Upkeep:': {
+    tick: ['Do the upkeep that cron runs each minute', () => require('./commands/tick')],
+    'turn-check': ["Classify an agent's last message", () => require('./commands/turn-check')],
     sync: ['Reconcile this store with other directories', () => require('./commands/sync')],
     conflicts: ['Show the versions that lost to a concurrent change', () => require('./commands/conflicts')],
     defaults: ['Take the default of each need that is past its deadline', () => require('./commands/defaults')],
     check: ['Check every record against its schema and rules', () => require('./commands/check')],
     config: ['Show the settings in force, and where each came from', () => require('./commands/config')],
     demo: ['Run the whole flow in a scratch store', () => require('./commands/demo')],
+  },
+  [HIDDEN]: {
+    job: ['Do work that another command has handed off', () => require('./commands/job')],
   },
 };

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { NeedsError } from '../../domain/errors';
 import { parseDuration } from '../../domain/text/duration';
+import { nearest } from '../../domain/text/nearest';
 
 export const ID_HELP = "the need's id, or any unique prefix or suffix of it";
 
@@ -23,4 +24,16 @@ export function timeoutOf(text: string): number {
   const ms = text.trim() === '0' ? 0 : parseDuration(text);
   if (ms !== undefined) return ms;
   throw new NeedsError('usage', `--timeout "${text}" is not a duration.`, 'Give it a unit: 500ms, 90s, 10m or 2h.');
+}
+
+export function wholeNumber(flag: string): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text)) return Number(text);
+    throw new NeedsError('usage', `${flag} "${text}" is not a whole number.`, 'Write it in digits.');
+  };
+}
+
+export function unknownCommand(word: string, parent: string, names: string[]): NeedsError {
+  const hint = `Did you mean \`${parent} ${nearest(word, names)}\`? \`${parent} --help\` lists them all.`;
+  return new NeedsError('usage', `"${word}" is not a command.`, hint);
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { unknownCommand } from './program';
+import { unknownCommand } from './define';
 
 /** What a group of commands does when it is given none of them. Call it once they are defined. */
 export function defaultTo(group: Command, action: () => void): void {

@@ -13,8 +13,13 @@ interface Bundle {
 /** Runs a bundle from V8's code cache, which saves more start-up time than anything else that we do. */
 export function launch(argv: string[]): void {
   const command = commandNameIn(argv) ?? 'needs';
-  const filename = `${__dirname}/cli.js`;
-  const cache = codeCache(process.env, BUILD, /^[a-z-]{1,20}$/.test(command) ? command : 'needs');
+  const isHook = command === 'hook' && !argv.includes('--help') && !argv.includes('-h');
+  const filename = `${__dirname}/${isHook ? 'hook' : 'cli'}.js`;
+  const cache = codeCache(
+    process.env,
+    BUILD,
+    `${isHook ? 'hook' : 'cli'}-${/^[a-z-]{1,20}$/.test(command) ? command : 'needs'}`,
+  );
   const source = `(function (module, require, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
   const script = new Script(source, { filename, cachedData: cache.data });
   if ((!cache.data || script.cachedDataRejected) && !argv.includes('--help')) {

@@ -3,8 +3,9 @@ import { NeedsError } from '../../domain/errors';
 import { redact } from '../../domain/text/secrets';
 import { Cli } from './cli';
 import { commandNameIn } from './command-name';
+import { unknownCommand } from './define';
 import { fail } from './exit';
-import { buildProgram, commandNames, unknownCommand } from './program';
+import { buildProgram, commandNames } from './program';
 
 function usageError({ message }: CommanderError, name: string | undefined): NeedsError {
   const said = redact(message.replace(/^error: /, '').replace('\n', ' '));

@@ -1,7 +1,8 @@
+import type { Defaults } from '../../app/needs/defaults';
 import type { Listing } from '../../app/needs/list';
 import type { NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';
-import { visibleLines } from '../terminal/text';
+import { visible, visibleLines } from '../terminal/text';
 import type { Cli } from './cli';
 
 /** Says what we could not look at, so that a short answer is never taken for a whole one. */
@@ -12,4 +13,8 @@ export function tellGaps(cli: Cli, root: string, gaps: Pick<Listing, 'unreadable
 
 export function reportOutcome(cli: Cli, view: NeedView): void {
   cli.report(view, () => visibleLines(describeOutcome(view)));
+}
+
+export function takenLines(taken: Defaults['taken']): string[] {
+  return taken.map(({ id, key, title }) => visible(`${id} took its default ${key}: ${title}`));
 }

@@ -1,10 +1,8 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { STDOUT, writeAll } from '../../app/streams';
-import { NeedsError } from '../../domain/errors';
-import { nearest } from '../../domain/text/nearest';
 import type { Cli } from './cli';
-import { COMMANDS } from './commands';
+import { COMMANDS, HIDDEN } from './commands';
 import { example } from './define';
 
 /** `--dir` and `--json` are good before and after any command, and a value that looks like one stays a value. */
@@ -18,11 +16,6 @@ function addSharedFlags(command: Command, cli: Cli): void {
     cli.json = true;
   });
   for (const child of command.commands) addSharedFlags(child, cli);
-}
-
-export function unknownCommand(word: string, parent: string, names: string[]): NeedsError {
-  const hint = `Did you mean \`${parent} ${nearest(word, names)}\`? \`${parent} --help\` lists them all.`;
-  return new NeedsError('usage', `"${word}" is not a command.`, hint);
 }
 
 function rootCommand(): Command {
@@ -43,7 +36,10 @@ export function buildProgram(cli: Cli, isWanted: (name: string) => boolean): Com
   );
   const wanted = entries.filter(({ name }) => isWanted(name));
   for (const { heading, name, summary, load } of wanted.length > 0 ? wanted : entries) {
-    const command = program.command(name).description(summary).helpGroup(heading);
+    const command = program
+      .command(name, { hidden: heading === HIDDEN })
+      .description(summary)
+      .helpGroup(heading);
     if (wanted.length > 0) load().define(command, cli);
   }
   addSharedFlags(program, cli);

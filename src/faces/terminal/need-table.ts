@@ -9,10 +9,6 @@ const WIDE = 110;
 /** `HHmm-xxxx`: a suffix that is all but always unique. */
 const SHORT_ID = -9;
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function ageOf(time: string, now: number): string {
   return formatDuration(Math.max(0, now - millis(time))).split(' ')[0] as string;
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { type Checked, checkStore } from '../../../app/check';
 import type { Look } from '../../terminal/colours';
-import { plural } from '../../terminal/need-table';
 import { visible } from '../../terminal/text';
+import { plural } from '../../wording';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { EXIT } from '../exit';

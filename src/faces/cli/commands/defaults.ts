@@ -1,17 +1,14 @@
 import type { Command } from 'commander';
 import { takeDefaults } from '../../../app/needs/defaults';
-import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';
-import { tellGaps } from '../notices';
+import { takenLines, tellGaps } from '../notices';
 
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs defaults --json').action(() => {
     const context = cli.context({ quiet: true });
     const defaults = takeDefaults(context);
-    cli.report(defaults, () =>
-      defaults.taken.map(({ id, key, title }) => visible(`${id} took its default ${key}: ${title}`)),
-    );
+    cli.report(defaults, () => takenLines(defaults.taken));
     if (defaults.taken.length > 0)
       cli.say(...defaults.unreachable.map((dir) => `The peer ${dir} could not be asked first.`));
     tellGaps(cli, context.store.root, defaults);

@@ -7,7 +7,7 @@ import type { Look } from '../../terminal/colours';
 import { prose } from '../../terminal/need-lines';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
-import { collect, example, threeParts } from '../define';
+import { collect, example, threeParts, wholeNumber } from '../define';
 import { defaultTo } from '../group';
 
 interface Flags {
@@ -29,14 +29,9 @@ function draw({ states, revision, stamp, change }: SetView, { colours, width }: 
   });
   const none = ['No sub-states: all that needs you is in one column. To split it: substates set --preset'];
   const last = stamp
-    ? [`Revision ${revision}: the ${stamp.by} on ${stamp.host} ${change ?? 'changed it'} at ${stamp.at}.`]
+    ? [`Revision ${revision}: ${change ?? 'changed'} (by ${stamp.by} on ${stamp.host}, ${stamp.at}).`]
     : [];
   return [...(lines.length > 0 ? lines : none), ...last.map((line) => colours.dim(visible(line)))];
-}
-
-function revisionOf(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new NeedsError('usage', `--if-revision "${text}" is not a number.`, 'Take it from `substates show`.');
 }
 
 function replacement(cli: Cli, { preset, from, state }: Flags): SetChange {
@@ -71,7 +66,7 @@ export function define(group: Command, cli: Cli): void {
     example(group.command(usage).description(summary), ...examples).option(
       '--if-revision <n>',
       'refuse unless the set is still at this revision',
-      revisionOf,
+      wholeNumber('--if-revision'),
     );
 
   const show = (): void => report(showSet(cli.context()));

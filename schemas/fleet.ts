@@ -1,0 +1,38 @@
+import * as z from 'zod/mini';
+import { filled, time } from './fields';
+import { stampFields } from './stamp';
+
+export const HEALTHS = ['alive', 'dead', 'unknown'] as const;
+export type Health = (typeof HEALTHS)[number];
+
+const observationSchema = z.looseObject({
+  health: z.enum(HEALTHS),
+  /** The time of the report that was looked at. It says nothing of a later one. */
+  of: time,
+  /** The client's own word on what it is doing, where that is newer than the report. */
+  live: z.optional(z.looseObject({ status: z.enum(['busy', 'waiting', 'idle']), since: time, waitingFor: z.string() })),
+});
+export type Observation = z.infer<typeof observationSchema>;
+
+/** What a host's `tick` last saw of its own sessions. */
+export const hostSchema = z.looseObject({
+  host: filled,
+  publishedAt: time,
+  sessions: z.array(z.extend(observationSchema, { id: filled })),
+  ...stampFields,
+});
+export type Host = z.infer<typeof hostSchema>;
+
+/** The person's word on a workspace, or on a session that they have dismissed. */
+export const markSchema = z.looseObject({
+  type: z.enum(['workspace', 'dismissal']),
+  host: filled,
+  /** A tmux session, or empty for the whole host; for a dismissal, the session's id. */
+  target: z.string(),
+  /** `stopped` or `running`; for a dismissal, the mark that was dismissed. */
+  state: filled,
+  /** For a dismissal, the time of the report that it clears. */
+  of: z.optional(time),
+  ...stampFields,
+});
+export type MarkRecord = z.infer<typeof markSchema>;

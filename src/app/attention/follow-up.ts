@@ -1,0 +1,21 @@
+import type { Signal } from '../../domain/attention/signal';
+import { askedIds } from '../../store/asks';
+import type { Context } from '../context';
+import { followToPane, inheritNeeds } from '../delivery/follow-asker';
+import { startJob } from '../jobs';
+import { announceWait, awaitsPlacing } from '../turn-check/place';
+import type { SessionChange } from './sessions';
+import { markRunning } from './workspaces';
+
+/** What follows from a session's record having changed. */
+export function followUp(context: Context, signal: Signal, change: SessionChange): void {
+  const { before, after } = change;
+  announceWait(context, change);
+  if (awaitsPlacing(context, after)) startJob(context, { type: 'place', sessionId: after.id });
+  const isNew = signal.type === 'start' || !before?.state || before.state === 'ended';
+  if (isNew && after.state !== 'ended') markRunning(context, after);
+  if (signal.type === 'start' && signal.followsClear) inheritNeeds(context, after);
+  const hasMoved =
+    after.pane && (after.pane.paneId !== before?.pane?.paneId || after.pane.socket !== before.pane.socket);
+  if (hasMoved && askedIds(context.store, after.id).length > 0) followToPane(context, after);
+}

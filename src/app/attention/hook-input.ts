@@ -1,0 +1,43 @@
+import { isAbsolute } from 'node:path';
+import { LIMITS } from '../../../schemas/limits';
+import { type Payload, textIn } from '../../domain/attention/signal';
+import { messageOf, NeedsError } from '../../domain/errors';
+import { isMapping } from '../../domain/shape/conform';
+import { readAtMost } from '../../system/input';
+import type { Environment } from '../../system/programs';
+import { logTrouble } from '../../system/trouble-log';
+import { type Context, openContext, type Surroundings } from '../context';
+
+/** Larger than the limit for commands: a client sends a tool's whole output, and a dropped event could leave a wait open. */
+const MOST_EVENT_BYTES = 8 * LIMITS.inputBytes;
+const MOST_ID_CHARACTERS = 200;
+
+export function readHookInput(): string {
+  const bytes = readAtMost('-', MOST_EVENT_BYTES);
+  if (!bytes) throw new NeedsError('usage', 'The event is over the limit of 32 MiB.', 'It was left out.');
+  return bytes.toString().replace(/^\ufeff/, '');
+}
+
+export function payloadIn(input: string): Payload {
+  try {
+    const payload: unknown = JSON.parse(input);
+    if (isMapping(payload)) return payload;
+  } catch {}
+  // Without the parser's own words, which quote the input.
+  throw new NeedsError('usage', 'The event is not a JSON object.', 'A client runs this command; see `needs setup`.');
+}
+
+/** The event names the caller, as a hook's environment may have no session id, or another's. */
+export function hookContext(surroundings: Surroundings, payload: Payload): Context {
+  const sessionId = textIn(payload.session_id);
+  if (sessionId.trim() === '' || sessionId.length > MOST_ID_CHARACTERS) {
+    throw new NeedsError('usage', 'The event has no usable session_id.', 'It was left out.');
+  }
+  const context = openContext({ ...surroundings, warn: (message) => logTrouble(surroundings.env, 'hook', message) });
+  const cwd = isAbsolute(textIn(payload.cwd)) ? textIn(payload.cwd) : context.caller.cwd;
+  return { ...context, caller: { ...context.caller, role: 'agent', sessionId, cwd } };
+}
+
+export function logHookFailure(env: Environment, which: string, error: unknown): void {
+  logTrouble(env, 'hook', `needs hook ${which}: ${messageOf(error)}`);
+}

@@ -1,0 +1,23 @@
+import type { Host } from '../../../schemas/fleet';
+import { iso } from '../../domain/time';
+import { HOSTS, hostName } from '../../store/kinds/fleet';
+import { update, withShelf } from '../../store/update';
+import type { Context } from '../context';
+import { gatherSessions } from './status';
+
+/** Tells other hosts the health of this one's sessions. It writes even where nothing changed: its age is the sign of life. */
+export function publishHealth(context: Context): void {
+  const { store } = context;
+  const sessions = [...gatherSessions(context, { slow: true }).probed].map(([id, observation]) => ({
+    id,
+    ...observation,
+  }));
+  const now = context.now();
+  withShelf(store, HOSTS, (shelf) =>
+    update<Host>(shelf, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
+      host: store.host,
+      publishedAt: iso(now),
+      sessions,
+    })),
+  );
+}

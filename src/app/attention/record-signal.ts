@@ -1,0 +1,41 @@
+import type { Session } from '../../../schemas/session';
+import type { Signal } from '../../domain/attention/signal';
+import { afterSignal } from '../../domain/attention/transitions';
+import { readStatusFile } from '../../system/claude-status';
+import type { Context } from '../context';
+import { changeSession, newSession, readSession, type SessionChange } from './sessions';
+import { whereaboutsOf } from './whereabouts';
+
+export interface Sender {
+  sessionId: string;
+  agent: string;
+  /** The agent's process, where it names one. */
+  pid?: number | undefined;
+}
+
+/** Updates a session for one event. `finish` completes a changed record before it is written, as turn check does. */
+export function recordSignal(
+  context: Context,
+  { sessionId, agent, pid }: Sender,
+  signal: Signal,
+  finish: (session: Session) => Session = (session) => session,
+): SessionChange | undefined {
+  const step = (current: Session | undefined): Session | undefined => {
+    const session = current ?? newSession(context, sessionId, agent);
+    const dialogIsOnScreen = (): boolean => readStatusFile(session.statusFile ?? '')?.status === 'waiting';
+    const next = afterSignal(session, signal, { now: context.now(), dialogIsOnScreen });
+    return next === session ? undefined : next;
+  };
+  const known = readSession(context, sessionId);
+  if (!step(known)) return undefined;
+  // Before the lock, as this may ask tmux. A session that is ending may have lost its pane and its parent already.
+  const isLeaving = signal.type === 'end' && known?.process !== undefined;
+  const where = isLeaving
+    ? {}
+    : whereaboutsOf(agent, context.env, signal.type === 'start' ? undefined : known?.pane, pid);
+  const change = (current: Session | undefined): Session | undefined => {
+    const next = step(current);
+    return next && finish({ ...next, ...where, agent, cwd: context.caller.cwd });
+  };
+  return changeSession(context, sessionId, change, known);
+}

@@ -1,0 +1,61 @@
+import type { Session } from '../../../schemas/session';
+import { same } from '../../domain/merge/merger';
+import { contentOf } from '../../domain/merge/stamps';
+import { iso } from '../../domain/time';
+import { SESSIONS, sessionName } from '../../store/kinds/sessions';
+import { Shelf } from '../../store/shelf';
+import { update, withShelf } from '../../store/update';
+import type { Context } from '../context';
+
+export function readSession({ store }: Context, id: string, host = store.host): Session | undefined {
+  return new Shelf(store, SESSIONS).read(sessionName(host, id)).record;
+}
+
+export function ownSessions({ store }: Context): Session[] {
+  return [...new Shelf(store, SESSIONS).readAll().records.values()].filter(({ host }) => host === store.host);
+}
+
+export function newSession({ store, caller, now }: Context, id: string, agent: string): Session {
+  return { id, host: store.host, agent, state: null, since: iso(now()), cwd: caller.cwd };
+}
+
+export interface SessionChange {
+  before: Session | undefined;
+  after: Session;
+}
+
+function isNews(before: Session | undefined, after: Session | undefined): after is Session {
+  return after !== undefined && after !== before && !(before && same(contentOf(before), contentOf(after)));
+}
+
+/**
+ * Changes one of this host's sessions, and gives nothing where there was nothing to change. `change` runs once
+ * without the lock, as most events change nothing, and again with it.
+ */
+export function changeSession(
+  context: Context,
+  id: string,
+  change: (session: Session | undefined) => Session | undefined,
+  known = readSession(context, id),
+): SessionChange | undefined {
+  if (!isNews(known, change(known))) return undefined;
+  let changed: SessionChange | undefined;
+  withShelf(context.store, SESSIONS, (shelf) =>
+    update(
+      shelf,
+      sessionName(context.store.host, id),
+      { by: 'agent', now: context.now(), startsOver: true },
+      (before) => {
+        const after = change(before);
+        changed = isNews(before, after) ? { before, after } : undefined;
+        return changed?.after;
+      },
+    ),
+  );
+  return changed;
+}
+
+/** No hook will fire in it until it is woken. */
+export function isIdleCodex(session: Session | undefined): boolean {
+  return session?.agent === 'codex' && !session.dialog && session.state !== 'running' && session.state !== 'ended';
+}

@@ -1,0 +1,47 @@
+import { rowOf } from '../../domain/needs/view';
+import type { Case } from '../../domain/rulings/standing';
+import { describeOutcome } from '../../domain/rulings/wording';
+import { Cases } from '../../store/cases';
+import { NEEDS } from '../../store/kinds/needs';
+import { withLock } from '../../store/lock';
+import type { Context } from '../context';
+import { acknowledgementOf } from '../needs/ack';
+import { amendNeed } from '../needs/amend';
+import { hasNews, needsOfSession } from './own-needs';
+
+/** Claude Code takes 10,000 characters from a hook. What does not fit comes with the next event. */
+const MOST_CHARACTERS = 9000;
+const MOST_FOR_ONE = 4000;
+
+export function newsOf(found: Case, now: number): string {
+  const row = rowOf(found, now);
+  const text = row.held ? `${describeOutcome(row)} That takes back the earlier ruling.` : describeOutcome(row);
+  return text.length <= MOST_FOR_ONE
+    ? text
+    : `${text.slice(0, MOST_FOR_ONE)}… (cut; \`needs show ${row.id}\` has all of it)`;
+}
+
+function whatFits(news: Case[], now: number): { found: Case; text: string }[] {
+  let room = MOST_CHARACTERS;
+  return news
+    .map((found) => ({ found, text: newsOf(found, now) }))
+    .filter(({ text }) => {
+      room -= text.length + 1;
+      return room >= 0;
+    });
+}
+
+/**
+ * Hands a session its unseen rulings, and marks them seen once `tell` has returned. Under the lock, so that two
+ * hooks which run side by side tell each ruling once. It gives whether there was anything to tell.
+ */
+export function deliverRulings(context: Context, sessionId: string, tell: (news: string[]) => void): boolean {
+  if (!needsOfSession(context, sessionId).some(hasNews)) return false;
+  return withLock(context.store, NEEDS.folder, (locked) => {
+    const cases = new Cases(locked);
+    const news = whatFits(needsOfSession(context, sessionId, cases).filter(hasNews), context.now());
+    if (news.length > 0) tell(news.map(({ text }) => text));
+    for (const { found } of news) amendNeed(context, cases, found, acknowledgementOf(context, found) ?? {});
+    return news.length > 0;
+  });
+}

@@ -1,0 +1,57 @@
+import { NEED_ID, type Pane } from '../../../schemas/need';
+import type { Session } from '../../../schemas/session';
+import { reportedAt } from '../../domain/attention/transitions';
+import { same } from '../../domain/merge/merger';
+import { by } from '../../domain/order';
+import type { Case } from '../../domain/rulings/standing';
+import { iso } from '../../domain/time';
+import { Cases } from '../../store/cases';
+import { changeSession, ownSessions } from '../attention/sessions';
+import type { Context } from '../context';
+import { withCase } from '../needs/find';
+import { stampPane } from '../needs/restamp';
+import { isPending, needsOfSession } from './own-needs';
+
+// A need names its asker by session and pane, and both can change under it.
+
+function paneFor(session: Session, old: Pane): Pane {
+  const { socket: _socket, ...rest } = old;
+  return { ...(session.pane ? { ...rest, ...session.pane } : old), sessionId: session.id };
+}
+
+function handTo(context: Context, session: Session, needs: readonly Case[]): void {
+  for (const { need } of needs.filter(({ need }) => !same(need.pane, paneFor(session, need.pane)))) {
+    withCase(context, need, (found, cases) => stampPane(context, cases, found, paneFor(session, found.need.pane)));
+  }
+}
+
+/** A session that has come back in another pane. */
+export function followToPane(context: Context, session: Session): void {
+  handTo(context, session, needsOfSession(context, session.id).filter(isPending));
+}
+
+/** After `/clear`, the process goes on under a new id, and takes its needs along. A ruling may yet be changed, so all of them. */
+export function inheritNeeds(context: Context, heir: Session): void {
+  const others = ownSessions(context).filter(
+    ({ id, process }) => id !== heir.id && process && same(process, heir.process),
+  );
+  const last = others.sort(by(reportedAt)).at(-1);
+  if (!last) return;
+  // Its own end is reported first, unless that hook was cut short.
+  const ended = {
+    state: 'ended',
+    since: iso(context.now()),
+    isReplaced: true,
+    dialog: undefined,
+    wait: undefined,
+  } as const;
+  changeSession(context, last.id, (session) => (session && !session.isReplaced ? { ...session, ...ended } : undefined));
+  handTo(context, heir, needsOfSession(context, last.id));
+}
+
+/** An MCP server's session id is missing or stale. The event that follows its add knows the right one. */
+export function claimAddedNeed(context: Context, session: Session, toolResponse: unknown): void {
+  const id = new RegExp(NEED_ID).exec(JSON.stringify(toolResponse ?? ''))?.[0];
+  const found = id === undefined ? undefined : new Cases(context.store).read(id).found;
+  if (found && found.need.pane.host === session.host && isPending(found)) handTo(context, session, [found]);
+}

@@ -1,0 +1,24 @@
+import { askedIds, asksFolder } from '../../store/asks';
+import { readCache, writeCache } from '../../store/cache';
+import { signatureOf, UNSETTLED } from '../../store/read-files';
+import type { Context } from '../context';
+
+/** Some mounts never change a folder's times, so a look is good for this long at most. */
+const GOOD_FOR_MS = 10_000;
+
+/**
+ * Runs `look`, unless the session has no needs, or nothing has changed since `look` last found nothing for it.
+ * This is what keeps a hook cheap between tool calls.
+ */
+export function ifMailMayWait(context: Context, sessionId: string, look: () => boolean): boolean {
+  const { store } = context;
+  if (askedIds(store, sessionId).length === 0) return false;
+  const folder = asksFolder(store, sessionId);
+  const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
+  const state = `${Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
+  const file = `${store.cache}/${folder}`;
+  if (readCache(file)?.toString() === state) return false;
+  if (look()) return true;
+  if (!signatures.includes(UNSETTLED)) writeCache(file, () => Buffer.from(state));
+  return false;
+}

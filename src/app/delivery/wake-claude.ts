@@ -1,0 +1,55 @@
+import { reportOf } from '../../domain/attention/mark';
+import { reportedAt } from '../../domain/attention/transitions';
+import { millis } from '../../domain/time';
+import { readCache, writeCache } from '../../store/cache';
+import { NEEDS, RULINGS } from '../../store/kinds/needs';
+import { sessionName } from '../../store/kinds/sessions';
+import { waitFor } from '../../store/watch';
+import { uniqueWord } from '../../store/write-files';
+import { probe } from '../attention/probe';
+import { readSession } from '../attention/sessions';
+import type { Context } from '../context';
+import { deliverRulings } from './deliver';
+import { hasNews, isPending, needsOfSession } from './own-needs';
+
+/** The ordinary Stop hook runs beside this one, and may itself deliver and go on with the turn. */
+const HEAD_START_MS = 400;
+
+/** Whether the agent is there to be woken: `busy` leaves the ruling to the hooks of its new turn. */
+function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'idle' | 'busy' | 'gone' {
+  const session = readSession(context, sessionId);
+  if (!session) return 'idle';
+  const observation = probe(context, [session]).get(sessionId);
+  if (session.state === 'ended' || observation?.health === 'dead') return 'gone';
+  const { agentState, wait } = reportOf(session, observation?.live);
+  const isInTurn = agentState === 'running' || wait?.type === 'dialog' || wait?.type === 'form';
+  return isInTurn && millis(reportedAt(session)) > stoppedAt ? 'busy' : 'idle';
+}
+
+/**
+ * Waits in the background after a turn's end, until there is a ruling to wake the agent with. It gives false once
+ * there is nothing left to wait for, or a later turn's end has started another such wait.
+ */
+export async function waitToWake(
+  context: Context,
+  sessionId: string,
+  tell: (news: string[]) => void,
+): Promise<boolean> {
+  const { store } = context;
+  const stoppedAt = context.now() - process.uptime() * 1000;
+  if (!needsOfSession(context, sessionId).some(isPending)) return false;
+  const token = uniqueWord();
+  const tokenFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}`;
+  writeCache(tokenFile, () => Buffer.from(token));
+  const parent = process.ppid;
+  const attempt = (): boolean | undefined => {
+    const isSuperseded = (readCache(tokenFile)?.toString() ?? token) !== token;
+    const presence = presenceOf(context, sessionId, stoppedAt);
+    const pending = needsOfSession(context, sessionId).filter(isPending);
+    // With its parent gone nobody reads the output, and the ruling would be marked seen for nothing.
+    if (isSuperseded || presence === 'gone' || pending.length === 0 || process.ppid !== parent) return false;
+    return (presence === 'idle' && pending.some(hasNews) && deliverRulings(context, sessionId, tell)) || undefined;
+  };
+  await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+  return (await waitFor(store, [NEEDS.folder, RULINGS.folder], attempt, {})) === true;
+}

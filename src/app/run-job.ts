@@ -1,0 +1,17 @@
+import { messageOf } from '../domain/errors';
+import { logTrouble } from '../system/trouble-log';
+import type { Context } from './context';
+import { wakeIdleCodex } from './delivery/wake-codex';
+import type { Job } from './jobs';
+import { giveRemoteVerdict, placeRemotely, sortRemotely } from './turn-check/remote';
+
+export async function runJob(context: Context, job: Job): Promise<void> {
+  try {
+    if (job.type === 'verdict') await giveRemoteVerdict(context, job);
+    else if (job.type === 'place') await placeRemotely(context, job.sessionId);
+    else if (job.type === 'sort') await sortRemotely(context);
+    else wakeIdleCodex(context);
+  } catch (error) {
+    logTrouble(context.env, job.type === 'wake' ? 'wake' : 'provider', messageOf(error));
+  }
+}

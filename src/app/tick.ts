@@ -1,0 +1,51 @@
+import { asNeedsError } from '../domain/errors';
+import { storeExists } from '../store/store';
+import { logTrouble } from '../system/trouble-log';
+import { publishHealth } from './attention/publish';
+import type { Context } from './context';
+import { wakeIdleCodex } from './delivery/wake-codex';
+import { type Defaults, takeDueDefaults } from './needs/defaults';
+import { syncStore } from './sync/sync';
+import { correctAskLists, tidyStore } from './tidy';
+import { sortWaits } from './turn-check/place';
+import { judgeForgottenTurns } from './turn-check/verdict';
+
+export interface Ticked {
+  steps: { name: string; ok: boolean; error: string | null }[];
+  /** The defaults that it took. */
+  taken: Defaults['taken'];
+  storeMissing?: true;
+}
+
+function sync(context: Context): void {
+  const failures = syncStore(context).peers.flatMap(({ error }) => error?.message ?? []);
+  if (failures.length > 0) throw new Error(failures.join(' '));
+}
+
+/** The minute's upkeep. One failing step does not stop the rest. */
+export async function tick(context: Context): Promise<Ticked> {
+  const ticked: Ticked = { steps: [], taken: [] };
+  const step = async (name: string, work: (context: Context) => unknown): Promise<void> => {
+    try {
+      await work(context);
+      ticked.steps.push({ name, ok: true, error: null });
+    } catch (thrown) {
+      const { message } = asNeedsError(thrown);
+      logTrouble(context.env, 'tick', `${name}: ${message}`);
+      ticked.steps.push({ name, ok: false, error: message });
+    }
+  };
+  await step('sync', sync);
+  // Publishing would create it, and an empty store looks all clear where a missing one says that it is missing.
+  if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
+  await step('health', publishHealth);
+  await step('defaults', () => ticked.taken.push(...takeDueDefaults(context).taken));
+  await step('verdicts', judgeForgottenTurns);
+  await step('sort', sortWaits);
+  await step('asks', correctAskLists);
+  await step('wake', wakeIdleCodex);
+  await step('tidy', tidyStore);
+  // Otherwise the health and the defaults would reach the peers a minute late.
+  if (context.config.peers.length > 0) await step('share', () => syncStore(context));
+  return ticked;
+}

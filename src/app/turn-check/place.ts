@@ -1,0 +1,55 @@
+import type { Placement, Session, Wait } from '../../../schemas/session';
+import { waitOf } from '../../domain/attention/transitions';
+import { same } from '../../domain/merge/merger';
+import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../../domain/turn-check/placement';
+import { changeSession, ownSessions, type SessionChange } from '../attention/sessions';
+import type { Context } from '../context';
+import { announce } from '../events/announce';
+import { startJob } from '../jobs';
+import { statesInForce } from '../substates/read';
+
+export function withPlacement(session: Session, wait: Wait, placement: Placement): Session {
+  return { ...session, [session.dialog ? 'dialog' : 'wait']: { ...wait, placement } };
+}
+
+/** The session with its wait placed, where that takes no request. `fullText` is better than the stored excerpt. */
+export function placedIfQuick(context: Context, session: Session, fullText?: string): Session {
+  const wait = waitOf(session);
+  if (!wait || wait.type === 'dialog') return session;
+  const { states } = statesInForce(context);
+  const settings = context.config.turnCheck;
+  const basis = basisOf(states, settings);
+  if (states.length === 0 || !wantsPlacing(wait, basis, context.now())) return session;
+  const placed = placedAtOnce((wait.type === 'turn' && fullText) || textOfWait(wait), states, settings);
+  return placed ? withPlacement(session, wait, { basis, ...placed }) : session;
+}
+
+/** Whether the session's wait has yet to be placed. After `placedIfQuick`, that takes a request. */
+export function awaitsPlacing(context: Context, session: Session): boolean {
+  const wait = waitOf(session);
+  const { states } = wait ? statesInForce(context) : { states: [] };
+  return states.length > 0 && wantsPlacing(wait, basisOf(states, context.config.turnCheck), context.now());
+}
+
+/** One `agent.waiting` for each wait, and an `agent.substate` whenever it is placed. Neither holds any of its text. */
+export function announceWait(context: Context, change: SessionChange | undefined): void {
+  const wait = change && waitOf(change.after);
+  if (!change || !wait) return;
+  const old = [change.before?.dialog, change.before?.wait].find((each) => each?.since === wait.since);
+  const about = { sessionId: change.after.id, agent: change.after.agent, wait: wait.type };
+  if (!old) announce(context, 'agent.waiting', about);
+  const { placement } = wait;
+  if (!placement || placement.placingSince || same(placement, old?.placement)) return;
+  announce(context, 'agent.substate', { ...about, subState: placement.subState, notSorted: placement.notSorted });
+}
+
+/** Sorts this host's open waits after a change of set or provider: at once where it can, else in the background. */
+export function sortWaits(context: Context): void {
+  const waiting = ownSessions(context).filter((session) => awaitsPlacing(context, session));
+  const left = waiting.filter(({ id }) => {
+    const change = changeSession(context, id, (session) => session && placedIfQuick(context, session));
+    announceWait(context, change);
+    return !change;
+  });
+  if (left.length > 0 && isRemote(context.config.turnCheck)) startJob(context, { type: 'sort' });
+}

@@ -1,0 +1,118 @@
+import type { Session } from '../../../schemas/session';
+import type { SubState } from '../../../schemas/substates';
+import { waitOf } from '../../domain/attention/transitions';
+import { messageOf } from '../../domain/errors';
+import { iso } from '../../domain/time';
+import { classifyTurn } from '../../domain/turn-check/builtin/classify';
+import type { Judgement } from '../../domain/turn-check/outcome';
+import {
+  basisOf,
+  isBeingPlaced,
+  isRemote,
+  notSorted,
+  type Placed,
+  placedBy,
+  SECRET_LEFT,
+  textOfWait,
+  wantsPlacing,
+} from '../../domain/turn-check/placement';
+import { type Exchange, fitToSend, placingQuestion, VERDICT_QUESTION } from '../../domain/turn-check/questions';
+import { VERDICTS } from '../../domain/turn-check/verdict';
+import { askProvider } from '../../system/providers';
+import { logTrouble } from '../../system/trouble-log';
+import { changeSession, ownSessions } from '../attention/sessions';
+import type { Context } from '../context';
+import type { Job } from '../jobs';
+import { statesInForce } from '../substates/read';
+import { announceWait, awaitsPlacing, withPlacement } from './place';
+import { applyVerdict } from './verdict';
+
+/** The provider's verdict; where it fails, `builtin`'s, and the failure is left for `needs doctor`. */
+export async function remoteVerdict(context: Context, exchange: Exchange): Promise<Judgement> {
+  try {
+    const { choice, confidence } = await askProvider(context.config.turnCheck, VERDICT_QUESTION, exchange, context.env);
+    const verdict = VERDICTS.find((each) => each === choice);
+    if (!verdict) throw new Error("the provider's answer is not a verdict");
+    return { verdict, confidence };
+  } catch (error) {
+    const message = `A turn was judged by builtin: ${messageOf(error)}.`;
+    logTrouble(context.env, 'provider', message);
+    context.warn(message);
+    return classifyTurn(exchange.response);
+  }
+}
+
+export async function remotePlacement(
+  context: Context,
+  unsent: Exchange,
+  states: readonly SubState[],
+): Promise<Placed> {
+  const exchange = fitToSend(unsent);
+  if (!exchange) return notSorted(SECRET_LEFT);
+  try {
+    return placedBy(
+      await askProvider(context.config.turnCheck, placingQuestion(states), exchange, context.env),
+      states,
+    );
+  } catch (error) {
+    logTrouble(context.env, 'provider', `A wait was not sorted: ${messageOf(error)}.`);
+    return notSorted(messageOf(error));
+  }
+}
+
+interface PlaceOptions {
+  /** The whole message, where it is still at hand. */
+  exchange?: Exchange;
+  /** Claims nothing while another wait is being placed. */
+  alone?: boolean;
+}
+
+/** Claims a session's wait, asks the provider, and records the answer. It gives false where there was nothing to claim. */
+async function placeOnce(context: Context, id: string, { exchange, alone }: PlaceOptions): Promise<boolean> {
+  const { states } = statesInForce(context);
+  const basis = basisOf(states, context.config.turnCheck);
+  const placingSince = iso(context.now());
+  const isTaken = (): boolean => ownSessions(context).some((other) => isBeingPlaced(waitOf(other), context.now()));
+  const claim = (session: Session | undefined): Session | undefined => {
+    const wait = session && waitOf(session);
+    if (!session || !wantsPlacing(wait, basis, context.now()) || (alone && isTaken())) return undefined;
+    return withPlacement(session, wait, {
+      basis,
+      subState: wait.placement?.subState ?? null,
+      notSorted: null,
+      placingSince,
+    });
+  };
+  const claimed =
+    states.length > 0 && isRemote(context.config.turnCheck) ? changeSession(context, id, claim)?.after : undefined;
+  const asked = claimed && waitOf(claimed);
+  if (!claimed || !asked) return false;
+  const stored = { response: textOfWait(asked), request: claimed.request ?? '' };
+  const placed = await remotePlacement(context, (asked.type === 'turn' && exchange) || stored, states);
+  const change = changeSession(context, id, (session) => {
+    const wait = session && waitOf(session);
+    const isStillOurs = wait?.since === asked.since && wait.placement?.placingSince === placingSince;
+    return session && isStillOurs ? withPlacement(session, wait, { basis, ...placed }) : undefined;
+  });
+  announceWait(context, change);
+  return true;
+}
+
+/** Places every open wait of this host that wants it, one request at a time. Where another process is at it, that one goes on. */
+export async function sortRemotely(context: Context): Promise<void> {
+  for (;;) {
+    const next = ownSessions(context).find((session) => awaitsPlacing(context, session));
+    if (!next || !(await placeOnce(context, next.id, { alone: true }))) return;
+  }
+}
+
+export async function placeRemotely(context: Context, id: string, exchange?: Exchange): Promise<void> {
+  // The set may have changed meanwhile, and the sort that came with it will have left off for us.
+  if (await placeOnce(context, id, { exchange })) await sortRemotely(context);
+}
+
+export async function giveRemoteVerdict(context: Context, job: Job & { type: 'verdict' }): Promise<void> {
+  const { sessionId: id, since, exchange, facts } = job;
+  const change = applyVerdict(context, { id, since }, await remoteVerdict(context, exchange), facts);
+  if (change) await placeRemotely(context, id, exchange);
+}

@@ -1,0 +1,64 @@
+import { NeedsError } from '../../domain/errors';
+import { isMapping } from '../../domain/shape/conform';
+import { PRESET } from '../../domain/substates/set';
+import { checkedWord } from '../../domain/text/words';
+import { classifyTurn } from '../../domain/turn-check/builtin/classify';
+import { placeWait } from '../../domain/turn-check/builtin/place';
+import type { Judgement } from '../../domain/turn-check/outcome';
+import { isRemote, placedBy } from '../../domain/turn-check/placement';
+import { fitToSend } from '../../domain/turn-check/questions';
+import { scoreTurns } from '../../domain/turn-check/score';
+import { isWaiting, MIN_CONFIDENCE, VERDICTS } from '../../domain/turn-check/verdict';
+import type { Context } from '../context';
+import { remotePlacement, remoteVerdict } from './remote';
+
+export interface CheckedTurn extends Judgement {
+  subState: string | null;
+}
+
+/** Classifies a text against the preset, with the configured provider; with `off`, as `builtin` would. */
+export async function checkTurn(context: Context, text: string): Promise<CheckedTurn> {
+  const exchange =
+    isRemote(context.config.turnCheck) && text.trim() !== '' && fitToSend({ response: text, request: '' });
+  const { verdict, confidence } = exchange ? await remoteVerdict(context, exchange) : classifyTurn(text);
+  if (!isWaiting(verdict) || confidence < MIN_CONFIDENCE) return { verdict, confidence, subState: null };
+  const { subState } = exchange ? await remotePlacement(context, exchange, PRESET) : placedBy(placeWait(text), PRESET);
+  return { verdict, confidence, subState };
+}
+
+interface Turn extends Record<string, unknown> {
+  text: string;
+  line: number;
+}
+
+function turnIn(text: string, line: number): Turn {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isMapping(value) && typeof value.text === 'string') return { ...value, text: value.text, line };
+  } catch {}
+  throw new NeedsError(
+    'usage',
+    `Line ${line} is not a JSON object with a "text".`,
+    'Write one {"text": "…"} on each line.',
+  );
+}
+
+export function turnsIn(jsonLines: string): Turn[] {
+  return jsonLines.split('\n').flatMap((text, index) => (text.trim() === '' ? [] : [turnIn(text, index + 1)]));
+}
+
+export type Score = ReturnType<typeof scoreTurns>;
+
+/** Scores the provider on lines that also hold the right `verdict`, and for a wait the right `sub`. */
+export async function scoreLabelled(context: Context, jsonLines: string): Promise<Score> {
+  const labelled = turnsIn(jsonLines).map(({ text, line, verdict, sub }) => ({
+    text,
+    expected: {
+      verdict: checkedWord(String(verdict), VERDICTS, `Line ${line}: the verdict`),
+      sub: typeof sub === 'string' ? sub : null,
+    },
+  }));
+  const rows = [];
+  for (const { text, expected } of labelled) rows.push({ expected, got: await checkTurn(context, text) });
+  return scoreTurns(rows);
+}

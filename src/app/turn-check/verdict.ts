@@ -1,0 +1,75 @@
+import type { Session } from '../../../schemas/session';
+import type { TurnEnd } from '../../domain/attention/signal';
+import { waitOf, withOutcome } from '../../domain/attention/transitions';
+import { millis } from '../../domain/time';
+import { classifyTurn } from '../../domain/turn-check/builtin/classify';
+import { type Facts, factsOf, type Judgement, outcomeOf } from '../../domain/turn-check/outcome';
+import { basisOf, isRemote, notSorted, REQUEST_WINDOW, SECRET_LEFT } from '../../domain/turn-check/placement';
+import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
+import { logTrouble } from '../../system/trouble-log';
+import { changeSession, ownSessions, type SessionChange } from '../attention/sessions';
+import type { Context } from '../context';
+import { startJob } from '../jobs';
+import { statesInForce } from '../substates/read';
+import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from './place';
+
+export interface TurnCheckPlan {
+  /** Completes the record of the finished turn, before it is written. */
+  finish(session: Session): Session;
+  /** Starts what must follow the write. */
+  follow(session: Session): void;
+}
+
+/** What could not be sent for a verdict is not sent for placing either. */
+function withheld(context: Context, session: Session): Session {
+  const wait = waitOf(session);
+  if (!wait || !awaitsPlacing(context, session)) return session;
+  const basis = basisOf(statesInForce(context).states, context.config.turnCheck);
+  return withPlacement(session, wait, { basis, ...notSorted(SECRET_LEFT) });
+}
+
+export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
+  const settings = context.config.turnCheck;
+  const builtin = classifyTurn(turn.text);
+  const facts = factsOf(turn, builtin.isHandoff);
+  const wouldAsk = isRemote(settings) && turn.text.trim() !== '';
+  const sendable = (session: Session): Exchange | undefined =>
+    fitToSend({ response: turn.text, request: session.request ?? '' });
+  return {
+    finish(session) {
+      if (wouldAsk && sendable(session)) return { ...withOutcome(session, facts), awaitsVerdict: true };
+      const judged = withOutcome(session, outcomeOf(settings.provider === 'off' ? undefined : builtin, facts));
+      return wouldAsk ? withheld(context, judged) : placedIfQuick(context, judged, turn.text);
+    },
+    follow(session) {
+      const exchange = session.awaitsVerdict && sendable(session);
+      if (exchange)
+        startJob(context, { type: 'verdict', sessionId: session.id, since: session.since, exchange, facts });
+      else if (wouldAsk) logTrouble(context.env, 'provider', `A turn was judged by builtin: ${SECRET_LEFT}.`);
+    },
+  };
+}
+
+/** Applies a verdict that came later. It is dropped where the session has had another event since. */
+export function applyVerdict(
+  context: Context,
+  turn: Pick<Session, 'id' | 'since'>,
+  judgement: Judgement,
+  facts: Facts,
+): SessionChange | undefined {
+  const change = changeSession(context, turn.id, (session) =>
+    session?.awaitsVerdict && session.since === turn.since
+      ? placedIfQuick(context, withOutcome(session, outcomeOf(judgement, facts)))
+      : undefined,
+  );
+  announceWait(context, change);
+  return change;
+}
+
+/** A process that was to ask the provider can die, as in a restart. Its turn must not stay unjudged. */
+export function judgeForgottenTurns(context: Context): void {
+  for (const session of ownSessions(context)) {
+    if (!session.awaitsVerdict || context.now() - millis(session.since) < REQUEST_WINDOW) continue;
+    applyVerdict(context, session, classifyTurn(session.message ?? ''), session.after ?? 'done');
+  }
+}

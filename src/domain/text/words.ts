@@ -1,0 +1,10 @@
+import { NeedsError } from '../errors';
+import { nearest } from './nearest';
+
+/** One of a few fixed words, in any case; or an error that names the nearest. */
+export function checkedWord<Word extends string>(text: string, words: readonly Word[], what: string): Word {
+  const word = words.find((each) => each === text.trim().toLowerCase());
+  if (word) return word;
+  const message = `${what} "${text}" is not one of ${words.join(', ')}.`;
+  throw new NeedsError('usage', message, `Did you mean "${nearest(text, words)}"?`);
+}

@@ -1,0 +1,26 @@
+import type { TurnEnd } from '../attention/signal';
+import type { TurnOutcome } from '../attention/transitions';
+import { isOnlyAServer } from './builtin/servers';
+import { isWaiting, MIN_CONFIDENCE, type Verdict } from './verdict';
+
+export interface Judgement {
+  verdict: Verdict;
+  confidence: number;
+}
+
+/** What the event itself says is left behind. */
+export type Facts = 'working' | 'parked' | 'done';
+
+export function factsOf({ tasks = [], hasCrons }: TurnEnd, isHandoff: boolean): Facts {
+  if (isHandoff) return 'done';
+  if (tasks.some((task) => !isOnlyAServer(task))) return 'working';
+  return hasCrons ? 'parked' : 'done';
+}
+
+/** An ask outranks all else. Without one, what is known to run outranks what the text says. */
+export function outcomeOf(judgement: Judgement | undefined, facts: Facts): TurnOutcome {
+  const verdict = judgement && judgement.confidence >= MIN_CONFIDENCE ? judgement.verdict : 'done';
+  if (isWaiting(verdict)) return 'waiting';
+  if (facts === 'working' || verdict === 'working') return 'working';
+  return facts === 'parked' || verdict === 'parked' ? 'parked' : 'done';
+}

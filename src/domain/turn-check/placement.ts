@@ -1,0 +1,61 @@
+import type { TurnCheck } from '../../../schemas/config';
+import type { Placement, Wait } from '../../../schemas/session';
+import type { SubState } from '../../../schemas/substates';
+import { fingerprint } from '../hash';
+import { millis, SECOND } from '../time';
+import { placeWait } from './builtin/place';
+import type { Choice } from './questions';
+import { MIN_CONFIDENCE } from './verdict';
+
+export type Placed = Pick<Placement, 'subState' | 'notSorted'>;
+
+/** How long a request is left to the process that made it: its 10 s, and as much again to start and write. */
+export const REQUEST_WINDOW = 20 * SECOND;
+export const SECRET_LEFT = 'its text still looks secret after redaction, so it was not sent';
+
+export function isRemote({ provider }: TurnCheck): boolean {
+  return provider === 'chat' || provider === 'evaluate';
+}
+
+export function basisOf(states: readonly SubState[], { provider, url, model }: TurnCheck): string {
+  return fingerprint([states.map(({ id, name, description }) => [id, name, description]), provider, url, model]);
+}
+
+export function isBeingPlaced(wait: Wait | undefined, now: number): boolean {
+  const since = wait?.placement?.placingSince;
+  return since !== undefined && Math.abs(now - millis(since)) < REQUEST_WINDOW;
+}
+
+/** A permission dialog goes to the default column by rule. Any other wait is asked about once for each basis. */
+export function wantsPlacing(wait: Wait | undefined, basis: string, now: number): wait is Wait {
+  if (!wait || wait.type === 'dialog' || isBeingPlaced(wait, now)) return false;
+  return wait.placement?.basis !== basis || wait.placement.placingSince !== undefined;
+}
+
+export function textOfWait({ text, options }: Wait): string {
+  return [text, ...options.map((option) => `- ${option}`)].join('\n').trim();
+}
+
+export function notSorted(reason: string): Placed {
+  return { subState: null, notSorted: reason };
+}
+
+export function placedBy({ choice, confidence }: Choice, states: readonly SubState[]): Placed {
+  if (!states.some(({ id }) => id === choice)) return notSorted(`the set has no "${choice.slice(0, 40)}"`);
+  if (confidence >= MIN_CONFIDENCE) return { subState: choice, notSorted: null };
+  return notSorted(`the classifier was not sure enough (${confidence.toFixed(2)}, under ${MIN_CONFIDENCE})`);
+}
+
+export const BUILTIN_CANNOT_JUDGE = 'the builtin classifier knows only "decision" and "act", and cannot judge this set';
+
+export function builtinCanJudge(states: readonly SubState[]): boolean {
+  return ['decision', 'act'].every((id) => states.some((state) => state.id === id));
+}
+
+/** The placement where no request is needed; nothing where a provider must be asked. */
+export function placedAtOnce(text: string, states: readonly SubState[], settings: TurnCheck): Placed | undefined {
+  if (settings.provider === 'off') return notSorted('turn check is off');
+  if (text.trim() === '') return notSorted('it has no text');
+  if (isRemote(settings)) return undefined;
+  return builtinCanJudge(states) ? placedBy(placeWait(text), states) : notSorted(BUILTIN_CANNOT_JUDGE);
+}

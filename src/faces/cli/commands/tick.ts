@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { tick } from '../../../app/tick';
+import type { Cli } from '../cli';
+import { example } from '../define';
+import { EXIT } from '../exit';
+import { takenLines, tellGaps } from '../notices';
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs tick --json').action(async () => {
+    const context = cli.context({ quiet: true });
+    const ticked = await tick(context);
+    const failed = ticked.steps.filter(({ ok }) => !ok);
+    if (failed.length > 0) cli.exitCode = EXIT.fault;
+    cli.report(ticked, () => takenLines(ticked.taken));
+    cli.say(...failed.map(({ name, error }) => `The step "${name}" failed: ${error}`));
+    tellGaps(cli, context.store.root, { ...ticked, unreadable: [] });
+  });
+}

@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { checkTurn, type Score, scoreLabelled, turnsIn } from '../../../app/turn-check/try-out';
+import { type Column, table } from '../../terminal/table';
+import { type Cli, jsonLine } from '../cli';
+import { example } from '../define';
+
+type Row = [name: string, scores: Score['waiting']];
+
+function figure(ratio: number | null): string {
+  return ratio === null ? '-' : ratio.toFixed(2);
+}
+
+function scoreLines({ count, waiting, verdicts, subStates }: Score): string[] {
+  const columns: Column<Row>[] = [
+    { heading: `${count} turns`, text: ([name]) => name },
+    ...(['precision', 'recall', 'f1'] as const).map((key) => ({
+      heading: key,
+      text: ([, scores]: Row) => figure(scores[key]),
+      alignRight: true,
+    })),
+  ];
+  const { decision, act, meanRecall } = subStates;
+  return [
+    ...table(columns, [['waiting', waiting], ...Object.entries(verdicts)], Number.POSITIVE_INFINITY),
+    `Recall among the waits found: decision ${figure(decision)}, act ${figure(act)}, mean ${figure(meanRecall)}.`,
+  ];
+}
+
+async function run(cli: Cli, { jsonl, score }: { jsonl?: boolean; score?: string }): Promise<void> {
+  const context = cli.context();
+  const input = cli.inputs().text(score ?? '-');
+  if (score !== undefined) {
+    const scores = await scoreLabelled(context, input);
+    cli.report(scores, () => scoreLines(scores));
+  } else if (jsonl) {
+    for (const { text } of turnsIn(input)) cli.print([jsonLine(await checkTurn(context, text))]);
+  } else {
+    const turn = await checkTurn(context, input);
+    cli.report(turn, () => [
+      `${turn.verdict}${turn.subState ? ` / ${turn.subState}` : ''} (confidence ${figure(turn.confidence)})`,
+    ]);
+  }
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, "echo 'Shall I merge it, or wait for the review?' | needs turn-check")
+    .option('--jsonl', 'read one {"text"} a line, and print one verdict a line')
+    .option('--score <file>', 'print precision and recall on lines of {"text", "verdict", "sub"}')
+    .action((flags: { jsonl?: boolean; score?: string }) => run(cli, flags));
+}

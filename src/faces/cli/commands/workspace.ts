@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { listWorkspaces, markWorkspace, type Workspace } from '../../../app/attention/workspaces';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+import { example } from '../define';
+import { defaultTo } from '../group';
+
+function describe({ host, tmuxSession, state }: Workspace): string {
+  return visible(`${host}${tmuxSession === null ? '' : `:${tmuxSession}`} is marked ${state}.`);
+}
+
+export function define(group: Command, cli: Cli): void {
+  const sample = 'needs workspace mark laptop:shop stopped';
+  const list = (): void => {
+    const workspaces = listWorkspaces(cli.context());
+    cli.report({ workspaces }, () => (workspaces.length > 0 ? workspaces.map(describe) : ['No workspace is marked.']));
+  };
+  example(group.command('mark').description('Mark a workspace as stopped on purpose, or as running'), sample)
+    .argument('<workspace>', 'HOST, or HOST:TMUX_SESSION')
+    .argument('<state>', 'stopped or running')
+    .action((place: string, state: string) => {
+      const workspace = markWorkspace(cli.context(), place, state);
+      cli.report(workspace, () => [describe(workspace)]);
+    });
+  example(group.command('list').description('List the marked workspaces'), 'needs workspace list').action(list);
+  defaultTo(example(group, sample), list);
+}

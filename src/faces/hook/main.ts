@@ -1,0 +1,89 @@
+import { takeHookEvent } from '../../app/attention/hook';
+import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app/attention/hook-input';
+import { recordUsage, runOwnStatusLine } from '../../app/attention/usage';
+import type { Surroundings } from '../../app/context';
+import { waitToWake } from '../../app/delivery/wake-claude';
+import { STDERR, STDOUT, writeAll } from '../../app/streams';
+import { type Client, type Payload, textIn } from '../../domain/attention/signal';
+
+// The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
+// parses its own few flags, and whatever goes wrong goes to the log that `needs doctor` reads.
+
+const WAKES_THE_AGENT = 2;
+
+function outputFor(client: Client, payload: Payload, text: string): object {
+  const hookEventName = textIn(payload.hook_event_name);
+  if (client === 'codex' && hookEventName === 'Stop') return { decision: 'block', reason: text };
+  return { hookSpecificOutput: { hookEventName, additionalContext: text } };
+}
+
+function event(client: Client, surroundings: Surroundings): void {
+  const payload = payloadIn(readHookInput());
+  takeHookEvent(hookContext(surroundings, payload), client, payload, (news) => {
+    // The prompt that woke Codex says it already.
+    const untold = news.filter((text) => !textIn(payload.prompt).includes(text));
+    if (untold.length > 0) writeAll(STDOUT, `${JSON.stringify(outputFor(client, payload, untold.join('\n')))}\n`);
+  });
+}
+
+function statusLine(surroundings: Surroundings, wrapped: string | undefined): void {
+  const input = readHookInput();
+  try {
+    const payload = payloadIn(input);
+    const { contextUsedPercent: used, cost } = recordUsage(hookContext(surroundings, payload), payload);
+    const parts = [
+      `context ${used == null ? 'unknown' : `${used}%`}`,
+      `cost ${cost == null ? 'unknown' : `$${cost.toFixed(2)}`}`,
+    ];
+    if (wrapped === undefined) writeAll(STDOUT, `${parts.join(' · ')}\n`);
+  } finally {
+    if (wrapped !== undefined) writeAll(STDOUT, runOwnStatusLine(surroundings, wrapped, input));
+  }
+}
+
+async function wake(surroundings: Surroundings): Promise<void> {
+  const payload = payloadIn(readHookInput());
+  // `claude -p` ends with its turn, so there is nobody to wake.
+  if (payload.agent_id || surroundings.env.CLAUDE_CODE_SESSION_ATTENDED === '0') return;
+  const context = hookContext(surroundings, payload);
+  await waitToWake(context, context.caller.sessionId, (news) => {
+    writeAll(STDERR, `${news.join('\n')}\n`);
+    process.exitCode = WAKES_THE_AGENT;
+  });
+}
+
+function flagsIn(argv: string[]): { which: string; dir?: string | undefined; wrap?: string | undefined } {
+  const given = (flag: string): string | undefined =>
+    argv.includes(flag)
+      ? (argv[argv.indexOf(flag) + 1] ?? '')
+      : argv.find((word) => word.startsWith(`${flag}=`))?.slice(flag.length + 1);
+  const words = argv.filter(
+    (word, index) => !word.startsWith('-') && !['--dir', '--wrap'].includes(argv[index - 1] ?? ''),
+  );
+  return { which: words[1] ?? '', dir: given('--dir'), wrap: given('--wrap') };
+}
+
+function directory(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return '/';
+  }
+}
+
+export async function main(argv: string[]): Promise<void> {
+  const { env } = process;
+  const { which, dir, wrap } = flagsIn(argv);
+  try {
+    const surroundings = { env, cwd: directory(), dir };
+    if (which === 'claude' || which === 'codex') event(which, surroundings);
+    else if (which === 'statusline') statusLine(surroundings, wrap);
+    else if (which === 'wake') await wake(surroundings);
+    else {
+      writeAll(STDERR, 'needs: the hook must be claude, codex, statusline or wake. See `needs hook --help`.\n');
+      throw new Error('there is no such hook');
+    }
+  } catch (error) {
+    logHookFailure(env, which, error);
+  }
+}

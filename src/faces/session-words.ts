@@ -1,0 +1,74 @@
+import type { Mark } from '../domain/attention/mark';
+import { isUnchecked, type SessionRow, type Status } from '../domain/attention/roll-up';
+import type { Quota } from '../domain/attention/usage';
+import { formatDuration } from '../domain/text/duration';
+import { millis } from '../domain/time';
+import { plural } from './wording';
+
+// Words that every face uses for the roll-up.
+
+export const MARK_WORDS: Record<Mark, string> = {
+  'needs-you': 'needs you',
+  working: 'working',
+  'on-its-work': 'on its work',
+  parked: 'parked',
+  done: 'done',
+  idle: 'idle',
+  errored: 'errored',
+  ended: 'ended',
+  stopped: 'stopped',
+  unknown: 'unknown',
+};
+
+export const WAIT_WORDS = { dialog: 'permission', form: 'question', turn: 'turn ended', report: 'waiting' } as const;
+
+export function lastPartOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1) || path;
+}
+
+/** The end of a message is where its point is; a dialog says it first. */
+export function gistOf({ message, wait }: SessionRow): string {
+  const lines = message.split('\n').filter((line) => line.trim() !== '');
+  const isDialog = wait?.type === 'dialog' || wait?.type === 'form';
+  const text = ((isDialog ? lines[0] : lines.at(-1)) ?? '').trim();
+  return wait && wait.options.length > 0 ? `${text} (${wait.options.join(' / ')})` : text;
+}
+
+/** What a mark means for this session, where the mark alone does not say. */
+export function explain(session: SessionRow): string {
+  const { mark, health, agentState, dismissed } = session;
+  if (dismissed) return 'dismissed';
+  if (mark === 'on-its-work') return 'waits on its own background work, not on you';
+  if (mark === 'parked') return 'comes back later by itself';
+  if (mark === 'stopped') return 'its workspace was stopped on purpose';
+  if (mark === 'errored' && health === 'dead') return 'its process is gone, and it never reported an end';
+  if (mark === 'unknown') return agentState === null ? 'it has not reported' : 'it reported an end, but still runs';
+  return gistOf(session);
+}
+
+/** Why "all clear" cannot be said, apart from what needs the person. */
+export function doubtsOf({ sessions, unreadable }: Status): string[] {
+  const errored = sessions.filter(({ mark }) => mark === 'errored').length;
+  const unchecked = sessions.filter(isUnchecked).length;
+  return [
+    errored > 0 && `${plural(errored, 'session')} errored`,
+    unchecked > 0 && `${plural(unchecked, 'session')} could not be checked`,
+    unreadable.length > 0 && `${plural(unreadable.length, 'record')} could not be read`,
+  ].filter((doubt) => doubt !== false);
+}
+
+/** The answer, in one line. */
+export function headlineOf(status: Status): string {
+  const { needsYou, allClear, storeMissing } = status;
+  if (storeMissing) return 'Cannot tell: the store is missing. The first ask or hook creates it.';
+  if (allClear) return 'All clear: nothing needs you.';
+  const doubts = doubtsOf(status).join(', ');
+  if (needsYou === 0) return `No asks, but ${doubts}.`;
+  return `${needsYou === 1 ? '1 thing needs' : `${needsYou} things need`} you${doubts && `; ${doubts}`}.`;
+}
+
+export function describeQuota({ window, usedPercent, resetsAt }: Quota, now: number): string {
+  const used = usedPercent === null ? 'unknown' : `${Math.round(usedPercent)}% used`;
+  const resets = resetsAt === null ? '' : `, resets in ${formatDuration(Math.max(0, millis(resetsAt) - now))}`;
+  return `${window.replace('five_hour', '5-hour').replace('seven_day', '7-day')} ${used}${resets}`;
+}

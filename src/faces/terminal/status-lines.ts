@@ -1,0 +1,79 @@
+import { type HostRow, isOwnAsk, isUnchecked, type Status, workingMarkOf } from '../../domain/attention/roll-up';
+import { describeQuota, headlineOf } from '../session-words';
+import { plural } from '../wording';
+import { boardTable } from './board-table';
+import type { Look } from './colours';
+import { sections } from './need-lines';
+import { ageOf, columnHeading, needTable } from './need-table';
+import { MARK_SIGNS, sessionTable } from './session-table';
+import { forTmux, visible } from './text';
+
+export function paintedHeadline(status: Status, { colours }: Look): string {
+  const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
+  return colours.bold(paint(headlineOf(status)));
+}
+
+function columnLines(status: Status, look: Look): string[][] {
+  const waits = status.sessions.filter(isOwnAsk);
+  const [, ...needLines] = needTable(status.needs, look);
+  const [, ...waitLines] = sessionTable(waits, look);
+  return status.columns.map(({ id, name, count }) => {
+    const isHere = (row: { subState?: string } | undefined): boolean => (row?.subState ?? id) === id;
+    const lines = [
+      ...needLines.filter((_, at) => isHere(status.needs[at])),
+      ...waitLines.filter((_, at) => isHere(waits[at])),
+    ];
+    return status.needsYou === 0 ? [] : [columnHeading(name, count, look), ...lines];
+  });
+}
+
+export function quotaLines({ quota }: Status, now: number): string[] {
+  return [...new Set(quota.map(({ host }) => host))].map((host) => {
+    const windows = quota.filter((each) => each.host === host).map((each) => describeQuota(each, now));
+    return visible(`${host}: ${windows.join('; ')}`);
+  });
+}
+
+export function silentHostLines({ hosts }: Status, now: number): string[] {
+  const since = ({ publishedAt }: HostRow): string =>
+    publishedAt ? `last heard ${ageOf(publishedAt, now)} ago` : 'never heard from';
+  return hosts
+    .filter(({ silent }) => silent)
+    .map((row) => visible(`${row.host}: ${since(row)}${row.stopped ? ', stopped on purpose' : ''}`));
+}
+
+export function statusLines(status: Status, look: Look): string[] {
+  const { colours, now } = look;
+  const titled = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [colours.bold(title), ...lines] : [];
+  const others = status.sessions.filter((session) => !isOwnAsk(session));
+  const { length: undelivered } = status.undelivered;
+  return sections(
+    [paintedHeadline(status, look)],
+    ...columnLines(status, look),
+    others.length > 0 ? titled('Sessions', sessionTable(others, look)) : [],
+    undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
+    titled('Quota', quotaLines(status, now)),
+    titled('Silent hosts', silentHostLines(status, now)),
+    titled('Board', boardTable(status.board, look)),
+  );
+}
+
+/** One line for a tmux status bar. */
+export function shortLine(status: Status): string {
+  if (status.storeMissing) return 'needs: store missing';
+  const { sessions, columns, needsYou, unreadable } = status;
+  const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;
+  const split = columns.filter(({ count }) => count > 0).map(({ name, count }) => `${count} ${name}`);
+  const busy = workingMarkOf(sessions);
+  const parts = [
+    status.allClear && 'all clear',
+    needsYou > 0 &&
+      `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
+    count(['errored']) > 0 && `${count(['errored'])} errored`,
+    sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
+    unreadable.length > 0 && `${unreadable.length} unreadable`,
+    busy && `${count(['working', 'on-its-work'])} working${busy === 'on-its-work' ? ` ${MARK_SIGNS[busy]}` : ''}`,
+  ];
+  return forTmux(parts.filter(Boolean).join(' · '));
+}

@@ -1,0 +1,52 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { mappingIn, textIn } from '../domain/attention/signal';
+import { homeOf } from './places';
+import { type Environment, runProgram } from './programs';
+
+/** What Claude Code itself says of one of its processes. */
+export interface LiveStatus {
+  pid: number;
+  sessionId: string;
+  status: 'busy' | 'waiting' | 'idle' | undefined;
+  waitingFor: string;
+  /** When it last changed, as far as can be told. */
+  at: number;
+}
+
+function liveStatusOf(value: unknown, at: number): LiveStatus {
+  const { pid, sessionId, status, waitingFor } = mappingIn(value);
+  const known = status === 'busy' || status === 'waiting' || status === 'idle' ? status : undefined;
+  return {
+    pid: Number(pid),
+    sessionId: textIn(sessionId),
+    status: known,
+    waitingFor: textIn(waitingFor).slice(0, 100),
+    at,
+  };
+}
+
+export function statusFileOf(pid: number, env: Environment): string {
+  return join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'sessions', `${pid}.json`);
+}
+
+/** The file is undocumented and outlives a crash, so it speaks only for a process that is known to be alive. */
+export function readStatusFile(file: string): LiveStatus | undefined {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() ? liveStatusOf(JSON.parse(readFileSync(file, 'utf8')), stats.mtimeMs) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The documented way, which takes some 200 ms. */
+export function askClaude(env: Environment): LiveStatus[] {
+  const at = Date.now();
+  try {
+    const listed: unknown = JSON.parse(runProgram('claude', ['agents', '--json'], { env }).stdout);
+    return Array.isArray(listed) ? listed.map((each) => liveStatusOf(each, at)) : [];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,26 @@
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { errnoOf } from '../domain/errors';
+import { WEEK } from '../domain/time';
+import { ourFolder } from './places';
+import type { Environment } from './programs';
+
+function forgetOld(folder: string): void {
+  for (const file of readdirSync(folder).map((name) => join(folder, name))) {
+    if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - WEEK) rmSync(file, { force: true });
+  }
+}
+
+/** Lets one process on this machine do a thing. It gives that one the way to give the claim back, should it fail. */
+export function claimOnce(env: Environment, topic: string, name: string): (() => void) | undefined {
+  const folder = join(ourFolder(env, 'STATE'), topic);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  forgetOld(folder);
+  try {
+    writeFileSync(join(folder, name), '', { flag: 'wx' });
+  } catch (error) {
+    if (errnoOf(error) === 'EEXIST') return undefined;
+    throw error;
+  }
+  return () => rmSync(join(folder, name), { force: true });
+}
