@@ -6,6 +6,8 @@ export interface Ask {
   strength: number;
   /** Null where the sentence does not say what kind of thing is wanted. */
   need: Need | null;
+  /** The person is told outright to do it, so no reply to a later question will be enough. */
+  isRequired?: boolean;
   /** How many sentences may follow before it counts for half. */
   reach: number;
 }

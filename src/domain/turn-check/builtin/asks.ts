@@ -10,6 +10,7 @@ export interface WeighedAsk {
   /** The ask's strength, less for its distance from the end. */
   weight: number;
   need: Need | null;
+  isRequired: boolean;
   sentence: Sentence;
 }
 
@@ -31,7 +32,12 @@ export function findAsks(sentences: Sentence[], situation: Situation): WeighedAs
     const ask = isQuestion ? readQuestion(sentence, following, situation) : readRequest(sentence, situation);
     if (!ask) continue;
     const strength = isAwaited(ask, sentence, resumption) ? Math.max(ask.strength, 0.8) : ask.strength;
-    asks.push({ weight: strength * nearness(sentence, ask.reach), need: ask.need, sentence });
+    asks.push({
+      weight: strength * nearness(sentence, ask.reach),
+      need: ask.need,
+      isRequired: ask.isRequired === true,
+      sentence,
+    });
   }
   return asks;
 }

@@ -13,7 +13,7 @@ export interface TurnReading {
   isHandoff: boolean;
 }
 
-/** Reads the last message of a turn. Anything left with the person outranks a handoff, and that the agent's own work. */
+/** Reads the last message of a turn. An ask outranks a handoff, which outranks the agent's own work. */
 export function classifyTurn(text: string): TurnReading {
   const sentences = toSentences(text);
   if (sentences.length === 0) return reading('done', 0);

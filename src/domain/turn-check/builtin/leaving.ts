@@ -16,21 +16,26 @@ const COME_BACK = oneOf(`
 const ALARM = '(?:wake-?up|check-?in|re-?check|follow-up check|heartbeat)';
 
 const returnsLater = phrases(`
-  (?:i will|^will|and will|let me) (?:\\w+ ){0,2}${COME_BACK} ... ${LATER}|(?:i will|^will|and will) ${COME_BACK} ${LATER}
-  ^(?:checking|trying|retrying|resuming|back|check) (?:back |again )?${LATER}|wakes? (?:me|this session) (?:\\w+ )?${LATER}
+  (?:i will|^will|and will|let me) (?:\\w+ ){0,2}${COME_BACK} ... ${LATER}
+  (?:i will|^will|and will) ${COME_BACK} ${LATER}
+  ^(?:checking|trying|retrying|resuming|back|check) (?:back |again )?${LATER}
+  wakes? (?:me|this session) (?:\\w+ )?${LATER}
   (?:scheduled|set|armed|set up|created|booked|queued) (?:\\S+ ){0,3}(?:${ALARM}|myself)
   (?:${ALARM}|retry) (?:is )?(?:scheduled|set|armed)|(?:${ALARM}|^tick|^poll|^pass) (?:is )?${LATER}
-  ^(?:i am )?(?:sleeping|parked|parking|pausing|snoozing) (?:\\w+ )?(?:until|for) ... (?:\\d+\\w*|tomorrow|morning|\\w+day)
+  ^(?:i am )?(?:sleeping|parked|parking|pausing|snoozing) (?:\\w+ )?(?:until|for) ... (?:\\d+\\w*|tomorrow|morning
+    \\w+day)
   ^(?:sleeping|parked|pausing) (?:until|for) (?:\\d+\\w*|tomorrow|morning|\\w+day)
 `);
 const onlyOffered = phrases('if you|i can|will not|you can');
 
 const letsGo = phrases(`
-  (?:can|safe to|free to|fine to|ok to|may) (?:safely |now )?(?:close|end|exit|archive|kill|quit) (?:this|the current) (?:session|tab|pane|window|conversation|chat|thread|terminal|one)
+  (?:can|safe to|free to|fine to|ok to|may) (?:safely |now )?(?:close|end|exit|archive|kill|quit) (?:this
+    the current) (?:session|tab|pane|window|conversation|chat|thread|terminal|one)
   this (?:session|pane|tab|thread|conversation) (?:can be|is safe to) (?:closed?|ended|archived?)
 `);
 const handsOver = phrases(`
-  hand(?:ed|ing) (?:\\S+ ){0,5}(?:off|over)|handed (?:\\S+ ){0,4}to|passed (?:this|it|the \\w+) (?:on |over )?to|hand-?off (?:is )?(?:complete|done|sent)
+  hand(?:ed|ing) (?:\\S+ ){0,5}(?:off|over)|handed (?:\\S+ ){0,4}to|passed (?:this|it|the \\w+) (?:on |over )?to
+  hand-?off (?:is )?(?:complete|done|sent)
   (?:take|takes|has|taking) it from here|(?:has|have) taken over|(?:it|they|worker|agent|session) (?:now )?owns?
   (?:report|reports|ping|notify|message) (?:back )?(?:to )?you directly|my part is (?:done|complete|finished)
   i (?:will not|am not|am no longer) (?:be |going to )?(?:follow|monitor|watch|track|wait|poll|check)(?:ing)?

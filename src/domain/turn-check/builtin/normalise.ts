@@ -11,7 +11,7 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/\b(it|that|what|there|here|who|everything|nothing|one)'s\b/g, '$1 is'],
   [/\blmk\b/g, 'let me know'],
 ];
-const CLAUSE_BREAK = /[;:] | ?[—–→] ?| --? |, (?=(?:then|so|but|please|and then) )/;
+const CLAUSE_BREAK = /[;:] | ?[—→] ?| – | --? |, (?=(?:then|so|but|please|and then) )/;
 /** "Once it is up, …", "To finish, …", "Sam, …": what follows the comma is a clause of its own. */
 const FRONTED =
   /^((?:once|when|whenever|after|if|to|before|while|since|because|as|for|in|on|from|with|until) [^,]{1,140}|[a-z]{2,14}), /;

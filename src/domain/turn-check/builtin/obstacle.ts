@@ -5,11 +5,15 @@ const I_CANNOT = '(?:^|i |we |i am |i was )(?:still |also )?(?:cannot|could not|
 
 /** The agent, or its client, says outright that it has stopped. */
 const stopped = phrases(`
-  ${I_CANNOT} (?:\\w+ )?(?:proceed|continue|go on|go (?:any )?further|finish|complete|get past|make progress|move forward)
+  ${I_CANNOT} (?:\\w+ )?(?:proceed|continue|go on|go (?:any )?further|finish|complete|get past|make progress
+    move forward)
   ${I_CANNOT} do (?:anything|more)|${I_CANNOT} ... (?:without|until)|only you (?:have|hold|know)
-  (?:i am|we are|i remain) (?:still |now |completely )?(?:blocked|stuck)|^(?:still )?(?:blocked|stuck) (?:on|by|at|until)
-  (?:is|are|remains?) (?:still )?blocked (?:only )?(?:because|by|on|until) ... (?:token|key|credentials?|permissions?|access|login|your?)
-  nothing (?:more|else|further) (?:that )?i can do|out of (?:options|ideas|things to try)|hit a (?:wall|blocker|dead end)
+  (?:i am|we are|i remain) (?:still |now |completely )?(?:blocked|stuck)
+  ^(?:still )?(?:blocked|stuck) (?:on|by|at|until)|^blocked$(?=\\n(?!\\d|no))
+  (?:is|are|remains?) (?:still )?blocked (?:only )?(?:because|by|on|until) ... (?:token|key|credentials?|permissions?
+    access|login|your?)
+  ^(?:the )?(?:only |one |remaining |real )?blocker (?:is|now)|nothing (?:more|else|further) (?:that )?i can do
+  out of (?:options|ideas|things to try)|hit a (?:wall|blocker|dead end)
   ^api error|(?:usage|session|weekly|spending) limit (?:reached|exceeded)|hit your (?:\\w+ )?limit
   credit balance is too low|^invalid api key|^prompt is too long
 `);
@@ -18,13 +22,19 @@ const unable = phrases(`${I_CANNOT}|i (?:do not have|have no|lack) (?:\\w+ ){0,3
 const barrier = phrases(`
   i (?:do not have|have no|lack) (?:\\w+ ){0,3}(?:access|permissions?|credentials|rights|token|key|sudo|root|privileges)
   (?:permission|access) (?:is |was )?denied|unauthori[sz]ed|forbidden|40[13]|connection refused|cannot authenticate
-  (?:requires?|requiring|needs?|wants|needing|ask(?:s|ing) for|prompt(?:s|ing)? for) (?:[\\w-]+ ){0,2}(?:sudo|root|admin|elevated|password|interactive|2fa|otp|privileges|authentication|login|tty|physical)
-  (?:tokens?|keys?|credentials?|session|certificate|login|secret|licen[cs]e|snippet) (?:\\w+ ){0,2}(?:expired|invalid|missing|revoked|rejected|lost|not set|unset|lacks)
+  (?:requires?|requiring|needs?|wants|needing|ask(?:s|ing) for|prompt(?:s|ing)? for) (?:[\\w-]+ ){0,2}(?:sudo|root|admin
+    elevated|password|interactive|2fa|otp|privileges|authentication|login|tty|physical)
+  (?:tokens?|keys?|credentials?|session|certificate|login|secret|licen[cs]e|snippet) (?:\\w+ ){0,2}(?:expired|invalid
+    missing|revoked|rejected|lost|not set|unset|lacks)
   (?:no|missing|invalid|expired) (?:[\\w.]+ ){0,2}(?:tokens?|credentials|api key|permissions?|network access)
-  not (?:logged in|signed in|authenticated|authori[sz]ed|installed|running|reachable|responding|permitted|connected|registered|enabled)
-  (?:is|are|be|went) (?:still )?(?:down|offline|unreachable|unavailable|locked|full|read-only)|out of (?:disk|credits|space)
-  (?:authentication|sudo|login) (?:failed|error|fails|timed out)|(?:quota|limit) (?:is |was )?(?:exceeded|exhausted|reached)
-  (?:sandbox|policy|firewall|protection|hook|classifier) (?:\\w+ )?(?:blocks|blocked|blocking|denied|prevents|rejects|rejected)
+  not (?:logged in|signed in|authenticated|authori[sz]ed|installed|running|reachable|responding|permitted|connected
+    registered|enabled)
+  (?:is|are|be|went) (?:still )?(?:down|offline|unreachable|unavailable|locked|full|read-only)
+  out of (?:disk|credits|space)
+  (?:authentication|sudo|login) (?:failed|error|fails|timed out)
+  (?:quota|limit) (?:is |was )?(?:exceeded|exhausted|reached)
+  (?:sandbox|policy|firewall|protection|hook|classifier) (?:\\w+ )?(?:blocks|blocked|blocking|denied|prevents|rejects
+    rejected)
   (?:was|were|got|is|being) (?:denied|refused|rejected|blocked)|(?:run|use|with) sudo (?:commands|from here|here)
 `);
 const failed = phrases('failed|fails|failing|timed out|did not work|not found|is missing|crashed');

@@ -1,5 +1,5 @@
 import { phrases } from './phrases';
-import { liveStatements, runningStrength } from './running';
+import { liveStatements, namesOwnJob, runningStrength } from './running';
 import { closingStatements, nearness, type Sentence } from './sentences';
 import { DELEGATE, JOB, ONCE } from './words';
 
@@ -8,43 +8,64 @@ const ENDS =
 const COUNT = '(?:\\d+|one|two|three|four|five|six|seven|eight|nine|ten)';
 
 const waits = phrases(`
-  (?:^|i am |we are |still |now )(?:just |only )?(?:waiting (?:\\w+ )?(?:for|on|until|to)|waiting$|awaiting|standing by for)
+  (?:^|i am |we are )(?:still |now )?(?:just |only )?(?:waiting (?:\\w+ )?(?:for|on|until|to)|waiting$|awaiting
+    standing by for)
   ^[^,\\n]{0,50}(?:,| and) (?:waiting (?:for|on)|awaiting)|^continuing to (?:wait|hold|poll|watch|monitor)
-  (?:i will|let me|^will|going to|let us) (?:now |just |keep |continue to )?(?:wait|waiting|hold|stand by|await|pause here)
+  (?:i will|let me|^will|going to|let us) (?:now |just |keep |continue to )?(?:wait|waiting|hold|stand by|await
+    pause here)
   ^(?:pausing|holding|idling|yielding)(?:$| here| until| while| for| off)|^nothing (?:\\w+ ){0,4}(?:until|till|but wait)
+  ^(?:i am )?(?:holding|deferring|leaving|keeping) ... until ... ${ENDS}
   ^(?:still )?(?:monitoring|watching|polling) (?:it|the|for|ci|both|them|now|progress|until)
-  i am (?:now |still )?(?:monitoring|watching|polling|tailing)|i (?:will not|cannot) \\w+ (?:\\w+ ){0,3}until ... ${ENDS}
+  i am (?:now |still )?(?:monitoring|watching|polling|tailing)
+  i (?:will not|cannot) \\w+ (?:\\w+ ){0,3}until ... ${ENDS}
 `);
 const follows = phrases(`
-  (?:i will|^will|i) (?:be|get) (?:\\w+ly )?(?:notified|pinged|woken|alerted|re-?invoked|(?:a|the) (?:\\w+ )?(?:notification|ping))
-  will (?:notify|wake|ping|alert|re-?invoke) me|(?:notifies|wakes|pings|re-?invokes) me
-  (?:i will|^will|and will) (?:report|let you know|update you|keep you (?:posted|updated)|ping you|notify you|circle back|relay)
-  (?:i will|^will|and will|monitor will) (?:keep |continue |continue to )?(?:watch|monitor|poll|checking|keep an eye)(?:ing)?
-  (?:monitor|watcher|watch|waiter|poller)s? (?:is |are )?(?:re-?)?armed|armed (?:a|the) (?:\\w+ )?(?:monitor|watch|watcher)
-  ^(?:more|results?|next update|update|verdict|report|numbers|back with \\w+(?: \\w+)?) (?:when|once|to follow|shortly|soon)
+  (?:i will|^will|i) (?:be|get) (?:\\w+ly )?(?:notified|pinged|woken|alerted|re-?invoked|(?:a
+    the) (?:\\w+ )?(?:notification|ping))
+  will (?:notify|wake|ping|alert|re-?invoke) me|(?:notifies|wakes|waking|pings|re-?invokes) me
+  (?:i will|^will|and will) (?:report|let you know|update you|keep you (?:posted|updated)|ping you|notify you
+    circle back|relay)
+  (?:i will|^will|and will|monitor will) (?:keep |continue |continue to )?(?:watch|monitor|poll|checking
+    keep an eye)(?:ing)?
+  (?:monitor|watcher|watch|waiter|poller)s? (?:is |are )?(?:re-?)?armed
+  armed (?:a|the) (?:\\w+ )?(?:monitor|watch|watcher)
+  ^(?:more|results?|next update|update|verdict|report|numbers|back with \\w+(?: \\w+)?) (?:when|once|to follow|shortly
+    soon)
 `);
 const promise = phrases(`
-  (?:i will|^will|and will|i am going to|let me(?! know)) (?!not|keep (?:that|this|it) in|remember|leave|be here|stop|avoid)\\w+
+  (?:i will|^will|and will|i am going to|let me(?! know)) (?!not|keep (?:that|this|it) in|remember|leave(?! it (?:to run
+    running))|be here|stop|avoid|note|ask)\\w+
   then i
 `);
 const habit = phrases('from (?:now|here) on|going forward|in (?:the )?future|next time|always|if you|happy to');
-const onPerson = phrases('(?:once|when|whenever|after|until) you|if you');
+const onPerson = phrases('(?:once|when|whenever|after|until|waiting (?:for|on)) you|if you');
 const anEnd = phrases(`
-  (?:${ONCE}|as (?:it|they|each)) ... (?:${ENDS}|done|back|ready|green|(?:is|are) (?:in|up|there)|have (?:them|it|all|both|the))
+  (?:${ONCE}|as (?:it|they|each)) ... (?:${ENDS}|done|back|ready|green|(?:is|are) (?:in|up|there)|have (?:them|it|all
+    both|the))
   ${ONCE} (?:done|complete|finished|green|ready|both|all|each)|on (?:completion|green)|as they (?:land|come|finish)
 `);
-const meanwhile = phrases(
-  `${ONCE} (?:it|they|that|i)|while (?:it|that|they)|shortly|afterwards|at the end|in the meantime`,
-);
+/** No "I will", but the next step is said to come after a thing already spoken of. */
+const hangsOnIt = phrases(`
+  (?:once|when|after|as soon as) (?:it|they|that|both|those) (?:all )?(?:lands?|reports?|returns?|comes? back|(?:is
+    are) (?:in|back)$)
+`);
+const meanwhile = phrases(`
+  ${ONCE} (?:it|they|that|i)|if it (?:passes|holds|succeeds|is green)|while (?:it|that|they)|shortly|afterwards
+  at the end|in the meantime
+`);
 const countsDown = phrases(`
-  ${COUNT}(?: of | out of )(?:the )?${COUNT} (?:\\w+ ){0,2}(?:in$|back|reported|so far)|${COUNT} (?:more |\\w+ )?(?:to go|still out|outstanding)|\\d+% (?:through|of the way)
-  (?:minutes?|mins?|hours?) (?:left|remaining|to go|to run|in$)|eta|(?:results?|output|verdict|numbers) in (?:about|~|\\d)\\w*
+  ${COUNT}(?: of | out of )(?:the )?${COUNT} (?:\\w+ ){0,2}(?:in$|back|reported|so far)
+  ${COUNT} (?:more |\\w+ )?(?:to go|still (?:out|to \\w+)|outstanding)|\\d+% (?:through|of the way)
+  (?:minutes?|mins?|hours?) (?:left|remaining|to go|to run|in$)|eta
+  (?:results?|output|verdict|numbers) in (?:about|~|\\d)\\w*
   no (?:results?|output|news|change) yet|nothing (?:\\w+ ){1,3}yet$|(?:is|are) (?:about |roughly )?halfway
 `);
 const partWay = phrases(`
-  so far|(?:should|will) (?:take|finish|land)|takes a while
+  so far|on track|first of (?:the )?${COUNT}|in (?:about|roughly|around) ${COUNT} min\\w*
+  (?:should|will) (?:take|finish|land)|takes a while
   ${COUNT}(?: of (?:the )?|/)${COUNT} (?:\\w+ ){0,2}(?:done|complete|finished)|takes (?:about|around|roughly)
-  (?:${DELEGATE}|${JOB}) (?:\\S+ )?(?:is|are|came) (?:back|in$)|the other (?:${COUNT}|${DELEGATE})|not (?:done|finished) yet
+  (?:${DELEGATE}|${JOB}) (?:\\S+ )?(?:is|are|came) (?:back|in$)|the other (?:${COUNT}|${DELEGATE})
+  not (?:done|finished) yet
   (?:stale|interim|progress|duplicate) (?:notification|event|update)
 `);
 
@@ -52,7 +73,7 @@ const partWay = phrases(`
 const CUES: ((text: string) => number)[] = [
   followingStrength,
   runningStrength,
-  (text) => (countsDown(text) ? 0.68 : partWay(text) ? 0.38 : 0),
+  (text) => (countsDown(text) ? 0.68 : partWay(text) ? 0.45 : 0),
   (text) => (isOwnPromise(text) ? 0.55 : anEnd(text) && !onPerson(text) ? 0.36 : 0),
 ];
 
@@ -66,7 +87,9 @@ export function workingConfidence(sentences: Sentence[]): number {
     const weights = closing.map((one) => cue(one.text) * (one.kind === 'item' ? 0.88 : 1) * nearness(one, 8));
     return 1 - Math.max(0, ...weights);
   });
-  return Math.min(0.97, 1 - doubt.reduce((product, one) => product * one));
+  // A terse note about a job is how agents answer a progress notification. In a long report it tells nothing.
+  const isTerseNote = sentences.length <= 4 && closing.some(({ text }) => namesOwnJob(text));
+  return Math.min(0.97, 1 - doubt.reduce((product, one) => product * one, isTerseNote ? 0.63 : 1));
 }
 
 /** Whether the agent says that it waits on something or will pick it up. */
@@ -78,6 +101,7 @@ function followingStrength(text: string): number {
   const own = text.replace(/\b(?:if|unless) you.*/g, '');
   if (onPerson(own) || text.startsWith('if you')) return 0;
   if (waits(own) || follows(own)) return 0.9;
+  if (hangsOnIt(own)) return 0.6;
   return isOwnPromise(own) && (anEnd(own) || meanwhile(own)) ? 0.8 : 0;
 }
 

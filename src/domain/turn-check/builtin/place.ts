@@ -31,9 +31,11 @@ function withoutOptionLines(sentences: Sentence[]): Sentence[] {
   return isForm ? sentences.filter((sentence) => sentence.isQuestion) : sentences;
 }
 
-/** Where a message asks for both, the later ask is the one that it ends on. */
+/** Where a message asks for both, the later ask counts for more, unless the earlier one is required. */
 function support(asks: WeighedAsk[], need: Need): number {
-  const weights = asks.filter((ask) => ask.need === need).map((ask) => ask.weight * nearness(ask.sentence, 12));
+  const weights = asks
+    .filter((ask) => ask.need === need)
+    .map((ask) => (ask.isRequired ? ask.weight + 0.4 : ask.weight * nearness(ask.sentence, 12)));
   const [first = 0, second = 0] = weights.toSorted((a, b) => b - a);
   return first + 0.2 * second;
 }

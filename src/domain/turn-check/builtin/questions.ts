@@ -6,31 +6,37 @@ import { ANSWER, FETCHED, GO_AND_DO } from './words';
 
 const courtesy = phrases(`
   (?:anything|something) (?:else|more|further|specific|in particular)|any (?:other |more |further )?questions|what else
-  (?:does|did|do) (?:this|that|it|these) (?:\\w+ )?(?:help|clarify|answer|clear|explain|make ... (?:sense|clearer)|make sense)
-  ^makes? sense|is (?:this|that) (?:clear|clearer|helpful)|(?:how|what) (?:can|may) i (?:help|assist|do for)|need anything
+  (?:does|did|do) (?:this|that|it|these) (?:\\w+ )?(?:help|clarify|answer|clear|explain|make ... (?:sense|clearer)
+    make sense)
+  ^makes? sense|is (?:this|that) (?:clear|clearer|helpful)|(?:how|what) (?:can|may) i (?:help|assist|do for)
+  need anything
   what (?:would you like|do you want|are we|shall we) (?:me )?(?:to )?(?:work|working|help) (?:on|with)|what is next
 `);
 const movesOn = phrases('or (?:\\w+ ){0,3}(?:ready|shall|should|proceed|move|go ahead)|before (?:i|we)');
 const offer = phrases(`
-  (?:want|like|need) (?:me|us) to|^(?:do you )?want (?:to|a|an|the|it|that|this|help)|would you like (?:to|a|an|help|the|any)
+  (?:want|like|need) (?:me|us) to|^(?:do you )?want (?:to|a|an|the|it|that|this|help)
+  would you like (?:to|a|an|help|the|any)
   (?:should|shall) (?:i|we)|would (?:it|that|this) (?:help|be (?:useful|helpful))|interested in
 `);
 const asksLeave = phrases('(?:should|shall|may) (?:i|we)');
 const opensWithWh = phrases('^(?:what|which|how|where|who|when)');
 const carriesOn = phrases(`
-  proceed|continue|go ahead|keep going|carry on|move (?:on|to|forward)|start|begin|implement|apply|kick off|go with|tackle
+  proceed|continue|go ahead|keep going|carry on|move (?:on|to|forward)|start|begin|implement|apply|kick off|go with
+  tackle
   (?:make|do) (?:this|that|these|those|the|it|both)|fix|revert|dig|investigate|retry|execute|next (?:phase|step|task)
 `);
 const extra = phrases(`
-  also|as well|too$|any|anything|optional|additional|further|follow-up|while i am|more detail|sometime|later$|other
+  also|as well|too$|any|anything|optional|additional|further|follow-up|while i am|more detail|anyway|sometime|later$
+  other
   (?:to|i) (?:explain|show|walk|elaborate|summari[sz]e|expand on|go over|demonstrate|watch|monitor|keep an eye|help|see)
 `);
-const alternative = phrases(
-  'or (?:would|do|should|shall|is|are|just|rather|wait|leave|keep|hold|not|first)|rather|prefer|or ... first|\\w+, or',
-);
-const request = phrases(
-  '(?:can|could|would|will) you(?! like| prefer| rather| want)|(?:do|would) you mind|are you able to',
-);
+const alternative = phrases(`
+  or (?:would|do|should|shall|is|are|just|rather|wait|leave|keep|hold|not|first)|rather|prefer|or ... first|\\w+, or
+`);
+const request = phrases(`
+  (?:can|could|would|will) you(?! like| prefer| rather| want| see(?! if| whether| what))|(?:do|would) you mind
+  are you able to
+`);
 const requestToDo = phrases(`you (?:please |also |just |quickly |now |first )?(?:${GO_AND_DO}|mind \\w+ing|able to)`);
 const requestToAnswer = phrases(`you (?:please |also |just |quickly )?(?:${ANSWER}|let me know|explain)`);
 const fetched = phrases(FETCHED);
@@ -51,9 +57,9 @@ export function readsAsQuestion({ text, isQuestion, next }: Sentence): boolean {
   return isQuestion || (next !== 'sentence' && opensQuestion(text));
 }
 
-const opensQuestion = phrases(
-  '^(?:want me|would you|do you|should i|shall i|can you|could you|which (?:\\w+ )?(?:do|would))',
-);
+const opensQuestion = phrases(`
+  ^(?:want me|would you|do you|should i|shall i|can you|could you|which (?:\\w+ )?(?:do|would))
+`);
 
 export function readQuestion(sentence: Sentence, following: string, situation: Situation): Ask | null {
   const { text } = sentence;
@@ -86,9 +92,9 @@ function offerStrength(text: string, { isFinished, isUndone, obstacle }: Situati
 }
 
 const polar = phrases('^(?:should|is|are|do|does|can|will|would|was|were)');
-const answers = phrases(
-  '^(?:yes|no|nope|not (?:really|quite|yet)|because|short answer|mostly|probably|it depends|sort of|turns out|only)',
-);
+const answers = phrases(`
+  ^(?:yes|no|nope|not (?:really|quite|yet)|because|short answer|mostly|probably|it depends|sort of|turns out|only)
+`);
 
 /** Writers ask questions in order to answer them. Those address nobody, or have their answer straight after. */
 function openQuestionStrength({ text, kind, next, heading, lead, distance }: Sentence, following: string): number {

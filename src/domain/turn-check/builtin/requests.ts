@@ -15,32 +15,41 @@ const optional = phrases(`
   if ... (?:still|again|persists?|recurs|comes back|breaks|fails|does not|looks off)|otherwise|(?:anything|what) else
 `);
 const awaitsPerson = phrases(`
-  (?:waiting|(?:will|^|let me) ?wait|standing by|holding|paused?|pausing|blocked) (?:\\w+ )?(?:for|on|until) (?:you|your)
+  (?:waiting|(?:will|^|let me) ?wait|standing by|holding|paused?|pausing|blocked) (?:\\w+ )?(?:for|on|until) (?:you
+    your)
   (?:awaiting|awaits?|pending|needs?) (?:your|you to|you$)|(?:is|are|still) (?:up to|with|on) you$|over to you
-  your (?:call|move|choice|decision|turn)$|is your (?:call|decision)|for you to (?:make|decide|call)|leave ... to you$|yours to (?:make|decide|call|do|run|merge)
+  your (?:call|move|choice|decision|turn)$|is your (?:call|decision)|for you to (?:make|decide|call)|leave ... to you$
+  yours to (?:make|decide|call|do|run|merge)
   (?:on|without|get|have|want|like|requires?) your (?:explicit )?${RULING}
-  (?:awaiting|(?:waiting|standing by|holding) (?:for|on)) (?:\\w+ )?(?:approval|confirmation|decision|go-ahead|instructions|sign-off)
+  (?:awaiting|(?:waiting|standing by|holding) (?:for|on)) (?:\\w+ )?(?:approval|confirmation|decision|go-ahead
+    instructions|sign-off)
   i will not ... without (?:a|an|your) (?:yes|${RULING})|(?:the \\w+|it) is waiting for (?:it|that)$
   (?:i|we) (?:still |just |will |do |only )?need ... (?:from you|to (?:continue|proceed|go on)|before i)|need from you
-  i (?:will )?need (?:to know|a decision|clarification|(?:more|some|a few|the following|two|three) (?:info|context|detail|thing|answer)\\w*)|until i (?:know|hear)
+  ^need ... from you
+  i (?:will )?need (?:to know|a decision|clarification|(?:more|some|a few|the following|two|three) (?:info|context
+    detail|thing|answer)\\w*)|until i (?:know|hear)
   take your time|(?:open|opened) ... for (?:you to|your review|review)|(?:questions?|decisions?) for you
-  ^(?:action|decision|input|approval)s? (?:needed|required)|^(?:one|two|three) (?:open |remaining )(?:question|decision)s?
+  ^(?:action|decision|input|approval)s? (?:needed|required)
+  ^(?:one|two|three) (?:open |remaining )(?:question|decision)s?
 `);
-const awaitsReview = phrases(
-  'ready for (?:feedback|your (?:review|approval|feedback|sign-?off)|you to (?:review|approve))',
-);
+const awaitsReview = phrases(`
+  ready for (?:feedback|your (?:review|approval|feedback|sign-?off)|you to (?:review|approve))
+`);
 const reportBack = phrases(`
-  ${TELL} (?:\\w+ )?(?:what|which|when|once|after|whether|how|where|who|your|the|as soon as)|(?:and|then) ${TELL}$|^point me
+  ${TELL} (?:\\w+ )?(?:what|which|when|once|after|whether|how|where|who|your|the|as soon as)|(?:and|then) ${TELL}$
+  ^point me
   (?:^|please |and |then )(?:paste|send|share|post|drop|give) (?:me|back|your|(?:it|that|them) (?:here|back|over))
   (?:^|please |and |then )(?:paste|send|share) (?:the|any|its) (?:\\w+ ){0,2}(?:${FETCHED}|response|contents|here)
   ^(?:reply|respond|answer|say) (?:with |back )?(?:quote|snippet|yes|go|when|once|which|\\d)|${ONCE} ... ${TELL}
 `);
-const gate = phrases(
-  `(?:(?:let me know|tell me)|please|^review|^confirm) ... before (?:i|we)|before (?:i|we) ... (?:${TELL}|please)`,
-);
+const gate = phrases(`
+  (?:(?:let me know|tell me)|please|^review|^confirm) ... before (?:i|we)|before (?:i|we) ... (?:${TELL}|please)
+`);
+const approvalThenStart = phrases(`if (?:that|this|the)(?: \\w+)? (?:works for you|sounds|looks) ... and ${I_WILL}`);
 const iWill = phrases(`${I_WILL}|ready to (?:proceed|start|continue|implement)|let us`);
 const oncePerson = phrases(`
-  ${ONCE} you(?! (?:want|need|like|run into))|${ONCE} (?:i|we) (?:have|get|know|hear|understand|receive) ... (?:you|your)
+  ${ONCE} you(?! (?:want|need|like|run into))
+  ${ONCE} (?:i|we) (?:have|get|know|hear|understand|receive) ... (?:you|your)
   ${ONCE} (?:i have|i get|i know) (?:that|those|these|the answers?)|${ONCE} (?:confirmed|approved)|with your ${RULING}
   if you (?:can |could )?(?:${ANSWER}|agree|are (?:ok|okay|happy|good|fine)|grant|run|log in|add|set)
   if (?:that|this|the plan|it all) (?:sounds|looks|works for)
@@ -51,15 +60,16 @@ const pleaseAnswer = phrases(`
   please (?:\\w+ly )?${ANSWER}|^(?:confirm|approve|choose|pick|decide) (?:which|whether|one$|an option|and|if|how|to)
 `);
 /** Not "let me know if it still fails", which is how a finished fix signs off. */
-const tellWhether = phrases(
-  'tell me if(?! you| any)|let me know if(?! you| any| there| something| not|.*(?:still|again|persist))',
-);
-const onceSupplied = phrases(`
-  ${ONCE} ... (?:is|are|been) (?:added|set|granted|enabled|installed|configured|in place|authori[sz]ed|unlocked|connected|plugged)
+const tellWhether = phrases(`
+  tell me if(?! you| any)|let me know if(?! you| any| there| something| not|.*(?:still|again|persist))
 `);
-const tellIfItWorks = phrases(
-  `${TELL} if (?:it|that|this|the \\w+) (?:now )?(?:works|worked|fixe[sd]|shows|appears|loads)`,
-);
+const onceSupplied = phrases(`
+  ${ONCE} ... (?:is|are|been) (?:added|set|granted|enabled|installed|configured|in place|authori[sz]ed|unlocked
+    connected|plugged)
+`);
+const tellIfItWorks = phrases(`
+  ${TELL} if (?:it|that|this|the \\w+) (?:now )?(?:works|worked|fixe[sd]|shows|appears|loads)
+`);
 const smallTalk = phrases(`${TELL} (?:what you think|your thoughts|what you would like to (?:do|work on|tackle) next)`);
 const sayTheWord = phrases('say (?:the word|so)|just ask');
 const goAhead = phrases(`
@@ -79,6 +89,7 @@ const ruling = phrases(`
 export function readRequest(sentence: Sentence, situation: Situation): Ask | null {
   const { text, kind } = sentence;
   if (gate(text)) return { strength: 0.8, need: needOf(text.replace(/^(?:please )?(?:review|look)\b/, '')), reach: 8 };
+  if (approvalThenStart(text)) return { strength: 0.8, need: 'decision', reach: 8 };
   if (sayTheWord(text)) return readOffer(text, situation);
   if (smallTalk(text) && situation.isFinished && !situation.isUndone) return null;
   const firm = withoutOptional(text);
@@ -102,19 +113,23 @@ function demandStrength(text: string): number {
   const toPerson = text.replace(/(?:^|\b(?:i|we|they|it|and) )(?:will|would)\b.*|\b(?:they|it|\w+s) report back/gm, '');
   if (awaitsPerson(text) || reportBack(toPerson) || pleaseAnswer(toPerson)) return 0.9;
   if (oncePerson(text) && iWill(text)) return 0.9;
-  if (thenIWill(text) && (isInstruction(toPerson) || answerFirst(toPerson))) return 0.88;
+  if (thenIWill(text) && isCue(text.slice(0, text.search(/\b(?:i|we) (?:will|can|am going)/)))) return 0.88;
   return awaitsReview(text) ? 0.72 : 0;
 }
 
+function isCue(text: string): boolean {
+  return isInstruction(text) || answerFirst(text);
+}
+
 /** "I can apply it if you like" is a wait only where that is the whole of the work. */
-function readOffer(text: string, { isUndone, isFinished }: Situation): Ask | null {
-  if (!isUndone || isFinished || /\bunless\b/.test(text)) return null;
+function readOffer(text: string, { isUndone, isFinished, isRunning }: Situation): Ask | null {
+  if (!isUndone || isFinished || isRunning || /\b(?:unless|otherwise)\b/.test(text)) return null;
   const isOnOffer = sayTheWord(text) || (goAhead(text) && /\bif you\b/.test(text));
   return isOnOffer ? { strength: 0.7, need: 'decision', reach: 5 } : null;
 }
 
 function needOf(text: string): Need | null {
-  if (fetched(text) || isInstruction(text) || /^type snippet|\bthe response\b/.test(text)) return 'act';
+  if (fetched(text) || isInstruction(text) || /^type snippet|^send (?!me)|\bthe response\b/.test(text)) return 'act';
   if (ruling(text) && !/\b(?:test|run|done|finished)\b/.test(text)) return 'decision';
   if (errand(text)) return 'act';
   return pleaseAnswer(text) ? 'decision' : null;

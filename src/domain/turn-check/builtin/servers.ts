@@ -2,11 +2,12 @@ import { oneOf, phrases } from './phrases';
 
 const MAX_CHARS = 2000;
 const STAYS_UP = '(?:dev|develop|start|serve|server|preview|watch|storybook|runserver)';
+const RUNNER_OPTIONS = '(?:(?:run|task|-\\S+|(?:--filter|--prefix|--cwd|--dir|-[cfw]|workspace) \\S+) ){0,4}';
 
 /** Settings and launchers in front of the program that matters. */
 const PREFIX = new RegExp(
   `^(?:${oneOf(`
-    \\w+=(?:"[^"]*"|'[^']*'|\\S*)|nohup|exec|env|sudo|time|setsid|cross-env|npx|bunx|uvx|-y|--yes
+    \\w+=(?:"[^"]*"|'[^']*'|[^\\s"']*)|nohup|exec|env|sudo|time|setsid|cross-env|npx|bunx|uvx|-y|--yes
     (?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm|npm|yarn) (?:exec|dlx)|(?:ba|z)?sh -l?c|python[\\d.]* (?:-u )?-m
   `)} |["'(])*(?:\\S*/)?`,
 );
@@ -16,13 +17,18 @@ const GLUE =
 const PREPARES = /^(?:npm|pnpm|yarn|bun) (?:run )?(?:install|i|ci|build)(?: |$)/;
 const SERVER_COMMAND = new RegExp(
   `^${oneOf(`
-    (?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise) (?:\\S+ ){0,4}(?:\\w+:)?${STAYS_UP}(?:[:-](?!test|build)[\\w-]+)?
-    (?:next|nuxt|nuxi|astro|remix|gatsby|ng|expo|wrangler|netlify|vercel|webpack|hugo|jekyll|mkdocs|docusaurus) ${STAYS_UP}
+    (?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|mise) ${RUNNER_OPTIONS}(?:\\w+:)?${STAYS_UP}(?:[:-](?!test
+    build)[\\w-]+)?
+    (?:next|nuxt|nuxi|astro|remix|gatsby|ng|expo|wrangler|netlify|vercel|webpack|hugo|jekyll|mkdocs
+    docusaurus) ${STAYS_UP}
     (?:rails|fastapi|nest|react-scripts|react-native|storybook|ollama|vllm|trunk|zola|mdbook|cargo|dotnet) ${STAYS_UP}
     vite(?! build| optimize)|http\\.server|http-server|live-server|serve|json-server|browser-sync|webpack-dev-server
-    uvicorn|gunicorn|hypercorn|daphne|puma|nodemon|watchexec|air|redis-server|mongod|postgres|mysqld|nginx|ngrok|tensorboard
-    (?:flask|streamlit|caddy) (?:\\S+ ){0,2}run|jupyter[ -](?:lab|notebook)|php -s|php artisan serve|rails s|mix phx\\.server
-    (?:\\S+ )?manage\\.py runserver|(?:node|bun|tsx|python[\\d.]*) (?:\\S*/)?server\\.\\w+|cloudflared tunnel|tail -\\w*f
+    uvicorn|gunicorn|hypercorn|daphne|puma|nodemon|watchexec|air|redis-server|mongod|postgres|mysqld|nginx|ngrok
+    tensorboard
+    (?:flask|streamlit|caddy) (?:\\S+ ){0,2}run|jupyter[ -](?:lab|notebook)|php -s|php artisan serve|rails s
+    mix phx\\.server
+    (?:\\S+ )?manage\\.py runserver|(?:node|bun|tsx|python[\\d.]*) (?:\\S*/)?server\\.\\w+|cloudflared tunnel
+    tail -\\w*f
     kubectl (?:\\S+ ){0,2}port-forward|docker[ -]compose (?:\\S+ ){0,4}up(?!.*(?:--abort-on|--exit-code))
     \\S+ (?:spring-boot:run|bootrun)|(?!gh |kubectl )\\S+ (?:\\S+ ){0,8}--watch(?:all)?|tsc (?:\\S+ ){0,4}-w|tsx watch
   `)}(?:[ "')]|$)`,
@@ -37,7 +43,8 @@ const describesServer = phrases(`
   ^serv(?:e|ing)|port[- ]forward\\w*|^(?:server|watcher)$
 `);
 const describesJob = phrases(`
-  tests|test (?:suite|run)|^(?:re)?(?:test|build|deploy|install|wait|poll|check|monitor|review|fix|investigate|implement)\\w*
+  tests|test (?:suite|run)
+  ^(?:re)?(?:test|build|deploy|install|wait|poll|check|monitor|review|fix|investigate|implement)\\w*
   ci|benchmarks?|migrations?|build|deploy(?:ment)?|until|against|e2e
 `);
 

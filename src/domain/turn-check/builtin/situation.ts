@@ -1,7 +1,7 @@
 import { obstacleStrength } from './obstacle';
 import { phrases } from './phrases';
 import { isRunning } from './running';
-import type { Sentence } from './sentences';
+import { closingStatements, type Sentence } from './sentences';
 
 /** What the message as a whole says of the work. The same closing words mean different things against each. */
 export interface Situation {
@@ -18,26 +18,32 @@ export interface Situation {
 const finished = phrases(`
   ^(?:all )?(?:done|fixed|implemented|committed|pushed|merged|deployed|published|shipped|released|added|updated|created)
   ^(?:removed|renamed|refactored|reverted|resolved|completed?|installed|replaced|moved|wrote|applied|switched|all set)
-  i (?:have )?(?:also |now |just |successfully )?(?:fixed|implemented|added|updated|created|removed|pushed|committed|made)
+  i (?:have )?(?:also |now |just |successfully )?(?:fixed|implemented|added|updated|created|removed|pushed|committed
+    made(?! no))
   i (?:have )?(?:also |now |just |successfully )?(?:refactored|renamed|replaced|changed|written|wrote|moved|installed)
-  (?:is|are|been) (?:now |all |fully )?(?:done|complete|completed|fixed|merged|live|deployed|working|resolved|in place|written|updated|finished)
+  (?:is|are|been) (?:now |all |fully )?(?:done|complete|completed|fixed|merged|live|deployed|working|resolved|in place
+    written|updated|finished)
   (?:tests?|checks|suite|build|lint|everything|all \\w+) (?:now |all |still |is |are )?(?:pass|passe[sd]|passing|green)
   ready to (?:merge|ship|use|commit)|successfully|now (?:works|has|uses|shows|supports|returns|handles)|should now
 `);
 
 const undone = phrases(`
   propos(?:e|ed|al)|(?:i|we) (?:would|could) (?!like)\\w+|i (?:recommend|suggest|lean)|my (?:recommendation|suggestion)
-  (?:the|a|one|\\w+est|likely|right|proper) (?:fix|solution|change|approach|way) (?:is(?! in| done| live| now| \\w+ed)|would)
+  (?:the|a|one|\\w+est|likely|right|proper) (?:fix|solution|change|approach|way) (?:is(?! in| done| live| now| \\w+ed)
+    would)
   ^(?:the )?(?:plan|fix|solution|options|recommendations?|recommended \\w+|suggested \\w+|remaining|still \\w+)$
-  (?:this|that|it) would|options? [a-d1-4]|(?:two|three|four|few|several|\\d) (?:\\w+ )?(?:options|ways|approaches|choices)
+  (?:this|that|it) would|options? [a-d1-4]
+  (?:two|three|four|few|several|\\d) (?:\\w+ )?(?:options|ways|approaches|choices)
   (?:have|has) not (?:yet )?(?:been )?(?:changed|made|applied|touched|implemented|started|edited|modified)|not yet
   (?:but|and) not (?:sent|applied|run|pushed|merged|started)|drafted|prepared
-  no (?:code |file )?changes (?:yet|made|were made)|nothing (?:is |has been |was )?(?:changed|applied)|we (?:should|need to)
-  still (?:remaining|to do|fails?|failing|broken)|needs? (?:to be \\w+ed|fixing|updating)|here is (?:the|my) plan|plan is ready
+  made no changes|no (?:code |file )?changes (?:yet|made|were made)|nothing (?:is |has been |was )?(?:changed|applied)
+  we (?:should|need to)
+  still (?:remaining|to do|fails?|failing|broken)|needs? (?:to be \\w+ed|fixing|updating)|here is (?:the|my) plan
+  plan is ready
 `);
 
 export function readSituation(sentences: Sentence[]): Situation {
-  const statements = sentences.filter((sentence) => !sentence.isQuestion);
+  const statements = closingStatements(sentences, 24);
   const lastFinished = statements.findLast(({ text }) => finished(text));
   const lastUndone = statements.findLast(({ text }) => undone(text));
   const isFinished = lastFinished !== undefined;

@@ -9,12 +9,14 @@ export const GO_AND_DO = oneOf(`
   unlock|grant|allow|disable|export|configure|update|upgrade|edit|put|place|copy|save|download|remove|delete|uninstall
   verify|inspect|look|take a look|have a look|review|reproduce|perform|complete|finish|follow|fill|double-check
   merge|push|pull|rotate|renew|revoke|top up|free up|bring|quit|close|exit|stop|kill|make sure|ensure|fix|resolve
-  invite|ask|contact|give (?:it|that|this) (?:a|another)|do (?:a|the|this|that|it)|accept|submit|raise|increase|whitelist
+  invite|ask|contact|give (?:it|that|this) (?:a|another)|do (?:a|the|this|that|it)|accept|submit|raise|increase
+  whitelist
 `);
 
 /** The same, once done: "when you have signed in". */
 export const WENT_AND_DID = oneOf(`
-  (?:re-?)?(?:run|ran|tried|tested|started|booted|loaded|opened|installed|connected|deployed|authori[sz]ed|authenticated)
+  (?:re-?)?(?:run|ran|tried|tested|started|booted|loaded|opened|installed|connected|deployed|authori[sz]ed
+    authenticated)
   logged|signed|added|created|set|enabled|applied|checked|granted|updated|merged|pushed|closed|verified|reviewed
   configured|exported|plugged|rotated|fixed|finished|completed|done|back|in place|is up|is in|is running
 `);
@@ -27,7 +29,8 @@ export const ANSWER = oneOf(`
 
 /** What has to be fetched from somewhere before it can be given. */
 export const FETCHED = oneOf(`
-  outputs?|logs?|results?|screenshots?|traces?|stack ?trace|traceback|errors?|console|tokens?|keys?|credentials?|secrets?
+  outputs?|logs?|results?|screenshots?|traces?|stack ?trace|traceback|errors?|console|tokens?|keys?|credentials?
+  secrets?
   passwords?|passphrase|otp|2fa|what (?:you (?:see|get|find|observe)|happens|it (?:says|shows|prints|returns)|comes)
   how (?:it|that) (?:goes|went|looks|behaves)|(?:if|whether) (?:it|that|this) (?:works|worked|helps|fixe[sd])
 `);
@@ -41,13 +44,15 @@ export const RULING = oneOf(`
 /** Those that an agent hands work to. */
 export const DELEGATE = oneOf(`
   (?:sub-?)?agents?|reviewers?|workers?|teammates?|explorers?|researchers?|verifiers?|implementers?|helpers?|auditors?
-  finders?|judges?|forks?|lanes?|monitors?|pollers?|waiters?|background (?:tasks?|jobs?|commands?|shells?|process|runs?)
+  finders?|judges?|forks?|lanes?|monitors?|pollers?|waiters?|background (?:tasks?|jobs?|commands?|shells?|runs?)
 `);
 
 /** Work that comes to an end. */
 export const JOB = oneOf(`
-  (?:re)?builds?|tests?|suites?|(?:re-?)?runs?|jobs?|tasks?|deploy(?:ment)?s?|migrations?|benchmarks?|bench|evals?|evaluation
-  phases?|steps?|batch(?:es)?|waves?|rounds?|sweeps?|scans?|scripts?|training|downloads?|uploads?|install|compil(?:e|ation)
+  (?:re)?builds?|tests?|suites?|(?:re-?)?runs?|jobs?|tasks?|deploy(?:ment)?s?|migrations?|benchmarks?|bench|evals?
+  evaluation
+  phases?|steps?|batch(?:es)?|waves?|rounds?|sweeps?|scans?|scripts?|training|downloads?|uploads?|install
+  compil(?:e|ation)
   reviews?|research|exploration|analysis|audit|verification|investigation|workflow|backfill|import|export|sync|backup
   shards?|rollout|indexing|soak|probe|experiments?|arms?|render|bisect|fuzzer|gate|transfer|copy|scrub|measurements?
 `);
@@ -55,7 +60,7 @@ export const JOB = oneOf(`
 /** Stays up until it is stopped. */
 export const SERVER = oneOf(`
   servers?|app|application|services?|daemon|site|frontend|backend|api|dashboard|storybook|vite|preview|containers?
-  tunnel|proxy|database|emulator|simulator|localhost|port
+  tunnel|proxy|database|emulator|simulator|localhost|port|instances?|process|window|applet|watcher
 `);
 
 export const TELL = '(?:let me know|tell me|ping me|message me|report back)';
