@@ -40,13 +40,21 @@ export function readStatusFile(file: string): LiveStatus | undefined {
   }
 }
 
-/** The documented way, which takes some 200 ms. */
-export function askClaude(env: Environment): LiveStatus[] {
-  const at = Date.now();
+function listAgents(env: Environment, at: number): LiveStatus[] {
   try {
     const listed: unknown = JSON.parse(runProgram('claude', ['agents', '--json'], { env }).stdout);
     return Array.isArray(listed) ? listed.map((each) => liveStatusOf(each, at)) : [];
   } catch {
     return [];
   }
+}
+
+const ASK_EVERY_MS = 10_000;
+let lastAsked: { at: number; statuses: LiveStatus[] } | undefined;
+
+/** The documented way. It takes some 200 ms, so a face that looks each second is given the last answer for a while. */
+export function askClaude(env: Environment): LiveStatus[] {
+  const at = Date.now();
+  if (!lastAsked || at - lastAsked.at > ASK_EVERY_MS) lastAsked = { at, statuses: listAgents(env, at) };
+  return lastAsked.statuses;
 }
