@@ -1,0 +1,43 @@
+import { canonical, sha256 } from '../../domain/hash';
+import { realPathOf } from '../../system/work-files';
+import type { ClientFiles } from '../setup/client-files';
+import { type Installed, installedHooks } from '../setup/hooks';
+import { broken, ok, skipped, type Verdict } from './finding';
+
+const DEFAULT_TIMEOUT = 600;
+
+function labelOf(event: string): string {
+  return event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+}
+
+/** What Codex stores when the person trusts a handler. We only compare it: trust is theirs to give. */
+function hashOf({ event, matcher, handler: { command, timeout = DEFAULT_TIMEOUT, statusMessage } }: Installed): string {
+  const hooks = [{ type: 'command', command, timeout, async: false, statusMessage }];
+  return `sha256:${sha256(canonical({ event_name: labelOf(event), matcher, hooks }))}`;
+}
+
+export function trustVerdict({ hooks, settings }: ClientFiles): Verdict {
+  const ours = installedHooks(hooks).filter(({ invocation }) => invocation);
+  if (ours.length === 0) return skipped('There are no hooks of ours to trust.');
+  const states = Object.keys(settings.table(['hooks', 'state']));
+  const stateOf = ({ event, position }: Installed): Record<string, unknown> => {
+    const ending = `:${labelOf(event)}:${position}`;
+    const isFor = (key: string): boolean =>
+      key.endsWith(ending) && realPathOf(key.slice(0, -ending.length)) === realPathOf(hooks.file.path);
+    const key = states.find(isFor);
+    return key ? settings.table(['hooks', 'state', key]) : {};
+  };
+  const eventsWhere = (test: (hook: Installed) => boolean): string =>
+    ours
+      .filter(test)
+      .map(({ event }) => event)
+      .join(', ');
+  const untrusted = eventsWhere((hook) => stateOf(hook).trusted_hash !== hashOf(hook));
+  if (untrusted) {
+    const mend = 'Start `codex` and accept the hooks when it asks, or open /hooks there.';
+    return broken(`These hooks are not trusted as they stand, so Codex does not run them: ${untrusted}.`, mend);
+  }
+  const disabled = eventsWhere((hook) => stateOf(hook).enabled === false);
+  if (disabled) return broken(`These hooks are switched off: ${disabled}.`, 'Switch them on under /hooks in Codex.');
+  return ok('The hooks are trusted.');
+}

@@ -1,0 +1,56 @@
+import { asNeedsError } from '../../domain/errors';
+import type { Context, Surroundings } from '../context';
+
+/** `warning` is something that is missing or in doubt; `broken` is something that is meant to work and cannot. */
+export interface Verdict {
+  status: 'ok' | 'skipped' | 'warning' | 'broken';
+  message: string;
+  /** Empty where there is nothing to do. */
+  mend: string;
+}
+
+export interface Finding extends Verdict {
+  /** What was checked, such as `store` or `claude.hooks`. */
+  name: string;
+}
+
+/** There is no context where the config or the store is broken, and the other checks still run. */
+export interface Patient {
+  surroundings: Surroundings;
+  context: Context | undefined;
+}
+
+export function ok(message: string): Verdict {
+  return { status: 'ok', message, mend: '' };
+}
+
+export function skipped(message: string, mend = ''): Verdict {
+  return { status: 'skipped', message, mend };
+}
+
+export function warning(message: string, mend: string): Verdict {
+  return { status: 'warning', message, mend };
+}
+
+export function broken(message: string, mend: string): Verdict {
+  return { status: 'broken', message, mend };
+}
+
+function verdictsOn(error: unknown): Verdict[] {
+  const { message, hint, problems } = asNeedsError(error);
+  if (problems.length === 0) return [broken(message, hint)];
+  // A refusal of set-up says that nothing was changed, which is no news here.
+  const lead = problems.some(({ rule }) => rule === 'setup') ? '' : `${message} `;
+  return problems.map((problem) => broken(`${lead}${problem.field}: ${problem.message}`, problem.mend));
+}
+
+/** A check that throws has found something broken, and does not stop the others. */
+export function examine(name: string, check: () => Verdict | Verdict[]): Finding[] {
+  let verdicts: Verdict[];
+  try {
+    verdicts = [check()].flat();
+  } catch (error) {
+    verdicts = verdictsOn(error);
+  }
+  return verdicts.map((verdict) => ({ name, ...verdict }));
+}

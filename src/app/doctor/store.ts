@@ -1,0 +1,88 @@
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { errnoOf, messageOf } from '../../domain/errors';
+import { storeExists } from '../../store/store';
+import { uniqueWord } from '../../store/write-files';
+import { troubleFile } from '../../system/trouble-log';
+import { checkStore } from '../check';
+import { loadConfig } from '../config';
+import { type Context, openContext } from '../context';
+import { openPeer } from '../sync/peers';
+import { broken, examine, type Finding, ok, type Patient, skipped, type Verdict, warning } from './finding';
+
+const MOST_LISTED = 3;
+
+/** By writing, since permissions do not tell of a full disk or a sandbox. */
+function faultOfWriting(folder: string): Verdict | undefined {
+  const probe = join(folder, `.doctor.${uniqueWord()}.tmp`);
+  try {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const isOurs = entry.isDirectory() && /^[a-z]+$/.test(entry.name);
+      if (isOurs) accessSync(join(folder, entry.name), constants.R_OK | constants.W_OK | constants.X_OK);
+    }
+    writeFileSync(probe, '\n', { flag: 'wx' });
+    return undefined;
+  } catch (error) {
+    const mend = errnoOf(error) === 'ENOSPC' ? 'Free some space.' : 'Check its owner, its permissions and its mount.';
+    return broken(`${folder} cannot be read and written: ${messageOf(error)}`, mend);
+  } finally {
+    if (existsSync(probe)) rmSync(probe);
+  }
+}
+
+function storeVerdict({ store }: Context): Verdict {
+  if (storeExists(store)) return faultOfWriting(store.root) ?? ok(`${store.root} can be read and written.`);
+  return warning(`The store ${store.root} is missing.`, 'If the path is right, the first `needs add` creates it.');
+}
+
+function recordsVerdict(context: Context): Verdict {
+  const { checked, defects } = checkStore(context);
+  const files = [...new Set(defects.map(({ file }) => file))];
+  if (files.length === 0) return ok(`No defects in the ${checked} records checked.`);
+  const more = files.length > MOST_LISTED ? ` and ${files.length - MOST_LISTED} more` : '';
+  const message = `Unreadable or defective: ${files.slice(0, MOST_LISTED).join(', ')}${more}.`;
+  return broken(message, '`needs check` names each defect and its mend.');
+}
+
+function peerFindings(context: Context): Finding[] {
+  const { peers } = context.config;
+  if (peers.length === 0) return examine('peers', () => skipped('None is configured.'));
+  return peers.flatMap((root) =>
+    examine('peers', () => {
+      if (!openPeer(context, root)) return ok(`${root} is this store.`);
+      return faultOfWriting(root) ?? ok(`${root} can be read and written.`);
+    }),
+  );
+}
+
+/** Hooks log their failures there, so an empty log proves nothing unless it can be written. */
+function stateVerdict({ surroundings }: Patient): Verdict {
+  const folder = dirname(troubleFile(surroundings.env));
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    return broken(`${folder} cannot be created: ${messageOf(error)}`, 'Check its permissions, or set XDG_STATE_HOME.');
+  }
+  return faultOfWriting(folder) ?? ok(`${folder} can be read and written.`);
+}
+
+export function storeFindings(patient: Patient): Finding[] {
+  const { surroundings, context } = patient;
+  const config = examine('config', () => {
+    const { file, written } = loadConfig(surroundings.env, surroundings.cwd);
+    if (written !== undefined || existsSync(file)) return ok(`${file} is valid.`);
+    if (!surroundings.env.NEEDS_CONFIG) return ok(`There is no ${file}, so the defaults hold.`);
+    return warning(`NEEDS_CONFIG names ${file}, which is not there.`, 'Create it, or correct the variable.');
+  });
+  const isConfigBroken = config.some(({ status }) => status === 'broken');
+  const store = examine('store', () =>
+    isConfigBroken
+      ? skipped('Not checked until the config is mended.')
+      : storeVerdict(context ?? openContext(surroundings)),
+  );
+  const records = examine('records', () =>
+    context && storeExists(context.store) ? recordsVerdict(context) : skipped('Not checked: no store could be opened.'),
+  );
+  const peers = context ? peerFindings(context) : [];
+  return [...config, ...store, ...records, ...peers, ...examine('state', () => stateVerdict(patient))];
+}

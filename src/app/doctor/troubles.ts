@@ -1,0 +1,58 @@
+import { DAY, HOUR, millis } from '../../domain/time';
+import { readTroubles, type Trouble, troubleFile } from '../../system/trouble-log';
+import { loadConfig } from '../config';
+import { broken, examine, type Finding, ok, type Patient, skipped, type Verdict, warning } from './finding';
+
+const MENDS: Record<Trouble['source'], string> = {
+  hook: 'That event was not recorded. See that the store can be written, and that the client is set up.',
+  provider: '`builtin` gave the verdict instead. Check the url, model and key under turnCheck.',
+  tick: 'Run `needs tick` to see it in full.',
+  wake: 'The agent gets the ruling at its next prompt. See that the client is on the PATH.',
+  notify: 'Check the notification settings in the config.',
+};
+
+function providerVerdicts({ surroundings: { env, cwd } }: Patient): Verdict[] {
+  const { file, config } = loadConfig(env, cwd);
+  const { provider, url, model, keyEnv } = config.turnCheck;
+  if (provider === 'off') return [skipped('Turn check is off, so a question that ends a turn is not noticed.')];
+  if (provider === 'builtin') return [ok('builtin, which sends nothing anywhere.')];
+  const unset = (key: string): Verdict =>
+    broken(`The ${provider} provider has no ${key}.`, `Set turnCheck.${key} in ${file}.`);
+  const faults = [
+    !url && unset('url'),
+    url !== '' && !URL.canParse(url) && broken('turnCheck.url is not a URL.', `Correct it in ${file}.`),
+    !model && provider === 'chat' && unset('model'),
+    keyEnv !== '' &&
+      !env[keyEnv] &&
+      broken(
+        `${keyEnv}, which should hold the key, is not set.`,
+        `Export ${keyEnv} in the shell that starts your agents.`,
+      ),
+  ].filter((fault) => fault !== false);
+  // The origin alone: the rest of a URL may hold a credential.
+  return faults.length > 0 ? faults : [ok(`${provider} at ${new URL(url).origin}. No request was sent to try it.`)];
+}
+
+/** A failure counts as broken for an hour and is mentioned for a day, since no later success is logged. */
+function troubleVerdicts({ surroundings: { env } }: Patient, now: number): Verdict[] {
+  const recent = readTroubles(env).filter(
+    (trouble) => typeof trouble?.at === 'string' && millis(trouble.at) > now - DAY,
+  );
+  if (recent.length === 0) return [ok('None was logged in the last day.')];
+  const lastOfEach = new Map(recent.map((trouble) => [trouble.source, trouble]));
+  return [...lastOfEach.values()].map(({ source, at, message }) => {
+    const count = recent.filter((trouble) => trouble.source === source).length;
+    const text = `${count} ${source} ${count === 1 ? 'failure' : 'failures'} in the last day, the last at ${at}: ${message}`;
+    const mend = `${MENDS[source] ?? ''} Once it is mended, delete ${troubleFile(env)}.`.trim();
+    return millis(at) > now - HOUR ? broken(text, mend) : warning(text, mend);
+  });
+}
+
+export function troubleFindings(patient: Patient, isConfigBroken: boolean): Finding[] {
+  return [
+    ...examine('provider', () =>
+      isConfigBroken ? skipped('Not checked until the config is mended.') : providerVerdicts(patient),
+    ),
+    ...examine('failures', () => troubleVerdicts(patient, patient.context?.now() ?? Date.now())),
+  ];
+}

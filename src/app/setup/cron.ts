@@ -1,0 +1,81 @@
+import { delimiter, dirname } from 'node:path';
+import { findProgram, foldersOf } from '../../system/agent-settings/find-program';
+import { readCrontab, writeCrontab } from '../../system/crontab';
+import { expandPath } from '../../system/places';
+import { writeAllOrNone } from '../../system/work-files';
+import { openContext, type Surroundings } from '../context';
+import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from './invocation';
+import type { Outcome, Target } from './outcome';
+import { actionOf, backupOf, keptAs } from './user-file';
+
+const SCHEDULE = '* * * * *';
+/** cron would mail any output each minute. `needs doctor` tells of failures instead. */
+const ENDING = ' >/dev/null 2>&1 # added by needs setup';
+/** What `tick` may run. `node` is for the clients, which npm installs as scripts. */
+const TICK_PROGRAMS = ['codex', 'claude', 'tmux', 'node', 'git', 'ps', 'notify-send', 'osascript'];
+const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
+
+/** Only the useful part of the PATH: cron refuses a command of 1,000 characters. */
+function searchPathFor(path: string | undefined): string {
+  const found = TICK_PROGRAMS.flatMap((name) => findProgram(name, path) ?? []).map((program) => dirname(program));
+  const isUseful = (folder: string): boolean => [...found, ...SYSTEM_FOLDERS].includes(folder.replace(/\/+$/, ''));
+  return [...new Set(foldersOf(path).filter(isUseful))].join(delimiter) || SYSTEM_FOLDERS.join(delimiter);
+}
+
+/** cron ends a command at a bare `%`, and some crons halve two backslashes. An empty quote keeps those apart. */
+function forCron(command: string): string {
+  return command.replace(/\\(?=[\\%])/g, "\\''").replaceAll('%', '\\%');
+}
+
+function tickLine(surroundings: Surroundings): string {
+  const { env, cwd } = surroundings;
+  const own = ownInvocation(surroundings);
+  const variables: Record<string, string> = { PATH: searchPathFor(env.PATH), ...own.variables };
+  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME']) {
+    if (env[name]) variables[name] = expandPath(env[name], cwd, env);
+  }
+  return `${SCHEDULE} ${forCron(oneLine(commandOf({ ...own, variables }, ['tick'])))}${ENDING}\n`;
+}
+
+function linesOf(crontab: string | undefined): string[] {
+  return crontab ? crontab.replace(/\n?$/, '\n').split(/(?<=\n)/) : [];
+}
+
+/** A line that the user has commented out is theirs. */
+function isOurs(line: string): boolean {
+  return line.trimEnd().endsWith(ENDING) && !line.trimStart().startsWith('#');
+}
+
+export function tickInvocation(crontab: string | undefined): Invocation | undefined {
+  const line = linesOf(crontab).find(isOurs)?.trim().slice(0, -ENDING.length);
+  return invocationIn(line?.replace(/^(\S+\s+){5}/, '').replaceAll('\\%', '%'));
+}
+
+function setLine({ env }: Surroundings, line: string | undefined, dryRun: boolean): Outcome['changes'] {
+  const before = readCrontab(env);
+  const lines = linesOf(before);
+  const at = lines.some(isOurs) ? lines.findIndex(isOurs) : lines.length;
+  const others = lines.filter((each) => !isOurs(each));
+  const after = others.toSpliced(at, 0, line ?? '').join('');
+  const action = after === lines.join('') ? 'unchanged' : actionOf(before, after);
+  if (action === 'unchanged' || dryRun) return [{ file: 'crontab', action, backup: null }];
+  const backup = before ? backupOf(keptAs(env, 'crontab'), Buffer.from(before)) : undefined;
+  if (backup) writeAllOrNone([backup]);
+  writeCrontab(after, env);
+  return [{ file: 'crontab', action, backup: backup?.path ?? null }];
+}
+
+function install(surroundings: Surroundings): Outcome {
+  const { provider, keyEnv } = openContext(surroundings).config.turnCheck;
+  const needsKey = keyEnv && (provider === 'chat' || provider === 'evaluate');
+  const note = `cron does not get ${keyEnv}, and no key is written for you. To let \`tick\` sort waits, set it with \`crontab -e\`.`;
+  return { changes: setLine(surroundings, tickLine(surroundings), false), notes: needsKey ? [note] : [] };
+}
+
+export function cronTarget(surroundings: Surroundings): Target {
+  return {
+    fragments: () => [{ file: 'crontab', text: tickLine(surroundings) }],
+    install: () => install(surroundings),
+    remove: (dryRun) => ({ changes: setLine(surroundings, undefined, dryRun), notes: [] }),
+  };
+}

@@ -1,0 +1,74 @@
+import { basename, isAbsolute } from 'node:path';
+import { NeedsError } from '../../domain/errors';
+import { expandPath } from '../../system/places';
+import { launcherPath } from '../../system/self';
+import { realPathOf } from '../../system/work-files';
+import type { Surroundings } from '../context';
+import { quoted, wordsOf } from './shell-words';
+
+/** A run of `needs` as another program's settings hold it. */
+export interface Invocation {
+  variables: Record<string, string>;
+  /** Node and the launcher, or a bare `needs` where somebody wrote the entry by hand. */
+  program: string[];
+  args: string[];
+  dir: string | undefined;
+}
+
+export const XDG_VARIABLES = ['XDG_DATA_HOME', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME', 'XDG_STATE_HOME'];
+const ENV = '/usr/bin/env';
+/** Links that outlast an upgrade of Node, as the versioned folder behind them does not. */
+const STABLE_NODES = ['/opt/homebrew', '/home/linuxbrew/.linuxbrew', '/usr/local', '/usr'].map(
+  (prefix) => `${prefix}/bin/node`,
+);
+
+/** This program with this store, host and config, however little of the environment its caller passes on. */
+export function ownInvocation({ env, cwd, dir }: Surroundings): Invocation {
+  const absolute = (path: string | undefined): string | undefined => (path ? expandPath(path, cwd, env) : undefined);
+  const named = [
+    ['NEEDS_HOST', env.NEEDS_HOST?.trim()],
+    ['NEEDS_CONFIG', absolute(env.NEEDS_CONFIG)],
+    ...XDG_VARIABLES.filter((name) => isAbsolute(env[name] ?? '')).map((name) => [name, env[name]]),
+  ];
+  const node = STABLE_NODES.find((path) => realPathOf(path) === process.execPath) ?? process.execPath;
+  return {
+    variables: Object.fromEntries(named.filter(([, value]) => value)),
+    program: [node, launcherPath()],
+    args: [],
+    dir: absolute(dir ?? env.NEEDS_DIR),
+  };
+}
+
+export function argvOf({ program, dir }: Invocation, args: string[]): string[] {
+  return [...program, ...args, ...(dir ? ['--dir', dir] : [])];
+}
+
+export function commandOf(invocation: Invocation, args: string[]): string {
+  const settings = Object.entries(invocation.variables).map(([name, value]) => `${name}=${value}`);
+  const argv = argvOf(invocation, args);
+  return (settings.length > 0 ? [ENV, ...settings, ...argv] : argv).map(quoted).join(' ');
+}
+
+/** For a crontab or a tmux config, where a second line would be a second command. */
+export function oneLine(command: string): string {
+  if (!/[\r\n]/.test(command)) return command;
+  throw new NeedsError('usage', `A path or name holds a line break: ${command}`, 'Rename it, or use a link to it.');
+}
+
+/** What a command line says, if it runs `needs` and does nothing else. */
+export function invocationIn(command: unknown): Invocation | undefined {
+  return typeof command === 'string' ? invocationOf(wordsOf(command) ?? []) : undefined;
+}
+
+export function invocationOf(words: string[]): Invocation | undefined {
+  const rest = words.slice(basename(words[0] ?? '') === 'env' ? 1 : 0);
+  const variables: Record<string, string> = {};
+  while (/^\w+=/.test(rest[0] ?? '')) {
+    const [name = '', ...value] = (rest.shift() as string).split('=');
+    variables[name] = value.join('=');
+  }
+  const program = rest.splice(0, /^node(js)?[\d.-]*$/.test(basename(rest[0] ?? '')) ? 2 : 1);
+  if (!/^needs(\.js)?$/.test(basename(program.at(-1) ?? ''))) return undefined;
+  const dir = rest.includes('--dir') ? rest.splice(rest.indexOf('--dir'), 2)[1] : undefined;
+  return { variables, program, args: rest, dir };
+}

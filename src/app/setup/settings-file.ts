@@ -1,0 +1,87 @@
+import { messageOf } from '../../domain/errors';
+import { canonical } from '../../domain/hash';
+import { isMapping } from '../../domain/shape/conform';
+import { redact } from '../../domain/text/secrets';
+import { editToml, valueAt } from '../../system/agent-settings/edit-toml';
+import { parseToml, type Table } from '../../system/agent-settings/toml-statements';
+import { type Edit, invalid, readUserFile, type UserFile } from './user-file';
+
+type Path = readonly string[];
+
+function isToml({ path }: UserFile): boolean {
+  return path.endsWith('.toml');
+}
+
+function contentOf(file: UserFile): Table {
+  let content: unknown;
+  try {
+    content = isToml(file) ? parseToml(file.text) : JSON.parse(file.text.trim() === '' ? '{}' : file.text);
+  } catch (error) {
+    const where = error instanceof Error && 'line' in error ? `, line ${error.line}` : '';
+    const [reason = ''] = redact(messageOf(error)).split('\n');
+    throw invalid(file.path, `it is not valid ${isToml(file) ? 'TOML' : 'JSON'} (${reason}${where})`);
+  }
+  if (isMapping(content)) return content;
+  throw invalid(file.path, 'it does not hold a JSON object');
+}
+
+function jsonLike(text: string, content: Table): string {
+  const json = JSON.stringify(content, null, /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2);
+  const whole = text.endsWith('}') ? json : `${json}\n`;
+  return text.includes('\r\n') ? whole.replaceAll('\n', '\r\n') : whole;
+}
+
+/** A client's JSON or TOML file. Changes stay in memory; `edit` gives the text that they come to. */
+export class SettingsFile {
+  private readonly content: Table;
+
+  constructor(readonly file: UserFile) {
+    this.content = contentOf(file);
+  }
+
+  static read(path: string): SettingsFile {
+    return new SettingsFile(readUserFile(path));
+  }
+
+  static empty(path: string): SettingsFile {
+    return new SettingsFile({ path, bytes: undefined, text: '', mode: undefined });
+  }
+
+  get(path: Path): unknown {
+    return valueAt(this.content, path) ?? undefined;
+  }
+
+  table(path: Path): Table {
+    if (path.length > 1) this.table(path.slice(0, -1));
+    const value = this.get(path) ?? {};
+    if (isMapping(value)) return value;
+    throw invalid(this.file.path, `${path.join('.')} is not a table of keys`);
+  }
+
+  list(path: Path): unknown[] {
+    this.table(path.slice(0, -1));
+    const value = this.get(path) ?? [];
+    if (Array.isArray(value)) return value;
+    throw invalid(this.file.path, `${path.join('.')} is not a list`);
+  }
+
+  /** Nothing, an empty list and an empty table each take the key out, with every table that this leaves empty. */
+  set(path: Path, value: unknown): void {
+    const [above, key] = [path.slice(0, -1), path.at(-1)];
+    if (key === undefined) return;
+    const parent = this.table(above);
+    const isEmpty = value === undefined || ['[]', '{}'].includes(canonical(value));
+    if (isEmpty && !(key in parent)) return;
+    if (isEmpty) delete parent[key];
+    else parent[key] = value;
+    this.set(above, parent);
+  }
+
+  edit(): Edit {
+    const { file, content } = this;
+    if (canonical(content) === canonical(contentOf(file))) return { file, text: file.text };
+    const text = isToml(file) ? editToml(file.text, content) : jsonLike(file.text, content);
+    if (text !== undefined) return { file, text };
+    throw invalid(file.path, 'its layout cannot be kept through this change', 'Give each table a [header] of its own.');
+  }
+}

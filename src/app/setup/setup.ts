@@ -1,0 +1,42 @@
+import { NeedsError } from '../../domain/errors';
+import { nearest } from '../../domain/text/nearest';
+import { openContext, type Surroundings } from '../context';
+import { clientTarget } from './client';
+import { claudeClient, codexClient } from './clients';
+import { cronTarget } from './cron';
+import type { Fragment, Outcome, SetupOptions, Target } from './outcome';
+import { tmuxTarget } from './tmux';
+
+export interface SetupReport extends Outcome {
+  target: string;
+  /** Nothing was written. */
+  dryRun: boolean;
+  /** What `print` asked for. */
+  fragments: Fragment[];
+}
+
+const TARGETS: Record<string, (surroundings: Surroundings, options: SetupOptions) => Target> = {
+  claude: (surroundings) => clientTarget(claudeClient(surroundings), surroundings),
+  codex: (surroundings) => clientTarget(codexClient(surroundings), surroundings),
+  cron: cronTarget,
+  tmux: (surroundings, { key }) => tmuxTarget(surroundings, key),
+};
+export const TARGET_NAMES = Object.keys(TARGETS);
+
+/** It edits files and never runs a client. Removal opens no store, so it works where the config or the store does not. */
+export function setUp(surroundings: Surroundings, name: string, options: SetupOptions): SetupReport {
+  const make = Object.hasOwn(TARGETS, name) ? TARGETS[name] : undefined;
+  if (!make) {
+    const hint = `Did you mean \`needs setup ${nearest(name, TARGET_NAMES)}\`? It knows ${TARGET_NAMES.join(', ')}.`;
+    throw new NeedsError('usage', `"${name}" is not something that can be set up.`, hint);
+  }
+  if (options.key !== undefined && name !== 'tmux') {
+    throw new NeedsError('usage', '--key is for `needs setup tmux` only.', 'Leave the flag out.');
+  }
+  const target = make(surroundings, options);
+  const report = { target: name, dryRun: options.print === true, fragments: [], changes: [], notes: [] };
+  if (options.remove) return { ...report, ...target.remove(report.dryRun) };
+  // Entries for a store that cannot be used would fail where nobody sees it.
+  openContext(surroundings);
+  return options.print ? { ...report, fragments: target.fragments() } : { ...report, ...target.install() };
+}

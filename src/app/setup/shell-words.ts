@@ -1,0 +1,13 @@
+const WORD = /(?:'[^']*'|"[^"$`\\]*"|\\.|[^\s'"\\$`;&|<>()#])+/g;
+
+/** One word for any POSIX shell. */
+export function quoted(word: string): string {
+  return /^[\w/.,:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The words of a plain command; nothing for one with a pipe, a variable or the like. */
+export function wordsOf(command: string): string[] | undefined {
+  if (!/^[ \t]*$/.test(command.trim().replace(WORD, ''))) return undefined;
+  const unquoted = (word: string): string => word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3');
+  return (command.match(WORD) ?? []).map(unquoted);
+}

@@ -1,0 +1,99 @@
+import { accessSync, constants } from 'node:fs';
+import { basename, join } from 'node:path';
+import { messageOf, NeedsError, type Problem } from '../../domain/errors';
+import { iso } from '../../domain/time';
+import { decodeText } from '../../store/codec/decode-text';
+import { ourFolder } from '../../system/places';
+import type { Environment } from '../../system/programs';
+import { type FileWrite, isPresent, readWorkFile, writeAllOrNone } from '../../system/work-files';
+
+/** One of the user's files, as it was when we read it. */
+export interface UserFile {
+  path: string;
+  bytes: Buffer | undefined;
+  text: string;
+  mode: number | undefined;
+}
+
+export interface Edit {
+  file: UserFile;
+  /** Nothing removes the file. */
+  text: string | undefined;
+  /** Where the backup goes, if not beside the file. */
+  backupAs?: string;
+}
+
+export interface Change {
+  file: string;
+  action: 'created' | 'updated' | 'removed' | 'unchanged';
+  backup: string | null;
+}
+
+export function leftAlone(problems: Problem[]): NeedsError {
+  const hint = 'With --print, `needs setup` shows the entries, so that you can add them by hand.';
+  return new NeedsError('usage', 'Nothing was changed: a file cannot be edited as it stands.', hint, problems);
+}
+
+export function invalid(path: string, message: string, mend = 'Mend the file, or move it away.'): NeedsError {
+  return leftAlone([{ rule: 'setup', field: path, message, mend }]);
+}
+
+export function readUserFile(path: string): UserFile {
+  const found = readWorkFile(path);
+  if (found.kind === 'unusable') throw invalid(path, found.reason);
+  if (found.kind === 'missing') return { path, bytes: undefined, text: '', mode: undefined };
+  try {
+    return { path, bytes: found.bytes, text: decodeText(found.bytes), mode: found.mode };
+  } catch (error) {
+    throw invalid(path, `it ${messageOf(error)}`, 'Save it as UTF-8 text.');
+  }
+}
+
+/** A name of ours among the local state. */
+export function keptAs(env: Environment, ...names: string[]): string {
+  return join(ourFolder(env, 'STATE'), 'setup', ...names);
+}
+
+/** No backup replaces an earlier one. */
+export function backupOf(path: string, bytes: Buffer): FileWrite {
+  const stem = `${path}.needs-${iso(Date.now()).slice(0, 19).replace(/\W/g, '')}`;
+  let free = `${stem}.bak`;
+  for (let count = 2; isPresent(free); count++) free = `${stem}-${count}.bak`;
+  return { path: free, bytes, mode: 0o600 };
+}
+
+export function actionOf(before: string | undefined, after: string | undefined): Change['action'] {
+  if ((before ?? '') === (after ?? '')) return 'unchanged';
+  if (after === undefined) return 'removed';
+  return before === undefined ? 'created' : 'updated';
+}
+
+function assertStillOurs({ path, bytes }: UserFile): void {
+  try {
+    if (bytes) accessSync(path, constants.W_OK);
+  } catch {
+    throw invalid(path, 'it is read-only', 'Make it writable, or add the entries to whatever generates it.');
+  }
+  // A running client rewrites its own settings at any time.
+  if (readUserFile(path).bytes?.toString('latin1') !== bytes?.toString('latin1')) {
+    throw new NeedsError('fault', `${basename(path)} was changed meanwhile. Nothing was written.`, 'Run it again.');
+  }
+}
+
+/** Backs up and changes every file, or none. A link stays a link. `also` are files of our own, with no backup. */
+export function applyEdits(edits: Edit[], dryRun: boolean, also: FileWrite[] = []): Change[] {
+  const steps = edits.map(({ file, text, backupAs = file.path }) => {
+    const action = actionOf(file.bytes && file.text, text);
+    const writes = action !== 'unchanged' && !dryRun;
+    return { file, text, action, writes, backup: writes && file.bytes ? backupOf(backupAs, file.bytes) : undefined };
+  });
+  const due = steps.filter(({ writes }) => writes);
+  for (const { file } of due) assertStillOurs(file);
+  const contents = due.map(({ file: { path, mode = 0o600 }, text }) => ({
+    path,
+    bytes: text === undefined ? undefined : Buffer.from(text),
+    mode,
+  }));
+  if (!dryRun) writeAllOrNone([...due.flatMap(({ backup }) => backup ?? []), ...contents, ...also]);
+  return steps.map(({ file, action, backup }) => ({ file: file.path, action, backup: backup?.path ?? null }));
+}

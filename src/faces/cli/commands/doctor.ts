@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { type Diagnosis, diagnose } from '../../../app/doctor/doctor';
+import type { Look } from '../../terminal/colours';
+import { visible, wrap } from '../../terminal/text';
+import { plural } from '../../wording';
+import type { Cli } from '../cli';
+import { example } from '../define';
+import { EXIT } from '../exit';
+
+const STATUS_WIDTH = 9;
+
+function summaryOf({ checks }: Diagnosis): string {
+  const count = (wanted: string): number => checks.filter(({ status }) => status === wanted).length;
+  const warnings = count('warning') > 0 ? `; ${plural(count('warning'), 'warning')}` : '';
+  return `${count('broken') > 0 ? `${plural(count('broken'), 'thing')} to mend` : 'Nothing is broken'}${warnings}.`;
+}
+
+function draw(diagnosis: Diagnosis, { colours, width }: Look): string[] {
+  const paints = { ok: colours.green, skipped: colours.dim, warning: colours.yellow, broken: colours.red };
+  const nameWidth = Math.max(...diagnosis.checks.map(({ name }) => name.length)) + 2;
+  const indent = ' '.repeat(STATUS_WIDTH + nameWidth);
+  const lines = diagnosis.checks.flatMap(({ name, status, message, mend }) => {
+    const texts = [message, ...(mend ? [status === 'skipped' ? mend : `Mend: ${mend}`] : [])];
+    const [first = '', ...rest] = texts.flatMap((text) => wrap(visible(text), Math.max(30, width - indent.length)));
+    return [
+      paints[status](status.padEnd(STATUS_WIDTH)) + name.padEnd(nameWidth) + first,
+      ...rest.map((line) => indent + line),
+    ];
+  });
+  return [...lines, '', summaryOf(diagnosis)];
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs doctor').action(() => {
+    const diagnosis = diagnose(cli.surroundings());
+    if (!diagnosis.ok) cli.exitCode = EXIT.fault;
+    cli.report(diagnosis, (look) => draw(diagnosis, look));
+  });
+}
