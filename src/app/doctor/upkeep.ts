@@ -1,5 +1,6 @@
 import { SILENT_AFTER } from '../../domain/attention/roll-up';
 import { millis } from '../../domain/time';
+import { storeExists } from '../../store/store';
 import { findProgram } from '../../system/agent-settings/find-program';
 import { readCrontab } from '../../system/crontab';
 import { homeOf } from '../../system/places';
@@ -34,7 +35,7 @@ function cronVerdict(patient: Patient): Verdict {
 
 function tickVerdict(patient: Patient, isScheduled: boolean): Verdict {
   const { context } = patient;
-  if (!context) return skipped('Not checked: no store could be opened.');
+  if (!context || !storeExists(context.store)) return skipped('Not checked: no store could be opened.');
   const at = fleetStatus(context).hosts.find(({ host }) => host === context.store.host)?.publishedAt;
   if (at && context.now() - millis(at) <= SILENT_AFTER) return ok(`It last published at ${at}.`);
   const message = `\`needs tick\` has ${at ? `not run since ${at}` : 'never run here'}.`;

@@ -22,9 +22,12 @@ function searchPathFor(path: string | undefined): string {
   return [...new Set(foldersOf(path).filter(isUseful))].join(delimiter) || SYSTEM_FOLDERS.join(delimiter);
 }
 
-/** cron ends a command at a bare `%`, and some crons halve two backslashes. An empty quote keeps those apart. */
+/**
+ * Most crons end a command at a bare `%`, and BusyBox's leaves an escaped one to the shell, so it goes outside the
+ * quotes. Some halve two backslashes, so an empty quote keeps those apart.
+ */
 function forCron(command: string): string {
-  return command.replace(/\\(?=[\\%])/g, "\\''").replaceAll('%', '\\%');
+  return command.replace(/\\(?=\\)/g, "\\''").replaceAll('%', "'\\%'");
 }
 
 function tickLine(surroundings: Surroundings): string {
@@ -48,7 +51,7 @@ function isOurs(line: string): boolean {
 
 export function tickInvocation(crontab: string | undefined): Invocation | undefined {
   const line = linesOf(crontab).find(isOurs)?.trim().slice(0, -ENDING.length);
-  return invocationIn(line?.replace(/^(\S+\s+){5}/, '').replaceAll('\\%', '%'));
+  return invocationIn(line?.replace(/^(\S+\s+){5}/, ''));
 }
 
 function setLine({ env }: Surroundings, line: string | undefined, dryRun: boolean): Outcome['changes'] {

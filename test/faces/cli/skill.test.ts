@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import YAML from 'yaml';
+import { sandbox } from '../../support/sandbox';
+
+test('it is one page, with valid front matter', () => {
+  const box = sandbox();
+  const text = box.ok(['skill']).stdout;
+  const [before, matter] = text.split(/^---\n/m);
+  const { name, description } = YAML.parse(matter);
+  expect([before, name]).toEqual(['', 'needs']);
+  expect(description).toMatch(/^.{1,1024}$/);
+  expect(text.split('\n').length).toBeLessThan(100);
+  expect(box.json(['skill'])).toEqual({ skill: text });
+});
+
+test('every example runs, in the story that the page tells', () => {
+  const box = sandbox();
+  const blocks = [...box.ok(['skill']).stdout.matchAll(/```sh\n([\s\S]*?)```/g)].map(([, script]) => script);
+  const [choose, edit, goOn, withdraw, board, ...untried] = blocks;
+  const run = (script, id = '') => {
+    const options = { ...box.optionsFor({ session: 's1' }), encoding: 'utf8' };
+    const { status, stdout, stderr } = spawnSync('sh', ['-ec', script.replace(/\bID\b/g, id)], options);
+    expect(status, stderr).toBe(0);
+    return stdout.trim();
+  };
+  expect(untried).toEqual([]);
+
+  box.write('pool.yaml', 'size: 10\n');
+  const [choiceId, editId] = [run(choose), run(edit)];
+  expect(box.json(['list']).needs.map(({ level }) => level)).toEqual(['blocking', 'optional']);
+
+  box.ok(['rule', editId, 'y', '--note', 'Watch the load.']);
+  expect(run(goOn, editId)).toContain('Watch the load.');
+  expect(box.read('pool.yaml')).toBe('size: 20\n');
+
+  expect(run(withdraw, choiceId)).toContain('Keep sessions in Redis');
+  expect(box.json(['show', choiceId]).status).toBe('withdrawn');
+
+  box.ok(['board', 'push', 'todo', 'Update the changelog']);
+  expect(run(board)).toBe('Update the changelog');
+  expect(box.json(['board', 'held', 'progress'])).toMatchObject({ value: '3 of 8 done', by: 'flow' });
+});
