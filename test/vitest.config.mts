@@ -13,6 +13,7 @@ export default defineConfig({
     projects: [
       project('unit', ['test/**/*.test.ts'], { exclude: ['test/system/**', 'test/agents/**'] }),
       project('system', ['test/system/**/*.test.ts']),
+      project('agents', ['test/agents/**/*.test.ts'], { globalSetup: 'test/agents/clients.ts', testTimeout: 300_000 }),
     ],
   },
 });

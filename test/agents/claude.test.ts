@@ -1,0 +1,146 @@
+import { describe, expect, test } from 'vitest';
+import { HOME, type Machine, machineFor, PROJECT, pause } from './machine';
+import { A_MINUTE, ASK, dialogClearsOnEscape, expectHealthy, lastHeard, REPLIES, rulingWakes, TOOL_ASK } from './story';
+
+const QUIET = [
+  'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC',
+  'CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL',
+  'DISABLE_TELEMETRY',
+  'DISABLE_ERROR_REPORTING',
+  'DISABLE_AUTOUPDATER',
+];
+const bash = (on, command, more) => ({ on, tool: 'Bash', input: { command, description: 'A step', ...more } });
+const options = ['Red', 'Blue'].map((label) => ({ label, description: `A ${label} one` }));
+const questions = [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options }];
+const UNTIL_TOLD = `until [ -e ${HOME}/go-on ]; do sleep 1; done; touch ${HOME}/outside`;
+const DIALOG = /Do you want to proceed/;
+
+async function prepare(machine: Machine, configDir?: string) {
+  const projects = { [PROJECT]: { hasTrustDialogAccepted: true } };
+  const settings = {
+    permissions: { defaultMode: 'default' },
+    sandbox: { enabled: true, autoAllowBashIfSandboxed: true },
+    statusLine: { type: 'command', command: "echo 'my own line'" },
+  };
+  machine.write(
+    `${configDir ?? HOME}/.claude.json`,
+    JSON.stringify({ hasCompletedOnboarding: true, theme: 'dark', projects }),
+  );
+  machine.write(`${configDir ?? `${HOME}/.claude`}/settings.json`, JSON.stringify(settings));
+  machine.env = {
+    ANTHROPIC_BASE_URL: machine.modelUrl,
+    ANTHROPIC_AUTH_TOKEN: 'dummy',
+    CLAUDE_CODE_MAX_RETRIES: '0',
+    ...Object.fromEntries(QUIET.map((name) => [name, '1'])),
+    ...(configDir && { CLAUDE_CONFIG_DIR: configDir }),
+  };
+  await machine.call('script', [
+    ...REPLIES,
+    bash('please-escalate', UNTIL_TOLD, { dangerouslyDisableSandbox: true }),
+    bash('please-stray', `touch ${HOME}/outside`),
+    bash('please-ask', ASK),
+    { on: 'please-call', tool: 'mcp__needs__needs_add', input: TOOL_ASK },
+    { on: 'please-form', tool: 'AskUserQuestion', input: { questions } },
+  ]);
+  await machine.needs('setup', 'claude');
+}
+
+async function launch(machine: Machine) {
+  await machine.open('claude');
+  // The first launch offers auto mode, a moment after the prompt shows.
+  await machine.see(/esc to decline/);
+  await machine.until(async () => {
+    if (!/esc to decline/.test(await machine.screen())) return true;
+    await machine.keys('Escape');
+    await pause(1000);
+  }, 'the prompt');
+}
+
+// In each group, a test goes on from the one before.
+
+describe('one session, from set-up to exit', () => {
+  const machine = machineFor(async () => {
+    await prepare(machine);
+    await launch(machine);
+  });
+
+  test('it reports, and keeps the status line that it had', async () => {
+    await machine.see(/my own line/);
+    const { session } = await machine.session({ agent: 'claude', mark: 'idle' });
+    expect(session).toMatchObject({ health: 'alive', loc: 'agent:0', contextUsedPercent: null });
+  });
+
+  test('its sandbox is on, it has the skill, and its context use is recorded', async () => {
+    await machine.prompt('please-stray');
+    await machine.session({ mark: 'done' });
+    const { news, whole } = await lastHeard(machine);
+    expect(news).toMatch(/Read-only file system/i);
+    expect(whole.includes('Ask the person for a decision')).toBe(true);
+    await machine.until(async () => (await machine.needs('status')).sessions[0].contextUsedPercent > 0, 'context use');
+  });
+
+  test('a permission dialog is one wait, and Esc ends it', () => dialogClearsOnEscape(machine, DIALOG));
+
+  test('an approval ends the wait while the tool still runs', async () => {
+    await machine.prompt('please-escalate');
+    await machine.session({ mark: 'needs-you' });
+    await machine.choose(DIALOG, 'Enter');
+    expect((await machine.session({ mark: 'working' })).status.needsYou).toBe(0);
+    machine.write(`${HOME}/go-on`, '');
+    await machine.session({ mark: 'done' });
+  });
+
+  test('a question form keeps its options, and an answer ends it', async () => {
+    await machine.prompt('please-form');
+    const { session } = await machine.session({ agentState: 'waiting' });
+    expect(session.wait).toEqual({ type: 'form', options: ['Red', 'Blue'] });
+    await machine.choose(/A Blue one/, 'Enter');
+    await machine.session({ mark: 'done' });
+  });
+
+  test('it asks from its sandbox, and a ruling a minute later wakes it', async () => {
+    await machine.prompt('please-ask');
+    await rulingWakes(machine, A_MINUTE);
+  });
+
+  test('after /clear, an ask by MCP belongs to the new session', async () => {
+    const { session } = await machine.session({ mark: 'done' });
+    await machine.prompt('/clear');
+    await machine.session({ id: session.id, mark: 'ended' });
+    await machine.session({ mark: 'idle' });
+    await machine.prompt('please-call');
+    await machine.choose(DIALOG, 'Enter');
+    await rulingWakes(machine, 1000);
+  });
+
+  test('/exit leaves all clear, and doctor finds nothing wrong', async () => {
+    await machine.prompt('/exit');
+    await machine.until(
+      async () => (await machine.needs('status')).sessions.every(({ mark }) => mark === 'ended'),
+      'the end',
+    );
+    expect((await machine.needs('status')).allClear).toBe(true);
+    await expectHealthy(machine, 'claude');
+  });
+});
+
+describe('under CLAUDE_CONFIG_DIR', () => {
+  const machine = machineFor(() => prepare(machine, `${HOME}/other claude`));
+
+  test('it connects to the MCP server', async () => {
+    expect(await machine.ok('claude', ['mcp', 'list'])).toMatch(/^needs: .*Connected/m);
+  });
+
+  test('`claude -p` ends although its need is open', async () => {
+    expect(await machine.ok('claude', ['-p', 'please-ask'])).toContain('Which store');
+    expect((await machine.session({ mark: 'ended' })).status.needsYou).toBe(1);
+  });
+
+  test('a killed session is errored', async () => {
+    await launch(machine);
+    const { session } = await machine.session({ mark: 'idle', health: 'alive' });
+    const [{ pid }] = JSON.parse(await machine.ok('claude', ['agents', '--json']));
+    await machine.ok('sh', ['-c', `kill -KILL ${pid}`]);
+    await machine.session({ id: session.id, mark: 'errored', health: 'dead' });
+  });
+});

@@ -1,0 +1,29 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** The versions that docs/setup.md names. Set these variables to try others. */
+const VERSIONS = {
+  '@anthropic-ai/claude-code': process.env.TRY_CLAUDE ?? '2.1.358',
+  '@openai/codex': process.env.TRY_CODEX ?? '0.177.3',
+};
+
+/** Some 700 MB, so it is kept between runs. */
+export const CLIENTS = join(tmpdir(), `needs-clients-${process.getuid()}`);
+
+/** Each client's program, by its path in that folder. Nothing links them: their install scripts are not run. */
+export function clientPrograms() {
+  const native = readdirSync(join(CLIENTS, 'node_modules/@anthropic-ai')).find((name) => name.includes('-linux-'));
+  return { claude: `node_modules/@anthropic-ai/${native}/claude`, codex: 'node_modules/@openai/codex/bin/codex.js' };
+}
+
+/** Vitest's global set-up. This is the only step with a network, and it runs neither client. */
+export default function install() {
+  mkdirSync(CLIENTS, { recursive: true, mode: 0o700 });
+  if (statSync(CLIENTS).uid !== process.getuid()) throw new Error(`${CLIENTS} is somebody else's.`);
+  const specs = Object.entries(VERSIONS).map(([name, version]) => `${name}@${version}`);
+  if (!existsSync(join(CLIENTS, 'package.json'))) writeFileSync(join(CLIENTS, 'package.json'), '{}');
+  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline', '--save-exact'];
+  execFileSync('npm', ['install', '--prefix', CLIENTS, ...flags, ...specs], { cwd: CLIENTS, stdio: ['ignore', 2, 2] });
+}

@@ -1,0 +1,71 @@
+// A model for both clients. Its reply depends on what was said since its last one: the first rule that fits gives it.
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+let serial = 0;
+
+function messagesEvents({ text, tool, input }) {
+  const [block, delta] = tool
+    ? [
+        { type: 'tool_use', id: `toolu_${++serial}`, name: tool, input: {} },
+        { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+      ]
+    : [
+        { type: 'text', text: '' },
+        { type: 'text_delta', text },
+      ];
+  const usage = { input_tokens: 12_000, output_tokens: 20 };
+  const message = { id: `msg_${++serial}`, type: 'message', role: 'assistant', model: 'mock', content: [], usage };
+  return [
+    { type: 'message_start', message },
+    { type: 'content_block_start', index: 0, content_block: block },
+    { type: 'content_block_delta', index: 0, delta },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason: tool ? 'tool_use' : 'end_turn' }, usage },
+    { type: 'message_stop' },
+  ];
+}
+
+function responsesEvents({ text, tool, namespace, input }) {
+  const id = `resp_${++serial}`;
+  const item = tool
+    ? { type: 'function_call', call_id: `call_${serial}`, name: tool, namespace, arguments: JSON.stringify(input) }
+    : { type: 'message', role: 'assistant', id: `msg_${serial}`, content: [{ type: 'output_text', text }] };
+  return [
+    { type: 'response.created', response: { id } },
+    { type: 'response.output_item.done', item },
+    {
+      type: 'response.completed',
+      response: { id, usage: { input_tokens: 100, output_tokens: 20, total_tokens: 120 } },
+    },
+  ];
+}
+
+const ROUTES = { '/v1/messages': messagesEvents, '/v1/responses': responsesEvents };
+
+function newsIn({ messages, input }) {
+  const items = messages ?? input;
+  const last = items.findLastIndex(({ role, type }) => role === 'assistant' || type === 'function_call');
+  return JSON.stringify(items.slice(last + 1));
+}
+
+export async function startModel() {
+  const model = { rules: [], heard: [] };
+  const server = createServer(async (request, response) => {
+    const events = request.method === 'POST' && ROUTES[request.url.split('?')[0]];
+    if (!events) return response.writeHead(404).end();
+    const body = await json(request);
+    // A request with no tools is the client's own, for a title.
+    const news = body.tools?.length > 0 ? newsIn(body) : '';
+    if (news) model.heard.push({ news, whole: JSON.stringify(body) });
+    const reply = model.rules.find(({ on }) => news.includes(on)) ?? { text: 'That is all.' };
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.end(
+      events(reply)
+        .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+        .join(''),
+    );
+  });
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  return Object.assign(model, { url: `http://127.0.0.1:${server.address().port}` });
+}
