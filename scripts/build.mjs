@@ -21,6 +21,22 @@ const lazyChildProcess = {
   },
 };
 
+/** Each of these gets a bundle without the other commands. The rest share cli.js. */
+const HOT_COMMANDS = ['add', 'show', 'rule', 'list', 'status', 'board'];
+
+/** Leaves out what the program loads on demand for any command but this one. */
+function onlyCommand(command) {
+  return {
+    name: 'only-command',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer }) => {
+        const isOnDemand = kind === 'require-call' && /src\/faces\/cli\/[\w-]+\.ts$/.test(importer);
+        return isOnDemand && path !== `./commands/${command}` ? { path, external: true } : undefined;
+      });
+    },
+  };
+}
+
 const bundledFiles = [];
 
 async function bundle(entry, options = {}) {
@@ -35,6 +51,8 @@ async function bundle(entry, options = {}) {
     minifySyntax: true,
     lineLimit: 400,
     plugins: [lazyChildProcess],
+    // Only the commands that serve for hours load these, so their load time does not count.
+    external: ['@modelcontextprotocol/*', 'hono', '@hono/*', 'uqr'],
     write: false,
     metafile: true,
     ...options,
@@ -60,7 +78,13 @@ const bundles = {
   'dist/hook.js': ascii(await bundle('src/faces/hook/main.ts')),
   'dist/index.js': await bundle('src/index.ts', { minifyWhitespace: false, minifySyntax: false }),
 };
+for (const command of HOT_COMMANDS) {
+  const plugins = [lazyChildProcess, onlyCommand(command)];
+  bundles[`dist/${command}.js`] = ascii(await bundle('src/faces/cli/main.ts', { plugins }));
+}
 const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12));
-bundles['dist/launch.js'] = await bundle('src/faces/cli/launch.ts', { define: { BUILD } });
+bundles['dist/launch.js'] = await bundle('src/faces/cli/launch.ts', {
+  define: { BUILD, HOT_COMMANDS: JSON.stringify(HOT_COMMANDS) },
+});
 for (const [file, text] of Object.entries(bundles)) publish(file, text);
 publish('dist/THIRD-PARTY-NOTICES.txt', notices(bundledFiles));

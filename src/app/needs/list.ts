@@ -1,9 +1,8 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
-import { NeedsError } from '../../domain/errors';
 import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
-import { validate } from '../../domain/shape/validate';
+import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { everyRow, snapshot } from '../../store/need-index';
 import type { Unreadable } from '../../store/shelf';
@@ -11,7 +10,7 @@ import { storeExists } from '../../store/store';
 import type { Context } from '../context';
 import { statesInForce } from '../substates/read';
 
-const filterSchema = z.strictObject({
+export const listFilterSchema = z.strictObject({
   /** Closed needs too. */
   all: z.optional(z.boolean()),
   mine: z.optional(z.boolean()),
@@ -22,7 +21,7 @@ const filterSchema = z.strictObject({
   host: z.optional(z.string()),
   search: z.optional(z.string()),
 });
-export type ListFilter = z.infer<typeof filterSchema>;
+export type ListFilter = z.infer<typeof listFilterSchema>;
 
 export interface Listing {
   needs: ListedNeed[];
@@ -56,8 +55,7 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
 
 export function listNeeds(context: Context, given: unknown = {}): Listing {
   const { store, onProgress } = context;
-  const { value: filter, problems } = validate(filterSchema, given);
-  if (!filter) throw new NeedsError('usage', 'The filter is not valid.', 'See `needs list --help`.', problems);
+  const filter = checkedArguments(listFilterSchema, given);
   if (!storeExists(store)) return { needs: [], unreadable: [], storeMissing: true };
   const keep = (row: NeedRow): boolean => passes(context, row, filter);
   const now = context.now();

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Problem } from '../errors';
+import { NeedsError, type Problem } from '../errors';
 import { conform } from './conform';
 
 export type Validated<T> = { value: T; problems: [] } | { value: undefined; problems: Problem[] };
@@ -33,4 +33,12 @@ export function validate<T>(schema: z.ZodMiniType<T>, data: unknown): Validated<
 
 export function summarise(problems: readonly Problem[]): string {
   return problems.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join('; ');
+}
+
+/** The arguments of a request, or an error with all that is wrong with them. */
+export function checkedArguments<T>(schema: z.ZodMiniType<T>, data: unknown): T {
+  const { value, problems } = validate(schema, data ?? {});
+  if (value === undefined)
+    throw new NeedsError('usage', 'The arguments are not valid.', 'Mend each, and try again.', problems);
+  return value;
 }

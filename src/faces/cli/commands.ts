@@ -30,6 +30,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     withdraw: ['Close an open need', () => require('./commands/withdraw')],
     restamp: ['Write your present pane and session on a need', () => require('./commands/restamp')],
     report: ['Tell your state, where you have no hooks', () => require('./commands/report')],
+    mcp: ['Serve these operations as MCP tools on stdio', () => require('./commands/mcp')],
     hook: ['Take one event from Claude Code or Codex', () => require('./commands/hook')],
   },
   'For both:': {
@@ -50,9 +51,11 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     defaults: ['Take the default of each need that is past its deadline', () => require('./commands/defaults')],
     check: ['Check every record against its schema and rules', () => require('./commands/check')],
     config: ['Show the settings in force, and where each came from', () => require('./commands/config')],
+    completion: ['Print the completion script for a shell', () => require('./commands/completion')],
     demo: ['Run the whole flow in a scratch store', () => require('./commands/demo')],
   },
   [HIDDEN]: {
+    complete: ['List what may come next on a command line', () => require('./commands/complete')],
     job: ['Do work that another command has handed off', () => require('./commands/job')],
   },
 };

@@ -3,8 +3,9 @@ import { Script } from 'node:vm';
 import { codeCache } from '../../app/code-cache';
 import { commandNameIn } from './command-name';
 
-/** A hash of the bundles, filled in by the build. */
+// Filled in by the build: a hash of the bundles, and the commands that have one of their own.
 declare const BUILD: string;
+declare const HOT_COMMANDS: string[];
 
 interface Bundle {
   main(argv: string[]): void;
@@ -13,16 +14,13 @@ interface Bundle {
 /** Runs a bundle from V8's code cache, which saves more start-up time than anything else that we do. */
 export function launch(argv: string[]): void {
   const command = commandNameIn(argv) ?? 'needs';
-  const isHook = command === 'hook' && !argv.includes('--help') && !argv.includes('-h');
-  const filename = `${__dirname}/${isHook ? 'hook' : 'cli'}.js`;
-  const cache = codeCache(
-    process.env,
-    BUILD,
-    `${isHook ? 'hook' : 'cli'}-${/^[a-z-]{1,20}$/.test(command) ? command : 'needs'}`,
-  );
+  const asksForHelp = argv.includes('--help') || argv.includes('-h');
+  const name = !asksForHelp && [...HOT_COMMANDS, 'hook'].includes(command) ? command : 'cli';
+  const filename = `${__dirname}/${name}.js`;
+  const cache = codeCache(process.env, BUILD, `${name}-${/^[a-z-]{1,20}$/.test(command) ? command : 'needs'}`);
   const source = `(function (module, require, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
   const script = new Script(source, { filename, cachedData: cache.data });
-  if ((!cache.data || script.cachedDataRejected) && !argv.includes('--help')) {
+  if ((!cache.data || script.cachedDataRejected) && !asksForHelp) {
     // At the end of a good run, so that the cache holds every function that the command used.
     process.once('exit', (status) => status === 0 && cache.save(() => script.createCachedData()));
   }

@@ -19,7 +19,9 @@ async function run(cli: Cli, argv: string[]): Promise<void> {
     throw unknownCommand(name, 'needs', commandNames());
   }
   try {
-    await buildProgram(cli, (each) => name === 'help' || each === name).parseAsync(argv, { from: 'user' });
+    await buildProgram(cli, (each) => name === 'help' || name === 'complete' || each === name).parseAsync(argv, {
+      from: 'user',
+    });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0) throw usageError(error, name);

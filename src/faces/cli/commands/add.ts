@@ -1,8 +1,7 @@
 import { type Command, Option } from 'commander';
-import { type Added, addNeed } from '../../../app/needs/add';
+import { addNeed } from '../../../app/needs/add';
 import { isMapping } from '../../../domain/shape/conform';
-import { formatDuration } from '../../../domain/text/duration';
-import { millis } from '../../../domain/time';
+import { derivedLines } from '../../derived-words';
 import type { Cli } from '../cli';
 import { collect, example, threeParts, timeoutOf } from '../define';
 import { waitAndReport } from './wait';
@@ -31,21 +30,6 @@ function askOf(fromFile: unknown, flags: Flags): unknown {
   return { ...fromFile, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
 }
 
-function derivedLines({ view, risk, declaredKind, isRepeat }: Added): string[] {
-  const left = formatDuration(Math.max(0, Math.round((millis(view.decideBy) - Date.now()) / 1000) * 1000));
-  return [
-    isRepeat && 'You have asked this already, and it is still open. This is its id.',
-    risk.raisedBecause && `Kind raised from ${declaredKind} to ${view.kind}: ${risk.raisedBecause}.`,
-    view.reversible
-      ? 'Reversible: nothing in the evidence destroys or spends.'
-      : `Not reversible: ${risk.irreversibleBecause}.`,
-    `Impact ${view.impact}: ${risk.impactBecause}.`,
-    view.level === 'blocking'
-      ? 'Blocking: stop until there is a ruling.'
-      : `Optional: takes the default ${view.default} at ${view.decideBy}, in ${left}.`,
-  ].filter((line) => typeof line === 'string');
-}
-
 async function add(cli: Cli, flags: Flags): Promise<void> {
   const context = cli.context();
   const inputs = cli.inputs();
@@ -54,7 +38,7 @@ async function add(cli: Cli, flags: Flags): Promise<void> {
   const diff = diffs?.reduce((all, text) => (all.endsWith('\n') ? all + text : `${all}\n${text}`));
   const added = addNeed(context, ask, { diff, tz: flags.tz, dryRun: flags.dryRun });
   const { view } = added;
-  cli.say(...derivedLines(added));
+  cli.say(...derivedLines(added, context.now()));
   if (flags.dryRun) {
     cli.say('The ask passes every rule. Dry run: nothing was written.');
     cli.report({ ...view, dryRun: true }, () => []);

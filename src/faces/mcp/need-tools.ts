@@ -1,0 +1,175 @@
+import * as z from 'zod/mini';
+import { askSchema, KINDS } from '../../../schemas/need';
+import { fleetStatus } from '../../app/attention/status';
+import { addNeed } from '../../app/needs/add';
+import { listFilterSchema, listNeeds } from '../../app/needs/list';
+import { ruleOnNeed } from '../../app/needs/rule';
+import { showNeed } from '../../app/needs/show';
+import { waitForNeed } from '../../app/needs/wait';
+import { withdrawNeed } from '../../app/needs/withdraw';
+import { NeedsError } from '../../domain/errors';
+import type { NeedView } from '../../domain/needs/view';
+import { describeOutcome } from '../../domain/rulings/wording';
+import { isMapping } from '../../domain/shape/conform';
+import { checkedArguments } from '../../domain/shape/validate';
+import { derivedLines } from '../derived-words';
+import { listingShape, statusShape, toldShape, viewShape, waitedShape } from './output-shapes';
+import { type Call, optionalText, READS, said, type Tool, writes } from './tool';
+
+/** Clients drop a call after 60 s. */
+const MOST_WAIT_SECONDS = 45;
+
+const id = said(z.string(), "The need's id, or any unique prefix or suffix of it.");
+const byId = z.strictObject({ id });
+
+const extras = z.object({
+  diff: optionalText('A unified diff of a change that is not yet made. It may hold several files.'),
+  tz: optionalText('The zone of a wall-clock decideBy, such as Asia/Tokyo.'),
+  dryRun: said(z.optional(z.boolean()), 'Check the ask, and write nothing.'),
+});
+
+const addInput = z.strictObject({
+  kind: said(
+    z.enum(KINDS),
+    'The evidence may raise it. edit and schema bring files; every other kind brings evidence.note.',
+  ),
+  title: said(z.string(), 'The question, in one line of at most 80 characters.'),
+  why: said(z.string(), 'Why it matters, in 1 to 3 sentences.'),
+  options: said(
+    askSchema.shape.options,
+    'At least two, each with a short key, a label and its consequence; a credential need may have none.',
+  ),
+  recommendation: optionalText('The key of the option that you would take. Only a credential need may leave it out.'),
+  evidence: said(
+    askSchema.shape.evidence,
+    'files: each {path, old, new} for one exact replacement, {path, content} or {path, diff}; ask before you edit. ' +
+      'note: what you tried, the amount with its currency, the blast radius, the step for the person, the limit hit, or the rule in the way.',
+  ),
+  level: said(
+    askSchema.shape.level,
+    'optional needs a default and decideBy, and must be reversible and not of high impact.',
+  ),
+  default: optionalText('The key of the option to go on with if nobody rules by decideBy.'),
+  decideBy: optionalText('90m, 2h, 1d, an ISO time, or "tomorrow 09:00".'),
+  applyOn: optionalText('The key of the option that the diff belongs to, where that is not the recommendation.'),
+  ...extras.shape,
+});
+
+const ruleInput = z.strictObject({
+  id,
+  key: optionalText('The key of the option.'),
+  note: optionalText('A word for the asker; without a key, the whole answer.'),
+  change: said(z.optional(z.boolean()), 'Replace a different ruling.'),
+  digest: optionalText('The digest of the ask that you read. The ruling is refused if the ask has changed.'),
+});
+
+const waitInput = z.strictObject({
+  id,
+  timeoutSeconds: said(z.optional(z.number()), `How long to wait; at most, and by default, ${MOST_WAIT_SECONDS}.`),
+});
+
+function told(view: NeedView): object {
+  return { ...view, message: describeOutcome(view) };
+}
+
+/** The ask goes to the rules unchecked, so that its refusal is the one that the command line gives. */
+function add(args: unknown, { context, agent }: Call): object {
+  const { diff, tz, dryRun, ...ask } = isMapping(args) ? args : {};
+  const options = checkedArguments(extras, { diff: diff ?? undefined, tz, dryRun });
+  const added = addNeed(context, ask, { ...options, diff: options.diff || undefined });
+  agent.noteAsked(added.view);
+  const next = options.dryRun ? 'Dry run: nothing was written.' : 'needs_wait waits for the ruling.';
+  return { ...added.view, message: [...derivedLines(added, context.now()), next].join(' ') };
+}
+
+async function wait(args: unknown, { context: plain, agent, signal }: Call): Promise<object> {
+  const { id, timeoutSeconds = MOST_WAIT_SECONDS } = checkedArguments(waitInput, args);
+  const context = agent.actingOn(plain, id);
+  try {
+    const view = await waitForNeed(context, id, {
+      timeoutMs: Math.min(timeoutSeconds, MOST_WAIT_SECONDS) * 1000,
+      signal,
+    });
+    return { outcome: view.status, ...told(view) };
+  } catch (error) {
+    if (!(error instanceof NeedsError) || error.code !== 'nothing-yet') throw error;
+    const message = 'There is no ruling yet, and that is no consent. Call needs_wait again, or end your turn.';
+    return { outcome: 'pending', ...showNeed(context, id), message };
+  }
+}
+
+export const NEED_TOOLS: Tool[] = [
+  {
+    name: 'needs_status',
+    title: 'Does anything need the person?',
+    description: 'The roll-up of the whole fleet: open needs, waiting and working sessions, quota and the board.',
+    input: z.strictObject({}),
+    output: statusShape,
+    annotations: READS,
+    run: (_args, { context }) => fleetStatus(context),
+  },
+  {
+    name: 'needs_add',
+    title: 'Ask the person',
+    description:
+      'Files a question with options and the evidence to decide it in seconds. The diff is checked against the files, and the risk is derived. A refusal lists every problem with its mend.',
+    input: addInput,
+    output: toldShape,
+    annotations: writes({ destructive: false, idempotent: false }),
+    run: add,
+  },
+  {
+    name: 'needs_list',
+    title: 'List needs',
+    description:
+      'The open needs, the most pressing first. all adds closed ones; mine keeps your own; unseen gives undelivered rulings.',
+    input: listFilterSchema,
+    output: listingShape,
+    annotations: READS,
+    run: (args, { context }) => listNeeds(context, args ?? {}),
+  },
+  {
+    name: 'needs_show',
+    title: 'Show a need',
+    description: 'One need with its evidence, whether its diff still applies, and its rulings.',
+    input: byId,
+    output: viewShape,
+    annotations: READS,
+    run: (args, { context }) => showNeed(context, checkedArguments(byId, args).id),
+  },
+  {
+    name: 'needs_wait',
+    title: 'Wait for a ruling',
+    description:
+      'Returns the outcome, or "pending" when the time is up. It acknowledges the ruling, and takes a default that is due.',
+    input: waitInput,
+    output: waitedShape,
+    annotations: writes({ destructive: false, idempotent: true }),
+    run: wait,
+  },
+  {
+    name: 'needs_withdraw',
+    title: 'Withdraw a need',
+    description: 'Closes an open need of your own for good, as when the person has answered it in the conversation.',
+    input: byId,
+    output: toldShape,
+    annotations: writes({ destructive: true, idempotent: true }),
+    run(args, { context, agent }) {
+      const { id } = checkedArguments(byId, args);
+      return told(withdrawNeed(agent.actingOn(context, id), id));
+    },
+  },
+  {
+    name: 'needs_rule',
+    title: "Rule on another agent's need",
+    description:
+      "Rules as an agent, never as the person: only on safe edit or choice needs of the kinds that the config's agentsMayRule lists, and never on your own.",
+    input: ruleInput,
+    output: toldShape,
+    annotations: writes({ destructive: true, idempotent: true }),
+    run(args, { context, agent }) {
+      const { id, ...answer } = checkedArguments(ruleInput, args);
+      return told(ruleOnNeed(agent.actingOn(context, id), id, answer).view);
+    },
+  },
+];

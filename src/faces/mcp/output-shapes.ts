@@ -1,0 +1,85 @@
+import * as z from 'zod/mini';
+import { OWNERS, SIDES } from '../../../schemas/board';
+import { HEALTHS } from '../../../schemas/fleet';
+import { IMPACTS, KINDS, LEVELS } from '../../../schemas/need';
+import { RULERS } from '../../../schemas/ruling';
+import { AGENT_STATES } from '../../../schemas/session';
+
+// What the tools promise to return. Each shape is open, so that a later release can add keys.
+
+const text = z.string();
+const known = z.nullable(z.number());
+
+const row = z.looseObject({
+  id: text,
+  createdAt: text,
+  kind: z.enum(KINDS),
+  level: z.enum(LEVELS),
+  impact: z.enum(IMPACTS),
+  reversible: z.boolean(),
+  title: text,
+  why: text,
+  options: z.array(z.looseObject({ key: text, label: text, consequence: text })),
+  recommendation: text,
+  default: text,
+  decideBy: text,
+  applyOn: text,
+  digest: text,
+  status: z.enum(['open', 'ruled', 'defaulted', 'withdrawn']),
+  ruling: z.nullable(z.looseObject({ key: text, note: text, by: z.enum(RULERS), at: text })),
+  seen: z.boolean(),
+  held: z.boolean(),
+  overdue: z.boolean(),
+});
+
+export const viewShape = z.extend(row, {
+  evidence: z.looseObject({ files: z.array(z.looseObject({ path: text, diff: text })), note: text }),
+  evidenceState: z.enum(['none', 'fresh', 'applied', 'stale', 'unverifiable']),
+});
+
+export const toldShape = z.extend(viewShape, { message: text });
+export const waitedShape = z.extend(toldShape, { outcome: z.enum(['pending', 'ruled', 'defaulted', 'withdrawn']) });
+
+const unreadable = z.array(z.looseObject({ file: text, problem: text }));
+export const listingShape = z.looseObject({ needs: z.array(row), unreadable });
+
+const item = z.looseObject({ key: text, value: text, about: text, whose: z.enum(OWNERS), at: text, by: z.enum(SIDES) });
+
+export const boardShape = z.looseObject({
+  items: z.optional(z.array(item)),
+  item: z.optional(z.nullable(item)),
+  value: z.optional(text),
+  entry: z.optional(z.nullable(text)),
+  dropped: z.optional(z.boolean()),
+});
+
+export const setShape = z.looseObject({
+  revision: z.number(),
+  change: z.nullable(text),
+  states: z.array(z.looseObject({ id: text, name: text, description: text })),
+});
+
+export const statusShape = z.looseObject({
+  needsYou: z.number(),
+  allClear: z.boolean(),
+  columns: z.array(z.looseObject({ id: text, name: text, count: z.number() })),
+  needs: z.array(row),
+  sessions: z.array(
+    z.looseObject({
+      id: text,
+      host: text,
+      agent: text,
+      agentState: z.nullable(z.enum(AGENT_STATES)),
+      health: z.enum(HEALTHS),
+      mark: text,
+      since: text,
+      contextUsedPercent: known,
+      cost: known,
+    }),
+  ),
+  undelivered: z.array(row),
+  quota: z.array(z.looseObject({ host: text, window: text, usedPercent: known, resetsAt: z.nullable(text) })),
+  hosts: z.array(z.looseObject({ host: text, publishedAt: z.nullable(text), silent: z.boolean() })),
+  board: z.array(z.extend(item, { board: text })),
+  unreadable,
+});

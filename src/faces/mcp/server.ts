@@ -1,0 +1,65 @@
+import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import * as z from 'zod/mini';
+import { version } from '../../../package.json';
+import type { Context } from '../../app/context';
+import type { Agent } from '../../app/needs/served-agent';
+import { asNeedsError } from '../../domain/errors';
+import { errorLines } from '../errors';
+import { NEED_TOOLS } from './need-tools';
+import { SHARED_TOOLS } from './shared-tools';
+import type { Tool } from './tool';
+
+const TOOLS = [...NEED_TOOLS, ...SHARED_TOOLS];
+
+const INSTRUCTIONS =
+  'Ask the person with needs_add when a decision is theirs, and bring the evidence to decide it in seconds. ' +
+  'Ask before you make an edit, then call needs_wait. Silence is not consent: go on only with a ruling or a default.';
+
+/** Whether a call may write. One that cannot be understood counts as a write. */
+export function isWriteCall(name: unknown, args: unknown): boolean {
+  const tool = TOOLS.find((each) => each.name === name);
+  try {
+    return !(tool?.annotations.readOnlyHint || tool?.onlyReads?.(args));
+  } catch {
+    return true;
+  }
+}
+
+function standard(
+  shape: z.ZodMiniType,
+  validate: StandardSchemaWithJSON['~standard']['validate'],
+): StandardSchemaWithJSON {
+  const describe = (): Record<string, unknown> => z.toJSONSchema(shape, { io: 'input' });
+  return { '~standard': { version: 1, vendor: 'needs', validate, jsonSchema: { input: describe, output: describe } } };
+}
+
+async function answer(
+  tool: Tool,
+  args: unknown,
+  open: () => Context,
+  agent: Agent,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
+  try {
+    const result = await tool.run(args, { context: agent.acting(open()), agent, signal });
+    const text = JSON.stringify(result);
+    return { content: [{ type: 'text', text }], structuredContent: JSON.parse(text) };
+  } catch (error) {
+    return { isError: true, content: [{ type: 'text', text: errorLines(asNeedsError(error)).join('\n') }] };
+  }
+}
+
+/** The same server stands behind stdio and `/mcp`. `open` gives a fresh context for each call. */
+export function mcpServer(open: () => Context, agent: Agent): McpServer {
+  const server = new McpServer({ name: 'needs', version }, { instructions: INSTRUCTIONS });
+  for (const tool of TOOLS) {
+    const { name, title, description, annotations, input, output } = tool;
+    // Each tool checks its own arguments: the SDK's check would stop short of the rules, and give no mends.
+    const inputSchema = standard(input, (value) => ({ value }));
+    const outputSchema = standard(output, output['~standard'].validate);
+    server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (args, { mcpReq }) =>
+      answer(tool, args, open, agent, mcpReq.signal),
+    );
+  }
+  return server;
+}

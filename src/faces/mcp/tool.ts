@@ -1,0 +1,48 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/server';
+import * as z from 'zod/mini';
+import type { Context } from '../../app/context';
+import type { Agent } from '../../app/needs/served-agent';
+
+export interface Call {
+  context: Context;
+  agent: Agent;
+  /** Fires when the client gives up on the call. */
+  signal: AbortSignal;
+}
+
+export interface Tool {
+  name: string;
+  title: string;
+  description: string;
+  input: z.ZodMiniType;
+  output: z.ZodMiniType;
+  annotations: ToolAnnotations;
+  /** For a tool that both reads and edits: whether these arguments only read. */
+  onlyReads?(args: unknown): boolean;
+  run(args: unknown, call: Call): object | Promise<object>;
+}
+
+export const READS: ToolAnnotations = {
+  readOnlyHint: true,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: false,
+};
+
+export function writes(hints: { destructive: boolean; idempotent: boolean }): ToolAnnotations {
+  return {
+    readOnlyHint: false,
+    destructiveHint: hints.destructive,
+    idempotentHint: hints.idempotent,
+    openWorldHint: false,
+  };
+}
+
+/** A field with the words that a model reads beside it. It is a copy, so that a shared shape stays as it is. */
+export function said<Shape extends z.ZodMiniType>(shape: Shape, description: string): Shape {
+  return shape.check(z.describe(description));
+}
+
+export function optionalText(description: string): z.ZodMiniOptional<z.ZodMiniString<string>> {
+  return said(z.optional(z.string()), description);
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod/mini';
+import { OWNERS } from '../../schemas/board';
+import { subStateInputSchema } from '../../schemas/substates';
+import { boardItems, heldItem, openBoard } from '../app/board/read';
+import { dropLine, moveLine, popEntry, pushEntry, putLine } from '../app/board/write';
+import type { Context } from '../app/context';
+import { changeSet } from '../app/substates/change';
+import { type SetView, showSet } from '../app/substates/read';
+import { NeedsError } from '../domain/errors';
+import { checkedArguments } from '../domain/shape/validate';
+import type { SetChange } from '../domain/substates/changes';
+
+// The board and the set as one JSON request each, which MCP and the web page both take.
+
+const text = z.optional(z.string());
+const BOARD_READS = ['items', 'get', 'held'] as const;
+
+export const boardRequestSchema = z.strictObject({
+  action: z._default(z.enum([...BOARD_READS, 'put', 'push', 'pop', 'drop', 'move']), 'items'),
+  board: text,
+  key: text,
+  value: text,
+  about: text,
+  whose: z.optional(z.enum(OWNERS)),
+  to: text,
+  or: text,
+});
+
+export const setRequestSchema = z.strictObject({
+  action: z._default(z.enum(['show', 'set', 'preset', 'add', 'edit', 'remove', 'order', 'clear']), 'show'),
+  states: z.optional(z.array(subStateInputSchema)),
+  state: z.optional(subStateInputSchema),
+  id: text,
+  ids: z.optional(z.array(z.string())),
+  ifRevision: z.optional(z.number()),
+});
+
+/** Gives the fields that the request's action cannot do without. */
+function demandsOf<Request extends { action: string }>(request: Request) {
+  return <Field extends keyof Request & string>(field: Field): NonNullable<Request[Field]> => {
+    const value = request[field];
+    if (value !== undefined && value !== null) return value;
+    throw new NeedsError('usage', `The action "${request.action}" takes "${field}".`, `Add ${field}.`);
+  };
+}
+
+export function onlyReadsBoard(args: unknown): boolean {
+  const { action } = checkedArguments(boardRequestSchema, args);
+  return BOARD_READS.some((read) => read === action);
+}
+
+export function answerBoardRequest(context: Context, args: unknown): object {
+  const request = checkedArguments(boardRequestSchema, args);
+  const board = openBoard(context, { board: request.board || undefined });
+  const given = demandsOf(request);
+  switch (request.action) {
+    case 'items':
+      return boardItems(board);
+    case 'get':
+      return { value: heldItem(board, given('key'))?.value ?? request.or ?? '' };
+    case 'held':
+      return { item: heldItem(board, given('key')) };
+    case 'put':
+      return { item: putLine(board, given('key'), given('value'), request) };
+    case 'push':
+      return { item: pushEntry(board, given('key'), given('value')) };
+    case 'pop':
+      return { entry: popEntry(board, given('key')) ?? null };
+    case 'drop':
+      return { dropped: dropLine(board, given('key')) };
+    case 'move':
+      return { item: moveLine(board, given('key'), given('to')) };
+  }
+}
+
+export function onlyReadsSet(args: unknown): boolean {
+  return checkedArguments(setRequestSchema, args).action === 'show';
+}
+
+export function answerSetRequest(context: Context, args: unknown): SetView {
+  const request = checkedArguments(setRequestSchema, args);
+  const { action, ifRevision } = request;
+  const given = demandsOf(request);
+  const save = (change: SetChange): SetView => changeSet(context, change, ifRevision);
+  switch (action) {
+    case 'show':
+      return showSet(context);
+    case 'preset':
+    case 'clear':
+      return save({ action });
+    case 'set':
+      return save({ action, states: given('states') });
+    case 'add':
+      return save({ action, state: given('state') });
+    case 'edit':
+      return save({ action, id: given('id'), state: given('state') });
+    case 'remove':
+      return save({ action, id: given('id') });
+    case 'order':
+      return save({ action, ids: given('ids') });
+  }
+}

@@ -1,0 +1,34 @@
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { onTestFinished } from 'vitest';
+import { NEEDS } from './sandbox';
+
+export async function connected(transport) {
+  const client = new Client({ name: 'test', version: '1.0.0' });
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  // The client checks results against the output schemas that it has listed.
+  const { tools } = await client.listTools();
+  const call = (name, args = {}) => client.callTool({ name, arguments: args });
+  return {
+    tools,
+    close: () => client.close(),
+    async ok(name, args) {
+      const result = await call(name, args);
+      if (result.isError) throw new Error(result.content[0].text);
+      return result.structuredContent;
+    },
+    async refusal(name, args) {
+      const result = await call(name, args);
+      if (!result.isError) throw new Error(`${name} was not refused: ${result.content[0].text}`);
+      return result.content[0].text;
+    },
+  };
+}
+
+/** The SDK's own client, on `needs mcp`. */
+export function mcpIn(box, options) {
+  return connected(
+    new StdioClientTransport({ command: process.execPath, args: [NEEDS, 'mcp'], ...box.optionsFor(options) }),
+  );
+}
