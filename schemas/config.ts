@@ -15,14 +15,34 @@ const hookSchema = z.strictObject({
 
 const urlOrEmpty = z.string().check(z.regex(/^(https?:\/\/\S+)?$/, 'must begin with http:// or https://'));
 
+/** The name of the variable that holds a key, never the key itself. */
+const variableName = z._default(
+  z.string().check(z.regex(/^([A-Za-z_]\w{0,63})?$/, 'must be the name of a variable')),
+  '',
+);
+
 const turnCheckSchema = z.strictObject({
   provider: z._default(z.enum(['builtin', 'chat', 'evaluate', 'off']), 'builtin'),
   url: z._default(urlOrEmpty, ''),
   model: z._default(z.string(), ''),
-  /** The name of the variable that holds the key, never the key itself. */
-  keyEnv: z._default(z.string().check(z.regex(/^([A-Za-z_]\w{0,63})?$/, 'must be the name of a variable')), ''),
+  keyEnv: variableName,
 });
 export type TurnCheck = z.infer<typeof turnCheckSchema>;
+
+const topicUrl = z.regex(
+  /^(https?:\/\/[^\s/]+\/(\S+\/)?[\w-]{1,64}\/?)?$/,
+  'must be a server and a topic, such as https://ntfy.sh/my-topic',
+);
+
+const notifySchema = z.strictObject({
+  ntfy: z.prefault(z.strictObject({ url: z._default(z.string().check(topicUrl), ''), tokenEnv: variableName }), {}),
+  desktop: z._default(z.boolean(), false),
+  /** How long an ask must stand before it is worth a notice. */
+  delay: z._default(duration, '10s'),
+  beforeDefault: z._default(duration, '15m'),
+});
+
+export const SERVE_PORT = 7466;
 
 export const configSchema = z.strictObject({
   dir: z.optional(z.string()),
@@ -42,6 +62,9 @@ export const configSchema = z.strictObject({
   ),
   hooks: z._default(z.array(hookSchema), []),
   turnCheck: z.prefault(turnCheckSchema, {}),
+  notify: z.prefault(notifySchema, {}),
+  /** Where the person reaches the web page, for the links in notices and for a proxy. */
+  serve: z.prefault(z.strictObject({ url: z._default(urlOrEmpty, '') }), {}),
   jump: z.prefault(z.strictObject({ remote: z._default(z.string(), '') }), {}),
 });
 export type Config = z.infer<typeof configSchema>;

@@ -18,6 +18,8 @@ export type Observation = z.infer<typeof observationSchema>;
 export const hostSchema = z.looseObject({
   host: filled,
   publishedAt: time,
+  /** A fingerprint of the ntfy topic that it sends to, so that hosts which share one do not all send. */
+  ntfy: z.optional(z.string()),
   sessions: z.array(z.extend(observationSchema, { id: filled })),
   ...stampFields,
 });

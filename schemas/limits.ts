@@ -11,4 +11,6 @@ export const LIMITS = {
   nesting: 32,
   titleCharacters: 80,
   subStates: 6,
+  subStateName: 40,
+  subStateDescription: 300,
 } as const;

@@ -8,9 +8,9 @@ const ID_RULE = 'must be a lower-case letter, then letters, digits or dashes, 32
 
 export const subStateSchema = z.looseObject({
   id: z.string().check(z.regex(/^[a-z][a-z0-9-]{0,31}$/, ID_RULE)),
-  name: characters(40).check(singleLine),
+  name: characters(LIMITS.subStateName).check(singleLine),
   /** What the classifier reads. */
-  description: characters(300),
+  description: characters(LIMITS.subStateDescription),
   parent: z._default(z.enum(['waiting']), 'waiting'),
   /** The kinds of need that go to this column by rule. */
   kinds: z.optional(z.array(z.enum(KINDS))),

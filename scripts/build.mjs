@@ -1,6 +1,6 @@
 // Bundles the program into dist/. Start-up time is the product's speed; docs/architecture.md says what each part saves.
 import { createHash } from 'node:crypto';
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -78,6 +78,17 @@ const bundles = {
   'dist/hook.js': ascii(await bundle('src/faces/hook/main.ts')),
   'dist/index.js': await bundle('src/index.ts', { minifyWhitespace: false, minifySyntax: false }),
 };
+const PAGE = 'src/faces/web/page';
+const forBrowsers = {
+  platform: 'browser',
+  format: 'iife',
+  target: ['es2022', 'safari16'],
+  external: ['node:*'],
+  minify: true,
+};
+bundles['dist/page/app.js'] = await bundle(`${PAGE}/main.tsx`, forBrowsers);
+bundles['dist/page/app.css'] = await bundle(`${PAGE}/styles/app.css`, { ...forBrowsers, format: undefined });
+for (const file of ['index.html', 'icon.svg']) bundles[`dist/page/${file}`] = readFileSync(`${PAGE}/${file}`, 'utf8');
 for (const command of HOT_COMMANDS) {
   const plugins = [lazyChildProcess, onlyCommand(command)];
   bundles[`dist/${command}.js`] = ascii(await bundle('src/faces/cli/main.ts', { plugins }));

@@ -8,6 +8,7 @@ export type Job =
   | { type: 'verdict'; sessionId: string; since: string; exchange: Exchange; facts: Facts }
   | { type: 'place'; sessionId: string }
   | { type: 'sort' }
+  | { type: 'notify' }
   | { type: 'wake' };
 
 /** Runs a job in a process of its own, which outlives this one. */

@@ -3,6 +3,7 @@ import { logTrouble } from '../system/trouble-log';
 import type { Context } from './context';
 import { wakeIdleCodex } from './delivery/wake-codex';
 import type { Job } from './jobs';
+import { sendNotices } from './notices/send';
 import { giveRemoteVerdict, placeRemotely, sortRemotely } from './turn-check/remote';
 
 export async function runJob(context: Context, job: Job): Promise<void> {
@@ -10,8 +11,9 @@ export async function runJob(context: Context, job: Job): Promise<void> {
     if (job.type === 'verdict') await giveRemoteVerdict(context, job);
     else if (job.type === 'place') await placeRemotely(context, job.sessionId);
     else if (job.type === 'sort') await sortRemotely(context);
+    else if (job.type === 'notify') await sendNotices(context);
     else wakeIdleCodex(context);
   } catch (error) {
-    logTrouble(context.env, job.type === 'wake' ? 'wake' : 'provider', messageOf(error));
+    logTrouble(context.env, job.type === 'wake' || job.type === 'notify' ? job.type : 'provider', messageOf(error));
   }
 }

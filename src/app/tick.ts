@@ -5,6 +5,7 @@ import { publishHealth } from './attention/publish';
 import type { Context } from './context';
 import { wakeIdleCodex } from './delivery/wake-codex';
 import { type Defaults, takeDueDefaults } from './needs/defaults';
+import { promptNotices } from './notices/prompt';
 import { syncStore } from './sync/sync';
 import { correctAskLists, tidyStore } from './tidy';
 import { sortWaits } from './turn-check/place';
@@ -44,6 +45,7 @@ export async function tick(context: Context): Promise<Ticked> {
   await step('sort', sortWaits);
   await step('asks', correctAskLists);
   await step('wake', wakeIdleCodex);
+  await step('notify', promptNotices);
   await step('tidy', tidyStore);
   // Otherwise the health and the defaults would reach the peers a minute late.
   if (context.config.peers.length > 0) await step('share', () => syncStore(context));

@@ -3,6 +3,7 @@ import { iso } from '../../domain/time';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withShelf } from '../../store/update';
 import type { Context } from '../context';
+import { topicNameOf } from '../notices/prompt';
 import { gatherSessions } from './status';
 
 /** Tells other hosts the health of this one's sessions. It writes even where nothing changed: its age is the sign of life. */
@@ -17,6 +18,7 @@ export function publishHealth(context: Context): void {
     update<Host>(shelf, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
       host: store.host,
       publishedAt: iso(now),
+      ntfy: topicNameOf(context.config),
       sessions,
     })),
   );

@@ -4,6 +4,7 @@ import { iso } from '../../domain/time';
 import { appendEvent } from '../../store/event-log';
 import { runGate, startHook } from '../../system/user-hooks';
 import type { Context } from '../context';
+import { promptNotices } from '../notices/prompt';
 
 function eventOf(context: Context, type: EventType | Gate, details: object): object {
   return { type, at: iso(context.now()), host: context.store.host, ...details };
@@ -18,6 +19,7 @@ export function announce(context: Context, type: EventType, details: object): vo
   const event = eventOf(context, type, details);
   const steps = [
     () => appendEvent(context.store, event),
+    () => (type.startsWith('need.') || type === 'agent.waiting') && promptNotices(context),
     ...commandsFor(context, type).map((command) => () => startHook(command, JSON.stringify(event), context.env)),
   ];
   for (const step of steps) {

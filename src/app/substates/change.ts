@@ -1,7 +1,7 @@
 import type { SubStateSet } from '../../../schemas/substates';
 import { messageOf, Refused } from '../../domain/errors';
 import { applyChange, type ChangedSet, type SetChange, startsOver } from '../../domain/substates/changes';
-import { BUILTIN_CANNOT_JUDGE, builtinCanJudge } from '../../domain/turn-check/placement';
+import { warningsOf } from '../../domain/substates/warnings';
 import { SUBSTATES } from '../../store/kinds/substates';
 import { Shelf } from '../../store/shelf';
 import { unreadableError, update, withShelf } from '../../store/update';
@@ -36,9 +36,7 @@ export function changeSet(context: Context, change: SetChange, ifRevision?: numb
   const view = setViewOf(set);
   const states = view.states.map(({ id }) => id);
   announce(context, 'substates.changed', { revision: view.revision, change: view.change, states, by: caller.role });
-  if (context.config.turnCheck.provider === 'builtin' && states.length > 0 && !builtinCanJudge(view.states)) {
-    context.warn(`Waits will show as Not sorted: ${BUILTIN_CANNOT_JUDGE}. Needs still go by their kind.`);
-  }
+  for (const warning of warningsOf(view.states, context.config.turnCheck.provider)) context.warn(warning);
   try {
     sortWaits(context);
   } catch (error) {

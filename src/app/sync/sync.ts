@@ -11,6 +11,7 @@ import { isIdleCodex, ownSessions } from '../attention/sessions';
 import type { Context } from '../context';
 import { announce } from '../events/announce';
 import { startJob } from '../jobs';
+import { promptNotices } from '../notices/prompt';
 import { sortWaits } from '../turn-check/place';
 import { openPeer } from './peers';
 
@@ -76,6 +77,7 @@ function syncWith(
 function passOn(context: Context, rows: readonly NeedRow[]): void {
   for (const row of rows) trackAsk(context.store, row);
   sortWaits(context);
+  promptNotices(context);
   const askers = new Set(rows.filter(isUnseen).map(({ pane }) => pane.sessionId));
   if (ownSessions(context).some((session) => askers.has(session.id) && isIdleCodex(session)))
     startJob(context, { type: 'wake' });

@@ -1,16 +1,16 @@
 import type { TurnCheck } from '../../../schemas/config';
 import type { Placement, Wait } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
+import { REQUEST_WINDOW } from '../attention/transitions';
 import { fingerprint } from '../hash';
-import { millis, SECOND } from '../time';
+import { BUILTIN_CANNOT_JUDGE, builtinCanJudge } from '../substates/warnings';
+import { millis } from '../time';
 import { placeWait } from './builtin/place';
 import type { Choice } from './questions';
 import { MIN_CONFIDENCE } from './verdict';
 
 export type Placed = Pick<Placement, 'subState' | 'notSorted'>;
 
-/** How long a request is left to the process that made it: its 10 s, and as much again to start and write. */
-export const REQUEST_WINDOW = 20 * SECOND;
 export const SECRET_LEFT = 'its text still looks secret after redaction, so it was not sent';
 
 export function isRemote({ provider }: TurnCheck): boolean {
@@ -44,12 +44,6 @@ export function placedBy({ choice, confidence }: Choice, states: readonly SubSta
   if (!states.some(({ id }) => id === choice)) return notSorted(`the set has no "${choice.slice(0, 40)}"`);
   if (confidence >= MIN_CONFIDENCE) return { subState: choice, notSorted: null };
   return notSorted(`the classifier was not sure enough (${confidence.toFixed(2)}, under ${MIN_CONFIDENCE})`);
-}
-
-export const BUILTIN_CANNOT_JUDGE = 'the builtin classifier knows only "decision" and "act", and cannot judge this set';
-
-export function builtinCanJudge(states: readonly SubState[]): boolean {
-  return ['decision', 'act'].every((id) => states.some((state) => state.id === id));
 }
 
 /** The placement where no request is needed; nothing where a provider must be asked. */

@@ -18,6 +18,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     show: ['Show a need with its evidence and rulings', () => require('./commands/show')],
     rule: ['Rule on a need', () => require('./commands/rule')],
     hold: ['Keep a need open, or undo a ruling', () => require('./commands/hold')],
+    serve: ['Serve the web page, to rule from a phone', () => require('./commands/serve')],
     jump: ['Go to the pane of a need or a session', () => require('./commands/jump')],
     dismiss: ["Clear a session's mark until its next event", () => require('./commands/dismiss')],
     workspace: ['Record that a host or a tmux session was stopped on purpose', () => require('./commands/workspace')],

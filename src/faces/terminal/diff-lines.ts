@@ -1,5 +1,6 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { type DiffLine, describeChange, diffLines } from '../../domain/evidence/lines';
+import { nameFrom } from '../need-words';
 import type { Colours } from './colours';
 import { visible } from './text';
 
@@ -15,7 +16,7 @@ function paint({ kind, text }: DiffLine, colours: Colours): string {
 export function fileLines(file: EvidenceFile, cwd: string, colours: Colours): string[] {
   const lines = diffLines(file.diff);
   const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length;
-  const name = file.path.startsWith(`${cwd}/`) ? file.path.slice(cwd.length + 1) : file.path;
+  const name = nameFrom(cwd, file.path);
   const change = describeChange(file);
   const counts = `${colours.green(`+${count('added')}`)} ${colours.red(`-${count('removed')}`)}`;
   const heading = `${colours.bold(visible(name))}  ${counts}${change && `  ${colours.yellow(visible(change))}`}`;

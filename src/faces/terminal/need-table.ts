@@ -1,26 +1,14 @@
 import type { NeedRow } from '../../domain/needs/view';
-import { formatDuration } from '../../domain/text/duration';
-import { millis } from '../../domain/time';
+import { ageOf, originOf, stateOf } from '../need-words';
 import type { Colours, Look } from './colours';
 import { type Column, table } from './table';
 import { visible } from './text';
 
+export { ageOf, originOf, stateOf };
+
 const WIDE = 110;
 /** `HHmm-xxxx`: a suffix that is all but always unique. */
 const SHORT_ID = -9;
-
-export function ageOf(time: string, now: number): string {
-  return formatDuration(Math.max(0, now - millis(time))).split(' ')[0] as string;
-}
-
-/** Where a need stands, in a word or two. */
-export function stateOf(row: NeedRow, now: number): string {
-  if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
-  if (row.status !== 'open') return row.status;
-  if (row.held) return 'held';
-  if (row.level === 'blocking' || row.decideBy === '') return row.level;
-  return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.decideBy) - now))} left`;
-}
 
 export function paintState(text: string, row: NeedRow, colours: Colours): string {
   if (row.status !== 'open') return colours.dim(text);
@@ -31,10 +19,6 @@ export function paintState(text: string, row: NeedRow, colours: Colours): string
 
 export function paintImpact(text: string, row: NeedRow, colours: Colours): string {
   return { high: colours.red, medium: colours.yellow, low: colours.dim }[row.impact](text);
-}
-
-export function originOf({ pane }: NeedRow): string {
-  return visible(pane.loc === 'no-tmux' || pane.loc === 'unknown' ? pane.host : `${pane.host} ${pane.loc}`);
 }
 
 /** The heading, then a line for each need. */

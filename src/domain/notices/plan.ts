@@ -1,0 +1,75 @@
+import type { Host } from '../../../schemas/fleet';
+import { isOwnAsk, type SessionRow, type Status } from '../attention/roll-up';
+import { fingerprint } from '../hash';
+import { identityOf } from '../needs/ids';
+import type { NeedRow } from '../needs/view';
+import { formatDuration } from '../text/duration';
+import { MINUTE, millis } from '../time';
+
+/** It never holds a diff, a token or the text of a turn. */
+export interface Notice {
+  /** The same on every host, so that ntfy takes a repeat for an update. */
+  key: string;
+  /** The host where the ask was made. */
+  origin: string;
+  dueAt: number;
+  title: string;
+  message: string;
+  /** Where it leads on the web page. */
+  path: string;
+  isUrgent: boolean;
+}
+
+export interface Timing {
+  delay: number;
+  beforeDefault: number;
+}
+
+const WAITS_FOR = { dialog: 'permission', form: 'an answer', turn: 'you', report: 'you' } as const;
+
+function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: number): Notice[] {
+  const { id, kind, impact, pane, title } = need;
+  if (need.held) return [];
+  const common = { key: fingerprint([identityOf(need), need.level]), origin: pane.host, title, path: `/#/need/${id}` };
+  // A clock that runs ahead on another host must not hold a notice back for hours.
+  const asked = millis(need.createdAt) > now + MINUTE ? 0 : millis(need.createdAt);
+  if (need.level === 'blocking') {
+    const message = `An agent on ${pane.host} is blocked: ${kind}, ${impact} impact.`;
+    return [{ ...common, dueAt: asked + delay, message, isUrgent: true }];
+  }
+  const left = millis(need.decideBy) - now;
+  const message =
+    left > 0
+      ? `Takes its default in ${formatDuration(left)}, unless you rule or hold it.`
+      : 'Past its deadline, and still open.';
+  return [
+    { ...common, dueAt: Math.max(asked + delay, millis(need.decideBy) - beforeDefault), message, isUrgent: false },
+  ];
+}
+
+function noticeOfWait({ id, host, agent, since, wait, loc, cwd }: SessionRow, { delay }: Timing): Notice {
+  return {
+    key: fingerprint([host, id, since]),
+    origin: host,
+    dueAt: millis(since) + delay,
+    title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[wait?.type ?? 'report']}`,
+    message: `In ${loc ?? cwd.slice(cwd.lastIndexOf('/') + 1)}.`,
+    path: '/',
+    isUrgent: true,
+  };
+}
+
+/** A notice for each ask that stands, whether or not it is due yet. One that is missing here has been answered. */
+export function noticesOf({ needs, sessions }: Status, timing: Timing, now: number): Notice[] {
+  const waits = sessions.filter(isOwnAsk).map((session) => noticeOfWait(session, timing));
+  return [...waits, ...needs.flatMap((need) => noticeOfNeed(need, timing, now))];
+}
+
+/**
+ * Which of the hosts that share an ntfy topic sends a notice: the one where the ask was made, else the first by
+ * name. `others` are the other hosts that are known to be running.
+ */
+export function senderOf({ origin }: Notice, here: string, topic: string, others: readonly Host[]): string {
+  const sharing = [here, ...others.filter((host) => host.ntfy === topic).map(({ host }) => host)];
+  return sharing.includes(origin) ? origin : (sharing.sort()[0] as string);
+}

@@ -1,0 +1,36 @@
+import type { Kind } from '../../../schemas/need';
+
+export const BUILTIN_CANNOT_JUDGE = 'the builtin classifier knows only "decision" and "act", and cannot judge this set';
+const BUILTIN_IDS = ['decision', 'act'];
+
+interface State {
+  id?: string | undefined;
+  name: string;
+  kinds?: Kind[] | undefined;
+}
+
+export function builtinCanJudge(states: readonly Pick<State, 'id'>[]): boolean {
+  return BUILTIN_IDS.every((id) => states.some((state) => state.id === id));
+}
+
+function placingWarning(states: readonly State[], provider: string): string | undefined {
+  if (provider === 'off') return 'Waits will show as Not sorted: turn check is off. Needs still go by their kind.';
+  if (provider !== 'builtin') return undefined;
+  if (!builtinCanJudge(states))
+    return `Waits will show as Not sorted: ${BUILTIN_CANNOT_JUDGE}. Needs still go by their kind.`;
+  const others = states.filter(({ id = '' }) => !BUILTIN_IDS.includes(id)).map(({ name }) => `"${name}"`);
+  return others.length > 0
+    ? `The builtin classifier knows only "decision" and "act", so it will place no wait in ${others.join(' or ')}.`
+    : undefined;
+}
+
+/** What is allowed in a set, but will not do what its writer may expect. */
+export function warningsOf(states: readonly State[], provider: string): string[] {
+  if (states.length === 0) return [];
+  const repeats = states.flatMap(({ name, kinds = [] }, at) =>
+    kinds
+      .filter((kind) => states.slice(0, at).some((earlier) => earlier.kinds?.includes(kind)))
+      .map((kind) => `An earlier column takes the kind ${kind}, so "${name}" will not get it.`),
+  );
+  return [placingWarning(states, provider) ?? [], repeats].flat();
+}

@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import { SERVE_PORT } from '../../../../schemas/config';
+import { handOutTokens } from '../../../app/access';
+import type { Cli } from '../cli';
+import { example, wholeNumber } from '../define';
+
+interface Flags {
+  port: number;
+  host: string;
+  rotate?: boolean;
+}
+
+function qrCode(text: string): string[] {
+  const { renderUnicodeCompact } = require('uqr') as typeof import('uqr');
+  return renderUnicodeCompact(text, { border: 2 }).split('\n');
+}
+
+async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<void> {
+  const context = cli.context({ quiet: true });
+  const tokens = handOutTokens(context, rotate);
+  const { listen } = require('../../web/listen') as typeof import('../../web/listen');
+  const { origin, isLoopback } = await listen(cli.surroundings({ quiet: true }), context, host, port);
+  // After the "#", which a browser sends to no server and no log.
+  const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
+  const { url: proxy } = context.config.serve;
+  const forPhone = proxy ? linkAt(proxy) : isLoopback ? undefined : linkAt(origin);
+  cli.report({ url: linkAt(origin), ...tokens }, () => [
+    linkAt(origin),
+    ...(proxy ? [linkAt(proxy)] : []),
+    ...(forPhone ? qrCode(forPhone) : []),
+  ]);
+  cli.say(
+    tokens.token
+      ? 'Whoever has this link can rule as you. Ctrl-C stops the server.'
+      : 'An agent started this, so the link is read-only.',
+  );
+  if (!isLoopback) cli.say('This is plain HTTP beyond loopback: use it only on a private network.');
+}
+
+export function define(command: Command, cli: Cli): void {
+  example(command, 'needs serve', 'needs serve --port 0 --json')
+    .option('--port <port>', 'the port; 0 picks a free one', wholeNumber('--port'), SERVE_PORT)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--rotate', 'replace both tokens first, which ends every link given out before')
+    .action((flags: Flags) => serve(cli, flags));
+}

@@ -1,0 +1,97 @@
+import { type Context as Exchange, Hono } from 'hono';
+import { streamSSE } from 'hono/streaming';
+import * as z from 'zod/mini';
+import { version } from '../../../package.json';
+import { FORMAT } from '../../../schemas/store';
+import { type Access, accessOf } from '../../app/access';
+import { dismissSession } from '../../app/attention/dismiss';
+import { boardItems, openBoard } from '../../app/board/read';
+import type { Context } from '../../app/context';
+import { listNeeds } from '../../app/needs/list';
+import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
+import { showNeed } from '../../app/needs/show';
+import { showSet } from '../../app/substates/read';
+import { checkedArguments } from '../../domain/shape/validate';
+import { answerBoardRequest, answerSetRequest } from '../requests';
+import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
+import { HEARTBEAT_MS, type Info } from './info';
+import { Live } from './live';
+
+const text = z.optional(z.string());
+const holdSchema = z.strictObject({ note: text, digest: text });
+const ruleSchema = z.extend(holdSchema, { key: text, done: z.optional(z.boolean()), change: z.optional(z.boolean()) });
+const dismissSchema = z.strictObject({ host: text, since: text });
+
+function infoOf({ store, config }: Context, access: Access): Info {
+  const capabilities = [
+    'status',
+    'needs',
+    'substates',
+    'board',
+    'events',
+    'mcp',
+    ...(access === 'person' ? ['write'] : []),
+  ];
+  return { version, format: FORMAT, host: store.host, capabilities, turnCheck: config.turnCheck.provider };
+}
+
+/** Says `changed` whenever the roll-up does, and `alive` between, so that a page can tell silence from a lost server. */
+function eventStream(exchange: Exchange<Web>, live: Live, isStillAllowed: () => boolean): Response {
+  return streamSSE(exchange, async (stream) => {
+    const say = (event: string): Promise<void> => stream.writeSSE({ event, data: '{}' });
+    const stop = live.listen(() => say('changed'));
+    try {
+      stream.onAbort(stop);
+      await say('changed');
+      while (!stream.aborted && isStillAllowed()) {
+        await say('alive');
+        await stream.sleep(HEARTBEAT_MS);
+      }
+    } finally {
+      stop();
+    }
+  });
+}
+
+/** The routes under `/v1`. A write is the person's: only their token gets that far. */
+export function api(open: () => Context, env: Context['env']): Hono<Web> {
+  const live = new Live(open);
+  const routes = new Hono<Web>();
+  routes.use(async (exchange, next) => {
+    const isRead = exchange.req.method === 'GET' || exchange.req.method === 'HEAD';
+    return isRead || exchange.get('access') === 'person' ? next() : readOnlyRefusal(exchange);
+  }, boundedBody(1));
+  const write = (path: string, act: (context: Context, body: unknown, id: string) => object): void => {
+    routes.post(path, async (exchange) => {
+      const body = await jsonBody(exchange);
+      return exchange.json(act(open(), body, exchange.req.param('id') ?? ''));
+    });
+  };
+
+  routes.get('/info', (exchange) => exchange.json(infoOf(open(), exchange.get('access'))));
+  routes.get('/status', async (exchange) => {
+    const reply = await live.status();
+    const headers = { 'content-type': 'application/json', vary: 'accept-encoding' };
+    if (!/\bgzip\b/.test(exchange.req.header('accept-encoding') ?? '')) return exchange.body(reply.text, 200, headers);
+    return exchange.body(reply.gzipped(), 200, { ...headers, 'content-encoding': 'gzip' });
+  });
+  routes.get('/events', (exchange) =>
+    eventStream(exchange, live, () => accessOf(env, exchange.get('token')) !== undefined),
+  );
+  routes.get('/needs', (exchange) => exchange.json<object>(listNeeds(open(), exchange.req.query())));
+  routes.get('/needs/:id', (exchange) => exchange.json<object>(showNeed(open(), exchange.req.param('id'))));
+  routes.get('/substates', (exchange) => exchange.json<object>(showSet(open())));
+  routes.get('/board', (exchange) =>
+    exchange.json(boardItems(openBoard(open(), { board: exchange.req.query('board') }))),
+  );
+
+  write('/needs/:id/rule', (context, body, id) => ruleOnNeed(context, id, checkedArguments(ruleSchema, body)).view);
+  write('/needs/:id/hold', (context, body, id) => holdNeed(context, id, checkedArguments(holdSchema, body)).view);
+  write('/sessions/:id/dismiss', (context, body, id) => {
+    const { host, since } = checkedArguments(dismissSchema, body);
+    return dismissSession(context, host ? `${host}:${id}` : id, since);
+  });
+  write('/board', answerBoardRequest);
+  write('/substates', answerSetRequest);
+  return routes;
+}

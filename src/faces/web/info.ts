@@ -1,0 +1,12 @@
+// What the server and the page both know.
+
+export const HEARTBEAT_MS = 3000;
+
+export interface Info {
+  version: string;
+  format: number;
+  host: string;
+  /** `write` is among them only for the person's token. */
+  capabilities: string[];
+  turnCheck: string;
+}

@@ -1,0 +1,51 @@
+import type { AddressInfo } from 'node:net';
+import { createAdaptorServer } from '@hono/node-server';
+import { environmentForRequests, ownAddresses, ownNames } from '../../app/access';
+import { type Context, openContext, type Surroundings } from '../../app/context';
+import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
+import { site } from './site';
+
+export interface Listening {
+  /** With no final slash. */
+  origin: string;
+  isLoopback: boolean;
+}
+
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+
+function inUrl(address: string): string {
+  return address.includes(':') ? `[${address}]` : address;
+}
+
+function cannotListen(error: unknown, host: string, port: number): NeedsError {
+  const isTaken = errnoOf(error) === 'EADDRINUSE';
+  const reason = isTaken ? 'the port is in use' : messageOf(error);
+  const hint = isTaken ? 'Stop the other server, or pick another port with --port.' : 'Check --host and --port.';
+  return new NeedsError('fault', `Cannot listen on ${inUrl(host)}:${port}: ${reason}.`, hint);
+}
+
+export async function listen(
+  surroundings: Surroundings,
+  { config }: Context,
+  host: string,
+  port: number,
+): Promise<Listening> {
+  const env = environmentForRequests(surroundings.env);
+  const open = (): Context => openContext({ ...surroundings, env });
+  const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
+  const isEverywhere = host === '0.0.0.0' || host === '::';
+  const proxy = config.serve.url ? new URL(config.serve.url) : undefined;
+  // Asked each time: a laptop's addresses change while it serves.
+  const hosts = (): string[] => [
+    ...LOOPBACK_NAMES,
+    ...(isEverywhere ? ownAddresses() : [host.toLowerCase()]).map(inUrl),
+    ...(isLoopback ? [] : ownNames()),
+    ...(proxy ? [proxy.hostname] : []),
+  ];
+  const server = createAdaptorServer({ fetch: site(open, env, { hosts, publicOrigin: proxy?.origin }).fetch });
+  await new Promise<void>((resolve, reject) => {
+    server.once('error', (error) => reject(cannotListen(error, host, port))).listen(port, host, resolve);
+  });
+  const shown = isEverywhere ? (ownAddresses()[0] ?? '127.0.0.1') : host;
+  return { origin: `http://${inUrl(shown)}:${(server.address() as AddressInfo).port}`, isLoopback };
+}

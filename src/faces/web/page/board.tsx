@@ -1,0 +1,151 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Status } from '../../../domain/attention/roll-up';
+import { ageOf } from '../../need-words';
+import { plain, type Scene, Tag, Trouble, useWriter } from './parts';
+
+type Row = Status['board'][number];
+
+function LineCard({ row, now, canWrite }: Scene & { row: Row }): JSX.Element {
+  const { board, key, value, about, whose, by, at } = row;
+  const [draft, setDraft] = useState<{ value: string; of: string }>();
+  const [entry, setEntry] = useState('');
+  const [isDropping, setDropping] = useState(false);
+  const { write, isBusy, failure } = useWriter();
+  const act = (action: string, more: object = {}): Promise<unknown> => write('board', { action, board, key, ...more });
+  const push = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    if (await act('push', { value: entry })) setEntry('');
+  };
+  const editor = draft && (
+    <>
+      <textarea
+        aria-label={`The value of ${key}`}
+        rows={4}
+        value={draft.value}
+        onInput={(event) => setDraft({ ...draft, value: event.currentTarget.value })}
+      />
+      {draft.of !== at && (
+        <p class="notice">The line has changed since you began. Saving replaces what is shown above.</p>
+      )}
+      <div class="actions">
+        <button type="button" onClick={() => setDraft(undefined)}>
+          Cancel
+        </button>
+        <button
+          type="button"
+          class="primary"
+          disabled={isBusy}
+          onClick={async () => (await act('put', { value: draft.value })) && setDraft(undefined)}
+        >
+          Save
+        </button>
+      </div>
+    </>
+  );
+  const tools = (
+    <form class="actions" onSubmit={push}>
+      <input
+        aria-label={`An entry to append to ${key}`}
+        placeholder="Append an entry"
+        enterkeyhint="send"
+        value={entry}
+        onInput={(event) => setEntry(event.currentTarget.value)}
+      />
+      {entry.trim() !== '' && (
+        <button type="submit" disabled={isBusy}>
+          Append
+        </button>
+      )}
+      <button type="button" onClick={() => setDraft({ value, of: at })}>
+        Edit
+      </button>
+      <button
+        type="button"
+        class={isDropping ? 'danger' : ''}
+        onBlur={() => setDropping(false)}
+        onClick={() => (isDropping ? act('drop') : setDropping(true))}
+      >
+        {isDropping ? 'Really drop' : 'Drop'}
+      </button>
+    </form>
+  );
+  return (
+    <li class="card" data-key={key}>
+      <span class="spread">
+        <strong>{plain(key)}</strong>
+        <span class="tags">
+          {board !== 'main' && <Tag tone="outline">{plain(board)}</Tag>}
+          {whose !== 'both' && <Tag>{whose === 'flow' ? "the flow's line" : 'yours alone'}</Tag>}
+          <small>
+            {ageOf(at, now)} ago by the {by}
+          </small>
+        </span>
+      </span>
+      {about && <small>{plain(about)}</small>}
+      {(!draft || draft.of !== at) && <p class={value ? 'value' : 'muted'}>{value ? plain(value) : 'Empty.'}</p>}
+      {canWrite && whose !== 'flow' && (editor ?? tools)}
+      <Trouble failure={failure} />
+    </li>
+  );
+}
+
+function NewLine({ rows }: { rows: Row[] }): JSX.Element {
+  const { write, isBusy, failure } = useWriter();
+  const [line, setLine] = useState({ key: '', value: '', board: 'main' });
+  const boards = [...new Set(['main', ...rows.map(({ board }) => board)])];
+  const isTaken = rows.some(({ board, key }) => board === line.board && key === line.key.trim());
+  const add = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    if (await write('board', { action: 'put', ...line })) setLine({ ...line, key: '', value: '' });
+  };
+  const field = (name: keyof typeof line) => ({
+    value: line[name],
+    onInput: (event: Event) => setLine({ ...line, [name]: (event.currentTarget as HTMLInputElement).value }),
+  });
+  return (
+    <form class="card" onSubmit={add}>
+      <strong>A new line</strong>
+      <label>
+        Key <input required autocapitalize="off" placeholder="todo" {...field('key')} />
+      </label>
+      <label>
+        Value <textarea rows={2} {...field('value')} />
+      </label>
+      {boards.length > 1 && (
+        <label>
+          Board
+          <select {...field('board')}>
+            {boards.map((board) => (
+              <option key={board} value={board}>
+                {plain(board)}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      {isTaken && !isBusy && <small>That key is on the board already. Edit its line instead.</small>}
+      <Trouble failure={failure} />
+      <div class="actions">
+        <button type="submit" class="primary" disabled={isBusy || isTaken}>
+          Add the line
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function BoardPage({ status: { board }, ...scene }: Scene & { status: Status }): JSX.Element {
+  return (
+    <section class="narrow">
+      <h2>Board</h2>
+      <p class="muted">Lines that you and the agents both read and write, without stopping a turn.</p>
+      <ul class="cards">
+        {board.map((row) => (
+          <LineCard key={`${row.board} ${row.key}`} row={row} {...scene} />
+        ))}
+      </ul>
+      {scene.canWrite && <NewLine rows={board} />}
+    </section>
+  );
+}

@@ -1,0 +1,137 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { Mark } from '../../../domain/attention/mark';
+import { isOwnAsk, type SessionRow, type Status, workingMarkOf } from '../../../domain/attention/roll-up';
+import type { NeedRow } from '../../../domain/needs/view';
+import { ageOf } from '../../need-words';
+import { describeQuota } from '../../session-words';
+import { MarkSign, NeedCard, SessionCard } from './cards';
+import { plain, type Scene, Some, Tag } from './parts';
+
+type Props = Scene & { status: Status };
+
+function isNeed(row: NeedRow | SessionRow): row is NeedRow {
+  return 'title' in row;
+}
+
+function Cards({ rows, ...scene }: Scene & { rows: (NeedRow | SessionRow)[] }): JSX.Element {
+  const draw = (row: NeedRow | SessionRow): JSX.Element =>
+    isNeed(row) ? (
+      <NeedCard key={row.id} need={row} now={scene.now} />
+    ) : (
+      <SessionCard key={`${row.host}:${row.id}`} session={row} {...scene} />
+    );
+  return <Some rows={rows} draw={draw} />;
+}
+
+function Columns({ status, ...scene }: Props): JSX.Element {
+  // Waiting sessions are few, and would be lost under a long list of needs.
+  const asks = [...status.sessions.filter(isOwnAsk), ...status.needs];
+  return (
+    <div class="columns">
+      {status.columns.map(({ id, name, count }) => {
+        const rows = asks.filter(({ subState = id }) => subState === id);
+        const unsorted = rows.filter((row) => !isNeed(row) && row.notSorted).length;
+        return (
+          <section key={id} class={count > 0 ? 'column' : 'column empty'} data-column={id}>
+            <h2>
+              {plain(name)} <span class="count">{count}</span>
+              {unsorted > 0 && <Tag tone="outline">{unsorted} not sorted</Tag>}
+            </h2>
+            {count > 0 ? <Cards rows={rows} {...scene} /> : <p class="muted">Nothing here.</p>}
+          </section>
+        );
+      })}
+    </div>
+  );
+}
+
+function Group({
+  title,
+  count,
+  sign,
+  children,
+}: {
+  title: string;
+  count: number;
+  sign?: Mark;
+  children: ComponentChildren;
+}): JSX.Element | null {
+  if (count === 0) return null;
+  return (
+    <section class="group">
+      <h2>
+        {sign && <MarkSign mark={sign} />}
+        {title} <span class="count">{count}</span>
+      </h2>
+      {children}
+    </section>
+  );
+}
+
+const GROUPS: [title: string, marks: Mark[]][] = [
+  ['Needs a look', ['errored', 'unknown']],
+  ['Working', ['working', 'on-its-work']],
+  ['Done', ['done']],
+  ['The rest', ['needs-you', 'parked', 'idle', 'stopped', 'ended']],
+];
+
+function Quota({ status: { quota }, now }: Props): JSX.Element {
+  return (
+    <Group title="Quota" count={quota.length}>
+      <ul class="card">
+        {quota.map((each) => (
+          <li key={`${each.host} ${each.window}`} class="quota">
+            <span>{plain(`${each.host}: ${describeQuota(each, now)}`)}</span>
+            {each.usedPercent !== null && <progress max={100} value={each.usedPercent} aria-label="Quota used" />}
+          </li>
+        ))}
+      </ul>
+    </Group>
+  );
+}
+
+function Gaps({ status: { unreadable, hosts }, now }: Props): JSX.Element {
+  const silent = hosts.filter(({ silent, stopped }) => silent && !stopped);
+  return (
+    <>
+      {unreadable.length > 0 && (
+        <div class="notice danger">
+          <strong>Some records cannot be read, and may hide an ask.</strong>
+          {unreadable.slice(0, 5).map(({ file, problem }) => (
+            <span key={file}>{plain(`${file}: ${problem}`)}</span>
+          ))}
+        </div>
+      )}
+      {silent.map(({ host, publishedAt }) => (
+        <p key={host} class="notice">
+          {plain(host)} is silent: {publishedAt ? `last heard ${ageOf(publishedAt, now)} ago` : 'never heard from'}.
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function Inbox(props: Props): JSX.Element {
+  const { status, ...scene } = props;
+  const others = status.sessions.filter((session) => !isOwnAsk(session));
+  return (
+    <>
+      <Gaps {...props} />
+      <Columns {...props} />
+      <div class="groups">
+        {GROUPS.map(([title, marks]) => {
+          const rows = others.filter(({ mark }) => marks.includes(mark));
+          return (
+            <Group key={title} title={title} count={rows.length} sign={workingMarkOf(rows)}>
+              <Cards rows={rows} {...scene} />
+            </Group>
+          );
+        })}
+        <Group title="Ruled, not yet seen" count={status.undelivered.length}>
+          <Cards rows={status.undelivered} {...scene} />
+        </Group>
+        <Quota {...props} />
+      </div>
+    </>
+  );
+}

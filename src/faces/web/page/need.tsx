@@ -1,0 +1,93 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Status } from '../../../domain/attention/roll-up';
+import type { NeedView } from '../../../domain/needs/view';
+import { describeRuling, sentence } from '../../../domain/rulings/wording';
+import { ageOf, originOf } from '../../need-words';
+import { EVIDENCE_WORDS } from '../../wording';
+import { NeedTags } from './cards';
+import { FileDiff } from './diff';
+import { plain, type Scene, Trouble } from './parts';
+import { Ruling } from './ruling';
+import { ask, type Failure } from './server';
+
+/** The files under a diff can change while the store does not. */
+const RECHECK_MS = 10_000;
+
+function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
+  const { evidence, evidenceState, rulings } = need;
+  const earlier = rulings.filter(({ inForce, hold }) => !inForce || hold);
+  return (
+    <div class="evidence">
+      <p class="why">{plain(need.why)}</p>
+      {evidence.note.trim() && <blockquote>{plain(evidence.note.trim())}</blockquote>}
+      {evidenceState !== 'none' && (
+        <p class={{ stale: 'notice danger', unverifiable: 'notice', fresh: 'muted', applied: 'muted' }[evidenceState]}>
+          {EVIDENCE_WORDS[evidenceState]}
+        </p>
+      )}
+      {evidence.files.map((file) => (
+        <FileDiff key={file.path} file={file} cwd={need.pane.cwd} />
+      ))}
+      {earlier.map((ruling) => (
+        <small key={ruling.at}>
+          {plain(sentence(describeRuling(need, ruling)))} {ageOf(ruling.at, now)} ago
+          {ruling.outdated && ', before the ask changed'}
+        </small>
+      ))}
+    </div>
+  );
+}
+
+export function NeedPage({ id, status, now, canWrite }: Scene & { id: string; status: Status }): JSX.Element {
+  const [need, setNeed] = useState<NeedView>();
+  const [failure, setFailure] = useState<Failure>();
+  const firstDigest = useRef<string>();
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    let isCurrent = true;
+    const show = (view: NeedView | undefined, failed?: Failure): void => {
+      if (!isCurrent) return;
+      if (view) setNeed(view);
+      setFailure(failed);
+    };
+    ask<NeedView>(`needs/${encodeURIComponent(id)}`).then(show, (failed) => show(undefined, failed));
+    return () => {
+      isCurrent = false;
+    };
+  }, [id, status, Math.floor(now / RECHECK_MS)]);
+  useEffect(() => heading.current?.focus({ preventScroll: true }), [need === undefined]);
+  firstDigest.current ??= need?.digest;
+  return (
+    <article class="need">
+      <a class="back" href="#/">
+        ← Inbox
+      </a>
+      {failure?.status !== 0 && <Trouble failure={failure} />}
+      {need && (
+        <>
+          <header>
+            <h2 ref={heading} tabIndex={-1}>
+              {plain(need.title)}
+            </h2>
+            <NeedTags need={need} now={now} />
+            <small>
+              {need.reversible ? 'Reversible' : <b class="minus">Not reversible</b>} · {originOf(need)} ·{' '}
+              {ageOf(need.createdAt, now)} ago · {need.id}
+            </small>
+            {need.digest !== firstDigest.current && (
+              <p class="notice danger">This ask has changed since you opened it. Read it again.</p>
+            )}
+          </header>
+          <Evidence need={need} now={now} />
+          <Ruling
+            need={need}
+            canWrite={canWrite && !failure}
+            next={status.needs.find((row) => row.id !== need.id && !row.held)?.id}
+            onChange={setNeed}
+          />
+        </>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,75 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { visibleLines } from '../../terminal/text';
+import { ask, type Failure } from './server';
+
+/** What every view is given. */
+export interface Scene {
+  now: number;
+  /** False with the read-only token, and while the server is lost. */
+  canWrite: boolean;
+}
+
+/** Text that an agent wrote. Preact escapes markup; this shows the characters that could hide or reorder text. */
+export function plain(text: string): string {
+  return visibleLines(text).join('\n');
+}
+
+export function Tag({ tone = 'quiet', children }: { tone?: string; children: ComponentChildren }): JSX.Element {
+  return <span class={`tag ${tone}`}>{children}</span>;
+}
+
+export function Trouble({ failure }: { failure: Failure | undefined }): JSX.Element | null {
+  if (!failure) return null;
+  return (
+    <div class="notice danger" role="alert">
+      <strong>{plain(failure.message)}</strong>
+      {failure.problems.map(({ field, message }) => (
+        <span key={field}>{plain(`${field}: ${message}`)}</span>
+      ))}
+      <span>{failure.hint}</span>
+    </div>
+  );
+}
+
+export interface Writer {
+  isBusy: boolean;
+  failure: Failure | undefined;
+  /** Gives the server's reply, or nothing where it failed. */
+  write<T>(path: string, body: object): Promise<T | undefined>;
+}
+
+export function useWriter(): Writer {
+  const [isBusy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<Failure>();
+  async function write<T>(path: string, body: object): Promise<T | undefined> {
+    setBusy(true);
+    setFailure(undefined);
+    try {
+      return await ask<T>(path, body);
+    } catch (thrown) {
+      setFailure(thrown as Failure);
+      return undefined;
+    } finally {
+      setBusy(false);
+    }
+  }
+  return { isBusy, failure, write };
+}
+
+const AT_FIRST = 40;
+
+/** The first rows of a long list, and a button for more: a thousand cards would make a phone crawl. */
+export function Some<T>({ rows, draw }: { rows: readonly T[]; draw(row: T): JSX.Element }): JSX.Element {
+  const [most, setMost] = useState(AT_FIRST);
+  return (
+    <>
+      <ul class="cards">{rows.slice(0, most).map(draw)}</ul>
+      {rows.length > most && (
+        <button type="button" class="wide" onClick={() => setMost(most * 3)}>
+          Show more ({rows.length - most} left)
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { NeedView } from '../../../domain/needs/view';
+import { describeRuling, sentence } from '../../../domain/rulings/wording';
+import { optionTags } from '../../wording';
+import { plain, Tag, Trouble, useWriter } from './parts';
+
+/** A tap that was meant for what stood here a moment ago must not rule. */
+const SETTLE_MS = 400;
+
+function useSettled(what: string): boolean {
+  const [settled, setSettled] = useState('');
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(what), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [what]);
+  return settled === what;
+}
+
+function Outcome({ need }: { need: NeedView }): JSX.Element {
+  if (need.status === 'withdrawn') return <strong>This ask was withdrawn.</strong>;
+  return (
+    <>
+      <strong>{plain(sentence(describeRuling(need, need.ruling)))}</strong>
+      <span>{need.seen ? 'The agent has seen it.' : 'The agent has not seen it yet.'}</span>
+    </>
+  );
+}
+
+interface Props {
+  need: NeedView;
+  canWrite: boolean;
+  /** Where to go on to, once this one is settled. */
+  next: string | undefined;
+  onChange(need: NeedView): void;
+}
+
+export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
+  const [note, setNote] = useState('');
+  const { write, isBusy, failure } = useWriter();
+  const isLocked = !useSettled(`${need.digest} ${need.status}`) || isBusy || !canWrite;
+  const isOpen = need.status === 'open';
+  // The person may overrule a default without undoing it first.
+  const mayChoose = isOpen || need.status === 'defaulted';
+  const act = async (verb: 'rule' | 'hold', answer: object = {}): Promise<void> => {
+    const view = await write<NeedView>(`needs/${need.id}/${verb}`, { ...answer, note, digest: need.digest });
+    if (!view) return;
+    setNote('');
+    onChange(view);
+  };
+  const button = (label: string, onClick: () => unknown, isOff = false): JSX.Element => (
+    <button type="button" disabled={isLocked || isOff} onClick={onClick}>
+      {label}
+    </button>
+  );
+  return (
+    <section class="ruling" aria-label="Your ruling">
+      <Trouble failure={failure} />
+      {!isOpen && (
+        <div class={need.status === 'ruled' ? 'notice good' : 'notice'} role="status">
+          <Outcome need={need} />
+        </div>
+      )}
+      {mayChoose &&
+        need.options.map(({ key, label, consequence }) => (
+          <button
+            key={key}
+            type="button"
+            class={key === need.recommendation ? 'option recommended' : 'option'}
+            disabled={isLocked}
+            onClick={() => act('rule', { key })}
+          >
+            <strong>{plain(label)}</strong>
+            <span>{plain(consequence)}</span>
+            <span class="tags">
+              {optionTags(need, key).map((tag) => (
+                <Tag key={tag}>{tag}</Tag>
+              ))}
+            </span>
+          </button>
+        ))}
+      {isOpen && need.kind === 'credential' && (
+        <button
+          type="button"
+          class="option recommended"
+          disabled={isLocked}
+          onClick={() => act('rule', { done: true })}
+        >
+          <strong>Done</strong>
+          <span>I have taken the step.</span>
+        </button>
+      )}
+      {mayChoose && canWrite && (
+        <textarea
+          rows={2}
+          aria-label="A note for the agent"
+          placeholder="A note for the agent (optional)"
+          value={note}
+          onInput={(event) => setNote(event.currentTarget.value)}
+        />
+      )}
+      <div class="actions">
+        {mayChoose && button('Send the note alone', () => act('rule'), note.trim() === '')}
+        {isOpen && !need.held && button('Hold', () => act('hold'))}
+        {!isOpen && need.status !== 'withdrawn' && button('Undo', () => act('hold'))}
+        {!isOpen && (
+          <a class="button primary" href={next ? `#/need/${next}` : '#/'}>
+            {next ? 'Next ask' : 'Back to the inbox'}
+          </a>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,129 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { LIMITS } from '../../../../schemas/limits';
+import type { SetView } from '../../../app/substates/read';
+import { warningsOf } from '../../../domain/substates/warnings';
+import { ageOf } from '../../need-words';
+import type { Info } from '../info';
+import { plain, type Scene, Trouble, useWriter } from './parts';
+import { ask, type Failure } from './server';
+import { type Draft, StateEditor } from './state-editor';
+
+const RECHECK_MS = 5000;
+
+function draftsOf({ states }: SetView): Draft[] {
+  return states.map(({ id, name, description, kinds = [] }) => ({ id, name, description, kinds }));
+}
+
+function Editor({
+  set,
+  info,
+  canWrite,
+  onSaved,
+}: {
+  set: SetView;
+  info: Info;
+  canWrite: boolean;
+  onSaved(set: SetView): void;
+}): JSX.Element {
+  // An edit holds on to the revision that it began from, so that it cannot overwrite a change unread.
+  const [edit, setEdit] = useState<{ states: Draft[]; ifRevision: number }>();
+  const { write, isBusy, failure } = useWriter();
+  const { states, ifRevision } = edit ?? { states: draftsOf(set), ifRevision: set.revision };
+  const change = (next: Draft[]): void => setEdit({ states: next, ifRevision });
+  const save = async (request: object): Promise<void> => {
+    const saved = await write<SetView>('substates', { ifRevision, ...request });
+    if (!saved) return;
+    setEdit(undefined);
+    onSaved(saved);
+  };
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    save({ action: 'set', states });
+  };
+  return (
+    <form onSubmit={submit}>
+      <fieldset class="stack" disabled={!canWrite || isBusy}>
+        <div class="actions">
+          <button type="button" class={states.length === 0 ? 'primary' : ''} onClick={() => save({ action: 'preset' })}>
+            Use the preset
+          </button>
+          <button type="button" disabled={set.states.length === 0} onClick={() => save({ action: 'clear' })}>
+            Clear the set
+          </button>
+        </div>
+        <ul class="cards">
+          {states.map((state, at) => (
+            <StateEditor
+              key={at}
+              state={state}
+              isFirst={at === 0}
+              onChange={(next) => change(states.with(at, next))}
+              onRaise={() => change(states.toSpliced(at, 1).toSpliced(at - 1, 0, state))}
+              onRemove={() => change(states.toSpliced(at, 1))}
+            />
+          ))}
+        </ul>
+        {warningsOf(states, info.turnCheck).map((warning) => (
+          <p key={warning} class="notice">
+            {plain(warning)}
+          </p>
+        ))}
+        {ifRevision !== set.revision && (
+          <p class="notice danger">The set has changed since you began. Discard your edit to see it.</p>
+        )}
+        <Trouble failure={failure} />
+        <div class="actions">
+          <button
+            type="button"
+            disabled={states.length >= LIMITS.subStates}
+            onClick={() => change([...states, { name: '', description: '', kinds: [] }])}
+          >
+            Add a column ({states.length} of {LIMITS.subStates})
+          </button>
+          {edit && (
+            <>
+              <button type="button" onClick={() => setEdit(undefined)}>
+                Discard
+              </button>
+              <button type="submit" class="primary">
+                Save
+              </button>
+            </>
+          )}
+        </div>
+      </fieldset>
+    </form>
+  );
+}
+
+export function SettingsPage({ info, now, canWrite }: Scene & { info: Info }): JSX.Element {
+  const [set, setSet] = useState<SetView>();
+  const [failure, setFailure] = useState<Failure>();
+  const show = (next: SetView): void => {
+    setSet(next);
+    setFailure(undefined);
+  };
+  useEffect(() => void ask<SetView>('substates').then(show, setFailure), [Math.floor(now / RECHECK_MS)]);
+  return (
+    <section class="narrow">
+      <h2>Sub-states</h2>
+      <p class="muted">
+        Split “Needs you” into columns of your own. The preset parts what wants a decision from what sends you off to
+        act.
+      </p>
+      {failure?.status !== 0 && <Trouble failure={failure} />}
+      {set && <Editor set={set} info={info} canWrite={canWrite} onSaved={show} />}
+      {set?.stamp && (
+        <small>
+          {plain(
+            `Revision ${set.revision}: ${set.change ?? 'changed'} (by ${set.stamp.by} on ${set.stamp.host}, ${ageOf(set.stamp.at, now)} ago).`,
+          )}
+        </small>
+      )}
+      <small>
+        needs {info.version} on {plain(info.host)} · turn check: {info.turnCheck}
+      </small>
+    </section>
+  );
+}

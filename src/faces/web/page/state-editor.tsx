@@ -1,0 +1,79 @@
+import type { JSX } from 'preact';
+import { LIMITS } from '../../../../schemas/limits';
+import { KINDS, type Kind } from '../../../../schemas/need';
+import { Tag } from './parts';
+
+export interface Draft {
+  id?: string | undefined;
+  name: string;
+  description: string;
+  kinds: Kind[];
+}
+
+interface Props {
+  state: Draft;
+  isFirst: boolean;
+  onChange(state: Draft): void;
+  onRaise(): void;
+  onRemove(): void;
+}
+
+function Length({ text, most }: { text: string; most: number }): JSX.Element {
+  const { length } = [...text];
+  return (
+    <small class={length > most ? 'minus' : ''}>
+      {length} of {most}
+    </small>
+  );
+}
+
+export function StateEditor({ state, isFirst, onChange, onRaise, onRemove }: Props): JSX.Element {
+  const { name, description, kinds } = state;
+  const toggle = (kind: Kind): void =>
+    onChange({ ...state, kinds: kinds.includes(kind) ? kinds.filter((each) => each !== kind) : [...kinds, kind] });
+  return (
+    <li class="card">
+      <label>
+        <span class="spread">
+          Name <Length text={name} most={LIMITS.subStateName} />
+        </span>
+        <input required value={name} onInput={(event) => onChange({ ...state, name: event.currentTarget.value })} />
+      </label>
+      <label>
+        <span class="spread">
+          What belongs here <Length text={description} most={LIMITS.subStateDescription} />
+        </span>
+        <textarea
+          required
+          rows={3}
+          value={description}
+          onInput={(event) => onChange({ ...state, description: event.currentTarget.value })}
+        />
+      </label>
+      <fieldset class="kinds">
+        <legend>Kinds of need that go here by rule</legend>
+        {KINDS.map((kind) => (
+          <label key={kind}>
+            <input type="checkbox" checked={kinds.includes(kind)} onChange={() => toggle(kind)} /> {kind}
+          </label>
+        ))}
+      </fieldset>
+      <div class="spread">
+        <span class="tags">
+          {state.id && <Tag tone="outline">{state.id}</Tag>}
+          {isFirst && <Tag>the default column</Tag>}
+        </span>
+        <span class="actions">
+          {!isFirst && (
+            <button type="button" class="small" onClick={onRaise}>
+              Move up
+            </button>
+          )}
+          <button type="button" class="small" onClick={onRemove}>
+            Remove
+          </button>
+        </span>
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { Hono } from 'hono';
+import { accessOf } from '../../app/access';
+import type { Context } from '../../app/context';
+import { Agent } from '../../app/needs/served-agent';
+import { mappingIn } from '../../domain/attention/signal';
+import { NeedsError } from '../../domain/errors';
+import { isWriteCall, mcpServer } from '../mcp/server';
+import { api } from './api';
+import {
+  bearerOnly,
+  boundedBody,
+  failure,
+  jsonBody,
+  type OwnNames,
+  ownOriginOnly,
+  readOnlyRefusal,
+  strictHeaders,
+  type Web,
+} from './guard';
+
+/** The whole page. It is built into dist/page/, and loads nothing from anywhere else. */
+const ASSETS: [path: string, file: string, type: string][] = [
+  ['/', 'index.html', 'text/html'],
+  ['/app.js', 'app.js', 'text/javascript'],
+  ['/app.css', 'app.css', 'text/css'],
+  ['/icon.svg', 'icon.svg', 'image/svg+xml'],
+];
+
+function holdsWrite(body: unknown): boolean {
+  return [body].flat().some((message) => {
+    const { method, params } = mappingIn(message);
+    return method === 'tools/call' && isWriteCall(mappingIn(params).name, mappingIn(params).arguments);
+  });
+}
+
+export function site(open: () => Context, env: Context['env'], names: OwnNames): Hono<Web> {
+  const app = new Hono<Web>();
+  const bearer = bearerOnly((token) => accessOf(env, token));
+  const agent = new Agent();
+  const mcp = createMcpHandler(() => mcpServer(open, agent));
+  app.use(strictHeaders, ownOriginOnly(names));
+  app.use('/v1/*', bearer);
+  app.route('/v1', api(open, env));
+  app.all('/mcp', bearer, boundedBody(4), async (exchange) => {
+    const parsedBody = exchange.req.method === 'POST' ? await jsonBody(exchange) : undefined;
+    if (exchange.get('access') !== 'person' && holdsWrite(parsedBody)) return readOnlyRefusal(exchange);
+    return mcp.fetch(exchange.req.raw, { parsedBody });
+  });
+  for (const [path, file, type] of ASSETS) {
+    const text = readFileSync(`${__dirname}/page/${file}`, 'utf8');
+    app.get(path, (exchange) => exchange.body(text, 200, { 'content-type': `${type}; charset=utf-8` }));
+  }
+  app.notFound((exchange) =>
+    failure(exchange, new NeedsError('not-found', 'There is no such route.', 'GET /v1/info is one.')),
+  );
+  app.onError((error, exchange) => failure(exchange, error));
+  return app;
+}

@@ -1,0 +1,76 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { errnoOf } from '../domain/errors';
+import { MINUTE, WEEK } from '../domain/time';
+import { ourFolder } from './places';
+import type { Environment } from './programs';
+
+/** `done` has nothing left to clear: it is cleared, or it was another host's to send. */
+export type Stage = 'sent' | 'done';
+
+/** Longer than any request may take. */
+const ABANDONED_AFTER = MINUTE;
+
+/** Which notices one notifier has sent from this machine: a file for each, named for its key and its stage. */
+export class NoticeLedger {
+  private readonly folder: string;
+
+  constructor(env: Environment, name: string) {
+    this.folder = join(ourFolder(env, 'STATE'), 'notices', name);
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+  }
+
+  keysAt(stage: Stage): string[] {
+    return readdirSync(this.folder).flatMap((file) =>
+      file.endsWith(`.${stage}`) ? [file.slice(0, -stage.length - 1)] : [],
+    );
+  }
+
+  isAt(key: string, stage: Stage): boolean {
+    return this.ageOf(key, stage) !== undefined;
+  }
+
+  handleOf(key: string): string {
+    return readFileSync(this.fileOf(key, 'sent'), 'utf8');
+  }
+
+  markSent(key: string, handle: string): void {
+    writeFileSync(this.fileOf(key, 'sent'), handle);
+  }
+
+  markDone(key: string): void {
+    writeFileSync(this.fileOf(key, 'done'), '');
+    rmSync(this.fileOf(key, 'sent'), { force: true });
+  }
+
+  /** An ask can be reopened by an undo, so it is remembered for a while after its answer. */
+  forget(key: string): void {
+    if ((this.ageOf(key, 'done') ?? 0) > 4 * WEEK) rmSync(this.fileOf(key, 'done'), { force: true });
+  }
+
+  /** Runs `work` unless another process is at work on this key. A claim that a killed one left runs out. */
+  async alone(key: string, work: () => Promise<void>): Promise<void> {
+    const claim = this.fileOf(key, 'busy');
+    try {
+      if ((this.ageOf(key, 'busy') ?? 0) > ABANDONED_AFTER) renameSync(claim, join(this.folder, 'abandoned'));
+      writeFileSync(claim, '', { flag: 'wx' });
+    } catch (error) {
+      if (errnoOf(error) === 'EEXIST' || errnoOf(error) === 'ENOENT') return;
+      throw error;
+    }
+    try {
+      await work();
+    } finally {
+      rmSync(claim, { force: true });
+    }
+  }
+
+  private fileOf(key: string, stage: Stage | 'busy'): string {
+    return join(this.folder, `${key}.${stage}`);
+  }
+
+  private ageOf(key: string, stage: Stage | 'busy'): number | undefined {
+    const stats = statSync(this.fileOf(key, stage), { throwIfNoEntry: false });
+    return stats && Date.now() - stats.mtimeMs;
+  }
+}

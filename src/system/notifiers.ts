@@ -1,0 +1,100 @@
+import type { Config } from '../../schemas/config';
+import type { Notice } from '../domain/notices/plan';
+import { HttpRefusal, requestJson } from './http';
+import { type Environment, runProgram } from './programs';
+
+/** A way to reach the person. Each call throws where it did not get through. */
+export interface Notifier {
+  name: 'ntfy' | 'desktop';
+  /** It gives what `clear` needs besides the key. */
+  send(notice: Notice, link: string): Promise<string>;
+  clear(key: string, handle: string): Promise<void>;
+}
+
+function ntfy({ url, tokenEnv }: Config['notify']['ntfy'], env: Environment): Notifier {
+  const [, root = '', topic = ''] = /^(.*\/)([\w-]+)\/?$/.exec(url) ?? [];
+  const token = (): string | undefined => {
+    if (tokenEnv !== '' && !env[tokenEnv]) throw new Error(`ntfy's token is missing: ${tokenEnv} is not set`);
+    return env[tokenEnv];
+  };
+  return {
+    name: 'ntfy',
+    async send({ key, title, message, isUrgent }, click) {
+      // As JSON to the server's root: a header could not carry a title beyond Latin-1.
+      const body = {
+        topic,
+        title,
+        message: message.slice(0, 1000),
+        click,
+        priority: isUrgent ? 4 : 3,
+        sequence_id: key,
+      };
+      await requestJson('ntfy', root, { body, token: token() });
+      return '';
+    },
+    async clear(key) {
+      try {
+        await requestJson('ntfy', `${root}${topic}/${key}/clear`, { method: 'PUT', token: token() });
+      } catch (error) {
+        // An older server cannot clear, and asking again will not teach it.
+        if (!(error instanceof HttpRefusal && error.status === 404)) throw error;
+      }
+    },
+  };
+}
+
+function output(program: string, args: string[], env: Environment): string {
+  const { status, stdout, stderr, error } = runProgram(program, args, { env });
+  if (status === 0) return stdout.trim();
+  throw new Error(`${program} failed: ${error?.message ?? stderr.trim()}`);
+}
+
+function macDesktop(env: Environment): Notifier {
+  // The text goes in as arguments, never into the script.
+  const script = ['on run given', 'display notification (item 2 of given) with title (item 1 of given)', 'end run'];
+  return {
+    name: 'desktop',
+    send: async ({ title, message }, link) =>
+      output('osascript', [...script.flatMap((line) => ['-e', line]), '--', title, `${message} ${link}`], env),
+    // macOS gives a script no way to take a notification back.
+    clear: async () => {},
+  };
+}
+
+function linuxDesktop(given: Environment): Notifier {
+  // cron's environment does not name the session's bus.
+  const env = { DBUS_SESSION_BUS_ADDRESS: `unix:path=/run/user/${process.getuid?.()}/bus`, ...given };
+  const service = 'org.freedesktop.Notifications';
+  return {
+    name: 'desktop',
+    async send({ title, message }, link) {
+      const body = `${message}\n${link}`
+        .replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)
+        .replaceAll('\\', '\\\\');
+      const args = ['--app-name=needs', '--', title, body];
+      try {
+        return output('notify-send', ['--print-id', ...args], env);
+      } catch (error) {
+        if (!/print-id/.test(String(error))) throw error;
+        return output('notify-send', args, env);
+      }
+    },
+    async clear(_key, id) {
+      const call = [
+        '--dest',
+        service,
+        '--object-path',
+        `/${service.replaceAll('.', '/')}`,
+        '--method',
+        `${service}.CloseNotification`,
+      ];
+      // It fails where the person has closed it already.
+      if (/^\d+$/.test(id)) runProgram('gdbus', ['call', '--session', ...call, id], { env });
+    },
+  };
+}
+
+export function notifiersOf({ notify }: Config, env: Environment): Notifier[] {
+  const desktop = process.platform === 'darwin' ? macDesktop : linuxDesktop;
+  return [...(notify.desktop ? [desktop(env)] : []), ...(notify.ntfy.url ? [ntfy(notify.ntfy, env)] : [])];
+}
