@@ -1,22 +1,25 @@
+import type { Session } from '../../schemas/session';
+import { sessionRows } from '../domain/attention/roll-up';
 import { reportedAt } from '../domain/attention/transitions';
 import { millis, WEEK } from '../domain/time';
 import { forgetOldAsks, trackAsk } from '../store/asks';
 import { everyFolder } from '../store/kinds/all';
 import { snapshot } from '../store/need-index';
 import { removeExpired, removeLeftovers } from '../store/sweep';
-import { probe } from './attention/probe';
 import { changeSession, ownSessions } from './attention/sessions';
+import { gatherSessions } from './attention/status';
 import type { Context } from './context';
 
 /** A crashed session never reports its end. Saying it in its place lets the record expire on every host. */
 function endForgottenSessions(context: Context): void {
-  const old = ownSessions(context).filter(
-    (session) => session.state !== 'ended' && millis(reportedAt(session)) < context.now() - WEEK,
-  );
-  for (const [id, { health, of }] of probe(context, old)) {
-    if (health === 'alive') continue;
+  const isOld = (session: Session): boolean =>
+    session.state !== 'ended' && millis(reportedAt(session)) < context.now() - WEEK;
+  if (!ownSessions(context).some(isOld)) return;
+  for (const { id, host, health, mark } of sessionRows(gatherSessions(context), [], context.now())) {
+    // A wait whose process cannot be seen may still be open.
+    if (host !== context.store.host || health === 'alive' || mark === 'needs-you') continue;
     changeSession(context, id, (session) =>
-      session && reportedAt(session) === of ? { ...session, state: 'ended', dialog: undefined } : undefined,
+      session && isOld(session) ? { ...session, state: 'ended', dialog: undefined, wait: undefined } : undefined,
     );
   }
 }

@@ -86,5 +86,7 @@ export function healthOfProcess({ pid, startedAt, namespace }: AgentProcess, env
   const info = processInfo(pid, env);
   if (!info) return isGone(pid) ? 'dead' : 'unknown';
   if (startedAt === '') return 'unknown';
+  // A sandbox can hide the boot id, the part before the slash. That makes no process another.
+  if (info.startedAt.startsWith('/') !== startedAt.startsWith('/')) return 'unknown';
   return info.startedAt === startedAt && !info.isZombie ? 'alive' : 'dead';
 }

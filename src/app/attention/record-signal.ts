@@ -1,6 +1,7 @@
 import type { Session } from '../../../schemas/session';
 import type { Signal } from '../../domain/attention/signal';
 import { afterSignal } from '../../domain/attention/transitions';
+import { same } from '../../domain/merge/merger';
 import { readStatusFile } from '../../system/claude-status';
 import type { Context } from '../context';
 import { changeSession, newSession, readSession, type SessionChange } from './sessions';
@@ -20,13 +21,19 @@ export function recordSignal(
   signal: Signal,
   finish: (session: Session) => Session = (session) => session,
 ): SessionChange | undefined {
+  const known = readSession(context, sessionId);
+  // A script's next run has the same id and no start event, so its first report can repeat a crashed run's last.
+  const isNewRun =
+    signal.type === 'report' &&
+    known !== undefined &&
+    !same(known.process, whereaboutsOf(agent, context.env, known.pane, pid).process);
   const step = (current: Session | undefined): Session | undefined => {
-    const session = current ?? newSession(context, sessionId, agent);
+    const stored = current ?? newSession(context, sessionId, agent);
+    const session = isNewRun ? { ...stored, state: null } : stored;
     const dialogIsOnScreen = (): boolean => readStatusFile(session.statusFile ?? '')?.status === 'waiting';
     const next = afterSignal(session, signal, { now: context.now(), dialogIsOnScreen });
     return next === session ? undefined : next;
   };
-  const known = readSession(context, sessionId);
   if (!step(known)) return undefined;
   // Before the lock, as this may ask tmux. A session that is ending may have lost its pane and its parent already.
   const isLeaving = signal.type === 'end' && known?.process !== undefined;

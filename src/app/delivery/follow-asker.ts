@@ -1,8 +1,7 @@
 import { NEED_ID, type Pane } from '../../../schemas/need';
 import type { Session } from '../../../schemas/session';
-import { reportedAt } from '../../domain/attention/transitions';
+import { mappingIn } from '../../domain/attention/signal';
 import { same } from '../../domain/merge/merger';
-import { by } from '../../domain/order';
 import type { Case } from '../../domain/rulings/standing';
 import { iso } from '../../domain/time';
 import { Cases } from '../../store/cases';
@@ -35,22 +34,25 @@ export function inheritNeeds(context: Context, heir: Session): void {
   const others = ownSessions(context).filter(
     ({ id, process }) => id !== heir.id && process && same(process, heir.process),
   );
-  const last = others.sort(by(reportedAt)).at(-1);
-  if (!last) return;
-  // Its own end is reported first, unless that hook was cut short.
+  // The old one's end is reported first, unless that hook was cut short.
   const ended = {
     state: 'ended',
     since: iso(context.now()),
     isReplaced: true,
     dialog: undefined,
     wait: undefined,
+    awaitsVerdict: undefined,
   } as const;
-  changeSession(context, last.id, (session) => (session && !session.isReplaced ? { ...session, ...ended } : undefined));
-  handTo(context, heir, needsOfSession(context, last.id));
+  for (const { id } of others) {
+    changeSession(context, id, (session) => (session && !session.isReplaced ? { ...session, ...ended } : undefined));
+    handTo(context, heir, needsOfSession(context, id));
+  }
 }
 
 /** An MCP server's session id is missing or stale. The event that follows its add knows the right one. */
 export function claimAddedNeed(context: Context, session: Session, toolResponse: unknown): void {
+  // A refusal can name another session's need.
+  if (mappingIn(toolResponse).isError) return;
   const id = new RegExp(NEED_ID).exec(JSON.stringify(toolResponse ?? ''))?.[0];
   const found = id === undefined ? undefined : new Cases(context.store).read(id).found;
   if (found && found.need.pane.host === session.host && isPending(found)) handTo(context, session, [found]);

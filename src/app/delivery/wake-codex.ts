@@ -4,6 +4,7 @@ import { standingOf } from '../../domain/rulings/standing';
 import { claimOnce } from '../../system/once';
 import { runProgram } from '../../system/programs';
 import { logTrouble } from '../../system/trouble-log';
+import { probe } from '../attention/probe';
 import { isIdleCodex, ownSessions } from '../attention/sessions';
 import type { Context } from '../context';
 import { newsOf } from './deliver';
@@ -11,11 +12,13 @@ import { hasNews, needsOfSession } from './own-needs';
 
 const TIMEOUT_MS = 15_000;
 
-function wake(context: Context, { id }: Session): void {
+function wake(context: Context, session: Session): void {
+  const { id } = session;
   const { env, store } = context;
   const news = needsOfSession(context, id).filter(hasNews);
+  if (news.length === 0 || probe(context, [session]).get(id)?.health === 'dead') return;
   const rulings = news.map((found) => standingOf(found).inForce?.id);
-  const release = news.length > 0 && claimOnce(env, 'woken', fingerprint([store.root, id, rulings]));
+  const release = claimOnce(env, 'woken', fingerprint([store.root, id, rulings]));
   if (!release) return;
   const message = news.map((found) => newsOf(found, context.now())).join('\n');
   const { status, stderr, error } = runProgram('codex', ['queue', '--thread', id, '--message', message], {

@@ -1,5 +1,5 @@
 import type { Placement, Session, Wait } from '../../../schemas/session';
-import { waitOf } from '../../domain/attention/transitions';
+import { ownWaitOf, waitOf } from '../../domain/attention/transitions';
 import { same } from '../../domain/merge/merger';
 import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../../domain/turn-check/placement';
 import { changeSession, ownSessions, type SessionChange } from '../attention/sessions';
@@ -31,16 +31,20 @@ export function awaitsPlacing(context: Context, session: Session): boolean {
   return states.length > 0 && wantsPlacing(wait, basisOf(states, context.config.turnCheck), context.now());
 }
 
+function waitsOf(session: Session | undefined): Wait[] {
+  return session ? [ownWaitOf(session), session.dialog].filter((wait) => wait !== undefined) : [];
+}
+
 /** One `agent.waiting` for each wait, and an `agent.substate` whenever it is placed. Neither holds any of its text. */
 export function announceWait(context: Context, change: SessionChange | undefined): void {
-  const wait = change && waitOf(change.after);
-  if (!change || !wait) return;
-  const old = [change.before?.dialog, change.before?.wait].find((each) => each?.since === wait.since);
-  const about = { sessionId: change.after.id, agent: change.after.agent, wait: wait.type };
-  if (!old) announce(context, 'agent.waiting', about);
-  const { placement } = wait;
-  if (!placement || placement.placingSince || same(placement, old?.placement)) return;
-  announce(context, 'agent.substate', { ...about, subState: placement.subState, notSorted: placement.notSorted });
+  if (!change) return;
+  for (const { since, type, placement } of waitsOf(change.after)) {
+    const old = waitsOf(change.before).find((each) => each.since === since);
+    const about = { sessionId: change.after.id, agent: change.after.agent, wait: type };
+    if (!old) announce(context, 'agent.waiting', about);
+    if (!placement || placement.placingSince || same(placement, old?.placement)) continue;
+    announce(context, 'agent.substate', { ...about, subState: placement.subState, notSorted: placement.notSorted });
+  }
 }
 
 /** Sorts this host's open waits after a change of set or provider: at once where it can, else in the background. */

@@ -21,6 +21,7 @@ import { VERDICTS } from '../../domain/turn-check/verdict';
 import { askProvider } from '../../system/providers';
 import { logTrouble } from '../../system/trouble-log';
 import { changeSession, ownSessions } from '../attention/sessions';
+import { loadConfig } from '../config';
 import type { Context } from '../context';
 import type { Job } from '../jobs';
 import { statesInForce } from '../substates/read';
@@ -98,9 +99,15 @@ async function placeOnce(context: Context, id: string, { exchange, alone }: Plac
   return true;
 }
 
+/** A job can outlast a change of provider, and must send nothing more to the old one. */
+function withCurrentConfig(context: Context): Context {
+  return { ...context, config: loadConfig(context.env, context.caller.cwd).config };
+}
+
 /** Places every open wait of this host that wants it, one request at a time. Where another process is at it, that one goes on. */
-export async function sortRemotely(context: Context): Promise<void> {
+export async function sortRemotely(started: Context): Promise<void> {
   for (;;) {
+    const context = withCurrentConfig(started);
     const next = ownSessions(context).find((session) => awaitsPlacing(context, session));
     if (!next || !(await placeOnce(context, next.id, { alone: true }))) return;
   }
@@ -114,5 +121,5 @@ export async function placeRemotely(context: Context, id: string, exchange?: Exc
 export async function giveRemoteVerdict(context: Context, job: Job & { type: 'verdict' }): Promise<void> {
   const { sessionId: id, since, exchange, facts } = job;
   const change = applyVerdict(context, { id, since }, await remoteVerdict(context, exchange), facts);
-  if (change) await placeRemotely(context, id, exchange);
+  if (change) await placeRemotely(withCurrentConfig(context), id, exchange);
 }

@@ -1,10 +1,15 @@
 import type { Session } from '../../../schemas/session';
 import type { TurnEnd } from '../../domain/attention/signal';
-import { waitOf, withOutcome } from '../../domain/attention/transitions';
-import { millis } from '../../domain/time';
+import {
+  awaitingVerdict,
+  isVerdictOverdue,
+  waitOf,
+  withOutcome,
+  withStandbyVerdict,
+} from '../../domain/attention/transitions';
 import { classifyTurn } from '../../domain/turn-check/builtin/classify';
 import { type Facts, factsOf, type Judgement, outcomeOf } from '../../domain/turn-check/outcome';
-import { basisOf, isRemote, notSorted, REQUEST_WINDOW, SECRET_LEFT } from '../../domain/turn-check/placement';
+import { basisOf, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
 import { logTrouble } from '../../system/trouble-log';
 import { changeSession, ownSessions, type SessionChange } from '../attention/sessions';
@@ -37,7 +42,7 @@ export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
     fitToSend({ response: turn.text, request: session.request ?? '' });
   return {
     finish(session) {
-      if (wouldAsk && sendable(session)) return { ...withOutcome(session, facts), awaitsVerdict: true };
+      if (wouldAsk && sendable(session)) return awaitingVerdict(session, facts, outcomeOf(builtin, facts));
       const judged = withOutcome(session, outcomeOf(settings.provider === 'off' ? undefined : builtin, facts));
       return wouldAsk ? withheld(context, judged) : placedIfQuick(context, judged, turn.text);
     },
@@ -68,8 +73,11 @@ export function applyVerdict(
 
 /** A process that was to ask the provider can die, as in a restart. Its turn must not stay unjudged. */
 export function judgeForgottenTurns(context: Context): void {
-  for (const session of ownSessions(context)) {
-    if (!session.awaitsVerdict || context.now() - millis(session.since) < REQUEST_WINDOW) continue;
-    applyVerdict(context, session, classifyTurn(session.message ?? ''), session.after ?? 'done');
+  const now = context.now();
+  for (const { id } of ownSessions(context).filter((session) => isVerdictOverdue(session, now))) {
+    const judge = (session: Session | undefined): Session | undefined =>
+      session && placedIfQuick(context, withStandbyVerdict(session, now));
+    announceWait(context, changeSession(context, id, judge));
+    logTrouble(context.env, 'provider', 'A turn was judged by builtin: the request for its verdict never ended.');
   }
 }

@@ -2,7 +2,7 @@ import type { Health, MarkRecord, Observation } from '../../../schemas/fleet';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import { by } from '../order';
 import { millis } from '../time';
-import { waitOf } from './transitions';
+import { ownWaitOf, waitOf } from './transitions';
 
 export type Mark =
   'needs-you' | 'working' | 'on-its-work' | 'parked' | 'done' | 'idle' | 'errored' | 'ended' | 'stopped' | 'unknown';
@@ -42,7 +42,7 @@ const OWN_DIALOG = 'dialog open';
 /** The session's report, put right by the client's live status: an approval, a No and Esc fire no hook. */
 export function reportOf(session: Session, live: Observation['live']): Report {
   const { state, since, after, dialog } = session;
-  const underneath: Report = { agentState: state, since, after, wait: state === 'waiting' ? session.wait : undefined };
+  const underneath: Report = { agentState: state, since, after, wait: ownWaitOf(session) };
   const reported = dialog ? { agentState: 'waiting' as const, since: dialog.since, wait: waitOf(session) } : underneath;
   if (!live || state === 'ended') return reported;
   if (live.status === 'waiting') {
@@ -72,8 +72,10 @@ export function workspaceMarks(marks: readonly MarkRecord[], session: Pick<Sessi
     );
 }
 
+/** One tmux session can run again on a stopped host. A host that runs again restarts no tmux session. */
 export function isStopped(marks: readonly MarkRecord[], session: Pick<Session, 'host' | 'pane'>): boolean {
-  return workspaceMarks(marks, session).at(-1)?.state === 'stopped';
+  const telling = workspaceMarks(marks, session).filter(({ target, state }) => target !== '' || state === 'stopped');
+  return telling.at(-1)?.state === 'stopped';
 }
 
 /** A dismissal holds for one mark of one report. The next event ends it, and so does a crash. */

@@ -7,7 +7,7 @@ import { by } from '../order';
 import { type Column, columnsOf, inColumns, type ListedNeed, type Sorting, sortingOf } from '../substates/columns';
 import { HOUR, MINUTE, millis } from '../time';
 import { isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
-import { reportedAt } from './transitions';
+import { reportedAt, withStandbyVerdict } from './transitions';
 import { type Quota, quotaOf } from './usage';
 
 export interface SessionRow extends Partial<Sorting> {
@@ -123,7 +123,7 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
 }
 
 export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number): SessionRow[] {
-  const rows = fleet.sessions.map((session) => sessionRow(fleet, session, open, now));
+  const rows = fleet.sessions.map((session) => sessionRow(fleet, withStandbyVerdict(session, now), open, now));
   return rows.sort(
     by(
       ({ mark }) => MARK_ORDER.indexOf(mark),

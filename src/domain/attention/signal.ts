@@ -21,6 +21,7 @@ export type Signal =
   | { type: 'start'; followsClear: boolean }
   | { type: 'prompt'; text: string; isFromPerson: boolean }
   | { type: 'dialog'; dialog: Dialog }
+  | { type: 'notice-answered' }
   | { type: 'tool-start'; call: ToolCall }
   | { type: 'tool-end'; call: ToolCall }
   | { type: 'subagent-end'; subagent: string }
@@ -78,7 +79,7 @@ function dialogOf(payload: Payload): Dialog {
 
 function noticeOf(payload: Payload): Signal {
   const type = textIn(payload.notification_type);
-  if (ANSWER_NOTICES.includes(type)) return { type: 'tool-end', call: {} };
+  if (ANSWER_NOTICES.includes(type)) return { type: 'notice-answered' };
   if (!DIALOG_NOTICES.includes(type)) return { type: 'none' };
   const text = redactedStart(textIn(payload.message), 2000);
   return { type: 'dialog', dialog: { type: 'dialog', text, options: [], subagent: callOf(payload).subagent } };
@@ -130,12 +131,14 @@ export function signalOf(payload: Payload): Signal {
       return subagent ? { type: 'subagent-end', subagent } : { type: 'turn-end', turn: turnEndOf(payload) };
     case 'StopFailure':
       return subagent
-        ? { type: 'none' }
+        ? { type: 'subagent-end', subagent }
         : { type: 'report', state: 'failed', text: textIn(payload.last_assistant_message) || textIn(payload.error) };
     case 'Interrupt':
-      return { type: 'report', state: 'idle', text: '' };
+      return subagent ? { type: 'subagent-end', subagent } : { type: 'report', state: 'idle', text: '' };
     case 'SessionEnd':
-      return { type: 'end', isReplaced: payload.reason === 'clear' || payload.reason === 'resume' };
+      return subagent
+        ? { type: 'subagent-end', subagent }
+        : { type: 'end', isReplaced: payload.reason === 'clear' || payload.reason === 'resume' };
     default:
       return { type: 'none' };
   }

@@ -1,5 +1,5 @@
 import type { AgentState, Session, Wait } from '../../../schemas/session';
-import { timeAfter } from '../time';
+import { millis, SECOND, timeAfter } from '../time';
 import { excerptOf, redactedStart } from './excerpt';
 import type { Dialog, Signal, ToolCall } from './signal';
 
@@ -17,8 +17,13 @@ export function reportedAt(session: Session): string {
   return session.dialog?.since ?? session.since;
 }
 
+/** The wait that it reported, under any dialog. */
+export function ownWaitOf({ state, wait }: Session): Wait | undefined {
+  return state === 'waiting' ? wait : undefined;
+}
+
 export function waitOf(session: Session): Wait | undefined {
-  return session.dialog ?? (session.state === 'waiting' ? session.wait : undefined);
+  return session.dialog ?? ownWaitOf(session);
 }
 
 function nextTime(session: Session, now: number): string {
@@ -94,6 +99,8 @@ export function afterSignal(session: Session, signal: Signal, circumstances: Cir
       return afterPrompt(session, signal, circumstances);
     case 'dialog':
       return withDialog(session, signal.dialog, now);
+    case 'notice-answered':
+      return session.dialog && !session.dialog.tool ? withoutDialog(session) : session;
     case 'tool-start':
     case 'tool-end':
       return afterTool(session, signal.call, signal.type === 'tool-end', now);
@@ -112,8 +119,28 @@ export function afterSignal(session: Session, signal: Signal, circumstances: Cir
 
 /** A finished turn, with its verdict. The wait is as old as the turn's end, however late the verdict. */
 export function withOutcome(finished: Session, outcome: TurnOutcome): Session {
-  const { after: _after, awaitsVerdict: _awaits, ...session } = finished;
+  const { after: _after, awaitsVerdict: _awaits, wait: _standby, ...session } = finished;
   if (outcome !== 'waiting') return outcome === 'done' ? session : { ...session, after: outcome };
   const { message: text = '', ...rest } = session;
   return { ...rest, state: 'waiting', wait: { type: 'turn', since: session.since, text, options: [] } };
+}
+
+/** How long a request is left to the process that made it: its 10 s, and as much again to start and write. */
+export const REQUEST_WINDOW = 20 * SECOND;
+
+/** A turn whose verdict a provider is to give. The wait that `builtin` found stands by, in case none ever comes. */
+export function awaitingVerdict(finished: Session, meanwhile: TurnOutcome, standby: TurnOutcome): Session {
+  return { ...withOutcome(finished, meanwhile), awaitsVerdict: true, wait: withOutcome(finished, standby).wait };
+}
+
+/** The process that was to ask the provider has died, as in a restart. */
+export function isVerdictOverdue({ awaitsVerdict, since }: Session, now: number): boolean {
+  return awaitsVerdict === true && now - millis(since) >= REQUEST_WINDOW;
+}
+
+/** The session as it stands once its verdict is overdue, so that no ask depends on a `tick` to be seen. */
+export function withStandbyVerdict(session: Session, now: number): Session {
+  return isVerdictOverdue(session, now)
+    ? withOutcome(session, session.wait ? 'waiting' : (session.after ?? 'done'))
+    : session;
 }

@@ -10,6 +10,8 @@ import { type Client, type Payload, textIn } from '../../domain/attention/signal
 // parses its own few flags, and whatever goes wrong goes to the log that `needs doctor` reads.
 
 const WAKES_THE_AGENT = 2;
+/** After `/clear`, the ordinary hook beside this one has yet to hand the needs to the new session. */
+const HANDOVER_MS = 2000;
 
 function outputFor(client: Client, payload: Payload, text: string): object {
   const hookEventName = textIn(payload.hook_event_name);
@@ -32,7 +34,7 @@ function statusLine(surroundings: Surroundings, wrapped: string | undefined): vo
     const payload = payloadIn(input);
     const { contextUsedPercent: used, cost } = recordUsage(hookContext(surroundings, payload), payload);
     const parts = [
-      `context ${used == null ? 'unknown' : `${used}%`}`,
+      `context ${used == null ? 'unknown' : `${Math.round(used)}%`}`,
       `cost ${cost == null ? 'unknown' : `$${cost.toFixed(2)}`}`,
     ];
     if (wrapped === undefined) writeAll(STDOUT, `${parts.join(' · ')}\n`);
@@ -46,21 +48,31 @@ async function wake(surroundings: Surroundings): Promise<void> {
   // `claude -p` ends with its turn, so there is nobody to wake.
   if (payload.agent_id || surroundings.env.CLAUDE_CODE_SESSION_ATTENDED === '0') return;
   const context = hookContext(surroundings, payload);
+  if (payload.hook_event_name === 'SessionStart') await new Promise((resolve) => setTimeout(resolve, HANDOVER_MS));
   await waitToWake(context, context.caller.sessionId, (news) => {
     writeAll(STDERR, `${news.join('\n')}\n`);
     process.exitCode = WAKES_THE_AGENT;
   });
 }
 
-function flagsIn(argv: string[]): { which: string; dir?: string | undefined; wrap?: string | undefined } {
+interface Flags {
+  which: string;
+  dir: string | undefined;
+  wrap: string | undefined;
+  unknown: string[];
+}
+
+function flagsIn(argv: string[]): Flags {
   const given = (flag: string): string | undefined =>
     argv.includes(flag)
       ? (argv[argv.indexOf(flag) + 1] ?? '')
       : argv.find((word) => word.startsWith(`${flag}=`))?.slice(flag.length + 1);
-  const words = argv.filter(
-    (word, index) => !word.startsWith('-') && !['--dir', '--wrap'].includes(argv[index - 1] ?? ''),
+  const rest = argv.filter(
+    (word, index) => !/^--(dir|wrap)(=|$)/.test(word) && !['--dir', '--wrap'].includes(argv[index - 1] ?? ''),
   );
-  return { which: words[1] ?? '', dir: given('--dir'), wrap: given('--wrap') };
+  const [, which = '', ...extra] = rest.filter((word) => !word.startsWith('-'));
+  const unknown = [...rest.filter((word) => word.startsWith('-')), ...extra];
+  return { which, dir: given('--dir'), wrap: given('--wrap'), unknown };
 }
 
 function directory(): string {
@@ -73,7 +85,9 @@ function directory(): string {
 
 export async function main(argv: string[]): Promise<void> {
   const { env } = process;
-  const { which, dir, wrap } = flagsIn(argv);
+  const { which, dir, wrap, unknown } = flagsIn(argv);
+  // The event is still taken: a dropped one could hide a wait.
+  if (unknown.length > 0) logHookFailure(env, which, new Error(`ignored ${unknown.join(' ')}`));
   try {
     const surroundings = { env, cwd: directory(), dir };
     if (which === 'claude' || which === 'codex') event(which, surroundings);
