@@ -1,6 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { HOME, type Machine, machineFor, PROJECT, pause } from './machine';
-import { A_MINUTE, ASK, dialogClearsOnEscape, expectHealthy, lastHeard, REPLIES, rulingWakes, TOOL_ASK } from './story';
+import {
+  A_MINUTE,
+  ASK,
+  dialogClearsOnEscape,
+  expectHealthy,
+  lastHeard,
+  REPLIES,
+  ruleAndSeeItWake,
+  rulingWakes,
+  TOOL_ASK,
+} from './story';
 
 const QUIET = [
   'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC',
@@ -40,6 +50,7 @@ async function prepare(machine: Machine, configDir?: string) {
     bash('please-stray', `touch ${HOME}/outside`),
     bash('please-ask', ASK),
     { on: 'please-call', tool: 'mcp__needs__needs_add', input: TOOL_ASK },
+    { on: 'please-delegate', tool: 'Agent', input: { description: 'A part', prompt: 'please-escalate' } },
     { on: 'please-form', tool: 'AskUserQuestion', input: { questions } },
   ]);
   await machine.needs('setup', 'claude');
@@ -81,6 +92,14 @@ describe('one session, from set-up to exit', () => {
 
   test('a permission dialog is one wait, and Esc ends it', () => dialogClearsOnEscape(machine, DIALOG));
 
+  test("a subagent's dialog counts", async () => {
+    await machine.prompt('please-delegate');
+    expect((await machine.session({ mark: 'needs-you' })).session.message).toContain('touch');
+    await machine.choose(DIALOG, 'Escape');
+    await machine.see(/"A part" finished/);
+    await machine.session({ mark: 'done' });
+  });
+
   test('an approval ends the wait while the tool still runs', async () => {
     await machine.prompt('please-escalate');
     await machine.session({ mark: 'needs-you' });
@@ -111,6 +130,27 @@ describe('one session, from set-up to exit', () => {
     await machine.prompt('please-call');
     await machine.choose(DIALOG, 'Enter');
     await rulingWakes(machine, 1000);
+  });
+
+  test('a ruling wakes the session that /clear left idle', async () => {
+    await machine.prompt('please-ask');
+    await machine.session({ mark: 'needs-you' });
+    await machine.prompt('/clear');
+    await machine.session({ mark: 'idle' });
+    await pause(5000);
+    await ruleAndSeeItWake(machine);
+  });
+
+  test('a ruling wakes a session that was resumed and left idle', async () => {
+    await machine.prompt('please-ask');
+    const { session } = await machine.session({ mark: 'needs-you' });
+    await machine.prompt('/exit');
+    await machine.session({ id: session.id, mark: 'ended', health: 'dead' });
+    await machine.tmux('respawn-pane', '-k', '-t', 'agent', `claude --resume ${session.id}; sleep 600`);
+    await machine.session({ id: session.id, mark: 'idle' });
+    await machine.see(/my own line/);
+    await pause(5000);
+    await ruleAndSeeItWake(machine);
   });
 
   test('/exit leaves all clear, and doctor finds nothing wrong', async () => {

@@ -34,6 +34,8 @@ trust_level = "trusted"
 const shell = (on, cmd, more) => ({ on, tool: 'exec_command', input: { cmd, ...more } });
 const escalated = { sandbox_permissions: 'require_escalated', justification: 'It lies outside the project.' };
 const UNTIL_TOLD = `until [ -e ${HOME}/go-on ]; do sleep 1; done; touch ${HOME}/outside`;
+const options = ['Red', 'Blue'].map((label) => ({ label, description: `A ${label} one` }));
+const QUESTIONS = [{ id: 'colour', header: 'Colour', question: 'Which colour?', options }];
 const DIALOG = /Would you like to run/;
 
 async function launch(machine: Machine, command: string, home?: string) {
@@ -44,6 +46,7 @@ async function launch(machine: Machine, command: string, home?: string) {
     shell('please-escalate', UNTIL_TOLD, { ...escalated, yield_time_ms: 30_000 }),
     shell('please-stray', `touch ${HOME}/outside`),
     shell('please-ask', ASK),
+    { on: 'please-form', tool: 'request_user_input', input: { questions: QUESTIONS } },
     { on: 'please-call', namespace: 'mcp__needs', tool: 'needs_add', input: TOOL_ASK },
   ]);
   await machine.needs('setup', 'codex');
@@ -92,6 +95,16 @@ describe('one session under the shared daemon', () => {
   test('an ask by MCP gets its session from the hook', async () => {
     await machine.prompt('please-call');
     await rulingWakes(machine, 1000);
+  });
+
+  test('a question form in plan mode keeps its options, and an answer ends it', async () => {
+    await machine.prompt('/plan');
+    await machine.see(/Plan mode/i);
+    await machine.prompt('please-form');
+    const { session } = await machine.session({ agentState: 'waiting' });
+    expect(session.wait).toEqual({ type: 'form', options: ['Red', 'Blue'] });
+    await machine.choose(/A Blue one/, 'Enter');
+    await machine.session({ mark: 'done' });
   });
 
   test('doctor finds nothing wrong, and set-up again keeps the trust', async () => {

@@ -54,11 +54,16 @@ export async function rulingWakes(machine, delayMs) {
     return status.sessions.some(({ foldedInto }) => foldedInto) && status;
   };
   const { needs, sessions, needsYou } = await machine.until(ended, "a turn that ends on the agent's need");
-  const [{ id, pane }] = needs;
-  expect([needsYou, pane.sessionId]).toEqual([1, sessions[0].id]);
+  expect([needsYou, needs[0].pane.sessionId]).toEqual([1, sessions[0].id]);
 
   await pause(delayMs);
-  expect((await machine.needs('status')).needsYou).toBe(1);
+  await ruleAndSeeItWake(machine);
+}
+
+export async function ruleAndSeeItWake(machine) {
+  const { needs, needsYou } = await machine.needs('status');
+  const [{ id, pane }] = needs;
+  expect(needsYou).toBe(1);
   const note = `Noted for ${id}.`;
   await machine.needs('rule', id, 'y', '--note', note);
   await machine.session({ id: pane.sessionId, mark: 'done', message: 'Going on with Redis.' });

@@ -33,6 +33,7 @@ export interface Client {
 const TIMEOUT = 30;
 /** The most that Codex allows as it interrupts or ends. */
 const LAST_MOMENT_TIMEOUT = 3;
+const WAKE = { handler: 'wake', options: { timeout: WEEK / SECOND, asyncRewake: true } } as const;
 const SHARED_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'PostToolUse', 'Stop'];
 
 function hooksOn(events: string[], handler: string, timeout: number): Hook[] {
@@ -54,7 +55,9 @@ export function claudeClient({ env, cwd }: Surroundings): Client {
       ...hooksOn([...events, 'SubagentStop'], 'claude', TIMEOUT),
       ...hooksOn(['SessionEnd'], 'claude', LAST_MOMENT_TIMEOUT),
       { event: 'PreToolUse', handler: 'claude', matcher: 'AskUserQuestion', options: { timeout: TIMEOUT } },
-      { event: 'Stop', handler: 'wake', options: { timeout: WEEK / SECOND, asyncRewake: true } },
+      { event: 'Stop', ...WAKE },
+      // Such a session has open needs already, and sits idle before its first Stop.
+      { event: 'SessionStart', matcher: 'resume|clear', ...WAKE },
     ],
     rootsKey: ['sandbox', 'filesystem', 'allowWrite'],
     dirKey: ['env', 'NEEDS_DIR'],

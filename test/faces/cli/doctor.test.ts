@@ -86,7 +86,7 @@ test('entries for another store or host fail', () => {
 test.each([
   ['claude', SETTINGS, '{', '{"disableAllHooks": true,', 'claude.hooks', 'disableAllHooks'],
   ['claude', SETTINGS, '"Notification"', '"Notified"', 'claude.hooks', 'no hooks for Notification.'],
-  ['claude', SETTINGS, '"asyncRewake"', '"async"', 'claude.hooks', 'Stop (wake)'],
+  ['claude', SETTINGS, '"asyncRewake"', '"async"', 'claude.hooks', 'SessionStart (wake)'],
   ['claude', SETTINGS, '{', '{"env": {"NEEDS_DIR": "/else"},', 'claude.sandbox', 'asks to /else'],
   ['claude', SETTINGS, '{', '{,', 'claude.settings', 'not valid JSON'],
   ['codex', CONFIG, /^/, '[features]\nhooks = false\n', 'codex.hooks', 'features.hooks'],
