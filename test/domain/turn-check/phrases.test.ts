@@ -30,3 +30,10 @@ test('skipping a phrasing by its words never changes the answer', () => {
   });
   fc.assert(check, { seed: 1, numRuns: 300 });
 });
+
+test.each(['a(?:b|) c', `${'(?:'.repeat(9)}x|a${')'.repeat(9)} c`])(
+  'the unusual phrasing %s still matches',
+  (lines) => {
+    expect(['a c', 'b c'].map(phrases(lines))).toEqual([true, false]);
+  },
+);

@@ -16,6 +16,7 @@ export interface WeighedAsk {
 
 const resumes = phrases(`
   ${ONCE} ... ${I_WILL}|^then ${I_WILL}|${I_WILL} ... ${ONCE}|(?:am|is) waiting|i will (?:wait|be watching|watch)
+  ^i will (?:take it from|carry on|continue|pick (?:it )?up from)
   (?:that|this|output|it) will (?:tell|show|let|give|help) (?:me|us)
 `);
 
@@ -27,7 +28,7 @@ export function findAsks(sentences: Sentence[], situation: Situation): WeighedAs
   for (const [index, sentence] of sentences.entries()) {
     const isQuestion = readsAsQuestion(sentence);
     if (sentence.kind !== 'item') inOptions = isQuestion;
-    if (inOptions && !isQuestion) continue;
+    if (!isQuestion && (inOptions || isOption(sentences, index))) continue;
     const following = sentences[index + 1]?.text ?? '';
     const ask = isQuestion ? readQuestion(sentence, following, situation) : readRequest(sentence, situation);
     if (!ask) continue;
@@ -40,6 +41,13 @@ export function findAsks(sentences: Sentence[], situation: Situation): WeighedAs
     });
   }
   return asks;
+}
+
+/** A list that ends in "Which do you prefer?" holds choices, even where they read as commands. */
+function isOption(sentences: Sentence[], index: number): boolean {
+  if (sentences[index]?.kind !== 'item') return false;
+  const after = sentences.slice(index).find(({ kind }) => kind !== 'item');
+  return after?.isQuestion === true && after.text.startsWith('which ');
 }
 
 /** "Restart it. Once that is done, I will retry": with nothing running, the promise hangs on the instruction. */

@@ -11,6 +11,7 @@ const HEADING = /^#{1,6}\s+|^\*\*[^*]{1,60}[^*.?!]\*\*:?$/;
 /** Rules, and what clients append for their own use. */
 const NOT_PROSE = /^(?:[-*_=─━`]{3}[-*_=─━` ]*$|::[a-z-]{1,40}\{|<\/?[a-z][\w-]{0,40}>|co-authored-by:|🤖)/i;
 const ASIDE = /^(?:[|│┌├└╭╰]|>(?! ?(?:\*\*|\[!|⚠)))/;
+const STATUS_ROW = /^\|([^|]{1,80})(?:\|[^|]{0,200}){0,3}?\|[^\w|]{0,8}(running|queued)\b/i;
 const REFERENCES = /^[#* ]{0,8}(?:sources|references|citations)[*: ]{0,4}$/i;
 
 /** The blocks of the message's tail, in order. */
@@ -47,8 +48,14 @@ function fenceOpenAtStart(lines: string[]): string | undefined {
   return !looksLikeAnOpening && fences.filter(Boolean).length % 2 === 1 ? marks : undefined;
 }
 
+/** A table says nothing, except where a row gives a job's state: "| e2e | running |" reads as "e2e is running". */
+function statusRow(line: string): Block | undefined {
+  const [, name, state] = STATUS_ROW.exec(line) ?? [];
+  return state ? { kind: 'item', text: `${name} is ${state.toLowerCase()}` } : undefined;
+}
+
 function toBlock(line: string): Block {
-  if (ASIDE.test(line)) return { kind: 'aside', text: '' };
+  if (ASIDE.test(line)) return statusRow(line) ?? { kind: 'aside', text: '' };
   if (HEADING.test(line)) return { kind: 'heading', text: line.replace(/^#+\s+/, '') };
   if (MARKER.test(line)) return { kind: 'item', text: line.replace(MARKER, '') };
   return { kind: 'text', text: line };

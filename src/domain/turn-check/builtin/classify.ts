@@ -1,7 +1,7 @@
 import { MIN_CONFIDENCE, type Verdict } from '../verdict';
 import { findAsks } from './asks';
 import { isHandoff, parkedConfidence } from './leaving';
-import { workingConfidence } from './own-work';
+import { isFollowing, workingConfidence } from './own-work';
 import { combine, toSentences } from './sentences';
 import { readSituation } from './situation';
 
@@ -24,7 +24,8 @@ export function classifyTurn(text: string): TurnReading {
   const parked = parkedConfidence(sentences);
   const working = workingConfidence(sentences);
   if (parked >= MIN_CONFIDENCE) return reading(situation.isRunning ? 'working' : 'parked', parked);
-  if (situation.obstacle >= MIN_CONFIDENCE && !situation.isRunning) return reading('blocked', situation.obstacle);
+  const isStopped = situation.obstacle >= MIN_CONFIDENCE && !situation.isRunning;
+  if (isStopped && !isFollowing(sentences)) return reading('blocked', situation.obstacle);
   if (working >= MIN_CONFIDENCE) return reading('working', working);
   return reading('done', 0.95 - 0.6 * Math.max(asked, working, parked, situation.obstacle));
 }

@@ -6,8 +6,8 @@ import { DELEGATE } from './words';
 const AMOUNT =
   '(?:about |around |roughly |another )?~?(?:\\d+|an?|a few|half an|one|two|five|ten|fifteen|twenty|thirty)';
 const LATER = oneOf(`
-  (?:in|after|every) ${AMOUNT} ?(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)
-  (?:at|around|after) ~?\\d{1,2}(?::\\d\\d| ?[ap]m)|at (?:noon|midnight)|tomorrow|tonight|next week|in the morning
+  (?:in |after |every )${AMOUNT} ?(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)
+  (?:at |around |after )~?\\d{1,2}(?::\\d\\d| ?[ap]m)|at (?:noon|midnight)|tomorrow|tonight|next week|in the morning
   (?:mon|tues|wednes|thurs|fri|satur|sun)day|every (?:hour|day|morning|night)|hourly|daily
 `);
 const COME_BACK = oneOf(`

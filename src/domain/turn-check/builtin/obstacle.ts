@@ -26,7 +26,8 @@ const barrier = phrases(`
     elevated|password|interactive|2fa|otp|privileges|authentication|login|tty|physical)
   (?:tokens?|keys?|credentials?|session|certificate|login|secret|licen[cs]e|snippet) (?:\\w+ ){0,2}(?:expired|invalid
     missing|revoked|rejected|lost|not set|unset|lacks)
-  (?:no|missing|invalid|expired) (?:[\\w.]+ ){0,2}(?:tokens?|credentials|api key|permissions?|network access)
+  (?:no|missing|invalid|expired) (?:[\\w.]+ ){0,2}(?:tokens?|credentials|api key|permissions?
+    network access)(?! (?:\\w+ )?(?:stored|needed|required|leaked|logged|exposed|committed))
   not (?:logged in|signed in|authenticated|authori[sz]ed|installed|running|reachable|responding|permitted|connected
     registered|enabled)
   (?:is|are|be|went) (?:still )?(?:down|offline|unreachable|unavailable|locked|full|read-only)
@@ -48,9 +49,9 @@ const overcome = phrases(`
 
 /** From 0 to 1: how firmly the message names something that stops the agent. */
 export function obstacleStrength(sentences: Sentence[], isFinished: boolean): number {
-  const standing = closingStatements(sentences, 30).filter(({ text }) => !overcome(text));
+  const closing = closingStatements(sentences, 30);
   const nearest = (matches: (text: string) => boolean): number => {
-    const sentence = standing.findLast(({ text }) => matches(text));
+    const sentence = closing.findLast(({ text }) => matches(text) && !overcome(text));
     return sentence ? nearness(sentence, isFinished ? 8 : 14) : 0;
   };
   const cues = [nearest(unable), nearest(barrier)];

@@ -13,17 +13,20 @@ const waits = phrases(`
   ^[^,\\n]{0,50}(?:,| and) (?:waiting (?:for|on)|awaiting)|^continuing to (?:wait|hold|poll|watch|monitor)
   (?:i will|let me|^will|going to|let us) (?:now |just |keep |continue to )?(?:wait|waiting|hold|stand by|await
     pause here)
-  ^(?:pausing|holding|idling|yielding)(?:$| here| until| while| for| off)|^nothing (?:\\w+ ){0,4}(?:until|till|but wait)
-  ^(?:i am )?(?:holding|deferring|leaving|keeping) ... until ... ${ENDS}
+  ^(?:pausing|holding|idling|yielding)(?:$| here| until| while| for| off)|^nothing (?:\\w+ ){0,4}(?:until|till|but (?:wait|let))
+  ^(?:i am )?(?:holding|deferring|leaving|keeping) ... until ... ${ENDS}|^holding ... for the (?:other|rest|remaining|last)
   ^(?:still )?(?:monitoring|watching|polling) (?:it|the|for|ci|both|them|now|progress|until)
-  i am (?:now |still )?(?:monitoring|watching|polling|tailing)
+  i am (?:now |still )?(?:monitoring|watching|polling|tailing|keeping an eye)|^sitting tight
+  ${ONCE} (?:the|its|their) (?:\\w+ )?notifications? (?:arrives?|fires?|lands?|comes?)
   i (?:will not|cannot) \\w+ (?:\\w+ ){0,3}until ... ${ENDS}
 `);
 const follows = phrases(`
   (?:i will|^will|i) (?:be|get) (?:\\w+ly )?(?:notified|pinged|woken|alerted|re-?invoked|(?:a
     the) (?:\\w+ )?(?:notification|ping))
-  will (?:notify|wake|ping|alert|re-?invoke) me|(?:notifies|wakes|waking|pings|re-?invokes) me
-  (?:i will|^will|and will) (?:report|let you know|update you|keep you (?:posted|updated)|ping you|notify you
+  will (?:notify|wake|ping|alert|re-?invoke|tell) me(?! (?:what|which|where|why|whether|if))
+  (?:cron|monitor|watcher|poller) (?:\\w+ ){0,3}will (?:(?:report|show) (?:its )?progress|keep checking|fire|flag)
+  (?:notifies|wakes|waking|pings|re-?invokes) me
+  (?:i will|^will|and will) (?:report|let you know|tell you (?:when|once|as soon|the)|update you|keep you (?:posted|updated)|ping you|notify you
     circle back|relay)
   (?:i will|^will|and will|monitor will) (?:keep |continue |continue to )?(?:watch|monitor|poll|checking
     keep an eye)(?:ing)?
@@ -40,7 +43,7 @@ const promise = phrases(`
 const habit = phrases('from (?:now|here) on|going forward|in (?:the )?future|next time|always|if you|happy to');
 const onPerson = phrases('(?:once|when|whenever|after|until|waiting (?:for|on)) you|if you');
 const anEnd = phrases(`
-  (?:${ONCE}|as (?:it|they|each)) ... (?:${ENDS}|done|back|ready|green|(?:is|are) (?:in|up|there)|have (?:them|it|all
+  (?:${ONCE}|as (?:it|they|each)) ... (?:${ENDS}|done|back|ready|green|(?:is|are) (?:in|up|there|built|\\w+ed)|have (?:them|it|all
     both|the))
   ${ONCE} (?:done|complete|finished|green|ready|both|all|each)|on (?:completion|green)|as they (?:land|come|finish)
 `);
@@ -48,7 +51,9 @@ const anEnd = phrases(`
 const hangsOnIt = phrases(`
   (?:once|when|after|as soon as) (?:it|they|that|both|those) (?:all )?(?:lands?|reports?|returns?|comes? back|(?:is
     are) (?:in|back)$)
+  (?:once|after|as) (?:the|each) ${DELEGATE} ${ENDS}
 `);
+const takesResult = phrases('(?:i|and) will ... (?:its|their) (?:answers?|results?|findings|reports?|verdicts?)');
 const meanwhile = phrases(`
   ${ONCE} (?:it|they|that|i)|if it (?:passes|holds|succeeds|is green)|while (?:it|that|they)|shortly|afterwards
   at the end|in the meantime
@@ -56,16 +61,19 @@ const meanwhile = phrases(`
 const countsDown = phrases(`
   ${COUNT}(?: of | out of )(?:the )?${COUNT} (?:\\w+ ){0,2}(?:in$|back|reported|so far)
   ${COUNT} (?:more |\\w+ )?(?:to go|still (?:out|to \\w+)|outstanding)|\\d+% (?:through|of the way)
-  (?:minutes?|mins?|hours?) (?:left|remaining|to go|to run|in$)|eta
+  (?:minutes?|mins?|hours?) (?:left|remaining|to go|to run|in$)(?! (?:for|in|on|of) (?:you|your))|eta
+  should (?:be (?:done|finished|back)|finish|have \\w+) (?:(?:in|within) (?:about|~?\\d+|an?)|by|overnight)
+  \\d+ more (?:minutes|hours)
   (?:results?|output|verdict|numbers) in (?:about|~|\\d)\\w*
-  no (?:results?|output|news|change) yet|nothing (?:\\w+ ){1,3}yet$|(?:is|are) (?:about |roughly )?halfway
+  (?:^epoch|(?:is|are|now) (?:on|at) \\w+) \\d+k?(?: of |/)\\d+k?
+  no (?:results?|output|news|change) yet|nothing (?!\\w+ been)(?:\\w+ ){1,3}yet$|(?:is|are) (?:about |roughly )?halfway
 `);
 const partWay = phrases(`
   so far|on track|first of (?:the )?${COUNT}|in (?:about|roughly|around) ${COUNT} min\\w*
   (?:should|will) (?:take|finish|land)|takes a while
-  ${COUNT}(?: of (?:the )?|/)${COUNT} (?:\\w+ ){0,2}(?:done|complete|finished)|takes (?:about|around|roughly)
+  ${COUNT}(?: of (?:the )?|/)${COUNT} (?:\\w+ ){0,2}(?:done|complete|finished)|(?:it|this|that) takes (?:about|around|roughly)
   (?:${DELEGATE}|${JOB}) (?:\\S+ )?(?:is|are|came) (?:back|in$)|the other (?:${COUNT}|${DELEGATE})
-  not (?:done|finished) yet
+  not (?:done|finished) yet|nothing new|^progress$|(?:is|are) queued
   (?:stale|interim|progress|duplicate) (?:notification|event|update)
 `);
 
@@ -99,9 +107,14 @@ export function isFollowing(sentences: Sentence[]): boolean {
 
 function followingStrength(text: string): number {
   const own = text.replace(/\b(?:if|unless) you.*/g, '');
-  if (onPerson(own) || text.startsWith('if you')) return 0;
+  const strength = pursuit(own);
+  return strength > 0 && (onPerson(own) || text.startsWith('if you')) ? 0 : strength;
+}
+
+function pursuit(own: string): number {
   if (waits(own) || follows(own)) return 0.9;
   if (hangsOnIt(own)) return 0.6;
+  if (takesResult(own)) return 0.8;
   return isOwnPromise(own) && (anEnd(own) || meanwhile(own)) ? 0.8 : 0;
 }
 

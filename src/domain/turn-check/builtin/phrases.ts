@@ -1,4 +1,4 @@
-import { type Branch, containsAll, toBranches } from './literals';
+import { type Branch, mayMatch, toBranches } from './literals';
 
 export type Matcher = (text: string) => boolean;
 
@@ -13,14 +13,16 @@ const LONG_TEXT = ' '.repeat(1000);
  * that holds its words.
  */
 export function phrases(lines: string): Matcher {
-  let branches: (Branch & { pattern?: RegExp })[] | undefined;
+  let branches: Branch[] | undefined;
   return (text) => {
     branches ??= toBranches(joinLines(lines).replaceAll(' ... ', GAP));
-    return branches.some((branch) => {
-      if (!containsAll(text, branch.literals)) return false;
+    for (let at = 0; at < branches.length; at++) {
+      const branch = branches[at] as Branch;
+      if (!mayMatch(text, branch)) continue;
       branch.pattern ??= compile(branch.source);
-      return branch.pattern.test(text);
-    });
+      if (branch.pattern.test(text)) return true;
+    }
+    return false;
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Ask } from './ask';
+import { isInstruction } from './instructions';
 import { phrases } from './phrases';
 import type { Sentence } from './sentences';
 import type { Situation } from './situation';
@@ -43,8 +44,9 @@ const fetched = phrases(FETCHED);
 /** The answer is on a screen or a device, not in the person's head. */
 const observation = phrases(`
   (?:do|did|can|are) you (?:now |still )?(?:see|seeing|get|getting|hear|notice)|on your (?:end|side|screen|phone|device)
-  ^(?:does|is|did|are|do) ... (?:now|still|this time)|^(?:does|did) ... (?:show|appear|load|print|pop up|come up|work$)
-  what (?:does|do|did) ... (?:show|say|print|return|output)|what (?:happens|error|output)
+  ^(?:does|is|did|are) ... (?:now|this time|still (?:\\w+ing|there|broken|happen|fail))
+  ^(?:does|did) ... (?:show|appear|load|print|pop up|come up|work$)|^did you ${GO_AND_DO}
+  what (?:does|do|did) ... (?:show|say|print|return|output|give you)|what (?:happens|error|output)
 `);
 const addressed = phrases(`
   you|your|(?:should|shall|can|may|do) (?:i|we)|me to|ok(?:ay)? (?:to|if|with)|ready (?:to|for)|good to|thoughts|agreed?
@@ -68,11 +70,17 @@ export function readQuestion(sentence: Sentence, following: string, situation: S
   if (offer(text) && !opensWithWh(text))
     return { strength: offerStrength(text, situation), need: 'decision', reach: 9 };
   const strength = openQuestionStrength(sentence, following);
-  const need = observation(text) && !opensWithChoice(text) ? 'act' : 'decision';
+  const need = (observation(text) || followsAStep(text)) && !opensWithChoice(text) ? 'act' : 'decision';
   return strength === 0 ? null : { strength, need, reach: strength > 0.85 ? 12 : 6 };
 }
 
 const opensWithChoice = phrases('want|prefer|like|should|which|need');
+
+/** "Open the page: is the banner gone?" */
+function followsAStep(text: string): boolean {
+  const end = text.lastIndexOf('\n');
+  return end > 0 && isInstruction(text.slice(0, end));
+}
 
 function isErrand({ text, next }: Sentence): boolean {
   if (requestToAnswer(text)) return fetched(text) || /\b(?:is|are) (?:running|set|enabled|up)\b/.test(text);

@@ -28,6 +28,7 @@ const awaitsPerson = phrases(`
   ^need ... from you
   i (?:will )?need (?:to know|a decision|clarification|(?:more|some|a few|the following|two|three) (?:info|context
     detail|thing|answer)\\w*)|until i (?:know|hear)
+  (?:i|we) need (?:those|these|that|both) ... before
   take your time|(?:open|opened) ... for (?:you to|your review|review)|(?:questions?|decisions?) for you
   ^(?:action|decision|input|approval)s? (?:needed|required)
   ^(?:one|two|three) (?:open |remaining )(?:question|decision)s?
@@ -37,7 +38,7 @@ const awaitsReview = phrases(`
 `);
 const reportBack = phrases(`
   ${TELL} (?:\\w+ )?(?:what|which|when|once|after|whether|how|where|who|your|the|as soon as)|(?:and|then) ${TELL}$
-  ^point me
+  ^point me|^(?:paste|type) (?:what|whatever|quote)
   (?:^|please |and |then )(?:paste|send|share|post|drop|give) (?:me|back|your|(?:it|that|them) (?:here|back|over))
   (?:^|please |and |then )(?:paste|send|share) (?:the|any|its) (?:\\w+ ){0,2}(?:${FETCHED}|response|contents|here)
   ^(?:reply|respond|answer|say) (?:with |back )?(?:quote|snippet|yes|go|when|once|which|\\d)|${ONCE} ... ${TELL}
@@ -45,7 +46,10 @@ const reportBack = phrases(`
 const gate = phrases(`
   (?:(?:let me know|tell me)|please|^review|^confirm) ... before (?:i|we)|before (?:i|we) ... (?:${TELL}|please)
 `);
-const approvalThenStart = phrases(`if (?:that|this|the)(?: \\w+)? (?:works for you|sounds|looks) ... and ${I_WILL}`);
+const approvalThenStart = phrases(`
+  if (?:that|this|the)(?: \\w+)? (?:works for you|sounds|looks) ... and ${I_WILL}
+  if you (?:agree|approve|are (?:happy|ok|okay|good|fine)) ... and ${I_WILL}
+`);
 const iWill = phrases(`${I_WILL}|ready to (?:proceed|start|continue|implement)|let us`);
 const oncePerson = phrases(`
   ${ONCE} you(?! (?:want|need|like|run into))
@@ -71,14 +75,22 @@ const tellIfItWorks = phrases(`
   ${TELL} if (?:it|that|this|the \\w+) (?:now )?(?:works|worked|fixe[sd]|shows|appears|loads)
 `);
 const smallTalk = phrases(`${TELL} (?:what you think|your thoughts|what you would like to (?:do|work on|tackle) next)`);
+const onTop = phrases('^if you ... i can ... (?:too|as well)$');
 const sayTheWord = phrases('say (?:the word|so)|just ask');
 const goAhead = phrases(`
   (?:to|i will|i can|should) (?:proceed|go ahead|implement|apply|start|continue|make (?:the|these|those|that))|^confirm$
+  i can do (?:that|this|it)
 `);
+const wantsLeave = phrases('if you (?:would like|want) (?:me )?to (?:proceed|go ahead)');
 const fetched = phrases(FETCHED);
 const errand = phrases(`
   (?:you|you have|you are|you to|please) (?:\\w+ly )?(?:${GO_AND_DO}|${WENT_AND_DID}|approve it)
   ${ONCE} (?:it is |that is )?${WENT_AND_DID}|ready to (?:test|try|run)|reviewing|review|comments|after \\w+ing|manual
+  ${ONCE} (?:the|it|that) ... ${TELL}|${TELL} ${ONCE} (?:the|it|that)
+`);
+const elsewhere = phrases(`
+  (?:approv\\w+|confirm\\w*|accept) (?:\\w+ ){0,3}(?:in|on) (?:the |your )?(?:\\w+ )?(?:ui|browser|dashboard|phone|console)
+  your (?:\\w+ and )?merge
 `);
 const ruling = phrases(`
   (?:your|a|the) ${RULING}|you (?:choose|pick|decide|approve|agree|prefer|want|would|think|are (?:ok|okay|happy))
@@ -92,9 +104,12 @@ export function readRequest(sentence: Sentence, situation: Situation): Ask | nul
   if (approvalThenStart(text)) return { strength: 0.8, need: 'decision', reach: 8 };
   if (sayTheWord(text)) return readOffer(text, situation);
   if (smallTalk(text) && situation.isFinished && !situation.isUndone) return null;
+  if (situation.isFinished && onTop(text)) return null;
   const firm = withoutOptional(text);
   const strength = firm && demandStrength(firm);
-  if (strength) return { strength: strength * (kind === 'item' ? 0.87 : 1), need: needOf(firm), reach: 9 };
+  if (strength)
+    return { strength: strength * (kind === 'item' ? 0.87 : 1), need: needOf(firm), reach: iWill(firm) ? 13 : 9 };
+  if (text === 'let me know' && !situation.isFinished) return { strength: 0.8, need: null, reach: 6 };
   if (tellWhether(text) && isInstruction(firm)) return { strength: 0.75, need: 'act', reach: 6 };
   if (tellIfItWorks(text)) return { strength: 0.55, need: 'act', reach: 6 };
   if (!situation.isRunning && onceSupplied(firm) && iWill(firm)) return { strength: 0.72, need: 'act', reach: 6 };
@@ -110,7 +125,10 @@ function withoutOptional(text: string): string {
 
 function demandStrength(text: string): number {
   // In "I will report back and share the results", the verbs are the agent's own.
-  const toPerson = text.replace(/(?:^|\b(?:i|we|they|it|and) )(?:will|would)\b.*|\b(?:they|it|\w+s) report back/gm, '');
+  const toPerson = text.replace(
+    /(?:^|\b(?:i|we|they|it|and) )(?:will|would)\b.*|\b(?:they|it|\w+s) report back|\bwill (?:tell|show|ping) me.*/gm,
+    '',
+  );
   if (awaitsPerson(text) || reportBack(toPerson) || pleaseAnswer(toPerson)) return 0.9;
   if (oncePerson(text) && iWill(text)) return 0.9;
   if (thenIWill(text) && isCue(text.slice(0, text.search(/\b(?:i|we) (?:will|can|am going)/)))) return 0.88;
@@ -123,13 +141,14 @@ function isCue(text: string): boolean {
 
 /** "I can apply it if you like" is a wait only where that is the whole of the work. */
 function readOffer(text: string, { isUndone, isFinished, isRunning }: Situation): Ask | null {
-  if (!isUndone || isFinished || isRunning || /\b(?:unless|otherwise)\b/.test(text)) return null;
+  if (!(isUndone || wantsLeave(text)) || isFinished || isRunning || /\b(?:unless|otherwise)\b/.test(text)) return null;
   const isOnOffer = sayTheWord(text) || (goAhead(text) && /\bif you\b/.test(text));
   return isOnOffer ? { strength: 0.7, need: 'decision', reach: 5 } : null;
 }
 
 function needOf(text: string): Need | null {
   if (fetched(text) || isInstruction(text) || /^type snippet|^send (?!me)|\bthe response\b/.test(text)) return 'act';
+  if (elsewhere(text)) return 'act';
   if (ruling(text) && !/\b(?:test|run|done|finished)\b/.test(text)) return 'decision';
   if (errand(text)) return 'act';
   return pleaseAnswer(text) ? 'decision' : null;

@@ -2,7 +2,8 @@ import { phrases } from './phrases';
 import { closingStatements, type Sentence } from './sentences';
 import { DELEGATE, JOB, SERVER } from './words';
 
-const UNDER_WAY = '(?:running|in[ -]flight|in progress|under ?way|ongoing|still (?:going|out|working)|mid-\\w+)';
+const UNDER_WAY =
+  '(?:(?:re-?)?running|in[ -]flight|in progress|under ?way|ongoing|still (?:going|out|working)|mid-\\w+)';
 const STILL = '(?:still |now |all |both |currently |already )?';
 
 const delegateBusy = phrases(`
@@ -31,6 +32,9 @@ const jobBusy = phrases(`
   (?:still|already) (?:running|going|in flight|in progress)|(?:is|are) (?:in flight|under ?way|running now)|^in flight
   ^(?:\\w+ ){1,2}(?:in progress|in flight|under ?way)$|already (?:launched|kicked off)
   i am (?:now |still |currently )?(?:re-?)?(?:running|building|deploying|benchmarking|measuring|downloading|training)
+  i am (?:now |still |currently )?(?:investigating|looking into|digging|researching|exploring|searching)
+  (?:is|are) still being (?:built|run|collected|generated|processed|written|reviewed)
+  ^(?:currently |still )?running(?: now)?$(?<=\\w running|now)|(?:is|are) reviewing ... now$
   ^(?:re-?)?(?:running|building|deploying|launching|starting|kicking off) ... now$
   (?:kicked off|launched|relaunched) (?:\\S+ ){0,4}${JOB}|^(?:re-?)?running (?:the|a|all) (?:\\S+ ){0,3}${JOB}$
 `);
@@ -38,7 +42,7 @@ const mayBeBusy = phrases(`
   (?:is|are|remains?) ${STILL}(?:running|pending|queued|outstanding|in progress)
   ${JOB} (?:still )?(?:pending|queued|outstanding)
   ^(?:i have |i )?(?:relaunched|launched|kicked off|(?:re)?started (?:\\S+ ){0,4}${JOB}|triggered|queued|submitted)
-  ^running$|^re-?running|${JOB} continues$
+  ^running$|^re-?running|^retrying|(?:is|are) going now|^still pending|${JOB} continues$
   (?:the|a) background (?:\\w+ )?${JOB} will|(?<!is |are )(?!\\w*thing|working|passing)\\w{4,}ing now$|^\\w+ progressing
   ${JOB} still (?:in|on|at)
   ${JOB} (?:\\S+ ){0,4}(?:is|are) ${STILL}(?!\\w*thing|missing|passing|failing|working|using)\\w{3,}ing
@@ -50,7 +54,7 @@ const notRunningNow = phrases(`
   (?:was|were|had been|not|never|no longer|nothing|none|no \\w+(?: \\w+)?) (?:is |are )?(?:still |currently 
     left )?(?:${UNDER_WAY}|pending)
   on (?:save|change)|pass(?:es)? and|up and running
-  running (?:\\w+ly|fine|well|version|as |on a schedule|every)(?<!concurrently|independently)
+  running (?:\\w+ly|fine|well|version|as |on a schedule|every)(?<!concurrently|independently|separately|remotely)
   ^(?:stopped|killed|cancell?ed)|^your?
 `);
 const allBack = phrases(`
@@ -96,12 +100,16 @@ function mainPart(clause: string): string {
 }
 
 function clauseStrength(clause: string): number {
-  if (notRunningNow(clause)) return 0;
+  const strength = busyStrength(clause);
+  return strength > 0 && notRunningNow(clause) ? 0 : strength;
+}
+
+function busyStrength(clause: string): number {
   if (delegateBusy(clause)) return 0.82;
   if (delegated(clause)) return 0.72;
-  if (server(clause) && !job(clause) && /\b(?:running|started|launched)\b/.test(clause)) return 0;
+  if (/\b(?:running|started|launched)\b/.test(clause) && server(clause) && !job(clause)) return 0;
   if (inBackground(clause)) return 0.78;
   const strength = jobBusy(clause) ? 0.72 : mayBeBusy(clause) ? 0.5 : 0;
   // Checks on a forge run whether or not anyone follows them.
-  return forgeChecks(clause) ? Math.min(strength, 0.35) : strength;
+  return strength > 0 && forgeChecks(clause) ? 0.35 : strength;
 }

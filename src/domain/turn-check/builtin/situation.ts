@@ -9,6 +9,8 @@ export interface Situation {
   isFinished: boolean;
   /** It proposes work, lays out options or finds a fault, and has not acted on that. */
   isUndone: boolean;
+  /** It says that something still does not work. */
+  isTroubled: boolean;
   /** It says that a job runs now. */
   isRunning: boolean;
   /** How firmly it names something that stops the agent, from 0 to 1. */
@@ -39,17 +41,29 @@ const undone = phrases(`
   made no changes|no (?:code |file )?changes (?:yet|made|were made)|nothing (?:is |has been |was )?(?:changed|applied)
   we (?:should|need to)
   still (?:remaining|to do|fails?|failing|broken)|needs? (?:to be \\w+ed|fixing|updating)|here is (?:the|my) plan
-  plan is ready
+  plan is ready|(?:best|right|logical) next step is
 `);
+
+const troubled = phrases(`
+  still (?:is |does |did )?(?:not|no|fail\\w+|broken|stuck)|(?:is|are) not \\w+(?:ing|ed)|(?:is|are) (?:\\w+ )?stuck
+  logged out|is failing|did not (?:work|start|take)
+`);
+/** "If the CLI is updated" reports nothing. */
+const SUPPOSED = /\b(?:if|once|until|unless)\b.*/g;
+
+function reportsWork(text: string): boolean {
+  return finished(text) && !text.startsWith('if ') && finished(text.replace(SUPPOSED, ''));
+}
 
 export function readSituation(sentences: Sentence[]): Situation {
   const statements = closingStatements(sentences, 24);
-  const lastFinished = statements.findLast(({ text }) => finished(text));
+  const lastFinished = statements.findLast(({ text }) => reportsWork(text));
   const lastUndone = statements.findLast(({ text }) => undone(text));
   const isFinished = lastFinished !== undefined;
   return {
     isFinished,
     isUndone: lastUndone !== undefined && lastUndone.distance <= (lastFinished?.distance ?? Infinity) + 1,
+    isTroubled: !isFinished && statements.some(({ text }) => troubled(text)),
     isRunning: isRunning(sentences),
     obstacle: obstacleStrength(sentences, isFinished),
   };

@@ -9,8 +9,10 @@ export const GO_AND_DO = oneOf(`
   unlock|grant|allow|disable|export|configure|update|upgrade|edit|put|place|copy|save|download|remove|delete|uninstall
   verify|inspect|look|take a look|have a look|review|reproduce|perform|complete|finish|follow|fill|double-check
   merge|push|pull|rotate|renew|revoke|top up|free up|bring|quit|close|exit|stop|kill|make sure|ensure|fix|resolve
-  invite|ask|contact|give (?:it|that|this) (?:a|another)|do (?:a|the|this|that|it)|accept|submit|raise|increase
-  whitelist
+  invite|ask|contact|give (?:it|that|this|the \\w+(?: \\w+)?) (?:a|another)|do (?:a|the|this|that|it)|accept|submit|raise|increase
+  whitelist|paste|replace|drag|swipe|scroll|hover|select (?:the|your|a)|type (?:in |a |the |this |snippet)|reset|clear
+  take a(?= screenshot| photo| picture)|(?:right|double)-click|hold down|power|move (?:your|the)|change|point the|send a
+  (?:re-?)(?:open|fresh|do|set|send|flash)|flash|disconnect|register|publish
 `);
 
 /** The same, once done: "when you have signed in". */
@@ -31,7 +33,8 @@ export const ANSWER = oneOf(`
 export const FETCHED = oneOf(`
   outputs?|logs?|results?|screenshots?|traces?|stack ?trace|traceback|errors?|console|tokens?|keys?|credentials?
   secrets?
-  passwords?|passphrase|otp|2fa|what (?:you (?:see|get|find|observe)|happens|it (?:says|shows|prints|returns)|comes)
+  passwords?|passphrase|otp|2fa|backtrace|what(?:ever)? you (?:see|get|find|observe)
+  what(?:ever)? (?:\\w+ ){0,4}(?:happens|says|shows|prints?|returns|comes|appears|pops up|gets|reports)
   how (?:it|that) (?:goes|went|looks|behaves)|(?:if|whether) (?:it|that|this) (?:works|worked|helps|fixe[sd])
 `);
 
@@ -44,7 +47,7 @@ export const RULING = oneOf(`
 /** Those that an agent hands work to. */
 export const DELEGATE = oneOf(`
   (?:sub-?)?agents?|reviewers?|workers?|teammates?|explorers?|researchers?|verifiers?|implementers?|helpers?|auditors?
-  finders?|judges?|forks?|lanes?|monitors?|pollers?|waiters?|background (?:tasks?|jobs?|commands?|shells?|runs?)
+  finders?|judges?|executors?|fixers?|planners?|checkers?|forks?|lanes?|monitors?|pollers?|waiters?|background (?:tasks?|jobs?|commands?|shells?|runs?)
 `);
 
 /** Work that comes to an end. */
@@ -63,6 +66,6 @@ export const SERVER = oneOf(`
   tunnel|proxy|database|emulator|simulator|localhost|port|instances?|process|window|applet|watcher
 `);
 
-export const TELL = '(?:let me know|tell me|ping me|message me|report back)';
+export const TELL = '(?:let me know|tell me|show me|ping me|message me|report back)';
 export const ONCE = '(?:once|when|after|as soon as|the moment|until)';
 export const I_WILL = '(?:i will|we will|i can|we can|i am going to)';
