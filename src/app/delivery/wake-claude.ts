@@ -1,5 +1,6 @@
 import { reportOf } from '../../domain/attention/mark';
 import { reportedAt } from '../../domain/attention/transitions';
+import { type Case, standingOf } from '../../domain/rulings/standing';
 import { millis } from '../../domain/time';
 import { readCache, writeCache } from '../../store/cache';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
@@ -14,6 +15,12 @@ import { hasNews, isPending, needsOfSession } from './own-needs';
 
 /** The ordinary Stop hook runs beside this one, and may itself deliver and go on with the turn. */
 const HEAD_START_MS = 400;
+
+/** A default is nobody's choice, and the person may yet overrule it. */
+function isWorthWaitingFor(found: Case): boolean {
+  const { status, inForce } = standingOf(found);
+  return isPending(found) || (status !== 'withdrawn' && inForce?.by === 'default');
+}
 
 /** Whether the agent is there to be woken: `busy` leaves the ruling to the hooks of its new turn. */
 function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'idle' | 'busy' | 'gone' {
@@ -37,7 +44,7 @@ export async function waitToWake(
 ): Promise<boolean> {
   const { store } = context;
   const stoppedAt = context.now() - process.uptime() * 1000;
-  if (!needsOfSession(context, sessionId).some(isPending)) return false;
+  if (!needsOfSession(context, sessionId).some(isWorthWaitingFor)) return false;
   const token = uniqueWord();
   const tokenFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}`;
   writeCache(tokenFile, () => Buffer.from(token));
@@ -45,7 +52,7 @@ export async function waitToWake(
   const attempt = (): boolean | undefined => {
     const isSuperseded = (readCache(tokenFile)?.toString() ?? token) !== token;
     const presence = presenceOf(context, sessionId, stoppedAt);
-    const pending = needsOfSession(context, sessionId).filter(isPending);
+    const pending = needsOfSession(context, sessionId).filter(isWorthWaitingFor);
     // With its parent gone nobody reads the output, and the ruling would be marked seen for nothing.
     if (isSuperseded || presence === 'gone' || pending.length === 0 || process.ppid !== parent) return false;
     return (presence === 'idle' && pending.some(hasNews) && deliverRulings(context, sessionId, tell)) || undefined;

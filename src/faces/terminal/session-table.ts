@@ -4,7 +4,7 @@ import { explain, lastPartOf, MARK_WORDS, WAIT_WORDS } from '../session-words';
 import type { Colours, Look } from './colours';
 import { ageOf } from './need-table';
 import { type Column, table } from './table';
-import { visible } from './text';
+import { truncate, visible } from './text';
 
 const WIDE = 110;
 
@@ -33,31 +33,44 @@ export function paintMark(text: string, mark: Mark, colours: Colours): string {
   return (paints[mark] ?? colours.dim)(text);
 }
 
-/** The end of an id is the part that differs: Codex's begin with the time. */
+/** The end of an id is the part that differs: Codex's begin with the time. It must not look like a flag. */
 export function shortIdOf({ id }: SessionRow): string {
-  return visible(id.length > 12 ? id.slice(-8) : id);
+  return visible(id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id);
 }
 
 export function placeOf({ host, loc, cwd }: SessionRow): string {
   return visible(`${host} ${loc ?? lastPartOf(cwd)}`);
 }
 
+/** A line is cut at its end, which is where an agent puts its question. */
+function fromItsQuestion(text: string): string {
+  const sentences = text.split(/(?<=[.!?]) +(?=[A-Z])/);
+  const first = sentences.findIndex((sentence) => sentence.endsWith('?'));
+  return sentences.slice(Math.max(0, first)).join(' ');
+}
+
 export function noteOf(session: SessionRow): string {
-  const { health, mark, notSorted } = session;
+  const { health, mark, notSorted, foldedInto } = session;
   const isUnsure = health === 'unknown' && mark !== 'ended' && mark !== 'stopped';
-  const tags = [isUnsure && '[health unknown]', notSorted && `[Not sorted: ${notSorted}]`];
-  return visible([...tags, explain(session)].filter(Boolean).join(' '));
+  const tags = [
+    isUnsure && '[health unknown]',
+    foldedInto ? `[see need ${foldedInto}]` : notSorted && `[Not sorted: ${notSorted}]`,
+  ];
+  return visible(
+    [...tags, session.wait?.type === 'turn' ? fromItsQuestion(explain(session)) : explain(session)]
+      .filter(Boolean)
+      .join(' '),
+  );
 }
 
 function usageOf({ contextUsedPercent: used, cost }: SessionRow): string {
   return `${used === null ? 'unknown' : `${Math.round(used)}%`} / ${cost === null ? 'unknown' : `$${cost.toFixed(2)}`}`;
 }
 
-/** The heading, then a line for each session. */
-export function sessionTable(sessions: readonly SessionRow[], { colours, width, now }: Look): string[] {
+function factColumns(sessions: readonly SessionRow[], { colours, width, now }: Look): Column<SessionRow>[] {
   const hasUsage =
     width >= WIDE && sessions.some(({ contextUsedPercent, cost }) => contextUsedPercent !== null || cost !== null);
-  const columns: Column<SessionRow>[] = [
+  return [
     { heading: 'SESSION', text: shortIdOf, paint: colours.cyan },
     {
       heading: 'STATE',
@@ -68,8 +81,25 @@ export function sessionTable(sessions: readonly SessionRow[], { colours, width, 
     { heading: 'FOR', text: ({ since }) => ageOf(since, now), paint: colours.dim, alignRight: true },
     { heading: 'WHERE', text: placeOf, paint: colours.dim, most: width >= WIDE ? 24 : 14 },
     ...(hasUsage ? [{ heading: 'CONTEXT / COST', text: usageOf, paint: colours.dim }] : []),
-    { heading: '', text: noteOf, least: 10 },
   ];
-  const [heading = '', ...lines] = table(columns, sessions, width);
-  return [colours.dim(heading), ...lines];
+}
+
+/** The heading, then a line for each session. */
+export function sessionTable(sessions: readonly SessionRow[], look: Look): string[] {
+  const columns = [...factColumns(sessions, look), { heading: 'NOTE', text: noteOf, least: 10 }];
+  const [heading = '', ...lines] = table(columns, sessions, look.width);
+  return [look.colours.dim(heading), ...lines];
+}
+
+/** The lines of each waiting session. On a narrow screen, what it asks gets a line of its own. */
+export function waitLines(sessions: readonly SessionRow[], look: Look): string[][] {
+  if (look.width >= WIDE)
+    return sessionTable(sessions, look)
+      .slice(1)
+      .map((line) => [line]);
+  const [, ...lines] = table(factColumns(sessions, look), sessions, look.width);
+  return sessions.map((session, at) => {
+    const note = noteOf(session);
+    return [lines[at] as string, ...(note ? [truncate(`  ${note}`, look.width)] : [])];
+  });
 }

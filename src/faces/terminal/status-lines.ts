@@ -5,7 +5,7 @@ import { boardTable } from './board-table';
 import type { Look } from './colours';
 import { sections } from './need-lines';
 import { ageOf, columnHeading, needTable } from './need-table';
-import { MARK_SIGNS, sessionTable } from './session-table';
+import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
 import { forTmux, visible } from './text';
 
 export function paintedHeadline(status: Status, { colours }: Look): string {
@@ -16,12 +16,12 @@ export function paintedHeadline(status: Status, { colours }: Look): string {
 function columnLines(status: Status, look: Look): string[][] {
   const waits = status.sessions.filter(isOwnAsk);
   const [, ...needLines] = needTable(status.needs, look);
-  const [, ...waitLines] = sessionTable(waits, look);
+  const linesOfWaits = waitLines(waits, look);
   return status.columns.map(({ id, name, count }) => {
     const isHere = (row: { subState?: string } | undefined): boolean => (row?.subState ?? id) === id;
     const lines = [
       ...needLines.filter((_, at) => isHere(status.needs[at])),
-      ...waitLines.filter((_, at) => isHere(waits[at])),
+      ...linesOfWaits.filter((_, at) => isHere(waits[at])).flat(),
     ];
     return status.needsYou === 0 ? [] : [columnHeading(name, count, look), ...lines];
   });

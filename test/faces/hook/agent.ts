@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
@@ -7,6 +7,7 @@ import { fleetStatus } from '../../../src/app/attention/status';
 import { openContext } from '../../../src/app/context';
 import { pastEvents } from '../../../src/app/events/read';
 import { readTroubles } from '../../../src/system/trouble-log';
+import { until } from '../../support/sandbox';
 
 /** For operations in this process, `later` milliseconds from now. */
 export function contextOf(box, later = 0) {
@@ -16,6 +17,12 @@ export function contextOf(box, later = 0) {
 export const statusOf = (box, later = 0) => fleetStatus(contextOf(box, later));
 export const eventsOf = (box, type) => pastEvents(contextOf(box)).events.filter((each) => each.type === type);
 export const troublesOf = (box) => readTroubles(box.env).map(({ message }) => message);
+
+/** Detached jobs must have ended before their sandbox is removed. */
+export function jobsEnded(box) {
+  const running = () => execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' });
+  return until(() => !running().includes(`job --dir ${box.store}`));
+}
 
 /** A real process for the probe to follow. */
 export function standIn() {
