@@ -20,6 +20,7 @@ const duty = phrases(`
   you (?:will |would )?(?:still |now |just |first |also |then )?(?:need|have) to|you must|you will need (?:a|an|the)
   (?:someone|an admin|an owner|a maintainer|a human) ... (?:needs|has|will need|must)|needs? a human
   (?:has|have|needs?|must)(?: to)? be ... (?:by you|manually|by hand|first)|(?:steps?|left|commands?) for you
+  (?:way|step|option|fix) is for you to
   manual (?:\\w+ )?(?:is )?(?:required|needed)|(?:reboot|restart|re-?login|logout) (?:is )?(?:required|needed)
 `);
 /** "You need to run this", against "you will need to sign in" some day. */

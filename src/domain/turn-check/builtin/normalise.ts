@@ -15,6 +15,8 @@ const SPELLED_OUT: Record<string, string> = {
   "'s": ' is',
 };
 const CLAUSE_BREAK = /[;:] | ?[—→] ?| – | --? |, (?=(?:then|so|but|please|and then) )/;
+/** In "I will merge, then run the tests", the second verb is the agent's too, and no command. */
+const CARRIED_SUBJECT = /, (?:and )?then(?! (?:i|we|you|the|it|tell me|let me)\b)(?<=\bi will [^;:—]{1,220})/g;
 /** "Once it is up, …", "To finish, …", "Sam, …": what follows the comma is a clause of its own. */
 const FRONTED =
   /^((?:once|when|whenever|after|if|to|before|while|since|because|as|for|in|on|from|with|until) [^,]{1,140}|[a-z]{2,14}), /;
@@ -44,6 +46,7 @@ export function toClauses(sentence: string): string {
     .toLowerCase()
     .replace(CONTRACTION, (short) => SPELLED_OUT[short] ?? short)
     .replace(/^\(|[.!?:…) ]{1,8}$/g, '')
+    .replace(CARRIED_SUBJECT, '$& i will')
     .split(CLAUSE_BREAK)
     .flatMap((clause) => clause.replace(OPENERS, '').replace(FRONTED, '$1\n').split('\n'))
     .map((clause) => clause.replace(OPENERS, ''))

@@ -56,12 +56,14 @@ const questionsHeading = phrases('questions?|decisions?|clarif\\w+|your (?:call|
 
 /** "Want me to:" over a list is a question too. */
 export function readsAsQuestion({ text, isQuestion, next }: Sentence): boolean {
-  return isQuestion || (next !== 'sentence' && opensQuestion(text));
+  return isQuestion || (next !== 'sentence' && opensQuestion(text)) || (next === 'item' && opensChoice(text));
 }
 
 const opensQuestion = phrases(`
   ^(?:want me|would you|do you|should i|shall i|can you|could you|which (?:\\w+ )?(?:do|would))
 `);
+
+const opensChoice = phrases('^(?:how |where |what |which )?should (?:an?|the|we|it|this|each)');
 
 export function readQuestion(sentence: Sentence, following: string, situation: Situation): Ask | null {
   const { text } = sentence;

@@ -29,7 +29,7 @@ const awaitsPerson = phrases(`
   i (?:will )?need (?:to know|a decision|clarification|(?:more|some|a few|the following|two|three) (?:info|context
     detail|thing|answer)\\w*)|until i (?:know|hear)
   (?:i|we) need (?:those|these|that|both) ... before
-  take your time|(?:open|opened) ... for (?:you to|your review|review)|(?:questions?|decisions?) for you
+  take your time|(?:open|opened) ... for (?:you to|your review|review)|(?<!any (?:\\w+ )?)(?:questions?|decisions?) for you
   ^(?:action|decision|input|approval)s? (?:needed|required)
   ^(?:one|two|three) (?:open |remaining )(?:question|decision)s?
 `);
@@ -61,7 +61,7 @@ const oncePerson = phrases(`
 const thenIWill = phrases(`(?:and|then|so|so that) ${I_WILL}`);
 const answerFirst = phrases(`^(?:${ANSWER}|type|let me know)`);
 const pleaseAnswer = phrases(`
-  please (?:\\w+ly )?${ANSWER}|^(?:confirm|approve|choose|pick|decide) (?:which|whether|one$|an option|and|if|how|to)
+  please (?:\\w+ly )?${ANSWER}|^(?:confirm|approve|choose|pick|decide) (?:which|whether|one$|an option|and|if|how|to|when|once)
 `);
 /** Not "let me know if it still fails", which is how a finished fix signs off. */
 const tellWhether = phrases(`
@@ -148,7 +148,7 @@ function readOffer(text: string, { isUndone, isFinished, isRunning }: Situation)
 
 function needOf(text: string): Need | null {
   if (fetched(text) || isInstruction(text) || /^type snippet|^send (?!me)|\bthe response\b/.test(text)) return 'act';
-  if (elsewhere(text)) return 'act';
+  if (elsewhere(text) || /^confirm (?:when|once)\b/.test(text)) return 'act';
   if (ruling(text) && !/\b(?:test|run|done|finished)\b/.test(text)) return 'decision';
   if (errand(text)) return 'act';
   return pleaseAnswer(text) ? 'decision' : null;
