@@ -37,6 +37,7 @@ test.each([
   ['I handed it to a worker. Which branch should it target?', 'needs_input'],
   ["The build is still running. I'll check back in 10 minutes.", 'working'],
   ["I'll check back in 10 minutes.", 'parked'],
+  ["The patch is ready. I can't finish until the access request clears.", 'blocked'],
   ["Two agents are running. I'll merge their branches, then run lint and send your summary.", 'working'],
   ['Should the cache expire:\n\n1. After an hour\n2. Never', 'needs_input'],
   ['Saved. Plug the reader in. Confirm when the light is green.', 'needs_input'],

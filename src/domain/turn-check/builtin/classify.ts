@@ -2,8 +2,8 @@ import { MIN_CONFIDENCE, type Verdict } from '../verdict';
 import { findAsks } from './asks';
 import { isHandoff, parkedConfidence } from './leaving';
 import { isFollowing, workingConfidence } from './own-work';
-import { combine, toSentences } from './sentences';
-import { readSituation } from './situation';
+import { combine, type Sentence, toSentences } from './sentences';
+import { readSituation, type Situation } from './situation';
 
 export interface TurnReading {
   verdict: Verdict;
@@ -24,10 +24,14 @@ export function classifyTurn(text: string): TurnReading {
   const parked = parkedConfidence(sentences);
   const working = workingConfidence(sentences);
   if (parked >= MIN_CONFIDENCE) return reading(situation.isRunning ? 'working' : 'parked', parked);
-  const isStopped = situation.obstacle >= MIN_CONFIDENCE && !situation.isRunning;
-  if (isStopped && !isFollowing(sentences)) return reading('blocked', situation.obstacle);
+  if (isStopped(sentences, situation)) return reading('blocked', situation.obstacle);
   if (working >= MIN_CONFIDENCE) return reading('working', working);
   return reading('done', 0.95 - 0.6 * Math.max(asked, working, parked, situation.obstacle));
+}
+
+/** A hindrance gives way to work that the agent follows. "I cannot continue until…" does not. */
+function isStopped(sentences: Sentence[], { obstacle, isRunning }: Situation): boolean {
+  return obstacle >= MIN_CONFIDENCE && !isRunning && (obstacle > 0.75 || !isFollowing(sentences));
 }
 
 function reading(verdict: Verdict, confidence: number): TurnReading {

@@ -73,7 +73,7 @@ const partWay = phrases(`
   (?:should|will) (?:take|finish|land)|takes a while
   ${COUNT}(?: of (?:the )?|/)${COUNT} (?:\\w+ ){0,2}(?:done|complete|finished)|(?:it|this|that) takes (?:about|around|roughly)
   (?:${DELEGATE}|${JOB}) (?:\\S+ )?(?:is|are|came) (?:back|in$)|the other (?:${COUNT}|${DELEGATE})
-  not (?:done|finished) yet|nothing new|^progress$|(?:is|are) queued
+  not (?:done|finished) yet|^progress$|(?:is|are) queued
   (?:stale|interim|progress|duplicate) (?:notification|event|update)
 `);
 
