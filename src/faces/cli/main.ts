@@ -1,4 +1,5 @@
 import { CommanderError } from 'commander';
+import { isTerminal, STDIN, STDOUT } from '../../app/streams';
 import { NeedsError } from '../../domain/errors';
 import { redact } from '../../domain/text/secrets';
 import { Cli } from './cli';
@@ -13,15 +14,23 @@ function usageError({ message }: CommanderError, name: string | undefined): Need
   return new NeedsError('usage', text, `\`needs ${name ? `${name} ` : ''}--help\` shows an example.`);
 }
 
+/** `needs` alone: the inbox for a person at a terminal, and the status for anything else. */
+function runBare(cli: Cli): Promise<void> | void {
+  if (cli.json || cli.env.TERM === 'dumb' || !isTerminal(STDIN) || !isTerminal(STDOUT)) {
+    return (require('./commands/status') as typeof import('./commands/status')).printStatus(cli);
+  }
+  return (require('../tui/run') as typeof import('../tui/run')).runInbox(cli.surroundings());
+}
+
 async function run(cli: Cli, argv: string[]): Promise<void> {
   const name = commandNameIn(argv);
   if (name !== undefined && name !== 'help' && !commandNames().includes(name)) {
     throw unknownCommand(name, 'needs', commandNames());
   }
   try {
-    await buildProgram(cli, (each) => name === 'help' || name === 'complete' || each === name).parseAsync(argv, {
-      from: 'user',
-    });
+    const program = buildProgram(cli, (each) => name === 'help' || name === 'complete' || each === name);
+    if (name === undefined) program.helpCommand(true).action(() => runBare(cli));
+    await program.parseAsync(argv, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0) throw usageError(error, name);

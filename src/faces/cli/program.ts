@@ -25,7 +25,7 @@ function rootCommand(): Command {
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ writeOut: (text) => writeAll(STDOUT, text), outputError: () => {} });
-  return example(program, 'needs demo', 'needs list');
+  return example(program, 'needs          # opens the inbox', 'needs demo', 'needs list');
 }
 
 /** The program with the commands that `isWanted` picks defined in full, and the others only named. */

@@ -1,0 +1,40 @@
+import type { Option } from '../../../schemas/need';
+import type { NeedRow } from '../../domain/needs/view';
+import { DONE } from '../../domain/rulings/decide';
+
+/** An option, and the one key that rules it. */
+export interface Choice {
+  press: string;
+  option: Option;
+}
+
+/** The letters that mean something else on a need, in either case. */
+export const TAKEN = 'ghjkmoqux';
+/** Digits first. A need may have more options than there are digits. */
+const SPARE = '1234567890abcdefilp';
+
+const STEP_TAKEN: Option = { key: DONE, label: 'Done', consequence: 'You have taken the step' };
+
+export function choicesOf({ kind, options }: Pick<NeedRow, 'kind' | 'options'>): Choice[] {
+  const addsDone = kind === 'credential' && !options.some(({ key }) => key.toLowerCase() === DONE);
+  const all = addsDone ? [...options, STEP_TAKEN] : options;
+  const used = new Set<string>(TAKEN);
+  const claim = (key: string | undefined): string | undefined => {
+    if (key?.length !== 1 || used.has(key.toLowerCase())) return undefined;
+    used.add(key.toLowerCase());
+    return key;
+  };
+  const own = all.map((option) => claim(option === STEP_TAKEN ? 'd' : option.key));
+  return all.map((option, at) => ({
+    option,
+    press: own[at] ?? claim([...SPARE].find((key) => !used.has(key))) ?? '',
+  }));
+}
+
+export function choiceFor(need: NeedRow, pressed: string): Choice | undefined {
+  return choicesOf(need).find(({ press }) => press.toLowerCase() === pressed.toLowerCase());
+}
+
+export function asksOnceMore({ kind }: NeedRow): boolean {
+  return kind === 'spend' || kind === 'irreversible';
+}

@@ -1,0 +1,125 @@
+import type { BoardRow } from '../../app/board/read';
+import type { SessionRow, Status } from '../../domain/attention/roll-up';
+import type { NeedView } from '../../domain/needs/view';
+import { describeRuling, sentence } from '../../domain/rulings/wording';
+import { errorLines } from '../errors';
+import { explain, gistOf, headlineOf, MARK_WORDS, WAIT_WORDS } from '../session-words';
+import type { Look } from '../terminal/colours';
+import { prose } from '../terminal/need-lines';
+import { ageOf } from '../terminal/need-table';
+import { paintMark } from '../terminal/session-table';
+import { visible } from '../terminal/text';
+import { plural } from '../wording';
+import { askParts, diffLines, flowed } from './draw-need';
+import { hostFacts, signOf } from './draw-row';
+import type { State } from './state';
+
+export interface Detail {
+  /** Paragraphs. They stay in view while the diff scrolls, where the pane is tall enough. */
+  parts: string[][];
+  diff?: string[];
+}
+
+const BOARD_WORDS =
+  'A few named lines that you and your agents both read and write at any time, such as what to do next. They stop no turn.';
+const OWNER_WORDS = { both: 'either side may write it', user: 'only you may write it', flow: "it is the flow's" };
+
+function sessionParts(session: SessionRow, { colours, width, now }: Look): string[][] {
+  const { mark, health, wait, message, notSorted, foldedInto, contextUsedPercent: used, cost } = session;
+  const facts = [
+    paintMark(`${signOf(mark, now)} ${MARK_WORDS[mark]} for ${ageOf(session.since, now)}`, mark, colours),
+    ...(wait ? [WAIT_WORDS[wait.type]] : []),
+    health === 'unknown' ? colours.magenta('health unknown') : colours.dim(health),
+    colours.dim(`context ${used === null ? 'unknown' : `${Math.round(used)}%`}`),
+    colours.dim(`cost ${cost === null ? 'unknown' : `$${cost.toFixed(2)}`}`),
+  ];
+  const meaning = explain(session) === gistOf(session) ? '' : sentence(explain(session));
+  const say = (text: string | null | undefined): string[] => (text ? prose(text, width) : []);
+  return [
+    [
+      ...flowed(facts, colours.dim(' · '), width),
+      ...say(notSorted && `Not sorted: ${notSorted}.`).map(colours.magenta),
+    ],
+    say(meaning),
+    say(message),
+    (wait?.options ?? []).flatMap((option) => prose(`- ${option}`, width)),
+    say(
+      foldedInto
+        ? `It waits for your ruling on ${foldedInto}.`
+        : wait && 'Answer it in its own pane: Enter takes you there.',
+    ).map(colours.cyan),
+    say(`${session.cwd} · session ${session.id}`).map(colours.dim),
+  ];
+}
+
+function lineParts({ value, about, whose, at, by }: BoardRow, { colours, width, now }: Look): string[][] {
+  const facts = prose(`Written ${ageOf(at, now)} ago by the ${by}; ${OWNER_WORDS[whose]}.`, width);
+  return [[...(about ? prose(about, width) : []), ...facts].map(colours.dim), prose(value, width)];
+}
+
+function overviewParts(status: Status, { search }: State, look: Look): string[][] {
+  const { colours, width } = look;
+  const { length: unseen } = status.undelivered;
+  return [
+    prose(search.trim() ? `No ask matches “${search}”. Esc shows them all.` : headlineOf(status), width),
+    status.needsYou === 0 ? prose('A new ask appears here as soon as an agent files it.', width).map(colours.dim) : [],
+    unseen > 0 ? prose(`${plural(unseen, 'ruling')} not yet seen by the asker.`, width).map(colours.dim) : [],
+  ];
+}
+
+function fateOf(view: NeedView | undefined): string {
+  if (!view || view.status === 'open') return 'It left the list while it was selected.';
+  return view.status === 'withdrawn'
+    ? 'This ask was withdrawn.'
+    : sentence(`settled elsewhere: ${describeRuling(view, view.ruling)}`);
+}
+
+function needDetail({ reading, guard, notes }: State, look: Look): Detail {
+  const { colours, width } = look;
+  const alarm = (lines: string[]): string[] =>
+    lines
+      .flatMap((line) => prose(line, width))
+      .map(colours.red)
+      .map(colours.bold);
+  if (!reading?.view) return { parts: [alarm(reading?.error ? errorLines(reading.error) : [])] };
+  const { view, warnings } = reading;
+  const note = notes[view.id];
+  const parts = [
+    alarm([...(guard.isChanged ? ['This ask changed after it was shown. Read it again.'] : []), ...warnings]),
+    note ? prose(`Your note: ${note}`, width).map(colours.cyan) : [],
+    ...askParts(view, look),
+  ];
+  return { parts, diff: diffLines(view, look) };
+}
+
+/** All that there is to say of the selected row. */
+export function detailOf(state: State, look: Look): Detail {
+  const { colours, width } = look;
+  const { selected: row } = state;
+  const { status } = state.sighting;
+  switch (row.type) {
+    case 'need':
+      return needDetail(state, look);
+    case 'session':
+      return { parts: sessionParts(row.session, look) };
+    case 'line':
+      return { parts: lineParts(row.line, look) };
+    case 'new-line':
+      return { parts: [prose(BOARD_WORDS, width)] };
+    case 'host': {
+      const isSilent = status?.hosts.some(({ host, silent }) => host === row.host && silent);
+      const advice = `Its sessions may need you without our knowing. Check that \`needs tick\` runs on ${visible(row.host)}.`;
+      return {
+        parts: [status ? hostFacts(status, row.host, look) : [], isSilent ? prose(advice, width).map(colours.dim) : []],
+      };
+    }
+    case 'trouble':
+      return { parts: [row.lines.flatMap((line) => prose(line, width))] };
+    case 'gone':
+      return {
+        parts: [prose(fateOf(state.reading?.view), width).map(colours.yellow), prose('Enter goes to the next.', width)],
+      };
+    case 'no-asks':
+      return { parts: status ? overviewParts(status, state, look) : [] };
+  }
+}

@@ -1,0 +1,147 @@
+import { inOneLine } from '../terminal/board-table';
+import { clustersOf } from '../terminal/clusters';
+import type { Look } from '../terminal/colours';
+import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
+import { choicesOf } from './choices';
+import { flowed } from './draw-need';
+import type { Field } from './field';
+import type { Entry, Message, Question, State } from './state';
+
+type Hint = [key: string, does: string];
+
+const MOST_MESSAGE_LINES = 8;
+const GAP = '  ';
+
+function rowHints({ selected: row, reading, notes }: State): Hint[] {
+  const add: Hint = ['a', 'add'];
+  switch (row.type) {
+    case 'need': {
+      if (!reading?.view) return [];
+      const keys = choicesOf(reading.view).map(({ press }) => press);
+      const rule = keys.length > 5 ? '[key]' : keys.join('/');
+      if (notes[row.need.id])
+        return [
+          [rule, 'rule with the note'],
+          ['Enter', 'send it alone'],
+          ['m', 'edit it'],
+        ];
+      return [
+        [rule, 'rule'],
+        ['m', 'note'],
+        ['h', 'hold'],
+        ['o', 'pane'],
+      ];
+    }
+    case 'session':
+      return [
+        ['Enter', 'go to its pane'],
+        ['x', 'dismiss'],
+      ];
+    case 'line':
+      return row.line.whose === 'flow' ? [add] : [['Enter', 'edit'], add, ['d d', 'drop']];
+    case 'new-line':
+      return [add];
+    case 'gone':
+      return [['Enter', 'next']];
+    default:
+      return [];
+  }
+}
+
+/** The most useful first, as those at the end give way on a narrow screen. */
+function hintsOf(state: State): Hint[] {
+  const { cover, search, undoable, selected, notes } = state;
+  if (cover === 'help') return [['Esc', 'back']];
+  const when = (isSo: boolean, ...hints: Hint[]): Hint[] => (isSo ? hints : []);
+  return [
+    ...rowHints(state),
+    ...when(undoable.length > 0, ['u', 'undo']),
+    ...when(cover !== undefined, ['j/k', 'scroll'], ['Esc', 'back']),
+    ...when(!cover && search !== '', ['Esc', 'end search']),
+    ...when(!cover, ['j/k', 'move'], ['Tab', 'panel'], ['/', 'search']),
+    ...when(!cover && selected.type === 'need' && !notes[selected.need.id], ['Enter', 'zoom']),
+  ];
+}
+
+function hintLine(hints: Hint[], always: Hint[], { colours, width }: Look): string {
+  const paint = ([key, does]: Hint): string => `${colours.bold(colours.cyan(key))} ${colours.dim(does)}`;
+  const end = always.map(paint).join(GAP);
+  const room = Math.max(0, width - (end ? widthOf(end) + GAP.length : 0));
+  const start = truncate(flowed(hints.map(paint), GAP, room)[0] ?? '', room);
+  return end ? `${start}${' '.repeat(Math.max(0, width - widthOf(start) - widthOf(end)))}${end}` : start;
+}
+
+function messageLines({ tone, lines }: Message, { colours, width }: Look): string[] {
+  const [sign, paint] = (
+    { done: ['✓', colours.green], note: ['!', colours.yellow], trouble: ['✗', colours.red] } as const
+  )[tone];
+  const safe = lines.flatMap(visibleLines);
+  const shown = tone === 'done' ? safe : safe.flatMap((line) => wrap(line, width - 2));
+  return shown.slice(0, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
+}
+
+function questionLines(question: Question, look: Look): string[] {
+  const { colours, width } = look;
+  const ask = (text: string, ...hints: Hint[]): string[] => [
+    ...wrap(visible(text), width).slice(0, 3).map(colours.yellow).map(colours.bold),
+    hintLine(hints, [], look),
+  ];
+  if (question.type === 'drop')
+    return ask(`Drop the line “${question.line.key}”?`, ['d', 'drop it'], ['Esc', 'keep it']);
+  const { need, choice } = question.ruling;
+  const stake = need.kind === 'spend' ? 'This ask is about money.' : 'This ask is about a step that cannot be undone.';
+  const what = choice ? `Rule “${choice.option.label}”?` : 'Send your note as the answer?';
+  return ask(`${stake} ${what}`, ['Enter', 'confirm'], ['Esc', 'cancel']);
+}
+
+function wordsOf(entry: Entry): { label: string; hints: Hint[] } {
+  const cancel: Hint = ['Esc', 'cancel'];
+  const newLine: Hint = ['Ctrl-J', 'new line'];
+  switch (entry.type) {
+    case 'search':
+      return { label: 'Search', hints: [['Enter', 'keep these rows'], cancel] };
+    case 'note':
+      return { label: 'Note', hints: [['Enter', 'keep it, then rule or send it alone'], newLine, cancel] };
+    case 'line-key':
+      return { label: 'Name of the new line', hints: [['Enter', 'go on to its text'], cancel] };
+    case 'line-value':
+      return { label: visible(entry.line.key), hints: [['Enter', 'save'], newLine, ['Ctrl-U', 'clear'], cancel] };
+  }
+}
+
+/** The part of a field around its cursor that fits. */
+function fieldLine(
+  label: string,
+  { before, after }: Field,
+  { colours, width }: Look,
+): { line: string; column: number } {
+  const start = colours.bold(`${truncate(label, Math.floor(width / 3))}: `);
+  let room = width - widthOf(start) - Math.min(10, after.length + 2);
+  let kept = '';
+  for (const cluster of [...clustersOf(inOneLine(before.slice(-4 * width)))].reverse()) {
+    room -= cluster.width;
+    kept = (room < 0 ? '…' : cluster.text) + kept;
+    if (room < 0) break;
+  }
+  const line = truncate(start + kept + inOneLine(after.slice(0, 4 * width)), width);
+  return { line, column: Math.min(width - 1, widthOf(start + kept)) };
+}
+
+/** The bottom of the screen. Where text is being typed, the cursor is at `column` on the line before the last. */
+export function footerOf(state: State, look: Look): { lines: string[]; column?: number } {
+  const { message, question, entry } = state;
+  const said = message ? messageLines(message, look) : [];
+  if (question) return { lines: [...said, ...questionLines(question, look)] };
+  if (entry) {
+    const { label, hints } = wordsOf(entry);
+    const { line, column } = fieldLine(label, entry.field, look);
+    return { lines: [...said, line, hintLine(hints, [], look)], column };
+  }
+  const always: Hint[] = state.cover
+    ? []
+    : [
+        ['?', 'help'],
+        ['q', 'quit'],
+      ];
+  return { lines: [...(message ? said : ['']), hintLine(hintsOf(state), always, look)] };
+}

@@ -1,0 +1,98 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Mark } from '../../domain/attention/mark';
+import { MARK_WORDS } from '../session-words';
+import type { Look } from '../terminal/colours';
+import { paintMark } from '../terminal/session-table';
+import { truncate, visible, widthOf } from '../terminal/text';
+import { cell, hostFacts, rowText, signOf, titleOf } from './draw-row';
+import { type Panel, panelWith, type Row } from './rows';
+import type { State } from './state';
+
+/** A line across the width, with words at its start and, where they fit, at its end. */
+export function ruled(start: string, end: string, { colours, width }: Look): string {
+  const tail = end && widthOf(end) + 16 <= width ? ` ${end}` : '';
+  const head = truncate(start, width - widthOf(tail));
+  const room = width - widthOf(head) - widthOf(tail);
+  return `${head}${room > 0 ? colours.dim(` ${'─'.repeat(room - 1)}`) : ''}${tail}`;
+}
+
+/** What a panel says in its heading when it has no room for rows. */
+function summaryOf({ type, rows }: Panel, { sighting: { status } }: State, look: Look): string {
+  const { colours, now } = look;
+  const marks = new Map<Mark, number>();
+  for (const row of rows)
+    if (row.type === 'session') marks.set(row.session.mark, (marks.get(row.session.mark) ?? 0) + 1);
+  const nameOf = (row: Row): string =>
+    row.type === 'host' && status ? `${titleOf(row)}: ${hostFacts(status, row.host, look)[0]}` : titleOf(row);
+  const named = rows.slice(0, 12).filter((row) => row.type !== 'new-line' && row.type !== 'no-asks');
+  const parts =
+    type === 'sessions'
+      ? [...marks].map(([mark, count]) => paintMark(`${signOf(mark, now)} ${count} ${MARK_WORDS[mark]}`, mark, colours))
+      : named.map(nameOf);
+  return parts.join(colours.dim(' · '));
+}
+
+function headingOf(panel: Panel, state: State, { colours }: Look): string {
+  const paint =
+    panel.type === 'trouble' ? colours.red : panel.type === 'asks' && panel.count > 0 ? colours.yellow : String;
+  const found = panel.rows.filter(({ type }) => type !== 'no-asks' && type !== 'new-line' && type !== 'gone').length;
+  const count = state.search !== '' && found < panel.count ? `${found} of ${panel.count}` : panel.count;
+  return `${colours.bold(paint(visible(panel.name)))} ${colours.dim(`(${count})`)}`;
+}
+
+function rowLine(row: Row, state: State, look: Look): string {
+  const { colours, width } = look;
+  const text = rowText(row, state, look);
+  if (row.id !== state.selected.id) return truncate(`  ${text}`, width);
+  return colours.inverse(colours.bold(cell(`> ${stripVTControlCharacters(text)}`, width)));
+}
+
+function panelLines(panel: Panel, room: number, state: State, look: Look): string[] {
+  const heading = headingOf(panel, state, look);
+  const { rows } = panel;
+  if (room === 0) return [ruled(`${heading}  ${summaryOf(panel, state, look)}`.trimEnd(), '', look)];
+  const at = rows.findIndex(({ id }) => id === state.selected.id);
+  const top = Math.max(0, Math.min(rows.length - room, at - Math.floor(room / 2)));
+  const below = rows.length - top - room;
+  const hidden = [top > 0 && `↑${top}`, below > 0 && `↓${below}`].filter(Boolean).join(' ');
+  const shown = rows.slice(top, top + room).map((row) => rowLine(row, state, look));
+  return [ruled(heading, hidden && look.colours.dim(`${hidden} more`), look), ...shown];
+}
+
+/** How many rows each panel shows. The selection and the asks come first, but cannot crowd the rest out of a tall list. */
+function shareOut(panels: readonly Panel[], focus: Panel | undefined, height: number): Map<Panel, number> {
+  const rooms = new Map(panels.map((panel) => [panel, 0]));
+  let left = height - panels.length;
+  const grow = (wanted: (panel: Panel) => boolean, most: number): void => {
+    for (let size = 1; size <= most && left > 0; size++) {
+      for (const panel of panels.filter(wanted)) {
+        if (left === 0 || rooms.get(panel) !== size - 1 || panel.rows.length < size) continue;
+        rooms.set(panel, size);
+        left--;
+      }
+    }
+  };
+  const isFocus = (panel: Panel): boolean => panel === focus;
+  const isFirst = (panel: Panel): boolean => isFocus(panel) || panel.type === 'asks';
+  grow(isFocus, 3);
+  grow(isFirst, 5);
+  grow(() => true, Math.max(2, Math.floor(height / 7)));
+  grow(isFirst, height);
+  grow(() => true, height);
+  return rooms;
+}
+
+export function listHeight({ panels }: State): number {
+  return panels.reduce((sum, { rows }) => sum + 1 + rows.length, 0);
+}
+
+/** The panels in at most `height` lines. Only the rows that show are drawn. */
+export function listLines(state: State, look: Look, height: number): string[] {
+  const focus = panelWith(state.panels, state.selected);
+  const panels = height > state.panels.length ? state.panels : state.panels.filter((panel) => panel === focus);
+  const rooms = shareOut(panels, focus, height);
+  const gap = listHeight(state) + panels.length - 1 <= height ? [''] : [];
+  return panels
+    .flatMap((panel, at) => [...(at > 0 ? gap : []), ...panelLines(panel, rooms.get(panel) ?? 0, state, look)])
+    .slice(0, height);
+}

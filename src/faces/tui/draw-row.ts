@@ -1,0 +1,130 @@
+import type { Mark } from '../../domain/attention/mark';
+import { isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
+import type { NeedRow } from '../../domain/needs/view';
+import { describeQuota, explain, lastPartOf, MARK_WORDS, WAIT_WORDS } from '../session-words';
+import { inOneLine } from '../terminal/board-table';
+import type { Look } from '../terminal/colours';
+import { ageOf, originOf, paintState, stateOf } from '../terminal/need-table';
+import { MARK_SIGNS, paintMark, placeOf } from '../terminal/session-table';
+import { padEnd, padStart, truncate, visible } from '../terminal/text';
+import type { Row } from './rows';
+import type { State } from './state';
+
+export const SPIN_MS = 125;
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+/** From these widths on, a row has room for more than its state and title. */
+const WITH_KIND = 58;
+const WITH_PLACE = 90;
+/** More than a row can show of a board line, which may be 256 KiB. */
+const MOST_VALUE = 400;
+
+export function cell(text: string, width: number): string {
+  return padEnd(truncate(text, width), width);
+}
+
+/** Only a live turn spins. */
+export function signOf(mark: Mark, now: number): string {
+  return mark === 'working' ? SPINNER.charAt(Math.floor(now / SPIN_MS) % SPINNER.length) : MARK_SIGNS[mark];
+}
+
+export function titleOf(row: Row): string {
+  if (row.type === 'gone') return titleOf(row.was);
+  if (row.type === 'need') return visible(row.need.title);
+  if (row.type === 'session') return `${visible(row.session.agent)} in ${placeOf(row.session)}`;
+  if (row.type === 'line')
+    return visible(row.line.board === 'main' ? row.line.key : `${row.line.board}/${row.line.key}`);
+  if (row.type === 'host') return visible(row.host);
+  if (row.type === 'trouble') return visible(row.title);
+  return row.type === 'new-line' ? 'The board' : 'Overview';
+}
+
+function askCells(state: string, kind: string, since: string, place: string, { colours, width, now }: Look): string {
+  const more = [
+    ...(width >= WITH_KIND ? [cell(kind, 12), padStart(ageOf(since, now), 3)] : []),
+    ...(width >= WITH_PLACE ? [cell(place, 14)] : []),
+  ];
+  return [state, ...more.map(colours.dim)].join(' ');
+}
+
+function needText(need: NeedRow, hasNote: boolean, look: Look): string {
+  const { colours, now } = look;
+  const state = paintState(cell(stateOf(need, now).replace(/ \d+\w left$/, ' left'), 8), need, colours);
+  const flag = need.impact === 'high' ? colours.bold(colours.red('!')) : ' ';
+  const cells = askCells(state, need.kind, need.createdAt, originOf(need), look);
+  return `${cells} ${flag}${hasNote ? colours.cyan('[note] ') : ''}${visible(need.title)}`;
+}
+
+function waitText(session: SessionRow, look: Look): string {
+  const { colours } = look;
+  const state = colours.yellow(cell('in pane', 8));
+  const cells = askCells(
+    state,
+    session.wait ? WAIT_WORDS[session.wait.type] : '',
+    session.since,
+    placeOf(session),
+    look,
+  );
+  const tag = session.notSorted ? colours.magenta('[Not sorted] ') : '';
+  return `${cells}  ${tag}${visible(explain(session)) || placeOf(session)}`;
+}
+
+function sessionText(session: SessionRow, { colours, width, now }: Look): string {
+  const { mark, health, since, loc, cwd } = session;
+  const state = paintMark(`${padEnd(signOf(mark, now), 2)} ${cell(MARK_WORDS[mark], 11)}`, mark, colours);
+  const place = cell(
+    width >= WITH_KIND ? placeOf(session) : visible(loc ?? lastPartOf(cwd)),
+    width >= WITH_KIND ? 16 : 10,
+  );
+  const isUnsure = health === 'unknown' && mark !== 'ended' && mark !== 'stopped';
+  const tag = isUnsure ? colours.magenta('[health unknown] ') : '';
+  const age = width >= WITH_KIND ? `${colours.dim(padStart(ageOf(since, now), 3))}  ` : '';
+  return `${state} ${age}${place} ${tag}${colours.dim(visible(explain(session)))}`;
+}
+
+/** Its silence, then its quota. */
+export function hostFacts({ hosts, quota }: Status, host: string, { colours, now }: Look): string[] {
+  const silence = hosts
+    .filter((each) => each.host === host && each.silent)
+    .map(({ publishedAt, stopped }) => {
+      const heard = publishedAt ? `silent for ${ageOf(publishedAt, now)}` : 'never heard from';
+      return stopped ? `${heard}, stopped on purpose` : colours.magenta(heard);
+    });
+  const windows = quota.filter((each) => each.host === host).map((each) => visible(describeQuota(each, now)));
+  return [...silence, ...windows];
+}
+
+function noAsksText({ sighting: { status }, search }: State, { colours }: Look): string {
+  if (search.trim() !== '') return colours.dim('No ask matches.');
+  if (status?.storeMissing) return colours.magenta('The store is missing.');
+  return colours.dim(status?.allClear ? 'Nothing needs you.' : 'No ask that we can see.');
+}
+
+/** A row of the list, not yet cut to its width. */
+export function rowText(row: Row, state: State, look: Look): string {
+  const { colours, width } = look;
+  switch (row.type) {
+    case 'need':
+      return needText(row.need, Boolean(state.notes[row.need.id]), look);
+    case 'session': {
+      const { session } = row;
+      return isOwnAsk(session) ? waitText(session, look) : sessionText(session, look);
+    }
+    case 'line': {
+      const owner = row.line.whose === 'both' ? '' : colours.dim(`[${row.line.whose}] `);
+      const key = colours.cyan(cell(titleOf(row), width >= WITH_KIND ? 14 : 9));
+      return `${key} ${owner}${inOneLine(row.line.value.slice(0, MOST_VALUE))}`;
+    }
+    case 'host': {
+      const facts = state.sighting.status ? hostFacts(state.sighting.status, row.host, look) : [];
+      return `${cell(titleOf(row), width >= WITH_KIND ? 14 : 9)} ${facts.join(colours.dim(' · '))}`;
+    }
+    case 'trouble':
+      return colours.red(titleOf(row));
+    case 'gone':
+      return colours.dim(`${cell('gone', 9)} ${titleOf(row)}`);
+    case 'new-line':
+      return colours.dim('+ add a line');
+    case 'no-asks':
+      return noAsksText(state, look);
+  }
+}

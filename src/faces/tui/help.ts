@@ -1,0 +1,36 @@
+import type { Look } from '../terminal/colours';
+import { padEnd, wrap } from '../terminal/text';
+
+const KEY_WIDTH = 19;
+
+const HELP: Record<string, [keys: string, does: string][]> = {
+  'On an ask': [
+    ['[y] [n] [1] …', 'Rule: each option shows its key. ! marks high impact'],
+    ['m', 'Write a note for your ruling; Enter then sends it alone'],
+    ['h', 'Hold: keep it open, and take no default'],
+    ['u', 'Undo your last ruling, then the one before it'],
+    ['o', "Go to the agent's pane"],
+    ['Enter', 'Fill the screen with it, and back'],
+  ],
+  'On a session': [['Enter or o, x', 'Go to its pane; dismiss its mark until its next event']],
+  'On the board': [['a, Enter, d d', 'Add a line; edit it; drop it']],
+  Anywhere: [
+    ['j k ↓ ↑, g G', 'Next and previous row; first and last'],
+    ['Tab Shift-Tab', 'Next and previous panel'],
+    ['Space Backspace', 'Scroll the detail by a page; also PgDn PgUp'],
+    ['J K, Ctrl-D Ctrl-U', 'Scroll it by a line; by half a page'],
+    ['/, Esc', 'Search; end the search'],
+    ['q, Ctrl-Z', 'Quit; suspend'],
+  ],
+};
+
+export function helpParts({ colours, width }: Look): string[][] {
+  return Object.entries(HELP).map(([heading, keys]) => [
+    colours.bold(heading),
+    ...keys.flatMap(([key, does]) =>
+      wrap(does, width - KEY_WIDTH - 3).map(
+        (line, at) => `  ${colours.cyan(padEnd(at > 0 ? '' : key, KEY_WIDTH))} ${line}`,
+      ),
+    ),
+  ]);
+}

@@ -1,0 +1,138 @@
+import { type Context, openContext, type Surroundings } from '../../app/context';
+import { showNeed } from '../../app/needs/show';
+import { type Sighting, type StatusWatch, watchStatus } from '../../app/watch-status';
+import { asNeedsError } from '../../domain/errors';
+import type { NeedRow } from '../../domain/needs/view';
+import { errorLines } from '../errors';
+import { type Colours, coloursFor } from '../terminal/colours';
+import { draw } from './draw';
+import { GLANCE_MS, notBefore } from './guard';
+import type { Key } from './keyboard';
+import { perform } from './perform';
+import { press, type Reach } from './press';
+import { needOf } from './rows';
+import type { Screen } from './screen';
+import { opened, sighted, withReading } from './selection';
+import { type Effect, type Reading, type State, say } from './state';
+
+/** A diff goes stale without any change to the store, so the selected need is read again this often. */
+const READ_AGAIN_MS = 1000;
+/** Less often where its files are large: reading takes no more than one part in this many of the time. */
+const READING_SHARE = 20;
+
+/** The open inbox: it joins the pure state to the store and the screen. */
+export class Inbox {
+  private state: State;
+  private readonly watch: StatusWatch;
+  private readonly colours: Colours;
+  private reach: Reach = { page: 1, most: 0 };
+  private readAgainAt = 0;
+  /** The roll-up that the state has not taken in yet. */
+  private news: Sighting | undefined;
+  private warnings: string[] = [];
+  private readonly warned = new Set<string>();
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly screen: Screen,
+  ) {
+    this.colours = coloursFor(true, surroundings.env);
+    this.watch = watchStatus(
+      () => this.open(),
+      (sighting) => {
+        this.news = sighting;
+        queueMicrotask(() => this.show());
+      },
+    );
+    this.state = opened(this.news as Sighting, performance.now());
+    // Only the first look may draw its progress: after it, the screen is ours.
+    this.surroundings = { ...surroundings, onProgress: undefined };
+  }
+
+  get isOver(): boolean {
+    return this.state.isOver;
+  }
+
+  close(): void {
+    this.watch.stop();
+  }
+
+  press(key: Key): void {
+    const { state, effect } = press(this.state, key, this.reach);
+    this.state = state;
+    if (effect) this.perform(effect);
+    this.show();
+  }
+
+  /** Brings the screen up to date. What a key acts on is always what this last painted. */
+  show(): void {
+    if (this.news) this.readAgainAt = 0;
+    this.state = this.withWarnings(this.withSelectedRead(this.withNews(this.state)));
+    this.paint(this.state);
+  }
+
+  private paint(state: State): void {
+    const { width, height } = this.screen.size();
+    const frame = draw(state, { colours: this.colours, width, now: Date.now() }, height);
+    this.reach = frame.reach;
+    this.screen.paint(frame);
+  }
+
+  private open(warn = (text: string): unknown => this.warnings.push(text)): Context {
+    return openContext({ ...this.surroundings, warn });
+  }
+
+  private withNews(state: State): State {
+    const { news } = this;
+    this.news = undefined;
+    return news ? sighted(state, news, performance.now()) : state;
+  }
+
+  /** Each is told once, as the next look would only raise it again. */
+  private withWarnings(state: State): State {
+    const fresh = [...new Set(this.warnings)].filter((text) => !this.warned.has(text));
+    this.warnings = [];
+    for (const text of fresh) this.warned.add(text);
+    return fresh.length > 0 ? say(state, 'note', ...(state.message?.lines ?? []), ...fresh) : state;
+  }
+
+  private read(need: NeedRow): Reading {
+    const warnings: string[] = [];
+    try {
+      const context = this.open((text) => warnings.push(text));
+      return { view: showNeed(context, need), warnings };
+    } catch (error) {
+      return { error: asNeedsError(error), warnings };
+    }
+  }
+
+  private withSelectedRead(state: State): State {
+    const need = needOf(state.selected);
+    const start = performance.now();
+    if (!need || (state.reading && start < this.readAgainAt)) return state;
+    const reading = this.read(need);
+    const now = performance.now();
+    this.readAgainAt = now + Math.max(READ_AGAIN_MS, (now - start) * READING_SHARE);
+    return withReading(state, reading, now);
+  }
+
+  private perform(effect: Effect): void {
+    const refreshed = (state: State): State => {
+      this.watch.refresh();
+      const next = this.withNews(state);
+      // What the person has just done is no surprise to them.
+      const { readyAt, shiftedAt } = state.guard;
+      return { ...next, guard: notBefore({ ...next.guard, readyAt, shiftedAt }, performance.now() + GLANCE_MS) };
+    };
+    try {
+      const context = this.open();
+      if (context.config.hooks.some(({ on }) => on.startsWith('before:')))
+        this.paint(say(this.state, 'note', 'Working…'));
+      this.state = perform(this.state, effect, { context, refreshed, attached: (work) => this.screen.lend(work) });
+    } catch (error) {
+      const guard = notBefore(this.state.guard, performance.now() + GLANCE_MS);
+      this.state = say({ ...this.state, guard }, 'trouble', ...errorLines(asNeedsError(error)));
+    }
+    this.readAgainAt = 0;
+  }
+}

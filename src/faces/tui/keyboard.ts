@@ -1,0 +1,68 @@
+import { emitKeypressEvents, type Interface, type Key as NodeKey } from 'node:readline';
+
+export interface Key {
+  /** The character itself, or a name such as `up`, `enter`, `ctrl-c` or `paste`. */
+  name: string;
+  /** What it puts into a line of text. */
+  text: string;
+  /** When it was read, on the clock of `performance.now`. Keys that were read together share it. */
+  at: number;
+  /** It came in a run that no fingers make: a paste without brackets, or keys that piled up. */
+  inBurst: boolean;
+}
+
+type Stroke = Pick<Key, 'name' | 'text'> & { inBurst?: boolean };
+
+const PASTE_START = '\x1b[200~';
+const PASTE_END = '\x1b[201~';
+const INTERRUPT = '\x03';
+/** Node would wait half a second to tell Esc from the start of a sequence. */
+const ESCAPE_WAIT_MS = 30;
+const LEAST_BURST = 3;
+const NAMES: Record<string, string> = { '\r': 'enter', '\n': 'ctrl-j', '\x1b\r': 'ctrl-j', '\x1b[Z': 'shift-tab' };
+
+function strokesOf({ sequence = '', name = '', ctrl }: NodeKey): Stroke[] {
+  if (/^[^\x00-\x1f\x7f-\x9f]+$/.test(sequence)) return [{ name: sequence, text: sequence }];
+  const known = NAMES[sequence];
+  if (known) return [{ name: known, text: '' }];
+  // Esc and a quick key look like Alt with that key, which must not rule.
+  if (/^\x1b[ -~]$/.test(sequence)) {
+    const character = sequence.slice(1);
+    return [
+      { name: 'escape', text: '' },
+      { name: character, text: character, inBurst: true },
+    ];
+  }
+  return name.length > 1 || ctrl ? [{ name: ctrl ? `ctrl-${name}` : name, text: '' }] : [];
+}
+
+/** Tells of each key, and of a bracketed paste as one. It gives the way to stop. */
+export function readKeys(input: NodeJS.ReadableStream, tell: (key: Key) => void): () => void {
+  let queue: Stroke[] = [];
+  let pasted: string | undefined;
+  const flush = (): void => {
+    const strokes = queue;
+    queue = [];
+    const together = { at: performance.now(), inBurst: strokes.length >= LEAST_BURST };
+    for (const stroke of strokes) tell({ ...together, ...stroke });
+  };
+  const enqueue = (strokes: Stroke[]): void => {
+    if (queue.length === 0) queueMicrotask(flush);
+    queue.push(...strokes);
+  };
+  const onKey = (_text: unknown, key: NodeKey): void => {
+    const { sequence = '' } = key;
+    // A paste whose end never comes must not swallow Ctrl-C.
+    if (sequence === INTERRUPT) pasted = undefined;
+    if (pasted === undefined) {
+      if (sequence === PASTE_START) pasted = '';
+      else enqueue(strokesOf(key));
+    } else if (sequence.endsWith(PASTE_END)) {
+      enqueue([{ name: 'paste', text: pasted.replace(/\r\n?/g, '\n') }]);
+      pasted = undefined;
+    } else pasted += sequence;
+  };
+  emitKeypressEvents(input, { escapeCodeTimeout: ESCAPE_WAIT_MS } as unknown as Interface);
+  input.on('keypress', onKey);
+  return () => input.off('keypress', onKey).pause();
+}

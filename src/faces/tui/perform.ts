@@ -1,0 +1,138 @@
+import { dismissSession } from '../../app/attention/dismiss';
+import { type Jumped, jumpTo } from '../../app/attention/jump';
+import { type Board, findLine, itemAt, openBoard, readLines } from '../../app/board/read';
+import { dropLine, putLine } from '../../app/board/write';
+import type { Context } from '../../app/context';
+import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
+import { assertMayWrite, checkedName, type Item } from '../../domain/board/line';
+import { Refused } from '../../domain/errors';
+import { EVIDENCE_WORDS } from '../wording';
+import { fieldOf } from './field';
+import { GLANCE_MS, notBefore } from './guard';
+import { lineRowId, needRowId } from './rows';
+import { movedOn, revealed } from './selection';
+import { type Effect, type LineRef, type Ruling, type State, say, withNote } from './state';
+
+/** What an effect may use. */
+export interface World {
+  context: Context;
+  /** The state with the roll-up as it is now, after a write of our own. */
+  refreshed(state: State): State;
+  /** Runs something that may want the terminal for itself. */
+  attached(work: () => Jumped): Jumped;
+}
+
+function rule(state: State, ruling: Ruling, { context, refreshed }: World): State {
+  const { need, choice, note } = ruling;
+  const { view } = ruleOnNeed(context, need, { key: choice?.option.key, note, digest: need.digest });
+  const next = movedOn(refreshed(withNote(state, need, '')), performance.now());
+  const said = choice ? `Ruled “${choice.option.label}”${note && ' with your note'}` : 'Answered in words';
+  const isStale = view.evidenceState === 'stale' && view.ruling?.key === view.applyOn;
+  const lines = [`${said}: ${need.title}`, ...(isStale ? [EVIDENCE_WORDS.stale] : [])];
+  return say({ ...next, undoable: [...state.undoable, ruling] }, isStale ? 'note' : 'done', ...lines);
+}
+
+function undoRuling(state: State, { need, note }: Ruling, { context, refreshed }: World): State {
+  const { view } = holdNeed(context, need, { digest: need.digest });
+  const back = revealed(refreshed(withNote(state, need, note)), needRowId(need.id));
+  const lines = [
+    'Undone. It is open again, and held: it takes no default.',
+    view.seenAt !== need.seenAt && 'The agent had already seen your ruling. Press o to tell it in its pane.',
+    view.evidenceState === 'applied' && 'Its diff has been applied already. A hold does not take that back.',
+  ].filter((line) => line !== false);
+  const guard = notBefore(back.guard, performance.now() + GLANCE_MS);
+  return say({ ...back, guard }, lines.length > 1 ? 'note' : 'done', ...lines);
+}
+
+/** The line as it is now, if there is one. It throws where this side may not write it. */
+function writable({ context }: World, { board: name, key }: LineRef): { board: Board; item: Item | undefined } {
+  const board = openBoard(context, { board: name });
+  const found = findLine(readLines(board), checkedName(key, 'key'));
+  if (found) assertMayWrite(found.line, board.side);
+  return { board, item: found && itemAt(found) };
+}
+
+function undo(before: State, world: World): State {
+  const last = before.undoable.at(-1);
+  if (!last) return say(before, 'note', 'Nothing to undo since the inbox opened. `needs hold ID` undoes any ruling.');
+  const state = { ...before, undoable: before.undoable.slice(0, -1) };
+  try {
+    return last.type === 'rule' ? undoRuling(state, last, world) : putBack(state, last.line, world);
+  } catch (error) {
+    // What a rule refuses must not bar the way to the rulings before it.
+    if (error instanceof Refused) return say(state, 'trouble', `Not undone. ${error.message}`);
+    throw error;
+  }
+}
+
+function putBack(state: State, line: Item & LineRef, world: World): State {
+  const { board, item } = writable(world, line);
+  if (item) return say(state, 'trouble', `Not undone: the board has a new line “${line.key}”.`);
+  putLine(board, line.key, line.value, line);
+  return say(revealed(world.refreshed(state), lineRowId(board.name, line.key)), 'done', `Put back “${line.key}”.`);
+}
+
+function put(state: State, { line, value, over }: Effect & { type: 'put-line' }, world: World): State {
+  const { board, item } = writable(world, line);
+  if (item && item.at !== over && state.entry?.type === 'line-value') {
+    const warned = { ...state, entry: { ...state.entry, over: item.at } };
+    return say(warned, 'trouble', `The ${item.by} wrote this line while you edited it. Enter again overwrites that.`);
+  }
+  putLine(board, line.key, value);
+  const next = revealed(world.refreshed({ ...state, entry: undefined }), lineRowId(board.name, line.key));
+  return say(next, 'done', `Wrote “${line.key}”.`);
+}
+
+function drop(state: State, { line }: Effect & { type: 'drop-line' | 'ask-to-drop' }, world: World): State {
+  const { board, item } = writable(world, line);
+  if (item?.at !== line.at) return say(state, 'trouble', 'Not dropped: the line has changed since it was shown.');
+  dropLine(board, line.key);
+  const next = movedOn(world.refreshed(state), performance.now());
+  return say({ ...next, undoable: [...state.undoable, { type: 'drop-line', line }] }, 'done', `Dropped “${line.key}”.`);
+}
+
+/** A popup has tmux but no pane of its own, and would cover the pane that the person wants. */
+function isInPopup({ env }: Context): boolean {
+  return Boolean(env.TMUX) && !env.TMUX_PANE;
+}
+
+/** Does what a key asked, through the same operations as the commands. It throws what they throw. */
+export function perform(state: State, effect: Effect, world: World): State {
+  const { context, refreshed } = world;
+  switch (effect.type) {
+    case 'rule':
+      return rule(state, effect, world);
+    case 'hold': {
+      const { need, note } = effect;
+      holdNeed(context, need, { note, digest: need.digest });
+      return say(
+        refreshed(withNote(state, need, '')),
+        'done',
+        'Held: it stays open until you rule, and takes no default.',
+      );
+    }
+    case 'undo':
+      return undo(state, world);
+    case 'jump': {
+      const { jumped, message } = world.attached(() => jumpTo(context, effect.target, true));
+      return say({ ...state, isOver: jumped && isInPopup(context) }, jumped ? 'done' : 'note', message);
+    }
+    case 'dismiss': {
+      const { host, id, since } = effect.session;
+      dismissSession(context, `${host}:${id}`, since);
+      return say(refreshed(state), 'done', 'Dismissed until its next event.');
+    }
+    case 'open-line': {
+      const { item } = writable(world, effect.line);
+      const field = fieldOf(item?.value ?? '');
+      return { ...state, entry: { type: 'line-value', line: effect.line, over: item?.at, field } };
+    }
+    case 'put-line':
+      return put(state, effect, world);
+    case 'ask-to-drop':
+      writable(world, effect.line);
+      return { ...state, question: { type: 'drop', line: effect.line } };
+    case 'drop-line':
+      return drop(state, effect, world);
+  }
+}

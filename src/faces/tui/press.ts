@@ -1,0 +1,77 @@
+import { fieldOf } from './field';
+import { afterKey, isDeliberate } from './guard';
+import type { Key } from './keyboard';
+import { pressInEntry, pressOnQuestion } from './press-prompt';
+import { pressOnRow } from './press-row';
+import { inNextPanel, moved, searched } from './selection';
+import { type State, type Step, say } from './state';
+
+/** How far the text that is on the screen can scroll. */
+export interface Reach {
+  page: number;
+  most: number;
+}
+
+const MOVES: Record<string, (state: State) => State> = {
+  j: (state) => moved(state, 1),
+  down: (state) => moved(state, 1),
+  k: (state) => moved(state, -1),
+  up: (state) => moved(state, -1),
+  g: (state) => moved(state, Number.NEGATIVE_INFINITY),
+  home: (state) => moved(state, Number.NEGATIVE_INFINITY),
+  G: (state) => moved(state, Number.POSITIVE_INFINITY),
+  end: (state) => moved(state, Number.POSITIVE_INFINITY),
+  tab: (state) => inNextPanel(state, 1),
+  'shift-tab': (state) => inNextPanel(state, -1),
+};
+
+function linesToScroll(name: string, { page, most }: Reach, isCovered: boolean): number | undefined {
+  const half = Math.ceil(page / 2);
+  const always = { J: 1, K: -1, ' ': page, pagedown: page, pageup: -page, backspace: -page };
+  const control = { 'ctrl-d': half, 'ctrl-u': -half, 'ctrl-f': page, 'ctrl-b': -page };
+  const withoutList = { j: 1, down: 1, k: -1, up: -1, g: -most, home: -most, G: most, end: most };
+  const lines: Record<string, number> = { ...always, ...control, ...(isCovered && withoutList) };
+  return lines[name];
+}
+
+function pressOutsidePrompts(state: State, key: Key, reach: Reach): Step {
+  const { name } = key;
+  const { cover } = state;
+  const lines = linesToScroll(name, reach, cover !== undefined);
+  if (lines !== undefined) {
+    const scroll = Math.max(0, Math.min(reach.most, Math.min(reach.most, state.scroll) + lines));
+    return { state: { ...state, scroll } };
+  }
+  if (cover === 'help' || (cover && (name === 'escape' || name === 'q')))
+    return { state: { ...state, cover: undefined, scroll: 0 } };
+  const move = MOVES[name];
+  if (move) return { state: move(state) };
+  switch (name) {
+    case 'paste':
+      return { state: say(state, 'note', 'Pasted text does nothing here. Open a note with m, then paste.') };
+    case 'q':
+      return { state: { ...state, isOver: !key.inBurst } };
+    case '?':
+      return { state: { ...state, cover: 'help', scroll: 0 } };
+    case '/':
+      return { state: { ...state, cover: undefined, entry: { type: 'search', field: fieldOf(state.search) } } };
+    case 'escape':
+      return { state: state.search === '' ? state : searched(state, '') };
+    case 'u':
+      if (isDeliberate(state.guard, key)) return { state, effect: { type: 'undo' } };
+      return { state: say(state, 'note', 'Too quick, so nothing more was undone. Press u again.') };
+    default:
+      return pressOnRow(state, key);
+  }
+}
+
+/** What a key does: the next state, and what it asks of the world. */
+export function press(before: State, key: Key, reach: Reach): Step {
+  const state = { ...before, message: undefined, guard: afterKey(before.guard, key) };
+  if (key.name === 'ctrl-c') return { state: { ...state, isOver: true } };
+  if (state.entry) return pressInEntry(state, state.entry, key);
+  // The evidence can be scrolled while a question waits.
+  if (state.question && linesToScroll(key.name, reach, false) === undefined)
+    return pressOnQuestion(state, state.question, key);
+  return pressOutsidePrompts(state, key, reach);
+}

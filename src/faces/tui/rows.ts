@@ -1,0 +1,117 @@
+import type { BoardRow } from '../../app/board/read';
+import { matchesSearch } from '../../app/needs/list';
+import type { Sighting } from '../../app/watch-status';
+import { isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
+import type { NeedRow } from '../../domain/needs/view';
+import { errorLines } from '../errors';
+
+/** What can be selected. `id` stays with a thing wherever it moves. */
+export type Row = { id: string } & (
+  | { type: 'need'; need: NeedRow }
+  | { type: 'session'; session: SessionRow }
+  | { type: 'line'; line: BoardRow }
+  | { type: 'new-line' }
+  | { type: 'host'; host: string }
+  | { type: 'trouble'; title: string; lines: string[] }
+  /** Holds the selection while there is no ask, so that it does not drift onto the board. */
+  | { type: 'no-asks' }
+  /** Holds the selection in the place of a row that left under it, so that no other row takes its keys. */
+  | { type: 'gone'; was: Row }
+);
+
+export interface Panel {
+  id: string;
+  type: 'asks' | 'sessions' | 'board' | 'hosts' | 'trouble';
+  name: string;
+  /** How many things it has, whatever a search hides. */
+  count: number;
+  rows: Row[];
+}
+
+export function needRowId(id: string): string {
+  return `need:${id}`;
+}
+
+export function lineRowId(board: string, key: string): string {
+  return `line:${board}\n${key}`;
+}
+
+function sessionRow(session: SessionRow): Row {
+  return { id: `session:${session.host}\n${session.id}`, type: 'session', session };
+}
+
+function matches(row: Row, search: string): boolean {
+  const has = (...texts: (string | null)[]): boolean => {
+    const all = texts.join('\n').toLowerCase();
+    const words = search.toLowerCase().split(/\s+/);
+    return words.every((word) => all.includes(word));
+  };
+  if (row.type === 'need') return matchesSearch(row.need, search);
+  if (row.type === 'line') return has(row.line.board, row.line.key, row.line.value, row.line.about);
+  if (row.type !== 'session') return true;
+  const { id, host, agent, loc, cwd, mark, message } = row.session;
+  return has(id, host, agent, loc, cwd, mark, message);
+}
+
+function panel(type: Panel['type'], name: string, rows: Row[]): Panel {
+  return { id: type, type, name, count: rows.length, rows };
+}
+
+function askPanels({ columns, needs, sessions }: Status): Panel[] {
+  return columns.map(({ id, name, count }) => {
+    const isHere = ({ subState }: { subState?: string }): boolean => (subState ?? id) === id;
+    const rows = [
+      ...needs.filter(isHere).map((need): Row => ({ id: needRowId(need.id), type: 'need', need })),
+      ...sessions.filter(isOwnAsk).filter(isHere).map(sessionRow),
+    ];
+    return { id: `asks:${id}`, type: 'asks', name, count, rows };
+  });
+}
+
+function otherPanels({ sessions, board, hosts, quota, unreadable }: Status): Panel[] {
+  const named = new Set([...hosts.filter(({ silent }) => silent), ...quota].map(({ host }) => host));
+  const troubles = unreadable.map(({ file, problem }): Row => {
+    const lines = [problem, '', 'It may hold an ask or a ruling. `needs check` lists every defect.'];
+    return { id: `trouble:${file}`, type: 'trouble', title: file, lines };
+  });
+  const lines = board.map((line): Row => ({ id: lineRowId(line.board, line.key), type: 'line', line }));
+  const hostRows = [...named].map((host): Row => ({ id: `host:${host}`, type: 'host', host }));
+  return [
+    panel('trouble', 'Unreadable', troubles),
+    panel('sessions', 'Sessions', sessions.filter((session) => !isOwnAsk(session)).map(sessionRow)),
+    panel('board', 'Board', lines),
+    panel('hosts', 'Hosts', hostRows),
+  ].filter(({ type, count }) => count > 0 || type === 'board');
+}
+
+/** The roll-up as panels of rows, in its own order. There is always a row to select. */
+export function panelsOf({ status, error }: Sighting, search: string): Panel[] {
+  if (!status) {
+    const row: Row = { id: 'trouble', type: 'trouble', title: 'The store cannot be read', lines: errorLines(error) };
+    return [panel('trouble', 'Cannot look', [row])];
+  }
+  const panels = [...askPanels(status), ...otherPanels(status)].map((each) =>
+    search.trim() === '' ? each : { ...each, rows: each.rows.filter((row) => matches(row, search)) },
+  );
+  if (asksIn(panels).length === 0) panels[0]?.rows.push({ id: 'no-asks', type: 'no-asks' });
+  const board = panels.find(({ type }) => type === 'board');
+  if (board?.rows.length === 0) board.rows.push({ id: 'new-line', type: 'new-line' });
+  return panels;
+}
+
+export function rowsIn(panels: readonly Panel[]): Row[] {
+  return panels.flatMap(({ rows }) => rows);
+}
+
+export function asksIn(panels: readonly Panel[]): Row[] {
+  return rowsIn(panels.filter(({ type }) => type === 'asks'));
+}
+
+export function panelWith(panels: readonly Panel[], { id }: Row): Panel | undefined {
+  return panels.find(({ rows }) => rows.some((row) => row.id === id));
+}
+
+/** The need that a row stands for, or stood for. */
+export function needOf(row: Row): NeedRow | undefined {
+  return row.type === 'gone' ? needOf(row.was) : row.type === 'need' ? row.need : undefined;
+}

@@ -1,0 +1,60 @@
+import type { Surroundings } from '../../app/context';
+import { SPIN_MS } from './draw-row';
+import { Inbox } from './inbox';
+import { type Key, readKeys } from './keyboard';
+import { Screen } from './screen';
+
+const FATAL_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+
+type Listener = [source: NodeJS.EventEmitter, event: string, listener: (error?: unknown) => void];
+
+/** Runs the inbox until the person leaves it. However it ends, the terminal is given back first. */
+export function runInbox(surroundings: Surroundings): Promise<void> {
+  const screen = new Screen();
+  const inbox = new Inbox(surroundings, screen);
+  return new Promise((resolve, reject) => {
+    const end = (settle: () => void): void => {
+      screen.giveBack();
+      for (const [source, event, listener] of listeners) source.off(event, listener);
+      clearInterval(clock);
+      stopKeys();
+      inbox.close();
+      settle();
+    };
+    const repaint = (): void => {
+      screen.forget();
+      inbox.show();
+    };
+    const suspend = (): void => {
+      // Our own listener would catch the signal. The whole group stops, as it does under a terminal's Ctrl-Z.
+      process.off('SIGTSTP', suspend);
+      screen.lend(() => process.kill(0, 'SIGTSTP'));
+      process.on('SIGTSTP', suspend);
+      repaint();
+    };
+    const onKey = (key: Key): void => {
+      if (inbox.isOver) return;
+      if (key.name === 'ctrl-z') suspend();
+      else if (key.name === 'ctrl-l') repaint();
+      else inbox.press(key);
+      if (inbox.isOver) end(resolve);
+    };
+    const listeners: Listener[] = [
+      ...FATAL_SIGNALS.map((signal): Listener => [process, signal, () => end(() => process.kill(process.pid, signal))]),
+      [process, 'SIGTSTP', suspend],
+      [process, 'uncaughtException', (error) => end(() => reject(error))],
+      [process, 'exit', () => screen.giveBack()],
+      [process.stdin, 'end', () => end(resolve)],
+      [process.stdout, 'resize', repaint],
+    ];
+    for (const [source, event, listener] of listeners) source.on(event, listener);
+    const clock = setInterval(() => inbox.show(), SPIN_MS);
+    const stopKeys = readKeys(process.stdin, onKey);
+    try {
+      screen.take();
+      inbox.show();
+    } catch (error) {
+      end(() => reject(error));
+    }
+  });
+}

@@ -1,0 +1,80 @@
+import { STDOUT, writeAll } from '../../app/streams';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Picture {
+  lines: string[];
+  /** Where text is being typed, counted from 0. */
+  cursor?: { row: number; column: number } | undefined;
+}
+
+const CSI = '\x1b[';
+/** The other screen, no wrapping at the edge, no cursor, and brackets around a paste. */
+const TAKE = `${CSI}?1049h${CSI}?7l${CSI}?25l${CSI}?2004h`;
+const GIVE_BACK = `${CSI}0m${CSI}?2004l${CSI}?25h${CSI}?7h${CSI}?1049l`;
+
+/** Moves to a column, so that what follows lines up even where the terminal measures an emoji its own way. */
+export function atColumn(column: number): string {
+  return `${CSI}${column + 1}G`;
+}
+
+/** The terminal, while the inbox has it. */
+export class Screen {
+  private isTaken = false;
+  private painted: string[] = [];
+  private cursor = '';
+
+  size(): Size {
+    return { width: process.stdout.columns || 80, height: process.stdout.rows || 24 };
+  }
+
+  take(): void {
+    this.isTaken = true;
+    // Off first: Node skips a change to the mode that it believes in, which a shell may have reset meanwhile.
+    process.stdin.setRawMode(false).setRawMode(true);
+    writeAll(STDOUT, TAKE);
+    this.forget();
+  }
+
+  giveBack(): void {
+    if (!this.isTaken) return;
+    this.isTaken = false;
+    try {
+      writeAll(STDOUT, GIVE_BACK);
+      process.stdin.setRawMode(false);
+    } catch {
+      // The terminal has hung up, and there is nothing left to restore.
+    }
+  }
+
+  /** Lets another program, or the shell, have the terminal for a while. */
+  lend<T>(work: () => T): T {
+    this.giveBack();
+    try {
+      return work();
+    } finally {
+      this.take();
+    }
+  }
+
+  /** The next picture is painted whole. */
+  forget(): void {
+    this.painted = [];
+  }
+
+  /** Writes the lines that differ from the last picture's, in one go. */
+  paint({ lines, cursor }: Picture): void {
+    if (!this.isTaken) return;
+    const changes = lines
+      .map((line, row) => (line === this.painted[row] ? '' : `${CSI}${row + 1};1H${CSI}2K${line}${CSI}0m`))
+      .join('');
+    const place = cursor ? `${CSI}${cursor.row + 1};${cursor.column + 1}H${CSI}?25h` : '';
+    if (changes === '' && place === this.cursor) return;
+    this.painted = lines;
+    this.cursor = place;
+    writeAll(STDOUT, `${CSI}?2026h${CSI}?25l${changes}${place}${CSI}?2026l`);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Sighting } from '../../app/watch-status';
+import { GLANCE_MS, NOTICE_MS, newGuard, notBefore } from './guard';
+import { asksIn, type Panel, panelsOf, panelWith, type Row, rowsIn } from './rows';
+import type { Reading, State } from './state';
+
+// The selection follows identity. Only the person's own keys move it to another thing.
+
+function firstRow(panels: readonly Panel[]): Row {
+  return rowsIn(panels)[0] as Row;
+}
+
+export function opened(sighting: Sighting, now: number): State {
+  const panels = panelsOf(sighting, '');
+  return {
+    ...{ sighting, search: '', panels, selected: firstRow(panels), reading: undefined, scroll: 0 },
+    ...{ cover: undefined, question: undefined, entry: undefined, message: undefined },
+    ...{ notes: {}, undoable: [], guard: newGuard(now), isOver: false },
+  };
+}
+
+export function select(state: State, row: Row | undefined): State {
+  if (!row || row.id === state.selected.id) return row ? { ...state, selected: row } : state;
+  const panels = state.selected.type === 'gone' ? panelsOf(state.sighting, state.search) : state.panels;
+  // The person aimed at the list as it was a moment ago.
+  const guard = { ...notBefore(state.guard, state.guard.shiftedAt + NOTICE_MS), isChanged: false };
+  const isThere = panels === state.panels || panelWith(panels, row) !== undefined;
+  const selected = isThere ? row : firstRow(panels);
+  return { ...state, panels, selected, reading: undefined, scroll: 0, question: undefined, guard };
+}
+
+export function moved(state: State, by: number): State {
+  const rows = rowsIn(state.panels);
+  const at = rows.findIndex(({ id }) => id === state.selected.id) + by;
+  return select(state, rows[Math.max(0, Math.min(rows.length - 1, at))]);
+}
+
+export function inNextPanel(state: State, by: 1 | -1): State {
+  const panels = state.panels.filter(({ rows }) => rows.length > 0);
+  const at = panels.indexOf(panelWith(panels, state.selected) as Panel);
+  return select(state, panels.at((at + by) % panels.length)?.rows[0]);
+}
+
+/** Leaves a row that is gone for the next of its kind, or else the one before it. */
+export function movedOn(state: State, now: number): State {
+  const { selected, panels } = state;
+  if (selected.type !== 'gone') return state;
+  const panel = panelWith(panels, selected);
+  const peers = panel?.type === 'asks' ? asksIn(panels) : (panel?.rows ?? []);
+  const at = peers.findIndex(({ id }) => id === selected.id);
+  const next = peers[at + 1] ?? peers[at - 1] ?? firstRow(panelsOf(state.sighting, state.search));
+  const left = select(state, next);
+  return {
+    ...left,
+    cover: next.type === 'need' ? left.cover : undefined,
+    guard: notBefore(left.guard, now + GLANCE_MS),
+  };
+}
+
+export function searched(state: State, search: string): State {
+  const panels = panelsOf(state.sighting, search);
+  const rows = rowsIn(panels);
+  const kept = search === '' ? rows.find(({ id }) => id === state.selected.id) : undefined;
+  const found = search === '' ? undefined : rows.find(({ type }) => ['need', 'session', 'line'].includes(type));
+  return select({ ...state, search, panels }, kept ?? found ?? rows[0]);
+}
+
+/** Selects a row by its id, and ends a search that hides it. */
+export function revealed(state: State, id: string): State {
+  const find = ({ panels }: State): Row | undefined => rowsIn(panels).find((row) => row.id === id);
+  const shown = find(state) ? state : searched(state, '');
+  return select(shown, find(shown));
+}
+
+/** What of a row a key acts on. A need's is its digest, which `withReading` follows. */
+function versionOf(row: Row): string {
+  if (row.type === 'session') return `${row.session.mark} ${row.session.since}`;
+  return row.type === 'line' ? row.line.at : row.type;
+}
+
+/** The panels with a marker where the selected row was, if it was a thing that keys act on. */
+function withMarker(state: State, panels: Panel[]): { panels: Panel[]; selected: Row } | undefined {
+  const was = state.selected.type === 'gone' ? state.selected.was : state.selected;
+  const old = panelWith(state.panels, was);
+  const home = panels.find(({ id }) => id === old?.id) ?? panels.find(({ type }) => type === 'asks');
+  if (!old || !home || !['need', 'session', 'line'].includes(was.type)) return undefined;
+  const selected: Row = { id: was.id, type: 'gone', was };
+  const at = old.rows.findIndex(({ id }) => id === was.id);
+  const rows = home.rows.toSpliced(at, 0, selected);
+  return { panels: panels.map((panel) => (panel === home ? { ...home, rows } : panel)), selected };
+}
+
+/** The state once the roll-up has changed. */
+export function sighted(before: State, sighting: Sighting, now: number): State {
+  const panels = panelsOf(sighting, before.search);
+  const order = (each: readonly Panel[]): string => String(asksIn(each).map(({ id }) => id));
+  const shiftedAt = order(panels) === order(before.panels) ? before.guard.shiftedAt : now;
+  const state = { ...before, sighting, panels, guard: { ...before.guard, shiftedAt } };
+  const same = rowsIn(panels).find(({ id }) => id === before.selected.id);
+  if (same && versionOf(same) === versionOf(before.selected)) return { ...state, selected: same };
+  const marked = same ? undefined : withMarker(before, panels);
+  if (marked) return { ...state, ...marked, question: undefined, guard: { ...state.guard, isChanged: false } };
+  const heir = panels.find(({ id }) => id === panelWith(before.panels, before.selected)?.id)?.rows[0];
+  const landed = select(state, same ?? heir ?? firstRow(panels));
+  return { ...landed, question: undefined, guard: notBefore(landed.guard, now + NOTICE_MS) };
+}
+
+/** The state once the selected need has been read, for the first time or again. */
+export function withReading(state: State, reading: Reading, now: number): State {
+  const isChanged =
+    state.selected.type === 'need' &&
+    state.reading !== undefined &&
+    reading.view !== undefined &&
+    reading.view.digest !== state.reading.view?.digest;
+  if (!isChanged) return { ...state, reading };
+  const guard = { ...notBefore(state.guard, now + NOTICE_MS), isChanged };
+  return { ...state, reading, scroll: 0, question: undefined, guard };
+}

@@ -1,0 +1,101 @@
+import type { BoardRow } from '../../app/board/read';
+import type { Sighting } from '../../app/watch-status';
+import type { SessionRow } from '../../domain/attention/roll-up';
+import type { NeedsError } from '../../domain/errors';
+import type { NeedRow, NeedView } from '../../domain/needs/view';
+import type { Choice } from './choices';
+import type { Field } from './field';
+import type { Panel, Row } from './rows';
+
+/** Names a line that may not exist yet. Without `board`, it is on the board of this run. */
+export interface LineRef {
+  board: string | undefined;
+  key: string;
+}
+
+export interface Ruling {
+  type: 'rule';
+  /** The ask as it was on the screen. */
+  need: NeedView;
+  /** None for an answer in words alone. */
+  choice: Choice | undefined;
+  note: string;
+}
+
+/** What a key asks of the world outside. */
+export type Effect =
+  | Ruling
+  | { type: 'hold'; need: NeedView; note: string }
+  | { type: 'undo' }
+  | { type: 'jump'; target: string }
+  | { type: 'dismiss'; session: SessionRow }
+  | { type: 'open-line'; line: LineRef }
+  | { type: 'put-line'; line: LineRef; value: string; over: string | undefined }
+  | { type: 'ask-to-drop' | 'drop-line'; line: BoardRow };
+
+export type Question = { type: 'confirm'; ruling: Ruling; askedAt: number } | { type: 'drop'; line: BoardRow };
+
+export type Entry = { field: Field } & (
+  | { type: 'search' }
+  | { type: 'note'; need: NeedRow }
+  | { type: 'line-key'; board: string | undefined }
+  /** `over` is when the line was last written, as the editor opened. */
+  | { type: 'line-value'; line: LineRef; over: string | undefined }
+);
+
+export interface Message {
+  tone: 'done' | 'note' | 'trouble';
+  lines: string[];
+}
+
+/** The selected need in full, or why it could not be had. */
+export interface Reading {
+  view?: NeedView;
+  error?: NeedsError;
+  warnings: string[];
+}
+
+/** What keeps a key from the row that it was not meant for. Times are on the clock of `performance.now`. */
+export interface Guard {
+  /** Until then, what is selected has not been on the screen long enough to be read. */
+  readyAt: number;
+  /** When the order of the asks last changed by another hand. */
+  shiftedAt: number;
+  /** The selected ask changed while it was shown, and no key has been turned away for it yet. */
+  isChanged: boolean;
+  /** The last key, and until when the same again counts as that key held down. */
+  last: { name: string; until: number; isRepeat: boolean };
+}
+
+export interface State {
+  sighting: Sighting;
+  search: string;
+  panels: Panel[];
+  selected: Row;
+  reading: Reading | undefined;
+  scroll: number;
+  /** What has the whole screen, if anything. */
+  cover: 'detail' | 'help' | undefined;
+  question: Question | undefined;
+  entry: Entry | undefined;
+  message: Message | undefined;
+  /** Notes that wait for a ruling, by the need's id. */
+  notes: Readonly<Record<string, string>>;
+  /** What `u` takes back. The newest is last. */
+  undoable: readonly (Ruling | { type: 'drop-line'; line: BoardRow })[];
+  guard: Guard;
+  isOver: boolean;
+}
+
+export interface Step {
+  state: State;
+  effect?: Effect;
+}
+
+export function say(state: State, tone: Message['tone'], ...lines: string[]): State {
+  return { ...state, message: { tone, lines } };
+}
+
+export function withNote(state: State, { id }: NeedRow, note: string): State {
+  return { ...state, notes: { ...state.notes, [id]: note } };
+}
