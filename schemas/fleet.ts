@@ -15,26 +15,30 @@ const observationSchema = z.looseObject({
 export type Observation = z.infer<typeof observationSchema>;
 
 /** What a host's `tick` last saw of its own sessions. */
-export const hostSchema = z.looseObject({
-  host: filled,
-  publishedAt: time,
-  /** A fingerprint of the ntfy topic that it sends to, so that hosts which share one do not all send. */
-  ntfy: z.optional(z.string()),
-  sessions: z.array(z.extend(observationSchema, { id: filled })),
-  ...stampFields,
-});
+export const hostSchema = z.lazy(() =>
+  z.looseObject({
+    host: filled,
+    publishedAt: time,
+    /** A fingerprint of the ntfy topic that it sends to, so that hosts which share one do not all send. */
+    ntfy: z.optional(z.string()),
+    sessions: z.array(z.extend(observationSchema, { id: filled })),
+    ...stampFields,
+  }),
+);
 export type Host = z.infer<typeof hostSchema>;
 
 /** The person's word on a workspace, or on a session that they have dismissed. */
-export const markSchema = z.looseObject({
-  type: z.enum(['workspace', 'dismissal']),
-  host: filled,
-  /** A tmux session, or empty for the whole host; for a dismissal, the session's id. */
-  target: z.string(),
-  /** `stopped` or `running`; for a dismissal, the mark that was dismissed. */
-  state: filled,
-  /** For a dismissal, the time of the report that it clears. */
-  of: z.optional(time),
-  ...stampFields,
-});
+export const markSchema = z.lazy(() =>
+  z.looseObject({
+    type: z.enum(['workspace', 'dismissal']),
+    host: filled,
+    /** A tmux session, or empty for the whole host; for a dismissal, the session's id. */
+    target: z.string(),
+    /** `stopped` or `running`; for a dismissal, the mark that was dismissed. */
+    state: filled,
+    /** For a dismissal, the time of the report that it clears. */
+    of: z.optional(time),
+    ...stampFields,
+  }),
+);
 export type MarkRecord = z.infer<typeof markSchema>;

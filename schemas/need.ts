@@ -23,69 +23,77 @@ export type Impact = (typeof IMPACTS)[number];
 export const NEED_ID = String.raw`\d{6}-\d{4}-[0-9a-f]{4}`;
 export const needId = z.string().check(z.regex(new RegExp(`^${NEED_ID}$`), 'must look like 270105-0900-3fa2'));
 
-const paneSchema = z.looseObject({
-  host: filled,
-  paneId: z.string().check(z.regex(/^%\d+$/, 'must be a tmux pane id, such as %3')),
-  loc: filled,
-  sessionId: z.string(),
-  cwd: filled,
-  stampedAt: z.optional(timeOrEmpty),
-  /** The tmux server's socket: a pane id is unique only on its server. */
-  socket: z.optional(z.string()),
-});
+const paneSchema = z.lazy(() =>
+  z.looseObject({
+    host: filled,
+    paneId: z.string().check(z.regex(/^%\d+$/, 'must be a tmux pane id, such as %3')),
+    loc: filled,
+    sessionId: z.string(),
+    cwd: filled,
+    stampedAt: z.optional(timeOrEmpty),
+    /** The tmux server's socket: a pane id is unique only on its server. */
+    socket: z.optional(z.string()),
+  }),
+);
 export type Pane = z.infer<typeof paneSchema>;
 
-const optionSchema = z.looseObject({
-  key: z.string().check(z.regex(/^[A-Za-z0-9_-]{1,32}$/, 'must be 1 to 32 letters, digits, "-" or "_"')),
-  label: filled,
-  consequence: filled,
-});
+const optionSchema = z.lazy(() =>
+  z.looseObject({
+    key: z.string().check(z.regex(/^[A-Za-z0-9_-]{1,32}$/, 'must be 1 to 32 letters, digits, "-" or "_"')),
+    label: filled,
+    consequence: filled,
+  }),
+);
 export type Option = z.infer<typeof optionSchema>;
 
-export const needSchema = z.looseObject({
-  id: needId,
-  createdAt: time,
-  pane: paneSchema,
-  kind: z.enum(KINDS),
-  level: z.enum(LEVELS),
-  title: characters(LIMITS.titleCharacters).check(singleLine),
-  why: filled,
-  reversible: z.boolean(),
-  impact: z.enum(IMPACTS),
-  options: z.array(optionSchema),
-  recommendation: z.string(),
-  default: z.string(),
-  decideBy: timeOrEmpty,
-  evidence: z.looseObject({ files: z.array(evidenceFileSchema), note: z.string() }),
-  seenAt: timeOrEmpty,
-  withdrawnAt: timeOrEmpty,
-  /** The option that the diff belongs to. Absent means the recommendation. */
-  applyOn: z.optional(z.string()),
-  /** The ruling that `seenAt` acknowledged. */
-  seenRuling: z.optional(z.string()),
-  /** The id that this need drew, where it had to give that id up to an older need. */
-  firstId: z.optional(needId),
-  /** The present ids of the needs that gave this id up. */
-  displaced: z.optional(z.array(needId)),
-  /** The last edit by hand, which is the only way that an ask changes. */
-  lastEdit: z.optional(writeSchema),
-  ...stampFields,
-});
+export const needSchema = z.lazy(() =>
+  z.looseObject({
+    id: needId,
+    createdAt: time,
+    pane: paneSchema,
+    kind: z.enum(KINDS),
+    level: z.enum(LEVELS),
+    title: characters(LIMITS.titleCharacters).check(singleLine),
+    why: filled,
+    reversible: z.boolean(),
+    impact: z.enum(IMPACTS),
+    options: z.array(optionSchema),
+    recommendation: z.string(),
+    default: z.string(),
+    decideBy: timeOrEmpty,
+    evidence: z.looseObject({ files: z.array(evidenceFileSchema), note: z.string() }),
+    seenAt: timeOrEmpty,
+    withdrawnAt: timeOrEmpty,
+    /** The option that the diff belongs to. Absent means the recommendation. */
+    applyOn: z.optional(z.string()),
+    /** The ruling that `seenAt` acknowledged. */
+    seenRuling: z.optional(z.string()),
+    /** The id that this need drew, where it had to give that id up to an older need. */
+    firstId: z.optional(needId),
+    /** The present ids of the needs that gave this id up. */
+    displaced: z.optional(z.array(needId)),
+    /** The last edit by hand, which is the only way that an ask changes. */
+    lastEdit: z.optional(writeSchema),
+    ...stampFields,
+  }),
+);
 export type Need = z.infer<typeof needSchema>;
 
 const text = z.optional(z.string());
 
 /** What an asker writes. Every field is optional here, so that the rules can list all that is missing at once. */
-export const askSchema = z.strictObject({
-  kind: z.optional(z.enum(KINDS)),
-  level: z.optional(z.enum(LEVELS)),
-  title: text,
-  why: text,
-  options: z.optional(z.array(z.strictObject({ key: text, label: text, consequence: text }))),
-  recommendation: text,
-  default: text,
-  decideBy: text,
-  applyOn: text,
-  evidence: z.optional(z.strictObject({ files: z.optional(z.array(fileInputSchema)), note: text })),
-});
+export const askSchema = z.lazy(() =>
+  z.strictObject({
+    kind: z.optional(z.enum(KINDS)),
+    level: z.optional(z.enum(LEVELS)),
+    title: text,
+    why: text,
+    options: z.optional(z.array(z.strictObject({ key: text, label: text, consequence: text }))),
+    recommendation: text,
+    default: text,
+    decideBy: text,
+    applyOn: text,
+    evidence: z.optional(z.strictObject({ files: z.optional(z.array(fileInputSchema)), note: text })),
+  }),
+);
 export type Ask = z.infer<typeof askSchema>;

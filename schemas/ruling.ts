@@ -8,20 +8,22 @@ export type Ruler = (typeof RULERS)[number];
 
 export const RULING_ID = `${NEED_ID}-[0-9a-f]{12}`;
 
-export const rulingSchema = z.looseObject({
-  id: z.string().check(z.regex(new RegExp(`^${RULING_ID}$`), "must be the need's id, a dash and 12 hex digits")),
-  /** With `needCreatedAt`, the need's identity: the id that it first drew. */
-  need: needId,
-  needCreatedAt: time,
-  /** Of the ask as it stood. The ruling counts for no other. */
-  digest: filled,
-  /** Empty for a free-text answer and for a hold. */
-  key: z.string(),
-  note: z.string(),
-  hold: z.boolean(),
-  by: z.enum(RULERS),
-  at: time,
-  host: filled,
-  sessionId: z.string(),
-});
+export const rulingSchema = z.lazy(() =>
+  z.looseObject({
+    id: z.string().check(z.regex(new RegExp(`^${RULING_ID}$`), "must be the need's id, a dash and 12 hex digits")),
+    /** With `needCreatedAt`, the need's identity: the id that it first drew. */
+    need: needId,
+    needCreatedAt: time,
+    /** Of the ask as it stood. The ruling counts for no other. */
+    digest: filled,
+    /** Empty for a free-text answer and for a hold. */
+    key: z.string(),
+    note: z.string(),
+    hold: z.boolean(),
+    by: z.enum(RULERS),
+    at: time,
+    host: filled,
+    sessionId: z.string(),
+  }),
+);
 export type Ruling = z.infer<typeof rulingSchema>;

@@ -8,72 +8,82 @@ export type AgentState = (typeof AGENT_STATES)[number];
 const text = z.optional(z.string());
 const known = z.nullable(z.number());
 
-const placementSchema = z.looseObject({
-  /** Names the set and the provider that it was made with. Under another, the wait is sorted again. */
-  basis: z.string(),
-  subState: z.nullable(z.string()),
-  notSorted: z.nullable(z.string()),
-  /** Present while a request is under way, so that no other process repeats it. */
-  placingSince: z.optional(time),
-});
+const placementSchema = z.lazy(() =>
+  z.looseObject({
+    /** Names the set and the provider that it was made with. Under another, the wait is sorted again. */
+    basis: z.string(),
+    subState: z.nullable(z.string()),
+    notSorted: z.nullable(z.string()),
+    /** Present while a request is under way, so that no other process repeats it. */
+    placingSince: z.optional(time),
+  }),
+);
 export type Placement = z.infer<typeof placementSchema>;
 
-const waitSchema = z.looseObject({
-  type: z.enum(['dialog', 'form', 'turn', 'report']),
-  since: time,
-  /** A redacted excerpt. */
-  text: z.string(),
-  options: z.array(z.string()),
-  /** The tool call that a dialog is about, so that its end closes this dialog and no other. */
-  tool: text,
-  subject: text,
-  subagent: text,
-  placement: z.optional(placementSchema),
-});
+const waitSchema = z.lazy(() =>
+  z.looseObject({
+    type: z.enum(['dialog', 'form', 'turn', 'report']),
+    since: time,
+    /** A redacted excerpt. */
+    text: z.string(),
+    options: z.array(z.string()),
+    /** The tool call that a dialog is about, so that its end closes this dialog and no other. */
+    tool: text,
+    subject: text,
+    subagent: text,
+    placement: z.optional(placementSchema),
+  }),
+);
 export type Wait = z.infer<typeof waitSchema>;
 
-const processSchema = z.looseObject({
-  pid: count,
-  /** With the pid, it tells this process from a later one. Empty where it could not be read. */
-  startedAt: z.string(),
-  /** Where the pid means this process. From a sandbox, other pids cannot be seen. */
-  namespace: z.string(),
-  /** It hosts many sessions, so its being alive says nothing of this one. */
-  isShared: z.optional(z.boolean()),
-});
+const processSchema = z.lazy(() =>
+  z.looseObject({
+    pid: count,
+    /** With the pid, it tells this process from a later one. Empty where it could not be read. */
+    startedAt: z.string(),
+    /** Where the pid means this process. From a sandbox, other pids cannot be seen. */
+    namespace: z.string(),
+    /** It hosts many sessions, so its being alive says nothing of this one. */
+    isShared: z.optional(z.boolean()),
+  }),
+);
 export type AgentProcess = z.infer<typeof processSchema>;
 
-const quotaSchema = z.looseObject({ window: z.string(), usedPercent: known, resetsAt: z.nullable(time), at: time });
+const quotaSchema = z.lazy(() =>
+  z.looseObject({ window: z.string(), usedPercent: known, resetsAt: z.nullable(time), at: time }),
+);
 export type QuotaReading = z.infer<typeof quotaSchema>;
 
-export const sessionSchema = z.looseObject({
-  id: filled,
-  host: filled,
-  agent: filled,
-  /** What it last reported; null where only its status line has spoken. */
-  state: z.nullable(z.enum(AGENT_STATES)),
-  since: time,
-  /** Why it is `waiting`. */
-  wait: z.optional(waitSchema),
-  /** A dialog or form that is open over whatever else it does. A subagent's can open after the turn has ended. */
-  dialog: z.optional(waitSchema),
-  /** What a finished turn left behind. */
-  after: z.optional(z.enum(['working', 'parked'])),
-  /** A provider has been asked for the verdict on this turn, and has not answered yet. */
-  awaitsVerdict: z.optional(z.boolean()),
-  /** Redacted excerpts of its last message and of the person's last request. */
-  message: text,
-  request: text,
-  /** Another session has taken over its process, as after `/clear`. */
-  isReplaced: z.optional(z.boolean()),
-  cwd: z.string(),
-  pane: z.optional(z.looseObject({ paneId: z.string(), loc: z.string(), socket: text })),
-  process: z.optional(processSchema),
-  /** The file in which Claude Code keeps this process's live status. */
-  statusFile: text,
-  contextUsedPercent: z.optional(known),
-  cost: z.optional(known),
-  quota: z.optional(z.array(quotaSchema)),
-  ...stampFields,
-});
+export const sessionSchema = z.lazy(() =>
+  z.looseObject({
+    id: filled,
+    host: filled,
+    agent: filled,
+    /** What it last reported; null where only its status line has spoken. */
+    state: z.nullable(z.enum(AGENT_STATES)),
+    since: time,
+    /** Why it is `waiting`; or, while it awaits a verdict, the wait that stands if none comes. */
+    wait: z.optional(waitSchema),
+    /** A dialog or form that is open over whatever else it does. A subagent's can open after the turn has ended. */
+    dialog: z.optional(waitSchema),
+    /** What a finished turn left behind. */
+    after: z.optional(z.enum(['working', 'parked'])),
+    /** A provider has been asked for the verdict on this turn, and has not answered yet. */
+    awaitsVerdict: z.optional(z.boolean()),
+    /** Redacted excerpts of its last message and of the person's last request. */
+    message: text,
+    request: text,
+    /** Another session has taken over its process, as after `/clear`. */
+    isReplaced: z.optional(z.boolean()),
+    cwd: z.string(),
+    pane: z.optional(z.looseObject({ paneId: z.string(), loc: z.string(), socket: text })),
+    process: z.optional(processSchema),
+    /** The file in which Claude Code keeps this process's live status. */
+    statusFile: text,
+    contextUsedPercent: z.optional(known),
+    cost: z.optional(known),
+    quota: z.optional(z.array(quotaSchema)),
+    ...stampFields,
+  }),
+);
 export type Session = z.infer<typeof sessionSchema>;

@@ -53,6 +53,8 @@ async function bundle(entry, options = {}) {
     plugins: [lazyChildProcess],
     // Only the commands that serve for hours load these, so their load time does not count.
     external: ['@modelcontextprotocol/*', 'hono', '@hono/*', 'uqr'],
+    // The CommonJS build of date-fns cannot be shaken, and is half a megabyte.
+    conditions: ['import'],
     write: false,
     metafile: true,
     ...options,
@@ -68,14 +70,19 @@ function publish(file, text) {
   renameSync(`${file}.${process.pid}.tmp`, file);
 }
 
-/** The launcher reads a bundle as Latin-1, which is quickest. esbuild escapes all other text, but not in regexes. */
-function ascii(code) {
-  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+/**
+ * A bundle as the launcher runs it: one function, in ASCII, as Latin-1 is the quickest to read. esbuild escapes all
+ * other text, but not in regexes.
+ */
+async function launchable(entry, options) {
+  const code = await bundle(entry, { minifyIdentifiers: !process.env.KEEP_NAMES, ...options });
+  const ascii = code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return `(function (module, require, __dirname) {${ascii}\n})`;
 }
 
 const bundles = {
-  'dist/cli.js': ascii(await bundle('src/faces/cli/main.ts')),
-  'dist/hook.js': ascii(await bundle('src/faces/hook/main.ts')),
+  'dist/cli.js': await launchable('src/faces/cli/main.ts'),
+  'dist/hook.js': await launchable('src/faces/hook/main.ts'),
   'dist/index.js': await bundle('src/index.ts', { minifyWhitespace: false, minifySyntax: false }),
 };
 const PAGE = 'src/faces/web/page';
@@ -91,7 +98,7 @@ bundles['dist/page/app.css'] = await bundle(`${PAGE}/styles/app.css`, { ...forBr
 for (const file of ['index.html', 'icon.svg']) bundles[`dist/page/${file}`] = readFileSync(`${PAGE}/${file}`, 'utf8');
 for (const command of HOT_COMMANDS) {
   const plugins = [lazyChildProcess, onlyCommand(command)];
-  bundles[`dist/${command}.js`] = ascii(await bundle('src/faces/cli/main.ts', { plugins }));
+  bundles[`dist/${command}.js`] = await launchable('src/faces/cli/main.ts', { plugins });
 }
 const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12));
 bundles['dist/launch.js'] = await bundle('src/faces/cli/launch.ts', {

@@ -4,6 +4,7 @@ import { redact } from '../domain/text/secrets';
 import type { RecordKind } from '../store/kind';
 import { everyFolder } from '../store/kinds/all';
 import { snapshot } from '../store/need-index';
+import { counting } from '../store/progress';
 import { type Damaged, Shelf } from '../store/shelf';
 import { storeExists } from '../store/store';
 import type { Context } from './context';
@@ -31,16 +32,14 @@ function checkShelf<T extends object>({ store, onProgress }: Context, kind: Reco
   const shelf = new Shelf(store, kind, folder);
   const names = shelf.names();
   const defects = shelf.strays().flatMap(defectsOfDamaged);
-  names.forEach((name, index) => {
-    if (index % 500 === 0) onProgress?.(index, names.length);
+  for (const name of counting(names, onProgress)) {
     const { record, damaged } = shelf.read(name);
     const broken = record ? (kind.defectsOf?.(record) ?? []) : [];
     defects.push(
       ...damaged.flatMap(defectsOfDamaged),
       ...broken.map((each) => ({ file: shelf.fileOf(name), ...each })),
     );
-  });
-  onProgress?.(names.length, names.length);
+  }
   return { checked: names.length + shelf.strays().length, defects };
 }
 

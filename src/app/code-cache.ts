@@ -1,5 +1,5 @@
 import { readdirSync, rmSync } from 'node:fs';
-import { readCache, writeCache } from '../store/cache';
+import { readCache, TWICE, writeCache } from '../store/cache';
 import { ourFolder } from '../system/places';
 import type { Environment } from '../system/programs';
 
@@ -24,9 +24,9 @@ export function codeCache(env: Environment, build: string, command: string): Cod
   const current = `${build}-${process.version}-${process.arch}`;
   const file = `${folder}/${current}/${command}`;
   return {
-    data: readCache(file),
+    data: readCache(file, TWICE),
     save(produce) {
-      writeCache(file, produce);
+      writeCache(file, produce, TWICE);
       forgetOldBuilds(folder, current);
     },
   };

@@ -1,7 +1,7 @@
 import type { Config } from '../../schemas/config';
 import { type Caller, callerOf } from '../domain/caller';
 import { NeedsError } from '../domain/errors';
-import type { Progress } from '../store/cases';
+import type { Progress } from '../store/progress';
 import { assertUsable, type Store, storeAt } from '../store/store';
 import { expandPath, ourFolder, shortHostName } from '../system/places';
 import type { Environment } from '../system/programs';

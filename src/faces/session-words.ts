@@ -1,6 +1,7 @@
 import type { Mark } from '../domain/attention/mark';
 import { isUnchecked, type SessionRow, type Status } from '../domain/attention/roll-up';
 import type { Quota } from '../domain/attention/usage';
+import type { BriefRow } from '../domain/needs/view';
 import { formatDuration } from '../domain/text/duration';
 import { millis } from '../domain/time';
 import { plural } from './wording';
@@ -47,7 +48,7 @@ export function explain(session: SessionRow): string {
 }
 
 /** Why "all clear" cannot be said, apart from what needs the person. */
-export function doubtsOf({ sessions, unreadable }: Status): string[] {
+export function doubtsOf({ sessions, unreadable }: Status<BriefRow>): string[] {
   const errored = sessions.filter(({ mark }) => mark === 'errored').length;
   const unchecked = sessions.filter(isUnchecked).length;
   return [
@@ -58,7 +59,7 @@ export function doubtsOf({ sessions, unreadable }: Status): string[] {
 }
 
 /** The answer, in one line. */
-export function headlineOf(status: Status): string {
+export function headlineOf(status: Status<BriefRow>): string {
   const { needsYou, allClear, storeMissing } = status;
   if (storeMissing) return 'Cannot tell: the store is missing. The first ask or hook creates it.';
   if (allClear) return 'All clear: nothing needs you.';

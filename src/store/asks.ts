@@ -3,8 +3,9 @@ import type { Pane } from '../../schemas/need';
 import { errnoOf } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
 import { WEEK } from '../domain/time';
-import { changedAt, listFolder, pathOf } from './read-files';
+import { listFolder, pathOf } from './read-files';
 import { SAFE_NAME, safeName } from './safe-name';
+import { changedAt } from './signature';
 import type { Store } from './store';
 import { ensureFolder, removeEmptyFolder, removeFile } from './write-files';
 

@@ -1,8 +1,13 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-// The cache is disposable: a file that is missing, damaged or unwritable only costs time. Each ends in a checksum,
-// because damage that still parses would change an answer, and V8 crashes on damaged code.
+// The cache is disposable: a file that is missing, damaged or unwritable only costs time. Each is sealed, because
+// damage that still parses would change an answer, and V8 crashes on damaged code.
+
+export interface Seal {
+  close(bytes: Buffer): Buffer;
+  open(sealed: Buffer): Buffer | undefined;
+}
 
 const TRAILER_BYTES = 8;
 
@@ -19,37 +24,42 @@ function trailerOf(bytes: Buffer): string {
   return (checksum(bytes) >>> 0).toString(16).padStart(TRAILER_BYTES, '0');
 }
 
-export function readCache(path: string): Buffer | undefined {
+const CHECKSUM: Seal = {
+  close: (bytes) => Buffer.concat([bytes, Buffer.from(trailerOf(bytes))]),
+  open(sealed) {
+    const bytes = sealed.subarray(0, -TRAILER_BYTES);
+    return sealed.toString('latin1', bytes.length) === trailerOf(bytes) ? bytes : undefined;
+  },
+};
+
+/** The bytes twice over. Comparing them is native code, where a checksum would cost a hook 3 ms. */
+export const TWICE: Seal = {
+  close: (bytes) => Buffer.concat([bytes, bytes]),
+  open(sealed) {
+    const bytes = sealed.subarray(0, sealed.length >> 1);
+    return bytes.length > 0 && bytes.equals(sealed.subarray(bytes.length)) ? bytes : undefined;
+  },
+};
+
+export function readCache(path: string, seal = CHECKSUM): Buffer | undefined {
   try {
-    const whole = readFileSync(path);
-    const bytes = whole.subarray(0, -TRAILER_BYTES);
-    return whole.toString('latin1', bytes.length) === trailerOf(bytes) ? bytes : undefined;
+    return seal.open(readFileSync(path));
   } catch {
     return undefined;
   }
 }
 
 /** `produce` runs only once the folder is known to take a file, as it does not in an agent's sandbox. */
-export function writeCache(path: string, produce: () => Buffer): void {
+export function writeCache(path: string, produce: () => Buffer, seal = CHECKSUM): void {
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileSync(temporary, '', { flag: 'wx' });
     try {
-      const bytes = produce();
-      writeFileSync(temporary, Buffer.concat([bytes, Buffer.from(trailerOf(bytes))]));
+      writeFileSync(temporary, seal.close(produce()));
       renameSync(temporary, path);
     } catch {
       rmSync(temporary, { force: true });
     }
   } catch {}
-}
-
-export function readCachedJson<T>(path: string): T | undefined {
-  const bytes = readCache(path);
-  return bytes && JSON.parse(bytes.toString());
-}
-
-export function writeCachedJson(path: string, value: unknown): void {
-  writeCache(path, () => Buffer.from(JSON.stringify(value)));
 }

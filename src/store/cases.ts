@@ -8,24 +8,38 @@ import { type Damaged, Shelf } from './shelf';
 import type { Store } from './store';
 
 export const ID_LENGTH = 'YYMMDD-HHmm-xxxx'.length;
-/** From this many look-ups on, grouping the rulings once is cheaper than searching their names each time. */
-const GROUP_AFTER = 8;
 
 export interface CaseReading {
   found: Case | undefined;
   damaged: Damaged[];
 }
 
+/** By binary search in a sorted list. */
+function filesBeginning(files: readonly string[], prefix: string): string[] {
+  let start = 0;
+  for (let end = files.length; start < end; ) {
+    const middle = (start + end) >> 1;
+    if ((files[middle] as string) < prefix) start = middle + 1;
+    else end = middle;
+  }
+  let stop = start;
+  while (files[stop]?.startsWith(prefix)) stop++;
+  return files.slice(start, stop);
+}
+
 /** Reads needs together with their rulings. */
 export class Cases {
   readonly needs: Shelf<Need, Version<Need>>;
   readonly rulings: Shelf<Ruling>;
-  private lookUps = 0;
-  private grouped: Map<string, string[]> | undefined;
+  private sortedRulings: string[] | undefined;
 
-  constructor(readonly store: Store) {
-    this.needs = new Shelf(store, NEEDS);
-    this.rulings = new Shelf(store, RULINGS);
+  /** With `listed`, it takes that listing instead of making one. Files are still read as they are now. */
+  constructor(
+    readonly store: Store,
+    listed?: Cases,
+  ) {
+    this.needs = new Shelf(store, NEEDS, NEEDS.folder, listed?.needs.listing);
+    this.rulings = new Shelf(store, RULINGS, RULINGS.folder, listed?.rulings.listing);
   }
 
   read(id: string): CaseReading {
@@ -50,31 +64,9 @@ export class Cases {
     return found ? [found, ...(found.need.displaced ?? []).flatMap((next) => this.family(next, seen))] : [];
   }
 
-  /** Calls `visit` for each id in turn, so that a large store is never in memory whole. */
-  forEach(ids: readonly string[], visit: (reading: CaseReading, id: string) => void, onProgress?: Progress): void {
-    ids.forEach((id, index) => {
-      if (index % 500 === 0) onProgress?.(index, ids.length);
-      visit(this.read(id), id);
-    });
-    onProgress?.(ids.length, ids.length);
-  }
-
   private rulingNames(id: string): string[] {
-    const files =
-      ++this.lookUps < GROUP_AFTER ? this.rulings.files.filter((file) => file.startsWith(id)) : this.groupOf(id);
+    this.sortedRulings ??= this.rulings.files.toSorted();
+    const files = filesBeginning(this.sortedRulings, id);
     return [...new Set(files.flatMap((file) => this.rulings.nameIn(file) ?? []))];
   }
-
-  private groupOf(id: string): string[] {
-    if (!this.grouped) {
-      this.grouped = new Map();
-      for (const file of this.rulings.files) {
-        const key = file.slice(0, ID_LENGTH);
-        this.grouped.set(key, [...(this.grouped.get(key) ?? []), file]);
-      }
-    }
-    return this.grouped.get(id) ?? [];
-  }
 }
-
-export type Progress = (done: number, total: number) => void;

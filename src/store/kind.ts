@@ -14,7 +14,7 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   /** Its records lie one level down, in a folder for each group. */
   isGrouped?: boolean;
   extension: Extension;
-  /** A pattern for a record's name. Any other file that begins with a name is a sync tool's copy of that record. */
+  /** A pattern for a record's name, of one length. Any other file that begins with a name is a sync tool's copy of that record. */
   name: string;
   schema: z.ZodMiniType<T>;
   merger: Merger<T, V>;

@@ -1,72 +1,69 @@
-import { isOverdue, isUndelivered, type NeedRow, rowOf } from '../domain/needs/view';
-import { readCachedJson, writeCachedJson } from './cache';
-import { Cases, ID_LENGTH, type Progress } from './cases';
-import { isUnchanged, signatureOf } from './read-files';
-import { type Unreadable, unreadableOf } from './shelf';
+import { type BriefRow, isOverdue, isUndelivered, type NeedRow, rowOf } from '../domain/needs/view';
+import { Cases, ID_LENGTH } from './cases';
+import {
+  type Entry,
+  type Index,
+  NO_INDEX,
+  type Rows,
+  readBrief,
+  readIndex,
+  surveyFile,
+  writeBrief,
+  writeIndex,
+} from './index-file';
+import { counting, type Progress } from './progress';
+import { distinct, type Unreadable } from './shelf';
+import { foldersTellOfChanges, signatureAt, signatureOf } from './signature';
 import type { Store } from './store';
+import { changedBetween, keepSurveys, keptSurveys, NO_SURVEY } from './survey';
 import { uniqueWord } from './write-files';
 
-// The index holds a row for each open or undelivered need, and only the names of the rest. Rulings never change,
-// so a ruling's name says whether the index knows it. A second file, the survey, holds a signature for every file;
-// only a thorough look reads it, to find a closed need that was changed in place.
+// Rulings never change, so a ruling's name says whether the index knows it. Only a thorough look, which compares a
+// signature for every file, finds a closed need that was changed in place.
 
-/** Change it with the shape or the meaning of a row. */
-const INDEX_FILE = 'index-1';
-const SURVEY_FILE = 'survey-1';
-
-interface Entry {
-  signature: string;
-  row: NeedRow;
-}
-
-interface Index {
-  needFiles: string;
-  rulingFiles: string;
-  live: Entry[];
-  /** Ids with an unreadable file or a conflict copy. They are read every time. */
-  troubled: string[];
-  /** The survey that this index grew from. Two commands may write at once, and each file alone would look sound. */
-  survey: string;
-}
-
-interface Survey {
-  id: string;
-  signatures: [file: string, signature: string][];
-}
-
-export interface Snapshot {
+export interface Snapshot<Row = NeedRow> {
   /** Open needs, and those whose ruling is undelivered. */
-  rows: NeedRow[];
+  rows: Row[];
   unreadable: Unreadable[];
 }
 
 export interface LookOptions {
   thorough?: boolean;
   onProgress?: Progress | undefined;
+  /** Folders that the caller has listed and surveyed already. */
+  cases?: Cases;
 }
 
-function filesChanged(before: string, files: string[], joined: string): string[] {
-  if (before === joined) return [];
+export type Look<Row> = (store: Store, now: number, options: LookOptions) => Snapshot<Row>;
+
+function changedNames({ needs, rulings }: Cases, before: string): { files: string[]; names: string } {
+  const now = needs.files.concat(rulings.files);
+  const names = now.join('/');
+  if (names === before) return { files: [], names };
   const gone = new Set(before.split('/'));
-  const added = files.filter((file) => !gone.delete(file));
-  return [...added, ...gone];
+  return { files: now.filter((name) => !gone.delete(name)).concat([...gone]), names };
 }
 
-/** The files that differ from the last survey, which it then replaces. */
-function survey({ store, needs, rulings }: Cases, index: Index): { changed: string[]; id: string } {
-  const last = readCachedJson<Survey>(`${store.cache}/${SURVEY_FILE}`);
-  const known = new Map(last?.id === index.survey ? last.signatures : []);
-  const signatures = [needs, rulings].flatMap(({ folder, files }) =>
-    files.map((file): [string, string] => [file, signatureOf(store, `${folder}/${file}`)]),
+/** The files that differ from the last survey, and the token of the one that replaces it. */
+function changedFiles({ store, needs, rulings }: Cases, token: string): { files: string[]; token: string } {
+  const file = surveyFile(store);
+  const kept = keptSurveys<string>(file);
+  const surveys = [needs.survey(), rulings.survey()];
+  const files = surveys.flatMap((survey, at) =>
+    changedBetween((kept?.note === token && kept.surveys[at]) || NO_SURVEY, survey),
   );
-  const changed = signatures.filter(([file, signature]) => !isUnchanged(known.get(file), signature));
-  if (changed.length === 0 && known.size === signatures.length) return { changed: [], id: index.survey };
-  const id = uniqueWord();
-  writeCachedJson(`${store.cache}/${SURVEY_FILE}`, { id, signatures } satisfies Survey);
-  return { changed: changed.map(([file]) => file), id };
+  if (files.length === 0) return { files, token };
+  const note = uniqueWord();
+  keepSurveys(file, { note, surveys });
+  return { files, token: note };
 }
 
-function isLive(row: NeedRow, now: number): boolean {
+/** A copy, as a slice of a string keeps the whole file in memory. */
+function detached(row: NeedRow): NeedRow {
+  return JSON.parse(JSON.stringify(row));
+}
+
+function isLive(row: BriefRow, now: number): boolean {
   return row.status === 'open' || isUndelivered(row, now);
 }
 
@@ -79,19 +76,15 @@ function reread(
   onProgress?: Progress,
 ): Unreadable[] {
   const unreadable: Unreadable[] = [];
-  let done = 0;
-  for (const id of ids) {
-    if (done++ % 500 === 0) onProgress?.(done - 1, ids.size);
+  for (const id of counting(ids, onProgress)) {
     const signature = signatureOf(cases.store, cases.needs.fileOf(id));
     const { found, damaged } = cases.read(id);
     const row = found && rowOf(found, now);
-    // A copy, as a slice of a string keeps the whole file in memory.
-    if (row && isLive(row, now)) live.set(id, { signature, row: JSON.parse(JSON.stringify(row)) });
+    if (row && isLive(row, now)) live.set(id, { signature, row: detached(row) });
     else live.delete(id);
     for (const moved of found?.need.displaced ?? []) ids.add(moved);
-    unreadable.push(...damaged.map(unreadableOf));
+    unreadable.push(...distinct(damaged));
   }
-  onProgress?.(ids.size, ids.size);
   return unreadable;
 }
 
@@ -99,40 +92,88 @@ function idOfFile(file: string): string {
   return file.slice(file.indexOf('/') + 1).slice(0, ID_LENGTH);
 }
 
-const NO_INDEX: Index = { needFiles: '', rulingFiles: '', live: [], troubled: [], survey: '' };
+/** Lists the folders, and reads every need that may have changed. */
+function refreshed(
+  cases: Cases,
+  index: Index,
+  stale: string[],
+  now: number,
+  options: LookOptions,
+): { next: Index; damaged: Unreadable[] } {
+  const { needs, rulings } = cases;
+  for (const shelf of [needs, rulings]) shelf.remember();
+  const names = changedNames(cases, index.names());
+  const survey =
+    options.thorough || index === NO_INDEX ? changedFiles(cases, index.survey) : { files: [], token: index.survey };
+  const copied = needs.namesWithCopies();
+  const changed = names.files.concat(survey.files).map(idOfFile);
+  const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, index.troubled, copied));
+  const live = new Map(index.live.map((entry) => [entry.row.id, entry]));
+  const damaged = reread(cases, ids, live, now, options.onProgress);
+  const next = {
+    live: [...live.values()],
+    troubled: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
+    strays: names.files.length === 0 ? index.strays : distinct([...needs.strays(), ...rulings.strays()]),
+    folders: [needs.listing.signature, rulings.listing.signature],
+    names: () => names.names,
+    survey: survey.token,
+  };
+  return { next, damaged };
+}
+
+function snapshotOf<Row extends BriefRow>(
+  { live, strays }: Rows<Row>,
+  damaged: Unreadable[],
+  now: number,
+): Snapshot<Row> {
+  const rows = live.map(({ row }) => row);
+  for (const row of rows) row.overdue = isOverdue(row, now);
+  return { rows, unreadable: distinct([...damaged, ...strays]) };
+}
+
+function staleIn(store: Store, { live }: Rows<BriefRow>, now: number): string[] {
+  const clock = Date.now();
+  const isStale = ({ signature, row }: Entry<BriefRow>): boolean =>
+    signature !== signatureAt(`${store.root}/needs/${row.id}.yaml`, clock) || !isLive(row, now);
+  return live.filter(isStale).map(({ row }) => row.id);
+}
+
+/** No file has come or gone, and none has to be read each time. */
+function hasSameNames(store: Store, { folders, troubled }: Rows<BriefRow>): boolean {
+  const isSame = (folder: string, at: number): boolean => signatureOf(store, folder) === folders[at];
+  return troubled.length === 0 && ['needs', 'rulings'].every(isSame) && foldersTellOfChanges(store);
+}
+
+function currentIndex(
+  store: Store,
+  now: number,
+  options: LookOptions,
+): { index: Index; damaged: Unreadable[]; isNew: boolean } {
+  const old = readIndex(store);
+  const stale = staleIn(store, old, now);
+  if (!options.thorough && stale.length === 0 && hasSameNames(store, old))
+    return { index: old, damaged: [], isNew: false };
+  const { next: index, damaged } = refreshed(options.cases ?? new Cases(store), old, stale, now, options);
+  const withoutRows = (each: Index): string =>
+    JSON.stringify([each.troubled, each.folders, each.survey]) + each.names();
+  const isNew = stale.length > 0 || withoutRows(index) !== withoutRows(old);
+  if (isNew) writeIndex(store, index);
+  return { index, damaged, isNew };
+}
 
 /** What is open now. The answer is the same with or without the index. */
-export function snapshot(store: Store, now: number, { thorough, onProgress }: LookOptions = {}): Snapshot {
-  const cases = new Cases(store);
-  const { needs, rulings } = cases;
-  const index = readCachedJson<Index>(`${store.cache}/${INDEX_FILE}`) ?? NO_INDEX;
-  const needFiles = needs.files.join('/');
-  const rulingFiles = rulings.files.join('/');
-  const surveyed = thorough || index === NO_INDEX ? survey(cases, index) : { changed: [], id: index.survey };
-  const changed = [
-    ...filesChanged(index.needFiles, needs.files, needFiles),
-    ...filesChanged(index.rulingFiles, rulings.files, rulingFiles),
-    ...surveyed.changed,
-  ];
-  const stale = index.live.filter(
-    ({ signature, row }) => !isLive(row, now) || !isUnchanged(signature, signatureOf(store, needs.fileOf(row.id))),
-  );
-  const copied = needs.namesWithCopies();
-  const ids = new Set([
-    ...changed.map(idOfFile).filter((id) => needs.nameIn(`${id}.yaml`) === id),
-    ...stale.map(({ row }) => row.id),
-    ...index.troubled,
-    ...copied,
-  ]);
-  const live = new Map(index.live.map((entry) => [entry.row.id, entry]));
-  const damaged = reread(cases, ids, live, now, onProgress);
-  const troubled = [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])];
-  if (changed.length + stale.length > 0 || troubled.join() !== index.troubled.join() || surveyed.id !== index.survey) {
-    const next: Index = { needFiles, rulingFiles, live: [...live.values()], troubled, survey: surveyed.id };
-    writeCachedJson(`${store.cache}/${INDEX_FILE}`, next);
-  }
-  const rows = [...live.values()].map(({ row }) => Object.assign(row, { overdue: isOverdue(row, now) }));
-  return { rows, unreadable: distinct([...damaged, ...needs.strays(), ...rulings.strays()]) };
+export function snapshot(store: Store, now: number, options: LookOptions = {}): Snapshot {
+  const { index, damaged } = currentIndex(store, now, options);
+  return snapshotOf(index, damaged, now);
+}
+
+/** As `snapshot`, from a smaller file while nothing has changed. */
+export function briefSnapshot(store: Store, now: number, options: LookOptions): Snapshot<BriefRow> {
+  const brief = foldersTellOfChanges(store) ? readBrief(store) : undefined;
+  if (brief && hasSameNames(store, brief) && staleIn(store, brief, now).length === 0) return snapshotOf(brief, [], now);
+  const { index, damaged, isNew } = currentIndex(store, now, options);
+  if (brief && !isNew && index.troubled.length === 0) writeBrief(store, index);
+  return snapshotOf(index, damaged, now);
 }
 
 /** Every need, closed ones too, read from the files. */
@@ -140,19 +181,11 @@ export function everyRow(store: Store, now: number, keep: (row: NeedRow) => bool
   const cases = new Cases(store);
   const rows: NeedRow[] = [];
   const unreadable: Unreadable[] = [...cases.needs.strays(), ...cases.rulings.strays()];
-  cases.forEach(
-    cases.needs.names(),
-    ({ found, damaged }) => {
-      const row = found && rowOf(found, now);
-      if (row && keep(row)) rows.push(row);
-      unreadable.push(...damaged);
-    },
-    onProgress,
-  );
+  for (const id of counting(cases.needs.names(), onProgress)) {
+    const { found, damaged } = cases.read(id);
+    const row = found && rowOf(found, now);
+    if (row && keep(row)) rows.push(detached(row));
+    unreadable.push(...distinct(damaged));
+  }
   return { rows, unreadable: distinct(unreadable) };
-}
-
-function distinct(unreadable: Unreadable[]): Unreadable[] {
-  const byFile = new Map(unreadable.map((each) => [each.file, unreadableOf(each)]));
-  return [...byFile.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
 }

@@ -59,35 +59,3 @@ export function readBytes(store: Store, file: string): Buffer | undefined {
     closeSync(descriptor);
   }
 }
-
-export const MISSING = 'missing';
-/** Equal to no signature, itself included: see `isUnchanged`. */
-export const UNSETTLED = '';
-const NO_THROW = { throwIfNoEntry: false } as const;
-
-/** Changes whenever the file does. It says only whether to read again; no merge ever looks at a file's times. */
-export function signatureOf(store: Store, file: string): string {
-  const stats = lstatSync(pathOf(store, file), NO_THROW);
-  if (!stats) return MISSING;
-  // A second change within one tick of the file system's clock would leave the same times.
-  const tick = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
-  if (Math.abs(Date.now() - stats.ctimeMs) <= tick) return UNSETTLED;
-  // Sync tools set mtime as they please, but nothing can set ctime. Whole numbers are much quicker to print.
-  const microseconds = (stats.ctimeMs * 1000 + stats.mtimeMs * 1000) % 2 ** 30;
-  return `${stats.ino % 2 ** 30}.${stats.size}.${microseconds | 0}`;
-}
-
-export function isUnchanged(before: string | undefined, after: string): boolean {
-  return before === after && after !== UNSETTLED;
-}
-
-/** As `signatureOf`, for a file that is only ever replaced: its new inode tells even a change within one tick. */
-export function stateOfFile(store: Store, file: string): string {
-  const stats = lstatSync(pathOf(store, file), NO_THROW);
-  return stats ? `${stats.ino}.${stats.size}.${stats.ctimeMs}` : MISSING;
-}
-
-/** For the age of what is only bookkeeping. It is 0 for a file that is gone. */
-export function changedAt(store: Store, file: string): number {
-  return lstatSync(pathOf(store, file), NO_THROW)?.mtimeMs ?? 0;
-}

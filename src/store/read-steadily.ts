@@ -1,6 +1,7 @@
 import type { RecordKind } from './kind';
-import { listFolder, stateOfFile, within } from './read-files';
+import { listFolder, within } from './read-files';
 import { Shelf } from './shelf';
+import { stateOfFile } from './signature';
 import type { Store } from './store';
 
 const MOST_TRIES = 200;

@@ -2,9 +2,11 @@ import { asNeedsError, NeedsError, type Problem } from '../domain/errors';
 import { redact } from '../domain/text/secrets';
 import { decodeRecord } from './codec/records';
 import type { RecordKind } from './kind';
-import { listFolder, readBytes, within } from './read-files';
+import { type Listing, listingOf, rememberListing } from './listing';
+import { readBytes, within } from './read-files';
 import { settle } from './settle';
 import type { Store } from './store';
+import { type Survey, surveyOf } from './survey';
 
 export interface Unreadable {
   /** Its path in the store. */
@@ -31,19 +33,27 @@ export function unreadableOf({ file, problem }: Unreadable): Unreadable {
   return { file, problem };
 }
 
+/** Each file once, in order, and without its bytes. */
+export function distinct(unreadable: readonly Unreadable[]): Unreadable[] {
+  const byFile = new Map(unreadable.map((each) => [each.file, unreadableOf(each)]));
+  return [...byFile.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
+}
+
 /** One folder of records, as it was listed at one moment. Conflict copies are merged into their records as they are read. */
 export class Shelf<T extends object, V extends T = T> {
   readonly files: string[];
+  private surveyed: Survey | undefined;
   private readonly exact: RegExp;
-  private sorted: { copies: Map<string, string[]>; strays: Damaged[] } | undefined;
+  private copied: Map<string, string[]> | undefined;
   private arrived: Map<string, V[]> | undefined;
 
   constructor(
     readonly store: Store,
     readonly kind: RecordKind<T, V>,
     readonly folder: string = kind.folder,
+    readonly listing: Listing = listingOf(store, folder),
   ) {
-    this.files = listFolder(store, folder);
+    this.files = listing.files;
     this.exact = new RegExp(`^(?:${kind.name})\\${kind.extension}$`);
   }
 
@@ -66,17 +76,32 @@ export class Shelf<T extends object, V extends T = T> {
 
   /** The names whose record is more than what their own file holds. */
   namesWithCopies(): string[] {
-    return [...this.others().copies.keys(), ...this.arrivals().keys()];
+    return [...this.copies().keys(), ...this.arrivals().keys()];
   }
 
   /** Files that look like records and cannot be: nothing in a store may vanish without a word. */
   strays(): Damaged[] {
-    return this.others().strays;
+    return this.files
+      .filter((file) => !this.exact.test(file) && this.nameIn(file) === undefined)
+      .flatMap((file) => {
+        const problem = this.strayProblem(file);
+        return problem ? [{ file: within(this.folder, file), problem, problems: [] }] : [];
+      });
+  }
+
+  /** Of all but the `newest` files, it takes only the names. */
+  survey(newest = this.files.length): Survey {
+    this.surveyed ??= surveyOf(this.store, this.folder, this.files, newest);
+    return this.surveyed;
+  }
+
+  remember(): void {
+    rememberListing(this.store, this.folder, this.listing);
   }
 
   versions(name: string): Versions<T> {
     const versions: Versions<T> = { readable: [], damaged: [] };
-    for (const file of [this.fileOf(name), ...(this.others().copies.get(name) ?? [])]) {
+    for (const file of [this.fileOf(name), ...(this.copies().get(name) ?? [])]) {
       let bytes: Buffer | undefined;
       try {
         bytes = readBytes(this.store, file);
@@ -127,7 +152,7 @@ export class Shelf<T extends object, V extends T = T> {
   private arrivals(): Map<string, V[]> {
     if (this.arrived) return this.arrived;
     const arrived = new Map<string, V[]>();
-    for (const contested of this.kind.collisions ? this.others().copies.keys() : []) {
+    for (const contested of this.kind.collisions ? this.copies().keys() : []) {
       const versions = this.prepared(this.versions(contested).readable);
       for (const { name, record } of versions.length > 1 ? settle(this.kind, versions).moved : []) {
         arrived.set(name, [...(arrived.get(name) ?? []), record]);
@@ -137,19 +162,17 @@ export class Shelf<T extends object, V extends T = T> {
     return arrived;
   }
 
-  private others(): { copies: Map<string, string[]>; strays: Damaged[] } {
-    if (this.sorted) return this.sorted;
-    const sorted = { copies: new Map<string, string[]>(), strays: [] as Damaged[] };
-    for (const file of this.files) {
-      if (this.exact.test(file)) continue;
+  private copies(): Map<string, string[]> {
+    if (this.copied) return this.copied;
+    const copied = new Map<string, string[]>();
+    // A kind's names all have one length, and a copy's is longer. Most commands pass here, for every file.
+    const length = this.files.find((file) => this.exact.test(file))?.length;
+    for (const file of this.files.filter((each) => each.length !== length)) {
       const name = this.nameIn(file);
-      const path = within(this.folder, file);
-      const problem = name === undefined && this.strayProblem(file);
-      if (name !== undefined) sorted.copies.set(name, [...(sorted.copies.get(name) ?? []), path]);
-      else if (problem) sorted.strays.push({ file: path, problem, problems: [] });
+      if (name !== undefined) copied.set(name, [...(copied.get(name) ?? []), within(this.folder, file)]);
     }
-    this.sorted = sorted;
-    return sorted;
+    this.copied = copied;
+    return copied;
   }
 
   private strayProblem(file: string): string | undefined {

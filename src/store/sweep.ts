@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import { DAY } from '../domain/time';
 import type { Folder } from './kinds/all';
-import { changedAt, listFolder, pathOf, within } from './read-files';
+import { listFolder, pathOf, within } from './read-files';
 import { Shelf } from './shelf';
+import { changedAt } from './signature';
 import type { Store } from './store';
 import { withShelf } from './update';
 import { removeFile } from './write-files';

@@ -1,14 +1,16 @@
 import { realpathSync } from 'node:fs';
 import { fingerprint } from '../domain/hash';
 import { pause } from '../system/pause';
-import { readCachedJson, writeCachedJson } from './cache';
-import type { Progress } from './cases';
-import { everyFolder, type Folder } from './kinds/all';
+import type { Cases } from './cases';
+import { everyFolder } from './kinds/all';
+import { RULINGS } from './kinds/needs';
 import { withLock } from './lock';
-import { isUnchanged, MISSING, readBytes, signatureOf, UNSETTLED } from './read-files';
+import { counting, type Progress } from './progress';
+import { readBytes } from './read-files';
 import { reconcile, type Side, type Step } from './reconcile';
 import { Shelf } from './shelf';
 import { createRoot, type Store } from './store';
+import { changedBetween, keepSurveys, keptSurveys, NO_SURVEY } from './survey';
 
 export interface SyncOptions {
   dryRun?: boolean | undefined;
@@ -22,6 +24,8 @@ type Sides = [Side<object, object>, ...Side<object, object>[]];
 /** Other writers get their turn this often, and no lock grows old enough to look stale. */
 const HOLD_LOCKS_MS = 200;
 const TURN_MS = 15;
+/** Rulings never change, so a peer's older ones are known by name. Its own `tick` or `check` finds damage to them. */
+const PEER_RULINGS = 500;
 
 function withLocks<T>(sides: Sides, work: (locked: Sides) => T): T {
   for (const { store } of sides) createRoot(store);
@@ -35,10 +39,6 @@ function withLocks<T>(sides: Sides, work: (locked: Sides) => T): T {
     );
   };
   return lockFrom(0, sides);
-}
-
-function sidesOf(stores: [Store, ...Store[]], { kind, folder }: Folder): Sides {
-  return stores.map((store) => ({ store, shelf: new Shelf(store, kind, folder) })) as Sides;
 }
 
 function reconcileAll(sides: Sides, names: string[], { dryRun, onProgress, onStep }: SyncOptions): void {
@@ -64,9 +64,9 @@ function reconcileAll(sides: Sides, names: string[], { dryRun, onProgress, onSte
 
 /** Merges each conflict copy of a store into its record. */
 export function foldCopies(store: Store, options: SyncOptions): void {
-  for (const folder of everyFolder(store)) {
-    const sides = sidesOf([store], folder);
-    reconcileAll(sides, sides[0].shelf.namesWithCopies(), options);
+  for (const { kind, folder } of everyFolder(store)) {
+    const shelf = new Shelf(store, kind, folder);
+    reconcileAll([{ store, shelf }], shelf.namesWithCopies(), options);
   }
 }
 
@@ -79,34 +79,47 @@ function haveSameBytes(store: Store, peer: Store, file: string): boolean {
   }
 }
 
-/** Reconciles two stores. The cache remembers the files that were last found equal, to spare reading them again. */
-export function syncPair(store: Store, peer: Store, options: SyncOptions): void {
-  const cacheFile = `${store.cache}/peer-${fingerprint(peer.root)}`;
-  const known = new Map(readCachedJson<[string, string][]>(cacheFile));
-  const equal = new Map<string, string>();
-  let hasNews = false;
-  const isEqual = (file: string): boolean => {
-    const pair = [signatureOf(store, file), signatureOf(peer, file)];
-    const signature = pair.includes(UNSETTLED) ? UNSETTLED : pair.join(' ');
-    const isKnown = isUnchanged(known.get(file), signature);
-    if (!isKnown && (pair.includes(MISSING) || !haveSameBytes(store, peer, file))) return false;
-    hasNews ||= !isKnown;
-    equal.set(file, signature);
-    return true;
-  };
-  for (const folder of everyFolder(store, peer)) {
-    const sides = sidesOf([store, peer], folder);
-    const copied = new Set(sides.flatMap(({ shelf }) => shelf.namesWithCopies()));
-    const names = [...new Set(sides.flatMap(({ shelf }) => shelf.names()))];
-    for (const { store, shelf } of sides) {
-      for (const { file, problem } of shelf.strays())
-        options.onStep({ action: 'unreadable', root: store.root, file, problem });
-    }
-    reconcileAll(
-      sides,
-      names.filter((name) => copied.has(name) || !isEqual(sides[0].shelf.fileOf(name))),
+/** Only the files that changed on either side since the last sync, and those that it left unequal, are read. */
+function syncFolder(sides: Sides, peer: Store, options: SyncOptions): void {
+  const { store, shelf } = sides[0];
+  const cacheFile = `${store.cache}/peers/${fingerprint([peer.root, shelf.folder])}`;
+  const kept = keptSurveys<string[]>(cacheFile);
+  const surveys = sides.map((side) =>
+    side.shelf.survey(side.store === peer && shelf.kind === RULINGS ? PEER_RULINGS : undefined),
+  );
+  sides[1]?.shelf.remember();
+  const changed = surveys.flatMap((survey, at) => changedBetween(kept?.surveys[at] ?? NO_SURVEY, survey));
+  if (changed.length === 0 && !kept?.note.length) return;
+  const files = changed.concat(kept?.note ?? []);
+  const copied = new Set(sides.flatMap((side) => side.shelf.namesWithCopies()));
+  const names = [...new Set(files.flatMap((file) => shelf.nameIn(file) ?? []).concat([...copied]))].sort();
+  const unequal: string[] = [];
+  for (const name of counting(names, options.onProgress)) {
+    if (copied.has(name) || !haveSameBytes(store, peer, shelf.fileOf(name))) unequal.push(name);
+  }
+  const strays = sides.flatMap((side) =>
+    side.shelf.strays().map(({ file, problem }) => ({ root: side.store.root, file, problem })),
+  );
+  for (const stray of strays) options.onStep({ action: 'unreadable', ...stray });
+  reconcileAll(sides, unequal, options);
+  const present = new Set(unequal.length > 0 ? sides.flatMap((side) => side.shelf.names()) : []);
+  const left = unequal.filter((name) => present.has(name)).map((name) => name + shelf.kind.extension);
+  if (!options.dryRun) keepSurveys(cacheFile, { note: left.concat(strays.map(({ file }) => file)), surveys });
+}
+
+/** Reconciles two stores. `ours` is a listing of the first one's needs and rulings, which are many. */
+export function syncPair(ours: Cases, peer: Store, options: SyncOptions): void {
+  const { store } = ours;
+  const listed: Shelf<object>[] = [ours.needs, ours.rulings];
+  for (const { kind, folder } of everyFolder(store, peer)) {
+    const shelf = listed.find((each) => each.folder === folder) ?? new Shelf(store, kind, folder);
+    syncFolder(
+      [
+        { store, shelf },
+        { store: peer, shelf: new Shelf(peer, kind, folder) },
+      ],
+      peer,
       options,
     );
   }
-  if (hasNews) writeCachedJson(cacheFile, [...equal]);
 }

@@ -1,4 +1,4 @@
-import { isUnchanged, signatureOf } from './read-files';
+import { signatureOf } from './signature';
 import type { Store } from './store';
 
 // Polling, because network mounts have no file events. A look at a few signatures costs microseconds.
@@ -8,11 +8,11 @@ const LOOK_ANYWAY_MS = 1000;
 
 /** Calls `look` whenever one of `paths` in the store may have changed. It gives the way to stop. */
 export function watchPaths(store: Store, paths: () => readonly string[], look: () => void): () => void {
-  let last: string[] = [];
+  let last: number[] = [];
   let lookedAt = 0;
   const timer = setInterval(() => {
     const signatures = signaturesOf(store, paths);
-    const isQuiet = signatures.length === last.length && signatures.every((each, at) => isUnchanged(last[at], each));
+    const isQuiet = signatures.length === last.length && signatures.every((each, at) => last[at] === each);
     if (isQuiet && performance.now() - lookedAt < LOOK_ANYWAY_MS) return;
     last = signatures;
     look();
@@ -22,7 +22,7 @@ export function watchPaths(store: Store, paths: () => readonly string[], look: (
 }
 
 /** Where the store cannot be looked at, `look` finds that out, and says why. */
-function signaturesOf(store: Store, paths: () => readonly string[]): string[] {
+function signaturesOf(store: Store, paths: () => readonly string[]): number[] {
   try {
     return paths().map((path) => signatureOf(store, path));
   } catch {

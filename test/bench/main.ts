@@ -1,80 +1,104 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+// npm run bench -- [--sizes 0,1000,10000,100000] [--runs 15] [--only TEXT]
 import { parseArgs } from 'node:util';
-import { openContext } from '../../src/app/context';
-import { generate } from './generate';
-import { ROWS, type Row, type Run, type Target } from './rows';
+import { bareNode, Machine, median } from './harness';
+import { ROWS, type Row } from './rows';
+import { taskwarrior, taskwarriorVersion } from './taskwarrior';
 
+const LIMITS_HOLD_AT = 10_000;
 const MEMORY_LIMIT_MIB = 150;
-const { values } = parseArgs({ options: { needs: { type: 'string' }, runs: { type: 'string' } } });
-const total = Number(values.needs ?? 10_000);
-const runs = Number(values.runs ?? 21);
-if (![total, runs].every((n) => Number.isInteger(n) && n > 0)) throw new Error('--needs and --runs take a count.');
 
-const home = mkdtempSync(join(tmpdir(), 'needs-bench-'));
-process.on('exit', () => rmSync(home, { recursive: true, force: true }));
-const env = { HOME: home, PATH: '/usr/bin:/bin', NEEDS_HOST: 'desk' };
+const { values } = parseArgs({
+  options: { sizes: { type: 'string' }, runs: { type: 'string' }, only: { type: 'string' } },
+});
+const sizes = (values.sizes ?? '0,1000,10000,100000').split(',').map(Number);
+const runs = Number(values.runs ?? 15);
+if (![...sizes, runs].every(Number.isInteger) || runs < 1) throw new Error('--sizes and --runs take counts.');
+const rows = ROWS.filter(({ name }) => name.includes(values.only ?? ''));
+const peerVersion = taskwarriorVersion()?.startsWith('2.') ? taskwarriorVersion() : undefined;
 
-function node({ args, input = '', session }: Run): { ms: number; stdout: string } {
-  const options = { cwd: home, env: { ...env, NEEDS_SESSION: session }, input, maxBuffer: 2 ** 28 };
-  const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
-  const ms = performance.now() - start;
-  if (status !== 0) throw new Error(`${args.join(' ')} exited with ${status}: ${stderr}`);
-  return { ms, stdout: String(stdout) };
+interface Figures {
+  ms: number;
+  /** Over the `node -e 0` that ran beside it. */
+  times: number;
+  mib: number;
+  coldMs: number;
+  coldMib: number;
+  peerMs: number | undefined;
 }
 
-function needs(dir: string, run: Run, nodeFlags: string[] = []): ReturnType<typeof node> {
-  return node({ ...run, args: [...nodeFlags, resolve('bin/needs.js'), '--dir', dir, ...run.args] });
+function measure(machine: Machine, row: Row, peer: (() => number) | undefined): Figures {
+  const rounds = machine.size > LIMITS_HOLD_AT ? Math.min(runs, 3) : runs;
+  // Once untimed, to fill the index and the code cache.
+  machine.run(row.prepare(machine));
+  const samples = Array.from({ length: rounds }, () => {
+    const run = row.prepare(machine);
+    return { bare: bareNode(), ms: machine.run(run).ms, peer: peer?.() ?? 0 };
+  });
+  const ms = median(samples.map((sample) => sample.ms));
+  return {
+    ms,
+    times: ms / median(samples.map(({ bare }) => bare)),
+    mib: machine.peakMiB(row.prepare(machine)),
+    coldMs: machine.run({ ...row.prepare(machine), isCold: true }).ms,
+    coldMib: machine.peakMiB({ ...row.prepare(machine), isCold: true }),
+    peerMs: peer && median(samples.map((sample) => sample.peer)),
+  };
 }
 
-function target(size: number): Target {
-  const dir = join(mkdtempSync(join(home, 'store-')), 'store');
-  mkdirSync(dir);
-  const context = openContext({ env: { ...env, NEEDS_SESSION: 'earlier' }, cwd: home, dir });
-  const ids = generate(context, size, Math.ceil(size / 10));
-  let turn = 0;
-  return { dir, needs: (run) => needs(dir, run).stdout, openId: () => ids[turn++ % ids.length] ?? '' };
+const results = new Map<number, Map<Row, Figures>>();
+for (const size of sizes) {
+  console.error(`Measuring ${size} needs…`);
+  const machine = new Machine(size);
+  const peer = peerVersion ? taskwarrior(size) : {};
+  results.set(size, new Map(rows.map((row) => [row, measure(machine, row, peer[row.name])])));
+  machine.remove();
 }
 
-function median(samples: number[]): number {
-  return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? Number.NaN;
+function table(title: string, headings: string[], cells: (row: Row) => string[]): void {
+  const lines = [
+    ['Command', ...headings],
+    ['---', ...headings.map(() => '---')],
+    ...rows.map((row) => [row.name, ...cells(row)]),
+  ];
+  console.log(`\n${title}\n\n${lines.map((line) => `| ${line.join(' | ')} |`).join('\n')}`);
 }
 
-/** In a run of its own, so that the probe is not timed. */
-function peakMiB(row: Row, on: Target): number {
-  const probe = join(home, 'probe.cjs');
-  const write = "require('fs').writeFileSync(__filename + '.kib', String(process.resourceUsage().maxRSS))";
-  writeFileSync(probe, `process.on('exit', () => ${write});`);
-  needs(on.dir, row.prepare(on), ['--require', probe]);
-  return Number(readFileSync(`${probe}.kib`, 'utf8')) / 1024;
+function against(value: number, limit: number, digits = 2): string {
+  return `${value.toFixed(digits)} (${value <= limit ? 'limit' : 'MISSES'} ${limit})`;
 }
 
-function verdict(value: number, limit: number): string {
-  return `${value.toFixed(2)} (at most ${limit}: ${value <= limit ? 'holds' : 'MISSED'})`;
-}
+const at = (size: number, row: Row): Figures | undefined => results.get(size)?.get(row);
+const whole = (value: number | undefined): string => value?.toFixed(0) ?? '';
+const bySize = (cell: (figures: Figures) => string) => (row: Row) =>
+  sizes.map((size) => cell(at(size, row) as Figures));
 
-const full = target(total);
-const time = (row: Row, on: Target): number => needs(on.dir, row.prepare(on)).ms;
-const samples = ROWS.map((row) => ({ row, onFull: [] as number[], onEmpty: [] as number[] }));
-const bare: number[] = [];
-// One round untimed, to fill the index and the code cache.
-for (const row of ROWS) time(row, full);
-for (let round = 0; round < runs; round++) {
-  for (const { row, onFull, onEmpty } of samples) {
-    bare.push(node({ args: ['-e', '0'] }).ms);
-    onFull.push(time(row, full));
-    if (row.emptyLimit) onEmpty.push(time(row, target(0)));
-  }
+console.log(
+  `Node ${process.version}; \`node -e 0\` takes ${median(Array.from({ length: 21 }, bareNode)).toFixed(0)} ms.`,
+);
+if (results.has(LIMITS_HOLD_AT)) {
+  const headings = [
+    'ms',
+    'Times `node -e 0`',
+    'Times an empty store',
+    'Peak MiB',
+    `Taskwarrior ${peerVersion ?? '(not installed)'}, ms`,
+  ];
+  table('Against the limits, on 10,000 needs:', headings, (row) => {
+    const { ms, times, mib, peerMs } = at(LIMITS_HOLD_AT, row) as Figures;
+    const empty = at(0, row);
+    const growth = row.emptyLimit && empty ? against(times / empty.times, row.emptyLimit) : '';
+    return [whole(ms), against(times, row.limit), growth, against(mib, MEMORY_LIMIT_MIB, 0), whole(peerMs)];
+  });
 }
-
-console.log(`${total} needs, ${runs} runs, Node ${process.version}; node -e 0 takes ${median(bare).toFixed(1)} ms\n`);
-console.log('| Command | ms | Times node -e 0 | Times an empty store | Peak MiB |\n|---|---|---|---|---|');
-for (const { row, onFull, onEmpty } of samples) {
-  const ms = median(onFull);
-  const growth = row.emptyLimit ? verdict(ms / median(onEmpty), row.emptyLimit) : '';
-  const memory = verdict(peakMiB(row, full), MEMORY_LIMIT_MIB);
-  console.log(`| ${[row.name, ms.toFixed(1), verdict(ms / median(bare), row.limit), growth, memory].join(' | ')} |`);
-}
+const headings = sizes.map((size) => size.toLocaleString('en'));
+const peerPart = (ms: number | undefined): string => (ms === undefined ? '' : ` (${whole(ms)})`);
+table(
+  "Warm, by needs in the store: ms / peak MiB (Taskwarrior's ms)",
+  headings,
+  bySize(({ ms, mib, peerMs }) => `${whole(ms)} / ${whole(mib)}${peerPart(peerMs)}`),
+);
+table(
+  'With no cache: ms / peak MiB',
+  headings,
+  bySize(({ coldMs, coldMib }) => `${whole(coldMs)} / ${whole(coldMib)}`),
+);

@@ -1,7 +1,8 @@
 import { type Fleet, rollUp, type Status } from '../../domain/attention/roll-up';
+import type { BriefRow } from '../../domain/needs/view';
 import { HOSTS, MARKS } from '../../store/kinds/fleet';
 import { SESSIONS } from '../../store/kinds/sessions';
-import { snapshot } from '../../store/need-index';
+import { briefSnapshot, type Look, snapshot } from '../../store/need-index';
 import { Shelf, unreadableOf } from '../../store/shelf';
 import { storeExists } from '../../store/store';
 import { everyBoard } from '../board/read';
@@ -35,14 +36,23 @@ export function gatherSessions(context: Context, { slow }: Looking = {}): Fleet 
   };
 }
 
-/** The answer to "does anything need me?", for every face. */
-export function fleetStatus(context: Context, looking: Looking = {}): Status {
+function statusOf<Row extends BriefRow>(context: Context, looking: Looking, look: Look<Row>): Status<Row> {
   const { store, onProgress } = context;
   const now = context.now();
   const fleet = gatherSessions(context, looking);
-  if (!storeExists(store)) return rollUp({ ...fleet, storeMissing: true }, now);
-  const needs = snapshot(store, now, { onProgress });
+  if (!storeExists(store)) return rollUp<Row>({ ...fleet, rows: [], storeMissing: true }, now);
+  const needs = look(store, now, { onProgress });
   const board = everyBoard(context);
   const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable];
   return rollUp({ ...fleet, rows: needs.rows, board: board.rows, unreadable }, now);
+}
+
+/** The answer to "does anything need me?", for every face. */
+export function fleetStatus(context: Context, looking: Looking = {}): Status {
+  return statusOf(context, looking, snapshot);
+}
+
+/** The same answer, sooner, for those who give each need a line at most. */
+export function briefStatus(context: Context): Status<BriefRow> {
+  return statusOf(context, {}, briefSnapshot);
 }

@@ -36,10 +36,14 @@ function whatFits(news: Case[], now: number): { found: Case; text: string }[] {
  * hooks which run side by side tell each ruling once. It gives whether there was anything to tell.
  */
 export function deliverRulings(context: Context, sessionId: string, tell: (news: string[]) => void): boolean {
-  if (!needsOfSession(context, sessionId).some(hasNews)) return false;
+  const listed = new Cases(context.store);
+  const ids = needsOfSession(context, sessionId, listed)
+    .filter(hasNews)
+    .map(({ need }) => need.id);
+  if (ids.length === 0) return false;
   return withLock(context.store, NEEDS.folder, (locked) => {
-    const cases = new Cases(locked);
-    const news = whatFits(needsOfSession(context, sessionId, cases).filter(hasNews), context.now());
+    const cases = new Cases(locked, listed);
+    const news = whatFits(ids.flatMap((id) => cases.read(id).found ?? []).filter(hasNews), context.now());
     if (news.length > 0) tell(news.map(({ text }) => text));
     for (const { found } of news) amendNeed(context, cases, found, acknowledgementOf(context, found) ?? {});
     return news.length > 0;

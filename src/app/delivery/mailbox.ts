@@ -1,9 +1,9 @@
 import { askedIds, asksFolder } from '../../store/asks';
 import { readCache, writeCache } from '../../store/cache';
-import { signatureOf, UNSETTLED } from '../../store/read-files';
+import { foldersTellOfChanges, signatureOf } from '../../store/signature';
 import type { Context } from '../context';
 
-/** Some mounts never change a folder's times, so a look is good for this long at most. */
+/** Some mounts never change a folder's times, so there a look is good for this long at most. */
 const GOOD_FOR_MS = 10_000;
 
 /**
@@ -15,10 +15,10 @@ export function ifMailMayWait(context: Context, sessionId: string, look: () => b
   if (askedIds(store, sessionId).length === 0) return false;
   const folder = asksFolder(store, sessionId);
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
-  const state = `${Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
+  const state = `${foldersTellOfChanges(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
   if (readCache(file)?.toString() === state) return false;
   if (look()) return true;
-  if (!signatures.includes(UNSETTLED)) writeCache(file, () => Buffer.from(state));
+  if (!signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state));
   return false;
 }

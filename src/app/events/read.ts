@@ -1,5 +1,5 @@
 import { logFiles, readEvents } from '../../store/event-log';
-import { isUnchanged, signatureOf } from '../../store/read-files';
+import { signatureOf } from '../../store/signature';
 import { storeExists } from '../../store/store';
 import { waitFor } from '../../store/watch';
 import type { Context } from '../context';
@@ -13,11 +13,11 @@ export function pastEvents({ store }: Context): { events: object[]; storeMissing
 export function followEvents({ store }: Context, tell: (events: object[]) => void): Promise<never> {
   const [, current] = logFiles(store);
   let told = new Map<string, number>();
-  let signature: string | undefined;
+  let signature: number | undefined;
   const look = (): void => {
     const before = signature;
     signature = signatureOf(store, current);
-    if (isUnchanged(before, signature)) return;
+    if (before === signature) return;
     // By count, as the log rotates under us, and two events can be the same to the letter.
     const counts = new Map<string, number>();
     const news = readEvents(store).filter((line) => {

@@ -1,30 +1,32 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
-import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
+import { type BriefRow, isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
-import { everyRow, snapshot } from '../../store/need-index';
+import { briefSnapshot, everyRow, type Snapshot, snapshot } from '../../store/need-index';
 import type { Unreadable } from '../../store/shelf';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context';
 import { statesInForce } from '../substates/read';
 
-export const listFilterSchema = z.strictObject({
-  /** Closed needs too. */
-  all: z.optional(z.boolean()),
-  mine: z.optional(z.boolean()),
-  /** Only ruled needs whose asker has not seen the ruling. */
-  unseen: z.optional(z.boolean()),
-  kind: z.optional(z.enum(KINDS)),
-  level: z.optional(z.enum(LEVELS)),
-  host: z.optional(z.string()),
-  search: z.optional(z.string()),
-});
+export const listFilterSchema = z.lazy(() =>
+  z.strictObject({
+    /** Closed needs too. */
+    all: z.optional(z.boolean()),
+    mine: z.optional(z.boolean()),
+    /** Only ruled needs whose asker has not seen the ruling. */
+    unseen: z.optional(z.boolean()),
+    kind: z.optional(z.enum(KINDS)),
+    level: z.optional(z.enum(LEVELS)),
+    host: z.optional(z.string()),
+    search: z.optional(z.string()),
+  }),
+);
 export type ListFilter = z.infer<typeof listFilterSchema>;
 
-export interface Listing {
-  needs: ListedNeed[];
+export interface Listing<Row extends BriefRow = NeedRow> {
+  needs: ListedNeed<Row>[];
   /** Present with a set of sub-states. */
   columns?: Column[];
   unreadable: Unreadable[];
@@ -53,18 +55,37 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
   );
 }
 
-export function listNeeds(context: Context, given: unknown = {}): Listing {
-  const { store, onProgress } = context;
-  const filter = checkedArguments(listFilterSchema, given);
-  if (!storeExists(store)) return { needs: [], unreadable: [], storeMissing: true };
-  const keep = (row: NeedRow): boolean => passes(context, row, filter);
-  const now = context.now();
-  const { rows, unreadable } =
-    filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : snapshot(store, now, { onProgress });
+function listingOf<Row extends BriefRow>(
+  context: Context,
+  look: () => Snapshot<Row>,
+  keep: (row: Row) => boolean,
+): Listing<Row> {
+  if (!storeExists(context.store)) return { needs: [], unreadable: [], storeMissing: true };
+  const { rows, unreadable } = look();
   const set = statesInForce(context);
   return {
     needs: inColumns(ranked(rows.filter(keep)), set.states),
     ...(set.states.length > 0 && { columns: columnsOf(set.states) }),
     unreadable: [...unreadable, ...set.unreadable],
   };
+}
+
+export function listNeeds(context: Context, given: unknown = {}): Listing {
+  const { store, onProgress } = context;
+  const filter = checkedArguments(listFilterSchema, given);
+  const keep = (row: NeedRow): boolean => passes(context, row, filter);
+  const now = context.now();
+  const look = (): Snapshot =>
+    filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : snapshot(store, now, { onProgress });
+  return listingOf(context, look, keep);
+}
+
+/** The open needs, sooner, for those who give each a line. */
+export function listBriefly(context: Context): Listing<BriefRow> {
+  const { store, onProgress } = context;
+  return listingOf(
+    context,
+    () => briefSnapshot(store, context.now(), { onProgress }),
+    ({ status }) => status === 'open',
+  );
 }

@@ -1,6 +1,7 @@
 import { asNeedsError } from '../../domain/errors';
 import { isUnseen, type NeedRow } from '../../domain/needs/view';
 import { trackAsk } from '../../store/asks';
+import { Cases } from '../../store/cases';
 import { snapshot } from '../../store/need-index';
 import type { Step } from '../../store/reconcile';
 import type { Unreadable } from '../../store/shelf';
@@ -55,21 +56,57 @@ function note(context: Context, report: SyncReport, step: Step, peer?: PeerRepor
   }
 }
 
-/** One peer's failure is its own: the others still sync. */
-function syncWith(
-  context: Context,
-  report: SyncReport,
-  peer: PeerReport,
-  options: Omit<SyncOptions, 'onStep'>,
-): boolean {
-  try {
-    const store = openPeer(context, peer.dir);
-    if (store) syncPair(context.store, store, { ...options, onStep: (step) => note(context, report, step, peer) });
-    return store !== undefined;
-  } catch (error) {
-    const { message, hint } = asNeedsError(error);
-    peer.error = { message, hint };
-    return false;
+/** One run of sync. It lists and surveys this store's needs and rulings once, for as long as it writes none here. */
+class Run {
+  private listed: Cases | undefined;
+  /** A peer's sync folds our conflict copies on its way. */
+  hasFolded = false;
+
+  constructor(
+    private readonly context: Context,
+    readonly report: SyncReport,
+  ) {}
+
+  cases(): Cases {
+    this.listed ??= new Cases(this.context.store);
+    return this.listed;
+  }
+
+  received(): number {
+    return this.report.peers.reduce((sum, peer) => sum + peer.received.length, 0);
+  }
+
+  options(peer?: PeerReport): SyncOptions {
+    const onStep = (step: Step): void => {
+      if (step.action !== 'unreadable' && 'root' in step && step.root === this.context.store.root)
+        this.listed = undefined;
+      note(this.context, this.report, step, peer);
+    };
+    return { dryRun: this.report.dryRun, onProgress: this.context.onProgress, onStep };
+  }
+
+  /** One peer's failure is its own: the others still sync. */
+  syncWith(peer: PeerReport): void {
+    try {
+      const store = openPeer(this.context, peer.dir);
+      if (!store) return;
+      syncPair(this.cases(), store, this.options(peer));
+      this.hasFolded = true;
+    } catch (error) {
+      const { message, hint } = asNeedsError(error);
+      peer.error = { message, hint };
+      this.listed = undefined;
+    }
+  }
+
+  /** What a later peer brings must reach the earlier ones too, or a second sync would still have work to do. */
+  syncWithAll(): void {
+    const { peers, dryRun } = this.report;
+    const rounds = dryRun || peers.length < 2 ? 1 : MOST_ROUNDS;
+    for (let round = 0, before = -1; round < rounds && before !== this.received(); round++) {
+      before = this.received();
+      for (const peer of peers.filter(({ error }) => !error)) this.syncWith(peer);
+    }
   }
 }
 
@@ -86,29 +123,18 @@ function passOn(context: Context, rows: readonly NeedRow[]): void {
 /** Reconciles this store with each directory, or else with the configured peers, and folds conflict copies back in. */
 export function syncStore(context: Context, dirs: readonly string[] = [], { dryRun = false } = {}): SyncReport {
   const { store, onProgress } = context;
-  const roots =
-    dirs.length > 0 ? dirs.map((dir) => expandPath(dir, context.caller.cwd, context.env)) : context.config.peers;
-  const peers = [...new Set(roots)].map((dir): PeerReport => ({ dir, received: [], sent: [], error: null }));
+  const named = dirs.map((dir) => expandPath(dir, context.caller.cwd, context.env));
+  const roots = new Set(named.length > 0 ? named : context.config.peers);
+  const peers = [...roots].map((dir): PeerReport => ({ dir, received: [], sent: [], error: null }));
   const report: SyncReport = { dryRun, peers, folded: [], conflicts: [], renamed: [], setAside: [], unreadable: [] };
-  const options = { dryRun, onProgress };
-  const tell = (step: Step): void => note(context, report, step);
-
-  // What a later peer brings must reach the earlier ones too, or a second sync would still have work to do.
-  const received = (): number => peers.reduce((sum, peer) => sum + peer.received.length, 0);
-  let hasSynced = false;
-  for (let round = 0, before = -1; round < MOST_ROUNDS && before !== received(); round++) {
-    before = received();
-    for (const peer of peers.filter(({ error }) => !error)) {
-      hasSynced = syncWith(context, report, peer, options) || hasSynced;
-    }
-    if (dryRun || peers.length < 2) break;
-  }
+  const run = new Run(context, report);
+  run.syncWithAll();
   if (!storeExists(store)) return { ...report, storeMissing: true };
-  // A peer's sync folds our copies on its way, and in a dry run they would then be told twice.
-  if (!hasSynced) foldCopies(store, { ...options, onStep: tell });
-  const { rows, unreadable } = snapshot(store, context.now(), { thorough: true, onProgress });
-  for (const each of unreadable)
-    if (!report.setAside.includes(each.file)) tell({ action: 'unreadable', root: store.root, ...each });
-  if (!dryRun && received() + report.folded.length > 0) passOn(context, rows);
+  if (!run.hasFolded) foldCopies(store, run.options());
+  const { rows, unreadable } = snapshot(store, context.now(), { thorough: true, onProgress, cases: run.cases() });
+  for (const each of unreadable.filter(({ file }) => !report.setAside.includes(file))) {
+    note(context, report, { action: 'unreadable', root: store.root, ...each });
+  }
+  if (!dryRun && run.received() + report.folded.length > 0) passOn(context, rows);
   return report;
 }

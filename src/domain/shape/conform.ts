@@ -32,8 +32,10 @@ function textOf(value: unknown): string | undefined {
   return typeof value === 'object' ? undefined : String(value);
 }
 
+/** Most schemas are lazy, so that a command builds only those that it uses. */
 function definitionOf(shape: Shape): Definition {
-  return shape._zod.def as Definition;
+  const { _zod: inside } = shape as z.core.$ZodTypes;
+  return 'innerType' in inside && inside.def.type === 'lazy' ? definitionOf(inside.innerType) : inside.def;
 }
 
 function quoted(text: string): string {

@@ -18,8 +18,7 @@ export function launch(argv: string[]): void {
   const name = !asksForHelp && [...HOT_COMMANDS, 'hook'].includes(command) ? command : 'cli';
   const filename = `${__dirname}/${name}.js`;
   const cache = codeCache(process.env, BUILD, `${name}-${/^[a-z-]{1,20}$/.test(command) ? command : 'needs'}`);
-  const source = `(function (module, require, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
-  const script = new Script(source, { filename, cachedData: cache.data });
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: cache.data });
   if ((!cache.data || script.cachedDataRejected) && !asksForHelp) {
     // At the end of a good run, so that the cache holds every function that the command used.
     process.once('exit', (status) => status === 0 && cache.save(() => script.createCachedData()));

@@ -19,6 +19,7 @@ import { type Call, optionalText, READS, said, type Tool, writes } from './tool'
 /** Clients drop a call after 60 s. */
 const MOST_WAIT_SECONDS = 45;
 
+const askFields = askSchema.def.getter().shape;
 const id = said(z.string(), "The need's id, or any unique prefix or suffix of it.");
 const byId = z.strictObject({ id });
 
@@ -36,19 +37,16 @@ const addInput = z.strictObject({
   title: said(z.string(), 'The question, in one line of at most 80 characters.'),
   why: said(z.string(), 'Why it matters, in 1 to 3 sentences.'),
   options: said(
-    askSchema.shape.options,
+    askFields.options,
     'At least two, each with a short key, a label and its consequence; a credential need may have none.',
   ),
   recommendation: optionalText('The key of the option that you would take. Only a credential need may leave it out.'),
   evidence: said(
-    askSchema.shape.evidence,
+    askFields.evidence,
     'files: each {path, old, new} for one exact replacement, {path, content} or {path, diff}; ask before you edit. ' +
       'note: what you tried, the amount with its currency, the blast radius, the step for the person, the limit hit, or the rule in the way.',
   ),
-  level: said(
-    askSchema.shape.level,
-    'optional needs a default and decideBy, and must be reversible and not of high impact.',
-  ),
+  level: said(askFields.level, 'optional needs a default and decideBy, and must be reversible and not of high impact.'),
   default: optionalText('The key of the option to go on with if nobody rules by decideBy.'),
   decideBy: optionalText('90m, 2h, 1d, an ISO time, or "tomorrow 09:00".'),
   applyOn: optionalText('The key of the option that the diff belongs to, where that is not the recommendation.'),

@@ -1,4 +1,4 @@
-import type { NeedRow } from '../../domain/needs/view';
+import type { BriefRow } from '../../domain/needs/view';
 import { ageOf, originOf, stateOf } from '../need-words';
 import type { Colours, Look } from './colours';
 import { type Column, table } from './table';
@@ -10,21 +10,21 @@ const WIDE = 110;
 /** `HHmm-xxxx`: a suffix that is all but always unique. */
 const SHORT_ID = -9;
 
-export function paintState(text: string, row: NeedRow, colours: Colours): string {
+export function paintState(text: string, row: BriefRow, colours: Colours): string {
   if (row.status !== 'open') return colours.dim(text);
   if (row.held) return colours.magenta(text);
   if (row.overdue) return colours.bold(colours.yellow(text));
   return row.level === 'blocking' ? colours.red(text) : colours.yellow(text);
 }
 
-export function paintImpact(text: string, row: NeedRow, colours: Colours): string {
+export function paintImpact(text: string, row: BriefRow, colours: Colours): string {
   return { high: colours.red, medium: colours.yellow, low: colours.dim }[row.impact](text);
 }
 
 /** The heading, then a line for each need. */
-export function needTable(rows: readonly NeedRow[], { colours, width, now }: Look): string[] {
+export function needTable(rows: readonly BriefRow[], { colours, width, now }: Look): string[] {
   const isWide = width >= WIDE;
-  const columns: Column<NeedRow>[] = [
+  const columns: Column<BriefRow>[] = [
     { heading: 'ID', text: ({ id }) => (isWide ? id : id.slice(SHORT_ID)), paint: colours.cyan },
     { heading: 'STATE', text: (row) => stateOf(row, now), paint: (text, row) => paintState(text, row, colours) },
     { heading: 'IMPACT', text: (row) => row.impact, paint: (text, row) => paintImpact(text, row, colours) },

@@ -1,4 +1,5 @@
 import { type HostRow, isOwnAsk, isUnchecked, type Status, workingMarkOf } from '../../domain/attention/roll-up';
+import type { BriefRow } from '../../domain/needs/view';
 import { describeQuota, headlineOf } from '../session-words';
 import { plural } from '../wording';
 import { boardTable } from './board-table';
@@ -8,12 +9,12 @@ import { ageOf, columnHeading, needTable } from './need-table';
 import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
 import { forTmux, visible } from './text';
 
-export function paintedHeadline(status: Status, { colours }: Look): string {
+export function paintedHeadline(status: Status<BriefRow>, { colours }: Look): string {
   const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
   return colours.bold(paint(headlineOf(status)));
 }
 
-function columnLines(status: Status, look: Look): string[][] {
+function columnLines(status: Status<BriefRow>, look: Look): string[][] {
   const waits = status.sessions.filter(isOwnAsk);
   const [, ...needLines] = needTable(status.needs, look);
   const linesOfWaits = waitLines(waits, look);
@@ -27,14 +28,14 @@ function columnLines(status: Status, look: Look): string[][] {
   });
 }
 
-export function quotaLines({ quota }: Status, now: number): string[] {
+export function quotaLines({ quota }: Status<BriefRow>, now: number): string[] {
   return [...new Set(quota.map(({ host }) => host))].map((host) => {
     const windows = quota.filter((each) => each.host === host).map((each) => describeQuota(each, now));
     return visible(`${host}: ${windows.join('; ')}`);
   });
 }
 
-export function silentHostLines({ hosts }: Status, now: number): string[] {
+export function silentHostLines({ hosts }: Status<BriefRow>, now: number): string[] {
   const since = ({ publishedAt }: HostRow): string =>
     publishedAt ? `last heard ${ageOf(publishedAt, now)} ago` : 'never heard from';
   return hosts
@@ -42,7 +43,7 @@ export function silentHostLines({ hosts }: Status, now: number): string[] {
     .map((row) => visible(`${row.host}: ${since(row)}${row.stopped ? ', stopped on purpose' : ''}`));
 }
 
-export function statusLines(status: Status, look: Look): string[] {
+export function statusLines(status: Status<BriefRow>, look: Look): string[] {
   const { colours, now } = look;
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
@@ -60,7 +61,7 @@ export function statusLines(status: Status, look: Look): string[] {
 }
 
 /** One line for a tmux status bar. */
-export function shortLine(status: Status): string {
+export function shortLine(status: Status<BriefRow>): string {
   if (status.storeMissing) return 'needs: store missing';
   const { sessions, columns, needsYou, unreadable } = status;
   const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;

@@ -21,7 +21,7 @@ test('the substates program shows no set, then the preset and who set it', () =>
     { id: 'decision', name: 'Needs a decision', parent: 'waiting' },
     { id: 'act', name: 'Needs you to act', kinds: ['credential'] },
   ]);
-  expect(substates().stdout).toContain('Revision 1: the person on desk set the preset');
+  expect(substates().stdout).toContain('Revision 1: set the preset (by person on desk');
   expect(substates('shwo')).toMatchObject({ status: 2, stderr: expect.stringContaining('show') });
 });
 

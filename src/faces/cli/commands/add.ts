@@ -4,7 +4,6 @@ import { isMapping } from '../../../domain/shape/conform';
 import { derivedLines } from '../../derived-words';
 import type { Cli } from '../cli';
 import { collect, example, threeParts, timeoutOf } from '../define';
-import { waitAndReport } from './wait';
 
 type TextFlag =
   'kind' | 'level' | 'title' | 'why' | 'note' | 'recommend' | 'default' | 'decideBy' | 'applyOn' | 'tz' | 'from';
@@ -46,6 +45,7 @@ async function add(cli: Cli, flags: Flags): Promise<void> {
     // Under --json there is one object, the outcome; the id must still be told, in case the wait is cut short.
     if (!cli.json) cli.print([view.id]);
     cli.say(`Waiting for a ruling on ${view.id}.`);
+    const { waitAndReport } = require('./wait') as typeof import('./wait');
     await waitAndReport(cli, context, view, flags.timeout);
   } else {
     cli.report(view, () => [view.id]);

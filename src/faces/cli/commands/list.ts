@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
+import { type ListFilter, type Listing, listBriefly, listNeeds } from '../../../app/needs/list';
+import type { BriefRow } from '../../../domain/needs/view';
 import type { Look } from '../../terminal/colours';
 import { sections } from '../../terminal/need-lines';
 import { columnHeading, needTable } from '../../terminal/need-table';
@@ -8,12 +9,12 @@ import type { Cli } from '../cli';
 import { example } from '../define';
 import { tellGaps } from '../notices';
 
-function emptyLine({ unreadable }: Listing, isFiltered: boolean): string {
+function emptyLine({ unreadable }: Listing<BriefRow>, isFiltered: boolean): string {
   if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
   return isFiltered ? 'No needs match.' : 'No open needs.';
 }
 
-function draw(listing: Listing, filter: ListFilter, look: Look): string[] {
+function draw(listing: Listing<BriefRow>, filter: ListFilter, look: Look): string[] {
   if (listing.storeMissing) return [];
   if (listing.needs.length === 0) return [emptyLine(listing, Object.keys(filter).length > 0)];
   const [heading = '', ...lines] = needTable(listing.needs, look);
@@ -36,7 +37,7 @@ export function define(command: Command, cli: Cli): void {
     .option('--search <words>', 'only needs with all these words in the title, why, options or origin')
     .action(({ dir: _dir, json: _json, ...filter }: ListFilter & { dir?: string; json?: boolean }) => {
       const context = cli.context();
-      const listing = listNeeds(context, filter);
+      const listing = cli.json || Object.keys(filter).length > 0 ? listNeeds(context, filter) : listBriefly(context);
       cli.report(listing, (look) => draw(listing, filter, look));
       tellGaps(cli, context.store.root, listing);
     });

@@ -1,8 +1,11 @@
 import type { Command } from 'commander';
 import { SERVE_PORT } from '../../../../schemas/config';
 import { handOutTokens } from '../../../app/access';
+import { NeedsError } from '../../../domain/errors';
 import type { Cli } from '../cli';
 import { example, wholeNumber } from '../define';
+
+const MOST_PORT = 65_535;
 
 interface Flags {
   port: number;
@@ -16,8 +19,13 @@ function qrCode(text: string): string[] {
 }
 
 async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<void> {
+  // An unset shell variable must not open the server to every network.
+  if (host.trim() === '') throw new NeedsError('usage', '--host is empty.', 'Name an address, or leave the flag out.');
+  if (port > MOST_PORT) throw new NeedsError('usage', `--port is over ${MOST_PORT}.`, 'Pick a lower one, or 0 for any.');
   const context = cli.context({ quiet: true });
   const tokens = handOutTokens(context, rotate);
+  // Before listening, which fails where a server is running already. That server takes the new tokens at once.
+  if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
   const { listen } = require('../../web/listen') as typeof import('../../web/listen');
   const { origin, isLoopback } = await listen(cli.surroundings({ quiet: true }), context, host, port);
   // After the "#", which a browser sends to no server and no log.

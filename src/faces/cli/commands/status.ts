@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { fleetStatus } from '../../../app/attention/status';
+import { briefStatus, fleetStatus } from '../../../app/attention/status';
 import { shortLine, statusLines } from '../../terminal/status-lines';
 import type { Cli } from '../cli';
 import { example } from '../define';
@@ -7,7 +7,7 @@ import { tellGaps } from '../notices';
 
 export function printStatus(cli: Cli): void {
   const context = cli.context();
-  const status = fleetStatus(context);
+  const status = cli.json ? fleetStatus(context) : briefStatus(context);
   cli.report(status, (look) => statusLines(status, look));
   tellGaps(cli, context.store.root, status);
 }
@@ -15,7 +15,7 @@ export function printStatus(cli: Cli): void {
 /** A status bar shows only stdout, and an empty one would look like calm. */
 function printShort(cli: Cli): void {
   try {
-    cli.print([shortLine(fleetStatus(cli.context({ quiet: true })))]);
+    cli.print([shortLine(briefStatus(cli.context({ quiet: true })))]);
   } catch (error) {
     cli.print(['needs: cannot look']);
     throw error;

@@ -1,0 +1,106 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { openContext } from '../../src/app/context';
+import { generate } from './generate';
+
+export interface Run {
+  args: string[];
+  input?: string;
+  /** Makes the caller an agent. */
+  session?: string;
+  /** With no index and no code cache. */
+  isCold?: boolean;
+}
+
+export const scratch = mkdtempSync(join(tmpdir(), 'needs-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+export function median(samples: number[]): number {
+  return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? Number.NaN;
+}
+
+/** The whole process, from its start to its end, with a scrubbed environment. */
+export function timed(program: string, { args, input = '' }: Run, env: object = {}): { ms: number; stdout: string } {
+  const options = { cwd: scratch, env: { HOME: scratch, PATH: '/usr/bin:/bin', ...env }, input, maxBuffer: 2 ** 30 };
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(program, args, options);
+  const ms = performance.now() - start;
+  if (status !== 0) throw new Error(`${args.join(' ')} exited with ${status}: ${stderr}`);
+  return { ms, stdout: String(stdout) };
+}
+
+export function bareNode(): number {
+  return timed(process.execPath, { args: ['-e', '0'] }).ms;
+}
+
+export function hookEvent(sessionId: string, name: string): Run {
+  const tool = {
+    tool_name: 'Bash',
+    tool_input: { command: 'npm test' },
+    tool_response: { stdout: 'ok\n'.repeat(200) },
+  };
+  return {
+    args: ['hook', 'claude'],
+    input: JSON.stringify({ session_id: sessionId, hook_event_name: name, cwd: scratch, ...tool }),
+  };
+}
+
+/** A machine with a generated store, a tenth of it open, ten live sessions and a board. */
+export class Machine {
+  readonly home = mkdtempSync(join(scratch, 'home-'));
+  readonly dir = join(this.home, 'store');
+  private readonly env = { HOME: this.home, NEEDS_HOST: 'desk', NEEDS_DIR: this.dir, CLAUDE_PID: String(process.pid) };
+  private readonly openIds: string[];
+  private turn = 0;
+  private copy: string | undefined;
+
+  constructor(readonly size: number) {
+    mkdirSync(this.dir);
+    const context = openContext({ env: { ...this.env, NEEDS_SESSION: 'earlier' }, cwd: scratch });
+    this.openIds = generate(context, size, size / 10);
+    for (let number = 0; number < 10; number++) this.run(hookEvent(`agent-${number}`, 'UserPromptSubmit'));
+    for (const key of ['todo', 'progress', 'notes']) this.run({ args: ['board', 'put', key, 'Something to do'] });
+  }
+
+  run(run: Run, nodeFlags: string[] = []): ReturnType<typeof timed> {
+    const args = [...nodeFlags, resolve('bin/needs.js'), ...run.args];
+    const cache = run.isCold ? mkdtempSync(join(this.home, 'cache-')) : undefined;
+    return timed(
+      process.execPath,
+      { ...run, args },
+      { ...this.env, NEEDS_SESSION: run.session, XDG_CACHE_HOME: cache },
+    );
+  }
+
+  openId(): string | undefined {
+    return this.openIds[this.turn++ % this.openIds.length];
+  }
+
+  /** A second store, which starts as a copy of this one. */
+  peer(): string {
+    if (!this.copy) {
+      this.copy = join(this.home, 'peer');
+      cpSync(this.dir, this.copy, { recursive: true });
+    }
+    return this.copy;
+  }
+
+  /** In a run of its own, so that the probe is not timed. */
+  peakMiB(run: Run): number {
+    const probe = join(this.home, 'probe.cjs');
+    // Linux carries a parent's peak over into its child's rusage, so /proc is asked where there is one.
+    const peak = `(fs.existsSync('/proc/self/status') ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1] : process.resourceUsage().maxRSS)`;
+    writeFileSync(
+      probe,
+      `const fs = require('fs'); process.on('exit', () => fs.writeFileSync(__filename + '.kib', String(${peak})));`,
+    );
+    this.run(run, ['--require', probe]);
+    return Number(readFileSync(`${probe}.kib`, 'utf8')) / 1024;
+  }
+
+  remove(): void {
+    rmSync(this.home, { recursive: true, force: true });
+  }
+}
