@@ -47,9 +47,9 @@ test('a long diff scrolls, goes stale, and follows a resize', async () => {
   box.write('long.txt', 'old\n');
   box.add({ kind: 'edit', evidence: { files: [{ path: 'long.txt', content }] } });
   const pane = await inbox(box);
-  expect(pane.screen()).not.toContain('+line 20');
+  expect(pane.screen()).not.toContain('+line 15');
   pane.keys('Space');
-  await pane.see('+line 20');
+  await pane.see('+line 15');
   pane.keys('BSpace');
   box.write('long.txt', 'other\n');
   await pane.see('The diff is stale');
@@ -142,4 +142,20 @@ test('off a terminal it prints the status', () => {
   expect(box.json(['--dir', box.store]).needsYou).toBe(1);
   expect(box.ok(['--help']).stdout).toContain('Usage: needs');
   expect(box.ok(['--version']).stdout).toMatch(/^\d+\.\d+/);
+});
+
+test('a jump from a popup closes it', async () => {
+  const box = sandbox();
+  const server = tmuxIn(box);
+  const agent = server.open('shop');
+  box.add({}, { env: { TMUX: `${server.socket},0,0`, TMUX_PANE: agent.id } });
+  server.open('desk');
+  // A popup needs an attached client, so one runs in a pane of its own.
+  const client = server.open('client');
+  client.enter(`TMUX= tmux -u -S ${server.socket} attach -t desk \\; display-popup -E -w 90% -h 90% needs`);
+  await client.see('q quit');
+  await pause(300);
+  client.keys('o');
+  await client.see('[shop]');
+  await client.lose('q quit');
 });

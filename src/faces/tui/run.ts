@@ -21,6 +21,7 @@ export function runInbox(surroundings: Surroundings): Promise<void> {
       inbox.close();
       settle();
     };
+    const dieOf = (signal: NodeJS.Signals): void => end(() => process.kill(process.pid, signal));
     const repaint = (): void => {
       screen.forget();
       inbox.show();
@@ -40,11 +41,12 @@ export function runInbox(surroundings: Surroundings): Promise<void> {
       if (inbox.isOver) end(resolve);
     };
     const listeners: Listener[] = [
-      ...FATAL_SIGNALS.map((signal): Listener => [process, signal, () => end(() => process.kill(process.pid, signal))]),
+      ...FATAL_SIGNALS.map((signal): Listener => [process, signal, () => dieOf(signal)]),
       [process, 'SIGTSTP', suspend],
       [process, 'uncaughtException', (error) => end(() => reject(error))],
       [process, 'exit', () => screen.giveBack()],
-      [process.stdin, 'end', () => end(resolve)],
+      // A terminal that hangs up may close our input before its signal arrives.
+      [process.stdin, 'end', () => dieOf('SIGHUP')],
       [process.stdout, 'resize', repaint],
     ];
     for (const [source, event, listener] of listeners) source.on(event, listener);
