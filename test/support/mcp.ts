@@ -1,4 +1,4 @@
-import { Client } from '@modelcontextprotocol/client';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
 import { NEEDS } from './sandbox';
@@ -27,8 +27,14 @@ export async function connected(transport) {
 }
 
 /** The SDK's own client, on `needs mcp`. */
-export function mcpIn(box, options) {
+export function mcpIn(box, { script = NEEDS, ...options } = {}) {
   return connected(
-    new StdioClientTransport({ command: process.execPath, args: [NEEDS, 'mcp'], ...box.optionsFor(options) }),
+    new StdioClientTransport({ command: process.execPath, args: [script, 'mcp'], ...box.optionsFor(options) }),
   );
+}
+
+/** The SDK's own client, on a server's `/mcp`. */
+export function mcpOver({ origin, token }, as = token) {
+  const requestInit = { headers: { authorization: `Bearer ${as}` } };
+  return connected(new StreamableHTTPClientTransport(new URL('/mcp', origin), { requestInit }));
 }

@@ -1,11 +1,10 @@
 import { SERVE_PORT } from '../../../schemas/config';
-import type { Status } from '../../domain/attention/roll-up';
 import { messageOf } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
 import { parseDuration } from '../../domain/text/duration';
 import { redact } from '../../domain/text/secrets';
-import { MINUTE } from '../../domain/time';
+import { MINUTE, millis } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/fleet';
 import { Shelf } from '../../store/shelf';
 import { NoticeLedger } from '../../system/notice-ledger';
@@ -24,22 +23,22 @@ function timingOf({ config: { notify } }: Context): Timing {
 }
 
 /** Tells which notices are this host's to send on a topic that it may share. A desktop is one host's own. */
-function shareOf(context: Context, status: Status, notifier: Notifier): (notice: Notice) => boolean {
+function shareOf(context: Context, notifier: Notifier): (notice: Notice) => boolean {
   const { store } = context;
   const topic = topicNameOf(context.config);
   if (notifier.name !== 'ntfy' || !topic) return () => true;
   const hosts = [...new Shelf(store, HOSTS).readAll().records.values()];
-  if (hosts.find(({ host }) => host === store.host)?.ntfy !== topic) publishHealth(context);
-  const running = hosts.filter(
-    ({ host }) => host !== store.host && status.hosts.some((row) => row.host === host && !row.silent),
-  );
-  return (notice) => senderOf(notice, store.host, topic, running) === store.host;
+  const own = hosts.find(({ host }) => host === store.host);
+  // Without a tick nothing else tells the others that this host sends its own notices.
+  if (own?.ntfy !== topic || millis(own.publishedAt) < context.now() - 2 * MINUTE) publishHealth(context);
+  const others = hosts.filter((each) => each !== own && each.ntfy === topic);
+  return (notice) => senderOf(notice, store.host, others, context.now()) === store.host;
 }
 
 async function sendDue(context: Context, notifier: Notifier, ledger: NoticeLedger): Promise<void> {
   const status = fleetStatus(context);
   if (status.storeMissing) return;
-  const isOurs = shareOf(context, status, notifier);
+  const isOurs = shareOf(context, notifier);
   const isNew = ({ key }: Notice): boolean => !ledger.isAt(key, 'sent') && !ledger.isAt(key, 'done');
   const due = noticesOf(status, timingOf(context), context.now()).filter(
     (notice) => notice.dueAt <= context.now() && isNew(notice),

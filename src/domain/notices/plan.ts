@@ -1,5 +1,5 @@
 import type { Host } from '../../../schemas/fleet';
-import { isOwnAsk, type SessionRow, type Status } from '../attention/roll-up';
+import { isOwnAsk, type SessionRow, SILENT_AFTER, type Status } from '../attention/roll-up';
 import { fingerprint } from '../hash';
 import { identityOf } from '../needs/ids';
 import type { NeedRow } from '../needs/view';
@@ -59,17 +59,29 @@ function noticeOfWait({ id, host, agent, since, wait, loc, cwd }: SessionRow, { 
   };
 }
 
+/** A turn that ended on a need is answered by the need's ruling, though the session waits on until that reaches it. */
+function isAnswered({ id, host, since, wait }: SessionRow, undelivered: readonly NeedRow[]): boolean {
+  const answers = ({ level, pane, ruling }: NeedRow): boolean =>
+    level === 'blocking' && pane.sessionId === id && pane.host === host && millis(ruling?.at) >= millis(since);
+  return wait?.type === 'turn' && undelivered.some(answers);
+}
+
 /** A notice for each ask that stands, whether or not it is due yet. One that is missing here has been answered. */
-export function noticesOf({ needs, sessions }: Status, timing: Timing, now: number): Notice[] {
-  const waits = sessions.filter(isOwnAsk).map((session) => noticeOfWait(session, timing));
+export function noticesOf({ needs, sessions, undelivered }: Status, timing: Timing, now: number): Notice[] {
+  const waits = sessions
+    .filter((session) => isOwnAsk(session) && !isAnswered(session, undelivered))
+    .map((session) => noticeOfWait(session, timing));
   return [...waits, ...needs.flatMap((need) => noticeOfNeed(need, timing, now))];
 }
 
 /**
- * Which of the hosts that share an ntfy topic sends a notice: the one where the ask was made, else the first by
- * name. `others` are the other hosts that are known to be running.
+ * Which of the hosts that share an ntfy topic sends a notice: the one where the ask was made, if it was still running
+ * when the notice fell due; else the first by name that is running now. `others` share the topic with `here`.
  */
-export function senderOf({ origin }: Notice, here: string, topic: string, others: readonly Host[]): string {
-  const sharing = [here, ...others.filter((host) => host.ntfy === topic).map(({ host }) => host)];
-  return sharing.includes(origin) ? origin : (sharing.sort()[0] as string);
+export function senderOf({ origin, dueAt }: Notice, here: string, others: readonly Host[], now: number): string {
+  const runningAt = (time: number): string[] => [
+    here,
+    ...others.filter(({ publishedAt }) => millis(publishedAt) >= time - SILENT_AFTER).map(({ host }) => host),
+  ];
+  return runningAt(dueAt).includes(origin) ? origin : (runningAt(now).sort()[0] as string);
 }

@@ -62,10 +62,7 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     return isRead || exchange.get('access') === 'person' ? next() : readOnlyRefusal(exchange);
   }, boundedBody(1));
   const write = (path: string, act: (context: Context, body: unknown, id: string) => object): void => {
-    routes.post(path, async (exchange) => {
-      const body = await jsonBody(exchange);
-      return exchange.json(act(open(), body, exchange.req.param('id') ?? ''));
-    });
+    routes.post(path, (exchange) => exchange.json(act(open(), jsonBody(exchange), exchange.req.param('id') ?? '')));
   };
 
   routes.get('/info', (exchange) => exchange.json(infoOf(open(), exchange.get('access'))));
@@ -75,9 +72,13 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     if (!/\bgzip\b/.test(exchange.req.header('accept-encoding') ?? '')) return exchange.body(reply.text, 200, headers);
     return exchange.body(reply.gzipped(), 200, { ...headers, 'content-encoding': 'gzip' });
   });
-  routes.get('/events', (exchange) =>
-    eventStream(exchange, live, () => accessOf(env, exchange.get('token')) !== undefined),
-  );
+  routes.get('/events', (exchange) => {
+    // Once the stream has begun, a broken config or store could no longer be told as a failure.
+    open();
+    // Nobody reads or ends the body of a HEAD.
+    if (exchange.req.method === 'HEAD') return exchange.body(null);
+    return eventStream(exchange, live, () => accessOf(env, exchange.get('token')) !== undefined);
+  });
   routes.get('/needs', (exchange) => exchange.json<object>(listNeeds(open(), exchange.req.query())));
   routes.get('/needs/:id', (exchange) => exchange.json<object>(showNeed(open(), exchange.req.param('id'))));
   routes.get('/substates', (exchange) => exchange.json<object>(showSet(open())));

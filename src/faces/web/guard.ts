@@ -1,12 +1,11 @@
 import type { Context as Exchange, MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Access } from '../../app/access';
 import { asNeedsError, type ErrorCode, NeedsError, Refused } from '../../domain/errors';
 import { errorJson } from '../errors';
 
 export interface Web {
-  Variables: { access: Access; token: string };
+  Variables: { access: Access; token: string; body: string };
 }
 
 const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
@@ -84,13 +83,29 @@ export function readOnlyRefusal(exchange: Exchange): Response {
   return failure(exchange, new Refused('This token is read-only.', "A write takes the person's token."), 403);
 }
 
-export function boundedBody(mebibytes: number): MiddlewareHandler {
+/** How far past the limit a body is read and thrown away: a client that is cut off while it sends never hears why. */
+const PATIENCE = 8;
+
+export function boundedBody(mebibytes: number): MiddlewareHandler<Web> {
+  const most = mebibytes * 1024 * 1024;
   const error = new NeedsError('usage', `The body is over the limit of ${mebibytes} MiB.`, 'Send less.');
-  return bodyLimit({ maxSize: mebibytes * 1024 * 1024, onError: (exchange) => failure(exchange, error, 413) });
+  return async (exchange, next) => {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of exchange.req.raw.body ?? []) {
+      size += chunk.length;
+      if (size <= most) chunks.push(chunk);
+      else if (size > PATIENCE * most) break;
+    }
+    if (size > most) return failure(exchange, error, 413);
+    exchange.set('body', new TextDecoder().decode(Buffer.concat(chunks)));
+    return next();
+  };
 }
 
-export async function jsonBody(exchange: Exchange): Promise<unknown> {
-  const text = await exchange.req.text();
+/** Of a request that has passed `boundedBody`. */
+export function jsonBody(exchange: Exchange<Web>): unknown {
+  const text = exchange.get('body');
   try {
     return text.trim() === '' ? {} : JSON.parse(text);
   } catch {

@@ -44,7 +44,7 @@ export function site(open: () => Context, env: Context['env'], names: OwnNames):
   app.use('/v1/*', bearer);
   app.route('/v1', api(open, env));
   app.all('/mcp', bearer, boundedBody(4), async (exchange) => {
-    const parsedBody = exchange.req.method === 'POST' ? await jsonBody(exchange) : undefined;
+    const parsedBody = exchange.req.method === 'POST' ? jsonBody(exchange) : undefined;
     if (exchange.get('access') !== 'person' && holdsWrite(parsedBody)) return readOnlyRefusal(exchange);
     return mcp.fetch(exchange.req.raw, { parsedBody });
   });

@@ -21,7 +21,8 @@ function qrCode(text: string): string[] {
 async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<void> {
   // An unset shell variable must not open the server to every network.
   if (host.trim() === '') throw new NeedsError('usage', '--host is empty.', 'Name an address, or leave the flag out.');
-  if (port > MOST_PORT) throw new NeedsError('usage', `--port is over ${MOST_PORT}.`, 'Pick a lower one, or 0 for any.');
+  if (port > MOST_PORT)
+    throw new NeedsError('usage', `--port is over ${MOST_PORT}.`, 'Pick a lower one, or 0 for any.');
   const context = cli.context({ quiet: true });
   const tokens = handOutTokens(context, rotate);
   // Before listening, which fails where a server is running already. That server takes the new tokens at once.

@@ -37,7 +37,7 @@ function Columns({ status, ...scene }: Props): JSX.Element {
               {plain(name)} <span class="count">{count}</span>
               {unsorted > 0 && <Tag tone="outline">{unsorted} not sorted</Tag>}
             </h2>
-            {count > 0 ? <Cards rows={rows} {...scene} /> : <p class="muted">Nothing here.</p>}
+            {count > 0 ? <Cards rows={rows} {...scene} /> : <p class="muted when-current">Nothing here.</p>}
           </section>
         );
       })}

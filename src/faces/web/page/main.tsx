@@ -90,6 +90,7 @@ function App(): JSX.Element {
         </nav>
       </header>
       <main class={failure ? 'stale' : ''}>
+        {info && !mayWrite && route[0] && <p class="notice">This link is read-only: it can neither rule nor edit.</p>}
         <View fleet={fleet} route={route} now={now} canWrite={mayWrite && !failure} />
       </main>
     </>

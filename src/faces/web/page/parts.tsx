@@ -25,7 +25,7 @@ export function Trouble({ failure }: { failure: Failure | undefined }): JSX.Elem
     <div class="notice danger" role="alert">
       <strong>{plain(failure.message)}</strong>
       {failure.problems.map(({ field, message }) => (
-        <span key={field}>{plain(`${field}: ${message}`)}</span>
+        <span key={`${field} ${message}`}>{plain(field ? `${field}: ${message}` : message)}</span>
       ))}
       <span>{failure.hint}</span>
     </div>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { NeedView } from '../../../domain/needs/view';
 import { describeRuling, sentence } from '../../../domain/rulings/wording';
 import { optionTags } from '../../wording';
@@ -39,6 +39,10 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
   const [note, setNote] = useState('');
   const { write, isBusy, failure } = useWriter();
   const isLocked = !useSettled(`${need.digest} ${need.status}`) || isBusy || !canWrite;
+  const onward = useRef<HTMLAnchorElement>(null);
+  const [acts, setActs] = useState(0);
+  // The button that had the focus is gone. It goes to the one control that rules nothing.
+  useEffect(() => void (acts > 0 && onward.current?.focus({ preventScroll: true })), [acts]);
   const isOpen = need.status === 'open';
   // The person may overrule a default without undoing it first.
   const mayChoose = isOpen || need.status === 'defaulted';
@@ -47,6 +51,7 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
     if (!view) return;
     setNote('');
     onChange(view);
+    setActs(acts + 1);
   };
   const button = (label: string, onClick: () => unknown, isOff = false): JSX.Element => (
     <button type="button" disabled={isLocked || isOff} onClick={onClick}>
@@ -100,11 +105,11 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
         />
       )}
       <div class="actions">
-        {mayChoose && button('Send the note alone', () => act('rule'), note.trim() === '')}
+        {mayChoose && canWrite && button('Send the note alone', () => act('rule'), note.trim() === '')}
         {isOpen && !need.held && button('Hold', () => act('hold'))}
         {!isOpen && need.status !== 'withdrawn' && button('Undo', () => act('hold'))}
         {!isOpen && (
-          <a class="button primary" href={next ? `#/need/${next}` : '#/'}>
+          <a ref={onward} class="button primary" href={next ? `#/need/${next}` : '#/'}>
             {next ? 'Next ask' : 'Back to the inbox'}
           </a>
         )}

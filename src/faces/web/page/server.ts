@@ -42,9 +42,19 @@ async function send(path: string, signal: AbortSignal, body?: object): Promise<R
 }
 
 /** A GET, or with a body a POST. It rejects with a `Failure`. */
-export async function ask<T>(path: string, body?: object): Promise<T> {
-  const response = await send(path, AbortSignal.timeout(REQUEST_LIMIT_MS), body);
-  return response.json().catch(() => Promise.reject(NO_ANSWER));
+export async function ask<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {
+  // By hand, as Safari 16 has no AbortSignal.any.
+  const limit = new AbortController();
+  const giveUp = (): void => limit.abort();
+  const timer = setTimeout(giveUp, REQUEST_LIMIT_MS);
+  signal?.addEventListener('abort', giveUp);
+  try {
+    const response = await send(path, limit.signal, body);
+    return await response.json().catch(() => Promise.reject(NO_ANSWER));
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', giveUp);
+  }
 }
 
 /** Follows the event stream, and rejects once it ends or falls silent. EventSource could not send the token. */

@@ -14,8 +14,10 @@ export interface Fleet {
   seenAt?: number;
 }
 
-function keepCurrent(show: (change: Partial<Fleet>) => void): void {
-  let stop = new AbortController();
+/** One connection, until it fails. Its requests end with it, so that a late reply cannot pass for a current one. */
+async function connect(show: (change: Partial<Fleet>) => void): Promise<Failure> {
+  const stop = new AbortController();
+  const { signal } = stop;
   let info: Info | undefined;
   let isLoading = false;
   let isStale = false;
@@ -25,12 +27,11 @@ function keepCurrent(show: (change: Partial<Fleet>) => void): void {
     isStale = true;
     if (isLoading) return;
     isLoading = true;
-    const { signal } = stop;
     try {
       while (isStale) {
         isStale = false;
-        info ??= await ask<Info>('info');
-        const status = await ask<Status>('status');
+        info ??= await ask<Info>('info', undefined, signal);
+        const status = await ask<Status>('status', undefined, signal);
         if (!signal.aborted) show({ status, info, failure: undefined, seenAt: Date.now() });
       }
     } catch (failure) {
@@ -39,23 +40,22 @@ function keepCurrent(show: (change: Partial<Fleet>) => void): void {
     }
     isLoading = false;
   };
-  const connect = (): void => {
-    stop = new AbortController();
-    cause = undefined;
-    follow(load, stop).catch((failure: Failure) => {
-      stop.abort();
-      show({ failure: cause ?? failure });
-      if ((cause ?? failure).status !== 401) setTimeout(connect, RETRY_MS);
-    });
-  };
   // A phone freezes a page in the background, and what it showed then may be hours old.
-  document.addEventListener('visibilitychange', () => document.hidden || stop.signal.aborted || load());
-  connect();
+  document.addEventListener('visibilitychange', () => document.hidden || load(), { signal });
+  const failure = await follow(load, stop).catch((thrown: Failure) => thrown);
+  stop.abort();
+  return cause ?? failure;
+}
+
+async function keepCurrent(show: (change: Partial<Fleet>) => void): Promise<void> {
+  const failure = await connect(show);
+  show({ failure });
+  if (failure.status !== 401) setTimeout(keepCurrent, RETRY_MS, show);
 }
 
 export function useFleet(): Fleet {
   const [fleet, setFleet] = useState<Fleet>({});
-  useEffect(() => keepCurrent((change) => setFleet((old) => ({ ...old, ...change }))), []);
+  useEffect(() => void keepCurrent((change) => setFleet((old) => ({ ...old, ...change }))), []);
   return fleet;
 }
 

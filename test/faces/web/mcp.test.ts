@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { mcpIn, mcpOver } from '../../support/mcp';
+import { anAsk, sandbox } from '../../support/sandbox';
+import { serveIn } from '../../support/web';
+
+test('/mcp has the tools of stdio, and a wait wakes on a ruling from the page', async () => {
+  const box = sandbox();
+  const server = await serveIn(box);
+  const mcp = await mcpOver(server);
+  expect(mcp.tools).toEqual((await mcpIn(box)).tools);
+  const { id } = await mcp.ok('needs_add', anAsk());
+  expect((await mcp.ok('needs_wait', { id, timeoutSeconds: 0 })).outcome).toBe('pending');
+  const waiting = mcp.ok('needs_wait', { id });
+  await server.call(`/v1/needs/${id}/rule`, { body: { key: 'n' } });
+  expect(await waiting).toMatchObject({ outcome: 'ruled', ruling: { key: 'n', by: 'person' } });
+  const other = await mcp.ok('needs_add', anAsk({ title: 'Another?' }));
+  expect((await mcp.ok('needs_withdraw', { id: other.id })).status).toBe('withdrawn');
+  expect(await mcp.refusal('needs_add', anAsk({ evidence: {} }))).toContain('Mend:');
+});
+
+test("the caller is an agent, with the person's token too", async () => {
+  const box = sandbox();
+  const { id } = box.add();
+  box.ok(['board', 'put', 'mine', 'Keep off', '--whose', 'user']);
+  const mcp = await mcpOver(await serveIn(box));
+  expect(await mcp.refusal('needs_rule', { id, key: 'y' })).toMatch(/agent/i);
+  expect(await mcp.refusal('needs_withdraw', { id })).toMatch(/withdraw/i);
+  expect(await mcp.refusal('needs_board', { action: 'put', key: 'mine', value: 'Taken' })).toMatch(/user/);
+  box.configure({ agentsMayRule: ['choice'] });
+  expect(await mcp.refusal('needs_rule', { id, key: 'y' })).toMatch(/no session id/);
+});
+
+test('the read-only token reads through every tool that can', async () => {
+  const box = sandbox();
+  const { id } = box.add();
+  const server = await serveIn(box);
+  const mcp = await mcpOver(server, server.readToken);
+  expect(await mcp.ok('needs_status')).toEqual(box.json(['status']));
+  expect((await mcp.ok('needs_list')).needs).toHaveLength(1);
+  expect((await mcp.ok('needs_show', { id })).id).toBe(id);
+  expect(await mcp.ok('needs_board')).toMatchObject({ items: [] });
+  expect((await mcp.ok('needs_substates')).states).toEqual([]);
+  await expect(mcp.ok('needs_substates', { action: 'preset' })).rejects.toThrow(/read-only/);
+});
