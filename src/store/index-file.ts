@@ -6,53 +6,60 @@ import type { Store } from './store';
 /** Change it with the shape or the meaning of a row. */
 const VERSION = 1;
 
-export interface Entry<Row = NeedRow> {
+export interface Entry<Row> {
   signature: number;
   row: Row;
 }
 
-/** A row for each open or undelivered need, and what it takes to tell that they are all still true. */
-export interface Rows<Row> {
+/** A row for each open or undelivered need, and only the names of the rest. */
+export interface Index<Row> {
   live: Entry<Row>[];
   /** Ids with an unreadable file or a conflict copy. They are read every time. */
   troubled: string[];
   strays: Unreadable[];
   /** The signatures of needs/ and rulings/ from before they were listed. */
   folders: number[];
-}
-
-export interface Index extends Rows<NeedRow> {
-  /** Every file in those folders, with a "/" between. Decoded only when asked for. */
-  names(): string;
+  /** The files in each of the two, with a "/" between. Decoded only when asked for. */
+  names(): string[];
   /** Names the survey that it grew from. Two commands may write at once, and each file alone would look sound. */
   survey: string;
 }
 
-export const NO_INDEX: Index = { live: [], troubled: [], strays: [], folders: [], names: () => '', survey: '' };
+export const NO_INDEX: Index<never> = { live: [], troubled: [], strays: [], folders: [], names: () => [], survey: '' };
 
-function indexFile({ cache }: Store): string {
-  return `${cache}/index-${VERSION}`;
+export interface IndexFile<Row> {
+  read(store: Store): Index<Row>;
+  write(store: Store, index: Index<Row>): void;
 }
 
-export function surveyFile({ cache }: Store): string {
-  return `${cache}/survey-${VERSION}`;
-}
+/** No file name holds one, and JSON escapes it. */
+const PARTITION = '\0';
 
-export function readIndex(store: Store): Index {
-  const bytes = readCache(indexFile(store));
-  if (!bytes) return NO_INDEX;
-  const end = bytes.indexOf('\n');
-  return { ...JSON.parse(bytes.toString('utf8', 0, end)), names: () => bytes.toString('utf8', end + 1) };
-}
-
-function briefFile({ cache }: Store): string {
-  return `${cache}/brief-${VERSION}`;
+function indexFile<Row, Packed>(
+  name: string,
+  pack: (entry: Entry<Row>) => Packed,
+  unpack: (packed: Packed) => Entry<Row>,
+): IndexFile<Row> {
+  const pathIn = ({ cache }: Store): string => `${cache}/${name}-${VERSION}`;
+  return {
+    read(store) {
+      const bytes = readCache(pathIn(store));
+      if (!bytes) return NO_INDEX;
+      const end = bytes.indexOf(PARTITION);
+      const index = JSON.parse(bytes.toString('utf8', 0, end));
+      return { ...index, live: index.live.map(unpack), names: () => bytes.toString('utf8', end + 1).split(PARTITION) };
+    },
+    write(store, index) {
+      const parts = (): string[] => [JSON.stringify({ ...index, live: index.live.map(pack) }), ...index.names()];
+      writeCache(pathIn(store), () => Buffer.from(parts().join(PARTITION)));
+    },
+  };
 }
 
 /** Lists, not objects: without their keys the rows are half the size. */
-function packed({ signature, row }: Entry) {
+function packed({ signature, row }: Entry<BriefRow>) {
   const { id, createdAt, kind, level, impact, title, decideBy, status, ruling, seen, held, pane } = row;
-  const origin = [pane.host, pane.loc, pane.sessionId] as const;
+  const { host, loc, sessionId } = pane;
   return [
     signature,
     id,
@@ -66,7 +73,9 @@ function packed({ signature, row }: Entry) {
     ruling,
     seen,
     held,
-    ...origin,
+    host,
+    loc,
+    sessionId,
   ] as const;
 }
 
@@ -91,20 +100,12 @@ function unpacked(at: ReturnType<typeof packed>): Entry<BriefRow> {
   return { signature: at[0], row };
 }
 
-export function readBrief(store: Store): Rows<BriefRow> {
-  const bytes = readCache(briefFile(store));
-  if (!bytes) return NO_INDEX;
-  const brief = JSON.parse(bytes.toString());
-  return { ...brief, live: brief.live.map(unpacked) };
-}
+const asItIs = (entry: Entry<NeedRow>): Entry<NeedRow> => entry;
 
-export function writeBrief(store: Store, { live, troubled, strays, folders }: Index): void {
-  writeCache(briefFile(store), () =>
-    Buffer.from(JSON.stringify({ live: live.map(packed), troubled, strays, folders })),
-  );
-}
+/** Two indexes of one kind, each kept true by those who read it. */
+export const WHOLE_ROWS = indexFile('index', asItIs, asItIs);
+export const BRIEF_ROWS = indexFile('brief', packed, unpacked);
 
-export function writeIndex(store: Store, index: Index): void {
-  writeCache(indexFile(store), () => Buffer.from(`${JSON.stringify(index)}\n${index.names()}`));
-  writeBrief(store, index);
+export function surveyFile({ cache }: Store): string {
+  return `${cache}/survey-${VERSION}`;
 }

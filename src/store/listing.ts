@@ -1,6 +1,7 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdir, readdirSync, rmSync } from 'node:fs';
+import { sha256 } from '../domain/hash';
 import { readCache, TWICE, writeCache } from './cache';
-import { hasFolder, listFolder } from './read-files';
+import { hasFolder, listFolder, pathOf } from './read-files';
 import { foldersTellOfChanges, signatureOf } from './signature';
 import type { Store } from './store';
 
@@ -19,12 +20,42 @@ function cacheFolder({ cache }: Store, folder: string): string {
   return `${cache}/names/${folder}`;
 }
 
-/** A folder's names; from the cache where the folder has not changed since they were put there. */
+function knownListing(store: Store, folder: string, signature: number): Listing | undefined {
+  const early = store.listings?.get(folder);
+  if (early?.signature === signature) return early;
+  const cached = LARGE_FOLDERS.includes(folder) && readCache(`${cacheFolder(store, folder)}/${signature}`, TWICE);
+  return cached && hasFolder(store, folder)
+    ? { files: cached.toString().split('/'), signature, isFromCache: true }
+    : undefined;
+}
+
+/** A folder's names. They are not listed again where the folder has not changed since they last were. */
 export function listingOf(store: Store, folder: string): Listing {
   const signature = signatureOf(store, folder);
-  const cached = LARGE_FOLDERS.includes(folder) && readCache(`${cacheFolder(store, folder)}/${signature}`, TWICE);
-  if (cached && hasFolder(store, folder)) return { files: cached.toString().split('/'), signature, isFromCache: true };
-  return { files: listFolder(store, folder), signature, isFromCache: false };
+  return knownListing(store, folder, signature) ?? { files: listFolder(store, folder), signature, isFromCache: false };
+}
+
+async function listInBackground(store: Store, folder: string): Promise<[string, Listing]> {
+  const signature = signatureOf(store, folder);
+  const known = knownListing(store, folder, signature);
+  if (known) return [folder, known];
+  const files = await new Promise<string[]>((resolve, reject) =>
+    readdir(pathOf(store, folder), (error, names) => (error ? reject(error) : resolve(names))),
+  );
+  return [folder, { files, signature, isFromCache: false }];
+}
+
+/** Lists the two large folders side by side, which halves the wait. Any trouble is left for the real read to find. */
+export async function listedAhead(store: Store): Promise<Store> {
+  try {
+    if (!foldersTellOfChanges(store) || !LARGE_FOLDERS.every((folder) => hasFolder(store, folder))) return store;
+    const listings = Promise.all(LARGE_FOLDERS.map((folder) => listInBackground(store, folder)));
+    // Whoever reads a need will take its digest, so this is a good time to load what that takes.
+    sha256('');
+    return { ...store, listings: new Map(await listings) };
+  } catch {
+    return store;
+  }
 }
 
 /** For commands that change nothing. One that is about to write would only leave a listing that is out of date. */

@@ -1,16 +1,7 @@
 import { type BriefRow, isOverdue, isUndelivered, type NeedRow, rowOf } from '../domain/needs/view';
 import { Cases, ID_LENGTH } from './cases';
-import {
-  type Entry,
-  type Index,
-  NO_INDEX,
-  type Rows,
-  readBrief,
-  readIndex,
-  surveyFile,
-  writeBrief,
-  writeIndex,
-} from './index-file';
+import { namesChanged } from './changed-names';
+import { BRIEF_ROWS, type Entry, type Index, type IndexFile, NO_INDEX, surveyFile, WHOLE_ROWS } from './index-file';
 import { counting, type Progress } from './progress';
 import { distinct, type Unreadable } from './shelf';
 import { foldersTellOfChanges, signatureAt, signatureOf } from './signature';
@@ -36,14 +27,6 @@ export interface LookOptions {
 
 export type Look<Row> = (store: Store, now: number, options: LookOptions) => Snapshot<Row>;
 
-function changedNames({ needs, rulings }: Cases, before: string): { files: string[]; names: string } {
-  const now = needs.files.concat(rulings.files);
-  const names = now.join('/');
-  if (names === before) return { files: [], names };
-  const gone = new Set(before.split('/'));
-  return { files: now.filter((name) => !gone.delete(name)).concat([...gone]), names };
-}
-
 /** The files that differ from the last survey, and the token of the one that replaces it. */
 function changedFiles({ store, needs, rulings }: Cases, token: string): { files: string[]; token: string } {
   const file = surveyFile(store);
@@ -68,10 +51,10 @@ function isLive(row: BriefRow, now: number): boolean {
 }
 
 /** Reads the given ids again, and those that they displaced: a ruling names the id that its need first drew. */
-function reread(
+function reread<Row>(
   cases: Cases,
   ids: Set<string>,
-  live: Map<string, Entry>,
+  live: Map<string, Entry<Row | NeedRow>>,
   now: number,
   onProgress?: Progress,
 ): Unreadable[] {
@@ -92,46 +75,48 @@ function idOfFile(file: string): string {
   return file.slice(file.indexOf('/') + 1).slice(0, ID_LENGTH);
 }
 
+interface Current<Row> {
+  index: Index<Row | NeedRow>;
+  damaged: Unreadable[];
+}
+
 /** Lists the folders, and reads every need that may have changed. */
-function refreshed(
+function refreshed<Row extends BriefRow>(
   cases: Cases,
-  index: Index,
+  old: Index<Row>,
   stale: string[],
   now: number,
   options: LookOptions,
-): { next: Index; damaged: Unreadable[] } {
+): Current<Row> & { isNew: boolean } {
   const { needs, rulings } = cases;
-  for (const shelf of [needs, rulings]) shelf.remember();
-  const names = changedNames(cases, index.names());
+  const shelves = [needs, rulings];
+  const [before, names] = [old.names(), shelves.map(({ files }) => files.join('/'))];
+  const renamed = names.map((text, at) => namesChanged(before[at] ?? '', text));
   const survey =
-    options.thorough || index === NO_INDEX ? changedFiles(cases, index.survey) : { files: [], token: index.survey };
+    options.thorough || old === NO_INDEX ? changedFiles(cases, old.survey) : { files: [], token: old.survey };
+  // Not for names that are changing just now: they will soon change again.
+  if (survey.files.length > 0 || options.thorough || renamed.flat().length === 0)
+    for (const shelf of shelves) shelf.remember();
   const copied = needs.namesWithCopies();
-  const changed = names.files.concat(survey.files).map(idOfFile);
-  const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, index.troubled, copied));
-  const live = new Map(index.live.map((entry) => [entry.row.id, entry]));
+  const changed = renamed.flat().concat(survey.files).map(idOfFile);
+  const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, old.troubled, copied));
+  const live = new Map<string, Entry<Row | NeedRow>>();
+  for (const entry of old.live) live.set(entry.row.id, entry);
   const damaged = reread(cases, ids, live, now, options.onProgress);
-  const next = {
+  const mayHaveNewStrays = shelves.some((shelf, at) => renamed[at]?.some((file) => shelf.nameIn(file) === undefined));
+  const index = {
     live: [...live.values()],
     troubled: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
-    strays: names.files.length === 0 ? index.strays : distinct([...needs.strays(), ...rulings.strays()]),
-    folders: [needs.listing.signature, rulings.listing.signature],
-    names: () => names.names,
+    strays: mayHaveNewStrays ? distinct(shelves.flatMap((shelf) => shelf.strays())) : old.strays,
+    folders: shelves.map(({ listing }) => listing.signature),
+    names: () => names,
     survey: survey.token,
   };
-  return { next, damaged };
+  const outline = ({ troubled, folders }: Index<unknown>): string => JSON.stringify([troubled, folders]);
+  return { index, damaged, isNew: stale.length + changed.length > 0 || outline(index) !== outline(old) };
 }
 
-function snapshotOf<Row extends BriefRow>(
-  { live, strays }: Rows<Row>,
-  damaged: Unreadable[],
-  now: number,
-): Snapshot<Row> {
-  const rows = live.map(({ row }) => row);
-  for (const row of rows) row.overdue = isOverdue(row, now);
-  return { rows, unreadable: distinct([...damaged, ...strays]) };
-}
-
-function staleIn(store: Store, { live }: Rows<BriefRow>, now: number): string[] {
+function staleIn(store: Store, { live }: Index<BriefRow>, now: number): string[] {
   const clock = Date.now();
   const isStale = ({ signature, row }: Entry<BriefRow>): boolean =>
     signature !== signatureAt(`${store.root}/needs/${row.id}.yaml`, clock) || !isLive(row, now);
@@ -139,41 +124,48 @@ function staleIn(store: Store, { live }: Rows<BriefRow>, now: number): string[] 
 }
 
 /** No file has come or gone, and none has to be read each time. */
-function hasSameNames(store: Store, { folders, troubled }: Rows<BriefRow>): boolean {
+function hasSameNames(store: Store, { folders, troubled }: Index<unknown>): boolean {
   const isSame = (folder: string, at: number): boolean => signatureOf(store, folder) === folders[at];
   return troubled.length === 0 && ['needs', 'rulings'].every(isSame) && foldersTellOfChanges(store);
 }
 
-function currentIndex(
+function current<Row extends BriefRow>(
   store: Store,
+  file: IndexFile<Row | NeedRow>,
+  old: Index<Row>,
   now: number,
   options: LookOptions,
-): { index: Index; damaged: Unreadable[]; isNew: boolean } {
-  const old = readIndex(store);
+): Current<Row> {
   const stale = staleIn(store, old, now);
-  if (!options.thorough && stale.length === 0 && hasSameNames(store, old))
-    return { index: old, damaged: [], isNew: false };
-  const { next: index, damaged } = refreshed(options.cases ?? new Cases(store), old, stale, now, options);
-  const withoutRows = (each: Index): string =>
-    JSON.stringify([each.troubled, each.folders, each.survey]) + each.names();
-  const isNew = stale.length > 0 || withoutRows(index) !== withoutRows(old);
-  if (isNew) writeIndex(store, index);
-  return { index, damaged, isNew };
+  if (!options.thorough && stale.length === 0 && hasSameNames(store, old)) return { index: old, damaged: [] };
+  const next = refreshed(options.cases ?? new Cases(store), old, stale, now, options);
+  if (next.isNew) file.write(store, next.index);
+  return next;
+}
+
+function snapshotOf<Row extends BriefRow>({ index, damaged }: Current<Row>, now: number): Snapshot<Row | NeedRow> {
+  const rows = index.live.map(({ row }) => row);
+  for (const row of rows) row.overdue = isOverdue(row, now);
+  return { rows, unreadable: distinct([...damaged, ...index.strays]) };
+}
+
+function wholeSnapshot(store: Store, now: number, options: LookOptions, passOn: boolean): Snapshot {
+  const whole = current(store, WHOLE_ROWS, WHOLE_ROWS.read(store), now, options);
+  if (passOn) BRIEF_ROWS.write(store, whole.index);
+  return snapshotOf(whole, now);
 }
 
 /** What is open now. The answer is the same with or without the index. */
 export function snapshot(store: Store, now: number, options: LookOptions = {}): Snapshot {
-  const { index, damaged } = currentIndex(store, now, options);
-  return snapshotOf(index, damaged, now);
+  return wholeSnapshot(store, now, options, options.thorough === true);
 }
 
-/** As `snapshot`, from a smaller file while nothing has changed. */
+/** As `snapshot`, from the smaller index. */
 export function briefSnapshot(store: Store, now: number, options: LookOptions): Snapshot<BriefRow> {
-  const brief = foldersTellOfChanges(store) ? readBrief(store) : undefined;
-  if (brief && hasSameNames(store, brief) && staleIn(store, brief, now).length === 0) return snapshotOf(brief, [], now);
-  const { index, damaged, isNew } = currentIndex(store, now, options);
-  if (brief && !isNew && index.troubled.length === 0) writeBrief(store, index);
-  return snapshotOf(index, damaged, now);
+  const old = BRIEF_ROWS.read(store);
+  return old === NO_INDEX
+    ? wholeSnapshot(store, now, options, true)
+    : snapshotOf(current(store, BRIEF_ROWS, old, now, options), now);
 }
 
 /** Every need, closed ones too, read from the files. */

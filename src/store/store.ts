@@ -1,9 +1,11 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
-import { errnoOf, messageOf, NeedsError } from '../domain/errors';
+import { messageOf, NeedsError } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
 import { decodeRecord } from './codec/records';
+import type { Listing } from './listing';
+import { pathOf, readBytes } from './read-files';
 
 /** A store as one host sees it. */
 export interface Store {
@@ -17,6 +19,8 @@ export interface Store {
   readonly isNamed: boolean;
   /** The locks that are held, each as the path of its token. */
   readonly locks: readonly string[];
+  /** Folders that were listed ahead of their use. Each listing holds only while its folder is unchanged. */
+  readonly listings?: ReadonlyMap<string, Listing>;
   /** Told when a write finds a rival version of its record, and sets the loser aside. */
   readonly onConflict?: (file: string) => void;
 }
@@ -39,12 +43,12 @@ export function storeExists(store: Store): boolean {
   );
 }
 
-function formatOf(root: string): number {
-  const file = join(root, FORMAT_FILE);
+function formatOf(store: Store): number {
   try {
-    return decodeRecord(readFileSync(file), storeSchema, '.json').format;
+    const bytes = readBytes(store, FORMAT_FILE);
+    return bytes ? decodeRecord(bytes, storeSchema, '.json').format : 1;
   } catch (error) {
-    if (errnoOf(error) === 'ENOENT') return 1;
+    const file = pathOf(store, FORMAT_FILE);
     const hint = `Check its permissions. It should hold {"format": ${FORMAT}}.`;
     throw new NeedsError('fault', `The store cannot be read. ${file}: ${messageOf(error)}`, hint);
   }
@@ -52,7 +56,7 @@ function formatOf(root: string): number {
 
 /** Throws unless this program may read and write the store. One that does not exist yet passes. */
 export function assertUsable(store: Store): void {
-  const format = storeExists(store) ? formatOf(store.root) : FORMAT;
+  const format = storeExists(store) ? formatOf(store) : FORMAT;
   if (format <= FORMAT) return;
   const message = `The store ${store.root} has format ${format}, newer than this program's format ${FORMAT}.`;
   throw new NeedsError('fault', message, 'Upgrade needs on this machine. Nothing was written.');

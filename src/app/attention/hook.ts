@@ -1,51 +1,65 @@
 import { type Client, type Payload, type Signal, signalOf, textIn } from '../../domain/attention/signal';
 import type { Context } from '../context';
-import { deliverRulings } from '../delivery/deliver';
-import { claimAddedNeed } from '../delivery/follow-asker';
 import { ifMailMayWait } from '../delivery/mailbox';
-import { placedIfQuick } from '../turn-check/place';
-import { planTurnCheck } from '../turn-check/verdict';
-import { followUp } from './follow-up';
 import { recordSignal } from './record-signal';
 import { readSession } from './sessions';
+
+/** Most events come between two tool calls and change nothing, so the rest is evaluated only when it is needed. */
+const later = {
+  deliver: () => require('../delivery/deliver') as typeof import('../delivery/deliver'),
+  followAsker: () => require('../delivery/follow-asker') as typeof import('../delivery/follow-asker'),
+  followUp: () => require('./follow-up') as typeof import('./follow-up'),
+  place: () => require('../turn-check/place') as typeof import('../turn-check/place'),
+  ready: () => require('../needs/get-ready') as typeof import('../needs/get-ready'),
+  verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
+};
 
 const DELIVERING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'];
 const GOES_ON: Signal = { type: 'prompt', text: '', isFromPerson: false };
 
 /** A subagent's events must not use up a ruling that is meant for its parent. */
-export function canDeliver(payload: Payload): boolean {
+function canDeliver(payload: Payload): boolean {
   return DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && !payload.agent_id;
 }
 
-export function isOurAdd(payload: Payload): boolean {
+function isOurAdd(payload: Payload): boolean {
   return payload.hook_event_name === 'PostToolUse' && /(^|_)needs_add$/.test(textIn(payload.tool_name));
 }
 
 function record(context: Context, client: Client, signal: Signal): void {
   const sender = { sessionId: context.caller.sessionId, agent: client };
-  const plan = signal.type === 'turn-end' ? planTurnCheck(context, signal.turn) : undefined;
-  const change = recordSignal(context, sender, signal, plan?.finish ?? ((session) => placedIfQuick(context, session)));
+  const plan = signal.type === 'turn-end' ? later.verdict().planTurnCheck(context, signal.turn) : undefined;
+  const change = recordSignal(
+    context,
+    sender,
+    signal,
+    plan?.finish ?? ((session) => later.place().placedIfQuick(context, session)),
+  );
   if (!change) return;
   plan?.follow(change.after);
-  followUp(context, signal, change);
+  later.followUp().followUp(context, signal, change);
 }
 
 /** Takes one event of a client. `tell` writes rulings to the agent; it may be called once. */
-export function takeHookEvent(
+export async function takeHookEvent(
   context: Context,
   client: Client,
   payload: Payload,
   tell: (news: string[]) => void,
-): void {
+): Promise<void> {
   const { sessionId } = context.caller;
   const signal = signalOf(payload);
-  const deliver = (): boolean =>
-    canDeliver(payload) && ifMailMayWait(context, sessionId, () => deliverRulings(context, sessionId, tell));
+  const look = async (): Promise<boolean> => {
+    const ready = later.ready().readyToFind(context);
+    const { deliverRulings } = later.deliver();
+    return deliverRulings(await ready, sessionId, tell);
+  };
+  const deliver = async (): Promise<boolean> => canDeliver(payload) && ifMailMayWait(context, sessionId, look);
   // A ruling that is delivered at a turn's end goes on with that turn, so then the turn has not ended.
   if (signal.type === 'turn-end') {
     let hasDelivered = false;
     try {
-      hasDelivered = deliver();
+      hasDelivered = await deliver();
     } finally {
       record(context, client, hasDelivered ? GOES_ON : signal);
     }
@@ -54,8 +68,8 @@ export function takeHookEvent(
   try {
     record(context, client, signal);
     const session = isOurAdd(payload) ? readSession(context, sessionId) : undefined;
-    if (session) claimAddedNeed(context, session, payload.tool_response);
+    if (session) later.followAsker().claimAddedNeed(context, session, payload.tool_response);
   } finally {
-    deliver();
+    await deliver();
   }
 }

@@ -1,5 +1,5 @@
 import { askedIds, asksFolder } from '../../store/asks';
-import { readCache, writeCache } from '../../store/cache';
+import { readCache, TWICE, writeCache } from '../../store/cache';
 import { foldersTellOfChanges, signatureOf } from '../../store/signature';
 import type { Context } from '../context';
 
@@ -10,15 +10,19 @@ const GOOD_FOR_MS = 10_000;
  * Runs `look`, unless the session has no needs, or nothing has changed since `look` last found nothing for it.
  * This is what keeps a hook cheap between tool calls.
  */
-export function ifMailMayWait(context: Context, sessionId: string, look: () => boolean): boolean {
+export async function ifMailMayWait(
+  context: Context,
+  sessionId: string,
+  look: () => Promise<boolean>,
+): Promise<boolean> {
   const { store } = context;
   if (askedIds(store, sessionId).length === 0) return false;
   const folder = asksFolder(store, sessionId);
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
   const state = `${foldersTellOfChanges(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
-  if (readCache(file)?.toString() === state) return false;
-  if (look()) return true;
-  if (!signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state));
+  if (readCache(file, TWICE)?.toString() === state) return false;
+  if (await look()) return true;
+  if (!signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state), TWICE);
   return false;
 }

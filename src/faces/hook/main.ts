@@ -2,7 +2,6 @@ import { takeHookEvent } from '../../app/attention/hook';
 import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app/attention/hook-input';
 import { recordUsage, runOwnStatusLine } from '../../app/attention/usage';
 import type { Surroundings } from '../../app/context';
-import { waitToWake } from '../../app/delivery/wake-claude';
 import { STDERR, STDOUT, writeAll } from '../../app/streams';
 import { type Client, type Payload, textIn } from '../../domain/attention/signal';
 
@@ -19,9 +18,9 @@ function outputFor(client: Client, payload: Payload, text: string): object {
   return { hookSpecificOutput: { hookEventName, additionalContext: text } };
 }
 
-function event(client: Client, surroundings: Surroundings): void {
+async function event(client: Client, surroundings: Surroundings): Promise<void> {
   const payload = payloadIn(readHookInput());
-  takeHookEvent(hookContext(surroundings, payload), client, payload, (news) => {
+  await takeHookEvent(hookContext(surroundings, payload), client, payload, (news) => {
     // The prompt that woke Codex says it already.
     const untold = news.filter((text) => !textIn(payload.prompt).includes(text));
     if (untold.length > 0) writeAll(STDOUT, `${JSON.stringify(outputFor(client, payload, untold.join('\n')))}\n`);
@@ -49,6 +48,7 @@ async function wake(surroundings: Surroundings): Promise<void> {
   if (payload.agent_id || surroundings.env.CLAUDE_CODE_SESSION_ATTENDED === '0') return;
   const context = hookContext(surroundings, payload);
   if (payload.hook_event_name === 'SessionStart') await new Promise((resolve) => setTimeout(resolve, HANDOVER_MS));
+  const { waitToWake } = require('../../app/delivery/wake-claude') as typeof import('../../app/delivery/wake-claude');
   await waitToWake(context, context.caller.sessionId, (news) => {
     writeAll(STDERR, `${news.join('\n')}\n`);
     process.exitCode = WAKES_THE_AGENT;
@@ -90,7 +90,7 @@ export async function main(argv: string[]): Promise<void> {
   if (unknown.length > 0) logHookFailure(env, which, new Error(`ignored ${unknown.join(' ')}`));
   try {
     const surroundings = { env, cwd: directory(), dir };
-    if (which === 'claude' || which === 'codex') event(which, surroundings);
+    if (which === 'claude' || which === 'codex') await event(which, surroundings);
     else if (which === 'statusline') statusLine(surroundings, wrap);
     else if (which === 'wake') await wake(surroundings);
     else {

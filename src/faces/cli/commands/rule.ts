@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { readyToFind } from '../../../app/needs/get-ready';
 import { ruleOnNeed } from '../../../app/needs/rule';
 import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling, sentence } from '../../../domain/rulings/wording';
@@ -15,8 +16,8 @@ export function define(command: Command, cli: Cli): void {
     .option('--done', 'answer a credential need: the step is taken')
     .option('--change', 'replace a different ruling')
     .option('--digest <digest>', 'refuse unless the ask still has this digest, from `show --json`')
-    .action((id: string, key: string | undefined, answer: Answer) => {
-      const { view, changed } = ruleOnNeed(cli.context(), id, { ...answer, key });
+    .action(async (id: string, key: string | undefined, answer: Answer) => {
+      const { view, changed } = ruleOnNeed(await readyToFind(cli.context()), id, { ...answer, key });
       const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
       cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
       if (view.evidenceState === 'stale' && view.ruling?.key === view.applyOn) cli.say(EVIDENCE_WORDS.stale);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { readyToFind } from '../../../app/needs/get-ready';
 import { showNeed } from '../../../app/needs/show';
 import type { NeedView } from '../../../domain/needs/view';
 import { needLines, sections } from '../../terminal/need-lines';
@@ -13,8 +14,8 @@ function howToRule({ id, status, kind, options }: NeedView): string[] {
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs show 3fa2')
     .argument('<id>', ID_HELP)
-    .action((id: string) => {
-      const view = showNeed(cli.context(), id);
+    .action(async (id: string) => {
+      const view = showNeed(await readyToFind(cli.context()), id);
       cli.report(view, (look) => sections(needLines(view, look), howToRule(view).map(look.colours.dim)));
     });
 }
