@@ -1,7 +1,8 @@
-// Bundles the program into dist/. Start-up time is the product's speed; docs/architecture.md says what each part saves.
+// Bundles the program into dist/; KEEP_NAMES=1 keeps function names for a profiler.
+// Start-up time is the product's speed; docs/architecture.md says what each part saves.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
@@ -37,11 +38,33 @@ function onlyCommand(command) {
   };
 }
 
+/** Moves what the hook loads on demand to a second bundle, as even unused code costs time to load. */
+function moveForLater(parts) {
+  return {
+    name: 'move-for-later',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer }) => {
+        if (kind !== 'require-call' || importer.includes('/node_modules/')) return undefined;
+        parts.set(basename(path), resolve(dirname(importer), path));
+        return { path: `later:${basename(path)}`, external: true };
+      });
+    },
+  };
+}
+
+async function hookBundles() {
+  const parts = new Map();
+  const first = await launchable('src/faces/hook/main.ts', { plugins: [moveForLater(parts)] });
+  const lines = [...parts].sort().map(([name, path]) => `'${name}': () => require(${JSON.stringify(path)}),`);
+  const stdin = { contents: `module.exports = {${lines.join('')}};`, resolveDir: '.' };
+  return { 'dist/hook.js': first, 'dist/hook-later.js': await launchable(undefined, { stdin }) };
+}
+
 const bundledFiles = [];
 
 async function bundle(entry, options = {}) {
   const { outputFiles, metafile } = await build({
-    entryPoints: [entry],
+    entryPoints: entry && [entry],
     bundle: true,
     platform: 'node',
     target: 'node20',
@@ -82,7 +105,7 @@ async function launchable(entry, options) {
 
 const bundles = {
   'dist/cli.js': await launchable('src/faces/cli/main.ts'),
-  'dist/hook.js': await launchable('src/faces/hook/main.ts'),
+  ...(await hookBundles()),
   'dist/index.js': await bundle('src/index.ts', { minifyWhitespace: false, minifySyntax: false }),
 };
 const PAGE = 'src/faces/web/page';

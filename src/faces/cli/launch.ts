@@ -7,23 +7,36 @@ import { commandNameIn } from './command-name';
 declare const BUILD: string;
 declare const HOT_COMMANDS: string[];
 
-interface Bundle {
-  main(argv: string[]): void;
+/** How the build writes a `require` of something that it moved from the hook's bundle to a second one. */
+const LATER = 'later:';
+
+type Parts = Record<string, () => unknown>;
+let laterParts: Parts | undefined;
+
+function load(id: string): unknown {
+  if (!id.startsWith(LATER)) return require(id);
+  const part = id.slice(LATER.length);
+  laterParts ??= run<Parts>('hook-later', part);
+  return laterParts[part]?.();
 }
 
-/** Runs a bundle from V8's code cache, which saves more start-up time than anything else that we do. */
-export function launch(argv: string[]): void {
-  const command = commandNameIn(argv) ?? 'needs';
-  const asksForHelp = argv.includes('--help') || argv.includes('-h');
-  const name = !asksForHelp && [...HOT_COMMANDS, 'hook'].includes(command) ? command : 'cli';
-  const filename = `${__dirname}/${name}.js`;
-  const cache = codeCache(process.env, BUILD, `${name}-${/^[a-z-]{1,20}$/.test(command) ? command : 'needs'}`);
+/** Runs a bundle from V8's code cache for one use of it, which saves more start-up time than anything else we do. */
+function run<Exports>(bundle: string, use: string): Exports {
+  const filename = `${__dirname}/${bundle}.js`;
+  const cache = codeCache(process.env, BUILD, `${bundle}-${use}`);
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: cache.data });
-  if ((!cache.data || script.cachedDataRejected) && !asksForHelp) {
+  if (!cache.data || script.cachedDataRejected) {
     // At the end of a good run, so that the cache holds every function that the command used.
     process.once('exit', (status) => status === 0 && cache.save(() => script.createCachedData()));
   }
-  const bundle = { exports: {} as Bundle };
-  script.runInThisContext()(bundle, require, __dirname);
-  bundle.exports.main(argv);
+  const module = { exports: {} as Exports };
+  script.runInThisContext()(module, load, __dirname);
+  return module.exports;
+}
+
+export function launch(argv: string[]): void {
+  const typed = argv.includes('--help') || argv.includes('-h') ? 'help' : (commandNameIn(argv) ?? '');
+  const command = /^[a-z-]{1,20}$/.test(typed) ? typed : 'needs';
+  const bundle = command === 'hook' || HOT_COMMANDS.includes(command) ? command : 'cli';
+  run<{ main(argv: string[]): void }>(bundle, command).main(argv);
 }
