@@ -3,7 +3,9 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, write
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { anAsk, ROOT, which } from '../support/sandbox';
+import { mcpIn } from '../support/mcp';
+import { anAsk, ROOT, sandbox, which } from '../support/sandbox';
+import { serveIn } from '../support/web';
 
 const SLOW = 600_000;
 const scratch = mkdtempSync(join(tmpdir(), 'needs-install-'));
@@ -58,6 +60,15 @@ function expectWorkingIn(project) {
   expect(run(project, 'node', tsc, '--noEmit', '--strict', '--module', 'nodenext', 'use.ts')).toBe('');
 }
 
+async function expectServing(script) {
+  const box = sandbox();
+  const { call } = await serveIn(box, { script });
+  const assets = [...(await call('/')).text.matchAll(/(?:href|src)="([^"]+)"/g)].map(([, path]) => `/${path}`);
+  expect(assets).toEqual(['/icon.svg', '/app.css', '/app.js']);
+  for (const path of [...assets, '/v1/info']) expect((await call(path)).status, path).toBe(200);
+  expect(await (await mcpIn(box, { script })).ok('needs_status')).toMatchObject({ needsYou: 0 });
+}
+
 beforeAll(() => {
   const files = run(ROOT, 'git', 'ls-files', '-zco', '--exclude-standard').split('\0');
   for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(source, file));
@@ -81,7 +92,9 @@ test('installs into a project from a git URL', { timeout: SLOW }, () => {
   expectWorkingIn(projectWith('from-git', url));
 });
 
-test('installs into a project from a tarball', { timeout: SLOW }, () => {
+test('installs into a project from a tarball', { timeout: SLOW }, async () => {
   const tarball = run(source, 'npm', 'pack', '--silent').trim();
-  expectWorkingIn(projectWith('from-tarball', join(source, tarball)));
+  const project = projectWith('from-tarball', join(source, tarball));
+  expectWorkingIn(project);
+  await expectServing(join(project, 'node_modules/needs/bin/needs.js'));
 });

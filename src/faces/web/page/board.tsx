@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Status } from '../../../domain/attention/roll-up';
 import { ageOf } from '../../need-words';
-import { plain, type Scene, Tag, Trouble, useWriter } from './parts';
+import { Careful, plain, type Scene, Tag, Trouble, useWriter } from './parts';
 
 type Row = Status['board'][number];
 
@@ -10,7 +10,6 @@ function LineCard({ row, now, canWrite }: Scene & { row: Row }): JSX.Element {
   const { board, key, value, about, whose, by, at } = row;
   const [draft, setDraft] = useState<{ value: string; of: string }>();
   const [entry, setEntry] = useState('');
-  const [isDropping, setDropping] = useState(false);
   const { write, isBusy, failure } = useWriter();
   const act = (action: string, more: object = {}): Promise<unknown> => write('board', { action, board, key, ...more });
   const push = async (event: Event): Promise<void> => {
@@ -60,14 +59,7 @@ function LineCard({ row, now, canWrite }: Scene & { row: Row }): JSX.Element {
       <button type="button" onClick={() => setDraft({ value, of: at })}>
         Edit
       </button>
-      <button
-        type="button"
-        class={isDropping ? 'danger' : ''}
-        onBlur={() => setDropping(false)}
-        onClick={() => (isDropping ? act('drop') : setDropping(true))}
-      >
-        {isDropping ? 'Really drop' : 'Drop'}
-      </button>
+      <Careful label="Drop" warning="Really drop" act={() => act('drop')} />
     </form>
   );
   return (

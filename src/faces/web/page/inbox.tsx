@@ -23,6 +23,21 @@ function Cards({ rows, ...scene }: Scene & { rows: (NeedRow | SessionRow)[] }): 
   return <Some rows={rows} draw={draw} />;
 }
 
+/** A long column pushes the ones below it out of sight, so each has its count at the top too. */
+function Overview({ status: { columns } }: Props): JSX.Element | null {
+  if (columns.length < 2) return null;
+  const jumpTo = (id: string): void => document.querySelector(`[data-column="${id}"]`)?.scrollIntoView();
+  return (
+    <div class="overview">
+      {columns.map(({ id, name, count }) => (
+        <button key={id} type="button" class="small" onClick={() => jumpTo(id)}>
+          {plain(name)} <Tag tone={count > 0 ? 'amber' : 'quiet'}>{count}</Tag>
+        </button>
+      ))}
+    </div>
+  );
+}
+
 function Columns({ status, ...scene }: Props): JSX.Element {
   // Waiting sessions are few, and would be lost under a long list of needs.
   const asks = [...status.sessions.filter(isOwnAsk), ...status.needs];
@@ -117,6 +132,7 @@ export function Inbox(props: Props): JSX.Element {
   return (
     <>
       <Gaps {...props} />
+      <Overview {...props} />
       <Columns {...props} />
       <div class="groups">
         {GROUPS.map(([title, marks]) => {

@@ -32,6 +32,35 @@ export function Trouble({ failure }: { failure: Failure | undefined }): JSX.Elem
   );
 }
 
+interface CarefulProps {
+  label: string;
+  /** What it says after the first tap. Without it, one tap acts. */
+  warning: string | undefined;
+  tone?: string;
+  disabled?: boolean;
+  act(): unknown;
+}
+
+/** A button for what cannot be undone: it takes a second tap. */
+export function Careful({ label, warning, tone = '', disabled = false, act }: CarefulProps): JSX.Element {
+  const [isArmed, setArmed] = useState(false);
+  const tap = (): void => {
+    setArmed(!isArmed && warning !== undefined);
+    if (isArmed || warning === undefined) act();
+  };
+  return (
+    <button
+      type="button"
+      class={isArmed ? 'danger' : tone}
+      disabled={disabled}
+      onBlur={() => setArmed(false)}
+      onClick={tap}
+    >
+      {isArmed ? warning : label}
+    </button>
+  );
+}
+
 export interface Writer {
   isBusy: boolean;
   failure: Failure | undefined;

@@ -2,10 +2,11 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { LIMITS } from '../../../../schemas/limits';
 import type { SetView } from '../../../app/substates/read';
+import { PRESET } from '../../../domain/substates/set';
 import { warningsOf } from '../../../domain/substates/warnings';
 import { ageOf } from '../../need-words';
 import type { Info } from '../info';
-import { plain, type Scene, Trouble, useWriter } from './parts';
+import { Careful, plain, type Scene, Trouble, useWriter } from './parts';
 import { ask, type Failure } from './server';
 import { type Draft, StateEditor } from './state-editor';
 
@@ -30,6 +31,7 @@ function Editor({
   const [edit, setEdit] = useState<{ states: Draft[]; ifRevision: number }>();
   const { write, isBusy, failure } = useWriter();
   const { states, ifRevision } = edit ?? { states: draftsOf(set), ifRevision: set.revision };
+  const isOwn = states.some(({ description }) => !PRESET.some((state) => state.description === description));
   const change = (next: Draft[]): void => setEdit({ states: next, ifRevision });
   const save = async (request: object): Promise<void> => {
     const saved = await write<SetView>('substates', { ifRevision, ...request });
@@ -45,12 +47,18 @@ function Editor({
     <form onSubmit={submit}>
       <fieldset class="stack" disabled={!canWrite || isBusy}>
         <div class="actions">
-          <button type="button" class={states.length === 0 ? 'primary' : ''} onClick={() => save({ action: 'preset' })}>
-            Use the preset
-          </button>
-          <button type="button" disabled={set.states.length === 0} onClick={() => save({ action: 'clear' })}>
-            Clear the set
-          </button>
+          <Careful
+            label="Use the preset"
+            warning={isOwn ? 'Really replace my set' : undefined}
+            tone={states.length === 0 ? 'primary' : ''}
+            act={() => save({ action: 'preset' })}
+          />
+          <Careful
+            label="Clear the set"
+            warning={isOwn ? 'Really clear my set' : undefined}
+            disabled={set.states.length === 0}
+            act={() => save({ action: 'clear' })}
+          />
         </div>
         <ul class="cards">
           {states.map((state, at) => (

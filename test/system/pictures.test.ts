@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { DESKTOP, launchBrowser, openPage, PHONE } from '../support/browser';
+import { mixedFleet } from '../support/mixed-fleet';
+import { sandbox } from '../support/sandbox';
+import { serveIn } from '../support/web';
+
+// With PICTURES=FOLDER this also keeps a picture of every view. docs/page.png is its inbox-desktop-light.png.
+
+const browser = await launchBrowser();
+afterAll(() => browser.close());
+
+test('every view fits both widths, in light and dark', async () => {
+  const box = sandbox();
+  box.ok(['board', 'put', 'todo', '']);
+  const { url, origin, readToken, child } = await serveIn(box);
+  const devices = Object.entries({ phone: PHONE, desktop: DESKTOP });
+  const opened = await Promise.all(devices.map(([, device]) => openPage(browser, origin, device)));
+  const look = async (name, address, text) => {
+    for (const [at, [size, { viewport }]] of devices.entries()) {
+      const { page } = opened[at];
+      if (address) await page.goto(new URL(address, origin).href);
+      await page.getByText(text).first().waitFor();
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(viewport.width);
+      for (const colorScheme of process.env.PICTURES ? ['light', 'dark'] : []) {
+        await page.emulateMedia({ colorScheme });
+        await page.waitForTimeout(250);
+        await page.screenshot({ path: join(process.env.PICTURES, `${name}-${size}-${colorScheme}.png`) });
+      }
+    }
+  };
+  await look('no-token', '', 'no token');
+  await look('clear', url, 'All clear');
+  const { pool, runner } = mixedFleet(box);
+  box.ok(['substates', 'set', '--preset']);
+  await look('inbox', '', 'Needs a decision');
+  await look('need', `#/need/${pool}`, 'still applies');
+  await look('board', '#/board', 'A new line');
+  await look('settings', '#/settings', 'Revision 1');
+  box.ok(['rule', runner, 'y', '--note', 'For a month']);
+  await look('ruled', `#/need/${runner}`, 'Undo');
+  box.write('src/db.ts', 'export {};\n');
+  await look('stale', `#/need/${pool}`, 'is stale');
+  const names = ['Product calls that only I can make', 'Money', 'Access', 'Reviews', 'Releases', 'Operations'];
+  const states = names.map((name) => ({ name, description: `Asks about ${name}` }));
+  box.ok(['substates', 'set', '--from', '-'], { input: JSON.stringify(states) });
+  const turn = {
+    session_id: 'api',
+    cwd: '/home/dev/api',
+    hook_event_name: 'Stop',
+    last_assistant_message: 'Should I use tabs?',
+  };
+  box.ok(['hook', 'claude'], { input: JSON.stringify(turn), env: { CLAUDE_PID: String(process.pid) } });
+  await look('six-columns', '#/', 'Not sorted:');
+  await look('read-only', `#token=${readToken}`, 'read-only');
+  await look('read-only-need', `#/need/${pool}`, 'is stale');
+  expect(opened.flatMap(({ faults }) => faults)).toEqual([]);
+  child.kill();
+  await look('lost', '#/', 'Lost the server');
+});
