@@ -9,6 +9,13 @@ export const LIMITS = {
   files: 200,
   options: 12,
   nesting: 32,
+  /** Keys and values in one input. The largest valid ask has under 2,000. */
+  values: 20_000,
+  /** Problems in one refusal: room for one in each file and each field. */
+  problems: 300,
+  /** The diffs of one need, which we may make from much less input. No diff of 4 MiB has more lines. */
+  diffBytes: 48 * MIB,
+  diffLines: 2 * MIB,
   titleCharacters: 80,
   subStates: 6,
   subStateName: 40,

@@ -3,7 +3,8 @@ import { type Ask, askSchema, type Need, needSchema } from '../../../schemas/nee
 import { NeedsError, type Problem, Refused } from '../errors';
 import { conform, isMapping } from '../shape/conform';
 import { onePerField, validate } from '../shape/validate';
-import { findSecret, redact } from '../text/secrets';
+import { clipped } from '../text/clipped';
+import { findSecret } from '../text/secrets';
 import { needEvidenceRule, needLevelRule, recordProblems } from './rules';
 
 const DERIVED = ['reversible', 'impact'];
@@ -85,7 +86,8 @@ export interface Doubts {
 
 export function problemsOfNewNeed(need: Need, { kindIsUnknown, diffWasRefused }: Doubts): Problem[] {
   const bounded = { ...need, options: need.options.slice(0, LIMITS.options + 1) };
-  const evidence = kindIsUnknown ? [] : needEvidenceRule(need);
+  // Files would have made a choice an edit, which needs no note.
+  const evidence = kindIsUnknown || (diffWasRefused && need.kind === 'choice') ? [] : needEvidenceRule(need);
   return [
     ...shapeProblems(bounded),
     ...recordProblems(bounded),
@@ -98,14 +100,15 @@ export function problemsOfNewNeed(need: Need, { kindIsUnknown, diffWasRefused }:
 
 /** Malformed input alone is bad usage; anything that a rule turns down is a refusal. */
 export function refusal(found: readonly Problem[]): NeedsError {
-  const problems = found.map(({ rule, field, message, mend }) => ({
+  const problems = found.slice(0, LIMITS.problems).map(({ rule, field, message, mend }) => ({
     rule,
-    field: redact(field),
-    message: redact(message),
-    mend: redact(mend),
+    field: clipped(field),
+    message: clipped(message),
+    mend: clipped(mend),
   }));
-  const rules = [...new Set(problems.map(({ rule }) => rule))];
-  const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
+  const rules = [...new Set(found.map(({ rule }) => rule))];
+  const more = problems.length === LIMITS.problems ? ' or more' : '';
+  const count = problems.length === 1 ? '1 problem' : `${problems.length}${more} problems`;
   const message = `The ask was refused, and nothing was written: ${count} (${rules.join(', ')}).`;
   const hint = 'Mend them all and ask again. --dry-run checks an ask without filing it.';
   const isMalformed = rules.every((rule) => rule === 'schema' || rule === 'limit');

@@ -35,7 +35,11 @@ export function digestOf(need: Need): string {
   const ask = [
     [need.kind, need.level, need.title, need.why, need.recommendation, need.default, applyOnOf(need)],
     need.options.map(({ key, label, consequence }) => [key, label, consequence]),
-    need.evidence.files.map(({ before: _before, after: _after, ...change }) => change),
+    need.evidence.files.map(({ before: _before, after: _after, ...change }) => ({
+      ...change,
+      // An editor that trims lines takes the space off a blank line of context, which changes nothing.
+      diff: change.diff.replace(/\n(?=\n)/g, '\n '),
+    })),
     need.evidence.note,
   ];
   return sha256(canonical(ask)).slice(0, 24);

@@ -1,4 +1,6 @@
 import type * as z from 'zod/mini';
+import { time, timeOrEmpty } from '../../../schemas/fields';
+import { LIMITS } from '../../../schemas/limits';
 import type { Problem } from '../errors';
 import { nearest } from '../text/nearest';
 
@@ -50,7 +52,7 @@ export function conform(shape: Shape, value: unknown, field: string, problems: P
   if (value === undefined) return undefined;
   const definition = definitionOf(shape);
   const reject = (message: string, mend: string): undefined => {
-    problems.push({ rule: 'schema', field, message, mend });
+    if (problems.length < LIMITS.problems) problems.push({ rule: 'schema', field, message, mend });
   };
   switch (definition.type) {
     case 'optional':
@@ -61,8 +63,11 @@ export function conform(shape: Shape, value: unknown, field: string, problems: P
     }
     case 'nullable':
       return value === null ? null : conform(definition.innerType, value, field, problems);
-    case 'string':
-      return textOf(value) ?? reject('must be text', 'Put it in quotes, or write it as a | block.');
+    case 'string': {
+      const text = textOf(value) ?? reject('must be text', 'Put it in quotes, or write it as a | block.');
+      // Python's YAML writer, among others, puts a space for the T.
+      return shape === time || shape === timeOrEmpty ? text?.replace(' ', 'T') : text;
+    }
     case 'boolean':
       return TRUTH[textOf(value)?.toLowerCase() ?? ''] ?? reject('must be true or false', 'Write true or false.');
     case 'number': {
@@ -89,12 +94,15 @@ export function conform(shape: Shape, value: unknown, field: string, problems: P
         `Write it as "key: value" lines: ${Object.keys(definition.shape).join(', ')}.`,
       );
     }
+    case 'record': {
+      if (!isMapping(value)) return plain(value);
+      const read = (key: string): unknown => conform(definition.valueType, value[key], `${field}.${key}`, problems);
+      return Object.fromEntries(Object.keys(value).map((key) => [key, read(key)]));
+    }
     default:
       return plain(value);
   }
 }
-
-const MOST_UNKNOWN_KEYS = 50;
 
 function conformFields(
   { shape, catchall }: z.core.$ZodObjectDef,
@@ -112,7 +120,7 @@ function conformFields(
       if (item !== undefined) result[key] = item;
     } else if (!isStrict) {
       if (key !== '__proto__') result[key] = plain(value[key]);
-    } else if (value[key] !== undefined && problems.length < MOST_UNKNOWN_KEYS) {
+    } else if (value[key] !== undefined && problems.length < LIMITS.problems) {
       problems.push({ rule: 'schema', field, message: 'is not a known key', mend: mendForKey(key, shape, parent) });
     }
   }

@@ -32,7 +32,10 @@ function plainScalar(text: string): unknown {
 class Reader {
   private at = 0;
 
-  constructor(private readonly lines: string[]) {}
+  constructor(
+    private readonly lines: string[],
+    private valuesLeft: number,
+  ) {}
 
   document(): unknown {
     if (this.nextIndent() !== 0) throw GIVE_UP;
@@ -62,7 +65,7 @@ class Reader {
       const text = this.line().slice(indent);
       const [head, written = ''] = KEY.exec(text) ?? [];
       const key = written[0] === '"' ? written.slice(1, -1) : written;
-      if (!head || key in result || OTHER_TYPE.test(written)) throw GIVE_UP;
+      if (!head || key in result || OTHER_TYPE.test(written) || this.valuesLeft-- <= 0) throw GIVE_UP;
       this.at++;
       result[key] =
         head.length < text.length ? this.scalar(text.slice(head.length), indent) : this.nested(indent, depth);
@@ -92,6 +95,7 @@ class Reader {
   }
 
   private scalar(text: string, parent: number): unknown {
+    if (this.valuesLeft-- <= 0) throw GIVE_UP;
     if (text[0] === '"') return JSON.parse(text);
     if (text === '|' || text === '|-') return this.block(parent) + (text === '|' ? '\n' : '');
     if (text === '[]') return [];
@@ -121,10 +125,10 @@ class Reader {
 }
 
 /** The document's value, or `undefined` where it is not simple. */
-export function readSimpleYaml(text: string): unknown {
+export function readSimpleYaml(text: string, mostValues = Infinity): unknown {
   if (FOREIGN.test(text) || !text.endsWith('\n')) return undefined;
   try {
-    return new Reader(text.split('\n')).document();
+    return new Reader(text.split('\n'), mostValues).document();
   } catch {
     return undefined;
   }

@@ -2,10 +2,19 @@ import type * as Yaml from 'yaml';
 import { LIMITS } from '../../../schemas/limits';
 import { messageOf, NeedsError } from '../../domain/errors';
 import { TypedScalar } from '../../domain/shape/conform';
+import { clipped } from '../../domain/text/clipped';
+import { readSimpleJson, withoutLineComments } from './read-simple-json';
 import { readSimpleYaml } from './read-simple-yaml';
 
 const QUOTING_HINT =
   'Quote text that holds ": " or " #" or begins with a symbol, indent with spaces, and write diffs as | blocks.';
+
+const SPACE_HINT = 'It has no-break spaces (U+00A0), as text copied from a web page does. Put plain spaces there.';
+/** Space, a comment, or a mark of the lexer's own. */
+const BLANK = /^[ \t\n#\x02\x1f]/;
+/** A key or a value comes with one mark, such as ":" or ",". */
+const MOST_PARTS = 2 * LIMITS.values;
+const FENCED = /^(\s*)```[\w ]*(\n[\s\S]*\n)```$/;
 
 function malformed(message: string, hint = QUOTING_HINT): NeedsError {
   return new NeedsError('usage', message, hint);
@@ -15,10 +24,19 @@ function tooDeep(): NeedsError {
   return malformed(`is nested deeper than the limit of ${LIMITS.nesting} levels`, 'Flatten it.');
 }
 
-/** Stops at the nesting limit while it parses, before a deep document has cost time or stack. */
+function tooMany(): NeedsError {
+  const hint = `A need has at most ${LIMITS.files} files and ${LIMITS.options} options. Put long text in a | block.`;
+  return malformed(`is over the limit of ${LIMITS.values} keys and values`, hint);
+}
+
+/** Stops at the limits while it parses: the package takes a kilobyte for each part, and stack for each level. */
 function* tokensOf(yaml: typeof Yaml, text: string): Generator<Yaml.CST.Token> {
   const parser = new yaml.Parser();
+  let parts = 0;
+  let previous = '';
   for (const lexeme of new yaml.Lexer().lex(text)) {
+    if ((previous === yaml.CST.SCALAR || !BLANK.test(lexeme)) && ++parts > MOST_PARTS) throw tooMany();
+    previous = lexeme;
     yield* parser.next(lexeme);
     if (parser.stack.length > LIMITS.nesting + 2) throw tooDeep();
   }
@@ -34,7 +52,10 @@ function onlyDocument(yaml: typeof Yaml, text: string): Yaml.Document | undefine
   const composer = new yaml.Composer({ uniqueKeys: false, schema: 'core', merge: true, resolveKnownTags: false });
   const documents = [...composer.compose(tokensOf(yaml, text))];
   const error = documents.flatMap((document) => document.errors)[0];
-  if (error) throw malformed(`is not valid YAML or JSON at line ${lineAt(text, error.pos[0])}: ${error.message}`);
+  if (error) {
+    const message = `is not valid YAML or JSON at line ${lineAt(text, error.pos[0])}: ${clipped(error.message)}`;
+    throw malformed(message, /(^|[:-])\u00a0/m.test(text) ? SPACE_HINT : QUOTING_HINT);
+  }
   const filled = documents.filter(({ contents }) => contents && !(yaml.isScalar(contents) && contents.value === null));
   if (filled.length > 1) throw malformed('holds more than one YAML document', 'Keep one, and remove the later "---".');
   return filled[0];
@@ -47,7 +68,8 @@ function keepTextAsTyped(yaml: typeof Yaml, document: Yaml.Document, text: strin
       for (const { key } of map.items) {
         if (!yaml.isScalar(key)) throw malformed('has a key that is not plain text');
         const where = (): number => lineAt(text, key.range?.[0] ?? 0);
-        if (keys.has(key.value)) throw malformed(`repeats the key "${key.source}" at line ${where()}`, 'Keep one.');
+        if (keys.has(key.value))
+          throw malformed(`repeats the key "${clipped(key.source ?? '')}" at line ${where()}`, 'Keep one.');
         keys.add(key.value);
       }
     },
@@ -59,7 +81,7 @@ function keepTextAsTyped(yaml: typeof Yaml, document: Yaml.Document, text: strin
 }
 
 /** Aliases can nest a value deeper than its text does, or without end. */
-function assertShallow(value: unknown, depth: number): void {
+export function assertShallow(value: unknown, depth = 1): void {
   if (typeof value !== 'object' || value === null || value instanceof TypedScalar) return;
   if (depth > LIMITS.nesting) throw tooDeep();
   for (const item of Object.values(value)) assertShallow(item, depth + 1);
@@ -74,14 +96,24 @@ export function readAnyYaml(text: string): unknown {
   try {
     value = document.toJS();
   } catch (error) {
-    throw malformed(`has a YAML alias that cannot be expanded: ${messageOf(error)}`, 'Write the values out.');
+    throw malformed(`has a YAML alias that cannot be expanded: ${clipped(messageOf(error))}`, 'Write the values out.');
   }
-  assertShallow(value, 1);
+  assertShallow(value);
   return value;
 }
 
-/** Parses YAML or JSON. An error's message reads on from the name of the file. */
-export function readYaml(text: string): unknown {
-  const unixText = text.replaceAll('\r\n', '\n');
-  return readSimpleYaml(unixText) ?? readAnyYaml(unixText);
+/** Takes off what an editor or a chat put on the text. Each line keeps its number. */
+function unwrapped(text: string): string {
+  const unixText = text.includes('\n') ? text.replaceAll('\r\n', '\n') : text.replaceAll('\r', '\n');
+  const [, above, inside] = FENCED.exec(unixText.trimEnd()) ?? [];
+  return withoutLineComments(inside === undefined ? unixText : above + inside);
+}
+
+/**
+ * Parses YAML or JSON. An error's message reads on from the name of the file. What we wrote ourselves may hold more
+ * than `LIMITS.values`, as a board line with many entries does.
+ */
+export function readYaml(text: string, { isRecord = false } = {}): unknown {
+  const plain = unwrapped(text);
+  return readSimpleYaml(plain, isRecord ? Infinity : LIMITS.values) ?? readSimpleJson(plain) ?? readAnyYaml(plain);
 }

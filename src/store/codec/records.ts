@@ -2,14 +2,16 @@ import type * as z from 'zod/mini';
 import { NeedsError } from '../../domain/errors';
 import { summarise, validate } from '../../domain/shape/validate';
 import { decodeText } from './decode-text';
-import { readYaml } from './read-yaml';
+import { assertShallow, readYaml } from './read-yaml';
 import { writeYaml } from './write-yaml';
 
 export type Extension = '.yaml' | '.json';
 
 function readJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    assertShallow(value);
+    return value;
   } catch {
     // Comments and trailing commas are what an edit by hand leaves, and YAML reads them.
     return readYaml(text);
@@ -26,7 +28,7 @@ function checked<T>(schema: z.ZodMiniType<T>, data: unknown): T {
 /** An error's message reads on from the name of the file. */
 export function decodeRecord<T>(bytes: Buffer, schema: z.ZodMiniType<T>, extension: Extension): T {
   const text = decodeText(bytes);
-  return checked(schema, extension === '.json' ? readJson(text) : readYaml(text));
+  return checked(schema, extension === '.json' ? readJson(text) : readYaml(text, { isRecord: true }));
 }
 
 /** Passing through the schema puts the keys in their order, and keeps us from writing what we could not read. */

@@ -1,0 +1,10 @@
+import { redact } from './secrets';
+
+const KEPT_AT_EACH_END = 1000;
+
+/** Text from outside, fit to quote in an error. It is redacted before the cut, which could leave half a token. */
+export function clipped(text: string): string {
+  const safe = redact(text);
+  if (safe.length <= 2 * KEPT_AT_EACH_END) return safe;
+  return `${safe.slice(0, KEPT_AT_EACH_END)}…${safe.slice(-KEPT_AT_EACH_END)}`;
+}
