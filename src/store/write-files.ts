@@ -52,7 +52,7 @@ function linkIfFree(temporary: string, path: string): boolean {
 }
 
 /** A process that stalled for so long that its lock was broken must not write over its successor. */
-function assertLocksHeld(store: Store): void {
+export function assertLocksHeld(store: Store): void {
   if (store.locks.every((token) => fs.existsSync(token))) return;
   const message = 'This write stalled, and another process took its lock. It was not made.';
   throw new NeedsError('fault', message, 'Run the command again.');

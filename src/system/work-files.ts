@@ -57,27 +57,37 @@ export function isLink(path: string): boolean {
 }
 
 type Undo = () => void;
+type Commit = () => Undo;
 
 /**
- * Makes every write or none. All content is staged beside its target first, and then each file changes
- * in one rename, removals last, so that a killed run leaves every file whole: old or new.
+ * Makes every write or none, and gives their paths. All content is staged beside its target first, `confirm` may
+ * still throw, and then each file changes in one rename, removals last, so that a killed run leaves every file whole.
  */
-export function writeAllOrNone(writes: FileWrite[]): void {
+export function writeAllOrNone(writes: Iterable<FileWrite>, confirm?: () => void): string[] {
   const undo: Undo[] = [];
   const scratch: string[] = [];
-  const removeScratch = (): void => attemptAll(scratch.map((path) => () => fs.rmSync(path, { force: true })));
   const folders: Undo[] = [];
+  const paths: string[] = [];
   try {
-    const ordered = writes.toSorted((a, b) => Number(!a.bytes) - Number(!b.bytes));
-    const commits = ordered.map((write) => stage(write, scratch, folders));
-    for (const commit of commits) undo.push(commit());
+    const [changes, removals]: [Commit[], Commit[]] = [[], []];
+    for (const write of writes) {
+      (write.bytes ? changes : removals).push(stage(write, scratch, folders));
+      paths.push(write.path);
+    }
+    confirm?.();
+    for (const commit of [...changes, ...removals]) undo.push(commit());
   } catch (error) {
     attemptAll(undo.reverse());
-    removeScratch();
+    removeAll(scratch);
     attemptAll(folders.reverse());
     throw error;
   }
-  removeScratch();
+  clearLeftovers(paths);
+  return paths;
+}
+
+function removeAll(paths: string[]): void {
+  attemptAll(paths.map((path) => () => fs.rmSync(path, { force: true })));
 }
 
 function attemptAll(steps: Undo[]): void {
@@ -91,9 +101,11 @@ function attemptAll(steps: Undo[]): void {
 }
 
 /** Prepares one write, and returns the step that makes it, which returns the step that takes it back. */
-function stage(write: FileWrite, scratch: string[], folders: Undo[]): () => Undo {
+function stage(write: FileWrite, scratch: string[], folders: Undo[]): Commit {
   const target = write.bytes ? realPathOf(write.path) : write.path;
-  const [staged, kept] = [scratchName(target, 'new'), scratchName(target, 'old')];
+  // Names of this run's own: a run that stalled must not rename what its successor has half written.
+  const stem = join(dirname(target), scratchPrefix(target) + Math.random().toString(36).slice(2));
+  const [staged, kept] = [`${stem}.new`, `${stem}.old`];
   scratch.push(staged, kept);
   if (!write.bytes) {
     return () => {
@@ -102,7 +114,6 @@ function stage(write: FileWrite, scratch: string[], folders: Undo[]): () => Undo
     };
   }
   makeFolders(dirname(target), folders);
-  for (const leftover of [staged, kept]) fs.rmSync(leftover, { force: true });
   const existing = fs.statSync(target, { throwIfNoEntry: false });
   if (existing) fs.copyFileSync(target, kept, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
   fs.writeFileSync(staged, write.bytes, {
@@ -118,9 +129,8 @@ function stage(write: FileWrite, scratch: string[], folders: Undo[]): () => Undo
   };
 }
 
-/** The same name on every run, so that the next run clears what a killed one staged. */
-function scratchName(target: string, role: string): string {
-  return join(dirname(target), `.needs-${sha256(basename(target)).slice(0, 12)}.${role}`);
+function scratchPrefix(target: string): string {
+  return `.needs-${sha256(basename(target)).slice(0, 12)}-`;
 }
 
 function makeFolders(folder: string, undo: Undo[]): void {
@@ -135,8 +145,12 @@ function modeAfter(mode: number, executable: boolean | undefined): number {
   return executable ? mode | 0o100 | ((mode & 0o044) >> 2) : mode & ~0o111;
 }
 
-/** Clears what a killed run left beside files that it had already changed. */
+/** Clears what this run, or a killed one, left beside these files. */
 export function clearLeftovers(paths: string[]): void {
-  const names = paths.flatMap((path) => ['new', 'old'].map((role) => scratchName(realPathOf(path), role)));
-  attemptAll(names.map((name) => () => fs.rmSync(name, { force: true })));
+  const clear = (target: string): void => {
+    const [folder, prefix] = [dirname(target), scratchPrefix(target)];
+    const names = fs.readdirSync(folder).filter((name) => name.startsWith(prefix));
+    removeAll(names.map((name) => join(folder, name)));
+  };
+  attemptAll(paths.map((path) => () => clear(realPathOf(path))));
 }

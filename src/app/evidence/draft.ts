@@ -34,6 +34,18 @@ const TOO_MANY_STEPS: Flaw = {
   mend: 'Put all its hunks under one pair of `---` and `+++` lines.',
 };
 
+const TOO_LARGE: Flaw = {
+  rule: 'limit',
+  message: 'the diff of this change is over the limit of 48 MiB or 2 million lines in a need',
+  mend: IN_NOTE,
+};
+
+/** What is left for the diffs of a need. */
+export interface Room {
+  bytes: number;
+  lines: number;
+}
+
 /** One file as the input leaves it so far. Each step returns what is wrong with it; several may touch one file. */
 export class Draft {
   /** Why no step can work on this path. */
@@ -128,7 +140,7 @@ export class Draft {
   }
 
   /** The file as it is stored; undefined where the steps add up to no change. */
-  toEvidence(): EvidenceFile | undefined {
+  toEvidence(room: Room): EvidenceFile | Flaw | undefined {
     const { original, exists, text } = this;
     if (!original && !exists) return undefined;
     const path = this.deleted ?? this.path;
@@ -141,11 +153,19 @@ export class Draft {
     const before = original?.hash ?? '';
     let hunks = '';
     if (text !== undefined && text !== (original?.text ?? '')) {
+      if (room.bytes < 0 || room.lines < 0) return TOO_LARGE;
       const file = new FileText(original?.text ?? '');
-      hunks = renderHunks(file, this.edits ?? editsBetween(file, new FileText(text)));
+      const edits = this.edits ?? editsBetween(file, new FileText(text));
+      for (const { remove, add } of edits) room.lines -= remove + add.length;
+      if (room.lines < 0) return TOO_LARGE;
+      hunks = renderHunks(file, edits);
+      room.bytes -= Buffer.byteLength(hunks);
+      if (room.bytes < 0) return TOO_LARGE;
     }
     const after = exists ? (text === undefined ? before : sha256(text)) : '';
-    return heading + hunks === '' ? undefined : { path, diff: heading + hunks, before, after };
+    // A copy, as a slice of a string keeps the whole file in memory.
+    const diff = Buffer.from(heading + hunks).toString();
+    return diff === '' ? undefined : { path, diff, before, after };
   }
 
   private change(check: (text: string) => Checked): Flaw[] {

@@ -5,11 +5,11 @@ import type { Problem } from '../../domain/errors';
 import { NO_CHANGE } from '../../domain/evidence/check';
 import { parseDiff } from '../../domain/evidence/parse';
 import type { Flaw, Patch } from '../../domain/evidence/patch';
-import { redact } from '../../domain/text/secrets';
+import { clipped } from '../../domain/text/clipped';
 import { gitRootOf, notRestorable } from '../../system/git';
 import type { Environment } from '../../system/programs';
 import { realPathOf } from '../../system/work-files';
-import { Draft } from './draft';
+import { Draft, type Room } from './draft';
 import { Paths } from './paths';
 
 export interface Gathered {
@@ -45,14 +45,32 @@ export function gatherEvidence(
   return { files, problems: gathering.problems, projectRoot, unrestorable: notRestorable(deleted, where.env) };
 }
 
+/** `field` stays empty for a file that is only read, as the source of a copy. */
+interface Entry {
+  draft: Draft;
+  field: string;
+  failed: boolean;
+}
+
+interface Step {
+  field: string;
+  path: string;
+  change(draft: Draft): Flaw[];
+}
+
+/** Notes each change first, and then works through one file at a time: together they may be gigabytes. */
 class Gathering {
   readonly problems: Problem[] = [];
-  private readonly entries = new Map<string, { draft: Draft; field: string; failed: boolean }>();
+  /** By real path. The two ends of a rename or a copy share one list. */
+  private readonly steps = new Map<string, Step[]>();
+  private readonly targets = new Set<string>();
+  /** The files of the list that is being worked through. */
+  private readonly entries = new Map<string, Entry>();
   private readonly paths: Paths;
-  private fileCount = 0;
+  private readonly room: Room = { bytes: LIMITS.diffBytes, lines: LIMITS.diffLines };
 
   constructor(cwd: string, root: string) {
-    this.paths = new Paths(cwd, root, (path) => this.entries.has(path));
+    this.paths = new Paths(cwd, root, (path) => this.steps.has(path));
   }
 
   addFile(field: string, { path, diff, old, new: replacement, content }: FileInput): void {
@@ -78,12 +96,16 @@ class Gathering {
   finish(): { files: EvidenceFile[]; deleted: string[] } {
     const files: EvidenceFile[] = [];
     const deleted: string[] = [];
-    for (const { draft, field, failed } of this.entries.values()) {
-      if (failed || draft.renamedTo) continue;
-      const file = draft.toEvidence();
-      if (file) files.push(file);
-      else if (field !== '') this.report(field, draft.path, [NO_CHANGE]);
-      if (draft.deleted) deleted.push(draft.deleted);
+    for (const steps of new Set(this.steps.values())) {
+      for (const step of steps) if (this.problems.length < LIMITS.problems) this.run(step);
+      for (const { draft, field, failed } of this.entries.values()) {
+        if (failed || draft.renamedTo) continue;
+        const file = draft.toEvidence(this.room);
+        if (file && 'diff' in file) files.push(file);
+        else if (field !== '') this.report(field, draft.path, [file ?? NO_CHANGE]);
+        if (draft.deleted) deleted.push(draft.deleted);
+      }
+      this.entries.clear();
     }
     return { files, deleted };
   }
@@ -92,6 +114,7 @@ class Gathering {
     const { action } = patch;
     if (action === 'rename' || action === 'copy') {
       const { from, to } = this.paths.moved(patch);
+      this.join(from, to);
       this.step(field, to, (draft) => {
         const { draft: source } = this.entryOf(from);
         const obstacles = [...patch.flaws, ...obstaclesOf(source, from)];
@@ -108,19 +131,40 @@ class Gathering {
     else this.step(field, path, (draft) => draft.patch(patch));
   }
 
-  private step(field: string, path: string, change: (draft: Draft) => Flaw[]): void {
-    if (this.fileCount > LIMITS.files) return;
+  private step(field: string, path: string, change: Step['change']): void {
+    if (this.targets.size > LIMITS.files) return;
+    const key = realPathOf(path);
+    if (this.targets.add(key).size > LIMITS.files) this.report(field, path, [TOO_MANY]);
+    else this.stepsOf(key).push({ field, path, change });
+  }
+
+  private stepsOf(key: string): Step[] {
+    const steps = this.steps.get(key) ?? [];
+    this.steps.set(key, steps);
+    return steps;
+  }
+
+  private join(from: string, to: string): void {
+    if (this.targets.size > LIMITS.files) return;
+    const [source, target] = [realPathOf(from), realPathOf(to)];
+    const kept = this.steps.get(source) ?? this.stepsOf(target);
+    const other = this.steps.get(target) ?? kept;
+    this.steps.set(source, kept).set(target, kept);
+    if (other === kept) return;
+    for (const step of other) kept.push(step);
+    for (const [key, steps] of this.steps) if (steps === other) this.steps.set(key, kept);
+  }
+
+  private run({ field, path, change }: Step): void {
     const entry = this.entryOf(path);
-    if (entry.field === '') this.fileCount++;
     entry.field = field;
-    const obstacles = this.fileCount > LIMITS.files ? [TOO_MANY] : obstaclesOf(entry.draft, path);
+    const obstacles = obstaclesOf(entry.draft, path);
     const flaws = obstacles.length > 0 ? obstacles : change(entry.draft);
     entry.failed ||= flaws.length > 0;
     this.report(field, path, flaws);
   }
 
-  /** `field` stays empty for a file that is only read, as the source of a copy. */
-  private entryOf(path: string): { draft: Draft; field: string; failed: boolean } {
+  private entryOf(path: string): Entry {
     const key = realPathOf(path);
     const entry = this.entries.get(key) ?? { draft: new Draft(path), field: '', failed: false };
     this.entries.set(key, entry);
@@ -128,7 +172,8 @@ class Gathering {
   }
 
   private report(field: string, path: string | undefined, flaws: Flaw[]): void {
-    const subject = path === undefined || flaws.length === 0 ? '' : `${redact(path)}: `;
+    if (flaws.length === 0 || this.problems.length >= LIMITS.problems) return;
+    const subject = path === undefined ? '' : `${clipped(path)}: `;
     for (const { rule = 'diffCheck', message, mend } of flaws) {
       this.problems.push({ rule, field, message: subject + message, mend });
     }

@@ -11,7 +11,7 @@ import { type FileWrite, readWorkFile, realPathOf, type WorkFile } from '../../s
 
 type Finding =
   | { standing: 'fresh'; writes: FileWrite[] }
-  | { standing: 'applied' }
+  | { standing: 'applied'; renamedFrom?: string }
   | { standing: 'stale'; reason: string; misses?: { text: FileText; located: Located[] } };
 
 export type Inspection = Finding & { path: string };
@@ -20,9 +20,12 @@ type Present = Extract<WorkFile, { kind: 'file' }>;
 const APPLIED: Finding = { standing: 'applied' };
 const stale = (reason: string): Finding => ({ standing: 'stale', reason });
 
-/** Holds each stored diff against the file as it is now, and works out what applying it would write. */
-export function inspect(files: EvidenceFile[]): Inspection[] {
-  return joinedByFile(files).map((file) => ({ path: file.path, ...inspectFile(file) }));
+/**
+ * Holds each stored diff against the file as it is now, and works out what applying it would write.
+ * It goes one file at a time, as together they may be gigabytes.
+ */
+export function* inspect(files: EvidenceFile[]): Generator<Inspection> {
+  for (const file of joinedByFile(files)) yield { path: file.path, ...inspectFile(file) };
 }
 
 /** Another tool may list one file twice; written apart, the second change would undo the first. */
@@ -82,7 +85,7 @@ function inspectRename(file: EvidenceFile, patch: Patch, target: WorkFile): Find
   if (source.kind === 'missing') {
     if (target.kind !== 'file') return stale(`${from} is missing`);
     const isMade = patch.hunks.length === 0 || inspectContent(file, patch, target).standing === 'applied';
-    return isMade ? APPLIED : stale(`${from} is missing`);
+    return isMade ? { standing: 'applied', renamedFrom: from } : stale(`${from} is missing`);
   }
   const finding = inspectContent(file, patch, source);
   if (finding.standing === 'stale') return finding;

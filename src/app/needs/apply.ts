@@ -3,6 +3,7 @@ import type { NeedView } from '../../domain/needs/view';
 import { applyOnOf, type Case, standingOf } from '../../domain/rulings/standing';
 import { describeRuling } from '../../domain/rulings/wording';
 import { withLock } from '../../store/lock';
+import { assertLocksHeld } from '../../store/write-files';
 import type { Context } from '../context';
 import { applyEvidence } from '../evidence/apply';
 import { findCase, type NeedRef } from './find';
@@ -33,10 +34,14 @@ function assertChosen({ store }: Context, found: Case): void {
 export function applyNeed(context: Context, ref: NeedRef): Applied {
   const { need } = findCase(context, ref);
   // A lock of its own: two runs must not both add a hunk, and a large apply must not hold up rulings.
-  return withLock(context.store, 'apply', () => {
+  return withLock(context.store, 'apply', (locked) => {
     const found = findCase(context, need);
     assertChosen(context, found);
-    const { changed } = applyEvidence(found.need.evidence.files);
+    const { changed } = applyEvidence(found.need.evidence.files, () => {
+      // Staging large files takes long enough for the person to change the ruling, or for the lock to be broken.
+      assertChosen(context, findCase(context, need));
+      assertLocksHeld(locked);
+    });
     return { ...present(context, found), changed };
   });
 }

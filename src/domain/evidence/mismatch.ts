@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../schemas/limits';
 import { redact } from '../text/secrets';
 import { bare, type FileText } from './file-text';
 import { isPlaced, type Located } from './locate';
@@ -6,6 +7,8 @@ import { findBlocks } from './search';
 
 const SHOWN_CHARACTERS = 160;
 const NEIGHBOURS = 100;
+/** The first lines of a block are enough to say where it was meant to stand. */
+const VOTERS = 200;
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Z}]/gu;
 const NAMES: Record<string, string> = {
   '\t': 'a tab',
@@ -21,7 +24,7 @@ const NAMES: Record<string, string> = {
 
 /** Why each hunk that has no single place has none. */
 export function explainMisses(file: FileText, located: Located[]): Flaw[] {
-  const missed = located.filter((item) => !isPlaced(item));
+  const missed = located.filter((item) => !isPlaced(item)).slice(0, LIMITS.problems);
   const starts = likelyStarts(
     file,
     missed.map(({ old, hunk }) => ({ lines: old, stated: hunk.oldAt })),
@@ -48,12 +51,12 @@ export function explainMisses(file: FileText, located: Located[]): Flaw[] {
 
 /** Where each block was probably meant to stand: the stated line, or wherever one of its lines is. */
 export function likelyStarts(file: FileText, blocks: { lines: string[]; stated: number | undefined }[]): number[] {
-  const singles = blocks.flatMap(({ lines }) => lines.map((line) => [visible(line)]));
+  const singles = blocks.flatMap(({ lines }) => lines.slice(0, VOTERS).map((line) => [visible(line)]));
   const found = findBlocks({ count: file.count, line: (index) => visible(file.line(index)) }, singles);
   let next = 0;
   return blocks.map(({ lines, stated }) => {
     const votes = new Map([[Math.min(stated ?? 0, Math.max(file.count - 1, 0)), 0.25]]);
-    for (const offset of lines.keys()) {
+    for (const offset of lines.slice(0, VOTERS).keys()) {
       const places = found[next++] ?? [];
       for (const at of places.filter((place) => place >= offset)) {
         votes.set(at - offset, (votes.get(at - offset) ?? 0) + 1 / places.length);

@@ -7,6 +7,8 @@ import { findBlocks } from './search';
 
 /** Tried in turn until every hunk matches in one place only, so that it cannot slip to a twin later. */
 const CONTEXT_WIDTHS = [3, 8, 24];
+/** A minified neighbour would swell the record, and tell the person nothing. */
+const LONGEST_CONTEXT = 16 * 1024;
 
 interface Span {
   from: number;
@@ -67,7 +69,8 @@ function distinctSpans(file: FileText, edits: Edit[]): Span[] {
 
 function spansOf(file: FileText, edits: Edit[], width: number): Span[] {
   // Context that we add must not carry a neighbouring secret into a record that gets synced.
-  const isShowable = (at: number): boolean => redact(file.line(at)) === file.line(at) && !inPrivateKey(file, at);
+  const isShowable = (at: number): boolean =>
+    file.line(at).length <= LONGEST_CONTEXT && redact(file.line(at)) === file.line(at) && !inPrivateKey(file, at);
   const spans: Span[] = [];
   for (const [index, edit] of edits.entries()) {
     const last = spans.at(-1);
