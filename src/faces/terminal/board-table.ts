@@ -1,6 +1,6 @@
 import type { Item } from '../../domain/board/line';
+import { ageOf } from '../need-words';
 import type { Look } from './colours';
-import { ageOf } from './need-table';
 import { type Column, table } from './table';
 import { visible } from './text';
 

@@ -1,10 +1,11 @@
 import type { Option } from '../../../schemas/need';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling, sentence } from '../../domain/rulings/wording';
+import { ageOf, originOf, stateOf } from '../need-words';
 import { EVIDENCE_WORDS, optionTags } from '../wording';
 import type { Look } from './colours';
 import { fileLines } from './diff-lines';
-import { ageOf, originOf, paintImpact, paintState, stateOf } from './need-table';
+import { paintImpact, paintState } from './need-table';
 import { padEnd, visible, visibleLines, widthOf, wrap } from './text';
 
 const MOST_PROSE_WIDTH = 100;

@@ -4,8 +4,6 @@ import type { Colours, Look } from './colours';
 import { type Column, table } from './table';
 import { visible } from './text';
 
-export { ageOf, originOf, stateOf };
-
 const WIDE = 110;
 /** `HHmm-xxxx`: a suffix that is all but always unique. */
 const SHORT_ID = -9;

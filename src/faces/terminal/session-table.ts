@@ -1,8 +1,8 @@
 import type { Mark } from '../../domain/attention/mark';
 import type { SessionRow } from '../../domain/attention/roll-up';
+import { ageOf } from '../need-words';
 import { explain, lastPartOf, MARK_WORDS, WAIT_WORDS } from '../session-words';
 import type { Colours, Look } from './colours';
-import { ageOf } from './need-table';
 import { type Column, table } from './table';
 import { truncate, visible } from './text';
 

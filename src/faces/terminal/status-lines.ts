@@ -1,11 +1,12 @@
 import { type HostRow, isOwnAsk, isUnchecked, type Status, workingMarkOf } from '../../domain/attention/roll-up';
 import type { BriefRow } from '../../domain/needs/view';
+import { ageOf } from '../need-words';
 import { describeQuota, headlineOf } from '../session-words';
 import { plural } from '../wording';
 import { boardTable } from './board-table';
 import type { Look } from './colours';
 import { sections } from './need-lines';
-import { ageOf, columnHeading, needTable } from './need-table';
+import { columnHeading, needTable } from './need-table';
 import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
 import { forTmux, visible } from './text';
 

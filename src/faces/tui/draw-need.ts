@@ -1,8 +1,9 @@
 import type { NeedView } from '../../domain/needs/view';
+import { ageOf, originOf, stateOf } from '../need-words';
 import { clustersOf, ESCAPE } from '../terminal/clusters';
 import type { Look } from '../terminal/colours';
 import { evidenceLines, evidenceWarning, prose, rulingLines } from '../terminal/need-lines';
-import { ageOf, originOf, paintImpact, paintState, stateOf } from '../terminal/need-table';
+import { paintImpact, paintState } from '../terminal/need-table';
 import { visible, widthOf } from '../terminal/text';
 import { optionTags } from '../wording';
 import { type Choice, choicesOf } from './choices';

@@ -1,10 +1,11 @@
 import type { Mark } from '../../domain/attention/mark';
 import { isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
 import type { NeedRow } from '../../domain/needs/view';
+import { ageOf, originOf, stateOf } from '../need-words';
 import { describeQuota, explain, lastPartOf, MARK_WORDS, WAIT_WORDS } from '../session-words';
 import { inOneLine } from '../terminal/board-table';
 import type { Look } from '../terminal/colours';
-import { ageOf, originOf, paintState, stateOf } from '../terminal/need-table';
+import { paintState } from '../terminal/need-table';
 import { MARK_SIGNS, paintMark, placeOf } from '../terminal/session-table';
 import { padEnd, padStart, truncate, visible } from '../terminal/text';
 import type { Row } from './rows';
