@@ -42,3 +42,19 @@ test('the read-only token reads through every tool that can', async () => {
   expect((await mcp.ok('needs_substates')).states).toEqual([]);
   await expect(mcp.ok('needs_substates', { action: 'preset' })).rejects.toThrow(/read-only/);
 });
+
+test('a wait whose client has gone does not mark the ruling as seen', async () => {
+  const box = sandbox();
+  const server = await serveIn(box);
+  const mcp = await mcpOver(server);
+  const { id } = await mcp.ok('needs_add', anAsk());
+  const abandoned = mcp.ok('needs_wait', { id }).catch(() => 'gone');
+  await mcp.ok('needs_wait', { id, timeoutSeconds: 0.3 });
+  await mcp.close();
+  expect(await abandoned).toBe('gone');
+  const later = await mcpOver(server);
+  const other = await later.ok('needs_add', anAsk({ title: 'Another?' }));
+  box.ok(['rule', id, 'y']);
+  await later.ok('needs_wait', { id: other.id, timeoutSeconds: 1.5 });
+  expect(box.json(['show', id]).seen).toBe(false);
+});
