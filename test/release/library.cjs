@@ -1,0 +1,53 @@
+// Calls every method of the built library, and prints its exports, its members and what each call gave.
+const library = require('needs');
+
+const store = library.openStore();
+const groups = { needs: store.needs, substates: store.substates, 'board()': store.board('main', { as: 'flow' }) };
+const { needs, substates, 'board()': board } = groups;
+const edit = JSON.parse(process.argv[2]);
+
+function thrownBy(call) {
+  try {
+    call();
+  } catch (error) {
+    return { ...error, message: error.message, ...(error instanceof library.Refused && { 'instanceof Refused': 1 }) };
+  }
+}
+
+async function main() {
+  const results = { 'status()': store.status(), 'needs.defaults()': needs.defaults() };
+  results['needs.add()'] = needs.add(edit, { tz: 'Asia/Tokyo', dryRun: false });
+  const { id, digest } = results['needs.add()'];
+  const stop = board.watch((movement) => {
+    results['board().watch()'] = { ...results['board().watch()'], ...movement };
+  });
+  Object.assign(results, {
+    'needs.hold()': needs.hold(id, { note: 'Later.', digest }),
+    'needs.rule()': needs.rule(id, { key: 'y', note: 'Go on.', change: true, digest }),
+    'needs.wait()': await needs.wait(id, { timeoutMs: 0 }),
+    'needs.ack()': needs.ack(id),
+    'needs.apply()': needs.apply(id),
+    'needs.show()': needs.show(id),
+    'needs.withdraw()': needs.withdraw('2c5e'),
+    'needs.list()': needs.list({ all: true }),
+    'substates.clear()': substates.clear({ ifRevision: 2 }),
+    'substates.set()': substates.set('preset'),
+    'substates.add()': substates.add({ name: 'Read', description: 'A plan to read' }),
+    'substates.edit()': substates.edit('read', { kinds: ['edit'] }),
+    'substates.order()': substates.order(['read']),
+    'substates.remove()': substates.remove('read'),
+    'substates.show()': substates.show(),
+    'board().put()': board.put('a', 'b', { about: 'c', whose: 'flow' }),
+    'board().push()': board.push('a', 'd'),
+    'board().moves()': board.moves('a', 'z'),
+    'board().held()': board.held('z'),
+    'board().items()': board.items(),
+    'a refusal': thrownBy(() => needs.add({ ...edit, evidence: {} })),
+  });
+  stop();
+  const members = { exports: Object.keys(library), 'openStore()': Object.keys(store) };
+  for (const [name, group] of Object.entries(groups)) members[`openStore().${name}`] = Object.keys(group);
+  console.log(JSON.stringify({ members, results }));
+}
+
+main();

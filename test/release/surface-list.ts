@@ -1,0 +1,62 @@
+/** Added by hand to a need of the frozen store. */
+const USERS_OWN_KEY = 'ticket';
+
+/** For each section, the names that are promised at each place. */
+export class Surface {
+  sections = {};
+
+  add(section, place, names) {
+    this.sections[section] ??= {};
+    const known = this.sections[section][place] ?? [];
+    if (names.length > 0) this.sections[section][place] = [...new Set([...known, ...names])].sort();
+  }
+
+  /** The keys of a value, at every depth but below those named in `closed`. A need's inner parts are listed once. */
+  addKeys(section, place, value, closed = [], path = '') {
+    if (Array.isArray(value)) {
+      for (const each of value) this.addKeys(section, place, each, closed, `${path}[]`);
+    } else if (value !== null && typeof value === 'object') {
+      const keys = Object.keys(value).filter((key) => key !== USERS_OWN_KEY);
+      this.add(section, path ? `${place} ${path}` : place, keys);
+      const isNeed = 'createdAt' in value && 'digest' in value;
+      for (const key of keys.filter((each) => !closed.includes(each))) {
+        if (isNeed) this.addKeys('json', 'any need', value[key], closed, `.${key}`);
+        else this.addKeys(section, place, value[key], closed, `${path}.${key}`);
+      }
+    }
+  }
+
+  /** The fields of a JSON Schema, with `?` on the optional ones, and the values of each enum. */
+  addFields(section, place, schema, path = '') {
+    const { properties = {}, required = [], items, anyOf = [] } = schema;
+    const fields = Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`));
+    this.add(section, path ? `${place} ${path}` : place, [...fields, ...(schema.enum ?? []).map((one) => `=${one}`)]);
+    for (const [key, inner] of Object.entries(properties)) this.addFields(section, place, inner, `${path}.${key}`);
+    for (const inner of anyOf) this.addFields(section, place, inner, path);
+    if (items) this.addFields(section, place, items, `${path}[]`);
+  }
+}
+
+function entriesOf(sections) {
+  return Object.entries(sections).flatMap(([section, places]) =>
+    Object.entries(places).flatMap(([place, names]) => names.map((name) => [section, place, name])),
+  );
+}
+
+/** What `sections` has and `other` lacks. */
+export function lacking(sections, other) {
+  return entriesOf(sections)
+    .filter(([section, place, name]) => !other[section]?.[place]?.includes(name))
+    .map((entry) => entry.join(' > '));
+}
+
+/** Everything in either, as JSON with one line for each place. */
+export function joinedText(...lists) {
+  const joined = new Surface();
+  for (const [section, place, name] of lists.flatMap(entriesOf)) joined.add(section, place, [name]);
+  const sorted = (mapping) => Object.entries(mapping).sort(([a], [b]) => (a < b ? -1 : 1));
+  const lineOf = ([place, names]) =>
+    `    ${JSON.stringify(place)}: [${names.map((n) => JSON.stringify(n)).join(', ')}]`;
+  const blockOf = ([section, places]) => `  "${section}": {\n${sorted(places).map(lineOf).join(',\n')}\n  }`;
+  return `{\n${sorted(joined.sections).map(blockOf).join(',\n')}\n}\n`;
+}
