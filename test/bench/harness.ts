@@ -87,8 +87,8 @@ export class Machine {
     return this.copy;
   }
 
-  /** In a run of its own, so that the probe is not timed. */
-  peakMiB(run: Run): number {
+  /** Its time includes the probe, which is too much only for a warm run. */
+  probed(run: Run): { ms: number; mib: number } {
     const probe = join(this.home, 'probe.cjs');
     // Linux carries a parent's peak over into its child's rusage, so /proc is asked where there is one.
     const peak = `(fs.existsSync('/proc/self/status') ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1] : process.resourceUsage().maxRSS)`;
@@ -96,8 +96,8 @@ export class Machine {
       probe,
       `const fs = require('fs'); process.on('exit', () => fs.writeFileSync(__filename + '.kib', String(${peak})));`,
     );
-    this.run(run, ['--require', probe]);
-    return Number(readFileSync(`${probe}.kib`, 'utf8')) / 1024;
+    const { ms } = this.run(run, ['--require', probe]);
+    return { ms, mib: Number(readFileSync(`${probe}.kib`, 'utf8')) / 1024 };
   }
 
   remove(): void {

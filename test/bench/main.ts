@@ -21,8 +21,7 @@ interface Figures {
   /** Over the `node -e 0` that ran beside it. */
   times: number;
   mib: number;
-  coldMs: number;
-  coldMib: number;
+  cold: { ms: number; mib: number } | undefined;
   peerMs: number | undefined;
 }
 
@@ -38,9 +37,8 @@ function measure(machine: Machine, row: Row, peer: (() => number) | undefined): 
   return {
     ms,
     times: ms / median(samples.map(({ bare }) => bare)),
-    mib: machine.peakMiB(row.prepare(machine)),
-    coldMs: machine.run({ ...row.prepare(machine), isCold: true }).ms,
-    coldMib: machine.peakMiB({ ...row.prepare(machine), isCold: true }),
+    mib: machine.probed(row.prepare(machine)).mib,
+    cold: row.isColdAsList ? undefined : machine.probed({ ...row.prepare(machine), isCold: true }),
     peerMs: peer && median(samples.map((sample) => sample.peer)),
   };
 }
@@ -100,5 +98,5 @@ table(
 table(
   'With no cache: ms / peak MiB',
   headings,
-  bySize(({ coldMs, coldMib }) => `${whole(coldMs)} / ${whole(coldMib)}`),
+  bySize(({ cold }) => (cold ? `${whole(cold.ms)} / ${whole(cold.mib)}` : 'as `list`')),
 );

@@ -9,6 +9,8 @@ export interface Row {
   limit: number;
   /** As a multiple of the same command on an empty store. */
   emptyLimit?: number;
+  /** With no cache it does the same as `list`: it reads every record. */
+  isColdAsList?: boolean;
   /** Not timed. It gives the run that is. */
   prepare(machine: Machine): Run;
 }
@@ -62,7 +64,7 @@ export const ROWS: Row[] = [
   { name: '`hook`, a tool event', limit: 1.5, prepare: toolEvent },
   { name: '`hook`, delivering a ruling', limit: 2.5, prepare: delivery },
   { name: '`show`', limit: 2.5, prepare: (machine) => ({ args: ['show', machine.openId() ?? newId(machine)] }) },
-  { name: '`status --short`', limit: 2.5, prepare: settled('status', '--short') },
+  { name: '`status --short`', limit: 2.5, isColdAsList: true, prepare: settled('status', '--short') },
   { name: '`add`', limit: 2.8, emptyLimit: 1.3, prepare: () => add() },
   { name: '`rule`', limit: 2.8, emptyLimit: 1.3, prepare: (machine) => ({ args: ['rule', newId(machine), 'y'] }) },
   {
@@ -72,9 +74,9 @@ export const ROWS: Row[] = [
     prepare: () => ({ args: ['board', 'put', 'progress', `Step ${serial++}`] }),
   },
   { name: '`list`', limit: 3, prepare: settled('list') },
-  { name: '`status`', limit: 3, prepare: settled('status') },
-  { name: '`list --json`', limit: 3, prepare: settled('list', '--json') },
-  { name: '`list`, one record changed', limit: 4.5, prepare: afterEdit('list') },
-  { name: '`status`, one record changed', limit: 4.5, prepare: afterEdit('status') },
+  { name: '`status`', limit: 3, isColdAsList: true, prepare: settled('status') },
+  { name: '`list --json`', limit: 3, isColdAsList: true, prepare: settled('list', '--json') },
+  { name: '`list`, one record changed', limit: 4.5, isColdAsList: true, prepare: afterEdit('list') },
+  { name: '`status`, one record changed', limit: 4.5, isColdAsList: true, prepare: afterEdit('status') },
   { name: '`sync`, nothing to do', limit: 8, prepare: settled('sync', 'PEER') },
 ];

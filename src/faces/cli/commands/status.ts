@@ -9,7 +9,7 @@ export function printStatus(cli: Cli): void {
   const context = cli.context();
   const status = cli.json ? fleetStatus(context) : briefStatus(context);
   cli.report(status, (look) => statusLines(status, look));
-  tellGaps(cli, context.store.root, status);
+  tellGaps(cli, context.store.root, { unreadable: status.unreadable });
 }
 
 /** A status bar shows only stdout, and an empty one would look like calm. */
