@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Ask, Kind, Need } from '../schemas/need';
 import { FORMAT } from '../schemas/store';
+import { openBoard } from '../src/app/board/read';
+import { pushEntry, putLine } from '../src/app/board/write';
 import { type Context, openContext } from '../src/app/context';
 import { LEFT_OPEN, POOL, PROJECT } from '../src/app/demo/script';
 import { ackNeed } from '../src/app/needs/ack';
@@ -11,6 +13,7 @@ import { takeDueDefaults } from '../src/app/needs/defaults';
 import { draftNeed } from '../src/app/needs/draft-need';
 import { holdNeed, ruleOnNeed } from '../src/app/needs/rule';
 import { withdrawNeed } from '../src/app/needs/withdraw';
+import { changeSet } from '../src/app/substates/change';
 import { NEEDS } from '../src/store/kinds/needs';
 import { create, firstVersion } from '../src/store/update';
 
@@ -89,7 +92,14 @@ ask(on('laptop', 'tax'), FREEZE);
 clock += 5 * 3_600_000;
 takeDueDefaults(on('desk'));
 
+changeSet(on('desk'), { action: 'preset' });
+putLine(openBoard(on('desk')), 'goal', 'Ship the new checkout', { about: 'What this week is for', whose: 'user' });
+putLine(openBoard(on('desk', 'checkout')), 'progress', '3 of 8 pages', { whose: 'flow' });
+for (const task of ['Update the changelog', 'Tag the release']) pushEntry(openBoard(on('desk')), 'todo', task);
+
 rmSync('records', { recursive: true, force: true });
-for (const folder of ['needs', 'rulings']) cpSync(join(dir, folder), join('records', folder), { recursive: true });
+for (const name of ['needs', 'rulings', 'board', 'substates.json']) {
+  cpSync(join(dir, name), join('records', name), { recursive: true });
+}
 writeFileSync('records/store.json', `${JSON.stringify({ format: FORMAT })}\n`);
 rmSync(home, { recursive: true });

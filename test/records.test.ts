@@ -15,3 +15,18 @@ test('the example store is sound, and has every kind and status', () => {
     new Set(['open', 'open, held', 'ruled', 'ruled, seen', 'defaulted', 'withdrawn']),
   );
 });
+
+test('the example store has a set of sub-states and a board', () => {
+  const box = sandbox();
+  cpSync(join(ROOT, 'records'), box.store, { recursive: true });
+  const { columns, board } = box.json(['status']);
+  expect(columns.map(({ id, count }) => [id, count])).toEqual([
+    ['decision', 3],
+    ['act', 1],
+  ]);
+  expect(board.map(({ key, whose }) => [key, whose])).toEqual([
+    ['goal', 'user'],
+    ['progress', 'flow'],
+    ['todo', 'both'],
+  ]);
+});

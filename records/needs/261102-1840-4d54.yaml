@@ -1,4 +1,4 @@
-id: "261102-1840-c8f3"
+id: "261102-1840-4d54"
 createdAt: "2026-11-02T09:40:31.000Z"
 pane:
   host: laptop
@@ -34,5 +34,5 @@ stamp:
   host: laptop
   by: agent
   vector:
-    laptop-36df8d: 1
-  hash: "67d900f3be6576e1"
+    laptop-889af4: 1
+  hash: "3d411ae4fa89e075"

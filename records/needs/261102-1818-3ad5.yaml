@@ -1,4 +1,4 @@
-id: "261102-1818-d5ae"
+id: "261102-1818-3ad5"
 createdAt: "2026-11-02T09:18:42.000Z"
 pane:
   host: desk
@@ -42,5 +42,5 @@ stamp:
   host: desk
   by: agent
   vector:
-    desk-36df8d: 1
-  hash: "8a39b2191c168a2a"
+    desk-889af4: 1
+  hash: "54533fe3312c8d02"

@@ -1,4 +1,4 @@
-id: "261102-1803-16d4"
+id: "261102-1803-f974"
 createdAt: "2026-11-02T09:03:07.000Z"
 pane:
   host: desk
@@ -38,12 +38,12 @@ evidence:
   note: ""
 seenAt: "2026-11-02T09:09:21.000Z"
 withdrawnAt: ""
-seenRuling: "261102-1803-16d4-ba2d9324cdfd"
+seenRuling: "261102-1803-f974-d93391792dc8"
 revision: 2
 stamp:
   at: "2026-11-02T09:09:21.000Z"
   host: desk
   by: agent
   vector:
-    desk-36df8d: 2
-  hash: "074cd58d234ebb72"
+    desk-889af4: 2
+  hash: "56b6f8f82faf1d59"

@@ -1,4 +1,4 @@
-id: "261102-1812-31d3"
+id: "261102-1812-9f8c"
 createdAt: "2026-11-02T09:12:28.000Z"
 pane:
   host: desk
@@ -42,5 +42,5 @@ stamp:
   host: desk
   by: agent
   vector:
-    desk-36df8d: 1
-  hash: "15698d13088bf089"
+    desk-889af4: 1
+  hash: "560839d440d1f295"

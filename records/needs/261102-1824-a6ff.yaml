@@ -1,4 +1,4 @@
-id: "261102-1824-807d"
+id: "261102-1824-a6ff"
 createdAt: "2026-11-02T09:24:56.000Z"
 pane:
   host: desk
@@ -34,5 +34,5 @@ stamp:
   host: desk
   by: agent
   vector:
-    desk-36df8d: 1
-  hash: d160fdf3bc370b5d
+    desk-889af4: 1
+  hash: "6f289e7d70ad0a6b"

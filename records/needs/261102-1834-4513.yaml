@@ -1,4 +1,4 @@
-id: "261102-1834-d888"
+id: "261102-1834-4513"
 createdAt: "2026-11-02T09:34:17.000Z"
 pane:
   host: laptop
@@ -34,5 +34,5 @@ stamp:
   host: laptop
   by: agent
   vector:
-    laptop-36df8d: 2
-  hash: "34af359308805f67"
+    laptop-889af4: 2
+  hash: "79d9a5b7412b57b2"
