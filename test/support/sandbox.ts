@@ -155,7 +155,16 @@ export class Sandbox {
   async remove() {
     for (const { child } of this.children) child.kill('SIGKILL');
     await Promise.all(this.children.map(({ done }) => done));
-    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+    // A detached job may still be writing there.
+    await until(() => {
+      try {
+        fs.rmSync(this.home, { recursive: true, force: true });
+        return true;
+      } catch (error) {
+        if (error.code !== 'ENOTEMPTY') throw error;
+        return false;
+      }
+    });
   }
 }
 
