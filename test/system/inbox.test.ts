@@ -1,24 +1,9 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox';
 import { tmuxIn } from '../support/tmux';
+import { glance, inbox, read, SIZES } from './inbox-pane';
 
-/** Long enough for the inbox to believe that a row has been read. */
-const read = () => pause(1300);
-
-async function inbox(box, width = 80, height = 24, command = 'needs') {
-  const server = tmuxIn(box, { width, height });
-  const pane = server.open('desk');
-  pane.enter(`${command}; echo "ended $?"`);
-  await pane.see('q quit');
-  await pause(300);
-  return { ...pane, tmux: server.tmux };
-}
-
-test.each([
-  [80, 24],
-  [200, 50],
-])('at %i by %i: a spend is confirmed, and a ruling with a note is undone', async (width, height) => {
+test.each(SIZES)('at %i by %i: a spend is confirmed, and a ruling with a note is undone', async (width, height) => {
   const box = sandbox();
   const spend = box.add({ kind: 'spend', title: 'Rent a GPU?', evidence: { note: 'It costs $40.' } });
   const choice = box.add();
@@ -32,7 +17,7 @@ test.each([
   pane.keys('m');
   pane.enter('only for now');
   await pane.see('Your note: only for now');
-  await pause(300);
+  await glance();
   pane.keys('n');
   await pane.see('All clear');
   expect(box.json(['show', choice.id]).ruling).toMatchObject({ key: 'n', note: 'only for now' });
@@ -41,53 +26,58 @@ test.each([
   expect(box.json(['show', choice.id])).toMatchObject({ status: 'open', held: true });
 });
 
-test('a long diff scrolls, goes stale, and follows a resize', async () => {
+test.each(SIZES)('at %i by %i: a long diff scrolls, goes stale, and follows a resize', async (width, height) => {
   const box = sandbox();
   const content = Array.from({ length: 200 }, (_, n) => `line ${n}\n`).join('');
   box.write('long.txt', 'old\n');
   box.add({ kind: 'edit', evidence: { files: [{ path: 'long.txt', content }] } });
-  const pane = await inbox(box);
-  expect(pane.screen()).not.toContain('+line 15');
+  const pane = await inbox(box, width, height);
+  const lastLine = () => Number([...pane.screen().matchAll(/\+line (\d+)/g)].at(-1)[1]);
+  const next = `+line ${lastLine() + 1}\n`;
   pane.keys('Space');
-  await pane.see('+line 15');
+  await pane.see(next);
   pane.keys('BSpace');
+  await pane.lose(next);
   box.write('long.txt', 'other\n');
-  await pane.see('The diff is stale');
-  pane.resize(200, 50);
-  await pane.see(/│ \+line 25/);
+  await pane.see(/The diff is stale[\s\S]*its diff is stale/);
+  pane.resize(...SIZES.find(([other]) => other !== width));
+  await pane.see(width === 80 ? /│ \+line 25/ : /^\+line 0\n[\s\S]*q quit/m);
 });
 
-test('no key reaches a row that arrived, changed or took the place of another', async () => {
-  const box = sandbox();
-  const first = box.add({ title: 'First?' });
-  const second = box.add({ title: 'Second?' });
-  const pane = await inbox(box);
-  const urgent = box.add({ kind: 'constraint', title: 'Urgent?' });
-  await pane.see(/Urgent\?\n> .*First\?/);
-  pane.keys('y');
-  await pane.see(/> .*Second\?/);
-  expect(box.json(['show', first.id]).status).toBe('ruled');
-  box.editRecord(`needs/${second.id}.yaml`, (need) => {
-    need.why = 'Another reason.';
-  });
-  await pane.see('This ask changed');
-  pane.keys('n');
-  await pane.see('Nothing was done: this ask changed');
-  box.ok(['withdraw', second.id]);
-  await pane.see('This ask was withdrawn.');
-  pane.keys('y');
-  await pane.see('what you were reading is gone');
-  pane.keys('Enter');
-  await read();
-  pane.tmux('set-buffer', 'y', ';', 'paste-buffer', '-p', '-t', pane.id);
-  await pane.see('Pasted text does nothing');
-  expect(box.json(['list']).needs.map(({ id }) => id)).toEqual([urgent.id]);
-});
+test.each(SIZES)(
+  'at %i by %i: no key reaches a row that arrived, changed or took the place of another',
+  async (width, height) => {
+    const box = sandbox();
+    const first = box.add({ title: 'First?' });
+    const second = box.add({ title: 'Second?' });
+    const pane = await inbox(box, width, height);
+    const urgent = box.add({ kind: 'constraint', title: 'Urgent?' });
+    await pane.see(/Urgent\?.*\n> .*First\?/);
+    pane.keys('y');
+    await pane.see(/> .*Second\?/);
+    expect(box.json(['show', first.id]).status).toBe('ruled');
+    box.editRecord(`needs/${second.id}.yaml`, (need) => {
+      need.why = 'Another reason.';
+    });
+    await pane.see('This ask changed');
+    pane.keys('n');
+    await pane.see('Nothing was done: this ask changed');
+    box.ok(['withdraw', second.id]);
+    await pane.see('This ask was withdrawn.');
+    pane.keys('y');
+    await pane.see('what you were reading is gone');
+    pane.keys('Enter');
+    await read();
+    pane.tmux('set-buffer', 'y', ';', 'paste-buffer', '-p', '-t', pane.id);
+    await pane.see('Pasted text does nothing');
+    expect(box.json(['list']).needs.map(({ id }) => id)).toEqual([urgent.id]);
+  },
+);
 
-test("the board is edited, but not the flow's line", async () => {
+test.each(SIZES)("at %i by %i: the board is edited, but not the flow's line", async (width, height) => {
   const box = sandbox();
   box.ok(['board', 'put', 'progress', 'half', '--whose', 'flow'], { session: 's1' });
-  const pane = await inbox(box);
+  const pane = await inbox(box, width, height);
   pane.keys('Tab');
   pane.keys('Enter');
   await pane.see('the user may not write it');
@@ -100,6 +90,13 @@ test("the board is edited, but not the flow's line", async () => {
   pane.keys('d', 'd');
   await pane.see('Dropped “todo”');
   expect(box.json(['board', 'items']).items.map(({ key }) => key)).toEqual(['progress']);
+  pane.keys('u');
+  await pane.see('Put back “todo”');
+  pane.keys('Enter');
+  await pane.see('todo: ship it');
+  pane.enter(' today');
+  await pane.see('Wrote “todo”');
+  expect(box.ok(['board', 'get', 'todo']).stdout).toBe('ship it today\n');
 });
 
 test('without colour: wide titles, search, a refusal by a hook, and the terminal given back', async () => {
@@ -154,8 +151,26 @@ test('a jump from a popup closes it', async () => {
   const client = server.open('client');
   client.enter(`TMUX= tmux -u -S ${server.socket} attach -t desk \\; display-popup -E -w 90% -h 90% needs`);
   await client.see('q quit');
-  await pause(300);
   client.keys('o');
   await client.see('[shop]');
+  await client.lose('q quit');
+});
+
+test('the key that `needs setup tmux` binds opens the inbox in a popup, which rules and closes', async () => {
+  const box = sandbox();
+  const { id } = box.add();
+  box.ok(['setup', 'tmux']);
+  const server = tmuxIn(box, { width: 80, height: 24 });
+  server.open('desk');
+  server.tmux('source-file', `${box.home}/.tmux.conf`);
+  const client = server.open('client');
+  client.enter(`TMUX= tmux -u -S ${server.socket} attach -t desk`);
+  await client.see('[desk]');
+  client.keys('C-b', 'N');
+  await client.see(/\[y\] Use Redis[\s\S]*q quit/);
+  client.keys('y');
+  await client.see('✓ Ruled');
+  expect(box.json(['show', id]).ruling.key).toBe('y');
+  client.keys('q');
   await client.lose('q quit');
 });

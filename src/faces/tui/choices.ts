@@ -25,9 +25,11 @@ export function choicesOf({ kind, options }: Pick<NeedRow, 'kind' | 'options'>):
     return key;
   };
   const own = all.map((option) => claim(option === STEP_TAKEN ? 'd' : option.key));
+  // The second option reads best as 2, whatever key the first has.
+  const placed = own.map((key, at) => key ?? claim(String(at + 1)));
   return all.map((option, at) => ({
     option,
-    press: own[at] ?? claim([...SPARE].find((key) => !used.has(key))) ?? '',
+    press: placed[at] ?? claim([...SPARE].find((key) => !used.has(key))) ?? '',
   }));
 }
 

@@ -10,14 +10,14 @@ import { prose } from '../terminal/need-lines';
 import { paintMark } from '../terminal/session-table';
 import { visible } from '../terminal/text';
 import { plural } from '../wording';
-import { askParts, diffLines, flowed } from './draw-need';
+import { askParts, type Diff, drawnDiff, flowed } from './draw-need';
 import { hostFacts, signOf } from './draw-row';
 import type { State } from './state';
 
 export interface Detail {
   /** Paragraphs. They stay in view while the diff scrolls, where the pane is tall enough. */
   parts: string[][];
-  diff?: string[];
+  diff?: Diff;
 }
 
 const BOARD_WORDS =
@@ -34,6 +34,9 @@ function sessionParts(session: SessionRow, { colours, width, now }: Look): strin
     colours.dim(`cost ${cost === null ? 'unknown' : `$${cost.toFixed(2)}`}`),
   ];
   const meaning = explain(session) === gistOf(session) ? '' : sentence(explain(session));
+  const whereToAnswer = session.loc
+    ? 'Answer it in its own pane: Enter takes you there.'
+    : 'Answer it in its own terminal. We know of no tmux pane for it.';
   const say = (text: string | null | undefined): string[] => (text ? prose(text, width) : []);
   return [
     [
@@ -43,11 +46,7 @@ function sessionParts(session: SessionRow, { colours, width, now }: Look): strin
     say(meaning),
     say(message),
     (wait?.options ?? []).flatMap((option) => prose(`- ${option}`, width)),
-    say(
-      foldedInto
-        ? `It waits for your ruling on ${foldedInto}.`
-        : wait && 'Answer it in its own pane: Enter takes you there.',
-    ).map(colours.cyan),
+    say(foldedInto ? `It waits for your ruling on ${foldedInto}.` : wait && whereToAnswer).map(colours.cyan),
     say(`${session.cwd} · session ${session.id}`).map(colours.dim),
   ];
 }
@@ -89,7 +88,7 @@ function needDetail({ reading, guard, notes }: State, look: Look): Detail {
     note ? prose(`Your note: ${note}`, width).map(colours.cyan) : [],
     ...askParts(view, look),
   ];
-  return { parts, diff: diffLines(view, look) };
+  return { parts, diff: drawnDiff(view, look) };
 }
 
 /** All that there is to say of the selected row. */

@@ -26,7 +26,7 @@ function rowHints({ selected: row, reading, notes }: State): Hint[] {
           ['m', 'edit it'],
         ];
       return [
-        [rule, 'rule'],
+        [rule, keys.length === 1 && reading.view.kind === 'credential' ? 'done' : 'rule'],
         ['m', 'note'],
         ['h', 'hold'],
         ['o', 'pane'],
@@ -34,7 +34,7 @@ function rowHints({ selected: row, reading, notes }: State): Hint[] {
     }
     case 'session':
       return [
-        ['Enter', 'go to its pane'],
+        ['Enter', row.session.loc ? 'go to its pane' : 'say where it is'],
         ['x', 'dismiss'],
       ];
     case 'line':
@@ -91,7 +91,7 @@ function questionLines(question: Question, look: Look): string[] {
   const { need, choice } = question.ruling;
   const stake = need.kind === 'spend' ? 'This ask is about money.' : 'This ask is about a step that cannot be undone.';
   const what = choice ? `Rule “${choice.option.label}”?` : 'Send your note as the answer?';
-  return ask(`${stake} ${what}`, ['Enter', 'confirm'], ['Esc', 'cancel']);
+  return ask(`${stake} ${what}`, [choice ? `${choice.press} or Enter` : 'Enter', 'confirm'], ['Esc', 'cancel']);
 }
 
 function wordsOf(entry: Entry): { label: string; hints: Hint[] } {

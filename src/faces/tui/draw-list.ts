@@ -29,7 +29,8 @@ function summaryOf({ type, rows }: Panel, { sighting: { status } }: State, look:
     type === 'sessions'
       ? [...marks].map(([mark, count]) => paintMark(`${signOf(mark, now)} ${count} ${MARK_WORDS[mark]}`, mark, colours))
       : named.map(nameOf);
-  return parts.join(colours.dim(' · '));
+  // The sign of an idle session is a dot itself.
+  return parts.join(type === 'sessions' ? '  ' : colours.dim(' · '));
 }
 
 function headingOf(panel: Panel, state: State, { colours }: Look): string {

@@ -1,12 +1,15 @@
+import { diffLines } from '../../domain/evidence/lines';
 import type { NeedView } from '../../domain/needs/view';
-import { ageOf, originOf, stateOf } from '../need-words';
+import { ageOf, nameFrom, originOf, stateOf } from '../need-words';
 import { clustersOf, ESCAPE } from '../terminal/clusters';
 import type { Look } from '../terminal/colours';
 import { evidenceLines, evidenceWarning, prose, rulingLines } from '../terminal/need-lines';
 import { paintImpact, paintState } from '../terminal/need-table';
-import { visible, widthOf } from '../terminal/text';
+import { truncate, visible, widthOf } from '../terminal/text';
 import { optionTags } from '../wording';
 import { type Choice, choicesOf } from './choices';
+
+const OVERDUE_WORDS = 'Its deadline has passed. Rule or hold it now, or it takes its default.';
 
 /** Parts joined on as many lines as they need. */
 export function flowed(parts: readonly string[], joint: string, width: number): string[] {
@@ -36,13 +39,28 @@ function folded(line: string, { colours, width }: Look): string[] {
   return [...lines, text];
 }
 
-let lastDiff = { of: '', lines: [] as string[] };
+export interface Diff {
+  lines: string[];
+  /** How many lines lie between the first file's name and its first change. */
+  lead: number;
+}
+
+function diffOf(need: NeedView, look: Look): Diff {
+  const lines = evidenceLines(need, look).map((line) => folded(line, look));
+  const changedAt = diffLines(need.evidence.files[0]?.diff ?? '').findIndex(
+    ({ kind }) => kind === 'added' || kind === 'removed',
+  );
+  const isNameOneLine = lines[0]?.length === 1;
+  return { lines: lines.flat(), lead: isNameOneLine ? lines.slice(1, 1 + changedAt).flat().length : 0 };
+}
+
+let lastDiff = { of: '', diff: { lines: [], lead: 0 } as Diff };
 
 /** Kept from one picture to the next, as a diff may run to 4 MiB. */
-export function diffLines(need: NeedView, look: Look): string[] {
+export function drawnDiff(need: NeedView, look: Look): Diff {
   const of = JSON.stringify([need.digest, need.pane.cwd, look.width, look.colours.isColorSupported]);
-  if (lastDiff.of !== of) lastDiff = { of, lines: evidenceLines(need, look).flatMap((line) => folded(line, look)) };
-  return lastDiff.lines;
+  if (lastDiff.of !== of) lastDiff = { of, diff: diffOf(need, look) };
+  return lastDiff.diff;
 }
 
 function factLines(need: NeedView, { colours, width, now }: Look): string[] {
@@ -61,14 +79,25 @@ function factLines(need: NeedView, { colours, width, now }: Look): string[] {
 function choiceLines(need: NeedView, { press, option }: Choice, { colours, width }: Look): string[] {
   const indent = '    ';
   const room = width - indent.length;
-  const tags = optionTags(need, option.key).join(', ');
+  const isStale = need.evidenceState === 'stale' && need.applyOn === option.key;
+  const tags = [
+    ...optionTags(isStale ? { ...need, applyOn: '' } : need, option.key),
+    ...(isStale ? ['its diff is stale'] : []),
+  ].join(', ');
   const label = [
     ...prose(option.label, room).map(colours.bold),
-    ...(tags ? prose(`(${tags})`, room).map(colours.green) : []),
+    ...(tags ? prose(`(${tags})`, room).map(isStale ? colours.red : colours.green) : []),
   ];
   const consequence = prose(option.consequence, room).map(colours.dim);
   const [first = '', ...rest] = flowed([...flowed(label, ' ', room), ...consequence], '  ', room);
   return [`${colours.bold(colours.cyan(`[${press}]`))} ${first}`, ...rest.map((line) => indent + line)];
+}
+
+/** A long first diff must not hide that there are others. */
+function fileNames({ evidence: { files }, pane }: NeedView, { colours, width }: Look): string[] {
+  if (files.length < 2) return [];
+  const names = files.map(({ path }) => visible(nameFrom(pane.cwd, path)));
+  return [truncate(`${colours.bold(`${files.length} files:`)} ${names.join(', ')}`, width)];
 }
 
 /** All of an ask but its diff, in parts that a tall pane sets apart. */
@@ -78,11 +107,13 @@ export function askParts(need: NeedView, look: Look): string[][] {
   const note = need.evidence.note.trim();
   return [
     [...factLines(need, look), ...(isWarning ? evidenceWarning(need, look).map(colours.bold) : [])],
+    need.overdue && !need.held ? prose(OVERDUE_WORDS, width).map(colours.yellow) : [],
     prose(need.why, width),
     choicesOf(need).flatMap((choice) => choiceLines(need, choice, look)),
     note
       ? prose(`Evidence: ${note}`, width).map((line, at) => (at > 0 ? line : line.replace(/^\S+/, colours.bold)))
       : [],
     rulingLines(need, look),
+    fileNames(need, look),
   ];
 }

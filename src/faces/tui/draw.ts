@@ -24,31 +24,47 @@ const DIVIDER_WIDTH = 3;
 const FRAME_HEIGHT = 3;
 /** From this height on, a pane sets its paragraphs apart whatever that pushes out of view. */
 const AIRY_FROM = 18;
+/** How many lines from a diff's first change on should be in view without scrolling. */
+const FIRST_CHANGES = 4;
 
 function filled(lines: string[], height: number): string[] {
   return Array.from({ length: Math.max(0, height) }, (_, row) => lines[row] ?? '');
 }
 
-function scrolled(title: string, { parts, diff = [] }: Detail, scroll: number, look: Look, height: number): Pane {
+/** Enter sends a note where there is one, and answers a prompt. */
+function enterZooms({ selected, cover, notes, question, entry }: State): boolean {
+  return selected.type === 'need' && !notes[selected.need.id] && !cover && !question && !entry;
+}
+
+function scrolled(title: string, detail: Detail, state: State, look: Look, height: number): Pane {
   const { colours, width } = look;
+  const { parts, diff: { lines: diff, lead } = { lines: [], lead: 0 } } = detail;
   const [heading = '', ...restOfTitle] = prose(title, width).map(colours.bold);
   const spaced = [...sections(...parts), ...(diff.length > 0 ? [''] : [])];
   const isAiry =
     spaced.length + diff.length < height || (height >= AIRY_FROM && diff.length > 0 && spaced.length < height * 0.7);
   const text = [...restOfTitle, ...(isAiry ? spaced : parts.flat())];
-  const length = text.length + diff.length;
-  const fits = length < height;
+  const fits = text.length + diff.length < height;
   // One line goes to the heading, and one to saying how much more there is.
   const room = Math.max(1, height - (fits ? 1 : 2));
+  // A low pane gives up the context above the first change, rather than the change. The full screen has it all.
+  const wanted = text.length + Math.min(diff.length, 1 + lead + FIRST_CHANGES);
+  const skipped = !state.cover && height < AIRY_FROM ? Math.max(0, Math.min(lead, wanted - room)) : 0;
+  const length = text.length + diff.length - skipped;
   const pinned = diff.length > 0 && text.length <= room / 2 ? text.length : 0;
   const most = Math.max(0, length - room);
-  const top = Math.min(scroll, most);
+  const top = Math.min(state.scroll, most);
   const lineAt = (row: number): string => {
     const at = row < pinned ? row : row + top;
-    return truncate((at < text.length ? text[at] : diff[at - text.length]) ?? '', width);
+    return truncate(
+      (at < text.length ? text[at] : diff[at - text.length + (at > text.length ? skipped : 0)]) ?? '',
+      width,
+    );
   };
   const more = top < most ? `↓ ${most - top} more: Space` : '';
-  const where = [top > 0 && `↑ ${top} above: Backspace`, more].filter(Boolean).join('   ');
+  const where = [top > 0 && `↑ ${top} above: Backspace`, more, enterZooms(state) && 'zoom: Enter']
+    .filter(Boolean)
+    .join('   ');
   const lines = [ruled(heading, '', look), ...Array.from({ length: room }, (_, row) => lineAt(row))];
   return {
     lines: filled(fits ? lines : [...lines, colours.cyan(truncate(where, width))], height),
@@ -57,7 +73,7 @@ function scrolled(title: string, { parts, diff = [] }: Detail, scroll: number, l
 }
 
 function detailPane(state: State, look: Look, height: number): Pane {
-  return scrolled(titleOf(state.selected), detailOf(state, look), state.scroll, look, height);
+  return scrolled(titleOf(state.selected), detailOf(state, look), state, look, height);
 }
 
 function sideBySide(state: State, look: Look, height: number): Pane {
@@ -87,7 +103,7 @@ function header({ sighting: { status }, search }: State, look: Look): string {
 }
 
 function body(state: State, look: Look, height: number, screenHeight: number): Pane {
-  if (state.cover === 'help') return scrolled('Keys', { parts: helpParts(look) }, state.scroll, look, height);
+  if (state.cover === 'help') return scrolled('Keys', { parts: helpParts(look) }, state, look, height);
   if (state.cover === 'detail') return detailPane(state, look, height);
   return look.width >= SIDE_BY_SIDE_FROM ? sideBySide(state, look, height) : stacked(state, look, height, screenHeight);
 }

@@ -1,17 +1,19 @@
 import type { Key } from './keyboard';
-import type { Guard } from './state';
+import { type Guard, type State, type Step, say } from './state';
 
-/** A key this soon after a row came up by the person's own doing was pressed before it could be seen. */
+/** A key this soon after a row came up was pressed before the row could be seen. */
 export const GLANCE_MS = 250;
-/** A row that came up unasked must stand for this long. */
+/** A row that took another's place, or changed, must stand for this long. */
 export const NOTICE_MS = 1200;
-/** Keyboards start to repeat after 250 to 660 ms, and then repeat within 200 ms. */
+/** The same key again this soon is a double tap, or is held down. */
+const DOUBLE_TAP_MS = 400;
+/** Keyboards start to repeat within this long, and then go on within `NEXT_REPEAT_MS`. */
 const FIRST_REPEAT_MS = 700;
-const NEXT_REPEAT_MS = 200;
+export const NEXT_REPEAT_MS = 200;
 
 export function newGuard(now: number): Guard {
-  const last = { name: '', until: 0, isRepeat: false };
-  return { readyAt: now + GLANCE_MS, shiftedAt: Number.NEGATIVE_INFINITY, isChanged: false, last };
+  const last = { name: '', at: 0, rhythm: 'single' } as const;
+  return { readyAt: now, shiftedAt: new Map(), isChanged: false, last };
 }
 
 export function notBefore(guard: Guard, time: number): Guard {
@@ -20,17 +22,41 @@ export function notBefore(guard: Guard, time: number): Guard {
 
 /** A terminal does not say when a key goes up, so a held key is told by its rhythm. */
 export function afterKey(guard: Guard, { name, at }: Key): Guard {
-  const isRepeat = name === guard.last.name && at < guard.last.until;
-  const until = isRepeat ? Math.max(guard.last.until, at + NEXT_REPEAT_MS) : at + FIRST_REPEAT_MS;
-  return { ...guard, last: { name, until, isRepeat } };
+  const { last } = guard;
+  const gap = name === last.name ? at - last.at : Number.POSITIVE_INFINITY;
+  const isRepeat = gap < DOUBLE_TAP_MS && !last.invitesAnother;
+  const rhythm = isRepeat ? 'repeat' : gap < FIRST_REPEAT_MS ? 'unsure' : 'single';
+  return { ...guard, last: { name, at, rhythm }, waiting: undefined };
 }
 
-/** Pressed once, by a finger. */
-export function isDeliberate({ last }: Guard, key: Key): boolean {
-  return !key.inBurst && !last.isRepeat;
+/** The key that was just pressed may well be pressed twice in a row. */
+export function invitingAnother(guard: Guard): Guard {
+  return { ...guard, last: { ...guard.last, invitesAnother: true } };
 }
 
-/** Whether a key may change the selected row. `guard` has seen the key already. */
-export function mayAct(guard: Guard, key: Key): boolean {
-  return isDeliberate(guard, key) && !guard.isChanged && key.at >= guard.readyAt;
+export function again({ name }: Key): string {
+  return `press ${name === 'enter' ? 'Enter' : name} again`;
+}
+
+export function tooQuick(state: State, key: Key): Step {
+  return { state: say(state, 'note', `Too quick, so nothing was done. Read this, then ${again(key)}.`) };
+}
+
+/**
+ * Takes the step where the key was pressed once, by a finger. A key that may be the first repeat of a held one
+ * waits to see whether more follow. The guard has seen the key already.
+ */
+export function ifDeliberate(state: State, key: Key, step: Step): Step {
+  const { guard } = state;
+  if (key.inBurst || guard.last.rhythm === 'repeat') return tooQuick(state, key);
+  return guard.last.rhythm === 'unsure' ? { state: { ...state, guard: { ...guard, waiting: key } } } : step;
+}
+
+/** Takes the step only where the key can have been meant for the selected row as it now is. */
+export function guarded(state: State, key: Key, step: Step): Step {
+  if (!state.guard.isChanged)
+    return key.at < state.guard.readyAt ? tooQuick(state, key) : ifDeliberate(state, key, step);
+  const guard = { ...notBefore(state.guard, key.at + GLANCE_MS), isChanged: false };
+  const why = `Nothing was done: this ask changed after it was shown. Read it, then ${again(key)}.`;
+  return { state: say({ ...state, guard }, 'note', why) };
 }

@@ -6,14 +6,14 @@ import type { NeedRow } from '../../domain/needs/view';
 import { errorLines } from '../errors';
 import { type Colours, coloursFor } from '../terminal/colours';
 import { draw } from './draw';
-import { GLANCE_MS, notBefore } from './guard';
+import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';
 import type { Key } from './keyboard';
 import { perform } from './perform';
-import { press, type Reach } from './press';
+import { press, type Reach, release } from './press';
 import { needOf } from './rows';
 import type { Screen } from './screen';
 import { opened, sighted, withReading } from './selection';
-import { type Effect, type Reading, type State, say } from './state';
+import { type Effect, type Reading, type State, type Step, say } from './state';
 
 /** A diff goes stale without any change to the store, so the selected need is read again this often. */
 const READ_AGAIN_MS = 1000;
@@ -58,10 +58,15 @@ export class Inbox {
   }
 
   press(key: Key): void {
-    const { state, effect } = press(this.state, key, this.reach);
-    this.state = state;
-    if (effect) this.perform(effect);
-    this.show();
+    const { waiting } = this.state.guard;
+    if (waiting && waiting.name !== key.name) this.take(release(this.state, this.reach));
+    this.take(press(this.state, key, this.reach));
+  }
+
+  /** Lets a waiting key act, if no repeat has followed it. Call it only when all input has been read. */
+  releaseKey(): void {
+    const { waiting } = this.state.guard;
+    if (waiting && performance.now() >= waiting.at + NEXT_REPEAT_MS) this.take(release(this.state, this.reach));
   }
 
   /** Brings the screen up to date. What a key acts on is always what this last painted. */
@@ -69,6 +74,12 @@ export class Inbox {
     if (this.news) this.readAgainAt = 0;
     this.state = this.withWarnings(this.withSelectedRead(this.withNews(this.state)));
     this.paint(this.state);
+  }
+
+  private take({ state, effect }: Step): void {
+    this.state = state;
+    if (effect) this.perform(effect);
+    this.show();
   }
 
   private paint(state: State): void {

@@ -5,7 +5,7 @@ export interface Key {
   name: string;
   /** What it puts into a line of text. */
   text: string;
-  /** When it was read, on the clock of `performance.now`. Keys that were read together share it. */
+  /** When it was read, on the clock of `performance.now`. Keys read together share it; those typed ahead have 0. */
   at: number;
   /** It came in a run that no fingers make: a paste without brackets, or keys that piled up. */
   inBurst: boolean;
@@ -40,10 +40,17 @@ function strokesOf({ sequence = '', name = '', ctrl }: NodeKey): Stroke[] {
 export function readKeys(input: NodeJS.ReadableStream, tell: (key: Key) => void): () => void {
   let queue: Stroke[] = [];
   let pasted: string | undefined;
+  // What waited in the terminal before the first picture is read in the first whole turn of the loop.
+  let isTypedAhead = true;
+  setImmediate(() =>
+    setImmediate(() => {
+      isTypedAhead = false;
+    }),
+  );
   const flush = (): void => {
     const strokes = queue;
     queue = [];
-    const together = { at: performance.now(), inBurst: strokes.length >= LEAST_BURST };
+    const together = { at: isTypedAhead ? 0 : performance.now(), inBurst: strokes.length >= LEAST_BURST };
     for (const stroke of strokes) tell({ ...together, ...stroke });
   };
   const enqueue = (strokes: Stroke[]): void => {

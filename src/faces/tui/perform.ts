@@ -6,11 +6,12 @@ import type { Context } from '../../app/context';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { assertMayWrite, checkedName, type Item } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
+import { placeOf } from '../terminal/session-table';
 import { EVIDENCE_WORDS } from '../wording';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
 import { lineRowId, needRowId } from './rows';
-import { movedOn, revealed } from './selection';
+import { movedOn, revealed, stayedInAsks } from './selection';
 import { type Effect, type LineRef, type Ruling, type State, say, withNote } from './state';
 
 /** What an effect may use. */
@@ -120,7 +121,11 @@ export function perform(state: State, effect: Effect, world: World): State {
     case 'dismiss': {
       const { host, id, since } = effect.session;
       dismissSession(context, `${host}:${id}`, since);
-      return say(refreshed(state), 'done', 'Dismissed until its next event.');
+      return say(
+        stayedInAsks(state, refreshed(state), performance.now()),
+        'done',
+        `Dismissed until its next event: ${placeOf(effect.session)}`,
+      );
     }
     case 'open-line': {
       const { item } = writable(world, effect.line);

@@ -1,5 +1,5 @@
 import { edited, textOf } from './field';
-import { isDeliberate } from './guard';
+import { ifDeliberate, invitingAnother, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { searched } from './selection';
 import { type Entry, type Question, type State, type Step, say, withNote } from './state';
@@ -14,7 +14,7 @@ export function pressOnQuestion(state: State, question: Question, key: Key): Ste
   if (key.name !== 'enter' && key.name.toLowerCase() !== ruling.choice?.press.toLowerCase())
     return { state: say(closed, 'note', 'Nothing was ruled.') };
   // A key that was on its way before the question was on the screen does not answer it.
-  return key.at > askedAt && isDeliberate(state.guard, key) ? { state: closed, effect: ruling } : { state };
+  return key.at > askedAt ? ifDeliberate(state, key, { state: closed, effect: ruling }) : tooQuick(state, key);
 }
 
 function entered(state: State, entry: Entry): Step {
@@ -24,7 +24,7 @@ function entered(state: State, entry: Entry): Step {
     case 'search':
       return { state: closed };
     case 'note':
-      return { state: withNote(closed, entry.need, text.trim()) };
+      return { state: withNote({ ...closed, guard: invitingAnother(state.guard) }, entry.need, text.trim()) };
     // The editor stays open until the write is made, so that a refusal loses no text.
     case 'line-key':
       if (text.trim() === '') return { state: closed };

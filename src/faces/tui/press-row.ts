@@ -1,8 +1,9 @@
+import type { BoardRow } from '../../app/board/read';
 import type { SessionRow } from '../../domain/attention/roll-up';
 import type { NeedView } from '../../domain/needs/view';
 import { asksOnceMore, choiceFor, choicesOf } from './choices';
 import { fieldOf } from './field';
-import { GLANCE_MS, mayAct, notBefore } from './guard';
+import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { panelWith } from './rows';
 import { movedOn } from './selection';
@@ -12,13 +13,9 @@ function hint(state: State, text: string): Step {
   return { state: say(state, 'note', text) };
 }
 
-/** Takes the step only where the key can have been meant for the selected row as it now is. */
-function guarded(state: State, key: Key, step: Step): Step {
-  if (mayAct(state.guard, key)) return step;
-  const again = `press ${key.name === 'enter' ? 'Enter' : key.name} again`;
-  if (!state.guard.isChanged) return hint(state, `Too quick, so nothing was done. Read this one, then ${again}.`);
-  const guard = { ...notBefore(state.guard, key.at + GLANCE_MS), isChanged: false };
-  return hint({ ...state, guard }, `Nothing was done: this ask changed after it was shown. Read it, then ${again}.`);
+/** Answers a character that means nothing on this row. */
+function unused(state: State, key: Key, text: string): Step {
+  return key.text.trim() ? hint(state, text) : { state };
 }
 
 function zoomed(state: State): Step {
@@ -44,7 +41,7 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
       return guarded(state, key, { state, effect: { type: 'jump', target: need.id } });
     default: {
       const keys = choicesOf(need).map(({ press }) => press);
-      return key.text.trim() ? hint(state, `This ask takes ${keys.join(', ')}, or m to answer in words.`) : { state };
+      return unused(state, key, `This ask takes ${keys.join(', ')}, or m to answer in words.`);
     }
   }
 }
@@ -53,7 +50,14 @@ function onSession(state: State, session: SessionRow, key: Key): Step {
   const jump: Effect = { type: 'jump', target: `${session.host}:${session.id}` };
   if (key.name === 'o' || key.name === 'enter') return guarded(state, key, { state, effect: jump });
   if (key.name === 'x') return guarded(state, key, { state, effect: { type: 'dismiss', session } });
-  return key.text.trim() ? hint(state, 'A session is answered in its own pane. Enter takes you there.') : { state };
+  return unused(state, key, 'A session is answered in its own pane, not from here.');
+}
+
+function onLine(state: State, line: BoardRow, key: Key): Step {
+  if (key.name === 'd') return guarded(state, key, { state, effect: { type: 'ask-to-drop', line } });
+  if (key.name !== 'enter')
+    return unused(state, key, 'On the board, Enter edits a line, a adds one and d twice drops one.');
+  return key.inBurst ? tooQuick(state, key) : { state, effect: { type: 'open-line', line } };
 }
 
 /** The keys whose meaning depends on what is selected. */
@@ -62,21 +66,22 @@ export function pressOnRow(state: State, key: Key): Step {
   if (key.name === 'a' && panelWith(state.panels, row)?.type === 'board') return addLine(state);
   switch (row.type) {
     case 'need':
-      return reading?.view ? onNeed(state, reading.view, key) : { state };
+      return reading?.view
+        ? onNeed(state, reading.view, key)
+        : hint(state, 'This ask cannot be read, so nothing was done.');
     case 'session':
       return onSession(state, row.session, key);
     case 'line':
-      if (key.name === 'd') return guarded(state, key, { state, effect: { type: 'ask-to-drop', line: row.line } });
-      return key.name === 'enter' && !key.inBurst
-        ? { state, effect: { type: 'open-line', line: row.line } }
-        : { state };
+      return onLine(state, row.line, key);
     case 'new-line':
-      return key.name === 'enter' ? addLine(state) : { state };
+      return key.name === 'enter' ? addLine(state) : unused(state, key, 'The board is empty. Press a to add a line.');
     case 'gone':
       if (key.name === 'enter') return { state: movedOn(state, key.at) };
       return hint(state, 'Nothing was done: what you were reading is gone. Enter goes to the next.');
     default:
-      return key.name === 'enter' ? zoomed(state) : { state };
+      return key.name === 'enter'
+        ? zoomed(state)
+        : unused(state, key, 'There is nothing to rule on here. Tab goes to the next panel.');
   }
 }
 

@@ -1,10 +1,10 @@
 import { fieldOf } from './field';
-import { afterKey, isDeliberate } from './guard';
+import { afterKey, ifDeliberate, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { pressInEntry, pressOnQuestion } from './press-prompt';
 import { pressOnRow } from './press-row';
 import { inNextPanel, moved, searched } from './selection';
-import { type State, type Step, say } from './state';
+import { type Guard, type State, type Step, say } from './state';
 
 /** How far the text that is on the screen can scroll. */
 export interface Reach {
@@ -50,7 +50,7 @@ function pressOutsidePrompts(state: State, key: Key, reach: Reach): Step {
     case 'paste':
       return { state: say(state, 'note', 'Pasted text does nothing here. Open a note with m, then paste.') };
     case 'q':
-      return { state: { ...state, isOver: !key.inBurst } };
+      return key.inBurst ? tooQuick(state, key) : { state: { ...state, isOver: true } };
     case '?':
       return { state: { ...state, cover: 'help', scroll: 0 } };
     case '/':
@@ -58,20 +58,30 @@ function pressOutsidePrompts(state: State, key: Key, reach: Reach): Step {
     case 'escape':
       return { state: state.search === '' ? state : searched(state, '') };
     case 'u':
-      if (isDeliberate(state.guard, key)) return { state, effect: { type: 'undo' } };
-      return { state: say(state, 'note', 'Too quick, so nothing more was undone. Press u again.') };
+      return ifDeliberate(state, key, { state, effect: { type: 'undo' } });
     default:
       return pressOnRow(state, key);
   }
 }
 
-/** What a key does: the next state, and what it asks of the world. */
-export function press(before: State, key: Key, reach: Reach): Step {
-  const state = { ...before, message: undefined, guard: afterKey(before.guard, key) };
+function stepOf(state: State, key: Key, reach: Reach): Step {
   if (key.name === 'ctrl-c') return { state: { ...state, isOver: true } };
   if (state.entry) return pressInEntry(state, state.entry, key);
   // The evidence can be scrolled while a question waits.
   if (state.question && linesToScroll(key.name, reach, false) === undefined)
     return pressOnQuestion(state, state.question, key);
   return pressOutsidePrompts(state, key, reach);
+}
+
+/** What a key does: the next state, and what it asks of the world. */
+export function press(state: State, key: Key, reach: Reach): Step {
+  return stepOf({ ...state, message: undefined, guard: afterKey(state.guard, key) }, key, reach);
+}
+
+/** What the waiting key does, now that no repeat has followed it. */
+export function release(state: State, reach: Reach): Step {
+  const { waiting, last } = state.guard;
+  if (!waiting) return { state };
+  const guard: Guard = { ...state.guard, waiting: undefined, last: { ...last, rhythm: 'single' } };
+  return stepOf({ ...state, guard }, waiting, reach);
 }

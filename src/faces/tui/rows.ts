@@ -88,7 +88,7 @@ function otherPanels({ sessions, board, hosts, quota, unreadable }: Status): Pan
 export function panelsOf({ status, error }: Sighting, search: string): Panel[] {
   if (!status) {
     const row: Row = { id: 'trouble', type: 'trouble', title: 'The store cannot be read', lines: errorLines(error) };
-    return [panel('trouble', 'Cannot look', [row])];
+    return [{ ...panel('trouble', 'Cannot look', [row]), id: 'cannot-look' }];
   }
   const panels = [...askPanels(status), ...otherPanels(status)].map((each) =>
     search.trim() === '' ? each : { ...each, rows: each.rows.filter((row) => matches(row, search)) },

@@ -17,6 +17,7 @@ export function runInbox(surroundings: Surroundings): Promise<void> {
       screen.giveBack();
       for (const [source, event, listener] of listeners) source.off(event, listener);
       clearInterval(clock);
+      clearImmediate(afterInput);
       stopKeys();
       inbox.close();
       settle();
@@ -50,7 +51,15 @@ export function runInbox(surroundings: Surroundings): Promise<void> {
       [process.stdout, 'resize', repaint],
     ];
     for (const [source, event, listener] of listeners) source.on(event, listener);
-    const clock = setInterval(() => inbox.show(), SPIN_MS);
+    let afterInput: NodeJS.Immediate | undefined;
+    const clock = setInterval(() => {
+      inbox.show();
+      // Node reads input between its timers and its immediates.
+      afterInput = setImmediate(() => {
+        inbox.releaseKey();
+        if (inbox.isOver) end(resolve);
+      });
+    }, SPIN_MS);
     const stopKeys = readKeys(process.stdin, onKey);
     try {
       screen.take();

@@ -22,7 +22,8 @@ export function select(state: State, row: Row | undefined): State {
   if (!row || row.id === state.selected.id) return row ? { ...state, selected: row } : state;
   const panels = state.selected.type === 'gone' ? panelsOf(state.sighting, state.search) : state.panels;
   // The person aimed at the list as it was a moment ago.
-  const guard = { ...notBefore(state.guard, state.guard.shiftedAt + NOTICE_MS), isChanged: false };
+  const shiftedAt = state.guard.shiftedAt.get(row.id) ?? Number.NEGATIVE_INFINITY;
+  const guard = { ...notBefore(state.guard, shiftedAt + NOTICE_MS), isChanged: false };
   const isThere = panels === state.panels || panelWith(panels, row) !== undefined;
   const selected = isThere ? row : firstRow(panels);
   return { ...state, panels, selected, reading: undefined, scroll: 0, question: undefined, guard };
@@ -40,20 +41,33 @@ export function inNextPanel(state: State, by: 1 | -1): State {
   return select(state, panels.at((at + by) % panels.length)?.rows[0]);
 }
 
-/** Leaves a row that is gone for the next of its kind, or else the one before it. */
+/** Leaves a row that is gone for the next of its kind, or else a neighbour. */
 export function movedOn(state: State, now: number): State {
   const { selected, panels } = state;
   if (selected.type !== 'gone') return state;
   const panel = panelWith(panels, selected);
   const peers = panel?.type === 'asks' ? asksIn(panels) : (panel?.rows ?? []);
   const at = peers.findIndex(({ id }) => id === selected.id);
-  const next = peers[at + 1] ?? peers[at - 1] ?? firstRow(panelsOf(state.sighting, state.search));
+  const next =
+    peers.slice(at + 1).find(({ type }) => type === selected.was.type) ??
+    peers[at + 1] ??
+    peers[at - 1] ??
+    firstRow(panelsOf(state.sighting, state.search));
   const left = select(state, next);
   return {
     ...left,
     cover: next.type === 'need' ? left.cover : undefined,
     guard: notBefore(left.guard, now + GLANCE_MS),
   };
+}
+
+/** Keeps the selection among the asks, where the person's own key has sent its row to another panel. */
+export function stayedInAsks(before: State, after: State, now: number): State {
+  const state = movedOn(after, now);
+  const placeIn = ({ panels, selected }: State): number => asksIn(panels).findIndex(({ id }) => id === selected.id);
+  if (placeIn(before) < 0 || placeIn(state) >= 0) return state;
+  const asks = asksIn(state.panels);
+  return select(state, asks[placeIn(before)] ?? asks.at(-1));
 }
 
 export function searched(state: State, search: string): State {
@@ -89,11 +103,18 @@ function withMarker(state: State, panels: Panel[]): { panels: Panel[]; selected:
   return { panels: panels.map((panel) => (panel === home ? { ...home, rows } : panel)), selected };
 }
 
+/** Notes the asks that are new, or at another place in the list, and forgets those that have stood long enough. */
+function shifts({ panels: old, guard }: State, panels: readonly Panel[], now: number): Map<string, number> {
+  const before = asksIn(old);
+  const recent = [...guard.shiftedAt].filter(([, at]) => now < at + NOTICE_MS);
+  const shifted = asksIn(panels).filter(({ id }, at) => id !== before[at]?.id);
+  return new Map([...recent, ...shifted.map(({ id }) => [id, now] as const)]);
+}
+
 /** The state once the roll-up has changed. */
 export function sighted(before: State, sighting: Sighting, now: number): State {
   const panels = panelsOf(sighting, before.search);
-  const order = (each: readonly Panel[]): string => String(asksIn(each).map(({ id }) => id));
-  const shiftedAt = order(panels) === order(before.panels) ? before.guard.shiftedAt : now;
+  const shiftedAt = shifts(before, panels, now);
   const state = { ...before, sighting, panels, guard: { ...before.guard, shiftedAt } };
   const same = rowsIn(panels).find(({ id }) => id === before.selected.id);
   if (same && versionOf(same) === versionOf(before.selected)) return { ...state, selected: same };
@@ -101,7 +122,12 @@ export function sighted(before: State, sighting: Sighting, now: number): State {
   if (marked) return { ...state, ...marked, question: undefined, guard: { ...state.guard, isChanged: false } };
   const heir = panels.find(({ id }) => id === panelWith(before.panels, before.selected)?.id)?.rows[0];
   const landed = select(state, same ?? heir ?? firstRow(panels));
-  return { ...landed, question: undefined, guard: notBefore(landed.guard, now + NOTICE_MS) };
+  // In an empty inbox, no key can have been meant for another ask.
+  const guard =
+    before.selected.type === 'no-asks'
+      ? notBefore(state.guard, now + GLANCE_MS)
+      : notBefore(landed.guard, now + NOTICE_MS);
+  return { ...landed, question: undefined, guard };
 }
 
 /** The state once the selected need has been read, for the first time or again. */

@@ -5,6 +5,7 @@ import type { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
 import type { Choice } from './choices';
 import type { Field } from './field';
+import type { Key } from './keyboard';
 import type { Panel, Row } from './rows';
 
 /** Names a line that may not exist yet. Without `board`, it is on the board of this run. */
@@ -59,12 +60,14 @@ export interface Reading {
 export interface Guard {
   /** Until then, what is selected has not been on the screen long enough to be read. */
   readyAt: number;
-  /** When the order of the asks last changed by another hand. */
-  shiftedAt: number;
+  /** When each ask last arrived or changed its place by another hand, by its row's id. */
+  shiftedAt: ReadonlyMap<string, number>;
   /** The selected ask changed while it was shown, and no key has been turned away for it yet. */
   isChanged: boolean;
-  /** The last key, and until when the same again counts as that key held down. */
-  last: { name: string; until: number; isRepeat: boolean };
+  /** The last key. An `unsure` one is a second press or the first repeat of a held key: what follows tells which. */
+  last: { name: string; at: number; rhythm: 'single' | 'unsure' | 'repeat'; invitesAnother?: boolean };
+  /** An unsure key that acts unless it repeats. */
+  waiting?: Key | undefined;
 }
 
 export interface State {
