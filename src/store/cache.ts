@@ -32,12 +32,16 @@ const CHECKSUM: Seal = {
   },
 };
 
+/** A power cut can leave a file of zeros, whose halves are equal too. */
+const MIDDLE = 0xa5;
+
 /** The bytes twice over. Comparing them is native code, where a checksum would cost a hook 3 ms. */
 export const TWICE: Seal = {
-  close: (bytes) => Buffer.concat([bytes, bytes]),
+  close: (bytes) => Buffer.concat([bytes, Buffer.of(MIDDLE), bytes]),
   open(sealed) {
     const bytes = sealed.subarray(0, sealed.length >> 1);
-    return bytes.length > 0 && bytes.equals(sealed.subarray(bytes.length)) ? bytes : undefined;
+    const isWhole = sealed[bytes.length] === MIDDLE && bytes.equals(sealed.subarray(bytes.length + 1));
+    return bytes.length > 0 && isWhole ? bytes : undefined;
   },
 };
 

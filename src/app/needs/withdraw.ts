@@ -1,4 +1,4 @@
-import { Refused } from '../../domain/errors';
+import { NeedsError, Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { describeAsker, isAsker } from '../../domain/rulings/authority';
 import { standingOf } from '../../domain/rulings/standing';
@@ -24,6 +24,12 @@ export function withdrawNeed(context: Context, ref: NeedRef): NeedView {
     if (status !== 'open') {
       const message = `${need.id} cannot be withdrawn, as it is settled: ${describeRuling(need, inForce ?? null)}.`;
       throw new Refused(message, `The asker acknowledges that with \`needs ack ${need.id}\`.`);
+    }
+    // A withdrawal is for good, and would bury a ruling that nobody has read.
+    const [unread] = found.unreadableRulings;
+    if (unread) {
+      const message = `${need.id} may be ruled already: ${unread} cannot be read.`;
+      throw new NeedsError('fault', message, 'Mend that file, or sync it again.');
     }
     const amended = amendNeed(context, cases, found, { withdrawnAt: iso(context.now()) });
     announce(context, 'need.withdrawn', { ...summaryOf(need), by: caller.role });
