@@ -2,7 +2,7 @@
 // With FAIL_WITH, that change and each later one that needs space throws the given error instead.
 const fs = require('node:fs');
 
-const TAKES_SPACE = ['writeFileSync', 'mkdirSync', 'linkSync', 'fsyncSync'];
+const TAKES_SPACE = ['writeFileSync', 'mkdirSync', 'linkSync', 'copyFileSync', 'fsyncSync'];
 const { KILL_AT_STEP, FAIL_WITH } = process.env;
 let steps = 0;
 

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import YAML from 'yaml';
+import { addNeed } from '../../../src/app/needs/add';
+import { replica } from '../../support/replica';
 import { anAsk, sandbox } from '../../support/sandbox';
 
 import { OPTIONAL } from './asks';
@@ -55,4 +57,35 @@ test("another tool's record is valid, and ruled where it was seen", () => {
   expect(box.ok(['check']).stdout).toContain('No defects');
   expect(box.json(['defaults']).taken).toEqual([]);
   expect(box.json(['show', 'abcd'])).toMatchObject({ status: 'ruled', ruling: null });
+});
+
+/** Files each ask a minute after the last, so that age and id differ. */
+function addInTurn(box, asks) {
+  const start = Date.now();
+  return asks.map((ask, n) => {
+    const { agent } = replica(box, box.host, () => start + n * 60_000, box.store);
+    return addNeed(agent, anAsk({ title: `Ask ${n}?`, ...ask })).view.id;
+  });
+}
+
+test('then the nearer deadline, then the older; --all puts closed needs last', () => {
+  const box = sandbox();
+  const due = (decideBy) => ({ ...OPTIONAL, decideBy });
+  const asks = [{}, {}, due('2099-02-01'), due('2099-01-01'), due('2099-02-01'), {}, {}];
+  const [ruled, withdrawn, later, sooner, laterAndYounger, older, younger] = addInTurn(box, asks);
+  box.ok(['rule', ruled, 'y']);
+  box.ok(['withdraw', withdrawn]);
+  const open = [older, younger, sooner, later, laterAndYounger];
+  const ids = (...flags) => box.ok(['list', ...flags]).stdout.match(/\d{6}-\d{4}-[0-9a-f]{4}/g);
+  expect([ids(), ids('--all'), ids('--unseen')]).toEqual([open, [...open, ruled, withdrawn], [ruled]]);
+});
+
+test('a part of an id that fits two needs names both, and rules on neither', () => {
+  const box = sandbox();
+  const ids = addInTurn(box, [{}, {}]);
+  const { status, json } = box.run(['rule', ids[0][0], 'y', '--json']);
+  expect([status, json.error.code]).toEqual([4, 'ambiguous']);
+  for (const id of ids) expect(json.error.message).toContain(id);
+  expect(box.json(['list']).needs).toHaveLength(2);
+  expect(box.json(['show', ids[1].slice(0, 11)]).id).toBe(ids[1]);
 });
