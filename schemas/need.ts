@@ -17,7 +17,6 @@ export const KINDS = [
 export const LEVELS = ['blocking', 'optional'] as const;
 export const IMPACTS = ['low', 'medium', 'high'] as const;
 export type Kind = (typeof KINDS)[number];
-export type Level = (typeof LEVELS)[number];
 export type Impact = (typeof IMPACTS)[number];
 
 export const NEED_ID = String.raw`\d{6}-\d{4}-[0-9a-f]{4}`;

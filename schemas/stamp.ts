@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { count, time } from './fields';
 
-export const stampSchema = z.looseObject({
+const stampSchema = z.looseObject({
   at: time,
   host: z.string(),
   by: z.string(),

@@ -6,7 +6,7 @@ import { stampFields } from './stamp';
 
 const ID_RULE = 'must be a lower-case letter, then letters, digits or dashes, 32 at most';
 
-export const subStateSchema = z.lazy(() =>
+const subStateSchema = z.lazy(() =>
   z.looseObject({
     id: z.string().check(z.regex(/^[a-z][a-z0-9-]{0,31}$/, ID_RULE)),
     name: characters(LIMITS.subStateName).check(singleLine),

@@ -48,7 +48,7 @@ export function explain(session: SessionRow): string {
 }
 
 /** Why "all clear" cannot be said, apart from what needs the person. */
-export function doubtsOf({ sessions, unreadable }: Status<BriefRow>): string[] {
+function doubtsOf({ sessions, unreadable }: Status<BriefRow>): string[] {
   const errored = sessions.filter(({ mark }) => mark === 'errored').length;
   const unchecked = sessions.filter(isUnchecked).length;
   return [

@@ -5,7 +5,7 @@ import type { Damaged } from './shelf';
 import type { Store } from './store';
 import { createFile, moveFile, uniqueWord } from './write-files';
 
-export const CONFLICTS = 'conflicts';
+const CONFLICTS = 'conflicts';
 export type Fate = 'lost' | 'unreadable';
 
 /** `needs/ID.yaml` gives `conflicts/needs/ID.lost-TAG.yaml`. */

@@ -45,7 +45,7 @@ function fromPs(pid: number, env: Environment): ProcessInfo | undefined {
   };
 }
 
-export function processInfo(pid: number, env: Environment): ProcessInfo | undefined {
+function processInfo(pid: number, env: Environment): ProcessInfo | undefined {
   return existsSync('/proc/self/stat') ? fromProc(pid) : fromPs(pid, env);
 }
 

@@ -3,7 +3,7 @@ import { fingerprint } from '../../domain/hash';
 import type { Context } from '../context';
 import { startJob } from '../jobs';
 
-export function sendsNotices({ notify }: Config): boolean {
+function sendsNotices({ notify }: Config): boolean {
   return notify.desktop || notify.ntfy.url !== '';
 }
 

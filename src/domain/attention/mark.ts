@@ -55,7 +55,7 @@ export function reportOf(session: Session, live: Observation['live']): Report {
   return { agentState: 'running', since: dialog || state === null ? live.since : since };
 }
 
-export function tmuxSessionOf({ pane }: Pick<Session, 'pane'>): string | undefined {
+function tmuxSessionOf({ pane }: Pick<Session, 'pane'>): string | undefined {
   return pane?.loc.includes(':') ? pane.loc.slice(0, pane.loc.lastIndexOf(':')) : undefined;
 }
 

@@ -16,7 +16,7 @@ function isBody(line: string | undefined): line is string {
 }
 
 /** The `-- ` line and version number that close a mail from `git format-patch`. */
-export function isSignature(lines: string[], at: number): boolean {
+function isSignature(lines: string[], at: number): boolean {
   return lines[at] === '-- ' && /^\d+\.\d+/.test(lines[at + 1] ?? '');
 }
 

@@ -60,7 +60,7 @@ export function seenNameOf(ruling: Ruling): string {
 }
 
 /** The ruling in force sorts last. */
-export const byAuthority = by<Ruling>(
+const byAuthority = by<Ruling>(
   (ruling) => RULERS.indexOf(ruling.by),
   (ruling) => millis(ruling.at),
   (ruling) => ruling.id,

@@ -28,7 +28,7 @@ function factLines(facts: string[], { colours, width }: Look): string[] {
   return lines;
 }
 
-export function headLines(need: NeedView, look: Look): string[] {
+function headLines(need: NeedView, look: Look): string[] {
   const { colours, width, now } = look;
   const facts = [
     paintState(stateOf(need, now), need, colours),
@@ -45,11 +45,7 @@ export function headLines(need: NeedView, look: Look): string[] {
 }
 
 /** `keyOf` gives what the reader types to choose an option. */
-export function optionLines(
-  need: NeedView,
-  { colours, width }: Look,
-  keyOf = (option: Option) => option.key,
-): string[] {
+function optionLines(need: NeedView, { colours, width }: Look, keyOf = (option: Option) => option.key): string[] {
   const keyWidth = need.options.reduce((most, option) => Math.max(most, keyOf(option).length), 0);
   const indent = ' '.repeat(keyWidth + 4);
   return need.options.flatMap((option) => {
@@ -76,7 +72,7 @@ export function evidenceWarning({ evidenceState }: NeedView, { colours, width }:
     : prose(EVIDENCE_WORDS[evidenceState], width).map((line) => paint[evidenceState](line));
 }
 
-export function noteLines({ evidence }: NeedView, { colours, width }: Look): string[] {
+function noteLines({ evidence }: NeedView, { colours, width }: Look): string[] {
   return evidence.note.trim() ? [colours.bold('Note'), ...prose(evidence.note, width, '  ')] : [];
 }
 

@@ -34,7 +34,7 @@ export function paintMark(text: string, mark: Mark, colours: Colours): string {
 }
 
 /** The end of an id is the part that differs: Codex's begin with the time. It must not look like a flag. */
-export function shortIdOf({ id }: SessionRow): string {
+function shortIdOf({ id }: SessionRow): string {
   return visible(id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id);
 }
 
@@ -49,7 +49,7 @@ function fromItsQuestion(text: string): string {
   return sentences.slice(Math.max(0, first)).join(' ');
 }
 
-export function noteOf(session: SessionRow): string {
+function noteOf(session: SessionRow): string {
   const { health, mark, notSorted, foldedInto } = session;
   const isUnsure = health === 'unknown' && mark !== 'ended' && mark !== 'stopped';
   const tags = [

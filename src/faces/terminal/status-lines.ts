@@ -29,14 +29,14 @@ function columnLines(status: Status<BriefRow>, look: Look): string[][] {
   });
 }
 
-export function quotaLines({ quota }: Status<BriefRow>, now: number): string[] {
+function quotaLines({ quota }: Status<BriefRow>, now: number): string[] {
   return [...new Set(quota.map(({ host }) => host))].map((host) => {
     const windows = quota.filter((each) => each.host === host).map((each) => describeQuota(each, now));
     return visible(`${host}: ${windows.join('; ')}`);
   });
 }
 
-export function silentHostLines({ hosts }: Status<BriefRow>, now: number): string[] {
+function silentHostLines({ hosts }: Status<BriefRow>, now: number): string[] {
   const since = ({ publishedAt }: HostRow): string =>
     publishedAt ? `last heard ${ageOf(publishedAt, now)} ago` : 'never heard from';
   return hosts

@@ -9,7 +9,7 @@ export interface Choice {
 }
 
 /** The letters that mean something else on a need, in either case. */
-export const TAKEN = 'ghjkmoqux';
+const TAKEN = 'ghjkmoqux';
 /** Digits first. A need may have more options than there are digits. */
 const SPARE = '1234567890abcdefilp';
 
