@@ -5,7 +5,7 @@ import type { Status } from './domain/attention/roll-up';
 import { asNeedsError } from './domain/errors';
 import { type Board, boardOf } from './faces/library/board';
 import { type Needs, needsOf } from './faces/library/needs';
-import type { Run } from './faces/library/run';
+import { known, type Run } from './faces/library/run';
 import { type SubStates, subStatesOf } from './faces/library/substates';
 
 export { Refused } from './domain/errors';
@@ -41,7 +41,7 @@ export function openStore(dir?: string): NeedsStore {
     dir: root,
     needs: needsOf(run),
     substates: subStatesOf(run),
-    board: (name, options) => boardOf(run, name, options?.as),
+    board: (name, options) => boardOf(run, name, known(options, ['as'])?.as),
     status: () => run(fleetStatus),
   };
 }

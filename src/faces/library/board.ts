@@ -3,7 +3,7 @@ import { boardItems, heldItem, type Board as OpenBoard, openBoard } from '../../
 import { type BoardWatch, type Movement, watchBoard } from '../../app/board/watch';
 import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../app/board/write';
 import type { Item } from '../../domain/board/line';
-import type { Run, Waiting } from './run';
+import { known, type Run, type Waiting } from './run';
 
 /** A write on a line of the other side throws `Refused`. Every item is a copy. */
 export interface Board {
@@ -37,11 +37,12 @@ export function boardOf(run: Run, name: string | undefined, as: Side | undefined
   function pop(key: string): string | null;
   function pop(key: string, options: Waiting & { wait: true }): Promise<string | null>;
   function pop(key: string, options?: Waiting & { wait: true }): string | null | Promise<string | null> {
+    known(options, ['wait', 'timeoutMs', 'signal']);
     if (!options?.wait) return write((board) => popEntry(board, key)) ?? null;
     return read((board) => popWhenThere(board, key, options)).then((entry) => entry ?? null);
   }
   return {
-    put: (key, value, options) => write((board) => putLine(board, key, value, options)),
+    put: (key, value, options) => write((board) => putLine(board, key, value, known(options, ['about', 'whose']))),
     get: (key, fallback = '') => read((board) => heldItem(board, key))?.value ?? fallback,
     held: (key) => read((board) => heldItem(board, key)),
     items: () =>

@@ -11,7 +11,7 @@ import { waitForNeed } from '../../app/needs/wait';
 import { withdrawNeed } from '../../app/needs/withdraw';
 import type { NeedView } from '../../domain/needs/view';
 import type { Answer } from '../../domain/rulings/decide';
-import type { Run, Waiting } from './run';
+import { known, type Run, type Waiting } from './run';
 
 export interface Needs {
   add(ask: Ask, options?: AskExtras & { dryRun?: boolean }): NeedView;
@@ -28,16 +28,19 @@ export interface Needs {
   defaults(): Defaults;
 }
 
+function answerOf(answer: string | Answer = {}): Answer {
+  return typeof answer === 'string' ? { key: answer } : known(answer, ['key', 'note', 'done', 'change', 'digest']);
+}
+
 export function needsOf(run: Run): Needs {
   return {
-    add: (ask, options) => run((context) => addNeed(context, ask, options).view),
+    add: (ask, options) => run((context) => addNeed(context, ask, known(options, ['diff', 'tz', 'dryRun'])).view),
     list: (filter) => run((context) => listNeeds(context, filter)),
     show: (id) => run((context) => showNeed(context, id)),
-    rule: (id, answer) =>
-      run((context) => ruleOnNeed(context, id, typeof answer === 'string' ? { key: answer } : answer).view),
-    hold: (id, options) => run((context) => holdNeed(context, id, options).view),
+    rule: (id, answer) => run((context) => ruleOnNeed(context, id, answerOf(answer)).view),
+    hold: (id, options) => run((context) => holdNeed(context, id, known(options, ['note', 'digest'])).view),
     withdraw: (id) => run((context) => withdrawNeed(context, id)),
-    wait: async (id, options) => run((context) => waitForNeed(context, id, options)),
+    wait: async (id, options) => run((context) => waitForNeed(context, id, known(options, ['timeoutMs', 'signal']))),
     ack: (id) => run((context) => ackNeed(context, id)),
     apply: (id) => run((context) => applyNeed(context, id)),
     defaults: () => run(takeDefaults),

@@ -2,7 +2,7 @@ import type { SubStateInput } from '../../../schemas/substates';
 import { changeSet } from '../../app/substates/change';
 import { type SetView, showSet } from '../../app/substates/read';
 import type { SetChange } from '../../domain/substates/changes';
-import type { Run } from './run';
+import { known, type Run } from './run';
 
 interface Guard {
   /** Throws `Refused` unless the set is still at this revision. */
@@ -22,7 +22,7 @@ export interface SubStates {
 export function subStatesOf(run: Run): SubStates {
   // A copy, as the preset is shared.
   const save = (change: SetChange, guard?: Guard): SetView =>
-    structuredClone(run((context) => changeSet(context, change, guard?.ifRevision)));
+    structuredClone(run((context) => changeSet(context, change, known(guard, ['ifRevision'])?.ifRevision)));
   return {
     show: () => run(showSet),
     set: (states, guard) => save(states === 'preset' ? { action: 'preset' } : { action: 'set', states }, guard),
