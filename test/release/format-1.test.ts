@@ -98,6 +98,7 @@ describe.each([THAT_DAY, DECADES_LATER])('at %s', (now) => {
       ticket: 'SHOP-12',
       rulings: [{ key: 'n', inForce: false, outdated: true }],
     });
+    expect(box.ok(['show', '6090']).stdout).toContain('The person chose n. (');
     expect(pick(box.json(['show', '4c33']).rulings, 'by', 'key', 'at', 'inForce')).toEqual([
       ['default', 'y', '2025-03-03T09:32:38.000Z', false],
       ['person', 'n', '2025-03-03T09:35:59.000Z', true],

@@ -2,13 +2,14 @@ import type { Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
 import type { NeedRow } from '../needs/view';
 
-type Said = Pick<Ruling, 'key' | 'note' | 'by'> & { hold?: boolean };
+type Said = Pick<Ruling, 'key' | 'note' | 'by'> & { hold?: boolean; outdated?: boolean };
 
 /** The one sentence that tells a ruling, in every face. A default is never worded as somebody's choice. */
 export function describeRuling(need: Pick<Need, 'options'>, ruling: Said | null): string {
   if (!ruling) return 'it was ruled elsewhere, and the ruling is not in this store';
   const label = need.options.find((option) => option.key === ruling.key)?.label;
-  const choice = label ? `${ruling.key} (${label})` : ruling.key;
+  // The label may have changed with the ask, and is then not what was chosen.
+  const choice = label && !ruling.outdated ? `${ruling.key} (${label})` : ruling.key;
   if (ruling.by === 'default') return `nobody ruled by the deadline, so the default ${choice} was taken`;
   const who = ruling.by === 'person' ? 'the person' : 'an agent';
   const note = ruling.note ? `, with the note: ${ruling.note}` : '';
