@@ -89,16 +89,19 @@ test.each([...ENCODINGS, ...LAYOUTS])('input and the config with %s give what th
   expect(loadConfig(box.env, box.project).config).toMatchObject({ host: 'café', impact: { highLines: 1500 } });
 });
 
-test.each(ENCODINGS)('a diff with %s makes the same change', (_, resave) => {
-  const box = sandbox();
-  box.write('pool.ini', 'host = café\nsize = 10\n');
-  box.write(
-    'change.diff',
-    resave('--- a/pool.ini\n+++ b/pool.ini\n@@ -1,2 +1,2 @@\n host = café\n-size = 10\n+size = 20\n'),
-  );
-  const { evidence } = box.json(['add', '--from', '-', '--diff', 'change.diff'], { input: JSON.stringify(anAsk()) });
-  expect(evidence.files[0].diff).toBe('@@ -1,2 +1,2 @@\n host = café\n-size = 10\n+size = 20\n');
-});
+test.each([...ENCODINGS, ['a line of spaces after it', (text) => `${text}   \n`]])(
+  'a diff with %s makes the same change',
+  (_, resave) => {
+    const box = sandbox();
+    box.write('pool.ini', 'host = café\nsize = 10\n');
+    box.write(
+      'change.diff',
+      resave('--- a/pool.ini\n+++ b/pool.ini\n@@ -1,2 +1,2 @@\n host = café\n-size = 10\n+size = 20\n'),
+    );
+    const { evidence } = box.json(['add', '--from', '-', '--diff', 'change.diff'], { input: JSON.stringify(anAsk()) });
+    expect(evidence.files[0].diff).toBe('@@ -1,2 +1,2 @@\n host = café\n-size = 10\n+size = 20\n');
+  },
+);
 
 test.each([
   ['no-break spaces', 'kind: edit\ntitle:\u00a0Go?\nwhy: Now.\n', /line 2.*U\+00A0/s],

@@ -35,7 +35,7 @@ function countedEnd(lines: string[], from: number, inGit: boolean): number | und
     sawContext ||= line[0] !== '+' && line[0] !== '-';
   }
   let next = at;
-  while (isBlank(lines[next])) next++;
+  while (lines[next]?.trim() === '') next++;
   const goesOn = isBody(lines[next]) && !isFileHeader(lines, next) && lines[next] !== '-- ';
   const cutShort = lines[next] === '-- ' && isBody(lines[next + 1]);
   return olds < 0 || news < 0 || goesOn || cutShort ? undefined : at;
