@@ -2,7 +2,7 @@ import type { Config } from '../../schemas/config';
 import { type Caller, callerOf } from '../domain/caller';
 import { NeedsError } from '../domain/errors';
 import type { Progress } from '../store/progress';
-import { assertUsable, type Store, storeAt } from '../store/store';
+import { assertUsable, type Store, storeAt, storeExists } from '../store/store';
 import { expandPath, ourFolder, shortHostName } from '../system/places';
 import type { Environment } from '../system/programs';
 import { loadConfig } from './config';
@@ -63,4 +63,8 @@ export function openContext(surroundings: Surroundings): Context {
   const caller = callerOf(env, host, cwd);
   const context: Context = { env, config, caller, store: { ...store, onConflict }, now: Date.now, warn, onProgress };
   return context;
+}
+
+export function isStoreMissing({ store }: Context): boolean {
+  return !storeExists(store);
 }

@@ -1,3 +1,4 @@
+import { type Context, isStoreMissing } from '../../app/context';
 import type { Defaults } from '../../app/needs/defaults';
 import type { Listing } from '../../app/needs/list';
 import type { NeedView } from '../../domain/needs/view';
@@ -17,4 +18,9 @@ export function reportOutcome(cli: Cli, view: NeedView): void {
 
 export function takenLines(taken: Defaults['taken']): string[] {
   return taken.map(({ id, key, title }) => visible(`${id} took its default ${key}: ${title}`));
+}
+
+/** For an answer that looks the same in a missing store as in an empty one. */
+export function tellIfMissing(cli: Cli, context: Context): void {
+  if (isStoreMissing(context)) tellGaps(cli, context.store.root, { unreadable: [], storeMissing: true });
 }

@@ -9,6 +9,7 @@ import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { collect, example, threeParts, wholeNumber } from '../define';
 import { defaultTo } from '../group';
+import { tellIfMissing } from '../notices';
 
 interface Flags {
   ifRevision?: number;
@@ -69,7 +70,11 @@ export function define(group: Command, cli: Cli): void {
       wholeNumber('--if-revision'),
     );
 
-  const show = (): void => report(showSet(cli.context()));
+  const show = (): void => {
+    const context = cli.context();
+    report(showSet(context));
+    tellIfMissing(cli, context);
+  };
   example(group.command('show').description('Show the set, and who last changed it'), 'substates show').action(show);
   changing(
     'set',

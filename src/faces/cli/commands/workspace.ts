@@ -4,6 +4,7 @@ import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { defaultTo } from '../group';
+import { tellIfMissing } from '../notices';
 
 function describe({ host, tmuxSession, state }: Workspace): string {
   return visible(`${host}${tmuxSession === null ? '' : `:${tmuxSession}`} is marked ${state}.`);
@@ -12,8 +13,10 @@ function describe({ host, tmuxSession, state }: Workspace): string {
 export function define(group: Command, cli: Cli): void {
   const sample = 'needs workspace mark laptop:shop stopped';
   const list = (): void => {
-    const workspaces = listWorkspaces(cli.context());
+    const context = cli.context();
+    const workspaces = listWorkspaces(context);
     cli.report({ workspaces }, () => (workspaces.length > 0 ? workspaces.map(describe) : ['No workspace is marked.']));
+    tellIfMissing(cli, context);
   };
   example(group.command('mark').description('Mark a workspace as stopped on purpose, or as running'), sample)
     .argument('<workspace>', 'HOST, or HOST:TMUX_SESSION')
