@@ -21,7 +21,7 @@ async function smallDisk(box) {
     spawnSync(which('nsenter'), [...enter, `--wd=${box.project}`, ...command], { ...options, encoding: 'utf8' });
   return {
     seen: `/proc/${holder.pid}/root${folder}`,
-    remount: (mode) => expect(inside(['mount', '-o', `remount,${mode}`, folder]).status).toBe(0),
+    remount: (mode) => expect(inside(['mount', '-o', `remount,bind,${mode}`, folder]).status).toBe(0),
     needs: (args, { input, ...options } = {}) =>
       inside([process.execPath, NEEDS, ...args], { ...box.optionsFor(options), input }),
   };
