@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
 import { messageOf, NeedsError } from '../domain/errors';
@@ -69,4 +69,14 @@ export function storeAt(root: string, host: string, cacheHome: string, isNamed: 
 
 export function createRoot(store: Store): void {
   if (!storeExists(store)) mkdirSync(store.root, { recursive: true });
+}
+
+/** Mounts that cannot tell their size say that they have no blocks at all. */
+export function isFull(store: Store): boolean {
+  try {
+    const { blocks, bavail } = statfsSync(store.root);
+    return blocks > 0 && bavail === 0;
+  } catch {
+    return false;
+  }
 }

@@ -1,5 +1,6 @@
 import { type SessionRow, sessionRows } from '../../domain/attention/roll-up';
 import { NeedsError, Refused } from '../../domain/errors';
+import { assertPerson } from '../../domain/rulings/authority';
 import type { Context } from '../context';
 import { gatherSessions } from './status';
 import { writeMark } from './workspaces';
@@ -29,6 +30,7 @@ export function oneSession<Row extends { id: string; host: string }>(rows: reado
 export function dismissSession(context: Context, text: string, since?: string): SessionRow {
   const find = (): SessionRow => oneSession(sessionRows(gatherSessions(context), [], context.now()), text);
   const row = find();
+  if (row.id !== context.caller.sessionId) assertPerson(context.caller, "dismiss another agent's session");
   if (since !== undefined && since !== row.since) {
     throw new Refused('That session has moved on since it was shown.', 'Look at it again.');
   }

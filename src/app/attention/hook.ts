@@ -1,6 +1,7 @@
 import { type Client, type Payload, type Signal, signalOf, textIn } from '../../domain/attention/signal';
 import type { Context } from '../context';
 import { ifMailMayWait } from '../delivery/mailbox';
+import { readyToFind } from '../needs/get-ready';
 import { recordSignal } from './record-signal';
 import { readSession } from './sessions';
 
@@ -10,7 +11,6 @@ const later = {
   followAsker: () => require('../delivery/follow-asker') as typeof import('../delivery/follow-asker'),
   followUp: () => require('./follow-up') as typeof import('./follow-up'),
   place: () => require('../turn-check/place') as typeof import('../turn-check/place'),
-  ready: () => require('../needs/get-ready') as typeof import('../needs/get-ready'),
   verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
 };
 
@@ -50,7 +50,7 @@ export async function takeHookEvent(
   const { sessionId } = context.caller;
   const signal = signalOf(payload);
   const look = async (): Promise<boolean> => {
-    const ready = later.ready().readyToFind(context);
+    const ready = readyToFind(context);
     const { deliverRulings } = later.deliver();
     return deliverRulings(await ready, sessionId, tell);
   };

@@ -2,7 +2,9 @@ import type { Session } from '../../../schemas/session';
 import type { Signal } from '../../domain/attention/signal';
 import { afterSignal } from '../../domain/attention/transitions';
 import { same } from '../../domain/merge/merger';
+import { sessionName } from '../../store/kinds/sessions';
 import { readStatusFile } from '../../system/claude-status';
+import { noteMissedEvent } from '../../system/missed-events';
 import type { Context } from '../context';
 import { changeSession, newSession, readSession, type SessionChange } from './sessions';
 import { whereaboutsOf } from './whereabouts';
@@ -44,5 +46,10 @@ export function recordSignal(
     const next = step(current);
     return next && finish({ ...next, ...where, agent, cwd: context.caller.cwd });
   };
-  return changeSession(context, sessionId, change, known);
+  try {
+    return changeSession(context, sessionId, change, known);
+  } catch (error) {
+    noteMissedEvent(context.env, context.store.root, sessionName(context.store.host, sessionId));
+    throw error;
+  }
 }

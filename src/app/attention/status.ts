@@ -8,6 +8,7 @@ import { storeExists } from '../../store/store';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context';
 import { statesInForce } from '../substates/read';
+import { blindSpots } from './blind-spots';
 import { type ProbeOptions, probe } from './probe';
 
 export type Looking = Pick<ProbeOptions, 'slow'>;
@@ -32,7 +33,11 @@ export function gatherSessions(context: Context, { slow }: Looking = {}): Fleet 
     marks: [...read.marks.records.values()],
     states: set.states,
     board: [],
-    unreadable: [...set.unreadable, ...Object.values(read).flatMap(({ damaged }) => damaged.map(unreadableOf))],
+    unreadable: [
+      ...set.unreadable,
+      ...blindSpots(context, read.sessions.records),
+      ...Object.values(read).flatMap(({ damaged }) => damaged.map(unreadableOf)),
+    ],
   };
 }
 

@@ -37,13 +37,16 @@ function whatFits(news: Case[], now: number): { found: Case; text: string }[] {
  */
 export function deliverRulings(context: Context, sessionId: string, tell: (news: string[]) => void): boolean {
   const listed = new Cases(context.store);
-  const ids = needsOfSession(context, sessionId, listed)
-    .filter(hasNews)
-    .map(({ need }) => need.id);
-  if (ids.length === 0) return false;
+  const unseen = needsOfSession(context, sessionId, listed).filter(hasNews);
+  if (unseen.length === 0) return false;
   return withLock(context.store, NEEDS.folder, (locked) => {
     const cases = new Cases(locked, listed);
-    const news = whatFits(ids.flatMap((id) => cases.read(id).found ?? []).filter(hasNews), context.now());
+    // Only a need can have changed meanwhile, and a ruling that has come since is simply the next news.
+    const current = unseen.map((found) => ({ ...found, need: cases.needs.read(found.need.id).record ?? found.need }));
+    const news = whatFits(
+      current.filter((found, at) => found.need.seenAt === unseen[at]?.need.seenAt && hasNews(found)),
+      context.now(),
+    );
     if (news.length > 0) tell(news.map(({ text }) => text));
     for (const { found } of news) amendNeed(context, cases, found, acknowledgementOf(context, found) ?? {});
     return news.length > 0;

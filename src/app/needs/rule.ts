@@ -31,7 +31,9 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     answer = { ...given, digest: digestOf(found.need) };
     return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role };
   });
-  const { found, changed } = withCase(context, ref, (found, { store }) => {
+  const { found, changed } = withCase(context, ref, (found, { store, needs }) => {
+    // A ruling leaves needs/ as it is, and the asker's hook or wait is about to look there.
+    needs.remember();
     const news = newsOf(found);
     return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };
   });

@@ -55,7 +55,7 @@ export async function scoreLabelled(context: Context, jsonLines: string): Promis
     text,
     expected: {
       verdict: checkedWord(String(verdict), VERDICTS, `Line ${line}: the verdict`),
-      sub: typeof sub === 'string' ? sub : null,
+      sub: sub ? checkedWord(String(sub), ['decision', 'act'], `Line ${line}: the sub`) : null,
     },
   }));
   const rows = [];

@@ -136,9 +136,12 @@ export function findSecret(text: string): { what: string; line: number } | undef
   return first && { what: first.what, line: lineAt(text, first.start) };
 }
 
+/** Built on first use, and once: a large diff is redacted line by line. */
+let redactable: Shape[] | undefined;
+
 export function redact(text: string): string {
-  const shapes = [...knownShapes(), ...likelyShapes()];
-  const spans = [...privateKeys(text), ...shapes.flatMap((shape) => [...spansOf(text, shape)])];
+  redactable ??= [...knownShapes(), ...likelyShapes()];
+  const spans = [...privateKeys(text), ...redactable.flatMap((shape) => [...spansOf(text, shape)])];
   let result = '';
   let done = 0;
   for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {

@@ -62,6 +62,7 @@ test('dismiss clears a mark until the next event', () => {
   agentIn(box, 'the-other').send(e.start());
   for (const unclear of ['the-', 'nobody']) expect(box.run(['dismiss', unclear]).status).toBe(4);
   const [, shown] = /^(\S+) +\? /m.exec(box.ok(['status']).stdout);
+  expect(box.run(['dismiss', shown], { session: 'another' }).status).toBe(3);
   box.ok(['dismiss', shown]);
   agent.send(e.notice('idle_prompt'));
   expect(box.json(['status']).allClear).toBe(true);
