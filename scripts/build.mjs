@@ -23,7 +23,7 @@ const lazyChildProcess = {
 };
 
 /** Each of these gets a bundle without the other commands. The rest share cli.js. */
-const HOT_COMMANDS = ['add', 'show', 'rule', 'list', 'status', 'board'];
+const OWN_BUNDLES = ['add', 'show', 'rule', 'list', 'status', 'board', 'mcp', 'serve'];
 
 /** Leaves out what the program loads on demand for any command but this one. */
 function onlyCommand(command) {
@@ -74,7 +74,7 @@ async function bundle(entry, options = {}) {
     minifySyntax: true,
     lineLimit: 400,
     plugins: [lazyChildProcess],
-    // Only the commands that serve for hours load these, so their load time does not count.
+    // Only the bundles of `mcp` and `serve` run these, and only they carry them.
     external: ['@modelcontextprotocol/*', 'hono', '@hono/*', 'uqr'],
     // The CommonJS build of date-fns cannot be shaken, and is half a megabyte.
     conditions: ['import'],
@@ -119,13 +119,13 @@ const forBrowsers = {
 bundles['dist/page/app.js'] = await bundle(`${PAGE}/main.tsx`, forBrowsers);
 bundles['dist/page/app.css'] = await bundle(`${PAGE}/styles/app.css`, { ...forBrowsers, format: undefined });
 for (const file of ['index.html', 'icon.svg']) bundles[`dist/page/${file}`] = readFileSync(`${PAGE}/${file}`, 'utf8');
-for (const command of HOT_COMMANDS) {
+for (const command of OWN_BUNDLES) {
   const plugins = [lazyChildProcess, onlyCommand(command)];
-  bundles[`dist/${command}.js`] = await launchable('src/faces/cli/main.ts', { plugins });
+  bundles[`dist/${command}.js`] = await launchable('src/faces/cli/main.ts', { plugins, external: [] });
 }
 const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12));
 bundles['dist/launch.js'] = await bundle('src/faces/cli/launch.ts', {
-  define: { BUILD, HOT_COMMANDS: JSON.stringify(HOT_COMMANDS) },
+  define: { BUILD, OWN_BUNDLES: JSON.stringify(OWN_BUNDLES) },
 });
 for (const [file, text] of Object.entries(bundles)) publish(file, text);
 publish('dist/THIRD-PARTY-NOTICES.txt', notices(bundledFiles));

@@ -30,7 +30,7 @@ function registrySettings() {
 }
 
 function run(cwd, program, ...args) {
-  return execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  return execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 26 });
 }
 
 function projectWith(name, spec) {
@@ -82,10 +82,11 @@ test('the lock file names no registry', () => {
   expect(readFileSync(join(source, 'package-lock.json'), 'utf8')).not.toContain('"resolved"');
 });
 
-test('installs globally from a git URL', { timeout: SLOW }, () => {
+test('installs globally from a git URL', { timeout: SLOW }, async () => {
   const prefix = join(scratch, 'global');
   run(scratch, 'npm', 'install', '-g', '--prefix', prefix, url);
   expectWorking(scratch, join(prefix, 'bin/needs'), join(prefix, 'lib/node_modules/needs'));
+  await expectServing(join(prefix, 'lib/node_modules/needs/bin/needs.js'));
 });
 
 test('installs into a project from a git URL', { timeout: SLOW }, () => {

@@ -5,7 +5,7 @@ import { commandNameIn } from './command-name';
 
 // Filled in by the build: a hash of the bundles, and the commands that have one of their own.
 declare const BUILD: string;
-declare const HOT_COMMANDS: string[];
+declare const OWN_BUNDLES: string[];
 
 /** How the build writes a `require` of something that it moved from the hook's bundle to a second one. */
 const LATER = 'later:';
@@ -37,6 +37,6 @@ function run<Exports>(bundle: string, use: string): Exports {
 export function launch(argv: string[]): void {
   const typed = argv.includes('--help') || argv.includes('-h') ? 'help' : (commandNameIn(argv) ?? '');
   const command = /^[a-z-]{1,20}$/.test(typed) ? typed : 'needs';
-  const bundle = command === 'hook' || HOT_COMMANDS.includes(command) ? command : 'cli';
+  const bundle = command === 'hook' || OWN_BUNDLES.includes(command) ? command : 'cli';
   run<{ main(argv: string[]): void }>(bundle, command).main(argv);
 }
