@@ -2,10 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { site } from '../../src/faces/web/site';
 import { mcpIn } from '../support/mcp';
 import { ROOT } from '../support/sandbox';
 import { serveIn } from '../support/web';
-import { preloading, withFrozenStore } from './frozen-store';
+import { withFrozenStore } from './frozen-store';
 import { anEdit } from './survey-cli';
 
 const BOARD_REQUESTS = [
@@ -42,8 +43,7 @@ const WITHOUT_JSON = ['GET /', 'GET /v1/events', 'ALL /mcp'];
 
 export async function surveyRoutes(surface) {
   const box = withFrozenStore();
-  const env = { NODE_OPTIONS: preloading('clock.cjs', 'routes.cjs'), TEST_ROUTES: join(box.home, 'routes.json') };
-  const { call, running, readToken, origin, token } = await serveIn(box, { env });
+  const { call, readToken, origin, token } = await serveIn(box);
   for (const [route, path = route.split(' ')[1], body] of CALLS) {
     const { status, json, text } = await call(path, { body });
     expect(status, `${route}: ${text}`).toBe(200);
@@ -69,10 +69,9 @@ export async function surveyRoutes(surface) {
   }
   surface.add('http', 'GET /v1/events says', said.match(/(?<=^event: ).*/gm));
 
-  running.child.kill('SIGTERM');
-  await running.done;
-  // Middleware and the page's own files are no promise.
-  const routes = JSON.parse(box.read(env.TEST_ROUTES)).filter((route) => !/[*.]/.test(route));
+  // A bundle does not show its table, so that comes from the source. Middleware and the page's files are no promise.
+  const table = site(undefined, {}, { hosts: () => [] }).routes.map(({ method, path }) => `${method} ${path}`);
+  const routes = table.filter((route) => !/[*.]/.test(route));
   surface.add('http', 'routes', routes);
   const uncalled = routes.filter((route) => !CALLS.some(([name]) => name === route) && !WITHOUT_JSON.includes(route));
   expect(uncalled, 'Call each new route in test/release/survey-faces.ts, so that its keys are listed').toEqual([]);

@@ -49,8 +49,8 @@ export function site(open: () => Context, env: Context['env'], names: OwnNames):
     return mcp.fetch(exchange.req.raw, { parsedBody });
   });
   for (const [path, file, type] of ASSETS) {
-    const text = readFileSync(`${__dirname}/page/${file}`, 'utf8');
-    app.get(path, (exchange) => exchange.body(text, 200, { 'content-type': `${type}; charset=utf-8` }));
+    const text = (): string => readFileSync(`${__dirname}/page/${file}`, 'utf8');
+    app.get(path, (exchange) => exchange.body(text(), 200, { 'content-type': `${type}; charset=utf-8` }));
   }
   app.notFound((exchange) =>
     failure(exchange, new NeedsError('not-found', 'There is no such route.', 'GET /v1/info is one.')),
