@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { OWNERS } from '../../schemas/board';
 import { subStateInputSchema } from '../../schemas/substates';
-import { boardItems, heldItem, openBoard } from '../app/board/read';
+import { boardItems, existingItem, heldItem, noSuchLine, openBoard } from '../app/board/read';
 import { dropLine, moveLine, popEntry, pushEntry, putLine } from '../app/board/write';
 import type { Context } from '../app/context';
 import { changeSet } from '../app/substates/change';
@@ -49,27 +49,29 @@ export function onlyReadsBoard(args: unknown): boolean {
   return BOARD_READS.some((read) => read === action);
 }
 
+/** Gives what the same command prints under `--json`. */
 export function answerBoardRequest(context: Context, args: unknown): object {
   const request = checkedArguments(boardRequestSchema, args);
   const board = openBoard(context, { board: request.board || undefined });
   const given = demandsOf(request);
+  if (request.action === 'items') return boardItems(board);
+  const key = given('key').trim();
   switch (request.action) {
-    case 'items':
-      return boardItems(board);
     case 'get':
-      return { value: heldItem(board, given('key'))?.value ?? request.or ?? '' };
+      return { key, value: heldItem(board, key)?.value ?? request.or ?? '' };
     case 'held':
-      return { item: heldItem(board, given('key')) };
+      return existingItem(board, key);
     case 'put':
-      return { item: putLine(board, given('key'), given('value'), request) };
+      return putLine(board, key, given('value'), request);
     case 'push':
-      return { item: pushEntry(board, given('key'), given('value')) };
+      return pushEntry(board, key, given('value'));
     case 'pop':
-      return { entry: popEntry(board, given('key')) ?? null };
+      return { key, entry: popEntry(board, key) ?? null };
     case 'drop':
-      return { dropped: dropLine(board, given('key')) };
+      if (!dropLine(board, key)) throw noSuchLine(board, key);
+      return { key, dropped: true };
     case 'move':
-      return { item: moveLine(board, given('key'), given('to')) };
+      return moveLine(board, key, given('to'));
   }
 }
 

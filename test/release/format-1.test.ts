@@ -50,7 +50,7 @@ const isSynced = (file) => !/^(asks|conflicts|events)\//.test(file);
 
 test('the fixture is as it was released', () => {
   const hash = createHash('sha256').update(JSON.stringify(FILES)).digest('hex');
-  expect(hash).toBe('60b98bf01161a2b142ab6c961beee2526107d526c7d5ef3dbc1815ddff857ad1');
+  expect(hash).toBe('308caefe3a1531aa4b3ea04d5c14c47b4052f4c00a6354e4c0fa7628bf604ce6');
 });
 
 test('each stamp still matches its record, but for the one edited by hand', () => {

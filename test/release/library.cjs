@@ -1,9 +1,11 @@
-// Calls every method of the built library, and prints its exports, its members and what each call gave.
+// Calls every method of the built library, and prints its exports, its members and what each call gave. The library
+// refuses an option that it does not know, so each one passed here is promised.
 const library = require('needs');
 
 const store = library.openStore();
 const groups = { needs: store.needs, substates: store.substates, 'board()': store.board('main', { as: 'flow' }) };
 const { needs, substates, 'board()': board } = groups;
+const { signal } = new AbortController();
 const edit = JSON.parse(process.argv[2]);
 
 function thrownBy(call) {
@@ -16,15 +18,15 @@ function thrownBy(call) {
 
 async function main() {
   const results = { 'status()': store.status(), 'needs.defaults()': needs.defaults() };
-  results['needs.add()'] = needs.add(edit, { tz: 'Asia/Tokyo', dryRun: false });
+  results['needs.add()'] = needs.add(edit, { tz: 'Asia/Tokyo', dryRun: false, diff: undefined });
   const { id, digest } = results['needs.add()'];
   const stop = board.watch((movement) => {
     results['board().watch()'] = { ...results['board().watch()'], ...movement };
   });
   Object.assign(results, {
     'needs.hold()': needs.hold(id, { note: 'Later.', digest }),
-    'needs.rule()': needs.rule(id, { key: 'y', note: 'Go on.', change: true, digest }),
-    'needs.wait()': await needs.wait(id, { timeoutMs: 0 }),
+    'needs.rule()': needs.rule(id, { key: 'y', note: 'Go on.', done: false, change: true, digest }),
+    'needs.wait()': await needs.wait(id, { timeoutMs: 0, signal }),
     'needs.ack()': needs.ack(id),
     'needs.apply()': needs.apply(id),
     'needs.show()': needs.show(id),
@@ -45,6 +47,12 @@ async function main() {
     'a refusal': thrownBy(() => needs.add({ ...edit, evidence: {} })),
   });
   stop();
+  needs.list({ mine: true, unseen: true, kind: 'edit', level: 'blocking', host: 'desk', search: 'pool' });
+  results['board()'] = {
+    get: board.get('nothing', 'fallback'),
+    pop: await board.pop('z', { wait: true, timeoutMs: 0, signal }),
+    drop: board.drop('z'),
+  };
   const members = { exports: Object.keys(library), 'openStore()': Object.keys(store) };
   for (const [name, group] of Object.entries(groups)) members[`openStore().${name}`] = Object.keys(group);
   console.log(JSON.stringify({ members, results }));

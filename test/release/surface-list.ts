@@ -1,6 +1,10 @@
 /** Added by hand to a need of the frozen store. */
 const USERS_OWN_KEY = 'ticket';
 
+function typeOf(value) {
+  return Array.isArray(value) ? 'array' : typeof value;
+}
+
 /** For each section, the names that are promised at each place. */
 export class Surface {
   sections = {};
@@ -11,13 +15,15 @@ export class Surface {
     if (names.length > 0) this.sections[section][place] = [...new Set([...known, ...names])].sort();
   }
 
-  /** The keys of a value, at every depth but below those named in `closed`. A need's inner parts are listed once. */
+  /** The keys of a value and their types, at every depth but below those named in `closed`. A need's inner parts are listed once. */
   addKeys(section, place, value, closed = [], path = '') {
     if (Array.isArray(value)) {
       for (const each of value) this.addKeys(section, place, each, closed, `${path}[]`);
     } else if (value !== null && typeof value === 'object') {
       const keys = Object.keys(value).filter((key) => key !== USERS_OWN_KEY);
-      this.add(section, path ? `${place} ${path}` : place, keys);
+      // The type of a null is that of the key's other values.
+      const typed = keys.filter((key) => value[key] !== null).map((key) => `${key}: ${typeOf(value[key])}`);
+      this.add(section, path ? `${place} ${path}` : place, [...keys, ...typed]);
       const isNeed = 'createdAt' in value && 'digest' in value;
       for (const key of keys.filter((each) => !closed.includes(each))) {
         if (isNeed) this.addKeys('json', 'any need', value[key], closed, `.${key}`);
@@ -41,6 +47,18 @@ function entriesOf(sections) {
   return Object.entries(sections).flatMap(([section, places]) =>
     Object.entries(places).flatMap(([place, names]) => names.map((name) => [section, place, name])),
   );
+}
+
+/** Every value of every enum in a JSON Schema, by the key that holds it. */
+export function enumsIn(schema, key = '') {
+  if (schema === null || typeof schema !== 'object') return [];
+  const own = Array.isArray(schema.enum) ? [[key, schema.enum]] : [];
+  const below = Object.entries(schema).flatMap(([name, inner]) =>
+    name === 'properties'
+      ? Object.entries(inner).flatMap(([field, shape]) => enumsIn(shape, field))
+      : enumsIn(inner, key),
+  );
+  return [...own, ...below];
 }
 
 /** What `sections` has and `other` lacks. */

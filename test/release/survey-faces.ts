@@ -7,6 +7,7 @@ import { mcpIn } from '../support/mcp';
 import { ROOT } from '../support/sandbox';
 import { serveIn } from '../support/web';
 import { withFrozenStore } from './frozen-store';
+import { enumsIn } from './surface-list';
 import { anEdit } from './survey-cli';
 
 const BOARD_REQUESTS = [
@@ -84,6 +85,9 @@ export async function surveyMcp(surface) {
   const names = tools.map(({ name }) => name);
   surface.add('mcp', 'tools', names);
   for (const { name, inputSchema } of tools) surface.addFields('mcp', `${name} takes`, inputSchema);
+  // The other faces give the same objects, so these are their words too.
+  for (const [key, words] of tools.flatMap(({ outputSchema }) => enumsIn(outputSchema)))
+    surface.add('words', key, words);
   const call = async (name, args) => {
     const result = await ok(name, args);
     surface.addKeys('mcp', `${name} gives`, result);

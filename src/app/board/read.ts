@@ -1,7 +1,7 @@
 import { type Line, SIDES, type Side } from '../../../schemas/board';
 import { linesUp, nameForNewLine, type Placed } from '../../domain/board/layout';
 import { checkedName, type Item, itemOf } from '../../domain/board/line';
-import { Refused } from '../../domain/errors';
+import { NeedsError, Refused } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
 import { foldersOf } from '../../store/kind';
 import { boardFolder, LINES } from '../../store/kinds/board';
@@ -59,6 +59,20 @@ export function heldItem(board: Board, key: string): Item | null {
   const found = findLine(lines, checkedName(key, 'key'));
   if (!found) for (const { file, problem } of lines.damaged) board.context.warn(`Unreadable: ${file}: ${problem}`);
   return found ? itemAt(found) : null;
+}
+
+export function noSuchLine(board: Board, key: string): NeedsError {
+  return new NeedsError(
+    'not-found',
+    `The board ${board.name} has no line "${key}".`,
+    '`needs board items` shows its lines.',
+  );
+}
+
+export function existingItem(board: Board, key: string): Item {
+  const item = heldItem(board, key);
+  if (!item) throw noSuchLine(board, key);
+  return item;
 }
 
 export function boardItems(board: Board): { items: Item[]; unreadable: Unreadable[]; storeMissing?: true } {

@@ -19,7 +19,7 @@ import { LINES } from '../../store/kinds/board';
 import { type StampedShelf, update, withShelf } from '../../store/update';
 import { type WaitOptions, waitFor } from '../../store/watch';
 import { announce } from '../events/announce';
-import { type Board, findLine, type Lines, readLines } from './read';
+import { type Board, findLine, type Lines, noSuchLine, readLines } from './read';
 
 type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
@@ -67,14 +67,6 @@ function change(board: Board, action: Action, typedKey: string, edit: Edit): Lin
       by: side,
     });
   return line;
-}
-
-export function noSuchLine(board: Board, key: string): NeedsError {
-  return new NeedsError(
-    'not-found',
-    `The board ${board.name} has no line "${key}".`,
-    '`needs board items` shows its lines.',
-  );
 }
 
 function checkedText(text: unknown, what: string): string {

@@ -34,9 +34,9 @@ export function changeSet(context: Context, change: SetChange, ifRevision?: numb
     })),
   );
   const view = setViewOf(set);
-  const states = view.states.map(({ id }) => id);
-  announce(context, 'substates.changed', { revision: view.revision, change: view.change, states, by: caller.role });
-  for (const warning of warningsOf(view.states, context.config.turnCheck.provider)) context.warn(warning);
+  const { revision, states } = view;
+  announce(context, 'substates.changed', { revision, change: view.change, states, by: caller.role });
+  for (const warning of warningsOf(states, context.config.turnCheck.provider)) context.warn(warning);
   try {
     sortWaits(context);
   } catch (error) {

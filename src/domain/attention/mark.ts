@@ -4,8 +4,19 @@ import { by } from '../order';
 import { millis } from '../time';
 import { ownWaitOf, waitOf } from './transitions';
 
-export type Mark =
-  'needs-you' | 'working' | 'on-its-work' | 'parked' | 'done' | 'idle' | 'errored' | 'ended' | 'stopped' | 'unknown';
+export const MARKS = [
+  'needs-you',
+  'working',
+  'on-its-work',
+  'parked',
+  'done',
+  'idle',
+  'errored',
+  'ended',
+  'stopped',
+  'unknown',
+] as const;
+export type Mark = (typeof MARKS)[number];
 
 export interface Report {
   agentState: AgentState | null;

@@ -1,6 +1,6 @@
 import type { Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
-import type { NeedRow } from '../needs/view';
+import type { EvidenceState, NeedRow } from '../needs/view';
 
 type Said = Pick<Ruling, 'key' | 'note' | 'by'> & { hold?: boolean; outdated?: boolean };
 
@@ -23,12 +23,14 @@ export function sentence(clause: string): string {
 }
 
 /** What an asker is told: the outcome, and what follows for its diff. Facts only, as an order can look like injection. */
-export function describeOutcome(need: NeedRow): string {
+export function describeOutcome(need: NeedRow & { evidenceState?: EvidenceState }): string {
   const about = `Need ${need.id} ("${need.title}")`;
   if (need.status === 'withdrawn') return `${about} was withdrawn.`;
   if (need.status === 'open') return `${about} is open${need.held ? ': the person has put it on hold' : ''}.`;
   const outcome = sentence(`${about}: ${describeRuling(need, need.ruling)}`);
   if (need.applyOn === '' || !need.ruling) return outcome;
-  const isChosen = need.ruling.key === need.applyOn;
-  return `${outcome} ${isChosen ? `\`needs apply ${need.id}\` applies its diff.` : 'Its diff was not chosen.'}`;
+  if (need.ruling.key !== need.applyOn) return `${outcome} Its diff was not chosen.`;
+  if (need.evidenceState === 'applied') return `${outcome} Its diff is applied.`;
+  if (need.evidenceState === 'stale') return `${outcome} Its diff no longer fits the files.`;
+  return `${outcome} \`needs apply ${need.id}\` applies its diff.`;
 }

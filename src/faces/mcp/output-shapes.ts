@@ -4,6 +4,7 @@ import { HEALTHS } from '../../../schemas/fleet';
 import { IMPACTS, KINDS, LEVELS } from '../../../schemas/need';
 import { RULERS } from '../../../schemas/ruling';
 import { AGENT_STATES } from '../../../schemas/session';
+import { MARKS } from '../../domain/attention/mark';
 
 // What the tools promise to return. Each shape is open, so that a later release can add keys.
 
@@ -45,10 +46,8 @@ export const listingShape = z.looseObject({ needs: z.array(row), unreadable });
 
 const item = z.looseObject({ key: text, value: text, about: text, whose: z.enum(OWNERS), at: text, by: z.enum(SIDES) });
 
-export const boardShape = z.looseObject({
+export const boardShape = z.extend(z.partial(item), {
   items: z.optional(z.array(item)),
-  item: z.optional(z.nullable(item)),
-  value: z.optional(text),
   entry: z.optional(z.nullable(text)),
   dropped: z.optional(z.boolean()),
 });
@@ -71,7 +70,7 @@ export const statusShape = z.looseObject({
       agent: text,
       agentState: z.nullable(z.enum(AGENT_STATES)),
       health: z.enum(HEALTHS),
-      mark: text,
+      mark: z.enum(MARKS),
       since: text,
       contextUsedPercent: known,
       cost: known,

@@ -15,6 +15,18 @@ test('put keeps about and whose unless given, and every write raises at', () => 
   expect(box.json(['board', 'held', 'next'])).toEqual(third);
 });
 
+test('a mistyped flag is not stored as a value, unless it follows --', () => {
+  const box = sandbox();
+  expect(box.ok(['board', 'get', 'todo']).stderr).toContain('is missing');
+  for (const action of ['put', 'push']) {
+    const slip = box.run(['board', action, 'todo', '--wait']);
+    expect([slip.status, slip.stderr]).toEqual([2, expect.stringContaining('--wait is not an option')]);
+  }
+  expect(keysOf(box)).toEqual([]);
+  box.ok(['board', 'put', 'todo', '--', '--wait']);
+  expect(box.ok(['board', 'get', 'todo']).stdout).toBe('--wait\n');
+});
+
 test('a missing line gives the fallback, nothing, or its exit code', () => {
   const box = sandbox();
   box.ok(['board', 'put', 'Next', '']);

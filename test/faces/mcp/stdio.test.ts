@@ -71,8 +71,12 @@ test('the board and the set are read and edited', async () => {
   await mcp.ok('needs_board', { action: 'push', key: 'todo', value: 'one' });
   await mcp.ok('needs_board', { action: 'move', key: 'todo', to: 'next' });
   expect(await mcp.ok('needs_board')).toMatchObject({ items: [{ key: 'next', value: 'one', by: 'flow' }] });
-  expect(await mcp.ok('needs_board', { action: 'pop', key: 'next' })).toEqual({ entry: 'one' });
-  expect(await mcp.ok('needs_board', { action: 'pop', key: 'next' })).toEqual({ entry: null });
+  expect(await mcp.ok('needs_board', { action: 'pop', key: 'next' })).toEqual({ key: 'next', entry: 'one' });
+  expect(await mcp.ok('needs_board', { action: 'pop', key: 'next' })).toEqual({ key: 'next', entry: null });
+  for (const action of ['get', 'held'])
+    expect(await mcp.ok('needs_board', { action, key: 'next' })).toEqual(box.json(['board', action, 'next']));
+  for (const action of ['held', 'drop'])
+    expect(await mcp.refusal('needs_board', { action, key: 'nothing' })).toContain('has no line');
   expect(await mcp.refusal('needs_board', { action: 'put', key: 'next' })).toContain('takes "value"');
 
   await mcp.ok('needs_substates', { action: 'preset' });

@@ -1,7 +1,15 @@
 import type { Command } from 'commander';
-import { type Board, type BoardChoice, boardItems, heldItem, openBoard } from '../../../app/board/read';
+import {
+  type Board,
+  type BoardChoice,
+  boardItems,
+  existingItem,
+  heldItem,
+  noSuchLine,
+  openBoard,
+} from '../../../app/board/read';
 import { watchBoard } from '../../../app/board/watch';
-import { dropLine, moveLine, noSuchLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
+import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
 import type { Item, PutOptions } from '../../../domain/board/line';
 import { NeedsError } from '../../../domain/errors';
 import { boardTable } from '../../terminal/board-table';
@@ -10,12 +18,23 @@ import { visibleLines } from '../../terminal/text';
 import { type Cli, jsonLine } from '../cli';
 import { example, timeoutOf } from '../define';
 import { defaultTo } from '../group';
-import { tellGaps } from '../notices';
+import { tellGaps, tellIfMissing } from '../notices';
+
+type Subcommand = (usage: string, summary: string, sample: string) => Command;
 
 function withChoice(command: Command): Command {
   return command
     .option('--board <name>', 'the board (default: NEEDS_BOARD, or main)')
     .option('--as <side>', 'flow, for a script that the person runs');
+}
+
+/** A value may begin with a dash, as a list does. One that looks like a flag is a typing slip, unless it follows `--`. */
+function takingDashes(command: Command): Command {
+  return command.allowUnknownOption().hook('preAction', ({ args }) => {
+    const meant = process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--')) : [];
+    const flag = args.find((word) => /^--[a-z][\w-]*$/i.test(word) && !meant.includes(word));
+    if (flag) throw new NeedsError('usage', `${flag} is not an option.`, `To write it as text, put -- before it.`);
+  });
 }
 
 /** A value is data: a script gets its bytes, and only a terminal gets them made visible. */
@@ -31,21 +50,17 @@ function heldLines({ key, value, about, whose, at, by }: Item): string[] {
   );
 }
 
-function defineReads(
-  sub: (usage: string, summary: string, sample: string) => Command,
-  open: () => Board,
-  cli: Cli,
-): void {
+function defineReads(sub: Subcommand, open: () => Board, cli: Cli): void {
   sub('get <key>', "Print a line's value", "get progress --or 'not started'")
     .option('--or <text>', 'what to print where there is no such line')
     .action((key: string, { or = '' }: { or?: string }) => {
-      const value = heldItem(open(), key)?.value ?? or;
+      const board = open();
+      const value = heldItem(board, key)?.value ?? or;
       cli.report({ key: key.trim(), value }, (look) => valueLines(value, look));
+      tellIfMissing(cli, board.context);
     });
   sub('held <key>', 'Print the whole item', 'held todo').action((key: string) => {
-    const board = open();
-    const item = heldItem(board, key);
-    if (!item) throw noSuchLine(board, key);
+    const item = existingItem(open(), key);
     cli.report(item, () => heldLines(item));
   });
   sub('watch', 'Print a JSON line whenever a line moves', 'watch').action(
@@ -63,11 +78,7 @@ function defineReads(
   );
 }
 
-function defineWrites(
-  sub: (usage: string, summary: string, sample: string) => Command,
-  open: () => Board,
-  cli: Cli,
-): void {
+function defineWrites(sub: Subcommand, open: () => Board, cli: Cli): void {
   // Less the newline that `echo` and `get` end with.
   const text = (given: string): string =>
     given === '-'
@@ -77,15 +88,19 @@ function defineWrites(
           .replace(/\r?\n$/, '')
       : given;
   const done = (data: object): void => cli.report(data, () => []);
-  sub('put <key> <value>', 'Write a line; - reads the value from standard input', "put progress '3 of 8' --whose flow")
+  takingDashes(
+    sub(
+      'put <key> <value>',
+      'Write a line; - reads the value from standard input',
+      "put progress '3 of 8' --whose flow",
+    ),
+  )
     .option('--about <text>', 'what the line is for')
     .option('--whose <owner>', 'who may write it: both, user or flow')
-    // So that a value may begin with a dash, as a list does.
-    .allowUnknownOption()
     .action((key: string, value: string, options: PutOptions) => done(putLine(open(), key, text(value), options)));
-  sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'")
-    .allowUnknownOption()
-    .action((key: string, entry: string) => done(pushEntry(open(), key, text(entry))));
+  takingDashes(
+    sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'"),
+  ).action((key: string, entry: string) => done(pushEntry(open(), key, text(entry))));
   sub('pop <key>', "Take and print a line's first entry", 'pop todo --wait')
     .option('--wait', 'wait for an entry')
     .option('--timeout <duration>', 'wait, but no longer than this', timeoutOf)
@@ -111,7 +126,7 @@ export function define(group: Command, cli: Cli): void {
     const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
     return openBoard(cli.context(), Object.assign({}, ...choices));
   };
-  const sub = (usage: string, summary: string, sample: string): Command =>
+  const sub: Subcommand = (usage, summary, sample) =>
     withChoice(example(group.command(usage).description(summary), `needs board ${sample}`));
   const items = (): void => {
     const board = open();
