@@ -1,5 +1,5 @@
 import { type Caller, callerOf } from '../domain/caller';
-import { isMapping } from '../domain/shape/conform';
+import { isMapping } from '../domain/shape/values';
 import { ourFolder } from '../system/places';
 import { loadConfig } from './config';
 import { hostOf, type Surroundings, storeDirOf } from './context';

@@ -5,7 +5,7 @@ import { hasFolder, listFolder, pathOf } from './read-files';
 import { foldersTellOfChanges, signatureOf } from './signature';
 import type { Store } from './store';
 
-export interface Listing {
+export interface FolderListing {
   files: string[];
   /** The folder's own, from before it was listed. */
   signature: number;
@@ -20,7 +20,7 @@ function cacheFolder({ cache }: Store, folder: string): string {
   return `${cache}/names/${folder}`;
 }
 
-function knownListing(store: Store, folder: string, signature: number): Listing | undefined {
+function knownListing(store: Store, folder: string, signature: number): FolderListing | undefined {
   const early = store.listings?.get(folder);
   if (early?.signature === signature) return early;
   const cached = LARGE_FOLDERS.includes(folder) && readCache(`${cacheFolder(store, folder)}/${signature}`, TWICE);
@@ -30,12 +30,12 @@ function knownListing(store: Store, folder: string, signature: number): Listing 
 }
 
 /** A folder's names. They are not listed again where the folder has not changed since they last were. */
-export function listingOf(store: Store, folder: string): Listing {
+export function listingOf(store: Store, folder: string): FolderListing {
   const signature = signatureOf(store, folder);
   return knownListing(store, folder, signature) ?? { files: listFolder(store, folder), signature, isFromCache: false };
 }
 
-async function listInBackground(store: Store, folder: string): Promise<[string, Listing]> {
+async function listInBackground(store: Store, folder: string): Promise<[string, FolderListing]> {
   const signature = signatureOf(store, folder);
   const known = knownListing(store, folder, signature);
   if (known) return [folder, known];
@@ -59,7 +59,7 @@ export async function listedAhead(store: Store): Promise<Store> {
 }
 
 /** For commands that change nothing. One that is about to write would only leave a listing that is out of date. */
-export function rememberListing(store: Store, folder: string, { files, signature, isFromCache }: Listing): void {
+export function rememberListing(store: Store, folder: string, { files, signature, isFromCache }: FolderListing): void {
   const isWorthIt = !isFromCache && files.length >= MANY && LARGE_FOLDERS.includes(folder);
   if (!isWorthIt || Number.isNaN(signature) || !foldersTellOfChanges(store)) return;
   const place = cacheFolder(store, folder);

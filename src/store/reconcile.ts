@@ -9,7 +9,7 @@ import type { Store } from './store';
 import { createFile, removeFile, replaceFile } from './write-files';
 
 /** One directory's part in a merge: what it holds, and the locked store to write through. */
-export interface Side<T extends object, V extends T> {
+export interface SyncSide<T extends object, V extends T> {
   shelf: Shelf<T, V>;
   store: Store;
 }
@@ -82,7 +82,7 @@ function bringInLine<T extends object>(
  * is written elsewhere first, so a kill at any step loses nothing, and the next run finishes the job.
  */
 export function reconcile<T extends object, V extends T>(
-  sides: readonly [Side<T, V>, ...Side<T, V>[]],
+  sides: readonly [SyncSide<T, V>, ...SyncSide<T, V>[]],
   name: string,
   dryRun = false,
   arrivals: V[] = [],

@@ -2,7 +2,7 @@ import { asNeedsError, NeedsError, type Problem } from '../domain/errors';
 import { redact } from '../domain/text/secrets';
 import { decodeRecord } from './codec/records';
 import type { RecordKind } from './kind';
-import { type Listing, listingOf, rememberListing } from './listing';
+import { type FolderListing, listingOf, rememberListing } from './listing';
 import { readBytes, within } from './read-files';
 import { settle } from './settle';
 import type { Store } from './store';
@@ -51,7 +51,7 @@ export class Shelf<T extends object, V extends T = T> {
     readonly store: Store,
     readonly kind: RecordKind<T, V>,
     readonly folder: string = kind.folder,
-    readonly listing: Listing = listingOf(store, folder),
+    readonly listing: FolderListing = listingOf(store, folder),
   ) {
     this.files = listing.files;
     this.exact = new RegExp(`^(?:${kind.name})\\${kind.extension}$`);

@@ -4,7 +4,7 @@ import { FORMAT, storeSchema } from '../../schemas/store';
 import { messageOf, NeedsError } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
 import { decodeRecord } from './codec/records';
-import type { Listing } from './listing';
+import type { FolderListing } from './listing';
 import { pathOf, readBytes } from './read-files';
 
 /** A store as one host sees it. */
@@ -20,7 +20,7 @@ export interface Store {
   /** The locks that are held, each as the path of its token. */
   readonly locks: readonly string[];
   /** Folders that were listed ahead of their use. Each listing holds only while its folder is unchanged. */
-  readonly listings?: ReadonlyMap<string, Listing>;
+  readonly listings?: ReadonlyMap<string, FolderListing>;
   /** Told when a write finds a rival version of its record, and sets the loser aside. */
   readonly onConflict?: (file: string) => void;
 }

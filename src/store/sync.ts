@@ -7,7 +7,7 @@ import { RULINGS } from './kinds/needs';
 import { withLock } from './lock';
 import { counting, type Progress } from './progress';
 import { readBytes } from './read-files';
-import { reconcile, type Side, type Step } from './reconcile';
+import { reconcile, type Step, type SyncSide } from './reconcile';
 import { Shelf } from './shelf';
 import { createRoot, type Store } from './store';
 import { changedBetween, keepSurveys, keptSurveys, NO_SURVEY } from './survey';
@@ -19,7 +19,7 @@ export interface SyncOptions {
   onStep(step: Step): void;
 }
 
-type Sides = [Side<object, object>, ...Side<object, object>[]];
+type Sides = [SyncSide<object, object>, ...SyncSide<object, object>[]];
 
 /** Other writers get their turn this often, and no lock grows old enough to look stale. */
 const HOLD_LOCKS_MS = 200;

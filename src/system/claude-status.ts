@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { mappingIn, textIn } from '../domain/attention/signal';
+import { mappingIn, textIn } from '../domain/shape/values';
 import { homeOf } from './places';
 import { type Environment, runProgram } from './programs';
 

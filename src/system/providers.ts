@@ -1,5 +1,5 @@
 import type { TurnCheck } from '../../schemas/config';
-import { mappingIn, textIn } from '../domain/attention/signal';
+import { mappingIn, textIn } from '../domain/shape/values';
 import type { Choice, Exchange, Question } from '../domain/turn-check/questions';
 import { requestJson } from './http';
 import type { Environment } from './programs';

@@ -1,8 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
-import { type Payload, textIn } from '../../domain/attention/signal';
+import type { Payload } from '../../domain/attention/signal';
 import { messageOf, NeedsError } from '../../domain/errors';
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping, textIn } from '../../domain/shape/values';
 import { readAtMost } from '../../system/input';
 import type { Environment } from '../../system/programs';
 import { logTrouble } from '../../system/trouble-log';

@@ -1,4 +1,5 @@
-import { type Client, type Payload, type Signal, signalOf, textIn } from '../../domain/attention/signal';
+import { type ClientName, type Payload, type Signal, signalOf } from '../../domain/attention/signal';
+import { textIn } from '../../domain/shape/values';
 import type { Context } from '../context';
 import { ifMailMayWait } from '../delivery/mailbox';
 import { readyToFind } from '../needs/get-ready';
@@ -26,7 +27,7 @@ function isOurAdd(payload: Payload): boolean {
   return payload.hook_event_name === 'PostToolUse' && /(^|_)needs_add$/.test(textIn(payload.tool_name));
 }
 
-function record(context: Context, client: Client, signal: Signal): void {
+function record(context: Context, client: ClientName, signal: Signal): void {
   const sender = { sessionId: context.caller.sessionId, agent: client };
   const plan = signal.type === 'turn-end' ? later.verdict().planTurnCheck(context, signal.turn) : undefined;
   const change = recordSignal(
@@ -43,7 +44,7 @@ function record(context: Context, client: Client, signal: Signal): void {
 /** Takes one event of a client. `tell` writes rulings to the agent; it may be called once. */
 export async function takeHookEvent(
   context: Context,
-  client: Client,
+  client: ClientName,
   payload: Payload,
   tell: (news: string[]) => void,
 ): Promise<void> {

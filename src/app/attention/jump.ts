@@ -1,4 +1,5 @@
 import type { Session } from '../../../schemas/session';
+import { oneSession, sessionsMatching } from '../../domain/attention/find-session';
 import { NeedsError } from '../../domain/errors';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { Shelf } from '../../store/shelf';
@@ -6,7 +7,6 @@ import { runAttached } from '../../system/programs';
 import { listPanes, socketOf, tmux } from '../../system/tmux';
 import type { Context } from '../context';
 import { findCase } from '../needs/find';
-import { oneSession, sessionsMatching } from './dismiss';
 
 export interface Jumped {
   /** False where we could only say where to go. */

@@ -1,5 +1,5 @@
 import { type Line, SIDES, type Side } from '../../../schemas/board';
-import { linesUp, nameForNewLine, type Placed } from '../../domain/board/layout';
+import { type LineUp, linesUp, nameForNewLine } from '../../domain/board/layout';
 import { checkedName, type Item, itemOf } from '../../domain/board/line';
 import { NeedsError, Refused } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
@@ -12,7 +12,7 @@ import { unreadableError } from '../../store/update';
 import type { Context } from '../context';
 
 /** One board, as one side works on it. */
-export interface Board {
+export interface OpenBoard {
   context: Context;
   name: string;
   folder: string;
@@ -29,7 +29,7 @@ export interface Lines {
   damaged: Damaged[];
 }
 
-export function openBoard(context: Context, { board, as }: BoardChoice = {}): Board {
+export function openBoard(context: Context, { board, as }: BoardChoice = {}): OpenBoard {
   const name = checkedName(board ?? (context.env.NEEDS_BOARD || 'main'), 'board name');
   const own: Side = context.caller.role === 'agent' ? 'flow' : 'user';
   const side = as === undefined ? own : checkedWord(as, SIDES, 'The side');
@@ -38,30 +38,30 @@ export function openBoard(context: Context, { board, as }: BoardChoice = {}): Bo
   return { context, name, folder: boardFolder(name), side };
 }
 
-export function itemAt({ line, key }: Placed): Item {
+export function itemAt({ line, key }: LineUp): Item {
   return { ...itemOf(line), key };
 }
 
-export function readLines({ context, folder }: Board): Lines {
+export function readLines({ context, folder }: OpenBoard): Lines {
   return readSteadily(context.store, LINES, folder);
 }
 
 /** The line that is up under `key`. It throws where that line's file may be one that cannot be read. */
-export function findLine({ records, damaged }: Lines, key: string): Placed | undefined {
+export function findLine({ records, damaged }: Lines, key: string): LineUp | undefined {
   const found = linesUp(records).find((placed) => placed.key === key);
   const own = found ? undefined : damaged.find(({ file }) => file.includes(nameForNewLine(records, key)));
   if (own) throw unreadableError(own);
   return found;
 }
 
-export function heldItem(board: Board, key: string): Item | null {
+export function heldItem(board: OpenBoard, key: string): Item | null {
   const lines = readLines(board);
   const found = findLine(lines, checkedName(key, 'key'));
   if (!found) for (const { file, problem } of lines.damaged) board.context.warn(`Unreadable: ${file}: ${problem}`);
   return found ? itemAt(found) : null;
 }
 
-export function noSuchLine(board: Board, key: string): NeedsError {
+export function noSuchLine(board: OpenBoard, key: string): NeedsError {
   return new NeedsError(
     'not-found',
     `The board ${board.name} has no line "${key}".`,
@@ -69,13 +69,13 @@ export function noSuchLine(board: Board, key: string): NeedsError {
   );
 }
 
-export function existingItem(board: Board, key: string): Item {
+export function existingItem(board: OpenBoard, key: string): Item {
   const item = heldItem(board, key);
   if (!item) throw noSuchLine(board, key);
   return item;
 }
 
-export function boardItems(board: Board): { items: Item[]; unreadable: Unreadable[]; storeMissing?: true } {
+export function boardItems(board: OpenBoard): { items: Item[]; unreadable: Unreadable[]; storeMissing?: true } {
   if (!storeExists(board.context.store)) return { items: [], unreadable: [], storeMissing: true };
   const { records, damaged } = readLines(board);
   return { items: linesUp(records).map(itemAt), unreadable: damaged.map(unreadableOf) };

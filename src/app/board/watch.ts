@@ -3,7 +3,7 @@ import type { Item } from '../../domain/board/line';
 import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/merge/merger';
 import { watchPaths } from '../../store/watch';
-import { type Board, itemAt, readLines } from './read';
+import { itemAt, type OpenBoard, readLines } from './read';
 
 export interface Movement extends Item {
   board: string;
@@ -21,7 +21,7 @@ export interface BoardWatch {
 type Items = Map<string, Item>;
 
 /** A line whose file cannot be read just now stays as it was: it has not been dropped. */
-function itemsOf(board: Board, before: Items): Items {
+function itemsOf(board: OpenBoard, before: Items): Items {
   const { records, damaged } = readLines(board);
   const kept = [...before].filter(([name]) => !records.has(name) && damaged.some(({ file }) => file.includes(name)));
   return new Map([...kept, ...linesUp(records).map((placed): [string, Item] => [placed.name, itemAt(placed)])]);
@@ -41,7 +41,7 @@ function movements(board: string, before: Items, after: Items): Movement[] {
 }
 
 /** Calls `watcher` whenever a line moves, by whatever process or sync. A watcher that throws harms nothing. */
-export function watchBoard(board: Board, watcher: (movement: Movement) => unknown): BoardWatch {
+export function watchBoard(board: OpenBoard, watcher: (movement: Movement) => unknown): BoardWatch {
   const { store, warn } = board.context;
   let items = itemsOf(board, new Map());
   let trouble = '';

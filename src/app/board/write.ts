@@ -19,7 +19,7 @@ import { LINES } from '../../store/kinds/board';
 import { type StampedShelf, update, withShelf } from '../../store/update';
 import { type WaitOptions, waitFor } from '../../store/watch';
 import { announce } from '../events/announce';
-import { type Board, findLine, type Lines, noSuchLine, readLines } from './read';
+import { findLine, type Lines, noSuchLine, type OpenBoard, readLines } from './read';
 
 type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
@@ -28,14 +28,14 @@ type Edit = (line: Line, write: Write, lines: Lines) => Line | undefined;
 const MOST_KEY_IN_EVENT = 200;
 
 /** Makes the keys that twins are shown under their own, or dropping one line would hand its key to the other. */
-function nameTwins({ context, side }: Board, shelf: StampedShelf<Line>, lines: Lines): void {
+function nameTwins({ context, side }: OpenBoard, shelf: StampedShelf<Line>, lines: Lines): void {
   for (const { name, key } of linesUp(lines.records).filter(({ key, line }) => key !== line.key)) {
     update(shelf, name, { by: side, now: context.now() }, (current) => current && { ...current, key });
   }
 }
 
 /** One change is one write of one file, under the board's lock. It gives nothing where nothing was written. */
-function change(board: Board, action: Action, typedKey: string, edit: Edit): Line | undefined {
+function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit): Line | undefined {
   const { context, side } = board;
   const key = checkedName(typedKey, 'key');
   const creates = action === 'put' || action === 'push';
@@ -74,18 +74,18 @@ function checkedText(text: unknown, what: string): string {
   throw new NeedsError('usage', `The ${what} must be text.`, 'Pass a string.');
 }
 
-export function putLine(board: Board, key: string, value: string, options: PutOptions = {}): Item {
+export function putLine(board: OpenBoard, key: string, value: string, options: PutOptions = {}): Item {
   const text = checkedText(value, 'value');
   return itemOf(change(board, 'put', key, (line, write) => withValue(line, text, write, options)) as Line);
 }
 
-export function pushEntry(board: Board, key: string, text: string): Item {
+export function pushEntry(board: OpenBoard, key: string, text: string): Item {
   if (checkedText(text, 'entry').trim() === '')
     throw new NeedsError('usage', 'The entry is empty.', 'Give it some text.');
   return itemOf(change(board, 'push', key, (line, write) => withEntry(line, text, write)) as Line);
 }
 
-export function popEntry(board: Board, key: string): string | undefined {
+export function popEntry(board: OpenBoard, key: string): string | undefined {
   let entry: string | undefined;
   change(board, 'pop', key, (line) => {
     const taken = withoutFirstEntry(line);
@@ -95,7 +95,7 @@ export function popEntry(board: Board, key: string): string | undefined {
   return entry;
 }
 
-export function popWhenThere(board: Board, key: string, options: WaitOptions): Promise<string | undefined> {
+export function popWhenThere(board: OpenBoard, key: string, options: WaitOptions): Promise<string | undefined> {
   const attempt = (): string | undefined => {
     // Looks before it locks, so that an idle wait leaves the store alone.
     const line = findLine(readLines(board), checkedName(key, 'key'))?.line;
@@ -106,11 +106,11 @@ export function popWhenThere(board: Board, key: string, options: WaitOptions): P
 }
 
 /** Gives false where there was no such line. */
-export function dropLine(board: Board, key: string): boolean {
+export function dropLine(board: OpenBoard, key: string): boolean {
   return change(board, 'drop', key, (line, write) => ({ ...withValue(line, '', write), dropped: true })) !== undefined;
 }
 
-export function moveLine(board: Board, key: string, typedTo: string): Item {
+export function moveLine(board: OpenBoard, key: string, typedTo: string): Item {
   const to = checkedName(typedTo, 'key');
   const moved = change(board, 'move', key, (line, _write, lines) => {
     if (to !== line.key && findLine(lines, to)) {

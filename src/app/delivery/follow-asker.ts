@@ -1,8 +1,8 @@
 import { NEED_ID, type Pane } from '../../../schemas/need';
 import type { Session } from '../../../schemas/session';
-import { mappingIn } from '../../domain/attention/signal';
 import { same } from '../../domain/merge/merger';
 import type { Case } from '../../domain/rulings/standing';
+import { mappingIn } from '../../domain/shape/values';
 import { iso } from '../../domain/time';
 import { Cases } from '../../store/cases';
 import { changeSession, ownSessions } from '../attention/sessions';

@@ -8,12 +8,12 @@ import { realPathOf } from '../../system/work-files';
 import { loadConfig } from '../config';
 import { hostOf, storeDirOf } from '../context';
 import type { Invocation } from '../setup/invocation';
-import { quoted } from '../setup/shell-words';
+import { shellWord } from '../setup/shell-words';
 import { broken, type Patient, type Verdict, warning } from './finding';
 
 /** The command that sets a target up for the store under examination. */
 export function setupMend({ surroundings: { dir } }: Patient, target: string): string {
-  return `Run \`needs setup ${target}${dir ? ` --dir ${quoted(dir)}` : ''}\`.`;
+  return `Run \`needs setup ${target}${dir ? ` --dir ${shellWord(dir)}` : ''}\`.`;
 }
 
 function otherPlace(

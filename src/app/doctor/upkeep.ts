@@ -6,7 +6,7 @@ import { readCrontab } from '../../system/crontab';
 import { homeOf } from '../../system/places';
 import { fleetStatus } from '../attention/status';
 import { tickInvocation } from '../setup/cron';
-import { quoted } from '../setup/shell-words';
+import { shellWord } from '../setup/shell-words';
 import { statusInvocation, tmuxConfig } from '../setup/tmux';
 import { faultOfEntry, setupMend } from './entry';
 import { broken, examine, type Finding, ok, type Patient, skipped, type Verdict, warning } from './finding';
@@ -50,7 +50,7 @@ function silentHosts({ context }: Patient): Verdict[] {
   return silent.map(({ host, publishedAt }) =>
     warning(
       `${host} has published no health${publishedAt ? ` since ${publishedAt}` : ''}, so its sessions are unknown.`,
-      `Run \`needs doctor\` there. If it is off on purpose, run \`needs workspace mark ${quoted(host)} stopped\`.`,
+      `Run \`needs doctor\` there. If it is off on purpose, run \`needs workspace mark ${shellWord(host)} stopped\`.`,
     ),
   );
 }

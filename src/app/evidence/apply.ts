@@ -1,7 +1,7 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { type Problem, Refused } from '../../domain/errors';
 import { explainMisses } from '../../domain/evidence/mismatch';
-import { clearLeftovers, type FileWrite, writeAllOrNone } from '../../system/work-files';
+import { clearLeftovers, type FileWrite, writeAllOrNone } from '../../system/write-work-files';
 import { type Inspection, inspect } from './inspect';
 
 const ASK_AGAIN = 'Make the diff again from the files as they are now, and add a new need.';

@@ -1,8 +1,14 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { LIMITS } from '../../../schemas/limits';
-import { ALREADY_APPLIED, type Checked, checkHunks, checkReplacement, inStyleOf } from '../../domain/evidence/check';
+import {
+  ALREADY_APPLIED,
+  type CheckedPatch,
+  checkHunks,
+  checkReplacement,
+  inStyleOf,
+} from '../../domain/evidence/check';
 import { editsBetween } from '../../domain/evidence/compare';
-import { decodeText, FileText } from '../../domain/evidence/file-text';
+import { exactText, FileText } from '../../domain/evidence/file-text';
 import {
   changingHunks,
   type Edit,
@@ -47,7 +53,7 @@ export interface Room {
 }
 
 /** One file as the input leaves it so far. Each step returns what is wrong with it; several may touch one file. */
-export class Draft {
+export class FileDraft {
   /** Why no step can work on this path. */
   obstacle: Flaw | undefined;
   renamedTo: string | undefined;
@@ -66,7 +72,7 @@ export class Draft {
       this.obstacle = { message: found.reason, mend: IN_NOTE, rule: found.overLimit ? 'limit' : undefined };
     } else if (found.kind === 'file') {
       this.exists = true;
-      this.text = decodeText(found.bytes);
+      this.text = exactText(found.bytes);
       this.original = { path, hash: sha256(found.bytes), text: this.text, executable: (found.mode & 0o100) !== 0 };
     }
   }
@@ -116,7 +122,7 @@ export class Draft {
   }
 
   /** Starts this file as the rename or the copy of another. */
-  takeFrom(source: Draft, action: 'rename' | 'copy'): Flaw[] {
+  takeFrom(source: FileDraft, action: 'rename' | 'copy'): Flaw[] {
     if (!source.exists)
       return [this.exists ? ALREADY_APPLIED : { ...MISSING, message: `${source.path} does not exist` }];
     if (this.exists || this.original) return [EXISTS];
@@ -168,7 +174,7 @@ export class Draft {
     return diff === '' ? undefined : { path, diff, before, after };
   }
 
-  private change(check: (text: string) => Checked): Flaw[] {
+  private change(check: (text: string) => CheckedPatch): Flaw[] {
     if (this.text === undefined) return [NOT_TEXT];
     this.textRead += this.text.length;
     if (this.textRead > MOST_TEXT_READ) this.obstacle = TOO_MANY_STEPS;
@@ -184,7 +190,7 @@ export class Draft {
 }
 
 /** Git's object ids settle what the lines alone cannot: which side of the diff the file is on. */
-function checkPatch(text: string, patch: Patch): Checked {
+function checkPatch(text: string, patch: Patch): CheckedPatch {
   const id = patch.blobs ? blobIdOf(text) : '';
   const isSide = (side: 'before' | 'after'): boolean => !!patch.blobs && id.startsWith(patch.blobs[side]);
   if (isSide('after') && !isSide('before')) return { flaws: [ALREADY_APPLIED] };

@@ -9,7 +9,7 @@ import { clipped } from '../../domain/text/clipped';
 import { gitRootOf, notRestorable } from '../../system/git';
 import type { Environment } from '../../system/programs';
 import { realPathOf } from '../../system/work-files';
-import { Draft, type Room } from './draft';
+import { FileDraft, type Room } from './draft';
 import { Paths } from './paths';
 
 export interface Gathered {
@@ -47,7 +47,7 @@ export function gatherEvidence(
 
 /** `field` stays empty for a file that is only read, as the source of a copy. */
 interface Entry {
-  draft: Draft;
+  draft: FileDraft;
   field: string;
   failed: boolean;
 }
@@ -55,7 +55,7 @@ interface Entry {
 interface Step {
   field: string;
   path: string;
-  change(draft: Draft): Flaw[];
+  change(draft: FileDraft): Flaw[];
 }
 
 /** Notes each change first, and then works through one file at a time: together they may be gigabytes. */
@@ -166,7 +166,7 @@ class Gathering {
 
   private entryOf(path: string): Entry {
     const key = realPathOf(path);
-    const entry = this.entries.get(key) ?? { draft: new Draft(path), field: '', failed: false };
+    const entry = this.entries.get(key) ?? { draft: new FileDraft(path), field: '', failed: false };
     this.entries.set(key, entry);
     return entry;
   }
@@ -180,7 +180,7 @@ class Gathering {
   }
 }
 
-function obstaclesOf(draft: Draft, path: string): Flaw[] {
+function obstaclesOf(draft: FileDraft, path: string): Flaw[] {
   if (draft.obstacle) return [draft.obstacle];
   if (draft.renamedTo)
     return [{ message: `the file is renamed to ${draft.renamedTo}, and then used again`, mend: SPLIT }];

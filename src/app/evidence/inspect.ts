@@ -1,13 +1,14 @@
 import { isAbsolute } from 'node:path';
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { editsOf } from '../../domain/evidence/edits';
-import { decodeText, FileText } from '../../domain/evidence/file-text';
+import { exactText, FileText } from '../../domain/evidence/file-text';
+import { type Freshness, freshnessOf, locateApplied, mayAddTwice } from '../../domain/evidence/freshness';
 import { isExact, isPlaced, type Located, locate } from '../../domain/evidence/locate';
 import { parseDiff } from '../../domain/evidence/parse';
 import { changingHunks, type Patch, startsFromNothing } from '../../domain/evidence/patch';
-import { locateApplied, mayAddTwice, type Standing, standingOf } from '../../domain/evidence/standing';
 import { sha256 } from '../../domain/hash';
-import { type FileWrite, readWorkFile, realPathOf, type WorkFile } from '../../system/work-files';
+import { readWorkFile, realPathOf, type WorkFile } from '../../system/work-files';
+import type { FileWrite } from '../../system/write-work-files';
 
 type Finding =
   | { standing: 'fresh'; writes: FileWrite[] }
@@ -109,7 +110,7 @@ function inspectContent(file: EvidenceFile, patch: Patch, found: Present | undef
   const contentIsDone = modeIsDue && patch.action !== 'create' ? fresh(bytes) : APPLIED;
   if (patch.hunks.length === 0) return found && patch.action !== 'delete' ? contentIsDone : fresh(bytes);
 
-  const decoded = decodeText(bytes);
+  const decoded = exactText(bytes);
   if (decoded === undefined) return stale('it is not UTF-8 text');
   const text = new FileText(decoded);
   const located = locate(text, patch.hunks);
@@ -127,10 +128,10 @@ function inspectContent(file: EvidenceFile, patch: Patch, found: Present | undef
 }
 
 /** The diff must match either way; the hashes only say which side the file is on. */
-function contentStanding(file: EvidenceFile, hash: string | undefined, text: FileText, located: Located[]): Standing {
-  if (hash === undefined) return standingOf(text, located);
+function contentStanding(file: EvidenceFile, hash: string | undefined, text: FileText, located: Located[]): Freshness {
+  if (hash === undefined) return freshnessOf(text, located);
   if (hash === file.before) return located.every(isPlaced) ? 'fresh' : 'stale';
   if (hash === file.after && locateApplied(text, located).every(isPlaced)) return 'applied';
-  const standing = standingOf(text, located);
+  const standing = freshnessOf(text, located);
   return standing === 'fresh' && mayAddTwice(text, located) ? 'stale' : standing;
 }

@@ -21,7 +21,7 @@ export interface AskExtras {
   tz?: string | undefined;
 }
 
-export interface Draft {
+export interface NeedDraft {
   need: Need;
   declaredKind: Need['kind'];
   risk: Risk;
@@ -69,7 +69,7 @@ function assertWithinInputLimit(ask: Ask, diff = ''): void {
 }
 
 /** Turns an ask into the record that it would be filed as, or throws with every problem that it has. */
-export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtras): Draft {
+export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtras): NeedDraft {
   const now = context.now();
   const { ask, problems } = readAsk(data);
   assertWithinInputLimit(ask, diff);

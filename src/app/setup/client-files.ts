@@ -1,7 +1,7 @@
 import { asNeedsError, type Problem } from '../../domain/errors';
 import type { Client } from './clients';
 import { SettingsFile } from './settings-file';
-import { type Edit, leftAlone } from './user-file';
+import { type FileEdit, leftAlone } from './user-file';
 
 /** Two of these may be one file, and are then one object. */
 export type ClientFiles = Record<keyof Client['files'], SettingsFile>;
@@ -22,6 +22,6 @@ export function openFiles({ files }: Client, open: (path: string) => SettingsFil
   return { hooks, settings, mcp };
 }
 
-export function editsOf(files: ClientFiles): Edit[] {
+export function fileEditsOf(files: ClientFiles): FileEdit[] {
   return [...new Set(Object.values(files))].map((file) => file.edit());
 }

@@ -4,7 +4,7 @@ import { ensureFolder } from '../../store/write-files';
 import { findProgram } from '../../system/agent-settings/find-program';
 import { openContext, type Surroundings } from '../context';
 import { isOurSkill, SKILL } from '../skill';
-import { type ClientFiles, editsOf, openFiles } from './client-files';
+import { type ClientFiles, fileEditsOf, openFiles } from './client-files';
 import type { Client } from './clients';
 import { installedHooks, setHooks } from './hooks';
 import { ownInvocation } from './invocation';
@@ -12,17 +12,17 @@ import { addServer, isServerNameTaken, removeServer } from './mcp-server';
 import type { Fragment, Outcome, Target } from './outcome';
 import { SettingsFile } from './settings-file';
 import { STATUS_LINE, unwrapStatusLine, wrapStatusLine } from './status-line';
-import { type Access, readReceipt, receiptOf, setAccess } from './store-access';
-import { applyEdits, type Edit, keptAs, readUserFile } from './user-file';
+import { readReceipt, receiptOf, type StoreAccess, setAccess } from './store-access';
+import { applyEdits, type FileEdit, keptAs, readUserFile } from './user-file';
 
 /** A store named by the environment or the config is known to the agent's shell already; one named by `--dir` is not. */
-function accessTo(surroundings: Surroundings): Access {
+function accessTo(surroundings: Surroundings): StoreAccess {
   const { root } = openContext(surroundings).store;
   return { root, dir: surroundings.dir === undefined ? undefined : root };
 }
 
 /** Without a receipt, the store that our hooks name is taken for our own addition. */
-function addedEarlier(client: Client, files: ClientFiles, surroundings: Surroundings): Access {
+function addedEarlier(client: Client, files: ClientFiles, surroundings: Surroundings): StoreAccess {
   const hook = installedHooks(files.hooks).find(({ invocation }) => invocation)?.invocation;
   const receipt = readReceipt(surroundings.env, client);
   if (receipt || !hook) return receipt ?? {};
@@ -33,7 +33,7 @@ function addedEarlier(client: Client, files: ClientFiles, surroundings: Surround
   }
 }
 
-function addEntries(client: Client, files: ClientFiles, surroundings: Surroundings): Access {
+function addEntries(client: Client, files: ClientFiles, surroundings: Surroundings): StoreAccess {
   const own = ownInvocation(surroundings);
   const earlier = addedEarlier(client, files, surroundings);
   setHooks(files.hooks, client.hooks, own);
@@ -44,7 +44,7 @@ function addEntries(client: Client, files: ClientFiles, surroundings: Surroundin
 }
 
 /** Nothing where the skill of that name is somebody else's. A client would load a backup that lay beside it. */
-function skillEdit(client: Client, { env }: Surroundings, text: string | undefined): Edit[] {
+function skillEdit(client: Client, { env }: Surroundings, text: string | undefined): FileEdit[] {
   const file = readUserFile(client.skillFile);
   return file.text === '' || isOurSkill(file.text)
     ? [{ file, text, backupAs: keptAs(env, `${client.name}-skill.md`) }]
@@ -59,7 +59,7 @@ function fragments(client: Client, surroundings: Surroundings): Fragment[] {
     // Printing is the way round a file that cannot be edited, so it must not depend on one.
   }
   addEntries(client, files, surroundings);
-  const entries = editsOf(files).map(({ file, text = '' }) => ({ file: file.path, text }));
+  const entries = fileEditsOf(files).map(({ file, text = '' }) => ({ file: file.path, text }));
   return [...entries, { file: client.skillFile, text: SKILL }];
 }
 
@@ -85,7 +85,7 @@ function install(client: Client, surroundings: Surroundings): Outcome {
   const files = openFiles(client);
   const added = addEntries(client, files, surroundings);
   const skill = skillEdit(client, surroundings, SKILL);
-  const edits = [...editsOf(files), ...skill];
+  const edits = [...fileEditsOf(files), ...skill];
   // A sandbox can be let into a folder only if it exists, and could not create it from inside.
   ensureFolder(openContext(surroundings).store, '');
   const changes = applyEdits(edits, false, [receiptOf(surroundings.env, client, added)]);
@@ -108,7 +108,7 @@ function remove(client: Client, surroundings: Surroundings, dryRun: boolean): Ou
   setHooks(files.hooks, [], ownInvocation(surroundings));
   unwrapStatusLine(files.settings);
   removeServer(files.mcp, client);
-  const edits = [...editsOf(files), ...skillEdit(client, surroundings, undefined)];
+  const edits = [...fileEditsOf(files), ...skillEdit(client, surroundings, undefined)];
   const receipts = readReceipt(surroundings.env, client) ? [receiptOf(surroundings.env, client, {})] : [];
   const changes = applyEdits(
     edits,

@@ -1,8 +1,8 @@
 import { delimiter, dirname } from 'node:path';
-import { findProgram, foldersOf } from '../../system/agent-settings/find-program';
+import { findProgram, pathFolders } from '../../system/agent-settings/find-program';
 import { readCrontab, writeCrontab } from '../../system/crontab';
 import { expandPath } from '../../system/places';
-import { writeAllOrNone } from '../../system/work-files';
+import { writeAllOrNone } from '../../system/write-work-files';
 import { openContext, type Surroundings } from '../context';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from './invocation';
 import type { Outcome, Target } from './outcome';
@@ -19,7 +19,7 @@ const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
 function searchPathFor(path: string | undefined): string {
   const found = TICK_PROGRAMS.flatMap((name) => findProgram(name, path) ?? []).map((program) => dirname(program));
   const isUseful = (folder: string): boolean => [...found, ...SYSTEM_FOLDERS].includes(folder.replace(/\/+$/, ''));
-  return [...new Set(foldersOf(path).filter(isUseful))].join(delimiter) || SYSTEM_FOLDERS.join(delimiter);
+  return [...new Set(pathFolders(path).filter(isUseful))].join(delimiter) || SYSTEM_FOLDERS.join(delimiter);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping } from '../../domain/shape/values';
 import type { Table } from '../../system/agent-settings/toml-statements';
 import type { Hook } from './clients';
 import { commandOf, type Invocation, invocationIn } from './invocation';

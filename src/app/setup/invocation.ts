@@ -4,7 +4,7 @@ import { expandPath } from '../../system/places';
 import { launcherPath } from '../../system/self';
 import { realPathOf } from '../../system/work-files';
 import type { Surroundings } from '../context';
-import { quoted, wordsOf } from './shell-words';
+import { shellWord, wordsOf } from './shell-words';
 
 /** A run of `needs` as another program's settings hold it. */
 export interface Invocation {
@@ -46,7 +46,7 @@ export function argvOf({ program, dir }: Invocation, args: string[]): string[] {
 export function commandOf(invocation: Invocation, args: string[]): string {
   const settings = Object.entries(invocation.variables).map(([name, value]) => `${name}=${value}`);
   const argv = argvOf(invocation, args);
-  return (settings.length > 0 ? [ENV, ...settings, ...argv] : argv).map(quoted).join(' ');
+  return (settings.length > 0 ? [ENV, ...settings, ...argv] : argv).map(shellWord).join(' ');
 }
 
 /** For a crontab or a tmux config, where a second line would be a second command. */

@@ -1,4 +1,4 @@
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping } from '../../domain/shape/values';
 import type { Client } from './clients';
 import { argvOf, type Invocation, invocationOf, XDG_VARIABLES } from './invocation';
 import type { SettingsFile } from './settings-file';

@@ -1,4 +1,4 @@
-import type { Change } from './user-file';
+import type { FileChange } from './user-file';
 
 export interface SetupOptions {
   print?: boolean | undefined;
@@ -14,7 +14,7 @@ export interface Fragment {
 }
 
 export interface Outcome {
-  changes: Change[];
+  changes: FileChange[];
   /** What remains for the person to do or know. */
   notes: string[];
 }

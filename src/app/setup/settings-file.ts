@@ -1,10 +1,10 @@
 import { messageOf } from '../../domain/errors';
 import { canonical } from '../../domain/hash';
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
 import { editToml, valueAt } from '../../system/agent-settings/edit-toml';
 import { parseToml, type Table } from '../../system/agent-settings/toml-statements';
-import { type Edit, invalid, readUserFile, type UserFile } from './user-file';
+import { type FileEdit, invalid, readUserFile, type UserFile } from './user-file';
 
 type Path = readonly string[];
 
@@ -77,7 +77,7 @@ export class SettingsFile {
     this.set(above, parent);
   }
 
-  edit(): Edit {
+  edit(): FileEdit {
     const { file, content } = this;
     if (canonical(content) === canonical(contentOf(file))) return { file, text: file.text };
     const text = isToml(file) ? editToml(file.text, content) : jsonLike(file.text, content);

@@ -1,7 +1,7 @@
 const WORD = /(?:'[^']*'|"[^"$`\\]*"|\\.|[^\s'"\\$`;&|<>()#])+/g;
 
 /** One word for any POSIX shell. */
-export function quoted(word: string): string {
+export function shellWord(word: string): string {
   return /^[\w/.,:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 

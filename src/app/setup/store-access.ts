@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { fingerprint } from '../../domain/hash';
 import type { Environment } from '../../system/programs';
-import type { FileWrite } from '../../system/work-files';
+import type { FileWrite } from '../../system/write-work-files';
 import type { Client } from './clients';
 import type { SettingsFile } from './settings-file';
 import { keptAs } from './user-file';
 
 /** What lets an agent's own commands reach the store. */
-export interface Access {
+export interface StoreAccess {
   /** A folder that the sandbox may write to. */
   root?: string | undefined;
   /** `NEEDS_DIR` for its shell. */
@@ -20,7 +20,7 @@ function receiptFile(env: Environment, { name, home }: Client): string {
   return keptAs(env, `${name}-${fingerprint(home, 8)}.json`);
 }
 
-export function readReceipt(env: Environment, client: Client): Access | undefined {
+export function readReceipt(env: Environment, client: Client): StoreAccess | undefined {
   try {
     return JSON.parse(readFileSync(receiptFile(env, client), 'utf8')) ?? undefined;
   } catch {
@@ -28,12 +28,17 @@ export function readReceipt(env: Environment, client: Client): Access | undefine
   }
 }
 
-export function receiptOf(env: Environment, client: Client, added: Access): FileWrite {
+export function receiptOf(env: Environment, client: Client, added: StoreAccess): FileWrite {
   return { path: receiptFile(env, client), bytes: Buffer.from(`${JSON.stringify(added)}\n`) };
 }
 
 /** Swaps what we added `earlier` for `wanted`, and gives what is now there because of us. */
-export function setAccess(settings: SettingsFile, client: Client, earlier: Access, wanted: Access): Access {
+export function setAccess(
+  settings: SettingsFile,
+  client: Client,
+  earlier: StoreAccess,
+  wanted: StoreAccess,
+): StoreAccess {
   const roots = settings.list(client.rootsKey);
   const theirs = roots.filter((root) => root !== earlier.root);
   const root = theirs.includes(wanted.root) ? undefined : wanted.root;

@@ -6,7 +6,7 @@ import { isPresent } from '../../system/work-files';
 import type { Surroundings } from '../context';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from './invocation';
 import type { Outcome, Target } from './outcome';
-import { quoted } from './shell-words';
+import { shellWord } from './shell-words';
 import { applyEdits, invalid, readUserFile, type UserFile } from './user-file';
 
 const BEGIN = '# >>> added by needs setup >>>';
@@ -80,7 +80,7 @@ function install(surroundings: Surroundings, asked: string | undefined): Outcome
   const file = tmuxConfig(surroundings.env);
   const key = keyFor(file.text, asked);
   const changes = applyEdits([{ file, text: withBlock(file.text, blockOf(ownInvocation(surroundings), key)) }], false);
-  const load = `A running tmux loads it with: tmux source-file ${quoted(file.path)}`;
+  const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
   return { changes, notes: [load, `The prefix and then ${key} opens the inbox.`] };
 }
 

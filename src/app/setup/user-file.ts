@@ -5,7 +5,8 @@ import { iso } from '../../domain/time';
 import { decodeText } from '../../store/codec/decode-text';
 import { ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
-import { type FileWrite, isPresent, readWorkFile, writeAllOrNone } from '../../system/work-files';
+import { isPresent, readWorkFile } from '../../system/work-files';
+import { type FileWrite, writeAllOrNone } from '../../system/write-work-files';
 
 /** One of the user's files, as it was when we read it. */
 export interface UserFile {
@@ -15,7 +16,7 @@ export interface UserFile {
   mode: number | undefined;
 }
 
-export interface Edit {
+export interface FileEdit {
   file: UserFile;
   /** Nothing removes the file. */
   text: string | undefined;
@@ -23,7 +24,7 @@ export interface Edit {
   backupAs?: string;
 }
 
-export interface Change {
+export interface FileChange {
   file: string;
   action: 'created' | 'updated' | 'removed' | 'unchanged';
   backup: string | null;
@@ -62,7 +63,7 @@ export function backupOf(path: string, bytes: Buffer): FileWrite {
   return { path: free, bytes, mode: 0o600 };
 }
 
-export function actionOf(before: string | undefined, after: string | undefined): Change['action'] {
+export function actionOf(before: string | undefined, after: string | undefined): FileChange['action'] {
   if ((before ?? '') === (after ?? '')) return 'unchanged';
   if (after === undefined) return 'removed';
   return before === undefined ? 'created' : 'updated';
@@ -81,7 +82,7 @@ function assertStillOurs({ path, bytes }: UserFile): void {
 }
 
 /** Backs up and changes every file, or none. A link stays a link. `also` are files of our own, with no backup. */
-export function applyEdits(edits: Edit[], dryRun: boolean, also: FileWrite[] = []): Change[] {
+export function applyEdits(edits: FileEdit[], dryRun: boolean, also: FileWrite[] = []): FileChange[] {
   const steps = edits.map(({ file, text, backupAs = file.path }) => {
     const action = actionOf(file.bytes && file.text, text);
     const writes = action !== 'unchanged' && !dryRun;

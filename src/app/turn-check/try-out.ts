@@ -1,5 +1,5 @@
 import { NeedsError } from '../../domain/errors';
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping } from '../../domain/shape/values';
 import { PRESET } from '../../domain/substates/set';
 import { checkedWord } from '../../domain/text/words';
 import { classifyTurn } from '../../domain/turn-check/builtin/classify';

@@ -4,7 +4,7 @@ import { by } from '../order';
 import { millis } from '../time';
 import { ownWaitOf, waitOf } from './transitions';
 
-export const MARKS = [
+export const SESSION_MARKS = [
   'needs-you',
   'working',
   'on-its-work',
@@ -16,7 +16,7 @@ export const MARKS = [
   'stopped',
   'unknown',
 ] as const;
-export type Mark = (typeof MARKS)[number];
+export type Mark = (typeof SESSION_MARKS)[number];
 
 export interface Report {
   agentState: AgentState | null;

@@ -1,9 +1,9 @@
 import type { AgentState, Wait } from '../../../schemas/session';
 import { fingerprint } from '../hash';
-import { isMapping } from '../shape/conform';
+import { mappingIn, textIn } from '../shape/values';
 import { redactedStart } from './excerpt';
 
-export type Client = 'claude' | 'codex';
+export type ClientName = 'claude' | 'codex';
 export type Payload = Record<string, unknown>;
 export type ToolCall = Pick<Wait, 'tool' | 'subject' | 'subagent'>;
 export type Dialog = Pick<Wait, 'type' | 'text' | 'options'> & ToolCall;
@@ -33,15 +33,6 @@ const FORM_TOOLS = ['AskUserQuestion', 'request_user_input'];
 const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog', 'elicitation_url_dialog'];
 const ANSWER_NOTICES = ['elicitation_complete', 'elicitation_response'];
 const MOST_OPTIONS = 16;
-
-// Both clients send fields that their docs lack, and may drop others, so every field is read loosely.
-export function textIn(value: unknown): string {
-  return typeof value === 'string' ? value : '';
-}
-
-export function mappingIn(value: unknown): Payload {
-  return isMapping(value) ? value : {};
-}
 
 function listIn(value: unknown): Payload[] {
   return Array.isArray(value) ? value.map(mappingIn) : [];

@@ -1,7 +1,8 @@
 import type { QuotaReading, Session } from '../../../schemas/session';
 import { by } from '../order';
+import { mappingIn } from '../shape/values';
 import { iso, millis } from '../time';
-import { mappingIn, type Payload } from './signal';
+import type { Payload } from './signal';
 
 // Unknown is not zero: whatever is absent, null or out of date stays null all the way to the person.
 

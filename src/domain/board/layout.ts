@@ -4,14 +4,14 @@ import { by } from '../order';
 import { millis } from '../time';
 
 /** A line that is up, under the name of its file. */
-export interface Placed {
+export interface LineUp {
   name: string;
   line: Line;
   /** Its key, unless an older line has the same: two machines can each move a line to one key. */
   key: string;
 }
 
-export function linesUp(lines: ReadonlyMap<string, Line>): Placed[] {
+export function linesUp(lines: ReadonlyMap<string, Line>): LineUp[] {
   const up = [...lines].filter(([, line]) => !line.dropped);
   up.sort(
     by(

@@ -1,12 +1,12 @@
 import { editsOf } from './edits';
 import { BOM, FileText } from './file-text';
+import { freshnessOf, isFenced } from './freshness';
 import { isPlaced, locate } from './locate';
 import { explainMisses, firstDifference, likelyStarts } from './mismatch';
 import { type Edit, type Flaw, type Hunk, OTHER_FORMS } from './patch';
-import { isFenced, standingOf } from './standing';
 
 /** The text after a change, with its edits where they are known; or why there is none. */
-export type Checked = { text: string; edits?: Edit[] } | { flaws: Flaw[] };
+export type CheckedPatch = { text: string; edits?: Edit[] } | { flaws: Flaw[] };
 
 export const ALREADY_APPLIED: Flaw = {
   message: 'the change is already applied, and the ask must come before the edit',
@@ -21,12 +21,12 @@ export const NO_CHANGE: Flaw = {
 };
 
 /** `verbatim` says that the diff is known to be made from exactly these bytes. */
-export function checkHunks(file: FileText, hunks: Hunk[], verbatim: boolean): Checked {
+export function checkHunks(file: FileText, hunks: Hunk[], verbatim: boolean): CheckedPatch {
   const located = locate(file, hunks);
   const placed = located.every(isPlaced);
   // Real tools leave out context only at the file's edge, so such a hunk elsewhere may have been applied.
   const doubtful = !placed || (!verbatim && !located.every((item) => isFenced(file, item)));
-  if (doubtful && standingOf(file, located) === 'applied') return { flaws: [ALREADY_APPLIED] };
+  if (doubtful && freshnessOf(file, located) === 'applied') return { flaws: [ALREADY_APPLIED] };
   if (!placed) return { flaws: explainMisses(file, located) };
   const edits = editsOf(file, located, verbatim);
   if (edits) return { text: file.edited(edits), edits };
@@ -47,7 +47,7 @@ function withCrlf(text: string): string {
   return text.replace(/\r?\n/g, '\r\n');
 }
 
-export function checkReplacement(text: string, old: string, replacement: string): Checked {
+export function checkReplacement(text: string, old: string, replacement: string): CheckedPatch {
   if (old === '' && text !== '') {
     return {
       flaws: [{ message: '`old` is empty', mend: 'Put the exact text to replace in `old`, or use `content`.' }],

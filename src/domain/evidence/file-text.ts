@@ -67,7 +67,7 @@ export function bare(line: string): string {
 }
 
 /** The bytes as text, mark included; undefined where writing the text back would not give the same bytes. */
-export function decodeText(bytes: Uint8Array): string | undefined {
+export function exactText(bytes: Uint8Array): string | undefined {
   if (bytes.includes(0)) return undefined;
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);

@@ -1,4 +1,4 @@
-import type { Hunk, Row, Sign } from './patch';
+import type { Hunk, HunkRow, Sign } from './patch';
 
 const HEADER = /^@@ *-(\d+)(?:,(\d+))? +\+(\d+)(?:,(\d+))?/;
 
@@ -52,7 +52,7 @@ export function endOfHunk(lines: string[], header: number, inGit: boolean): numb
 }
 
 export function readHunk(lines: string[], header: number, end: number): Hunk {
-  const rows: Row[] = [];
+  const rows: HunkRow[] = [];
   for (const line of lines.slice(header + 1, end)) {
     const last = rows.at(-1);
     if (isBlank(line)) rows.push({ sign: ' ', text: `${line}\n` });

@@ -11,7 +11,7 @@ export function unquoted(name: string): string {
 }
 
 /** Quotes a name only where a header line could not hold it as it is. */
-export function quoted(name: string): string {
+export function headerQuoted(name: string): string {
   if (!/[\x00-\x1f"\\\u2028\u2029]|\s$/.test(name)) return name;
   const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
   return `"${name.replace(/[\x00-\x1f"\\]/g, octal)}"`;

@@ -1,7 +1,7 @@
 export type Sign = ' ' | '-' | '+';
 
 /** One line of a hunk. `text` holds its line ending, and has none where the diff says "No newline". */
-export interface Row {
+export interface HunkRow {
   sign: Sign;
   text: string;
 }
@@ -10,7 +10,7 @@ export interface Hunk {
   /** Where the header puts each side, as an index from 0; undefined for a bare `@@`. */
   oldAt: number | undefined;
   newAt: number | undefined;
-  rows: Row[];
+  rows: HunkRow[];
 }
 
 /** What a diff says about one file. */
@@ -65,7 +65,7 @@ export function reversed(hunk: Hunk): Hunk {
 
 /** How many context lines come before the hunk's first change and after its last. */
 export function marginsOf({ rows }: Hunk): { lead: number; trail: number } {
-  const isChange = (row: Row): boolean => row.sign !== ' ';
+  const isChange = (row: HunkRow): boolean => row.sign !== ' ';
   return { lead: rows.findIndex(isChange), trail: rows.length - 1 - rows.findLastIndex(isChange) };
 }
 

@@ -1,7 +1,7 @@
 import { redact } from '../text/secrets';
 import type { FileText } from './file-text';
 import { inPrivateKey } from './mismatch';
-import { quoted } from './names';
+import { headerQuoted } from './names';
 import type { Edit, Sign } from './patch';
 import { findBlocks } from './search';
 
@@ -26,12 +26,12 @@ export interface Heading {
 /** The header lines of a stored diff. A plain edit has none. */
 export function renderHeading({ path, action, renamedFrom, executable }: Heading): string {
   const mode = (isExecutable: boolean | undefined): string => (isExecutable ? '100755' : '100644');
-  if (action === 'delete') return `--- ${quoted(path)}\n+++ /dev/null\n`;
+  if (action === 'delete') return `--- ${headerQuoted(path)}\n+++ /dev/null\n`;
   if (action === 'create') {
-    return `${executable ? `new file mode ${mode(true)}\n` : ''}--- /dev/null\n+++ ${quoted(path)}\n`;
+    return `${executable ? `new file mode ${mode(true)}\n` : ''}--- /dev/null\n+++ ${headerQuoted(path)}\n`;
   }
   const modes = executable === undefined ? '' : `old mode ${mode(!executable)}\nnew mode ${mode(executable)}\n`;
-  return renamedFrom ? `${modes}rename from ${quoted(renamedFrom)}\nrename to ${quoted(path)}\n` : modes;
+  return renamedFrom ? `${modes}rename from ${headerQuoted(renamedFrom)}\nrename to ${headerQuoted(path)}\n` : modes;
 }
 
 /** Unified hunks with true numbers and the file's own bytes as context. */

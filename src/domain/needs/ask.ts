@@ -1,8 +1,9 @@
 import { LIMITS } from '../../../schemas/limits';
 import { type Ask, askSchema, type Need, needSchema } from '../../../schemas/need';
 import { NeedsError, type Problem, Refused } from '../errors';
-import { conform, isMapping } from '../shape/conform';
+import { conform } from '../shape/conform';
 import { onePerField, validate } from '../shape/validate';
+import { isMapping } from '../shape/values';
 import { clipped } from '../text/clipped';
 import { findSecret } from '../text/secrets';
 import { needEvidenceRule, needLevelRule, recordProblems } from './rules';

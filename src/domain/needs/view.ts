@@ -2,7 +2,7 @@ import type { Impact, Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
 import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
-import { applyOnOf, type Case, type Status, standingOf } from '../rulings/standing';
+import { applyOnOf, type Case, type NeedStatus, standingOf } from '../rulings/standing';
 import { millis, WEEK } from '../time';
 
 export type EvidenceState = 'none' | 'fresh' | 'applied' | 'stale' | 'unverifiable';
@@ -18,7 +18,7 @@ export interface NeedRow extends Pick<Need, Fields | LaterFields> {
   applyOn: string;
   /** Names the ask as it stands. A ruling that carries it is refused once the ask has changed. */
   digest: string;
-  status: Status;
+  status: NeedStatus;
   ruling: RulingView | null;
   seen: boolean;
   held: boolean;

@@ -5,7 +5,7 @@ import { firstIdOf } from '../needs/ids';
 import { by } from '../order';
 import { millis } from '../time';
 
-export type Status = 'open' | 'ruled' | 'defaulted' | 'withdrawn';
+export type NeedStatus = 'open' | 'ruled' | 'defaulted' | 'withdrawn';
 
 /** A need, with all that has been said about it. */
 export interface Case {
@@ -16,7 +16,7 @@ export interface Case {
 }
 
 export interface Standing {
-  status: Status;
+  status: NeedStatus;
   digest: string;
   /** The ruling in force, which may be a hold. */
   inForce: Ruling | undefined;
@@ -66,7 +66,7 @@ const byAuthority = by<Ruling>(
   (ruling) => ruling.id,
 );
 
-function statusOf(need: Need, inForce: Ruling | undefined, elsewhere: boolean): Status {
+function statusOf(need: Need, inForce: Ruling | undefined, elsewhere: boolean): NeedStatus {
   if (need.withdrawnAt) return 'withdrawn';
   if (elsewhere) return 'ruled';
   if (!inForce || inForce.hold) return 'open';

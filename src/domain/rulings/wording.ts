@@ -1,6 +1,7 @@
 import type { Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
 import type { EvidenceState, NeedRow } from '../needs/view';
+import { sentence } from '../text/words';
 
 type Said = Pick<Ruling, 'key' | 'note' | 'by'> & { hold?: boolean; outdated?: boolean };
 
@@ -16,10 +17,6 @@ export function describeRuling(need: Pick<Need, 'options'>, ruling: Said | null)
   if (ruling.hold) return `${who} put it on hold${note}`;
   if (ruling.key === '') return `${who} answered: ${ruling.note}`;
   return label ? `${who} chose ${choice}${note}` : `${who} marked it ${choice}${note}`;
-}
-
-export function sentence(clause: string): string {
-  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}${/[.!?。]$/.test(clause) ? '' : '.'}`;
 }
 
 /** What an asker is told: the outcome, and what follows for its diff. Facts only, as an order can look like injection. */

@@ -2,24 +2,14 @@ import type * as z from 'zod/mini';
 import { time, timeOrEmpty } from '../../../schemas/fields';
 import { LIMITS } from '../../../schemas/limits';
 import type { Problem } from '../errors';
+import { quoted } from '../text/clipped';
 import { nearest } from '../text/nearest';
-
-/** A plain YAML scalar that reads as something other than it was typed, such as `0012` or `1e10`. */
-export class TypedScalar {
-  constructor(
-    readonly source: string,
-    readonly value: unknown,
-  ) {}
-}
+import { isMapping, TypedScalar } from './values';
 
 type Shape = z.core.$ZodType;
 type Definition = z.core.$ZodTypes['_zod']['def'];
 
 const TRUTH: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof TypedScalar);
-}
 
 /** A value that no schema speaks for keeps the type that YAML gave it. */
 function plain(value: unknown): unknown {
@@ -38,10 +28,6 @@ function textOf(value: unknown): string | undefined {
 function definitionOf(shape: Shape): Definition {
   const { _zod: inside } = shape as z.core.$ZodTypes;
   return 'innerType' in inside && inside.def.type === 'lazy' ? definitionOf(inside.innerType) : inside.def;
-}
-
-function quoted(text: string): string {
-  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
 
 /**

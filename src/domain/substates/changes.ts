@@ -1,6 +1,6 @@
 import type { SubState } from '../../../schemas/substates';
 import { NeedsError } from '../errors';
-import { isMapping } from '../shape/conform';
+import { isMapping } from '../shape/values';
 import { nearest } from '../text/nearest';
 import { checkedStates, listIn, PRESET } from './set';
 

@@ -8,3 +8,7 @@ export function clipped(text: string): string {
   if (safe.length <= 2 * KEPT_AT_EACH_END) return safe;
   return `${safe.slice(0, KEPT_AT_EACH_END)}…${safe.slice(-KEPT_AT_EACH_END)}`;
 }
+
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}

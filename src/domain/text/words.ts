@@ -8,3 +8,15 @@ export function checkedWord<Word extends string>(text: string, words: readonly W
   const message = `${what} "${text}" is not one of ${words.join(', ')}.`;
   throw new NeedsError('usage', message, `Did you mean "${nearest(text, words)}"?`);
 }
+
+export function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}${/[.!?。]$/.test(clause) ? '' : '.'}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function lastPartOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1) || path;
+}

@@ -1,7 +1,7 @@
 import { STDERR } from '../../app/streams';
 import { asNeedsError, type ErrorCode, errnoOf, type NeedsError } from '../../domain/errors';
-import { errorJson, errorLines } from '../errors';
 import { visible } from '../terminal/text';
+import { errorJson, errorLines } from '../words/errors';
 import { type Cli, jsonLine } from './cli';
 
 export const EXIT: Record<ErrorCode | 'withdrawn', number> = {

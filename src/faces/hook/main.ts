@@ -3,7 +3,8 @@ import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app
 import { recordUsage, runOwnStatusLine } from '../../app/attention/usage';
 import type { Surroundings } from '../../app/context';
 import { STDERR, STDOUT, writeAll } from '../../app/streams';
-import { type Client, type Payload, textIn } from '../../domain/attention/signal';
+import type { ClientName, Payload } from '../../domain/attention/signal';
+import { textIn } from '../../domain/shape/values';
 
 // The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
 // parses its own few flags, and whatever goes wrong goes to the log that `needs doctor` reads.
@@ -12,13 +13,13 @@ const WAKES_THE_AGENT = 2;
 /** After `/clear`, the ordinary hook beside this one has yet to hand the needs to the new session. */
 const HANDOVER_MS = 2000;
 
-function outputFor(client: Client, payload: Payload, text: string): object {
+function outputFor(client: ClientName, payload: Payload, text: string): object {
   const hookEventName = textIn(payload.hook_event_name);
   if (client === 'codex' && hookEventName === 'Stop') return { decision: 'block', reason: text };
   return { hookSpecificOutput: { hookEventName, additionalContext: text } };
 }
 
-async function event(client: Client, surroundings: Surroundings): Promise<void> {
+async function event(client: ClientName, surroundings: Surroundings): Promise<void> {
   const payload = payloadIn(readHookInput());
   await takeHookEvent(hookContext(surroundings, payload), client, payload, (news) => {
     // The prompt that woke Codex says it already.

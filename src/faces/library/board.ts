@@ -1,5 +1,5 @@
 import type { Owner, Side } from '../../../schemas/board';
-import { boardItems, heldItem, type Board as OpenBoard, openBoard } from '../../app/board/read';
+import { boardItems, heldItem, type OpenBoard, openBoard } from '../../app/board/read';
 import { type BoardWatch, type Movement, watchBoard } from '../../app/board/watch';
 import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../app/board/write';
 import type { Item } from '../../domain/board/line';

@@ -1,6 +1,6 @@
 import type { Context } from '../../app/context';
 import { NeedsError } from '../../domain/errors';
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping } from '../../domain/shape/values';
 import { nearest } from '../../domain/text/nearest';
 
 /** Runs an operation as the command line would, and throws only our own error type. */

@@ -10,9 +10,9 @@ import { withdrawNeed } from '../../app/needs/withdraw';
 import { NeedsError } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';
-import { isMapping } from '../../domain/shape/conform';
 import { checkedArguments } from '../../domain/shape/validate';
-import { derivedLines } from '../derived-words';
+import { isMapping } from '../../domain/shape/values';
+import { derivedLines } from '../words/needs';
 import { listingShape, statusShape, toldShape, viewShape, waitedShape } from './output-shapes';
 import { type Call, optionalText, READS, said, type Tool, writes } from './tool';
 

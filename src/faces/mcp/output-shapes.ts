@@ -4,7 +4,7 @@ import { HEALTHS } from '../../../schemas/fleet';
 import { IMPACTS, KINDS, LEVELS } from '../../../schemas/need';
 import { RULERS } from '../../../schemas/ruling';
 import { AGENT_STATES } from '../../../schemas/session';
-import { MARKS } from '../../domain/attention/mark';
+import { SESSION_MARKS } from '../../domain/attention/mark';
 
 // What the tools promise to return. Each shape is open, so that a later release can add keys.
 
@@ -70,7 +70,7 @@ export const statusShape = z.looseObject({
       agent: text,
       agentState: z.nullable(z.enum(AGENT_STATES)),
       health: z.enum(HEALTHS),
-      mark: z.enum(MARKS),
+      mark: z.enum(SESSION_MARKS),
       since: text,
       contextUsedPercent: known,
       cost: known,

@@ -4,7 +4,7 @@ import { version } from '../../../package.json';
 import type { Context } from '../../app/context';
 import type { Agent } from '../../app/needs/served-agent';
 import { asNeedsError } from '../../domain/errors';
-import { errorLines } from '../errors';
+import { errorLines } from '../words/errors';
 import { NEED_TOOLS } from './need-tools';
 import { SHARED_TOOLS } from './shared-tools';
 import type { Tool } from './tool';

@@ -1,7 +1,7 @@
 import type { Item } from '../../domain/board/line';
-import { ageOf } from '../need-words';
+import { ageOf } from '../words/needs';
 import type { Look } from './colours';
-import { type Column, table } from './table';
+import { type TableColumn, table } from './table';
 import { visible } from './text';
 
 export function inOneLine(value: string): string {
@@ -12,8 +12,8 @@ export function inOneLine(value: string): string {
 export function boardTable(items: readonly (Item & { board?: string })[], { colours, width, now }: Look): string[] {
   if (items.length === 0) return [];
   type Row = (typeof items)[number];
-  const where = (shown: boolean, column: Column<Row>): Column<Row>[] => (shown ? [column] : []);
-  const columns: Column<Row>[] = [
+  const where = (shown: boolean, column: TableColumn<Row>): TableColumn<Row>[] => (shown ? [column] : []);
+  const columns: TableColumn<Row>[] = [
     ...where(
       items.some(({ board }) => board && board !== 'main'),
       { heading: 'BOARD', text: ({ board }) => visible(board ?? ''), most: 16 },

@@ -1,6 +1,6 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { type DiffLine, describeChange, diffLines } from '../../domain/evidence/lines';
-import { nameFrom } from '../need-words';
+import { nameFrom } from '../words/needs';
 import type { Colours } from './colours';
 import { visible } from './text';
 

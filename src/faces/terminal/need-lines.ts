@@ -1,21 +1,13 @@
 import type { Option } from '../../../schemas/need';
 import type { NeedView } from '../../domain/needs/view';
-import { describeRuling, sentence } from '../../domain/rulings/wording';
-import { ageOf, originOf, stateOf } from '../need-words';
-import { EVIDENCE_WORDS, optionTags } from '../wording';
+import { describeRuling } from '../../domain/rulings/wording';
+import { sentence } from '../../domain/text/words';
+import { ageOf, EVIDENCE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
 import type { Look } from './colours';
 import { fileLines } from './diff-lines';
+import { prose, sections } from './layout';
 import { paintImpact, paintState } from './need-table';
-import { padEnd, visible, visibleLines, widthOf, wrap } from './text';
-
-const MOST_PROSE_WIDTH = 100;
-
-/** Text that an agent wrote, made safe, wrapped and indented. */
-export function prose(text: string, width: number, indent = ''): string[] {
-  const lines = visibleLines(text.trimEnd());
-  const room = Math.max(10, Math.min(width, MOST_PROSE_WIDTH) - indent.length);
-  return (Number.isFinite(width) ? lines.flatMap((line) => wrap(line, room)) : lines).map((line) => indent + line);
-}
+import { padEnd, visible, widthOf } from './text';
 
 /** Joins facts with dots, on as many lines as they need. */
 function factLines(facts: string[], { colours, width }: Look): string[] {
@@ -86,11 +78,6 @@ export function rulingLines(need: NeedView, { colours, width, now }: Look): stri
   if (need.status === 'ruled' && !need.ruling) lines.push(`  ${sentence(describeRuling(need, null))}`);
   if (need.ruling) lines.push(colours.dim(`  The asker has ${need.seen ? 'seen it' : 'not seen it yet'}.`));
   return lines.length > 0 ? [colours.bold('Rulings'), ...lines] : [];
-}
-
-/** Puts a blank line between the sections that have anything in them. */
-export function sections(...parts: (readonly string[])[]): string[] {
-  return parts.filter((part) => part.length > 0).flatMap((part, index) => (index === 0 ? part : ['', ...part]));
 }
 
 export function evidenceLines(need: NeedView, { colours }: Look): string[] {

@@ -1,7 +1,7 @@
 import type { BriefRow } from '../../domain/needs/view';
-import { ageOf, originOf, stateOf } from '../need-words';
+import { ageOf, originOf, stateOf } from '../words/needs';
 import type { Colours, Look } from './colours';
-import { type Column, table } from './table';
+import { type TableColumn, table } from './table';
 import { visible } from './text';
 
 const WIDE = 110;
@@ -22,7 +22,7 @@ export function paintImpact(text: string, row: BriefRow, colours: Colours): stri
 /** The heading, then a line for each need. */
 export function needTable(rows: readonly BriefRow[], { colours, width, now }: Look): string[] {
   const isWide = width >= WIDE;
-  const columns: Column<BriefRow>[] = [
+  const columns: TableColumn<BriefRow>[] = [
     { heading: 'ID', text: ({ id }) => (isWide ? id : id.slice(SHORT_ID)), paint: colours.cyan },
     { heading: 'STATE', text: (row) => stateOf(row, now), paint: (text, row) => paintState(text, row, colours) },
     { heading: 'IMPACT', text: (row) => row.impact, paint: (text, row) => paintImpact(text, row, colours) },

@@ -1,9 +1,10 @@
 import type { Mark } from '../../domain/attention/mark';
 import type { SessionRow } from '../../domain/attention/roll-up';
-import { ageOf } from '../need-words';
-import { explain, lastPartOf, MARK_WORDS, WAIT_WORDS } from '../session-words';
+import { lastPartOf } from '../../domain/text/words';
+import { ageOf } from '../words/needs';
+import { explain, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
 import type { Colours, Look } from './colours';
-import { type Column, table } from './table';
+import { type TableColumn, table } from './table';
 import { truncate, visible } from './text';
 
 const WIDE = 110;
@@ -38,7 +39,7 @@ function shortIdOf({ id }: SessionRow): string {
   return visible(id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id);
 }
 
-export function placeOf({ host, loc, cwd }: SessionRow): string {
+export function whereOf({ host, loc, cwd }: SessionRow): string {
   return visible(`${host} ${loc ?? lastPartOf(cwd)}`);
 }
 
@@ -67,7 +68,7 @@ function usageOf({ contextUsedPercent: used, cost }: SessionRow): string {
   return `${used === null ? 'unknown' : `${Math.round(used)}%`} / ${cost === null ? 'unknown' : `$${cost.toFixed(2)}`}`;
 }
 
-function factColumns(sessions: readonly SessionRow[], { colours, width, now }: Look): Column<SessionRow>[] {
+function factColumns(sessions: readonly SessionRow[], { colours, width, now }: Look): TableColumn<SessionRow>[] {
   const hasUsage =
     width >= WIDE && sessions.some(({ contextUsedPercent, cost }) => contextUsedPercent !== null || cost !== null);
   return [
@@ -79,7 +80,7 @@ function factColumns(sessions: readonly SessionRow[], { colours, width, now }: L
     },
     ...(width >= WIDE ? [{ heading: 'AGENT', text: ({ agent }: SessionRow) => visible(agent), most: 10 }] : []),
     { heading: 'FOR', text: ({ since }) => ageOf(since, now), paint: colours.dim, alignRight: true },
-    { heading: 'WHERE', text: placeOf, paint: colours.dim, most: width >= WIDE ? 24 : 14 },
+    { heading: 'WHERE', text: whereOf, paint: colours.dim, most: width >= WIDE ? 24 : 14 },
     ...(hasUsage ? [{ heading: 'CONTEXT / COST', text: usageOf, paint: colours.dim }] : []),
   ];
 }

@@ -1,11 +1,11 @@
 import { type HostRow, isOwnAsk, isUnchecked, type Status, workingMarkOf } from '../../domain/attention/roll-up';
 import type { BriefRow } from '../../domain/needs/view';
-import { ageOf } from '../need-words';
-import { describeQuota, headlineOf } from '../session-words';
-import { plural } from '../wording';
+import { plural } from '../../domain/text/words';
+import { ageOf } from '../words/needs';
+import { describeQuota, headlineOf } from '../words/sessions';
 import { boardTable } from './board-table';
 import type { Look } from './colours';
-import { sections } from './need-lines';
+import { sections } from './layout';
 import { columnHeading, needTable } from './need-table';
 import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
 import { forTmux, visible } from './text';

@@ -1,6 +1,6 @@
 import { truncate, widthOf } from './text';
 
-export interface Column<Row> {
+export interface TableColumn<Row> {
   heading: string;
   /** Text that is safe for a terminal, without colour. */
   text(row: Row): string;
@@ -14,7 +14,7 @@ export interface Column<Row> {
 
 const GAP = 2;
 
-function fitted<Row>(columns: readonly Column<Row>[], wanted: number[], width: number): number[] {
+function fitted<Row>(columns: readonly TableColumn<Row>[], wanted: number[], width: number): number[] {
   let excess = wanted.reduce((sum, cells) => sum + cells + GAP, -GAP) - width;
   return wanted.map((cells, index) => {
     const given = Math.max(0, Math.min(excess, cells - (columns[index]?.least ?? cells)));
@@ -24,7 +24,7 @@ function fitted<Row>(columns: readonly Column<Row>[], wanted: number[], width: n
 }
 
 /** The line of headings, then a line for each row. Wide characters count as two cells. */
-export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[], width: number): string[] {
+export function table<Row>(columns: readonly TableColumn<Row>[], rows: readonly Row[], width: number): string[] {
   const texts = columns.map((column) => [column.heading, ...rows.map(column.text)]);
   const sizes = texts.map((column) => column.map(widthOf));
   const most = (index: number): number => (Number.isFinite(width) ? (columns[index]?.most ?? width) : width);
@@ -35,7 +35,7 @@ export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
     ),
   );
   const widths = fitted(columns, wanted, width);
-  const cell = (column: Column<Row>, index: number, line: number): string => {
+  const cell = (column: TableColumn<Row>, index: number, line: number): string => {
     const room = widths[index] as number;
     const whole = texts[index]?.[line] as string;
     const size = sizes[index]?.[line] as number;

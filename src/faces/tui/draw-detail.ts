@@ -1,16 +1,16 @@
 import type { BoardRow } from '../../app/board/read';
 import type { SessionRow, Status } from '../../domain/attention/roll-up';
 import type { NeedView } from '../../domain/needs/view';
-import { describeRuling, sentence } from '../../domain/rulings/wording';
-import { errorLines } from '../errors';
-import { ageOf } from '../need-words';
-import { explain, gistOf, headlineOf, MARK_WORDS, WAIT_WORDS } from '../session-words';
+import { describeRuling } from '../../domain/rulings/wording';
+import { plural, sentence } from '../../domain/text/words';
 import type { Look } from '../terminal/colours';
-import { prose } from '../terminal/need-lines';
+import { flowed, prose } from '../terminal/layout';
 import { paintMark } from '../terminal/session-table';
 import { visible } from '../terminal/text';
-import { plural } from '../wording';
-import { askParts, type Diff, drawnDiff, flowed } from './draw-need';
+import { errorLines } from '../words/errors';
+import { ageOf } from '../words/needs';
+import { explain, gistOf, headlineOf, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
+import { askParts, type Diff, drawnDiff } from './draw-need';
 import { hostFacts, signOf } from './draw-row';
 import type { State } from './state';
 

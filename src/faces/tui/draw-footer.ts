@@ -1,9 +1,9 @@
 import { inOneLine } from '../terminal/board-table';
 import { clustersOf } from '../terminal/clusters';
 import type { Look } from '../terminal/colours';
+import { flowed } from '../terminal/layout';
 import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
 import { choicesOf } from './choices';
-import { flowed } from './draw-need';
 import type { Field } from './field';
 import type { Entry, Message, Question, State } from './state';
 

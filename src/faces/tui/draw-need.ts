@@ -1,26 +1,15 @@
 import { diffLines } from '../../domain/evidence/lines';
 import type { NeedView } from '../../domain/needs/view';
-import { ageOf, nameFrom, originOf, stateOf } from '../need-words';
 import { clustersOf, ESCAPE } from '../terminal/clusters';
 import type { Look } from '../terminal/colours';
-import { evidenceLines, evidenceWarning, prose, rulingLines } from '../terminal/need-lines';
+import { flowed, prose } from '../terminal/layout';
+import { evidenceLines, evidenceWarning, rulingLines } from '../terminal/need-lines';
 import { paintImpact, paintState } from '../terminal/need-table';
 import { truncate, visible, widthOf } from '../terminal/text';
-import { optionTags } from '../wording';
+import { ageOf, nameFrom, optionTags, originOf, stateOf } from '../words/needs';
 import { type Choice, choicesOf } from './choices';
 
 const OVERDUE_WORDS = 'Its deadline has passed. Rule or hold it now, or it takes its default.';
-
-/** Parts joined on as many lines as they need. */
-export function flowed(parts: readonly string[], joint: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const part of parts) {
-    const longer = `${lines.at(-1)}${joint}${part}`;
-    if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
-    else lines.push(part);
-  }
-  return lines;
-}
 
 /** Continues a long line below in its own colour. Cutting it off would hide evidence. */
 function folded(line: string, { colours, width }: Look): string[] {

@@ -1,13 +1,14 @@
 import type { Mark } from '../../domain/attention/mark';
 import { isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
 import type { NeedRow } from '../../domain/needs/view';
-import { ageOf, originOf, stateOf } from '../need-words';
-import { describeQuota, explain, lastPartOf, MARK_WORDS, WAIT_WORDS } from '../session-words';
+import { lastPartOf } from '../../domain/text/words';
 import { inOneLine } from '../terminal/board-table';
 import type { Look } from '../terminal/colours';
 import { paintState } from '../terminal/need-table';
-import { MARK_SIGNS, paintMark, placeOf } from '../terminal/session-table';
+import { MARK_SIGNS, paintMark, whereOf } from '../terminal/session-table';
 import { padEnd, padStart, truncate, visible } from '../terminal/text';
+import { ageOf, originOf, stateOf } from '../words/needs';
+import { describeQuota, explain, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
 import type { Row } from './rows';
 import type { State } from './state';
 
@@ -31,7 +32,7 @@ export function signOf(mark: Mark, now: number): string {
 export function titleOf(row: Row): string {
   if (row.type === 'gone') return titleOf(row.was);
   if (row.type === 'need') return visible(row.need.title);
-  if (row.type === 'session') return `${visible(row.session.agent)} in ${placeOf(row.session)}`;
+  if (row.type === 'session') return `${visible(row.session.agent)} in ${whereOf(row.session)}`;
   if (row.type === 'line')
     return visible(row.line.board === 'main' ? row.line.key : `${row.line.board}/${row.line.key}`);
   if (row.type === 'host') return visible(row.host);
@@ -62,18 +63,18 @@ function waitText(session: SessionRow, look: Look): string {
     state,
     session.wait ? WAIT_WORDS[session.wait.type] : '',
     session.since,
-    placeOf(session),
+    whereOf(session),
     look,
   );
   const tag = session.notSorted ? colours.magenta('[Not sorted] ') : '';
-  return `${cells}  ${tag}${visible(explain(session)) || placeOf(session)}`;
+  return `${cells}  ${tag}${visible(explain(session)) || whereOf(session)}`;
 }
 
 function sessionText(session: SessionRow, { colours, width, now }: Look): string {
   const { mark, health, since, loc, cwd } = session;
   const state = paintMark(`${padEnd(signOf(mark, now), 2)} ${cell(MARK_WORDS[mark], 11)}`, mark, colours);
   const place = cell(
-    width >= WITH_KIND ? placeOf(session) : visible(loc ?? lastPartOf(cwd)),
+    width >= WITH_KIND ? whereOf(session) : visible(loc ?? lastPartOf(cwd)),
     width >= WITH_KIND ? 16 : 10,
   );
   const isUnsure = health === 'unknown' && mark !== 'ended' && mark !== 'stopped';

@@ -1,5 +1,5 @@
 import type { Look } from '../terminal/colours';
-import { prose, sections } from '../terminal/need-lines';
+import { prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, visible, widthOf } from '../terminal/text';
 import { type Detail, detailOf } from './draw-detail';

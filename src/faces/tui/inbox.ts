@@ -1,10 +1,10 @@
+import { type Sighting, type StatusWatch, watchStatus } from '../../app/attention/watch-status';
 import { type Context, openContext, type Surroundings } from '../../app/context';
 import { showNeed } from '../../app/needs/show';
-import { type Sighting, type StatusWatch, watchStatus } from '../../app/watch-status';
 import { asNeedsError } from '../../domain/errors';
 import type { NeedRow } from '../../domain/needs/view';
-import { errorLines } from '../errors';
 import { type Colours, coloursFor } from '../terminal/colours';
+import { errorLines } from '../words/errors';
 import { draw } from './draw';
 import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';
 import type { Key } from './keyboard';

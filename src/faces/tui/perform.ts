@@ -1,18 +1,18 @@
 import { dismissSession } from '../../app/attention/dismiss';
 import { type Jumped, jumpTo } from '../../app/attention/jump';
-import { type Board, findLine, itemAt, openBoard, readLines } from '../../app/board/read';
+import { findLine, itemAt, type OpenBoard, openBoard, readLines } from '../../app/board/read';
 import { dropLine, putLine } from '../../app/board/write';
 import type { Context } from '../../app/context';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { assertMayWrite, checkedName, type Item } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
-import { placeOf } from '../terminal/session-table';
-import { EVIDENCE_WORDS } from '../wording';
+import { whereOf } from '../terminal/session-table';
+import { EVIDENCE_WORDS } from '../words/needs';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
 import { lineRowId, needRowId } from './rows';
 import { movedOn, revealed, stayedInAsks } from './selection';
-import { type Effect, type LineRef, type Ruling, type State, say, withNote } from './state';
+import { type Effect, type LineRef, type PressedRuling, type State, say, withNote } from './state';
 
 /** What an effect may use. */
 export interface World {
@@ -23,7 +23,7 @@ export interface World {
   attached(work: () => Jumped): Jumped;
 }
 
-function rule(state: State, ruling: Ruling, { context, refreshed }: World): State {
+function rule(state: State, ruling: PressedRuling, { context, refreshed }: World): State {
   const { need, choice, note } = ruling;
   const { view } = ruleOnNeed(context, need, { key: choice?.option.key, note, digest: need.digest });
   const next = movedOn(refreshed(withNote(state, need, '')), performance.now());
@@ -33,7 +33,7 @@ function rule(state: State, ruling: Ruling, { context, refreshed }: World): Stat
   return say({ ...next, undoable: [...state.undoable, ruling] }, isStale ? 'note' : 'done', ...lines);
 }
 
-function undoRuling(state: State, { need, note }: Ruling, { context, refreshed }: World): State {
+function undoRuling(state: State, { need, note }: PressedRuling, { context, refreshed }: World): State {
   const { view } = holdNeed(context, need, { digest: need.digest });
   const back = revealed(refreshed(withNote(state, need, note)), needRowId(need.id));
   const lines = [
@@ -46,7 +46,7 @@ function undoRuling(state: State, { need, note }: Ruling, { context, refreshed }
 }
 
 /** The line as it is now, if there is one. It throws where this side may not write it. */
-function writable({ context }: World, { board: name, key }: LineRef): { board: Board; item: Item | undefined } {
+function writable({ context }: World, { board: name, key }: LineRef): { board: OpenBoard; item: Item | undefined } {
   const board = openBoard(context, { board: name });
   const found = findLine(readLines(board), checkedName(key, 'key'));
   if (found) assertMayWrite(found.line, board.side);
@@ -124,7 +124,7 @@ export function perform(state: State, effect: Effect, world: World): State {
       return say(
         stayedInAsks(state, refreshed(state), performance.now()),
         'done',
-        `Dismissed until its next event: ${placeOf(effect.session)}`,
+        `Dismissed until its next event: ${whereOf(effect.session)}`,
       );
     }
     case 'open-line': {

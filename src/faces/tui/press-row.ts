@@ -7,7 +7,7 @@ import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { panelWith } from './rows';
 import { movedOn } from './selection';
-import { type Effect, type Ruling, type State, type Step, say } from './state';
+import { type Effect, type PressedRuling, type State, type Step, say } from './state';
 
 function hint(state: State, text: string): Step {
   return { state: say(state, 'note', text) };
@@ -26,7 +26,7 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
   const note = state.notes[need.id] ?? '';
   const choice = choiceFor(need, key.name);
   if (choice || (key.name === 'enter' && note !== '')) {
-    const ruling: Ruling = { type: 'rule', need, choice, note };
+    const ruling: PressedRuling = { type: 'rule', need, choice, note };
     const asked: State = { ...state, question: { type: 'confirm', ruling, askedAt: key.at } };
     return guarded(state, key, asksOnceMore(need) ? { state: asked } : { state, effect: ruling });
   }

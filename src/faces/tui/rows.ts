@@ -1,9 +1,9 @@
+import type { Sighting } from '../../app/attention/watch-status';
 import type { BoardRow } from '../../app/board/read';
 import { matchesSearch } from '../../app/needs/list';
-import type { Sighting } from '../../app/watch-status';
 import { isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
 import type { NeedRow } from '../../domain/needs/view';
-import { errorLines } from '../errors';
+import { errorLines } from '../words/errors';
 
 /** What can be selected. `id` stays with a thing wherever it moves. */
 export type Row = { id: string } & (

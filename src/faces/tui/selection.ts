@@ -1,4 +1,4 @@
-import type { Sighting } from '../../app/watch-status';
+import type { Sighting } from '../../app/attention/watch-status';
 import { GLANCE_MS, NOTICE_MS, newGuard, notBefore } from './guard';
 import { asksIn, type Panel, panelsOf, panelWith, type Row, rowsIn } from './rows';
 import type { Reading, State } from './state';

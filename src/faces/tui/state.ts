@@ -1,5 +1,5 @@
+import type { Sighting } from '../../app/attention/watch-status';
 import type { BoardRow } from '../../app/board/read';
-import type { Sighting } from '../../app/watch-status';
 import type { SessionRow } from '../../domain/attention/roll-up';
 import type { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
@@ -14,7 +14,7 @@ export interface LineRef {
   key: string;
 }
 
-export interface Ruling {
+export interface PressedRuling {
   type: 'rule';
   /** The ask as it was on the screen. */
   need: NeedView;
@@ -25,7 +25,7 @@ export interface Ruling {
 
 /** What a key asks of the world outside. */
 export type Effect =
-  | Ruling
+  | PressedRuling
   | { type: 'hold'; need: NeedView; note: string }
   | { type: 'undo' }
   | { type: 'jump'; target: string }
@@ -34,7 +34,7 @@ export type Effect =
   | { type: 'put-line'; line: LineRef; value: string; over: string | undefined }
   | { type: 'ask-to-drop' | 'drop-line'; line: BoardRow };
 
-export type Question = { type: 'confirm'; ruling: Ruling; askedAt: number } | { type: 'drop'; line: BoardRow };
+export type Question = { type: 'confirm'; ruling: PressedRuling; askedAt: number } | { type: 'drop'; line: BoardRow };
 
 export type Entry = { field: Field } & (
   | { type: 'search' }
@@ -85,7 +85,7 @@ export interface State {
   /** Notes that wait for a ruling, by the need's id. */
   notes: Readonly<Record<string, string>>;
   /** What `u` takes back. The newest is last. */
-  undoable: readonly (Ruling | { type: 'drop-line'; line: BoardRow })[];
+  undoable: readonly (PressedRuling | { type: 'drop-line'; line: BoardRow })[];
   guard: Guard;
   isOver: boolean;
 }

@@ -1,26 +1,10 @@
 import type { Context as Exchange, MiddlewareHandler } from 'hono';
-import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Access } from '../../app/access';
-import { asNeedsError, type ErrorCode, NeedsError, Refused } from '../../domain/errors';
-import { errorJson } from '../errors';
+import { Refused } from '../../domain/errors';
+import { failure } from './failure';
 
 export interface Web {
   Variables: { access: Access; token: string; body: string };
-}
-
-const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
-  fault: 500,
-  usage: 400,
-  refused: 409,
-  'not-found': 404,
-  ambiguous: 400,
-  'nothing-yet': 409,
-};
-
-/** The one place where a failure becomes an HTTP status. Every reply says why. */
-export function failure(exchange: Exchange, thrown: unknown, status?: ContentfulStatusCode): Response {
-  const error = asNeedsError(thrown);
-  return exchange.json(errorJson(error), status ?? STATUS[error.code]);
 }
 
 const POLICY = [
@@ -81,34 +65,4 @@ export function bearerOnly(accessOf: (token: string) => Access | undefined): Mid
 
 export function readOnlyRefusal(exchange: Exchange): Response {
   return failure(exchange, new Refused('This token is read-only.', "A write takes the person's token."), 403);
-}
-
-/** How far past the limit a body is read and thrown away: a client that is cut off while it sends never hears why. */
-const PATIENCE = 8;
-
-export function boundedBody(mebibytes: number): MiddlewareHandler<Web> {
-  const most = mebibytes * 1024 * 1024;
-  const error = new NeedsError('usage', `The body is over the limit of ${mebibytes} MiB.`, 'Send less.');
-  return async (exchange, next) => {
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of exchange.req.raw.body ?? []) {
-      size += chunk.length;
-      if (size <= most) chunks.push(chunk);
-      else if (size > PATIENCE * most) break;
-    }
-    if (size > most) return failure(exchange, error, 413);
-    exchange.set('body', new TextDecoder().decode(Buffer.concat(chunks)));
-    return next();
-  };
-}
-
-/** Of a request that has passed `boundedBody`. */
-export function jsonBody(exchange: Exchange<Web>): unknown {
-  const text = exchange.get('body');
-  try {
-    return text.trim() === '' ? {} : JSON.parse(text);
-  } catch {
-    throw new NeedsError('usage', 'The body is not valid JSON.', 'Send one JSON object.');
-  }
 }

@@ -1,7 +1,8 @@
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
-import { environmentForRequests, ownAddresses, ownNames } from '../../app/access';
+import { environmentForRequests } from '../../app/access';
 import { type Context, openContext, type Surroundings } from '../../app/context';
+import { ownAddresses, ownNames } from '../../app/own-addresses';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
 import { site } from './site';
 

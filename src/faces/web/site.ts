@@ -4,21 +4,13 @@ import { Hono } from 'hono';
 import { accessOf } from '../../app/access';
 import type { Context } from '../../app/context';
 import { Agent } from '../../app/needs/served-agent';
-import { mappingIn } from '../../domain/attention/signal';
 import { NeedsError } from '../../domain/errors';
+import { mappingIn } from '../../domain/shape/values';
 import { isWriteCall, mcpServer } from '../mcp/server';
 import { api } from './api';
-import {
-  bearerOnly,
-  boundedBody,
-  failure,
-  jsonBody,
-  type OwnNames,
-  ownOriginOnly,
-  readOnlyRefusal,
-  strictHeaders,
-  type Web,
-} from './guard';
+import { boundedBody, jsonBody } from './body';
+import { failure } from './failure';
+import { bearerOnly, type OwnNames, ownOriginOnly, readOnlyRefusal, strictHeaders, type Web } from './guard';
 
 /** The whole page. It is built into dist/page/, and loads nothing from anywhere else. */
 const ASSETS: [path: string, file: string, type: string][] = [

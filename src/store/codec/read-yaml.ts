@@ -1,7 +1,7 @@
 import type * as Yaml from 'yaml';
 import { LIMITS } from '../../../schemas/limits';
 import { messageOf, NeedsError } from '../../domain/errors';
-import { TypedScalar } from '../../domain/shape/conform';
+import { TypedScalar } from '../../domain/shape/values';
 import { clipped } from '../../domain/text/clipped';
 import { readSimpleJson, withoutLineComments } from './read-simple-json';
 import { readSimpleYaml } from './read-simple-yaml';

@@ -1,7 +1,7 @@
 import { canonical } from '../../domain/hash';
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping } from '../../domain/shape/values';
 import { parseToml, type Statement, statementsOf, type Table } from './toml-statements';
-import { keyText, valueText, withItem, withoutItem, withValue } from './toml-values';
+import { keyText, valueText, withItem, withoutItem, withTomlValue } from './toml-values';
 
 // TOML libraries write a file afresh and lose its comments. This one changes only the statements that differ.
 
@@ -31,10 +31,10 @@ function isStrings(value: unknown): value is string[] {
 
 function editedValue(text: string, value: unknown, newline: string): string {
   const old = parseToml(`v =${text}`).v;
-  if (!isStrings(old) || !isStrings(value)) return withValue(text, value);
+  if (!isStrings(old) || !isStrings(value)) return withTomlValue(text, value);
   const fewer = old.filter((item) => !value.includes(item)).reduce(withoutItem, text);
   const more = value.filter((item) => !old.includes(item)).reduce((list, item) => withItem(list, item, newline), fewer);
-  return canonical(parseToml(`v =${more}`).v) === canonical(value) ? more : withValue(text, value);
+  return canonical(parseToml(`v =${more}`).v) === canonical(value) ? more : withTomlValue(text, value);
 }
 
 function without(statements: Statement[], path: string[]): string {

@@ -10,13 +10,13 @@ function isProgram(path: string): boolean {
   }
 }
 
-export function foldersOf(searchPath: string | undefined): string[] {
+export function pathFolders(searchPath: string | undefined): string[] {
   return (searchPath ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
 }
 
 /** Where a shell with this PATH would find the program. It runs nothing. */
 export function findProgram(name: string, searchPath: string | undefined): string | undefined {
-  return foldersOf(searchPath)
+  return pathFolders(searchPath)
     .map((folder) => join(folder, name))
     .find(isProgram);
 }

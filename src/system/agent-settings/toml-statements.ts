@@ -1,4 +1,4 @@
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping } from '../../domain/shape/values';
 
 export type Table = Record<string, unknown>;
 

@@ -1,4 +1,4 @@
-import { isMapping } from '../../domain/shape/conform';
+import { isMapping } from '../../domain/shape/values';
 import { parseToml } from './toml-statements';
 
 const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\.)*"|'[^']*'`;
@@ -28,7 +28,7 @@ function tokensOf(text: string): Token[] {
 }
 
 /** `text` is all that follows the equals sign. A comment after the value stays. */
-export function withValue(text: string, value: unknown): string {
+export function withTomlValue(text: string, value: unknown): string {
   const tokens = tokensOf(text);
   return text.slice(0, tokens[0]?.start) + valueText(value) + text.slice(tokens.at(-1)?.end);
 }

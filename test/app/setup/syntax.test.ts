@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { quoted, wordsOf } from '../../../src/app/setup/shell-words';
+import { shellWord, wordsOf } from '../../../src/app/setup/shell-words';
 import { editToml } from '../../../src/system/agent-settings/edit-toml';
 import { parseToml } from '../../../src/system/agent-settings/toml-statements';
 
@@ -32,7 +32,7 @@ test.each([
 
 test('quoted words read back as they were, and a command that does more is not read', () => {
   const property = fc.property(fc.array(texts), (words) => {
-    expect(wordsOf(words.map(quoted).join(' '))).toEqual(words);
+    expect(wordsOf(words.map(shellWord).join(' '))).toEqual(words);
   });
   fc.assert(property, { seed: 1 });
   for (const command of ['a | b', 'a\nb', 'a "$B"', "a 'b", 'a > b']) expect(wordsOf(command)).toBeUndefined();

@@ -1,4 +1,4 @@
-import type { Ask, Need } from './ask';
+import type { AskInText, Wanted } from './ask';
 import { phrases } from './phrases';
 import { readQuestion, readsAsQuestion } from './questions';
 import { readRequest } from './requests';
@@ -9,7 +9,7 @@ import { I_WILL, ONCE } from './words';
 export interface WeighedAsk {
   /** The ask's strength, less for its distance from the end. */
   weight: number;
-  need: Need | null;
+  need: Wanted | null;
   isRequired: boolean;
   sentence: Sentence;
 }
@@ -51,7 +51,7 @@ function isOption(sentences: Sentence[], index: number): boolean {
 }
 
 /** "Restart it. Once that is done, I will retry": with nothing running, the promise hangs on the instruction. */
-function isAwaited(ask: Ask, sentence: Sentence, resumption: Sentence | undefined): boolean {
+function isAwaited(ask: AskInText, sentence: Sentence, resumption: Sentence | undefined): boolean {
   if (!resumption || ask.need !== 'act') return false;
   const gap = sentence.distance - resumption.distance;
   return gap > 0 && gap <= (sentence.kind === 'item' ? 1.5 : 3);

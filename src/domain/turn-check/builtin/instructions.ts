@@ -1,4 +1,4 @@
-import type { Ask } from './ask';
+import type { AskInText } from './ask';
 import { phrases } from './phrases';
 import type { Sentence } from './sentences';
 import type { Situation } from './situation';
@@ -74,7 +74,7 @@ export function isInstruction(text: string): boolean {
 }
 
 /** An instruction is often only how-to. It is a wait when the agent insists or is stuck. */
-export function readInstruction(sentence: Sentence, situation: Situation): Ask | null {
+export function readInstruction(sentence: Sentence, situation: Situation): AskInText | null {
   const { text, kind, next } = sentence;
   const { isFinished, obstacle } = situation;
   if (insists(text))

@@ -1,15 +1,15 @@
-import type { Need } from './ask';
+import type { Wanted } from './ask';
 import { findAsks, type WeighedAsk } from './asks';
 import { nearness, type Sentence, toSentences } from './sentences';
 import { readSituation } from './situation';
 
-export interface Placement {
-  choice: Need;
+export interface BuiltinPlacement {
+  choice: Wanted;
   confidence: number;
 }
 
 /** For a text known to be a wait: is a typed reply enough, or must the person go and do something? */
-export function placeWait(text: string): Placement {
+export function placeWait(text: string): BuiltinPlacement {
   const sentences = toSentences(text);
   if (sentences.length === 0) return { choice: 'decision', confidence: 0 };
   const situation = readSituation(sentences);
@@ -32,7 +32,7 @@ function withoutOptionLines(sentences: Sentence[]): Sentence[] {
 }
 
 /** Where a message asks for both, the later ask counts for more, unless the earlier one is required. */
-function support(asks: WeighedAsk[], need: Need): number {
+function support(asks: WeighedAsk[], need: Wanted): number {
   const weights = asks
     .filter((ask) => ask.need === need)
     .map((ask) => (ask.isRequired ? ask.weight + 0.4 : ask.weight * nearness(ask.sentence, 12)));

@@ -1,4 +1,4 @@
-import type { Ask } from './ask';
+import type { AskInText } from './ask';
 import { isInstruction } from './instructions';
 import { phrases } from './phrases';
 import type { Sentence } from './sentences';
@@ -65,7 +65,7 @@ const opensQuestion = phrases(`
 
 const opensChoice = phrases('^(?:how |where |what |which )?should (?:an?|the|we|it|this|each)');
 
-export function readQuestion(sentence: Sentence, following: string, situation: Situation): Ask | null {
+export function readQuestion(sentence: Sentence, following: string, situation: Situation): AskInText | null {
   const { text } = sentence;
   if (request(text)) return { strength: 0.93, need: isErrand(sentence) ? 'act' : 'decision', reach: 12 };
   if (courtesy(text) && !movesOn(text)) return null;

@@ -1,4 +1,4 @@
-import type { Ask, Need } from './ask';
+import type { AskInText, Wanted } from './ask';
 import { isInstruction, readInstruction } from './instructions';
 import { phrases } from './phrases';
 import type { Sentence } from './sentences';
@@ -98,7 +98,7 @@ const ruling = phrases(`
 `);
 
 /** What a sentence that is not a question leaves with the person. */
-export function readRequest(sentence: Sentence, situation: Situation): Ask | null {
+export function readRequest(sentence: Sentence, situation: Situation): AskInText | null {
   const { text, kind } = sentence;
   if (gate(text)) return { strength: 0.8, need: needOf(text.replace(/^(?:please )?(?:review|look)\b/, '')), reach: 8 };
   if (approvalThenStart(text)) return { strength: 0.8, need: 'decision', reach: 8 };
@@ -140,13 +140,13 @@ function isCue(text: string): boolean {
 }
 
 /** "I can apply it if you like" is a wait only where that is the whole of the work. */
-function readOffer(text: string, { isUndone, isFinished, isRunning }: Situation): Ask | null {
+function readOffer(text: string, { isUndone, isFinished, isRunning }: Situation): AskInText | null {
   if (!(isUndone || wantsLeave(text)) || isFinished || isRunning || /\b(?:unless|otherwise)\b/.test(text)) return null;
   const isOnOffer = sayTheWord(text) || (goAhead(text) && /\bif you\b/.test(text));
   return isOnOffer ? { strength: 0.7, need: 'decision', reach: 5 } : null;
 }
 
-function needOf(text: string): Need | null {
+function needOf(text: string): Wanted | null {
   if (fetched(text) || isInstruction(text) || /^type snippet|^send (?!me)|\bthe response\b/.test(text)) return 'act';
   if (elsewhere(text) || /^confirm (?:when|once)\b/.test(text)) return 'act';
   if (ruling(text) && !/\b(?:test|run|done|finished)\b/.test(text)) return 'decision';

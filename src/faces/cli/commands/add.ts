@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { addNeed } from '../../../app/needs/add';
-import { isMapping } from '../../../domain/shape/conform';
-import { derivedLines } from '../../derived-words';
+import { isMapping } from '../../../domain/shape/values';
+import { derivedLines } from '../../words/needs';
 import type { Cli } from '../cli';
 import { collect, example, threeParts, timeoutOf } from '../define';
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import {
-  type Board,
   type BoardChoice,
   boardItems,
   existingItem,
   heldItem,
   noSuchLine,
+  type OpenBoard,
   openBoard,
 } from '../../../app/board/read';
 import { watchBoard } from '../../../app/board/watch';
@@ -18,7 +18,7 @@ import { visibleLines } from '../../terminal/text';
 import { type Cli, jsonLine } from '../cli';
 import { example, timeoutOf } from '../define';
 import { defaultTo } from '../group';
-import { tellGaps, tellIfMissing } from '../notices';
+import { tellGaps, tellIfMissing } from '../tell';
 
 type Subcommand = (usage: string, summary: string, sample: string) => Command;
 
@@ -50,7 +50,7 @@ function heldLines({ key, value, about, whose, at, by }: Item): string[] {
   );
 }
 
-function defineReads(sub: Subcommand, open: () => Board, cli: Cli): void {
+function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
   sub('get <key>', "Print a line's value", "get progress --or 'not started'")
     .option('--or <text>', 'what to print where there is no such line')
     .action((key: string, { or = '' }: { or?: string }) => {
@@ -78,7 +78,7 @@ function defineReads(sub: Subcommand, open: () => Board, cli: Cli): void {
   );
 }
 
-function defineWrites(sub: Subcommand, open: () => Board, cli: Cli): void {
+function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
   // Less the newline that `echo` and `get` end with.
   const text = (given: string): string =>
     given === '-'
@@ -122,7 +122,7 @@ function defineWrites(sub: Subcommand, open: () => Board, cli: Cli): void {
 }
 
 export function define(group: Command, cli: Cli): void {
-  const open = (): Board => {
+  const open = (): OpenBoard => {
     const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
     return openBoard(cli.context(), Object.assign({}, ...choices));
   };

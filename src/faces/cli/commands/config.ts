@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Settings, settingsInForce } from '../../../app/settings';
 import type { Look } from '../../terminal/colours';
-import { type Column, table } from '../../terminal/table';
+import { type TableColumn, table } from '../../terminal/table';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';
@@ -9,7 +9,7 @@ import { example } from '../define';
 type Row = [name: string, setting: Settings['settings'][string]];
 
 function draw({ file, fileExists, caller, settings }: Settings, { colours }: Look): string[] {
-  const columns: Column<Row>[] = [
+  const columns: TableColumn<Row>[] = [
     { heading: 'SETTING', text: ([name]) => name, paint: colours.cyan },
     { heading: 'FROM', text: ([, { source }]) => source, paint: colours.dim },
     { heading: 'VALUE', text: ([, { value }]) => visible(typeof value === 'string' ? value : JSON.stringify(value)) },

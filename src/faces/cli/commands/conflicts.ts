@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { Stamped } from '../../../../schemas/stamp';
 import { type Conflict, type ConflictReport, readableForm, reportConflicts } from '../../../app/sync/conflicts';
+import { plural } from '../../../domain/text/words';
 import type { Colours, Look } from '../../terminal/colours';
-import { sections } from '../../terminal/need-lines';
+import { sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
-import { plural } from '../../wording';
 import type { Cli } from '../cli';
 import { example } from '../define';
-import { tellGaps } from '../notices';
+import { tellGaps } from '../tell';
 
 const CONTEXT_LINES = 2;
 const MOST_EDITS = 2000;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { takeDefaults } from '../../../app/needs/defaults';
 import type { Cli } from '../cli';
 import { example } from '../define';
-import { takenLines, tellGaps } from '../notices';
+import { takenLines, tellGaps } from '../tell';
 
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs defaults --json').action(() => {

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { type Demo, runDemo } from '../../../app/demo/run';
 import { describeOutcome } from '../../../domain/rulings/wording';
-import { errorLines } from '../../errors';
 import type { Look } from '../../terminal/colours';
-import { needLines, prose, sections } from '../../terminal/need-lines';
+import { prose, sections } from '../../terminal/layout';
+import { needLines } from '../../terminal/need-lines';
 import { needTable } from '../../terminal/need-table';
 import { visible } from '../../terminal/text';
+import { errorLines } from '../../words/errors';
 import type { Cli } from '../cli';
 import { example } from '../define';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { type Diagnosis, diagnose } from '../../../app/doctor/doctor';
+import { plural } from '../../../domain/text/words';
 import type { Look } from '../../terminal/colours';
 import { visible, wrap } from '../../terminal/text';
-import { plural } from '../../wording';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { EXIT } from '../exit';

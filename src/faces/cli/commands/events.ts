@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { followEvents, pastEvents } from '../../../app/events/read';
 import { type Cli, jsonLine } from '../cli';
 import { example } from '../define';
-import { tellGaps } from '../notices';
+import { tellGaps } from '../tell';
 
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs events --follow')

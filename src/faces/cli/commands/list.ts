@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { type ListFilter, type Listing, listBriefly, listNeeds } from '../../../app/needs/list';
 import type { BriefRow } from '../../../domain/needs/view';
+import { plural } from '../../../domain/text/words';
 import type { Look } from '../../terminal/colours';
-import { sections } from '../../terminal/need-lines';
+import { sections } from '../../terminal/layout';
 import { columnHeading, needTable } from '../../terminal/need-table';
-import { plural } from '../../wording';
 import type { Cli } from '../cli';
 import { example } from '../define';
-import { tellGaps } from '../notices';
+import { tellGaps } from '../tell';
 
 function emptyLine({ unreadable }: Listing<BriefRow>, isFiltered: boolean): string {
   if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;

@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import { readyToFind } from '../../../app/needs/get-ready';
 import { ruleOnNeed } from '../../../app/needs/rule';
 import type { Answer } from '../../../domain/rulings/decide';
-import { describeRuling, sentence } from '../../../domain/rulings/wording';
+import { describeRuling } from '../../../domain/rulings/wording';
+import { sentence } from '../../../domain/text/words';
 import { visibleLines } from '../../terminal/text';
-import { EVIDENCE_WORDS } from '../../wording';
+import { EVIDENCE_WORDS } from '../../words/needs';
 import type { Cli } from '../cli';
 import { example, ID_HELP } from '../define';
 

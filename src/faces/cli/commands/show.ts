@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { readyToFind } from '../../../app/needs/get-ready';
 import { showNeed } from '../../../app/needs/show';
 import type { NeedView } from '../../../domain/needs/view';
-import { needLines, sections } from '../../terminal/need-lines';
+import { sections } from '../../terminal/layout';
+import { needLines } from '../../terminal/need-lines';
 import type { Cli } from '../cli';
 import { example, ID_HELP } from '../define';
 

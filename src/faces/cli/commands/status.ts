@@ -3,7 +3,7 @@ import { briefStatus, fleetStatus } from '../../../app/attention/status';
 import { shortLine, statusLines } from '../../terminal/status-lines';
 import type { Cli } from '../cli';
 import { example } from '../define';
-import { tellGaps } from '../notices';
+import { tellGaps } from '../tell';
 
 export function printStatus(cli: Cli): void {
   const context = cli.context();

@@ -4,12 +4,12 @@ import { type SetView, showSet } from '../../../app/substates/read';
 import { NeedsError } from '../../../domain/errors';
 import type { SetChange } from '../../../domain/substates/changes';
 import type { Look } from '../../terminal/colours';
-import { prose } from '../../terminal/need-lines';
+import { prose } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { collect, example, threeParts, wholeNumber } from '../define';
 import { defaultTo } from '../group';
-import { tellIfMissing } from '../notices';
+import { tellIfMissing } from '../tell';
 
 interface Flags {
   ifRevision?: number;

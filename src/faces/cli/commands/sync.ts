@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { type PeerReport, type SyncReport, syncStore } from '../../../app/sync/sync';
 import { NeedsError } from '../../../domain/errors';
-import { errorJson } from '../../errors';
 import { visible } from '../../terminal/text';
+import { errorJson } from '../../words/errors';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { EXIT } from '../exit';
-import { tellGaps } from '../notices';
+import { tellGaps } from '../tell';
 
 const MOST_LISTED = 20;
 

@@ -3,7 +3,7 @@ import { tick } from '../../../app/tick';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { EXIT } from '../exit';
-import { takenLines, tellGaps } from '../notices';
+import { takenLines, tellGaps } from '../tell';
 
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs tick --json').action(async () => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { checkTurn, type Score, scoreLabelled, turnsIn } from '../../../app/turn-check/try-out';
-import { type Column, table } from '../../terminal/table';
+import { type TableColumn, table } from '../../terminal/table';
 import { type Cli, jsonLine } from '../cli';
 import { example } from '../define';
 
@@ -11,7 +11,7 @@ function figure(ratio: number | null): string {
 }
 
 function scoreLines({ count, waiting, verdicts, subStates }: Score): string[] {
-  const columns: Column<Row>[] = [
+  const columns: TableColumn<Row>[] = [
     { heading: `${count} turns`, text: ([name]) => name },
     ...(['precision', 'recall', 'f1'] as const).map((key) => ({
       heading: key,

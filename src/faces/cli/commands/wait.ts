@@ -5,7 +5,7 @@ import { waitForNeed } from '../../../app/needs/wait';
 import type { Cli } from '../cli';
 import { example, ID_HELP, timeoutOf } from '../define';
 import { EXIT } from '../exit';
-import { reportOutcome } from '../notices';
+import { reportOutcome } from '../tell';
 
 export async function waitAndReport(cli: Cli, context: Context, need: NeedRef, timeoutMs?: number): Promise<void> {
   const { status } = await waitForNeed(context, need, { timeoutMs, tell: (view) => reportOutcome(cli, view) });

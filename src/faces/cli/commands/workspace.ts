@@ -4,7 +4,7 @@ import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { defaultTo } from '../group';
-import { tellIfMissing } from '../notices';
+import { tellIfMissing } from '../tell';
 
 function describe({ host, tmuxSession, state }: Workspace): string {
   return visible(`${host}${tmuxSession === null ? '' : `:${tmuxSession}`} is marked ${state}.`);

@@ -8,8 +8,8 @@ import type { Context } from '../../../app/context';
 import { listNeeds } from '../../../app/needs/list';
 import { showNeed } from '../../../app/needs/show';
 import { showSet } from '../../../app/substates/read';
-import { gistOf } from '../../session-words';
 import { truncate, visible } from '../../terminal/text';
+import { gistOf } from '../../words/sessions';
 import { FILES, SCRIPTS } from './scripts';
 
 type Candidate = [word: string, description?: string];

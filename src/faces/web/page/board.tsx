@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Status } from '../../../domain/attention/roll-up';
-import { ageOf } from '../../need-words';
+import { ageOf } from '../../words/needs';
 import { Careful, plain, type Scene, Tag, Trouble, useWriter } from './parts';
 
 type Row = Status['board'][number];

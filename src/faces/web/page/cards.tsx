@@ -2,8 +2,9 @@ import type { JSX } from 'preact';
 import type { Mark } from '../../../domain/attention/mark';
 import type { SessionRow } from '../../../domain/attention/roll-up';
 import type { NeedRow } from '../../../domain/needs/view';
-import { ageOf, originOf, stateOf } from '../../need-words';
-import { explain, lastPartOf, MARK_WORDS, WAIT_WORDS } from '../../session-words';
+import { lastPartOf } from '../../../domain/text/words';
+import { ageOf, originOf, stateOf } from '../../words/needs';
+import { explain, MARK_WORDS, WAIT_WORDS } from '../../words/sessions';
 import { plain, type Scene, Tag, Trouble, useWriter } from './parts';
 
 function toneOf({ status, held, level, overdue }: NeedRow): string {

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { EvidenceFile } from '../../../../schemas/evidence';
 import { type DiffLine, describeChange, diffLines } from '../../../domain/evidence/lines';
-import { nameFrom } from '../../need-words';
+import { nameFrom } from '../../words/needs';
 import { plain, Tag } from './parts';
 
 const LINES_AT_FIRST = 400;

@@ -2,8 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Mark } from '../../../domain/attention/mark';
 import { isOwnAsk, type SessionRow, type Status, workingMarkOf } from '../../../domain/attention/roll-up';
 import type { NeedRow } from '../../../domain/needs/view';
-import { ageOf } from '../../need-words';
-import { describeQuota } from '../../session-words';
+import { ageOf } from '../../words/needs';
+import { describeQuota } from '../../words/sessions';
 import { MarkSign, NeedCard, SessionCard } from './cards';
 import { plain, type Scene, Some, Tag } from './parts';
 

@@ -1,6 +1,6 @@
 import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { headlineOf } from '../../session-words';
+import { headlineOf } from '../../words/sessions';
 import { BoardPage } from './board';
 import { Inbox } from './inbox';
 import { NeedPage } from './need';

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { NeedView } from '../../../domain/needs/view';
-import { describeRuling, sentence } from '../../../domain/rulings/wording';
-import { optionTags } from '../../wording';
+import { describeRuling } from '../../../domain/rulings/wording';
+import { sentence } from '../../../domain/text/words';
+import { optionTags } from '../../words/needs';
 import { plain, Tag, Trouble, useWriter } from './parts';
 
 /** A tap that was meant for what stood here a moment ago must not rule. */

@@ -1,4 +1,4 @@
-import type { ErrorJson } from '../../errors';
+import type { ErrorJson } from '../../words/errors';
 import { HEARTBEAT_MS } from '../info';
 
 const TOKEN_KEY = 'needs.token';

@@ -4,15 +4,15 @@ import { LIMITS } from '../../../../schemas/limits';
 import type { SetView } from '../../../app/substates/read';
 import { PRESET } from '../../../domain/substates/set';
 import { warningsOf } from '../../../domain/substates/warnings';
-import { ageOf } from '../../need-words';
+import { ageOf } from '../../words/needs';
 import type { Info } from '../info';
 import { Careful, plain, type Scene, Trouble, useWriter } from './parts';
 import { ask, type Failure } from './server';
-import { type Draft, StateEditor } from './state-editor';
+import { type StateDraft, StateEditor } from './state-editor';
 
 const RECHECK_MS = 5000;
 
-function draftsOf({ states }: SetView): Draft[] {
+function draftsOf({ states }: SetView): StateDraft[] {
   return states.map(({ id, name, description, kinds = [] }) => ({ id, name, description, kinds }));
 }
 
@@ -28,11 +28,11 @@ function Editor({
   onSaved(set: SetView): void;
 }): JSX.Element {
   // An edit holds on to the revision that it began from, so that it cannot overwrite a change unread.
-  const [edit, setEdit] = useState<{ states: Draft[]; ifRevision: number }>();
+  const [edit, setEdit] = useState<{ states: StateDraft[]; ifRevision: number }>();
   const { write, isBusy, failure } = useWriter();
   const { states, ifRevision } = edit ?? { states: draftsOf(set), ifRevision: set.revision };
   const isOwn = states.some(({ description }) => !PRESET.some((state) => state.description === description));
-  const change = (next: Draft[]): void => setEdit({ states: next, ifRevision });
+  const change = (next: StateDraft[]): void => setEdit({ states: next, ifRevision });
   const save = async (request: object): Promise<void> => {
     const saved = await write<SetView>('substates', { ifRevision, ...request });
     if (!saved) return;

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../../schemas/limits';
 import { KINDS, type Kind } from '../../../../schemas/need';
 import { Tag } from './parts';
 
-export interface Draft {
+export interface StateDraft {
   id?: string | undefined;
   name: string;
   description: string;
@@ -11,9 +11,9 @@ export interface Draft {
 }
 
 interface Props {
-  state: Draft;
+  state: StateDraft;
   isFirst: boolean;
-  onChange(state: Draft): void;
+  onChange(state: StateDraft): void;
   onRaise(): void;
   onRemove(): void;
 }

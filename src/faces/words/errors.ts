@@ -1,4 +1,4 @@
-import type { NeedsError, Problem } from '../domain/errors';
+import type { NeedsError, Problem } from '../../domain/errors';
 
 export interface ErrorJson {
   error: { code: string; message: string; hint: string; problems: Problem[] };

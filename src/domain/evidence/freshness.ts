@@ -3,10 +3,10 @@ import { isExact, isPlaced, type Located, locate, placeOf } from './locate';
 import { marginsOf, reversed } from './patch';
 import { findBlocks } from './search';
 
-export type Standing = 'fresh' | 'applied' | 'stale';
+export type Freshness = 'fresh' | 'applied' | 'stale';
 
 /** Whether the file holds the hunks' old lines or their new ones, judged from its text alone. */
-export function standingOf(file: FileText, forward: Located[]): Standing {
+export function freshnessOf(file: FileText, forward: Located[]): Freshness {
   const backward = locateApplied(file, forward);
   const standings = forward.map((old, index) => hunkStanding(file, old, backward[index] as Located));
   return standings.every((standing) => standing === standings[0]) ? (standings[0] ?? 'fresh') : 'stale';
@@ -18,7 +18,7 @@ export function locateApplied(file: FileText, forward: Located[]): Located[] {
   return locate(file, hunks);
 }
 
-function hunkStanding(file: FileText, old: Located, made: Located): Standing {
+function hunkStanding(file: FileText, old: Located, made: Located): Freshness {
   const onlyRemoves = made.hunk.rows.every((row) => row.sign !== '-');
   // Context on one side proves no removal: the line may still be there, changed.
   const isMade = isPlaced(made) && (!onlyRemoves || isFenced(file, made));
@@ -31,7 +31,7 @@ function hunkStanding(file: FileText, old: Located, made: Located): Standing {
   return oneOf(isStated(old) && old.old.length > 0, isStated(made));
 }
 
-function oneOf(fresh: boolean, applied: boolean): Standing {
+function oneOf(fresh: boolean, applied: boolean): Freshness {
   if (fresh === applied) return 'stale';
   return fresh ? 'fresh' : 'applied';
 }

@@ -1,10 +1,10 @@
-import type { Mark } from '../domain/attention/mark';
-import { isUnchecked, type SessionRow, type Status } from '../domain/attention/roll-up';
-import type { Quota } from '../domain/attention/usage';
-import type { BriefRow } from '../domain/needs/view';
-import { formatDuration } from '../domain/text/duration';
-import { millis } from '../domain/time';
-import { plural } from './wording';
+import type { Mark } from '../../domain/attention/mark';
+import { isUnchecked, type SessionRow, type Status } from '../../domain/attention/roll-up';
+import type { Quota } from '../../domain/attention/usage';
+import type { BriefRow } from '../../domain/needs/view';
+import { formatDuration } from '../../domain/text/duration';
+import { plural } from '../../domain/text/words';
+import { millis } from '../../domain/time';
 
 // Words that every face uses for the roll-up.
 
@@ -22,10 +22,6 @@ export const MARK_WORDS: Record<Mark, string> = {
 };
 
 export const WAIT_WORDS = { dialog: 'permission', form: 'question', turn: 'turn ended', report: 'waiting' } as const;
-
-export function lastPartOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1) || path;
-}
 
 /** The end of a message is where its point is; a dialog says it first. */
 export function gistOf({ message, wait }: SessionRow): string {

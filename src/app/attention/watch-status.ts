@@ -1,9 +1,9 @@
-import type { Status } from '../domain/attention/roll-up';
-import { asNeedsError, type NeedsError } from '../domain/errors';
-import { everyFolder } from '../store/kinds/all';
-import { watchPaths } from '../store/watch';
-import { fleetStatus } from './attention/status';
-import type { Context } from './context';
+import type { Status } from '../../domain/attention/roll-up';
+import { asNeedsError, type NeedsError } from '../../domain/errors';
+import { everyFolder } from '../../store/kinds/all';
+import { watchPaths } from '../../store/watch';
+import type { Context } from '../context';
+import { fleetStatus } from './status';
 
 /** The roll-up, or why it could not be had. A face must show the second, and never an old calm in its place. */
 export type Sighting = { status: Status; error?: undefined } | { status?: undefined; error: NeedsError };

@@ -1,0 +1,60 @@
+import type { Added } from '../../app/needs/add';
+import type { BriefRow, EvidenceState, NeedRow } from '../../domain/needs/view';
+import { formatDuration } from '../../domain/text/duration';
+import { millis } from '../../domain/time';
+import { visible } from '../terminal/text';
+
+export function ageOf(time: string, now: number): string {
+  return formatDuration(Math.max(0, now - millis(time))).split(' ')[0] as string;
+}
+
+/** Where a need stands, in a word or two. */
+export function stateOf(row: BriefRow, now: number): string {
+  if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
+  if (row.status !== 'open') return row.status;
+  if (row.held) return 'held';
+  if (row.level === 'blocking' || row.decideBy === '') return row.level;
+  return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.decideBy) - now))} left`;
+}
+
+export function originOf({ pane }: BriefRow): string {
+  return visible(pane.loc === 'no-tmux' || pane.loc === 'unknown' ? pane.host : `${pane.host} ${pane.loc}`);
+}
+
+/** A path from `cwd`, where it lies below it. */
+export function nameFrom(cwd: string, path: string): string {
+  return path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
+}
+
+export const EVIDENCE_WORDS: Record<EvidenceState, string> = {
+  none: '',
+  fresh: 'The diff still applies.',
+  applied: 'The diff has been applied.',
+  stale: 'The diff is stale: the files have changed, and it no longer applies.',
+  unverifiable: "The diff cannot be checked here: its files are on the asker's host.",
+};
+
+export function optionTags(need: NeedRow, key: string): string[] {
+  return [
+    need.ruling?.key === key && (need.ruling.by === 'default' ? 'taken by default' : 'chosen'),
+    need.recommendation === key && 'recommended',
+    need.default === key && 'default',
+    need.applyOn === key && 'applies the diff',
+  ].filter((tag) => tag !== false);
+}
+
+/** What was derived from an ask, and why. */
+export function derivedLines({ view, risk, declaredKind, isRepeat }: Added, now: number): string[] {
+  const left = formatDuration(Math.max(0, Math.round((millis(view.decideBy) - now) / 1000) * 1000));
+  return [
+    isRepeat && 'You have asked this already, and it is still open. This is its id.',
+    risk.raisedBecause && `Kind raised from ${declaredKind} to ${view.kind}: ${risk.raisedBecause}.`,
+    view.reversible
+      ? 'Reversible: nothing in the evidence destroys or spends.'
+      : `Not reversible: ${risk.irreversibleBecause}.`,
+    `Impact ${view.impact}: ${risk.impactBecause}.`,
+    view.level === 'blocking'
+      ? 'Blocking: stop until there is a ruling.'
+      : `Optional: takes the default ${view.default} at ${view.decideBy}, in ${left}.`,
+  ].filter((line) => typeof line === 'string');
+}
