@@ -41,6 +41,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function describeUnreadable({ file, problem }: { file: string; problem: string }): string {
+  return `Unreadable: ${file}: ${problem}`;
+}
+
 const SYSTEM_HINTS: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space and run the command again.',
   EDQUOT: 'The disk quota is used up. Free some space and run the command again.',
@@ -53,4 +57,13 @@ export function asNeedsError(error: unknown): NeedsError {
   if (error instanceof NeedsError) return error;
   const hint = SYSTEM_HINTS[errnoOf(error) ?? ''] ?? 'Run `needs check` to see whether the store is sound.';
   return new NeedsError('fault', messageOf(error), hint);
+}
+
+/** Nothing where `work` throws: for the cases in which the reason is of no use to anyone. */
+export function orNothing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
 }

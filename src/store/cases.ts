@@ -7,8 +7,6 @@ import { NEEDS, RULINGS } from './kinds/needs';
 import { type Damaged, Shelf } from './shelf';
 import type { Store } from './store';
 
-export const ID_LENGTH = 'YYMMDD-HHmm-xxxx'.length;
-
 export interface CaseReading {
   found: Case | undefined;
   damaged: Damaged[];

@@ -1,5 +1,6 @@
+import { ID_LENGTH } from '../domain/needs/ids';
 import { type BriefRow, isOverdue, isUndelivered, type NeedRow, rowOf } from '../domain/needs/view';
-import { Cases, ID_LENGTH } from './cases';
+import { Cases } from './cases';
 import { namesChanged } from './changed-names';
 import { BRIEF_ROWS, type Entry, type Index, type IndexFile, NO_INDEX, surveyFile, WHOLE_ROWS } from './index-file';
 import { counting, type Progress } from './progress';

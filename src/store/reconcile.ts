@@ -1,5 +1,5 @@
 import { NeedsError } from '../domain/errors';
-import { same } from '../domain/merge/merger';
+import { same } from '../domain/hash';
 import { encodeRecord } from './codec/records';
 import { keepVersion, setAside } from './conflicts';
 import type { RecordKind } from './kind';

@@ -131,6 +131,11 @@ export class Shelf<T extends object, V extends T = T> {
     return all;
   }
 
+  /** For those who have no use for the names, and leave it to `status` and `check` to tell of damage. */
+  records(): T[] {
+    return [...this.readAll().records.values()];
+  }
+
   private prepared(readable: Versions<T>['readable']): V[] {
     return readable.map(({ record }) => this.kind.merger.prepare(record));
   }

@@ -1,4 +1,4 @@
-import { errnoOf } from '../domain/errors';
+import { errnoOf, orNothing } from '../domain/errors';
 
 const TIMEOUT_MS = 10_000;
 const MOST_REPLY_BYTES = 1024 * 1024;
@@ -30,14 +30,6 @@ async function boundedText({ body }: Response): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** One request: 10 s in all, no retry, and no redirect, which could send the text or the key somewhere else. */
 export async function requestJson(
   who: string,
@@ -56,7 +48,7 @@ export async function requestJson(
     });
     const text = await boundedText(response);
     if (!response.ok) throw new HttpRefusal(who, response.status);
-    return parsed(text);
+    return orNothing<unknown>(() => JSON.parse(text));
   } catch (error) {
     if (error instanceof HttpRefusal) throw error;
     if (signal.aborted) throw new Error(`${who} timed out after 10 s`);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Health } from '../../schemas/fleet';
 import type { AgentProcess } from '../../schemas/session';
-import { errnoOf } from '../domain/errors';
+import { errnoOf, orNothing } from '../domain/errors';
 import { type Environment, runProgram } from './programs';
 
 export interface ProcessInfo {
@@ -14,11 +14,7 @@ export interface ProcessInfo {
 }
 
 function orEmpty(read: () => string): string {
-  try {
-    return read();
-  } catch {
-    return '';
-  }
+  return orNothing(read) ?? '';
 }
 
 function fromProc(pid: number): ProcessInfo | undefined {

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { orNothing } from '../domain/errors';
 import { redact } from '../domain/text/secrets';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
@@ -28,17 +29,9 @@ export function logTrouble(env: Environment, source: Trouble['source'], message:
   } catch {}
 }
 
-function parsed<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
-}
-
 /** Oldest first. */
 export function readTroubles(env: Environment): Trouble[] {
   const files = [`${troubleFile(env)}.old`, troubleFile(env)];
-  const lines = files.flatMap((file) => parsed(() => readFileSync(file, 'utf8').split('\n')));
-  return lines.flatMap((line) => parsed<Trouble>(() => [JSON.parse(line)]));
+  const lines = files.flatMap((file) => orNothing(() => readFileSync(file, 'utf8').split('\n')) ?? []);
+  return lines.flatMap((line) => orNothing<Trouble>(() => JSON.parse(line)) ?? []);
 }

@@ -1,6 +1,6 @@
 import type { Signal } from '../../domain/attention/signal';
 import { waitOf } from '../../domain/attention/transitions';
-import { same } from '../../domain/merge/merger';
+import { same } from '../../domain/hash';
 import { askedIds } from '../../store/asks';
 import type { Context } from '../context';
 import { followToPane, inheritNeeds } from '../delivery/follow-asker';

@@ -21,7 +21,7 @@ export interface Jumped {
 type Target = Pick<Session, 'host' | 'cwd' | 'pane'>;
 
 function targetOf(context: Context, text: string): Target {
-  const sessions = [...new Shelf(context.store, SESSIONS).readAll().records.values()];
+  const sessions = new Shelf(context.store, SESSIONS).records();
   try {
     const { host, cwd, sessionId, ...pane } = findCase(context, text).need.pane;
     const session = sessions.find((each) => each.id === sessionId && each.host === host);

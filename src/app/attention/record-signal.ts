@@ -1,7 +1,7 @@
 import type { Session } from '../../../schemas/session';
 import type { Signal } from '../../domain/attention/signal';
 import { afterSignal } from '../../domain/attention/transitions';
-import { same } from '../../domain/merge/merger';
+import { same } from '../../domain/hash';
 import { sessionName } from '../../store/kinds/sessions';
 import { readStatusFile } from '../../system/claude-status';
 import { noteMissedEvent } from '../../system/missed-events';

@@ -1,5 +1,5 @@
 import type { Session } from '../../../schemas/session';
-import { same } from '../../domain/merge/merger';
+import { same } from '../../domain/hash';
 import { contentOf } from '../../domain/merge/stamps';
 import { iso } from '../../domain/time';
 import { SESSIONS, sessionName } from '../../store/kinds/sessions';
@@ -12,7 +12,7 @@ export function readSession({ store }: Context, id: string, host = store.host): 
 }
 
 export function ownSessions({ store }: Context): Session[] {
-  return [...new Shelf(store, SESSIONS).readAll().records.values()].filter(({ host }) => host === store.host);
+  return new Shelf(store, SESSIONS).records().filter(({ host }) => host === store.host);
 }
 
 export function newSession({ store, caller, now }: Context, id: string, agent: string): Session {

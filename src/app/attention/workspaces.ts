@@ -19,16 +19,14 @@ export interface Workspace {
 export function writeMark(context: Context, mark: MarkRecord): void {
   withShelf(context.store, MARKS, (shelf) => {
     // A host's mark and those of its tmux sessions overrule each other by time, so each must follow all of them.
-    const related = [...shelf.readAll().records.values()].filter(
-      ({ type, host }) => type === mark.type && host === mark.host,
-    );
+    const related = shelf.records().filter(({ type, host }) => type === mark.type && host === mark.host);
     const now = related.reduce((latest, { stamp }) => Math.max(latest, millis(stamp?.at) + 1), context.now());
     update(shelf, markName(mark), { by: context.caller.role, now, startsOver: true }, () => mark);
   });
 }
 
 function readMarks({ store }: Context): MarkRecord[] {
-  return [...new Shelf(store, MARKS).readAll().records.values()];
+  return new Shelf(store, MARKS).records();
 }
 
 function workspaceOf({ host, target, state }: MarkRecord): Workspace {

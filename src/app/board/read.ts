@@ -1,7 +1,7 @@
 import { type Line, SIDES, type Side } from '../../../schemas/board';
 import { type LineUp, linesUp, nameForNewLine } from '../../domain/board/layout';
 import { checkedName, type Item, itemOf } from '../../domain/board/line';
-import { NeedsError, Refused } from '../../domain/errors';
+import { describeUnreadable, NeedsError, Refused } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
 import { foldersOf } from '../../store/kind';
 import { boardFolder, LINES } from '../../store/kinds/board';
@@ -57,7 +57,7 @@ export function findLine({ records, damaged }: Lines, key: string): LineUp | und
 export function heldItem(board: OpenBoard, key: string): Item | null {
   const lines = readLines(board);
   const found = findLine(lines, checkedName(key, 'key'));
-  if (!found) for (const { file, problem } of lines.damaged) board.context.warn(`Unreadable: ${file}: ${problem}`);
+  if (!found) for (const each of lines.damaged) board.context.warn(describeUnreadable(each));
   return found ? itemAt(found) : null;
 }
 

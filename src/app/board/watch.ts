@@ -1,7 +1,7 @@
 import { linesUp } from '../../domain/board/layout';
 import type { Item } from '../../domain/board/line';
 import { messageOf } from '../../domain/errors';
-import { same } from '../../domain/merge/merger';
+import { same } from '../../domain/hash';
 import { watchPaths } from '../../store/watch';
 import { itemAt, type OpenBoard, readLines } from './read';
 

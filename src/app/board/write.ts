@@ -18,8 +18,9 @@ import { timeAfter } from '../../domain/time';
 import { LINES } from '../../store/kinds/board';
 import { type StampedShelf, update, withShelf } from '../../store/update';
 import { type WaitOptions, waitFor } from '../../store/watch';
+import type { Context } from '../context';
 import { announce } from '../events/announce';
-import { findLine, type Lines, noSuchLine, type OpenBoard, readLines } from './read';
+import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines } from './read';
 
 type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
@@ -124,4 +125,15 @@ export function moveLine(board: OpenBoard, key: string, typedTo: string): Item {
   });
   if (!moved) throw noSuchLine(board, key);
   return itemOf(moved);
+}
+
+/** A line as it is now, if there is one. It throws where this side may not write it. */
+export function lineToWrite(
+  context: Context,
+  line: { board: string | undefined; key: string },
+): { board: OpenBoard; item: Item | undefined } {
+  const board = openBoard(context, { board: line.board });
+  const found = findLine(readLines(board), checkedName(line.key, 'key'));
+  if (found) assertMayWrite(found.line, board.side);
+  return { board, item: found && itemAt(found) };
 }

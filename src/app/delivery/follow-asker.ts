@@ -1,6 +1,6 @@
 import { NEED_ID, type Pane } from '../../../schemas/need';
 import type { Session } from '../../../schemas/session';
-import { same } from '../../domain/merge/merger';
+import { same } from '../../domain/hash';
 import type { Case } from '../../domain/rulings/standing';
 import { mappingIn } from '../../domain/shape/values';
 import { iso } from '../../domain/time';

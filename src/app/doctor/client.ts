@@ -11,9 +11,9 @@ import { SettingsFile } from '../setup/settings-file';
 import { STATUS_LINE, statusLineInvocation } from '../setup/status-line';
 import { readUserFile } from '../setup/user-file';
 import { isOurSkill, SKILL } from '../skill';
-import { trustVerdict } from './codex-trust';
+import { trustResult } from './codex-trust';
 import { faultOfEntry, setupMend } from './entry';
-import { broken, examine, type Finding, ok, type Patient, skipped, type Verdict, warning } from './finding';
+import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
 
 interface Visit {
   patient: Patient;
@@ -35,7 +35,7 @@ function claudeLayers({ patient, files }: Visit): SettingsFile[] {
   return [...inProject, files.settings];
 }
 
-function switchedOff(visit: Visit): Verdict | undefined {
+function switchedOff(visit: Visit): Result | undefined {
   if (visit.client.name === 'claude') {
     const layer = claudeLayers(visit).find((each) => each.get(['disableAllHooks']) !== undefined);
     if (layer?.get(['disableAllHooks']) !== true) return undefined;
@@ -54,7 +54,7 @@ function serves({ event, invocation, handler }: Installed, hook: Hook): boolean 
   );
 }
 
-function hooksVerdict(visit: Visit): Verdict[] {
+function hooksResult(visit: Visit): Result[] {
   const { patient, client, files, setUp } = visit;
   const installed = installedHooks(files.hooks);
   const missing = client.hooks.filter((hook) => !installed.some((each) => serves(each, hook)));
@@ -71,7 +71,7 @@ function hooksVerdict(visit: Visit): Verdict[] {
   return faults.length > 0 ? faults : [ok(`All ${client.hooks.length} are in ${client.files.hooks}.`)];
 }
 
-function skillVerdict({ client: { skillFile }, setUp }: Visit): Verdict {
+function skillResult({ client: { skillFile }, setUp }: Visit): Result {
   const { text } = readUserFile(skillFile);
   if (text === SKILL) return ok(`${skillFile} is up to date.`);
   if (text === '') return broken(`${skillFile} is missing, so the agent does not know how to ask.`, setUp);
@@ -79,7 +79,7 @@ function skillVerdict({ client: { skillFile }, setUp }: Visit): Verdict {
   return warning(`${skillFile} is not ours.`, `Move it away. ${setUp}`);
 }
 
-function serverVerdict({ patient, client, files: { mcp }, setUp }: Visit): Verdict {
+function serverResult({ patient, client, files: { mcp }, setUp }: Visit): Result {
   const { path } = mcp.file;
   if (isServerNameTaken(mcp, client))
     return warning(`Another server is named "needs" in ${path}.`, `Rename it. ${setUp}`);
@@ -91,7 +91,7 @@ function serverVerdict({ patient, client, files: { mcp }, setUp }: Visit): Verdi
   return faultOfEntry(patient, { target: client.name, what: 'The server', invocation }) ?? ok(`It is in ${path}.`);
 }
 
-function sandboxVerdict({ patient: { context, surroundings }, client, files: { settings }, setUp }: Visit): Verdict {
+function sandboxResult({ patient: { context, surroundings }, client, files: { settings }, setUp }: Visit): Result {
   if (!context) return skipped('Not checked: no store could be opened.');
   const { root } = context.store;
   const real = (path: string): string => realPathOf(expandPath(path, client.home, surroundings.env));
@@ -109,7 +109,7 @@ function sandboxVerdict({ patient: { context, surroundings }, client, files: { s
   return warning('sandbox_mode is read-only, so the agent can ask only by MCP.', 'Set it to "workspace-write".');
 }
 
-function statusLineVerdict(visit: Visit): Verdict {
+function statusLineResult(visit: Visit): Result {
   const { patient, client, files, setUp } = visit;
   const layer = claudeLayers(visit).find((each) => each.get(STATUS_LINE) !== undefined) ?? files.settings;
   const invocation = statusLineInvocation(layer);
@@ -137,11 +137,11 @@ export function clientFindings(patient: Patient, client: Client): Finding[] {
   if (unreadable.length > 0) return unreadable;
   const visit = { patient, client, files: openFiles(client), setUp: setupMend(patient, name) };
   return [
-    ...examine(`${name}.hooks`, () => hooksVerdict(visit)),
-    ...(name === 'codex' ? examine('codex.trust', () => trustVerdict(visit.files)) : []),
-    ...examine(`${name}.skill`, () => skillVerdict(visit)),
-    ...examine(`${name}.mcp`, () => serverVerdict(visit)),
-    ...examine(`${name}.sandbox`, () => sandboxVerdict(visit)),
-    ...(name === 'claude' ? examine('claude.statusLine', () => statusLineVerdict(visit)) : []),
+    ...examine(`${name}.hooks`, () => hooksResult(visit)),
+    ...(name === 'codex' ? examine('codex.trust', () => trustResult(visit.files)) : []),
+    ...examine(`${name}.skill`, () => skillResult(visit)),
+    ...examine(`${name}.mcp`, () => serverResult(visit)),
+    ...examine(`${name}.sandbox`, () => sandboxResult(visit)),
+    ...(name === 'claude' ? examine('claude.statusLine', () => statusLineResult(visit)) : []),
   ];
 }

@@ -2,7 +2,7 @@ import { canonical, sha256 } from '../../domain/hash';
 import { realPathOf } from '../../system/work-files';
 import type { ClientFiles } from '../setup/client-files';
 import { type Installed, installedHooks } from '../setup/hooks';
-import { broken, ok, skipped, type Verdict } from './finding';
+import { broken, ok, type Result, skipped } from './finding';
 
 const DEFAULT_TIMEOUT = 600;
 
@@ -16,7 +16,7 @@ function hashOf({ event, matcher, handler: { command, timeout = DEFAULT_TIMEOUT,
   return `sha256:${sha256(canonical({ event_name: labelOf(event), matcher, hooks }))}`;
 }
 
-export function trustVerdict({ hooks, settings }: ClientFiles): Verdict {
+export function trustResult({ hooks, settings }: ClientFiles): Result {
   const ours = installedHooks(hooks).filter(({ invocation }) => invocation);
   if (ours.length === 0) return skipped('There are no hooks of ours to trust.');
   const states = Object.keys(settings.table(['hooks', 'state']));

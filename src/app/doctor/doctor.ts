@@ -1,8 +1,9 @@
+import { orNothing } from '../../domain/errors';
 import { findProgram } from '../../system/agent-settings/find-program';
-import { type Context, openContext, type Surroundings } from '../context';
+import { openContext, type Surroundings } from '../context';
 import { claudeClient, codexClient } from '../setup/clients';
 import { clientFindings } from './client';
-import { examine, type Finding, ok, type Verdict, warning } from './finding';
+import { examine, type Finding, ok, type Result, warning } from './finding';
 import { storeFindings } from './store';
 import { troubleFindings } from './troubles';
 import { upkeepFindings } from './upkeep';
@@ -13,15 +14,7 @@ export interface Diagnosis {
   checks: Finding[];
 }
 
-function contextIfSound(surroundings: Surroundings): Context | undefined {
-  try {
-    return openContext(surroundings);
-  } catch {
-    return undefined;
-  }
-}
-
-function pathVerdict({ env }: Surroundings): Verdict {
+function pathResult({ env }: Surroundings): Result {
   const found = findProgram('needs', env.PATH);
   if (found) return ok(`Agents find \`needs\` at ${found}.`);
   return warning('`needs` is not on the PATH, where the skill expects it.', 'Run `npm install -g .` in the clone.');
@@ -29,12 +22,12 @@ function pathVerdict({ env }: Surroundings): Verdict {
 
 /** Checks all that `needs setup` installs and all that it rests on. It runs no client and sends no request. */
 export function diagnose(surroundings: Surroundings): Diagnosis {
-  const patient = { surroundings, context: contextIfSound(surroundings) };
+  const patient = { surroundings, context: orNothing(() => openContext(surroundings)) };
   const basics = storeFindings(patient);
   const isConfigBroken = basics.some(({ name, status }) => name === 'config' && status === 'broken');
   const checks = [
     ...basics,
-    ...examine('path', () => pathVerdict(surroundings)),
+    ...examine('path', () => pathResult(surroundings)),
     ...[claudeClient, codexClient].flatMap((client) => clientFindings(patient, client(surroundings))),
     ...upkeepFindings(patient),
     ...troubleFindings(patient, isConfigBroken),

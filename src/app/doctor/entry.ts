@@ -9,7 +9,7 @@ import { loadConfig } from '../config';
 import { hostOf, storeDirOf } from '../context';
 import type { Invocation } from '../setup/invocation';
 import { shellWord } from '../setup/shell-words';
-import { broken, type Patient, type Verdict, warning } from './finding';
+import { broken, type Patient, type Result, warning } from './finding';
 
 /** The command that sets a target up for the store under examination. */
 export function setupMend({ surroundings: { dir } }: Patient, target: string): string {
@@ -38,7 +38,7 @@ function otherPlace(
 export function faultOfEntry(
   patient: Patient,
   entry: { target: string; what: string; invocation: Invocation; inherited?: Environment },
-): Verdict | undefined {
+): Result | undefined {
   const { what, invocation, inherited = patient.surroundings.env } = entry;
   const mend = setupMend(patient, entry.target);
   const paths = invocation.program.map((word) => (isAbsolute(word) ? word : findProgram(word, inherited.PATH)));

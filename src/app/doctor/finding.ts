@@ -2,14 +2,14 @@ import { asNeedsError } from '../../domain/errors';
 import type { Context, Surroundings } from '../context';
 
 /** `warning` is something that is missing or in doubt; `broken` is something that is meant to work and cannot. */
-export interface Verdict {
+export interface Result {
   status: 'ok' | 'skipped' | 'warning' | 'broken';
   message: string;
   /** Empty where there is nothing to do. */
   mend: string;
 }
 
-export interface Finding extends Verdict {
+export interface Finding extends Result {
   /** What was checked, such as `store` or `claude.hooks`. */
   name: string;
 }
@@ -20,23 +20,23 @@ export interface Patient {
   context: Context | undefined;
 }
 
-export function ok(message: string): Verdict {
+export function ok(message: string): Result {
   return { status: 'ok', message, mend: '' };
 }
 
-export function skipped(message: string, mend = ''): Verdict {
+export function skipped(message: string, mend = ''): Result {
   return { status: 'skipped', message, mend };
 }
 
-export function warning(message: string, mend: string): Verdict {
+export function warning(message: string, mend: string): Result {
   return { status: 'warning', message, mend };
 }
 
-export function broken(message: string, mend: string): Verdict {
+export function broken(message: string, mend: string): Result {
   return { status: 'broken', message, mend };
 }
 
-function verdictsOn(error: unknown): Verdict[] {
+function resultsOf(error: unknown): Result[] {
   const { message, hint, problems } = asNeedsError(error);
   if (problems.length === 0) return [broken(message, hint)];
   // A refusal of set-up says that nothing was changed, which is no news here.
@@ -45,12 +45,12 @@ function verdictsOn(error: unknown): Verdict[] {
 }
 
 /** A check that throws has found something broken, and does not stop the others. */
-export function examine(name: string, check: () => Verdict | Verdict[]): Finding[] {
-  let verdicts: Verdict[];
+export function examine(name: string, check: () => Result | Result[]): Finding[] {
+  let results: Result[];
   try {
-    verdicts = [check()].flat();
+    results = [check()].flat();
   } catch (error) {
-    verdicts = verdictsOn(error);
+    results = resultsOf(error);
   }
-  return verdicts.map((verdict) => ({ name, ...verdict }));
+  return results.map((result) => ({ name, ...result }));
 }

@@ -8,12 +8,12 @@ import { checkStore } from '../check';
 import { loadConfig } from '../config';
 import { type Context, openContext } from '../context';
 import { openPeer } from '../sync/peers';
-import { broken, examine, type Finding, ok, type Patient, skipped, type Verdict, warning } from './finding';
+import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
 
 const MOST_LISTED = 3;
 
 /** By writing, since permissions do not tell of a full disk or a sandbox. */
-function faultOfWriting(folder: string): Verdict | undefined {
+function faultOfWriting(folder: string): Result | undefined {
   const probe = join(folder, `.doctor.${uniqueWord()}.tmp`);
   try {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
@@ -30,12 +30,12 @@ function faultOfWriting(folder: string): Verdict | undefined {
   }
 }
 
-function storeVerdict({ store }: Context): Verdict {
+function storeResult({ store }: Context): Result {
   if (storeExists(store)) return faultOfWriting(store.root) ?? ok(`${store.root} can be read and written.`);
   return warning(`The store ${store.root} is missing.`, 'If the path is right, the first `needs add` creates it.');
 }
 
-function recordsVerdict(context: Context): Verdict {
+function recordsResult(context: Context): Result {
   const { checked, defects } = checkStore(context);
   const files = [...new Set(defects.map(({ file }) => file))];
   if (files.length === 0) return ok(`No defects in the ${checked} records checked.`);
@@ -56,7 +56,7 @@ function peerFindings(context: Context): Finding[] {
 }
 
 /** Hooks log their failures there, so an empty log proves nothing unless it can be written. */
-function stateVerdict({ surroundings }: Patient): Verdict {
+function stateResult({ surroundings }: Patient): Result {
   const folder = dirname(troubleFile(surroundings.env));
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -78,11 +78,11 @@ export function storeFindings(patient: Patient): Finding[] {
   const store = examine('store', () =>
     isConfigBroken
       ? skipped('Not checked until the config is mended.')
-      : storeVerdict(context ?? openContext(surroundings)),
+      : storeResult(context ?? openContext(surroundings)),
   );
   const records = examine('records', () =>
-    context && storeExists(context.store) ? recordsVerdict(context) : skipped('Not checked: no store could be opened.'),
+    context && storeExists(context.store) ? recordsResult(context) : skipped('Not checked: no store could be opened.'),
   );
   const peers = context ? peerFindings(context) : [];
-  return [...config, ...store, ...records, ...peers, ...examine('state', () => stateVerdict(patient))];
+  return [...config, ...store, ...records, ...peers, ...examine('state', () => stateResult(patient))];
 }

@@ -1,22 +1,23 @@
+import { plural } from '../../domain/text/words';
 import { DAY, HOUR, millis } from '../../domain/time';
 import { readTroubles, type Trouble, troubleFile } from '../../system/trouble-log';
 import { loadConfig } from '../config';
-import { broken, examine, type Finding, ok, type Patient, skipped, type Verdict, warning } from './finding';
+import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
 
 const MENDS: Record<Trouble['source'], string> = {
   hook: 'That event was not recorded. See that the store can be written, and that the client is set up.',
-  provider: '`builtin` gave the verdict instead. Check the url, model and key under turnCheck.',
+  provider: '`builtin` gave the result instead. Check the url, model and key under turnCheck.',
   tick: 'Run `needs tick` to see it in full.',
   wake: 'The agent gets the ruling at its next prompt. See that the client is on the PATH.',
   notify: 'Check the notification settings in the config.',
 };
 
-function providerVerdicts({ surroundings: { env, cwd } }: Patient): Verdict[] {
+function providerResults({ surroundings: { env, cwd } }: Patient): Result[] {
   const { file, config } = loadConfig(env, cwd);
   const { provider, url, model, keyEnv } = config.turnCheck;
   if (provider === 'off') return [skipped('Turn check is off, so a question that ends a turn is not noticed.')];
   if (provider === 'builtin') return [ok('builtin, which sends nothing anywhere.')];
-  const unset = (key: string): Verdict =>
+  const unset = (key: string): Result =>
     broken(`The ${provider} provider has no ${key}.`, `Set turnCheck.${key} in ${file}.`);
   const faults = [
     !url && unset('url'),
@@ -34,7 +35,7 @@ function providerVerdicts({ surroundings: { env, cwd } }: Patient): Verdict[] {
 }
 
 /** A failure counts as broken for an hour and is mentioned for a day, since no later success is logged. */
-function troubleVerdicts({ surroundings: { env } }: Patient, now: number): Verdict[] {
+function troubleResults({ surroundings: { env } }: Patient, now: number): Result[] {
   const recent = readTroubles(env).filter(
     (trouble) => typeof trouble?.at === 'string' && millis(trouble.at) > now - DAY,
   );
@@ -42,7 +43,7 @@ function troubleVerdicts({ surroundings: { env } }: Patient, now: number): Verdi
   const lastOfEach = new Map(recent.map((trouble) => [trouble.source, trouble]));
   return [...lastOfEach.values()].map(({ source, at, message }) => {
     const count = recent.filter((trouble) => trouble.source === source).length;
-    const text = `${count} ${source} ${count === 1 ? 'failure' : 'failures'} in the last day, the last at ${at}: ${message}`;
+    const text = `${plural(count, `${source} failure`)} in the last day, the last at ${at}: ${message}`;
     const mend = `${MENDS[source] ?? ''} Once it is mended, delete ${troubleFile(env)}.`.trim();
     return millis(at) > now - HOUR ? broken(text, mend) : warning(text, mend);
   });
@@ -51,8 +52,8 @@ function troubleVerdicts({ surroundings: { env } }: Patient, now: number): Verdi
 export function troubleFindings(patient: Patient, isConfigBroken: boolean): Finding[] {
   return [
     ...examine('provider', () =>
-      isConfigBroken ? skipped('Not checked until the config is mended.') : providerVerdicts(patient),
+      isConfigBroken ? skipped('Not checked until the config is mended.') : providerResults(patient),
     ),
-    ...examine('failures', () => troubleVerdicts(patient, patient.context?.now() ?? Date.now())),
+    ...examine('failures', () => troubleResults(patient, patient.context?.now() ?? Date.now())),
   ];
 }

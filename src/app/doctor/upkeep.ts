@@ -9,12 +9,12 @@ import { tickInvocation } from '../setup/cron';
 import { shellWord } from '../setup/shell-words';
 import { statusInvocation, tmuxConfig } from '../setup/tmux';
 import { faultOfEntry, setupMend } from './entry';
-import { broken, examine, type Finding, ok, type Patient, skipped, type Verdict, warning } from './finding';
+import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
 
 /** Without these `tick` cannot wake Codex, or look at Claude Code and the panes. */
 const PROGRAMS = ['codex', 'claude', 'tmux'];
 
-function cronVerdict(patient: Patient): Verdict {
+function cronResult(patient: Patient): Result {
   const { env } = patient.surroundings;
   const mend = setupMend(patient, 'cron');
   if (!findProgram('crontab', env.PATH)) {
@@ -33,7 +33,7 @@ function cronVerdict(patient: Patient): Verdict {
   return broken(`The cron line's PATH does not find ${lost.join(', ')}.`, mend);
 }
 
-function tickVerdict(patient: Patient, isScheduled: boolean): Verdict {
+function tickResult(patient: Patient, isScheduled: boolean): Result {
   const { context } = patient;
   if (!context || !storeExists(context.store)) return skipped('Not checked: no store could be opened.');
   const at = fleetStatus(context).hosts.find(({ host }) => host === context.store.host)?.publishedAt;
@@ -45,7 +45,7 @@ function tickVerdict(patient: Patient, isScheduled: boolean): Verdict {
   return at ? broken(message, mend) : warning(message, mend);
 }
 
-function silentHosts({ context }: Patient): Verdict[] {
+function silentHosts({ context }: Patient): Result[] {
   const silent = context ? fleetStatus(context).hosts.filter(({ silent, stopped }) => silent && !stopped) : [];
   return silent.map(({ host, publishedAt }) =>
     warning(
@@ -55,7 +55,7 @@ function silentHosts({ context }: Patient): Verdict[] {
   );
 }
 
-function tmuxVerdict(patient: Patient): Verdict {
+function tmuxResult(patient: Patient): Result {
   const { env } = patient.surroundings;
   if (!findProgram('tmux', env.PATH)) return skipped('tmux is not installed.');
   const file = tmuxConfig(env);
@@ -66,12 +66,12 @@ function tmuxVerdict(patient: Patient): Verdict {
 }
 
 export function upkeepFindings(patient: Patient): Finding[] {
-  const cron = examine('cron', () => cronVerdict(patient));
+  const cron = examine('cron', () => cronResult(patient));
   const isScheduled = cron.every(({ status }) => status === 'ok');
   return [
     ...cron,
-    ...examine('tick', () => tickVerdict(patient, isScheduled)),
+    ...examine('tick', () => tickResult(patient, isScheduled)),
     ...examine('hosts', () => silentHosts(patient)),
-    ...examine('tmux', () => tmuxVerdict(patient)),
+    ...examine('tmux', () => tmuxResult(patient)),
   ];
 }

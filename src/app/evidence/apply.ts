@@ -22,8 +22,8 @@ function* writesOf(files: EvidenceFile[], touched: string[]): Generator<FileWrit
   const problems: Problem[] = [];
   for (const inspection of inspect(files)) {
     problems.push(...problemsOf(inspection));
-    if (inspection.standing === 'fresh' && problems.length === 0) yield* inspection.writes;
-    if (inspection.standing === 'applied' && inspection.renamedFrom) touched.push(inspection.renamedFrom);
+    if (inspection.freshness === 'fresh' && problems.length === 0) yield* inspection.writes;
+    if (inspection.freshness === 'applied' && inspection.renamedFrom) touched.push(inspection.renamedFrom);
     touched.push(inspection.path);
   }
   if (problems.length > 0) {
@@ -32,7 +32,7 @@ function* writesOf(files: EvidenceFile[], touched: string[]): Generator<FileWrit
 }
 
 function problemsOf(inspection: Inspection): Problem[] {
-  if (inspection.standing !== 'stale') return [];
+  if (inspection.freshness !== 'stale') return [];
   const { path, reason, misses } = inspection;
   const reasons = misses ? explainMisses(misses.text, misses.located).map((flaw) => flaw.message) : [reason];
   return reasons.map((text) => ({

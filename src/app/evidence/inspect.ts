@@ -11,15 +11,15 @@ import { readWorkFile, realPathOf, type WorkFile } from '../../system/work-files
 import type { FileWrite } from '../../system/write-work-files';
 
 type Finding =
-  | { standing: 'fresh'; writes: FileWrite[] }
-  | { standing: 'applied'; renamedFrom?: string }
-  | { standing: 'stale'; reason: string; misses?: { text: FileText; located: Located[] } };
+  | { freshness: 'fresh'; writes: FileWrite[] }
+  | { freshness: 'applied'; renamedFrom?: string }
+  | { freshness: 'stale'; reason: string; misses?: { text: FileText; located: Located[] } };
 
 export type Inspection = Finding & { path: string };
 type Present = Extract<WorkFile, { kind: 'file' }>;
 
-const APPLIED: Finding = { standing: 'applied' };
-const stale = (reason: string): Finding => ({ standing: 'stale', reason });
+const APPLIED: Finding = { freshness: 'applied' };
+const stale = (reason: string): Finding => ({ freshness: 'stale', reason });
 
 /**
  * Holds each stored diff against the file as it is now, and works out what applying it would write.
@@ -65,13 +65,13 @@ function inspectFile(file: EvidenceFile): Finding {
   const finding = inspectContent(file, patch, found);
   const named = patch.action === 'change' && (patch.oldName !== undefined || found.bytes.length === 0);
   if (creates && !named) {
-    const isMade = patch.hunks.length === 0 ? found.bytes.length === 0 : finding.standing === 'applied';
+    const isMade = patch.hunks.length === 0 ? found.bytes.length === 0 : finding.freshness === 'applied';
     return isMade ? APPLIED : stale('the diff creates it, but it exists with other content');
   }
   if (patch.action !== 'delete') return finding;
-  const leavesNothing = finding.standing === 'fresh' && finding.writes[0]?.bytes?.length === 0;
+  const leavesNothing = finding.freshness === 'fresh' && finding.writes[0]?.bytes?.length === 0;
   if (!leavesNothing) return stale('it no longer holds exactly the lines that the diff deletes');
-  return { standing: 'fresh', writes: [{ path: file.path, bytes: undefined }] };
+  return { freshness: 'fresh', writes: [{ path: file.path, bytes: undefined }] };
 }
 
 function inspectRename(file: EvidenceFile, patch: Patch, target: WorkFile): Finding {
@@ -85,25 +85,25 @@ function inspectRename(file: EvidenceFile, patch: Patch, target: WorkFile): Find
   if (source.kind === 'unusable') return stale(`${from}: ${source.reason}`);
   if (source.kind === 'missing') {
     if (target.kind !== 'file') return stale(`${from} is missing`);
-    const isMade = patch.hunks.length === 0 || inspectContent(file, patch, target).standing === 'applied';
-    return isMade ? { standing: 'applied', renamedFrom: from } : stale(`${from} is missing`);
+    const isMade = patch.hunks.length === 0 || inspectContent(file, patch, target).freshness === 'applied';
+    return isMade ? { freshness: 'applied', renamedFrom: from } : stale(`${from} is missing`);
   }
   const finding = inspectContent(file, patch, source);
-  if (finding.standing === 'stale') return finding;
+  if (finding.freshness === 'stale') return finding;
   const [write = { path: file.path, bytes: source.bytes, mode: source.mode }] =
-    finding.standing === 'fresh' ? finding.writes : [];
+    finding.freshness === 'fresh' ? finding.writes : [];
   const removal = { path: from, bytes: undefined };
-  if (target.kind !== 'file') return { standing: 'fresh', writes: [write, removal] };
+  if (target.kind !== 'file') return { freshness: 'fresh', writes: [write, removal] };
   // A killed run wrote the new name and did not get to remove the old.
   const halfDone = write.bytes !== undefined && target.bytes.equals(write.bytes);
-  return halfDone ? { standing: 'fresh', writes: [removal] } : stale(`it exists, so ${from} cannot be renamed to it`);
+  return halfDone ? { freshness: 'fresh', writes: [removal] } : stale(`it exists, so ${from} cannot be renamed to it`);
 }
 
 function inspectContent(file: EvidenceFile, patch: Patch, found: Present | undefined): Finding {
   const bytes = found?.bytes ?? Buffer.alloc(0);
   const { executable } = patch;
   const fresh = (content: Uint8Array): Finding => ({
-    standing: 'fresh',
+    freshness: 'fresh',
     writes: [{ path: file.path, bytes: content, mode: found?.mode, executable }],
   });
   const modeIsDue = executable !== undefined && executable !== ((found?.mode ?? 0) & 0o100) > 0;
@@ -115,10 +115,10 @@ function inspectContent(file: EvidenceFile, patch: Patch, found: Present | undef
   const text = new FileText(decoded);
   const located = locate(text, patch.hunks);
   const hash = file.before === undefined && file.after === undefined ? undefined : sha256(bytes);
-  const standing = found ? contentStanding(file, hash, text, located) : 'fresh';
-  if (standing === 'applied') return contentIsDone;
-  if (!located.every(isPlaced)) return { standing: 'stale', reason: 'it has changed', misses: { text, located } };
-  if (standing === 'stale') return stale('it has changed, and may hold some or all of the change already');
+  const freshness = found ? contentFreshness(file, hash, text, located) : 'fresh';
+  if (freshness === 'applied') return contentIsDone;
+  if (!located.every(isPlaced)) return { freshness: 'stale', reason: 'it has changed', misses: { text, located } };
+  if (freshness === 'stale') return stale('it has changed, and may hold some or all of the change already');
   const asStored = hash !== undefined && hash === file.before && located.every((item) => isExact(text, item));
   const exactEdits = asStored ? editsOf(text, located, true) : undefined;
   const exact = exactEdits && Buffer.from(text.edited(exactEdits));
@@ -128,10 +128,10 @@ function inspectContent(file: EvidenceFile, patch: Patch, found: Present | undef
 }
 
 /** The diff must match either way; the hashes only say which side the file is on. */
-function contentStanding(file: EvidenceFile, hash: string | undefined, text: FileText, located: Located[]): Freshness {
+function contentFreshness(file: EvidenceFile, hash: string | undefined, text: FileText, located: Located[]): Freshness {
   if (hash === undefined) return freshnessOf(text, located);
   if (hash === file.before) return located.every(isPlaced) ? 'fresh' : 'stale';
   if (hash === file.after && locateApplied(text, located).every(isPlaced)) return 'applied';
-  const standing = freshnessOf(text, located);
-  return standing === 'fresh' && mayAddTwice(text, located) ? 'stale' : standing;
+  const freshness = freshnessOf(text, located);
+  return freshness === 'fresh' && mayAddTwice(text, located) ? 'stale' : freshness;
 }

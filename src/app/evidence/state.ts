@@ -4,7 +4,7 @@ import { inspect } from './inspect';
 /** How a need's files stand on this host. A half-finished apply is `fresh`: there is still work to do. */
 export function evidenceStateOf(files: EvidenceFile[]): 'none' | 'fresh' | 'applied' | 'stale' {
   if (files.length === 0) return 'none';
-  const standings = Array.from(inspect(files), ({ standing }) => standing);
-  if (standings.includes('stale')) return 'stale';
-  return standings.includes('fresh') ? 'fresh' : 'applied';
+  const found = Array.from(inspect(files), ({ freshness }) => freshness);
+  if (found.includes('stale')) return 'stale';
+  return found.includes('fresh') ? 'fresh' : 'applied';
 }

@@ -1,7 +1,7 @@
 import type { Need } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
-import { describeAsker, isAsker } from '../../domain/rulings/authority';
+import { isAsker, restampHint } from '../../domain/rulings/authority';
 import { type Case, seenNameOf, standingOf } from '../../domain/rulings/standing';
 import { timeAfter } from '../../domain/time';
 import type { Context } from '../context';
@@ -30,8 +30,7 @@ export function ackNeed(context: Context, ref: NeedRef): NeedView {
   const acknowledged = withCase(context, ref, (found, cases) => {
     const { need } = found;
     if (!isAsker(need, context.caller)) {
-      const hint = `It was asked by ${describeAsker(need)}. If that was you, run \`needs restamp ${need.id}\` first.`;
-      throw new Refused(`Only its asker acknowledges ${need.id}.`, hint);
+      throw new Refused(`Only its asker acknowledges ${need.id}.`, restampHint(need));
     }
     const { status, inForce } = standingOf(found);
     if (status === 'open' || (status === 'withdrawn' && !inForce)) {

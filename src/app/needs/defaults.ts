@@ -1,8 +1,7 @@
 import { messageOf } from '../../domain/errors';
-import { isOverdue } from '../../domain/needs/view';
+import { isOverdue, isPastDeadline } from '../../domain/needs/view';
 import { whyNoDefault } from '../../domain/rulings/defaults';
 import { type Case, standingOf } from '../../domain/rulings/standing';
-import { millis } from '../../domain/time';
 import { Cases } from '../../store/cases';
 import { snapshot } from '../../store/need-index';
 import type { Unreadable } from '../../store/shelf';
@@ -42,7 +41,7 @@ export function takeDueDefaults(context: Context): Defaults {
   if (!storeExists(store)) return { taken: [], left: [], unreadable: [], storeMissing: true };
   const now = context.now();
   const { rows, unreadable } = snapshot(store, now, { onProgress });
-  const due = rows.filter((row) => row.status === 'open' && row.decideBy !== '' && millis(row.decideBy) <= now);
+  const due = rows.filter((row) => row.status === 'open' && isPastDeadline(row, now));
   const report: Defaults = { taken: [], left: [], unreadable };
   const cases = due.length > 0 ? new Cases(store) : undefined;
   for (const row of due) {

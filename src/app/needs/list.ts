@@ -4,6 +4,7 @@ import { type BriefRow, isUnseen, type NeedRow, ranked } from '../../domain/need
 import { isAsker } from '../../domain/rulings/authority';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
+import { hasEveryWord } from '../../domain/text/words';
 import { briefSnapshot, everyRow, type Snapshot, snapshot } from '../../store/need-index';
 import type { Unreadable } from '../../store/shelf';
 import { storeExists } from '../../store/store';
@@ -37,11 +38,7 @@ export interface Listing<Row extends BriefRow = NeedRow> {
 export function matchesSearch(row: NeedRow, search: string): boolean {
   const options = row.options.flatMap(({ label, consequence }) => [label, consequence]);
   const text = [row.id, row.kind, row.title, row.why, row.pane.host, row.pane.loc, row.pane.cwd, ...options];
-  const haystack = text.join('\n').toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => haystack.includes(word));
+  return hasEveryWord(text, search);
 }
 
 function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean {

@@ -1,5 +1,5 @@
 import { reportedAt } from '../../domain/attention/transitions';
-import { same } from '../../domain/merge/merger';
+import { same } from '../../domain/hash';
 import { type Identity, identityOf } from '../../domain/needs/ids';
 import { by } from '../../domain/order';
 import { ownSessions, readSession } from '../attention/sessions';
@@ -15,7 +15,7 @@ function presentSession(context: Context, id: string): string {
 }
 
 /** The agent that a long-running server acts for. Its caller is never the person, whatever the environment says. */
-export class Agent {
+export class ServedAgent {
   private readonly asked = new Set<string>();
 
   /** The context in which it acts. */

@@ -1,8 +1,8 @@
 import { messageOf, NeedsError } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
+import { isPastDeadline } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
 import { type Case, standingOf } from '../../domain/rulings/standing';
-import { millis } from '../../domain/time';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import { type WaitOptions, waitFor } from '../../store/watch';
 import type { Context } from '../context';
@@ -22,7 +22,7 @@ const PATIENCE_MS = 5000;
 function outcomeOf(context: Context, ref: NeedRef): Case | undefined {
   const found = findCase(context, ref);
   if (standingOf(found).status !== 'open') return found;
-  const isDue = found.need.decideBy !== '' && millis(found.need.decideBy) <= context.now();
+  const isDue = isPastDeadline(found.need, context.now());
   if (!isDue || obstacleToDefault(context, found)) return undefined;
   tryPeers(context);
   takeDefault(context, found);

@@ -1,6 +1,6 @@
 import { NeedsError, Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
-import { describeAsker, isAsker } from '../../domain/rulings/authority';
+import { isAsker, restampHint } from '../../domain/rulings/authority';
 import { standingOf } from '../../domain/rulings/standing';
 import { describeRuling } from '../../domain/rulings/wording';
 import { iso } from '../../domain/time';
@@ -16,8 +16,7 @@ export function withdrawNeed(context: Context, ref: NeedRef): NeedView {
   const withdrawn = withCase(context, ref, (found, cases) => {
     const { need } = found;
     if (caller.role === 'agent' && !isAsker(need, caller)) {
-      const hint = `It was asked by ${describeAsker(need)}. If that was you, run \`needs restamp ${need.id}\` first.`;
-      throw new Refused(`Only its asker or the person may withdraw ${need.id}.`, hint);
+      throw new Refused(`Only its asker or the person may withdraw ${need.id}.`, restampHint(need));
     }
     const { status, inForce } = standingOf(found);
     if (status === 'withdrawn') return found;

@@ -27,7 +27,7 @@ function shareOf(context: Context, notifier: Notifier): (notice: Notice) => bool
   const { store } = context;
   const topic = topicNameOf(context.config);
   if (notifier.name !== 'ntfy' || !topic) return () => true;
-  const hosts = [...new Shelf(store, HOSTS).readAll().records.values()];
+  const hosts = new Shelf(store, HOSTS).records();
   const own = hosts.find(({ host }) => host === store.host);
   // Without a tick nothing else tells the others that this host sends its own notices.
   if (own?.ntfy !== topic || millis(own.publishedAt) < context.now() - 2 * MINUTE) publishHealth(context);

@@ -1,6 +1,6 @@
 import type { Placement, Session, Wait } from '../../../schemas/session';
 import { ownWaitOf, waitOf } from '../../domain/attention/transitions';
-import { same } from '../../domain/merge/merger';
+import { same } from '../../domain/hash';
 import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../../domain/turn-check/placement';
 import { changeSession, ownSessions, type SessionChange } from '../attention/sessions';
 import type { Context } from '../context';

@@ -109,7 +109,13 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly BriefRow[], n
   const isOwn = ({ level, pane }: BriefRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host;
   return {
-    ...{ id, host, agent, agentState: report.agentState, health, mark, since: report.since },
+    id,
+    host,
+    agent,
+    agentState: report.agentState,
+    health,
+    mark,
+    since: report.since,
     contextUsedPercent: session.contextUsedPercent ?? null,
     cost: session.cost ?? null,
     ...(mark === 'needs-you' && sortingOf(fleet.states, wait)),
@@ -148,9 +154,14 @@ export function isOwnAsk({ mark, foldedInto }: SessionRow): boolean {
   return mark === 'needs-you' && foldedInto === null;
 }
 
+/** It should be running, and we could not see whether it is. */
+export function isHealthInDoubt({ mark, health }: SessionRow): boolean {
+  return health === 'unknown' && mark !== 'ended' && mark !== 'stopped';
+}
+
 /** A session that may need the person without our knowing. */
-export function isUnchecked({ mark, health }: SessionRow): boolean {
-  return mark !== 'ended' && mark !== 'stopped' && (mark === 'unknown' || health === 'unknown');
+export function isUnchecked(session: SessionRow): boolean {
+  return session.mark === 'unknown' || isHealthInDoubt(session);
 }
 
 /** The hourglass stands for a group only where all its working sessions are on their work. */

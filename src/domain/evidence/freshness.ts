@@ -8,8 +8,8 @@ export type Freshness = 'fresh' | 'applied' | 'stale';
 /** Whether the file holds the hunks' old lines or their new ones, judged from its text alone. */
 export function freshnessOf(file: FileText, forward: Located[]): Freshness {
   const backward = locateApplied(file, forward);
-  const standings = forward.map((old, index) => hunkStanding(file, old, backward[index] as Located));
-  return standings.every((standing) => standing === standings[0]) ? (standings[0] ?? 'fresh') : 'stale';
+  const found = forward.map((old, index) => hunkFreshness(file, old, backward[index] as Located));
+  return found.every((freshness) => freshness === found[0]) ? (found[0] ?? 'fresh') : 'stale';
 }
 
 /** Where each hunk's new lines stand. */
@@ -18,7 +18,7 @@ export function locateApplied(file: FileText, forward: Located[]): Located[] {
   return locate(file, hunks);
 }
 
-function hunkStanding(file: FileText, old: Located, made: Located): Freshness {
+function hunkFreshness(file: FileText, old: Located, made: Located): Freshness {
   const onlyRemoves = made.hunk.rows.every((row) => row.sign !== '-');
   // Context on one side proves no removal: the line may still be there, changed.
   const isMade = isPlaced(made) && (!onlyRemoves || isFenced(file, made));

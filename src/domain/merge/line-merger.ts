@@ -1,7 +1,8 @@
 import type { Line } from '../../../schemas/board';
+import { same } from '../hash';
 import { by, greater } from '../order';
 import { iso, millis } from '../time';
-import { type StampedMerger, same } from './merger';
+import type { StampedMerger } from './merger';
 import { byStamp, contentOf, hasSeen, joined, succeeds, type Version, versionOf } from './stamps';
 
 type Entry = Line['pushed'][number];

@@ -1,5 +1,5 @@
 import type { Stamped } from '../../../schemas/stamp';
-import { canonical } from '../hash';
+import { canonical, same } from '../hash';
 import { greater } from '../order';
 import { byStamp, contentOf, joined, succeeds, type Version, versionOf } from './stamps';
 
@@ -13,10 +13,6 @@ export interface Merger<T, V extends T = T> {
 }
 
 export type StampedMerger<T> = Merger<T, Version<T>>;
-
-export function same(a: unknown, b: unknown): boolean {
-  return canonical(a) === canonical(b);
-}
 
 /** The whole record is one thing, and the newest version wins. `meaning` is the part worth calling a conflict. */
 export function newestWins<T extends Stamped>(meaning: (record: T) => unknown = contentOf): StampedMerger<T> {

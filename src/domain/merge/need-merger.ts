@@ -1,10 +1,10 @@
 import type { Need, Pane } from '../../../schemas/need';
-import { canonical } from '../hash';
+import { canonical, same } from '../hash';
 import { idRank } from '../needs/ids';
 import { by, greater } from '../order';
 import { isRuledElsewhere, RULED_ELSEWHERE } from '../rulings/standing';
 import { millis } from '../time';
-import { type StampedMerger, same } from './merger';
+import type { StampedMerger } from './merger';
 import { byStamp, contentOf, hasSeen, joined, type Version, versionOf } from './stamps';
 
 /** All that is not merged by a rule of its own: the ask, and any keys that we do not know. */

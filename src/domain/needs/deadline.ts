@@ -1,3 +1,4 @@
+import { quoted } from '../text/clipped';
 import { parseDuration } from '../text/duration';
 import { DAY } from '../time';
 import { instantOf, localZone, namedZone, parseOffset, type Zone } from './zone';
@@ -10,10 +11,6 @@ const LONGEST = 100;
 const FURTHEST_YEARS = 100;
 const DAY_THEN_TIME = /^(today|tomorrow|\d{4}[-/]\d\d?[-/]\d\d?)?(?:(?:^|t| at |,? )(\d.*))?$/;
 const TIME = /^(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?([ap]m)? ?(z|utc|gmt|[+-][\d:]+)?$/;
-
-function quoted(text: string): string {
-  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
-}
 
 function unreadable(text: string): Deadline {
   if (/^\d\d?[/.-]\d\d?(?:[/.-]\d{2,4})?(?: |$)/.test(text)) {

@@ -4,6 +4,7 @@ import { HOUR, iso, millis } from '../time';
 
 const JST = 9 * HOUR;
 const MINUTE_PART = 'YYMMDD-HHmm-'.length;
+export const ID_LENGTH = 'YYMMDD-HHmm-xxxx'.length;
 const MOST_MOVES = 64;
 
 /** What stays the same about a need, whatever id it has now. */

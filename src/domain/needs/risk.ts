@@ -1,4 +1,5 @@
 import type { Impact, Kind } from '../../../schemas/need';
+import { plural } from '../text/words';
 import { addedCode } from './added-code';
 import { destructionNamed } from './destruction';
 import { namesMoney } from './money';
@@ -86,7 +87,7 @@ function impactOf(
   const files = input.files.length;
   const lines = input.files.reduce((sum, file) => sum + file.changedLines, 0);
   const over = (count: number, limit: number, unit: string): string =>
-    `it changes ${count} ${unit}${count === 1 ? '' : 's'}, over ${limit}`;
+    `it changes ${plural(count, unit)}, over ${limit}`;
   if (!reversible) return ['high', 'it is not reversible'];
   if (files > settings.highFiles) return ['high', over(files, settings.highFiles, 'file')];
   if (lines > settings.highLines) return ['high', over(lines, settings.highLines, 'line')];

@@ -43,9 +43,12 @@ function rulingView({ key, note, by, at }: Ruling): RulingView {
   return { key, note, by, at };
 }
 
+export function isPastDeadline({ decideBy }: Pick<Need, 'decideBy'>, now: number): boolean {
+  return decideBy !== '' && millis(decideBy) <= now;
+}
+
 export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'decideBy'>, now: number): boolean {
-  const runs = row.status === 'open' && !row.held && row.level === 'optional' && row.decideBy !== '';
-  return runs && millis(row.decideBy) <= now;
+  return row.status === 'open' && !row.held && row.level === 'optional' && isPastDeadline(row, now);
 }
 
 export function rowOf(found: Case, now: number): NeedRow {

@@ -20,3 +20,10 @@ export function plural(count: number, noun: string): string {
 export function lastPartOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1) || path;
 }
+
+/** Whether each word of a search is somewhere in the texts, in any case. */
+export function hasEveryWord(texts: readonly (string | null)[], search: string): boolean {
+  const haystack = texts.join('\n').toLowerCase();
+  const words = search.toLowerCase().split(/\s+/);
+  return words.every((word) => haystack.includes(word));
+}

@@ -2,6 +2,7 @@ import { type Context, openContext, type Surroundings } from '../../app/context'
 import { Inputs } from '../../app/input';
 import { isTerminal, STDERR, STDOUT, writeAll } from '../../app/streams';
 import { NeedsError } from '../../domain/errors';
+import { unicodeEscape } from '../../domain/text/escaped';
 import { coloursFor, type Look } from '../terminal/colours';
 import { visible } from '../terminal/text';
 import { progressMeter } from './progress';
@@ -10,10 +11,7 @@ import { progressMeter } from './progress';
 const UNSAFE_IN_JSON = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
 export function jsonLine(value: unknown): string {
-  return JSON.stringify(value).replace(
-    UNSAFE_IN_JSON,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(value).replace(UNSAFE_IN_JSON, unicodeEscape);
 }
 
 function workingDirectory(): string {

@@ -1,6 +1,7 @@
 import { type Context, isStoreMissing } from '../../app/context';
 import type { Defaults } from '../../app/needs/defaults';
 import type { Listing } from '../../app/needs/list';
+import { describeUnreadable } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';
 import { visible, visibleLines } from '../terminal/text';
@@ -9,7 +10,7 @@ import type { Cli } from './cli';
 /** Says what we could not look at, so that a short answer is never taken for a whole one. */
 export function tellGaps(cli: Cli, root: string, gaps: Pick<Listing, 'unreadable' | 'storeMissing'>): void {
   if (gaps.storeMissing) cli.say(`The store ${root} is missing. The first \`needs add\` creates it.`);
-  cli.say(...gaps.unreadable.map(({ file, problem }) => `Unreadable: ${file}: ${problem}`));
+  cli.say(...gaps.unreadable.map(describeUnreadable));
 }
 
 export function reportOutcome(cli: Cli, view: NeedView): void {

@@ -5,6 +5,7 @@ import type { Surroundings } from '../../app/context';
 import { STDERR, STDOUT, writeAll } from '../../app/streams';
 import type { ClientName, Payload } from '../../domain/attention/signal';
 import { textIn } from '../../domain/shape/values';
+import { usageParts } from '../words/usage';
 
 // The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
 // parses its own few flags, and whatever goes wrong goes to the log that `needs doctor` reads.
@@ -32,11 +33,7 @@ function statusLine(surroundings: Surroundings, wrapped: string | undefined): vo
   const input = readHookInput();
   try {
     const payload = payloadIn(input);
-    const { contextUsedPercent: used, cost } = recordUsage(hookContext(surroundings, payload), payload);
-    const parts = [
-      `context ${used == null ? 'unknown' : `${Math.round(used)}%`}`,
-      `cost ${cost == null ? 'unknown' : `$${cost.toFixed(2)}`}`,
-    ];
+    const parts = usageParts(recordUsage(hookContext(surroundings, payload), payload));
     if (wrapped === undefined) writeAll(STDOUT, `${parts.join(' · ')}\n`);
   } finally {
     if (wrapped !== undefined) writeAll(STDOUT, runOwnStatusLine(surroundings, wrapped, input));

@@ -3,6 +3,7 @@ import { boardItems, heldItem, type OpenBoard, openBoard } from '../../app/board
 import { type BoardWatch, type Movement, watchBoard } from '../../app/board/watch';
 import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../app/board/write';
 import type { Item } from '../../domain/board/line';
+import { describeUnreadable } from '../../domain/errors';
 import { known, type Run, type Waiting } from './run';
 
 /** A write on a line of the other side throws `Refused`. Every item is a copy. */
@@ -48,7 +49,7 @@ export function boardOf(run: Run, name: string | undefined, as: Side | undefined
     items: () =>
       read((board) => {
         const { items, unreadable } = boardItems(board);
-        for (const { file, problem } of unreadable) board.context.warn(`Unreadable: ${file}: ${problem}`);
+        for (const each of unreadable) board.context.warn(describeUnreadable(each));
         return items;
       }),
     drop: (key) => write((board) => dropLine(board, key)),

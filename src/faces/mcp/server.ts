@@ -2,7 +2,7 @@ import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@mo
 import * as z from 'zod/mini';
 import { version } from '../../../package.json';
 import type { Context } from '../../app/context';
-import type { Agent } from '../../app/needs/served-agent';
+import type { ServedAgent } from '../../app/needs/served-agent';
 import { asNeedsError } from '../../domain/errors';
 import { errorLines } from '../words/errors';
 import { NEED_TOOLS } from './need-tools';
@@ -37,7 +37,7 @@ async function answer(
   tool: Tool,
   args: unknown,
   open: () => Context,
-  agent: Agent,
+  agent: ServedAgent,
   signal: AbortSignal,
 ): Promise<CallToolResult> {
   try {
@@ -50,7 +50,7 @@ async function answer(
 }
 
 /** The same server stands behind stdio and `/mcp`. `open` gives a fresh context for each call. */
-export function mcpServer(open: () => Context, agent: Agent): McpServer {
+export function mcpServer(open: () => Context, agent: ServedAgent): McpServer {
   const server = new McpServer({ name: 'needs', version }, { instructions: INSTRUCTIONS });
   for (const tool of TOOLS) {
     const { name, title, description, annotations, input, output } = tool;

@@ -1,11 +1,11 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Context } from '../../app/context';
-import { Agent } from '../../app/needs/served-agent';
+import { ServedAgent } from '../../app/needs/served-agent';
 import { mcpServer } from './server';
 
 /** Serves until the client closes stdin. Stdout carries the protocol and nothing else. */
 export function serveMcpOnStdio(open: () => Context): void {
-  const agent = new Agent();
+  const agent = new ServedAgent();
   const { close } = serveStdio(() => mcpServer(open, agent));
   // A wait that outlived its client would mark a ruling as seen that nobody saw.
   process.stdin.once('end', () => setTimeout(close, 0).unref());

@@ -1,11 +1,11 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod/mini';
 import type { Context } from '../../app/context';
-import type { Agent } from '../../app/needs/served-agent';
+import type { ServedAgent } from '../../app/needs/served-agent';
 
 export interface Call {
   context: Context;
-  agent: Agent;
+  agent: ServedAgent;
   /** Fires when the client gives up on the call. */
   signal: AbortSignal;
 }

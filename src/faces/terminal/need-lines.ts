@@ -1,24 +1,12 @@
-import type { Option } from '../../../schemas/need';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
 import { sentence } from '../../domain/text/words';
 import { ageOf, EVIDENCE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
 import type { Look } from './colours';
 import { fileLines } from './diff-lines';
-import { prose, sections } from './layout';
+import { flowed, prose, sections } from './layout';
 import { paintImpact, paintState } from './need-table';
 import { padEnd, visible, widthOf } from './text';
-
-/** Joins facts with dots, on as many lines as they need. */
-function factLines(facts: string[], { colours, width }: Look): string[] {
-  const lines: string[] = [];
-  for (const fact of facts) {
-    const longer = `${lines.at(-1)}${colours.dim(' · ')}${fact}`;
-    if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
-    else lines.push(fact);
-  }
-  return lines;
-}
 
 function headLines(need: NeedView, look: Look): string[] {
   const { colours, width, now } = look;
@@ -28,21 +16,21 @@ function headLines(need: NeedView, look: Look): string[] {
     paintImpact(`${need.impact} impact`, need, colours),
     need.reversible ? colours.dim('reversible') : colours.red('not reversible'),
   ];
+  const dot = colours.dim(' · ');
   const origin = [need.id, `${ageOf(need.createdAt, now)} ago`, originOf(need), visible(need.pane.cwd)];
   return [
     ...prose(need.title, width).map((line) => colours.bold(line)),
-    ...factLines(facts, look),
-    ...factLines(origin.map(colours.dim), look),
+    ...flowed(facts, dot, width),
+    ...flowed(origin.map(colours.dim), dot, width),
   ];
 }
 
-/** `keyOf` gives what the reader types to choose an option. */
-function optionLines(need: NeedView, { colours, width }: Look, keyOf = (option: Option) => option.key): string[] {
-  const keyWidth = need.options.reduce((most, option) => Math.max(most, keyOf(option).length), 0);
+function optionLines(need: NeedView, { colours, width }: Look): string[] {
+  const keyWidth = need.options.reduce((most, option) => Math.max(most, option.key.length), 0);
   const indent = ' '.repeat(keyWidth + 4);
   return need.options.flatMap((option) => {
     const [first = '', ...rest] = prose(option.label, width, indent);
-    const label = [`  ${colours.bold(colours.cyan(padEnd(keyOf(option), keyWidth)))}  ${first.trimStart()}`, ...rest];
+    const label = [`  ${colours.bold(colours.cyan(padEnd(option.key, keyWidth)))}  ${first.trimStart()}`, ...rest];
     const tags = optionTags(need, option.key).join(', ');
     const fitsBeside = rest.length === 0 && widthOf(first) + tags.length + 2 <= width;
     if (tags && fitsBeside) label[0] += `  ${colours.green(tags)}`;

@@ -1,8 +1,10 @@
 import type { Mark } from '../../domain/attention/mark';
 import type { SessionRow } from '../../domain/attention/roll-up';
+import { isHealthInDoubt } from '../../domain/attention/roll-up';
 import { lastPartOf } from '../../domain/text/words';
 import { ageOf } from '../words/needs';
 import { explain, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
+import { costWord, percentWord } from '../words/usage';
 import type { Colours, Look } from './colours';
 import { type TableColumn, table } from './table';
 import { truncate, visible } from './text';
@@ -51,10 +53,9 @@ function fromItsQuestion(text: string): string {
 }
 
 function noteOf(session: SessionRow): string {
-  const { health, mark, notSorted, foldedInto } = session;
-  const isUnsure = health === 'unknown' && mark !== 'ended' && mark !== 'stopped';
+  const { notSorted, foldedInto } = session;
   const tags = [
-    isUnsure && '[health unknown]',
+    isHealthInDoubt(session) && '[health unknown]',
     foldedInto ? `[see need ${foldedInto}]` : notSorted && `[Not sorted: ${notSorted}]`,
   ];
   return visible(
@@ -65,7 +66,7 @@ function noteOf(session: SessionRow): string {
 }
 
 function usageOf({ contextUsedPercent: used, cost }: SessionRow): string {
-  return `${used === null ? 'unknown' : `${Math.round(used)}%`} / ${cost === null ? 'unknown' : `$${cost.toFixed(2)}`}`;
+  return `${percentWord(used)} / ${costWord(cost)}`;
 }
 
 function factColumns(sessions: readonly SessionRow[], { colours, width, now }: Look): TableColumn<SessionRow>[] {

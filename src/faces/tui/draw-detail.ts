@@ -10,6 +10,7 @@ import { visible } from '../terminal/text';
 import { errorLines } from '../words/errors';
 import { ageOf } from '../words/needs';
 import { explain, gistOf, headlineOf, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
+import { usageParts } from '../words/usage';
 import { askParts, type Diff, drawnDiff } from './draw-need';
 import { hostFacts, signOf } from './draw-row';
 import type { State } from './state';
@@ -25,13 +26,12 @@ const BOARD_WORDS =
 const OWNER_WORDS = { both: 'either side may write it', user: 'only you may write it', flow: "it is the flow's" };
 
 function sessionParts(session: SessionRow, { colours, width, now }: Look): string[][] {
-  const { mark, health, wait, message, notSorted, foldedInto, contextUsedPercent: used, cost } = session;
+  const { mark, health, wait, message, notSorted, foldedInto } = session;
   const facts = [
     paintMark(`${signOf(mark, now)} ${MARK_WORDS[mark]} for ${ageOf(session.since, now)}`, mark, colours),
     ...(wait ? [WAIT_WORDS[wait.type]] : []),
     health === 'unknown' ? colours.magenta('health unknown') : colours.dim(health),
-    colours.dim(`context ${used === null ? 'unknown' : `${Math.round(used)}%`}`),
-    colours.dim(`cost ${cost === null ? 'unknown' : `$${cost.toFixed(2)}`}`),
+    ...usageParts(session).map((part) => colours.dim(part)),
   ];
   const meaning = explain(session) === gistOf(session) ? '' : sentence(explain(session));
   const whereToAnswer = session.loc

@@ -1,5 +1,5 @@
 import type { Mark } from '../../domain/attention/mark';
-import { isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
+import { isHealthInDoubt, isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
 import type { NeedRow } from '../../domain/needs/view';
 import { lastPartOf } from '../../domain/text/words';
 import { inOneLine } from '../terminal/board-table';
@@ -71,14 +71,13 @@ function waitText(session: SessionRow, look: Look): string {
 }
 
 function sessionText(session: SessionRow, { colours, width, now }: Look): string {
-  const { mark, health, since, loc, cwd } = session;
+  const { mark, since, loc, cwd } = session;
   const state = paintMark(`${padEnd(signOf(mark, now), 2)} ${cell(MARK_WORDS[mark], 11)}`, mark, colours);
   const place = cell(
     width >= WITH_KIND ? whereOf(session) : visible(loc ?? lastPartOf(cwd)),
     width >= WITH_KIND ? 16 : 10,
   );
-  const isUnsure = health === 'unknown' && mark !== 'ended' && mark !== 'stopped';
-  const tag = isUnsure ? colours.magenta('[health unknown] ') : '';
+  const tag = isHealthInDoubt(session) ? colours.magenta('[health unknown] ') : '';
   const age = width >= WITH_KIND ? `${colours.dim(padStart(ageOf(since, now), 3))}  ` : '';
   return `${state} ${age}${place} ${tag}${colours.dim(visible(explain(session)))}`;
 }

@@ -1,13 +1,12 @@
 import { dismissSession } from '../../app/attention/dismiss';
 import { type Jumped, jumpTo } from '../../app/attention/jump';
-import { findLine, itemAt, type OpenBoard, openBoard, readLines } from '../../app/board/read';
-import { dropLine, putLine } from '../../app/board/write';
+import { dropLine, lineToWrite, putLine } from '../../app/board/write';
 import type { Context } from '../../app/context';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
-import { assertMayWrite, checkedName, type Item } from '../../domain/board/line';
+import type { Item } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
 import { whereOf } from '../terminal/session-table';
-import { EVIDENCE_WORDS } from '../words/needs';
+import { choseStaleDiff, EVIDENCE_WORDS, HELD_TOO_LATE } from '../words/needs';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
 import { lineRowId, needRowId } from './rows';
@@ -28,7 +27,7 @@ function rule(state: State, ruling: PressedRuling, { context, refreshed }: World
   const { view } = ruleOnNeed(context, need, { key: choice?.option.key, note, digest: need.digest });
   const next = movedOn(refreshed(withNote(state, need, '')), performance.now());
   const said = choice ? `Ruled “${choice.option.label}”${note && ' with your note'}` : 'Answered in words';
-  const isStale = view.evidenceState === 'stale' && view.ruling?.key === view.applyOn;
+  const isStale = choseStaleDiff(view);
   const lines = [`${said}: ${need.title}`, ...(isStale ? [EVIDENCE_WORDS.stale] : [])];
   return say({ ...next, undoable: [...state.undoable, ruling] }, isStale ? 'note' : 'done', ...lines);
 }
@@ -39,18 +38,10 @@ function undoRuling(state: State, { need, note }: PressedRuling, { context, refr
   const lines = [
     'Undone. It is open again, and held: it takes no default.',
     view.seenAt !== need.seenAt && 'The agent had already seen your ruling. Press o to tell it in its pane.',
-    view.evidenceState === 'applied' && 'Its diff has been applied already. A hold does not take that back.',
+    view.evidenceState === 'applied' && HELD_TOO_LATE,
   ].filter((line) => line !== false);
   const guard = notBefore(back.guard, performance.now() + GLANCE_MS);
   return say({ ...back, guard }, lines.length > 1 ? 'note' : 'done', ...lines);
-}
-
-/** The line as it is now, if there is one. It throws where this side may not write it. */
-function writable({ context }: World, { board: name, key }: LineRef): { board: OpenBoard; item: Item | undefined } {
-  const board = openBoard(context, { board: name });
-  const found = findLine(readLines(board), checkedName(key, 'key'));
-  if (found) assertMayWrite(found.line, board.side);
-  return { board, item: found && itemAt(found) };
 }
 
 function undo(before: State, world: World): State {
@@ -67,14 +58,14 @@ function undo(before: State, world: World): State {
 }
 
 function putBack(state: State, line: Item & LineRef, world: World): State {
-  const { board, item } = writable(world, line);
+  const { board, item } = lineToWrite(world.context, line);
   if (item) return say(state, 'trouble', `Not undone: the board has a new line “${line.key}”.`);
   putLine(board, line.key, line.value, line);
   return say(revealed(world.refreshed(state), lineRowId(board.name, line.key)), 'done', `Put back “${line.key}”.`);
 }
 
 function put(state: State, { line, value, over }: Effect & { type: 'put-line' }, world: World): State {
-  const { board, item } = writable(world, line);
+  const { board, item } = lineToWrite(world.context, line);
   if (item && item.at !== over && state.entry?.type === 'line-value') {
     const warned = { ...state, entry: { ...state.entry, over: item.at } };
     return say(warned, 'trouble', `The ${item.by} wrote this line while you edited it. Enter again overwrites that.`);
@@ -85,7 +76,7 @@ function put(state: State, { line, value, over }: Effect & { type: 'put-line' },
 }
 
 function drop(state: State, { line }: Effect & { type: 'drop-line' | 'ask-to-drop' }, world: World): State {
-  const { board, item } = writable(world, line);
+  const { board, item } = lineToWrite(world.context, line);
   if (item?.at !== line.at) return say(state, 'trouble', 'Not dropped: the line has changed since it was shown.');
   dropLine(board, line.key);
   const next = movedOn(world.refreshed(state), performance.now());
@@ -128,14 +119,14 @@ export function perform(state: State, effect: Effect, world: World): State {
       );
     }
     case 'open-line': {
-      const { item } = writable(world, effect.line);
+      const { item } = lineToWrite(world.context, effect.line);
       const field = fieldOf(item?.value ?? '');
       return { ...state, entry: { type: 'line-value', line: effect.line, over: item?.at, field } };
     }
     case 'put-line':
       return put(state, effect, world);
     case 'ask-to-drop':
-      writable(world, effect.line);
+      lineToWrite(world.context, effect.line);
       return { ...state, question: { type: 'drop', line: effect.line } };
     case 'drop-line':
       return drop(state, effect, world);

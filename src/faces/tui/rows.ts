@@ -3,6 +3,7 @@ import type { BoardRow } from '../../app/board/read';
 import { matchesSearch } from '../../app/needs/list';
 import { isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
 import type { NeedRow } from '../../domain/needs/view';
+import { hasEveryWord } from '../../domain/text/words';
 import { errorLines } from '../words/errors';
 
 /** What can be selected. `id` stays with a thing wherever it moves. */
@@ -41,11 +42,7 @@ function sessionRow(session: SessionRow): Row {
 }
 
 function matches(row: Row, search: string): boolean {
-  const has = (...texts: (string | null)[]): boolean => {
-    const all = texts.join('\n').toLowerCase();
-    const words = search.toLowerCase().split(/\s+/);
-    return words.every((word) => all.includes(word));
-  };
+  const has = (...texts: (string | null)[]): boolean => hasEveryWord(texts, search);
   if (row.type === 'need') return matchesSearch(row.need, search);
   if (row.type === 'line') return has(row.line.board, row.line.key, row.line.value, row.line.about);
   if (row.type !== 'session') return true;

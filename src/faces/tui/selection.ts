@@ -12,9 +12,20 @@ function firstRow(panels: readonly Panel[]): Row {
 export function opened(sighting: Sighting, now: number): State {
   const panels = panelsOf(sighting, '');
   return {
-    ...{ sighting, search: '', panels, selected: firstRow(panels), reading: undefined, scroll: 0 },
-    ...{ cover: undefined, question: undefined, entry: undefined, message: undefined },
-    ...{ notes: {}, undoable: [], guard: newGuard(now), isOver: false },
+    sighting,
+    search: '',
+    panels,
+    selected: firstRow(panels),
+    reading: undefined,
+    scroll: 0,
+    cover: undefined,
+    question: undefined,
+    entry: undefined,
+    message: undefined,
+    notes: {},
+    undoable: [],
+    guard: newGuard(now),
+    isOver: false,
   };
 }
 

@@ -3,7 +3,7 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Hono } from 'hono';
 import { accessOf } from '../../app/access';
 import type { Context } from '../../app/context';
-import { Agent } from '../../app/needs/served-agent';
+import { ServedAgent } from '../../app/needs/served-agent';
 import { NeedsError } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
 import { isWriteCall, mcpServer } from '../mcp/server';
@@ -30,7 +30,7 @@ function holdsWrite(body: unknown): boolean {
 export function site(open: () => Context, env: Context['env'], names: OwnNames): Hono<Web> {
   const app = new Hono<Web>();
   const bearer = bearerOnly((token) => accessOf(env, token));
-  const agent = new Agent();
+  const agent = new ServedAgent();
   const mcp = createMcpHandler(() => mcpServer(open, agent));
   app.use(strictHeaders, ownOriginOnly(names));
   app.use('/v1/*', bearer);

@@ -1,5 +1,5 @@
 import type { Added } from '../../app/needs/add';
-import type { BriefRow, EvidenceState, NeedRow } from '../../domain/needs/view';
+import type { BriefRow, EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
 import { formatDuration } from '../../domain/text/duration';
 import { millis } from '../../domain/time';
 import { visible } from '../terminal/text';
@@ -33,6 +33,13 @@ export const EVIDENCE_WORDS: Record<EvidenceState, string> = {
   stale: 'The diff is stale: the files have changed, and it no longer applies.',
   unverifiable: "The diff cannot be checked here: its files are on the asker's host.",
 };
+
+export const HELD_TOO_LATE = 'Its diff has been applied already. A hold does not take that back.';
+
+/** The person chose the diff, and it can no longer be applied. */
+export function choseStaleDiff({ evidenceState, ruling, applyOn }: NeedView): boolean {
+  return evidenceState === 'stale' && ruling?.key === applyOn;
+}
 
 export function optionTags(need: NeedRow, key: string): string[] {
   return [

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../schemas/limits';
+import { orNothing } from '../../domain/errors';
 
 // The `yaml` package builds a quoted string letter by letter, at 40 bytes each. `JSON.parse` does not, but it forgets
 // how a number was typed and which keys were repeated, so at either of those this gives up and the package takes over.
@@ -32,18 +33,10 @@ function keysRead(value: unknown): number {
   return items.reduce((sum: number, item) => sum + keysRead(item), Array.isArray(value) ? 0 : items.length);
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The document's value, or `undefined` where it is not simple. */
 export function readSimpleJson(text: string): unknown {
   const keys = /^\s*[{[]/.test(text) ? keysWritten(text) : undefined;
-  const value = keys === undefined ? undefined : parsed(text);
+  const value = keys === undefined ? undefined : orNothing<unknown>(() => JSON.parse(text));
   return keysRead(value) === keys ? value : undefined;
 }
 
@@ -51,5 +44,5 @@ export function readSimpleJson(text: string): unknown {
 export function withoutLineComments(text: string): string {
   if (!/^\s*[{[/]/.test(text)) return text;
   const blanked = text.replace(/(?<=^|\n)[ \t]*\/\/[^\n]*/g, '');
-  return blanked !== text && parsed(blanked) !== undefined ? blanked : text;
+  return blanked !== text && orNothing<unknown>(() => JSON.parse(blanked)) !== undefined ? blanked : text;
 }

@@ -1,3 +1,5 @@
+import { unicodeEscape } from '../../domain/text/escaped';
+
 // Writes the small part of YAML that 1.1 and 1.2 readers all read alike. The `yaml` package's writer leaves `no`,
 // `1:2` and timestamps bare, which a 1.1 reader takes for other types, and it damages some diffs.
 
@@ -9,7 +11,7 @@ const CONTROL = /[\0-\x08\x0b-\x1f]|[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud8
 
 function inline(text: string): string {
   if (PLAIN.test(text) && !RESERVED.test(text) && !text.endsWith(' ')) return text;
-  return JSON.stringify(text).replace(UNSAFE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return JSON.stringify(text).replace(UNSAFE, unicodeEscape);
 }
 
 /** A `|` block, where every reader gives the same text back. They differ on blank space at a block's edges. */

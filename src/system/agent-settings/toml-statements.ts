@@ -1,3 +1,4 @@
+import { orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 
 export type Table = Record<string, unknown>;
@@ -22,11 +23,7 @@ export function parseToml(text: string): Table {
 }
 
 function parsed(text: string): Table | undefined {
-  try {
-    return parseToml(text);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => parseToml(text));
 }
 
 /** The dotted key of a document that holds one. */

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type Demo, runDemo } from '../../../app/demo/run';
+import { shellWord } from '../../../app/setup/shell-words';
 import { describeOutcome } from '../../../domain/rulings/wording';
 import type { Look } from '../../terminal/colours';
 import { prose, sections } from '../../terminal/layout';
@@ -20,7 +21,6 @@ function draw(demo: Demo, outer: Look): string[] {
   ];
   const say = (text: string): string[] => prose(text, look.width);
   const id = demo.asked.id.slice(-4);
-  const dir = /^[\w./-]+$/.test(demo.dir) ? demo.dir : `'${demo.dir.replaceAll("'", "'\\''")}'`;
   return sections(
     step('A lazy ask is refused, with every mend at once.', 'add --kind edit …', errorLines(demo.refusal).flatMap(say)),
     step('The agent asks again with evidence, and the person reads it.', `show ${id}`, needLines(demo.asked, look)),
@@ -34,7 +34,7 @@ function draw(demo: Demo, outer: Look): string[] {
     step('These are left for you.', 'list', needTable(demo.open, look)),
     [
       colours.bold('Explore the scratch store, and delete it when you are done:'),
-      `   export NEEDS_DIR=${visible(dir)}`,
+      `   export NEEDS_DIR=${visible(shellWord(demo.dir))}`,
       '   needs list --all',
       `   needs show ${demo.open[0]?.id.slice(-4)}`,
       '   unset NEEDS_DIR',

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { holdNeed } from '../../../app/needs/rule';
+import { HELD_TOO_LATE } from '../../words/needs';
 import type { Cli } from '../cli';
 import { example, ID_HELP } from '../define';
 
@@ -10,7 +11,6 @@ export function define(command: Command, cli: Cli): void {
     .action((id: string, { note }: { note?: string }) => {
       const { view } = holdNeed(cli.context(), id, { note });
       cli.report(view, () => [`${view.id} is held: it stays open until you rule, and takes no default.`]);
-      if (view.evidenceState === 'applied')
-        cli.say('Its diff has been applied already. A hold does not take that back.');
+      if (view.evidenceState === 'applied') cli.say(HELD_TOO_LATE);
     });
 }

@@ -5,7 +5,7 @@ import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { visibleLines } from '../../terminal/text';
-import { EVIDENCE_WORDS } from '../../words/needs';
+import { choseStaleDiff, EVIDENCE_WORDS } from '../../words/needs';
 import type { Cli } from '../cli';
 import { example, ID_HELP } from '../define';
 
@@ -21,6 +21,6 @@ export function define(command: Command, cli: Cli): void {
       const { view, changed } = ruleOnNeed(await readyToFind(cli.context()), id, { ...answer, key });
       const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
       cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
-      if (view.evidenceState === 'stale' && view.ruling?.key === view.applyOn) cli.say(EVIDENCE_WORDS.stale);
+      if (choseStaleDiff(view)) cli.say(EVIDENCE_WORDS.stale);
     });
 }

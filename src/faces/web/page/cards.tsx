@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
 import type { Mark } from '../../../domain/attention/mark';
 import type { SessionRow } from '../../../domain/attention/roll-up';
+import { isHealthInDoubt } from '../../../domain/attention/roll-up';
 import type { NeedRow } from '../../../domain/needs/view';
 import { lastPartOf } from '../../../domain/text/words';
 import { ageOf, originOf, stateOf } from '../../words/needs';
 import { explain, MARK_WORDS, WAIT_WORDS } from '../../words/sessions';
+import { usageParts } from '../../words/usage';
 import { plain, type Scene, Tag, Trouble, useWriter } from './parts';
 
 function toneOf({ status, held, level, overdue }: NeedRow): string {
@@ -51,13 +53,13 @@ export function MarkSign({ mark }: { mark: Mark }): JSX.Element {
 
 const DISMISSABLE: Mark[] = ['needs-you', 'errored', 'unknown', 'done'];
 
-function usageOf({ contextUsedPercent: used, cost }: SessionRow): string {
-  if (used === null && cost === null) return '';
-  return ` · context ${used === null ? 'unknown' : `${Math.round(used)}%`} · ${cost === null ? 'cost unknown' : `$${cost.toFixed(2)}`}`;
+function usageOf(session: SessionRow): string {
+  if (session.contextUsedPercent === null && session.cost === null) return '';
+  return ` · ${usageParts(session).join(' · ')}`;
 }
 
 export function SessionCard({ session, now, canWrite }: Scene & { session: SessionRow }): JSX.Element {
-  const { id, host, agent, mark, health, since, wait, notSorted } = session;
+  const { id, host, agent, mark, since, wait, notSorted } = session;
   const { write, isBusy, failure } = useWriter();
   const dismiss = (): unknown => write(`sessions/${encodeURIComponent(id)}/dismiss`, { host, since });
   return (
@@ -81,7 +83,7 @@ export function SessionCard({ session, now, canWrite }: Scene & { session: Sessi
             {wait ? WAIT_WORDS[wait.type] : MARK_WORDS[mark]}
           </Tag>
           {notSorted && <Tag tone="outline">Not sorted</Tag>}
-          {health === 'unknown' && mark !== 'stopped' && mark !== 'ended' && <Tag tone="outline">health unknown</Tag>}
+          {isHealthInDoubt(session) && <Tag tone="outline">health unknown</Tag>}
         </span>
         <small>
           {plain(agent)} · {ageOf(since, now)}
