@@ -47,7 +47,7 @@ function checkShelf<T extends object>({ store, onProgress }: Context, kind: Reco
 export function checkStore(context: Context): Checked {
   const { store } = context;
   if (!storeExists(store)) {
-    throw new NeedsError('fault', `The store ${store.root} is missing.`, 'The first `needs add` creates it.');
+    throw new NeedsError('fault', `The store ${store.root} is missing.`, 'The first write creates it.');
   }
   const results = everyFolder(store).map(({ kind, folder }) => checkShelf(context, kind, folder));
   snapshot(store, context.now(), { thorough: true, onProgress: context.onProgress });

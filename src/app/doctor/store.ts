@@ -32,7 +32,7 @@ function faultOfWriting(folder: string): Result | undefined {
 
 function storeResult({ store }: Context): Result {
   if (storeExists(store)) return faultOfWriting(store.root) ?? ok(`${store.root} can be read and written.`);
-  return warning(`The store ${store.root} is missing.`, 'If the path is right, the first `needs add` creates it.');
+  return warning(`The store ${store.root} is missing.`, 'If the path is right, the first write creates it.');
 }
 
 function recordsResult(context: Context): Result {

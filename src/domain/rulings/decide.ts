@@ -47,7 +47,7 @@ function keyOf(need: Need, { key = '', done }: Answer): string {
   if (done) return DONE;
   const found = valid.find((candidate) => candidate.toLowerCase() === key.toLowerCase());
   if (found !== undefined || key === '') return found ?? '';
-  const hint = `Did you mean "${nearest(key, valid)}"? The valid keys are ${valid.join(', ')}.`;
+  const hint = `Did you mean "${nearest(key, valid)}"?`;
   throw new NeedsError('usage', `"${key}" is not an option of ${need.id}. Its keys are ${valid.join(', ')}.`, hint);
 }
 

@@ -74,6 +74,16 @@ function secretsIn(states: readonly SubState[]): Problem[] {
   );
 }
 
+const MENDS: Record<string, string> = {
+  id: 'Write it like needs-review, or leave it out to have it made from the name.',
+  name: 'Give the column a heading of 1 to 40 characters.',
+  description: 'Say in 1 to 300 characters what belongs in the column.',
+};
+
+function withOwnMend(problem: Problem): Problem {
+  return { ...problem, mend: MENDS[problem.field.replace(/.*\./, '')] ?? problem.mend };
+}
+
 /** A list of sub-states, alone or under `states`. What `show --json` prints beside it is ignored. */
 export function listIn(data: unknown): unknown {
   if (Array.isArray(data)) return data;
@@ -90,7 +100,7 @@ export function checkedStates(list: unknown): SubState[] {
   const found = onePerField([
     ...secrets,
     ...misread,
-    ...validate(subStateSetSchema, { states }).problems,
+    ...validate(subStateSetSchema, { states }).problems.map(withOwnMend),
     ...repeatsIn(states),
   ]);
   if (found.length === 0) return states;

@@ -9,7 +9,7 @@ import type { Cli } from './cli';
 
 /** Says what we could not look at, so that a short answer is never taken for a whole one. */
 export function tellGaps(cli: Cli, root: string, gaps: Pick<Listing, 'unreadable' | 'storeMissing'>): void {
-  if (gaps.storeMissing) cli.say(`The store ${root} is missing. The first \`needs add\` creates it.`);
+  if (gaps.storeMissing) cli.say(`The store ${root} is missing. The first write creates it.`);
   cli.say(...gaps.unreadable.map(describeUnreadable));
 }
 

@@ -107,8 +107,10 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     .action(async (key: string, { wait, timeout }: { wait?: boolean; timeout?: number }) => {
       const waits = wait || timeout !== undefined;
       const entry = waits ? await popWhenThere(open(), key, { timeoutMs: timeout }) : popEntry(open(), key);
-      if (entry === undefined)
-        throw new NeedsError('nothing-yet', `The line "${key}" has no entry.`, '--wait waits for one.');
+      if (entry === undefined) {
+        const hint = waits ? 'None came in that time.' : '--wait waits for one.';
+        throw new NeedsError('nothing-yet', `The line "${key}" has no entry.`, hint);
+      }
       cli.report({ key: key.trim(), entry }, (look) => valueLines(entry, look));
     });
   sub('drop <key>', 'Take a line off', 'drop progress').action((key: string) => {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type PeerReport, type SyncReport, syncStore } from '../../../app/sync/sync';
 import { NeedsError } from '../../../domain/errors';
+import { plural } from '../../../domain/text/words';
 import { visible } from '../../terminal/text';
 import { errorJson } from '../../words/errors';
 import type { Cli } from '../cli';
@@ -15,10 +16,11 @@ function listed(label: string, files: string[]): string[] {
   return [...files.slice(0, MOST_LISTED).map((file) => `  ${label} ${file}`), ...more];
 }
 
-function peerLines({ dir, received, sent, error }: PeerReport): string[] {
+function peerLines({ dir, received, sent, error }: PeerReport, dryRun: boolean): string[] {
   if (received.length + sent.length === 0) return error ? [] : [`${dir}: nothing to do.`];
+  const [inward, outward] = dryRun ? ['to receive', 'to send'] : ['received', 'sent'];
   return [
-    `${dir}: ${received.length} received, ${sent.length} sent.`,
+    `${dir}: ${received.length} ${inward}, ${sent.length} ${outward}.`,
     ...listed('<-', received),
     ...listed('->', sent),
   ];
@@ -26,7 +28,7 @@ function peerLines({ dir, received, sent, error }: PeerReport): string[] {
 
 function draw(report: SyncReport): string[] {
   const lines = [
-    ...report.peers.flatMap(peerLines),
+    ...report.peers.flatMap((peer) => peerLines(peer, report.dryRun)),
     ...report.folded.map((file) => `Folded in the copy ${file}`),
     ...report.renamed.map(({ from, to }) => `Two needs drew the id of ${from}; the later one is ${to}`),
     ...report.setAside.map((file) => `Set aside the unreadable ${file}, for a readable version`),
@@ -41,10 +43,8 @@ function failureOf({ peers }: SyncReport): NeedsError | undefined {
   const problems = peers.flatMap(({ dir, error }) =>
     error ? [{ rule: 'sync', field: dir, message: error.message, mend: error.hint }] : [],
   );
-  const message = `${problems.length} of ${peers.length} peers could not be synced.`;
-  return problems.length > 0
-    ? new NeedsError('fault', message, 'Run it again once they can be reached.', problems)
-    : undefined;
+  const message = `${problems.length} of ${plural(peers.length, 'peer')} could not be synced.`;
+  return problems.length > 0 ? new NeedsError('fault', message, 'Mend each, and sync again.', problems) : undefined;
 }
 
 export function define(command: Command, cli: Cli): void {
