@@ -6,6 +6,7 @@ import { taskwarrior, taskwarriorVersion } from './taskwarrior';
 
 const LIMITS_HOLD_AT = 10_000;
 const MEMORY_LIMIT_MIB = 150;
+const COLD_RUNS = 3;
 
 const { values } = parseArgs({
   options: { sizes: { type: 'string' }, runs: { type: 'string' }, only: { type: 'string' } },
@@ -25,6 +26,11 @@ interface Figures {
   peerMs: number | undefined;
 }
 
+function measureCold(machine: Machine, row: Row): Figures['cold'] {
+  const samples = Array.from({ length: COLD_RUNS }, () => machine.probed({ ...row.prepare(machine), isCold: true }));
+  return { ms: median(samples.map(({ ms }) => ms)), mib: Math.max(...samples.map(({ mib }) => mib)) };
+}
+
 function measure(machine: Machine, row: Row, peer: (() => number) | undefined): Figures {
   const rounds = machine.size > LIMITS_HOLD_AT ? Math.min(runs, 3) : runs;
   // Once untimed, to fill the index and the code cache.
@@ -38,7 +44,7 @@ function measure(machine: Machine, row: Row, peer: (() => number) | undefined): 
     ms,
     times: ms / median(samples.map(({ bare }) => bare)),
     mib: machine.probed(row.prepare(machine)).mib,
-    cold: row.isColdAsList ? undefined : machine.probed({ ...row.prepare(machine), isCold: true }),
+    cold: row.isColdAsList ? undefined : measureCold(machine, row),
     peerMs: peer && median(samples.map((sample) => sample.peer)),
   };
 }
