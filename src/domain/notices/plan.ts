@@ -4,6 +4,7 @@ import { fingerprint } from '../hash';
 import { identityOf } from '../needs/ids';
 import type { NeedRow } from '../needs/view';
 import { formatDuration } from '../text/duration';
+import { lastPartOf } from '../text/words';
 import { MINUTE, millis } from '../time';
 
 /** It never holds a diff, a token or the text of a turn. */
@@ -53,7 +54,7 @@ function noticeOfWait({ id, host, agent, since, wait, loc, cwd }: SessionRow, { 
     origin: host,
     dueAt: millis(since) + delay,
     title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[wait?.type ?? 'report']}`,
-    message: `In ${loc ?? cwd.slice(cwd.lastIndexOf('/') + 1)}.`,
+    message: `In ${loc ?? lastPartOf(cwd)}.`,
     path: '/',
     isUrgent: true,
   };
