@@ -60,7 +60,6 @@ async function round(first: Page, pages: Page[], left: number): Promise<void> {
 
 async function main(): Promise<void> {
   const machine = new Machine(10 * OPEN);
-  machine.run({ args: ['status'] });
   const { home, dir } = machine;
   const env = { HOME: home, NEEDS_DIR: dir, NEEDS_HOST: 'desk' };
   const server = spawn(process.execPath, ['bin/needs.js', 'serve', '--port', '0', '--json'], { env });
