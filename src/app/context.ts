@@ -34,7 +34,7 @@ export interface Sourced {
   source: string;
 }
 
-export function storeDirOf({ env, cwd, dir }: Surroundings, config: Config): Sourced {
+export function storeDirOf({ env, cwd, dir }: Surroundings, config: Pick<Config, 'dir'>): Sourced {
   // An unset shell variable must not send an ask to another store.
   if (dir === '') throw new NeedsError('usage', '--dir is empty.', 'Name the store, or leave the flag out.');
   if (dir) return { value: expandPath(dir, cwd, env), source: '--dir' };

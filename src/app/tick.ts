@@ -1,4 +1,5 @@
 import { asNeedsError } from '../domain/errors';
+import type { Unreadable } from '../store/shelf';
 import { storeExists } from '../store/store';
 import { logTrouble } from '../system/trouble-log';
 import { publishHealth } from './attention/publish';
@@ -6,6 +7,7 @@ import type { Context } from './context';
 import { wakeIdleCodex } from './delivery/wake-codex';
 import { type Defaults, takeDueDefaults } from './needs/defaults';
 import { promptNotices } from './notices/prompt';
+import { unreadableAtPeers } from './sync/peer-gaps';
 import { syncStore } from './sync/sync';
 import { correctAskLists, tidyStore } from './tidy';
 import { sortWaits } from './turn-check/place';
@@ -18,8 +20,11 @@ export interface Ticked {
   storeMissing?: true;
 }
 
-function sync(context: Context): void {
-  const failures = syncStore(context).peers.flatMap(({ error }) => error?.message ?? []);
+/** Adds to `atPeers` what it could not read, also where it then fails. */
+function sync(context: Context, atPeers: Unreadable[]): void {
+  const report = syncStore(context);
+  atPeers.push(...unreadableAtPeers(context, report));
+  const failures = report.peers.flatMap(({ error }) => error?.message ?? []);
   if (failures.length > 0) throw new Error(failures.join(' '));
 }
 
@@ -36,11 +41,12 @@ export async function tick(context: Context): Promise<Ticked> {
       ticked.steps.push({ name, ok: false, error: message });
     }
   };
-  await step('sync', sync);
+  const atPeers: Unreadable[] = [];
+  await step('sync', () => sync(context, atPeers));
   // Publishing would create it, and an empty store looks all clear where a missing one says that it is missing.
   if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
   await step('health', publishHealth);
-  await step('defaults', () => ticked.taken.push(...takeDueDefaults(context).taken));
+  await step('defaults', () => ticked.taken.push(...takeDueDefaults(context, atPeers).taken));
   await step('verdicts', judgeForgottenTurns);
   await step('sort', sortWaits);
   await step('asks', correctAskLists);

@@ -1,3 +1,5 @@
+import type { Identity } from './needs/ids';
+
 /** Who is running the command, and where. */
 export interface Caller {
   role: 'person' | 'agent';
@@ -5,6 +7,8 @@ export interface Caller {
   sessionId: string;
   host: string;
   cwd: string;
+  /** What a long-running server has filed. A hook may have stamped a session on these that the server cannot know. */
+  filed?: readonly (Identity & { digest: string })[];
 }
 
 const SESSION_VARIABLES = ['NEEDS_SESSION', 'CLAUDE_CODE_SESSION_ID', 'CODEX_THREAD_ID'];

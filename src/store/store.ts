@@ -1,4 +1,4 @@
-import { mkdirSync, statfsSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
 import { messageOf, NeedsError } from '../domain/errors';
@@ -33,8 +33,17 @@ function isDirectory(path: string): boolean {
   throw new NeedsError('fault', `${path} is not a directory.`, 'A store is a directory. Name another one.');
 }
 
+const RECORD_PLACES = ['needs', 'rulings', 'substates.json', 'board', 'sessions', 'hosts', 'marks'];
+
+/** False for somebody's home or project, which a mistyped path may name. */
+function isStoreOrEmpty(root: string): boolean {
+  const entries = readdirSync(root).filter((name) => !name.startsWith('.') && name !== 'lost+found');
+  return entries.length === 0 || entries.some((name) => name === FORMAT_FILE || RECORD_PLACES.includes(name));
+}
+
 export function storeExists(store: Store): boolean {
-  if (isDirectory(store.root)) return true;
+  if (existsSync(pathOf(store, FORMAT_FILE))) return true;
+  if (isDirectory(store.root)) return isStoreOrEmpty(store.root);
   if (!store.isNamed || isDirectory(dirname(store.root))) return false;
   throw new NeedsError(
     'fault',

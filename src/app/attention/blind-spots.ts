@@ -1,4 +1,5 @@
 import type { Session } from '../../../schemas/session';
+import { fingerprint } from '../../domain/hash';
 import { millis } from '../../domain/time';
 import { SESSIONS } from '../../store/kinds/sessions';
 import type { Unreadable } from '../../store/shelf';
@@ -8,10 +9,15 @@ import type { Context } from '../context';
 
 /** Records that can be read but not believed, as a hook could not write them. Any of them may hide a wait. */
 export function blindSpots({ env, store }: Context, sessions: ReadonlyMap<string, Session>): Unreadable[] {
-  const behind = missedEvents(env, store.root).filter(([name, at]) => millis(sessions.get(name)?.stamp?.at) < at);
+  const files = missedEvents(env, store.root).flatMap(([missed, at]) => {
+    const [name, session] =
+      [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
+    if (!session) return [SESSIONS.folder];
+    return millis(session.stamp?.at) < at ? [`${SESSIONS.folder}/${name}${SESSIONS.extension}`] : [];
+  });
   const problem = 'is out of date: a hook could not write its last event, and `needs doctor` says why';
   return [
-    ...behind.map(([name]) => ({ file: `${SESSIONS.folder}/${name}${SESSIONS.extension}`, problem })),
+    ...[...new Set(files)].map((file) => ({ file, problem })),
     ...(isFull(store)
       ? [{ file: SESSIONS.folder, problem: 'may be out of date: the disk is full, so no hook can write' }]
       : []),

@@ -1,12 +1,14 @@
 import { isAbsolute } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
-import type { Payload } from '../../domain/attention/signal';
-import { messageOf, NeedsError } from '../../domain/errors';
+import { type Payload, signalOf } from '../../domain/attention/signal';
+import { messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { isMapping, textIn } from '../../domain/shape/values';
 import { readAtMost } from '../../system/input';
+import { forgetMissedEvents, noteMissedEvent } from '../../system/missed-events';
 import type { Environment } from '../../system/programs';
 import { logTrouble } from '../../system/trouble-log';
-import { type Context, openContext, type Surroundings } from '../context';
+import { loadConfig } from '../config';
+import { type Context, openContext, type Surroundings, storeDirOf } from '../context';
 
 /** Larger than the limit for commands: a client sends a tool's whole output, and a dropped event could leave a wait open. */
 const MOST_EVENT_BYTES = 8 * LIMITS.inputBytes;
@@ -27,13 +29,33 @@ export function payloadIn(input: string): Payload {
   throw new NeedsError('usage', 'The event is not a JSON object.', 'A client runs this command; see `needs setup`.');
 }
 
+/** The store that a context would have opened, as far as that can be told. */
+function storeMeant(surroundings: Surroundings): string | undefined {
+  const config = orNothing(() => loadConfig(surroundings.env, surroundings.cwd).config);
+  const dir = orNothing(() => storeDirOf(surroundings, config ?? {}));
+  return config || dir?.source !== 'default' ? dir?.value : undefined;
+}
+
+/** With a broken config or a store out of reach the event is lost, and `status` must know that it was. */
+function openOrNoteLoss(surroundings: Surroundings, sessionId: string, payload: Payload): Context {
+  const { env } = surroundings;
+  try {
+    return openContext({ ...surroundings, warn: (message) => logTrouble(env, 'hook', message) });
+  } catch (error) {
+    const { type } = signalOf(payload);
+    if (type === 'end') forgetMissedEvents(env, storeMeant(surroundings), sessionId);
+    else if (type !== 'none') noteMissedEvent(env, storeMeant(surroundings), sessionId);
+    throw error;
+  }
+}
+
 /** The event names the caller, as a hook's environment may have no session id, or another's. */
 export function hookContext(surroundings: Surroundings, payload: Payload): Context {
   const sessionId = textIn(payload.session_id);
   if (sessionId.trim() === '' || sessionId.length > MOST_ID_CHARACTERS) {
     throw new NeedsError('usage', 'The event has no usable session_id.', 'It was left out.');
   }
-  const context = openContext({ ...surroundings, warn: (message) => logTrouble(surroundings.env, 'hook', message) });
+  const context = openOrNoteLoss(surroundings, sessionId, payload);
   const cwd = isAbsolute(textIn(payload.cwd)) ? textIn(payload.cwd) : context.caller.cwd;
   return { ...context, caller: { ...context.caller, role: 'agent', sessionId, cwd } };
 }

@@ -2,7 +2,6 @@ import type { Session } from '../../../schemas/session';
 import type { Signal } from '../../domain/attention/signal';
 import { afterSignal } from '../../domain/attention/transitions';
 import { same } from '../../domain/hash';
-import { sessionName } from '../../store/kinds/sessions';
 import { readStatusFile } from '../../system/claude-status';
 import { noteMissedEvent } from '../../system/missed-events';
 import type { Context } from '../context';
@@ -49,7 +48,7 @@ export function recordSignal(
   try {
     return changeSession(context, sessionId, change, known);
   } catch (error) {
-    noteMissedEvent(context.env, context.store.root, sessionName(context.store.host, sessionId));
+    noteMissedEvent(context.env, context.store.root, sessionId);
     throw error;
   }
 }

@@ -8,6 +8,7 @@ import { storeExists } from '../../store/store';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context';
 import { statesInForce } from '../substates/read';
+import { peerGaps } from '../sync/peer-gaps';
 import { blindSpots } from './blind-spots';
 import { type ProbeOptions, probe } from './probe';
 
@@ -48,7 +49,7 @@ function statusOf<Row extends BriefRow>(context: Context, looking: Looking, look
   if (!storeExists(store)) return rollUp<Row>({ ...fleet, rows: [], storeMissing: true }, now);
   const needs = look(store, now, { onProgress });
   const board = everyBoard(context);
-  const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable];
+  const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peerGaps(context, fleet.marks)];
   return rollUp({ ...fleet, rows: needs.rows, board: board.rows, unreadable }, now);
 }
 

@@ -27,7 +27,8 @@ export interface Added {
 }
 
 function openTwin({ caller, store }: Context, digest: string): Case | undefined {
-  const ids = caller.sessionId ? askedIds(store, caller.sessionId, digest) : [];
+  const filed = caller.filed?.filter((own) => own.digest === digest).map(({ id }) => id) ?? [];
+  const ids = [...filed, ...(caller.sessionId ? askedIds(store, caller.sessionId, digest) : [])];
   if (ids.length === 0) return undefined;
   const cases = new Cases(store);
   return ids

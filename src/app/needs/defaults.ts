@@ -1,13 +1,16 @@
 import { messageOf } from '../../domain/errors';
+import { firstIdOf } from '../../domain/needs/ids';
 import { isOverdue, isPastDeadline } from '../../domain/needs/view';
 import { whyNoDefault } from '../../domain/rulings/defaults';
 import { type Case, standingOf } from '../../domain/rulings/standing';
 import { Cases } from '../../store/cases';
+import { RULINGS } from '../../store/kinds/needs';
 import { snapshot } from '../../store/need-index';
 import type { Unreadable } from '../../store/shelf';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context';
-import { type PeerReport, syncStore } from '../sync/sync';
+import { unreadableAtPeers } from '../sync/peer-gaps';
+import { syncStore } from '../sync/sync';
 import { findCase, withCase } from './find';
 import { recordRuling } from './record-ruling';
 import { evidenceStateHere } from './show';
@@ -20,29 +23,34 @@ export interface Defaults {
   storeMissing?: true;
 }
 
-/** Why the default may not be taken now; nothing where it may. */
-export function obstacleToDefault(context: Context, found: Case): string | undefined {
-  const reason = whyNoDefault(found, () => evidenceStateHere(context, found.need));
+/** Why the default may not be taken now; nothing where it may. `atPeers` are the files that a sync could not read. */
+export function obstacleToDefault(context: Context, found: Case, atPeers: Unreadable[] = []): string | undefined {
+  const theirs = atPeers
+    .map(({ file }) => file)
+    .filter((file) => file.includes(`/${RULINGS.folder}/${firstIdOf(found.need)}`));
+  const reason = whyNoDefault({ ...found, unreadableRulings: [...found.unreadableRulings, ...theirs] }, () =>
+    evidenceStateHere(context, found.need),
+  );
   return reason ?? (isOverdue({ ...found.need, ...standingOf(found) }, context.now()) ? undefined : 'it is not due');
 }
 
 /** Looks again under the lock, where a ruling or a withdrawal cannot slip in between. It gives what stood in the way. */
-export function takeDefault(context: Context, { need }: Case): string | undefined {
+export function takeDefault(context: Context, { need }: Case, atPeers: Unreadable[]): string | undefined {
   return withCase(context, need, (found, { store }) => {
-    const obstacle = obstacleToDefault(context, found);
+    const obstacle = obstacleToDefault(context, found, atPeers);
     if (!obstacle) recordRuling(context, store, found, { key: found.need.default, note: '', hold: false }, 'default');
     return obstacle;
   });
 }
 
 /** Takes the default of each need that is past its deadline, in this store as it stands. */
-export function takeDueDefaults(context: Context): Defaults {
+export function takeDueDefaults(context: Context, atPeers: Unreadable[] = []): Defaults {
   const { store, onProgress } = context;
   if (!storeExists(store)) return { taken: [], left: [], unreadable: [], storeMissing: true };
   const now = context.now();
   const { rows, unreadable } = snapshot(store, now, { onProgress });
   const due = rows.filter((row) => row.status === 'open' && isPastDeadline(row, now));
-  const report: Defaults = { taken: [], left: [], unreadable };
+  const report: Defaults = { taken: [], left: [], unreadable: [...unreadable, ...atPeers] };
   const cases = due.length > 0 ? new Cases(store) : undefined;
   for (const row of due) {
     const { id, title } = row;
@@ -53,7 +61,7 @@ export function takeDueDefaults(context: Context): Defaults {
       report.left.push({ id, title, reason: messageOf(error) });
       continue;
     }
-    const reason = obstacleToDefault(context, found) ?? takeDefault(context, found);
+    const reason = obstacleToDefault(context, found) ?? takeDefault(context, found, atPeers);
     if (reason) report.left.push({ id, title, reason });
     else report.taken.push({ id, title, key: found.need.default });
   }
@@ -61,11 +69,14 @@ export function takeDueDefaults(context: Context): Defaults {
 }
 
 /** The person may have ruled on another machine. A peer that cannot be reached must not strand the asker, though. */
-export function tryPeers(context: Context): PeerReport[] {
-  return context.config.peers.length > 0 ? syncStore(context).peers.filter(({ error }) => error) : [];
+export function tryPeers(context: Context): { unreachable: string[]; unreadable: Unreadable[] } {
+  if (context.config.peers.length === 0) return { unreachable: [], unreadable: [] };
+  const report = syncStore(context);
+  const unreachable = report.peers.filter(({ error }) => error).map(({ dir }) => dir);
+  return { unreachable, unreadable: unreadableAtPeers(context, report) };
 }
 
 export function takeDefaults(context: Context): Defaults & { unreachable: string[] } {
-  const unreachable = tryPeers(context).map(({ dir }) => dir);
-  return { ...takeDueDefaults(context), unreachable };
+  const { unreachable, unreadable } = tryPeers(context);
+  return { ...takeDueDefaults(context, unreadable), unreachable };
 }

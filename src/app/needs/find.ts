@@ -1,6 +1,6 @@
 import { NEED_ID } from '../../../schemas/need';
 import { NeedsError } from '../../domain/errors';
-import { firstIdOf, type Identity, identityOf, idsMatching } from '../../domain/needs/ids';
+import { firstIdOf, type Identity, idsMatching, isSameNeed } from '../../domain/needs/ids';
 import { isAsker } from '../../domain/rulings/authority';
 import type { Case } from '../../domain/rulings/standing';
 import { Cases } from '../../store/cases';
@@ -37,7 +37,7 @@ export function findCase(context: Context, ref: NeedRef, cases = new Cases(conte
   const found =
     typeof ref === 'string'
       ? (family.find(({ need }) => firstIdOf(need) === id && isAsker(need, context.caller)) ?? family[0])
-      : family.find(({ need }) => identityOf(need) === identityOf(ref));
+      : family.find(({ need }) => isSameNeed(need, ref));
   if (found) return found;
   const [damaged] = cases.needs.read(id).damaged;
   throw damaged ? unreadableError(damaged) : notFound(context, id);

@@ -1,10 +1,10 @@
 import { reportedAt } from '../../domain/attention/transitions';
 import { same } from '../../domain/hash';
-import { type Identity, identityOf } from '../../domain/needs/ids';
+import type { Identity } from '../../domain/needs/ids';
+import type { NeedRow } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { ownSessions, readSession } from '../attention/sessions';
 import type { Context } from '../context';
-import { findCase } from './find';
 
 /** After `/clear`, the id in a server's environment names a session that its process has left. */
 function presentSession(context: Context, id: string): string {
@@ -16,24 +16,15 @@ function presentSession(context: Context, id: string): string {
 
 /** The agent that a long-running server acts for. Its caller is never the person, whatever the environment says. */
 export class ServedAgent {
-  private readonly asked = new Set<string>();
+  private readonly filed: (Identity & { digest: string })[] = [];
 
   /** The context in which it acts. */
   acting(context: Context): Context {
-    return {
-      ...context,
-      caller: { ...context.caller, role: 'agent', sessionId: presentSession(context, context.caller.sessionId) },
-    };
+    const sessionId = presentSession(context, context.caller.sessionId);
+    return { ...context, caller: { ...context.caller, role: 'agent', sessionId, filed: this.filed } };
   }
 
-  noteAsked(need: Identity): void {
-    this.asked.add(identityOf(need));
-  }
-
-  /** As the asker, for a need that it filed itself: a hook may have stamped a session on it that the server cannot know. */
-  actingOn(context: Context, id: string): Context {
-    const { need } = findCase(context, id);
-    if (!this.asked.has(identityOf(need))) return context;
-    return { ...context, caller: { ...context.caller, sessionId: need.pane.sessionId } };
+  noteFiled({ id, firstId, createdAt, digest }: NeedRow): void {
+    this.filed.push({ id, firstId, createdAt, digest });
   }
 }

@@ -24,8 +24,7 @@ function outcomeOf(context: Context, ref: NeedRef): Case | undefined {
   if (standingOf(found).status !== 'open') return found;
   const isDue = isPastDeadline(found.need, context.now());
   if (!isDue || obstacleToDefault(context, found)) return undefined;
-  tryPeers(context);
-  takeDefault(context, found);
+  takeDefault(context, found, tryPeers(context).unreadable);
   const after = findCase(context, ref);
   return standingOf(after).status === 'open' ? undefined : after;
 }

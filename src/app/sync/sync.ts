@@ -14,6 +14,7 @@ import { announce } from '../events/announce';
 import { startJob } from '../jobs';
 import { promptNotices } from '../notices/prompt';
 import { sortWaits } from '../turn-check/place';
+import { notePeerGaps } from './peer-gaps';
 import { openPeer } from './peers';
 
 const MOST_ROUNDS = 3;
@@ -129,6 +130,7 @@ export function syncStore(context: Context, dirs: readonly string[] = [], { dryR
   const report: SyncReport = { dryRun, peers, folded: [], conflicts: [], renamed: [], setAside: [], unreadable: [] };
   const run = new Run(context, report);
   run.syncWithAll();
+  if (!dryRun) notePeerGaps(context, report);
   if (!storeExists(store)) return { ...report, storeMissing: true };
   if (!run.hasFolded) foldCopies(store, run.options());
   const { rows, unreadable } = snapshot(store, context.now(), { thorough: true, onProgress, cases: run.cases() });

@@ -71,7 +71,7 @@ export function parseDeadline(text: string, now: number, zone?: string): Deadlin
   const clocks = zone ? namedZone(zone) : localZone;
   if (!clocks) {
     return {
-      problem: `${quoted(zone ?? '')} is not a known time zone`,
+      problem: `${quoted(zone ?? '')} is not a known time zone, or could mean several`,
       mend: 'Give an IANA name such as Asia/Tokyo, or an offset such as +09:00.',
     };
   }

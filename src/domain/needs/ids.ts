@@ -24,6 +24,10 @@ export function identityOf(need: Identity): string {
   return `${iso(millis(need.createdAt))} ${firstIdOf(need)}`;
 }
 
+export function isSameNeed(a: Identity, b: Identity): boolean {
+  return firstIdOf(a) === firstIdOf(b) && millis(a.createdAt) === millis(b.createdAt);
+}
+
 /** A need that must give up its id moves along a row of ids that its identity fixes, the same on every machine. */
 function idAtRank(need: Identity, rank: number): string {
   const first = firstIdOf(need);

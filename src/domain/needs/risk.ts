@@ -1,4 +1,5 @@
-import type { Impact, Kind } from '../../../schemas/need';
+import type { Impact, Kind, Need } from '../../../schemas/need';
+import { addedLines } from '../evidence/lines';
 import { plural } from '../text/words';
 import { addedCode } from './added-code';
 import { destructionNamed } from './destruction';
@@ -35,11 +36,15 @@ export interface Risk {
   impactBecause: string;
 }
 
-function shown(path: string, input: RiskInput): string {
+type DestructionInput = Pick<RiskInput, 'note' | 'options' | 'projectRoot' | 'unrestorable'> & {
+  files: { path: string; addedLines: string[] }[];
+};
+
+function shown(path: string, input: DestructionInput): string {
   return insideProject(path, input.projectRoot) ?? path;
 }
 
-function destructionReason(input: RiskInput): string | undefined {
+function destructionReason(input: DestructionInput): string | undefined {
   for (const { path, addedLines } of input.files) {
     const statement = destructiveStatement(addedCode(path, addedLines));
     if (statement) return `${shown(path, input)} adds ${statement}`;
@@ -53,6 +58,12 @@ function destructionReason(input: RiskInput): string | undefined {
     if (inOption) return `an option names ${inOption}`;
   }
   return undefined;
+}
+
+/** What a stored need would destroy. Its own `reversible` may be another tool's, or older than an edit by hand. */
+export function destructionIn({ evidence, options, pane }: Need): string | undefined {
+  const files = evidence.files.map(({ path, diff }) => ({ path, addedLines: addedLines(diff) }));
+  return destructionReason({ note: evidence.note, options, files, projectRoot: pane.cwd, unrestorable: [] });
 }
 
 function schemaReason(input: RiskInput, settings: RiskSettings): string | undefined {

@@ -3,6 +3,7 @@ import type { Problem } from '../errors';
 import { nearest } from '../text/nearest';
 import { countSentences } from '../text/sentences';
 import { statesAmount } from './money';
+import { destructionIn } from './risk';
 
 interface Demand {
   what: string;
@@ -115,6 +116,14 @@ export function recordProblems(need: Need): Problem[] {
   return [...tooLong, ...optionProblems(need), ...keyProblems(need)];
 }
 
+/** The level rule for a stored need, which trusts its evidence over its `reversible`. */
+export function storedLevelProblems(need: Need): Problem[] {
+  const destruction = need.level === 'optional' && need.reversible ? destructionIn(need) : undefined;
+  if (!destruction) return needLevelRule(need);
+  const problems = needLevelRule({ ...need, reversible: false });
+  return problems.map((problem) => ({ ...problem, message: `${problem.message} (${destruction})` }));
+}
+
 export function defectsOf(need: Need): Problem[] {
-  return [...recordProblems(need), ...needEvidenceRule(need), ...needLevelRule(need)];
+  return [...recordProblems(need), ...needEvidenceRule(need), ...storedLevelProblems(need)];
 }

@@ -13,10 +13,14 @@ export function parseOffset(text: string): number | undefined {
   return (match[1] === '-' ? -1 : 1) * (Number(match[2]) * 60 + Number(match[3] ?? 0)) * 60_000;
 }
 
+/** Most abbreviations mean several zones, and the system picks one: its BST is Bangladesh. These mean one. */
+const PLAIN_ABBREVIATION = /^(?:JST|PST|MST|EST|HST|WET|CET|EET)$/i;
+
 export function namedZone(name: string): Zone | undefined {
   const fixed = parseOffset(name);
   if (fixed !== undefined) return () => fixed;
   if (!/^[A-Za-z][\w/+-]{0,63}$/.test(name)) return undefined;
+  if (/^[a-z]{3}$/i.test(name) && !PLAIN_ABBREVIATION.test(name)) return undefined;
   const { formatInTimeZone } = require('date-fns-tz/formatInTimeZone') as typeof import('date-fns-tz/formatInTimeZone');
   // Ask for the offset only: the library's wall-clock fields pass through the host's zone, and slip in its gaps.
   const zone: Zone = (instant) => parseOffset(formatInTimeZone(instant, name, 'xxx')) ?? Number.NaN;

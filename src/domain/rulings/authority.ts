@@ -1,6 +1,8 @@
 import type { Need } from '../../../schemas/need';
 import type { Caller } from '../caller';
 import { Refused } from '../errors';
+import { type Identity, isSameNeed } from '../needs/ids';
+import { destructionIn } from '../needs/risk';
 
 type Asked = Pick<Need, 'pane'>;
 
@@ -8,7 +10,8 @@ export function isInSamePlace({ pane }: Asked, caller: Caller): boolean {
   return pane.host === caller.host && pane.cwd === caller.cwd;
 }
 
-export function isAsker(need: Asked, caller: Caller): boolean {
+export function isAsker(need: Asked & Identity, caller: Caller): boolean {
+  if (caller.filed?.some((own) => isSameNeed(own, need))) return true;
   if (need.pane.sessionId !== '') return need.pane.sessionId === caller.sessionId;
   return caller.sessionId === '' && isInSamePlace(need, caller);
 }
@@ -18,7 +21,7 @@ function whyAgentMayNotRule(need: Need, caller: Caller, agentsMayRule: readonly 
   if (isAsker(need, caller)) return 'an agent never rules on its own need';
   if (need.kind !== 'edit' && need.kind !== 'choice') return `only the person rules on a need of kind ${need.kind}`;
   if (!agentsMayRule.includes(need.kind)) return `the config's agentsMayRule does not list ${need.kind}`;
-  if (!need.reversible) return 'only the person rules on what is not reversible';
+  if (!need.reversible || destructionIn(need)) return 'only the person rules on what is not reversible';
   if (need.impact === 'high') return 'only the person rules on a need of high impact';
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { needLevelRule } from '../needs/rules';
+import { storedLevelProblems } from '../needs/rules';
 import type { EvidenceState } from '../needs/view';
 import { type Case, seenNameOf, standingOf } from './standing';
 
@@ -15,7 +15,7 @@ export function whyNoDefault(found: Case, evidenceState: () => EvidenceState): s
   if (status !== 'open') return `it is ${status}`;
   if (held) return 'the person holds it';
   if (need.level === 'blocking') return 'it is blocking';
-  const [broken] = needLevelRule(need);
+  const [broken] = storedLevelProblems(need);
   if (broken) return `it breaks ${broken.rule}: ${broken.message}`;
   if (!need.options.some((option) => option.key === need.default)) return 'its default is not one of its options';
   if (unreadableRulings.length > 0) return `its ruling ${unreadableRulings[0]} cannot be read`;

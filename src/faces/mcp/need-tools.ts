@@ -75,14 +75,13 @@ function add(args: unknown, { context, agent }: Call): object {
   const { diff, tz, dryRun, ...ask } = isMapping(args) ? args : {};
   const options = checkedArguments(extras, { diff: diff ?? undefined, tz, dryRun });
   const added = addNeed(context, ask, { ...options, diff: options.diff || undefined });
-  agent.noteAsked(added.view);
+  if (!options.dryRun) agent.noteFiled(added.view);
   const next = options.dryRun ? 'Dry run: nothing was written.' : 'needs_wait waits for the ruling.';
   return { ...added.view, message: [...derivedLines(added, context.now()), next].join(' ') };
 }
 
-async function wait(args: unknown, { context: plain, agent, signal }: Call): Promise<object> {
+async function wait(args: unknown, { context, signal }: Call): Promise<object> {
   const { id, timeoutSeconds = MOST_WAIT_SECONDS } = checkedArguments(waitInput, args);
-  const context = agent.actingOn(plain, id);
   try {
     const view = await waitForNeed(context, id, {
       timeoutMs: Math.min(timeoutSeconds, MOST_WAIT_SECONDS) * 1000,
@@ -152,9 +151,9 @@ export const NEED_TOOLS: Tool[] = [
     input: byId,
     output: toldShape,
     annotations: writes({ destructive: true, idempotent: true }),
-    run(args, { context, agent }) {
+    run(args, { context }) {
       const { id } = checkedArguments(byId, args);
-      return told(withdrawNeed(agent.actingOn(context, id), id));
+      return told(withdrawNeed(context, id));
     },
   },
   {
@@ -165,9 +164,9 @@ export const NEED_TOOLS: Tool[] = [
     input: ruleInput,
     output: toldShape,
     annotations: writes({ destructive: true, idempotent: true }),
-    run(args, { context, agent }) {
+    run(args, { context }) {
       const { id, ...answer } = checkedArguments(ruleInput, args);
-      return told(ruleOnNeed(agent.actingOn(context, id), id, answer).view);
+      return told(ruleOnNeed(context, id, answer).view);
     },
   },
 ];

@@ -46,6 +46,8 @@ test.each([
   ['2027-01-05T09:00+99:00', undefined, 'an offset that does not exist'],
   ['01/02/2027', undefined, 'ambiguous'],
   ['2h', 'Mars/Olympus', 'not a known time zone'],
+  ['2027-07-05 09:00', 'BST', 'could mean several'],
+  ['2027-07-05 09:00', 'ist', 'could mean several'],
   ['99999999999999d', undefined, 'years away'],
   ['9999-12-31', 'Asia/Tokyo', 'years away'],
 ])('%j in %s is a problem', (text, zone, problem) => {

@@ -97,6 +97,8 @@ test('a server with no session id stays the asker of its need once a hook has st
     tool_response: JSON.stringify(added),
   });
   expect(box.json(['show', added.id]).pane.sessionId).toBe('real');
+  expect((await mcp.ok('needs_list', { mine: true })).needs).toMatchObject([{ id: added.id }]);
+  expect((await mcp.ok('needs_add', anAsk())).id).toBe(added.id);
   expect((await mcp.ok('needs_withdraw', { id: added.id })).status).toBe('withdrawn');
 });
 

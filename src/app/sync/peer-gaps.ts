@@ -1,0 +1,37 @@
+import type { MarkRecord } from '../../../schemas/fleet';
+import { isStopped } from '../../domain/attention/mark';
+import { orNothing } from '../../domain/errors';
+import { listFolder } from '../../store/read-files';
+import { SAFE_NAME, safeName } from '../../store/safe-name';
+import type { Unreadable } from '../../store/shelf';
+import { readPeerNote, writePeerNote } from '../../system/peer-notes';
+import type { Context } from '../context';
+import type { SyncReport } from './sync';
+
+/** The files of other stores that a sync could not read, by their whole paths. */
+export function unreadableAtPeers({ store }: Context, { unreadable }: SyncReport): Unreadable[] {
+  const theirs = unreadable.filter(({ dir }) => dir !== store.root);
+  return theirs.map(({ dir, file, problem }) => ({ file: `${dir}/${file}`, problem }));
+}
+
+export function notePeerGaps(context: Context, report: SyncReport): void {
+  const { env, store, config } = context;
+  for (const { dir, error } of report.peers.filter(({ dir }) => dir !== store.root && config.peers.includes(dir))) {
+    const listed = error ? undefined : orNothing(() => listFolder({ ...store, root: dir }, 'events'));
+    const writers = listed?.filter((name) => SAFE_NAME.test(name)) ?? readPeerNote(env, store.root, dir)?.writers ?? [];
+    const unreadable = unreadableAtPeers(context, report).filter(({ file }) => file.startsWith(`${dir}/`));
+    writePeerNote(env, store.root, dir, { writers, failure: error?.message ?? null, unreadable });
+  }
+}
+
+/** Where an ask may lie that has not reached this store. A peer whose hosts were all stopped on purpose has none. */
+export function peerGaps({ env, store, config }: Context, marks: readonly MarkRecord[]): Unreadable[] {
+  const isSwitchedOff = (writer: string): boolean =>
+    marks.some(({ host }) => safeName(host) === writer && isStopped(marks, { host }));
+  return config.peers.flatMap((dir) => {
+    const note = readPeerNote(env, store.root, dir);
+    if (!note?.failure) return note?.unreadable ?? [];
+    if (note.writers.length > 0 && note.writers.every(isSwitchedOff)) return [];
+    return [{ file: dir, problem: `could not be synced: ${note.failure}` }];
+  });
+}
