@@ -20,15 +20,32 @@ function load(id: string): unknown {
   return laterParts[part]?.();
 }
 
+/** At the end of a good run, so that the cache holds every function that the command used. */
+function saveAtExit(save: () => void): void {
+  process.once('exit', (status) => status === 0 && save());
+}
+
+const running: { name: string; save(): void }[] = [];
+
+/** A cache holds only what its first run used. The first run to take a rarer `path` saves it again, with that too. */
+function cacheAlso(path: string): void {
+  for (const { name, save } of running) {
+    const mark = codeCache(process.env, BUILD, `${name}+${path}`);
+    if (mark.data) continue;
+    saveAtExit(save);
+    mark.save(() => Buffer.from(path));
+  }
+}
+
 /** Runs a bundle from V8's code cache for one use of it, which saves more start-up time than anything else we do. */
 function run<Exports>(bundle: string, use: string): Exports {
   const filename = `${__dirname}/${bundle}.js`;
-  const cache = codeCache(process.env, BUILD, `${bundle}-${use}`);
+  const name = `${bundle}-${use}`;
+  const cache = codeCache(process.env, BUILD, name);
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: cache.data });
-  if (!cache.data || script.cachedDataRejected) {
-    // At the end of a good run, so that the cache holds every function that the command used.
-    process.once('exit', (status) => status === 0 && cache.save(() => script.createCachedData()));
-  }
+  const save = (): void => cache.save(() => script.createCachedData());
+  if (!cache.data || script.cachedDataRejected) saveAtExit(save);
+  running.push({ name, save });
   const module = { exports: {} as Exports };
   script.runInThisContext()(module, load, __dirname);
   return module.exports;
@@ -38,5 +55,5 @@ export function launch(argv: string[]): void {
   const typed = argv.includes('--help') || argv.includes('-h') ? 'help' : (commandNameIn(argv) ?? '');
   const command = /^[a-z-]{1,20}$/.test(typed) ? typed : 'needs';
   const bundle = command === 'hook' || OWN_BUNDLES.includes(command) ? command : 'cli';
-  run<{ main(argv: string[]): void }>(bundle, command).main(argv);
+  run<{ main(argv: string[], also: typeof cacheAlso): void }>(bundle, command).main(argv, cacheAlso);
 }

@@ -14,15 +14,19 @@ const WAKES_THE_AGENT = 2;
 /** After `/clear`, the ordinary hook beside this one has yet to hand the needs to the new session. */
 const HANDOVER_MS = 2000;
 
+/** Tells the launcher of a path whose code is worth caching. */
+type CacheAlso = (path: string) => void;
+
 function outputFor(client: ClientName, payload: Payload, text: string): object {
   const hookEventName = textIn(payload.hook_event_name);
   if (client === 'codex' && hookEventName === 'Stop') return { decision: 'block', reason: text };
   return { hookSpecificOutput: { hookEventName, additionalContext: text } };
 }
 
-async function event(client: ClientName, surroundings: Surroundings): Promise<void> {
+async function event(client: ClientName, surroundings: Surroundings, cacheAlso: CacheAlso): Promise<void> {
   const payload = payloadIn(readHookInput());
   await takeHookEvent(hookContext(surroundings, payload), client, payload, (news) => {
+    cacheAlso('delivery');
     // The prompt that woke Codex says it already.
     const untold = news.filter((text) => !textIn(payload.prompt).includes(text));
     if (untold.length > 0) writeAll(STDOUT, `${JSON.stringify(outputFor(client, payload, untold.join('\n')))}\n`);
@@ -81,14 +85,14 @@ function directory(): string {
   }
 }
 
-export async function main(argv: string[]): Promise<void> {
+export async function main(argv: string[], cacheAlso: CacheAlso): Promise<void> {
   const { env } = process;
   const { which, dir, wrap, unknown } = flagsIn(argv);
   // The event is still taken: a dropped one could hide a wait.
   if (unknown.length > 0) logHookFailure(env, which, new Error(`ignored ${unknown.join(' ')}`));
   try {
     const surroundings = { env, cwd: directory(), dir };
-    if (which === 'claude' || which === 'codex') await event(which, surroundings);
+    if (which === 'claude' || which === 'codex') await event(which, surroundings, cacheAlso);
     else if (which === 'statusline') statusLine(surroundings, wrap);
     else if (which === 'wake') await wake(surroundings);
     else {
