@@ -12,14 +12,14 @@ const { values } = parseArgs({
   options: { sizes: { type: 'string' }, runs: { type: 'string' }, only: { type: 'string' } },
 });
 const sizes = (values.sizes ?? '0,1000,10000,100000').split(',').map(Number);
-const runs = Number(values.runs ?? 15);
+const runs = Number(values.runs ?? 21);
 if (![...sizes, runs].every(Number.isInteger) || runs < 1) throw new Error('--sizes and --runs take counts.');
 const rows = ROWS.filter(({ name }) => name.includes(values.only ?? ''));
 const peerVersion = taskwarriorVersion()?.startsWith('2.') ? taskwarriorVersion() : undefined;
 
 interface Figures {
   ms: number;
-  /** Over the `node -e 0` that ran beside it. */
+  /** Each run over the `node -e 0` just before it, as a machine's speed drifts within seconds. */
   times: number;
   mib: number;
   cold: { ms: number; mib: number } | undefined;
@@ -42,7 +42,7 @@ function measure(machine: Machine, row: Row, peer: (() => number) | undefined): 
   const ms = median(samples.map((sample) => sample.ms));
   return {
     ms,
-    times: ms / median(samples.map(({ bare }) => bare)),
+    times: median(samples.map((sample) => sample.ms / sample.bare)),
     mib: machine.probed(row.prepare(machine)).mib,
     cold: row.isColdAsList ? undefined : measureCold(machine, row),
     peerMs: peer && median(samples.map((sample) => sample.peer)),

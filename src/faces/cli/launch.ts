@@ -25,16 +25,15 @@ function saveAtExit(save: () => void): void {
   process.once('exit', (status) => status === 0 && save());
 }
 
-const running: { name: string; save(): void }[] = [];
+/** The bundle that was loaded last. */
+let latest: { name: string; save(): void } | undefined;
 
 /** A cache holds only what its first run used. The first run to take a rarer `path` saves it again, with that too. */
 function cacheAlso(path: string): void {
-  for (const { name, save } of running) {
-    const mark = codeCache(process.env, BUILD, `${name}+${path}`);
-    if (mark.data) continue;
-    saveAtExit(save);
-    mark.save(() => Buffer.from(path));
-  }
+  const mark = codeCache(process.env, BUILD, `${latest?.name}+${path}`);
+  if (!latest || mark.data) return;
+  saveAtExit(latest.save);
+  mark.save(() => Buffer.from(path));
 }
 
 /** Runs a bundle from V8's code cache for one use of it, which saves more start-up time than anything else we do. */
@@ -45,7 +44,7 @@ function run<Exports>(bundle: string, use: string): Exports {
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: cache.data });
   const save = (): void => cache.save(() => script.createCachedData());
   if (!cache.data || script.cachedDataRejected) saveAtExit(save);
-  running.push({ name, save });
+  latest = { name, save };
   const module = { exports: {} as Exports };
   script.runInThisContext()(module, load, __dirname);
   return module.exports;
