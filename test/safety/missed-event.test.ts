@@ -37,6 +37,7 @@ test.each([
   box.configure({ peer: [] });
   hook('PermissionRequest');
   box.configure({});
+  box.ok(['hook', 'statusline'], { input: JSON.stringify({ session_id: 's1', cost: { total_cost_usd: 1 } }) });
   expect(box.json(['status'])).toMatchObject({
     allClear: false,
     unreadable: [{ file: expect.stringMatching(/^sessions\/\w+/) }],

@@ -1,4 +1,5 @@
 import type { Session } from '../../../schemas/session';
+import { reportedAt } from '../../domain/attention/transitions';
 import { fingerprint } from '../../domain/hash';
 import { millis } from '../../domain/time';
 import { SESSIONS } from '../../store/kinds/sessions';
@@ -13,7 +14,8 @@ export function blindSpots({ env, store }: Context, sessions: ReadonlyMap<string
     const [name, session] =
       [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
     if (!session) return [SESSIONS.folder];
-    return millis(session.stamp?.at) < at ? [`${SESSIONS.folder}/${name}${SESSIONS.extension}`] : [];
+    // Not by its stamp, which a status line's figures also move.
+    return millis(reportedAt(session)) < at ? [`${SESSIONS.folder}/${name}${SESSIONS.extension}`] : [];
   });
   const problem = 'is out of date: a hook could not write its last event, and `needs doctor` says why';
   return [
