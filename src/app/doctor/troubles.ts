@@ -6,7 +6,7 @@ import { broken, examine, type Finding, ok, type Patient, type Result, skipped, 
 
 const MENDS: Record<Trouble['source'], string> = {
   hook: 'That event was not recorded. See that the store can be written, and that the client is set up.',
-  provider: '`builtin` gave the result instead. Check the url, model and key under turnCheck.',
+  provider: '`builtin` gave the verdict instead. Check the url, model and key under turnCheck.',
   tick: 'Run `needs tick` to see it in full.',
   wake: 'The agent gets the ruling at its next prompt. See that the client is on the PATH.',
   notify: 'Check the notification settings in the config.',
