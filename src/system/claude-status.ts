@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { orNothing } from '../domain/errors';
 import { mappingIn, textIn } from '../domain/shape/values';
 import { homeOf } from './places';
 import { type Environment, runProgram } from './programs';
@@ -32,12 +33,10 @@ export function statusFileOf(pid: number, env: Environment): string {
 
 /** The file is undocumented and outlives a crash, so it speaks only for a process that is known to be alive. */
 export function readStatusFile(file: string): LiveStatus | undefined {
-  try {
+  return orNothing(() => {
     const stats = statSync(file);
     return stats.isFile() ? liveStatusOf(JSON.parse(readFileSync(file, 'utf8')), stats.mtimeMs) : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 function listAgents(env: Environment, at: number): LiveStatus[] {

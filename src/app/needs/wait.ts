@@ -1,6 +1,5 @@
 import { messageOf, NeedsError } from '../../domain/errors';
-import type { NeedView } from '../../domain/needs/view';
-import { isPastDeadline } from '../../domain/needs/view';
+import { isPastDeadline, type NeedView } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
 import { type Case, standingOf } from '../../domain/rulings/standing';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';

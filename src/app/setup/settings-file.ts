@@ -1,5 +1,5 @@
 import { messageOf } from '../../domain/errors';
-import { canonical } from '../../domain/hash';
+import { canonical, same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
 import { editToml, valueAt } from '../../system/agent-settings/edit-toml';
@@ -79,7 +79,7 @@ export class SettingsFile {
 
   edit(): FileEdit {
     const { file, content } = this;
-    if (canonical(content) === canonical(contentOf(file))) return { file, text: file.text };
+    if (same(content, contentOf(file))) return { file, text: file.text };
     const text = isToml(file) ? editToml(file.text, content) : jsonLike(file.text, content);
     if (text !== undefined) return { file, text };
     throw invalid(file.path, 'its layout cannot be kept through this change', 'Give each table a [header] of its own.');

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import type { Environment } from '../../system/programs';
 import type { FileWrite } from '../../system/write-work-files';
@@ -21,11 +22,7 @@ function receiptFile(env: Environment, { name, home }: Client): string {
 }
 
 export function readReceipt(env: Environment, client: Client): StoreAccess | undefined {
-  try {
-    return JSON.parse(readFileSync(receiptFile(env, client), 'utf8')) ?? undefined;
-  } catch {
-    return undefined;
-  }
+  return orNothing<StoreAccess | null>(() => JSON.parse(readFileSync(receiptFile(env, client), 'utf8'))) ?? undefined;
 }
 
 export function receiptOf(env: Environment, client: Client, added: StoreAccess): FileWrite {

@@ -16,10 +16,11 @@ export function unreadableAtPeers({ store }: Context, { unreadable }: SyncReport
 
 export function notePeerGaps(context: Context, report: SyncReport): void {
   const { env, store, config } = context;
+  const atPeers = unreadableAtPeers(context, report);
   for (const { dir, error } of report.peers.filter(({ dir }) => dir !== store.root && config.peers.includes(dir))) {
     const listed = error ? undefined : orNothing(() => listFolder({ ...store, root: dir }, 'events'));
     const writers = listed?.filter((name) => SAFE_NAME.test(name)) ?? readPeerNote(env, store.root, dir)?.writers ?? [];
-    const unreadable = unreadableAtPeers(context, report).filter(({ file }) => file.startsWith(`${dir}/`));
+    const unreadable = atPeers.filter(({ file }) => file.startsWith(`${dir}/`));
     writePeerNote(env, store.root, dir, { writers, failure: error?.message ?? null, unreadable });
   }
 }

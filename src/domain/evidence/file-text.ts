@@ -1,3 +1,4 @@
+import { orNothing } from '../errors';
 import type { Edit } from './patch';
 
 export const BOM = '\uFEFF';
@@ -69,9 +70,5 @@ export function bare(line: string): string {
 /** The bytes as text, mark included; undefined where writing the text back would not give the same bytes. */
 export function exactText(bytes: Uint8Array): string | undefined {
   if (bytes.includes(0)) return undefined;
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes));
 }

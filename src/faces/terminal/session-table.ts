@@ -1,6 +1,5 @@
 import type { Mark } from '../../domain/attention/mark';
-import type { SessionRow } from '../../domain/attention/roll-up';
-import { isHealthInDoubt } from '../../domain/attention/roll-up';
+import { isHealthInDoubt, type SessionRow } from '../../domain/attention/roll-up';
 import { lastPartOf } from '../../domain/text/words';
 import { ageOf } from '../words/needs';
 import { explain, MARK_WORDS, WAIT_WORDS } from '../words/sessions';

@@ -1,4 +1,5 @@
-import { canonical } from '../../domain/hash';
+import { orNothing } from '../../domain/errors';
+import { same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
 import { parseToml, type Statement, statementsOf, type Table } from './toml-statements';
 import { keyText, valueText, withItem, withoutItem, withTomlValue } from './toml-values';
@@ -14,7 +15,7 @@ function startsWith(path: string[], prefix: string[]): boolean {
 }
 
 function pathsThatDiffer(old: unknown, wanted: unknown, path: string[]): string[][] {
-  if (!isMapping(wanted)) return canonical(old) === canonical(wanted) ? [] : [path];
+  if (!isMapping(wanted)) return same(old, wanted) ? [] : [path];
   const table = isMapping(old) ? old : {};
   return Object.keys({ ...wanted, ...table }).flatMap((key) =>
     pathsThatDiffer(table[key], wanted[key], [...path, key]),
@@ -34,7 +35,7 @@ function editedValue(text: string, value: unknown, newline: string): string {
   if (!isStrings(old) || !isStrings(value)) return withTomlValue(text, value);
   const fewer = old.filter((item) => !value.includes(item)).reduce(withoutItem, text);
   const more = value.filter((item) => !old.includes(item)).reduce((list, item) => withItem(list, item, newline), fewer);
-  return canonical(parseToml(`v =${more}`).v) === canonical(value) ? more : withTomlValue(text, value);
+  return same(parseToml(`v =${more}`).v, value) ? more : withTomlValue(text, value);
 }
 
 function without(statements: Statement[], path: string[]): string {
@@ -70,11 +71,9 @@ function withChange(text: string, path: string[], wanted: Table, newline: string
 export function editToml(text: string, wanted: Table): string | undefined {
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const whole = text === '' || text.endsWith('\n') ? text : text + newline;
-  try {
+  return orNothing(() => {
     const paths = pathsThatDiffer(parseToml(whole), wanted, []);
     const edited = paths.reduce((all, path) => withChange(all, path, wanted, newline), whole);
-    return canonical(parseToml(edited)) === canonical(wanted) ? edited : undefined;
-  } catch {
-    return undefined;
-  }
+    return same(parseToml(edited), wanted) ? edited : undefined;
+  });
 }

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import type { Mark } from '../../../domain/attention/mark';
-import type { SessionRow } from '../../../domain/attention/roll-up';
-import { isHealthInDoubt } from '../../../domain/attention/roll-up';
+import { isHealthInDoubt, type SessionRow } from '../../../domain/attention/roll-up';
 import type { NeedRow } from '../../../domain/needs/view';
 import { lastPartOf } from '../../../domain/text/words';
 import { ageOf, originOf, stateOf } from '../../words/needs';
