@@ -28,7 +28,7 @@ export const hostSchema = z.lazy(() =>
 export type Host = z.infer<typeof hostSchema>;
 
 /** The person's word on a workspace, or on a session that they have dismissed. */
-export const markSchema = z.lazy(() =>
+export const overrideSchema = z.lazy(() =>
   z.looseObject({
     type: z.enum(['workspace', 'dismissal']),
     host: filled,
@@ -41,4 +41,4 @@ export const markSchema = z.lazy(() =>
     ...stampFields,
   }),
 );
-export type MarkRecord = z.infer<typeof markSchema>;
+export type Override = z.infer<typeof overrideSchema>;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { lineSchema } from '../schemas/board';
 import { configSchema } from '../schemas/config';
-import { hostSchema, markSchema } from '../schemas/fleet';
+import { hostSchema, overrideSchema } from '../schemas/fleet';
 import { askSchema, needSchema } from '../schemas/need';
 import { rulingSchema } from '../schemas/ruling';
 import { sessionSchema } from '../schemas/session';
@@ -19,7 +19,7 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['line', lineSchema, 'A line of a board: board/<board>/<name>.yaml in a store'],
   ['session', sessionSchema, "An agent's session: sessions/<name>.json in a store"],
   ['host', hostSchema, 'The health that a host last published: hosts/<name>.json in a store'],
-  ['mark', markSchema, 'A stopped workspace or a dismissal: marks/<name>.json in a store'],
+  ['mark', overrideSchema, 'A stopped workspace or a dismissal: marks/<name>.json in a store'],
 ];
 
 /** The text of each file, by name. They describe input, so a key that has a default is optional. */

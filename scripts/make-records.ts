@@ -6,7 +6,7 @@ import type { Ask, Kind, Need } from '../schemas/need';
 import { FORMAT } from '../schemas/store';
 import { openBoard } from '../src/app/board/read';
 import { pushEntry, putLine } from '../src/app/board/write';
-import { type Context, openContext } from '../src/app/context';
+import { type Context, openContext } from '../src/app/context/context';
 import { LEFT_OPEN, POOL, PROJECT } from '../src/app/demo/script';
 import { ackNeed } from '../src/app/needs/ack';
 import { takeDueDefaults } from '../src/app/needs/defaults';
@@ -15,7 +15,7 @@ import { holdNeed, ruleOnNeed } from '../src/app/needs/rule';
 import { withdrawNeed } from '../src/app/needs/withdraw';
 import { changeSet } from '../src/app/substates/change';
 import { NEEDS } from '../src/store/kinds/needs';
-import { create, firstVersion } from '../src/store/update';
+import { create, firstVersion } from '../src/store/records/update';
 
 const SHOWN_PROJECT = '/home/dev/shop';
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'needs-records-')));

@@ -1,8 +1,8 @@
 import type { Side } from '../schemas/board';
-import { fleetStatus } from './app/attention/status';
-import { openContext } from './app/context';
-import type { Status } from './domain/attention/roll-up';
+import { openContext } from './app/context/context';
+import { fleetStatus } from './app/sessions/status';
 import { asNeedsError } from './domain/errors';
+import type { Status } from './domain/sessions/roll-up';
 import { type Board, boardOf } from './faces/library/board';
 import { type Needs, needsOf } from './faces/library/needs';
 import { known, type Run } from './faces/library/run';

@@ -3,7 +3,7 @@ import { OWNERS } from '../../schemas/board';
 import { subStateInputSchema } from '../../schemas/substates';
 import { boardItems, existingItem, heldItem, noSuchLine, openBoard } from '../app/board/read';
 import { dropLine, moveLine, popEntry, pushEntry, putLine } from '../app/board/write';
-import type { Context } from '../app/context';
+import type { Context } from '../app/context/context';
 import { changeSet } from '../app/substates/change';
 import { type SetView, showSet } from '../app/substates/read';
 import { NeedsError } from '../domain/errors';

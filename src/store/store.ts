@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
 import { messageOf, NeedsError } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
+import type { FolderListing } from './cache/listing';
 import { decodeRecord } from './codec/records';
-import type { FolderListing } from './listing';
-import { pathOf, readBytes } from './read-files';
+import { pathOf, readBytes } from './files/read';
 
 /** A store as one host sees it. */
 export interface Store {

@@ -2,11 +2,11 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { needSchema } from '../../schemas/need';
 import { rulingSchema } from '../../schemas/ruling';
-import type { Context } from '../../src/app/context';
+import type { Context } from '../../src/app/context/context';
 import { draftNeed } from '../../src/app/needs/draft-need';
 import { newRuling } from '../../src/domain/rulings/decide';
 import { encodeRecord } from '../../src/store/codec/records';
-import { firstVersion } from '../../src/store/update';
+import { firstVersion } from '../../src/store/records/update';
 
 /** Makes a record of about 2 KB. */
 export const ASK = {

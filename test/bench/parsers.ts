@@ -1,6 +1,5 @@
 // How the time of each parser grows with input that is made to hurt it: npm run bench:parsers [-- PATTERN]
-import { payloadIn } from '../../src/app/attention/hook-input';
-import { signalOf } from '../../src/domain/attention/signal';
+import { payloadIn } from '../../src/app/sessions/hook-input';
 import { NeedsError } from '../../src/domain/errors';
 import { checkHunks, checkReplacement } from '../../src/domain/evidence/check';
 import { FileText } from '../../src/domain/evidence/file-text';
@@ -12,6 +11,7 @@ import { parseDeadline } from '../../src/domain/needs/deadline';
 import { destructionNamed } from '../../src/domain/needs/destruction';
 import { namesMoney } from '../../src/domain/needs/money';
 import { destructiveStatement } from '../../src/domain/needs/sql';
+import { signalOf } from '../../src/domain/sessions/event';
 import { findSecret, redact } from '../../src/domain/text/secrets';
 import { countSentences } from '../../src/domain/text/sentences';
 import { classifyTurn } from '../../src/domain/turn-check/builtin/classify';

@@ -131,7 +131,7 @@ function surveyEvents(surface, box) {
 
 function surveyExits(surface) {
   const box = withFrozenStore();
-  const cases = {
+  const needReader = {
     success: ['list'],
     'a missing parent of the store': ['list', '--dir', 'no/such'],
     'an unknown flag': ['list', '--nonsense'],
@@ -145,7 +145,7 @@ function surveyExits(surface) {
     'a pop with no entry': ['board', 'pop', 'nothing'],
     'a wait on a withdrawn need': ['wait', 'f1e0'],
   };
-  for (const [name, args] of Object.entries(cases)) {
+  for (const [name, args] of Object.entries(needReader)) {
     const { status, json } = box.run([...args, '--json']);
     surface.add('exits', name, [`exit ${status}`, ...(json.error ? [`code ${json.error.code}`] : [])]);
     if (json.error) surface.addKeys('json', 'any failure', json);

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { checkStore } from '../../src/app/check';
 import { addNeed } from '../../src/app/needs/add';
 import { applyNeed } from '../../src/app/needs/apply';
 import { ruleOnNeed } from '../../src/app/needs/rule';
 import { showNeed } from '../../src/app/needs/show';
+import { checkStore } from '../../src/app/upkeep/check';
 import { OPTIONAL } from '../faces/cli/asks';
 import { eventsOf } from '../faces/hook/agent';
 import { pausedBefore } from '../support/records';

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recordSignal } from '../../src/app/attention/record-signal';
-import { checkStore } from '../../src/app/check';
 import { addNeed } from '../../src/app/needs/add';
 import { listNeeds } from '../../src/app/needs/list';
 import { showNeed } from '../../src/app/needs/show';
-import { signalOf } from '../../src/domain/attention/signal';
+import { recordEvent } from '../../src/app/sessions/record-event';
+import { checkStore } from '../../src/app/upkeep/check';
 import { NeedsError } from '../../src/domain/errors';
+import { signalOf } from '../../src/domain/sessions/event';
 import { countSentences } from '../../src/domain/text/sentences';
 import { readSimpleJson } from '../../src/store/codec/read-simple-json';
 import { readAnyYaml, readYaml } from '../../src/store/codec/read-yaml';
@@ -96,7 +96,7 @@ test('a hook event with anything in any field is taken, and leaves a valid sessi
     some('tool_input tool_response background_tasks session_crons', nested),
   );
   const take = (client, parts) =>
-    void recordSignal(agent, { sessionId: 's1', agent: client }, signalOf(Object.assign({}, ...parts)));
+    void recordEvent(agent, { sessionId: 's1', agent: client }, signalOf(Object.assign({}, ...parts)));
   fc.assert(fc.property(fc.constantFrom('claude', 'codex'), event, take), runs(400));
   expect(checkStore(person)).toEqual({ checked: 3, defects: [] });
 });

@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { describe, test } from 'vitest';
-import { checkStore } from '../../src/app/check';
+import { checkStore } from '../../src/app/upkeep/check';
 import { dropLocks, stoppedAtStep } from '../support/records';
 import { filesIn, Sandbox } from '../support/sandbox';
 import { projectOf, scene, stateOf, WRITES } from './writes';

@@ -1,5 +1,3 @@
-import { readSession } from '../../src/app/attention/sessions';
-import { listWorkspaces, markWorkspace } from '../../src/app/attention/workspaces';
 import { boardItems, openBoard } from '../../src/app/board/read';
 import { moveLine, popEntry, pushEntry, putLine } from '../../src/app/board/write';
 import { ackNeed } from '../../src/app/needs/ack';
@@ -10,10 +8,12 @@ import { listNeeds } from '../../src/app/needs/list';
 import { restampNeed } from '../../src/app/needs/restamp';
 import { ruleOnNeed } from '../../src/app/needs/rule';
 import { withdrawNeed } from '../../src/app/needs/withdraw';
+import { readSession } from '../../src/app/sessions/sessions';
+import { listWorkspaces, setWorkspaceState } from '../../src/app/sessions/workspaces';
 import { changeSet } from '../../src/app/substates/change';
 import { showSet } from '../../src/app/substates/read';
-import { tick } from '../../src/app/tick';
-import { askedIds } from '../../src/store/asks';
+import { tick } from '../../src/app/upkeep/tick';
+import { needIdsOfSession } from '../../src/store/index/session-needs';
 import { OPTIONAL } from '../faces/cli/asks';
 import { permission } from '../faces/hook/events';
 import { replica } from '../support/replica';
@@ -32,7 +32,7 @@ export function scene(box) {
 /** All that a person or an agent could see of the scene, without the times and the ids. */
 export function stateOf({ person, board, session }) {
   const { needs, unreadable } = listNeeds(person, { all: true });
-  const reachesAsker = ({ id, pane }) => askedIds(person.store, pane.sessionId).includes(id);
+  const reachesAsker = ({ id, pane }) => needIdsOfSession(person.store, pane.sessionId).includes(id);
   return {
     needs: needs.map((need) => {
       const { title, status, ruling, seen, pane } = need;
@@ -119,7 +119,7 @@ export const WRITES = {
   },
   workspace: ({ person }) => ({
     args: ['workspace', 'mark', 'laptop', 'stopped'],
-    again: () => markWorkspace(person, 'laptop', 'stopped'),
+    again: () => setWorkspaceState(person, 'laptop', 'stopped'),
   }),
   tick({ box, person, id }) {
     box.makeDue(id);

@@ -2,9 +2,9 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import YAML from 'yaml';
-import { withLock } from '../../src/store/lock';
+import { withLock } from '../../src/store/files/lock';
+import { createFile, replaceFile } from '../../src/store/files/write';
 import { storeAt } from '../../src/store/store';
-import { createFile, replaceFile } from '../../src/store/write-files';
 import { filesIn, sandbox } from '../support/sandbox';
 
 const titles = (box) => box.json(['list']).needs.map((need) => need.title);

@@ -11,7 +11,7 @@ const browser = await launchBrowser();
 afterAll(() => browser.close());
 
 const HEADLINE = '5 things need you; 1 session errored.';
-const MARKS = {
+const OVERRIDES = {
   billing: 'needs-you',
   importer: 'errored',
   search: 'working',
@@ -72,7 +72,7 @@ function answerOfText(text) {
     if (name) titles = [];
     if (name?.startsWith('Needs')) answer.columns.push([name, Number(count), titles]);
     titles.push(...[RUNNER, LOGIN, POOL, PAGING].filter((title) => line.includes(title)));
-    const session = Object.keys(MARKS).find((id) => line.split(' ').includes(id));
+    const session = Object.keys(OVERRIDES).find((id) => line.split(' ').includes(id));
     const word = /permission|errored|working|on its work|done|stopped|unknown|idle|ended/.exec(line)?.[0];
     if (session && word) answer.marks[session] = word.replace('permission', 'needs-you').replaceAll(' ', '-');
   }
@@ -102,7 +102,7 @@ test.each([
   const server = await serveIn(box);
   const status = box.json(['status']);
   expect(status).toMatchObject({ needsYou: 5, allClear: false });
-  expect(answerOfRollUp(status)).toEqual({ columns, marks: MARKS });
+  expect(answerOfRollUp(status)).toEqual({ columns, marks: OVERRIDES });
   for (const [face, rollUp] of Object.entries(await rollUps(box, server))) expect.soft(rollUp, face).toEqual(status);
   const screens = {
     'needs status': answerOfText(box.ok(['status'], { env: { COLUMNS: '200' } }).stdout),
@@ -110,6 +110,6 @@ test.each([
     'the page': await answerOfPage(server),
   };
   for (const [face, answer] of Object.entries(screens)) {
-    expect.soft(answer, face).toEqual({ headline: HEADLINE, columns, marks: MARKS });
+    expect.soft(answer, face).toEqual({ headline: HEADLINE, columns, marks: OVERRIDES });
   }
 });

@@ -3,13 +3,13 @@ import { type LineUp, linesUp, nameForNewLine } from '../../domain/board/layout'
 import { checkedName, type Item, itemOf } from '../../domain/board/line';
 import { describeUnreadable, NeedsError, Refused } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
-import { foldersOf } from '../../store/kind';
 import { boardFolder, LINES } from '../../store/kinds/board';
-import { readSteadily } from '../../store/read-steadily';
-import { type Damaged, type Unreadable, unreadableOf } from '../../store/shelf';
+import { foldersOf } from '../../store/kinds/kind';
+import { type Damaged, type Unreadable, unreadableOf } from '../../store/records/collection';
+import { readConsistently } from '../../store/records/read-consistently';
+import { unreadableError } from '../../store/records/update';
 import { storeExists } from '../../store/store';
-import { unreadableError } from '../../store/update';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 
 /** One board, as one side works on it. */
 export interface OpenBoard {
@@ -43,7 +43,7 @@ export function itemAt({ line, key }: LineUp): Item {
 }
 
 export function readLines({ context, folder }: OpenBoard): Lines {
-  return readSteadily(context.store, LINES, folder);
+  return readConsistently(context.store, LINES, folder);
 }
 
 /** The line that is up under `key`. It throws where that line's file may be one that cannot be read. */
@@ -84,7 +84,7 @@ export function boardItems(board: OpenBoard): { items: Item[]; unreadable: Unrea
 export type BoardRow = Item & { board: string };
 
 export function everyBoard({ store }: Context): { rows: BoardRow[]; unreadable: Unreadable[] } {
-  const boards = foldersOf(LINES, [store]).map((folder) => readSteadily(store, LINES, folder));
+  const boards = foldersOf(LINES, [store]).map((folder) => readConsistently(store, LINES, folder));
   return {
     rows: boards.flatMap(({ records }) =>
       linesUp(records).map((placed) => ({ board: placed.line.board, ...itemAt(placed) })),

@@ -2,7 +2,7 @@ import { linesUp } from '../../domain/board/layout';
 import type { Item } from '../../domain/board/line';
 import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
-import { watchPaths } from '../../store/watch';
+import { watchPaths } from '../../store/files/watch';
 import { itemAt, type OpenBoard, readLines } from './read';
 
 export interface Movement extends Item {

@@ -15,10 +15,10 @@ import {
 } from '../../domain/board/line';
 import { NeedsError, Refused } from '../../domain/errors';
 import { timeAfter } from '../../domain/time';
+import { type WaitOptions, waitFor } from '../../store/files/watch';
 import { LINES } from '../../store/kinds/board';
-import { type StampedShelf, update, withShelf } from '../../store/update';
-import { type WaitOptions, waitFor } from '../../store/watch';
-import type { Context } from '../context';
+import { type StampedCollection, update, withCollection } from '../../store/records/update';
+import type { Context } from '../context/context';
 import { announce } from '../events/announce';
 import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines } from './read';
 
@@ -29,9 +29,9 @@ type Edit = (line: Line, write: Write, lines: Lines) => Line | undefined;
 const MOST_KEY_IN_EVENT = 200;
 
 /** Makes the keys that twins are shown under their own, or dropping one line would hand its key to the other. */
-function nameTwins({ context, side }: OpenBoard, shelf: StampedShelf<Line>, lines: Lines): void {
+function nameTwins({ context, side }: OpenBoard, collection: StampedCollection<Line>, lines: Lines): void {
   for (const { name, key } of linesUp(lines.records).filter(({ key, line }) => key !== line.key)) {
-    update(shelf, name, { by: side, now: context.now() }, (current) => current && { ...current, key });
+    update(collection, name, { by: side, now: context.now() }, (current) => current && { ...current, key });
   }
 }
 
@@ -41,16 +41,16 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit):
   const key = checkedName(typedKey, 'key');
   const creates = action === 'put' || action === 'push';
   if (!creates && !findLine(readLines(board), key)) return undefined;
-  const work = (shelf: StampedShelf<Line>): Line | undefined => {
-    const lines = shelf.readAll();
+  const work = (collection: StampedCollection<Line>): Line | undefined => {
+    const lines = collection.readAll();
     const found = findLine(lines, key);
     if (!found && !creates) return undefined;
     if (found) assertMayWrite(found.line, side);
-    nameTwins(board, shelf, lines);
+    nameTwins(board, collection, lines);
     const places = [...lines.records.values()].map(({ placedAt }) => placedAt);
     let next: Line | undefined;
     const name = found?.name ?? nameForNewLine(lines.records, key);
-    const written = update(shelf, name, { by: side, now: context.now() }, (current, write) => {
+    const written = update(collection, name, { by: side, now: context.now() }, (current, write) => {
       const line =
         found && current ? current : emptyLine(board.name, key, side, timeAfter(context.now(), places), write);
       next = edit({ ...line, by: side }, write, lines);
@@ -59,7 +59,7 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit):
     });
     return next && written;
   };
-  const line = withShelf(context.store, LINES, work, board.folder);
+  const line = withCollection(context.store, LINES, work, board.folder);
   if (line)
     announce(context, 'board.changed', {
       board: board.name,

@@ -1,19 +1,19 @@
 import { rowOf } from '../../domain/needs/view';
-import type { Case } from '../../domain/rulings/standing';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import { describeOutcome } from '../../domain/rulings/wording';
-import { Cases } from '../../store/cases';
+import { withLock } from '../../store/files/lock';
 import { NEEDS } from '../../store/kinds/needs';
-import { withLock } from '../../store/lock';
-import type { Context } from '../context';
+import { NeedReader } from '../../store/records/need-reader';
+import type { Context } from '../context/context';
 import { acknowledgementOf } from '../needs/ack';
-import { amendNeed } from '../needs/amend';
+import { updateNeed } from '../needs/update-need';
 import { hasNews, needsOfSession } from './own-needs';
 
 /** Claude Code takes 10,000 characters from a hook. What does not fit comes with the next event. */
 const MOST_CHARACTERS = 9000;
 const MOST_FOR_ONE = 4000;
 
-export function newsOf(found: Case, now: number): string {
+export function newsOf(found: NeedWithRulings, now: number): string {
   const row = rowOf(found, now);
   const text = row.held ? `${describeOutcome(row)} That takes back the earlier ruling.` : describeOutcome(row);
   return text.length <= MOST_FOR_ONE
@@ -21,7 +21,7 @@ export function newsOf(found: Case, now: number): string {
     : `${text.slice(0, MOST_FOR_ONE)}… (cut; \`needs show ${row.id}\` has all of it)`;
 }
 
-function whatFits(news: Case[], now: number): { found: Case; text: string }[] {
+function whatFits(news: NeedWithRulings[], now: number): { found: NeedWithRulings; text: string }[] {
   let room = MOST_CHARACTERS;
   return news
     .map((found) => ({ found, text: newsOf(found, now) }))
@@ -36,19 +36,22 @@ function whatFits(news: Case[], now: number): { found: Case; text: string }[] {
  * hooks which run side by side tell each ruling once. It gives whether there was anything to tell.
  */
 export function deliverRulings(context: Context, sessionId: string, tell: (news: string[]) => void): boolean {
-  const listed = new Cases(context.store);
+  const listed = new NeedReader(context.store);
   const unseen = needsOfSession(context, sessionId, listed).filter(hasNews);
   if (unseen.length === 0) return false;
   return withLock(context.store, NEEDS.folder, (locked) => {
-    const cases = new Cases(locked, listed);
+    const needReader = new NeedReader(locked, listed);
     // Only a need can have changed meanwhile, and a ruling that has come since is simply the next news.
-    const current = unseen.map((found) => ({ ...found, need: cases.needs.read(found.need.id).record ?? found.need }));
+    const current = unseen.map((found) => ({
+      ...found,
+      need: needReader.needs.read(found.need.id).record ?? found.need,
+    }));
     const news = whatFits(
       current.filter((found, at) => found.need.seenAt === unseen[at]?.need.seenAt && hasNews(found)),
       context.now(),
     );
     if (news.length > 0) tell(news.map(({ text }) => text));
-    for (const { found } of news) amendNeed(context, cases, found, acknowledgementOf(context, found) ?? {});
+    for (const { found } of news) updateNeed(context, needReader, found, acknowledgementOf(context, found) ?? {});
     return news.length > 0;
   });
 }

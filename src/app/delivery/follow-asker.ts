@@ -1,14 +1,14 @@
 import { NEED_ID, type Pane } from '../../../schemas/need';
 import type { Session } from '../../../schemas/session';
 import { same } from '../../domain/hash';
-import type { Case } from '../../domain/rulings/standing';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import { mappingIn } from '../../domain/shape/values';
 import { iso } from '../../domain/time';
-import { Cases } from '../../store/cases';
-import { changeSession, ownSessions } from '../attention/sessions';
-import type { Context } from '../context';
-import { withCase } from '../needs/find';
+import { NeedReader } from '../../store/records/need-reader';
+import type { Context } from '../context/context';
+import { withNeed } from '../needs/find';
 import { stampPane } from '../needs/restamp';
+import { changeSession, ownSessions } from '../sessions/sessions';
 import { isPending, needsOfSession } from './own-needs';
 
 // A need names its asker by session and pane, and both can change under it.
@@ -18,9 +18,11 @@ function paneFor(session: Session, old: Pane): Pane {
   return { ...(session.pane ? { ...rest, ...session.pane } : old), sessionId: session.id };
 }
 
-function handTo(context: Context, session: Session, needs: readonly Case[]): void {
+function handTo(context: Context, session: Session, needs: readonly NeedWithRulings[]): void {
   for (const { need } of needs.filter(({ need }) => !same(need.pane, paneFor(session, need.pane)))) {
-    withCase(context, need, (found, cases) => stampPane(context, cases, found, paneFor(session, found.need.pane)));
+    withNeed(context, need, (found, needReader) =>
+      stampPane(context, needReader, found, paneFor(session, found.need.pane)),
+    );
   }
 }
 
@@ -54,6 +56,6 @@ export function claimAddedNeed(context: Context, session: Session, toolResponse:
   // A refusal can name another session's need.
   if (mappingIn(toolResponse).isError) return;
   const id = new RegExp(NEED_ID).exec(JSON.stringify(toolResponse ?? ''))?.[0];
-  const found = id === undefined ? undefined : new Cases(context.store).read(id).found;
+  const found = id === undefined ? undefined : new NeedReader(context.store).read(id).found;
   if (found && found.need.pane.host === session.host && isPending(found)) handTo(context, session, [found]);
 }

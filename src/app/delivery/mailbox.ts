@@ -1,7 +1,7 @@
-import { askedIds, asksFolder } from '../../store/asks';
-import { readCache, TWICE, writeCache } from '../../store/cache';
-import { foldersTellOfChanges, signatureOf } from '../../store/signature';
-import type { Context } from '../context';
+import { readCache, TWICE, writeCache } from '../../store/cache/cache-file';
+import { hasReliableFolderTimes, signatureOf } from '../../store/files/signature';
+import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
+import type { Context } from '../context/context';
 
 /** Some mounts never change a folder's times, so there a look is good for this long at most. */
 const GOOD_FOR_MS = 10_000;
@@ -10,16 +10,16 @@ const GOOD_FOR_MS = 10_000;
  * Runs `look`, unless the session has no needs, or nothing has changed since `look` last found nothing for it.
  * This is what keeps a hook cheap between tool calls.
  */
-export async function ifMailMayWait(
+export async function ifMessagesMayWait(
   context: Context,
   sessionId: string,
   look: () => Promise<boolean>,
 ): Promise<boolean> {
   const { store } = context;
-  if (askedIds(store, sessionId).length === 0) return false;
-  const folder = asksFolder(store, sessionId);
+  if (needIdsOfSession(store, sessionId).length === 0) return false;
+  const folder = sessionIndexFolder(store, sessionId);
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
-  const state = `${foldersTellOfChanges(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
+  const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
   if (readCache(file, TWICE)?.toString() === state) return false;
   if (await look()) return true;

@@ -1,15 +1,15 @@
-import { reportOf } from '../../domain/attention/mark';
-import { reportedAt } from '../../domain/attention/transitions';
-import { type Case, standingOf } from '../../domain/rulings/standing';
+import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { reportOf } from '../../domain/sessions/mark';
+import { reportedAt } from '../../domain/sessions/transitions';
 import { millis } from '../../domain/time';
-import { readCache, writeCache } from '../../store/cache';
+import { readCache, writeCache } from '../../store/cache/cache-file';
+import { waitFor } from '../../store/files/watch';
+import { uniqueWord } from '../../store/files/write';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import { sessionName } from '../../store/kinds/sessions';
-import { waitFor } from '../../store/watch';
-import { uniqueWord } from '../../store/write-files';
-import { probe } from '../attention/probe';
-import { readSession } from '../attention/sessions';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
+import { probe } from '../sessions/probe';
+import { readSession } from '../sessions/sessions';
 import { deliverRulings } from './deliver';
 import { hasNews, isPending, needsOfSession } from './own-needs';
 
@@ -17,8 +17,8 @@ import { hasNews, isPending, needsOfSession } from './own-needs';
 const HEAD_START_MS = 400;
 
 /** A default is nobody's choice, and the person may yet overrule it. */
-function isWorthWaitingFor(found: Case): boolean {
-  const { status, inForce } = standingOf(found);
+function isWorthWaitingFor(found: NeedWithRulings): boolean {
+  const { status, inForce } = needStateOf(found);
   return isPending(found) || (status !== 'withdrawn' && inForce?.by === 'default');
 }
 

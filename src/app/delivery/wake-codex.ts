@@ -1,12 +1,12 @@
 import type { Session } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
-import { standingOf } from '../../domain/rulings/standing';
+import { needStateOf } from '../../domain/rulings/state';
+import { logError } from '../../system/error-log';
 import { claimOnce } from '../../system/once';
 import { runProgram } from '../../system/programs';
-import { logTrouble } from '../../system/trouble-log';
-import { probe } from '../attention/probe';
-import { isIdleCodex, ownSessions } from '../attention/sessions';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
+import { probe } from '../sessions/probe';
+import { isIdleCodex, ownSessions } from '../sessions/sessions';
 import { newsOf } from './deliver';
 import { hasNews, needsOfSession } from './own-needs';
 
@@ -17,7 +17,7 @@ function wake(context: Context, session: Session): void {
   const { env, store } = context;
   const news = needsOfSession(context, id).filter(hasNews);
   if (news.length === 0 || probe(context, [session]).get(id)?.health === 'dead') return;
-  const rulings = news.map((found) => standingOf(found).inForce?.id);
+  const rulings = news.map((found) => needStateOf(found).inForce?.id);
   const release = claimOnce(env, 'woken', fingerprint([store.root, id, rulings]));
   if (!release) return;
   const message = news.map((found) => newsOf(found, context.now())).join('\n');
@@ -27,7 +27,7 @@ function wake(context: Context, session: Session): void {
   });
   if (status === 0) return;
   release();
-  logTrouble(env, 'wake', `\`codex queue\` did not wake session ${id}: ${error?.message ?? stderr.trim()}`);
+  logError(env, 'wake', `\`codex queue\` did not wake session ${id}: ${error?.message ?? stderr.trim()}`);
 }
 
 /** Starts a turn in each idle Codex that has a ruling waiting. The hook of that turn is what marks the ruling seen. */

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
 import { HOUR, MINUTE } from '../../domain/time';
-import { loadConfig } from '../config';
-import { type Context, hostOf, openContext, type Surroundings } from '../context';
+import { loadConfig } from '../context/config';
+import { type Context, type ContextOptions, hostOf, openContext } from '../context/context';
 import { addNeed } from '../needs/add';
 import { applyNeed } from '../needs/apply';
 import { takeDueDefaults } from '../needs/defaults';
@@ -47,7 +47,7 @@ function earlier(context: Context, ms: number): Context {
 }
 
 /** Plays both sides through the real operations, with a home of its own, so that no hook or peer of the user's runs. */
-export async function runDemo({ env, cwd }: Surroundings): Promise<Demo> {
+export async function runDemo({ env, cwd }: ContextOptions): Promise<Demo> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'needs-demo-')));
   const dir = join(home, 'store');
   const project = join(home, 'shop');

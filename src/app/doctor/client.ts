@@ -8,9 +8,9 @@ import type { Client, Hook } from '../setup/clients';
 import { type Installed, installedHooks } from '../setup/hooks';
 import { isServerNameTaken, serverInvocation } from '../setup/mcp-server';
 import { SettingsFile } from '../setup/settings-file';
+import { isOurSkill, SKILL } from '../setup/skill';
 import { STATUS_LINE, statusLineInvocation } from '../setup/status-line';
 import { readUserFile } from '../setup/user-file';
-import { isOurSkill, SKILL } from '../skill';
 import { trustResult } from './codex-trust';
 import { faultOfEntry, setupMend } from './entry';
 import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
@@ -27,7 +27,7 @@ interface Visit {
 function claudeLayers({ patient, files }: Visit): SettingsFile[] {
   const inProject = ['settings.local.json', 'settings.json'].flatMap((name) => {
     try {
-      return [SettingsFile.read(join(patient.surroundings.cwd, '.claude', name))];
+      return [SettingsFile.read(join(patient.contextOptions.cwd, '.claude', name))];
     } catch {
       return [];
     }
@@ -91,10 +91,10 @@ function serverResult({ patient, client, files: { mcp }, setUp }: Visit): Result
   return faultOfEntry(patient, { target: client.name, what: 'The server', invocation }) ?? ok(`It is in ${path}.`);
 }
 
-function sandboxResult({ patient: { context, surroundings }, client, files: { settings }, setUp }: Visit): Result {
+function sandboxResult({ patient: { context, contextOptions }, client, files: { settings }, setUp }: Visit): Result {
   if (!context) return skipped('Not checked: no store could be opened.');
   const { root } = context.store;
-  const real = (path: string): string => realPathOf(expandPath(path, client.home, surroundings.env));
+  const real = (path: string): string => realPathOf(expandPath(path, client.home, contextOptions.env));
   const isAbove = (folder: unknown): boolean =>
     typeof folder === 'string' && join(real(root), '/').startsWith(join(real(folder), '/'));
   if (!settings.list(client.rootsKey).some(isAbove)) {
@@ -122,8 +122,8 @@ function statusLineResult(visit: Visit): Result {
   return warning(`The status line in ${layer.file.path} is not ours, so quota and cost stay unknown.`, mend);
 }
 
-function isInstalled({ surroundings }: Patient, { name, home, files }: Client): boolean {
-  return existsSync(home) || existsSync(files.mcp) || findProgram(name, surroundings.env.PATH) !== undefined;
+function isInstalled({ contextOptions }: Patient, { name, home, files }: Client): boolean {
+  return existsSync(home) || existsSync(files.mcp) || findProgram(name, contextOptions.env.PATH) !== undefined;
 }
 
 export function clientFindings(patient: Patient, client: Client): Finding[] {

@@ -1,11 +1,11 @@
 import { orNothing } from '../../domain/errors';
 import { findProgram } from '../../system/agent-settings/find-program';
-import { openContext, type Surroundings } from '../context';
+import { type ContextOptions, openContext } from '../context/context';
 import { claudeClient, codexClient } from '../setup/clients';
 import { clientFindings } from './client';
 import { examine, type Finding, ok, type Result, warning } from './finding';
+import { loggedErrorFindings } from './logged-errors';
 import { storeFindings } from './store';
-import { troubleFindings } from './troubles';
 import { upkeepFindings } from './upkeep';
 
 export interface Diagnosis {
@@ -14,23 +14,23 @@ export interface Diagnosis {
   checks: Finding[];
 }
 
-function pathResult({ env }: Surroundings): Result {
+function pathResult({ env }: ContextOptions): Result {
   const found = findProgram('needs', env.PATH);
   if (found) return ok(`Agents find \`needs\` at ${found}.`);
   return warning('`needs` is not on the PATH, where the skill expects it.', 'Run `npm install -g .` in the clone.');
 }
 
 /** Checks all that `needs setup` installs and all that it rests on. It runs no client and sends no request. */
-export function diagnose(surroundings: Surroundings): Diagnosis {
-  const patient = { surroundings, context: orNothing(() => openContext(surroundings)) };
+export function diagnose(contextOptions: ContextOptions): Diagnosis {
+  const patient = { contextOptions, context: orNothing(() => openContext(contextOptions)) };
   const basics = storeFindings(patient);
   const isConfigBroken = basics.some(({ name, status }) => name === 'config' && status === 'broken');
   const checks = [
     ...basics,
-    ...examine('path', () => pathResult(surroundings)),
-    ...[claudeClient, codexClient].flatMap((client) => clientFindings(patient, client(surroundings))),
+    ...examine('path', () => pathResult(contextOptions)),
+    ...[claudeClient, codexClient].flatMap((client) => clientFindings(patient, client(contextOptions))),
     ...upkeepFindings(patient),
-    ...troubleFindings(patient, isConfigBroken),
+    ...loggedErrorFindings(patient, isConfigBroken),
   ];
   return { ok: checks.every(({ status }) => status !== 'broken'), checks };
 }

@@ -5,24 +5,24 @@ import { findProgram } from '../../system/agent-settings/find-program';
 import type { Environment } from '../../system/programs';
 import { launcherPath } from '../../system/self';
 import { realPathOf } from '../../system/work-files';
-import { loadConfig } from '../config';
-import { hostOf, storeDirOf } from '../context';
+import { loadConfig } from '../context/config';
+import { hostOf, storeDirOf } from '../context/context';
 import type { Invocation } from '../setup/invocation';
 import { shellWord } from '../setup/shell-words';
 import { broken, type Patient, type Result, warning } from './finding';
 
 /** The command that sets a target up for the store under examination. */
-export function setupMend({ surroundings: { dir } }: Patient, target: string): string {
+export function setupMend({ contextOptions: { dir } }: Patient, target: string): string {
   return `Run \`needs setup ${target}${dir ? ` --dir ${shellWord(dir)}` : ''}\`.`;
 }
 
 function otherPlace(
-  { surroundings, context }: Patient,
+  { contextOptions, context }: Patient,
   { variables, dir }: Invocation,
   inherited: Environment,
 ): string {
   if (!context) return '';
-  const theirs = { env: { ...inherited, ...variables }, cwd: surroundings.cwd, dir };
+  const theirs = { env: { ...inherited, ...variables }, cwd: contextOptions.cwd, dir };
   try {
     const { config } = loadConfig(theirs.env, theirs.cwd);
     const [root, host] = [storeDirOf(theirs, config).value, hostOf(theirs.env, config).value];
@@ -39,7 +39,7 @@ export function faultOfEntry(
   patient: Patient,
   entry: { target: string; what: string; invocation: Invocation; inherited?: Environment },
 ): Result | undefined {
-  const { what, invocation, inherited = patient.surroundings.env } = entry;
+  const { what, invocation, inherited = patient.contextOptions.env } = entry;
   const mend = setupMend(patient, entry.target);
   const paths = invocation.program.map((word) => (isAbsolute(word) ? word : findProgram(word, inherited.PATH)));
   const lost = paths.findIndex((path) => !path || !existsSync(path));

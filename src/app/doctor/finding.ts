@@ -1,5 +1,5 @@
 import { asNeedsError } from '../../domain/errors';
-import type { Context, Surroundings } from '../context';
+import type { Context, ContextOptions } from '../context/context';
 
 /** `warning` is something that is missing or in doubt; `broken` is something that is meant to work and cannot. */
 export interface Result {
@@ -16,7 +16,7 @@ export interface Finding extends Result {
 
 /** There is no context where the config or the store is broken, and the other checks still run. */
 export interface Patient {
-  surroundings: Surroundings;
+  contextOptions: ContextOptions;
   context: Context | undefined;
 }
 

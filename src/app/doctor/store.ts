@@ -1,13 +1,13 @@
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errnoOf, messageOf } from '../../domain/errors';
+import { uniqueWord } from '../../store/files/write';
 import { storeExists } from '../../store/store';
-import { uniqueWord } from '../../store/write-files';
-import { troubleFile } from '../../system/trouble-log';
-import { checkStore } from '../check';
-import { loadConfig } from '../config';
-import { type Context, openContext } from '../context';
+import { errorLogFile } from '../../system/error-log';
+import { loadConfig } from '../context/config';
+import { type Context, openContext } from '../context/context';
 import { openPeer } from '../sync/peers';
+import { checkStore } from '../upkeep/check';
 import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
 
 const MOST_LISTED = 3;
@@ -56,8 +56,8 @@ function peerFindings(context: Context): Finding[] {
 }
 
 /** Hooks log their failures there, so an empty log proves nothing unless it can be written. */
-function stateResult({ surroundings }: Patient): Result {
-  const folder = dirname(troubleFile(surroundings.env));
+function stateResult({ contextOptions }: Patient): Result {
+  const folder = dirname(errorLogFile(contextOptions.env));
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
@@ -67,18 +67,18 @@ function stateResult({ surroundings }: Patient): Result {
 }
 
 export function storeFindings(patient: Patient): Finding[] {
-  const { surroundings, context } = patient;
+  const { contextOptions, context } = patient;
   const config = examine('config', () => {
-    const { file, written } = loadConfig(surroundings.env, surroundings.cwd);
+    const { file, written } = loadConfig(contextOptions.env, contextOptions.cwd);
     if (written !== undefined || existsSync(file)) return ok(`${file} is valid.`);
-    if (!surroundings.env.NEEDS_CONFIG) return ok(`There is no ${file}, so the defaults hold.`);
+    if (!contextOptions.env.NEEDS_CONFIG) return ok(`There is no ${file}, so the defaults hold.`);
     return warning(`NEEDS_CONFIG names ${file}, which is not there.`, 'Create it, or correct the variable.');
   });
   const isConfigBroken = config.some(({ status }) => status === 'broken');
   const store = examine('store', () =>
     isConfigBroken
       ? skipped('Not checked until the config is mended.')
-      : storeResult(context ?? openContext(surroundings)),
+      : storeResult(context ?? openContext(contextOptions)),
   );
   const records = examine('records', () =>
     context && storeExists(context.store) ? recordsResult(context) : skipped('Not checked: no store could be opened.'),

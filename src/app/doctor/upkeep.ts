@@ -1,10 +1,10 @@
-import { SILENT_AFTER } from '../../domain/attention/roll-up';
+import { SILENT_AFTER } from '../../domain/sessions/roll-up';
 import { millis } from '../../domain/time';
 import { storeExists } from '../../store/store';
 import { findProgram } from '../../system/agent-settings/find-program';
 import { readCrontab } from '../../system/crontab';
 import { homeOf } from '../../system/places';
-import { fleetStatus } from '../attention/status';
+import { fleetStatus } from '../sessions/status';
 import { tickInvocation } from '../setup/cron';
 import { shellWord } from '../setup/shell-words';
 import { statusInvocation, tmuxConfig } from '../setup/tmux';
@@ -15,7 +15,7 @@ import { broken, examine, type Finding, ok, type Patient, type Result, skipped, 
 const PROGRAMS = ['codex', 'claude', 'tmux'];
 
 function cronResult(patient: Patient): Result {
-  const { env } = patient.surroundings;
+  const { env } = patient.contextOptions;
   const mend = setupMend(patient, 'cron');
   if (!findProgram('crontab', env.PATH)) {
     return skipped('There is no `crontab` program.', 'Have a scheduler run the command in `needs setup cron --print`.');
@@ -56,7 +56,7 @@ function silentHosts({ context }: Patient): Result[] {
 }
 
 function tmuxResult(patient: Patient): Result {
-  const { env } = patient.surroundings;
+  const { env } = patient.contextOptions;
   if (!findProgram('tmux', env.PATH)) return skipped('tmux is not installed.');
   const file = tmuxConfig(env);
   const invocation = statusInvocation(file);

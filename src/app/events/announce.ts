@@ -1,9 +1,9 @@
 import { type EventType, type Gate, isHookedOn } from '../../../schemas/event';
 import { messageOf, Refused } from '../../domain/errors';
 import { iso } from '../../domain/time';
-import { appendEvent } from '../../store/event-log';
+import { appendEvent } from '../../store/records/event-log';
 import { runGate, startHook } from '../../system/user-hooks';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { promptNotices } from '../notices/prompt';
 
 function eventOf(context: Context, type: EventType | Gate, details: object): object {

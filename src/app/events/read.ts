@@ -1,8 +1,8 @@
-import { logFiles, readEvents } from '../../store/event-log';
-import { signatureOf } from '../../store/signature';
+import { signatureOf } from '../../store/files/signature';
+import { waitFor } from '../../store/files/watch';
+import { logFiles, readEvents } from '../../store/records/event-log';
 import { storeExists } from '../../store/store';
-import { waitFor } from '../../store/watch';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 
 export function pastEvents({ store }: Context): { events: object[]; storeMissing?: true } {
   if (!storeExists(store)) return { events: [], storeMissing: true };

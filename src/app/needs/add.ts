@@ -3,15 +3,15 @@ import { NeedsError } from '../../domain/errors';
 import type { Risk } from '../../domain/needs/risk';
 import { type NeedView, viewOf } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
-import { type Case, digestOf, standingOf } from '../../domain/rulings/standing';
+import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
-import { askedIds, asksFolder, trackAsk } from '../../store/asks';
-import { Cases } from '../../store/cases';
+import { withLock } from '../../store/files/lock';
+import { addToSessionIndex, needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import { NEEDS } from '../../store/kinds/needs';
-import { withLock } from '../../store/lock';
+import { NeedReader } from '../../store/records/need-reader';
+import { create, firstVersion } from '../../store/records/update';
 import type { Store } from '../../store/store';
-import { create, firstVersion } from '../../store/update';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { announce, passGate } from '../events/announce';
 import { type AskExtras, draftNeed, drawId } from './draft-need';
 import { summaryOf } from './summary';
@@ -26,15 +26,15 @@ export interface Added {
   isRepeat: boolean;
 }
 
-function openTwin({ caller, store }: Context, digest: string): Case | undefined {
+function openTwin({ caller, store }: Context, digest: string): NeedWithRulings | undefined {
   const filed = caller.filed?.filter((own) => own.digest === digest).map(({ id }) => id) ?? [];
-  const ids = [...filed, ...(caller.sessionId ? askedIds(store, caller.sessionId, digest) : [])];
+  const ids = [...filed, ...(caller.sessionId ? needIdsOfSession(store, caller.sessionId, digest) : [])];
   if (ids.length === 0) return undefined;
-  const cases = new Cases(store);
+  const needReader = new NeedReader(store);
   return ids
-    .flatMap((id) => cases.family(id))
+    .flatMap((id) => needReader.family(id))
     .find((found) => {
-      const standing = standingOf(found);
+      const standing = needStateOf(found);
       return standing.digest === digest && standing.status === 'open' && isAsker(found.need, caller);
     });
 }
@@ -44,7 +44,7 @@ function file(store: Store, drafted: Need, digest: string, by: string): Need {
   for (let draw = 0, { id } = drafted; draw < MOST_DRAWS; draw++, id = drawId(now)) {
     const need = firstVersion(store, { ...drafted, id }, { by, now });
     // The list first: an entry with no need is harmless, but a need with no entry would miss its ruling.
-    trackAsk(store, { ...need, digest });
+    addToSessionIndex(store, { ...need, digest });
     if (create(store, NEEDS, id, need)) return need;
   }
   throw new NeedsError('fault', "This minute's ids are all taken.", 'Ask again in a minute.');
@@ -58,7 +58,7 @@ export function addNeed(
   const { caller, store } = context;
   const { need: drafted, ...derived } = draftNeed(context, ask, options);
   const digest = digestOf(drafted);
-  const outcome = (need: Need, twin?: Case): Added => {
+  const outcome = (need: Need, twin?: NeedWithRulings): Added => {
     const found = twin ?? { need, rulings: [], unreadableRulings: [] };
     const view = viewOf(found, need.evidence.files.length > 0 ? 'fresh' : 'none', context.now());
     return { ...derived, view, isRepeat: twin !== undefined };
@@ -71,7 +71,9 @@ export function addNeed(
     const twin = openTwin(context, digest);
     return twin ? outcome(twin.need, twin) : outcome(file(locked, drafted, digest, caller.role));
   };
-  const added = caller.sessionId ? withLock(store, asksFolder(store, caller.sessionId), fileOnce) : fileOnce(store);
+  const added = caller.sessionId
+    ? withLock(store, sessionIndexFolder(store, caller.sessionId), fileOnce)
+    : fileOnce(store);
   if (!added.isRepeat) announce(context, 'need.added', { ...summaryOf(added.view), by: caller.role });
   return added;
 }

@@ -1,12 +1,12 @@
 import { Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
-import { applyOnOf, type Case, standingOf } from '../../domain/rulings/standing';
+import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
-import { withLock } from '../../store/lock';
-import { assertLocksHeld } from '../../store/write-files';
-import type { Context } from '../context';
+import { withLock } from '../../store/files/lock';
+import { assertLocksHeld } from '../../store/files/write';
+import type { Context } from '../context/context';
 import { applyEvidence } from '../evidence/apply';
-import { findCase, type NeedRef } from './find';
+import { findNeed, type NeedRef } from './find';
 import { present } from './show';
 
 export interface Applied extends NeedView {
@@ -14,9 +14,9 @@ export interface Applied extends NeedView {
   changed: string[];
 }
 
-function assertChosen({ store }: Context, found: Case): void {
+function assertChosen({ store }: Context, found: NeedWithRulings): void {
   const { need } = found;
-  const { status, inForce } = standingOf(found);
+  const { status, inForce } = needStateOf(found);
   const refuse = (reason: string, hint: string): never => {
     throw new Refused(`${need.id} was not applied: ${reason}.`, hint);
   };
@@ -32,14 +32,14 @@ function assertChosen({ store }: Context, found: Case): void {
 }
 
 export function applyNeed(context: Context, ref: NeedRef): Applied {
-  const { need } = findCase(context, ref);
+  const { need } = findNeed(context, ref);
   // A lock of its own: two runs must not both add a hunk, and a large apply must not hold up rulings.
   return withLock(context.store, 'apply', (locked) => {
-    const found = findCase(context, need);
+    const found = findNeed(context, need);
     assertChosen(context, found);
     const { changed } = applyEvidence(found.need.evidence.files, () => {
       // Staging large files takes long enough for the person to change the ruling, or for the lock to be broken.
-      assertChosen(context, findCase(context, need));
+      assertChosen(context, findNeed(context, need));
       assertLocksHeld(locked);
     });
     return { ...present(context, found), changed };

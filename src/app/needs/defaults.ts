@@ -2,16 +2,16 @@ import { messageOf } from '../../domain/errors';
 import { firstIdOf } from '../../domain/needs/ids';
 import { isOverdue, isPastDeadline } from '../../domain/needs/view';
 import { whyNoDefault } from '../../domain/rulings/defaults';
-import { type Case, standingOf } from '../../domain/rulings/standing';
-import { Cases } from '../../store/cases';
+import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { liveNeeds } from '../../store/index/need-index';
 import { RULINGS } from '../../store/kinds/needs';
-import { snapshot } from '../../store/need-index';
-import type { Unreadable } from '../../store/shelf';
+import type { Unreadable } from '../../store/records/collection';
+import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
-import { findCase, withCase } from './find';
+import { findNeed, withNeed } from './find';
 import { recordRuling } from './record-ruling';
 import { evidenceStateHere } from './show';
 
@@ -24,19 +24,23 @@ export interface Defaults {
 }
 
 /** Why the default may not be taken now; nothing where it may. `atPeers` are the files that a sync could not read. */
-export function obstacleToDefault(context: Context, found: Case, atPeers: Unreadable[] = []): string | undefined {
+export function obstacleToDefault(
+  context: Context,
+  found: NeedWithRulings,
+  atPeers: Unreadable[] = [],
+): string | undefined {
   const theirs = atPeers
     .map(({ file }) => file)
     .filter((file) => file.includes(`/${RULINGS.folder}/${firstIdOf(found.need)}`));
   const reason = whyNoDefault({ ...found, unreadableRulings: [...found.unreadableRulings, ...theirs] }, () =>
     evidenceStateHere(context, found.need),
   );
-  return reason ?? (isOverdue({ ...found.need, ...standingOf(found) }, context.now()) ? undefined : 'it is not due');
+  return reason ?? (isOverdue({ ...found.need, ...needStateOf(found) }, context.now()) ? undefined : 'it is not due');
 }
 
 /** Looks again under the lock, where a ruling or a withdrawal cannot slip in between. It gives what stood in the way. */
-export function takeDefault(context: Context, { need }: Case, atPeers: Unreadable[]): string | undefined {
-  return withCase(context, need, (found, { store }) => {
+export function takeDefault(context: Context, { need }: NeedWithRulings, atPeers: Unreadable[]): string | undefined {
+  return withNeed(context, need, (found, { store }) => {
     const obstacle = obstacleToDefault(context, found, atPeers);
     if (!obstacle) recordRuling(context, store, found, { key: found.need.default, note: '', hold: false }, 'default');
     return obstacle;
@@ -48,15 +52,15 @@ export function takeDueDefaults(context: Context, atPeers: Unreadable[] = []): D
   const { store, onProgress } = context;
   if (!storeExists(store)) return { taken: [], left: [], unreadable: [], storeMissing: true };
   const now = context.now();
-  const { rows, unreadable } = snapshot(store, now, { onProgress });
+  const { rows, unreadable } = liveNeeds(store, now, { onProgress });
   const due = rows.filter((row) => row.status === 'open' && isPastDeadline(row, now));
   const report: Defaults = { taken: [], left: [], unreadable: [...unreadable, ...atPeers] };
-  const cases = due.length > 0 ? new Cases(store) : undefined;
+  const needReader = due.length > 0 ? new NeedReader(store) : undefined;
   for (const row of due) {
     const { id, title } = row;
-    let found: Case;
+    let found: NeedWithRulings;
     try {
-      found = findCase(context, row, cases);
+      found = findNeed(context, row, needReader);
     } catch (error) {
       report.left.push({ id, title, reason: messageOf(error) });
       continue;

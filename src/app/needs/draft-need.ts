@@ -9,9 +9,9 @@ import { assessRisk, type Risk } from '../../domain/needs/risk';
 import { onePerField } from '../../domain/shape/validate';
 import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
-import { OVER_INPUT_LIMIT } from '../input';
+import { OVER_INPUT_LIMIT } from '../io/input';
 import { paneOf } from './pane';
 
 export interface AskExtras {

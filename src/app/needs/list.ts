@@ -5,10 +5,10 @@ import { isAsker } from '../../domain/rulings/authority';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { hasEveryWord } from '../../domain/text/words';
-import { briefSnapshot, everyRow, type Snapshot, snapshot } from '../../store/need-index';
-import type { Unreadable } from '../../store/shelf';
+import { briefLiveNeeds, everyRow, type LiveNeeds, liveNeeds } from '../../store/index/need-index';
+import type { Unreadable } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { statesInForce } from '../substates/read';
 
 export const listFilterSchema = z.lazy(() =>
@@ -54,7 +54,7 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
 
 function listingOf<Row extends BriefRow>(
   context: Context,
-  look: () => Snapshot<Row>,
+  look: () => LiveNeeds<Row>,
   keep: (row: Row) => boolean,
 ): Listing<Row> {
   if (!storeExists(context.store)) return { needs: [], unreadable: [], storeMissing: true };
@@ -72,8 +72,8 @@ export function listNeeds(context: Context, given: unknown = {}): Listing {
   const filter = checkedArguments(listFilterSchema, given);
   const keep = (row: NeedRow): boolean => passes(context, row, filter);
   const now = context.now();
-  const look = (): Snapshot =>
-    filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : snapshot(store, now, { onProgress });
+  const look = (): LiveNeeds =>
+    filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : liveNeeds(store, now, { onProgress });
   return listingOf(context, look, keep);
 }
 
@@ -82,7 +82,7 @@ export function listBriefly(context: Context): Listing<BriefRow> {
   const { store, onProgress } = context;
   return listingOf(
     context,
-    () => briefSnapshot(store, context.now(), { onProgress }),
+    () => briefLiveNeeds(store, context.now(), { onProgress }),
     ({ status }) => status === 'open',
   );
 }

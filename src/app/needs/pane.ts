@@ -1,6 +1,6 @@
 import type { Pane } from '../../../schemas/need';
 import { currentPane } from '../../system/tmux';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 
 /** Where the caller is, as a need records it. */
 export function paneOf({ caller, env }: Context, stampedAt: string): Pane {

@@ -1,23 +1,29 @@
 import type { Ruler } from '../../../schemas/ruling';
 import { NeedsError } from '../../domain/errors';
 import { type Decision, newRuling } from '../../domain/rulings/decide';
-import type { Case } from '../../domain/rulings/standing';
-import { trackAsk } from '../../store/asks';
+import type { NeedWithRulings } from '../../domain/rulings/state';
+import { addToSessionIndex } from '../../store/index/session-needs';
 import { RULINGS } from '../../store/kinds/needs';
+import { create } from '../../store/records/update';
 import type { Store } from '../../store/store';
-import { create } from '../../store/update';
-import { isIdleCodex, readSession } from '../attention/sessions';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { startJob } from '../jobs';
+import { isIdleCodex, readSession } from '../sessions/sessions';
 import { summaryOf } from './summary';
 
 /** Writes a ruling through the locked store from `withCase`, and gives the case with it. */
-export function recordRuling(context: Context, locked: Store, found: Case, decision: Decision, by: Ruler): Case {
+export function recordRuling(
+  context: Context,
+  locked: Store,
+  found: NeedWithRulings,
+  decision: Decision,
+  by: Ruler,
+): NeedWithRulings {
   const { need } = found;
   const ruling = newRuling(found, decision, by, context.caller, context.now());
   // Another tool may have written the need, and then its session's list does not have it yet.
-  trackAsk(locked, { ...need, digest: ruling.digest });
+  addToSessionIndex(locked, { ...need, digest: ruling.digest });
   if (!create(locked, RULINGS, ruling.id, ruling)) {
     throw new NeedsError('fault', `rulings/${ruling.id}.yaml already exists.`, 'Run the command again.');
   }

@@ -2,17 +2,17 @@ import type { Need, Pane } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { describeAsker, isAsker, isInSamePlace } from '../../domain/rulings/authority';
-import { type Case, digestOf } from '../../domain/rulings/standing';
+import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import { timeAfter } from '../../domain/time';
-import { trackAsk } from '../../store/asks';
-import type { Cases } from '../../store/cases';
-import { probe } from '../attention/probe';
-import { readSession } from '../attention/sessions';
-import type { Context } from '../context';
-import { amendNeed } from './amend';
-import { type NeedRef, withCase } from './find';
+import { addToSessionIndex } from '../../store/index/session-needs';
+import type { NeedReader } from '../../store/records/need-reader';
+import type { Context } from '../context/context';
+import { probe } from '../sessions/probe';
+import { readSession } from '../sessions/sessions';
+import { type NeedRef, withNeed } from './find';
 import { paneOf } from './pane';
 import { present } from './show';
+import { updateNeed } from './update-need';
 
 function assertMayRestamp(context: Context, need: Need): void {
   if (isAsker(need, context.caller)) return;
@@ -30,17 +30,22 @@ function assertMayRestamp(context: Context, need: Need): void {
 }
 
 /** Writes a new pane on a need that `withCase` found. */
-export function stampPane(context: Context, cases: Cases, found: Case, place: Pane): Case {
+export function stampPane(
+  context: Context,
+  needReader: NeedReader,
+  found: NeedWithRulings,
+  place: Pane,
+): NeedWithRulings {
   const pane = { ...place, stampedAt: timeAfter(context.now(), [found.need.pane.stampedAt]) };
-  trackAsk(cases.store, { id: found.need.id, digest: digestOf(found.need), pane });
-  return amendNeed(context, cases, found, { pane });
+  addToSessionIndex(needReader.store, { id: found.need.id, digest: digestOf(found.need), pane });
+  return updateNeed(context, needReader, found, { pane });
 }
 
 export function restampNeed(context: Context, ref: NeedRef): NeedView {
   const place = paneOf(context, '');
-  const restamped = withCase(context, ref, (found, cases) => {
+  const restamped = withNeed(context, ref, (found, needReader) => {
     assertMayRestamp(context, found.need);
-    return stampPane(context, cases, found, place);
+    return stampPane(context, needReader, found, place);
   });
   return present(context, restamped);
 }

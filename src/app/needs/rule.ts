@@ -2,10 +2,10 @@ import type { Need } from '../../../schemas/need';
 import type { NeedView } from '../../domain/needs/view';
 import { assertMayRule, assertPerson } from '../../domain/rulings/authority';
 import { type Answer, checkedNote, type Decision, decisionOf, isNewDecision } from '../../domain/rulings/decide';
-import { type Case, digestOf } from '../../domain/rulings/standing';
-import type { Context } from '../context';
+import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
+import type { Context } from '../context/context';
 import { passGate } from '../events/announce';
-import { findCase, type NeedRef, withCase } from './find';
+import { findNeed, type NeedRef, withNeed } from './find';
 import { recordRuling } from './record-ruling';
 import { present } from './show';
 import { summaryOf } from './summary';
@@ -19,19 +19,19 @@ export interface Ruled {
 function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (need: Need) => Decision): Ruled {
   const { role } = context.caller;
   let answer = given;
-  const newsOf = (found: Case): Decision | undefined => {
+  const newsOf = (found: NeedWithRulings): Decision | undefined => {
     assertMayRule(found.need, context.caller, context.config.agentsMayRule);
     const decision = decisionFor(found.need);
     return isNewDecision(found, decision, role, answer) ? decision : undefined;
   };
   passGate(context, 'before:need.rule', () => {
-    const found = findCase(context, ref);
+    const found = findNeed(context, ref);
     const news = newsOf(found);
     // The hook passes this ask, and no other that takes its place meanwhile.
     answer = { ...given, digest: digestOf(found.need) };
     return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role };
   });
-  const { found, changed } = withCase(context, ref, (found, { store, needs }) => {
+  const { found, changed } = withNeed(context, ref, (found, { store, needs }) => {
     // A ruling leaves needs/ as it is, and the asker's hook or wait is about to look there.
     needs.remember();
     const news = newsOf(found);

@@ -1,10 +1,10 @@
-import { reportedAt } from '../../domain/attention/transitions';
 import { same } from '../../domain/hash';
 import type { Identity } from '../../domain/needs/ids';
 import type { NeedRow } from '../../domain/needs/view';
 import { by } from '../../domain/order';
-import { ownSessions, readSession } from '../attention/sessions';
-import type { Context } from '../context';
+import { reportedAt } from '../../domain/sessions/transitions';
+import type { Context } from '../context/context';
+import { ownSessions, readSession } from '../sessions/sessions';
 
 /** After `/clear`, the id in a server's environment names a session that its process has left. */
 function presentSession(context: Context, id: string): string {

@@ -1,20 +1,20 @@
 import type { Need } from '../../../schemas/need';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
-import type { Case } from '../../domain/rulings/standing';
-import type { Context } from '../context';
+import type { NeedWithRulings } from '../../domain/rulings/state';
+import type { Context } from '../context/context';
 import { evidenceStateOf } from '../evidence/state';
-import { findCase, type NeedRef } from './find';
+import { findNeed, type NeedRef } from './find';
 
 export function evidenceStateHere({ store }: Context, { evidence, pane }: Need): EvidenceState {
   if (evidence.files.length === 0) return 'none';
   return pane.host === store.host ? evidenceStateOf(evidence.files) : 'unverifiable';
 }
 
-export function present(context: Context, found: Case): NeedView {
+export function present(context: Context, found: NeedWithRulings): NeedView {
   for (const file of found.unreadableRulings) context.warn(`${file} cannot be read; it may overrule what is shown.`);
   return viewOf(found, evidenceStateHere(context, found.need), context.now());
 }
 
 export function showNeed(context: Context, ref: NeedRef): NeedView {
-  return present(context, findCase(context, ref));
+  return present(context, findNeed(context, ref));
 }

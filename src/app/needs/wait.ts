@@ -1,13 +1,13 @@
 import { messageOf, NeedsError } from '../../domain/errors';
 import { isPastDeadline, type NeedView } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
-import { type Case, standingOf } from '../../domain/rulings/standing';
+import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { type WaitOptions, waitFor } from '../../store/files/watch';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
-import { type WaitOptions, waitFor } from '../../store/watch';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { acknowledgementOf, recordSeen } from './ack';
 import { obstacleToDefault, takeDefault, tryPeers } from './defaults';
-import { findCase, type NeedRef } from './find';
+import { findNeed, type NeedRef } from './find';
 import { present } from './show';
 
 export interface WaitForRuling extends WaitOptions {
@@ -18,14 +18,14 @@ export interface WaitForRuling extends WaitOptions {
 /** A record that a sync tool is still writing can be unreadable for a moment, and that must not end a long wait. */
 const PATIENCE_MS = 5000;
 
-function outcomeOf(context: Context, ref: NeedRef): Case | undefined {
-  const found = findCase(context, ref);
-  if (standingOf(found).status !== 'open') return found;
+function outcomeOf(context: Context, ref: NeedRef): NeedWithRulings | undefined {
+  const found = findNeed(context, ref);
+  if (needStateOf(found).status !== 'open') return found;
   const isDue = isPastDeadline(found.need, context.now());
   if (!isDue || obstacleToDefault(context, found)) return undefined;
   takeDefault(context, found, tryPeers(context).unreadable);
-  const after = findCase(context, ref);
-  return standingOf(after).status === 'open' ? undefined : after;
+  const after = findNeed(context, ref);
+  return needStateOf(after).status === 'open' ? undefined : after;
 }
 
 function patiently<T>(attempt: () => T | undefined): () => T | undefined {
@@ -43,8 +43,8 @@ function patiently<T>(attempt: () => T | undefined): () => T | undefined {
   };
 }
 
-function handOver(context: Context, found: Case, tell: WaitForRuling['tell']): NeedView {
-  const isForCaller = isAsker(found.need, context.caller) && standingOf(found).status !== 'withdrawn';
+function handOver(context: Context, found: NeedWithRulings, tell: WaitForRuling['tell']): NeedView {
+  const isForCaller = isAsker(found.need, context.caller) && needStateOf(found).status !== 'withdrawn';
   const acknowledgement = isForCaller ? acknowledgementOf(context, found) : undefined;
   const view = present(context, { ...found, need: { ...found.need, ...acknowledgement } });
   tell?.(view);
@@ -58,7 +58,7 @@ function handOver(context: Context, found: Case, tell: WaitForRuling['tell']): N
 
 /** Waits until the need is ruled, defaulted or withdrawn. Only the asker's wait acknowledges the ruling. */
 export async function waitForNeed(context: Context, ref: NeedRef, options: WaitForRuling = {}): Promise<NeedView> {
-  const { need } = findCase(context, ref);
+  const { need } = findNeed(context, ref);
   const attempt = patiently(() => outcomeOf(context, need));
   const found = await waitFor(context.store, [NEEDS.folder, RULINGS.folder], attempt, options);
   if (found) return handOver(context, found, options.tell);

@@ -1,24 +1,24 @@
 import { NeedsError, Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { isAsker, restampHint } from '../../domain/rulings/authority';
-import { standingOf } from '../../domain/rulings/standing';
+import { needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
 import { iso } from '../../domain/time';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { announce } from '../events/announce';
-import { amendNeed } from './amend';
-import { type NeedRef, withCase } from './find';
+import { type NeedRef, withNeed } from './find';
 import { present } from './show';
 import { summaryOf } from './summary';
+import { updateNeed } from './update-need';
 
 export function withdrawNeed(context: Context, ref: NeedRef): NeedView {
   const { caller } = context;
-  const withdrawn = withCase(context, ref, (found, cases) => {
+  const withdrawn = withNeed(context, ref, (found, needReader) => {
     const { need } = found;
     if (caller.role === 'agent' && !isAsker(need, caller)) {
       throw new Refused(`Only its asker or the person may withdraw ${need.id}.`, restampHint(need));
     }
-    const { status, inForce } = standingOf(found);
+    const { status, inForce } = needStateOf(found);
     if (status === 'withdrawn') return found;
     if (status !== 'open') {
       const message = `${need.id} cannot be withdrawn, as it is settled: ${describeRuling(need, inForce ?? null)}.`;
@@ -30,7 +30,7 @@ export function withdrawNeed(context: Context, ref: NeedRef): NeedView {
       const message = `${need.id} may be ruled already: ${unread} cannot be read.`;
       throw new NeedsError('fault', message, 'Mend that file, or sync it again.');
     }
-    const amended = amendNeed(context, cases, found, { withdrawnAt: iso(context.now()) });
+    const amended = updateNeed(context, needReader, found, { withdrawnAt: iso(context.now()) });
     announce(context, 'need.withdrawn', { ...summaryOf(need), by: caller.role });
     return amended;
   });

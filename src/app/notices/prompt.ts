@@ -1,7 +1,7 @@
 import type { Config } from '../../../schemas/config';
 import { fingerprint } from '../../domain/hash';
-import type { Context } from '../context';
-import { startJob } from '../jobs';
+import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
 
 function sendsNotices({ notify }: Config): boolean {
   return notify.desktop || notify.ntfy.url !== '';

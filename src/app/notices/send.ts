@@ -6,13 +6,13 @@ import { parseDuration } from '../../domain/text/duration';
 import { redact } from '../../domain/text/secrets';
 import { MINUTE, millis } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/fleet';
-import { Shelf } from '../../store/shelf';
+import { Collection } from '../../store/records/collection';
+import { logError } from '../../system/error-log';
 import { NoticeLedger } from '../../system/notice-ledger';
 import { type Notifier, notifiersOf } from '../../system/notifiers';
-import { logTrouble } from '../../system/trouble-log';
-import { publishHealth } from '../attention/publish';
-import { fleetStatus } from '../attention/status';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
+import { publishHealth } from '../sessions/publish';
+import { fleetStatus } from '../sessions/status';
 import { topicNameOf } from './prompt';
 
 /** ntfy allows 60 requests at once. A backlog goes out over the next ticks. */
@@ -27,7 +27,7 @@ function shareOf(context: Context, notifier: Notifier): (notice: Notice) => bool
   const { store } = context;
   const topic = topicNameOf(context.config);
   if (notifier.name !== 'ntfy' || !topic) return () => true;
-  const hosts = new Shelf(store, HOSTS).records();
+  const hosts = new Collection(store, HOSTS).records();
   const own = hosts.find(({ host }) => host === store.host);
   // Without a tick nothing else tells the others that this host sends its own notices.
   if (own?.ntfy !== topic || millis(own.publishedAt) < context.now() - 2 * MINUTE) publishHealth(context);
@@ -81,7 +81,7 @@ async function catchUp(context: Context): Promise<void> {
       await sendDue(context, notifier, ledger);
       await clearAnswered(context, notifier, ledger);
     } catch (error) {
-      logTrouble(context.env, 'notify', `${messageOf(error)}; the next tick tries again.`);
+      logError(context.env, 'notify', `${messageOf(error)}; the next tick tries again.`);
     }
   }
 }

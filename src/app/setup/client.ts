@@ -1,9 +1,8 @@
 import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { ensureFolder } from '../../store/write-files';
+import { ensureFolder } from '../../store/files/write';
 import { findProgram } from '../../system/agent-settings/find-program';
-import { openContext, type Surroundings } from '../context';
-import { isOurSkill, SKILL } from '../skill';
+import { type ContextOptions, openContext } from '../context/context';
 import { type ClientFiles, fileEditsOf, openFiles } from './client-files';
 import type { Client } from './clients';
 import { installedHooks, setHooks } from './hooks';
@@ -11,60 +10,61 @@ import { ownInvocation } from './invocation';
 import { addServer, isServerNameTaken, removeServer } from './mcp-server';
 import type { Fragment, Outcome, Target } from './outcome';
 import { SettingsFile } from './settings-file';
+import { isOurSkill, SKILL } from './skill';
 import { STATUS_LINE, unwrapStatusLine, wrapStatusLine } from './status-line';
 import { readReceipt, receiptOf, type StoreAccess, setAccess } from './store-access';
 import { applyEdits, type FileEdit, keptAs, readUserFile } from './user-file';
 
 /** A store named by the environment or the config is known to the agent's shell already; one named by `--dir` is not. */
-function accessTo(surroundings: Surroundings): StoreAccess {
-  const { root } = openContext(surroundings).store;
-  return { root, dir: surroundings.dir === undefined ? undefined : root };
+function accessTo(contextOptions: ContextOptions): StoreAccess {
+  const { root } = openContext(contextOptions).store;
+  return { root, dir: contextOptions.dir === undefined ? undefined : root };
 }
 
 /** Without a receipt, the store that our hooks name is taken for our own addition. */
-function addedEarlier(client: Client, files: ClientFiles, surroundings: Surroundings): StoreAccess {
+function addedEarlier(client: Client, files: ClientFiles, contextOptions: ContextOptions): StoreAccess {
   const hook = installedHooks(files.hooks).find(({ invocation }) => invocation)?.invocation;
-  const receipt = readReceipt(surroundings.env, client);
+  const receipt = readReceipt(contextOptions.env, client);
   if (receipt || !hook) return receipt ?? {};
   try {
-    return accessTo({ ...surroundings, dir: hook.dir });
+    return accessTo({ ...contextOptions, dir: hook.dir });
   } catch {
     return { root: hook.dir, dir: hook.dir };
   }
 }
 
-function addEntries(client: Client, files: ClientFiles, surroundings: Surroundings): StoreAccess {
-  const own = ownInvocation(surroundings);
-  const earlier = addedEarlier(client, files, surroundings);
+function addEntries(client: Client, files: ClientFiles, contextOptions: ContextOptions): StoreAccess {
+  const own = ownInvocation(contextOptions);
+  const earlier = addedEarlier(client, files, contextOptions);
   setHooks(files.hooks, client.hooks, own);
   if (client.name === 'claude') wrapStatusLine(files.settings, own);
-  const added = setAccess(files.settings, client, earlier, accessTo(surroundings));
+  const added = setAccess(files.settings, client, earlier, accessTo(contextOptions));
   if (!isServerNameTaken(files.mcp, client)) addServer(files.mcp, client, own);
   return added;
 }
 
 /** Nothing where the skill of that name is somebody else's. A client would load a backup that lay beside it. */
-function skillEdit(client: Client, { env }: Surroundings, text: string | undefined): FileEdit[] {
+function skillEdit(client: Client, { env }: ContextOptions, text: string | undefined): FileEdit[] {
   const file = readUserFile(client.skillFile);
   return file.text === '' || isOurSkill(file.text)
     ? [{ file, text, backupAs: keptAs(env, `${client.name}-skill.md`) }]
     : [];
 }
 
-function fragments(client: Client, surroundings: Surroundings): Fragment[] {
+function fragments(client: Client, contextOptions: ContextOptions): Fragment[] {
   const files = openFiles(client, SettingsFile.empty);
   try {
     if (client.name === 'claude') files.settings.set(STATUS_LINE, openFiles(client).settings.table(STATUS_LINE));
   } catch {
     // Printing is the way round a file that cannot be edited, so it must not depend on one.
   }
-  addEntries(client, files, surroundings);
+  addEntries(client, files, contextOptions);
   const entries = fileEditsOf(files).map(({ file, text = '' }) => ({ file: file.path, text }));
   return [...entries, { file: client.skillFile, text: SKILL }];
 }
 
-function notesOnInstall(client: Client, files: ClientFiles, surroundings: Surroundings): (string | false)[] {
-  const { root } = accessTo(surroundings);
+function notesOnInstall(client: Client, files: ClientFiles, contextOptions: ContextOptions): (string | false)[] {
+  const { root } = accessTo(contextOptions);
   const dir = files.settings.get(client.dirKey) ?? root;
   return [
     client.name === 'codex' &&
@@ -76,21 +76,21 @@ function notesOnInstall(client: Client, files: ClientFiles, surroundings: Surrou
       `Another MCP server is named "needs" in ${client.files.mcp}, and was kept. Rename it, and run this again.`,
     dir !== root &&
       `${client.dirKey.join('.')} in ${client.files.settings} sends the agent to another store than ${root}.`,
-    !findProgram('needs', surroundings.env.PATH) &&
+    !findProgram('needs', contextOptions.env.PATH) &&
       'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.',
   ];
 }
 
-function install(client: Client, surroundings: Surroundings): Outcome {
+function install(client: Client, contextOptions: ContextOptions): Outcome {
   const files = openFiles(client);
-  const added = addEntries(client, files, surroundings);
-  const skill = skillEdit(client, surroundings, SKILL);
+  const added = addEntries(client, files, contextOptions);
+  const skill = skillEdit(client, contextOptions, SKILL);
   const edits = [...fileEditsOf(files), ...skill];
   // A sandbox can be let into a folder only if it exists, and could not create it from inside.
-  ensureFolder(openContext(surroundings).store, '');
-  const changes = applyEdits(edits, false, [receiptOf(surroundings.env, client, added)]);
+  ensureFolder(openContext(contextOptions).store, '');
+  const changes = applyEdits(edits, false, [receiptOf(contextOptions.env, client, added)]);
   const notes = [
-    ...notesOnInstall(client, files, surroundings),
+    ...notesOnInstall(client, files, contextOptions),
     skill.length === 0 && `${client.skillFile} is not ours, and was kept. \`needs skill\` prints ours.`,
   ];
   return { changes, notes: notes.filter((note) => note !== false) };
@@ -101,15 +101,15 @@ function othersPositions(files: ClientFiles): string {
   return others.map(({ position }) => position).join();
 }
 
-function remove(client: Client, surroundings: Surroundings, dryRun: boolean): Outcome {
+function remove(client: Client, contextOptions: ContextOptions, dryRun: boolean): Outcome {
   const files = openFiles(client);
   const positions = othersPositions(files);
-  setAccess(files.settings, client, addedEarlier(client, files, surroundings), {});
-  setHooks(files.hooks, [], ownInvocation(surroundings));
+  setAccess(files.settings, client, addedEarlier(client, files, contextOptions), {});
+  setHooks(files.hooks, [], ownInvocation(contextOptions));
   unwrapStatusLine(files.settings);
   removeServer(files.mcp, client);
-  const edits = [...fileEditsOf(files), ...skillEdit(client, surroundings, undefined)];
-  const receipts = readReceipt(surroundings.env, client) ? [receiptOf(surroundings.env, client, {})] : [];
+  const edits = [...fileEditsOf(files), ...skillEdit(client, contextOptions, undefined)];
+  const receipts = readReceipt(contextOptions.env, client) ? [receiptOf(contextOptions.env, client, {})] : [];
   const changes = applyEdits(
     edits,
     dryRun,
@@ -127,10 +127,10 @@ function remove(client: Client, surroundings: Surroundings, dryRun: boolean): Ou
   };
 }
 
-export function clientTarget(client: Client, surroundings: Surroundings): Target {
+export function clientTarget(client: Client, contextOptions: ContextOptions): Target {
   return {
-    fragments: () => fragments(client, surroundings),
-    install: () => install(client, surroundings),
-    remove: (dryRun) => remove(client, surroundings, dryRun),
+    fragments: () => fragments(client, contextOptions),
+    install: () => install(client, contextOptions),
+    remove: (dryRun) => remove(client, contextOptions, dryRun),
   };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { SECOND, WEEK } from '../../domain/time';
 import { expandPath, homeOf } from '../../system/places';
-import type { Surroundings } from '../context';
+import type { ContextOptions } from '../context/context';
 import { XDG_VARIABLES } from './invocation';
 
 /** One handler of ours in a client's hooks. */
@@ -40,7 +40,7 @@ function hooksOn(events: string[], handler: string, timeout: number): Hook[] {
   return events.map((event) => ({ event, handler, options: { timeout } }));
 }
 
-export function claudeClient({ env, cwd }: Surroundings): Client {
+export function claudeClient({ env, cwd }: ContextOptions): Client {
   const named = env.CLAUDE_CONFIG_DIR && expandPath(env.CLAUDE_CONFIG_DIR, cwd, env);
   const home = named || join(homeOf(env), '.claude');
   const settings = join(home, 'settings.json');
@@ -66,7 +66,7 @@ export function claudeClient({ env, cwd }: Surroundings): Client {
   };
 }
 
-export function codexClient({ env, cwd }: Surroundings): Client {
+export function codexClient({ env, cwd }: ContextOptions): Client {
   const home = env.CODEX_HOME ? expandPath(env.CODEX_HOME, cwd, env) : join(homeOf(env), '.codex');
   const settings = join(home, 'config.toml');
   return {

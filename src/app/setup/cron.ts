@@ -3,7 +3,7 @@ import { findProgram, pathFolders } from '../../system/agent-settings/find-progr
 import { readCrontab, writeCrontab } from '../../system/crontab';
 import { expandPath } from '../../system/places';
 import { writeAllOrNone } from '../../system/write-work-files';
-import { openContext, type Surroundings } from '../context';
+import { type ContextOptions, openContext } from '../context/context';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from './invocation';
 import type { Outcome, Target } from './outcome';
 import { actionOf, backupOf, keptAs } from './user-file';
@@ -30,9 +30,9 @@ function forCron(command: string): string {
   return command.replace(/\\(?=\\)/g, "\\''").replaceAll('%', "'\\%'");
 }
 
-function tickLine(surroundings: Surroundings): string {
-  const { env, cwd } = surroundings;
-  const own = ownInvocation(surroundings);
+function tickLine(contextOptions: ContextOptions): string {
+  const { env, cwd } = contextOptions;
+  const own = ownInvocation(contextOptions);
   const variables: Record<string, string> = { PATH: searchPathFor(env.PATH), ...own.variables };
   for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME']) {
     if (env[name]) variables[name] = expandPath(env[name], cwd, env);
@@ -54,7 +54,7 @@ export function tickInvocation(crontab: string | undefined): Invocation | undefi
   return invocationIn(line?.replace(/^(\S+\s+){5}/, ''));
 }
 
-function setLine({ env }: Surroundings, line: string | undefined, dryRun: boolean): Outcome['changes'] {
+function setLine({ env }: ContextOptions, line: string | undefined, dryRun: boolean): Outcome['changes'] {
   const before = readCrontab(env);
   const lines = linesOf(before);
   const at = lines.some(isOurs) ? lines.findIndex(isOurs) : lines.length;
@@ -68,17 +68,17 @@ function setLine({ env }: Surroundings, line: string | undefined, dryRun: boolea
   return [{ file: 'crontab', action, backup: backup?.path ?? null }];
 }
 
-function install(surroundings: Surroundings): Outcome {
-  const { provider, keyEnv } = openContext(surroundings).config.turnCheck;
+function install(contextOptions: ContextOptions): Outcome {
+  const { provider, keyEnv } = openContext(contextOptions).config.turnCheck;
   const needsKey = keyEnv && (provider === 'chat' || provider === 'evaluate');
   const note = `cron does not get ${keyEnv}, and no key is written for you. To let \`tick\` sort waits, set it with \`crontab -e\`.`;
-  return { changes: setLine(surroundings, tickLine(surroundings), false), notes: needsKey ? [note] : [] };
+  return { changes: setLine(contextOptions, tickLine(contextOptions), false), notes: needsKey ? [note] : [] };
 }
 
-export function cronTarget(surroundings: Surroundings): Target {
+export function cronTarget(contextOptions: ContextOptions): Target {
   return {
-    fragments: () => [{ file: 'crontab', text: tickLine(surroundings) }],
-    install: () => install(surroundings),
-    remove: (dryRun) => ({ changes: setLine(surroundings, undefined, dryRun), notes: [] }),
+    fragments: () => [{ file: 'crontab', text: tickLine(contextOptions) }],
+    install: () => install(contextOptions),
+    remove: (dryRun) => ({ changes: setLine(contextOptions, undefined, dryRun), notes: [] }),
   };
 }

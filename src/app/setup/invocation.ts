@@ -3,7 +3,7 @@ import { NeedsError } from '../../domain/errors';
 import { expandPath } from '../../system/places';
 import { launcherPath } from '../../system/self';
 import { realPathOf } from '../../system/work-files';
-import type { Surroundings } from '../context';
+import type { ContextOptions } from '../context/context';
 import { shellWord, wordsOf } from './shell-words';
 
 /** A run of `needs` as another program's settings hold it. */
@@ -23,7 +23,7 @@ const STABLE_NODES = ['/opt/homebrew', '/home/linuxbrew/.linuxbrew', '/usr/local
 );
 
 /** This program with this store, host and config, however little of the environment its caller passes on. */
-export function ownInvocation({ env, cwd, dir }: Surroundings): Invocation {
+export function ownInvocation({ env, cwd, dir }: ContextOptions): Invocation {
   const absolute = (path: string | undefined): string | undefined => (path ? expandPath(path, cwd, env) : undefined);
   const named = [
     ['NEEDS_HOST', env.NEEDS_HOST?.trim()],

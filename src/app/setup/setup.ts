@@ -1,6 +1,6 @@
 import { NeedsError } from '../../domain/errors';
 import { nearest } from '../../domain/text/nearest';
-import { openContext, type Surroundings } from '../context';
+import { type ContextOptions, openContext } from '../context/context';
 import { clientTarget } from './client';
 import { claudeClient, codexClient } from './clients';
 import { cronTarget } from './cron';
@@ -15,16 +15,16 @@ export interface SetupReport extends Outcome {
   fragments: Fragment[];
 }
 
-const TARGETS: Record<string, (surroundings: Surroundings, options: SetupOptions) => Target> = {
-  claude: (surroundings) => clientTarget(claudeClient(surroundings), surroundings),
-  codex: (surroundings) => clientTarget(codexClient(surroundings), surroundings),
+const TARGETS: Record<string, (contextOptions: ContextOptions, options: SetupOptions) => Target> = {
+  claude: (contextOptions) => clientTarget(claudeClient(contextOptions), contextOptions),
+  codex: (contextOptions) => clientTarget(codexClient(contextOptions), contextOptions),
   cron: cronTarget,
-  tmux: (surroundings, { key }) => tmuxTarget(surroundings, key),
+  tmux: (contextOptions, { key }) => tmuxTarget(contextOptions, key),
 };
 export const TARGET_NAMES = Object.keys(TARGETS);
 
 /** It edits files and never runs a client. Removal opens no store, so it works where the config or the store does not. */
-export function setUp(surroundings: Surroundings, name: string, options: SetupOptions): SetupReport {
+export function setUp(contextOptions: ContextOptions, name: string, options: SetupOptions): SetupReport {
   const make = Object.hasOwn(TARGETS, name) ? TARGETS[name] : undefined;
   if (!make) {
     const hint = `Did you mean \`needs setup ${nearest(name, TARGET_NAMES)}\`? It knows ${TARGET_NAMES.join(', ')}.`;
@@ -33,10 +33,10 @@ export function setUp(surroundings: Surroundings, name: string, options: SetupOp
   if (options.key !== undefined && name !== 'tmux') {
     throw new NeedsError('usage', '--key is for `needs setup tmux` only.', 'Leave the flag out.');
   }
-  const target = make(surroundings, options);
+  const target = make(contextOptions, options);
   const report = { target: name, dryRun: options.print === true, fragments: [], changes: [], notes: [] };
   if (options.remove) return { ...report, ...target.remove(report.dryRun) };
   // Entries for a store that cannot be used would fail where nobody sees it.
-  openContext(surroundings);
+  openContext(contextOptions);
   return options.print ? { ...report, fragments: target.fragments() } : { ...report, ...target.install() };
 }

@@ -3,7 +3,7 @@ import { NeedsError } from '../../domain/errors';
 import { homeOf, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
 import { isPresent } from '../../system/work-files';
-import type { Surroundings } from '../context';
+import type { ContextOptions } from '../context/context';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from './invocation';
 import type { Outcome, Target } from './outcome';
 import { shellWord } from './shell-words';
@@ -76,15 +76,18 @@ function withBlock(text: string, block: string): string {
   return text === '' ? block : `${text.replace(/\n?$/, '\n')}\n${block}`;
 }
 
-function install(surroundings: Surroundings, asked: string | undefined): Outcome {
-  const file = tmuxConfig(surroundings.env);
+function install(contextOptions: ContextOptions, asked: string | undefined): Outcome {
+  const file = tmuxConfig(contextOptions.env);
   const key = keyFor(file.text, asked);
-  const changes = applyEdits([{ file, text: withBlock(file.text, blockOf(ownInvocation(surroundings), key)) }], false);
+  const changes = applyEdits(
+    [{ file, text: withBlock(file.text, blockOf(ownInvocation(contextOptions), key)) }],
+    false,
+  );
   const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
   return { changes, notes: [load, `The prefix and then ${key} opens the inbox.`] };
 }
 
-function remove({ env }: Surroundings, dryRun: boolean): Outcome {
+function remove({ env }: ContextOptions, dryRun: boolean): Outcome {
   const file = tmuxConfig(env);
   const changes = applyEdits([{ file, text: file.text.replace(BLOCK, '') }], dryRun);
   return {
@@ -101,13 +104,13 @@ function printable(env: Environment): Pick<UserFile, 'path' | 'text'> {
   }
 }
 
-export function tmuxTarget(surroundings: Surroundings, key: string | undefined): Target {
+export function tmuxTarget(contextOptions: ContextOptions, key: string | undefined): Target {
   return {
     fragments() {
-      const { path, text } = printable(surroundings.env);
-      return [{ file: path, text: blockOf(ownInvocation(surroundings), keyFor(text, key)) }];
+      const { path, text } = printable(contextOptions.env);
+      return [{ file: path, text: blockOf(ownInvocation(contextOptions), keyFor(text, key)) }];
     },
-    install: () => install(surroundings, key),
-    remove: (dryRun) => remove(surroundings, dryRun),
+    install: () => install(contextOptions, key),
+    remove: (dryRun) => remove(contextOptions, dryRun),
   };
 }

@@ -3,9 +3,9 @@ import { messageOf, Refused } from '../../domain/errors';
 import { applyChange, type ChangedSet, type SetChange, startsOver } from '../../domain/substates/changes';
 import { warningsOf } from '../../domain/substates/warnings';
 import { SUBSTATES } from '../../store/kinds/substates';
-import { Shelf } from '../../store/shelf';
-import { unreadableError, update, withShelf } from '../../store/update';
-import type { Context } from '../context';
+import { Collection } from '../../store/records/collection';
+import { unreadableError, update, withCollection } from '../../store/records/update';
+import type { Context } from '../context/context';
 import { announce, passGate } from '../events/announce';
 import { sortWaits } from '../turn-check/place';
 import { type SetView, setViewOf } from './read';
@@ -23,12 +23,12 @@ export function changeSet(context: Context, change: SetChange, ifRevision?: numb
   const { store, caller } = context;
   const signer = { by: caller.role, now: context.now(), startsOver: startsOver(change) };
   // Once without the lock, so that a refused change does not even create the store.
-  const { record, damaged } = new Shelf(store, SUBSTATES).read(SUBSTATES.name);
+  const { record, damaged } = new Collection(store, SUBSTATES).read(SUBSTATES.name);
   if (!record && damaged[0] && !signer.startsOver) throw unreadableError(damaged[0]);
   const plan = planned(record, change, ifRevision);
   passGate(context, 'before:substates.change', () => ({ ...plan, by: caller.role }));
-  const set = withShelf(store, SUBSTATES, (shelf) =>
-    update(shelf, SUBSTATES.name, { ...signer, now: context.now() }, (current) => ({
+  const set = withCollection(store, SUBSTATES, (collection) =>
+    update(collection, SUBSTATES.name, { ...signer, now: context.now() }, (current) => ({
       ...current,
       ...planned(current, change, ifRevision),
     })),

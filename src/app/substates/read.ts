@@ -1,9 +1,9 @@
 import type { SubState, SubStateSet } from '../../../schemas/substates';
 import { BY_HAND, shownStamp } from '../../domain/merge/stamps';
 import { SUBSTATES } from '../../store/kinds/substates';
-import { Shelf, type Unreadable, unreadableOf } from '../../store/shelf';
-import { unreadableError } from '../../store/update';
-import type { Context } from '../context';
+import { Collection, type Unreadable, unreadableOf } from '../../store/records/collection';
+import { unreadableError } from '../../store/records/update';
+import type { Context } from '../context/context';
 
 export interface SetView {
   /** 0 where there has never been a set. */
@@ -27,12 +27,12 @@ export function setViewOf(stored: SubStateSet | undefined): SetView {
 
 /** For those who only sort by the set: one that cannot be read counts as none, and is named. */
 export function statesInForce({ store }: Context): { states: SubState[]; unreadable: Unreadable[] } {
-  const { record, damaged } = new Shelf(store, SUBSTATES).read(SUBSTATES.name);
+  const { record, damaged } = new Collection(store, SUBSTATES).read(SUBSTATES.name);
   return { states: record?.states ?? [], unreadable: damaged.map(unreadableOf) };
 }
 
 export function showSet({ store }: Context): SetView {
-  const { record, damaged } = new Shelf(store, SUBSTATES).read(SUBSTATES.name);
+  const { record, damaged } = new Collection(store, SUBSTATES).read(SUBSTATES.name);
   if (!record && damaged[0]) throw unreadableError(damaged[0]);
   return setViewOf(record);
 }

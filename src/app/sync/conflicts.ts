@@ -3,13 +3,13 @@ import { messageOf } from '../../domain/errors';
 import { redact } from '../../domain/text/secrets';
 import { decodeRecord } from '../../store/codec/records';
 import { writeYaml } from '../../store/codec/write-yaml';
-import { type Fate, type Kept, keptIn } from '../../store/conflicts';
+import { pathOf, readBytes } from '../../store/files/read';
 import { everyFolder } from '../../store/kinds/all';
-import { pathOf, readBytes } from '../../store/read-files';
-import { Shelf } from '../../store/shelf';
+import { Collection } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
-import { foldCopies } from '../../store/sync';
-import type { Context } from '../context';
+import { type Fate, type Kept, keptIn } from '../../store/sync/conflicts';
+import { foldCopies } from '../../store/sync/sync';
+import type { Context } from '../context/context';
 
 export interface Conflict {
   /** The record, and where its losing version is kept. */
@@ -22,11 +22,11 @@ export interface Conflict {
   winner: object | null;
 }
 
-function conflictOf(shelf: Shelf<object>, { file, name, fate }: Kept): Conflict {
-  const known = { record: shelf.fileOf(name), file, fate, winner: shelf.read(name).record ?? null };
+function conflictOf(collection: Collection<object>, { file, name, fate }: Kept): Conflict {
+  const known = { record: collection.fileOf(name), file, fate, winner: collection.read(name).record ?? null };
   try {
-    const bytes = readBytes(shelf.store, file) ?? Buffer.alloc(0);
-    return { ...known, loser: decodeRecord(bytes, shelf.kind.schema, shelf.kind.extension), problem: null };
+    const bytes = readBytes(collection.store, file) ?? Buffer.alloc(0);
+    return { ...known, loser: decodeRecord(bytes, collection.kind.schema, collection.kind.extension), problem: null };
   } catch (error) {
     return { ...known, loser: null, problem: redact(messageOf(error)) };
   }
@@ -36,8 +36,8 @@ function conflictOf(shelf: Shelf<object>, { file, name, fate }: Kept): Conflict 
 export function listConflicts({ store }: Context, { clear = false } = {}): Conflict[] {
   const conflicts = everyFolder(store).flatMap(({ kind, folder }) => {
     const kept = keptIn(store, folder);
-    const shelf = kept.length > 0 ? new Shelf(store, kind, folder) : undefined;
-    return shelf ? kept.map((each) => conflictOf(shelf, each)) : [];
+    const collection = kept.length > 0 ? new Collection(store, kind, folder) : undefined;
+    return collection ? kept.map((each) => conflictOf(collection, each)) : [];
   });
   if (clear) for (const { file } of conflicts) rmSync(pathOf(store, file), { recursive: true, force: true });
   return conflicts;

@@ -1,11 +1,11 @@
-import type { MarkRecord } from '../../../schemas/fleet';
-import { isStopped } from '../../domain/attention/mark';
+import type { Override } from '../../../schemas/fleet';
 import { orNothing } from '../../domain/errors';
-import { listFolder } from '../../store/read-files';
-import { SAFE_NAME, safeName } from '../../store/safe-name';
-import type { Unreadable } from '../../store/shelf';
+import { isStopped } from '../../domain/sessions/mark';
+import { listFolder } from '../../store/files/read';
+import { SAFE_NAME, safeName } from '../../store/files/safe-name';
+import type { Unreadable } from '../../store/records/collection';
 import { readPeerNote, writePeerNote } from '../../system/peer-notes';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import type { SyncReport } from './sync';
 
 /** The files of other stores that a sync could not read, by their whole paths. */
@@ -26,7 +26,7 @@ export function notePeerGaps(context: Context, report: SyncReport): void {
 }
 
 /** Where an ask may lie that has not reached this store. A peer whose hosts were all stopped on purpose has none. */
-export function peerGaps({ env, store, config }: Context, marks: readonly MarkRecord[]): Unreadable[] {
+export function peerGaps({ env, store, config }: Context, marks: readonly Override[]): Unreadable[] {
   const isSwitchedOff = (writer: string): boolean =>
     marks.some(({ host }) => safeName(host) === writer && isStopped(marks, { host }));
   return config.peers.flatMap((dir) => {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { NeedsError } from '../../domain/errors';
 import { assertUsable, type Store, storeAt, storeExists } from '../../store/store';
 import { ourFolder } from '../../system/places';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 
 /** The store at `root`, or nothing where that is our own: one config may serve every machine. */
 export function openPeer({ store, env }: Context, root: string): Store | undefined {

@@ -1,18 +1,18 @@
 import { asNeedsError } from '../../domain/errors';
 import { isUnseen, type NeedRow } from '../../domain/needs/view';
-import { trackAsk } from '../../store/asks';
-import { Cases } from '../../store/cases';
-import { snapshot } from '../../store/need-index';
-import type { Step } from '../../store/reconcile';
-import type { Unreadable } from '../../store/shelf';
+import { liveNeeds } from '../../store/index/need-index';
+import { addToSessionIndex } from '../../store/index/session-needs';
+import type { Unreadable } from '../../store/records/collection';
+import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
-import { foldCopies, type SyncOptions, syncPair } from '../../store/sync';
+import type { Step } from '../../store/sync/reconcile';
+import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
 import { expandPath } from '../../system/places';
-import { isIdleCodex, ownSessions } from '../attention/sessions';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { startJob } from '../jobs';
 import { promptNotices } from '../notices/prompt';
+import { isIdleCodex, ownSessions } from '../sessions/sessions';
 import { sortWaits } from '../turn-check/place';
 import { notePeerGaps } from './peer-gaps';
 import { openPeer } from './peers';
@@ -59,7 +59,7 @@ function note(context: Context, report: SyncReport, step: Step, peer?: PeerRepor
 
 /** One run of sync. It lists and surveys this store's needs and rulings once, for as long as it writes none here. */
 class Run {
-  private listed: Cases | undefined;
+  private listed: NeedReader | undefined;
   /** A peer's sync folds our conflict copies on its way. */
   hasFolded = false;
 
@@ -68,8 +68,8 @@ class Run {
     readonly report: SyncReport,
   ) {}
 
-  cases(): Cases {
-    this.listed ??= new Cases(this.context.store);
+  needReader(): NeedReader {
+    this.listed ??= new NeedReader(this.context.store);
     return this.listed;
   }
 
@@ -91,7 +91,7 @@ class Run {
     try {
       const store = openPeer(this.context, peer.dir);
       if (!store) return;
-      syncPair(this.cases(), store, this.options(peer));
+      syncPair(this.needReader(), store, this.options(peer));
       this.hasFolded = true;
     } catch (error) {
       const { message, hint } = asNeedsError(error);
@@ -113,7 +113,7 @@ class Run {
 
 /** What has arrived may be a ruling for an agent here, or a new set for the open waits. */
 function passOn(context: Context, rows: readonly NeedRow[]): void {
-  for (const row of rows) trackAsk(context.store, row);
+  for (const row of rows) addToSessionIndex(context.store, row);
   sortWaits(context);
   promptNotices(context);
   const askers = new Set(rows.filter(isUnseen).map(({ pane }) => pane.sessionId));
@@ -133,7 +133,11 @@ export function syncStore(context: Context, dirs: readonly string[] = [], { dryR
   if (!dryRun) notePeerGaps(context, report);
   if (!storeExists(store)) return { ...report, storeMissing: true };
   if (!run.hasFolded) foldCopies(store, run.options());
-  const { rows, unreadable } = snapshot(store, context.now(), { thorough: true, onProgress, cases: run.cases() });
+  const { rows, unreadable } = liveNeeds(store, context.now(), {
+    fullScan: true,
+    onProgress,
+    needReader: run.needReader(),
+  });
   for (const each of unreadable.filter(({ file }) => !report.setAside.includes(file))) {
     note(context, report, { action: 'unreadable', root: store.root, ...each });
   }

@@ -1,11 +1,11 @@
 import type { Placement, Session, Wait } from '../../../schemas/session';
-import { ownWaitOf, waitOf } from '../../domain/attention/transitions';
 import { same } from '../../domain/hash';
+import { ownWaitOf, waitOf } from '../../domain/sessions/transitions';
 import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../../domain/turn-check/placement';
-import { changeSession, ownSessions, type SessionChange } from '../attention/sessions';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { startJob } from '../jobs';
+import { changeSession, ownSessions, type SessionChange } from '../sessions/sessions';
 import { statesInForce } from '../substates/read';
 
 export function withPlacement(session: Session, wait: Wait, placement: Placement): Session {

@@ -1,7 +1,7 @@
 import type { Session } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
-import { waitOf } from '../../domain/attention/transitions';
 import { messageOf } from '../../domain/errors';
+import { waitOf } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
 import { classifyTurn } from '../../domain/turn-check/builtin/classify';
 import type { Judgement } from '../../domain/turn-check/outcome';
@@ -18,12 +18,12 @@ import {
 } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend, placingQuestion, VERDICT_QUESTION } from '../../domain/turn-check/questions';
 import { VERDICTS } from '../../domain/turn-check/verdict';
+import { logError } from '../../system/error-log';
 import { askProvider } from '../../system/providers';
-import { logTrouble } from '../../system/trouble-log';
-import { changeSession, ownSessions } from '../attention/sessions';
-import { loadConfig } from '../config';
-import type { Context } from '../context';
-import type { Job } from '../jobs';
+import { loadConfig } from '../context/config';
+import type { Context } from '../context/context';
+import type { Job } from '../context/jobs';
+import { changeSession, ownSessions } from '../sessions/sessions';
 import { statesInForce } from '../substates/read';
 import { announceWait, awaitsPlacing, withPlacement } from './place';
 import { applyVerdict } from './verdict';
@@ -37,7 +37,7 @@ export async function remoteVerdict(context: Context, exchange: Exchange): Promi
     return { verdict, confidence };
   } catch (error) {
     const message = `A turn was judged by builtin: ${messageOf(error)}.`;
-    logTrouble(context.env, 'provider', message);
+    logError(context.env, 'provider', message);
     context.warn(message);
     return classifyTurn(exchange.response);
   }
@@ -56,7 +56,7 @@ export async function remotePlacement(
       states,
     );
   } catch (error) {
-    logTrouble(context.env, 'provider', `A wait was not sorted: ${messageOf(error)}.`);
+    logError(context.env, 'provider', `A wait was not sorted: ${messageOf(error)}.`);
     return notSorted(messageOf(error));
   }
 }

@@ -9,7 +9,7 @@ import { isRemote, placedBy } from '../../domain/turn-check/placement';
 import { fitToSend } from '../../domain/turn-check/questions';
 import { scoreTurns } from '../../domain/turn-check/score';
 import { isWaiting, MIN_CONFIDENCE, VERDICTS } from '../../domain/turn-check/verdict';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { remotePlacement, remoteVerdict } from './remote';
 
 export interface CheckedTurn extends Judgement {

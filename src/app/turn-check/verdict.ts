@@ -1,20 +1,20 @@
 import type { Session } from '../../../schemas/session';
-import type { TurnEnd } from '../../domain/attention/signal';
+import type { TurnEnd } from '../../domain/sessions/event';
 import {
   awaitingVerdict,
   isVerdictOverdue,
   waitOf,
   withOutcome,
   withStandbyVerdict,
-} from '../../domain/attention/transitions';
+} from '../../domain/sessions/transitions';
 import { classifyTurn } from '../../domain/turn-check/builtin/classify';
 import { type Facts, factsOf, type Judgement, outcomeOf } from '../../domain/turn-check/outcome';
 import { basisOf, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
-import { logTrouble } from '../../system/trouble-log';
-import { changeSession, ownSessions, type SessionChange } from '../attention/sessions';
-import type { Context } from '../context';
-import { startJob } from '../jobs';
+import { logError } from '../../system/error-log';
+import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
+import { changeSession, ownSessions, type SessionChange } from '../sessions/sessions';
 import { statesInForce } from '../substates/read';
 import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from './place';
 
@@ -50,7 +50,7 @@ export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
       const exchange = session.awaitsVerdict && sendable(session);
       if (exchange)
         startJob(context, { type: 'verdict', sessionId: session.id, since: session.since, exchange, facts });
-      else if (wouldAsk) logTrouble(context.env, 'provider', `A turn was judged by builtin: ${SECRET_LEFT}.`);
+      else if (wouldAsk) logError(context.env, 'provider', `A turn was judged by builtin: ${SECRET_LEFT}.`);
     },
   };
 }
@@ -78,6 +78,6 @@ export function judgeForgottenTurns(context: Context): void {
     const judge = (session: Session | undefined): Session | undefined =>
       session && placedIfQuick(context, withStandbyVerdict(session, now));
     announceWait(context, changeSession(context, id, judge));
-    logTrouble(context.env, 'provider', 'A turn was judged by builtin: the request for its verdict never ended.');
+    logError(context.env, 'provider', 'A turn was judged by builtin: the request for its verdict never ended.');
   }
 }

@@ -2,7 +2,7 @@ import type { Need, Pane } from '../../../schemas/need';
 import { canonical, same } from '../hash';
 import { idRank } from '../needs/ids';
 import { by, greater } from '../order';
-import { isRuledElsewhere, RULED_ELSEWHERE } from '../rulings/standing';
+import { isRuledElsewhere, RULED_ELSEWHERE } from '../rulings/state';
 import { millis } from '../time';
 import type { StampedMerger } from './merger';
 import { byStamp, contentOf, hasSeen, joined, type Version, versionOf } from './stamps';

@@ -2,7 +2,7 @@ import type { Impact, Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
 import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
-import { applyOnOf, type Case, type NeedStatus, standingOf } from '../rulings/standing';
+import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { millis, WEEK } from '../time';
 
 export type EvidenceState = 'none' | 'fresh' | 'applied' | 'stale' | 'unverifiable';
@@ -51,9 +51,9 @@ export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'deci
   return row.status === 'open' && !row.held && row.level === 'optional' && isPastDeadline(row, now);
 }
 
-export function rowOf(found: Case, now: number): NeedRow {
+export function rowOf(found: NeedWithRulings, now: number): NeedRow {
   const { evidence, seenRuling, displaced, lastEdit, stamp, ...fields } = found.need;
-  const { status, digest, inForce, held, seen } = standingOf(found);
+  const { status, digest, inForce, held, seen } = needStateOf(found);
   const { level, decideBy } = fields;
   // Not a spread, for which V8 makes a new hidden class each time: 5 KB a row, in a loop over the whole store.
   return Object.assign(fields, stamp && { stamp: shownStamp(stamp) }, {
@@ -67,8 +67,8 @@ export function rowOf(found: Case, now: number): NeedRow {
   });
 }
 
-export function viewOf(found: Case, evidenceState: EvidenceState, now: number): NeedView {
-  const { digest, inForce } = standingOf(found);
+export function viewOf(found: NeedWithRulings, evidenceState: EvidenceState, now: number): NeedView {
+  const { digest, inForce } = needStateOf(found);
   const rulings = found.rulings.toSorted(by((ruling) => millis(ruling.at))).map((ruling) => ({
     ...rulingView(ruling),
     host: ruling.host,

@@ -1,8 +1,8 @@
 import type { Host } from '../../../schemas/fleet';
-import { isOwnAsk, type SessionRow, SILENT_AFTER, type Status } from '../attention/roll-up';
 import { fingerprint } from '../hash';
 import { identityOf } from '../needs/ids';
 import type { NeedRow } from '../needs/view';
+import { isOwnAsk, type SessionRow, SILENT_AFTER, type Status } from '../sessions/roll-up';
 import { formatDuration } from '../text/duration';
 import { lastPartOf } from '../text/words';
 import { MINUTE, millis } from '../time';

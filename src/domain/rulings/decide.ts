@@ -8,7 +8,7 @@ import { firstIdOf } from '../needs/ids';
 import { nearest } from '../text/nearest';
 import { findSecret } from '../text/secrets';
 import { timeAfter } from '../time';
-import { type Case, digestOf, type Standing, standingOf } from './standing';
+import { digestOf, type NeedState, type NeedWithRulings, needStateOf } from './state';
 import { describeRuling } from './wording';
 
 export type Decision = Pick<Ruling, 'key' | 'note' | 'hold'>;
@@ -58,7 +58,7 @@ export function decisionOf(need: Need, answer: Answer): Decision {
   throw new NeedsError('usage', 'The ruling is empty.', `Give ${choices}, or a free-text answer with --note.`);
 }
 
-function assertStands(need: Need, standing: Standing, shownDigest: string | undefined): void {
+function assertStands(need: Need, standing: NeedState, shownDigest: string | undefined): void {
   if (standing.status === 'withdrawn') {
     throw new Refused(`${need.id} was withdrawn at ${need.withdrawnAt}.`, 'There is nothing left to decide.');
   }
@@ -67,7 +67,7 @@ function assertStands(need: Need, standing: Standing, shownDigest: string | unde
   }
 }
 
-function needsChangeFlag({ status, inForce }: Standing, decision: Decision, role: Ruler): boolean {
+function needsChangeFlag({ status, inForce }: NeedState, decision: Decision, role: Ruler): boolean {
   if (decision.hold || status === 'open') return false;
   if (role !== 'person' || !inForce) return true;
   const confirmsAgent = inForce.by === 'agent' && inForce.key === decision.key && decision.key !== '';
@@ -75,9 +75,9 @@ function needsChangeFlag({ status, inForce }: Standing, decision: Decision, role
 }
 
 /** Whether the decision is news. It throws where the decision may not replace what is in force. */
-export function isNewDecision(found: Case, decision: Decision, role: Ruler, answer: Answer): boolean {
+export function isNewDecision(found: NeedWithRulings, decision: Decision, role: Ruler, answer: Answer): boolean {
   const { need } = found;
-  const standing = standingOf(found);
+  const standing = needStateOf(found);
   const { inForce } = standing;
   assertStands(need, standing, answer.digest);
   const fields = ['key', 'note', 'hold'] as const;
@@ -92,7 +92,13 @@ export function isNewDecision(found: Case, decision: Decision, role: Ruler, answ
   return true;
 }
 
-export function newRuling({ need, rulings }: Case, decision: Decision, by: Ruler, caller: Caller, now: number): Ruling {
+export function newRuling(
+  { need, rulings }: NeedWithRulings,
+  decision: Decision,
+  by: Ruler,
+  caller: Caller,
+  now: number,
+): Ruling {
   const content = {
     need: firstIdOf(need),
     needCreatedAt: need.createdAt,

@@ -1,6 +1,6 @@
 import { storedLevelProblems } from '../needs/rules';
 import type { EvidenceState } from '../needs/view';
-import { type Case, seenNameOf, standingOf } from './standing';
+import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
 const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
   stale: 'its evidence is stale: the files have changed since the ask',
@@ -9,9 +9,9 @@ const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
 };
 
 /** Silence is not consent: the reason why a need past its deadline stays open, or nothing where it takes its default. */
-export function whyNoDefault(found: Case, evidenceState: () => EvidenceState): string | undefined {
+export function whyNoDefault(found: NeedWithRulings, evidenceState: () => EvidenceState): string | undefined {
   const { need, rulings, unreadableRulings } = found;
-  const { status, held } = standingOf(found);
+  const { status, held } = needStateOf(found);
   if (status !== 'open') return `it is ${status}`;
   if (held) return 'the person holds it';
   if (need.level === 'blocking') return 'it is blocking';

@@ -1,5 +1,5 @@
-import type { TurnEnd } from '../attention/signal';
-import type { TurnOutcome } from '../attention/transitions';
+import type { TurnEnd } from '../sessions/event';
+import type { TurnOutcome } from '../sessions/transitions';
 import { isOnlyAServer } from './builtin/servers';
 import { isWaiting, MIN_CONFIDENCE, type Verdict } from './verdict';
 

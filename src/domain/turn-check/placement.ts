@@ -1,8 +1,8 @@
 import type { TurnCheck } from '../../../schemas/config';
 import type { Placement, Wait } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
-import { REQUEST_WINDOW } from '../attention/transitions';
 import { fingerprint } from '../hash';
+import { REQUEST_WINDOW } from '../sessions/transitions';
 import { BUILTIN_CANNOT_JUDGE, builtinCanJudge } from '../substates/warnings';
 import { millis } from '../time';
 import { placeWait } from './builtin/place';

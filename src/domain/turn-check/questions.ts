@@ -1,5 +1,5 @@
 import type { SubState } from '../../../schemas/substates';
-import { redactedEnd } from '../attention/excerpt';
+import { redactedEnd } from '../sessions/excerpt';
 import { findSecret } from '../text/secrets';
 import type { Verdict } from './verdict';
 

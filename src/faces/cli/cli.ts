@@ -1,9 +1,9 @@
-import { type Context, openContext, type Surroundings } from '../../app/context';
-import { Inputs } from '../../app/input';
-import { isTerminal, STDERR, STDOUT, writeAll } from '../../app/streams';
+import { type Context, type ContextOptions, openContext } from '../../app/context/context';
+import { Inputs } from '../../app/io/input';
+import { isTerminal, STDERR, STDOUT, writeAll } from '../../app/io/streams';
 import { NeedsError } from '../../domain/errors';
 import { unicodeEscape } from '../../domain/text/escaped';
-import { coloursFor, type Look } from '../terminal/colours';
+import { coloursFor, type Display } from '../terminal/colours';
 import { visible } from '../terminal/text';
 import { progressMeter } from './progress';
 
@@ -29,21 +29,21 @@ export class Cli {
   dir: string | undefined;
   exitCode = 0;
 
-  surroundings({ quiet = false } = {}): Surroundings {
+  contextOptions({ quiet = false } = {}): ContextOptions {
     const onProgress = quiet && !isTerminal(STDERR) ? undefined : progressMeter();
     return { env: this.env, cwd: workingDirectory(), dir: this.dir, warn: (text) => this.say(text), onProgress };
   }
 
   /** `quiet` is for commands that cron runs, where any output becomes a mail. */
   context(options?: { quiet: boolean }): Context {
-    return openContext(this.surroundings(options));
+    return openContext(this.contextOptions(options));
   }
 
   inputs(): Inputs {
     return new Inputs(workingDirectory());
   }
 
-  look(descriptor = STDOUT): Look {
+  look(descriptor = STDOUT): Display {
     const onTerminal = isTerminal(descriptor);
     const stream = (): NodeJS.WriteStream => (descriptor === STDOUT ? process.stdout : process.stderr);
     const width = onTerminal ? stream().columns || 80 : Number.POSITIVE_INFINITY;
@@ -60,7 +60,7 @@ export class Cli {
   }
 
   /** Prints a command's answer: one JSON object under `--json`, else what `draw` makes of it. */
-  report(data: object, draw: (look: Look) => readonly string[]): void {
+  report(data: object, draw: (look: Display) => readonly string[]): void {
     this.print(this.json ? [jsonLine(data)] : draw(this.look()));
   }
 }

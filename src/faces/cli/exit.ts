@@ -1,4 +1,4 @@
-import { STDERR } from '../../app/streams';
+import { STDERR } from '../../app/io/streams';
 import { asNeedsError, type ErrorCode, errnoOf, type NeedsError } from '../../domain/errors';
 import { visible } from '../terminal/text';
 import { errorJson, errorLines } from '../words/errors';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { codeCache } from '../../app/code-cache';
+import { codeCache } from '../../app/io/code-cache';
 import { commandNameIn } from './command-name';
 
 // Filled in by the build: a hash of the bundles, and the commands that have one of their own.

@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { isTerminal, STDIN, STDOUT } from '../../app/streams';
+import { isTerminal, STDIN, STDOUT } from '../../app/io/streams';
 import { NeedsError } from '../../domain/errors';
 import { redact } from '../../domain/text/secrets';
 import { Cli } from './cli';
@@ -19,7 +19,7 @@ function runBare(cli: Cli): Promise<void> | void {
   if (cli.json || cli.env.TERM === 'dumb' || !isTerminal(STDIN) || !isTerminal(STDOUT)) {
     return (require('./commands/status') as typeof import('./commands/status')).printStatus(cli);
   }
-  return (require('../tui/run') as typeof import('../tui/run')).runInbox(cli.surroundings());
+  return (require('../tui/run') as typeof import('../tui/run')).runInbox(cli.contextOptions());
 }
 
 async function run(cli: Cli, argv: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
-import { STDOUT, writeAll } from '../../app/streams';
+import { STDOUT, writeAll } from '../../app/io/streams';
 import type { Cli } from './cli';
 import { COMMANDS, HIDDEN } from './commands';
 import { example } from './define';

@@ -1,4 +1,4 @@
-import { isTerminal, STDERR, writeAll } from '../../app/streams';
+import { isTerminal, STDERR, writeAll } from '../../app/io/streams';
 
 const FIRST_AFTER_MS = 500;
 const REDRAW_MS = 100;

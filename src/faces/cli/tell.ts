@@ -1,4 +1,4 @@
-import { type Context, isStoreMissing } from '../../app/context';
+import { type Context, isStoreMissing } from '../../app/context/context';
 import type { Defaults } from '../../app/needs/defaults';
 import type { Listing } from '../../app/needs/list';
 import { describeUnreadable } from '../../domain/errors';

@@ -1,9 +1,9 @@
-import { takeHookEvent } from '../../app/attention/hook';
-import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app/attention/hook-input';
-import { recordUsage, runOwnStatusLine } from '../../app/attention/usage';
-import type { Surroundings } from '../../app/context';
-import { STDERR, STDOUT, writeAll } from '../../app/streams';
-import type { ClientName, Payload } from '../../domain/attention/signal';
+import type { ContextOptions } from '../../app/context/context';
+import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
+import { takeHookEvent } from '../../app/sessions/hook';
+import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app/sessions/hook-input';
+import { recordUsage, runOwnStatusLine } from '../../app/sessions/usage';
+import type { ClientName, Payload } from '../../domain/sessions/event';
 import { textIn } from '../../domain/shape/values';
 import { usageParts } from '../words/usage';
 
@@ -23,9 +23,9 @@ function outputFor(client: ClientName, payload: Payload, text: string): object {
   return { hookSpecificOutput: { hookEventName, additionalContext: text } };
 }
 
-async function event(client: ClientName, surroundings: Surroundings, cacheAlso: CacheAlso): Promise<void> {
+async function event(client: ClientName, contextOptions: ContextOptions, cacheAlso: CacheAlso): Promise<void> {
   const payload = payloadIn(readHookInput());
-  await takeHookEvent(hookContext(surroundings, payload), client, payload, (news) => {
+  await takeHookEvent(hookContext(contextOptions, payload), client, payload, (news) => {
     cacheAlso('delivery');
     // The prompt that woke Codex says it already.
     const untold = news.filter((text) => !textIn(payload.prompt).includes(text));
@@ -33,22 +33,22 @@ async function event(client: ClientName, surroundings: Surroundings, cacheAlso: 
   });
 }
 
-function statusLine(surroundings: Surroundings, wrapped: string | undefined): void {
+function statusLine(contextOptions: ContextOptions, wrapped: string | undefined): void {
   const input = readHookInput();
   try {
     const payload = payloadIn(input);
-    const parts = usageParts(recordUsage(hookContext(surroundings, payload), payload));
+    const parts = usageParts(recordUsage(hookContext(contextOptions, payload), payload));
     if (wrapped === undefined) writeAll(STDOUT, `${parts.join(' · ')}\n`);
   } finally {
-    if (wrapped !== undefined) writeAll(STDOUT, runOwnStatusLine(surroundings, wrapped, input));
+    if (wrapped !== undefined) writeAll(STDOUT, runOwnStatusLine(contextOptions, wrapped, input));
   }
 }
 
-async function wake(surroundings: Surroundings): Promise<void> {
+async function wake(contextOptions: ContextOptions): Promise<void> {
   const payload = payloadIn(readHookInput());
   // `claude -p` ends with its turn, so there is nobody to wake.
-  if (payload.agent_id || surroundings.env.CLAUDE_CODE_SESSION_ATTENDED === '0') return;
-  const context = hookContext(surroundings, payload);
+  if (payload.agent_id || contextOptions.env.CLAUDE_CODE_SESSION_ATTENDED === '0') return;
+  const context = hookContext(contextOptions, payload);
   if (payload.hook_event_name === 'SessionStart') await new Promise((resolve) => setTimeout(resolve, HANDOVER_MS));
   const { waitToWake } = require('../../app/delivery/wake-claude') as typeof import('../../app/delivery/wake-claude');
   await waitToWake(context, context.caller.sessionId, (news) => {
@@ -91,10 +91,10 @@ export async function main(argv: string[], cacheAlso: CacheAlso): Promise<void> 
   // The event is still taken: a dropped one could hide a wait.
   if (unknown.length > 0) logHookFailure(env, which, new Error(`ignored ${unknown.join(' ')}`));
   try {
-    const surroundings = { env, cwd: directory(), dir };
-    if (which === 'claude' || which === 'codex') await event(which, surroundings, cacheAlso);
-    else if (which === 'statusline') statusLine(surroundings, wrap);
-    else if (which === 'wake') await wake(surroundings);
+    const contextOptions = { env, cwd: directory(), dir };
+    if (which === 'claude' || which === 'codex') await event(which, contextOptions, cacheAlso);
+    else if (which === 'statusline') statusLine(contextOptions, wrap);
+    else if (which === 'wake') await wake(contextOptions);
     else {
       writeAll(STDERR, 'needs: the hook must be claude, codex, statusline or wake. See `needs hook --help`.\n');
       throw new Error('there is no such hook');

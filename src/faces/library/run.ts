@@ -1,4 +1,4 @@
-import type { Context } from '../../app/context';
+import type { Context } from '../../app/context/context';
 import { NeedsError } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import { nearest } from '../../domain/text/nearest';

@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
 import { askSchema, KINDS } from '../../../schemas/need';
-import { fleetStatus } from '../../app/attention/status';
 import { addNeed } from '../../app/needs/add';
 import { listFilterSchema, listNeeds } from '../../app/needs/list';
 import { ruleOnNeed } from '../../app/needs/rule';
 import { showNeed } from '../../app/needs/show';
 import { waitForNeed } from '../../app/needs/wait';
 import { withdrawNeed } from '../../app/needs/withdraw';
+import { fleetStatus } from '../../app/sessions/status';
 import { NeedsError } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';

@@ -4,7 +4,7 @@ import { HEALTHS } from '../../../schemas/fleet';
 import { IMPACTS, KINDS, LEVELS } from '../../../schemas/need';
 import { RULERS } from '../../../schemas/ruling';
 import { AGENT_STATES } from '../../../schemas/session';
-import { SESSION_MARKS } from '../../domain/attention/mark';
+import { SESSION_MARKS } from '../../domain/sessions/mark';
 
 // What the tools promise to return. Each shape is open, so that a later release can add keys.
 

@@ -1,7 +1,7 @@
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import * as z from 'zod/mini';
 import { version } from '../../../package.json';
-import type { Context } from '../../app/context';
+import type { Context } from '../../app/context/context';
 import type { ServedAgent } from '../../app/needs/served-agent';
 import { asNeedsError } from '../../domain/errors';
 import { errorLines } from '../words/errors';

@@ -1,5 +1,5 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Context } from '../../app/context';
+import type { Context } from '../../app/context/context';
 import { ServedAgent } from '../../app/needs/served-agent';
 import { mcpServer } from './server';
 

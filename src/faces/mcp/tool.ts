@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod/mini';
-import type { Context } from '../../app/context';
+import type { Context } from '../../app/context/context';
 import type { ServedAgent } from '../../app/needs/served-agent';
 
 export interface Call {

@@ -1,6 +1,6 @@
 import type { Item } from '../../domain/board/line';
 import { ageOf } from '../words/needs';
-import type { Look } from './colours';
+import type { Display } from './colours';
 import { type TableColumn, table } from './table';
 import { visible } from './text';
 
@@ -9,7 +9,7 @@ export function inOneLine(value: string): string {
 }
 
 /** The heading, then a line for each item. */
-export function boardTable(items: readonly (Item & { board?: string })[], { colours, width, now }: Look): string[] {
+export function boardTable(items: readonly (Item & { board?: string })[], { colours, width, now }: Display): string[] {
   if (items.length === 0) return [];
   type Row = (typeof items)[number];
   const where = (shown: boolean, column: TableColumn<Row>): TableColumn<Row>[] => (shown ? [column] : []);

@@ -11,7 +11,7 @@ export function coloursFor(isTerminal: boolean, env: Readonly<Record<string, str
 }
 
 /** How lines are to be drawn. */
-export interface Look {
+export interface Display {
   colours: Colours;
   /** Infinite when piped: nothing is cut or wrapped for a program. */
   width: number;

@@ -2,13 +2,13 @@ import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
 import { sentence } from '../../domain/text/words';
 import { ageOf, EVIDENCE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
-import type { Look } from './colours';
+import type { Display } from './colours';
 import { fileLines } from './diff-lines';
 import { flowed, prose, sections } from './layout';
 import { paintImpact, paintState } from './need-table';
 import { padEnd, visible, widthOf } from './text';
 
-function headLines(need: NeedView, look: Look): string[] {
+function headLines(need: NeedView, look: Display): string[] {
   const { colours, width, now } = look;
   const facts = [
     paintState(stateOf(need, now), need, colours),
@@ -25,7 +25,7 @@ function headLines(need: NeedView, look: Look): string[] {
   ];
 }
 
-function optionLines(need: NeedView, { colours, width }: Look): string[] {
+function optionLines(need: NeedView, { colours, width }: Display): string[] {
   const keyWidth = need.options.reduce((most, option) => Math.max(most, option.key.length), 0);
   const indent = ' '.repeat(keyWidth + 4);
   return need.options.flatMap((option) => {
@@ -39,7 +39,7 @@ function optionLines(need: NeedView, { colours, width }: Look): string[] {
   });
 }
 
-export function evidenceWarning({ evidenceState }: NeedView, { colours, width }: Look): string[] {
+export function evidenceWarning({ evidenceState }: NeedView, { colours, width }: Display): string[] {
   const paint = {
     none: String,
     fresh: colours.dim,
@@ -52,11 +52,11 @@ export function evidenceWarning({ evidenceState }: NeedView, { colours, width }:
     : prose(EVIDENCE_WORDS[evidenceState], width).map((line) => paint[evidenceState](line));
 }
 
-function noteLines({ evidence }: NeedView, { colours, width }: Look): string[] {
+function noteLines({ evidence }: NeedView, { colours, width }: Display): string[] {
   return evidence.note.trim() ? [colours.bold('Note'), ...prose(evidence.note, width, '  ')] : [];
 }
 
-export function rulingLines(need: NeedView, { colours, width, now }: Look): string[] {
+export function rulingLines(need: NeedView, { colours, width, now }: Display): string[] {
   const lines = need.rulings.flatMap((ruling) => {
     const standing = ruling.inForce ? 'in force' : ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
     const when = `${ageOf(ruling.at, now)} ago on ${ruling.host}, ${standing}`;
@@ -68,11 +68,11 @@ export function rulingLines(need: NeedView, { colours, width, now }: Look): stri
   return lines.length > 0 ? [colours.bold('Rulings'), ...lines] : [];
 }
 
-export function evidenceLines(need: NeedView, { colours }: Look): string[] {
+export function evidenceLines(need: NeedView, { colours }: Display): string[] {
   return sections(...need.evidence.files.map((file) => fileLines(file, need.pane.cwd, colours)));
 }
 
-export function needLines(need: NeedView, look: Look): string[] {
+export function needLines(need: NeedView, look: Display): string[] {
   const runs = need.status === 'open' && need.level === 'optional' && !need.held && !need.overdue;
   return sections(
     headLines(need, look),

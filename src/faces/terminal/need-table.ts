@@ -1,6 +1,6 @@
 import type { BriefRow } from '../../domain/needs/view';
 import { ageOf, originOf, stateOf } from '../words/needs';
-import type { Colours, Look } from './colours';
+import type { Colours, Display } from './colours';
 import { type TableColumn, table } from './table';
 import { visible } from './text';
 
@@ -20,7 +20,7 @@ export function paintImpact(text: string, row: BriefRow, colours: Colours): stri
 }
 
 /** The heading, then a line for each need. */
-export function needTable(rows: readonly BriefRow[], { colours, width, now }: Look): string[] {
+export function needTable(rows: readonly BriefRow[], { colours, width, now }: Display): string[] {
   const isWide = width >= WIDE;
   const columns: TableColumn<BriefRow>[] = [
     { heading: 'ID', text: ({ id }) => (isWide ? id : id.slice(SHORT_ID)), paint: colours.cyan },
@@ -35,6 +35,6 @@ export function needTable(rows: readonly BriefRow[], { colours, width, now }: Lo
   return [colours.dim(heading), ...lines];
 }
 
-export function columnHeading(name: string, count: number, { colours }: Look): string {
+export function columnHeading(name: string, count: number, { colours }: Display): string {
   return `${colours.bold(colours.yellow(visible(name)))} ${colours.dim(`(${count})`)}`;
 }

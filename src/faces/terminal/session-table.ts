@@ -1,10 +1,10 @@
-import type { Mark } from '../../domain/attention/mark';
-import { isHealthInDoubt, type SessionRow } from '../../domain/attention/roll-up';
+import type { Mark } from '../../domain/sessions/mark';
+import { isHealthInDoubt, type SessionRow } from '../../domain/sessions/roll-up';
 import { lastPartOf } from '../../domain/text/words';
 import { ageOf } from '../words/needs';
 import { explain, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
 import { costWord, percentWord } from '../words/usage';
-import type { Colours, Look } from './colours';
+import type { Colours, Display } from './colours';
 import { type TableColumn, table } from './table';
 import { truncate, visible } from './text';
 
@@ -68,7 +68,7 @@ function usageOf({ contextUsedPercent: used, cost }: SessionRow): string {
   return `${percentWord(used)} / ${costWord(cost)}`;
 }
 
-function factColumns(sessions: readonly SessionRow[], { colours, width, now }: Look): TableColumn<SessionRow>[] {
+function factColumns(sessions: readonly SessionRow[], { colours, width, now }: Display): TableColumn<SessionRow>[] {
   const hasUsage =
     width >= WIDE && sessions.some(({ contextUsedPercent, cost }) => contextUsedPercent !== null || cost !== null);
   return [
@@ -86,14 +86,14 @@ function factColumns(sessions: readonly SessionRow[], { colours, width, now }: L
 }
 
 /** The heading, then a line for each session. */
-export function sessionTable(sessions: readonly SessionRow[], look: Look): string[] {
+export function sessionTable(sessions: readonly SessionRow[], look: Display): string[] {
   const columns = [...factColumns(sessions, look), { heading: 'NOTE', text: noteOf, least: 10 }];
   const [heading = '', ...lines] = table(columns, sessions, look.width);
   return [look.colours.dim(heading), ...lines];
 }
 
 /** The lines of each waiting session. On a narrow screen, what it asks gets a line of its own. */
-export function waitLines(sessions: readonly SessionRow[], look: Look): string[][] {
+export function waitLines(sessions: readonly SessionRow[], look: Display): string[][] {
   if (look.width >= WIDE)
     return sessionTable(sessions, look)
       .slice(1)

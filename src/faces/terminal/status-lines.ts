@@ -1,21 +1,21 @@
-import { type HostRow, isOwnAsk, isUnchecked, type Status, workingMarkOf } from '../../domain/attention/roll-up';
 import type { BriefRow } from '../../domain/needs/view';
+import { type HostRow, isOwnAsk, isUnchecked, type Status, workingMarkOf } from '../../domain/sessions/roll-up';
 import { plural } from '../../domain/text/words';
 import { ageOf } from '../words/needs';
 import { describeQuota, headlineOf } from '../words/sessions';
 import { boardTable } from './board-table';
-import type { Look } from './colours';
+import type { Display } from './colours';
 import { sections } from './layout';
 import { columnHeading, needTable } from './need-table';
 import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
 import { forTmux, visible } from './text';
 
-export function paintedHeadline(status: Status<BriefRow>, { colours }: Look): string {
+export function paintedHeadline(status: Status<BriefRow>, { colours }: Display): string {
   const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
   return colours.bold(paint(headlineOf(status)));
 }
 
-function columnLines(status: Status<BriefRow>, look: Look): string[][] {
+function columnLines(status: Status<BriefRow>, look: Display): string[][] {
   const waits = status.sessions.filter(isOwnAsk);
   const [, ...needLines] = needTable(status.needs, look);
   const linesOfWaits = waitLines(waits, look);
@@ -44,7 +44,7 @@ function silentHostLines({ hosts }: Status<BriefRow>, now: number): string[] {
     .map((row) => visible(`${row.host}: ${since(row)}${row.stopped ? ', stopped on purpose' : ''}`));
 }
 
-export function statusLines(status: Status<BriefRow>, look: Look): string[] {
+export function statusLines(status: Status<BriefRow>, look: Display): string[] {
   const { colours, now } = look;
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];

@@ -1,9 +1,9 @@
 import type { BoardRow } from '../../app/board/read';
-import type { SessionRow, Status } from '../../domain/attention/roll-up';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
+import type { SessionRow, Status } from '../../domain/sessions/roll-up';
 import { plural, sentence } from '../../domain/text/words';
-import type { Look } from '../terminal/colours';
+import type { Display } from '../terminal/colours';
 import { flowed, prose } from '../terminal/layout';
 import { paintMark } from '../terminal/session-table';
 import { visible } from '../terminal/text';
@@ -25,7 +25,7 @@ const BOARD_WORDS =
   'A few named lines that you and your agents both read and write at any time, such as what to do next. They stop no turn.';
 const OWNER_WORDS = { both: 'either side may write it', user: 'only you may write it', flow: "it is the flow's" };
 
-function sessionParts(session: SessionRow, { colours, width, now }: Look): string[][] {
+function sessionParts(session: SessionRow, { colours, width, now }: Display): string[][] {
   const { mark, health, wait, message, notSorted, foldedInto } = session;
   const facts = [
     paintMark(`${signOf(mark, now)} ${MARK_WORDS[mark]} for ${ageOf(session.since, now)}`, mark, colours),
@@ -51,12 +51,12 @@ function sessionParts(session: SessionRow, { colours, width, now }: Look): strin
   ];
 }
 
-function lineParts({ value, about, whose, at, by }: BoardRow, { colours, width, now }: Look): string[][] {
+function lineParts({ value, about, whose, at, by }: BoardRow, { colours, width, now }: Display): string[][] {
   const facts = prose(`Written ${ageOf(at, now)} ago by the ${by}; ${OWNER_WORDS[whose]}.`, width);
   return [[...(about ? prose(about, width) : []), ...facts].map(colours.dim), prose(value, width)];
 }
 
-function overviewParts(status: Status, { search }: State, look: Look): string[][] {
+function overviewParts(status: Status, { search }: State, look: Display): string[][] {
   const { colours, width } = look;
   const { length: unseen } = status.undelivered;
   return [
@@ -73,7 +73,7 @@ function fateOf(view: NeedView | undefined): string {
     : sentence(`settled elsewhere: ${describeRuling(view, view.ruling)}`);
 }
 
-function needDetail({ reading, guard, notes }: State, look: Look): Detail {
+function needDetail({ reading, guard, notes }: State, look: Display): Detail {
   const { colours, width } = look;
   const alarm = (lines: string[]): string[] =>
     lines
@@ -92,10 +92,10 @@ function needDetail({ reading, guard, notes }: State, look: Look): Detail {
 }
 
 /** All that there is to say of the selected row. */
-export function detailOf(state: State, look: Look): Detail {
+export function detailOf(state: State, look: Display): Detail {
   const { colours, width } = look;
   const { selected: row } = state;
-  const { status } = state.sighting;
+  const { status } = state.statusResult;
   switch (row.type) {
     case 'need':
       return needDetail(state, look);

@@ -1,6 +1,6 @@
 import { inOneLine } from '../terminal/board-table';
 import { clustersOf } from '../terminal/clusters';
-import type { Look } from '../terminal/colours';
+import type { Display } from '../terminal/colours';
 import { flowed } from '../terminal/layout';
 import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
 import { choicesOf } from './choices';
@@ -63,7 +63,7 @@ function hintsOf(state: State): Hint[] {
   ];
 }
 
-function hintLine(hints: Hint[], always: Hint[], { colours, width }: Look): string {
+function hintLine(hints: Hint[], always: Hint[], { colours, width }: Display): string {
   const paint = ([key, does]: Hint): string => `${colours.bold(colours.cyan(key))} ${colours.dim(does)}`;
   const end = always.map(paint).join(GAP);
   const room = Math.max(0, width - (end ? widthOf(end) + GAP.length : 0));
@@ -71,7 +71,7 @@ function hintLine(hints: Hint[], always: Hint[], { colours, width }: Look): stri
   return end ? `${start}${' '.repeat(Math.max(0, width - widthOf(start) - widthOf(end)))}${end}` : start;
 }
 
-function messageLines({ tone, lines }: Message, { colours, width }: Look): string[] {
+function messageLines({ tone, lines }: Message, { colours, width }: Display): string[] {
   const [sign, paint] = (
     { done: ['✓', colours.green], note: ['!', colours.yellow], trouble: ['✗', colours.red] } as const
   )[tone];
@@ -80,7 +80,7 @@ function messageLines({ tone, lines }: Message, { colours, width }: Look): strin
   return shown.slice(0, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
 }
 
-function questionLines(question: Question, look: Look): string[] {
+function questionLines(question: Question, look: Display): string[] {
   const { colours, width } = look;
   const ask = (text: string, ...hints: Hint[]): string[] => [
     ...wrap(visible(text), width).slice(0, 3).map(colours.yellow).map(colours.bold),
@@ -113,7 +113,7 @@ function wordsOf(entry: Entry): { label: string; hints: Hint[] } {
 function fieldLine(
   label: string,
   { before, after }: Field,
-  { colours, width }: Look,
+  { colours, width }: Display,
 ): { line: string; column: number } {
   const start = colours.bold(`${truncate(label, Math.floor(width / 3))}: `);
   let room = width - widthOf(start) - Math.min(10, after.length + 2);
@@ -128,7 +128,7 @@ function fieldLine(
 }
 
 /** The bottom of the screen. Where text is being typed, the cursor is at `column` on the line before the last. */
-export function footerOf(state: State, look: Look): { lines: string[]; column?: number } {
+export function footerOf(state: State, look: Display): { lines: string[]; column?: number } {
   const { message, question, entry } = state;
   const said = message ? messageLines(message, look) : [];
   if (question) return { lines: [...said, ...questionLines(question, look)] };

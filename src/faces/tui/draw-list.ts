@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Mark } from '../../domain/attention/mark';
-import type { Look } from '../terminal/colours';
+import type { Mark } from '../../domain/sessions/mark';
+import type { Display } from '../terminal/colours';
 import { paintMark } from '../terminal/session-table';
 import { truncate, visible, widthOf } from '../terminal/text';
 import { MARK_WORDS } from '../words/sessions';
@@ -9,7 +9,7 @@ import { type Panel, panelWith, type Row } from './rows';
 import type { State } from './state';
 
 /** A line across the width, with words at its start and, where they fit, at its end. */
-export function ruled(start: string, end: string, { colours, width }: Look): string {
+export function ruled(start: string, end: string, { colours, width }: Display): string {
   const tail = end && widthOf(end) + 16 <= width ? ` ${end}` : '';
   const head = truncate(start, width - widthOf(tail));
   const room = width - widthOf(head) - widthOf(tail);
@@ -17,7 +17,7 @@ export function ruled(start: string, end: string, { colours, width }: Look): str
 }
 
 /** What a panel says in its heading when it has no room for rows. */
-function summaryOf({ type, rows }: Panel, { sighting: { status } }: State, look: Look): string {
+function summaryOf({ type, rows }: Panel, { statusResult: { status } }: State, look: Display): string {
   const { colours, now } = look;
   const marks = new Map<Mark, number>();
   for (const row of rows)
@@ -33,7 +33,7 @@ function summaryOf({ type, rows }: Panel, { sighting: { status } }: State, look:
   return parts.join(type === 'sessions' ? '  ' : colours.dim(' · '));
 }
 
-function headingOf(panel: Panel, state: State, { colours }: Look): string {
+function headingOf(panel: Panel, state: State, { colours }: Display): string {
   const paint =
     panel.type === 'trouble' ? colours.red : panel.type === 'asks' && panel.count > 0 ? colours.yellow : String;
   const found = panel.rows.filter(({ type }) => type !== 'no-asks' && type !== 'new-line' && type !== 'gone').length;
@@ -41,14 +41,14 @@ function headingOf(panel: Panel, state: State, { colours }: Look): string {
   return `${colours.bold(paint(visible(panel.name)))} ${colours.dim(`(${count})`)}`;
 }
 
-function rowLine(row: Row, state: State, look: Look): string {
+function rowLine(row: Row, state: State, look: Display): string {
   const { colours, width } = look;
   const text = rowText(row, state, look);
   if (row.id !== state.selected.id) return truncate(`  ${text}`, width);
   return colours.inverse(colours.bold(cell(`> ${stripVTControlCharacters(text)}`, width)));
 }
 
-function panelLines(panel: Panel, room: number, state: State, look: Look): string[] {
+function panelLines(panel: Panel, room: number, state: State, look: Display): string[] {
   const heading = headingOf(panel, state, look);
   const { rows } = panel;
   if (room === 0) return [ruled(`${heading}  ${summaryOf(panel, state, look)}`.trimEnd(), '', look)];
@@ -88,7 +88,7 @@ export function listHeight({ panels }: State): number {
 }
 
 /** The panels in at most `height` lines. Only the rows that show are drawn. */
-export function listLines(state: State, look: Look, height: number): string[] {
+export function listLines(state: State, look: Display, height: number): string[] {
   const focus = panelWith(state.panels, state.selected);
   const panels = height > state.panels.length ? state.panels : state.panels.filter((panel) => panel === focus);
   const rooms = shareOut(panels, focus, height);

@@ -1,7 +1,7 @@
 import { diffLines } from '../../domain/evidence/lines';
 import type { NeedView } from '../../domain/needs/view';
 import { clustersOf, ESCAPE } from '../terminal/clusters';
-import type { Look } from '../terminal/colours';
+import type { Display } from '../terminal/colours';
 import { flowed, prose } from '../terminal/layout';
 import { evidenceLines, evidenceWarning, rulingLines } from '../terminal/need-lines';
 import { paintImpact, paintState } from '../terminal/need-table';
@@ -12,7 +12,7 @@ import { type Choice, choicesOf } from './choices';
 const OVERDUE_WORDS = 'Its deadline has passed. Rule or hold it now, or it takes its default.';
 
 /** Continues a long line below in its own colour. Cutting it off would hide evidence. */
-function folded(line: string, { colours, width }: Look): string[] {
+function folded(line: string, { colours, width }: Display): string[] {
   if (line.length <= width / 2 || widthOf(line) <= width) return [line];
   const lines: string[] = [];
   let [text, used, colour] = ['', 0, ''];
@@ -34,7 +34,7 @@ export interface Diff {
   lead: number;
 }
 
-function diffOf(need: NeedView, look: Look): Diff {
+function diffOf(need: NeedView, look: Display): Diff {
   const lines = evidenceLines(need, look).map((line) => folded(line, look));
   const changedAt = diffLines(need.evidence.files[0]?.diff ?? '').findIndex(
     ({ kind }) => kind === 'added' || kind === 'removed',
@@ -46,13 +46,13 @@ function diffOf(need: NeedView, look: Look): Diff {
 let lastDiff = { of: '', diff: { lines: [], lead: 0 } as Diff };
 
 /** Kept from one picture to the next, as a diff may run to 4 MiB. */
-export function drawnDiff(need: NeedView, look: Look): Diff {
+export function drawnDiff(need: NeedView, look: Display): Diff {
   const of = JSON.stringify([need.digest, need.pane.cwd, look.width, look.colours.isColorSupported]);
   if (lastDiff.of !== of) lastDiff = { of, diff: diffOf(need, look) };
   return lastDiff.diff;
 }
 
-function factLines(need: NeedView, { colours, width, now }: Look): string[] {
+function factLines(need: NeedView, { colours, width, now }: Display): string[] {
   const facts = [
     paintState(stateOf(need, now), need, colours),
     need.kind,
@@ -65,7 +65,7 @@ function factLines(need: NeedView, { colours, width, now }: Look): string[] {
   return (longer?.length === lines?.length ? longer : lines) as string[];
 }
 
-function choiceLines(need: NeedView, { press, option }: Choice, { colours, width }: Look): string[] {
+function choiceLines(need: NeedView, { press, option }: Choice, { colours, width }: Display): string[] {
   const indent = '    ';
   const room = width - indent.length;
   const isStale = need.evidenceState === 'stale' && need.applyOn === option.key;
@@ -83,14 +83,14 @@ function choiceLines(need: NeedView, { press, option }: Choice, { colours, width
 }
 
 /** A long first diff must not hide that there are others. */
-function fileNames({ evidence: { files }, pane }: NeedView, { colours, width }: Look): string[] {
+function fileNames({ evidence: { files }, pane }: NeedView, { colours, width }: Display): string[] {
   if (files.length < 2) return [];
   const names = files.map(({ path }) => visible(nameFrom(pane.cwd, path)));
   return [truncate(`${colours.bold(`${files.length} files:`)} ${names.join(', ')}`, width)];
 }
 
 /** All of an ask but its diff, in parts that a tall pane sets apart. */
-export function askParts(need: NeedView, look: Look): string[][] {
+export function askParts(need: NeedView, look: Display): string[][] {
   const { colours, width } = look;
   const isWarning = need.evidenceState !== 'fresh';
   const note = need.evidence.note.trim();

@@ -1,9 +1,9 @@
-import type { Mark } from '../../domain/attention/mark';
-import { isHealthInDoubt, isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
 import type { NeedRow } from '../../domain/needs/view';
+import type { Mark } from '../../domain/sessions/mark';
+import { isHealthInDoubt, isOwnAsk, type SessionRow, type Status } from '../../domain/sessions/roll-up';
 import { lastPartOf } from '../../domain/text/words';
 import { inOneLine } from '../terminal/board-table';
-import type { Look } from '../terminal/colours';
+import type { Display } from '../terminal/colours';
 import { paintState } from '../terminal/need-table';
 import { MARK_SIGNS, paintMark, whereOf } from '../terminal/session-table';
 import { padEnd, padStart, truncate, visible } from '../terminal/text';
@@ -40,7 +40,7 @@ export function titleOf(row: Row): string {
   return row.type === 'new-line' ? 'The board' : 'Overview';
 }
 
-function askCells(state: string, kind: string, since: string, place: string, { colours, width, now }: Look): string {
+function askCells(state: string, kind: string, since: string, place: string, { colours, width, now }: Display): string {
   const more = [
     ...(width >= WITH_KIND ? [cell(kind, 12), padStart(ageOf(since, now), 3)] : []),
     ...(width >= WITH_PLACE ? [cell(place, 14)] : []),
@@ -48,7 +48,7 @@ function askCells(state: string, kind: string, since: string, place: string, { c
   return [state, ...more.map(colours.dim)].join(' ');
 }
 
-function needText(need: NeedRow, hasNote: boolean, look: Look): string {
+function needText(need: NeedRow, hasNote: boolean, look: Display): string {
   const { colours, now } = look;
   const state = paintState(cell(stateOf(need, now).replace(/ \d+\w left$/, ' left'), 8), need, colours);
   const flag = need.impact === 'high' ? colours.bold(colours.red('!')) : ' ';
@@ -56,7 +56,7 @@ function needText(need: NeedRow, hasNote: boolean, look: Look): string {
   return `${cells} ${flag}${hasNote ? colours.cyan('[note] ') : ''}${visible(need.title)}`;
 }
 
-function waitText(session: SessionRow, look: Look): string {
+function waitText(session: SessionRow, look: Display): string {
   const { colours } = look;
   const state = colours.yellow(cell('in pane', 8));
   const cells = askCells(
@@ -70,7 +70,7 @@ function waitText(session: SessionRow, look: Look): string {
   return `${cells}  ${tag}${visible(explain(session)) || whereOf(session)}`;
 }
 
-function sessionText(session: SessionRow, { colours, width, now }: Look): string {
+function sessionText(session: SessionRow, { colours, width, now }: Display): string {
   const { mark, since, loc, cwd } = session;
   const state = paintMark(`${padEnd(signOf(mark, now), 2)} ${cell(MARK_WORDS[mark], 11)}`, mark, colours);
   const place = cell(
@@ -83,7 +83,7 @@ function sessionText(session: SessionRow, { colours, width, now }: Look): string
 }
 
 /** Its silence, then its quota. */
-export function hostFacts({ hosts, quota }: Status, host: string, { colours, now }: Look): string[] {
+export function hostFacts({ hosts, quota }: Status, host: string, { colours, now }: Display): string[] {
   const silence = hosts
     .filter((each) => each.host === host && each.silent)
     .map(({ publishedAt, stopped }) => {
@@ -94,14 +94,14 @@ export function hostFacts({ hosts, quota }: Status, host: string, { colours, now
   return [...silence, ...windows];
 }
 
-function noAsksText({ sighting: { status }, search }: State, { colours }: Look): string {
+function noAsksText({ statusResult: { status }, search }: State, { colours }: Display): string {
   if (search.trim() !== '') return colours.dim('No ask matches.');
   if (status?.storeMissing) return colours.magenta('The store is missing.');
   return colours.dim(status?.allClear ? 'Nothing needs you.' : 'No ask that we can see.');
 }
 
 /** A row of the list, not yet cut to its width. */
-export function rowText(row: Row, state: State, look: Look): string {
+export function rowText(row: Row, state: State, look: Display): string {
   const { colours, width } = look;
   switch (row.type) {
     case 'need':
@@ -116,7 +116,7 @@ export function rowText(row: Row, state: State, look: Look): string {
       return `${key} ${owner}${inOneLine(row.line.value.slice(0, MOST_VALUE))}`;
     }
     case 'host': {
-      const facts = state.sighting.status ? hostFacts(state.sighting.status, row.host, look) : [];
+      const facts = state.statusResult.status ? hostFacts(state.statusResult.status, row.host, look) : [];
       return `${cell(titleOf(row), width >= WITH_KIND ? 14 : 9)} ${facts.join(colours.dim(' · '))}`;
     }
     case 'trouble':

@@ -1,4 +1,4 @@
-import type { Look } from '../terminal/colours';
+import type { Display } from '../terminal/colours';
 import { prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, visible, widthOf } from '../terminal/text';
@@ -36,7 +36,7 @@ function enterZooms({ selected, cover, notes, question, entry }: State): boolean
   return selected.type === 'need' && !notes[selected.need.id] && !cover && !question && !entry;
 }
 
-function scrolled(title: string, detail: Detail, state: State, look: Look, height: number): Pane {
+function scrolled(title: string, detail: Detail, state: State, look: Display, height: number): Pane {
   const { colours, width } = look;
   const { parts, diff: { lines: diff, lead } = { lines: [], lead: 0 } } = detail;
   const [heading = '', ...restOfTitle] = prose(title, width).map(colours.bold);
@@ -72,11 +72,11 @@ function scrolled(title: string, detail: Detail, state: State, look: Look, heigh
   };
 }
 
-function detailPane(state: State, look: Look, height: number): Pane {
+function detailPane(state: State, look: Display, height: number): Pane {
   return scrolled(titleOf(state.selected), detailOf(state, look), state, look, height);
 }
 
-function sideBySide(state: State, look: Look, height: number): Pane {
+function sideBySide(state: State, look: Display, height: number): Pane {
   const width = Math.min(MOST_LIST_WIDTH, Math.floor(look.width * LIST_SHARE));
   const list = listLines(state, { ...look, width }, height);
   const { lines, reach } = detailPane(state, { ...look, width: look.width - width - DIVIDER_WIDTH }, height);
@@ -85,7 +85,7 @@ function sideBySide(state: State, look: Look, height: number): Pane {
 }
 
 /** The list's height does not depend on the footer's, so that a message moves no row. */
-function stacked(state: State, look: Look, height: number, screenHeight: number): Pane {
+function stacked(state: State, look: Display, height: number, screenHeight: number): Pane {
   const atRest = screenHeight - FRAME_HEIGHT;
   const share = Math.max(Math.floor(atRest * LIST_SHARE), Math.min(state.panels.length + 3, Math.floor(atRest / 2)), 2);
   const list = listLines(state, look, Math.min(share, listHeight(state)));
@@ -93,7 +93,7 @@ function stacked(state: State, look: Look, height: number, screenHeight: number)
   return { lines: filled([...list, ...lines], height), reach };
 }
 
-function header({ sighting: { status }, search }: State, look: Look): string {
+function header({ statusResult: { status }, search }: State, look: Display): string {
   const { colours, width } = look;
   const answer = status
     ? paintedHeadline(status, look)
@@ -102,14 +102,14 @@ function header({ sighting: { status }, search }: State, look: Look): string {
   return `${truncate(answer, width - widthOf(filter))}${filter}`;
 }
 
-function body(state: State, look: Look, height: number, screenHeight: number): Pane {
+function body(state: State, look: Display, height: number, screenHeight: number): Pane {
   if (state.cover === 'help') return scrolled('Keys', { parts: helpParts(look) }, state, look, height);
   if (state.cover === 'detail') return detailPane(state, look, height);
   return look.width >= SIDE_BY_SIDE_FROM ? sideBySide(state, look, height) : stacked(state, look, height, screenHeight);
 }
 
 /** The whole screen: exactly `height` lines, none wider than the look's width. */
-export function draw(state: State, look: Look, height: number): Picture & { reach: Reach } {
+export function draw(state: State, look: Display, height: number): Picture & { reach: Reach } {
   const footer = footerOf(state, look);
   const { lines, reach } = body(state, look, Math.max(0, height - 1 - footer.lines.length), height);
   return {

@@ -1,4 +1,4 @@
-import type { Look } from '../terminal/colours';
+import type { Display } from '../terminal/colours';
 import { padEnd, wrap } from '../terminal/text';
 
 const KEY_WIDTH = 19;
@@ -24,7 +24,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
   ],
 };
 
-export function helpParts({ colours, width }: Look): string[][] {
+export function helpParts({ colours, width }: Display): string[][] {
   return Object.entries(HELP).map(([heading, keys]) => [
     colours.bold(heading),
     ...keys.flatMap(([key, does]) =>

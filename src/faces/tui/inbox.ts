@@ -1,6 +1,6 @@
-import { type Sighting, type StatusWatch, watchStatus } from '../../app/attention/watch-status';
-import { type Context, openContext, type Surroundings } from '../../app/context';
+import { type Context, type ContextOptions, openContext } from '../../app/context/context';
 import { showNeed } from '../../app/needs/show';
+import { type StatusResult, type StatusWatch, watchStatus } from '../../app/sessions/watch-status';
 import { asNeedsError } from '../../domain/errors';
 import type { NeedRow } from '../../domain/needs/view';
 import { type Colours, coloursFor } from '../terminal/colours';
@@ -12,7 +12,7 @@ import { perform } from './perform';
 import { press, type Reach, release } from './press';
 import { needOf } from './rows';
 import type { Screen } from './screen';
-import { opened, sighted, withReading } from './selection';
+import { opened, withReading, withStatusResult } from './selection';
 import { type Effect, type Reading, type State, type Step, say } from './state';
 
 /** A diff goes stale without any change to the store, so the selected need is read again this often. */
@@ -28,25 +28,25 @@ export class Inbox {
   private reach: Reach = { page: 1, most: 0 };
   private readAgainAt = 0;
   /** The roll-up that the state has not taken in yet. */
-  private news: Sighting | undefined;
+  private news: StatusResult | undefined;
   private warnings: string[] = [];
   private readonly warned = new Set<string>();
 
   constructor(
-    private readonly surroundings: Surroundings,
+    private readonly contextOptions: ContextOptions,
     private readonly screen: Screen,
   ) {
-    this.colours = coloursFor(true, surroundings.env);
+    this.colours = coloursFor(true, contextOptions.env);
     this.watch = watchStatus(
       () => this.open(),
-      (sighting) => {
-        this.news = sighting;
+      (statusResult) => {
+        this.news = statusResult;
         queueMicrotask(() => this.show());
       },
     );
-    this.state = opened(this.news as Sighting, performance.now());
+    this.state = opened(this.news as StatusResult, performance.now());
     // Only the first look may draw its progress: after it, the screen is ours.
-    this.surroundings = { ...surroundings, onProgress: undefined };
+    this.contextOptions = { ...contextOptions, onProgress: undefined };
   }
 
   get isOver(): boolean {
@@ -90,13 +90,13 @@ export class Inbox {
   }
 
   private open(warn = (text: string): unknown => this.warnings.push(text)): Context {
-    return openContext({ ...this.surroundings, warn });
+    return openContext({ ...this.contextOptions, warn });
   }
 
   private withNews(state: State): State {
     const { news } = this;
     this.news = undefined;
-    return news ? sighted(state, news, performance.now()) : state;
+    return news ? withStatusResult(state, news, performance.now()) : state;
   }
 
   /** Each is told once, as the next look would only raise it again. */

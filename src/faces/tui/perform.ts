@@ -1,8 +1,8 @@
-import { dismissSession } from '../../app/attention/dismiss';
-import { type Jumped, jumpTo } from '../../app/attention/jump';
 import { dropLine, lineToWrite, putLine } from '../../app/board/write';
-import type { Context } from '../../app/context';
+import type { Context } from '../../app/context/context';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
+import { dismissSession } from '../../app/sessions/dismiss';
+import { type Jumped, jumpTo } from '../../app/sessions/jump';
 import type { Item } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
 import { whereOf } from '../terminal/session-table';

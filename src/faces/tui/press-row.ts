@@ -1,6 +1,6 @@
 import type { BoardRow } from '../../app/board/read';
-import type { SessionRow } from '../../domain/attention/roll-up';
 import type { NeedView } from '../../domain/needs/view';
+import type { SessionRow } from '../../domain/sessions/roll-up';
 import { asksOnceMore, choiceFor, choicesOf } from './choices';
 import { fieldOf } from './field';
 import { guarded, tooQuick } from './guard';

@@ -1,8 +1,8 @@
-import type { Sighting } from '../../app/attention/watch-status';
 import type { BoardRow } from '../../app/board/read';
 import { matchesSearch } from '../../app/needs/list';
-import { isOwnAsk, type SessionRow, type Status } from '../../domain/attention/roll-up';
+import type { StatusResult } from '../../app/sessions/watch-status';
 import type { NeedRow } from '../../domain/needs/view';
+import { isOwnAsk, type SessionRow, type Status } from '../../domain/sessions/roll-up';
 import { hasEveryWord } from '../../domain/text/words';
 import { errorLines } from '../words/errors';
 
@@ -82,7 +82,7 @@ function otherPanels({ sessions, board, hosts, quota, unreadable }: Status): Pan
 }
 
 /** The roll-up as panels of rows, in its own order. There is always a row to select. */
-export function panelsOf({ status, error }: Sighting, search: string): Panel[] {
+export function panelsOf({ status, error }: StatusResult, search: string): Panel[] {
   if (!status) {
     const row: Row = { id: 'trouble', type: 'trouble', title: 'The store cannot be read', lines: errorLines(error) };
     return [{ ...panel('trouble', 'Cannot look', [row]), id: 'cannot-look' }];

@@ -1,4 +1,4 @@
-import type { Surroundings } from '../../app/context';
+import type { ContextOptions } from '../../app/context/context';
 import { SPIN_MS } from './draw-row';
 import { Inbox } from './inbox';
 import { type Key, readKeys } from './keyboard';
@@ -9,9 +9,9 @@ const FATAL_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 type Listener = [source: NodeJS.EventEmitter, event: string, listener: (error?: unknown) => void];
 
 /** Runs the inbox until the person leaves it. However it ends, the terminal is given back first. */
-export function runInbox(surroundings: Surroundings): Promise<void> {
+export function runInbox(contextOptions: ContextOptions): Promise<void> {
   const screen = new Screen();
-  const inbox = new Inbox(surroundings, screen);
+  const inbox = new Inbox(contextOptions, screen);
   return new Promise((resolve, reject) => {
     const end = (settle: () => void): void => {
       screen.giveBack();

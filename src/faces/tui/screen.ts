@@ -1,4 +1,4 @@
-import { STDOUT, writeAll } from '../../app/streams';
+import { STDOUT, writeAll } from '../../app/io/streams';
 
 export interface Size {
   width: number;

@@ -1,4 +1,4 @@
-import type { Sighting } from '../../app/attention/watch-status';
+import type { StatusResult } from '../../app/sessions/watch-status';
 import { GLANCE_MS, NOTICE_MS, newGuard, notBefore } from './guard';
 import { asksIn, type Panel, panelsOf, panelWith, type Row, rowsIn } from './rows';
 import type { Reading, State } from './state';
@@ -9,10 +9,10 @@ function firstRow(panels: readonly Panel[]): Row {
   return rowsIn(panels)[0] as Row;
 }
 
-export function opened(sighting: Sighting, now: number): State {
-  const panels = panelsOf(sighting, '');
+export function opened(statusResult: StatusResult, now: number): State {
+  const panels = panelsOf(statusResult, '');
   return {
-    sighting,
+    statusResult,
     search: '',
     panels,
     selected: firstRow(panels),
@@ -31,7 +31,7 @@ export function opened(sighting: Sighting, now: number): State {
 
 export function select(state: State, row: Row | undefined): State {
   if (!row || row.id === state.selected.id) return row ? { ...state, selected: row } : state;
-  const panels = state.selected.type === 'gone' ? panelsOf(state.sighting, state.search) : state.panels;
+  const panels = state.selected.type === 'gone' ? panelsOf(state.statusResult, state.search) : state.panels;
   // The person aimed at the list as it was a moment ago.
   const shiftedAt = state.guard.shiftedAt.get(row.id) ?? Number.NEGATIVE_INFINITY;
   const guard = { ...notBefore(state.guard, shiftedAt + NOTICE_MS), isChanged: false };
@@ -63,7 +63,7 @@ export function movedOn(state: State, now: number): State {
     peers.slice(at + 1).find(({ type }) => type === selected.was.type) ??
     peers[at + 1] ??
     peers[at - 1] ??
-    firstRow(panelsOf(state.sighting, state.search));
+    firstRow(panelsOf(state.statusResult, state.search));
   const left = select(state, next);
   return {
     ...left,
@@ -82,7 +82,7 @@ export function stayedInAsks(before: State, after: State, now: number): State {
 }
 
 export function searched(state: State, search: string): State {
-  const panels = panelsOf(state.sighting, search);
+  const panels = panelsOf(state.statusResult, search);
   const rows = rowsIn(panels);
   const kept = search === '' ? rows.find(({ id }) => id === state.selected.id) : undefined;
   const found = search === '' ? undefined : rows.find(({ type }) => ['need', 'session', 'line'].includes(type));
@@ -123,10 +123,10 @@ function shifts({ panels: old, guard }: State, panels: readonly Panel[], now: nu
 }
 
 /** The state once the roll-up has changed. */
-export function sighted(before: State, sighting: Sighting, now: number): State {
-  const panels = panelsOf(sighting, before.search);
+export function withStatusResult(before: State, statusResult: StatusResult, now: number): State {
+  const panels = panelsOf(statusResult, before.search);
   const shiftedAt = shifts(before, panels, now);
-  const state = { ...before, sighting, panels, guard: { ...before.guard, shiftedAt } };
+  const state = { ...before, statusResult, panels, guard: { ...before.guard, shiftedAt } };
   const same = rowsIn(panels).find(({ id }) => id === before.selected.id);
   if (same && versionOf(same) === versionOf(before.selected)) return { ...state, selected: same };
   const marked = same ? undefined : withMarker(before, panels);

@@ -1,8 +1,8 @@
-import type { Sighting } from '../../app/attention/watch-status';
 import type { BoardRow } from '../../app/board/read';
-import type { SessionRow } from '../../domain/attention/roll-up';
+import type { StatusResult } from '../../app/sessions/watch-status';
 import type { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
+import type { SessionRow } from '../../domain/sessions/roll-up';
 import type { Choice } from './choices';
 import type { Field } from './field';
 import type { Key } from './keyboard';
@@ -71,7 +71,7 @@ export interface Guard {
 }
 
 export interface State {
-  sighting: Sighting;
+  statusResult: StatusResult;
   search: string;
   panels: Panel[];
   selected: Row;

@@ -1,5 +1,5 @@
 import type { Context as Exchange, MiddlewareHandler } from 'hono';
-import type { Access } from '../../app/access';
+import type { Access } from '../../app/serve/access';
 import { Refused } from '../../domain/errors';
 import { failure } from './failure';
 

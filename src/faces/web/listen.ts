@@ -1,8 +1,8 @@
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
-import { environmentForRequests } from '../../app/access';
-import { type Context, openContext, type Surroundings } from '../../app/context';
-import { ownAddresses, ownNames } from '../../app/own-addresses';
+import { type Context, type ContextOptions, openContext } from '../../app/context/context';
+import { environmentForRequests } from '../../app/serve/access';
+import { ownAddresses, ownNames } from '../../app/serve/own-addresses';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
 import { site } from './site';
 
@@ -26,13 +26,13 @@ function cannotListen(error: unknown, host: string, port: number): NeedsError {
 }
 
 export async function listen(
-  surroundings: Surroundings,
+  contextOptions: ContextOptions,
   { config }: Context,
   host: string,
   port: number,
 ): Promise<Listening> {
-  const env = environmentForRequests(surroundings.env);
-  const open = (): Context => openContext({ ...surroundings, env });
+  const env = environmentForRequests(contextOptions.env);
+  const open = (): Context => openContext({ ...contextOptions, env });
   const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
   const isEverywhere = host === '0.0.0.0' || host === '::';
   const proxy = config.serve.url ? new URL(config.serve.url) : undefined;

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
-import { fleetStatus } from '../../app/attention/status';
-import { type StatusWatch, watchStatus } from '../../app/attention/watch-status';
-import type { Context } from '../../app/context';
+import type { Context } from '../../app/context/context';
+import { fleetStatus } from '../../app/sessions/status';
+import { type StatusWatch, watchStatus } from '../../app/sessions/watch-status';
 
 export interface StatusReply {
   text: string;

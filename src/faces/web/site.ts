@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Hono } from 'hono';
-import { accessOf } from '../../app/access';
-import type { Context } from '../../app/context';
+import type { Context } from '../../app/context/context';
 import { ServedAgent } from '../../app/needs/served-agent';
+import { accessOf } from '../../app/serve/access';
 import { NeedsError } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
 import { isWriteCall, mcpServer } from '../mcp/server';

@@ -1,7 +1,7 @@
-import type { Mark } from '../../domain/attention/mark';
-import { isUnchecked, type SessionRow, type Status } from '../../domain/attention/roll-up';
-import type { Quota } from '../../domain/attention/usage';
 import type { BriefRow } from '../../domain/needs/view';
+import type { Mark } from '../../domain/sessions/mark';
+import { isUnchecked, type SessionRow, type Status } from '../../domain/sessions/roll-up';
+import type { Quota } from '../../domain/sessions/usage';
 import { formatDuration } from '../../domain/text/duration';
 import { plural } from '../../domain/text/words';
 import { millis } from '../../domain/time';

@@ -1,13 +1,13 @@
-import { foldersOf, type RecordKind } from '../kind';
 import type { Store } from '../store';
 import { LINES } from './board';
-import { HOSTS, MARKS } from './fleet';
+import { HOSTS, OVERRIDES } from './fleet';
+import { foldersOf, type RecordKind } from './kind';
 import { NEEDS, RULINGS } from './needs';
 import { SESSIONS } from './sessions';
 import { SUBSTATES } from './substates';
 
 /** Rulings come before needs, so that a sync which is cut short never leaves a need looking unanswered. */
-const KINDS: RecordKind[] = [RULINGS, NEEDS, SUBSTATES, LINES, MARKS, SESSIONS, HOSTS];
+const KINDS: RecordKind[] = [RULINGS, NEEDS, SUBSTATES, LINES, OVERRIDES, SESSIONS, HOSTS];
 
 export interface Folder {
   kind: RecordKind;

@@ -1,7 +1,7 @@
 import { type Line, lineSchema } from '../../../schemas/board';
 import { lineMerger } from '../../domain/merge/line-merger';
-import { safeName } from '../safe-name';
-import type { StampedKind } from '../update';
+import { safeName } from '../files/safe-name';
+import type { StampedKind } from '../records/update';
 
 export const LINES: StampedKind<Line> = {
   folder: 'board',

@@ -1,8 +1,8 @@
-import { type Host, hostSchema, type MarkRecord, markSchema } from '../../../schemas/fleet';
+import { type Host, hostSchema, type Override, overrideSchema } from '../../../schemas/fleet';
 import { fingerprint } from '../../domain/hash';
 import { newestWins } from '../../domain/merge/merger';
 import { millis, WEEK } from '../../domain/time';
-import type { StampedKind } from '../update';
+import type { StampedKind } from '../records/update';
 
 export function hostName(host: string): string {
   return fingerprint(host);
@@ -17,17 +17,17 @@ export const HOSTS: StampedKind<Host> = {
   nameOf: ({ host }) => hostName(host),
 };
 
-export function markName({ type, host, target }: Pick<MarkRecord, 'type' | 'host' | 'target'>): string {
+export function overrideName({ type, host, target }: Pick<Override, 'type' | 'host' | 'target'>): string {
   return fingerprint([type, host, target]);
 }
 
-export const MARKS: StampedKind<MarkRecord> = {
+export const OVERRIDES: StampedKind<Override> = {
   folder: 'marks',
   extension: '.json',
   name: '[0-9a-f]{16}',
-  schema: markSchema,
-  merger: newestWins<MarkRecord>(({ type, state }) => (type === 'workspace' ? state : null)),
-  nameOf: markName,
+  schema: overrideSchema,
+  merger: newestWins<Override>(({ type, state }) => (type === 'workspace' ? state : null)),
+  nameOf: overrideName,
   // By then its session has left the store.
   isExpired: ({ type, stamp }, now) => type === 'dismissal' && millis(stamp?.at) < now - 2 * WEEK,
 };

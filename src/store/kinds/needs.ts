@@ -5,7 +5,7 @@ import { writtenOnce } from '../../domain/merge/merger';
 import { needMerger } from '../../domain/merge/need-merger';
 import type { Version } from '../../domain/merge/stamps';
 import { defectsOf } from '../../domain/needs/rules';
-import type { RecordKind } from '../kind';
+import type { RecordKind } from './kind';
 
 export const NEEDS: RecordKind<Need, Version<Need>> = {
   folder: 'needs',

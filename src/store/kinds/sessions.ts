@@ -2,7 +2,7 @@ import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
 import { newestWins } from '../../domain/merge/merger';
 import { millis, WEEK } from '../../domain/time';
-import type { StampedKind } from '../update';
+import type { StampedKind } from '../records/update';
 
 export function sessionName(host: string, id: string): string {
   return fingerprint([host, id]);

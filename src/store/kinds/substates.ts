@@ -1,7 +1,7 @@
 import { type SubStateSet, subStateSetSchema } from '../../../schemas/substates';
 import { newestWins } from '../../domain/merge/merger';
 import { repeatsIn } from '../../domain/substates/set';
-import type { StampedKind } from '../update';
+import type { StampedKind } from '../records/update';
 
 export const SUBSTATES: StampedKind<SubStateSet> = {
   folder: '',

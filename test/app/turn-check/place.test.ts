@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runJob } from '../../../src/app/run-job';
+import { runJob } from '../../../src/app/upkeep/run-job';
 import { agentIn, contextOf, eventsOf, statusOf } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
 import { sandbox, until } from '../../support/sandbox';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { runJob } from '../../../src/app/run-job';
-import { tick } from '../../../src/app/tick';
+import { runJob } from '../../../src/app/upkeep/run-job';
+import { tick } from '../../../src/app/upkeep/tick';
 import { agentIn, contextOf, eventsOf, statusOf, troublesOf } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
 import { filesIn, sandbox, until } from '../../support/sandbox';

@@ -2,11 +2,11 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { readSession } from '../../../src/app/attention/sessions';
-import { fleetStatus } from '../../../src/app/attention/status';
-import { openContext } from '../../../src/app/context';
+import { openContext } from '../../../src/app/context/context';
 import { pastEvents } from '../../../src/app/events/read';
-import { readTroubles } from '../../../src/system/trouble-log';
+import { readSession } from '../../../src/app/sessions/sessions';
+import { fleetStatus } from '../../../src/app/sessions/status';
+import { readLoggedErrors } from '../../../src/system/error-log';
 import { until } from '../../support/sandbox';
 
 /** For operations in this process, `later` milliseconds from now. */
@@ -16,7 +16,7 @@ export function contextOf(box, later = 0) {
 
 export const statusOf = (box, later = 0) => fleetStatus(contextOf(box, later));
 export const eventsOf = (box, type) => pastEvents(contextOf(box)).events.filter((each) => each.type === type);
-export const troublesOf = (box) => readTroubles(box.env).map(({ message }) => message);
+export const troublesOf = (box) => readLoggedErrors(box.env).map(({ message }) => message);
 
 /** Detached jobs must have ended before their sandbox is removed. */
 export function jobsEnded(box) {

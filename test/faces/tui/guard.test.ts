@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { NEXT_REPEAT_MS } from '../../../src/faces/tui/guard';
 import { press, release } from '../../../src/faces/tui/press';
-import { opened, sighted } from '../../../src/faces/tui/selection';
+import { opened, withStatusResult } from '../../../src/faces/tui/selection';
 
 const REACH = { page: 1, most: 0 };
 const needOf = (id, kind = 'choice') => ({ id, kind, options: [{ key: 'y' }, { key: 'n' }] });
@@ -60,7 +60,7 @@ test('a key works as soon as the inbox is up, unless it was typed ahead', () => 
 test('an arrival holds up only the rows that it moved', () => {
   const [a, b, c] = ['a', 'b', 'c'].map((id) => needOf(id));
   const after = (...needs) =>
-    play(sighted(inboxOf(a, b), sightingOf(needs), 1000), [...taps('j', 1100), ...taps('y', 1400)]);
+    play(withStatusResult(inboxOf(a, b), sightingOf(needs), 1000), [...taps('j', 1100), ...taps('y', 1400)]);
   expect(after(a, b, c).ruled).toEqual([1400]);
   expect(after(a, c, b)).toEqual({ ruled: [], said: TOO_QUICK });
 });

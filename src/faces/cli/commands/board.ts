@@ -13,7 +13,7 @@ import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '
 import type { Item, PutOptions } from '../../../domain/board/line';
 import { NeedsError } from '../../../domain/errors';
 import { boardTable } from '../../terminal/board-table';
-import type { Look } from '../../terminal/colours';
+import type { Display } from '../../terminal/colours';
 import { visibleLines } from '../../terminal/text';
 import { type Cli, jsonLine } from '../cli';
 import { example, timeoutOf } from '../define';
@@ -38,7 +38,7 @@ function takingDashes(command: Command): Command {
 }
 
 /** A value is data: a script gets its bytes, and only a terminal gets them made visible. */
-function valueLines(value: string, { width }: Look): string[] {
+function valueLines(value: string, { width }: Display): string[] {
   if (value === '') return [];
   return Number.isFinite(width) ? visibleLines(value) : [value];
 }

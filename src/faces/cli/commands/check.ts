@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { type Checked, checkStore } from '../../../app/check';
+import { type Checked, checkStore } from '../../../app/upkeep/check';
 import { plural } from '../../../domain/text/words';
-import type { Look } from '../../terminal/colours';
+import type { Display } from '../../terminal/colours';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { EXIT } from '../exit';
 
-function draw({ checked, defects }: Checked, { colours }: Look): string[] {
+function draw({ checked, defects }: Checked, { colours }: Display): string[] {
   const lines = defects.flatMap(({ file, field, message, rule, mend }) => [
     `${colours.bold(visible(file))}: ${visible(`${field ? `${field}: ` : ''}${message}`)} ${colours.dim(`[${rule}]`)}`,
     colours.dim(`  Mend: ${visible(mend)}`),

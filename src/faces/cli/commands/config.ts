@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type Settings, settingsInForce } from '../../../app/settings';
-import type { Look } from '../../terminal/colours';
+import { type Settings, settingsInForce } from '../../../app/context/settings';
+import type { Display } from '../../terminal/colours';
 import { type TableColumn, table } from '../../terminal/table';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
@@ -8,7 +8,7 @@ import { example } from '../define';
 
 type Row = [name: string, setting: Settings['settings'][string]];
 
-function draw({ file, fileExists, caller, settings }: Settings, { colours }: Look): string[] {
+function draw({ file, fileExists, caller, settings }: Settings, { colours }: Display): string[] {
   const columns: TableColumn<Row>[] = [
     { heading: 'SETTING', text: ([name]) => name, paint: colours.cyan },
     { heading: 'FROM', text: ([, { source }]) => source, paint: colours.dim },
@@ -22,7 +22,7 @@ function draw({ file, fileExists, caller, settings }: Settings, { colours }: Loo
 
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs config').action(() => {
-    const settings = settingsInForce(cli.surroundings());
+    const settings = settingsInForce(cli.contextOptions());
     cli.report(settings, (look) => draw(settings, look));
   });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Stamped } from '../../../../schemas/stamp';
 import { type Conflict, type ConflictReport, readableForm, reportConflicts } from '../../../app/sync/conflicts';
 import { plural } from '../../../domain/text/words';
-import type { Colours, Look } from '../../terminal/colours';
+import type { Colours, Display } from '../../terminal/colours';
 import { sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
@@ -16,7 +16,7 @@ function writerOf({ stamp }: Stamped): string {
   return stamp ? visible(`${stamp.by} on ${stamp.host} at ${stamp.at}`) : 'no stamp';
 }
 
-function differences(loser: string, winner: string, { colours }: Look): string[] {
+function differences(loser: string, winner: string, { colours }: Display): string[] {
   const { structuredPatch } = require('diff') as typeof import('diff');
   const patch = structuredPatch('', '', loser, winner, '', '', { context: CONTEXT_LINES, maxEditLength: MOST_EDITS });
   if (!patch) return ['  They differ too much to show here; open the two files.'];
@@ -25,7 +25,7 @@ function differences(loser: string, winner: string, { colours }: Look): string[]
   return patch.hunks.flatMap(({ lines }) => lines.map((line) => `  ${paint(visible(line))}`));
 }
 
-function draw({ record, file, loser, winner, problem }: Conflict, look: Look): string[] {
+function draw({ record, file, loser, winner, problem }: Conflict, look: Display): string[] {
   const { colours } = look;
   const heading = `${colours.bold(visible(record))}  ${colours.dim(`kept as ${visible(file)}`)}`;
   if (!loser) return [heading, `  Set aside as unreadable: ${visible(problem ?? '')}`];

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type Demo, runDemo } from '../../../app/demo/run';
 import { shellWord } from '../../../app/setup/shell-words';
 import { describeOutcome } from '../../../domain/rulings/wording';
-import type { Look } from '../../terminal/colours';
+import type { Display } from '../../terminal/colours';
 import { prose, sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
 import { needTable } from '../../terminal/need-table';
@@ -11,7 +11,7 @@ import { errorLines } from '../../words/errors';
 import type { Cli } from '../cli';
 import { example } from '../define';
 
-function draw(demo: Demo, outer: Look): string[] {
+function draw(demo: Demo, outer: Display): string[] {
   const { colours } = outer;
   const look = { ...outer, width: outer.width - 3 };
   let number = 0;
@@ -44,7 +44,7 @@ function draw(demo: Demo, outer: Look): string[] {
 
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs demo').action(async () => {
-    const demo = await runDemo(cli.surroundings());
+    const demo = await runDemo(cli.contextOptions());
     const { refusal, ...rest } = demo;
     cli.report({ ...rest, refused: refusal.problems }, (look) => draw(demo, look));
   });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Diagnosis, diagnose } from '../../../app/doctor/doctor';
 import { plural } from '../../../domain/text/words';
-import type { Look } from '../../terminal/colours';
+import type { Display } from '../../terminal/colours';
 import { visible, wrap } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';
@@ -15,7 +15,7 @@ function summaryOf({ checks }: Diagnosis): string {
   return `${count('broken') > 0 ? `${plural(count('broken'), 'thing')} to mend` : 'Nothing is broken'}${warnings}.`;
 }
 
-function draw(diagnosis: Diagnosis, { colours, width }: Look): string[] {
+function draw(diagnosis: Diagnosis, { colours, width }: Display): string[] {
   const paints = { ok: colours.green, skipped: colours.dim, warning: colours.yellow, broken: colours.red };
   const nameWidth = Math.max(...diagnosis.checks.map(({ name }) => name.length)) + 2;
   const indent = ' '.repeat(STATUS_WIDTH + nameWidth);
@@ -32,7 +32,7 @@ function draw(diagnosis: Diagnosis, { colours, width }: Look): string[] {
 
 export function define(command: Command, cli: Cli): void {
   example(command, 'needs doctor').action(() => {
-    const diagnosis = diagnose(cli.surroundings());
+    const diagnosis = diagnose(cli.contextOptions());
     if (!diagnosis.ok) cli.exitCode = EXIT.fault;
     cli.report(diagnosis, (look) => draw(diagnosis, look));
   });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { runJob } from '../../../app/run-job';
+import { runJob } from '../../../app/upkeep/run-job';
 import type { Cli } from '../cli';
 
 export function define(command: Command, cli: Cli): void {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { jumpTo } from '../../../app/attention/jump';
-import { isTerminal, STDIN } from '../../../app/streams';
+import { isTerminal, STDIN } from '../../../app/io/streams';
+import { jumpTo } from '../../../app/sessions/jump';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type ListFilter, type Listing, listBriefly, listNeeds } from '../../../app/needs/list';
 import type { BriefRow } from '../../../domain/needs/view';
 import { plural } from '../../../domain/text/words';
-import type { Look } from '../../terminal/colours';
+import type { Display } from '../../terminal/colours';
 import { sections } from '../../terminal/layout';
 import { columnHeading, needTable } from '../../terminal/need-table';
 import type { Cli } from '../cli';
@@ -14,7 +14,7 @@ function emptyLine({ unreadable }: Listing<BriefRow>, isFiltered: boolean): stri
   return isFiltered ? 'No needs match.' : 'No open needs.';
 }
 
-function draw(listing: Listing<BriefRow>, filter: ListFilter, look: Look): string[] {
+function draw(listing: Listing<BriefRow>, filter: ListFilter, look: Display): string[] {
   if (listing.storeMissing) return [];
   if (listing.needs.length === 0) return [emptyLine(listing, Object.keys(filter).length > 0)];
   const [heading = '', ...lines] = needTable(listing.needs, look);

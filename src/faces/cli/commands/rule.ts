@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readyToFind } from '../../../app/needs/get-ready';
+import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { ruleOnNeed } from '../../../app/needs/rule';
 import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling } from '../../../domain/rulings/wording';
@@ -18,7 +18,7 @@ export function define(command: Command, cli: Cli): void {
     .option('--change', 'replace a different ruling')
     .option('--digest <digest>', 'refuse unless the ask still has this digest, from `show --json`')
     .action(async (id: string, key: string | undefined, answer: Answer) => {
-      const { view, changed } = ruleOnNeed(await readyToFind(cli.context()), id, { ...answer, key });
+      const { view, changed } = ruleOnNeed(await withPrefetchedListings(cli.context()), id, { ...answer, key });
       const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
       cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
       if (choseStaleDiff(view)) cli.say(EVIDENCE_WORDS.stale);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { SERVE_PORT } from '../../../../schemas/config';
-import { handOutTokens } from '../../../app/access';
+import { handOutTokens } from '../../../app/serve/access';
 import { NeedsError } from '../../../domain/errors';
 import type { Cli } from '../cli';
 import { example, wholeNumber } from '../define';
@@ -28,7 +28,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   // Before listening, which fails where a server is running already. That server takes the new tokens at once.
   if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
   const { listen } = require('../../web/listen') as typeof import('../../web/listen');
-  const { origin, isLoopback } = await listen(cli.surroundings({ quiet: true }), context, host, port);
+  const { origin, isLoopback } = await listen(cli.contextOptions({ quiet: true }), context, host, port);
   // After the "#", which a browser sends to no server and no log.
   const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
   const { url: proxy } = context.config.serve;

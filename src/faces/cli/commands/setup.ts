@@ -32,7 +32,7 @@ export function define(command: Command, cli: Cli): void {
     .option('--remove', 'take our entries out again')
     .option('--key <key>', 'for tmux: the key, after the prefix, that opens the inbox (default: N, if it is free)')
     .action((target: string, options: SetupOptions) => {
-      const report = setUp(cli.surroundings(), target, options);
+      const report = setUp(cli.contextOptions(), target, options);
       cli.report(report, () => draw(report));
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readyToFind } from '../../../app/needs/get-ready';
+import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { showNeed } from '../../../app/needs/show';
 import type { NeedView } from '../../../domain/needs/view';
 import { sections } from '../../terminal/layout';
@@ -16,7 +16,7 @@ export function define(command: Command, cli: Cli): void {
   example(command, 'needs show 3fa2')
     .argument('<id>', ID_HELP)
     .action(async (id: string) => {
-      const view = showNeed(await readyToFind(cli.context()), id);
+      const view = showNeed(await withPrefetchedListings(cli.context()), id);
       cli.report(view, (look) => sections(needLines(view, look), howToRule(view).map(look.colours.dim)));
     });
 }

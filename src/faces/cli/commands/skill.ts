@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { SKILL } from '../../../app/skill';
+import { SKILL } from '../../../app/setup/skill';
 import type { Cli } from '../cli';
 import { example } from '../define';
 

@@ -3,7 +3,7 @@ import { changeSet } from '../../../app/substates/change';
 import { type SetView, showSet } from '../../../app/substates/read';
 import { NeedsError } from '../../../domain/errors';
 import type { SetChange } from '../../../domain/substates/changes';
-import type { Look } from '../../terminal/colours';
+import type { Display } from '../../terminal/colours';
 import { prose } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
@@ -22,7 +22,7 @@ interface Flags {
   kinds?: string;
 }
 
-function draw({ states, revision, stamp, change }: SetView, { colours, width }: Look): string[] {
+function draw({ states, revision, stamp, change }: SetView, { colours, width }: Display): string[] {
   const lines = states.flatMap(({ id, name, description, kinds }, index) => {
     const tags = [...(index === 0 ? ['the default'] : []), ...(kinds ? [`takes ${kinds.join(', ')}`] : [])].join('; ');
     const heading = `${colours.bold(colours.yellow(visible(name)))}  ${colours.cyan(id)}  ${colours.dim(tags)}`;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { tick } from '../../../app/tick';
+import { tick } from '../../../app/upkeep/tick';
 import type { Cli } from '../cli';
 import { example } from '../define';
 import { EXIT } from '../exit';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Context } from '../../../app/context';
+import type { Context } from '../../../app/context/context';
 import type { NeedRef } from '../../../app/needs/find';
 import { waitForNeed } from '../../../app/needs/wait';
 import type { Cli } from '../cli';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { listWorkspaces, markWorkspace, type Workspace } from '../../../app/attention/workspaces';
+import { listWorkspaces, setWorkspaceState, type Workspace } from '../../../app/sessions/workspaces';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';
@@ -22,7 +22,7 @@ export function define(group: Command, cli: Cli): void {
     .argument('<workspace>', 'HOST, or HOST:TMUX_SESSION')
     .argument('<state>', 'stopped or running')
     .action((place: string, state: string) => {
-      const workspace = markWorkspace(cli.context(), place, state);
+      const workspace = setWorkspaceState(cli.context(), place, state);
       cli.report(workspace, () => [describe(workspace)]);
     });
   example(group.command('list').description('List the marked workspaces'), 'needs workspace list').action(list);

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Status } from '../../../domain/attention/roll-up';
+import type { Status } from '../../../domain/sessions/roll-up';
 import { ageOf } from '../../words/needs';
-import { Careful, plain, type Scene, Tag, Trouble, useWriter } from './parts';
+import { Careful, LoggedError, plain, type Scene, Tag, useWriter } from './parts';
 
 type Row = Status['board'][number];
 
@@ -77,7 +77,7 @@ function LineCard({ row, now, canWrite }: Scene & { row: Row }): JSX.Element {
       {about && <small>{plain(about)}</small>}
       {(!draft || draft.of !== at) && <p class={value ? 'value' : 'muted'}>{value ? plain(value) : 'Empty.'}</p>}
       {canWrite && whose !== 'flow' && (editor ?? tools)}
-      <Trouble failure={failure} />
+      <LoggedError failure={failure} />
     </li>
   );
 }
@@ -117,7 +117,7 @@ function NewLine({ rows }: { rows: Row[] }): JSX.Element {
         </label>
       )}
       {isTaken && !isBusy && <small>That key is on the board already. Edit its line instead.</small>}
-      <Trouble failure={failure} />
+      <LoggedError failure={failure} />
       <div class="actions">
         <button type="submit" class="primary" disabled={isBusy || isTaken}>
           Add the line

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import type { Mark } from '../../../domain/attention/mark';
-import { isHealthInDoubt, type SessionRow } from '../../../domain/attention/roll-up';
 import type { NeedRow } from '../../../domain/needs/view';
+import type { Mark } from '../../../domain/sessions/mark';
+import { isHealthInDoubt, type SessionRow } from '../../../domain/sessions/roll-up';
 import { lastPartOf } from '../../../domain/text/words';
 import { ageOf, originOf, stateOf } from '../../words/needs';
 import { explain, MARK_WORDS, WAIT_WORDS } from '../../words/sessions';
 import { usageParts } from '../../words/usage';
-import { plain, type Scene, Tag, Trouble, useWriter } from './parts';
+import { LoggedError, plain, type Scene, Tag, useWriter } from './parts';
 
 function toneOf({ status, held, level, overdue }: NeedRow): string {
   if (status !== 'open' || held) return 'quiet';
@@ -89,7 +89,7 @@ export function SessionCard({ session, now, canWrite }: Scene & { session: Sessi
           {usageOf(session)}
         </small>
       </span>
-      <Trouble failure={failure} />
+      <LoggedError failure={failure} />
     </li>
   );
 }

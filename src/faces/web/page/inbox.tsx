@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Mark } from '../../../domain/attention/mark';
-import { isOwnAsk, type SessionRow, type Status, workingMarkOf } from '../../../domain/attention/roll-up';
 import type { NeedRow } from '../../../domain/needs/view';
+import type { Mark } from '../../../domain/sessions/mark';
+import { isOwnAsk, type SessionRow, type Status, workingMarkOf } from '../../../domain/sessions/roll-up';
 import { ageOf } from '../../words/needs';
 import { describeQuota } from '../../words/sessions';
 import { MarkSign, NeedCard, SessionCard } from './cards';

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Status } from '../../../domain/attention/roll-up';
 import type { NeedView } from '../../../domain/needs/view';
 import { describeRuling } from '../../../domain/rulings/wording';
+import type { Status } from '../../../domain/sessions/roll-up';
 import { sentence } from '../../../domain/text/words';
 import { ageOf, EVIDENCE_WORDS, originOf } from '../../words/needs';
 import { NeedTags } from './cards';
 import { FileDiff } from './diff';
-import { plain, type Scene, Trouble } from './parts';
+import { LoggedError, plain, type Scene } from './parts';
 import { Ruling } from './ruling';
 import { ask, type Failure } from './server';
 
@@ -63,7 +63,7 @@ export function NeedPage({ id, status, now, canWrite }: Scene & { id: string; st
       <a class="back" href="#/">
         ← Inbox
       </a>
-      {failure?.status !== 0 && <Trouble failure={failure} />}
+      {failure?.status !== 0 && <LoggedError failure={failure} />}
       {need && (
         <>
           <header>

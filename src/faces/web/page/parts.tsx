@@ -19,7 +19,7 @@ export function Tag({ tone = 'quiet', children }: { tone?: string; children: Com
   return <span class={`tag ${tone}`}>{children}</span>;
 }
 
-export function Trouble({ failure }: { failure: Failure | undefined }): JSX.Element | null {
+export function LoggedError({ failure }: { failure: Failure | undefined }): JSX.Element | null {
   if (!failure) return null;
   return (
     <div class="notice danger" role="alert">

@@ -4,7 +4,7 @@ import type { NeedView } from '../../../domain/needs/view';
 import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { optionTags } from '../../words/needs';
-import { plain, Tag, Trouble, useWriter } from './parts';
+import { LoggedError, plain, Tag, useWriter } from './parts';
 
 /** A tap that was meant for what stood here a moment ago must not rule. */
 const SETTLE_MS = 400;
@@ -61,7 +61,7 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
   );
   return (
     <section class="ruling" aria-label="Your ruling">
-      <Trouble failure={failure} />
+      <LoggedError failure={failure} />
       {!isOpen && (
         <div class={need.status === 'ruled' ? 'notice good' : 'notice'} role="status">
           <Outcome need={need} />

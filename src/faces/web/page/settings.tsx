@@ -6,7 +6,7 @@ import { PRESET } from '../../../domain/substates/set';
 import { warningsOf } from '../../../domain/substates/warnings';
 import { ageOf } from '../../words/needs';
 import type { Info } from '../info';
-import { Careful, plain, type Scene, Trouble, useWriter } from './parts';
+import { Careful, LoggedError, plain, type Scene, useWriter } from './parts';
 import { ask, type Failure } from './server';
 import { type StateDraft, StateEditor } from './state-editor';
 
@@ -80,7 +80,7 @@ function Editor({
         {ifRevision !== set.revision && (
           <p class="notice danger">The set has changed since you began. Discard your edit to see it.</p>
         )}
-        <Trouble failure={failure} />
+        <LoggedError failure={failure} />
         <div class="actions">
           <button
             type="button"
@@ -120,7 +120,7 @@ export function SettingsPage({ info, now, canWrite }: Scene & { info: Info }): J
         Split “Needs you” into columns of your own. The preset parts what wants a decision from what sends you off to
         act.
       </p>
-      {failure?.status !== 0 && <Trouble failure={failure} />}
+      {failure?.status !== 0 && <LoggedError failure={failure} />}
       {set && <Editor set={set} info={info} canWrite={canWrite} onSaved={show} />}
       {set?.stamp && (
         <small>

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Status } from '../../../domain/attention/roll-up';
+import type { Status } from '../../../domain/sessions/roll-up';
 import type { Info } from '../info';
 import { ask, type Failure, follow } from './server';
 

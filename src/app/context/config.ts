@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Config, configSchema } from '../../../schemas/config';
+import { asNeedsError, errnoOf, NeedsError } from '../../domain/errors';
+import { validate } from '../../domain/shape/validate';
+import { decodeText } from '../../store/codec/decode-text';
+import { readYaml } from '../../store/codec/read-yaml';
+import { expandPath, ourFolder } from '../../system/places';
+import type { Environment } from '../../system/programs';
+
+export interface LoadedConfig {
+  config: Config;
+  file: string;
+  /** What the file itself says, before the defaults; nothing where there is no file. */
+  written: unknown;
+}
+
+function readConfigFile(file: string): unknown {
+  try {
+    return readYaml(decodeText(readFileSync(file)));
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return undefined;
+    const { code, message, hint } = asNeedsError(error);
+    throw new NeedsError(code, `The config ${file} cannot be read: ${message}`, hint);
+  }
+}
+
+export function loadConfig(env: Environment, cwd: string): LoadedConfig {
+  const file = env.NEEDS_CONFIG
+    ? expandPath(env.NEEDS_CONFIG, cwd, env)
+    : join(ourFolder(env, 'CONFIG'), 'config.yaml');
+  const written = readConfigFile(file);
+  const { value, problems } = validate(configSchema, written ?? {});
+  if (!value) throw new NeedsError('usage', `The config ${file} is not valid.`, 'Mend each setting.', problems);
+  // Against the config's own folder, so that cron and a shell mean the same place.
+  const absolute = (path: string): string => expandPath(path, dirname(file), env);
+  return {
+    file,
+    written,
+    config: { ...value, dir: value.dir && absolute(value.dir), peers: value.peers.map(absolute) },
+  };
+}

@@ -1,0 +1,17 @@
+import type { Facts } from '../../domain/turn-check/outcome';
+import type { Exchange } from '../../domain/turn-check/questions';
+import { startDetached } from '../../system/self';
+import type { Context } from './context';
+
+/** Work that waits on the network or on another program, and so must never hold up a hook or a command. */
+export type Job =
+  | { type: 'verdict'; sessionId: string; since: string; exchange: Exchange; facts: Facts }
+  | { type: 'place'; sessionId: string }
+  | { type: 'sort' }
+  | { type: 'notify' }
+  | { type: 'wake' };
+
+/** Runs a job in a process of its own, which outlives this one. */
+export function startJob({ store, env }: Context, job: Job): void {
+  startDetached(['job', '--dir', store.root], JSON.stringify(job), env);
+}

@@ -1,0 +1,37 @@
+import { type Caller, callerOf } from '../../domain/caller';
+import { isMapping } from '../../domain/shape/values';
+import { ourFolder } from '../../system/places';
+import { loadConfig } from './config';
+import { type ContextOptions, hostOf, storeDirOf } from './context';
+
+export interface Settings {
+  file: string;
+  fileExists: boolean;
+  caller: Pick<Caller, 'role' | 'sessionId'>;
+  /** By dotted name, such as `impact.highFiles`. */
+  settings: Record<string, { value: unknown; source: string }>;
+}
+
+function flattened(value: object, written: unknown, prefix: string): [string, Settings['settings'][string]][] {
+  return Object.entries(value).flatMap(([key, item]) => {
+    const given = isMapping(written) ? written[key] : undefined;
+    if (isMapping(item)) return flattened(item, given, `${prefix}${key}.`);
+    return [[prefix + key, { value: item, source: given === undefined || given === null ? 'default' : 'config' }]];
+  });
+}
+
+/** The settings in force and where each came from. It opens no store, so it works where the store does not. */
+export function settingsInForce(contextOptions: ContextOptions): Settings {
+  const { env, cwd } = contextOptions;
+  const { file, written, config } = loadConfig(env, cwd);
+  const { dir: _dir, host: _host, ...rest } = config;
+  const host = hostOf(env, config);
+  const folder = (base: 'CACHE' | 'STATE'): Settings['settings'][string] => ({
+    value: ourFolder(env, base),
+    source: env[`XDG_${base}_HOME`] ? `XDG_${base}_HOME` : 'default',
+  });
+  const { role, sessionId } = callerOf(env, host.value, cwd);
+  const places = { dir: storeDirOf(contextOptions, config), host, cache: folder('CACHE'), state: folder('STATE') };
+  const settings = { ...places, ...Object.fromEntries(flattened(rest, written, '')) };
+  return { file, fileExists: written !== undefined, caller: { role, sessionId }, settings };
+}

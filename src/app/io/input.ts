@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { LIMITS } from '../../../schemas/limits';
+import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
+import { redact } from '../../domain/text/secrets';
+import { decodeText } from '../../store/codec/decode-text';
+import { readYaml } from '../../store/codec/read-yaml';
+import { readAtMost } from '../../system/input';
+
+export const OVER_INPUT_LIMIT = 'is over the limit of 4 MiB of input to one command';
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'does not exist',
+  EISDIR: 'is a directory',
+  EACCES: 'may not be read',
+};
+
+/** The files that one command is given, which share one size limit. `-` is standard input. */
+export class Inputs {
+  private bytesLeft: number = LIMITS.inputBytes;
+  private hasReadStdin = false;
+
+  constructor(private readonly cwd: string) {}
+
+  text(path: string): string {
+    return this.naming(path, () => decodeText(this.bytes(path)));
+  }
+
+  /** YAML or JSON. */
+  data(path: string): unknown {
+    const text = this.text(path);
+    return this.naming(path, () => readYaml(text));
+  }
+
+  private bytes(path: string): Buffer {
+    if (path === '-' && this.hasReadStdin) throw new NeedsError('usage', 'can be read only once', 'Put one in a file.');
+    this.hasReadStdin ||= path === '-';
+    const bytes = readAtMost(path === '-' ? path : resolve(this.cwd, path), this.bytesLeft);
+    if (!bytes) throw new NeedsError('usage', OVER_INPUT_LIMIT, 'Split it into smaller parts.');
+    this.bytesLeft -= bytes.length;
+    return bytes;
+  }
+
+  private naming<T>(path: string, read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      const name = path === '-' ? 'Standard input' : path;
+      const reason = REASONS[errnoOf(error) ?? ''] ?? messageOf(error);
+      const hint = error instanceof NeedsError ? error.hint : 'Name a file, or pass - to read standard input.';
+      throw new NeedsError('usage', redact(`${name} ${reason}.`), hint);
+    }
+  }
+}

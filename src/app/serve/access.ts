@@ -1,0 +1,38 @@
+import { timingSafeEqual } from 'node:crypto';
+import { AGENT_VARIABLES } from '../../domain/caller';
+import { sha256 } from '../../domain/hash';
+import { assertPerson } from '../../domain/rulings/authority';
+import type { Environment } from '../../system/programs';
+import { ensureTokens, readTokens } from '../../system/tokens';
+import type { Context } from '../context/context';
+
+export type Access = 'person' | 'read-only';
+
+export interface HandedOut {
+  /** The person's; null where an agent asked. */
+  token: string | null;
+  readToken: string;
+}
+
+export function handOutTokens({ env, caller }: Context, rotate: boolean): HandedOut {
+  if (rotate) assertPerson(caller, 'rotate the tokens');
+  const { token, readToken } = ensureTokens(env, rotate);
+  return { token: caller.role === 'person' ? token : null, readToken };
+}
+
+function isSame(a: string, b: string): boolean {
+  return timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
+}
+
+/** Reads the tokens each time, so that a rotation holds at once in a server that is running. */
+export function accessOf(env: Environment, presented: string): Access | undefined {
+  const { token, readToken } = readTokens(env);
+  if (isSame(presented, token)) return 'person';
+  return isSame(presented, readToken) ? 'read-only' : undefined;
+}
+
+/** A request is its token's, so it takes neither the session nor the pane of whoever started the server. */
+export function environmentForRequests(env: Environment): Environment {
+  const personal = [...AGENT_VARIABLES, 'TMUX', 'TMUX_PANE'];
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !personal.includes(name)));
+}

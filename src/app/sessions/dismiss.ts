@@ -1,0 +1,20 @@
+import { Refused } from '../../domain/errors';
+import { assertPerson } from '../../domain/rulings/authority';
+import { oneSession } from '../../domain/sessions/find-session';
+import { type SessionRow, sessionRows } from '../../domain/sessions/roll-up';
+import type { Context } from '../context/context';
+import { gatherSessions } from './status';
+import { writeOverride } from './workspaces';
+
+/** Clears a session's mark until its next event. With `since`, only where it still shows what the person saw. */
+export function dismissSession(context: Context, text: string, since?: string): SessionRow {
+  const find = (): SessionRow => oneSession(sessionRows(gatherSessions(context), [], context.now()), text);
+  const row = find();
+  if (row.id !== context.caller.sessionId) assertPerson(context.caller, "dismiss another agent's session");
+  if (since !== undefined && since !== row.since) {
+    throw new Refused('That session has moved on since it was shown.', 'Look at it again.');
+  }
+  if (row.dismissed) return row;
+  writeOverride(context, { type: 'dismissal', host: row.host, target: row.id, state: row.mark, of: row.since });
+  return find();
+}

@@ -1,0 +1,25 @@
+import { same } from '../../domain/hash';
+import type { SessionEvent } from '../../domain/sessions/event';
+import { waitOf } from '../../domain/sessions/transitions';
+import { needIdsOfSession } from '../../store/index/session-needs';
+import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
+import { followToPane, inheritNeeds } from '../delivery/follow-asker';
+import { promptNotices } from '../notices/prompt';
+import { announceWait, awaitsPlacing } from '../turn-check/place';
+import type { SessionChange } from './sessions';
+import { resumeWorkspace } from './workspaces';
+
+/** What follows from a session's record having changed. */
+export function followUp(context: Context, signal: SessionEvent, change: SessionChange): void {
+  const { before, after } = change;
+  announceWait(context, change);
+  if (before && waitOf(before) && !waitOf(after)) promptNotices(context);
+  if (awaitsPlacing(context, after)) startJob(context, { type: 'place', sessionId: after.id });
+  const isNew =
+    signal.type === 'start' || !before?.state || before.state === 'ended' || !same(before.process, after.process);
+  if (isNew && after.state !== 'ended') resumeWorkspace(context, after);
+  if (signal.type === 'start' && signal.followsClear) inheritNeeds(context, after);
+  const hasMoved = after.pane && !same(after.pane, before?.pane);
+  if (hasMoved && needIdsOfSession(context.store, after.id).length > 0) followToPane(context, after);
+}

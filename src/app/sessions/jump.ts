@@ -1,0 +1,87 @@
+import type { Session } from '../../../schemas/session';
+import { NeedsError } from '../../domain/errors';
+import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
+import { SESSIONS } from '../../store/kinds/sessions';
+import { Collection } from '../../store/records/collection';
+import { runAttached } from '../../system/programs';
+import { listPanes, socketOf, tmux } from '../../system/tmux';
+import type { Context } from '../context/context';
+import { findNeed } from '../needs/find';
+
+export interface Jumped {
+  /** False where we could only say where to go. */
+  jumped: boolean;
+  host: string;
+  loc: string | null;
+  paneId: string | null;
+  cwd: string;
+  message: string;
+}
+
+type Target = Pick<Session, 'host' | 'cwd' | 'pane'>;
+
+function targetOf(context: Context, text: string): Target {
+  const sessions = new Collection(context.store, SESSIONS).records();
+  try {
+    const { host, cwd, sessionId, ...pane } = findNeed(context, text).need.pane;
+    const session = sessions.find((each) => each.id === sessionId && each.host === host);
+    // A session's own word is newer; and under Codex's daemon, a need's pane is another session's.
+    if (session && (session.pane || session.agent === 'codex')) return session;
+    return { host, cwd, pane: pane.loc === 'no-tmux' ? undefined : pane };
+  } catch (error) {
+    if (!(error instanceof NeedsError) || error.code !== 'not-found' || sessionsMatching(sessions, text).length === 0)
+      throw error;
+    return oneSession(sessions, text);
+  }
+}
+
+/** Only a name that is harmless in a shell is filled in: records come from other machines. */
+function remoteCommand(template: string, { host, pane }: Target): string | undefined {
+  if (template === '' || !/^\w[\w.-]*$/.test(host) || !/^%\d+$/.test(pane?.paneId ?? '')) return undefined;
+  return template.replaceAll('{host}', host).replaceAll('{pane}', pane?.paneId ?? '');
+}
+
+function goRemote({ config, env }: Context, target: Target): boolean {
+  const command = remoteCommand(config.jump.remote, target);
+  const { host, pane } = target;
+  const told = {
+    NEEDS_JUMP_HOST: host,
+    NEEDS_JUMP_PANE: pane?.paneId,
+    NEEDS_JUMP_LOC: pane?.loc,
+    NEEDS_JUMP_SOCKET: pane?.socket,
+  };
+  if (command === undefined) return false;
+  const status = runAttached('/bin/sh', ['-c', command], { ...env, ...told });
+  if (status === 0) return true;
+  throw new NeedsError(
+    'fault',
+    `The jump.remote command ended with status ${status}.`,
+    `The pane is ${pane?.loc} on ${host}.`,
+  );
+}
+
+function goHere({ env }: Context, { pane }: Target, hasTerminal: boolean): boolean {
+  if (!pane || !/^%\d+$/.test(pane.paneId)) return false;
+  const { paneId, socket } = pane;
+  const panes = listPanes(socket, env);
+  if (panes && !panes.has(paneId)) {
+    throw new NeedsError('not-found', `The pane ${paneId} (${pane.loc}) is gone.`, 'The agent may have ended.');
+  }
+  if (!panes) return false;
+  if (env.TMUX || !hasTerminal) {
+    const isOurServer = !env.TMUX || !socket || socket === socketOf(env);
+    return isOurServer && tmux(socket, ['switch-client', '-t', paneId], env).status === 0;
+  }
+  const select = ['select-window', '-t', paneId, ';', 'select-pane', '-t', paneId, ';', 'attach-session', '-t', paneId];
+  return runAttached('tmux', [...(socket ? ['-S', socket] : []), ...select], env) === 0;
+}
+
+/** Takes the person to the pane of a need or a session. It never types there: an Enter would approve an open dialog. */
+export function jumpTo(context: Context, text: string, hasTerminal: boolean): Jumped {
+  const target = targetOf(context, text);
+  const { host, cwd, pane } = target;
+  const jumped = host === context.store.host ? goHere(context, target, hasTerminal) : goRemote(context, target);
+  const place = pane ? `tmux pane ${pane.paneId} (${pane.loc}) on ${host}` : `${host}; its pane is not known`;
+  const message = jumped ? `Went to ${place}.` : `Go to ${place}. It works in ${cwd}.`;
+  return { jumped, host, loc: pane?.loc ?? null, paneId: pane?.paneId ?? null, cwd, message };
+}

@@ -1,0 +1,60 @@
+import type { Health, Host, Observation } from '../../../schemas/fleet';
+import type { Session } from '../../../schemas/session';
+import { SILENT_AFTER } from '../../domain/sessions/roll-up';
+import { reportedAt } from '../../domain/sessions/transitions';
+import { iso, millis } from '../../domain/time';
+import { askClaude, type LiveStatus, readStatusFile } from '../../system/claude-status';
+import { healthOfProcess } from '../../system/processes';
+import { isPaneGone } from '../../system/tmux';
+import type { Context } from '../context/context';
+
+/** A file's time comes from a coarser clock than a report's. */
+const CLOCK_GRAIN_MS = 10;
+
+export interface ProbeOptions {
+  /** Also asks `claude agents --json`, which is too slow for a command that a person waits on. */
+  slow?: boolean | undefined;
+  /** This host's last publication, which may hold what the slow way found. */
+  published?: Host | undefined;
+}
+
+function healthOf({ env }: Context, { isReplaced, process, pane, state }: Session): Health {
+  if (isReplaced) return 'dead';
+  const health = process ? healthOfProcess(process, env) : 'unknown';
+  if (health === 'dead' || (health === 'alive' && !process?.isShared)) return health;
+  return state !== 'ended' && pane && isPaneGone(pane, env) ? 'dead' : 'unknown';
+}
+
+function withLiveStatus(session: Session, status: LiveStatus, earlier: Observation['live']): Observation {
+  const of = reportedAt(session);
+  const isNewer = status.at >= millis(of) - CLOCK_GRAIN_MS;
+  // Its process has gone on with another session, and no hook said so.
+  if (status.sessionId !== '' && status.sessionId !== session.id) return { health: isNewer ? 'dead' : 'alive', of };
+  if (!status.status || !isNewer) return { health: 'alive', of };
+  const since = earlier?.status === status.status ? earlier.since : iso(Math.floor(status.at));
+  return { health: 'alive', of, live: { status: status.status, since, waitingFor: status.waitingFor } };
+}
+
+/** Looks at this host's sessions. It writes nothing. */
+export function probe(
+  context: Context,
+  sessions: readonly Session[],
+  { slow, published }: ProbeOptions = {},
+): Map<string, Observation> {
+  let asked: LiveStatus[] | undefined;
+  const isFresh = published !== undefined && context.now() - millis(published.publishedAt) < SILENT_AFTER;
+  const observe = (session: Session): Observation => {
+    const plain = { health: healthOf(context, session), of: reportedAt(session) };
+    if (plain.health !== 'alive' || session.agent !== 'claude') return plain;
+    const fromFile = session.statusFile ? readStatusFile(session.statusFile) : undefined;
+    if (fromFile) return withLiveStatus(session, fromFile, undefined);
+    const earlier = published?.sessions.find(({ id, of }) => id === session.id && of === plain.of)?.live;
+    if (!slow) return isFresh && earlier ? { ...plain, live: earlier } : plain;
+    asked ??= askClaude(context.env);
+    const told = asked.find(({ pid }) => pid === session.process?.pid);
+    return told ? withLiveStatus(session, told, earlier) : plain;
+  };
+  return new Map(
+    sessions.filter(({ host }) => host === context.store.host).map((session) => [session.id, observe(session)]),
+  );
+}

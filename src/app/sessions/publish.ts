@@ -1,0 +1,25 @@
+import type { Host } from '../../../schemas/fleet';
+import { iso } from '../../domain/time';
+import { HOSTS, hostName } from '../../store/kinds/fleet';
+import { update, withCollection } from '../../store/records/update';
+import type { Context } from '../context/context';
+import { topicNameOf } from '../notices/prompt';
+import { gatherSessions } from './status';
+
+/** Tells other hosts the health of this one's sessions. It writes even where nothing changed: its age is the sign of life. */
+export function publishHealth(context: Context): void {
+  const { store } = context;
+  const sessions = [...gatherSessions(context, { slow: true }).probed].map(([id, observation]) => ({
+    id,
+    ...observation,
+  }));
+  const now = context.now();
+  withCollection(store, HOSTS, (collection) =>
+    update<Host>(collection, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
+      host: store.host,
+      publishedAt: iso(now),
+      ntfy: topicNameOf(context.config),
+      sessions,
+    })),
+  );
+}

@@ -1,0 +1,54 @@
+import type { Session } from '../../../schemas/session';
+import { same } from '../../domain/hash';
+import type { SessionEvent } from '../../domain/sessions/event';
+import { afterEvent } from '../../domain/sessions/transitions';
+import { readStatusFile } from '../../system/claude-status';
+import { noteMissedEvent } from '../../system/missed-events';
+import type { Context } from '../context/context';
+import { locateSession } from './locate';
+import { changeSession, newSession, readSession, type SessionChange } from './sessions';
+
+export interface Sender {
+  sessionId: string;
+  agent: string;
+  /** The agent's process, where it names one. */
+  pid?: number | undefined;
+}
+
+/** Updates a session for one event. `finish` completes a changed record before it is written, as turn check does. */
+export function recordEvent(
+  context: Context,
+  { sessionId, agent, pid }: Sender,
+  signal: SessionEvent,
+  finish: (session: Session) => Session = (session) => session,
+): SessionChange | undefined {
+  const known = readSession(context, sessionId);
+  // A script's next run has the same id and no start event, so its first report can repeat a crashed run's last.
+  const isNewRun =
+    signal.type === 'report' &&
+    known !== undefined &&
+    !same(known.process, locateSession(agent, context.env, known.pane, pid).process);
+  const step = (current: Session | undefined): Session | undefined => {
+    const stored = current ?? newSession(context, sessionId, agent);
+    const session = isNewRun ? { ...stored, state: null } : stored;
+    const dialogIsOnScreen = (): boolean => readStatusFile(session.statusFile ?? '')?.status === 'waiting';
+    const next = afterEvent(session, signal, { now: context.now(), dialogIsOnScreen });
+    return next === session ? undefined : next;
+  };
+  if (!step(known)) return undefined;
+  // Before the lock, as this may ask tmux. A session that is ending may have lost its pane and its parent already.
+  const isLeaving = signal.type === 'end' && known?.process !== undefined;
+  const where = isLeaving
+    ? {}
+    : locateSession(agent, context.env, signal.type === 'start' ? undefined : known?.pane, pid);
+  const change = (current: Session | undefined): Session | undefined => {
+    const next = step(current);
+    return next && finish({ ...next, ...where, agent, cwd: context.caller.cwd });
+  };
+  try {
+    return changeSession(context, sessionId, change, known);
+  } catch (error) {
+    noteMissedEvent(context.env, context.store.root, sessionId);
+    throw error;
+  }
+}

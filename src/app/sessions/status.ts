@@ -1,0 +1,64 @@
+import type { BriefRow } from '../../domain/needs/view';
+import { type Fleet, rollUp, type Status } from '../../domain/sessions/roll-up';
+import { briefLiveNeeds, type Look, liveNeeds } from '../../store/index/need-index';
+import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
+import { SESSIONS } from '../../store/kinds/sessions';
+import { Collection, unreadableOf } from '../../store/records/collection';
+import { storeExists } from '../../store/store';
+import { everyBoard } from '../board/read';
+import type { Context } from '../context/context';
+import { statesInForce } from '../substates/read';
+import { peerGaps } from '../sync/peer-gaps';
+import { blindSpots } from './blind-spots';
+import { type ProbeOptions, probe } from './probe';
+
+export type Looking = Pick<ProbeOptions, 'slow'>;
+
+/** The sessions and all that bears on their marks, without the needs or the board. */
+export function gatherSessions(context: Context, { slow }: Looking = {}): Fleet {
+  const { store } = context;
+  const read = {
+    sessions: new Collection(store, SESSIONS).readAll(),
+    hosts: new Collection(store, HOSTS).readAll(),
+    marks: new Collection(store, OVERRIDES).readAll(),
+  };
+  const sessions = [...read.sessions.records.values()];
+  const hosts = [...read.hosts.records.values()];
+  const set = statesInForce(context);
+  return {
+    here: store.host,
+    rows: [],
+    sessions,
+    probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
+    hosts,
+    marks: [...read.marks.records.values()],
+    states: set.states,
+    board: [],
+    unreadable: [
+      ...set.unreadable,
+      ...blindSpots(context, read.sessions.records),
+      ...Object.values(read).flatMap(({ damaged }) => damaged.map(unreadableOf)),
+    ],
+  };
+}
+
+function statusOf<Row extends BriefRow>(context: Context, looking: Looking, look: Look<Row>): Status<Row> {
+  const { store, onProgress } = context;
+  const now = context.now();
+  const fleet = gatherSessions(context, looking);
+  if (!storeExists(store)) return rollUp<Row>({ ...fleet, rows: [], storeMissing: true }, now);
+  const needs = look(store, now, { onProgress });
+  const board = everyBoard(context);
+  const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peerGaps(context, fleet.marks)];
+  return rollUp({ ...fleet, rows: needs.rows, board: board.rows, unreadable }, now);
+}
+
+/** The answer to "does anything need me?", for every face. */
+export function fleetStatus(context: Context, looking: Looking = {}): Status {
+  return statusOf(context, looking, liveNeeds);
+}
+
+/** The same answer, sooner, for those who give each need a line at most. */
+export function briefStatus(context: Context): Status<BriefRow> {
+  return statusOf(context, {}, briefLiveNeeds);
+}

@@ -1,0 +1,59 @@
+import type { Override } from '../../../schemas/fleet';
+import type { Session } from '../../../schemas/session';
+import { NeedsError } from '../../domain/errors';
+import { isStopped, workspaceOverrides } from '../../domain/sessions/mark';
+import { checkedWord } from '../../domain/text/words';
+import { millis } from '../../domain/time';
+import { OVERRIDES, overrideName } from '../../store/kinds/fleet';
+import { Collection } from '../../store/records/collection';
+import { update, withCollection } from '../../store/records/update';
+import type { Context } from '../context/context';
+
+export interface Workspace {
+  host: string;
+  /** Null for the whole host. */
+  tmuxSession: string | null;
+  state: string;
+}
+
+export function writeOverride(context: Context, mark: Override): void {
+  withCollection(context.store, OVERRIDES, (collection) => {
+    // A host's mark and those of its tmux sessions overrule each other by time, so each must follow all of them.
+    const related = collection.records().filter(({ type, host }) => type === mark.type && host === mark.host);
+    const now = related.reduce((latest, { stamp }) => Math.max(latest, millis(stamp?.at) + 1), context.now());
+    update(collection, overrideName(mark), { by: context.caller.role, now, startsOver: true }, () => mark);
+  });
+}
+
+function readOverrides({ store }: Context): Override[] {
+  return new Collection(store, OVERRIDES).records();
+}
+
+function workspaceOf({ host, target, state }: Override): Workspace {
+  return { host, tmuxSession: target || null, state };
+}
+
+export function listWorkspaces(context: Context): Workspace[] {
+  return readOverrides(context)
+    .filter(({ type }) => type === 'workspace')
+    .map(workspaceOf);
+}
+
+/** Records a deliberate stop, or its end. It touches no session. `place` is `HOST` or `HOST:TMUX_SESSION`. */
+export function setWorkspaceState(context: Context, place: string, typedState: string): Workspace {
+  const state = checkedWord(typedState, ['stopped', 'running'], 'The state');
+  const [host = '', ...rest] = place.trim().split(':');
+  if (host === '') throw new NeedsError('usage', 'The host is missing.', 'Write HOST, or HOST:TMUX_SESSION.');
+  const mark: Override = { type: 'workspace', host, target: rest.join(':'), state };
+  writeOverride(context, mark);
+  return workspaceOf(mark);
+}
+
+/** A new session shows that its workspace runs again. */
+export function resumeWorkspace(context: Context, session: Session): void {
+  const marks = readOverrides(context);
+  if (!isStopped(marks, session)) return;
+  for (const { host, target, state } of workspaceOverrides(marks, session)) {
+    if (state === 'stopped') writeOverride(context, { type: 'workspace', host, target, state: 'running' });
+  }
+}

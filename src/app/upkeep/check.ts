@@ -1,0 +1,62 @@
+import { NeedsError, type Problem } from '../../domain/errors';
+import { by } from '../../domain/order';
+import { redact } from '../../domain/text/secrets';
+import { liveNeeds } from '../../store/index/need-index';
+import { everyFolder } from '../../store/kinds/all';
+import type { RecordKind } from '../../store/kinds/kind';
+import { counting } from '../../store/progress';
+import { Collection, type Damaged } from '../../store/records/collection';
+import { storeExists } from '../../store/store';
+import type { Context } from '../context/context';
+
+export interface Defect extends Problem {
+  file: string;
+}
+
+export interface Checked {
+  checked: number;
+  defects: Defect[];
+}
+
+function defectsOfDamaged({ file, problem, problems }: Damaged): Defect[] {
+  const whole = {
+    rule: 'schema',
+    field: '',
+    message: problem,
+    mend: 'Mend it, restore it, or move it out of the store.',
+  };
+  return (problems.length > 0 ? problems : [whole]).map((each) => ({ file, ...each, message: redact(each.message) }));
+}
+
+function checkCollection<T extends object>(
+  { store, onProgress }: Context,
+  kind: RecordKind<T>,
+  folder: string,
+): Checked {
+  const collection = new Collection(store, kind, folder);
+  const names = collection.names();
+  const defects = collection.strays().flatMap(defectsOfDamaged);
+  for (const name of counting(names, onProgress)) {
+    const { record, damaged } = collection.read(name);
+    const broken = record ? (kind.defectsOf?.(record) ?? []) : [];
+    defects.push(
+      ...damaged.flatMap(defectsOfDamaged),
+      ...broken.map((each) => ({ file: collection.fileOf(name), ...each })),
+    );
+  }
+  return { checked: names.length + collection.strays().length, defects };
+}
+
+/** Holds every record to its schema and its rules, and corrects the index. */
+export function checkStore(context: Context): Checked {
+  const { store } = context;
+  if (!storeExists(store)) {
+    throw new NeedsError('fault', `The store ${store.root} is missing.`, 'The first write creates it.');
+  }
+  const results = everyFolder(store).map(({ kind, folder }) => checkCollection(context, kind, folder));
+  liveNeeds(store, context.now(), { fullScan: true, onProgress: context.onProgress });
+  return {
+    checked: results.reduce((sum, { checked }) => sum + checked, 0),
+    defects: results.flatMap(({ defects }) => defects).sort(by(({ file }) => file)),
+  };
+}

@@ -1,0 +1,59 @@
+import { asNeedsError } from '../../domain/errors';
+import type { Unreadable } from '../../store/records/collection';
+import { storeExists } from '../../store/store';
+import { logError } from '../../system/error-log';
+import type { Context } from '../context/context';
+import { wakeIdleCodex } from '../delivery/wake-codex';
+import { type Defaults, takeDueDefaults } from '../needs/defaults';
+import { promptNotices } from '../notices/prompt';
+import { publishHealth } from '../sessions/publish';
+import { unreadableAtPeers } from '../sync/peer-gaps';
+import { syncStore } from '../sync/sync';
+import { sortWaits } from '../turn-check/place';
+import { judgeForgottenTurns } from '../turn-check/verdict';
+import { repairSessionIndex, tidyStore } from './tidy';
+
+export interface Ticked {
+  steps: { name: string; ok: boolean; error: string | null }[];
+  /** The defaults that it took. */
+  taken: Defaults['taken'];
+  storeMissing?: true;
+}
+
+/** Adds to `atPeers` what it could not read, also where it then fails. */
+function sync(context: Context, atPeers: Unreadable[]): void {
+  const report = syncStore(context);
+  atPeers.push(...unreadableAtPeers(context, report));
+  const failures = report.peers.flatMap(({ error }) => error?.message ?? []);
+  if (failures.length > 0) throw new Error(failures.join(' '));
+}
+
+/** The minute's upkeep. One failing step does not stop the rest. */
+export async function tick(context: Context): Promise<Ticked> {
+  const ticked: Ticked = { steps: [], taken: [] };
+  const step = async (name: string, work: (context: Context) => unknown): Promise<void> => {
+    try {
+      await work(context);
+      ticked.steps.push({ name, ok: true, error: null });
+    } catch (thrown) {
+      const { message } = asNeedsError(thrown);
+      logError(context.env, 'tick', `${name}: ${message}`);
+      ticked.steps.push({ name, ok: false, error: message });
+    }
+  };
+  const atPeers: Unreadable[] = [];
+  await step('sync', () => sync(context, atPeers));
+  // Publishing would create it, and an empty store looks all clear where a missing one says that it is missing.
+  if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
+  await step('health', publishHealth);
+  await step('defaults', () => ticked.taken.push(...takeDueDefaults(context, atPeers).taken));
+  await step('verdicts', judgeForgottenTurns);
+  await step('sort', sortWaits);
+  await step('asks', repairSessionIndex);
+  await step('wake', wakeIdleCodex);
+  await step('notify', promptNotices);
+  await step('tidy', tidyStore);
+  // Otherwise the health and the defaults would reach the peers a minute late.
+  if (context.config.peers.length > 0) await step('share', () => syncStore(context));
+  return ticked;
+}

@@ -1,0 +1,42 @@
+import type { Session } from '../../../schemas/session';
+import { sessionRows } from '../../domain/sessions/roll-up';
+import { reportedAt } from '../../domain/sessions/transitions';
+import { millis, WEEK } from '../../domain/time';
+import { liveNeeds } from '../../store/index/need-index';
+import { addToSessionIndex, pruneSessionIndex } from '../../store/index/session-needs';
+import { everyFolder } from '../../store/kinds/all';
+import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
+import type { Context } from '../context/context';
+import { changeSession, ownSessions } from '../sessions/sessions';
+import { gatherSessions } from '../sessions/status';
+
+/** A crashed session never reports its end. Saying it in its place lets the record expire on every host. */
+function endForgottenSessions(context: Context): void {
+  const isOld = (session: Session): boolean =>
+    session.state !== 'ended' && millis(reportedAt(session)) < context.now() - WEEK;
+  if (!ownSessions(context).some(isOld)) return;
+  for (const { id, host, health, mark } of sessionRows(gatherSessions(context), [], context.now())) {
+    // A wait whose process cannot be seen may still be open.
+    if (host !== context.store.host || health === 'alive' || mark === 'needs-you') continue;
+    changeSession(context, id, (session) =>
+      session && isOld(session) ? { ...session, state: 'ended', dialog: undefined, wait: undefined } : undefined,
+    );
+  }
+}
+
+/** Lists each live need for its session, however it got here, and forgets those long closed. */
+export function repairSessionIndex(context: Context): void {
+  const { rows } = liveNeeds(context.store, context.now());
+  for (const row of rows) addToSessionIndex(context.store, row);
+  pruneSessionIndex(context.store, new Set(rows.flatMap(({ id, firstId }) => [id, firstId ?? id])), context.now());
+}
+
+/** Removes what has expired or was left by a killed process. It never removes a need or a ruling. */
+export function tidyStore(context: Context): void {
+  const { store } = context;
+  const folders = everyFolder(store);
+  for (const folder of folders) removeExpired(store, folder, context.now());
+  removeLeftovers(store, [...folders.map(({ folder }) => folder), 'locks'], context.now());
+  // After the removal, so that the next sync carries the end to the peers before the record goes.
+  endForgottenSessions(context);
+}

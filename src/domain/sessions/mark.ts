@@ -1,0 +1,100 @@
+import type { Health, Observation, Override } from '../../../schemas/fleet';
+import type { AgentState, Session, Wait } from '../../../schemas/session';
+import { by } from '../order';
+import { millis } from '../time';
+import { ownWaitOf, waitOf } from './transitions';
+
+export const SESSION_MARKS = [
+  'needs-you',
+  'working',
+  'on-its-work',
+  'parked',
+  'done',
+  'idle',
+  'errored',
+  'ended',
+  'stopped',
+  'unknown',
+] as const;
+export type Mark = (typeof SESSION_MARKS)[number];
+
+export interface Report {
+  agentState: AgentState | null;
+  since: string;
+  after?: Session['after'];
+  wait?: Wait | undefined;
+}
+
+const BY_STATE: Record<AgentState, Mark> = {
+  idle: 'idle',
+  running: 'working',
+  waiting: 'needs-you',
+  finished: 'done',
+  failed: 'errored',
+  ended: 'ended',
+};
+
+/** The one derivation of a session's mark. The first rule that fits decides. */
+export function markOf(
+  { agentState, after }: Pick<Report, 'agentState' | 'after'>,
+  health: Health,
+  isStopped: boolean,
+): Mark {
+  if (isStopped && health !== 'alive') return 'stopped';
+  if (health === 'dead') return agentState === 'ended' ? 'ended' : 'errored';
+  if (agentState === null || (agentState === 'ended' && health === 'alive')) return 'unknown';
+  if (agentState === 'finished' && after) return after === 'working' ? 'on-its-work' : 'parked';
+  return BY_STATE[agentState];
+}
+
+/** Dialogs of the person's own making, such as a settings menu, ask for nothing. */
+const OWN_DIALOG = 'dialog open';
+
+/** The session's report, put right by the client's live status: an approval, a No and Esc fire no hook. */
+export function reportOf(session: Session, live: Observation['live']): Report {
+  const { state, since, after, dialog } = session;
+  const underneath: Report = { agentState: state, since, after, wait: ownWaitOf(session) };
+  const reported = dialog ? { agentState: 'waiting' as const, since: dialog.since, wait: waitOf(session) } : underneath;
+  if (!live || state === 'ended') return reported;
+  if (live.status === 'waiting') {
+    if (dialog || live.waitingFor === OWN_DIALOG) return reported;
+    const wait: Wait = { type: 'dialog', since: live.since, text: live.waitingFor, options: [] };
+    return { agentState: 'waiting', since: live.since, wait };
+  }
+  if (state !== 'running' && state !== null) return underneath;
+  if (live.status === 'idle') return { agentState: 'idle', since: live.since };
+  return { agentState: 'running', since: dialog || state === null ? live.since : since };
+}
+
+function tmuxSessionOf({ pane }: Pick<Session, 'pane'>): string | undefined {
+  return pane?.loc.includes(':') ? pane.loc.slice(0, pane.loc.lastIndexOf(':')) : undefined;
+}
+
+/** The marks that speak of a session's workspace: its host's, and its tmux session's. The newest is last. */
+export function workspaceOverrides(marks: readonly Override[], session: Pick<Session, 'host' | 'pane'>): Override[] {
+  const targets = ['', tmuxSessionOf(session)];
+  return marks
+    .filter(({ type, host, target }) => type === 'workspace' && host === session.host && targets.includes(target))
+    .sort(
+      by(
+        ({ stamp }) => millis(stamp?.at),
+        ({ target }) => target,
+      ),
+    );
+}
+
+/** One tmux session can run again on a stopped host. A host that runs again restarts no tmux session. */
+export function isStopped(marks: readonly Override[], session: Pick<Session, 'host' | 'pane'>): boolean {
+  const telling = workspaceOverrides(marks, session).filter(
+    ({ target, state }) => target !== '' || state === 'stopped',
+  );
+  return telling.at(-1)?.state === 'stopped';
+}
+
+/** A dismissal holds for one mark of one report. The next event ends it, and so does a crash. */
+export function isDismissed(marks: readonly Override[], session: Session, mark: Mark, since: string): boolean {
+  return marks.some(
+    ({ type, host, target, state, of }) =>
+      type === 'dismissal' && host === session.host && target === session.id && state === mark && of === since,
+  );
+}

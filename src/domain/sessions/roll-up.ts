@@ -1,0 +1,196 @@
+import type { Health, Host, Observation, Override } from '../../../schemas/fleet';
+import type { AgentState, Session, Wait } from '../../../schemas/session';
+import type { SubState } from '../../../schemas/substates';
+import type { Item } from '../board/line';
+import { type BriefRow, isUndelivered, type NeedRow, ranked } from '../needs/view';
+import { by } from '../order';
+import { type Column, columnsOf, inColumns, type ListedNeed, type Sorting, sortingOf } from '../substates/columns';
+import { HOUR, MINUTE, millis } from '../time';
+import { isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
+import { reportedAt, withStandbyVerdict } from './transitions';
+import { type Quota, quotaOf } from './usage';
+
+export interface SessionRow extends Partial<Sorting> {
+  id: string;
+  host: string;
+  agent: string;
+  agentState: AgentState | null;
+  health: Health;
+  mark: Mark;
+  since: string;
+  contextUsedPercent: number | null;
+  cost: number | null;
+  cwd: string;
+  /** `session:window` in tmux; null where that is not known. */
+  loc: string | null;
+  /** A redacted excerpt of what it waits for, or last said. */
+  message: string;
+  wait: Pick<Wait, 'type' | 'options'> | null;
+  /** The open blocking need that this end-of-turn wait is about. The two count as one. */
+  foldedInto: string | null;
+  dismissed: boolean;
+}
+
+export interface HostRow {
+  host: string;
+  /** When its `tick` last published; null for never. */
+  publishedAt: string | null;
+  silent: boolean;
+  stopped: boolean;
+}
+
+export interface Status<Row extends BriefRow = NeedRow> {
+  needsYou: number;
+  allClear: boolean;
+  columns: (Column & { count: number })[];
+  needs: ListedNeed<Row>[];
+  sessions: SessionRow[];
+  undelivered: Row[];
+  quota: Quota[];
+  hosts: HostRow[];
+  board: (Item & { board: string })[];
+  unreadable: { file: string; problem: string }[];
+  /** Present where the store does not exist yet. */
+  storeMissing?: true;
+}
+
+export interface Fleet<Row extends BriefRow = BriefRow> extends Pick<Status, 'board' | 'unreadable' | 'storeMissing'> {
+  /** The host that is looking. */
+  here: string;
+  rows: Row[];
+  sessions: Session[];
+  /** The probe's findings on this host's sessions, by id. */
+  probed: ReadonlyMap<string, Observation>;
+  hosts: Host[];
+  marks: Override[];
+  states: SubState[];
+}
+
+export const SILENT_AFTER = 5 * MINUTE;
+const ENDED_SHOWN_FOR = HOUR;
+const MARK_ORDER: Mark[] = [
+  'needs-you',
+  'errored',
+  'unknown',
+  'working',
+  'on-its-work',
+  'parked',
+  'done',
+  'idle',
+  'stopped',
+  'ended',
+];
+
+function isSilent(host: Host | undefined, now: number): boolean {
+  return !host || Math.abs(now - millis(host.publishedAt)) > SILENT_AFTER;
+}
+
+/** Our own probe for this host; for another, what its `tick` last published, while that is fresh. */
+function observationOf(fleet: Fleet, session: Session, now: number): Pick<Observation, 'health' | 'live'> {
+  if (session.isReplaced) return { health: 'dead' };
+  if (session.host === fleet.here) return fleet.probed.get(session.id) ?? { health: 'unknown' };
+  const host = fleet.hosts.find((each) => each.host === session.host);
+  const published = isSilent(host, now) ? undefined : host?.sessions.find(({ id }) => id === session.id);
+  if (!published) return { health: 'unknown' };
+  if (published.of === reportedAt(session)) return published;
+  // It has reported since. That does not undo "alive", unless it was to say that it ended.
+  return { health: published.health === 'alive' && session.state !== 'ended' ? 'alive' : 'unknown' };
+}
+
+function sessionRow(fleet: Fleet, session: Session, open: readonly BriefRow[], now: number): SessionRow {
+  const { id, host, agent, cwd } = session;
+  const { health, live } = observationOf(fleet, session, now);
+  const report = reportOf(session, live);
+  const derived = markOf(report, health, isStopped(fleet.marks, session));
+  const dismissed = isDismissed(fleet.marks, session, derived, report.since);
+  const isGone = health === 'dead' || derived === 'stopped' || derived === 'ended';
+  const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;
+  const wait = mark === 'needs-you' ? report.wait : undefined;
+  const isOwn = ({ level, pane }: BriefRow): boolean =>
+    level === 'blocking' && pane.sessionId === id && pane.host === host;
+  return {
+    id,
+    host,
+    agent,
+    agentState: report.agentState,
+    health,
+    mark,
+    since: report.since,
+    contextUsedPercent: session.contextUsedPercent ?? null,
+    cost: session.cost ?? null,
+    ...(mark === 'needs-you' && sortingOf(fleet.states, wait)),
+    cwd,
+    loc: session.pane?.loc.includes(':') ? session.pane.loc : null,
+    message: report.wait?.text ?? (report.agentState === session.state ? session.message : undefined) ?? '',
+    wait: wait ? { type: wait.type, options: wait.options } : null,
+    foldedInto: (wait?.type === 'turn' && open.find(isOwn)?.id) || null,
+    dismissed,
+  };
+}
+
+export function sessionRows(fleet: Fleet, open: readonly BriefRow[], now: number): SessionRow[] {
+  const rows = fleet.sessions.map((session) => sessionRow(fleet, withStandbyVerdict(session, now), open, now));
+  return rows.sort(
+    by(
+      ({ mark }) => MARK_ORDER.indexOf(mark),
+      ({ since }) => millis(since),
+      ({ host }) => host,
+      ({ id }) => id,
+    ),
+  );
+}
+
+function hostRows({ here, hosts, marks }: Fleet, sessions: readonly SessionRow[], now: number): HostRow[] {
+  const names = new Set([...hosts, ...sessions].map(({ host }) => host));
+  return [...names].sort().map((host) => {
+    const record = hosts.find((each) => each.host === host);
+    const silent = host !== here && isSilent(record, now);
+    return { host, publishedAt: record?.publishedAt ?? null, silent, stopped: isStopped(marks, { host }) };
+  });
+}
+
+/** Waits that are asks of their own, and not the echo of an open need. */
+export function isOwnAsk({ mark, foldedInto }: SessionRow): boolean {
+  return mark === 'needs-you' && foldedInto === null;
+}
+
+/** It should be running, and we could not see whether it is. */
+export function isHealthInDoubt({ mark, health }: SessionRow): boolean {
+  return health === 'unknown' && mark !== 'ended' && mark !== 'stopped';
+}
+
+/** A session that may need the person without our knowing. */
+export function isUnchecked(session: SessionRow): boolean {
+  return session.mark === 'unknown' || isHealthInDoubt(session);
+}
+
+/** The hourglass stands for a group only where all its working sessions are on their work. */
+export function workingMarkOf(sessions: readonly SessionRow[]): 'working' | 'on-its-work' | undefined {
+  return (['working', 'on-its-work'] as const).find((mark) => sessions.some((session) => session.mark === mark));
+}
+
+/** "Does anything need me?" Every face shows this, and none derives any part of it again. */
+export function rollUp<Row extends BriefRow>(fleet: Fleet<Row>, now: number): Status<Row> {
+  const { states, board, unreadable, storeMissing } = fleet;
+  const needs = inColumns(ranked(fleet.rows.filter(({ status }) => status === 'open')), states);
+  const sessions = sessionRows(fleet, needs, now).filter(
+    ({ mark, since }) => mark !== 'ended' || millis(since) > now - ENDED_SHOWN_FOR,
+  );
+  const asks = [...needs, ...sessions.filter(isOwnAsk)];
+  const countIn = (id: string): number =>
+    states.length === 0 ? asks.length : asks.filter(({ subState }) => subState === id).length;
+  const isTroubled = (session: SessionRow): boolean => session.mark === 'errored' || isUnchecked(session);
+  return {
+    needsYou: asks.length,
+    allClear: asks.length === 0 && unreadable.length === 0 && !storeMissing && !sessions.some(isTroubled),
+    columns: columnsOf(states).map((column) => ({ ...column, count: countIn(column.id) })),
+    needs,
+    sessions,
+    undelivered: ranked(fleet.rows.filter((row) => isUndelivered(row, now))),
+    quota: quotaOf(fleet.sessions, now),
+    hosts: hostRows(fleet, sessions, now),
+    board,
+    unreadable,
+    ...(storeMissing && { storeMissing }),
+  };
+}

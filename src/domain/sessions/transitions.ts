@@ -1,0 +1,150 @@
+import type { AgentState, Session, Wait } from '../../../schemas/session';
+import { millis, SECOND, timeAfter } from '../time';
+import type { Dialog, SessionEvent, ToolCall } from './event';
+import { excerptOf, redactedStart } from './excerpt';
+
+/** What turn check makes of a turn's end. */
+export type TurnOutcome = 'waiting' | 'working' | 'parked' | 'done';
+
+export interface Circumstances {
+  now: number;
+  /** The client itself says that a dialog is on screen. Asked only where it matters. */
+  dialogIsOnScreen(): boolean;
+}
+
+/** The time of its last report. A verdict, a dismissal or a published health holds only for the one that it names. */
+export function reportedAt(session: Session): string {
+  return session.dialog?.since ?? session.since;
+}
+
+/** The wait that it reported, under any dialog. */
+export function ownWaitOf({ state, wait }: Session): Wait | undefined {
+  return state === 'waiting' ? wait : undefined;
+}
+
+export function waitOf(session: Session): Wait | undefined {
+  return session.dialog ?? ownWaitOf(session);
+}
+
+function nextTime(session: Session, now: number): string {
+  return timeAfter(now, [session.since, session.dialog?.since]);
+}
+
+/** A new state clears all that belonged to the old one, and with it any placement. */
+function entering(session: Session, state: AgentState, now: number): Session {
+  const { wait, dialog, after, awaitsVerdict, message, isReplaced, ...kept } = session;
+  return { ...kept, state, since: nextTime(session, now) };
+}
+
+function running(session: Session, now: number): Session {
+  return session.state === 'running' && !session.dialog ? session : entering(session, 'running', now);
+}
+
+function isSameCall(open: ToolCall, call: ToolCall): boolean {
+  const agrees = (key: 'tool' | 'subject'): boolean => !open[key] || !call[key] || open[key] === call[key];
+  return agrees('tool') && agrees('subject');
+}
+
+/** One dialog is announced up to three times. A notice tells less than the request, and never replaces it. */
+function withDialog(session: Session, dialog: Dialog, now: number): Session {
+  const open = session.dialog;
+  if (open && !dialog.tool) return session;
+  if (open && !open.tool) return { ...session, dialog: { ...dialog, since: open.since } };
+  if (open && open.subagent === dialog.subagent && isSameCall(open, dialog) && open.text === dialog.text)
+    return session;
+  const base = dialog.subagent || !dialog.tool ? session : running(session, now);
+  return { ...base, dialog: { ...dialog, since: nextTime(base, now) } };
+}
+
+function withoutDialog({ dialog: _dialog, ...session }: Session): Session {
+  return session;
+}
+
+/** Tools run side by side, and a subagent's beside its parent's: only the call that a dialog is about ends it. */
+function afterTool(session: Session, call: ToolCall, hasEnded: boolean, now: number): Session {
+  const { dialog } = session;
+  if (!dialog) return call.subagent && session.state ? session : running(session, now);
+  // Outside plan mode Codex announces a form that it never shows, and goes on.
+  const wasNeverShown = dialog.tool === 'request_user_input';
+  const isItsCall = !dialog.tool || (dialog.subagent === call.subagent && isSameCall(dialog, call));
+  if (!wasNeverShown && !(hasEnded && isItsCall)) return session;
+  return dialog.subagent || call.subagent ? withoutDialog(session) : running(session, now);
+}
+
+function afterPrompt(
+  session: Session,
+  signal: SessionEvent & { type: 'prompt' },
+  circumstances: Circumstances,
+): Session {
+  // A prompt that is typed over a dialog is only queued. After Esc, which fires no hook, it is a new turn.
+  if (session.dialog && circumstances.dialogIsOnScreen()) return session;
+  const next = entering(session, 'running', circumstances.now);
+  return signal.isFromPerson ? { ...next, request: redactedStart(signal.text.trim(), 1000) } : next;
+}
+
+function afterReport(session: Session, state: AgentState, text: string, now: number): Session {
+  const message = excerptOf(text) || undefined;
+  if (session.state === state && session.message === message && !session.dialog) return session;
+  const next = { ...entering(session, state, now), message };
+  return state === 'waiting'
+    ? { ...next, wait: { type: 'report', since: next.since, text: message ?? '', options: [] } }
+    : next;
+}
+
+/** The session after an event. It is the very same object where the event changes nothing. */
+export function afterEvent(session: Session, signal: SessionEvent, circumstances: Circumstances): Session {
+  const { now } = circumstances;
+  switch (signal.type) {
+    case 'none':
+      return session;
+    case 'start':
+      return entering(session, 'idle', now);
+    case 'prompt':
+      return afterPrompt(session, signal, circumstances);
+    case 'dialog':
+      return withDialog(session, signal.dialog, now);
+    case 'notice-answered':
+      return session.dialog && !session.dialog.tool ? withoutDialog(session) : session;
+    case 'tool-start':
+    case 'tool-end':
+      return afterTool(session, signal.call, signal.type === 'tool-end', now);
+    case 'subagent-end':
+      return signal.subagent && session.dialog?.subagent === signal.subagent ? withoutDialog(session) : session;
+    case 'turn-end': {
+      const dialog = session.dialog?.subagent && signal.turn.tasks?.length !== 0 ? session.dialog : undefined;
+      return { ...entering(session, 'finished', now), message: excerptOf(signal.turn.text), dialog };
+    }
+    case 'report':
+      return afterReport(session, signal.state, signal.text, now);
+    case 'end':
+      return { ...entering(session, 'ended', now), isReplaced: signal.isReplaced || undefined };
+  }
+}
+
+/** A finished turn, with its verdict. The wait is as old as the turn's end, however late the verdict. */
+export function withOutcome(finished: Session, outcome: TurnOutcome): Session {
+  const { after: _after, awaitsVerdict: _awaits, wait: _standby, ...session } = finished;
+  if (outcome !== 'waiting') return outcome === 'done' ? session : { ...session, after: outcome };
+  const { message: text = '', ...rest } = session;
+  return { ...rest, state: 'waiting', wait: { type: 'turn', since: session.since, text, options: [] } };
+}
+
+/** How long a request is left to the process that made it: its 10 s, and as much again to start and write. */
+export const REQUEST_WINDOW = 20 * SECOND;
+
+/** A turn whose verdict a provider is to give. The wait that `builtin` found stands by, in case none ever comes. */
+export function awaitingVerdict(finished: Session, meanwhile: TurnOutcome, standby: TurnOutcome): Session {
+  return { ...withOutcome(finished, meanwhile), awaitsVerdict: true, wait: withOutcome(finished, standby).wait };
+}
+
+/** The process that was to ask the provider has died, as in a restart. */
+export function isVerdictOverdue({ awaitsVerdict, since }: Session, now: number): boolean {
+  return awaitsVerdict === true && now - millis(since) >= REQUEST_WINDOW;
+}
+
+/** The session as it stands once its verdict is overdue, so that no ask depends on a `tick` to be seen. */
+export function withStandbyVerdict(session: Session, now: number): Session {
+  return isVerdictOverdue(session, now)
+    ? withOutcome(session, session.wait ? 'waiting' : (session.after ?? 'done'))
+    : session;
+}

@@ -1,0 +1,67 @@
+import { pathOf } from '../files/read';
+import { signatureAt } from '../files/signature';
+import type { Store } from '../store';
+import { readCache, writeCache } from './cache-file';
+
+/** The signature of every file in a folder at one moment. It is packed, as a large store has very many. */
+export interface FolderSnapshot {
+  /** The names, with a "/" between them. */
+  files: string;
+  signatures: Float64Array;
+}
+
+export const EMPTY_SNAPSHOT: FolderSnapshot = { files: '', signatures: new Float64Array() };
+
+export function snapshotFolder(store: Store, folder: string, files: readonly string[], newest: number): FolderSnapshot {
+  const prefix = `${pathOf(store, folder)}/`;
+  const signatures = new Float64Array(files.length);
+  for (let index = Math.max(0, files.length - newest), now = Date.now(); index < files.length; index++) {
+    if (index % 256 === 0) now = Date.now();
+    signatures[index] = signatureAt(prefix + files[index], now);
+  }
+  return { files: files.join('/'), signatures };
+}
+
+/** The files that have come, gone or changed. */
+export function changedBetween(before: FolderSnapshot, after: FolderSnapshot): string[] {
+  const isSame = (signature: number, index: number): boolean => signature === before.signatures[index];
+  if (before.files === after.files && after.signatures.every(isSame)) return [];
+  const namesIn = ({ files }: FolderSnapshot): string[] => (files === '' ? [] : files.split('/'));
+  const gone = new Map(namesIn(before).map((file, index) => [file, before.signatures[index]]));
+  const changed = namesIn(after).filter((file, index) => {
+    const old = gone.get(file);
+    gone.delete(file);
+    return old !== after.signatures[index];
+  });
+  return changed.concat([...gone.keys()]);
+}
+
+/** Surveys as the cache keeps them, with a note of the keeper's own. */
+export interface SavedSnapshots<Note> {
+  note: Note;
+  surveys: FolderSnapshot[];
+}
+
+export function saveSnapshots<Note>(path: string, { note, surveys }: SavedSnapshots<Note>): void {
+  writeCache(path, () => {
+    const parts = surveys.flatMap(({ files, signatures }) => [Buffer.from(files), Buffer.from(signatures.buffer)]);
+    const head = JSON.stringify({ note, sizes: parts.map(({ length }) => length) });
+    return Buffer.concat([Buffer.from(`${head}\n`), ...parts]);
+  });
+}
+
+export function loadSnapshots<Note>(path: string): SavedSnapshots<Note> | undefined {
+  const bytes = readCache(path);
+  if (!bytes) return undefined;
+  let at = bytes.indexOf('\n') + 1;
+  const { note, sizes } = JSON.parse(bytes.toString('utf8', 0, at)) as { note: Note; sizes: number[] };
+  const next = (): Buffer => {
+    const start = at;
+    at += sizes.shift() ?? 0;
+    return bytes.subarray(start, at);
+  };
+  const surveys: FolderSnapshot[] = [];
+  while (sizes.length > 0)
+    surveys.push({ files: next().toString(), signatures: new Float64Array(new Uint8Array(next()).buffer) });
+  return { note, surveys };
+}

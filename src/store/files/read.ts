@@ -1,0 +1,61 @@
+import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { errnoOf, NeedsError } from '../../domain/errors';
+import type { Store } from '../store';
+
+/** Far above any record that the input limits allow. It keeps a stray file from taking all memory. */
+export const MOST_RECORD_BYTES = 64 * 1024 * 1024;
+
+export function pathOf(store: Store, file: string): string {
+  return `${store.root}/${file}`;
+}
+
+export function within(folder: string, name: string): string {
+  return folder === '' ? name : `${folder}/${name}`;
+}
+
+/** Whether the folder exists. It throws where it, or a folder above it, is a link: that could lead out of the store. */
+export function hasFolder(store: Store, folder: string): boolean {
+  let path = store.root;
+  for (const part of folder.split('/').filter(Boolean)) {
+    path += `/${part}`;
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) return false;
+    if (stats.isDirectory()) continue;
+    const what = stats.isSymbolicLink() ? 'a link, and links in a store are never followed' : 'not a directory';
+    throw new NeedsError('fault', `The store cannot be read: ${path} is ${what}.`, 'Put a real directory there.');
+  }
+  return true;
+}
+
+export function listFolder(store: Store, folder: string): string[] {
+  try {
+    return hasFolder(store, folder) ? readdirSync(pathOf(store, folder)) : [];
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+function openWithoutFollowing(path: string): number | undefined {
+  try {
+    return openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return undefined;
+    if (errnoOf(error) !== 'ELOOP') throw error;
+    throw new NeedsError('fault', 'is a link, and links in a store are never followed', 'Put the file itself there.');
+  }
+}
+
+/** The file's bytes, or nothing where it does not exist. An error's message reads on from the name of the file. */
+export function readBytes(store: Store, file: string): Buffer | undefined {
+  const descriptor = openWithoutFollowing(pathOf(store, file));
+  if (descriptor === undefined) return undefined;
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new NeedsError('fault', 'is not a regular file', 'Move it out of the store.');
+    if (stats.size > MOST_RECORD_BYTES) throw new NeedsError('fault', 'is over 64 MiB', 'Move it out of the store.');
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

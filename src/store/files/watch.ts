@@ -1,0 +1,70 @@
+import type { Store } from '../store';
+import { signatureOf } from './signature';
+
+// Polling, because network mounts have no file events. A look at a few signatures costs microseconds.
+const POLL_MS = 40;
+/** A file that is edited in place leaves its folder's signature as it was, and some mounts never change one. */
+const LOOK_ANYWAY_MS = 1000;
+
+/** Calls `look` whenever one of `paths` in the store may have changed. It gives the way to stop. */
+export function watchPaths(store: Store, paths: () => readonly string[], look: () => void): () => void {
+  let last: number[] = [];
+  let lookedAt = 0;
+  const timer = setInterval(() => {
+    const signatures = signaturesOf(store, paths);
+    const isQuiet = signatures.length === last.length && signatures.every((each, at) => last[at] === each);
+    if (isQuiet && performance.now() - lookedAt < LOOK_ANYWAY_MS) return;
+    last = signatures;
+    look();
+    lookedAt = performance.now();
+  }, POLL_MS);
+  return () => clearInterval(timer);
+}
+
+/** Where the store cannot be looked at, `look` finds that out, and says why. */
+function signaturesOf(store: Store, paths: () => readonly string[]): number[] {
+  try {
+    return paths().map((path) => signatureOf(store, path));
+  } catch {
+    return [];
+  }
+}
+
+export interface WaitOptions {
+  timeoutMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+const MOST_TIMER_MS = 2 ** 31 - 1;
+
+/** Tries `attempt` now and after each change, until it gives something. It gives nothing on a time-out or an abort. */
+export function waitFor<T>(
+  store: Store,
+  paths: readonly string[],
+  attempt: () => T | undefined,
+  { timeoutMs, signal }: WaitOptions,
+): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const end = (settle: () => void): void => {
+      stop();
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+      settle();
+    };
+    const abort = (): void => end(() => resolve(undefined));
+    const tryOnce = (isLast = false): void => {
+      try {
+        const result = attempt();
+        if (result !== undefined || isLast) end(() => resolve(result));
+      } catch (error) {
+        end(() => reject(error));
+      }
+    };
+    const stop = watchPaths(store, () => paths, tryOnce);
+    const timer =
+      timeoutMs === undefined || timeoutMs > MOST_TIMER_MS ? undefined : setTimeout(tryOnce, timeoutMs, true);
+    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) abort();
+    else tryOnce();
+  });
+}

@@ -1,0 +1,186 @@
+import { ID_LENGTH } from '../../domain/needs/ids';
+import { type BriefRow, isOverdue, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
+import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
+import { hasReliableFolderTimes, signatureAt, signatureOf } from '../files/signature';
+import { uniqueWord } from '../files/write';
+import { counting, type Progress } from '../progress';
+import { distinct, type Unreadable } from '../records/collection';
+import { NeedReader } from '../records/need-reader';
+import type { Store } from '../store';
+import { namesChanged } from './changed-names';
+import { BRIEF_ROWS, type Entry, type Index, type IndexFile, NO_INDEX, snapshotFile, WHOLE_ROWS } from './index-file';
+
+// Rulings never change, so a ruling's name says whether the index knows it. Only a thorough look, which compares a
+// signature for every file, finds a closed need that was changed in place.
+
+export interface LiveNeeds<Row = NeedRow> {
+  /** Open needs, and those whose ruling is undelivered. */
+  rows: Row[];
+  unreadable: Unreadable[];
+}
+
+export interface ScanOptions {
+  fullScan?: boolean;
+  onProgress?: Progress | undefined;
+  /** Folders that the caller has listed and surveyed already. */
+  needReader?: NeedReader;
+}
+
+export type Look<Row> = (store: Store, now: number, options: ScanOptions) => LiveNeeds<Row>;
+
+/** The files that differ from the last survey, and the token of the one that replaces it. */
+function changedFiles({ store, needs, rulings }: NeedReader, token: string): { files: string[]; token: string } {
+  const file = snapshotFile(store);
+  const kept = loadSnapshots<string>(file);
+  const surveys = [needs.survey(), rulings.survey()];
+  const files = surveys.flatMap((survey, at) =>
+    changedBetween((kept?.note === token && kept.surveys[at]) || EMPTY_SNAPSHOT, survey),
+  );
+  if (files.length === 0) return { files, token };
+  const note = uniqueWord();
+  saveSnapshots(file, { note, surveys });
+  return { files, token: note };
+}
+
+/** A copy, as a slice of a string keeps the whole file in memory. */
+function detached(row: NeedRow): NeedRow {
+  return JSON.parse(JSON.stringify(row));
+}
+
+function isLive(row: BriefRow, now: number): boolean {
+  return row.status === 'open' || isUndelivered(row, now);
+}
+
+/** Reads the given ids again, and those that they displaced: a ruling names the id that its need first drew. */
+function reread<Row>(
+  needReader: NeedReader,
+  ids: Set<string>,
+  live: Map<string, Entry<Row | NeedRow>>,
+  now: number,
+  onProgress?: Progress,
+): Unreadable[] {
+  const unreadable: Unreadable[] = [];
+  for (const id of counting(ids, onProgress)) {
+    const signature = signatureOf(needReader.store, needReader.needs.fileOf(id));
+    const { found, damaged } = needReader.read(id);
+    const row = found && rowOf(found, now);
+    if (row && isLive(row, now)) live.set(id, { signature, row: detached(row) });
+    else live.delete(id);
+    for (const moved of found?.need.displaced ?? []) ids.add(moved);
+    unreadable.push(...distinct(damaged));
+  }
+  return unreadable;
+}
+
+function idOfFile(file: string): string {
+  return file.slice(file.indexOf('/') + 1).slice(0, ID_LENGTH);
+}
+
+interface Current<Row> {
+  index: Index<Row | NeedRow>;
+  damaged: Unreadable[];
+}
+
+/** Lists the folders, and reads every need that may have changed. */
+function refreshed<Row extends BriefRow>(
+  needReader: NeedReader,
+  old: Index<Row>,
+  stale: string[],
+  now: number,
+  options: ScanOptions,
+): Current<Row> & { isNew: boolean } {
+  const { needs, rulings } = needReader;
+  const collections = [needs, rulings];
+  const [before, names] = [old.names(), collections.map(({ files }) => files.join('/'))];
+  const renamed = names.map((text, at) => namesChanged(before[at] ?? '', text));
+  const survey =
+    options.fullScan || old === NO_INDEX ? changedFiles(needReader, old.survey) : { files: [], token: old.survey };
+  // Not for names that are changing just now: they will soon change again.
+  if (survey.files.length > 0 || options.fullScan || renamed.flat().length === 0)
+    for (const collection of collections) collection.remember();
+  const copied = needs.namesWithCopies();
+  const changed = renamed.flat().concat(survey.files).map(idOfFile);
+  const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, old.troubled, copied));
+  const live = new Map<string, Entry<Row | NeedRow>>();
+  for (const entry of old.live) live.set(entry.row.id, entry);
+  const damaged = reread(needReader, ids, live, now, options.onProgress);
+  const mayHaveNewStrays = collections.some((collection, at) =>
+    renamed[at]?.some((file) => collection.nameIn(file) === undefined),
+  );
+  const index = {
+    live: [...live.values()],
+    troubled: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
+    strays: mayHaveNewStrays ? distinct(collections.flatMap((collection) => collection.strays())) : old.strays,
+    folders: collections.map(({ listing }) => listing.signature),
+    names: () => names,
+    survey: survey.token,
+  };
+  const outline = ({ troubled, folders }: Index<unknown>): string => JSON.stringify([troubled, folders]);
+  return { index, damaged, isNew: stale.length + changed.length > 0 || outline(index) !== outline(old) };
+}
+
+function staleIn(store: Store, { live }: Index<BriefRow>, now: number): string[] {
+  const clock = Date.now();
+  const isStale = ({ signature, row }: Entry<BriefRow>): boolean =>
+    signature !== signatureAt(`${store.root}/needs/${row.id}.yaml`, clock) || !isLive(row, now);
+  return live.filter(isStale).map(({ row }) => row.id);
+}
+
+/** No file has come or gone, and none has to be read each time. */
+function hasSameNames(store: Store, { folders, troubled }: Index<unknown>): boolean {
+  const isSame = (folder: string, at: number): boolean => signatureOf(store, folder) === folders[at];
+  return troubled.length === 0 && ['needs', 'rulings'].every(isSame) && hasReliableFolderTimes(store);
+}
+
+function current<Row extends BriefRow>(
+  store: Store,
+  file: IndexFile<Row | NeedRow>,
+  old: Index<Row>,
+  now: number,
+  options: ScanOptions,
+): Current<Row> {
+  const stale = staleIn(store, old, now);
+  if (!options.fullScan && stale.length === 0 && hasSameNames(store, old)) return { index: old, damaged: [] };
+  const next = refreshed(options.needReader ?? new NeedReader(store), old, stale, now, options);
+  if (next.isNew) file.write(store, next.index);
+  return next;
+}
+
+function snapshotOf<Row extends BriefRow>({ index, damaged }: Current<Row>, now: number): LiveNeeds<Row | NeedRow> {
+  const rows = index.live.map(({ row }) => row);
+  for (const row of rows) row.overdue = isOverdue(row, now);
+  return { rows, unreadable: distinct([...damaged, ...index.strays]) };
+}
+
+function wholeSnapshot(store: Store, now: number, options: ScanOptions, passOn: boolean): LiveNeeds {
+  const whole = current(store, WHOLE_ROWS, WHOLE_ROWS.read(store), now, options);
+  if (passOn) BRIEF_ROWS.write(store, whole.index);
+  return snapshotOf(whole, now);
+}
+
+/** What is open now. The answer is the same with or without the index. */
+export function liveNeeds(store: Store, now: number, options: ScanOptions = {}): LiveNeeds {
+  return wholeSnapshot(store, now, options, options.fullScan === true);
+}
+
+/** As `snapshot`, from the smaller index. */
+export function briefLiveNeeds(store: Store, now: number, options: ScanOptions): LiveNeeds<BriefRow> {
+  const old = BRIEF_ROWS.read(store);
+  return old === NO_INDEX
+    ? wholeSnapshot(store, now, options, true)
+    : snapshotOf(current(store, BRIEF_ROWS, old, now, options), now);
+}
+
+/** Every need, closed ones too, read from the files. */
+export function everyRow(store: Store, now: number, keep: (row: NeedRow) => boolean, onProgress?: Progress): LiveNeeds {
+  const needReader = new NeedReader(store);
+  const rows: NeedRow[] = [];
+  const unreadable: Unreadable[] = [...needReader.needs.strays(), ...needReader.rulings.strays()];
+  for (const id of counting(needReader.needs.names(), onProgress)) {
+    const { found, damaged } = needReader.read(id);
+    const row = found && rowOf(found, now);
+    if (row && keep(row)) rows.push(detached(row));
+    unreadable.push(...distinct(damaged));
+  }
+  return { rows, unreadable: distinct(unreadable) };
+}

@@ -1,0 +1,67 @@
+import { closeSync, openSync } from 'node:fs';
+import type { Pane } from '../../../schemas/need';
+import { errnoOf } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
+import { WEEK } from '../../domain/time';
+import { listFolder, pathOf } from '../files/read';
+import { SAFE_NAME, safeName } from '../files/safe-name';
+import { changedAt } from '../files/signature';
+import { ensureFolder, removeEmptyFolder, removeFile } from '../files/write';
+import type { Store } from '../store';
+
+// Each session has a folder with an empty file for each of its needs, so that a hook or a repeated ask never reads
+// the whole store. It is in the store, not the cache, because a sandboxed agent can write nowhere else.
+
+const DIGEST_DIGITS = 8;
+
+export interface Asked {
+  id: string;
+  digest: string;
+  pane: Pane;
+}
+
+function hostFolder({ host }: Store): string {
+  return `asks/${safeName(host)}`;
+}
+
+function idOf(entry: string): string {
+  return entry.split('.')[0] as string;
+}
+
+export function sessionIndexFolder(store: Store, sessionId: string): string {
+  return `${hostFolder(store)}/${fingerprint(sessionId)}`;
+}
+
+/** Lists a need for its session. One of another host, or with no session, has no list here. */
+export function addToSessionIndex(store: Store, { id, digest, pane }: Asked): void {
+  if (pane.host !== store.host || pane.sessionId === '') return;
+  const folder = sessionIndexFolder(store, pane.sessionId);
+  ensureFolder(store, folder);
+  try {
+    closeSync(openSync(pathOf(store, `${folder}/${id}.${digest.slice(0, DIGEST_DIGITS)}`), 'wx'));
+  } catch (error) {
+    if (errnoOf(error) !== 'EEXIST') throw error;
+  }
+}
+
+/** The ids that a session asked under; with `digest`, only those that may be that same ask. */
+export function needIdsOfSession(store: Store, sessionId: string, digest = ''): string[] {
+  const ending = digest.slice(0, DIGEST_DIGITS);
+  const files = listFolder(store, sessionIndexFolder(store, sessionId)).filter(
+    (file) => /^\d/.test(file) && file.endsWith(ending),
+  );
+  return [...new Set(files.map(idOf))];
+}
+
+/** Drops the old entries whose need is closed and delivered. A later ruling on one lists it again. */
+export function pruneSessionIndex(store: Store, liveIds: ReadonlySet<string>, now: number): void {
+  const host = hostFolder(store);
+  for (const folder of listFolder(store, host)
+    .filter((name) => SAFE_NAME.test(name))
+    .map((name) => `${host}/${name}`)) {
+    const old = listFolder(store, folder).filter((file) => changedAt(store, `${folder}/${file}`) < now - WEEK);
+    const closed = old.filter((file) => !liveIds.has(idOf(file)));
+    for (const file of closed) removeFile(store, `${folder}/${file}`);
+    if (closed.length > 0) removeEmptyFolder(store, folder);
+  }
+}

@@ -1,0 +1,37 @@
+import type * as z from 'zod/mini';
+import type { Problem } from '../../domain/errors';
+import type { Collisions } from '../../domain/merge/collisions';
+import type { Merger } from '../../domain/merge/merger';
+import type { Extension } from '../codec/records';
+import { listFolder } from '../files/read';
+import { SAFE_NAME } from '../files/safe-name';
+import type { Store } from '../store';
+
+/** All that the store knows of one kind of record. Reading, writing, checking and sync are written once over this. */
+export interface RecordKind<T extends object = object, V extends T = T> {
+  /** Its folder; empty for a record at the top of the store. */
+  folder: string;
+  /** Its records lie one level down, in a folder for each group. */
+  isGrouped?: boolean;
+  extension: Extension;
+  /** A pattern for a record's name, of one length. Any other file that begins with a name is a sync tool's copy of that record. */
+  name: string;
+  schema: z.ZodMiniType<T>;
+  merger: Merger<T, V>;
+  /** The name that a record's content gives it, where it does. */
+  nameOf?(record: T): string;
+  /** An expired record is not copied to a store that lacks it, or removing it would never end. */
+  isExpired?(record: T, now: number): boolean;
+  collisions?: Collisions<V>;
+  /** What `needs check` holds against a record that can still be read and shown. */
+  defectsOf?(record: T): Problem[];
+}
+
+export function foldersOf(
+  { folder, isGrouped }: Pick<RecordKind, 'folder' | 'isGrouped'>,
+  stores: readonly Store[],
+): string[] {
+  if (!isGrouped) return [folder];
+  const groups = stores.flatMap((store) => listFolder(store, folder)).filter((name) => SAFE_NAME.test(name));
+  return [...new Set(groups)].sort().map((group) => `${folder}/${group}`);
+}

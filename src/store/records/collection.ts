@@ -1,0 +1,191 @@
+import { asNeedsError, NeedsError, type Problem } from '../../domain/errors';
+import { redact } from '../../domain/text/secrets';
+import { type FolderSnapshot, snapshotFolder } from '../cache/folder-snapshot';
+import { type FolderListing, listingOf, rememberListing } from '../cache/listing';
+import { decodeRecord } from '../codec/records';
+import { readBytes, within } from '../files/read';
+import type { RecordKind } from '../kinds/kind';
+import type { Store } from '../store';
+import { mergeVersions } from './merge-versions';
+
+export interface Unreadable {
+  /** Its path in the store. */
+  file: string;
+  problem: string;
+}
+
+export interface Damaged extends Unreadable {
+  problems: Problem[];
+  bytes?: Buffer | undefined;
+}
+
+export interface Versions<T> {
+  readable: { file: string; bytes: Buffer; record: T }[];
+  damaged: Damaged[];
+}
+
+export interface Reading<T> {
+  record: T | undefined;
+  damaged: Damaged[];
+}
+
+export function unreadableOf({ file, problem }: Unreadable): Unreadable {
+  return { file, problem };
+}
+
+/** Each file once, in order, and without its bytes. */
+export function distinct(unreadable: readonly Unreadable[]): Unreadable[] {
+  const byFile = new Map(unreadable.map((each) => [each.file, unreadableOf(each)]));
+  return [...byFile.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
+}
+
+/** One folder of records, as it was listed at one moment. Conflict copies are merged into their records as they are read. */
+export class Collection<T extends object, V extends T = T> {
+  readonly files: string[];
+  private surveyed: FolderSnapshot | undefined;
+  private readonly exact: RegExp;
+  private copied: Map<string, string[]> | undefined;
+  private arrived: Map<string, V[]> | undefined;
+
+  constructor(
+    readonly store: Store,
+    readonly kind: RecordKind<T, V>,
+    readonly folder: string = kind.folder,
+    readonly listing: FolderListing = listingOf(store, folder),
+  ) {
+    this.files = listing.files;
+    this.exact = new RegExp(`^(?:${kind.name})\\${kind.extension}$`);
+  }
+
+  fileOf(name: string): string {
+    return within(this.folder, name + this.kind.extension);
+  }
+
+  /** The record that a file of this folder is a version of, if any. */
+  nameIn(file: string): string | undefined {
+    if (this.exact.test(file)) return file.slice(0, -this.kind.extension.length);
+    return file.endsWith(this.kind.extension) ? new RegExp(`^(?:${this.kind.name})`).exec(file)?.[0] : undefined;
+  }
+
+  names(): string[] {
+    const cut = -this.kind.extension.length;
+    const exact = this.files.filter((file) => this.exact.test(file)).map((file) => file.slice(0, cut));
+    const copied = this.namesWithCopies();
+    return copied.length === 0 ? exact : [...new Set([...exact, ...copied])].sort();
+  }
+
+  /** The names whose record is more than what their own file holds. */
+  namesWithCopies(): string[] {
+    return [...this.copies().keys(), ...this.arrivals().keys()];
+  }
+
+  /** Files that look like records and cannot be: nothing in a store may vanish without a word. */
+  strays(): Damaged[] {
+    return this.files
+      .filter((file) => !this.exact.test(file) && this.nameIn(file) === undefined)
+      .flatMap((file) => {
+        const problem = this.strayProblem(file);
+        return problem ? [{ file: within(this.folder, file), problem, problems: [] }] : [];
+      });
+  }
+
+  /** Of all but the `newest` files, it takes only the names. */
+  survey(newest = this.files.length): FolderSnapshot {
+    this.surveyed ??= snapshotFolder(this.store, this.folder, this.files, newest);
+    return this.surveyed;
+  }
+
+  remember(): void {
+    rememberListing(this.store, this.folder, this.listing);
+  }
+
+  versions(name: string): Versions<T> {
+    const versions: Versions<T> = { readable: [], damaged: [] };
+    for (const file of [this.fileOf(name), ...(this.copies().get(name) ?? [])]) {
+      let bytes: Buffer | undefined;
+      try {
+        bytes = readBytes(this.store, file);
+        if (bytes) versions.readable.push({ file, bytes, record: this.decode(bytes, name) });
+      } catch (error) {
+        const { message, problems } = asNeedsError(error);
+        versions.damaged.push({ file, problem: redact(message), problems, bytes });
+      }
+    }
+    return versions;
+  }
+
+  read(name: string): Reading<T> {
+    const { readable, damaged } = this.versions(name);
+    const arrivals = this.arrivals().get(name) ?? [];
+    if (readable.length <= 1 && arrivals.length === 0) return { record: readable[0]?.record, damaged };
+    return { record: mergeVersions(this.kind, [...this.prepared(readable), ...arrivals]).record, damaged };
+  }
+
+  readAll(): { records: Map<string, T>; damaged: Damaged[] } {
+    const all = { records: new Map<string, T>(), damaged: [...this.strays()] };
+    for (const name of this.names()) {
+      const { record, damaged } = this.read(name);
+      if (record) all.records.set(name, record);
+      all.damaged.push(...damaged);
+    }
+    return all;
+  }
+
+  /** For those who have no use for the names, and leave it to `status` and `check` to tell of damage. */
+  records(): T[] {
+    return [...this.readAll().records.values()];
+  }
+
+  private prepared(readable: Versions<T>['readable']): V[] {
+    return readable.map(({ record }) => this.kind.merger.prepare(record));
+  }
+
+  private decode(bytes: Buffer, name: string): T {
+    const record = decodeRecord(bytes, this.kind.schema, this.kind.extension);
+    const own = this.kind.nameOf?.(record) ?? name;
+    if (own === name) return record;
+    const problem = {
+      rule: 'schema',
+      field: 'id',
+      message: `is ${own}, not the file's name`,
+      mend: 'Make them agree.',
+    };
+    throw new NeedsError('usage', `id: ${problem.message}`, problem.mend, [problem]);
+  }
+
+  /** Records that drew the name of another and still sit in its conflict copy, under the names that they will get. */
+  private arrivals(): Map<string, V[]> {
+    if (this.arrived) return this.arrived;
+    const arrived = new Map<string, V[]>();
+    for (const contested of this.kind.collisions ? this.copies().keys() : []) {
+      const versions = this.prepared(this.versions(contested).readable);
+      for (const { name, record } of versions.length > 1 ? mergeVersions(this.kind, versions).moved : []) {
+        arrived.set(name, [...(arrived.get(name) ?? []), record]);
+      }
+    }
+    this.arrived = arrived;
+    return arrived;
+  }
+
+  private copies(): Map<string, string[]> {
+    if (this.copied) return this.copied;
+    const copied = new Map<string, string[]>();
+    // A kind's names all have one length, and a copy's is longer. Most commands pass here, for every file.
+    const length = this.files.find((file) => this.exact.test(file))?.length;
+    for (const file of this.files.filter((each) => each.length !== length)) {
+      const name = this.nameIn(file);
+      if (name !== undefined) copied.set(name, [...(copied.get(name) ?? []), within(this.folder, file)]);
+    }
+    this.copied = copied;
+    return copied;
+  }
+
+  private strayProblem(file: string): string | undefined {
+    if (file.endsWith('.icloud') && this.exact.test(file.slice(1, -'.icloud'.length))) {
+      return 'is a placeholder: iCloud has not downloaded the record';
+    }
+    const isHidden = /^[.~]/.test(file);
+    const looksLikeRecord = file.endsWith(this.kind.extension) || file.endsWith('.yml');
+    return this.folder !== '' && looksLikeRecord && !isHidden ? 'does not have the name of a record' : undefined;
+  }
+}

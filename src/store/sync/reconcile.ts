@@ -1,0 +1,116 @@
+import { NeedsError } from '../../domain/errors';
+import { same } from '../../domain/hash';
+import { encodeRecord } from '../codec/records';
+import { createFile, removeFile, replaceFile } from '../files/write';
+import type { RecordKind } from '../kinds/kind';
+import type { Collection, Versions } from '../records/collection';
+import { mergeVersions } from '../records/merge-versions';
+import type { Store } from '../store';
+import { keepVersion, setAside } from './conflicts';
+
+/** One directory's part in a merge: what it holds, and the locked store to write through. */
+export interface SyncSide<T extends object, V extends T> {
+  collection: Collection<T, V>;
+  store: Store;
+}
+
+export type Step =
+  | { action: 'write' | 'fold' | 'set-aside'; root: string; file: string }
+  | { action: 'conflict'; file: string }
+  | { action: 'rename'; file: string; to: string }
+  | { action: 'unreadable'; root: string; file: string; problem: string };
+
+type Readable<T> = Versions<T>['readable'];
+
+function losersAmong<T extends object, V extends T>(
+  kind: RecordKind<T, V>,
+  all: Readable<T>,
+  versions: V[],
+): Readable<T> {
+  const isSameRecord = (a: V, b: V): boolean => kind.collisions?.identityOf(a) === kind.collisions?.identityOf(b);
+  const losers = all.filter((_, index) => {
+    const version = versions[index] as V;
+    return versions.some(
+      (rival) => rival !== version && isSameRecord(version, rival) && kind.merger.loses(version, rival),
+    );
+  });
+  return losers.filter((loser, index) => losers.findIndex((other) => other.bytes.equals(loser.bytes)) === index);
+}
+
+/** A record that another tool wrote is carried as it stands, for as long as there is nothing to merge it with. */
+function isUntouched(all: Readable<object>): boolean {
+  return all.every(({ record }) => !('stamp' in record) && same(record, all[0]?.record));
+}
+
+function takenMeanwhile(file: string): NeedsError {
+  return new NeedsError(
+    'fault',
+    `${file} appeared while it was being merged. Nothing is lost.`,
+    'Run the command again.',
+  );
+}
+
+/** Brings one side to the merged record. The copies go last: until then they may be all that holds a change. */
+function bringInLine<T extends object>(
+  store: Store,
+  file: string,
+  found: Versions<T>,
+  merged: { record: T; bytes: Buffer },
+  dryRun: boolean,
+): Step[] {
+  const { root } = store;
+  const own = found.readable.find((version) => version.file === file);
+  const mustWrite = !own || !(own.bytes.equals(merged.bytes) || same(own.record, merged.record));
+  const copies = [...found.readable, ...found.damaged].filter((version) => version.file !== file);
+  if (!dryRun) {
+    for (const damaged of found.damaged) setAside(store, file, damaged);
+    const isNew = !own && !found.damaged.some((damaged) => damaged.file === file);
+    // An add takes no lock, and may have drawn this name just now. The next sync parts the two.
+    if (isNew && !createFile(store, file, merged.bytes)) throw takenMeanwhile(file);
+    if (!isNew && mustWrite) replaceFile(store, file, merged.bytes);
+    for (const copy of copies) removeFile(store, copy.file);
+  }
+  return [
+    ...found.damaged.map((damaged): Step => ({ action: 'set-aside', root, file: damaged.file })),
+    ...(mustWrite ? [{ action: 'write', root, file } as const] : []),
+    ...copies.filter((copy) => 'record' in copy).map((copy): Step => ({ action: 'fold', root, file: copy.file })),
+  ];
+}
+
+/**
+ * Merges every version of one record on every side, and leaves the result on each. Whatever a write would destroy
+ * is written elsewhere first, so a kill at any step loses nothing, and the next run finishes the job.
+ */
+export function reconcile<T extends object, V extends T>(
+  sides: readonly [SyncSide<T, V>, ...SyncSide<T, V>[]],
+  name: string,
+  dryRun = false,
+  arrivals: V[] = [],
+): Step[] {
+  const { kind } = sides[0].collection;
+  const file = sides[0].collection.fileOf(name);
+  const holdings = sides.map(({ collection, store }) => ({ store, found: collection.versions(name) }));
+  const all = holdings.flatMap(({ found }) => found.readable);
+  if (all.length + arrivals.length === 0) {
+    return holdings.flatMap(({ store, found }) =>
+      found.damaged.map(({ file, problem }): Step => ({ action: 'unreadable', root: store.root, file, problem })),
+    );
+  }
+  const versions = all.map(({ record }) => kind.merger.prepare(record));
+  const settled = mergeVersions(kind, [...versions, ...arrivals]);
+  const record = arrivals.length === 0 && all[0] && isUntouched(all) ? all[0].record : settled.record;
+  const ready = all.find((version) => version.record === record || same(version.record, record));
+  const merged = { record, bytes: ready?.bytes ?? encodeRecord(record, kind.schema, kind.extension) };
+
+  const steps = settled.moved.flatMap((moved): Step[] => [
+    { action: 'rename', file, to: sides[0].collection.fileOf(moved.name) },
+    ...reconcile(sides, moved.name, dryRun, [moved.record]),
+  ]);
+  for (const loser of losersAmong(kind, all, versions)) {
+    if (!dryRun) for (const { store } of sides) keepVersion(store, file, 'lost', loser.bytes);
+    steps.push({ action: 'conflict', file });
+  }
+  const isExpired = kind.isExpired?.(record, Date.now());
+  const keepers = holdings.filter(({ found }) => !isExpired || found.readable.length > 0);
+  return [...steps, ...keepers.flatMap(({ store, found }) => bringInLine(store, file, found, merged, dryRun))];
+}
