@@ -1,6 +1,6 @@
 import type { Side } from '../schemas/board';
-import { openContext } from './app/context/context';
-import { fleetStatus } from './app/sessions/status';
+import { openContext } from './app/startup/open-context';
+import { fleetStatus } from './app/status/status';
 import { asNeedsError } from './domain/errors';
 import type { Status } from './domain/sessions/roll-up';
 import { type Board, boardOf } from './faces/library/board';

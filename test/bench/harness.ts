@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { openContext } from '../../src/app/context/context';
+import { openContext } from '../../src/app/startup/open-context';
 import { generate } from './generate';
 
 export interface Run {

@@ -1,5 +1,5 @@
 // How the time of each parser grows with input that is made to hurt it: npm run bench:parsers [-- PATTERN]
-import { payloadIn } from '../../src/app/sessions/hook-input';
+import { payloadIn } from '../../src/app/hooks/input';
 import { NeedsError } from '../../src/domain/errors';
 import { checkHunks, checkReplacement } from '../../src/domain/evidence/check';
 import { FileText } from '../../src/domain/evidence/file-text';

@@ -8,7 +8,7 @@ import { listNeeds } from '../../src/app/needs/list';
 import { restampNeed } from '../../src/app/needs/restamp';
 import { ruleOnNeed } from '../../src/app/needs/rule';
 import { withdrawNeed } from '../../src/app/needs/withdraw';
-import { readSession } from '../../src/app/sessions/sessions';
+import { readSession } from '../../src/app/sessions/records';
 import { listWorkspaces, setWorkspaceState } from '../../src/app/sessions/workspaces';
 import { changeSet } from '../../src/app/substates/change';
 import { showSet } from '../../src/app/substates/read';

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { openContext } from '../../src/app/context/context';
+import { openContext } from '../../src/app/startup/open-context';
 
 /** One machine's store in a sandbox, with contexts for calling the operations in this process, on its own clock. */
 export function replica(box, host, now = Date.now, dir = join(box.home, host)) {

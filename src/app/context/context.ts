@@ -1,12 +1,8 @@
 import type { Config } from '../../../schemas/config';
-import { type Caller, callerOf } from '../../domain/caller';
-import { NeedsError } from '../../domain/errors';
+import type { Caller } from '../../domain/caller';
 import type { Progress } from '../../store/progress';
-import { assertUsable, type Store, storeAt, storeExists } from '../../store/store';
-import { expandPath, ourFolder, shortHostName } from '../../system/places';
+import { type Store, storeExists } from '../../store/store';
 import type { Environment } from '../../system/programs';
-import { announce } from '../events/announce';
-import { loadConfig } from './config';
 
 /** All that an operation may know of the world. Faces make one and pass it in; nothing reads a global. */
 export interface Context {
@@ -27,42 +23,6 @@ export interface ContextOptions {
   dir?: string | undefined;
   warn?(message: string): void;
   onProgress?: Progress | undefined;
-}
-
-export interface Sourced {
-  value: string;
-  source: string;
-}
-
-export function storeDirOf({ env, cwd, dir }: ContextOptions, config: Pick<Config, 'dir'>): Sourced {
-  // An unset shell variable must not send an ask to another store.
-  if (dir === '') throw new NeedsError('usage', '--dir is empty.', 'Name the store, or leave the flag out.');
-  if (dir) return { value: expandPath(dir, cwd, env), source: '--dir' };
-  if (env.NEEDS_DIR) return { value: expandPath(env.NEEDS_DIR, cwd, env), source: 'NEEDS_DIR' };
-  return config.dir ? { value: config.dir, source: 'config' } : { value: ourFolder(env, 'DATA'), source: 'default' };
-}
-
-export function hostOf(env: Environment, config: Config): Sourced {
-  if (env.NEEDS_HOST?.trim()) return { value: env.NEEDS_HOST.trim(), source: 'NEEDS_HOST' };
-  if (config.host?.trim()) return { value: config.host.trim(), source: 'config' };
-  return { value: shortHostName(), source: 'default' };
-}
-
-/** A face that runs for long makes a new one for each request, and so sees a changed config or format. */
-export function openContext(contextOptions: ContextOptions): Context {
-  const { env, cwd, warn = () => {}, onProgress } = contextOptions;
-  const { config } = loadConfig(env, cwd);
-  const host = hostOf(env, config).value;
-  const dir = storeDirOf(contextOptions, config);
-  const store = storeAt(dir.value, host, ourFolder(env, 'CACHE'), dir.source !== 'default');
-  assertUsable(store);
-  const onConflict = (file: string): void => {
-    warn(`${file} had two rival versions. The newest won, and \`needs conflicts\` shows the loser.`);
-    announce(context, 'sync.conflict', { file, peer: null });
-  };
-  const caller = callerOf(env, host, cwd);
-  const context: Context = { env, config, caller, store: { ...store, onConflict }, now: Date.now, warn, onProgress };
-  return context;
 }
 
 export function isStoreMissing({ store }: Context): boolean {

@@ -15,3 +15,9 @@ export type Job =
 export function startJob({ store, env }: Context, job: Job): void {
   startDetached(['job', '--dir', store.root], JSON.stringify(job), env);
 }
+
+/** Something was asked or answered. A job sends the notices, so that a slow server delays no command. */
+export function promptNotices(context: Context): void {
+  const { desktop, ntfy } = context.config.notify;
+  if (desktop || ntfy.url !== '') startJob(context, { type: 'notify' });
+}

@@ -8,7 +8,7 @@ import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { withNeed } from '../needs/find';
 import { stampPane } from '../needs/restamp';
-import { changeSession, ownSessions } from '../sessions/sessions';
+import { changeSession, ownSessions } from '../sessions/records';
 import { isPending, needsOfSession } from './own-needs';
 
 // A need names its asker by session and pane, and both can change under it.

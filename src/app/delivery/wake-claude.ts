@@ -9,7 +9,7 @@ import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import { sessionName } from '../../store/kinds/sessions';
 import type { Context } from '../context/context';
 import { probe } from '../sessions/probe';
-import { readSession } from '../sessions/sessions';
+import { readSession } from '../sessions/records';
 import { deliverRulings } from './deliver';
 import { hasNews, isPending, needsOfSession } from './own-needs';
 

@@ -6,7 +6,7 @@ import { claimOnce } from '../../system/once';
 import { runProgram } from '../../system/programs';
 import type { Context } from '../context/context';
 import { probe } from '../sessions/probe';
-import { isIdleCodex, ownSessions } from '../sessions/sessions';
+import { isIdleCodex, ownSessions } from '../sessions/records';
 import { newsOf } from './deliver';
 import { hasNews, needsOfSession } from './own-needs';
 

@@ -5,13 +5,14 @@ import { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
 import { HOUR, MINUTE } from '../../domain/time';
 import { loadConfig } from '../context/config';
-import { type Context, type ContextOptions, hostOf, openContext } from '../context/context';
+import type { Context, ContextOptions } from '../context/context';
 import { addNeed } from '../needs/add';
 import { applyNeed } from '../needs/apply';
 import { takeDueDefaults } from '../needs/defaults';
 import { listNeeds } from '../needs/list';
 import { ruleOnNeed } from '../needs/rule';
 import { waitForNeed } from '../needs/wait';
+import { hostOf, openContext } from '../startup/open-context';
 import { LAZY, LEFT_OPEN, LOG_LEVEL, POOL, PROJECT } from './script';
 
 export interface Demo {

@@ -1,7 +1,8 @@
 import { orNothing } from '../../domain/errors';
 import { findProgram } from '../../system/agent-settings/find-program';
-import { type ContextOptions, openContext } from '../context/context';
+import type { ContextOptions } from '../context/context';
 import { claudeClient, codexClient } from '../setup/clients';
+import { openContext } from '../startup/open-context';
 import { clientFindings } from './client';
 import { examine, type Finding, ok, type Result, warning } from './finding';
 import { loggedErrorFindings } from './logged-errors';

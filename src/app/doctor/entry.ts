@@ -6,9 +6,9 @@ import type { Environment } from '../../system/programs';
 import { launcherPath } from '../../system/self';
 import { realPathOf } from '../../system/work-files';
 import { loadConfig } from '../context/config';
-import { hostOf, storeDirOf } from '../context/context';
 import type { Invocation } from '../setup/invocation';
 import { shellWord } from '../setup/shell-words';
+import { hostOf, storeDirOf } from '../startup/open-context';
 import { broken, type Patient, type Result, warning } from './finding';
 
 /** The command that sets a target up for the store under examination. */

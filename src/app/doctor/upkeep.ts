@@ -4,10 +4,10 @@ import { storeExists } from '../../store/store';
 import { findProgram } from '../../system/agent-settings/find-program';
 import { readCrontab } from '../../system/crontab';
 import { homeOf } from '../../system/places';
-import { fleetStatus } from '../sessions/status';
 import { tickInvocation } from '../setup/cron';
 import { shellWord } from '../setup/shell-words';
 import { statusInvocation, tmuxConfig } from '../setup/tmux';
+import { fleetStatus } from '../status/status';
 import { faultOfEntry, setupMend } from './entry';
 import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
 

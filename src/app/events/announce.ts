@@ -4,7 +4,7 @@ import { iso } from '../../domain/time';
 import { appendEvent } from '../../store/records/event-log';
 import { runGate, startHook } from '../../system/user-hooks';
 import type { Context } from '../context/context';
-import { promptNotices } from '../notices/prompt';
+import { promptNotices } from '../context/jobs';
 
 function eventOf(context: Context, type: EventType | Gate, details: object): object {
   return { type, at: iso(context.now()), host: context.store.host, ...details };

@@ -9,7 +9,7 @@ import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { isIdleCodex, readSession } from '../sessions/sessions';
+import { isIdleCodex, readSession } from '../sessions/records';
 import { summaryOf } from './summary';
 
 /** Writes a ruling through the locked store from `withCase`, and gives the case with it. */

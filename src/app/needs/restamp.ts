@@ -8,7 +8,7 @@ import { addToSessionIndex } from '../../store/index/session-needs';
 import type { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { probe } from '../sessions/probe';
-import { readSession } from '../sessions/sessions';
+import { readSession } from '../sessions/records';
 import { type NeedRef, withNeed } from './find';
 import { paneOf } from './pane';
 import { present } from './show';

@@ -11,9 +11,8 @@ import { logError } from '../../system/error-log';
 import { NoticeLedger } from '../../system/notice-ledger';
 import { type Notifier, notifiersOf } from '../../system/notifiers';
 import type { Context } from '../context/context';
-import { publishHealth } from '../sessions/publish';
-import { fleetStatus } from '../sessions/status';
-import { topicNameOf } from './prompt';
+import { publishHealth, topicNameOf } from '../status/publish';
+import { fleetStatus } from '../status/status';
 
 /** ntfy allows 60 requests at once. A backlog goes out over the next ticks. */
 const MOST_AT_ONCE = 20;

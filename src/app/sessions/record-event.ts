@@ -6,7 +6,7 @@ import { readStatusFile } from '../../system/claude-status';
 import { noteMissedEvent } from '../../system/missed-events';
 import type { Context } from '../context/context';
 import { locateSession } from './locate';
-import { changeSession, newSession, readSession, type SessionChange } from './sessions';
+import { changeSession, newSession, readSession, type SessionChange } from './records';
 
 export interface Sender {
   sessionId: string;

@@ -3,7 +3,8 @@ import { findProgram, pathFolders } from '../../system/agent-settings/find-progr
 import { readCrontab, writeCrontab } from '../../system/crontab';
 import { expandPath } from '../../system/places';
 import { writeAllOrNone } from '../../system/write-work-files';
-import { type ContextOptions, openContext } from '../context/context';
+import type { ContextOptions } from '../context/context';
+import { openContext } from '../startup/open-context';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from './invocation';
 import type { Outcome, Target } from './outcome';
 import { actionOf, backupOf, keptAs } from './user-file';

@@ -1,6 +1,7 @@
 import { NeedsError } from '../../domain/errors';
 import { nearest } from '../../domain/text/nearest';
-import { type ContextOptions, openContext } from '../context/context';
+import type { ContextOptions } from '../context/context';
+import { openContext } from '../startup/open-context';
 import { clientTarget } from './client';
 import { claudeClient, codexClient } from './clients';
 import { cronTarget } from './cron';

@@ -7,7 +7,7 @@ import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
 import { announce, passGate } from '../events/announce';
-import { sortWaits } from '../turn-check/place';
+import { sortWaits } from './place';
 import { type SetView, setViewOf } from './read';
 
 function planned(current: SubStateSet | undefined, change: SetChange, ifRevision: number | undefined): ChangedSet {

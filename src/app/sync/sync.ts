@@ -9,11 +9,10 @@ import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
 import { expandPath } from '../../system/places';
 import type { Context } from '../context/context';
-import { startJob } from '../context/jobs';
+import { promptNotices, startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { promptNotices } from '../notices/prompt';
-import { isIdleCodex, ownSessions } from '../sessions/sessions';
-import { sortWaits } from '../turn-check/place';
+import { isIdleCodex, ownSessions } from '../sessions/records';
+import { sortWaits } from '../substates/place';
 import { notePeerGaps } from './peer-gaps';
 import { openPeer } from './peers';
 

@@ -23,9 +23,9 @@ import { askProvider } from '../../system/providers';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
 import type { Job } from '../context/jobs';
-import { changeSession, ownSessions } from '../sessions/sessions';
+import { changeSession, ownSessions } from '../sessions/records';
+import { announceWait, awaitsPlacing, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';
-import { announceWait, awaitsPlacing, withPlacement } from './place';
 import { applyVerdict } from './verdict';
 
 /** The provider's verdict; where it fails, `builtin`'s, and the failure is left for `needs doctor`. */

@@ -14,9 +14,9 @@ import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
-import { changeSession, ownSessions, type SessionChange } from '../sessions/sessions';
+import { changeSession, ownSessions, type SessionChange } from '../sessions/records';
+import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';
-import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from './place';
 
 export interface TurnCheckPlan {
   /** Completes the record of the finished turn, before it is written. */

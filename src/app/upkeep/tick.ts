@@ -3,13 +3,13 @@ import type { Unreadable } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
+import { promptNotices } from '../context/jobs';
 import { wakeIdleCodex } from '../delivery/wake-codex';
 import { type Defaults, takeDueDefaults } from '../needs/defaults';
-import { promptNotices } from '../notices/prompt';
-import { publishHealth } from '../sessions/publish';
+import { publishHealth } from '../status/publish';
+import { sortWaits } from '../substates/place';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
-import { sortWaits } from '../turn-check/place';
 import { judgeForgottenTurns } from '../turn-check/verdict';
 import { repairSessionIndex, tidyStore } from './tidy';
 

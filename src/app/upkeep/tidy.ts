@@ -7,8 +7,8 @@ import { addToSessionIndex, pruneSessionIndex } from '../../store/index/session-
 import { everyFolder } from '../../store/kinds/all';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
 import type { Context } from '../context/context';
-import { changeSession, ownSessions } from '../sessions/sessions';
-import { gatherSessions } from '../sessions/status';
+import { changeSession, ownSessions } from '../sessions/records';
+import { gatherSessions } from '../status/status';
 
 /** A crashed session never reports its end. Saying it in its place lets the record expire on every host. */
 function endForgottenSessions(context: Context): void {

@@ -1,6 +1,7 @@
-import { type Context, type ContextOptions, openContext } from '../../app/context/context';
+import type { Context, ContextOptions } from '../../app/context/context';
 import { Inputs } from '../../app/io/input';
 import { isTerminal, STDERR, STDOUT, writeAll } from '../../app/io/streams';
+import { openContext } from '../../app/startup/open-context';
 import { NeedsError } from '../../domain/errors';
 import { unicodeEscape } from '../../domain/text/escaped';
 import { coloursFor, type Display } from '../terminal/colours';

@@ -1,8 +1,8 @@
 import type { ContextOptions } from '../../app/context/context';
+import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app/hooks/input';
+import { recordUsage, runOwnStatusLine } from '../../app/hooks/status-line';
+import { takeHookEvent } from '../../app/hooks/take-event';
 import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
-import { takeHookEvent } from '../../app/sessions/hook';
-import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app/sessions/hook-input';
-import { recordUsage, runOwnStatusLine } from '../../app/sessions/usage';
 import type { ClientName, Payload } from '../../domain/sessions/event';
 import { textIn } from '../../domain/shape/values';
 import { usageParts } from '../words/usage';

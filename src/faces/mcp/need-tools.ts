@@ -6,7 +6,7 @@ import { ruleOnNeed } from '../../app/needs/rule';
 import { showNeed } from '../../app/needs/show';
 import { waitForNeed } from '../../app/needs/wait';
 import { withdrawNeed } from '../../app/needs/withdraw';
-import { fleetStatus } from '../../app/sessions/status';
+import { fleetStatus } from '../../app/status/status';
 import { NeedsError } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';

@@ -1,6 +1,7 @@
-import { type Context, type ContextOptions, openContext } from '../../app/context/context';
+import type { Context, ContextOptions } from '../../app/context/context';
 import { showNeed } from '../../app/needs/show';
-import { type StatusResult, type StatusWatch, watchStatus } from '../../app/sessions/watch-status';
+import { openContext } from '../../app/startup/open-context';
+import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
 import { asNeedsError } from '../../domain/errors';
 import type { NeedRow } from '../../domain/needs/view';
 import { type Colours, coloursFor } from '../terminal/colours';

@@ -1,8 +1,8 @@
 import { dropLine, lineToWrite, putLine } from '../../app/board/write';
 import type { Context } from '../../app/context/context';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
-import { dismissSession } from '../../app/sessions/dismiss';
-import { type Jumped, jumpTo } from '../../app/sessions/jump';
+import { dismissSession } from '../../app/status/dismiss';
+import { type Jumped, jumpTo } from '../../app/status/jump';
 import type { Item } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
 import { whereOf } from '../terminal/session-table';

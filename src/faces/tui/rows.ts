@@ -1,6 +1,6 @@
 import type { BoardRow } from '../../app/board/read';
 import { matchesSearch } from '../../app/needs/list';
-import type { StatusResult } from '../../app/sessions/watch-status';
+import type { StatusResult } from '../../app/status/watch';
 import type { NeedRow } from '../../domain/needs/view';
 import { isOwnAsk, type SessionRow, type Status } from '../../domain/sessions/roll-up';
 import { hasEveryWord } from '../../domain/text/words';

@@ -1,4 +1,4 @@
-import type { StatusResult } from '../../app/sessions/watch-status';
+import type { StatusResult } from '../../app/status/watch';
 import { GLANCE_MS, NOTICE_MS, newGuard, notBefore } from './guard';
 import { asksIn, type Panel, panelsOf, panelWith, type Row, rowsIn } from './rows';
 import type { Reading, State } from './state';

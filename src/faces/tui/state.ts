@@ -1,5 +1,5 @@
 import type { BoardRow } from '../../app/board/read';
-import type { StatusResult } from '../../app/sessions/watch-status';
+import type { StatusResult } from '../../app/status/watch';
 import type { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
 import type { SessionRow } from '../../domain/sessions/roll-up';

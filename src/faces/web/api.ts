@@ -9,7 +9,7 @@ import { listNeeds } from '../../app/needs/list';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { showNeed } from '../../app/needs/show';
 import { type Access, accessOf } from '../../app/serve/access';
-import { dismissSession } from '../../app/sessions/dismiss';
+import { dismissSession } from '../../app/status/dismiss';
 import { showSet } from '../../app/substates/read';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerBoardRequest, answerSetRequest } from '../requests';

@@ -1,8 +1,9 @@
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
-import { type Context, type ContextOptions, openContext } from '../../app/context/context';
+import type { Context, ContextOptions } from '../../app/context/context';
 import { environmentForRequests } from '../../app/serve/access';
 import { ownAddresses, ownNames } from '../../app/serve/own-addresses';
+import { openContext } from '../../app/startup/open-context';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
 import { site } from './site';
 

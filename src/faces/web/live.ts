@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import type { Context } from '../../app/context/context';
-import { fleetStatus } from '../../app/sessions/status';
-import { type StatusWatch, watchStatus } from '../../app/sessions/watch-status';
+import { fleetStatus } from '../../app/status/status';
+import { type StatusWatch, watchStatus } from '../../app/status/watch';
 
 export interface StatusReply {
   text: string;

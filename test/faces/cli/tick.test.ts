@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { reportState } from '../../../src/app/sessions/report';
+import { reportState } from '../../../src/app/hooks/report';
 import { DAY, MINUTE } from '../../../src/domain/time';
 import { filesIn, sandbox } from '../../support/sandbox';
 import { agentIn, contextOf, standIn, statusOf, troublesOf } from '../hook/agent';

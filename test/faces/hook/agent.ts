@@ -2,10 +2,10 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { openContext } from '../../../src/app/context/context';
 import { pastEvents } from '../../../src/app/events/read';
-import { readSession } from '../../../src/app/sessions/sessions';
-import { fleetStatus } from '../../../src/app/sessions/status';
+import { readSession } from '../../../src/app/sessions/records';
+import { openContext } from '../../../src/app/startup/open-context';
+import { fleetStatus } from '../../../src/app/status/status';
 import { readLoggedErrors } from '../../../src/system/error-log';
 import { until } from '../../support/sandbox';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { openContext } from '../../../app/context/context';
+import { openContext } from '../../../app/startup/open-context';
 import type { Cli } from '../cli';
 import { completions } from '../completion/candidates';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type Settings, settingsInForce } from '../../../app/context/settings';
+import { type Settings, settingsInForce } from '../../../app/startup/settings';
 import type { Display } from '../../terminal/colours';
 import { type TableColumn, table } from '../../terminal/table';
 import { visible } from '../../terminal/text';

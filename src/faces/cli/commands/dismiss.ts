@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { dismissSession } from '../../../app/sessions/dismiss';
+import { dismissSession } from '../../../app/status/dismiss';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { isTerminal, STDIN } from '../../../app/io/streams';
-import { jumpTo } from '../../../app/sessions/jump';
+import { jumpTo } from '../../../app/status/jump';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { example } from '../define';

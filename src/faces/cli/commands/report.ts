@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type Reported, reportState } from '../../../app/sessions/report';
+import { type Reported, reportState } from '../../../app/hooks/report';
 import type { Cli } from '../cli';
 import { example, wholeNumber } from '../define';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { briefStatus, fleetStatus } from '../../../app/sessions/status';
+import { briefStatus, fleetStatus } from '../../../app/status/status';
 import { shortLine, statusLines } from '../../terminal/status-lines';
 import type { Cli } from '../cli';
 import { example } from '../define';

@@ -6,7 +6,7 @@ import { boardItems, openBoard } from '../../../app/board/read';
 import type { Context } from '../../../app/context/context';
 import { listNeeds } from '../../../app/needs/list';
 import { showNeed } from '../../../app/needs/show';
-import { fleetStatus } from '../../../app/sessions/status';
+import { fleetStatus } from '../../../app/status/status';
 import { showSet } from '../../../app/substates/read';
 import { truncate, visible } from '../../terminal/text';
 import { gistOf } from '../../words/sessions';

@@ -3,7 +3,7 @@ import type { Payload } from '../../domain/sessions/event';
 import { withUsage } from '../../domain/sessions/usage';
 import { runProgram } from '../../system/programs';
 import type { Context, ContextOptions } from '../context/context';
-import { changeSession, newSession } from './sessions';
+import { changeSession, newSession } from '../sessions/records';
 
 const WRAPPED_TIMEOUT_MS = 30_000;
 

@@ -1,10 +1,16 @@
+import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
+import { fingerprint } from '../../domain/hash';
 import { iso } from '../../domain/time';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
-import { topicNameOf } from '../notices/prompt';
 import { gatherSessions } from './status';
+
+/** Names this host's ntfy topic to the others without giving it away: whoever knows a topic can read it. */
+export function topicNameOf({ notify }: Config): string | undefined {
+  return notify.ntfy.url ? fingerprint(notify.ntfy.url.replace(/\/$/, ''), 6) : undefined;
+}
 
 /** Tells other hosts the health of this one's sessions. It writes even where nothing changed: its age is the sign of life. */
 export function publishHealth(context: Context): void {

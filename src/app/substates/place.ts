@@ -5,8 +5,8 @@ import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../..
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { changeSession, ownSessions, type SessionChange } from '../sessions/sessions';
-import { statesInForce } from '../substates/read';
+import { changeSession, ownSessions, type SessionChange } from '../sessions/records';
+import { statesInForce } from './read';
 
 export function withPlacement(session: Session, wait: Wait, placement: Placement): Session {
   return { ...session, [session.dialog ? 'dialog' : 'wait']: { ...wait, placement } };

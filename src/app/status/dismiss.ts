@@ -3,8 +3,8 @@ import { assertPerson } from '../../domain/rulings/authority';
 import { oneSession } from '../../domain/sessions/find-session';
 import { type SessionRow, sessionRows } from '../../domain/sessions/roll-up';
 import type { Context } from '../context/context';
+import { writeOverride } from '../sessions/workspaces';
 import { gatherSessions } from './status';
-import { writeOverride } from './workspaces';
 
 /** Clears a session's mark until its next event. With `since`, only where it still shows what the person saw. */
 export function dismissSession(context: Context, text: string, since?: string): SessionRow {

@@ -8,7 +8,8 @@ import { readAtMost } from '../../system/input';
 import { forgetMissedEvents, noteMissedEvent } from '../../system/missed-events';
 import type { Environment } from '../../system/programs';
 import { loadConfig } from '../context/config';
-import { type Context, type ContextOptions, openContext, storeDirOf } from '../context/context';
+import type { Context, ContextOptions } from '../context/context';
+import { openContext, storeDirOf } from '../startup/open-context';
 
 /** Larger than the limit for commands: a client sends a tool's whole output, and a dropped event could leave a wait open. */
 const MOST_EVENT_BYTES = 8 * LIMITS.inputBytes;

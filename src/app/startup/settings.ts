@@ -1,8 +1,9 @@
 import { type Caller, callerOf } from '../../domain/caller';
 import { isMapping } from '../../domain/shape/values';
 import { ourFolder } from '../../system/places';
-import { loadConfig } from './config';
-import { type ContextOptions, hostOf, storeDirOf } from './context';
+import { loadConfig } from '../context/config';
+import type { ContextOptions } from '../context/context';
+import { hostOf, storeDirOf } from './open-context';
 
 export interface Settings {
   file: string;

@@ -2,10 +2,10 @@ import { AGENT_STATES, type Session } from '../../../schemas/session';
 import { NeedsError } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
 import type { Context } from '../context/context';
-import { placedIfQuick } from '../turn-check/place';
+import { recordEvent } from '../sessions/record-event';
+import { readSession } from '../sessions/records';
+import { placedIfQuick } from '../substates/place';
 import { followUp } from './follow-up';
-import { recordEvent } from './record-event';
-import { readSession } from './sessions';
 
 export interface Reported {
   message?: string | undefined;

@@ -3,12 +3,11 @@ import type { SessionEvent } from '../../domain/sessions/event';
 import { waitOf } from '../../domain/sessions/transitions';
 import { needIdsOfSession } from '../../store/index/session-needs';
 import type { Context } from '../context/context';
-import { startJob } from '../context/jobs';
+import { promptNotices, startJob } from '../context/jobs';
 import { followToPane, inheritNeeds } from '../delivery/follow-asker';
-import { promptNotices } from '../notices/prompt';
-import { announceWait, awaitsPlacing } from '../turn-check/place';
-import type { SessionChange } from './sessions';
-import { resumeWorkspace } from './workspaces';
+import type { SessionChange } from '../sessions/records';
+import { resumeWorkspace } from '../sessions/workspaces';
+import { announceWait, awaitsPlacing } from '../substates/place';
 
 /** What follows from a session's record having changed. */
 export function followUp(context: Context, signal: SessionEvent, change: SessionChange): void {

@@ -7,10 +7,10 @@ import { Collection, unreadableOf } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context/context';
+import { type ProbeOptions, probe } from '../sessions/probe';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import { blindSpots } from './blind-spots';
-import { type ProbeOptions, probe } from './probe';
 
 export type Looking = Pick<ProbeOptions, 'slow'>;
 

@@ -3,15 +3,15 @@ import { textIn } from '../../domain/shape/values';
 import type { Context } from '../context/context';
 import { ifMessagesMayWait } from '../delivery/mailbox';
 import { withPrefetchedListings } from '../needs/prefetch';
-import { recordEvent } from './record-event';
-import { readSession } from './sessions';
+import { recordEvent } from '../sessions/record-event';
+import { readSession } from '../sessions/records';
 
 /** Most events come between two tool calls and change nothing, so the rest is evaluated only when it is needed. */
 const later = {
   deliver: () => require('../delivery/deliver') as typeof import('../delivery/deliver'),
   followAsker: () => require('../delivery/follow-asker') as typeof import('../delivery/follow-asker'),
   followUp: () => require('./follow-up') as typeof import('./follow-up'),
-  place: () => require('../turn-check/place') as typeof import('../turn-check/place'),
+  place: () => require('../substates/place') as typeof import('../substates/place'),
   verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
 };
 
