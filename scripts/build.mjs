@@ -2,7 +2,7 @@
 // Start-up time is the product's speed; docs/architecture.md says what each part saves.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
@@ -45,17 +45,18 @@ function moveForLater(parts) {
     setup(bundler) {
       bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer }) => {
         if (kind !== 'require-call' || importer.includes('/node_modules/')) return undefined;
-        parts.set(basename(path), resolve(dirname(importer), path));
-        return { path: `later:${basename(path)}`, external: true };
+        const part = relative('.', resolve(dirname(importer), path));
+        parts.add(part);
+        return { path: `later:${part}`, external: true };
       });
     },
   };
 }
 
 async function hookBundles() {
-  const parts = new Map();
+  const parts = new Set();
   const first = await launchable('src/faces/hook/main.ts', { plugins: [moveForLater(parts)] });
-  const lines = [...parts].sort().map(([name, path]) => `'${name}': () => require(${JSON.stringify(path)}),`);
+  const lines = [...parts].sort().map((part) => `'${part}': () => require('./${part}'),`);
   const stdin = { contents: `module.exports = {${lines.join('')}};`, resolveDir: '.' };
   return { 'dist/hook.js': first, 'dist/hook-later.js': await launchable(undefined, { stdin }) };
 }

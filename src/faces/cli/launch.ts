@@ -7,7 +7,7 @@ import { commandNameIn } from './command-name';
 declare const BUILD: string;
 declare const OWN_BUNDLES: string[];
 
-/** How the build writes a `require` of something that it moved from the hook's bundle to a second one. */
+/** The build moves what the hook loads on demand to a second bundle, and requires it by this prefix and its path. */
 const LATER = 'later:';
 
 type Parts = Record<string, () => unknown>;
@@ -16,7 +16,7 @@ let laterParts: Parts | undefined;
 function load(id: string): unknown {
   if (!id.startsWith(LATER)) return require(id);
   const part = id.slice(LATER.length);
-  laterParts ??= run<Parts>('hook-later', part);
+  laterParts ??= run<Parts>('hook-later', part.replaceAll('/', '+'));
   return laterParts[part]?.();
 }
 
@@ -30,10 +30,10 @@ let latest: { name: string; save(): void } | undefined;
 
 /** A cache holds only what its first run used. The first run to take a rarer `path` saves it again, with that too. */
 function cacheAlso(path: string): void {
-  const mark = codeCache(process.env, BUILD, `${latest?.name}+${path}`);
-  if (!latest || mark.data) return;
+  const marker = codeCache(process.env, BUILD, `${latest?.name}+${path}`);
+  if (!latest || marker.data) return;
   saveAtExit(latest.save);
-  mark.save(() => Buffer.from(path));
+  marker.save(() => Buffer.from(path));
 }
 
 /** Runs a bundle from V8's code cache for one use of it, which saves more start-up time than anything else we do. */
