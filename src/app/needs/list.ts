@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
-import { type BriefRow, isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
+import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { hasEveryWord } from '../../domain/text/words';
-import { briefLiveNeeds, everyRow, type LiveNeeds, liveNeeds } from '../../store/index/need-index';
+import { everyRow, liveNeeds } from '../../store/index/need-index';
 import type { Unreadable } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
@@ -26,8 +26,8 @@ export const listFilterSchema = z.lazy(() =>
 );
 export type ListFilter = z.infer<typeof listFilterSchema>;
 
-export interface Listing<Row extends BriefRow = NeedRow> {
-  needs: ListedNeed<Row>[];
+export interface Listing {
+  needs: ListedNeed[];
   /** Present with a set of sub-states. */
   columns?: Column[];
   unreadable: Unreadable[];
@@ -52,37 +52,18 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
   );
 }
 
-function listingOf<Row extends BriefRow>(
-  context: Context,
-  look: () => LiveNeeds<Row>,
-  keep: (row: Row) => boolean,
-): Listing<Row> {
-  if (!storeExists(context.store)) return { needs: [], unreadable: [], storeMissing: true };
-  const { rows, unreadable } = look();
+export function listNeeds(context: Context, given?: unknown): Listing {
+  const { store, onProgress } = context;
+  const filter = given === undefined ? {} : checkedArguments(listFilterSchema, given);
+  if (!storeExists(store)) return { needs: [], unreadable: [], storeMissing: true };
+  const keep = (row: NeedRow): boolean => passes(context, row, filter);
+  const now = context.now();
+  const { rows, unreadable } =
+    filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : liveNeeds(store, now, { onProgress });
   const set = statesInForce(context);
   return {
     needs: inColumns(ranked(rows.filter(keep)), set.states),
     ...(set.states.length > 0 && { columns: columnsOf(set.states) }),
     unreadable: [...unreadable, ...set.unreadable],
   };
-}
-
-export function listNeeds(context: Context, given: unknown = {}): Listing {
-  const { store, onProgress } = context;
-  const filter = checkedArguments(listFilterSchema, given);
-  const keep = (row: NeedRow): boolean => passes(context, row, filter);
-  const now = context.now();
-  const look = (): LiveNeeds =>
-    filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : liveNeeds(store, now, { onProgress });
-  return listingOf(context, look, keep);
-}
-
-/** The open needs, sooner, for those who give each a line. */
-export function listBriefly(context: Context): Listing<BriefRow> {
-  const { store, onProgress } = context;
-  return listingOf(
-    context,
-    () => briefLiveNeeds(store, context.now(), { onProgress }),
-    ({ status }) => status === 'open',
-  );
 }

@@ -1,6 +1,5 @@
-import type { BriefRow } from '../../domain/needs/view';
 import { type Fleet, rollUp, type Status } from '../../domain/sessions/roll-up';
-import { briefLiveNeeds, type Look, liveNeeds } from '../../store/index/need-index';
+import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { Collection, unreadableOf } from '../../store/records/collection';
@@ -42,23 +41,14 @@ export function gatherSessions(context: Context, { slow }: Looking = {}): Fleet 
   };
 }
 
-function statusOf<Row extends BriefRow>(context: Context, looking: Looking, look: Look<Row>): Status<Row> {
+/** The answer to "does anything need me?", for every face. */
+export function fleetStatus(context: Context, looking: Looking = {}): Status {
   const { store, onProgress } = context;
   const now = context.now();
   const fleet = gatherSessions(context, looking);
-  if (!storeExists(store)) return rollUp<Row>({ ...fleet, rows: [], storeMissing: true }, now);
-  const needs = look(store, now, { onProgress });
+  if (!storeExists(store)) return rollUp({ ...fleet, rows: [], storeMissing: true }, now);
+  const needs = liveNeeds(store, now, { onProgress });
   const board = everyBoard(context);
   const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peerGaps(context, fleet.marks)];
   return rollUp({ ...fleet, rows: needs.rows, board: board.rows, unreadable }, now);
-}
-
-/** The answer to "does anything need me?", for every face. */
-export function fleetStatus(context: Context, looking: Looking = {}): Status {
-  return statusOf(context, looking, liveNeeds);
-}
-
-/** The same answer, sooner, for those who give each need a line at most. */
-export function briefStatus(context: Context): Status<BriefRow> {
-  return statusOf(context, {}, briefLiveNeeds);
 }

@@ -25,13 +25,6 @@ export interface NeedRow extends Pick<Need, Fields | LaterFields> {
   overdue: boolean;
 }
 
-type BriefFields = 'id' | 'createdAt' | 'kind' | 'level' | 'impact' | 'title' | 'decideBy';
-
-/** What it takes to rank a need, count it, and give it a line. A thousand of these load much faster than whole rows. */
-export interface BriefRow extends Pick<NeedRow, BriefFields | 'status' | 'ruling' | 'seen' | 'held' | 'overdue'> {
-  pane: Pick<Need['pane'], 'host' | 'loc' | 'sessionId'>;
-}
-
 export interface NeedView extends NeedRow {
   evidence: Need['evidence'];
   evidenceState: EvidenceState;
@@ -79,19 +72,19 @@ export function viewOf(found: NeedWithRulings, evidenceState: EvidenceState, now
   return { ...rowOf(found, now), evidence: found.need.evidence, evidenceState, rulings };
 }
 
-export function isUnseen(row: BriefRow): boolean {
+export function isUnseen(row: NeedRow): boolean {
   return row.ruling !== null && row.status !== 'withdrawn' && !row.seen;
 }
 
 /** Ruled in the last week, and the asker has not seen it. */
-export function isUndelivered(row: BriefRow, now: number): boolean {
+export function isUndelivered(row: NeedRow, now: number): boolean {
   return isUnseen(row) && millis(row.ruling?.at) > now - WEEK;
 }
 
 const IMPACT_RANK: Record<Impact, number> = { high: 0, medium: 1, low: 2 };
 
 /** Open before closed; then blocking, higher impact, nearer deadline, older. */
-export function ranked<Row extends BriefRow>(rows: readonly Row[]): Row[] {
+export function ranked(rows: readonly NeedRow[]): NeedRow[] {
   // Each time is parsed once, not at every comparison: this sort is on the path of every `list` and `status`.
   const keyed = rows.map((row) => ({
     row,

@@ -2,7 +2,7 @@ import type { Health, Host, Observation, Override } from '../../../schemas/fleet
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
 import type { Item } from '../board/line';
-import { type BriefRow, isUndelivered, type NeedRow, ranked } from '../needs/view';
+import { isUndelivered, type NeedRow, ranked } from '../needs/view';
 import { by } from '../order';
 import { type Column, columnsOf, inColumns, type ListedNeed, type Sorting, sortingOf } from '../substates/columns';
 import { HOUR, MINUTE, millis } from '../time';
@@ -39,13 +39,13 @@ export interface HostRow {
   stopped: boolean;
 }
 
-export interface Status<Row extends BriefRow = NeedRow> {
+export interface Status {
   needsYou: number;
   allClear: boolean;
   columns: (Column & { count: number })[];
-  needs: ListedNeed<Row>[];
+  needs: ListedNeed[];
   sessions: SessionRow[];
-  undelivered: Row[];
+  undelivered: NeedRow[];
   quota: Quota[];
   hosts: HostRow[];
   board: (Item & { board: string })[];
@@ -54,10 +54,10 @@ export interface Status<Row extends BriefRow = NeedRow> {
   storeMissing?: true;
 }
 
-export interface Fleet<Row extends BriefRow = BriefRow> extends Pick<Status, 'board' | 'unreadable' | 'storeMissing'> {
+export interface Fleet extends Pick<Status, 'board' | 'unreadable' | 'storeMissing'> {
   /** The host that is looking. */
   here: string;
-  rows: Row[];
+  rows: NeedRow[];
   sessions: Session[];
   /** The probe's findings on this host's sessions, by id. */
   probed: ReadonlyMap<string, Observation>;
@@ -97,7 +97,7 @@ function observationOf(fleet: Fleet, session: Session, now: number): Pick<Observ
   return { health: published.health === 'alive' && session.state !== 'ended' ? 'alive' : 'unknown' };
 }
 
-function sessionRow(fleet: Fleet, session: Session, open: readonly BriefRow[], now: number): SessionRow {
+function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], now: number): SessionRow {
   const { id, host, agent, cwd } = session;
   const { health, live } = observationOf(fleet, session, now);
   const report = reportOf(session, live);
@@ -106,7 +106,7 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly BriefRow[], n
   const isGone = health === 'dead' || derived === 'stopped' || derived === 'ended';
   const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;
   const wait = mark === 'needs-you' ? report.wait : undefined;
-  const isOwn = ({ level, pane }: BriefRow): boolean =>
+  const isOwn = ({ level, pane }: NeedRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host;
   return {
     id,
@@ -128,7 +128,7 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly BriefRow[], n
   };
 }
 
-export function sessionRows(fleet: Fleet, open: readonly BriefRow[], now: number): SessionRow[] {
+export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number): SessionRow[] {
   const rows = fleet.sessions.map((session) => sessionRow(fleet, withStandbyVerdict(session, now), open, now));
   return rows.sort(
     by(
@@ -170,7 +170,7 @@ export function workingMarkOf(sessions: readonly SessionRow[]): 'working' | 'on-
 }
 
 /** "Does anything need me?" Every face shows this, and none derives any part of it again. */
-export function rollUp<Row extends BriefRow>(fleet: Fleet<Row>, now: number): Status<Row> {
+export function rollUp(fleet: Fleet, now: number): Status {
   const { states, board, unreadable, storeMissing } = fleet;
   const needs = inColumns(ranked(fleet.rows.filter(({ status }) => status === 'open')), states);
   const sessions = sessionRows(fleet, needs, now).filter(

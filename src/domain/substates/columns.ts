@@ -1,7 +1,7 @@
 import type { Kind } from '../../../schemas/need';
 import type { Wait } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
-import type { BriefRow, NeedRow } from '../needs/view';
+import type { NeedRow } from '../needs/view';
 
 export interface Column {
   id: string;
@@ -9,7 +9,7 @@ export interface Column {
 }
 
 /** With a set of sub-states, an open need also names its column. */
-export type ListedNeed<Row extends BriefRow = NeedRow> = Row & { subState?: string };
+export type ListedNeed = NeedRow & { subState?: string };
 
 export interface Sorting {
   subState: string;
@@ -26,7 +26,7 @@ function columnOfKind(states: readonly SubState[], kind: Kind): string | undefin
   return (states.find(({ kinds }) => kinds?.includes(kind)) ?? states[0])?.id;
 }
 
-export function inColumns<Row extends BriefRow>(rows: Row[], states: readonly SubState[]): ListedNeed<Row>[] {
+export function inColumns(rows: NeedRow[], states: readonly SubState[]): ListedNeed[] {
   if (states.length === 0) return rows;
   return rows.map((row) => (row.status === 'open' ? { ...row, subState: columnOfKind(states, row.kind) } : row));
 }

@@ -1,4 +1,4 @@
-import type { BriefRow } from '../../domain/needs/view';
+import type { NeedRow } from '../../domain/needs/view';
 import { ageOf, originOf, stateOf } from '../words/needs';
 import type { Colours, Display } from './colours';
 import { type TableColumn, table } from './table';
@@ -8,21 +8,21 @@ const WIDE = 110;
 /** `HHmm-xxxx`: a suffix that is all but always unique. */
 const SHORT_ID = -9;
 
-export function paintState(text: string, row: BriefRow, colours: Colours): string {
+export function paintState(text: string, row: NeedRow, colours: Colours): string {
   if (row.status !== 'open') return colours.dim(text);
   if (row.held) return colours.magenta(text);
   if (row.overdue) return colours.bold(colours.yellow(text));
   return row.level === 'blocking' ? colours.red(text) : colours.yellow(text);
 }
 
-export function paintImpact(text: string, row: BriefRow, colours: Colours): string {
+export function paintImpact(text: string, row: NeedRow, colours: Colours): string {
   return { high: colours.red, medium: colours.yellow, low: colours.dim }[row.impact](text);
 }
 
 /** The heading, then a line for each need. */
-export function needTable(rows: readonly BriefRow[], { colours, width, now }: Display): string[] {
+export function needTable(rows: readonly NeedRow[], { colours, width, now }: Display): string[] {
   const isWide = width >= WIDE;
-  const columns: TableColumn<BriefRow>[] = [
+  const columns: TableColumn<NeedRow>[] = [
     { heading: 'ID', text: ({ id }) => (isWide ? id : id.slice(SHORT_ID)), paint: colours.cyan },
     { heading: 'STATE', text: (row) => stateOf(row, now), paint: (text, row) => paintState(text, row, colours) },
     { heading: 'IMPACT', text: (row) => row.impact, paint: (text, row) => paintImpact(text, row, colours) },

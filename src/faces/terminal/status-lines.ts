@@ -1,4 +1,3 @@
-import type { BriefRow } from '../../domain/needs/view';
 import { type HostRow, isOwnAsk, isUnchecked, type Status, workingMarkOf } from '../../domain/sessions/roll-up';
 import { plural } from '../../domain/text/words';
 import { ageOf } from '../words/needs';
@@ -10,12 +9,12 @@ import { columnHeading, needTable } from './need-table';
 import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
 import { forTmux, visible } from './text';
 
-export function paintedHeadline(status: Status<BriefRow>, { colours }: Display): string {
+export function paintedHeadline(status: Status, { colours }: Display): string {
   const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
   return colours.bold(paint(headlineOf(status)));
 }
 
-function columnLines(status: Status<BriefRow>, look: Display): string[][] {
+function columnLines(status: Status, look: Display): string[][] {
   const waits = status.sessions.filter(isOwnAsk);
   const [, ...needLines] = needTable(status.needs, look);
   const linesOfWaits = waitLines(waits, look);
@@ -29,14 +28,14 @@ function columnLines(status: Status<BriefRow>, look: Display): string[][] {
   });
 }
 
-function quotaLines({ quota }: Status<BriefRow>, now: number): string[] {
+function quotaLines({ quota }: Status, now: number): string[] {
   return [...new Set(quota.map(({ host }) => host))].map((host) => {
     const windows = quota.filter((each) => each.host === host).map((each) => describeQuota(each, now));
     return visible(`${host}: ${windows.join('; ')}`);
   });
 }
 
-function silentHostLines({ hosts }: Status<BriefRow>, now: number): string[] {
+function silentHostLines({ hosts }: Status, now: number): string[] {
   const since = ({ publishedAt }: HostRow): string =>
     publishedAt ? `last heard ${ageOf(publishedAt, now)} ago` : 'never heard from';
   return hosts
@@ -44,7 +43,7 @@ function silentHostLines({ hosts }: Status<BriefRow>, now: number): string[] {
     .map((row) => visible(`${row.host}: ${since(row)}${row.stopped ? ', stopped on purpose' : ''}`));
 }
 
-export function statusLines(status: Status<BriefRow>, look: Display): string[] {
+export function statusLines(status: Status, look: Display): string[] {
   const { colours, now } = look;
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
@@ -62,7 +61,7 @@ export function statusLines(status: Status<BriefRow>, look: Display): string[] {
 }
 
 /** One line for a tmux status bar. */
-export function shortLine(status: Status<BriefRow>): string {
+export function shortLine(status: Status): string {
   if (status.storeMissing) return 'needs: store missing';
   const { sessions, columns, needsYou, unreadable } = status;
   const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;

@@ -1,5 +1,5 @@
 import type { Added } from '../../app/needs/add';
-import type { BriefRow, EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
+import type { EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
 import { formatDuration } from '../../domain/text/duration';
 import { millis } from '../../domain/time';
 import { visible } from '../terminal/text';
@@ -9,7 +9,7 @@ export function ageOf(time: string, now: number): string {
 }
 
 /** Where a need stands, in a word or two. */
-export function stateOf(row: BriefRow, now: number): string {
+export function stateOf(row: NeedRow, now: number): string {
   if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
   if (row.status !== 'open') return row.status;
   if (row.held) return 'held';
@@ -17,7 +17,7 @@ export function stateOf(row: BriefRow, now: number): string {
   return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.decideBy) - now))} left`;
 }
 
-export function originOf({ pane }: BriefRow): string {
+export function originOf({ pane }: NeedRow): string {
   return visible(pane.loc === 'no-tmux' || pane.loc === 'unknown' ? pane.host : `${pane.host} ${pane.loc}`);
 }
 

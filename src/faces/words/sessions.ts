@@ -1,4 +1,3 @@
-import type { BriefRow } from '../../domain/needs/view';
 import type { Mark } from '../../domain/sessions/mark';
 import { isUnchecked, type SessionRow, type Status } from '../../domain/sessions/roll-up';
 import type { Quota } from '../../domain/sessions/usage';
@@ -44,7 +43,7 @@ export function explain(session: SessionRow): string {
 }
 
 /** Why "all clear" cannot be said, apart from what needs the person. */
-function doubtsOf({ sessions, unreadable }: Status<BriefRow>): string[] {
+function doubtsOf({ sessions, unreadable }: Status): string[] {
   const errored = sessions.filter(({ mark }) => mark === 'errored').length;
   const unchecked = sessions.filter(isUnchecked).length;
   return [
@@ -55,7 +54,7 @@ function doubtsOf({ sessions, unreadable }: Status<BriefRow>): string[] {
 }
 
 /** The answer, in one line. */
-export function headlineOf(status: Status<BriefRow>): string {
+export function headlineOf(status: Status): string {
   const { needsYou, allClear, storeMissing } = status;
   if (storeMissing) return 'Cannot tell: the store is missing. The first ask or hook creates it.';
   if (allClear) return 'All clear: nothing needs you.';

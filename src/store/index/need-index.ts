@@ -1,5 +1,5 @@
 import { ID_LENGTH } from '../../domain/needs/ids';
-import { type BriefRow, isOverdue, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
+import { isOverdue, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
 import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
 import { hasReliableFolderTimes, signatureAt, signatureOf } from '../files/signature';
 import { uniqueWord } from '../files/write';
@@ -8,14 +8,14 @@ import { distinct, type Unreadable } from '../records/collection';
 import { NeedReader } from '../records/need-reader';
 import type { Store } from '../store';
 import { namesChanged } from './changed-names';
-import { BRIEF_ROWS, type Entry, type Index, type IndexFile, NO_INDEX, snapshotFile, WHOLE_ROWS } from './index-file';
+import { type Entry, type Index, NO_INDEX, readIndex, snapshotFile, writeIndex } from './index-file';
 
 // Rulings never change, so a ruling's name says whether the index knows it. Only a thorough look, which compares a
 // signature for every file, finds a closed need that was changed in place.
 
-export interface LiveNeeds<Row = NeedRow> {
+export interface LiveNeeds {
   /** Open needs, and those whose ruling is undelivered. */
-  rows: Row[];
+  rows: NeedRow[];
   unreadable: Unreadable[];
 }
 
@@ -25,8 +25,6 @@ export interface ScanOptions {
   /** Folders that the caller has listed and surveyed already. */
   needReader?: NeedReader;
 }
-
-export type Look<Row> = (store: Store, now: number, options: ScanOptions) => LiveNeeds<Row>;
 
 /** The files that differ from the last survey, and the token of the one that replaces it. */
 function changedFiles({ store, needs, rulings }: NeedReader, token: string): { files: string[]; token: string } {
@@ -47,15 +45,15 @@ function detached(row: NeedRow): NeedRow {
   return JSON.parse(JSON.stringify(row));
 }
 
-function isLive(row: BriefRow, now: number): boolean {
+function isLive(row: NeedRow, now: number): boolean {
   return row.status === 'open' || isUndelivered(row, now);
 }
 
 /** Reads the given ids again, and those that they displaced: a ruling names the id that its need first drew. */
-function reread<Row>(
+function reread(
   needReader: NeedReader,
   ids: Set<string>,
-  live: Map<string, Entry<Row | NeedRow>>,
+  live: Map<string, Entry>,
   now: number,
   onProgress?: Progress,
 ): Unreadable[] {
@@ -76,19 +74,19 @@ function idOfFile(file: string): string {
   return file.slice(file.indexOf('/') + 1).slice(0, ID_LENGTH);
 }
 
-interface Current<Row> {
-  index: Index<Row | NeedRow>;
+interface Current {
+  index: Index;
   damaged: Unreadable[];
 }
 
 /** Lists the folders, and reads every need that may have changed. */
-function refreshed<Row extends BriefRow>(
+function refreshed(
   needReader: NeedReader,
-  old: Index<Row>,
+  old: Index,
   stale: string[],
   now: number,
   options: ScanOptions,
-): Current<Row> & { isNew: boolean } {
+): Current & { isNew: boolean } {
   const { needs, rulings } = needReader;
   const collections = [needs, rulings];
   const [before, names] = [old.names(), collections.map(({ files }) => files.join('/'))];
@@ -101,7 +99,7 @@ function refreshed<Row extends BriefRow>(
   const copied = needs.namesWithCopies();
   const changed = renamed.flat().concat(survey.files).map(idOfFile);
   const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, old.troubled, copied));
-  const live = new Map<string, Entry<Row | NeedRow>>();
+  const live = new Map<string, Entry>();
   for (const entry of old.live) live.set(entry.row.id, entry);
   const damaged = reread(needReader, ids, live, now, options.onProgress);
   const mayHaveNewStrays = collections.some((collection, at) =>
@@ -115,60 +113,38 @@ function refreshed<Row extends BriefRow>(
     names: () => names,
     survey: survey.token,
   };
-  const outline = ({ troubled, folders }: Index<unknown>): string => JSON.stringify([troubled, folders]);
+  const outline = ({ troubled, folders }: Index): string => JSON.stringify([troubled, folders]);
   return { index, damaged, isNew: stale.length + changed.length > 0 || outline(index) !== outline(old) };
 }
 
-function staleIn(store: Store, { live }: Index<BriefRow>, now: number): string[] {
+function staleIn(store: Store, { live }: Index, now: number): string[] {
   const clock = Date.now();
-  const isStale = ({ signature, row }: Entry<BriefRow>): boolean =>
+  const isStale = ({ signature, row }: Entry): boolean =>
     signature !== signatureAt(`${store.root}/needs/${row.id}.yaml`, clock) || !isLive(row, now);
   return live.filter(isStale).map(({ row }) => row.id);
 }
 
 /** No file has come or gone, and none has to be read each time. */
-function hasSameNames(store: Store, { folders, troubled }: Index<unknown>): boolean {
+function hasSameNames(store: Store, { folders, troubled }: Index): boolean {
   const isSame = (folder: string, at: number): boolean => signatureOf(store, folder) === folders[at];
   return troubled.length === 0 && ['needs', 'rulings'].every(isSame) && hasReliableFolderTimes(store);
 }
 
-function current<Row extends BriefRow>(
-  store: Store,
-  file: IndexFile<Row | NeedRow>,
-  old: Index<Row>,
-  now: number,
-  options: ScanOptions,
-): Current<Row> {
+function current(store: Store, now: number, options: ScanOptions): Current {
+  const old = readIndex(store);
   const stale = staleIn(store, old, now);
   if (!options.fullScan && stale.length === 0 && hasSameNames(store, old)) return { index: old, damaged: [] };
   const next = refreshed(options.needReader ?? new NeedReader(store), old, stale, now, options);
-  if (next.isNew) file.write(store, next.index);
+  if (next.isNew) writeIndex(store, next.index);
   return next;
-}
-
-function snapshotOf<Row extends BriefRow>({ index, damaged }: Current<Row>, now: number): LiveNeeds<Row | NeedRow> {
-  const rows = index.live.map(({ row }) => row);
-  for (const row of rows) row.overdue = isOverdue(row, now);
-  return { rows, unreadable: distinct([...damaged, ...index.strays]) };
-}
-
-function wholeSnapshot(store: Store, now: number, options: ScanOptions, passOn: boolean): LiveNeeds {
-  const whole = current(store, WHOLE_ROWS, WHOLE_ROWS.read(store), now, options);
-  if (passOn) BRIEF_ROWS.write(store, whole.index);
-  return snapshotOf(whole, now);
 }
 
 /** What is open now. The answer is the same with or without the index. */
 export function liveNeeds(store: Store, now: number, options: ScanOptions = {}): LiveNeeds {
-  return wholeSnapshot(store, now, options, options.fullScan === true);
-}
-
-/** As `snapshot`, from the smaller index. */
-export function briefLiveNeeds(store: Store, now: number, options: ScanOptions): LiveNeeds<BriefRow> {
-  const old = BRIEF_ROWS.read(store);
-  return old === NO_INDEX
-    ? wholeSnapshot(store, now, options, true)
-    : snapshotOf(current(store, BRIEF_ROWS, old, now, options), now);
+  const { index, damaged } = current(store, now, options);
+  const rows = index.live.map(({ row }) => row);
+  for (const row of rows) row.overdue = isOverdue(row, now);
+  return { rows, unreadable: distinct([...damaged, ...index.strays]) };
 }
 
 /** Every need, closed ones too, read from the files. */

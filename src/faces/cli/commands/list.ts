@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { type ListFilter, type Listing, listBriefly, listNeeds } from '../../../app/needs/list';
-import type { BriefRow } from '../../../domain/needs/view';
+import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
 import { plural } from '../../../domain/text/words';
 import type { Display } from '../../terminal/colours';
 import { sections } from '../../terminal/layout';
@@ -9,19 +8,19 @@ import type { Cli } from '../cli';
 import { example } from '../define';
 import { tellGaps } from '../tell';
 
-function emptyLine({ unreadable }: Listing<BriefRow>, isFiltered: boolean): string {
+function emptyLine({ unreadable }: Listing, isFiltered: boolean): string {
   if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
   return isFiltered ? 'No needs match.' : 'No open needs.';
 }
 
-function draw(listing: Listing<BriefRow>, filter: ListFilter, look: Display): string[] {
+function draw(listing: Listing, filter: ListFilter, display: Display): string[] {
   if (listing.storeMissing) return [];
   if (listing.needs.length === 0) return [emptyLine(listing, Object.keys(filter).length > 0)];
-  const [heading = '', ...lines] = needTable(listing.needs, look);
+  const [heading = '', ...lines] = needTable(listing.needs, display);
   if (!listing.columns) return [heading, ...lines];
   const groups = [...listing.columns, { id: undefined, name: 'Closed' }].map(({ id, name }) => {
     const own = lines.filter((_, index) => listing.needs[index]?.subState === id);
-    return id === undefined && own.length === 0 ? [] : [columnHeading(name, own.length, look), ...own];
+    return id === undefined && own.length === 0 ? [] : [columnHeading(name, own.length, display), ...own];
   });
   return [heading, ...sections(...groups)];
 }
@@ -37,8 +36,8 @@ export function define(command: Command, cli: Cli): void {
     .option('--search <words>', 'only needs with all these words in the title, why, options or origin')
     .action(({ dir: _dir, json: _json, ...filter }: ListFilter & { dir?: string; json?: boolean }) => {
       const context = cli.context();
-      const listing = cli.json || Object.keys(filter).length > 0 ? listNeeds(context, filter) : listBriefly(context);
-      cli.report(listing, (look) => draw(listing, filter, look));
+      const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
+      cli.report(listing, (display) => draw(listing, filter, display));
       tellGaps(cli, context.store.root, listing);
     });
 }

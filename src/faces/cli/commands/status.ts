@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { briefStatus, fleetStatus } from '../../../app/status/status';
+import { fleetStatus } from '../../../app/status/status';
 import { shortLine, statusLines } from '../../terminal/status-lines';
 import type { Cli } from '../cli';
 import { example } from '../define';
@@ -7,15 +7,15 @@ import { tellGaps } from '../tell';
 
 export function printStatus(cli: Cli): void {
   const context = cli.context();
-  const status = cli.json ? fleetStatus(context) : briefStatus(context);
-  cli.report(status, (look) => statusLines(status, look));
+  const status = fleetStatus(context);
+  cli.report(status, (display) => statusLines(status, display));
   tellGaps(cli, context.store.root, { unreadable: status.unreadable });
 }
 
 /** A status bar shows only stdout, and an empty one would look like calm. */
 function printShort(cli: Cli): void {
   try {
-    cli.print([shortLine(briefStatus(cli.context({ quiet: true })))]);
+    cli.print([shortLine(fleetStatus(cli.context({ quiet: true })))]);
   } catch (error) {
     cli.print(['needs: cannot look']);
     throw error;
