@@ -19,7 +19,7 @@ export const lineSchema = z.lazy(() =>
     by: z.enum(SIDES),
     /** A tombstone, which keeps an offline copy from bringing the line back. */
     dropped: z.boolean(),
-    /** When the line went up, which is its place on the board. */
+    /** When the line was added. The board is ordered by this. */
     placedAt: time,
     /** The write that set `value`, and how many lines have been popped from it since. */
     put: z.looseObject({ ...writeFields, popped: count }),

@@ -37,7 +37,7 @@ const topicUrl = z.regex(
 const notifySchema = z.strictObject({
   ntfy: z.prefault(z.strictObject({ url: z._default(z.string().check(topicUrl), ''), tokenEnv: variableName }), {}),
   desktop: z._default(z.boolean(), false),
-  /** How long an ask must stand before it is worth a notice. */
+  /** How long an ask must stay open before a notice is sent. */
   delay: z._default(duration, '10s'),
   beforeDefault: z._default(duration, '15m'),
 });

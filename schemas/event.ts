@@ -15,7 +15,7 @@ export type EventType = (typeof EVENT_TYPES)[number];
 export const GATES = ['before:need.add', 'before:need.rule', 'before:substates.change'] as const;
 export type Gate = (typeof GATES)[number];
 
-/** Whether a hook's `on` takes this event. A final `*` takes any ending, but never a gate by accident. */
+/** Whether a hook's `on` matches this event. A final `*` matches any ending, but a gate only after `before:`. */
 export function isHookedOn(on: string, type: string): boolean {
   if (!on.endsWith('*')) return on === type;
   return type.startsWith(on.slice(0, -1)) && on.startsWith('before:') === type.startsWith('before:');

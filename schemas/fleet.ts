@@ -7,9 +7,9 @@ export type Health = (typeof HEALTHS)[number];
 
 const observationSchema = z.looseObject({
   health: z.enum(HEALTHS),
-  /** The time of the report that was looked at. It says nothing of a later one. */
+  /** The time of the session report that this observation is about. A later report makes it obsolete. */
   of: time,
-  /** The client's own word on what it is doing, where that is newer than the report. */
+  /** The status that the client itself gives, if that is newer than the report. */
   live: z.optional(z.looseObject({ status: z.enum(['busy', 'waiting', 'idle']), since: time, waitingFor: z.string() })),
 });
 export type Observation = z.infer<typeof observationSchema>;
@@ -27,7 +27,7 @@ export const hostSchema = z.lazy(() =>
 );
 export type Host = z.infer<typeof hostSchema>;
 
-/** The person's word on a workspace, or on a session that they have dismissed. */
+/** A workspace that was set to stopped or running, or a session that was dismissed. */
 export const overrideSchema = z.lazy(() =>
   z.looseObject({
     type: z.enum(['workspace', 'dismissal']),

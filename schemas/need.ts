@@ -67,9 +67,9 @@ export const needSchema = z.lazy(() =>
     applyOn: z.optional(z.string()),
     /** The ruling that `seenAt` acknowledged. */
     seenRuling: z.optional(z.string()),
-    /** The id that this need drew, where it had to give that id up to an older need. */
+    /** The need's original id, if it lost that id to an older need in a collision. */
     firstId: z.optional(needId),
-    /** The present ids of the needs that gave this id up. */
+    /** The current ids of the needs that lost this id in a collision. */
     displaced: z.optional(z.array(needId)),
     /** The last edit by hand, which is the only way that an ask changes. */
     lastEdit: z.optional(writeSchema),

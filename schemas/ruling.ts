@@ -11,10 +11,10 @@ export const RULING_ID = `${NEED_ID}-[0-9a-f]{12}`;
 export const rulingSchema = z.lazy(() =>
   z.looseObject({
     id: z.string().check(z.regex(new RegExp(`^${RULING_ID}$`), "must be the need's id, a dash and 12 hex digits")),
-    /** With `needCreatedAt`, the need's identity: the id that it first drew. */
+    /** The need's original id. With `needCreatedAt`, it identifies the need even after an id collision. */
     need: needId,
     needCreatedAt: time,
-    /** Of the ask as it stood. The ruling counts for no other. */
+    /** The digest of the ask when it was ruled. If the ask changes, the ruling no longer applies. */
     digest: filled,
     /** Empty for a free-text answer and for a hold. */
     key: z.string(),

@@ -7,7 +7,7 @@ const stampSchema = z.looseObject({
   by: z.string(),
   /** For each writer, the revision of its last write that this version has seen. */
   vector: z.optional(z.record(z.string(), count)),
-  /** Of the content as it was stamped. A record that no longer matches it was edited by hand. */
+  /** The hash of the content when it was stamped. A record that no longer matches it was edited by hand. */
   hash: z.optional(z.string()),
 });
 export type Stamp = z.infer<typeof stampSchema>;

@@ -10,7 +10,7 @@ import { NeedsError } from '../domain/errors';
 import { checkedArguments } from '../domain/shape/validate';
 import type { SetChange } from '../domain/substates/changes';
 
-// The board and the set as one JSON request each, which MCP and the web page both take.
+// JSON requests for the board and the sub-states, shared by MCP and the web API.
 
 const text = z.optional(z.string());
 const BOARD_READS = ['items', 'get', 'held'] as const;
@@ -35,8 +35,8 @@ export const setRequestSchema = z.strictObject({
   ifRevision: z.optional(z.number()),
 });
 
-/** Gives the fields that the request's action cannot do without. */
-function demandsOf<Request extends { action: string }>(request: Request) {
+/** Returns a getter that throws if a field is missing. */
+function requiredFields<Request extends { action: string }>(request: Request) {
   return <Field extends keyof Request & string>(field: Field): NonNullable<Request[Field]> => {
     const value = request[field];
     if (value !== undefined && value !== null) return value;
@@ -53,25 +53,25 @@ export function onlyReadsBoard(args: unknown): boolean {
 export function answerBoardRequest(context: Context, args: unknown): object {
   const request = checkedArguments(boardRequestSchema, args);
   const board = openBoard(context, { board: request.board || undefined });
-  const given = demandsOf(request);
+  const required = requiredFields(request);
   if (request.action === 'items') return boardItems(board);
-  const key = given('key').trim();
+  const key = required('key').trim();
   switch (request.action) {
     case 'get':
       return { key, value: heldItem(board, key)?.value ?? request.or ?? '' };
     case 'held':
       return existingItem(board, key);
     case 'put':
-      return putLine(board, key, given('value'), request);
+      return putLine(board, key, required('value'), request);
     case 'push':
-      return pushEntry(board, key, given('value'));
+      return pushEntry(board, key, required('value'));
     case 'pop':
       return { key, entry: popEntry(board, key) ?? null };
     case 'drop':
       if (!dropLine(board, key)) throw noSuchLine(board, key);
       return { key, dropped: true };
     case 'move':
-      return moveLine(board, key, given('to'));
+      return moveLine(board, key, required('to'));
   }
 }
 
@@ -82,7 +82,7 @@ export function onlyReadsSet(args: unknown): boolean {
 export function answerSetRequest(context: Context, args: unknown): SetView {
   const request = checkedArguments(setRequestSchema, args);
   const { action, ifRevision } = request;
-  const given = demandsOf(request);
+  const required = requiredFields(request);
   const save = (change: SetChange): SetView => changeSet(context, change, ifRevision);
   switch (action) {
     case 'show':
@@ -91,14 +91,14 @@ export function answerSetRequest(context: Context, args: unknown): SetView {
     case 'clear':
       return save({ action });
     case 'set':
-      return save({ action, states: given('states') });
+      return save({ action, states: required('states') });
     case 'add':
-      return save({ action, state: given('state') });
+      return save({ action, state: required('state') });
     case 'edit':
-      return save({ action, id: given('id'), state: given('state') });
+      return save({ action, id: required('id'), state: required('state') });
     case 'remove':
-      return save({ action, id: given('id') });
+      return save({ action, id: required('id') });
     case 'order':
-      return save({ action, ids: given('ids') });
+      return save({ action, ids: required('ids') });
   }
 }

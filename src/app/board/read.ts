@@ -1,5 +1,5 @@
 import { type Line, SIDES, type Side } from '../../../schemas/board';
-import { type LineUp, linesUp, nameForNewLine } from '../../domain/board/layout';
+import { type LiveLine, liveLines, nameForNewLine } from '../../domain/board/layout';
 import { checkedName, type Item, itemOf } from '../../domain/board/line';
 import { describeUnreadable, NeedsError, Refused } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
@@ -11,7 +11,6 @@ import { unreadableError } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 
-/** One board, as one side works on it. */
 export interface OpenBoard {
   context: Context;
   name: string;
@@ -38,7 +37,7 @@ export function openBoard(context: Context, { board, as }: BoardChoice = {}): Op
   return { context, name, folder: boardFolder(name), side };
 }
 
-export function itemAt({ line, key }: LineUp): Item {
+export function itemAt({ line, key }: LiveLine): Item {
   return { ...itemOf(line), key };
 }
 
@@ -46,9 +45,9 @@ export function readLines({ context, folder }: OpenBoard): Lines {
   return readConsistently(context.store, LINES, folder);
 }
 
-/** The line that is up under `key`. It throws where that line's file may be one that cannot be read. */
-export function findLine({ records, damaged }: Lines, key: string): LineUp | undefined {
-  const found = linesUp(records).find((placed) => placed.key === key);
+/** Throws if the line is not found but may be in an unreadable file. */
+export function findLine({ records, damaged }: Lines, key: string): LiveLine | undefined {
+  const found = liveLines(records).find((placed) => placed.key === key);
   const own = found ? undefined : damaged.find(({ file }) => file.includes(nameForNewLine(records, key)));
   if (own) throw unreadableError(own);
   return found;
@@ -78,7 +77,7 @@ export function existingItem(board: OpenBoard, key: string): Item {
 export function boardItems(board: OpenBoard): { items: Item[]; unreadable: Unreadable[]; storeMissing?: true } {
   if (!storeExists(board.context.store)) return { items: [], unreadable: [], storeMissing: true };
   const { records, damaged } = readLines(board);
-  return { items: linesUp(records).map(itemAt), unreadable: damaged.map(unreadableOf) };
+  return { items: liveLines(records).map(itemAt), unreadable: damaged.map(unreadableOf) };
 }
 
 export type BoardRow = Item & { board: string };
@@ -87,7 +86,7 @@ export function everyBoard({ store }: Context): { rows: BoardRow[]; unreadable: 
   const boards = foldersOf(LINES, [store]).map((folder) => readConsistently(store, LINES, folder));
   return {
     rows: boards.flatMap(({ records }) =>
-      linesUp(records).map((placed) => ({ board: placed.line.board, ...itemAt(placed) })),
+      liveLines(records).map((placed) => ({ board: placed.line.board, ...itemAt(placed) })),
     ),
     unreadable: boards.flatMap(({ damaged }) => damaged.map(unreadableOf)),
   };

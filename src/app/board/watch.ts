@@ -1,4 +1,4 @@
-import { linesUp } from '../../domain/board/layout';
+import { liveLines } from '../../domain/board/layout';
 import type { Item } from '../../domain/board/line';
 import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
@@ -13,8 +13,8 @@ export interface Movement extends Item {
 }
 
 export interface BoardWatch {
-  /** Looks now, without waiting for the next poll. */
-  look(): void;
+  /** Reads the board now, without waiting for the next poll. */
+  refresh(): void;
   stop(): void;
 }
 
@@ -24,7 +24,7 @@ type Items = Map<string, Item>;
 function itemsOf(board: OpenBoard, before: Items): Items {
   const { records, damaged } = readLines(board);
   const kept = [...before].filter(([name]) => !records.has(name) && damaged.some(({ file }) => file.includes(name)));
-  return new Map([...kept, ...linesUp(records).map((placed): [string, Item] => [placed.name, itemAt(placed)])]);
+  return new Map([...kept, ...liveLines(records).map((placed): [string, Item] => [placed.name, itemAt(placed)])]);
 }
 
 function movements(board: string, before: Items, after: Items): Movement[] {
@@ -40,13 +40,13 @@ function movements(board: string, before: Items, after: Items): Movement[] {
   return [...dropped, ...written];
 }
 
-/** Calls `watcher` whenever a line moves, by whatever process or sync. A watcher that throws harms nothing. */
+/** Calls `watcher` when any process or sync changes a line. If it throws, that is only a warning. */
 export function watchBoard(board: OpenBoard, watcher: (movement: Movement) => unknown): BoardWatch {
   const { store, warn } = board.context;
   let items = itemsOf(board, new Map());
   let trouble = '';
   const tell = async (movement: Movement): Promise<unknown> => watcher(movement);
-  const look = (): void => {
+  const refresh = (): void => {
     const before = items;
     try {
       items = itemsOf(board, before);
@@ -59,5 +59,5 @@ export function watchBoard(board: OpenBoard, watcher: (movement: Movement) => un
       tell(movement).catch((error) => warn(`A board watcher threw: ${messageOf(error)}`));
     }
   };
-  return { look, stop: watchPaths(store, () => [board.folder], look) };
+  return { refresh, stop: watchPaths(store, () => [board.folder], refresh) };
 }

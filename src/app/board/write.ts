@@ -1,6 +1,6 @@
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
-import { linesUp, nameForNewLine } from '../../domain/board/layout';
+import { liveLines, nameForNewLine } from '../../domain/board/layout';
 import {
   assertFits,
   assertMayWrite,
@@ -28,9 +28,9 @@ type Edit = (line: Line, write: Write, lines: Lines) => Line | undefined;
 
 const MOST_KEY_IN_EVENT = 200;
 
-/** Makes the keys that twins are shown under their own, or dropping one line would hand its key to the other. */
-function nameTwins({ context, side }: OpenBoard, collection: StampedCollection<Line>, lines: Lines): void {
-  for (const { name, key } of linesUp(lines.records).filter(({ key, line }) => key !== line.key)) {
+/** Saves keys shown as "todo (2)". Otherwise dropping "todo" would hand its key to the other line. */
+function saveShownKeys({ context, side }: OpenBoard, collection: StampedCollection<Line>, lines: Lines): void {
+  for (const { name, key } of liveLines(lines.records).filter(({ key, line }) => key !== line.key)) {
     update(collection, name, { by: side, now: context.now() }, (current) => current && { ...current, key });
   }
 }
@@ -46,7 +46,7 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit):
     const found = findLine(lines, key);
     if (!found && !creates) return undefined;
     if (found) assertMayWrite(found.line, side);
-    nameTwins(board, collection, lines);
+    saveShownKeys(board, collection, lines);
     const places = [...lines.records.values()].map(({ placedAt }) => placedAt);
     let next: Line | undefined;
     const name = found?.name ?? nameForNewLine(lines.records, key);
@@ -98,7 +98,7 @@ export function popEntry(board: OpenBoard, key: string): string | undefined {
 
 export function popWhenThere(board: OpenBoard, key: string, options: WaitOptions): Promise<string | undefined> {
   const attempt = (): string | undefined => {
-    // Looks before it locks, so that an idle wait leaves the store alone.
+    // Reads before it locks, so that an idle wait writes nothing.
     const line = findLine(readLines(board), checkedName(key, 'key'))?.line;
     if (line) assertMayWrite(line, board.side);
     return line && withoutFirstEntry(line) && popEntry(board, key);
@@ -106,7 +106,7 @@ export function popWhenThere(board: OpenBoard, key: string, options: WaitOptions
   return waitFor(board.context.store, [board.folder], attempt, options);
 }
 
-/** Gives false where there was no such line. */
+/** False if there was no such line. */
 export function dropLine(board: OpenBoard, key: string): boolean {
   return change(board, 'drop', key, (line, write) => ({ ...withValue(line, '', write), dropped: true })) !== undefined;
 }

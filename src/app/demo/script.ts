@@ -1,6 +1,5 @@
 import type { Ask } from '../../../schemas/need';
 
-/** The little project that the demo's agents work on. */
 export const PROJECT: Record<string, string> = {
   'db.ts': 'export const pool = {\n  size: 10,\n  idleSeconds: 30,\n};\n',
   'log.ts': "export const level = 'debug';\n",

@@ -3,25 +3,25 @@ import { fingerprint } from '../hash';
 import { by } from '../order';
 import { millis } from '../time';
 
-/** A line that is up, under the name of its file. */
-export interface LineUp {
+/** A line that has not been dropped. `name` is its file's. */
+export interface LiveLine {
   name: string;
   line: Line;
-  /** Its key, unless an older line has the same: two machines can each move a line to one key. */
+  /** The key to show. It gets a number if an older line has the same key, as after moves on two machines. */
   key: string;
 }
 
-export function linesUp(lines: ReadonlyMap<string, Line>): LineUp[] {
-  const up = [...lines].filter(([, line]) => !line.dropped);
-  up.sort(
+export function liveLines(lines: ReadonlyMap<string, Line>): LiveLine[] {
+  const live = [...lines].filter(([, line]) => !line.dropped);
+  live.sort(
     by(
       ([, line]) => millis(line.placedAt),
       ([name]) => name,
     ),
   );
-  const own = new Set(up.map(([, line]) => line.key));
+  const own = new Set(live.map(([, line]) => line.key));
   const given = new Set<string>();
-  return up.map(([name, line]) => {
+  return live.map(([name, line]) => {
     let { key } = line;
     for (let number = 2; given.has(key) || (key !== line.key && own.has(key)); number++)
       key = `${line.key} (${number})`;
@@ -31,8 +31,8 @@ export function linesUp(lines: ReadonlyMap<string, Line>): LineUp[] {
 }
 
 /**
- * The file for a key that is not up. It is drawn from the key, so that two machines which start the same line
- * start the same record; from then on it is only a name, and a moved line keeps it.
+ * The file name for a new line. It is derived from the key, so that two machines which add the same line
+ * write the same record. A line keeps its file when its key changes.
  */
 export function nameForNewLine(lines: ReadonlyMap<string, Line>, key: string): string {
   for (let attempt = 0; ; attempt++) {

@@ -22,15 +22,18 @@ export function itemOf(line: Line): Item {
   return { key, value: wholeValue(line), about, whose, at: line.stamp?.at ?? line.placedAt, by };
 }
 
-/** A key, or the name of a board. */
 export function checkedName(text: string, what: 'key' | 'board name'): string {
   const name = typeof text === 'string' ? text.trim() : '';
   if (name !== '' && !/[\n\r\u0085\u2028\u2029]/.test(name)) return name;
   throw new NeedsError('usage', `A ${what} must be one line of text, and not empty.`, 'Use a short one, such as todo.');
 }
 
+export function mayWrite(whose: Owner, side: Side): boolean {
+  return whose === 'both' || whose === side;
+}
+
 export function assertMayWrite(line: Line, side: Side): void {
-  if (line.whose === 'both' || line.whose === side) return;
+  if (mayWrite(line.whose, side)) return;
   const message = `The line "${line.key}" is the ${line.whose}'s, and the ${side} may not write it.`;
   throw new Refused(message, 'Read it, and write on a line of your own.');
 }

@@ -3,7 +3,7 @@ import { firstIdOf, identityOf, nextIdOf } from '../needs/ids';
 import { by } from '../order';
 import { joined, type Version } from './stamps';
 
-/** How different records that drew the same name part ways. */
+/** Separates different records that were given the same name. */
 export interface Collisions<V> {
   identityOf(record: V): string;
   /** Takes one record for each identity. The first that it returns keeps the name. */

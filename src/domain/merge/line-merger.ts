@@ -27,7 +27,7 @@ function nameOf({ at, writer, revision }: Entry): string {
   return `${iso(millis(at))} ${writer} ${revision}`;
 }
 
-/** An entry that the other side has seen and no longer holds was popped there, or put over. */
+/** Drops each entry that `other` has seen but no longer holds: it was popped or overwritten there. */
 function survivors(line: Version<Line>, other: Version<Line>): Entry[] {
   const held = new Set(other.pushed.map(nameOf));
   return line.pushed.filter((entry) => held.has(nameOf(entry)) || !hasSeen(other, entry));
@@ -37,7 +37,7 @@ function merge(a: Version<Line>, b: Version<Line>): Version<Line> {
   const { value, put } = greater<Line>(a, b, byPut);
   const winner = greater(a, b, byWrite);
   const loser = winner === a ? b : a;
-  // The winner's last, so that its wording stands where an entry was edited by hand.
+  // The winner's entries come last, so that its text is kept where an entry was edited by hand.
   const entries = new Map(
     [...survivors(loser, winner), ...survivors(winner, loser)].map((entry) => [nameOf(entry), entry]),
   );

@@ -5,7 +5,7 @@ import { byStamp, contentOf, joined, succeeds, type Version, versionOf } from '.
 
 /** How the versions of one record become one. `merge` is commutative, associative and idempotent. */
 export interface Merger<T, V extends T = T> {
-  /** Makes a record as it was read fit to merge. */
+  /** Brings a record's stamp up to date before a merge. */
   prepare(record: T): V;
   merge(a: V, b: V): V;
   /** Whether `version` holds a change that `rival` never saw and that their merge drops. */
@@ -14,7 +14,7 @@ export interface Merger<T, V extends T = T> {
 
 export type StampedMerger<T> = Merger<T, Version<T>>;
 
-/** The whole record is one thing, and the newest version wins. `meaning` is the part worth calling a conflict. */
+/** The newest version wins whole. Only a difference in `meaning` counts as a conflict. */
 export function newestWins<T extends Stamped>(meaning: (record: T) => unknown = contentOf): StampedMerger<T> {
   const order = byStamp<T>(contentOf);
   return {

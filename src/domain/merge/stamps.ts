@@ -80,7 +80,7 @@ export function byStamp<T>(content: (record: T) => unknown): (a: Version<T>, b: 
   );
 }
 
-/** Stamps merged `content` as the winner, having seen all that either side saw. A merge is not a new write. */
+/** Gives `content` the winner's stamp and both sides' vectors combined. A merge is not a new write. */
 export function joined<T extends Stamped>(content: T, winner: Version<T>, other: Version<T>): Version<T> {
   const vector = { ...winner.stamp.vector };
   for (const [writer, revision] of Object.entries(other.stamp.vector)) {
@@ -89,7 +89,6 @@ export function joined<T extends Stamped>(content: T, winner: Version<T>, other:
   return stamped(content, winner.revision, winner.stamp, vector);
 }
 
-/** The part of a stamp that people and scripts are shown. */
 export function shownStamp({ at, host, by }: Stamp): Pick<Stamp, 'at' | 'host' | 'by'> {
   return { at, host, by };
 }

@@ -6,8 +6,8 @@ const SQL_FILE = /\.(?:sql|psql|pgsql|mysql|ddl|cql)$/i;
 const HASH_FILE =
   /\.(?:py|rb|rake|sh|bash|zsh|ya?ml|toml|pl|r|exs?|ini|conf|cfg|mk)$|\/(?:makefile|dockerfile|[^./]+)$/i;
 
-// Strings come first in each pattern, so that a comment mark inside one is left alone.
-// An escaped quote opens none, or a line full of them would be scanned again from each.
+// Strings come first in each pattern, so that a comment marker inside one is left alone.
+// An escaped quote opens no string, or a line full of them would take quadratic time.
 const STRING = /(?<!\\)(?:"(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'|`[^`\n]*`)/.source;
 /** SQL's own comment, alone on a line of a longer string, counts in every language. */
 const WHOLE_LINE = /^[ \t]*(?:--(?![a-z-]+[= ]["'])|#|\/\/).*/.source;

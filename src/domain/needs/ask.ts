@@ -17,7 +17,7 @@ const MENDS: [field: RegExp, mend: string][] = [
   [/^options\[/, "Write each option as --option 'key|label|consequence', with a short key such as y or n."],
 ];
 
-/** Reads what an asker wrote as far as it can be read, so that the later rules can still speak. */
+/** Parses as much of an ask as it can, so that later rules can report their problems too. */
 export function readAsk(data: unknown): { ask: Ask; problems: Problem[] } {
   if (!isMapping(data)) {
     const mend = 'Write "key: value" lines: kind, title, why, options, recommendation, evidence.';
@@ -79,13 +79,13 @@ function shapeProblems(need: Need): Problem[] {
   }));
 }
 
-/** What is known about the ask so far, so that one mistake is not reported again as its consequences. */
-export interface Doubts {
+/** Earlier failures, so that their consequences are not reported as more problems. */
+export interface EarlierFailures {
   kindIsUnknown: boolean;
   diffWasRefused: boolean;
 }
 
-export function problemsOfNewNeed(need: Need, { kindIsUnknown, diffWasRefused }: Doubts): Problem[] {
+export function problemsOfNewNeed(need: Need, { kindIsUnknown, diffWasRefused }: EarlierFailures): Problem[] {
   const bounded = { ...need, options: need.options.slice(0, LIMITS.options + 1) };
   // Files would have made a choice an edit, which needs no note.
   const evidence = kindIsUnknown || (diffWasRefused && need.kind === 'choice') ? [] : needEvidenceRule(need);

@@ -28,13 +28,13 @@ export function isSameNeed(a: Identity, b: Identity): boolean {
   return firstIdOf(a) === firstIdOf(b) && millis(a.createdAt) === millis(b.createdAt);
 }
 
-/** A need that must give up its id moves along a row of ids that its identity fixes, the same on every machine. */
+/** After an id collision, a need takes the next id in a sequence derived from its identity, so all machines agree. */
 function idAtRank(need: Identity, rank: number): string {
   const first = firstIdOf(need);
   return rank === 0 ? first : first.slice(0, MINUTE_PART) + fingerprint([identityOf(need), rank], 4);
 }
 
-/** How far along that row the need has moved. */
+/** The position of the need's id in that sequence. */
 export function idRank(need: Identity): number {
   if (!need.firstId) return 0;
   for (let rank = MOST_MOVES; rank > 0; rank--) if (idAtRank(need, rank) === need.id) return rank;

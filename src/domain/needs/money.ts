@@ -16,12 +16,11 @@ const AMOUNT = [
   '[十百千万億]円',
 ].join('|');
 
-/** Whether the text holds an amount with its currency, anywhere. */
 export function statesAmount(text: string): boolean {
   return new RegExp(AMOUNT).test(text);
 }
 
-/** The same outside code spans, where `$1` is a parameter. */
+/** Ignores code spans, where `$1` is a parameter. */
 export function namesMoney(text: string): boolean {
   return statesAmount(withoutCodeSpans(text, '…'));
 }

@@ -113,7 +113,7 @@ function irreversibleKind(kind: Kind): string | undefined {
   return kind === 'irreversible' ? 'it is declared irreversible' : undefined;
 }
 
-/** Raises the declared kind from the evidence, never lowering it, and derives the facts that nobody may type. */
+/** Derives reversibility and impact. The evidence can raise the declared kind, but never lower it. */
 export function assessRisk(input: RiskInput, settings: RiskSettings): Risk {
   const destruction = destructionReason(input);
   const [kind, raisedBecause] = raise(input, settings, destruction);

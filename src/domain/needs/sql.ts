@@ -1,4 +1,4 @@
-/** The language decides how much doubt lower-case words get: `delete from` is also English. */
+/** `language` decides whether lower-case keywords count as SQL: `delete from` is also English. */
 export interface Passage {
   text: string;
   language: 'sql' | 'code' | 'prose';
@@ -55,7 +55,6 @@ function shortForm({ text, language }: Passage): string | undefined {
   return drops.test(text) ? 'DROP COLUMN' : undefined;
 }
 
-/** The first statement that destroys data, by name. */
 export function destructiveStatement(passage: Passage): string | undefined {
   const keywords =
     /(?:\b|(?<=\\n))(?:drop\s+(?:table|column|database|schema)|truncate\s+table|delete\s+from)(?![\w-])/gi;
@@ -66,7 +65,6 @@ export function destructiveStatement(passage: Passage): string | undefined {
   return shortForm(passage);
 }
 
-/** The first statement that creates or alters a table, by name. */
 export function tableStatement(passage: Passage): string | undefined {
   const keywords =
     /(?:\b|(?<=\\n))(?:create\s+(?:or\s+replace\s+)?(?:(?:temp|temporary|unlogged|virtual|external)\s+)?|alter\s+)table(?![\w-])/gi;

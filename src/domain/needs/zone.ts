@@ -13,7 +13,7 @@ export function parseOffset(text: string): number | undefined {
   return (match[1] === '-' ? -1 : 1) * (Number(match[2]) * 60 + Number(match[3] ?? 0)) * 60_000;
 }
 
-/** Most abbreviations mean several zones, and the system picks one: its BST is Bangladesh. These mean one. */
+/** The abbreviations that mean only one zone. Others are ambiguous: the system takes BST for Bangladesh. */
 const PLAIN_ABBREVIATION = /^(?:JST|PST|MST|EST|HST|WET|CET|EET)$/i;
 
 export function namedZone(name: string): Zone | undefined {
@@ -22,7 +22,7 @@ export function namedZone(name: string): Zone | undefined {
   if (!/^[A-Za-z][\w/+-]{0,63}$/.test(name)) return undefined;
   if (/^[a-z]{3}$/i.test(name) && !PLAIN_ABBREVIATION.test(name)) return undefined;
   const { formatInTimeZone } = require('date-fns-tz/formatInTimeZone') as typeof import('date-fns-tz/formatInTimeZone');
-  // Ask for the offset only: the library's wall-clock fields pass through the host's zone, and slip in its gaps.
+  // Ask for the offset only: the library's wall-clock fields are wrong in the host zone's daylight-saving gaps.
   const zone: Zone = (instant) => parseOffset(formatInTimeZone(instant, name, 'xxx')) ?? Number.NaN;
   try {
     zone(0);

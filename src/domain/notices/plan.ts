@@ -7,7 +7,7 @@ import { formatDuration } from '../text/duration';
 import { lastPartOf } from '../text/words';
 import { MINUTE, millis } from '../time';
 
-/** It never holds a diff, a token or the text of a turn. */
+/** A notice never holds a diff, a token or the text of a turn. */
 export interface Notice {
   /** The same on every host, so that ntfy takes a repeat for an update. */
   key: string;
@@ -60,14 +60,14 @@ function noticeOfWait({ id, host, agent, since, wait, loc, cwd }: SessionRow, { 
   };
 }
 
-/** A turn that ended on a need is answered by the need's ruling, though the session waits on until that reaches it. */
+/** True if the turn ended on a blocking need whose ruling is made but not yet delivered. */
 function isAnswered({ id, host, since, wait }: SessionRow, undelivered: readonly NeedRow[]): boolean {
   const answers = ({ level, pane, ruling }: NeedRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host && millis(ruling?.at) >= millis(since);
   return wait?.type === 'turn' && undelivered.some(answers);
 }
 
-/** A notice for each ask that stands, whether or not it is due yet. One that is missing here has been answered. */
+/** A notice for each open ask, due or not. One that is missing here has been answered. */
 export function noticesOf({ needs, sessions, undelivered }: Status, timing: Timing, now: number): Notice[] {
   const waits = sessions
     .filter((session) => isOwnAsk(session) && !isAnswered(session, undelivered))

@@ -39,7 +39,6 @@ export function describeAsker({ pane }: Asked): string {
   return pane.sessionId ? `session ${pane.sessionId} on ${pane.host}` : `a caller in ${pane.cwd} on ${pane.host}`;
 }
 
-/** The hint for a caller who is refused as not the asker. */
 export function restampHint(need: Need): string {
   return `It was asked by ${describeAsker(need)}. If that was you, run \`needs restamp ${need.id}\` first.`;
 }

@@ -8,6 +8,7 @@ import { firstIdOf } from '../needs/ids';
 import { nearest } from '../text/nearest';
 import { findSecret } from '../text/secrets';
 import { timeAfter } from '../time';
+import { acceptsDone, DONE } from './offers';
 import { digestOf, type NeedState, type NeedWithRulings, needStateOf } from './state';
 import { describeRuling } from './wording';
 
@@ -24,8 +25,6 @@ export interface Answer {
   digest?: string | undefined;
 }
 
-export const DONE = 'done';
-
 export function checkedNote(note = ''): string {
   if (Buffer.byteLength(note) > LIMITS.noteBytes) {
     throw new NeedsError('usage', 'The note is over the limit of 16 KiB.', 'Shorten it, or point to a file.');
@@ -40,8 +39,8 @@ export function checkedNote(note = ''): string {
 
 function keyOf(need: Need, { key = '', done }: Answer): string {
   const keys = need.options.map((option) => option.key);
-  const valid = need.kind === 'credential' && !keys.includes(DONE) ? [...keys, DONE] : keys;
-  if (done && (need.kind !== 'credential' || key !== '')) {
+  const valid = acceptsDone(need) && !keys.includes(DONE) ? [...keys, DONE] : keys;
+  if (done && (!acceptsDone(need) || key !== '')) {
     throw new NeedsError('usage', '--done answers a credential need, and takes no key.', `Keys: ${valid.join(', ')}.`);
   }
   if (done) return DONE;
@@ -54,15 +53,15 @@ function keyOf(need: Need, { key = '', done }: Answer): string {
 export function decisionOf(need: Need, answer: Answer): Decision {
   const decision = { key: keyOf(need, answer), note: checkedNote(answer.note), hold: false };
   if (decision.key !== '' || decision.note !== '') return decision;
-  const choices = need.kind === 'credential' ? '--done' : `a key (${need.options.map(({ key }) => key).join(', ')})`;
+  const choices = acceptsDone(need) ? '--done' : `a key (${need.options.map(({ key }) => key).join(', ')})`;
   throw new NeedsError('usage', 'The ruling is empty.', `Give ${choices}, or a free-text answer with --note.`);
 }
 
-function assertStands(need: Need, standing: NeedState, shownDigest: string | undefined): void {
-  if (standing.status === 'withdrawn') {
+function assertCurrent(need: Need, state: NeedState, shownDigest: string | undefined): void {
+  if (state.status === 'withdrawn') {
     throw new Refused(`${need.id} was withdrawn at ${need.withdrawnAt}.`, 'There is nothing left to decide.');
   }
-  if (shownDigest !== undefined && shownDigest !== standing.digest) {
+  if (shownDigest !== undefined && shownDigest !== state.digest) {
     throw new Refused(`${need.id} has changed since it was shown.`, 'Read it again, then rule.');
   }
 }
@@ -74,19 +73,19 @@ function needsChangeFlag({ status, inForce }: NeedState, decision: Decision, rol
   return inForce.by !== 'default' && !confirmsAgent;
 }
 
-/** Whether the decision is news. It throws where the decision may not replace what is in force. */
+/** False if it repeats the ruling in force. Throws if it may not replace that ruling. */
 export function isNewDecision(found: NeedWithRulings, decision: Decision, role: Ruler, answer: Answer): boolean {
   const { need } = found;
-  const standing = needStateOf(found);
-  const { inForce } = standing;
-  assertStands(need, standing, answer.digest);
+  const state = needStateOf(found);
+  const { inForce } = state;
+  assertCurrent(need, state, answer.digest);
   const fields = ['key', 'note', 'hold'] as const;
   if (inForce?.by === role && fields.every((field) => inForce[field] === decision[field])) return false;
   const said = describeRuling(need, inForce ?? null);
   if (role === 'agent' && inForce?.by === 'person') {
     throw new Refused(`${need.id} is settled for agents: ${said}.`, "An agent cannot overrule the person's word.");
   }
-  if (!answer.change && needsChangeFlag(standing, decision, role)) {
+  if (!answer.change && needsChangeFlag(state, decision, role)) {
     throw new Refused(`${need.id} is already ruled: ${said}.`, 'To replace that ruling, add --change.');
   }
   return true;

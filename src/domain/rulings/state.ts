@@ -7,7 +7,6 @@ import { millis } from '../time';
 
 export type NeedStatus = 'open' | 'ruled' | 'defaulted' | 'withdrawn';
 
-/** A need, with all that has been said about it. */
 export interface NeedWithRulings {
   need: Need;
   rulings: Ruling[];
@@ -30,7 +29,7 @@ export function applyOnOf(need: Pick<Need, 'applyOn' | 'recommendation' | 'evide
   return need.evidence.files.length > 0 ? need.applyOn || need.recommendation : '';
 }
 
-/** Names the ask as the person reads it. The deadline is left out: moving it asks nothing new. */
+/** A hash of what the person reads. It omits the deadline, as moving that asks nothing new. */
 export function digestOf(need: Need): string {
   const ask = [
     [need.kind, need.level, need.title, need.why, need.recommendation, need.default, applyOnOf(need)],

@@ -5,7 +5,7 @@ import { sentence } from '../text/words';
 
 type Said = Pick<Ruling, 'key' | 'note' | 'by'> & { hold?: boolean; outdated?: boolean };
 
-/** The one sentence that tells a ruling, in every face. A default is never worded as somebody's choice. */
+/** Every face words a ruling with this. A default is never worded as somebody's choice. */
 export function describeRuling(need: Pick<Need, 'options'>, ruling: Said | null): string {
   if (!ruling) return 'it was ruled elsewhere, and the ruling is not in this store';
   const label = need.options.find((option) => option.key === ruling.key)?.label;

@@ -18,7 +18,7 @@ export interface ChangedSet {
   change: string;
 }
 
-/** Whether the change stands without the set that it replaces. */
+/** Whether the change ignores the current set. */
 export function startsOver({ action }: SetChange): boolean {
   return action === 'set' || action === 'preset' || action === 'clear';
 }

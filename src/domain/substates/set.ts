@@ -91,7 +91,6 @@ export function listIn(data: unknown): unknown {
   throw new NeedsError('usage', 'That is not a set of sub-states.', 'Give a list, or "states:" and a list.');
 }
 
-/** The set that `list` describes, or an error with all of its problems. */
 export function checkedStates(list: unknown): SubState[] {
   const misread: Problem[] = [];
   const inputs = (conform(z.array(subStateInputSchema), list, 'states', misread) ?? []) as SubStateInput[];

@@ -24,7 +24,6 @@ function placingWarning(states: readonly State[], provider: string): string | un
     : undefined;
 }
 
-/** What is allowed in a set, but will not do what its writer may expect. */
 export function warningsOf(states: readonly State[], provider: string): string[] {
   if (states.length === 0) return [];
   const repeats = states.flatMap(({ name, kinds = [] }, at) =>

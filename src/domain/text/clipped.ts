@@ -2,7 +2,7 @@ import { redact } from './secrets';
 
 const KEPT_AT_EACH_END = 1000;
 
-/** Text from outside, fit to quote in an error. It is redacted before the cut, which could leave half a token. */
+/** Shortens text for an error message. It redacts first, as a cut could leave half a token. */
 export function clipped(text: string): string {
   const safe = redact(text);
   if (safe.length <= 2 * KEPT_AT_EACH_END) return safe;

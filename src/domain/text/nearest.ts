@@ -1,7 +1,7 @@
 /** No command, kind or key is longer, so the rest of a huge word tells nothing. */
 const COMPARED_LENGTH = 64;
 
-/** Edits that turn one word into the other, where a swap of two neighbours is one edit. */
+/** Damerau-Levenshtein distance: a swap of two neighbours is one edit. */
 function editDistance(a: string, b: string): number {
   let twoBack: number[] = [];
   let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
@@ -18,7 +18,7 @@ function editDistance(a: string, b: string): number {
   return previous[b.length] ?? 0;
 }
 
-/** A shortened or lengthened word ranks after a single slip and before two. */
+/** A shortened or lengthened word ranks between one typo and two. */
 function remoteness(word: string, candidate: string): number {
   const edits = editDistance(word, candidate);
   const unshared = edits / Math.max(word.length, candidate.length, 1);

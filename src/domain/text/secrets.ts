@@ -116,7 +116,7 @@ function* privateKeys(text: string): Generator<Span> {
   }
 }
 
-/** What every known shape holds. Most text has none of it, and then no other pattern is compiled. */
+/** A quick pre-check: most text fails it, and then no other pattern is compiled. */
 const HINT =
   /A[KSB]IA|ACCA|gh[pousr]_|github_pat|gl[a-z]{2,4}-|xox|xapp|slack|sk-|k_live|k_test|whsec|AIza|GOCSPX|ya29|npm_|eyJ|access_?key|@|-BEGIN/i;
 

@@ -2,7 +2,7 @@ import { withoutCodeSpans } from './code-spans';
 
 const STOPS = /([.!?。！？｡]+)["'’”)\]*_」』）]*/g;
 const WIDE_STOP = /[。！？｡]/;
-/** Anything but spaces, ASCII marks and the general and CJK punctuation blocks. */
+/** Anything but spaces and ASCII, general or CJK punctuation. */
 const CONTENT = /[^\s!-/:-@[-`{-~\u2000-\u206f\u3000-\u3004\u3008-\u301f！？（）｡]/;
 const NEVER_LAST = /(?:^|[^\w.])(?:e\.g|i\.e|vs|cf|viz|approx|incl|excl|esp|resp|a\.k\.a|w\.r\.t|mr|mrs|dr|prof)$/i;
 const SOMETIMES_LAST = /(?:^|[^\w.])(?:etc|al|inc|ltd|corp|co|(?:[a-z]\.){1,3}[a-z])$/i;
@@ -12,13 +12,13 @@ const LIST_NUMBER = /(?:^|\n|[:.] ) {0,3}\d{1,2}$/;
 
 /** `before` and `after` are the few characters on each side of the stop. */
 function endsSentence(before: string, stop: RegExpExecArray, after: string): boolean {
-  const marks = stop[1] ?? '';
-  const quoted = stop[0] !== marks;
-  if (WIDE_STOP.test(marks)) return !(/[」』]/.test(stop[0]) && /^[ぁ-ん]/.test(after));
-  if (/^\S/.test(after) || marks.endsWith('..') || before.endsWith(' ')) return false;
+  const stops = stop[1] ?? '';
+  const quoted = stop[0] !== stops;
+  if (WIDE_STOP.test(stops)) return !(/[」』]/.test(stop[0]) && /^[ぁ-ん]/.test(after));
+  if (/^\S/.test(after) || stops.endsWith('..') || before.endsWith(' ')) return false;
   const next = after.trimStart();
   if (quoted && /^[a-z]/.test(next) && !stop[0].includes('*')) return false;
-  if (marks !== '.') return true;
+  if (stops !== '.') return true;
   if (NEVER_LAST.test(before) || LIST_NUMBER.test(before)) return false;
   if (BEFORE_A_NUMBER.test(before)) return !/^[\d$€£¥]/.test(next);
   return !SOMETIMES_LAST.test(before) || /^[A-Z]/.test(next);

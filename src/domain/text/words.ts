@@ -1,7 +1,6 @@
 import { NeedsError } from '../errors';
 import { nearest } from './nearest';
 
-/** One of a few fixed words, in any case; or an error that names the nearest. */
 export function checkedWord<Word extends string>(text: string, words: readonly Word[], what: string): Word {
   const word = words.find((each) => each === text.trim().toLowerCase());
   if (word) return word;
@@ -21,7 +20,6 @@ export function lastPartOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1) || path;
 }
 
-/** Whether each word of a search is somewhere in the texts, in any case. */
 export function hasEveryWord(texts: readonly (string | null)[], search: string): boolean {
   const haystack = texts.join('\n').toLowerCase();
   const words = search.toLowerCase().split(/\s+/);

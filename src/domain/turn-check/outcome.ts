@@ -8,7 +8,7 @@ export interface Judgement {
   confidence: number;
 }
 
-/** What the event itself says is left behind. */
+/** The background work that the hook event reports. */
 export type Facts = 'working' | 'parked' | 'done';
 
 export function factsOf({ tasks = [], hasCrons }: TurnEnd, isHandoff: boolean): Facts {
@@ -17,7 +17,7 @@ export function factsOf({ tasks = [], hasCrons }: TurnEnd, isHandoff: boolean): 
   return hasCrons ? 'parked' : 'done';
 }
 
-/** An ask outranks all else. Without one, what is known to run outranks what the text says. */
+/** An ask wins. Otherwise, tasks known to be running win over what the text says. */
 export function outcomeOf(judgement: Judgement | undefined, facts: Facts): TurnOutcome {
   const verdict = judgement && judgement.confidence >= MIN_CONFIDENCE ? judgement.verdict : 'done';
   if (isWaiting(verdict)) return 'waiting';

@@ -26,7 +26,7 @@ export function isBeingPlaced(wait: Wait | undefined, now: number): boolean {
   return since !== undefined && Math.abs(now - millis(since)) < REQUEST_WINDOW;
 }
 
-/** A permission dialog goes to the default column by rule. Any other wait is asked about once for each basis. */
+/** A permission dialog goes to the default column. Other waits are sorted once for each set and provider. */
 export function wantsPlacing(wait: Wait | undefined, basis: string, now: number): wait is Wait {
   if (!wait || wait.type === 'dialog' || isBeingPlaced(wait, now)) return false;
   return wait.placement?.basis !== basis || wait.placement.placingSince !== undefined;
@@ -46,7 +46,7 @@ export function placedBy({ choice, confidence }: Choice, states: readonly SubSta
   return notSorted(`the classifier was not sure enough (${confidence.toFixed(2)}, under ${MIN_CONFIDENCE})`);
 }
 
-/** The placement where no request is needed; nothing where a provider must be asked. */
+/** Undefined if a provider must be asked. */
 export function placedAtOnce(text: string, states: readonly SubState[], settings: TurnCheck): Placed | undefined {
   if (settings.provider === 'off') return notSorted('turn check is off');
   if (text.trim() === '') return notSorted('it has no text');

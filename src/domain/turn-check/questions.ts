@@ -3,7 +3,6 @@ import { redactedEnd } from '../sessions/excerpt';
 import { findSecret } from '../text/secrets';
 import type { Verdict } from './verdict';
 
-/** One multiple-choice question for a provider. */
 export interface Question {
   name: 'status' | 'needs';
   instructions: string;
@@ -30,7 +29,7 @@ const VERDICT_CRITERIA: Record<Verdict, string> = {
   done: 'The work is complete. So is a handoff to a worker that this agent will not follow, a polite offer of more, and a dev server left running.',
 };
 
-/** A constant: agents can write a set's descriptions, so nothing of a set may ever reach this question. */
+/** Fixed text: agents can edit sub-state descriptions, so those must never influence the verdict. */
 export const VERDICT_QUESTION: Question = {
   name: 'status',
   instructions: "This is a coding agent's last message of a turn. Where does it leave the work?",
@@ -47,7 +46,7 @@ export function placingQuestion(states: readonly SubState[]): Question {
 
 const MOST_CHARACTERS = 12_000;
 
-/** What may leave the machine: redacted, cut, and scanned again. Nothing, where a secret is left. */
+/** The text to send to a provider, redacted and cut. Undefined if a second scan still finds a secret. */
 export function fitToSend({ response, request }: Exchange): Exchange | undefined {
   const sent = { response: redactedEnd(response, MOST_CHARACTERS), request: redactedEnd(request, MOST_CHARACTERS) };
   return findSecret(sent.response) || findSecret(sent.request) ? undefined : sent;

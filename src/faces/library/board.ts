@@ -6,25 +6,24 @@ import type { Item } from '../../domain/board/line';
 import { describeUnreadable } from '../../domain/errors';
 import { known, type Run, type Waiting } from './run';
 
-/** A write on a line of the other side throws `Refused`. Every item is a copy. */
+/** Writing a line that the other side owns throws `Refused`. Every item is a copy. */
 export interface Board {
   put(key: string, value: string, options?: { about?: string; whose?: Owner }): Item;
   get(key: string, fallback?: string): string;
   held(key: string): Item | null;
   items(): Item[];
-  /** Gives false where there was no such line. */
+  /** False if there was no such line. */
   drop(key: string): boolean;
   moves(key: string, to: string): Item;
   push(key: string, text: string): Item;
-  /** Gives null where there is no entry. */
   pop(key: string): string | null;
   /** Waits for an entry, and gives null on a time-out or an abort. */
   pop(key: string, options: Waiting & { wait: true }): Promise<string | null>;
-  /** Gives the way to stop, and keeps the process alive until then. */
+  /** Returns a function that stops watching. The process stays alive until then. */
   watch(watcher: (movement: Movement) => unknown): () => void;
 }
 
-/** Polling would show two quick writes as one, so this process's own writes are told at once. */
+/** Refreshed after each write by this process, as polling would merge two quick writes. */
 const watches = new Set<BoardWatch>();
 
 export function boardOf(run: Run, name: string | undefined, as: Side | undefined): Board {
@@ -32,7 +31,7 @@ export function boardOf(run: Run, name: string | undefined, as: Side | undefined
     run((context) => operation(openBoard(context, { board: name, as })));
   const write = <T>(operation: (board: OpenBoard) => T): T => {
     const result = read(operation);
-    for (const watch of watches) watch.look();
+    for (const watch of watches) watch.refresh();
     return result;
   };
   function pop(key: string): string | null;

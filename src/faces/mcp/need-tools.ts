@@ -14,39 +14,42 @@ import { checkedArguments } from '../../domain/shape/validate';
 import { isMapping } from '../../domain/shape/values';
 import { derivedLines } from '../words/needs';
 import { listingShape, statusShape, toldShape, viewShape, waitedShape } from './output-shapes';
-import { type Call, optionalText, READS, said, type Tool, writes } from './tool';
+import { type Call, described, optionalText, READS, type Tool, writes } from './tool';
 
 /** Clients drop a call after 60 s. */
 const MOST_WAIT_SECONDS = 45;
 
 const askFields = askSchema.def.getter().shape;
-const id = said(z.string(), "The need's id, or any unique prefix or suffix of it.");
+const id = described(z.string(), "The need's id, or any unique prefix or suffix of it.");
 const byId = z.strictObject({ id });
 
 const extras = z.object({
   diff: optionalText('A unified diff of a change that is not yet made. It may hold several files.'),
   tz: optionalText('The zone of a wall-clock decideBy, such as Asia/Tokyo.'),
-  dryRun: said(z.optional(z.boolean()), 'Check the ask, and write nothing.'),
+  dryRun: described(z.optional(z.boolean()), 'Check the ask, and write nothing.'),
 });
 
 const addInput = z.strictObject({
-  kind: said(
+  kind: described(
     z.enum(KINDS),
     'The evidence may raise it. edit and schema bring files; every other kind brings evidence.note.',
   ),
-  title: said(z.string(), 'The question, in one line of at most 80 characters.'),
-  why: said(z.string(), 'Why it matters, in 1 to 3 sentences.'),
-  options: said(
+  title: described(z.string(), 'The question, in one line of at most 80 characters.'),
+  why: described(z.string(), 'Why it matters, in 1 to 3 sentences.'),
+  options: described(
     askFields.options,
     'At least two, each with a short key, a label and its consequence; a credential need may have none.',
   ),
   recommendation: optionalText('The key of the option that you would take. Only a credential need may leave it out.'),
-  evidence: said(
+  evidence: described(
     askFields.evidence,
     'files: each {path, old, new} for one exact replacement, {path, content} or {path, diff}; ask before you edit. ' +
       'note: what you tried, the amount with its currency, the blast radius, the step for the person, the limit hit, or the rule in the way.',
   ),
-  level: said(askFields.level, 'optional needs a default and decideBy, and must be reversible and not of high impact.'),
+  level: described(
+    askFields.level,
+    'optional needs a default and decideBy, and must be reversible and not of high impact.',
+  ),
   default: optionalText('The key of the option to go on with if nobody rules by decideBy.'),
   decideBy: optionalText('90m, 2h, 1d, an ISO time, or "tomorrow 09:00".'),
   applyOn: optionalText('The key of the option that the diff belongs to, where that is not the recommendation.'),
@@ -57,20 +60,20 @@ const ruleInput = z.strictObject({
   id,
   key: optionalText('The key of the option.'),
   note: optionalText('A word for the asker; without a key, the whole answer.'),
-  change: said(z.optional(z.boolean()), 'Replace a different ruling.'),
+  change: described(z.optional(z.boolean()), 'Replace a different ruling.'),
   digest: optionalText('The digest of the ask that you read. The ruling is refused if the ask has changed.'),
 });
 
 const waitInput = z.strictObject({
   id,
-  timeoutSeconds: said(z.optional(z.number()), `How long to wait; at most, and by default, ${MOST_WAIT_SECONDS}.`),
+  timeoutSeconds: described(z.optional(z.number()), `How long to wait; at most, and by default, ${MOST_WAIT_SECONDS}.`),
 });
 
-function told(view: NeedView): object {
+function withMessage(view: NeedView): object {
   return { ...view, message: describeOutcome(view) };
 }
 
-/** The ask goes to the rules unchecked, so that its refusal is the one that the command line gives. */
+/** Leaves checking the ask to `addNeed`, so that a refusal matches the command line's. */
 function add(args: unknown, { context, agent }: Call): object {
   const { diff, tz, dryRun, ...ask } = isMapping(args) ? args : {};
   const options = checkedArguments(extras, { diff: diff ?? undefined, tz, dryRun });
@@ -87,7 +90,7 @@ async function wait(args: unknown, { context, signal }: Call): Promise<object> {
       timeoutMs: Math.min(timeoutSeconds, MOST_WAIT_SECONDS) * 1000,
       signal,
     });
-    return { outcome: view.status, ...told(view) };
+    return { outcome: view.status, ...withMessage(view) };
   } catch (error) {
     if (!(error instanceof NeedsError) || error.code !== 'nothing-yet') throw error;
     const message = 'There is no ruling yet, and that is no consent. Call needs_wait again, or end your turn.';
@@ -153,7 +156,7 @@ export const NEED_TOOLS: Tool[] = [
     annotations: writes({ destructive: true, idempotent: true }),
     run(args, { context }) {
       const { id } = checkedArguments(byId, args);
-      return told(withdrawNeed(context, id));
+      return withMessage(withdrawNeed(context, id));
     },
   },
   {
@@ -166,7 +169,7 @@ export const NEED_TOOLS: Tool[] = [
     annotations: writes({ destructive: true, idempotent: true }),
     run(args, { context }) {
       const { id, ...answer } = checkedArguments(ruleInput, args);
-      return told(ruleOnNeed(context, id, answer).view);
+      return withMessage(ruleOnNeed(context, id, answer).view);
     },
   },
 ];

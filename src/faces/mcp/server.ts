@@ -49,12 +49,12 @@ async function answer(
   }
 }
 
-/** The same server stands behind stdio and `/mcp`. `open` gives a fresh context for each call. */
+/** Serves both stdio and `/mcp`. `open` gives a fresh context for each call. */
 export function mcpServer(open: () => Context, agent: ServedAgent): McpServer {
   const server = new McpServer({ name: 'needs', version }, { instructions: INSTRUCTIONS });
   for (const tool of TOOLS) {
     const { name, title, description, annotations, input, output } = tool;
-    // Each tool checks its own arguments: the SDK's check would stop short of the rules, and give no mends.
+    // Each tool checks its own arguments, as the SDK's errors would omit our rules and hints.
     const inputSchema = standard(input, (value) => ({ value }));
     const outputSchema = standard(output, output['~standard'].validate);
     server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (args, { mcpReq }) =>

@@ -9,7 +9,6 @@ import {
 import { boardShape, setShape } from './output-shapes';
 import { type Tool, writes } from './tool';
 
-/** What the person and the agents both read and edit. */
 export const SHARED_TOOLS: Tool[] = [
   {
     name: 'needs_board',

@@ -7,6 +7,6 @@ import { mcpServer } from './server';
 export function serveMcpOnStdio(open: () => Context): void {
   const agent = new ServedAgent();
   const { close } = serveStdio(() => mcpServer(open, agent));
-  // A wait that outlived its client would mark a ruling as seen that nobody saw.
+  // A wait that outlived its client would record a ruling as seen when nobody saw it.
   process.stdin.once('end', () => setTimeout(close, 0).unref());
 }

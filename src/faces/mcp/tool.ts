@@ -38,11 +38,11 @@ export function writes(hints: { destructive: boolean; idempotent: boolean }): To
   };
 }
 
-/** A field with the words that a model reads beside it. It is a copy, so that a shared shape stays as it is. */
-export function said<Shape extends z.ZodMiniType>(shape: Shape, description: string): Shape {
+/** Adds a description for the model to a copy of `shape`, which may be shared. */
+export function described<Shape extends z.ZodMiniType>(shape: Shape, description: string): Shape {
   return shape.check(z.describe(description));
 }
 
 export function optionalText(description: string): z.ZodMiniOptional<z.ZodMiniString<string>> {
-  return said(z.optional(z.string()), description);
+  return described(z.optional(z.string()), description);
 }

@@ -1,30 +1,26 @@
 import type { Option } from '../../../schemas/need';
 import type { NeedRow } from '../../domain/needs/view';
-import { DONE } from '../../domain/rulings/decide';
+import { DONE_OPTION, offeredOptions } from '../../domain/rulings/offers';
 
-/** An option, and the one key that rules it. */
 export interface Choice {
   press: string;
   option: Option;
 }
 
-/** The letters that mean something else on a need, in either case. */
+/** Keys that the inbox itself uses on a need, in either case. */
 const TAKEN = 'ghjkmoqux';
 /** Digits first. A need may have more options than there are digits. */
 const SPARE = '1234567890abcdefilp';
 
-const STEP_TAKEN: Option = { key: DONE, label: 'Done', consequence: 'You have taken the step' };
-
-export function choicesOf({ kind, options }: Pick<NeedRow, 'kind' | 'options'>): Choice[] {
-  const addsDone = kind === 'credential' && !options.some(({ key }) => key.toLowerCase() === DONE);
-  const all = addsDone ? [...options, STEP_TAKEN] : options;
+export function choicesOf(need: Pick<NeedRow, 'kind' | 'options'>): Choice[] {
+  const all = offeredOptions(need);
   const used = new Set<string>(TAKEN);
   const claim = (key: string | undefined): string | undefined => {
     if (key?.length !== 1 || used.has(key.toLowerCase())) return undefined;
     used.add(key.toLowerCase());
     return key;
   };
-  const own = all.map((option) => claim(option === STEP_TAKEN ? 'd' : option.key));
+  const own = all.map((option) => claim(option === DONE_OPTION ? 'd' : option.key));
   // The second option reads best as 2, whatever key the first has.
   const placed = own.map((key, at) => key ?? claim(String(at + 1)));
   return all.map((option, at) => ({
@@ -35,8 +31,4 @@ export function choicesOf({ kind, options }: Pick<NeedRow, 'kind' | 'options'>):
 
 export function choiceFor(need: NeedRow, pressed: string): Choice | undefined {
   return choicesOf(need).find(({ press }) => press.toLowerCase() === pressed.toLowerCase());
-}
-
-export function asksOnceMore({ kind }: NeedRow): boolean {
-  return kind === 'spend' || kind === 'irreversible';
 }

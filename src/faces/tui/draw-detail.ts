@@ -56,8 +56,8 @@ function lineParts({ value, about, whose, at, by }: BoardRow, { colours, width, 
   return [[...(about ? prose(about, width) : []), ...facts].map(colours.dim), prose(value, width)];
 }
 
-function overviewParts(status: Status, { search }: State, look: Display): string[][] {
-  const { colours, width } = look;
+function overviewParts(status: Status, { search }: State, display: Display): string[][] {
+  const { colours, width } = display;
   const { length: unseen } = status.undelivered;
   return [
     prose(search.trim() ? `No ask matches “${search}”. Esc shows them all.` : headlineOf(status), width),
@@ -73,52 +73,54 @@ function fateOf(view: NeedView | undefined): string {
     : sentence(`settled elsewhere: ${describeRuling(view, view.ruling)}`);
 }
 
-function needDetail({ reading, guard, notes }: State, look: Display): Detail {
-  const { colours, width } = look;
+function needDetail({ loaded, guard, notes }: State, display: Display): Detail {
+  const { colours, width } = display;
   const alarm = (lines: string[]): string[] =>
     lines
       .flatMap((line) => prose(line, width))
       .map(colours.red)
       .map(colours.bold);
-  if (!reading?.view) return { parts: [alarm(reading?.error ? errorLines(reading.error) : [])] };
-  const { view, warnings } = reading;
+  if (!loaded?.view) return { parts: [alarm(loaded?.error ? errorLines(loaded.error) : [])] };
+  const { view, warnings } = loaded;
   const note = notes[view.id];
   const parts = [
     alarm([...(guard.isChanged ? ['This ask changed after it was shown. Read it again.'] : []), ...warnings]),
     note ? prose(`Your note: ${note}`, width).map(colours.cyan) : [],
-    ...askParts(view, look),
+    ...askParts(view, display),
   ];
-  return { parts, diff: drawnDiff(view, look) };
+  return { parts, diff: drawnDiff(view, display) };
 }
 
-/** All that there is to say of the selected row. */
-export function detailOf(state: State, look: Display): Detail {
-  const { colours, width } = look;
+export function detailOf(state: State, display: Display): Detail {
+  const { colours, width } = display;
   const { selected: row } = state;
   const { status } = state.statusResult;
   switch (row.type) {
     case 'need':
-      return needDetail(state, look);
+      return needDetail(state, display);
     case 'session':
-      return { parts: sessionParts(row.session, look) };
+      return { parts: sessionParts(row.session, display) };
     case 'line':
-      return { parts: lineParts(row.line, look) };
+      return { parts: lineParts(row.line, display) };
     case 'new-line':
       return { parts: [prose(BOARD_WORDS, width)] };
     case 'host': {
       const isSilent = status?.hosts.some(({ host, silent }) => host === row.host && silent);
       const advice = `Its sessions may need you without our knowing. Check that \`needs tick\` runs on ${visible(row.host)}.`;
       return {
-        parts: [status ? hostFacts(status, row.host, look) : [], isSilent ? prose(advice, width).map(colours.dim) : []],
+        parts: [
+          status ? hostFacts(status, row.host, display) : [],
+          isSilent ? prose(advice, width).map(colours.dim) : [],
+        ],
       };
     }
     case 'trouble':
       return { parts: [row.lines.flatMap((line) => prose(line, width))] };
     case 'gone':
       return {
-        parts: [prose(fateOf(state.reading?.view), width).map(colours.yellow), prose('Enter goes to the next.', width)],
+        parts: [prose(fateOf(state.loaded?.view), width).map(colours.yellow), prose('Enter goes to the next.', width)],
       };
     case 'no-asks':
-      return { parts: status ? overviewParts(status, state, look) : [] };
+      return { parts: status ? overviewParts(status, state, display) : [] };
   }
 }

@@ -1,3 +1,4 @@
+import { mayWrite } from '../../domain/board/line';
 import { inOneLine } from '../terminal/board-table';
 import { clustersOf } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
@@ -12,12 +13,12 @@ type Hint = [key: string, does: string];
 const MOST_MESSAGE_LINES = 8;
 const GAP = '  ';
 
-function rowHints({ selected: row, reading, notes }: State): Hint[] {
+function rowHints({ selected: row, loaded, notes }: State): Hint[] {
   const add: Hint = ['a', 'add'];
   switch (row.type) {
     case 'need': {
-      if (!reading?.view) return [];
-      const keys = choicesOf(reading.view).map(({ press }) => press);
+      if (!loaded?.view) return [];
+      const keys = choicesOf(loaded.view).map(({ press }) => press);
       const rule = keys.length > 5 ? '[key]' : keys.join('/');
       if (notes[row.need.id])
         return [
@@ -26,7 +27,7 @@ function rowHints({ selected: row, reading, notes }: State): Hint[] {
           ['m', 'edit it'],
         ];
       return [
-        [rule, keys.length === 1 && reading.view.kind === 'credential' ? 'done' : 'rule'],
+        [rule, keys.length === 1 && loaded.view.kind === 'credential' ? 'done' : 'rule'],
         ['m', 'note'],
         ['h', 'hold'],
         ['o', 'pane'],
@@ -38,7 +39,7 @@ function rowHints({ selected: row, reading, notes }: State): Hint[] {
         ['x', 'dismiss'],
       ];
     case 'line':
-      return row.line.whose === 'flow' ? [add] : [['Enter', 'edit'], add, ['d d', 'drop']];
+      return mayWrite(row.line.whose, 'user') ? [['Enter', 'edit'], add, ['d d', 'drop']] : [add];
     case 'new-line':
       return [add];
     case 'gone':
@@ -48,18 +49,18 @@ function rowHints({ selected: row, reading, notes }: State): Hint[] {
   }
 }
 
-/** The most useful first, as those at the end give way on a narrow screen. */
+/** The most useful first, as a narrow screen drops the last ones. */
 function hintsOf(state: State): Hint[] {
-  const { cover, search, undoable, selected, notes } = state;
-  if (cover === 'help') return [['Esc', 'back']];
+  const { overlay, search, undoable, selected, notes } = state;
+  if (overlay === 'help') return [['Esc', 'back']];
   const when = (isSo: boolean, ...hints: Hint[]): Hint[] => (isSo ? hints : []);
   return [
     ...rowHints(state),
     ...when(undoable.length > 0, ['u', 'undo']),
-    ...when(cover !== undefined, ['j/k', 'scroll'], ['Esc', 'back']),
-    ...when(!cover && search !== '', ['Esc', 'end search']),
-    ...when(!cover, ['j/k', 'move'], ['Tab', 'panel'], ['/', 'search']),
-    ...when(!cover && selected.type === 'need' && !notes[selected.need.id], ['Enter', 'zoom']),
+    ...when(overlay !== undefined, ['j/k', 'scroll'], ['Esc', 'back']),
+    ...when(!overlay && search !== '', ['Esc', 'end search']),
+    ...when(!overlay, ['j/k', 'move'], ['Tab', 'panel'], ['/', 'search']),
+    ...when(!overlay && selected.type === 'need' && !notes[selected.need.id], ['Enter', 'zoom']),
   ];
 }
 
@@ -80,11 +81,11 @@ function messageLines({ tone, lines }: Message, { colours, width }: Display): st
   return shown.slice(0, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
 }
 
-function questionLines(question: Question, look: Display): string[] {
-  const { colours, width } = look;
+function questionLines(question: Question, display: Display): string[] {
+  const { colours, width } = display;
   const ask = (text: string, ...hints: Hint[]): string[] => [
     ...wrap(visible(text), width).slice(0, 3).map(colours.yellow).map(colours.bold),
-    hintLine(hints, [], look),
+    hintLine(hints, [], display),
   ];
   if (question.type === 'drop')
     return ask(`Drop the line “${question.line.key}”?`, ['d', 'drop it'], ['Esc', 'keep it']);
@@ -109,7 +110,6 @@ function wordsOf(entry: Entry): { label: string; hints: Hint[] } {
   }
 }
 
-/** The part of a field around its cursor that fits. */
 function fieldLine(
   label: string,
   { before, after }: Field,
@@ -128,20 +128,20 @@ function fieldLine(
 }
 
 /** The bottom of the screen. Where text is being typed, the cursor is at `column` on the line before the last. */
-export function footerOf(state: State, look: Display): { lines: string[]; column?: number } {
+export function footerOf(state: State, display: Display): { lines: string[]; column?: number } {
   const { message, question, entry } = state;
-  const said = message ? messageLines(message, look) : [];
-  if (question) return { lines: [...said, ...questionLines(question, look)] };
+  const said = message ? messageLines(message, display) : [];
+  if (question) return { lines: [...said, ...questionLines(question, display)] };
   if (entry) {
     const { label, hints } = wordsOf(entry);
-    const { line, column } = fieldLine(label, entry.field, look);
-    return { lines: [...said, line, hintLine(hints, [], look)], column };
+    const { line, column } = fieldLine(label, entry.field, display);
+    return { lines: [...said, line, hintLine(hints, [], display)], column };
   }
-  const always: Hint[] = state.cover
+  const always: Hint[] = state.overlay
     ? []
     : [
         ['?', 'help'],
         ['q', 'quit'],
       ];
-  return { lines: [...(message ? said : ['']), hintLine(hintsOf(state), always, look)] };
+  return { lines: [...(message ? said : ['']), hintLine(hintsOf(state), always, display)] };
 }

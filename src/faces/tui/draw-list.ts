@@ -8,22 +8,21 @@ import { cell, hostFacts, rowText, signOf, titleOf } from './draw-row';
 import { type Panel, panelWith, type Row } from './rows';
 import type { State } from './state';
 
-/** A line across the width, with words at its start and, where they fit, at its end. */
-export function ruled(start: string, end: string, { colours, width }: Display): string {
+export function titledLine(start: string, end: string, { colours, width }: Display): string {
   const tail = end && widthOf(end) + 16 <= width ? ` ${end}` : '';
   const head = truncate(start, width - widthOf(tail));
   const room = width - widthOf(head) - widthOf(tail);
   return `${head}${room > 0 ? colours.dim(` ${'─'.repeat(room - 1)}`) : ''}${tail}`;
 }
 
-/** What a panel says in its heading when it has no room for rows. */
-function summaryOf({ type, rows }: Panel, { statusResult: { status } }: State, look: Display): string {
-  const { colours, now } = look;
+/** Shown in a panel's heading when it has no room for rows. */
+function summaryOf({ type, rows }: Panel, { statusResult: { status } }: State, display: Display): string {
+  const { colours, now } = display;
   const marks = new Map<Mark, number>();
   for (const row of rows)
     if (row.type === 'session') marks.set(row.session.mark, (marks.get(row.session.mark) ?? 0) + 1);
   const nameOf = (row: Row): string =>
-    row.type === 'host' && status ? `${titleOf(row)}: ${hostFacts(status, row.host, look)[0]}` : titleOf(row);
+    row.type === 'host' && status ? `${titleOf(row)}: ${hostFacts(status, row.host, display)[0]}` : titleOf(row);
   const named = rows.slice(0, 12).filter((row) => row.type !== 'new-line' && row.type !== 'no-asks');
   const parts =
     type === 'sessions'
@@ -41,23 +40,23 @@ function headingOf(panel: Panel, state: State, { colours }: Display): string {
   return `${colours.bold(paint(visible(panel.name)))} ${colours.dim(`(${count})`)}`;
 }
 
-function rowLine(row: Row, state: State, look: Display): string {
-  const { colours, width } = look;
-  const text = rowText(row, state, look);
+function rowLine(row: Row, state: State, display: Display): string {
+  const { colours, width } = display;
+  const text = rowText(row, state, display);
   if (row.id !== state.selected.id) return truncate(`  ${text}`, width);
   return colours.inverse(colours.bold(cell(`> ${stripVTControlCharacters(text)}`, width)));
 }
 
-function panelLines(panel: Panel, room: number, state: State, look: Display): string[] {
-  const heading = headingOf(panel, state, look);
+function panelLines(panel: Panel, room: number, state: State, display: Display): string[] {
+  const heading = headingOf(panel, state, display);
   const { rows } = panel;
-  if (room === 0) return [ruled(`${heading}  ${summaryOf(panel, state, look)}`.trimEnd(), '', look)];
+  if (room === 0) return [titledLine(`${heading}  ${summaryOf(panel, state, display)}`.trimEnd(), '', display)];
   const at = rows.findIndex(({ id }) => id === state.selected.id);
   const top = Math.max(0, Math.min(rows.length - room, at - Math.floor(room / 2)));
   const below = rows.length - top - room;
   const hidden = [top > 0 && `↑${top}`, below > 0 && `↓${below}`].filter(Boolean).join(' ');
-  const shown = rows.slice(top, top + room).map((row) => rowLine(row, state, look));
-  return [ruled(heading, hidden && look.colours.dim(`${hidden} more`), look), ...shown];
+  const shown = rows.slice(top, top + room).map((row) => rowLine(row, state, display));
+  return [titledLine(heading, hidden && display.colours.dim(`${hidden} more`), display), ...shown];
 }
 
 /** How many rows each panel shows. The selection and the asks come first, but cannot crowd the rest out of a tall list. */
@@ -87,13 +86,12 @@ export function listHeight({ panels }: State): number {
   return panels.reduce((sum, { rows }) => sum + 1 + rows.length, 0);
 }
 
-/** The panels in at most `height` lines. Only the rows that show are drawn. */
-export function listLines(state: State, look: Display, height: number): string[] {
+export function listLines(state: State, display: Display, height: number): string[] {
   const focus = panelWith(state.panels, state.selected);
   const panels = height > state.panels.length ? state.panels : state.panels.filter((panel) => panel === focus);
   const rooms = shareOut(panels, focus, height);
   const gap = listHeight(state) + panels.length - 1 <= height ? [''] : [];
   return panels
-    .flatMap((panel, at) => [...(at > 0 ? gap : []), ...panelLines(panel, rooms.get(panel) ?? 0, state, look)])
+    .flatMap((panel, at) => [...(at > 0 ? gap : []), ...panelLines(panel, rooms.get(panel) ?? 0, state, display)])
     .slice(0, height);
 }

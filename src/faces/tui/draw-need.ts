@@ -11,7 +11,7 @@ import { type Choice, choicesOf } from './choices';
 
 const OVERDUE_WORDS = 'Its deadline has passed. Rule or hold it now, or it takes its default.';
 
-/** Continues a long line below in its own colour. Cutting it off would hide evidence. */
+/** Wraps a long line, keeping its colour. Cutting it off would hide evidence. */
 function folded(line: string, { colours, width }: Display): string[] {
   if (line.length <= width / 2 || widthOf(line) <= width) return [line];
   const lines: string[] = [];
@@ -34,8 +34,8 @@ export interface Diff {
   lead: number;
 }
 
-function diffOf(need: NeedView, look: Display): Diff {
-  const lines = evidenceLines(need, look).map((line) => folded(line, look));
+function diffOf(need: NeedView, display: Display): Diff {
+  const lines = evidenceLines(need, display).map((line) => folded(line, display));
   const changedAt = diffLines(need.evidence.files[0]?.diff ?? '').findIndex(
     ({ kind }) => kind === 'added' || kind === 'removed',
   );
@@ -45,10 +45,10 @@ function diffOf(need: NeedView, look: Display): Diff {
 
 let lastDiff = { of: '', diff: { lines: [], lead: 0 } as Diff };
 
-/** Kept from one picture to the next, as a diff may run to 4 MiB. */
-export function drawnDiff(need: NeedView, look: Display): Diff {
-  const of = JSON.stringify([need.digest, need.pane.cwd, look.width, look.colours.isColorSupported]);
-  if (lastDiff.of !== of) lastDiff = { of, diff: diffOf(need, look) };
+/** Cached between frames, as a diff may be 4 MiB. */
+export function drawnDiff(need: NeedView, display: Display): Diff {
+  const of = JSON.stringify([need.digest, need.pane.cwd, display.width, display.colours.isColorSupported]);
+  if (lastDiff.of !== of) lastDiff = { of, diff: diffOf(need, display) };
   return lastDiff.diff;
 }
 
@@ -89,20 +89,20 @@ function fileNames({ evidence: { files }, pane }: NeedView, { colours, width }: 
   return [truncate(`${colours.bold(`${files.length} files:`)} ${names.join(', ')}`, width)];
 }
 
-/** All of an ask but its diff, in parts that a tall pane sets apart. */
-export function askParts(need: NeedView, look: Display): string[][] {
-  const { colours, width } = look;
+/** The paragraphs of an ask, without its diff. */
+export function askParts(need: NeedView, display: Display): string[][] {
+  const { colours, width } = display;
   const isWarning = need.evidenceState !== 'fresh';
   const note = need.evidence.note.trim();
   return [
-    [...factLines(need, look), ...(isWarning ? evidenceWarning(need, look).map(colours.bold) : [])],
+    [...factLines(need, display), ...(isWarning ? evidenceWarning(need, display).map(colours.bold) : [])],
     need.overdue && !need.held ? prose(OVERDUE_WORDS, width).map(colours.yellow) : [],
     prose(need.why, width),
-    choicesOf(need).flatMap((choice) => choiceLines(need, choice, look)),
+    choicesOf(need).flatMap((choice) => choiceLines(need, choice, display)),
     note
       ? prose(`Evidence: ${note}`, width).map((line, at) => (at > 0 ? line : line.replace(/^\S+/, colours.bold)))
       : [],
-    rulingLines(need, look),
-    fileNames(need, look),
+    rulingLines(need, display),
+    fileNames(need, display),
   ];
 }

@@ -17,14 +17,13 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 /** From these widths on, a row has room for more than its state and title. */
 const WITH_KIND = 58;
 const WITH_PLACE = 90;
-/** More than a row can show of a board line, which may be 256 KiB. */
+/** A board line may be 256 KiB, so only its start is drawn. */
 const MOST_VALUE = 400;
 
 export function cell(text: string, width: number): string {
   return padEnd(truncate(text, width), width);
 }
 
-/** Only a live turn spins. */
 export function signOf(mark: Mark, now: number): string {
   return mark === 'working' ? SPINNER.charAt(Math.floor(now / SPIN_MS) % SPINNER.length) : MARK_SIGNS[mark];
 }
@@ -48,23 +47,23 @@ function askCells(state: string, kind: string, since: string, place: string, { c
   return [state, ...more.map(colours.dim)].join(' ');
 }
 
-function needText(need: NeedRow, hasNote: boolean, look: Display): string {
-  const { colours, now } = look;
+function needText(need: NeedRow, hasNote: boolean, display: Display): string {
+  const { colours, now } = display;
   const state = paintState(cell(stateOf(need, now).replace(/ \d+\w left$/, ' left'), 8), need, colours);
   const flag = need.impact === 'high' ? colours.bold(colours.red('!')) : ' ';
-  const cells = askCells(state, need.kind, need.createdAt, originOf(need), look);
+  const cells = askCells(state, need.kind, need.createdAt, originOf(need), display);
   return `${cells} ${flag}${hasNote ? colours.cyan('[note] ') : ''}${visible(need.title)}`;
 }
 
-function waitText(session: SessionRow, look: Display): string {
-  const { colours } = look;
+function waitText(session: SessionRow, display: Display): string {
+  const { colours } = display;
   const state = colours.yellow(cell('in pane', 8));
   const cells = askCells(
     state,
     session.wait ? WAIT_WORDS[session.wait.type] : '',
     session.since,
     whereOf(session),
-    look,
+    display,
   );
   const tag = session.notSorted ? colours.magenta('[Not sorted] ') : '';
   return `${cells}  ${tag}${visible(explain(session)) || whereOf(session)}`;
@@ -82,7 +81,6 @@ function sessionText(session: SessionRow, { colours, width, now }: Display): str
   return `${state} ${age}${place} ${tag}${colours.dim(visible(explain(session)))}`;
 }
 
-/** Its silence, then its quota. */
 export function hostFacts({ hosts, quota }: Status, host: string, { colours, now }: Display): string[] {
   const silence = hosts
     .filter((each) => each.host === host && each.silent)
@@ -100,15 +98,14 @@ function noAsksText({ statusResult: { status }, search }: State, { colours }: Di
   return colours.dim(status?.allClear ? 'Nothing needs you.' : 'No ask that we can see.');
 }
 
-/** A row of the list, not yet cut to its width. */
-export function rowText(row: Row, state: State, look: Display): string {
-  const { colours, width } = look;
+export function rowText(row: Row, state: State, display: Display): string {
+  const { colours, width } = display;
   switch (row.type) {
     case 'need':
-      return needText(row.need, Boolean(state.notes[row.need.id]), look);
+      return needText(row.need, Boolean(state.notes[row.need.id]), display);
     case 'session': {
       const { session } = row;
-      return isOwnAsk(session) ? waitText(session, look) : sessionText(session, look);
+      return isOwnAsk(session) ? waitText(session, display) : sessionText(session, display);
     }
     case 'line': {
       const owner = row.line.whose === 'both' ? '' : colours.dim(`[${row.line.whose}] `);
@@ -116,7 +113,7 @@ export function rowText(row: Row, state: State, look: Display): string {
       return `${key} ${owner}${inOneLine(row.line.value.slice(0, MOST_VALUE))}`;
     }
     case 'host': {
-      const facts = state.statusResult.status ? hostFacts(state.statusResult.status, row.host, look) : [];
+      const facts = state.statusResult.status ? hostFacts(state.statusResult.status, row.host, display) : [];
       return `${cell(titleOf(row), width >= WITH_KIND ? 14 : 9)} ${facts.join(colours.dim(' · '))}`;
     }
     case 'trouble':
@@ -126,6 +123,6 @@ export function rowText(row: Row, state: State, look: Display): string {
     case 'new-line':
       return colours.dim('+ add a line');
     case 'no-asks':
-      return noAsksText(state, look);
+      return noAsksText(state, display);
   }
 }

@@ -7,7 +7,7 @@ export interface Field {
   after: string;
 }
 
-/** No character, however many emoji it joins, is longer. */
+/** The most UTF-16 units in one character, such as a joined emoji. */
 const MOST_UNITS = 64;
 
 export function fieldOf(text: string): Field {
@@ -18,7 +18,7 @@ export function textOf({ before, after }: Field): string {
   return before + after;
 }
 
-/** The field after a key, with the keys of a shell's line. */
+/** Applies a key, with a shell's line-editing shortcuts. */
 export function edited(field: Field, { name, text }: Key): Field {
   const { before, after } = field;
   const behind = [...clustersOf(before.slice(-MOST_UNITS))].at(-1)?.text ?? '';

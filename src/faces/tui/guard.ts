@@ -3,7 +3,7 @@ import { type Guard, type State, type Step, say } from './state';
 
 /** A key this soon after a row came up was pressed before the row could be seen. */
 export const GLANCE_MS = 250;
-/** A row that took another's place, or changed, must stand for this long. */
+/** How long keys are refused on a row that has changed or moved. */
 export const NOTICE_MS = 1200;
 /** The same key again this soon is a double tap, or is held down. */
 const DOUBLE_TAP_MS = 400;
@@ -29,7 +29,7 @@ export function afterKey(guard: Guard, { name, at }: Key): Guard {
   return { ...guard, last: { name, at, rhythm }, waiting: undefined };
 }
 
-/** The key that was just pressed may well be pressed twice in a row. */
+/** Lets the last key be pressed again at once without counting as a repeat. */
 export function invitingAnother(guard: Guard): Guard {
   return { ...guard, last: { ...guard.last, invitesAnother: true } };
 }
@@ -43,8 +43,8 @@ export function tooQuick(state: State, key: Key): Step {
 }
 
 /**
- * Takes the step where the key was pressed once, by a finger. A key that may be the first repeat of a held one
- * waits to see whether more follow. The guard has seen the key already.
+ * Takes the step only for a single, typed key press. A key that may be the first repeat of a held one
+ * waits to see whether more follow. Call `afterKey` first.
  */
 export function ifDeliberate(state: State, key: Key, step: Step): Step {
   const { guard } = state;
@@ -52,7 +52,7 @@ export function ifDeliberate(state: State, key: Key, step: Step): Step {
   return guard.last.rhythm === 'unsure' ? { state: { ...state, guard: { ...guard, waiting: key } } } : step;
 }
 
-/** Takes the step only where the key can have been meant for the selected row as it now is. */
+/** Takes the step only if the person has had time to read the selected row. */
 export function guarded(state: State, key: Key, step: Step): Step {
   if (!state.guard.isChanged)
     return key.at < state.guard.readyAt ? tooQuick(state, key) : ifDeliberate(state, key, step);

@@ -10,26 +10,25 @@ import { draw } from './draw';
 import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';
 import type { Key } from './keyboard';
 import { perform } from './perform';
-import { press, type Reach, release } from './press';
+import { press, release, type ScrollRange } from './press';
 import { needOf } from './rows';
 import type { Screen } from './screen';
-import { opened, withReading, withStatusResult } from './selection';
-import { type Effect, type Reading, type State, type Step, say } from './state';
+import { opened, withLoadedNeed, withStatusResult } from './selection';
+import { type Effect, type LoadedNeed, type State, type Step, say } from './state';
 
 /** A diff goes stale without any change to the store, so the selected need is read again this often. */
 const READ_AGAIN_MS = 1000;
-/** Less often where its files are large: reading takes no more than one part in this many of the time. */
+/** Large files are re-read less often, so that reading takes at most 1/20 of the time. */
 const READING_SHARE = 20;
 
-/** The open inbox: it joins the pure state to the store and the screen. */
+/** Connects the inbox's pure state to the store and the screen. */
 export class Inbox {
   private state: State;
   private readonly watch: StatusWatch;
   private readonly colours: Colours;
-  private reach: Reach = { page: 1, most: 0 };
+  private range: ScrollRange = { page: 1, most: 0 };
   private readAgainAt = 0;
-  /** The roll-up that the state has not taken in yet. */
-  private news: StatusResult | undefined;
+  private pending: StatusResult | undefined;
   private warnings: string[] = [];
   private readonly warned = new Set<string>();
 
@@ -41,12 +40,12 @@ export class Inbox {
     this.watch = watchStatus(
       () => this.open(),
       (statusResult) => {
-        this.news = statusResult;
+        this.pending = statusResult;
         queueMicrotask(() => this.show());
       },
     );
-    this.state = opened(this.news as StatusResult, performance.now());
-    // Only the first look may draw its progress: after it, the screen is ours.
+    this.state = opened(this.pending as StatusResult, performance.now());
+    // Later reads must not draw their progress over the inbox.
     this.contextOptions = { ...contextOptions, onProgress: undefined };
   }
 
@@ -60,20 +59,20 @@ export class Inbox {
 
   press(key: Key): void {
     const { waiting } = this.state.guard;
-    if (waiting && waiting.name !== key.name) this.take(release(this.state, this.reach));
-    this.take(press(this.state, key, this.reach));
+    if (waiting && waiting.name !== key.name) this.take(release(this.state, this.range));
+    this.take(press(this.state, key, this.range));
   }
 
   /** Lets a waiting key act, if no repeat has followed it. Call it only when all input has been read. */
   releaseKey(): void {
     const { waiting } = this.state.guard;
-    if (waiting && performance.now() >= waiting.at + NEXT_REPEAT_MS) this.take(release(this.state, this.reach));
+    if (waiting && performance.now() >= waiting.at + NEXT_REPEAT_MS) this.take(release(this.state, this.range));
   }
 
   /** Brings the screen up to date. What a key acts on is always what this last painted. */
   show(): void {
-    if (this.news) this.readAgainAt = 0;
-    this.state = this.withWarnings(this.withSelectedRead(this.withNews(this.state)));
+    if (this.pending) this.readAgainAt = 0;
+    this.state = this.withWarnings(this.withSelectedRead(this.withPending(this.state)));
     this.paint(this.state);
   }
 
@@ -86,7 +85,7 @@ export class Inbox {
   private paint(state: State): void {
     const { width, height } = this.screen.size();
     const frame = draw(state, { colours: this.colours, width, now: Date.now() }, height);
-    this.reach = frame.reach;
+    this.range = frame.range;
     this.screen.paint(frame);
   }
 
@@ -94,13 +93,13 @@ export class Inbox {
     return openContext({ ...this.contextOptions, warn });
   }
 
-  private withNews(state: State): State {
-    const { news } = this;
-    this.news = undefined;
-    return news ? withStatusResult(state, news, performance.now()) : state;
+  private withPending(state: State): State {
+    const { pending } = this;
+    this.pending = undefined;
+    return pending ? withStatusResult(state, pending, performance.now()) : state;
   }
 
-  /** Each is told once, as the next look would only raise it again. */
+  /** Shows each warning once, as every read raises it again. */
   private withWarnings(state: State): State {
     const fresh = [...new Set(this.warnings)].filter((text) => !this.warned.has(text));
     this.warnings = [];
@@ -108,7 +107,7 @@ export class Inbox {
     return fresh.length > 0 ? say(state, 'note', ...(state.message?.lines ?? []), ...fresh) : state;
   }
 
-  private read(need: NeedRow): Reading {
+  private read(need: NeedRow): LoadedNeed {
     const warnings: string[] = [];
     try {
       const context = this.open((text) => warnings.push(text));
@@ -121,17 +120,17 @@ export class Inbox {
   private withSelectedRead(state: State): State {
     const need = needOf(state.selected);
     const start = performance.now();
-    if (!need || (state.reading && start < this.readAgainAt)) return state;
-    const reading = this.read(need);
+    if (!need || (state.loaded && start < this.readAgainAt)) return state;
+    const loaded = this.read(need);
     const now = performance.now();
     this.readAgainAt = now + Math.max(READ_AGAIN_MS, (now - start) * READING_SHARE);
-    return withReading(state, reading, now);
+    return withLoadedNeed(state, loaded, now);
   }
 
   private perform(effect: Effect): void {
     const refreshed = (state: State): State => {
       this.watch.refresh();
-      const next = this.withNews(state);
+      const next = this.withPending(state);
       // What the person has just done is no surprise to them.
       const { readyAt, shiftedAt } = state.guard;
       return { ...next, guard: notBefore({ ...next.guard, readyAt, shiftedAt }, performance.now() + GLANCE_MS) };

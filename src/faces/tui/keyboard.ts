@@ -3,11 +3,10 @@ import { emitKeypressEvents, type Interface, type Key as NodeKey } from 'node:re
 export interface Key {
   /** The character itself, or a name such as `up`, `enter`, `ctrl-c` or `paste`. */
   name: string;
-  /** What it puts into a line of text. */
   text: string;
   /** When it was read, on the clock of `performance.now`. Keys read together share it; those typed ahead have 0. */
   at: number;
-  /** It came in a run that no fingers make: a paste without brackets, or keys that piled up. */
+  /** It came faster than anyone types: an unbracketed paste, or keys that piled up. */
   inBurst: boolean;
 }
 
@@ -36,11 +35,11 @@ function strokesOf({ sequence = '', name = '', ctrl }: NodeKey): Stroke[] {
   return name.length > 1 || ctrl ? [{ name: ctrl ? `ctrl-${name}` : name, text: '' }] : [];
 }
 
-/** Tells of each key, and of a bracketed paste as one. It gives the way to stop. */
+/** Reports each key, and a bracketed paste as one key. Returns a function that stops reading. */
 export function readKeys(input: NodeJS.ReadableStream, tell: (key: Key) => void): () => void {
   let queue: Stroke[] = [];
   let pasted: string | undefined;
-  // What waited in the terminal before the first picture is read in the first whole turn of the loop.
+  // Keys typed before the first frame arrive in the first full turn of the event loop.
   let isTypedAhead = true;
   setImmediate(() =>
     setImmediate(() => {

@@ -13,16 +13,15 @@ import { lineRowId, needRowId } from './rows';
 import { movedOn, revealed, stayedInAsks } from './selection';
 import { type Effect, type LineRef, type PressedRuling, type State, say, withNote } from './state';
 
-/** What an effect may use. */
-export interface World {
+export interface Services {
   context: Context;
-  /** The state with the roll-up as it is now, after a write of our own. */
+  /** Reads the status again after our own write. */
   refreshed(state: State): State;
   /** Runs something that may want the terminal for itself. */
   attached(work: () => Jumped): Jumped;
 }
 
-function rule(state: State, ruling: PressedRuling, { context, refreshed }: World): State {
+function rule(state: State, ruling: PressedRuling, { context, refreshed }: Services): State {
   const { need, choice, note } = ruling;
   const { view } = ruleOnNeed(context, need, { key: choice?.option.key, note, digest: need.digest });
   const next = movedOn(refreshed(withNote(state, need, '')), performance.now());
@@ -32,7 +31,7 @@ function rule(state: State, ruling: PressedRuling, { context, refreshed }: World
   return say({ ...next, undoable: [...state.undoable, ruling] }, isStale ? 'note' : 'done', ...lines);
 }
 
-function undoRuling(state: State, { need, note }: PressedRuling, { context, refreshed }: World): State {
+function undoRuling(state: State, { need, note }: PressedRuling, { context, refreshed }: Services): State {
   const { view } = holdNeed(context, need, { digest: need.digest });
   const back = revealed(refreshed(withNote(state, need, note)), needRowId(need.id));
   const lines = [
@@ -44,42 +43,42 @@ function undoRuling(state: State, { need, note }: PressedRuling, { context, refr
   return say({ ...back, guard }, lines.length > 1 ? 'note' : 'done', ...lines);
 }
 
-function undo(before: State, world: World): State {
+function undo(before: State, services: Services): State {
   const last = before.undoable.at(-1);
   if (!last) return say(before, 'note', 'Nothing to undo since the inbox opened. `needs hold ID` undoes any ruling.');
   const state = { ...before, undoable: before.undoable.slice(0, -1) };
   try {
-    return last.type === 'rule' ? undoRuling(state, last, world) : putBack(state, last.line, world);
+    return last.type === 'rule' ? undoRuling(state, last, services) : putBack(state, last.line, services);
   } catch (error) {
-    // What a rule refuses must not bar the way to the rulings before it.
+    // A refused undo leaves the stack, so that earlier rulings can still be undone.
     if (error instanceof Refused) return say(state, 'trouble', `Not undone. ${error.message}`);
     throw error;
   }
 }
 
-function putBack(state: State, line: Item & LineRef, world: World): State {
-  const { board, item } = lineToWrite(world.context, line);
+function putBack(state: State, line: Item & LineRef, services: Services): State {
+  const { board, item } = lineToWrite(services.context, line);
   if (item) return say(state, 'trouble', `Not undone: the board has a new line “${line.key}”.`);
   putLine(board, line.key, line.value, line);
-  return say(revealed(world.refreshed(state), lineRowId(board.name, line.key)), 'done', `Put back “${line.key}”.`);
+  return say(revealed(services.refreshed(state), lineRowId(board.name, line.key)), 'done', `Put back “${line.key}”.`);
 }
 
-function put(state: State, { line, value, over }: Effect & { type: 'put-line' }, world: World): State {
-  const { board, item } = lineToWrite(world.context, line);
+function put(state: State, { line, value, over }: Effect & { type: 'put-line' }, services: Services): State {
+  const { board, item } = lineToWrite(services.context, line);
   if (item && item.at !== over && state.entry?.type === 'line-value') {
     const warned = { ...state, entry: { ...state.entry, over: item.at } };
     return say(warned, 'trouble', `The ${item.by} wrote this line while you edited it. Enter again overwrites that.`);
   }
   putLine(board, line.key, value);
-  const next = revealed(world.refreshed({ ...state, entry: undefined }), lineRowId(board.name, line.key));
+  const next = revealed(services.refreshed({ ...state, entry: undefined }), lineRowId(board.name, line.key));
   return say(next, 'done', `Wrote “${line.key}”.`);
 }
 
-function drop(state: State, { line }: Effect & { type: 'drop-line' | 'ask-to-drop' }, world: World): State {
-  const { board, item } = lineToWrite(world.context, line);
+function drop(state: State, { line }: Effect & { type: 'drop-line' | 'ask-to-drop' }, services: Services): State {
+  const { board, item } = lineToWrite(services.context, line);
   if (item?.at !== line.at) return say(state, 'trouble', 'Not dropped: the line has changed since it was shown.');
   dropLine(board, line.key);
-  const next = movedOn(world.refreshed(state), performance.now());
+  const next = movedOn(services.refreshed(state), performance.now());
   return say({ ...next, undoable: [...state.undoable, { type: 'drop-line', line }] }, 'done', `Dropped “${line.key}”.`);
 }
 
@@ -88,12 +87,12 @@ function isInPopup({ env }: Context): boolean {
   return Boolean(env.TMUX) && !env.TMUX_PANE;
 }
 
-/** Does what a key asked, through the same operations as the commands. It throws what they throw. */
-export function perform(state: State, effect: Effect, world: World): State {
-  const { context, refreshed } = world;
+/** Runs an effect through the same operations as the commands, and throws what they throw. */
+export function perform(state: State, effect: Effect, services: Services): State {
+  const { context, refreshed } = services;
   switch (effect.type) {
     case 'rule':
-      return rule(state, effect, world);
+      return rule(state, effect, services);
     case 'hold': {
       const { need, note } = effect;
       holdNeed(context, need, { note, digest: need.digest });
@@ -104,9 +103,9 @@ export function perform(state: State, effect: Effect, world: World): State {
       );
     }
     case 'undo':
-      return undo(state, world);
+      return undo(state, services);
     case 'jump': {
-      const { jumped, message } = world.attached(() => jumpTo(context, effect.target, true));
+      const { jumped, message } = services.attached(() => jumpTo(context, effect.target, true));
       return say({ ...state, isOver: jumped && isInPopup(context) }, jumped ? 'done' : 'note', message);
     }
     case 'dismiss': {
@@ -119,16 +118,16 @@ export function perform(state: State, effect: Effect, world: World): State {
       );
     }
     case 'open-line': {
-      const { item } = lineToWrite(world.context, effect.line);
+      const { item } = lineToWrite(services.context, effect.line);
       const field = fieldOf(item?.value ?? '');
       return { ...state, entry: { type: 'line-value', line: effect.line, over: item?.at, field } };
     }
     case 'put-line':
-      return put(state, effect, world);
+      return put(state, effect, services);
     case 'ask-to-drop':
-      lineToWrite(world.context, effect.line);
+      lineToWrite(services.context, effect.line);
       return { ...state, question: { type: 'drop', line: effect.line } };
     case 'drop-line':
-      return drop(state, effect, world);
+      return drop(state, effect, services);
   }
 }

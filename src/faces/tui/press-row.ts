@@ -1,7 +1,8 @@
 import type { BoardRow } from '../../app/board/read';
 import type { NeedView } from '../../domain/needs/view';
+import { needsConfirmation } from '../../domain/rulings/offers';
 import type { SessionRow } from '../../domain/sessions/roll-up';
-import { asksOnceMore, choiceFor, choicesOf } from './choices';
+import { choiceFor, choicesOf } from './choices';
 import { fieldOf } from './field';
 import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';
@@ -13,13 +14,13 @@ function hint(state: State, text: string): Step {
   return { state: say(state, 'note', text) };
 }
 
-/** Answers a character that means nothing on this row. */
+/** Shows a hint for a key that does nothing on this row. */
 function unused(state: State, key: Key, text: string): Step {
   return key.text.trim() ? hint(state, text) : { state };
 }
 
 function zoomed(state: State): Step {
-  return { state: { ...state, cover: state.cover ? undefined : 'detail' } };
+  return { state: { ...state, overlay: state.overlay ? undefined : 'detail' } };
 }
 
 function onNeed(state: State, need: NeedView, key: Key): Step {
@@ -28,7 +29,7 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
   if (choice || (key.name === 'enter' && note !== '')) {
     const ruling: PressedRuling = { type: 'rule', need, choice, note };
     const asked: State = { ...state, question: { type: 'confirm', ruling, askedAt: key.at } };
-    return guarded(state, key, asksOnceMore(need) ? { state: asked } : { state, effect: ruling });
+    return guarded(state, key, needsConfirmation(need) ? { state: asked } : { state, effect: ruling });
   }
   switch (key.name) {
     case 'enter':
@@ -60,14 +61,13 @@ function onLine(state: State, line: BoardRow, key: Key): Step {
   return key.inBurst ? tooQuick(state, key) : { state, effect: { type: 'open-line', line } };
 }
 
-/** The keys whose meaning depends on what is selected. */
 export function pressOnRow(state: State, key: Key): Step {
-  const { selected: row, reading } = state;
+  const { selected: row, loaded } = state;
   if (key.name === 'a' && panelWith(state.panels, row)?.type === 'board') return addLine(state);
   switch (row.type) {
     case 'need':
-      return reading?.view
-        ? onNeed(state, reading.view, key)
+      return loaded?.view
+        ? onNeed(state, loaded.view, key)
         : hint(state, 'This ask cannot be read, so nothing was done.');
     case 'session':
       return onSession(state, row.session, key);

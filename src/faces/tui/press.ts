@@ -6,8 +6,7 @@ import { pressOnRow } from './press-row';
 import { inNextPanel, moved, searched } from './selection';
 import { type Guard, type State, type Step, say } from './state';
 
-/** How far the text that is on the screen can scroll. */
-export interface Reach {
+export interface ScrollRange {
   page: number;
   most: number;
 }
@@ -25,25 +24,25 @@ const MOVES: Record<string, (state: State) => State> = {
   'shift-tab': (state) => inNextPanel(state, -1),
 };
 
-function linesToScroll(name: string, { page, most }: Reach, isCovered: boolean): number | undefined {
+function linesToScroll(name: string, { page, most }: ScrollRange, hasOverlay: boolean): number | undefined {
   const half = Math.ceil(page / 2);
   const always = { J: 1, K: -1, ' ': page, pagedown: page, pageup: -page, backspace: -page };
   const control = { 'ctrl-d': half, 'ctrl-u': -half, 'ctrl-f': page, 'ctrl-b': -page };
   const withoutList = { j: 1, down: 1, k: -1, up: -1, g: -most, home: -most, G: most, end: most };
-  const lines: Record<string, number> = { ...always, ...control, ...(isCovered && withoutList) };
+  const lines: Record<string, number> = { ...always, ...control, ...(hasOverlay && withoutList) };
   return lines[name];
 }
 
-function pressOutsidePrompts(state: State, key: Key, reach: Reach): Step {
+function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
   const { name } = key;
-  const { cover } = state;
-  const lines = linesToScroll(name, reach, cover !== undefined);
+  const { overlay } = state;
+  const lines = linesToScroll(name, range, overlay !== undefined);
   if (lines !== undefined) {
-    const scroll = Math.max(0, Math.min(reach.most, Math.min(reach.most, state.scroll) + lines));
+    const scroll = Math.max(0, Math.min(range.most, Math.min(range.most, state.scroll) + lines));
     return { state: { ...state, scroll } };
   }
-  if (cover === 'help' || (cover && (name === 'escape' || name === 'q')))
-    return { state: { ...state, cover: undefined, scroll: 0 } };
+  if (overlay === 'help' || (overlay && (name === 'escape' || name === 'q')))
+    return { state: { ...state, overlay: undefined, scroll: 0 } };
   const move = MOVES[name];
   if (move) return { state: move(state) };
   switch (name) {
@@ -52,9 +51,9 @@ function pressOutsidePrompts(state: State, key: Key, reach: Reach): Step {
     case 'q':
       return key.inBurst ? tooQuick(state, key) : { state: { ...state, isOver: true } };
     case '?':
-      return { state: { ...state, cover: 'help', scroll: 0 } };
+      return { state: { ...state, overlay: 'help', scroll: 0 } };
     case '/':
-      return { state: { ...state, cover: undefined, entry: { type: 'search', field: fieldOf(state.search) } } };
+      return { state: { ...state, overlay: undefined, entry: { type: 'search', field: fieldOf(state.search) } } };
     case 'escape':
       return { state: state.search === '' ? state : searched(state, '') };
     case 'u':
@@ -64,24 +63,23 @@ function pressOutsidePrompts(state: State, key: Key, reach: Reach): Step {
   }
 }
 
-function stepOf(state: State, key: Key, reach: Reach): Step {
+function stepOf(state: State, key: Key, range: ScrollRange): Step {
   if (key.name === 'ctrl-c') return { state: { ...state, isOver: true } };
   if (state.entry) return pressInEntry(state, state.entry, key);
   // The evidence can be scrolled while a question waits.
-  if (state.question && linesToScroll(key.name, reach, false) === undefined)
+  if (state.question && linesToScroll(key.name, range, false) === undefined)
     return pressOnQuestion(state, state.question, key);
-  return pressOutsidePrompts(state, key, reach);
+  return pressOutsidePrompts(state, key, range);
 }
 
-/** What a key does: the next state, and what it asks of the world. */
-export function press(state: State, key: Key, reach: Reach): Step {
-  return stepOf({ ...state, message: undefined, guard: afterKey(state.guard, key) }, key, reach);
+export function press(state: State, key: Key, range: ScrollRange): Step {
+  return stepOf({ ...state, message: undefined, guard: afterKey(state.guard, key) }, key, range);
 }
 
-/** What the waiting key does, now that no repeat has followed it. */
-export function release(state: State, reach: Reach): Step {
+/** Acts on the waiting key, now that no repeat has followed it. */
+export function release(state: State, range: ScrollRange): Step {
   const { waiting, last } = state.guard;
   if (!waiting) return { state };
   const guard: Guard = { ...state.guard, waiting: undefined, last: { ...last, rhythm: 'single' } };
-  return stepOf({ ...state, guard }, waiting, reach);
+  return stepOf({ ...state, guard }, waiting, range);
 }

@@ -3,10 +3,11 @@ import { matchesSearch } from '../../app/needs/list';
 import type { StatusResult } from '../../app/status/watch';
 import type { NeedRow } from '../../domain/needs/view';
 import { isOwnAsk, type SessionRow, type Status } from '../../domain/sessions/roll-up';
+import { isInColumn } from '../../domain/substates/in-column';
 import { hasEveryWord } from '../../domain/text/words';
 import { errorLines } from '../words/errors';
 
-/** What can be selected. `id` stays with a thing wherever it moves. */
+/** A row keeps its `id` when it moves. */
 export type Row = { id: string } & (
   | { type: 'need'; need: NeedRow }
   | { type: 'session'; session: SessionRow }
@@ -16,7 +17,7 @@ export type Row = { id: string } & (
   | { type: 'trouble'; title: string; lines: string[] }
   /** Holds the selection while there is no ask, so that it does not drift onto the board. */
   | { type: 'no-asks' }
-  /** Holds the selection in the place of a row that left under it, so that no other row takes its keys. */
+  /** Replaces a selected row that has disappeared, so that keys meant for it hit no other row. */
   | { type: 'gone'; was: Row }
 );
 
@@ -24,7 +25,7 @@ export interface Panel {
   id: string;
   type: 'asks' | 'sessions' | 'board' | 'hosts' | 'trouble';
   name: string;
-  /** How many things it has, whatever a search hides. */
+  /** Includes the rows that a search hides. */
   count: number;
   rows: Row[];
 }
@@ -56,7 +57,7 @@ function panel(type: Panel['type'], name: string, rows: Row[]): Panel {
 
 function askPanels({ columns, needs, sessions }: Status): Panel[] {
   return columns.map(({ id, name, count }) => {
-    const isHere = ({ subState }: { subState?: string }): boolean => (subState ?? id) === id;
+    const isHere = (ask: { subState?: string }): boolean => isInColumn(ask, id);
     const rows = [
       ...needs.filter(isHere).map((need): Row => ({ id: needRowId(need.id), type: 'need', need })),
       ...sessions.filter(isOwnAsk).filter(isHere).map(sessionRow),
@@ -81,7 +82,7 @@ function otherPanels({ sessions, board, hosts, quota, unreadable }: Status): Pan
   ].filter(({ type, count }) => count > 0 || type === 'board');
 }
 
-/** The roll-up as panels of rows, in its own order. There is always a row to select. */
+/** Always includes a row to select. */
 export function panelsOf({ status, error }: StatusResult, search: string): Panel[] {
   if (!status) {
     const row: Row = { id: 'trouble', type: 'trouble', title: 'The store cannot be read', lines: errorLines(error) };
@@ -108,7 +109,6 @@ export function panelWith(panels: readonly Panel[], { id }: Row): Panel | undefi
   return panels.find(({ rows }) => rows.some((row) => row.id === id));
 }
 
-/** The need that a row stands for, or stood for. */
 export function needOf(row: Row): NeedRow | undefined {
   return row.type === 'gone' ? needOf(row.was) : row.type === 'need' ? row.need : undefined;
 }

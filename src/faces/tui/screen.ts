@@ -5,14 +5,14 @@ export interface Size {
   height: number;
 }
 
-export interface Picture {
+export interface Frame {
   lines: string[];
   /** Where text is being typed, counted from 0. */
   cursor?: { row: number; column: number } | undefined;
 }
 
 const CSI = '\x1b[';
-/** The other screen, no wrapping at the edge, no cursor, and brackets around a paste. */
+/** Alternate screen, no line wrap, hidden cursor, bracketed paste. */
 const TAKE = `${CSI}?1049h${CSI}?7l${CSI}?25l${CSI}?2004h`;
 const GIVE_BACK = `${CSI}0m${CSI}?2004l${CSI}?25h${CSI}?7h${CSI}?1049l`;
 
@@ -21,7 +21,6 @@ export function atColumn(column: number): string {
   return `${CSI}${column + 1}G`;
 }
 
-/** The terminal, while the inbox has it. */
 export class Screen {
   private isTaken = false;
   private painted: string[] = [];
@@ -33,7 +32,7 @@ export class Screen {
 
   take(): void {
     this.isTaken = true;
-    // Off first: Node skips a change to the mode that it believes in, which a shell may have reset meanwhile.
+    // Off first: Node skips setting a mode that it thinks is on, but a shell may have reset it.
     process.stdin.setRawMode(false).setRawMode(true);
     writeAll(STDOUT, TAKE);
     this.forget();
@@ -60,13 +59,13 @@ export class Screen {
     }
   }
 
-  /** The next picture is painted whole. */
+  /** Makes the next frame a full repaint. */
   forget(): void {
     this.painted = [];
   }
 
-  /** Writes the lines that differ from the last picture's, in one go. */
-  paint({ lines, cursor }: Picture): void {
+  /** Writes only the lines that changed, in one write. */
+  paint({ lines, cursor }: Frame): void {
     if (!this.isTaken) return;
     const changes = lines
       .map((line, row) => (line === this.painted[row] ? '' : `${CSI}${row + 1};1H${CSI}2K${line}${CSI}0m`))

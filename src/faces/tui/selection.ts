@@ -1,9 +1,9 @@
 import type { StatusResult } from '../../app/status/watch';
 import { GLANCE_MS, NOTICE_MS, newGuard, notBefore } from './guard';
 import { asksIn, type Panel, panelsOf, panelWith, type Row, rowsIn } from './rows';
-import type { Reading, State } from './state';
+import type { LoadedNeed, State } from './state';
 
-// The selection follows identity. Only the person's own keys move it to another thing.
+// The selection follows a row's id, not its position. Only the person's keys move it to another row.
 
 function firstRow(panels: readonly Panel[]): Row {
   return rowsIn(panels)[0] as Row;
@@ -16,9 +16,9 @@ export function opened(statusResult: StatusResult, now: number): State {
     search: '',
     panels,
     selected: firstRow(panels),
-    reading: undefined,
+    loaded: undefined,
     scroll: 0,
-    cover: undefined,
+    overlay: undefined,
     question: undefined,
     entry: undefined,
     message: undefined,
@@ -37,7 +37,7 @@ export function select(state: State, row: Row | undefined): State {
   const guard = { ...notBefore(state.guard, shiftedAt + NOTICE_MS), isChanged: false };
   const isThere = panels === state.panels || panelWith(panels, row) !== undefined;
   const selected = isThere ? row : firstRow(panels);
-  return { ...state, panels, selected, reading: undefined, scroll: 0, question: undefined, guard };
+  return { ...state, panels, selected, loaded: undefined, scroll: 0, question: undefined, guard };
 }
 
 export function moved(state: State, by: number): State {
@@ -52,7 +52,7 @@ export function inNextPanel(state: State, by: 1 | -1): State {
   return select(state, panels.at((at + by) % panels.length)?.rows[0]);
 }
 
-/** Leaves a row that is gone for the next of its kind, or else a neighbour. */
+/** If the selected row is gone, selects the next of its type, or else a neighbour. */
 export function movedOn(state: State, now: number): State {
   const { selected, panels } = state;
   if (selected.type !== 'gone') return state;
@@ -67,7 +67,7 @@ export function movedOn(state: State, now: number): State {
   const left = select(state, next);
   return {
     ...left,
-    cover: next.type === 'need' ? left.cover : undefined,
+    overlay: next.type === 'need' ? left.overlay : undefined,
     guard: notBefore(left.guard, now + GLANCE_MS),
   };
 }
@@ -96,13 +96,13 @@ export function revealed(state: State, id: string): State {
   return select(shown, find(shown));
 }
 
-/** What of a row a key acts on. A need's is its digest, which `withReading` follows. */
+/** Changes when the row does. For a need, `withLoadedNeed` compares digests instead. */
 function versionOf(row: Row): string {
   if (row.type === 'session') return `${row.session.mark} ${row.session.since}`;
   return row.type === 'line' ? row.line.at : row.type;
 }
 
-/** The panels with a marker where the selected row was, if it was a thing that keys act on. */
+/** Puts a `gone` row where the selected need, session or line was. */
 function withMarker(state: State, panels: Panel[]): { panels: Panel[]; selected: Row } | undefined {
   const was = state.selected.type === 'gone' ? state.selected.was : state.selected;
   const old = panelWith(state.panels, was);
@@ -114,7 +114,7 @@ function withMarker(state: State, panels: Panel[]): { panels: Panel[]; selected:
   return { panels: panels.map((panel) => (panel === home ? { ...home, rows } : panel)), selected };
 }
 
-/** Notes the asks that are new, or at another place in the list, and forgets those that have stood long enough. */
+/** When each ask arrived or moved, for those that did so within `NOTICE_MS`. */
 function shifts({ panels: old, guard }: State, panels: readonly Panel[], now: number): Map<string, number> {
   const before = asksIn(old);
   const recent = [...guard.shiftedAt].filter(([, at]) => now < at + NOTICE_MS);
@@ -122,17 +122,16 @@ function shifts({ panels: old, guard }: State, panels: readonly Panel[], now: nu
   return new Map([...recent, ...shifted.map(({ id }) => [id, now] as const)]);
 }
 
-/** The state once the roll-up has changed. */
 export function withStatusResult(before: State, statusResult: StatusResult, now: number): State {
   const panels = panelsOf(statusResult, before.search);
   const shiftedAt = shifts(before, panels, now);
   const state = { ...before, statusResult, panels, guard: { ...before.guard, shiftedAt } };
   const same = rowsIn(panels).find(({ id }) => id === before.selected.id);
   if (same && versionOf(same) === versionOf(before.selected)) return { ...state, selected: same };
-  const marked = same ? undefined : withMarker(before, panels);
-  if (marked) return { ...state, ...marked, question: undefined, guard: { ...state.guard, isChanged: false } };
-  const heir = panels.find(({ id }) => id === panelWith(before.panels, before.selected)?.id)?.rows[0];
-  const landed = select(state, same ?? heir ?? firstRow(panels));
+  const replaced = same ? undefined : withMarker(before, panels);
+  if (replaced) return { ...state, ...replaced, question: undefined, guard: { ...state.guard, isChanged: false } };
+  const fallback = panels.find(({ id }) => id === panelWith(before.panels, before.selected)?.id)?.rows[0];
+  const landed = select(state, same ?? fallback ?? firstRow(panels));
   // In an empty inbox, no key can have been meant for another ask.
   const guard =
     before.selected.type === 'no-asks'
@@ -141,14 +140,13 @@ export function withStatusResult(before: State, statusResult: StatusResult, now:
   return { ...landed, question: undefined, guard };
 }
 
-/** The state once the selected need has been read, for the first time or again. */
-export function withReading(state: State, reading: Reading, now: number): State {
+export function withLoadedNeed(state: State, loaded: LoadedNeed, now: number): State {
   const isChanged =
     state.selected.type === 'need' &&
-    state.reading !== undefined &&
-    reading.view !== undefined &&
-    reading.view.digest !== state.reading.view?.digest;
-  if (!isChanged) return { ...state, reading };
+    state.loaded !== undefined &&
+    loaded.view !== undefined &&
+    loaded.view.digest !== state.loaded.view?.digest;
+  if (!isChanged) return { ...state, loaded };
   const guard = { ...notBefore(state.guard, now + NOTICE_MS), isChanged };
-  return { ...state, reading, scroll: 0, question: undefined, guard };
+  return { ...state, loaded, scroll: 0, question: undefined, guard };
 }

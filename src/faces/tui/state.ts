@@ -23,7 +23,6 @@ export interface PressedRuling {
   note: string;
 }
 
-/** What a key asks of the world outside. */
 export type Effect =
   | PressedRuling
   | { type: 'hold'; need: NeedView; note: string }
@@ -49,18 +48,17 @@ export interface Message {
   lines: string[];
 }
 
-/** The selected need in full, or why it could not be had. */
-export interface Reading {
+export interface LoadedNeed {
   view?: NeedView;
   error?: NeedsError;
   warnings: string[];
 }
 
-/** What keeps a key from the row that it was not meant for. Times are on the clock of `performance.now`. */
+/** Stops a key from acting on a row that it was not meant for. Times are from `performance.now`. */
 export interface Guard {
   /** Until then, what is selected has not been on the screen long enough to be read. */
   readyAt: number;
-  /** When each ask last arrived or changed its place by another hand, by its row's id. */
+  /** By row id, when each ask last arrived or was moved by someone else's change. */
   shiftedAt: ReadonlyMap<string, number>;
   /** The selected ask changed while it was shown, and no key has been turned away for it yet. */
   isChanged: boolean;
@@ -75,14 +73,13 @@ export interface State {
   search: string;
   panels: Panel[];
   selected: Row;
-  reading: Reading | undefined;
+  loaded: LoadedNeed | undefined;
   scroll: number;
-  /** What has the whole screen, if anything. */
-  cover: 'detail' | 'help' | undefined;
+  overlay: 'detail' | 'help' | undefined;
   question: Question | undefined;
   entry: Entry | undefined;
   message: Message | undefined;
-  /** Notes that wait for a ruling, by the need's id. */
+  /** Unsent notes, by need id. */
   notes: Readonly<Record<string, string>>;
   /** What `u` takes back. The newest is last. */
   undoable: readonly (PressedRuling | { type: 'drop-line'; line: BoardRow })[];

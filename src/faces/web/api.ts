@@ -36,7 +36,7 @@ function infoOf({ store, config }: Context, access: Access): Info {
   return { version, format: FORMAT, host: store.host, capabilities, turnCheck: config.turnCheck.provider };
 }
 
-/** Says `changed` whenever the roll-up does, and `alive` between, so that a page can tell silence from a lost server. */
+/** Sends `changed` when the status changes, and `alive` as a heartbeat so that a page notices a lost server. */
 function eventStream(exchange: Exchange<Web>, live: Live, isStillAllowed: () => boolean): Response {
   return streamSSE(exchange, async (stream) => {
     const say = (event: string): Promise<void> => stream.writeSSE({ event, data: '{}' });
@@ -54,7 +54,7 @@ function eventStream(exchange: Exchange<Web>, live: Live, isStillAllowed: () => 
   });
 }
 
-/** The routes under `/v1`. A write is the person's: only their token gets that far. */
+/** The routes under `/v1`. Only the person's token may write. */
 export function api(open: () => Context, env: Context['env']): Hono<Web> {
   const live = new Live(open);
   const routes = new Hono<Web>();
@@ -74,7 +74,7 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     return exchange.body(reply.gzipped(), 200, { ...headers, 'content-encoding': 'gzip' });
   });
   routes.get('/events', (exchange) => {
-    // Once the stream has begun, a broken config or store could no longer be told as a failure.
+    // Fail now on a broken config or store: a started stream cannot send an error status.
     open();
     // Nobody reads or ends the body of a HEAD.
     if (exchange.req.method === 'HEAD') return exchange.body(null);

@@ -3,8 +3,8 @@ import { NeedsError } from '../../domain/errors';
 import { failure } from './failure';
 import type { Web } from './guard';
 
-/** How far past the limit a body is read and thrown away: a client that is cut off while it sends never hears why. */
-const PATIENCE = 8;
+/** An oversized body is drained up to this many times the limit, as a client cut off mid-send gets no error. */
+const DRAIN_FACTOR = 8;
 
 export function boundedBody(mebibytes: number): MiddlewareHandler<Web> {
   const most = mebibytes * 1024 * 1024;
@@ -15,7 +15,7 @@ export function boundedBody(mebibytes: number): MiddlewareHandler<Web> {
     for await (const chunk of exchange.req.raw.body ?? []) {
       size += chunk.length;
       if (size <= most) chunks.push(chunk);
-      else if (size > PATIENCE * most) break;
+      else if (size > DRAIN_FACTOR * most) break;
     }
     if (size > most) return failure(exchange, error, 413);
     exchange.set('body', new TextDecoder().decode(Buffer.concat(chunks)));
@@ -23,7 +23,7 @@ export function boundedBody(mebibytes: number): MiddlewareHandler<Web> {
   };
 }
 
-/** Of a request that has passed `boundedBody`. */
+/** Call it after `boundedBody`. */
 export function jsonBody(exchange: Exchange<Web>): unknown {
   const text = exchange.get('body');
   try {

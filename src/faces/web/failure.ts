@@ -12,7 +12,6 @@ const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
   'nothing-yet': 409,
 };
 
-/** The one place where a failure becomes an HTTP status. Every reply says why. */
 export function failure(exchange: Exchange, thrown: unknown, status?: ContentfulStatusCode): Response {
   const error = asNeedsError(thrown);
   return exchange.json(errorJson(error), status ?? STATUS[error.code]);

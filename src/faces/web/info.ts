@@ -1,5 +1,3 @@
-// What the server and the page both know.
-
 export const HEARTBEAT_MS = 3000;
 
 export interface Info {

@@ -10,7 +10,7 @@ export interface StatusReply {
 
 const GATHER_MS = 10;
 
-/** What all open pages share: one watch on the store, and one look for the requests that arrive together. */
+/** All open pages share one watch on the store, and requests that arrive together share one read. */
 export class Live {
   private readonly listeners = new Set<() => void>();
   private watch: StatusWatch | undefined;
@@ -18,7 +18,7 @@ export class Live {
 
   constructor(private readonly open: () => Context) {}
 
-  /** The look starts after the request has arrived, so its answer is never older than the request. */
+  /** The read starts after the request arrives, so the reply is never older than the request. */
   status(): Promise<StatusReply> {
     this.coming ??= new Promise((resolve) => setTimeout(resolve, GATHER_MS)).then(() => {
       this.coming = undefined;
@@ -29,7 +29,7 @@ export class Live {
     return this.coming;
   }
 
-  /** The store is watched only while somebody listens. It gives the way to stop. */
+  /** Returns a function that unsubscribes. The last one to do so ends the watch. */
   listen(onChange: () => void): () => void {
     this.watch ??= watchStatus(this.open, () => {
       for (const listener of this.listeners) listener();

@@ -1,8 +1,8 @@
 export type Wanted = 'decision' | 'act';
 
-/** One sentence's claim on the person. */
+/** What one sentence asks of the person. */
 export interface AskInText {
-  /** From 0 to 1: how sure this sentence alone makes a wait, were it the last. */
+  /** From 0 to 1: how strongly this sentence would signal a wait if it came last. */
   strength: number;
   /** Null where the sentence does not say what kind of thing is wanted. */
   need: Wanted | null;

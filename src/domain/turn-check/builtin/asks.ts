@@ -7,7 +7,7 @@ import type { Situation } from './situation';
 import { I_WILL, ONCE } from './words';
 
 export interface WeighedAsk {
-  /** The ask's strength, less for its distance from the end. */
+  /** The ask's strength, reduced by its distance from the end. */
   weight: number;
   need: Wanted | null;
   isRequired: boolean;
@@ -20,7 +20,6 @@ const resumes = phrases(`
   (?:that|this|output|it) will (?:tell|show|let|give|help) (?:me|us)
 `);
 
-/** Everything that the message leaves with the person, in order. */
 export function findAsks(sentences: Sentence[], situation: Situation): WeighedAsk[] {
   const resumption = situation.isRunning ? undefined : sentences.findLast(({ text }) => resumes(text));
   const asks: WeighedAsk[] = [];
@@ -50,7 +49,7 @@ function isOption(sentences: Sentence[], index: number): boolean {
   return after?.isQuestion === true && after.text.startsWith('which ');
 }
 
-/** "Restart it. Once that is done, I will retry": with nothing running, the promise hangs on the instruction. */
+/** "Restart it. Once that is done, I will retry": if nothing runs, the agent waits for that step. */
 function isAwaited(ask: AskInText, sentence: Sentence, resumption: Sentence | undefined): boolean {
   if (!resumption || ask.need !== 'act') return false;
   const gap = sentence.distance - resumption.distance;

@@ -8,13 +8,12 @@ const TAIL_CHARS = 12_000;
 const FENCE = /^(?:[-*] |\d{1,2}\. )?(`{3,40}|~{3,40})([^`]*)$/;
 const MARKER = /^(?:[-*+•◦▪]|\(?\d{1,2}[.)]|\(?[a-eA-E]\))\s+(?:\[[ xX]\]\s+)?/;
 const HEADING = /^#{1,6}\s+|^\*\*[^*]{1,60}[^*.?!]\*\*:?$/;
-/** Rules, and what clients append for their own use. */
+/** Horizontal rules, and directives that clients append. */
 const NOT_PROSE = /^(?:[-*_=─━`]{3}[-*_=─━` ]*$|::[a-z-]{1,40}\{|<\/?[a-z][\w-]{0,40}>|co-authored-by:|🤖)/i;
 const ASIDE = /^(?:[|│┌├└╭╰]|>(?! ?(?:\*\*|\[!|⚠)))/;
 const STATUS_ROW = /^\|([^|]{1,80})(?:\|[^|]{0,200}){0,3}?\|[^\w|]{0,8}(running|queued)\b/i;
 const REFERENCES = /^[#* ]{0,8}(?:sources|references|citations)[*: ]{0,4}$/i;
 
-/** The blocks of the message's tail, in order. */
 export function toBlocks(message: string): Block[] {
   const lines = message
     .slice(-TAIL_CHARS)
@@ -48,7 +47,7 @@ function fenceOpenAtStart(lines: string[]): string | undefined {
   return !looksLikeAnOpening && fences.filter(Boolean).length % 2 === 1 ? marks : undefined;
 }
 
-/** A table says nothing, except where a row gives a job's state: "| e2e | running |" reads as "e2e is running". */
+/** Tables are ignored, except for a row with a job's state: "| e2e | running |" reads as "e2e is running". */
 function statusRow(line: string): Block | undefined {
   const [, name, state] = STATUS_ROW.exec(line) ?? [];
   return state ? { kind: 'item', text: `${name} is ${state.toLowerCase()}` } : undefined;

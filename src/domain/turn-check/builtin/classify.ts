@@ -29,7 +29,7 @@ export function classifyTurn(text: string): TurnReading {
   return reading('done', 0.95 - 0.6 * Math.max(asked, working, parked, situation.obstacle));
 }
 
-/** A hindrance gives way to work that the agent follows. "I cannot continue until…" does not. */
+/** Running work outranks a mild obstacle, but not "I cannot continue until…". */
 function isStopped(sentences: Sentence[], { obstacle, isRunning }: Situation): boolean {
   return obstacle >= MIN_CONFIDENCE && !isRunning && (obstacle > 0.75 || !isFollowing(sentences));
 }

@@ -34,7 +34,7 @@ const byHand = phrases(`
   yourself|manually|by hand|sudo|reboot|log (?:in|out)|sign in
   (?:in|from|on) (?:your|a|another) (?:\\w+ )?(?:terminal|shell|browser|phone|device|machine|end)
 `);
-/** Done with the hands, on a screen or a device. Nobody writes these in a plan or a commit message. */
+/** Physical actions on a screen or device, which never appear in a plan or a commit message. */
 const handsOn = phrases(`
   (?:^|and |then |, )(?:click|tap|press|paste|drag|swipe|toggle|unplug|plug|quit|relaunch|scan|visit|go to|head to)
   ^(?:log|sign) (?:back )?in|^type snippet|^take a screenshot|^open (?:a |your |the )?(?:terminal|browser|url)
@@ -53,7 +53,7 @@ const observes = phrases(`
 const forSomeDay = phrases('^to (?!finish|complete|apply|fix|continue|proceed|unblock|confirm|verify|do)\\w+|^if');
 /** Other lists of commands describe a script, a test or a review's advice. */
 const invitesSteps = phrases('^(?:now|next steps?|steps?(?: \\d+)?)$|do (?:this|these|the following)|you|your');
-/** For a case that has not come about. Not "if you have not already". */
+/** A step for a hypothetical case. Excludes "if you have not already". */
 const fallsBack = phrases('^if (?!you|not|so)');
 /** The title of a list of steps that are the person's to take. */
 const assigns = phrases(`
@@ -106,7 +106,7 @@ function isAssigned({ kind, lead, heading }: Sentence): boolean {
   return kind === 'item' && (assigns(lead) || assigns(heading)) && !/\b(?:optional|if|nothing)\b/.test(lead);
 }
 
-/** With no finished work to sign off, a step that the agent talks the person through is what the turn ends on. */
+/** If no work is reported finished, a step given to the person is what the turn waits for. */
 function guidance({ text, kind, lead }: Sentence, { isFinished, isTroubled }: Situation): number {
   if (isFinished) return observes(text) && /\b(?:i|me|send|paste|share)\b/.test(text) ? 0.45 : 0;
   if (forSomeDay(text) || forSomeDay(lead)) return 0;

@@ -48,7 +48,7 @@ export function parkedConfidence(sentences: Sentence[]): number {
   return combine(promises.map((sentence) => 0.85 * nearness(sentence, 8)));
 }
 
-/** "You can close this session" stands. "Handed off" gives way to any promise to follow the worker. */
+/** "You can close this session" always counts. "Handed off" does not if the agent will follow up. */
 export function isHandoff(sentences: Sentence[]): boolean {
   const closing = closingStatements(sentences, 8).map(({ text }) => text);
   if (closing.some((text) => letsGo(text) && !/\b(?:once|when|after|until)\b/.test(text))) return true;

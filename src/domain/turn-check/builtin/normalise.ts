@@ -23,7 +23,7 @@ const FRONTED =
 const OPENERS =
   /^(?:(?:and|but|so|or|now|just|also|then|first|next|finally|simply|okay|ok|meanwhile|currently|fully),? (?!i |we )){1,3}/;
 
-/** Markup out, and each code span, address and quotation down to one word, so that nothing in them reads as speech. */
+/** Strips markup, and replaces each code span, URL and quotation with one word so that it matches no rule. */
 export function withoutMarkup(line: string): string {
   let text = line.replaceAll('‘', "'").replaceAll('’', "'").replaceAll('？', '? ');
   // Each test spares a fresh process the compiling of a pattern that most lines do not need.
@@ -40,7 +40,7 @@ export function withoutMarkup(line: string): string {
     .trim();
 }
 
-/** Lower case with contractions spelled out, one clause a line, and no closing mark. */
+/** Lower case with contractions spelled out, one clause a line, and no final punctuation. */
 export function toClauses(sentence: string): string {
   return sentence
     .toLowerCase()

@@ -39,7 +39,7 @@ const barrier = phrases(`
   (?:was|were|got|is|being) (?:denied|refused|rejected|blocked)|(?:run|use|with) sudo (?:commands|from here|here)
 `);
 const failed = phrases('failed|fails|failing|timed out|did not work|not found|is missing|crashed');
-/** Got round, supposed, or no obstacle at all. */
+/** The obstacle was avoided, is hypothetical, or is not one. */
 const overcome = phrases(`
   no longer|not (?:a )?block(?:ed|er|ing)|unblocked|instead|worked around|previously|used to|it now|now \\w+s
   ^(?:if|when|unless|fixed|added|handles?)|(?:so|but) i (?:used|ran|went|skipped|left|verified|checked|mocked|relied)

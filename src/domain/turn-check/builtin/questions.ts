@@ -89,7 +89,7 @@ function isErrand({ text, next }: Sentence): boolean {
   return requestToDo(text) || next === 'item' || next === 'code';
 }
 
-/** An offer waits for an answer when it is the work itself that is on offer, and not when the work is behind it. */
+/** An offer is a wait if it offers the main work, but not if it offers an extra after finished work. */
 function offerStrength(text: string, { isFinished, isUndone, obstacle }: Situation): number {
   let strength = 0.72;
   if (carriesOn(text)) strength += 0.2;
@@ -106,7 +106,7 @@ const answers = phrases(`
   ^(?:yes|no|nope|not (?:really|quite|yet)|because|short answer|mostly|probably|it depends|sort of|turns out|only)
 `);
 
-/** Writers ask questions in order to answer them. Those address nobody, or have their answer straight after. */
+/** A rhetorical question addresses nobody, or is answered straight after. */
 function openQuestionStrength({ text, kind, next, heading, lead, distance }: Sentence, following: string): number {
   if (answers(following.split('\n')[0] ?? '') && (next === 'sentence' || kind === 'heading' || distance > 3)) return 0;
   if (questionsHeading(lead) || (kind !== 'text' && questionsHeading(heading))) return 0.9;

@@ -5,7 +5,7 @@ import type { Sentence } from './sentences';
 import type { Situation } from './situation';
 import { ANSWER, FETCHED, GO_AND_DO, I_WILL, ONCE, RULING, TELL, WENT_AND_DID } from './words';
 
-/** The door is left open, and nothing hangs on whether the person comes through it. */
+/** An optional invitation: the agent does not wait for a reply. */
 const optional = phrases(`
   (?:if|should) you (?:ever |still |do |would )?(?:want|like|prefer|need|rather|wish|hit|run into|notice)
   if you have (?:any|other|more|questions)|unless (?:you|i hear|told)|feel free|optional(?:ly)?|any ?time|happy to
@@ -97,7 +97,7 @@ const ruling = phrases(`
   which|whether to|questions?|decisions?|to (?:proceed|continue|go ahead)|up to you|sounds|need to know|changes
 `);
 
-/** What a sentence that is not a question leaves with the person. */
+/** The request in a sentence that is not a question. */
 export function readRequest(sentence: Sentence, situation: Situation): AskInText | null {
   const { text, kind } = sentence;
   if (gate(text)) return { strength: 0.8, need: needOf(text.replace(/^(?:please )?(?:review|look)\b/, '')), reach: 8 };

@@ -63,11 +63,11 @@ const allBack = phrases(`
   ^(?:it|they|the ${DELEGATE}) (?:has |have )?(?:finished|completed|returned|found|confirmed|came back)
   nothing is (?:still )?running
 `);
-/** What follows these words is supposed or described, not reported. */
+/** A job named after these words is hypothetical, not running. */
 const SUBORDINATE =
   /\b(?:if|whether|when|whenever|while|(?<!^)that|verify|ensure|make sure|check(?:s|ing)? (?:for|the))\b.*/;
 
-/** The closing statements, less any from before the message says that the work came back. */
+/** The closing statements, except those before a report that the job has finished. */
 export function liveStatements(sentences: Sentence[], reach: number): Sentence[] {
   const closing = closingStatements(sentences, reach);
   return closing.slice(
@@ -110,6 +110,6 @@ function busyStrength(clause: string): number {
   if (/\b(?:running|started|launched)\b/.test(clause) && server(clause) && !job(clause)) return 0;
   if (inBackground(clause)) return 0.78;
   const strength = jobBusy(clause) ? 0.72 : mayBeBusy(clause) ? 0.5 : 0;
-  // Checks on a forge run whether or not anyone follows them.
+  // Hosted CI runs whether or not the agent waits for it.
   return strength > 0 && forgeChecks(clause) ? 0.35 : strength;
 }

@@ -6,7 +6,6 @@ export interface Sentence {
   text: string;
   kind: Block['kind'];
   isQuestion: boolean;
-  /** The heading above it. */
   heading: string;
   /** For a list item, the sentence or heading that introduces the list. */
   lead: string;
@@ -20,10 +19,9 @@ const MAX_BLOCKS = 70;
 const MAX_SENTENCES = 70;
 const MAX_SENTENCE_CHARS = 500;
 const SENTENCE_BREAK = /(?<=[.!?…]\)?) (?![a-z])|(?<=\?) /;
-/** A list or a code block hangs on the sentence before it, so it moves that sentence little from the end. */
+/** A list or code block belongs to the sentence before it, so it adds little distance from the end. */
 const LENGTH: Record<Block['kind'], number> = { text: 1, heading: 1, item: 0.25, code: 0.25, aside: 0.5 };
 
-/** The message's closing sentences, in order. */
 export function toSentences(message: string): Sentence[] {
   const blocks = toBlocks(message).slice(-MAX_BLOCKS);
   const sentences: Sentence[] = [];

@@ -11,7 +11,7 @@ const PREFIX = new RegExp(
     (?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm|npm|yarn) (?:exec|dlx)|(?:ba|z)?sh -l?c|python[\\d.]* (?:-u )?-m
   `)} |["'(])*(?:\\S*/)?`,
 );
-/** Steps that only prepare the ground or handle the output. */
+/** Steps that only set up the command or handle its output. */
 const GLUE =
   /^(?:cd|pushd|export|source|\.|set|unset|sleep|echo|tee|cat|head|grep|mkdir|rm|kill|pkill|lsof|xargs|fuser|true|disown|wait|nvm|tail(?! -\w*f)|\w+=\S*)(?: |$)/;
 const PREPARES = /^(?:npm|pnpm|yarn|bun) (?:run )?(?:install|i|ci|build)(?: |$)/;
@@ -33,7 +33,7 @@ const SERVER_COMMAND = new RegExp(
     \\S+ (?:spring-boot:run|bootrun)|(?!gh |kubectl )\\S+ (?:\\S+ ){0,8}--watch(?:all)?|tsc (?:\\S+ ){0,4}-w|tsx watch
   `)}(?:[ "')]|$)`,
 );
-/** Comes to an end, whatever the task is called. */
+/** Commands that finish, whatever the task's description says. */
 const endingCommand = phrases(`
   tests?|pytest|jest|vitest|playwright|build|deploy|install|migrate|bench|lint|gh|curl|until|while|rollout|timeout
 `);

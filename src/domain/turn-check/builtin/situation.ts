@@ -3,7 +3,7 @@ import { phrases } from './phrases';
 import { isRunning } from './running';
 import { closingStatements, type Sentence } from './sentences';
 
-/** What the message as a whole says of the work. The same closing words mean different things against each. */
+/** The state of the work, from the whole message. It decides what the closing words mean. */
 export interface Situation {
   /** It reports work that was carried out. */
   isFinished: boolean;

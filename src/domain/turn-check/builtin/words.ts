@@ -38,19 +38,17 @@ export const FETCHED = oneOf(`
   how (?:it|that) (?:goes|went|looks|behaves)|(?:if|whether) (?:it|that|this) (?:works|worked|helps|fixe[sd])
 `);
 
-/** What a reply gives. */
 export const RULING = oneOf(`
   go-?ahead|go|approval|confirmation|decision|call|answers?|response|reply|input|choice|pick|preferences?|direction
   sign-?off|ok|okay|green ?light|word|instructions?|guidance|feedback|thoughts|ruling|verdict|say-so|permission
 `);
 
-/** Those that an agent hands work to. */
 export const DELEGATE = oneOf(`
   (?:sub-?)?agents?|reviewers?|workers?|teammates?|explorers?|researchers?|verifiers?|implementers?|helpers?|auditors?
   finders?|judges?|executors?|fixers?|planners?|checkers?|forks?|lanes?|monitors?|pollers?|waiters?|background (?:tasks?|jobs?|commands?|shells?|runs?)
 `);
 
-/** Work that comes to an end. */
+/** Jobs that finish by themselves. */
 export const JOB = oneOf(`
   (?:re)?builds?|tests?|suites?|(?:re-?)?runs?|jobs?|tasks?|deploy(?:ment)?s?|migrations?|benchmarks?|bench|evals?
   evaluation
@@ -60,7 +58,7 @@ export const JOB = oneOf(`
   shards?|rollout|indexing|soak|probe|experiments?|arms?|render|bisect|fuzzer|gate|transfer|copy|scrub|measurements?
 `);
 
-/** Stays up until it is stopped. */
+/** Programs that run until stopped. */
 export const SERVER = oneOf(`
   servers?|app|application|services?|daemon|site|frontend|backend|api|dashboard|storybook|vite|preview|containers?
   tunnel|proxy|database|emulator|simulator|localhost|port|instances?|process|window|applet|watcher

@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { mayWrite } from '../../../domain/board/line';
 import type { Status } from '../../../domain/sessions/roll-up';
 import { ageOf } from '../../words/needs';
-import { Careful, LoggedError, plain, type Scene, Tag, useWriter } from './parts';
+import { ConfirmButton, ErrorNotice, plain, Tag, useWriter, type ViewProps } from './parts';
 
 type Row = Status['board'][number];
 
-function LineCard({ row, now, canWrite }: Scene & { row: Row }): JSX.Element {
+function LineCard({ row, now, canWrite }: ViewProps & { row: Row }): JSX.Element {
   const { board, key, value, about, whose, by, at } = row;
   const [draft, setDraft] = useState<{ value: string; of: string }>();
   const [entry, setEntry] = useState('');
@@ -59,7 +60,7 @@ function LineCard({ row, now, canWrite }: Scene & { row: Row }): JSX.Element {
       <button type="button" onClick={() => setDraft({ value, of: at })}>
         Edit
       </button>
-      <Careful label="Drop" warning="Really drop" act={() => act('drop')} />
+      <ConfirmButton label="Drop" warning="Really drop" act={() => act('drop')} />
     </form>
   );
   return (
@@ -76,8 +77,8 @@ function LineCard({ row, now, canWrite }: Scene & { row: Row }): JSX.Element {
       </span>
       {about && <small>{plain(about)}</small>}
       {(!draft || draft.of !== at) && <p class={value ? 'value' : 'muted'}>{value ? plain(value) : 'Empty.'}</p>}
-      {canWrite && whose !== 'flow' && (editor ?? tools)}
-      <LoggedError failure={failure} />
+      {canWrite && mayWrite(whose, 'user') && (editor ?? tools)}
+      <ErrorNotice failure={failure} />
     </li>
   );
 }
@@ -117,7 +118,7 @@ function NewLine({ rows }: { rows: Row[] }): JSX.Element {
         </label>
       )}
       {isTaken && !isBusy && <small>That key is on the board already. Edit its line instead.</small>}
-      <LoggedError failure={failure} />
+      <ErrorNotice failure={failure} />
       <div class="actions">
         <button type="submit" class="primary" disabled={isBusy || isTaken}>
           Add the line
@@ -127,17 +128,17 @@ function NewLine({ rows }: { rows: Row[] }): JSX.Element {
   );
 }
 
-export function BoardPage({ status: { board }, ...scene }: Scene & { status: Status }): JSX.Element {
+export function BoardPage({ status: { board }, ...shared }: ViewProps & { status: Status }): JSX.Element {
   return (
     <section class="narrow">
       <h2>Board</h2>
       <p class="muted">Lines that you and the agents both read and write, without stopping a turn.</p>
       <ul class="cards">
         {board.map((row) => (
-          <LineCard key={`${row.board} ${row.key}`} row={row} {...scene} />
+          <LineCard key={`${row.board} ${row.key}`} row={row} {...shared} />
         ))}
       </ul>
-      {scene.canWrite && <NewLine rows={board} />}
+      {shared.canWrite && <NewLine rows={board} />}
     </section>
   );
 }

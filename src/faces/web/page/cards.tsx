@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import type { NeedRow } from '../../../domain/needs/view';
+import { DISMISSABLE } from '../../../domain/sessions/dismissable';
 import type { Mark } from '../../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow } from '../../../domain/sessions/roll-up';
 import { lastPartOf } from '../../../domain/text/words';
 import { ageOf, originOf, stateOf } from '../../words/needs';
 import { explain, MARK_WORDS, WAIT_WORDS } from '../../words/sessions';
 import { usageParts } from '../../words/usage';
-import { LoggedError, plain, type Scene, Tag, useWriter } from './parts';
+import { ErrorNotice, plain, Tag, useWriter, type ViewProps } from './parts';
 
 function toneOf({ status, held, level, overdue }: NeedRow): string {
   if (status !== 'open' || held) return 'quiet';
@@ -50,14 +51,12 @@ export function MarkSign({ mark }: { mark: Mark }): JSX.Element {
   );
 }
 
-const DISMISSABLE: Mark[] = ['needs-you', 'errored', 'unknown', 'done'];
-
 function usageOf(session: SessionRow): string {
   if (session.contextUsedPercent === null && session.cost === null) return '';
   return ` · ${usageParts(session).join(' · ')}`;
 }
 
-export function SessionCard({ session, now, canWrite }: Scene & { session: SessionRow }): JSX.Element {
+export function SessionCard({ session, now, canWrite }: ViewProps & { session: SessionRow }): JSX.Element {
   const { id, host, agent, mark, since, wait, notSorted } = session;
   const { write, isBusy, failure } = useWriter();
   const dismiss = (): unknown => write(`sessions/${encodeURIComponent(id)}/dismiss`, { host, since });
@@ -89,7 +88,7 @@ export function SessionCard({ session, now, canWrite }: Scene & { session: Sessi
           {usageOf(session)}
         </small>
       </span>
-      <LoggedError failure={failure} />
+      <ErrorNotice failure={failure} />
     </li>
   );
 }

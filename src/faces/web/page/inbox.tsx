@@ -2,25 +2,26 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { NeedRow } from '../../../domain/needs/view';
 import type { Mark } from '../../../domain/sessions/mark';
 import { isOwnAsk, type SessionRow, type Status, workingMarkOf } from '../../../domain/sessions/roll-up';
+import { isInColumn } from '../../../domain/substates/in-column';
 import { ageOf } from '../../words/needs';
 import { describeQuota } from '../../words/sessions';
 import { MarkSign, NeedCard, SessionCard } from './cards';
-import { plain, type Scene, Some, Tag } from './parts';
+import { PagedList, plain, Tag, type ViewProps } from './parts';
 
-type Props = Scene & { status: Status };
+type Props = ViewProps & { status: Status };
 
 function isNeed(row: NeedRow | SessionRow): row is NeedRow {
   return 'title' in row;
 }
 
-function Cards({ rows, ...scene }: Scene & { rows: (NeedRow | SessionRow)[] }): JSX.Element {
+function Cards({ rows, ...shared }: ViewProps & { rows: (NeedRow | SessionRow)[] }): JSX.Element {
   const draw = (row: NeedRow | SessionRow): JSX.Element =>
     isNeed(row) ? (
-      <NeedCard key={row.id} need={row} now={scene.now} />
+      <NeedCard key={row.id} need={row} now={shared.now} />
     ) : (
-      <SessionCard key={`${row.host}:${row.id}`} session={row} {...scene} />
+      <SessionCard key={`${row.host}:${row.id}`} session={row} {...shared} />
     );
-  return <Some rows={rows} draw={draw} />;
+  return <PagedList rows={rows} draw={draw} />;
 }
 
 /** A long column pushes the ones below it out of sight, so each has its count at the top too. */
@@ -38,13 +39,13 @@ function Overview({ status: { columns } }: Props): JSX.Element | null {
   );
 }
 
-function Columns({ status, ...scene }: Props): JSX.Element {
+function Columns({ status, ...shared }: Props): JSX.Element {
   // Waiting sessions are few, and would be lost under a long list of needs.
   const asks = [...status.sessions.filter(isOwnAsk), ...status.needs];
   return (
     <div class="columns">
       {status.columns.map(({ id, name, count }) => {
-        const rows = asks.filter(({ subState = id }) => subState === id);
+        const rows = asks.filter((ask) => isInColumn(ask, id));
         const unsorted = rows.filter((row) => !isNeed(row) && row.notSorted).length;
         return (
           <section key={id} class={count > 0 ? 'column' : 'column empty'} data-column={id}>
@@ -52,7 +53,7 @@ function Columns({ status, ...scene }: Props): JSX.Element {
               {plain(name)} <span class="count">{count}</span>
               {unsorted > 0 && <Tag tone="outline">{unsorted} not sorted</Tag>}
             </h2>
-            {count > 0 ? <Cards rows={rows} {...scene} /> : <p class="muted when-current">Nothing here.</p>}
+            {count > 0 ? <Cards rows={rows} {...shared} /> : <p class="muted when-current">Nothing here.</p>}
           </section>
         );
       })}
@@ -105,7 +106,7 @@ function Quota({ status: { quota }, now }: Props): JSX.Element {
   );
 }
 
-function Gaps({ status: { unreadable, hosts }, now }: Props): JSX.Element {
+function BlindSpots({ status: { unreadable, hosts }, now }: Props): JSX.Element {
   const silent = hosts.filter(({ silent, stopped }) => silent && !stopped);
   return (
     <>
@@ -127,11 +128,11 @@ function Gaps({ status: { unreadable, hosts }, now }: Props): JSX.Element {
 }
 
 export function Inbox(props: Props): JSX.Element {
-  const { status, ...scene } = props;
+  const { status, ...shared } = props;
   const others = status.sessions.filter((session) => !isOwnAsk(session));
   return (
     <>
-      <Gaps {...props} />
+      <BlindSpots {...props} />
       <Overview {...props} />
       <Columns {...props} />
       <div class="groups">
@@ -139,12 +140,12 @@ export function Inbox(props: Props): JSX.Element {
           const rows = others.filter(({ mark }) => marks.includes(mark));
           return (
             <Group key={title} title={title} count={rows.length} sign={workingMarkOf(rows)}>
-              <Cards rows={rows} {...scene} />
+              <Cards rows={rows} {...shared} />
             </Group>
           );
         })}
         <Group title="Ruled, not yet seen" count={status.undelivered.length}>
-          <Cards rows={status.undelivered} {...scene} />
+          <Cards rows={status.undelivered} {...shared} />
         </Group>
         <Quota {...props} />
       </div>

@@ -4,7 +4,7 @@ import { headlineOf } from '../../words/sessions';
 import { BoardPage } from './board';
 import { Inbox } from './inbox';
 import { NeedPage } from './need';
-import { plain, type Scene, Tag } from './parts';
+import { plain, Tag, type ViewProps } from './parts';
 import { takeToken } from './server';
 import { SettingsPage } from './settings';
 import { type Fleet, useFleet, useNow } from './use-fleet';
@@ -57,12 +57,12 @@ function Headline({ status, failure, seenAt }: Fleet): JSX.Element {
 function View({
   fleet: { status, info },
   route: [page, id],
-  ...scene
-}: Scene & { fleet: Fleet; route: string[] }): JSX.Element | null {
+  ...shared
+}: ViewProps & { fleet: Fleet; route: string[] }): JSX.Element | null {
   if (!status || !info) return null;
-  if (page === 'need' && id) return <NeedPage key={id} id={id} status={status} {...scene} />;
-  if (page === 'board') return <BoardPage status={status} {...scene} />;
-  return page === 'settings' ? <SettingsPage info={info} {...scene} /> : <Inbox status={status} {...scene} />;
+  if (page === 'need' && id) return <NeedPage key={id} id={id} status={status} {...shared} />;
+  if (page === 'board') return <BoardPage status={status} {...shared} />;
+  return page === 'settings' ? <SettingsPage info={info} {...shared} /> : <Inbox status={status} {...shared} />;
 }
 
 function App(): JSX.Element {

@@ -7,9 +7,9 @@ import { sentence } from '../../../domain/text/words';
 import { ageOf, EVIDENCE_WORDS, originOf } from '../../words/needs';
 import { NeedTags } from './cards';
 import { FileDiff } from './diff';
-import { LoggedError, plain, type Scene } from './parts';
+import { ErrorNotice, plain, type ViewProps } from './parts';
 import { Ruling } from './ruling';
-import { ask, type Failure } from './server';
+import { callApi, type Failure } from './server';
 
 /** The files under a diff can change while the store does not. */
 const RECHECK_MS = 10_000;
@@ -39,7 +39,7 @@ function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
   );
 }
 
-export function NeedPage({ id, status, now, canWrite }: Scene & { id: string; status: Status }): JSX.Element {
+export function NeedPage({ id, status, now, canWrite }: ViewProps & { id: string; status: Status }): JSX.Element {
   const [need, setNeed] = useState<NeedView>();
   const [failure, setFailure] = useState<Failure>();
   const firstDigest = useRef<string>();
@@ -51,7 +51,7 @@ export function NeedPage({ id, status, now, canWrite }: Scene & { id: string; st
       if (view) setNeed(view);
       setFailure(failed);
     };
-    ask<NeedView>(`needs/${encodeURIComponent(id)}`).then(show, (failed) => show(undefined, failed));
+    callApi<NeedView>(`needs/${encodeURIComponent(id)}`).then(show, (failed) => show(undefined, failed));
     return () => {
       isCurrent = false;
     };
@@ -63,7 +63,7 @@ export function NeedPage({ id, status, now, canWrite }: Scene & { id: string; st
       <a class="back" href="#/">
         ← Inbox
       </a>
-      {failure?.status !== 0 && <LoggedError failure={failure} />}
+      {failure?.status !== 0 && <ErrorNotice failure={failure} />}
       {need && (
         <>
           <header>

@@ -1,10 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { visibleLines } from '../../terminal/text';
-import { ask, type Failure } from './server';
+import { callApi, type Failure } from './server';
 
-/** What every view is given. */
-export interface Scene {
+export interface ViewProps {
   now: number;
   /** False with the read-only token, and while the server is lost. */
   canWrite: boolean;
@@ -19,7 +18,7 @@ export function Tag({ tone = 'quiet', children }: { tone?: string; children: Com
   return <span class={`tag ${tone}`}>{children}</span>;
 }
 
-export function LoggedError({ failure }: { failure: Failure | undefined }): JSX.Element | null {
+export function ErrorNotice({ failure }: { failure: Failure | undefined }): JSX.Element | null {
   if (!failure) return null;
   return (
     <div class="notice danger" role="alert">
@@ -32,7 +31,7 @@ export function LoggedError({ failure }: { failure: Failure | undefined }): JSX.
   );
 }
 
-interface CarefulProps {
+interface ConfirmProps {
   label: string;
   /** What it says after the first tap. Without it, one tap acts. */
   warning: string | undefined;
@@ -41,8 +40,7 @@ interface CarefulProps {
   act(): unknown;
 }
 
-/** A button for what cannot be undone: it takes a second tap. */
-export function Careful({ label, warning, tone = '', disabled = false, act }: CarefulProps): JSX.Element {
+export function ConfirmButton({ label, warning, tone = '', disabled = false, act }: ConfirmProps): JSX.Element {
   const [isArmed, setArmed] = useState(false);
   const tap = (): void => {
     setArmed(!isArmed && warning !== undefined);
@@ -75,7 +73,7 @@ export function useWriter(): Writer {
     setBusy(true);
     setFailure(undefined);
     try {
-      return await ask<T>(path, body);
+      return await callApi<T>(path, body);
     } catch (thrown) {
       setFailure(thrown as Failure);
       return undefined;
@@ -89,7 +87,7 @@ export function useWriter(): Writer {
 const AT_FIRST = 40;
 
 /** The first rows of a long list, and a button for more: a thousand cards would make a phone crawl. */
-export function Some<T>({ rows, draw }: { rows: readonly T[]; draw(row: T): JSX.Element }): JSX.Element {
+export function PagedList<T>({ rows, draw }: { rows: readonly T[]; draw(row: T): JSX.Element }): JSX.Element {
   const [most, setMost] = useState(AT_FIRST);
   return (
     <>

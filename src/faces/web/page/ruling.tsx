@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { NeedView } from '../../../domain/needs/view';
+import { acceptsDone, personMayRule } from '../../../domain/rulings/offers';
 import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { optionTags } from '../../words/needs';
-import { LoggedError, plain, Tag, useWriter } from './parts';
+import { ErrorNotice, plain, Tag, useWriter } from './parts';
 
-/** A tap that was meant for what stood here a moment ago must not rule. */
+/** Buttons are locked this long after the ask changes, so that a tap meant for the old one cannot rule. */
 const SETTLE_MS = 400;
 
 function useSettled(what: string): boolean {
@@ -31,7 +32,7 @@ function Outcome({ need }: { need: NeedView }): JSX.Element {
 interface Props {
   need: NeedView;
   canWrite: boolean;
-  /** Where to go on to, once this one is settled. */
+  /** The id of the next open need. */
   next: string | undefined;
   onChange(need: NeedView): void;
 }
@@ -42,11 +43,10 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
   const isLocked = !useSettled(`${need.digest} ${need.status}`) || isBusy || !canWrite;
   const onward = useRef<HTMLAnchorElement>(null);
   const [acts, setActs] = useState(0);
-  // The button that had the focus is gone. It goes to the one control that rules nothing.
+  // The focused button has gone, so focus the onward link, where a stray Enter rules nothing.
   useEffect(() => void (acts > 0 && onward.current?.focus({ preventScroll: true })), [acts]);
   const isOpen = need.status === 'open';
-  // The person may overrule a default without undoing it first.
-  const mayChoose = isOpen || need.status === 'defaulted';
+  const mayChoose = personMayRule(need.status);
   const act = async (verb: 'rule' | 'hold', answer: object = {}): Promise<void> => {
     const view = await write<NeedView>(`needs/${need.id}/${verb}`, { ...answer, note, digest: need.digest });
     if (!view) return;
@@ -61,7 +61,7 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
   );
   return (
     <section class="ruling" aria-label="Your ruling">
-      <LoggedError failure={failure} />
+      <ErrorNotice failure={failure} />
       {!isOpen && (
         <div class={need.status === 'ruled' ? 'notice good' : 'notice'} role="status">
           <Outcome need={need} />
@@ -85,7 +85,7 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
             </span>
           </button>
         ))}
-      {isOpen && need.kind === 'credential' && (
+      {isOpen && acceptsDone(need) && (
         <button
           type="button"
           class="option recommended"

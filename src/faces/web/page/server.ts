@@ -5,7 +5,7 @@ const TOKEN_KEY = 'needs.token';
 const REQUEST_LIMIT_MS = 40_000;
 const LOST_AFTER_MS = 3 * HEARTBEAT_MS;
 
-/** What the server said no with, or that it said nothing. */
+/** The server's error. `status` is 0 if it did not answer. */
 export type Failure = ErrorJson['error'] & { status: number };
 
 let token = '';
@@ -42,7 +42,7 @@ async function send(path: string, signal: AbortSignal, body?: object): Promise<R
 }
 
 /** A GET, or with a body a POST. It rejects with a `Failure`. */
-export async function ask<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {
+export async function callApi<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {
   // By hand, as Safari 16 has no AbortSignal.any.
   const limit = new AbortController();
   const giveUp = (): void => limit.abort();

@@ -6,8 +6,8 @@ import { PRESET } from '../../../domain/substates/set';
 import { warningsOf } from '../../../domain/substates/warnings';
 import { ageOf } from '../../words/needs';
 import type { Info } from '../info';
-import { Careful, LoggedError, plain, type Scene, useWriter } from './parts';
-import { ask, type Failure } from './server';
+import { ConfirmButton, ErrorNotice, plain, useWriter, type ViewProps } from './parts';
+import { callApi, type Failure } from './server';
 import { type StateDraft, StateEditor } from './state-editor';
 
 const RECHECK_MS = 5000;
@@ -27,7 +27,7 @@ function Editor({
   canWrite: boolean;
   onSaved(set: SetView): void;
 }): JSX.Element {
-  // An edit holds on to the revision that it began from, so that it cannot overwrite a change unread.
+  // An edit keeps the revision that it began from, so that it cannot overwrite a newer change.
   const [edit, setEdit] = useState<{ states: StateDraft[]; ifRevision: number }>();
   const { write, isBusy, failure } = useWriter();
   const { states, ifRevision } = edit ?? { states: draftsOf(set), ifRevision: set.revision };
@@ -47,13 +47,13 @@ function Editor({
     <form onSubmit={submit}>
       <fieldset class="stack" disabled={!canWrite || isBusy}>
         <div class="actions">
-          <Careful
+          <ConfirmButton
             label="Use the preset"
             warning={isOwn ? 'Really replace my set' : undefined}
             tone={states.length === 0 ? 'primary' : ''}
             act={() => save({ action: 'preset' })}
           />
-          <Careful
+          <ConfirmButton
             label="Clear the set"
             warning={isOwn ? 'Really clear my set' : undefined}
             disabled={set.states.length === 0}
@@ -80,7 +80,7 @@ function Editor({
         {ifRevision !== set.revision && (
           <p class="notice danger">The set has changed since you began. Discard your edit to see it.</p>
         )}
-        <LoggedError failure={failure} />
+        <ErrorNotice failure={failure} />
         <div class="actions">
           <button
             type="button"
@@ -105,14 +105,14 @@ function Editor({
   );
 }
 
-export function SettingsPage({ info, now, canWrite }: Scene & { info: Info }): JSX.Element {
+export function SettingsPage({ info, now, canWrite }: ViewProps & { info: Info }): JSX.Element {
   const [set, setSet] = useState<SetView>();
   const [failure, setFailure] = useState<Failure>();
   const show = (next: SetView): void => {
     setSet(next);
     setFailure(undefined);
   };
-  useEffect(() => void ask<SetView>('substates').then(show, setFailure), [Math.floor(now / RECHECK_MS)]);
+  useEffect(() => void callApi<SetView>('substates').then(show, setFailure), [Math.floor(now / RECHECK_MS)]);
   return (
     <section class="narrow">
       <h2>Sub-states</h2>
@@ -120,7 +120,7 @@ export function SettingsPage({ info, now, canWrite }: Scene & { info: Info }): J
         Split “Needs you” into columns of your own. The preset parts what wants a decision from what sends you off to
         act.
       </p>
-      {failure?.status !== 0 && <LoggedError failure={failure} />}
+      {failure?.status !== 0 && <ErrorNotice failure={failure} />}
       {set && <Editor set={set} info={info} canWrite={canWrite} onSaved={show} />}
       {set?.stamp && (
         <small>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Status } from '../../../domain/sessions/roll-up';
 import type { Info } from '../info';
-import { ask, type Failure, follow } from './server';
+import { callApi, type Failure, follow } from './server';
 
 const RETRY_MS = 1500;
 const CLOCK_MS = 5000;
@@ -9,7 +9,7 @@ const CLOCK_MS = 5000;
 export interface Fleet {
   status?: Status;
   info?: Info;
-  /** Why `status` is not current. While there is one, nothing on the page may look calm. */
+  /** Why `status` is out of date. While it is set, the page must not show "all clear". */
   failure?: Failure;
   seenAt?: number;
 }
@@ -30,8 +30,8 @@ async function connect(show: (change: Partial<Fleet>) => void): Promise<Failure>
     try {
       while (isStale) {
         isStale = false;
-        info ??= await ask<Info>('info', undefined, signal);
-        const status = await ask<Status>('status', undefined, signal);
+        info ??= await callApi<Info>('info', undefined, signal);
+        const status = await callApi<Status>('status', undefined, signal);
         if (!signal.aborted) show({ status, info, failure: undefined, seenAt: Date.now() });
       }
     } catch (failure) {

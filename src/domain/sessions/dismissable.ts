@@ -1,0 +1,3 @@
+import type { Mark } from './mark';
+
+export const DISMISSABLE: Mark[] = ['needs-you', 'errored', 'unknown', 'done'];
