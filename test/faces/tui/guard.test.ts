@@ -5,10 +5,10 @@ import { opened, withStatusResult } from '../../../src/faces/tui/selection';
 
 const REACH = { page: 1, most: 0 };
 const needOf = (id, kind = 'choice') => ({ id, kind, options: [{ key: 'y' }, { key: 'n' }] });
-const sightingOf = (needs) => ({
+const statusResultOf = (needs) => ({
   status: { columns: [{ id: 'all' }], needs, sessions: [], board: [], hosts: [], quota: [], unreadable: [] },
 });
-const inboxOf = (...needs) => opened(sightingOf(needs), 100);
+const inboxOf = (...needs) => opened(statusResultOf(needs), 100);
 
 /** Presses each `[name, time]`, as the open inbox would. It gives the times of those that ruled, and what was said. */
 function play(start, strokes) {
@@ -19,7 +19,7 @@ function play(start, strokes) {
     state = step.state;
   };
   for (const [index, [name, at]] of strokes.entries()) {
-    state = { ...state, reading: { view: state.selected.need } };
+    state = { ...state, loaded: { view: state.selected.need } };
     take(press(state, { name, text: name.length === 1 ? name : '', at, inBurst: false }, REACH), at);
     if ((strokes[index + 1]?.[1] ?? Number.POSITIVE_INFINITY) >= at + NEXT_REPEAT_MS) take(release(state, REACH), at);
   }
@@ -60,7 +60,7 @@ test('a key works as soon as the inbox is up, unless it was typed ahead', () => 
 test('an arrival holds up only the rows that it moved', () => {
   const [a, b, c] = ['a', 'b', 'c'].map((id) => needOf(id));
   const after = (...needs) =>
-    play(withStatusResult(inboxOf(a, b), sightingOf(needs), 1000), [...taps('j', 1100), ...taps('y', 1400)]);
+    play(withStatusResult(inboxOf(a, b), statusResultOf(needs), 1000), [...taps('j', 1100), ...taps('y', 1400)]);
   expect(after(a, b, c).ruled).toEqual([1400]);
   expect(after(a, c, b)).toEqual({ ruled: [], said: TOO_QUICK });
 });
