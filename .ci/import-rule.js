@@ -1,6 +1,8 @@
-// For dependency-cruiser. Imports run one way: faces and the library -> app -> store -> system -> domain -> schemas.
+// For dependency-cruiser. Imports run one way: faces and the library -> app -> clients -> store -> system -> domain -> schemas.
 const FACES = '^src/(faces/|index\\.ts$)';
 const PURE = '^(src/domain|schemas)/';
+const A_CLIENT = '^src/clients/(?!common/)[^/]+/';
+const REGISTRY = '^src/clients/registry\\.ts$';
 
 function forbid(name, from, to) {
   return { name, severity: 'error', from: { path: from }, to };
@@ -10,6 +12,9 @@ module.exports = {
   forbidden: [
     forbid('faces-go-through-app', FACES, { path: '^src/(store|system)/' }),
     forbid('app-knows-no-face', '^src/app/', { path: FACES }),
+    forbid('clients-look-down', '^src/clients/', { path: '^src/', pathNot: '^src/(clients|store|system|domain)/' }),
+    { ...forbid('one-registry', '^src/', { path: A_CLIENT }), from: { path: '^src/', pathNot: [A_CLIENT, REGISTRY] } },
+    forbid('clients-stand-apart', '^src/clients/([^/]+)/', { path: A_CLIENT, pathNot: '^src/clients/$1/' }),
     forbid('store-looks-down', '^src/store/', { path: '^src/', pathNot: '^src/(store|system|domain)/' }),
     forbid('system-looks-down', '^src/system/', { path: '^src/', pathNot: '^src/(system|domain)/' }),
     forbid('domain-looks-down', '^src/domain/', { path: '^src/', pathNot: '^src/domain/' }),
@@ -19,7 +24,8 @@ module.exports = {
       dependencyTypes: ['core'],
       pathNot: '^(node:)?(buffer|crypto|path|url|util)$',
     }),
-    forbid('no-cycles', '^(src|schemas)/', { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-cycles', '^(src|schemas)/', { circular: true }),
+    { ...forbid('no-cycles-between-app-folders', '^src/app/', { circular: true }), scope: 'folder' },
     forbid('imports-resolve', '^(src|schemas)/', { couldNotResolve: true }),
   ],
   options: {

@@ -10,7 +10,7 @@ const known = z.nullable(z.number());
 
 const placementSchema = z.lazy(() =>
   z.looseObject({
-    /** Names the set and the provider that it was made with. Under another, the wait is sorted again. */
+    /** A fingerprint of the sub-states and the provider that were used. When either changes, the wait is sorted again. */
     basis: z.string(),
     subState: z.nullable(z.string()),
     notSorted: z.nullable(z.string()),
@@ -41,9 +41,9 @@ const processSchema = z.lazy(() =>
     pid: count,
     /** With the pid, it tells this process from a later one. Empty where it could not be read. */
     startedAt: z.string(),
-    /** Where the pid means this process. From a sandbox, other pids cannot be seen. */
+    /** The pid namespace. A sandbox has its own, in which the same pid means another process. */
     namespace: z.string(),
-    /** It hosts many sessions, so its being alive says nothing of this one. */
+    /** The process is a daemon that runs many sessions, so a live pid does not show that this session is alive. */
     isShared: z.optional(z.boolean()),
   }),
 );
@@ -78,7 +78,7 @@ export const sessionSchema = z.lazy(() =>
     cwd: z.string(),
     pane: z.optional(z.looseObject({ paneId: z.string(), loc: z.string(), socket: text })),
     process: z.optional(processSchema),
-    /** The file in which Claude Code keeps this process's live status. */
+    /** The file in which the client keeps this process's live status. */
     statusFile: text,
     contextUsedPercent: z.optional(known),
     cost: z.optional(known),

@@ -2,14 +2,13 @@ import { NEED_ID, type Pane } from '../../../schemas/need';
 import type { Session } from '../../../schemas/session';
 import { same } from '../../domain/hash';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { mappingIn } from '../../domain/shape/values';
 import { iso } from '../../domain/time';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { withNeed } from '../needs/find';
 import { stampPane } from '../needs/restamp';
 import { changeSession, ownSessions } from '../sessions/records';
-import { isPending, needsOfSession } from './own-needs';
+import { isPending, needsOfSession } from './messages';
 
 // A need names its asker by session and pane, and both can change under it.
 
@@ -31,12 +30,12 @@ export function followToPane(context: Context, session: Session): void {
   handTo(context, session, needsOfSession(context, session.id).filter(isPending));
 }
 
-/** After `/clear`, the process goes on under a new id, and takes its needs along. A ruling may yet be changed, so all of them. */
+/** After `/clear` the process has a new session id. Closed needs move to it too, as their rulings may yet be changed. */
 export function inheritNeeds(context: Context, heir: Session): void {
   const others = ownSessions(context).filter(
     ({ id, process }) => id !== heir.id && process && same(process, heir.process),
   );
-  // The old one's end is reported first, unless that hook was cut short.
+  // The old session normally reports its own end first, but that hook can be cut short.
   const ended = {
     state: 'ended',
     since: iso(context.now()),
@@ -51,11 +50,9 @@ export function inheritNeeds(context: Context, heir: Session): void {
   }
 }
 
-/** An MCP server's session id is missing or stale. The event that follows its add knows the right one. */
-export function claimAddedNeed(context: Context, session: Session, toolResponse: unknown): void {
-  // A refusal can name another session's need.
-  if (mappingIn(toolResponse).isError) return;
-  const id = new RegExp(NEED_ID).exec(JSON.stringify(toolResponse ?? ''))?.[0];
+/** An MCP server may have no session id, or an old one. The hook event after `needs_add` has the right one. */
+export function claimAddedNeed(context: Context, session: Session, addResult: string): void {
+  const id = new RegExp(NEED_ID).exec(addResult)?.[0];
   const found = id === undefined ? undefined : new NeedReader(context.store).read(id).found;
   if (found && found.need.pane.host === session.host && isPending(found)) handTo(context, session, [found]);
 }

@@ -3,17 +3,17 @@ import { hasReliableFolderTimes, signatureOf } from '../../store/files/signature
 import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import type { Context } from '../context/context';
 
-/** Some mounts never change a folder's times, so there a look is good for this long at most. */
+/** Some mounts never change a folder's times. There, a search that found nothing is trusted for this long at most. */
 const GOOD_FOR_MS = 10_000;
 
 /**
- * Runs `look`, unless the session has no needs, or nothing has changed since `look` last found nothing for it.
+ * Runs `deliver`, unless the session has no needs, or nothing has changed since `deliver` last found nothing for it.
  * This is what keeps a hook cheap between tool calls.
  */
 export async function ifMessagesMayWait(
   context: Context,
   sessionId: string,
-  look: () => Promise<boolean>,
+  deliver: () => Promise<boolean>,
 ): Promise<boolean> {
   const { store } = context;
   if (needIdsOfSession(store, sessionId).length === 0) return false;
@@ -22,7 +22,7 @@ export async function ifMessagesMayWait(
   const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
   if (readCache(file, TWICE)?.toString() === state) return false;
-  if (await look()) return true;
+  if (await deliver()) return true;
   if (!signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state), TWICE);
   return false;
 }

@@ -1,10 +1,11 @@
+import { CLIENTS } from '../../clients/all';
+import { type CheckResult, ok, warning } from '../../domain/check-result';
 import { orNothing } from '../../domain/errors';
-import { findProgram } from '../../system/agent-settings/find-program';
+import { findProgram } from '../../system/find-program';
 import type { ContextOptions } from '../context/context';
-import { claudeClient, codexClient } from '../setup/clients';
 import { openContext } from '../startup/open-context';
 import { clientFindings } from './client';
-import { examine, type Finding, ok, type Result, warning } from './finding';
+import { type Finding, runCheck } from './finding';
 import { loggedErrorFindings } from './logged-errors';
 import { storeFindings } from './store';
 import { upkeepFindings } from './upkeep';
@@ -15,7 +16,7 @@ export interface Diagnosis {
   checks: Finding[];
 }
 
-function pathResult({ env }: ContextOptions): Result {
+function pathResult({ env }: ContextOptions): CheckResult {
   const found = findProgram('needs', env.PATH);
   if (found) return ok(`Agents find \`needs\` at ${found}.`);
   return warning('`needs` is not on the PATH, where the skill expects it.', 'Run `npm install -g .` in the clone.');
@@ -23,15 +24,15 @@ function pathResult({ env }: ContextOptions): Result {
 
 /** Checks all that `needs setup` installs and all that it rests on. It runs no client and sends no request. */
 export function diagnose(contextOptions: ContextOptions): Diagnosis {
-  const patient = { contextOptions, context: orNothing(() => openContext(contextOptions)) };
-  const basics = storeFindings(patient);
+  const installation = { contextOptions, context: orNothing(() => openContext(contextOptions)) };
+  const basics = storeFindings(installation);
   const isConfigBroken = basics.some(({ name, status }) => name === 'config' && status === 'broken');
   const checks = [
     ...basics,
-    ...examine('path', () => pathResult(contextOptions)),
-    ...[claudeClient, codexClient].flatMap((client) => clientFindings(patient, client(contextOptions))),
-    ...upkeepFindings(patient),
-    ...loggedErrorFindings(patient, isConfigBroken),
+    ...runCheck('path', () => pathResult(contextOptions)),
+    ...CLIENTS.flatMap((client) => clientFindings(installation, client)),
+    ...upkeepFindings(installation),
+    ...loggedErrorFindings(installation, isConfigBroken),
   ];
   return { ok: checks.every(({ status }) => status !== 'broken'), checks };
 }

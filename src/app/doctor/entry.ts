@@ -1,23 +1,24 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { broken, type CheckResult, warning } from '../../domain/check-result';
 import { messageOf } from '../../domain/errors';
-import { findProgram } from '../../system/agent-settings/find-program';
+import { shellWord } from '../../domain/text/shell-words';
+import { findProgram } from '../../system/find-program';
 import type { Environment } from '../../system/programs';
 import { launcherPath } from '../../system/self';
+import type { Invocation } from '../../system/settings/invocation';
 import { realPathOf } from '../../system/work-files';
 import { loadConfig } from '../context/config';
-import type { Invocation } from '../setup/invocation';
-import { shellWord } from '../setup/shell-words';
 import { hostOf, storeDirOf } from '../startup/open-context';
-import { broken, type Patient, type Result, warning } from './finding';
+import type { Installation } from './finding';
 
 /** The command that sets a target up for the store under examination. */
-export function setupMend({ contextOptions: { dir } }: Patient, target: string): string {
+export function setupMend({ contextOptions: { dir } }: Installation, target: string): string {
   return `Run \`needs setup ${target}${dir ? ` --dir ${shellWord(dir)}` : ''}\`.`;
 }
 
 function otherPlace(
-  { contextOptions, context }: Patient,
+  { contextOptions, context }: Installation,
   { variables, dir }: Invocation,
   inherited: Environment,
 ): string {
@@ -35,16 +36,16 @@ function otherPlace(
 }
 
 /** What is wrong with an installed command, if anything. `inherited` is the environment that it would be run in. */
-export function faultOfEntry(
-  patient: Patient,
+export function checkCommand(
+  installation: Installation,
   entry: { target: string; what: string; invocation: Invocation; inherited?: Environment },
-): Result | undefined {
-  const { what, invocation, inherited = patient.contextOptions.env } = entry;
-  const mend = setupMend(patient, entry.target);
+): CheckResult | undefined {
+  const { what, invocation, inherited = installation.contextOptions.env } = entry;
+  const mend = setupMend(installation, entry.target);
   const paths = invocation.program.map((word) => (isAbsolute(word) ? word : findProgram(word, inherited.PATH)));
   const lost = paths.findIndex((path) => !path || !existsSync(path));
   if (lost >= 0) return broken(`${what} runs ${invocation.program[lost]}, which is not there.`, mend);
-  const elsewhere = otherPlace(patient, invocation, inherited);
+  const elsewhere = otherPlace(installation, invocation, inherited);
   if (elsewhere) return broken(`${what} ${elsewhere}`, mend);
   const launcher = realPathOf(paths.at(-1) ?? '');
   if (launcher === realPathOf(launcherPath())) return undefined;

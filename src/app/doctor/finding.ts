@@ -1,42 +1,19 @@
+import { broken, type CheckResult } from '../../domain/check-result';
 import { asNeedsError } from '../../domain/errors';
 import type { Context, ContextOptions } from '../context/context';
 
-/** `warning` is something that is missing or in doubt; `broken` is something that is meant to work and cannot. */
-export interface Result {
-  status: 'ok' | 'skipped' | 'warning' | 'broken';
-  message: string;
-  /** Empty where there is nothing to do. */
-  mend: string;
-}
-
-export interface Finding extends Result {
-  /** What was checked, such as `store` or `claude.hooks`. */
+export interface Finding extends CheckResult {
+  /** What was checked, such as `store` or `cron`. */
   name: string;
 }
 
-/** There is no context where the config or the store is broken, and the other checks still run. */
-export interface Patient {
+/** What doctor checks. It has no context where the config or the store is broken; the other checks still run. */
+export interface Installation {
   contextOptions: ContextOptions;
   context: Context | undefined;
 }
 
-export function ok(message: string): Result {
-  return { status: 'ok', message, mend: '' };
-}
-
-export function skipped(message: string, mend = ''): Result {
-  return { status: 'skipped', message, mend };
-}
-
-export function warning(message: string, mend: string): Result {
-  return { status: 'warning', message, mend };
-}
-
-export function broken(message: string, mend: string): Result {
-  return { status: 'broken', message, mend };
-}
-
-function resultsOf(error: unknown): Result[] {
+function resultsOf(error: unknown): CheckResult[] {
   const { message, hint, problems } = asNeedsError(error);
   if (problems.length === 0) return [broken(message, hint)];
   // A refusal of set-up says that nothing was changed, which is no news here.
@@ -45,8 +22,8 @@ function resultsOf(error: unknown): Result[] {
 }
 
 /** A check that throws has found something broken, and does not stop the others. */
-export function examine(name: string, check: () => Result | Result[]): Finding[] {
-  let results: Result[];
+export function runCheck(name: string, check: () => CheckResult | CheckResult[]): Finding[] {
+  let results: CheckResult[];
   try {
     results = [check()].flat();
   } catch (error) {

@@ -1,8 +1,9 @@
+import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
 import { plural } from '../../domain/text/words';
 import { DAY, HOUR, millis } from '../../domain/time';
 import { errorLogFile, type LoggedError, readLoggedErrors } from '../../system/error-log';
 import { loadConfig } from '../context/config';
-import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
+import { type Finding, type Installation, runCheck } from './finding';
 
 const MENDS: Record<LoggedError['source'], string> = {
   hook: 'That event was not recorded. See that the store can be written, and that the client is set up.',
@@ -12,12 +13,12 @@ const MENDS: Record<LoggedError['source'], string> = {
   notify: 'Check the notification settings in the config.',
 };
 
-function providerResults({ contextOptions: { env, cwd } }: Patient): Result[] {
+function providerResults({ contextOptions: { env, cwd } }: Installation): CheckResult[] {
   const { file, config } = loadConfig(env, cwd);
   const { provider, url, model, keyEnv } = config.turnCheck;
   if (provider === 'off') return [skipped('Turn check is off, so a question that ends a turn is not noticed.')];
   if (provider === 'builtin') return [ok('builtin, which sends nothing anywhere.')];
-  const unset = (key: string): Result =>
+  const unset = (key: string): CheckResult =>
     broken(`The ${provider} provider has no ${key}.`, `Set turnCheck.${key} in ${file}.`);
   const faults = [
     !url && unset('url'),
@@ -35,7 +36,7 @@ function providerResults({ contextOptions: { env, cwd } }: Patient): Result[] {
 }
 
 /** A failure counts as broken for an hour and is mentioned for a day, since no later success is logged. */
-function troubleResults({ contextOptions: { env } }: Patient, now: number): Result[] {
+function troubleResults({ contextOptions: { env } }: Installation, now: number): CheckResult[] {
   const recent = readLoggedErrors(env).filter(
     (trouble) => typeof trouble?.at === 'string' && millis(trouble.at) > now - DAY,
   );
@@ -49,11 +50,11 @@ function troubleResults({ contextOptions: { env } }: Patient, now: number): Resu
   });
 }
 
-export function loggedErrorFindings(patient: Patient, isConfigBroken: boolean): Finding[] {
+export function loggedErrorFindings(installation: Installation, isConfigBroken: boolean): Finding[] {
   return [
-    ...examine('provider', () =>
-      isConfigBroken ? skipped('Not checked until the config is mended.') : providerResults(patient),
+    ...runCheck('provider', () =>
+      isConfigBroken ? skipped('Not checked until the config is mended.') : providerResults(installation),
     ),
-    ...examine('failures', () => troubleResults(patient, patient.context?.now() ?? Date.now())),
+    ...runCheck('failures', () => troubleResults(installation, installation.context?.now() ?? Date.now())),
   ];
 }

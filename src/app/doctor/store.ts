@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
 import { errnoOf, messageOf } from '../../domain/errors';
 import { uniqueWord } from '../../store/files/write';
 import { storeExists } from '../../store/store';
@@ -9,12 +10,12 @@ import type { Context } from '../context/context';
 import { openContext } from '../startup/open-context';
 import { openPeer } from '../sync/peers';
 import { checkStore } from '../upkeep/check';
-import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
+import { type Finding, type Installation, runCheck } from './finding';
 
 const MOST_LISTED = 3;
 
 /** By writing, since permissions do not tell of a full disk or a sandbox. */
-function faultOfWriting(folder: string): Result | undefined {
+function faultOfWriting(folder: string): CheckResult | undefined {
   const probe = join(folder, `.doctor.${uniqueWord()}.tmp`);
   try {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
@@ -31,12 +32,12 @@ function faultOfWriting(folder: string): Result | undefined {
   }
 }
 
-function storeResult({ store }: Context): Result {
+function storeResult({ store }: Context): CheckResult {
   if (storeExists(store)) return faultOfWriting(store.root) ?? ok(`${store.root} can be read and written.`);
   return warning(`The store ${store.root} is missing.`, 'If the path is right, the first write creates it.');
 }
 
-function recordsResult(context: Context): Result {
+function recordsResult(context: Context): CheckResult {
   const { checked, defects } = checkStore(context);
   const files = [...new Set(defects.map(({ file }) => file))];
   if (files.length === 0) return ok(`No defects in the ${checked} records checked.`);
@@ -47,9 +48,9 @@ function recordsResult(context: Context): Result {
 
 function peerFindings(context: Context): Finding[] {
   const { peers } = context.config;
-  if (peers.length === 0) return examine('peers', () => skipped('None is configured.'));
+  if (peers.length === 0) return runCheck('peers', () => skipped('None is configured.'));
   return peers.flatMap((root) =>
-    examine('peers', () => {
+    runCheck('peers', () => {
       if (!openPeer(context, root)) return ok(`${root} is this store.`);
       return faultOfWriting(root) ?? ok(`${root} can be read and written.`);
     }),
@@ -57,7 +58,7 @@ function peerFindings(context: Context): Finding[] {
 }
 
 /** Hooks log their failures there, so an empty log proves nothing unless it can be written. */
-function stateResult({ contextOptions }: Patient): Result {
+function stateResult({ contextOptions }: Installation): CheckResult {
   const folder = dirname(errorLogFile(contextOptions.env));
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -67,23 +68,23 @@ function stateResult({ contextOptions }: Patient): Result {
   return faultOfWriting(folder) ?? ok(`${folder} can be read and written.`);
 }
 
-export function storeFindings(patient: Patient): Finding[] {
-  const { contextOptions, context } = patient;
-  const config = examine('config', () => {
+export function storeFindings(installation: Installation): Finding[] {
+  const { contextOptions, context } = installation;
+  const config = runCheck('config', () => {
     const { file, written } = loadConfig(contextOptions.env, contextOptions.cwd);
     if (written !== undefined || existsSync(file)) return ok(`${file} is valid.`);
     if (!contextOptions.env.NEEDS_CONFIG) return ok(`There is no ${file}, so the defaults hold.`);
     return warning(`NEEDS_CONFIG names ${file}, which is not there.`, 'Create it, or correct the variable.');
   });
   const isConfigBroken = config.some(({ status }) => status === 'broken');
-  const store = examine('store', () =>
+  const store = runCheck('store', () =>
     isConfigBroken
       ? skipped('Not checked until the config is mended.')
       : storeResult(context ?? openContext(contextOptions)),
   );
-  const records = examine('records', () =>
+  const records = runCheck('records', () =>
     context && storeExists(context.store) ? recordsResult(context) : skipped('Not checked: no store could be opened.'),
   );
   const peers = context ? peerFindings(context) : [];
-  return [...config, ...store, ...records, ...peers, ...examine('state', () => stateResult(patient))];
+  return [...config, ...store, ...records, ...peers, ...runCheck('state', () => stateResult(installation))];
 }

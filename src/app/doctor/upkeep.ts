@@ -1,28 +1,30 @@
+import { CLIENTS } from '../../clients/all';
+import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
 import { SILENT_AFTER } from '../../domain/sessions/roll-up';
+import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
 import { storeExists } from '../../store/store';
-import { findProgram } from '../../system/agent-settings/find-program';
 import { readCrontab } from '../../system/crontab';
+import { findProgram } from '../../system/find-program';
 import { homeOf } from '../../system/places';
 import { tickInvocation } from '../setup/cron';
-import { shellWord } from '../setup/shell-words';
 import { statusInvocation, tmuxConfig } from '../setup/tmux';
 import { fleetStatus } from '../status/status';
-import { faultOfEntry, setupMend } from './entry';
-import { broken, examine, type Finding, ok, type Patient, type Result, skipped, warning } from './finding';
+import { checkCommand, setupMend } from './entry';
+import { type Finding, type Installation, runCheck } from './finding';
 
-/** Without these `tick` cannot wake Codex, or look at Claude Code and the panes. */
-const PROGRAMS = ['codex', 'claude', 'tmux'];
+/** Without these, `tick` cannot wake a session, or see its status and its pane. */
+const PROGRAMS = [...CLIENTS.map(({ name }) => name), 'tmux'];
 
-function cronResult(patient: Patient): Result {
-  const { env } = patient.contextOptions;
-  const mend = setupMend(patient, 'cron');
+function cronResult(installation: Installation): CheckResult {
+  const { env } = installation.contextOptions;
+  const mend = setupMend(installation, 'cron');
   if (!findProgram('crontab', env.PATH)) {
     return skipped('There is no `crontab` program.', 'Have a scheduler run the command in `needs setup cron --print`.');
   }
   const invocation = tickInvocation(readCrontab(env));
   if (!invocation) return warning('The crontab has no line of ours for `needs tick`.', mend);
-  const fault = faultOfEntry(patient, {
+  const fault = checkCommand(installation, {
     target: 'cron',
     what: 'The cron line',
     invocation,
@@ -33,19 +35,19 @@ function cronResult(patient: Patient): Result {
   return broken(`The cron line's PATH does not find ${lost.join(', ')}.`, mend);
 }
 
-function tickResult(patient: Patient, isScheduled: boolean): Result {
-  const { context } = patient;
+function tickResult(installation: Installation, isScheduled: boolean): CheckResult {
+  const { context } = installation;
   if (!context || !storeExists(context.store)) return skipped('Not checked: no store could be opened.');
   const at = fleetStatus(context).hosts.find(({ host }) => host === context.store.host)?.publishedAt;
   if (at && context.now() - millis(at) <= SILENT_AFTER) return ok(`It last published at ${at}.`);
   const message = `\`needs tick\` has ${at ? `not run since ${at}` : 'never run here'}.`;
-  if (!isScheduled) return warning(message, setupMend(patient, 'cron'));
+  if (!isScheduled) return warning(message, setupMend(installation, 'cron'));
   const mend = 'Give it a minute. Then see that the cron daemon runs, and run `needs tick` yourself to see any error.';
   // A line that was installed a moment ago has not had its turn yet.
   return at ? broken(message, mend) : warning(message, mend);
 }
 
-function silentHosts({ context }: Patient): Result[] {
+function silentHosts({ context }: Installation): CheckResult[] {
   const silent = context ? fleetStatus(context).hosts.filter(({ silent, stopped }) => silent && !stopped) : [];
   return silent.map(({ host, publishedAt }) =>
     warning(
@@ -55,23 +57,23 @@ function silentHosts({ context }: Patient): Result[] {
   );
 }
 
-function tmuxResult(patient: Patient): Result {
-  const { env } = patient.contextOptions;
+function tmuxResult(installation: Installation): CheckResult {
+  const { env } = installation.contextOptions;
   if (!findProgram('tmux', env.PATH)) return skipped('tmux is not installed.');
   const file = tmuxConfig(env);
   const invocation = statusInvocation(file);
-  if (!invocation) return warning(`${file.path} has no status count or popup key.`, setupMend(patient, 'tmux'));
-  const fault = faultOfEntry(patient, { target: 'tmux', what: 'The status count', invocation });
+  if (!invocation) return warning(`${file.path} has no status count or popup key.`, setupMend(installation, 'tmux'));
+  const fault = checkCommand(installation, { target: 'tmux', what: 'The status count', invocation });
   return fault ?? ok(`The status count and the popup key are in ${file.path}.`);
 }
 
-export function upkeepFindings(patient: Patient): Finding[] {
-  const cron = examine('cron', () => cronResult(patient));
+export function upkeepFindings(installation: Installation): Finding[] {
+  const cron = runCheck('cron', () => cronResult(installation));
   const isScheduled = cron.every(({ status }) => status === 'ok');
   return [
     ...cron,
-    ...examine('tick', () => tickResult(patient, isScheduled)),
-    ...examine('hosts', () => silentHosts(patient)),
-    ...examine('tmux', () => tmuxResult(patient)),
+    ...runCheck('tick', () => tickResult(installation, isScheduled)),
+    ...runCheck('hosts', () => silentHosts(installation)),
+    ...runCheck('tmux', () => tmuxResult(installation)),
   ];
 }

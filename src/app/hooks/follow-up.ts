@@ -10,15 +10,15 @@ import { resumeWorkspace } from '../sessions/workspaces';
 import { announceWait, awaitsPlacing } from '../substates/place';
 
 /** What follows from a session's record having changed. */
-export function followUp(context: Context, signal: SessionEvent, change: SessionChange): void {
+export function followUp(context: Context, event: SessionEvent, change: SessionChange): void {
   const { before, after } = change;
   announceWait(context, change);
   if (before && waitOf(before) && !waitOf(after)) promptNotices(context);
   if (awaitsPlacing(context, after)) startJob(context, { type: 'place', sessionId: after.id });
   const isNew =
-    signal.type === 'start' || !before?.state || before.state === 'ended' || !same(before.process, after.process);
+    event.type === 'start' || !before?.state || before.state === 'ended' || !same(before.process, after.process);
   if (isNew && after.state !== 'ended') resumeWorkspace(context, after);
-  if (signal.type === 'start' && signal.followsClear) inheritNeeds(context, after);
+  if (event.type === 'start' && event.followsClear) inheritNeeds(context, after);
   const hasMoved = after.pane && !same(after.pane, before?.pane);
   if (hasMoved && needIdsOfSession(context.store, after.id).length > 0) followToPane(context, after);
 }

@@ -1,8 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
+import type { HookEvent, Payload } from '../../clients/client';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
-import { type Payload, signalOf } from '../../domain/sessions/event';
-import { isMapping, textIn } from '../../domain/shape/values';
+import { isMapping } from '../../domain/shape/values';
 import { logError } from '../../system/error-log';
 import { readAtMost } from '../../system/input';
 import { forgetMissedEvents, noteMissedEvent } from '../../system/missed-events';
@@ -38,12 +38,11 @@ function storeMeant(contextOptions: ContextOptions): string | undefined {
 }
 
 /** With a broken config or a store out of reach the event is lost, and `status` must know that it was. */
-function openOrNoteLoss(contextOptions: ContextOptions, sessionId: string, payload: Payload): Context {
+function openOrNoteLoss(contextOptions: ContextOptions, { sessionId, change: { type } }: HookEvent): Context {
   const { env } = contextOptions;
   try {
     return openContext({ ...contextOptions, warn: (message) => logError(env, 'hook', message) });
   } catch (error) {
-    const { type } = signalOf(payload);
     if (type === 'end') forgetMissedEvents(env, storeMeant(contextOptions), sessionId);
     else if (type !== 'none') noteMissedEvent(env, storeMeant(contextOptions), sessionId);
     throw error;
@@ -51,13 +50,13 @@ function openOrNoteLoss(contextOptions: ContextOptions, sessionId: string, paylo
 }
 
 /** The event names the caller, as a hook's environment may have no session id, or another's. */
-export function hookContext(contextOptions: ContextOptions, payload: Payload): Context {
-  const sessionId = textIn(payload.session_id);
+export function hookContext(contextOptions: ContextOptions, event: HookEvent): Context {
+  const { sessionId } = event;
   if (sessionId.trim() === '' || sessionId.length > MOST_ID_CHARACTERS) {
     throw new NeedsError('usage', 'The event has no usable session_id.', 'It was left out.');
   }
-  const context = openOrNoteLoss(contextOptions, sessionId, payload);
-  const cwd = isAbsolute(textIn(payload.cwd)) ? textIn(payload.cwd) : context.caller.cwd;
+  const context = openOrNoteLoss(contextOptions, event);
+  const cwd = isAbsolute(event.cwd) ? event.cwd : context.caller.cwd;
   return { ...context, caller: { ...context.caller, role: 'agent', sessionId, cwd } };
 }
 

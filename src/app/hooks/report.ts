@@ -25,8 +25,8 @@ export function reportState(
     throw new NeedsError('usage', 'A report needs a session id.', 'Set NEEDS_SESSION to a name for this run.');
   const known = readSession(context, sessionId);
   const sender = { sessionId, agent: agent?.trim() || known?.agent || 'other', pid };
-  const signal = { type: 'report', state, text: message } as const;
-  const change = recordEvent(context, sender, signal, (session) => placedIfQuick(context, session));
-  if (change) followUp(context, signal, change);
+  const event = { type: 'report', state, text: message } as const;
+  const change = recordEvent(context, sender, event, (session) => placedIfQuick(context, session));
+  if (change) followUp(context, event, change);
   return change?.after ?? known;
 }

@@ -1,12 +1,13 @@
-import { type ClientName, type Payload, type SessionEvent, signalOf } from '../../domain/sessions/event';
-import { textIn } from '../../domain/shape/values';
+import type { Client, HookEvent } from '../../clients/client';
+import type { SessionEvent } from '../../domain/sessions/event';
 import type { Context } from '../context/context';
+import type { Tell } from '../delivery/deliver';
 import { ifMessagesMayWait } from '../delivery/mailbox';
 import { withPrefetchedListings } from '../needs/prefetch';
 import { recordEvent } from '../sessions/record-event';
 import { readSession } from '../sessions/records';
 
-/** Most events come between two tool calls and change nothing, so the rest is evaluated only when it is needed. */
+/** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
 const later = {
   deliver: () => require('../delivery/deliver') as typeof import('../delivery/deliver'),
   followAsker: () => require('../delivery/follow-asker') as typeof import('../delivery/follow-asker'),
@@ -15,62 +16,48 @@ const later = {
   verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
 };
 
-const DELIVERING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'];
-const GOES_ON: SessionEvent = { type: 'prompt', text: '', isFromPerson: false };
+const TURN_GOES_ON: SessionEvent = { type: 'prompt', text: '', isFromPerson: false };
 
-/** A subagent's events must not use up a ruling that is meant for its parent. */
-function canDeliver(payload: Payload): boolean {
-  return DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && !payload.agent_id;
-}
-
-function isOurAdd(payload: Payload): boolean {
-  return payload.hook_event_name === 'PostToolUse' && /(^|_)needs_add$/.test(textIn(payload.tool_name));
-}
-
-function record(context: Context, client: ClientName, signal: SessionEvent): void {
-  const sender = { sessionId: context.caller.sessionId, agent: client };
-  const plan = signal.type === 'turn-end' ? later.verdict().planTurnCheck(context, signal.turn) : undefined;
+function record(context: Context, client: Client, event: SessionEvent): void {
+  const sender = { sessionId: context.caller.sessionId, agent: client.name };
+  const plan = event.type === 'turn-end' ? later.verdict().planTurnCheck(context, event.turn) : undefined;
   const change = recordEvent(
     context,
     sender,
-    signal,
+    event,
     plan?.finish ?? ((session) => later.place().placedIfQuick(context, session)),
   );
   if (!change) return;
   plan?.follow(change.after);
-  later.followUp().followUp(context, signal, change);
+  later.followUp().followUp(context, event, change);
 }
 
-/** Takes one event of a client. `tell` writes rulings to the agent; it may be called once. */
-export async function takeHookEvent(
-  context: Context,
-  client: ClientName,
-  payload: Payload,
-  tell: (news: string[]) => void,
-): Promise<void> {
-  const { sessionId } = context.caller;
-  const signal = signalOf(payload);
-  const look = async (): Promise<boolean> => {
-    const ready = withPrefetchedListings(context);
-    const { deliverRulings } = later.deliver();
-    return deliverRulings(await ready, sessionId, tell);
-  };
-  const deliver = async (): Promise<boolean> => canDeliver(payload) && ifMessagesMayWait(context, sessionId, look);
-  // A ruling that is delivered at a turn's end goes on with that turn, so then the turn has not ended.
-  if (signal.type === 'turn-end') {
+async function deliver(context: Context, { sessionId, carriesMessages }: HookEvent, tell: Tell): Promise<boolean> {
+  if (!carriesMessages) return false;
+  return ifMessagesMayWait(context, sessionId, async () => {
+    // The folders are listed in the background while the code loads.
+    const prefetched = withPrefetchedListings(context);
+    return later.deliver().deliverMessages(await prefetched, sessionId, tell);
+  });
+}
+
+/** Records one event of a client, and delivers the session's messages. `tell` is called once at most. */
+export async function takeHookEvent(context: Context, client: Client, event: HookEvent, tell: Tell): Promise<void> {
+  // A message that is delivered at a turn's end continues that turn, so then the turn has not ended.
+  if (event.change.type === 'turn-end') {
     let hasDelivered = false;
     try {
-      hasDelivered = await deliver();
+      hasDelivered = await deliver(context, event, tell);
     } finally {
-      record(context, client, hasDelivered ? GOES_ON : signal);
+      record(context, client, hasDelivered ? TURN_GOES_ON : event.change);
     }
     return;
   }
   try {
-    record(context, client, signal);
-    const session = isOurAdd(payload) ? readSession(context, sessionId) : undefined;
-    if (session) later.followAsker().claimAddedNeed(context, session, payload.tool_response);
+    record(context, client, event.change);
+    const session = event.addResult && readSession(context, event.sessionId);
+    if (session) later.followAsker().claimAddedNeed(context, session, event.addResult ?? '');
   } finally {
-    await deliver();
+    await deliver(context, event, tell);
   }
 }

@@ -7,12 +7,11 @@ import { RULINGS } from '../../store/kinds/needs';
 import { create } from '../../store/records/update';
 import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
-import { startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { isIdleCodex, readSession } from '../sessions/records';
+import { requestWake } from '../sessions/request-wake';
 import { summaryOf } from './summary';
 
-/** Writes a ruling through the locked store from `withCase`, and gives the case with it. */
+/** Writes a ruling through the locked store from `withNeed`, and gives the need with that ruling added. */
 export function recordRuling(
   context: Context,
   locked: Store,
@@ -29,7 +28,6 @@ export function recordRuling(
   }
   const details = { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by };
   announce(context, by === 'default' ? 'need.defaulted' : 'need.ruled', details);
-  if (need.pane.sessionId !== '' && isIdleCodex(readSession(context, need.pane.sessionId)))
-    startJob(context, { type: 'wake' });
+  requestWake(context, [need.pane.sessionId]);
   return { ...found, rulings: [...found.rulings, ruling] };
 }

@@ -29,7 +29,7 @@ function assertMayRestamp(context: Context, need: Need): void {
   }
 }
 
-/** Writes a new pane on a need that `withCase` found. */
+/** Writes a new pane on a need that `withNeed` found. */
 export function stampPane(
   context: Context,
   needReader: NeedReader,

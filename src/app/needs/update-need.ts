@@ -4,7 +4,7 @@ import type { NeedReader } from '../../store/records/need-reader';
 import { update } from '../../store/records/update';
 import type { Context } from '../context/context';
 
-/** Sets some fields of a need that `withCase` found. */
+/** Sets some fields of a need that `withNeed` found. */
 export function updateNeed(
   context: Context,
   needReader: NeedReader,

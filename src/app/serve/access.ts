@@ -1,5 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import { AGENT_VARIABLES } from '../../domain/caller';
+import { AGENT_VARIABLES } from '../../clients/caller';
 import { sha256 } from '../../domain/hash';
 import { assertPerson } from '../../domain/rulings/authority';
 import type { Environment } from '../../system/programs';

@@ -1,9 +1,10 @@
 import type { Health, Host, Observation } from '../../../schemas/fleet';
 import type { Session } from '../../../schemas/session';
+import { clientNamed } from '../../clients/all';
+import type { LiveStatus } from '../../clients/client';
 import { SILENT_AFTER } from '../../domain/sessions/roll-up';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { iso, millis } from '../../domain/time';
-import { askClaude, type LiveStatus, readStatusFile } from '../../system/claude-status';
 import { healthOfProcess } from '../../system/processes';
 import { isPaneGone } from '../../system/tmux';
 import type { Context } from '../context/context';
@@ -12,7 +13,7 @@ import type { Context } from '../context/context';
 const CLOCK_GRAIN_MS = 10;
 
 export interface ProbeOptions {
-  /** Also asks `claude agents --json`, which is too slow for a command that a person waits on. */
+  /** Also asks the client in a way that is too slow for a command that a person waits on. */
   slow?: boolean | undefined;
   /** This host's last publication, which may hold what the slow way found. */
   published?: Host | undefined;
@@ -35,23 +36,22 @@ function withLiveStatus(session: Session, status: LiveStatus, earlier: Observati
   return { health: 'alive', of, live: { status: status.status, since, waitingFor: status.waitingFor } };
 }
 
-/** Looks at this host's sessions. It writes nothing. */
+/** The health and live status of this host's sessions, by id. It writes nothing. */
 export function probe(
   context: Context,
   sessions: readonly Session[],
   { slow, published }: ProbeOptions = {},
 ): Map<string, Observation> {
-  let asked: LiveStatus[] | undefined;
   const isFresh = published !== undefined && context.now() - millis(published.publishedAt) < SILENT_AFTER;
   const observe = (session: Session): Observation => {
     const plain = { health: healthOf(context, session), of: reportedAt(session) };
-    if (plain.health !== 'alive' || session.agent !== 'claude') return plain;
-    const fromFile = session.statusFile ? readStatusFile(session.statusFile) : undefined;
-    if (fromFile) return withLiveStatus(session, fromFile, undefined);
+    const liveStatus = clientNamed(session.agent)?.liveStatus;
+    if (plain.health !== 'alive' || !liveStatus) return plain;
+    const read = liveStatus.read(session);
+    if (read) return withLiveStatus(session, read, undefined);
     const earlier = published?.sessions.find(({ id, of }) => id === session.id && of === plain.of)?.live;
     if (!slow) return isFresh && earlier ? { ...plain, live: earlier } : plain;
-    asked ??= askClaude(context.env);
-    const told = asked.find(({ pid }) => pid === session.process?.pid);
+    const told = liveStatus.ask?.(session, context.env);
     return told ? withLiveStatus(session, told, earlier) : plain;
   };
   return new Map(

@@ -1,11 +1,11 @@
 import type { Session } from '../../../schemas/session';
+import { clientNamed } from '../../clients/all';
+import { locateProcess } from '../../clients/common/locate';
 import { same } from '../../domain/hash';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { afterEvent } from '../../domain/sessions/transitions';
-import { readStatusFile } from '../../system/claude-status';
 import { noteMissedEvent } from '../../system/missed-events';
 import type { Context } from '../context/context';
-import { locateSession } from './locate';
 import { changeSession, newSession, readSession, type SessionChange } from './records';
 
 export interface Sender {
@@ -19,28 +19,27 @@ export interface Sender {
 export function recordEvent(
   context: Context,
   { sessionId, agent, pid }: Sender,
-  signal: SessionEvent,
+  event: SessionEvent,
   finish: (session: Session) => Session = (session) => session,
 ): SessionChange | undefined {
   const known = readSession(context, sessionId);
+  const { locate = locateProcess, liveStatus, mayNeverShow = () => false } = clientNamed(agent) ?? {};
   // A script's next run has the same id and no start event, so its first report can repeat a crashed run's last.
   const isNewRun =
-    signal.type === 'report' &&
+    event.type === 'report' &&
     known !== undefined &&
-    !same(known.process, locateSession(agent, context.env, known.pane, pid).process);
+    !same(known.process, locate(context.env, known.pane, pid).process);
   const step = (current: Session | undefined): Session | undefined => {
     const stored = current ?? newSession(context, sessionId, agent);
     const session = isNewRun ? { ...stored, state: null } : stored;
-    const dialogIsOnScreen = (): boolean => readStatusFile(session.statusFile ?? '')?.status === 'waiting';
-    const next = afterEvent(session, signal, { now: context.now(), dialogIsOnScreen });
+    const dialogIsOnScreen = (): boolean => liveStatus?.read(session)?.status === 'waiting';
+    const next = afterEvent(session, event, { now: context.now(), dialogIsOnScreen, mayNeverShow });
     return next === session ? undefined : next;
   };
   if (!step(known)) return undefined;
   // Before the lock, as this may ask tmux. A session that is ending may have lost its pane and its parent already.
-  const isLeaving = signal.type === 'end' && known?.process !== undefined;
-  const where = isLeaving
-    ? {}
-    : locateSession(agent, context.env, signal.type === 'start' ? undefined : known?.pane, pid);
+  const isLeaving = event.type === 'end' && known?.process !== undefined;
+  const where = isLeaving ? {} : locate(context.env, event.type === 'start' ? undefined : known?.pane, pid);
   const change = (current: Session | undefined): Session | undefined => {
     const next = step(current);
     return next && finish({ ...next, ...where, agent, cwd: context.caller.cwd });

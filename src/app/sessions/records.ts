@@ -54,8 +54,3 @@ export function changeSession(
   );
   return changed;
 }
-
-/** No hook will fire in it until it is woken. */
-export function isIdleCodex(session: Session | undefined): boolean {
-  return session?.agent === 'codex' && !session.dialog && session.state !== 'running' && session.state !== 'ended';
-}

@@ -1,19 +1,20 @@
 import { delimiter, dirname } from 'node:path';
-import { findProgram, pathFolders } from '../../system/agent-settings/find-program';
+import { CLIENTS } from '../../clients/all';
 import { readCrontab, writeCrontab } from '../../system/crontab';
+import { findProgram, pathFolders } from '../../system/find-program';
 import { expandPath } from '../../system/places';
+import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
+import { actionOf, backupOf, setupStateFile } from '../../system/settings/user-file';
 import { writeAllOrNone } from '../../system/write-work-files';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
-import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from './invocation';
 import type { Outcome, Target } from './outcome';
-import { actionOf, backupOf, keptAs } from './user-file';
 
 const SCHEDULE = '* * * * *';
 /** cron would mail any output each minute. `needs doctor` tells of failures instead. */
 const ENDING = ' >/dev/null 2>&1 # added by needs setup';
 /** What `tick` may run. `node` is for the clients, which npm installs as scripts. */
-const TICK_PROGRAMS = ['codex', 'claude', 'tmux', 'node', 'git', 'ps', 'notify-send', 'osascript'];
+const TICK_PROGRAMS = [...CLIENTS.map(({ name }) => name), 'tmux', 'node', 'git', 'ps', 'notify-send', 'osascript'];
 const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
 
 /** Only the useful part of the PATH: cron refuses a command of 1,000 characters. */
@@ -35,7 +36,7 @@ function tickLine(contextOptions: ContextOptions): string {
   const { env, cwd } = contextOptions;
   const own = ownInvocation(contextOptions);
   const variables: Record<string, string> = { PATH: searchPathFor(env.PATH), ...own.variables };
-  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME']) {
+  for (const name of CLIENTS.flatMap(({ homeVariable }) => homeVariable ?? [])) {
     if (env[name]) variables[name] = expandPath(env[name], cwd, env);
   }
   return `${SCHEDULE} ${forCron(oneLine(commandOf({ ...own, variables }, ['tick'])))}${ENDING}\n`;
@@ -63,7 +64,7 @@ function setLine({ env }: ContextOptions, line: string | undefined, dryRun: bool
   const after = others.toSpliced(at, 0, line ?? '').join('');
   const action = after === lines.join('') ? 'unchanged' : actionOf(before, after);
   if (action === 'unchanged' || dryRun) return [{ file: 'crontab', action, backup: null }];
-  const backup = before ? backupOf(keptAs(env, 'crontab'), Buffer.from(before)) : undefined;
+  const backup = before ? backupOf(setupStateFile(env, 'crontab'), Buffer.from(before)) : undefined;
   if (backup) writeAllOrNone([backup]);
   writeCrontab(after, env);
   return [{ file: 'crontab', action, backup: backup?.path ?? null }];

@@ -1,4 +1,4 @@
-import type { FileChange } from './user-file';
+import type { FileChange } from '../../system/settings/user-file';
 
 export interface SetupOptions {
   print?: boolean | undefined;

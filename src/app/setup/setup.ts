@@ -1,9 +1,9 @@
+import { CLIENTS } from '../../clients/all';
 import { NeedsError } from '../../domain/errors';
 import { nearest } from '../../domain/text/nearest';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
 import { clientTarget } from './client';
-import { claudeClient, codexClient } from './clients';
 import { cronTarget } from './cron';
 import type { Fragment, Outcome, SetupOptions, Target } from './outcome';
 import { tmuxTarget } from './tmux';
@@ -17,8 +17,9 @@ export interface SetupReport extends Outcome {
 }
 
 const TARGETS: Record<string, (contextOptions: ContextOptions, options: SetupOptions) => Target> = {
-  claude: (contextOptions) => clientTarget(claudeClient(contextOptions), contextOptions),
-  codex: (contextOptions) => clientTarget(codexClient(contextOptions), contextOptions),
+  ...Object.fromEntries(
+    CLIENTS.map((client) => [client.name, (options: ContextOptions) => clientTarget(client, options)]),
+  ),
   cron: cronTarget,
   tmux: (contextOptions, { key }) => tmuxTarget(contextOptions, key),
 };

@@ -1,15 +1,13 @@
-/** Tells our SKILL.md from one of the same name that somebody else wrote. */
-const MARK = '  source: needs skill';
+import { CLIENTS } from '../../clients/all';
+import { SKILL_MARKER } from '../../clients/common/setup-skill';
 
-export function isOurSkill(text: string): boolean {
-  return text.split(/\r?\n/).includes(MARK);
-}
+const WAKEABLE = CLIENTS.filter(({ wake, wakeHook }) => wake ?? wakeHook).map(({ title }) => title);
 
 export const SKILL = `---
 name: needs
 description: Ask the person for a decision, an approval or a credential with the \`needs\` command, bring the evidence, and go on when they rule. Use before anything irreversible, costly or outside your brief, when a choice is theirs to make, when a limit or rule stops you, and when a ruling reaches you.
 metadata:
-${MARK}
+${SKILL_MARKER}
 ---
 
 # Asking the person
@@ -72,7 +70,7 @@ needs apply ID
 \`\`\`
 
 \`wait\` exits 0 with the outcome, 5 if there is none yet, and 6 if the need was withdrawn. On 5, do other work, or end your turn
-and say which need you wait for. Do not poll: in Claude Code and Codex the ruling reaches you by itself. Follow the ruling's
+and say which need you wait for. Do not poll: in ${WAKEABLE.join(' and ')} the ruling reaches you by itself. Follow the ruling's
 note as well as its option. \`apply\` makes the edit if the ruling chose it; do not make it by hand too.
 
 Silence is not consent. Never rule on your own need, and report a default as a default, not as the person's choice.

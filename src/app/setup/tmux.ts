@@ -1,13 +1,13 @@
 import { dirname, join } from 'node:path';
 import { NeedsError } from '../../domain/errors';
+import { shellWord } from '../../domain/text/shell-words';
 import { homeOf, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
+import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
+import { applyEdits, invalid, readUserFile, type UserFile } from '../../system/settings/user-file';
 import { isPresent } from '../../system/work-files';
 import type { ContextOptions } from '../context/context';
-import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from './invocation';
 import type { Outcome, Target } from './outcome';
-import { shellWord } from './shell-words';
-import { applyEdits, invalid, readUserFile, type UserFile } from './user-file';
 
 const BEGIN = '# >>> added by needs setup >>>';
 const END = '# <<< added by needs setup <<<';

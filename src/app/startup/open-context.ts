@@ -1,5 +1,5 @@
 import type { Config } from '../../../schemas/config';
-import { callerOf } from '../../domain/caller';
+import { callerOf } from '../../clients/caller';
 import { NeedsError } from '../../domain/errors';
 import { assertUsable, storeAt } from '../../store/store';
 import { expandPath, ourFolder, shortHostName } from '../../system/places';

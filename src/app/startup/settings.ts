@@ -1,4 +1,5 @@
-import { type Caller, callerOf } from '../../domain/caller';
+import { callerOf } from '../../clients/caller';
+import type { Caller } from '../../domain/caller';
 import { isMapping } from '../../domain/shape/values';
 import { ourFolder } from '../../system/places';
 import { loadConfig } from '../context/config';

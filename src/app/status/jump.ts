@@ -1,4 +1,5 @@
 import type { Session } from '../../../schemas/session';
+import { clientNamed } from '../../clients/all';
 import { NeedsError } from '../../domain/errors';
 import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
 import { SESSIONS } from '../../store/kinds/sessions';
@@ -25,8 +26,8 @@ function targetOf(context: Context, text: string): Target {
   try {
     const { host, cwd, sessionId, ...pane } = findNeed(context, text).need.pane;
     const session = sessions.find((each) => each.id === sessionId && each.host === host);
-    // A session's own word is newer; and under Codex's daemon, a need's pane is another session's.
-    if (session && (session.pane || session.agent === 'codex')) return session;
+    // The session's record is newer than the need's.
+    if (session && (session.pane || clientNamed(session.agent)?.hasUnreliablePane)) return session;
     return { host, cwd, pane: pane.loc === 'no-tmux' ? undefined : pane };
   } catch (error) {
     if (!(error instanceof NeedsError) || error.code !== 'not-found' || sessionsMatching(sessions, text).length === 0)

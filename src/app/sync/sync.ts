@@ -9,9 +9,9 @@ import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
 import { expandPath } from '../../system/places';
 import type { Context } from '../context/context';
-import { promptNotices, startJob } from '../context/jobs';
+import { promptNotices } from '../context/jobs';
 import { announce } from '../events/announce';
-import { isIdleCodex, ownSessions } from '../sessions/records';
+import { requestWake } from '../sessions/request-wake';
 import { sortWaits } from '../substates/place';
 import { notePeerGaps } from './peer-gaps';
 import { openPeer } from './peers';
@@ -115,9 +115,7 @@ function passOn(context: Context, rows: readonly NeedRow[]): void {
   for (const row of rows) addToSessionIndex(context.store, row);
   sortWaits(context);
   promptNotices(context);
-  const askers = new Set(rows.filter(isUnseen).map(({ pane }) => pane.sessionId));
-  if (ownSessions(context).some((session) => askers.has(session.id) && isIdleCodex(session)))
-    startJob(context, { type: 'wake' });
+  requestWake(context, [...new Set(rows.filter(isUnseen).map(({ pane }) => pane.sessionId))]);
 }
 
 /** Reconciles this store with each directory, or else with the configured peers, and folds conflict copies back in. */

@@ -3,7 +3,6 @@ import type { SubState } from '../../../schemas/substates';
 import { messageOf } from '../../domain/errors';
 import { waitOf } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
-import { classifyTurn } from '../../domain/turn-check/builtin/classify';
 import type { Judgement } from '../../domain/turn-check/outcome';
 import {
   basisOf,
@@ -26,6 +25,7 @@ import type { Job } from '../context/jobs';
 import { changeSession, ownSessions } from '../sessions/records';
 import { announceWait, awaitsPlacing, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';
+import { builtinVerdict } from './classify';
 import { applyVerdict } from './verdict';
 
 /** The provider's verdict; where it fails, `builtin`'s, and the failure is left for `needs doctor`. */
@@ -39,7 +39,7 @@ export async function remoteVerdict(context: Context, exchange: Exchange): Promi
     const message = `A turn was judged by builtin: ${messageOf(error)}.`;
     logError(context.env, 'provider', message);
     context.warn(message);
-    return classifyTurn(exchange.response);
+    return builtinVerdict(exchange.response);
   }
 }
 

@@ -2,7 +2,6 @@ import { NeedsError } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import { PRESET } from '../../domain/substates/set';
 import { checkedWord } from '../../domain/text/words';
-import { classifyTurn } from '../../domain/turn-check/builtin/classify';
 import { placeWait } from '../../domain/turn-check/builtin/place';
 import type { Judgement } from '../../domain/turn-check/outcome';
 import { isRemote, placedBy } from '../../domain/turn-check/placement';
@@ -10,6 +9,7 @@ import { fitToSend } from '../../domain/turn-check/questions';
 import { scoreTurns } from '../../domain/turn-check/score';
 import { isWaiting, MIN_CONFIDENCE, VERDICTS } from '../../domain/turn-check/verdict';
 import type { Context } from '../context/context';
+import { builtinVerdict } from './classify';
 import { remotePlacement, remoteVerdict } from './remote';
 
 export interface CheckedTurn extends Judgement {
@@ -20,7 +20,7 @@ export interface CheckedTurn extends Judgement {
 export async function checkTurn(context: Context, text: string): Promise<CheckedTurn> {
   const exchange =
     isRemote(context.config.turnCheck) && text.trim() !== '' && fitToSend({ response: text, request: '' });
-  const { verdict, confidence } = exchange ? await remoteVerdict(context, exchange) : classifyTurn(text);
+  const { verdict, confidence } = exchange ? await remoteVerdict(context, exchange) : builtinVerdict(text);
   if (!isWaiting(verdict) || confidence < MIN_CONFIDENCE) return { verdict, confidence, subState: null };
   const { subState } = exchange ? await remotePlacement(context, exchange, PRESET) : placedBy(placeWait(text), PRESET);
   return { verdict, confidence, subState };

@@ -7,7 +7,6 @@ import {
   withOutcome,
   withStandbyVerdict,
 } from '../../domain/sessions/transitions';
-import { classifyTurn } from '../../domain/turn-check/builtin/classify';
 import { type Facts, factsOf, type Judgement, outcomeOf } from '../../domain/turn-check/outcome';
 import { basisOf, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
@@ -17,6 +16,7 @@ import { startJob } from '../context/jobs';
 import { changeSession, ownSessions, type SessionChange } from '../sessions/records';
 import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';
+import { builtinVerdict } from './classify';
 
 export interface TurnCheckPlan {
   /** Completes the record of the finished turn, before it is written. */
@@ -35,7 +35,7 @@ function withheld(context: Context, session: Session): Session {
 
 export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
   const settings = context.config.turnCheck;
-  const builtin = classifyTurn(turn.text);
+  const builtin = builtinVerdict(turn.text);
   const facts = factsOf(turn, builtin.isHandoff);
   const wouldAsk = isRemote(settings) && turn.text.trim() !== '';
   const sendable = (session: Session): Exchange | undefined =>

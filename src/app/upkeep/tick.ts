@@ -4,7 +4,7 @@ import { storeExists } from '../../store/store';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
-import { wakeIdleCodex } from '../delivery/wake-codex';
+import { wakeIdleSessions } from '../delivery/wake';
 import { type Defaults, takeDueDefaults } from '../needs/defaults';
 import { publishHealth } from '../status/publish';
 import { sortWaits } from '../substates/place';
@@ -50,7 +50,7 @@ export async function tick(context: Context): Promise<Ticked> {
   await step('verdicts', judgeForgottenTurns);
   await step('sort', sortWaits);
   await step('asks', repairSessionIndex);
-  await step('wake', wakeIdleCodex);
+  await step('wake', wakeIdleSessions);
   await step('notify', promptNotices);
   await step('tidy', tidyStore);
   // Otherwise the health and the defaults would reach the peers a minute late.

@@ -10,14 +10,16 @@ export interface Circumstances {
   now: number;
   /** The client itself says that a dialog is on screen. Asked only where it matters. */
   dialogIsOnScreen(): boolean;
+  /** The client announces this dialog even where it never shows it. */
+  mayNeverShow(dialog: Dialog): boolean;
 }
 
-/** The time of its last report. A verdict, a dismissal or a published health holds only for the one that it names. */
+/** When the session last changed. A verdict, a dismissal and a published health carry this time, and lapse when it moves. */
 export function reportedAt(session: Session): string {
   return session.dialog?.since ?? session.since;
 }
 
-/** The wait that it reported, under any dialog. */
+/** The session's own wait, leaving aside any dialog that is open over it. */
 export function ownWaitOf({ state, wait }: Session): Wait | undefined {
   return state === 'waiting' ? wait : undefined;
 }
@@ -45,7 +47,7 @@ function isSameCall(open: ToolCall, call: ToolCall): boolean {
   return agrees('tool') && agrees('subject');
 }
 
-/** One dialog is announced up to three times. A notice tells less than the request, and never replaces it. */
+/** A client announces one dialog up to three times. An announcement that names no tool never replaces one that does. */
 function withDialog(session: Session, dialog: Dialog, now: number): Session {
   const open = session.dialog;
   if (open && !dialog.tool) return session;
@@ -61,25 +63,23 @@ function withoutDialog({ dialog: _dialog, ...session }: Session): Session {
 }
 
 /** Tools run side by side, and a subagent's beside its parent's: only the call that a dialog is about ends it. */
-function afterTool(session: Session, call: ToolCall, hasEnded: boolean, now: number): Session {
+function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, mayNeverShow }: Circumstances): Session {
   const { dialog } = session;
   if (!dialog) return call.subagent && session.state ? session : running(session, now);
-  // Outside plan mode Codex announces a form that it never shows, and goes on.
-  const wasNeverShown = dialog.tool === 'request_user_input';
   const isItsCall = !dialog.tool || (dialog.subagent === call.subagent && isSameCall(dialog, call));
-  if (!wasNeverShown && !(hasEnded && isItsCall)) return session;
+  if (!mayNeverShow(dialog) && !(hasEnded && isItsCall)) return session;
   return dialog.subagent || call.subagent ? withoutDialog(session) : running(session, now);
 }
 
 function afterPrompt(
   session: Session,
-  signal: SessionEvent & { type: 'prompt' },
+  event: SessionEvent & { type: 'prompt' },
   circumstances: Circumstances,
 ): Session {
   // A prompt that is typed over a dialog is only queued. After Esc, which fires no hook, it is a new turn.
   if (session.dialog && circumstances.dialogIsOnScreen()) return session;
   const next = entering(session, 'running', circumstances.now);
-  return signal.isFromPerson ? { ...next, request: redactedStart(signal.text.trim(), 1000) } : next;
+  return event.isFromPerson ? { ...next, request: redactedStart(event.text.trim(), 1000) } : next;
 }
 
 function afterReport(session: Session, state: AgentState, text: string, now: number): Session {
@@ -92,32 +92,32 @@ function afterReport(session: Session, state: AgentState, text: string, now: num
 }
 
 /** The session after an event. It is the very same object where the event changes nothing. */
-export function afterEvent(session: Session, signal: SessionEvent, circumstances: Circumstances): Session {
+export function afterEvent(session: Session, event: SessionEvent, circumstances: Circumstances): Session {
   const { now } = circumstances;
-  switch (signal.type) {
+  switch (event.type) {
     case 'none':
       return session;
     case 'start':
       return entering(session, 'idle', now);
     case 'prompt':
-      return afterPrompt(session, signal, circumstances);
+      return afterPrompt(session, event, circumstances);
     case 'dialog':
-      return withDialog(session, signal.dialog, now);
+      return withDialog(session, event.dialog, now);
     case 'notice-answered':
       return session.dialog && !session.dialog.tool ? withoutDialog(session) : session;
     case 'tool-start':
     case 'tool-end':
-      return afterTool(session, signal.call, signal.type === 'tool-end', now);
+      return afterTool(session, event.call, event.type === 'tool-end', circumstances);
     case 'subagent-end':
-      return signal.subagent && session.dialog?.subagent === signal.subagent ? withoutDialog(session) : session;
+      return event.subagent && session.dialog?.subagent === event.subagent ? withoutDialog(session) : session;
     case 'turn-end': {
-      const dialog = session.dialog?.subagent && signal.turn.tasks?.length !== 0 ? session.dialog : undefined;
-      return { ...entering(session, 'finished', now), message: excerptOf(signal.turn.text), dialog };
+      const dialog = session.dialog?.subagent && event.turn.tasks?.length !== 0 ? session.dialog : undefined;
+      return { ...entering(session, 'finished', now), message: excerptOf(event.turn.text), dialog };
     }
     case 'report':
-      return afterReport(session, signal.state, signal.text, now);
+      return afterReport(session, event.state, event.text, now);
     case 'end':
-      return { ...entering(session, 'ended', now), isReplaced: signal.isReplaced || undefined };
+      return { ...entering(session, 'ended', now), isReplaced: event.isReplaced || undefined };
   }
 }
 
@@ -132,7 +132,7 @@ export function withOutcome(finished: Session, outcome: TurnOutcome): Session {
 /** How long a request is left to the process that made it: its 10 s, and as much again to start and write. */
 export const REQUEST_WINDOW = 20 * SECOND;
 
-/** A turn whose verdict a provider is to give. The wait that `builtin` found stands by, in case none ever comes. */
+/** A turn that waits for a provider's verdict. It keeps the wait that `builtin` found, in case no verdict ever comes. */
 export function awaitingVerdict(finished: Session, meanwhile: TurnOutcome, standby: TurnOutcome): Session {
   return { ...withOutcome(finished, meanwhile), awaitsVerdict: true, wait: withOutcome(finished, standby).wait };
 }

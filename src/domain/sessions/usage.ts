@@ -1,13 +1,17 @@
 import type { QuotaReading, Session } from '../../../schemas/session';
 import { by } from '../order';
-import { mappingIn } from '../shape/values';
 import { iso, millis } from '../time';
-import type { Payload } from './event';
 
 // Unknown is not zero: whatever is absent, null or out of date stays null all the way to the person.
 
-const WINDOWS = ['five_hour', 'seven_day'];
 const LAST_SECOND = 253_402_300_799;
+
+/** A session's figures as its client sent them, not yet checked. */
+export interface Usage {
+  contextUsedPercent: unknown;
+  cost: unknown;
+  quota: { window: string; usedPercent: unknown; resetsAtSeconds: unknown }[];
+}
 
 export interface Quota {
   host: string;
@@ -20,23 +24,22 @@ function numberIn(value: unknown): number | null {
   return typeof value === 'number' && Number.isFinite(value) && value >= 0 ? value : null;
 }
 
-function readingOf(window: string, given: Payload, earlier: QuotaReading | undefined, now: number): QuotaReading {
-  const seconds = numberIn(given.resets_at);
+function readingOf(given: Usage['quota'][number], session: Session, now: number): QuotaReading {
+  const { window } = given;
+  const earlier = session.quota?.find((each) => each.window === window);
+  const seconds = numberIn(given.resetsAtSeconds);
   const resetsAt = seconds === null || seconds > LAST_SECOND ? null : iso(seconds * 1000);
-  const usedPercent = numberIn(given.used_percentage);
+  const usedPercent = numberIn(given.usedPercent);
   const isSame = earlier?.usedPercent === usedPercent && earlier.resetsAt === resetsAt;
   return isSame ? earlier : { window, usedPercent, resetsAt, at: iso(now) };
 }
 
-/** The session with what Claude Code's status line input says of it. */
-export function withUsage(session: Session, input: Payload, now: number): Session {
-  const limits = mappingIn(input.rate_limits);
-  const earlier = (window: string): QuotaReading | undefined => session.quota?.find((each) => each.window === window);
+export function withUsage(session: Session, { contextUsedPercent, cost, quota }: Usage, now: number): Session {
   return {
     ...session,
-    contextUsedPercent: numberIn(mappingIn(input.context_window).used_percentage),
-    cost: numberIn(mappingIn(input.cost).total_cost_usd),
-    quota: WINDOWS.map((window) => readingOf(window, mappingIn(limits[window]), earlier(window), now)),
+    contextUsedPercent: numberIn(contextUsedPercent),
+    cost: numberIn(cost),
+    quota: quota.map((given) => readingOf(given, session, now)),
   };
 }
 

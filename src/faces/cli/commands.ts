@@ -32,7 +32,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     restamp: ['Write your present pane and session on a need', () => require('./commands/restamp')],
     report: ['Tell your state, where you have no hooks', () => require('./commands/report')],
     mcp: ['Serve these operations as MCP tools on stdio', () => require('./commands/mcp')],
-    hook: ['Take one event from Claude Code or Codex', () => require('./commands/hook')],
+    hook: ['Take one event from a coding client', () => require('./commands/hook')],
   },
   'For both:': {
     board: ['Read and write the lines that should not stop a turn', () => require('./commands/board')],
@@ -40,7 +40,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     events: ["Print this host's log of events", () => require('./commands/events')],
   },
   'Set-up:': {
-    setup: ['Install into Claude Code, Codex, cron or tmux', () => require('./commands/setup')],
+    setup: ['Install into a coding client, cron or tmux', () => require('./commands/setup')],
     doctor: ['Check the whole set-up, and say how to mend each thing', () => require('./commands/doctor')],
     skill: ['Print the page that teaches an agent to ask', () => require('./commands/skill')],
   },

@@ -1,105 +1,90 @@
+import { parseArgs } from 'node:util';
 import type { ContextOptions } from '../../app/context/context';
 import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app/hooks/input';
 import { recordUsage, runOwnStatusLine } from '../../app/hooks/status-line';
 import { takeHookEvent } from '../../app/hooks/take-event';
 import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
-import type { ClientName, Payload } from '../../domain/sessions/event';
-import { textIn } from '../../domain/shape/values';
+import { CLIENTS, hookNames } from '../../clients/all';
+import type { Client } from '../../clients/client';
+import { orNothing } from '../../domain/errors';
 import { usageParts } from '../words/usage';
 
 // The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
-// parses its own few flags, and whatever goes wrong goes to the log that `needs doctor` reads.
+// never fails on its arguments, and whatever goes wrong goes to the log that `needs doctor` reads.
 
-const WAKES_THE_AGENT = 2;
-/** After `/clear`, the ordinary hook beside this one has yet to hand the needs to the new session. */
-const HANDOVER_MS = 2000;
+const OPTIONS = { dir: { type: 'string' }, wrap: { type: 'string' } } as const;
 
-/** Tells the launcher of a path whose code is worth caching. */
+/** Tells the launcher that this run took a rare path, whose code is worth caching too. */
 type CacheAlso = (path: string) => void;
+type ClientWith<Key extends keyof Client> = Client & Required<Pick<Client, Key>>;
 
-function outputFor(client: ClientName, payload: Payload, text: string): object {
-  const hookEventName = textIn(payload.hook_event_name);
-  if (client === 'codex' && hookEventName === 'Stop') return { decision: 'block', reason: text };
-  return { hookSpecificOutput: { hookEventName, additionalContext: text } };
-}
-
-async function event(client: ClientName, contextOptions: ContextOptions, cacheAlso: CacheAlso): Promise<void> {
+async function takeEvent(client: Client, options: ContextOptions, cacheAlso: CacheAlso): Promise<void> {
   const payload = payloadIn(readHookInput());
-  await takeHookEvent(hookContext(contextOptions, payload), client, payload, (news) => {
+  const event = client.readEvent(payload);
+  await takeHookEvent(hookContext(options, event), client, event, (messages) => {
     cacheAlso('delivery');
-    // The prompt that woke Codex says it already.
-    const untold = news.filter((text) => !textIn(payload.prompt).includes(text));
-    if (untold.length > 0) writeAll(STDOUT, `${JSON.stringify(outputFor(client, payload, untold.join('\n')))}\n`);
+    const output = client.formatMessages(payload, messages);
+    if (output !== '') writeAll(STDOUT, `${output}\n`);
   });
 }
 
-function statusLine(contextOptions: ContextOptions, wrapped: string | undefined): void {
+function drawStatusLine(client: ClientWith<'statusLineHook'>, options: ContextOptions, wrapped?: string): void {
   const input = readHookInput();
   try {
     const payload = payloadIn(input);
-    const parts = usageParts(recordUsage(hookContext(contextOptions, payload), payload));
+    const context = hookContext(options, client.readEvent(payload));
+    const parts = usageParts(recordUsage(context, client.name, client.statusLineHook.readUsage(payload)));
     if (wrapped === undefined) writeAll(STDOUT, `${parts.join(' · ')}\n`);
   } finally {
-    if (wrapped !== undefined) writeAll(STDOUT, runOwnStatusLine(contextOptions, wrapped, input));
+    if (wrapped !== undefined) writeAll(STDOUT, runOwnStatusLine(options, wrapped, input));
   }
 }
 
-async function wake(contextOptions: ContextOptions): Promise<void> {
+async function wake({ wakeHook, readEvent }: ClientWith<'wakeHook'>, options: ContextOptions): Promise<void> {
   const payload = payloadIn(readHookInput());
-  // `claude -p` ends with its turn, so there is nobody to wake.
-  if (payload.agent_id || contextOptions.env.CLAUDE_CODE_SESSION_ATTENDED === '0') return;
-  const context = hookContext(contextOptions, payload);
-  if (payload.hook_event_name === 'SessionStart') await new Promise((resolve) => setTimeout(resolve, HANDOVER_MS));
-  const { waitToWake } = require('../../app/delivery/wake-claude') as typeof import('../../app/delivery/wake-claude');
-  await waitToWake(context, context.caller.sessionId, (news) => {
-    writeAll(STDERR, `${news.join('\n')}\n`);
-    process.exitCode = WAKES_THE_AGENT;
+  const delay = wakeHook.delayFor(payload, options.env);
+  if (delay === undefined) return;
+  const context = hookContext(options, readEvent(payload));
+  await new Promise((resolve) => setTimeout(resolve, delay));
+  const { waitToWake } = require('../../app/delivery/wake-hook') as typeof import('../../app/delivery/wake-hook');
+  await waitToWake(context, context.caller.sessionId, (messages) => {
+    writeAll(STDERR, `${messages.join('\n')}\n`);
+    process.exitCode = wakeHook.exitCode;
   });
 }
 
-interface Flags {
-  which: string;
-  dir: string | undefined;
-  wrap: string | undefined;
-  unknown: string[];
-}
-
-function flagsIn(argv: string[]): Flags {
-  const given = (flag: string): string | undefined =>
-    argv.includes(flag)
-      ? (argv[argv.indexOf(flag) + 1] ?? '')
-      : argv.find((word) => word.startsWith(`${flag}=`))?.slice(flag.length + 1);
-  const rest = argv.filter(
-    (word, index) => !/^--(dir|wrap)(=|$)/.test(word) && !['--dir', '--wrap'].includes(argv[index - 1] ?? ''),
-  );
-  const [, which = '', ...extra] = rest.filter((word) => !word.startsWith('-'));
-  const unknown = [...rest.filter((word) => word.startsWith('-')), ...extra];
-  return { which, dir: given('--dir'), wrap: given('--wrap'), unknown };
-}
-
-function directory(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return '/';
+function runHook(
+  name: string,
+  options: ContextOptions,
+  wrapped: string | undefined,
+  cacheAlso: CacheAlso,
+): Promise<void> | void {
+  for (const client of CLIENTS) {
+    const { statusLineHook, wakeHook } = client;
+    if (client.name === name) return takeEvent(client, options, cacheAlso);
+    if (statusLineHook?.name === name) return drawStatusLine({ ...client, statusLineHook }, options, wrapped);
+    if (wakeHook?.name === name) return wake({ ...client, wakeHook }, options);
   }
+  const names = hookNames();
+  writeAll(
+    STDERR,
+    `needs: the hook must be ${names.slice(0, -1).join(', ')} or ${names.at(-1)}. See \`needs hook --help\`.\n`,
+  );
+  throw new Error('there is no such hook');
 }
 
-export async function main(argv: string[], cacheAlso: CacheAlso): Promise<void> {
+export async function main(args: string[], cacheAlso: CacheAlso): Promise<void> {
   const { env } = process;
-  const { which, dir, wrap, unknown } = flagsIn(argv);
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, strict: false });
+  const [, name = '', ...extra] = positionals;
+  // A flag that lacks its value is read as `true`.
+  const [dir, wrapped] = [values.dir, values.wrap].map((value) => (typeof value === 'boolean' ? '' : value));
+  const unknown = [...Object.keys(values).flatMap((flag) => (flag in OPTIONS ? [] : `--${flag}`)), ...extra];
   // The event is still taken: a dropped one could hide a wait.
-  if (unknown.length > 0) logHookFailure(env, which, new Error(`ignored ${unknown.join(' ')}`));
+  if (unknown.length > 0) logHookFailure(env, name, new Error(`ignored ${unknown.join(' ')}`));
   try {
-    const contextOptions = { env, cwd: directory(), dir };
-    if (which === 'claude' || which === 'codex') await event(which, contextOptions, cacheAlso);
-    else if (which === 'statusline') statusLine(contextOptions, wrap);
-    else if (which === 'wake') await wake(contextOptions);
-    else {
-      writeAll(STDERR, 'needs: the hook must be claude, codex, statusline or wake. See `needs hook --help`.\n');
-      throw new Error('there is no such hook');
-    }
+    await runHook(name, { env, cwd: orNothing(() => process.cwd()) ?? '/', dir }, wrapped, cacheAlso);
   } catch (error) {
-    logHookFailure(env, which, error);
+    logHookFailure(env, name, error);
   }
 }

@@ -35,7 +35,7 @@ export function paintMark(text: string, mark: Mark, colours: Colours): string {
   return (paints[mark] ?? colours.dim)(text);
 }
 
-/** The end of an id is the part that differs: Codex's begin with the time. It must not look like a flag. */
+/** The end of an id is the part that differs: some clients' ids begin with the time. It must not look like a flag. */
 function shortIdOf({ id }: SessionRow): string {
   return visible(id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id);
 }

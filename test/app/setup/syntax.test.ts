@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { shellWord, wordsOf } from '../../../src/app/setup/shell-words';
-import { editToml } from '../../../src/system/agent-settings/edit-toml';
-import { parseToml } from '../../../src/system/agent-settings/toml-statements';
+import { shellWord, wordsOf } from '../../../src/domain/text/shell-words';
+import { editToml } from '../../../src/system/settings/edit-toml';
+import { parseToml } from '../../../src/system/settings/toml-statements';
 
 const texts = fc.string({ unit: fc.constantFrom(...`ab '"\\#,[]=$\n\t\x7fé語`), minLength: 1 });
 

@@ -43,7 +43,7 @@ const handsOn = phrases(`
 `);
 /** Said to someone who is following along now. */
 const inTheMoment = phrases(
-  `^go ahead and|^try (?:this|these)$|^run (?:this|these)|your turn|^restart (?:claude|codex|cursor|this session)`,
+  `^go ahead and|^try (?:this|these)$|^run (?:this|these)|your turn|^restart (?:cursor|this session)`,
 );
 /** The step is a test, and only the person will see how it comes out. */
 const observes = phrases(`

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Demo, runDemo } from '../../../app/demo/run';
-import { shellWord } from '../../../app/setup/shell-words';
 import { describeOutcome } from '../../../domain/rulings/wording';
+import { shellWord } from '../../../domain/text/shell-words';
 import type { Display } from '../../terminal/colours';
 import { prose, sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';

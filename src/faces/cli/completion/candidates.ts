@@ -6,8 +6,10 @@ import { boardItems, openBoard } from '../../../app/board/read';
 import type { Context } from '../../../app/context/context';
 import { listNeeds } from '../../../app/needs/list';
 import { showNeed } from '../../../app/needs/show';
+import { TARGET_NAMES } from '../../../app/setup/setup';
 import { fleetStatus } from '../../../app/status/status';
 import { showSet } from '../../../app/substates/read';
+import { hookNames } from '../../../clients/all';
 import { truncate, visible } from '../../terminal/text';
 import { gistOf } from '../../words/sessions';
 import { FILES, SCRIPTS } from './scripts';
@@ -28,8 +30,8 @@ const words = (list: readonly string[]): Candidate[] => list.map((word) => [word
 const FLAG_VALUES: Record<string, readonly string[]> = { kind: KINDS, level: LEVELS, whose: OWNERS, as: SIDES };
 const FIXED_OPERANDS: Record<string, readonly string[][]> = {
   report: [[...AGENT_STATES]],
-  setup: [['claude', 'codex', 'cron', 'tmux']],
-  hook: [['claude', 'codex', 'statusline', 'wake']],
+  setup: [TARGET_NAMES],
+  hook: [hookNames()],
   completion: [Object.keys(SCRIPTS)],
   mark: [[], ['stopped', 'running']],
 };

@@ -1,10 +1,10 @@
-import { messageOf } from '../../domain/errors';
+import { asNeedsError, messageOf, type Problem } from '../../domain/errors';
 import { canonical, same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
-import { editToml, valueAt } from '../../system/agent-settings/edit-toml';
-import { parseToml, type Table } from '../../system/agent-settings/toml-statements';
-import { type FileEdit, invalid, readUserFile, type UserFile } from './user-file';
+import { editToml, valueAt } from './edit-toml';
+import { parseToml, type Table } from './toml-statements';
+import { type FileEdit, invalid, readUserFile, type UserFile, uneditableFiles } from './user-file';
 
 type Path = readonly string[];
 
@@ -84,4 +84,19 @@ export class SettingsFile {
     if (text !== undefined) return { file, text };
     throw invalid(file.path, 'its layout cannot be kept through this change', 'Give each table a [header] of its own.');
   }
+}
+
+/** Opens each file once, and gives the way to get one by its path. A refusal names every file that cannot be read. */
+export function openSettings(paths: string[], open = SettingsFile.read): (path: string) => SettingsFile {
+  const problems: Problem[] = [];
+  const opened = new Map<string, SettingsFile>();
+  for (const path of paths) {
+    try {
+      opened.set(path, open(path));
+    } catch (error) {
+      problems.push(...asNeedsError(error).problems);
+    }
+  }
+  if (opened.size < paths.length) throw uneditableFiles(problems);
+  return (path) => opened.get(path) ?? open(path);
 }

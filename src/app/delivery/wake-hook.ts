@@ -10,8 +10,8 @@ import { sessionName } from '../../store/kinds/sessions';
 import type { Context } from '../context/context';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';
-import { deliverRulings } from './deliver';
-import { hasNews, isPending, needsOfSession } from './own-needs';
+import { deliverMessages, type Tell } from './deliver';
+import { isPending, needsOfSession } from './messages';
 
 /** The ordinary Stop hook runs beside this one, and may itself deliver and go on with the turn. */
 const HEAD_START_MS = 400;
@@ -22,7 +22,7 @@ function isWorthWaitingFor(found: NeedWithRulings): boolean {
   return isPending(found) || (status !== 'withdrawn' && inForce?.by === 'default');
 }
 
-/** Whether the agent is there to be woken: `busy` leaves the ruling to the hooks of its new turn. */
+/** A `busy` session has started a new turn, whose own hooks will deliver its messages. */
 function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'idle' | 'busy' | 'gone' {
   const session = readSession(context, sessionId);
   if (!session) return 'idle';
@@ -37,11 +37,7 @@ function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'id
  * Waits in the background after a turn's end, until there is a ruling to wake the agent with. It gives false once
  * there is nothing left to wait for, or a later turn's end has started another such wait.
  */
-export async function waitToWake(
-  context: Context,
-  sessionId: string,
-  tell: (news: string[]) => void,
-): Promise<boolean> {
+export async function waitToWake(context: Context, sessionId: string, tell: Tell): Promise<boolean> {
   const { store } = context;
   const stoppedAt = context.now() - process.uptime() * 1000;
   if (!needsOfSession(context, sessionId).some(isWorthWaitingFor)) return false;
@@ -55,7 +51,7 @@ export async function waitToWake(
     const pending = needsOfSession(context, sessionId).filter(isWorthWaitingFor);
     // With its parent gone nobody reads the output, and the ruling would be marked seen for nothing.
     if (isSuperseded || presence === 'gone' || pending.length === 0 || process.ppid !== parent) return false;
-    return (presence === 'idle' && pending.some(hasNews) && deliverRulings(context, sessionId, tell)) || undefined;
+    return (presence === 'idle' && deliverMessages(context, sessionId, tell)) || undefined;
   };
   await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
   return (await waitFor(store, [NEEDS.folder, RULINGS.folder], attempt, {})) === true;

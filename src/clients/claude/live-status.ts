@@ -1,21 +1,15 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { orNothing } from '../domain/errors';
-import { mappingIn, textIn } from '../domain/shape/values';
-import { homeOf } from './places';
-import { type Environment, runProgram } from './programs';
+import type { Session } from '../../../schemas/session';
+import { orNothing } from '../../domain/errors';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import { homeOf } from '../../system/places';
+import { type Environment, runProgram } from '../../system/programs';
+import type { LiveStatus } from '../client';
 
-/** What Claude Code itself says of one of its processes. */
-export interface LiveStatus {
-  pid: number;
-  sessionId: string;
-  status: 'busy' | 'waiting' | 'idle' | undefined;
-  waitingFor: string;
-  /** When it last changed, as far as can be told. */
-  at: number;
-}
+type ProcessStatus = LiveStatus & { pid: number };
 
-function liveStatusOf(value: unknown, at: number): LiveStatus {
+function liveStatusOf(value: unknown, at: number): ProcessStatus {
   const { pid, sessionId, status, waitingFor } = mappingIn(value);
   const known = status === 'busy' || status === 'waiting' || status === 'idle' ? status : undefined;
   return {
@@ -32,14 +26,14 @@ export function statusFileOf(pid: number, env: Environment): string {
 }
 
 /** The file is undocumented and outlives a crash, so it speaks only for a process that is known to be alive. */
-export function readStatusFile(file: string): LiveStatus | undefined {
+export function readStatusFile({ statusFile: file = '' }: Session): LiveStatus | undefined {
   return orNothing(() => {
     const stats = statSync(file);
     return stats.isFile() ? liveStatusOf(JSON.parse(readFileSync(file, 'utf8')), stats.mtimeMs) : undefined;
   });
 }
 
-function listAgents(env: Environment, at: number): LiveStatus[] {
+function listAgents(env: Environment, at: number): ProcessStatus[] {
   try {
     const listed: unknown = JSON.parse(runProgram('claude', ['agents', '--json'], { env }).stdout);
     return Array.isArray(listed) ? listed.map((each) => liveStatusOf(each, at)) : [];
@@ -49,11 +43,11 @@ function listAgents(env: Environment, at: number): LiveStatus[] {
 }
 
 const ASK_EVERY_MS = 10_000;
-let lastAsked: { at: number; statuses: LiveStatus[] } | undefined;
+let lastAsked: { at: number; statuses: ProcessStatus[] } | undefined;
 
-/** The documented way. It takes some 200 ms, so a face that looks each second is given the last answer for a while. */
-export function askClaude(env: Environment): LiveStatus[] {
+/** The documented way. It takes some 200 ms, so its answer is reused for 10 s. */
+export function askForStatus({ process }: Session, env: Environment): LiveStatus | undefined {
   const at = Date.now();
   if (!lastAsked || at - lastAsked.at > ASK_EVERY_MS) lastAsked = { at, statuses: listAgents(env, at) };
-  return lastAsked.statuses;
+  return lastAsked.statuses.find(({ pid }) => pid === process?.pid);
 }

@@ -3,10 +3,10 @@ import { basename, join } from 'node:path';
 import { messageOf, NeedsError, type Problem } from '../../domain/errors';
 import { iso } from '../../domain/time';
 import { decodeText } from '../../store/codec/decode-text';
-import { ourFolder } from '../../system/places';
-import type { Environment } from '../../system/programs';
-import { isPresent, readWorkFile } from '../../system/work-files';
-import { type FileWrite, writeAllOrNone } from '../../system/write-work-files';
+import { ourFolder } from '../places';
+import type { Environment } from '../programs';
+import { isPresent, readWorkFile } from '../work-files';
+import { type FileWrite, writeAllOrNone } from '../write-work-files';
 
 /** One of the user's files, as it was when we read it. */
 export interface UserFile {
@@ -30,13 +30,13 @@ export interface FileChange {
   backup: string | null;
 }
 
-export function leftAlone(problems: Problem[]): NeedsError {
+export function uneditableFiles(problems: Problem[]): NeedsError {
   const hint = 'With --print, `needs setup` shows the entries, so that you can add them by hand.';
   return new NeedsError('usage', 'Nothing was changed: a file cannot be edited as it stands.', hint, problems);
 }
 
 export function invalid(path: string, message: string, mend = 'Mend the file, or move it away.'): NeedsError {
-  return leftAlone([{ rule: 'setup', field: path, message, mend }]);
+  return uneditableFiles([{ rule: 'setup', field: path, message, mend }]);
 }
 
 export function readUserFile(path: string): UserFile {
@@ -51,7 +51,7 @@ export function readUserFile(path: string): UserFile {
 }
 
 /** A name of ours among the local state. */
-export function keptAs(env: Environment, ...names: string[]): string {
+export function setupStateFile(env: Environment, ...names: string[]): string {
   return join(ourFolder(env, 'STATE'), 'setup', ...names);
 }
 

@@ -1,10 +1,10 @@
 import { basename, isAbsolute } from 'node:path';
 import { NeedsError } from '../../domain/errors';
-import { expandPath } from '../../system/places';
-import { launcherPath } from '../../system/self';
-import { realPathOf } from '../../system/work-files';
-import type { ContextOptions } from '../context/context';
-import { shellWord, wordsOf } from './shell-words';
+import { shellWord, wordsOf } from '../../domain/text/shell-words';
+import { expandPath } from '../places';
+import type { Environment } from '../programs';
+import { launcherPath } from '../self';
+import { realPathOf } from '../work-files';
 
 /** A run of `needs` as another program's settings hold it. */
 export interface Invocation {
@@ -23,7 +23,15 @@ const STABLE_NODES = ['/opt/homebrew', '/home/linuxbrew/.linuxbrew', '/usr/local
 );
 
 /** This program with this store, host and config, however little of the environment its caller passes on. */
-export function ownInvocation({ env, cwd, dir }: ContextOptions): Invocation {
+export function ownInvocation({
+  env,
+  cwd,
+  dir,
+}: {
+  env: Environment;
+  cwd: string;
+  dir?: string | undefined;
+}): Invocation {
   const absolute = (path: string | undefined): string | undefined => (path ? expandPath(path, cwd, env) : undefined);
   const named = [
     ['NEEDS_HOST', env.NEEDS_HOST?.trim()],

@@ -1,8 +1,9 @@
+import { broken, type CheckResult, ok, skipped } from '../../domain/check-result';
 import { canonical, sha256 } from '../../domain/hash';
+import { SettingsFile } from '../../system/settings/settings-file';
 import { realPathOf } from '../../system/work-files';
-import type { ClientFiles } from '../setup/client-files';
-import { type Installed, installedHooks } from '../setup/hooks';
-import { broken, ok, type Result, skipped } from './finding';
+import { type Installed, installedHooks } from '../common/setup-hooks';
+import type { SetupPart } from '../setup-part';
 
 const DEFAULT_TIMEOUT = 600;
 
@@ -16,7 +17,7 @@ function hashOf({ event, matcher, handler: { command, timeout = DEFAULT_TIMEOUT,
   return `sha256:${sha256(canonical({ event_name: labelOf(event), matcher, hooks }))}`;
 }
 
-export function trustResult({ hooks, settings }: ClientFiles): Result {
+function checkTrust(hooks: SettingsFile, settings: SettingsFile): CheckResult {
   const ours = installedHooks(hooks).filter(({ invocation }) => invocation);
   if (ours.length === 0) return skipped('There are no hooks of ours to trust.');
   const states = Object.keys(settings.table(['hooks', 'state']));
@@ -40,4 +41,28 @@ export function trustResult({ hooks, settings }: ClientFiles): Result {
   const disabled = eventsWhere((hook) => stateOf(hook).enabled === false);
   if (disabled) return broken(`These hooks are switched off: ${disabled}.`, 'Switch them on under /hooks in Codex.');
   return ok('The hooks are trusted.');
+}
+
+function othersPositions(hooks: SettingsFile): string {
+  return installedHooks(hooks)
+    .flatMap(({ invocation, position }) => (invocation ? [] : position))
+    .join();
+}
+
+/** Codex runs a hook only once the person has trusted it, and files that trust under the hook's position. */
+export function trustPart(hooksFile: string, configFile: string): SetupPart {
+  return {
+    name: 'trust',
+    install({ notes }) {
+      notes.push(
+        'Codex runs no hook until you trust it. Start `codex` and accept the hooks when it asks, or open /hooks there.',
+      );
+    },
+    remove({ settings, notes }) {
+      const hasMoved =
+        othersPositions(settings(hooksFile)) !== othersPositions(new SettingsFile(settings(hooksFile).file));
+      if (hasMoved) notes.push('Other hooks have moved up in hooks.json, so Codex will ask to trust them again.');
+    },
+    check: ({ settings }) => checkTrust(settings(hooksFile), settings(configFile)),
+  };
 }

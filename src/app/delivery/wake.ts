@@ -1,0 +1,30 @@
+import type { Session } from '../../../schemas/session';
+import { clientNamed } from '../../clients/all';
+import { messageOf } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
+import { logError } from '../../system/error-log';
+import { claimOnce } from '../../system/once';
+import type { Context } from '../context/context';
+import { probe } from '../sessions/probe';
+import { ownSessions } from '../sessions/records';
+import { canBeWoken } from '../sessions/request-wake';
+import { messagesFor } from './messages';
+
+function wake(context: Context, session: Session): void {
+  const { env, store } = context;
+  const messages = messagesFor(context, session.id);
+  if (messages.length === 0 || probe(context, [session]).get(session.id)?.health === 'dead') return;
+  const release = claimOnce(env, 'woken', fingerprint([store.root, session.id, messages.map(({ id }) => id)]));
+  if (!release) return;
+  try {
+    clientNamed(session.agent)?.wake?.(session.id, messages.map(({ text }) => text).join('\n'), env);
+  } catch (error) {
+    release();
+    logError(env, 'wake', messageOf(error));
+  }
+}
+
+/** Starts a turn in each idle session that has a message. The hook of that turn records the message as seen. */
+export function wakeIdleSessions(context: Context): void {
+  for (const session of ownSessions(context).filter(canBeWoken)) wake(context, session);
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { orNothing } from '../../domain/errors';
+import { SECOND, WEEK } from '../../domain/time';
+import { expandPath, homeOf } from '../../system/places';
+import type { Environment } from '../../system/programs';
+import { SettingsFile } from '../../system/settings/settings-file';
+import { type Hook, hooksOn, hooksPart, LAST_MOMENT_TIMEOUT, TIMEOUT, TURN_EVENTS } from '../common/setup-hooks';
+import { mcpPart } from '../common/setup-mcp';
+import { sandboxPart } from '../common/setup-sandbox';
+import { skillPart } from '../common/setup-skill';
+import type { ClientSetup, SetupInspection, SetupPlan } from '../setup-part';
+import { statusLinePart } from './setup-status-line';
+
+const WAKE = { handler: 'wake', options: { timeout: WEEK / SECOND, asyncRewake: true } } as const;
+const HOOKS: Hook[] = [
+  ...hooksOn(
+    [...TURN_EVENTS, 'PostToolUseFailure', 'PostToolBatch', 'Notification', 'StopFailure', 'SubagentStop'],
+    'claude',
+  ),
+  ...hooksOn(['SessionEnd'], 'claude', LAST_MOMENT_TIMEOUT),
+  { event: 'PreToolUse', handler: 'claude', matcher: 'AskUserQuestion', options: { timeout: TIMEOUT } },
+  { event: 'Stop', ...WAKE },
+  // Such a session has open needs already, and sits idle before its first Stop.
+  { event: 'SessionStart', matcher: 'resume|clear', ...WAKE },
+];
+const HOOKS_OFF = ['disableAllHooks'];
+
+export function claudeSetup(env: Environment, cwd: string): ClientSetup {
+  const named = env.CLAUDE_CONFIG_DIR && expandPath(env.CLAUDE_CONFIG_DIR, cwd, env);
+  const home = named || join(homeOf(env), '.claude');
+  const file = join(home, 'settings.json');
+  const mcpFile = join(named || homeOf(env), '.claude.json');
+  // A project's settings outrank the user's. One that cannot be read is not ours to report.
+  const layers = ({ settings }: SetupInspection): SettingsFile[] => [
+    ...['settings.local.json', 'settings.json'].flatMap(
+      (name) => orNothing(() => SettingsFile.read(join(cwd, '.claude', name))) ?? [],
+    ),
+    settings(file),
+  ];
+  const hooks = hooksPart(file, HOOKS, (inspection) => {
+    const layer = layers(inspection).find((each) => each.get(HOOKS_OFF) !== undefined);
+    return layer?.get(HOOKS_OFF) === true ? `disableAllHooks is set in ${layer.file.path}` : undefined;
+  });
+  const install = (plan: SetupPlan): void => {
+    hooks.install?.(plan);
+    if (plan.settings(file).get(HOOKS_OFF) === true)
+      plan.notes.push(`disableAllHooks is set in ${file}. No hook runs until you take it out.`);
+  };
+  const keys = { rootsKey: ['sandbox', 'filesystem', 'allowWrite'], dirKey: ['env', 'NEEDS_DIR'] };
+  return {
+    home,
+    settingsFiles: [file, mcpFile],
+    parts: [
+      { ...hooks, install },
+      skillPart('claude', join(home, 'skills/needs/SKILL.md')),
+      mcpPart(mcpFile, ['mcpServers', 'needs'], { type: 'stdio' }),
+      sandboxPart({ client: 'claude', home, file, hooksFile: file, ...keys }),
+      statusLinePart(file, layers),
+    ],
+  };
+}

@@ -1,0 +1,76 @@
+import type { Session } from '../../schemas/session';
+import type { Dialog, SessionEvent } from '../domain/sessions/event';
+import type { Usage } from '../domain/sessions/usage';
+import type { Environment } from '../system/programs';
+import type { ClientSetup } from './setup-part';
+
+/** The JSON object that a client sends to a hook. */
+export type Payload = Record<string, unknown>;
+
+/** A client's hook event in our terms. */
+export interface HookEvent {
+  sessionId: string;
+  cwd: string;
+  change: SessionEvent;
+  /** The hook's output for this event reaches the session's model. */
+  carriesMessages: boolean;
+  /** What our MCP tool `needs_add` answered, where the event reports a successful call of it. */
+  addResult?: string | undefined;
+}
+
+export type SessionLocation = Pick<Session, 'process' | 'pane' | 'statusFile'>;
+
+/** What a client itself says that one of its sessions is doing. */
+export interface LiveStatus {
+  sessionId: string;
+  status: 'busy' | 'waiting' | 'idle' | undefined;
+  waitingFor: string;
+  /** When it last changed, as far as can be told. */
+  at: number;
+}
+
+/** All that `needs` knows of one coding client. What a client cannot do is left out. */
+export interface Client {
+  /** The word after `needs setup` and `needs hook`, and the name of its program. */
+  name: string;
+  title: string;
+  /** The variable that holds the session's id in the client's shell. */
+  sessionVariable?: string;
+  /** Other variables that show a shell to be the client's. */
+  shellVariables?: string[];
+  /** The variable that moves its settings folder. Scheduled upkeep must get it too. */
+  homeVariable?: string;
+
+  readEvent(payload: Payload): HookEvent;
+  /** What the hook prints to pass messages to the model; empty for nothing. */
+  formatMessages(payload: Payload, messages: string[]): string;
+  /** The client announces this dialog even where it never shows it, so its next tool call ends the dialog. */
+  mayNeverShow?(dialog: Dialog): boolean;
+
+  /** Finds the process and the pane from inside one of its hooks. `pid` is given where the caller named one. */
+  locate(env: Environment, knownPane: Session['pane'], pid?: number): SessionLocation;
+  /** Its shell commands may carry another session's pane, so the pane that a need records proves nothing. */
+  hasUnreliablePane?: boolean;
+  liveStatus?: {
+    /** Quick enough for any command. */
+    read(session: Session): LiveStatus | undefined;
+    /** The slow way, for upkeep and for screens that stay open. */
+    ask?(session: Session, env: Environment): LiveStatus | undefined;
+  };
+
+  /** Starts a turn in an idle session from outside. It throws where that failed. */
+  wake?(sessionId: string, text: string, env: Environment): void;
+  /** A hook that waits in the background after a turn, and wakes the session by how it exits. */
+  wakeHook?: {
+    name: string;
+    /** How long to pause before looking for messages; nothing where this event leaves nobody to wake. */
+    delayFor(payload: Payload, env: Environment): number | undefined;
+    /** The exit status that starts a turn with the hook's stderr as its text. */
+    exitCode: number;
+  };
+  /** A hook that draws the client's status line, and is told what the session has used. */
+  statusLineHook?: { name: string; readUsage(payload: Payload): Usage };
+
+  /** What `needs setup` installs and `needs doctor` checks. Load its code inside this function. */
+  setup(env: Environment, cwd: string): ClientSetup;
+}

@@ -1,0 +1,136 @@
+import { fingerprint } from '../../domain/hash';
+import type { Dialog, SessionEvent, ToolCall, TurnEnd } from '../../domain/sessions/event';
+import { redactedStart } from '../../domain/sessions/excerpt';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import type { HookEvent, Payload } from '../client';
+
+// Claude Code's hook events and output. Codex adopted the same format.
+
+const DELIVERING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'];
+const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog', 'elicitation_url_dialog'];
+const ANSWER_NOTICES = ['elicitation_complete', 'elicitation_response'];
+const MOST_OPTIONS = 16;
+
+function listIn(value: unknown): Payload[] {
+  return Array.isArray(value) ? value.map(mappingIn) : [];
+}
+
+/** What a tool works on. The rest of its input can differ between the dialog and the end of the call. */
+function targetOf(input: Payload): string {
+  return textIn(input.command) || textIn(input.file_path) || textIn(input.url);
+}
+
+function callOf(payload: Payload): ToolCall {
+  const target = targetOf(mappingIn(payload.tool_input));
+  return {
+    tool: textIn(payload.tool_name).slice(0, 200) || undefined,
+    subject: target ? fingerprint(target, 8) : undefined,
+    subagent: textIn(payload.agent_id).slice(0, 200) || undefined,
+  };
+}
+
+function dialogOf(payload: Payload, formTool: string): Dialog {
+  const call = callOf(payload);
+  const input = mappingIn(payload.tool_input);
+  if (call.tool !== formTool) {
+    const plan = textIn(input.plan);
+    const text = plan
+      ? `Approve the plan?\n${plan}`
+      : `Allow ${call.tool ?? 'a tool'}? ${targetOf(input) || textIn(input.description)}`;
+    return { type: 'dialog', text: redactedStart(text.trim(), 2000), options: [], ...call };
+  }
+  const questions = listIn(input.questions);
+  const labels = questions.flatMap(({ options }) => listIn(options)).slice(0, MOST_OPTIONS);
+  const text = redactedStart(questions.map(({ question }) => textIn(question)).join('\n'), 2000);
+  return { type: 'form', text, options: labels.map(({ label }) => redactedStart(textIn(label), 200)), ...call };
+}
+
+function noticeOf(payload: Payload): SessionEvent {
+  const type = textIn(payload.notification_type);
+  if (ANSWER_NOTICES.includes(type)) return { type: 'notice-answered' };
+  if (!DIALOG_NOTICES.includes(type)) return { type: 'none' };
+  const text = redactedStart(textIn(payload.message), 2000);
+  return { type: 'dialog', dialog: { type: 'dialog', text, options: [], subagent: callOf(payload).subagent } };
+}
+
+function turnEndOf(payload: Payload): TurnEnd {
+  const running = listIn(payload.background_tasks).filter(
+    ({ status }) => !/^(completed|failed|killed|stopped)$/.test(textIn(status)),
+  );
+  const tasks = running.map(({ command, description }) => ({
+    command: textIn(command),
+    description: textIn(description),
+  }));
+  return {
+    text: textIn(payload.last_assistant_message),
+    tasks: Array.isArray(payload.background_tasks) ? tasks : undefined,
+    hasCrons: listIn(payload.session_crons).length > 0,
+  };
+}
+
+function changeOf(payload: Payload, formTool: string): SessionEvent {
+  const subagent = textIn(payload.agent_id);
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return payload.source === 'compact' || subagent
+        ? { type: 'none' }
+        : { type: 'start', followsClear: payload.source === 'clear' };
+    case 'UserPromptSubmit': {
+      const text = textIn(payload.prompt);
+      return subagent
+        ? { type: 'none' }
+        : { type: 'prompt', text, isFromPerson: !text.startsWith('<task-notification>') };
+    }
+    case 'PreToolUse':
+      return payload.tool_name === formTool
+        ? { type: 'dialog', dialog: dialogOf(payload, formTool) }
+        : { type: 'tool-start', call: callOf(payload) };
+    case 'PermissionRequest':
+      return { type: 'dialog', dialog: dialogOf(payload, formTool) };
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+    case 'PostToolBatch':
+      return { type: 'tool-end', call: callOf(payload) };
+    case 'Notification':
+      return noticeOf(payload);
+    case 'SubagentStop':
+      return { type: 'subagent-end', subagent };
+    case 'Stop':
+      return subagent ? { type: 'subagent-end', subagent } : { type: 'turn-end', turn: turnEndOf(payload) };
+    case 'StopFailure':
+      return subagent
+        ? { type: 'subagent-end', subagent }
+        : { type: 'report', state: 'failed', text: textIn(payload.last_assistant_message) || textIn(payload.error) };
+    case 'Interrupt':
+      return subagent ? { type: 'subagent-end', subagent } : { type: 'report', state: 'idle', text: '' };
+    case 'SessionEnd':
+      return subagent
+        ? { type: 'subagent-end', subagent }
+        : { type: 'end', isReplaced: payload.reason === 'clear' || payload.reason === 'resume' };
+    default:
+      return { type: 'none' };
+  }
+}
+
+/** A refusal can name another session's need, so it gives nothing. */
+function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): string | undefined {
+  const isAdd = hook_event_name === 'PostToolUse' && /(^|_)needs_add$/.test(textIn(tool_name));
+  return isAdd && !mappingIn(tool_response).isError ? JSON.stringify(tool_response) : undefined;
+}
+
+/** `formTool` is the tool by which this client asks the person questions. */
+export function readHookEvent(payload: Payload, formTool: string): HookEvent {
+  return {
+    sessionId: textIn(payload.session_id),
+    cwd: textIn(payload.cwd),
+    change: changeOf(payload, formTool),
+    // A subagent's events must not use up a message that is meant for its parent.
+    carriesMessages: DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && !payload.agent_id,
+    addResult: addResultOf(payload),
+  };
+}
+
+export function additionalContext(payload: Payload, messages: string[]): string {
+  const output = { hookEventName: textIn(payload.hook_event_name), additionalContext: messages.join('\n') };
+  return JSON.stringify({ hookSpecificOutput: output });
+}

@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { broken, type CheckResult, ok, skipped } from '../../domain/check-result';
+import { orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
+import { expandPath } from '../../system/places';
+import { SettingsFile } from '../../system/settings/settings-file';
+import { setupStateFile } from '../../system/settings/user-file';
+import { realPathOf } from '../../system/work-files';
+import type { SetupInspection, SetupPart, SetupPlan, StoreAccess } from '../setup-part';
+import { installedHooks } from './setup-hooks';
+
+export interface Sandbox {
+  client: string;
+  home: string;
+  file: string;
+  hooksFile: string;
+  /** In `file`: the folders that the sandbox may write to, and the store that the agent's shell is told to use. */
+  rootsKey: string[];
+  dirKey: string[];
+  /** What else in `file` keeps the agent from writing. */
+  checkMode?(settings: SettingsFile): CheckResult | undefined;
+}
+
+// A bare path does not show who put it in the settings, so a receipt records which ones we added.
+
+function receiptFile({ env }: SetupPlan, { client, home }: Sandbox): string {
+  return setupStateFile(env, `${client}-${fingerprint(home, 8)}.json`);
+}
+
+function readReceipt(path: string): StoreAccess | undefined {
+  return orNothing<StoreAccess | null>(() => JSON.parse(readFileSync(path, 'utf8'))) ?? undefined;
+}
+
+/** Without a receipt, the store that our hooks named before this run is taken for our own addition. */
+function addedEarlier(plan: SetupPlan, sandbox: Sandbox): StoreAccess {
+  const before = new SettingsFile(plan.settings(sandbox.hooksFile).file);
+  const hook = installedHooks(before).find(({ invocation }) => invocation)?.invocation;
+  return readReceipt(receiptFile(plan, sandbox)) ?? (hook ? plan.storeAccess(hook) : {});
+}
+
+/** Swaps what we added earlier for `wanted`, and gives what is now there because of us. */
+function setAccess(plan: SetupPlan, sandbox: Sandbox, wanted: StoreAccess): StoreAccess {
+  const { rootsKey, dirKey } = sandbox;
+  const settings = plan.settings(sandbox.file);
+  const earlier = addedEarlier(plan, sandbox);
+  const roots = settings.list(rootsKey);
+  const theirs = roots.filter((root) => root !== earlier.root);
+  const root = theirs.includes(wanted.root) ? undefined : wanted.root;
+  const isInPlace = root === undefined ? theirs.length === roots.length : roots.includes(root);
+  if (!isInPlace) settings.set(rootsKey, root === undefined ? theirs : [...theirs, root]);
+
+  const dir = settings.get(dirKey);
+  if (dir !== undefined && dir !== earlier.dir) return { root };
+  if (dir !== wanted.dir) settings.set(dirKey, wanted.dir);
+  return { root, dir: wanted.dir };
+}
+
+function check({ env, storeRoot: root, mend, settings }: SetupInspection, sandbox: Sandbox): CheckResult {
+  const { home, file, rootsKey, dirKey } = sandbox;
+  if (!root) return skipped('Not checked: no store could be opened.');
+  const real = (path: string): string => realPathOf(expandPath(path, home, env));
+  const isAbove = (folder: unknown): boolean =>
+    typeof folder === 'string' && join(real(root), '/').startsWith(join(real(folder), '/'));
+  if (!settings(file).list(rootsKey).some(isAbove)) {
+    return broken(`${rootsKey.join('.')} does not list ${root}, so a sandboxed agent cannot ask.`, mend);
+  }
+  const dir = settings(file).get(dirKey);
+  if (typeof dir === 'string' && real(dir) !== real(root)) {
+    const message = `${dirKey.join('.')} in ${file} sends the agent's asks to ${dir}, not ${root}.`;
+    return broken(message, 'Take that setting out, or use that store here too.');
+  }
+  return sandbox.checkMode?.(settings(file)) ?? ok(`It may write to ${root}.`);
+}
+
+/** Lets the agent's sandboxed shell write to the store. */
+export function sandboxPart(sandbox: Sandbox): SetupPart {
+  const { file, dirKey } = sandbox;
+  return {
+    name: 'sandbox',
+    install(plan) {
+      const wanted = plan.storeAccess();
+      const added = setAccess(plan, sandbox, wanted);
+      plan.receipts.push({ path: receiptFile(plan, sandbox), bytes: Buffer.from(`${JSON.stringify(added)}\n`) });
+      const isElsewhere = (plan.settings(file).get(dirKey) ?? wanted.root) !== wanted.root;
+      if (isElsewhere)
+        plan.notes.push(`${dirKey.join('.')} in ${file} sends the agent to another store than ${wanted.root}.`);
+    },
+    remove(plan) {
+      setAccess(plan, sandbox, {});
+      const path = receiptFile(plan, sandbox);
+      if (readReceipt(path)) plan.receipts.push({ path, bytes: undefined });
+    },
+    check: (inspection) => check(inspection, sandbox),
+  };
+}

@@ -1,0 +1,3 @@
+// One line for each client.
+export { claude } from './claude/claude';
+export { codex } from './codex/codex';
