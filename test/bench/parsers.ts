@@ -1,5 +1,6 @@
 // How the time of each parser grows with input that is made to hurt it: npm run bench:parsers [-- PATTERN]
 import { payloadIn } from '../../src/app/hooks/input';
+import { clientNamed } from '../../src/clients/all';
 import { NeedsError } from '../../src/domain/errors';
 import { checkHunks, checkReplacement } from '../../src/domain/evidence/check';
 import { FileText } from '../../src/domain/evidence/file-text';
@@ -11,7 +12,6 @@ import { parseDeadline } from '../../src/domain/needs/deadline';
 import { destructionNamed } from '../../src/domain/needs/destruction';
 import { namesMoney } from '../../src/domain/needs/money';
 import { destructiveStatement } from '../../src/domain/needs/sql';
-import { signalOf } from '../../src/domain/sessions/event';
 import { findSecret, redact } from '../../src/domain/text/secrets';
 import { countSentences } from '../../src/domain/text/sentences';
 import { classifyTurn } from '../../src/domain/turn-check/builtin/classify';
@@ -33,7 +33,7 @@ function checked(text: string, diff: string): void {
   if ('edits' in result && result.edits) renderHunks(file, result.edits);
 }
 
-const hookEvent = (fields: object): unknown => signalOf(payloadIn(JSON.stringify(fields)));
+const hookEvent = (fields: object): unknown => clientNamed('claude')?.readEvent(payloadIn(JSON.stringify(fields)));
 
 const PARSERS: Record<string, [parse: (text: string) => unknown, shapes: Shape[]]> = {
   diff: [

@@ -5,8 +5,8 @@ import { listNeeds } from '../../src/app/needs/list';
 import { showNeed } from '../../src/app/needs/show';
 import { recordEvent } from '../../src/app/sessions/record-event';
 import { checkStore } from '../../src/app/upkeep/check';
+import { clientNamed } from '../../src/clients/all';
 import { NeedsError } from '../../src/domain/errors';
-import { signalOf } from '../../src/domain/sessions/event';
 import { countSentences } from '../../src/domain/text/sentences';
 import { readSimpleJson } from '../../src/store/codec/read-simple-json';
 import { readAnyYaml, readYaml } from '../../src/store/codec/read-yaml';
@@ -96,7 +96,11 @@ test('a hook event with anything in any field is taken, and leaves a valid sessi
     some('tool_input tool_response background_tasks session_crons', nested),
   );
   const take = (client, parts) =>
-    void recordEvent(agent, { sessionId: 's1', agent: client }, signalOf(Object.assign({}, ...parts)));
+    void recordEvent(
+      agent,
+      { sessionId: 's1', agent: client },
+      clientNamed(client).readEvent(Object.assign({}, ...parts)).change,
+    );
   fc.assert(fc.property(fc.constantFrom('claude', 'codex'), event, take), runs(400));
   expect(checkStore(person)).toEqual({ checked: 3, defects: [] });
 });

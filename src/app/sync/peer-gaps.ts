@@ -6,7 +6,7 @@ import { SAFE_NAME, safeName } from '../../store/files/safe-name';
 import type { Unreadable } from '../../store/records/collection';
 import { readPeerNote, writePeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
-import type { SyncReport } from './sync';
+import type { SyncReport } from './report';
 
 /** The files of other stores that a sync could not read, by their whole paths. */
 export function unreadableAtPeers({ store }: Context, { unreadable }: SyncReport): Unreadable[] {

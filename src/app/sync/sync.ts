@@ -2,7 +2,6 @@ import { asNeedsError } from '../../domain/errors';
 import { isUnseen, type NeedRow } from '../../domain/needs/view';
 import { liveNeeds } from '../../store/index/need-index';
 import { addToSessionIndex } from '../../store/index/session-needs';
-import type { Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
@@ -15,31 +14,9 @@ import { requestWake } from '../sessions/request-wake';
 import { sortWaits } from '../substates/place';
 import { notePeerGaps } from './peer-gaps';
 import { openPeer } from './peers';
+import type { PeerReport, SyncReport } from './report';
 
 const MOST_ROUNDS = 3;
-
-export interface PeerReport {
-  dir: string;
-  /** Files written in this store, and in the peer. */
-  received: string[];
-  sent: string[];
-  error: { message: string; hint: string } | null;
-}
-
-export interface SyncReport {
-  dryRun: boolean;
-  peers: PeerReport[];
-  /** A sync tool's conflict copies, merged into their records. */
-  folded: string[];
-  /** Records where two sides changed one thing. The loser is under `conflicts/`. */
-  conflicts: string[];
-  /** Needs that had drawn the id of an older one. */
-  renamed: { from: string; to: string }[];
-  /** Unreadable files that a readable version replaced. They are under `conflicts/` too. */
-  setAside: string[];
-  unreadable: (Unreadable & { dir: string })[];
-  storeMissing?: true;
-}
 
 function note(context: Context, report: SyncReport, step: Step, peer?: PeerReport): void {
   const { file } = step;

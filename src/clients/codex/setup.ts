@@ -30,7 +30,6 @@ export function codexSetup(env: Environment, cwd: string): ClientSetup {
       }),
       trustPart(hooksFile, file),
       skillPart('codex', join(home, 'skills/needs/SKILL.md')),
-      mcpPart(file, ['mcp_servers', 'needs'], { env_vars: SERVER_VARIABLES }),
       sandboxPart({
         client: 'codex',
         home,
@@ -43,6 +42,7 @@ export function codexSetup(env: Environment, cwd: string): ClientSetup {
             ? warning('sandbox_mode is read-only, so the agent can ask only by MCP.', 'Set it to "workspace-write".')
             : undefined,
       }),
+      mcpPart(file, ['mcp_servers', 'needs'], { env_vars: SERVER_VARIABLES }),
     ],
   };
 }

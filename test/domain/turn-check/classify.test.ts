@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { classifyTurn } from '../../../src/domain/turn-check/builtin/classify';
+import { builtinVerdict as classifyTurn } from '../../../src/app/turn-check/classify';
 import { placeWait } from '../../../src/domain/turn-check/builtin/place';
 import { isWaiting, MIN_CONFIDENCE, VERDICTS } from '../../../src/domain/turn-check/verdict';
 

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { type PeerReport, type SyncReport, syncStore } from '../../../app/sync/sync';
+import type { PeerReport, SyncReport } from '../../../app/sync/report';
+import { syncStore } from '../../../app/sync/sync';
 import { NeedsError } from '../../../domain/errors';
 import { plural } from '../../../domain/text/words';
 import { visible } from '../../terminal/text';

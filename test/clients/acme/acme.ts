@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { runProgram } from '../../system/programs';
+import type { Client } from '../client';
+import { locateProcess } from '../common/locate';
+import { mcpPart } from '../common/setup-mcp';
+import { skillPart } from '../common/setup-skill';
+
+// A made-up client, whose events and output are unlike any real one's. The test copies this folder into src/clients/.
+
+export const acme: Client = {
+  name: 'acme',
+  title: 'Acme',
+  sessionVariable: 'ACME_CHAT',
+  readEvent: ({ chat, what, said }) => ({
+    sessionId: String(chat),
+    cwd: '',
+    change:
+      what === 'over'
+        ? { type: 'turn-end', turn: { text: String(said), tasks: [], hasCrons: false } }
+        : { type: 'prompt', text: '', isFromPerson: true },
+    carriesMessages: what === 'go',
+  }),
+  formatMessages: (_payload, messages) => `NOTES ${JSON.stringify(messages)}`,
+  locate: locateProcess,
+  wake: (sessionId, text, env) => void runProgram('acme', [sessionId, text], { env }),
+  setup(env) {
+    const home = join(env.HOME ?? '', '.acme');
+    const file = join(home, 'acme.json');
+    const parts = [skillPart('acme', join(home, 'needs/SKILL.md')), mcpPart(file, ['tools', 'needs'], {})];
+    return { home, settingsFiles: [file], parts };
+  },
+};
