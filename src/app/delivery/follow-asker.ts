@@ -25,7 +25,7 @@ function handTo(context: Context, session: Session, needs: readonly NeedWithRuli
   }
 }
 
-/** A session that has come back in another pane. */
+/** Moves a session's pending needs to the pane in which it was resumed. */
 export function followToPane(context: Context, session: Session): void {
   handTo(context, session, needsOfSession(context, session.id).filter(isPending));
 }

@@ -14,7 +14,7 @@ import { type Finding, type Installation, runCheck } from './finding';
 
 const MOST_LISTED = 3;
 
-/** By writing, since permissions do not tell of a full disk or a sandbox. */
+/** Writes a file, since permissions do not show a full disk or a sandbox. */
 function faultOfWriting(folder: string): CheckResult | undefined {
   const probe = join(folder, `.doctor.${uniqueWord()}.tmp`);
   try {

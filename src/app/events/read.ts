@@ -14,11 +14,11 @@ export function followEvents({ store }: Context, tell: (events: object[]) => voi
   const [, current] = logFiles(store);
   let told = new Map<string, number>();
   let signature: number | undefined;
-  const look = (): void => {
+  const tellNew = (): void => {
     const before = signature;
     signature = signatureOf(store, current);
     if (before === signature) return;
-    // By count, as the log rotates under us, and two events can be the same to the letter.
+    // Lines are counted, not located: the log can rotate, and two events can be identical.
     const counts = new Map<string, number>();
     const news = readEvents(store).filter((line) => {
       counts.set(line, (counts.get(line) ?? 0) + 1);
@@ -27,5 +27,5 @@ export function followEvents({ store }: Context, tell: (events: object[]) => voi
     told = counts;
     tell(news.map((line) => JSON.parse(line)));
   };
-  return waitFor<never>(store, [current], () => void look(), {}) as Promise<never>;
+  return waitFor<never>(store, [current], () => void tellNew(), {}) as Promise<never>;
 }

@@ -26,7 +26,7 @@ export function payloadIn(input: string): Payload {
     const payload: unknown = JSON.parse(input);
     if (isMapping(payload)) return payload;
   } catch {}
-  // Without the parser's own words, which quote the input.
+  // The parser's own message is left out, as it quotes the input, which may hold a secret.
   throw new NeedsError('usage', 'The event is not a JSON object.', 'A client runs this command; see `needs setup`.');
 }
 

@@ -34,8 +34,8 @@ function openTwin({ caller, store }: Context, digest: string): NeedWithRulings |
   return ids
     .flatMap((id) => needReader.family(id))
     .find((found) => {
-      const standing = needStateOf(found);
-      return standing.digest === digest && standing.status === 'open' && isAsker(found.need, caller);
+      const state = needStateOf(found);
+      return state.digest === digest && state.status === 'open' && isAsker(found.need, caller);
     });
 }
 
@@ -43,7 +43,7 @@ function file(store: Store, drafted: Need, digest: string, by: string): Need {
   const now = millis(drafted.createdAt);
   for (let draw = 0, { id } = drafted; draw < MOST_DRAWS; draw++, id = drawId(now)) {
     const need = firstVersion(store, { ...drafted, id }, { by, now });
-    // The list first: an entry with no need is harmless, but a need with no entry would miss its ruling.
+    // Index it first: an index entry with no need is harmless, but a need with no entry would miss its ruling.
     addToSessionIndex(store, { ...need, digest });
     if (create(store, NEEDS, id, need)) return need;
   }

@@ -38,7 +38,7 @@ export function obstacleToDefault(
   return reason ?? (isOverdue({ ...found.need, ...needStateOf(found) }, context.now()) ? undefined : 'it is not due');
 }
 
-/** Looks again under the lock, where a ruling or a withdrawal cannot slip in between. It gives what stood in the way. */
+/** Checks again under the lock, so that no ruling can slip in. It gives the reason where no default was taken. */
 export function takeDefault(context: Context, { need }: NeedWithRulings, atPeers: Unreadable[]): string | undefined {
   return withNeed(context, need, (found, { store }) => {
     const obstacle = obstacleToDefault(context, found, atPeers);

@@ -41,7 +41,7 @@ function deadlineOf(
   if (text === '') return { at: '', problems: [] };
   const field = 'decideBy';
   const parsed = parseDeadline(text, now, zone);
-  // A stand-in, so that the level rule does not also call the deadline missing.
+  // A placeholder time, so that the level rule does not also report a missing deadline.
   if ('problem' in parsed)
     return { at: iso(now), problems: [{ rule: 'schema', field, message: parsed.problem, mend: parsed.mend }] };
   const at = iso(parsed.at);

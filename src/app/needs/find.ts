@@ -33,7 +33,7 @@ function resolveId(context: Context, needReader: NeedReader, text: string): stri
 export function findNeed(context: Context, ref: NeedRef, needReader = new NeedReader(context.store)): NeedWithRulings {
   const id = typeof ref === 'string' ? resolveId(context, needReader, ref) : ref.id;
   const family = needReader.family(id);
-  // An asker whose need gave up its id still knows it by that id.
+  // After an id collision a need has a new id, but its asker still uses the first one.
   const found =
     typeof ref === 'string'
       ? (family.find(({ need }) => firstIdOf(need) === id && isAsker(need, context.caller)) ?? family[0])

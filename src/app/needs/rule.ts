@@ -27,12 +27,12 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
   passGate(context, 'before:need.rule', () => {
     const found = findNeed(context, ref);
     const news = newsOf(found);
-    // The hook passes this ask, and no other that takes its place meanwhile.
+    // The hook approves the ask as it is now, so the ruling is refused if the ask changes meanwhile.
     answer = { ...given, digest: digestOf(found.need) };
     return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role };
   });
   const { found, changed } = withNeed(context, ref, (found, { store, needs }) => {
-    // A ruling leaves needs/ as it is, and the asker's hook or wait is about to look there.
+    // Cache the listing of needs/: a ruling does not change it, and the asker's hook is about to read it.
     needs.remember();
     const news = newsOf(found);
     return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };

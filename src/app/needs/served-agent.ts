@@ -18,7 +18,6 @@ function presentSession(context: Context, id: string): string {
 export class ServedAgent {
   private readonly filed: (Identity & { digest: string })[] = [];
 
-  /** The context in which it acts. */
   acting(context: Context): Context {
     const sessionId = presentSession(context, context.caller.sessionId);
     return { ...context, caller: { ...context.caller, role: 'agent', sessionId, filed: this.filed } };

@@ -21,7 +21,7 @@ function timingOf({ config: { notify } }: Context): Timing {
   return { delay: parseDuration(notify.delay) ?? 0, beforeDefault: parseDuration(notify.beforeDefault) ?? 0 };
 }
 
-/** Tells which notices are this host's to send on a topic that it may share. A desktop is one host's own. */
+/** Hosts can share an ntfy topic, and then only one sends each notice. This tells which are ours. */
 function shareOf(context: Context, notifier: Notifier): (notice: Notice) => boolean {
   const { store } = context;
   const topic = topicNameOf(context.config);
@@ -56,14 +56,14 @@ async function sendDue(context: Context, notifier: Notifier, ledger: NoticeLedge
 }
 
 async function clearAnswered(context: Context, notifier: Notifier, ledger: NoticeLedger): Promise<void> {
-  // The ledger first: a notice that another process sends after our look must not pass for an answered one.
+  // Read the ledger before the status, or a notice that another process sends in between would seem answered.
   const sent = ledger.keysAt('sent');
   const status = fleetStatus(context);
   // An ask that cannot be read has not been answered.
   if (status.storeMissing || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file))) return;
-  const standing = new Set(noticesOf(status, timingOf(context), context.now()).map(({ key }) => key));
-  for (const key of ledger.keysAt('done')) if (!standing.has(key)) ledger.forget(key);
-  for (const key of sent.filter((each) => !standing.has(each)).slice(0, MOST_AT_ONCE)) {
+  const unanswered = new Set(noticesOf(status, timingOf(context), context.now()).map(({ key }) => key));
+  for (const key of ledger.keysAt('done')) if (!unanswered.has(key)) ledger.forget(key);
+  for (const key of sent.filter((each) => !unanswered.has(each)).slice(0, MOST_AT_ONCE)) {
     await ledger.alone(key, async () => {
       if (!ledger.isAt(key, 'sent')) return;
       await notifier.clear(key, ledger.handleOf(key));

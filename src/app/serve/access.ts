@@ -31,7 +31,7 @@ export function accessOf(env: Environment, presented: string): Access | undefine
   return isSame(presented, readToken) ? 'read-only' : undefined;
 }
 
-/** A request is its token's, so it takes neither the session nor the pane of whoever started the server. */
+/** A request acts for its token's holder, so it must not inherit the session or pane that started the server. */
 export function environmentForRequests(env: Environment): Environment {
   const personal = [...AGENT_VARIABLES, 'TMUX', 'TMUX_PANE'];
   return Object.fromEntries(Object.entries(env).filter(([name]) => !personal.includes(name)));

@@ -9,7 +9,7 @@ import { healthOfProcess } from '../../system/processes';
 import { isPaneGone } from '../../system/tmux';
 import type { Context } from '../context/context';
 
-/** A file's time comes from a coarser clock than a report's. */
+/** File times come from a coarser clock than ours, so a status file can seem this much older than it is. */
 const CLOCK_GRAIN_MS = 10;
 
 export interface ProbeOptions {

@@ -37,7 +37,7 @@ export function recordEvent(
     return next === session ? undefined : next;
   };
   if (!step(known)) return undefined;
-  // Before the lock, as this may ask tmux. A session that is ending may have lost its pane and its parent already.
+  // Locating may ask tmux, so it comes before the lock. An ending session may have lost its pane, so it keeps the old.
   const isLeaving = event.type === 'end' && known?.process !== undefined;
   const where = isLeaving ? {} : locate(context.env, event.type === 'start' ? undefined : known?.pane, pid);
   const change = (current: Session | undefined): Session | undefined => {

@@ -18,7 +18,7 @@ export interface Workspace {
 
 export function writeOverride(context: Context, mark: Override): void {
   withCollection(context.store, OVERRIDES, (collection) => {
-    // A host's mark and those of its tmux sessions overrule each other by time, so each must follow all of them.
+    // The newest override of a host and its tmux sessions wins, so a new one must be stamped later than them all.
     const related = collection.records().filter(({ type, host }) => type === mark.type && host === mark.host);
     const now = related.reduce((latest, { stamp }) => Math.max(latest, millis(stamp?.at) + 1), context.now());
     update(collection, overrideName(mark), { by: context.caller.role, now, startsOver: true }, () => mark);
@@ -51,9 +51,9 @@ export function setWorkspaceState(context: Context, place: string, typedState: s
 
 /** A new session shows that its workspace runs again. */
 export function resumeWorkspace(context: Context, session: Session): void {
-  const marks = readOverrides(context);
-  if (!isStopped(marks, session)) return;
-  for (const { host, target, state } of workspaceOverrides(marks, session)) {
+  const overrides = readOverrides(context);
+  if (!isStopped(overrides, session)) return;
+  for (const { host, target, state } of workspaceOverrides(overrides, session)) {
     if (state === 'stopped') writeOverride(context, { type: 'workspace', host, target, state: 'running' });
   }
 }

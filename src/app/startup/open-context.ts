@@ -27,7 +27,7 @@ export function hostOf(env: Environment, config: Config): Sourced {
   return { value: shortHostName(), source: 'default' };
 }
 
-/** A face that runs for long makes a new one for each request, and so sees a changed config or format. */
+/** A long-running face opens a context for each request, and so sees a changed config or store format. */
 export function openContext(contextOptions: ContextOptions): Context {
   const { env, cwd, warn = () => {}, onProgress } = contextOptions;
   const { config } = loadConfig(env, cwd);

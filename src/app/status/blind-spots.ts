@@ -8,13 +8,13 @@ import { isFull } from '../../store/store';
 import { missedEvents } from '../../system/missed-events';
 import type { Context } from '../context/context';
 
-/** Records that can be read but not believed, as a hook could not write them. Any of them may hide a wait. */
+/** Session records that are out of date because a hook could not write them. Any of them may hide a wait. */
 export function blindSpots({ env, store }: Context, sessions: ReadonlyMap<string, Session>): Unreadable[] {
   const files = missedEvents(env, store.root).flatMap(([missed, at]) => {
     const [name, session] =
       [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
     if (!session) return [SESSIONS.folder];
-    // Not by its stamp, which a status line's figures also move.
+    // The record's stamp would not do: a status line moves it too.
     return millis(reportedAt(session)) < at ? [`${SESSIONS.folder}/${name}${SESSIONS.extension}`] : [];
   });
   const problem = 'is out of date: a hook could not write its last event, and `needs doctor` says why';

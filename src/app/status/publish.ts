@@ -12,7 +12,7 @@ export function topicNameOf({ notify }: Config): string | undefined {
   return notify.ntfy.url ? fingerprint(notify.ntfy.url.replace(/\/$/, ''), 6) : undefined;
 }
 
-/** Tells other hosts the health of this one's sessions. It writes even where nothing changed: its age is the sign of life. */
+/** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */
 export function publishHealth(context: Context): void {
   const { store } = context;
   const sessions = [...gatherSessions(context, { slow: true }).probed].map(([id, observation]) => ({

@@ -11,15 +11,15 @@ import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import { blindSpots } from './blind-spots';
 
-export type Looking = Pick<ProbeOptions, 'slow'>;
+export type StatusOptions = Pick<ProbeOptions, 'slow'>;
 
 /** The sessions and all that bears on their marks, without the needs or the board. */
-export function gatherSessions(context: Context, { slow }: Looking = {}): Fleet {
+export function gatherSessions(context: Context, { slow }: StatusOptions = {}): Fleet {
   const { store } = context;
   const read = {
     sessions: new Collection(store, SESSIONS).readAll(),
     hosts: new Collection(store, HOSTS).readAll(),
-    marks: new Collection(store, OVERRIDES).readAll(),
+    overrides: new Collection(store, OVERRIDES).readAll(),
   };
   const sessions = [...read.sessions.records.values()];
   const hosts = [...read.hosts.records.values()];
@@ -30,7 +30,7 @@ export function gatherSessions(context: Context, { slow }: Looking = {}): Fleet 
     sessions,
     probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
     hosts,
-    marks: [...read.marks.records.values()],
+    overrides: [...read.overrides.records.values()],
     states: set.states,
     board: [],
     unreadable: [
@@ -42,13 +42,18 @@ export function gatherSessions(context: Context, { slow }: Looking = {}): Fleet 
 }
 
 /** The answer to "does anything need me?", for every face. */
-export function fleetStatus(context: Context, looking: Looking = {}): Status {
+export function fleetStatus(context: Context, options: StatusOptions = {}): Status {
   const { store, onProgress } = context;
   const now = context.now();
-  const fleet = gatherSessions(context, looking);
+  const fleet = gatherSessions(context, options);
   if (!storeExists(store)) return rollUp({ ...fleet, rows: [], storeMissing: true }, now);
   const needs = liveNeeds(store, now, { onProgress });
   const board = everyBoard(context);
-  const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peerGaps(context, fleet.marks)];
+  const unreadable = [
+    ...needs.unreadable,
+    ...fleet.unreadable,
+    ...board.unreadable,
+    ...peerGaps(context, fleet.overrides),
+  ];
   return rollUp({ ...fleet, rows: needs.rows, board: board.rows, unreadable }, now);
 }

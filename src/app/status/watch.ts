@@ -5,11 +5,11 @@ import { everyFolder } from '../../store/kinds/all';
 import type { Context } from '../context/context';
 import { fleetStatus } from './status';
 
-/** The roll-up, or why it could not be had. A face must show the second, and never an old calm in its place. */
+/** The status, or why it could not be read. A face must then show the error, never the last good status. */
 export type StatusResult = { status: Status; error?: undefined } | { status?: undefined; error: NeedsError };
 
 export interface StatusWatch {
-  /** Looks now, as after a write of one's own. */
+  /** Reads the status again at once, as after a write. */
   refresh(): void;
   stop(): void;
 }
@@ -22,7 +22,7 @@ function readStatus(open: () => Context): StatusResult {
   }
 }
 
-/** Tells the roll-up now, and again whenever it differs. `open` gives a fresh context for each look. */
+/** Tells the status now, and again whenever it differs. `open` gives a fresh context for each read. */
 export function watchStatus(open: () => Context, tell: (statusResult: StatusResult) => void): StatusWatch {
   const { store } = open();
   let last: string | undefined;

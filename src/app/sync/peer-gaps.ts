@@ -25,10 +25,10 @@ export function notePeerGaps(context: Context, report: SyncReport): void {
   }
 }
 
-/** Where an ask may lie that has not reached this store. A peer whose hosts were all stopped on purpose has none. */
-export function peerGaps({ env, store, config }: Context, marks: readonly Override[]): Unreadable[] {
+/** Peers that may hold an ask which has not reached us. One whose hosts were all stopped on purpose does not count. */
+export function peerGaps({ env, store, config }: Context, overrides: readonly Override[]): Unreadable[] {
   const isSwitchedOff = (writer: string): boolean =>
-    marks.some(({ host }) => safeName(host) === writer && isStopped(marks, { host }));
+    overrides.some(({ host }) => safeName(host) === writer && isStopped(overrides, { host }));
   return config.peers.flatMap((dir) => {
     const note = readPeerNote(env, store.root, dir);
     if (!note?.failure) return note?.unreadable ?? [];

@@ -33,10 +33,10 @@ function note(context: Context, report: SyncReport, step: Step, peer?: PeerRepor
   }
 }
 
-/** One run of sync. It lists and surveys this store's needs and rulings once, for as long as it writes none here. */
+/** One run of sync. It reuses its listing of this store's needs and rulings until it writes one here. */
 class Run {
   private listed: NeedReader | undefined;
-  /** A peer's sync folds our conflict copies on its way. */
+  /** Syncing with a peer also merges our conflict copies, so that step can then be skipped. */
   hasFolded = false;
 
   constructor(

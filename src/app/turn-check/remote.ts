@@ -114,7 +114,7 @@ export async function sortRemotely(started: Context): Promise<void> {
 }
 
 export async function placeRemotely(context: Context, id: string, exchange?: Exchange): Promise<void> {
-  // The set may have changed meanwhile, and the sort that came with it will have left off for us.
+  // If the sub-states changed meanwhile, their sort stopped on seeing our request under way, so we finish it.
   if (await placeOnce(context, id, { exchange })) await sortRemotely(context);
 }
 

@@ -43,7 +43,7 @@ export async function tick(context: Context): Promise<Ticked> {
   };
   const atPeers: Unreadable[] = [];
   await step('sync', () => sync(context, atPeers));
-  // Publishing would create it, and an empty store looks all clear where a missing one says that it is missing.
+  // Publishing health would create a missing store, and an empty store would then show as all clear.
   if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
   await step('health', publishHealth);
   await step('defaults', () => ticked.taken.push(...takeDueDefaults(context, atPeers).taken));

@@ -10,7 +10,7 @@ import type { Context } from '../context/context';
 import { changeSession, ownSessions } from '../sessions/records';
 import { gatherSessions } from '../status/status';
 
-/** A crashed session never reports its end. Saying it in its place lets the record expire on every host. */
+/** A crashed session never reports its end, so this records it. The record can then expire on every host. */
 function endForgottenSessions(context: Context): void {
   const isOld = (session: Session): boolean =>
     session.state !== 'ended' && millis(reportedAt(session)) < context.now() - WEEK;

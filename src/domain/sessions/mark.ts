@@ -50,7 +50,7 @@ export function markOf(
 /** Dialogs of the person's own making, such as a settings menu, ask for nothing. */
 const OWN_DIALOG = 'dialog open';
 
-/** The session's report, put right by the client's live status: an approval, a No and Esc fire no hook. */
+/** The session's state, corrected by the client's live status, since an approval, a No and Esc fire no hook. */
 export function reportOf(session: Session, live: Observation['live']): Report {
   const { state, since, after, dialog } = session;
   const underneath: Report = { agentState: state, since, after, wait: ownWaitOf(session) };
@@ -70,10 +70,13 @@ function tmuxSessionOf({ pane }: Pick<Session, 'pane'>): string | undefined {
   return pane?.loc.includes(':') ? pane.loc.slice(0, pane.loc.lastIndexOf(':')) : undefined;
 }
 
-/** The marks that speak of a session's workspace: its host's, and its tmux session's. The newest is last. */
-export function workspaceOverrides(marks: readonly Override[], session: Pick<Session, 'host' | 'pane'>): Override[] {
+/** The overrides for a session's host and for its tmux session. The newest is last. */
+export function workspaceOverrides(
+  overrides: readonly Override[],
+  session: Pick<Session, 'host' | 'pane'>,
+): Override[] {
   const targets = ['', tmuxSessionOf(session)];
-  return marks
+  return overrides
     .filter(({ type, host, target }) => type === 'workspace' && host === session.host && targets.includes(target))
     .sort(
       by(
@@ -83,17 +86,17 @@ export function workspaceOverrides(marks: readonly Override[], session: Pick<Ses
     );
 }
 
-/** One tmux session can run again on a stopped host. A host that runs again restarts no tmux session. */
-export function isStopped(marks: readonly Override[], session: Pick<Session, 'host' | 'pane'>): boolean {
-  const telling = workspaceOverrides(marks, session).filter(
+/** Resuming a tmux session overrules its stopped host. Resuming the host leaves a stopped tmux session stopped. */
+export function isStopped(overrides: readonly Override[], session: Pick<Session, 'host' | 'pane'>): boolean {
+  const telling = workspaceOverrides(overrides, session).filter(
     ({ target, state }) => target !== '' || state === 'stopped',
   );
   return telling.at(-1)?.state === 'stopped';
 }
 
-/** A dismissal holds for one mark of one report. The next event ends it, and so does a crash. */
-export function isDismissed(marks: readonly Override[], session: Session, mark: Mark, since: string): boolean {
-  return marks.some(
+/** A dismissal hides one mark at one time, so the session's next event, or a crash, ends it. */
+export function isDismissed(overrides: readonly Override[], session: Session, mark: Mark, since: string): boolean {
+  return overrides.some(
     ({ type, host, target, state, of }) =>
       type === 'dismissal' && host === session.host && target === session.id && state === mark && of === since,
   );

@@ -55,14 +55,14 @@ export interface Status {
 }
 
 export interface Fleet extends Pick<Status, 'board' | 'unreadable' | 'storeMissing'> {
-  /** The host that is looking. */
+  /** This host. */
   here: string;
   rows: NeedRow[];
   sessions: Session[];
   /** The probe's findings on this host's sessions, by id. */
   probed: ReadonlyMap<string, Observation>;
   hosts: Host[];
-  marks: Override[];
+  overrides: Override[];
   states: SubState[];
 }
 
@@ -93,7 +93,7 @@ function observationOf(fleet: Fleet, session: Session, now: number): Pick<Observ
   const published = isSilent(host, now) ? undefined : host?.sessions.find(({ id }) => id === session.id);
   if (!published) return { health: 'unknown' };
   if (published.of === reportedAt(session)) return published;
-  // It has reported since. That does not undo "alive", unless it was to say that it ended.
+  // The session changed after its host published. It is still alive, unless that change was its end.
   return { health: published.health === 'alive' && session.state !== 'ended' ? 'alive' : 'unknown' };
 }
 
@@ -101,8 +101,8 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
   const { id, host, agent, cwd } = session;
   const { health, live } = observationOf(fleet, session, now);
   const report = reportOf(session, live);
-  const derived = markOf(report, health, isStopped(fleet.marks, session));
-  const dismissed = isDismissed(fleet.marks, session, derived, report.since);
+  const derived = markOf(report, health, isStopped(fleet.overrides, session));
+  const dismissed = isDismissed(fleet.overrides, session, derived, report.since);
   const isGone = health === 'dead' || derived === 'stopped' || derived === 'ended';
   const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;
   const wait = mark === 'needs-you' ? report.wait : undefined;
@@ -140,16 +140,16 @@ export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number)
   );
 }
 
-function hostRows({ here, hosts, marks }: Fleet, sessions: readonly SessionRow[], now: number): HostRow[] {
+function hostRows({ here, hosts, overrides }: Fleet, sessions: readonly SessionRow[], now: number): HostRow[] {
   const names = new Set([...hosts, ...sessions].map(({ host }) => host));
   return [...names].sort().map((host) => {
     const record = hosts.find((each) => each.host === host);
     const silent = host !== here && isSilent(record, now);
-    return { host, publishedAt: record?.publishedAt ?? null, silent, stopped: isStopped(marks, { host }) };
+    return { host, publishedAt: record?.publishedAt ?? null, silent, stopped: isStopped(overrides, { host }) };
   });
 }
 
-/** Waits that are asks of their own, and not the echo of an open need. */
+/** The session waits for something other than one of its own open needs, so it counts as an ask. */
 export function isOwnAsk({ mark, foldedInto }: SessionRow): boolean {
   return mark === 'needs-you' && foldedInto === null;
 }
@@ -164,7 +164,7 @@ export function isUnchecked(session: SessionRow): boolean {
   return session.mark === 'unknown' || isHealthInDoubt(session);
 }
 
-/** The hourglass stands for a group only where all its working sessions are on their work. */
+/** A group shows `on-its-work` only where none of its sessions is `working`. */
 export function workingMarkOf(sessions: readonly SessionRow[]): 'working' | 'on-its-work' | undefined {
   return (['working', 'on-its-work'] as const).find((mark) => sessions.some((session) => session.mark === mark));
 }

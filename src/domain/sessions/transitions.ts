@@ -6,7 +6,7 @@ import { excerptOf, redactedStart } from './excerpt';
 /** What turn check makes of a turn's end. */
 export type TurnOutcome = 'waiting' | 'working' | 'parked' | 'done';
 
-export interface Circumstances {
+export interface EventContext {
   now: number;
   /** The client itself says that a dialog is on screen. Asked only where it matters. */
   dialogIsOnScreen(): boolean;
@@ -63,7 +63,7 @@ function withoutDialog({ dialog: _dialog, ...session }: Session): Session {
 }
 
 /** Tools run side by side, and a subagent's beside its parent's: only the call that a dialog is about ends it. */
-function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, mayNeverShow }: Circumstances): Session {
+function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, mayNeverShow }: EventContext): Session {
   const { dialog } = session;
   if (!dialog) return call.subagent && session.state ? session : running(session, now);
   const isItsCall = !dialog.tool || (dialog.subagent === call.subagent && isSameCall(dialog, call));
@@ -71,14 +71,10 @@ function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, m
   return dialog.subagent || call.subagent ? withoutDialog(session) : running(session, now);
 }
 
-function afterPrompt(
-  session: Session,
-  event: SessionEvent & { type: 'prompt' },
-  circumstances: Circumstances,
-): Session {
+function afterPrompt(session: Session, event: SessionEvent & { type: 'prompt' }, eventContext: EventContext): Session {
   // A prompt that is typed over a dialog is only queued. After Esc, which fires no hook, it is a new turn.
-  if (session.dialog && circumstances.dialogIsOnScreen()) return session;
-  const next = entering(session, 'running', circumstances.now);
+  if (session.dialog && eventContext.dialogIsOnScreen()) return session;
+  const next = entering(session, 'running', eventContext.now);
   return event.isFromPerson ? { ...next, request: redactedStart(event.text.trim(), 1000) } : next;
 }
 
@@ -92,22 +88,22 @@ function afterReport(session: Session, state: AgentState, text: string, now: num
 }
 
 /** The session after an event. It is the very same object where the event changes nothing. */
-export function afterEvent(session: Session, event: SessionEvent, circumstances: Circumstances): Session {
-  const { now } = circumstances;
+export function afterEvent(session: Session, event: SessionEvent, eventContext: EventContext): Session {
+  const { now } = eventContext;
   switch (event.type) {
     case 'none':
       return session;
     case 'start':
       return entering(session, 'idle', now);
     case 'prompt':
-      return afterPrompt(session, event, circumstances);
+      return afterPrompt(session, event, eventContext);
     case 'dialog':
       return withDialog(session, event.dialog, now);
     case 'notice-answered':
       return session.dialog && !session.dialog.tool ? withoutDialog(session) : session;
     case 'tool-start':
     case 'tool-end':
-      return afterTool(session, event.call, event.type === 'tool-end', circumstances);
+      return afterTool(session, event.call, event.type === 'tool-end', eventContext);
     case 'subagent-end':
       return event.subagent && session.dialog?.subagent === event.subagent ? withoutDialog(session) : session;
     case 'turn-end': {

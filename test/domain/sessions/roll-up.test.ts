@@ -27,7 +27,7 @@ function session(report, more = {}) {
 
 function statusOf(sessions, { health = 'alive', ...more } = {}) {
   const probed = new Map(sessions.map(({ id }) => [id, { health, of: SINCE }]));
-  const empty = { rows: [], hosts: [], marks: [], states: [], board: [], unreadable: [] };
+  const empty = { rows: [], hosts: [], overrides: [], states: [], board: [], unreadable: [] };
   return rollUp({ here: 'desk', sessions, probed, ...empty, ...more }, NOW);
 }
 
@@ -75,8 +75,8 @@ test.each(ROWS.flatMap(([report, ...cells]) => cells.map((cell, at) => [report, 
   (report, heading, cell) => {
     const [health, stop] = heading.split('+');
     const stopped = [[workspace('', 'stopped')], [workspace('shop', 'stopped')]];
-    for (const marks of stop ? stopped : [[], [workspace('', 'running')], [workspace('blog', 'stopped')]]) {
-      expect(statusOf([session(report)], { health, marks })).toMatchObject({
+    for (const overrides of stop ? stopped : [[], [workspace('', 'running')], [workspace('blog', 'stopped')]]) {
+      expect(statusOf([session(report)], { health, overrides })).toMatchObject({
         sessions: [{ mark: cell.replace('*', ''), health }],
         allClear: cell.endsWith('*'),
         needsYou: cell === 'needs-you' ? 1 : 0,
@@ -97,8 +97,8 @@ test.each([
     [workspace('shop', 'stopped', 2), workspace('', 'running')],
     'stopped',
   ],
-])('%s', (_name, marks, mark) => {
-  expect(statusOf([session('running')], { health: 'dead', marks }).sessions[0].mark).toBe(mark);
+])('%s', (_name, overrides, mark) => {
+  expect(statusOf([session('running')], { health: 'dead', overrides }).sessions[0].mark).toBe(mark);
 });
 
 test.each([
@@ -152,9 +152,9 @@ describe('another host', () => {
 });
 
 test('a dismissal holds for one mark of one report', () => {
-  const marks = (state) => [{ type: 'dismissal', host: 'desk', target: 's1', state, of: SINCE }];
+  const overrides = (state) => [{ type: 'dismissal', host: 'desk', target: 's1', state, of: SINCE }];
   const markWith = (given, state, health = 'alive') =>
-    statusOf([given], { health, marks: marks(state) }).sessions[0].mark;
+    statusOf([given], { health, overrides: overrides(state) }).sessions[0].mark;
   expect(markWith(session('waiting'), 'needs-you')).toBe('idle');
   expect(markWith(session('running'), 'errored', 'dead')).toBe('ended');
   expect(markWith(session('waiting', { since: ago(1) }), 'needs-you')).toBe('needs-you');
