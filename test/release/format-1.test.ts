@@ -1,4 +1,4 @@
-// The store under test/fixtures/format-1 was written by release 1.0.0, and stands for every store that users have.
+// The store under ce294c5/store is in format 1, as released, and stands for every store that users have.
 // Never make it again, and never change a value here to suit the program. A later format gets a fixture of its own.
 import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';

@@ -1,6 +1,6 @@
 // Calls every method of the built library, and prints its exports, its members and what each call gave. The library
 // refuses an option that it does not know, so each one passed here is promised.
-const library = require('needs');
+const library = require('node:module').createRequire(`${process.argv[3]}/package.json`)('needs');
 
 const store = library.openStore();
 const groups = { needs: store.needs, substates: store.substates, 'board()': store.board('main', { as: 'flow' }) };

@@ -8,6 +8,13 @@ function typeOf(value) {
 /** For each section, the names that are promised at each place. */
 export class Surface {
   sections = {};
+  /** Commands, routes and tools that the build has and the survey did not call, so their keys are not listed. */
+  uncalled = [];
+
+  /** `install` is the folder of the build to survey. */
+  constructor(install) {
+    this.install = install;
+  }
 
   add(section, place, names) {
     this.sections[section] ??= {};
@@ -66,15 +73,4 @@ export function lacking(sections, other) {
   return entriesOf(sections)
     .filter(([section, place, name]) => !other[section]?.[place]?.includes(name))
     .map((entry) => entry.join(' > '));
-}
-
-/** Everything in either, as JSON with one line for each place. */
-export function joinedText(...lists) {
-  const joined = new Surface();
-  for (const [section, place, name] of lists.flatMap(entriesOf)) joined.add(section, place, [name]);
-  const sorted = (mapping) => Object.entries(mapping).sort(([a], [b]) => (a < b ? -1 : 1));
-  const lineOf = ([place, names]) =>
-    `    ${JSON.stringify(place)}: [${names.map((n) => JSON.stringify(n)).join(', ')}]`;
-  const blockOf = ([section, places]) => `  "${section}": {\n${sorted(places).map(lineOf).join(',\n')}\n  }`;
-  return `{\n${sorted(joined.sections).map(blockOf).join(',\n')}\n}\n`;
 }

@@ -1,7 +1,6 @@
 // Reads the command line's surface from the built program, by its help and by running every command.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
 import { anAsk, sandbox, until } from '../support/sandbox';
 import { serveIn } from '../support/web';
 import { withFrozenStore } from './frozen-store';
@@ -112,7 +111,7 @@ function surveyEvents(surface, box) {
     const { events } = box.json(['events'], { env: { NEEDS_HOST: host } });
     for (const event of events) surface.addKeys('events', event.type, event);
   }
-  const gated = sandbox();
+  const gated = sandbox({ install: surface.install });
   gated.configure({ hooks: [{ on: 'before:*', run: 'cat >> ~/gates; echo >> ~/gates' }] });
   gated.ok(['rule', gated.add().id, 'y']);
   gated.ok(['substates', 'set', '--preset']);
@@ -130,7 +129,7 @@ function surveyEvents(surface, box) {
 }
 
 function surveyExits(surface) {
-  const box = withFrozenStore();
+  const box = withFrozenStore({ install: surface.install });
   const needReader = {
     success: ['list'],
     'a missing parent of the store': ['list', '--dir', 'no/such'],
@@ -158,7 +157,7 @@ function surveyExits(surface) {
 }
 
 export async function surveyCli(surface) {
-  const box = withFrozenStore();
+  const box = withFrozenStore({ install: surface.install });
   const commands = surveyHelp(surface, box);
   const run = (command, args = '', { mayFail, ...options } = {}, place = command) => {
     const words = `${command} ${args} --json`.split(' ').filter(Boolean);
@@ -178,5 +177,5 @@ export async function surveyCli(surface) {
   runTroubled(box, run);
   surveyExits(surface);
   const unrun = commands.filter((name) => !surface.sections.json[name] && !WITHOUT_JSON.includes(name));
-  expect(unrun, 'Run each new command in test/release/survey-cli.ts, so that its JSON keys are listed').toEqual([]);
+  surface.uncalled.push(...unrun);
 }

@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { site } from '../../src/faces/web/site';
 import { mcpIn } from '../support/mcp';
 import { ROOT } from '../support/sandbox';
 import { serveIn } from '../support/web';
@@ -43,7 +42,7 @@ const CALLS = [
 const WITHOUT_JSON = ['GET /', 'GET /v1/events', 'ALL /mcp'];
 
 export async function surveyRoutes(surface) {
-  const box = withFrozenStore();
+  const box = withFrozenStore({ install: surface.install });
   const { call, readToken, origin, token } = await serveIn(box);
   for (const [route, path = route.split(' ')[1], body] of CALLS) {
     const { status, json, text } = await call(path, { body });
@@ -71,15 +70,16 @@ export async function surveyRoutes(surface) {
   surface.add('http', 'GET /v1/events says', said.match(/(?<=^event: ).*/gm));
 
   // A bundle does not show its table, so that comes from the source. Middleware and the page's files are no promise.
+  const { site } = await import(join(surface.install, 'src/faces/web/site.ts'));
   const table = site(undefined, {}, { hosts: () => [] }).routes.map(({ method, path }) => `${method} ${path}`);
   const routes = table.filter((route) => !/[*.]/.test(route));
   surface.add('http', 'routes', routes);
   const uncalled = routes.filter((route) => !CALLS.some(([name]) => name === route) && !WITHOUT_JSON.includes(route));
-  expect(uncalled, 'Call each new route in test/release/survey-faces.ts, so that its keys are listed').toEqual([]);
+  surface.uncalled.push(...uncalled);
 }
 
 export async function surveyMcp(surface) {
-  const box = withFrozenStore();
+  const box = withFrozenStore({ install: surface.install });
   box.configure({ agentsMayRule: ['choice'] });
   const { tools, ok } = await mcpIn(box, { session: 's1' });
   const names = tools.map(({ name }) => name);
@@ -102,16 +102,17 @@ export async function surveyMcp(surface) {
   await call('needs_substates');
   for (const request of BOARD_REQUESTS) await call('needs_board', request);
   const uncalled = names.filter((name) => !surface.sections.mcp[`${name} gives`]);
-  expect(uncalled, 'Call each new tool in test/release/survey-faces.ts, so that its keys are listed').toEqual([]);
+  surface.uncalled.push(...uncalled);
 }
 
 export async function surveyLibrary(surface) {
-  const box = withFrozenStore();
-  const ran = await box.start([JSON.stringify(anEdit(box))], { script: join(ROOT, 'test/release/library.cjs') }).done;
+  const box = withFrozenStore({ install: surface.install });
+  const script = join(ROOT, 'test/release/library.cjs');
+  const ran = await box.start([JSON.stringify(anEdit(box)), surface.install], { script }).done;
   expect(ran.status, ran.stderr).toBe(0);
   for (const [place, names] of Object.entries(ran.json.members)) surface.add('library', place, names);
   for (const [call, result] of Object.entries(ran.json.results)) surface.addKeys('library', `${call} gives`, result);
-  const { bin, exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const { bin, exports } = JSON.parse(readFileSync(join(surface.install, 'package.json'), 'utf8'));
   surface.add('library', 'entry points', Object.keys(exports));
   surface.add('commands', 'programs', Object.keys(bin));
 }

@@ -1,7 +1,6 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
-import { NEEDS } from './sandbox';
 
 export async function connected(transport) {
   const client = new Client({ name: 'test', version: '1.0.0' });
@@ -27,7 +26,7 @@ export async function connected(transport) {
 }
 
 /** The SDK's own client, on `needs mcp`. */
-export function mcpIn(box, { script = NEEDS, ...options } = {}) {
+export function mcpIn(box, { script = box.needs, ...options } = {}) {
   return connected(
     new StdioClientTransport({ command: process.execPath, args: [script, 'mcp'], ...box.optionsFor(options) }),
   );

@@ -46,7 +46,9 @@ function resultOf(status, stdout, stderr, signal) {
 
 /** One machine, as a test sees it: a scratch home, a store, a project folder and a scrubbed environment. */
 export class Sandbox {
-  constructor({ host = 'desk', store = 'the store', env = {} } = {}) {
+  /** `install` is the folder of the build that the machine runs. */
+  constructor({ host = 'desk', store = 'the store', env = {}, install = ROOT } = {}) {
+    this.needs = join(install, 'bin/needs.js');
     this.home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'needs-test-')));
     this.host = host;
     this.store = resolve(this.home, store);
@@ -54,7 +56,7 @@ export class Sandbox {
     this.bin = join(this.home, 'bin');
     this.children = [];
     for (const folder of [this.project, this.bin]) fs.mkdirSync(folder);
-    const programs = { node: process.execPath, needs: NEEDS, substates: join(ROOT, 'bin/substates.js') };
+    const programs = { node: process.execPath, needs: this.needs, substates: join(install, 'bin/substates.js') };
     for (const [name, path] of [...Object.entries(programs), ...TOOLS.map((tool) => [tool, which(tool)])]) {
       if (path) fs.symlinkSync(path, join(this.bin, name));
     }
@@ -79,7 +81,7 @@ export class Sandbox {
   /** Runs `needs` to its end. */
   run(args, options = {}) {
     const settings = { ...this.optionsFor(options), input: options.input ?? '', encoding: 'utf8', maxBuffer: 2 ** 28 };
-    const { status, stdout, stderr, signal } = spawnSync(process.execPath, [NEEDS, ...args], settings);
+    const { status, stdout, stderr, signal } = spawnSync(process.execPath, [this.needs, ...args], settings);
     return resultOf(status, stdout, stderr, signal);
   }
 
@@ -97,7 +99,7 @@ export class Sandbox {
 
   /** Starts `needs`, or with `options.script` another node script. `done` gives what `run` would. */
   start(args, options = {}) {
-    const child = spawn(process.execPath, [options.script ?? NEEDS, ...args], this.optionsFor(options));
+    const child = spawn(process.execPath, [options.script ?? this.needs, ...args], this.optionsFor(options));
     const running = { child, stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr']) {
       child[name].setEncoding('utf8').on('data', (text) => {

@@ -1,0 +1,106 @@
+// An upgrade replaces the program and leaves what `needs setup` wrote, so those commands must go on working.
+import { existsSync } from 'node:fs';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { parse } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { connected } from '../support/mcp';
+import { filesBeforeSetup, installedFiles, TARGETS, upgradedMachine } from './frozen-installation';
+
+const HOOK_FILES = { claude: '.claude/settings.json', codex: '.codex/hooks.json' };
+
+/** This process stands in for the live client. */
+const asChild = (command) => `CLAUDE_PID=${process.pid} ${command}`;
+
+/** Sends an event through its installed command, but for the one that waits in the background. */
+function send(box, client, event, fields = {}) {
+  const hooks = box.settings(HOOK_FILES[client]).hooks[event].flatMap((group) => group.hooks);
+  const input = JSON.stringify({ session_id: 's1', hook_event_name: event, cwd: box.project, ...fields });
+  const ran = box.shell(asChild(hooks.find((hook) => !hook.asyncRewake).command), input);
+  expect(ran, event).toMatchObject({ status: 0, stderr: '' });
+  return ran.stdout;
+}
+
+const sessionIn = (box) => box.json(['status']).sessions[0];
+const checksIn = (box) => box.run(['doctor', '--json']).json.checks;
+
+test.each(['claude', 'codex'])("%s's hooks record a session, and bring it a ruling", (client) => {
+  const box = upgradedMachine();
+  const tool = { tool_name: 'Bash', tool_input: { command: 'make' } };
+  send(box, client, 'SessionStart', { source: 'startup' });
+  send(box, client, 'PermissionRequest', tool);
+  expect(sessionIn(box)).toMatchObject({ id: 's1', host: 'desk', agent: client, mark: 'needs-you' });
+
+  const { id } = box.add();
+  box.ok(['rule', id, 'n']);
+  expect(send(box, client, 'UserPromptSubmit', { prompt: 'Go on' })).toContain(id);
+
+  const sent = ['SessionStart', 'PermissionRequest', 'UserPromptSubmit', 'SessionEnd'];
+  const events = Object.keys(box.settings(HOOK_FILES[client]).hooks);
+  for (const event of events.filter((each) => !sent.includes(each))) send(box, client, event, tool);
+  send(box, client, 'SessionEnd', { reason: 'other' });
+  expect(sessionIn(box).agentState).toBe('ended');
+  expect(checksIn(box).find(({ name }) => name === 'failures').status).toBe('ok');
+});
+
+test('the wake hook wakes an idle session with its ruling', () => {
+  const box = upgradedMachine();
+  const { id } = box.add();
+  send(box, 'claude', 'Stop', { last_assistant_message: 'Done.' });
+  box.ok(['rule', id, 'y']);
+  const [{ command }] = box.settings().hooks.Stop[1].hooks;
+  const woken = box.shell(asChild(command), '{"session_id":"s1","hook_event_name":"Stop"}');
+  expect(woken).toMatchObject({ status: 2, stderr: expect.stringContaining(id) });
+});
+
+test("the status line records the cost, and shows the user's own line", () => {
+  const box = upgradedMachine();
+  send(box, 'claude', 'UserPromptSubmit', { prompt: 'Go' });
+  const input = JSON.stringify({ session_id: 's1', cost: { total_cost_usd: 1.5 } });
+  expect(box.shell(box.settings().statusLine.command, input).stdout).toBe('mine\n');
+  expect(sessionIn(box).cost).toBe(1.5);
+});
+
+test('both MCP entries start a server on the store', async () => {
+  const box = upgradedMachine();
+  const { id } = box.add();
+  const codex = parse(box.read(box.at('.codex/config.toml'))).mcp_servers.needs;
+  for (const { command, args, env } of [box.settings('.claude.json').mcpServers.needs, codex]) {
+    const transport = new StdioClientTransport({ command, args, env: { HOME: box.home, PATH: box.bin, ...env } });
+    expect(await (await connected(transport)).ok('needs_show', { id })).toMatchObject({ id, status: 'open' });
+  }
+});
+
+test('the cron line takes a default that is due', () => {
+  const box = upgradedMachine();
+  const { id } = box.add({ default: 'y', decideBy: '1h' });
+  box.makeDue(id);
+  expect(box.shell(/^\* \* \* \* \* (.*)/m.exec(box.read(box.at('crontab')))[1]).status).toBe(0);
+  expect(box.json(['show', id]).ruling).toMatchObject({ by: 'default', key: 'y' });
+});
+
+test('doctor knows each part, and setting up again doubles none and keeps the hooks that Codex trusts', () => {
+  const box = upgradedMachine();
+  const parts = ['claude', 'codex'].flatMap((client) => ['hooks', 'mcp', 'sandbox'].map((part) => `${client}.${part}`));
+  const sound = checksIn(box).flatMap(({ name, status }) => (status === 'ok' ? [name] : []));
+  expect(sound).toEqual(expect.arrayContaining([...parts, 'claude.statusLine', 'cron', 'tmux']));
+
+  for (const target of TARGETS) box.ok(['setup', target, '--dir', box.store]);
+  const frozen = installedFiles(box);
+  for (const path of [...Object.values(HOOK_FILES), '.claude.json', '.codex/config.toml', 'crontab', '.tmux.conf'])
+    expect(box.read(box.at(path)), path).toBe(frozen[path]);
+});
+
+test("--remove gives back the user's own files", () => {
+  const box = upgradedMachine();
+  for (const target of TARGETS) box.ok(['setup', target, '--remove']);
+  const before = Object.entries(filesBeforeSetup(box));
+  expect(before).toHaveLength(4);
+  for (const [path, text] of before) expect(box.read(box.at(path)), path).toBe(text);
+  for (const path of [
+    '.claude.json',
+    '.codex/hooks.json',
+    '.claude/skills/needs/SKILL.md',
+    '.codex/skills/needs/SKILL.md',
+  ])
+    expect(existsSync(box.at(path)) ? box.read(box.at(path)) : '', path).not.toContain('needs');
+});

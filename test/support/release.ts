@@ -1,0 +1,47 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { ROOT } from './sandbox';
+
+const COMMIT = 'ce294c501256e3cee767d3670e07a6a29162d7d8';
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'needs-tests');
+
+function sourceArchive() {
+  const { status, stdout, stderr, error } = spawnSync('git', ['archive', COMMIT], { cwd: ROOT, maxBuffer: 2 ** 28 });
+  if (status === 0) return stdout;
+  throw new Error(
+    `This test needs the released commit ${COMMIT}. Run it in a git clone with full history ` +
+      `(\`git fetch --unshallow\`).\n${error ?? stderr}`,
+  );
+}
+
+function buildIn(folder) {
+  execFileSync('tar', ['-x', '-C', folder], { input: sourceArchive() });
+  fs.symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  execFileSync(process.execPath, ['scripts/build.mjs'], { cwd: folder });
+}
+
+/**
+ * The folder of the released commit, built with this checkout's node_modules and kept between runs.
+ * `sandbox({ install: releasedBuild() })` is a machine that has not upgraded.
+ */
+export function releasedBuild() {
+  const lock = fs.readFileSync(join(ROOT, 'package-lock.json'));
+  const key = createHash('sha256').update(ROOT).update(lock).digest('hex');
+  const folder = join(CACHE, `${COMMIT.slice(0, 7)}-${key.slice(0, 12)}`);
+  if (fs.existsSync(folder)) return folder;
+  fs.mkdirSync(CACHE, { recursive: true });
+  const draft = fs.mkdtempSync(`${folder}-`);
+  try {
+    buildIn(draft);
+    fs.renameSync(draft, folder);
+  } catch (error) {
+    // Another test may have finished the same build first.
+    if (!fs.existsSync(folder)) throw error;
+  } finally {
+    fs.rmSync(draft, { recursive: true, force: true });
+  }
+  return folder;
+}
