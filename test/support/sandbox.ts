@@ -44,6 +44,12 @@ function resultOf(status, stdout, stderr, signal) {
   };
 }
 
+/** Compiling is a third of a command's first run, and in a new home every run would be a first. */
+function shareCodeCache(home, shared) {
+  for (const folder of [shared, join(home, '.cache/needs')]) fs.mkdirSync(folder, { recursive: true });
+  fs.symlinkSync(shared, join(home, '.cache/needs/code'));
+}
+
 /** One machine, as a test sees it: a scratch home, a store, a project folder and a scrubbed environment. */
 export class Sandbox {
   /** `install` is the folder of the build that the machine runs. */
@@ -60,6 +66,7 @@ export class Sandbox {
     for (const [name, path] of [...Object.entries(programs), ...TOOLS.map((tool) => [tool, which(tool)])]) {
       if (path) fs.symlinkSync(path, join(this.bin, name));
     }
+    if (process.env.SHARED_CODE_CACHE) shareCodeCache(this.home, process.env.SHARED_CODE_CACHE);
     this.env = {
       HOME: this.home,
       PATH: this.bin,
