@@ -11,6 +11,7 @@ import { countSentences } from '../../src/domain/text/sentences';
 import { readSimpleJson } from '../../src/store/codec/read-simple-json';
 import { readAnyYaml, readYaml } from '../../src/store/codec/read-yaml';
 import { anAsk, sandbox } from '../support/sandbox';
+import { tally } from '../support/tally';
 import { scene } from './writes';
 
 // Diffs, deadlines, durations, secrets and the YAML reader are fuzzed beside their own tests.
@@ -21,12 +22,15 @@ const jumble = (...pieces) =>
 const textOf = (...pieces) => jumble(...pieces).map((parts) => parts.join(''));
 
 /** Any other error would reach the user as a fault, with no word on what to mend. */
-function attempt(work) {
+function attempt(cases, work) {
   try {
-    return work();
+    const result = work();
+    cases.count('accepted');
+    return result;
   } catch (error) {
     expect(error).toBeInstanceOf(NeedsError);
     expect(error.code).not.toBe('fault');
+    cases.count('refused');
   }
 }
 
@@ -52,8 +56,10 @@ test('the quick JSON reader agrees with the yaml package, or gives up', () => {
 test('any text is read as YAML or refused as malformed', () => {
   const marks = ['\n', '\r', '  ', '- ', 'a: ', '? ', '"', "'", '[', ']', '{', '}', ',', '|', '>', '#', '//', '```'];
   const yaml = textOf(...marks, '&a ', '*a', '<<: ', '!!set ', '!x ', '---\n', '%YAML 1.1\n', '__proto__: ', '\t');
-  const read = (text) => void attempt(() => readYaml(text));
+  const cases = tally();
+  const read = (text) => void attempt(cases, () => readYaml(text));
   fc.assert(fc.property(yaml, read), runs(3000));
+  cases.expectAtLeast({ accepted: 1000, refused: 500 });
 });
 
 test('no text has more sentences than stops, and one', () => {
@@ -72,11 +78,14 @@ test('an ask with anything in any field is refused with its problems, or filed s
     fc.record({ evidence: fc.record({ note: word, files: fc.array(file, { maxLength: 2 }) }) }),
     fc.record({ evidence: fc.record({ files: fc.tuple(fc.record({ path: word, content: word })) }) }),
   );
+  const cases = tally();
   const readsBack = (fields) => {
-    const view = attempt(() => addNeed(agent, anAsk(fields)).view);
+    const view = attempt(cases, () => addNeed(agent, anAsk(fields)).view);
+    if (view?.evidence.files?.length) cases.count('accepted with a file');
     if (view) expect(showNeed(person, view.id)).toEqual(view);
   };
   fc.assert(fc.property(change, readsBack), runs(400));
+  cases.expectAtLeast({ accepted: 40, 'accepted with a file': 10, refused: 100 });
   expect(listNeeds(person).needs.length).toBeGreaterThan(20);
   expect(checkStore(person).defects).toEqual([]);
 });

@@ -18,6 +18,7 @@ import { checkStore } from '../../../src/app/upkeep/check';
 import { recordsIn } from '../../support/records';
 import { replica } from '../../support/replica';
 import { anAsk, filesIn, sandbox } from '../../support/sandbox';
+import { tally } from '../../support/tally';
 
 // Flushing is not what this tests, and it would take most of the time.
 vi.mock('node:fs', async (real) => ({ ...(await real()), fsyncSync: () => {} }));
@@ -52,10 +53,11 @@ function someNeed({ person }, pick) {
   return needs[pick % needs.length];
 }
 
+const NOTHING_TO_DO = Symbol('the store holds nothing to act on');
 const nameOf = (need) => need.why;
 const onNeed = (act) => (at, history, pick) => {
   const need = someNeed(at, pick);
-  if (need) act(at, need, history, pick);
+  return need ? act(at, need, history, pick) : NOTHING_TO_DO;
 };
 
 const STEPS = {
@@ -77,7 +79,14 @@ const STEPS = {
     withdrawNeed(at.person, need);
     history.withdrawn.add(nameOf(need));
   }),
-  ack: onNeed((at, need) => ackNeed(at.agent, need)),
+  /** An agent acknowledges a ruling, which the person gives first if there is none. */
+  ack: onNeed((at, need, history) => {
+    if (!need.ruling) {
+      ruleOnNeed(at.person, need, { key: 'y', change: true });
+      history.ruledByPerson.add(nameOf(need));
+    }
+    ackNeed(at.agent, need);
+  }),
   restamp: onNeed((at, need) => restampNeed(at.agent, need)),
   editByHand: onNeed((at, need, history) => {
     const file = join(at.dir, `needs/${need.id}.yaml`);
@@ -92,7 +101,11 @@ const STEPS = {
     changeSet(at.person, { action: 'set', states: [{ name: `S${history.serial}`, description: 'd' }] }),
   clear: (at) => changeSet(at.agent, { action: 'clear' }),
   put: (at, history, pick) => putLine(openBoard(at.person), `k${pick % 2}`, `value ${history.serial}`),
-  move: (at, _, pick) => moveLine(openBoard(at.person), `k${pick % 3}`, `k${(pick + 1) % 3}`),
+  move(at, _, pick) {
+    const keys = boardItems(openBoard(at.person)).items.flatMap(({ key }) => (key === 'todo' ? [] : [key]));
+    if (keys.length === 0) return NOTHING_TO_DO;
+    return moveLine(openBoard(at.person), keys[pick % keys.length], `k${pick % 3}`);
+  },
   drop(at, history, pick) {
     const held = heldItem(openBoard(at.person), `k${pick % 3}`);
     if (dropLine(openBoard(at.person), `k${pick % 3}`) && held.value) history.droppedValues.add(held.value);
@@ -116,24 +129,25 @@ const STEPS = {
 };
 
 const step = fc.record({
-  name: fc.constantFrom(...Object.keys(STEPS), 'add', 'add', 'sync', 'sync', 'sync', 'push', 'rule'),
+  name: fc.constantFrom(...Object.keys(STEPS), 'add', 'add', 'sync', 'sync', 'sync', 'push', 'rule', 'put'),
   at: fc.nat(2),
   other: fc.integer({ min: 1, max: 2 }),
   pick: fc.nat(11),
 });
 const skew = fc.constantFrom(0, 0, 3, -7000, 3_600_000, -86_400_000);
+const RUNS = Number(process.env.RUNS ?? 60);
 const PAIRS = [
   [0, 1],
   [1, 2],
   [2, 0],
 ];
 
-function play(replicas, history, steps) {
+function play(replicas, history, steps, cases) {
   for (const { name, at, other, pick } of steps) {
     history.serial++;
     history.elapsed += 10;
     try {
-      STEPS[name](replicas[at], history, pick, replicas[(at + other) % 3]);
+      if (STEPS[name](replicas[at], history, pick, replicas[(at + other) % 3]) !== NOTHING_TO_DO) cases.count(name);
     } catch (error) {
       if (error.code !== 'refused' && error.code !== 'not-found') throw error;
     }
@@ -169,6 +183,7 @@ function expectNothingLost({ person, dir }, history) {
 
 test('any history on three stores with skewed clocks converges, and loses nothing', () => {
   const box = sandbox();
+  const cases = tally();
   const order = fc.shuffledSubarray(PAIRS, { minLength: 3 });
   const property = fc.property(
     fc.array(step, { minLength: 15, maxLength: 45 }),
@@ -179,7 +194,7 @@ test('any history on three stores with skewed clocks converges, and loses nothin
       const history = new History();
       const replicas = HOSTS.map((host, index) => replica(box, host, () => START + history.elapsed + skews[index]));
       const syncAll = () => pairs.map(([a, b]) => syncStore(replicas[a].person, [replicas[b].dir]));
-      play(replicas, history, steps);
+      play(replicas, history, steps, cases);
       expect(syncAll().flatMap(({ peers }) => peers.map(({ error }) => error))).toEqual([null, null, null]);
 
       const settled = replicas.map(({ dir }) => filesIn(dir));
@@ -192,7 +207,8 @@ test('any history on three stores with skewed clocks converges, and loses nothin
   );
   fc.assert(property, {
     seed: Number(process.env.SEED ?? 20270105),
-    numRuns: Number(process.env.RUNS ?? 60),
+    numRuns: RUNS,
     endOnFailure: true,
   });
+  cases.expectAtLeast(Object.fromEntries(Object.keys(STEPS).map((name) => [name, RUNS / 8])));
 });

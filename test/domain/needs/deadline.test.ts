@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { parseDeadline } from '../../../src/domain/needs/deadline';
+import { tally } from '../../support/tally';
 
 const NOW = Date.parse('2026-01-04T16:00Z');
 const at = (iso) => ({ at: Date.parse(iso) });
@@ -73,9 +74,19 @@ test('any text gives a real time or a problem', () => {
     ':',
     '.',
   );
-  const check = fc.property(fc.array(piece, { maxLength: 5 }), (pieces) => {
+  // Few jumbles are a time, so half of the texts are a day, a time and a zone, of which any may be wrong.
+  const inOrder = fc.tuple(
+    fc.constantFrom('2027-01-05', '2027-03-28', '2027-02-30', 'today', 'tomorrow', ''),
+    fc.constantFrom(' ', 'T'),
+    fc.constantFrom('09:00', '02:30', '23:59', '24:61', '9pm'),
+    fc.constantFrom('', '', 'Z', '+09:00'),
+  );
+  const cases = tally();
+  const check = fc.property(fc.oneof(fc.array(piece, { maxLength: 5 }), inOrder), (pieces) => {
     const result = parseDeadline(pieces.join(''), NOW, 'Europe/Berlin');
+    cases.count('at' in result ? 'accepted' : 'refused');
     return 'at' in result ? Number.isSafeInteger(result.at) : result.mend !== '';
   });
-  fc.assert(check, { seed: 1, numRuns: 1000 });
+  fc.assert(check, { seed: 1, numRuns: 2000 });
+  cases.expectAtLeast({ accepted: 200, refused: 500 });
 });
