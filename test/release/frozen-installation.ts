@@ -2,8 +2,8 @@
 // codex, cron and tmux, with `--dir ~/store`. The user had settings of their own, which the backups show.
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ownInvocation } from '../../src/app/setup/invocation';
 import { fingerprint } from '../../src/domain/hash';
+import { ownInvocation } from '../../src/system/settings/invocation';
 import { machine } from '../faces/cli/machine-setup';
 import { ROOT } from '../support/sandbox';
 import { RELEASE } from './frozen-store';
