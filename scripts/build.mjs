@@ -1,7 +1,7 @@
 // Bundles the program into dist/; KEEP_NAMES=1 keeps function names for a profiler.
 // Start-up time is the product's speed; docs/architecture.md says what each part saves.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -87,11 +87,14 @@ async function bundle(entry, options = {}) {
   return outputFiles[0].text;
 }
 
-/** By rename, so that a hook which runs during an upgrade never reads half a file. */
+// Node cannot import TypeScript, so the program's own writer is bundled first.
+const writer = await bundle('src/system/atomic-write.ts', { format: 'esm' });
+const { writeAtomically } = await import(`data:text/javascript,${encodeURIComponent(writer)}`);
+
+/** Atomic, so that a hook which runs during an upgrade never reads half a file. */
 function publish(file, text) {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(`${file}.${process.pid}.tmp`, text);
-  renameSync(`${file}.${process.pid}.tmp`, file);
+  writeAtomically(file, text);
 }
 
 /**

@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { orNothing } from '../domain/errors';
 import { fingerprint, same } from '../domain/hash';
+import { writeAtomically } from './atomic-write';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
 
@@ -29,7 +30,6 @@ export function writePeerNote(env: Environment, storeRoot: string, peer: string,
   const file = fileOf(env, storeRoot, peer);
   orNothing(() => {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.${process.pid}.tmp`, JSON.stringify(note));
-    renameSync(`${file}.${process.pid}.tmp`, file);
+    writeAtomically(file, JSON.stringify(note));
   });
 }

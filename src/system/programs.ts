@@ -1,4 +1,4 @@
-import type { SpawnSyncReturns } from 'node:child_process';
+import { childProcess } from './child-process';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -9,13 +9,16 @@ export interface RunOptions {
   timeoutMs?: number;
 }
 
-/** Loaded on first use: it costs several milliseconds, and most commands start no program. */
-export function childProcess(): typeof import('node:child_process') {
-  return require('node:child_process');
+/** Not Node's own type: the library's declarations reach this file, and must compile without `@types/node`. */
+export interface RunResult {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+  error?: Error;
 }
 
-/** Runs a program to its end, with no shell. It never throws: look at `status` and `error`. */
-export function runProgram(program: string, args: string[], options: RunOptions): SpawnSyncReturns<string> {
+/** Runs a program to its end, with no shell. It never throws: check `status` and `error`. */
+export function runProgram(program: string, args: string[], options: RunOptions): RunResult {
   return childProcess().spawnSync(program, args, {
     env: options.env,
     cwd: options.cwd,

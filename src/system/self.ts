@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { childProcess, type Environment } from './programs';
+import { childProcess } from './child-process';
+import type { Environment } from './programs';
 
 /** The absolute path of the `needs` launcher. Every bundle lies in dist/, beside bin/. */
 export function launcherPath(): string {

@@ -1,6 +1,7 @@
-import { chmodSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errnoOf, NeedsError } from '../domain/errors';
+import { NeedsError } from '../domain/errors';
+import { writeAtomically } from './atomic-write';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
 
@@ -29,18 +30,9 @@ export function readTokens(env: Environment): Tokens {
 export function ensureTokens(env: Environment, replace: boolean): Tokens {
   const { nanoid } = require('nanoid') as typeof import('nanoid');
   const file = tokensFile(env);
-  const temporary = `${file}.${process.pid}.tmp`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  try {
-    writeFileSync(temporary, JSON.stringify({ token: `rw-${nanoid(40)}`, readToken: `ro-${nanoid(40)}` }), {
-      mode: 0o600,
-    });
-    (replace ? renameSync : linkSync)(temporary, file);
-  } catch (error) {
-    if (errnoOf(error) !== 'EEXIST') throw error;
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+  const tokens: Tokens = { token: `rw-${nanoid(40)}`, readToken: `ro-${nanoid(40)}` };
+  writeAtomically(file, JSON.stringify(tokens), { mode: 0o600, onlyIfFree: !replace });
   chmodSync(file, 0o600);
   return readTokens(env);
 }

@@ -1,5 +1,6 @@
 import { errnoOf } from '../domain/errors';
-import { childProcess, type Environment } from './programs';
+import { childProcess } from './child-process';
+import type { Environment } from './programs';
 
 const GATE_TIMEOUT_MS = 30_000;
 const SHELL = '/bin/sh';

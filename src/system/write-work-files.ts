@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../domain/hash';
+import { stageFile, uniqueWord } from './atomic-write';
 import { isPresent, realPathOf } from './work-files';
 
 /** New content for a path, or its removal where `bytes` is undefined. */
@@ -59,8 +60,8 @@ function attemptAll(steps: Undo[]): void {
 /** Prepares one write, and returns the step that makes it, which returns the step that takes it back. */
 function stage(write: FileWrite, scratch: string[], folders: Undo[]): Commit {
   const target = write.bytes ? realPathOf(write.path) : write.path;
-  // Names of this run's own: a run that stalled must not rename what its successor has half written.
-  const stem = join(dirname(target), scratchPrefix(target) + Math.random().toString(36).slice(2));
+  // Each run has its own names, so a run that stalled cannot rename a file that a later run has half written.
+  const stem = join(dirname(target), scratchPrefix(target) + uniqueWord());
   const [staged, kept] = [`${stem}.new`, `${stem}.old`];
   scratch.push(staged, kept);
   if (!write.bytes) {
@@ -72,15 +73,12 @@ function stage(write: FileWrite, scratch: string[], folders: Undo[]): Commit {
   makeFolders(dirname(target), folders);
   const existing = fs.statSync(target, { throwIfNoEntry: false });
   if (existing) fs.copyFileSync(target, kept, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
-  fs.writeFileSync(staged, write.bytes, {
-    flag: 'wx',
-    mode: write.mode ?? (write.executable ? 0o777 : 0o666),
-    flush: true,
-  });
+  const mode = write.mode ?? (write.executable ? 0o777 : 0o666);
+  const moveIntoPlace = stageFile(target, staged, write.bytes, { mode, flush: true });
   if (existing) attemptAll([() => fs.chownSync(staged, existing.uid, existing.gid)]);
   if (write.mode !== undefined) fs.chmodSync(staged, modeAfter(write.mode, write.executable));
   return () => {
-    fs.renameSync(staged, target);
+    moveIntoPlace();
     return () => (existing ? fs.renameSync(kept, target) : fs.unlinkSync(target));
   };
 }

@@ -56,6 +56,7 @@ function expectWorkingIn(project) {
     console.log(needs.withdraw(id).status);`;
   for (const file of ['use.js', 'use.ts']) writeFileSync(join(project, file), script);
   expect(run(project, 'node', 'use.js')).toBe('withdrawn\n');
+  expect(existsSync(join(project, 'node_modules/@types/node'))).toBe(false);
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
   expect(run(project, 'node', tsc, '--noEmit', '--strict', '--module', 'nodenext', 'use.ts')).toBe('');
 }

@@ -1,12 +1,13 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { writeAtomically } from '../../system/atomic-write';
 
-// The cache is disposable: a file that is missing, damaged or unwritable only costs time. Each is sealed, because
-// damage that still parses would change an answer, and V8 crashes on damaged code.
+// The cache is disposable: a file that is missing, damaged or unwritable only costs time. Each file carries an
+// integrity check, because damage that still parses would change an answer, and V8 crashes on damaged code.
 
-export interface Seal {
-  close(bytes: Buffer): Buffer;
-  open(sealed: Buffer): Buffer | undefined;
+interface IntegrityCheck {
+  add(bytes: Buffer): Buffer;
+  verify(stored: Buffer): Buffer | undefined;
 }
 
 const TRAILER_BYTES = 8;
@@ -24,46 +25,38 @@ function trailerOf(bytes: Buffer): string {
   return (checksum(bytes) >>> 0).toString(16).padStart(TRAILER_BYTES, '0');
 }
 
-const CHECKSUM: Seal = {
-  close: (bytes) => Buffer.concat([bytes, Buffer.from(trailerOf(bytes))]),
-  open(sealed) {
-    const bytes = sealed.subarray(0, -TRAILER_BYTES);
-    return sealed.toString('latin1', bytes.length) === trailerOf(bytes) ? bytes : undefined;
+const CHECKSUM: IntegrityCheck = {
+  add: (bytes) => Buffer.concat([bytes, Buffer.from(trailerOf(bytes))]),
+  verify(stored) {
+    const bytes = stored.subarray(0, -TRAILER_BYTES);
+    return stored.toString('latin1', bytes.length) === trailerOf(bytes) ? bytes : undefined;
   },
 };
 
-/** A power cut can leave a file of zeros, whose halves are equal too. */
+/** Stands between the two copies. Without it a file of zeros, as a power cut can leave, would pass. */
 const MIDDLE = 0xa5;
 
 /** The bytes twice over. Comparing them is native code, where a checksum would cost a hook 3 ms. */
-export const TWICE: Seal = {
-  close: (bytes) => Buffer.concat([bytes, Buffer.of(MIDDLE), bytes]),
-  open(sealed) {
-    const bytes = sealed.subarray(0, sealed.length >> 1);
-    const isWhole = sealed[bytes.length] === MIDDLE && bytes.equals(sealed.subarray(bytes.length + 1));
+export const TWICE: IntegrityCheck = {
+  add: (bytes) => Buffer.concat([bytes, Buffer.of(MIDDLE), bytes]),
+  verify(stored) {
+    const bytes = stored.subarray(0, stored.length >> 1);
+    const isWhole = stored[bytes.length] === MIDDLE && bytes.equals(stored.subarray(bytes.length + 1));
     return bytes.length > 0 && isWhole ? bytes : undefined;
   },
 };
 
-export function readCache(path: string, seal = CHECKSUM): Buffer | undefined {
+export function readCache(path: string, check = CHECKSUM): Buffer | undefined {
   try {
-    return seal.open(readFileSync(path));
+    return check.verify(readFileSync(path));
   } catch {
     return undefined;
   }
 }
 
-/** `produce` runs only once the folder is known to take a file, as it does not in an agent's sandbox. */
-export function writeCache(path: string, produce: () => Buffer, seal = CHECKSUM): void {
-  const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+export function writeCache(path: string, produce: () => Buffer, check = CHECKSUM): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(temporary, '', { flag: 'wx' });
-    try {
-      writeFileSync(temporary, seal.close(produce()));
-      renameSync(temporary, path);
-    } catch {
-      rmSync(temporary, { force: true });
-    }
+    writeAtomically(path, () => check.add(produce()));
   } catch {}
 }

@@ -36,15 +36,15 @@ export function changedBetween(before: FolderSnapshot, after: FolderSnapshot): s
   return changed.concat([...gone.keys()]);
 }
 
-/** Surveys as the cache keeps them, with a note of the keeper's own. */
+/** Snapshots as the cache holds them. `note` is whatever the caller wants to have back with them. */
 export interface SavedSnapshots<Note> {
   note: Note;
-  surveys: FolderSnapshot[];
+  snapshots: FolderSnapshot[];
 }
 
-export function saveSnapshots<Note>(path: string, { note, surveys }: SavedSnapshots<Note>): void {
+export function saveSnapshots<Note>(path: string, { note, snapshots }: SavedSnapshots<Note>): void {
   writeCache(path, () => {
-    const parts = surveys.flatMap(({ files, signatures }) => [Buffer.from(files), Buffer.from(signatures.buffer)]);
+    const parts = snapshots.flatMap(({ files, signatures }) => [Buffer.from(files), Buffer.from(signatures.buffer)]);
     const head = JSON.stringify({ note, sizes: parts.map(({ length }) => length) });
     return Buffer.concat([Buffer.from(`${head}\n`), ...parts]);
   });
@@ -60,8 +60,8 @@ export function loadSnapshots<Note>(path: string): SavedSnapshots<Note> | undefi
     at += sizes.shift() ?? 0;
     return bytes.subarray(start, at);
   };
-  const surveys: FolderSnapshot[] = [];
+  const snapshots: FolderSnapshot[] = [];
   while (sizes.length > 0)
-    surveys.push({ files: next().toString(), signatures: new Float64Array(new Uint8Array(next()).buffer) });
-  return { note, surveys };
+    snapshots.push({ files: next().toString(), signatures: new Float64Array(new Uint8Array(next()).buffer) });
+  return { note, snapshots };
 }

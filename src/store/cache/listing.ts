@@ -50,7 +50,7 @@ export async function prefetchListings(store: Store): Promise<Store> {
   try {
     if (!hasReliableFolderTimes(store) || !LARGE_FOLDERS.every((folder) => hasFolder(store, folder))) return store;
     const listings = Promise.all(LARGE_FOLDERS.map((folder) => listInBackground(store, folder)));
-    // Whoever reads a need will take its digest, so this is a good time to load what that takes.
+    // Reading a need computes its digest, so `node:crypto` is loaded now, while we wait for the listings.
     sha256('');
     return { ...store, listings: new Map(await listings) };
   } catch {

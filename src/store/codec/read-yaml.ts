@@ -10,9 +10,9 @@ const QUOTING_HINT =
   'Quote text that holds ": " or " #" or begins with a symbol, indent with spaces, and write diffs as | blocks.';
 
 const SPACE_HINT = 'It has no-break spaces (U+00A0), as text copied from a web page does. Put plain spaces there.';
-/** Space, a comment, or a mark of the lexer's own. */
+/** Space, a comment, or a marker that the lexer adds. */
 const BLANK = /^[ \t\n#\x02\x1f]/;
-/** A key or a value comes with one mark, such as ":" or ",". */
+/** A key or a value comes with one sign, such as ":" or ",". */
 const MOST_PARTS = 2 * LIMITS.values;
 const FENCED = /^(\s*)```[\w ]*(\n[\s\S]*\n)```$/;
 
@@ -103,7 +103,7 @@ export function readAnyYaml(text: string): unknown {
 }
 
 /** Takes off what an editor or a chat put on the text. Each line keeps its number. */
-function unwrapped(text: string): string {
+export function unwrapped(text: string): string {
   const unixText = text.includes('\n') ? text.replaceAll('\r\n', '\n') : text.replaceAll('\r', '\n');
   const [, above, inside] = FENCED.exec(unixText.trimEnd()) ?? [];
   return withoutLineComments(inside === undefined ? unixText : above + inside);

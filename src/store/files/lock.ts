@@ -1,9 +1,10 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { errnoOf, NeedsError } from '../../domain/errors';
+import { uniqueWord } from '../../system/atomic-write';
 import { pause } from '../../system/pause';
 import type { Store } from '../store';
 import { listFolder, pathOf } from './read';
-import { ensureFolder, removeEmptyFolder, removeFile, uniqueWord } from './write';
+import { ensureFolder, removeEmptyFolder, removeFile } from './write';
 
 // A lock is a directory that holds its owner's token. It is taken by renaming a directory into place, which fails
 // while a token is there. A stale lock is broken by removing that one token, so two waiters can never break each
@@ -18,9 +19,9 @@ function elapsedMs(): number {
   return process.uptime() * 1000;
 }
 
-function tryToTake(store: Store, bid: string, lock: string): boolean {
+function tryToTake(store: Store, candidate: string, lock: string): boolean {
   try {
-    renameSync(pathOf(store, bid), pathOf(store, lock));
+    renameSync(pathOf(store, candidate), pathOf(store, lock));
     return true;
   } catch (error) {
     if (errnoOf(error) === 'ENOTDIR') removeFile(store, lock);
@@ -41,13 +42,13 @@ function breakIfStale(store: Store, lock: string, firstSeen: Map<string, number>
 
 function take(store: Store, lock: string): string {
   const token = uniqueWord();
-  const bid = `locks/.${token}.tmp`;
+  const candidate = `locks/.${token}.tmp`;
   ensureFolder(store, 'locks');
-  mkdirSync(pathOf(store, bid));
+  mkdirSync(pathOf(store, candidate));
   try {
-    closeSync(openSync(pathOf(store, `${bid}/${token}`), 'wx'));
+    closeSync(openSync(pathOf(store, `${candidate}/${token}`), 'wx'));
     const firstSeen = new Map<string, number>();
-    for (const start = elapsedMs(); !tryToTake(store, bid, lock); pause(2 + Math.random() * 15)) {
+    for (const start = elapsedMs(); !tryToTake(store, candidate, lock); pause(2 + Math.random() * 15)) {
       if (elapsedMs() - start > GIVE_UP_AFTER_MS) {
         throw new NeedsError('fault', `${pathOf(store, lock)} stayed locked. Nothing was written.`, 'Try again.');
       }
@@ -55,7 +56,7 @@ function take(store: Store, lock: string): string {
     }
     return `${lock}/${token}`;
   } catch (error) {
-    rmSync(pathOf(store, bid), { recursive: true, force: true });
+    rmSync(pathOf(store, candidate), { recursive: true, force: true });
     throw error;
   }
 }

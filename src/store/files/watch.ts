@@ -1,27 +1,27 @@
 import type { Store } from '../store';
 import { signatureOf } from './signature';
 
-// Polling, because network mounts have no file events. A look at a few signatures costs microseconds.
+// Polling, because network mounts have no file events. Reading a few signatures costs microseconds.
 const POLL_MS = 40;
 /** A file that is edited in place leaves its folder's signature as it was, and some mounts never change one. */
-const LOOK_ANYWAY_MS = 1000;
+const CHECK_ANYWAY_MS = 1000;
 
-/** Calls `look` whenever one of `paths` in the store may have changed. It gives the way to stop. */
-export function watchPaths(store: Store, paths: () => readonly string[], look: () => void): () => void {
+/** Calls `onChange` whenever one of `paths` in the store may have changed. It returns a function that stops it. */
+export function watchPaths(store: Store, paths: () => readonly string[], onChange: () => void): () => void {
   let last: number[] = [];
-  let lookedAt = 0;
+  let checkedAt = 0;
   const timer = setInterval(() => {
     const signatures = signaturesOf(store, paths);
     const isQuiet = signatures.length === last.length && signatures.every((each, at) => last[at] === each);
-    if (isQuiet && performance.now() - lookedAt < LOOK_ANYWAY_MS) return;
+    if (isQuiet && performance.now() - checkedAt < CHECK_ANYWAY_MS) return;
     last = signatures;
-    look();
-    lookedAt = performance.now();
+    onChange();
+    checkedAt = performance.now();
   }, POLL_MS);
   return () => clearInterval(timer);
 }
 
-/** Where the store cannot be looked at, `look` finds that out, and says why. */
+/** Where the store cannot be read, `onChange` finds that out, and says why. */
 function signaturesOf(store: Store, paths: () => readonly string[]): number[] {
   try {
     return paths().map((path) => signatureOf(store, path));
@@ -45,11 +45,11 @@ export function waitFor<T>(
   { timeoutMs, signal }: WaitOptions,
 ): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
-    const end = (settle: () => void): void => {
+    const end = (finish: () => void): void => {
       stop();
       clearTimeout(timer);
       signal?.removeEventListener('abort', abort);
-      settle();
+      finish();
     };
     const abort = (): void => end(() => resolve(undefined));
     const tryOnce = (isLast = false): void => {

@@ -1,14 +1,12 @@
 import * as fs from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import { FORMAT } from '../../../schemas/store';
-import { errnoOf, NeedsError } from '../../domain/errors';
+import { NeedsError } from '../../domain/errors';
+import { removeIfThere, writeAtomically } from '../../system/atomic-write';
 import { createRoot, FORMAT_FILE, type Store } from '../store';
 import { hasFolder, MOST_RECORD_BYTES, pathOf } from './read';
 
-/** Unique enough for a temporary name, without the load of `node:crypto`. */
-export function uniqueWord(): string {
-  return `${process.pid.toString(36)}-${Math.random().toString(36).slice(2, 12)}`;
-}
+export { uniqueWord } from '../../system/atomic-write';
 
 /** Creates the folder, and with the first one the store itself: there is no init step. */
 export function ensureFolder(store: Store, folder: string): void {
@@ -16,16 +14,6 @@ export function ensureFolder(store: Store, folder: string): void {
   createRoot(store);
   if (!fs.existsSync(pathOf(store, FORMAT_FILE))) commit(store, FORMAT_FILE, `{"format": ${FORMAT}}\n`, true);
   fs.mkdirSync(pathOf(store, folder), { recursive: true });
-}
-
-function writeAndFlush(path: string, bytes: Buffer | string): void {
-  const descriptor = fs.openSync(path, 'wx');
-  try {
-    fs.writeFileSync(descriptor, bytes);
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
 }
 
 /** Makes the rename outlast a power cut. Some mounts cannot flush a directory, and the write stands all the same. */
@@ -40,17 +28,6 @@ function flushDirectory(path: string): void {
   } catch {}
 }
 
-function linkIfFree(temporary: string, path: string): boolean {
-  try {
-    fs.linkSync(temporary, path);
-  } catch (error) {
-    if (errnoOf(error) === 'EEXIST' || fs.existsSync(path)) return false;
-    // FAT and some network mounts have no hard links.
-    fs.renameSync(temporary, path);
-  }
-  return true;
-}
-
 /** A process that stalled for so long that its lock was broken must not write over its successor. */
 export function assertLocksHeld(store: Store): void {
   if (store.locks.every((token) => fs.existsSync(token))) return;
@@ -58,30 +35,18 @@ export function assertLocksHeld(store: Store): void {
   throw new NeedsError('fault', message, 'Run the command again.');
 }
 
-function commit(store: Store, file: string, bytes: Buffer | string, onlyIfFree: boolean): boolean {
+function commit(store: Store, file: string, bytes: Uint8Array | string, onlyIfFree: boolean): boolean {
   if (bytes.length > MOST_RECORD_BYTES) {
     throw new NeedsError('usage', `${file} would be over the limit of 64 MiB.`, 'Ask for a smaller change.');
   }
   const path = pathOf(store, file);
-  const temporary = `${dirname(path)}/.${basename(path)}.${uniqueWord()}.tmp`;
-  try {
-    writeAndFlush(temporary, bytes);
-    assertLocksHeld(store);
-    if (!onlyIfFree) fs.renameSync(temporary, path);
-    else if (!linkIfFree(temporary, path)) return false;
-  } finally {
-    removeIfThere(temporary);
-  }
-  flushDirectory(dirname(path));
-  return true;
-}
-
-function removeIfThere(path: string): void {
-  try {
-    fs.unlinkSync(path);
-  } catch (error) {
-    if (fs.lstatSync(path, { throwIfNoEntry: false })) throw error;
-  }
+  const isWritten = writeAtomically(path, bytes, {
+    flush: true,
+    onlyIfFree,
+    beforeRename: () => assertLocksHeld(store),
+  });
+  if (isWritten) flushDirectory(dirname(path));
+  return isWritten;
 }
 
 function folderOf(file: string): string {
@@ -89,13 +54,13 @@ function folderOf(file: string): string {
 }
 
 /** A reader sees the old bytes or the new ones, whatever happens to this process or the disk. */
-export function replaceFile(store: Store, file: string, bytes: Buffer | string): void {
+export function replaceFile(store: Store, file: string, bytes: Uint8Array | string): void {
   ensureFolder(store, folderOf(file));
   commit(store, file, bytes, false);
 }
 
 /** As `replaceFile`, but gives false and writes nothing where the name is taken. */
-export function createFile(store: Store, file: string, bytes: Buffer | string): boolean {
+export function createFile(store: Store, file: string, bytes: Uint8Array | string): boolean {
   ensureFolder(store, folderOf(file));
   return commit(store, file, bytes, true);
 }

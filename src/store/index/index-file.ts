@@ -4,7 +4,7 @@ import type { Unreadable } from '../records/collection';
 import type { Store } from '../store';
 
 /** Change it with the shape or the meaning of a row. */
-const VERSION = 1;
+const VERSION = 2;
 
 export interface Entry {
   signature: number;
@@ -15,20 +15,27 @@ export interface Entry {
 export interface Index {
   live: Entry[];
   /** Ids with an unreadable file or a conflict copy. They are read every time. */
-  troubled: string[];
+  alwaysRead: string[];
   strays: Unreadable[];
   /** The signatures of needs/ and rulings/ from before they were listed. */
   folders: number[];
   /** The files in each of the two, with a "/" between. Decoded only when asked for. */
   names(): string[];
-  /** Names the survey that it grew from. Two commands may write at once, and each file alone would look sound. */
-  survey: string;
+  /** Ties the index to the snapshot that it was built from, as two commands may each write one of the two files. */
+  snapshotToken: string;
 }
 
-export const NO_INDEX: Index = { live: [], troubled: [], strays: [], folders: [], names: () => [], survey: '' };
+export const NO_INDEX: Index = {
+  live: [],
+  alwaysRead: [],
+  strays: [],
+  folders: [],
+  names: () => [],
+  snapshotToken: '',
+};
 
-/** No file name holds one, and JSON escapes it. */
-const PARTITION = '\0';
+/** No file name holds a NUL, and JSON escapes it. */
+const SEPARATOR = '\0';
 
 function indexFile({ cache }: Store): string {
   return `${cache}/index-${VERSION}`;
@@ -37,15 +44,15 @@ function indexFile({ cache }: Store): string {
 export function readIndex(store: Store): Index {
   const bytes = readCache(indexFile(store));
   if (!bytes) return NO_INDEX;
-  const end = bytes.indexOf(PARTITION);
+  const end = bytes.indexOf(SEPARATOR);
   const index = JSON.parse(bytes.toString('utf8', 0, end));
-  return { ...index, names: () => bytes.toString('utf8', end + 1).split(PARTITION) };
+  return { ...index, names: () => bytes.toString('utf8', end + 1).split(SEPARATOR) };
 }
 
 export function writeIndex(store: Store, index: Index): void {
-  writeCache(indexFile(store), () => Buffer.from([JSON.stringify(index), ...index.names()].join(PARTITION)));
+  writeCache(indexFile(store), () => Buffer.from([JSON.stringify(index), ...index.names()].join(SEPARATOR)));
 }
 
 export function snapshotFile({ cache }: Store): string {
-  return `${cache}/survey-${VERSION}`;
+  return `${cache}/snapshot-${VERSION}`;
 }

@@ -1,8 +1,8 @@
 import { ID_LENGTH } from '../../domain/needs/ids';
 import { isOverdue, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
+import { uniqueWord } from '../../system/atomic-write';
 import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
 import { hasReliableFolderTimes, signatureAt, signatureOf } from '../files/signature';
-import { uniqueWord } from '../files/write';
 import { counting, type Progress } from '../progress';
 import { distinct, type Unreadable } from '../records/collection';
 import { NeedReader } from '../records/need-reader';
@@ -10,8 +10,8 @@ import type { Store } from '../store';
 import { namesChanged } from './changed-names';
 import { type Entry, type Index, NO_INDEX, readIndex, snapshotFile, writeIndex } from './index-file';
 
-// Rulings never change, so a ruling's name says whether the index knows it. Only a thorough look, which compares a
-// signature for every file, finds a closed need that was changed in place.
+// Rulings never change, so a ruling's file name says whether the index knows it. A closed need that was edited in
+// place is found only by a full scan, which compares the signature of every file.
 
 export interface LiveNeeds {
   /** Open needs, and those whose ruling is undelivered. */
@@ -22,21 +22,21 @@ export interface LiveNeeds {
 export interface ScanOptions {
   fullScan?: boolean;
   onProgress?: Progress | undefined;
-  /** Folders that the caller has listed and surveyed already. */
+  /** Folders that the caller has listed already. */
   needReader?: NeedReader;
 }
 
-/** The files that differ from the last survey, and the token of the one that replaces it. */
+/** The files that differ from the last snapshot, and the token of the one that replaces it. */
 function changedFiles({ store, needs, rulings }: NeedReader, token: string): { files: string[]; token: string } {
   const file = snapshotFile(store);
   const kept = loadSnapshots<string>(file);
-  const surveys = [needs.survey(), rulings.survey()];
-  const files = surveys.flatMap((survey, at) =>
-    changedBetween((kept?.note === token && kept.surveys[at]) || EMPTY_SNAPSHOT, survey),
+  const snapshots = [needs.snapshot(), rulings.snapshot()];
+  const files = snapshots.flatMap((snapshot, at) =>
+    changedBetween((kept?.note === token && kept.snapshots[at]) || EMPTY_SNAPSHOT, snapshot),
   );
   if (files.length === 0) return { files, token };
   const note = uniqueWord();
-  saveSnapshots(file, { note, surveys });
+  saveSnapshots(file, { note, snapshots });
   return { files, token: note };
 }
 
@@ -49,7 +49,7 @@ function isLive(row: NeedRow, now: number): boolean {
   return row.status === 'open' || isUndelivered(row, now);
 }
 
-/** Reads the given ids again, and those that they displaced: a ruling names the id that its need first drew. */
+/** Reads the given ids again, and the needs that moved away from them in an id collision, whose rulings keep the old id. */
 function reread(
   needReader: NeedReader,
   ids: Set<string>,
@@ -91,14 +91,16 @@ function refreshed(
   const collections = [needs, rulings];
   const [before, names] = [old.names(), collections.map(({ files }) => files.join('/'))];
   const renamed = names.map((text, at) => namesChanged(before[at] ?? '', text));
-  const survey =
-    options.fullScan || old === NO_INDEX ? changedFiles(needReader, old.survey) : { files: [], token: old.survey };
-  // Not for names that are changing just now: they will soon change again.
-  if (survey.files.length > 0 || options.fullScan || renamed.flat().length === 0)
+  const scan =
+    options.fullScan || old === NO_INDEX
+      ? changedFiles(needReader, old.snapshotToken)
+      : { files: [], token: old.snapshotToken };
+  // A listing is not worth caching while files come and go: it would soon be out of date.
+  if (scan.files.length > 0 || options.fullScan || renamed.flat().length === 0)
     for (const collection of collections) collection.remember();
   const copied = needs.namesWithCopies();
-  const changed = renamed.flat().concat(survey.files).map(idOfFile);
-  const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, old.troubled, copied));
+  const changed = renamed.flat().concat(scan.files).map(idOfFile);
+  const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, old.alwaysRead, copied));
   const live = new Map<string, Entry>();
   for (const entry of old.live) live.set(entry.row.id, entry);
   const damaged = reread(needReader, ids, live, now, options.onProgress);
@@ -107,13 +109,13 @@ function refreshed(
   );
   const index = {
     live: [...live.values()],
-    troubled: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
+    alwaysRead: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
     strays: mayHaveNewStrays ? distinct(collections.flatMap((collection) => collection.strays())) : old.strays,
     folders: collections.map(({ listing }) => listing.signature),
     names: () => names,
-    survey: survey.token,
+    snapshotToken: scan.token,
   };
-  const outline = ({ troubled, folders }: Index): string => JSON.stringify([troubled, folders]);
+  const outline = ({ alwaysRead, folders }: Index): string => JSON.stringify([alwaysRead, folders]);
   return { index, damaged, isNew: stale.length + changed.length > 0 || outline(index) !== outline(old) };
 }
 
@@ -125,9 +127,9 @@ function staleIn(store: Store, { live }: Index, now: number): string[] {
 }
 
 /** No file has come or gone, and none has to be read each time. */
-function hasSameNames(store: Store, { folders, troubled }: Index): boolean {
+function hasSameNames(store: Store, { folders, alwaysRead }: Index): boolean {
   const isSame = (folder: string, at: number): boolean => signatureOf(store, folder) === folders[at];
-  return troubled.length === 0 && ['needs', 'rulings'].every(isSame) && hasReliableFolderTimes(store);
+  return alwaysRead.length === 0 && ['needs', 'rulings'].every(isSame) && hasReliableFolderTimes(store);
 }
 
 function current(store: Store, now: number, options: ScanOptions): Current {

@@ -8,7 +8,7 @@ import type { Store } from '../store';
 import { Collection } from './collection';
 import { withCollection } from './update';
 
-/** The name that `write-files` and `lock` give their temporary files. A sync tool's own are its business. */
+/** The name that `writeAtomically` and `withLock` give their temporary files. A sync tool's own are its business. */
 const OUR_TEMPORARY = /^\.(.+\.)?[0-9a-z]+-[0-9a-z]+\.tmp$/;
 
 export function removeExpired(store: Store, { kind, folder }: Folder, now: number): void {

@@ -16,17 +16,16 @@ export interface Unreadable {
 
 export interface Damaged extends Unreadable {
   problems: Problem[];
-  bytes?: Buffer | undefined;
+  bytes?: Uint8Array | undefined;
 }
 
 export interface Versions<T> {
-  readable: { file: string; bytes: Buffer; record: T }[];
+  readable: { file: string; bytes: Uint8Array; record: T }[];
   damaged: Damaged[];
 }
 
-export interface Reading<T> {
+export interface Reading<T> extends Versions<T> {
   record: T | undefined;
-  damaged: Damaged[];
 }
 
 export function unreadableOf({ file, problem }: Unreadable): Unreadable {
@@ -42,7 +41,7 @@ export function distinct(unreadable: readonly Unreadable[]): Unreadable[] {
 /** One folder of records, as it was listed at one moment. Conflict copies are merged into their records as they are read. */
 export class Collection<T extends object, V extends T = T> {
   readonly files: string[];
-  private surveyed: FolderSnapshot | undefined;
+  private taken: FolderSnapshot | undefined;
   private readonly exact: RegExp;
   private copied: Map<string, string[]> | undefined;
   private arrived: Map<string, V[]> | undefined;
@@ -74,12 +73,12 @@ export class Collection<T extends object, V extends T = T> {
     return copied.length === 0 ? exact : [...new Set([...exact, ...copied])].sort();
   }
 
-  /** The names whose record is more than what their own file holds. */
+  /** The names of the records that have a version in a conflict copy. */
   namesWithCopies(): string[] {
     return [...this.copies().keys(), ...this.arrivals().keys()];
   }
 
-  /** Files that look like records and cannot be: nothing in a store may vanish without a word. */
+  /** Files that seem to be records but have no valid name. They are reported, so that none is skipped in silence. */
   strays(): Damaged[] {
     return this.files
       .filter((file) => !this.exact.test(file) && this.nameIn(file) === undefined)
@@ -89,10 +88,10 @@ export class Collection<T extends object, V extends T = T> {
       });
   }
 
-  /** Of all but the `newest` files, it takes only the names. */
-  survey(newest = this.files.length): FolderSnapshot {
-    this.surveyed ??= snapshotFolder(this.store, this.folder, this.files, newest);
-    return this.surveyed;
+  /** Only the `newest` files get a signature; the older ones are known by name alone. */
+  snapshot(newest = this.files.length): FolderSnapshot {
+    this.taken ??= snapshotFolder(this.store, this.folder, this.files, newest);
+    return this.taken;
   }
 
   remember(): void {
@@ -102,7 +101,7 @@ export class Collection<T extends object, V extends T = T> {
   versions(name: string): Versions<T> {
     const versions: Versions<T> = { readable: [], damaged: [] };
     for (const file of [this.fileOf(name), ...(this.copies().get(name) ?? [])]) {
-      let bytes: Buffer | undefined;
+      let bytes: Uint8Array | undefined;
       try {
         bytes = readBytes(this.store, file);
         if (bytes) versions.readable.push({ file, bytes, record: this.decode(bytes, name) });
@@ -117,8 +116,8 @@ export class Collection<T extends object, V extends T = T> {
   read(name: string): Reading<T> {
     const { readable, damaged } = this.versions(name);
     const arrivals = this.arrivals().get(name) ?? [];
-    if (readable.length <= 1 && arrivals.length === 0) return { record: readable[0]?.record, damaged };
-    return { record: mergeVersions(this.kind, [...this.prepared(readable), ...arrivals]).record, damaged };
+    if (readable.length <= 1 && arrivals.length === 0) return { record: readable[0]?.record, readable, damaged };
+    return { record: mergeVersions(this.kind, [...this.prepared(readable), ...arrivals]).record, readable, damaged };
   }
 
   readAll(): { records: Map<string, T>; damaged: Damaged[] } {
@@ -131,7 +130,7 @@ export class Collection<T extends object, V extends T = T> {
     return all;
   }
 
-  /** For those who have no use for the names, and leave it to `status` and `check` to tell of damage. */
+  /** The readable records alone. `status` and `check` report the damaged ones. */
   records(): T[] {
     return [...this.readAll().records.values()];
   }
@@ -140,7 +139,7 @@ export class Collection<T extends object, V extends T = T> {
     return readable.map(({ record }) => this.kind.merger.prepare(record));
   }
 
-  private decode(bytes: Buffer, name: string): T {
+  private decode(bytes: Uint8Array, name: string): T {
     const record = decodeRecord(bytes, this.kind.schema, this.kind.extension);
     const own = this.kind.nameOf?.(record) ?? name;
     if (own === name) return record;
@@ -153,7 +152,7 @@ export class Collection<T extends object, V extends T = T> {
     throw new NeedsError('usage', `id: ${problem.message}`, problem.mend, [problem]);
   }
 
-  /** Records that drew the name of another and still sit in its conflict copy, under the names that they will get. */
+  /** Two machines can pick one id. This gives the records that sit in a conflict copy for that reason, by their new ids. */
   private arrivals(): Map<string, V[]> {
     if (this.arrived) return this.arrived;
     const arrived = new Map<string, V[]>();
@@ -170,7 +169,7 @@ export class Collection<T extends object, V extends T = T> {
   private copies(): Map<string, string[]> {
     if (this.copied) return this.copied;
     const copied = new Map<string, string[]>();
-    // A kind's names all have one length, and a copy's is longer. Most commands pass here, for every file.
+    // All names of a kind have one length, and a copy's name is longer. Comparing lengths is quicker than the regex.
     const length = this.files.find((file) => this.exact.test(file))?.length;
     for (const file of this.files.filter((each) => each.length !== length)) {
       const name = this.nameIn(file);

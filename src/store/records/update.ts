@@ -42,7 +42,7 @@ export function withCollection<T extends object, V extends T, R>(
   return withLock(store, folder, (locked) => work(new Collection(locked, kind, folder)));
 }
 
-/** A new stamp covers every conflict copy, so their losers must be kept before it is written. */
+/** Merges the record's conflict copies first: a new stamp outranks them all, so a losing version must be saved now. */
 function folded<T extends Stamped>(collection: StampedCollection<T>, name: string): StampedCollection<T> {
   const contested = collection.namesWithCopies();
   if (!contested.includes(name)) return collection;
@@ -52,7 +52,7 @@ function folded<T extends Stamped>(collection: StampedCollection<T>, name: strin
   return new Collection(collection.store, collection.kind, collection.folder);
 }
 
-/** Changes one record of a shelf from `withShelf`, and gives the record as it then stands. */
+/** Changes one record of a collection from `withCollection`, and gives the record as it then stands. */
 export function update<T extends Stamped>(
   listed: StampedCollection<T>,
   name: string,
@@ -61,14 +61,14 @@ export function update<T extends Stamped>(
 ): Version<T> | undefined {
   const collection = folded(listed, name);
   const { store, kind } = collection;
-  const { record, damaged } = collection.read(name);
+  const { record, readable, damaged } = collection.read(name);
   if (damaged[0] && !signer.startsOver) throw unreadableError(damaged[0]);
   const current = record && kind.merger.prepare(record);
   const write = nextWrite(current, store.writer, signer.now);
   const content = change(current, write);
   if (!content) return current;
   const next = successor(current, content, write, { host: store.host, by: signer.by });
-  const bytes = encodeRecord(next, kind.schema, kind.extension);
+  const bytes = encodeRecord(next, kind.schema, kind.extension, readable);
   for (const file of damaged) setAside(store, collection.fileOf(name), file);
   replaceFile(store, collection.fileOf(name), bytes);
   return next;

@@ -1,25 +1,27 @@
 import { fingerprint } from '../../domain/hash';
+import { uniqueWord } from '../../system/atomic-write';
 import type { Extension } from '../codec/records';
 import { listFolder, readBytes } from '../files/read';
-import { createFile, moveFile, uniqueWord } from '../files/write';
+import { createFile, moveFile } from '../files/write';
 import type { Damaged } from '../records/collection';
 import type { Store } from '../store';
 
 const CONFLICTS = 'conflicts';
+/** Why a version was kept. `needs conflicts --json` prints it as `fate`. */
 export type Fate = 'lost' | 'unreadable';
 
 /** `needs/ID.yaml` gives `conflicts/needs/ID.lost-TAG.yaml`. */
-function placeFor(recordFile: string, fate: Fate, tag: string): string {
+function placeFor(recordFile: string, reason: Fate, tag: string): string {
   const extension = recordFile.slice(recordFile.lastIndexOf('.')) as Extension;
-  return `${CONFLICTS}/${recordFile.slice(0, -extension.length)}.${fate}-${tag}${extension}`;
+  return `${CONFLICTS}/${recordFile.slice(0, -extension.length)}.${reason}-${tag}${extension}`;
 }
 
 /**
  * Keeps a version as it was, byte for byte. Its name comes from its content, so two machines that keep the same
  * loser write the same file, and a sync tool sees no new conflict.
  */
-export function keepVersion(store: Store, recordFile: string, fate: Fate, bytes: Buffer): string {
-  const file = placeFor(recordFile, fate, fingerprint(bytes.toString('latin1'), 12));
+export function keepVersion(store: Store, recordFile: string, reason: Fate, bytes: Uint8Array): string {
+  const file = placeFor(recordFile, reason, fingerprint(Buffer.from(bytes).toString('latin1'), 12));
   if (!readBytes(store, file)) createFile(store, file, bytes);
   return file;
 }

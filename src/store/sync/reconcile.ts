@@ -1,6 +1,6 @@
 import { NeedsError } from '../../domain/errors';
 import { same } from '../../domain/hash';
-import { encodeRecord } from '../codec/records';
+import { commentsOf, type Extension, encodeRecord, type Stored } from '../codec/records';
 import { createFile, removeFile, replaceFile } from '../files/write';
 import type { RecordKind } from '../kinds/kind';
 import type { Collection, Versions } from '../records/collection';
@@ -22,19 +22,26 @@ export type Step =
 
 type Readable<T> = Versions<T>['readable'];
 
+function isSameRecord<T extends object, V extends T>({ collisions }: RecordKind<T, V>, a: V, b: V): boolean {
+  return collisions?.identityOf(a) === collisions?.identityOf(b);
+}
+
+function isSameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  return Buffer.compare(a, b) === 0;
+}
+
 function losersAmong<T extends object, V extends T>(
   kind: RecordKind<T, V>,
   all: Readable<T>,
   versions: V[],
 ): Readable<T> {
-  const isSameRecord = (a: V, b: V): boolean => kind.collisions?.identityOf(a) === kind.collisions?.identityOf(b);
   const losers = all.filter((_, index) => {
     const version = versions[index] as V;
     return versions.some(
-      (rival) => rival !== version && isSameRecord(version, rival) && kind.merger.loses(version, rival),
+      (rival) => rival !== version && isSameRecord(kind, version, rival) && kind.merger.loses(version, rival),
     );
   });
-  return losers.filter((loser, index) => losers.findIndex((other) => other.bytes.equals(loser.bytes)) === index);
+  return losers.filter((loser, index) => losers.findIndex((other) => isSameBytes(other.bytes, loser.bytes)) === index);
 }
 
 /** A record that another tool wrote is carried as it stands, for as long as there is nothing to merge it with. */
@@ -50,24 +57,34 @@ function takenMeanwhile(file: string): NeedsError {
   );
 }
 
-/** Brings one side to the merged record. The copies go last: until then they may be all that holds a change. */
+/** The bytes of a version that already holds the merged record, unless using them would drop another's comments. */
+function mergedBytes<T extends object, V extends T>(kind: RecordKind<T, V>, record: T, sources: Stored[]): Uint8Array {
+  const ready = sources.find((version) => version.record === record || same(version.record, record));
+  const isCovered = (version: Stored): boolean =>
+    (ready && isSameBytes(version.bytes, ready.bytes)) || commentsOf(version, kind.extension).length === 0;
+  return ready && sources.every(isCovered) ? ready.bytes : encodeRecord(record, kind.schema, kind.extension, sources);
+}
+
+/** Writes the merged record to one side. Its conflict copies are removed last, as one may alone hold a change. */
 function bringInLine<T extends object>(
   store: Store,
   file: string,
   found: Versions<T>,
-  merged: { record: T; bytes: Buffer },
+  merged: { record: T; bytes(): Uint8Array; extension: Extension },
   dryRun: boolean,
 ): Step[] {
   const { root } = store;
   const own = found.readable.find((version) => version.file === file);
-  const mustWrite = !own || !(own.bytes.equals(merged.bytes) || same(own.record, merged.record));
+  const isCurrent = own && (same(own.record, merged.record) || isSameBytes(own.bytes, merged.bytes()));
+  const hasCommentedCopy = found.readable.some((each) => each !== own && commentsOf(each, merged.extension).length > 0);
+  const mustWrite = !isCurrent || hasCommentedCopy;
   const copies = [...found.readable, ...found.damaged].filter((version) => version.file !== file);
   if (!dryRun) {
     for (const damaged of found.damaged) setAside(store, file, damaged);
     const isNew = !own && !found.damaged.some((damaged) => damaged.file === file);
-    // An add takes no lock, and may have drawn this name just now. The next sync parts the two.
-    if (isNew && !createFile(store, file, merged.bytes)) throw takenMeanwhile(file);
-    if (!isNew && mustWrite) replaceFile(store, file, merged.bytes);
+    // `add` takes no lock, so it may have picked this id just now. The next sync gives one of the two a new id.
+    if (isNew && !createFile(store, file, merged.bytes())) throw takenMeanwhile(file);
+    if (!isNew && mustWrite) replaceFile(store, file, merged.bytes());
     for (const copy of copies) removeFile(store, copy.file);
   }
   return [
@@ -86,6 +103,7 @@ export function reconcile<T extends object, V extends T>(
   name: string,
   dryRun = false,
   arrivals: V[] = [],
+  arrivedFrom: Readable<T> = [],
 ): Step[] {
   const { kind } = sides[0].collection;
   const file = sides[0].collection.fileOf(name);
@@ -97,14 +115,18 @@ export function reconcile<T extends object, V extends T>(
     );
   }
   const versions = all.map(({ record }) => kind.merger.prepare(record));
-  const settled = mergeVersions(kind, [...versions, ...arrivals]);
-  const record = arrivals.length === 0 && all[0] && isUntouched(all) ? all[0].record : settled.record;
-  const ready = all.find((version) => version.record === record || same(version.record, record));
-  const merged = { record, bytes: ready?.bytes ?? encodeRecord(record, kind.schema, kind.extension) };
+  const result = mergeVersions(kind, [...versions, ...arrivals]);
+  const record = arrivals.length === 0 && all[0] && isUntouched(all) ? all[0].record : result.record;
+  const isSource = (each: Stored<T>): boolean => isSameRecord(kind, kind.merger.prepare(each.record), result.record);
+  const sources = arrivals.length + result.moved.length > 0 ? [...all, ...arrivedFrom].filter(isSource) : all;
+  // Made only where a side needs them, as finding comments loads `yaml`.
+  let made: Uint8Array | undefined;
+  const bytes = (): Uint8Array => (made ??= mergedBytes(kind, record, sources));
+  const merged = { record, bytes, extension: kind.extension };
 
-  const steps = settled.moved.flatMap((moved): Step[] => [
+  const steps = result.moved.flatMap((moved): Step[] => [
     { action: 'rename', file, to: sides[0].collection.fileOf(moved.name) },
-    ...reconcile(sides, moved.name, dryRun, [moved.record]),
+    ...reconcile(sides, moved.name, dryRun, [moved.record], all),
   ]);
   for (const loser of losersAmong(kind, all, versions)) {
     if (!dryRun) for (const { store } of sides) keepVersion(store, file, 'lost', loser.bytes);

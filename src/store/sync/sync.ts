@@ -84,11 +84,11 @@ function syncFolder(sides: Sides, peer: Store, options: SyncOptions): void {
   const { store, collection } = sides[0];
   const cacheFile = `${store.cache}/peers/${fingerprint([peer.root, collection.folder])}`;
   const kept = loadSnapshots<string[]>(cacheFile);
-  const surveys = sides.map((side) =>
-    side.collection.survey(side.store === peer && collection.kind === RULINGS ? PEER_RULINGS : undefined),
+  const snapshots = sides.map((side) =>
+    side.collection.snapshot(side.store === peer && collection.kind === RULINGS ? PEER_RULINGS : undefined),
   );
   sides[1]?.collection.remember();
-  const changed = surveys.flatMap((survey, at) => changedBetween(kept?.surveys[at] ?? EMPTY_SNAPSHOT, survey));
+  const changed = snapshots.flatMap((snapshot, at) => changedBetween(kept?.snapshots[at] ?? EMPTY_SNAPSHOT, snapshot));
   if (changed.length === 0 && !kept?.note.length) return;
   const files = changed.concat(kept?.note ?? []);
   const copied = new Set(sides.flatMap((side) => side.collection.namesWithCopies()));
@@ -104,7 +104,7 @@ function syncFolder(sides: Sides, peer: Store, options: SyncOptions): void {
   reconcileAll(sides, unequal, options);
   const present = new Set(unequal.length > 0 ? sides.flatMap((side) => side.collection.names()) : []);
   const left = unequal.filter((name) => present.has(name)).map((name) => name + collection.kind.extension);
-  if (!options.dryRun) saveSnapshots(cacheFile, { note: left.concat(strays.map(({ file }) => file)), surveys });
+  if (!options.dryRun) saveSnapshots(cacheFile, { note: left.concat(strays.map(({ file }) => file)), snapshots });
 }
 
 /** Reconciles two stores. `ours` is a listing of the first one's needs and rulings, which are many. */

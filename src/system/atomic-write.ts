@@ -1,0 +1,64 @@
+import * as fs from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { errnoOf } from '../domain/errors';
+
+/** A function is called only once the folder has taken a file, which it does not in an agent's sandbox. */
+type Content = Uint8Array | string | (() => Uint8Array);
+
+interface WriteOptions {
+  mode?: number;
+  /** Waits until the content is on the disk. */
+  flush?: boolean;
+  /** Leaves a file that exists as it is. */
+  onlyIfFree?: boolean;
+  /** The last chance to stop the write, by throwing. */
+  beforeRename?(): void;
+}
+
+/** Unique enough for a temporary name, without the load of `node:crypto`. */
+export function uniqueWord(): string {
+  return `${process.pid.toString(36)}-${Math.random().toString(36).slice(2, 12)}`;
+}
+
+export function removeIfThere(path: string): void {
+  try {
+    fs.unlinkSync(path);
+  } catch (error) {
+    if (fs.lstatSync(path, { throwIfNoEntry: false })) throw error;
+  }
+}
+
+/** Writes `temporary`, and returns the step that moves it to `path`. That step gives false where the name was taken. */
+export function stageFile(path: string, temporary: string, content: Content, options: WriteOptions): () => boolean {
+  const descriptor = fs.openSync(temporary, 'wx', options.mode);
+  try {
+    fs.writeFileSync(descriptor, typeof content === 'function' ? content() : content);
+    if (options.flush) fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  return () => {
+    options.beforeRename?.();
+    if (options.onlyIfFree) {
+      try {
+        fs.linkSync(temporary, path);
+        return true;
+      } catch (error) {
+        // FAT and some network mounts have no hard links, and get the rename.
+        if (errnoOf(error) === 'EEXIST' || fs.existsSync(path)) return false;
+      }
+    }
+    fs.renameSync(temporary, path);
+    return true;
+  };
+}
+
+/** A reader sees the old content or the new, never a part. It gives false where `onlyIfFree` found a file. */
+export function writeAtomically(path: string, content: Content, options: WriteOptions = {}): boolean {
+  const temporary = `${dirname(path)}/.${basename(path)}.${uniqueWord()}.tmp`;
+  try {
+    return stageFile(path, temporary, content, options)();
+  } finally {
+    removeIfThere(temporary);
+  }
+}
