@@ -12,7 +12,7 @@ const project = (name, include, rest = {}) => ({
 /** The tests that start few processes, for `npm run test:quick`. Keep it under 30 s on two cores. */
 const QUICK = [
   'test/*.test.ts',
-  'test/{domain,clients}/**/*.test.ts',
+  'test/domain/**/*.test.ts',
   'test/app/{evidence,setup}/*.test.ts',
   'test/faces/{terminal,tui,library}/*.test.ts',
   'test/faces/cli/{add,apply,check,rule,wait}.test.ts',
