@@ -65,6 +65,7 @@ const bundledFiles = [];
 
 async function bundle(entry, options = {}) {
   const { outputFiles, metafile } = await build({
+    absWorkingDir: process.cwd(),
     entryPoints: entry && [entry],
     bundle: true,
     platform: 'node',

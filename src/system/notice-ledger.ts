@@ -48,7 +48,7 @@ export class NoticeLedger {
     if ((this.ageOf(key, 'done') ?? 0) > 4 * WEEK) rmSync(this.fileOf(key, 'done'), { force: true });
   }
 
-  /** Runs `work` unless another process is at work on this key. A claim that a killed one left runs out. */
+  /** Runs `work` unless another process is at work on this key. A killed process's claim expires. */
   async alone(key: string, work: () => Promise<void>): Promise<void> {
     const claim = this.fileOf(key, 'busy');
     try {

@@ -11,7 +11,7 @@ function forgetOld(folder: string): void {
   }
 }
 
-/** Lets one process on this machine do a thing. It gives that one the way to give the claim back, should it fail. */
+/** Only the first process on this machine to claim a name gets it. That one gets a function that releases it. */
 export function claimOnce(env: Environment, topic: string, name: string): (() => void) | undefined {
   const folder = join(ourFolder(env, 'STATE'), topic);
   mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -46,7 +46,7 @@ const TOO_LARGE: Flaw = {
   mend: IN_NOTE,
 };
 
-/** What is left for the diffs of a need. */
+/** How much of the size limits is left for the diffs of a need. */
 export interface Room {
   bytes: number;
   lines: number;
@@ -189,7 +189,7 @@ export class FileDraft {
   }
 }
 
-/** Git's object ids settle what the lines alone cannot: which side of the diff the file is on. */
+/** Git's object ids tell what the lines alone cannot: which side of the diff the file is on. */
 function checkPatch(text: string, patch: Patch): CheckedPatch {
   const id = patch.blobs ? blobIdOf(text) : '';
   const isSide = (side: 'before' | 'after'): boolean => !!patch.blobs && id.startsWith(patch.blobs[side]);

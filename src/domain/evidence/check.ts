@@ -33,7 +33,7 @@ export function checkHunks(file: FileText, hunks: Hunk[], verbatim: boolean): Ch
   return { flaws: [{ message: 'two hunks change the same lines', mend: 'Merge them into one hunk.' }] };
 }
 
-/** Text given with LF takes on the file's mark, and its CRLF where every line has that. */
+/** Text given with LF takes on the file's byte-order mark, and its CRLF where every line has that. */
 export function inStyleOf(original: string, content: string): string {
   const text = usesOnlyCrlf(original) && !content.includes('\r\n') ? withCrlf(content) : content;
   return original.startsWith(BOM) && !text.startsWith(BOM) ? BOM + text : text;

@@ -52,7 +52,7 @@ function pairsOf(file: FileText, located: Located, keepEndings: boolean): Pair[]
   });
 }
 
-/** A mark that the diff does not show stays at the start of the file. */
+/** A byte-order mark that the diff does not show stays at the start of the file. */
 function keepMark(file: FileText, located: Located, pairs: Pair[]): void {
   if (placeOf(located) > 0 || !file.text.startsWith(BOM) || located.old[0]?.startsWith(BOM)) return;
   const removesAll = pairs.every((pair) => pair.new === undefined);

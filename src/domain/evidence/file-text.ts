@@ -67,7 +67,7 @@ export function bare(line: string): string {
   return withoutEnding(line.startsWith(BOM) ? line.slice(1) : line);
 }
 
-/** The bytes as text, mark included; undefined where writing the text back would not give the same bytes. */
+/** The bytes as text, BOM included; undefined where writing the text back would not give the same bytes. */
 export function exactText(bytes: Uint8Array): string | undefined {
   if (bytes.includes(0)) return undefined;
   return orNothing(() => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes));

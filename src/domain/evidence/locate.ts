@@ -36,7 +36,7 @@ export function placeOf({ places }: Located): number {
   return places[0] ?? 0;
 }
 
-/** Whether the endings and the mark match too. */
+/** Whether the line endings and the byte-order mark match too. */
 export function isExact(file: FileText, located: Located): boolean {
   return located.old.every((line, offset) => line === file.line(placeOf(located) + offset));
 }

@@ -100,7 +100,7 @@ function shown(line: string): string {
   // Redacted before the cut, which could leave too little of a token to recognise.
   const safe = redact(line.slice(0, SHOWN_CHARACTERS * 30));
   const short = safe.length > SHOWN_CHARACTERS ? `${safe.slice(0, SHOWN_CHARACTERS)}…` : safe;
-  return `"${short.replace(INVISIBLE, (mark) => (mark === ' ' ? mark : mark === '\t' ? '\\t' : `<${codeOf(mark)}>`))}"`;
+  return `"${short.replace(INVISIBLE, (char) => (char === ' ' ? char : char === '\t' ? '\\t' : `<${codeOf(char)}>`))}"`;
 }
 
 function invisibleDifference(expected: string, found: string): string {
@@ -110,9 +110,9 @@ function invisibleDifference(expected: string, found: string): string {
   let at = 0;
   while (expected[at] === found[at]) at++;
   const nameOf = (line: string): string => {
-    const mark = line.charAt(at);
-    if (mark === '' || visible(mark) !== '') return 'none';
-    const name = NAMES[mark] ?? `an invisible character (${codeOf(mark)})`;
+    const char = line.charAt(at);
+    if (char === '' || visible(char) !== '') return 'none';
+    const name = NAMES[char] ?? `an invisible character (${codeOf(char)})`;
     return visible(line.slice(at)) === '' ? name.replace(/^an? /, 'a trailing ') : name;
   };
   return `invisible difference in whitespace at column ${at + 1}: the file has ${nameOf(found)} where the diff has ${nameOf(expected)}`;

@@ -7,7 +7,10 @@ const UNIFIED = `Send a unified diff, as \`git diff\` prints it, or ${OTHER_FORM
 const IN_NOTE = 'Leave that file out of the diff, and describe the change in the note.';
 const EXTENDED = /^(new file mode|deleted file mode|old mode|new mode|index|(?:rename|copy) (?:from|to)) (.+)$/s;
 
-/** Reads any text as a diff. It never throws: what is wrong with the whole text comes back as `flaws`. */
+/**
+ * Reads any text as a diff. It never throws: what is wrong with the whole text comes back as `flaws`. The `diff`
+ * package's parser refuses wrong counts, which agents often write, and drops a bare `@@` hunk without an error.
+ */
 export function parseDiff(text: string): { patches: Patch[]; flaws: Flaw[] } {
   const lines = cleanLines(text);
   const refuse = (message: string): { patches: Patch[]; flaws: Flaw[] } => ({
@@ -24,7 +27,7 @@ export function parseDiff(text: string): { patches: Patch[]; flaws: Flaw[] } {
   return refuse('this is prose or other text, not a unified diff: no line starts a hunk with `@@`');
 }
 
-/** Takes off what a terminal or an editor put on the diff itself: colours, a mark, CRLF on every line. */
+/** Takes off what a terminal or an editor put on the diff itself: colours, a byte-order mark, CRLF on every line. */
 function cleanLines(text: string): string[] {
   let plain = text.startsWith(BOM) ? text.slice(1) : text;
   if (/(^|\n)\x1b\[[\d;]*m(diff |@@)/.test(plain)) plain = plain.replace(/\x1b\[[\d;]*m/g, '');

@@ -20,7 +20,7 @@ export interface Patch {
   newName?: string;
   /** Set under a `diff --git` line, whose paths start at the repository root. */
   fromGit?: boolean;
-  /** Whether the names carry `a/` and `b/`, where the headers settle that. */
+  /** Whether the names carry `a/` and `b/`, where the headers show that. */
   prefixed?: boolean;
   /** Git's abbreviated object ids for the two sides. */
   blobs?: { before: string; after: string };

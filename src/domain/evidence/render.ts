@@ -5,9 +5,9 @@ import { headerQuoted } from './names';
 import type { Edit, Sign } from './patch';
 import { findBlocks } from './search';
 
-/** Tried in turn until every hunk matches in one place only, so that it cannot slip to a twin later. */
+/** Amounts of context, tried in turn until each hunk matches in one place only and so cannot be misapplied. */
 const CONTEXT_WIDTHS = [3, 8, 24];
-/** A minified neighbour would swell the record, and tell the person nothing. */
+/** A longer line, as in minified code, is left out of the context: it would only swell the record. */
 const LONGEST_CONTEXT = 16 * 1024;
 
 interface Span {

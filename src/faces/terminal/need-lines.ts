@@ -8,8 +8,8 @@ import { flowed, prose, sections } from './layout';
 import { paintImpact, paintState } from './need-table';
 import { padEnd, visible, widthOf } from './text';
 
-function headLines(need: NeedView, look: Display): string[] {
-  const { colours, width, now } = look;
+function headLines(need: NeedView, display: Display): string[] {
+  const { colours, width, now } = display;
   const facts = [
     paintState(stateOf(need, now), need, colours),
     need.kind,
@@ -72,16 +72,16 @@ export function evidenceLines(need: NeedView, { colours }: Display): string[] {
   return sections(...need.evidence.files.map((file) => fileLines(file, need.pane.cwd, colours)));
 }
 
-export function needLines(need: NeedView, look: Display): string[] {
+export function needLines(need: NeedView, display: Display): string[] {
   const runs = need.status === 'open' && need.level === 'optional' && !need.held && !need.overdue;
   return sections(
-    headLines(need, look),
-    prose(need.why, look.width),
-    optionLines(need, look),
-    runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.decideBy}.`, look.width) : [],
-    noteLines(need, look),
-    evidenceLines(need, look),
-    evidenceWarning(need, look),
-    rulingLines(need, look),
+    headLines(need, display),
+    prose(need.why, display.width),
+    optionLines(need, display),
+    runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.decideBy}.`, display.width) : [],
+    noteLines(need, display),
+    evidenceLines(need, display),
+    evidenceWarning(need, display),
+    rulingLines(need, display),
   );
 }

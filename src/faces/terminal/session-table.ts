@@ -86,21 +86,21 @@ function factColumns(sessions: readonly SessionRow[], { colours, width, now }: D
 }
 
 /** The heading, then a line for each session. */
-export function sessionTable(sessions: readonly SessionRow[], look: Display): string[] {
-  const columns = [...factColumns(sessions, look), { heading: 'NOTE', text: noteOf, least: 10 }];
-  const [heading = '', ...lines] = table(columns, sessions, look.width);
-  return [look.colours.dim(heading), ...lines];
+export function sessionTable(sessions: readonly SessionRow[], display: Display): string[] {
+  const columns = [...factColumns(sessions, display), { heading: 'NOTE', text: noteOf, least: 10 }];
+  const [heading = '', ...lines] = table(columns, sessions, display.width);
+  return [display.colours.dim(heading), ...lines];
 }
 
 /** The lines of each waiting session. On a narrow screen, what it asks gets a line of its own. */
-export function waitLines(sessions: readonly SessionRow[], look: Display): string[][] {
-  if (look.width >= WIDE)
-    return sessionTable(sessions, look)
+export function waitLines(sessions: readonly SessionRow[], display: Display): string[][] {
+  if (display.width >= WIDE)
+    return sessionTable(sessions, display)
       .slice(1)
       .map((line) => [line]);
-  const [, ...lines] = table(factColumns(sessions, look), sessions, look.width);
+  const [, ...lines] = table(factColumns(sessions, display), sessions, display.width);
   return sessions.map((session, at) => {
     const note = noteOf(session);
-    return [lines[at] as string, ...(note ? [truncate(`  ${note}`, look.width)] : [])];
+    return [lines[at] as string, ...(note ? [truncate(`  ${note}`, display.width)] : [])];
   });
 }

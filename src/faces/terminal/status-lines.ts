@@ -14,17 +14,17 @@ export function paintedHeadline(status: Status, { colours }: Display): string {
   return colours.bold(paint(headlineOf(status)));
 }
 
-function columnLines(status: Status, look: Display): string[][] {
+function columnLines(status: Status, display: Display): string[][] {
   const waits = status.sessions.filter(isOwnAsk);
-  const [, ...needLines] = needTable(status.needs, look);
-  const linesOfWaits = waitLines(waits, look);
+  const [, ...needLines] = needTable(status.needs, display);
+  const linesOfWaits = waitLines(waits, display);
   return status.columns.map(({ id, name, count }) => {
     const isHere = (row: { subState?: string } | undefined): boolean => (row?.subState ?? id) === id;
     const lines = [
       ...needLines.filter((_, at) => isHere(status.needs[at])),
       ...linesOfWaits.filter((_, at) => isHere(waits[at])).flat(),
     ];
-    return status.needsYou === 0 ? [] : [columnHeading(name, count, look), ...lines];
+    return status.needsYou === 0 ? [] : [columnHeading(name, count, display), ...lines];
   });
 }
 
@@ -43,20 +43,20 @@ function silentHostLines({ hosts }: Status, now: number): string[] {
     .map((row) => visible(`${row.host}: ${since(row)}${row.stopped ? ', stopped on purpose' : ''}`));
 }
 
-export function statusLines(status: Status, look: Display): string[] {
-  const { colours, now } = look;
+export function statusLines(status: Status, display: Display): string[] {
+  const { colours, now } = display;
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
   const others = status.sessions.filter((session) => !isOwnAsk(session));
   const { length: undelivered } = status.undelivered;
   return sections(
-    [paintedHeadline(status, look)],
-    ...columnLines(status, look),
-    others.length > 0 ? titled('Sessions', sessionTable(others, look)) : [],
+    [paintedHeadline(status, display)],
+    ...columnLines(status, display),
+    others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
     titled('Quota', quotaLines(status, now)),
     titled('Silent hosts', silentHostLines(status, now)),
-    titled('Board', boardTable(status.board, look)),
+    titled('Board', boardTable(status.board, display)),
   );
 }
 

@@ -1,8 +1,8 @@
 import { LIMITS } from '../../../schemas/limits';
 import { orNothing } from '../../domain/errors';
 
-// The `yaml` package builds a quoted string letter by letter, at 40 bytes each. `JSON.parse` does not, but it forgets
-// how a number was typed and which keys were repeated, so at either of those this gives up and the package takes over.
+// This is for memory: the `yaml` package builds a quoted string letter by letter, which doubles the peak on 4 MiB of
+// input. `JSON.parse` forgets how a number was typed and which keys were repeated, so those go to the package.
 
 const BACKSLASH = 92;
 
@@ -16,13 +16,13 @@ function endOfString(text: string, start: number): number {
 function keysWritten(text: string): number | undefined {
   let [keys, values, depth] = [0, 0, 0];
   for (let at = 0; at < text.length; at++) {
-    const mark = text.charAt(at);
-    if (mark === '"') at = endOfString(text, at);
-    else if (mark === '{' || mark === '[') depth++;
-    else if (mark === '}' || mark === ']') depth--;
-    else if (mark === ':') keys++;
-    if (':,{['.includes(mark)) values++;
-    if ((mark >= '0' && mark <= '9') || depth > LIMITS.nesting || values > LIMITS.values) return undefined;
+    const sign = text.charAt(at);
+    if (sign === '"') at = endOfString(text, at);
+    else if (sign === '{' || sign === '[') depth++;
+    else if (sign === '}' || sign === ']') depth--;
+    else if (sign === ':') keys++;
+    if (':,{['.includes(sign)) values++;
+    if ((sign >= '0' && sign <= '9') || depth > LIMITS.nesting || values > LIMITS.values) return undefined;
   }
   return keys;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../schemas/limits';
 
-// Reads the block YAML that we write, some thirty times as fast as the `yaml` package and without loading it.
+// Reads the block YAML that we write without the `yaml` package, which is too slow for thousands of records.
 // At anything else it gives up, and the package takes over, so it may be partial but must never be wrong.
 
 const GIVE_UP = Symbol('not simple YAML');

@@ -46,7 +46,7 @@ function commentCodec(): typeof Comments {
   return require('./comments');
 }
 
-/** A diff often holds a `#`, so a file that is just as we would write it is passed without loading `yaml`. */
+/** A diff often holds a `#`, so a file that is just as we would write it is not parsed for comments. */
 export function commentsOf({ bytes, record }: Stored, extension: Extension): Comments.Comment[] {
   const text = decodeText(bytes);
   const mayHaveSome = /#|^[ \t]*\/\//m.test(text) && text !== textOf(record, extension);

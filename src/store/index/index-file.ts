@@ -3,7 +3,7 @@ import { readCache, writeCache } from '../cache/cache-file';
 import type { Unreadable } from '../records/collection';
 import type { Store } from '../store';
 
-/** Change it with the shape or the meaning of a row. */
+/** Raise this when the shape or the meaning of the index changes. */
 const VERSION = 2;
 
 export interface Entry {

@@ -28,6 +28,6 @@ export const OVERRIDES: StampedKind<Override> = {
   schema: overrideSchema,
   merger: newestWins<Override>(({ type, state }) => (type === 'workspace' ? state : null)),
   nameOf: overrideName,
-  // By then its session has left the store.
+  // By that age, the session that it is about has been removed.
   isExpired: ({ type, stamp }, now) => type === 'dismissal' && millis(stamp?.at) < now - 2 * WEEK,
 };

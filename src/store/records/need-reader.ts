@@ -54,7 +54,7 @@ export class NeedReader {
     };
   }
 
-  /** The need at `id`, and any that drew the same id and moved on. */
+  /** The need at `id`, and any that were given a new id after colliding with it. */
   family(id: string, seen = new Set<string>()): NeedWithRulings[] {
     if (seen.has(id)) return [];
     seen.add(id);

@@ -11,7 +11,7 @@ function statesOf(store: Store, folder: string): string {
   return files.map((file) => `${file} ${stateOfFile(store, within(folder, file))}`).join('\n');
 }
 
-/** All the records of a small folder as they stood at one moment. Readers take no lock, so it reads until none moved. */
+/** All the records of a small folder as they stood at one moment. Readers take no lock, so it rereads until none changed. */
 export function readConsistently<T extends object, V extends T>(
   store: Store,
   kind: RecordKind<T, V>,

@@ -119,7 +119,7 @@ export function reconcile<T extends object, V extends T>(
   const record = arrivals.length === 0 && all[0] && isUntouched(all) ? all[0].record : result.record;
   const isSource = (each: Stored<T>): boolean => isSameRecord(kind, kind.merger.prepare(each.record), result.record);
   const sources = arrivals.length + result.moved.length > 0 ? [...all, ...arrivedFrom].filter(isSource) : all;
-  // Made only where a side needs them, as finding comments loads `yaml`.
+  // Made only where a side needs them, as finding comments is slow.
   let made: Uint8Array | undefined;
   const bytes = (): Uint8Array => (made ??= mergedBytes(kind, record, sources));
   const merged = { record, bytes, extension: kind.extension };
