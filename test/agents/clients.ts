@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** The versions that docs/setup.md names. Set these variables to try others. */
+/** The versions that docs/support.md names. Set these variables to try others. */
 const VERSIONS = {
   '@anthropic-ai/claude-code': process.env.TRY_CLAUDE ?? '2.1.358',
   '@openai/codex': process.env.TRY_CODEX ?? '0.177.3',
