@@ -3,9 +3,15 @@ import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
 import { messageOf, NeedsError } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
-import type { FolderListing } from './cache/listing';
 import { decodeRecord } from './codec/records';
 import { pathOf, readBytes } from './files/read';
+
+export interface FolderListing {
+  files: string[];
+  /** The folder's own, from before it was listed. */
+  signature: number;
+  isFromCache: boolean;
+}
 
 /** A store as one host sees it. */
 export interface Store {

@@ -2,15 +2,8 @@ import { readdir, readdirSync, rmSync } from 'node:fs';
 import { sha256 } from '../../domain/hash';
 import { hasFolder, listFolder, pathOf } from '../files/read';
 import { hasReliableFolderTimes, signatureOf } from '../files/signature';
-import type { Store } from '../store';
+import type { FolderListing, Store } from '../store';
 import { readCache, TWICE, writeCache } from './cache-file';
-
-export interface FolderListing {
-  files: string[];
-  /** The folder's own, from before it was listed. */
-  signature: number;
-  isFromCache: boolean;
-}
 
 /** Fewer names are listed as quickly as they are read from the cache. */
 const MANY = 1000;

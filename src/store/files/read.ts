@@ -1,11 +1,13 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { errnoOf, NeedsError } from '../../domain/errors';
-import type { Store } from '../store';
+
+/** All that reading needs of a `Store`. */
+type Rooted = { readonly root: string };
 
 /** Far above any record that the input limits allow. It keeps a stray file from taking all memory. */
 export const MOST_RECORD_BYTES = 64 * 1024 * 1024;
 
-export function pathOf(store: Store, file: string): string {
+export function pathOf(store: Rooted, file: string): string {
   return `${store.root}/${file}`;
 }
 
@@ -14,7 +16,7 @@ export function within(folder: string, name: string): string {
 }
 
 /** Whether the folder exists. It throws where it, or a folder above it, is a link: that could lead out of the store. */
-export function hasFolder(store: Store, folder: string): boolean {
+export function hasFolder(store: Rooted, folder: string): boolean {
   let path = store.root;
   for (const part of folder.split('/').filter(Boolean)) {
     path += `/${part}`;
@@ -27,7 +29,7 @@ export function hasFolder(store: Store, folder: string): boolean {
   return true;
 }
 
-export function listFolder(store: Store, folder: string): string[] {
+export function listFolder(store: Rooted, folder: string): string[] {
   try {
     return hasFolder(store, folder) ? readdirSync(pathOf(store, folder)) : [];
   } catch (error) {
@@ -47,7 +49,7 @@ function openWithoutFollowing(path: string): number | undefined {
 }
 
 /** The file's bytes, or nothing where it does not exist. An error's message reads on from the name of the file. */
-export function readBytes(store: Store, file: string): Buffer | undefined {
+export function readBytes(store: Rooted, file: string): Buffer | undefined {
   const descriptor = openWithoutFollowing(pathOf(store, file));
   if (descriptor === undefined) return undefined;
   try {

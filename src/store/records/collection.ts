@@ -1,11 +1,11 @@
 import { asNeedsError, NeedsError, type Problem } from '../../domain/errors';
 import { redact } from '../../domain/text/secrets';
 import { type FolderSnapshot, snapshotFolder } from '../cache/folder-snapshot';
-import { type FolderListing, listingOf, rememberListing } from '../cache/listing';
+import { listingOf, rememberListing } from '../cache/listing';
 import { decodeRecord } from '../codec/records';
 import { readBytes, within } from '../files/read';
 import type { RecordKind } from '../kinds/kind';
-import type { Store } from '../store';
+import type { FolderListing, Store } from '../store';
 import { mergeVersions } from './merge-versions';
 
 export interface Unreadable {
