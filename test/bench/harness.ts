@@ -56,7 +56,10 @@ export class Machine {
   private turn = 0;
   private copy: string | undefined;
 
-  constructor(readonly size: number) {
+  constructor(
+    readonly size: number,
+    private readonly install = '.',
+  ) {
     mkdirSync(this.dir);
     const context = openContext({ env: { ...this.env, NEEDS_SESSION: 'earlier' }, cwd: scratch });
     this.openIds = generate(context, size, size / 10);
@@ -65,7 +68,7 @@ export class Machine {
   }
 
   run(run: Run, nodeFlags: string[] = []): ReturnType<typeof timed> {
-    const args = [...nodeFlags, resolve('bin/needs.js'), ...run.args];
+    const args = [...nodeFlags, resolve(this.install, 'bin/needs.js'), ...run.args];
     const cache = run.isCold ? mkdtempSync(join(this.home, 'cache-')) : undefined;
     return timed(
       process.execPath,

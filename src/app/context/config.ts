@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { type Config, configSchema } from '../../../schemas/config';
 import { asNeedsError, errnoOf, NeedsError } from '../../domain/errors';
 import { validate } from '../../domain/shape/validate';
-import { decodeText } from '../../store/codec/decode-text';
 import { readYaml } from '../../store/codec/read-yaml';
+import { decodeText } from '../../system/decode-text';
 import { expandPath, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
 

@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, writ
 import { dirname, join } from 'node:path';
 import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
 import { errnoOf, messageOf } from '../../domain/errors';
-import { uniqueWord } from '../../store/files/write';
 import { storeExists } from '../../store/store';
+import { uniqueWord } from '../../system/atomic-write';
 import { errorLogFile } from '../../system/error-log';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../schemas/limits';
 import type { HookEvent, Payload } from '../../clients/client';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
+import { decodeOutput } from '../../system/decode-text';
 import { logError } from '../../system/error-log';
 import { readAtMost } from '../../system/input';
 import { forgetMissedEvents, noteMissedEvent } from '../../system/missed-events';
@@ -18,7 +19,7 @@ const MOST_ID_CHARACTERS = 200;
 export function readHookInput(): string {
   const bytes = readAtMost('-', MOST_EVENT_BYTES);
   if (!bytes) throw new NeedsError('usage', 'The event is over the limit of 32 MiB.', 'It was left out.');
-  return bytes.toString().replace(/^\ufeff/, '');
+  return decodeOutput(bytes);
 }
 
 export function payloadIn(input: string): Payload {

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
 import { redact } from '../../domain/text/secrets';
-import { decodeText } from '../../store/codec/decode-text';
 import { readYaml } from '../../store/codec/read-yaml';
+import { decodeText } from '../../system/decode-text';
 import { readAtMost } from '../../system/input';
 
 export const OVER_INPUT_LIMIT = 'is over the limit of 4 MiB of input to one command';

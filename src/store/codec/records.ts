@@ -1,8 +1,8 @@
 import type * as z from 'zod/mini';
 import { NeedsError } from '../../domain/errors';
 import { summarise, validate } from '../../domain/shape/validate';
+import { decodeText } from '../../system/decode-text';
 import type * as Comments from './comments';
-import { decodeText } from './decode-text';
 import { assertShallow, readYaml } from './read-yaml';
 import { writeYaml } from './write-yaml';
 

@@ -6,8 +6,6 @@ import { removeIfThere, writeAtomically } from '../../system/atomic-write';
 import { createRoot, FORMAT_FILE, type Store } from '../store';
 import { hasFolder, MOST_RECORD_BYTES, pathOf } from './read';
 
-export { uniqueWord } from '../../system/atomic-write';
-
 /** Creates the folder, and with the first one the store itself: there is no init step. */
 export function ensureFolder(store: Store, folder: string): void {
   if (folder !== '' && hasFolder(store, folder)) return;

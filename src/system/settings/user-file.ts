@@ -2,7 +2,7 @@ import { accessSync, constants } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf, NeedsError, type Problem } from '../../domain/errors';
 import { iso } from '../../domain/time';
-import { decodeText } from '../../store/codec/decode-text';
+import { decodeText } from '../decode-text';
 import { ourFolder } from '../places';
 import type { Environment } from '../programs';
 import { isPresent, readWorkFile } from '../work-files';

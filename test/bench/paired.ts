@@ -1,0 +1,19 @@
+// npm run bench:paired -- FOLDER [RUNS]: this build against the one in FOLDER, turn by turn, on 10,000 needs.
+import { Machine, median } from './harness';
+import { ROWS } from './rows';
+
+const [other, runs = '21'] = process.argv.slice(2);
+if (!other) throw new Error('Name the folder of another build.');
+const machines = [new Machine(10_000), new Machine(10_000, other)];
+
+console.log('| Command | This build, ms | The other, ms | Ratio |\n|---|---|---|---|');
+for (const row of ROWS) {
+  const timePair = (): number[] => machines.map((machine) => machine.run(row.prepare(machine)).ms);
+  // Once untimed, to fill the index and the code cache.
+  timePair();
+  const pairs = Array.from({ length: Number(runs) }, timePair) as [number, number][];
+  const times = [0, 1].map((side) => median(pairs.map((pair) => pair[side] ?? 0)).toFixed(0));
+  console.log(
+    `| ${row.name} | ${times.join(' | ')} | ${median(pairs.map(([ours, theirs]) => ours / theirs)).toFixed(2)} |`,
+  );
+}
