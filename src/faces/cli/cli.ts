@@ -44,7 +44,7 @@ export class Cli {
     return new Inputs(workingDirectory());
   }
 
-  look(descriptor = STDOUT): Display {
+  display(descriptor = STDOUT): Display {
     const onTerminal = isTerminal(descriptor);
     const stream = (): NodeJS.WriteStream => (descriptor === STDOUT ? process.stdout : process.stderr);
     const width = onTerminal ? stream().columns || 80 : Number.POSITIVE_INFINITY;
@@ -61,7 +61,7 @@ export class Cli {
   }
 
   /** Prints a command's answer: one JSON object under `--json`, else what `draw` makes of it. */
-  report(data: object, draw: (look: Display) => readonly string[]): void {
-    this.print(this.json ? [jsonLine(data)] : draw(this.look()));
+  report(data: object, draw: (display: Display) => readonly string[]): void {
+    this.print(this.json ? [jsonLine(data)] : draw(this.display()));
   }
 }

@@ -1,11 +1,6 @@
-import type { Command } from 'commander';
-import type { Cli } from './cli';
+import type { Define } from './define';
 
-export interface CommandModule {
-  define(command: Command, cli: Cli): void;
-}
-
-type Entry = [summary: string, load: () => CommandModule];
+type Entry = [summary: string, load: () => { define: Define }];
 
 /** The heading of commands that only the program itself runs. They are no promise to anybody. */
 export const HIDDEN = 'hidden';

@@ -2,6 +2,10 @@ import type { Command } from 'commander';
 import { NeedsError } from '../../domain/errors';
 import { parseDuration } from '../../domain/text/duration';
 import { nearest } from '../../domain/text/nearest';
+import type { Cli } from './cli';
+
+/** What each module in commands/ exports: it gives the command its help, flags and action. */
+export type Define = (command: Command, cli: Cli) => void;
 
 export const ID_HELP = "the need's id, or any unique prefix or suffix of it";
 
@@ -36,4 +40,16 @@ export function wholeNumber(flag: string): (text: string) => number {
 export function unknownCommand(word: string, parent: string, names: string[]): NeedsError {
   const hint = `Did you mean \`${parent} ${nearest(word, names)}\`? \`${parent} --help\` lists them all.`;
   return new NeedsError('usage', `"${word}" is not a command.`, hint);
+}
+
+/** What a group of commands does when it is given none of them. Call it once they are defined. */
+export function defaultTo(group: Command, action: () => void): void {
+  group.allowExcessArguments().helpCommand(true);
+  for (const command of group.commands) command.allowExcessArguments(false);
+  group.action(() => {
+    const [word] = group.args;
+    const names = group.commands.map((command) => command.name());
+    if (word !== undefined) throw unknownCommand(word, `needs ${group.name()}`, names);
+    action();
+  });
 }

@@ -15,11 +15,7 @@ export const EXIT: Record<ErrorCode | 'withdrawn', number> = {
 };
 
 function tell(cli: Cli, error: NeedsError): void {
-  if (cli.json) {
-    cli.print([jsonLine(errorJson(error))]);
-    return;
-  }
-  const { colours } = cli.look(STDERR);
+  const { colours } = cli.display(STDERR);
   const [headline = '', ...rest] = errorLines(error).map(visible);
   cli.print([`${colours.red('needs:')} ${headline}`, ...rest], STDERR);
 }
@@ -31,6 +27,7 @@ export function fail(cli: Cli, thrown: unknown): void {
   const error = asNeedsError(thrown);
   cli.exitCode = EXIT[error.code];
   try {
-    tell(cli, error);
+    if (cli.json) cli.print([jsonLine(errorJson(error))]);
+    else tell(cli, error);
   } catch {}
 }

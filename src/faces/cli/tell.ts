@@ -8,9 +8,9 @@ import { visible, visibleLines } from '../terminal/text';
 import type { Cli } from './cli';
 
 /** Says what we could not look at, so that a short answer is never taken for a whole one. */
-export function tellGaps(cli: Cli, root: string, gaps: Pick<Listing, 'unreadable' | 'storeMissing'>): void {
-  if (gaps.storeMissing) cli.say(`The store ${root} is missing. The first write creates it.`);
-  cli.say(...gaps.unreadable.map(describeUnreadable));
+export function tellGaps(cli: Cli, { store }: Context, { unreadable = [], storeMissing }: Partial<Listing>): void {
+  if (storeMissing) cli.say(`The store ${store.root} is missing. The first write creates it.`);
+  cli.say(...unreadable.map(describeUnreadable));
 }
 
 export function reportOutcome(cli: Cli, view: NeedView): void {
@@ -23,5 +23,5 @@ export function takenLines(taken: Defaults['taken']): string[] {
 
 /** For an answer that looks the same in a missing store as in an empty one. */
 export function tellIfMissing(cli: Cli, context: Context): void {
-  if (isStoreMissing(context)) tellGaps(cli, context.store.root, { unreadable: [], storeMissing: true });
+  if (isStoreMissing(context)) tellGaps(cli, context, { storeMissing: true });
 }

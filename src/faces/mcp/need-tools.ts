@@ -154,10 +154,7 @@ export const NEED_TOOLS: Tool[] = [
     input: byId,
     output: toldShape,
     annotations: writes({ destructive: true, idempotent: true }),
-    run(args, { context }) {
-      const { id } = checkedArguments(byId, args);
-      return withMessage(withdrawNeed(context, id));
-    },
+    run: (args, { context }) => withMessage(withdrawNeed(context, checkedArguments(byId, args).id)),
   },
   {
     name: 'needs_rule',

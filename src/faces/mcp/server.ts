@@ -9,6 +9,8 @@ import { NEED_TOOLS } from './need-tools';
 import { SHARED_TOOLS } from './shared-tools';
 import type { Tool } from './tool';
 
+type Validate = StandardSchemaWithJSON['~standard']['validate'];
+
 const TOOLS = [...NEED_TOOLS, ...SHARED_TOOLS];
 
 const INSTRUCTIONS =
@@ -25,24 +27,14 @@ export function isWriteCall(name: unknown, args: unknown): boolean {
   }
 }
 
-function standard(
-  shape: z.ZodMiniType,
-  validate: StandardSchemaWithJSON['~standard']['validate'],
-): StandardSchemaWithJSON {
+function standard(shape: z.ZodMiniType, validate: Validate): StandardSchemaWithJSON {
   const describe = (): Record<string, unknown> => z.toJSONSchema(shape, { io: 'input' });
   return { '~standard': { version: 1, vendor: 'needs', validate, jsonSchema: { input: describe, output: describe } } };
 }
 
-async function answer(
-  tool: Tool,
-  args: unknown,
-  open: () => Context,
-  agent: ServedAgent,
-  signal: AbortSignal,
-): Promise<CallToolResult> {
+async function answer(run: () => ReturnType<Tool['run']>): Promise<CallToolResult> {
   try {
-    const result = await tool.run(args, { context: agent.acting(open()), agent, signal });
-    const text = JSON.stringify(result);
+    const text = JSON.stringify(await run());
     return { content: [{ type: 'text', text }], structuredContent: JSON.parse(text) };
   } catch (error) {
     return { isError: true, content: [{ type: 'text', text: errorLines(asNeedsError(error)).join('\n') }] };
@@ -58,7 +50,7 @@ export function mcpServer(open: () => Context, agent: ServedAgent): McpServer {
     const inputSchema = standard(input, (value) => ({ value }));
     const outputSchema = standard(output, output['~standard'].validate);
     server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (args, { mcpReq }) =>
-      answer(tool, args, open, agent, mcpReq.signal),
+      answer(() => tool.run(args, { context: agent.acting(open()), agent, signal: mcpReq.signal })),
     );
   }
   return server;

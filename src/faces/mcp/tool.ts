@@ -22,21 +22,11 @@ export interface Tool {
   run(args: unknown, call: Call): object | Promise<object>;
 }
 
-export const READS: ToolAnnotations = {
-  readOnlyHint: true,
-  destructiveHint: false,
-  idempotentHint: true,
-  openWorldHint: false,
-};
-
-export function writes(hints: { destructive: boolean; idempotent: boolean }): ToolAnnotations {
-  return {
-    readOnlyHint: false,
-    destructiveHint: hints.destructive,
-    idempotentHint: hints.idempotent,
-    openWorldHint: false,
-  };
+export function writes({ destructive, idempotent }: { destructive: boolean; idempotent: boolean }): ToolAnnotations {
+  return { readOnlyHint: false, destructiveHint: destructive, idempotentHint: idempotent, openWorldHint: false };
 }
+
+export const READS: ToolAnnotations = { ...writes({ destructive: false, idempotent: true }), readOnlyHint: true };
 
 /** Adds a description for the model to a copy of `shape`, which may be shared. */
 export function described<Shape extends z.ZodMiniType>(shape: Shape, description: string): Shape {

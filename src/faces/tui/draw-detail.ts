@@ -76,10 +76,7 @@ function fateOf(view: NeedView | undefined): string {
 function needDetail({ loaded, guard, notes }: State, display: Display): Detail {
   const { colours, width } = display;
   const alarm = (lines: string[]): string[] =>
-    lines
-      .flatMap((line) => prose(line, width))
-      .map(colours.red)
-      .map(colours.bold);
+    lines.flatMap((line) => prose(line, width)).map((line) => colours.bold(colours.red(line)));
   if (!loaded?.view) return { parts: [alarm(loaded?.error ? errorLines(loaded.error) : [])] };
   const { view, warnings } = loaded;
   const note = notes[view.id];
@@ -107,12 +104,8 @@ export function detailOf(state: State, display: Display): Detail {
     case 'host': {
       const isSilent = status?.hosts.some(({ host, silent }) => host === row.host && silent);
       const advice = `Its sessions may need you without our knowing. Check that \`needs tick\` runs on ${visible(row.host)}.`;
-      return {
-        parts: [
-          status ? hostFacts(status, row.host, display) : [],
-          isSilent ? prose(advice, width).map(colours.dim) : [],
-        ],
-      };
+      const facts = status ? hostFacts(status, row.host, display) : [];
+      return { parts: [facts, isSilent ? prose(advice, width).map(colours.dim) : []] };
     }
     case 'trouble':
       return { parts: [row.lines.flatMap((line) => prose(line, width))] };

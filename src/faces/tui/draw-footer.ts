@@ -5,70 +5,52 @@ import type { Display } from '../terminal/colours';
 import { flowed } from '../terminal/layout';
 import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
 import { choicesOf } from './choices';
-import type { Field } from './field';
 import type { Entry, Message, Question, State } from './state';
 
-type Hint = [key: string, does: string];
+/** What each key does, in the order shown. */
+type Hints = Record<string, string>;
 
 const MOST_MESSAGE_LINES = 8;
 const GAP = '  ';
 
-function rowHints({ selected: row, loaded, notes }: State): Hint[] {
-  const add: Hint = ['a', 'add'];
+function rowHints({ selected: row, loaded, notes }: State): Hints {
   switch (row.type) {
     case 'need': {
-      if (!loaded?.view) return [];
+      if (!loaded?.view) return {};
       const keys = choicesOf(loaded.view).map(({ press }) => press);
       const rule = keys.length > 5 ? '[key]' : keys.join('/');
-      if (notes[row.need.id])
-        return [
-          [rule, 'rule with the note'],
-          ['Enter', 'send it alone'],
-          ['m', 'edit it'],
-        ];
-      return [
-        [rule, keys.length === 1 && loaded.view.kind === 'credential' ? 'done' : 'rule'],
-        ['m', 'note'],
-        ['h', 'hold'],
-        ['o', 'pane'],
-      ];
+      if (notes[row.need.id]) return { [rule]: 'rule with the note', Enter: 'send it alone', m: 'edit it' };
+      const does = keys.length === 1 && loaded.view.kind === 'credential' ? 'done' : 'rule';
+      return { [rule]: does, m: 'note', h: 'hold', o: 'pane' };
     }
     case 'session':
-      return [
-        ['Enter', row.session.loc ? 'go to its pane' : 'say where it is'],
-        ['x', 'dismiss'],
-      ];
+      return { Enter: row.session.loc ? 'go to its pane' : 'say where it is', x: 'dismiss' };
     case 'line':
-      return mayWrite(row.line.whose, 'user') ? [['Enter', 'edit'], add, ['d d', 'drop']] : [add];
+      return mayWrite(row.line.whose, 'user') ? { Enter: 'edit', a: 'add', 'd d': 'drop' } : { a: 'add' };
     case 'new-line':
-      return [add];
+      return { a: 'add' };
     case 'gone':
-      return [['Enter', 'next']];
+      return { Enter: 'next' };
     default:
-      return [];
+      return {};
   }
 }
 
 /** The most useful first, as a narrow screen drops the last ones. */
-function hintsOf(state: State): Hint[] {
+function hintsOf(state: State): Hints {
   const { overlay, search, undoable, selected, notes } = state;
-  if (overlay === 'help') return [['Esc', 'back']];
-  const when = (isSo: boolean, ...hints: Hint[]): Hint[] => (isSo ? hints : []);
-  return [
-    ...rowHints(state),
-    ...when(undoable.length > 0, ['u', 'undo']),
-    ...when(overlay !== undefined, ['j/k', 'scroll'], ['Esc', 'back']),
-    ...when(!overlay && search !== '', ['Esc', 'end search']),
-    ...when(!overlay, ['j/k', 'move'], ['Tab', 'panel'], ['/', 'search']),
-    ...when(!overlay && selected.type === 'need' && !notes[selected.need.id], ['Enter', 'zoom']),
-  ];
+  if (overlay === 'help') return { Esc: 'back' };
+  const first = { ...rowHints(state), ...(undoable.length > 0 && { u: 'undo' }) };
+  if (overlay) return { ...first, 'j/k': 'scroll', Esc: 'back' };
+  const zoom = selected.type === 'need' && !notes[selected.need.id] && { Enter: 'zoom' };
+  return { ...first, ...(search !== '' && { Esc: 'end search' }), 'j/k': 'move', Tab: 'panel', '/': 'search', ...zoom };
 }
 
-function hintLine(hints: Hint[], always: Hint[], { colours, width }: Display): string {
-  const paint = ([key, does]: Hint): string => `${colours.bold(colours.cyan(key))} ${colours.dim(does)}`;
-  const end = always.map(paint).join(GAP);
+function hintLine(hints: Hints, always: Hints, { colours, width }: Display): string {
+  const paint = ([key, does]: [string, string]): string => `${colours.bold(colours.cyan(key))} ${colours.dim(does)}`;
+  const end = Object.entries(always).map(paint).join(GAP);
   const room = Math.max(0, width - (end ? widthOf(end) + GAP.length : 0));
-  const start = truncate(flowed(hints.map(paint), GAP, room)[0] ?? '', room);
+  const start = truncate(flowed(Object.entries(hints).map(paint), GAP, room)[0] ?? '', room);
   return end ? `${start}${' '.repeat(Math.max(0, width - widthOf(start) - widthOf(end)))}${end}` : start;
 }
 
@@ -83,38 +65,28 @@ function messageLines({ tone, lines }: Message, { colours, width }: Display): st
 
 function questionLines(question: Question, display: Display): string[] {
   const { colours, width } = display;
-  const ask = (text: string, ...hints: Hint[]): string[] => [
+  const ask = (text: string, hints: Hints): string[] => [
     ...wrap(visible(text), width).slice(0, 3).map(colours.yellow).map(colours.bold),
-    hintLine(hints, [], display),
+    hintLine(hints, {}, display),
   ];
-  if (question.type === 'drop')
-    return ask(`Drop the line “${question.line.key}”?`, ['d', 'drop it'], ['Esc', 'keep it']);
+  if (question.type === 'drop') return ask(`Drop the line “${question.line.key}”?`, { d: 'drop it', Esc: 'keep it' });
   const { need, choice } = question.ruling;
   const stake = need.kind === 'spend' ? 'This ask is about money.' : 'This ask is about a step that cannot be undone.';
   const what = choice ? `Rule “${choice.option.label}”?` : 'Send your note as the answer?';
-  return ask(`${stake} ${what}`, [choice ? `${choice.press} or Enter` : 'Enter', 'confirm'], ['Esc', 'cancel']);
+  return ask(`${stake} ${what}`, { [choice ? `${choice.press} or Enter` : 'Enter']: 'confirm', Esc: 'cancel' });
 }
 
-function wordsOf(entry: Entry): { label: string; hints: Hint[] } {
-  const cancel: Hint = ['Esc', 'cancel'];
-  const newLine: Hint = ['Ctrl-J', 'new line'];
-  switch (entry.type) {
-    case 'search':
-      return { label: 'Search', hints: [['Enter', 'keep these rows'], cancel] };
-    case 'note':
-      return { label: 'Note', hints: [['Enter', 'keep it, then rule or send it alone'], newLine, cancel] };
-    case 'line-key':
-      return { label: 'Name of the new line', hints: [['Enter', 'go on to its text'], cancel] };
-    case 'line-value':
-      return { label: visible(entry.line.key), hints: [['Enter', 'save'], newLine, ['Ctrl-U', 'clear'], cancel] };
-  }
-}
+const ENTRY_HINTS: Record<Entry['type'], Hints> = {
+  search: { Enter: 'keep these rows' },
+  note: { Enter: 'keep it, then rule or send it alone', 'Ctrl-J': 'new line' },
+  'line-key': { Enter: 'go on to its text' },
+  'line-value': { Enter: 'save', 'Ctrl-J': 'new line', 'Ctrl-U': 'clear' },
+};
+const ENTRY_LABELS = { search: 'Search', note: 'Note', 'line-key': 'Name of the new line' };
 
-function fieldLine(
-  label: string,
-  { before, after }: Field,
-  { colours, width }: Display,
-): { line: string; column: number } {
+function fieldLine(entry: Entry, { colours, width }: Display): { line: string; column: number } {
+  const { before, after } = entry.field;
+  const label = entry.type === 'line-value' ? visible(entry.line.key) : ENTRY_LABELS[entry.type];
   const start = colours.bold(`${truncate(label, Math.floor(width / 3))}: `);
   let room = width - widthOf(start) - Math.min(10, after.length + 2);
   let kept = '';
@@ -133,15 +105,10 @@ export function footerOf(state: State, display: Display): { lines: string[]; col
   const said = message ? messageLines(message, display) : [];
   if (question) return { lines: [...said, ...questionLines(question, display)] };
   if (entry) {
-    const { label, hints } = wordsOf(entry);
-    const { line, column } = fieldLine(label, entry.field, display);
-    return { lines: [...said, line, hintLine(hints, [], display)], column };
+    const hints = { ...ENTRY_HINTS[entry.type], Esc: 'cancel' };
+    const { line, column } = fieldLine(entry, display);
+    return { lines: [...said, line, hintLine(hints, {}, display)], column };
   }
-  const always: Hint[] = state.overlay
-    ? []
-    : [
-        ['?', 'help'],
-        ['q', 'quit'],
-      ];
+  const always: Hints = state.overlay ? {} : { '?': 'help', q: 'quit' };
   return { lines: [...(message ? said : ['']), hintLine(hintsOf(state), always, display)] };
 }

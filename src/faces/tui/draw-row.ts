@@ -58,13 +58,8 @@ function needText(need: NeedRow, hasNote: boolean, display: Display): string {
 function waitText(session: SessionRow, display: Display): string {
   const { colours } = display;
   const state = colours.yellow(cell('in pane', 8));
-  const cells = askCells(
-    state,
-    session.wait ? WAIT_WORDS[session.wait.type] : '',
-    session.since,
-    whereOf(session),
-    display,
-  );
+  const kind = session.wait ? WAIT_WORDS[session.wait.type] : '';
+  const cells = askCells(state, kind, session.since, whereOf(session), display);
   const tag = session.notSorted ? colours.magenta('[Not sorted] ') : '';
   return `${cells}  ${tag}${visible(explain(session)) || whereOf(session)}`;
 }
@@ -72,10 +67,7 @@ function waitText(session: SessionRow, display: Display): string {
 function sessionText(session: SessionRow, { colours, width, now }: Display): string {
   const { mark, since, loc, cwd } = session;
   const state = paintMark(`${padEnd(signOf(mark, now), 2)} ${cell(MARK_WORDS[mark], 11)}`, mark, colours);
-  const place = cell(
-    width >= WITH_KIND ? whereOf(session) : visible(loc ?? lastPartOf(cwd)),
-    width >= WITH_KIND ? 16 : 10,
-  );
+  const place = width >= WITH_KIND ? cell(whereOf(session), 16) : cell(visible(loc ?? lastPartOf(cwd)), 10);
   const tag = isHealthInDoubt(session) ? colours.magenta('[health unknown] ') : '';
   const age = width >= WITH_KIND ? `${colours.dim(padStart(ageOf(since, now), 3))}  ` : '';
   return `${state} ${age}${place} ${tag}${colours.dim(visible(explain(session)))}`;
@@ -103,10 +95,8 @@ export function rowText(row: Row, state: State, display: Display): string {
   switch (row.type) {
     case 'need':
       return needText(row.need, Boolean(state.notes[row.need.id]), display);
-    case 'session': {
-      const { session } = row;
-      return isOwnAsk(session) ? waitText(session, display) : sessionText(session, display);
-    }
+    case 'session':
+      return isOwnAsk(row.session) ? waitText(row.session, display) : sessionText(row.session, display);
     case 'line': {
       const owner = row.line.whose === 'both' ? '' : colours.dim(`[${row.line.whose}] `);
       const key = colours.cyan(cell(titleOf(row), width >= WITH_KIND ? 14 : 9));

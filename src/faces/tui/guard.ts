@@ -1,5 +1,5 @@
 import type { Key } from './keyboard';
-import { type Guard, type State, type Step, say } from './state';
+import { type Guard, hint, type State, type Step } from './state';
 
 /** A key this soon after a row came up was pressed before the row could be seen. */
 export const GLANCE_MS = 250;
@@ -39,7 +39,7 @@ export function again({ name }: Key): string {
 }
 
 export function tooQuick(state: State, key: Key): Step {
-  return { state: say(state, 'note', `Too quick, so nothing was done. Read this, then ${again(key)}.`) };
+  return hint(state, `Too quick, so nothing was done. Read this, then ${again(key)}.`);
 }
 
 /**
@@ -58,5 +58,5 @@ export function guarded(state: State, key: Key, step: Step): Step {
     return key.at < state.guard.readyAt ? tooQuick(state, key) : ifDeliberate(state, key, step);
   const guard = { ...notBefore(state.guard, key.at + GLANCE_MS), isChanged: false };
   const why = `Nothing was done: this ask changed after it was shown. Read it, then ${again(key)}.`;
-  return { state: say({ ...state, guard }, 'note', why) };
+  return hint({ ...state, guard }, why);
 }

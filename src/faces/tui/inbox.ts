@@ -50,7 +50,7 @@ export class Inbox {
   }
 
   get isOver(): boolean {
-    return this.state.isOver;
+    return this.state.isOver ?? false;
   }
 
   close(): void {

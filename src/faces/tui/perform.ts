@@ -96,11 +96,8 @@ export function perform(state: State, effect: Effect, services: Services): State
     case 'hold': {
       const { need, note } = effect;
       holdNeed(context, need, { note, digest: need.digest });
-      return say(
-        refreshed(withNote(state, need, '')),
-        'done',
-        'Held: it stays open until you rule, and takes no default.',
-      );
+      const next = refreshed(withNote(state, need, ''));
+      return say(next, 'done', 'Held: it stays open until you rule, and takes no default.');
     }
     case 'undo':
       return undo(state, services);
@@ -111,21 +108,18 @@ export function perform(state: State, effect: Effect, services: Services): State
     case 'dismiss': {
       const { host, id, since } = effect.session;
       dismissSession(context, `${host}:${id}`, since);
-      return say(
-        stayedInAsks(state, refreshed(state), performance.now()),
-        'done',
-        `Dismissed until its next event: ${whereOf(effect.session)}`,
-      );
+      const next = stayedInAsks(state, refreshed(state), performance.now());
+      return say(next, 'done', `Dismissed until its next event: ${whereOf(effect.session)}`);
     }
     case 'open-line': {
-      const { item } = lineToWrite(services.context, effect.line);
+      const { item } = lineToWrite(context, effect.line);
       const field = fieldOf(item?.value ?? '');
       return { ...state, entry: { type: 'line-value', line: effect.line, over: item?.at, field } };
     }
     case 'put-line':
       return put(state, effect, services);
     case 'ask-to-drop':
-      lineToWrite(services.context, effect.line);
+      lineToWrite(context, effect.line);
       return { ...state, question: { type: 'drop', line: effect.line } };
     case 'drop-line':
       return drop(state, effect, services);

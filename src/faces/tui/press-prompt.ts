@@ -2,17 +2,17 @@ import { edited, textOf } from './field';
 import { ifDeliberate, invitingAnother, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { searched } from './selection';
-import { type Entry, type Question, type State, type Step, say, withNote } from './state';
+import { type Entry, hint, type Question, type State, type Step, withNote } from './state';
 
 export function pressOnQuestion(state: State, question: Question, key: Key): Step {
   const closed = { ...state, question: undefined };
   if (question.type === 'drop') {
     if (key.name === 'd' && !key.inBurst) return { state: closed, effect: { type: 'drop-line', line: question.line } };
-    return { state: say(closed, 'note', 'The line stays.') };
+    return hint(closed, 'The line stays.');
   }
   const { ruling, askedAt } = question;
   if (key.name !== 'enter' && key.name.toLowerCase() !== ruling.choice?.press.toLowerCase())
-    return { state: say(closed, 'note', 'Nothing was ruled.') };
+    return hint(closed, 'Nothing was ruled.');
   // A key that was on its way before the question was on the screen does not answer it.
   return key.at > askedAt ? ifDeliberate(state, key, { state: closed, effect: ruling }) : tooQuick(state, key);
 }

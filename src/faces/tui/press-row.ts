@@ -8,11 +8,7 @@ import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { panelWith } from './rows';
 import { movedOn } from './selection';
-import { type Effect, type PressedRuling, type State, type Step, say } from './state';
-
-function hint(state: State, text: string): Step {
-  return { state: say(state, 'note', text) };
-}
+import { type Effect, hint, type PressedRuling, type State, type Step } from './state';
 
 /** Shows a hint for a key that does nothing on this row. */
 function unused(state: State, key: Key, text: string): Step {

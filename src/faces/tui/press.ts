@@ -4,32 +4,22 @@ import type { Key } from './keyboard';
 import { pressInEntry, pressOnQuestion } from './press-prompt';
 import { pressOnRow } from './press-row';
 import { inNextPanel, moved, searched } from './selection';
-import { type Guard, type State, type Step, say } from './state';
+import { type Guard, hint, type State, type Step } from './state';
 
 export interface ScrollRange {
   page: number;
   most: number;
 }
 
-const MOVES: Record<string, (state: State) => State> = {
-  j: (state) => moved(state, 1),
-  down: (state) => moved(state, 1),
-  k: (state) => moved(state, -1),
-  up: (state) => moved(state, -1),
-  g: (state) => moved(state, Number.NEGATIVE_INFINITY),
-  home: (state) => moved(state, Number.NEGATIVE_INFINITY),
-  G: (state) => moved(state, Number.POSITIVE_INFINITY),
-  end: (state) => moved(state, Number.POSITIVE_INFINITY),
-  tab: (state) => inNextPanel(state, 1),
-  'shift-tab': (state) => inNextPanel(state, -1),
-};
+const END = Number.POSITIVE_INFINITY;
+/** By how many rows a key moves the selection, or by how many lines it scrolls an overlay. */
+const MOVES: Record<string, number> = { j: 1, down: 1, k: -1, up: -1, g: -END, home: -END, G: END, end: END };
 
-function linesToScroll(name: string, { page, most }: ScrollRange, hasOverlay: boolean): number | undefined {
+function linesToScroll(name: string, { page }: ScrollRange, hasOverlay: boolean): number | undefined {
   const half = Math.ceil(page / 2);
   const always = { J: 1, K: -1, ' ': page, pagedown: page, pageup: -page, backspace: -page };
   const control = { 'ctrl-d': half, 'ctrl-u': -half, 'ctrl-f': page, 'ctrl-b': -page };
-  const withoutList = { j: 1, down: 1, k: -1, up: -1, g: -most, home: -most, G: most, end: most };
-  const lines: Record<string, number> = { ...always, ...control, ...(hasOverlay && withoutList) };
+  const lines: Record<string, number> = { ...always, ...control, ...(hasOverlay && MOVES) };
   return lines[name];
 }
 
@@ -43,11 +33,12 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
   }
   if (overlay === 'help' || (overlay && (name === 'escape' || name === 'q')))
     return { state: { ...state, overlay: undefined, scroll: 0 } };
-  const move = MOVES[name];
-  if (move) return { state: move(state) };
+  const by = MOVES[name];
+  if (by) return { state: moved(state, by) };
+  if (name === 'tab' || name === 'shift-tab') return { state: inNextPanel(state, name === 'tab' ? 1 : -1) };
   switch (name) {
     case 'paste':
-      return { state: say(state, 'note', 'Pasted text does nothing here. Open a note with m, then paste.') };
+      return hint(state, 'Pasted text does nothing here. Open a note with m, then paste.');
     case 'q':
       return key.inBurst ? tooQuick(state, key) : { state: { ...state, isOver: true } };
     case '?':

@@ -1,10 +1,5 @@
 import { STDOUT, writeAll } from '../../app/io/streams';
 
-export interface Size {
-  width: number;
-  height: number;
-}
-
 export interface Frame {
   lines: string[];
   /** Where text is being typed, counted from 0. */
@@ -26,7 +21,7 @@ export class Screen {
   private painted: string[] = [];
   private cursor = '';
 
-  size(): Size {
+  size(): { width: number; height: number } {
     return { width: process.stdout.columns || 80, height: process.stdout.rows || 24 };
   }
 

@@ -11,22 +11,8 @@ function firstRow(panels: readonly Panel[]): Row {
 
 export function opened(statusResult: StatusResult, now: number): State {
   const panels = panelsOf(statusResult, '');
-  return {
-    statusResult,
-    search: '',
-    panels,
-    selected: firstRow(panels),
-    loaded: undefined,
-    scroll: 0,
-    overlay: undefined,
-    question: undefined,
-    entry: undefined,
-    message: undefined,
-    notes: {},
-    undoable: [],
-    guard: newGuard(now),
-    isOver: false,
-  };
+  const selected = firstRow(panels);
+  return { statusResult, search: '', panels, selected, scroll: 0, notes: {}, undoable: [], guard: newGuard(now) };
 }
 
 export function select(state: State, row: Row | undefined): State {

@@ -73,18 +73,18 @@ export interface State {
   search: string;
   panels: Panel[];
   selected: Row;
-  loaded: LoadedNeed | undefined;
+  loaded?: LoadedNeed;
   scroll: number;
-  overlay: 'detail' | 'help' | undefined;
-  question: Question | undefined;
-  entry: Entry | undefined;
-  message: Message | undefined;
+  overlay?: 'detail' | 'help';
+  question?: Question;
+  entry?: Entry;
+  message?: Message;
   /** Unsent notes, by need id. */
   notes: Readonly<Record<string, string>>;
   /** What `u` takes back. The newest is last. */
   undoable: readonly (PressedRuling | { type: 'drop-line'; line: BoardRow })[];
   guard: Guard;
-  isOver: boolean;
+  isOver?: boolean;
 }
 
 export interface Step {
@@ -94,6 +94,11 @@ export interface Step {
 
 export function say(state: State, tone: Message['tone'], ...lines: string[]): State {
   return { ...state, message: { tone, lines } };
+}
+
+/** A step that only says why a key did nothing. */
+export function hint(state: State, text: string): Step {
+  return { state: say(state, 'note', text) };
 }
 
 export function withNote(state: State, { id }: NeedRow, note: string): State {

@@ -24,15 +24,8 @@ const ruleSchema = z.extend(holdSchema, { key: text, done: z.optional(z.boolean(
 const dismissSchema = z.strictObject({ host: text, since: text });
 
 function infoOf({ store, config }: Context, access: Access): Info {
-  const capabilities = [
-    'status',
-    'needs',
-    'substates',
-    'board',
-    'events',
-    'mcp',
-    ...(access === 'person' ? ['write'] : []),
-  ];
+  const capabilities = ['status', 'needs', 'substates', 'board', 'events', 'mcp'];
+  if (access === 'person') capabilities.push('write');
   return { version, format: FORMAT, host: store.host, capabilities, turnCheck: config.turnCheck.provider };
 }
 

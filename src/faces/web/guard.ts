@@ -21,6 +21,10 @@ export const strictHeaders: MiddlewareHandler = async (exchange, next) => {
   exchange.header('cache-control', 'no-store');
 };
 
+function refusal(exchange: Exchange, status: 401 | 403, message: string, hint: string): Response {
+  return failure(exchange, new Refused(message, hint), status);
+}
+
 export interface OwnNames {
   /** Host names without a port: a tunnel may use any port. */
   hosts(): string[];
@@ -35,14 +39,10 @@ export function ownOriginOnly({ hosts, publicOrigin }: OwnNames): MiddlewareHand
     const origin = exchange.req.header('origin')?.toLowerCase();
     if (!hosts().includes(host.replace(/:\d+$/, ''))) {
       const hint = 'Use the link that `needs serve` printed, or name this address as serve.url in the config.';
-      return failure(exchange, new Refused('The Host header names a foreign host.', hint), 403);
+      return refusal(exchange, 403, 'The Host header names a foreign host.', hint);
     }
     if (origin !== undefined && ![`http://${host}`, `https://${host}`, publicOrigin].includes(origin)) {
-      return failure(
-        exchange,
-        new Refused('The request comes from a foreign Origin.', 'Only the page itself may call.'),
-        403,
-      );
+      return refusal(exchange, 403, 'The request comes from a foreign Origin.', 'Only the page itself may call.');
     }
     return next();
   };
@@ -55,7 +55,7 @@ export function bearerOnly(accessOf: (token: string) => Access | undefined): Mid
     if (!token || !access) {
       exchange.header('www-authenticate', 'Bearer');
       const message = token ? 'The token is not valid; it may have been rotated.' : 'A bearer token is missing.';
-      return failure(exchange, new Refused(message, 'Use the link or the token that `needs serve` printed.'), 401);
+      return refusal(exchange, 401, message, 'Use the link or the token that `needs serve` printed.');
     }
     exchange.set('access', access);
     exchange.set('token', token);
@@ -64,5 +64,5 @@ export function bearerOnly(accessOf: (token: string) => Access | undefined): Mid
 }
 
 export function readOnlyRefusal(exchange: Exchange): Response {
-  return failure(exchange, new Refused('This token is read-only.', "A write takes the person's token."), 403);
+  return refusal(exchange, 403, 'This token is read-only.', "A write takes the person's token.");
 }

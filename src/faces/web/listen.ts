@@ -27,13 +27,13 @@ function cannotListen(error: unknown, host: string, port: number): NeedsError {
 }
 
 export async function listen(
-  contextOptions: ContextOptions,
+  options: ContextOptions,
   { config }: Context,
   host: string,
   port: number,
 ): Promise<Listening> {
-  const env = environmentForRequests(contextOptions.env);
-  const open = (): Context => openContext({ ...contextOptions, env });
+  const env = environmentForRequests(options.env);
+  const open = (): Context => openContext({ ...options, env });
   const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
   const isEverywhere = host === '0.0.0.0' || host === '::';
   const proxy = config.serve.url ? new URL(config.serve.url) : undefined;

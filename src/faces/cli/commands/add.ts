@@ -1,9 +1,9 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { addNeed } from '../../../app/needs/add';
 import { isMapping } from '../../../domain/shape/values';
 import { derivedLines } from '../../words/needs';
 import type { Cli } from '../cli';
-import { collect, example, threeParts, timeoutOf } from '../define';
+import { collect, type Define, example, threeParts, timeoutOf } from '../define';
 
 type TextFlag =
   'kind' | 'level' | 'title' | 'why' | 'note' | 'recommend' | 'default' | 'decideBy' | 'applyOn' | 'tz' | 'from';
@@ -52,7 +52,7 @@ async function add(cli: Cli, flags: Flags): Promise<void> {
   }
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(
     command,
     "needs add --kind choice --title 'Keep sessions in Redis or Postgres?' --why 'Logins must outlast a deploy.' \\",
@@ -81,4 +81,4 @@ export function define(command: Command, cli: Cli): void {
     .addOption(new Option('--reversible [value]').hideHelp())
     .addOption(new Option('--impact [value]').hideHelp())
     .action((flags: Flags) => add(cli, flags));
-}
+};

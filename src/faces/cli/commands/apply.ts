@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { applyNeed } from '../../../app/needs/apply';
 import { visible } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { example, ID_HELP } from '../define';
+import { type Define, example, ID_HELP } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs apply 3fa2')
     .argument('<id>', ID_HELP)
     .action((id: string) => {
@@ -12,4 +10,4 @@ export function define(command: Command, cli: Cli): void {
       const lines = applied.changed.map((path) => `Changed ${visible(path)}`);
       cli.report(applied, () => (lines.length > 0 ? lines : [`${applied.id} is applied already. Nothing changed.`]));
     });
-}
+};

@@ -16,8 +16,7 @@ import { boardTable } from '../../terminal/board-table';
 import type { Display } from '../../terminal/colours';
 import { visibleLines } from '../../terminal/text';
 import { type Cli, jsonLine } from '../cli';
-import { example, timeoutOf } from '../define';
-import { defaultTo } from '../group';
+import { type Define, defaultTo, example, timeoutOf } from '../define';
 import { tellGaps, tellIfMissing } from '../tell';
 
 type Subcommand = (usage: string, summary: string, sample: string) => Command;
@@ -29,12 +28,10 @@ function withChoice(command: Command): Command {
 }
 
 /** A value may begin with a dash, as a list does. One that looks like a flag is a typing slip, unless it follows `--`. */
-function takingDashes(command: Command): Command {
-  return command.allowUnknownOption().hook('preAction', ({ args }) => {
-    const meant = process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--')) : [];
-    const flag = args.find((word) => /^--[a-z][\w-]*$/i.test(word) && !meant.includes(word));
-    if (flag) throw new NeedsError('usage', `${flag} is not an option.`, `To write it as text, put -- before it.`);
-  });
+function refuseStrayFlag({ args }: Command): void {
+  const meant = process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--')) : [];
+  const flag = args.find((word) => /^--[a-z][\w-]*$/i.test(word) && !meant.includes(word));
+  if (flag) throw new NeedsError('usage', `${flag} is not an option.`, `To write it as text, put -- before it.`);
 }
 
 /** A value is data: a script gets its bytes, and only a terminal gets them made visible. */
@@ -56,7 +53,7 @@ function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     .action((key: string, { or = '' }: { or?: string }) => {
       const board = open();
       const value = heldItem(board, key)?.value ?? or;
-      cli.report({ key: key.trim(), value }, (look) => valueLines(value, look));
+      cli.report({ key: key.trim(), value }, (display) => valueLines(value, display));
       tellIfMissing(cli, board.context);
     });
   sub('held <key>', 'Print the whole item', 'held todo').action((key: string) => {
@@ -78,29 +75,27 @@ function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
   );
 }
 
+/** For `-`, standard input, less the newline that `echo` and `get` end with. */
+function textOf(cli: Cli, given: string): string {
+  if (given !== '-') return given;
+  const input = cli.inputs().text(given);
+  return input.replace(/\r?\n$/, '');
+}
+
 function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
-  // Less the newline that `echo` and `get` end with.
-  const text = (given: string): string =>
-    given === '-'
-      ? cli
-          .inputs()
-          .text(given)
-          .replace(/\r?\n$/, '')
-      : given;
   const done = (data: object): void => cli.report(data, () => []);
-  takingDashes(
-    sub(
-      'put <key> <value>',
-      'Write a line; - reads the value from standard input',
-      "put progress '3 of 8' --whose flow",
-    ),
-  )
+  sub('put <key> <value>', 'Write a line; - reads the value from standard input', "put progress '3 of 8' --whose flow")
+    .allowUnknownOption()
+    .hook('preAction', refuseStrayFlag)
     .option('--about <text>', 'what the line is for')
     .option('--whose <owner>', 'who may write it: both, user or flow')
-    .action((key: string, value: string, options: PutOptions) => done(putLine(open(), key, text(value), options)));
-  takingDashes(
-    sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'"),
-  ).action((key: string, entry: string) => done(pushEntry(open(), key, text(entry))));
+    .action((key: string, value: string, options: PutOptions) =>
+      done(putLine(open(), key, textOf(cli, value), options)),
+    );
+  sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'")
+    .allowUnknownOption()
+    .hook('preAction', refuseStrayFlag)
+    .action((key: string, entry: string) => done(pushEntry(open(), key, textOf(cli, entry))));
   sub('pop <key>', "Take and print a line's first entry", 'pop todo --wait')
     .option('--wait', 'wait for an entry')
     .option('--timeout <duration>', 'wait, but no longer than this', timeoutOf)
@@ -111,7 +106,7 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
         const hint = waits ? 'None came in that time.' : '--wait waits for one.';
         throw new NeedsError('nothing-yet', `The line "${key}" has no entry.`, hint);
       }
-      cli.report({ key: key.trim(), entry }, (look) => valueLines(entry, look));
+      cli.report({ key: key.trim(), entry }, (display) => valueLines(entry, display));
     });
   sub('drop <key>', 'Take a line off', 'drop progress').action((key: string) => {
     const board = open();
@@ -123,7 +118,7 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
   );
 }
 
-export function define(group: Command, cli: Cli): void {
+export const define: Define = (group, cli) => {
   const open = (): OpenBoard => {
     const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
     return openBoard(cli.context(), Object.assign({}, ...choices));
@@ -133,13 +128,13 @@ export function define(group: Command, cli: Cli): void {
   const items = (): void => {
     const board = open();
     const listing = boardItems(board);
-    cli.report(listing, (look) => boardTable(listing.items, look));
+    cli.report(listing, (display) => boardTable(listing.items, display));
     const isEmpty = listing.items.length + listing.unreadable.length === 0 && !listing.storeMissing;
     if (isEmpty && !cli.json) cli.say(`The board ${board.name} has no lines.`);
-    tellGaps(cli, board.context.store.root, listing);
+    tellGaps(cli, board.context, listing);
   };
   sub('items', 'List every line, in the order that they went up', 'items').action(items);
   defineWrites(sub, open, cli);
   defineReads(sub, open, cli);
   defaultTo(withChoice(example(group, "needs board push todo 'Update the changelog'", 'needs board items')), items);
-}
+};

@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { type Checked, checkStore } from '../../../app/upkeep/check';
 import { plural } from '../../../domain/text/words';
 import type { Display } from '../../terminal/colours';
 import { visible } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 import { EXIT } from '../exit';
 
 function draw({ checked, defects }: Checked, { colours }: Display): string[] {
@@ -16,10 +14,10 @@ function draw({ checked, defects }: Checked, { colours }: Display): string[] {
   return [...lines, `${found} in the ${checked} records checked.`];
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs check').action(() => {
     const result = checkStore(cli.context());
     if (result.defects.length > 0) cli.exitCode = EXIT.fault;
-    cli.report(result, (look) => draw(result, look));
+    cli.report(result, (display) => draw(result, display));
   });
-}
+};

@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
+import type { Context } from '../../../app/context/context';
 import { openContext } from '../../../app/startup/open-context';
-import type { Cli } from '../cli';
 import { completions } from '../completion/candidates';
+import type { Define } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   command.argument('[word...]').action((words: string[]) => {
-    const open = (dir?: string): ReturnType<Cli['context']> =>
-      openContext({ ...cli.contextOptions({ quiet: true }), dir });
+    const open = (dir?: string): Context => openContext({ ...cli.contextOptions({ quiet: true }), dir });
     cli.print(completions(command.parent ?? command, words, open));
   });
-}
+};

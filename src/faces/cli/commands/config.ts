@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { type Settings, settingsInForce } from '../../../app/startup/settings';
 import type { Display } from '../../terminal/colours';
 import { type TableColumn, table } from '../../terminal/table';
 import { visible } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 
 type Row = [name: string, setting: Settings['settings'][string]];
 
@@ -20,9 +18,9 @@ function draw({ file, fileExists, caller, settings }: Settings, { colours }: Dis
   return [...head.map(visible), '', colours.dim(heading), ...lines];
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs config').action(() => {
     const settings = settingsInForce(cli.contextOptions());
-    cli.report(settings, (look) => draw(settings, look));
+    cli.report(settings, (display) => draw(settings, display));
   });
-}
+};

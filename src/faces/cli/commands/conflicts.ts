@@ -1,12 +1,10 @@
-import type { Command } from 'commander';
 import type { Stamped } from '../../../../schemas/stamp';
 import { type Conflict, type ConflictReport, readableForm, reportConflicts } from '../../../app/sync/conflicts';
 import { plural } from '../../../domain/text/words';
 import type { Colours, Display } from '../../terminal/colours';
 import { sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 import { tellGaps } from '../tell';
 
 const CONTEXT_LINES = 2;
@@ -25,15 +23,15 @@ function differences(loser: string, winner: string, { colours }: Display): strin
   return patch.hunks.flatMap(({ lines }) => lines.map((line) => `  ${paint(visible(line))}`));
 }
 
-function draw({ record, file, loser, winner, problem }: Conflict, look: Display): string[] {
-  const { colours } = look;
+function draw({ record, file, loser, winner, problem }: Conflict, display: Display): string[] {
+  const { colours } = display;
   const heading = `${colours.bold(visible(record))}  ${colours.dim(`kept as ${visible(file)}`)}`;
   if (!loser) return [heading, `  Set aside as unreadable: ${visible(problem ?? '')}`];
   return [
     heading,
     colours.red(`  - lost: ${writerOf(loser)}`),
     colours.green(`  + stands: ${winner ? writerOf(winner) : 'nothing, as the record is gone'}`),
-    ...differences(readableForm(loser), winner ? readableForm(winner) : '', look),
+    ...differences(readableForm(loser), winner ? readableForm(winner) : '', display),
   ];
 }
 
@@ -45,13 +43,15 @@ function summaryOf({ conflicts, cleared, unfolded, storeMissing }: ConflictRepor
   ];
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs conflicts', 'needs conflicts --clear')
     .option('--clear', 'show them one last time, and remove them')
     .action(({ clear = false }: { clear?: boolean }) => {
       const context = cli.context();
       const report = reportConflicts(context, { clear });
-      cli.report(report, (look) => sections(...report.conflicts.map((each) => draw(each, look)), summaryOf(report)));
-      tellGaps(cli, context.store.root, { ...report, unreadable: [] });
+      cli.report(report, (display) =>
+        sections(...report.conflicts.map((each) => draw(each, display)), summaryOf(report)),
+      );
+      tellGaps(cli, context, { storeMissing: report.storeMissing });
     });
-}
+};

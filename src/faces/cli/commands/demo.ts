@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import { type Demo, runDemo } from '../../../app/demo/run';
 import { describeOutcome } from '../../../domain/rulings/wording';
 import { shellWord } from '../../../domain/text/shell-words';
@@ -8,22 +7,21 @@ import { needLines } from '../../terminal/need-lines';
 import { needTable } from '../../terminal/need-table';
 import { visible } from '../../terminal/text';
 import { errorLines } from '../../words/errors';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 
 function draw(demo: Demo, outer: Display): string[] {
   const { colours } = outer;
-  const look = { ...outer, width: outer.width - 3 };
+  const display = { ...outer, width: outer.width - 3 };
   let number = 0;
   const step = (title: string, command: string, lines: string[]): string[] => [
     colours.bold(`${++number}. ${title}`),
     ...[colours.dim(`$ needs ${command}`), ...lines].map((line) => line && `   ${line}`),
   ];
-  const say = (text: string): string[] => prose(text, look.width);
+  const say = (text: string): string[] => prose(text, display.width);
   const id = demo.asked.id.slice(-4);
   return sections(
     step('A lazy ask is refused, with every mend at once.', 'add --kind edit …', errorLines(demo.refusal).flatMap(say)),
-    step('The agent asks again with evidence, and the person reads it.', `show ${id}`, needLines(demo.asked, look)),
+    step('The agent asks again with evidence, and the person reads it.', `show ${id}`, needLines(demo.asked, display)),
     step('The person rules, and the waiting agent wakes.', `rule ${id} y`, say(describeOutcome(demo.ruled))),
     step(
       'The agent applies the diff that was approved.',
@@ -31,7 +29,7 @@ function draw(demo: Demo, outer: Display): string[] {
       demo.applied.flatMap((path) => say(`Changed ${path}`)),
     ),
     step('A safe, optional ask passes its deadline.', 'defaults', say(describeOutcome(demo.defaulted))),
-    step('These are left for you.', 'list', needTable(demo.open, look)),
+    step('These are left for you.', 'list', needTable(demo.open, display)),
     [
       colours.bold('Explore the scratch store, and delete it when you are done:'),
       `   export NEEDS_DIR=${visible(shellWord(demo.dir))}`,
@@ -42,10 +40,10 @@ function draw(demo: Demo, outer: Display): string[] {
   );
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs demo').action(async () => {
     const demo = await runDemo(cli.contextOptions());
     const { refusal, ...rest } = demo;
-    cli.report({ ...rest, refused: refusal.problems }, (look) => draw(demo, look));
+    cli.report({ ...rest, refused: refusal.problems }, (display) => draw(demo, display));
   });
-}
+};

@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { dismissSession } from '../../../app/status/dismiss';
 import { visible } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs dismiss 4d21ce99')
     .argument('<session>', "the session's id, or any unique prefix or suffix of it; HOST:ID where two hosts have it")
     .action((text: string) => {
@@ -13,4 +11,4 @@ export function define(command: Command, cli: Cli): void {
         visible(`Session ${session.id} on ${session.host} is dismissed until its next event.`),
       ]);
     });
-}
+};

@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { type Diagnosis, diagnose } from '../../../app/doctor/doctor';
 import { plural } from '../../../domain/text/words';
 import type { Display } from '../../terminal/colours';
 import { visible, wrap } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 import { EXIT } from '../exit';
 
 const STATUS_WIDTH = 9;
@@ -30,10 +28,10 @@ function draw(diagnosis: Diagnosis, { colours, width }: Display): string[] {
   return [...lines, '', summaryOf(diagnosis)];
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs doctor').action(() => {
     const diagnosis = diagnose(cli.contextOptions());
     if (!diagnosis.ok) cli.exitCode = EXIT.fault;
-    cli.report(diagnosis, (look) => draw(diagnosis, look));
+    cli.report(diagnosis, (display) => draw(diagnosis, display));
   });
-}
+};

@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { holdNeed } from '../../../app/needs/rule';
 import { HELD_TOO_LATE } from '../../words/needs';
-import type { Cli } from '../cli';
-import { example, ID_HELP } from '../define';
+import { type Define, example, ID_HELP } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs hold 3fa2')
     .argument('<id>', ID_HELP)
     .option('--note <text>', 'why it is held')
@@ -13,4 +11,4 @@ export function define(command: Command, cli: Cli): void {
       cli.report(view, () => [`${view.id} is held: it stays open until you rule, and takes no default.`]);
       if (view.evidenceState === 'applied') cli.say(HELD_TOO_LATE);
     });
-}
+};

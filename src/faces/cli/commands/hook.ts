@@ -1,10 +1,9 @@
-import type { Command } from 'commander';
 import { hookNames } from '../../../clients/all';
-import { example } from '../define';
+import { type Define, example } from '../define';
 
 /** Only its help: the launcher hands a hook to a face of its own, which is quicker and never exits 2 by mistake. */
-export function define(command: Command): void {
+export const define: Define = (command) => {
   example(command, `echo '{"session_id":"s1","hook_event_name":"SessionStart"}' | needs hook claude`)
     .argument('<hook>', `${hookNames().join(', ')}; \`needs setup\` installs them`)
     .option('--wrap <command>', 'with statusline: your own status line, whose output is passed on');
-}
+};

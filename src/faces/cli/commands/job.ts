@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import { runJob } from '../../../app/upkeep/run-job';
-import type { Cli } from '../cli';
+import type { Define } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   command.action(() => runJob(cli.context({ quiet: true }), JSON.parse(cli.inputs().text('-'))));
-}
+};

@@ -1,11 +1,9 @@
-import type { Command } from 'commander';
 import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
 import { plural } from '../../../domain/text/words';
 import type { Display } from '../../terminal/colours';
 import { sections } from '../../terminal/layout';
 import { columnHeading, needTable } from '../../terminal/need-table';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 import { tellGaps } from '../tell';
 
 function emptyLine({ unreadable }: Listing, isFiltered: boolean): string {
@@ -25,7 +23,7 @@ function draw(listing: Listing, filter: ListFilter, display: Display): string[] 
   return [heading, ...sections(...groups)];
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs list', "needs list --all --kind schema --search 'orders'")
     .option('--all', 'closed needs too')
     .option('--mine', 'only the needs that you asked')
@@ -38,6 +36,6 @@ export function define(command: Command, cli: Cli): void {
       const context = cli.context();
       const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
       cli.report(listing, (display) => draw(listing, filter, display));
-      tellGaps(cli, context.store.root, listing);
+      tellGaps(cli, context, listing);
     });
-}
+};

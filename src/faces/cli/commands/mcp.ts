@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'claude mcp add --scope user needs -- needs mcp').action(() => {
     const { serveMcpOnStdio } = require('../../mcp/stdio') as typeof import('../../mcp/stdio');
     serveMcpOnStdio(() => cli.context({ quiet: true }));
   });
-}
+};

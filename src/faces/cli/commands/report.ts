@@ -1,9 +1,7 @@
-import type { Command } from 'commander';
 import { type Reported, reportState } from '../../../app/hooks/report';
-import type { Cli } from '../cli';
-import { example, wholeNumber } from '../define';
+import { type Define, example, wholeNumber } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, "NEEDS_SESSION=nightly needs report waiting --message 'Which branch should I release?'")
     .argument('<state>', 'idle, running, waiting, finished, failed or ended')
     .option('--message <text>', 'what you wait for, or what happened')
@@ -17,4 +15,4 @@ export function define(command: Command, cli: Cli): void {
       const { id, host, agent, state: agentState, since } = reportState(cli.context(), state, reported) ?? {};
       cli.report({ id, host, agent, agentState, since }, () => []);
     });
-}
+};

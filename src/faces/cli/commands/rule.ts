@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { ruleOnNeed } from '../../../app/needs/rule';
 import type { Answer } from '../../../domain/rulings/decide';
@@ -6,10 +5,9 @@ import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { visibleLines } from '../../terminal/text';
 import { choseStaleDiff, EVIDENCE_WORDS } from '../../words/needs';
-import type { Cli } from '../cli';
-import { example, ID_HELP } from '../define';
+import { type Define, example, ID_HELP } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, "needs rule 3fa2 y --note 'Watch the connection count.'")
     .argument('<id>', ID_HELP)
     .argument('[key]', 'the key of the option that you choose')
@@ -23,4 +21,4 @@ export function define(command: Command, cli: Cli): void {
       cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
       if (choseStaleDiff(view)) cli.say(EVIDENCE_WORDS.stale);
     });
-}
+};

@@ -1,9 +1,8 @@
-import type { Command } from 'commander';
 import { SERVE_PORT } from '../../../../schemas/config';
 import { handOutTokens } from '../../../app/serve/access';
 import { NeedsError } from '../../../domain/errors';
 import type { Cli } from '../cli';
-import { example, wholeNumber } from '../define';
+import { type Define, example, wholeNumber } from '../define';
 
 const MOST_PORT = 65_535;
 
@@ -46,10 +45,10 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   if (!isLoopback) cli.say('This is plain HTTP beyond loopback: use it only on a private network.');
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs serve', 'needs serve --port 0 --json')
     .option('--port <port>', 'the port; 0 picks a free one', wholeNumber('--port'), SERVE_PORT)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--rotate', 'replace both tokens first, which ends every link given out before')
     .action((flags: Flags) => serve(cli, flags));
-}
+};

@@ -1,9 +1,7 @@
-import type { Command } from 'commander';
 import type { Fragment, SetupOptions } from '../../../app/setup/outcome';
 import { type SetupReport, setUp, TARGET_NAMES } from '../../../app/setup/setup';
 import { visible, visibleLines } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 
 const DONE = { created: 'Created', updated: 'Updated', removed: 'Removed', unchanged: 'Unchanged:' };
 const PLANNED = { created: 'Would create', updated: 'Would update', removed: 'Would remove', unchanged: 'Unchanged:' };
@@ -25,7 +23,7 @@ function draw({ fragments, changes, notes, dryRun }: SetupReport): string[] {
   return [...fragmentLines(fragments), ...[...lines, ...(notes.length > 0 ? ['', ...notes] : [])].map(visible)];
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs setup claude', 'needs setup cron --print', 'needs setup tmux --remove')
     .argument('<target>', TARGET_NAMES.join(', '))
     .option('--print', 'show what would be added, and write nothing')
@@ -35,4 +33,4 @@ export function define(command: Command, cli: Cli): void {
       const report = setUp(cli.contextOptions(), target, options);
       cli.report(report, () => draw(report));
     });
-}
+};

@@ -1,22 +1,20 @@
-import type { Command } from 'commander';
 import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { showNeed } from '../../../app/needs/show';
 import type { NeedView } from '../../../domain/needs/view';
 import { sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
-import type { Cli } from '../cli';
-import { example, ID_HELP } from '../define';
+import { type Define, example, ID_HELP } from '../define';
 
 function howToRule({ id, status, kind, options }: NeedView): string[] {
   const answers = [...options.map(({ key }) => key), ...(kind === 'credential' ? ['--done'] : [])];
   return status === 'open' ? [`To rule: needs rule ${id} ${answers.join('|')} [--note TEXT]`] : [];
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs show 3fa2')
     .argument('<id>', ID_HELP)
     .action(async (id: string) => {
       const view = showNeed(await withPrefetchedListings(cli.context()), id);
-      cli.report(view, (look) => sections(needLines(view, look), howToRule(view).map(look.colours.dim)));
+      cli.report(view, (display) => sections(needLines(view, display), howToRule(view).map(display.colours.dim)));
     });
-}
+};

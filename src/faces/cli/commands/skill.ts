@@ -1,8 +1,6 @@
-import type { Command } from 'commander';
 import { SKILL } from '../../../app/setup/skill';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs skill > SKILL.md').action(() => cli.report({ skill: SKILL }, () => [SKILL.trimEnd()]));
-}
+};

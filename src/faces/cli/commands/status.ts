@@ -1,15 +1,14 @@
-import type { Command } from 'commander';
 import { fleetStatus } from '../../../app/status/status';
 import { shortLine, statusLines } from '../../terminal/status-lines';
 import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 import { tellGaps } from '../tell';
 
 export function printStatus(cli: Cli): void {
   const context = cli.context();
   const status = fleetStatus(context);
   cli.report(status, (display) => statusLines(status, display));
-  tellGaps(cli, context.store.root, { unreadable: status.unreadable });
+  tellGaps(cli, context, { unreadable: status.unreadable });
 }
 
 /** A status bar shows only stdout, and an empty one would look like calm. */
@@ -22,8 +21,8 @@ function printShort(cli: Cli): void {
   }
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs status', 'needs status --short')
     .option('--short', 'one line, for a tmux status bar')
     .action(({ short }: { short?: boolean }) => (short && !cli.json ? printShort(cli) : printStatus(cli)));
-}
+};

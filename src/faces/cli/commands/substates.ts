@@ -7,8 +7,7 @@ import type { Display } from '../../terminal/colours';
 import { prose } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
-import { collect, example, threeParts, wholeNumber } from '../define';
-import { defaultTo } from '../group';
+import { collect, type Define, defaultTo, example, threeParts, wholeNumber } from '../define';
 import { tellIfMissing } from '../tell';
 
 interface Flags {
@@ -21,6 +20,8 @@ interface Flags {
   description?: string;
   kinds?: string;
 }
+
+type ChangeOf = (flags: Flags, ...operands: string[]) => SetChange;
 
 function draw({ states, revision, stamp, change }: SetView, { colours, width }: Display): string[] {
   const lines = states.flatMap(({ id, name, description, kinds }, index) => {
@@ -60,54 +61,43 @@ function withFields(command: Command): Command {
     .option('--kinds <kinds>', 'the kinds of need that go here by rule, with commas between');
 }
 
-export function define(group: Command, cli: Cli): void {
-  const report = (view: SetView): void => cli.report(view, (look) => draw(view, look));
-  const save = (change: SetChange, { ifRevision }: Flags): void => report(changeSet(cli.context(), change, ifRevision));
-  const changing = (usage: string, summary: string, ...examples: string[]): Command =>
-    example(group.command(usage).description(summary), ...examples).option(
-      '--if-revision <n>',
-      'refuse unless the set is still at this revision',
-      wholeNumber('--if-revision'),
-    );
-
+export const define: Define = (group, cli) => {
+  const report = (view: SetView): void => cli.report(view, (display) => draw(view, display));
+  /** A subcommand that saves the change which `changeOf` makes of its flags and operands. */
+  const changing = (usage: string, summary: string, changeOf: ChangeOf, ...examples: string[]): Command => {
+    const command = example(group.command(usage).description(summary), ...examples);
+    return command
+      .option('--if-revision <n>', 'refuse unless the set is still at this revision', wholeNumber('--if-revision'))
+      .action(() => {
+        const flags = command.opts<Flags>();
+        const change = changeOf(flags, ...command.args);
+        report(changeSet(cli.context(), change, flags.ifRevision));
+      });
+  };
   const show = (): void => {
     const context = cli.context();
     report(showSet(context));
     tellIfMissing(cli, context);
   };
   example(group.command('show').description('Show the set, and who last changed it'), 'substates show').action(show);
-  changing(
-    'set',
-    'Replace the set',
-    'substates set --preset',
-    "substates set --state 'review|Review|A diff or a plan to read'",
-  )
+  const samples = ['substates set --preset', "substates set --state 'review|Review|A diff or a plan to read'"];
+  changing('set', 'Replace the set', (flags) => replacement(cli, flags), ...samples)
     .option('--preset', '"Needs a decision" and "Needs you to act"')
     .option('--from <file>', 'a list of sub-states as YAML or JSON; - reads standard input')
-    .option('--state <id|name|description>', 'one sub-state; repeat it for each', collect)
-    .action((flags: Flags) => save(replacement(cli, flags), flags));
-  withFields(
-    changing(
-      'add [name]',
-      'Add a sub-state at the end',
-      "substates add Review --description 'A diff or a plan to read'",
-    ),
-  ).action((name: string | undefined, flags: Flags) =>
-    save({ action: 'add', state: fieldsOf({ name, ...flags }) }, flags),
-  );
-  withFields(changing('edit <id>', 'Change a sub-state', 'substates edit act --kinds credential,quota')).action(
-    (id: string, flags: Flags) => save({ action: 'edit', id, state: fieldsOf(flags) }, flags),
-  );
-  changing('remove <id>', 'Remove a sub-state', 'substates remove act').action((id: string, flags: Flags) =>
-    save({ action: 'remove', id }, flags),
-  );
+    .option('--state <id|name|description>', 'one sub-state; repeat it for each', collect);
+  const add: ChangeOf = (flags, name) => ({ action: 'add', state: fieldsOf({ name, ...flags }) });
+  const sample = "substates add Review --description 'A diff or a plan to read'";
+  withFields(changing('add [name]', 'Add a sub-state at the end', add, sample));
+  const edit: ChangeOf = (flags, id) => ({ action: 'edit', id, state: fieldsOf(flags) });
+  withFields(changing('edit <id>', 'Change a sub-state', edit, 'substates edit act --kinds credential,quota'));
+  changing('remove <id>', 'Remove a sub-state', (_, id) => ({ action: 'remove', id }), 'substates remove act');
+  const order: ChangeOf = (_, ...ids) => ({ action: 'order', ids });
   changing(
     'order <id...>',
     'Put these first, in this order; the first is the default',
+    order,
     'substates order act decision',
-  ).action((ids: string[], flags: Flags) => save({ action: 'order', ids }, flags));
-  changing('clear', 'Go back to one column', 'substates clear').action((flags: Flags) =>
-    save({ action: 'clear' }, flags),
   );
+  changing('clear', 'Go back to one column', () => ({ action: 'clear' }), 'substates clear');
   defaultTo(example(group, 'substates set --preset'), show);
-}
+};

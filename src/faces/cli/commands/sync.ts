@@ -1,12 +1,10 @@
-import type { Command } from 'commander';
 import type { PeerReport, SyncReport } from '../../../app/sync/report';
 import { syncStore } from '../../../app/sync/sync';
 import { NeedsError } from '../../../domain/errors';
 import { plural } from '../../../domain/text/words';
 import { visible } from '../../terminal/text';
 import { errorJson } from '../../words/errors';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 import { EXIT } from '../exit';
 import { tellGaps } from '../tell';
 
@@ -48,7 +46,7 @@ function failureOf({ peers }: SyncReport): NeedsError | undefined {
   return problems.length > 0 ? new NeedsError('fault', message, 'Mend each, and sync again.', problems) : undefined;
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs sync /mnt/laptop/needs', 'needs sync --dry-run')
     .argument('[dir...]', 'the other stores (default: `peers` in the config)')
     .option('--dry-run', 'show the plan, and write nothing')
@@ -59,7 +57,7 @@ export function define(command: Command, cli: Cli): void {
       if (failure) cli.exitCode = EXIT.fault;
       cli.report({ ...report, ...(failure && errorJson(failure)) }, () => draw(report));
       const unreadable = report.unreadable.map(({ dir, file, problem }) => ({ file: `${dir}/${file}`, problem }));
-      tellGaps(cli, context.store.root, { ...report, unreadable });
+      tellGaps(cli, context, { ...report, unreadable });
       if (failure && !cli.json) throw failure;
     });
-}
+};

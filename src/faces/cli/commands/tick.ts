@@ -1,11 +1,9 @@
-import type { Command } from 'commander';
 import { tick } from '../../../app/upkeep/tick';
-import type { Cli } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 import { EXIT } from '../exit';
 import { takenLines, tellGaps } from '../tell';
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, 'needs tick --json').action(async () => {
     const context = cli.context({ quiet: true });
     const ticked = await tick(context);
@@ -13,6 +11,6 @@ export function define(command: Command, cli: Cli): void {
     if (failed.length > 0) cli.exitCode = EXIT.fault;
     cli.report(ticked, () => takenLines(ticked.taken));
     cli.say(...failed.map(({ name, error }) => `The step "${name}" failed: ${error}`));
-    tellGaps(cli, context.store.root, { ...ticked, unreadable: [] });
+    tellGaps(cli, context, { storeMissing: ticked.storeMissing });
   });
-}
+};

@@ -1,8 +1,7 @@
-import type { Command } from 'commander';
 import { checkTurn, type Score, scoreLabelled, turnsIn } from '../../../app/turn-check/try-out';
 import { type TableColumn, table } from '../../terminal/table';
 import { type Cli, jsonLine } from '../cli';
-import { example } from '../define';
+import { type Define, example } from '../define';
 
 type Row = [name: string, scores: Score['waiting']];
 
@@ -42,9 +41,9 @@ async function run(cli: Cli, { jsonl, score }: { jsonl?: boolean; score?: string
   }
 }
 
-export function define(command: Command, cli: Cli): void {
+export const define: Define = (command, cli) => {
   example(command, "echo 'Shall I merge it, or wait for the review?' | needs turn-check")
     .option('--jsonl', 'read one {"text"} a line, and print one verdict a line')
     .option('--score <file>', 'print precision and recall on lines of {"text", "verdict", "sub"}')
     .action((flags: { jsonl?: boolean; score?: string }) => run(cli, flags));
-}
+};

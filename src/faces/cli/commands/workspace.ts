@@ -1,16 +1,13 @@
-import type { Command } from 'commander';
 import { listWorkspaces, setWorkspaceState, type Workspace } from '../../../app/sessions/workspaces';
 import { visible } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { example } from '../define';
-import { defaultTo } from '../group';
+import { type Define, defaultTo, example } from '../define';
 import { tellIfMissing } from '../tell';
 
 function describe({ host, tmuxSession, state }: Workspace): string {
   return visible(`${host}${tmuxSession === null ? '' : `:${tmuxSession}`} is marked ${state}.`);
 }
 
-export function define(group: Command, cli: Cli): void {
+export const define: Define = (group, cli) => {
   const sample = 'needs workspace mark laptop:shop stopped';
   const list = (): void => {
     const context = cli.context();
@@ -27,4 +24,4 @@ export function define(group: Command, cli: Cli): void {
     });
   example(group.command('list').description('List the marked workspaces'), 'needs workspace list').action(list);
   defaultTo(example(group, sample), list);
-}
+};

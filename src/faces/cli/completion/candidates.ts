@@ -14,6 +14,7 @@ import { truncate, visible } from '../../terminal/text';
 import { gistOf } from '../../words/sessions';
 import { FILES, SCRIPTS } from './scripts';
 
+type Open = (dir?: string) => Context;
 type Candidate = [word: string, description?: string];
 
 /** What has been typed before the word that is being completed. */
@@ -59,7 +60,7 @@ function needsOf(context: Context, command: string): Candidate[] {
   return [...needs, ...undelivered].map(({ id, title }) => [id, title]);
 }
 
-function operandsOf({ command, operands, values }: Typed, open: (dir?: string) => Context): Candidate[] {
+function operandsOf({ command, operands, values }: Typed, open: Open): Candidate[] {
   const fixed = FIXED_OPERANDS[command.name()]?.[operands.length];
   if (fixed) return words(fixed);
   const last = command.registeredArguments.at(-1);
@@ -78,7 +79,7 @@ function operandsOf({ command, operands, values }: Typed, open: (dir?: string) =
   return name === 'key' ? showNeed(context, operands[0] ?? '').options.map(({ key, label }) => [key, label]) : [];
 }
 
-function candidatesFor(typed: Typed, current: string, open: (dir?: string) => Context): Candidate[] {
+function candidatesFor(typed: Typed, current: string, open: Open): Candidate[] {
   const { command, pending } = typed;
   const help = command.createHelp();
   if (pending) return /<(file|path)>/.test(pending.flags) ? [[FILES]] : words(FLAG_VALUES[pending.name()] ?? []);
@@ -90,11 +91,7 @@ function candidatesFor(typed: Typed, current: string, open: (dir?: string) => Co
 }
 
 /** The lines that the shell scripts read. The last of `typedWords` is the one under the cursor. */
-export function completions(
-  program: Command,
-  typedWords: readonly string[],
-  open: (dir?: string) => Context,
-): string[] {
+export function completions(program: Command, typedWords: readonly string[], open: Open): string[] {
   const current = typedWords.at(-1) ?? '';
   return candidatesFor(read(program, typedWords.slice(0, -1)), current, open)
     .filter(([word]) => word === FILES || (SAFE_WORD.test(word) && word.startsWith(current)))

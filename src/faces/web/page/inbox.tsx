@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX, RenderableProps } from 'preact';
 import type { NeedRow } from '../../../domain/needs/view';
 import type { Mark } from '../../../domain/sessions/mark';
 import { isOwnAsk, type SessionRow, type Status, workingMarkOf } from '../../../domain/sessions/roll-up';
@@ -61,17 +61,9 @@ function Columns({ status, ...shared }: Props): JSX.Element {
   );
 }
 
-function Group({
-  title,
-  count,
-  sign,
-  children,
-}: {
-  title: string;
-  count: number;
-  sign?: Mark;
-  children: ComponentChildren;
-}): JSX.Element | null {
+type GroupProps = RenderableProps<{ title: string; count: number; sign?: Mark }>;
+
+function Group({ title, count, sign, children }: GroupProps): JSX.Element | null {
   if (count === 0) return null;
   return (
     <section class="group">

@@ -54,11 +54,9 @@ function Headline({ status, failure, seenAt }: Fleet): JSX.Element {
   );
 }
 
-function View({
-  fleet: { status, info },
-  route: [page, id],
-  ...shared
-}: ViewProps & { fleet: Fleet; route: string[] }): JSX.Element | null {
+type RouteProps = ViewProps & { fleet: Fleet; route: string[] };
+
+function View({ fleet: { status, info }, route: [page, id], ...shared }: RouteProps): JSX.Element | null {
   if (!status || !info) return null;
   if (page === 'need' && id) return <NeedPage key={id} id={id} status={status} {...shared} />;
   if (page === 'board') return <BoardPage status={status} {...shared} />;

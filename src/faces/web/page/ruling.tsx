@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Option } from '../../../../schemas/need';
 import type { NeedView } from '../../../domain/needs/view';
+import type { Answer } from '../../../domain/rulings/decide';
 import { acceptsDone, personMayRule } from '../../../domain/rulings/offers';
 import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
@@ -59,6 +61,29 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
       {label}
     </button>
   );
+  const option = (
+    { label, consequence }: Pick<Option, 'label' | 'consequence'>,
+    isRecommended: boolean,
+    answer: Answer,
+  ): JSX.Element => (
+    <button
+      key={answer.key}
+      type="button"
+      class={isRecommended ? 'option recommended' : 'option'}
+      disabled={isLocked}
+      onClick={() => act('rule', answer)}
+    >
+      <strong>{plain(label)}</strong>
+      <span>{plain(consequence)}</span>
+      {answer.key !== undefined && (
+        <span class="tags">
+          {optionTags(need, answer.key).map((tag) => (
+            <Tag key={tag}>{tag}</Tag>
+          ))}
+        </span>
+      )}
+    </button>
+  );
   return (
     <section class="ruling" aria-label="Your ruling">
       <ErrorNotice failure={failure} />
@@ -67,35 +92,10 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
           <Outcome need={need} />
         </div>
       )}
-      {mayChoose &&
-        need.options.map(({ key, label, consequence }) => (
-          <button
-            key={key}
-            type="button"
-            class={key === need.recommendation ? 'option recommended' : 'option'}
-            disabled={isLocked}
-            onClick={() => act('rule', { key })}
-          >
-            <strong>{plain(label)}</strong>
-            <span>{plain(consequence)}</span>
-            <span class="tags">
-              {optionTags(need, key).map((tag) => (
-                <Tag key={tag}>{tag}</Tag>
-              ))}
-            </span>
-          </button>
-        ))}
-      {isOpen && acceptsDone(need) && (
-        <button
-          type="button"
-          class="option recommended"
-          disabled={isLocked}
-          onClick={() => act('rule', { done: true })}
-        >
-          <strong>Done</strong>
-          <span>I have taken the step.</span>
-        </button>
-      )}
+      {mayChoose && need.options.map((each) => option(each, each.key === need.recommendation, { key: each.key }))}
+      {isOpen &&
+        acceptsDone(need) &&
+        option({ label: 'Done', consequence: 'I have taken the step.' }, true, { done: true })}
       {mayChoose && canWrite && (
         <textarea
           rows={2}

@@ -16,17 +16,9 @@ function draftsOf({ states }: SetView): StateDraft[] {
   return states.map(({ id, name, description, kinds = [] }) => ({ id, name, description, kinds }));
 }
 
-function Editor({
-  set,
-  info,
-  canWrite,
-  onSaved,
-}: {
-  set: SetView;
-  info: Info;
-  canWrite: boolean;
-  onSaved(set: SetView): void;
-}): JSX.Element {
+type EditorProps = { set: SetView; info: Info; canWrite: boolean; onSaved(set: SetView): void };
+
+function Editor({ set, info, canWrite, onSaved }: EditorProps): JSX.Element {
   // An edit keeps the revision that it began from, so that it cannot overwrite a newer change.
   const [edit, setEdit] = useState<{ states: StateDraft[]; ifRevision: number }>();
   const { write, isBusy, failure } = useWriter();
