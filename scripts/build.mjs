@@ -22,6 +22,16 @@ const lazyChildProcess = {
   },
 };
 
+/** Only `setup` and `doctor`, which run from cli.js, use a client's set-up. */
+const withoutClientSetup = {
+  name: 'without-client-setup',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/setup$/ }, ({ path, importer }) =>
+      importer.includes('/src/clients/') ? { path, external: true } : undefined,
+    );
+  },
+};
+
 /** Each of these gets a bundle without the other commands. The rest share cli.js. */
 const OWN_BUNDLES = ['add', 'show', 'rule', 'list', 'status', 'board', 'mcp', 'serve'];
 
@@ -55,10 +65,13 @@ function moveForLater(parts) {
 
 async function hookBundles() {
   const parts = new Set();
-  const first = await launchable('src/faces/hook/main.ts', { plugins: [moveForLater(parts)] });
+  const first = await launchable('src/faces/hook/main.ts', { plugins: [withoutClientSetup, moveForLater(parts)] });
   const lines = [...parts].sort().map((part) => `'${part}': () => require('./${part}'),`);
   const stdin = { contents: `module.exports = {${lines.join('')}};`, resolveDir: '.' };
-  return { 'dist/hook.js': first, 'dist/hook-later.js': await launchable(undefined, { stdin }) };
+  return {
+    'dist/hook.js': first,
+    'dist/hook-later.js': await launchable(undefined, { stdin, plugins: [withoutClientSetup] }),
+  };
 }
 
 const bundledFiles = [];
@@ -125,7 +138,7 @@ bundles['dist/page/app.js'] = await bundle(`${PAGE}/main.tsx`, forBrowsers);
 bundles['dist/page/app.css'] = await bundle(`${PAGE}/styles/app.css`, { ...forBrowsers, format: undefined });
 for (const file of ['index.html', 'icon.svg']) bundles[`dist/page/${file}`] = readFileSync(`${PAGE}/${file}`, 'utf8');
 for (const command of OWN_BUNDLES) {
-  const plugins = [lazyChildProcess, onlyCommand(command)];
+  const plugins = [lazyChildProcess, withoutClientSetup, onlyCommand(command)];
   bundles[`dist/${command}.js`] = await launchable('src/faces/cli/main.ts', { plugins, external: [] });
 }
 const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12));

@@ -8,7 +8,10 @@ const machines = [new Machine(10_000), new Machine(10_000, other)];
 
 console.log('| Command | This build, ms | The other, ms | Ratio |\n|---|---|---|---|');
 for (const row of ROWS) {
-  const timePair = (): number[] => machines.map((machine) => machine.run(row.prepare(machine)).ms);
+  const time = (machine: Machine): number => machine.run(row.prepare(machine)).ms;
+  // The two take turns to go first.
+  const timePair = (_?: unknown, turn = 0): number[] =>
+    turn % 2 ? machines.toReversed().map(time).reverse() : machines.map(time);
   // Once untimed, to fill the index and the code cache.
   timePair();
   const pairs = Array.from({ length: Number(runs) }, timePair) as [number, number][];
