@@ -61,11 +61,8 @@ export function heldItem(board: OpenBoard, key: string): Item | null {
 }
 
 export function noSuchLine(board: OpenBoard, key: string): NeedsError {
-  return new NeedsError(
-    'not-found',
-    `The board ${board.name} has no line "${key}".`,
-    '`needs board items` shows its lines.',
-  );
+  const message = `The board ${board.name} has no line "${key}".`;
+  return new NeedsError('not-found', message, '`needs board items` shows its lines.');
 }
 
 export function existingItem(board: OpenBoard, key: string): Item {

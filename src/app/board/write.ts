@@ -115,10 +115,8 @@ export function moveLine(board: OpenBoard, key: string, typedTo: string): Item {
   const to = checkedName(typedTo, 'key');
   const moved = change(board, 'move', key, (line, _write, lines) => {
     if (to !== line.key && findLine(lines, to)) {
-      throw new Refused(
-        `The line "${to}" exists, and a move never overwrites one.`,
-        'Drop it first, or pick another key.',
-      );
+      const message = `The line "${to}" exists, and a move never overwrites one.`;
+      throw new Refused(message, 'Drop it first, or pick another key.');
     }
     assertFits({ ...line, key: to });
     return { ...line, key: to };

@@ -3,7 +3,6 @@ import type { SubState } from '../../../schemas/substates';
 import { messageOf } from '../../domain/errors';
 import { waitOf } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
-import type { Judgement } from '../../domain/turn-check/outcome';
 import {
   basisOf,
   isBeingPlaced,
@@ -16,7 +15,7 @@ import {
   wantsPlacing,
 } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend, placingQuestion, VERDICT_QUESTION } from '../../domain/turn-check/questions';
-import { VERDICTS } from '../../domain/turn-check/verdict';
+import { type Judgement, VERDICTS } from '../../domain/turn-check/verdict';
 import { logError } from '../../system/error-log';
 import { askProvider } from '../../system/providers';
 import { loadConfig } from '../context/config';
@@ -51,10 +50,8 @@ export async function remotePlacement(
   const exchange = fitToSend(unsent);
   if (!exchange) return notSorted(SECRET_LEFT);
   try {
-    return placedBy(
-      await askProvider(context.config.turnCheck, placingQuestion(states), exchange, context.env),
-      states,
-    );
+    const answer = await askProvider(context.config.turnCheck, placingQuestion(states), exchange, context.env);
+    return placedBy(answer, states);
   } catch (error) {
     logError(context.env, 'provider', `A wait was not sorted: ${messageOf(error)}.`);
     return notSorted(messageOf(error));
@@ -71,21 +68,17 @@ interface PlaceOptions {
 /** Claims a session's wait, asks the provider, and records the answer. It gives false where there was nothing to claim. */
 async function placeOnce(context: Context, id: string, { exchange, alone }: PlaceOptions): Promise<boolean> {
   const { states } = statesInForce(context);
+  if (states.length === 0 || !isRemote(context.config.turnCheck)) return false;
   const basis = basisOf(states, context.config.turnCheck);
   const placingSince = iso(context.now());
   const isTaken = (): boolean => ownSessions(context).some((other) => isBeingPlaced(waitOf(other), context.now()));
   const claim = (session: Session | undefined): Session | undefined => {
     const wait = session && waitOf(session);
     if (!session || !wantsPlacing(wait, basis, context.now()) || (alone && isTaken())) return undefined;
-    return withPlacement(session, wait, {
-      basis,
-      subState: wait.placement?.subState ?? null,
-      notSorted: null,
-      placingSince,
-    });
+    const subState = wait.placement?.subState ?? null;
+    return withPlacement(session, wait, { basis, subState, notSorted: null, placingSince });
   };
-  const claimed =
-    states.length > 0 && isRemote(context.config.turnCheck) ? changeSession(context, id, claim)?.after : undefined;
+  const claimed = changeSession(context, id, claim)?.after;
   const asked = claimed && waitOf(claimed);
   if (!claimed || !asked) return false;
   const stored = { response: textOfWait(asked), request: claimed.request ?? '' };

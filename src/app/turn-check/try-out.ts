@@ -1,27 +1,22 @@
-import { NeedsError } from '../../domain/errors';
+import { NeedsError, orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import { PRESET } from '../../domain/substates/set';
 import { checkedWord } from '../../domain/text/words';
 import { placeWait } from '../../domain/turn-check/builtin/place';
-import type { Judgement } from '../../domain/turn-check/outcome';
 import { isRemote, placedBy } from '../../domain/turn-check/placement';
 import { fitToSend } from '../../domain/turn-check/questions';
-import { scoreTurns } from '../../domain/turn-check/score';
-import { isWaiting, MIN_CONFIDENCE, VERDICTS } from '../../domain/turn-check/verdict';
+import { type CheckedTurn, scoreTurns } from '../../domain/turn-check/score';
+import { appliedVerdict, isWaiting, VERDICTS } from '../../domain/turn-check/verdict';
 import type { Context } from '../context/context';
 import { builtinVerdict } from './classify';
 import { remotePlacement, remoteVerdict } from './remote';
-
-export interface CheckedTurn extends Judgement {
-  subState: string | null;
-}
 
 /** Classifies a text against the preset, with the configured provider; with `off`, as `builtin` would. */
 export async function checkTurn(context: Context, text: string): Promise<CheckedTurn> {
   const exchange =
     isRemote(context.config.turnCheck) && text.trim() !== '' && fitToSend({ response: text, request: '' });
   const { verdict, confidence } = exchange ? await remoteVerdict(context, exchange) : builtinVerdict(text);
-  if (!isWaiting(verdict) || confidence < MIN_CONFIDENCE) return { verdict, confidence, subState: null };
+  if (!isWaiting(appliedVerdict({ verdict, confidence }))) return { verdict, confidence, subState: null };
   const { subState } = exchange ? await remotePlacement(context, exchange, PRESET) : placedBy(placeWait(text), PRESET);
   return { verdict, confidence, subState };
 }
@@ -32,15 +27,10 @@ interface Turn extends Record<string, unknown> {
 }
 
 function turnIn(text: string, line: number): Turn {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (isMapping(value) && typeof value.text === 'string') return { ...value, text: value.text, line };
-  } catch {}
-  throw new NeedsError(
-    'usage',
-    `Line ${line} is not a JSON object with a "text".`,
-    'Write one {"text": "…"} on each line.',
-  );
+  const value: unknown = orNothing(() => JSON.parse(text));
+  if (isMapping(value) && typeof value.text === 'string') return { ...value, text: value.text, line };
+  const message = `Line ${line} is not a JSON object with a "text".`;
+  throw new NeedsError('usage', message, 'Write one {"text": "…"} on each line.');
 }
 
 export function turnsIn(jsonLines: string): Turn[] {

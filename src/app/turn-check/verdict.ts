@@ -7,9 +7,10 @@ import {
   withOutcome,
   withStandbyVerdict,
 } from '../../domain/sessions/transitions';
-import { type Facts, factsOf, type Judgement, outcomeOf } from '../../domain/turn-check/outcome';
+import { type Facts, factsOf, outcomeOf } from '../../domain/turn-check/outcome';
 import { basisOf, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
+import type { Judgement } from '../../domain/turn-check/verdict';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';

@@ -12,13 +12,11 @@ export interface LiveLine {
 }
 
 export function liveLines(lines: ReadonlyMap<string, Line>): LiveLine[] {
-  const live = [...lines].filter(([, line]) => !line.dropped);
-  live.sort(
-    by(
-      ([, line]) => millis(line.placedAt),
-      ([name]) => name,
-    ),
+  const oldestFirst = by<[string, Line]>(
+    ([, line]) => millis(line.placedAt),
+    ([name]) => name,
   );
+  const live = [...lines].filter(([, line]) => !line.dropped).sort(oldestFirst);
   const own = new Set(live.map(([, line]) => line.key));
   const given = new Set<string>();
   return live.map(([name, line]) => {

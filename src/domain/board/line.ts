@@ -39,11 +39,8 @@ export function assertMayWrite(line: Line, side: Side): void {
 }
 
 export function assertFits(line: Line): void {
-  if (
-    Buffer.byteLength(wholeValue(line)) <= LIMITS.boardLineBytes &&
-    Buffer.byteLength(line.key + line.about) <= LIMITS.boardLineBytes
-  )
-    return;
+  const parts = [wholeValue(line), line.key + line.about];
+  if (parts.every((text) => Buffer.byteLength(text) <= LIMITS.boardLineBytes)) return;
   const message = 'The line would be over the limit of 256 KiB in a board line.';
   throw new NeedsError('usage', message, 'Keep long text in a file, and put its path on the board.');
 }

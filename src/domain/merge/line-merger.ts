@@ -38,9 +38,8 @@ function merge(a: Version<Line>, b: Version<Line>): Version<Line> {
   const winner = greater(a, b, byWrite);
   const loser = winner === a ? b : a;
   // The winner's entries come last, so that its text is kept where an entry was edited by hand.
-  const entries = new Map(
-    [...survivors(loser, winner), ...survivors(winner, loser)].map((entry) => [nameOf(entry), entry]),
-  );
+  const surviving = [...survivors(loser, winner), ...survivors(winner, loser)];
+  const entries = new Map(surviving.map((entry) => [nameOf(entry), entry]));
   const pushed = [...entries].sort(by(([name]) => name)).map(([, entry]) => entry);
   return joined<Line>({ ...winner, value, put, pushed }, winner, loser);
 }

@@ -5,8 +5,8 @@ import { conform } from '../shape/conform';
 import { onePerField, validate } from '../shape/validate';
 import { isMapping } from '../shape/values';
 import { clipped } from '../text/clipped';
-import { findSecret } from '../text/secrets';
-import { needEvidenceRule, needLevelRule, recordProblems } from './rules';
+import { secretProblems } from '../text/secrets';
+import { needEvidenceRule, needLevelRule, recordProblems, schemaProblem } from './rules';
 
 const DERIVED = ['reversible', 'impact'];
 const FILLED_IN = ['id', 'createdAt', 'pane', 'seenAt', 'withdrawnAt', 'revision', 'stamp'];
@@ -21,28 +21,20 @@ const MENDS: [field: RegExp, mend: string][] = [
 export function readAsk(data: unknown): { ask: Ask; problems: Problem[] } {
   if (!isMapping(data)) {
     const mend = 'Write "key: value" lines: kind, title, why, options, recommendation, evidence.';
-    throw refusal([{ rule: 'schema', field: 'ask', message: 'is empty, or is not a mapping', mend }]);
+    throw refusal([schemaProblem('ask', 'is empty, or is not a mapping', mend)]);
   }
   const typed = (keys: string[]): string[] => keys.filter((key) => data[key] !== undefined);
+  const mend = 'Leave it out.';
+  const message = 'is derived from the evidence, never typed';
   const problems: Problem[] = [
-    ...typed(DERIVED).map((field) => ({
-      rule: 'derivedFacts',
-      field,
-      message: 'is derived from the evidence, never typed',
-      mend: 'Leave it out.',
-    })),
-    ...typed(FILLED_IN).map((field) => ({
-      rule: 'schema',
-      field,
-      message: 'is filled in for you',
-      mend: 'Leave it out.',
-    })),
+    ...typed(DERIVED).map((field) => ({ rule: 'derivedFacts', field, message, mend })),
+    ...typed(FILLED_IN).map((field) => schemaProblem(field, 'is filled in for you', mend)),
   ];
   const rest = Object.entries(data).filter(([key]) => !DERIVED.includes(key) && !FILLED_IN.includes(key));
   const ask = conform(askSchema, Object.fromEntries(rest), '', problems) as Ask;
   if (!ask.kind) {
     const mend = 'Give --kind: edit, schema, choice, spend, irreversible, credential, quota or constraint.';
-    problems.push({ rule: 'schema', field: 'kind', message: 'is missing', mend });
+    problems.push(schemaProblem('kind', 'is missing', mend));
   }
   return { ask, problems: onePerField(problems) };
 }
@@ -57,19 +49,15 @@ function limitProblems({ options, evidence }: Need): Problem[] {
   ];
 }
 
-function secretProblems(need: Need): Problem[] {
-  const texts: [field: string, text: string][] = [
-    ['title', need.title],
-    ['why', need.why],
-    ...need.options.map((option, at): [string, string] => [`options[${at}]`, Object.values(option).join('\n')]),
-    ['evidence.note', need.evidence.note],
-    ...need.evidence.files.map(({ path, diff }): [string, string] => [`diff of ${path}`, diff]),
+function secretsIn({ title, why, options, evidence }: Need): Problem[] {
+  const mend = 'Records get synced. Take it out, or write a placeholder such as ${API_TOKEN}.';
+  return [
+    ...secretProblems('title', title, mend),
+    ...secretProblems('why', why, mend),
+    ...options.flatMap((option, at) => secretProblems(`options[${at}]`, Object.values(option).join('\n'), mend)),
+    ...secretProblems('evidence.note', evidence.note, mend),
+    ...evidence.files.flatMap(({ path, diff }) => secretProblems(`diff of ${path}`, diff, mend)),
   ];
-  return texts.flatMap(([field, text]) => {
-    const secret = findSecret(text);
-    const mend = 'Records get synced. Take it out, or write a placeholder such as ${API_TOKEN}.';
-    return secret ? [{ rule: 'noSecrets', field, message: `holds what looks like ${secret.what}`, mend }] : [];
-  });
 }
 
 function shapeProblems(need: Need): Problem[] {
@@ -95,7 +83,7 @@ export function problemsOfNewNeed(need: Need, { kindIsUnknown, diffWasRefused }:
     ...limitProblems(need),
     ...evidence.filter(({ field }) => !(diffWasRefused && field === 'evidence.files')),
     ...needLevelRule(need),
-    ...secretProblems(bounded),
+    ...secretsIn(bounded),
   ];
 }
 

@@ -32,9 +32,8 @@ function midnightOf(day: string, now: number, zone: Zone): number | undefined {
   return exists ? midnight.getTime() : undefined;
 }
 
-function sinceMidnight([, hours, minutes = '0', seconds = '0', fraction = '0', half]: RegExpExecArray):
-  | number
-  | undefined {
+function sinceMidnight(clock: RegExpExecArray): number | undefined {
+  const [, hours, minutes = '0', seconds = '0', fraction = '0', half] = clock;
   if (half && (Number(hours) < 1 || Number(hours) > 12)) return undefined;
   const hour = half ? (Number(hours) % 12) + (half === 'pm' ? 12 : 0) : Number(hours);
   const time =

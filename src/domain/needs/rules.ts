@@ -50,31 +50,26 @@ function reasonsToBlock({ kind, reversible, impact }: Pick<Need, 'kind' | 'rever
 type Leveled = Pick<Need, 'kind' | 'level' | 'reversible' | 'impact' | 'default' | 'decideBy'>;
 
 export function needLevelRule(need: Leveled): Problem[] {
-  const problem = (field: string, message: string, mend: string): Problem => ({
-    rule: 'needLevelRule',
-    field,
-    message,
-    mend,
-  });
+  const rule = 'needLevelRule';
   const fields = ['default', 'decideBy'] as const;
   if (need.level === 'blocking') {
     const mend = 'Leave it out, or make the need optional with --level optional.';
     return fields
       .filter((field) => need[field])
-      .map((field) => problem(field, `a blocking need has no ${field}`, mend));
+      .map((field) => ({ rule, field, message: `a blocking need has no ${field}`, mend }));
   }
   const reasons = reasonsToBlock(need);
   if (reasons.length > 0) {
     const mend = 'Ask it as blocking: leave out --level, --default and --decide-by, and wait for the ruling.';
-    return [problem('level', `this need cannot be optional: ${reasons.join(', and ')}`, mend)];
+    return [{ rule, field: 'level', message: `this need cannot be optional: ${reasons.join(', and ')}`, mend }];
   }
   const mends = { default: 'Name the option to go on with: --default KEY.', decideBy: 'Give one: --decide-by 2h.' };
   return fields
     .filter((field) => !need[field])
-    .map((field) => problem(field, `an optional need must have a ${field}`, mends[field]));
+    .map((field) => ({ rule, field, message: `an optional need must have a ${field}`, mend: mends[field] }));
 }
 
-function schemaProblem(field: string, message: string, mend: string): Problem {
+export function schemaProblem(field: string, message: string, mend: string): Problem {
   return { rule: 'schema', field, message, mend };
 }
 

@@ -43,9 +43,8 @@ function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: numb
     left > 0
       ? `Takes its default in ${formatDuration(left)}, unless you rule or hold it.`
       : 'Past its deadline, and still open.';
-  return [
-    { ...common, dueAt: Math.max(asked + delay, millis(need.decideBy) - beforeDefault), message, isUrgent: false },
-  ];
+  const dueAt = Math.max(asked + delay, millis(need.decideBy) - beforeDefault);
+  return [{ ...common, dueAt, message, isUrgent: false }];
 }
 
 function noticeOfWait({ id, host, agent, since, wait, loc, cwd }: SessionRow, { delay }: Timing): Notice {

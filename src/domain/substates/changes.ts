@@ -1,6 +1,6 @@
 import type { SubState } from '../../../schemas/substates';
 import { NeedsError } from '../errors';
-import { isMapping } from '../shape/values';
+import { mappingIn } from '../shape/values';
 import { nearest } from '../text/nearest';
 import { checkedStates, listIn, PRESET } from './set';
 
@@ -34,13 +34,11 @@ function find(states: readonly SubState[], text: string): SubState {
 }
 
 function edited(states: readonly SubState[], old: SubState, given: unknown): ChangedSet {
-  const fields = Object.entries(isMapping(given) ? given : {}).filter(([, value]) => value !== undefined);
+  const fields = Object.entries(mappingIn(given)).filter(([, value]) => value !== undefined);
   if (fields.length === 0) throw new NeedsError('usage', 'The edit is empty.', 'Give a name, a description or kinds.');
   const next = states.map((state) => (state === old ? { ...known(old), ...Object.fromEntries(fields) } : known(state)));
-  return {
-    states: withUnknownKeys(checkedStates(next), states),
-    change: `edited the ${fields.map(([key]) => key).join(' and ')} of ${old.id}`,
-  };
+  const change = `edited the ${fields.map(([key]) => key).join(' and ')} of ${old.id}`;
+  return { states: withUnknownKeys(checkedStates(next), states), change };
 }
 
 function known({ id, name, description, kinds }: SubState): object {

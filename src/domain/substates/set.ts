@@ -5,7 +5,7 @@ import { NeedsError, type Problem, Refused } from '../errors';
 import { conform } from '../shape/conform';
 import { onePerField, validate } from '../shape/validate';
 import { isMapping } from '../shape/values';
-import { findSecret, redact } from '../text/secrets';
+import { redact, secretProblems } from '../text/secrets';
 
 export const PRESET: SubState[] = [
   {
@@ -63,14 +63,9 @@ export function repeatsIn(states: readonly SubState[]): Problem[] {
 }
 
 function secretsIn(states: readonly SubState[]): Problem[] {
+  const mend = 'Take it out: the set is synced, and sent to the classifier.';
   return states.flatMap((state, at) =>
-    (['id', 'name', 'description'] as const).flatMap((key) => {
-      const secret = findSecret(state[key]);
-      const mend = 'Take it out: the set is synced, and sent to the classifier.';
-      return secret
-        ? [{ rule: 'noSecrets', field: `states[${at}].${key}`, message: `holds what looks like ${secret.what}`, mend }]
-        : [];
-    }),
+    (['id', 'name', 'description'] as const).flatMap((key) => secretProblems(`states[${at}].${key}`, state[key], mend)),
   );
 }
 

@@ -1,5 +1,7 @@
 // No pattern here can fail after scanning far past its next possible start, so the work stays linear.
 
+import type { Problem } from '../errors';
+
 interface Shape {
   what: string;
   /** The group named `secret` is the part to hide; without one, the whole match is. */
@@ -134,6 +136,11 @@ export function findSecret(text: string): { what: string; line: number } | undef
     if (span && (!first || span.start < first.start)) first = span;
   }
   return first && { what: first.what, line: lineAt(text, first.start) };
+}
+
+export function secretProblems(field: string, text: string, mend: string): Problem[] {
+  const secret = findSecret(text);
+  return secret ? [{ rule: 'noSecrets', field, message: `holds what looks like ${secret.what}`, mend }] : [];
 }
 
 /** Built on first use, and once: a large diff is redacted line by line. */

@@ -1,12 +1,7 @@
 import type { TurnEnd } from '../sessions/event';
 import type { TurnOutcome } from '../sessions/transitions';
 import { isOnlyAServer } from './builtin/servers';
-import { isWaiting, MIN_CONFIDENCE, type Verdict } from './verdict';
-
-export interface Judgement {
-  verdict: Verdict;
-  confidence: number;
-}
+import { appliedVerdict, isWaiting, type Judgement } from './verdict';
 
 /** The background work that the hook event reports. */
 export type Facts = 'working' | 'parked' | 'done';
@@ -19,7 +14,7 @@ export function factsOf({ tasks = [], hasCrons }: TurnEnd, isHandoff: boolean): 
 
 /** An ask wins. Otherwise, tasks known to be running win over what the text says. */
 export function outcomeOf(judgement: Judgement | undefined, facts: Facts): TurnOutcome {
-  const verdict = judgement && judgement.confidence >= MIN_CONFIDENCE ? judgement.verdict : 'done';
+  const verdict = judgement ? appliedVerdict(judgement) : 'done';
   if (isWaiting(verdict)) return 'waiting';
   if (facts === 'working' || verdict === 'working') return 'working';
   return facts === 'parked' || verdict === 'parked' ? 'parked' : 'done';

@@ -1,8 +1,10 @@
-import { isWaiting, MIN_CONFIDENCE, VERDICTS, type Verdict } from './verdict';
+import { appliedVerdict, isWaiting, type Judgement, VERDICTS, type Verdict } from './verdict';
+
+export type CheckedTurn = Judgement & { subState: string | null };
 
 export interface ScoredTurn {
   expected: { verdict: Verdict; sub: string | null };
-  got: { verdict: Verdict; confidence: number; subState: string | null };
+  got: CheckedTurn;
 }
 
 /** Each is null where it would divide by zero. */
@@ -24,7 +26,7 @@ export interface TurnScore {
 }
 
 export function scoreTurns(rows: ScoredTurn[]): TurnScore {
-  const found = rows.filter((row) => isWaiting(row.expected.verdict) && isWaiting(applied(row)));
+  const found = rows.filter((row) => isWaiting(row.expected.verdict) && isWaiting(appliedVerdict(row.got)));
   const decision = subStateRecall(found, 'decision');
   const act = subStateRecall(found, 'act');
   const verdicts = VERDICTS.map((verdict) => {
@@ -40,15 +42,10 @@ export function scoreTurns(rows: ScoredTurn[]): TurnScore {
   };
 }
 
-/** An unsure verdict leaves the session plainly finished. */
-function applied({ got }: ScoredTurn): Verdict {
-  return got.confidence >= MIN_CONFIDENCE ? got.verdict : 'done';
-}
-
 function ratios(rows: ScoredTurn[], isInClass: (verdict: Verdict) => boolean): Ratios {
   const labelled = rows.filter((row) => isInClass(row.expected.verdict));
-  const claimed = rows.filter((row) => isInClass(applied(row))).length;
-  const right = labelled.filter((row) => isInClass(applied(row))).length;
+  const claimed = rows.filter((row) => isInClass(appliedVerdict(row.got))).length;
+  const right = labelled.filter((row) => isInClass(appliedVerdict(row.got))).length;
   return {
     precision: ratio(right, claimed),
     recall: ratio(right, labelled.length),

@@ -2,8 +2,19 @@ export const VERDICTS = ['needs_input', 'blocked', 'working', 'parked', 'done'] 
 
 export type Verdict = (typeof VERDICTS)[number];
 
+export interface Judgement {
+  verdict: Verdict;
+  /** From 0 to 1. From `builtin` it says how strong the cues are, and is not a probability. */
+  confidence: number;
+}
+
 /** Below this a verdict or a placement does not apply. */
 export const MIN_CONFIDENCE = 0.65;
+
+/** An unsure verdict leaves the session plainly finished. */
+export function appliedVerdict({ verdict, confidence }: Judgement): Verdict {
+  return confidence >= MIN_CONFIDENCE ? verdict : 'done';
+}
 
 export function isWaiting(verdict: Verdict): boolean {
   return verdict === 'needs_input' || verdict === 'blocked';

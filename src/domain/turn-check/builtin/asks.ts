@@ -1,4 +1,4 @@
-import type { AskInText, Wanted } from './ask';
+import type { AskInText } from './ask';
 import { phrases } from './phrases';
 import { readQuestion, readsAsQuestion } from './questions';
 import { readRequest } from './requests';
@@ -6,11 +6,9 @@ import { nearness, type Sentence } from './sentences';
 import type { Situation } from './situation';
 import { I_WILL, ONCE } from './words';
 
-export interface WeighedAsk {
+export interface WeighedAsk extends AskInText {
   /** The ask's strength, reduced by its distance from the end. */
   weight: number;
-  need: Wanted | null;
-  isRequired: boolean;
   sentence: Sentence;
 }
 
@@ -32,12 +30,7 @@ export function findAsks(sentences: Sentence[], situation: Situation): WeighedAs
     const ask = isQuestion ? readQuestion(sentence, following, situation) : readRequest(sentence, situation);
     if (!ask) continue;
     const strength = isAwaited(ask, sentence, resumption) ? Math.max(ask.strength, 0.8) : ask.strength;
-    asks.push({
-      weight: strength * nearness(sentence, ask.reach),
-      need: ask.need,
-      isRequired: ask.isRequired === true,
-      sentence,
-    });
+    asks.push({ ...ask, weight: strength * nearness(sentence, ask.reach), sentence });
   }
   return asks;
 }

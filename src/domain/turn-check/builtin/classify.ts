@@ -1,14 +1,11 @@
-import { MIN_CONFIDENCE, type Verdict } from '../verdict';
+import { type Judgement, MIN_CONFIDENCE, type Verdict } from '../verdict';
 import { findAsks } from './asks';
 import { isHandoff, parkedConfidence } from './leaving';
 import { isFollowing, workingConfidence } from './own-work';
 import { combine, type Sentence, toSentences } from './sentences';
 import { readSituation, type Situation } from './situation';
 
-export interface TurnReading {
-  verdict: Verdict;
-  /** How strong the cues are, from 0 to 1. It is not a probability. */
-  confidence: number;
+export interface TurnReading extends Judgement {
   /** The work went to a worker that this agent will not follow. The verdict is then `done`. */
   isHandoff: boolean;
 }

@@ -8,7 +8,7 @@ import { GO_AND_DO } from './words';
 const NOT_A_COMMAND =
   '(?! (?:of|and \\w+ works|questions?|issues|items|\\d+|(?:\\w+ )?(?:is|are|was|were|has|have|done|complete|running|continuing|pending|in progress|[a-z]{3,}ed$))\\b|[-\x27]|$)';
 
-const imperative = phrases(`
+export const isInstruction = phrases(`
   ^(?:please )?(?:go |go ahead and )?${GO_AND_DO}\\b${NOT_A_COMMAND}
   ^(?:run|reboot|restart|execute|try|log in|sign in)$
 `);
@@ -69,37 +69,26 @@ const howTo = phrases(`
   examples?
 `);
 
-export function isInstruction(text: string): boolean {
-  return imperative(text);
-}
-
 /** An instruction is often only how-to. It is a wait when the agent insists or is stuck. */
 export function readInstruction(sentence: Sentence, situation: Situation): AskInText | null {
   const { text, kind, next } = sentence;
   const { isFinished, obstacle } = situation;
-  if (insists(text))
-    return {
-      strength: (isFinished ? 0.75 : 0.85) * (kind === 'item' ? 0.85 : 1),
-      need: 'act',
-      isRequired: next === 'code',
-      reach: 13,
-    };
+  if (insists(text)) {
+    const strength = (isFinished ? 0.75 : 0.85) * (kind === 'item' ? 0.85 : 1);
+    return { strength, need: 'act', isRequired: next === 'code', reach: 13 };
+  }
   let strength = plainStrength(sentence, obstacle);
   if (strength === 0) return null;
   if (isAssigned(sentence)) strength += 0.6;
-  if (imperative(text)) strength += guidance(sentence, situation);
+  if (isInstruction(text)) strength += guidance(sentence, situation);
   if (byHand(text)) strength += 0.15;
   if (retries(text)) strength += 0.1;
   if (next === 'code') strength += 0.05;
   if (isFinished) strength -= 0.1;
   if (obstacle > 0.3) strength += obstacle > 0.45 ? 0.4 : 0.25;
   const need = /\bto (?:decide|choose|pick)\b/.test(text) ? 'decision' : 'act';
-  return {
-    strength: Math.min(strength, 0.9),
-    need,
-    isRequired: duty(text) && (next === 'code' || next === 'item' || (isDueNow(text) && !/^to /.test(text))),
-    reach: 12,
-  };
+  const isRequired = duty(text) && (next === 'code' || next === 'item' || (isDueNow(text) && !/^to /.test(text)));
+  return { strength: Math.min(strength, 0.9), need, isRequired, reach: 12 };
 }
 
 function isAssigned({ kind, lead, heading }: Sentence): boolean {
@@ -110,7 +99,7 @@ function isAssigned({ kind, lead, heading }: Sentence): boolean {
 function guidance({ text, kind, lead }: Sentence, { isFinished, isTroubled }: Situation): number {
   if (isFinished) return observes(text) && /\b(?:i|me|send|paste|share)\b/.test(text) ? 0.45 : 0;
   if (forSomeDay(text) || forSomeDay(lead)) return 0;
-  if (kind === 'item' && !imperative(lead) && !invitesSteps(lead)) return 0;
+  if (kind === 'item' && !isInstruction(lead) && !invitesSteps(lead)) return 0;
   if (observes(text)) return 0.4;
   return (handsOn(text) || inTheMoment(text) ? 0.32 : 0) + (isTroubled ? 0.15 : 0);
 }
@@ -124,6 +113,6 @@ function plainStrength({ text, kind, lead, next }: Sentence, obstacle: number): 
   if (duty(text)) return isDueNow(text) ? 0.62 : 0.54;
   if ((ownPlan(text) && !isLive(text)) || ownPlan(lead)) return 0;
   if (obstacle > 0.45 && suggests(text)) return 0.3;
-  if (imperative(text)) return kind === 'item' ? 0.25 : 0.35;
+  if (isInstruction(text)) return kind === 'item' ? 0.25 : 0.35;
   return obstacle > 0.4 && next === 'code' && handsOverCommand(text) ? 0.3 : 0;
 }

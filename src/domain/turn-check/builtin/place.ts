@@ -1,15 +1,11 @@
+import type { Choice } from '../questions';
 import type { Wanted } from './ask';
 import { findAsks, type WeighedAsk } from './asks';
 import { nearness, type Sentence, toSentences } from './sentences';
 import { readSituation } from './situation';
 
-export interface BuiltinPlacement {
-  choice: Wanted;
-  confidence: number;
-}
-
 /** For a text known to be a wait: is a typed reply enough, or must the person go and do something? */
-export function placeWait(text: string): BuiltinPlacement {
+export function placeWait(text: string): Choice {
   const sentences = toSentences(text);
   if (sentences.length === 0) return { choice: 'decision', confidence: 0 };
   const situation = readSituation(sentences);

@@ -70,12 +70,8 @@ const SUBORDINATE =
 /** The closing statements, except those before a report that the job has finished. */
 export function liveStatements(sentences: Sentence[], reach: number): Sentence[] {
   const closing = closingStatements(sentences, reach);
-  return closing.slice(
-    Math.max(
-      0,
-      closing.findLastIndex(({ text }) => allBack(text)),
-    ),
-  );
+  const lastReport = closing.findLastIndex(({ text }) => allBack(text));
+  return closing.slice(Math.max(0, lastReport));
 }
 
 /** Whether a job is said to run, whatever the agent will do about it. */
