@@ -61,7 +61,7 @@ export class Cli {
   }
 
   /** Prints a command's answer: one JSON object under `--json`, else what `draw` makes of it. */
-  report(data: object, draw: (display: Display) => readonly string[]): void {
-    this.print(this.json ? [jsonLine(data)] : draw(this.display()));
+  report<Data extends object>(data: Data, draw: (data: Data, display: Display) => readonly string[]): void {
+    this.print(this.json ? [jsonLine(data)] : draw(data, this.display()));
   }
 }

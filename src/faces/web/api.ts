@@ -13,8 +13,7 @@ import { dismissSession } from '../../app/status/dismiss';
 import { showSet } from '../../app/substates/read';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerBoardRequest, answerSetRequest } from '../requests';
-import { boundedBody, jsonBody } from './body';
-import { readOnlyRefusal, type Web } from './guard';
+import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
 import { HEARTBEAT_MS, type Info } from './info';
 import { Live } from './live';
 

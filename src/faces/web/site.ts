@@ -8,9 +8,17 @@ import { NeedsError } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
 import { isWriteCall, mcpServer } from '../mcp/server';
 import { api } from './api';
-import { boundedBody, jsonBody } from './body';
 import { failure } from './failure';
-import { bearerOnly, type OwnNames, ownOriginOnly, readOnlyRefusal, strictHeaders, type Web } from './guard';
+import {
+  bearerOnly,
+  boundedBody,
+  jsonBody,
+  type OwnNames,
+  ownOriginOnly,
+  readOnlyRefusal,
+  strictHeaders,
+  type Web,
+} from './guard';
 
 /** The whole page. It is built into dist/page/, and loads nothing from anywhere else. */
 const ASSETS: [path: string, file: string, type: string][] = [

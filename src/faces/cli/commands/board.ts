@@ -53,13 +53,12 @@ function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     .action((key: string, { or = '' }: { or?: string }) => {
       const board = open();
       const value = heldItem(board, key)?.value ?? or;
-      cli.report({ key: key.trim(), value }, (display) => valueLines(value, display));
+      cli.report({ key: key.trim(), value }, (_, display) => valueLines(value, display));
       tellIfMissing(cli, board.context);
     });
-  sub('held <key>', 'Print the whole item', 'held todo').action((key: string) => {
-    const item = existingItem(open(), key);
-    cli.report(item, () => heldLines(item));
-  });
+  sub('held <key>', 'Print the whole item', 'held todo').action((key: string) =>
+    cli.report(existingItem(open(), key), heldLines),
+  );
   sub('watch', 'Print a JSON line whenever a line moves', 'watch').action(
     () =>
       new Promise<void>((_, reject) => {
@@ -106,7 +105,7 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
         const hint = waits ? 'None came in that time.' : '--wait waits for one.';
         throw new NeedsError('nothing-yet', `The line "${key}" has no entry.`, hint);
       }
-      cli.report({ key: key.trim(), entry }, (display) => valueLines(entry, display));
+      cli.report({ key: key.trim(), entry }, (_, display) => valueLines(entry, display));
     });
   sub('drop <key>', 'Take a line off', 'drop progress').action((key: string) => {
     const board = open();
@@ -128,7 +127,7 @@ export const define: Define = (group, cli) => {
   const items = (): void => {
     const board = open();
     const listing = boardItems(board);
-    cli.report(listing, (display) => boardTable(listing.items, display));
+    cli.report(listing, (_, display) => boardTable(listing.items, display));
     const isEmpty = listing.items.length + listing.unreadable.length === 0 && !listing.storeMissing;
     if (isEmpty && !cli.json) cli.say(`The board ${board.name} has no lines.`);
     tellGaps(cli, board.context, listing);

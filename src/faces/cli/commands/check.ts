@@ -18,6 +18,6 @@ export const define: Define = (command, cli) => {
   example(command, 'needs check').action(() => {
     const result = checkStore(cli.context());
     if (result.defects.length > 0) cli.exitCode = EXIT.fault;
-    cli.report(result, (display) => draw(result, display));
+    cli.report(result, draw);
   });
 };

@@ -19,8 +19,5 @@ function draw({ file, fileExists, caller, settings }: Settings, { colours }: Dis
 }
 
 export const define: Define = (command, cli) => {
-  example(command, 'needs config').action(() => {
-    const settings = settingsInForce(cli.contextOptions());
-    cli.report(settings, (display) => draw(settings, display));
-  });
+  example(command, 'needs config').action(() => cli.report(settingsInForce(cli.contextOptions()), draw));
 };

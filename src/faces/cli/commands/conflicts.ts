@@ -49,7 +49,7 @@ export const define: Define = (command, cli) => {
     .action(({ clear = false }: { clear?: boolean }) => {
       const context = cli.context();
       const report = reportConflicts(context, { clear });
-      cli.report(report, (display) =>
+      cli.report(report, (_, display) =>
         sections(...report.conflicts.map((each) => draw(each, display)), summaryOf(report)),
       );
       tellGaps(cli, context, { storeMissing: report.storeMissing });

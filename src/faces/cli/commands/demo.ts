@@ -44,6 +44,6 @@ export const define: Define = (command, cli) => {
   example(command, 'needs demo').action(async () => {
     const demo = await runDemo(cli.contextOptions());
     const { refusal, ...rest } = demo;
-    cli.report({ ...rest, refused: refusal.problems }, (display) => draw(demo, display));
+    cli.report({ ...rest, refused: refusal.problems }, (_, display) => draw(demo, display));
   });
 };

@@ -32,6 +32,6 @@ export const define: Define = (command, cli) => {
   example(command, 'needs doctor').action(() => {
     const diagnosis = diagnose(cli.contextOptions());
     if (!diagnosis.ok) cli.exitCode = EXIT.fault;
-    cli.report(diagnosis, (display) => draw(diagnosis, display));
+    cli.report(diagnosis, draw);
   });
 };

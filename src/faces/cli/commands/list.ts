@@ -35,7 +35,7 @@ export const define: Define = (command, cli) => {
     .action(({ dir: _dir, json: _json, ...filter }: ListFilter & { dir?: string; json?: boolean }) => {
       const context = cli.context();
       const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
-      cli.report(listing, (display) => draw(listing, filter, display));
+      cli.report(listing, (_, display) => draw(listing, filter, display));
       tellGaps(cli, context, listing);
     });
 };

@@ -29,8 +29,5 @@ export const define: Define = (command, cli) => {
     .option('--print', 'show what would be added, and write nothing')
     .option('--remove', 'take our entries out again')
     .option('--key <key>', 'for tmux: the key, after the prefix, that opens the inbox (default: N, if it is free)')
-    .action((target: string, options: SetupOptions) => {
-      const report = setUp(cli.contextOptions(), target, options);
-      cli.report(report, () => draw(report));
-    });
+    .action((target: string, options: SetupOptions) => cli.report(setUp(cli.contextOptions(), target, options), draw));
 };

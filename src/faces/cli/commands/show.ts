@@ -15,6 +15,6 @@ export const define: Define = (command, cli) => {
     .argument('<id>', ID_HELP)
     .action(async (id: string) => {
       const view = showNeed(await withPrefetchedListings(cli.context()), id);
-      cli.report(view, (display) => sections(needLines(view, display), howToRule(view).map(display.colours.dim)));
+      cli.report(view, (_, display) => sections(needLines(view, display), howToRule(view).map(display.colours.dim)));
     });
 };

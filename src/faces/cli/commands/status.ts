@@ -7,7 +7,7 @@ import { tellGaps } from '../tell';
 export function printStatus(cli: Cli): void {
   const context = cli.context();
   const status = fleetStatus(context);
-  cli.report(status, (display) => statusLines(status, display));
+  cli.report(status, statusLines);
   tellGaps(cli, context, { unreadable: status.unreadable });
 }
 

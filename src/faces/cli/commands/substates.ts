@@ -62,7 +62,6 @@ function withFields(command: Command): Command {
 }
 
 export const define: Define = (group, cli) => {
-  const report = (view: SetView): void => cli.report(view, (display) => draw(view, display));
   /** A subcommand that saves the change which `changeOf` makes of its flags and operands. */
   const changing = (usage: string, summary: string, changeOf: ChangeOf, ...examples: string[]): Command => {
     const command = example(group.command(usage).description(summary), ...examples);
@@ -71,12 +70,12 @@ export const define: Define = (group, cli) => {
       .action(() => {
         const flags = command.opts<Flags>();
         const change = changeOf(flags, ...command.args);
-        report(changeSet(cli.context(), change, flags.ifRevision));
+        cli.report(changeSet(cli.context(), change, flags.ifRevision), draw);
       });
   };
   const show = (): void => {
     const context = cli.context();
-    report(showSet(context));
+    cli.report(showSet(context), draw);
     tellIfMissing(cli, context);
   };
   example(group.command('show').description('Show the set, and who last changed it'), 'substates show').action(show);

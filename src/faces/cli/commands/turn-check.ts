@@ -29,8 +29,7 @@ async function run(cli: Cli, { jsonl, score }: { jsonl?: boolean; score?: string
   const context = cli.context();
   const input = cli.inputs().text(score ?? '-');
   if (score !== undefined) {
-    const scores = await scoreLabelled(context, input);
-    cli.report(scores, () => scoreLines(scores));
+    cli.report(await scoreLabelled(context, input), scoreLines);
   } else if (jsonl) {
     for (const { text } of turnsIn(input)) cli.print([jsonLine(await checkTurn(context, text))]);
   } else {

@@ -1,15 +1,48 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { EvidenceFile } from '../../../../schemas/evidence';
+import { type DiffLine, describeChange, diffLines } from '../../../domain/evidence/lines';
 import type { NeedView } from '../../../domain/needs/view';
 import { describeRuling } from '../../../domain/rulings/wording';
 import type { Status } from '../../../domain/sessions/roll-up';
 import { sentence } from '../../../domain/text/words';
-import { ageOf, EVIDENCE_WORDS, originOf } from '../../words/needs';
+import { ageOf, EVIDENCE_WORDS, nameFrom, originOf } from '../../words/needs';
 import { NeedTags } from './cards';
-import { FileDiff } from './diff';
-import { ErrorNotice, plain, type ViewProps } from './parts';
+import { ErrorNotice, plain, Tag, type ViewProps } from './parts';
 import { Ruling } from './ruling';
 import { callApi, type Failure } from './server';
+
+const LINES_AT_FIRST = 400;
+const SIGNS: Partial<Record<DiffLine['kind'], string>> = { added: '+', removed: '-' };
+
+function FileDiff({ file, cwd }: { file: EvidenceFile; cwd: string }): JSX.Element {
+  const lines = useMemo(() => diffLines(file.diff), [file.diff]);
+  const [most, setMost] = useState(LINES_AT_FIRST);
+  const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length;
+  const change = describeChange(file);
+  return (
+    <section class="diff">
+      <h3>
+        <code>{plain(nameFrom(cwd, file.path))}</code>
+        {change && <Tag tone="outline">{plain(change)}</Tag>}
+        <span class="plus">+{count('added')}</span>
+        <span class="minus">−{count('removed')}</span>
+      </h3>
+      <pre>
+        {lines.slice(0, most).map(({ kind, text }, at) => (
+          <span key={at} class={kind}>
+            {`${SIGNS[kind] ?? ' '} ${plain(text)}\n`}
+          </span>
+        ))}
+      </pre>
+      {lines.length > most && (
+        <button type="button" class="wide" onClick={() => setMost(most * 5)}>
+          Show more of the diff ({lines.length - most} lines left)
+        </button>
+      )}
+    </section>
+  );
+}
 
 /** The files under a diff can change while the store does not. */
 const RECHECK_MS = 10_000;
