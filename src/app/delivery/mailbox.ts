@@ -1,4 +1,4 @@
-import { readCache, TWICE, writeCache } from '../../store/cache/cache-file';
+import { readCache, writeCache } from '../../store/cache/cache-file';
 import { hasReliableFolderTimes, signatureOf } from '../../store/files/signature';
 import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import type { Context } from '../context/context';
@@ -21,8 +21,8 @@ export async function ifMessagesMayWait(
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
   const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
-  if (readCache(file, TWICE)?.toString() === state) return false;
+  if (readCache(file)?.toString() === state) return false;
   if (await deliver()) return true;
-  if (!signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state), TWICE);
+  if (!signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state));
   return false;
 }

@@ -1,5 +1,5 @@
 import { readdirSync, rmSync } from 'node:fs';
-import { readCache, TWICE, writeCache } from '../../store/cache/cache-file';
+import { readCache, writeCache } from '../../store/cache/cache-file';
 import { ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
 
@@ -24,9 +24,9 @@ export function codeCache(env: Environment, build: string, command: string): Cod
   const current = `${build}-${process.version}-${process.arch}`;
   const file = `${folder}/${current}/${command}`;
   return {
-    data: readCache(file, TWICE),
+    data: readCache(file),
     save(produce) {
-      writeCache(file, produce, TWICE);
+      writeCache(file, produce);
       forgetOldBuilds(folder, current);
     },
   };

@@ -2,7 +2,7 @@ import type { Need } from '../../../schemas/need';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
-import { evidenceStateOf } from '../evidence/state';
+import { evidenceStateOf } from '../evidence/inspect';
 import { findNeed, type NeedRef } from './find';
 
 export function evidenceStateHere({ store }: Context, { evidence, pane }: Need): EvidenceState {

@@ -3,7 +3,7 @@ import { sha256 } from '../../domain/hash';
 import { hasFolder, listFolder, pathOf } from '../files/read';
 import { hasReliableFolderTimes, signatureOf } from '../files/signature';
 import type { FolderListing, Store } from '../store';
-import { readCache, TWICE, writeCache } from './cache-file';
+import { readCache, writeCache } from './cache-file';
 
 /** Fewer names are listed as quickly as they are read from the cache. */
 const MANY = 1000;
@@ -16,7 +16,7 @@ function cacheFolder({ cache }: Store, folder: string): string {
 function knownListing(store: Store, folder: string, signature: number): FolderListing | undefined {
   const early = store.listings?.get(folder);
   if (early?.signature === signature) return early;
-  const cached = LARGE_FOLDERS.includes(folder) && readCache(`${cacheFolder(store, folder)}/${signature}`, TWICE);
+  const cached = LARGE_FOLDERS.includes(folder) && readCache(`${cacheFolder(store, folder)}/${signature}`);
   return cached && hasFolder(store, folder)
     ? { files: cached.toString().split('/'), signature, isFromCache: true }
     : undefined;
@@ -59,5 +59,5 @@ export function rememberListing(store: Store, folder: string, { files, signature
   try {
     for (const old of readdirSync(place)) rmSync(`${place}/${old}`, { force: true });
   } catch {}
-  writeCache(`${place}/${signature}`, () => Buffer.from(files.join('/')), TWICE);
+  writeCache(`${place}/${signature}`, () => Buffer.from(files.join('/')));
 }

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { applyEvidence } from '../../../src/app/evidence/apply';
-import { evidenceStateOf } from '../../../src/app/evidence/state';
+import { evidenceStateOf } from '../../../src/app/evidence/inspect';
 import { Refused } from '../../../src/domain/errors';
 import { writeAllOrNone } from '../../../src/system/write-work-files';
 import { numbered, project } from './project';

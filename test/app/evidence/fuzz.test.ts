@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { evidenceStateOf } from '../../../src/app/evidence/state';
+import { evidenceStateOf } from '../../../src/app/evidence/inspect';
 import { diffLines } from '../../../src/domain/evidence/lines';
 import { tally } from '../../support/tally';
 import { project } from './project';

@@ -1,13 +1,14 @@
 import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { showNeed } from '../../../app/needs/show';
 import type { NeedView } from '../../../domain/needs/view';
+import { acceptsDone } from '../../../domain/rulings/offers';
 import { sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
 import { type Define, example, ID_HELP } from '../define';
 
-function howToRule({ id, status, kind, options }: NeedView): string[] {
-  const answers = [...options.map(({ key }) => key), ...(kind === 'credential' ? ['--done'] : [])];
-  return status === 'open' ? [`To rule: needs rule ${id} ${answers.join('|')} [--note TEXT]`] : [];
+function howToRule(need: NeedView): string[] {
+  const answers = [...need.options.map(({ key }) => key), ...(acceptsDone(need) ? ['--done'] : [])];
+  return need.status === 'open' ? [`To rule: needs rule ${need.id} ${answers.join('|')} [--note TEXT]`] : [];
 }
 
 export const define: Define = (command, cli) => {
