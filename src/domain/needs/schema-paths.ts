@@ -14,22 +14,33 @@ function globsOf(pattern: string): string[] {
   return pattern.endsWith('/') ? [`${glob}/**/*`] : [glob, `${glob}/**/*`];
 }
 
-function isConfigured(path: string, patterns: string[]): boolean {
+export function matchesPatterns(path: string, patterns: string[], { nocase = false } = {}): boolean {
   if (patterns.length === 0) return false;
   const picomatch = require('picomatch') as typeof import('picomatch');
   let matched = false;
   for (const pattern of patterns) {
     const negated = pattern.startsWith('!');
     const globs = globsOf(negated ? pattern.slice(1) : pattern).filter((glob) => glob !== '');
-    if (picomatch(globs, { dot: true })(path)) matched = !negated;
+    if (picomatch(globs, { dot: true, nocase })(path)) matched = !negated;
   }
   return matched;
 }
 
+const MIGRATIONS = [
+  /(?:^|\/)(?:[^/]*[._-])?migrations\//i,
+  /(?:^|\/)(?:db|database|sql|resources)\/(?:(?:post_|data_)?migrat(?:e|ion)|\w+_migrate|changelogs?|evolutions)\//i,
+  /(?:^|\/)(?:alembic|flyway|liquibase|sqitch)\/|^(?:migrate|migration|drizzle)\//i,
+  /(?:^|\/)db[.-]changelog[^/]*$|\.migration\.\w+$|ModelSnapshot\.cs$/i,
+  /(?:^|\/)V\d[\d.]*(?:_\d+)*__\w+\.\w+$/,
+];
+const SCHEMAS = [
+  /(?:^|\/)(?:schemas\/|(?:schema|openapi|swagger|asyncapi)\.[^/]+$)|(?:^|\/)(?:db|database)\/schema\//i,
+  /\.(?:sql|ddl|cql|prisma|proto|graphqls?|dbml|edmx|xsd|schema\.json)$/i,
+];
+
 /** Why a path inside the project is a schema, if it is one. */
 export function schemaPathReason(path: string, extraPatterns: string[]): string | undefined {
-  if (/(?:^|\/)migrations\//i.test(path)) return `${path} is a migration`;
-  if (/(?:^|\/)(?:schemas\/|(?:schema|openapi)\.[^/]+$)|\.(?:sql|prisma|proto|graphql)$/i.test(path))
-    return `${path} is a schema`;
-  return isConfigured(path, extraPatterns) ? `${path} is a schema path in the config` : undefined;
+  if (MIGRATIONS.some((pattern) => pattern.test(path))) return `${path} is a migration`;
+  if (SCHEMAS.some((pattern) => pattern.test(path))) return `${path} is a schema`;
+  return matchesPatterns(path, extraPatterns) ? `${path} is a schema path in the config` : undefined;
 }
