@@ -15,6 +15,9 @@ interface WriteOptions {
   beforeRename?(): void;
 }
 
+/** The name that `writeAtomically` and `withLock` give their temporary files. A sync tool's own are its business. */
+export const OUR_TEMPORARY = /^\.(.+\.)?[0-9a-z]+-[0-9a-z]+\.tmp$/;
+
 /** Unique enough for a temporary name, without the load of `node:crypto`. */
 export function uniqueWord(): string {
   return `${process.pid.toString(36)}-${Math.random().toString(36).slice(2, 12)}`;

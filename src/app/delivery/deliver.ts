@@ -3,8 +3,10 @@ import { NEEDS } from '../../store/kinds/needs';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { acknowledgementOf } from '../needs/ack';
+import { announceForeignDefault } from '../needs/record-ruling';
 import { updateNeed } from '../needs/update-need';
-import { type Message, messagesFor } from './messages';
+import type { Delivery } from './mailbox';
+import { type Message, messagesAbout, needsOfSession } from './messages';
 
 /** Hands messages to the agent. They count as seen once it has returned. */
 export type Tell = (messages: string[]) => void;
@@ -22,12 +24,14 @@ function whatFits(messages: Message[]): Message[] {
 
 /**
  * Tells a session its messages and records that it has seen them. It holds the lock meanwhile, so that two hooks
- * which run side by side tell each message once. It gives whether there was anything to tell.
+ * which run side by side tell each message once.
  */
-export function deliverMessages(context: Context, sessionId: string, tell: Tell): boolean {
+export function deliverMessages(context: Context, sessionId: string, tell: Tell): Delivery {
   const listed = new NeedReader(context.store);
-  const unseen = messagesFor(context, sessionId, listed);
-  if (unseen.length === 0) return false;
+  const needs = needsOfSession(context, sessionId, listed);
+  const unseen = messagesAbout(context, needs);
+  const isUnsure = needs.some((found) => found.hasEarlyDefault || found.unreadableRulings.length > 0);
+  if (unseen.length === 0) return isUnsure ? 'not-yet' : 'nothing';
   return withLock(context.store, NEEDS.folder, (locked) => {
     const needReader = new NeedReader(locked, listed);
     // Another hook may have told a message, or the need may have been withdrawn, while we waited for the lock.
@@ -37,7 +41,10 @@ export function deliverMessages(context: Context, sessionId: string, tell: Tell)
     };
     const due = whatFits(unseen.filter(isStillDue));
     if (due.length > 0) tell(due.map(({ text }) => text));
-    for (const { about } of due) updateNeed(context, needReader, about, acknowledgementOf(context, about) ?? {});
-    return due.length > 0;
+    for (const { about } of due) {
+      updateNeed(context, needReader, about, acknowledgementOf(context, about) ?? {});
+      announceForeignDefault(context, about);
+    }
+    return due.length > 0 ? 'told' : 'not-yet';
   });
 }

@@ -3,6 +3,9 @@ import { hasReliableFolderTimes, signatureOf } from '../../store/files/signature
 import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import type { Context } from '../context/context';
 
+/** `not-yet` may turn into a message with no folder changing, as when a file is mended or a deadline passes. */
+export type Delivery = 'told' | 'nothing' | 'not-yet';
+
 /** Some mounts never change a folder's times. There, a search that found nothing is trusted for this long at most. */
 const GOOD_FOR_MS = 10_000;
 
@@ -13,7 +16,7 @@ const GOOD_FOR_MS = 10_000;
 export async function ifMessagesMayWait(
   context: Context,
   sessionId: string,
-  deliver: () => Promise<boolean>,
+  deliver: () => Promise<Delivery> | Delivery,
 ): Promise<boolean> {
   const { store } = context;
   if (needIdsOfSession(store, sessionId).length === 0) return false;
@@ -22,7 +25,8 @@ export async function ifMessagesMayWait(
   const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
   if (readCache(file)?.toString() === state) return false;
-  if (await deliver()) return true;
+  const delivery = await deliver();
+  if (delivery !== 'nothing') return delivery === 'told';
   if (!signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state));
   return false;
 }

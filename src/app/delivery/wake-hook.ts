@@ -1,9 +1,9 @@
-import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { reportOf } from '../../domain/sessions/mark';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { millis } from '../../domain/time';
 import { readCache, writeCache } from '../../store/cache/cache-file';
 import { waitFor } from '../../store/files/watch';
+import { needIdsOfSession } from '../../store/index/session-needs';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import { sessionName } from '../../store/kinds/sessions';
 import { uniqueWord } from '../../system/atomic-write';
@@ -11,16 +11,9 @@ import type { Context } from '../context/context';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';
 import { deliverMessages, type Tell } from './deliver';
-import { isPending, needsOfSession } from './messages';
 
 /** The ordinary Stop hook runs beside this one, and may itself deliver and go on with the turn. */
 const HEAD_START_MS = 400;
-
-/** A default is nobody's choice, and the person may yet overrule it. */
-function isWorthWaitingFor(found: NeedWithRulings): boolean {
-  const { status, inForce } = needStateOf(found);
-  return isPending(found) || (status !== 'withdrawn' && inForce?.by === 'default');
-}
 
 /** A `busy` session has started a new turn, whose own hooks will deliver its messages. */
 function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'idle' | 'busy' | 'gone' {
@@ -34,13 +27,13 @@ function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'id
 }
 
 /**
- * Waits in the background after a turn's end, until there is a ruling to wake the agent with. It gives false once
- * there is nothing left to wait for, or a later turn's end has started another such wait.
+ * Waits in the background after a turn's end, until there is a message to wake the agent with. Any need may bring one,
+ * as the person can change a ruling. It gives false once the session ends, or a later turn has started another wait.
  */
 export async function waitToWake(context: Context, sessionId: string, tell: Tell): Promise<boolean> {
   const { store } = context;
   const stoppedAt = context.now() - process.uptime() * 1000;
-  if (!needsOfSession(context, sessionId).some(isWorthWaitingFor)) return false;
+  if (needIdsOfSession(store, sessionId).length === 0) return false;
   const token = uniqueWord();
   const tokenFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}`;
   writeCache(tokenFile, () => Buffer.from(token));
@@ -48,10 +41,9 @@ export async function waitToWake(context: Context, sessionId: string, tell: Tell
   const attempt = (): boolean | undefined => {
     const isSuperseded = (readCache(tokenFile)?.toString() ?? token) !== token;
     const presence = presenceOf(context, sessionId, stoppedAt);
-    const pending = needsOfSession(context, sessionId).filter(isWorthWaitingFor);
     // With its parent gone nobody reads the output, and the ruling would be marked seen for nothing.
-    if (isSuperseded || presence === 'gone' || pending.length === 0 || process.ppid !== parent) return false;
-    return (presence === 'idle' && deliverMessages(context, sessionId, tell)) || undefined;
+    if (isSuperseded || presence === 'gone' || process.ppid !== parent) return false;
+    return (presence === 'idle' && deliverMessages(context, sessionId, tell) === 'told') || undefined;
   };
   await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
   return (await waitFor(store, [NEEDS.folder, RULINGS.folder], attempt, {})) === true;

@@ -8,11 +8,11 @@ import type { Context } from '../context/context';
 import { probe } from '../sessions/probe';
 import { ownSessions } from '../sessions/records';
 import { canBeWoken } from '../sessions/request-wake';
-import { messagesFor } from './messages';
+import { messagesAbout, needsOfSession } from './messages';
 
 function wake(context: Context, session: Session): void {
   const { env, store } = context;
-  const messages = messagesFor(context, session.id);
+  const messages = messagesAbout(context, needsOfSession(context, session.id));
   if (messages.length === 0 || probe(context, [session]).get(session.id)?.health === 'dead') return;
   const release = claimOnce(env, 'woken', fingerprint([store.root, session.id, messages.map(({ id }) => id)]));
   if (!release) return;

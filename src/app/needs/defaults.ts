@@ -1,6 +1,6 @@
-import { messageOf } from '../../domain/errors';
+import { messageOf, orNothing } from '../../domain/errors';
 import { firstIdOf } from '../../domain/needs/ids';
-import { isOverdue, isPastDeadline } from '../../domain/needs/view';
+import { isOverdue, isPastDeadline, isUndelivered } from '../../domain/needs/view';
 import { whyNoDefault } from '../../domain/rulings/defaults';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { liveNeeds } from '../../store/index/need-index';
@@ -12,7 +12,7 @@ import type { Context } from '../context/context';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
 import { findNeed, withNeed } from './find';
-import { recordRuling } from './record-ruling';
+import { announceForeignDefault, recordRuling } from './record-ruling';
 import { evidenceStateHere } from './show';
 
 export interface Defaults {
@@ -31,7 +31,7 @@ export function obstacleToDefault(
 ): string | undefined {
   const theirs = atPeers
     .map(({ file }) => file)
-    .filter((file) => file.includes(`/${RULINGS.folder}/${firstIdOf(found.need)}`));
+    .filter((file) => file.includes(`/${RULINGS.folder}/`) && file.includes(firstIdOf(found.need)));
   const reason = whyNoDefault({ ...found, unreadableRulings: [...found.unreadableRulings, ...theirs] }, () =>
     evidenceStateHere(context, found.need),
   );
@@ -55,7 +55,11 @@ export function takeDueDefaults(context: Context, atPeers: Unreadable[] = []): D
   const { rows, unreadable } = liveNeeds(store, now, { onProgress });
   const due = rows.filter((row) => row.status === 'open' && isPastDeadline(row, now));
   const report: Defaults = { taken: [], left: [], unreadable: [...unreadable, ...atPeers] };
-  const needReader = due.length > 0 ? new NeedReader(store) : undefined;
+  const arrived = rows.filter(
+    (row) => row.status === 'defaulted' && row.pane.host === store.host && isUndelivered(row, now),
+  );
+  const needReader = due.length + arrived.length > 0 ? new NeedReader(store) : undefined;
+  for (const row of arrived) orNothing(() => announceForeignDefault(context, findNeed(context, row, needReader)));
   for (const row of due) {
     const { id, title } = row;
     let found: NeedWithRulings;

@@ -1,15 +1,34 @@
+import type { Need } from '../../../schemas/need';
 import type { Ruler } from '../../../schemas/ruling';
-import { NeedsError } from '../../domain/errors';
+import { NeedsError, orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
+import { identityOf } from '../../domain/needs/ids';
 import { type Decision, newRuling } from '../../domain/rulings/decide';
-import type { NeedWithRulings } from '../../domain/rulings/state';
+import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import { RULINGS } from '../../store/kinds/needs';
 import { create } from '../../store/records/update';
 import type { Store } from '../../store/store';
+import { claimOnce } from '../../system/once';
 import type { Context } from '../context/context';
 import { announce } from '../events/announce';
 import { requestWake } from '../sessions/request-wake';
 import { summaryOf } from './summary';
+
+/** Several hosts may take one default, so only the asker's announces it. */
+export function announceDefault(context: Context, need: Need): void {
+  if (need.pane.host !== context.store.host) return;
+  announce(context, 'need.defaulted', { ...summaryOf(need), key: need.default, hold: false, by: 'default' });
+}
+
+/** Announces a default that only another host took, the first time that it counts here. */
+export function announceForeignDefault(context: Context, found: NeedWithRulings): void {
+  const { need } = found;
+  const { status, inForce } = needStateOf(found);
+  if (status !== 'defaulted' || need.pane.host !== context.store.host || inForce?.host === need.pane.host) return;
+  const name = fingerprint([context.store.root, identityOf(need), inForce?.digest]);
+  if (orNothing(() => claimOnce(context.env, 'defaulted', name))) announceDefault(context, need);
+}
 
 /** Writes a ruling through the locked store from `withNeed`, and gives the need with that ruling added. */
 export function recordRuling(
@@ -26,8 +45,9 @@ export function recordRuling(
   if (!create(locked, RULINGS, ruling.id, ruling)) {
     throw new NeedsError('fault', `rulings/${ruling.id}.yaml already exists.`, 'Run the command again.');
   }
-  const details = { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by };
-  announce(context, by === 'default' ? 'need.defaulted' : 'need.ruled', details);
+  if (by === 'default') announceDefault(context, need);
+  else if (!ruling.withdraws)
+    announce(context, 'need.ruled', { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by });
   requestWake(context, [need.pane.sessionId]);
   return { ...found, rulings: [...found.rulings, ruling] };
 }

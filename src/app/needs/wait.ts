@@ -2,30 +2,44 @@ import { messageOf, NeedsError } from '../../domain/errors';
 import { isPastDeadline, type NeedView } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { describeNews } from '../../domain/rulings/wording';
 import { type WaitOptions, waitFor } from '../../store/files/watch';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import type { Context } from '../context/context';
+import { withUnreadAtPeers } from '../sync/peer-gaps';
 import { acknowledgementOf, recordSeen } from './ack';
 import { obstacleToDefault, takeDefault, tryPeers } from './defaults';
 import { findNeed, type NeedRef } from './find';
+import { announceForeignDefault } from './record-ruling';
 import { present } from './show';
 
 export interface WaitForRuling extends WaitOptions {
   /** Hands over the outcome. The ruling counts as seen only once this has returned. */
-  tell?(outcome: NeedView): void;
+  tell?(outcome: NeedView, text: string): void;
 }
 
 /** A record that a sync tool is still writing can be unreadable for a moment, and that must not end a long wait. */
 const PATIENCE_MS = 5000;
 
-function outcomeOf(context: Context, ref: NeedRef): NeedWithRulings | undefined {
+function isFinal(found: NeedWithRulings): boolean {
+  return needStateOf(found).status !== 'open' && found.unreadableRulings.length === 0;
+}
+
+/** The need as it stands, after taking its default if that is due. */
+function refreshed(context: Context, ref: NeedRef): NeedWithRulings {
   const found = findNeed(context, ref);
-  if (needStateOf(found).status !== 'open') return found;
-  const isDue = isPastDeadline(found.need, context.now());
-  if (!isDue || obstacleToDefault(context, found)) return undefined;
+  const isDue = needStateOf(found).status === 'open' && isPastDeadline(found.need, context.now());
+  if (!isDue || obstacleToDefault(context, found)) return withUnreadAtPeers(context, found);
   takeDefault(context, found, tryPeers(context).unreadable);
-  const after = findNeed(context, ref);
-  return needStateOf(after).status === 'open' ? undefined : after;
+  return withUnreadAtPeers(context, findNeed(context, ref));
+}
+
+/** Why a need that has a ruling is still waited for; nothing for one that simply has none. */
+function whyStillWaiting(context: Context, found: NeedWithRulings): string | undefined {
+  const [unread] = found.unreadableRulings;
+  if (unread) return `${unread} cannot be read, so no outcome of ${found.need.id} is final until it can.`;
+  const { held, disputed } = needStateOf(found);
+  return held || disputed ? describeNews(found, present(context, found)) : undefined;
 }
 
 function patiently<T>(attempt: () => T | undefined): () => T | undefined {
@@ -44,10 +58,10 @@ function patiently<T>(attempt: () => T | undefined): () => T | undefined {
 }
 
 function handOver(context: Context, found: NeedWithRulings, tell: WaitForRuling['tell']): NeedView {
-  const isForCaller = isAsker(found.need, context.caller) && needStateOf(found).status !== 'withdrawn';
-  const acknowledgement = isForCaller ? acknowledgementOf(context, found) : undefined;
+  const acknowledgement = isAsker(found.need, context.caller) ? acknowledgementOf(context, found) : undefined;
   const view = present(context, { ...found, need: { ...found.need, ...acknowledgement } });
-  tell?.(view);
+  tell?.(view, describeNews(found, view));
+  announceForeignDefault(context, found);
   try {
     if (acknowledgement) recordSeen(context, found.need, acknowledgement);
   } catch (error) {
@@ -59,7 +73,16 @@ function handOver(context: Context, found: NeedWithRulings, tell: WaitForRuling[
 /** Waits until the need is ruled, defaulted or withdrawn. Only the asker's wait acknowledges the ruling. */
 export async function waitForNeed(context: Context, ref: NeedRef, options: WaitForRuling = {}): Promise<NeedView> {
   const { need } = findNeed(context, ref);
-  const attempt = patiently(() => outcomeOf(context, need));
+  let said: string | undefined;
+  const attempt = patiently(() => {
+    const current = refreshed(context, need);
+    if (isFinal(current)) return current;
+    // A hold is not recorded as seen: this may run in the background, where nobody reads it until it ends.
+    const reason = whyStillWaiting(context, current);
+    if (reason && reason !== said) context.warn(reason);
+    said = reason;
+    return undefined;
+  });
   const found = await waitFor(context.store, [NEEDS.folder, RULINGS.folder], attempt, options);
   if (found) return handOver(context, found, options.tell);
   throw new NeedsError('nothing-yet', `${need.id} has no ruling yet.`, `Wait again with \`needs wait ${need.id}\`.`);

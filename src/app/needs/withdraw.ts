@@ -1,26 +1,30 @@
 import { NeedsError, Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
-import { isAsker, restampHint } from '../../domain/rulings/authority';
+import { assertPerson, isAsker, restampHint } from '../../domain/rulings/authority';
+import { checkedNote } from '../../domain/rulings/decide';
 import { needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
 import { iso } from '../../domain/time';
 import type { Context } from '../context/context';
 import { announce } from '../events/announce';
 import { type NeedRef, withNeed } from './find';
+import { recordRuling } from './record-ruling';
 import { present } from './show';
 import { summaryOf } from './summary';
 import { updateNeed } from './update-need';
 
-export function withdrawNeed(context: Context, ref: NeedRef): NeedView {
+export function withdrawNeed(context: Context, ref: NeedRef, options: { note?: string | undefined } = {}): NeedView {
   const { caller } = context;
+  const note = checkedNote(options.note);
+  if (note) assertPerson(caller, 'withdraw a need with a note');
   const withdrawn = withNeed(context, ref, (found, needReader) => {
     const { need } = found;
     if (caller.role === 'agent' && !isAsker(need, caller)) {
       throw new Refused(`Only its asker or the person may withdraw ${need.id}.`, restampHint(need));
     }
-    const { status, inForce } = needStateOf(found);
-    if (status === 'withdrawn') return found;
-    if (status !== 'open') {
+    const { status, inForce, withdrawal } = needStateOf(found);
+    if (need.withdrawnAt) return found;
+    if (status !== 'open' && !withdrawal) {
       const message = `${need.id} cannot be withdrawn, as it is settled: ${describeRuling(need, inForce ?? null)}.`;
       throw new Refused(message, `The asker acknowledges that with \`needs ack ${need.id}\`.`);
     }
@@ -30,7 +34,13 @@ export function withdrawNeed(context: Context, ref: NeedRef): NeedView {
       const message = `${need.id} may be ruled already: ${unread} cannot be read.`;
       throw new NeedsError('fault', message, 'Mend that file, or sync it again.');
     }
-    const amended = updateNeed(context, needReader, found, { withdrawnAt: iso(context.now()) });
+    // The person's withdrawal is also a ruling, which is how it and its note reach the asker.
+    const decision = { key: '', note, hold: true, withdraws: true };
+    const told =
+      caller.role === 'person' && !withdrawal
+        ? recordRuling(context, needReader.store, found, decision, 'person')
+        : found;
+    const amended = updateNeed(context, needReader, told, { withdrawnAt: iso(context.now()) });
     announce(context, 'need.withdrawn', { ...summaryOf(need), by: caller.role });
     return amended;
   });

@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs';
 import { messageOf } from '../../domain/errors';
+import type { NeedRow } from '../../domain/needs/view';
 import { redact } from '../../domain/text/secrets';
 import { decodeRecord } from '../../store/codec/records';
 import { writeYaml } from '../../store/codec/write-yaml';
 import { pathOf, readBytes } from '../../store/files/read';
+import { liveNeeds } from '../../store/index/need-index';
 import { everyFolder } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
@@ -48,14 +50,18 @@ export interface ConflictReport {
   cleared: boolean;
   /** Records with a loser that only `sync` will keep, as a sync tool's copy is not folded in yet. */
   unfolded: string[];
+  /** As in a sync's report. Only a new ruling clears one. */
+  disputed: string[];
   storeMissing?: true;
 }
 
 export function reportConflicts(context: Context, { clear = false } = {}): ConflictReport {
-  if (!storeExists(context.store)) return { conflicts: [], cleared: clear, unfolded: [], storeMissing: true };
+  if (!storeExists(context.store))
+    return { conflicts: [], cleared: clear, unfolded: [], disputed: [], storeMissing: true };
   const unfolded = new Set<string>();
   foldCopies(context.store, { dryRun: true, onStep: (step) => step.action === 'conflict' && unfolded.add(step.file) });
-  return { conflicts: listConflicts(context, { clear }), cleared: clear, unfolded: [...unfolded] };
+  const disputed = disputedIds(liveNeeds(context.store, context.now()).rows);
+  return { conflicts: listConflicts(context, { clear }), cleared: clear, unfolded: [...unfolded], disputed };
 }
 
 /** A version as a person reads it: its content, without the bookkeeping of merges. */
@@ -63,4 +69,8 @@ export function readableForm(record: object): string {
   const { stamp, revision, lastEdit, put, placedAt, pushed, ...content } = record as Record<string, unknown>;
   const entries = Array.isArray(pushed) && pushed.length > 0 ? pushed.map(({ text }) => text) : undefined;
   return writeYaml({ ...content, pushed: entries });
+}
+
+export function disputedIds(rows: readonly NeedRow[]): string[] {
+  return rows.filter(({ disputed, status }) => disputed && status === 'open').map(({ id }) => id);
 }

@@ -1,8 +1,12 @@
+import { basename, dirname } from 'node:path';
 import type { Override } from '../../../schemas/fleet';
 import { orNothing } from '../../domain/errors';
+import { firstIdOf } from '../../domain/needs/ids';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import { isStopped } from '../../domain/sessions/mark';
 import { listFolder } from '../../store/files/read';
 import { SAFE_NAME, safeName } from '../../store/files/safe-name';
+import { RULINGS } from '../../store/kinds/needs';
 import type { Unreadable } from '../../store/records/collection';
 import { readPeerNote, writePeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
@@ -35,4 +39,15 @@ export function peerGaps({ env, store, config }: Context, overrides: readonly Ov
     if (note.writers.length > 0 && note.writers.every(isSwitchedOff)) return [];
     return [{ file: dir, problem: `could not be synced: ${note.failure}` }];
   });
+}
+
+/** The need, with any ruling of it that the last sync could not read at a peer. */
+export function withUnreadAtPeers({ env, store, config }: Context, found: NeedWithRulings): NeedWithRulings {
+  const noted = config.peers.flatMap((dir) => readPeerNote(env, store.root, dir)?.unreadable ?? []);
+  const isOurs = (file: string): boolean =>
+    basename(dirname(file)) === RULINGS.folder &&
+    basename(file).includes(firstIdOf(found.need)) &&
+    !found.rulings.some(({ id }) => file.includes(id));
+  const theirs = noted.map(({ file }) => file).filter(isOurs);
+  return theirs.length === 0 ? found : { ...found, unreadableRulings: [...found.unreadableRulings, ...theirs] };
 }

@@ -15,6 +15,8 @@ export interface SyncReport {
   folded: string[];
   /** Records where two sides changed one thing. The loser is under `conflicts/`. */
   conflicts: string[];
+  /** Needs that are open again because the person's rulings on two hosts disagree. */
+  disputed: string[];
   /** Needs that had drawn the id of an older one. */
   renamed: { from: string; to: string }[];
   /** Unreadable files that a readable version replaced. They are under `conflicts/` too. */

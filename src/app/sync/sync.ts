@@ -1,5 +1,5 @@
 import { asNeedsError } from '../../domain/errors';
-import { isUnseen, type NeedRow } from '../../domain/needs/view';
+import type { NeedRow } from '../../domain/needs/view';
 import { liveNeeds } from '../../store/index/need-index';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import { NeedReader } from '../../store/records/need-reader';
@@ -12,6 +12,7 @@ import { promptNotices } from '../context/jobs';
 import { announce } from '../events/announce';
 import { requestWake } from '../sessions/request-wake';
 import { sortWaits } from '../substates/place';
+import { disputedIds } from './conflicts';
 import { notePeerGaps } from './peer-gaps';
 import { openPeer } from './peers';
 import type { PeerReport, SyncReport } from './report';
@@ -88,11 +89,11 @@ class Run {
 }
 
 /** What has arrived may be a ruling for an agent here, or a new set for the open waits. */
-function passOn(context: Context, rows: readonly NeedRow[]): void {
+function passOn(context: Context, rows: readonly NeedRow[], withNews: readonly NeedRow[]): void {
   for (const row of rows) addToSessionIndex(context.store, row);
   sortWaits(context);
   promptNotices(context);
-  requestWake(context, [...new Set(rows.filter(isUnseen).map(({ pane }) => pane.sessionId))]);
+  requestWake(context, [...new Set(withNews.map(({ pane }) => pane.sessionId))]);
 }
 
 /** Reconciles this store with each directory, or else with the configured peers, and folds conflict copies back in. */
@@ -101,13 +102,22 @@ export function syncStore(context: Context, dirs: readonly string[] = [], { dryR
   const named = dirs.map((dir) => expandPath(dir, context.caller.cwd, context.env));
   const roots = new Set(named.length > 0 ? named : context.config.peers);
   const peers = [...roots].map((dir): PeerReport => ({ dir, received: [], sent: [], error: null }));
-  const report: SyncReport = { dryRun, peers, folded: [], conflicts: [], renamed: [], setAside: [], unreadable: [] };
+  const report: SyncReport = {
+    dryRun,
+    peers,
+    folded: [],
+    conflicts: [],
+    disputed: [],
+    renamed: [],
+    setAside: [],
+    unreadable: [],
+  };
   const run = new Run(context, report);
   run.syncWithAll();
   if (!dryRun) notePeerGaps(context, report);
   if (!storeExists(store)) return { ...report, storeMissing: true };
   if (!run.hasFolded) foldCopies(store, run.options());
-  const { rows, unreadable } = liveNeeds(store, context.now(), {
+  const { rows, withNews, unreadable } = liveNeeds(store, context.now(), {
     fullScan: true,
     onProgress,
     needReader: run.needReader(),
@@ -115,6 +125,7 @@ export function syncStore(context: Context, dirs: readonly string[] = [], { dryR
   for (const each of unreadable.filter(({ file }) => !report.setAside.includes(file))) {
     note(context, report, { action: 'unreadable', root: store.root, ...each });
   }
-  if (!dryRun && run.received() + report.folded.length > 0) passOn(context, rows);
+  report.disputed = disputedIds(rows);
+  if (!dryRun && run.received() + report.folded.length > 0) passOn(context, rows, withNews);
   return report;
 }

@@ -22,6 +22,8 @@ export interface NeedRow extends Pick<Need, Fields | LaterFields> {
   ruling: RulingView | null;
   seen: boolean;
   held: boolean;
+  /** The person gave opposite rulings on two hosts, each out of sight of the other. */
+  disputed: boolean;
   overdue: boolean;
 }
 
@@ -29,7 +31,11 @@ export interface NeedView extends NeedRow {
   evidence: Need['evidence'];
   evidenceState: EvidenceState;
   /** Every ruling, oldest first. `outdated` ones were made on the ask before it changed. */
-  rulings: (RulingView & { host: string; hold: boolean; inForce: boolean; outdated: boolean })[];
+  rulings: (RulingView & { host: string; hold: boolean; inForce: boolean; outdated: boolean; disputed: boolean })[];
+  /** Present where the person withdrew it. */
+  withdrawal?: Pick<Ruling, 'note' | 'at' | 'host'>;
+  /** Ruling files that cannot be read. While there is one, `status` and `ruling` are not final. */
+  unreadableRulings: string[];
 }
 
 function rulingView({ key, note, by, at }: Ruling): RulingView {
@@ -46,7 +52,7 @@ export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'deci
 
 export function rowOf(found: NeedWithRulings, now: number): NeedRow {
   const { evidence, seenRuling, displaced, lastEdit, stamp, ...fields } = found.need;
-  const { status, digest, inForce, held, seen } = needStateOf(found);
+  const { status, digest, inForce, held, seen, disputed, withdrawal } = needStateOf(found);
   const { level, decideBy } = fields;
   // Not a spread, for which V8 makes a new hidden class each time: 5 KB a row, in a loop over the whole store.
   return Object.assign(fields, stamp && { stamp: shownStamp(stamp) }, {
@@ -56,20 +62,33 @@ export function rowOf(found: NeedWithRulings, now: number): NeedRow {
     ruling: inForce && !inForce.hold ? rulingView(inForce) : null,
     seen,
     held,
+    disputed,
+    withdrawnAt: fields.withdrawnAt || (withdrawal?.at ?? ''),
     overdue: isOverdue({ level, decideBy, status, held }, now),
   });
 }
 
 export function viewOf(found: NeedWithRulings, evidenceState: EvidenceState, now: number): NeedView {
-  const { digest, inForce } = needStateOf(found);
-  const rulings = found.rulings.toSorted(by((ruling) => millis(ruling.at))).map((ruling) => ({
-    ...rulingView(ruling),
-    host: ruling.host,
-    hold: ruling.hold,
-    inForce: ruling === inForce,
-    outdated: ruling.digest !== digest,
-  }));
-  return { ...rowOf(found, now), evidence: found.need.evidence, evidenceState, rulings };
+  const { digest, inForce, lastWords, disputed, withdrawal } = needStateOf(found);
+  const rulings = found.rulings
+    .filter(({ withdraws }) => !withdraws)
+    .sort(by((ruling) => millis(ruling.at)))
+    .map((ruling) => ({
+      ...rulingView(ruling),
+      host: ruling.host,
+      hold: ruling.hold,
+      inForce: ruling === inForce,
+      outdated: ruling.digest !== digest,
+      disputed: disputed && lastWords.includes(ruling),
+    }));
+  return {
+    ...rowOf(found, now),
+    evidence: found.need.evidence,
+    evidenceState,
+    rulings,
+    unreadableRulings: found.unreadableRulings,
+    ...(withdrawal && { withdrawal: { note: withdrawal.note, at: withdrawal.at, host: withdrawal.host } }),
+  };
 }
 
 export function isUnseen(row: NeedRow): boolean {

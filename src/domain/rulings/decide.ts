@@ -12,7 +12,7 @@ import { acceptsDone, DONE } from './offers';
 import { digestOf, type NeedState, type NeedWithRulings, needStateOf } from './state';
 import { describeRuling } from './wording';
 
-export type Decision = Pick<Ruling, 'key' | 'note' | 'hold'>;
+export type Decision = Pick<Ruling, 'key' | 'note' | 'hold' | 'withdraws'>;
 
 export interface Answer {
   key?: string | undefined;
@@ -59,7 +59,10 @@ export function decisionOf(need: Need, answer: Answer): Decision {
 
 function assertCurrent(need: Need, state: NeedState, shownDigest: string | undefined): void {
   if (state.status === 'withdrawn') {
-    throw new Refused(`${need.id} was withdrawn at ${need.withdrawnAt}.`, 'There is nothing left to decide.');
+    throw new Refused(
+      `${need.id} was withdrawn at ${need.withdrawnAt || state.withdrawal?.at}.`,
+      'There is nothing left to decide.',
+    );
   }
   if (shownDigest !== undefined && shownDigest !== state.digest) {
     throw new Refused(`${need.id} has changed since it was shown.`, 'Read it again, then rule.');
@@ -82,8 +85,12 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, role: 
   const fields = ['key', 'note', 'hold'] as const;
   if (inForce?.by === role && fields.every((field) => inForce[field] === decision[field])) return false;
   const said = describeRuling(need, inForce ?? null);
-  if (role === 'agent' && inForce?.by === 'person') {
-    throw new Refused(`${need.id} is settled for agents: ${said}.`, "An agent cannot overrule the person's word.");
+  const [lastWord] = state.lastWords;
+  if (role === 'agent' && lastWord) {
+    throw new Refused(
+      `${need.id} is settled for agents: ${describeRuling(need, lastWord)}.`,
+      "An agent cannot overrule the person's word.",
+    );
   }
   if (!answer.change && needsChangeFlag(state, decision, role)) {
     throw new Refused(`${need.id} is already ruled: ${said}.`, 'To replace that ruling, add --change.');
@@ -110,6 +117,7 @@ export function newRuling(
     ),
     host: caller.host,
     sessionId: by === 'agent' ? caller.sessionId : '',
+    ...(by === 'person' && { inSight: rulings.filter((ruling) => ruling.by === 'person').map(({ id }) => id) }),
   };
   return { id: `${content.need}-${fingerprint(content, 12)}`, ...content };
 }

@@ -12,6 +12,8 @@ export interface NeedWithRulings {
   rulings: Ruling[];
   /** Ruling files of this need that could not be read. Any of them may be the person's. */
   unreadableRulings: string[];
+  /** Another host took the default before the deadline as it stands here. It will count once that has passed. */
+  hasEarlyDefault?: boolean;
 }
 
 export interface NeedState {
@@ -19,6 +21,12 @@ export interface NeedState {
   digest: string;
   /** The ruling in force, which may be a hold. */
   inForce: Ruling | undefined;
+  /** The person's rulings that none has replaced. There are several where they were made out of sight of each other. */
+  lastWords: Ruling[];
+  /** The last words disagree, so none is in force. */
+  disputed: boolean;
+  /** Present where the person withdrew the need. */
+  withdrawal: Ruling | undefined;
   held: boolean;
   seen: boolean;
 }
@@ -65,8 +73,31 @@ const byAuthority = by<Ruling>(
   (ruling) => ruling.id,
 );
 
-function statusOf(need: Need, inForce: Ruling | undefined, elsewhere: boolean): NeedStatus {
-  if (need.withdrawnAt) return 'withdrawn';
+/** Of rulings in order of time. One that does not say what was in sight replaces all before it, and yields to any after. */
+function lastWordsOf(rulings: Ruling[]): Ruling[] {
+  const legacy = rulings.findLastIndex(({ inSight }) => !inSight);
+  if (legacy === rulings.length - 1) return rulings.slice(-1);
+  const replaced = new Set(rulings.flatMap(({ inSight = [] }) => inSight));
+  const words = rulings.slice(legacy + 1).filter(({ id }) => !replaced.has(id));
+  return words.length > 0 ? words : rulings.slice(-1);
+}
+
+function agree(a: Ruling, b: Ruling): boolean {
+  const isFreeText = a.key === '' && !a.hold;
+  return a.hold === b.hold && a.key === b.key && (!isFreeText || a.note === b.note);
+}
+
+/** What an acknowledgement records for these last words: the newest, and each other that adds a note of its own. */
+export function seenNameOfAll(words: Ruling[]): string {
+  const newest = words.at(-1);
+  const telling = words.filter(
+    (word) => word === newest || (newest && !agree(word, newest)) || (word.note && word.note !== newest?.note),
+  );
+  return telling.map(seenNameOf).join('+');
+}
+
+function statusOf(isWithdrawn: boolean, inForce: Ruling | undefined, elsewhere: boolean): NeedStatus {
+  if (isWithdrawn) return 'withdrawn';
   if (elsewhere) return 'ruled';
   if (!inForce || inForce.hold) return 'open';
   return inForce.by === 'default' ? 'defaulted' : 'ruled';
@@ -74,12 +105,18 @@ function statusOf(need: Need, inForce: Ruling | undefined, elsewhere: boolean): 
 
 export function needStateOf({ need, rulings, unreadableRulings }: NeedWithRulings): NeedState {
   const digest = digestOf(need);
-  const inForce = rulings
-    .filter((ruling) => ruling.digest === digest)
+  const current = rulings.filter((ruling) => ruling.digest === digest && !ruling.withdraws).sort(byAuthority);
+  const lastWords = lastWordsOf(current.filter((ruling) => ruling.by === 'person'));
+  const disputed = lastWords.some((word) => !agree(word, lastWords[0] as Ruling));
+  const inForce = disputed ? undefined : (lastWords.at(-1) ?? current.at(-1));
+  const withdrawal = rulings
+    .filter(({ withdraws }) => withdraws)
     .sort(byAuthority)
     .at(-1);
   const elsewhere = rulings.length + unreadableRulings.length === 0 && isRuledElsewhere(need);
-  const status = statusOf(need, inForce, elsewhere);
-  const seen = elsewhere || (inForce !== undefined && !inForce.hold && need.seenRuling === seenNameOf(inForce));
-  return { status, digest, inForce, held: status === 'open' && inForce !== undefined, seen };
+  const status = statusOf(need.withdrawnAt !== '' || withdrawal !== undefined, inForce, elsewhere);
+  const isSeen =
+    inForce?.hold === false && need.seenRuling === seenNameOfAll(lastWords.length > 0 ? lastWords : [inForce]);
+  const held = status === 'open' && inForce !== undefined;
+  return { status, digest, inForce, lastWords, disputed, withdrawal, held, seen: elsewhere || isSeen };
 }

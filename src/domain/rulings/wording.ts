@@ -1,7 +1,9 @@
 import type { Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
-import type { EvidenceState, NeedRow } from '../needs/view';
+import type { NeedView } from '../needs/view';
 import { sentence } from '../text/words';
+import { seenRulings, untoldNotes } from './news';
+import type { NeedWithRulings } from './state';
 
 type Said = Pick<Ruling, 'key' | 'note' | 'by'> & { hold?: boolean; outdated?: boolean };
 
@@ -13,21 +15,60 @@ export function describeRuling(need: Pick<Need, 'options'>, ruling: Said | null)
   const choice = label && !ruling.outdated ? `${ruling.key} (${label})` : ruling.key;
   if (ruling.by === 'default') return `nobody ruled by the deadline, so the default ${choice} was taken`;
   const who = ruling.by === 'person' ? 'the person' : 'an agent';
-  const note = ruling.note ? `, with the note: ${ruling.note}` : '';
+  const note = withNote(ruling.note);
   if (ruling.hold) return `${who} put it on hold${note}`;
   if (ruling.key === '') return `${who} answered: ${ruling.note}`;
   return label ? `${who} chose ${choice}${note}` : `${who} marked it ${choice}${note}`;
 }
 
+function withNote(note = ''): string {
+  return note ? `, with the note: ${note}` : '';
+}
+
+function describeWithdrawal(need: NeedView): string[] {
+  const { withdrawal } = need;
+  const crossed = need.rulings.filter(({ by, inForce, disputed }) => by === 'person' && (inForce || disputed));
+  return [
+    withdrawal ? `was withdrawn by the person${withNote(withdrawal.note)}` : 'was withdrawn',
+    ...crossed.map((ruling) => `Apart from the withdrawal, ${describeRuling(need, ruling)}`),
+  ];
+}
+
+function describeOpen(need: NeedView): string[] {
+  const holds = need.rulings.filter(({ hold, inForce, disputed }) => hold && (inForce || disputed));
+  if (!need.disputed)
+    return [need.held ? `is open: the person has put it on hold${withNote(holds[0]?.note)}` : 'is open'];
+  return [
+    'is open again: the person answered differently on two machines, and neither answer counts',
+    ...holds.map((hold) => `On ${hold.host}, ${describeRuling(need, hold)}`),
+  ];
+}
+
+function describeDiff({ id, status, ruling, applyOn, evidenceState }: NeedView): string[] {
+  if (applyOn === '') return [];
+  const isSettled = status !== 'open' && status !== 'withdrawn';
+  if (isSettled && !ruling) return [];
+  if (isSettled && ruling?.key === applyOn) {
+    if (evidenceState === 'applied') return ['Its diff is applied'];
+    return [evidenceState === 'stale' ? 'Its diff no longer fits the files' : `\`needs apply ${id}\` applies its diff`];
+  }
+  if (!evidenceState.endsWith('applied')) return isSettled ? ['Its diff was not chosen'] : [];
+  const part = evidenceState === 'applied' ? 'is applied and' : 'is partly applied and';
+  return [`Its diff is not chosen, but it ${part} in the files. \`needs revert ${id}\` takes it out`];
+}
+
 /** What an asker is told: the outcome, and what follows for its diff. Facts only, as an order can look like injection. */
-export function describeOutcome(need: NeedRow & { evidenceState?: EvidenceState }): string {
+export function describeOutcome(need: NeedView): string {
   const about = `Need ${need.id} ("${need.title}")`;
-  if (need.status === 'withdrawn') return `${about} was withdrawn.`;
-  if (need.status === 'open') return `${about} is open${need.held ? ': the person has put it on hold' : ''}.`;
-  const outcome = sentence(`${about}: ${describeRuling(need, need.ruling)}`);
-  if (need.applyOn === '' || !need.ruling) return outcome;
-  if (need.ruling.key !== need.applyOn) return `${outcome} Its diff was not chosen.`;
-  if (need.evidenceState === 'applied') return `${outcome} Its diff is applied.`;
-  if (need.evidenceState === 'stale') return `${outcome} Its diff no longer fits the files.`;
-  return `${outcome} \`needs apply ${need.id}\` applies its diff.`;
+  const isSettled = need.status === 'ruled' || need.status === 'defaulted';
+  const [first, ...rest] = need.status === 'withdrawn' ? describeWithdrawal(need) : describeOpen(need);
+  const parts = isSettled ? [`${about}: ${describeRuling(need, need.ruling)}`] : [`${about} ${first}`, ...rest];
+  return [...parts.map(sentence), ...describeDiff(need).map((part) => `${part}.`)].join(' ');
+}
+
+/** The outcome, with what only the asker's last acknowledgement can tell. */
+export function describeNews(found: NeedWithRulings, view: NeedView): string {
+  const takesBack = view.status === 'open' && seenRulings(found).some(({ hold }) => !hold);
+  const notes = untoldNotes(found).map((note) => sentence(`The person also noted: ${note}`));
+  return [describeOutcome(view), ...(takesBack ? ['That takes back the earlier ruling.'] : []), ...notes].join(' ');
 }

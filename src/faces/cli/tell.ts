@@ -13,8 +13,8 @@ export function tellGaps(cli: Cli, { store }: Context, { unreadable = [], storeM
   cli.say(...unreadable.map(describeUnreadable));
 }
 
-export function reportOutcome(cli: Cli, view: NeedView): void {
-  cli.report(view, () => visibleLines(describeOutcome(view)));
+export function reportOutcome(cli: Cli, view: NeedView, text = describeOutcome(view)): void {
+  cli.report(view, () => visibleLines(text));
 }
 
 export function takenLines(taken: Defaults['taken']): string[] {
@@ -24,4 +24,8 @@ export function takenLines(taken: Defaults['taken']): string[] {
 /** For an answer that looks the same in a missing store as in an empty one. */
 export function tellIfMissing(cli: Cli, context: Context): void {
   if (isStoreMissing(context)) tellGaps(cli, context, { storeMissing: true });
+}
+
+export function disputeLine(id: string): string {
+  return `${id} has opposite rulings from two hosts, and is open again. \`needs show ${id}\` shows both.`;
 }

@@ -85,16 +85,20 @@ function add(args: unknown, { context, agent }: Call): object {
 
 async function wait(args: unknown, { context, signal }: Call): Promise<object> {
   const { id, timeoutSeconds = MOST_WAIT_SECONDS } = checkedArguments(waitInput, args);
+  const told: string[] = [];
+  const timeoutMs = Math.min(timeoutSeconds, MOST_WAIT_SECONDS) * 1000;
   try {
-    const view = await waitForNeed(context, id, {
-      timeoutMs: Math.min(timeoutSeconds, MOST_WAIT_SECONDS) * 1000,
+    const listening = { ...context, warn: (text: string) => void told.push(text) };
+    const view = await waitForNeed(listening, id, {
+      timeoutMs,
       signal,
+      tell: (_view, text) => told.splice(0, told.length, text),
     });
-    return { outcome: view.status, ...withMessage(view) };
+    return { outcome: view.status, ...view, message: told.join(' ') };
   } catch (error) {
     if (!(error instanceof NeedsError) || error.code !== 'nothing-yet') throw error;
-    const message = 'There is no ruling yet, and that is no consent. Call needs_wait again, or end your turn.';
-    return { outcome: 'pending', ...showNeed(context, id), message };
+    told.push('There is no ruling yet, and that is no consent. Call needs_wait again, or end your turn.');
+    return { outcome: 'pending', ...showNeed(context, id), message: told.join(' ') };
   }
 }
 

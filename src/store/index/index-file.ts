@@ -4,11 +4,15 @@ import type { Unreadable } from '../records/collection';
 import type { Store } from '../store';
 
 /** Raise this when the shape or the meaning of the index changes. */
-const VERSION = 2;
+const VERSION = 3;
 
 export interface Entry {
   signature: number;
   row: NeedRow;
+  /** A session has yet to be told something about it. */
+  hasNews?: boolean;
+  /** It changes at its deadline, with no file changing. */
+  hasEarlyDefault?: boolean | undefined;
 }
 
 /** A row for each open or undelivered need, and only the names of the rest. */

@@ -1,5 +1,7 @@
-import { ID_LENGTH } from '../../domain/needs/ids';
-import { isOverdue, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
+import { NEED_ID } from '../../../schemas/need';
+import { isOverdue, isPastDeadline, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
+import { newsName } from '../../domain/rulings/news';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import { uniqueWord } from '../../system/atomic-write';
 import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
 import { hasReliableFolderTimes, signatureAt, signatureOf } from '../files/signature';
@@ -14,7 +16,7 @@ import { type Entry, type Index, NO_INDEX, readIndex, snapshotFile, writeIndex }
 // place is found only by a full scan, which compares the signature of every file.
 
 export interface LiveNeeds {
-  /** Open needs, and those whose ruling is undelivered. */
+  /** Open needs, and those whose outcome is undelivered. */
   rows: NeedRow[];
   unreadable: Unreadable[];
 }
@@ -45,8 +47,13 @@ function detached(row: NeedRow): NeedRow {
   return JSON.parse(JSON.stringify(row));
 }
 
-function isLive(row: NeedRow, now: number): boolean {
-  return row.status === 'open' || isUndelivered(row, now);
+function isLive({ row, hasNews }: Entry, now: number): boolean {
+  return row.status === 'open' || hasNews || isUndelivered(row, now);
+}
+
+function entryOf(found: NeedWithRulings, signature: number, now: number): Entry {
+  const hasNews = found.need.pane.sessionId !== '' && newsName(found, now) !== undefined;
+  return { signature, row: rowOf(found, now), ...(hasNews && { hasNews }), hasEarlyDefault: found.hasEarlyDefault };
 }
 
 /** Reads the given ids again, and the needs that moved away from them in an id collision, whose rulings keep the old id. */
@@ -61,8 +68,8 @@ function reread(
   for (const id of counting(ids, onProgress)) {
     const signature = signatureOf(needReader.store, needReader.needs.fileOf(id));
     const { found, damaged } = needReader.read(id);
-    const row = found && rowOf(found, now);
-    if (row && isLive(row, now)) live.set(id, { signature, row: detached(row) });
+    const entry = found && entryOf(found, signature, now);
+    if (entry && isLive(entry, now)) live.set(id, { ...entry, row: detached(entry.row) });
     else live.delete(id);
     for (const moved of found?.need.displaced ?? []) ids.add(moved);
     unreadable.push(...distinct(damaged));
@@ -70,8 +77,10 @@ function reread(
   return unreadable;
 }
 
+const AN_ID = new RegExp(NEED_ID);
+
 function idOfFile(file: string): string {
-  return file.slice(file.indexOf('/') + 1).slice(0, ID_LENGTH);
+  return AN_ID.exec(file)?.[0] ?? '';
 }
 
 interface Current {
@@ -121,8 +130,10 @@ function refreshed(
 
 function staleIn(store: Store, { live }: Index, now: number): string[] {
   const clock = Date.now();
-  const isStale = ({ signature, row }: Entry): boolean =>
-    signature !== signatureAt(`${store.root}/needs/${row.id}.yaml`, clock) || !isLive(row, now);
+  const isStale = (entry: Entry): boolean =>
+    entry.signature !== signatureAt(`${store.root}/needs/${entry.row.id}.yaml`, clock) ||
+    !isLive(entry, now) ||
+    (entry.hasEarlyDefault === true && isPastDeadline(entry.row, clock));
   return live.filter(isStale).map(({ row }) => row.id);
 }
 
@@ -142,11 +153,12 @@ function current(store: Store, now: number, options: ScanOptions): Current {
 }
 
 /** What is open now. The answer is the same with or without the index. */
-export function liveNeeds(store: Store, now: number, options: ScanOptions = {}): LiveNeeds {
+export function liveNeeds(store: Store, now: number, options: ScanOptions = {}): LiveNeeds & { withNews: NeedRow[] } {
   const { index, damaged } = current(store, now, options);
   const rows = index.live.map(({ row }) => row);
   for (const row of rows) row.overdue = isOverdue(row, now);
-  return { rows, unreadable: distinct([...damaged, ...index.strays]) };
+  const withNews = index.live.filter(({ hasNews }) => hasNews).map(({ row }) => row);
+  return { rows, withNews, unreadable: distinct([...damaged, ...index.strays]) };
 }
 
 /** Every need, closed ones too, read from the files. */

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { DAY } from '../../domain/time';
+import { OUR_TEMPORARY } from '../../system/atomic-write';
 import { listFolder, pathOf, within } from '../files/read';
 import { changedAt } from '../files/signature';
 import { removeFile } from '../files/write';
@@ -7,9 +8,6 @@ import type { Folder } from '../kinds/all';
 import type { Store } from '../store';
 import { Collection } from './collection';
 import { withCollection } from './update';
-
-/** The name that `writeAtomically` and `withLock` give their temporary files. A sync tool's own are its business. */
-const OUR_TEMPORARY = /^\.(.+\.)?[0-9a-z]+-[0-9a-z]+\.tmp$/;
 
 export function removeExpired(store: Store, { kind, folder }: Folder, now: number): void {
   if (!kind.isExpired) return;

@@ -1,8 +1,10 @@
 import type { Need } from '../../../schemas/need';
-import type { Ruling } from '../../../schemas/ruling';
+import { RULING_ID, type Ruling } from '../../../schemas/ruling';
 import type { Version } from '../../domain/merge/stamps';
 import { firstIdOf } from '../../domain/needs/ids';
+import { countedRulings } from '../../domain/rulings/counted';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
+import { OUR_TEMPORARY } from '../../system/atomic-write';
 import { NEEDS, RULINGS } from '../kinds/needs';
 import type { Store } from '../store';
 import { Collection, type Damaged } from './collection';
@@ -12,17 +14,17 @@ export interface NeedReading {
   damaged: Damaged[];
 }
 
-/** By binary search in a sorted list. */
-function filesBeginning(files: readonly string[], prefix: string): string[] {
+const NAMES_A_RULING = new RegExp(RULING_ID);
+
+/** The first place in a sorted list that is not before `text`. */
+function placeOf(files: readonly string[], text: string): number {
   let start = 0;
   for (let end = files.length; start < end; ) {
     const middle = (start + end) >> 1;
-    if ((files[middle] as string) < prefix) start = middle + 1;
+    if ((files[middle] as string) < text) start = middle + 1;
     else end = middle;
   }
-  let stop = start;
-  while (files[stop]?.startsWith(prefix)) stop++;
-  return files.slice(start, stop);
+  return start;
 }
 
 /** Reads needs together with their rulings. */
@@ -43,14 +45,19 @@ export class NeedReader {
   read(id: string): NeedReading {
     const { record: need, damaged } = this.needs.read(id);
     if (!need) return { found: undefined, damaged };
-    const readings = this.rulingNames(firstIdOf(need)).map((name) => this.rulings.read(name));
-    const rulings = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [record] : []));
-    const unreadableRulings = readings.flatMap((reading) =>
-      reading.record ? [] : reading.damaged.map(({ file }) => file),
-    );
+    const files = this.filesNaming(firstIdOf(need));
+    const names = new Set(files.flatMap((file) => this.rulings.nameIn(file) ?? []));
+    const readings = [...names].map((name) => this.rulings.read(name));
+    const stored = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [record] : []));
+    const placeholders = files.flatMap((file) => this.asPlaceholder(file, names));
+    const unreadable = [...readings.flatMap((reading) => (reading.record ? [] : reading.damaged)), ...placeholders];
     return {
-      found: { need, rulings, unreadableRulings },
-      damaged: [...damaged, ...readings.flatMap((reading) => reading.damaged)],
+      found: {
+        need,
+        ...countedRulings(need, stored, this.store.host, Date.now()),
+        unreadableRulings: unreadable.map(({ file }) => file),
+      },
+      damaged: [...damaged, ...readings.flatMap((reading) => reading.damaged), ...placeholders],
     };
   }
 
@@ -62,9 +69,27 @@ export class NeedReader {
     return found ? [found, ...(found.need.displaced ?? []).flatMap((next) => this.family(next, seen))] : [];
   }
 
-  private rulingNames(id: string): string[] {
+  /** The files in rulings/ whose names hold this id. Nearly all begin with their id, so few need a search. */
+  private filesNaming(id: string): string[] {
     this.sortedRulings ??= this.rulings.files.toSorted();
-    const files = filesBeginning(this.sortedRulings, id);
-    return [...new Set(files.flatMap((file) => this.rulings.nameIn(file) ?? []))];
+    const files = this.sortedRulings;
+    const notByDigit = [...files.slice(0, placeOf(files, '0')), ...files.slice(placeOf(files, ':'))];
+    return [
+      ...files.slice(placeOf(files, id), placeOf(files, `${id}\uffff`)),
+      ...notByDigit.filter((file) => file.includes(id)),
+    ];
+  }
+
+  /** A cloud folder's placeholder or a half-done download shows that there is a ruling which we cannot read yet. */
+  private asPlaceholder(file: string, present: ReadonlySet<string>): Damaged[] {
+    const name = NAMES_A_RULING.exec(file)?.[0];
+    if (!name || present.has(name) || OUR_TEMPORARY.test(file)) return [];
+    return [
+      {
+        file: `${RULINGS.folder}/${file}`,
+        problem: 'is a placeholder: the ruling has not been downloaded',
+        problems: [],
+      },
+    ];
   }
 }

@@ -5,7 +5,7 @@ import type { Colours, Display } from '../../terminal/colours';
 import { sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import { type Define, example } from '../define';
-import { tellGaps } from '../tell';
+import { disputeLine, tellGaps } from '../tell';
 
 const CONTEXT_LINES = 2;
 const MOST_EDITS = 2000;
@@ -35,11 +35,12 @@ function draw({ record, file, loser, winner, problem }: Conflict, display: Displ
   ];
 }
 
-function summaryOf({ conflicts, cleared, unfolded, storeMissing }: ConflictReport): string[] {
-  if (conflicts.length + unfolded.length === 0) return storeMissing ? [] : ['No conflicts.'];
+function summaryOf({ conflicts, cleared, unfolded, disputed, storeMissing }: ConflictReport): string[] {
+  if (conflicts.length + unfolded.length + disputed.length === 0) return storeMissing ? [] : ['No conflicts.'];
   return [
     ...(conflicts.length > 0 ? [`${cleared ? 'Cleared ' : ''}${plural(conflicts.length, 'conflict')}.`] : []),
     ...unfolded.map((file) => `${visible(file)} has a rival in a conflict copy. Run \`needs sync\` to see it here.`),
+    ...disputed.map(disputeLine),
   ];
 }
 

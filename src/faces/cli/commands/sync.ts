@@ -6,7 +6,7 @@ import { visible } from '../../terminal/text';
 import { errorJson } from '../../words/errors';
 import { type Define, example } from '../define';
 import { EXIT } from '../exit';
-import { tellGaps } from '../tell';
+import { disputeLine, tellGaps } from '../tell';
 
 const MOST_LISTED = 20;
 
@@ -32,6 +32,7 @@ function draw(report: SyncReport): string[] {
     ...report.renamed.map(({ from, to }) => `Two needs drew the id of ${from}; the later one is ${to}`),
     ...report.setAside.map((file) => `Set aside the unreadable ${file}, for a readable version`),
     ...report.conflicts.map((file) => `Conflict in ${file}: the newest wins, and \`needs conflicts\` shows the loser`),
+    ...report.disputed.map(disputeLine),
   ];
   if (lines.length === 0 && report.peers.length === 0)
     lines.push('No peers are configured, and there are no conflict copies.');

@@ -7,7 +7,10 @@ import { EXIT } from '../exit';
 import { reportOutcome } from '../tell';
 
 export async function waitAndReport(cli: Cli, context: Context, need: NeedRef, timeoutMs?: number): Promise<void> {
-  const { status } = await waitForNeed(context, need, { timeoutMs, tell: (view) => reportOutcome(cli, view) });
+  const { status } = await waitForNeed(context, need, {
+    timeoutMs,
+    tell: (view, text) => reportOutcome(cli, view, text),
+  });
   if (status === 'withdrawn') cli.exitCode = EXIT.withdrawn;
 }
 

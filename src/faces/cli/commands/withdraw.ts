@@ -5,5 +5,6 @@ import { reportOutcome } from '../tell';
 export const define: Define = (command, cli) => {
   example(command, 'needs withdraw 3fa2')
     .argument('<id>', ID_HELP)
-    .action((id: string) => reportOutcome(cli, withdrawNeed(cli.context(), id)));
+    .option('--note <text>', "the person's word for the asker")
+    .action((id: string, { note }: { note?: string }) => reportOutcome(cli, withdrawNeed(cli.context(), id, { note })));
 };

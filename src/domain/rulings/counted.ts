@@ -1,0 +1,40 @@
+import type { Need } from '../../../schemas/need';
+import type { Ruling } from '../../../schemas/ruling';
+import { storedLevelProblems } from '../needs/rules';
+import { by } from '../order';
+import { millis } from '../time';
+import { type NeedWithRulings, seenNameOf } from './state';
+
+/**
+ * The rulings that count on the host `here`. A default that another host than the asker's took rests on that host's
+ * clock, its copy of the deadline and its release's rules, so all three are checked again. Of several hosts' defaults
+ * on one ask, one is kept.
+ */
+export function countedRulings(
+  need: Need,
+  stored: Ruling[],
+  here: string,
+  now: number,
+): Pick<NeedWithRulings, 'rulings' | 'hasEarlyDefault'> {
+  const rulings = stored.filter((ruling) => ruling.by !== 'default');
+  if (rulings.length === stored.length) return { rulings };
+  const isFinal = (ruling: Ruling): boolean => ruling.host === need.pane.host || need.seenRuling === seenNameOf(ruling);
+  const isDue = ({ host, at }: Ruling): boolean =>
+    need.decideBy !== '' && millis(need.decideBy) <= Math.max(now, host === here ? millis(at) : 0);
+  const mayDefault = ({ digest }: Ruling): boolean =>
+    !rulings.some((ruling) => ruling.by === 'person' && ruling.digest !== digest) &&
+    storedLevelProblems(need).length === 0;
+  const defaults = stored.filter((ruling) => ruling.by === 'default');
+  const counted = defaults
+    .filter((ruling) => isFinal(ruling) || (isDue(ruling) && mayDefault(ruling)))
+    .sort(
+      by(
+        ({ host }) => Number(host === need.pane.host),
+        ({ at }) => -millis(at),
+        ({ id }) => id,
+      ),
+    );
+  const onePerAsk = new Map(counted.map((ruling) => [ruling.digest, ruling]));
+  const hasEarlyDefault = defaults.some((ruling) => !isFinal(ruling) && !isDue(ruling));
+  return { rulings: [...rulings, ...onePerAsk.values()], hasEarlyDefault };
+}
