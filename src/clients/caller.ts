@@ -1,19 +1,85 @@
+import { basename } from 'node:path';
 import type { Caller } from '../domain/caller';
+import { ancestors, environmentOf, hasTerminal, isShellOrWrapper, type ProcessInfo } from '../system/processes';
 import type { Environment } from '../system/programs';
+import { paneIdOf, socketOf } from '../system/tmux';
+import { AGENT_VALUES, OTHER_AGENTS, SHARED_VARIABLES } from './agent-signs';
 import { CLIENTS } from './all';
+import type { AgentSigns } from './client';
 
-/** Set by agents that have no folder here. */
-const OTHER_AGENT_VARIABLES = ['GEMINI_CLI'];
-const SESSION_VARIABLES = ['NEEDS_SESSION', ...CLIENTS.flatMap(({ sessionVariable }) => sessionVariable ?? [])];
+const OWN_SESSION_VARIABLE = 'NEEDS_SESSION';
+const AGENTS: AgentSigns[] = [...CLIENTS, ...OTHER_AGENTS];
+const EDITOR_VARIABLES = AGENTS.flatMap(({ editorVariable }) => editorVariable ?? []);
 
-export const AGENT_VARIABLES = [
-  ...SESSION_VARIABLES,
-  ...CLIENTS.flatMap(({ shellVariables = [] }) => shellVariables),
-  ...OTHER_AGENT_VARIABLES,
-];
+function thoseSet(names: string[], env: Environment): string[] {
+  return names.filter((name) => env[name] && (AGENT_VALUES[name]?.(env[name]) ?? true));
+}
+
+function variablesOf({ sessionVariable, shellVariables = [] }: AgentSigns): string[] {
+  return sessionVariable ? [sessionVariable, ...shellVariables] : shellVariables;
+}
+
+/** Every variable of this environment that shows an agent. */
+export function agentVariablesIn(env: Environment): string[] {
+  return thoseSet(
+    [OWN_SESSION_VARIABLE, ...AGENTS.flatMap(variablesOf), ...SHARED_VARIABLES, ...EDITOR_VARIABLES],
+    env,
+  );
+}
+
+/**
+ * A popup has a terminal and no pane, and inherits whatever started the tmux server. An agent's shell can look the same,
+ * so nothing but shells may stand between this process and the server.
+ */
+function isInPopup(env: Environment): boolean {
+  const server = Number(/,(\d+),-?\d+$/.exec(env.TMUX ?? '')?.[1]);
+  if (!server || env.TMUX_PANE || !hasTerminal()) return false;
+  for (const ancestor of ancestors(env)) {
+    if (!isShellOrWrapper(ancestor)) return ancestor.pid === server;
+  }
+  return false;
+}
+
+function isProcessOf({ name, pidVariable }: AgentSigns, { pid, words }: ProcessInfo, env: Environment): boolean {
+  // The second word is the script, where the first is its interpreter.
+  const isNamed = words.slice(0, 2).some((word) => `${basename(word)}-`.replace('.', '-').startsWith(`${name}-`));
+  return isNamed || (pidVariable !== undefined && pid > 1 && env[pidVariable] === String(pid));
+}
+
+/** An agent gives its variables to its children, so going up they end at its own process. */
+function endingAt(ancestor: ProcessInfo, agents: AgentSigns[], env: Environment): AgentSigns[] {
+  const above = environmentOf(ancestor.pid);
+  if (!above) return [];
+  return agents.filter((agent) => thoseSet(variablesOf(agent), env).some((name) => above[name] !== env[name]));
+}
+
+/** Where a sandbox hides the processes: an agent that tells its pid would have been found, had it been the nearest. */
+function likeliest(agents: AgentSigns[]): AgentSigns | undefined {
+  return agents.find(({ pidVariable }) => !pidVariable) ?? agents[0];
+}
+
+/** One agent may have started another, and then the variables of both are set. */
+function nearestAgent(env: Environment): AgentSigns | undefined {
+  const agents = AGENTS.filter((agent) => thoseSet(variablesOf(agent), env).length > 0);
+  if (agents.length < 2 || !agents.some(({ sessionVariable }) => sessionVariable)) return agents[0];
+  for (const ancestor of ancestors(env)) {
+    const ended = endingAt(ancestor, agents, env);
+    const named = (ended.length > 0 ? ended : agents).find((agent) => isProcessOf(agent, ancestor, env));
+    if (named || ended.length > 0) return named ?? likeliest(ended);
+  }
+  return likeliest(agents);
+}
+
+function sessionIdIn(env: Environment): string {
+  const variable = env[OWN_SESSION_VARIABLE] ? OWN_SESSION_VARIABLE : nearestAgent(env)?.sessionVariable;
+  return (variable && env[variable]) ?? '';
+}
 
 export function callerOf(env: Environment, host: string, cwd: string): Caller {
-  const role = AGENT_VARIABLES.some((name) => env[name]) ? 'agent' : 'person';
-  const sessionId = SESSION_VARIABLES.map((name) => env[name]).find(Boolean) ?? '';
-  return { role, sessionId, host, cwd };
+  const paneId = paneIdOf(env);
+  const place = { host, cwd, ...(paneId && { pane: { paneId, socket: socketOf(env) } }) };
+  const variables = agentVariablesIn(env);
+  const isInEditor = (): boolean => variables.every((name) => EDITOR_VARIABLES.includes(name)) && hasTerminal();
+  if (variables.length === 0 || isInEditor() || isInPopup(env)) return { role: 'person', sessionId: '', ...place };
+  return { role: 'agent', sessionId: sessionIdIn(env), variables, ...place };
 }

@@ -29,15 +29,23 @@ export interface LiveStatus {
   at: number;
 }
 
-/** All that `needs` knows of one coding client. What a client cannot do is left out. */
-export interface Client {
-  /** The word after `needs setup` and `needs hook`, and the name of its program. */
+/** How to tell that a command is an agent's. */
+export interface AgentSigns {
+  /** The name of its program. For a client, also the word after `needs setup` and `needs hook`. */
   name: string;
-  title: string;
   /** The variable that holds the session's id in the client's shell. */
   sessionVariable?: string;
   /** Other variables that show a shell to be the client's. */
   shellVariables?: string[];
+  /** One that its editor extension sets in the person's terminals too, so it counts only where there is no terminal. */
+  editorVariable?: string;
+  /** The variable that holds the pid of its own process. */
+  pidVariable?: string;
+}
+
+/** All that `needs` knows of one coding client. What a client cannot do is left out. */
+export interface Client extends AgentSigns {
+  title: string;
   /** The variable that moves its settings folder. Scheduled upkeep must get it too. */
   homeVariable?: string;
 

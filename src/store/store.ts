@@ -82,8 +82,9 @@ export function storeAt(root: string, host: string, cacheHome: string, isNamed: 
   return { root, host, writer, cache: join(cacheHome, 'stores', fingerprint(root)), isNamed, locks: [] };
 }
 
+/** Records hold source code, so a new store is its owner's alone. A folder that is there already keeps its mode. */
 export function createRoot(store: Store): void {
-  if (!storeExists(store)) mkdirSync(store.root, { recursive: true });
+  if (!storeExists(store)) mkdirSync(store.root, { recursive: true, mode: 0o700 });
 }
 
 /** Mounts that cannot tell their size say that they have no blocks at all. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, fstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Health } from '../../schemas/fleet';
 import type { AgentProcess } from '../../schemas/session';
@@ -53,18 +53,56 @@ export function agentProcessOf(pid: number, env: Environment): AgentProcess {
   return { pid, startedAt: processInfo(pid, env)?.startedAt ?? '', namespace: ownNamespace() };
 }
 
+const WRAPPER = /^(env|timeout|nice|npx|npm)\b/;
+const SHELL = /^((ba|da|z|k|mk|fi|a|c|tc|pw)?sh|nu|elvish)$/;
+
+function programOf({ words: [program = ''] }: ProcessInfo): string {
+  return basename(program).replace(/^-/, '');
+}
+
+export function isShellOrWrapper(info: ProcessInfo): boolean {
+  return WRAPPER.test(programOf(info)) || SHELL.test(programOf(info));
+}
+
 /** A shell that runs one command, or a wrapper, comes and goes with the command that it runs. */
-function isGoBetween({ words: [program = '', ...args] }: ProcessInfo): boolean {
-  const name = basename(program).replace(/^-/, '');
-  if (/^(env|timeout|nice|npx|npm)\b/.test(name)) return true;
-  return /^(ba|da|z|k|fi|a)?sh$/.test(name) && args.slice(0, 3).some((arg) => /^-\w*c\w*$/.test(arg));
+function isGoBetween(info: ProcessInfo): boolean {
+  if (WRAPPER.test(programOf(info))) return true;
+  return SHELL.test(programOf(info)) && info.words.slice(1, 4).some((arg) => /^-\w*c\w*$/.test(arg));
+}
+
+/** Nearest first, as far up as can be seen. Each is looked up only when it is asked for. */
+export function* ancestors(env: Environment): Generator<ProcessInfo> {
+  let info = processInfo(process.ppid, env);
+  while (info) {
+    yield info;
+    info = info.parent > 0 ? processInfo(info.parent, env) : undefined;
+  }
 }
 
 /** The nearest ancestor that outlasts this command. */
 export function callingProcess(env: Environment): ProcessInfo | undefined {
-  let info = processInfo(process.ppid, env);
-  while (info && isGoBetween(info)) info = processInfo(info.parent, env);
-  return info && info.pid > 1 ? info : undefined;
+  for (const info of ancestors(env)) {
+    if (!isGoBetween(info)) return info.pid > 1 ? info : undefined;
+  }
+  return undefined;
+}
+
+/** What a process was started with. Nothing where there is no /proc, or a new process title has overwritten it. */
+export function environmentOf(pid: number): Environment | undefined {
+  const entries = orEmpty(() => readFileSync(`/proc/${pid}/environ`, 'utf8')).split('\0');
+  const pairs = entries.filter((entry) => entry.includes('=')).map((entry) => entry.split(/=(.*)/s, 2));
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
+export function isTerminal(descriptor: number): boolean {
+  // Loading `tty` loads the network stack, which a pipe or a file need not pay for.
+  const isDevice = orNothing(() => fstatSync(descriptor).isCharacterDevice());
+  return isDevice === true && (require('node:tty') as typeof import('node:tty')).isatty(descriptor);
+}
+
+/** Any of the three streams will do, as the person may pipe the others. */
+export function hasTerminal(): boolean {
+  return [0, 1, 2].some(isTerminal);
 }
 
 function isGone(pid: number): boolean {

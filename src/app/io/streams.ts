@@ -1,6 +1,8 @@
-import { fstatSync, writeSync } from 'node:fs';
+import { writeSync } from 'node:fs';
 import { errnoOf } from '../../domain/errors';
 import { pause } from '../../system/pause';
+
+export { isTerminal } from '../../system/processes';
 
 export const STDIN = 0;
 export const STDOUT = 1;
@@ -17,11 +19,4 @@ export function writeAll(descriptor: number, text: string): void {
       pause(2);
     }
   }
-}
-
-export function isTerminal(descriptor: number): boolean {
-  // The cheap question first: `node:tty` loads all of `node:net`.
-  return (
-    fstatSync(descriptor).isCharacterDevice() && (require('node:tty') as typeof import('node:tty')).isatty(descriptor)
-  );
 }

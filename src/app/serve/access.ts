@@ -1,5 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import { AGENT_VARIABLES } from '../../clients/caller';
+import { agentVariablesIn } from '../../clients/caller';
 import { sha256 } from '../../domain/hash';
 import { assertPerson } from '../../domain/rulings/authority';
 import type { Environment } from '../../system/programs';
@@ -33,6 +33,6 @@ export function accessOf(env: Environment, presented: string): Access | undefine
 
 /** A request acts for its token's holder, so it must not inherit the session or pane that started the server. */
 export function environmentForRequests(env: Environment): Environment {
-  const personal = [...AGENT_VARIABLES, 'TMUX', 'TMUX_PANE'];
+  const personal = [...agentVariablesIn(env), 'TMUX', 'TMUX_PANE'];
   return Object.fromEntries(Object.entries(env).filter(([name]) => !personal.includes(name)));
 }

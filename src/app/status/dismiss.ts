@@ -10,7 +10,8 @@ import { gatherSessions } from './status';
 export function dismissSession(context: Context, text: string, since?: string): SessionRow {
   const find = (): SessionRow => oneSession(sessionRows(gatherSessions(context), [], context.now()), text);
   const row = find();
-  if (row.id !== context.caller.sessionId) assertPerson(context.caller, "dismiss another agent's session");
+  const isOwn = row.id === context.caller.sessionId && row.host === context.caller.host;
+  if (!isOwn) assertPerson(context.caller, "dismiss another agent's session");
   if (since !== undefined && since !== row.since) {
     throw new Refused('That session has moved on since it was shown.', 'Look at it again.');
   }

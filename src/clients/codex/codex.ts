@@ -13,6 +13,7 @@ export const codex: Client = {
   name: 'codex',
   title: 'Codex',
   sessionVariable: 'CODEX_THREAD_ID',
+  shellVariables: ['CODEX_SESSION_ID', 'CODEX_CI', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   homeVariable: 'CODEX_HOME',
   readEvent: (payload) => readHookEvent(payload, FORM_TOOL),
   formatMessages(payload, messages) {

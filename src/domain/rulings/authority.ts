@@ -10,10 +10,18 @@ export function isInSamePlace({ pane }: Asked, caller: Caller): boolean {
   return pane.host === caller.host && pane.cwd === caller.cwd;
 }
 
+export function isInSamePane({ pane }: Asked, caller: Caller): boolean {
+  // A need from outside tmux has the id of a real pane, %0, and no socket.
+  if (!caller.pane) return pane.paneId === '%0' && !pane.socket;
+  if (pane.loc === 'no-tmux') return false;
+  return pane.paneId === caller.pane.paneId && (!pane.socket || pane.socket === caller.pane.socket);
+}
+
+/** An asker is a session on a host. Without a session id, it is a folder and a pane on a host. */
 export function isAsker(need: Asked & Identity, caller: Caller): boolean {
   if (caller.filed?.some((own) => isSameNeed(own, need))) return true;
-  if (need.pane.sessionId !== '') return need.pane.sessionId === caller.sessionId;
-  return caller.sessionId === '' && isInSamePlace(need, caller);
+  if (need.pane.host !== caller.host || need.pane.sessionId !== caller.sessionId) return false;
+  return caller.sessionId !== '' || (isInSamePlace(need, caller) && isInSamePane(need, caller));
 }
 
 function whyAgentMayNotRule(need: Need, caller: Caller, agentsMayRule: readonly string[]): string | undefined {
@@ -26,17 +34,28 @@ function whyAgentMayNotRule(need: Need, caller: Caller, agentsMayRule: readonly 
   return undefined;
 }
 
+/** Ends the hint of a refusal that only an agent gets: why the caller was taken for one, and a person's way out. */
+export function withWayOut(hint: string, { variables = [] }: Pick<Caller, 'variables'>): string {
+  if (variables.length === 0) return hint;
+  const cause = `You count as an agent because this shell has ${variables.join(', ')} set.`;
+  const wayOut = `A person whose shell only inherited that can use the tmux popup, or \`unset ${variables.join(' ')}\`.`;
+  return `${hint} ${cause} ${wayOut} An agent must not.`;
+}
+
 export function assertMayRule(need: Need, caller: Caller, agentsMayRule: readonly string[]): void {
   const reason = caller.role === 'agent' && whyAgentMayNotRule(need, caller, agentsMayRule);
-  if (reason) throw new Refused(`You may not rule on ${need.id}: ${reason}.`, 'Leave it to the person.');
+  if (reason)
+    throw new Refused(`You may not rule on ${need.id}: ${reason}.`, withWayOut('Leave it to the person.', caller));
 }
 
 export function assertPerson(caller: Caller, action: string): void {
-  if (caller.role !== 'person') throw new Refused(`Only the person may ${action}.`, 'Leave it to the person.');
+  if (caller.role !== 'person')
+    throw new Refused(`Only the person may ${action}.`, withWayOut('Leave it to the person.', caller));
 }
 
 export function describeAsker({ pane }: Asked): string {
-  return pane.sessionId ? `session ${pane.sessionId} on ${pane.host}` : `a caller in ${pane.cwd} on ${pane.host}`;
+  if (pane.sessionId) return `session ${pane.sessionId} on ${pane.host}`;
+  return `a caller in ${pane.cwd}${pane.socket ? `, in pane ${pane.paneId},` : ''} on ${pane.host}`;
 }
 
 export function restampHint(need: Need): string {
