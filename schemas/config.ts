@@ -51,6 +51,8 @@ export const configSchema = z.strictObject({
   agentsMayRule: z._default(z.array(z.enum(['edit', 'choice'])), []),
   minDeadline: z._default(duration, '5m'),
   schemaPaths: z._default(z.array(filled), []),
+  plainPaths: z._default(z.array(filled), []),
+  guardedPaths: z._default(z.array(filled), []),
   impact: z.prefault(
     z.strictObject({
       highFiles: z._default(count, 10),

@@ -45,6 +45,22 @@ const optionSchema = z.lazy(() =>
 );
 export type Option = z.infer<typeof optionSchema>;
 
+/** The optional keys are written once, by `add`. They lie beside `files` because a key in a file changes the digest. */
+const evidenceSchema = z.lazy(() =>
+  z.looseObject({
+    files: z.array(evidenceFileSchema),
+    note: z.string(),
+    /** Why the diff was not plain. Its absence shows nothing: the test is run again on the files. */
+    notPlain: z.optional(z.string()),
+    /** The files whose real path is another. */
+    links: z.optional(z.array(z.looseObject({ path: z.string(), target: z.string() }))),
+    /** The existing files that were given as whole `content`. */
+    overwrites: z.optional(z.array(z.string())),
+    /** The files that the diff copies from. */
+    copies: z.optional(z.array(z.string())),
+  }),
+);
+
 export const needSchema = z.lazy(() =>
   z.looseObject({
     id: needId,
@@ -60,7 +76,7 @@ export const needSchema = z.lazy(() =>
     recommendation: z.string(),
     default: z.string(),
     decideBy: timeOrEmpty,
-    evidence: z.looseObject({ files: z.array(evidenceFileSchema), note: z.string() }),
+    evidence: evidenceSchema,
     seenAt: timeOrEmpty,
     withdrawnAt: timeOrEmpty,
     /** The option that the diff belongs to. Absent means the recommendation. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { type Environment, runProgram } from './programs';
+import { type Environment, type RunResult, runProgram } from './programs';
 
 /** The nearest folder at or above `folder` that holds `.git`. Git is not started. */
 export function gitRootOf(folder: string): string | undefined {
@@ -30,14 +30,30 @@ export function notRestorable(paths: string[], env: Environment): string[] {
 }
 
 function cleanFiles(root: string, names: string[], env: Environment): string[] {
-  const options = ['--literal-pathspecs', '-c', 'core.fsmonitor=false'];
-  const listing = runProgram('git', [...options, 'ls-files', '-z', '-v', '--cached', '--modified', '--', ...names], {
+  const listing = git(
+    root,
+    ['--literal-pathspecs', 'ls-files', '-z', '-v', '--cached', '--modified', '--', ...names],
     env,
-    cwd: root,
-  });
+  );
   if (listing.status !== 0) return [];
   // `H` is tracked. Any other tag means modified, unmerged, or that git was told not to look.
   const entries = listing.stdout.split('\0');
   const doubted = new Set(entries.filter((entry) => !entry.startsWith('H ')).map((entry) => entry.slice(2)));
   return entries.map((entry) => entry.slice(2)).filter((name) => !doubted.has(name));
+}
+
+/** Those of the names that git ignores; undefined where git cannot say. */
+export function ignoredNames(root: string, names: string[], env: Environment): string[] | undefined {
+  // With `./` in front, a name that starts with a colon is not read as pathspec magic.
+  const input = names.map((name) => `./${name}\0`).join('');
+  const { status, stdout, error } = git(root, ['check-ignore', '-z', '--stdin'], env, input);
+  if (error || (status !== 0 && status !== 1)) return undefined;
+  const ignored = new Set(stdout.split('\0'));
+  return names.filter((name) => ignored.has(`./${name}`));
+}
+
+/** Inside one of git's hooks, the caller's variables may point at another repository or index. */
+function git(root: string, args: string[], env: Environment, input = ''): RunResult {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_LITERAL_PATHSPECS, ...own } = env;
+  return runProgram('git', ['-c', 'core.fsmonitor=false', ...args], { env: own, cwd: root, input });
 }

@@ -1,5 +1,6 @@
 import { messageOf, orNothing } from '../../domain/errors';
 import { firstIdOf } from '../../domain/needs/ids';
+import { defaultAppliesDiff } from '../../domain/needs/rules';
 import { isOverdue, isPastDeadline, isUndelivered } from '../../domain/needs/view';
 import { whyNoDefault } from '../../domain/rulings/defaults';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
@@ -12,6 +13,7 @@ import type { Context } from '../context/context';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
 import { findNeed, withNeed } from './find';
+import { whyPersonOnly } from './person-only';
 import { announceForeignDefault, recordRuling } from './record-ruling';
 import { evidenceStateHere } from './show';
 
@@ -35,7 +37,9 @@ export function obstacleToDefault(
   const reason = whyNoDefault({ ...found, unreadableRulings: [...found.unreadableRulings, ...theirs] }, () =>
     evidenceStateHere(context, found.need),
   );
-  return reason ?? (isOverdue({ ...found.need, ...needStateOf(found) }, context.now()) ? undefined : 'it is not due');
+  if (reason) return reason;
+  if (!isOverdue({ ...found.need, ...needStateOf(found) }, context.now())) return 'it is not due';
+  return defaultAppliesDiff(found.need) ? whyPersonOnly(context, found.need) : undefined;
 }
 
 /** Checks again under the lock, so that no ruling can slip in. It gives the reason where no default was taken. */

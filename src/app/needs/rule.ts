@@ -6,6 +6,7 @@ import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
 import { passGate } from '../events/announce';
 import { findNeed, type NeedRef, withNeed } from './find';
+import { assertAgentMayRuleOnDiff } from './person-only';
 import { recordRuling } from './record-ruling';
 import { present } from './show';
 import { summaryOf } from './summary';
@@ -21,6 +22,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
   let answer = given;
   const newsOf = (found: NeedWithRulings): Decision | undefined => {
     assertMayRule(found.need, context.caller, context.config.agentsMayRule);
+    assertAgentMayRuleOnDiff(context, found.need);
     const decision = decisionFor(found.need);
     return isNewDecision(found, decision, role, answer) ? decision : undefined;
   };

@@ -47,7 +47,7 @@ const ROLES: Role[] = [
   },
   {
     is: 'part of CI',
-    names: oneOf(String.raw`jenkinsfile.* dangerfile.* codeowners`),
+    names: oneOf('jenkinsfile.* dangerfile.* codeowners'),
     dataNames: oneOf(String.raw`(?:.*[._-])?(?:ci|pipelines?|cloudbuild|buildspec|buildkite|goreleaser)(?:[._-].*)?
       (?:action|appveyor|codemagic|bitrise|codecov|dependabot|wercker|codefresh|release)\.ya?ml`),
     outerFolders: oneOf('ci cicd ci-cd jenkins buildkite fastlane'),

@@ -1,5 +1,6 @@
 import type { Kind, Need } from '../../../schemas/need';
 import type { Problem } from '../errors';
+import { applyOnOf } from '../rulings/state';
 import { nearest } from '../text/nearest';
 import { countSentences } from '../text/sentences';
 import { statesAmount } from './money';
@@ -67,6 +68,20 @@ export function needLevelRule(need: Leveled): Problem[] {
   return fields
     .filter((field) => !need[field])
     .map((field) => ({ rule, field, message: `an optional need must have a ${field}`, mend: mends[field] }));
+}
+
+export function defaultAppliesDiff(need: Need): boolean {
+  return need.default !== '' && need.default === applyOnOf(need);
+}
+
+/** The part of the level rule that lets a default apply only a plain diff. It is moot where the need must block. */
+export function plainDiffRule(need: Need): Problem[] {
+  const { notPlain } = need.evidence;
+  if (!notPlain || need.level === 'blocking' || !defaultAppliesDiff(need) || reasonsToBlock(need).length > 0) return [];
+  const message = `a default may apply only a plain diff, and ${notPlain}`;
+  const mend =
+    'Ask it as blocking (leave out --level, --default and --decide-by), or give a --default that applies nothing.';
+  return [{ rule: 'needLevelRule', field: 'default', message, mend }];
 }
 
 export function schemaProblem(field: string, message: string, mend: string): Problem {

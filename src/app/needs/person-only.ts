@@ -1,0 +1,37 @@
+import type { Need } from '../../../schemas/need';
+import { Refused } from '../../domain/errors';
+import { destructionIn } from '../../domain/needs/risk';
+import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import type { Context } from '../context/context';
+import { evidenceStateOf } from '../evidence/inspect';
+import { lostFiles } from './lost-files';
+import { whyNotPlain } from './plain-diff';
+
+/** Why only the person may approve a stored need's diff. It asks the disk, as the record may be old or another tool's. */
+export function whyPersonOnly(context: Context, need: Need): string | undefined {
+  const { evidence, pane } = need;
+  if (evidence.files.length === 0) return undefined;
+  if (pane.host !== context.store.host) return `its files are on ${pane.host}, so they cannot be shown to be plain`;
+  const guarded = whyNotPlain(context, pane.cwd, need);
+  if (guarded) return `its diff is not plain: ${guarded}`;
+  const [lost] = lostFiles(evidence, context.env);
+  return lost && `it is not reversible: git could not restore ${lost}`;
+}
+
+export function assertAgentMayRuleOnDiff(context: Context, need: Need): void {
+  const reason = context.caller.role === 'agent' && whyPersonOnly(context, need);
+  if (reason) throw new Refused(`You may not rule on ${need.id}: ${reason}.`, 'Leave it to the person.');
+}
+
+/** An older release may have taken the default or let an agent rule, and the files may have changed since. */
+export function assertRulingSuffices(context: Context, found: NeedWithRulings): void {
+  const { need } = found;
+  const by = needStateOf(found).inForce?.by;
+  if (by === 'person') return;
+  const reason = whyPersonOnly(context, need) ?? destructionIn(need);
+  if (!reason || evidenceStateOf(need.evidence.files) === 'applied') return;
+  throw new Refused(
+    `${need.id} was not applied: only ${by === 'agent' ? 'an agent' : 'its default'} chose the diff, and ${reason}.`,
+    'Leave the files as they are. Ask again as blocking, or have the person rule on this need.',
+  );
+}
