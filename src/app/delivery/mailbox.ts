@@ -10,23 +10,19 @@ export type Delivery = 'told' | 'nothing' | 'not-yet';
 const GOOD_FOR_MS = 10_000;
 
 /**
- * Runs `deliver`, unless the session has no needs, or nothing has changed since `deliver` last found nothing for it.
- * This is what keeps a hook cheap between tool calls.
+ * Keeps a hook cheap between tool calls. It gives nothing where the session has no needs, or where no file has changed
+ * since a delivery last found nothing. Otherwise it gives the function to call with the next delivery's result.
  */
-export async function ifMessagesMayWait(
-  context: Context,
-  sessionId: string,
-  deliver: () => Promise<Delivery> | Delivery,
-): Promise<boolean> {
+export function openMailbox(context: Context, sessionId: string): ((delivery: Delivery) => boolean) | undefined {
   const { store } = context;
-  if (needIdsOfSession(store, sessionId).length === 0) return false;
+  if (needIdsOfSession(store, sessionId).length === 0) return undefined;
   const folder = sessionIndexFolder(store, sessionId);
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
   const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
-  if (readCache(file)?.toString() === state) return false;
-  const delivery = await deliver();
-  if (delivery !== 'nothing') return delivery === 'told';
-  if (!signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state));
-  return false;
+  if (readCache(file)?.toString() === state) return undefined;
+  return (delivery) => {
+    if (delivery === 'nothing' && !signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state));
+    return delivery === 'told';
+  };
 }

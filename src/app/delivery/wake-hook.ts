@@ -11,6 +11,8 @@ import type { Context } from '../context/context';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';
 import { deliverMessages, type Tell } from './deliver';
+import { openMailbox } from './mailbox';
+import { isPending, needsOfSession } from './messages';
 
 /** The ordinary Stop hook runs beside this one, and may itself deliver and go on with the turn. */
 const HEAD_START_MS = 400;
@@ -43,7 +45,10 @@ export async function waitToWake(context: Context, sessionId: string, tell: Tell
     const presence = presenceOf(context, sessionId, stoppedAt);
     // With its parent gone nobody reads the output, and the ruling would be marked seen for nothing.
     if (isSuperseded || presence === 'gone' || process.ppid !== parent) return false;
-    return (presence === 'idle' && deliverMessages(context, sessionId, tell) === 'told') || undefined;
+    // A turn that is interrupted has no end that would start another wait, so this one stays while a need is pending.
+    if (presence === 'busy') return needsOfSession(context, sessionId).some(isPending) ? undefined : false;
+    const closeMailbox = openMailbox(context, sessionId);
+    return closeMailbox?.(deliverMessages(context, sessionId, tell)) || undefined;
   };
   await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
   return (await waitFor(store, [NEEDS.folder, RULINGS.folder], attempt, {})) === true;

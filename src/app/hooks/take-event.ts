@@ -2,7 +2,7 @@ import type { Client, HookEvent } from '../../clients/client';
 import type { SessionEvent } from '../../domain/sessions/event';
 import type { Context } from '../context/context';
 import type { Tell } from '../delivery/deliver';
-import { ifMessagesMayWait } from '../delivery/mailbox';
+import { openMailbox } from '../delivery/mailbox';
 import { withPrefetchedListings } from '../needs/prefetch';
 import { recordEvent } from '../sessions/record-event';
 import { readSession } from '../sessions/records';
@@ -33,12 +33,11 @@ function record(context: Context, client: Client, event: SessionEvent): void {
 }
 
 async function deliver(context: Context, { sessionId, carriesMessages }: HookEvent, tell: Tell): Promise<boolean> {
-  if (!carriesMessages) return false;
-  return ifMessagesMayWait(context, sessionId, async () => {
-    // The folders are listed in the background while the code loads.
-    const prefetched = withPrefetchedListings(context);
-    return later.deliver().deliverMessages(await prefetched, sessionId, tell);
-  });
+  const closeMailbox = carriesMessages && openMailbox(context, sessionId);
+  if (!closeMailbox) return false;
+  // The folders are listed in the background while the code loads.
+  const prefetched = withPrefetchedListings(context);
+  return closeMailbox(later.deliver().deliverMessages(await prefetched, sessionId, tell));
 }
 
 /** Records one event of a client, and delivers the session's messages. `tell` is called once at most. */
