@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { applicationSchema } from '../schemas/application';
 import { lineSchema } from '../schemas/board';
 import { configSchema } from '../schemas/config';
 import { hostSchema, overrideSchema } from '../schemas/fleet';
@@ -13,6 +14,7 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['need', needSchema, 'A need: needs/<id>.yaml in a store'],
   ['ask', askSchema, 'An ask: the input of needs add --from'],
   ['ruling', rulingSchema, 'A ruling: rulings/<id>.yaml in a store'],
+  ['application', applicationSchema, "What became of a need's diff: applied/<name>.json in a store"],
   ['config', configSchema, 'The settings of one machine: config.yaml'],
   ['store', storeSchema, 'The format of a store: store.json'],
   ['substates', subStateSetSchema, 'The set of sub-states: substates.json in a store'],

@@ -1,6 +1,8 @@
 import * as fs from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { LIMITS } from '../../schemas/limits';
-import { errnoOf, messageOf } from '../domain/errors';
+import { errnoOf, messageOf, orNothing } from '../domain/errors';
+import { sha256 } from '../domain/hash';
 
 export type WorkFile =
   | { kind: 'file'; bytes: Buffer; mode: number }
@@ -43,4 +45,54 @@ export function realPathOf(path: string): string {
 
 export function isLink(path: string): boolean {
   return isPresent(path) && fs.lstatSync(path).isSymbolicLink();
+}
+
+/** Where a file at this path lies, or would lie once it is made. */
+export function destinationOf(path: string): string {
+  let [folder, rest] = [path, ''];
+  while (!isPresent(folder) && folder !== dirname(folder))
+    [folder, rest] = [dirname(folder), join(basename(folder), rest)];
+  return join(realPathOf(folder), rest);
+}
+
+/** A path as it was when it was read: enough to tell later that nobody has touched it. */
+export interface Snapshot {
+  destination: string;
+  /** What the path points to, where it is a symbolic link. */
+  link?: string;
+  /** Both are left out where there is no file. */
+  hash?: string;
+  mode?: number;
+  isUnusable?: boolean;
+}
+
+export function snapshotOf(path: string, found: WorkFile = readWorkFile(path)): Snapshot {
+  const content =
+    found.kind === 'file' ? { hash: sha256(found.bytes), mode: found.mode } : { isUnusable: found.kind === 'unusable' };
+  return { destination: destinationOf(path), link: orNothing(() => fs.readlinkSync(path)), ...content };
+}
+
+/** Reading a large file takes long enough for a save to slip in, so its signature is compared around the read. */
+export function isUntouched(path: string, then: Snapshot): boolean {
+  const signature = (): string | undefined =>
+    orNothing(() => {
+      const { ino, size, mtimeNs, ctimeNs } = fs.statSync(path, { bigint: true });
+      return `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
+    });
+  const first = signature();
+  const now = snapshotOf(path);
+  const isSame = (['destination', 'link', 'hash', 'mode'] as const).every((key) => now[key] === then[key]);
+  return isSame && !now.isUnusable === !then.isUnusable && signature() === first;
+}
+
+/** Whether the folder lists the file in exactly this case. */
+export function isSpelledSo(path: string): boolean {
+  const names = orNothing(() => fs.readdirSync(dirname(path))) ?? [];
+  return names.some((name) => name.normalize() === basename(path).normalize());
+}
+
+/** Whether two paths that differ only in case are one file, as on the usual disk of a Mac. */
+export function areOneFileByCase(a: string, b: string): boolean {
+  if (a === b || a.toLowerCase() !== b.toLowerCase() || !isPresent(a) || !isPresent(b)) return false;
+  return dirname(a) === dirname(b) ? !(isSpelledSo(a) && isSpelledSo(b)) : fs.lstatSync(a).ino === fs.lstatSync(b).ino;
 }

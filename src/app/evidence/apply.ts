@@ -1,37 +1,103 @@
+import type { Application, Original } from '../../../schemas/application';
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { type Problem, Refused } from '../../domain/errors';
 import { explainMisses } from '../../domain/evidence/mismatch';
-import { clearLeftovers, type FileWrite, writeAllOrNone } from '../../system/write-work-files';
+import {
+  ChangedMeanwhile,
+  clearLeftovers,
+  modeAfter,
+  type PlannedWrite,
+  removeEmptyFolders,
+  writeAllOrNone,
+} from '../../system/write-work-files';
 import { type Inspection, inspect } from './inspect';
 
-const ASK_AGAIN = 'Make the diff again from the files as they are now, and add a new need.';
+type Direction = 'apply' | 'revert';
+
+/** What a revert needs besides the diff, to give back exactly what was there. */
+export type WayBack = Pick<Application, 'originals' | 'folders'>;
+
+const WORDS: Record<Direction, { stale: string; mend: string }> = {
+  apply: {
+    stale: 'it no longer applies',
+    mend: 'Make the diff again from the files as they are now, and add a new need.',
+  },
+  revert: {
+    stale: 'it can no longer be taken out',
+    mend: 'Take the change out by hand; `needs show` prints the diff.',
+  },
+};
 
 /**
  * Applies what is not yet applied: all of it or none. Returns the paths that it wrote or removed.
  * `confirm` runs when all is staged and nothing has changed yet, and throws to call it off.
  */
-export function applyEvidence(files: EvidenceFile[], confirm?: () => void): { changed: string[] } {
-  const touched: string[] = [];
-  const changed = writeAllOrNone(writesOf(files, touched), confirm);
-  clearLeftovers(touched);
+export function applyEvidence(files: EvidenceFile[], confirm?: (wayBack: WayBack) => void): { changed: string[] } {
+  const originals: Original[] = [];
+  const noted = (write: PlannedWrite): PlannedWrite => {
+    const { hash, mode, link } = write.from;
+    const losesMode = write.bytes ? write.executable !== undefined : !write.respell;
+    if (hash && mode !== undefined && losesMode) originals.push({ path: write.path, mode, ...(link && { link }) });
+    return write;
+  };
+  return { changed: change(files, 'apply', noted, (folders) => confirm?.({ originals, folders })) };
+}
+
+/** Takes out what is applied, in the same way. */
+export function revertEvidence(files: EvidenceFile[], wayBack: WayBack, confirm?: () => void): { changed: string[] } {
+  const originals = new Map(wayBack.originals.map((original) => [original.path, original]));
+  const changed = change(files, 'revert', (write) => restored(write, originals.get(write.path)), confirm);
+  removeEmptyFolders(wayBack.folders);
   return { changed };
 }
 
-/** It notes each path in `touched`, as a killed run may have left something beside one that needs no write now. */
-function* writesOf(files: EvidenceFile[], touched: string[]): Generator<FileWrite> {
-  const problems: Problem[] = [];
-  for (const inspection of inspect(files)) {
-    problems.push(...problemsOf(inspection));
-    if (inspection.freshness === 'fresh' && problems.length === 0) yield* inspection.writes;
-    if (inspection.freshness === 'applied' && inspection.renamedFrom) touched.push(inspection.renamedFrom);
-    touched.push(inspection.path);
+/** A file that comes back gets its old mode, or is a link again. A mode that somebody has set since is kept. */
+function restored(write: PlannedWrite, original: Original | undefined): PlannedWrite {
+  if (!original || !write.bytes) return write;
+  const { mode, link } = original;
+  if (write.mode === undefined) return link ? { ...write, bytes: undefined, link } : { ...write, mode };
+  const isAsApplied = write.executable !== undefined && write.mode === modeAfter(mode, !write.executable);
+  return isAsApplied ? { ...write, mode, executable: undefined } : write;
+}
+
+function change(
+  files: EvidenceFile[],
+  direction: Direction,
+  each: (write: PlannedWrite) => PlannedWrite,
+  confirm: ((folders: string[]) => void) | undefined,
+): string[] {
+  // A killed run may have left something beside a file that needs no write now.
+  const touched: string[] = [];
+  function* writes(): Generator<PlannedWrite> {
+    const problems: Problem[] = [];
+    for (const inspection of inspect(files, direction)) {
+      problems.push(...problemsOf(inspection, direction));
+      if (inspection.freshness === 'fresh' && problems.length === 0) yield* inspection.writes.map(each);
+      touched.push(inspection.path, inspection.renamedFrom ?? inspection.path);
+    }
+    if (problems.length > 0) throw staleRefusal(direction, problems);
   }
-  if (problems.length > 0) {
-    throw new Refused('The diff is stale: it no longer applies, so no file was changed.', ASK_AGAIN, problems);
+  try {
+    const changed = writeAllOrNone(writes(), confirm);
+    clearLeftovers(touched);
+    return changed;
+  } catch (error) {
+    if (!(error instanceof ChangedMeanwhile)) throw error;
+    const reason = `it was changed while \`needs ${direction}\` ran`;
+    throw staleRefusal(direction, problemsOf({ path: error.path, freshness: 'stale', reason }, direction), error.kept);
   }
 }
 
-function problemsOf(inspection: Inspection): Problem[] {
+function staleRefusal(direction: Direction, problems: Problem[], kept: string[] = []): Refused {
+  const { stale, mend } = WORDS[direction];
+  const result =
+    kept.length === 0
+      ? 'so no file was changed'
+      : `so it was called off. These were saved again after they were changed, and are left as saved: ${kept.join(', ')}`;
+  return new Refused(`The diff is stale: ${stale}, ${result}.`, mend, problems);
+}
+
+function problemsOf(inspection: Inspection, direction: Direction): Problem[] {
   if (inspection.freshness !== 'stale') return [];
   const { path, reason, misses } = inspection;
   const reasons = misses ? explainMisses(misses.text, misses.located).map((flaw) => flaw.message) : [reason];
@@ -39,6 +105,6 @@ function problemsOf(inspection: Inspection): Problem[] {
     rule: 'diffCheck',
     field: 'evidence.files',
     message: `${path}: ${text}`,
-    mend: ASK_AGAIN,
+    mend: WORDS[direction].mend,
   }));
 }

@@ -1,32 +1,60 @@
-import { isAbsolute } from 'node:path';
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { editsOf } from '../../domain/evidence/edits';
 import { exactText, FileText } from '../../domain/evidence/file-text';
 import { type Freshness, freshnessOf, locateApplied, mayAddTwice } from '../../domain/evidence/freshness';
 import { isExact, isPlaced, type Located, locate } from '../../domain/evidence/locate';
-import { parseDiff } from '../../domain/evidence/parse';
-import { changingHunks, type Patch, startsFromNothing } from '../../domain/evidence/patch';
+import { startsFromNothing } from '../../domain/evidence/patch';
+import { type FileChange, reversedChange, storedChangeOf } from '../../domain/evidence/stored';
 import { sha256 } from '../../domain/hash';
-import { readWorkFile, realPathOf, type WorkFile } from '../../system/work-files';
-import type { FileWrite } from '../../system/write-work-files';
+import type { EvidenceState } from '../../domain/needs/view';
+import {
+  areOneFileByCase,
+  isSpelledSo,
+  readWorkFile,
+  realPathOf,
+  snapshotOf,
+  type WorkFile,
+} from '../../system/work-files';
+import { type PlannedWrite, snapshotAfter } from '../../system/write-work-files';
 
+type Fresh = { freshness: 'fresh'; writes: PlannedWrite[]; isHalfDone?: boolean };
 type Finding =
-  | { freshness: 'fresh'; writes: FileWrite[] }
-  | { freshness: 'applied'; renamedFrom?: string }
+  | Fresh
+  | { freshness: 'applied' }
   | { freshness: 'stale'; reason: string; misses?: { text: FileText; located: Located[] } };
 
-export type Inspection = Finding & { path: string };
+export type Inspection = Finding & { path: string; renamedFrom?: string };
 type Present = Extract<WorkFile, { kind: 'file' }>;
 
 const APPLIED: Finding = { freshness: 'applied' };
 const stale = (reason: string): Finding => ({ freshness: 'stale', reason });
 
 /**
- * Holds each stored diff against the file as it is now, and works out what applying it would write.
- * It goes one file at a time, as together they may be gigabytes.
+ * Holds each stored diff against the file as it is now, and works out what applying or reverting it would write.
+ * `applied` means that there is nothing left to do. It goes one file at a time, as together they may be gigabytes.
  */
-export function* inspect(files: EvidenceFile[]): Generator<Inspection> {
-  for (const file of joinedByFile(files)) yield { path: file.path, ...inspectFile(file) };
+export function* inspect(files: EvidenceFile[], direction: 'apply' | 'revert' = 'apply'): Generator<Inspection> {
+  for (const file of joinedByFile(files)) {
+    const { path } = file;
+    const change = storedChangeOf(file);
+    if (!change) yield { path, ...stale('its diff is not a unified diff that changes one file') };
+    else
+      yield { path, renamedFrom: change.renamedFrom, ...(direction === 'apply' ? inspectFile : inspectRevert)(change) };
+  }
+}
+
+/** Only what counts as applied is taken out, so that `revert` and `show` never disagree. */
+function inspectRevert(change: FileChange): Finding {
+  const forward = inspectFile(change);
+  if (forward.freshness === 'stale') return forward;
+  if (forward.freshness === 'fresh' && !forward.isHalfDone) return APPLIED;
+  const [move] = forward.freshness === 'fresh' ? forward.writes : [];
+  // A respelling that stopped after its edit has the old name still.
+  const done = move?.respell
+    ? { ...change, path: move.path, patch: { ...change.patch, action: 'change' as const }, renamedFrom: undefined }
+    : change;
+  const backward = inspectFile(reversedChange(done));
+  return backward.freshness === 'applied' ? stale('it has changed, and may or may not hold the change') : backward;
 }
 
 /** Another tool may list one file twice; written apart, the second change would undo the first. */
@@ -40,29 +68,17 @@ function joinedByFile(files: EvidenceFile[]): EvidenceFile[] {
   return [...joined.values()];
 }
 
-function storedPatch(diff: string): Patch | undefined {
-  const { patches } = parseDiff(diff);
-  const [first, ...rest] = patches;
-  if (!first || patches.some((patch) => patch.flaws.length > 0)) return undefined;
-  if (rest.some((patch) => patch.action !== 'change' || (first.newName && patch.newName !== first.newName)))
-    return undefined;
-  const hunks = patches.flatMap(changingHunks);
-  const doesNothing = first.action === 'change' && hunks.length === 0 && first.executable === undefined;
-  return doesNothing || first.action === 'copy' ? undefined : { ...first, hunks };
-}
-
-function inspectFile(file: EvidenceFile): Finding {
-  const patch = storedPatch(file.diff);
-  if (!patch) return stale('its diff is not a unified diff that changes one file');
+function inspectFile(file: FileChange): Finding {
+  const { patch } = file;
   const found = readWorkFile(file.path);
   if (found.kind === 'unusable') return stale(found.reason);
-  if (patch.action === 'rename') return inspectRename(file, patch, found);
+  if (patch.action === 'rename') return inspectRename(file, found);
   const creates = patch.action === 'create' || (startsFromNothing(patch) && !file.before);
   if (found.kind === 'missing') {
     if (patch.action === 'delete') return APPLIED;
-    return creates ? inspectContent(file, patch, undefined) : stale('it is missing');
+    return creates ? inspectContent(file, undefined) : stale('it is missing');
   }
-  const finding = inspectContent(file, patch, found);
+  const finding = inspectContent(file, found);
   const named = patch.action === 'change' && (patch.oldName !== undefined || found.bytes.length === 0);
   if (creates && !named) {
     const isMade = patch.hunks.length === 0 ? found.bytes.length === 0 : finding.freshness === 'applied';
@@ -71,40 +87,54 @@ function inspectFile(file: EvidenceFile): Finding {
   if (patch.action !== 'delete') return finding;
   const leavesNothing = finding.freshness === 'fresh' && finding.writes[0]?.bytes?.length === 0;
   if (!leavesNothing) return stale('it no longer holds exactly the lines that the diff deletes');
-  return { freshness: 'fresh', writes: [{ path: file.path, bytes: undefined }] };
+  return { freshness: 'fresh', writes: [removalOf(file.path, found)] };
 }
 
-function inspectRename(file: EvidenceFile, patch: Patch, target: WorkFile): Finding {
-  const name = patch.oldName ?? '';
-  const newName = patch.newName ?? '';
-  // Git's names are relative to a root, which is what the record's path has in front of the new name.
-  const root = file.path.endsWith(`/${newName}`) ? file.path.slice(0, -newName.length) : '';
-  const from = isAbsolute(name) ? name : root + name;
-  if (!isAbsolute(from) || realPathOf(from) === realPathOf(file.path)) return stale('its diff names no file to rename');
-  const source = readWorkFile(from);
+function removalOf(path: string, found: Present): PlannedWrite {
+  return { path, bytes: undefined, from: snapshotOf(path, found) };
+}
+
+function inspectRename(file: FileChange, target: WorkFile): Finding {
+  const { path, patch, renamedFrom: from = path } = file;
+  const isOneFile = areOneFileByCase(from, path);
+  if (!isOneFile && realPathOf(from) === realPathOf(path)) return stale('its diff names no file to rename');
+  const source: WorkFile = isOneFile && isSpelledSo(path) ? { kind: 'missing' } : readWorkFile(from);
   if (source.kind === 'unusable') return stale(`${from}: ${source.reason}`);
   if (source.kind === 'missing') {
     if (target.kind !== 'file') return stale(`${from} is missing`);
-    const isMade = patch.hunks.length === 0 || inspectContent(file, patch, target).freshness === 'applied';
-    return isMade ? { freshness: 'applied', renamedFrom: from } : stale(`${from} is missing`);
+    const finding = patch.hunks.length === 0 ? APPLIED : inspectContent(file, target);
+    // The revert of a respelling may have stopped after its edit.
+    if (isOneFile && finding.freshness === 'fresh') return { ...finding, isHalfDone: true };
+    return finding.freshness === 'applied' ? APPLIED : stale(`${from} is missing`);
   }
-  const finding = inspectContent(file, patch, source);
+  const finding = inspectContent({ ...file, path: from }, source);
   if (finding.freshness === 'stale') return finding;
-  const [write = { path: file.path, bytes: source.bytes, mode: source.mode }] =
-    finding.freshness === 'fresh' ? finding.writes : [];
-  const removal = { path: from, bytes: undefined };
+  const [edit] = finding.freshness === 'fresh' ? finding.writes : [];
+  const removal = removalOf(from, source);
+  if (isOneFile) return respelling(file, removal, edit);
+  const write = { bytes: source.bytes, mode: source.mode, ...edit, path, from: snapshotOf(path, target) };
   if (target.kind !== 'file') return { freshness: 'fresh', writes: [write, removal] };
   // A killed run wrote the new name and did not get to remove the old.
-  const halfDone = write.bytes !== undefined && target.bytes.equals(write.bytes);
-  return halfDone ? { freshness: 'fresh', writes: [removal] } : stale(`it exists, so ${from} cannot be renamed to it`);
+  const isHalfDone = write.bytes !== undefined && target.bytes.equals(write.bytes);
+  return isHalfDone
+    ? { freshness: 'fresh', writes: [removal], isHalfDone }
+    : stale(`it exists, so ${from} cannot be renamed to it`);
 }
 
-function inspectContent(file: EvidenceFile, patch: Patch, found: Present | undefined): Finding {
+/** Where both names are one file, writing the new and removing the old would lose it. It is edited, then renamed. */
+function respelling({ path, patch }: FileChange, removal: PlannedWrite, edit: PlannedWrite | undefined): Fresh {
+  const move = { ...removal, from: edit ? snapshotAfter(edit) : removal.from, respell: path };
+  return { freshness: 'fresh', writes: edit ? [edit, move] : [move], isHalfDone: !edit && patch.hunks.length > 0 };
+}
+
+function inspectContent(file: FileChange, found: Present | undefined): Finding {
+  const { patch } = file;
   const bytes = found?.bytes ?? Buffer.alloc(0);
   const { executable } = patch;
-  const fresh = (content: Uint8Array): Finding => ({
+  const from = snapshotOf(file.path, found ?? { kind: 'missing' });
+  const fresh = (content: Uint8Array): Fresh => ({
     freshness: 'fresh',
-    writes: [{ path: file.path, bytes: content, mode: found?.mode, executable }],
+    writes: [{ path: file.path, bytes: content, from, mode: found?.mode, executable }],
   });
   const modeIsDue = executable !== undefined && executable !== ((found?.mode ?? 0) & 0o100) > 0;
   const contentIsDone = modeIsDue && patch.action !== 'create' ? fresh(bytes) : APPLIED;
@@ -114,9 +144,9 @@ function inspectContent(file: EvidenceFile, patch: Patch, found: Present | undef
   if (decoded === undefined) return stale('it is not UTF-8 text');
   const text = new FileText(decoded);
   const located = locate(text, patch.hunks);
-  const hash = file.before === undefined && file.after === undefined ? undefined : sha256(bytes);
+  const hash = file.before === undefined && file.after === undefined ? undefined : from.hash;
   const freshness = found ? contentFreshness(file, hash, text, located) : 'fresh';
-  if (freshness === 'applied') return contentIsDone;
+  if (freshness === 'applied') return contentIsDone === APPLIED ? APPLIED : { ...fresh(bytes), isHalfDone: true };
   if (!located.every(isPlaced)) return { freshness: 'stale', reason: 'it has changed', misses: { text, located } };
   if (freshness === 'stale') return stale('it has changed, and may hold some or all of the change already');
   const asStored = hash !== undefined && hash === file.before && located.every((item) => isExact(text, item));
@@ -128,7 +158,7 @@ function inspectContent(file: EvidenceFile, patch: Patch, found: Present | undef
 }
 
 /** The diff must match either way; the hashes only say which side the file is on. */
-function contentFreshness(file: EvidenceFile, hash: string | undefined, text: FileText, located: Located[]): Freshness {
+function contentFreshness(file: FileChange, hash: string | undefined, text: FileText, located: Located[]): Freshness {
   if (hash === undefined) return freshnessOf(text, located);
   if (hash === file.before) return located.every(isPlaced) ? 'fresh' : 'stale';
   if (hash === file.after && locateApplied(text, located).every(isPlaced)) return 'applied';
@@ -136,10 +166,12 @@ function contentFreshness(file: EvidenceFile, hash: string | undefined, text: Fi
   return freshness === 'fresh' && mayAddTwice(text, located) ? 'stale' : freshness;
 }
 
-/** How a need's files stand on this host. A half-finished apply is `fresh`: there is still work to do. */
-export function evidenceStateOf(files: EvidenceFile[]): 'none' | 'fresh' | 'applied' | 'stale' {
-  if (files.length === 0) return 'none';
-  const found = Array.from(inspect(files), ({ freshness }) => freshness);
-  if (found.includes('stale')) return 'stale';
-  return found.includes('fresh') ? 'fresh' : 'applied';
+/** How a need's files stand on this host. */
+export function evidenceStateOf(files: EvidenceFile[]): EvidenceState {
+  const found = new Set<EvidenceState>();
+  for (const each of inspect(files))
+    found.add(each.freshness === 'fresh' && each.isHalfDone ? 'partly-applied' : each.freshness);
+  if (found.has('stale')) return 'stale';
+  const [only = 'none'] = found;
+  return found.size > 1 ? 'partly-applied' : only;
 }

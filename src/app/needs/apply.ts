@@ -2,15 +2,17 @@ import { Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
+import { iso } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
 import { assertLocksHeld } from '../../store/files/write';
 import type { Context } from '../context/context';
-import { applyEvidence } from '../evidence/apply';
+import { NOT_APPLIED, progressOf, recordProgress } from '../evidence/application';
+import { applyEvidence, revertEvidence, type WayBack } from '../evidence/apply';
 import { findNeed, type NeedRef } from './find';
 import { present } from './show';
 
 export interface Applied extends NeedView {
-  /** The files that this run changed; none where the diff was applied already. */
+  /** The files that this run changed; none where there was nothing left to do. */
   changed: string[];
 }
 
@@ -37,11 +39,49 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
   return withLock(context.store, 'apply', (locked) => {
     const found = findNeed(context, need);
     assertChosen(context, found);
-    const { changed } = applyEvidence(found.need.evidence.files, () => {
+    const { changed } = applyEvidence(found.need.evidence.files, (wayBack) => {
+      // Recorded before any file changes, as a kill would lose it for good.
+      recordProgress(context, need, (progress) => ({ ...progress, ...joined(progress, wayBack) }));
       // Staging large files takes long enough for the person to change the ruling, or for the lock to be broken.
       assertChosen(context, findNeed(context, need));
       assertLocksHeld(locked);
     });
+    recordProgress(context, need, (progress) => ({
+      ...progress,
+      appliedAt: (changed.length === 0 && progress.appliedAt) || iso(context.now()),
+    }));
+    return { ...present(context, found), changed };
+  });
+}
+
+/** A run that finishes a killed one knows nothing of the files that are done. */
+function joined(earlier: WayBack, later: WayBack): WayBack {
+  const originals = new Map([...earlier.originals, ...later.originals].map((original) => [original.path, original]));
+  return { originals: [...originals.values()], folders: [...new Set([...earlier.folders, ...later.folders])] };
+}
+
+/** A ruling allows a diff and does not force it, so even one that still chooses the diff does not stop a revert. */
+function assertRevertible({ store }: Context, found: NeedWithRulings): void {
+  const { need, rulings, unreadableRulings } = found;
+  const refuse = (reason: string, hint: string): never => {
+    throw new Refused(`${need.id} was not reverted: ${reason}.`, hint);
+  };
+  if (need.evidence.files.length === 0) refuse('it has no diff', 'Undo what was done yourself.');
+  if (unreadableRulings[0]) refuse(`${unreadableRulings[0]} cannot be read`, 'Mend it, or sync it again.');
+  if (rulings.length === 0 && needStateOf(found).status === 'open') {
+    refuse('it has no ruling yet, so `needs apply` has changed nothing', 'Undo an edit made by hand yourself.');
+  }
+  if (need.pane.host !== store.host) refuse(`its files are on ${need.pane.host}`, 'Run this there.');
+}
+
+export function revertNeed(context: Context, ref: NeedRef): Applied {
+  const { need } = findNeed(context, ref);
+  return withLock(context.store, 'apply', (locked) => {
+    const found = findNeed(context, need);
+    assertRevertible(context, found);
+    const wayBack = progressOf(context, need);
+    const { changed } = revertEvidence(found.need.evidence.files, wayBack, () => assertLocksHeld(locked));
+    recordProgress(context, need, () => NOT_APPLIED);
     return { ...present(context, found), changed };
   });
 }

@@ -2,6 +2,7 @@ import type { Need } from '../../../schemas/need';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
+import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
 import { findNeed, type NeedRef } from './find';
 
@@ -12,7 +13,12 @@ export function evidenceStateHere({ store }: Context, { evidence, pane }: Need):
 
 export function present(context: Context, found: NeedWithRulings): NeedView {
   for (const file of found.unreadableRulings) context.warn(`${file} cannot be read; it may overrule what is shown.`);
-  return viewOf(found, evidenceStateHere(context, found.need), context.now());
+  return viewOf(
+    found,
+    evidenceStateHere(context, found.need),
+    context.now(),
+    progressOf(context, found.need).appliedAt || null,
+  );
 }
 
 export function showNeed(context: Context, ref: NeedRef): NeedView {

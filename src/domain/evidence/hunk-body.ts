@@ -15,9 +15,34 @@ function isBody(line: string | undefined): line is string {
   return line !== undefined && (isBlank(line) || ' -+\\'.includes(line.charAt(0)));
 }
 
-/** The `-- ` line and version number that close a mail from `git format-patch`. */
-function isSignature(lines: string[], at: number): boolean {
-  return lines[at] === '-- ' && /^\d+\.\d+/.test(lines[at + 1] ?? '');
+/** The `-- ` line that opens a mail's signature. Editors and mail programs often trim its space. */
+export function isSignatureMark(line: string | undefined): boolean {
+  return /^-- ?\r?$/.test(line ?? '');
+}
+
+/** The mark and version number that close a mail from `git format-patch`. */
+function isGitSignature(lines: string[], at: number): boolean {
+  return isSignatureMark(lines[at]) && /^\d+\.\d+/.test(lines[at + 1] ?? '');
+}
+
+/** Whether a header has words where its numbers belong, as in `@@ def b():`. Dots or `-x,y +x,y` name no place. */
+export function hasAnchor(header: string): boolean {
+  return !HEADER.test(header) && header.split(/[@\s]+/).some((word) => !/^([-+]\w(,\w)?|[-+.…,?\d]*)$/.test(word));
+}
+
+/**
+ * Whether the lines from `end` are more of a hunk whose counts are too low, as agents write them.
+ * Otherwise they are a signature or other trailing text, which git ignores too.
+ */
+function goesOn(lines: string[], end: number): boolean {
+  let stop = end;
+  while (isBody(lines[stop]) && !isFileHeader(lines, stop)) stop++;
+  const rest = lines.slice(end, stop).filter((line) => line.trim() !== '');
+  const endsInProse = stop < lines.length && !/^(@@|diff |--- )/.test(lines[stop] ?? '');
+  if (isSignatureMark(rest[0]) || /^-{3,}\r?$/.test(rest[0] ?? '')) {
+    return !endsInProse && (rest.length > 1 || !!lines[stop]?.startsWith('@@'));
+  }
+  return isBlank(lines[end]) ? rest.some((line) => line[0] !== ' ') : rest.length > 0;
 }
 
 /** Where the body ends if the header's counts are right; undefined if they are not. */
@@ -34,21 +59,17 @@ function countedEnd(lines: string[], from: number, inGit: boolean): number | und
     if (line[0] !== '-') news--;
     sawContext ||= line[0] !== '+' && line[0] !== '-';
   }
-  let next = at;
-  while (lines[next]?.trim() === '') next++;
-  const goesOn = isBody(lines[next]) && !isFileHeader(lines, next) && lines[next] !== '-- ';
-  const cutShort = lines[next] === '-- ' && isBody(lines[next + 1]);
-  return olds < 0 || news < 0 || goesOn || cutShort ? undefined : at;
+  return olds < 0 || news < 0 || goesOn(lines, at) ? undefined : at;
 }
 
-/** The index after the last line of the hunk whose `@@` line is at `header`. */
-export function endOfHunk(lines: string[], header: number, inGit: boolean): number {
+/** `end` is the index after the last line of the hunk whose `@@` line is at `header`. */
+export function extentOfHunk(lines: string[], header: number, inGit: boolean): { end: number; isCounted: boolean } {
   const counted = countedEnd(lines, header + 1, inGit);
-  if (counted !== undefined) return counted;
+  if (counted !== undefined) return { end: counted, isCounted: true };
   let end = header + 1;
-  while (isBody(lines[end]) && !isFileHeader(lines, end) && !isSignature(lines, end)) end++;
+  while (isBody(lines[end]) && !isFileHeader(lines, end) && !isGitSignature(lines, end)) end++;
   while (isBlank(lines[end - 1])) end--;
-  return end;
+  return { end, isCounted: false };
 }
 
 export function readHunk(lines: string[], header: number, end: number): Hunk {

@@ -1,6 +1,6 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
-import { endOfHunk } from './hunk-body';
-import { parseDiff } from './parse';
+import { extentOfHunk } from './hunk-body';
+import { parseDiff, withLineFeeds } from './parse';
 
 export interface DiffLine {
   kind: 'header' | 'hunk' | 'context' | 'added' | 'removed' | 'note';
@@ -11,7 +11,9 @@ const KINDS: Record<string, DiffLine['kind']> = { ' ': 'context', '+': 'added', 
 
 /** Any text as lines to show, each without its marker. */
 export function diffLines(diff: string): DiffLine[] {
-  const lines = diff.split('\n').map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line));
+  const lines = withLineFeeds(diff)
+    .split('\n')
+    .map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line));
   if (lines.at(-1) === '') lines.pop();
   let hunkEnd = 0;
   let inGit = false;
@@ -19,7 +21,7 @@ export function diffLines(diff: string): DiffLine[] {
     const kind = KINDS[line.charAt(0)];
     if (at < hunkEnd) return { kind: kind ?? 'context', text: kind === 'note' ? line.slice(1).trim() : line.slice(1) };
     if (line.startsWith('@@')) {
-      hunkEnd = endOfHunk(lines, at, inGit);
+      hunkEnd = extentOfHunk(lines, at, inGit).end;
       return { kind: 'hunk', text: line };
     }
     inGit ||= line.startsWith('diff --git ');

@@ -1,5 +1,5 @@
 import { BOM } from './file-text';
-import { endOfHunk, isFileHeader, readHunk } from './hunk-body';
+import { extentOfHunk, hasAnchor, isFileHeader, isSignatureMark, readHunk } from './hunk-body';
 import { arePrefixed, gitNames, headerName, unquoted } from './names';
 import { type Flaw, OTHER_FORMS, type Patch } from './patch';
 
@@ -27,9 +27,14 @@ export function parseDiff(text: string): { patches: Patch[]; flaws: Flaw[] } {
   return refuse('this is prose or other text, not a unified diff: no line starts a hunk with `@@`');
 }
 
+/** A diff that was saved with CR alone at its line ends. A shell may have added one last LF. */
+export function withLineFeeds(text: string): string {
+  return text.trimEnd().includes('\n') ? text : text.replace(/\r\n?/g, '\n');
+}
+
 /** Takes off what a terminal or an editor put on the diff itself: colours, a byte-order mark, CRLF on every line. */
 function cleanLines(text: string): string[] {
-  let plain = text.startsWith(BOM) ? text.slice(1) : text;
+  let plain = withLineFeeds(text.startsWith(BOM) ? text.slice(1) : text);
   if (/(^|\n)\x1b\[[\d;]*m(diff |@@)/.test(plain)) plain = plain.replace(/\x1b\[[\d;]*m/g, '');
   const savedWithCrlf = !/(^|[^\r])\n/.test(plain);
   const lines = plain.split(savedWithCrlf ? '\r\n' : '\n');
@@ -41,6 +46,8 @@ function readPatches(lines: string[]): Patch[] {
   const patches: Patch[] = [];
   let current: Patch | undefined;
   let inMessage = false;
+  // Where a hunk's counts are right, what follows it is no part of it, whatever it starts with.
+  let isCounted = false;
   const start = (): Patch => {
     const patch: Patch = { action: 'change', hunks: [], flaws: [] };
     patches.push(patch);
@@ -58,9 +65,11 @@ function readPatches(lines: string[]): Patch[] {
       inMessage = true;
     } else if (line.startsWith('@@')) {
       current ??= start();
-      const end = endOfHunk(lines, at, !!current.fromGit);
-      current.hunks.push(readHunk(lines, at, end));
-      at = end - 1;
+      const extent = extentOfHunk(lines, at, !!current.fromGit);
+      if (hasAnchor(line) && current.flaws.length === 0) current.flaws.push(anchoredHeader(at));
+      current.hunks.push(readHunk(lines, at, extent.end));
+      isCounted = extent.isCounted;
+      at = extent.end - 1;
     } else if (line.startsWith('--- ') && lines[at + 1]?.startsWith('+++ ')) {
       current = unfinished();
       readNames(current, line, (lines[at + 1] ?? '').replace(/\r$/, ''));
@@ -75,7 +84,13 @@ function readPatches(lines: string[]): Patch[] {
     } else if (EXTENDED.test(line) && (current || /^[a-z ]+ (\d{6}$|"?\/)/.test(line))) {
       current = unfinished();
       readExtended(current, line);
-    } else if (current?.hunks.length && /^[-+]/.test(line) && line !== '-- ' && current.flaws.length === 0) {
+    } else if (
+      current?.hunks.length &&
+      !isCounted &&
+      /^[-+]/.test(line) &&
+      !isSignatureMark(line) &&
+      current.flaws.length === 0
+    ) {
       current.flaws.push(strayLine(at));
     }
   }
@@ -87,6 +102,13 @@ function strayLine(at: number): Flaw {
   return {
     message: `line ${at + 1} of the diff looks like a change, but is outside any hunk`,
     mend: 'Start each hunk with `@@`, and each of its lines with a space, `-` or `+`. Leave out all other text.',
+  };
+}
+
+function anchoredHeader(at: number): Flaw {
+  return {
+    message: `the hunk header at line ${at + 1} of the diff has text in place of line numbers, so the hunk could land above that text`,
+    mend: 'Write the header as `@@ -LINE,COUNT +LINE,COUNT @@`, or as a bare `@@` with that text among the context lines.',
   };
 }
 

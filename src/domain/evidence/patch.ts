@@ -63,6 +63,19 @@ export function reversed(hunk: Hunk): Hunk {
   return { oldAt: hunk.newAt, newAt: hunk.oldAt, rows };
 }
 
+/** The patch that takes this one back. */
+export function reversedPatch(patch: Patch): Patch {
+  const { action, oldName, newName, executable, hunks } = patch;
+  return {
+    action: action === 'create' ? 'delete' : action === 'delete' ? 'create' : action,
+    oldName: newName,
+    newName: oldName,
+    executable: executable === undefined || action === 'create' ? undefined : !executable,
+    hunks: hunks.map(reversed),
+    flaws: [],
+  };
+}
+
 /** How many context lines come before the hunk's first change and after its last. */
 export function marginsOf({ rows }: Hunk): { lead: number; trail: number } {
   const isChange = (row: HunkRow): boolean => row.sign !== ' ';

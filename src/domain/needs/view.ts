@@ -5,7 +5,7 @@ import { by } from '../order';
 import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { millis, WEEK } from '../time';
 
-export type EvidenceState = 'none' | 'fresh' | 'applied' | 'stale' | 'unverifiable';
+export type EvidenceState = 'none' | 'fresh' | 'partly-applied' | 'applied' | 'stale' | 'unverifiable';
 export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at'>;
 
 type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' | 'reversible' | 'impact' | 'options';
@@ -30,6 +30,8 @@ export interface NeedRow extends Pick<Need, Fields | LaterFields> {
 export interface NeedView extends NeedRow {
   evidence: Need['evidence'];
   evidenceState: EvidenceState;
+  /** When `apply` put the diff in the files, on whichever host; null if it has not, or the diff was reverted. */
+  appliedAt: string | null;
   /** Every ruling, oldest first. `outdated` ones were made on the ask before it changed. */
   rulings: (RulingView & { host: string; hold: boolean; inForce: boolean; outdated: boolean; disputed: boolean })[];
   /** Present where the person withdrew it. */
@@ -68,7 +70,12 @@ export function rowOf(found: NeedWithRulings, now: number): NeedRow {
   });
 }
 
-export function viewOf(found: NeedWithRulings, evidenceState: EvidenceState, now: number): NeedView {
+export function viewOf(
+  found: NeedWithRulings,
+  evidenceState: EvidenceState,
+  now: number,
+  appliedAt: string | null = null,
+): NeedView {
   const { digest, inForce, lastWords, disputed, withdrawal } = needStateOf(found);
   const rulings = found.rulings
     .filter(({ withdraws }) => !withdraws)
@@ -85,6 +92,7 @@ export function viewOf(found: NeedWithRulings, evidenceState: EvidenceState, now
     ...rowOf(found, now),
     evidence: found.need.evidence,
     evidenceState,
+    appliedAt,
     rulings,
     unreadableRulings: found.unreadableRulings,
     ...(withdrawal && { withdrawal: { note: withdrawal.note, at: withdrawal.at, host: withdrawal.host } }),

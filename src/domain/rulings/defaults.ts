@@ -4,6 +4,7 @@ import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
 const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
   stale: 'its evidence is stale: the files have changed since the ask',
+  'partly-applied': 'its evidence is stale: part of the diff was applied without a ruling',
   applied: 'its evidence is stale: the diff was applied without a ruling',
   unverifiable: 'its evidence is on another host and cannot be checked here',
 };

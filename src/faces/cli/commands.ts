@@ -22,6 +22,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     add: ['Ask the person something, with evidence', () => require('./commands/add')],
     wait: ['Wait for the outcome of a need', () => require('./commands/wait')],
     apply: ["Apply a need's diff, once the ruling has chosen it", () => require('./commands/apply')],
+    revert: ["Take a need's applied diff out of the files", () => require('./commands/revert')],
     ack: ['Acknowledge a ruling', () => require('./commands/ack')],
     withdraw: ['Close an open need', () => require('./commands/withdraw')],
     restamp: ['Write your present pane and session on a need', () => require('./commands/restamp')],

@@ -1,7 +1,7 @@
 import type { Ask } from '../../../schemas/need';
 import { ackNeed } from '../../app/needs/ack';
 import { addNeed } from '../../app/needs/add';
-import { type Applied, applyNeed } from '../../app/needs/apply';
+import { type Applied, applyNeed, revertNeed } from '../../app/needs/apply';
 import { type Defaults, takeDefaults } from '../../app/needs/defaults';
 import type { AskExtras } from '../../app/needs/draft-need';
 import { type ListFilter, type Listing, listNeeds } from '../../app/needs/list';
@@ -25,6 +25,7 @@ export interface Needs {
   wait(id: string, options?: Waiting): Promise<NeedView>;
   ack(id: string): NeedView;
   apply(id: string): Applied;
+  revert(id: string): Applied;
   defaults(): Defaults;
 }
 
@@ -43,6 +44,7 @@ export function needsOf(run: Run): Needs {
     wait: async (id, options) => run((context) => waitForNeed(context, id, known(options, ['timeoutMs', 'signal']))),
     ack: (id) => run((context) => ackNeed(context, id)),
     apply: (id) => run((context) => applyNeed(context, id)),
+    revert: (id) => run((context) => revertNeed(context, id)),
     defaults: () => run(takeDefaults),
   };
 }

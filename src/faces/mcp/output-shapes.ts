@@ -35,7 +35,8 @@ const row = z.looseObject({
 
 export const viewShape = z.extend(row, {
   evidence: z.looseObject({ files: z.array(z.looseObject({ path: text, diff: text })), note: text }),
-  evidenceState: z.enum(['none', 'fresh', 'applied', 'stale', 'unverifiable']),
+  evidenceState: z.enum(['none', 'fresh', 'partly-applied', 'applied', 'stale', 'unverifiable']),
+  appliedAt: z.nullable(text),
 });
 
 export const toldShape = z.extend(viewShape, { message: text });

@@ -1,7 +1,8 @@
+import { overruledWarning } from '../../domain/evidence/overruled';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
 import { sentence } from '../../domain/text/words';
-import { ageOf, EVIDENCE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
+import { ageOf, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
 import type { Display } from './colours';
 import { fileLines } from './diff-lines';
 import { flowed, prose, sections } from './layout';
@@ -39,17 +40,17 @@ function optionLines(need: NeedView, { colours, width }: Display): string[] {
   });
 }
 
-export function evidenceWarning({ evidenceState }: NeedView, { colours, width }: Display): string[] {
-  const paint = {
+export function evidenceWarning(need: NeedView, { colours, width }: Display): string[] {
+  const paints = {
     none: String,
     fresh: colours.dim,
+    'partly-applied': colours.red,
     applied: colours.green,
     stale: colours.red,
     unverifiable: colours.yellow,
   };
-  return evidenceState === 'none'
-    ? []
-    : prose(EVIDENCE_WORDS[evidenceState], width).map((line) => paint[evidenceState](line));
+  const paint = overruledWarning(need) ? colours.red : paints[need.evidenceState];
+  return need.evidenceState === 'none' ? [] : prose(evidenceWords(need), width).map((line) => paint(line));
 }
 
 function noteLines({ evidence }: NeedView, { colours, width }: Display): string[] {

@@ -5,8 +5,9 @@ import { dismissSession } from '../../app/status/dismiss';
 import { type Jumped, jumpTo } from '../../app/status/jump';
 import type { Item } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
+import { overruledWarning } from '../../domain/evidence/overruled';
 import { whereOf } from '../terminal/session-table';
-import { choseStaleDiff, EVIDENCE_WORDS, HELD_TOO_LATE } from '../words/needs';
+import { choseStaleDiff, EVIDENCE_WORDS } from '../words/needs';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
 import { lineRowId, needRowId } from './rows';
@@ -26,9 +27,9 @@ function rule(state: State, ruling: PressedRuling, { context, refreshed }: Servi
   const { view } = ruleOnNeed(context, need, { key: choice?.option.key, note, digest: need.digest });
   const next = movedOn(refreshed(withNote(state, need, '')), performance.now());
   const said = choice ? `Ruled “${choice.option.label}”${note && ' with your note'}` : 'Answered in words';
-  const isStale = choseStaleDiff(view);
-  const lines = [`${said}: ${need.title}`, ...(isStale ? [EVIDENCE_WORDS.stale] : [])];
-  return say({ ...next, undoable: [...state.undoable, ruling] }, isStale ? 'note' : 'done', ...lines);
+  const warning = choseStaleDiff(view) ? EVIDENCE_WORDS.stale : overruledWarning(view);
+  const lines = [`${said}: ${need.title}`, ...(warning ? [warning] : [])];
+  return say({ ...next, undoable: [...state.undoable, ruling] }, warning ? 'note' : 'done', ...lines);
 }
 
 function undoRuling(state: State, { need, note }: PressedRuling, { context, refreshed }: Services): State {
@@ -37,8 +38,8 @@ function undoRuling(state: State, { need, note }: PressedRuling, { context, refr
   const lines = [
     'Undone. It is open again, and held: it takes no default.',
     view.seenAt !== need.seenAt && 'The agent had already seen your ruling. Press o to tell it in its pane.',
-    view.evidenceState === 'applied' && HELD_TOO_LATE,
-  ].filter((line) => line !== false);
+    overruledWarning(view) ?? false,
+  ].filter((line) => typeof line === 'string');
   const guard = notBefore(back.guard, performance.now() + GLANCE_MS);
   return say({ ...back, guard }, lines.length > 1 ? 'note' : 'done', ...lines);
 }

@@ -1,4 +1,5 @@
 import type { Added } from '../../app/needs/add';
+import { overruledWarning } from '../../domain/evidence/overruled';
 import type { EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
 import { formatDuration } from '../../domain/text/duration';
 import { millis } from '../../domain/time';
@@ -29,12 +30,18 @@ export function nameFrom(cwd: string, path: string): string {
 export const EVIDENCE_WORDS: Record<EvidenceState, string> = {
   none: '',
   fresh: 'The diff still applies.',
+  'partly-applied': 'The diff is partly applied. `needs apply` finishes it, and `needs revert` takes it out.',
   applied: 'The diff has been applied.',
   stale: 'The diff is stale: the files have changed, and it no longer applies.',
   unverifiable: "The diff cannot be checked here: its files are on the asker's host.",
 };
 
-export const HELD_TOO_LATE = 'Its diff has been applied already. A hold does not take that back.';
+/** How the diff stands. A diff that was overruled and is in the files comes before all else. */
+export function evidenceWords(need: NeedView): string {
+  const isAppliedThere = need.evidenceState === 'unverifiable' && need.appliedAt !== null;
+  const there = isAppliedThere ? ` It was applied there at ${need.appliedAt}.` : '';
+  return overruledWarning(need) ?? EVIDENCE_WORDS[need.evidenceState] + there;
+}
 
 /** The person chose the diff, and it can no longer be applied. */
 export function choseStaleDiff({ evidenceState, ruling, applyOn }: NeedView): boolean {

@@ -1,4 +1,5 @@
 import type { Store } from '../store';
+import { APPLICATIONS } from './applications';
 import { LINES } from './board';
 import { HOSTS, OVERRIDES } from './fleet';
 import { foldersOf, type RecordKind } from './kind';
@@ -7,7 +8,7 @@ import { SESSIONS } from './sessions';
 import { SUBSTATES } from './substates';
 
 /** Rulings come before needs, so that a sync which is cut short never leaves a need looking unanswered. */
-const KINDS: RecordKind[] = [RULINGS, NEEDS, SUBSTATES, LINES, OVERRIDES, SESSIONS, HOSTS];
+const KINDS: RecordKind[] = [RULINGS, NEEDS, APPLICATIONS, SUBSTATES, LINES, OVERRIDES, SESSIONS, HOSTS];
 
 export interface Folder {
   kind: RecordKind;

@@ -1,5 +1,6 @@
 import { holdNeed } from '../../../app/needs/rule';
-import { HELD_TOO_LATE } from '../../words/needs';
+import { overruledWarning } from '../../../domain/evidence/overruled';
+import { visible } from '../../terminal/text';
 import { type Define, example, ID_HELP } from '../define';
 
 export const define: Define = (command, cli) => {
@@ -9,6 +10,7 @@ export const define: Define = (command, cli) => {
     .action((id: string, { note }: { note?: string }) => {
       const { view } = holdNeed(cli.context(), id, { note });
       cli.report(view, () => [`${view.id} is held: it stays open until you rule, and takes no default.`]);
-      if (view.evidenceState === 'applied') cli.say(HELD_TOO_LATE);
+      const warning = overruledWarning(view);
+      if (warning) cli.say(visible(warning));
     });
 };

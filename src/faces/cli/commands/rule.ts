@@ -1,9 +1,10 @@
 import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { ruleOnNeed } from '../../../app/needs/rule';
+import { overruledWarning } from '../../../domain/evidence/overruled';
 import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
-import { visibleLines } from '../../terminal/text';
+import { visible, visibleLines } from '../../terminal/text';
 import { choseStaleDiff, EVIDENCE_WORDS } from '../../words/needs';
 import { type Define, example, ID_HELP } from '../define';
 
@@ -19,6 +20,7 @@ export const define: Define = (command, cli) => {
       const { view, changed } = ruleOnNeed(await withPrefetchedListings(cli.context()), id, { ...answer, key });
       const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
       cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
-      if (choseStaleDiff(view)) cli.say(EVIDENCE_WORDS.stale);
+      const warning = choseStaleDiff(view) ? EVIDENCE_WORDS.stale : overruledWarning(view);
+      if (warning) cli.say(visible(warning));
     });
 };

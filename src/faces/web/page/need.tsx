@@ -2,11 +2,12 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { EvidenceFile } from '../../../../schemas/evidence';
 import { type DiffLine, describeChange, diffLines } from '../../../domain/evidence/lines';
+import { overruledWarning } from '../../../domain/evidence/overruled';
 import type { NeedView } from '../../../domain/needs/view';
 import { describeRuling } from '../../../domain/rulings/wording';
 import type { Status } from '../../../domain/sessions/roll-up';
 import { sentence } from '../../../domain/text/words';
-import { ageOf, EVIDENCE_WORDS, nameFrom, originOf } from '../../words/needs';
+import { ageOf, evidenceWords, nameFrom, originOf } from '../../words/needs';
 import { NeedTags } from './cards';
 import { ErrorNotice, plain, Tag, type ViewProps } from './parts';
 import { Ruling } from './ruling';
@@ -47,6 +48,14 @@ function FileDiff({ file, cwd }: { file: EvidenceFile; cwd: string }): JSX.Eleme
 /** The files under a diff can change while the store does not. */
 const RECHECK_MS = 10_000;
 
+const EVIDENCE_CLASSES = {
+  stale: 'notice danger',
+  'partly-applied': 'notice danger',
+  unverifiable: 'notice',
+  fresh: 'muted',
+  applied: 'muted',
+};
+
 function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
   const { evidence, evidenceState, rulings } = need;
   const earlier = rulings.filter(({ inForce, hold }) => !inForce || hold);
@@ -55,8 +64,8 @@ function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
       <p class="why">{plain(need.why)}</p>
       {evidence.note.trim() && <blockquote>{plain(evidence.note.trim())}</blockquote>}
       {evidenceState !== 'none' && (
-        <p class={{ stale: 'notice danger', unverifiable: 'notice', fresh: 'muted', applied: 'muted' }[evidenceState]}>
-          {EVIDENCE_WORDS[evidenceState]}
+        <p class={overruledWarning(need) ? 'notice danger' : EVIDENCE_CLASSES[evidenceState]}>
+          {plain(evidenceWords(need))}
         </p>
       )}
       {evidence.files.map((file) => (

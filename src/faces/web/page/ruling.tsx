@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Option } from '../../../../schemas/need';
+import { overruledWarning } from '../../../domain/evidence/overruled';
 import type { NeedView } from '../../../domain/needs/view';
 import type { Answer } from '../../../domain/rulings/decide';
 import { acceptsDone, personMayRule } from '../../../domain/rulings/offers';
@@ -48,6 +49,7 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
   // The focused button has gone, so focus the onward link, where a stray Enter rules nothing.
   useEffect(() => void (acts > 0 && onward.current?.focus({ preventScroll: true })), [acts]);
   const isOpen = need.status === 'open';
+  const overruled = overruledWarning(need);
   const mayChoose = personMayRule(need.status);
   const act = async (verb: 'rule' | 'hold', answer: object = {}): Promise<void> => {
     const view = await write<NeedView>(`needs/${need.id}/${verb}`, { ...answer, note, digest: need.digest });
@@ -91,6 +93,11 @@ export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
         <div class={need.status === 'ruled' ? 'notice good' : 'notice'} role="status">
           <Outcome need={need} />
         </div>
+      )}
+      {acts > 0 && overruled && (
+        <p class="notice danger" role="alert">
+          {plain(overruled)}
+        </p>
       )}
       {mayChoose && need.options.map((each) => option(each, each.key === need.recommendation, { key: each.key }))}
       {isOpen &&

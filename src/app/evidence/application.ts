@@ -1,0 +1,39 @@
+import type { Application } from '../../../schemas/application';
+import type { Need } from '../../../schemas/need';
+import { same } from '../../domain/hash';
+import { firstIdOf } from '../../domain/needs/ids';
+import { APPLICATIONS, applicationName } from '../../store/kinds/applications';
+import { Collection } from '../../store/records/collection';
+import { update, withCollection } from '../../store/records/update';
+import type { Context } from '../context/context';
+
+export type Progress = Pick<Application, 'appliedAt' | 'originals' | 'folders'>;
+
+export const NOT_APPLIED: Progress = { appliedAt: '', originals: [], folders: [] };
+
+function keyOf(need: Need): Pick<Application, 'need' | 'needCreatedAt'> {
+  return { need: firstIdOf(need), needCreatedAt: need.createdAt };
+}
+
+function progressIn({ appliedAt, originals, folders }: Progress = NOT_APPLIED): Progress {
+  return { appliedAt, originals, folders };
+}
+
+/** What `apply` and `revert` have recorded about a need's diff, on any host. */
+export function progressOf({ store, warn }: Context, need: Need): Progress {
+  if (need.evidence.files.length === 0) return NOT_APPLIED;
+  const { record, damaged } = new Collection(store, APPLICATIONS).read(applicationName(keyOf(need)));
+  for (const { file } of damaged) warn(`${file} cannot be read; it may say that the diff was applied.`);
+  return progressIn(record);
+}
+
+/** An unreadable record is set aside: the files themselves say what is applied. */
+export function recordProgress(context: Context, need: Need, change: (progress: Progress) => Progress): void {
+  const signer = { by: 'apply', now: context.now(), startsOver: true };
+  withCollection(context.store, APPLICATIONS, (collection) =>
+    update(collection, applicationName(keyOf(need)), signer, (current) => {
+      const next = change(progressIn(current));
+      return same(next, progressIn(current)) ? undefined : { ...current, ...keyOf(need), ...next };
+    }),
+  );
+}

@@ -1,0 +1,21 @@
+import type { NeedView } from '../needs/view';
+
+/** The files speak for themselves where they can. Elsewhere, and once they have changed, the record of `apply` does. */
+export function isInFiles({ evidenceState, appliedAt }: Pick<NeedView, 'evidenceState' | 'appliedAt'>): boolean {
+  if (evidenceState === 'applied' || evidenceState === 'partly-applied') return true;
+  return appliedAt !== null && evidenceState !== 'fresh';
+}
+
+/** What the person is told when a diff is in the files and no ruling in force chooses it; otherwise nothing. */
+export function overruledWarning(need: NeedView): string | undefined {
+  const isChosen = need.status !== 'withdrawn' && need.ruling?.key === need.applyOn;
+  const wasAnswered = need.rulings.length > 0 || need.status === 'withdrawn' || need.appliedAt !== null;
+  if (isChosen || !wasAnswered || !isInFiles(need)) return undefined;
+  const revert = `\`needs revert ${need.id}\``;
+  if (need.evidenceState === 'stale') {
+    return `Its diff was applied already, and may still be in the files. They have changed since, so ${revert} may refuse.`;
+  }
+  const what = need.evidenceState === 'partly-applied' ? 'Part of its diff' : 'Its diff';
+  const where = need.evidenceState === 'unverifiable' ? ` on ${need.pane.host}` : '';
+  return `${what} has been applied already, and is still in the files${where}. ${revert}${where && ' there'} takes it out.`;
+}

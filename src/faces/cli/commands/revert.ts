@@ -1,0 +1,17 @@
+import { revertNeed } from '../../../app/needs/apply';
+import { visible } from '../../terminal/text';
+import { type Define, example, ID_HELP } from '../define';
+
+export const define: Define = (command, cli) => {
+  example(command, 'needs revert 3fa2')
+    .argument('<id>', ID_HELP)
+    .action((id: string) => {
+      const reverted = revertNeed(cli.context(), id);
+      const lines = reverted.changed.map((path) => `Restored ${visible(path)}`);
+      const nothing = `The diff of ${reverted.id} is not in the files. Nothing changed.`;
+      cli.report(reverted, () => (lines.length > 0 ? lines : [nothing]));
+      if (reverted.status !== 'withdrawn' && reverted.ruling?.key === reverted.applyOn) {
+        cli.say(`The ruling still chooses the diff, so \`needs apply ${reverted.id}\` puts it back.`);
+      }
+    });
+};
