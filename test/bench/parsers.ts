@@ -7,11 +7,8 @@ import { FileText } from '../../src/domain/evidence/file-text';
 import { diffLines } from '../../src/domain/evidence/lines';
 import { parseDiff } from '../../src/domain/evidence/parse';
 import { renderHunks } from '../../src/domain/evidence/render';
-import { addedCode } from '../../src/domain/needs/added-code';
 import { parseDeadline } from '../../src/domain/needs/deadline';
-import { destructionNamed } from '../../src/domain/needs/destruction';
-import { namesMoney } from '../../src/domain/needs/money';
-import { destructiveStatement } from '../../src/domain/needs/sql';
+import { hazardsOf, type WholeAsk } from '../../src/domain/needs/hazards';
 import { findSecret, redact } from '../../src/domain/text/secrets';
 import { countSentences } from '../../src/domain/text/sentences';
 import { classifyTurn } from '../../src/domain/turn-check/builtin/classify';
@@ -34,6 +31,8 @@ function checked(text: string, diff: string): void {
 }
 
 const hookEvent = (fields: object): unknown => clientNamed('claude')?.readEvent(payloadIn(JSON.stringify(fields)));
+
+const NO_ASK: WholeAsk = { kind: 'edit', title: '', why: '', note: '', options: [], files: [], projectRoot: '/' };
 
 const PARSERS: Record<string, [parse: (text: string) => unknown, shapes: Shape[]]> = {
   diff: [
@@ -73,10 +72,29 @@ const PARSERS: Record<string, [parse: (text: string) => unknown, shapes: Shape[]
       '-----BEGIN PRIVATE KEY-----',
     ],
   ],
-  'risk in a note': [(text) => [destructionNamed(text), namesMoney(text)], ['rm ', 'delete from ', '1 ', 'git push ']],
+  'risk in a note': [
+    (note) => hazardsOf({ ...NO_ASK, note }),
+    ['rm ', 'rm -rf dist/a ', 'delete from ', '1 ', '$1 ', 'git push ', 'git -a ', 'az a ', 'find ', 'a'],
+  ],
   'risk in a diff': [
-    (text) => ['/a.ts', '/a.sql'].map((path) => destructiveStatement(addedCode(path, ['table', text]))),
-    ['"', '\\"', '/*', '`', ' ', '\n', '; ', 'delete from a where ', ['drop', ' '], ['alter table a', ' ']],
+    (text) => {
+      const diff = `@@\n${`DROP TABLE a;\n${text}`.replace(/^/gm, '+')}`;
+      return hazardsOf({ ...NO_ASK, files: ['/a.ts', '/migrations/a.sql'].map((path) => ({ path, diff })) });
+    },
+    [
+      '"',
+      '\\"',
+      '/*',
+      '`',
+      ' ',
+      '\n',
+      '; ',
+      'def down\n',
+      'DROP TABLE a;',
+      'delete from a where ',
+      ['drop', ' '],
+      ['alter table a', ' '],
+    ],
   ],
   'hook event': [
     (command) => hookEvent({ hook_event_name: 'PermissionRequest', tool_input: { command } }),

@@ -1,7 +1,8 @@
 import { LIMITS } from '../../../schemas/limits';
 import type { Ask, Need, Option } from '../../../schemas/need';
 import { NeedsError, type Problem } from '../../domain/errors';
-import { addedLines, changedLineCount } from '../../domain/evidence/lines';
+import { exactText } from '../../domain/evidence/file-text';
+import { changedLineCount } from '../../domain/evidence/lines';
 import { problemsOfNewNeed, readAsk, refusal } from '../../domain/needs/ask';
 import { parseDeadline } from '../../domain/needs/deadline';
 import { needIdAt } from '../../domain/needs/ids';
@@ -9,6 +10,7 @@ import { assessRisk, type Risk } from '../../domain/needs/risk';
 import { onePerField } from '../../domain/shape/validate';
 import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
+import { readWorkFile } from '../../system/work-files';
 import type { Context } from '../context/context';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
 import { OVER_INPUT_LIMIT } from '../io/input';
@@ -50,13 +52,22 @@ function deadlineOf(
   return { at, problems: [{ rule: 'needLevelRule', field, message, mend: 'Leave the person time: --decide-by 2h.' }] };
 }
 
+/** Past this a file is judged by its hunks alone: reading it as lines would cost too much memory. */
+const MOST_BYTES_READ = 2 ** 20;
+
+function textOf(path: string): string | undefined {
+  const file = readWorkFile(path);
+  return file.kind === 'file' && file.bytes.length <= MOST_BYTES_READ ? exactText(file.bytes) : undefined;
+}
+
 function riskOf({ config }: Context, ask: Ask, options: Option[], evidence: Gathered): Risk {
   const files = evidence.files.map(({ path, diff }) => ({
     path,
-    addedLines: addedLines(diff),
+    diff,
     changedLines: changedLineCount(diff),
   }));
-  const input = { ...evidence, kind: ask.kind ?? 'choice', note: ask.evidence?.note ?? '', options, files };
+  const texts = { title: ask.title ?? '', why: ask.why ?? '', note: ask.evidence?.note ?? '', options };
+  const input = { ...evidence, ...texts, kind: ask.kind ?? 'choice', files, textOf };
   return assessRisk(input, { ...config.impact, schemaPaths: config.schemaPaths });
 }
 

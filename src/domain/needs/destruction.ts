@@ -1,54 +1,107 @@
-import { destructiveStatement } from './sql';
+import { removesData } from './removal';
+import { destructiveStatements, type Finding, type Passage } from './sql';
 
-interface Command {
-  name: string;
-  start: RegExp;
-  /** All of these must be among the command's arguments. */
-  needs?: RegExp[];
-}
+/** A program, and the arguments that make it destroy. They may stand anywhere, so global flags hide nothing. */
+type Command = [name: string, program: RegExp, ...args: RegExp[]];
 
-const FORCE = /\s(?:-[a-zA-Z]{0,4}f[a-zA-Z]{0,4}|--force)\b/;
-const RECURSIVE = /\s(?:-[a-zA-Z]{0,4}[rR][a-zA-Z]{0,4}|--recursive)\b/;
-const REACH = 200;
+/** How far past its program a command is read. The bound keeps the work linear. */
+const REACH = 300;
+
+const word = (choices: string): RegExp => new RegExp(`\\s(?:${choices})(?![\\w/-]|\\.\\w)`);
+/** The verb of a program whose name is also a noun: only flags and their values may come before it. */
+const verb = (choices: string): RegExp => new RegExp(`^(?: -\\S+(?: [^\\s-]\\S*)?){0,8} (?:${choices})(?![\\w/-])`);
+const FORCE = word('-[a-zA-Z]{0,4}f[a-zA-Z]{0,4}|--force');
+const GIT = /^git$/;
+const TERRAFORM = /^(?:terraform|terragrunt|tofu)$/;
+const DOCKER = /^(?:docker|podman|docker-compose)$/;
+const CLOUD = /^(?:gcloud|az|doctl|hcloud|linode-cli|scw|oci|openstack|eksctl|wrangler|flyctl|neonctl|pscale|turso)$/;
 
 const COMMANDS: Command[] = [
-  {
-    name: 'git push --force',
-    start: /\bgit (?:-C \S{1,200} )?push\b/gi,
-    needs: [/\s(?:-[uqv]?f[uqv]?\b|--force|--mirror|\+[a-zA-Z])/],
-  },
-  { name: 'git push --delete', start: /\bgit push\b/gi, needs: [/\s--delete\b/] },
-  { name: 'git reset --hard', start: /\bgit reset\b/gi, needs: [/\s--hard\b/] },
-  { name: 'git clean -f', start: /\bgit clean\b/gi, needs: [FORCE] },
-  { name: 'git filter-branch', start: /\bgit filter-(?:branch|repo)\b/gi },
-  { name: 'rm -rf', start: /(?<![\w-]|git |docker )rm(?= )/gi, needs: [RECURSIVE, FORCE] },
-  {
-    name: 'terraform destroy',
-    start: /\b(?:terraform|terragrunt|tofu) (?:-chdir=\S{1,200} )?(?:destroy|apply -destroy)\b/gi,
-  },
-  { name: 'a command that destroys a stack', start: /\b(?:pulumi|cdk) destroy\b/gi },
-  { name: 'kubectl delete', start: /\bkubectl delete (?:namespaces?|ns|pvc?)\b/gi },
-  { name: 'aws s3 rm', start: /\baws s3 r[mb]\b/gi, needs: [/\s--(?:recursive|force)\b/] },
-  { name: 'docker volume rm', start: /\bdocker volume (?:rm|prune)\b/gi },
-  {
-    name: 'a command that empties a database',
-    start: /\b(?:dropdb|FLUSHALL|FLUSHDB|db:drop|prisma migrate reset)\b/g,
-  },
-  { name: 'a command that overwrites a disk', start: /\bmkfs\.\w|\bof=\/dev\/(?:sd|nvme|disk|vd|xvd)/g },
+  ['git push --force', GIT, verb('push'), /\s(?:-[uqv]?f[uqv]?\b|--force|--mirror|\+[a-zA-Z])/],
+  ['git push --delete', GIT, verb('push'), /\s(?:--delete\b|--prune\b|-d\b|:\w)/],
+  ['git reset --hard', GIT, verb('reset'), word('--hard')],
+  ['git clean -f', GIT, verb('clean'), FORCE],
+  ['git filter-branch', GIT, verb('filter-branch|filter-repo')],
+  [
+    'a git command that discards work',
+    GIT,
+    verb('branch -D|stash (?:clear|drop)|reflog expire|(?:checkout --|restore) \\.(?!\\S)'),
+  ],
+  ['gh delete', /^(?:gh|glab)$/, verb('(?:repo|release|secret) delete')],
+  ['terraform destroy', TERRAFORM, verb('(?:run-all |run --all )?destroy|state rm|workspace delete')],
+  ['terraform destroy', TERRAFORM, word('apply'), word('--?destroy')],
+  ['a command that destroys a stack', /^(?:pulumi|cdk|cdktf|vagrant)$/, verb('destroy|down|stack rm')],
+  ['a command that destroys a stack', /^(?:serverless|sls|sst|sam|vercel)$/, verb('remove|delete|rm')],
+  ['kubectl delete', /^(?:kubectl|oc)$/, verb('delete(?! (?:-n \\S+ )?(?:pods?|po|jobs?)[ /](?!.*--all))')],
+  ['helm uninstall', /^helm$/, verb('uninstall|delete|del')],
+  ['aws s3 rm', /^aws$/, word('s3 r[mb]')],
+  ['an aws command that deletes', /^aws$/, word('(?:batch-)?(?:delete|terminate|purge)-[a-z-]+|schedule-key-deletion')],
+  ['a sync that deletes', /^(?:aws|rsync|gcloud)$/, /\s--delete\b/],
+  ['a cloud command that deletes', CLOUD, /^(?: \S+){1,10}? (?:delete(?:-batch)?|destroy|terminate|purge|rm)(?![\w-])/],
+  ['a cloud command that deletes', /^(?:gsutil|bq|rclone|s3cmd|azcopy)$/, verb('r[mb]|del|delete|purge|remove')],
+  [
+    'a cloud command that deletes',
+    /^(?:heroku|fly|firebase)$/,
+    word('pg:reset|\\w+:(?:destroy|delete|remove)|(?:apps|volumes?) (?:destroy|delete)'),
+  ],
+  ['docker volume rm', DOCKER, word('volume (?:rm|remove|prune)')],
+  ['docker volume rm', DOCKER, word('down|prune'), word('-v|--volumes')],
+  ['a command that empties a database', /^(?:redis-cli|valkey-cli)$/, /\sflush(?:all|db)\b/i],
+  [
+    'a command that empties a database',
+    /^(?:mysqladmin|sqlx|diesel|dbmate|goose|migrate)$/,
+    /^(?: -\S+(?: [^\s-]\S*)?){0,8} (?:database )?(?:drop|reset)\b/,
+  ],
+  ['a command that empties a database', /^(?:manage\.py|django-admin)$/, /\s(?:flush|reset_db|migrate \w+ zero)\b/],
+  ['a command that empties a database', /^prisma$/, word('migrate reset|--force-reset|--accept-data-loss')],
+  ['a command that empties a database', /^(?:supabase|dotnet)$/, word('db reset|database drop')],
+  ['a command that empties a database', /^(?:flyway|liquibase|alembic)$/, verb('clean|drop-?[aA]ll|downgrade base')],
+  ['a command that empties a database', /^(?:pg_restore|mongorestore)$/, word('--clean|--drop')],
+  ['a command that deletes a topic', /^kafka-topics(?:\.sh)?$/, word('--delete')],
+  ['a DELETE request', /^curl$/, word('-X ?DELETE|--request DELETE')],
+  ['find -delete', /^find$/, word('-delete'), /^(?!.*(?:\.py[co]|__pycache__|\.DS_Store|\.o)\b[^-]*-delete)/],
+  ['a command that overwrites a disk', /^(?:zfs|zpool)$/, verb('destroy')],
+  ['a command that overwrites a disk', /^(?:shred|wipefs|mkfs|lvremove)$/, /^ [-/]/],
+  ['npm unpublish', /^(?:npm|pnpm|yarn)$/, verb('unpublish')],
 ];
 
-function isNamed(text: string, { start, needs = [] }: Command): boolean {
-  for (const match of text.matchAll(start)) {
-    const end = match.index + match[0].length;
-    const tail = text.slice(end, end + REACH);
-    const [args = ''] = tail.split(/[\n;|&`]|[.,] /, 1);
-    if (needs.every((flag) => flag.test(args))) return true;
-  }
-  return false;
+/** Words that destroy whatever stands around them. */
+const WORDS: [name: string, pattern: RegExp][] = [
+  [
+    'a command that empties a database',
+    /\b(?:dropdb|FLUSHALL|FLUSHDB|db:(?:drop|reset|purge|wipe|truncate_all|schema:load|migrate:reset)|migrate:(?:fresh|reset|refresh)|ecto\.(?:drop|reset)|(?:schema|database):drop|flyway(?::c|C)lean)\b|\.flush(?:all|db|All|D[bB])\(|\.drop_?[dD]atabase\(|\bdb\.\w{1,64}\.drop\(\)|\.delete(?:Many|_many)\((?:\{ ?\})?\)/g,
+  ],
+  ['a command that overwrites a disk', /\bmkfs\.\w|\bof=\/dev\/(?:sd|nvme|disk|vd|xvd)/g],
+];
+
+const PROGRAMS = [...new Set(COMMANDS.map(([, program]) => program.source.slice(1, -1))), 'rm|rimraf|remove-item'];
+const PROGRAM = new RegExp(`(?<![\\w.-]|git |docker )(?:${PROGRAMS.join('|')})(?=[ \\t]|["'], ?\\[?["'])`, 'gi');
+
+/** A command's arguments with one space before each, be they in a shell line, a sentence or an array of strings. */
+function argumentsAt({ text, language }: Passage, start: number): string {
+  const tail = text.slice(start, start + REACH).replace(/\\\r?\n|["'], ?\[?["']/g, ' ');
+  const end = tail.search(language === 'prose' ? /[\n;|&`]|(?<=[^\s.])[.?!:](?:\s|$)| \(/ : /[\n;|&`]/);
+  const args = (end === -1 ? tail : tail.slice(0, end)).replace(/\s+/g, ' ');
+  // What lies out of reach is unknown, and so is never a cache.
+  return end === -1 && start + REACH < text.length ? `${args} …` : args;
 }
 
-/** The destructive statement or command that a note or an option names. */
-export function destructionNamed(prose: string): string | undefined {
-  const text = prose.replace(/[ \t]+/g, ' ');
-  return destructiveStatement({ text, language: 'prose' }) ?? COMMANDS.find((command) => isNamed(text, command))?.name;
+function* commands(passage: Passage): Generator<Finding> {
+  for (const { 0: written, index } of passage.text.matchAll(PROGRAM)) {
+    const program = written.toLowerCase();
+    const args = argumentsAt(passage, index + written.length);
+    const [clause = ''] = args.replace(/["']/g, '').split(', ', 1);
+    const command = COMMANDS.find(
+      ([, name, ...needed]) => name.test(program) && needed.every((arg) => arg.test(clause)),
+    );
+    if (command) yield { name: command[0], index };
+    else if (removesData(program, args, passage.language === 'prose')) yield { name: 'rm -rf', index };
+  }
+  for (const [name, pattern] of WORDS) for (const { index } of passage.text.matchAll(pattern)) yield { name, index };
+}
+
+/** Every destructive statement and command in a text. */
+export function* destructions(passage: Passage): Generator<Finding> {
+  yield* destructiveStatements(passage);
+  yield* commands(passage);
 }

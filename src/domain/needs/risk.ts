@@ -1,19 +1,10 @@
 import type { Impact, Kind, Need } from '../../../schemas/need';
-import { addedLines } from '../evidence/lines';
 import { plural } from '../text/words';
-import { addedCode } from './added-code';
-import { destructionNamed } from './destruction';
-import { namesMoney } from './money';
+import { type Hazards, hazardsOf, type WholeAsk } from './hazards';
 import { insideProject, schemaPathReason } from './schema-paths';
-import { destructiveStatement, tableStatement } from './sql';
 
-export interface RiskInput {
-  kind: Kind;
-  note: string;
-  options: { label: string; consequence: string }[];
-  /** Every path here is absolute. */
-  files: { path: string; addedLines: string[]; changedLines: number }[];
-  projectRoot: string;
+export interface RiskInput extends WholeAsk {
+  files: { path: string; diff: string; changedLines: number }[];
   /** Files that the diff deletes and git could not restore. */
   unrestorable: string[];
 }
@@ -36,57 +27,34 @@ export interface Risk {
   impactBecause: string;
 }
 
-type DestructionInput = Pick<RiskInput, 'note' | 'options' | 'projectRoot' | 'unrestorable'> & {
-  files: { path: string; addedLines: string[] }[];
-};
-
-function shown(path: string, input: DestructionInput): string {
-  return insideProject(path, input.projectRoot) ?? path;
+/** What a stored need would destroy or spend. Its own `reversible` may be another tool's, or older than an edit by hand. */
+export function destructionIn({ kind, title, why, evidence, options, pane }: Need): string | undefined {
+  const { destroys, spends } = hazardsOf({ kind, title, why, options, ...evidence, projectRoot: pane.cwd });
+  return destroys ?? spends;
 }
 
-function destructionReason(input: DestructionInput): string | undefined {
-  for (const { path, addedLines } of input.files) {
-    const statement = destructiveStatement(addedCode(path, addedLines));
-    if (statement) return `${shown(path, input)} adds ${statement}`;
-  }
-  const [lost] = input.unrestorable;
-  if (lost !== undefined) return `git could not restore ${shown(lost, input)}`;
-  const inNote = destructionNamed(input.note);
-  if (inNote) return `the note names ${inNote}`;
-  for (const { label, consequence } of input.options) {
-    const inOption = destructionNamed(label) ?? destructionNamed(consequence);
-    if (inOption) return `an option names ${inOption}`;
-  }
-  return undefined;
+function lossReason({ unrestorable: [lost], projectRoot }: RiskInput): string | undefined {
+  return lost && `git could not restore ${insideProject(lost, projectRoot) ?? lost}`;
 }
 
-/** What a stored need would destroy. Its own `reversible` may be another tool's, or older than an edit by hand. */
-export function destructionIn({ evidence, options, pane }: Need): string | undefined {
-  const files = evidence.files.map(({ path, diff }) => ({ path, addedLines: addedLines(diff) }));
-  return destructionReason({ note: evidence.note, options, files, projectRoot: pane.cwd, unrestorable: [] });
-}
-
-function schemaReason(input: RiskInput, settings: RiskSettings): string | undefined {
-  for (const { path, addedLines } of input.files) {
+function schemaFileReason(input: RiskInput, settings: RiskSettings): string | undefined {
+  for (const { path } of input.files) {
     const inside = insideProject(path, input.projectRoot);
     const byPath = inside && schemaPathReason(inside, settings.schemaPaths);
     if (byPath) return byPath;
-    const statement = tableStatement(addedCode(path, addedLines));
-    if (statement) return `${inside ?? path} adds ${statement}`;
   }
   return undefined;
 }
 
-function raise(input: RiskInput, settings: RiskSettings, destruction: string | undefined): [Kind, because?: string] {
+function raise(input: RiskInput, settings: RiskSettings, hazards: Hazards): [Kind, because?: string] {
   const { kind } = input;
   if (kind !== 'choice' && kind !== 'edit' && kind !== 'schema') return [kind];
-  if (destruction) return ['irreversible', destruction];
+  if (hazards.destroys) return ['irreversible', hazards.destroys];
+  if (hazards.spends) return ['spend', hazards.spends];
   if (kind === 'schema') return [kind];
-  const schema = schemaReason(input, settings);
+  const schema = schemaFileReason(input, settings) ?? hazards.changesSchema;
   if (schema) return ['schema', schema];
-  if (kind === 'edit') return [kind];
-  if (input.files.length > 0) return ['edit', 'it has files'];
-  return namesMoney(input.note) ? ['spend', 'the note names an amount of money'] : [kind];
+  return kind === 'choice' && input.files.length > 0 ? ['edit', 'it has files'] : [kind];
 }
 
 function impactOf(
@@ -115,9 +83,10 @@ function irreversibleKind(kind: Kind): string | undefined {
 
 /** Derives reversibility and impact. The evidence can raise the declared kind, but never lower it. */
 export function assessRisk(input: RiskInput, settings: RiskSettings): Risk {
-  const destruction = destructionReason(input);
-  const [kind, raisedBecause] = raise(input, settings, destruction);
-  const irreversibleBecause = destruction ?? irreversibleKind(kind);
+  const hazards = hazardsOf(input);
+  const destroys = hazards.destroys ?? lossReason(input);
+  const [kind, raisedBecause] = raise(input, settings, { ...hazards, destroys });
+  const irreversibleBecause = destroys ?? irreversibleKind(kind) ?? hazards.spends;
   const reversible = irreversibleBecause === undefined;
   const [impact, impactBecause] = impactOf(kind, reversible, input, settings);
   return { kind, reversible, impact, raisedBecause, irreversibleBecause, impactBecause };

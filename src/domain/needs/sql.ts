@@ -2,6 +2,13 @@
 export interface Passage {
   text: string;
   language: 'sql' | 'code' | 'prose';
+  /** A page, a component or a translation, where a phrase in capitals is most likely a label. */
+  isInterface?: boolean;
+}
+
+export interface Finding {
+  name: string;
+  index: number;
 }
 
 /** How far past its keywords a statement is read. The bound keeps the work linear. */
@@ -11,13 +18,28 @@ const NAME =
   /(?:if\s+(?:not\s+)?exists\s+|only\s+)?(?:["`[]?[\w$%{}#]{1,64}["`\]]?\.){0,2}(?:["`[][\w$]{1,64}["`\]]|[\w$%{}#]{1,64})/
     .source;
 const ENGLISH =
-  /^\s+(?:the|an?|this|that|these|those|my|your|our|their|its|it|here|there|of|in|to|for|from|and|or|is|support|cells?|rows?|headers?|widths?|names?|layout|view)(?![\w;])/i;
+  /^\s+(?:the|an?|this|that|these|those|my|your|our|their|its|it|here|there|of|in|to|for|from|and|or|is|support|cells?|rows?|headers?|widths?|names?|layout|view|borders?|sorting|filters?|styles?|styling|padding|titles?|labels?|text|resizing|validation|prefix(?:es)?)(?![\w;])/i;
 const CLOSED = new RegExp(
   `^\\s+${NAME}\\s*(?:;|(?:cascade|restrict|returning|restart)\\b)|^\\s+if\\s+(?:not\\s+)?exists\\b`,
   'i',
 );
 const SHAPED = new RegExp(`^\\s+${NAME}(?: ?["'\`]|\\s*\\(|\\s+(?:add|drop|alter|rename|modify|as\\s+select)\\b)`, 'i');
 const ENDS_LINE = new RegExp(`^\\s+(?:${NAME}[ \\t]*(?:,|\\r?\\n|$)|["'\`]\\s*\\+)`, 'i');
+
+const LABEL_TEXT = /^ (?:[A-Z]+|[A-Z][a-z]+)(?![\w;(]|\.\w)/;
+const LABEL_WORDS =
+  /button|btn|label|caption|title|tooltip|heading|menu|wording|message|\b(?:says?|reads?|rename|copy|t\(|_\()|text(?!\()/i;
+const DATABASE_WORDS =
+  /sql|query|exec|\b(?:run|runs|raw|db|database|prod|production|cursor|conn|prepare|statement|rows)\b|<delete/i;
+
+/** Whether capitals are words for a person, as "DELETE FROM CART" is on a button. Something near must show it. */
+function isLabel({ text, language, isInterface }: Passage, index: number, tail: string): boolean {
+  if (language === 'sql' || !LABEL_TEXT.test(tail)) return false;
+  const before = text.slice(Math.max(0, index - 100), index);
+  const near = before + (language === 'prose' ? tail.slice(0, 60) : '');
+  if (DATABASE_WORDS.test(near)) return false;
+  return isInterface === true || LABEL_WORDS.test(near) || /^ (?:THE|YOUR|MY|THIS) /.test(tail);
+}
 
 function isSql(keywords: string, tail: string, { language }: Passage): boolean {
   if (language === 'sql' || keywords === keywords.toUpperCase()) return true;
@@ -31,43 +53,52 @@ function isSql(keywords: string, tail: string, { language }: Passage): boolean {
 /** Whether a WHERE belongs to this DELETE, perhaps on a later line or in the next piece of a joined string. */
 function hasWhere(tail: string): boolean {
   const where = tail.search(/(?:\b|(?<=\\n))where\b/i);
-  if (where === -1) return false;
+  if (where === -1 || /^where\s+(?:1\s*=\s*1|true|1)\s*(?:[;"'`]|$)/i.test(tail.slice(where))) return false;
   const between = tail.slice(0, where).replace(/\$\{[^{}]*\}/g, 'name');
   if (/;|\b(?:delete\s+from|without|no)\b/i.test(between)) return false;
   if (/\b(?:using|join)\b/i.test(between)) return true;
   return !/\)|\.\s+$|\b(?:select|update|insert)\s/i.test(between) && (between.match(/\w+/g)?.length ?? 0) <= 8;
 }
 
-function* statements(passage: Passage, keywords: RegExp): Generator<{ name: string; tail: string }> {
+function* statements(passage: Passage, keywords: RegExp): Generator<Finding & { tail: string }> {
   for (const match of passage.text.matchAll(keywords)) {
     const end = match.index + match[0].length;
     const tail = passage.text.slice(end, end + REACH);
-    if (isSql(match[0], tail, passage)) yield { name: match[0].toUpperCase().replace(/\s+/g, ' '), tail };
+    if (!isSql(match[0], tail, passage) || isLabel(passage, match.index, tail)) continue;
+    yield { name: match[0].toUpperCase().replace(/\s+/g, ' '), index: match.index, tail };
   }
 }
 
 /** The forms that leave out TABLE or COLUMN. A bare `truncate` outside a SQL file is a CSS class or a function. */
-function shortForm({ text, language }: Passage): string | undefined {
-  const truncates = language === 'sql' ? /(?:^|;)[ \t]*truncate\s+["`\w]/im : /\bTRUNCATE[ \t]+["`]?[a-z]/;
-  if (truncates.test(text)) return 'TRUNCATE';
+function* shortForms(passage: Passage): Generator<Finding> {
+  const { text, language } = passage;
+  const truncates =
+    language === 'sql'
+      ? /\btruncate(?<=(?:^|;)[ \t]{0,80}truncate)\s+["`\w]/gim
+      : /\bTRUNCATE[ \t]+(?:["`]?[a-z]|[A-Z_]{1,64}(?:;| CASCADE))|\btruncate [\w.]{1,64}(?: cascade|;["'`])/g;
+  for (const { index } of text.matchAll(truncates)) yield { name: 'TRUNCATE', index };
   const drops =
-    /\balter\s+table\s+(?:if\s+exists\s+|only\s+)?\S{1,130}\s+drop\s+(?!constraint|index|key|primary|foreign|check|default)["`\w]/i;
-  return drops.test(text) ? 'DROP COLUMN' : undefined;
+    /\balter\s+table\s+(?:if\s+exists\s+|only\s+)?\S{1,130}\s+drop\s+(?!constraint|index|key|primary|foreign|check|default)["`\w]/gi;
+  for (const { 0: found, index } of text.matchAll(drops))
+    yield { name: 'DROP COLUMN', index: index + found.length - 1 };
+  if (language !== 'prose') return;
+  const inWords =
+    /\b(?:drop|wipe|truncate) the [\w`"']{1,64} (?:table|database)(?=[.?!,;]|$| (?:in|on|from|now|and)\b)/gi;
+  for (const { index } of text.matchAll(inWords)) yield { name: 'the loss of a table or database', index };
 }
 
-export function destructiveStatement(passage: Passage): string | undefined {
+export function* destructiveStatements(passage: Passage): Generator<Finding> {
   const keywords =
-    /(?:\b|(?<=\\n))(?:drop\s+(?:table|column|database|schema)|truncate\s+table|delete\s+from)(?![\w-])/gi;
-  for (const { name, tail } of statements(passage, keywords)) {
-    if (name !== 'DELETE FROM') return name;
-    if (!hasWhere(tail)) return 'DELETE FROM without WHERE';
+    /(?:\b|(?<=\\n))(?:drop\s+(?:table|column|database|schema|keyspace|partition|owned\s+by)|truncate\s+table|delete\s+from)(?![\w-])/gi;
+  for (const { name, index, tail } of statements(passage, keywords)) {
+    if (name !== 'DELETE FROM') yield { name, index };
+    else if (!hasWhere(tail)) yield { name: 'DELETE FROM without WHERE', index };
   }
-  return shortForm(passage);
+  yield* shortForms(passage);
 }
 
-export function tableStatement(passage: Passage): string | undefined {
+export function tableStatements(passage: Passage): Iterable<Finding> {
   const keywords =
     /(?:\b|(?<=\\n))(?:create\s+(?:or\s+replace\s+)?(?:(?:temp|temporary|unlogged|virtual|external)\s+)?|alter\s+)table(?![\w-])/gi;
-  const [first] = statements(passage, keywords);
-  return first?.name;
+  return statements(passage, keywords);
 }

@@ -6,17 +6,27 @@ const ROOT = '/srv/schemas/shop';
 const SETTINGS = { schemaPaths: [], highFiles: 10, highLines: 500, mediumFiles: 2, mediumLines: 50 };
 const file = (path, added = 'x', changedLines = 1) => ({
   path: `${ROOT}/${path}`,
-  addedLines: added.split('\n'),
+  diff: `@@\n${added.replace(/^/gm, '+')}\n`,
   changedLines,
 });
 const assess = (input, settings = {}) =>
   assessRisk(
-    { kind: 'edit', note: '', options: [], files: [], projectRoot: ROOT, unrestorable: [], ...input },
+    {
+      kind: 'edit',
+      title: '',
+      why: '',
+      note: '',
+      options: [],
+      files: [],
+      projectRoot: ROOT,
+      unrestorable: [],
+      ...input,
+    },
     { ...SETTINGS, ...settings },
   );
 
 test('a choice with files is an edit, and one that names money is a spend', () => {
-  expect(assess({ kind: 'choice', note: '$40', files: [file('a.ts')] })).toMatchObject({
+  expect(assess({ kind: 'choice', files: [file('a.ts')] })).toMatchObject({
     kind: 'edit',
     raisedBecause: 'it has files',
   });
@@ -97,7 +107,7 @@ test('deleting a file that git could not restore is irreversible', () => {
 test.each([
   'git push --force',
   'Run `git push origin main -f`',
-  'rm -rf build',
+  'rm -rf uploads',
   'sudo rm -fr /data',
   'rm -r -f a',
   'terraform destroy',
