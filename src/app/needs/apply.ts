@@ -9,6 +9,7 @@ import type { Context } from '../context/context';
 import { NOT_APPLIED, progressOf, recordProgress } from '../evidence/application';
 import { applyEvidence, revertEvidence, type WayBack } from '../evidence/apply';
 import { findNeed, type NeedRef } from './find';
+import { assertRulingSuffices } from './person-only';
 import { present } from './show';
 
 export interface Applied extends NeedView {
@@ -39,6 +40,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
   return withLock(context.store, 'apply', (locked) => {
     const found = findNeed(context, need);
     assertChosen(context, found);
+    assertRulingSuffices(context, found);
     const { changed } = applyEvidence(found.need.evidence.files, (wayBack) => {
       // Recorded before any file changes, as a kill would lose it for good.
       recordProgress(context, need, (progress) => ({ ...progress, ...joined(progress, wayBack) }));

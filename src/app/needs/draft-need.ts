@@ -7,6 +7,7 @@ import { problemsOfNewNeed, readAsk, refusal } from '../../domain/needs/ask';
 import { parseDeadline } from '../../domain/needs/deadline';
 import { needIdAt } from '../../domain/needs/ids';
 import { assessRisk, type Risk } from '../../domain/needs/risk';
+import { plainDiffRule } from '../../domain/needs/rules';
 import { onePerField } from '../../domain/shape/validate';
 import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
@@ -14,7 +15,10 @@ import { readWorkFile } from '../../system/work-files';
 import type { Context } from '../context/context';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
 import { OVER_INPUT_LIMIT } from '../io/input';
+import { withFacts } from './evidence-facts';
+import { lostFiles } from './lost-files';
 import { paneOf } from './pane';
+import { whyNotPlain } from './plain-diff';
 
 export interface AskExtras {
   /** A unified diff, which may hold several files. */
@@ -71,6 +75,10 @@ function riskOf({ config }: Context, ask: Ask, options: Option[], evidence: Gath
   return assessRisk(input, { ...config.impact, schemaPaths: config.schemaPaths });
 }
 
+function atLeastMedium(risk: Risk, impactBecause: string): Risk {
+  return risk.impact === 'high' ? risk : { ...risk, impact: 'medium', impactBecause };
+}
+
 function assertWithinInputLimit(ask: Ask, diff = ''): void {
   const files = ask.evidence?.files ?? [];
   const texts = [diff, ask.title, ask.why, ...[...files, ...(ask.options ?? [])].flatMap(Object.values)];
@@ -95,7 +103,13 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
   }));
   const keyOf = (text = ''): string =>
     options.find(({ key }) => key.toLowerCase() === text.trim().toLowerCase())?.key ?? text.trim();
-  const risk = riskOf(context, ask, options.slice(0, LIMITS.options), evidence);
+  const recorded = withFacts(ask, diff, evidence, context.caller.cwd);
+  // Gathering has already asked git about the files that the diff deletes.
+  const kept = { ...recorded, files: recorded.files.filter(({ after }) => after !== '') };
+  const unrestorable = [...evidence.unrestorable, ...lostFiles(kept, context.env)];
+  const assessed = riskOf(context, ask, options.slice(0, LIMITS.options), { ...evidence, unrestorable });
+  const notPlain = whyNotPlain(context, context.caller.cwd, { kind: assessed.kind, evidence: recorded });
+  const risk = notPlain ? atLeastMedium(assessed, `its diff is not plain: ${notPlain}`) : assessed;
   const deadline = deadlineOf(context, ask.decideBy?.trim() ?? '', now, tz);
   const need: Need = {
     id: drawId(now),
@@ -111,13 +125,18 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
     recommendation: keyOf(ask.recommendation),
     default: keyOf(ask.default),
     decideBy: deadline.at,
-    evidence: { files: evidence.files, note: ask.evidence?.note ?? '' },
+    evidence: { ...recorded, ...(notPlain && { notPlain }) },
     seenAt: '',
     withdrawnAt: '',
     ...(keyOf(ask.applyOn) && { applyOn: keyOf(ask.applyOn) }),
   };
   const doubts = { kindIsUnknown: !ask.kind, diffWasRefused: evidence.problems.length > 0 };
-  const ofFields = onePerField([...problems, ...problemsOfNewNeed(need, doubts), ...deadline.problems]);
+  const ofFields = onePerField([
+    ...problems,
+    ...problemsOfNewNeed(need, doubts),
+    ...plainDiffRule(need),
+    ...deadline.problems,
+  ]);
   const all = [...ofFields, ...evidence.problems].map((problem) => withCause(problem, ask, risk));
   if (all.length > 0) throw refusal(all);
   return { need, declaredKind: ask.kind ?? need.kind, risk };

@@ -1,10 +1,12 @@
+import { resolve } from 'node:path';
 import type { EvidenceFile, FileInput } from '../../../schemas/evidence';
-import type { Need } from '../../../schemas/need';
+import type { Ask, Need } from '../../../schemas/need';
 import { parseDiff } from '../../domain/evidence/parse';
 import { fileChangeOf, linesClearedBy } from '../../domain/needs/file-change';
 import { realFileOf } from '../../system/real-file';
 import { realPathOf } from '../../system/work-files';
-import type { Paths } from '../evidence/paths';
+import type { Gathered } from '../evidence/gather';
+import { Paths } from '../evidence/paths';
 
 type Evidence = Need['evidence'];
 
@@ -22,7 +24,7 @@ function replacesAllShown(file: EvidenceFile): boolean {
 }
 
 /** What the asker's input says and the stored diffs no longer show. */
-export function inputFacts(
+function inputFacts(
   input: { diff: string | undefined; files: FileInput[] },
   files: EvidenceFile[],
   paths: Paths,
@@ -38,4 +40,11 @@ export function inputFacts(
   // An empty list says that a hunk which looks like an overwrite is none.
   const isWorthSaying = overwrites.length > 0 || files.some(replacesAllShown);
   return { ...(isWorthSaying && { overwrites }), ...(copies.length > 0 && { copies: [...new Set(copies)] }) };
+}
+
+/** A new need's evidence, with what a later test or another host could not find out. */
+export function withFacts(ask: Ask, diff: string | undefined, { files, projectRoot }: Gathered, cwd: string): Evidence {
+  const paths = new Paths(resolve(cwd), projectRoot, () => false);
+  const facts = inputFacts({ diff, files: ask.evidence?.files ?? [] }, files, paths);
+  return withLinks({ files, note: ask.evidence?.note ?? '', ...facts });
 }

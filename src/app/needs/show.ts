@@ -4,6 +4,7 @@ import type { NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
+import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef } from './find';
 
 export function evidenceStateHere({ store }: Context, { evidence, pane }: Need): EvidenceState {
@@ -13,12 +14,13 @@ export function evidenceStateHere({ store }: Context, { evidence, pane }: Need):
 
 export function present(context: Context, found: NeedWithRulings): NeedView {
   for (const file of found.unreadableRulings) context.warn(`${file} cannot be read; it may overrule what is shown.`);
-  return viewOf(
+  const view = viewOf(
     found,
     evidenceStateHere(context, found.need),
     context.now(),
     progressOf(context, found.need).appliedAt || null,
   );
+  return view.pane.host === context.store.host ? { ...view, evidence: withLinks(view.evidence) } : view;
 }
 
 export function showNeed(context: Context, ref: NeedRef): NeedView {

@@ -2,6 +2,7 @@ import { overruledWarning } from '../../domain/evidence/overruled';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
 import { sentence } from '../../domain/text/words';
+import { notPlainWords } from '../words/files';
 import { ageOf, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
 import type { Display } from './colours';
 import { fileLines } from './diff-lines';
@@ -53,6 +54,11 @@ export function evidenceWarning(need: NeedView, { colours, width }: Display): st
   return need.evidenceState === 'none' ? [] : prose(evidenceWords(need), width).map((line) => paint(line));
 }
 
+export function notPlainLines(need: NeedView, { colours, width }: Display): string[] {
+  const words = notPlainWords(need);
+  return words ? prose(words, width).map(colours.yellow) : [];
+}
+
 function noteLines({ evidence }: NeedView, { colours, width }: Display): string[] {
   return evidence.note.trim() ? [colours.bold('Note'), ...prose(evidence.note, width, '  ')] : [];
 }
@@ -70,7 +76,7 @@ export function rulingLines(need: NeedView, { colours, width, now }: Display): s
 }
 
 export function evidenceLines(need: NeedView, { colours }: Display): string[] {
-  return sections(...need.evidence.files.map((file) => fileLines(file, need.pane.cwd, colours)));
+  return sections(...need.evidence.files.map((file) => fileLines(file, need, colours)));
 }
 
 export function needLines(need: NeedView, display: Display): string[] {
@@ -81,6 +87,7 @@ export function needLines(need: NeedView, display: Display): string[] {
     optionLines(need, display),
     runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.decideBy}.`, display.width) : [],
     noteLines(need, display),
+    notPlainLines(need, display),
     evidenceLines(need, display),
     evidenceWarning(need, display),
     rulingLines(need, display),

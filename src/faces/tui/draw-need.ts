@@ -3,7 +3,7 @@ import type { NeedView } from '../../domain/needs/view';
 import { clustersOf, ESCAPE } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
 import { flowed, prose } from '../terminal/layout';
-import { evidenceLines, evidenceWarning, rulingLines } from '../terminal/need-lines';
+import { evidenceLines, evidenceWarning, notPlainLines, rulingLines } from '../terminal/need-lines';
 import { paintImpact, paintState } from '../terminal/need-table';
 import { truncate, visible, widthOf } from '../terminal/text';
 import { ageOf, nameFrom, optionTags, originOf, stateOf } from '../words/needs';
@@ -47,7 +47,13 @@ let lastDiff = { of: '', diff: { lines: [], lead: 0 } as Diff };
 
 /** Cached between frames, as a diff may be 4 MiB. */
 export function drawnDiff(need: NeedView, display: Display): Diff {
-  const of = JSON.stringify([need.digest, need.pane.cwd, display.width, display.colours.isColorSupported]);
+  const of = JSON.stringify([
+    need.digest,
+    need.pane.cwd,
+    need.evidence.links,
+    display.width,
+    display.colours.isColorSupported,
+  ]);
   if (lastDiff.of !== of) lastDiff = { of, diff: diffOf(need, display) };
   return lastDiff.diff;
 }
@@ -102,6 +108,7 @@ export function askParts(need: NeedView, display: Display): string[][] {
     note
       ? prose(`Evidence: ${note}`, width).map((line, at) => (at > 0 ? line : line.replace(/^\S+/, colours.bold)))
       : [],
+    notPlainLines(need, display),
     rulingLines(need, display),
     fileNames(need, display),
   ];

@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { EvidenceFile } from '../../../../schemas/evidence';
-import { type DiffLine, describeChange, diffLines } from '../../../domain/evidence/lines';
+import { type DiffLine, diffLines } from '../../../domain/evidence/lines';
 import { overruledWarning } from '../../../domain/evidence/overruled';
 import type { NeedView } from '../../../domain/needs/view';
 import { describeRuling } from '../../../domain/rulings/wording';
 import type { Status } from '../../../domain/sessions/roll-up';
 import { sentence } from '../../../domain/text/words';
+import { changeWords, notPlainWords } from '../../words/files';
 import { ageOf, evidenceWords, nameFrom, originOf } from '../../words/needs';
 import { NeedTags } from './cards';
 import { ErrorNotice, plain, Tag, type ViewProps } from './parts';
@@ -16,15 +17,15 @@ import { callApi, type Failure } from './server';
 const LINES_AT_FIRST = 400;
 const SIGNS: Partial<Record<DiffLine['kind'], string>> = { added: '+', removed: '-' };
 
-function FileDiff({ file, cwd }: { file: EvidenceFile; cwd: string }): JSX.Element {
+function FileDiff({ file, need }: { file: EvidenceFile; need: NeedView }): JSX.Element {
   const lines = useMemo(() => diffLines(file.diff), [file.diff]);
   const [most, setMost] = useState(LINES_AT_FIRST);
   const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length;
-  const change = describeChange(file);
+  const change = changeWords(file, need);
   return (
     <section class="diff">
       <h3>
-        <code>{plain(nameFrom(cwd, file.path))}</code>
+        <code>{plain(nameFrom(need.pane.cwd, file.path))}</code>
         {change && <Tag tone="outline">{plain(change)}</Tag>}
         <span class="plus">+{count('added')}</span>
         <span class="minus">−{count('removed')}</span>
@@ -68,8 +69,9 @@ function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
           {plain(evidenceWords(need))}
         </p>
       )}
+      {evidence.notPlain && <p class="notice">{plain(notPlainWords(need))}</p>}
       {evidence.files.map((file) => (
-        <FileDiff key={file.path} file={file} cwd={need.pane.cwd} />
+        <FileDiff key={file.path} file={file} need={need} />
       ))}
       {earlier.map((ruling) => (
         <small key={ruling.at}>
