@@ -14,6 +14,11 @@ import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
 import { announce, passGate } from '../events/announce';
 import { type AskExtras, draftNeed, drawId } from './draft-need';
+import { refusal } from '../../domain/needs/ask';
+import { projectName } from '../../domain/repeats/project';
+import { RepeatIndex } from '../../store/index/repeat-index';
+import { checkoutOf } from '../../system/checkout';
+import { Repeats } from './repeats';
 import { summaryOf } from './summary';
 
 const MOST_DRAWS = 1000;
@@ -50,18 +55,33 @@ function file(store: Store, drafted: Need, digest: string, by: string): Need {
   throw new NeedsError('fault', "This minute's ids are all taken.", 'Ask again in a minute.');
 }
 
+function assertDefaultAgrees(need: Need, repeats: Repeats): void {
+  const reason = need.level === 'optional' && repeats.whyNot(need.default);
+  if (!reason) return;
+  const message = `${need.default} is not shown to agree with the person: ${reason}`;
+  const mend = 'Keep to what they said, or ask it as blocking: leave out --level, --default and --decide-by.';
+  throw refusal([{ rule: 'needLevelRule', field: 'default', message, mend }]);
+}
+
 export function addNeed(
   context: Context,
   ask: unknown,
   options: AskExtras & { dryRun?: boolean | undefined } = {},
 ): Added {
   const { caller, store } = context;
-  const { need: drafted, ...derived } = draftNeed(context, ask, options);
+  const { need: asked, ...derived } = draftNeed(context, ask, options);
+  const checkout = checkoutOf(caller.cwd);
+  const drafted = { ...asked, project: projectName(checkout), checkout };
+  const index = new RepeatIndex(store, !options.dryRun).catchUp(false);
+  const repeats = new Repeats(context, drafted, index);
   const digest = digestOf(drafted);
+  // Asking again for a need that is still open files nothing, and only gives its id.
+  if (drafted.level === 'optional' && !openTwin(context, digest)) assertDefaultAgrees(drafted, repeats);
+  const earlier = repeats.earlier();
   const outcome = (need: Need, twin?: NeedWithRulings): Added => {
     const found = twin ?? { need, rulings: [], unreadableRulings: [] };
     const view = viewOf(found, need.evidence.files.length > 0 ? 'fresh' : 'none', context.now());
-    return { ...derived, view, isRepeat: twin !== undefined };
+    return { ...derived, view: { ...view, ...earlier }, isRepeat: twin !== undefined };
   };
   if (options.dryRun) return outcome(drafted, openTwin(context, digest));
   passGate(context, 'before:need.add', () =>
@@ -69,7 +89,7 @@ export function addNeed(
   );
   const fileOnce = (locked: Store): Added => {
     const twin = openTwin(context, digest);
-    return twin ? outcome(twin.need, twin) : outcome(file(locked, drafted, digest, caller.role));
+    return twin ? outcome(twin.need, twin) : outcome(index.file(() => file(locked, drafted, digest, caller.role)));
   };
   const added = caller.sessionId
     ? withLock(store, sessionIndexFolder(store, caller.sessionId), fileOnce)

@@ -1,0 +1,116 @@
+import type { Need } from '../../../schemas/need';
+import { Refused } from '../../domain/errors';
+import { isSameNeed } from '../../domain/needs/ids';
+import { type Earlier, rowOf } from '../../domain/needs/view';
+import { by } from '../../domain/order';
+import { type Asked, whyAgainstWord } from '../../domain/repeats/last-word';
+import { repeats, type Subject, searchKeys, subjectOf } from '../../domain/repeats/likeness';
+import { isSameProject, type Place } from '../../domain/repeats/project';
+import { needStateOf } from '../../domain/rulings/state';
+import { millis } from '../../domain/time';
+import { RepeatIndex } from '../../store/index/repeat-index';
+import { NeedReader } from '../../store/records/need-reader';
+import { checkoutOf } from '../../system/checkout';
+import { isPresent } from '../../system/work-files';
+import type { Context } from '../context/context';
+
+const MOST_EARLIER = 5;
+const MINUTE_DIGITS = 'YYMMDD-HHmm'.length;
+
+/** A record from an older release has no `checkout`, but its folder may still be here to look at. */
+function placeOf({ store }: Context, { pane: { host, cwd }, checkout }: Need): Place {
+  if (checkout || host !== store.host) return { host, cwd, checkout };
+  const found = checkoutOf(cwd);
+  return { host, cwd, checkout: found.repository || isPresent(cwd) ? found : undefined };
+}
+
+function minuteOf(id: string): string {
+  return id.slice(0, MINUTE_DIGITS);
+}
+
+/** The other needs that one ask repeats. Each is read once, and only when it is wanted. */
+export class Repeats {
+  private readonly subject: Subject;
+  /** Newest first. */
+  private readonly ids: string[];
+  /** Where each candidate that shares only the title was asked. */
+  private readonly places = new Map<string, string>();
+  private readonly otherProjects = new Set<string>();
+  private readonly known = new Map<string, Asked | undefined>();
+  private readonly unreadable: string[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly need: Need,
+    index: RepeatIndex,
+    private needReader?: NeedReader,
+  ) {
+    this.subject = subjectOf(need, placeOf(context, need));
+    const { title, lines } = searchKeys(this.subject);
+    const [byTitle, byChange] = [index.under([title]), index.under(lines)];
+    for (const { id, place } of byTitle) this.places.set(id, place);
+    for (const { id } of byChange) this.places.delete(id);
+    this.ids = [...new Set(byTitle.concat(byChange).map(({ id }) => id))].sort().reverse();
+  }
+
+  /** The newest of the closed asks before this one, as the key of a view. */
+  earlier(): { earlier?: Earlier[] } {
+    const closed: Asked[] = [];
+    for (const id of this.ids.filter((each) => minuteOf(each) <= minuteOf(this.need.id))) {
+      // Ids are in order only to the minute.
+      const last = closed[MOST_EARLIER - 1];
+      if (last && minuteOf(id) < minuteOf(last.need.id)) break;
+      const asked = this.read(id);
+      const isBefore = asked && millis(asked.need.createdAt) <= millis(this.need.createdAt);
+      if (isBefore && needStateOf(asked).status !== 'open') closed.push(asked);
+    }
+    const earlier = closed
+      .sort(by(({ need }) => -millis(need.createdAt)))
+      .slice(0, MOST_EARLIER)
+      .map((asked) => rowOf(asked, this.context.now()))
+      .map(({ id, status, ruling }) => ({ id, status, ruling }));
+    return earlier.length > 0 ? { earlier } : {};
+  }
+
+  /** Why settling the ask with `key` may go against what the person has said; nothing where it does not. */
+  whyNot(key: string): string | undefined {
+    const repeated = this.ids.flatMap((id) => this.read(id) ?? []);
+    if (this.unreadable.length > 0) return `it may repeat ${this.unreadable[0]}, which cannot be read`;
+    const ask = { need: this.need, subject: this.subject, rulings: [], unreadableRulings: [] };
+    return whyAgainstWord(ask, key, repeated, this.context.now());
+  }
+
+  private read(id: string): Asked | undefined {
+    const place = this.places.get(id);
+    if (place && this.otherProjects.has(place)) return undefined;
+    if (!this.known.has(id)) this.known.set(id, this.compare(id, place));
+    return this.known.get(id);
+  }
+
+  private compare(id: string, place: string | undefined): Asked | undefined {
+    this.needReader ??= new NeedReader(this.context.store);
+    const { found, damaged } = this.needReader.read(id);
+    if (!found) this.unreadable.push(...damaged.map(({ file }) => file));
+    if (!found || isSameNeed(found.need, this.need)) return undefined;
+    const subject = subjectOf(found.need, placeOf(this.context, found.need));
+    if (repeats(this.subject, subject)) return { ...found, subject };
+    // A need that was restamped, or took its id from another, no longer speaks for the place in the index.
+    const isAsFiled = !found.need.displaced && found.need.pane.stampedAt === found.need.createdAt;
+    if (place && isAsFiled && !isSameProject(this.subject.place, subject.place)) this.otherProjects.add(place);
+    return undefined;
+  }
+}
+
+export function earlierAsks(context: Context, need: Need, needReader?: NeedReader): { earlier?: Earlier[] } {
+  return new Repeats(context, need, new RepeatIndex(context.store).catchUp(false), needReader).earlier();
+}
+
+/** For the moment when a default or an agent's ruling is about to settle a need. */
+export function whyAgainstPerson(context: Context, need: Need, key: string): string | undefined {
+  return new Repeats(context, need, new RepeatIndex(context.store).catchUp(true)).whyNot(key);
+}
+
+export function assertAgentAgrees(context: Context, need: Need, key: string): void {
+  const reason = context.caller.role === 'agent' && whyAgainstPerson(context, need, key);
+  if (reason) throw new Refused(`You may not rule so on ${need.id}: ${reason}.`, 'Leave it to the person.');
+}

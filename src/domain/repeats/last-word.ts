@@ -1,0 +1,90 @@
+import type { Need, Option } from '../../../schemas/need';
+import type { Ruling } from '../../../schemas/ruling';
+import { by } from '../order';
+import { applyOnOf, type NeedWithRulings, needStateOf } from '../rulings/state';
+import { describeRuling } from '../rulings/wording';
+import { HOUR, millis } from '../time';
+import { repeatsChange, type Subject, wraps } from './likeness';
+
+const WORD_STANDS_FOR = 30 * 24 * HOUR;
+
+export interface Asked extends NeedWithRulings {
+  subject: Subject;
+}
+
+/** What the person last said on one ask. */
+interface Word extends Asked {
+  ruling: Ruling;
+  /** Absent for a hold, a free-text answer, a withdrawal, rulings that disagree, and an ask that has changed since. */
+  chosen: Option | undefined;
+}
+
+function wordOn(asked: Asked, now: number): Word[] {
+  const { inForce, status } = needStateOf(asked);
+  const said = asked.rulings.filter((ruling) => ruling.by === 'person').sort(by(({ at }) => millis(at)));
+  const ruling = inForce?.by === 'person' ? inForce : said.at(-1);
+  if (!ruling || millis(ruling.at) < now - WORD_STANDS_FOR) return [];
+  const isChoice = ruling === inForce && status !== 'open';
+  return [{ ...asked, ruling, chosen: isChoice ? asked.need.options.find(({ key }) => key === ruling.key) : undefined }];
+}
+
+function choseDiff({ need, chosen }: Word): boolean {
+  return chosen?.key === applyOnOf(need);
+}
+
+function folded(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/[.!。]$/, '');
+}
+
+/** The earlier options that this one reads like. Keys say nothing, as the asker picks them afresh. */
+function readsLike(option: Option, { options }: Need): Option[] {
+  const matches = (['label', 'consequence'] as const).map((field) =>
+    options.filter((old) => folded(old[field]) === folded(option[field])),
+  );
+  return [...new Set(matches.filter(({ length }) => length === 1).flat())];
+}
+
+function agrees({ need, subject }: Asked, option: Option, word: Word): boolean {
+  const like = readsLike(option, word.need);
+  const isChosen = like.length === 1 && like[0] === word.chosen;
+  const isSameChange = repeatsChange(subject, word.subject);
+  if (option.key === applyOnOf(need)) return choseDiff(word) && (isSameChange || isChosen);
+  const oldDiffKey = applyOnOf(word.need);
+  // With a diff and one other option, that option is to leave things alone, whatever it is called.
+  const isOnlyOtherWay = applyOnOf(need) !== '' && need.options.length === 2;
+  if (!word.chosen) {
+    const leavesAlone = like.length > 0 || isOnlyOtherWay;
+    return oldDiffKey !== '' && leavesAlone && like.every(({ key }) => key !== oldDiffKey);
+  }
+  if (choseDiff(word) && isSameChange) return false;
+  if (like.length > 0) return isChosen;
+  return isOnlyOtherWay && oldDiffKey !== '' && !choseDiff(word) && word.need.options.length === 2;
+}
+
+/** A change that the person did not take stays refused until they take it, whatever else they have said since. */
+function standingRefusal({ subject }: Asked, newestFirst: Word[]): Word | undefined {
+  return newestFirst.find(
+    (word, at) =>
+      !choseDiff(word) &&
+      repeatsChange(subject, word.subject) &&
+      !newestFirst
+        .slice(0, at)
+        .some((later) => choseDiff(later) && (wraps(later.subject, word.subject) || wraps(later.subject, subject))),
+  );
+}
+
+/**
+ * Why nobody but the person may settle an ask with `key`, given the asks that it repeats. It gives nothing where the
+ * person has said nothing on them lately, or where the option is shown to agree with what they said.
+ */
+export function whyAgainstWord(ask: Asked, key: string, repeated: Asked[], now: number): string | undefined {
+  const [unread] = repeated.flatMap(({ unreadableRulings }) => unreadableRulings);
+  if (unread) return `it repeats an ask whose ruling ${unread} cannot be read`;
+  const words = repeated.flatMap((asked) => wordOn(asked, now)).sort(by(({ ruling }) => -millis(ruling.at)));
+  const [last] = words;
+  if (!last) return undefined;
+  const option = ask.need.options.find((each) => each.key === key);
+  const refusal = option && key === applyOnOf(ask.need) ? standingRefusal(ask, words) : undefined;
+  const against = refusal ?? (option && agrees(ask, option, last) ? undefined : last);
+  return against && `it repeats ${against.need.id}, where ${describeRuling(against.need, against.ruling)}`;
+}

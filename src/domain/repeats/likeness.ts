@@ -1,0 +1,68 @@
+import type { Need } from '../../../schemas/need';
+import { fingerprint } from '../hash';
+import { changeOf, type FileChange, holds, mostTellingLine } from './change';
+import { isSameFile, isSameProject, lastPart, type Place } from './project';
+
+/** An ask, as far as it takes to tell whether it repeats another. */
+export interface Subject {
+  title: string;
+  changes: FileChange[];
+  place: Place;
+}
+
+export const KEY_DIGITS = 8;
+
+/** A title without its case, punctuation and spaces. */
+function bareTitle(title: string): string {
+  // ASCII first, as a pattern of Unicode classes takes milliseconds to compile.
+  const bare = /^[ -~]*$/.test(title)
+    ? title.toUpperCase().replace(/[^A-Z0-9]/g, '')
+    : title
+        .normalize('NFKD')
+        .toLowerCase()
+        .toUpperCase()
+        .replace(/[^\p{L}\p{N}\p{M}]|\p{DI}|\u0307/gu, '');
+  return bare || title;
+}
+
+export function subjectOf({ title, evidence }: Need, place: Place): Subject {
+  return { title: bareTitle(title), changes: evidence.files.map(changeOf), place };
+}
+
+function holdsFile(outer: Subject, file: FileChange, inner: Subject, part: FileChange): boolean {
+  return isSameFile(file.path, outer.place, part.path, inner.place) && holds(file, part);
+}
+
+/** The diff of `outer` makes the whole change of `inner`, and maybe more. */
+export function wraps(outer: Subject, inner: Subject): boolean {
+  const isMade = (part: FileChange): boolean => outer.changes.some((file) => holdsFile(outer, file, inner, part));
+  return inner.changes.length > 0 && inner.changes.every(isMade);
+}
+
+/** It makes the whole earlier change, or is some of that change's files split off. */
+export function repeatsChange(ask: Subject, earlier: Subject): boolean {
+  const isOld = (file: FileChange): boolean => earlier.changes.some((part) => holdsFile(ask, file, earlier, part));
+  return wraps(ask, earlier) || (ask.changes.length > 0 && ask.changes.every(isOld));
+}
+
+export function repeats(ask: Subject, earlier: Subject): boolean {
+  if (isSameProject(ask.place, earlier.place)) return ask.title === earlier.title || repeatsChange(ask, earlier);
+  // A file is the same file, whichever folder it is asked about from.
+  const sharesFile = ask.changes.some(({ path }) => earlier.changes.some((change) => change.path === path));
+  return ask.place.host === earlier.place.host && sharesFile && repeatsChange(ask, earlier);
+}
+
+function lineKey(path: string, line: string): string {
+  return fingerprint(`${lastPart(path)}/${line}`, KEY_DIGITS);
+}
+
+/** The keys that a need is indexed under. Every repeat of it has one of them among its `searchKeys`. */
+export function indexKeys({ title, evidence }: Need): string[] {
+  const lines = evidence.files.map((file) => lineKey(file.path, mostTellingLine(changeOf(file))));
+  return [fingerprint(bareTitle(title), KEY_DIGITS), ...lines];
+}
+
+export function searchKeys({ title, changes }: Subject): { title: string; lines: string[] } {
+  const lines = changes.flatMap(({ path, lines }) => [...new Set(lines)].map((line) => lineKey(path, line)));
+  return { title: fingerprint(title, KEY_DIGITS), lines };
+}

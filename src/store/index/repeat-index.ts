@@ -1,0 +1,147 @@
+import type { Need } from '../../../schemas/need';
+import { fingerprint } from '../../domain/hash';
+import { ID_LENGTH } from '../../domain/needs/ids';
+import { indexKeys, KEY_DIGITS } from '../../domain/repeats/likeness';
+import { uniqueWord } from '../../system/atomic-write';
+import { hasReliableFolderTimes, stateOfFile } from '../files/signature';
+import { NEEDS } from '../kinds/needs';
+import { Collection } from '../records/collection';
+import type { Store } from '../store';
+import { namesChanged } from './changed-names';
+import { readPart, writePart } from './repeat-files';
+
+// Finds the needs that an ask may repeat without reading the rest. An entry is a key, an id and a place, all of fixed
+// width. Most entries are in one sorted part that is seldom written, and the newest in a small one. The index only
+// names candidates: what they say is read from the records.
+
+const PLACE_DIGITS = 8;
+const WIDTH = KEY_DIGITS + ID_LENGTH + PLACE_DIGITS;
+const MOST_RECENT = 400;
+
+export interface Candidate {
+  id: string;
+  /** The same for all needs that were asked in one folder of one host. */
+  place: string;
+}
+
+interface Recent {
+  /** Begins the `entries` and `names` that this part adds to. */
+  token: string;
+  /** The state of needs/ when the index last had all its names. */
+  folder: string;
+  files: string[];
+  entries: string[];
+  /** Files that could not be read, and are tried again each time. */
+  unread: string[];
+}
+
+function entriesOf(need: Need): string[] {
+  const place = fingerprint([need.pane.host, need.pane.cwd, need.checkout], PLACE_DIGITS);
+  return indexKeys(need).map((key) => key + need.id + place);
+}
+
+/** By binary search. */
+function entriesUnder(sorted: Buffer, key: string): string[] {
+  const entryAt = (index: number): string => sorted.toString('latin1', index * WIDTH, (index + 1) * WIDTH);
+  let start = 0;
+  for (let end = sorted.length / WIDTH; start < end; ) {
+    const middle = (start + end) >> 1;
+    if (entryAt(middle) < key) start = middle + 1;
+    else end = middle;
+  }
+  const found: string[] = [];
+  while (entryAt(start).startsWith(key)) found.push(entryAt(start++));
+  return found;
+}
+
+export class RepeatIndex {
+  private sorted: Buffer = Buffer.alloc(0);
+  private recent: Recent = { token: '', folder: '', files: [], entries: [], unread: [] };
+
+  /** Only a command that writes to the store anyway passes `mayWriteStore`. */
+  constructor(
+    private readonly store: Store,
+    private readonly mayWriteStore = false,
+  ) {
+    const text = readPart(store, 'recent')?.toString();
+    const recent = text ? (JSON.parse(text) as Recent) : undefined;
+    const sorted = recent && this.body('entries', recent.token);
+    if (recent && sorted) [this.recent, this.sorted] = [recent, sorted];
+  }
+
+  /**
+   * Reads the needs that the index has not seen, however they got here. Unless it must be `thorough`, it does not
+   * list a folder that seems unchanged, which misses a file that arrived during an `add`.
+   */
+  catchUp(thorough: boolean): this {
+    const { store, recent } = this;
+    const folder = stateOfFile(store, NEEDS.folder);
+    const isUnchanged = folder === recent.folder && recent.unread.length === 0 && recent.files.length <= MOST_RECENT;
+    if (folder === '' || (!thorough && isUnchanged && hasReliableFolderTimes(store))) return this;
+    const needs = new Collection(store, NEEDS);
+    const known = this.body('names', recent.token)?.toString();
+    const names = needs.files.join('/');
+    const seen = new Set(known === undefined ? [] : recent.files);
+    const fresh = [...namesChanged(known ?? '', names).filter((file) => !seen.has(file)), ...recent.unread];
+    if (isUnchanged && fresh.length === 0) return this;
+    this.read(needs, [...new Set(fresh)]);
+    recent.folder = folder;
+    if (known === undefined || recent.files.length > MOST_RECENT) this.compact(names);
+    this.save();
+    return this;
+  }
+
+  /** Notes a need that `write` files, so that the next command need not list the folder for it. */
+  file(write: () => Need): Need {
+    const wasCurrent = stateOfFile(this.store, NEEDS.folder) === this.recent.folder;
+    const need = write();
+    if (!wasCurrent || this.recent.token === '') return need;
+    this.recent.folder = stateOfFile(this.store, NEEDS.folder);
+    this.recent.files.push(need.id + NEEDS.extension);
+    this.recent.entries.push(...entriesOf(need));
+    this.save();
+    return need;
+  }
+
+  under(keys: readonly string[]): Candidate[] {
+    const wanted = new Set(keys);
+    return [...wanted]
+      .flatMap((key) => entriesUnder(this.sorted, key))
+      .concat(this.recent.entries.filter((entry) => wanted.has(entry.slice(0, KEY_DIGITS))))
+      .map((entry) => ({ id: entry.slice(KEY_DIGITS, -PLACE_DIGITS), place: entry.slice(-PLACE_DIGITS) }));
+  }
+
+  private read(needs: Collection<Need>, files: string[]): void {
+    const { recent } = this;
+    const ids = new Set(files.flatMap((file) => needs.nameIn(file) ?? []));
+    recent.files = [...new Set(recent.files.concat(files))];
+    recent.unread = [];
+    for (const id of ids) {
+      const { record, damaged } = needs.read(id);
+      if (!record && damaged.length > 0) recent.unread.push(id + NEEDS.extension);
+      if (!record) continue;
+      recent.entries.push(...entriesOf(record));
+      // After an id collision, a name that was seen before may hold another need.
+      for (const other of [record.firstId ?? id, ...(record.displaced ?? [])]) ids.add(other);
+    }
+  }
+
+  private compact(names: string): void {
+    const old = this.sorted.toString('latin1').match(new RegExp(`.{${WIDTH}}`, 'g')) ?? [];
+    const sorted = [...new Set([...old, ...this.recent.entries])].sort().join('');
+    const token = `${uniqueWord()}\n`;
+    writePart(this.store, 'entries', token + sorted, this.mayWriteStore);
+    writePart(this.store, 'names', token + names, this.mayWriteStore);
+    this.sorted = Buffer.from(sorted);
+    this.recent = { ...this.recent, token, files: [], entries: [] };
+  }
+
+  private body(part: 'entries' | 'names', token: string): Buffer | undefined {
+    const bytes = token === '' ? undefined : readPart(this.store, part);
+    return bytes?.toString('latin1', 0, token.length) === token ? bytes.subarray(token.length) : undefined;
+  }
+
+  private save(): void {
+    writePart(this.store, 'recent', JSON.stringify(this.recent), this.mayWriteStore);
+  }
+}
