@@ -3,7 +3,7 @@ import { Refused } from '../../domain/errors';
 import { isSameNeed } from '../../domain/needs/ids';
 import { type Earlier, rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
-import { type Asked, whyAgainstWord } from '../../domain/repeats/last-word';
+import { type Asked, isStandingWord, whyAgainstWord } from '../../domain/repeats/last-word';
 import { repeats, type Subject, searchKeys, subjectOf } from '../../domain/repeats/likeness';
 import { isSameProject, type Place } from '../../domain/repeats/project';
 import { needStateOf } from '../../domain/rulings/state';
@@ -37,12 +37,12 @@ export class Repeats {
   private readonly places = new Map<string, string>();
   private readonly otherProjects = new Set<string>();
   private readonly known = new Map<string, Asked | undefined>();
-  private readonly unreadable: string[] = [];
+  private readonly unreadableIds: string[] = [];
 
   constructor(
     private readonly context: Context,
     private readonly need: Need,
-    index: RepeatIndex,
+    private readonly index: RepeatIndex,
     private needReader?: NeedReader,
   ) {
     this.subject = subjectOf(need, placeOf(context, need));
@@ -56,7 +56,7 @@ export class Repeats {
   /** The newest of the closed asks before this one, as the key of a view. */
   earlier(): { earlier?: Earlier[] } {
     const closed: Asked[] = [];
-    for (const id of this.ids.filter((each) => minuteOf(each) <= minuteOf(this.need.id))) {
+    for (const id of this.ids.filter((each) => each !== this.need.id && minuteOf(each) <= minuteOf(this.need.id))) {
       // Ids are in order only to the minute.
       const last = closed[MOST_EARLIER - 1];
       if (last && minuteOf(id) < minuteOf(last.need.id)) break;
@@ -75,9 +75,24 @@ export class Repeats {
   /** Why settling the ask with `key` may go against what the person has said; nothing where it does not. */
   whyNot(key: string): string | undefined {
     const repeated = this.ids.flatMap((id) => this.read(id) ?? []);
-    if (this.unreadable.length > 0) return `it may repeat ${this.unreadable[0]}, which cannot be read`;
+    const unread = [...this.unreadableIds, ...this.index.unreadIds()].find((id) => this.mayHaveWord(id));
+    if (unread) return `it may repeat ${unread}, which has a ruling and cannot be read`;
     const ask = { need: this.need, subject: this.subject, rulings: [], unreadableRulings: [] };
     return whyAgainstWord(ask, key, repeated, this.context.now());
+  }
+
+  private reader(): NeedReader {
+    this.needReader ??= new NeedReader(this.context.store);
+    return this.needReader;
+  }
+
+  private mayHaveWord(id: string): boolean {
+    const { rulings } = this.reader();
+    return rulings
+      .names()
+      .filter((name) => name.startsWith(id))
+      .map((name) => rulings.read(name).record)
+      .some((ruling) => !ruling || isStandingWord(ruling, this.context.now()));
   }
 
   private read(id: string): Asked | undefined {
@@ -88,9 +103,8 @@ export class Repeats {
   }
 
   private compare(id: string, place: string | undefined): Asked | undefined {
-    this.needReader ??= new NeedReader(this.context.store);
-    const { found, damaged } = this.needReader.read(id);
-    if (!found) this.unreadable.push(...damaged.map(({ file }) => file));
+    const { found, damaged } = this.reader().read(id);
+    if (!found && damaged.length > 0) this.unreadableIds.push(id);
     if (!found || isSameNeed(found.need, this.need)) return undefined;
     const subject = subjectOf(found.need, placeOf(this.context, found.need));
     if (repeats(this.subject, subject)) return { ...found, subject };

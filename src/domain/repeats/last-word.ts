@@ -19,11 +19,15 @@ interface Word extends Asked {
   chosen: Option | undefined;
 }
 
+export function isStandingWord(ruling: Ruling, now: number): boolean {
+  return ruling.by === 'person' && millis(ruling.at) >= now - WORD_STANDS_FOR;
+}
+
 function wordOn(asked: Asked, now: number): Word[] {
-  const { inForce, status } = needStateOf(asked);
+  const { inForce, status, withdrawal } = needStateOf(asked);
   const said = asked.rulings.filter((ruling) => ruling.by === 'person').sort(by(({ at }) => millis(at)));
-  const ruling = inForce?.by === 'person' ? inForce : said.at(-1);
-  if (!ruling || millis(ruling.at) < now - WORD_STANDS_FOR) return [];
+  const ruling = withdrawal ?? (inForce?.by === 'person' ? inForce : said.at(-1));
+  if (!ruling || !isStandingWord(ruling, now)) return [];
   const isChoice = ruling === inForce && status !== 'open';
   return [{ ...asked, ruling, chosen: isChoice ? asked.need.options.find(({ key }) => key === ruling.key) : undefined }];
 }

@@ -103,6 +103,11 @@ export class RepeatIndex {
     return need;
   }
 
+  /** The needs that have never been readable, and so are under no key. */
+  unreadIds(): string[] {
+    return this.recent.unread.map((file) => file.slice(0, ID_LENGTH));
+  }
+
   under(keys: readonly string[]): Candidate[] {
     const wanted = new Set(keys);
     return [...wanted]
