@@ -4,7 +4,7 @@ import { ID_LENGTH } from '../../domain/needs/ids';
 import { indexKeys, KEY_DIGITS } from '../../domain/repeats/likeness';
 import { uniqueWord } from '../../system/atomic-write';
 import { hasReliableFolderTimes, stateOfFile } from '../files/signature';
-import { NEEDS } from '../kinds/needs';
+import { NEEDS, RULINGS } from '../kinds/needs';
 import { Collection } from '../records/collection';
 import type { Store } from '../store';
 import { namesChanged } from './changed-names';
@@ -29,10 +29,16 @@ interface Recent {
   token: string;
   /** The state of needs/ when the index last had all its names. */
   folder: string;
+  /** And of rulings/. A need that slipped in during an `add` is thus found once it has a ruling. */
+  rulings: string;
   files: string[];
   entries: string[];
   /** Files that could not be read, and are tried again each time. */
   unread: string[];
+}
+
+function nothingRecent(): Recent {
+  return { token: '', folder: '', rulings: '', files: [], entries: [], unread: [] };
 }
 
 function entriesOf(need: Need): string[] {
@@ -56,7 +62,7 @@ function entriesUnder(sorted: Buffer, key: string): string[] {
 
 export class RepeatIndex {
   private sorted: Buffer = Buffer.alloc(0);
-  private recent: Recent = { token: '', folder: '', files: [], entries: [], unread: [] };
+  private recent: Recent = nothingRecent();
 
   /** Only a command that writes to the store anyway passes `mayWriteStore`. */
   constructor(
@@ -71,12 +77,13 @@ export class RepeatIndex {
 
   /**
    * Reads the needs that the index has not seen, however they got here. Unless it must be `thorough`, it does not
-   * list a folder that seems unchanged, which misses a file that arrived during an `add`.
+   * list a folder that seems unchanged.
    */
   catchUp(thorough: boolean): this {
     const { store, recent } = this;
-    const folder = stateOfFile(store, NEEDS.folder);
-    const isUnchanged = folder === recent.folder && recent.unread.length === 0 && recent.files.length <= MOST_RECENT;
+    const [folder, rulings] = [stateOfFile(store, NEEDS.folder), stateOfFile(store, RULINGS.folder)];
+    const isSameState = folder === recent.folder && rulings === recent.rulings;
+    const isUnchanged = isSameState && recent.unread.length === 0 && recent.files.length <= MOST_RECENT;
     if (folder === '' || (!thorough && isUnchanged && hasReliableFolderTimes(store))) return this;
     const needs = new Collection(store, NEEDS);
     const known = this.body('names', recent.token)?.toString();
@@ -85,7 +92,7 @@ export class RepeatIndex {
     const fresh = [...namesChanged(known ?? '', names).filter((file) => !seen.has(file)), ...recent.unread];
     if (isUnchanged && fresh.length === 0) return this;
     this.read(needs, [...new Set(fresh)]);
-    recent.folder = folder;
+    Object.assign(recent, { folder, rulings });
     if (known === undefined || recent.files.length > MOST_RECENT) this.compact(names);
     this.save();
     return this;
@@ -114,6 +121,13 @@ export class RepeatIndex {
       .flatMap((key) => entriesUnder(this.sorted, key))
       .concat(this.recent.entries.filter((entry) => wanted.has(entry.slice(0, KEY_DIGITS))))
       .map((entry) => ({ id: entry.slice(KEY_DIGITS, -PLACE_DIGITS), place: entry.slice(-PLACE_DIGITS) }));
+  }
+
+  /** Reads every need again, which finds those that were edited in place. */
+  rebuild(): void {
+    this.recent = nothingRecent();
+    this.sorted = Buffer.alloc(0);
+    this.catchUp(true);
   }
 
   private read(needs: Collection<Need>, files: string[]): void {
