@@ -36,6 +36,18 @@ const paneSchema = z.lazy(() =>
 );
 export type Pane = z.infer<typeof paneSchema>;
 
+const checkoutSchema = z.lazy(() =>
+  z.looseObject({
+    /** The top of the working tree; outside a repository, the asker's folder. */
+    root: filled,
+    /** The folder of the repository, which all its worktrees share. */
+    repository: z.optional(filled),
+    /** Each remote, as `owner/name` or a path. */
+    remotes: z.optional(z.array(z.string())),
+  }),
+);
+export type Checkout = z.infer<typeof checkoutSchema>;
+
 const optionSchema = z.lazy(() =>
   z.looseObject({
     key: z.string().check(z.regex(/^[A-Za-z0-9_-]{1,32}$/, 'must be 1 to 32 letters, digits, "-" or "_"')),
@@ -81,6 +93,10 @@ export const needSchema = z.lazy(() =>
     withdrawnAt: timeOrEmpty,
     /** The option that the diff belongs to. Absent means the recommendation. */
     applyOn: z.optional(z.string()),
+    /** The name of the asker's repository, or of its folder where it has none. */
+    project: z.optional(z.string()),
+    /** Tells that project from others of the same name. */
+    checkout: z.optional(checkoutSchema),
     /** The ruling that `seenAt` acknowledged. */
     seenRuling: z.optional(z.string()),
     /** The need's original id, if it lost that id to an older need in a collision. */

@@ -158,7 +158,9 @@ describe.each(['this release', 'an older one'])('the project of a need from %s',
     const desk = machine();
     const id = desk.ruled(edit());
     if (release === 'an older one') {
-      desk.box.editRecord(`needs/${id}.yaml`, (need) => Object.assign(need, { project: undefined, checkout: undefined }));
+      desk.box.editRecord(`needs/${id}.yaml`, (need) =>
+        Object.assign(need, { project: undefined, checkout: undefined }),
+      );
     }
     return desk;
   }

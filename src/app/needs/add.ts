@@ -1,23 +1,23 @@
 import type { Need } from '../../../schemas/need';
 import { NeedsError } from '../../domain/errors';
+import { refusal } from '../../domain/needs/ask';
 import type { Risk } from '../../domain/needs/risk';
 import { type NeedView, viewOf } from '../../domain/needs/view';
+import { projectName } from '../../domain/repeats/project';
 import { isAsker } from '../../domain/rulings/authority';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
+import { RepeatIndex } from '../../store/index/repeat-index';
 import { addToSessionIndex, needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import { NEEDS } from '../../store/kinds/needs';
 import { NeedReader } from '../../store/records/need-reader';
 import { create, firstVersion } from '../../store/records/update';
 import type { Store } from '../../store/store';
+import { checkoutOf } from '../../system/checkout';
 import type { Context } from '../context/context';
 import { announce, passGate } from '../events/announce';
 import { type AskExtras, draftNeed, drawId } from './draft-need';
-import { refusal } from '../../domain/needs/ask';
-import { projectName } from '../../domain/repeats/project';
-import { RepeatIndex } from '../../store/index/repeat-index';
-import { checkoutOf } from '../../system/checkout';
 import { Repeats } from './repeats';
 import { summaryOf } from './summary';
 

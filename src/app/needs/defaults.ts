@@ -15,6 +15,7 @@ import { syncStore } from '../sync/sync';
 import { findNeed, withNeed } from './find';
 import { whyPersonOnly } from './person-only';
 import { announceForeignDefault, recordRuling } from './record-ruling';
+import { whyAgainstPerson } from './repeats';
 import { evidenceStateHere } from './show';
 
 export interface Defaults {
@@ -39,7 +40,8 @@ export function obstacleToDefault(
   );
   if (reason) return reason;
   if (!isOverdue({ ...found.need, ...needStateOf(found) }, context.now())) return 'it is not due';
-  return defaultAppliesDiff(found.need) ? whyPersonOnly(context, found.need) : undefined;
+  const guarded = defaultAppliesDiff(found.need) ? whyPersonOnly(context, found.need) : undefined;
+  return guarded ?? whyAgainstPerson(context, found.need, found.need.default);
 }
 
 /** Checks again under the lock, so that no ruling can slip in. It gives the reason where no default was taken. */

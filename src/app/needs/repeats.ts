@@ -1,8 +1,9 @@
 import type { Need } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { isSameNeed } from '../../domain/needs/ids';
-import { type Earlier, rowOf } from '../../domain/needs/view';
+import { rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
+import type { Earlier } from '../../domain/repeats/earlier';
 import { type Asked, isStandingWord, whyAgainstWord } from '../../domain/repeats/last-word';
 import { repeats, type Subject, searchKeys, subjectOf } from '../../domain/repeats/likeness';
 import { isSameProject, type Place } from '../../domain/repeats/project';

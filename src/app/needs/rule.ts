@@ -8,6 +8,7 @@ import { passGate } from '../events/announce';
 import { findNeed, type NeedRef, withNeed } from './find';
 import { assertAgentMayRuleOnDiff } from './person-only';
 import { recordRuling } from './record-ruling';
+import { assertAgentAgrees } from './repeats';
 import { present } from './show';
 import { summaryOf } from './summary';
 
@@ -24,7 +25,9 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     assertMayRule(found.need, context.caller, context.config.agentsMayRule);
     assertAgentMayRuleOnDiff(context, found.need);
     const decision = decisionFor(found.need);
-    return isNewDecision(found, decision, role, answer) ? decision : undefined;
+    if (!isNewDecision(found, decision, role, answer)) return undefined;
+    assertAgentAgrees(context, found.need, decision.key);
+    return decision;
   };
   passGate(context, 'before:need.rule', () => {
     const found = findNeed(context, ref);

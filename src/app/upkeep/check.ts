@@ -2,6 +2,7 @@ import { NeedsError, type Problem } from '../../domain/errors';
 import { by } from '../../domain/order';
 import { redact } from '../../domain/text/secrets';
 import { liveNeeds } from '../../store/index/need-index';
+import { RepeatIndex } from '../../store/index/repeat-index';
 import { everyFolder } from '../../store/kinds/all';
 import type { RecordKind } from '../../store/kinds/kind';
 import { counting } from '../../store/progress';
@@ -55,6 +56,7 @@ export function checkStore(context: Context): Checked {
   }
   const results = everyFolder(store).map(({ kind, folder }) => checkCollection(context, kind, folder));
   liveNeeds(store, context.now(), { fullScan: true, onProgress: context.onProgress });
+  new RepeatIndex(store).rebuild();
   return {
     checked: results.reduce((sum, { checked }) => sum + checked, 0),
     defects: results.flatMap(({ defects }) => defects).sort(by(({ file }) => file)),

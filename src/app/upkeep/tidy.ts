@@ -3,6 +3,7 @@ import { sessionRows } from '../../domain/sessions/roll-up';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { millis, WEEK } from '../../domain/time';
 import { liveNeeds } from '../../store/index/need-index';
+import { RepeatIndex } from '../../store/index/repeat-index';
 import { addToSessionIndex, pruneSessionIndex } from '../../store/index/session-needs';
 import { everyFolder } from '../../store/kinds/all';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
@@ -37,6 +38,8 @@ export function tidyStore(context: Context): void {
   const folders = everyFolder(store);
   for (const folder of folders) removeExpired(store, folder, context.now());
   removeLeftovers(store, [...folders.map(({ folder }) => folder), 'locks'], context.now());
+  // So that no `add` has to read what a large sync brought.
+  new RepeatIndex(store).catchUp(false);
   // After the removal, so that the next sync carries the end to the peers before the record goes.
   endForgottenSessions(context);
 }

@@ -2,6 +2,7 @@ import type { Impact, Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
 import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
+import type { Earlier } from '../repeats/earlier';
 import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { millis, WEEK } from '../time';
 
@@ -12,7 +13,7 @@ type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' |
 type LaterFields = 'recommendation' | 'default' | 'decideBy' | 'seenAt' | 'withdrawnAt' | 'firstId' | 'revision';
 
 /** A need as lists show it: all but the evidence. */
-export interface NeedRow extends Pick<Need, Fields | LaterFields> {
+export interface NeedRow extends Pick<Need, Fields | LaterFields | 'project'> {
   stamp?: { at: string; host: string; by: string };
   /** The option that the diff belongs to; empty where there is no diff. */
   applyOn: string;
@@ -28,6 +29,8 @@ export interface NeedRow extends Pick<Need, Fields | LaterFields> {
 }
 
 export interface NeedView extends NeedRow {
+  /** From `add` and `show`, on a repeat: the newest five, newest first. */
+  earlier?: Earlier[];
   evidence: Need['evidence'];
   evidenceState: EvidenceState;
   /** When `apply` put the diff in the files, on whichever host; null if it has not, or the diff was reverted. */
@@ -53,7 +56,7 @@ export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'deci
 }
 
 export function rowOf(found: NeedWithRulings, now: number): NeedRow {
-  const { evidence, seenRuling, displaced, lastEdit, stamp, ...fields } = found.need;
+  const { evidence, seenRuling, displaced, lastEdit, stamp, checkout, ...fields } = found.need;
   const { status, digest, inForce, held, seen, disputed, withdrawal } = needStateOf(found);
   const { level, decideBy } = fields;
   // Not a spread, for which V8 makes a new hidden class each time: 5 KB a row, in a loop over the whole store.

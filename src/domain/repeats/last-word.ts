@@ -29,7 +29,9 @@ function wordOn(asked: Asked, now: number): Word[] {
   const ruling = withdrawal ?? (inForce?.by === 'person' ? inForce : said.at(-1));
   if (!ruling || !isStandingWord(ruling, now)) return [];
   const isChoice = ruling === inForce && status !== 'open';
-  return [{ ...asked, ruling, chosen: isChoice ? asked.need.options.find(({ key }) => key === ruling.key) : undefined }];
+  return [
+    { ...asked, ruling, chosen: isChoice ? asked.need.options.find(({ key }) => key === ruling.key) : undefined },
+  ];
 }
 
 function choseDiff({ need, chosen }: Word): boolean {
@@ -37,7 +39,11 @@ function choseDiff({ need, chosen }: Word): boolean {
 }
 
 function folded(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/[.!。]$/, '');
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/[.!。]$/, '');
 }
 
 /** The earlier options that this one reads like. Keys say nothing, as the asker picks them afresh. */
@@ -90,5 +96,7 @@ export function whyAgainstWord(ask: Asked, key: string, repeated: Asked[], now: 
   const option = ask.need.options.find((each) => each.key === key);
   const refusal = option && key === applyOnOf(ask.need) ? standingRefusal(ask, words) : undefined;
   const against = refusal ?? (option && agrees(ask, option, last) ? undefined : last);
-  return against && `it repeats ${against.need.id}, where ${describeRuling(against.need, against.ruling)}`;
+  if (!against) return undefined;
+  const { need, ruling } = against;
+  return `it repeats ${need.id}, ${ruling.withdraws ? 'which the person withdrew' : `where ${describeRuling(need, ruling)}`}`;
 }

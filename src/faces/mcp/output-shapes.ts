@@ -34,6 +34,7 @@ const row = z.looseObject({
 });
 
 export const viewShape = z.extend(row, {
+  earlier: z.optional(z.array(z.pick(row, { id: true, status: true, ruling: true }))),
   evidence: z.looseObject({ files: z.array(z.looseObject({ path: text, diff: text })), note: text }),
   evidenceState: z.enum(['none', 'fresh', 'partly-applied', 'applied', 'stale', 'unverifiable']),
   appliedAt: z.nullable(text),

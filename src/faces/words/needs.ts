@@ -4,6 +4,7 @@ import type { EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
 import { formatDuration } from '../../domain/text/duration';
 import { millis } from '../../domain/time';
 import { visible } from '../terminal/text';
+import { earlierSentences } from './earlier';
 
 export function ageOf(time: string, now: number): string {
   return formatDuration(Math.max(0, now - millis(time))).split(' ')[0] as string;
@@ -62,6 +63,7 @@ export function derivedLines({ view, risk, declaredKind, isRepeat }: Added, now:
   const left = formatDuration(Math.max(0, Math.round((millis(view.decideBy) - now) / 1000) * 1000));
   return [
     isRepeat && 'You have asked this already, and it is still open. This is its id.',
+    ...earlierSentences(view),
     risk.raisedBecause && `Kind raised from ${declaredKind} to ${view.kind}: ${risk.raisedBecause}.`,
     view.reversible
       ? 'Reversible: nothing in the evidence destroys or spends.'
