@@ -1,11 +1,13 @@
 import type { Need } from '../../../schemas/need';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
 import type { NeedWithRulings } from '../../domain/rulings/state';
+import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef } from './find';
+import { earlierAsks } from './repeats';
 
 export function evidenceStateHere({ store }: Context, { evidence, pane }: Need): EvidenceState {
   if (evidence.files.length === 0) return 'none';
@@ -24,5 +26,7 @@ export function present(context: Context, found: NeedWithRulings): NeedView {
 }
 
 export function showNeed(context: Context, ref: NeedRef): NeedView {
-  return present(context, findNeed(context, ref));
+  const needReader = new NeedReader(context.store);
+  const found = findNeed(context, ref, needReader);
+  return { ...present(context, found), ...earlierAsks(context, found.need, needReader) };
 }

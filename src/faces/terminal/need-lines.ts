@@ -2,6 +2,7 @@ import { overruledWarning } from '../../domain/evidence/overruled';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
 import { sentence } from '../../domain/text/words';
+import { earlierSentences } from '../words/earlier';
 import { notPlainWords } from '../words/files';
 import { ageOf, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
 import type { Display } from './colours';
@@ -59,6 +60,10 @@ export function notPlainLines(need: NeedView, { colours, width }: Display): stri
   return words ? prose(words, width).map(colours.yellow) : [];
 }
 
+export function earlierLines(need: NeedView, { colours, width }: Display): string[] {
+  return earlierSentences(need).flatMap((text) => prose(text, width).map(colours.yellow));
+}
+
 function noteLines({ evidence }: NeedView, { colours, width }: Display): string[] {
   return evidence.note.trim() ? [colours.bold('Note'), ...prose(evidence.note, width, '  ')] : [];
 }
@@ -83,6 +88,7 @@ export function needLines(need: NeedView, display: Display): string[] {
   const runs = need.status === 'open' && need.level === 'optional' && !need.held && !need.overdue;
   return sections(
     headLines(need, display),
+    earlierLines(need, display),
     prose(need.why, display.width),
     optionLines(need, display),
     runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.decideBy}.`, display.width) : [],

@@ -3,7 +3,7 @@ import type { NeedView } from '../../domain/needs/view';
 import { clustersOf, ESCAPE } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
 import { flowed, prose } from '../terminal/layout';
-import { evidenceLines, evidenceWarning, notPlainLines, rulingLines } from '../terminal/need-lines';
+import { earlierLines, evidenceLines, evidenceWarning, notPlainLines, rulingLines } from '../terminal/need-lines';
 import { paintImpact, paintState } from '../terminal/need-table';
 import { truncate, visible, widthOf } from '../terminal/text';
 import { ageOf, nameFrom, optionTags, originOf, stateOf } from '../words/needs';
@@ -103,6 +103,7 @@ export function askParts(need: NeedView, display: Display): string[][] {
   return [
     [...factLines(need, display), ...(isWarning ? evidenceWarning(need, display).map(colours.bold) : [])],
     need.overdue && !need.held ? prose(OVERDUE_WORDS, width).map(colours.yellow) : [],
+    earlierLines(need, display),
     prose(need.why, width),
     choicesOf(need).flatMap((choice) => choiceLines(need, choice, display)),
     note

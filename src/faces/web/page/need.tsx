@@ -7,6 +7,7 @@ import type { NeedView } from '../../../domain/needs/view';
 import { describeRuling } from '../../../domain/rulings/wording';
 import type { Status } from '../../../domain/sessions/roll-up';
 import { sentence } from '../../../domain/text/words';
+import { earlierSentences } from '../../words/earlier';
 import { changeWords, notPlainWords } from '../../words/files';
 import { ageOf, evidenceWords, nameFrom, originOf } from '../../words/needs';
 import { NeedTags } from './cards';
@@ -62,6 +63,11 @@ function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
   const earlier = rulings.filter(({ inForce, hold }) => !inForce || hold);
   return (
     <div class="evidence">
+      {earlierSentences(need).map((text) => (
+        <p key={text} class="notice">
+          {plain(text)}
+        </p>
+      ))}
       <p class="why">{plain(need.why)}</p>
       {evidence.note.trim() && <blockquote>{plain(evidence.note.trim())}</blockquote>}
       {evidenceState !== 'none' && (
