@@ -1,6 +1,6 @@
 import { NeedsError, Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
-import { assertPerson, isAsker, restampHint } from '../../domain/rulings/authority';
+import { assertPerson, isAsker, restampHint, withWayOut } from '../../domain/rulings/authority';
 import { checkedNote } from '../../domain/rulings/decide';
 import { needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
@@ -20,7 +20,7 @@ export function withdrawNeed(context: Context, ref: NeedRef, options: { note?: s
   const withdrawn = withNeed(context, ref, (found, needReader) => {
     const { need } = found;
     if (caller.role === 'agent' && !isAsker(need, caller)) {
-      throw new Refused(`Only its asker or the person may withdraw ${need.id}.`, restampHint(need));
+      throw new Refused(`Only its asker or the person may withdraw ${need.id}.`, withWayOut(restampHint(need), caller));
     }
     const { status, inForce, withdrawal } = needStateOf(found);
     if (need.withdrawnAt) return found;

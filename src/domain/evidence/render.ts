@@ -1,4 +1,4 @@
-import { redact } from '../text/secrets';
+import { mayHoldSecret, redact } from '../text/secrets';
 import type { FileText } from './file-text';
 import { inPrivateKey } from './mismatch';
 import { headerQuoted } from './names';
@@ -68,16 +68,19 @@ function distinctSpans(file: FileText, edits: Edit[]): Span[] {
 }
 
 function spansOf(file: FileText, edits: Edit[], width: number): Span[] {
-  // Context that we add must not carry a neighbouring secret into a record that gets synced.
+  // Context must not carry a neighbouring secret into a record that gets synced. Of what we add, we ask the most.
+  const isKept = (at: number): boolean =>
+    !mayHoldSecret(file.line(at), at > 0 ? file.line(at - 1) : '') && !inPrivateKey(file, at);
   const isShowable = (at: number): boolean =>
-    file.line(at).length <= LONGEST_CONTEXT && redact(file.line(at)) === file.line(at) && !inPrivateKey(file, at);
+    file.line(at).length <= LONGEST_CONTEXT && redact(file.line(at)) === file.line(at) && isKept(at);
   const spans: Span[] = [];
   for (const [index, edit] of edits.entries()) {
     const last = spans.at(-1);
     const [end, floor, ceiling] = [edit.at + edit.remove, last?.to ?? 0, edits[index + 1]?.at ?? file.count];
     const [top, bottom] = [Math.max(floor, edit.at - width), Math.min(ceiling, end + width)];
-    let from = Math.max(floor, Math.min(edit.at, edit.shown?.from ?? edit.at));
-    let to = Math.min(ceiling, Math.max(end, edit.shown?.to ?? end));
+    let [from, to] = [edit.at, end];
+    while (from > Math.max(floor, edit.shown?.from ?? from) && isKept(from - 1)) from--;
+    while (to < Math.min(ceiling, edit.shown?.to ?? to) && isKept(to)) to++;
     while (from > top && isShowable(from - 1)) from--;
     while (to < bottom && isShowable(to)) to++;
     if (last && from <= last.to) {

@@ -5,7 +5,7 @@ import { conform } from '../shape/conform';
 import { onePerField, validate } from '../shape/validate';
 import { isMapping } from '../shape/values';
 import { clipped } from '../text/clipped';
-import { secretProblems } from '../text/secrets';
+import { findSecret, secretProblems } from '../text/secrets';
 import { needEvidenceRule, needLevelRule, recordProblems, schemaProblem } from './rules';
 
 const DERIVED = ['reversible', 'impact'];
@@ -49,6 +49,18 @@ function limitProblems({ options, evidence }: Need): Problem[] {
   ];
 }
 
+/** No placeholder can stand for a line that the file holds already, so that needs another mend. */
+function secretInDiff(path: string, diff: string, mendOfAdded: string): Problem[] {
+  const secret = findSecret(diff);
+  if (!secret) return [];
+  const isAdded = diff.split('\n', secret.line).at(-1)?.startsWith('+');
+  const message = `${isAdded ? 'adds' : 'shows, in a line that the file holds now,'} what looks like ${secret.what}`;
+  const mend = isAdded
+    ? mendOfAdded
+    : 'Records get synced. Leave that line unchanged in the diff and name it in the note, or ask as a choice with no diff.';
+  return [{ rule: 'noSecrets', field: `diff of ${path}`, message, mend }];
+}
+
 function secretsIn({ title, why, options, evidence }: Need): Problem[] {
   const mend = 'Records get synced. Take it out, or write a placeholder such as ${API_TOKEN}.';
   return [
@@ -56,7 +68,7 @@ function secretsIn({ title, why, options, evidence }: Need): Problem[] {
     ...secretProblems('why', why, mend),
     ...options.flatMap((option, at) => secretProblems(`options[${at}]`, Object.values(option).join('\n'), mend)),
     ...secretProblems('evidence.note', evidence.note, mend),
-    ...evidence.files.flatMap(({ path, diff }) => secretProblems(`diff of ${path}`, diff, mend)),
+    ...evidence.files.flatMap(({ path, diff }) => secretInDiff(path, diff, mend)),
   ];
 }
 

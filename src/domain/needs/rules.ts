@@ -1,9 +1,9 @@
 import type { Kind, Need } from '../../../schemas/need';
 import type { Problem } from '../errors';
 import { applyOnOf } from '../rulings/state';
-import { nearest } from '../text/nearest';
 import { countSentences } from '../text/sentences';
 import { statesAmount } from './money';
+import { listOfOptions } from './option-list';
 import { destructionIn } from './risk';
 
 interface Demand {
@@ -109,7 +109,7 @@ function keyProblems(need: Need): Problem[] {
   const problems = (['recommendation', 'default', 'applyOn'] as const).flatMap((field) => {
     const key = need[field];
     if (!key || keys.includes(key)) return [];
-    const mend = keys.length > 0 ? `Did you mean "${nearest(key, keys)}"? The keys are ${keys.join(', ')}.` : 'Add it.';
+    const mend = keys.length > 0 ? `The keys are ${listOfOptions(need.options)}.` : 'Add it.';
     return [schemaProblem(field, `"${key}" is not the key of an option`, mend)];
   });
   if (need.recommendation === '' && need.kind !== 'credential') {

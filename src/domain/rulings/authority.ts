@@ -38,8 +38,8 @@ function whyAgentMayNotRule(need: Need, caller: Caller, agentsMayRule: readonly 
 export function withWayOut(hint: string, { variables = [] }: Pick<Caller, 'variables'>): string {
   if (variables.length === 0) return hint;
   const cause = `You count as an agent because this shell has ${variables.join(', ')} set.`;
-  const wayOut = `A person whose shell only inherited that can use the tmux popup, or \`unset ${variables.join(' ')}\`.`;
-  return `${hint} ${cause} ${wayOut} An agent must not.`;
+  const wayOut = `Only if you are the person, and the shell merely inherited that: use the tmux popup, or \`unset ${variables.join(' ')}\`.`;
+  return `${hint} ${cause} ${wayOut}`;
 }
 
 export function assertMayRule(need: Need, caller: Caller, agentsMayRule: readonly string[]): void {

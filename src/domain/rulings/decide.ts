@@ -5,7 +5,7 @@ import type { Caller } from '../caller';
 import { NeedsError, Refused } from '../errors';
 import { fingerprint } from '../hash';
 import { firstIdOf } from '../needs/ids';
-import { nearest } from '../text/nearest';
+import { listOfOptions } from '../needs/option-list';
 import { findSecret } from '../text/secrets';
 import { timeAfter } from '../time';
 import { acceptsDone, DONE } from './offers';
@@ -46,7 +46,8 @@ function keyOf(need: Need, { key = '', done }: Answer): string {
   if (done) return DONE;
   const found = valid.find((candidate) => candidate.toLowerCase() === key.toLowerCase());
   if (found !== undefined || key === '') return found ?? '';
-  const hint = `Did you mean "${nearest(key, valid)}"?`;
+  const offered = valid === keys ? need.options : [...need.options, { key: DONE, label: 'the step is taken' }];
+  const hint = `Choose from ${listOfOptions(offered)}, or answer in your own words with --note.`;
   throw new NeedsError('usage', `"${key}" is not an option of ${need.id}. Its keys are ${valid.join(', ')}.`, hint);
 }
 

@@ -1,12 +1,14 @@
 // No pattern here can fail after scanning far past its next possible start, so the work stays linear.
 
 import type { Problem } from '../errors';
+import { isSecretSetting, settingPattern } from './secret-settings';
+import { isPlaceholder, isStandIn, isStockPassword, looksRandom } from './secret-values';
 
 interface Shape {
   what: string;
   /** The group named `secret` is the part to hide; without one, the whole match is. */
   pattern: RegExp;
-  accepts: (secret: string) => boolean;
+  accepts: (secret: string, match: RegExpExecArray) => boolean;
 }
 
 interface Span {
@@ -15,14 +17,12 @@ interface Span {
   end: number;
 }
 
-const REFERENCE = /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|#?\{|<|%(?:s$|\(|\w+%$)|\[\w+\]$|[*.x0•…_-]*$)/;
-const FILLER = /x{6}|0{12}|example|placeholder|redacted|change_?me|(?:^|[-_])(?:your|here|dummy|x{4})(?:$|[-_])/i;
-const STAND_IN_PASSWORD = /^(?:x+|(?:my|your|db)?[-_]?(?:password|passwd|pass|pwd|pw)|(?:api|access)?[-_]?token)$/i;
 const PORT_THEN_MORE = /^\d+[?#,;|)\]]/;
-
-function isPlaceholder(value: string): boolean {
-  return REFERENCE.test(value) || FILLER.test(value);
-}
+const LOCAL_HOST = /^(?:[\w-]*|127\.0\.0\.1|host\.docker\.internal)$/;
+/** A name and one value, where even a short password is no code. */
+const PLAIN_SETTING = /^[\s#-]*(?:export )?["']?[\w.-]+["']?[ \t]*[:=][ \t]*(?:["']|[^\s(]+\s*$)/;
+/** How far past its header a key's body starts, after any `Proc-Type` or `Comment` lines. */
+const KEY_BODY_WITHIN = 300;
 
 function atLeast(length: number): (secret: string) => boolean {
   return (secret) => secret.length >= length;
@@ -31,6 +31,15 @@ function atLeast(length: number): (secret: string) => boolean {
 /** Tells a key from a name made of words, such as `sk-learn-pipeline-for-churn`. */
 function isRandom(secret: string): boolean {
   return secret.length >= 23 && /[A-Za-z\d]{20}|(?=[a-z]{0,15}[A-Z\d])[A-Za-z\d]{16}/.test(secret);
+}
+
+function isLongAndRandom(secret: string): boolean {
+  return secret.length >= 35 && isRandom(secret) && looksRandom(secret);
+}
+
+function isUrlPassword(secret: string, { groups }: RegExpExecArray): boolean {
+  if (PORT_THEN_MORE.test(secret) || isStockPassword(secret)) return false;
+  return !(LOCAL_HOST.test(groups?.host ?? '') && (secret === groups?.user || isStandIn(secret)));
 }
 
 /** A token starts a word, or follows a written-out `\n` or a percent escape. */
@@ -53,6 +62,13 @@ function knownShapes(): Shape[] {
     token('an sk- API key', /sk-[\w-]+/, isRandom),
     token('a Stripe key', /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]+/, atLeast(24)),
     token('a Google key', /(?:AIza|GOCSPX-|ya29\.)[\w-]+/, atLeast(35)),
+    token('a Discord webhook', /discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]+/, atLeast(80)),
+    token('a SendGrid key', /SG\.[\w-]{22}\.[\w-]+/, atLeast(60)),
+    token(
+      'an API token',
+      /(?:hf_|gsk_|xai-|pypi-AgE|shp(?:at|ss|ca)_|do[por]_v1_|lin_api_|hvs\.)[\w-]+/,
+      isLongAndRandom,
+    ),
     token('an npm token', /npm_[A-Za-z\d]+/, atLeast(34)),
     token(
       'a JSON Web Token',
@@ -66,9 +82,16 @@ function knownShapes(): Shape[] {
     },
     {
       what: 'a password in a URL',
-      pattern: /:\/\/[^\s:/"'`[]*:(?<secret>[^\s/"'`]+)@/dg,
-      accepts: (secret) => !STAND_IN_PASSWORD.test(secret) && !PORT_THEN_MORE.test(secret),
+      pattern: /:\/\/(?<user>[^\s:/"'`[]*):(?<secret>[^\s/"'`]+)@(?<host>[\w.-]*)/dg,
+      accepts: isUrlPassword,
     },
+    { what: 'a key in a URL', pattern: /:\/\/(?<secret>[A-Za-z\d]{24,})@/dg, accepts: looksRandom },
+    {
+      what: 'a credential in a header',
+      pattern: /authorization["']?[ \t]?[:=][ \t]?["']?(?:bearer|basic|token) (?<secret>[\w.~+/=-]{20,})/dgi,
+      accepts: looksRandom,
+    },
+    { what: 'a password or key', pattern: settingPattern(), accepts: isSecretSetting },
   ];
 }
 
@@ -100,27 +123,32 @@ function* spansOf(text: string, { what, pattern, accepts }: Shape): Generator<Sp
     const groups = match.indices?.groups;
     const [start, end] = groups?.secret ?? groups?.bare ?? [match.index, match.index + match[0].length];
     const secret = text.slice(start, end);
-    if (accepts(secret) && !isPlaceholder(secret)) yield { what, start, end };
+    if (accepts(secret, match) && !isPlaceholder(secret)) yield { what, start, end };
   }
+}
+
+/** Code that reads keys names the header, and has no key after it. */
+function startsKeyBody(text: string): boolean {
+  const [body = ''] = text.split('-----END');
+  return (body.match(/[A-Za-z\d+/]{20,}/g) ?? []).some((run) => run.length >= 60 || looksRandom(run));
 }
 
 function* privateKeys(text: string): Generator<Span> {
   const begin = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
   const close = /-----END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
   for (let match = begin.exec(text); match; match = begin.exec(text)) {
+    if (!startsKeyBody(text.slice(begin.lastIndex, begin.lastIndex + KEY_BODY_WITHIN))) continue;
     close.lastIndex = begin.lastIndex;
     const closing = close.exec(text);
     const end = closing ? close.lastIndex : text.length;
-    const body = text.slice(begin.lastIndex, closing?.index).replace(/\\[nr]|[\s+]/g, '');
-    const standIn = closing !== null && body.length < 100 && isPlaceholder(body);
-    if (!standIn) yield { what: 'a private key', start: match.index, end };
+    yield { what: 'a private key', start: match.index, end };
     begin.lastIndex = end;
   }
 }
 
 /** A quick pre-check: most text fails it, and then no other pattern is compiled. */
 const HINT =
-  /A[KSB]IA|ACCA|gh[pousr]_|github_pat|gl[a-z]{2,4}-|xox|xapp|slack|sk-|k_live|k_test|whsec|AIza|GOCSPX|ya29|npm_|eyJ|access_?key|@|-BEGIN/i;
+  /A[KSB]IA|ACCA|gh[pousr]_|github_pat|gl[a-z]{2,4}-|xox|xapp|slack|sk-|k_live|k_test|whsec|AIza|GOCSPX|ya29|npm_|eyJ|discord|SG\.|hf_|gsk_|xai-|pypi-|shp|_v1_|lin_api|hvs\.|@|pass|pwd|secret|token|key|salt|pepper|auth|credential/i;
 
 function lineAt(text: string, index: number): number {
   let line = 1;
@@ -128,11 +156,16 @@ function lineAt(text: string, index: number): number {
   return line;
 }
 
+/** Built on first use, and once: a large diff is checked line by line. */
+let known: Shape[] | undefined;
+let redactable: Shape[] | undefined;
+
 /** The first secret-looking thing in the text and its line, counted from 1. Never the secret itself. */
 export function findSecret(text: string): { what: string; line: number } | undefined {
   if (!HINT.test(text)) return undefined;
+  known ??= knownShapes();
   let first: Span | undefined;
-  for (const [span] of [privateKeys(text), ...knownShapes().map((shape) => spansOf(text, shape))]) {
+  for (const [span] of [privateKeys(text), ...known.map((shape) => spansOf(text, shape))]) {
     if (span && (!first || span.start < first.start)) first = span;
   }
   return first && { what: first.what, line: lineAt(text, first.start) };
@@ -143,8 +176,11 @@ export function secretProblems(field: string, text: string, mend: string): Probl
   return secret ? [{ rule: 'noSecrets', field, message: `holds what looks like ${secret.what}`, mend }] : [];
 }
 
-/** Built on first use, and once: a large diff is redacted line by line. */
-let redactable: Shape[] | undefined;
+/** Whether a file's line may be, or may end, a secret. A setting's name can stand on the line before. */
+export function mayHoldSecret(line: string, lineBefore: string): boolean {
+  if (findSecret(line) || (/value/.test(line) && !findSecret(lineBefore) && findSecret(lineBefore + line))) return true;
+  return PLAIN_SETTING.test(line.slice(0, 300)) && redact(line) !== line;
+}
 
 export function redact(text: string): string {
   redactable ??= [...knownShapes(), ...likelyShapes()];

@@ -1,6 +1,7 @@
 import { SERVE_PORT } from '../../../../schemas/config';
 import { handOutTokens } from '../../../app/serve/access';
 import { NeedsError } from '../../../domain/errors';
+import { withWayOut } from '../../../domain/rulings/authority';
 import type { Cli } from '../cli';
 import { type Define, example, wholeNumber } from '../define';
 
@@ -40,7 +41,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   cli.say(
     tokens.token
       ? 'Whoever has this link can rule as you. Ctrl-C stops the server.'
-      : 'An agent started this, so the link is read-only.',
+      : withWayOut('An agent started this, so the link is read-only.', context.caller),
   );
   if (!isLoopback) cli.say('This is plain HTTP beyond loopback: use it only on a private network.');
 }

@@ -1,0 +1,65 @@
+// A secret with no shape of its own is known by the name that it is given: `DB_PASSWORD=…`, `"apiKey": "…"`.
+
+import { isStandIn, looksRandom, partsOf } from './secret-values';
+
+const KEYWORD = /(?:pass|pwd|secret|token|key|salt|pepper|auth|credential)[\w.-]{0,30}(?![\w.-])/.source;
+const SEPARATORS = [
+  // An environment file, YAML, JSON, TOML, properties, and source code with or without a type.
+  /\\?["']?\]?[ \t]{0,40}(?::[ \t]?&?\w{1,12}[ \t]=|:=|=>|[:=])[ \t]{0,40}/,
+  // `name: DB_PASSWORD`, with `value:` on the next line, which in a diff has a sign.
+  /["']?,?\r?\n[-+]?[ \t]{0,40}"?value"?:[ \t]/,
+  // XML, the arguments of a call, a Dockerfile and a flag.
+  />(?=[^\s<]{1,200}<\/)|["'],[ \t]?(?=["'])|"[ \t]value=|(?<=(?:ENV |--)[\w-]{1,60})[ \t](?!-)/,
+].map(({ source }) => source);
+const VALUE = /(?:\\?["'`](?<secret>[^\s"'`\\]+)(?=\\?["'`])|(?<bare>(?<=>)[^\s<]+(?=<\/)|[^\s"'`]+))/.source;
+
+export function settingPattern(): RegExp {
+  return new RegExp(`${KEYWORD}(?<separator>${SEPARATORS.join('|')})${VALUE}`, 'dgi');
+}
+
+const PASSWORD = / (?:\w*(?:password|passwd)|pass|passphrase|pwd)$/;
+const SECRET =
+  / (?:\w*(?:secret|token)|credentials?|salt|pepper|auth|(?:api|access|secret|private|signing|encryption|master|license|account|app|auth|client|service|subscription|admin) ?key)$/;
+/** Endings that leave a name's meaning alone, as in `SECRET_KEY_BASE` and `DB_PASSWORD_PROD`. */
+const QUALIFIERS = /(?: (?:base|prod|production|staging|live|test|dev|old|new|value|data|hex|b|v|\d+))+$/;
+const NOT_PRIVATE = / (?:public|publishable|pub|site|page|cache)(?: |$)/;
+/** A path, an address, a version, or a reference to a vault. */
+const POINTER = /^(?:[.~]{0,2}\/[a-z._-]{3,}\/[\w./-]+$|\.{1,2}\/|[a-z][a-z\d+]*:\/\/|arn:|ENC[[(]|[~^<>=]*v?\d+\.\d+)/;
+const CODE = /^[\w$.?!&*@:]*[([<{].*[)\]>{(,;]$|^[\w$]+(?:(?:\??\.|->|::)[\w$]{1,19})+[,;]?$/;
+const ONE_TOKEN = /^[\w+/-]{16,}={0,2}(?=$|[;&,)}])/;
+const LINE_END = /^[ \t]*(?:$|[\r\n]|#|<\/|\\)/;
+
+function nameBefore(text: string, end: number): string {
+  const near = text.slice(Math.max(0, end - 80), end);
+  let start = near.length;
+  while (start > 0 && /[\w.-]/.test(near.charAt(start - 1))) start--;
+  return near.slice(start);
+}
+
+/** Letters and digits together, as in a password that a person chose. */
+function isChosenPassword(value: string): boolean {
+  return value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value);
+}
+
+/** Whether a match of `settingPattern` gives a secret's name a real value. */
+export function isSecretSetting(value: string, { input, indices, groups }: RegExpExecArray): boolean {
+  const name = nameBefore(input, indices?.groups?.separator?.[0] ?? 0);
+  const words = ` ${partsOf(name).join(' ').toLowerCase()}`.replace(QUALIFIERS, '');
+  const isVariable = groups?.separator === '=' && !/[a-z.]/.test(name);
+  const isPassword = PASSWORD.test(words);
+  const isNamed = isPassword || SECRET.test(words);
+  if (!(isNamed || (!/[a-z]/.test(name) && /. key$/.test(words))) || NOT_PRIVATE.test(words)) return false;
+  if (value.length < 8 || /^.{0,200}?(?:[^ -~]|\$\{)/.test(value)) return false;
+  const judged = value.slice(0, 200);
+  if (POINTER.test(judged) || isStandIn(judged)) return false;
+  const end = indices?.[0]?.[1] ?? 0;
+  const isLiteral =
+    groups?.bare === undefined ||
+    (isVariable && !/[,;]\w+=/.test(judged)) ||
+    (LINE_END.test(input.slice(end, end + 40)) && !CODE.test(judged));
+  if (!isLiteral) return looksRandom(ONE_TOKEN.exec(judged)?.[0] ?? '');
+  if (looksRandom(judged) && judged.length >= (isPassword ? 10 : 16)) return true;
+  // In an environment file nothing is code, so words count too.
+  if (isVariable && (isNamed || /^[^\W_]{16}/.test(judged))) return isChosenPassword(judged) || judged.length >= 16;
+  return isPassword && isChosenPassword(judged) && !/[,;]$/.test(groups?.bare ?? '');
+}
