@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, statfsSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
-import { messageOf, NeedsError } from '../domain/errors';
+import { messageOf, NeedsError, orNothing } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
 import { decodeRecord } from './codec/records';
 import { pathOf, readBytes } from './files/read';
@@ -82,9 +82,16 @@ export function storeAt(root: string, host: string, cacheHome: string, isNamed: 
   return { root, host, writer, cache: join(cacheHome, 'stores', fingerprint(root)), isNamed, locks: [] };
 }
 
-/** Records hold source code, so a new store is its owner's alone. A folder that is there already keeps its mode. */
+/** Setgid, or open to everyone's writing: somebody set the folder up to be shared. */
+const SHARED_BITS = 0o2002;
+
+/** Records hold source code, so a new store is its owner's alone. A folder that holds anything keeps its mode. */
 export function createRoot(store: Store): void {
   if (!storeExists(store)) mkdirSync(store.root, { recursive: true, mode: 0o700 });
+  else if (readdirSync(store.root).length === 0 && (statSync(store.root).mode & SHARED_BITS) === 0) {
+    // Some mounts have no modes, and the folder may be another user's.
+    orNothing(() => chmodSync(store.root, 0o700));
+  }
 }
 
 /** Mounts that cannot tell their size say that they have no blocks at all. */

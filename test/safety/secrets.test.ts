@@ -49,7 +49,7 @@ test("a new store and a new peer are their owner's alone, and a mode that was se
   box.add();
   expect(modeOf(box.store)).toBe(0o700);
   chmodSync(box.store, 0o750);
-  mkdirSync(join(box.home, 'mount'));
+  mkdirSync(join(box.home, 'mount/peer'), { recursive: true, mode: 0o755 });
   box.ok(['sync', join(box.home, 'mount/peer')]);
   expect([modeOf(box.store), modeOf(join(box.home, 'mount/peer'))]).toEqual([0o750, 0o700]);
 });

@@ -25,7 +25,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     assertMayRule(found.need, context.caller, context.config.agentsMayRule);
     assertAgentMayRuleOnDiff(context, found.need);
     const decision = decisionFor(found.need);
-    if (!isNewDecision(found, decision, role, answer)) return undefined;
+    if (!isNewDecision(found, decision, context.caller, answer)) return undefined;
     assertAgentAgrees(context, found.need, decision.key);
     return decision;
   };

@@ -8,6 +8,7 @@ import { firstIdOf } from '../needs/ids';
 import { listOfOptions } from '../needs/option-list';
 import { findSecret } from '../text/secrets';
 import { timeAfter } from '../time';
+import { withWayOut } from './authority';
 import { acceptsDone, DONE } from './offers';
 import { digestOf, type NeedState, type NeedWithRulings, needStateOf } from './state';
 import { describeRuling } from './wording';
@@ -78,7 +79,8 @@ function needsChangeFlag({ status, inForce }: NeedState, decision: Decision, rol
 }
 
 /** False if it repeats the ruling in force. Throws if it may not replace that ruling. */
-export function isNewDecision(found: NeedWithRulings, decision: Decision, role: Ruler, answer: Answer): boolean {
+export function isNewDecision(found: NeedWithRulings, decision: Decision, caller: Caller, answer: Answer): boolean {
+  const { role } = caller;
   const { need } = found;
   const state = needStateOf(found);
   const { inForce } = state;
@@ -90,7 +92,7 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, role: 
   if (role === 'agent' && lastWord) {
     throw new Refused(
       `${need.id} is settled for agents: ${describeRuling(need, lastWord)}.`,
-      "An agent cannot overrule the person's word.",
+      withWayOut("An agent cannot overrule the person's word.", caller),
     );
   }
   if (!answer.change && needsChangeFlag(state, decision, role)) {
