@@ -23,7 +23,7 @@ test.each(
 test.each([
   ['web.yaml', 'apiVersion: apps/v1\nkind: Deployment\n'],
   ['web.json', '{"apiVersion":"v1","kind":"Pod"}'],
-  ['stack.yml', 'services:\n  db:\n    image: postgres\n'],
+  ['shop.yml', 'services:\n  db:\n    image: postgres\n'],
   ['site.yml', '- hosts: all\n  tasks: []\n'],
   ['template.yaml', 'Resources:\n  Db:\n    Type: AWS::RDS::DBInstance\n'],
   ['access.json', '{ "Statement": [{ "Effect": "Allow" }] }'],
