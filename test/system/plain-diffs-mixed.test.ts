@@ -25,7 +25,10 @@ test("a link's recorded target leaves the digest as the released build computes 
   const box = sandbox();
   const old = sandbox({ install: releasedBuild(), store: box.store, host: 'laptop' });
   fs.symlinkSync(box.write('../a.txt', 'one\n'), join(box.project, 'notes.txt'));
-  const { id, digest } = box.add({ kind: 'edit', evidence: { files: [{ path: 'notes.txt', old: 'one', new: 'two' }] } });
+  const { id, digest } = box.add({
+    kind: 'edit',
+    evidence: { files: [{ path: 'notes.txt', old: 'one', new: 'two' }] },
+  });
   expect(old.json(['rule', id, 'y']).digest).toBe(digest);
   expect(box.json(['show', id]).status).toBe('ruled');
 });

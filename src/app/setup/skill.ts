@@ -60,7 +60,8 @@ ASK
 \`\`\`
 
 With \`default\` and \`decideBy\` a need is optional: do other work, and the default is taken at the deadline. Only what is
-reversible and of small impact may be optional. Without them it is blocking: do nothing that depends on the answer.
+reversible and of small impact may be optional, and a default may apply a diff only to ordinary source, tests, docs or data.
+Without them it is blocking: do nothing that depends on the answer.
 
 ## Go on
 
