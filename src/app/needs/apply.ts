@@ -8,6 +8,7 @@ import { assertLocksHeld } from '../../store/files/write';
 import type { Context } from '../context/context';
 import { NOT_APPLIED, progressOf, recordProgress } from '../evidence/application';
 import { applyEvidence, revertEvidence, type WayBack } from '../evidence/apply';
+import { withUnreadAtPeers } from '../sync/peer-gaps';
 import { findNeed, type NeedRef } from './find';
 import { assertRulingSuffices } from './person-only';
 import { present } from './show';
@@ -17,7 +18,9 @@ export interface Applied extends NeedView {
   changed: string[];
 }
 
-function assertChosen({ store }: Context, found: NeedWithRulings): void {
+function assertChosen(context: Context, stored: NeedWithRulings): void {
+  const { store } = context;
+  const found = withUnreadAtPeers(context, stored);
   const { need } = found;
   const { status, inForce } = needStateOf(found);
   const refuse = (reason: string, hint: string): never => {

@@ -12,9 +12,10 @@ const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
 /** Silence is not consent: the reason why a need past its deadline stays open, or nothing where it takes its default. */
 export function whyNoDefault(found: NeedWithRulings, evidenceState: () => EvidenceState): string | undefined {
   const { need, rulings, unreadableRulings } = found;
-  const { status, held } = needStateOf(found);
+  const { status, held, disputed } = needStateOf(found);
   if (status !== 'open') return `it is ${status}`;
   if (held) return 'the person holds it';
+  if (disputed) return "the person's rulings on two hosts disagree";
   if (need.level === 'blocking') return 'it is blocking';
   const [broken] = storedLevelProblems(need);
   if (broken) return `it breaks ${broken.rule}: ${broken.message}`;

@@ -4,7 +4,7 @@ import { describeRuling } from '../../domain/rulings/wording';
 import { sentence } from '../../domain/text/words';
 import { earlierSentences } from '../words/earlier';
 import { notPlainWords } from '../words/files';
-import { ageOf, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
+import { ageOf, DISPUTED, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
 import type { Display } from './colours';
 import { fileLines } from './diff-lines';
 import { flowed, prose, sections } from './layout';
@@ -70,11 +70,15 @@ function noteLines({ evidence }: NeedView, { colours, width }: Display): string[
 
 export function rulingLines(need: NeedView, { colours, width, now }: Display): string[] {
   const lines = need.rulings.flatMap((ruling) => {
-    const standing = ruling.inForce ? 'in force' : ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
-    const when = `${ageOf(ruling.at, now)} ago on ${ruling.host}, ${standing}`;
+    const other = ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
+    const state = ruling.inForce ? 'in force' : ruling.disputed ? 'disputed' : other;
+    const when = `${ageOf(ruling.at, now)} ago on ${ruling.host}, ${state}`;
     const said = prose(`${sentence(describeRuling(need, ruling))} (${when})`, width, '  ');
-    return ruling.inForce ? said : said.map(colours.dim);
+    return ruling.inForce || ruling.disputed ? said : said.map(colours.dim);
   });
+  if (need.status === 'open' && need.disputed) lines.push(...prose(DISPUTED, width, '  ').map(colours.yellow));
+  if (need.withdrawal?.note)
+    lines.push(...prose(`You withdrew it, with the note: ${need.withdrawal.note}`, width, '  '));
   if (need.status === 'ruled' && !need.ruling) lines.push(`  ${sentence(describeRuling(need, null))}`);
   if (need.ruling) lines.push(colours.dim(`  The asker has ${need.seen ? 'seen it' : 'not seen it yet'}.`));
   return lines.length > 0 ? [colours.bold('Rulings'), ...lines] : [];
@@ -85,7 +89,7 @@ export function evidenceLines(need: NeedView, { colours }: Display): string[] {
 }
 
 export function needLines(need: NeedView, display: Display): string[] {
-  const runs = need.status === 'open' && need.level === 'optional' && !need.held && !need.overdue;
+  const runs = need.status === 'open' && need.level === 'optional' && !need.held && !need.disputed && !need.overdue;
   return sections(
     headLines(need, display),
     earlierLines(need, display),

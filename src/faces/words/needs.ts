@@ -15,6 +15,7 @@ export function stateOf(row: NeedRow, now: number): string {
   if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
   if (row.status !== 'open') return row.status;
   if (row.held) return 'held';
+  if (row.disputed) return 'disputed';
   if (row.level === 'blocking' || row.decideBy === '') return row.level;
   return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.decideBy) - now))} left`;
 }
@@ -27,6 +28,8 @@ export function originOf({ pane }: NeedRow): string {
 export function nameFrom(cwd: string, path: string): string {
   return path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
 }
+
+export const DISPUTED = 'You answered differently on two machines, so neither answer counts. Rule again to settle it.';
 
 export const EVIDENCE_WORDS: Record<EvidenceState, string> = {
   none: '',

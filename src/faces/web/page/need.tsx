@@ -79,9 +79,11 @@ function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
       {evidence.files.map((file) => (
         <FileDiff key={file.path} file={file} need={need} />
       ))}
+      {need.status === 'open' && need.disputed && <p class="notice danger">{DISPUTED}</p>}
       {earlier.map((ruling) => (
         <small key={ruling.at}>
           {plain(sentence(describeRuling(need, ruling)))} {ageOf(ruling.at, now)} ago
+          {ruling.disputed && ` on ${plain(ruling.host)}`}
           {ruling.outdated && ', before the ask changed'}
         </small>
       ))}
