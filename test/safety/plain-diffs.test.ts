@@ -77,7 +77,9 @@ test('emptying or overwriting what git cannot restore is as deleting it, and an 
   const box = repository();
   box.write('draft.md', 'one\nmore\n');
   const lost = refused('git could not restore draft.md');
-  expect(tryDefault(box, { path: 'draft.md', content: 'new\nmore\n' })).toMatchObject(lost);
+  const overwrite = tryDefault(box, { path: 'draft.md', content: 'new\nmore\n' });
+  expect(overwrite).toMatchObject(lost);
+  expect(overwrite.stderr).toContain('not as content');
   expect(tryDefault(box, { path: 'draft.md', old: 'one\nmore\n', new: '' })).toMatchObject(lost);
   const files = [
     { path: 'draft.md', old: 'one\nmore', new: 'all\nnew' },

@@ -11,7 +11,7 @@ import { plainDiffRule } from '../../domain/needs/rules';
 import { onePerField } from '../../domain/shape/validate';
 import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
-import { readWorkFile } from '../../system/work-files';
+import { readWorkFile, realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
 import { OVER_INPUT_LIMIT } from '../io/input';
@@ -138,7 +138,8 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
     ...deadline.problems,
   ]);
   const all = [...ofFields, ...evidence.problems].map((problem) => withCause(problem, ask, risk));
-  if (all.length > 0) throw refusal(all);
+  const isOverwriteLost = recorded.overwrites?.some((path) => unrestorable.includes(realPathOf(path)));
+  if (all.length > 0) throw refusal(isOverwriteLost ? all.map(withEditInstead) : all);
   return { need, declaredKind: ask.kind ?? need.kind, risk };
 }
 
@@ -148,4 +149,10 @@ function withCause(problem: Problem, ask: Ask, risk: Risk): Problem {
   const risky = risk.irreversibleBecause ?? (risk.impact === 'high' ? risk.impactBecause : undefined);
   const cause = problem.field === 'level' ? (raised ?? risky) : problem.rule === 'needEvidenceRule' && raised;
   return cause ? { ...problem, message: `${problem.message} (${cause})` } : problem;
+}
+
+/** An overwrite is often only the asker's way of writing an edit. */
+function withEditInstead(problem: Problem): Problem {
+  if (problem.field !== 'level' && problem.rule !== 'needEvidenceRule') return problem;
+  return { ...problem, mend: `${problem.mend} Or give the change as {path, old, new}, not as content.` };
 }

@@ -41,7 +41,7 @@ const ROLES: Role[] = [
       .*\.(?:gradle|gradle\.kts|gemspec|[cf]sproj|cabal|cmake|mk) (?:gulpfile|gruntfile)\..*
       (?:pre|post)[_-]?(?:un)?install\.\w+ (?:install|prepare)\.(?:[cm]?js|py|rb)
       (?:pubspec|package|stack|shard|environment|conda|meta|taskfile|buf(?:\.gen)?|lefthook|pre-commit.*)\.ya?ml
-      (?:vite|webpack|rollup|esbuild|babel|next|nuxt|metro|tsup|lint-staged|husky)\.config\.[\w.]+ androidmanifest\.xml`),
+      (?:vite|webpack|rollup|esbuild|babel|next|nuxt|metro|tsup|lint-staged|husky)(?:\.\w+)?\.(?:config|mix)\.[\w.]+ androidmanifest\.xml`),
     folders: oneOf('node_modules site-packages buildsrc githooks git-hooks'),
     outerFolders: oneOf('vendor third[_-]party gradle'),
   },
@@ -58,17 +58,17 @@ const ROLES: Role[] = [
     names: oneOf(String.raw`.*\.(?:tf|hcl|bicep|nomad|service|timer|socket|nix) .*\.(?:tf|tfvars|tfstate)\.json
       (?:.*\.)?(?:docker|container)file(?:\..*)? (?:proc|vagrant|caddy|cap|tilt)file nginx.*\.conf crontab(?:\..*)?
       (?:fabfile|gunicorn\.conf|gunicorn_config)\.py deploy\.(?:rb|py|php) (?:puma|unicorn|schedule)\.rb
-      serverless\.[\w.]+ (?:sst|ecosystem|pm2|drizzle)\.config\.\w+ knexfile\.\w+ (?:fly|netlify|wrangler)\.\w+`),
+      serverless\.[\w.]+ (?:sst|ecosystem|pm2|drizzle|prisma)\.config\.\w+ knexfile\.\w+ (?:fly|netlify|wrangler)\.\w+`),
     dataNames:
       oneOf(String.raw`(?:.*[._-])?(?:compose|deploy|deployment|k8s|helmfile|playbook|cloudformation|cfn|iam)(?:[._-].*)?
       (?:values|pulumi|skaffold|kustomization|inventory|prometheus|alertmanager|traefik|envoy|cloud-init)(?:[._-].*)?
-      (?:chart|app|cron|dispatch|render|heroku|appspec|amplify|apprunner|samconfig|hosts|ingress|kong)\.ya?ml
-      (?:vercel|now|firebase|cdk|cdktf|railway|eas|host|devcontainer|dockerrun\.aws|database\.rules|firestore\.indexes)\.json
+      (?:chart|app|cron|recurring|dispatch|render|heroku|appspec|amplify|apprunner|samconfig|hosts|ingress|kong)\.ya?ml
+      (?:app|vercel|now|firebase|cdk|cdktf|railway|eas|host|devcontainer|dockerrun\.aws|database\.rules|firestore\.indexes)\.json
       (?:.*[._-])?(?:policy|task-?def(?:inition)?)\.json web\.xml`),
     folders: oneOf('ansible cloudformation'),
     outerFolders:
       oneOf(`infra infrastructure iac deploy deploys deployments? devops ops provision(?:ing)? terraform pulumi
-      cdk k8s kube kubernetes helm docker nginx systemd packer puppet chef cookbooks salt playbooks debian packaging`),
+      cdk k8s kube kubernetes helm docker(?:-compose)? nginx systemd packer puppet chef cookbooks salt playbooks debian packaging`),
     dataFolders: oneOf('charts manifests overlays group_vars host_vars roles stacks clusters etc conf\\.d'),
   },
   {

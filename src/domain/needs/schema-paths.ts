@@ -34,7 +34,7 @@ const MIGRATIONS = [
   /(?:^|\/)V\d[\d.]*(?:_\d+)*__\w+\.\w+$/,
 ];
 const SCHEMAS = [
-  /(?:^|\/)(?:schemas\/|(?:schema|openapi|swagger|asyncapi)\.[^/]+$)|(?:^|\/)(?:db|database)\/schema\//i,
+  /(?:^|\/)(?:schemas\/|(?:schema|openapi|swagger|asyncapi)\.[^/]+$)|(?:^|\/)(?:db|database)\/(?:schema\/|\w+_schema\.rb$)/i,
   /\.(?:sql|ddl|cql|prisma|proto|graphqls?|dbml|edmx|xsd|schema\.json)$/i,
 ];
 

@@ -15,6 +15,7 @@ test.each(
   build.gradle.kts pom.xml setup.py pyproject.toml requirements-dev.txt requirements/base.txt Gemfile Makefile CMakeLists.txt
   Shop.csproj composer.json mix.exs postinstall.js .env prod.env config/production.yaml appsettings.Production.json
   config/environments/production.rb config/database.yml .claude/settings.json .git/hooks/pre-commit src/.eslintrc.js
+  db/queue_schema.rb contrib/docker-compose/basic.yml rollup.web.config.js prisma.config.ts app.json
   AGENTS.md pkg/GEMINI.md mcp.json node_modules/a/index.js data.unknown run`),
 )('%s is not ordinary', (path) => {
   expect(whyNotOrdinary(path)).toContain(path);

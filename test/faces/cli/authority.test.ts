@@ -24,7 +24,7 @@ test('restamp is refused from elsewhere, and while the asker is alive', async ()
 test('an agent that may rule on edits is refused on one of high impact, and on other kinds', () => {
   const box = sandbox();
   box.configure({ agentsMayRule: ['edit', 'choice'] });
-  const edit = (lines) => ({ kind: 'edit', evidence: { files: [{ path: 'new', content: 'x\n'.repeat(lines) }] } });
+  const edit = (lines) => ({ kind: 'edit', evidence: { files: [{ path: 'new.txt', content: 'x\n'.repeat(lines) }] } });
   const rule = (ask) => box.run(['rule', box.add(ask).id, 'y'], { session: 's2' });
   expect(rule(edit(500)).status).toBe(0);
   expect(rule(edit(501))).toMatchObject(refused('high impact'));
