@@ -9,7 +9,7 @@ import type { Status } from '../../../domain/sessions/roll-up';
 import { sentence } from '../../../domain/text/words';
 import { earlierSentences } from '../../words/earlier';
 import { changeWords, notPlainWords } from '../../words/files';
-import { ageOf, evidenceWords, nameFrom, originOf } from '../../words/needs';
+import { ageOf, DISPUTED, evidenceWords, nameFrom, originOf } from '../../words/needs';
 import { NeedTags } from './cards';
 import { ErrorNotice, plain, Tag, type ViewProps } from './parts';
 import { Ruling } from './ruling';
