@@ -1,12 +1,12 @@
 import { type DiffLine, diffLines } from '../evidence/lines';
-import { downSteps } from './migrations';
+import { downSteps, isReverseSql } from './migrations';
 import type { Finding, Passage } from './sql';
 
 export const PROSE_FILE =
   /\.(?:md|mdx|markdown|txt|rst|adoc|asciidoc|org|tex|rdoc|po)$|\/(?:readme|changelog|changes|license|notice|authors)$/i;
 export const SQL_FILE = /\.(?:sql|psql|pgsql|mysql|ddl|cql)$/i;
 const INTERFACE_FILE =
-  /\.(?:[jt]sx|vue|svelte|html?|strings|arb|xlf)$|\/(?:locales?|i18n|lang|translations)\/|\/strings\.xml$/i;
+  /\.(?:[jt]sx|vue|svelte|html?|erb|hbs|twig|blade\.php|strings|arb|xlf)$|\/(?:locales?|i18n|lang|translations)\/|\/strings\.xml$/i;
 const HASH_FILE =
   /\.(?:py|rb|rake|sh|bash|zsh|ya?ml|toml|pl|r|exs?|ini|conf|cfg|mk)$|\/(?:makefile|dockerfile|[^./]+)$/i;
 
@@ -113,7 +113,8 @@ function findingsIn(
   for (const { name, index } of findings) {
     while (end <= index) end += (written[++at]?.length ?? 0) + 1;
     const line = own[at];
-    if (line && !isDown[at] && !found.has(line)) found.set(line, name);
+    const isSkipped = isDown[at] || (skipsDownSteps && isReverseSql(text, index));
+    if (line && !isSkipped && !found.has(line)) found.set(line, name);
   }
   return found;
 }

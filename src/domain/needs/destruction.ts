@@ -37,7 +37,11 @@ const COMMANDS: Command[] = [
   ['aws s3 rm', /^aws$/, word('s3 r[mb]')],
   ['an aws command that deletes', /^aws$/, word('(?:batch-)?(?:delete|terminate|purge)-[a-z-]+|schedule-key-deletion')],
   ['a sync that deletes', /^(?:aws|rsync|gcloud)$/, /\s--delete\b/],
-  ['a cloud command that deletes', CLOUD, /^(?: \S+){1,10}? (?:delete(?:-batch)?|destroy|terminate|purge|rm)(?![\w-])/],
+  [
+    'a cloud command that deletes',
+    CLOUD,
+    /^(?: (?!(?:can|to|we|is|the|not|and) )\S+){1,10}? (?:delete(?:-batch)?|destroy|terminate|purge|rm)(?![\w-])/,
+  ],
   ['a cloud command that deletes', /^(?:gsutil|bq|rclone|s3cmd|azcopy)$/, verb('r[mb]|del|delete|purge|remove')],
   [
     'a cloud command that deletes',
@@ -59,7 +63,13 @@ const COMMANDS: Command[] = [
   ['a command that empties a database', /^(?:pg_restore|mongorestore)$/, word('--clean|--drop')],
   ['a command that deletes a topic', /^kafka-topics(?:\.sh)?$/, word('--delete')],
   ['a DELETE request', /^curl$/, word('-X ?DELETE|--request DELETE')],
-  ['find -delete', /^find$/, word('-delete'), /^(?!.*(?:\.py[co]|__pycache__|\.DS_Store|\.o)\b[^-]*-delete)/],
+  [
+    'find -delete',
+    /^find$/,
+    word('-delete'),
+    /^ (?:[-./~$]|(?!that )\S+ -)/,
+    /^(?!.*(?:\.py[co]|__pycache__|\.DS_Store|\.o)\b[^-]*-delete)/,
+  ],
   ['a command that overwrites a disk', /^(?:zfs|zpool)$/, verb('destroy')],
   ['a command that overwrites a disk', /^(?:shred|wipefs|mkfs|lvremove)$/, /^ [-/]/],
   ['npm unpublish', /^(?:npm|pnpm|yarn)$/, verb('unpublish')],
@@ -69,7 +79,11 @@ const COMMANDS: Command[] = [
 const WORDS: [name: string, pattern: RegExp][] = [
   [
     'a command that empties a database',
-    /\b(?:dropdb|FLUSHALL|FLUSHDB|db:(?:drop|reset|purge|wipe|truncate_all|schema:load|migrate:reset)|migrate:(?:fresh|reset|refresh)|ecto\.(?:drop|reset)|(?:schema|database):drop|flyway(?::c|C)lean)\b|\.flush(?:all|db|All|D[bB])\(|\.drop_?[dD]atabase\(|\bdb\.\w{1,64}\.drop\(\)|\.delete(?:Many|_many)\((?:\{ ?\})?\)/g,
+    /\b(?:dropdb|FLUSHALL|FLUSHDB|db:(?:drop|reset|purge|wipe|truncate_all|schema:load|migrate:reset|migrate:undo:all)|migrate:(?:fresh|reset|refresh)|ecto\.(?:drop|reset)|(?:schema|database):drop|flyway(?::c|C)lean)\b|\.flush(?:all|db|All|D[bB])\(|\.drop_?[dD]atabase\(|\bdb\.\w{1,64}\.drop\(\)|\.delete(?:Many|_many)\((?:\{ ?\})?\)/g,
+  ],
+  [
+    'the removal of a folder by its full path',
+    /\b(?:rmtree|RemoveAll|rm_rf|remove_dir_all|rmSync)\(["'][/~](?!tmp\/)/g,
   ],
   ['a command that overwrites a disk', /\bmkfs\.\w|\bof=\/dev\/(?:sd|nvme|disk|vd|xvd)/g],
 ];

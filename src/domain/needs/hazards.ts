@@ -84,8 +84,8 @@ function fileHazards(file: WholeAsk['files'][number], ask: WholeAsk): Partial<Ha
 
 type Field = [name: string, text: string];
 
-function destructionNamed([name, prose]: Field): string | undefined {
-  const [found] = drops({ text: prose.replace(/[ \t]+/g, ' '), language: 'prose' });
+function destructionNamed([name, prose]: Field, isInterface: boolean): string | undefined {
+  const [found] = drops({ text: prose.replace(/[ \t]+/g, ' '), language: 'prose', isInterface });
   return found && `${name} names ${found.name}`;
 }
 
@@ -101,9 +101,12 @@ export function hazardsOf(ask: WholeAsk): Hazards {
     ['an option', consequence],
   ]);
   const fields: Field[] = [['the note', ask.note], ['the title', ask.title], ['the why', ask.why], ...options];
+  const isInterface = fields.some(([, text]) => /\b(?:button|label|caption|tooltip)s?\b/i.test(text));
   const files = ask.files.map((file) => fileHazards(file, ask));
   return {
-    destroys: files.find(({ destroys }) => destroys)?.destroys ?? fields.map(destructionNamed).find(Boolean),
+    destroys:
+      files.find(({ destroys }) => destroys)?.destroys ??
+      fields.map((field) => destructionNamed(field, isInterface)).find(Boolean),
     // These kinds describe an obstacle, such as a limit in dollars. Only what they offer to do can spend.
     spends: spendingNamed(['quota', 'credential', 'constraint'].includes(ask.kind) ? options : fields, ask),
     changesSchema: files.find(({ changesSchema }) => changesSchema)?.changesSchema,

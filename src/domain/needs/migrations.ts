@@ -16,8 +16,9 @@ const DROPS = [
 ];
 /** Words that a spreadsheet or a grid also has, and so count only in a migration or a sentence. */
 const DROPS_BY_NAME =
-  /\b(?:drop_(?:join_)?table|drop_columns?|remove_(?:columns?|reference|belongs_to|timestamps)|DeleteModel|RemoveField|[dD]rop(?:Table(?:IfExists)?|Columns?|Schema|Collection|IfExists)|removeColumn)\b/;
-const DROPS_IN_MIGRATION = /\bt\.remove(?:_references)?[ (]|^[ \t]*remove(?:_if_exists)?[ (]:\w|\.(?:drop|truncate)\(/;
+  /\b(?:drop_(?:join_)?table|drop_columns?|remove_(?:columns?|reference|belongs_to|timestamps)|DeleteModel|RemoveField|[dD]rop(?:Table(?:IfExists)?|Columns?|Schema|Collection|IfExists))\b/;
+const DROPS_IN_MIGRATION =
+  /\bremoveColumn\b|\bt\.remove(?:_references)?[ (]|^[ \t]*remove(?:_if_exists)?[ (]:\w|\.(?:drop|truncate)\(/;
 
 const patternOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'gm');
 const PATTERNS = {
@@ -58,6 +59,11 @@ const DOWN = stepHead('[dD]own|downgrade|backwards?|reverse|rollback');
 const UP = stepHead('[uU]p|upgrade|change|forwards?');
 const REVERSE_SQL = /^\s*reverse_sql ?=/;
 const LONGEST_HEAD = 400;
+
+/** Django's down step may share a line with its up step. */
+export function isReverseSql(text: string, index: number): boolean {
+  return /reverse_sql ?= ?\[?["']+$/.test(text.slice(Math.max(0, index - 20), index));
+}
 
 export function startsUpStep(line: string): boolean {
   return line.length <= LONGEST_HEAD && (UP.test(line) || MARKER.exec(line)?.[1]?.toLowerCase() === 'up');

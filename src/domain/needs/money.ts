@@ -43,7 +43,7 @@ function withoutParameters(text: string): string {
     if (spends && (!isOfCode || PRICE_BEFORE.test(before))) return found;
     const isInSeries = numbers.has(number - 1) && (isOfCode || numbers.has(1));
     const isParameter = isInSeries || (number <= 9 && (isOfCode || /(?:[=<>] ?|["'])$/.test(before)));
-    return isParameter || number === 0 || (number === 1 && numbers.has(2)) ? '…' : found;
+    return isParameter || number <= 1 ? '…' : found;
   });
 }
 

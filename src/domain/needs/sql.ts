@@ -36,6 +36,7 @@ const DATABASE_WORDS =
 function isLabel({ text, language, isInterface }: Passage, index: number, tail: string): boolean {
   if (language === 'sql' || !LABEL_TEXT.test(tail)) return false;
   const before = text.slice(Math.max(0, index - 100), index);
+  if (isInterface && />\s*$/.test(before) && /^[A-Za-z\s?!]*</.test(tail)) return true;
   const near = before + (language === 'prose' ? tail.slice(0, 60) : '');
   if (DATABASE_WORDS.test(near)) return false;
   return isInterface === true || LABEL_WORDS.test(near) || /^ (?:THE|YOUR|MY|THIS) /.test(tail);
@@ -75,7 +76,7 @@ function* shortForms(passage: Passage): Generator<Finding> {
   const truncates =
     language === 'sql'
       ? /\btruncate(?<=(?:^|;)[ \t]{0,80}truncate)\s+["`\w]/gim
-      : /\bTRUNCATE[ \t]+(?:["`]?[a-z]|[A-Z_]{1,64}(?:;| CASCADE))|\btruncate [\w.]{1,64}(?: cascade|;["'`])/g;
+      : /\bTRUNCATE[ \t]+(?:["`]?[a-z]|[A-Z_]{1,64}(?:;| CASCADE| (?:in|on) ))|\btruncate [\w.]{1,64}(?: cascade|;["'`])/g;
   for (const { index } of text.matchAll(truncates)) yield { name: 'TRUNCATE', index };
   const drops =
     /\balter\s+table\s+(?:if\s+exists\s+|only\s+)?\S{1,130}\s+drop\s+(?!constraint|index|key|primary|foreign|check|default)["`\w]/gi;

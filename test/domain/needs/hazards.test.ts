@@ -75,6 +75,9 @@ test.each([
   'kubectl get pods shows that we can delete it',
   'kubectl -n dev delete pod web-0',
   'git rm -r old',
+  'rm -rf node_modules package-lock.json locally',
+  'The gcloud docs say we can delete it',
+  'It uses $1',
   'find . -name "*.pyc" -delete',
 ])('%j passes, in any field', (text) => {
   for (const found of inEachField(text)) expect(found).toEqual({});
@@ -90,6 +93,12 @@ test.each([
   'Rs. 500',
 ])('%j spends, in any field', (text) => {
   for (const { spends } of inEachField(text)) expect(spends).toMatch(/ names an amount of money$/);
+});
+
+test('an option may repeat the label that the title speaks of', () => {
+  const options = [{ label: 'DELETE FROM CART', consequence: 'It is louder.' }];
+  expect(read({ title: 'Which words for the button?', options }).destroys).toBeUndefined();
+  expect(read({ title: 'Which one?', options }).destroys).toBeDefined();
 });
 
 test('an edit spends, unless the amount is only shown; a limit in money is no spend', () => {
@@ -140,6 +149,7 @@ test.each([
   ['src/a.ts', 'execSync("rm -rf /data")'],
   ['src/a.py', 'run(["kubectl", "-n", "prod", "delete", "pvc", "a"])'],
   ['src/a.ts', 'await prisma.order.deleteMany()'],
+  ['src/a.py', 'shutil.rmtree("/data")'],
   ['test/reset.sh', 'rm -rf /data'],
   ['a.sh', 'kubectl \\\n  -n prod \\\n  delete ns a'],
 ])('%s adding %j destroys', (path, text) => {
@@ -153,6 +163,8 @@ test.each([
   ['src/db.test.ts', 'run("CREATE TABLE a (b int); DROP TABLE a")'],
   ['tests/test_db.py', 'run("DELETE FROM a")'],
   ['store/db_test.go', 'db.Exec("TRUNCATE TABLE a")'],
+  ['src/Cart.tsx', 'const q = useQuery();\nreturn <B on={q}>DELETE FROM CART</B>'],
+  ['migrations/1.py', 'RunSQL("SELECT 1", reverse_sql="DROP TABLE a")'],
   ['src/grid.ts', 'grid.removeColumn(2)'],
   ['src/clean.ts', 'execSync("rm -rf dist", { stdio })'],
   ['Dockerfile', 'RUN apt-get update && rm -rf /var/lib/apt/lists/*'],
