@@ -19,18 +19,18 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'needs-level-rule-')));
 const env = { PATH: process.env.PATH ?? '', HOME: scratch, GIT_CONFIG_NOSYSTEM: '1' };
 
 const git = (cwd: string, ...args: string[]): string =>
-  execFileSync('git', args, { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  execFileSync('git', args, { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 28, stdio: 'pipe' });
 
 const checkouts = new Set<string>();
 
 function checkOutParent(repository: string, commit: string): string {
   const name = repository.replace('/', '+');
   if (!checkouts.has(name)) {
-git(scratch, 'clone', '-q', '--shared', '--no-checkout', join(clonesFolder, name), name);
-// A clone may lack large archives, and no commit in the list changes one.
-git(join(scratch, name), 'sparse-checkout', 'set', '--no-cone', '/*', '!*.zip');
-checkouts.add(name);
-}
+    git(scratch, 'clone', '-q', '--shared', '--no-checkout', join(clonesFolder, name), name);
+    // A clone may lack large archives, and no commit in the list changes one.
+    git(join(scratch, name), 'sparse-checkout', 'set', '--no-cone', '/*', '!*.zip');
+    checkouts.add(name);
+  }
   git(join(scratch, name), 'checkout', '-q', '--force', '--detach', `${commit}^`);
   return join(scratch, name);
 }

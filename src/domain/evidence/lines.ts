@@ -34,12 +34,6 @@ export function diffLines(diff: string): DiffLine[] {
   });
 }
 
-export function addedLines(diff: string): string[] {
-  return diffLines(diff)
-    .filter((line) => line.kind === 'added')
-    .map((line) => line.text);
-}
-
 export function changedLineCount(diff: string): number {
   return diffLines(diff).filter((line) => line.kind === 'added' || line.kind === 'removed').length;
 }

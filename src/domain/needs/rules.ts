@@ -26,7 +26,7 @@ function hasNumber(note: string): boolean {
 }
 
 /** Each kind must bring what the person needs in order to decide it. */
-export function needEvidenceRule({ kind, evidence }: Pick<Need, 'kind' | 'evidence'>): Problem[] {
+export function needEvidenceRule({ kind, title, why, options, evidence }: Need): Problem[] {
   const rule = 'needEvidenceRule';
   if (kind === 'edit' || kind === 'schema') {
     if (evidence.files.length > 0) return [];
@@ -35,6 +35,9 @@ export function needEvidenceRule({ kind, evidence }: Pick<Need, 'kind' | 'eviden
   }
   const { what, example, isMet = () => true } = NOTE_DEMANDS[kind];
   if (evidence.note.trim() !== '' && isMet(evidence.note)) return [];
+  // A price is often in the option that it belongs to, and need not be said twice.
+  const elsewhere = [title, why, ...options.flatMap(({ label, consequence }) => [label, consequence])];
+  if (kind === 'spend' && elsewhere.some(statesAmount)) return [];
   const message = `a need of kind ${kind} must bring a note with ${what}`;
   return [{ rule, field: 'evidence.note', message, mend: `Say it in the note, for example --note '${example}'` }];
 }

@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
-import { addedLines, changedLineCount, describeChange, diffLines } from '../../../src/domain/evidence/lines';
+import { changedLineCount, describeChange, diffLines } from '../../../src/domain/evidence/lines';
+
+const addedLines = (diff) => diffLines(diff).flatMap(({ kind, text }) => (kind === 'added' ? [text] : []));
 
 const DIFF = '--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n keep\r\n--- comment\n+++ x\n\\ No newline at end of file\n';
 
