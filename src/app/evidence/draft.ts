@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { LIMITS } from '../../../schemas/limits';
 import {
@@ -20,7 +21,7 @@ import {
 import { renderHeading, renderHunks } from '../../domain/evidence/render';
 import { sha256 } from '../../domain/hash';
 import { blobIdOf } from '../../system/git';
-import { isLink, readWorkFile } from '../../system/work-files';
+import { isLink, isSpelledSo, readWorkFile } from '../../system/work-files';
 
 const IN_NOTE = 'Leave this file out, and describe the change in the note.';
 const MISSING: Flaw = {
@@ -59,6 +60,7 @@ export class FileDraft {
   renamedTo: string | undefined;
   private original: { path: string; hash: string; text: string | undefined; executable: boolean } | undefined;
   private exists = false;
+  private respelledAs: string | undefined;
   private textRead = 0;
   /** Undefined where the file is not UTF-8 text. */
   private text: string | undefined = '';
@@ -145,11 +147,22 @@ export class FileDraft {
     return [];
   }
 
+  /** A rename that changes only case, on a disk where both names are this file. */
+  respell(path: string, patch: Patch): Flaw[] {
+    if (dirname(path) !== dirname(this.path)) {
+      return [{ message: "the diff changes only the case of a folder's name, which this disk ignores", mend: IN_NOTE }];
+    }
+    if (isSpelledSo(path)) return [ALREADY_APPLIED];
+    if (isLink(this.path)) return [{ message: 'it is a symbolic link, not a regular file', mend: IN_NOTE }];
+    this.respelledAs = path;
+    return this.patch(patch);
+  }
+
   /** The file as it is stored; undefined where the steps add up to no change. */
   toEvidence(room: Room): EvidenceFile | Flaw | undefined {
     const { original, exists, text } = this;
     if (!original && !exists) return undefined;
-    const path = this.deleted ?? this.path;
+    const path = this.deleted ?? this.respelledAs ?? this.path;
     const heading = renderHeading({
       path,
       action: original ? (exists ? 'change' : 'delete') : 'create',

@@ -8,7 +8,8 @@ import type { Flaw, Patch } from '../../domain/evidence/patch';
 import { clipped } from '../../domain/text/clipped';
 import { gitRootOf, notRestorable } from '../../system/git';
 import type { Environment } from '../../system/programs';
-import { realPathOf } from '../../system/work-files';
+import { areOneFileByCase, realPathOf } from '../../system/work-files';
+import { placePatches } from './bases';
 import { FileDraft, type Room } from './draft';
 import { Paths } from './paths';
 
@@ -90,7 +91,14 @@ class Gathering {
     if (target && new Set(patches.map((patch) => patch.newName ?? patch.oldName)).size > 1) {
       const mend = 'Leave `path` out, so that the headers name the files, or give each file its own entry.';
       this.report(field, target, [{ message: 'its diff changes several files', mend }]);
-    } else for (const patch of patches) this.addPatch(field, patch, target);
+      return;
+    }
+    const place = target ? () => this.paths : placePatches(patches, this.paths);
+    for (const patch of patches) {
+      const paths = patch.flaws.length > 0 ? this.paths : place(patch);
+      if (paths instanceof Paths) this.addPatch(field, patch, paths, target);
+      else this.report(field, undefined, [paths]);
+    }
   }
 
   finish(): { files: EvidenceFile[]; deleted: string[] } {
@@ -110,10 +118,14 @@ class Gathering {
     return { files, deleted };
   }
 
-  private addPatch(field: string, patch: Patch, target: string | undefined): void {
+  private addPatch(field: string, patch: Patch, paths: Paths, target: string | undefined): void {
     const { action } = patch;
     if (action === 'rename' || action === 'copy') {
-      const { from, to } = this.paths.moved(patch);
+      const { from, to } = paths.moved(patch);
+      if (action === 'rename' && areOneFileByCase(from, to)) {
+        this.step(field, from, (draft) => (patch.flaws.length > 0 ? patch.flaws : draft.respell(to, patch)));
+        return;
+      }
       this.join(from, to);
       this.step(field, to, (draft) => {
         const { draft: source } = this.entryOf(from);
@@ -123,7 +135,7 @@ class Gathering {
       });
       return;
     }
-    const path = target ?? this.paths.named(patch);
+    const path = target ?? paths.named(patch);
     const isBare = patch.hunks.length > 0 && patch.hunks.every((hunk) => hunk.rows.length === 0);
     if (patch.flaws.length > 0) this.report(field, path, patch.flaws);
     else if (isBare && action === 'change') this.report(field, path, [NO_CHANGE]);

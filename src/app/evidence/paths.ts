@@ -13,6 +13,21 @@ export class Paths {
     private readonly isKnown: (path: string) => boolean,
   ) {}
 
+  /** The folders that a relative name may start from. */
+  get bases(): string[] {
+    return this.cwd === this.root ? [this.cwd] : [this.cwd, this.root];
+  }
+
+  /** The same search, from one of them alone. */
+  under(base: string): Paths {
+    return new Paths(base, base, this.isKnown);
+  }
+
+  /** The file that a patch starts from, or makes. */
+  subjectOf(patch: Patch): string | undefined {
+    return patch.action === 'rename' || patch.action === 'copy' ? this.moved(patch).from : this.named(patch);
+  }
+
   /** A path typed by the asker: in the working directory, else at the root. */
   given(name: string): string {
     const candidates = this.candidates([name], false);

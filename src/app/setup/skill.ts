@@ -73,6 +73,7 @@ needs apply ID
 \`wait\` exits 0 with the outcome, 5 if there is none yet, and 6 if the need was withdrawn. On 5, do other work, or end your turn
 and say which need you wait for. Do not poll: in ${WAKEABLE.join(' and ')} the ruling reaches you by itself. Follow the ruling's
 note as well as its option. \`apply\` makes the edit if the ruling chose it; do not make it by hand too.
+If the ruling changes after that, \`needs revert ID\` takes the edit out.
 
 Silence is not consent. Never rule on your own need, and report a default as a default, not as the person's choice.
 
