@@ -85,7 +85,7 @@ function fileHazards(file: WholeAsk['files'][number], ask: WholeAsk): Partial<Ha
 type Field = [name: string, text: string];
 
 function destructionNamed([name, prose]: Field, isInterface: boolean): string | undefined {
-  const [found] = drops({ text: prose.replace(/[ \t]+/g, ' '), language: 'prose', isInterface });
+  const [found] = drops({ text: prose.replace(/[ \t]{2,}|\t/g, ' '), language: 'prose', isInterface });
   return found && `${name} names ${found.name}`;
 }
 
