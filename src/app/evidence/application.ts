@@ -1,5 +1,6 @@
 import type { Application } from '../../../schemas/application';
 import type { Need } from '../../../schemas/need';
+import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { firstIdOf } from '../../domain/needs/ids';
 import { APPLICATIONS, applicationName } from '../../store/kinds/applications';
@@ -36,4 +37,13 @@ export function recordProgress(context: Context, need: Need, change: (progress: 
       return same(next, progressIn(current)) ? undefined : { ...current, ...keyOf(need), ...next };
     }),
   );
+}
+
+/** The files have changed by now, so a failure here must not pass for a run that changed nothing. */
+export function recordOutcome(context: Context, need: Need, change: (progress: Progress) => Progress): void {
+  try {
+    recordProgress(context, need, change);
+  } catch (error) {
+    context.warn(`The files are done, but other hosts cannot know that until you run this again: ${messageOf(error)}`);
+  }
 }

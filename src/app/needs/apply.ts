@@ -6,7 +6,7 @@ import { iso } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
 import { assertLocksHeld } from '../../store/files/write';
 import type { Context } from '../context/context';
-import { NOT_APPLIED, progressOf, recordProgress } from '../evidence/application';
+import { NOT_APPLIED, progressOf, recordOutcome, recordProgress } from '../evidence/application';
 import { applyEvidence, revertEvidence, type WayBack } from '../evidence/apply';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
 import { findNeed, type NeedRef } from './find';
@@ -51,7 +51,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
       assertChosen(context, findNeed(context, need));
       assertLocksHeld(locked);
     });
-    recordProgress(context, need, (progress) => ({
+    recordOutcome(context, need, (progress) => ({
       ...progress,
       appliedAt: (changed.length === 0 && progress.appliedAt) || iso(context.now()),
     }));
@@ -86,7 +86,7 @@ export function revertNeed(context: Context, ref: NeedRef): Applied {
     assertRevertible(context, found);
     const wayBack = progressOf(context, need);
     const { changed } = revertEvidence(found.need.evidence.files, wayBack, () => assertLocksHeld(locked));
-    recordProgress(context, need, () => NOT_APPLIED);
+    recordOutcome(context, need, () => NOT_APPLIED);
     return { ...present(context, found), changed };
   });
 }
