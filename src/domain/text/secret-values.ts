@@ -7,7 +7,7 @@ const DISCLAIMER =
   /^(?:dev|local|test(?:ing)?|demo|fake|mock|sample|default|foo|bar)$|develop|insecure|change|replace/i;
 /** What tutorials use and images ship with. */
 const STOCK_WORD =
-  /^(?:x+|(?:my|your|db|root|user|app|dev|test)?[-_]?(?:p[a@]ssw[o0]?r?d|pass|pwd|pw|(?:super)?secret(?:password|key)?)|(?:api|access)?[-_]?token|key|root|admin|guest|user|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|neo4j|rabbit(?:mq)?|minio(?:admin)?|elastic|keycloak)(?:1|123|1234)?!?$/i;
+  /^(?:x+|(?:my|your|db|root|user|app|dev|test)?[-_]?(?:p[a@]ssw[o0]?r?d|pass(?:phrase)?|pwd|pw|(?:super)?secret(?:password|key)?)|(?:api|access)?[-_]?token|key|root|admin|guest|user|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|neo4j|rabbit(?:mq)?|minio(?:admin)?|elastic|keycloak)(?:1|123|1234)?!?$/i;
 const COUNTING = /123456|abcdefg|a1b2c3d4|qwerty/i;
 /** More than this tells nothing new. */
 const JUDGED_CHARACTERS = 200;

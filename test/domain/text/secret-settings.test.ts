@@ -69,6 +69,7 @@ test.each([
   'password: process.env.DB_PASSWORD_V2',
   '  password: user1Password,',
   'secretName: tls-cert-2031',
+  'self._passphrase = passphrase',
   '"jsonwebtoken": "^9.0.2-beta.1"',
   `if (pem.startsWith('${HEADER}')) return parseTraditionalPrivateKey(pem);`,
 ])('lets %s pass', (text) => {
