@@ -8,6 +8,7 @@ import { rulingSchema } from '../schemas/ruling';
 import { sessionSchema } from '../schemas/session';
 import { storeSchema } from '../schemas/store';
 import { subStateSetSchema } from '../schemas/substates';
+import { mappingIn } from '../src/domain/shape/values';
 
 /** Each line becomes schemas/NAME.schema.json. */
 const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
@@ -24,11 +25,25 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['mark', overrideSchema, 'A stopped workspace or a dismissal: marks/<name>.json in a store'],
 ];
 
+/** zod names formats of its own, which a strict validator refuses. The pattern beside each says the same. */
+function withoutFormat({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  delete jsonSchema.format;
+}
+
+/** In a need that was written by hand an option's key may be a bare number, which we read as text. */
+function allowNumberedKeys({ properties = {} }: z.core.JSONSchema.BaseSchema): void {
+  const option = mappingIn(mappingIn(mappingIn(properties.options).items).properties);
+  const orNumber = (text: unknown): z.core.JSONSchema.BaseSchema => ({ anyOf: [mappingIn(text), { type: 'integer' }] });
+  option.key = orNumber(option.key);
+  for (const field of ['recommendation', 'default']) properties[field] = orNumber(properties[field]);
+}
+
 /** The text of each file, by name. They describe input, so a key that has a default is optional. */
 export function jsonSchemas(): Record<string, string> {
   return Object.fromEntries(
     SHAPES.map(([name, shape, title]) => {
-      const schema = { title, ...z.toJSONSchema(shape, { io: 'input', target: 'draft-7' }) };
+      const schema = { title, ...z.toJSONSchema(shape, { io: 'input', target: 'draft-7', override: withoutFormat }) };
+      if (name === 'need') allowNumberedKeys(schema);
       return [`${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`];
     }),
   );
