@@ -5,6 +5,8 @@ import type { Context } from '../../app/context/context';
 import type { ServedAgent } from '../../app/needs/served-agent';
 import { asNeedsError } from '../../domain/errors';
 import { errorLines } from '../words/errors';
+import { withMcpAdvice } from './advice';
+import { withJsonTextRead } from './json-text';
 import { NEED_TOOLS } from './need-tools';
 import { SHARED_TOOLS } from './shared-tools';
 import type { Tool } from './tool';
@@ -21,7 +23,7 @@ const INSTRUCTIONS =
 export function isWriteCall(name: unknown, args: unknown): boolean {
   const tool = TOOLS.find((each) => each.name === name);
   try {
-    return !(tool?.annotations.readOnlyHint || tool?.onlyReads?.(args));
+    return !(tool?.annotations.readOnlyHint || tool?.onlyReads?.(withJsonTextRead(tool.input, args)));
   } catch {
     return true;
   }
@@ -37,7 +39,10 @@ async function answer(run: () => ReturnType<Tool['run']>): Promise<CallToolResul
     const text = JSON.stringify(await run());
     return { content: [{ type: 'text', text }], structuredContent: JSON.parse(text) };
   } catch (error) {
-    return { isError: true, content: [{ type: 'text', text: errorLines(asNeedsError(error)).join('\n') }] };
+    return {
+      isError: true,
+      content: [{ type: 'text', text: errorLines(withMcpAdvice(asNeedsError(error))).join('\n') }],
+    };
   }
 }
 
@@ -50,7 +55,9 @@ export function mcpServer(open: () => Context, agent: ServedAgent): McpServer {
     const inputSchema = standard(input, (value) => ({ value }));
     const outputSchema = standard(output, output['~standard'].validate);
     server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (args, { mcpReq }) =>
-      answer(() => tool.run(args, { context: agent.acting(open()), agent, signal: mcpReq.signal })),
+      answer(() =>
+        tool.run(withJsonTextRead(input, args), { context: agent.acting(open()), agent, signal: mcpReq.signal }),
+      ),
     );
   }
   return server;
