@@ -26,6 +26,8 @@ const turnCheckSchema = z.strictObject({
   url: z._default(urlOrEmpty, ''),
   model: z._default(z.string(), ''),
   keyEnv: variableName,
+  /** For one question, retries included. A local model must load before its first answer. */
+  timeout: z._default(duration.check(z.regex(/[1-9]/, 'must be more than 0')), '2m'),
 });
 export type TurnCheck = z.infer<typeof turnCheckSchema>;
 
@@ -35,7 +37,14 @@ const topicUrl = z.regex(
 );
 
 const notifySchema = z.strictObject({
-  ntfy: z.prefault(z.strictObject({ url: z._default(z.string().check(topicUrl), ''), tokenEnv: variableName }), {}),
+  ntfy: z.prefault(
+    z.strictObject({
+      url: z._default(z.string().check(topicUrl), ''),
+      tokenEnv: variableName,
+      dailyLimit: z._default(z.int().check(z.minimum(10, 'must be at least 10')), 250),
+    }),
+    {},
+  ),
   desktop: z._default(z.boolean(), false),
   /** How long an ask must stay open before a notice is sent. */
   delay: z._default(duration, '10s'),

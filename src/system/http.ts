@@ -1,21 +1,54 @@
 import { errnoOf, orNothing } from '../domain/errors';
+import { mappingIn, textIn } from '../domain/shape/values';
+import { asPlainLine } from '../domain/text/plain-line';
+import { redact } from '../domain/text/secrets';
+import { SECOND } from '../domain/time';
 
-const TIMEOUT_MS = 10_000;
 const MOST_REPLY_BYTES = 1024 * 1024;
+const MOST_ERROR_CHARACTERS = 300;
 
 export interface Request {
   method?: string;
   body?: object;
   token?: string | undefined;
+  /** The limit for all tries together. */
+  timeoutMs?: number;
+  /** How often to ask again after a refusal that may pass. */
+  retries?: number;
+}
+
+function retryAfterIn(headers: Headers): number | undefined {
+  const after = headers.get('retry-after') ?? '';
+  const readings = [
+    Number(headers.get('retry-after-ms') || Number.NaN),
+    Number(after || Number.NaN) * SECOND,
+    Math.max(0, Date.parse(after) - Date.now()),
+  ];
+  return readings.find((ms) => ms >= 0);
+}
+
+/** The server's own words. It may quote the key, in a shape that redaction does not know. */
+function reasonIn(text: string, token: string | undefined): string {
+  const { error, message, detail } = mappingIn(orNothing<unknown>(() => JSON.parse(text)));
+  const said = textIn(mappingIn(error).message) || textIn(error) || textIn(message) || textIn(detail) || text;
+  const safe = asPlainLine(redact(token ? said.replaceAll(token, '[redacted]') : said)).replace(/\.$/, '');
+  return safe.length > MOST_ERROR_CHARACTERS ? `${safe.slice(0, MOST_ERROR_CHARACTERS)}…` : safe;
 }
 
 /** The server answered, and the answer was no. */
 export class HttpRefusal extends Error {
-  constructor(
-    who: string,
-    readonly status: number,
-  ) {
-    super(`${who} refused the request (HTTP ${status})`);
+  readonly status: number;
+  /** How long the server asks us to wait, in milliseconds. */
+  readonly retryAfter: number | undefined;
+  readonly mayPass: boolean;
+
+  constructor(who: string, { status, headers }: Response, text: string, token: string | undefined) {
+    const reason = reasonIn(text, token);
+    super(`${who} refused the request (HTTP ${status})${reason && `: ${reason}`}`);
+    this.status = status;
+    this.retryAfter = retryAfterIn(headers);
+    const isFinal = text.includes('insufficient_quota') || headers.get('x-should-retry') === 'false';
+    this.mayPass = !isFinal && (status >= 500 || [408, 409, 429].includes(status));
   }
 }
 
@@ -30,29 +63,37 @@ async function boundedText({ body }: Response): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-/** One request: 10 s in all, no retry, and no redirect, which could send the text or the key somewhere else. */
+/** No redirect is followed, as it could send the text or the key somewhere else. */
 export async function requestJson(
   who: string,
   url: string,
-  { method = 'POST', body, token }: Request,
+  { method = 'POST', body, token, timeoutMs = 10 * SECOND, retries = 0 }: Request,
 ): Promise<unknown> {
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
+  const deadline = Date.now() + timeoutMs;
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
-  try {
-    const response = await fetch(url, {
-      method,
-      headers,
-      body: body && JSON.stringify(body),
-      redirect: 'manual',
-      signal,
-    });
-    const text = await boundedText(response);
-    if (!response.ok) throw new HttpRefusal(who, response.status);
-    return orNothing<unknown>(() => JSON.parse(text));
-  } catch (error) {
-    if (error instanceof HttpRefusal) throw error;
-    if (signal.aborted) throw new Error(`${who} timed out after 10 s`);
-    // Only the code: a message could quote the address, and that may hold a key.
-    throw new Error(`${who} could not be reached (${errnoOf((error as Error).cause) ?? 'a bad address or key'})`);
+  const ask = async (): Promise<[Response, string]> => {
+    try {
+      const response = await fetch(url, {
+        method,
+        headers,
+        body: body && JSON.stringify(body),
+        redirect: 'manual',
+        signal,
+      });
+      return [response, await boundedText(response)];
+    } catch (error) {
+      if (signal.aborted) throw new Error(`${who} timed out after ${timeoutMs / SECOND} s`);
+      // Only the code: a message could quote the address, and that may hold a key.
+      throw new Error(`${who} could not be reached (${errnoOf((error as Error).cause) ?? 'a bad address or key'})`);
+    }
+  };
+  for (let tried = 0; ; tried++) {
+    const [response, text] = await ask();
+    if (response.ok) return orNothing<unknown>(() => JSON.parse(text));
+    const refusal = new HttpRefusal(who, response, text, token);
+    const pause = refusal.retryAfter ?? 2 ** tried * (375 + 125 * Math.random());
+    if (tried >= retries || !refusal.mayPass || Date.now() + pause >= deadline) throw refusal;
+    await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }

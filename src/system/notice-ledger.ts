@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errnoOf } from '../domain/errors';
+import { errnoOf, orNothing } from '../domain/errors';
+import { type Pace, UNUSED } from '../domain/notices/pace';
 import { MINUTE, WEEK } from '../domain/time';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
@@ -30,6 +31,10 @@ export class NoticeLedger {
     return this.ageOf(key, stage) !== undefined;
   }
 
+  isNew(key: string): boolean {
+    return !this.isAt(key, 'sent') && !this.isAt(key, 'done');
+  }
+
   handleOf(key: string): string {
     return readFileSync(this.fileOf(key, 'sent'), 'utf8');
   }
@@ -48,18 +53,33 @@ export class NoticeLedger {
     if ((this.ageOf(key, 'done') ?? 0) > 4 * WEEK) rmSync(this.fileOf(key, 'done'), { force: true });
   }
 
-  /** Runs `work` unless another process is at work on this key. A killed process's claim expires. */
-  async alone(key: string, work: () => Promise<void>): Promise<void> {
+  pace(): Pace {
+    return {
+      ...UNUSED,
+      ...orNothing<Partial<Pace>>(() => JSON.parse(readFileSync(join(this.folder, 'pace.json'), 'utf8'))),
+    };
+  }
+
+  keepPace(pace: Pace): void {
+    const draft = join(this.folder, `pace.${process.pid}`);
+    writeFileSync(draft, JSON.stringify(pace));
+    renameSync(draft, join(this.folder, 'pace.json'));
+  }
+
+  /** Runs `work`, or gives false where another process is sending. A killed process's claim expires. */
+  async alone(work: () => Promise<void>): Promise<boolean> {
+    const key = 'sender';
     const claim = this.fileOf(key, 'busy');
     try {
       if ((this.ageOf(key, 'busy') ?? 0) > ABANDONED_AFTER) renameSync(claim, join(this.folder, 'abandoned'));
       writeFileSync(claim, '', { flag: 'wx' });
     } catch (error) {
-      if (errnoOf(error) === 'EEXIST' || errnoOf(error) === 'ENOENT') return;
+      if (errnoOf(error) === 'EEXIST' || errnoOf(error) === 'ENOENT') return false;
       throw error;
     }
     try {
       await work();
+      return true;
     } finally {
       rmSync(claim, { force: true });
     }

@@ -1,13 +1,18 @@
 import type { Config } from '../../schemas/config';
-import type { Notice } from '../domain/notices/plan';
+import type { Message } from '../domain/notices/batch';
+import { asPlainLine } from '../domain/text/plain-line';
+import { redact } from '../domain/text/secrets';
+import { findProgram } from './find-program';
 import { HttpRefusal, requestJson } from './http';
 import { type Environment, runProgram } from './programs';
 
 /** A way to reach the person. Each call throws where it did not get through. */
 export interface Notifier {
   name: 'ntfy' | 'desktop';
+  /** What to look at when a notice was taken and did not show. */
+  ifUnseen: string;
   /** It gives what `clear` needs besides the key. */
-  send(notice: Notice, link: string): Promise<string>;
+  send(message: Message, link: string): Promise<string>;
   clear(key: string, handle: string): Promise<void>;
 }
 
@@ -19,22 +24,23 @@ function ntfy({ url, tokenEnv }: Config['notify']['ntfy'], env: Environment): No
   };
   return {
     name: 'ntfy',
+    ifUnseen: 'see that your phone subscribes to the topic',
     async send({ key, title, message, isUrgent }, click) {
       // As JSON to the server's root: a header could not carry a title beyond Latin-1.
       const body = {
         topic,
         title,
-        message: message.slice(0, 1000),
+        message: message.slice(0, 1350),
         click,
         priority: isUrgent ? 4 : 3,
         sequence_id: key,
       };
       await requestJson('ntfy', root, { body, token: token() });
-      return '';
+      return key;
     },
-    async clear(key) {
+    async clear(key, sequence) {
       try {
-        await requestJson('ntfy', `${root}${topic}/${key}/clear`, { method: 'PUT', token: token() });
+        await requestJson('ntfy', `${root}${topic}/${sequence || key}/clear`, { method: 'PUT', token: token() });
       } catch (error) {
         // An older server cannot clear, and asking again will not teach it.
         if (!(error instanceof HttpRefusal && error.status === 404)) throw error;
@@ -49,11 +55,31 @@ function output(program: string, args: string[], env: Environment): string {
   throw new Error(`${program} failed: ${error?.message ?? stderr.trim()}`);
 }
 
+function terminalNotifier(env: Environment): Notifier {
+  // It reads a value that begins with - [ ( { < or a quote as an option or a property list. It drops one backslash.
+  const text = (value: string): string => `\\${value}`;
+  return {
+    name: 'desktop',
+    ifUnseen: 'allow terminal-notifier under Notifications in System Settings',
+    async send({ key, title, message }, link) {
+      const args = ['-title', text(title), '-message', text(message), '-open', link, '-group', `needs-${key}`];
+      output('terminal-notifier', args, env);
+      return '';
+    },
+    async clear(key) {
+      runProgram('terminal-notifier', ['-remove', `needs-${key}`], { env });
+    },
+  };
+}
+
 function macDesktop(env: Environment): Notifier {
+  // osascript reports success even where macOS drops its notice.
+  if (findProgram('terminal-notifier', env.PATH)) return terminalNotifier(env);
   // The text goes in as arguments, never into the script.
   const script = ['on run given', 'display notification (item 2 of given) with title (item 1 of given)', 'end run'];
   return {
     name: 'desktop',
+    ifUnseen: 'run `brew install terminal-notifier`, or allow Script Editor under Notifications in System Settings',
     send: async ({ title, message }, link) =>
       output('osascript', [...script.flatMap((line) => ['-e', line]), '--', title, `${message} ${link}`], env),
     // macOS gives a script no way to take a notification back.
@@ -67,9 +93,13 @@ function linuxDesktop(given: Environment): Notifier {
   const service = 'org.freedesktop.Notifications';
   return {
     name: 'desktop',
+    ifUnseen: 'see that notify-send is installed and Do Not Disturb is off',
     async send({ title, message }, link) {
+      // The body is markup, of which GNOME knows only the named entities. The title is plain text.
       const body = `${message}\n${link}`
-        .replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)
+        .replaceAll('&', '&amp;')
+        .replaceAll('<', '&lt;')
+        .replaceAll('>', '&gt;')
         .replaceAll('\\', '\\\\');
       const args = ['--app-name=needs', '--', title, body];
       try {
@@ -94,7 +124,20 @@ function linuxDesktop(given: Environment): Notifier {
   };
 }
 
+function withPlainText(notifier: Notifier): Notifier {
+  const plain = (text: string): string => redact(asPlainLine(text));
+  return {
+    ...notifier,
+    send({ title, message, ...rest }, link) {
+      const lines = message.split('\n').map(plain);
+      return notifier.send({ ...rest, title: plain(title), message: lines.join('\n') }, asPlainLine(link));
+    },
+  };
+}
+
 export function notifiersOf({ notify }: Config, env: Environment): Notifier[] {
   const desktop = process.platform === 'darwin' ? macDesktop : linuxDesktop;
-  return [...(notify.desktop ? [desktop(env)] : []), ...(notify.ntfy.url ? [ntfy(notify.ntfy, env)] : [])];
+  return [...(notify.desktop ? [desktop(env)] : []), ...(notify.ntfy.url ? [ntfy(notify.ntfy, env)] : [])].map(
+    withPlainText,
+  );
 }

@@ -3,6 +3,7 @@ import { type CheckResult, ok, warning } from '../../domain/check-result';
 import { orNothing } from '../../domain/errors';
 import { findProgram } from '../../system/find-program';
 import type { ContextOptions } from '../context/context';
+import { noticeResults, testNotices } from '../notices/check';
 import { openContext } from '../startup/open-context';
 import { clientFindings } from './client';
 import { type Finding, runCheck } from './finding';
@@ -32,7 +33,15 @@ export function diagnose(contextOptions: ContextOptions): Diagnosis {
     ...runCheck('path', () => pathResult(contextOptions)),
     ...CLIENTS.flatMap((client) => clientFindings(installation, client)),
     ...upkeepFindings(installation),
+    ...runCheck('notices', () => (installation.context ? noticeResults(installation.context) : [])),
     ...loggedErrorFindings(installation, isConfigBroken),
   ];
+  return { ok: checks.every(({ status }) => status !== 'broken'), checks };
+}
+
+/** Sends a test notice through each notifier, and then checks the rest. */
+export async function diagnoseWithTestNotice(contextOptions: ContextOptions): Promise<Diagnosis> {
+  const results = await testNotices(orNothing(() => openContext(contextOptions)));
+  const checks = [...diagnose(contextOptions).checks, ...runCheck('notify', () => results)];
   return { ok: checks.every(({ status }) => status !== 'broken'), checks };
 }

@@ -1,21 +1,25 @@
-import { SERVE_PORT } from '../../../schemas/config';
 import { messageOf } from '../../domain/errors';
-import { fingerprint } from '../../domain/hash';
+import { batchOf } from '../../domain/notices/batch';
+import { BURST_WINDOW } from '../../domain/notices/pace';
 import { type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
 import { parseDuration } from '../../domain/text/duration';
-import { redact } from '../../domain/text/secrets';
 import { MINUTE, millis } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/fleet';
 import { Collection } from '../../store/records/collection';
 import { logError } from '../../system/error-log';
-import { NoticeLedger } from '../../system/notice-ledger';
 import { type Notifier, notifiersOf } from '../../system/notifiers';
 import type { Context } from '../context/context';
 import { publishHealth, topicNameOf } from '../status/publish';
 import { fleetStatus } from '../status/status';
+import { Channel } from './channel';
 
-/** ntfy allows 60 requests at once. A backlog goes out over the next ticks. */
+/** A longer backlog goes out over the next ticks. */
 const MOST_AT_ONCE = 20;
+/** More than these at once go to ntfy as one message. */
+const MOST_APART = 2;
+
+/** One request. It looks at the ledger again, which another process may have changed since it was planned. */
+type Step = () => Promise<void>;
 
 function timingOf({ config: { notify } }: Context): Timing {
   return { delay: parseDuration(notify.delay) ?? 0, beforeDefault: parseDuration(notify.beforeDefault) ?? 0 };
@@ -34,41 +38,65 @@ function shareOf(context: Context, notifier: Notifier): (notice: Notice) => bool
   return (notice) => senderOf(notice, store.host, others, context.now()) === store.host;
 }
 
-async function sendDue(context: Context, notifier: Notifier, ledger: NoticeLedger): Promise<void> {
-  const status = fleetStatus(context);
-  if (status.storeMissing) return;
-  const isOurs = shareOf(context, notifier);
-  const isNew = ({ key }: Notice): boolean => !ledger.isAt(key, 'sent') && !ledger.isAt(key, 'done');
-  const due = noticesOf(status, timingOf(context), context.now()).filter(
-    (notice) => notice.dueAt <= context.now() && isNew(notice),
-  );
-  const base = context.config.serve.url.replace(/\/$/, '') || `http://127.0.0.1:${SERVE_PORT}`;
-  for (const { key } of due.filter((notice) => !isOurs(notice))) ledger.markDone(key);
-  for (const notice of due.filter(isOurs).slice(0, MOST_AT_ONCE)) {
-    await ledger.alone(notice.key, async () => {
-      if (isNew(notice))
-        ledger.markSent(
-          notice.key,
-          await notifier.send({ ...notice, title: redact(notice.title) }, base + notice.path),
-        );
-    });
-  }
+function sending(channel: Channel, due: readonly Notice[]): Step {
+  const { ledger } = channel;
+  return async () => {
+    const fresh = due.filter(({ key }) => ledger.isNew(key));
+    const [first] = fresh;
+    if (!first || channel.delay() > 0) return;
+    const isBatch = channel.limit !== undefined && fresh.length > (channel.isScarce() ? 1 : MOST_APART);
+    const handle = await channel.send(isBatch ? batchOf(fresh) : first);
+    for (const { key } of isBatch ? fresh : [first]) ledger.markSent(key, handle);
+  };
 }
 
-async function clearAnswered(context: Context, notifier: Notifier, ledger: NoticeLedger): Promise<void> {
+function clearing(channel: Channel, answered: readonly string[]): Step {
+  const { ledger } = channel;
+  return async () => {
+    for (const key of answered.filter((each) => ledger.isAt(each, 'sent'))) {
+      if (channel.isPaused()) return;
+      const handle = ledger.handleOf(key);
+      // The notices of a batch share a handle, and the last of them to be answered clears it.
+      const isShared =
+        handle !== '' && ledger.keysAt('sent').some((other) => other !== key && ledger.handleOf(other) === handle);
+      const isCleared = !isShared && !channel.isScarce();
+      if (isCleared) await channel.clear(key, handle);
+      ledger.markDone(key);
+      if (isCleared) return;
+    }
+  };
+}
+
+/** The next request, notices before clears; or how long until a notice that is held back may go. */
+function nextStep(context: Context, channel: Channel): Step | number {
+  const { ledger } = channel;
   // Read the ledger before the status, or a notice that another process sends in between would seem answered.
   const sent = ledger.keysAt('sent');
   const status = fleetStatus(context);
+  if (status.storeMissing) return 0;
+  const isOurs = shareOf(context, channel.notifier);
+  const open = noticesOf(status, timingOf(context), context.now());
+  const due = open.filter(({ key, dueAt }) => dueAt <= context.now() && ledger.isNew(key));
+  for (const { key } of due.filter((notice) => !isOurs(notice))) ledger.markDone(key);
+  const ours = due.filter(isOurs);
+  const delay = ours.length > 0 ? channel.delay() : 0;
+  if (ours.length > 0 && delay === 0) return sending(channel, ours);
   // An ask that cannot be read has not been answered.
-  if (status.storeMissing || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file))) return;
-  const unanswered = new Set(noticesOf(status, timingOf(context), context.now()).map(({ key }) => key));
+  if (channel.isPaused() || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file))) return delay;
+  const unanswered = new Set(open.map(({ key }) => key));
   for (const key of ledger.keysAt('done')) if (!unanswered.has(key)) ledger.forget(key);
-  for (const key of sent.filter((each) => !unanswered.has(each)).slice(0, MOST_AT_ONCE)) {
-    await ledger.alone(key, async () => {
-      if (!ledger.isAt(key, 'sent')) return;
-      await notifier.clear(key, ledger.handleOf(key));
-      ledger.markDone(key);
-    });
+  const answered = sent.filter((key) => !unanswered.has(key));
+  return answered.length > 0 ? clearing(channel, answered) : delay;
+}
+
+/** One process sends at a time. It plans again after each request, so another that finds it at work can leave. */
+async function drain(context: Context, channel: Channel): Promise<void> {
+  for (let steps = 0; steps < MOST_AT_ONCE; steps++) {
+    const step = nextStep(context, channel);
+    if (typeof step !== 'number') {
+      if (!(await channel.ledger.alone(step))) return;
+    } else if (step > 0 && step <= BURST_WINDOW) await new Promise((resolve) => setTimeout(resolve, step + 5));
+    else return;
   }
 }
 
@@ -76,11 +104,9 @@ async function clearAnswered(context: Context, notifier: Notifier, ledger: Notic
 async function catchUp(context: Context): Promise<void> {
   for (const notifier of notifiersOf(context.config, context.env)) {
     try {
-      const ledger = new NoticeLedger(context.env, `${notifier.name}-${fingerprint(context.store.root)}`);
-      await sendDue(context, notifier, ledger);
-      await clearAnswered(context, notifier, ledger);
+      await drain(context, new Channel(context, notifier));
     } catch (error) {
-      logError(context.env, 'notify', `${messageOf(error)}; the next tick tries again.`);
+      logError(context.env, 'notify', `${messageOf(error)}; a later tick tries again.`);
     }
   }
 }

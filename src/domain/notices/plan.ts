@@ -4,6 +4,7 @@ import { identityOf } from '../needs/ids';
 import type { NeedRow } from '../needs/view';
 import { isOwnAsk, type SessionRow, SILENT_AFTER, type Status } from '../sessions/roll-up';
 import { formatDuration } from '../text/duration';
+import { asPlainLine } from '../text/plain-line';
 import { lastPartOf } from '../text/words';
 import { MINUTE, millis } from '../time';
 
@@ -53,7 +54,7 @@ function noticeOfWait({ id, host, agent, since, wait, loc, cwd }: SessionRow, { 
     origin: host,
     dueAt: millis(since) + delay,
     title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[wait?.type ?? 'report']}`,
-    message: `In ${loc ?? lastPartOf(cwd)}.`,
+    message: `In ${asPlainLine(loc ?? lastPartOf(cwd))}.`,
     path: '/',
     isUrgent: true,
   };

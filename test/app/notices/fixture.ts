@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import { anAsk, until } from '../../support/sandbox';
 
-/** Stands in for ntfy. `mode` is `up`, `failing`, `down`, or `slow`, which holds each reply until `release`. */
+/** Stands in for ntfy. `mode` is `up`, `failing`, `limited`, `down`, or `slow`, which holds each reply until `release`. */
 export async function fakeNtfy() {
   const held = [];
   const ntfy = { mode: 'up', tries: 0, sent: [], cleared: [], headers: [] };
@@ -12,6 +12,7 @@ export async function fakeNtfy() {
     ntfy.tries++;
     if (ntfy.mode === 'down') return request.socket.destroy();
     if (ntfy.mode === 'failing') return reply.writeHead(503).end();
+    if (ntfy.mode === 'limited') return reply.writeHead(429).end();
     ntfy.headers.push(request.headers);
     if (request.url === '/') ntfy.sent.push(JSON.parse(text));
     else ntfy.cleared.push(`${request.method} ${request.url}`);

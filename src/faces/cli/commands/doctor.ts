@@ -1,4 +1,4 @@
-import { type Diagnosis, diagnose } from '../../../app/doctor/doctor';
+import { type Diagnosis, diagnose, diagnoseWithTestNotice } from '../../../app/doctor/doctor';
 import { plural } from '../../../domain/text/words';
 import type { Display } from '../../terminal/colours';
 import { visible, wrap } from '../../terminal/text';
@@ -29,9 +29,11 @@ function draw(diagnosis: Diagnosis, { colours, width }: Display): string[] {
 }
 
 export const define: Define = (command, cli) => {
-  example(command, 'needs doctor').action(() => {
-    const diagnosis = diagnose(cli.contextOptions());
-    if (!diagnosis.ok) cli.exitCode = EXIT.fault;
-    cli.report(diagnosis, draw);
-  });
+  example(command, 'needs doctor', 'needs doctor --notify')
+    .option('--notify', 'also send a test notice through each notifier')
+    .action(async ({ notify }: { notify?: boolean }) => {
+      const diagnosis = await (notify ? diagnoseWithTestNotice : diagnose)(cli.contextOptions());
+      if (!diagnosis.ok) cli.exitCode = EXIT.fault;
+      cli.report(diagnosis, draw);
+    });
 };
