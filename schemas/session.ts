@@ -70,6 +70,11 @@ export const sessionSchema = z.lazy(() =>
     after: z.optional(z.enum(['working', 'parked'])),
     /** A provider has been asked for the verdict on this turn, and has not answered yet. */
     awaitsVerdict: z.optional(z.boolean()),
+    /**
+     * Turn check could not read the turn's last message. `state` is then `waiting` with no `wait`, so that a release
+     * that does not know this key never calls the turn done.
+     */
+    isUnread: z.optional(z.boolean()),
     /** Redacted excerpts of its last message and of the person's last request. */
     message: text,
     request: text,

@@ -19,7 +19,7 @@ export function placedIfQuick(context: Context, session: Session, fullText?: str
   const { states } = statesInForce(context);
   const settings = context.config.turnCheck;
   const basis = basisOf(states, settings);
-  if (states.length === 0 || !wantsPlacing(wait, basis, context.now())) return session;
+  if (states.length === 0 || !wantsPlacing(wait, basis, settings, context.now())) return session;
   const placed = placedAtOnce((wait.type === 'turn' && fullText) || textOfWait(wait), states, settings);
   return placed ? withPlacement(session, wait, { basis, ...placed }) : session;
 }
@@ -28,7 +28,8 @@ export function placedIfQuick(context: Context, session: Session, fullText?: str
 export function awaitsPlacing(context: Context, session: Session): boolean {
   const wait = waitOf(session);
   const { states } = wait ? statesInForce(context) : { states: [] };
-  return states.length > 0 && wantsPlacing(wait, basisOf(states, context.config.turnCheck), context.now());
+  const settings = context.config.turnCheck;
+  return states.length > 0 && wantsPlacing(wait, basisOf(states, settings), settings, context.now());
 }
 
 function waitsOf(session: Session | undefined): Wait[] {

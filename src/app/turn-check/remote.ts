@@ -15,7 +15,7 @@ import {
   wantsPlacing,
 } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend, placingQuestion, VERDICT_QUESTION } from '../../domain/turn-check/questions';
-import { type Judgement, VERDICTS } from '../../domain/turn-check/verdict';
+import { type Judgement, MIN_CONFIDENCE, VERDICTS } from '../../domain/turn-check/verdict';
 import { logError } from '../../system/error-log';
 import { askProvider } from '../../system/providers';
 import { loadConfig } from '../context/config';
@@ -33,7 +33,9 @@ export async function remoteVerdict(context: Context, exchange: Exchange): Promi
     const { choice, confidence } = await askProvider(context.config.turnCheck, VERDICT_QUESTION, exchange, context.env);
     const verdict = VERDICTS.find((each) => each === choice);
     if (!verdict) throw new Error("the provider's answer is not a verdict");
-    return { verdict, confidence };
+    // An unsure verdict counts as done, which a message that nobody has read must not.
+    const isUnread = confidence < MIN_CONFIDENCE && builtinVerdict(exchange.response).isUnread;
+    return { verdict, confidence, isUnread };
   } catch (error) {
     const message = `A turn was judged by builtin: ${messageOf(error)}.`;
     logError(context.env, 'provider', message);
@@ -71,10 +73,12 @@ async function placeOnce(context: Context, id: string, { exchange, alone }: Plac
   if (states.length === 0 || !isRemote(context.config.turnCheck)) return false;
   const basis = basisOf(states, context.config.turnCheck);
   const placingSince = iso(context.now());
-  const isTaken = (): boolean => ownSessions(context).some((other) => isBeingPlaced(waitOf(other), context.now()));
+  const isTaken = (): boolean =>
+    ownSessions(context).some((other) => isBeingPlaced(waitOf(other), context.config.turnCheck, context.now()));
   const claim = (session: Session | undefined): Session | undefined => {
     const wait = session && waitOf(session);
-    if (!session || !wantsPlacing(wait, basis, context.now()) || (alone && isTaken())) return undefined;
+    if (!session || !wantsPlacing(wait, basis, context.config.turnCheck, context.now()) || (alone && isTaken()))
+      return undefined;
     const subState = wait.placement?.subState ?? null;
     return withPlacement(session, wait, { basis, subState, notSorted: null, placingSince });
   };

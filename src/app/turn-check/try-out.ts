@@ -6,7 +6,7 @@ import { placeWait } from '../../domain/turn-check/builtin/place';
 import { isRemote, placedBy } from '../../domain/turn-check/placement';
 import { fitToSend } from '../../domain/turn-check/questions';
 import { type CheckedTurn, scoreTurns } from '../../domain/turn-check/score';
-import { appliedVerdict, isWaiting, VERDICTS } from '../../domain/turn-check/verdict';
+import { appliedVerdict, isWaiting, UNREAD_MEND, VERDICTS } from '../../domain/turn-check/verdict';
 import type { Context } from '../context/context';
 import { builtinVerdict } from './classify';
 import { remotePlacement, remoteVerdict } from './remote';
@@ -15,7 +15,8 @@ import { remotePlacement, remoteVerdict } from './remote';
 export async function checkTurn(context: Context, text: string): Promise<CheckedTurn> {
   const exchange =
     isRemote(context.config.turnCheck) && text.trim() !== '' && fitToSend({ response: text, request: '' });
-  const { verdict, confidence } = exchange ? await remoteVerdict(context, exchange) : builtinVerdict(text);
+  const { verdict, confidence, isUnread } = exchange ? await remoteVerdict(context, exchange) : builtinVerdict(text);
+  if (isUnread) return { verdict: 'unknown', confidence: 0, subState: null, mend: UNREAD_MEND };
   if (!isWaiting(appliedVerdict({ verdict, confidence }))) return { verdict, confidence, subState: null };
   const { subState } = exchange ? await remotePlacement(context, exchange, PRESET) : placedBy(placeWait(text), PRESET);
   return { verdict, confidence, subState };

@@ -5,11 +5,12 @@ import {
   isVerdictOverdue,
   waitOf,
   withOutcome,
-  withStandbyVerdict,
+  withoutVerdict,
 } from '../../domain/sessions/transitions';
 import { type Facts, factsOf, outcomeOf } from '../../domain/turn-check/outcome';
 import { basisOf, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
+import { requestWindowOf } from '../../domain/turn-check/time-limit';
 import type { Judgement } from '../../domain/turn-check/verdict';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
@@ -72,12 +73,21 @@ export function applyVerdict(
   return change;
 }
 
+/** Switching turn check off also mends the turns that it could not read before. */
+function finishUnreadTurns(context: Context): void {
+  const isUnread = (session: Session): boolean => session.state === 'waiting' && session.isUnread === true;
+  for (const { id } of ownSessions(context).filter(isUnread))
+    changeSession(context, id, (session) => (session && isUnread(session) ? withOutcome(session, 'done') : undefined));
+}
+
 /** A process that was to ask the provider can die, as in a restart. Its turn must not stay unjudged. */
 export function judgeForgottenTurns(context: Context): void {
-  const now = context.now();
-  for (const { id } of ownSessions(context).filter((session) => isVerdictOverdue(session, now))) {
+  const window = requestWindowOf(context.config.turnCheck);
+  const isOverdue = (session: Session): boolean => isVerdictOverdue(session, context.now(), window);
+  if (context.config.turnCheck.provider === 'off') finishUnreadTurns(context);
+  for (const { id } of ownSessions(context).filter((session) => isOverdue(session))) {
     const judge = (session: Session | undefined): Session | undefined =>
-      session && placedIfQuick(context, withStandbyVerdict(session, now));
+      session && isOverdue(session) ? placedIfQuick(context, withoutVerdict(session)) : undefined;
     announceWait(context, changeSession(context, id, judge));
     logError(context.env, 'provider', 'A turn was judged by builtin: the request for its verdict never ended.');
   }

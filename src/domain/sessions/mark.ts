@@ -21,7 +21,7 @@ export type Mark = (typeof SESSION_MARKS)[number];
 export interface Report {
   agentState: AgentState | null;
   since: string;
-  after?: Session['after'];
+  after?: Session['after'] | 'unread';
   wait?: Wait | undefined;
 }
 
@@ -43,6 +43,7 @@ export function markOf(
   if (isStopped && health !== 'alive') return 'stopped';
   if (health === 'dead') return agentState === 'ended' ? 'ended' : 'errored';
   if (agentState === null || (agentState === 'ended' && health === 'alive')) return 'unknown';
+  if (after === 'unread') return 'unknown';
   if (agentState === 'finished' && after) return after === 'working' ? 'on-its-work' : 'parked';
   return BY_STATE[agentState];
 }
@@ -53,7 +54,10 @@ const OWN_DIALOG = 'dialog open';
 /** The session's state, corrected by the client's live status, since an approval, a No and Esc fire no hook. */
 export function reportOf(session: Session, live: Observation['live']): Report {
   const { state, since, after, dialog } = session;
-  const underneath: Report = { agentState: state, since, after, wait: ownWaitOf(session) };
+  const underneath: Report =
+    state === 'waiting' && session.isUnread
+      ? { agentState: 'finished', since, after: 'unread' }
+      : { agentState: state, since, after, wait: ownWaitOf(session) };
   const reported = dialog ? { agentState: 'waiting' as const, since: dialog.since, wait: waitOf(session) } : underneath;
   if (!live || state === 'ended') return reported;
   if (live.status === 'waiting') {

@@ -4,7 +4,7 @@ import type { Dialog, SessionEvent, ToolCall } from './event';
 import { excerptOf, redactedStart } from './excerpt';
 
 /** What turn check makes of a turn's end. */
-export type TurnOutcome = 'waiting' | 'working' | 'parked' | 'done';
+export type TurnOutcome = 'waiting' | 'working' | 'parked' | 'done' | 'unread';
 
 export interface EventContext {
   now: number;
@@ -34,7 +34,7 @@ function nextTime(session: Session, now: number): string {
 
 /** A new state clears all that belonged to the old one, and with it any placement. */
 function entering(session: Session, state: AgentState, now: number): Session {
-  const { wait, dialog, after, awaitsVerdict, message, isReplaced, ...kept } = session;
+  const { wait, dialog, after, awaitsVerdict, isUnread, message, isReplaced, ...kept } = session;
   return { ...kept, state, since: nextTime(session, now) };
 }
 
@@ -80,7 +80,7 @@ function afterPrompt(session: Session, event: SessionEvent & { type: 'prompt' },
 
 function afterReport(session: Session, state: AgentState, text: string, now: number): Session {
   const message = excerptOf(text) || undefined;
-  if (session.state === state && session.message === message && !session.dialog) return session;
+  if (session.state === state && session.message === message && !session.dialog && !session.isUnread) return session;
   const next = { ...entering(session, state, now), message };
   return state === 'waiting'
     ? { ...next, wait: { type: 'report', since: next.since, text: message ?? '', options: [] } }
@@ -119,28 +119,37 @@ export function afterEvent(session: Session, event: SessionEvent, eventContext: 
 
 /** A finished turn, with its verdict. The wait is as old as the turn's end, however late the verdict. */
 export function withOutcome(finished: Session, outcome: TurnOutcome): Session {
-  const { after: _after, awaitsVerdict: _awaits, wait: _standby, ...session } = finished;
+  const { after: _after, awaitsVerdict: _awaits, wait: _standby, isUnread, ...judged } = finished;
+  if (outcome === 'unread') return { ...judged, state: 'waiting', isUnread: true };
+  const session: Session = isUnread ? { ...judged, state: 'finished' } : judged;
   if (outcome !== 'waiting') return outcome === 'done' ? session : { ...session, after: outcome };
   const { message: text = '', ...rest } = session;
   return { ...rest, state: 'waiting', wait: { type: 'turn', since: session.since, text, options: [] } };
 }
 
-/** How long a request is left to the process that made it: its 10 s, and as much again to start and write. */
-export const REQUEST_WINDOW = 20 * SECOND;
+/** After this long without a verdict, the wait that `builtin` found is shown. A later verdict still replaces it. */
+const STANDBY_SHOWN_AFTER = 20 * SECOND;
 
 /** A turn that waits for a provider's verdict. It keeps the wait that `builtin` found, in case no verdict ever comes. */
 export function awaitingVerdict(finished: Session, meanwhile: TurnOutcome, standby: TurnOutcome): Session {
-  return { ...withOutcome(finished, meanwhile), awaitsVerdict: true, wait: withOutcome(finished, standby).wait };
+  return {
+    ...withOutcome(finished, standby === 'unread' ? standby : meanwhile),
+    awaitsVerdict: true,
+    wait: withOutcome(finished, standby).wait,
+  };
 }
 
-/** The process that was to ask the provider has died, as in a restart. */
-export function isVerdictOverdue({ awaitsVerdict, since }: Session, now: number): boolean {
-  return awaitsVerdict === true && now - millis(since) >= REQUEST_WINDOW;
+export function isVerdictOverdue({ awaitsVerdict, since }: Session, now: number, limit: number): boolean {
+  return awaitsVerdict === true && now - millis(since) >= limit;
 }
 
 /** The session as it stands once its verdict is overdue, so that no ask depends on a `tick` to be seen. */
 export function withStandbyVerdict(session: Session, now: number): Session {
-  return isVerdictOverdue(session, now)
-    ? withOutcome(session, session.wait ? 'waiting' : (session.after ?? 'done'))
-    : session;
+  return isVerdictOverdue(session, now, STANDBY_SHOWN_AFTER) ? withoutVerdict(session) : session;
+}
+
+/** The turn as `builtin` judged it. */
+export function withoutVerdict(session: Session): Session {
+  if (session.isUnread) return withOutcome(session, 'unread');
+  return withOutcome(session, session.wait ? 'waiting' : (session.after ?? 'done'));
 }

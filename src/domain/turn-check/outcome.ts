@@ -14,6 +14,7 @@ export function factsOf({ tasks = [], hasCrons }: TurnEnd, isHandoff: boolean): 
 
 /** An ask wins. Otherwise, tasks known to be running win over what the text says. */
 export function outcomeOf(judgement: Judgement | undefined, facts: Facts): TurnOutcome {
+  if (judgement?.isUnread) return 'unread';
   const verdict = judgement ? appliedVerdict(judgement) : 'done';
   if (isWaiting(verdict)) return 'waiting';
   if (facts === 'working' || verdict === 'working') return 'working';

@@ -2,11 +2,11 @@ import type { TurnCheck } from '../../../schemas/config';
 import type { Placement, Wait } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
 import { fingerprint } from '../hash';
-import { REQUEST_WINDOW } from '../sessions/transitions';
 import { BUILTIN_CANNOT_JUDGE, builtinCanJudge } from '../substates/warnings';
 import { millis } from '../time';
 import { placeWait } from './builtin/place';
 import type { Choice } from './questions';
+import { requestWindowOf } from './time-limit';
 import { MIN_CONFIDENCE } from './verdict';
 
 export type Placed = Pick<Placement, 'subState' | 'notSorted'>;
@@ -21,14 +21,14 @@ export function basisOf(states: readonly SubState[], { provider, url, model }: T
   return fingerprint([states.map(({ id, name, description }) => [id, name, description]), provider, url, model]);
 }
 
-export function isBeingPlaced(wait: Wait | undefined, now: number): boolean {
+export function isBeingPlaced(wait: Wait | undefined, settings: TurnCheck, now: number): boolean {
   const since = wait?.placement?.placingSince;
-  return since !== undefined && Math.abs(now - millis(since)) < REQUEST_WINDOW;
+  return since !== undefined && Math.abs(now - millis(since)) < requestWindowOf(settings);
 }
 
 /** A permission dialog goes to the default column. Other waits are sorted once for each set and provider. */
-export function wantsPlacing(wait: Wait | undefined, basis: string, now: number): wait is Wait {
-  if (!wait || wait.type === 'dialog' || isBeingPlaced(wait, now)) return false;
+export function wantsPlacing(wait: Wait | undefined, basis: string, settings: TurnCheck, now: number): wait is Wait {
+  if (!wait || wait.type === 'dialog' || isBeingPlaced(wait, settings, now)) return false;
   return wait.placement?.basis !== basis || wait.placement.placingSince !== undefined;
 }
 

@@ -1,6 +1,12 @@
-import { appliedVerdict, isWaiting, type Judgement, VERDICTS, type Verdict } from './verdict';
+import { appliedVerdict, isWaiting, VERDICTS, type Verdict } from './verdict';
 
-export type CheckedTurn = Judgement & { subState: string | null };
+export interface CheckedTurn {
+  /** `unknown` where the message could not be read; `mend` then says what to do. */
+  verdict: Verdict | 'unknown';
+  confidence: number;
+  subState: string | null;
+  mend?: string;
+}
 
 export interface ScoredTurn {
   expected: { verdict: Verdict; sub: string | null };
@@ -26,7 +32,7 @@ export interface TurnScore {
 }
 
 export function scoreTurns(rows: ScoredTurn[]): TurnScore {
-  const found = rows.filter((row) => isWaiting(row.expected.verdict) && isWaiting(appliedVerdict(row.got)));
+  const found = rows.filter((row) => isWaiting(row.expected.verdict) && isWaiting(scoredAs(row.got)));
   const decision = subStateRecall(found, 'decision');
   const act = subStateRecall(found, 'act');
   const verdicts = VERDICTS.map((verdict) => {
@@ -42,10 +48,15 @@ export function scoreTurns(rows: ScoredTurn[]): TurnScore {
   };
 }
 
+/** A turn that was not read shows no wait, and is scored so. */
+function scoredAs({ verdict, confidence }: CheckedTurn): Verdict {
+  return verdict === 'unknown' ? 'done' : appliedVerdict({ verdict, confidence });
+}
+
 function ratios(rows: ScoredTurn[], isInClass: (verdict: Verdict) => boolean): Ratios {
   const labelled = rows.filter((row) => isInClass(row.expected.verdict));
-  const claimed = rows.filter((row) => isInClass(appliedVerdict(row.got))).length;
-  const right = labelled.filter((row) => isInClass(appliedVerdict(row.got))).length;
+  const claimed = rows.filter((row) => isInClass(scoredAs(row.got))).length;
+  const right = labelled.filter((row) => isInClass(scoredAs(row.got))).length;
   return {
     precision: ratio(right, claimed),
     recall: ratio(right, labelled.length),

@@ -6,7 +6,12 @@ export interface Judgement {
   verdict: Verdict;
   /** From 0 to 1. From `builtin` it says how strong the cues are, and is not a probability. */
   confidence: number;
+  /** The message is not in a language that the judge knows, so the verdict says nothing. */
+  isUnread?: boolean | undefined;
 }
+
+export const UNREAD_MEND =
+  'Set turnCheck.provider in the config to chat or evaluate, with a model that reads the language, or to off.';
 
 /** Below this a verdict or a placement does not apply. */
 export const MIN_CONFIDENCE = 0.65;

@@ -55,7 +55,8 @@ test.each([
   ['under 0.65', ['act', 0.64]],
   ['no "review"', ['review', 0.9]],
 ])('Not sorted, and not asked again: %s', async (reason, needs) => {
-  const { box, requests } = await withProvider('chat', { needs });
+  const { box, requests, settings } = await withProvider('chat', { needs });
+  if (reason === 'timed out') box.configure({ turnCheck: { ...settings, timeout: '2s' } });
   preset(box);
   const agent = agentIn(box);
   agent.send(e.before(e.form()));
@@ -124,7 +125,7 @@ test('the wait of a killed job is left until its window has passed', async () =>
   answers.needs = ['act', 0.9];
   await runJob(contextOf(box), { type: 'sort' });
   expect(requests).toHaveLength(1);
-  await runJob(contextOf(box, 21_000), { type: 'sort' });
+  await runJob(contextOf(box, 131_000), { type: 'sort' });
   expect([requests.length, agent.row().subState]).toEqual([2, 'act']);
 });
 

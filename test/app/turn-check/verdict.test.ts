@@ -27,7 +27,7 @@ describe.each(['chat', 'evaluate'])('%s', (protocol) => {
   });
 
   test.each([
-    ['an error', (response) => response.writeHead(429).end(), /HTTP 429/],
+    ['an error', (response) => response.writeHead(400).end(), /HTTP 400/],
     ['a redirect', (response) => response.writeHead(307, { location: '/elsewhere' }).end(), /HTTP 307/],
     ['a page', (response) => response.end('<html>'), /no choice/],
     ['a label of its own', ['maybe', 0.9], /not a verdict/],
@@ -111,7 +111,9 @@ test('where no verdict ever comes, the ask shows by itself, and tick records it 
   const { since, mark } = agent.row();
   expect(mark).toBe('done');
   expect(statusOf(box, 21_000)).toMatchObject({ needsYou: 1, allClear: false });
-  for (const later of [21_000, 81_000]) await tick(contextOf(box, later));
+  await tick(contextOf(box, 21_000));
+  expect(agent.record().awaitsVerdict).toBe(true);
+  for (const later of [131_000, 191_000]) await tick(contextOf(box, later));
   expect(agent.record()).toMatchObject({ state: 'waiting', since });
   expect(eventsOf(box, 'agent.waiting')).toHaveLength(1);
   expect(troublesOf(box)).toEqual([expect.stringContaining('never ended')]);

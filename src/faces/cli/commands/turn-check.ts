@@ -36,6 +36,9 @@ async function run(cli: Cli, { jsonl, score }: { jsonl?: boolean; score?: string
     const turn = await checkTurn(context, input);
     cli.report(turn, () => [
       `${turn.verdict}${turn.subState ? ` / ${turn.subState}` : ''} (confidence ${figure(turn.confidence)})`,
+      ...(turn.mend
+        ? ['The built-in turn check reads only English, and cannot read this message.', `Mend: ${turn.mend}`]
+        : []),
     ]);
   }
 }
