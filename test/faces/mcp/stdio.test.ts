@@ -44,7 +44,7 @@ test("a refusal is a tool error with the command line's mends, and writes nothin
   const text = await (await mcpIn(box)).refusal('needs_add', lazy);
   const { problems } = box.run(['add', '--from', '-', '--json'], { input: JSON.stringify(lazy) }).json.error;
   expect(problems).toHaveLength(4);
-  for (const { mend } of problems) expect(text).toContain(mend);
+  for (const { mend } of problems) expect(text).toContain(mend.replace('--note', 'evidence.note'));
   expect(filesIn(box.store)).toEqual({});
 });
 

@@ -5,7 +5,7 @@ has had does did not but if when which what where how who there here now then th
 by of or at we my all any each both only still just into about after before because`;
 
 /** English words that other languages have too, so that they show nothing either way. */
-export const SHARED = 'a i in on an as so no to do me he us am was per etc vs also will come fine';
+export const SHARED = 'a i in on an as so no to do me he us am was per etc vs also will come fine op';
 
 /** Everyday and programming words, without their endings. A word that trips a false alarm belongs here. */
 export const WORDS = `

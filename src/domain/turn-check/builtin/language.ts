@@ -15,6 +15,8 @@ const NOT_PROSE = /`[^`]{1,400}`|\[[^[\]]{0,200}\]\([^()]{0,400}\)/g;
 const QUOTATION = /["“«「][^"“”«»「」]{1,300}["”»」]|(?<!\S)'[^']{1,100}'(?![a-z])/g;
 /** Scripts that put no space between words are set apart from the code and names that they touch. */
 const UNSPACED = /[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uf900-\ufaff\uff66-\uff9f]+/g;
+/** A lone word between commas, as in a list of packages. */
+const LISTED_NAME = /, [a-z]{2,20}(?=[,.)])/g;
 const SENTENCE_END = /[.!?;…][*_)]{0,3}\s+|[。！？؟।]|\s[—–-]\s|—/;
 const WORD = /^[^\p{L}\p{N}/.@#$<-]{0,4}(\p{L}[\p{L}\p{M}\u200c'’-]*)[^\p{L}\p{N}/(=]{0,6}$/u;
 const ENDING = /(?:e?s|ies|[es]r|ers|est|able|ment|ness|ful|less)$/;
@@ -55,7 +57,7 @@ function weigh(sentence: string): Weights {
     if (parts.at(-1) !== undefined) weights.known += isName ? Math.min(parts.at(-1) ?? 0, 0.5) : (parts.at(-1) ?? 0);
     else if (isName || (parts.length > 1 && parts[0])) continue;
     else if (word.search(UNSPACED) === 0) weights.unknown += Math.min(word.length, 4);
-    else if (word.length > 1) weights.unknown += /^[a-z'-]+$/.test(lower) ? 1 : 2;
+    else if (word.length > 1 || 'eouàèé'.includes(word)) weights.unknown += /^[a-z'-]+$/.test(lower) ? 1 : 2;
   }
   return weights;
 }
@@ -65,6 +67,7 @@ function sentencesOf({ text }: Block): Weights[] {
   const unquoted = prose.replace(QUOTATION, ' 0 ');
   // A line that is all quotation is the agent's own.
   return (/[^\s0*.]/.test(unquoted) ? unquoted : prose)
+    .replace(LISTED_NAME, ',')
     .replace(UNSPACED, ' $& ')
     .split(SENTENCE_END)
     .map(weigh)

@@ -43,6 +43,8 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
       ? 'Whoever has this link can rule as you. Ctrl-C stops the server.'
       : withWayOut('An agent started this, so the link is read-only.', context.caller),
   );
+  if (forPhone)
+    cli.say("On a phone, use the page. Phone assistants call from their makers' clouds, and cannot reach /mcp.");
   if (!isLoopback) cli.say('This is plain HTTP beyond loopback: use it only on a private network.');
 }
 
