@@ -4,11 +4,11 @@ value: ""
 pushed:
   - text: Update the changelog
     at: "2026-11-02T14:56:06.000Z"
-    writer: desk-889af4
+    writer: desk-c6b177
     revision: 1
   - text: Tag the release
     at: "2026-11-02T14:59:13.000Z"
-    writer: desk-889af4
+    writer: desk-c6b177
     revision: 2
 about: ""
 whose: both
@@ -17,7 +17,7 @@ dropped: false
 placedAt: "2026-11-02T14:56:06.000Z"
 put:
   at: "2026-11-02T14:56:06.000Z"
-  writer: desk-889af4
+  writer: desk-c6b177
   revision: 1
   popped: 0
 revision: 2
@@ -26,5 +26,5 @@ stamp:
   host: desk
   by: user
   vector:
-    desk-889af4: 2
-  hash: a0fbe43d8b84caf6
+    desk-c6b177: 2
+  hash: "6dd4ab47309a1144"

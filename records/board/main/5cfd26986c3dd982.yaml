@@ -9,7 +9,7 @@ dropped: false
 placedAt: "2026-11-02T14:52:59.000Z"
 put:
   at: "2026-11-02T14:52:59.000Z"
-  writer: desk-889af4
+  writer: desk-c6b177
   revision: 1
   popped: 0
 revision: 1
@@ -18,5 +18,5 @@ stamp:
   host: desk
   by: flow
   vector:
-    desk-889af4: 1
-  hash: b9ddb587e3a0f5f7
+    desk-c6b177: 1
+  hash: "852f9de883445984"

@@ -9,7 +9,7 @@ dropped: false
 placedAt: "2026-11-02T14:49:52.000Z"
 put:
   at: "2026-11-02T14:49:52.000Z"
-  writer: desk-889af4
+  writer: desk-c6b177
   revision: 1
   popped: 0
 revision: 1
@@ -18,5 +18,5 @@ stamp:
   host: desk
   by: user
   vector:
-    desk-889af4: 1
-  hash: "86367a35dacaee8a"
+    desk-c6b177: 1
+  hash: b581e5d7246be907

@@ -1,5 +1,5 @@
-id: "261102-1803-f974-d93391792dc8"
-need: "261102-1803-f974"
+id: "261102-1803-5886-6906665c1023"
+need: "261102-1803-5886"
 needCreatedAt: "2026-11-02T09:03:07.000Z"
 digest: a8c9e324eaf526ca81487788
 key: "y"
@@ -9,3 +9,4 @@ by: person
 at: "2026-11-02T09:06:14.000Z"
 host: laptop
 sessionId: ""
+inSight: []

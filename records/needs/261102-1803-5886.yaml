@@ -1,4 +1,4 @@
-id: "261102-1803-f974"
+id: "261102-1803-5886"
 createdAt: "2026-11-02T09:03:07.000Z"
 pane:
   host: desk
@@ -38,12 +38,12 @@ evidence:
   note: ""
 seenAt: "2026-11-02T09:09:21.000Z"
 withdrawnAt: ""
-seenRuling: "261102-1803-f974-d93391792dc8"
+seenRuling: "261102-1803-5886-6906665c1023"
 revision: 2
 stamp:
   at: "2026-11-02T09:09:21.000Z"
   host: desk
   by: agent
   vector:
-    desk-889af4: 2
-  hash: "56b6f8f82faf1d59"
+    desk-c6b177: 2
+  hash: e149267d07997f91

@@ -1,4 +1,4 @@
-id: "261102-1840-4d54"
+id: "261102-1840-12f2"
 createdAt: "2026-11-02T09:40:31.000Z"
 pane:
   host: laptop
@@ -34,5 +34,5 @@ stamp:
   host: laptop
   by: agent
   vector:
-    laptop-889af4: 1
-  hash: "3d411ae4fa89e075"
+    laptop-c6b177: 1
+  hash: cae9bca405da2581

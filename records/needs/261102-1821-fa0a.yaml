@@ -1,4 +1,4 @@
-id: "261102-1821-2e57"
+id: "261102-1821-fa0a"
 createdAt: "2026-11-02T09:21:49.000Z"
 pane:
   host: desk
@@ -28,5 +28,5 @@ stamp:
   host: desk
   by: agent
   vector:
-    desk-889af4: 1
-  hash: "2581432b2ba64a3e"
+    desk-c6b177: 1
+  hash: cdfd7469b09f6d29

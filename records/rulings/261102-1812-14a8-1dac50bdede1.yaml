@@ -1,5 +1,5 @@
-id: "261102-1812-9f8c-cbef62607d41"
-need: "261102-1812-9f8c"
+id: "261102-1812-14a8-1dac50bdede1"
+need: "261102-1812-14a8"
 needCreatedAt: "2026-11-02T09:12:28.000Z"
 digest: "6bc1017da657bcb26118ded8"
 key: "y"
@@ -9,3 +9,4 @@ by: person
 at: "2026-11-02T09:15:35.000Z"
 host: desk
 sessionId: ""
+inSight: []

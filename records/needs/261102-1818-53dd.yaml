@@ -1,4 +1,4 @@
-id: "261102-1818-3ad5"
+id: "261102-1818-53dd"
 createdAt: "2026-11-02T09:18:42.000Z"
 pane:
   host: desk
@@ -34,6 +34,7 @@ evidence:
       before: ""
       after: ec966387ec3d9b5a89f4ffa0413e4fa68e937d351bf843015c8c3d6a7d129a3a
   note: "312 of 90,000 orders have a value. Backups keep them for 30 days."
+  notPlain: migrations/002-drop-fax.sql is a migration
 seenAt: ""
 withdrawnAt: ""
 revision: 1
@@ -42,5 +43,5 @@ stamp:
   host: desk
   by: agent
   vector:
-    desk-889af4: 1
-  hash: "54533fe3312c8d02"
+    desk-c6b177: 1
+  hash: e40ee491c3319a75

@@ -1,4 +1,4 @@
-id: "261102-1824-a6ff"
+id: "261102-1824-a762"
 createdAt: "2026-11-02T09:24:56.000Z"
 pane:
   host: desk
@@ -34,5 +34,5 @@ stamp:
   host: desk
   by: agent
   vector:
-    desk-889af4: 1
-  hash: "6f289e7d70ad0a6b"
+    desk-c6b177: 1
+  hash: "2f6be1b85c2502f6"

@@ -1,4 +1,4 @@
-id: "261102-1828-e547"
+id: "261102-1828-30e3"
 createdAt: "2026-11-02T09:28:03.000Z"
 pane:
   host: laptop
@@ -34,5 +34,5 @@ stamp:
   host: laptop
   by: agent
   vector:
-    laptop-889af4: 1
-  hash: "75cf0c9e6cd1cb55"
+    laptop-c6b177: 1
+  hash: cf8a26856029a273

@@ -1,4 +1,4 @@
-id: "261102-1812-9f8c"
+id: "261102-1812-14a8"
 createdAt: "2026-11-02T09:12:28.000Z"
 pane:
   host: desk
@@ -34,6 +34,7 @@ evidence:
       before: ""
       after: "237e19a077b82b3b79868690d732bac7b3f4a5e8016f0ed027107f3ba4d19ba9"
   note: ""
+  notPlain: migrations/003-total.sql is a migration
 seenAt: ""
 withdrawnAt: ""
 revision: 1
@@ -42,5 +43,5 @@ stamp:
   host: desk
   by: agent
   vector:
-    desk-889af4: 1
-  hash: "560839d440d1f295"
+    desk-c6b177: 1
+  hash: "504dd1443c7a82ea"

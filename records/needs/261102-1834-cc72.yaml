@@ -1,4 +1,4 @@
-id: "261102-1834-4513"
+id: "261102-1834-cc72"
 createdAt: "2026-11-02T09:34:17.000Z"
 pane:
   host: laptop
@@ -34,5 +34,5 @@ stamp:
   host: laptop
   by: agent
   vector:
-    laptop-889af4: 2
-  hash: "79d9a5b7412b57b2"
+    laptop-c6b177: 2
+  hash: a5514144a04855b0

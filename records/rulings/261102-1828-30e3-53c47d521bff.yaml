@@ -1,5 +1,5 @@
-id: "261102-1828-e547-498c499999ae"
-need: "261102-1828-e547"
+id: "261102-1828-30e3-53c47d521bff"
+need: "261102-1828-30e3"
 needCreatedAt: "2026-11-02T09:28:03.000Z"
 digest: "87133044b44b8bafe847ecbe"
 key: ""
@@ -9,3 +9,4 @@ by: person
 at: "2026-11-02T09:31:10.000Z"
 host: laptop
 sessionId: ""
+inSight: []
