@@ -29,6 +29,8 @@ export interface SessionRow extends Partial<Sorting> {
   /** The open blocking need that this end-of-turn wait is about. The two count as one. */
   foldedInto: string | null;
   dismissed: boolean;
+  /** Why its last turn may hide an ask: it could not be read, or `builtin` sees a wait and the provider has yet to say. */
+  turnCheck?: 'unread' | 'pending';
 }
 
 export interface HostRow {
@@ -106,6 +108,7 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
   const isGone = health === 'dead' || derived === 'stopped' || derived === 'ended';
   const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;
   const wait = mark === 'needs-you' ? report.wait : undefined;
+  const isPending = session.awaitsVerdict && session.wait && report.agentState === 'finished' && !isGone && !dismissed;
   const isOwn = ({ level, pane }: NeedRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host;
   return {
@@ -121,10 +124,15 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
     ...(mark === 'needs-you' && sortingOf(fleet.states, wait)),
     cwd,
     loc: session.pane?.loc.includes(':') ? session.pane.loc : null,
-    message: report.wait?.text ?? (report.agentState === session.state ? session.message : undefined) ?? '',
+    message:
+      report.wait?.text ??
+      (report.agentState === session.state || report.after === 'unread' ? session.message : undefined) ??
+      '',
     wait: wait ? { type: wait.type, options: wait.options } : null,
     foldedInto: (wait?.type === 'turn' && open.find(isOwn)?.id) || null,
     dismissed,
+    ...(mark === 'unknown' && report.after === 'unread' && { turnCheck: 'unread' as const }),
+    ...(isPending && { turnCheck: 'pending' as const }),
   };
 }
 
@@ -161,7 +169,7 @@ export function isHealthInDoubt({ mark, health }: SessionRow): boolean {
 
 /** A session that may need the person without our knowing. */
 export function isUnchecked(session: SessionRow): boolean {
-  return session.mark === 'unknown' || isHealthInDoubt(session);
+  return session.mark === 'unknown' || session.turnCheck === 'pending' || isHealthInDoubt(session);
 }
 
 /** A group shows `on-its-work` only where none of its sessions is `working`. */

@@ -109,7 +109,7 @@ test('where no verdict ever comes, the ask shows by itself, and tick records it 
   agent.send(e.stop(e.ASK));
   await until(() => requests.length === 1);
   const { since, mark } = agent.row();
-  expect(mark).toBe('done');
+  expect([mark, statusOf(box).allClear]).toEqual(['done', false]);
   expect(statusOf(box, 21_000)).toMatchObject({ needsYou: 1, allClear: false });
   await tick(contextOf(box, 21_000));
   expect(agent.record().awaitsVerdict).toBe(true);
