@@ -77,6 +77,7 @@ test('the session is unknown until its next turn, or until turn check is off', a
   expect(agent.row()).toMatchObject({ mark: 'unknown', agentState: 'finished' });
   expect(statusOf(box)).toMatchObject({ allClear: false, needsYou: 0 });
   expect(box.ok(['turn-check'], { input: GERMAN }).stdout).toMatch(/^unknown.*turnCheck\.provider/s);
+  expect(box.run(['status'], { env: { COLUMNS: '200' } }).stdout).toContain('turnCheck.provider');
   agent.send(e.prompt(), e.stop());
   expect(agent.row().mark).toBe('done');
   agent.send(e.prompt(), e.stop(GERMAN));

@@ -21,8 +21,8 @@ best between beyond big binary binds biome bisect bit black blank blinks block b
 brackets branch break breakpoint bridge brief bring broken brought browser bucket budget buffer bug build built bump
 bundle busier busiest button bye bytes cache cachegrind call callback caller came camera cancel candidates cannot cap
 capture card carry case catch cause change changelog character charger cheap check checklist cheers chime choice
-choose chore chose chosen chrome chromium ci circle clarify class classifier claude clean cleanup clear cli click
-client clock clone close closure cloud cluster code codex cold collection collide colour column comes command comment
+choose chore chose chosen chrome chromium ci circle clarify class classifier clean cleanup clear cli click
+client clock clone close closure cloud cluster code cold collection collide colour column comes command comment
 commit common compare compatible compile compiler complete completion component composite conclusion confidence config
 configuration confirm confirmation conflict connection consent consequence console consumer container content context
 continue control convention conversation cookie cool copy core correct correctness cost count couple cover coverage
