@@ -23,7 +23,17 @@ export const lineSchema = z.lazy(() =>
     placedAt: time,
     /** The write that set `value`, and how many lines have been popped from it since. */
     put: z.looseObject({ ...writeFields, popped: count }),
+    /** The only host that may pop it. */
+    popOn: z.optional(z.string()),
+    /** Added to its item's revision, so that a key which passes from line to line never repeats a revision. */
+    revisionBase: z.optional(count),
     ...stampFields,
   }),
 );
 export type Line = z.infer<typeof lineSchema>;
+
+/** Who took an entry. Every host names it for the entry, so two that took the same one have a conflict. */
+export const popSchema = z.lazy(() =>
+  z.looseObject({ board: filled, key: filled, entry: z.string(), host: filled, sessionId: z.string(), ...stampFields }),
+);
+export type Pop = z.infer<typeof popSchema>;

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { applicationSchema } from '../schemas/application';
-import { lineSchema } from '../schemas/board';
+import { lineSchema, popSchema } from '../schemas/board';
 import { configSchema } from '../schemas/config';
 import { hostSchema, overrideSchema } from '../schemas/fleet';
+import { machineSchema } from '../schemas/machine';
 import { askSchema, needSchema } from '../schemas/need';
 import { rulingSchema } from '../schemas/ruling';
 import { sessionSchema } from '../schemas/session';
@@ -20,6 +21,8 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['store', storeSchema, 'The format of a store: store.json'],
   ['substates', subStateSetSchema, 'The set of sub-states: substates.json in a store'],
   ['line', lineSchema, 'A line of a board: board/<board>/<name>.yaml in a store'],
+  ['pop', popSchema, 'Who took an entry of a board line: pops/<name>.json in a store'],
+  ['machine', machineSchema, 'The name that one machine goes by: machines/<id>.json in a store'],
   ['session', sessionSchema, "An agent's session: sessions/<name>.json in a store"],
   ['host', hostSchema, 'The health that a host last published: hosts/<name>.json in a store'],
   ['mark', overrideSchema, 'A stopped workspace or a dismissal: marks/<name>.json in a store'],

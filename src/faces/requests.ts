@@ -24,6 +24,9 @@ export const boardRequestSchema = z.strictObject({
   whose: z.optional(z.enum(OWNERS)),
   to: text,
   or: text,
+  popOn: text,
+  ifRevision: z.optional(z.number()),
+  base: text,
 });
 
 export const setRequestSchema = z.strictObject({
@@ -64,14 +67,14 @@ export function answerBoardRequest(context: Context, args: unknown): object {
     case 'put':
       return putLine(board, key, required('value'), request);
     case 'push':
-      return pushEntry(board, key, required('value'));
+      return pushEntry(board, key, required('value'), request);
     case 'pop':
       return { key, entry: popEntry(board, key) ?? null };
     case 'drop':
-      if (!dropLine(board, key)) throw noSuchLine(board, key);
+      if (!dropLine(board, key, request.ifRevision)) throw noSuchLine(board, key);
       return { key, dropped: true };
     case 'move':
-      return moveLine(board, key, required('to'));
+      return moveLine(board, key, required('to'), request.ifRevision);
   }
 }
 

@@ -1,22 +1,28 @@
-import type { Line } from '../../../schemas/board';
+import type { Line, Pop } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
+import { withEditedValue } from '../../domain/board/edit';
 import { liveLines, nameForNewLine } from '../../domain/board/layout';
 import {
   assertFits,
+  assertMayPop,
   assertMayWrite,
+  assertRevision,
   checkedName,
   emptyLine,
   type Item,
   itemOf,
   type PutOptions,
+  revisionOf,
   withEntry,
   withoutFirstEntry,
+  withPopOn,
   withValue,
 } from '../../domain/board/line';
 import { NeedsError, Refused } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
 import { timeAfter } from '../../domain/time';
 import { type WaitOptions, waitFor } from '../../store/files/watch';
-import { LINES } from '../../store/kinds/board';
+import { LINES, POPS } from '../../store/kinds/board';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
 import { announce } from '../events/announce';
@@ -24,9 +30,10 @@ import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, re
 
 type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
-type Edit = (line: Line, write: Write, lines: Lines) => Line | undefined;
+type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | undefined;
 
 const MOST_KEY_IN_EVENT = 200;
+const MOST_TEXT_IN_POP = 500;
 
 /** Saves keys shown as "todo (2)". Otherwise dropping "todo" would hand its key to the other line. */
 function saveShownKeys({ context, side }: OpenBoard, collection: StampedCollection<Line>, lines: Lines): void {
@@ -35,15 +42,26 @@ function saveShownKeys({ context, side }: OpenBoard, collection: StampedCollecti
   }
 }
 
+/** Above the revision of every line that may have had the key before. */
+function revisionBaseIn({ records }: Lines, action: Action): Pick<Line, 'revisionBase'> {
+  const earlier = [...records.values()].filter((line) => action === 'move' || line.dropped || line.revisionBase);
+  return earlier.length > 0
+    ? { revisionBase: earlier.reduce((most, line) => Math.max(most, revisionOf(line)), 0) }
+    : {};
+}
+
 /** One change is one write of one file, under the board's lock. It gives nothing where nothing was written. */
-function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit): Line | undefined {
+function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit, ifRevision?: number): Line | undefined {
   const { context, side } = board;
   const key = checkedName(typedKey, 'key');
   const creates = action === 'put' || action === 'push';
-  if (!creates && !findLine(readLines(board), key)) return undefined;
+  if (ifRevision !== undefined && !Number.isInteger(ifRevision))
+    throw new NeedsError('usage', 'The revision must be a whole number.', "Give the item's revision.");
+  if (!creates && !ifRevision && !findLine(readLines(board), key)) return undefined;
   const work = (collection: StampedCollection<Line>): Line | undefined => {
     const lines = collection.readAll();
     const found = findLine(lines, key);
+    assertRevision(key, found?.line, ifRevision);
     if (!found && !creates) return undefined;
     if (found) assertMayWrite(found.line, side);
     saveShownKeys(board, collection, lines);
@@ -53,7 +71,8 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit):
     const written = update(collection, name, { by: side, now: context.now() }, (current, write) => {
       const line =
         found && current ? current : emptyLine(board.name, key, side, timeAfter(context.now(), places), write);
-      next = edit({ ...line, by: side }, write, lines);
+      const takesKey = !found || action === 'move';
+      next = edit({ ...line, by: side, ...(takesKey && revisionBaseIn(lines, action)) }, write, lines, name);
       if (next && creates) assertFits(next);
       return next;
     });
@@ -66,6 +85,7 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit):
       key: line.key.slice(0, MOST_KEY_IN_EVENT),
       action,
       by: side,
+      ...(action === 'pop' && { sessionId: context.caller.sessionId }),
     });
   return line;
 }
@@ -77,19 +97,40 @@ function checkedText(text: unknown, what: string): string {
 
 export function putLine(board: OpenBoard, key: string, value: string, options: PutOptions = {}): Item {
   const text = checkedText(value, 'value');
-  return itemOf(change(board, 'put', key, (line, write) => withValue(line, text, write, options)) as Line);
+  const save = options.base === undefined ? withValue : withEditedValue;
+  const edit: Edit = (line, write) => withPopOn(save(line, text, write, options), options.popOn);
+  return itemOf(change(board, 'put', key, edit, options.ifRevision) as Line);
 }
 
-export function pushEntry(board: OpenBoard, key: string, text: string): Item {
+export function pushEntry(
+  board: OpenBoard,
+  key: string,
+  text: string,
+  { popOn }: Pick<PutOptions, 'popOn'> = {},
+): Item {
   if (checkedText(text, 'entry').trim() === '')
     throw new NeedsError('usage', 'The entry is empty.', 'Give it some text.');
-  return itemOf(change(board, 'push', key, (line, write) => withEntry(line, text, write)) as Line);
+  return itemOf(change(board, 'push', key, (line, write) => withPopOn(withEntry(line, text, write), popOn)) as Line);
+}
+
+function recordPop({ context, name: board, side }: OpenBoard, key: string, entry: string, id: unknown[]): void {
+  const pop = {
+    board,
+    key,
+    entry: entry.slice(0, MOST_TEXT_IN_POP),
+    host: context.store.host,
+    sessionId: context.caller.sessionId,
+  };
+  const signer = { by: side, now: context.now(), startsOver: true };
+  withCollection(context.store, POPS, (pops) => update<Pop>(pops, fingerprint([board, ...id]), signer, () => pop));
 }
 
 export function popEntry(board: OpenBoard, key: string): string | undefined {
   let entry: string | undefined;
-  change(board, 'pop', key, (line) => {
+  change(board, 'pop', key, (line, _write, _lines, name) => {
+    assertMayPop(line, board.context.store.host);
     const taken = withoutFirstEntry(line);
+    if (taken) recordPop(board, line.key, taken.entry, [name, ...taken.id]);
     entry = taken?.entry;
     return taken?.rest;
   });
@@ -101,26 +142,36 @@ export function popWhenThere(board: OpenBoard, key: string, options: WaitOptions
     // Reads before it locks, so that an idle wait writes nothing.
     const line = findLine(readLines(board), checkedName(key, 'key'))?.line;
     if (line) assertMayWrite(line, board.side);
+    if (line) assertMayPop(line, board.context.store.host);
     return line && withoutFirstEntry(line) && popEntry(board, key);
   };
   return waitFor(board.context.store, [board.folder], attempt, options);
 }
 
 /** False if there was no such line. */
-export function dropLine(board: OpenBoard, key: string): boolean {
-  return change(board, 'drop', key, (line, write) => ({ ...withValue(line, '', write), dropped: true })) !== undefined;
+export function dropLine(board: OpenBoard, key: string, ifRevision?: number): boolean {
+  return (
+    change(board, 'drop', key, (line, write) => ({ ...withValue(line, '', write), dropped: true }), ifRevision) !==
+    undefined
+  );
 }
 
-export function moveLine(board: OpenBoard, key: string, typedTo: string): Item {
+export function moveLine(board: OpenBoard, key: string, typedTo: string, ifRevision?: number): Item {
   const to = checkedName(typedTo, 'key');
-  const moved = change(board, 'move', key, (line, _write, lines) => {
-    if (to !== line.key && findLine(lines, to)) {
-      const message = `The line "${to}" exists, and a move never overwrites one.`;
-      throw new Refused(message, 'Drop it first, or pick another key.');
-    }
-    assertFits({ ...line, key: to });
-    return { ...line, key: to };
-  });
+  const moved = change(
+    board,
+    'move',
+    key,
+    (line, _write, lines) => {
+      if (to !== line.key && findLine(lines, to)) {
+        const message = `The line "${to}" exists, and a move never overwrites one.`;
+        throw new Refused(message, 'Drop it first, or pick another key.');
+      }
+      assertFits({ ...line, key: to });
+      return { ...line, key: to };
+    },
+    ifRevision,
+  );
   if (!moved) throw noSuchLine(board, key);
   return itemOf(moved);
 }

@@ -7,6 +7,7 @@ import { noticeResults, testNotices } from '../notices/check';
 import { openContext } from '../startup/open-context';
 import { clientFindings } from './client';
 import { type Finding, runCheck } from './finding';
+import { hostNameResults } from './host-name';
 import { loggedErrorFindings } from './logged-errors';
 import { storeFindings } from './store';
 import { upkeepFindings } from './upkeep';
@@ -32,6 +33,7 @@ export function diagnose(contextOptions: ContextOptions): Diagnosis {
     ...basics,
     ...runCheck('path', () => pathResult(contextOptions)),
     ...CLIENTS.flatMap((client) => clientFindings(installation, client)),
+    ...runCheck('host', () => hostNameResults(installation)),
     ...upkeepFindings(installation),
     ...runCheck('notices', () => (installation.context ? noticeResults(installation.context) : [])),
     ...loggedErrorFindings(installation, isConfigBroken),

@@ -86,10 +86,12 @@ needs withdraw ID
 
 ## The board
 
-What should not stop anyone goes on the board: report progress there, and between tasks take queued work (exit 5: none).
+What should not stop anyone goes on the board, which all agents share. Report progress on a line of your own: for SESSION, use
+your session id or a name that no other agent has. Between tasks, take work from the queue of your PROJECT, the
+repository's name (exit 5: none).
 
 \`\`\`sh
-needs board put progress '3 of 8 done'
-needs board pop todo
+needs board put progress/PROJECT/SESSION '3 of 8 done'
+needs board pop todo/PROJECT
 \`\`\`
 `;

@@ -1,8 +1,9 @@
 import type { Config } from '../../../schemas/config';
 import { callerOf } from '../../clients/caller';
-import { NeedsError } from '../../domain/errors';
-import { assertUsable, storeAt } from '../../store/store';
-import { expandPath, ourFolder, shortHostName } from '../../system/places';
+import { messageOf, NeedsError } from '../../domain/errors';
+import { assertUsable, storeAt, storeExists } from '../../store/store';
+import { ownIdentity, saveIdentity } from '../../system/identity';
+import { expandPath, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
@@ -24,14 +25,28 @@ export function storeDirOf({ env, cwd, dir }: ContextOptions, config: Pick<Confi
 export function hostOf(env: Environment, config: Config): Sourced {
   if (env.NEEDS_HOST?.trim()) return { value: env.NEEDS_HOST.trim(), source: 'NEEDS_HOST' };
   if (config.host?.trim()) return { value: config.host.trim(), source: 'config' };
-  return { value: shortHostName(), source: 'default' };
+  return { value: ownIdentity(env).name, source: 'default' };
+}
+
+function followHostName(context: Context): void {
+  const { env, store } = context;
+  const identity = ownIdentity(env);
+  const last = identity.inStore[store.root];
+  if (last === store.host) return;
+  try {
+    if (typeof last === 'string' && storeExists(store))
+      (require('./rename-host') as typeof import('./rename-host')).renameHost(context, last);
+    saveIdentity(env, { ...identity, inStore: { ...identity.inStore, [store.root]: store.host } });
+  } catch (error) {
+    context.warn(`The asks that this machine made as ${last} have not moved to its new name yet: ${messageOf(error)}`);
+  }
 }
 
 /** A long-running face opens a context for each request, and so sees a changed config or store format. */
 export function openContext(contextOptions: ContextOptions): Context {
   const { env, cwd, warn = () => {}, onProgress } = contextOptions;
   const { config } = loadConfig(env, cwd);
-  const host = hostOf(env, config).value;
+  const { value: host, source } = hostOf(env, config);
   const dir = storeDirOf(contextOptions, config);
   const store = storeAt(dir.value, host, ourFolder(env, 'CACHE'), dir.source !== 'default');
   assertUsable(store);
@@ -41,5 +56,7 @@ export function openContext(contextOptions: ContextOptions): Context {
   };
   const caller = callerOf(env, host, cwd);
   const context: Context = { env, config, caller, store: { ...store, onConflict }, now: Date.now, warn, onProgress };
+  // The variable can name any host, as when one machine plays several, so it is no sign of a new name.
+  if (source !== 'NEEDS_HOST') followHostName(context);
   return context;
 }

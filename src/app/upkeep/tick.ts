@@ -6,6 +6,7 @@ import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { wakeIdleSessions } from '../delivery/wake';
 import { type Defaults, takeDueDefaults } from '../needs/defaults';
+import { publishMachine } from '../sessions/machines';
 import { publishHealth } from '../status/publish';
 import { sortWaits } from '../substates/place';
 import { unreadableAtPeers } from '../sync/peer-gaps';
@@ -52,7 +53,10 @@ export async function tick(context: Context): Promise<Ticked> {
   await step('asks', repairSessionIndex);
   await step('wake', wakeIdleSessions);
   await step('notify', promptNotices);
-  await step('tidy', tidyStore);
+  await step('tidy', () => {
+    publishMachine(context);
+    tidyStore(context);
+  });
   // Otherwise the health and the defaults would reach the peers a minute late.
   if (context.config.peers.length > 0) await step('share', () => syncStore(context));
   return ticked;

@@ -2,6 +2,7 @@ import { type Line, OWNERS, type Owner, type Side } from '../../../schemas/board
 import { LIMITS } from '../../../schemas/limits';
 import type { Write } from '../../../schemas/stamp';
 import { NeedsError, Refused } from '../errors';
+import { lineMerger } from '../merge/line-merger';
 import { checkedWord } from '../text/words';
 
 export interface Item {
@@ -11,15 +12,50 @@ export interface Item {
   whose: Owner;
   at: string;
   by: Side;
+  /** Rises with every change to the line, also one that a sync brings. A line that is not there has 0. */
+  revision: number;
+  popOn?: string;
 }
 
-function wholeValue({ value, pushed }: Line): string {
+export function wholeValue({ value, pushed }: Line): string {
   return [...(value === '' ? [] : [value]), ...pushed.map(({ text }) => text)].join('\n');
 }
 
+/** Two hosts can give their writes the same number, so this counts every writer's. */
+export function revisionOf(line: Line): number {
+  return Object.values(lineMerger.prepare(line).stamp.vector).reduce(
+    (sum, count) => sum + count,
+    line.revisionBase ?? 0,
+  );
+}
+
+export function assertRevision(key: string, line: Line | undefined, expected: number | undefined): void {
+  const revision = line ? revisionOf(line) : 0;
+  if (expected === undefined || expected === revision) return;
+  const now = line ? `is at revision ${revision}, not ${expected}` : 'is gone';
+  throw new Refused(
+    `The line "${key}" ${now}: it has changed since you read it.`,
+    'Read it again, then make the change.',
+  );
+}
+
+export function assertMayPop({ key, popOn }: Line, host: string): void {
+  if (popOn && popOn !== host)
+    throw new Refused(`Only ${popOn} may pop the line "${key}".`, 'Pop it there, or use a line of your own.');
+}
+
 export function itemOf(line: Line): Item {
-  const { key, about, whose, by } = line;
-  return { key, value: wholeValue(line), about, whose, at: line.stamp?.at ?? line.placedAt, by };
+  const { key, about, whose, by, popOn } = line;
+  return {
+    key,
+    value: wholeValue(line),
+    about,
+    whose,
+    at: line.stamp?.at ?? line.placedAt,
+    by,
+    revision: revisionOf(line),
+    ...(popOn && { popOn }),
+  };
 }
 
 export function checkedName(text: string, what: 'key' | 'board name'): string {
@@ -53,6 +89,15 @@ export function emptyLine(board: string, key: string, by: Side, placedAt: string
 export interface PutOptions {
   about?: string | undefined;
   whose?: string | undefined;
+  /** Empty lets any host pop again. */
+  popOn?: string | undefined;
+  ifRevision?: number | undefined;
+  /** The value that an editor began from. What was pushed or popped since then stays so. */
+  base?: string | undefined;
+}
+
+export function withPopOn(line: Line, popOn: string | undefined): Line {
+  return popOn === undefined ? line : { ...line, popOn: popOn.trim() || undefined };
 }
 
 export function withValue(line: Line, value: string, write: Write, { about, whose }: PutOptions = {}): Line {
@@ -65,16 +110,17 @@ export function withEntry(line: Line, text: string, write: Write): Line {
 }
 
 /** Each line of what was put is an entry, and so is each pushed text, however many lines it has. */
-export function withoutFirstEntry(line: Line): { entry: string; rest: Line } | undefined {
+export function withoutFirstEntry(line: Line): { entry: string; id: unknown[]; rest: Line } | undefined {
   const lines = line.value.split('\n');
   const at = lines.findIndex((text) => text.trim() !== '');
   if (at >= 0) {
     const put = { ...line.put, popped: line.put.popped + at + 1 };
     return {
       entry: (lines[at] as string).replace(/\r$/, ''),
+      id: [put.at, put.writer, put.revision, put.popped],
       rest: { ...line, value: lines.slice(at + 1).join('\n'), put },
     };
   }
   const [first, ...pushed] = line.pushed;
-  return first && { entry: first.text, rest: { ...line, pushed } };
+  return first && { entry: first.text, id: [first.at, first.writer, first.revision], rest: { ...line, pushed } };
 }

@@ -103,7 +103,7 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
   const { id, host, agent, cwd } = session;
   const { health, live } = observationOf(fleet, session, now);
   const report = reportOf(session, live);
-  const derived = markOf(report, health, isStopped(fleet.overrides, session));
+  const derived = markOf(report, health, !session.isReplaced && isStopped(fleet.overrides, session));
   const dismissed = isDismissed(fleet.overrides, session, derived, report.since);
   const isGone = health === 'dead' || derived === 'stopped' || derived === 'ended';
   const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;

@@ -8,14 +8,18 @@ import { known, type Run, type Waiting } from './run';
 
 /** Writing a line that the other side owns throws `Refused`. Every item is a copy. */
 export interface Board {
-  put(key: string, value: string, options?: { about?: string; whose?: Owner }): Item;
+  put(
+    key: string,
+    value: string,
+    options?: { about?: string; whose?: Owner; popOn?: string; ifRevision?: number },
+  ): Item;
   get(key: string, fallback?: string): string;
   held(key: string): Item | null;
   items(): Item[];
   /** False if there was no such line. */
-  drop(key: string): boolean;
-  moves(key: string, to: string): Item;
-  push(key: string, text: string): Item;
+  drop(key: string, options?: { ifRevision?: number }): boolean;
+  moves(key: string, to: string, options?: { ifRevision?: number }): Item;
+  push(key: string, text: string, options?: { popOn?: string }): Item;
   pop(key: string): string | null;
   /** Waits for an entry, and gives null on a time-out or an abort. */
   pop(key: string, options: Waiting & { wait: true }): Promise<string | null>;
@@ -42,7 +46,8 @@ export function boardOf(run: Run, name: string | undefined, as: Side | undefined
     return read((board) => popWhenThere(board, key, options)).then((entry) => entry ?? null);
   }
   return {
-    put: (key, value, options) => write((board) => putLine(board, key, value, known(options, ['about', 'whose']))),
+    put: (key, value, options) =>
+      write((board) => putLine(board, key, value, known(options, ['about', 'whose', 'popOn', 'ifRevision']))),
     get: (key, fallback = '') => read((board) => heldItem(board, key))?.value ?? fallback,
     held: (key) => read((board) => heldItem(board, key)),
     items: () =>
@@ -51,9 +56,9 @@ export function boardOf(run: Run, name: string | undefined, as: Side | undefined
         for (const each of unreadable) board.context.warn(describeUnreadable(each));
         return items;
       }),
-    drop: (key) => write((board) => dropLine(board, key)),
-    moves: (key, to) => write((board) => moveLine(board, key, to)),
-    push: (key, text) => write((board) => pushEntry(board, key, text)),
+    drop: (key, options) => write((board) => dropLine(board, key, known(options, ['ifRevision'])?.ifRevision)),
+    moves: (key, to, options) => write((board) => moveLine(board, key, to, known(options, ['ifRevision'])?.ifRevision)),
+    push: (key, text, options) => write((board) => pushEntry(board, key, text, known(options, ['popOn']))),
     pop,
     watch(watcher) {
       const watch = read((board) => watchBoard(board, watcher));

@@ -46,7 +46,15 @@ export const waitedShape = z.extend(toldShape, { outcome: z.enum(['pending', 'ru
 const unreadable = z.array(z.looseObject({ file: text, problem: text }));
 export const listingShape = z.looseObject({ needs: z.array(row), unreadable });
 
-const item = z.looseObject({ key: text, value: text, about: text, whose: z.enum(OWNERS), at: text, by: z.enum(SIDES) });
+const item = z.looseObject({
+  key: text,
+  value: text,
+  about: text,
+  whose: z.enum(OWNERS),
+  at: text,
+  by: z.enum(SIDES),
+  revision: z.number(),
+});
 
 export const boardShape = z.extend(z.partial(item), {
   items: z.optional(z.array(item)),

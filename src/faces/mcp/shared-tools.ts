@@ -16,7 +16,8 @@ export const SHARED_TOOLS: Tool[] = [
     description:
       'Named lines that you (the flow) and the person (the user) both read and write, for what should not stop a turn. ' +
       'Actions: items; get (key, or); held (key); put (key, value, about, whose); push (key, value) appends an entry; ' +
-      "pop (key) takes the first; drop (key); move (key, to). A write on one of the user's lines is refused.",
+      "pop (key) takes the first; drop (key); move (key, to). A write on one of the user's lines is refused. " +
+      "ifRevision, an item's revision, refuses a put, drop or move on a line that has changed. popOn names the one host that may pop.",
     input: boardRequestSchema,
     output: boardShape,
     annotations: writes({ destructive: true, idempotent: false }),

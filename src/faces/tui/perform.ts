@@ -64,21 +64,22 @@ function putBack(state: State, line: Item & LineRef, services: Services): State 
   return say(revealed(services.refreshed(state), lineRowId(board.name, line.key)), 'done', `Put back “${line.key}”.`);
 }
 
-function put(state: State, { line, value, over }: Effect & { type: 'put-line' }, services: Services): State {
-  const { board, item } = lineToWrite(services.context, line);
-  if (item && item.at !== over && state.entry?.type === 'line-value') {
-    const warned = { ...state, entry: { ...state.entry, over: item.at } };
-    return say(warned, 'trouble', `The ${item.by} wrote this line while you edited it. Enter again overwrites that.`);
-  }
-  putLine(board, line.key, value);
+function put(state: State, { line, value, base }: Effect & { type: 'put-line' }, services: Services): State {
+  const { board } = lineToWrite(services.context, line);
+  const item = putLine(board, line.key, value, { base });
   const next = revealed(services.refreshed({ ...state, entry: undefined }), lineRowId(board.name, line.key));
-  return say(next, 'done', `Wrote “${line.key}”.`);
+  return say(
+    next,
+    'done',
+    `Wrote “${line.key}”${item.value === value ? '' : ', merged with what had changed meanwhile'}.`,
+  );
 }
 
 function drop(state: State, { line }: Effect & { type: 'drop-line' | 'ask-to-drop' }, services: Services): State {
   const { board, item } = lineToWrite(services.context, line);
-  if (item?.at !== line.at) return say(state, 'trouble', 'Not dropped: the line has changed since it was shown.');
-  dropLine(board, line.key);
+  if (item?.revision !== line.revision)
+    return say(state, 'trouble', 'Not dropped: the line has changed since it was shown.');
+  dropLine(board, line.key, line.revision);
   const next = movedOn(services.refreshed(state), performance.now());
   return say({ ...next, undoable: [...state.undoable, { type: 'drop-line', line }] }, 'done', `Dropped “${line.key}”.`);
 }
@@ -115,7 +116,7 @@ export function perform(state: State, effect: Effect, services: Services): State
     case 'open-line': {
       const { item } = lineToWrite(context, effect.line);
       const field = fieldOf(item?.value ?? '');
-      return { ...state, entry: { type: 'line-value', line: effect.line, over: item?.at, field } };
+      return { ...state, entry: { type: 'line-value', line: effect.line, base: item?.value ?? '', field } };
     }
     case 'put-line':
       return put(state, effect, services);

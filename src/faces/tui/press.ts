@@ -31,7 +31,7 @@ function entered(state: State, entry: Entry): Step {
       if (text.trim() === '') return { state: closed };
       return { state, effect: { type: 'open-line', line: { board: entry.board, key: text.trim() } } };
     case 'line-value':
-      return { state, effect: { type: 'put-line', line: entry.line, value: text, over: entry.over } };
+      return { state, effect: { type: 'put-line', line: entry.line, value: text, base: entry.base } };
   }
 }
 

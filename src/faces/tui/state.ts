@@ -30,7 +30,7 @@ export type Effect =
   | { type: 'jump'; target: string }
   | { type: 'dismiss'; session: SessionRow }
   | { type: 'open-line'; line: LineRef }
-  | { type: 'put-line'; line: LineRef; value: string; over: string | undefined }
+  | { type: 'put-line'; line: LineRef; value: string; base: string }
   | { type: 'ask-to-drop' | 'drop-line'; line: BoardRow };
 
 export type Question = { type: 'confirm'; ruling: PressedRuling; askedAt: number } | { type: 'drop'; line: BoardRow };
@@ -39,8 +39,8 @@ export type Entry = { field: Field } & (
   | { type: 'search' }
   | { type: 'note'; need: NeedRow }
   | { type: 'line-key'; board: string | undefined }
-  /** `over` is when the line was last written, as the editor opened. */
-  | { type: 'line-value'; line: LineRef; over: string | undefined }
+  /** `base` is the value as the editor opened. */
+  | { type: 'line-value'; line: LineRef; base: string }
 );
 
 export interface Message {

@@ -1,14 +1,26 @@
 import type { Store } from '../store';
 import { APPLICATIONS } from './applications';
-import { LINES } from './board';
+import { LINES, POPS } from './board';
 import { HOSTS, OVERRIDES } from './fleet';
 import { foldersOf, type RecordKind } from './kind';
+import { MACHINES } from './machines';
 import { NEEDS, RULINGS } from './needs';
 import { SESSIONS } from './sessions';
 import { SUBSTATES } from './substates';
 
 /** Rulings come before needs, so that a sync which is cut short never leaves a need looking unanswered. */
-const KINDS: RecordKind[] = [RULINGS, NEEDS, APPLICATIONS, SUBSTATES, LINES, OVERRIDES, SESSIONS, HOSTS];
+const KINDS: RecordKind[] = [
+  RULINGS,
+  NEEDS,
+  APPLICATIONS,
+  SUBSTATES,
+  LINES,
+  POPS,
+  MACHINES,
+  OVERRIDES,
+  SESSIONS,
+  HOSTS,
+];
 
 export interface Folder {
   kind: RecordKind;

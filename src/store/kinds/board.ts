@@ -1,5 +1,7 @@
-import { type Line, lineSchema } from '../../../schemas/board';
+import { type Line, lineSchema, type Pop, popSchema } from '../../../schemas/board';
 import { lineMerger } from '../../domain/merge/line-merger';
+import { newestWins } from '../../domain/merge/merger';
+import { millis, WEEK } from '../../domain/time';
 import { safeName } from '../files/safe-name';
 import type { StampedKind } from '../records/update';
 
@@ -10,6 +12,15 @@ export const LINES: StampedKind<Line> = {
   name: '[0-9a-f]{16}',
   schema: lineSchema,
   merger: lineMerger,
+};
+
+export const POPS: StampedKind<Pop> = {
+  folder: 'pops',
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: popSchema,
+  merger: newestWins<Pop>(({ host, sessionId }) => [host, sessionId]),
+  isExpired: ({ stamp }, now) => millis(stamp?.at) < now - 2 * WEEK,
 };
 
 export function boardFolder(board: string): string {

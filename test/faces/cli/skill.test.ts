@@ -37,7 +37,7 @@ test('every example runs, in the story that the page tells', () => {
   expect(run(withdraw, choiceId)).toContain('Keep sessions in Redis');
   expect(box.json(['show', choiceId]).status).toBe('withdrawn');
 
-  box.ok(['board', 'push', 'todo', 'Update the changelog']);
+  box.ok(['board', 'push', 'todo/PROJECT', 'Update the changelog']);
   expect(run(board)).toBe('Update the changelog');
-  expect(box.json(['board', 'held', 'progress'])).toMatchObject({ value: '3 of 8 done', by: 'flow' });
+  expect(box.json(['board', 'held', 'progress/PROJECT/SESSION'])).toMatchObject({ value: '3 of 8 done', by: 'flow' });
 });

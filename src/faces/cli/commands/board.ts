@@ -16,10 +16,17 @@ import { boardTable } from '../../terminal/board-table';
 import type { Display } from '../../terminal/colours';
 import { visibleLines } from '../../terminal/text';
 import { type Cli, jsonLine } from '../cli';
-import { type Define, defaultTo, example, timeoutOf } from '../define';
+import { type Define, defaultTo, example, timeoutOf, wholeNumber } from '../define';
 import { tellGaps, tellIfMissing } from '../tell';
 
 type Subcommand = (usage: string, summary: string, sample: string) => Command;
+
+const IF_REVISION = [
+  '--if-revision <number>',
+  'refuse if the line has changed since this revision; 0 if it must be new',
+  wholeNumber('--if-revision'),
+] as const;
+const POP_ON = ['--pop-on <host>', "the one host that may pop the line; '' for any"] as const;
 
 function withChoice(command: Command): Command {
   return command
@@ -40,10 +47,10 @@ function valueLines(value: string, { width }: Display): string[] {
   return Number.isFinite(width) ? visibleLines(value) : [value];
 }
 
-function heldLines({ key, value, about, whose, at, by }: Item): string[] {
-  const fields = Object.entries({ key, value, about, whose, at, by });
+function heldLines(item: Item): string[] {
+  const fields = Object.entries(item);
   return fields.flatMap(([name, text]) =>
-    visibleLines(text).map((line, index) => `${(index === 0 ? name : '').padEnd(7)}${line}`),
+    visibleLines(String(text)).map((line, index) => `${(index === 0 ? name : '').padEnd(6)} ${line}`),
   );
 }
 
@@ -88,13 +95,18 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     .hook('preAction', refuseStrayFlag)
     .option('--about <text>', 'what the line is for')
     .option('--whose <owner>', 'who may write it: both, user or flow')
+    .option(...POP_ON)
+    .option(...IF_REVISION)
     .action((key: string, value: string, options: PutOptions) =>
       done(putLine(open(), key, textOf(cli, value), options)),
     );
   sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'")
     .allowUnknownOption()
     .hook('preAction', refuseStrayFlag)
-    .action((key: string, entry: string) => done(pushEntry(open(), key, textOf(cli, entry))));
+    .option(...POP_ON)
+    .action((key: string, entry: string, options: PutOptions) =>
+      done(pushEntry(open(), key, textOf(cli, entry), options)),
+    );
   sub('pop <key>', "Take and print a line's first entry", 'pop todo --wait')
     .option('--wait', 'wait for an entry')
     .option('--timeout <duration>', 'wait, but no longer than this', timeoutOf)
@@ -107,14 +119,16 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
       }
       cli.report({ key: key.trim(), entry }, (_, display) => valueLines(entry, display));
     });
-  sub('drop <key>', 'Take a line off', 'drop progress').action((key: string) => {
-    const board = open();
-    if (!dropLine(board, key)) throw noSuchLine(board, key);
-    done({ key: key.trim(), dropped: true });
-  });
-  sub('move <key> <to>', 'Rename a line', 'move todo later').action((key: string, to: string) =>
-    done(moveLine(open(), key, to)),
-  );
+  sub('drop <key>', 'Take a line off', 'drop progress')
+    .option(...IF_REVISION)
+    .action((key: string, { ifRevision }: PutOptions) => {
+      const board = open();
+      if (!dropLine(board, key, ifRevision)) throw noSuchLine(board, key);
+      done({ key: key.trim(), dropped: true });
+    });
+  sub('move <key> <to>', 'Rename a line', 'move todo later')
+    .option(...IF_REVISION)
+    .action((key: string, to: string, { ifRevision }: PutOptions) => done(moveLine(open(), key, to, ifRevision)));
 }
 
 export const define: Define = (group, cli) => {

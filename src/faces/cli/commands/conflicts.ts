@@ -1,3 +1,4 @@
+import type { Pop } from '../../../../schemas/board';
 import type { Stamped } from '../../../../schemas/stamp';
 import { type Conflict, type ConflictReport, readableForm, reportConflicts } from '../../../app/sync/conflicts';
 import { plural } from '../../../domain/text/words';
@@ -23,10 +24,19 @@ function differences(loser: string, winner: string, { colours }: Display): strin
   return patch.hunks.flatMap(({ lines }) => lines.map((line) => `  ${paint(visible(line))}`));
 }
 
+function doublePopLines(pops: [Pop, Pop]): string[] {
+  const [{ entry, key }] = pops;
+  const takers = pops.map(
+    ({ host, sessionId, stamp }) => `  - ${sessionId ? `session ${sessionId}` : 'a caller'} on ${host} at ${stamp?.at}`,
+  );
+  return [`  The entry "${entry}" of the line "${key}" was popped twice, by:`, ...takers].map(visible);
+}
+
 function draw({ record, file, loser, winner, problem }: Conflict, display: Display): string[] {
   const { colours } = display;
   const heading = `${colours.bold(visible(record))}  ${colours.dim(`kept as ${visible(file)}`)}`;
   if (!loser) return [heading, `  Set aside as unreadable: ${visible(problem ?? '')}`];
+  if (record.startsWith('pops/')) return [heading, ...doublePopLines([loser, winner ?? loser] as [Pop, Pop])];
   return [
     heading,
     colours.red(`  - lost: ${writerOf(loser)}`),

@@ -31,7 +31,10 @@ function draw(report: SyncReport): string[] {
     ...report.folded.map((file) => `Folded in the copy ${file}`),
     ...report.renamed.map(({ from, to }) => `Two needs drew the id of ${from}; the later one is ${to}`),
     ...report.setAside.map((file) => `Set aside the unreadable ${file}, for a readable version`),
-    ...report.conflicts.map((file) => `Conflict in ${file}: the newest wins, and \`needs conflicts\` shows the loser`),
+    ...report.conflicts.map(
+      (file) =>
+        `Conflict in ${file}: ${file.startsWith('pops/') ? 'two hosts took one entry of the board, and `needs conflicts` says which' : 'the newest wins, and `needs conflicts` shows the loser'}`,
+    ),
     ...report.disputed.map(disputeLine),
   ];
   if (lines.length === 0 && report.peers.length === 0)

@@ -8,8 +8,8 @@ import { ConfirmButton, ErrorNotice, plain, Tag, useWriter, type ViewProps } fro
 type Row = Status['board'][number];
 
 function LineCard({ row, now, canWrite }: ViewProps & { row: Row }): JSX.Element {
-  const { board, key, value, about, whose, by, at } = row;
-  const [draft, setDraft] = useState<{ value: string; of: string }>();
+  const { board, key, value, about, whose, by, at, revision } = row;
+  const [draft, setDraft] = useState<{ value: string; base: string }>();
   const [entry, setEntry] = useState('');
   const { write, isBusy, failure } = useWriter();
   const act = (action: string, more: object = {}): Promise<unknown> => write('board', { action, board, key, ...more });
@@ -25,8 +25,10 @@ function LineCard({ row, now, canWrite }: ViewProps & { row: Row }): JSX.Element
         value={draft.value}
         onInput={(event) => setDraft({ ...draft, value: event.currentTarget.value })}
       />
-      {draft.of !== at && (
-        <p class="notice">The line has changed since you began. Saving replaces what is shown above.</p>
+      {draft.base !== value && (
+        <p class="notice">
+          The line has changed since you began. Saving keeps new entries, and leaves out those that were taken.
+        </p>
       )}
       <div class="actions">
         <button type="button" onClick={() => setDraft(undefined)}>
@@ -36,7 +38,7 @@ function LineCard({ row, now, canWrite }: ViewProps & { row: Row }): JSX.Element
           type="button"
           class="primary"
           disabled={isBusy}
-          onClick={async () => (await act('put', { value: draft.value })) && setDraft(undefined)}
+          onClick={async () => (await act('put', draft)) && setDraft(undefined)}
         >
           Save
         </button>
@@ -57,10 +59,10 @@ function LineCard({ row, now, canWrite }: ViewProps & { row: Row }): JSX.Element
           Append
         </button>
       )}
-      <button type="button" onClick={() => setDraft({ value, of: at })}>
+      <button type="button" onClick={() => setDraft({ value, base: value })}>
         Edit
       </button>
-      <ConfirmButton label="Drop" warning="Really drop" act={() => act('drop')} />
+      <ConfirmButton label="Drop" warning="Really drop" act={() => act('drop', { ifRevision: revision })} />
     </form>
   );
   return (
@@ -76,7 +78,7 @@ function LineCard({ row, now, canWrite }: ViewProps & { row: Row }): JSX.Element
         </span>
       </span>
       {about && <small>{plain(about)}</small>}
-      {(!draft || draft.of !== at) && <p class={value ? 'value' : 'muted'}>{value ? plain(value) : 'Empty.'}</p>}
+      {(!draft || draft.base !== value) && <p class={value ? 'value' : 'muted'}>{value ? plain(value) : 'Empty.'}</p>}
       {canWrite && mayWrite(whose, 'user') && (editor ?? tools)}
       <ErrorNotice failure={failure} />
     </li>
@@ -90,7 +92,7 @@ function NewLine({ rows }: { rows: Row[] }): JSX.Element {
   const isTaken = rows.some(({ board, key }) => board === line.board && key === line.key.trim());
   const add = async (event: Event): Promise<void> => {
     event.preventDefault();
-    if (await write('board', { action: 'put', ...line })) setLine({ ...line, key: '', value: '' });
+    if (await write('board', { action: 'put', ifRevision: 0, ...line })) setLine({ ...line, key: '', value: '' });
   };
   const field = (name: keyof typeof line) => ({
     value: line[name],

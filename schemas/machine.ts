@@ -1,0 +1,7 @@
+import * as z from 'zod/mini';
+import { filled, time } from './fields';
+import { stampFields } from './stamp';
+
+/** The name that one machine goes by. Two such records with one name show a clash that a host's record would hide. */
+export const machineSchema = z.lazy(() => z.looseObject({ host: filled, seenAt: time, ...stampFields }));
+export type Machine = z.infer<typeof machineSchema>;
