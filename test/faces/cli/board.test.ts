@@ -7,7 +7,15 @@ const keysOf = (box, ...args) => box.json(['board', 'items', ...args]).items.map
 test('put keeps about and whose unless given, and every write raises at', () => {
   const box = sandbox();
   const first = box.json(['board', 'put', ' next ', 'lint']);
-  expect(first).toEqual({ key: 'next', value: 'lint', revision: 1, about: '', whose: 'both', at: expect.any(String), by: 'user' });
+  expect(first).toEqual({
+    key: 'next',
+    value: 'lint',
+    revision: 1,
+    about: '',
+    whose: 'both',
+    at: expect.any(String),
+    by: 'user',
+  });
   const second = box.json(['board', 'put', 'next', 'lint', '--about', 'What is next', '--whose', 'flow'], FLOW);
   const third = box.json(['board', 'put', 'next', 'lint', '--as', 'flow']);
   expect(third).toMatchObject({ about: 'What is next', whose: 'flow', by: 'flow' });
