@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { childProcess } from './child-process';
 import type { Environment } from './programs';
 
-/** The absolute path of the `needs` launcher. Every bundle lies in dist/, beside bin/. */
-export function launcherPath(): string {
+/** The absolute path of the script that Node runs as `needs`. Every bundle lies in dist/, beside bin/. */
+export function scriptPath(): string {
   return join(__dirname, '..', 'bin', 'needs.js');
 }
 
@@ -13,7 +13,7 @@ export function startDetached(args: string[], input: string, env: Environment): 
   const script = 'input=$NEEDS_INPUT; unset NEEDS_INPUT; printf %s "$input" | exec "$@"';
   const options = { env: { ...env, NEEDS_INPUT: input }, detached: true, stdio: 'ignore' } as const;
   childProcess()
-    .spawn('/bin/sh', ['-c', script, 'needs', process.execPath, launcherPath(), ...args], options)
+    .spawn('/bin/sh', ['-c', script, 'needs', process.execPath, scriptPath(), ...args], options)
     .on('error', () => {})
     .unref();
 }

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fingerprint } from '../../src/domain/hash';
-import { ownInvocation } from '../../src/system/settings/invocation';
+import { ownNode } from '../../src/system/launcher/install';
 import { machine } from '../faces/cli/machine-setup';
 import { ROOT } from '../support/sandbox';
 import { RELEASE } from './frozen-store';
@@ -12,7 +12,7 @@ export const TARGETS = ['claude', 'codex', 'cron', 'tmux'];
 
 /** The frozen files by their paths from the home, with the placeholders filled in for this machine. */
 export function installedFiles(box, install = ROOT) {
-  const [node] = ownInvocation({ env: {}, cwd: '/' }).program;
+  const node = ownNode();
   const fill = (text) =>
     text
       .replaceAll('{{HOME}}', box.home)

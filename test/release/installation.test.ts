@@ -1,8 +1,10 @@
 // An upgrade replaces the program and leaves what `needs setup` wrote, so those commands must go on working.
+
 import { existsSync } from 'node:fs';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { launcherPath } from '../../src/system/launcher/launcher';
 import { connected } from '../support/mcp';
 import { filesBeforeSetup, installedFiles, TARGETS, upgradedMachine } from './frozen-installation';
 
@@ -78,7 +80,7 @@ test('the cron line takes a default that is due', () => {
   expect(box.json(['show', id]).ruling).toMatchObject({ by: 'default', key: 'y' });
 });
 
-test('doctor knows each part, and setting up again doubles none and keeps the hooks that Codex trusts', () => {
+test('doctor knows each part, and setting up again replaces each with one that names the launcher', () => {
   const box = upgradedMachine();
   const parts = ['claude', 'codex'].flatMap((client) => ['hooks', 'mcp', 'sandbox'].map((part) => `${client}.${part}`));
   const sound = checksIn(box).flatMap(({ name, status }) => (status === 'ok' ? [name] : []));
@@ -86,8 +88,15 @@ test('doctor knows each part, and setting up again doubles none and keeps the ho
 
   for (const target of TARGETS) box.ok(['setup', target, '--dir', box.store]);
   const frozen = installedFiles(box);
-  for (const path of [...Object.values(HOOK_FILES), '.claude.json', '.codex/config.toml', 'crontab', '.tmux.conf'])
-    expect(box.read(box.at(path)), path).toBe(frozen[path]);
+  for (const path of [...Object.values(HOOK_FILES), '.claude.json', '.codex/config.toml', 'crontab', '.tmux.conf']) {
+    const text = box.read(box.at(path));
+    expect(text, path).not.toContain('needs.js');
+    expect(text, path).toContain(launcherPath(box.env));
+    for (const entry of ['hook wake', 'hook statusline', 'tick --dir', 'status --short'])
+      expect(text.split(entry).length, `${entry} in ${path}`).toBe(frozen[path].split(entry).length);
+  }
+  send(box, 'claude', 'PermissionRequest', { tool_name: 'Bash', tool_input: { command: 'make' } });
+  expect(sessionIn(box).mark).toBe('needs-you');
 });
 
 test("--remove gives back the user's own files", () => {

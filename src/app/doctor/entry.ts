@@ -1,12 +1,9 @@
-import { existsSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
 import { broken, type CheckResult, warning } from '../../domain/check-result';
 import { messageOf } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
-import { findProgram } from '../../system/find-program';
 import type { Environment } from '../../system/programs';
-import { launcherPath } from '../../system/self';
-import type { Invocation } from '../../system/settings/invocation';
+import { scriptPath } from '../../system/self';
+import { type Invocation, targetOf } from '../../system/settings/invocation';
 import { realPathOf } from '../../system/work-files';
 import { loadConfig } from '../context/config';
 import { hostOf, storeDirOf } from '../startup/open-context';
@@ -42,12 +39,11 @@ export function checkCommand(
 ): CheckResult | undefined {
   const { what, invocation, inherited = installation.contextOptions.env } = entry;
   const mend = setupMend(installation, entry.target);
-  const paths = invocation.program.map((word) => (isAbsolute(word) ? word : findProgram(word, inherited.PATH)));
-  const lost = paths.findIndex((path) => !path || !existsSync(path));
-  if (lost >= 0) return broken(`${what} runs ${invocation.program[lost]}, which is not there.`, mend);
+  const target = targetOf(invocation, inherited);
+  if ('lost' in target) return broken(`${what} runs ${target.lost}, which is not there.`, mend);
   const elsewhere = otherPlace(installation, invocation, inherited);
   if (elsewhere) return broken(`${what} ${elsewhere}`, mend);
-  const launcher = realPathOf(paths.at(-1) ?? '');
-  if (launcher === realPathOf(launcherPath())) return undefined;
-  return warning(`${what} runs another copy of needs, ${launcher}.`, mend);
+  const script = realPathOf(target.script);
+  if (script === realPathOf(scriptPath())) return undefined;
+  return warning(`${what} runs another copy of needs, ${script}.`, mend);
 }

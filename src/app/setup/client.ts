@@ -5,6 +5,7 @@ import type { SetupPlan, StoreAccess } from '../../clients/setup-part';
 import { orNothing } from '../../domain/errors';
 import { ensureFolder } from '../../store/files/write';
 import { findProgram } from '../../system/find-program';
+import { launcherWrites } from '../../system/launcher/install';
 import { type Invocation, ownInvocation } from '../../system/settings/invocation';
 import { openSettings, SettingsFile } from '../../system/settings/settings-file';
 import { applyEdits, type FileEdit } from '../../system/settings/user-file';
@@ -52,7 +53,7 @@ function install(client: Client, options: ContextOptions): Outcome {
   ensureFolder(openContext(options).store, '');
   notes.push(`Restart ${client.title} sessions that are open, so that they load the skill and the MCP server.`);
   if (!findProgram('needs', options.env.PATH)) notes.push(NOT_ON_PATH);
-  return { changes: applyEdits(edits, false, receipts), notes };
+  return { changes: applyEdits(edits, false, [...launcherWrites(options.env), ...receipts]), notes };
 }
 
 function remove(client: Client, options: ContextOptions, dryRun: boolean): Outcome {

@@ -2,6 +2,7 @@ import { delimiter, dirname } from 'node:path';
 import { CLIENTS } from '../../clients/all';
 import { readCrontab, writeCrontab } from '../../system/crontab';
 import { findProgram, pathFolders } from '../../system/find-program';
+import { writeLauncher } from '../../system/launcher/install';
 import { expandPath } from '../../system/places';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
 import { actionOf, backupOf, setupStateFile } from '../../system/settings/user-file';
@@ -74,7 +75,9 @@ function install(contextOptions: ContextOptions): Outcome {
   const { provider, keyEnv } = openContext(contextOptions).config.turnCheck;
   const needsKey = keyEnv && (provider === 'chat' || provider === 'evaluate');
   const note = `cron does not get ${keyEnv}, and no key is written for you. To let \`tick\` sort waits, set it with \`crontab -e\`.`;
-  return { changes: setLine(contextOptions, tickLine(contextOptions), false), notes: needsKey ? [note] : [] };
+  const line = tickLine(contextOptions);
+  writeLauncher(contextOptions.env);
+  return { changes: setLine(contextOptions, line, false), notes: needsKey ? [note] : [] };
 }
 
 export function cronTarget(contextOptions: ContextOptions): Target {

@@ -5,6 +5,7 @@ import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
 import { clientTarget } from './client';
 import { cronTarget } from './cron';
+import { launcherAlone } from './launcher';
 import type { Fragment, Outcome, SetupOptions, Target } from './outcome';
 import { tmuxTarget } from './tmux';
 
@@ -22,6 +23,7 @@ const TARGETS: Record<string, (contextOptions: ContextOptions, options: SetupOpt
   ),
   cron: cronTarget,
   tmux: (contextOptions, { key }) => tmuxTarget(contextOptions, key),
+  launcher: launcherAlone,
 };
 export const TARGET_NAMES = Object.keys(TARGETS);
 

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
+import { launcherWrites } from '../../system/launcher/install';
 import { homeOf, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
@@ -82,6 +83,7 @@ function install(contextOptions: ContextOptions, asked: string | undefined): Out
   const changes = applyEdits(
     [{ file, text: withBlock(file.text, blockOf(ownInvocation(contextOptions), key)) }],
     false,
+    launcherWrites(contextOptions.env),
   );
   const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
   return { changes, notes: [load, `The prefix and then ${key} opens the inbox.`] };

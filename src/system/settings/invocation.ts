@@ -1,15 +1,16 @@
+import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import { NeedsError } from '../../domain/errors';
 import { shellWord, wordsOf } from '../../domain/text/shell-words';
+import { findProgram, isProgram } from '../find-program';
+import { isLauncher, launcherPath, launcherTarget } from '../launcher/launcher';
 import { expandPath } from '../places';
 import type { Environment } from '../programs';
-import { launcherPath } from '../self';
-import { realPathOf } from '../work-files';
 
 /** A run of `needs` as another program's settings hold it. */
 export interface Invocation {
   variables: Record<string, string>;
-  /** Node and the launcher, or a bare `needs` where somebody wrote the entry by hand. */
+  /** The launcher; Node and the script, as the first release wrote it; or a bare `needs`, written by hand. */
   program: string[];
   args: string[];
   dir: string | undefined;
@@ -17,10 +18,6 @@ export interface Invocation {
 
 export const XDG_VARIABLES = ['XDG_DATA_HOME', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME', 'XDG_STATE_HOME'];
 const ENV = '/usr/bin/env';
-/** Links that outlast an upgrade of Node, as the versioned folder behind them does not. */
-const STABLE_NODES = ['/opt/homebrew', '/home/linuxbrew/.linuxbrew', '/usr/local', '/usr'].map(
-  (prefix) => `${prefix}/bin/node`,
-);
 
 /** This program with this store, host and config, however little of the environment its caller passes on. */
 export function ownInvocation({
@@ -38,10 +35,9 @@ export function ownInvocation({
     ['NEEDS_CONFIG', absolute(env.NEEDS_CONFIG)],
     ...XDG_VARIABLES.filter((name) => isAbsolute(env[name] ?? '')).map((name) => [name, env[name]]),
   ];
-  const node = STABLE_NODES.find((path) => realPathOf(path) === process.execPath) ?? process.execPath;
   return {
     variables: Object.fromEntries(named.filter(([, value]) => value)),
-    program: [node, launcherPath()],
+    program: [launcherPath(env)],
     args: [],
     dir: absolute(dir ?? env.NEEDS_DIR),
   };
@@ -79,4 +75,13 @@ export function invocationOf(words: string[]): Invocation | undefined {
   if (!/^needs(\.js)?$/.test(basename(program.at(-1) ?? ''))) return undefined;
   const dir = rest.includes('--dir') ? rest.splice(rest.indexOf('--dir'), 2)[1] : undefined;
   return { variables, program, args: rest, dir };
+}
+
+/** The script that an installed command would run, or the first thing that it would fail to find. */
+export function targetOf({ program }: Invocation, env: Environment): { script: string } | { lost: string } {
+  const [first = ''] = program;
+  if (isLauncher(first)) return launcherTarget(first, env);
+  const paths = program.map((word) => (isAbsolute(word) ? word : findProgram(word, env.PATH)) ?? '');
+  const lost = program.find((_, index) => !(index === 0 ? isProgram : existsSync)(paths[index] ?? ''));
+  return lost === undefined ? { script: paths.at(-1) ?? '' } : { lost };
 }

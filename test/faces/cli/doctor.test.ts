@@ -58,13 +58,15 @@ test('an installed client that is not set up fails, and is not run', () => {
   expect(fs.existsSync(box.at('ran'))).toBe(false);
 });
 
-test('an install that has moved is found in every entry, and set-up mends it', async () => {
+test('an install that has moved out of reach is found in every entry, and set-up mends it', async () => {
   const box = machine();
   const targets = ['claude', 'codex', 'cron', 'tmux'];
   const run = copyOfNeeds(box, "old 'install'");
   for (const target of targets) await run(['setup', target]);
   expect(found(box, 'warning')['claude.hooks']).toContain('another copy');
   fs.rmSync(box.at("old 'install'"), { recursive: true });
+  expect(Object.keys(found(box))).toEqual(['codex.trust']);
+  fs.rmSync(box.at('bin/needs'));
   const faults = found(box);
   for (const name of ['claude.hooks', 'claude.mcp', 'claude.statusLine', 'codex.hooks', 'codex.mcp', 'cron', 'tmux']) {
     expect(faults[name]).toContain("old 'install'/bin/needs.js, which is not there");

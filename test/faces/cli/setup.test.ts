@@ -54,8 +54,8 @@ describe('claude', () => {
     expect(box.read(box.at('.claude/skills/needs/SKILL.md'))).toBe(box.ok(['skill']).stdout);
     expect(box.settings('.claude.json').mcpServers.needs).toEqual({
       type: 'stdio',
-      command: expect.stringMatching(/^\/.*node$/),
-      args: [expect.stringMatching(/^\/.*needs\.js$/), 'mcp', '--dir', box.store],
+      command: box.at('.local/libexec/needs/needs'),
+      args: ['mcp', '--dir', box.store],
       env: { NEEDS_HOST: 'desk' },
     });
   });
@@ -237,7 +237,7 @@ test.each([
   expect(status).toBe(2);
   expect(stderr).toMatch(message);
   expect(box.run(['setup', target, '--json']).json.error.problems.map(({ field }) => field)).toEqual(paths);
-  expect(box.ok(['setup', target, '--print']).stdout).toContain('needs.js');
+  expect(box.ok(['setup', target, '--print']).stdout).toContain('libexec/needs/needs');
   expect(userFiles(box)).toEqual(before);
 });
 
