@@ -131,7 +131,7 @@ test('the test runs again on the disk as it is, at the default and at apply', ()
   fs.rmSync(join(box.project, 'src/a.ts'));
   link(box, '../../outside/a.txt', 'src/a.ts');
   box.makeDue(late);
-  expect(box.json(['defaults']).left).toMatchObject([{ id: late, reason: expect.stringContaining('outside') }]);
+  expect(box.json(['defaults']).left).toMatchObject([{ id: late, reason: expect.stringContaining('stale') }]);
   expect(box.json(['show', late]).evidence.links).toMatchObject([{ target: `${box.home}/outside/a.txt` }]);
   expect(box.run(['apply', early])).toMatchObject(refused('only its default chose the diff'));
   expect(box.read('../outside/a.txt')).toBe('one\nmore\n');

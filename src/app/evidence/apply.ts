@@ -11,6 +11,7 @@ import {
   writeAllOrNone,
 } from '../../system/write-work-files';
 import { type Inspection, inspect } from './inspect';
+import type { Links } from './links';
 
 type Direction = 'apply' | 'revert';
 
@@ -32,7 +33,11 @@ const WORDS: Record<Direction, { stale: string; mend: string }> = {
  * Applies what is not yet applied: all of it or none. Returns the paths that it wrote or removed.
  * `confirm` runs when all is staged and nothing has changed yet, and throws to call it off.
  */
-export function applyEvidence(files: EvidenceFile[], confirm?: (wayBack: WayBack) => void): { changed: string[] } {
+export function applyEvidence(
+  files: EvidenceFile[],
+  confirm?: (wayBack: WayBack) => void,
+  links?: Links,
+): { changed: string[] } {
   const originals: Original[] = [];
   const noted = (write: PlannedWrite): PlannedWrite => {
     const { hash, mode, link } = write.from;
@@ -40,13 +45,18 @@ export function applyEvidence(files: EvidenceFile[], confirm?: (wayBack: WayBack
     if (hash && mode !== undefined && losesMode) originals.push({ path: write.path, mode, ...(link && { link }) });
     return write;
   };
-  return { changed: change(files, 'apply', noted, (folders) => confirm?.({ originals, folders })) };
+  return { changed: change(files, links, 'apply', noted, (folders) => confirm?.({ originals, folders })) };
 }
 
 /** Takes out what is applied, in the same way. */
-export function revertEvidence(files: EvidenceFile[], wayBack: WayBack, confirm?: () => void): { changed: string[] } {
+export function revertEvidence(
+  files: EvidenceFile[],
+  wayBack: WayBack,
+  confirm?: () => void,
+  links?: Links,
+): { changed: string[] } {
   const originals = new Map(wayBack.originals.map((original) => [original.path, original]));
-  const changed = change(files, 'revert', (write) => restored(write, originals.get(write.path)), confirm);
+  const changed = change(files, links, 'revert', (write) => restored(write, originals.get(write.path)), confirm);
   removeEmptyFolders(wayBack.folders);
   return { changed };
 }
@@ -62,6 +72,7 @@ function restored(write: PlannedWrite, original: Original | undefined): PlannedW
 
 function change(
   files: EvidenceFile[],
+  links: Links,
   direction: Direction,
   each: (write: PlannedWrite) => PlannedWrite,
   confirm: ((folders: string[]) => void) | undefined,
@@ -70,7 +81,7 @@ function change(
   const touched: string[] = [];
   function* writes(): Generator<PlannedWrite> {
     const problems: Problem[] = [];
-    for (const inspection of inspect(files, direction)) {
+    for (const inspection of inspect(files, direction, links)) {
       problems.push(...problemsOf(inspection, direction));
       if (inspection.freshness === 'fresh' && problems.length === 0) yield* inspection.writes.map(each);
       touched.push(inspection.path, inspection.renamedFrom ?? inspection.path);

@@ -80,7 +80,7 @@ export class FileDraft {
   }
 
   /** The file on disk that the input deletes, if it does. */
-  get deleted(): string | undefined {
+  private get deleted(): string | undefined {
     return this.exists ? undefined : this.original?.path;
   }
 

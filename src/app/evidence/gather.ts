@@ -6,8 +6,7 @@ import { NO_CHANGE } from '../../domain/evidence/check';
 import { parseDiff } from '../../domain/evidence/parse';
 import type { Flaw, Patch } from '../../domain/evidence/patch';
 import { clipped } from '../../domain/text/clipped';
-import { gitRootOf, notRestorable } from '../../system/git';
-import type { Environment } from '../../system/programs';
+import { gitRootOf } from '../../system/git';
 import { areOneFileByCase, realPathOf } from '../../system/work-files';
 import { placePatches } from './bases';
 import { FileDraft, type Room } from './draft';
@@ -17,8 +16,6 @@ export interface Gathered {
   files: EvidenceFile[];
   problems: Problem[];
   projectRoot: string;
-  /** The files that the diff deletes and git could not bring back. */
-  unrestorable: string[];
 }
 
 const SPLIT = 'Split the change into several needs.';
@@ -33,17 +30,13 @@ const BAD_FORM: Flaw = {
 };
 
 /** Checks the asker's changes against the files on disk, and turns them into diffs that apply exactly. */
-export function gatherEvidence(
-  input: { diff?: string; files: FileInput[] },
-  where: { cwd: string; env: Environment },
-): Gathered {
-  const cwd = resolve(where.cwd);
+export function gatherEvidence(input: { diff?: string; files: FileInput[] }, folder: string): Gathered {
+  const cwd = resolve(folder);
   const projectRoot = gitRootOf(cwd) ?? cwd;
   const gathering = new Gathering(cwd, projectRoot);
   if (input.diff !== undefined) gathering.addDiff('diff', input.diff, undefined);
   for (const [index, file] of input.files.entries()) gathering.addFile(`evidence.files[${index}]`, file);
-  const { files, deleted } = gathering.finish();
-  return { files, problems: gathering.problems, projectRoot, unrestorable: notRestorable(deleted, where.env) };
+  return { files: gathering.finish(), problems: gathering.problems, projectRoot };
 }
 
 /** `field` stays empty for a file that is only read, as the source of a copy. */
@@ -101,9 +94,8 @@ class Gathering {
     }
   }
 
-  finish(): { files: EvidenceFile[]; deleted: string[] } {
+  finish(): EvidenceFile[] {
     const files: EvidenceFile[] = [];
-    const deleted: string[] = [];
     for (const steps of new Set(this.steps.values())) {
       for (const step of steps) if (this.problems.length < LIMITS.problems) this.run(step);
       for (const { draft, field, failed } of this.entries.values()) {
@@ -111,11 +103,10 @@ class Gathering {
         const file = draft.toEvidence(this.room);
         if (file && 'diff' in file) files.push(file);
         else if (field !== '') this.report(field, draft.path, [file ?? NO_CHANGE]);
-        if (draft.deleted) deleted.push(draft.deleted);
       }
       this.entries.clear();
     }
-    return { files, deleted };
+    return files;
   }
 
   private addPatch(field: string, patch: Patch, paths: Paths, target: string | undefined): void {

@@ -16,6 +16,7 @@ import {
   type WorkFile,
 } from '../../system/work-files';
 import { type PlannedWrite, snapshotAfter } from '../../system/write-work-files';
+import { type Links, targetAtAdd, whyRedirected } from './links';
 
 type Fresh = { freshness: 'fresh'; writes: PlannedWrite[]; isHalfDone?: boolean };
 type Finding =
@@ -33,13 +34,18 @@ const stale = (reason: string): Finding => ({ freshness: 'stale', reason });
  * Holds each stored diff against the file as it is now, and works out what applying or reverting it would write.
  * `applied` means that there is nothing left to do. It goes one file at a time, as together they may be gigabytes.
  */
-export function* inspect(files: EvidenceFile[], direction: 'apply' | 'revert' = 'apply'): Generator<Inspection> {
-  for (const file of joinedByFile(files)) {
+export function* inspect(files: EvidenceFile[], direction: 'apply' | 'revert', links: Links): Generator<Inspection> {
+  for (const file of joinedByFile(files, links)) {
     const { path } = file;
     const change = storedChangeOf(file);
-    if (!change) yield { path, ...stale('its diff is not a unified diff that changes one file') };
-    else
-      yield { path, renamedFrom: change.renamedFrom, ...(direction === 'apply' ? inspectFile : inspectRevert)(change) };
+    if (!change) {
+      yield { path, ...stale('its diff is not a unified diff that changes one file') };
+      continue;
+    }
+    const finding = (direction === 'apply' ? inspectFile : inspectRevert)(change);
+    // Asked after the file is read, so that a later change of link is caught by the write's snapshot.
+    const redirected = whyRedirected(change, links);
+    yield { path, renamedFrom: change.renamedFrom, ...(redirected ? stale(redirected) : finding) };
   }
 }
 
@@ -58,10 +64,11 @@ function inspectRevert(change: FileChange): Finding {
 }
 
 /** Another tool may list one file twice; written apart, the second change would undo the first. */
-function joinedByFile(files: EvidenceFile[]): EvidenceFile[] {
+function joinedByFile(files: EvidenceFile[], links: Links): EvidenceFile[] {
   const joined = new Map<string, EvidenceFile>();
   for (const file of files) {
-    const key = realPathOf(file.path);
+    // Two files that a link has joined since `add` stay apart, so that each is checked.
+    const key = links ? targetAtAdd(file.path, links) : realPathOf(file.path);
     const first = joined.get(key);
     joined.set(key, first ? { path: first.path, diff: `${first.diff.replace(/\n$/, '')}\n${file.diff}` } : file);
   }
@@ -167,9 +174,9 @@ function contentFreshness(file: FileChange, hash: string | undefined, text: File
 }
 
 /** How a need's files stand on this host. */
-export function evidenceStateOf(files: EvidenceFile[]): EvidenceState {
+export function evidenceStateOf(files: EvidenceFile[], links?: Links): EvidenceState {
   const found = new Set<EvidenceState>();
-  for (const each of inspect(files))
+  for (const each of inspect(files, 'apply', links))
     found.add(each.freshness === 'fresh' && each.isHalfDone ? 'partly-applied' : each.freshness);
   if (found.has('stale')) return 'stale';
   const [only = 'none'] = found;

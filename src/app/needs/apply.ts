@@ -8,6 +8,7 @@ import { assertLocksHeld } from '../../store/files/write';
 import type { Context } from '../context/context';
 import { NOT_APPLIED, progressOf, recordOutcome, recordProgress } from '../evidence/application';
 import { applyEvidence, revertEvidence, type WayBack } from '../evidence/apply';
+import { linksAtAdd } from '../evidence/links';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
 import { findNeed, type NeedRef } from './find';
 import { assertRulingSuffices } from './person-only';
@@ -44,13 +45,14 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
     const found = findNeed(context, need);
     assertChosen(context, found);
     assertRulingSuffices(context, found);
-    const { changed } = applyEvidence(found.need.evidence.files, (wayBack) => {
+    const confirm = (wayBack: WayBack): void => {
       // Recorded before any file changes, as a kill would lose it for good.
       recordProgress(context, need, (progress) => ({ ...progress, ...joined(progress, wayBack) }));
       // Staging large files takes long enough for the person to change the ruling, or for the lock to be broken.
       assertChosen(context, findNeed(context, need));
       assertLocksHeld(locked);
-    });
+    };
+    const { changed } = applyEvidence(found.need.evidence.files, confirm, linksAtAdd(found.need));
     recordOutcome(context, need, (progress) => ({
       ...progress,
       appliedAt: (changed.length === 0 && progress.appliedAt) || iso(context.now()),
@@ -85,7 +87,8 @@ export function revertNeed(context: Context, ref: NeedRef): Applied {
     const found = findNeed(context, need);
     assertRevertible(context, found);
     const wayBack = progressOf(context, need);
-    const { changed } = revertEvidence(found.need.evidence.files, wayBack, () => assertLocksHeld(locked));
+    const confirm = (): void => assertLocksHeld(locked);
+    const { changed } = revertEvidence(found.need.evidence.files, wayBack, confirm, linksAtAdd(found.need));
     recordOutcome(context, need, () => NOT_APPLIED);
     return { ...present(context, found), changed };
   });

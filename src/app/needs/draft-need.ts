@@ -64,7 +64,12 @@ function textOf(path: string): string | undefined {
   return file.kind === 'file' && file.bytes.length <= MOST_BYTES_READ ? exactText(file.bytes) : undefined;
 }
 
-function riskOf({ config }: Context, ask: Ask, options: Option[], evidence: Gathered): Risk {
+function riskOf(
+  { config }: Context,
+  ask: Ask,
+  options: Option[],
+  evidence: Gathered & { unrestorable: string[] },
+): Risk {
   const files = evidence.files.map(({ path, diff }) => ({
     path,
     diff,
@@ -92,10 +97,7 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
   const now = context.now();
   const { ask, problems } = readAsk(data);
   assertWithinInputLimit(ask, diff);
-  const evidence = gatherEvidence(
-    { diff, files: ask.evidence?.files ?? [] },
-    { cwd: context.caller.cwd, env: context.env },
-  );
+  const evidence = gatherEvidence({ diff, files: ask.evidence?.files ?? [] }, context.caller.cwd);
   const options = (ask.options ?? []).map(({ key = '', label = '', consequence = '' }) => ({
     key: key.trim(),
     label: label.trim(),
@@ -104,9 +106,7 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
   const keyOf = (text = ''): string =>
     options.find(({ key }) => key.toLowerCase() === text.trim().toLowerCase())?.key ?? text.trim();
   const recorded = withFacts(ask, diff, evidence, context.caller.cwd);
-  // Gathering has already asked git about the files that the diff deletes.
-  const kept = { ...recorded, files: recorded.files.filter(({ after }) => after !== '') };
-  const unrestorable = [...evidence.unrestorable, ...lostFiles(kept, context.env)];
+  const unrestorable = lostFiles(recorded, context.env);
   const assessed = riskOf(context, ask, options.slice(0, LIMITS.options), { ...evidence, unrestorable });
   const notPlain = whyNotPlain(context, context.caller.cwd, { kind: assessed.kind, evidence: recorded });
   const risk = notPlain ? atLeastMedium(assessed, `its diff is not plain: ${notPlain}`) : assessed;

@@ -3,17 +3,22 @@ import type { EvidenceFile, FileInput } from '../../../schemas/evidence';
 import type { Ask, Need } from '../../../schemas/need';
 import { parseDiff } from '../../domain/evidence/parse';
 import { fileChangeOf, linesClearedBy } from '../../domain/needs/file-change';
-import { realFileOf } from '../../system/real-file';
 import { realPathOf } from '../../system/work-files';
 import type { Gathered } from '../evidence/gather';
+import { targetOf } from '../evidence/links';
 import { Paths } from '../evidence/paths';
 
 type Evidence = Need['evidence'];
 
+function renamedFrom(file: EvidenceFile): string[] {
+  return file.diff.includes('\nrename from ') ? (fileChangeOf(file)?.sources ?? []) : [];
+}
+
 /** The evidence with the target of each link as it is on this host now. */
 export function withLinks({ links: _recorded, ...evidence }: Evidence): Evidence {
   const links = evidence.files
-    .map(({ path }) => ({ path, target: realFileOf(path)?.path ?? path }))
+    .flatMap((file) => [file.path, ...renamedFrom(file)])
+    .map((path) => ({ path, target: targetOf(path) }))
     .filter(({ path, target }) => path !== target);
   return links.length > 0 ? { ...evidence, links } : evidence;
 }

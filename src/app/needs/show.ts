@@ -5,13 +5,15 @@ import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
+import { linksAtAdd } from '../evidence/links';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef } from './find';
 import { earlierAsks } from './repeats';
 
-export function evidenceStateHere({ store }: Context, { evidence, pane }: Need): EvidenceState {
+export function evidenceStateHere({ store }: Context, need: Need): EvidenceState {
+  const { evidence, pane } = need;
   if (evidence.files.length === 0) return 'none';
-  return pane.host === store.host ? evidenceStateOf(evidence.files) : 'unverifiable';
+  return pane.host === store.host ? evidenceStateOf(evidence.files, linksAtAdd(need)) : 'unverifiable';
 }
 
 export function present(context: Context, found: NeedWithRulings): NeedView {

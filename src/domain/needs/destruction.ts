@@ -2,7 +2,7 @@ import { removesData } from './removal';
 import { destructiveStatements, type Finding, type Passage } from './sql';
 
 /** A program, and the arguments that make it destroy. They may stand anywhere, so global flags hide nothing. */
-type Command = [name: string, program: RegExp, ...args: RegExp[]];
+type Command = [name: string, programs: string[], ...args: RegExp[]];
 
 /** How far past its program a command is read. The bound keeps the work linear. */
 const REACH = 300;
@@ -11,10 +11,25 @@ const word = (choices: string): RegExp => new RegExp(`\\s(?:${choices})(?![\\w/-
 /** The verb of a program whose name is also a noun: only flags and their values may come before it. */
 const verb = (choices: string): RegExp => new RegExp(`^(?: -\\S+(?: [^\\s-]\\S*)?){0,8} (?:${choices})(?![\\w/-])`);
 const FORCE = word('-[a-zA-Z]{0,4}f[a-zA-Z]{0,4}|--force');
-const GIT = /^git$/;
-const TERRAFORM = /^(?:terraform|terragrunt|tofu)$/;
-const DOCKER = /^(?:docker|podman|docker-compose)$/;
-const CLOUD = /^(?:gcloud|az|doctl|hcloud|linode-cli|scw|oci|openstack|eksctl|wrangler|flyctl|neonctl|pscale|turso)$/;
+const GIT = ['git'];
+const TERRAFORM = ['terraform', 'terragrunt', 'tofu'];
+const DOCKER = ['docker', 'podman', 'docker-compose'];
+const CLOUD = [
+  'gcloud',
+  'az',
+  'doctl',
+  'hcloud',
+  'linode-cli',
+  'scw',
+  'oci',
+  'openstack',
+  'eksctl',
+  'wrangler',
+  'flyctl',
+  'neonctl',
+  'pscale',
+  'turso',
+];
 
 const COMMANDS: Command[] = [
   ['git push --force', GIT, verb('push'), /\s(?:-[uqv]?f[uqv]?\b|--force|--mirror|\+[a-zA-Z])/],
@@ -27,52 +42,56 @@ const COMMANDS: Command[] = [
     GIT,
     verb('branch -D|stash (?:clear|drop)|reflog expire|(?:checkout --|restore) \\.(?!\\S)'),
   ],
-  ['gh delete', /^(?:gh|glab)$/, verb('(?:repo|release|secret) delete')],
+  ['gh delete', ['gh', 'glab'], verb('(?:repo|release|secret) delete')],
   ['terraform destroy', TERRAFORM, verb('(?:run-all |run --all )?destroy|state rm|workspace delete')],
   ['terraform destroy', TERRAFORM, word('apply'), word('--?destroy')],
-  ['a command that destroys a stack', /^(?:pulumi|cdk|cdktf|vagrant)$/, verb('destroy|down|stack rm')],
-  ['a command that destroys a stack', /^(?:serverless|sls|sst|sam|vercel)$/, verb('remove|delete|rm')],
-  ['kubectl delete', /^(?:kubectl|oc)$/, verb('delete(?! (?:-n \\S+ )?(?:pods?|po|jobs?)[ /](?!.*--all))')],
-  ['helm uninstall', /^helm$/, verb('uninstall|delete|del')],
-  ['aws s3 rm', /^aws$/, word('s3 r[mb]')],
-  ['an aws command that deletes', /^aws$/, word('(?:batch-)?(?:delete|terminate|purge)-[a-z-]+|schedule-key-deletion')],
-  ['a sync that deletes', /^(?:aws|rsync|gcloud)$/, /\s--delete\b/],
+  ['a command that destroys a stack', ['pulumi', 'cdk', 'cdktf', 'vagrant'], verb('destroy|down|stack rm')],
+  ['a command that destroys a stack', ['serverless', 'sls', 'sst', 'sam', 'vercel'], verb('remove|delete|rm')],
+  ['kubectl delete', ['kubectl', 'oc'], verb('delete(?! (?:-n \\S+ )?(?:pods?|po|jobs?)[ /](?!.*--all))')],
+  ['helm uninstall', ['helm'], verb('uninstall|delete|del')],
+  ['aws s3 rm', ['aws'], word('s3 r[mb]')],
+  ['an aws command that deletes', ['aws'], word('(?:batch-)?(?:delete|terminate|purge)-[a-z-]+|schedule-key-deletion')],
+  ['a sync that deletes', ['aws', 'rsync', 'gcloud'], /\s--delete\b/],
   [
     'a cloud command that deletes',
     CLOUD,
     /^(?: (?!(?:can|to|we|is|the|not|and) )\S+){1,10}? (?:delete(?:-batch)?|destroy|terminate|purge|rm)(?![\w-])/,
   ],
-  ['a cloud command that deletes', /^(?:gsutil|bq|rclone|s3cmd|azcopy)$/, verb('r[mb]|del|delete|purge|remove')],
   [
     'a cloud command that deletes',
-    /^(?:heroku|fly|firebase)$/,
+    ['gsutil', 'bq', 'rclone', 's3cmd', 'azcopy'],
+    verb('r[mb]|del|delete|purge|remove'),
+  ],
+  [
+    'a cloud command that deletes',
+    ['heroku', 'fly', 'firebase'],
     word('pg:reset|\\w+:(?:destroy|delete|remove)|(?:apps|volumes?) (?:destroy|delete)'),
   ],
   ['docker volume rm', DOCKER, word('volume (?:rm|remove|prune)')],
   ['docker volume rm', DOCKER, word('down|prune'), word('-v|--volumes')],
-  ['a command that empties a database', /^(?:redis-cli|valkey-cli)$/, /\sflush(?:all|db)\b/i],
+  ['a command that empties a database', ['redis-cli', 'valkey-cli'], /\sflush(?:all|db)\b/i],
   [
     'a command that empties a database',
-    /^(?:mysqladmin|sqlx|diesel|dbmate|goose|migrate)$/,
+    ['mysqladmin', 'sqlx', 'diesel', 'dbmate', 'goose', 'migrate'],
     /^(?: -\S+(?: [^\s-]\S*)?){0,8} (?:database )?(?:drop|reset)\b/,
   ],
-  ['a command that empties a database', /^(?:manage\.py|django-admin)$/, /\s(?:flush|reset_db|migrate \w+ zero)\b/],
-  ['a command that empties a database', /^prisma$/, word('migrate reset|--force-reset|--accept-data-loss')],
-  ['a command that empties a database', /^(?:supabase|dotnet)$/, word('db reset|database drop')],
-  ['a command that empties a database', /^(?:flyway|liquibase|alembic)$/, verb('clean|drop-?[aA]ll|downgrade base')],
-  ['a command that empties a database', /^(?:pg_restore|mongorestore)$/, word('--clean|--drop')],
-  ['a command that deletes a topic', /^kafka-topics(?:\.sh)?$/, word('--delete')],
-  ['a DELETE request', /^curl$/, word('-X ?DELETE|--request DELETE')],
+  ['a command that empties a database', ['manage.py', 'django-admin'], /\s(?:flush|reset_db|migrate \w+ zero)\b/],
+  ['a command that empties a database', ['prisma'], word('migrate reset|--force-reset|--accept-data-loss')],
+  ['a command that empties a database', ['supabase', 'dotnet'], word('db reset|database drop')],
+  ['a command that empties a database', ['flyway', 'liquibase', 'alembic'], verb('clean|drop-?[aA]ll|downgrade base')],
+  ['a command that empties a database', ['pg_restore', 'mongorestore'], word('--clean|--drop')],
+  ['a command that deletes a topic', ['kafka-topics', 'kafka-topics.sh'], word('--delete')],
+  ['a DELETE request', ['curl'], word('-X ?DELETE|--request DELETE')],
   [
     'find -delete',
-    /^find$/,
+    ['find'],
     word('-delete'),
     /^ (?:[-./~$]|(?!that )\S+ -)/,
     /^(?!.*(?:\.py[co]|__pycache__|\.DS_Store|\.o)\b[^-]*-delete)/,
   ],
-  ['a command that overwrites a disk', /^(?:zfs|zpool)$/, verb('destroy')],
-  ['a command that overwrites a disk', /^(?:shred|wipefs|mkfs|lvremove)$/, /^ [-/]/],
-  ['npm unpublish', /^(?:npm|pnpm|yarn)$/, verb('unpublish')],
+  ['a command that overwrites a disk', ['zfs', 'zpool'], verb('destroy')],
+  ['a command that overwrites a disk', ['shred', 'wipefs', 'mkfs', 'lvremove'], /^ [-/]/],
+  ['npm unpublish', ['npm', 'pnpm', 'yarn'], verb('unpublish')],
 ];
 
 /** Words that destroy whatever stands around them. */
@@ -82,14 +101,22 @@ const WORDS: [name: string, pattern: RegExp][] = [
     /\b(?:dropdb|FLUSHALL|FLUSHDB|db:(?:drop|reset|purge|wipe|truncate_all|schema:load|migrate:reset|migrate:undo:all)|migrate:(?:fresh|reset|refresh)|ecto\.(?:drop|reset)|(?:schema|database):drop|flyway(?::c|C)lean)\b|\.flush(?:all|db|All|D[bB])\(|\.drop_?[dD]atabase\(|\bdb\.\w{1,64}\.drop\(\)|\.delete(?:Many|_many)\((?:\{ ?\})?\)/g,
   ],
   [
+    'the removal of every row of a model',
+    /\b[A-Z]\w{0,64}\.(?:(?:all\.|unscoped\.)?(?:delete|destroy)_all\b(?!\([^)])|objects\.all\(\)\.delete\()/g,
+  ],
+  [
     'the removal of a folder by its full path',
     /\b(?:rmtree|RemoveAll|rm_rf|remove_dir_all|rmSync)\(["'][/~](?!tmp\/)/g,
   ],
   ['a command that overwrites a disk', /\bmkfs\.\w|\bof=\/dev\/(?:sd|nvme|disk|vd|xvd)/g],
 ];
 
-const PROGRAMS = [...new Set(COMMANDS.map(([, program]) => program.source.slice(1, -1))), 'rm|rimraf|remove-item'];
-const PROGRAM = new RegExp(`(?<![\\w.-]|git |docker )(?:${PROGRAMS.join('|')})(?=[ \\t]|["'], ?\\[?["'])`, 'gi');
+/** Each of `WORDS` holds one of these. Most text does not, and is spared the time to compile them. */
+const WORDS_HINT = /drop|flush|db:|migrate:|ecto|flyway|delete|destroy|remove|rm[t_s]|mkfs|of=/i;
+
+const PROGRAMS = new Set([...COMMANDS.flatMap(([, programs]) => programs), 'rm', 'rimraf', 'remove-item']);
+/** Any word with arguments after it. One pattern of all the programs would be slow to compile. */
+const CALL = /(?<![\w.-]|git |docker )[\w.-]+(?=[ \t]|["'], ?\[?["'])/gi;
 
 /** A command's arguments with one space before each, be they in a shell line, a sentence or an array of strings. */
 function argumentsAt({ text, language }: Passage, start: number): string {
@@ -101,16 +128,18 @@ function argumentsAt({ text, language }: Passage, start: number): string {
 }
 
 function* commands(passage: Passage): Generator<Finding> {
-  for (const { 0: written, index } of passage.text.matchAll(PROGRAM)) {
+  for (const { 0: written, index } of passage.text.matchAll(CALL)) {
     const program = written.toLowerCase();
+    if (!PROGRAMS.has(program)) continue;
     const args = argumentsAt(passage, index + written.length);
     const [clause = ''] = args.replace(/["']/g, '').split(', ', 1);
     const command = COMMANDS.find(
-      ([, name, ...needed]) => name.test(program) && needed.every((arg) => arg.test(clause)),
+      ([, programs, ...needed]) => programs.includes(program) && needed.every((arg) => arg.test(clause)),
     );
     if (command) yield { name: command[0], index };
     else if (removesData(program, args, passage.language === 'prose')) yield { name: 'rm -rf', index };
   }
+  if (!WORDS_HINT.test(passage.text)) return;
   for (const [name, pattern] of WORDS) for (const { index } of passage.text.matchAll(pattern)) yield { name, index };
 }
 

@@ -36,6 +36,8 @@ export function isDownFile(path: string): boolean {
 }
 
 export function* frameworkDrops({ text, language }: Passage, inMigration = false): Generator<Finding> {
+  // Most text has none of the verbs, and is spared the time to compile the rest.
+  if (!/drop|remove|delete|clear|truncate/i.test(text)) return;
   const pattern = PATTERNS[inMigration ? 'migration' : language === 'prose' ? 'prose' : 'code'];
   for (const { 0: call, index } of text.matchAll(pattern)) {
     yield {

@@ -3,10 +3,12 @@ import { withoutCodeSpans } from '../text/code-spans';
 const SIGN = '[$€£¥₹₩₽₺₪₫฿₱₿＄￥￡]';
 const DIGIT = '[\\d０-９]';
 const SCALE = '(?:[kKmMbB]|bn|thousand|million|billion|[十百千万億]{1,3})?';
-const CODE =
-  '(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|KRW|SGD|HKD|TWD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|ILS|AED|THB|IDR|VND|UAH|RUB|HUF|RON|NGN|MYR|SAR|ARS|ETH|BTC|USDC|USDT|usd|eur|gbp|jpy)';
-const NAME =
-  '(?:(?:US |U\\.S\\. )?[Dd]ollars?|[Ee]uros?|[Yy]en|yuan|rupees?|francs?|pesos?|pounds?|cents?|bucks|quid|kr|kronor|kroner|zł|reais|rubles?)';
+const CODES =
+  'USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|KRW|SGD|HKD|TWD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|ILS|AED|THB|IDR|VND|UAH|RUB|HUF|RON|NGN|MYR|SAR|ARS|ETH|BTC|USDC|USDT|usd|eur|gbp|jpy';
+const NAMES =
+  'Dollar|dollar|Euro|euro|Yen|yen|yuan|rupee|franc|peso|pound|cent|bucks|quid|kr|kronor|kroner|zł|reais|ruble';
+const CODE = `(?:${CODES})`;
+const NAME = `(?:US |U\\.S\\. )?(?:${NAMES})s?`;
 const GAP = '[ \\xa0\\u202f]?';
 
 const AMOUNT = [
@@ -18,8 +20,15 @@ const AMOUNT = [
   `\\bRs\\.?${GAP}${DIGIT}`,
 ].join('|');
 
+const CURRENCY_WORDS = `${CODES}|${NAMES}|Rs`.split('|');
+
+/** `AMOUNT` takes milliseconds to compile, which text with no trace of a currency need not pay. */
+function mayNameCurrency(text: string): boolean {
+  return /[$\u0080-\uffff]/.test(text) || CURRENCY_WORDS.some((word) => text.includes(word));
+}
+
 export function statesAmount(text: string): boolean {
-  return new RegExp(AMOUNT).test(text);
+  return mayNameCurrency(text) && new RegExp(AMOUNT).test(text);
 }
 
 const SPENDING =

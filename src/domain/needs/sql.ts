@@ -51,10 +51,12 @@ function isSql(keywords: string, tail: string, { language }: Passage): boolean {
   return keywords === keywords.toLowerCase() && (SHAPED.test(tail) || ENDS_LINE.test(tail));
 }
 
+const ALWAYS = /^where\s+(?:1\s*=\s*1|true|1)\s*(?:[;"'`]|$)/i;
+
 /** Whether a WHERE belongs to this DELETE, perhaps on a later line or in the next piece of a joined string. */
 function hasWhere(tail: string): boolean {
   const where = tail.search(/(?:\b|(?<=\\n))where\b/i);
-  if (where === -1 || /^where\s+(?:1\s*=\s*1|true|1)\s*(?:[;"'`]|$)/i.test(tail.slice(where))) return false;
+  if (where === -1 || ALWAYS.test(tail.slice(where))) return false;
   const between = tail.slice(0, where).replace(/\$\{[^{}]*\}/g, 'name');
   if (/;|\b(?:delete\s+from|without|no)\b/i.test(between)) return false;
   if (/\b(?:using|join)\b/i.test(between)) return true;
@@ -88,13 +90,44 @@ function* shortForms(passage: Passage): Generator<Finding> {
   for (const { index } of text.matchAll(inWords)) yield { name: 'the loss of a table or database', index };
 }
 
+/** An UPDATE lists its columns before its WHERE, so it is read further than other statements. */
+const UPDATE_REACH = 2000;
+
+/** Whether the UPDATE that these assignments belong to has a WHERE. One in a subquery or a value is not its own. */
+function limitsRows(assignments: string): boolean {
+  const text = assignments.replace(/=\s*'[^'\n]*'/g, '=');
+  const marks = /[();]|(?:\b|(?<=\\n))(?:where|(?:select|update|insert|delete|without|no where)\b)/gi;
+  let depth = 0;
+  for (const { 0: mark, index } of text.matchAll(marks)) {
+    if (mark === '(') depth++;
+    else if (mark === ')' && depth > 0) depth--;
+    else if (depth === 0) return /^where$/i.test(mark) && !ALWAYS.test(text.slice(index));
+  }
+  return false;
+}
+
+function* updatesOfEveryRow({ text }: Passage): Generator<Finding> {
+  if (!/\sset\s/i.test(text)) return;
+  const updates = new RegExp(
+    `(?:\\b|(?<=\\\\n))update\\s+${NAME}(?:\\s+(?:as\\s+)?\\w{1,64})??\\s+set\\s+${NAME}\\s*[-+]?=`,
+    'gi',
+  );
+  for (const { 0: found, index } of text.matchAll(updates)) {
+    const assignments = index + found.length - 1;
+    if (!limitsRows(text.slice(assignments, assignments + UPDATE_REACH))) yield { name: 'UPDATE without WHERE', index };
+  }
+}
+
 export function* destructiveStatements(passage: Passage): Generator<Finding> {
+  // Most text has none of the verbs, and is spared the time to compile the rest.
+  if (!/drop|truncate|delete|wipe|update/i.test(passage.text)) return;
   const keywords =
     /(?:\b|(?<=\\n))(?:drop\s+(?:table|column|database|schema|keyspace|partition|owned\s+by)|truncate\s+table|delete\s+from)(?![\w-])/gi;
   for (const { name, index, tail } of statements(passage, keywords)) {
     if (name !== 'DELETE FROM') yield { name, index };
     else if (!hasWhere(tail)) yield { name: 'DELETE FROM without WHERE', index };
   }
+  yield* updatesOfEveryRow(passage);
   yield* shortForms(passage);
 }
 

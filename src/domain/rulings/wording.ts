@@ -1,5 +1,6 @@
 import type { Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
+import { isInFiles } from '../evidence/overruled';
 import type { NeedView } from '../needs/view';
 import { sentence } from '../text/words';
 import { seenRulings, untoldNotes } from './news';
@@ -44,7 +45,8 @@ function describeOpen(need: NeedView): string[] {
   ];
 }
 
-function describeDiff({ id, status, ruling, applyOn, evidenceState }: NeedView): string[] {
+function describeDiff(need: NeedView): string[] {
+  const { id, status, ruling, applyOn, evidenceState } = need;
   if (applyOn === '') return [];
   const isSettled = status !== 'open' && status !== 'withdrawn';
   if (isSettled && !ruling) return [];
@@ -52,9 +54,16 @@ function describeDiff({ id, status, ruling, applyOn, evidenceState }: NeedView):
     if (evidenceState === 'applied') return ['Its diff is applied'];
     return [evidenceState === 'stale' ? 'Its diff no longer fits the files' : `\`needs apply ${id}\` applies its diff`];
   }
-  if (!evidenceState.endsWith('applied')) return isSettled ? ['Its diff was not chosen'] : [];
-  const part = evidenceState === 'applied' ? 'is applied and' : 'is partly applied and';
-  return [`Its diff is not chosen, but it ${part} in the files. \`needs revert ${id}\` takes it out`];
+  if (!isInFiles(need)) return isSettled ? ['Its diff was not chosen'] : [];
+  if (evidenceState === 'stale') {
+    const changed = `They have changed since, so \`needs revert ${id}\` may refuse`;
+    return [`Its diff is not chosen, but it was applied and may still be in the files. ${changed}`];
+  }
+  const part = evidenceState === 'partly-applied' ? 'is partly applied and' : 'is applied and';
+  const where = evidenceState === 'unverifiable' ? ` on ${need.pane.host}` : '';
+  return [
+    `Its diff is not chosen, but it ${part} in the files${where}. \`needs revert ${id}\`${where && ' there'} takes it out`,
+  ];
 }
 
 /** What an asker is told: the outcome, and what follows for its diff. Facts only, as an order can look like injection. */

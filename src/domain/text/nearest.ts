@@ -8,8 +8,9 @@ function editDistance(a: string, b: string): number {
   for (let i = 1; i <= a.length; i++) {
     const row = [i];
     for (let j = 1; j <= b.length; j++) {
-      const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const replace = swapped ? (twoBack[j - 2] ?? 0) + 1 : (previous[j - 1] ?? 0) + Number(a[i - 1] !== b[j - 1]);
+      const differs = a[i - 1] !== b[j - 1];
+      const swapped = differs && i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      const replace = swapped ? (twoBack[j - 2] ?? 0) + 1 : (previous[j - 1] ?? 0) + Number(differs);
       row.push(Math.min(replace, (previous[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1));
     }
     twoBack = previous;

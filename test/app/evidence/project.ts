@@ -34,10 +34,7 @@ export function project(files = {}, { git = false } = {}) {
     },
     /** Takes a string as `--diff` and an array as the files of `--from`. */
     gather: (input, cwd = '.') =>
-      gatherEvidence(typeof input === 'string' ? { diff: input, files: [] } : { files: input }, {
-        cwd: path(cwd),
-        env,
-      }),
+      gatherEvidence(typeof input === 'string' ? { diff: input, files: [] } : { files: input }, path(cwd)),
     accept(input, cwd) {
       const { files, problems } = self.gather(input, cwd);
       expect(problems).toEqual([]);

@@ -1,8 +1,12 @@
 import { chmodSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { lostFiles } from '../../../src/app/needs/lost-files';
 import { describeChange } from '../../../src/domain/evidence/lines';
 import { numbered, project } from './project';
+
+const lostIn = (repo, diff: string) =>
+  lostFiles({ files: repo.gather(diff).files, note: '' }, { PATH: process.env.PATH });
 
 const BEFORE = {
   'src/edit.txt': numbered(30),
@@ -88,7 +92,7 @@ describe('what git prints', () => {
     repo.write({ 'new.sh': 'true\n' });
     for (const name of ['run.sh', 'new.sh']) chmodSync(repo.path(name), 0o755);
     const diff = stagedDiff(repo, { empty: null }, 'diff', '--cached');
-    expect(repo.gather(diff).unrestorable).toEqual([]);
+    expect(lostIn(repo, diff)).toEqual([]);
     const stored = repo.expectApplies(diff, { empty: null, 'logo.png': null });
     expect(stored.map(describeChange)).toEqual([
       'deleted',
@@ -107,11 +111,11 @@ describe('what git prints', () => {
     repo.expectApplies(diff, after);
   });
 
-  it("resolves git's paths against the root first, and others against the working directory first", () => {
-    const repo = project({ f: 'a\n', 'sub/f': 'a\n', top: 'a\n' }, { git: true });
+  it("resolves git's paths by their hash, and others by where their lines are", () => {
+    const repo = project({ f: 'a\n', 'sub/f': 'a\nz\n', top: 'a\n' }, { git: true });
     const pathOf = (input) => repo.accept(input, 'sub')[0].path;
     expect(pathOf(stagedDiff(repo, { f: 'b\n' }, 'diff', '--cached'))).toBe(repo.path('f'));
-    expect(pathOf('--- a/f\n+++ b/f\n@@\n-a\n+b\n')).toBe(repo.path('sub/f'));
+    expect(pathOf('--- a/f\n+++ b/f\n@@\n-z\n+b\n')).toBe(repo.path('sub/f'));
     expect(pathOf([{ path: 'top', content: 'b\n' }])).toBe(repo.path('top'));
     expect(repo.gather([], 'sub').projectRoot).toBe(repo.root);
   });
@@ -127,10 +131,10 @@ describe('what git prints', () => {
     const repo = project({ clean: 'x\n', modified: 'y\n' }, { git: true });
     repo.write({ modified: 'x\n', untracked: 'x\n' });
     const deleting = (name) => `--- a/${name}\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n`;
-    const { unrestorable } = repo.gather(['clean', 'modified', 'untracked'].map(deleting).join(''));
+    const unrestorable = lostIn(repo, ['clean', 'modified', 'untracked'].map(deleting).join(''));
     expect(unrestorable).toEqual([repo.path('modified'), repo.path('untracked')]);
     const plain = project({ f: 'x\n' });
-    expect(plain.gather(deleting('f')).unrestorable).toEqual([plain.path('f')]);
+    expect(lostIn(plain, deleting('f'))).toEqual([plain.path('f')]);
   });
 
   it('applies byte for byte for random files and edits', () => {

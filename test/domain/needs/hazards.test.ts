@@ -51,6 +51,14 @@ test.each([
   'Run DELETE FROM ORDERS when the button is pressed',
   'DELETE FROM orders WHERE 1=1',
   'Drop the orders table?',
+  'Will run User.destroy_all',
+  'Order.objects.all().delete()',
+  'UPDATE users SET admin = true',
+  'Will run update public.users u set "plan" = 0; it is quick',
+  "UPDATE users SET note = 'where' WHERE 1=1",
+  'UPDATE t SET a = (SELECT b FROM c WHERE c.id = 1)',
+  'UPDATE t SET a = 1; DELETE FROM c WHERE id = 1',
+  'UPDATE t SET a = 1 with no WHERE',
   'Will call drop_table :orders',
   'rm -rf node_modules/.cache and /data',
 ])('%j destroys, in any field', (text) => {
@@ -191,4 +199,20 @@ test.each([' DROP TABLE a;\n+SELECT 1;', '-DROP TABLE a;', '+/*\n DROP TABLE a;\
 test('uncommenting is seen where the statement lies between the hunks', () => {
   const diff = '@@ -1,2 +1 @@\n-/*\n a;\n@@ -4,2 +3 @@\n b;\n-*/\n';
   expect(changing('a.ts', diff, { textOf: () => '/*\na;\nrun("DROP TABLE a");\nb;\n*/\n' }).destroys).toBeDefined();
+});
+
+test.each([
+  "UPDATE t SET a = now(), b = ';'\n  WHERE id = 1;",
+  `UPDATE t SET ${'a = 1, '.repeat(100)}b = 2 WHERE id = 1;`,
+  'INSERT INTO t VALUES (1) ON CONFLICT (id) DO UPDATE SET a = 1;',
+  'db.query("UPDATE t SET a = ? " + whereClause)',
+  'Update the set of rules',
+])('%j updates only some rows', (text) => {
+  for (const { destroys } of [read({ note: text }), adding('a.sql', text), adding('a.ts', text)])
+    expect(destroys).toBeUndefined();
+});
+
+test("a diff that takes away an UPDATE's WHERE destroys", () => {
+  const diff = '@@\n UPDATE t SET a = 1\n-WHERE id = 1\n ;\n';
+  expect(changing('a.sql', diff).destroys).toBe('a.sql adds UPDATE without WHERE');
 });

@@ -25,3 +25,7 @@ test('has no answer only without candidates', () => {
   });
   fc.assert(check, { seed: 1 });
 });
+
+test('a doubled letter that both words have is no edit', () => {
+  expect(nearest('adds', ['addy', 'ads'])).toBe('addy');
+});
