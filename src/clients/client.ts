@@ -49,7 +49,7 @@ export interface Client extends AgentSigns {
   /** The variable that moves its settings folder. Scheduled upkeep must get it too. */
   homeVariable?: string;
 
-  readEvent(payload: Payload): HookEvent;
+  readEvent(payload: Payload, env: Environment): HookEvent;
   /** What the hook prints to pass messages to the model; empty for nothing. */
   formatMessages(payload: Payload, messages: string[]): string;
   /** The client announces this dialog even where it never shows it, so its next tool call ends the dialog. */

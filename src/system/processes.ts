@@ -1,4 +1,4 @@
-import { existsSync, fstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, fstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Health } from '../../schemas/fleet';
 import type { AgentProcess } from '../../schemas/session';
@@ -27,17 +27,36 @@ function fromProc(pid: number): ProcessInfo | undefined {
   return { pid, parent: Number(fields[1]), startedAt: `${boot}/${fields[19]}`, isZombie: fields[0] === 'Z', words };
 }
 
+/** The parent, the state, the five words of the start time, and the command line. */
+const PS_ROW = /^(\d+)\s+(\S+)\s+((?:\S+\s+){4}\S+)\s*(.*)$/s;
+const MOST_SPACES = 12;
+
+/** The longest start of the text that is the whole path of a file; else its first word. */
+function firstWordOf(text: string): string {
+  const pieces = text.split(' ', MOST_SPACES + 1);
+  const starts = text.startsWith('/') ? pieces.map((_, at) => pieces.slice(0, pieces.length - at).join(' ')) : [];
+  return starts.find((path) => orNothing(() => statSync(path).isFile())) ?? pieces[0] ?? '';
+}
+
+/** `ps` joins the arguments with spaces, so only the disk can tell where the program's path ends, and its script's. */
+export function wordsOfCommandLine(line: string): string[] {
+  const program = firstWordOf(line);
+  const args = line.slice(program.length).trimStart();
+  const script = firstWordOf(args);
+  return [program, script, ...args.slice(script.length).split(/\s+/)].filter((word) => word !== '');
+}
+
 function fromPs(pid: number, env: Environment): ProcessInfo | undefined {
-  const args = ['-o', 'ppid=,stat=,lstart=,args=', '-p', String(pid)];
+  const args = ['-ww', '-o', 'ppid=,stat=,lstart=,args=', '-p', String(pid)];
   const { stdout } = runProgram('/bin/ps', args, { env: { ...env, LC_ALL: 'C', TZ: 'UTC' } });
-  const [parent, state, ...rest] = (stdout ?? '').trim().split(/\s+/);
+  const [, parent, state, started = '', line = ''] = PS_ROW.exec((stdout ?? '').trim()) ?? [];
   if (!state) return undefined;
   return {
     pid,
     parent: Number(parent),
-    startedAt: rest.slice(0, 5).join(' '),
+    startedAt: started.replace(/\s+/g, ' '),
     isZombie: state[0] === 'Z',
-    words: rest.slice(5),
+    words: wordsOfCommandLine(line),
   };
 }
 

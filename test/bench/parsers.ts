@@ -30,7 +30,7 @@ function checked(text: string, diff: string): void {
   if ('edits' in result && result.edits) renderHunks(file, result.edits);
 }
 
-const hookEvent = (fields: object): unknown => clientNamed('claude')?.readEvent(payloadIn(JSON.stringify(fields)));
+const hookEvent = (fields: object): unknown => clientNamed('claude')?.readEvent(payloadIn(JSON.stringify(fields)), {});
 
 const NO_ASK: WholeAsk = { kind: 'edit', title: '', why: '', note: '', options: [], files: [], projectRoot: '/' };
 

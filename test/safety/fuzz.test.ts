@@ -108,7 +108,7 @@ test('a hook event with anything in any field is taken, and leaves a valid sessi
     void recordEvent(
       agent,
       { sessionId: 's1', agent: client },
-      clientNamed(client).readEvent(Object.assign({}, ...parts)).change,
+      clientNamed(client).readEvent(Object.assign({}, ...parts), { HOME: '/nowhere' }).change,
     );
   fc.assert(fc.property(fc.constantFrom('claude', 'codex'), event, take), runs(400));
   expect(checkStore(person)).toEqual({ checked: 3, defects: [] });

@@ -1,4 +1,5 @@
 import { mappingIn } from '../../domain/shape/values';
+import type { Environment } from '../../system/programs';
 import type { Client } from '../client';
 import { additionalContext, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
@@ -7,6 +8,12 @@ import { askForStatus, readStatusFile, statusFileOf } from './live-status';
 const QUOTA_WINDOWS = ['five_hour', 'seven_day'];
 /** After `/clear`, the ordinary hook runs beside the wake hook, and needs this long to move needs to the new session. */
 const HANDOVER_MS = 2000;
+
+/** `claude -p` and the SDKs. A background session is unattended too, but it lives on after its turn. */
+function isPrintMode(env: Environment): boolean {
+  const entryPoint = env.CLAUDE_CODE_ENTRYPOINT;
+  return entryPoint ? entryPoint.startsWith('sdk-') : env.CLAUDE_CODE_SESSION_ATTENDED === '0';
+}
 
 export const claude: Client = {
   name: 'claude',
@@ -28,7 +35,7 @@ export const claude: Client = {
     name: 'wake',
     delayFor(payload, env) {
       // `claude -p` ends with its turn, so there is nobody to wake.
-      if (payload.agent_id || env.CLAUDE_CODE_SESSION_ATTENDED === '0') return undefined;
+      if (payload.agent_id || isPrintMode(env)) return undefined;
       return payload.hook_event_name === 'SessionStart' ? HANDOVER_MS : 0;
     },
     exitCode: 2,

@@ -3,7 +3,7 @@ import { textIn } from '../../domain/shape/values';
 import { agentProcessOf, callingProcess } from '../../system/processes';
 import { runProgram } from '../../system/programs';
 import type { Client } from '../client';
-import { additionalContext, readHookEvent } from '../common/hook-protocol';
+import { additionalContext, callOf, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
 
 const FORM_TOOL = 'request_user_input';
@@ -15,7 +15,13 @@ export const codex: Client = {
   sessionVariable: 'CODEX_THREAD_ID',
   shellVariables: ['CODEX_SESSION_ID', 'CODEX_CI', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   homeVariable: 'CODEX_HOME',
-  readEvent: (payload) => readHookEvent(payload, FORM_TOOL),
+  readEvent(payload, env) {
+    const event = readHookEvent(payload, FORM_TOOL);
+    const asksNobody =
+      payload.hook_event_name === 'PermissionRequest' &&
+      (require('./reviewer') as typeof import('./reviewer')).isReviewedByModel(payload, env);
+    return asksNobody ? { ...event, change: { type: 'tool-start', call: callOf(payload) } } : event;
+  },
   formatMessages(payload, messages) {
     // The prompt that woke the session may hold a message already.
     const untold = messages.filter((text) => !textIn(payload.prompt).includes(text));

@@ -20,7 +20,7 @@ function targetOf(input: Payload): string {
   return textIn(input.command) || textIn(input.file_path) || textIn(input.url);
 }
 
-function callOf(payload: Payload): ToolCall {
+export function callOf(payload: Payload): ToolCall {
   const target = targetOf(mappingIn(payload.tool_input));
   return {
     tool: textIn(payload.tool_name).slice(0, 200) || undefined,

@@ -18,6 +18,8 @@ export interface Sandbox {
   /** In `file`: the folders that the sandbox may write to, and the store that the agent's shell is told to use. */
   rootsKey: string[];
   dirKey: string[];
+  /** Stands in for the check of `rootsKey`, where a setting makes the client ignore that list. */
+  checkAccess?(inspection: SetupInspection, root: string): CheckResult | undefined;
   /** What else in `file` keeps the agent from writing. */
   checkMode?(settings: SettingsFile): CheckResult | undefined;
 }
@@ -56,13 +58,16 @@ function setAccess(plan: SetupPlan, sandbox: Sandbox, wanted: StoreAccess): Stor
   return { root, dir: wanted.dir };
 }
 
-function check({ env, storeRoot: root, mend, settings }: SetupInspection, sandbox: Sandbox): CheckResult {
+function check(inspection: SetupInspection, sandbox: Sandbox): CheckResult {
+  const { env, storeRoot: root, mend, settings } = inspection;
   const { home, file, rootsKey, dirKey } = sandbox;
   if (!root) return skipped('Not checked: no store could be opened.');
   const real = (path: string): string => realPathOf(expandPath(path, home, env));
   const isAbove = (folder: unknown): boolean =>
     typeof folder === 'string' && join(real(root), '/').startsWith(join(real(folder), '/'));
-  if (!settings(file).list(rootsKey).some(isAbove)) {
+  const access = sandbox.checkAccess?.(inspection, root);
+  if (access && access.status !== 'ok') return access;
+  if (!access && !settings(file).list(rootsKey).some(isAbove)) {
     return broken(`${rootsKey.join('.')} does not list ${root}, so a sandboxed agent cannot ask.`, mend);
   }
   const dir = settings(file).get(dirKey);

@@ -20,7 +20,7 @@ type ClientWith<Key extends keyof Client> = Client & Required<Pick<Client, Key>>
 
 async function takeEvent(client: Client, options: ContextOptions, cacheAlso: CacheAlso): Promise<void> {
   const payload = payloadIn(readHookInput());
-  const event = client.readEvent(payload);
+  const event = client.readEvent(payload, options.env);
   await takeHookEvent(hookContext(options, event), client, event, (messages) => {
     cacheAlso('delivery');
     const output = client.formatMessages(payload, messages);
@@ -32,7 +32,7 @@ function drawStatusLine(client: ClientWith<'statusLineHook'>, options: ContextOp
   const input = readHookInput();
   try {
     const payload = payloadIn(input);
-    const context = hookContext(options, client.readEvent(payload));
+    const context = hookContext(options, client.readEvent(payload, options.env));
     const parts = usageParts(recordUsage(context, client.name, client.statusLineHook.readUsage(payload)));
     if (wrapped === undefined) writeAll(STDOUT, `${parts.join(' · ')}\n`);
   } finally {
@@ -44,7 +44,7 @@ async function wake({ wakeHook, readEvent }: ClientWith<'wakeHook'>, options: Co
   const payload = payloadIn(readHookInput());
   const delay = wakeHook.delayFor(payload, options.env);
   if (delay === undefined) return;
-  const context = hookContext(options, readEvent(payload));
+  const context = hookContext(options, readEvent(payload, options.env));
   await new Promise((resolve) => setTimeout(resolve, delay));
   const { waitToWake } = require('../../app/delivery/wake-hook') as typeof import('../../app/delivery/wake-hook');
   await waitToWake(context, context.caller.sessionId, (messages) => {

@@ -34,6 +34,14 @@ describe('needs hook wake', () => {
     expect(agent.send(e.taskNotice())).toBe('');
   });
 
+  test('it wakes a background session, which is unattended but not in print mode', async () => {
+    const { box, agent, id } = askedAndStopped('claude');
+    const env = { CLAUDE_CODE_SESSION_ATTENDED: '0', CLAUDE_CODE_ENTRYPOINT: 'cli' };
+    const { done } = await waker(box, agentIn(box, 's1', { process: agent.process, env }));
+    box.ok(['rule', id, 'y']);
+    expect(await done).toMatchObject({ status: 2, stderr: expect.stringContaining(id) });
+  });
+
   test("it leaves a ruling to a running turn's own hooks", async () => {
     const { box, agent, id } = askedAndStopped('claude');
     const { done } = await waker(box, agent);
@@ -67,7 +75,9 @@ describe('needs hook wake', () => {
 
   test('it ends at once with nothing pending, for a subagent, and in print mode', () => {
     const { box, agent } = askedAndStopped('claude');
-    const printing = agentIn(box, 's1', { env: { CLAUDE_CODE_SESSION_ATTENDED: '0' } });
+    const printing = agentIn(box, 's1', {
+      env: { CLAUDE_CODE_SESSION_ATTENDED: '0', CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' },
+    });
     for (const options of [
       agentIn(box, 'other').options(e.stop()),
       agent.options(e.ofSubagent(e.stop())),

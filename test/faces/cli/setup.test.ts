@@ -140,7 +140,7 @@ describe('codex', () => {
     expect(mcp_servers.needs.env_vars).toEqual(expect.arrayContaining(['TMUX_PANE', 'NEEDS_DIR', 'XDG_DATA_HOME']));
     expect(shell_environment_policy.set.NEEDS_DIR).toBe(box.store);
     expect(Object.keys(box.settings('.codex/hooks.json').hooks).sort().join(' ')).toBe(
-      'Interrupt PermissionRequest PostToolUse PreToolUse SessionEnd SessionStart Stop UserPromptSubmit',
+      'Interrupt PermissionRequest PostToolUse PreToolUse SessionEnd SessionStart Stop SubagentStop UserPromptSubmit',
     );
     box.ok(['setup', 'codex', '--remove']);
     expect(box.read(box.at(CONFIG))).toBe(theirConfig);

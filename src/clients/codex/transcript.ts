@@ -1,0 +1,32 @@
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { orNothing } from '../../domain/errors';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import type { Payload } from '../client';
+
+const MOST_BYTES = 16 * 1024 * 1024;
+
+function endOf(path: string): Buffer | undefined {
+  if (!statSync(path).isFile()) return undefined;
+  const file = openSync(path, 'r');
+  try {
+    const { size } = fstatSync(file);
+    const bytes = Buffer.alloc(Math.min(size, MOST_BYTES));
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, size - bytes.length));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The last entry that the hook's turn wrote to its transcript with this `type` anywhere in it. The format is undocumented. */
+export function lastOfTurn({ transcript_path, turn_id }: Payload, type: string): Payload | undefined {
+  return orNothing(() => {
+    const bytes = endOf(textIn(transcript_path));
+    // Inside an agent's or a tool's text the quotes would be escaped, so such text cannot pass for an entry.
+    const at = bytes?.lastIndexOf(`"type":"${type}"`) ?? -1;
+    if (!bytes || at < 0) return undefined;
+    const end = bytes.indexOf('\n', at);
+    const line = bytes.toString('utf8', bytes.lastIndexOf('\n', at) + 1, end < 0 ? bytes.length : end);
+    const entry = mappingIn(JSON.parse(line).payload);
+    return entry.turn_id === turn_id ? entry : undefined;
+  });
+}
