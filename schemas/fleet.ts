@@ -22,6 +22,10 @@ export const hostSchema = z.lazy(() =>
     /** A fingerprint of the ntfy topic that it sends to, so that hosts which share one do not all send. */
     ntfy: z.optional(z.string()),
     sessions: z.array(z.extend(observationSchema, { id: filled })),
+    /** Its open needs, so that another host can tell when one has not arrived. */
+    open: z.optional(z.array(z.string())),
+    /** Why its own hooks may have missed a wait. */
+    blind: z.optional(z.string()),
     ...stampFields,
   }),
 );

@@ -18,11 +18,13 @@ function readChunk(descriptor: number): Buffer {
   }
 }
 
-/** Reads a file, or standard input for `-`. It gives nothing as soon as that proves longer than `most` bytes. */
-export function readAtMost(path: string, most: number): Buffer | undefined {
+/**
+ * Reads a file, or standard input for `-`. It gives nothing as soon as that proves longer than `most` bytes.
+ * What was read is left in `chunks` either way.
+ */
+export function readAtMost(path: string, most: number, chunks: Buffer[] = []): Buffer | undefined {
   const descriptor = path === '-' ? 0 : openSync(path, 'r');
   try {
-    const chunks: Buffer[] = [];
     for (let size = 0; size <= most; ) {
       const chunk = readChunk(descriptor);
       if (chunk.length === 0) return Buffer.concat(chunks);

@@ -49,3 +49,7 @@ function missedIn(folder: string): Missed[] {
 export function missedEvents(env: Environment, storeRoot: string): Missed[] {
   return [storeRoot, undefined].flatMap((root) => orNothing(() => missedIn(folderOf(env, root))) ?? []);
 }
+
+export function forgetAllMissedEvents(env: Environment, storeRoot: string): void {
+  for (const root of [storeRoot, undefined]) rmSync(folderOf(env, root), { recursive: true, force: true });
+}

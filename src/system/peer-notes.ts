@@ -12,6 +12,10 @@ export interface PeerNote {
   writers: string[];
   /** Why the peer could not be synced at all. */
   failure: string | null;
+  /** When a sync with it last succeeded. */
+  syncedAt?: string | undefined;
+  /** It has held a store, so an empty folder there is a missing mount and not a new peer. */
+  heldStore?: boolean;
   unreadable: { file: string; problem: string }[];
 }
 

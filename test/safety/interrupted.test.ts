@@ -58,8 +58,8 @@ describe.concurrent('a disk that fills at any step damages nothing, and a write 
       expect(Object.keys(filesIn(box.store)).filter((file) => /\.tmp|^locks/.test(file))).toEqual([]);
       if (name === 'hook') expect([status, stderr]).toEqual([0, '']);
       else if (isOld) expect([status, stderr]).toEqual([1, expect.stringMatching(/disk is full|ENOSPC/)]);
-      // Tick has further steps, which can fail after the default is taken.
-      else if (name !== 'tick') expect(status).toBe(0);
+      // These have further steps, which can fail after the change is made.
+      else if (name !== 'tick' && name !== 'withdraw') expect(status).toBe(0);
       return isOld || stderr.includes('ENOSPC');
     }),
   );

@@ -1,6 +1,6 @@
 import { CLIENTS } from '../../clients/all';
 import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
-import { SILENT_AFTER } from '../../domain/sessions/roll-up';
+import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
 import { storeExists } from '../../store/store';

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
-import type { HookEvent, Payload } from '../../clients/client';
+import type { Client, HookEvent, Payload } from '../../clients/client';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import { decodeOutput } from '../../system/decode-text';
@@ -16,8 +16,8 @@ import { openContext, storeDirOf } from '../startup/open-context';
 const MOST_EVENT_BYTES = 8 * LIMITS.inputBytes;
 const MOST_ID_CHARACTERS = 200;
 
-export function readHookInput(): string {
-  const bytes = readAtMost('-', MOST_EVENT_BYTES);
+export function readHookInput(chunks?: Buffer[]): string {
+  const bytes = readAtMost('-', MOST_EVENT_BYTES, chunks);
   if (!bytes) throw new NeedsError('usage', 'The event is over the limit of 32 MiB.', 'It was left out.');
   return decodeOutput(bytes);
 }
@@ -50,12 +50,31 @@ function openOrNoteLoss(contextOptions: ContextOptions, { sessionId, change: { t
   }
 }
 
+/** Reads a client's event. One that is cut off, too large or nameless may have been a wait, so `status` is told. */
+export function readClientEvent(client: Client, options: ContextOptions): { payload: Payload; event: HookEvent } {
+  const chunks: Buffer[] = [];
+  try {
+    const payload = payloadIn(readHookInput(chunks));
+    const event = client.readEvent(payload, options.env);
+    assertNamesSession(event);
+    return { payload, event };
+  } catch (error) {
+    // With the session's id, its next report clears the note.
+    const sessionId = /"session_?id"\s*:\s*"([^"]{1,200})"/i.exec(String(chunks[0]))?.[1] ?? '';
+    noteMissedEvent(options.env, storeMeant(options), sessionId);
+    throw error;
+  }
+}
+
+function assertNamesSession({ sessionId }: HookEvent): void {
+  if (sessionId.trim() !== '' && sessionId.length <= MOST_ID_CHARACTERS) return;
+  throw new NeedsError('usage', 'The event has no usable session_id.', 'It was left out.');
+}
+
 /** The event names the caller, as a hook's environment may have no session id, or another's. */
 export function hookContext(contextOptions: ContextOptions, event: HookEvent): Context {
   const { sessionId } = event;
-  if (sessionId.trim() === '' || sessionId.length > MOST_ID_CHARACTERS) {
-    throw new NeedsError('usage', 'The event has no usable session_id.', 'It was left out.');
-  }
+  assertNamesSession(event);
   const context = openOrNoteLoss(contextOptions, event);
   const cwd = isAbsolute(event.cwd) ? event.cwd : context.caller.cwd;
   return { ...context, caller: { ...context.caller, role: 'agent', sessionId, cwd } };

@@ -1,6 +1,7 @@
 import type { Need } from '../../../schemas/need';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
 import type { NeedWithRulings } from '../../domain/rulings/state';
+import { liveNeeds } from '../../store/index/need-index';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
@@ -30,5 +31,9 @@ export function present(context: Context, found: NeedWithRulings): NeedView {
 export function showNeed(context: Context, ref: NeedRef): NeedView {
   const needReader = new NeedReader(context.store);
   const found = findNeed(context, ref, needReader);
-  return { ...present(context, found), ...earlierAsks(context, found.need, needReader) };
+  const view = present(context, found);
+  // An open need that has been ruled on may have reopened, and `list` must not go on taking it for closed.
+  if (view.status === 'open' && found.rulings.length > 0)
+    liveNeeds(context.store, context.now(), { alsoRead: view.id });
+  return { ...view, ...earlierAsks(context, found.need, needReader) };
 }

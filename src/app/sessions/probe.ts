@@ -2,7 +2,7 @@ import type { Health, Host, Observation } from '../../../schemas/fleet';
 import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import type { LiveStatus } from '../../clients/client';
-import { SILENT_AFTER } from '../../domain/sessions/roll-up';
+import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { iso, millis } from '../../domain/time';
 import { healthOfProcess } from '../../system/processes';

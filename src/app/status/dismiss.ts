@@ -1,7 +1,8 @@
 import { Refused } from '../../domain/errors';
 import { assertPerson } from '../../domain/rulings/authority';
 import { oneSession } from '../../domain/sessions/find-session';
-import { type SessionRow, sessionRows } from '../../domain/sessions/roll-up';
+import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import { forgetAllMissedEvents } from '../../system/missed-events';
 import type { Context } from '../context/context';
 import { writeOverride } from '../sessions/workspaces';
 import { gatherSessions } from './status';
@@ -18,4 +19,10 @@ export function dismissSession(context: Context, text: string, since?: string): 
   if (row.dismissed) return row;
   writeOverride(context, { type: 'dismissal', host: row.host, target: row.id, state: row.mark, of: row.since });
   return find();
+}
+
+/** The person has looked at the panes, so the events that hooks lost here no longer hide anything. */
+export function dismissLostEvents({ env, store, caller }: Context): void {
+  assertPerson(caller, 'dismiss lost events');
+  forgetAllMissedEvents(env, store.root);
 }

@@ -2,10 +2,13 @@ import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
 import { fingerprint } from '../../domain/hash';
 import { iso } from '../../domain/time';
+import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
 import { gatherSessions } from './status';
+
+const MOST_OPEN_LISTED = 200;
 
 /** Names this host's ntfy topic to the others without giving it away: whoever knows a topic can read it. */
 export function topicNameOf({ notify }: Config): string | undefined {
@@ -15,17 +18,25 @@ export function topicNameOf({ notify }: Config): string | undefined {
 /** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */
 export function publishHealth(context: Context): void {
   const { store } = context;
-  const sessions = [...gatherSessions(context, { slow: true }).probed].map(([id, observation]) => ({
+  const fleet = gatherSessions(context, { slow: true });
+  const sessions = [...fleet.probed].map(([id, observation]) => ({
     id,
     ...observation,
   }));
   const now = context.now();
+  const open = liveNeeds(store, now).rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host);
+  const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
   withCollection(store, HOSTS, (collection) =>
     update<Host>(collection, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
       host: store.host,
       publishedAt: iso(now),
       ntfy: topicNameOf(context.config),
       sessions,
+      open: open
+        .map(({ id }) => id)
+        .sort()
+        .slice(-MOST_OPEN_LISTED),
+      blind: lost && 'a hook could not record an event.',
     })),
   );
 }

@@ -1,4 +1,5 @@
-import { type Fleet, rollUp, type Status } from '../../domain/sessions/roll-up';
+import type { Fleet } from '../../domain/sessions/fleet';
+import { rollUp, type Status } from '../../domain/sessions/roll-up';
 import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
 import { SESSIONS } from '../../store/kinds/sessions';
@@ -9,7 +10,7 @@ import type { Context } from '../context/context';
 import { type ProbeOptions, probe } from '../sessions/probe';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
-import { blindSpots } from './blind-spots';
+import { needsInTransit, outdatedSessions } from './blind-spots';
 
 export type StatusOptions = Pick<ProbeOptions, 'slow'>;
 
@@ -35,7 +36,7 @@ export function gatherSessions(context: Context, { slow }: StatusOptions = {}): 
     board: [],
     unreadable: [
       ...set.unreadable,
-      ...blindSpots(context, read.sessions.records),
+      ...outdatedSessions(context, read.sessions.records),
       ...Object.values(read).flatMap(({ damaged }) => damaged.map(unreadableOf)),
     ],
   };
@@ -49,11 +50,8 @@ export function fleetStatus(context: Context, options: StatusOptions = {}): Stat
   if (!storeExists(store)) return rollUp({ ...fleet, rows: [], storeMissing: true }, now);
   const needs = liveNeeds(store, now, { onProgress });
   const board = everyBoard(context);
-  const unreadable = [
-    ...needs.unreadable,
-    ...fleet.unreadable,
-    ...board.unreadable,
-    ...peerGaps(context, fleet.overrides),
-  ];
-  return rollUp({ ...fleet, rows: needs.rows, board: board.rows, unreadable }, now);
+  const peers = peerGaps(context, fleet.overrides);
+  const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peers.unreadable];
+  const whole = { ...fleet, rows: needs.rows, board: board.rows, unreadable };
+  return rollUp({ ...whole, blindSpots: [...peers.blindSpots, ...needsInTransit(context, whole)] }, now);
 }

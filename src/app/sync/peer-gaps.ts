@@ -3,13 +3,19 @@ import type { Override } from '../../../schemas/fleet';
 import { orNothing } from '../../domain/errors';
 import { firstIdOf } from '../../domain/needs/ids';
 import type { NeedWithRulings } from '../../domain/rulings/state';
+import type { BlindSpot, Fleet } from '../../domain/sessions/fleet';
 import { isStopped } from '../../domain/sessions/mark';
+import { SILENT_AFTER } from '../../domain/sessions/rows';
+import { iso, MINUTE, millis } from '../../domain/time';
 import { listFolder } from '../../store/files/read';
 import { SAFE_NAME, safeName } from '../../store/files/safe-name';
+import { HOSTS } from '../../store/kinds/fleet';
 import { RULINGS } from '../../store/kinds/needs';
-import type { Unreadable } from '../../store/records/collection';
-import { readPeerNote, writePeerNote } from '../../system/peer-notes';
+import { Collection, type Unreadable } from '../../store/records/collection';
+import type { Store } from '../../store/store';
+import { type PeerNote, readPeerNote, writePeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
+import { EMPTIED, holdsRecords } from './peers';
 import type { SyncReport } from './report';
 
 /** The files of other stores that a sync could not read, by their whole paths. */
@@ -18,27 +24,66 @@ export function unreadableAtPeers({ store }: Context, { unreadable }: SyncReport
   return theirs.map(({ dir, file, problem }) => ({ file: `${dir}/${file}`, problem }));
 }
 
+/** The hosts that work in a peer's own folder. For a folder that only passes records on, those whose records it has. */
+function hostsAt(peer: Store): string[] {
+  const writers = listFolder(peer, 'events').filter((name) => SAFE_NAME.test(name));
+  if (writers.length > 0) return writers;
+  return new Collection(peer, HOSTS).records().flatMap(({ host }) => (host === peer.host ? [] : safeName(host)));
+}
+
 export function notePeerGaps(context: Context, report: SyncReport): void {
-  const { env, store, config } = context;
+  const { env, store } = context;
   const atPeers = unreadableAtPeers(context, report);
-  for (const { dir, error } of report.peers.filter(({ dir }) => dir !== store.root && config.peers.includes(dir))) {
-    const listed = error ? undefined : orNothing(() => listFolder({ ...store, root: dir }, 'events'));
-    const writers = listed?.filter((name) => SAFE_NAME.test(name)) ?? readPeerNote(env, store.root, dir)?.writers ?? [];
-    const unreadable = atPeers.filter(({ file }) => file.startsWith(`${dir}/`));
-    writePeerNote(env, store.root, dir, { writers, failure: error?.message ?? null, unreadable });
+  for (const { dir, error } of report.peers.filter(({ dir }) => dir !== store.root)) {
+    const known = readPeerNote(env, store.root, dir);
+    writePeerNote(env, store.root, dir, {
+      writers: (error ? undefined : orNothing(() => hostsAt({ ...store, root: dir }))) ?? known?.writers ?? [],
+      failure: error?.message ?? null,
+      unreadable: atPeers.filter(({ file }) => file.startsWith(`${dir}/`)),
+      syncedAt: error ? known?.syncedAt : iso(context.now()),
+      heldStore: known?.heldStore === true || (!error && holdsRecords(dir)),
+    });
   }
 }
 
+interface Gaps {
+  unreadable: Fleet['unreadable'];
+  blindSpots: BlindSpot[];
+}
+
+function gapsOf({ now }: Context, dir: string, note: PeerNote | undefined): Partial<Gaps> {
+  const mend = 'needs sync';
+  const spot = (cause: BlindSpot['cause'], what: string): BlindSpot[] => [
+    { cause, message: `The peer ${dir} ${what}`, mend },
+  ];
+  if (note?.failure) {
+    const isEmpty = note.failure.includes(EMPTIED);
+    const cause = isEmpty ? 'peer-empty' : 'peer-unreachable';
+    return { unreadable: [{ file: dir, problem: `could not be synced: ${note.failure}`, cause, mend }] };
+  }
+  if (!note?.syncedAt) return { ...note, blindSpots: spot('peer-never-synced', 'has never been synced.') };
+  const age = now() - millis(note.syncedAt);
+  const isFresh = age <= SILENT_AFTER && age > -MINUTE;
+  return { ...note, blindSpots: isFresh ? [] : spot('peer-stale', `was last synced at ${note.syncedAt}.`) };
+}
+
 /** Peers that may hold an ask which has not reached us. One whose hosts were all stopped on purpose does not count. */
-export function peerGaps({ env, store, config }: Context, overrides: readonly Override[]): Unreadable[] {
+export function peerGaps(context: Context, overrides: readonly Override[]): Gaps {
+  const { env, store, config } = context;
   const isSwitchedOff = (writer: string): boolean =>
     overrides.some(({ host }) => safeName(host) === writer && isStopped(overrides, { host }));
-  return config.peers.flatMap((dir) => {
-    const note = readPeerNote(env, store.root, dir);
-    if (!note?.failure) return note?.unreadable ?? [];
-    if (note.writers.length > 0 && note.writers.every(isSwitchedOff)) return [];
-    return [{ file: dir, problem: `could not be synced: ${note.failure}` }];
-  });
+  const gaps = config.peers
+    .filter((dir) => dir !== store.root)
+    .map((dir): Partial<Gaps> => {
+      const note = readPeerNote(env, store.root, dir);
+      return note?.writers.length && note.writers.every(isSwitchedOff)
+        ? { unreadable: note.unreadable }
+        : gapsOf(context, dir, note);
+    });
+  return {
+    unreadable: gaps.flatMap(({ unreadable = [] }) => unreadable),
+    blindSpots: gaps.flatMap(({ blindSpots = [] }) => blindSpots),
+  };
 }
 
 /** The need, with any ruling of it that the last sync could not read at a peer. */

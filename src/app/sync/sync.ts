@@ -43,6 +43,7 @@ class Run {
   constructor(
     private readonly context: Context,
     readonly report: SyncReport,
+    private readonly refill: boolean,
   ) {}
 
   needReader(): NeedReader {
@@ -66,7 +67,7 @@ class Run {
   /** One peer's failure is its own: the others still sync. */
   syncWith(peer: PeerReport): void {
     try {
-      const store = openPeer(this.context, peer.dir);
+      const store = openPeer(this.context, peer.dir, this.refill);
       if (!store) return;
       syncPair(this.needReader(), store, this.options(peer));
       this.hasFolded = true;
@@ -97,7 +98,11 @@ function passOn(context: Context, rows: readonly NeedRow[], withNews: readonly N
 }
 
 /** Reconciles this store with each directory, or else with the configured peers, and folds conflict copies back in. */
-export function syncStore(context: Context, dirs: readonly string[] = [], { dryRun = false } = {}): SyncReport {
+export function syncStore(
+  context: Context,
+  dirs: readonly string[] = [],
+  { dryRun = false, refill = false } = {},
+): SyncReport {
   const { store, onProgress } = context;
   const named = dirs.map((dir) => expandPath(dir, context.caller.cwd, context.env));
   const roots = new Set(named.length > 0 ? named : context.config.peers);
@@ -112,7 +117,7 @@ export function syncStore(context: Context, dirs: readonly string[] = [], { dryR
     setAside: [],
     unreadable: [],
   };
-  const run = new Run(context, report);
+  const run = new Run(context, report, refill);
   run.syncWithAll();
   if (!dryRun) notePeerGaps(context, report);
   if (!storeExists(store)) return { ...report, storeMissing: true };

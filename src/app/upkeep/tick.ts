@@ -1,4 +1,4 @@
-import { asNeedsError } from '../../domain/errors';
+import { asNeedsError, Refused } from '../../domain/errors';
 import type { Unreadable } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
 import { logError } from '../../system/error-log';
@@ -7,7 +7,9 @@ import { promptNotices } from '../context/jobs';
 import { wakeIdleSessions } from '../delivery/wake';
 import { type Defaults, takeDueDefaults } from '../needs/defaults';
 import { publishMachine } from '../sessions/machines';
+import { setWorkspaceState } from '../sessions/workspaces';
 import { publishHealth } from '../status/publish';
+import { fleetStatus } from '../status/status';
 import { sortWaits } from '../substates/place';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
@@ -29,8 +31,24 @@ function sync(context: Context, atPeers: Unreadable[]): void {
   if (failures.length > 0) throw new Error(failures.join(' '));
 }
 
+/** A host that is about to go, such as a container, says so, or it would be silent for ever. */
+function signOffHost(context: Context): void {
+  const { needs, sessions } = fleetStatus(context);
+  const isOurs = (host: string): boolean => host === context.store.host;
+  if (
+    needs.some(({ pane }) => isOurs(pane.host)) ||
+    sessions.some(({ host, mark }) => isOurs(host) && mark === 'needs-you')
+  ) {
+    throw new Refused(
+      'This host has an open need or a waiting session, so it did not sign off.',
+      'Withdraw or answer it.',
+    );
+  }
+  setWorkspaceState(context, context.store.host, 'stopped');
+}
+
 /** The minute's upkeep. One failing step does not stop the rest. */
-export async function tick(context: Context): Promise<Ticked> {
+export async function tick(context: Context, { signOff = false } = {}): Promise<Ticked> {
   const ticked: Ticked = { steps: [], taken: [] };
   const step = async (name: string, work: (context: Context) => unknown): Promise<void> => {
     try {
@@ -57,6 +75,7 @@ export async function tick(context: Context): Promise<Ticked> {
     publishMachine(context);
     tidyStore(context);
   });
+  if (signOff) await step('sign-off', signOffHost);
   // Otherwise the health and the defaults would reach the peers a minute late.
   if (context.config.peers.length > 0) await step('share', () => syncStore(context));
   return ticked;

@@ -1,5 +1,5 @@
 import type { Session } from '../../../schemas/session';
-import { sessionRows } from '../../domain/sessions/roll-up';
+import { sessionRows } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { millis, WEEK } from '../../domain/time';
 import { liveNeeds } from '../../store/index/need-index';

@@ -92,7 +92,8 @@ export function afterEvent(session: Session, event: SessionEvent, eventContext: 
   const { now } = eventContext;
   switch (event.type) {
     case 'none':
-      return session;
+      // A session that has sent nothing else is recorded all the same, and shows as unknown.
+      return session.stamp ? session : { ...session };
     case 'start':
       return entering(session, 'idle', now);
     case 'prompt':

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import type { ContextOptions } from '../../app/context/context';
-import { hookContext, logHookFailure, payloadIn, readHookInput } from '../../app/hooks/input';
+import { hookContext, logHookFailure, payloadIn, readClientEvent, readHookInput } from '../../app/hooks/input';
 import { recordUsage, runOwnStatusLine } from '../../app/hooks/status-line';
 import { takeHookEvent } from '../../app/hooks/take-event';
 import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
@@ -19,8 +19,7 @@ type CacheAlso = (path: string) => void;
 type ClientWith<Key extends keyof Client> = Client & Required<Pick<Client, Key>>;
 
 async function takeEvent(client: Client, options: ContextOptions, cacheAlso: CacheAlso): Promise<void> {
-  const payload = payloadIn(readHookInput());
-  const event = client.readEvent(payload, options.env);
+  const { payload, event } = readClientEvent(client, options);
   await takeHookEvent(hookContext(options, event), client, event, (messages) => {
     cacheAlso('delivery');
     const output = client.formatMessages(payload, messages);

@@ -71,6 +71,7 @@ export const setShape = z.looseObject({
 export const statusShape = z.looseObject({
   needsYou: z.number(),
   allClear: z.boolean(),
+  blindSpots: z.array(z.looseObject({ cause: text, message: text, mend: text })),
   columns: z.array(z.looseObject({ id: text, name: text, count: z.number() })),
   needs: z.array(row),
   sessions: z.array(

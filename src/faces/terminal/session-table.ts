@@ -1,5 +1,5 @@
 import type { Mark } from '../../domain/sessions/mark';
-import { isHealthInDoubt, type SessionRow } from '../../domain/sessions/roll-up';
+import { isHealthInDoubt, type SessionRow } from '../../domain/sessions/rows';
 import { lastPartOf } from '../../domain/text/words';
 import { ageOf } from '../words/needs';
 import { explain, MARK_WORDS, WAIT_WORDS } from '../words/sessions';

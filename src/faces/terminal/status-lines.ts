@@ -1,13 +1,19 @@
-import { type HostRow, isOwnAsk, isUnchecked, type Status, workingMarkOf } from '../../domain/sessions/roll-up';
+import { CAUSES } from '../../domain/sessions/fleet';
+import type { HostRow, Status } from '../../domain/sessions/roll-up';
+import { isOwnAsk, isUnchecked, workingMarkOf } from '../../domain/sessions/rows';
 import { plural } from '../../domain/text/words';
 import { ageOf } from '../words/needs';
 import { describeQuota, headlineOf } from '../words/sessions';
 import { boardTable } from './board-table';
 import type { Display } from './colours';
-import { sections } from './layout';
+import { prose, sections } from './layout';
 import { columnHeading, needTable } from './need-table';
 import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
 import { forTmux, visible } from './text';
+
+const MOST_BLIND_SPOTS = 10;
+/** The one-line status gives a count for these, and `needs status` their mends. */
+const COUNTED = ['unreadable', 'session-errored', 'session-unknown', 'verdict-pending'];
 
 export function paintedHeadline(status: Status, { colours }: Display): string {
   const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
@@ -43,6 +49,19 @@ function silentHostLines({ hosts }: Status, now: number): string[] {
     .map((row) => visible(`${row.host}: ${since(row)}${row.stopped ? ', stopped on purpose' : ''}`));
 }
 
+function blindSpotLines({ blindSpots, storeMissing }: Status, { colours, width }: Display): string[] {
+  // The headline has said so.
+  if (storeMissing) return [];
+  const more =
+    blindSpots.length > MOST_BLIND_SPOTS
+      ? [`and ${blindSpots.length - MOST_BLIND_SPOTS} more: needs status --json`]
+      : [];
+  const lines = blindSpots
+    .slice(0, MOST_BLIND_SPOTS)
+    .flatMap(({ message, mend }) => [...prose(message, width), colours.cyan(`  ${visible(mend)}`)]);
+  return [...lines, ...more];
+}
+
 export function statusLines(status: Status, display: Display): string[] {
   const { colours, now } = display;
   const titled = (title: string, lines: string[]): string[] =>
@@ -52,6 +71,7 @@ export function statusLines(status: Status, display: Display): string[] {
   return sections(
     [paintedHeadline(status, display)],
     ...columnLines(status, display),
+    titled('Blind spots', blindSpotLines(status, display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
     titled('Quota', quotaLines(status, now)),
@@ -66,6 +86,7 @@ export function shortLine(status: Status): string {
   const { sessions, columns, needsYou, unreadable } = status;
   const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;
   const split = columns.filter(({ count }) => count > 0).map(({ name, count }) => `${count} ${name}`);
+  const spot = status.blindSpots.find(({ cause }) => !COUNTED.includes(cause));
   const busy = workingMarkOf(sessions);
   const parts = [
     status.allClear && 'all clear',
@@ -74,6 +95,7 @@ export function shortLine(status: Status): string {
     count(['errored']) > 0 && `${count(['errored'])} errored`,
     sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
     unreadable.length > 0 && `${unreadable.length} unreadable`,
+    spot && `${CAUSES[spot.cause]}: ${spot.mend}`,
     busy && `${count(['working', 'on-its-work'])} working${busy === 'on-its-work' ? ` ${MARK_SIGNS[busy]}` : ''}`,
   ];
   return forTmux(parts.filter(Boolean).join(' · '));

@@ -1,7 +1,8 @@
 import type { BoardRow } from '../../app/board/read';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
-import type { SessionRow, Status } from '../../domain/sessions/roll-up';
+import type { Status } from '../../domain/sessions/roll-up';
+import type { SessionRow } from '../../domain/sessions/rows';
 import { plural, sentence } from '../../domain/text/words';
 import type { Display } from '../terminal/colours';
 import { flowed, prose } from '../terminal/layout';

@@ -1,6 +1,7 @@
 import type { NeedRow } from '../../domain/needs/view';
 import type { Mark } from '../../domain/sessions/mark';
-import { isHealthInDoubt, isOwnAsk, type SessionRow, type Status } from '../../domain/sessions/roll-up';
+import type { Status } from '../../domain/sessions/roll-up';
+import { isHealthInDoubt, isOwnAsk, type SessionRow } from '../../domain/sessions/rows';
 import { lastPartOf } from '../../domain/text/words';
 import { inOneLine } from '../terminal/board-table';
 import type { Display } from '../terminal/colours';

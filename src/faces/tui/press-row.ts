@@ -1,7 +1,7 @@
 import type { BoardRow } from '../../app/board/read';
 import type { NeedView } from '../../domain/needs/view';
 import { needsConfirmation } from '../../domain/rulings/offers';
-import type { SessionRow } from '../../domain/sessions/roll-up';
+import type { SessionRow } from '../../domain/sessions/rows';
 import { choiceFor, choicesOf } from './choices';
 import { fieldOf } from './field';
 import { guarded, tooQuick } from './guard';

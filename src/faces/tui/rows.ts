@@ -2,7 +2,9 @@ import type { BoardRow } from '../../app/board/read';
 import { matchesSearch } from '../../app/needs/list';
 import type { StatusResult } from '../../app/status/watch';
 import type { NeedRow } from '../../domain/needs/view';
-import { isOwnAsk, type SessionRow, type Status } from '../../domain/sessions/roll-up';
+import { CAUSES } from '../../domain/sessions/fleet';
+import type { Status } from '../../domain/sessions/roll-up';
+import { isOwnAsk, type SessionRow } from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/in-column';
 import { hasEveryWord } from '../../domain/text/words';
 import { errorLines } from '../words/errors';
@@ -66,16 +68,21 @@ function askPanels({ columns, needs, sessions }: Status): Panel[] {
   });
 }
 
-function otherPanels({ sessions, board, hosts, quota, unreadable }: Status): Panel[] {
+function otherPanels({ sessions, board, hosts, quota, blindSpots }: Status): Panel[] {
   const named = new Set([...hosts.filter(({ silent }) => silent), ...quota].map(({ host }) => host));
-  const troubles = unreadable.map(({ file, problem }): Row => {
-    const lines = [problem, '', 'It may hold an ask or a ruling. `needs check` lists every defect.'];
-    return { id: `trouble:${file}`, type: 'trouble', title: file, lines };
+  const troubles = blindSpots.map(({ cause, message, mend }): Row => {
+    const title = `${CAUSES[cause]}: ${message}`;
+    return {
+      id: `trouble:${cause} ${mend} ${message.slice(0, 60)}`,
+      type: 'trouble',
+      title,
+      lines: [message, '', `To mend it: ${mend}`],
+    };
   });
   const lines = board.map((line): Row => ({ id: lineRowId(line.board, line.key), type: 'line', line }));
   const hostRows = [...named].map((host): Row => ({ id: `host:${host}`, type: 'host', host }));
   return [
-    panel('trouble', 'Unreadable', troubles),
+    panel('trouble', 'Blind spots', troubles),
     panel('sessions', 'Sessions', sessions.filter((session) => !isOwnAsk(session)).map(sessionRow)),
     panel('board', 'Board', lines),
     panel('hosts', 'Hosts', hostRows),

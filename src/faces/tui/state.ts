@@ -2,7 +2,7 @@ import type { BoardRow } from '../../app/board/read';
 import type { StatusResult } from '../../app/status/watch';
 import type { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
-import type { SessionRow } from '../../domain/sessions/roll-up';
+import type { SessionRow } from '../../domain/sessions/rows';
 import type { Choice } from './choices';
 import type { Field } from './field';
 import type { Key } from './keyboard';

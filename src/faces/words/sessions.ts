@@ -1,5 +1,7 @@
+import { CAUSES } from '../../domain/sessions/fleet';
 import type { Mark } from '../../domain/sessions/mark';
-import { isUnchecked, type SessionRow, type Status } from '../../domain/sessions/roll-up';
+import type { Status } from '../../domain/sessions/roll-up';
+import { isUnchecked, type SessionRow } from '../../domain/sessions/rows';
 import type { Quota } from '../../domain/sessions/usage';
 import { formatDuration } from '../../domain/text/duration';
 import { plural } from '../../domain/text/words';
@@ -43,14 +45,28 @@ export function explain(session: SessionRow): string {
   return gistOf(session);
 }
 
+/** The causes that the headline names, as no count of sessions or records covers them. */
+const UNCOUNTED = [
+  'hooks-cannot-run',
+  'peer-never-synced',
+  'peer-stale',
+  'host-silent',
+  'host-blind',
+  'record-in-transit',
+];
+
 /** Why "all clear" cannot be said, apart from what needs the person. */
-function doubtsOf({ sessions, unreadable }: Status): string[] {
+function doubtsOf({ sessions, unreadable, blindSpots }: Status): string[] {
   const errored = sessions.filter(({ mark }) => mark === 'errored').length;
   const unchecked = sessions.filter(isUnchecked).length;
+  const dismissed = sessions.filter(({ hidesDialog }) => hidesDialog).length;
+  const others = blindSpots.filter(({ cause }) => UNCOUNTED.includes(cause));
   return [
     errored > 0 && `${plural(errored, 'session')} errored`,
     unchecked > 0 && `${plural(unchecked, 'session')} could not be checked`,
     unreadable.length > 0 && `${plural(unreadable.length, 'record')} could not be read`,
+    dismissed > 0 && `${plural(dismissed, 'open dialog')} dismissed`,
+    others.length > 0 && `we cannot see all: ${[...new Set(others.map(({ cause }) => CAUSES[cause]))].join(', ')}`,
   ].filter((doubt) => doubt !== false);
 }
 

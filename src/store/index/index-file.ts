@@ -4,7 +4,7 @@ import type { Unreadable } from '../records/collection';
 import type { Store } from '../store';
 
 /** Raise this when the shape or the meaning of the index changes. */
-const VERSION = 3;
+const VERSION = 4;
 
 export interface Entry {
   signature: number;
@@ -25,6 +25,8 @@ export interface Index {
   folders: number[];
   /** The files in each of the two, with a "/" between. Decoded only when asked for. */
   names(): string[];
+  /** How many files needs/ has. */
+  size: number;
   /** Ties the index to the snapshot that it was built from, as two commands may each write one of the two files. */
   snapshotToken: string;
 }
@@ -35,6 +37,7 @@ export const NO_INDEX: Index = {
   strays: [],
   folders: [],
   names: () => [],
+  size: 0,
   snapshotToken: '',
 };
 

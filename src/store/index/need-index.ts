@@ -2,7 +2,9 @@ import { NEED_ID } from '../../../schemas/need';
 import { isOverdue, isPastDeadline, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
 import { newsName } from '../../domain/rulings/news';
 import type { NeedWithRulings } from '../../domain/rulings/state';
+import { MINUTE, SECOND } from '../../domain/time';
 import { uniqueWord } from '../../system/atomic-write';
+import { readCache, writeCache } from '../cache/cache-file';
 import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
 import { hasReliableFolderTimes, signatureAt, signatureOf } from '../files/signature';
 import { counting, type Progress } from '../progress';
@@ -15,6 +17,12 @@ import { type Entry, type Index, NO_INDEX, readIndex, snapshotFile, writeIndex }
 // Rulings never change, so a ruling's file name says whether the index knows it. A closed need that was edited in
 // place is found only by a full scan, which compares the signature of every file.
 
+/** Up to this many needs, a full scan takes a few milliseconds, and every read makes one. */
+const FEW_NEEDS = 500;
+const SCAN_EVERY_MS = 10 * MINUTE;
+/** With nothing open, a reopened need would be the only ask, and missing it would mean a false "all clear". */
+const SCAN_WHEN_CALM_MS = 10 * SECOND;
+
 export interface LiveNeeds {
   /** Open needs, and those whose outcome is undelivered. */
   rows: NeedRow[];
@@ -23,6 +31,8 @@ export interface LiveNeeds {
 
 export interface ScanOptions {
   fullScan?: boolean;
+  /** A need to read again, whatever the index says of it. */
+  alsoRead?: string;
   onProgress?: Progress | undefined;
   /** Folders that the caller has listed already. */
   needReader?: NeedReader;
@@ -122,6 +132,7 @@ function refreshed(
     strays: mayHaveNewStrays ? distinct(collections.flatMap((collection) => collection.strays())) : old.strays,
     folders: collections.map(({ listing }) => listing.signature),
     names: () => names,
+    size: needs.files.length,
     snapshotToken: scan.token,
   };
   const outline = ({ alwaysRead, folders }: Index): string => JSON.stringify([alwaysRead, folders]);
@@ -143,12 +154,21 @@ function hasSameNames(store: Store, { folders, alwaysRead }: Index): boolean {
   return alwaysRead.length === 0 && ['needs', 'rulings'].every(isSame) && hasReliableFolderTimes(store);
 }
 
-function current(store: Store, now: number, options: ScanOptions): Current {
+function isScanDue(store: Store, { live, size }: Index): boolean {
+  if (size <= FEW_NEEDS) return true;
+  const age = Math.abs(Date.now() - Number(readCache(`${store.cache}/scanned`)?.toString() ?? 0));
+  return age > (live.some(({ row }) => row.status === 'open') ? SCAN_EVERY_MS : SCAN_WHEN_CALM_MS);
+}
+
+function current(store: Store, now: number, asked: ScanOptions): Current {
   const old = readIndex(store);
-  const stale = staleIn(store, old, now);
+  const options = { ...asked, fullScan: asked.fullScan || isScanDue(store, old) };
+  const stale = [...staleIn(store, old, now), ...(asked.alsoRead ? [asked.alsoRead] : [])];
   if (!options.fullScan && stale.length === 0 && hasSameNames(store, old)) return { index: old, damaged: [] };
   const next = refreshed(options.needReader ?? new NeedReader(store), old, stale, now, options);
   if (next.isNew) writeIndex(store, next.index);
+  if (options.fullScan && next.index.size > FEW_NEEDS)
+    writeCache(`${store.cache}/scanned`, () => Buffer.from(String(Date.now())));
   return next;
 }
 

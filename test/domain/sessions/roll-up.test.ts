@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { rollUp, workingMarkOf } from '../../../src/domain/sessions/roll-up';
+import { rollUp } from '../../../src/domain/sessions/roll-up';
+import { workingMarkOf } from '../../../src/domain/sessions/rows';
 import { PRESET } from '../../../src/domain/substates/set';
 
 const NOW = Date.parse('2026-03-02T12:00:00Z');

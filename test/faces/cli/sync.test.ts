@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { recordsIn } from '../../support/records';
 import { filesIn, sandbox } from '../../support/sandbox';
@@ -108,6 +108,7 @@ test.each([
   sync();
   laptop.ok(['withdraw', id]);
   copyFileSync(fileOf(laptop, id), fileOf(desk, id, mark));
+  cpSync(`${laptop.store}/rulings`, `${desk.store}/rulings`, { recursive: true });
   for (const file of Object.keys(recordsIn(desk.store)).filter((name) => !name.startsWith('needs/')))
     renameSync(`${desk.store}/${file}`, `${desk.store}/${file.replace(/\.\w+$/, `${mark}$&`)}`);
   expect(desk.json(['list', '--all'])).toMatchObject({
@@ -116,7 +117,7 @@ test.each([
     unreadable: [],
   });
   expect(board(desk, 'get k')).toBe('v\n');
-  expect(desk.json(['sync'])).toMatchObject({ folded: { length: 3 }, conflicts: [] });
+  expect(desk.json(['sync'])).toMatchObject({ folded: { length: 4 }, conflicts: [] });
   expect(recordsIn(desk.store)).toEqual(recordsIn(laptop.store));
 });
 

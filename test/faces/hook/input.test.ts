@@ -63,7 +63,7 @@ test('an event that changes nothing writes nothing', () => {
   agent.send(e.prompt());
   const files = filesIn(box.store);
   agent.send(e.before(), e.after(), e.batch(), e.notice('idle_prompt'), e.event('Novel'), e.start('compact'));
-  agentIn(box, 'other').send(e.event('Novel'));
+  agent.send(e.event('Novel'));
   expect(filesIn(box.store)).toEqual(files);
 });
 

@@ -6,7 +6,16 @@ import { opened, withStatusResult } from '../../../src/faces/tui/selection';
 const REACH = { page: 1, most: 0 };
 const needOf = (id, kind = 'choice') => ({ id, kind, options: [{ key: 'y' }, { key: 'n' }] });
 const statusResultOf = (needs) => ({
-  status: { columns: [{ id: 'all' }], needs, sessions: [], board: [], hosts: [], quota: [], unreadable: [] },
+  status: {
+    columns: [{ id: 'all' }],
+    needs,
+    sessions: [],
+    board: [],
+    hosts: [],
+    quota: [],
+    blindSpots: [],
+    unreadable: [],
+  },
 });
 const inboxOf = (...needs) => opened(statusResultOf(needs), 100);
 

@@ -54,9 +54,10 @@ export const define: Define = (command, cli) => {
   example(command, 'needs sync /mnt/laptop/needs', 'needs sync --dry-run')
     .argument('[dir...]', 'the other stores (default: `peers` in the config)')
     .option('--dry-run', 'show the plan, and write nothing')
-    .action((dirs: string[], { dryRun }: { dryRun?: boolean }) => {
+    .option('--refill', 'fill a peer that held a store and is now empty')
+    .action((dirs: string[], { dryRun, refill }: { dryRun?: boolean; refill?: boolean }) => {
       const context = cli.context();
-      const report = syncStore(context, dirs, { dryRun });
+      const report = syncStore(context, dirs, { dryRun, refill });
       const failure = failureOf(report);
       if (failure) cli.exitCode = EXIT.fault;
       cli.report({ ...report, ...(failure && errorJson(failure)) }, () => draw(report));

@@ -4,13 +4,15 @@ import { EXIT } from '../exit';
 import { takenLines, tellGaps } from '../tell';
 
 export const define: Define = (command, cli) => {
-  example(command, 'needs tick --json').action(async () => {
-    const context = cli.context({ quiet: true });
-    const ticked = await tick(context);
-    const failed = ticked.steps.filter(({ ok }) => !ok);
-    if (failed.length > 0) cli.exitCode = EXIT.fault;
-    cli.report(ticked, () => takenLines(ticked.taken));
-    cli.say(...failed.map(({ name, error }) => `The step "${name}" failed: ${error}`));
-    tellGaps(cli, context, { storeMissing: ticked.storeMissing });
-  });
+  example(command, 'needs tick --json')
+    .option('--sign-off', 'last tick of a short-lived host: mark it as stopped, if it has nothing open')
+    .action(async ({ signOff }: { signOff?: boolean }) => {
+      const context = cli.context({ quiet: true });
+      const ticked = await tick(context, { signOff });
+      const failed = ticked.steps.filter(({ ok }) => !ok);
+      if (failed.length > 0) cli.exitCode = EXIT.fault;
+      cli.report(ticked, () => takenLines(ticked.taken));
+      cli.say(...failed.map(({ name, error }) => `The step "${name}" failed: ${error}`));
+      tellGaps(cli, context, { storeMissing: ticked.storeMissing });
+    });
 };

@@ -1,9 +1,9 @@
 import type { JSX, RenderableProps } from 'preact';
 import type { NeedRow } from '../../../domain/needs/view';
 import type { Mark } from '../../../domain/sessions/mark';
-import { isOwnAsk, type SessionRow, type Status, workingMarkOf } from '../../../domain/sessions/roll-up';
+import type { Status } from '../../../domain/sessions/roll-up';
+import { isOwnAsk, type SessionRow, workingMarkOf } from '../../../domain/sessions/rows';
 import { isInColumn } from '../../../domain/substates/in-column';
-import { ageOf } from '../../words/needs';
 import { describeQuota } from '../../words/sessions';
 import { MarkSign, NeedCard, SessionCard } from './cards';
 import { PagedList, plain, Tag, type ViewProps } from './parts';
@@ -98,24 +98,17 @@ function Quota({ status: { quota }, now }: Props): JSX.Element {
   );
 }
 
-function BlindSpots({ status: { unreadable, hosts }, now }: Props): JSX.Element {
-  const silent = hosts.filter(({ silent, stopped }) => silent && !stopped);
+function BlindSpots({ status: { blindSpots } }: Props): JSX.Element | null {
+  if (blindSpots.length === 0) return null;
   return (
-    <>
-      {unreadable.length > 0 && (
-        <div class="notice danger">
-          <strong>Some records cannot be read, and may hide an ask.</strong>
-          {unreadable.slice(0, 5).map(({ file, problem }) => (
-            <span key={file}>{plain(`${file}: ${problem}`)}</span>
-          ))}
-        </div>
-      )}
-      {silent.map(({ host, publishedAt }) => (
-        <p key={host} class="notice">
-          {plain(host)} is silent: {publishedAt ? `last heard ${ageOf(publishedAt, now)} ago` : 'never heard from'}.
-        </p>
+    <div class="notice danger">
+      <strong>Something may need you that cannot be seen from here.</strong>
+      {blindSpots.slice(0, 8).map(({ message, mend }) => (
+        <span key={message}>
+          {plain(message)} <code>{plain(mend)}</code>
+        </span>
       ))}
-    </>
+    </div>
   );
 }
 

@@ -1,0 +1,51 @@
+import type { Host, Observation, Override } from '../../../schemas/fleet';
+import type { Session } from '../../../schemas/session';
+import type { SubState } from '../../../schemas/substates';
+import type { Item } from '../board/line';
+import type { NeedRow } from '../needs/view';
+
+export const CAUSES = {
+  'store-missing': 'store missing',
+  unreadable: 'unreadable',
+  'disk-full': 'disk full',
+  'event-lost': 'event lost',
+  'hooks-cannot-run': 'hooks cannot run',
+  'peer-never-synced': 'peer never synced',
+  'peer-stale': 'peer not synced lately',
+  'peer-empty': 'peer empty',
+  'peer-unreachable': 'peer out of reach',
+  'host-silent': 'host silent',
+  'host-blind': 'a host cannot look',
+  'record-in-transit': 'record in transit',
+  'session-errored': 'errored',
+  'session-unknown': 'unknown',
+  'turn-unread': 'turn not read',
+  'verdict-pending': 'verdict pending',
+  'dialog-dismissed': 'dialog dismissed',
+} as const;
+
+/** One reason why something may need the person without our knowing. `mend` is a command. */
+export interface BlindSpot {
+  cause: keyof typeof CAUSES;
+  message: string;
+  mend: string;
+}
+
+/** All that the status is worked out from. */
+export interface Fleet {
+  /** This host. */
+  here: string;
+  rows: NeedRow[];
+  sessions: Session[];
+  /** The probe's findings on this host's sessions, by id. */
+  probed: ReadonlyMap<string, Observation>;
+  hosts: Host[];
+  overrides: Override[];
+  states: SubState[];
+  board: (Item & { board: string })[];
+  /** One that is not simply a damaged record comes with its own cause and mend. */
+  unreadable: ({ file: string; problem: string } & Partial<Omit<BlindSpot, 'message'>>)[];
+  /** What only I/O could find. */
+  blindSpots?: BlindSpot[];
+  storeMissing?: true;
+}

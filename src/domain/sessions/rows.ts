@@ -1,0 +1,136 @@
+import type { Health, Host, Observation } from '../../../schemas/fleet';
+import type { AgentState, Session, Wait } from '../../../schemas/session';
+import type { NeedRow } from '../needs/view';
+import { by } from '../order';
+import { type Sorting, sortingOf } from '../substates/columns';
+import { MINUTE, millis } from '../time';
+import type { Fleet } from './fleet';
+import { isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
+import { reportedAt, withStandbyVerdict } from './transitions';
+
+export interface SessionRow extends Partial<Sorting> {
+  id: string;
+  host: string;
+  agent: string;
+  agentState: AgentState | null;
+  health: Health;
+  mark: Mark;
+  since: string;
+  contextUsedPercent: number | null;
+  cost: number | null;
+  cwd: string;
+  /** `session:window` in tmux; null where that is not known. */
+  loc: string | null;
+  /** A redacted excerpt of what it waits for, or last said. */
+  message: string;
+  wait: Pick<Wait, 'type' | 'options'> | null;
+  /** The open blocking need that this end-of-turn wait is about. The two count as one. */
+  foldedInto: string | null;
+  dismissed: boolean;
+  /** It was dismissed while a dialog or form was open, which still stops it. */
+  hidesDialog?: true;
+  /** Why its last turn may hide an ask: it could not be read, or `builtin` sees a wait and the provider has yet to say. */
+  turnCheck?: 'unread' | 'pending';
+}
+
+export const SILENT_AFTER = 5 * MINUTE;
+const MARK_ORDER: Mark[] = [
+  'needs-you',
+  'errored',
+  'unknown',
+  'working',
+  'on-its-work',
+  'parked',
+  'done',
+  'idle',
+  'stopped',
+  'ended',
+];
+
+export function isSilent(host: Host | undefined, now: number): boolean {
+  return !host || Math.abs(now - millis(host.publishedAt)) > SILENT_AFTER;
+}
+
+/** Our own probe for this host; for another, what its `tick` last published, while that is fresh. */
+function observationOf(fleet: Fleet, session: Session, now: number): Pick<Observation, 'health' | 'live'> {
+  if (session.isReplaced) return { health: 'dead' };
+  if (session.host === fleet.here) return fleet.probed.get(session.id) ?? { health: 'unknown' };
+  const host = fleet.hosts.find((each) => each.host === session.host);
+  const published = isSilent(host, now) ? undefined : host?.sessions.find(({ id }) => id === session.id);
+  if (!published) return { health: 'unknown' };
+  if (published.of === reportedAt(session)) return published;
+  // The session changed after its host published. It is still alive, unless that change was its end.
+  return { health: published.health === 'alive' && session.state !== 'ended' ? 'alive' : 'unknown' };
+}
+
+function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], now: number): SessionRow {
+  const { id, host, agent, cwd } = session;
+  const { health, live } = observationOf(fleet, session, now);
+  const report = reportOf(session, live);
+  const derived = markOf(report, health, !session.isReplaced && isStopped(fleet.overrides, session));
+  const dismissed = isDismissed(fleet.overrides, session, derived, report.since);
+  const isGone = health === 'dead' || derived === 'stopped' || derived === 'ended';
+  const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;
+  const wait = mark === 'needs-you' ? report.wait : undefined;
+  const isPending = session.awaitsVerdict && session.wait && report.agentState === 'finished' && !isGone && !dismissed;
+  const isOwn = ({ level, pane }: NeedRow): boolean =>
+    level === 'blocking' && pane.sessionId === id && pane.host === host;
+  return {
+    id,
+    host,
+    agent,
+    agentState: report.agentState,
+    health,
+    mark,
+    since: report.since,
+    contextUsedPercent: session.contextUsedPercent ?? null,
+    cost: session.cost ?? null,
+    ...(mark === 'needs-you' && sortingOf(fleet.states, wait)),
+    cwd,
+    loc: session.pane?.loc.includes(':') ? session.pane.loc : null,
+    message:
+      report.wait?.text ??
+      (report.agentState === session.state || report.after === 'unread' ? session.message : undefined) ??
+      '',
+    wait: wait ? { type: wait.type, options: wait.options } : null,
+    foldedInto: (wait?.type === 'turn' && open.find(isOwn)?.id) || null,
+    dismissed,
+    ...(dismissed &&
+      !isGone &&
+      (report.wait?.type === 'dialog' || report.wait?.type === 'form') && { hidesDialog: true as const }),
+    ...(mark === 'unknown' && report.after === 'unread' && { turnCheck: 'unread' as const }),
+    ...(isPending && { turnCheck: 'pending' as const }),
+  };
+}
+
+export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number): SessionRow[] {
+  const rows = fleet.sessions.map((session) => sessionRow(fleet, withStandbyVerdict(session, now), open, now));
+  return rows.sort(
+    by(
+      ({ mark }) => MARK_ORDER.indexOf(mark),
+      ({ since }) => millis(since),
+      ({ host }) => host,
+      ({ id }) => id,
+    ),
+  );
+}
+
+/** The session waits for something other than one of its own open needs, so it counts as an ask. */
+export function isOwnAsk({ mark, foldedInto }: SessionRow): boolean {
+  return mark === 'needs-you' && foldedInto === null;
+}
+
+/** It should be running, and we could not see whether it is. */
+export function isHealthInDoubt({ mark, health }: SessionRow): boolean {
+  return health === 'unknown' && mark !== 'ended' && mark !== 'stopped';
+}
+
+/** A session that may need the person without our knowing. */
+export function isUnchecked(session: SessionRow): boolean {
+  return session.mark === 'unknown' || session.turnCheck === 'pending' || isHealthInDoubt(session);
+}
+
+/** A group shows `on-its-work` only where none of its sessions is `working`. */
+export function workingMarkOf(sessions: readonly SessionRow[]): 'working' | 'on-its-work' | undefined {
+  return (['working', 'on-its-work'] as const).find((mark) => sessions.some((session) => session.mark === mark));
+}
