@@ -57,5 +57,7 @@ export interface ClientSetup {
   home: string;
   /** The JSON and TOML files of the person's that the parts edit. */
   settingsFiles: string[];
+  /** The client reads its JSON files with comments and trailing commas. */
+  isJsonc?: boolean;
   parts: SetupPart[];
 }

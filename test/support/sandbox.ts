@@ -68,6 +68,7 @@ export class Sandbox {
     }
     if (process.env.SHARED_CODE_CACHE) shareCodeCache(this.home, process.env.SHARED_CODE_CACHE);
     this.env = {
+      TMUX_TMPDIR: this.home,
       HOME: this.home,
       PATH: this.bin,
       TMPDIR: this.home,

@@ -10,21 +10,22 @@ import { type Finding, type Installation, runCheck } from './finding';
 
 export function clientFindings(installation: Installation, { name, title, setup }: Client): Finding[] {
   const { env, cwd } = installation.contextOptions;
-  const { home, settingsFiles, parts } = setup(env, cwd);
+  const clientSetup = setup(env, cwd);
+  const { home, settingsFiles, parts } = clientSetup;
   if (![home, ...settingsFiles].some((path) => existsSync(path)) && !findProgram(name, env.PATH)) {
     return runCheck(name, () =>
       skipped(`${title} is not installed.`, `If you install it, run \`needs setup ${name}\`.`),
     );
   }
   const unreadable = runCheck(`${name}.settings`, () => {
-    openSettings(settingsFiles);
+    openSettings(clientSetup);
     return [];
   });
   if (unreadable.length > 0) return unreadable;
   const inspection: SetupInspection = {
     env,
     skill: SKILL,
-    settings: openSettings(settingsFiles),
+    settings: openSettings(clientSetup),
     storeRoot: installation.context?.store.root,
     mend: setupMend(installation, name),
     checkCommand: (what, invocation) => checkCommand(installation, { target: name, what, invocation }),

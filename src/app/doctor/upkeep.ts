@@ -8,10 +8,10 @@ import { readCrontab } from '../../system/crontab';
 import { findProgram } from '../../system/find-program';
 import { homeOf } from '../../system/places';
 import { tickInvocation } from '../setup/cron';
-import { statusInvocation, tmuxConfig } from '../setup/tmux';
 import { fleetStatus } from '../status/status';
 import { checkCommand, setupMend } from './entry';
 import { type Finding, type Installation, runCheck } from './finding';
+import { tmuxResults } from './tmux';
 
 /** Without these, `tick` cannot wake a session, or see its status and its pane. */
 const PROGRAMS = [...CLIENTS.map(({ name }) => name), 'tmux'];
@@ -57,16 +57,6 @@ function silentHosts({ context }: Installation): CheckResult[] {
   );
 }
 
-function tmuxResult(installation: Installation): CheckResult {
-  const { env } = installation.contextOptions;
-  if (!findProgram('tmux', env.PATH)) return skipped('tmux is not installed.');
-  const file = tmuxConfig(env);
-  const invocation = statusInvocation(file);
-  if (!invocation) return warning(`${file.path} has no status count or popup key.`, setupMend(installation, 'tmux'));
-  const fault = checkCommand(installation, { target: 'tmux', what: 'The status count', invocation });
-  return fault ?? ok(`The status count and the popup key are in ${file.path}.`);
-}
-
 export function upkeepFindings(installation: Installation): Finding[] {
   const cron = runCheck('cron', () => cronResult(installation));
   const isScheduled = cron.every(({ status }) => status === 'ok');
@@ -74,6 +64,6 @@ export function upkeepFindings(installation: Installation): Finding[] {
     ...cron,
     ...runCheck('tick', () => tickResult(installation, isScheduled)),
     ...runCheck('hosts', () => silentHosts(installation)),
-    ...runCheck('tmux', () => tmuxResult(installation)),
+    ...runCheck('tmux', () => tmuxResults(installation)),
   ];
 }

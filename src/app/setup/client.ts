@@ -7,8 +7,9 @@ import { ensureFolder } from '../../store/files/write';
 import { findProgram } from '../../system/find-program';
 import { launcherWrites } from '../../system/launcher/install';
 import { type Invocation, ownInvocation } from '../../system/settings/invocation';
-import { openSettings, SettingsFile } from '../../system/settings/settings-file';
-import { applyEdits, type FileEdit } from '../../system/settings/user-file';
+import { installEdits, originalText, removeEdits } from '../../system/settings/originals';
+import { openSettings } from '../../system/settings/settings-file';
+import type { FileEdit } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
 import type { Outcome, Target } from './outcome';
@@ -31,19 +32,23 @@ function planSetup(
   step: 'install' | 'remove',
   isPreview = false,
 ): SetupPlan & { edits: FileEdit[] } {
-  const { settingsFiles, parts } = client.setup(options.env, options.cwd);
+  const setup = client.setup(options.env, options.cwd);
+  const { settingsFiles, parts } = setup;
   const plan: SetupPlan = {
     env: options.env,
     own: ownInvocation(options),
     skill: SKILL,
     isPreview,
-    settings: openSettings(settingsFiles, isPreview ? SettingsFile.empty : SettingsFile.read),
+    settings: openSettings(setup, isPreview),
     storeAccess: (hook) => storeAccess(options, hook),
     files: [],
     receipts: [],
     notes: [],
   };
   for (const part of parts) part[step]?.(plan);
+  if (step === 'remove') {
+    for (const path of settingsFiles) plan.settings(path).keepEmptyKeysOf(originalText(options.env, path) ?? '');
+  }
   return { ...plan, edits: [...settingsFiles.map((path) => plan.settings(path).edit()), ...plan.files] };
 }
 
@@ -53,12 +58,13 @@ function install(client: Client, options: ContextOptions): Outcome {
   ensureFolder(openContext(options).store, '');
   notes.push(`Restart ${client.title} sessions that are open, so that they load the skill and the MCP server.`);
   if (!findProgram('needs', options.env.PATH)) notes.push(NOT_ON_PATH);
-  return { changes: applyEdits(edits, false, [...launcherWrites(options.env), ...receipts]), notes };
+  const removals = planSetup(client, options, 'remove').edits;
+  return { changes: installEdits(options.env, edits, removals, [...launcherWrites(options.env), ...receipts]), notes };
 }
 
 function remove(client: Client, options: ContextOptions, dryRun: boolean): Outcome {
   const { edits, files, receipts, notes } = planSetup(client, options, 'remove');
-  const changes = applyEdits(edits, dryRun, receipts);
+  const changes = removeEdits(options.env, edits, dryRun, receipts);
   const ourFolders = files.map(({ file }) => dirname(file.path)).filter((folder) => basename(folder) === 'needs');
   // A folder that still holds something of the user's stays.
   if (!dryRun) for (const folder of ourFolders) orNothing(() => rmdirSync(folder));

@@ -4,17 +4,16 @@ import { shellWord } from '../../domain/text/shell-words';
 import { launcherWrites } from '../../system/launcher/install';
 import { homeOf, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
-import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
-import { applyEdits, invalid, readUserFile, type UserFile } from '../../system/settings/user-file';
+import { ownInvocation } from '../../system/settings/invocation';
+import { installEdits, removeEdits } from '../../system/settings/originals';
+import { type FileEdit, invalid, readUserFile, type UserFile } from '../../system/settings/user-file';
 import { isPresent } from '../../system/work-files';
 import type { ContextOptions } from '../context/context';
 import type { Outcome, Target } from './outcome';
+import { BLOCK, blockOf, boundKey, insideBlock, MARKERS } from './tmux-block';
 
-const BEGIN = '# >>> added by needs setup >>>';
-const END = '# <<< added by needs setup <<<';
-const BLOCK = new RegExp(`(^\\r?\\n)?^${BEGIN}\\r?\\n([^]*?)^${END}\\r?(\\n|$)`, 'm');
 /** None of these is bound in a plain tmux. */
-const FREE_KEYS = ['N', 'Q', 'W', 'Y', 'A'];
+export const FREE_KEYS = ['N', 'Q', 'W', 'Y', 'A'];
 
 /** The config that holds our block, else the one that tmux reads last. */
 export function tmuxConfig(env: Environment): UserFile {
@@ -23,30 +22,24 @@ export function tmuxConfig(env: Environment): UserFile {
     join(base, 'tmux/tmux.conf'),
   );
   const files = [join(home, '.tmux.conf'), ...inFolders].filter(isPresent).map(readUserFile);
-  const file = files.find(({ text }) => text.includes(BEGIN)) ?? files.at(-1) ?? readUserFile(join(home, '.tmux.conf'));
-  const inside = BLOCK.exec(file.text)?.[2] ?? '';
-  if (![BEGIN, END].some((marker) => (file.text.replace(BLOCK, '') + inside).includes(marker))) return file;
+  const file =
+    files.find(({ text }) => MARKERS.some((marker) => text.includes(marker))) ??
+    files.at(-1) ??
+    readUserFile(join(home, '.tmux.conf'));
+  const inside = insideBlock(file.text);
+  if (!MARKERS.some((marker) => (file.text.replace(BLOCK, '') + inside).includes(marker))) return file;
   throw invalid(
     file.path,
     'the markers around our lines do not pair up',
-    `Delete our lines, from "${BEGIN}" to "${END}".`,
+    'Delete our lines, with the comments that say "needs setup".',
   );
-}
-
-function tmuxString(text: string): string {
-  return `"${oneLine(text).replace(/[\\"$]/g, '\\$&')}"`;
-}
-
-export function statusInvocation({ text }: UserFile): Invocation | undefined {
-  const written = /^set -g @needs-status "(.*)"/m.exec(BLOCK.exec(text)?.[2] ?? '')?.[1];
-  return invocationIn(written?.replace(/\\(.)/g, '$1'));
 }
 
 function keyFor(text: string, asked: string | undefined): string {
   if (asked !== undefined && !/^([CMS]-)*([A-Za-z0-9]+|[!*+,./:=?@^_|])$/.test(asked)) {
     throw new NeedsError('usage', `--key "${asked}" is not a key that can be bound.`, 'Name one such as N, C-n or F5.');
   }
-  const earlier = /^bind-key (\S+)/m.exec(BLOCK.exec(text)?.[2] ?? '')?.[1];
+  const earlier = boundKey(text);
   const isFree = (key: string): boolean =>
     !new RegExp(
       `^\\s*bind(-key)?\\s+(-r\\s+|-T\\s*prefix\\s+|-N\\s*("[^"]*"|'[^']*')\\s+)*['"]?${key}['"]?\\s`,
@@ -57,41 +50,28 @@ function keyFor(text: string, asked: string | undefined): string {
   throw new NeedsError('usage', `Your tmux config binds each of ${FREE_KEYS.join(', ')}.`, 'Name a key with --key.');
 }
 
-function blockOf(own: Invocation, key: string): string {
-  return [
-    BEGIN,
-    // In an option of its own, tmux takes no `#`, `%` or bracket in a path for part of a format.
-    `set -g @needs-status ${tmuxString(commandOf(own, ['status', '--short']))}`,
-    // Guarded, so that reading the config again adds no second count.
-    "if -F '#{m:*@needs-status*,#{status-right}}' '' {",
-    "  set -gF status-right '##(##{@needs-status}) #{status-right}'",
-    "  set -gF status-right-length '#{e|+:#{status-right-length},60}'",
-    '}',
-    `bind-key ${key} display-popup -E -w 90% -h 90% ${tmuxString(commandOf(own, []))}`,
-    `${END}\n`,
-  ].join('\n');
-}
-
 function withBlock(text: string, block: string): string {
   if (BLOCK.test(text)) return text.replace(BLOCK, (_, gap = '') => gap + block);
   return text === '' ? block : `${text.replace(/\n?$/, '\n')}\n${block}`;
 }
 
+function withoutBlock(file: UserFile): FileEdit {
+  return { file, text: file.text.replace(BLOCK, '') };
+}
+
 function install(contextOptions: ContextOptions, asked: string | undefined): Outcome {
   const file = tmuxConfig(contextOptions.env);
   const key = keyFor(file.text, asked);
-  const changes = applyEdits(
-    [{ file, text: withBlock(file.text, blockOf(ownInvocation(contextOptions), key)) }],
-    false,
-    launcherWrites(contextOptions.env),
-  );
+  const { env } = contextOptions;
+  const text = withBlock(file.text, blockOf(ownInvocation(contextOptions), key));
+  const changes = installEdits(env, [{ file, text }], [withoutBlock(file)], launcherWrites(env));
   const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
-  return { changes, notes: [load, `The prefix and then ${key} opens the inbox.`] };
+  return { changes, notes: [load, `The prefix and then ${key} opens the inbox, unless that key is bound already.`] };
 }
 
 function remove({ env }: ContextOptions, dryRun: boolean): Outcome {
   const file = tmuxConfig(env);
-  const changes = applyEdits([{ file, text: file.text.replace(BLOCK, '') }], dryRun);
+  const changes = removeEdits(env, [withoutBlock(file)], dryRun);
   return {
     changes,
     notes: BLOCK.test(file.text) ? ['A running tmux keeps the count and the key until it restarts.'] : [],

@@ -1,7 +1,8 @@
-import { asNeedsError, messageOf, type Problem } from '../../domain/errors';
+import { asNeedsError, messageOf, orNothing, type Problem } from '../../domain/errors';
 import { canonical, same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
+import { editJson, parseJsonc } from './edit-json';
 import { editToml, valueAt } from './edit-toml';
 import { parseToml, type Table } from './toml-statements';
 import { type FileEdit, invalid, readUserFile, type UserFile, uneditableFiles } from './user-file';
@@ -15,7 +16,8 @@ function isToml({ path }: UserFile): boolean {
 function contentOf(file: UserFile): Table {
   let content: unknown;
   try {
-    content = isToml(file) ? parseToml(file.text) : JSON.parse(file.text.trim() === '' ? '{}' : file.text);
+    const parseJson = file.isJsonc ? parseJsonc : JSON.parse;
+    content = isToml(file) ? parseToml(file.text) : parseJson(file.text.trim() === '' ? '{}' : file.text);
   } catch (error) {
     const where = error instanceof Error && 'line' in error ? `, line ${error.line}` : '';
     const [reason = ''] = redact(messageOf(error)).split('\n');
@@ -25,10 +27,20 @@ function contentOf(file: UserFile): Table {
   throw invalid(file.path, 'it does not hold a JSON object');
 }
 
-function jsonLike(text: string, content: Table): string {
-  const json = JSON.stringify(content, null, /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2);
-  const whole = text.endsWith('}') ? json : `${json}\n`;
-  return text.includes('\r\n') ? whole.replaceAll('\n', '\r\n') : whole;
+function isEmpty(value: unknown): boolean {
+  return value === undefined || ['[]', '{}'].includes(canonical(value));
+}
+
+/** Puts back into `content` each key that was empty in `original`, and that has gone since `read`. */
+function keepEmptyKeys(content: Table, read: Table, original: Table): void {
+  for (const [key, value] of Object.entries(original).filter(([each]) => each in read)) {
+    const [now, before] = [content[key] ?? {}, read[key]];
+    if (value === null || isEmpty(value)) content[key] ??= value;
+    else if (isMapping(value) && isMapping(now) && isMapping(before)) {
+      keepEmptyKeys(now, before, value);
+      if (!isEmpty(now)) content[key] = now;
+    }
+  }
 }
 
 /** A client's JSON or TOML file. Changes stay in memory; `edit` gives the text that they come to. */
@@ -39,8 +51,8 @@ export class SettingsFile {
     this.content = contentOf(file);
   }
 
-  static read(path: string): SettingsFile {
-    return new SettingsFile(readUserFile(path));
+  static read(path: string, isJsonc = false): SettingsFile {
+    return new SettingsFile({ ...readUserFile(path), isJsonc });
   }
 
   static empty(path: string): SettingsFile {
@@ -70,24 +82,34 @@ export class SettingsFile {
     const [above, key] = [path.slice(0, -1), path.at(-1)];
     if (key === undefined) return;
     const parent = this.table(above);
-    const isEmpty = value === undefined || ['[]', '{}'].includes(canonical(value));
-    if (isEmpty && !(key in parent)) return;
-    if (isEmpty) delete parent[key];
+    if (isEmpty(value) && !(key in parent)) return;
+    if (isEmpty(value)) delete parent[key];
     else parent[key] = value;
     this.set(above, parent);
+  }
+
+  /** `set` takes out what it leaves empty. This keeps the keys that were empty before set-up too. */
+  keepEmptyKeysOf(text: string): void {
+    const original = orNothing(() => contentOf({ ...this.file, text }));
+    if (original) keepEmptyKeys(this.content, contentOf(this.file), original);
   }
 
   edit(): FileEdit {
     const { file, content } = this;
     if (same(content, contentOf(file))) return { file, text: file.text };
-    const text = isToml(file) ? editToml(file.text, content) : jsonLike(file.text, content);
+    const text = isToml(file) ? editToml(file.text, content) : editJson(file.text, content);
     if (text !== undefined) return { file, text };
-    throw invalid(file.path, 'its layout cannot be kept through this change', 'Give each table a [header] of its own.');
+    const mend = isToml(file) ? 'Give each table a [header] of its own.' : undefined;
+    throw invalid(file.path, 'its layout cannot be kept through this change', mend);
   }
 }
 
 /** Opens each file once, and gives the way to get one by its path. A refusal names every file that cannot be read. */
-export function openSettings(paths: string[], open = SettingsFile.read): (path: string) => SettingsFile {
+export function openSettings(
+  { settingsFiles: paths, isJsonc }: { settingsFiles: string[]; isJsonc?: boolean | undefined },
+  asEmpty = false,
+): (path: string) => SettingsFile {
+  const open = (path: string): SettingsFile => (asEmpty ? SettingsFile.empty(path) : SettingsFile.read(path, isJsonc));
   const problems: Problem[] = [];
   const opened = new Map<string, SettingsFile>();
   for (const path of paths) {

@@ -14,12 +14,16 @@ export interface UserFile {
   bytes: Buffer | undefined;
   text: string;
   mode: number | undefined;
+  /** Its program reads JSON with comments and trailing commas. */
+  isJsonc?: boolean;
 }
 
 export interface FileEdit {
   file: UserFile;
   /** Nothing removes the file. */
   text: string | undefined;
+  /** Written in place of the text, where the file is to get its very bytes back. */
+  bytes?: Buffer;
   /** Where the backup goes, if not beside the file. */
   backupAs?: string;
 }
@@ -69,6 +73,10 @@ export function actionOf(before: string | undefined, after: string | undefined):
   return before === undefined ? 'created' : 'updated';
 }
 
+export function bytesAfter({ text, bytes }: FileEdit): Buffer | undefined {
+  return bytes ?? (text === undefined ? undefined : Buffer.from(text));
+}
+
 function assertStillOurs({ path, bytes }: UserFile): void {
   try {
     if (bytes) accessSync(path, constants.W_OK);
@@ -83,18 +91,21 @@ function assertStillOurs({ path, bytes }: UserFile): void {
 
 /** Backs up and changes every file, or none. A link stays a link. `also` are files of our own, with no backup. */
 export function applyEdits(edits: FileEdit[], dryRun: boolean, also: FileWrite[] = []): FileChange[] {
-  const steps = edits.map(({ file, text, backupAs = file.path }) => {
+  const steps = edits.map((edit) => {
+    const { file, text, backupAs = file.path } = edit;
     const action = actionOf(file.bytes && file.text, text);
     const writes = action !== 'unchanged' && !dryRun;
-    return { file, text, action, writes, backup: writes && file.bytes ? backupOf(backupAs, file.bytes) : undefined };
+    return {
+      file,
+      bytes: bytesAfter(edit),
+      action,
+      writes,
+      backup: writes && file.bytes ? backupOf(backupAs, file.bytes) : undefined,
+    };
   });
   const due = steps.filter(({ writes }) => writes);
   for (const { file } of due) assertStillOurs(file);
-  const contents = due.map(({ file: { path, mode = 0o600 }, text }) => ({
-    path,
-    bytes: text === undefined ? undefined : Buffer.from(text),
-    mode,
-  }));
+  const contents = due.map(({ file: { path, mode = 0o600 }, bytes }) => ({ path, bytes, mode }));
   if (!dryRun) writeAllOrNone([...due.flatMap(({ backup }) => backup ?? []), ...contents, ...also]);
   return steps.map(({ file, action, backup }) => ({ file: file.path, action, backup: backup?.path ?? null }));
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shellWord, wordsOf } from '../../../src/domain/text/shell-words';
+import { editJson, parseJsonc } from '../../../src/system/settings/edit-json';
 import { editToml } from '../../../src/system/settings/edit-toml';
 import { parseToml } from '../../../src/system/settings/toml-statements';
 
@@ -36,4 +37,33 @@ test('quoted words read back as they were, and a command that does more is not r
   });
   fc.assert(property, { seed: 1 });
   for (const command of ['a | b', 'a\nb', 'a "$B"', "a 'b", 'a > b']) expect(wordsOf(command)).toBeUndefined();
+});
+
+test.each([
+  '{}',
+  '{"box": {"roots": []}}',
+  '{ "box": { "roots": [ "/a" ] }, "url": "http://a/*,*/" }\n',
+  '// Mine.\r\n{\r\n\t"box": {\r\n\t\t"roots": [\r\n\t\t\t"/a" // one, two\r\n\t\t]\r\n\t} /* , */\r\n}\r\n',
+  '{\n  "servers": {\n    // None yet.\n  },\n  "box": {"roots": ["/a",],},\n}\n',
+  '{"big": 9007199254740993, "a": 1, "a": 2\n}',
+])('JSON with comments takes our entries and comes back byte for byte: %j', (text) => {
+  const property = fc.property(texts, (path) => {
+    const wanted = parseJsonc(text);
+    wanted.box = { ...wanted.box, roots: [...(wanted.box?.roots ?? []), path] };
+    wanted.servers = { ...wanted.servers, needs: { args: [path, path], env: { [path]: path } } };
+    const edited = editJson(text, wanted);
+    expect(parseJsonc(edited)).toEqual(wanted);
+    expect(editJson(edited, parseJsonc(text))).toBe(text);
+  });
+  fc.assert(property, { seed: 1, numRuns: 25 });
+});
+
+test('any JSON object can be edited into any other', () => {
+  const objects = fc
+    .dictionary(fc.constantFrom('a', 'b', 'c'), fc.jsonValue({ maxDepth: 3 }))
+    .map((value) => JSON.parse(JSON.stringify(value)));
+  const property = fc.property(objects, objects, fc.constantFrom(0, 2), (from, to, indent) => {
+    expect(JSON.parse(editJson(JSON.stringify(from, null, indent), to))).toEqual(to);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });

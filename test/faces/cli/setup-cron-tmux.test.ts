@@ -90,6 +90,53 @@ describe('tmux', () => {
     await terminal.see(`desk --dir|${box.store} true`);
   });
 
+  test('a config that is also a shell script still runs, and the old markers are replaced', () => {
+    const box = machine({ store: AWKWARD });
+    const script = `# : <<'EOF'\nset -g mouse on\n# EOF\n# greet() { echo hello; return 3; }\n# "$@"\n`;
+    const old = '\n# >>> added by needs setup >>>\nbind-key W display-popup\n# <<< added by needs setup <<<\n';
+    const file = box.write(box.at('.tmux.conf'), script + old);
+    expect(box.ok(['setup', 'tmux']).stdout).toContain('then W opens');
+    const ran = box.shell('sh -s greet', box.read(file).replace(/^.{0,2}/gm, ''));
+    expect(ran).toMatchObject({ status: 3, stdout: 'hello\n', stderr: '' });
+    expect(box.shell('sh -n', box.read(file))).toMatchObject({ status: 0, stderr: '' });
+    box.ok(['setup', 'tmux', '--remove']);
+    expect(box.read(file)).toBe(script);
+  });
+
+  test('a key from a sourced file stays, and doctor tells what the running server has', () => {
+    const box = machine();
+    const file = box.write(box.at('.tmux.conf'), `source-file ${box.write(box.at('keys'), 'bind N new-window\n')}\n`);
+    box.ok(['setup', 'tmux']);
+    const { socket, tmux, open } = tmuxIn(box);
+    open('work');
+    const said = () => {
+      const { checks } = box.run(['doctor', '--json'], { env: { TMUX: `${socket},1,0` } }).json;
+      return checks.flatMap(({ name, status, message, mend }) =>
+        name === 'tmux' ? `${status}: ${message} ${mend}` : [],
+      );
+    };
+    expect(said()).toEqual([expect.stringMatching(/^warning.*source-file/)]);
+    tmux('source-file', file);
+    expect(tmux('list-keys', '-T', 'prefix', 'N')).toContain('new-window');
+    expect(said()).toEqual([expect.stringMatching(/^warning.*taken.*--key Q/)]);
+    for (const flags of [['--key', 'Q', '--dir', box.at('other')], []]) {
+      box.ok(['setup', 'tmux', ...flags]);
+      tmux('source-file', file);
+    }
+    expect(tmux('list-keys', '-T', 'prefix', 'Q')).toContain(box.store);
+    expect(said()).toEqual([expect.stringMatching(/^ok/)]);
+    tmux('set', '-g', 'status-right', 'themed');
+    expect(said()).toEqual([expect.stringMatching(/^warning.*no count/)]);
+  });
+
+  test('a server that starts with the config binds the key', () => {
+    const box = machine();
+    box.ok(['setup', 'tmux']);
+    const { socket, tmux } = tmuxIn(box);
+    expect(box.shell(`tmux -S ${socket} -f "$HOME/.tmux.conf" new-session -d sh`).status).toBe(0);
+    expect(tmux('list-keys', '-T', 'prefix', 'N')).toContain('display-popup');
+  });
+
   test("uses the config that there is, leaves the user's keys alone, and gives the file back", () => {
     const box = machine();
     const theirs = 'set -g mouse on\nbind -r N new-window\n';

@@ -214,9 +214,11 @@ test.each(['claude', 'codex', 'cron', 'tmux'])('%s: --print writes nothing, and 
   for (const { file, text } of fragments) expect(box.read(file === 'crontab' ? box.at(file) : file)).toBe(text);
   const installed = userFiles(box);
   expect(actions()).toEqual(['unchanged']);
-  expect(actions('--remove', '--print')).toContain('updated');
+  const undone = target === 'cron' ? ['updated'] : ['removed'];
+  expect(actions('--remove', '--print')).toEqual(undone);
   expect(userFiles(box)).toEqual(installed);
-  expect(actions('--remove')).toContain('updated');
+  expect(actions('--remove')).toEqual(undone);
+  expect(['.claude', '.claude.json', '.codex', '.tmux.conf'].filter((name) => fs.existsSync(box.at(name)))).toEqual([]);
   expect(actions('--remove')).toEqual(['unchanged']);
 });
 
@@ -246,4 +248,31 @@ test('a store that cannot be reached, and a mistyped target, are refused', () =>
   expect(box.run(['setup', 'claude', '--dir', box.at('unmounted/store')]).stderr).toContain('parent directory');
   expect(box.run(['setup', 'cluade'])).toMatchObject({ status: 2, stderr: expect.stringContaining('setup claude') });
   expect(fs.existsSync(box.at('.claude'))).toBe(false);
+});
+
+test.each([
+  ['claude', SETTINGS, '{"hooks": {"Stop": []}}'],
+  ['claude', SETTINGS, '\ufeff{\r\n\t"env" : { },\r\n\t"statusLine": null, "n": 1.0,\r\n\t"a": "\\u00e9"\r\n}'],
+  ['claude', '.claude.json', Buffer.from('\ufeff{ }', 'utf16le')],
+  ['codex', '.codex/hooks.json', ''],
+  ['codex', CONFIG, '# Mine.\n[mcp_servers]\n\n[sandbox_workspace_write]\nwritable_roots = [ ]'],
+  ['tmux', '.tmux.conf', '\ufeffset -g mouse on\r\nset -g base-index 1'],
+])('%s: after two set-ups, --remove gives back the very bytes of %s (%#)', (target, path, content) => {
+  const box = machine();
+  const file = box.write(box.at(path), content);
+  box.ok(['setup', target]);
+  box.ok(['setup', target, '--dir', box.at('other')]);
+  box.ok(['setup', target, '--remove']);
+  expect(fs.readFileSync(file)).toEqual(Buffer.from(content));
+});
+
+test.each([[[]], [['--dir', 'other']]])('--remove keeps a later change, and the rest as it was (%j)', (again) => {
+  const box = machine();
+  const theirs = '\ufeff{\n    "model":"opus",\n    "hooks": {\n        "Stop": []\n    },\n    "list": [1,  2]\n}';
+  const file = box.write(box.at(SETTINGS), theirs);
+  box.ok(['setup', 'claude']);
+  box.write(file, box.read(file).replace('opus', 'haiku'));
+  box.ok(['setup', 'claude', ...again]);
+  box.ok(['setup', 'claude', '--remove']);
+  expect(fs.readFileSync(file, 'utf8')).toBe(theirs.replace('opus', 'haiku'));
 });
