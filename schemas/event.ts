@@ -8,11 +8,17 @@ export const EVENT_TYPES = [
   'sync.conflict',
   'agent.waiting',
   'agent.substate',
+  'dialog.answered',
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 
 /** Changes that a user's hook may refuse. */
-export const GATES = ['before:need.add', 'before:need.rule', 'before:substates.change'] as const;
+export const GATES = [
+  'before:need.add',
+  'before:need.rule',
+  'before:substates.change',
+  'before:dialog.answer',
+] as const;
 export type Gate = (typeof GATES)[number];
 
 /** Whether a hook's `on` matches this event. A final `*` matches any ending, but a gate only after `before:`. */

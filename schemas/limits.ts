@@ -6,6 +6,8 @@ export const LIMITS = {
   evidenceFileBytes: 32 * MIB,
   noteBytes: 16 * KIB,
   boardLineBytes: 256 * KIB,
+  /** A dialog's whole content. A larger one can be allowed only in its pane. */
+  dialogBytes: 64 * KIB,
   files: 200,
   options: 12,
   nesting: 32,

@@ -32,9 +32,31 @@ const waitSchema = z.lazy(() =>
     subject: text,
     subagent: text,
     placement: z.optional(placementSchema),
+    /** The record in dialogs/ that holds all of it. */
+    id: text,
+    /** The first release has no type for a plan, and would refuse one. */
+    isPlan: z.optional(z.boolean()),
+    /** A process waits to pass an answer from the inbox to the client. */
+    isHeld: z.optional(z.boolean()),
+    whyNotHeld: text,
+    /** The client does not show it while it is held. */
+    isHidden: z.optional(z.boolean()),
   }),
 );
 export type Wait = z.infer<typeof waitSchema>;
+
+/** A call whose dialog was answered from the inbox. How it ends shows whether the pane was first after all. */
+const answeredCallSchema = z.lazy(() =>
+  z.looseObject({
+    id: filled,
+    tool: text,
+    subject: text,
+    subagent: text,
+    denied: z.optional(z.boolean()),
+    picks: text,
+  }),
+);
+export type AnsweredCall = z.infer<typeof answeredCallSchema>;
 
 const processSchema = z.lazy(() =>
   z.looseObject({
@@ -66,6 +88,9 @@ export const sessionSchema = z.lazy(() =>
     wait: z.optional(waitSchema),
     /** A dialog or form that is open over whatever else it does. A subagent's can open after the turn has ended. */
     dialog: z.optional(waitSchema),
+    /** Older dialogs that are open too. */
+    earlierDialogs: z.optional(z.array(waitSchema)),
+    answeredCalls: z.optional(z.array(answeredCallSchema)),
     /** What a finished turn left behind. */
     after: z.optional(z.enum(['working', 'parked'])),
     /** A provider has been asked for the verdict on this turn, and has not answered yet. */

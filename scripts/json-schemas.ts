@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { applicationSchema } from '../schemas/application';
 import { lineSchema, popSchema } from '../schemas/board';
 import { configSchema } from '../schemas/config';
+import { dialogSchema, presenceSchema } from '../schemas/dialog';
 import { hostSchema, overrideSchema } from '../schemas/fleet';
 import { machineSchema } from '../schemas/machine';
 import { askSchema, needSchema } from '../schemas/need';
@@ -9,6 +10,7 @@ import { rulingSchema } from '../schemas/ruling';
 import { sessionSchema } from '../schemas/session';
 import { storeSchema } from '../schemas/store';
 import { subStateSetSchema } from '../schemas/substates';
+import { hostKeySchema, signedSchema } from '../schemas/trust';
 import { mappingIn } from '../src/domain/shape/values';
 
 /** Each line becomes schemas/NAME.schema.json. */
@@ -24,6 +26,10 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['pop', popSchema, 'Who took an entry of a board line: pops/<name>.json in a store'],
   ['machine', machineSchema, 'The name that one machine goes by: machines/<id>.json in a store'],
   ['session', sessionSchema, "An agent's session: sessions/<name>.json in a store"],
+  ['dialog', dialogSchema, "What a client's dialog asks: dialogs/<id>.json in a store"],
+  ['presence', presenceSchema, 'Whether the person is away: presence/person.json in a store'],
+  ['key', hostKeySchema, "A host's public key: keys/<name>.json in a store"],
+  ['signed', signedSchema, 'An answer or a reply for another host: signed/<id>.json in a store'],
   ['host', hostSchema, 'The health that a host last published: hosts/<name>.json in a store'],
   ['mark', overrideSchema, 'A stopped workspace or a dismissal: marks/<name>.json in a store'],
 ];

@@ -1,3 +1,4 @@
+import type { DialogAnswer, DialogContent } from '../../schemas/dialog';
 import type { Session } from '../../schemas/session';
 import type { Dialog, SessionEvent } from '../domain/sessions/event';
 import type { Usage } from '../domain/sessions/usage';
@@ -16,6 +17,17 @@ export interface HookEvent {
   carriesMessages: boolean;
   /** What our MCP tool `needs_add` answered, where the event reports a successful call of it. */
   addResult?: string | undefined;
+}
+
+/** A dialog that a client's event opens. */
+export interface ClientDialog {
+  content: DialogContent;
+  /** Gives the client the answer, or returns what the hook must print for that. It throws where that failed. */
+  respond?(answer: DialogAnswer): string | Promise<string>;
+  /** Why there is no `respond`. */
+  whyNot?: string;
+  /** The pane does not show the dialog while a hook waits. */
+  isHiddenWhileHeld?: boolean;
 }
 
 export type SessionLocation = Pick<Session, 'process' | 'pane' | 'statusFile'>;
@@ -52,6 +64,8 @@ export interface Client extends AgentSigns {
   readEvent(payload: Payload, env: Environment): HookEvent;
   /** What the hook prints to pass messages to the model; empty for nothing. */
   formatMessages(payload: Payload, messages: string[]): string;
+  /** All that the dialog of this event asks. Load its code inside this function. */
+  readDialog?(payload: Payload, env: Environment): ClientDialog | undefined;
   /** The client announces this dialog even where it never shows it, so its next tool call ends the dialog. */
   mayNeverShow?(dialog: Dialog): boolean;
 

@@ -5,6 +5,7 @@ import { needIdsOfSession } from '../../store/index/session-needs';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
 import { followToPane, inheritNeeds } from '../delivery/follow-asker';
+import { followDialogs } from '../dialogs/follow';
 import type { SessionChange } from '../sessions/records';
 import { resumeWorkspace } from '../sessions/workspaces';
 import { announceWait, awaitsPlacing } from '../substates/place';
@@ -13,6 +14,7 @@ import { announceWait, awaitsPlacing } from '../substates/place';
 export function followUp(context: Context, event: SessionEvent, change: SessionChange): void {
   const { before, after } = change;
   announceWait(context, change);
+  followDialogs(context, event, change);
   if (before && waitOf(before) && !waitOf(after)) promptNotices(context);
   if (awaitsPlacing(context, after)) startJob(context, { type: 'place', sessionId: after.id });
   const isNew =

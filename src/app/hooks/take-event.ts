@@ -18,7 +18,7 @@ const later = {
 
 const TURN_GOES_ON: SessionEvent = { type: 'prompt', text: '', isFromPerson: false };
 
-function record(context: Context, client: Client, event: SessionEvent): void {
+export function recordAndFollow(context: Context, client: Client, event: SessionEvent): void {
   const sender = { sessionId: context.caller.sessionId, agent: client.name };
   const plan = event.type === 'turn-end' ? later.verdict().planTurnCheck(context, event.turn) : undefined;
   const change = recordEvent(
@@ -48,12 +48,12 @@ export async function takeHookEvent(context: Context, client: Client, event: Hoo
     try {
       hasDelivered = await deliver(context, event, tell);
     } finally {
-      record(context, client, hasDelivered ? TURN_GOES_ON : event.change);
+      recordAndFollow(context, client, hasDelivered ? TURN_GOES_ON : event.change);
     }
     return;
   }
   try {
-    record(context, client, event.change);
+    recordAndFollow(context, client, event.change);
     const session = event.addResult && readSession(context, event.sessionId);
     if (session) later.followAsker().claimAddedNeed(context, session, event.addResult ?? '');
   } finally {

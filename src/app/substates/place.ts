@@ -1,5 +1,6 @@
 import type { Placement, Session, Wait } from '../../../schemas/session';
 import { same } from '../../domain/hash';
+import { dialogsOf } from '../../domain/sessions/dialogs';
 import { ownWaitOf, waitOf } from '../../domain/sessions/transitions';
 import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../../domain/turn-check/placement';
 import type { Context } from '../context/context';
@@ -33,7 +34,7 @@ export function awaitsPlacing(context: Context, session: Session): boolean {
 }
 
 function waitsOf(session: Session | undefined): Wait[] {
-  return session ? [ownWaitOf(session), session.dialog].filter((wait) => wait !== undefined) : [];
+  return session ? [ownWaitOf(session), ...dialogsOf(session)].filter((wait) => wait !== undefined) : [];
 }
 
 /** One `agent.waiting` for each wait, and an `agent.substate` whenever it is placed. Neither holds any of its text. */

@@ -13,6 +13,7 @@ import { fleetStatus } from '../status/status';
 import { sortWaits } from '../substates/place';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
+import { publishKey } from '../trust/keys';
 import { judgeForgottenTurns } from '../turn-check/verdict';
 import { repairSessionIndex, tidyStore } from './tidy';
 
@@ -64,7 +65,10 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
   await step('sync', () => sync(context, atPeers));
   // Publishing health would create a missing store, and an empty store would then show as all clear.
   if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
-  await step('health', publishHealth);
+  await step('health', () => {
+    publishHealth(context);
+    publishKey(context);
+  });
   await step('defaults', () => ticked.taken.push(...takeDueDefaults(context, atPeers).taken));
   await step('verdicts', judgeForgottenTurns);
   await step('sort', sortWaits);

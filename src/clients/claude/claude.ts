@@ -25,6 +25,8 @@ export const claude: Client = {
   homeVariable: 'CLAUDE_CONFIG_DIR',
   readEvent: (payload) => readHookEvent(payload, 'AskUserQuestion'),
   formatMessages: additionalContext,
+  readDialog: (payload, env) =>
+    (require('./dialog') as typeof import('./dialog')).claudeDialog(payload, env, isPrintMode(env)),
   locate(env, knownPane, pid) {
     const named = /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined;
     const location = locateProcess(env, knownPane, pid ?? named);

@@ -1,7 +1,7 @@
 import { fingerprint } from '../../domain/hash';
 import type { Dialog, SessionEvent, ToolCall, TurnEnd } from '../../domain/sessions/event';
 import { redactedStart } from '../../domain/sessions/excerpt';
-import { mappingIn, textIn } from '../../domain/shape/values';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { HookEvent, Payload } from '../client';
 
 // Claude Code's hook events and output. Codex adopted the same format.
@@ -10,10 +10,6 @@ const DELIVERING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'S
 const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog', 'elicitation_url_dialog'];
 const ANSWER_NOTICES = ['elicitation_complete', 'elicitation_response'];
 const MOST_OPTIONS = 16;
-
-function listIn(value: unknown): Payload[] {
-  return Array.isArray(value) ? value.map(mappingIn) : [];
-}
 
 /** What a tool works on. The rest of its input can differ between the dialog and the end of the call. */
 function targetOf(input: Payload): string {
@@ -37,12 +33,25 @@ function dialogOf(payload: Payload, formTool: string): Dialog {
     const text = plan
       ? `Approve the plan?\n${plan}`
       : `Allow ${call.tool ?? 'a tool'}? ${targetOf(input) || textIn(input.description)}`;
-    return { type: 'dialog', text: redactedStart(text.trim(), 2000), options: [], ...call };
+    return {
+      type: 'dialog',
+      text: redactedStart(text.trim(), 2000),
+      options: [],
+      ...call,
+      ...(plan && { isPlan: true }),
+    };
   }
-  const questions = listIn(input.questions);
-  const labels = questions.flatMap(({ options }) => listIn(options)).slice(0, MOST_OPTIONS);
+  const questions = mappingsIn(input.questions);
+  const labels = questions.flatMap(({ options }) => mappingsIn(options)).slice(0, MOST_OPTIONS);
   const text = redactedStart(questions.map(({ question }) => textIn(question)).join('\n'), 2000);
   return { type: 'form', text, options: labels.map(({ label }) => redactedStart(textIn(label), 200)), ...call };
+}
+
+function pickedIn({ tool_input }: Payload): string[] | undefined {
+  const { questions, answers } = mappingIn(tool_input);
+  return answers
+    ? mappingsIn(questions).map(({ question }) => textIn(mappingIn(answers)[textIn(question)]))
+    : undefined;
 }
 
 function noticeOf(payload: Payload): SessionEvent {
@@ -54,7 +63,7 @@ function noticeOf(payload: Payload): SessionEvent {
 }
 
 function turnEndOf(payload: Payload): TurnEnd {
-  const running = listIn(payload.background_tasks).filter(
+  const running = mappingsIn(payload.background_tasks).filter(
     ({ status }) => !/^(completed|failed|killed|stopped)$/.test(textIn(status)),
   );
   const tasks = running.map(({ command, description }) => ({
@@ -64,7 +73,7 @@ function turnEndOf(payload: Payload): TurnEnd {
   return {
     text: textIn(payload.last_assistant_message),
     tasks: Array.isArray(payload.background_tasks) ? tasks : undefined,
-    hasCrons: listIn(payload.session_crons).length > 0,
+    hasCrons: mappingsIn(payload.session_crons).length > 0,
   };
 }
 
@@ -90,7 +99,7 @@ function changeOf(payload: Payload, formTool: string): SessionEvent {
     case 'PostToolUse':
     case 'PostToolUseFailure':
     case 'PostToolBatch':
-      return { type: 'tool-end', call: callOf(payload) };
+      return { type: 'tool-end', call: callOf(payload), picked: pickedIn(payload) };
     case 'Notification':
       return noticeOf(payload);
     case 'SubagentStop':

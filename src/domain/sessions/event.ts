@@ -1,7 +1,8 @@
-import type { AgentState, Wait } from '../../../schemas/session';
+import type { AgentState, AnsweredCall, Wait } from '../../../schemas/session';
 
 export type ToolCall = Pick<Wait, 'tool' | 'subject' | 'subagent'>;
-export type Dialog = Pick<Wait, 'type' | 'text' | 'options'> & ToolCall;
+export type Dialog = Pick<Wait, 'type' | 'text' | 'options' | 'id' | 'isPlan' | 'isHeld' | 'whyNotHeld' | 'isHidden'> &
+  ToolCall;
 
 export interface TurnEnd {
   text: string;
@@ -16,9 +17,13 @@ export type SessionEvent =
   | { type: 'start'; followsClear: boolean }
   | { type: 'prompt'; text: string; isFromPerson: boolean }
   | { type: 'dialog'; dialog: Dialog }
+  /** From the process that holds a dialog: it has ended, or it stays open with nobody waiting for an answer. */
+  | { type: 'dialog-closed'; id: string; answered?: Pick<AnsweredCall, 'denied' | 'picks'> }
+  | { type: 'dialog-released'; id: string; why: string }
   | { type: 'notice-answered' }
   | { type: 'tool-start'; call: ToolCall }
-  | { type: 'tool-end'; call: ToolCall }
+  /** `picked` has a form's answer to each question. With no tool named, all calls of that agent have ended. */
+  | { type: 'tool-end'; call: ToolCall; picked?: string[] | undefined }
   | { type: 'subagent-end'; subagent: string }
   | { type: 'turn-end'; turn: TurnEnd }
   | { type: 'report'; state: AgentState; text: string }

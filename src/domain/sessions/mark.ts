@@ -2,7 +2,8 @@ import type { Health, Observation, Override } from '../../../schemas/fleet';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import { by } from '../order';
 import { millis } from '../time';
-import { ownWaitOf, waitOf } from './transitions';
+import { type DialogRow, dialogRowOf, dialogsOf } from './dialogs';
+import { ownWaitOf } from './transitions';
 
 export const SESSION_MARKS = [
   'needs-you',
@@ -51,23 +52,37 @@ export function markOf(
 /** Dialogs of the person's own making, such as a settings menu, ask for nothing. */
 const OWN_DIALOG = 'dialog open';
 
+/** The dialogs that are open. The client's live status outranks the record, except on one that the client hides. */
+export function openDialogsOf(session: Session, live: Observation['live']): Wait[] {
+  const isGone = live !== undefined && live.status !== 'waiting';
+  return dialogsOf(session).filter(({ isHidden }) => !isGone || isHidden);
+}
+
 /** The session's state, corrected by the client's live status, since an approval, a No and Esc fire no hook. */
 export function reportOf(session: Session, live: Observation['live']): Report {
-  const { state, since, after, dialog } = session;
+  const { state, since, after } = session;
+  const dialog = openDialogsOf(session, live).at(-1);
   const underneath: Report =
     state === 'waiting' && session.isUnread
       ? { agentState: 'finished', since, after: 'unread' }
       : { agentState: state, since, after, wait: ownWaitOf(session) };
-  const reported = dialog ? { agentState: 'waiting' as const, since: dialog.since, wait: waitOf(session) } : underneath;
-  if (!live || state === 'ended') return reported;
+  if (dialog) return { agentState: 'waiting', since: dialog.since, wait: dialog };
+  if (!live || state === 'ended') return underneath;
   if (live.status === 'waiting') {
-    if (dialog || live.waitingFor === OWN_DIALOG) return reported;
+    if (live.waitingFor === OWN_DIALOG) return underneath;
     const wait: Wait = { type: 'dialog', since: live.since, text: live.waitingFor, options: [] };
     return { agentState: 'waiting', since: live.since, wait };
   }
   if (state !== 'running' && state !== null) return underneath;
   if (live.status === 'idle') return { agentState: 'idle', since: live.since };
-  return { agentState: 'running', since: dialog || state === null ? live.since : since };
+  return { agentState: 'running', since: session.dialog || state === null ? live.since : since };
+}
+
+/** Includes one that only the client's live status tells of. */
+export function dialogRowsOf(session: Session, live: Observation['live']): DialogRow[] {
+  const open = openDialogsOf(session, live);
+  const { wait } = reportOf(session, live);
+  return (open.length === 0 && wait?.type === 'dialog' ? [wait] : open).map(dialogRowOf);
 }
 
 function tmuxSessionOf({ pane }: Pick<Session, 'pane'>): string | undefined {

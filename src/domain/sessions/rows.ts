@@ -4,8 +4,9 @@ import type { NeedRow } from '../needs/view';
 import { by } from '../order';
 import { type Sorting, sortingOf } from '../substates/columns';
 import { MINUTE, millis } from '../time';
+import type { DialogRow } from './dialogs';
 import type { Fleet } from './fleet';
-import { isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
+import { dialogRowsOf, isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
 import { reportedAt, withStandbyVerdict } from './transitions';
 
 export interface SessionRow extends Partial<Sorting> {
@@ -27,6 +28,7 @@ export interface SessionRow extends Partial<Sorting> {
   /** The open blocking need that this end-of-turn wait is about. The two count as one. */
   foldedInto: string | null;
   dismissed: boolean;
+  dialogs: DialogRow[];
   /** It was dismissed while a dialog or form was open, which still stops it. */
   hidesDialog?: true;
   /** Why its last turn may hide an ask: it could not be read, or `builtin` sees a wait and the provider has yet to say. */
@@ -95,6 +97,7 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
     wait: wait ? { type: wait.type, options: wait.options } : null,
     foldedInto: (wait?.type === 'turn' && open.find(isOwn)?.id) || null,
     dismissed,
+    dialogs: isGone ? [] : dialogRowsOf(session, live),
     ...(dismissed &&
       !isGone &&
       (report.wait?.type === 'dialog' || report.wait?.type === 'form') && { hidesDialog: true as const }),

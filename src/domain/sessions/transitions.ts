@@ -1,5 +1,6 @@
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import { millis, SECOND, timeAfter } from '../time';
+import { dialogsOf, isSameCall, isSameDialog, withDialogs } from './dialogs';
 import type { Dialog, SessionEvent, ToolCall } from './event';
 import { excerptOf, redactedStart } from './excerpt';
 
@@ -32,49 +33,89 @@ function nextTime(session: Session, now: number): string {
   return timeAfter(now, [session.since, session.dialog?.since]);
 }
 
-/** A new state clears all that belonged to the old one, and with it any placement. */
-function entering(session: Session, state: AgentState, now: number): Session {
-  const { wait, dialog, after, awaitsVerdict, isUnread, message, isReplaced, ...kept } = session;
-  return { ...kept, state, since: nextTime(session, now) };
+/** A new state clears all that belonged to the old one, and with it any placement, but the dialogs that it `keeps`. */
+function entering(
+  session: Session,
+  state: AgentState,
+  now: number,
+  keeps: (dialog: Wait) => unknown = () => false,
+): Session {
+  const { wait, after, awaitsVerdict, isUnread, message, isReplaced, answeredCalls, ...kept } = session;
+  return withDialogs({ ...kept, state, since: nextTime(session, now) }, dialogsOf(session).filter(keeps));
 }
 
 function running(session: Session, now: number): Session {
-  return session.state === 'running' && !session.dialog ? session : entering(session, 'running', now);
+  return session.state === 'running' ? session : entering(session, 'running', now, ({ subagent }) => subagent);
 }
 
-function isSameCall(open: ToolCall, call: ToolCall): boolean {
-  const agrees = (key: 'tool' | 'subject'): boolean => !open[key] || !call[key] || open[key] === call[key];
-  return agrees('tool') && agrees('subject');
-}
-
-/** A client announces one dialog up to three times. An announcement that names no tool never replaces one that does. */
+/** An announcement that names no tool adds nothing to an open dialog. A later one may add the dialog's record. */
 function withDialog(session: Session, dialog: Dialog, now: number): Session {
-  const open = session.dialog;
-  if (open && !dialog.tool) return session;
-  if (open && !open.tool) return { ...session, dialog: { ...dialog, since: open.since } };
-  if (open && open.subagent === dialog.subagent && isSameCall(open, dialog) && open.text === dialog.text)
-    return session;
+  const open = dialogsOf(session);
+  if (open.length > 0 && !dialog.tool) return session;
+  const known = open.find((each) => isSameDialog(each, dialog));
+  if (known?.tool && (!dialog.id || (known.isHeld && !dialog.isHeld))) return session;
+  if (known)
+    return withDialogs(
+      session,
+      open.with(open.indexOf(known), { ...dialog, since: known.since, placement: known.placement }),
+    );
   const base = dialog.subagent || !dialog.tool ? session : running(session, now);
-  return { ...base, dialog: { ...dialog, since: nextTime(base, now) } };
+  // A denied call never ran, so the same call asked again is another one.
+  const answeredCalls = base.answeredCalls?.filter((call) => !call.denied || !isSameCall(call, dialog));
+  return withDialogs({ ...base, answeredCalls }, [...dialogsOf(base), { ...dialog, since: nextTime(base, now) }]);
 }
 
-function withoutDialog({ dialog: _dialog, ...session }: Session): Session {
-  return session;
+/** Where the main agent's last dialog closes, its turn goes on from now. */
+function closing(session: Session, closes: (dialog: Wait) => unknown, now?: number): Session {
+  const closed = dialogsOf(session).filter(closes);
+  if (closed.length === 0) return session;
+  const next = withDialogs(
+    session,
+    dialogsOf(session).filter((dialog) => !closed.includes(dialog)),
+  );
+  if (now === undefined || closed.every(({ subagent }) => subagent)) return next;
+  return { ...running(next, now), since: nextTime(session, now) };
+}
+
+function afterClosed(
+  session: Session,
+  { id, answered }: SessionEvent & { type: 'dialog-closed' },
+  now: number,
+): Session {
+  const dialog = dialogsOf(session).find((each) => each.id === id);
+  const next = closing(session, (each) => each === dialog, answered && now);
+  if (!dialog || !answered) return next;
+  const { tool, subject, subagent } = dialog;
+  return { ...next, answeredCalls: [...(next.answeredCalls ?? []), { id, tool, subject, subagent, ...answered }] };
+}
+
+function afterReleased(session: Session, id: string, whyNotHeld: string): Session {
+  const dialogs = dialogsOf(session);
+  if (!dialogs.some((dialog) => dialog.id === id)) return session;
+  const released = ({ isHeld, isHidden, ...dialog }: Wait): Wait => ({ ...dialog, whyNotHeld });
+  return withDialogs(
+    session,
+    dialogs.map((dialog) => (dialog.id === id ? released(dialog) : dialog)),
+  );
 }
 
 /** Tools run side by side, and a subagent's beside its parent's: only the call that a dialog is about ends it. */
 function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, mayNeverShow }: EventContext): Session {
-  const { dialog } = session;
-  if (!dialog) return call.subagent && session.state ? session : running(session, now);
-  const isItsCall = !dialog.tool || (dialog.subagent === call.subagent && isSameCall(dialog, call));
-  if (!mayNeverShow(dialog) && !(hasEnded && isItsCall)) return session;
-  return dialog.subagent || call.subagent ? withoutDialog(session) : running(session, now);
+  const matching = <T extends ToolCall>(all: T[] = []): T[] =>
+    hasEnded ? all.filter((each) => !each.tool || isSameCall(each, call)).slice(0, call.tool ? 1 : undefined) : [];
+  // Of two calls that look the same, the one that has been answered is the one that ran.
+  const answered = matching(session.answeredCalls);
+  const answeredCalls = session.answeredCalls?.filter((each) => !answered.includes(each));
+  const base = answered.length > 0 ? { ...session, answeredCalls } : session;
+  if (!session.dialog) return call.subagent && session.state ? base : running(base, now);
+  const ended = answered.length > 0 && call.tool ? [] : matching(dialogsOf(session));
+  return closing(base, (dialog) => ended.includes(dialog) || mayNeverShow(dialog), call.subagent ? undefined : now);
 }
 
 function afterPrompt(session: Session, event: SessionEvent & { type: 'prompt' }, eventContext: EventContext): Session {
   // A prompt that is typed over a dialog is only queued. After Esc, which fires no hook, it is a new turn.
   if (session.dialog && eventContext.dialogIsOnScreen()) return session;
-  const next = entering(session, 'running', eventContext.now);
+  const next = entering(session, 'running', eventContext.now, ({ subagent, isHeld }) => subagent && isHeld);
   return event.isFromPerson ? { ...next, request: redactedStart(event.text.trim(), 1000) } : next;
 }
 
@@ -101,15 +142,19 @@ export function afterEvent(session: Session, event: SessionEvent, eventContext: 
     case 'dialog':
       return withDialog(session, event.dialog, now);
     case 'notice-answered':
-      return session.dialog && !session.dialog.tool ? withoutDialog(session) : session;
+      return closing(session, ({ tool }) => !tool);
+    case 'dialog-closed':
+      return afterClosed(session, event, now);
+    case 'dialog-released':
+      return afterReleased(session, event.id, event.why);
     case 'tool-start':
     case 'tool-end':
       return afterTool(session, event.call, event.type === 'tool-end', eventContext);
     case 'subagent-end':
-      return event.subagent && session.dialog?.subagent === event.subagent ? withoutDialog(session) : session;
+      return closing(session, ({ subagent }) => subagent && subagent === event.subagent);
     case 'turn-end': {
-      const dialog = session.dialog?.subagent && event.turn.tasks?.length !== 0 ? session.dialog : undefined;
-      return { ...entering(session, 'finished', now), message: excerptOf(event.turn.text), dialog };
+      const outlastsTurn = ({ subagent }: Wait): unknown => subagent && event.turn.tasks?.length !== 0;
+      return { ...entering(session, 'finished', now, outlastsTurn), message: excerptOf(event.turn.text) };
     }
     case 'report':
       return afterReport(session, event.state, event.text, now);

@@ -80,6 +80,11 @@ export function conform(shape: Shape, value: unknown, field: string, problems: P
         `Write it as "key: value" lines: ${Object.keys(definition.shape).join(', ')}.`,
       );
     }
+    case 'union': {
+      const fits = (option: Shape): boolean => (definitionOf(option).type === 'array') === Array.isArray(value);
+      const option = definition.options.find(fits);
+      return option ? conform(option, value, field, problems) : plain(value);
+    }
     case 'record': {
       if (!isMapping(value)) return plain(value);
       const read = (key: string): unknown => conform(definition.valueType, value[key], `${field}.${key}`, problems);

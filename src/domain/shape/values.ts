@@ -18,3 +18,7 @@ export function textIn(value: unknown): string {
 export function mappingIn(value: unknown): Record<string, unknown> {
   return isMapping(value) ? value : {};
 }
+
+export function mappingsIn(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.map(mappingIn) : [];
+}

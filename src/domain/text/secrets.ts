@@ -182,14 +182,32 @@ export function mayHoldSecret(line: string, lineBefore: string): boolean {
   return PLAIN_SETTING.test(line.slice(0, 300)) && redact(line) !== line;
 }
 
-export function redact(text: string): string {
+function replaceSecrets(text: string, replacement: (secret: string) => string): string {
   redactable ??= [...knownShapes(), ...likelyShapes()];
   const spans = [...privateKeys(text), ...redactable.flatMap((shape) => [...spansOf(text, shape)])];
   let result = '';
   let done = 0;
-  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
-    if (start >= done) result += `${text.slice(done, start)}[redacted]`;
+  for (const { start, end } of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (end > done) result += text.slice(done, start) + replacement(text.slice(Math.max(done, start), end));
     done = Math.max(done, end);
   }
   return result + text.slice(done);
+}
+
+export function redact(text: string): string {
+  return replaceSecrets(text, () => '[redacted]').replace(/(?:\[redacted\]){2,}/g, '[redacted]');
+}
+
+/** Up to the first character that a shell, or another language, could take for syntax. */
+const LEADING_LITERAL = /^[\w+/=.:@%,~^-]+/;
+const KEY_LINE = /(?<=^[+ -]?|\\n)[A-Za-z\d+/=]{16,}(?=\r?$|\\n)/gm;
+
+/** For text that the person is to approve. Only literal values are hidden, so nothing that would run can hide in one. */
+export function maskLiterals(text: string): string {
+  if (!HINT.test(text)) return text;
+  return replaceSecrets(text, (secret) =>
+    secret.startsWith('-----BEGIN')
+      ? secret.replace(KEY_LINE, '[masked]')
+      : secret.replace(LEADING_LITERAL, '[masked]'),
+  );
 }

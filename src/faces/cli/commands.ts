@@ -10,8 +10,10 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   'For the person:': {
     status: ['Does anything need me?', () => require('./commands/status')],
     list: ['List the open needs, the most pressing first', () => require('./commands/list')],
-    show: ['Show a need with its evidence and rulings', () => require('./commands/show')],
+    show: ['Show all of a need, a dialog or a session', () => require('./commands/show')],
     rule: ['Rule on a need', () => require('./commands/rule')],
+    answer: ["Answer a client's permission dialog, form or plan", () => require('./commands/answer')],
+    away: ['Say that you are away from the panes', () => require('./commands/away')],
     hold: ['Keep a need open, or undo a ruling', () => require('./commands/hold')],
     serve: ['Serve the web page, to rule from a phone', () => require('./commands/serve')],
     jump: ['Go to the pane of a need or a session', () => require('./commands/jump')],
@@ -38,6 +40,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   'Set-up:': {
     setup: ['Install into a coding client, cron or tmux', () => require('./commands/setup')],
     doctor: ['Check the whole set-up, and say how to mend each thing', () => require('./commands/doctor')],
+    trust: ["List the hosts' keys, or take answers from another host", () => require('./commands/trust')],
     skill: ['Print the page that teaches an agent to ask', () => require('./commands/skill')],
   },
   'Upkeep:': {

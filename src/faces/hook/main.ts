@@ -12,15 +12,29 @@ import { usageParts } from '../words/usage';
 // The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
 // never fails on its arguments, and whatever goes wrong goes to the log that `needs doctor` reads.
 
-const OPTIONS = { dir: { type: 'string' }, wrap: { type: 'string' } } as const;
+const OPTIONS = { dir: { type: 'string' }, wrap: { type: 'string' }, wait: { type: 'boolean' } } as const;
 
 /** Tells the launcher that this run took a rare path, whose code is worth caching too. */
 type CacheAlso = (path: string) => void;
+
+interface HookFlags {
+  wrapped: string | undefined;
+  mayWait: boolean;
+  cacheAlso: CacheAlso;
+}
+
 type ClientWith<Key extends keyof Client> = Client & Required<Pick<Client, Key>>;
 
-async function takeEvent(client: Client, options: ContextOptions, cacheAlso: CacheAlso): Promise<void> {
+async function takeEvent(client: Client, options: ContextOptions, { mayWait, cacheAlso }: HookFlags): Promise<void> {
   const { payload, event } = readClientEvent(client, options);
-  await takeHookEvent(hookContext(options, event), client, event, (messages) => {
+  const context = hookContext(options, event);
+  const asked = event.change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, options.env));
+  if (asked && event.change.type === 'dialog') {
+    const { takeDialog } = require('../../app/hooks/take-dialog') as typeof import('../../app/hooks/take-dialog');
+    const print = (text: string): void => writeAll(STDOUT, `${text}\n`);
+    return takeDialog(context, client, event.change.dialog, asked, mayWait ? print : undefined);
+  }
+  await takeHookEvent(context, client, event, (messages) => {
     cacheAlso('delivery');
     const output = client.formatMessages(payload, messages);
     if (output !== '') writeAll(STDOUT, `${output}\n`);
@@ -52,16 +66,11 @@ async function wake({ wakeHook, readEvent }: ClientWith<'wakeHook'>, options: Co
   });
 }
 
-function runHook(
-  name: string,
-  options: ContextOptions,
-  wrapped: string | undefined,
-  cacheAlso: CacheAlso,
-): Promise<void> | void {
+function runHook(name: string, options: ContextOptions, flags: HookFlags): Promise<void> | void {
   for (const client of CLIENTS) {
     const { statusLineHook, wakeHook } = client;
-    if (client.name === name) return takeEvent(client, options, cacheAlso);
-    if (statusLineHook?.name === name) return drawStatusLine({ ...client, statusLineHook }, options, wrapped);
+    if (client.name === name) return takeEvent(client, options, flags);
+    if (statusLineHook?.name === name) return drawStatusLine({ ...client, statusLineHook }, options, flags.wrapped);
     if (wakeHook?.name === name) return wake({ ...client, wakeHook }, options);
   }
   const names = hookNames();
@@ -82,7 +91,11 @@ export async function main(args: string[], cacheAlso: CacheAlso): Promise<void> 
   // The event is still taken: a dropped one could hide a wait.
   if (unknown.length > 0) logHookFailure(env, name, new Error(`ignored ${unknown.join(' ')}`));
   try {
-    await runHook(name, { env, cwd: orNothing(() => process.cwd()) ?? '/', dir }, wrapped, cacheAlso);
+    await runHook(
+      name,
+      { env, cwd: orNothing(() => process.cwd()) ?? '/', dir },
+      { wrapped, mayWait: values.wait === true, cacheAlso },
+    );
   } catch (error) {
     logHookFailure(env, name, error);
   }

@@ -14,6 +14,10 @@ function paint({ kind, text }: DiffLine, colours: Colours): string {
   return kind === 'context' ? ` ${shown}` : colours.dim(kind === 'note' ? `\\ ${shown}` : shown);
 }
 
+export function paintedDiff(diff: string, colours: Colours): string[] {
+  return diffLines(diff).map((line) => paint(line, colours));
+}
+
 /** A file's name, counts and coloured diff. The name is given from the asker's folder where it lies below it. */
 export function fileLines(file: EvidenceFile, need: NeedView, colours: Colours): string[] {
   const lines = diffLines(file.diff);

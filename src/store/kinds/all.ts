@@ -1,12 +1,14 @@
 import type { Store } from '../store';
 import { APPLICATIONS } from './applications';
 import { LINES, POPS } from './board';
+import { DIALOGS, PRESENCE } from './dialogs';
 import { HOSTS, OVERRIDES } from './fleet';
 import { foldersOf, type RecordKind } from './kind';
 import { MACHINES } from './machines';
 import { NEEDS, RULINGS } from './needs';
 import { SESSIONS } from './sessions';
 import { SUBSTATES } from './substates';
+import { HOST_KEYS, SIGNED } from './trust';
 
 /** Rulings come before needs, so that a sync which is cut short never leaves a need looking unanswered. */
 const KINDS: RecordKind[] = [
@@ -18,6 +20,10 @@ const KINDS: RecordKind[] = [
   POPS,
   MACHINES,
   OVERRIDES,
+  HOST_KEYS,
+  SIGNED,
+  PRESENCE,
+  DIALOGS,
   SESSIONS,
   HOSTS,
 ];

@@ -1,10 +1,11 @@
 import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { showNeed } from '../../../app/needs/show';
+import { asNeedsError } from '../../../domain/errors';
 import type { NeedView } from '../../../domain/needs/view';
 import { acceptsDone } from '../../../domain/rulings/offers';
 import { sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
-import { type Define, example, ID_HELP } from '../define';
+import { type Define, example } from '../define';
 
 function howToRule(need: NeedView): string[] {
   const answers = [...need.options.map(({ key }) => key), ...(acceptsDone(need) ? ['--done'] : [])];
@@ -13,9 +14,16 @@ function howToRule(need: NeedView): string[] {
 
 export const define: Define = (command, cli) => {
   example(command, 'needs show 3fa2')
-    .argument('<id>', ID_HELP)
+    .argument('<id>', 'the id of a need, a dialog or a session, or a unique prefix or suffix of it')
     .action(async (id: string) => {
-      const view = showNeed(await withPrefetchedListings(cli.context()), id);
-      cli.report(view, (_, display) => sections(needLines(view, display), howToRule(view).map(display.colours.dim)));
+      const context = await withPrefetchedListings(cli.context());
+      try {
+        cli.report(showNeed(context, id), (view, display) =>
+          sections(needLines(view, display), howToRule(view).map(display.colours.dim)),
+        );
+      } catch (error) {
+        const { reportDialogOrSession } = require('./show-wait') as typeof import('./show-wait');
+        if (asNeedsError(error).code !== 'not-found' || !reportDialogOrSession(cli, context, id)) throw error;
+      }
     });
 };

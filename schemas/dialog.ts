@@ -1,0 +1,87 @@
+import * as z from 'zod/mini';
+import { filled, time } from './fields';
+import { stampFields } from './stamp';
+
+export const DIALOG_ID = 'd-[0-9a-f]{24}';
+export const DIALOG_TYPES = ['permission', 'form', 'plan'] as const;
+
+const text = z.optional(z.string());
+
+const questionSchema = z.lazy(() =>
+  z.looseObject({
+    question: z.string(),
+    header: z.string(),
+    multiSelect: z.boolean(),
+    options: z.array(z.looseObject({ label: z.string(), description: z.string() })),
+  }),
+);
+export type Question = z.infer<typeof questionSchema>;
+
+const contentSchema = z.lazy(() =>
+  z.looseObject({
+    type: z.enum(DIALOG_TYPES),
+    tool: z.string(),
+    cwd: z.string(),
+    command: text,
+    files: z.optional(z.array(z.looseObject({ path: z.string(), diff: z.string() }))),
+    plan: text,
+    questions: z.optional(z.array(questionSchema)),
+    /** All other input of the tool, so that nothing is allowed unseen. */
+    details: z.optional(z.array(z.looseObject({ name: z.string(), value: z.string() }))),
+    /** What `allow --always` would grant, in words. */
+    always: z.optional(z.array(z.string())),
+    /** What `--mode` may name when a plan is approved. */
+    modes: z.optional(z.array(z.string())),
+    /** A secret in it is hidden. */
+    masked: z.optional(z.boolean()),
+    /** Its text was left out, as it is too large to show whole. */
+    tooLarge: z.optional(z.boolean()),
+  }),
+);
+export type DialogContent = z.infer<typeof contentSchema>;
+
+/** The person's answer, checked against its dialog. */
+export const answerSchema = z.lazy(() =>
+  z.looseObject({
+    decision: z.enum(['allow', 'deny']),
+    note: z.string(),
+    always: z.optional(z.boolean()),
+    mode: text,
+    /** For each question of a form: the chosen labels, or one free text. */
+    picks: z.optional(z.array(z.array(z.string()))),
+  }),
+);
+export type DialogAnswer = z.infer<typeof answerSchema>;
+
+const outcomeSchema = z.lazy(() =>
+  z.looseObject({
+    /** `pane` also stands for a dialog that ended with its turn or its session. */
+    by: z.enum(['inbox', 'pane']),
+    at: time,
+    /** The answer from the inbox and the host that gave it. With `by: pane`, it came too late. */
+    answer: z.optional(answerSchema),
+    from: text,
+  }),
+);
+export type DialogOutcome = z.infer<typeof outcomeSchema>;
+
+/** What a client's dialog asks. It is for showing only: no answer is ever taken from this record. */
+export const dialogSchema = z.lazy(() =>
+  z.looseObject({
+    /** A digest of the five fields below, so that a changed copy is noticed. */
+    id: z.string().check(z.regex(new RegExp(`^${DIALOG_ID}$`), 'must be "d-" and 24 hex digits')),
+    host: filled,
+    sessionId: filled,
+    since: time,
+    /** Tells this dialog from a later one that looks the same. */
+    nonce: z.string(),
+    content: contentSchema,
+    outcome: z.optional(outcomeSchema),
+    ...stampFields,
+  }),
+);
+export type DialogRecord = z.infer<typeof dialogSchema>;
+
+/** Whether the person has said that they are away from the panes. */
+export const presenceSchema = z.lazy(() => z.looseObject({ away: z.boolean(), ...stampFields }));
+export type Presence = z.infer<typeof presenceSchema>;

@@ -1,0 +1,35 @@
+import type { DialogAnswer } from '../../../schemas/dialog';
+import { type AnswerInput, checkedAnswer } from '../../domain/dialogs/answer';
+import type { DialogView } from '../../domain/dialogs/view';
+import { Refused } from '../../domain/errors';
+import { assertPerson } from '../../domain/rulings/authority';
+import type { Context } from '../context/context';
+import { passGate } from '../events/announce';
+import { sendSigned } from '../trust/signed';
+import { handoffFor } from './handoff';
+import { showDialog } from './show';
+
+export type Answered = DialogView & { answer: DialogAnswer };
+
+function notAnswered({ id, sessionId, status }: DialogView, why: string): Refused {
+  const hint =
+    status === 'open'
+      ? `If it is still open, answer it in its pane: \`needs jump ${sessionId}\`.`
+      : 'Nothing more is needed.';
+  return new Refused(`${id} was not answered: ${why}.`, hint);
+}
+
+/** Succeeds once the client has the answer, or once it is stored for the dialog's host. Whoever is second changes nothing. */
+export function answerDialog(context: Context, text: string, input: AnswerInput): Answered {
+  assertPerson(context.caller, 'answer a dialog');
+  const view = showDialog(context, text);
+  if (view.why !== null) throw notAnswered(view, view.why);
+  const answer = checkedAnswer(view, input);
+  const { id, sessionId, type } = view;
+  passGate(context, 'before:dialog.answer', () => ({ id, sessionId, dialog: type, decision: answer.decision }));
+  if (view.host === context.store.host) {
+    const refusal = handoffFor(context, id).offer(answer) ?? 'nothing waits for an answer to it any more';
+    if (refusal) throw notAnswered(view, refusal);
+  } else sendSigned(context, view.host, id, answer);
+  return { ...showDialog(context, id), answer };
+}

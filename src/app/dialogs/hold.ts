@@ -1,0 +1,119 @@
+import { type FSWatcher, watch } from 'node:fs';
+import type { DialogAnswer, DialogRecord } from '../../../schemas/dialog';
+import type { ClientDialog } from '../../clients/client';
+import { checkedAnswer } from '../../domain/dialogs/answer';
+import { messageOf, orNothing } from '../../domain/errors';
+import { picksDigest } from '../../domain/sessions/dialogs';
+import type { SessionEvent } from '../../domain/sessions/event';
+import { openDialogsOf } from '../../domain/sessions/mark';
+import { DAY, MINUTE } from '../../domain/time';
+import { pathOf } from '../../store/files/read';
+import { ensureFolder } from '../../store/files/write';
+import { SIGNED } from '../../store/kinds/trust';
+import type { Context } from '../context/context';
+import { probe } from '../sessions/probe';
+import { readSession } from '../sessions/records';
+import { takeSigned } from '../trust/signed';
+import { isAway } from './away';
+import { handoffFor } from './handoff';
+import { HIDDEN_WHILE_HELD } from './open';
+import { recordOutcome } from './records';
+
+/** An answer wakes the wait at once. This is for all else: the pane, the client's end, and `needs away off`. */
+const CHECK_EVERY_MS = 1000;
+/** Just under the time limit that set-up gives the hook. */
+const HOLD_FOR_MS = DAY - MINUTE;
+const PANE_WAS_FIRST = 'it was answered in its pane, or has ended';
+
+interface Held {
+  record: DialogRecord;
+  asked: ClientDialog;
+  /** Writes to the client, as the hook's output. */
+  print(text: string): void;
+  /** Records an event of the dialog's session. */
+  report(event: SessionEvent): void;
+}
+
+type Ending = { answer: DialogAnswer; from: string } | { released: string } | { closed: true };
+
+/** Whether the dialog is still on its session's screen, as far as the record and the client's live status show. */
+function isStillOpen(context: Context, { id, sessionId }: DialogRecord): boolean {
+  const session = readSession(context, sessionId);
+  const observation = session && probe(context, [session]).get(sessionId);
+  if (!session || observation?.health === 'dead') return false;
+  return openDialogsOf(session, observation?.live).some((dialog) => dialog.id === id);
+}
+
+function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending> {
+  const handoff = handoffFor(context, record.id);
+  orNothing(() => ensureFolder(context.store, SIGNED.folder));
+  const parent = process.ppid;
+  const until = context.now() + HOLD_FOR_MS;
+  const offered = (): Ending | undefined => {
+    const answer = handoff.take();
+    if (answer) return { answer, from: context.store.host };
+    const signed = takeSigned(context, record.id);
+    return signed && { answer: JSON.parse(signed.body), from: signed.from };
+  };
+  const otherEnding = (): Ending | undefined => {
+    if (process.ppid !== parent || !isStillOpen(context, record)) return { closed: true };
+    if (asked.isHiddenWhileHeld && !isAway(context)) return { released: HIDDEN_WHILE_HELD };
+    return context.now() > until ? { released: 'it has been open for over a day' } : undefined;
+  };
+  return new Promise((resolve) => {
+    let isOver = false;
+    const check = (find: () => Ending | undefined): void => {
+      // A store that cannot be read for a moment is no reason to let go of the dialog.
+      const ending = isOver ? undefined : orNothing(find);
+      if (!ending) return;
+      isOver = true;
+      clearInterval(timer);
+      for (const watcher of watchers) watcher.close();
+      resolve(ending);
+    };
+    const timer = setInterval(() => check(() => offered() ?? otherEnding()), CHECK_EVERY_MS);
+    const watchers = [handoff.folder, pathOf(context.store, SIGNED.folder)].flatMap(
+      (folder): FSWatcher[] => orNothing(() => [watch(folder, () => check(offered)).on('error', () => {})]) ?? [],
+    );
+    // A client ends its hook after a No or Esc in the pane, but so may anybody, with the dialog still up.
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
+      process.once(signal, () => check(() => ({ released: 'its hook was ended' })));
+    check(offered);
+  });
+}
+
+/** Passes the answer to the client, if this very dialog is still open. It gives the reason where it did not. */
+async function respond(context: Context, { record, asked, print }: Held, answer: DialogAnswer): Promise<string> {
+  if (!isStillOpen(context, record)) return PANE_WAS_FIRST;
+  try {
+    // Against the client's own event, which is what this process made the record from.
+    const output = await asked.respond?.(checkedAnswer(record.content, answer));
+    if (output) print(output);
+    return '';
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function answeredEvent(id: string, { decision, picks }: DialogAnswer): SessionEvent {
+  const answered = { denied: decision === 'deny', picks: picks && picksDigest(picks.map((pick) => pick.join(', '))) };
+  return { type: 'dialog-closed', id, answered };
+}
+
+/** Waits until a dialog is answered from the inbox or ends otherwise. Without an answer, the client is told nothing. */
+export async function holdDialog(context: Context, held: Held): Promise<void> {
+  const { id } = held.record;
+  let refusal: string | undefined;
+  try {
+    const ending = await awaitEnding(context, held);
+    if ('closed' in ending) return held.report({ type: 'dialog-closed', id });
+    if ('released' in ending) return held.report({ type: 'dialog-released', id, why: ending.released });
+    refusal = await respond(context, held, ending.answer);
+    if (refusal === PANE_WAS_FIRST) recordOutcome(context, id, { by: 'pane', ...ending });
+    else if (refusal) return held.report({ type: 'dialog-released', id, why: refusal });
+    else recordOutcome(context, id, { by: 'inbox', ...ending });
+    held.report(refusal ? { type: 'dialog-closed', id } : answeredEvent(id, ending.answer));
+  } finally {
+    handoffFor(context, id).close(refusal);
+  }
+}

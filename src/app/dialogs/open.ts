@@ -1,0 +1,62 @@
+import type { DialogRecord } from '../../../schemas/dialog';
+import type { Client, ClientDialog } from '../../clients/client';
+import { dialogIdOf, storableContent } from '../../domain/dialogs/content';
+import { orNothing } from '../../domain/errors';
+import { dialogsOf, isSameDialog } from '../../domain/sessions/dialogs';
+import type { Dialog } from '../../domain/sessions/event';
+import { iso } from '../../domain/time';
+import { DIALOGS } from '../../store/kinds/dialogs';
+import { create, firstVersion } from '../../store/records/update';
+import { uniqueWord } from '../../system/atomic-write';
+import type { Context } from '../context/context';
+import { readSession } from '../sessions/records';
+import { isAway } from './away';
+import { handoffFor } from './handoff';
+
+export const HIDDEN_WHILE_HELD =
+  'waiting for an answer would hide it from its pane, which is done only after `needs away on`';
+
+export interface OpenedDialog {
+  /** For the session's record. */
+  dialog: Dialog;
+  /** Present where this process is to wait for the answer. */
+  held?: DialogRecord;
+}
+
+function whyNotHeld(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {
+  if (!asked.respond) return asked.whyNot ?? `${client.title} offers no way to answer it from outside`;
+  if (!mayWait)
+    return `its hook does not wait for answers; run \`needs setup ${client.name}\` on ${context.store.host}`;
+  return asked.isHiddenWhileHeld && !isAway(context) ? HIDDEN_WHILE_HELD : undefined;
+}
+
+/** Stores all that a dialog asks, and decides whether this process holds it for an answer from the inbox. */
+export function openDialog(
+  context: Context,
+  client: Client,
+  announced: Dialog,
+  asked: ClientDialog,
+  mayWait: boolean,
+): OpenedDialog {
+  const { store, caller } = context;
+  const why = whyNotHeld(context, client, asked, mayWait);
+  const open = dialogsOf(readSession(context, caller.sessionId) ?? {});
+  if (why && open.some((each) => each.id && isSameDialog(each, announced))) return { dialog: announced };
+  const now = context.now();
+  const fields = {
+    host: store.host,
+    sessionId: caller.sessionId,
+    since: iso(now),
+    nonce: uniqueWord(),
+    content: storableContent(asked.content),
+  };
+  const record = firstVersion<DialogRecord>(store, { id: dialogIdOf(fields), ...fields }, { by: 'agent', now });
+  // The wait itself must be recorded even where its content cannot be.
+  if (!orNothing(() => create(store, DIALOGS, record.id, record))) return { dialog: announced };
+  const dialog = { ...announced, id: record.id };
+  if (why) return { dialog: { ...dialog, whyNotHeld: why } };
+  // Before the session shows it as answerable, so that no answer finds nobody waiting.
+  if (!orNothing(() => handoffFor(context, record.id).open()))
+    return { dialog: { ...dialog, whyNotHeld: 'the state folder cannot be written' } };
+  return { dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHeld && { isHidden: true }) }, held: record };
+}

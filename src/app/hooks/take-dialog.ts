@@ -1,0 +1,20 @@
+import type { Client, ClientDialog } from '../../clients/client';
+import type { Dialog, SessionEvent } from '../../domain/sessions/event';
+import type { Context } from '../context/context';
+import { holdDialog } from '../dialogs/hold';
+import { openDialog } from '../dialogs/open';
+import { recordAndFollow } from './take-event';
+
+/** Records a dialog. With `print`, the hook may wait, and it then lasts until the dialog is answered or ends. */
+export async function takeDialog(
+  context: Context,
+  client: Client,
+  announced: Dialog,
+  asked: ClientDialog,
+  print?: (text: string) => void,
+): Promise<void> {
+  const report = (event: SessionEvent): void => recordAndFollow(context, client, event);
+  const { dialog, held } = openDialog(context, client, announced, asked, print !== undefined);
+  report({ type: 'dialog', dialog });
+  if (held && print) await holdDialog(context, { record: held, asked, print, report });
+}

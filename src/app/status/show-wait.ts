@@ -1,0 +1,27 @@
+import type { DialogView } from '../../domain/dialogs/view';
+import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
+import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import type { Context } from '../context/context';
+import { dialogIdsMatching } from '../dialogs/records';
+import { showDialog } from '../dialogs/show';
+import { gatherSessions } from './status';
+
+/** A session with redacted excerpts of the person's last request and of its own last message. */
+export interface SessionView extends SessionRow {
+  request: string;
+}
+
+export type Shown = { dialog: DialogView } | { session: SessionView };
+
+export function showSession(context: Context, text: string, fleet = gatherSessions(context)): SessionView {
+  const row = oneSession(sessionRows(fleet, [], context.now()), text);
+  const record = fleet.sessions.find(({ id, host }) => id === row.id && host === row.host);
+  return { ...row, request: record?.request ?? '' };
+}
+
+/** The dialog or else the session that `text` names; nothing where it names neither. */
+export function showDialogOrSession(context: Context, text: string): Shown | undefined {
+  if (dialogIdsMatching(context, text).length > 0) return { dialog: showDialog(context, text) };
+  const fleet = gatherSessions(context);
+  return sessionsMatching(fleet.sessions, text).length > 0 ? { session: showSession(context, text, fleet) } : undefined;
+}

@@ -1,0 +1,108 @@
+import type { HostKey } from '../../../schemas/trust';
+import { NeedsError, Refused } from '../../domain/errors';
+import { same } from '../../domain/hash';
+import { assertPerson } from '../../domain/rulings/authority';
+import { hostName } from '../../store/kinds/fleet';
+import { HOST_KEYS } from '../../store/kinds/trust';
+import { Collection } from '../../store/records/collection';
+import { update, withCollection } from '../../store/records/update';
+import { storeExists } from '../../store/store';
+import { keyFingerprint, ownPublicKey, setTrustedKey, trustedKeys } from '../../system/keys';
+import type { Context } from '../context/context';
+
+export interface KnownHost {
+  host: string;
+  /** Of the key that it has published; of the trusted one, where it has published none. */
+  fingerprint: string;
+  /** This host takes answers and replies from it. */
+  trusted: boolean;
+  /** It has published another key than the trusted one. */
+  changed: boolean;
+  /** It says that it takes answers and replies from this host. */
+  trustsThisHost: boolean;
+}
+
+export interface TrustReport {
+  host: string;
+  fingerprint: string;
+  hosts: KnownHost[];
+}
+
+export function publishedKey({ store }: Context, host: string): HostKey | undefined {
+  return new Collection(store, HOST_KEYS).read(hostName(host)).record;
+}
+
+/** Writes only where something has changed, which also mends a record that somebody else has replaced. */
+export function publishKey(context: Context): void {
+  const { env, store } = context;
+  const trusts = trustedKeys(env).map(({ host, publicKey }) => ({ host, fingerprint: keyFingerprint(publicKey) }));
+  const key = { host: store.host, publicKey: ownPublicKey(env), trusts };
+  const known = publishedKey(context, store.host);
+  if (known?.publicKey === key.publicKey && same(known.trusts, trusts)) return;
+  const signer = { by: 'tick', now: context.now(), startsOver: true };
+  withCollection(store, HOST_KEYS, (collection) =>
+    update<HostKey>(collection, hostName(store.host), signer, () => key),
+  );
+}
+
+export function listTrust({ env, store }: Context): TrustReport {
+  const own = { host: store.host, fingerprint: keyFingerprint(ownPublicKey(env)) };
+  const [published, trusted] = [new Collection(store, HOST_KEYS).records(), trustedKeys(env)];
+  const names = [...new Set([...published, ...trusted].map(({ host }) => host))].filter((host) => host !== store.host);
+  const hosts = names.sort().map((host): KnownHost => {
+    const record = published.find((each) => each.host === host);
+    const kept = trusted.find((each) => each.host === host)?.publicKey;
+    const publicKey = record?.publicKey ?? kept ?? '';
+    const trustsThisHost =
+      record?.trusts.some((each) => each.host === own.host && each.fingerprint === own.fingerprint) ?? false;
+    return {
+      host,
+      fingerprint: keyFingerprint(publicKey),
+      trusted: kept === publicKey,
+      changed: kept !== undefined && kept !== publicKey,
+      trustsThisHost,
+    };
+  });
+  return { ...own, hosts };
+}
+
+/** The key that the person could trust for a host. It throws where there is none. */
+export function offeredKey(context: Context, host: string): { publicKey: string; fingerprint: string } {
+  assertPerson(context.caller, 'trust a host');
+  const publicKey = publishedKey(context, host)?.publicKey;
+  if (host === context.store.host || publicKey === ownPublicKey(context.env)) {
+    throw new Refused(
+      `That is this host's own key, which never counts by way of the store.`,
+      'Answers given here need no trust.',
+    );
+  }
+  if (publicKey) return { publicKey, fingerprint: keyFingerprint(publicKey) };
+  throw new NeedsError(
+    'not-found',
+    `${host} has published no key here.`,
+    'Run `needs tick` there, sync, and try again.',
+  );
+}
+
+/** `fingerprint` must come from that host itself, as the store could hold anybody's key under its name. */
+export function trustHost(context: Context, host: string, fingerprint: string): TrustReport {
+  const offered = offeredKey(context, host);
+  if (![offered.fingerprint, offered.fingerprint.slice('SHA256:'.length)].includes(fingerprint.trim())) {
+    throw new Refused(
+      `The key that the store holds for ${host} does not have that fingerprint.`,
+      `Compare it with what \`needs trust\` prints on ${host}. If they differ, run \`needs tick\` there and sync.`,
+    );
+  }
+  setTrustedKey(context.env, host, offered.publicKey);
+  publishKey(context);
+  return listTrust(context);
+}
+
+export function distrustHost(context: Context, host: string): TrustReport {
+  assertPerson(context.caller, 'stop trusting a host');
+  if (!trustedKeys(context.env).some((key) => key.host === host))
+    throw new NeedsError('not-found', `${host} is not trusted here.`, '`needs trust` lists the hosts.');
+  setTrustedKey(context.env, host, undefined);
+  if (storeExists(context.store)) publishKey(context);
+  return listTrust(context);
+}

@@ -1,0 +1,92 @@
+import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import type { Environment } from '../../system/programs';
+import type { ClientDialog, Payload } from '../client';
+import { changeOf, detailsOf, presentText, questionsIn } from '../common/dialog-content';
+
+const PLAN_MODES = ['default', 'acceptEdits', 'auto', 'bypassPermissions'];
+const NOT_WAITING = 'no hook waits for its answer yet; if that lasts, run `needs setup claude` on its host';
+const PLACES: Record<string, string> = {
+  session: 'for this session',
+  localSettings: "in this project's local settings",
+  projectSettings: "in this project's shared settings",
+  userSettings: 'in your settings, for every project',
+};
+
+/** A suggestion can be wider than the pane's own option, so one that we do not know is shown as it is. */
+function describeGrant(suggestion: Payload): string {
+  const { type, rules, behavior, directories, mode, destination } = suggestion;
+  const place = PLACES[textIn(destination)];
+  const named = mappingsIn(rules).map(({ toolName, ruleContent }) =>
+    ruleContent ? `${toolName}(${ruleContent})` : `every use of ${toolName}`,
+  );
+  if (place && type === 'addRules' && behavior === 'allow') return `Allow ${named.join(', ')}, ${place}`;
+  if (place && type === 'addDirectories') return `Give access to ${[directories].flat().join(', ')}, ${place}`;
+  if (place && type === 'setMode') return `Switch to the permission mode ${mode}, ${place}`;
+  return JSON.stringify(suggestion);
+}
+
+function askedOf(tool: string, input: Payload, cwd: string): Partial<DialogContent> {
+  const { command, file_path: path, old_string: old, new_string: replacement, content } = input;
+  if (typeof command === 'string') return { command, details: detailsOf(input, ['command']) };
+  if (typeof path !== 'string') return { details: detailsOf(input) };
+  if (tool === 'Edit' && typeof old === 'string' && typeof replacement === 'string') {
+    const files = [changeOf(cwd, path, `${old}\n`, `${replacement}\n`, Number.MAX_SAFE_INTEGER)];
+    return {
+      files,
+      details: detailsOf(input, [
+        'file_path',
+        'old_string',
+        'new_string',
+        ...(input.replace_all ? [] : ['replace_all']),
+      ]),
+    };
+  }
+  const before = tool === 'Write' && typeof content === 'string' ? presentText(cwd, path) : undefined;
+  if (before === undefined) return { details: detailsOf(input) };
+  return { files: [changeOf(cwd, path, before, textIn(content))], details: detailsOf(input, ['file_path', 'content']) };
+}
+
+function contentOf(payload: Payload): DialogContent {
+  const input = mappingIn(payload.tool_input);
+  const about = { tool: textIn(payload.tool_name), cwd: textIn(payload.cwd) };
+  if (about.tool === 'AskUserQuestion') return { type: 'form', ...about, questions: questionsIn(input.questions) };
+  if (about.tool === 'ExitPlanMode') return { type: 'plan', ...about, plan: textIn(input.plan), modes: PLAN_MODES };
+  const always = mappingsIn(payload.permission_suggestions).map(describeGrant);
+  return { type: 'permission', ...about, ...askedOf(about.tool, input, about.cwd), always };
+}
+
+/** The client's own questions and labels, as ours may have a secret masked in them. */
+function formAnswers(input: Payload, { picks = [], note }: DialogAnswer): object {
+  const questions = questionsIn(input.questions);
+  const answers = Object.fromEntries(questions.map(({ question }, at) => [question, picks[at]?.join(', ')]));
+  const annotations = note ? { [questions[0]?.question ?? '']: { notes: note } } : undefined;
+  return { ...input, answers, annotations };
+}
+
+function decisionOf(payload: Payload, type: DialogContent['type'], answer: DialogAnswer): object {
+  if (answer.decision === 'deny') return { behavior: 'deny', message: answer.note || 'The person said no.' };
+  if (type === 'form') return { behavior: 'allow', updatedInput: formAnswers(mappingIn(payload.tool_input), answer) };
+  // With no mode, an approved plan would go on in acceptEdits.
+  const setMode = { type: 'setMode', mode: answer.mode ?? 'default', destination: 'session' };
+  if (type === 'plan') return { behavior: 'allow', updatedInput: {}, updatedPermissions: [setMode] };
+  return { behavior: 'allow', ...(answer.always && { updatedPermissions: payload.permission_suggestions }) };
+}
+
+/** The dialog stays usable in the pane while its PermissionRequest hook waits, and the hook's output answers it. */
+export function claudeDialog(payload: Payload, env: Environment, isPrintMode: boolean): ClientDialog | undefined {
+  if (payload.hook_event_name === 'Notification') return undefined;
+  const content = contentOf(payload);
+  // A form is announced a moment before its PermissionRequest.
+  if (payload.hook_event_name === 'PreToolUse') return { content, whyNot: NOT_WAITING };
+  if (isPrintMode) return { content, whyNot: 'it is in print mode, where waiting would stall the run' };
+  return {
+    content,
+    // Subagents run in the background unless that is switched off, and the event does not say which kind it is.
+    isHiddenWhileHeld: Boolean(payload.agent_id) && env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS !== '1',
+    respond(answer) {
+      const decision = decisionOf(payload, content.type, answer);
+      return JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
+    },
+  };
+}

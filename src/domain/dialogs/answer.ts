@@ -1,0 +1,104 @@
+import * as z from 'zod/mini';
+import type { DialogAnswer, DialogContent, Question } from '../../../schemas/dialog';
+import { NeedsError, Refused } from '../errors';
+import { checkedNote } from '../rulings/decide';
+
+/** An answer as the person gives it, in any face. */
+export const answerInputSchema = z.lazy(() =>
+  z.strictObject({
+    decision: z.optional(z.string()),
+    note: z.optional(z.string()),
+    always: z.optional(z.boolean()),
+    mode: z.optional(z.string()),
+    /** One for each question, in order: a label, labels joined by commas, free text, or a list of labels. */
+    picks: z.optional(z.array(z.union([z.string(), z.array(z.string())]))),
+  }),
+);
+export type AnswerInput = z.infer<typeof answerInputSchema>;
+
+function usage(message: string, hint: string): NeedsError {
+  return new NeedsError('usage', message, hint);
+}
+
+function labelFor({ options }: Question, text: string): string | undefined {
+  const labels = options.map(({ label }) => label);
+  return (
+    labels.find((label) => label === text.trim()) ??
+    labels.find((label) => label.toLowerCase() === text.trim().toLowerCase())
+  );
+}
+
+function pickOf(question: Question, given: string | string[]): string[] {
+  const whole = [given].flat().join(', ');
+  if (checkedNote(whole) === '')
+    throw usage(`The answer to "${question.question}" is empty.`, 'Give a label, or free text.');
+  const one = labelFor(question, whole);
+  if (one !== undefined) return [one];
+  const parts = (Array.isArray(given) ? given : given.split(',')).map((part) => labelFor(question, part));
+  const labels = [...new Set(parts)].filter((label) => label !== undefined);
+  if (parts.includes(undefined)) return [whole.trim()];
+  if (labels.length > 1 && !question.multiSelect)
+    throw usage(`"${question.question}" takes one answer.`, `Pick one of ${labels.join(', ')}.`);
+  return labels;
+}
+
+function picksOf({ questions = [] }: DialogContent, picks: AnswerInput['picks'] = []): string[][] {
+  if (picks.length === questions.length) return questions.map((question, at) => pickOf(question, picks[at] ?? ''));
+  const asked = questions.map(({ question }, at) => `${at + 1}. ${question}`).join(' ');
+  throw usage(
+    `The form has ${questions.length} to answer, and ${picks.length} came: ${asked}`,
+    'Give one pick for each question, in order.',
+  );
+}
+
+function assertOffered(content: DialogContent, { always, mode }: AnswerInput): void {
+  if (content.tooLarge)
+    throw new Refused(
+      'This dialog is too large to be shown whole, so it cannot be allowed from outside.',
+      'Deny it, or answer it in its pane.',
+    );
+  if (always && !content.always?.length) throw usage('This dialog offers no lasting permission.', 'Allow it once.');
+  if (mode === undefined || content.modes?.includes(mode)) return;
+  throw usage(
+    `"${mode}" is not a mode that this dialog offers.`,
+    content.modes?.length ? `Its modes are ${content.modes.join(', ')}.` : 'Leave the mode out.',
+  );
+}
+
+/** Checks an answer against what the dialog asks. */
+export function checkedAnswer(content: DialogContent, input: AnswerInput): DialogAnswer {
+  const isForm = content.type === 'form';
+  const { always, mode, picks } = input;
+  const decision = input.decision?.trim().toLowerCase() ?? (isForm && picks ? 'allow' : '');
+  if (decision !== 'allow' && decision !== 'deny') {
+    throw usage(
+      'The answer is not one that this dialog takes.',
+      isForm ? 'Give a pick for each question, or deny it.' : 'Give allow or deny.',
+    );
+  }
+  if (picks && !isForm) throw usage(`A ${content.type} has no questions to pick for.`, 'Give allow or deny.');
+  const note = checkedNote(input.note);
+  if (decision === 'deny') {
+    if (always || picks || mode !== undefined) throw usage('A denial takes nothing but a note.', 'Leave the rest out.');
+    return { decision, note };
+  }
+  assertOffered(content, input);
+  return {
+    decision,
+    note,
+    ...(always && { always }),
+    ...(mode && { mode }),
+    ...(isForm && { picks: picksOf(content, picks) }),
+  };
+}
+
+export function describeAnswer(
+  { type }: Pick<DialogContent, 'type'>,
+  { decision, note, always, mode, picks }: DialogAnswer,
+): string {
+  const verbs = type === 'plan' ? { allow: 'approved', deny: 'sent back' } : { allow: 'allowed', deny: 'denied' };
+  const said = picks ? `answered: ${picks.map((pick) => pick.join(', ')).join('; ')}` : verbs[decision];
+  return [said, always && ' always', mode && ` in mode ${mode}`, note && `, with the note: ${note}`]
+    .filter(Boolean)
+    .join('');
+}

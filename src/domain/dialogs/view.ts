@@ -1,0 +1,62 @@
+import type { DialogAnswer, DialogContent, DialogOutcome, DialogRecord } from '../../../schemas/dialog';
+import { hazardsOf } from '../needs/hazards';
+import type { DialogRow } from '../sessions/dialogs';
+
+/** All of a dialog, as `needs show` gives it. */
+export type DialogView = DialogContent &
+  Omit<DialogRow, 'type' | 'id'> & {
+    id: string;
+    host: string;
+    sessionId: string;
+    /** `sent` is an answer that is on its way to another host. */
+    status: 'open' | 'sent' | 'answered' | 'closed';
+    outcome: DialogOutcome | null;
+    /** What allowing it would destroy, by the same rules as for a need. */
+    destructive: string | null;
+  };
+
+function destructionIn({ command, files = [], plan, details = [], cwd }: DialogContent): string | null {
+  const note = [command, plan, ...details.filter(({ name }) => name !== 'description').map(({ value }) => value)].join(
+    '\n',
+  );
+  const { destroys } = hazardsOf({ kind: 'choice', title: '', why: '', note, options: [], files, projectRoot: cwd });
+  return destroys?.replace(/^the note/, 'it') ?? null;
+}
+
+/** An answer that this host has sent to the dialog's. One that is no longer fresh will not count there. */
+interface Sent {
+  answer: DialogAnswer;
+  isFresh: boolean;
+}
+
+const WHY_NOT = {
+  sent: 'your answer is on its way to its host',
+  answered: 'it was answered from the inbox',
+  closed: 'it was answered in its pane, or has ended',
+};
+
+/** `open` is the dialog as its session shows it, where it still does. */
+export function dialogViewOf(record: DialogRecord, open: DialogRow | undefined, sent?: Sent): DialogView {
+  const { id, host, sessionId, since, content } = record;
+  const isOpen = open !== undefined && !record.outcome;
+  const status = isOpen ? (sent?.isFresh ? 'sent' : 'open') : record.outcome?.by === 'inbox' ? 'answered' : 'closed';
+  const why = status === 'open' ? (open?.why ?? null) : WHY_NOT[status];
+  const outcome = record.outcome ? { ...(sent && { answer: sent.answer }), ...record.outcome } : null;
+  return {
+    ...content,
+    id,
+    host,
+    sessionId,
+    since,
+    status,
+    outcome,
+    answerable: why === null,
+    why,
+    destructive: destructionIn(content),
+  };
+}
+
+/** A screen asks once more before it allows these. */
+export function allowNeedsConfirmation({ destructive }: Pick<DialogView, 'destructive'>, always = false): boolean {
+  return destructive !== null || always;
+}

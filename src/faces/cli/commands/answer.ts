@@ -1,0 +1,50 @@
+import { answerDialog } from '../../../app/dialogs/answer';
+import { answerInputSchema, describeAnswer } from '../../../domain/dialogs/answer';
+import { checkedArguments } from '../../../domain/shape/validate';
+import { isMapping } from '../../../domain/shape/values';
+import { sentence } from '../../../domain/text/words';
+import { visibleLines } from '../../terminal/text';
+import { collect, type Define, example } from '../define';
+
+interface Flags {
+  note?: string;
+  always?: boolean;
+  mode?: string;
+  pick?: string[];
+  from?: string;
+}
+
+export const define: Define = (command, cli) => {
+  example(
+    command,
+    'needs answer 9c1e allow',
+    "needs answer 9c1e deny --note 'Use the staging database.'",
+    "needs answer 41d0 --pick Blue --pick 'S, L'",
+  )
+    .argument('<dialog>', "the dialog's id, or a unique prefix or suffix of it")
+    .argument('[decision]', 'allow or deny')
+    .option('--note <text>', 'a word for the agent')
+    .option('--always', 'also add the lasting permission that `needs show` lists')
+    .option('--mode <mode>', 'for a plan: the permission mode to go on in (default: no wider than before)')
+    .option(
+      '--pick <text>',
+      'for a form, once for each question in order: a label, labels joined by commas, or free text',
+      collect,
+    )
+    .option('--from <file>', 'the answer as YAML or JSON, or a list of picks; - reads standard input')
+    .action((id: string, decision: string | undefined, { from, pick: picks, note, always, mode }: Flags) => {
+      const data = from === undefined ? {} : cli.inputs().data(from);
+      const given = Object.entries({ decision, picks, note, always, mode }).filter(([, value]) => value !== undefined);
+      const input = checkedArguments(answerInputSchema, {
+        ...(isMapping(data) ? data : { picks: data }),
+        ...Object.fromEntries(given),
+      });
+      cli.report(answerDialog(cli.context(), id, input), (dialog) => [
+        ...visibleLines(sentence(`${dialog.id}: ${describeAnswer(dialog, dialog.answer)}`)),
+        ...(dialog.status === 'sent'
+          ? visibleLines(`It counts once it reaches ${dialog.host}, unless the pane is first.`)
+          : []),
+        ...(dialog.answer.always ? (dialog.always ?? []) : []).flatMap((grant) => visibleLines(`  ${grant}`)),
+      ]);
+    });
+};

@@ -1,0 +1,19 @@
+import { isAway, setAway } from '../../../app/dialogs/away';
+import { checkedWord } from '../../../domain/text/words';
+import { type Define, example } from '../define';
+
+const AWAY = "You are away: a background subagent's dialog waits in the inbox, and is hidden from its pane meanwhile.";
+const PRESENT = 'You are not away: every dialog shows in its pane.';
+
+export const define: Define = (command, cli) => {
+  example(command, 'needs away on')
+    .argument('[state]', 'on or off; without it, the present state is shown')
+    .action((state: string | undefined) => {
+      const context = cli.context();
+      const result =
+        state === undefined
+          ? { away: isAway(context) }
+          : setAway(context, checkedWord(state, ['on', 'off'], 'The state') === 'on');
+      cli.report(result, ({ away }) => [away ? AWAY : PRESENT]);
+    });
+};

@@ -1,0 +1,48 @@
+import type { Context } from '../../../app/context/context';
+import { type SessionView, showDialogOrSession } from '../../../app/status/show-wait';
+import type { DialogView } from '../../../domain/dialogs/view';
+import type { Display } from '../../terminal/colours';
+import { dialogLines } from '../../terminal/dialog-lines';
+import { prose, sections } from '../../terminal/layout';
+import { sessionTable } from '../../terminal/session-table';
+import { visible } from '../../terminal/text';
+import type { Cli } from '../cli';
+
+function howToAnswer({
+  id,
+  type,
+  answerable,
+  status,
+  sessionId,
+  questions = [],
+  always = [],
+  tooLarge,
+}: DialogView): string[] {
+  if (!answerable) return status === 'open' ? [visible(`To go to its pane: needs jump ${sessionId}`)] : [];
+  const allow =
+    type === 'form' ? questions.map(() => '--pick TEXT').join(' ') : `allow${always.length > 0 ? ' [--always]' : ''}`;
+  return [`To answer: needs answer ${id} ${tooLarge ? '' : `${allow} | `}deny [--note TEXT]`];
+}
+
+function sessionLines(session: SessionView, display: Display): string[] {
+  const { colours, width } = display;
+  const titled = (title: string, text: string): string[] =>
+    text ? [colours.bold(title), ...prose(text, width, '  ')] : [];
+  return sections(
+    sessionTable([session], display),
+    titled('Your last request', session.request),
+    titled(session.dialogs.length > 0 ? 'It asks' : 'Its last message', session.message),
+    session.dialogs.flatMap(({ id, type }) => (id ? colours.dim(`To see all of its ${type}: needs show ${id}`) : [])),
+  );
+}
+
+/** `needs show` for what is no need. It gives false where `text` names no dialog and no session either. */
+export function reportDialogOrSession(cli: Cli, context: Context, text: string): boolean {
+  const shown = showDialogOrSession(context, text);
+  if (shown && 'session' in shown) cli.report(shown.session, sessionLines);
+  else if (shown)
+    cli.report(shown.dialog, (dialog, display) =>
+      sections(dialogLines(dialog, display), howToAnswer(dialog).map(display.colours.dim)),
+    );
+  return shown !== undefined;
+}

@@ -1,0 +1,55 @@
+import { describeAnswer } from '../../domain/dialogs/answer';
+import type { DialogView } from '../../domain/dialogs/view';
+import { sentence } from '../../domain/text/words';
+import { dialogTitle, TOO_LARGE } from '../words/dialogs';
+import { ageOf } from '../words/needs';
+import type { Display } from './colours';
+import { paintedDiff } from './diff-lines';
+import { flowed, prose, sections } from './layout';
+import { visible, visibleLines } from './text';
+
+/** Not wrapped at words: every character and line break of a command counts. */
+function verbatim(text: string): string[] {
+  return visibleLines(text).map((line) => `  ${line}`);
+}
+
+function questionLines({ questions = [] }: DialogView, { colours, width }: Display): string[][] {
+  return questions.map(({ question, multiSelect, options }, at) => [
+    ...prose(`${at + 1}. ${question}${multiSelect ? ' (one or more)' : ''}`, width).map(colours.bold),
+    ...options.flatMap(({ label, description }) => [
+      ...prose(label, width, '  ').map(colours.cyan),
+      ...(description ? prose(description, width, '    ').map(colours.dim) : []),
+    ]),
+  ]);
+}
+
+function stateLines({ outcome, why, status, type }: DialogView, { colours, width }: Display): string[] {
+  const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);
+  if (answer && outcome.by === 'inbox') return prose(sentence(`It was ${answer}`), width).map(colours.green);
+  if (answer) return prose(`Its pane was first, so your answer (${answer}) had no effect.`, width).map(colours.yellow);
+  return why
+    ? prose(sentence(status === 'open' ? `It cannot be answered from here: ${why}` : why), width).map(colours.yellow)
+    : [];
+}
+
+/** All that a dialog asks, with nothing cut. */
+export function dialogLines(dialog: DialogView, display: Display): string[] {
+  const { colours, width, now } = display;
+  const { id, since, host, cwd, command, files = [], plan, details = [], always = [], destructive } = dialog;
+  const origin = [id, `${ageOf(since, now)} ago`, visible(host), visible(cwd)];
+  return sections(
+    [colours.bold(visible(dialogTitle(dialog))), ...flowed(origin.map(colours.dim), colours.dim(' · '), width)],
+    destructive ? prose(sentence(`Destructive: ${destructive}`), width).map(colours.red) : [],
+    dialog.tooLarge ? prose(TOO_LARGE, width).map(colours.yellow) : [],
+    command === undefined ? [] : verbatim(command),
+    ...files.map(({ path, diff }) => [colours.bold(visible(path)), ...paintedDiff(diff, colours)]),
+    plan ? prose(plan, width) : [],
+    ...questionLines(dialog, display),
+    details.flatMap(({ name, value }) =>
+      value.includes('\n') ? [`${visible(name)}:`, ...verbatim(value)] : [visible(`${name}: ${value}`)],
+    ),
+    dialog.masked ? [colours.yellow('A secret in it is shown as [masked].')] : [],
+    always.length > 0 ? [colours.bold('Allowing it always would'), ...always.flatMap(verbatim)] : [],
+    stateLines(dialog, display),
+  );
+}
