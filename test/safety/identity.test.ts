@@ -23,7 +23,9 @@ test.each([
   box.write('pool.ts', 'size = 10\n');
   const { id } = box.add({ kind: 'edit', evidence: { files: [{ path: 'pool.ts', old: '10', new: '20' }] } });
   box.ok(['tick']);
+  box.ok(['board', 'push', 'todo', 'Ship', '--pop-on', 'mac']);
   change(box);
+  expect(box.json(['board', 'pop', 'todo']).entry).toBe('Ship');
   box.ok(['rule', id, 'y']);
   expect(agent.send(e.after())).toContain('chose y');
   box.ok(['apply', id], { session: 's1' });

@@ -50,7 +50,7 @@ describe('a default against the person', () => {
     const file = (ask) => box.run(['add', '--from', '-', '--json'], { session: 's2', input: JSON.stringify(ask) });
     expect(file(edit(optional('y'))).status).toBe(3);
     const again = file(edit());
-    expect(again.stderr).toContain(`Asked before as ${id}`);
+    expect(again.stderr).toContain(`Asked before as ${id}: the person chose n`);
     expect(again.json.project).toBe('project');
     expect(again.json.earlier).toEqual([{ id, status: 'ruled', ruling: expect.objectContaining({ key: 'n' }) }]);
     expect(box.ok(['show', again.json.id]).stdout).toContain('Too many');

@@ -23,11 +23,16 @@ function assertChosen(context: Context, stored: NeedWithRulings): void {
   const { store } = context;
   const found = withUnreadAtPeers(context, stored);
   const { need } = found;
-  const { status, inForce } = needStateOf(found);
+  const { status, inForce, disputed } = needStateOf(found);
   const refuse = (reason: string, hint: string): never => {
     throw new Refused(`${need.id} was not applied: ${reason}.`, hint);
   };
   if (need.evidence.files.length === 0) refuse('it has no diff', 'Act on the ruling yourself.');
+  if (status === 'open' && disputed)
+    refuse(
+      'the person answered differently on two machines',
+      `Wait for their next ruling with \`needs wait ${need.id}\`.`,
+    );
   if (status === 'open') refuse('it has no ruling yet', `Wait for one with \`needs wait ${need.id}\`.`);
   if (status === 'withdrawn') refuse('it was withdrawn', 'Ask again if the change is still wanted.');
   if (found.unreadableRulings[0]) refuse(`${found.unreadableRulings[0]} cannot be read`, 'Mend it, or sync it again.');

@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs';
+import type { Line } from '../../../schemas/board';
 import type { Session } from '../../../schemas/session';
 import { contentOf } from '../../domain/merge/stamps';
 import { digestOf } from '../../domain/rulings/state';
 import { DAY, iso, timeAfter } from '../../domain/time';
 import { addToSessionIndex } from '../../store/index/session-needs';
+import { LINES } from '../../store/kinds/board';
+import { foldersOf } from '../../store/kinds/kind';
 import { NEEDS } from '../../store/kinds/needs';
 import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { Collection } from '../../store/records/collection';
-import { update, withCollection } from '../../store/records/update';
+import { type StampedCollection, update, withCollection } from '../../store/records/update';
 import { healthOfProcess } from '../../system/processes';
 import type { Context } from '../context/context';
 import { publishMachine, sharedNames } from '../sessions/machines';
@@ -46,7 +49,20 @@ function moveNeeds(
   }
 }
 
-/** Takes this machine's sessions and needs along to its new name. It can be run again after a kill. */
+/** Otherwise no host could pop a line that was kept for this one. */
+function moveQueues({ store, now }: Context, oldName: string): void {
+  for (const folder of foldersOf(LINES, [store])) {
+    const move = (lines: StampedCollection<Line>): void => {
+      for (const [name, { popOn, by, dropped }] of lines.readAll().records) {
+        if (popOn !== oldName || dropped) continue;
+        update(lines, name, { by, now: now() }, (current) => current && { ...current, popOn: store.host });
+      }
+    };
+    withCollection(store, LINES, move, folder);
+  }
+}
+
+/** Takes this machine's sessions, needs and queues along to its new name. It can be run again after a kill. */
 export function renameHost(context: Context, oldName: string): void {
   // Where two machines had that name, only what can be seen to be on this one is taken.
   const wasShared = sharedNames(context, oldName).includes(oldName);
@@ -62,6 +78,7 @@ export function renameHost(context: Context, oldName: string): void {
     ({ host, sessionId, cwd }) => host === oldName && !(wasShared && (theirs.has(sessionId) || !existsSync(cwd))),
   );
   for (const session of ours) if (session.state !== 'ended') moveSession(context, session);
+  if (!wasShared) moveQueues(context, oldName);
   if (!wasShared) writeOverride(context, { type: 'workspace', host: oldName, target: '', state: 'stopped' });
   publishMachine(context);
 }

@@ -4,6 +4,7 @@ import { isInFiles } from '../evidence/overruled';
 import type { NeedView } from '../needs/view';
 import { sentence } from '../text/words';
 import { seenRulings, untoldNotes } from './news';
+import { DONE } from './offers';
 import type { NeedWithRulings } from './state';
 
 type Said = Pick<Ruling, 'key' | 'note' | 'by'> & { hold?: boolean; outdated?: boolean };
@@ -19,7 +20,7 @@ export function describeRuling(need: Pick<Need, 'options'>, ruling: Said | null)
   const note = withNote(ruling.note);
   if (ruling.hold) return `${who} put it on hold${note}`;
   if (ruling.key === '') return `${who} answered: ${ruling.note}`;
-  return label ? `${who} chose ${choice}${note}` : `${who} marked it ${choice}${note}`;
+  return `${who} ${!label && ruling.key === DONE ? 'marked it' : 'chose'} ${choice}${note}`;
 }
 
 function withNote(note = ''): string {
