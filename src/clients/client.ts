@@ -91,7 +91,12 @@ export interface Client extends AgentSigns {
     exitCode: number;
   };
   /** A hook that draws the client's status line, and is told what the session has used. */
-  statusLineHook?: { name: string; readUsage(payload: Payload): Usage };
+  statusLineHook?: {
+    name: string;
+    /** What the client shows only while it has no status line. */
+    hints?: string[];
+    readUsage(payload: Payload): Usage;
+  };
 
   /** What `needs setup` installs and `needs doctor` checks. Load its code inside this function. */
   setup(env: Environment, cwd: string): ClientSetup;

@@ -4,10 +4,12 @@ import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
 import { storeExists } from '../../store/store';
-import { readCrontab } from '../../system/crontab';
 import { findProgram } from '../../system/find-program';
 import { homeOf } from '../../system/places';
+import type { Invocation } from '../../system/settings/invocation';
+import { realPathOf } from '../../system/work-files';
 import { tickInvocation } from '../setup/cron';
+import { serviceManager, TICK_UNIT, unitInvocation } from '../setup/service';
 import { fleetStatus } from '../status/status';
 import { checkCommand, setupMend } from './entry';
 import { type Finding, type Installation, runCheck } from './finding';
@@ -16,23 +18,56 @@ import { tmuxResults } from './tmux';
 /** Without these, `tick` cannot wake a session, or see its status and its pane. */
 const PROGRAMS = [...CLIENTS.map(({ name }) => name), 'tmux'];
 
-function cronResult(installation: Installation): CheckResult {
+/** Under the home folder. macOS keeps cron out of these, without asking. */
+const GUARDED = ['Documents', 'Desktop', 'Downloads', 'Dropbox', 'Library/Mobile Documents', 'Library/CloudStorage'];
+
+function commandFault(
+  installation: Installation,
+  target: string,
+  what: string,
+  invocation: Invocation,
+): CheckResult | undefined {
   const { env } = installation.contextOptions;
-  const mend = setupMend(installation, 'cron');
-  if (!findProgram('crontab', env.PATH)) {
-    return skipped('There is no `crontab` program.', 'Have a scheduler run the command in `needs setup cron --print`.');
-  }
-  const invocation = tickInvocation(readCrontab(env));
-  if (!invocation) return warning('The crontab has no line of ours for `needs tick`.', mend);
-  const fault = checkCommand(installation, {
-    target: 'cron',
-    what: 'The cron line',
-    invocation,
-    inherited: { HOME: homeOf(env) },
-  });
+  const fault = checkCommand(installation, { target, what, invocation, inherited: { HOME: homeOf(env) } });
   const lost = PROGRAMS.filter((name) => findProgram(name, env.PATH) && !findProgram(name, invocation.variables.PATH));
-  if (fault || lost.length === 0) return fault ?? ok('The crontab runs `needs tick` each minute.');
-  return broken(`The cron line's PATH does not find ${lost.join(', ')}.`, mend);
+  if (fault || lost.length === 0) return fault;
+  return broken(`${what}'s PATH does not find ${lost.join(', ')}.`, setupMend(installation, target));
+}
+
+function guardedStore(installation: Installation): CheckResult | undefined {
+  const { context, contextOptions } = installation;
+  if (process.platform !== 'darwin' || !context) return undefined;
+  const root = `${realPathOf(context.store.root)}/`;
+  const folder = GUARDED.find((name) => root.startsWith(`${realPathOf(homeOf(contextOptions.env))}/${name}/`));
+  return folder
+    ? warning(`macOS may not let cron read the store in ${folder}.`, setupMend(installation, 'service'))
+    : undefined;
+}
+
+function cronResult(installation: Installation, hasService: boolean): CheckResult {
+  const { env } = installation.contextOptions;
+  const hasCron = findProgram('crontab', env.PATH) !== undefined;
+  const invocation = hasCron ? tickInvocation(env) : undefined;
+  if (invocation) {
+    const fault = commandFault(installation, 'cron', 'The cron line', invocation) ?? guardedStore(installation);
+    return fault ?? ok('The crontab runs `needs tick` each minute.');
+  }
+  if (hasService) return skipped('The service takes its place.');
+  if (!hasCron) return skipped('There is no `crontab` program.', setupMend(installation, 'service'));
+  return warning('The crontab has no line of ours for `needs tick`.', setupMend(installation, 'cron'));
+}
+
+/** Nothing where it is not installed: cron will do as well. */
+function serviceResults(installation: Installation): CheckResult | [] {
+  const manager = serviceManager(installation.contextOptions.env);
+  const invocation = unitInvocation(manager, TICK_UNIT);
+  if (!invocation) return [];
+  const fault = commandFault(installation, 'service', 'The service', invocation);
+  if (fault || manager.isActive(TICK_UNIT)) return fault ?? ok('It runs `needs tick` each minute.');
+  return broken(
+    `The service is installed, but ${manager.program} does not show it as active.`,
+    setupMend(installation, 'service'),
+  );
 }
 
 function tickResult(installation: Installation, isScheduled: boolean): CheckResult {
@@ -42,7 +77,8 @@ function tickResult(installation: Installation, isScheduled: boolean): CheckResu
   if (at && context.now() - millis(at) <= SILENT_AFTER) return ok(`It last published at ${at}.`);
   const message = `\`needs tick\` has ${at ? `not run since ${at}` : 'never run here'}.`;
   if (!isScheduled) return warning(message, setupMend(installation, 'cron'));
-  const mend = 'Give it a minute. Then see that the cron daemon runs, and run `needs tick` yourself to see any error.';
+  const mend =
+    'Give it a minute. Then see that cron or the service runs, and run `needs tick` yourself to see any error.';
   // A line that was installed a moment ago has not had its turn yet.
   return at ? broken(message, mend) : warning(message, mend);
 }
@@ -58,10 +94,11 @@ function silentHosts({ context }: Installation): CheckResult[] {
 }
 
 export function upkeepFindings(installation: Installation): Finding[] {
-  const cron = runCheck('cron', () => cronResult(installation));
-  const isScheduled = cron.every(({ status }) => status === 'ok');
+  const service = runCheck('service', () => serviceResults(installation));
+  const schedulers = [...runCheck('cron', () => cronResult(installation, service.length > 0)), ...service];
+  const isScheduled = schedulers.some(({ status }) => status === 'ok');
   return [
-    ...cron,
+    ...schedulers,
     ...runCheck('tick', () => tickResult(installation, isScheduled)),
     ...runCheck('hosts', () => silentHosts(installation)),
     ...runCheck('tmux', () => tmuxResults(installation)),

@@ -1,29 +1,25 @@
-import { delimiter, dirname } from 'node:path';
-import { CLIENTS } from '../../clients/all';
+import { dirname, join } from 'node:path';
+import { NeedsError } from '../../domain/errors';
+import { shellWord, wordsOf } from '../../domain/text/shell-words';
+import { removeIfThere } from '../../system/atomic-write';
 import { readCrontab, writeCrontab } from '../../system/crontab';
-import { findProgram, pathFolders } from '../../system/find-program';
 import { writeLauncher } from '../../system/launcher/install';
-import { expandPath } from '../../system/places';
-import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
-import { actionOf, backupOf, setupStateFile } from '../../system/settings/user-file';
+import { launcherPath } from '../../system/launcher/launcher';
+import type { Environment } from '../../system/programs';
+import { commandOf, type Invocation, invocationIn, oneLine } from '../../system/settings/invocation';
+import { actionOf, backupOf, readUserFile, setupStateFile } from '../../system/settings/user-file';
 import { writeAllOrNone } from '../../system/write-work-files';
 import type { ContextOptions } from '../context/context';
-import { openContext } from '../startup/open-context';
-import type { Outcome, Target } from './outcome';
+import type { Fragment, Outcome, Target } from './outcome';
+import { keyNotes, unattendedInvocation } from './unattended';
 
+const MACOS_NOTE =
+  'On macOS, cron may not read Documents, Desktop or cloud folders. `needs setup service` takes its place.';
 const SCHEDULE = '* * * * *';
 /** cron would mail any output each minute. `needs doctor` tells of failures instead. */
 const ENDING = ' >/dev/null 2>&1 # added by needs setup';
-/** What `tick` may run. `node` is for the clients, which npm installs as scripts. */
-const TICK_PROGRAMS = [...CLIENTS.map(({ name }) => name), 'tmux', 'node', 'git', 'ps', 'notify-send', 'osascript'];
-const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
-
-/** Only the useful part of the PATH: cron refuses a command of 1,000 characters. */
-function searchPathFor(path: string | undefined): string {
-  const found = TICK_PROGRAMS.flatMap((name) => findProgram(name, path) ?? []).map((program) => dirname(program));
-  const isUseful = (folder: string): boolean => [...found, ...SYSTEM_FOLDERS].includes(folder.replace(/\/+$/, ''));
-  return [...new Set(pathFolders(path).filter(isUseful))].join(delimiter) || SYSTEM_FOLDERS.join(delimiter);
-}
+/** Vixie cron and its heirs cut off or refuse a longer command. */
+const MAX_LINE_BYTES = 999;
 
 /**
  * Most crons end a command at a bare `%`, and BusyBox's leaves an escaped one to the shell, so it goes outside the
@@ -33,14 +29,24 @@ function forCron(command: string): string {
   return command.replace(/\\(?=\\)/g, "\\''").replaceAll('%', "'\\%'");
 }
 
-function tickLine(contextOptions: ContextOptions): string {
-  const { env, cwd } = contextOptions;
-  const own = ownInvocation(contextOptions);
-  const variables: Record<string, string> = { PATH: searchPathFor(env.PATH), ...own.variables };
-  for (const name of CLIENTS.flatMap(({ homeVariable }) => homeVariable ?? [])) {
-    if (env[name]) variables[name] = expandPath(env[name], cwd, env);
-  }
-  return `${SCHEDULE} ${forCron(oneLine(commandOf({ ...own, variables }, ['tick'])))}${ENDING}\n`;
+/** Holds a command that is too long for the crontab. */
+function scriptFile(env: Environment): string {
+  return join(dirname(launcherPath(env)), 'tick');
+}
+
+function lineOf(command: string): string {
+  return `${SCHEDULE} ${forCron(oneLine(command))}${ENDING}\n`;
+}
+
+function tickEntry(contextOptions: ContextOptions): { line: string; script?: Fragment } {
+  const fits = (line: string): boolean => Buffer.byteLength(line) <= MAX_LINE_BYTES;
+  const command = commandOf(unattendedInvocation(contextOptions), ['tick']);
+  if (fits(lineOf(command))) return { line: lineOf(command) };
+  const file = scriptFile(contextOptions.env);
+  const line = lineOf(`/bin/sh ${shellWord(file)}`);
+  if (fits(line)) return { line, script: { file, text: `exec ${command}\n` } };
+  const message = `The cron line would be over ${MAX_LINE_BYTES} characters, since the home folder's path is so long.`;
+  throw new NeedsError('usage', message, 'Run `needs setup service` instead.');
 }
 
 function linesOf(crontab: string | undefined): string[] {
@@ -52,9 +58,11 @@ function isOurs(line: string): boolean {
   return line.trimEnd().endsWith(ENDING) && !line.trimStart().startsWith('#');
 }
 
-export function tickInvocation(crontab: string | undefined): Invocation | undefined {
-  const line = linesOf(crontab).find(isOurs)?.trim().slice(0, -ENDING.length);
-  return invocationIn(line?.replace(/^(\S+\s+){5}/, ''));
+export function tickInvocation(env: Environment): Invocation | undefined {
+  const line = linesOf(readCrontab(env)).find(isOurs)?.trim().slice(0, -ENDING.length);
+  const command = line?.replace(/^(\S+\s+){5}/, '') ?? '';
+  if (wordsOf(command)?.[1] !== scriptFile(env)) return invocationIn(command);
+  return invocationIn(readUserFile(scriptFile(env)).text.replace(/^exec /, ''));
 }
 
 function setLine({ env }: ContextOptions, line: string | undefined, dryRun: boolean): Outcome['changes'] {
@@ -72,18 +80,25 @@ function setLine({ env }: ContextOptions, line: string | undefined, dryRun: bool
 }
 
 function install(contextOptions: ContextOptions): Outcome {
-  const { provider, keyEnv } = openContext(contextOptions).config.turnCheck;
-  const needsKey = keyEnv && (provider === 'chat' || provider === 'evaluate');
-  const note = `cron does not get ${keyEnv}, and no key is written for you. To let \`tick\` sort waits, set it with \`crontab -e\`.`;
-  const line = tickLine(contextOptions);
+  const { line, script } = tickEntry(contextOptions);
   writeLauncher(contextOptions.env);
-  return { changes: setLine(contextOptions, line, false), notes: needsKey ? [note] : [] };
+  if (script) writeAllOrNone([{ path: script.file, bytes: Buffer.from(script.text), mode: 0o600 }]);
+  const notes = keyNotes(contextOptions, 'cron', 'crontab -e');
+  if (process.platform === 'darwin') notes.push(MACOS_NOTE);
+  return { changes: setLine(contextOptions, line, false), notes };
 }
 
 export function cronTarget(contextOptions: ContextOptions): Target {
   return {
-    fragments: () => [{ file: 'crontab', text: tickLine(contextOptions) }],
+    fragments() {
+      const { line, script } = tickEntry(contextOptions);
+      return [{ file: 'crontab', text: line }, ...(script ? [script] : [])];
+    },
     install: () => install(contextOptions),
-    remove: (dryRun) => ({ changes: setLine(contextOptions, undefined, dryRun), notes: [] }),
+    remove(dryRun) {
+      const changes = setLine(contextOptions, undefined, dryRun);
+      if (!dryRun) removeIfThere(scriptFile(contextOptions.env));
+      return { changes, notes: [] };
+    },
   };
 }

@@ -1,12 +1,15 @@
 import { CLIENTS } from '../../clients/all';
 import { NeedsError } from '../../domain/errors';
 import { nearest } from '../../domain/text/nearest';
+import { launcherPath } from '../../system/launcher/launcher';
+import { isPresent } from '../../system/work-files';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
 import { clientTarget } from './client';
 import { cronTarget } from './cron';
 import { launcherAlone } from './launcher';
 import type { Fragment, Outcome, SetupOptions, Target } from './outcome';
+import { serviceTarget } from './service';
 import { tmuxTarget } from './tmux';
 
 export interface SetupReport extends Outcome {
@@ -17,11 +20,14 @@ export interface SetupReport extends Outcome {
   fragments: Fragment[];
 }
 
+const NO_LAUNCHER = 'These entries name the launcher. If you add them by hand, write it with `needs setup launcher`.';
+
 const TARGETS: Record<string, (contextOptions: ContextOptions, options: SetupOptions) => Target> = {
   ...Object.fromEntries(
     CLIENTS.map((client) => [client.name, (options: ContextOptions) => clientTarget(client, options)]),
   ),
   cron: cronTarget,
+  service: serviceTarget,
   tmux: (contextOptions, { key }) => tmuxTarget(contextOptions, key),
   launcher: launcherAlone,
 };
@@ -42,5 +48,7 @@ export function setUp(contextOptions: ContextOptions, name: string, options: Set
   if (options.remove) return { ...report, ...target.remove(report.dryRun) };
   // Entries for a store that cannot be used would fail where nobody sees it.
   openContext(contextOptions);
-  return options.print ? { ...report, fragments: target.fragments() } : { ...report, ...target.install() };
+  if (!options.print) return { ...report, ...target.install() };
+  const lacksLauncher = name !== 'launcher' && !isPresent(launcherPath(contextOptions.env));
+  return { ...report, fragments: target.fragments(), notes: lacksLauncher ? [NO_LAUNCHER] : [] };
 }

@@ -44,6 +44,7 @@ export const claude: Client = {
   },
   statusLineHook: {
     name: 'statusline',
+    hints: ['? for shortcuts', 'esc to interrupt'],
     readUsage: (payload) => ({
       contextUsedPercent: mappingIn(payload.context_window).used_percentage,
       cost: mappingIn(payload.cost).total_cost_usd,

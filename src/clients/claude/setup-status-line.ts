@@ -21,7 +21,7 @@ function usersCommand(settings: SettingsFile): string | undefined {
 
 function wrapStatusLine(settings: SettingsFile, own: Invocation): void {
   const theirs = usersCommand(settings);
-  const command = commandOf(own, ['hook', 'statusline', ...(theirs ? ['--wrap', theirs] : [])]);
+  const command = commandOf(own, ['hook', 'statusline', ...(theirs ? ['--wrap', theirs] : ['--hints'])]);
   settings.set(STATUS_LINE, { ...settings.table(STATUS_LINE), type: 'command', command });
 }
 

@@ -8,6 +8,7 @@ import { type Hook, hooksOn, hooksPart, LAST_MOMENT_TIMEOUT, TIMEOUT, TURN_EVENT
 import { mcpPart } from '../common/setup-mcp';
 import { sandboxPart } from '../common/setup-sandbox';
 import { skillPart } from '../common/setup-skill';
+import { versionPart } from '../common/setup-version';
 import type { ClientSetup, SetupInspection, SetupPlan } from '../setup-part';
 import { statusLinePart } from './setup-status-line';
 
@@ -56,6 +57,7 @@ export function claudeSetup(env: Environment, cwd: string): ClientSetup {
       mcpPart(mcpFile, ['mcpServers', 'needs'], { type: 'stdio' }),
       sandboxPart({ client: 'claude', home, file, hooksFile: file, ...keys }),
       statusLinePart(file, layers),
+      versionPart({ program: 'claude', npmPackage: '@anthropic-ai/claude-code', oldest: '2.1.145', hooksFile: file }),
     ],
   };
 }

@@ -5,6 +5,7 @@ import { XDG_VARIABLES } from '../../system/settings/invocation';
 import { hooksOn, hooksPart, installedHooks, LAST_MOMENT_TIMEOUT, TURN_EVENTS } from '../common/setup-hooks';
 import { mcpPart } from '../common/setup-mcp';
 import { skillPart } from '../common/setup-skill';
+import { versionPart } from '../common/setup-version';
 import type { ClientSetup, SetupInspection, SetupPart } from '../setup-part';
 import { codexHome } from './home';
 import { codexSandboxPart } from './setup-sandbox';
@@ -51,6 +52,7 @@ export function codexSetup(env: Environment, cwd: string): ClientSetup {
       skillPart('codex', join(home, 'skills/needs/SKILL.md')),
       codexSandboxPart(home, file, hooksFile),
       mcpPart(file, ['mcp_servers', 'needs'], { env_vars: SERVER_VARIABLES }),
+      versionPart({ program: 'codex', npmPackage: '@openai/codex', oldest: '0.150.0', hooksFile }),
     ],
   };
 }

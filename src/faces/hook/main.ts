@@ -12,13 +12,19 @@ import { usageParts } from '../words/usage';
 // The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
 // never fails on its arguments, and whatever goes wrong goes to the log that `needs doctor` reads.
 
-const OPTIONS = { dir: { type: 'string' }, wrap: { type: 'string' }, wait: { type: 'boolean' } } as const;
+const OPTIONS = {
+  dir: { type: 'string' },
+  wrap: { type: 'string' },
+  wait: { type: 'boolean' },
+  hints: { type: 'boolean' },
+} as const;
 
 /** Tells the launcher that this run took a rare path, whose code is worth caching too. */
 type CacheAlso = (path: string) => void;
 
 interface HookFlags {
   wrapped: string | undefined;
+  withHints: boolean;
   mayWait: boolean;
   cacheAlso: CacheAlso;
 }
@@ -41,15 +47,20 @@ async function takeEvent(client: Client, options: ContextOptions, { mayWait, cac
   });
 }
 
-function drawStatusLine(client: ClientWith<'statusLineHook'>, options: ContextOptions, wrapped?: string): void {
+function drawStatusLine(
+  client: ClientWith<'statusLineHook'>,
+  options: ContextOptions,
+  { wrapped, withHints }: HookFlags,
+): void {
+  const parts = withHints ? [...(client.statusLineHook.hints ?? [])] : [];
   const input = readHookInput();
   try {
     const payload = payloadIn(input);
     const context = hookContext(options, client.readEvent(payload, options.env));
-    const parts = usageParts(recordUsage(context, client.name, client.statusLineHook.readUsage(payload)));
-    if (wrapped === undefined) writeAll(STDOUT, `${parts.join(' · ')}\n`);
+    parts.push(...usageParts(recordUsage(context, client.name, client.statusLineHook.readUsage(payload))));
   } finally {
     if (wrapped !== undefined) writeAll(STDOUT, runOwnStatusLine(options, wrapped, input));
+    else if (parts.length > 0) writeAll(STDOUT, `${parts.join(' · ')}\n`);
   }
 }
 
@@ -70,7 +81,7 @@ function runHook(name: string, options: ContextOptions, flags: HookFlags): Promi
   for (const client of CLIENTS) {
     const { statusLineHook, wakeHook } = client;
     if (client.name === name) return takeEvent(client, options, flags);
-    if (statusLineHook?.name === name) return drawStatusLine({ ...client, statusLineHook }, options, flags.wrapped);
+    if (statusLineHook?.name === name) return drawStatusLine({ ...client, statusLineHook }, options, flags);
     if (wakeHook?.name === name) return wake({ ...client, wakeHook }, options);
   }
   const names = hookNames();
@@ -94,7 +105,7 @@ export async function main(args: string[], cacheAlso: CacheAlso): Promise<void> 
     await runHook(
       name,
       { env, cwd: orNothing(() => process.cwd()) ?? '/', dir },
-      { wrapped, mayWait: values.wait === true, cacheAlso },
+      { wrapped, withHints: values.hints === true, mayWait: values.wait === true, cacheAlso },
     );
   } catch (error) {
     logHookFailure(env, name, error);

@@ -182,3 +182,14 @@ test('a failure of a hook is broken at first, then a warning, then forgotten', (
   log(25);
   expect(found(box, 'ok')).toHaveProperty('failures');
 });
+
+test('a client that is too old fails, by its files or else by its own word', () => {
+  const box = setUp('claude', 'codex');
+  box.program('claude', 'echo "2.1.99 (Claude Code)"');
+  box.write(box.at('lib/codex/package.json'), '{"name": "@openai/codex", "version": "0.98.0"}');
+  fs.chmodSync(box.write(box.at('lib/codex/bin/codex.js'), ''), 0o755);
+  fs.symlinkSync(box.at('lib/codex/bin/codex.js'), box.at('bin/codex'));
+  expect(found(box)).toMatchObject({ 'claude.version': saying('2.1.99'), 'codex.version': saying('0.98.0') });
+  box.program('claude', 'echo "2.1.145 (Claude Code)"');
+  expect(found(box, 'ok')).toHaveProperty(['claude.version']);
+});

@@ -32,6 +32,19 @@ describe('cron', () => {
     expect(box.run(['doctor']).stdout).toContain(`another copy of needs, ${box.at(AWKWARD)} install`);
   });
 
+  test('a command too long for cron goes into a script', () => {
+    const box = machine();
+    const long = Array(3).fill('é'.repeat(90)).join('/');
+    const env = { CODEX_HOME: box.at(long), CLAUDE_CONFIG_DIR: box.at(long) };
+    box.add();
+    box.ok(['setup', 'cron'], { env });
+    const line = box.read(box.at('crontab'));
+    expect(Buffer.byteLength(line)).toBeLessThan(1000);
+    expect(box.shell(commandIn(line)).status).toBe(0);
+    const sound = box.json(['doctor']).checks.flatMap(({ name, status }) => (status === 'ok' ? name : []));
+    expect(sound).toEqual(expect.arrayContaining(['cron', 'tick']));
+  });
+
   test('other lines stay, with a backup, and ours keeps its place', () => {
     const box = machine();
     box.write(box.at('crontab'), theirs);

@@ -50,7 +50,10 @@ describe('claude', () => {
     expect(sandbox).toEqual({ filesystem: { allowWrite: [box.store] } });
     expect(fs.existsSync(box.store)).toBe(true);
     expect(env).toBeUndefined();
-    expect(box.shell(statusLine.command, '{"session_id": "s1"}').stdout).toContain('unknown');
+    expect(box.shell(statusLine.command, '{"session_id": "s1"}').stdout).toBe(
+      '? for shortcuts · esc to interrupt · context unknown · cost unknown\n',
+    );
+    expect(box.shell(statusLine.command, 'garbage').stdout).toBe('? for shortcuts · esc to interrupt\n');
     expect(box.read(box.at('.claude/skills/needs/SKILL.md'))).toBe(box.ok(['skill']).stdout);
     expect(box.settings('.claude.json').mcpServers.needs).toEqual({
       type: 'stdio',

@@ -15,12 +15,12 @@ function fragmentLines(fragments: Fragment[]): string[] {
   ]);
 }
 
-function draw({ fragments, changes, notes, dryRun }: SetupReport): string[] {
+function draw({ changes, notes, dryRun }: SetupReport): string[] {
   const lines = changes.flatMap(({ file, action, backup }) => [
     `${(dryRun ? PLANNED : DONE)[action]} ${file}`,
     ...(backup ? [`  Backup: ${backup}`] : []),
   ]);
-  return [...fragmentLines(fragments), ...[...lines, ...(notes.length > 0 ? ['', ...notes] : [])].map(visible)];
+  return [...lines, ...(notes.length > 0 ? ['', ...notes] : [])].map(visible);
 }
 
 export const define: Define = (command, cli) => {
@@ -29,5 +29,11 @@ export const define: Define = (command, cli) => {
     .option('--print', 'show what would be added, and write nothing')
     .option('--remove', 'take our entries out again')
     .option('--key <key>', 'for tmux: the key, after the prefix, that opens the inbox (default: N, if it is free)')
-    .action((target: string, options: SetupOptions) => cli.report(setUp(cli.contextOptions(), target, options), draw));
+    .action((target: string, options: SetupOptions) => {
+      const report = setUp(cli.contextOptions(), target, options);
+      if (report.fragments.length === 0) return cli.report(report, draw);
+      // Printed entries may be piped into their file, so the notes go to stderr.
+      cli.report(report, () => fragmentLines(report.fragments));
+      for (const note of report.notes) cli.say(note);
+    });
 };

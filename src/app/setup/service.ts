@@ -1,0 +1,86 @@
+import { basename } from 'node:path';
+import { NeedsError, orNothing } from '../../domain/errors';
+import { findProgram } from '../../system/find-program';
+import { launcherWrites } from '../../system/launcher/install';
+import type { Environment } from '../../system/programs';
+import { launchd } from '../../system/services/launchd';
+import { type ServiceManager, UNIT_MARKER, type Unit } from '../../system/services/manager';
+import { systemd } from '../../system/services/systemd';
+import { argvOf, type Invocation, invocationOf, oneLine } from '../../system/settings/invocation';
+import { installEdits, removeEdits } from '../../system/settings/originals';
+import { type FileEdit, invalid, readUserFile, setupStateFile } from '../../system/settings/user-file';
+import type { ContextOptions } from '../context/context';
+import { tickInvocation } from './cron';
+import type { Fragment, Outcome, Target } from './outcome';
+import { keyNotes, unattendedInvocation } from './unattended';
+
+/** Each runs the `needs` command of its name. */
+export const TICK_UNIT: Unit = { name: 'tick', description: "The minute's upkeep of needs", runs: 'each-minute' };
+const UNITS = [TICK_UNIT];
+
+export function serviceManager(env: Environment): ServiceManager {
+  const hasOnlyLaunchd = findProgram('launchctl', env.PATH) && !findProgram('systemctl', env.PATH);
+  return process.platform === 'darwin' || hasOnlyLaunchd ? launchd(env) : systemd(env);
+}
+
+/** What an installed unit runs; nothing where one of its files is missing. */
+export function unitInvocation(manager: ServiceManager, unit: Unit): Invocation | undefined {
+  const texts = manager.paths(unit).map((path) => readUserFile(path).text);
+  return texts.includes('') ? undefined : invocationOf(manager.wordsIn(texts[0] ?? ''));
+}
+
+function fragments(contextOptions: ContextOptions, manager: ServiceManager): Fragment[] {
+  const own = unattendedInvocation(contextOptions);
+  return UNITS.flatMap((unit) => {
+    const argv = argvOf(own, [unit.name]);
+    oneLine([...Object.values(own.variables), ...argv].join(' '));
+    const texts = manager.texts(unit, { variables: own.variables, argv });
+    return manager.paths(unit).map((file, index) => ({ file, text: texts[index] ?? '' }));
+  });
+}
+
+/** The manager would read a backup that lay beside the file. */
+function editOf(env: Environment, path: string, text: string | undefined): FileEdit {
+  return { file: readUserFile(path), text, backupAs: setupStateFile(env, basename(path)) };
+}
+
+const isOurs = ({ file }: FileEdit): boolean => file.text === '' || file.text.includes(UNIT_MARKER);
+
+function removals(env: Environment, manager: ServiceManager): FileEdit[] {
+  return UNITS.flatMap(manager.paths)
+    .map((path) => editOf(env, path, undefined))
+    .filter(isOurs);
+}
+
+function install(contextOptions: ContextOptions, manager: ServiceManager): Outcome {
+  const { env } = contextOptions;
+  if (!findProgram(manager.program, env.PATH))
+    throw new NeedsError('fault', `There is no \`${manager.program}\` program on the PATH.`, 'Run `needs setup cron`.');
+  const edits = fragments(contextOptions, manager).map(({ file, text }) => editOf(env, file, text));
+  const theirs = edits.find((edit) => !isOurs(edit));
+  if (theirs) throw invalid(theirs.file.path, 'it is not ours', 'Move it away.');
+  const changes = installEdits(env, edits, removals(env, manager), launcherWrites(env));
+  for (const unit of UNITS) manager.start(unit);
+  const notes = [manager.note, ...keyNotes(contextOptions, 'The service', manager.setVariable)];
+  if (orNothing(() => tickInvocation(env)))
+    notes.push('cron runs `needs tick` too. `needs setup cron --remove` takes that line out.');
+  return { changes, notes };
+}
+
+function remove({ env }: ContextOptions, manager: ServiceManager, dryRun: boolean): Outcome {
+  const edits = removals(env, manager);
+  const isDue = !dryRun && edits.some(({ file }) => file.bytes);
+  if (isDue) for (const unit of UNITS) manager.stop(unit);
+  const changes = removeEdits(env, edits, dryRun);
+  if (isDue) manager.forget?.();
+  return { changes, notes: [] };
+}
+
+export function serviceTarget(contextOptions: ContextOptions): Target {
+  const manager = serviceManager(contextOptions.env);
+  return {
+    fragments: () => fragments(contextOptions, manager),
+    install: () => install(contextOptions, manager),
+    remove: (dryRun) => remove(contextOptions, manager, dryRun),
+  };
+}

@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { broken, ok, skipped, warning } from '../../domain/check-result';
+import { orNothing } from '../../domain/errors';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import { findProgram } from '../../system/find-program';
+import { type Environment, runProgram } from '../../system/programs';
+import { realPathOf } from '../../system/work-files';
+import type { SetupPart } from '../setup-part';
+import { installedHooks } from './setup-hooks';
+
+interface Requirement {
+  program: string;
+  npmPackage: string;
+  /** The first version with every hook that we install. */
+  oldest: string;
+  hooksFile: string;
+}
+
+const VERSION = /\d+\.\d+\.\d+/;
+
+/** As npm, a maker's installer or Homebrew has left it on the disk. */
+function installedVersion(path: string, { program, npmPackage }: Requirement): string | undefined {
+  const real = realPathOf(path);
+  for (const folder of ['..', '../..']) {
+    const manifest = orNothing<unknown>(() => JSON.parse(readFileSync(join(real, folder, 'package.json'), 'utf8')));
+    const { name, version } = mappingIn(manifest);
+    if (name === npmPackage) return VERSION.exec(textIn(version))?.[0];
+  }
+  return new RegExp(`/${program}[\\w-]*/(?:versions/)?(${VERSION.source})(/|$)`).exec(real)?.[1];
+}
+
+function statedVersion(path: string, env: Environment): string | undefined {
+  return VERSION.exec(runProgram(path, ['--version'], { env }).stdout ?? '')?.[0];
+}
+
+export function versionPart(requirement: Requirement): SetupPart {
+  const { program, oldest, hooksFile } = requirement;
+  return {
+    name: 'version',
+    check({ env, settings }) {
+      const path = findProgram(program, env.PATH);
+      if (!path) return skipped(`\`${program}\` is not on the PATH. It must be ${oldest} or later.`);
+      const isSetUp = installedHooks(settings(hooksFile)).some(({ invocation }) => invocation);
+      const version = installedVersion(path, requirement) ?? (isSetUp ? statedVersion(path, env) : undefined);
+      const mend = `Upgrade \`${program}\` to ${oldest} or later.`;
+      if (!version) return (isSetUp ? warning : skipped)(`The version of ${path} is not known.`, mend);
+      if (version.localeCompare(oldest, 'en', { numeric: true }) >= 0) return ok(`It is ${version}.`);
+      return broken(`It is ${version}, which lacks hooks that we need. The oldest that works is ${oldest}.`, mend);
+    },
+  };
+}
