@@ -60,6 +60,8 @@ export interface Client extends AgentSigns {
   title: string;
   /** The variable that moves its settings folder. Scheduled upkeep must get it too. */
   homeVariable?: string;
+  /** The JSON file that holds our hooks. `status` reads it, to tell whether they can still run. */
+  hooksFile?(env: Environment, cwd: string): string;
 
   readEvent(payload: Payload, env: Environment): HookEvent;
   /** What the hook prints to pass messages to the model; empty for nothing. */

@@ -24,7 +24,7 @@ function pathResult({ env }: ContextOptions): CheckResult {
   return warning('`needs` is not on the PATH, where the skill expects it.', 'Run `npm install -g .` in the clone.');
 }
 
-/** Checks all that `needs setup` installs and all that it rests on. It runs no client and sends no request. */
+/** Checks all that `needs setup` installs and all that it rests on. It starts no session and sends no request. */
 export function diagnose(contextOptions: ContextOptions): Diagnosis {
   const installation = { contextOptions, context: orNothing(() => openContext(contextOptions)) };
   const basics = storeFindings(installation);

@@ -11,6 +11,7 @@ import { type ProbeOptions, probe } from '../sessions/probe';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import { needsInTransit, outdatedSessions } from './blind-spots';
+import { hooksThatCannotRun } from './hooks-cannot-run';
 
 export type StatusOptions = Pick<ProbeOptions, 'slow'>;
 
@@ -53,5 +54,8 @@ export function fleetStatus(context: Context, options: StatusOptions = {}): Stat
   const peers = peerGaps(context, fleet.overrides);
   const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peers.unreadable];
   const whole = { ...fleet, rows: needs.rows, board: board.rows, unreadable };
-  return rollUp({ ...whole, blindSpots: [...peers.blindSpots, ...needsInTransit(context, whole)] }, now);
+  return rollUp(
+    { ...whole, blindSpots: [...hooksThatCannotRun(context), ...peers.blindSpots, ...needsInTransit(context, whole)] },
+    now,
+  );
 }

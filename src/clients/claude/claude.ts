@@ -3,6 +3,7 @@ import type { Environment } from '../../system/programs';
 import type { Client } from '../client';
 import { additionalContext, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
+import { claudeSettingsFile } from './home';
 import { askForStatus, readStatusFile, statusFileOf } from './live-status';
 
 const QUOTA_WINDOWS = ['five_hour', 'seven_day'];
@@ -23,6 +24,7 @@ export const claude: Client = {
   editorVariable: 'CLAUDECODE',
   pidVariable: 'CLAUDE_PID',
   homeVariable: 'CLAUDE_CONFIG_DIR',
+  hooksFile: claudeSettingsFile,
   readEvent: (payload) => readHookEvent(payload, 'AskUserQuestion'),
   formatMessages: additionalContext,
   readDialog: (payload, env) =>

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { orNothing } from '../../domain/errors';
 import { SECOND, WEEK } from '../../domain/time';
-import { expandPath, homeOf } from '../../system/places';
+import { homeOf } from '../../system/places';
 import type { Environment } from '../../system/programs';
 import { SettingsFile } from '../../system/settings/settings-file';
 import { type Hook, hooksOn, hooksPart, LAST_MOMENT_TIMEOUT, TIMEOUT, TURN_EVENTS } from '../common/setup-hooks';
@@ -10,6 +10,7 @@ import { sandboxPart } from '../common/setup-sandbox';
 import { skillPart } from '../common/setup-skill';
 import { versionPart } from '../common/setup-version';
 import type { ClientSetup, SetupInspection, SetupPlan } from '../setup-part';
+import { claudeHome, claudeSettingsFile } from './home';
 import { statusLinePart } from './setup-status-line';
 
 const WAKE = { handler: 'wake', options: { timeout: WEEK / SECOND, asyncRewake: true } } as const;
@@ -27,10 +28,8 @@ const HOOKS: Hook[] = [
 const HOOKS_OFF = ['disableAllHooks'];
 
 export function claudeSetup(env: Environment, cwd: string): ClientSetup {
-  const named = env.CLAUDE_CONFIG_DIR && expandPath(env.CLAUDE_CONFIG_DIR, cwd, env);
-  const home = named || join(homeOf(env), '.claude');
-  const file = join(home, 'settings.json');
-  const mcpFile = join(named || homeOf(env), '.claude.json');
+  const [home, file] = [claudeHome(env, cwd), claudeSettingsFile(env, cwd)];
+  const mcpFile = join(env.CLAUDE_CONFIG_DIR ? home : homeOf(env), '.claude.json');
   // A project's settings outrank the user's. One that cannot be read is not ours to report.
   const layers = ({ settings }: SetupInspection): SettingsFile[] => [
     ...['settings.local.json', 'settings.json'].flatMap(

@@ -5,6 +5,7 @@ import { runProgram } from '../../system/programs';
 import type { Client } from '../client';
 import { additionalContext, callOf, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
+import { codexHooksFile } from './home';
 
 const FORM_TOOL = 'request_user_input';
 const QUEUE_TIMEOUT_MS = 15_000;
@@ -15,6 +16,7 @@ export const codex: Client = {
   sessionVariable: 'CODEX_THREAD_ID',
   shellVariables: ['CODEX_SESSION_ID', 'CODEX_CI', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   homeVariable: 'CODEX_HOME',
+  hooksFile: codexHooksFile,
   readEvent(payload, env) {
     const event = readHookEvent(payload, FORM_TOOL);
     const asksNobody =

@@ -7,7 +7,7 @@ import { mcpPart } from '../common/setup-mcp';
 import { skillPart } from '../common/setup-skill';
 import { versionPart } from '../common/setup-version';
 import type { ClientSetup, SetupInspection, SetupPart } from '../setup-part';
-import { codexHome } from './home';
+import { codexHome, codexHooksFile } from './home';
 import { codexSandboxPart } from './setup-sandbox';
 import { trustPart } from './setup-trust';
 
@@ -42,7 +42,7 @@ function codexHooksPart(hooksFile: string, file: string): SetupPart {
 
 export function codexSetup(env: Environment, cwd: string): ClientSetup {
   const home = codexHome(env, cwd);
-  const [hooksFile, file] = [join(home, 'hooks.json'), join(home, 'config.toml')];
+  const [hooksFile, file] = [codexHooksFile(env, cwd), join(home, 'config.toml')];
   return {
     home,
     settingsFiles: [hooksFile, file],

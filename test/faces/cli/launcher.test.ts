@@ -6,6 +6,13 @@ import { copyOfNeeds, machine } from './machine-setup';
 const BESIDE = '.local/libexec/needs';
 const dialog = JSON.stringify({ session_id: 's1', hook_event_name: 'PermissionRequest', tool_name: 'Bash', cwd: '/' });
 
+function expectBlindUntilMended(box, mend) {
+  expect(box.json(['status'])).toMatchObject({ allClear: false, blindSpots: [{ cause: 'hooks-cannot-run', mend }] });
+  expect(box.ok(['status', '--short']).stdout).not.toMatch(/all clear/i);
+  expect(box.shell(mend.replace('needs', `'${process.execPath}' '${box.needs}'`)).status).toBe(0);
+  expect(box.json(['status'])).toMatchObject({ allClear: true, blindSpots: [] });
+}
+
 /** A machine that was set up under a version manager's Node, and has no other. */
 function managed() {
   const box = machine();
@@ -33,6 +40,7 @@ test.each([
   fs.rmSync(box.node);
   box.nodeAt('.volta/bin/node', 'exit 2');
   box.nodeAt(path);
+  expect(box.json(['status']).blindSpots).toEqual([]);
   expect(box.hook()).toMatchObject({ status: 0, stderr: '' });
   expect(box.json(['status']).sessions).toMatchObject([{ id: 's1', mark: 'needs-you' }]);
   expect(box.read(box.at(`${BESIDE}/found`))).toBe(`${process.execPath}\n${box.needs}\n`);
@@ -46,6 +54,7 @@ test.each([
   spoil(box);
   expect(box.hook()).toMatchObject({ status: 127, stdout: '', stderr: expect.stringContaining('Node 20.19') });
   expect(box.shell(box.settings().statusLine.command, '{}')).toMatchObject({ status: 0, stdout: 'mine\n{}' });
+  expectBlindUntilMended(box, 'needs setup launcher');
 });
 
 test('after needs has moved, hooks run the new copy, and set-up changes no command that Codex trusts', async () => {
@@ -56,4 +65,26 @@ test('after needs has moved, hooks run the new copy, and set-up changes no comma
   expect(box.shell(command, dialog)).toMatchObject({ status: 0, stderr: '' });
   expect(box.json(['status']).sessions).toMatchObject([{ id: 's1', agent: 'codex' }]);
   expect(box.json(['setup', 'codex']).changes.filter(({ action }) => action !== 'unchanged')).toEqual([]);
+});
+
+test.each([
+  ['Node', (box) => fs.rmSync(box.node)],
+  ['the launcher', (box) => fs.rmSync(box.at(BESIDE), { recursive: true })],
+])('the loss of %s is a blind spot before any hook has failed', (_, lose) => {
+  const box = managed();
+  expect(box.json(['status']).allClear).toBe(true);
+  lose(box);
+  expectBlindUntilMended(box, 'needs setup launcher');
+});
+
+test('so is the loss of the Node that an earlier release named, in its own store alone', () => {
+  const box = machine({ store: 'store' });
+  const command = `${box.at('gone/node')} ${box.needs} hook codex --dir ${box.store}`;
+  box.write(
+    box.at('.codex/hooks.json'),
+    JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: 'command', command }] }] } }),
+  );
+  for (const store of [box.store, box.at('other')]) box.ok(['board', 'put', 'a', 'b', '--dir', store]);
+  expect(box.json(['status', '--dir', box.at('other')]).blindSpots).toEqual([]);
+  expectBlindUntilMended(box, `needs setup codex --dir ${box.store}`);
 });
