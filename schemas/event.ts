@@ -9,6 +9,7 @@ export const EVENT_TYPES = [
   'agent.waiting',
   'agent.substate',
   'dialog.answered',
+  'session.replied',
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 
@@ -18,6 +19,7 @@ export const GATES = [
   'before:need.rule',
   'before:substates.change',
   'before:dialog.answer',
+  'before:session.reply',
 ] as const;
 export type Gate = (typeof GATES)[number];
 

@@ -6,6 +6,7 @@ import { dialogSchema, presenceSchema } from '../schemas/dialog';
 import { hostSchema, overrideSchema } from '../schemas/fleet';
 import { machineSchema } from '../schemas/machine';
 import { askSchema, needSchema } from '../schemas/need';
+import { replySchema } from '../schemas/reply';
 import { rulingSchema } from '../schemas/ruling';
 import { sessionSchema } from '../schemas/session';
 import { storeSchema } from '../schemas/store';
@@ -27,6 +28,7 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['machine', machineSchema, 'The name that one machine goes by: machines/<id>.json in a store'],
   ['session', sessionSchema, "An agent's session: sessions/<name>.json in a store"],
   ['dialog', dialogSchema, "What a client's dialog asks: dialogs/<id>.json in a store"],
+  ['reply', replySchema, 'What the person said to a session: replies/<id>.json in a store'],
   ['presence', presenceSchema, 'Whether the person is away: presence/person.json in a store'],
   ['key', hostKeySchema, "A host's public key: keys/<name>.json in a store"],
   ['signed', signedSchema, 'An answer or a reply for another host: signed/<id>.json in a store'],

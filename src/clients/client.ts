@@ -82,7 +82,9 @@ export interface Client extends AgentSigns {
     ask?(session: Session, env: Environment): LiveStatus | undefined;
   };
 
-  /** Starts a turn in an idle session from outside. It throws where that failed. */
+  /** Starts a turn in an idle session with the person's proven words, as their own message. It throws where that failed. */
+  speak?(sessionId: string, text: string, env: Environment): void | Promise<void>;
+  /** Starts a turn in an idle session from outside, with a notice of ours. It throws where that failed. */
   wake?(sessionId: string, text: string, env: Environment): void;
   /** A hook that waits in the background after a turn, and wakes the session by how it exits. */
   wakeHook?: {

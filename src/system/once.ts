@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errnoOf } from '../domain/errors';
 import { WEEK } from '../domain/time';
@@ -23,4 +23,8 @@ export function claimOnce(env: Environment, topic: string, name: string): (() =>
     throw error;
   }
   return () => rmSync(join(folder, name), { force: true });
+}
+
+export function isClaimed(env: Environment, topic: string, name: string): boolean {
+  return existsSync(join(ourFolder(env, 'STATE'), topic, name));
 }

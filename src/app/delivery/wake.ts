@@ -5,6 +5,7 @@ import { fingerprint } from '../../domain/hash';
 import { logError } from '../../system/error-log';
 import { claimOnce } from '../../system/once';
 import type { Context } from '../context/context';
+import { deliverReplies } from '../replies/carry';
 import { probe } from '../sessions/probe';
 import { ownSessions } from '../sessions/records';
 import { canBeWoken } from '../sessions/request-wake';
@@ -25,6 +26,7 @@ function wake(context: Context, session: Session): void {
 }
 
 /** Starts a turn in each idle session that has a message. The hook of that turn records the message as seen. */
-export function wakeIdleSessions(context: Context): void {
+export async function wakeIdleSessions(context: Context): Promise<void> {
+  await deliverReplies(context);
   for (const session of ownSessions(context).filter(canBeWoken)) wake(context, session);
 }

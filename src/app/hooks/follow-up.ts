@@ -1,11 +1,14 @@
+import { clientNamed } from '../../clients/all';
 import { same } from '../../domain/hash';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { waitOf } from '../../domain/sessions/transitions';
 import { needIdsOfSession } from '../../store/index/session-needs';
+import { queuedReplies } from '../../system/reply-queue';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
 import { followToPane, inheritNeeds } from '../delivery/follow-asker';
 import { followDialogs } from '../dialogs/follow';
+import { giveUpRepliesTo } from '../replies/carry';
 import type { SessionChange } from '../sessions/records';
 import { resumeWorkspace } from '../sessions/workspaces';
 import { announceWait, awaitsPlacing } from '../substates/place';
@@ -21,6 +24,10 @@ export function followUp(context: Context, event: SessionEvent, change: SessionC
     event.type === 'start' || !before?.state || before.state === 'ended' || !same(before.process, after.process);
   if (isNew && after.state !== 'ended') resumeWorkspace(context, after);
   if (event.type === 'start' && event.followsClear) inheritNeeds(context, after);
+  if (after.state !== 'running' && queuedReplies(context.env, after.id).length > 0) {
+    if (after.state === 'ended') giveUpRepliesTo(context, after.id);
+    else if (clientNamed(after.agent)?.speak) startJob(context, { type: 'wake' });
+  }
   const hasMoved = after.pane && !same(after.pane, before?.pane);
   if (hasMoved && needIdsOfSession(context.store, after.id).length > 0) followToPane(context, after);
 }

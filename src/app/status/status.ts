@@ -1,10 +1,14 @@
+import { by } from '../../domain/order';
 import type { Fleet } from '../../domain/sessions/fleet';
 import { rollUp, type Status } from '../../domain/sessions/roll-up';
+import { millis } from '../../domain/time';
 import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
+import { REPLIES } from '../../store/kinds/replies';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { Collection, unreadableOf } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
+import { provenReply } from '../../system/reply-queue';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context/context';
 import { type ProbeOptions, probe } from '../sessions/probe';
@@ -22,9 +26,13 @@ export function gatherSessions(context: Context, { slow }: StatusOptions = {}): 
     sessions: new Collection(store, SESSIONS).readAll(),
     hosts: new Collection(store, HOSTS).readAll(),
     overrides: new Collection(store, OVERRIDES).readAll(),
+    replies: new Collection(store, REPLIES).readAll(),
   };
   const sessions = [...read.sessions.records.values()];
   const hosts = [...read.hosts.records.values()];
+  const replies = [...read.replies.records.values()]
+    .filter(({ deliveredAt, clearedAt }) => !deliveredAt && !clearedAt)
+    .sort(by(({ at }) => millis(at)));
   const set = statesInForce(context);
   return {
     here: store.host,
@@ -33,6 +41,8 @@ export function gatherSessions(context: Context, { slow }: StatusOptions = {}): 
     probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
     hosts,
     overrides: [...read.overrides.records.values()],
+    replies,
+    provenReplies: new Set(replies.flatMap(({ id }) => provenReply(context.env, id)?.id ?? [])),
     states: set.states,
     board: [],
     unreadable: [

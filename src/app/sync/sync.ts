@@ -8,10 +8,11 @@ import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
 import { expandPath } from '../../system/places';
 import type { Context } from '../context/context';
-import { promptNotices } from '../context/jobs';
+import { promptNotices, startJob } from '../context/jobs';
 import { announce } from '../events/announce';
 import { requestWake } from '../sessions/request-wake';
 import { sortWaits } from '../substates/place';
+import { hasUntakenSigned } from '../trust/signed';
 import { disputedIds } from './conflicts';
 import { notePeerGaps } from './peer-gaps';
 import { openPeer } from './peers';
@@ -95,6 +96,7 @@ function passOn(context: Context, rows: readonly NeedRow[], withNews: readonly N
   sortWaits(context);
   promptNotices(context);
   requestWake(context, [...new Set(withNews.map(({ pane }) => pane.sessionId))]);
+  if (hasUntakenSigned(context)) startJob(context, { type: 'wake' });
 }
 
 /** Reconciles this store with each directory, or else with the configured peers, and folds conflict copies back in. */

@@ -3,21 +3,19 @@ import { NeedsError, orNothing, Refused } from '../../domain/errors';
 import { canonical, fingerprint, sha256 } from '../../domain/hash';
 import { by } from '../../domain/order';
 import { assertPerson } from '../../domain/rulings/authority';
+import { FRESH_FOR } from '../../domain/sessions/replies';
 import { shellWord } from '../../domain/text/shell-words';
-import { iso, MINUTE, millis } from '../../domain/time';
+import { iso, millis } from '../../domain/time';
 import { SIGNED } from '../../store/kinds/trust';
 import { Collection } from '../../store/records/collection';
 import { create } from '../../store/records/update';
 import { uniqueWord } from '../../system/atomic-write';
 import { isSignedBy, keyFingerprint, ownPublicKey, sign, trustedKeys } from '../../system/keys';
-import { claimOnce } from '../../system/once';
+import { claimOnce, isClaimed } from '../../system/once';
 import type { Context } from '../context/context';
 import { publishedKey, publishKey } from './keys';
 
 // A sandboxed agent can write to the store, so a file there speaks for the person only with a trusted signature.
-
-/** Either way, as clocks differ. Two runs of `tick` carry a record well within it. */
-export const FRESH_FOR = 10 * MINUTE;
 
 function signedText({
   id,
@@ -89,4 +87,11 @@ export function takeSigned(context: Context, subject: string): Signed | undefine
   return signedFor(context, subject).find(
     (signed) => counts(context, signed) && claimOnce(context.env, 'signed', signed.id),
   );
+}
+
+/** Something has arrived for this host that counts, and that nothing has taken yet. */
+export function hasUntakenSigned(context: Context): boolean {
+  return new Collection(context.store, SIGNED)
+    .records()
+    .some((signed) => counts(context, signed) && !isClaimed(context.env, 'signed', signed.id));
 }

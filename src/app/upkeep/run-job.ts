@@ -12,7 +12,7 @@ export async function runJob(context: Context, job: Job): Promise<void> {
     else if (job.type === 'place') await placeRemotely(context, job.sessionId);
     else if (job.type === 'sort') await sortRemotely(context);
     else if (job.type === 'notify') await sendNotices(context);
-    else wakeIdleSessions(context);
+    else await wakeIdleSessions(context);
   } catch (error) {
     logError(context.env, job.type === 'wake' || job.type === 'notify' ? job.type : 'provider', messageOf(error));
   }

@@ -42,6 +42,7 @@ export const codex: Client = {
     return { process: { ...agentProcessOf(parent.pid, env), isShared: true }, pane: undefined };
   },
   hasUnreliablePane: true,
+  speak: (sessionId, text, env) => codex.wake?.(sessionId, text, env),
   wake(sessionId, text, env) {
     const args = ['queue', '--thread', sessionId, '--message', text];
     const { status, stderr, error } = runProgram('codex', args, { env, timeoutMs: QUEUE_TIMEOUT_MS });

@@ -5,6 +5,7 @@ import { DAY, millis } from '../time';
 import { UNREAD_MEND } from '../turn-check/verdict';
 import type { BlindSpot, Fleet } from './fleet';
 import { isStopped } from './mark';
+import type { ReplyRow } from './replies';
 import { isSilent, isUnchecked, type SessionRow } from './rows';
 import { reportedAt } from './transitions';
 
@@ -27,6 +28,11 @@ function ofSession(session: SessionRow, here: string): BlindSpot[] {
     return spot('verdict-pending', "may have asked something, and the provider's verdict has not come yet.");
   if (mark === 'unknown') return spot('session-unknown', 'has said nothing that shows what it is doing.');
   return isUnchecked(session) ? spot('session-unknown', 'could not be checked: its process cannot be seen.') : [];
+}
+
+export function blindSpotOfReply({ id, host, sessionId, why }: ReplyRow): BlindSpot[] {
+  const message = `Your reply to session ${sessionId} on ${host} is undelivered: ${why}.`;
+  return why ? [{ cause: 'reply-undelivered', message, mend: `needs reply --clear ${id}` }] : [];
 }
 
 /** A host's record can overtake the files that it tells of. */

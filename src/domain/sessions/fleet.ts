@@ -1,4 +1,5 @@
 import type { Host, Observation, Override } from '../../../schemas/fleet';
+import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
 import type { Item } from '../board/line';
@@ -22,6 +23,7 @@ export const CAUSES = {
   'turn-unread': 'turn not read',
   'verdict-pending': 'verdict pending',
   'dialog-dismissed': 'dialog dismissed',
+  'reply-undelivered': 'reply undelivered',
 } as const;
 
 /** One reason why something may need the person without our knowing. `mend` is a command. */
@@ -45,6 +47,9 @@ export interface Fleet {
   board: (Item & { board: string })[];
   /** One that is not simply a damaged record comes with its own cause and mend. */
   unreadable: ({ file: string; problem: string } & Partial<Omit<BlindSpot, 'message'>>)[];
+  /** Those that are neither delivered nor cleared. */
+  replies?: ReplyRecord[];
+  provenReplies?: ReadonlySet<string>;
   /** What only I/O could find. */
   blindSpots?: BlindSpot[];
   storeMissing?: true;

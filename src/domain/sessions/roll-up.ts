@@ -2,9 +2,10 @@ import type { Item } from '../board/line';
 import { isUndelivered, type NeedRow, ranked } from '../needs/view';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../substates/columns';
 import { HOUR, millis } from '../time';
-import { blindSpotsOf } from './blind-spots';
+import { blindSpotOfReply, blindSpotsOf } from './blind-spots';
 import type { BlindSpot, Fleet } from './fleet';
 import { isStopped } from './mark';
+import { type ReplyRow, replyRowOf, withQueuedReply } from './replies';
 import { isOwnAsk, isSilent, type SessionRow, sessionRows } from './rows';
 import { type Quota, quotaOf } from './usage';
 
@@ -24,6 +25,8 @@ export interface Status {
   needs: ListedNeed[];
   sessions: SessionRow[];
   undelivered: NeedRow[];
+  /** The replies that are queued or undelivered. */
+  replies: ReplyRow[];
   quota: Quota[];
   hosts: HostRow[];
   board: (Item & { board: string })[];
@@ -47,13 +50,15 @@ function hostRows({ here, hosts, overrides }: Fleet, sessions: readonly SessionR
 export function rollUp(fleet: Fleet, now: number): Status {
   const { states, board, unreadable, storeMissing } = fleet;
   const needs = inColumns(ranked(fleet.rows.filter(({ status }) => status === 'open')), states);
-  const sessions = sessionRows(fleet, needs, now).filter(
-    ({ mark, since }) => mark !== 'ended' || millis(since) > now - ENDED_SHOWN_FOR,
-  );
+  const reported = sessionRows(fleet, needs, now);
+  const replies = (fleet.replies ?? []).map((reply) => replyRowOf(reply, reported, fleet, now));
+  const sessions = reported
+    .map((session) => withQueuedReply(session, replies))
+    .filter(({ mark, since }) => mark !== 'ended' || millis(since) > now - ENDED_SHOWN_FOR);
   const asks = [...needs, ...sessions.filter(isOwnAsk)];
   const countIn = (id: string): number =>
     states.length === 0 ? asks.length : asks.filter(({ subState }) => subState === id).length;
-  const blindSpots = blindSpotsOf(fleet, sessions, now);
+  const blindSpots = [...blindSpotsOf(fleet, sessions, now), ...replies.flatMap(blindSpotOfReply)];
   return {
     needsYou: asks.length,
     allClear: asks.length === 0 && blindSpots.length === 0,
@@ -62,6 +67,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     needs,
     sessions,
     undelivered: ranked(fleet.rows.filter((row) => isUndelivered(row, now))),
+    replies,
     quota: quotaOf(fleet.sessions, now),
     hosts: hostRows(fleet, sessions, now),
     board,

@@ -13,6 +13,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     show: ['Show all of a need, a dialog or a session', () => require('./commands/show')],
     rule: ['Rule on a need', () => require('./commands/rule')],
     answer: ["Answer a client's permission dialog, form or plan", () => require('./commands/answer')],
+    reply: ['Say something to a session, as your own message', () => require('./commands/reply')],
     away: ['Say that you are away from the panes', () => require('./commands/away')],
     hold: ['Keep a need open, or undo a ruling', () => require('./commands/hold')],
     serve: ['Serve the web page, to rule from a phone', () => require('./commands/serve')],

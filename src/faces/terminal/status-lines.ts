@@ -1,3 +1,4 @@
+import { redactedStart } from '../../domain/sessions/excerpt';
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { HostRow, Status } from '../../domain/sessions/roll-up';
 import { isOwnAsk, isUnchecked, workingMarkOf } from '../../domain/sessions/rows';
@@ -41,6 +42,12 @@ function quotaLines({ quota }: Status, now: number): string[] {
   });
 }
 
+function replyLines({ replies }: Status, { width }: Display): string[] {
+  return replies.flatMap(({ id, status, host, sessionId, text }) =>
+    prose(`${id} ${status}, for ${host}:${sessionId}: ${redactedStart(text, 200)}`, width),
+  );
+}
+
 function silentHostLines({ hosts }: Status, now: number): string[] {
   const since = ({ publishedAt }: HostRow): string =>
     publishedAt ? `last heard ${ageOf(publishedAt, now)} ago` : 'never heard from';
@@ -74,6 +81,7 @@ export function statusLines(status: Status, display: Display): string[] {
     titled('Blind spots', blindSpotLines(status, display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
+    titled('Replies', replyLines(status, display)),
     titled('Quota', quotaLines(status, now)),
     titled('Silent hosts', silentHostLines(status, now)),
     titled('Board', boardTable(status.board, display)),

@@ -8,6 +8,7 @@ import type { Context } from '../../app/context/context';
 import { listNeeds } from '../../app/needs/list';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { showNeed } from '../../app/needs/show';
+import { clearReply, replyToSession } from '../../app/replies/reply';
 import { type Access, accessOf } from '../../app/serve/access';
 import { dismissSession } from '../../app/status/dismiss';
 import { showSet } from '../../app/substates/read';
@@ -20,6 +21,7 @@ import { Live } from './live';
 const text = z.optional(z.string());
 const holdSchema = z.strictObject({ note: text, digest: text });
 const ruleSchema = z.extend(holdSchema, { key: text, done: z.optional(z.boolean()), change: z.optional(z.boolean()) });
+const replySchema = z.strictObject({ host: text, text: z.string() });
 const dismissSchema = z.strictObject({ host: text, since: text });
 
 function infoOf({ store, config }: Context, access: Access): Info {
@@ -85,6 +87,11 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     const { host, since } = checkedArguments(dismissSchema, body);
     return dismissSession(context, host ? `${host}:${id}` : id, since);
   });
+  write('/sessions/:id/reply', (context, body, id) => {
+    const { host, text } = checkedArguments(replySchema, body);
+    return replyToSession(context, host ? `${host}:${id}` : id, text);
+  });
+  write('/replies/:id/clear', (context, _body, id) => clearReply(context, id));
   write('/board', answerBoardRequest);
   write('/substates', answerSetRequest);
   return routes;

@@ -6,6 +6,7 @@ import { HOSTS, OVERRIDES } from './fleet';
 import { foldersOf, type RecordKind } from './kind';
 import { MACHINES } from './machines';
 import { NEEDS, RULINGS } from './needs';
+import { REPLIES } from './replies';
 import { SESSIONS } from './sessions';
 import { SUBSTATES } from './substates';
 import { HOST_KEYS, SIGNED } from './trust';
@@ -21,6 +22,7 @@ const KINDS: RecordKind[] = [
   MACHINES,
   OVERRIDES,
   HOST_KEYS,
+  REPLIES,
   SIGNED,
   PRESENCE,
   DIALOGS,

@@ -1,0 +1,15 @@
+import { REPLY_ID, type ReplyRecord, replySchema } from '../../../schemas/reply';
+import { newestWins } from '../../domain/merge/merger';
+import { millis, WEEK } from '../../domain/time';
+import type { StampedKind } from '../records/update';
+
+export const REPLIES: StampedKind<ReplyRecord> = {
+  folder: 'replies',
+  extension: '.json',
+  name: REPLY_ID,
+  schema: replySchema,
+  merger: newestWins<ReplyRecord>(() => null),
+  nameOf: ({ id }) => id,
+  // An undelivered one stays until the person has cleared it.
+  isExpired: ({ at, deliveredAt, clearedAt }, now) => Boolean(deliveredAt ?? clearedAt) && millis(at) < now - 13 * WEEK,
+};
