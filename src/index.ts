@@ -4,6 +4,7 @@ import { fleetStatus } from './app/status/status';
 import { asNeedsError } from './domain/errors';
 import type { Status } from './domain/sessions/roll-up';
 import { type Board, boardOf } from './faces/library/board';
+import { type Dialogs, dialogsOf } from './faces/library/dialogs';
 import { type Needs, needsOf } from './faces/library/needs';
 import { known, type Run } from './faces/library/run';
 import { type SubStates, subStatesOf } from './faces/library/substates';
@@ -13,6 +14,7 @@ export { Refused } from './domain/errors';
 interface NeedsStore {
   readonly dir: string;
   readonly needs: Needs;
+  readonly dialogs: Dialogs;
   readonly substates: SubStates;
   /** One board: `name`, else `NEEDS_BOARD`, else `main`. The person's script may work on it as the flow. */
   board(name?: string, options?: { as?: Side }): Board;
@@ -40,6 +42,7 @@ export function openStore(dir?: string): NeedsStore {
   return {
     dir: root,
     needs: needsOf(run),
+    dialogs: dialogsOf(run),
     substates: subStatesOf(run),
     board: (name, options) => boardOf(run, name, known(options, ['as'])?.as),
     status: () => run(fleetStatus),

@@ -13,7 +13,7 @@ export interface Tokens {
 const SHAPE = /^[\w-]{32,}$/;
 
 /** Outside the store, so that no sync carries them. */
-function tokensFile(env: Environment): string {
+export function tokensFile(env: Environment): string {
   return join(ourFolder(env, 'STATE'), 'tokens.json');
 }
 

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { Context } from '../../src/app/context/context';
 import { openContext } from '../../src/app/startup/open-context';
 import { generate } from './generate';
 
@@ -51,7 +52,8 @@ export function hookEvent(sessionId: string, name: string): Run {
 export class Machine {
   readonly home = mkdtempSync(join(scratch, 'home-'));
   readonly dir = join(this.home, 'store');
-  private readonly env = { HOME: this.home, NEEDS_HOST: 'desk', NEEDS_DIR: this.dir, CLAUDE_PID: String(process.pid) };
+  readonly env = { HOME: this.home, NEEDS_HOST: 'desk', NEEDS_DIR: this.dir, CLAUDE_PID: String(process.pid) };
+  readonly context: Context;
   private readonly openIds: string[];
   private turn = 0;
   private copy: string | undefined;
@@ -61,8 +63,8 @@ export class Machine {
     private readonly install = '.',
   ) {
     mkdirSync(this.dir);
-    const context = openContext({ env: { ...this.env, NEEDS_SESSION: 'earlier' }, cwd: scratch });
-    this.openIds = generate(context, size, size / 10);
+    this.context = openContext({ env: { ...this.env, NEEDS_SESSION: 'earlier' }, cwd: scratch });
+    this.openIds = generate(this.context, size, size / 10);
     for (let number = 0; number < 10; number++) this.run(hookEvent(`agent-${number}`, 'UserPromptSubmit'));
     for (const key of ['todo', 'progress', 'notes']) this.run({ args: ['board', 'put', key, 'Something to do'] });
   }

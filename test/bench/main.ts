@@ -1,5 +1,7 @@
 // npm run bench -- [--sizes 0,1000,10000,100000] [--runs 15] [--only TEXT]
+
 import { parseArgs } from 'node:util';
+import { measureAnswer } from './answer';
 import { bareNode, Machine, median } from './harness';
 import { ROWS, type Row } from './rows';
 import { taskwarrior, taskwarriorVersion } from './taskwarrior';
@@ -106,3 +108,12 @@ table(
   headings,
   bySize(({ cold }) => (cold ? `${whole(cold.ms)} / ${whole(cold.mib)}` : 'as `list`')),
 );
+
+if ('answer'.includes(values.only ?? '')) {
+  const machine = new Machine(Math.min(Math.max(...sizes), LIMITS_HOLD_AT));
+  measureAnswer(machine, runs).then(({ ms, mib }) => {
+    console.log(`\nFrom \`needs answer\` to the hook's exit, ms: ${against(ms, 100, 0)}.`);
+    console.log(`The waiting hook, MiB: ${against(mib, 50, 0)}.`);
+    machine.remove();
+  });
+}

@@ -27,6 +27,8 @@ function whyNotHeld(context: Context, client: Client, asked: ClientDialog, mayWa
   if (!asked.respond) return asked.whyNot ?? `${client.title} offers no way to answer it from outside`;
   if (!mayWait)
     return `its hook does not wait for answers; run \`needs setup ${client.name}\` on ${context.store.host}`;
+  if (handoffFor(context, '').folder.startsWith(`${context.store.root}/`))
+    return 'the state folder lies inside the store, where an agent could write the answer';
   return asked.isHiddenWhileHeld && !isAway(context) ? HIDDEN_WHILE_HELD : undefined;
 }
 

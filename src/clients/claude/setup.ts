@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { orNothing } from '../../domain/errors';
-import { SECOND, WEEK } from '../../domain/time';
+import { DAY, SECOND, WEEK } from '../../domain/time';
 import { homeOf } from '../../system/places';
 import type { Environment } from '../../system/programs';
 import { SettingsFile } from '../../system/settings/settings-file';
@@ -11,14 +11,24 @@ import { skillPart } from '../common/setup-skill';
 import { versionPart } from '../common/setup-version';
 import type { ClientSetup, SetupInspection, SetupPlan } from '../setup-part';
 import { claudeHome, claudeSettingsFile } from './home';
+import { secretsPart } from './setup-secrets';
 import { statusLinePart } from './setup-status-line';
 
 const WAKE = { handler: 'wake', options: { timeout: WEEK / SECOND, asyncRewake: true } } as const;
+const ASKING = 'PermissionRequest';
 const HOOKS: Hook[] = [
   ...hooksOn(
-    [...TURN_EVENTS, 'PostToolUseFailure', 'PostToolBatch', 'Notification', 'StopFailure', 'SubagentStop'],
+    [
+      ...TURN_EVENTS.filter((event) => event !== ASKING),
+      'PostToolUseFailure',
+      'PostToolBatch',
+      'Notification',
+      'StopFailure',
+      'SubagentStop',
+    ],
     'claude',
   ),
+  { event: ASKING, handler: 'claude', waits: true, options: { timeout: DAY / SECOND } },
   ...hooksOn(['SessionEnd'], 'claude', LAST_MOMENT_TIMEOUT),
   { event: 'PreToolUse', handler: 'claude', matcher: 'AskUserQuestion', options: { timeout: TIMEOUT } },
   { event: 'Stop', ...WAKE },
@@ -55,6 +65,7 @@ export function claudeSetup(env: Environment, cwd: string): ClientSetup {
       skillPart('claude', join(home, 'skills/needs/SKILL.md')),
       mcpPart(mcpFile, ['mcpServers', 'needs'], { type: 'stdio' }),
       sandboxPart({ client: 'claude', home, file, hooksFile: file, ...keys }),
+      secretsPart(file, env),
       statusLinePart(file, layers),
       versionPart({ program: 'claude', npmPackage: '@anthropic-ai/claude-code', oldest: '2.1.145', hooksFile: file }),
     ],

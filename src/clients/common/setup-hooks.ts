@@ -1,4 +1,4 @@
-import { broken, type CheckResult, ok } from '../../domain/check-result';
+import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
 import { isMapping } from '../../domain/shape/values';
 import { commandOf, type Invocation, invocationIn } from '../../system/settings/invocation';
 import type { SettingsFile } from '../../system/settings/settings-file';
@@ -11,6 +11,8 @@ export interface Hook {
   /** The word after `needs hook`. */
   handler: string;
   matcher?: string;
+  /** It may last until its dialog is answered. */
+  waits?: true;
   /** Time-outs are in seconds. */
   options: { timeout: number; asyncRewake?: true };
 }
@@ -56,8 +58,8 @@ export function installedHooks(settings: SettingsFile): Installed[] {
   );
 }
 
-function groupOf({ handler, matcher, options }: Hook, own: Invocation): Table {
-  const command = commandOf(own, ['hook', handler]);
+function groupOf({ handler, matcher, waits, options }: Hook, own: Invocation): Table {
+  const command = commandOf(own, ['hook', handler, ...(waits ? ['--wait'] : [])]);
   return { ...(matcher && { matcher }), hooks: [{ type: 'command', command, ...options }] };
 }
 
@@ -95,7 +97,11 @@ function faultsOf({ settings, mend, checkCommand }: SetupInspection, file: strin
   const stale = installed
     .flatMap(({ invocation }) => (invocation && checkCommand('A hook', invocation)) ?? [])
     .sort((a, b) => Number(b.status === 'broken') - Number(a.status === 'broken'));
-  return [...(missing.length > 0 ? [broken(`${file} has no hooks ${which}.`, mend)] : []), ...stale.slice(0, 1)];
+  const doesNotWait = (hook: Hook): boolean =>
+    !installed.some((each) => serves(each, hook) && each.invocation?.args.includes('--wait'));
+  if (missing.length > 0) return [broken(`${file} has no hooks ${which}.`, mend), ...stale.slice(0, 1)];
+  if (stale.length > 0 || !hooks.some((hook) => hook.waits && doesNotWait(hook))) return stale.slice(0, 1);
+  return [warning('No hook waits for an answer, so dialogs can be answered only in their pane.', mend)];
 }
 
 /** `switchedOff` names the client's setting that keeps all hooks from running, where one is set. */

@@ -5,13 +5,18 @@ import { version } from '../../../package.json';
 import { FORMAT } from '../../../schemas/store';
 import { boardItems, openBoard } from '../../app/board/read';
 import type { Context } from '../../app/context/context';
+import { answerDialog } from '../../app/dialogs/answer';
+import { isAway, setAway } from '../../app/dialogs/away';
+import { showDialog } from '../../app/dialogs/show';
 import { listNeeds } from '../../app/needs/list';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { showNeed } from '../../app/needs/show';
 import { clearReply, replyToSession } from '../../app/replies/reply';
 import { type Access, accessOf } from '../../app/serve/access';
 import { dismissSession } from '../../app/status/dismiss';
+import { showSession } from '../../app/status/show-wait';
 import { showSet } from '../../app/substates/read';
+import { answerInputSchema } from '../../domain/dialogs/answer';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerBoardRequest, answerSetRequest } from '../requests';
 import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
@@ -22,10 +27,11 @@ const text = z.optional(z.string());
 const holdSchema = z.strictObject({ note: text, digest: text });
 const ruleSchema = z.extend(holdSchema, { key: text, done: z.optional(z.boolean()), change: z.optional(z.boolean()) });
 const replySchema = z.strictObject({ host: text, text: z.string() });
+const awaySchema = z.strictObject({ away: z.boolean() });
 const dismissSchema = z.strictObject({ host: text, since: text });
 
 function infoOf({ store, config }: Context, access: Access): Info {
-  const capabilities = ['status', 'needs', 'substates', 'board', 'events', 'mcp'];
+  const capabilities = ['status', 'needs', 'substates', 'board', 'events', 'mcp', 'dialogs'];
   if (access === 'person') capabilities.push('write');
   return { version, format: FORMAT, host: store.host, capabilities, turnCheck: config.turnCheck.provider };
 }
@@ -76,6 +82,9 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   });
   routes.get('/needs', (exchange) => exchange.json<object>(listNeeds(open(), exchange.req.query())));
   routes.get('/needs/:id', (exchange) => exchange.json<object>(showNeed(open(), exchange.req.param('id'))));
+  routes.get('/dialogs/:id', (exchange) => exchange.json<object>(showDialog(open(), exchange.req.param('id'))));
+  routes.get('/sessions/:id', (exchange) => exchange.json<object>(showSession(open(), exchange.req.param('id'))));
+  routes.get('/away', (exchange) => exchange.json({ away: isAway(open()) }));
   routes.get('/substates', (exchange) => exchange.json<object>(showSet(open())));
   routes.get('/board', (exchange) =>
     exchange.json(boardItems(openBoard(open(), { board: exchange.req.query('board') }))),
@@ -92,6 +101,10 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     return replyToSession(context, host ? `${host}:${id}` : id, text);
   });
   write('/replies/:id/clear', (context, _body, id) => clearReply(context, id));
+  write('/dialogs/:id/answer', (context, body, id) =>
+    answerDialog(context, id, checkedArguments(answerInputSchema, body)),
+  );
+  write('/away', (context, body) => setAway(context, checkedArguments(awaySchema, body).away));
   write('/board', answerBoardRequest);
   write('/substates', answerSetRequest);
   return routes;

@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 
 let serial = 0;
 
-function messagesEvents({ text, tool, input }) {
+function blockEvents({ text, tool, input }, index) {
   const [block, delta] = tool
     ? [
         { type: 'tool_use', id: `toolu_${++serial}`, name: tool, input: {} },
@@ -14,14 +14,22 @@ function messagesEvents({ text, tool, input }) {
         { type: 'text', text: '' },
         { type: 'text_delta', text },
       ];
+  return [
+    { type: 'content_block_start', index, content_block: block },
+    { type: 'content_block_delta', index, delta },
+    { type: 'content_block_stop', index },
+  ];
+}
+
+/** A reply is a text, a tool call, or several `calls` at once. */
+function messagesEvents(reply) {
+  const blocks = reply.calls ?? [reply];
   const usage = { input_tokens: 12_000, output_tokens: 20 };
   const message = { id: `msg_${++serial}`, type: 'message', role: 'assistant', model: 'mock', content: [], usage };
   return [
     { type: 'message_start', message },
-    { type: 'content_block_start', index: 0, content_block: block },
-    { type: 'content_block_delta', index: 0, delta },
-    { type: 'content_block_stop', index: 0 },
-    { type: 'message_delta', delta: { stop_reason: tool ? 'tool_use' : 'end_turn' }, usage },
+    ...blocks.flatMap(blockEvents),
+    { type: 'message_delta', delta: { stop_reason: blocks[0].tool ? 'tool_use' : 'end_turn' }, usage },
     { type: 'message_stop' },
   ];
 }
