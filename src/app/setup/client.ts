@@ -64,7 +64,9 @@ function install(client: Client, options: ContextOptions): Outcome {
 
 function remove(client: Client, options: ContextOptions, dryRun: boolean): Outcome {
   const { edits, files, receipts, notes } = planSetup(client, options, 'remove');
-  const changes = removeEdits(options.env, edits, dryRun, receipts);
+  // The client's own folder stays, as a client that is running may count on it.
+  const keptFolder = client.setup(options.env, options.cwd).home;
+  const changes = removeEdits(options.env, edits, dryRun, { also: receipts, keptFolder });
   const ourFolders = files.map(({ file }) => dirname(file.path)).filter((folder) => basename(folder) === 'needs');
   // A folder that still holds something of the user's stays.
   if (!dryRun) for (const folder of ourFolders) orNothing(() => rmdirSync(folder));

@@ -6,6 +6,7 @@ import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
+import { hooksThatCannotRun } from './hooks-cannot-run';
 import { gatherSessions } from './status';
 
 const MOST_OPEN_LISTED = 200;
@@ -26,6 +27,7 @@ export function publishHealth(context: Context): void {
   const now = context.now();
   const open = liveNeeds(store, now).rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host);
   const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
+  const cannotRun = hooksThatCannotRun(context).length > 0;
   withCollection(store, HOSTS, (collection) =>
     update<Host>(collection, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
       host: store.host,
@@ -36,7 +38,7 @@ export function publishHealth(context: Context): void {
         .map(({ id }) => id)
         .sort()
         .slice(-MOST_OPEN_LISTED),
-      blind: lost && 'a hook could not record an event.',
+      blind: cannotRun ? 'the installed hooks cannot run.' : lost && 'a hook could not record an event.',
     })),
   );
 }

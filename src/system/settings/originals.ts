@@ -87,13 +87,13 @@ export function removeEdits(
   env: Environment,
   removals: FileEdit[],
   dryRun: boolean,
-  also: FileWrite[] = [],
+  { also = [], keptFolder }: { also?: FileWrite[]; keptFolder?: string } = {},
 ): FileChange[] {
   const paths = removals.map(({ file }) => file.path);
   const folders = paths.flatMap((path) => readOriginal(env, path)?.folders ?? []);
   const records = paths.map((path) => recordFile(env, path)).filter(isPresent);
   const exact = removals.map((removal) => restoring(env, removal));
   const changes = applyEdits(exact, dryRun, [...records.map((path) => ({ path, bytes: undefined })), ...also]);
-  if (!dryRun) removeEmptyFolders(folders);
+  if (!dryRun) removeEmptyFolders(folders.filter((folder) => folder !== keptFolder));
   return changes;
 }

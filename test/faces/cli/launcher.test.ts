@@ -74,7 +74,14 @@ test.each([
   const box = managed();
   expect(box.json(['status']).allClear).toBe(true);
   lose(box);
+  const seenFromElsewhere = () => {
+    box.ok(['tick']);
+    const env = { HOME: box.project, NEEDS_HOST: 'attic' };
+    return box.json(['status'], { env }).blindSpots.map(({ cause }) => cause);
+  };
+  expect(seenFromElsewhere()).toEqual(['host-blind']);
   expectBlindUntilMended(box, 'needs setup launcher');
+  expect(seenFromElsewhere()).toEqual([]);
 });
 
 test('so is the loss of the Node that an earlier release named, in its own store alone', () => {

@@ -221,7 +221,9 @@ test.each(['claude', 'codex', 'cron', 'tmux'])('%s: --print writes nothing, and 
   expect(actions('--remove', '--print')).toEqual(undone);
   expect(userFiles(box)).toEqual(installed);
   expect(actions('--remove')).toEqual(undone);
-  expect(['.claude', '.claude.json', '.codex', '.tmux.conf'].filter((name) => fs.existsSync(box.at(name)))).toEqual([]);
+  expect(
+    ['.claude/skills', '.claude.json', '.codex/skills', '.tmux.conf'].filter((name) => fs.existsSync(box.at(name))),
+  ).toEqual([]);
   expect(actions('--remove')).toEqual(['unchanged']);
 });
 
