@@ -4,7 +4,7 @@ import type { DialogRow } from '../sessions/dialogs';
 
 /** All of a dialog, as `needs show` gives it. */
 export type DialogView = DialogContent &
-  Omit<DialogRow, 'type' | 'id'> & {
+  Omit<DialogRow, 'type' | 'id' | 'text'> & {
     id: string;
     host: string;
     sessionId: string;

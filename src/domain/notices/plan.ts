@@ -28,7 +28,13 @@ export interface Timing {
   beforeDefault: number;
 }
 
-const WAITS_FOR = { dialog: 'permission', form: 'an answer', turn: 'you', report: 'you' } as const;
+const WAITS_FOR = {
+  permission: 'permission',
+  form: 'an answer to a form',
+  plan: 'approval of a plan',
+  turn: 'an answer to a question',
+  other: 'you',
+} as const;
 
 function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: number): Notice[] {
   const { id, kind, impact, pane, title } = need;
@@ -49,16 +55,22 @@ function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: numb
   return [{ ...common, dueAt, message, isUrgent: false }];
 }
 
-function noticeOfWait({ id, host, agent, since, wait, loc, cwd }: SessionRow, { delay }: Timing): Notice {
-  return {
-    key: fingerprint([host, id, since]),
-    origin: host,
-    dueAt: millis(since) + delay,
-    title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[wait?.type ?? 'report']}`,
-    message: `In ${asPlainLine(loc ?? lastPartOf(cwd))}.`,
-    path: '/',
-    isUrgent: true,
-  };
+/** One for each open dialog, or else one for the session's own wait. */
+function noticesOfWait({ id, host, agent, since, wait, dialogs, loc, cwd }: SessionRow, { delay }: Timing): Notice[] {
+  const waits = dialogs.length > 0 ? dialogs : [{ since, type: wait?.type === 'turn' ? 'turn' : 'other' } as const];
+  return waits.map(({ since, type }, at) => {
+    // Not the dialog's id, which changes when its hook begins to wait. Two dialogs can open in one millisecond.
+    const twins = waits.slice(0, at).filter((each) => each.since === since).length;
+    return {
+      key: fingerprint([host, id, since, ...(twins > 0 ? [twins] : [])]),
+      origin: host,
+      dueAt: millis(since) + delay,
+      title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[type]}`,
+      message: `In ${asPlainLine(loc ?? lastPartOf(cwd))}.`,
+      path: '/',
+      isUrgent: true,
+    };
+  });
 }
 
 /** True if the turn ended on a blocking need whose ruling is made but not yet delivered. */
@@ -72,7 +84,7 @@ function isAnswered({ id, host, since, wait }: SessionRow, undelivered: readonly
 export function noticesOf({ needs, sessions, undelivered }: Status, timing: Timing, now: number): Notice[] {
   const waits = sessions
     .filter((session) => isOwnAsk(session) && !isAnswered(session, undelivered))
-    .map((session) => noticeOfWait(session, timing));
+    .flatMap((session) => noticesOfWait(session, timing));
   return [...waits, ...needs.flatMap((need) => noticeOfNeed(need, timing, now))];
 }
 

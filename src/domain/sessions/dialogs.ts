@@ -9,6 +9,8 @@ export interface DialogRow {
   id: string | null;
   type: DialogContent['type'];
   since: string;
+  /** A redacted excerpt of what it asks. */
+  text: string;
   answerable: boolean;
   /** Why it cannot be answered from the inbox. */
   why: string | null;
@@ -49,12 +51,13 @@ export function wasAnsweredInPane({ denied, picks }: AnsweredCall, picked: reado
   return denied === true || (picks !== undefined && picked !== undefined && picks !== picksDigest(picked));
 }
 
-export function dialogRowOf({ id, type, isPlan, since, isHeld, whyNotHeld = NOT_TOLD }: Wait): DialogRow {
+export function dialogRowOf({ id, type, isPlan, since, text, isHeld, whyNotHeld = NOT_TOLD }: Wait): DialogRow {
   const answerable = id !== undefined && isHeld === true;
   return {
     id: id ?? null,
     type: type === 'form' ? 'form' : isPlan ? 'plan' : 'permission',
     since,
+    text,
     answerable,
     why: answerable ? null : whyNotHeld,
   };

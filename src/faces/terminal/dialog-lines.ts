@@ -23,7 +23,7 @@ function questionLines({ questions = [] }: DialogView, { colours, width }: Displ
   ]);
 }
 
-function stateLines({ outcome, why, status, type }: DialogView, { colours, width }: Display): string[] {
+export function stateLines({ outcome, why, status, type }: DialogView, { colours, width }: Display): string[] {
   const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);
   if (answer && outcome.by === 'inbox') return prose(sentence(`It was ${answer}`), width).map(colours.green);
   if (answer) return prose(`Its pane was first, so your answer (${answer}) had no effect.`, width).map(colours.yellow);
@@ -32,24 +32,31 @@ function stateLines({ outcome, why, status, type }: DialogView, { colours, width
     : [];
 }
 
-/** All that a dialog asks, with nothing cut. */
-export function dialogLines(dialog: DialogView, display: Display): string[] {
-  const { colours, width, now } = display;
-  const { id, since, host, cwd, command, files = [], plan, details = [], always = [], destructive } = dialog;
-  const origin = [id, `${ageOf(since, now)} ago`, visible(host), visible(cwd)];
-  return sections(
-    [colours.bold(visible(dialogTitle(dialog))), ...flowed(origin.map(colours.dim), colours.dim(' · '), width)],
+/** All that a dialog asks, apart from a form's questions, with nothing cut. */
+export function askedParts(dialog: DialogView, { colours, width }: Display): string[][] {
+  const { command, files = [], plan, details = [], always = [], destructive } = dialog;
+  return [
     destructive ? prose(sentence(`Destructive: ${destructive}`), width).map(colours.red) : [],
     dialog.tooLarge ? prose(TOO_LARGE, width).map(colours.yellow) : [],
     command === undefined ? [] : verbatim(command),
     ...files.map(({ path, diff }) => [colours.bold(visible(path)), ...paintedDiff(diff, colours)]),
     plan ? prose(plan, width) : [],
-    ...questionLines(dialog, display),
     details.flatMap(({ name, value }) =>
       value.includes('\n') ? [`${visible(name)}:`, ...verbatim(value)] : [visible(`${name}: ${value}`)],
     ),
     dialog.masked ? [colours.yellow('A secret in it is shown as [masked].')] : [],
     always.length > 0 ? [colours.bold('Allowing it always would'), ...always.flatMap(verbatim)] : [],
+  ];
+}
+
+export function dialogLines(dialog: DialogView, display: Display): string[] {
+  const { colours, width, now } = display;
+  const { id, since, host, cwd } = dialog;
+  const origin = [id, `${ageOf(since, now)} ago`, visible(host), visible(cwd)];
+  return sections(
+    [colours.bold(visible(dialogTitle(dialog))), ...flowed(origin.map(colours.dim), colours.dim(' · '), width)],
+    ...questionLines(dialog, display),
+    ...askedParts(dialog, display),
     stateLines(dialog, display),
   );
 }

@@ -1,10 +1,12 @@
 import type { Mark } from '../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow } from '../../domain/sessions/rows';
 import { lastPartOf } from '../../domain/text/words';
+import { dialogGist, howToAnswer } from '../words/dialogs';
 import { ageOf } from '../words/needs';
-import { explain, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
+import { explain, MARK_WORDS, waitWord } from '../words/sessions';
 import { costWord, percentWord } from '../words/usage';
 import type { Colours, Display } from './colours';
+import { prose } from './layout';
 import { type TableColumn, table } from './table';
 import { truncate, visible } from './text';
 
@@ -57,11 +59,9 @@ function noteOf(session: SessionRow): string {
     isHealthInDoubt(session) && '[health unknown]',
     foldedInto ? `[see need ${foldedInto}]` : notSorted && `[Not sorted: ${notSorted}]`,
   ];
-  return visible(
-    [...tags, session.wait?.type === 'turn' ? fromItsQuestion(explain(session)) : explain(session)]
-      .filter(Boolean)
-      .join(' '),
-  );
+  const said = session.wait?.type === 'turn' ? fromItsQuestion(explain(session)) : explain(session);
+  const hasSeveral = session.wait && session.dialogs.length > 1;
+  return visible([...tags, hasSeveral ? `${session.dialogs.length} dialogs are open` : said].filter(Boolean).join(' '));
 }
 
 function usageOf({ contextUsedPercent: used, cost }: SessionRow): string {
@@ -75,7 +75,7 @@ function factColumns(sessions: readonly SessionRow[], { colours, width, now }: D
     { heading: 'SESSION', text: shortIdOf, paint: colours.cyan },
     {
       heading: 'STATE',
-      text: ({ mark, wait }) => `${MARK_SIGNS[mark]} ${wait ? WAIT_WORDS[wait.type] : MARK_WORDS[mark]}`,
+      text: (session) => `${MARK_SIGNS[session.mark]} ${waitWord(session) ?? MARK_WORDS[session.mark]}`,
       paint: (text, { mark }) => paintMark(text, mark, colours),
     },
     ...(width >= WIDE ? [{ heading: 'AGENT', text: ({ agent }: SessionRow) => visible(agent), most: 10 }] : []),
@@ -92,15 +92,23 @@ export function sessionTable(sessions: readonly SessionRow[], display: Display):
   return [display.colours.dim(heading), ...lines];
 }
 
+/** How to answer each dialog. The session's own line tells what a lone one asks. */
+function answerLines({ dialogs }: SessionRow, { colours, width }: Display): string[] {
+  return dialogs.flatMap((dialog) => [
+    ...(dialogs.length > 1 ? [truncate(`  ${dialog.type}: ${visible(dialogGist(dialog))}`, width)] : []),
+    ...prose(howToAnswer(dialog), width, '    ').map(dialog.answerable ? colours.cyan : colours.dim),
+  ]);
+}
+
 /** The lines of each waiting session. On a narrow screen, what it asks gets a line of its own. */
 export function waitLines(sessions: readonly SessionRow[], display: Display): string[][] {
-  if (display.width >= WIDE)
-    return sessionTable(sessions, display)
-      .slice(1)
-      .map((line) => [line]);
-  const [, ...lines] = table(factColumns(sessions, display), sessions, display.width);
+  const isWide = display.width >= WIDE;
+  const [, ...lines] = isWide
+    ? sessionTable(sessions, display)
+    : table(factColumns(sessions, display), sessions, display.width);
   return sessions.map((session, at) => {
-    const note = noteOf(session);
-    return [lines[at] as string, ...(note ? [truncate(`  ${note}`, display.width)] : [])];
+    const note = isWide ? '' : noteOf(session);
+    const noteLines = note ? [truncate(`  ${note}`, display.width)] : [];
+    return [lines[at] as string, ...noteLines, ...answerLines(session, display)];
   });
 }

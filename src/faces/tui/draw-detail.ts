@@ -5,13 +5,15 @@ import type { Status } from '../../domain/sessions/roll-up';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { plural, sentence } from '../../domain/text/words';
 import type { Display } from '../terminal/colours';
+import { stateLines } from '../terminal/dialog-lines';
 import { flowed, prose } from '../terminal/layout';
 import { paintMark } from '../terminal/session-table';
 import { visible } from '../terminal/text';
 import { errorLines } from '../words/errors';
 import { ageOf } from '../words/needs';
-import { explain, gistOf, headlineOf, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
+import { explain, gistOf, headlineOf, MARK_WORDS, waitWord } from '../words/sessions';
 import { usageParts } from '../words/usage';
+import { dialogDetail } from './draw-dialog';
 import { askParts, type Diff, drawnDiff } from './draw-need';
 import { hostFacts, signOf } from './draw-row';
 import type { State } from './state';
@@ -20,6 +22,8 @@ export interface Detail {
   /** Paragraphs. They stay in view while the diff scrolls, where the pane is tall enough. */
   parts: string[][];
   diff?: Diff;
+  /** It is a dialog's content, all of which must be shown before it can be allowed. */
+  mustBeSeen?: true;
 }
 
 const BOARD_WORDS =
@@ -30,7 +34,7 @@ function sessionParts(session: SessionRow, { colours, width, now }: Display): st
   const { mark, health, wait, message, notSorted, foldedInto } = session;
   const facts = [
     paintMark(`${signOf(mark, now)} ${MARK_WORDS[mark]} for ${ageOf(session.since, now)}`, mark, colours),
-    ...(wait ? [WAIT_WORDS[wait.type]] : []),
+    ...[waitWord(session) ?? []].flat(),
     health === 'unknown' ? colours.magenta('health unknown') : colours.dim(health),
     ...usageParts(session).map((part) => colours.dim(part)),
   ];
@@ -47,6 +51,9 @@ function sessionParts(session: SessionRow, { colours, width, now }: Display): st
     say(meaning),
     say(message),
     (wait?.options ?? []).flatMap((option) => prose(`- ${option}`, width)),
+    ...session.dialogs.map(({ id, why }) =>
+      say(id === null && why ? sentence(`It cannot be answered from here: ${why}`) : ''),
+    ),
     say(foldedInto ? `It waits for your ruling on ${foldedInto}.` : wait && whereToAnswer).map(colours.cyan),
     say(`${session.cwd} · session ${session.id}`).map(colours.dim),
   ];
@@ -96,6 +103,11 @@ export function detailOf(state: State, display: Display): Detail {
   switch (row.type) {
     case 'need':
       return needDetail(state, display);
+    case 'dialog': {
+      const { dialog, error } = state.loaded ?? {};
+      if (dialog) return { parts: [dialogDetail(state, dialog, row.session, display)], mustBeSeen: true };
+      return { parts: [(error ? errorLines(error) : []).flatMap((line) => prose(line, width)).map(colours.red)] };
+    }
     case 'session':
       return { parts: sessionParts(row.session, display) };
     case 'line':
@@ -110,10 +122,11 @@ export function detailOf(state: State, display: Display): Detail {
     }
     case 'trouble':
       return { parts: [row.lines.flatMap((line) => prose(line, width))] };
-    case 'gone':
-      return {
-        parts: [prose(fateOf(state.loaded?.view), width).map(colours.yellow), prose('Enter goes to the next.', width)],
-      };
+    case 'gone': {
+      const { view, dialog } = state.loaded ?? {};
+      const fate = dialog?.why ? stateLines(dialog, display) : prose(fateOf(view), width).map(colours.yellow);
+      return { parts: [fate, prose('Enter goes to the next.', width)] };
+    }
     case 'no-asks':
       return { parts: status ? overviewParts(status, state, display) : [] };
   }

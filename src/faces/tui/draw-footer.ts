@@ -1,11 +1,16 @@
 import { mayWrite } from '../../domain/board/line';
+import type { DialogView } from '../../domain/dialogs/view';
+import { sentence } from '../../domain/text/words';
 import { inOneLine } from '../terminal/board-table';
 import { clustersOf } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
 import { flowed } from '../terminal/layout';
 import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
 import { choicesOf } from './choices';
-import type { Entry, Message, Question, State } from './state';
+import { dialogChoicesOf } from './dialog-choices';
+import { isPicked } from './form';
+import { draftOf } from './press-dialog';
+import type { Entry, Message, PressedAnswer, Question, State } from './state';
 
 /** What each key does, in the order shown. */
 type Hints = Record<string, string>;
@@ -13,8 +18,35 @@ type Hints = Record<string, string>;
 const MOST_MESSAGE_LINES = 8;
 const GAP = '  ';
 
-function rowHints({ selected: row, loaded, notes }: State): Hints {
+function formHints(state: State, dialog: DialogView): Hints {
+  const draft = draftOf(state, dialog);
+  const question = dialog.questions?.[draft.at];
+  if (!question) return { 'y or Enter': 'send these answers', '←': 'change one' };
+  const { length } = question.options;
+  return {
+    ...(length > 0 && { [`1-${Math.min(9, length)}`]: question.multiSelect ? 'tick' : 'pick' }),
+    ...(isPicked(draft, draft.at) && { Enter: 'go on' }),
+    t: 'type',
+    ...(dialog.questions?.length !== 1 && { '←/→': 'question' }),
+  };
+}
+
+function dialogHints(state: State, dialog: DialogView | undefined): Hints {
+  if (!dialog?.answerable) return { o: 'go to its pane', x: 'dismiss' };
+  const choices = dialogChoicesOf(dialog).filter(({ input }) => input.mode === undefined);
+  return {
+    ...(dialog.questions && formHints(state, dialog)),
+    ...Object.fromEntries(choices.map(({ press, label }) => [press, label])),
+    m: state.notes[dialog.id] ? 'edit the note' : 'note',
+    o: 'pane',
+  };
+}
+
+function rowHints(state: State): Hints {
+  const { selected: row, loaded, notes } = state;
   switch (row.type) {
+    case 'dialog':
+      return dialogHints(state, loaded?.dialog);
     case 'need': {
       if (!loaded?.view) return {};
       const keys = choicesOf(loaded.view).map(({ press }) => press);
@@ -40,7 +72,7 @@ function rowHints({ selected: row, loaded, notes }: State): Hints {
 function hintsOf(state: State): Hints {
   const { overlay, search, undoable, selected, notes } = state;
   if (overlay === 'help') return { Esc: 'back' };
-  const first = { ...rowHints(state), ...(undoable.length > 0 && { u: 'undo' }) };
+  const first = { ...rowHints(state), ...(undoable.length > 0 && undoable.at(-1)?.type !== 'answer' && { u: 'undo' }) };
   if (overlay) return { ...first, 'j/k': 'scroll', Esc: 'back' };
   const zoom = selected.type === 'need' && !notes[selected.need.id] && { Enter: 'zoom' };
   return { ...first, ...(search !== '' && { Esc: 'end search' }), 'j/k': 'move', Tab: 'panel', '/': 'search', ...zoom };
@@ -63,6 +95,17 @@ function messageLines({ tone, lines }: Message, { colours, width }: Display): st
   return shown.slice(0, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
 }
 
+/** What an answer would do beyond allowing a harmless thing once. Grants too long for here are in the detail. */
+function stakeOf({ dialog, input }: PressedAnswer, width: number): string {
+  const grants = (dialog.always ?? []).join('; ');
+  const what = input.always
+    ? `Allow it always? ${grants.length <= width ? sentence(grants) : 'That grants all that is listed above.'}`
+    : dialog.type === 'plan'
+      ? `Approve it${input.mode ? `, and go on in the permission mode ${input.mode}` : ''}?`
+      : 'Allow it?';
+  return dialog.destructive ? `This is destructive. ${what}` : what;
+}
+
 function questionLines(question: Question, display: Display): string[] {
   const { colours, width } = display;
   const ask = (text: string, hints: Hints): string[] => [
@@ -70,6 +113,8 @@ function questionLines(question: Question, display: Display): string[] {
     hintLine(hints, {}, display),
   ];
   if (question.type === 'drop') return ask(`Drop the line “${question.line.key}”?`, { d: 'drop it', Esc: 'keep it' });
+  if (question.type === 'confirm-answer')
+    return ask(stakeOf(question.answer, width), { [`${question.press} or Enter`]: 'confirm', Esc: 'cancel' });
   const { need, choice } = question.ruling;
   const stake = need.kind === 'spend' ? 'This ask is about money.' : 'This ask is about a step that cannot be undone.';
   const what = choice ? `Rule “${choice.option.label}”?` : 'Send your note as the answer?';
@@ -79,10 +124,11 @@ function questionLines(question: Question, display: Display): string[] {
 const ENTRY_HINTS: Record<Entry['type'], Hints> = {
   search: { Enter: 'keep these rows' },
   note: { Enter: 'keep it, then rule or send it alone', 'Ctrl-J': 'new line' },
+  pick: { Enter: 'keep it' },
   'line-key': { Enter: 'go on to its text' },
   'line-value': { Enter: 'save', 'Ctrl-J': 'new line', 'Ctrl-U': 'clear' },
 };
-const ENTRY_LABELS = { search: 'Search', note: 'Note', 'line-key': 'Name of the new line' };
+const ENTRY_LABELS = { search: 'Search', note: 'Note', pick: 'Your answer', 'line-key': 'Name of the new line' };
 
 function fieldLine(entry: Entry, { colours, width }: Display): { line: string; column: number } {
   const { before, after } = entry.field;
@@ -105,7 +151,8 @@ export function footerOf(state: State, display: Display): { lines: string[]; col
   const said = message ? messageLines(message, display) : [];
   if (question) return { lines: [...said, ...questionLines(question, display)] };
   if (entry) {
-    const hints = { ...ENTRY_HINTS[entry.type], Esc: 'cancel' };
+    const isForDialog = entry.type === 'note' && state.selected.type === 'dialog';
+    const hints = { ...ENTRY_HINTS[entry.type], ...(isForDialog && { Enter: 'keep it, then answer' }), Esc: 'cancel' };
     const { line, column } = fieldLine(entry, display);
     return { lines: [...said, line, hintLine(hints, {}, display)], column };
   }

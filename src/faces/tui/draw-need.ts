@@ -12,7 +12,7 @@ import { type Choice, choicesOf } from './choices';
 const OVERDUE_WORDS = 'Its deadline has passed. Rule or hold it now, or it takes its default.';
 
 /** Wraps a long line, keeping its colour. Cutting it off would hide evidence. */
-function folded(line: string, { colours, width }: Display): string[] {
+export function folded(line: string, { colours, width }: Display): string[] {
   if (line.length <= width / 2 || widthOf(line) <= width) return [line];
   const lines: string[] = [];
   let [text, used, colour] = ['', 0, ''];

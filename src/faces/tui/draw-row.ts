@@ -8,8 +8,9 @@ import type { Display } from '../terminal/colours';
 import { paintState } from '../terminal/need-table';
 import { MARK_SIGNS, paintMark, whereOf } from '../terminal/session-table';
 import { padEnd, padStart, truncate, visible } from '../terminal/text';
+import { dialogGist } from '../words/dialogs';
 import { ageOf, originOf, stateOf } from '../words/needs';
-import { describeQuota, explain, MARK_WORDS, WAIT_WORDS } from '../words/sessions';
+import { describeQuota, explain, MARK_WORDS, waitWord } from '../words/sessions';
 import type { Row } from './rows';
 import type { State } from './state';
 
@@ -32,6 +33,7 @@ export function signOf(mark: Mark, now: number): string {
 export function titleOf(row: Row): string {
   if (row.type === 'gone') return titleOf(row.was);
   if (row.type === 'need') return visible(row.need.title);
+  if (row.type === 'dialog') return visible(dialogGist(row.dialog)) || whereOf(row.session);
   if (row.type === 'session') return `${visible(row.session.agent)} in ${whereOf(row.session)}`;
   if (row.type === 'line')
     return visible(row.line.board === 'main' ? row.line.key : `${row.line.board}/${row.line.key}`);
@@ -59,10 +61,19 @@ function needText(need: NeedRow, hasNote: boolean, display: Display): string {
 function waitText(session: SessionRow, display: Display): string {
   const { colours } = display;
   const state = colours.yellow(cell('in pane', 8));
-  const kind = session.wait ? WAIT_WORDS[session.wait.type] : '';
+  const kind = waitWord(session) ?? '';
   const cells = askCells(state, kind, session.since, whereOf(session), display);
   const tag = session.notSorted ? colours.magenta('[Not sorted] ') : '';
   return `${cells}  ${tag}${visible(explain(session)) || whereOf(session)}`;
+}
+
+const DIALOG_STATES = { permission: 'permit', form: 'answer', plan: 'approve' };
+
+function dialogText(row: Row & { type: 'dialog' }, display: Display): string {
+  const { colours } = display;
+  const { dialog, session } = row;
+  const state = colours.yellow(cell(dialog.answerable ? DIALOG_STATES[dialog.type] : 'in pane', 8));
+  return `${askCells(state, dialog.type, dialog.since, whereOf(session), display)}  ${titleOf(row)}`;
 }
 
 function sessionText(session: SessionRow, { colours, width, now }: Display): string {
@@ -96,6 +107,8 @@ export function rowText(row: Row, state: State, display: Display): string {
   switch (row.type) {
     case 'need':
       return needText(row.need, Boolean(state.notes[row.need.id]), display);
+    case 'dialog':
+      return dialogText(row, display);
     case 'session':
       return isOwnAsk(row.session) ? waitText(row.session, display) : sessionText(row.session, display);
     case 'line': {

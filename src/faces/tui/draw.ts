@@ -2,12 +2,14 @@ import type { Display } from '../terminal/colours';
 import { prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, visible, widthOf } from '../terminal/text';
+import { dialogTitle } from '../words/dialogs';
 import { type Detail, detailOf } from './draw-detail';
 import { footerOf } from './draw-footer';
 import { listHeight, listLines, titledLine } from './draw-list';
 import { titleOf } from './draw-row';
 import { helpParts } from './help';
 import type { ScrollRange } from './press';
+import { isReadWhole } from './rows';
 import { atColumn, type Frame } from './screen';
 import type { State } from './state';
 
@@ -33,7 +35,9 @@ function filled(lines: string[], height: number): string[] {
 
 /** Enter sends a note where there is one, and answers a prompt. */
 function enterZooms({ selected, overlay, notes, question, entry }: State): boolean {
-  return selected.type === 'need' && !notes[selected.need.id] && !overlay && !question && !entry;
+  const hasNote = selected.type === 'need' && notes[selected.need.id];
+  const isForm = selected.type === 'dialog' && selected.dialog.type === 'form';
+  return isReadWhole(selected) && !hasNote && !isForm && !overlay && !question && !entry;
 }
 
 function scrolled(title: string, detail: Detail, state: State, display: Display, height: number): Pane {
@@ -66,14 +70,22 @@ function scrolled(title: string, detail: Detail, state: State, display: Display,
     .filter(Boolean)
     .join('   ');
   const lines = [titledLine(heading, '', display), ...Array.from({ length: room }, (_, row) => lineAt(row))];
+  const shown = { from: top, to: Math.min(length, top + Math.max(0, Math.min(room, height - 1))), of: length };
   return {
     lines: filled(fits ? lines : [...lines, colours.cyan(truncate(where, width))], height),
-    range: { page: Math.max(1, room - pinned - 1), most },
+    range: { page: Math.max(1, room - pinned - 1), most, ...(detail.mustBeSeen && { shown }) },
   };
 }
 
 function detailPane(state: State, display: Display, height: number): Pane {
-  return scrolled(titleOf(state.selected), detailOf(state, display), state, display, height);
+  const dialog = state.loaded?.dialog;
+  return scrolled(
+    dialog ? dialogTitle(dialog) : titleOf(state.selected),
+    detailOf(state, display),
+    state,
+    display,
+    height,
+  );
 }
 
 function sideBySide(state: State, display: Display, height: number): Pane {
@@ -93,13 +105,14 @@ function stacked(state: State, display: Display, height: number, screenHeight: n
   return { lines: filled([...list, ...lines], height), range };
 }
 
-function header({ statusResult: { status }, search }: State, display: Display): string {
+function header({ statusResult: { status }, search, isAway }: State, display: Display): string {
   const { colours, width } = display;
   const answer = status
     ? paintedHeadline(status, display)
     : colours.bold(colours.red('Cannot tell: the store cannot be read.'));
   const filter = search === '' ? '' : colours.cyan(truncate(` /${visible(search)}`, Math.floor(width / 3)));
-  return `${truncate(answer, width - widthOf(filter))}${filter}`;
+  const end = `${isAway ? colours.cyan(' [away: @ ends it]') : ''}${filter}`;
+  return `${truncate(answer, width - widthOf(end))}${end}`;
 }
 
 function body(state: State, display: Display, height: number, screenHeight: number): Pane {

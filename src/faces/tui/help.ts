@@ -12,6 +12,11 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['o', "Go to the agent's pane"],
     ['Enter', 'Fill the screen with it, and back'],
   ],
+  'On a dialog': [
+    ['y n, a', 'Allow or deny it, with your note (m); allow it always'],
+    ['y n, 1 2 …', 'Approve a plan or send it back; approve it in a mode'],
+    ['1 2 …, t, ← →, y', "Pick a form's option; type; change question; send"],
+  ],
   'On a session': [['Enter or o, x', 'Go to its pane; dismiss its mark until its next event']],
   'On the board': [['a, Enter, d d', 'Add a line; edit it; drop it']],
   Anywhere: [
@@ -20,6 +25,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['Space Backspace', 'Scroll the detail by a page; also PgDn PgUp'],
     ['J K, Ctrl-D Ctrl-U', 'Scroll it by a line; by half a page'],
     ['/, Esc', 'Search; end the search'],
+    ['@', "Away or back. Away, subagents' dialogs wait here"],
     ['q, Ctrl-Z', 'Quit; suspend'],
   ],
 };

@@ -1,20 +1,21 @@
 import type { Context, ContextOptions } from '../../app/context/context';
+import { showDialog } from '../../app/dialogs/show';
 import { showNeed } from '../../app/needs/show';
 import { openContext } from '../../app/startup/open-context';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
-import { asNeedsError } from '../../domain/errors';
-import type { NeedRow } from '../../domain/needs/view';
+import { asNeedsError, orNothing } from '../../domain/errors';
 import { type Colours, coloursFor } from '../terminal/colours';
 import { errorLines } from '../words/errors';
 import { draw } from './draw';
+import { followed } from './follow';
 import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';
 import type { Key } from './keyboard';
 import { perform } from './perform';
 import { press, release, type ScrollRange } from './press';
-import { needOf } from './rows';
+import { dialogOf, needOf, type Row } from './rows';
 import type { Screen } from './screen';
-import { opened, withLoadedNeed, withStatusResult } from './selection';
-import { type Effect, type LoadedNeed, type State, type Step, say } from './state';
+import { opened, withLoaded, withShown, withStatusResult } from './selection';
+import { type Effect, type Loaded, type State, type Step, say } from './state';
 
 /** A diff goes stale without any change to the store, so the selected need is read again this often. */
 const READ_AGAIN_MS = 1000;
@@ -28,6 +29,7 @@ export class Inbox {
   private readonly colours: Colours;
   private range: ScrollRange = { page: 1, most: 0 };
   private readAgainAt = 0;
+  private followAgainAt = 0;
   private pending: StatusResult | undefined;
   private warnings: string[] = [];
   private readonly warned = new Set<string>();
@@ -72,8 +74,9 @@ export class Inbox {
   /** Brings the screen up to date. What a key acts on is always what this last painted. */
   show(): void {
     if (this.pending) this.readAgainAt = 0;
-    this.state = this.withWarnings(this.withSelectedRead(this.withPending(this.state)));
+    this.state = this.withWarnings(this.withFollowed(this.withSelectedRead(this.withPending(this.state))));
     this.paint(this.state);
+    this.state = withShown(this.state, this.range.shown, performance.now());
   }
 
   private take({ state, effect }: Step): void {
@@ -107,24 +110,32 @@ export class Inbox {
     return fresh.length > 0 ? say(state, 'note', ...(state.message?.lines ?? []), ...fresh) : state;
   }
 
-  private read(need: NeedRow): LoadedNeed {
+  private withFollowed(state: State): State {
+    if (performance.now() < this.followAgainAt) return state;
+    this.followAgainAt = performance.now() + READ_AGAIN_MS;
+    // A store that cannot be read is told of by the status.
+    return orNothing(() => followed(state, this.open())) ?? state;
+  }
+
+  private read(row: Row): Loaded {
+    const [need, dialog] = [needOf(row), dialogOf(row)];
     const warnings: string[] = [];
     try {
       const context = this.open((text) => warnings.push(text));
-      return { view: showNeed(context, need), warnings };
+      return { view: need && showNeed(context, need), dialog: dialog && showDialog(context, dialog.id), warnings };
     } catch (error) {
       return { error: asNeedsError(error), warnings };
     }
   }
 
   private withSelectedRead(state: State): State {
-    const need = needOf(state.selected);
+    const hasRecord = needOf(state.selected) ?? dialogOf(state.selected);
     const start = performance.now();
-    if (!need || (state.loaded && start < this.readAgainAt)) return state;
-    const loaded = this.read(need);
+    if (!hasRecord || (state.loaded && start < this.readAgainAt)) return state;
+    const loaded = this.read(state.selected);
     const now = performance.now();
     this.readAgainAt = now + Math.max(READ_AGAIN_MS, (now - start) * READING_SHARE);
-    return withLoadedNeed(state, loaded, now);
+    return withLoaded(state, loaded, now);
   }
 
   private perform(effect: Effect): void {

@@ -1,18 +1,27 @@
 import { dropLine, lineToWrite, putLine } from '../../app/board/write';
 import type { Context } from '../../app/context/context';
+import { answerDialog } from '../../app/dialogs/answer';
+import { setAway } from '../../app/dialogs/away';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { dismissSession } from '../../app/status/dismiss';
 import { type Jumped, jumpTo } from '../../app/status/jump';
 import type { Item } from '../../domain/board/line';
+import { describeAnswer } from '../../domain/dialogs/answer';
 import { Refused } from '../../domain/errors';
 import { overruledWarning } from '../../domain/evidence/overruled';
+import { sentence } from '../../domain/text/words';
 import { whereOf } from '../terminal/session-table';
+import { awayWords } from '../words/dialogs';
 import { choseStaleDiff, EVIDENCE_WORDS } from '../words/needs';
+import { titleOf } from './draw-row';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
 import { lineRowId, needRowId } from './rows';
 import { movedOn, revealed, stayedInAsks } from './selection';
-import { type Effect, type LineRef, type PressedRuling, type State, say, withNote } from './state';
+import { type Effect, type LineRef, type PressedAnswer, type PressedRuling, type State, say, withNote } from './state';
+
+/** How many answers are watched for a sign that the pane was first. */
+const MOST_FOLLOWED = 20;
 
 export interface Services {
   context: Context;
@@ -32,6 +41,25 @@ function rule(state: State, ruling: PressedRuling, { context, refreshed }: Servi
   return say({ ...next, undoable: [...state.undoable, ruling] }, warning ? 'note' : 'done', ...lines);
 }
 
+function answer(state: State, { dialog, input }: PressedAnswer, { context, refreshed }: Services): State {
+  const done = answerDialog(context, dialog.id, input);
+  const next = movedOn(refreshed(withNote(state, dialog, '')), performance.now());
+  const said = sentence(describeAnswer(done, { ...done.answer, note: '' })).slice(0, -1);
+  const lines = [
+    `${said}${done.answer.note && ' with your note'}${done.type === 'form' ? '' : `: ${titleOf(state.selected)}`}`,
+    ...(done.status === 'sent' ? [`It counts once it reaches ${done.host}, unless the pane is first.`] : []),
+  ];
+  return say(
+    {
+      ...next,
+      undoable: [...state.undoable, { type: 'answer' }],
+      answered: [...state.answered, done].slice(-MOST_FOLLOWED),
+    },
+    'done',
+    ...lines,
+  );
+}
+
 function undoRuling(state: State, { need, note }: PressedRuling, { context, refreshed }: Services): State {
   const { view } = holdNeed(context, need, { digest: need.digest });
   const back = revealed(refreshed(withNote(state, need, note)), needRowId(need.id));
@@ -48,6 +76,7 @@ function undo(before: State, services: Services): State {
   const last = before.undoable.at(-1);
   if (!last) return say(before, 'note', 'Nothing to undo since the inbox opened. `needs hold ID` undoes any ruling.');
   const state = { ...before, undoable: before.undoable.slice(0, -1) };
+  if (last.type === 'answer') return say(state, 'note', 'Not undone: an answer to a dialog cannot be taken back.');
   try {
     return last.type === 'rule' ? undoRuling(state, last, services) : putBack(state, last.line, services);
   } catch (error) {
@@ -95,6 +124,11 @@ export function perform(state: State, effect: Effect, services: Services): State
   switch (effect.type) {
     case 'rule':
       return rule(state, effect, services);
+    case 'answer':
+      return answer(state, effect, services);
+    case 'away':
+      setAway(context, effect.isAway);
+      return say({ ...state, isAway: effect.isAway }, 'note', awayWords(effect.isAway));
     case 'hold': {
       const { need, note } = effect;
       holdNeed(context, need, { note, digest: need.digest });

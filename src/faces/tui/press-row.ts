@@ -6,6 +6,7 @@ import { choiceFor, choicesOf } from './choices';
 import { fieldOf } from './field';
 import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';
+import { pressOnDialog, whyKeyIsUnused } from './press-dialog';
 import { panelWith } from './rows';
 import { movedOn } from './selection';
 import { type Effect, hint, type PressedRuling, type State, type Step } from './state';
@@ -31,7 +32,7 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
     case 'enter':
       return zoomed(state);
     case 'm':
-      return { state: { ...state, entry: { type: 'note', need, field: fieldOf(note) } } };
+      return { state: { ...state, entry: { type: 'note', about: need, field: fieldOf(note) } } };
     case 'h':
       return guarded(state, key, { state, effect: { type: 'hold', need, note } });
     case 'o':
@@ -50,6 +51,15 @@ function onSession(state: State, session: SessionRow, key: Key): Step {
   return unused(state, key, 'A session is answered in its own pane, not from here.');
 }
 
+function onDialog(state: State, session: SessionRow, key: Key): Step {
+  const dialog = state.loaded?.dialog;
+  const step = dialog && pressOnDialog(state, dialog, key);
+  if (step) return step;
+  if (key.name === 'enter') return zoomed(state);
+  if (['o', 'x', 'r'].includes(key.name)) return onSession(state, session, key);
+  return unused(state, key, dialog ? whyKeyIsUnused(dialog) : 'This dialog cannot be read, so nothing was done.');
+}
+
 function onLine(state: State, line: BoardRow, key: Key): Step {
   if (key.name === 'd') return guarded(state, key, { state, effect: { type: 'ask-to-drop', line } });
   if (key.name !== 'enter')
@@ -65,6 +75,8 @@ export function pressOnRow(state: State, key: Key): Step {
       return loaded?.view
         ? onNeed(state, loaded.view, key)
         : hint(state, 'This ask cannot be read, so nothing was done.');
+    case 'dialog':
+      return onDialog(state, row.session, key);
     case 'session':
       return onSession(state, row.session, key);
     case 'line':

@@ -1,7 +1,10 @@
 import { edited, fieldOf, textOf } from './field';
+import { answered } from './form';
 import { afterKey, ifDeliberate, invitingAnother, tooQuick } from './guard';
 import type { Key } from './keyboard';
+import { draftOf, withDraft } from './press-dialog';
 import { pressOnRow } from './press-row';
+import type { Shown } from './seen';
 import { inNextPanel, moved, searched } from './selection';
 import { type Entry, type Guard, hint, type Question, type State, type Step, withNote } from './state';
 
@@ -11,11 +14,14 @@ function pressOnQuestion(state: State, question: Question, key: Key): Step {
     if (key.name === 'd' && !key.inBurst) return { state: closed, effect: { type: 'drop-line', line: question.line } };
     return hint(closed, 'The line stays.');
   }
-  const { ruling, askedAt } = question;
-  if (key.name !== 'enter' && key.name.toLowerCase() !== ruling.choice?.press.toLowerCase())
-    return hint(closed, 'Nothing was ruled.');
+  const [effect, press, done] =
+    question.type === 'confirm'
+      ? [question.ruling, question.ruling.choice?.press, 'ruled']
+      : [question.answer, question.press, 'answered'];
+  if (key.name !== 'enter' && key.name.toLowerCase() !== press?.toLowerCase())
+    return hint(closed, `Nothing was ${done}.`);
   // A key that was on its way before the question was on the screen does not answer it.
-  return key.at > askedAt ? ifDeliberate(state, key, { state: closed, effect: ruling }) : tooQuick(state, key);
+  return key.at > question.askedAt ? ifDeliberate(state, key, { state: closed, effect }) : tooQuick(state, key);
 }
 
 function entered(state: State, entry: Entry): Step {
@@ -25,7 +31,11 @@ function entered(state: State, entry: Entry): Step {
     case 'search':
       return { state: closed };
     case 'note':
-      return { state: withNote({ ...closed, guard: invitingAnother(state.guard) }, entry.need, text.trim()) };
+      return { state: withNote({ ...closed, guard: invitingAnother(state.guard) }, entry.about, text.trim()) };
+    case 'pick': {
+      if (text.trim() === '') return { state: closed };
+      return { state: withDraft(closed, entry.dialog, answered(draftOf(state, entry.dialog), text.trim())) };
+    }
     // The editor stays open until the write is made, so that a refusal loses no text.
     case 'line-key':
       if (text.trim() === '') return { state: closed };
@@ -47,6 +57,8 @@ function pressInEntry(state: State, entry: Entry, key: Key): Step {
 export interface ScrollRange {
   page: number;
   most: number;
+  /** Present for a detail that must be seen whole. */
+  shown?: Shown;
 }
 
 const END = Number.POSITIVE_INFINITY;
@@ -85,6 +97,8 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
       return { state: { ...state, overlay: undefined, entry: { type: 'search', field: fieldOf(state.search) } } };
     case 'escape':
       return { state: state.search === '' ? state : searched(state, '') };
+    case '@':
+      return ifDeliberate(state, key, { state, effect: { type: 'away', isAway: !state.isAway } });
     case 'u':
       return ifDeliberate(state, key, { state, effect: { type: 'undo' } });
     default:

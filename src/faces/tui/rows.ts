@@ -2,6 +2,7 @@ import type { BoardRow } from '../../app/board/read';
 import { matchesSearch } from '../../app/needs/list';
 import type { StatusResult } from '../../app/status/watch';
 import type { NeedRow } from '../../domain/needs/view';
+import type { DialogRow } from '../../domain/sessions/dialogs';
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { Status } from '../../domain/sessions/roll-up';
 import { isOwnAsk, type SessionRow } from '../../domain/sessions/rows';
@@ -9,10 +10,14 @@ import { isInColumn } from '../../domain/substates/in-column';
 import { hasEveryWord } from '../../domain/text/words';
 import { errorLines } from '../words/errors';
 
+/** A dialog whose content is in the store. */
+export type StoredDialog = DialogRow & { id: string };
+
 /** A row keeps its `id` when it moves. */
 export type Row = { id: string } & (
   | { type: 'need'; need: NeedRow }
   | { type: 'session'; session: SessionRow }
+  | { type: 'dialog'; session: SessionRow; dialog: StoredDialog }
   | { type: 'line'; line: BoardRow }
   | { type: 'new-line' }
   | { type: 'host'; host: string }
@@ -44,13 +49,25 @@ function sessionRow(session: SessionRow): Row {
   return { id: `session:${session.host}\n${session.id}`, type: 'session', session };
 }
 
+function dialogRows(session: SessionRow): Row[] {
+  return session.dialogs
+    .filter((dialog): dialog is StoredDialog => dialog.id !== null)
+    .map((dialog) => ({ id: `dialog:${dialog.id}`, type: 'dialog', session, dialog }));
+}
+
+/** A row for each dialog, and the session's own for a wait that they do not cover. */
+function waitRows(session: SessionRow): Row[] {
+  const rows = dialogRows(session);
+  return rows.length > 0 && rows.length === session.dialogs.length ? rows : [...rows, sessionRow(session)];
+}
+
 function matches(row: Row, search: string): boolean {
   const has = (...texts: (string | null)[]): boolean => hasEveryWord(texts, search);
   if (row.type === 'need') return matchesSearch(row.need, search);
   if (row.type === 'line') return has(row.line.board, row.line.key, row.line.value, row.line.about);
-  if (row.type !== 'session') return true;
+  if (row.type !== 'session' && row.type !== 'dialog') return true;
   const { id, host, agent, loc, cwd, mark, message } = row.session;
-  return has(id, host, agent, loc, cwd, mark, message);
+  return has(id, host, agent, loc, cwd, mark, row.type === 'dialog' ? row.dialog.text : message);
 }
 
 function panel(type: Panel['type'], name: string, rows: Row[]): Panel {
@@ -62,7 +79,7 @@ function askPanels({ columns, needs, sessions }: Status): Panel[] {
     const isHere = (ask: { subState?: string }): boolean => isInColumn(ask, id);
     const rows = [
       ...needs.filter(isHere).map((need): Row => ({ id: needRowId(need.id), type: 'need', need })),
-      ...sessions.filter(isOwnAsk).filter(isHere).map(sessionRow),
+      ...sessions.filter(isOwnAsk).filter(isHere).flatMap(waitRows),
     ];
     return { id: `asks:${id}`, type: 'asks', name, count, rows };
   });
@@ -79,11 +96,14 @@ function otherPanels({ sessions, board, hosts, quota, blindSpots }: Status): Pan
       lines: [message, '', `To mend it: ${mend}`],
     };
   });
+  const others = sessions.filter((session) => !isOwnAsk(session));
+  // A dismissed session's dialogs still stop it, so they stay in reach.
+  const sessionRows = others.flatMap((session) => [sessionRow(session), ...dialogRows(session)]);
   const lines = board.map((line): Row => ({ id: lineRowId(line.board, line.key), type: 'line', line }));
   const hostRows = [...named].map((host): Row => ({ id: `host:${host}`, type: 'host', host }));
   return [
     panel('trouble', 'Blind spots', troubles),
-    panel('sessions', 'Sessions', sessions.filter((session) => !isOwnAsk(session)).map(sessionRow)),
+    { ...panel('sessions', 'Sessions', sessionRows), count: others.length },
     panel('board', 'Board', lines),
     panel('hosts', 'Hosts', hostRows),
   ].filter(({ type, count }) => count > 0 || type === 'board');
@@ -118,4 +138,13 @@ export function panelWith(panels: readonly Panel[], { id }: Row): Panel | undefi
 
 export function needOf(row: Row): NeedRow | undefined {
   return row.type === 'gone' ? needOf(row.was) : row.type === 'need' ? row.need : undefined;
+}
+
+export function dialogOf(row: Row): StoredDialog | undefined {
+  return row.type === 'gone' ? dialogOf(row.was) : row.type === 'dialog' ? row.dialog : undefined;
+}
+
+/** Whether the row can fill the screen, and stays filling it as the next one comes up. */
+export function isReadWhole({ type }: Row): boolean {
+  return type === 'need' || type === 'dialog';
 }

@@ -1,9 +1,12 @@
 import type { StatusResult } from '../../app/status/watch';
 import { GLANCE_MS, NOTICE_MS, newGuard, notBefore } from './guard';
-import { asksIn, type Panel, panelsOf, panelWith, type Row, rowsIn } from './rows';
-import type { LoadedNeed, State } from './state';
+import { asksIn, isReadWhole, type Panel, panelsOf, panelWith, type Row, rowsIn } from './rows';
+import { linesUnseen, type Shown, seenAfter } from './seen';
+import type { Loaded, State } from './state';
 
 // The selection follows a row's id, not its position. Only the person's keys move it to another row.
+
+const RECORD_ROWS: Row['type'][] = ['need', 'dialog', 'session', 'line'];
 
 function firstRow(panels: readonly Panel[]): Row {
   return rowsIn(panels)[0] as Row;
@@ -12,7 +15,18 @@ function firstRow(panels: readonly Panel[]): Row {
 export function opened(statusResult: StatusResult, now: number): State {
   const panels = panelsOf(statusResult, '');
   const selected = firstRow(panels);
-  return { statusResult, search: '', panels, selected, scroll: 0, notes: {}, undoable: [], guard: newGuard(now) };
+  return {
+    statusResult,
+    search: '',
+    panels,
+    selected,
+    scroll: 0,
+    notes: {},
+    drafts: {},
+    answered: [],
+    undoable: [],
+    guard: newGuard(now),
+  };
 }
 
 export function select(state: State, row: Row | undefined): State {
@@ -53,7 +67,7 @@ export function movedOn(state: State, now: number): State {
   const left = select(state, next);
   return {
     ...left,
-    overlay: next.type === 'need' ? left.overlay : undefined,
+    overlay: isReadWhole(next) ? left.overlay : undefined,
     guard: notBefore(left.guard, now + GLANCE_MS),
   };
 }
@@ -71,7 +85,7 @@ export function searched(state: State, search: string): State {
   const panels = panelsOf(state.statusResult, search);
   const rows = rowsIn(panels);
   const kept = search === '' ? rows.find(({ id }) => id === state.selected.id) : undefined;
-  const found = search === '' ? undefined : rows.find(({ type }) => ['need', 'session', 'line'].includes(type));
+  const found = search === '' ? undefined : rows.find(({ type }) => RECORD_ROWS.includes(type));
   return select({ ...state, search, panels }, kept ?? found ?? rows[0]);
 }
 
@@ -82,22 +96,32 @@ export function revealed(state: State, id: string): State {
   return select(shown, find(shown));
 }
 
-/** Changes when the row does. For a need, `withLoadedNeed` compares digests instead. */
+/** Changes when the row does. For a need, `withLoaded` compares digests instead. */
 function versionOf(row: Row): string {
   if (row.type === 'session') return `${row.session.mark} ${row.session.since}`;
+  if (row.type === 'dialog') return String(row.dialog.answerable);
   return row.type === 'line' ? row.line.at : row.type;
 }
 
-/** Puts a `gone` row where the selected need, session or line was. */
+/** Puts a `gone` row where the selected need, dialog, session or line was. */
 function withMarker(state: State, panels: Panel[]): { panels: Panel[]; selected: Row } | undefined {
   const was = state.selected.type === 'gone' ? state.selected.was : state.selected;
   const old = panelWith(state.panels, was);
   const home = panels.find(({ id }) => id === old?.id) ?? panels.find(({ type }) => type === 'asks');
-  if (!old || !home || !['need', 'session', 'line'].includes(was.type)) return undefined;
+  if (!old || !home || !RECORD_ROWS.includes(was.type)) return undefined;
   const selected: Row = { id: was.id, type: 'gone', was };
   const at = old.rows.findIndex(({ id }) => id === was.id);
   const rows = home.rows.toSpliced(at, 0, selected);
   return { panels: panels.map((panel) => (panel === home ? { ...home, rows } : panel)), selected };
+}
+
+/** The new dialog that stands for a selected row: its session's first, or the same one now that it can be answered. */
+function successorOf({ selected, panels: old }: State, panels: readonly Panel[]): Row | undefined {
+  if (selected.type !== 'session' && (selected.type !== 'dialog' || selected.dialog.answerable)) return undefined;
+  const { id, host } = selected.session;
+  return rowsIn(panels).find(
+    (row) => row.type === 'dialog' && row.session.id === id && row.session.host === host && !panelWith(old, row),
+  );
 }
 
 /** When each ask arrived or moved, for those that did so within `NOTICE_MS`. */
@@ -112,8 +136,9 @@ export function withStatusResult(before: State, statusResult: StatusResult, now:
   const panels = panelsOf(statusResult, before.search);
   const shiftedAt = shifts(before, panels, now);
   const state = { ...before, statusResult, panels, guard: { ...before.guard, shiftedAt } };
-  const same = rowsIn(panels).find(({ id }) => id === before.selected.id);
-  if (same && versionOf(same) === versionOf(before.selected)) return { ...state, selected: same };
+  const same = rowsIn(panels).find(({ id }) => id === before.selected.id) ?? successorOf(before, panels);
+  if (same?.id === before.selected.id && versionOf(same) === versionOf(before.selected))
+    return { ...state, selected: same };
   const replaced = same ? undefined : withMarker(before, panels);
   if (replaced) return { ...state, ...replaced, question: undefined, guard: { ...state.guard, isChanged: false } };
   const fallback = panels.find(({ id }) => id === panelWith(before.panels, before.selected)?.id)?.rows[0];
@@ -126,7 +151,7 @@ export function withStatusResult(before: State, statusResult: StatusResult, now:
   return { ...landed, question: undefined, guard };
 }
 
-export function withLoadedNeed(state: State, loaded: LoadedNeed, now: number): State {
+export function withLoaded(state: State, loaded: Loaded, now: number): State {
   const isChanged =
     state.selected.type === 'need' &&
     state.loaded !== undefined &&
@@ -135,4 +160,13 @@ export function withLoadedNeed(state: State, loaded: LoadedNeed, now: number): S
   if (!isChanged) return { ...state, loaded };
   const guard = { ...notBefore(state.guard, now + NOTICE_MS), isChanged };
   return { ...state, loaded, scroll: 0, question: undefined, guard };
+}
+
+/** Notes what a frame has shown. A key that came before the last of it could be seen allows nothing. */
+export function withShown(state: State, shown: Shown | undefined, now: number): State {
+  const { id } = state.selected;
+  if (!shown || linesUnseen(state.seen, id) === 0) return state;
+  const seen = seenAfter(state.seen, id, shown);
+  const readyAt = now + (shown.from > 0 ? GLANCE_MS : 0);
+  return { ...state, seen, guard: linesUnseen(seen, id) === 0 ? notBefore(state.guard, readyAt) : state.guard };
 }

@@ -1,12 +1,16 @@
 import type { BoardRow } from '../../app/board/read';
 import type { StatusResult } from '../../app/status/watch';
+import type { AnswerInput } from '../../domain/dialogs/answer';
+import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';
-import type { NeedRow, NeedView } from '../../domain/needs/view';
+import type { NeedView } from '../../domain/needs/view';
 import type { SessionRow } from '../../domain/sessions/rows';
 import type { Choice } from './choices';
 import type { Field } from './field';
+import type { Draft } from './form';
 import type { Key } from './keyboard';
 import type { Panel, Row } from './rows';
+import type { Seen } from './seen';
 
 /** Names a line that may not exist yet. Without `board`, it is on the board of this run. */
 export interface LineRef {
@@ -23,8 +27,17 @@ export interface PressedRuling {
   note: string;
 }
 
+export interface PressedAnswer {
+  type: 'answer';
+  /** The dialog as it was on the screen. */
+  dialog: DialogView;
+  input: AnswerInput;
+}
+
 export type Effect =
   | PressedRuling
+  | PressedAnswer
+  | { type: 'away'; isAway: boolean }
   | { type: 'hold'; need: NeedView; note: string }
   | { type: 'undo' }
   | { type: 'jump'; target: string }
@@ -33,11 +46,15 @@ export type Effect =
   | { type: 'put-line'; line: LineRef; value: string; base: string }
   | { type: 'ask-to-drop' | 'drop-line'; line: BoardRow };
 
-export type Question = { type: 'confirm'; ruling: PressedRuling; askedAt: number } | { type: 'drop'; line: BoardRow };
+export type Question =
+  | { type: 'confirm'; ruling: PressedRuling; askedAt: number }
+  | { type: 'confirm-answer'; answer: PressedAnswer; press: string; askedAt: number }
+  | { type: 'drop'; line: BoardRow };
 
 export type Entry = { field: Field } & (
   | { type: 'search' }
-  | { type: 'note'; need: NeedRow }
+  | { type: 'note'; about: { id: string } }
+  | { type: 'pick'; dialog: DialogView }
   | { type: 'line-key'; board: string | undefined }
   /** `base` is the value as the editor opened. */
   | { type: 'line-value'; line: LineRef; base: string }
@@ -48,8 +65,10 @@ export interface Message {
   lines: string[];
 }
 
-export interface LoadedNeed {
+/** All of the selected need or dialog. */
+export interface Loaded {
   view?: NeedView;
+  dialog?: DialogView;
   error?: NeedsError;
   warnings: string[];
 }
@@ -73,16 +92,22 @@ export interface State {
   search: string;
   panels: Panel[];
   selected: Row;
-  loaded?: LoadedNeed;
+  loaded?: Loaded;
   scroll: number;
   overlay?: 'detail' | 'help';
   question?: Question;
   entry?: Entry;
   message?: Message;
-  /** Unsent notes, by need id. */
+  /** Unsent notes, by need or dialog id. */
   notes: Readonly<Record<string, string>>;
+  /** Forms that are partly filled in, by dialog id. */
+  drafts: Readonly<Record<string, Draft>>;
+  seen?: Seen;
+  /** The latest answers of this run. The pane may yet turn out to have been first. */
+  answered: readonly DialogView[];
+  isAway?: boolean;
   /** What `u` takes back. The newest is last. */
-  undoable: readonly (PressedRuling | { type: 'drop-line'; line: BoardRow })[];
+  undoable: readonly (PressedRuling | { type: 'answer' } | { type: 'drop-line'; line: BoardRow })[];
   guard: Guard;
   isOver?: boolean;
 }
@@ -101,6 +126,6 @@ export function hint(state: State, text: string): Step {
   return { state: say(state, 'note', text) };
 }
 
-export function withNote(state: State, { id }: NeedRow, note: string): State {
+export function withNote(state: State, { id }: { id: string }, note: string): State {
   return { ...state, notes: { ...state.notes, [id]: note } };
 }

@@ -24,6 +24,11 @@ export const MARK_WORDS: Record<Mark, string> = {
 
 export const WAIT_WORDS = { dialog: 'permission', form: 'question', turn: 'turn ended', report: 'waiting' } as const;
 
+/** What kind of wait it is. Of several dialogs, the newest speaks for the session. */
+export function waitWord({ wait, dialogs }: SessionRow): string | undefined {
+  return wait ? (dialogs.at(-1)?.type ?? WAIT_WORDS[wait.type]) : undefined;
+}
+
 /** The end of a message is where its point is; a dialog says it first. */
 export function gistOf({ message, wait }: SessionRow): string {
   const lines = message.split('\n').filter((line) => line.trim() !== '');

@@ -1,9 +1,7 @@
 import { isAway, setAway } from '../../../app/dialogs/away';
 import { checkedWord } from '../../../domain/text/words';
+import { awayWords } from '../../words/dialogs';
 import { type Define, example } from '../define';
-
-const AWAY = "You are away: a background subagent's dialog waits in the inbox, and is hidden from its pane meanwhile.";
-const PRESENT = 'You are not away: every dialog shows in its pane.';
 
 export const define: Define = (command, cli) => {
   example(command, 'needs away on')
@@ -14,6 +12,6 @@ export const define: Define = (command, cli) => {
         state === undefined
           ? { away: isAway(context) }
           : setAway(context, checkedWord(state, ['on', 'off'], 'The state') === 'on');
-      cli.report(result, ({ away }) => [away ? AWAY : PRESENT]);
+      cli.report(result, ({ away }) => [awayWords(away)]);
     });
 };

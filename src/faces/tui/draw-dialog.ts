@@ -1,0 +1,86 @@
+import type { Question } from '../../../schemas/dialog';
+import type { DialogView } from '../../domain/dialogs/view';
+import type { SessionRow } from '../../domain/sessions/rows';
+import type { Display } from '../terminal/colours';
+import { askedParts, stateLines } from '../terminal/dialog-lines';
+import { flowed, prose, sections } from '../terminal/layout';
+import { whereOf } from '../terminal/session-table';
+import { visible } from '../terminal/text';
+import { ageOf } from '../words/needs';
+import { dialogChoicesOf } from './dialog-choices';
+import { folded } from './draw-need';
+import { type Draft, isPicked, labelsAt, OPTION_KEYS } from './form';
+import { draftOf } from './press-dialog';
+import type { State } from './state';
+
+let lastAsked = { of: '', lines: [] as string[] };
+
+/** Cached between frames, as it may be long. A dialog's id stands for its content. */
+function askedLines(dialog: DialogView, display: Display): string[] {
+  const of = `${dialog.id} ${display.width}`;
+  if (lastAsked.of !== of)
+    lastAsked = { of, lines: sections(...askedParts(dialog, display)).flatMap((line) => folded(line, display)) };
+  return lastAsked.lines;
+}
+
+function questionLines(
+  { question, multiSelect, options }: Question,
+  at: number,
+  draft: Draft,
+  display: Display,
+): string[] {
+  const { colours, width } = display;
+  const pick = draft.picks[at];
+  if (at < draft.at && isPicked(draft, at))
+    return prose(`✓ ${question} ${[pick].flat().join(', ')}`, width).map(colours.green);
+  const isPresent = at === draft.at;
+  const optionLines = options.flatMap(({ label, description }, place) => {
+    const key = isPresent && OPTION_KEYS[place] ? `[${OPTION_KEYS[place]}]` : ' - ';
+    const isChosen = labelsAt(draft, at).includes(label);
+    const lines = prose(`${isChosen ? '✓ ' : ''}${label}${description && `: ${description}`}`, width - 4);
+    return lines.map((line, row) => `${row > 0 ? '   ' : colours.cyan(key)} ${isChosen ? colours.green(line) : line}`);
+  });
+  const typed = typeof pick === 'string' ? `✓ ${pick}` : 'Type your own answer';
+  const lines = [
+    ...prose(`${question}${multiSelect ? ' (one or more)' : ''}`, width).map(colours.bold),
+    ...optionLines,
+    ...(isPresent
+      ? prose(typed, width - 4).map((line, row) => `${row > 0 ? '   ' : colours.cyan('[t]')} ${line}`)
+      : []),
+  ];
+  return isPresent ? lines : lines.map(colours.dim);
+}
+
+/** Answered questions shrink to a line, which keeps the present one in view. */
+function formParts(dialog: DialogView, draft: Draft, display: Display): string[][] {
+  const parts = (dialog.questions ?? []).map((question, at) => questionLines(question, at, draft, display));
+  const done = Math.max(0, draft.at);
+  return [parts.slice(0, done).flat(), ...parts.slice(done)];
+}
+
+function choiceLines(dialog: DialogView, { colours, width }: Display): string[] {
+  const choices = dialogChoicesOf(dialog).map(({ press, label }) => `${colours.cyan(`[${press}]`)} ${visible(label)}`);
+  return dialog.type === 'form' ? [] : flowed(choices, '  ', width);
+}
+
+/** All of a dialog, with every long line wrapped. Its length does not depend on the pane's height. */
+export function dialogDetail(state: State, dialog: DialogView, session: SessionRow, display: Display): string[] {
+  const { colours, width, now } = display;
+  const facts = [dialog.type, `${visible(session.agent)} in ${whereOf(session)}`, `${ageOf(dialog.since, now)} ago`];
+  const note = state.notes[dialog.id];
+  const jump = session.loc ? 'Press o to go to its pane.' : 'We know of no tmux pane for it.';
+  const draft = dialog.answerable ? draftOf(state, dialog) : { at: -1, picks: [] };
+  const head = [
+    ...flowed(facts.map(colours.dim), colours.dim(' · '), width),
+    colours.dim(visible(`Folder: ${dialog.cwd}`)),
+    ...choiceLines(dialog, display),
+    ...stateLines(dialog, display),
+    ...(dialog.status === 'open' && !dialog.answerable ? prose(jump, width).map(colours.cyan) : []),
+    ...(note ? prose(`Your note: ${note}`, width).map(colours.cyan) : []),
+  ];
+  return sections(
+    head.flatMap((line) => folded(line, display)),
+    ...formParts(dialog, draft, display),
+    askedLines(dialog, display),
+  );
+}
