@@ -1,4 +1,4 @@
-// For dependency-cruiser. Imports run one way: faces and the library -> app -> clients -> store -> system -> domain -> schemas.
+// For dependency-cruiser. Imports run one way: faces and the library -> app -> clients, peers -> store -> system -> domain -> schemas.
 const FACES = '^src/(faces/|index\\.ts$)';
 const PURE = '^(src/domain|schemas)/';
 const A_CLIENT = '^src/clients/(?!common/)[^/]+/';
@@ -10,11 +10,12 @@ function forbid(name, from, to) {
 
 module.exports = {
   forbidden: [
-    forbid('faces-go-through-app', FACES, { path: '^src/(store|system)/' }),
+    forbid('faces-go-through-app', FACES, { path: '^src/(peers|store|system)/' }),
     forbid('app-knows-no-face', '^src/app/', { path: FACES }),
     forbid('clients-look-down', '^src/clients/', { path: '^src/', pathNot: '^src/(clients|store|system|domain)/' }),
     { ...forbid('one-registry', '^src/', { path: A_CLIENT }), from: { path: '^src/', pathNot: [A_CLIENT, REGISTRY] } },
     forbid('clients-stand-apart', '^src/clients/([^/]+)/', { path: A_CLIENT, pathNot: '^src/clients/$1/' }),
+    forbid('peers-look-down', '^src/peers/', { path: '^src/', pathNot: '^src/(peers|store|system|domain)/' }),
     forbid('store-looks-down', '^src/store/', { path: '^src/', pathNot: '^src/(store|system|domain)/' }),
     forbid('system-looks-down', '^src/system/', { path: '^src/', pathNot: '^src/(system|domain)/' }),
     forbid('domain-looks-down', '^src/domain/', { path: '^src/', pathNot: '^src/domain/' }),

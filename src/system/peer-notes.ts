@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { orNothing } from '../domain/errors';
 import { fingerprint, same } from '../domain/hash';
+import { millis } from '../domain/time';
 import { writeAtomically } from './atomic-write';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
@@ -12,11 +13,22 @@ export interface PeerNote {
   writers: string[];
   /** Why the peer could not be synced at all. */
   failure: string | null;
+  /** The latest failure, which is kept after the peer has come back. */
+  lastFailure?: { at: string; cause: string } | undefined;
+  /** A link holds the peer live until then, and moves this on each time that it hears from it. A clean stop clears it. */
+  liveUntil?: string | undefined;
   /** When a sync with it last succeeded. */
   syncedAt?: string | undefined;
   /** It has held a store, so an empty folder there is a missing mount and not a new peer. */
   heldStore?: boolean;
   unreadable: { file: string; problem: string }[];
+}
+
+/** How long a link's word that a peer is in step holds. */
+export const LIVE_FOR_MS = 25_000;
+
+export function isLive(note: PeerNote | undefined, now: number): boolean {
+  return note?.liveUntil !== undefined && note.failure === null && now < millis(note.liveUntil);
 }
 
 function fileOf(env: Environment, storeRoot: string, peer: string): string {

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { type Config, configSchema } from '../../../schemas/config';
 import { asNeedsError, errnoOf, NeedsError } from '../../domain/errors';
 import { validate } from '../../domain/shape/validate';
+import { configuredTarget } from '../../peers/target';
 import { readYaml } from '../../store/codec/read-yaml';
 import { decodeText } from '../../system/decode-text';
 import { expandPath, ourFolder } from '../../system/places';
@@ -33,10 +34,11 @@ export function loadConfig(env: Environment, cwd: string): LoadedConfig {
   const { value, problems } = validate(configSchema, written ?? {});
   if (!value) throw new NeedsError('usage', `The config ${file} is not valid.`, 'Mend each setting.', problems);
   // Against the config's own folder, so that cron and a shell mean the same place.
-  const absolute = (path: string): string => expandPath(path, dirname(file), env);
+  const from = dirname(file);
+  const peers = value.peers.map((entry) => configuredTarget(entry, from, env));
   return {
     file,
     written,
-    config: { ...value, dir: value.dir && absolute(value.dir), peers: value.peers.map(absolute) },
+    config: { ...value, dir: value.dir && expandPath(value.dir, from, env), peers },
   };
 }

@@ -2,13 +2,13 @@ import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, writ
 import { dirname, join } from 'node:path';
 import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
 import { errnoOf, messageOf } from '../../domain/errors';
+import { openFolder } from '../../peers/directory';
 import { storeExists } from '../../store/store';
 import { uniqueWord } from '../../system/atomic-write';
 import { errorLogFile } from '../../system/error-log';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
 import { openContext } from '../startup/open-context';
-import { openPeer } from '../sync/peers';
 import { checkStore } from '../upkeep/check';
 import { type Finding, type Installation, runCheck } from './finding';
 
@@ -51,7 +51,7 @@ function peerFindings(context: Context): Finding[] {
   if (peers.length === 0) return runCheck('peers', () => skipped('None is configured.'));
   return peers.flatMap((root) =>
     runCheck('peers', () => {
-      if (!openPeer(context, root)) return ok(`${root} is this store.`);
+      if (!openFolder(context, root)) return ok(`${root} is this store.`);
       return faultOfWriting(root) ?? ok(`${root} can be read and written.`);
     }),
   );

@@ -1,21 +1,18 @@
 import { basename, dirname } from 'node:path';
 import type { Override } from '../../../schemas/fleet';
-import { orNothing } from '../../domain/errors';
 import { firstIdOf } from '../../domain/needs/ids';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import type { BlindSpot, Fleet } from '../../domain/sessions/fleet';
 import { isStopped } from '../../domain/sessions/mark';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { iso, MINUTE, millis } from '../../domain/time';
-import { listFolder } from '../../store/files/read';
-import { SAFE_NAME, safeName } from '../../store/files/safe-name';
-import { HOSTS } from '../../store/kinds/fleet';
+import { EMPTIED } from '../../peers/directory';
+import type { PeerState } from '../../peers/peer';
+import { safeName } from '../../store/files/safe-name';
 import { RULINGS } from '../../store/kinds/needs';
-import { Collection, type Unreadable } from '../../store/records/collection';
-import type { Store } from '../../store/store';
-import { type PeerNote, readPeerNote, writePeerNote } from '../../system/peer-notes';
+import type { Unreadable } from '../../store/records/collection';
+import { isLive, LIVE_FOR_MS, type PeerNote, readPeerNote, writePeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
-import { EMPTIED, holdsRecords } from './peers';
 import type { SyncReport } from './report';
 
 /** The files of other stores that a sync could not read, by their whole paths. */
@@ -24,26 +21,30 @@ export function unreadableAtPeers({ store }: Context, { unreadable }: SyncReport
   return theirs.map(({ dir, file, problem }) => ({ file: `${dir}/${file}`, problem }));
 }
 
-/** The hosts that work in a peer's own folder. For a folder that only passes records on, those whose records it has. */
-function hostsAt(peer: Store): string[] {
-  const writers = listFolder(peer, 'events').filter((name) => SAFE_NAME.test(name));
-  if (writers.length > 0) return writers;
-  return new Collection(peer, HOSTS).records().flatMap(({ host }) => (host === peer.host ? [] : safeName(host)));
+/** How a sync with one peer ended. */
+export interface Outcome {
+  state?: PeerState | undefined;
+  failure?: string | undefined;
+  /** By their whole paths. */
+  unreadable: Unreadable[];
+  /** A link's word that it holds the peer. */
+  isLive?: boolean;
 }
 
-export function notePeerGaps(context: Context, report: SyncReport): void {
-  const { env, store } = context;
-  const atPeers = unreadableAtPeers(context, report);
-  for (const { dir, error } of report.peers.filter(({ dir }) => dir !== store.root)) {
-    const known = readPeerNote(env, store.root, dir);
-    writePeerNote(env, store.root, dir, {
-      writers: (error ? undefined : orNothing(() => hostsAt({ ...store, root: dir }))) ?? known?.writers ?? [],
-      failure: error?.message ?? null,
-      unreadable: atPeers.filter(({ file }) => file.startsWith(`${dir}/`)),
-      syncedAt: error ? known?.syncedAt : iso(context.now()),
-      heldStore: known?.heldStore === true || (!error && holdsRecords(dir)),
-    });
-  }
+export function notePeer({ env, store, now }: Context, target: string, outcome: Outcome): void {
+  const { state, failure, unreadable } = outcome;
+  const known = readPeerNote(env, store.root, target);
+  const at = iso(now());
+  const stillLive = isLive(known, now()) ? known?.liveUntil : undefined;
+  writePeerNote(env, store.root, target, {
+    writers: state?.writers ?? known?.writers ?? [],
+    failure: failure ?? null,
+    lastFailure: failure ? { at, cause: failure } : known?.lastFailure,
+    liveUntil: outcome.isLive ? iso(now() + LIVE_FOR_MS) : stillLive,
+    unreadable,
+    syncedAt: failure ? known?.syncedAt : at,
+    heldStore: known?.heldStore === true || state?.holdsRecords === true,
+  });
 }
 
 interface Gaps {
@@ -60,6 +61,10 @@ function gapsOf({ now }: Context, dir: string, note: PeerNote | undefined): Part
     const isEmpty = note.failure.includes(EMPTIED);
     const cause = isEmpty ? 'peer-empty' : 'peer-unreachable';
     return { unreadable: [{ file: dir, problem: `could not be synced: ${note.failure}`, cause, mend }] };
+  }
+  if (note?.liveUntil && !isLive(note, now())) {
+    const problem = `is out of reach: the link has not heard from it since ${note.syncedAt}.`;
+    return { unreadable: [...note.unreadable, { file: dir, problem, cause: 'peer-unreachable', mend: 'needs link' }] };
   }
   if (!note?.syncedAt) return { ...note, blindSpots: spot('peer-never-synced', 'has never been synced.') };
   const age = now() - millis(note.syncedAt);

@@ -1,12 +1,14 @@
 import { asNeedsError } from '../../domain/errors';
 import type { NeedRow } from '../../domain/needs/view';
+import type { PeerState } from '../../peers/peer';
+import { peerAt } from '../../peers/registry';
+import { configuredTarget } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import { NeedReader } from '../../store/records/need-reader';
-import { storeExists } from '../../store/store';
+import { type Store, storeExists } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
-import { expandPath } from '../../system/places';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
 import { announce } from '../events/announce';
@@ -14,8 +16,7 @@ import { requestWake } from '../sessions/request-wake';
 import { sortWaits } from '../substates/place';
 import { hasUntakenSigned } from '../trust/signed';
 import { disputedIds } from './conflicts';
-import { notePeerGaps } from './peer-gaps';
-import { openPeer } from './peers';
+import { notePeer, unreadableAtPeers } from './peer-gaps';
 import type { PeerReport, SyncReport } from './report';
 
 const MOST_ROUNDS = 3;
@@ -27,8 +28,9 @@ function note(context: Context, report: SyncReport, step: Step, peer?: PeerRepor
   else if (step.action === 'set-aside') report.setAside.push(file);
   else if (step.action === 'rename') report.renamed.push({ from: file, to: step.to });
   else if (step.action === 'unreadable') {
-    const isNew = !report.unreadable.some((known) => known.file === file && known.dir === step.root);
-    if (isNew) report.unreadable.push({ dir: step.root, file, problem: step.problem });
+    const dir = peer && step.root !== context.store.root ? peer.dir : step.root;
+    const isNew = !report.unreadable.some((known) => known.file === file && known.dir === dir);
+    if (isNew) report.unreadable.push({ dir, file, problem: step.problem });
   } else {
     report.conflicts.push(file);
     if (!report.dryRun) announce(context, 'sync.conflict', { file, peer: peer?.dir ?? null });
@@ -40,6 +42,7 @@ class Run {
   private listed: NeedReader | undefined;
   /** Syncing with a peer also merges our conflict copies, so that step can then be skipped. */
   hasFolded = false;
+  private readonly states = new Map<string, PeerState | undefined>();
 
   constructor(
     private readonly context: Context,
@@ -68,10 +71,13 @@ class Run {
   /** One peer's failure is its own: the others still sync. */
   syncWith(peer: PeerReport): void {
     try {
-      const store = openPeer(this.context, peer.dir, this.refill);
-      if (!store) return;
-      syncPair(this.needReader(), store, this.options(peer));
-      this.hasFolded = true;
+      const { store, env } = this.context;
+      const options = this.options(peer);
+      const mergeWith = (folder: Store): void => {
+        syncPair(this.needReader(), folder, options);
+        this.hasFolded = true;
+      };
+      this.states.set(peer.dir, peerAt(peer.dir).syncOnce({ store, env, refill: this.refill, options, mergeWith }));
     } catch (error) {
       const { message, hint } = asNeedsError(error);
       peer.error = { message, hint };
@@ -86,6 +92,14 @@ class Run {
     for (let round = 0, before = -1; round < rounds && before !== this.received(); round++) {
       before = this.received();
       for (const peer of peers.filter(({ error }) => !error)) this.syncWith(peer);
+    }
+  }
+
+  notePeers(): void {
+    const atPeers = unreadableAtPeers(this.context, this.report);
+    for (const { dir, error } of this.report.peers.filter(({ dir }) => dir !== this.context.store.root)) {
+      const unreadable = atPeers.filter(({ file }) => file.startsWith(`${dir}/`));
+      notePeer(this.context, dir, { state: this.states.get(dir), failure: error?.message, unreadable });
     }
   }
 }
@@ -106,7 +120,7 @@ export function syncStore(
   { dryRun = false, refill = false } = {},
 ): SyncReport {
   const { store, onProgress } = context;
-  const named = dirs.map((dir) => expandPath(dir, context.caller.cwd, context.env));
+  const named = dirs.map((dir) => configuredTarget(dir, context.caller.cwd, context.env));
   const roots = new Set(named.length > 0 ? named : context.config.peers);
   const peers = [...roots].map((dir): PeerReport => ({ dir, received: [], sent: [], error: null }));
   const report: SyncReport = {
@@ -121,7 +135,7 @@ export function syncStore(
   };
   const run = new Run(context, report, refill);
   run.syncWithAll();
-  if (!dryRun) notePeerGaps(context, report);
+  if (!dryRun) run.notePeers();
   if (!storeExists(store)) return { ...report, storeMissing: true };
   if (!run.hasFolded) foldCopies(store, run.options());
   const { rows, withNews, unreadable } = liveNeeds(store, context.now(), {

@@ -1,0 +1,55 @@
+import type { Unreadable } from '../store/records/collection';
+import type { Store } from '../store/store';
+import type { SyncOptions } from '../store/sync/sync';
+import type { Environment } from '../system/programs';
+
+// A peer is another copy of the store, and a carrier is the way to it: a directory, ssh or git. A carrier only moves
+// files. Merging is `store/sync/`'s work, and noting the outcome and waking agents is `app/sync/`'s.
+
+/** This machine's side of a sync. */
+export interface Local {
+  store: Store;
+  env: Environment;
+  /** Fill a peer that held a store and is now empty. */
+  refill: boolean;
+  /** `onStep` takes each step of a merge. A step whose `root` is not our store's counts as the peer's. */
+  options: SyncOptions;
+  /** Merges both ways with a store in a folder on this machine, such as a carrier's private copy of the peer. */
+  mergeWith(folder: Store): void;
+}
+
+/** What a carrier has learnt of its peer. */
+export interface PeerState {
+  /** The hosts that work there, by `safeName`. A peer whose hosts were all stopped on purpose may be out of reach. */
+  writers: string[];
+  holdsRecords: boolean;
+  /** From a live carrier: the peer's files that cannot be read now, by their paths in its store. */
+  unreadable?: Unreadable[];
+}
+
+/** What `needs link` gives a carrier. */
+export interface Link {
+  store: Store;
+  env: Environment;
+  /** Aborted when the link stops, or the peer leaves the config. */
+  signal: AbortSignal;
+  /** Runs a merge, and then passes on what arrived: to the agents here, and to the other peers. */
+  merge<T>(work: (local: Local) => T): T;
+  /** Tells of files of our store that may have changed, such as `needs/ID.yaml`. It returns a function that stops it. */
+  onChange(listener: (files: readonly string[]) => void): () => void;
+  /** Says that the peer has just answered and is in step. Without that for `LIVE_FOR_MS`, it shows as out of reach. */
+  inStep(state: PeerState): void;
+}
+
+export interface Peer {
+  /**
+   * Merges both ways, once. It blocks, as `defaults` must know the peer's rulings before it goes on, and it throws a
+   * `NeedsError` with the cause where it fails. It gives nothing where the peer turns out to be our own store.
+   */
+  syncOnce(local: Local): PeerState | undefined;
+  /**
+   * Keeps both sides in step, and resolves once `link.signal` is aborted. It rejects with the cause when the peer is
+   * lost, and the link calls it again after a pause. All peers share one process, so it must never block on the network.
+   */
+  stayLive(link: Link): Promise<void>;
+}
