@@ -34,14 +34,20 @@ function messagesEvents(reply) {
   ];
 }
 
-function responsesEvents({ text, tool, namespace, input }) {
-  const id = `resp_${++serial}`;
-  const item = tool
+function responseItem({ text, tool, namespace, input }) {
+  serial++;
+  return tool
     ? { type: 'function_call', call_id: `call_${serial}`, name: tool, namespace, arguments: JSON.stringify(input) }
     : { type: 'message', role: 'assistant', id: `msg_${serial}`, content: [{ type: 'output_text', text }] };
+}
+
+/** `beside` holds more calls, made in the same response. */
+function responsesEvents(reply) {
+  const id = `resp_${++serial}`;
+  const items = [reply, ...(reply.beside ?? [])].map(responseItem);
   return [
     { type: 'response.created', response: { id } },
-    { type: 'response.output_item.done', item },
+    ...items.map((item) => ({ type: 'response.output_item.done', item })),
     {
       type: 'response.completed',
       response: { id, usage: { input_tokens: 100, output_tokens: 20, total_tokens: 120 } },
