@@ -10,7 +10,14 @@ const observationSchema = z.looseObject({
   /** The time of the session report that this observation is about. A later report makes it obsolete. */
   of: time,
   /** The status that the client itself gives, if that is newer than the report. */
-  live: z.optional(z.looseObject({ status: z.enum(['busy', 'waiting', 'idle']), since: time, waitingFor: z.string() })),
+  live: z.optional(
+    z.looseObject({
+      status: z.enum(['busy', 'waiting', 'idle']),
+      since: time,
+      waitingFor: z.string(),
+      hasFailed: z.optional(z.boolean()),
+    }),
+  ),
 });
 export type Observation = z.infer<typeof observationSchema>;
 

@@ -108,7 +108,7 @@ export const sessionSchema = z.lazy(() =>
     cwd: z.string(),
     pane: z.optional(z.looseObject({ paneId: z.string(), loc: z.string(), socket: text })),
     process: z.optional(processSchema),
-    /** The file in which the client keeps this process's live status. */
+    /** The file or socket by which the client gives this process's live status. */
     statusFile: text,
     contextUsedPercent: z.optional(known),
     cost: z.optional(known),

@@ -32,6 +32,14 @@ const withoutClientSetup = {
   },
 };
 
+/** `ws` has a bundle of its own, which only a process that talks to Codex's daemon loads. */
+const wsApart = {
+  name: 'ws-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^ws$/ }, () => ({ path: './ws.js', external: true }));
+  },
+};
+
 /** Each of these gets a bundle without the other commands. The rest share cli.js. */
 const OWN_BUNDLES = ['add', 'show', 'rule', 'answer', 'list', 'status', 'board', 'mcp', 'serve'];
 
@@ -88,7 +96,6 @@ async function bundle(entry, options = {}) {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 400,
-    plugins: [lazyChildProcess],
     // Only the bundles of `mcp` and `serve` run these, and only they carry them.
     external: ['@modelcontextprotocol/*', 'hono', '@hono/*', 'uqr'],
     // The CommonJS build of date-fns cannot be shaken, and is half a megabyte.
@@ -96,6 +103,7 @@ async function bundle(entry, options = {}) {
     write: false,
     metafile: true,
     ...options,
+    plugins: [wsApart, ...(options.plugins ?? [lazyChildProcess])],
   });
   bundledFiles.push(...Object.keys(metafile.inputs));
   return outputFiles[0].text;
@@ -125,6 +133,10 @@ const bundles = {
   'dist/cli.js': await launchable('src/faces/cli/main.ts'),
   ...(await hookBundles()),
   'dist/index.js': await bundle('src/index.ts', { minifyWhitespace: false, minifySyntax: false }),
+  'dist/ws.js': await bundle('node_modules/ws/lib/websocket.js', {
+    define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+  }),
+  'dist/codex-threads.js': await bundle('src/clients/codex/threads-worker.ts'),
 };
 const PAGE = 'src/faces/web/page';
 const forBrowsers = {

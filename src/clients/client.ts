@@ -28,7 +28,21 @@ export interface ClientDialog {
   whyNot?: string;
   /** The pane does not show the dialog while a hook waits. */
   isHiddenWhileHeld?: boolean;
+  /** In place of `respond`, where the answer goes through the client's server. A job calls it; it throws why it cannot. */
+  link?(): Promise<LinkedDialog>;
 }
+
+/** A dialog as the client's server has it, with a connection to that server. */
+export interface LinkedDialog extends ClientDialog {
+  /** Settles once the dialog has been answered or has ended, whoever did that. */
+  ended: Promise<void>;
+  /** Settles if the connection is lost. The dialog may still be open then. */
+  lost: Promise<void>;
+  close(): void;
+}
+
+/** What `respond` throws where the pane was first. */
+export class DialogEnded extends Error {}
 
 export type SessionLocation = Pick<Session, 'process' | 'pane' | 'statusFile'>;
 
@@ -39,7 +53,12 @@ export interface LiveStatus {
   waitingFor: string;
   /** When it last changed, as far as can be told. */
   at: number;
+  /** An error ended its last turn. */
+  hasFailed?: boolean;
 }
+
+/** What a server that runs many sessions says of one. */
+export type ServerStatus = LiveStatus | 'gone';
 
 /** How to tell that a command is an agent's. */
 export interface AgentSigns {
@@ -81,6 +100,9 @@ export interface Client extends AgentSigns {
     /** The slow way, for upkeep and for screens that stay open. */
     ask?(session: Session, env: Environment): LiveStatus | undefined;
   };
+
+  /** For a session whose process does not show its health. It blocks for a limited time, and gives nothing on failure. */
+  askServer?(session: Session, env: Environment): ServerStatus | undefined;
 
   /** Starts a turn in an idle session with the person's proven words, as their own message. It throws where that failed. */
   speak?(sessionId: string, text: string, env: Environment): void | Promise<void>;

@@ -1,6 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs';
 import type { DialogAnswer, DialogRecord } from '../../../schemas/dialog';
-import type { ClientDialog } from '../../clients/client';
+import { type ClientDialog, DialogEnded, type LinkedDialog } from '../../clients/client';
 import { checkedAnswer } from '../../domain/dialogs/answer';
 import { messageOf, orNothing } from '../../domain/errors';
 import { picksDigest } from '../../domain/sessions/dialogs';
@@ -27,7 +27,7 @@ const PANE_WAS_FIRST = 'it was answered in its pane, or has ended';
 
 interface Held {
   record: DialogRecord;
-  asked: ClientDialog;
+  asked: ClientDialog & Partial<LinkedDialog>;
   /** Writes to the client, as the hook's output. */
   print(text: string): void;
   /** Records an event of the dialog's session. */
@@ -39,7 +39,7 @@ type Ending = { answer: DialogAnswer; from: string } | { released: string } | { 
 /** Whether the dialog is still on its session's screen, as far as the record and the client's live status show. */
 function isStillOpen(context: Context, { id, sessionId }: DialogRecord): boolean {
   const session = readSession(context, sessionId);
-  const observation = session && probe(context, [session]).get(sessionId);
+  const observation = session && probe(context, [session], { withoutServer: true }).get(sessionId);
   if (!session || observation?.health === 'dead') return false;
   return openDialogsOf(session, observation?.live).some((dialog) => dialog.id === id);
 }
@@ -78,6 +78,8 @@ function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending>
     // A client ends its hook after a No or Esc in the pane, but so may anybody, with the dialog still up.
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
       process.once(signal, () => check(() => ({ released: 'its hook was ended' })));
+    void asked.ended?.then(() => check(() => ({ closed: true })));
+    void asked.lost?.then(() => check(() => ({ released: 'the connection to its client was lost' })));
     check(offered);
   });
 }
@@ -91,7 +93,7 @@ async function respond(context: Context, { record, asked, print }: Held, answer:
     if (output) print(output);
     return '';
   } catch (error) {
-    return messageOf(error);
+    return error instanceof DialogEnded ? PANE_WAS_FIRST : messageOf(error);
   }
 }
 
@@ -111,7 +113,8 @@ export async function holdDialog(context: Context, held: Held): Promise<void> {
     refusal = await respond(context, held, ending.answer);
     if (refusal === PANE_WAS_FIRST) recordOutcome(context, id, { by: 'pane', ...ending });
     else if (refusal) return held.report({ type: 'dialog-released', id, why: refusal });
-    else recordOutcome(context, id, { by: 'inbox', ...ending });
+    // The client goes on at once, so its next hook may already have taken the answer for the pane's.
+    else recordOutcome(context, id, { by: 'inbox', ...ending }, true);
     held.report(refusal ? { type: 'dialog-closed', id } : answeredEvent(id, ending.answer));
   } finally {
     handoffFor(context, id).close(refusal);

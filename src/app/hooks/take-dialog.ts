@@ -1,6 +1,7 @@
-import type { Client, ClientDialog } from '../../clients/client';
+import type { Client, ClientDialog, Payload } from '../../clients/client';
 import type { Dialog, SessionEvent } from '../../domain/sessions/event';
 import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
 import { holdDialog } from '../dialogs/hold';
 import { openDialog } from '../dialogs/open';
 import { recordAndFollow } from './take-event';
@@ -17,4 +18,10 @@ export async function takeDialog(
   const { dialog, held } = openDialog(context, client, announced, asked, print !== undefined);
   report({ type: 'dialog', dialog });
   if (held && print) await holdDialog(context, { record: held, asked, print, report });
+}
+
+/** Records the wait at once, and leaves the rest to a job, which can wait without holding up the client. */
+export function takeDialogLater(context: Context, client: Client, announced: Dialog, payload: Payload): void {
+  recordAndFollow(context, client, { type: 'dialog', dialog: { ...announced, whyNotHeld: 'it is still being read' } });
+  startJob(context, { type: 'dialog', agent: client.name, payload });
 }

@@ -15,6 +15,8 @@ const CLOCK_GRAIN_MS = 10;
 export interface ProbeOptions {
   /** Also asks the client in a way that is too slow for a command that a person waits on. */
   slow?: boolean | undefined;
+  /** Leaves the client's server alone, for a process that has its own connection to it. */
+  withoutServer?: boolean | undefined;
   /** This host's last publication, which may hold what the slow way found. */
   published?: Host | undefined;
 }
@@ -33,18 +35,26 @@ function withLiveStatus(session: Session, status: LiveStatus, earlier: Observati
   if (status.sessionId !== '' && status.sessionId !== session.id) return { health: isNewer ? 'dead' : 'alive', of };
   if (!status.status || !isNewer) return { health: 'alive', of };
   const since = earlier?.status === status.status ? earlier.since : iso(Math.floor(status.at));
-  return { health: 'alive', of, live: { status: status.status, since, waitingFor: status.waitingFor } };
+  const live = { status: status.status, since, waitingFor: status.waitingFor };
+  return { health: 'alive', of, live: status.hasFailed ? { ...live, hasFailed: true } : live };
+}
+
+function fromServer({ env }: Context, session: Session, plain: Observation): Observation {
+  const told = session.state === 'ended' ? undefined : clientNamed(session.agent)?.askServer?.(session, env);
+  if (told === 'gone') return { ...plain, health: 'dead' };
+  return told ? withLiveStatus(session, told, undefined) : plain;
 }
 
 /** The health and live status of this host's sessions, by id. It writes nothing. */
 export function probe(
   context: Context,
   sessions: readonly Session[],
-  { slow, published }: ProbeOptions = {},
+  { slow, withoutServer, published }: ProbeOptions = {},
 ): Map<string, Observation> {
   const isFresh = published !== undefined && context.now() - millis(published.publishedAt) < SILENT_AFTER;
   const observe = (session: Session): Observation => {
     const plain = { health: healthOf(context, session), of: reportedAt(session) };
+    if (plain.health === 'unknown' && !withoutServer) return fromServer(context, session, plain);
     const liveStatus = clientNamed(session.agent)?.liveStatus;
     if (plain.health !== 'alive' || !liveStatus) return plain;
     const read = liveStatus.read(session);

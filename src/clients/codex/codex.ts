@@ -1,14 +1,51 @@
 import { basename } from 'node:path';
 import { textIn } from '../../domain/shape/values';
-import { agentProcessOf, callingProcess } from '../../system/processes';
-import { runProgram } from '../../system/programs';
-import type { Client } from '../client';
-import { additionalContext, callOf, readHookEvent } from '../common/hook-protocol';
+import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/processes';
+import { type Environment, runProgram } from '../../system/programs';
+import type { Client, HookEvent, Payload } from '../client';
+import { additionalContext, callOf, dialogOf, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
-import { codexHooksFile } from './home';
+import { codexHooksFile, daemonSocket, hasDaemon } from './home';
 
 const FORM_TOOL = 'request_user_input';
 const QUEUE_TIMEOUT_MS = 15_000;
+
+const later = {
+  dialog: () => require('./dialog') as typeof import('./dialog'),
+  liveStatus: () => require('./live-status') as typeof import('./live-status'),
+  reviewer: () => require('./reviewer') as typeof import('./reviewer'),
+  speak: () => require('./speak') as typeof import('./speak'),
+  transcript: () => require('./transcript') as typeof import('./transcript'),
+};
+
+function readEvent(payload: Payload, env: Environment): HookEvent {
+  const event = readHookEvent(payload, FORM_TOOL);
+  if (payload.hook_event_name === 'PermissionRequest' && later.reviewer().isReviewedByModel(payload, env))
+    return { ...event, change: { type: 'tool-start', call: callOf(payload) } };
+  const plan = event.change.type === 'turn-end' && later.transcript().planOf(payload);
+  if (!plan) return event;
+  const change = { type: 'dialog', dialog: dialogOf({ tool_name: 'plan', tool_input: { plan } }, FORM_TOOL) } as const;
+  return { ...event, change, carriesMessages: false };
+}
+
+function callingCodex(env: Environment): ProcessInfo | undefined {
+  const parent = callingProcess(env);
+  return basename(parent?.words[0] ?? '').startsWith('codex') ? parent : undefined;
+}
+
+/** It runs one session, as under `--no-daemon`. */
+function isOwnProcess(process: ProcessInfo | undefined): boolean {
+  return process !== undefined && !process.words.includes('app-server');
+}
+
+/** Slower than the daemon, but it reaches a session that runs without one too. */
+function queue(sessionId: string, text: string, env: Environment): void {
+  const message = text.startsWith('-') ? [`--message=${text}`] : ['--message', text];
+  const args = ['queue', '--thread', sessionId, ...message];
+  const { status, stderr, error } = runProgram('codex', args, { env, timeoutMs: QUEUE_TIMEOUT_MS });
+  if (status !== 0)
+    throw new Error(`\`codex queue\` did not wake session ${sessionId}: ${error?.message ?? stderr.trim()}`);
+}
 
 export const codex: Client = {
   name: 'codex',
@@ -17,13 +54,8 @@ export const codex: Client = {
   shellVariables: ['CODEX_SESSION_ID', 'CODEX_CI', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   homeVariable: 'CODEX_HOME',
   hooksFile: codexHooksFile,
-  readEvent(payload, env) {
-    const event = readHookEvent(payload, FORM_TOOL);
-    const asksNobody =
-      payload.hook_event_name === 'PermissionRequest' &&
-      (require('./reviewer') as typeof import('./reviewer')).isReviewedByModel(payload, env);
-    return asksNobody ? { ...event, change: { type: 'tool-start', call: callOf(payload) } } : event;
-  },
+  readEvent,
+  readDialog: (payload, env) => later.dialog().codexDialog(payload, env, !isOwnProcess(callingCodex(env))),
   formatMessages(payload, messages) {
     // The prompt that woke the session may hold a message already.
     const untold = messages.filter((text) => !textIn(payload.prompt).includes(text));
@@ -32,22 +64,21 @@ export const codex: Client = {
     return JSON.stringify({ decision: 'block', reason: untold.join('\n') });
   },
   // Outside plan mode, Codex announces a form and then goes on without it.
-  mayNeverShow: ({ tool }) => tool === FORM_TOOL,
+  mayNeverShow: ({ tool, isHeld }) => tool === FORM_TOOL && !isHeld,
   // By default Codex runs all sessions in one daemon, which gives every hook the first session's pane.
   locate(env, knownPane, pid) {
     if (pid !== undefined) return locateProcess(env, knownPane, pid);
-    const parent = callingProcess(env);
-    if (!parent || !basename(parent.words[0] ?? '').startsWith('codex')) return { process: undefined, pane: undefined };
-    if (!parent.words.includes('app-server')) return locateProcess(env, knownPane, parent.pid);
-    return { process: { ...agentProcessOf(parent.pid, env), isShared: true }, pane: undefined };
+    const parent = callingCodex(env);
+    if (!parent) return { process: undefined, pane: undefined, statusFile: undefined };
+    if (isOwnProcess(parent)) return locateProcess(env, knownPane, parent.pid);
+    const statusFile = parent.words.includes('unix://') ? daemonSocket(env) : undefined;
+    return { process: { ...agentProcessOf(parent.pid, env), isShared: true }, pane: undefined, statusFile };
   },
+  askServer: (session, env) => (hasDaemon(env) ? later.liveStatus().statusFromDaemon(session, env) : undefined),
   hasUnreliablePane: true,
-  speak: (sessionId, text, env) => codex.wake?.(sessionId, text, env),
-  wake(sessionId, text, env) {
-    const args = ['queue', '--thread', sessionId, '--message', text];
-    const { status, stderr, error } = runProgram('codex', args, { env, timeoutMs: QUEUE_TIMEOUT_MS });
-    if (status !== 0)
-      throw new Error(`\`codex queue\` did not wake session ${sessionId}: ${error?.message ?? stderr.trim()}`);
+  async speak(sessionId, text, env) {
+    if (!(hasDaemon(env) && (await later.speak().speakByDaemon(sessionId, text, env)))) queue(sessionId, text, env);
   },
+  wake: queue,
   setup: (env, cwd) => (require('./setup') as typeof import('./setup')).codexSetup(env, cwd),
 };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expandPath, homeOf } from '../../system/places';
 import type { Environment } from '../../system/programs';
@@ -8,4 +9,13 @@ export function codexHome(env: Environment, cwd: string): string {
 
 export function codexHooksFile(env: Environment, cwd: string): string {
   return join(codexHome(env, cwd), 'hooks.json');
+}
+
+export function daemonSocket(env: Environment): string {
+  return join(codexHome(env, homeOf(env)), 'app-server-control', 'app-server-control.sock');
+}
+
+/** Its socket is there, which a crash may have left behind. */
+export function hasDaemon(env: Environment): boolean {
+  return existsSync(daemonSocket(env));
 }

@@ -3,14 +3,14 @@ import { orNothing } from '../../domain/errors';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Payload } from '../client';
 
-const MOST_BYTES = 16 * 1024 * 1024;
+const MIB = 1024 * 1024;
 
-function endOf(path: string): Buffer | undefined {
+function endOf(path: string, mostBytes: number): Buffer | undefined {
   if (!statSync(path).isFile()) return undefined;
   const file = openSync(path, 'r');
   try {
     const { size } = fstatSync(file);
-    const bytes = Buffer.alloc(Math.min(size, MOST_BYTES));
+    const bytes = Buffer.alloc(Math.min(size, mostBytes));
     return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, size - bytes.length));
   } finally {
     closeSync(file);
@@ -18,9 +18,13 @@ function endOf(path: string): Buffer | undefined {
 }
 
 /** The last entry that the hook's turn wrote to its transcript with this `type` anywhere in it. The format is undocumented. */
-export function lastOfTurn({ transcript_path, turn_id }: Payload, type: string): Payload | undefined {
+export function lastOfTurn(
+  { transcript_path, turn_id }: Payload,
+  type: string,
+  mostBytes = 16 * MIB,
+): Payload | undefined {
   return orNothing(() => {
-    const bytes = endOf(textIn(transcript_path));
+    const bytes = endOf(textIn(transcript_path), mostBytes);
     // Inside an agent's or a tool's text the quotes would be escaped, so such text cannot pass for an entry.
     const at = bytes?.lastIndexOf(`"type":"${type}"`) ?? -1;
     if (!bytes || at < 0) return undefined;
@@ -29,4 +33,9 @@ export function lastOfTurn({ transcript_path, turn_id }: Payload, type: string):
     const entry = mappingIn(JSON.parse(line).payload);
     return entry.turn_id === turn_id ? entry : undefined;
   });
+}
+
+/** The plan with which a turn ended, if it did. The Stop event has only the text around it. */
+export function planOf(payload: Payload): string {
+  return textIn(mappingIn(lastOfTurn(payload, 'Plan', 2 * MIB)?.item).text);
 }

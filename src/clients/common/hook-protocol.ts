@@ -25,7 +25,7 @@ export function callOf(payload: Payload): ToolCall {
   };
 }
 
-function dialogOf(payload: Payload, formTool: string): Dialog {
+export function dialogOf(payload: Payload, formTool: string): Dialog {
   const call = callOf(payload);
   const input = mappingIn(payload.tool_input);
   if (call.tool !== formTool) {

@@ -74,7 +74,7 @@ export function reportOf(session: Session, live: Observation['live']): Report {
     return { agentState: 'waiting', since: live.since, wait };
   }
   if (state !== 'running' && state !== null) return underneath;
-  if (live.status === 'idle') return { agentState: 'idle', since: live.since };
+  if (live.status === 'idle') return { agentState: live.hasFailed ? 'failed' : 'idle', since: live.since };
   return { agentState: 'running', since: session.dialog || state === null ? live.since : since };
 }
 

@@ -36,7 +36,9 @@ async function takeEvent(client: Client, options: ContextOptions, { mayWait, cac
   const context = hookContext(options, event);
   const asked = event.change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, options.env));
   if (asked && event.change.type === 'dialog') {
-    const { takeDialog } = require('../../app/hooks/take-dialog') as typeof import('../../app/hooks/take-dialog');
+    const { takeDialog, takeDialogLater } =
+      require('../../app/hooks/take-dialog') as typeof import('../../app/hooks/take-dialog');
+    if (asked.link) return takeDialogLater(context, client, event.change.dialog, payload);
     const print = (text: string): void => writeAll(STDOUT, `${text}\n`);
     return takeDialog(context, client, event.change.dialog, asked, mayWait ? print : undefined);
   }

@@ -1,0 +1,85 @@
+import { realpathSync } from 'node:fs';
+import { connect } from 'node:net';
+import WebSocket from 'ws';
+import { orNothing } from '../../domain/errors';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import type { Payload } from '../client';
+
+const ANSWER_WITHIN_MS = 5000;
+
+/** A notification from the daemon; with an `id`, a request that any of its clients may answer. */
+export interface Message {
+  id?: number | string | undefined;
+  method: string;
+  params: Payload;
+}
+
+/** The daemon has answered, and has not done what was asked. After any other failure it may have done it. */
+export class DaemonRefusal extends Error {}
+
+/** A connection to Codex's app-server daemon: JSON-RPC over a WebSocket, on a Unix socket. */
+export class Daemon {
+  readonly closed: Promise<void>;
+  private readonly listeners: ((message: Message) => void)[] = [];
+  private readonly calls = new Map<unknown, (response: Payload) => void>();
+  private lastId = 0;
+
+  private constructor(private readonly socket: WebSocket) {
+    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
+    socket.on('message', (data) => this.receive(mappingIn(orNothing(() => JSON.parse(String(data))))));
+  }
+
+  static async open(path: string): Promise<Daemon> {
+    // The path is a link, and can be longer than a socket's address may be.
+    const createConnection = () => connect(realpathSync(path));
+    const options = { createConnection, perMessageDeflate: false, handshakeTimeout: ANSWER_WITHIN_MS };
+    const socket = new WebSocket('ws://localhost/', options);
+    const daemon = new Daemon(socket);
+    try {
+      await new Promise((resolve, reject) => socket.once('open', resolve).on('error', reject));
+      const clientInfo = { name: 'needs', version: '1' };
+      await daemon.call('initialize', { clientInfo, capabilities: { experimentalApi: true } });
+      socket.send(JSON.stringify({ method: 'initialized' }));
+      return daemon;
+    } catch (error) {
+      daemon.close();
+      throw error;
+    }
+  }
+
+  call(method: string, params: object): Promise<Payload> {
+    const id = ++this.lastId;
+    return new Promise<Payload>((resolve, reject) => {
+      const fail = (what: string): void => reject(new Error(`Codex's daemon ${what} ${method}`));
+      const timer = setTimeout(() => fail('did not answer'), ANSWER_WITHIN_MS).unref();
+      void this.closed.then(() => fail('hung up on'));
+      this.calls.set(id, ({ result, error }) => {
+        clearTimeout(timer);
+        if (!error) resolve(mappingIn(result));
+        else reject(new DaemonRefusal(`Codex's daemon refused ${method}: ${textIn(mappingIn(error).message)}`));
+      });
+      this.socket.send(JSON.stringify({ id, method, params }));
+    }).finally(() => this.calls.delete(id));
+  }
+
+  /** The daemon ignores an answer to a request that is no longer pending. */
+  answer(id: Message['id'], result: object): void {
+    this.socket.send(JSON.stringify({ id, result }));
+  }
+
+  onMessage(listener: (message: Message) => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** This ends our subscriptions too, which would keep a thread loaded after `/quit`. */
+  close(): void {
+    this.socket.terminate();
+  }
+
+  private receive(message: Payload): void {
+    const { id, method, params } = message;
+    if (typeof method !== 'string') this.calls.get(id)?.(message);
+    else
+      for (const listener of this.listeners) listener({ id: id as Message['id'], method, params: mappingIn(params) });
+  }
+}

@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import type { Session } from '../../../schemas/session';
+import { dialogsOf } from '../../domain/sessions/dialogs';
+import { reportedAt } from '../../domain/sessions/transitions';
+import { millis } from '../../domain/time';
+import type { Environment } from '../../system/programs';
+import type { LiveStatus, ServerStatus } from '../client';
+import { daemonSocket } from './home';
+import type { Thread } from './threads';
+import type { ThreadsQuery } from './threads-worker';
+
+const WAIT_MS = 1500;
+/** One answer serves all the sessions of one look at the fleet. */
+const REUSE_MS = 200;
+/** So that a daemon which hangs does not freeze a screen that stays open. */
+const RETRY_AFTER_MS = 10_000;
+/** Codex shows a dialog only after the hook that announces it has ended. */
+const SHOWN_WITHIN_MS = 1000;
+const WAITING_FOR: Record<string, string> = { waitingOnApproval: 'an approval', waitingOnUserInput: 'an answer' };
+
+let worker: Worker | undefined;
+let last: { socket: string; askedAt: number; until: number; threads: Thread[] | undefined } | undefined;
+
+function startWorker(): Worker {
+  // Given streams of its own, it leaves ours alone: opening `process.stdout` would make a pipe non-blocking.
+  const started = new Worker(join(__dirname, 'codex-threads.js'), { execArgv: [], stdout: true, stderr: true });
+  started.on('error', () => {
+    worker = undefined;
+  });
+  started.unref();
+  return started;
+}
+
+function askDaemon(socket: string): typeof last {
+  const askedAt = Date.now();
+  const { port1, port2: port } = new MessageChannel();
+  const query: ThreadsQuery = { socket, port, done: new Int32Array(new SharedArrayBuffer(4)) };
+  worker ??= startWorker();
+  worker.postMessage(query, [port]);
+  const hasHung = Atomics.wait(query.done, 0, 0, WAIT_MS) === 'timed-out';
+  const threads: Thread[] | undefined = receiveMessageOnPort(port1)?.message;
+  port1.close();
+  return { socket, askedAt, until: Date.now() + (hasHung ? RETRY_AFTER_MS : REUSE_MS), threads };
+}
+
+/** As the daemon told them after the time `after`. */
+function loadedThreads(socket: string, after: number): Thread[] | undefined {
+  if (last?.socket !== socket || Date.now() > last.until || (last.threads && last.askedAt < after))
+    last = askDaemon(socket);
+  return last?.threads;
+}
+
+function statusOf(session: Session, main: Thread, threads: Thread[]): LiveStatus['status'] {
+  if (threads.some(({ flags }) => flags.length > 0)) return 'waiting';
+  // The daemon knows nothing of the menu under a plan.
+  const isUnseen = ({ isPlan, since }: NonNullable<Session['dialog']>): boolean =>
+    isPlan === true || Date.now() - millis(since) < SHOWN_WITHIN_MS;
+  if (dialogsOf(session).some(isUnseen)) return undefined;
+  return main.status === 'active' ? 'busy' : 'idle';
+}
+
+/** Only the daemon of this environment is asked, never a socket that a record names: an agent can write to the store. */
+export function statusFromDaemon(session: Session, env: Environment): ServerStatus | undefined {
+  const socket = daemonSocket(env);
+  const reported = millis(reportedAt(session));
+  const loaded = loadedThreads(socket, reported);
+  const threads = loaded?.filter(({ sessionId, status }) => sessionId === session.id && status !== 'notLoaded');
+  if (!threads) return undefined;
+  const main = threads.find(({ id }) => id === session.id);
+  // An editor runs an app server of its own, whose threads this daemon does not have.
+  if (!main) return session.statusFile === socket ? 'gone' : undefined;
+  if (!['idle', 'active', 'systemError'].includes(main.status)) return undefined;
+  const [flag = ''] = threads.flatMap(({ flags }) => flags);
+  return {
+    sessionId: session.id,
+    status: statusOf(session, main, threads),
+    waitingFor: WAITING_FOR[flag] ?? flag.slice(0, 100),
+    // Not the time of asking, which would make the same wait a new one at every look.
+    at: Math.max(reported, ...threads.map(({ updatedAt }) => updatedAt)),
+    hasFailed: main.status === 'systemError',
+  };
+}

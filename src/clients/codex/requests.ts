@@ -1,0 +1,130 @@
+import { basename } from 'node:path';
+import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
+import { type Heading, renderHeading } from '../../domain/evidence/render';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import { shellWord } from '../../domain/text/shell-words';
+import type { Payload } from '../client';
+import { changeOf, detailsOf, type FileChange, questionsIn } from '../common/dialog-content';
+
+// The daemon's requests that we can answer: what each asks, and the response that a person's answer comes to.
+
+export interface RequestKind {
+  method: string;
+  /** What the request asks; nothing where it is not the one that the hook's event announced. `item` is its tool call. */
+  read(params: Payload, event: Payload, item: Payload): Partial<DialogContent> | undefined;
+  response(params: Payload, answer: DialogAnswer): object;
+}
+
+const BOOKKEEPING = ['threadId', 'turnId', 'itemId', 'approvalId', 'startedAtMs', 'availableDecisions'];
+const USUAL: Payload = { kind: 'command', environmentId: 'local' };
+
+/** Every parameter that is not shown in another way, so that one which a later Codex adds is not allowed unseen. */
+function otherDetails(params: Payload, shown: string[]): DialogContent['details'] {
+  const telling = Object.entries(params).filter(([name, value]) => value !== null && value !== USUAL[name]);
+  return detailsOf(Object.fromEntries(telling), [...BOOKKEEPING, ...shown]);
+}
+
+/** The decision that grants more than this one call, as the pane would offer it, and what it grants. */
+function lastingDecision({ availableDecisions }: Payload): { decision: unknown; grants: string } | undefined {
+  for (const decision of Array.isArray(availableDecisions) ? availableDecisions : []) {
+    const start = mappingIn(mappingIn(decision).acceptWithExecpolicyAmendment).execpolicy_amendment;
+    if (Array.isArray(start)) {
+      const words = start.map((word) => shellWord(textIn(word))).join(' ');
+      return {
+        decision,
+        grants: `Run every command that starts with \`${words}\` outside the sandbox, in every project`,
+      };
+    }
+    if (decision === 'acceptForSession')
+      return { decision, grants: 'Run this command again unasked, for this session' };
+  }
+  return undefined;
+}
+
+/** The daemon gives the shell's whole command line, as `/bin/bash -lc 'SCRIPT'`, and the hook gives the script. */
+function shellAround(line: string, script: string): string | undefined {
+  const [, shell, quoted = ''] = /^(\S+ -l?c) (.*)$/s.exec(line) ?? [];
+  const unquoted = quoted.replace(
+    /'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs,
+    (_, single, double, escaped) => single ?? escaped ?? double.replace(/\\(["\\$`])/g, '$1'),
+  );
+  return unquoted === script ? shell : undefined;
+}
+
+const command: RequestKind = {
+  method: 'item/commandExecution/requestApproval',
+  read(params, event) {
+    const script = textIn(mappingIn(event.tool_input).command);
+    const shell = shellAround(textIn(params.command), script);
+    if (!shell && params.command !== script) return undefined;
+    const shown = ['command', 'cwd', 'commandActions', 'proposedExecpolicyAmendment'];
+    return {
+      cwd: textIn(params.cwd) || textIn(event.cwd),
+      command: script,
+      details: otherDetails({ ...params, shell: shell ?? null }, shown),
+      always: [lastingDecision(params)?.grants ?? []].flat(),
+    };
+  },
+  response(params, { decision, always }) {
+    if (decision === 'deny') return { decision: 'decline' };
+    return { decision: (always && lastingDecision(params)?.decision) || 'accept' };
+  },
+};
+
+/** For a file that is added or deleted, the daemon's `diff` is the file's text. */
+function fileChangeOf(change: Payload): FileChange {
+  const [path, text, { type, move_path }] = [textIn(change.path), textIn(change.diff), mappingIn(change.kind)];
+  const diffOf = (action: Heading['action'], hunks: string, to = path): FileChange => {
+    const heading = renderHeading({
+      path: to,
+      action,
+      renamedFrom: to === path ? undefined : path,
+      executable: undefined,
+    });
+    return { path, diff: heading + hunks };
+  };
+  if (type === 'add') return diffOf('create', changeOf('/', path, '', text).diff);
+  if (type === 'delete') return diffOf('delete', changeOf('/', path, text, '').diff);
+  return diffOf('change', text, textIn(move_path) || path);
+}
+
+const fileChange: RequestKind = {
+  method: 'item/fileChange/requestApproval',
+  read(params, event, item) {
+    const files = mappingsIn(item.changes).map(fileChangeOf);
+    const patch = textIn(mappingIn(event.tool_input).command);
+    if (files.length === 0 || !files.every(({ path }) => patch.includes(basename(path)))) return undefined;
+    const more = params.grantRoot ? `, and all under ${params.grantRoot},` : '';
+    const always = [`Change these files${more} again unasked, for this session`];
+    return { files, details: otherDetails(params, []), always };
+  },
+  response: (_, { decision, always }) => ({
+    decision: decision === 'deny' ? 'decline' : always ? 'acceptForSession' : 'accept',
+  }),
+};
+
+const form: RequestKind = {
+  method: 'item/tool/requestUserInput',
+  read({ itemId, questions }, event) {
+    const isAnother = event.tool_use_id !== undefined && itemId !== event.tool_use_id;
+    // An answer is stored and synced, so a secret must be typed in the pane.
+    if (isAnother || mappingsIn(questions).some(({ isSecret }) => isSecret)) return undefined;
+    return { questions: questionsIn(questions) };
+  },
+  response({ questions }, { picks, note }) {
+    // With no answers at all, the model is told to go on as it thinks best.
+    const said = picks ? note : `I decline to answer. ${note}`.trim();
+    const answers = mappingsIn(questions).map(({ id }, at) => [
+      id,
+      { answers: [...(picks?.[at] ?? []), ...(said && (at === 0 || !picks) ? [`user_note: ${said}`] : [])] },
+    ]);
+    return { answers: Object.fromEntries(answers) };
+  },
+};
+
+/** By the tool that the hook's event names. */
+export const REQUEST_KINDS = new Map([
+  ['Bash', command],
+  ['apply_patch', fileChange],
+  ['request_user_input', form],
+]);
