@@ -140,7 +140,10 @@ test("a reply is the user's own message", async () => {
   await machine.needs('reply', (await done()).session.id, 'Carry on, then.');
   await machine.see(/› Carry on, then/);
   await done();
-  expect(JSON.parse((await lastHeard(machine)).news).at(-1)).toMatchObject({ role: 'user', content: [{ text: 'Carry on, then.' }] });
+  expect(JSON.parse((await lastHeard(machine)).news).at(-1)).toMatchObject({
+    role: 'user',
+    content: [{ text: 'Carry on, then.' }],
+  });
 });
 
 test('a form of several questions takes a label and free text', async () => {
@@ -166,11 +169,9 @@ test('a plan is sent back, and the next is approved with no wider permissions', 
   await answer(escalation, 'allow');
   await done();
   expect(exists('planned')).toBe(true);
-  console.log(await machine.screen());await machine.keys('Escape');await new Promise(r=>setTimeout(r,900));await machine.keys('Escape');await new Promise(r=>setTimeout(r,900));console.log(await machine.screen());
 });
 
 test("a subagent's dialog is answered after its parent's turn has ended", async () => {
-  await machine.keys('Escape');
   await machine.needs('reply', (await done()).session.id, 'please-spawn');
   await answer((await dialogs())[0], 'allow');
   await machine.until(() => exists('child'), "the subagent's command");

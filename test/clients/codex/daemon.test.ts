@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { bash, dialogsIn, request } from '../../dialogs/waiting';
@@ -160,7 +161,7 @@ describe('a plan', () => {
 
 test('a reply starts a turn by the daemon, and by `codex queue` where that refuses', async () => {
   const { box, agent, set, heard } = await daemonSession();
-  box.program('codex', 'printf "%s\\n" "$@" > "$HOME/queued"');
+  writeFileSync(join(box.bin, 'codex'), '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/queued"\n', { mode: 0o755 });
   agent.send(e.stop());
   await set({ status: 'idle' });
   box.ok(['reply', 's1', 'Go on']);
