@@ -31,6 +31,8 @@ export const hostSchema = z.lazy(() =>
     sessions: z.array(z.extend(observationSchema, { id: filled })),
     /** Its open needs, so that another host can tell when one has not arrived. */
     open: z.optional(z.array(z.string())),
+    /** It has a git peer, which gets its heartbeat less often. */
+    overGit: z.optional(z.boolean()),
     /** Why its own hooks may have missed a wait. */
     blind: z.optional(z.string()),
     ...stampFields,

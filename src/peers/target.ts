@@ -17,3 +17,7 @@ export function configuredTarget(entry: string, from: string, env: Environment):
   const folder = expandPath(entry, from, env);
   return carrierOf(entry) === 'directory' || existsSync(folder) ? folder : entry;
 }
+
+export function hasGitPeer({ peers }: { peers: readonly string[] }): boolean {
+  return peers.some((peer) => carrierOf(peer) === 'git');
+}

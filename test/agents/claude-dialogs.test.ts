@@ -43,7 +43,7 @@ describe("Claude Code's dialogs", () => {
   const machine = machineFor(async () => {
     await prepare(machine, undefined, [
       ...['allowed', 'denied', 'raced', 'remote', 'forged'].map(outside),
-      bash('please-lasting', 'npm --version-check', { dangerouslyDisableSandbox: true }),
+      { on: 'please-lasting', tool: 'mcp__needs__needs_status', input: {} },
       bash('please-tamper', 'node forger.mjs', { run_in_background: true }),
       { on: 'please-survey', tool: 'AskUserQuestion', input: { questions: QUESTIONS } },
       { on: 'please-enter', tool: 'EnterPlanMode', input: {} },
@@ -98,7 +98,7 @@ describe("Claude Code's dialogs", () => {
     const { allow } = JSON.parse(
       readFileSync(`${machine.root}${PROJECT}/.claude/settings.local.json`, 'utf8'),
     ).permissions;
-    expect(always).toEqual([`Allow ${allow.join(', ')}, in this project's local settings`]);
+    expect(always).toEqual([`Allow every use of ${allow.join(', ')}, in this project's local settings`]);
   });
 
   test('the pane answers first, and the inbox is told that it lost', async () => {

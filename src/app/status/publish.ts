@@ -2,6 +2,7 @@ import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
 import { fingerprint } from '../../domain/hash';
 import { iso } from '../../domain/time';
+import { hasGitPeer } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withCollection } from '../../store/records/update';
@@ -33,6 +34,7 @@ export function publishHealth(context: Context): void {
       host: store.host,
       publishedAt: iso(now),
       ntfy: topicNameOf(context.config),
+      overGit: hasGitPeer(context.config) || undefined,
       sessions,
       open: open
         .map(({ id }) => id)

@@ -2,6 +2,7 @@ import { by } from '../../domain/order';
 import type { Fleet } from '../../domain/sessions/fleet';
 import { rollUp, type Status } from '../../domain/sessions/roll-up';
 import { millis } from '../../domain/time';
+import { hasGitPeer } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
 import { REPLIES } from '../../store/kinds/replies';
@@ -29,7 +30,9 @@ export function gatherSessions(context: Context, { slow }: StatusOptions = {}): 
     replies: new Collection(store, REPLIES).readAll(),
   };
   const sessions = [...read.sessions.records.values()];
-  const hosts = [...read.hosts.records.values()];
+  // Any host's record may have come to us over git, by way of a third.
+  const overGit = hasGitPeer(context.config) ? { overGit: true } : {};
+  const hosts = [...read.hosts.records.values()].map((host) => ({ ...host, ...overGit }));
   const replies = [...read.replies.records.values()]
     .filter(({ deliveredAt, clearedAt }) => !deliveredAt && !clearedAt)
     .sort(by(({ at }) => millis(at)));

@@ -36,6 +36,8 @@ export interface SessionRow extends Partial<Sorting> {
 }
 
 export const SILENT_AFTER = 5 * MINUTE;
+/** Over git each heartbeat is a commit, so a host with such a peer is heard less often, and may be silent for longer. */
+export const GIT_HEARTBEAT = { every: 15 * MINUTE, silentAfter: 35 * MINUTE };
 const MARK_ORDER: Mark[] = [
   'needs-you',
   'errored',
@@ -50,7 +52,9 @@ const MARK_ORDER: Mark[] = [
 ];
 
 export function isSilent(host: Host | undefined, now: number): boolean {
-  return !host || Math.abs(now - millis(host.publishedAt)) > SILENT_AFTER;
+  const limit = host?.overGit ? GIT_HEARTBEAT.silentAfter : SILENT_AFTER;
+  const age = now - millis(host?.publishedAt);
+  return !host || age > limit || age < -SILENT_AFTER;
 }
 
 /** Our own probe for this host; for another, what its `tick` last published, while that is fresh. */

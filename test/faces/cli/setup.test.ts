@@ -47,7 +47,7 @@ describe('claude', () => {
     expect(hooks.Stop[1].hooks).toEqual([
       { type: 'command', command: expect.stringContaining('hook wake'), timeout: 604_800, asyncRewake: true },
     ]);
-    expect(sandbox).toEqual({ filesystem: { allowWrite: [box.store] } });
+    expect(sandbox).toEqual({ filesystem: { allowWrite: [box.store], denyRead: expect.any(Array) } });
     expect(fs.existsSync(box.store)).toBe(true);
     expect(env).toBeUndefined();
     expect(box.shell(statusLine.command, '{"session_id": "s1"}').stdout).toBe(
