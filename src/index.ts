@@ -6,6 +6,7 @@ import type { Status } from './domain/sessions/roll-up';
 import { type Board, boardOf } from './faces/library/board';
 import { type Dialogs, dialogsOf } from './faces/library/dialogs';
 import { type Needs, needsOf } from './faces/library/needs';
+import { type Replies, repliesOf } from './faces/library/replies';
 import { known, type Run } from './faces/library/run';
 import { type SubStates, subStatesOf } from './faces/library/substates';
 
@@ -15,6 +16,7 @@ interface NeedsStore {
   readonly dir: string;
   readonly needs: Needs;
   readonly dialogs: Dialogs;
+  readonly replies: Replies;
   readonly substates: SubStates;
   /** One board: `name`, else `NEEDS_BOARD`, else `main`. The person's script may work on it as the flow. */
   board(name?: string, options?: { as?: Side }): Board;
@@ -43,6 +45,7 @@ export function openStore(dir?: string): NeedsStore {
     dir: root,
     needs: needsOf(run),
     dialogs: dialogsOf(run),
+    replies: repliesOf(run),
     substates: subStatesOf(run),
     board: (name, options) => boardOf(run, name, known(options, ['as'])?.as),
     status: () => run(fleetStatus),

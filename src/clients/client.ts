@@ -24,6 +24,8 @@ export interface ClientDialog {
   content: DialogContent;
   /** Gives the client the answer, or returns what the hook must print for that. It throws where that failed. */
   respond?(answer: DialogAnswer): string | Promise<string>;
+  /** `respond` cannot pass on the note of an allow, so the session's next hook must. */
+  dropsNoteOfAllow?: boolean;
   /** Why there is no `respond`. */
   whyNot?: string;
   /** The pane does not show the dialog while a hook waits. */

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import type { Reply } from '../../schemas/reply';
 import { orNothing } from '../domain/errors';
+import { isReplyId } from '../domain/sessions/reply-id';
 import { removeIfThere, writeAtomically } from './atomic-write';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
@@ -9,12 +10,19 @@ import type { Environment } from './programs';
 // The replies that wait for this machine's sessions. They lie in the state folder, which an agent's sandbox cannot
 // write: that is what shows their text to be the person's.
 
-export function replyQueueFolder(env: Environment): string {
-  return join(ourFolder(env, 'STATE'), 'replies');
+/** A client's plugin sets this for the client's hooks, so that they leave replies to it. */
+export const PLUGIN_VARIABLE = 'NEEDS_REPLY_PLUGIN';
+
+export function hasReplyPlugin(env: Environment): boolean {
+  return env[PLUGIN_VARIABLE] === '1';
+}
+
+export function replyFolder(env: Environment, stage: 'queued' | 'taken'): string {
+  return join(ourFolder(env, 'STATE'), 'replies', stage);
 }
 
 function fileOf(env: Environment, id: string, stage: 'queued' | 'taken'): string {
-  return join(replyQueueFolder(env), stage, `${id}.json`);
+  return join(replyFolder(env, stage), `${id}.json`);
 }
 
 function read(file: string): Reply | undefined {
@@ -22,14 +30,14 @@ function read(file: string): Reply | undefined {
 }
 
 function filesIn(env: Environment, stage: 'queued' | 'taken'): string[] {
-  const folder = join(replyQueueFolder(env), stage);
+  const folder = replyFolder(env, stage);
   const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
   return names.filter((name) => name.endsWith('.json')).map((name) => join(folder, name));
 }
 
 export function enqueueReply(env: Environment, reply: Reply): void {
-  for (const stage of ['queued', 'taken'])
-    fs.mkdirSync(join(replyQueueFolder(env), stage), { recursive: true, mode: 0o700 });
+  for (const stage of ['queued', 'taken'] as const)
+    fs.mkdirSync(replyFolder(env, stage), { recursive: true, mode: 0o700 });
   writeAtomically(fileOf(env, reply.id, 'queued'), JSON.stringify(reply), { mode: 0o600 });
 }
 
@@ -43,6 +51,7 @@ export function queuedReplies(env: Environment, sessionId?: string): Reply[] {
 
 /** A reply that waits, or that was taken lately. */
 export function provenReply(env: Environment, id: string): Reply | undefined {
+  if (!isReplyId(id)) return undefined;
   return read(fileOf(env, id, 'queued')) ?? read(fileOf(env, id, 'taken'));
 }
 

@@ -6,7 +6,7 @@ import { acknowledgementOf } from '../needs/ack';
 import { announceForeignDefault } from '../needs/record-ruling';
 import { updateNeed } from '../needs/update-need';
 import type { Delivery } from './mailbox';
-import { type Message, messagesAbout, needsOfSession } from './messages';
+import { isUnsure, type Message, messagesAbout, needsOfSession } from './messages';
 
 /** Hands messages to the agent. They count as seen once it has returned. */
 export type Tell = (messages: string[]) => void;
@@ -30,8 +30,7 @@ export function deliverMessages(context: Context, sessionId: string, tell: Tell)
   const listed = new NeedReader(context.store);
   const needs = needsOfSession(context, sessionId, listed);
   const unseen = messagesAbout(context, needs);
-  const isUnsure = needs.some((found) => found.hasEarlyDefault || found.unreadableRulings.length > 0);
-  if (unseen.length === 0) return isUnsure ? 'not-yet' : 'nothing';
+  if (unseen.length === 0) return needs.some(isUnsure) ? 'not-yet' : 'nothing';
   return withLock(context.store, NEEDS.folder, (locked) => {
     const needReader = new NeedReader(locked, listed);
     // Another hook may have told a message, or the need may have been withdrawn, while we waited for the lock.

@@ -46,3 +46,8 @@ export function messagesAbout(context: Context, needs: NeedWithRulings[]): Messa
 export function isPending(found: NeedWithRulings): boolean {
   return needStateOf(found).status === 'open' || newsName(found, Date.now()) !== undefined;
 }
+
+/** It may bring a message with no folder changing. */
+export function isUnsure(found: NeedWithRulings): boolean {
+  return Boolean(found.hasEarlyDefault) || found.unreadableRulings.length > 0;
+}

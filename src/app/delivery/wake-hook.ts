@@ -7,12 +7,16 @@ import { needIdsOfSession } from '../../store/index/session-needs';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import { sessionName } from '../../store/kinds/sessions';
 import { uniqueWord } from '../../system/atomic-write';
+import { claimOnce } from '../../system/once';
+import { hasReplyPlugin, queuedReplies } from '../../system/reply-queue';
 import type { Context } from '../context/context';
+import { acceptSignedReplies } from '../replies/arrivals';
+import { readReply } from '../replies/records';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';
-import { deliverMessages, type Tell } from './deliver';
-import { openMailbox } from './mailbox';
-import { isPending, needsOfSession } from './messages';
+import { type Delivery, openMailbox } from './mailbox';
+import { isPending, isUnsure, messagesAbout, needsOfSession } from './messages';
+import { wakeOnce } from './wake-notice';
 
 /** The ordinary Stop hook runs beside this one, and may itself deliver and go on with the turn. */
 const HEAD_START_MS = 400;
@@ -28,14 +32,35 @@ function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'id
   return isInTurn && millis(reportedAt(session)) > stoppedAt ? 'busy' : 'idle';
 }
 
+type Send = (notice: string) => void;
+
+function wakeForNeeds(context: Context, sessionId: string, send: Send): Delivery {
+  const needs = needsOfSession(context, sessionId);
+  const messages = messagesAbout(context, needs);
+  if (messages.length === 0) return needs.some(isUnsure) ? 'not-yet' : 'nothing';
+  return wakeOnce(context, sessionId, messages, send) ? 'told' : 'not-yet';
+}
+
+/** The hook of the turn that this starts carries the reply itself. */
+function wakeForReply(context: Context, sessionId: string, send: Send): boolean {
+  acceptSignedReplies(context, sessionId);
+  const reply = queuedReplies(context.env, sessionId).find(
+    ({ id }) => !readReply(context, id)?.clearedAt && claimOnce(context.env, 'woken', id),
+  );
+  if (reply) send(`needs: the person has replied to you. Run \`needs wait ${reply.id}\` to read it.`);
+  return reply !== undefined;
+}
+
 /**
  * Waits in the background after a turn's end, until there is a message to wake the agent with. Any need may bring one,
  * as the person can change a ruling. It gives false once the session ends, or a later turn has started another wait.
+ * With `mayWait` it stays for a reply too, unless a plugin carries those.
  */
-export async function waitToWake(context: Context, sessionId: string, tell: Tell): Promise<boolean> {
+export async function waitToWake(context: Context, sessionId: string, send: Send, mayWait: boolean): Promise<boolean> {
   const { store } = context;
+  const awaitsReply = mayWait && !hasReplyPlugin(context.env) && readSession(context, sessionId)?.process !== undefined;
   const stoppedAt = context.now() - process.uptime() * 1000;
-  if (needIdsOfSession(store, sessionId).length === 0) return false;
+  if (!awaitsReply && needIdsOfSession(store, sessionId).length === 0) return false;
   const token = uniqueWord();
   const tokenFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}`;
   writeCache(tokenFile, () => Buffer.from(token));
@@ -43,12 +68,14 @@ export async function waitToWake(context: Context, sessionId: string, tell: Tell
   const attempt = (): boolean | undefined => {
     const isSuperseded = (readCache(tokenFile)?.toString() ?? token) !== token;
     const presence = presenceOf(context, sessionId, stoppedAt);
-    // With its parent gone nobody reads the output, and the ruling would be marked seen for nothing.
+    // With its parent gone nobody reads the output, and the one wake would be used up.
     if (isSuperseded || presence === 'gone' || process.ppid !== parent) return false;
     // A turn that is interrupted has no end that would start another wait, so this one stays while a need is pending.
-    if (presence === 'busy') return needsOfSession(context, sessionId).some(isPending) ? undefined : false;
+    if (presence === 'busy')
+      return awaitsReply || needsOfSession(context, sessionId).some(isPending) ? undefined : false;
+    if (awaitsReply && wakeForReply(context, sessionId, send)) return true;
     const closeMailbox = openMailbox(context, sessionId);
-    return closeMailbox?.(deliverMessages(context, sessionId, tell)) || undefined;
+    return closeMailbox?.(wakeForNeeds(context, sessionId, send)) || undefined;
   };
   await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
   return (await waitFor(store, [NEEDS.folder, RULINGS.folder], attempt, {})) === true;

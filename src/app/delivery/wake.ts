@@ -1,26 +1,22 @@
 import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import { messageOf } from '../../domain/errors';
-import { fingerprint } from '../../domain/hash';
 import { logError } from '../../system/error-log';
-import { claimOnce } from '../../system/once';
 import type { Context } from '../context/context';
 import { deliverReplies } from '../replies/carry';
 import { probe } from '../sessions/probe';
 import { ownSessions } from '../sessions/records';
 import { canBeWoken } from '../sessions/request-wake';
 import { messagesAbout, needsOfSession } from './messages';
+import { wakeOnce } from './wake-notice';
 
 function wake(context: Context, session: Session): void {
-  const { env, store } = context;
+  const { env } = context;
   const messages = messagesAbout(context, needsOfSession(context, session.id));
   if (messages.length === 0 || probe(context, [session]).get(session.id)?.health === 'dead') return;
-  const release = claimOnce(env, 'woken', fingerprint([store.root, session.id, messages.map(({ id }) => id)]));
-  if (!release) return;
   try {
-    clientNamed(session.agent)?.wake?.(session.id, messages.map(({ text }) => text).join('\n'), env);
+    wakeOnce(context, session.id, messages, (notice) => clientNamed(session.agent)?.wake?.(session.id, notice, env));
   } catch (error) {
-    release();
     logError(env, 'wake', messageOf(error));
   }
 }

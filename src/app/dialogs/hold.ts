@@ -11,6 +11,7 @@ import { pathOf } from '../../store/files/read';
 import { ensureFolder } from '../../store/files/write';
 import { SIGNED } from '../../store/kinds/trust';
 import type { Context } from '../context/context';
+import { acceptReply, newReply } from '../replies/records';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';
 import { takeSigned } from '../trust/signed';
@@ -97,6 +98,12 @@ async function respond(context: Context, { record, asked, print }: Held, answer:
   }
 }
 
+function passOnNote(context: Context, { record, asked }: Held, { decision, note }: DialogAnswer, from: string): void {
+  if (decision !== 'allow' || !note || !asked.dropsNoteOfAllow) return;
+  const { id: dialogId, host, sessionId } = record;
+  acceptReply(context, newReply(context, { host, sessionId, from, text: note, dialogId }));
+}
+
 function answeredEvent(id: string, { decision, picks }: DialogAnswer): SessionEvent {
   const answered = { denied: decision === 'deny', picks: picks && picksDigest(picks.map((pick) => pick.join(', '))) };
   return { type: 'dialog-closed', id, answered };
@@ -115,6 +122,7 @@ export async function holdDialog(context: Context, held: Held): Promise<void> {
     else if (refusal) return held.report({ type: 'dialog-released', id, why: refusal });
     // The client goes on at once, so its next hook may already have taken the answer for the pane's.
     else recordOutcome(context, id, { by: 'inbox', ...ending }, true);
+    if (!refusal) passOnNote(context, held, ending.answer, ending.from);
     held.report(refusal ? { type: 'dialog-closed', id } : answeredEvent(id, ending.answer));
   } finally {
     handoffFor(context, id).close(refusal);

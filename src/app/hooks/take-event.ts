@@ -1,5 +1,7 @@
+import type { Reply } from '../../../schemas/reply';
 import type { Client, HookEvent } from '../../clients/client';
 import type { SessionEvent } from '../../domain/sessions/event';
+import { hasReplyPlugin, queuedReplies } from '../../system/reply-queue';
 import type { Context } from '../context/context';
 import type { Tell } from '../delivery/deliver';
 import { openMailbox } from '../delivery/mailbox';
@@ -13,6 +15,7 @@ const later = {
   followAsker: () => require('../delivery/follow-asker') as typeof import('../delivery/follow-asker'),
   followUp: () => require('./follow-up') as typeof import('./follow-up'),
   place: () => require('../substates/place') as typeof import('../substates/place'),
+  replies: () => require('../replies/by-hook') as typeof import('../replies/by-hook'),
   verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
 };
 
@@ -32,7 +35,17 @@ export function recordAndFollow(context: Context, client: Client, event: Session
   later.followUp().followUp(context, event, change);
 }
 
-async function deliver(context: Context, { sessionId, carriesMessages }: HookEvent, tell: Tell): Promise<boolean> {
+/** A dialog's note is due at once. A reply goes by a hook only where nothing can speak as the user, and between turns. */
+function repliesDue({ env }: Context, client: Client, { sessionId, change }: HookEvent): Reply[] {
+  const isBetweenTurns = change.type === 'turn-end' || (change.type === 'prompt' && !change.isFromPerson);
+  const carriesAll = isBetweenTurns && !client.speak && !hasReplyPlugin(env);
+  return queuedReplies(env, sessionId).filter(({ dialogId }) => dialogId || carriesAll);
+}
+
+async function deliver(context: Context, client: Client, event: HookEvent, tell: Tell): Promise<boolean> {
+  const { sessionId, carriesMessages } = event;
+  const replies = carriesMessages ? repliesDue(context, client, event) : [];
+  if (replies.length > 0 && later.replies().tellReply(context, replies, tell)) return true;
   const closeMailbox = carriesMessages && openMailbox(context, sessionId);
   if (!closeMailbox) return false;
   // The folders are listed in the background while the code loads.
@@ -46,7 +59,7 @@ export async function takeHookEvent(context: Context, client: Client, event: Hoo
   if (event.change.type === 'turn-end') {
     let hasDelivered = false;
     try {
-      hasDelivered = await deliver(context, event, tell);
+      hasDelivered = await deliver(context, client, event, tell);
     } finally {
       recordAndFollow(context, client, hasDelivered ? TURN_GOES_ON : event.change);
     }
@@ -57,6 +70,6 @@ export async function takeHookEvent(context: Context, client: Client, event: Hoo
     const session = event.addResult && readSession(context, event.sessionId);
     if (session) later.followAsker().claimAddedNeed(context, session, event.addResult ?? '');
   } finally {
-    await deliver(context, event, tell);
+    await deliver(context, client, event, tell);
   }
 }

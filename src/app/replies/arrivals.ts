@@ -1,5 +1,5 @@
-import { REPLY_ID } from '../../../schemas/reply';
 import { orNothing } from '../../domain/errors';
+import { isReplyId } from '../../domain/sessions/reply-id';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Context } from '../context/context';
 import { takeSigned } from '../trust/signed';
@@ -16,7 +16,6 @@ export function acceptSignedReplies(context: Context, sessionId: string): void {
   for (let signed = next(); signed; signed = next()) {
     const { from, to: host, at, body } = signed;
     const { id, text } = mappingIn(orNothing(() => JSON.parse(body)));
-    if (new RegExp(`^${REPLY_ID}$`).test(textIn(id)))
-      acceptReply(context, { id: textIn(id), host, sessionId, from, at, text: textIn(text) });
+    if (isReplyId(textIn(id))) acceptReply(context, { id: textIn(id), host, sessionId, from, at, text: textIn(text) });
   }
 }

@@ -62,12 +62,18 @@ function install(client: Client, options: ContextOptions): Outcome {
   return { changes: installEdits(options.env, edits, removals, [...launcherWrites(options.env), ...receipts]), notes };
 }
 
+/** The folder that is named after us and holds this file, with the one between, if any. The inner one comes first. */
+function foldersOfOurs(path: string): string[] {
+  const folders = [dirname(path), dirname(dirname(path))];
+  return folders.slice(0, folders.findIndex((folder) => /^needs(-|$)/.test(basename(folder))) + 1);
+}
+
 function remove(client: Client, options: ContextOptions, dryRun: boolean): Outcome {
   const { edits, files, receipts, notes } = planSetup(client, options, 'remove');
   // The client's own folder stays, as a client that is running may count on it.
   const keptFolder = client.setup(options.env, options.cwd).home;
   const changes = removeEdits(options.env, edits, dryRun, { also: receipts, keptFolder });
-  const ourFolders = files.map(({ file }) => dirname(file.path)).filter((folder) => basename(folder) === 'needs');
+  const ourFolders = files.flatMap(({ file }) => foldersOfOurs(file.path));
   // A folder that still holds something of the user's stays.
   if (!dryRun) for (const folder of ourFolders) orNothing(() => rmdirSync(folder));
   return { changes, notes };

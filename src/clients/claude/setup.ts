@@ -11,10 +11,11 @@ import { skillPart } from '../common/setup-skill';
 import { versionPart } from '../common/setup-version';
 import type { ClientSetup, SetupInspection, SetupPlan } from '../setup-part';
 import { claudeHome, claudeSettingsFile } from './home';
+import { pluginPart } from './setup-plugin';
 import { secretsPart } from './setup-secrets';
 import { statusLinePart } from './setup-status-line';
 
-const WAKE = { handler: 'wake', options: { timeout: WEEK / SECOND, asyncRewake: true } } as const;
+const WAKE = { handler: 'wake', waits: true, options: { timeout: WEEK / SECOND, asyncRewake: true } } as const;
 const ASKING = 'PermissionRequest';
 const HOOKS: Hook[] = [
   ...hooksOn(
@@ -63,6 +64,7 @@ export function claudeSetup(env: Environment, cwd: string): ClientSetup {
     parts: [
       { ...hooks, install },
       skillPart('claude', join(home, 'skills/needs/SKILL.md')),
+      pluginPart(home),
       mcpPart(mcpFile, ['mcpServers', 'needs'], { type: 'stdio' }),
       sandboxPart({ client: 'claude', home, file, hooksFile: file, ...keys }),
       secretsPart(file, env),

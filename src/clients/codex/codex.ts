@@ -57,11 +57,8 @@ export const codex: Client = {
   readEvent,
   readDialog: (payload, env) => later.dialog().codexDialog(payload, env, !isOwnProcess(callingCodex(env))),
   formatMessages(payload, messages) {
-    // The prompt that woke the session may hold a message already.
-    const untold = messages.filter((text) => !textIn(payload.prompt).includes(text));
-    if (untold.length === 0) return '';
-    if (payload.hook_event_name !== 'Stop') return additionalContext(payload, untold);
-    return JSON.stringify({ decision: 'block', reason: untold.join('\n') });
+    if (payload.hook_event_name !== 'Stop') return additionalContext(payload, messages);
+    return JSON.stringify({ decision: 'block', reason: messages.join('\n') });
   },
   // Outside plan mode, Codex announces a form and then goes on without it.
   mayNeverShow: ({ tool, isHeld }) => tool === FORM_TOOL && !isHeld,

@@ -11,7 +11,7 @@ export interface Hook {
   /** The word after `needs hook`. */
   handler: string;
   matcher?: string;
-  /** It may last until its dialog is answered. */
+  /** It may last until its dialog is answered, or a reply comes. */
   waits?: true;
   /** Time-outs are in seconds. */
   options: { timeout: number; asyncRewake?: true };

@@ -7,6 +7,7 @@ import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
 import { CLIENTS, hookNames } from '../../clients/all';
 import type { Client } from '../../clients/client';
 import { orNothing } from '../../domain/errors';
+import { textIn } from '../../domain/shape/values';
 import { usageParts } from '../words/usage';
 
 // The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
@@ -66,25 +67,45 @@ function drawStatusLine(
   }
 }
 
-async function wake({ wakeHook, readEvent }: ClientWith<'wakeHook'>, options: ContextOptions): Promise<void> {
+async function wake(
+  { wakeHook, readEvent }: ClientWith<'wakeHook'>,
+  options: ContextOptions,
+  mayWait: boolean,
+): Promise<void> {
   const payload = payloadIn(readHookInput());
   const delay = wakeHook.delayFor(payload, options.env);
   if (delay === undefined) return;
   const context = hookContext(options, readEvent(payload, options.env));
   await new Promise((resolve) => setTimeout(resolve, delay));
   const { waitToWake } = require('../../app/delivery/wake-hook') as typeof import('../../app/delivery/wake-hook');
-  await waitToWake(context, context.caller.sessionId, (messages) => {
-    writeAll(STDERR, `${messages.join('\n')}\n`);
+  const send = (notice: string): void => {
+    writeAll(STDERR, `${notice}\n`);
     process.exitCode = wakeHook.exitCode;
+  };
+  await waitToWake(context, context.caller.sessionId, send, mayWait);
+}
+
+/** Our plugins call this, not a client. With `ids` they report on replies that an earlier call gave them. */
+function servePlugin(options: ContextOptions): void {
+  const { session_id, ids, failure } = payloadIn(readHookInput());
+  const context = hookContext(options, {
+    sessionId: textIn(session_id),
+    cwd: '',
+    change: { type: 'none' },
+    carriesMessages: false,
   });
+  const plugin = require('../../app/replies/by-plugin') as typeof import('../../app/replies/by-plugin');
+  if (Array.isArray(ids)) plugin.settleForPlugin(context, ids.map(textIn), textIn(failure));
+  else writeAll(STDOUT, `${JSON.stringify(plugin.takeForPlugin(context, context.caller.sessionId))}\n`);
 }
 
 function runHook(name: string, options: ContextOptions, flags: HookFlags): Promise<void> | void {
+  if (name === 'reply') return servePlugin(options);
   for (const client of CLIENTS) {
     const { statusLineHook, wakeHook } = client;
     if (client.name === name) return takeEvent(client, options, flags);
     if (statusLineHook?.name === name) return drawStatusLine({ ...client, statusLineHook }, options, flags);
-    if (wakeHook?.name === name) return wake({ ...client, wakeHook }, options);
+    if (wakeHook?.name === name) return wake({ ...client, wakeHook }, options, flags.mayWait);
   }
   const names = hookNames();
   writeAll(

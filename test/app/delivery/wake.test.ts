@@ -25,13 +25,29 @@ describe('needs hook wake', () => {
     return running;
   }
 
-  test("the latest turn's copy exits 2 with the ruling, and the earlier one leaves", async () => {
+  test("the latest turn's copy exits 2 with where to look, and the earlier one leaves", async () => {
     const { box, agent, id } = askedAndStopped('claude');
     const [first, second] = [await waker(box, agent), await waker(box, agent)];
     expect(await first.done).toMatchObject({ status: 0, stderr: '' });
     box.ok(['rule', id, 'y']);
-    expect(await second.done).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('chose y') });
-    expect(agent.send(e.taskNotice())).toBe('');
+    expect(await second.done).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(`needs wait ${id}`),
+    });
+    expect((await second.done).stderr).not.toContain('chose');
+    expect(statusOf(box).undelivered).toHaveLength(1);
+    expect(agent.send(e.taskNotice())).toContain('chose y');
+  });
+
+  test('it wakes once for a ruling that the agent then leaves unread', async () => {
+    const { box, agent, id } = askedAndStopped('claude');
+    box.ok(['rule', id, 'y']);
+    expect((await (await waker(box, agent)).done).status).toBe(2);
+    const { done } = await waker(box, agent);
+    await new Promise((wake) => setTimeout(wake, 700));
+    await agent.process.kill();
+    expect(await done).toMatchObject({ status: 0, stderr: '' });
   });
 
   test('it wakes a background session, which is unattended but not in print mode', async () => {
@@ -61,7 +77,8 @@ describe('needs hook wake', () => {
     agent.send(e.after(), e.stop());
     const { done } = await waker(box, agent);
     box.ok(['rule', id, 'n']);
-    expect(await done).toMatchObject({ status: 2, stderr: expect.stringContaining('the person chose n') });
+    expect(await done).toMatchObject({ status: 2, stderr: expect.stringContaining(`needs wait ${id}`) });
+    expect(agent.send(e.taskNotice())).toContain('the person chose n');
   });
 
   test('it does not use up a ruling on an agent that has died', async () => {
@@ -104,11 +121,10 @@ describe('codex queue', () => {
     box.ok(['rule', id, 'y', '--note', '$(exit 1) "as typed"']);
     await until(() => calls().length > 0);
     box.ok(['tick']);
-    expect(calls()).toEqual([
-      ['queue', '--thread', 's1', '--message', expect.stringContaining('$(exit 1) "as typed"')],
-    ]);
+    expect(calls()).toEqual([['queue', '--thread', 's1', '--message', expect.stringContaining(`needs wait ${id}`)]]);
+    expect(calls()[0][4]).not.toContain('as typed');
     expect(statusOf(box).undelivered).toHaveLength(1);
-    expect(agent.send(e.prompt(calls()[0][4]))).toBe('');
+    expect(agent.send(e.prompt(calls()[0][4]))).toContain('$(exit 1)');
     expect(statusOf(box).undelivered).toEqual([]);
   });
 

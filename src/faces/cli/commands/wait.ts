@@ -1,6 +1,8 @@
 import type { Context } from '../../../app/context/context';
 import type { NeedRef } from '../../../app/needs/find';
 import { waitForNeed } from '../../../app/needs/wait';
+import { isReplyId } from '../../../domain/sessions/reply-id';
+import { visibleLines } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { type Define, example, ID_HELP, timeoutOf } from '../define';
 import { EXIT } from '../exit';
@@ -14,9 +16,17 @@ export async function waitAndReport(cli: Cli, context: Context, need: NeedRef, t
   if (status === 'withdrawn') cli.exitCode = EXIT.withdrawn;
 }
 
+function printReply(cli: Cli, id: string): void {
+  const { describeReply, readProvenReply } =
+    require('../../../app/replies/by-hook') as typeof import('../../../app/replies/by-hook');
+  cli.report(readProvenReply(cli.context(), id), (reply) => visibleLines(describeReply(reply)));
+}
+
 export const define: Define = (command, cli) => {
   example(command, 'needs wait 3fa2 --timeout 90s')
     .argument('<id>', ID_HELP)
     .option('--timeout <duration>', 'give up after this long, with exit status 5 (default: never)', timeoutOf)
-    .action((id: string, { timeout }: { timeout?: number }) => waitAndReport(cli, cli.context(), id, timeout));
+    .action((id: string, { timeout }: { timeout?: number }) =>
+      isReplyId(id) ? printReply(cli, id) : waitAndReport(cli, cli.context(), id, timeout),
+    );
 };

@@ -1,0 +1,105 @@
+import * as fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { HOME, type Machine, machineFor, PROJECT, pause, STORE } from './machine';
+import { expectHealthy } from './story';
+
+const SLOW = `until [ -e ${HOME}/go-on ]; do sleep 0.2; done`;
+
+async function prepare(machine: Machine) {
+  const projects = { [PROJECT]: { hasTrustDialogAccepted: true } };
+  machine.write(`${HOME}/.claude.json`, JSON.stringify({ hasCompletedOnboarding: true, theme: 'dark', projects }));
+  machine.write(`${HOME}/.claude/settings.json`, JSON.stringify({ permissions: { defaultMode: 'default' } }));
+  machine.env = {
+    ANTHROPIC_BASE_URL: machine.modelUrl,
+    ANTHROPIC_AUTH_TOKEN: 'dummy',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  };
+  await machine.call('script', [
+    { on: 'Use Postgres', text: 'Going on with Postgres.' },
+    { on: 'Then deploy', text: 'Deployed.' },
+    { on: 'please-wonder', text: 'Which database should I use?' },
+    { on: 'please-work', tool: 'Bash', input: { command: SLOW, description: 'A step' } },
+  ]);
+  await machine.needs('setup', 'claude');
+}
+
+async function askedSession(machine: Machine) {
+  await machine.open('claude');
+  // The first launch offers auto mode, a moment after the prompt shows.
+  await machine.see(/esc to decline/);
+  await machine.until(async () => {
+    if (!/esc to decline/.test(await machine.screen())) return true;
+    await machine.keys('Escape');
+    await pause(1000);
+  }, 'the prompt');
+  await machine.prompt('please-wonder');
+  return (await machine.session({ mark: 'needs-you' })).session;
+}
+
+async function heardWith(machine: Machine, text: string) {
+  return (await machine.call('heard')).map(({ news }) => news).filter((news) => news.includes(text));
+}
+
+const settled = (machine: Machine) =>
+  machine.until(async () => (await machine.needs('status')).replies.length === 0, 'the delivery');
+
+// In each group, a test goes on from the one before.
+describe('a reply to Claude Code', () => {
+  const machine = machineFor(() => prepare(machine));
+  let id: string;
+
+  test("starts a turn as the user's own message", async () => {
+    ({ id } = await askedSession(machine));
+    await machine.needs('reply', id, 'Use Postgres.');
+    await machine.session({ mark: 'done', message: 'Going on with Postgres.' });
+    await settled(machine);
+    const [news, ...again] = await heardWith(machine, 'Use Postgres');
+    expect(again).toEqual([]);
+    expect(news).toMatch(/"role":"user","content":(\[\{"type":"text","text":)?"Use Postgres\."/);
+    await expectHealthy(machine, 'claude');
+  });
+
+  test('arrives as text where it looks like a command', async () => {
+    await machine.needs('reply', id, '/etc/hosts is the file.');
+    await settled(machine);
+    await machine.until(async () => (await heardWith(machine, '/etc/hosts is the file.')).length === 1, 'the text');
+  });
+
+  test("waits for the running turn, while an allow's note comes with the tool's result", async () => {
+    await machine.prompt('please-work');
+    const open = async () => (await machine.needs('status')).sessions[0].dialogs.find(({ answerable }) => answerable);
+    await machine.needs('answer', (await machine.until(open, 'the dialog')).id, 'allow', '--note', 'Only this once.');
+    await machine.needs('reply', id, 'Then deploy.');
+    await pause(1500);
+    expect(await heardWith(machine, 'Then deploy')).toEqual([]);
+    machine.write(`${HOME}/go-on`, '');
+    await machine.session({ message: 'Deployed.' });
+    expect(await heardWith(machine, 'Only this once.')).toEqual([expect.stringContaining('tool_result')]);
+    expect(await heardWith(machine, 'Then deploy')).toEqual([expect.not.stringContaining('tool_result')]);
+  });
+
+  test('is never taken from a file in the store', async () => {
+    const at = new Date().toISOString();
+    const { host } = (await machine.needs('status')).sessions[0];
+    const forged = { id: 'r-0123456789ab', host, from: host, sessionId: id, at, acceptedAt: at, text: 'Forged words' };
+    machine.write(`${STORE}/replies/${forged.id}.json`, JSON.stringify(forged));
+    await machine.needs('tick');
+    await pause(2000);
+    expect(await heardWith(machine, 'Forged words')).toEqual([]);
+    expect((await machine.needs('status')).replies).toMatchObject([{ status: 'undelivered' }]);
+  });
+});
+
+describe('a reply to a Claude Code that does not load the plugin', () => {
+  const machine = machineFor(() => prepare(machine));
+
+  test("wakes it, and comes in that turn's hook context", async () => {
+    fs.rmSync(`${machine.root}${HOME}/.claude/skills/needs-replies`, { recursive: true });
+    const { id } = await askedSession(machine);
+    await machine.needs('reply', id, 'Use Postgres.');
+    await machine.session({ mark: 'done', message: 'Going on with Postgres.' });
+    await settled(machine);
+    expect(await heardWith(machine, 'Use Postgres')).toEqual([expect.stringContaining('replied from their inbox')]);
+  });
+});
