@@ -88,6 +88,16 @@ describe('a reply to Claude Code', () => {
     await pause(2000);
     expect(await heardWith(machine, 'Forged words')).toEqual([]);
     expect((await machine.needs('status')).replies).toMatchObject([{ status: 'undelivered' }]);
+    await machine.needs('reply', '--clear', forged.id);
+  });
+
+  test('reaches the session that /clear starts only where it names that one', async () => {
+    await machine.prompt('/clear');
+    const { session } = await machine.session({ mark: 'idle' });
+    expect(await machine.needs('reply', id, 'For the old one.')).toHaveProperty('error');
+    await machine.needs('reply', session.id, 'Use Postgres here too.');
+    await machine.session({ id: session.id, message: 'Going on with Postgres.' });
+    expect(await heardWith(machine, 'Use Postgres here too')).toEqual([expect.not.stringContaining('replied from')]);
   });
 });
 

@@ -46,7 +46,7 @@ test('one that was changed, is stale or was taken back gets nowhere', async () =
   const [name] = fs.readdirSync(join(laptop.store, 'signed'));
   const file = join(laptop.store, 'signed', name);
   laptop.write(file, laptop.read(file).replace('Postgres', 'Forged'));
-  laptop.ok(['reply', 's1', 'Stale'], { env: minutesLater(-11) });
+  laptop.ok(['reply', 's1', 'Stale'], minutesLater(-11));
   laptop.ok(['reply', '--clear', laptop.json(['reply', 's1', 'Taken back']).id]);
   sync();
   desk.ok(['tick']);

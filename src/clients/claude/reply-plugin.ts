@@ -28,7 +28,9 @@ async function callNeeds($, input) {
 async function speak($, id, text) {
   try {
     if ((await $.session.id()) !== id) return '/clear has replaced its session';
-    const { drop } = await $.prompt.submit({ text, asUser: true });
+    // A leading slash would mark a command, which a plugin may not send. A reply is always prose.
+    const prose = text.startsWith('/') ? 'My reply: ' + text : text;
+    const { drop } = await $.prompt.submit({ text: prose, asUser: true });
     return drop === undefined ? '' : 'Claude Code did not take it: ' + drop;
   } catch (error) {
     return 'Claude Code did not take it: ' + error.message;

@@ -51,7 +51,8 @@ test.each(Object.keys(SAYINGS))('%s wakes an idle session', async (name) => {
   agent.send(e.stop());
   const { done } = box.start(['hook', 'wake'], agent.options(e.stop()));
   SAYINGS[name](box, id);
-  expect(await done).toMatchObject({ status: 2, stderr: expect.stringContaining(NOTE) });
+  expect(await done).toMatchObject({ status: 2, stderr: expect.stringContaining(`needs wait ${id}`) });
+  expect(agent.send(e.taskNotice())).toContain(NOTE);
 });
 
 test('a changed ruling wakes a session that had seen the first', async () => {
@@ -61,7 +62,8 @@ test('a changed ruling wakes a session that had seen the first', async () => {
   const { done } = box.start(['hook', 'wake'], agent.options(e.stop()));
   await new Promise((resolve) => setTimeout(resolve, 800));
   box.ok(['rule', id, 'n', '--change']);
-  expect(await done).toMatchObject({ status: 2, stderr: expect.stringContaining('chose n') });
+  expect(await done).toMatchObject({ status: 2, stderr: expect.stringContaining(`needs wait ${id}`) });
+  expect(agent.send(e.taskNotice())).toContain('chose n');
 });
 
 test('wait prints a hold on stderr, and goes on to the ruling', async () => {
