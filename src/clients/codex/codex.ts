@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { textIn } from '../../domain/shape/values';
 import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/processes';
 import { type Environment, runProgram } from '../../system/programs';
 import type { Client, HookEvent, Payload } from '../client';
