@@ -1,7 +1,7 @@
-// Prints the capture in docs/inbox.md: the built program, in tmux, on a made-up fleet.
+// Prints the capture in the README and docs/inbox.md: the built program, in tmux, on a made-up fleet.
 // node scripts/run.mjs scripts/capture-inbox.ts [COLUMNS ROWS]
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, openSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Ask } from '../schemas/need';
@@ -12,6 +12,8 @@ const program = `${JSON.stringify(process.execPath)} ${JSON.stringify(resolve('b
 const PATH = join(home, 'bin');
 const env = { HOME: home, PATH, LANG: 'C.UTF-8', SHELL: '/bin/sh', NEEDS_HOST: 'desk' };
 const socket = join(home, 'tmux.sock');
+
+const waitingHooks: ChildProcess[] = [];
 
 function tmux(...args: string[]): string {
   return execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...args], { env, encoding: 'utf8' });
@@ -28,12 +30,12 @@ function agent(name: string, host = 'desk'): (args: string[], input?: object) =>
   return (args, input) => {
     const isHook = args[0] === 'hook';
     const text = JSON.stringify(isHook ? { session_id: name, cwd, ...input } : (input ?? {}));
-    execFileSync(process.execPath, [resolve('bin/needs.js'), ...args], {
-      cwd,
-      env: { ...env, ...own },
-      input: text,
-      stdio: 'pipe',
-    });
+    const [argv, options] = [[resolve('bin/needs.js'), ...args], { cwd, env: { ...env, ...own } }];
+    if (!args.includes('--wait'))
+      return void execFileSync(process.execPath, argv, { ...options, input: text, stdio: 'pipe' });
+    const event = join(home, `event-${waitingHooks.length}.json`);
+    writeFileSync(event, text);
+    waitingHooks.push(spawn(process.execPath, argv, { ...options, stdio: [openSync(event, 'r'), 'ignore', 'ignore'] }));
   };
 }
 
@@ -58,6 +60,14 @@ const POOL = `export const pool = createPool({
 function makeFleet(): void {
   const [shop, search, billing, docs] = [agent('shop'), agent('search'), agent('billing'), agent('docs', 'laptop')];
   const release = agent('release');
+  const rules = [{ toolName: 'Bash', ruleContent: 'git push:*' }];
+  billing([...HOOK, '--wait'], {
+    hook_event_name: 'PermissionRequest',
+    cwd: '/srv/billing',
+    tool_name: 'Bash',
+    tool_input: { command: 'npm test && git push origin fix-invoices' },
+    permission_suggestions: [{ type: 'addRules', behavior: 'allow', destination: 'localSettings', rules }],
+  });
   writeFileSync(join(home, 'shop/pool.ts'), POOL);
   const files = [{ path: 'pool.ts', old: 'size: 10', new: 'size: 20' }];
   const why = 'Checkout times out at peak: all 10 connections are busy for seconds at a time.';
@@ -71,7 +81,12 @@ function makeFleet(): void {
   docs(ADD, ask({ ...load, ...limit }, ['Wait', 'Done in an hour'], ['Stop', 'Half the pages are missing']));
   const login = { kind: 'credential', title: 'Log in to the package registry', why: 'The token has expired.' };
   release(ADD, { ...login, evidence: { note: 'Run `npm login` on desk.' } });
-  billing(HOOK, { hook_event_name: 'PermissionRequest', tool_name: 'Bash', tool_input: { command: 'git push' } });
+  const plan = '1. Add a `currency` column.\n2. Fill it from the orders.';
+  agent('orders')([...HOOK, '--wait'], {
+    hook_event_name: 'PermissionRequest',
+    tool_name: 'ExitPlanMode',
+    tool_input: { plan },
+  });
   search(HOOK, PROMPT);
   const tasks = [{ id: 'b1', type: 'shell', status: 'running', command: 'npm run build' }];
   release(HOOK, { hook_event_name: 'Stop', last_assistant_message: 'The build is running.', background_tasks: tasks });
@@ -97,12 +112,18 @@ try {
   makeFleet();
   tmux('new-session', '-d', '-s', 'inbox', '-x', columns, '-y', rows, program);
   const screen = (): string => tmux('capture-pane', '-p', '-t', 'inbox');
-  for (let tries = 0; tries < 100 && !screen().includes('q quit'); tries++) execFileSync('sleep', ['0.1']);
+  const awaitText = (text: string): void => {
+    for (let tries = 0; tries < 100 && !screen().includes(text); tries++) execFileSync('sleep', ['0.1']);
+  };
+  awaitText('approve ');
+  tmux('send-keys', '-t', 'inbox', 'j', 'j', 'j');
+  awaitText('y allow');
   process.stdout.write(screen());
   // It writes its code cache as it ends, so it must end before its home is removed.
   tmux('send-keys', '-t', 'inbox', 'q');
   while (tmux('list-sessions').includes('inbox:')) execFileSync('sleep', ['0.1']);
 } finally {
   tmux('kill-server');
+  for (const hook of waitingHooks) hook.kill('SIGKILL');
   rmSync(home, { recursive: true, force: true });
 }

@@ -120,3 +120,21 @@ test('a dialog that is not held says why, and @ says that the person is away', a
   await press(pane, '@', '[away');
   expect(box.json(['away'])).toEqual({ away: true });
 });
+
+test('a reply is listed until it is delivered, and says why where it cannot be', async () => {
+  const { box, agent } = session();
+  const pane = await inbox(box);
+  pane.keys('j');
+  await pane.see('r reply');
+  pane.keys('r');
+  pane.type('Then run the tests');
+  await pane.see(/Reply to .*: Then run the tests/);
+  await press(pane, 'Enter', /queued +Then run the tests[\s\S]*✓ Replied/);
+  expect(box.json(['status']).replies).toMatchObject([{ sessionId: 's1', text: 'Then run the tests' }]);
+  agent.send({ hook_event_name: 'SessionEnd', reason: 'clear' });
+  await pane.see('undelivered Then run the tests');
+  await press(pane, 'k', 'Undelivered: its session has ended');
+  await read();
+  await press(pane, 'x', '✓ The reply is cleared');
+  expect(box.json(['status']).replies).toEqual([]);
+});

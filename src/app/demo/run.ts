@@ -13,11 +13,13 @@ import { listNeeds } from '../needs/list';
 import { ruleOnNeed } from '../needs/rule';
 import { waitForNeed } from '../needs/wait';
 import { hostOf, openContext } from '../startup/open-context';
+import { type PlayedDialog, playDialog } from './dialog';
 import { LAZY, LEFT_OPEN, LOG_LEVEL, POOL, PROJECT } from './script';
 
 export interface Demo {
   dir: string;
   project: string;
+  dialog: PlayedDialog;
   refusal: NeedsError;
   asked: NeedView;
   ruled: NeedView;
@@ -57,6 +59,9 @@ export async function runDemo({ env, cwd }: ContextOptions): Promise<Demo> {
   const person = openContext({ env: scratch, cwd: project, dir });
   const agent = openContext({ env: { ...scratch, NEEDS_SESSION: 'demo' }, cwd: project, dir });
 
+  const pusher = openContext({ env: { ...scratch, NEEDS_SESSION: 'demo-push' }, cwd: project, dir });
+  const dialog = await playDialog(pusher, person);
+
   const refusal = refusalOf(agent);
   const asked = addNeed(earlier(agent, 2 * MINUTE), POOL).view;
   const waiting = waitForNeed(agent, asked.id);
@@ -68,5 +73,5 @@ export async function runDemo({ env, cwd }: ContextOptions): Promise<Demo> {
   takeDueDefaults(person);
   const defaulted = await waitForNeed(agent, optional.id, { timeoutMs: 0 });
   for (const [index, ask] of LEFT_OPEN.entries()) addNeed(earlier(agent, (index + 1) * 7 * MINUTE), ask);
-  return { dir, project, refusal, asked, ruled, applied, defaulted, open: listNeeds(person).needs };
+  return { dir, project, dialog, refusal, asked, ruled, applied, defaulted, open: listNeeds(person).needs };
 }

@@ -6,6 +6,8 @@ export const PROJECT: Record<string, string> = {
   'migrations/001-orders.sql': 'CREATE TABLE orders (id bigint, total numeric, fax text);\n',
 };
 
+export const PUSH = 'npm test && git push origin fix-checkout';
+
 export const POOL: Ask = {
   kind: 'edit',
   title: 'Raise the pool size to 20?',

@@ -45,7 +45,9 @@ export function askedParts(dialog: DialogView, { colours, width }: Display): str
       value.includes('\n') ? [`${visible(name)}:`, ...verbatim(value)] : [visible(`${name}: ${value}`)],
     ),
     dialog.masked ? [colours.yellow('A secret in it is shown as [masked].')] : [],
-    always.length > 0 ? [colours.bold('Allowing it always would'), ...always.flatMap(verbatim)] : [],
+    always.length > 0
+      ? [colours.bold('Allowing it always would'), ...always.flatMap((grant) => prose(grant, width, '  '))]
+      : [],
   ];
 }
 

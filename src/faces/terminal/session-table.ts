@@ -92,8 +92,10 @@ export function sessionTable(sessions: readonly SessionRow[], display: Display):
   return [display.colours.dim(heading), ...lines];
 }
 
-/** How to answer each dialog. The session's own line tells what a lone one asks. */
-function answerLines({ dialogs }: SessionRow, { colours, width }: Display): string[] {
+/** How to answer a closing question, or each dialog. The session's own line tells what a lone one asks. */
+function answerLines(session: SessionRow, { colours, width }: Display): string[] {
+  const { dialogs, wait } = session;
+  if (wait?.type === 'turn') return [colours.cyan(`    needs reply ${shortIdOf(session)} TEXT`)];
   return dialogs.flatMap((dialog) => [
     ...(dialogs.length > 1 ? [truncate(`  ${dialog.type}: ${visible(dialogGist(dialog))}`, width)] : []),
     ...prose(howToAnswer(dialog), width, '    ').map(dialog.answerable ? colours.cyan : colours.dim),

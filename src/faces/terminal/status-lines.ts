@@ -88,6 +88,14 @@ export function statusLines(status: Status, display: Display): string[] {
   );
 }
 
+/** The kinds of wait that sessions are stopped at. */
+function kindsOfWait({ sessions }: Status): string {
+  const kinds = sessions
+    .filter(isOwnAsk)
+    .flatMap(({ dialogs, wait }) => (wait?.type === 'turn' ? ['question'] : dialogs.map(({ type }): string => type)));
+  return [...new Set(kinds)].map((kind) => plural(kinds.filter((each) => each === kind).length, kind)).join(', ');
+}
+
 /** One line for a tmux status bar. */
 export function shortLine(status: Status): string {
   if (status.storeMissing) return 'needs: store missing';
@@ -100,6 +108,7 @@ export function shortLine(status: Status): string {
     status.allClear && 'all clear',
     needsYou > 0 &&
       `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
+    kindsOfWait(status),
     count(['errored']) > 0 && `${count(['errored'])} errored`,
     sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
     unreadable.length > 0 && `${unreadable.length} unreadable`,

@@ -1,6 +1,7 @@
 import type { BoardRow } from '../../app/board/read';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
+import type { ReplyRow } from '../../domain/sessions/replies';
 import type { Status } from '../../domain/sessions/roll-up';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { plural, sentence } from '../../domain/text/words';
@@ -39,9 +40,10 @@ function sessionParts(session: SessionRow, { colours, width, now }: Display): st
     ...usageParts(session).map((part) => colours.dim(part)),
   ];
   const meaning = explain(session) === gistOf(session) ? '' : sentence(explain(session));
-  const whereToAnswer = session.loc
+  const inPane = session.loc
     ? 'Answer it in its own pane: Enter takes you there.'
     : 'Answer it in its own terminal. We know of no tmux pane for it.';
+  const whereToAnswer = wait?.type === 'turn' ? 'Press r to reply.' : inPane;
   const say = (text: string | null | undefined): string[] => (text ? prose(text, width) : []);
   return [
     [
@@ -56,6 +58,14 @@ function sessionParts(session: SessionRow, { colours, width, now }: Display): st
     ),
     say(foldedInto ? `It waits for your ruling on ${foldedInto}.` : wait && whereToAnswer).map(colours.cyan),
     say(`${session.cwd} · session ${session.id}`).map(colours.dim),
+  ];
+}
+
+function replyParts({ why, at, text }: ReplyRow, { colours, width, now }: Display): string[][] {
+  const fate = why ? sentence(`Undelivered: ${why}`) : 'Queued: its session takes it once no turn is running.';
+  return [
+    prose(`${fate} Written ${ageOf(at, now)} ago; x clears it.`, width).map(why ? colours.red : colours.dim),
+    prose(text, width),
   ];
 }
 
@@ -110,6 +120,8 @@ export function detailOf(state: State, display: Display): Detail {
     }
     case 'session':
       return { parts: sessionParts(row.session, display) };
+    case 'reply':
+      return { parts: replyParts(row.reply, display) };
     case 'line':
       return { parts: lineParts(row.line, display) };
     case 'new-line':

@@ -5,6 +5,7 @@ import { inOneLine } from '../terminal/board-table';
 import { clustersOf } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
 import { flowed } from '../terminal/layout';
+import { whereOf } from '../terminal/session-table';
 import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
 import { choicesOf } from './choices';
 import { dialogChoicesOf } from './dialog-choices';
@@ -56,7 +57,9 @@ function rowHints(state: State): Hints {
       return { [rule]: does, m: 'note', h: 'hold', o: 'pane' };
     }
     case 'session':
-      return { Enter: row.session.loc ? 'go to its pane' : 'say where it is', x: 'dismiss' };
+      return { r: 'reply', Enter: row.session.loc ? 'go to its pane' : 'say where it is', x: 'dismiss' };
+    case 'reply':
+      return { x: 'clear it' };
     case 'line':
       return mayWrite(row.line.whose, 'user') ? { Enter: 'edit', a: 'add', 'd d': 'drop' } : { a: 'add' };
     case 'new-line':
@@ -124,15 +127,21 @@ function questionLines(question: Question, display: Display): string[] {
 const ENTRY_HINTS: Record<Entry['type'], Hints> = {
   search: { Enter: 'keep these rows' },
   note: { Enter: 'keep it, then rule or send it alone', 'Ctrl-J': 'new line' },
+  reply: { Enter: 'send', 'Ctrl-J': 'new line' },
   pick: { Enter: 'keep it' },
   'line-key': { Enter: 'go on to its text' },
   'line-value': { Enter: 'save', 'Ctrl-J': 'new line', 'Ctrl-U': 'clear' },
 };
 const ENTRY_LABELS = { search: 'Search', note: 'Note', pick: 'Your answer', 'line-key': 'Name of the new line' };
 
+function labelOf(entry: Entry): string {
+  if (entry.type === 'reply') return `Reply to ${whereOf(entry.session)}`;
+  return entry.type === 'line-value' ? visible(entry.line.key) : ENTRY_LABELS[entry.type];
+}
+
 function fieldLine(entry: Entry, { colours, width }: Display): { line: string; column: number } {
   const { before, after } = entry.field;
-  const label = entry.type === 'line-value' ? visible(entry.line.key) : ENTRY_LABELS[entry.type];
+  const label = labelOf(entry);
   const start = colours.bold(`${truncate(label, Math.floor(width / 3))}: `);
   let room = width - widthOf(start) - Math.min(10, after.length + 2);
   let kept = '';

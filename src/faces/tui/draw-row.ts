@@ -37,6 +37,7 @@ export function titleOf(row: Row): string {
   if (row.type === 'session') return `${visible(row.session.agent)} in ${whereOf(row.session)}`;
   if (row.type === 'line')
     return visible(row.line.board === 'main' ? row.line.key : `${row.line.board}/${row.line.key}`);
+  if (row.type === 'reply') return visible(`Your reply to ${row.reply.host}:${row.reply.sessionId}`);
   if (row.type === 'host') return visible(row.host);
   if (row.type === 'trouble') return visible(row.title);
   return row.type === 'new-line' ? 'The board' : 'Overview';
@@ -60,7 +61,7 @@ function needText(need: NeedRow, hasNote: boolean, display: Display): string {
 
 function waitText(session: SessionRow, display: Display): string {
   const { colours } = display;
-  const state = colours.yellow(cell('in pane', 8));
+  const state = colours.yellow(cell(session.wait?.type === 'turn' ? 'reply' : 'in pane', 8));
   const kind = waitWord(session) ?? '';
   const cells = askCells(state, kind, session.since, whereOf(session), display);
   const tag = session.notSorted ? colours.magenta('[Not sorted] ') : '';
@@ -111,6 +112,11 @@ export function rowText(row: Row, state: State, display: Display): string {
       return dialogText(row, display);
     case 'session':
       return isOwnAsk(row.session) ? waitText(row.session, display) : sessionText(row.session, display);
+    case 'reply': {
+      const { status, text } = row.reply;
+      const paint = status === 'undelivered' ? colours.red : colours.dim;
+      return `${paint(cell(status, 11))} ${inOneLine(text.slice(0, MOST_VALUE))}`;
+    }
     case 'line': {
       const owner = row.line.whose === 'both' ? '' : colours.dim(`[${row.line.whose}] `);
       const key = colours.cyan(cell(titleOf(row), width >= WITH_KIND ? 14 : 9));
@@ -121,7 +127,7 @@ export function rowText(row: Row, state: State, display: Display): string {
       return `${cell(titleOf(row), width >= WITH_KIND ? 14 : 9)} ${facts.join(colours.dim(' · '))}`;
     }
     case 'trouble':
-      return colours.red(titleOf(row));
+      return colours.red(`${titleOf(row)}: ${visible(row.lines[0] ?? '')}`);
     case 'gone':
       return colours.dim(`${cell('gone', 9)} ${titleOf(row)}`);
     case 'new-line':

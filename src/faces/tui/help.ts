@@ -17,7 +17,10 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['y n, 1 2 …', 'Approve a plan or send it back; approve it in a mode'],
     ['1 2 …, t, ← →, y', "Pick a form's option; type; change question; send"],
   ],
-  'On a session': [['Enter or o, x', 'Go to its pane; dismiss its mark until its next event']],
+  'On a session': [
+    ['r', 'Reply: start a turn with your text, once it is idle'],
+    ['Enter or o, x', 'Go to its pane; dismiss its mark until its next event'],
+  ],
   'On the board': [['a, Enter, d d', 'Add a line; edit it; drop it']],
   Anywhere: [
     ['j k ↓ ↑, g G', 'Next and previous row; first and last'],

@@ -3,6 +3,7 @@ import type { Context } from '../../app/context/context';
 import { answerDialog } from '../../app/dialogs/answer';
 import { setAway } from '../../app/dialogs/away';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
+import { clearReply, replyToSession } from '../../app/replies/reply';
 import { dismissSession } from '../../app/status/dismiss';
 import { type Jumped, jumpTo } from '../../app/status/jump';
 import type { Item } from '../../domain/board/line';
@@ -126,6 +127,16 @@ export function perform(state: State, effect: Effect, services: Services): State
       return rule(state, effect, services);
     case 'answer':
       return answer(state, effect, services);
+    case 'reply': {
+      const { session, text } = effect;
+      const { status } = replyToSession(context, `${session.host}:${session.id}`, text);
+      const next = stayedInAsks(state, refreshed({ ...state, entry: undefined }), performance.now());
+      const listed = status === 'delivered' ? '' : ' It is listed until it is delivered.';
+      return say(next, 'done', `Replied to ${whereOf(session)}.${listed}`);
+    }
+    case 'clear-reply':
+      clearReply(context, effect.id);
+      return say(movedOn(refreshed(state), performance.now()), 'done', 'The reply is cleared.');
     case 'away':
       setAway(context, effect.isAway);
       return say({ ...state, isAway: effect.isAway }, 'note', awayWords(effect.isAway));

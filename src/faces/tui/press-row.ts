@@ -48,7 +48,8 @@ function onSession(state: State, session: SessionRow, key: Key): Step {
   const jump: Effect = { type: 'jump', target: `${session.host}:${session.id}` };
   if (key.name === 'o' || key.name === 'enter') return guarded(state, key, { state, effect: jump });
   if (key.name === 'x') return guarded(state, key, { state, effect: { type: 'dismiss', session } });
-  return unused(state, key, 'A session is answered in its own pane, not from here.');
+  if (key.name === 'r') return { state: { ...state, entry: { type: 'reply', session, field: fieldOf('') } } };
+  return unused(state, key, 'On a session, r replies, Enter goes to its pane and x dismisses its mark.');
 }
 
 function onDialog(state: State, session: SessionRow, key: Key): Step {
@@ -79,6 +80,9 @@ export function pressOnRow(state: State, key: Key): Step {
       return onDialog(state, row.session, key);
     case 'session':
       return onSession(state, row.session, key);
+    case 'reply':
+      if (key.name === 'x') return guarded(state, key, { state, effect: { type: 'clear-reply', id: row.reply.id } });
+      return key.name === 'enter' ? zoomed(state) : unused(state, key, 'On a reply, x takes it back.');
     case 'line':
       return onLine(state, row.line, key);
     case 'new-line':

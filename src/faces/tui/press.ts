@@ -37,6 +37,10 @@ function entered(state: State, entry: Entry): Step {
       return { state: withDraft(closed, entry.dialog, answered(draftOf(state, entry.dialog), text.trim())) };
     }
     // The editor stays open until the write is made, so that a refusal loses no text.
+    case 'reply':
+      return text.trim() === ''
+        ? { state: closed }
+        : { state, effect: { type: 'reply', session: entry.session, text } };
     case 'line-key':
       if (text.trim() === '') return { state: closed };
       return { state, effect: { type: 'open-line', line: { board: entry.board, key: text.trim() } } };
@@ -47,6 +51,8 @@ function entered(state: State, entry: Entry): Step {
 
 function pressInEntry(state: State, entry: Entry, key: Key): Step {
   const isSearch = entry.type === 'search';
+  // A line break in an unbracketed paste must not send half a reply.
+  if (entry.type === 'reply' && key.name === 'enter' && key.inBurst) return tooQuick(state, key);
   if (key.name === 'enter' || (isSearch && ['up', 'down', 'tab'].includes(key.name))) return entered(state, entry);
   if (key.name === 'escape') return { state: { ...(isSearch ? searched(state, '') : state), entry: undefined } };
   const field = edited(entry.field, key);

@@ -4,6 +4,7 @@ import type { StatusResult } from '../../app/status/watch';
 import type { NeedRow } from '../../domain/needs/view';
 import type { DialogRow } from '../../domain/sessions/dialogs';
 import { CAUSES } from '../../domain/sessions/fleet';
+import type { ReplyRow } from '../../domain/sessions/replies';
 import type { Status } from '../../domain/sessions/roll-up';
 import { isOwnAsk, type SessionRow } from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/in-column';
@@ -18,6 +19,7 @@ export type Row = { id: string } & (
   | { type: 'need'; need: NeedRow }
   | { type: 'session'; session: SessionRow }
   | { type: 'dialog'; session: SessionRow; dialog: StoredDialog }
+  | { type: 'reply'; reply: ReplyRow }
   | { type: 'line'; line: BoardRow }
   | { type: 'new-line' }
   | { type: 'host'; host: string }
@@ -30,7 +32,7 @@ export type Row = { id: string } & (
 
 export interface Panel {
   id: string;
-  type: 'asks' | 'sessions' | 'board' | 'hosts' | 'trouble';
+  type: 'asks' | 'sessions' | 'replies' | 'board' | 'hosts' | 'trouble';
   name: string;
   /** Includes the rows that a search hides. */
   count: number;
@@ -65,6 +67,7 @@ function matches(row: Row, search: string): boolean {
   const has = (...texts: (string | null)[]): boolean => hasEveryWord(texts, search);
   if (row.type === 'need') return matchesSearch(row.need, search);
   if (row.type === 'line') return has(row.line.board, row.line.key, row.line.value, row.line.about);
+  if (row.type === 'reply') return has(row.reply.text, row.reply.sessionId, row.reply.host);
   if (row.type !== 'session' && row.type !== 'dialog') return true;
   const { id, host, agent, loc, cwd, mark, message } = row.session;
   return has(id, host, agent, loc, cwd, mark, row.type === 'dialog' ? row.dialog.text : message);
@@ -85,17 +88,18 @@ function askPanels({ columns, needs, sessions }: Status): Panel[] {
   });
 }
 
-function otherPanels({ sessions, board, hosts, quota, blindSpots }: Status): Panel[] {
+function otherPanels({ sessions, board, hosts, quota, blindSpots, replies }: Status): Panel[] {
   const named = new Set([...hosts.filter(({ silent }) => silent), ...quota].map(({ host }) => host));
-  const troubles = blindSpots.map(({ cause, message, mend }): Row => {
-    const title = `${CAUSES[cause]}: ${message}`;
-    return {
-      id: `trouble:${cause} ${mend} ${message.slice(0, 60)}`,
-      type: 'trouble',
-      title,
-      lines: [message, '', `To mend it: ${mend}`],
-    };
-  });
+  const troubles = blindSpots
+    .filter(({ cause }) => cause !== 'reply-undelivered')
+    .map(({ cause, message, mend }): Row => {
+      return {
+        id: `trouble:${cause} ${mend} ${message.slice(0, 60)}`,
+        type: 'trouble',
+        title: CAUSES[cause],
+        lines: [message, '', `To mend it: ${mend}`],
+      };
+    });
   const others = sessions.filter((session) => !isOwnAsk(session));
   // A dismissed session's dialogs still stop it, so they stay in reach.
   const sessionRows = others.flatMap((session) => [sessionRow(session), ...dialogRows(session)]);
@@ -103,6 +107,11 @@ function otherPanels({ sessions, board, hosts, quota, blindSpots }: Status): Pan
   const hostRows = [...named].map((host): Row => ({ id: `host:${host}`, type: 'host', host }));
   return [
     panel('trouble', 'Blind spots', troubles),
+    panel(
+      'replies',
+      'Replies',
+      replies.map((reply): Row => ({ id: `reply:${reply.id}`, type: 'reply', reply })),
+    ),
     { ...panel('sessions', 'Sessions', sessionRows), count: others.length },
     panel('board', 'Board', lines),
     panel('hosts', 'Hosts', hostRows),

@@ -6,7 +6,7 @@ import type { Loaded, State } from './state';
 
 // The selection follows a row's id, not its position. Only the person's keys move it to another row.
 
-const RECORD_ROWS: Row['type'][] = ['need', 'dialog', 'session', 'line'];
+const RECORD_ROWS: Row['type'][] = ['need', 'dialog', 'session', 'reply', 'line'];
 
 function firstRow(panels: readonly Panel[]): Row {
   return rowsIn(panels)[0] as Row;
@@ -103,7 +103,7 @@ function versionOf(row: Row): string {
   return row.type === 'line' ? row.line.at : row.type;
 }
 
-/** Puts a `gone` row where the selected need, dialog, session or line was. */
+/** Puts a `gone` row where the selected record was. */
 function withMarker(state: State, panels: Panel[]): { panels: Panel[]; selected: Row } | undefined {
   const was = state.selected.type === 'gone' ? state.selected.was : state.selected;
   const old = panelWith(state.panels, was);

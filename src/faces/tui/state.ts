@@ -37,6 +37,8 @@ export interface PressedAnswer {
 export type Effect =
   | PressedRuling
   | PressedAnswer
+  | { type: 'reply'; session: SessionRow; text: string }
+  | { type: 'clear-reply'; id: string }
   | { type: 'away'; isAway: boolean }
   | { type: 'hold'; need: NeedView; note: string }
   | { type: 'undo' }
@@ -54,6 +56,7 @@ export type Question =
 export type Entry = { field: Field } & (
   | { type: 'search' }
   | { type: 'note'; about: { id: string } }
+  | { type: 'reply'; session: SessionRow }
   | { type: 'pick'; dialog: DialogView }
   | { type: 'line-key'; board: string | undefined }
   /** `base` is the value as the editor opened. */

@@ -30,6 +30,6 @@ test('escapes stay text, and large output survives slow and closed pipes', () =>
 
 test('the demo runs and leaves the real store alone', () => {
   const box = sandbox();
-  expect(box.ok(['demo']).stdout).toContain('needs apply');
+  expect(box.ok(['demo']).stdout).toMatch(/needs answer \w+ allow\s+It was allowed[\s\S]*needs apply/);
   expect(box.json(['list']).storeMissing).toBe(true);
 });

@@ -14,6 +14,7 @@ const statusResultOf = (needs) => ({
     hosts: [],
     quota: [],
     blindSpots: [],
+    replies: [],
     unreadable: [],
   },
 });

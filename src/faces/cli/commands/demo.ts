@@ -2,10 +2,12 @@ import { type Demo, runDemo } from '../../../app/demo/run';
 import { describeOutcome } from '../../../domain/rulings/wording';
 import { shellWord } from '../../../domain/text/shell-words';
 import type { Display } from '../../terminal/colours';
+import { dialogLines, stateLines } from '../../terminal/dialog-lines';
 import { prose, sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
 import { needTable } from '../../terminal/need-table';
 import { visible } from '../../terminal/text';
+import { shortDialogId } from '../../words/dialogs';
 import { errorLines } from '../../words/errors';
 import { type Define, example } from '../define';
 
@@ -19,7 +21,15 @@ function draw(demo: Demo, outer: Display): string[] {
   ];
   const say = (text: string): string[] => prose(text, display.width);
   const id = demo.asked.id.slice(-4);
+  const { shown, answered } = demo.dialog;
+  const dialogId = shortDialogId(shown.id);
   return sections(
+    step("An agent stops at its client's permission dialog.", `show ${dialogId}`, dialogLines(shown, display)),
+    step(
+      'The person allows it, with no key typed into its pane.',
+      `answer ${dialogId} allow`,
+      stateLines(answered, display),
+    ),
     step('A lazy ask is refused, with every mend at once.', 'add --kind edit …', errorLines(demo.refusal).flatMap(say)),
     step('The agent asks again with evidence, and the person reads it.', `show ${id}`, needLines(demo.asked, display)),
     step('The person rules, and the waiting agent wakes.', `rule ${id} y`, say(describeOutcome(demo.ruled))),
