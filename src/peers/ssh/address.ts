@@ -1,0 +1,52 @@
+import { NeedsError, orNothing } from '../../domain/errors';
+
+/** A store on an ssh host. */
+export interface Address {
+  user?: string | undefined;
+  /** A name, an alias from the person's ssh config, or an IP address without brackets. */
+  host: string;
+  port?: number | undefined;
+  /** Absolute, or `~/…` for one in the far home. Without it, the far host's own store. */
+  path?: string | undefined;
+  /** Shell text that runs `needs` there. */
+  command?: string | undefined;
+}
+
+const FORM = /^ssh:\/\/(?:([^/?]*)@)?(\[[^\]]*\]|[^:/?]*)(?::(\d{1,5}))?(\/[^?]*)?(?:\?command=(.+))?$/s;
+// ssh puts both into the shell text of a `ProxyCommand`, so they hold nothing that a shell or ssh would act on.
+const USER = /^\w[\w.@+-]*$/;
+const HOST = /^(?:\w[\w.+-]*|[\da-f]*:[\da-f:.]+(?:%[\w.-]+)?)$/i;
+
+function refuse(target: string, why: string): never {
+  const hint = 'Write it as ssh://[user@]host[:port][/path]. A path in the far home starts with /~/.';
+  throw new NeedsError('usage', `${JSON.stringify(target)} is no ssh address: ${why}.`, hint);
+}
+
+export function parseAddress(target: string): Address {
+  const [, user, bracketed = '', digits, ...rest] = FORM.exec(target) ?? refuse(target, 'it has another form');
+  const host = bracketed.replace(/^\[(.*)\]$/, '$1');
+  const port = digits === undefined ? undefined : Number(digits);
+  const [path, command] = rest.map(
+    (part) => part && (orNothing(() => decodeURIComponent(part)) ?? refuse(target, 'a % must be written as %25')),
+  );
+  if (!HOST.test(host)) refuse(target, 'its host is no name or IP address');
+  if (user !== undefined && !USER.test(user)) refuse(target, 'its user is no plain name');
+  if (port === 0 || (port ?? 0) > 65535) refuse(target, 'its port is not between 1 and 65535');
+  if (/\p{Cc}/u.test(`${path}${command}`)) refuse(target, 'it holds a control character');
+  return { user, host, port, path: path === '/' ? undefined : path?.replace(/^\/(?=~(?:\/|$))/, ''), command };
+}
+
+const escaped = (text: string): string => text.replace(/[%?#\s\p{Cc}]/gu, encodeURIComponent);
+
+/** A relative path is one in the far home, as for `scp`. */
+export function formatAddress({ user, host, port, path, command }: Address): string {
+  const rooted = !path || path.startsWith('/') ? path : /^~(?:\/|$)/.test(path) ? `/${path}` : `/~/${path}`;
+  return [
+    'ssh://',
+    user ? `${user}@` : '',
+    host.includes(':') ? `[${host}]` : host,
+    port === undefined ? '' : `:${port}`,
+    escaped(rooted ?? ''),
+    command ? `?command=${escaped(command)}` : '',
+  ].join('');
+}
