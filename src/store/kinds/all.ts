@@ -30,6 +30,9 @@ const KINDS: RecordKind[] = [
   HOSTS,
 ];
 
+/** The folders that hold a folder for each group. */
+export const GROUPING_FOLDERS: string[] = KINDS.filter(({ isGrouped }) => isGrouped).map(({ folder }) => folder);
+
 export interface Folder {
   kind: RecordKind;
   folder: string;

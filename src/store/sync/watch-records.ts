@@ -1,0 +1,128 @@
+import { orNothing } from '../../domain/errors';
+import { FolderWatch } from '../files/folder-watch';
+import { hasReliableFolderTimes } from '../files/signature';
+import { everyFolder, GROUPING_FOLDERS } from '../kinds/all';
+import type { RecordKind } from '../kinds/kind';
+import type { Store } from '../store';
+
+// Three ways to learn of a change, each behind the one before. File events are at once. A look at each folder's own
+// signature, every second, serves mounts with no events. A slow sweep over every file finds what both have missed.
+
+const GATHER_MS = 5;
+const LOOK_EVERY_MS = 1000;
+/** The sweep's processor time at each look, and the most that it may wait for a slow mount. */
+const SWEEP = { cpuMs: 2, wallMs: 50 };
+const SCAN = { cpuMs: 10, wallMs: 20 };
+
+function versionsOf({ name, extension }: RecordKind): (file: string) => boolean {
+  const start = new RegExp(`^(?:${name})`);
+  return (file) => file.endsWith(extension) && start.test(file);
+}
+
+/** Runs a part of `work`, and says whether that finished it. */
+function advance(work: Generator<void>, { cpuMs, wallMs }: typeof SWEEP): boolean {
+  const [cpu, until] = [process.cpuUsage(), performance.now() + wallMs];
+  while (!work.next().done) {
+    const { user, system } = process.cpuUsage(cpu);
+    if (user + system > cpuMs * 1000 || performance.now() > until) return false;
+  }
+  return true;
+}
+
+class RecordWatch {
+  private readonly folders = new Map<string, FolderWatch>();
+  private readonly changed = new Set<string>();
+  private readonly due = new Set<FolderWatch>();
+  private readonly looking = setInterval(() => this.look(), LOOK_EVERY_MS);
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private scanning: Generator<void> | undefined;
+  private sweeping: Generator<void> | undefined;
+  private isStarted = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly onChange: (files: string[]) => void,
+  ) {
+    this.findDue();
+    for (const _ of this.scanDue());
+    this.isStarted = true;
+  }
+
+  stop(): void {
+    clearInterval(this.looking);
+    for (const timer of this.timers.values()) clearTimeout(timer);
+    for (const folder of this.folders.values()) folder.close();
+  }
+
+  private soon(name: string, work: () => void): void {
+    if (this.timers.has(name)) return;
+    const run = (): void => {
+      this.timers.delete(name);
+      work();
+    };
+    this.timers.set(name, setTimeout(run, GATHER_MS));
+  }
+
+  private readonly note = (file: string): void => {
+    if (!this.isStarted) return;
+    this.changed.add(file);
+    this.soon('tell', () => {
+      const files = [...this.changed];
+      this.changed.clear();
+      this.onChange(files);
+    });
+  };
+
+  private add(folder: string, isWanted: () => (name: string) => boolean): void {
+    if (this.folders.has(folder)) return;
+    const holdsFolders = folder === '' || GROUPING_FOLDERS.includes(folder);
+    const onOther = (): void => void (holdsFolders && this.soon('folders', () => this.scanChanged()));
+    this.folders.set(folder, new FolderWatch(this.store, folder, isWanted(), this.note, onOther));
+  }
+
+  private findDue(): void {
+    for (const folder of GROUPING_FOLDERS) this.add(folder, () => () => false);
+    const folders = orNothing(() => everyFolder(this.store)) ?? [];
+    for (const { kind, folder } of folders) this.add(folder, () => versionsOf(kind));
+    // A network mount has events for this machine's writes alone, so there they explain no change of a folder.
+    const trustsEvents = hasReliableFolderTimes(this.store);
+    for (const folder of this.folders.values()) if (folder.needsScan(trustsEvents)) this.due.add(folder);
+  }
+
+  private *scanDue(): Generator<void> {
+    for (const folder of this.due) {
+      this.due.delete(folder);
+      yield* folder.scan();
+    }
+  }
+
+  private *scanAll(): Generator<void> {
+    for (const folder of this.folders.values()) yield* folder.scan();
+  }
+
+  private scanOn(): void {
+    this.scanning ??= this.scanDue();
+    if (advance(this.scanning, SCAN)) this.scanning = undefined;
+    else this.soon('scan', () => this.scanOn());
+  }
+
+  private scanChanged(): void {
+    this.findDue();
+    if (this.due.size > 0) this.scanOn();
+  }
+
+  private look(): void {
+    this.scanChanged();
+    this.sweeping ??= this.scanAll();
+    if (advance(this.sweeping, SWEEP)) this.sweeping = undefined;
+  }
+}
+
+/**
+ * Tells of each record file that comes, changes or goes from now on, such as `needs/ID.yaml` or a conflict copy of it.
+ * It may tell of one twice. The store need not exist yet. It returns a function that stops it.
+ */
+export function watchRecords(store: Store, onChange: (files: string[]) => void): () => void {
+  const watch = new RecordWatch(store, onChange);
+  return () => watch.stop();
+}
