@@ -26,6 +26,12 @@ export function listPanes(socket: string | undefined, env: Environment): Map<str
   return new Map(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' ') + 1)]));
 }
 
+/** The arguments that attach a terminal to a pane, with that pane in front. */
+export function attachArguments({ socket, paneId }: Pick<PanePlace, 'socket' | 'paneId'>): string[] {
+  const select = ['select-window', '-t', paneId, ';', 'select-pane', '-t', paneId, ';', 'attach-session', '-t', paneId];
+  return [...(socket ? ['-S', socket] : []), ...select];
+}
+
 export function socketOf(env: Environment): string | undefined {
   return env.TMUX?.replace(/,\d+,-?\d+$/, '') || undefined;
 }

@@ -31,13 +31,14 @@ test.runIf(process.platform === 'linux')('systemd-analyze finds nothing wrong wi
 test('the launchd agents are property lists, and the one for tick runs it', () => {
   const { box, files } = filesWith('launchctl', launchd);
   const read = 'import json, plistlib, sys; print(json.dumps(plistlib.load(open(sys.argv[1], "rb"))))';
-  const [tick, lasting] = files.map((file) => {
+  const [tick, link, lasting] = files.map((file) => {
     const binary = box.at('agent.plist');
     if (which('plutil')) execFileSync('plutil', ['-convert', 'binary1', '-o', binary, file]);
     else execFileSync('plistutil', ['-i', file, '-o', binary]);
     return JSON.parse(execFileSync('python3', ['-c', read, binary], { encoding: 'utf8' }));
   });
   expect(lasting).toMatchObject({ KeepAlive: true, EnvironmentVariables: { A: AWKWARD } });
+  expect([link.KeepAlive, link.ProgramArguments.at(-1)]).toEqual([true, 'link']);
   expect(tick).toMatchObject({ Label: 'local.needs.tick', StartInterval: 60 });
   box.add();
   const [program, ...args] = tick.ProgramArguments;

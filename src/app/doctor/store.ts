@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
 import { errnoOf, messageOf } from '../../domain/errors';
 import { openFolder } from '../../peers/directory';
+import { carrierOf } from '../../peers/target';
 import { storeExists } from '../../store/store';
 import { uniqueWord } from '../../system/atomic-write';
 import { errorLogFile } from '../../system/error-log';
@@ -11,6 +12,7 @@ import type { Context } from '../context/context';
 import { openContext } from '../startup/open-context';
 import { checkStore } from '../upkeep/check';
 import { type Finding, type Installation, runCheck } from './finding';
+import { remotePeerResult } from './peers';
 
 const MOST_LISTED = 3;
 
@@ -51,6 +53,7 @@ function peerFindings(context: Context): Finding[] {
   if (peers.length === 0) return runCheck('peers', () => skipped('None is configured.'));
   return peers.flatMap((root) =>
     runCheck('peers', () => {
+      if (carrierOf(root) !== 'directory') return remotePeerResult(context, root);
       if (!openFolder(context, root)) return ok(`${root} is this store.`);
       return faultOfWriting(root) ?? ok(`${root} can be read and written.`);
     }),

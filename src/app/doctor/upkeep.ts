@@ -9,7 +9,7 @@ import { homeOf } from '../../system/places';
 import type { Invocation } from '../../system/settings/invocation';
 import { realPathOf } from '../../system/work-files';
 import { tickInvocation } from '../setup/cron';
-import { serviceManager, TICK_UNIT, unitInvocation } from '../setup/service';
+import { LINK_UNIT, serviceManager, TICK_UNIT, unitInvocation } from '../setup/service';
 import { fleetStatus } from '../status/status';
 import { checkCommand, setupMend } from './entry';
 import { type Finding, type Installation, runCheck } from './finding';
@@ -70,6 +70,15 @@ function serviceResults(installation: Installation): CheckResult | [] {
   );
 }
 
+/** Only where the service is installed, and there is a peer to keep in step. */
+function linkResults(installation: Installation): CheckResult | [] {
+  const manager = serviceManager(installation.contextOptions.env);
+  if (!installation.context?.config.peers.length || !unitInvocation(manager, TICK_UNIT)) return [];
+  return unitInvocation(manager, LINK_UNIT) && manager.isActive(LINK_UNIT)
+    ? ok('The service keeps `needs link` running.')
+    : broken('The service does not keep `needs link` running.', setupMend(installation, 'service'));
+}
+
 function tickResult(installation: Installation, isScheduled: boolean): CheckResult {
   const { context } = installation;
   if (!context || !storeExists(context.store)) return skipped('Not checked: no store could be opened.');
@@ -99,6 +108,7 @@ export function upkeepFindings(installation: Installation): Finding[] {
   const isScheduled = schedulers.some(({ status }) => status === 'ok');
   return [
     ...schedulers,
+    ...runCheck('link', () => linkResults(installation)),
     ...runCheck('tick', () => tickResult(installation, isScheduled)),
     ...runCheck('hosts', () => silentHosts(installation)),
     ...runCheck('tmux', () => tmuxResults(installation)),

@@ -7,6 +7,7 @@ import { type WaitOptions, waitFor } from '../../store/files/watch';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import type { Context } from '../context/context';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
+import { syncWhileWaiting } from '../sync/while-waiting';
 import { acknowledgementOf, recordSeen } from './ack';
 import { obstacleToDefault, takeDefault, tryPeers } from './defaults';
 import { findNeed, type NeedRef } from './find';
@@ -83,7 +84,8 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
     said = reason;
     return undefined;
   });
-  const found = await waitFor(context.store, [NEEDS.folder, RULINGS.folder], attempt, options);
+  const stopSyncing = syncWhileWaiting(context);
+  const found = await waitFor(context.store, [NEEDS.folder, RULINGS.folder], attempt, options).finally(stopSyncing);
   if (found) return handOver(context, found, options.tell);
   throw new NeedsError('nothing-yet', `${need.id} has no ruling yet.`, `Wait again with \`needs wait ${need.id}\`.`);
 }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { NeedsError, orNothing } from '../../domain/errors';
+import { carrierOf } from '../../peers/target';
 import { findProgram } from '../../system/find-program';
 import { launcherWrites } from '../../system/launcher/install';
 import type { Environment } from '../../system/programs';
@@ -10,13 +11,15 @@ import { argvOf, type Invocation, invocationOf, oneLine } from '../../system/set
 import { installEdits, removeEdits } from '../../system/settings/originals';
 import { type FileEdit, invalid, readUserFile, setupStateFile } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
+import { openContext } from '../startup/open-context';
 import { tickInvocation } from './cron';
 import type { Fragment, Outcome, Target } from './outcome';
 import { keyNotes, unattendedInvocation } from './unattended';
 
 /** Each runs the `needs` command of its name. */
 export const TICK_UNIT: Unit = { name: 'tick', description: "The minute's upkeep of needs", runs: 'each-minute' };
-const UNITS = [TICK_UNIT];
+export const LINK_UNIT: Unit = { name: 'link', description: 'Keeps the peers of needs in step', runs: 'always' };
+const UNITS = [TICK_UNIT, LINK_UNIT];
 
 export function serviceManager(env: Environment): ServiceManager {
   const hasOnlyLaunchd = findProgram('launchctl', env.PATH) && !findProgram('systemctl', env.PATH);
@@ -62,6 +65,10 @@ function install(contextOptions: ContextOptions, manager: ServiceManager): Outco
   const changes = installEdits(env, edits, removals(env, manager), launcherWrites(env));
   for (const unit of UNITS) manager.start(unit);
   const notes = [manager.note, ...keyNotes(contextOptions, 'The service', manager.setVariable)];
+  if (env.SSH_AUTH_SOCK && openContext(contextOptions).config.peers.some((peer) => carrierOf(peer) !== 'directory'))
+    notes.push(
+      `If \`needs peer list\` shows that ssh is denied, give the service SSH_AUTH_SOCK with \`${manager.setVariable}\`.`,
+    );
   if (orNothing(() => tickInvocation(env)))
     notes.push('cron runs `needs tick` too. `needs setup cron --remove` takes that line out.');
   return { changes, notes };

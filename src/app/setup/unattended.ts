@@ -7,7 +7,16 @@ import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
 
 /** What `tick` may run. `node` is for the clients, which npm installs as scripts. */
-const TICK_PROGRAMS = [...CLIENTS.map(({ name }) => name), 'tmux', 'node', 'git', 'ps', 'notify-send', 'osascript'];
+const TICK_PROGRAMS = [
+  ...CLIENTS.map(({ name }) => name),
+  'tmux',
+  'node',
+  'git',
+  'ssh',
+  'ps',
+  'notify-send',
+  'osascript',
+];
 const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
 
 /** Only the useful part of the PATH: cron refuses a command of 1,000 characters. */
@@ -25,6 +34,7 @@ export function unattendedInvocation(contextOptions: ContextOptions): Invocation
   for (const name of CLIENTS.flatMap(({ homeVariable }) => homeVariable ?? [])) {
     if (env[name]) variables[name] = expandPath(env[name], cwd, env);
   }
+  for (const name of ['NEEDS_SSH', 'GIT_SSH_COMMAND']) if (env[name]) variables[name] = env[name];
   return { ...own, variables };
 }
 

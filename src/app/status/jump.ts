@@ -5,9 +5,10 @@ import { oneSession, sessionsMatching } from '../../domain/sessions/find-session
 import { SESSIONS } from '../../store/kinds/sessions';
 import { Collection } from '../../store/records/collection';
 import { runAttached } from '../../system/programs';
-import { listPanes, socketOf, tmux } from '../../system/tmux';
+import { attachArguments, listPanes, socketOf, tmux } from '../../system/tmux';
 import type { Context } from '../context/context';
 import { findNeed } from '../needs/find';
+import { goOverSsh } from './jump-ssh';
 
 export interface Jumped {
   /** False where we could only say where to go. */
@@ -38,11 +39,13 @@ function targetOf(context: Context, text: string): Target {
 
 /** Only a name that is harmless in a shell is filled in: records come from other machines. */
 function remoteCommand(template: string, { host, pane }: Target): string | undefined {
-  if (template === '' || !/^\w[\w.-]*$/.test(host) || !/^%\d+$/.test(pane?.paneId ?? '')) return undefined;
+  if (!/^\w[\w.-]*$/.test(host) || !/^%\d+$/.test(pane?.paneId ?? '')) return undefined;
   return template.replaceAll('{host}', host).replaceAll('{pane}', pane?.paneId ?? '');
 }
 
-function goRemote({ config, env }: Context, target: Target): boolean {
+function goRemote(context: Context, target: Target, hasTerminal: boolean): boolean {
+  const { config, env } = context;
+  if (config.jump.remote === '') return hasTerminal && goOverSsh(context, target);
   const command = remoteCommand(config.jump.remote, target);
   const { host, pane } = target;
   const told = {
@@ -73,15 +76,14 @@ function goHere({ env }: Context, { pane }: Target, hasTerminal: boolean): boole
     const isOurServer = !env.TMUX || !socket || socket === socketOf(env);
     return isOurServer && tmux(socket, ['switch-client', '-t', paneId], env).status === 0;
   }
-  const select = ['select-window', '-t', paneId, ';', 'select-pane', '-t', paneId, ';', 'attach-session', '-t', paneId];
-  return runAttached('tmux', [...(socket ? ['-S', socket] : []), ...select], env) === 0;
+  return runAttached('tmux', attachArguments(pane), env) === 0;
 }
 
 /** Takes the person to the pane of a need or a session. It never types there: an Enter would approve an open dialog. */
 export function jumpTo(context: Context, text: string, hasTerminal: boolean): Jumped {
   const target = targetOf(context, text);
   const { host, cwd, pane } = target;
-  const jumped = host === context.store.host ? goHere(context, target, hasTerminal) : goRemote(context, target);
+  const jumped = (host === context.store.host ? goHere : goRemote)(context, target, hasTerminal);
   const place = pane ? `tmux pane ${pane.paneId} (${pane.loc}) on ${host}` : `${host}; its pane is not known`;
   const message = jumped ? `Went to ${place}.` : `Go to ${place}. It works in ${cwd}.`;
   return { jumped, host, loc: pane?.loc ?? null, paneId: pane?.paneId ?? null, cwd, message };

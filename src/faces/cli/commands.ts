@@ -41,6 +41,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   'Set-up:': {
     setup: ['Install into a coding client, cron or tmux', () => require('./commands/setup')],
     doctor: ['Check the whole set-up, and say how to mend each thing', () => require('./commands/doctor')],
+    peer: ['Link another machine, over ssh, git or a folder', () => require('./commands/peer')],
     trust: ["List the hosts' keys, or take answers from another host", () => require('./commands/trust')],
     skill: ['Print the page that teaches an agent to ask', () => require('./commands/skill')],
   },

@@ -4,7 +4,7 @@ import { machine } from './machine-setup';
 
 describe.each([
   ['systemctl', '.config/systemd', /enable --now needs-tick.timer/, /disable --now needs-tick.timer/],
-  ['launchctl', 'Library', /bootstrap gui\/\d+ .*local.needs.tick.plist/, /bootout gui\/\d+\/local.needs.tick\n$/],
+  ['launchctl', 'Library', /bootstrap gui\/\d+ .*local.needs.tick.plist/, /bootout gui\/\d+\/local.needs.tick\n/],
 ])('with %s', (program, folder, started, stopped) => {
   const managed = () => {
     const box = machine({ store: `it's 100% "<$HOME>" & \\` });

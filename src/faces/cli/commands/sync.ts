@@ -1,5 +1,6 @@
 import type { PeerReport, SyncReport } from '../../../app/sync/report';
 import { syncStore } from '../../../app/sync/sync';
+import { savedTarget } from '../../../app/sync/typed-target';
 import { NeedsError } from '../../../domain/errors';
 import { plural } from '../../../domain/text/words';
 import { visible } from '../../terminal/text';
@@ -51,13 +52,17 @@ function failureOf({ peers }: SyncReport): NeedsError | undefined {
 }
 
 export const define: Define = (command, cli) => {
-  example(command, 'needs sync /mnt/laptop/needs', 'needs sync --dry-run')
-    .argument('[dir...]', 'the other stores (default: `peers` in the config)')
+  example(command, 'needs sync gpu1', 'needs sync /mnt/laptop/needs', 'needs sync --dry-run')
+    .argument('[dir...]', 'the other stores: folders, ssh hosts or git+URL (default: `peers` in the config)')
     .option('--dry-run', 'show the plan, and write nothing')
     .option('--refill', 'fill a peer that held a store and is now empty')
-    .action((dirs: string[], { dryRun, refill }: { dryRun?: boolean; refill?: boolean }) => {
+    .action((typed: string[], { dryRun, refill }: { dryRun?: boolean; refill?: boolean }) => {
       const context = cli.context();
-      const report = syncStore(context, dirs, { dryRun, refill });
+      const report = syncStore(
+        context,
+        typed.map((each) => savedTarget(context, each)),
+        { dryRun, refill },
+      );
       const failure = failureOf(report);
       if (failure) cli.exitCode = EXIT.fault;
       cli.report({ ...report, ...(failure && errorJson(failure)) }, () => draw(report));

@@ -1,0 +1,21 @@
+import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
+import { SILENT_AFTER } from '../../domain/sessions/rows';
+import { shellWord } from '../../domain/text/shell-words';
+import { millis } from '../../domain/time';
+import type { Context } from '../context/context';
+import { viewOfPeer } from '../peers/list';
+
+/** Of a peer over ssh or git, from what the last sync or the link noted: doctor reaches for nothing. */
+export function remotePeerResult(context: Context, target: string): CheckResult {
+  const { live, failing, lastSuccess, lastFailure } = viewOfPeer(context, target);
+  const sync = `Run \`needs sync ${shellWord(target)}\`.`;
+  if (live) return ok(`${target} is live.`);
+  if (failing && lastFailure && (!lastSuccess || lastFailure.at >= lastSuccess))
+    return broken(`${target} could not be synced at ${lastFailure.at}: ${lastFailure.cause}`, sync);
+  if (!lastSuccess) return warning(`${target} has never been synced.`, sync);
+  const keepLive = 'Run `needs setup service`, which keeps `needs link` running.';
+  if (failing) return broken(`The link has not heard from ${target} since ${lastSuccess}.`, keepLive);
+  const isStale = context.now() - millis(lastSuccess) > SILENT_AFTER;
+  const why = isStale ? 'so "all clear" is withheld' : 'and no link keeps it live';
+  return warning(`${target} was last synced at ${lastSuccess}, ${why}.`, keepLive);
+}

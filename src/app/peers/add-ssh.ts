@@ -1,0 +1,111 @@
+import { NeedsError } from '../../domain/errors';
+import { shellWord } from '../../domain/text/shell-words';
+import { formatAddress, parseAddress } from '../../peers/ssh/address';
+import { keyFingerprint, ownPublicKey } from '../../system/keys';
+import type { Context } from '../context/context';
+import { addressOf, isSamePeer } from '../sync/typed-target';
+import { publishKey, trustHost } from '../trust/keys';
+import { errorIn, type FarNeeds, findFarNeeds } from './far-needs';
+import { FarShell } from './far-shell';
+
+export interface SshChoices {
+  /** Shell text that runs `needs` on the far host. */
+  command?: string | undefined;
+  trustBack?: boolean | undefined;
+  /** A person is at the terminal, where ssh may ask about a host key or for a password. */
+  mayPrompt?: boolean | undefined;
+}
+
+/** What this run granted. */
+export interface Trust {
+  /** The far host takes this one's answers and replies. */
+  trustsThisHost: boolean;
+  /** This host takes the far one's. */
+  trusted: boolean;
+}
+
+type Outcome = Trust & { notes: string[] };
+type Sync = (context: Context, target: string) => void;
+
+const ownFingerprint = ({ env }: Context): string => keyFingerprint(ownPublicKey(env));
+
+function trustArguments(context: Context): string {
+  return `trust ${shellWord(context.store.host)} --fingerprint ${ownFingerprint(context)}`;
+}
+
+/** Two machines of one name would overwrite each other's health and sessions. */
+function assertOtherName(context: Context, shell: FarShell, far: FarNeeds): void {
+  if (far.host !== context.store.host || far.fingerprint === ownFingerprint(context)) return;
+  const hint = 'Set `host` in the config of one of them, and add the peer again.';
+  throw new NeedsError(
+    'fault',
+    `${shell.name} and this machine both go by the name ${far.host}. Nothing was saved.`,
+    hint,
+  );
+}
+
+/** Each side checks the key in its store against a fingerprint that came through ssh. */
+function exchangeTrust(
+  context: Context,
+  shell: FarShell,
+  far: FarNeeds,
+  trustBack: boolean,
+  sync: () => void,
+): Outcome {
+  const { path } = shell.address;
+  const dir = path ? ` ${shellWord(`--dir=${path}`)}` : '';
+  const { status, stdout, stderr } = shell.run(`${far.command} ${trustArguments(context)}${dir} --json`);
+  if (status !== 0) {
+    const why = errorIn(stdout) ?? stderr.trim();
+    const note = `No trust was granted: ${why} To answer the dialogs of ${far.host} from here, run there: needs ${trustArguments(context)}`;
+    return { trustsThisHost: false, trusted: false, notes: [note] };
+  }
+  sync();
+  if (trustBack) {
+    trustHost(context, far.host, far.fingerprint);
+    sync();
+  }
+  const notes = [
+    `${far.host} now trusts this host: your answers and replies from here count there.`,
+    trustBack
+      ? `This host now trusts ${far.host}: whoever holds its key can allow commands here.`
+      : `Answers from ${far.host} do not count here, unless you add it with --trust-back.`,
+    `Run \`needs setup service\` on ${far.host} too, if you have not: a host that publishes no health withholds "all clear".`,
+  ];
+  return { trustsThisHost: true, trusted: trustBack, notes };
+}
+
+function link(context: Context, shell: FarShell, target: string, choices: SshChoices, sync: Sync): Outcome {
+  const { address } = shell;
+  const targetWith = (command: string | undefined): string =>
+    command === undefined ? target : formatAddress({ ...address, command: command === 'needs' ? undefined : command });
+  if (!shell.isOffered) {
+    sync(context, targetWith(choices.command));
+    const note = `${shell.name} gives no shell, so no trust was granted. To answer its dialogs from here, run there: needs ${trustArguments(context)}`;
+    const back = choices.trustBack ? ['To take its answers here, run `needs trust HOST` with its name.'] : [];
+    return { trustsThisHost: false, trusted: false, notes: [note, ...back] };
+  }
+  const saved = context.config.peers.find((known) => isSamePeer(known, target));
+  const far = findFarNeeds(shell, choices.command ?? address.command, saved ? addressOf(saved)?.command : undefined);
+  assertOtherName(context, shell, far);
+  const syncNow = (): void => sync(context, targetWith(far.command));
+  syncNow();
+  const outcome = exchangeTrust(context, shell, far, choices.trustBack === true, syncNow);
+  return { ...outcome, notes: [...far.notes, ...outcome.notes] };
+}
+
+export function addOverSsh(context: Context, target: string, choices: SshChoices, sync: Sync): Outcome {
+  if (choices.command?.trim() === '')
+    throw new NeedsError('usage', '--command is empty.', 'Name `needs` on the other side, or leave the flag out.');
+  const shell = new FarShell(context.env, parseAddress(target));
+  try {
+    shell.connect(choices.mayPrompt === true);
+    publishKey(context);
+    const outcome = link({ ...context, env: shell.env }, shell, target, choices, sync);
+    if (!shell.needsPrompt) return outcome;
+    const note = `ssh had to ask you to log in, and the link never prompts: ${shell.name} stays out of reach until \`ssh-add\` or \`ssh-copy-id\` lets you in without asking.`;
+    return { ...outcome, notes: [...outcome.notes, note] };
+  } finally {
+    shell.close();
+  }
+}

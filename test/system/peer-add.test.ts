@@ -1,0 +1,106 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { agentIn } from '../faces/hook/agent';
+import * as e from '../faces/hook/events';
+import { sandbox, until } from '../support/sandbox';
+import { type AdmitOptions, type SshdOptions, sshd } from '../support/sshd';
+import { tmuxIn } from '../support/tmux';
+
+async function pair(options?: SshdOptions, admission?: AdmitOptions) {
+  const [laptop, gpu1] = [sandbox({ host: 'laptop' }), sandbox({ host: 'gpu1' })];
+  const server = (await sshd(gpu1, options)).admit(laptop, admission);
+  return { laptop, gpu1, server };
+}
+
+const trustedBy = (box) => box.json(['trust']).hosts.flatMap(({ host, trusted }) => (trusted ? host : []));
+const idsIn = (box) => box.json(['list']).needs.map(({ id }) => id);
+const peersOf = (box) => box.json(['peer', 'list']).peers;
+const checkOf = (box) => box.run(['doctor', '--json']).json.checks.find(({ name }) => name === 'peers').status;
+
+test('one command syncs, and the far host trusts this one; the reverse needs --trust-back', async () => {
+  const { laptop, gpu1, server } = await pair();
+  const { id } = gpu1.add();
+  expect(laptop.ok(['peer', 'add', 'gpu1']).stdout).toContain('gpu1 now trusts this host');
+  expect([idsIn(laptop), trustedBy(gpu1), trustedBy(laptop)]).toEqual([[id], ['laptop'], []]);
+  expect(laptop.json(['peer', 'add', 'gpu1', '--trust-back'])).toMatchObject({ target: 'ssh://gpu1', added: false });
+  expect([trustedBy(laptop), checkOf(laptop)]).toEqual([['gpu1'], 'warning']);
+
+  await server.stop();
+  expect(laptop.run(['sync', 'gpu1']).status).toBe(1);
+  expect(peersOf(laptop)).toMatchObject([{ failing: true, lastFailure: { cause: expect.stringMatching(/refused/) } }]);
+  expect(checkOf(laptop)).toBe('broken');
+  expect(laptop.ok(['peer', 'remove', 'gpu1']).stdout).toContain('gpu1 still trusts this host');
+});
+
+test('a path names another store there, and is never shell text', async () => {
+  const { laptop, gpu1 } = await pair();
+  const { id } = laptop.add();
+  const path = `it's $(touch ran)`;
+  fs.mkdirSync(join(gpu1.home, path));
+  expect(laptop.json(['peer', 'add', `gpu1:${path}`]).trustsThisHost).toBe(true);
+  expect(fs.readdirSync(join(gpu1.home, path, 'needs'))).toEqual([`${id}.yaml`]);
+  expect(fs.existsSync(join(gpu1.home, 'ran'))).toBe(false);
+});
+
+test('it copes with a banner, and with Node and a store that only a login shell knows', async () => {
+  const { laptop, gpu1 } = await pair({
+    env: { PATH: '/nowhere', NEEDS_DIR: undefined },
+    before: `printf 'Welcome!\\n{"motd": 1}\\nno newline'; echo noise >&2`,
+  });
+  gpu1.write(join(gpu1.home, '.profile'), `export PATH='${gpu1.bin}' NEEDS_DIR='${gpu1.store}'\n`);
+  const first = gpu1.add().id;
+  expect(laptop.ok(['peer', 'add', 'gpu1']).stdout).toContain('its launcher was written');
+  const second = gpu1.add({ title: 'Drop the old table?' }).id;
+  laptop.ok(['sync', 'gpu1']);
+  expect([idsIn(laptop).sort(), trustedBy(gpu1)]).toEqual([[first, second].sort(), ['laptop']]);
+});
+
+test('where needs is not found it says what to run there, and --command names it', async () => {
+  const { laptop, gpu1 } = await pair({ env: { PATH: '/nowhere', SHELL: '/nowhere' } });
+  gpu1.add();
+  const wrong = laptop.run(['peer', 'add', 'gpu1', '--command', '/nowhere/needs']);
+  expect(wrong).toMatchObject({ status: 1, stderr: expect.stringContaining('needs setup launcher') });
+  expect(peersOf(laptop)).toEqual([]);
+  laptop.ok(['peer', 'add', 'gpu1', '--command', `${gpu1.bin}/node ${gpu1.needs}`]);
+  expect(laptop.json(['sync']).peers).toMatchObject([{ error: null }]);
+});
+
+test('a forced command syncs, and grants no trust', async () => {
+  const { laptop, gpu1 } = await pair({ forcedCommand: '~/.local/libexec/needs/needs SERVE' });
+  gpu1.ok(['setup', 'launcher']);
+  const { id } = gpu1.add();
+  expect(laptop.ok(['peer', 'add', 'gpu1', '--trust-back']).stdout).toContain('no trust was granted');
+  expect([idsIn(laptop), trustedBy(gpu1), trustedBy(laptop)]).toEqual([[id], [], []]);
+});
+
+test('two machines of one name are not linked', async () => {
+  const { laptop } = await pair({ env: { NEEDS_HOST: 'laptop' } });
+  expect(laptop.run(['peer', 'add', 'gpu1']).stderr).toContain('both go by the name laptop');
+  expect(peersOf(laptop)).toEqual([]);
+});
+
+test('an unknown host key is refused, but at a terminal ssh may ask about it', async () => {
+  const { laptop, gpu1 } = await pair({}, { isKnown: false });
+  gpu1.add();
+  expect(laptop.run(['peer', 'add', 'gpu1']).stderr).toContain('Host key verification failed');
+  expect(peersOf(laptop)).toEqual([]);
+  const terminal = tmuxIn(laptop).open('terminal');
+  terminal.enter('needs peer add gpu1');
+  await terminal.see('continue connecting');
+  terminal.enter('yes');
+  await terminal.see('now trusts this host');
+  expect(terminal.screen()).not.toContain('never prompts');
+});
+
+test('jump attaches to a pane on an ssh peer that goes by another name', async () => {
+  const { laptop, gpu1 } = await pair({}, { alias: 'big' });
+  const { socket, tmux, open } = tmuxIn(gpu1);
+  const work = open('shop');
+  tmux('new-window', '-t', 'shop:', 'sh');
+  agentIn(gpu1, 'asker', { env: { TMUX: `${socket},1,0`, TMUX_PANE: work.id } }).send(e.permission());
+  laptop.ok(['peer', 'add', 'big']);
+  expect(laptop.json(['jump', 'asker']).jumped).toBe(false);
+  tmuxIn(laptop).open('terminal').enter('needs jump asker');
+  expect(await until(() => tmux('list-clients', '-F', '#{pane_id}').trim())).toBe(work.id);
+});
