@@ -1,5 +1,4 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { NeedsError, orNothing } from '../domain/errors';
 import { shellWord } from '../domain/text/shell-words';
 import { listFolder } from '../store/files/read';
@@ -7,8 +6,10 @@ import { SAFE_NAME, safeName } from '../store/files/safe-name';
 import { HOSTS } from '../store/kinds/fleet';
 import { Collection } from '../store/records/collection';
 import { assertUsable, type Store, storeAt, storeExists } from '../store/store';
-import { readPeerNote } from '../system/peer-notes';
+import { LIVE_FOR_MS, readPeerNote } from '../system/peer-notes';
 import { ourFolder } from '../system/places';
+import { rest } from '../system/rest';
+import { keepFolderLive } from './live-folder';
 import type { Link, Local, Peer, PeerState } from './peer';
 
 export const EMPTIED = 'held a store, and is now empty';
@@ -62,11 +63,11 @@ export function directoryPeer(root: string): Peer {
     return stateOfFolder(peer);
   };
   const stayLive = async (link: Link): Promise<void> => {
-    while (!link.signal.aborted) {
-      const state = link.merge(syncOnce);
-      if (state) link.inStep(state);
-      await sleep(1000);
-    }
+    const peer = openFolder(link, root);
+    if (peer) return keepFolderLive(link, peer, () => stateOfFolder(openFolder(link, root) ?? peer));
+    // Our own store, under another path, is always in step.
+    for (; !link.signal.aborted; await rest(LIVE_FOR_MS / 5, link.signal))
+      link.inStep({ writers: [], holdsRecords: false });
   };
   return { syncOnce, stayLive };
 }

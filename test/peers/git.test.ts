@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { agentIn } from '../faces/hook/agent';
 import { prompt } from '../faces/hook/events';
 import { minutesLater } from '../support/clock';
-import { filesIn, sandbox } from '../support/sandbox';
+import { filesIn, sandbox, until } from '../support/sandbox';
 
 function fleet(...hosts) {
   const boxes = hosts.map((host) => sandbox({ host }));
@@ -122,3 +122,18 @@ test('what a killed sync left in the private clone stops no later one', () => {
   for (const box of [desk, cloud]) box.ok(['sync']);
   expect(idsOn(cloud)).toEqual(ids.sort());
 });
+
+test('through two links, an ask and its ruling arrive by themselves', async () => {
+  const { boxes, git } = fleet('desk', 'cloud');
+  const [desk, cloud] = boxes;
+  const links = boxes.map((box) => box.start(['link']));
+  await until(() => links.every(({ stdout }) => stdout.includes('is live')));
+  const { id } = cloud.add();
+  await until(() => fs.existsSync(join(desk.store, `needs/${id}.yaml`)));
+  desk.ok(['rule', id, 'n']);
+  await until(() => fs.existsSync(join(cloud.store, 'rulings')));
+  expect((await cloud.start(['wait', id, '--json'], { session: 's1' }).done).json.ruling.key).toBe('n');
+  for (const { child } of links) child.kill('SIGINT');
+  expect(await Promise.all(links.map(async ({ done }) => (await done).status))).toEqual([0, 0]);
+  expect(git('rev-list', '--merges', 'needs')).toBe('');
+}, 90_000);

@@ -27,7 +27,7 @@ export interface Outcome {
   failure?: string | undefined;
   /** By their whole paths. */
   unreadable: Unreadable[];
-  /** A link's word that it holds the peer. */
+  /** A link's word on whether it holds the peer. A single sync gives none. */
   isLive?: boolean;
 }
 
@@ -35,7 +35,12 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
   const { state, failure, unreadable } = outcome;
   const known = readPeerNote(env, store.root, target);
   const at = iso(now());
-  const stillLive = isLive(known, now()) ? known?.liveUntil : undefined;
+  const stillLive = outcome.isLive === undefined && isLive(known, now()) ? known?.liveUntil : undefined;
+  if (known && failure && stillLive) {
+    // Cron may lack the ssh agent that the link has. The link's word runs out by itself if the peer is really lost.
+    writePeerNote(env, store.root, target, { ...known, lastFailure: { at, cause: failure } });
+    return;
+  }
   writePeerNote(env, store.root, target, {
     writers: state?.writers ?? known?.writers ?? [],
     failure: failure ?? null,
@@ -45,6 +50,12 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
     syncedAt: failure ? known?.syncedAt : at,
     heldStore: known?.heldStore === true || state?.holdsRecords === true,
   });
+}
+
+/** A link that stops on purpose has not lost its peer. One that had lost it leaves that on record. */
+export function noteLinkStopped({ env, store, now }: Context, target: string): void {
+  const known = readPeerNote(env, store.root, target);
+  if (known && isLive(known, now())) writePeerNote(env, store.root, target, { ...known, liveUntil: undefined });
 }
 
 interface Gaps {

@@ -1,21 +1,16 @@
 import { asNeedsError } from '../../domain/errors';
-import type { NeedRow } from '../../domain/needs/view';
 import type { PeerState } from '../../peers/peer';
 import { peerAt } from '../../peers/registry';
 import { configuredTarget } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
-import { addToSessionIndex } from '../../store/index/session-needs';
 import { NeedReader } from '../../store/records/need-reader';
 import { type Store, storeExists } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
 import type { Context } from '../context/context';
-import { promptNotices, startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { requestWake } from '../sessions/request-wake';
-import { sortWaits } from '../substates/place';
-import { hasUntakenSigned } from '../trust/signed';
 import { disputedIds } from './conflicts';
+import { passOn } from './pass-on';
 import { notePeer, unreadableAtPeers } from './peer-gaps';
 import type { PeerReport, SyncReport } from './report';
 
@@ -104,15 +99,6 @@ class Run {
   }
 }
 
-/** What has arrived may be a ruling for an agent here, or a new set for the open waits. */
-function passOn(context: Context, rows: readonly NeedRow[], withNews: readonly NeedRow[]): void {
-  for (const row of rows) addToSessionIndex(context.store, row);
-  sortWaits(context);
-  promptNotices(context);
-  requestWake(context, [...new Set(withNews.map(({ pane }) => pane.sessionId))]);
-  if (hasUntakenSigned(context)) startJob(context, { type: 'wake' });
-}
-
 /** Reconciles this store with each directory, or else with the configured peers, and folds conflict copies back in. */
 export function syncStore(
   context: Context,
@@ -147,6 +133,6 @@ export function syncStore(
     note(context, report, { action: 'unreadable', root: store.root, ...each });
   }
   report.disputed = disputedIds(rows);
-  if (!dryRun && run.received() + report.folded.length > 0) passOn(context, rows, withNews);
+  if (!dryRun && run.received() + report.folded.length > 0) passOn(context, { rows, withNews });
   return report;
 }

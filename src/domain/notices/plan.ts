@@ -3,7 +3,7 @@ import { fingerprint } from '../hash';
 import { identityOf } from '../needs/ids';
 import type { NeedRow } from '../needs/view';
 import type { Status } from '../sessions/roll-up';
-import { isOwnAsk, type SessionRow, SILENT_AFTER } from '../sessions/rows';
+import { isOwnAsk, type SessionRow, silenceLimitOf } from '../sessions/rows';
 import { formatDuration } from '../text/duration';
 import { asPlainLine } from '../text/plain-line';
 import { lastPartOf } from '../text/words';
@@ -95,7 +95,7 @@ export function noticesOf({ needs, sessions, undelivered }: Status, timing: Timi
 export function senderOf({ origin, dueAt }: Notice, here: string, others: readonly Host[], now: number): string {
   const runningAt = (time: number): string[] => [
     here,
-    ...others.filter(({ publishedAt }) => millis(publishedAt) >= time - SILENT_AFTER).map(({ host }) => host),
+    ...others.filter((other) => millis(other.publishedAt) >= time - silenceLimitOf(other)).map(({ host }) => host),
   ];
   return runningAt(dueAt).includes(origin) ? origin : (runningAt(now).sort()[0] as string);
 }

@@ -51,10 +51,13 @@ const MARK_ORDER: Mark[] = [
   'ended',
 ];
 
+export function silenceLimitOf(host: Host | undefined): number {
+  return host?.overGit ? GIT_HEARTBEAT.silentAfter : SILENT_AFTER;
+}
+
 export function isSilent(host: Host | undefined, now: number): boolean {
-  const limit = host?.overGit ? GIT_HEARTBEAT.silentAfter : SILENT_AFTER;
   const age = now - millis(host?.publishedAt);
-  return !host || age > limit || age < -SILENT_AFTER;
+  return !host || age > silenceLimitOf(host) || age < -SILENT_AFTER;
 }
 
 /** Our own probe for this host; for another, what its `tick` last published, while that is fresh. */

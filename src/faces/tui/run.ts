@@ -1,4 +1,5 @@
 import type { ContextOptions } from '../../app/context/context';
+import { linkInBackground } from '../../app/link/in-background';
 import { SPIN_MS } from './draw-row';
 import { Inbox } from './inbox';
 import { type Key, readKeys } from './keyboard';
@@ -12,6 +13,7 @@ type Listener = [source: NodeJS.EventEmitter, event: string, listener: (error?: 
 export function runInbox(contextOptions: ContextOptions): Promise<void> {
   const screen = new Screen();
   const inbox = new Inbox(contextOptions, screen);
+  linkInBackground(contextOptions);
   return new Promise((resolve, reject) => {
     const end = (settle: () => void): void => {
       screen.giveBack();

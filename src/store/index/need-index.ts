@@ -181,6 +181,19 @@ export function liveNeeds(store: Store, now: number, options: ScanOptions = {}):
   return { rows, withNews, unreadable: distinct([...damaged, ...index.strays]) };
 }
 
+/** As `liveNeeds`, for only the needs that these files of `needs/` and `rulings/` are about. It reads no index. */
+export function liveNeedsAmong(
+  store: Store,
+  files: readonly string[],
+  now: number,
+): Record<'rows' | 'withNews', NeedRow[]> {
+  const live = new Map<string, Entry>();
+  const ids = new Set(files.map(idOfFile).filter(Boolean));
+  if (ids.size > 0) reread(new NeedReader(store), ids, live, now);
+  const entries = [...live.values()];
+  return { rows: entries.map(({ row }) => row), withNews: entries.flatMap(({ row, hasNews }) => (hasNews ? row : [])) };
+}
+
 /** Every need, closed ones too, read from the files. */
 export function everyRow(store: Store, now: number, keep: (row: NeedRow) => boolean, onProgress?: Progress): LiveNeeds {
   const needReader = new NeedReader(store);

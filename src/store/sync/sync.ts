@@ -3,8 +3,9 @@ import { fingerprint } from '../../domain/hash';
 import { pause } from '../../system/pause';
 import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
 import { withLock } from '../files/lock';
-import { readBytes } from '../files/read';
-import { everyFolder } from '../kinds/all';
+import { hasFolder, readBytes, within } from '../files/read';
+import { stateOfFile } from '../files/signature';
+import { everyFolder, type Folder } from '../kinds/all';
 import { RULINGS } from '../kinds/needs';
 import { counting, type Progress } from '../progress';
 import { Collection } from '../records/collection';
@@ -121,5 +122,32 @@ export function syncPair(ours: NeedReader, peer: Store, options: SyncOptions): v
       peer,
       options,
     );
+  }
+}
+
+/** One side of a merge that knows only of the given files of its folder. */
+function sideWith(store: Store, { kind, folder }: Folder, given: readonly string[]): SyncSide<object, object> {
+  const files = hasFolder(store, folder) ? given.filter((file) => stateOfFile(store, within(folder, file)) !== '') : [];
+  const listing = { files, signature: Number.NaN, isFromCache: false };
+  return { store, collection: new Collection(store, kind, folder, listing) };
+}
+
+/** Reconciles only the records that these files, of either store, are versions of. It lists no folder of records. */
+export function syncFiles(store: Store, peer: Store, files: readonly string[], options: SyncOptions): void {
+  for (const folder of everyFolder(store, peer)) {
+    const prefix = within(folder.folder, '');
+    const below = files.flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : []));
+    const given = [...new Set(below)].filter((file) => !file.includes('/'));
+    if (given.length === 0) continue;
+    const sides: Sides = [sideWith(store, folder, given), sideWith(peer, folder, given)];
+    const { collection } = sides[0];
+    const copied = new Set(sides.flatMap((side) => side.collection.namesWithCopies()));
+    const names = [...new Set(given.flatMap((file) => collection.nameIn(file) ?? []))].sort();
+    const unequal = names.filter((name) => copied.has(name) || !haveSameBytes(store, peer, collection.fileOf(name)));
+    for (const side of sides) {
+      for (const { file, problem } of side.collection.strays())
+        options.onStep({ action: 'unreadable', root: side.store.root, file, problem });
+    }
+    reconcileAll(sides, unequal, options);
   }
 }

@@ -1,4 +1,5 @@
 import { orNothing } from '../../domain/errors';
+import { OUR_TEMPORARY } from '../../system/atomic-write';
 import { FolderWatch } from '../files/folder-watch';
 import { hasReliableFolderTimes } from '../files/signature';
 import { everyFolder, GROUPING_FOLDERS } from '../kinds/all';
@@ -14,7 +15,13 @@ const LOOK_EVERY_MS = 1000;
 const SWEEP = { cpuMs: 2, wallMs: 50 };
 const SCAN = { cpuMs: 10, wallMs: 20 };
 
-function versionsOf({ name, extension }: RecordKind): (file: string) => boolean {
+export interface WatchOptions {
+  /** Also tell of other files among the records, such as a cloud folder's placeholders. */
+  withStrays?: boolean;
+}
+
+function filesOf({ folder, name, extension }: RecordKind, { withStrays }: WatchOptions): (file: string) => boolean {
+  if (withStrays && folder !== '') return (file) => !OUR_TEMPORARY.test(file);
   const start = new RegExp(`^(?:${name})`);
   return (file) => file.endsWith(extension) && start.test(file);
 }
@@ -42,6 +49,7 @@ class RecordWatch {
   constructor(
     private readonly store: Store,
     private readonly onChange: (files: string[]) => void,
+    private readonly options: WatchOptions,
   ) {
     this.findDue();
     for (const _ of this.scanDue());
@@ -83,7 +91,7 @@ class RecordWatch {
   private findDue(): void {
     for (const folder of GROUPING_FOLDERS) this.add(folder, () => () => false);
     const folders = orNothing(() => everyFolder(this.store)) ?? [];
-    for (const { kind, folder } of folders) this.add(folder, () => versionsOf(kind));
+    for (const { kind, folder } of folders) this.add(folder, () => filesOf(kind, this.options));
     // A network mount has events for this machine's writes alone, so there they explain no change of a folder.
     const trustsEvents = hasReliableFolderTimes(this.store);
     for (const folder of this.folders.values()) if (folder.needsScan(trustsEvents)) this.due.add(folder);
@@ -122,7 +130,11 @@ class RecordWatch {
  * Tells of each record file that comes, changes or goes from now on, such as `needs/ID.yaml` or a conflict copy of it.
  * It may tell of one twice. The store need not exist yet. It returns a function that stops it.
  */
-export function watchRecords(store: Store, onChange: (files: string[]) => void): () => void {
-  const watch = new RecordWatch(store, onChange);
+export function watchRecords(
+  store: Store,
+  onChange: (files: string[]) => void,
+  options: WatchOptions = {},
+): () => void {
+  const watch = new RecordWatch(store, onChange, options);
   return () => watch.stop();
 }

@@ -1,4 +1,5 @@
 import { SERVE_PORT } from '../../../../schemas/config';
+import { linkInBackground } from '../../../app/link/in-background';
 import { handOutTokens } from '../../../app/serve/access';
 import { NeedsError } from '../../../domain/errors';
 import { withWayOut } from '../../../domain/rulings/authority';
@@ -29,6 +30,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
   const { listen } = require('../../web/listen') as typeof import('../../web/listen');
   const { origin, isLoopback } = await listen(cli.contextOptions({ quiet: true }), context, host, port);
+  linkInBackground(cli.contextOptions());
   // After the "#", which a browser sends to no server and no log.
   const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
   const { url: proxy } = context.config.serve;

@@ -1,0 +1,11 @@
+/** What the link tells of itself. Each is told when it becomes so, and not again while it lasts. */
+export type LinkEvent =
+  | { type: 'live' | 'removed'; peer: string }
+  | { type: 'lost'; peer: string; message: string; hint: string }
+  /** Another link holds the store. */
+  | { type: 'waiting' }
+  | { type: 'no-peers' }
+  /** The config cannot be read, and the last good one holds. */
+  | { type: 'problem'; message: string; hint: string };
+
+export type Tell = (event: LinkEvent) => void;

@@ -1,0 +1,76 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { asNeedsError, orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
+import { ourFolder } from '../../system/places';
+import { tryProcessLock } from '../../system/process-lock';
+import { rest } from '../../system/rest';
+import type { Context } from '../context/context';
+import type { Tell } from './events';
+import { Hub } from './hub';
+import { keepLive } from './keep-live';
+
+const LOOK_EVERY_MS = 1000;
+
+function tryLock({ env, store }: Context): (() => void) | undefined {
+  const root = orNothing(() => realpathSync(store.root)) ?? store.root;
+  return tryProcessLock(join(ourFolder(env, 'STATE'), 'links', fingerprint(root)), env);
+}
+
+/** Gives the present context, or the last good one while the config is broken, as it is in the middle of an edit. */
+function following(open: () => Context, tell: Tell): () => Context {
+  let context = open();
+  let told = '';
+  return () => {
+    try {
+      [context, told] = [open(), ''];
+    } catch (error) {
+      const { message, hint } = asNeedsError(error);
+      if (told !== message) tell({ type: 'problem', message, hint });
+      told = message;
+    }
+    return context;
+  };
+}
+
+/** Keeps the config's peers live, until `stop` is aborted or the config names another store or host. */
+async function holdPeers(first: Context, current: () => Context, stop: AbortSignal, tell: Tell): Promise<void> {
+  const hub = new Hub(first);
+  const held = new Map<string, { controller: AbortController; ended: Promise<void> }>();
+  const drop = async (target: string): Promise<void> => {
+    held.get(target)?.controller.abort();
+    await held.get(target)?.ended;
+    held.delete(target);
+  };
+  let hadPeers = true;
+  for (let context = first; !stop.aborted && context.store.writer === first.store.writer; context = current()) {
+    hub.context = context;
+    const targets = new Set(context.config.peers.filter((target) => target !== context.store.root));
+    for (const peer of [...held.keys()].filter((target) => !targets.has(target))) {
+      await drop(peer);
+      tell({ type: 'removed', peer });
+    }
+    for (const target of [...targets].filter((each) => !held.has(each))) {
+      const controller = new AbortController();
+      held.set(target, { controller, ended: keepLive(hub, target, controller.signal, tell) });
+    }
+    if (hadPeers && targets.size === 0) tell({ type: 'no-peers' });
+    hadPeers = targets.size > 0;
+    await rest(LOOK_EVERY_MS, stop);
+  }
+  await Promise.all([...held.keys()].map(drop));
+  hub.close();
+}
+
+/** Keeps every peer in step until `stop` is aborted. While another link holds the store, it waits to take over. */
+export async function runLink(open: () => Context, stop: AbortSignal, tell: Tell): Promise<void> {
+  const current = following(open, tell);
+  let isWaiting = false;
+  while (!stop.aborted) {
+    const context = current();
+    const release = tryLock(context);
+    if (!release && !isWaiting) tell({ type: 'waiting' });
+    isWaiting = !release;
+    await (release ? holdPeers(context, current, stop, tell).finally(release) : rest(LOOK_EVERY_MS, stop));
+  }
+}
