@@ -1,3 +1,4 @@
+import { SAFE_NAME } from '../files/safe-name';
 import type { Store } from '../store';
 import { APPLICATIONS } from './applications';
 import { LINES, POPS } from './board';
@@ -41,4 +42,25 @@ export interface Folder {
 /** Every folder of records that any of the stores has, or may have. */
 export function everyFolder(...stores: Store[]): Folder[] {
   return KINDS.flatMap((kind) => foldersOf(kind, stores).map((folder) => ({ kind, folder })));
+}
+
+export interface RecordPlace extends Folder {
+  name: string;
+  /** Of its kind, in the order in which records are synced. */
+  rank: number;
+}
+
+let patterns: RegExp[] | undefined;
+
+/** The record whose own file this path is. No other path is one that a peer may read or write. */
+export function placeOf(file: string): RecordPlace | undefined {
+  patterns ??= KINDS.map(({ folder, isGrouped, name, extension }) => {
+    const group = isGrouped ? `/${SAFE_NAME.source.slice(1, -1)}` : '';
+    return new RegExp(`^(?<folder>${folder}${group})${folder && '/'}(?<name>${name})\\${extension}$`);
+  });
+  for (const [rank, kind] of KINDS.entries()) {
+    const { folder = '', name } = patterns[rank]?.exec(file)?.groups ?? {};
+    if (name) return { kind, folder, name, rank };
+  }
+  return undefined;
 }

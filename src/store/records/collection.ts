@@ -103,7 +103,7 @@ export class Collection<T extends object, V extends T = T> {
     for (const file of [this.fileOf(name), ...(this.copies().get(name) ?? [])]) {
       let bytes: Uint8Array | undefined;
       try {
-        bytes = readBytes(this.store, file);
+        bytes = this.bytesOf(file);
         if (bytes) versions.readable.push({ file, bytes, record: this.decode(bytes, name) });
       } catch (error) {
         const { message, problems } = asNeedsError(error);
@@ -133,6 +133,10 @@ export class Collection<T extends object, V extends T = T> {
   /** The readable records alone. `status` and `check` report the damaged ones. */
   records(): T[] {
     return [...this.readAll().records.values()];
+  }
+
+  protected bytesOf(file: string): Uint8Array | undefined {
+    return readBytes(this.store, file);
   }
 
   private prepared(readable: Versions<T>['readable']): V[] {

@@ -12,6 +12,8 @@ import { keepVersion, setAside } from './conflicts';
 export interface SyncSide<T extends object, V extends T> {
   collection: Collection<T, V>;
   store: Store;
+  /** Its versions came over a wire. Nothing is written to it: its own host makes the same merge. */
+  isRemote?: boolean;
 }
 
 export type Step =
@@ -107,7 +109,7 @@ export function reconcile<T extends object, V extends T>(
 ): Step[] {
   const { kind } = sides[0].collection;
   const file = sides[0].collection.fileOf(name);
-  const holdings = sides.map(({ collection, store }) => ({ store, found: collection.versions(name) }));
+  const holdings = sides.map((side) => ({ ...side, found: side.collection.versions(name) }));
   const all = holdings.flatMap(({ found }) => found.readable);
   if (all.length + arrivals.length === 0) {
     return holdings.flatMap(({ store, found }) =>
@@ -128,11 +130,12 @@ export function reconcile<T extends object, V extends T>(
     { action: 'rename', file, to: sides[0].collection.fileOf(moved.name) },
     ...reconcile(sides, moved.name, dryRun, [moved.record], all),
   ]);
+  const written = holdings.filter(({ isRemote }) => !isRemote);
   for (const loser of losersAmong(kind, all, versions)) {
-    if (!dryRun) for (const { store } of sides) keepVersion(store, file, 'lost', loser.bytes);
+    if (!dryRun) for (const { store } of written) keepVersion(store, file, 'lost', loser.bytes);
     steps.push({ action: 'conflict', file });
   }
   const isExpired = kind.isExpired?.(record, Date.now());
-  const keepers = holdings.filter(({ found }) => !isExpired || found.readable.length > 0);
+  const keepers = written.filter(({ found }) => !isExpired || found.readable.length > 0);
   return [...steps, ...keepers.flatMap(({ store, found }) => bringInLine(store, file, found, merged, dryRun))];
 }

@@ -29,9 +29,10 @@ const TURN_MS = 15;
 const PEER_RULINGS = 500;
 
 function withLocks<T>(sides: Sides, work: (locked: Sides) => T): T {
-  for (const { store } of sides) createRoot(store);
+  const written = sides.filter(({ isRemote }) => !isRemote);
+  for (const { store } of written) createRoot(store);
   // One order everywhere, or two syncs in opposite directions would each wait for the other.
-  const order = sides.toSorted((a, b) => (realpathSync(a.store.root) < realpathSync(b.store.root) ? -1 : 1));
+  const order = written.toSorted((a, b) => (realpathSync(a.store.root) < realpathSync(b.store.root) ? -1 : 1));
   const lockFrom = (index: number, locked: Sides): T => {
     const side = order[index];
     if (!side) return work(locked);
@@ -42,7 +43,7 @@ function withLocks<T>(sides: Sides, work: (locked: Sides) => T): T {
   return lockFrom(0, sides);
 }
 
-function reconcileAll(sides: Sides, names: string[], { dryRun, onProgress, onStep }: SyncOptions): void {
+export function reconcileAll(sides: Sides, names: string[], { dryRun, onProgress, onStep }: SyncOptions): void {
   let done = 0;
   while (done < names.length) {
     onProgress?.(done, names.length);

@@ -1,0 +1,169 @@
+import { NeedsError } from '../../domain/errors';
+import { shellWord } from '../../domain/text/shell-words';
+import type { Unreadable } from '../../store/records/collection';
+import type { Store } from '../../store/store';
+import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
+import type { Step } from '../../store/sync/reconcile';
+import { foldCopies } from '../../store/sync/sync';
+import { readPeerNote } from '../../system/peer-notes';
+import { EMPTIED } from '../directory';
+import type { Link, PeerState } from '../peer';
+import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
+import { BATCH_BYTES, inSyncOrder, Traffic } from './records';
+
+/** Batches on their way at once. Both ends then work at the same time, and a long line costs few round trips. */
+const WINDOW = 4;
+
+/** Work that yields to wait for the next frame, so that it can be run blocking or in the background. */
+export type Talk<T> = Generator<void, T, Frame>;
+
+export type Here = Pick<Link, 'store' | 'env' | 'merge'>;
+
+/** The end of a connection that asks. */
+export class Client {
+  private readonly store: Store;
+  private readonly traffic: Traffic;
+  private last = { writers: [] as string[], holdsRecords: false };
+  private unreadableThere: Unreadable[] = [];
+  /** The peer's files that it can read and this release cannot. */
+  private readonly refused = new Map<string, string>();
+  /** What the last comparison took of this machine's time. */
+  scanMs = 0;
+
+  constructor(
+    private readonly target: string,
+    private readonly here: Here,
+    private readonly send: Send,
+  ) {
+    this.store = here.store;
+    this.traffic = new Traffic(here.store, send);
+  }
+
+  get state(): PeerState & { unreadable: Unreadable[] } {
+    const refused = [...this.refused].map(([file, problem]) => ({ file, problem }));
+    return { ...this.last, unreadable: [...this.unreadableThere, ...refused] };
+  }
+
+  /** Opens the peer's store, and merges all that differs. */
+  *start({ isLive = false, dryRun = false, refill = false }): Talk<void> {
+    this.send({ type: 'open', isLive, dryRun });
+    // The scan takes the time in which ssh connects.
+    const inventory = this.scan(dryRun);
+    yield* this.answer('state');
+    if (!refill) this.assertNotEmptied();
+    yield* this.exchange(yield* this.differences(inventory), { isWanted: true });
+  }
+
+  /** Finds whatever the watchers of both ends have missed. */
+  *compareAgain(): Talk<void> {
+    yield* this.exchange(yield* this.differences(this.scan(false)), { isWanted: true });
+  }
+
+  /** Sends what has changed here. With nothing to send, it is a heartbeat. */
+  *push(changed: Iterable<string>): Talk<void> {
+    this.assertNotEmptied();
+    yield* this.exchange(inSyncOrder(changed), { isWanted: false });
+  }
+
+  /** Takes a frame that needs no request: a part of a push, or a sign of life. */
+  take(frame: Frame): void {
+    if (frame.type === 'record') {
+      this.refused.delete(frame.file);
+      this.traffic.take(frame);
+      if (this.traffic.isFull) this.mergeArrived();
+    } else if (frame.type === 'state') this.takeState(frame);
+    else if (frame.type !== 'working') throw garbled('a frame out of its turn');
+  }
+
+  private assertNotEmptied(): void {
+    if (this.last.holdsRecords || !readPeerNote(this.here.env, this.store.root, this.target)?.heldStore) return;
+    const hint = `Mount its disk. If it was emptied on purpose, run \`needs sync --refill ${shellWord(this.target)}\`.`;
+    throw new NeedsError('fault', `The peer ${this.target} ${EMPTIED}.`, hint);
+  }
+
+  private scan(dryRun: boolean): Inventory {
+    const start = performance.now();
+    const inventory = this.here.merge(({ store, options }) => {
+      if (!dryRun) foldCopies(store, options);
+      const found = new Inventory(store, options.onProgress);
+      for (const stray of found.strays) options.onStep({ action: 'unreadable', root: store.root, ...stray });
+      return found;
+    });
+    this.traffic.forget();
+    this.refused.clear();
+    this.scanMs = performance.now() - start;
+    return inventory;
+  }
+
+  private *answer<Type extends 'state' | 'differences'>(type: Type): Talk<FrameOf<Type>> {
+    for (;;) {
+      const frame: Frame = yield;
+      if (frame.type !== 'differences' || type !== 'differences') this.take(frame);
+      if (frame.type === type && (frame.type !== 'state' || frame.isAnswer)) return frame as FrameOf<Type>;
+    }
+  }
+
+  /** The files that only one end has, or that are not the same at both. It costs one round trip for each level. */
+  private *differences(ours: Inventory): Talk<string[]> {
+    const files = new Set<string>();
+    for (let level = 0, buckets = [0]; buckets.length > 0; level++) {
+      if (level > DEEPEST_LEVEL) throw garbled('a comparison without an end');
+      const unequal: number[] = [];
+      for (let at = 0; at < buckets.length; at += PARTS) {
+        const some = buckets.slice(at, at + PARTS);
+        this.send({ type: 'compare', level, buckets: some.map((bucket) => [bucket, ours.digest(level, bucket)]) });
+      }
+      for (let at = 0; at < buckets.length; at += PARTS) {
+        const { split, listed } = yield* this.answer('differences');
+        for (const [bucket, digests] of split)
+          unequal.push(...partsOf(level, bucket).filter((part, n) => ours.digest(level + 1, part) !== digests[n]));
+        for (const [bucket, entries] of listed) {
+          const theirs = new Map(entries);
+          for (const [file, hash] of ours.entries(level, bucket)) {
+            if (theirs.get(file) !== hash) files.add(file);
+            theirs.delete(file);
+          }
+          for (const file of theirs.keys()) files.add(file);
+        }
+      }
+      buckets = unequal;
+    }
+    return inSyncOrder(files);
+  }
+
+  /** Sends our version of each file, and asks for the peer's if `isWanted`. It ends once the peer has merged them. */
+  private *exchange(files: readonly string[], { isWanted }: { isWanted: boolean }): Talk<void> {
+    let [at, unanswered] = [0, 0];
+    do {
+      const batch: string[] = [];
+      for (let bytes = 0; at < files.length && batch.length < BATCH_FILES && bytes < BATCH_BYTES; at++) {
+        batch.push(files[at] as string);
+        bytes += this.traffic.offer(files[at] as string, { ifNew: !isWanted });
+      }
+      if (isWanted && batch.length > 0) this.send({ type: 'want', files: batch });
+      this.send({ type: 'merge' });
+      for (unanswered++; unanswered > (at < files.length ? WINDOW - 1 : 0); unanswered--) yield* this.answer('state');
+    } while (at < files.length);
+  }
+
+  private takeState({ written, writers, holdsRecords, unreadable }: FrameOf<'state'>): void {
+    this.last = { writers, holdsRecords };
+    this.unreadableThere = unreadable ?? this.unreadableThere;
+    this.mergeArrived();
+    if (written.length === 0) return;
+    this.here.merge(({ options }) => {
+      for (const file of written) options.onStep({ action: 'write', root: this.target, file });
+    });
+  }
+
+  private mergeArrived(): void {
+    if (!this.traffic.hasArrivals) return;
+    this.here.merge(({ options }) => {
+      const onStep = (step: Step): void => {
+        if (step.action === 'unreadable' && step.root === this.target) this.refused.set(step.file, step.problem);
+        else options.onStep(step);
+      };
+      this.traffic.mergeArrived(this.target, { dryRun: options.dryRun, onStep });
+    });
+  }
+}

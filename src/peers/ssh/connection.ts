@@ -1,0 +1,65 @@
+import { NeedsError } from '../../domain/errors';
+import { shellWord } from '../../domain/text/shell-words';
+import { SECOND } from '../../domain/time';
+import type { Environment } from '../../system/programs';
+import type { Address } from './address';
+import { sshCommand } from './command';
+import { assertCanTalk, type Frame, FrameReader } from './frames';
+
+/** A peer that sends nothing for this long is frozen, or cut off. */
+export const SILENCE_MS = 20 * SECOND;
+/** The status with which ssh reports a failure of its own. */
+const SSH_FAILED = 255;
+
+/** How the ssh process ended. */
+export interface Ending {
+  status: number | null;
+  /** The end of its stderr, or why it could not start. */
+  said: string;
+}
+
+export function serveCommand(env: Environment, address: Address): ReturnType<typeof sshCommand> {
+  const { command = 'needs', path } = address;
+  const remote = `${command} serve-peer${path ? ` ${shellWord(`--dir=${path}`)}` : ''}`;
+  return sshCommand(env, address, remote, { extra: ['-a', '-x'] });
+}
+
+function lastLines(text: string): string {
+  const lines = text.split('\n').map((line) => line.replace(/\p{Cc}/gu, '').trim());
+  return lines.filter(Boolean).slice(-3).join(' ').slice(-500);
+}
+
+/** What comes from the serving end: its frames, or the cause of their end. */
+export class Incoming {
+  private readonly reader = new FrameReader((versions) => assertCanTalk(versions, 'this machine', this.host));
+
+  constructor(private readonly host: string) {}
+
+  push(chunk: Buffer): void {
+    this.reader.push(chunk);
+  }
+
+  next(): Frame | undefined {
+    const frame = this.reader.next();
+    if (frame?.type !== 'failed') return frame;
+    throw new NeedsError('fault', `On ${this.host}: ${lastLines(frame.message)}`, lastLines(frame.hint));
+  }
+
+  silent(): NeedsError {
+    const message = `${this.host} has sent nothing for ${SILENCE_MS / SECOND} s.`;
+    return new NeedsError('fault', message, 'It may be asleep, or cut off. Nothing is lost.');
+  }
+
+  ended({ status, said }: Ending): NeedsError {
+    const { host, reader } = this;
+    const cause = lastLines(said) || lastLines(reader.banner) || `ssh ended with ${status ?? 'a signal'}.`;
+    const fault = (message: string, hint: string): NeedsError => new NeedsError('fault', message, hint);
+    if (reader.isGreeted) return fault(`The connection to ${host} was lost: ${cause}`, 'Nothing is lost. Sync again.');
+    if (status === SSH_FAILED || status === null)
+      return fault(`ssh could not reach ${host}: ${cause}`, `Check that \`ssh ${host}\` logs in without a question.`);
+    if (said.includes('is not a command'))
+      return fault(`\`needs\` on ${host} is too old to sync over ssh.`, `Upgrade needs on ${host}.`);
+    const hint = `Run \`needs setup launcher\` on ${host}, and then \`needs peer add\` here.`;
+    return fault(`\`needs\` did not start on ${host}: ${cause}`, hint);
+  }
+}

@@ -1,0 +1,82 @@
+import { placeOf } from '../../store/kinds/all';
+import type { Store } from '../../store/store';
+import { mergeArrivals, unlisted } from '../../store/sync/arrivals';
+import { hashOf } from '../../store/sync/inventory';
+import type { SyncOptions } from '../../store/sync/sync';
+import { BATCH_FILES, type FrameOf, garbled, type Send } from './frames';
+
+/** A batch ends with the file that takes it past this size. */
+export const BATCH_BYTES = 4 * 1024 * 1024;
+
+/** The records' own files among `files`, in the order in which a sync must bring them. */
+export function inSyncOrder(files: Iterable<string>): string[] {
+  const ranked = [...files].flatMap((file) => {
+    const place = placeOf(file);
+    return place ? [{ file, rank: place.rank }] : [];
+  });
+  return ranked.sort((a, b) => a.rank - b.rank || (a.file < b.file ? -1 : 1)).map(({ file }) => file);
+}
+
+/** One end's traffic in records. Each end sends its own version, and both then make the same merge. */
+export class Traffic {
+  /** The problems of our own files, which are never sent. */
+  readonly damaged = new Map<string, string>();
+  /** The hash of the version that last crossed, either way. It keeps an arrival from being sent back. */
+  private readonly crossed = new Map<string, number>();
+  private arrived = new Map<string, Uint8Array>();
+  private arrivedBytes = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly send: Send,
+  ) {}
+
+  get hasArrivals(): boolean {
+    return this.arrived.size > 0;
+  }
+
+  get isFull(): boolean {
+    return this.arrived.size > BATCH_FILES || this.arrivedBytes > 2 * BATCH_BYTES;
+  }
+
+  /** A comparison finds out afresh what differs, and what is damaged. */
+  forget(): void {
+    this.crossed.clear();
+    this.damaged.clear();
+  }
+
+  /** Sends a record, and gives its size. With `ifNew`, not the version that the other end is known to have. */
+  offer(file: string, { ifNew = false } = {}): number {
+    const place = placeOf(file);
+    if (!place) return 0;
+    const { readable, damaged } = unlisted(this.store, place).versions(place.name);
+    if (damaged[0]) this.damaged.set(file, damaged[0].problem);
+    else this.damaged.delete(file);
+    const bytes = readable[0]?.bytes;
+    if (!bytes) return 0;
+    const hash = hashOf(file, bytes);
+    if (ifNew && this.crossed.get(file) === hash) return 0;
+    this.crossed.set(file, hash);
+    this.send({ type: 'record', file, hash }, bytes);
+    return bytes.length;
+  }
+
+  take({ file, hash, body }: FrameOf<'record'>): void {
+    if (hashOf(file, body) !== hash) throw garbled('a record that was changed on its way');
+    if (placeOf(file)) this.crossed.set(file, hash);
+    this.arrived.set(file, body);
+    this.arrivedBytes += body.length;
+  }
+
+  mergeArrived(peer: string, options: SyncOptions): void {
+    const files = this.arrived;
+    [this.arrived, this.arrivedBytes] = [new Map(), 0];
+    mergeArrivals(this.store, peer, files, {
+      ...options,
+      onStep: (step) => {
+        if (step.action === 'set-aside') this.damaged.delete(step.file);
+        options.onStep(step);
+      },
+    });
+  }
+}

@@ -1,0 +1,185 @@
+import { existsSync } from 'node:fs';
+import { NeedsError } from '../../domain/errors';
+import { safeName } from '../../store/files/safe-name';
+import type { Unreadable } from '../../store/records/collection';
+import { assertUsable, storeExists } from '../../store/store';
+import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
+import type { Step } from '../../store/sync/reconcile';
+import { foldCopies, type SyncOptions } from '../../store/sync/sync';
+import { stateOfFolder } from '../directory';
+import type { Link } from '../peer';
+import {
+  assertCanTalk,
+  BATCH_FILES,
+  encodeFrame,
+  type Frame,
+  type FrameOf,
+  FrameReader,
+  garbled,
+  type Header,
+} from './frames';
+import { inSyncOrder, Traffic } from './records';
+
+/** A bucket with more files is split. */
+const MOST_LISTED = 192;
+const WORKING_EVERY_MS = 2000;
+const MOST_UNREADABLE = 2000;
+const CLIENT = 'the end that connected';
+
+export type Served = Pick<Link, 'store' | 'merge' | 'onChange'>;
+
+/** The serving end of one connection. It reads and writes the records of one store, and does nothing else. */
+export class Server {
+  private readonly reader = new FrameReader((versions) => assertCanTalk(versions, this.served.store.host, CLIENT));
+  private readonly traffic: Traffic;
+  private mode: FrameOf<'open'> | undefined;
+  private inventory: Inventory | undefined;
+  private strays: Unreadable[] = [];
+  private readonly refused = new Map<string, string>();
+  private written: string[] = [];
+  private toldUnreadable = '[]';
+  private sentAt = performance.now();
+  private stopWatching: (() => void) | undefined;
+
+  /** `write` blocks while the other end is not reading. `onFailure` takes what a push throws. */
+  constructor(
+    private readonly served: Served,
+    private readonly write: (bytes: Buffer) => void,
+    private readonly onFailure: (error: unknown) => void,
+  ) {
+    this.traffic = new Traffic(served.store, (header, body) => this.send(header, body));
+  }
+
+  receive(chunk: Buffer): void {
+    this.reader.push(chunk);
+    for (let frame = this.reader.next(); frame; frame = this.reader.next()) this.handle(frame);
+    if (this.mode) this.sayWorking();
+  }
+
+  close(): void {
+    this.stopWatching?.();
+  }
+
+  private send(header: Header, body?: Uint8Array): void {
+    this.write(encodeFrame(header, body));
+    this.sentAt = performance.now();
+  }
+
+  /** A slow line or a large store must not look like a frozen peer. */
+  private readonly sayWorking = (): void => {
+    if (performance.now() - this.sentAt > WORKING_EVERY_MS) this.send({ type: 'working' });
+  };
+
+  private handle(frame: Frame): void {
+    if (frame.type === 'open' && !this.mode) this.open(frame);
+    else if (!this.mode) throw garbled('a request before the store was opened');
+    else if (frame.type === 'compare') this.compare(frame);
+    else if (frame.type === 'want') for (const file of frame.files) this.traffic.offer(file);
+    else if (frame.type === 'record') this.take(frame);
+    else if (frame.type === 'merge') this.answerMerge();
+    else throw garbled('a frame out of its turn');
+  }
+
+  private assertServable(): void {
+    const { store } = this.served;
+    assertUsable(store);
+    if (storeExists(store) || !existsSync(store.root)) return;
+    throw new NeedsError('fault', `${store.root} is neither a store nor empty.`, 'Name a store, or an empty directory.');
+  }
+
+  private open(frame: FrameOf<'open'>): void {
+    this.assertServable();
+    this.mode = frame;
+    if (frame.isLive) this.stopWatching = this.served.onChange((files) => this.push(files));
+    this.sendState(true);
+  }
+
+  private merge(work: (options: SyncOptions) => void): void {
+    const dryRun = this.mode?.dryRun;
+    this.served.merge(({ store, options }) => {
+      const onStep = (step: Step): void => {
+        if (step.action === 'unreadable' && step.root !== store.root) {
+          if (this.refused.size < MOST_UNREADABLE) this.refused.set(step.file, `was refused: it ${step.problem}`);
+          return;
+        }
+        if (step.action === 'write') this.written.push(step.file);
+        if (!dryRun) options.onStep(step);
+      };
+      work({ dryRun, onStep, onProgress: this.sayWorking });
+    });
+  }
+
+  private compare({ level, buckets }: FrameOf<'compare'>): void {
+    if (level === 0) {
+      const { store } = this.served;
+      if (!this.mode?.dryRun) this.served.merge(({ options }) => foldCopies(store, options));
+      this.traffic.forget();
+      this.refused.clear();
+      this.inventory = new Inventory(store, this.sayWorking);
+      this.strays = this.inventory.strays;
+    }
+    const { inventory } = this;
+    if (!inventory) throw garbled('a frame out of its turn');
+    const answer: Extract<Header, { type: 'differences' }> = { type: 'differences', split: [], listed: [] };
+    for (const [bucket, digest] of buckets) {
+      if (inventory.digest(level, bucket) === digest) continue;
+      const entries = inventory.entries(level, bucket);
+      if (entries.length <= MOST_LISTED || level === DEEPEST_LEVEL) answer.listed.push([bucket, entries]);
+      else answer.split.push([bucket, partsOf(level, bucket).map((part) => inventory.digest(level + 1, part))]);
+    }
+    this.send(answer);
+  }
+
+  private take(frame: FrameOf<'record'>): void {
+    this.refused.delete(frame.file);
+    this.traffic.take(frame);
+    if (this.traffic.isFull) this.mergeArrived();
+  }
+
+  private mergeArrived(): void {
+    this.assertServable();
+    if (this.traffic.hasArrivals) this.merge((options) => this.traffic.mergeArrived(CLIENT, options));
+  }
+
+  private answerMerge(): void {
+    this.inventory = undefined;
+    this.mergeArrived();
+    this.sendState(true);
+  }
+
+  private push(changed: readonly string[]): void {
+    try {
+      const files = inSyncOrder(changed);
+      for (let at = 0; at < files.length; at += BATCH_FILES) {
+        const sizes = files.slice(at, at + BATCH_FILES).map((file) => this.traffic.offer(file, { ifNew: true }));
+        if (sizes.some(Boolean) || JSON.stringify(this.unreadable()) !== this.toldUnreadable) this.sendState(false);
+      }
+    } catch (error) {
+      this.onFailure(error);
+    }
+  }
+
+  /** In the order of a sync, so that rulings are the last to be left out of a list that is too long. */
+  private unreadable(): Unreadable[] {
+    const found = [...this.traffic.damaged, ...this.refused].map(([file, problem]) => ({ file, problem }));
+    const all = [...found, ...this.strays].slice(0, MOST_UNREADABLE);
+    return all.map(({ file, problem }) => ({ file, problem: problem.slice(0, 300) }));
+  }
+
+  private sendState(isAnswer: boolean): void {
+    const { store } = this.served;
+    const { writers, holdsRecords } = stateOfFolder(store);
+    const unreadable = this.unreadable();
+    const told = JSON.stringify(unreadable);
+    this.send({
+      type: 'state',
+      isAnswer,
+      written: this.written,
+      writers: [...new Set([safeName(store.host), ...writers])],
+      holdsRecords,
+      ...(told !== this.toldUnreadable && { unreadable }),
+    });
+    [this.written, this.toldUnreadable] = [[], told];
+  }
+}
+
