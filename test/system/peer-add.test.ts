@@ -67,7 +67,7 @@ test('where needs is not found it says what to run there, and --command names it
 });
 
 test('a forced command syncs, and grants no trust', async () => {
-  const { laptop, gpu1 } = await pair({ forcedCommand: '~/.local/libexec/needs/needs SERVE' });
+  const { laptop, gpu1 } = await pair({ forcedCommand: '~/.local/libexec/needs/needs serve-peer' });
   gpu1.ok(['setup', 'launcher']);
   const { id } = gpu1.add();
   expect(laptop.ok(['peer', 'add', 'gpu1', '--trust-back']).stdout).toContain('no trust was granted');

@@ -9,8 +9,8 @@ export const STDOUT = 1;
 export const STDERR = 2;
 
 /** Writes all of it before returning, however slow the reader. `process.stdout` would cost start-up time too. */
-export function writeAll(descriptor: number, text: string): void {
-  const bytes = Buffer.from(text);
+export function writeAll(descriptor: number, content: string | Uint8Array): void {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   for (let done = 0; done < bytes.length; ) {
     try {
       done += writeSync(descriptor, bytes, done);

@@ -50,6 +50,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     'turn-check': ["Classify an agent's last message", () => require('./commands/turn-check')],
     sync: ['Reconcile this store with other directories', () => require('./commands/sync')],
     link: ['Keep every peer in step, live and both ways', () => require('./commands/link')],
+    'serve-peer': ['Serve this store on stdio, to a peer that came by ssh', () => require('./commands/serve-peer')],
     conflicts: ['Show the versions that lost to a concurrent change', () => require('./commands/conflicts')],
     defaults: ['Take the default of each need that is past its deadline', () => require('./commands/defaults')],
     check: ['Check every record against its schema and rules', () => require('./commands/check')],

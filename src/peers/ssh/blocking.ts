@@ -7,7 +7,7 @@ import { encodeFrame, GREETING, type Send } from './frames';
 /** Node has no blocking pipe to a child. So a thread owns ssh and relays its bytes, while the main thread waits. */
 const RELAY = `
 const { program, args, env, port, posted } = require('node:worker_threads').workerData;
-const child = require('node:child_process').spawn(program, args, { env });
+const child = require('node:child_process').spawn(program, args, { env, detached: true });
 const post = (message) => {
   port.postMessage(message);
   Atomics.add(posted, 0, 1);
@@ -21,7 +21,9 @@ child.on('error', (error) => { said = error.message; });
 child.on('close', (status) => post({ status: child.pid ? status : null, said }));
 port.on('message', (bytes) => {
   if (bytes) return child.stdin.write(bytes);
-  child.kill('SIGKILL');
+  try {
+    if (child.exitCode === null && !child.signalCode) process.kill(-child.pid, 'SIGKILL');
+  } catch {}
   for (const pipe of child.stdio) pipe.destroy();
   post({ status: null, said });
   port.close();

@@ -1,3 +1,4 @@
+import { orNothing } from '../../domain/errors';
 import { MINUTE, SECOND } from '../../domain/time';
 import { childProcess } from '../../system/child-process';
 import type { Link } from '../peer';
@@ -62,7 +63,9 @@ export function talkLive(link: Link, target: string, address: Address): Promise<
       clearInterval(timer);
       stopWatching();
       link.signal.removeEventListener('abort', stop);
-      child.kill('SIGKILL');
+      const { pid, exitCode, signalCode } = child;
+      // Its whole group, with any ProxyCommand.
+      if (pid && exitCode === null && !signalCode) orNothing(() => process.kill(-pid, 'SIGKILL'));
       for (const pipe of child.stdio) pipe?.destroy();
       settle();
     };

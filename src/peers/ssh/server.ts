@@ -84,7 +84,11 @@ export class Server {
     const { store } = this.served;
     assertUsable(store);
     if (storeExists(store) || !existsSync(store.root)) return;
-    throw new NeedsError('fault', `${store.root} is neither a store nor empty.`, 'Name a store, or an empty directory.');
+    throw new NeedsError(
+      'fault',
+      `${store.root} is neither a store nor empty.`,
+      'Name a store, or an empty directory.',
+    );
   }
 
   private open(frame: FrameOf<'open'>): void {
@@ -182,4 +186,3 @@ export class Server {
     [this.written, this.toldUnreadable] = [[], told];
   }
 }
-

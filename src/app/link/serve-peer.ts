@@ -1,0 +1,60 @@
+import { asNeedsError, NeedsError, orNothing } from '../../domain/errors';
+import { MINUTE } from '../../domain/time';
+import { encodeFrame, GREETING } from '../../peers/ssh/frames';
+import { type Served, Server } from '../../peers/ssh/server';
+import type { Context } from '../context/context';
+import { isTerminal, STDIN, STDOUT, writeAll } from '../io/streams';
+import { Hub } from './hub';
+
+/** sshd may take hours to notice that a laptop has gone to sleep. A live peer is heard every few seconds. */
+const GIVE_UP_MS = 2 * MINUTE;
+const MOST_MESSAGE = 1000;
+
+const write = (bytes: Buffer): void => writeAll(STDOUT, bytes);
+
+function serve(hub: Hub): Promise<void> {
+  const served: Served = {
+    store: hub.context.store,
+    merge: (work) => hub.merge('ssh', work),
+    onChange: (listener) => hub.onChange(listener),
+  };
+  return new Promise((resolve, reject) => {
+    const end = (error?: unknown): void => {
+      clearTimeout(silence);
+      process.stdin.off('data', receive).destroy();
+      server.close();
+      if (error) reject(error);
+      else resolve();
+    };
+    const receive = (chunk: Buffer): void => {
+      try {
+        server.receive(chunk);
+        silence.refresh();
+      } catch (error) {
+        end(error);
+      }
+    };
+    const server = new Server(served, write, end);
+    const silence = setTimeout(end, GIVE_UP_MS);
+    process.stdin.on('data', receive).on('end', end).on('error', end);
+  });
+}
+
+/** Serves one store on stdio until the other end leaves. A failure goes to that end, and gives false. */
+export async function servePeer(open: () => Context): Promise<boolean> {
+  if (isTerminal(STDIN)) {
+    const hint = 'Run `needs peer add` on the other machine, with the name of this one.';
+    throw new NeedsError('usage', '`serve-peer` talks to another `needs`, and not to a terminal.', hint);
+  }
+  write(GREETING);
+  try {
+    const hub = new Hub(open());
+    await serve(hub).finally(() => hub.close());
+    return true;
+  } catch (error) {
+    const { message, hint } = asNeedsError(error);
+    const failed = { message: message.slice(0, MOST_MESSAGE), hint: hint.slice(0, MOST_MESSAGE) };
+    orNothing(() => write(encodeFrame({ type: 'failed', ...failed })));
+    return false;
+  }
+}
