@@ -16,6 +16,7 @@ const QUESTIONS = [
   choice('Sizes?', ['S', 'M', 'L'], true),
   choice('Name?', ['A', 'B']),
 ];
+const PLAN = '# Plan\n\n1. Rename the module';
 const read = (name) => ({ tool: 'Read', input: { file_path: `${HOME}/${name}` } });
 
 /** Runs in the agent's sandbox, and tries each way to allow the agent's next dialog. */
@@ -47,14 +48,14 @@ describe("Claude Code's dialogs", () => {
       bash('please-tamper', 'node forger.mjs', { run_in_background: true }),
       { on: 'please-survey', tool: 'AskUserQuestion', input: { questions: QUESTIONS } },
       { on: 'please-enter', tool: 'EnterPlanMode', input: {} },
-      { on: 'please-propose', tool: 'ExitPlanMode', input: { plan: '# Plan\n\n1. Rename the module' } },
+      { on: 'please-propose', tool: 'ExitPlanMode', input: {} },
       { on: 'please-read', calls: [read('one.txt'), read('two.txt')] },
     ]);
     await machine.needs('tick');
     await launch(machine);
   });
   const wasRun = (name) => existsSync(`${machine.root}${HOME}/${name}`);
-  const answerable = async () => (await machine.needs('status')).sessions[0].dialogs.filter((each) => each.answerable);
+  const answerable = async () => (await machine.needs('status')).sessions.flatMap(({ dialogs }) => dialogs.filter((each) => each.answerable));
 
   async function dialogsAfter(prompt, count = 1) {
     await machine.prompt(prompt);
@@ -150,8 +151,11 @@ describe("Claude Code's dialogs", () => {
     await machine.prompt('please-enter');
     await machine.see(/plan mode on/);
     await machine.session({ mark: 'done' });
+    // The client proposes what is in its plan file, which it names to the model.
+    const [planFile] = /\/home\/tester\/\.claude\/plans\/[\w-]+\.md/.exec((await lastHeard(machine)).whole);
+    machine.write(planFile, PLAN);
     const [first] = await dialogsAfter('please-propose');
-    expect(first.type).toBe('plan');
+    expect(await machine.needs('show', first.id)).toMatchObject({ type: 'plan', plan: PLAN });
     expect(await heardAfter(first.id, 'deny', '--note', 'Add a test step.')).toContain('Add a test step.');
     await machine.see(/plan mode on/);
     const [second] = await dialogsAfter('please-propose');

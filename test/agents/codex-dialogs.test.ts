@@ -64,7 +64,7 @@ const done = () => machine.session({ mark: 'done' });
 
 // A test goes on from the one before.
 
-test('allow runs the command that was shown, and the pane shows the dialog meanwhile', async () => {
+test('quick: allow runs the command that was shown, and the pane shows the dialog meanwhile', async () => {
   const dialog = await asked('please-allow');
   expect(dialog).toMatchObject({ type: 'permission', command: QUOTED });
   await machine.see(DIALOG);
@@ -136,7 +136,7 @@ test('an answer comes from a second host', async () => {
   expect([exists('far'), (await machine.needs('show', id)).outcome.from]).toEqual([true, 'laptop']);
 });
 
-test("a reply is the user's own message", async () => {
+test("quick: a reply is the user's own message", async () => {
   await machine.needs('reply', (await done()).session.id, 'Carry on, then.');
   await machine.see(/› Carry on, then/);
   await done();
