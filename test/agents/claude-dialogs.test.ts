@@ -55,7 +55,8 @@ describe("Claude Code's dialogs", () => {
     await launch(machine);
   });
   const wasRun = (name) => existsSync(`${machine.root}${HOME}/${name}`);
-  const answerable = async () => (await machine.needs('status')).sessions.flatMap(({ dialogs }) => dialogs.filter((each) => each.answerable));
+  const answerable = async () =>
+    (await machine.needs('status')).sessions.flatMap(({ dialogs }) => dialogs.filter((each) => each.answerable));
 
   async function dialogsAfter(prompt, count = 1) {
     await machine.prompt(prompt);
