@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { bash, dialogsIn, session } from '../dialogs/waiting';
 import { agentIn } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
 import { sandbox, until } from '../support/sandbox';
@@ -103,4 +104,25 @@ test('jump attaches to a pane on an ssh peer that goes by another name', async (
   expect(laptop.json(['jump', 'asker']).jumped).toBe(false);
   tmuxIn(laptop).open('terminal').enter('needs jump asker');
   expect(await until(() => tmux('list-clients', '-F', '#{pane_id}').trim())).toBe(work.id);
+});
+
+test("a laptop that is linked to two servers rules one's ask, answers the other's dialog, and carries records between them", async () => {
+  const { laptop, gpu1 } = await pair();
+  const gpu2 = sandbox({ host: 'gpu2' });
+  (await sshd(gpu2)).admit(laptop);
+  laptop.ok(['peer', 'add', 'gpu1']);
+  laptop.start(['link']);
+  laptop.ok(['peer', 'add', 'gpu2']);
+  await until(() => peersOf(laptop).every(({ live }) => live));
+
+  const { id } = gpu1.add();
+  const waiting = gpu1.start(['wait', id, '--json'], { session: 's1' });
+  await until(() => idsIn(gpu2).includes(id));
+  laptop.ok(['rule', id, 'n']);
+  expect((await waiting.done).json).toMatchObject({ id, status: 'ruled' });
+
+  const dialog = await session({}, gpu2).ask(bash());
+  await until(() => dialogsIn(laptop).some((each) => each.id === dialog.id));
+  laptop.ok(['answer', dialog.id, 'allow']);
+  expect(await dialog.decision()).toEqual({ behavior: 'allow' });
 });

@@ -86,9 +86,9 @@ test('a need merges by field, an edit by hand succeeds its version, and rulings 
   laptop.ok(['rule', ruled, 'n']);
   expect(sync().conflicts).toEqual([]);
   expect(laptop.json(['show', edited])).toMatchObject({ title: 'By hand?', status: 'withdrawn' });
-  expect(laptop.json(['ack', ruled], { session: 's1' }).seen).toBe(true);
+  expect(desk.json(['ack', ruled], { session: 's1' }).seen).toBe(true);
   sync();
-  expect(desk.json(['show', ruled]).seen).toBe(true);
+  expect(laptop.json(['show', ruled]).seen).toBe(true);
   expect(Object.keys(filesIn(`${desk.store}/rulings`))).toHaveLength(2);
 });
 
