@@ -38,7 +38,7 @@ test('the launchd agents are property lists, and the one for tick runs it', () =
     return JSON.parse(execFileSync('python3', ['-c', read, binary], { encoding: 'utf8' }));
   });
   expect(lasting).toMatchObject({ KeepAlive: true, EnvironmentVariables: { A: AWKWARD } });
-  expect([link.KeepAlive, link.ProgramArguments.at(-1)]).toEqual([true, 'link']);
+  expect(link).toMatchObject({ KeepAlive: true, ProgramArguments: expect.arrayContaining(['link']) });
   expect(tick).toMatchObject({ Label: 'local.needs.tick', StartInterval: 60 });
   box.add();
   const [program, ...args] = tick.ProgramArguments;

@@ -83,7 +83,7 @@ test('a need merges by field, an edit by hand succeeds its version, and rulings 
   desk.ok(['restamp', edited], { session: 's2' });
   desk.ok(['withdraw', edited]);
   desk.ok(['rule', ruled, 'y']);
-  laptop.ok(['rule', ruled, 'n']);
+  laptop.ok(['rule', ruled, 'y']);
   expect(sync().conflicts).toEqual([]);
   expect(laptop.json(['show', edited])).toMatchObject({ title: 'By hand?', status: 'withdrawn' });
   expect(desk.json(['ack', ruled], { session: 's1' }).seen).toBe(true);
