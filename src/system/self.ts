@@ -38,25 +38,3 @@ export function startDetached(args: string[], input: string, env: Environment): 
     .unref();
   if (file !== undefined) closeSync(file);
 }
-
-export interface ChildOptions {
-  env: Environment;
-  cwd: string;
-  onEnd(): void;
-}
-
-/**
- * Starts `needs` with no terminal and no output. It does not keep this process alive. Its stdin closes when this process
- * ends, however that happens, or when the function that this returns is called.
- */
-export function startChild(args: string[], { env, cwd, onEnd }: ChildOptions): () => void {
-  const child = childProcess().spawn(process.execPath, [scriptPath(), ...args], {
-    env,
-    cwd,
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  child.on('error', onEnd).on('exit', onEnd).unref();
-  (child.stdin as import('node:net').Socket | null)?.unref();
-  return () => void child.stdin?.destroy();
-}

@@ -1,6 +1,6 @@
 import { millis } from '../../domain/time';
 import { isLive, readPeerNote } from '../../system/peer-notes';
-import { startChild } from '../../system/self';
+import { startTethered } from '../../system/tether';
 import type { Context } from '../context/context';
 
 const PACE_MS = 10_000;
@@ -29,7 +29,7 @@ export function syncWhileWaiting(context: Context): () => void {
       if (performance.now() < (restsUntil.get(target) ?? 0) || !isDue(context, target, since)) continue;
       restsUntil.set(target, Number.POSITIVE_INFINITY);
       const onEnd = (): void => void restsUntil.set(target, performance.now() + PACE_MS);
-      startChild(['sync', '--dir', store.root, target], { env, cwd: caller.cwd, onEnd });
+      startTethered(['sync', '--dir', store.root, target], env, caller.cwd, onEnd);
     }
   }, LOOK_EVERY_MS);
   return () => clearInterval(timer);
