@@ -34,10 +34,11 @@ test('one command syncs, and the far host trusts this one; the reverse needs --t
   expect(laptop.ok(['peer', 'remove', 'gpu1']).stdout).toContain('gpu1 still trusts this host');
 });
 
-test('a path names another store there, and is never shell text', async () => {
+test('a path names a folder that exists there, and is never shell text', async () => {
   const { laptop, gpu1 } = await pair();
   const { id } = laptop.add();
   const path = `it's $(touch ran)`;
+  expect(laptop.run(['peer', 'add', `gpu1:${path}`]).stderr).toContain('has no folder');
   fs.mkdirSync(join(gpu1.home, path));
   expect(laptop.json(['peer', 'add', `gpu1:${path}`]).trustsThisHost).toBe(true);
   expect(fs.readdirSync(join(gpu1.home, path, 'needs'))).toEqual([`${id}.yaml`]);

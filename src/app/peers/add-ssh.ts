@@ -44,6 +44,16 @@ function assertOtherName(context: Context, shell: FarShell, far: FarNeeds): void
   );
 }
 
+/** A mistyped path would become an empty store, and show "all clear" while agents ask in the real one. */
+function assertFolder(shell: FarShell): void {
+  const { path } = shell.address;
+  if (!path) return;
+  const word = path.startsWith('~') ? `"$HOME"/${shellWord(path.slice(2))}` : shellWord(path);
+  if (shell.runScript(`[ -d ${word} ]`).status === 0) return;
+  const hint = 'Leave the path out for the store that `needs` uses there. For a new store, make the folder first.';
+  throw new NeedsError('fault', `${shell.name} has no folder ${path}. Nothing was saved.`, hint);
+}
+
 /** Each side checks the key in its store against a fingerprint that came through ssh. */
 function exchangeTrust(
   context: Context,
@@ -70,7 +80,7 @@ function exchangeTrust(
     trustBack
       ? `This host now trusts ${far.host}: whoever holds its key can allow commands here.`
       : `Answers from ${far.host} do not count here, unless you add it with --trust-back.`,
-    `Run \`needs setup service\` on ${far.host} too, if you have not: a host that publishes no health withholds "all clear".`,
+    `Run \`needs setup service\` on ${far.host} too, if you have not: without it, its sessions cannot be checked from here.`,
   ];
   return { trustsThisHost: true, trusted: trustBack, notes };
 }
@@ -85,6 +95,7 @@ function link(context: Context, shell: FarShell, target: string, choices: SshCho
     const back = choices.trustBack ? ['To take its answers here, run `needs trust HOST` with its name.'] : [];
     return { trustsThisHost: false, trusted: false, notes: [note, ...back] };
   }
+  assertFolder(shell);
   const saved = context.config.peers.find((known) => isSamePeer(known, target));
   const far = findFarNeeds(shell, choices.command ?? address.command, saved ? addressOf(saved)?.command : undefined);
   assertOtherName(context, shell, far);

@@ -91,7 +91,8 @@ export class FarShell {
   private failure(cause: string): NeedsError {
     const { user, host, port } = this.address;
     const login = `ssh ${port ? `-p ${port} ` : ''}${user ? `${user}@` : ''}${host}`;
-    const hint = `Check that \`${login}\` logs in, and add the peer again. A folder that does not exist yet must be made first.`;
+    const orFolder = cause.includes('Could not resolve') ? ' If you meant a folder, make it first.' : '';
+    const hint = `Check that \`${login}\` logs in, and add the peer again.${orFolder}`;
     return new NeedsError('fault', `ssh does not reach ${host}: ${cause}`, hint);
   }
 }

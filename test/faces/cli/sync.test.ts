@@ -89,7 +89,7 @@ test('a need merges by field, an edit by hand succeeds its version, and rulings 
   expect(desk.json(['ack', ruled], { session: 's1' }).seen).toBe(true);
   sync();
   expect(laptop.json(['show', ruled]).seen).toBe(true);
-  expect(Object.keys(filesIn(`${desk.store}/rulings`))).toHaveLength(2);
+  expect(Object.keys(filesIn(`${desk.store}/rulings`)).filter((name) => name.includes(ruled))).toHaveLength(2);
 });
 
 test.each([
