@@ -31,6 +31,7 @@ test('one command syncs, and the far host trusts this one; the reverse needs --t
   expect(laptop.run(['sync', 'gpu1']).status).toBe(1);
   expect(peersOf(laptop)).toMatchObject([{ failing: true, lastFailure: { cause: expect.stringMatching(/refused/) } }]);
   expect(checkOf(laptop)).toBe('broken');
+  expect(laptop.ok(['status']).stdout).toContain('1 thing needs you; 1 peer out of reach.');
   expect(laptop.ok(['peer', 'remove', 'gpu1']).stdout).toContain('gpu1 still trusts this host');
 });
 

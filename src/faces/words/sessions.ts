@@ -65,11 +65,15 @@ function doubtsOf({ sessions, unreadable, blindSpots }: Status): string[] {
   const errored = sessions.filter(({ mark }) => mark === 'errored').length;
   const unchecked = sessions.filter(isUnchecked).length;
   const dismissed = sessions.filter(({ hidesDialog }) => hidesDialog).length;
+  // A peer that is away is listed among the unreadable too.
+  const peersAway = blindSpots.filter(({ cause }) => cause === 'peer-unreachable').length;
+  const unread = unreadable.length - peersAway;
   const others = blindSpots.filter(({ cause }) => UNCOUNTED.includes(cause));
   return [
     errored > 0 && `${plural(errored, 'session')} errored`,
     unchecked > 0 && `${plural(unchecked, 'session')} could not be checked`,
-    unreadable.length > 0 && `${plural(unreadable.length, 'record')} could not be read`,
+    peersAway > 0 && `${plural(peersAway, 'peer')} out of reach`,
+    unread > 0 && `${plural(unread, 'record')} could not be read`,
     dismissed > 0 && `${plural(dismissed, 'open dialog')} dismissed`,
     others.length > 0 && `we cannot see all: ${[...new Set(others.map(({ cause }) => CAUSES[cause]))].join(', ')}`,
   ].filter((doubt) => doubt !== false);
