@@ -1,3 +1,7 @@
+import { accessSync, constants } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { hasFolder, listFolder, pathOf, within } from '../store/files/read';
+import { everyFolder } from '../store/kinds/all';
 import type { Unreadable } from '../store/records/collection';
 import { NeedReader } from '../store/records/need-reader';
 import type { Store } from '../store/store';
@@ -8,6 +12,24 @@ import type { Link, PeerState } from './peer';
 
 /** With no change, the folder is checked this often: it may have been unmounted. */
 const CHECK_EVERY_MS = 5000;
+/** The link's other peers, and its signals, get a turn after this many files. */
+const FILES_A_TURN = 100;
+
+/** The files that only one of two stores has, in the order of a sync. They are the bulk of a first one. */
+function oneSided(store: Store, peer: Store): string[] {
+  return everyFolder(store, peer).flatMap(({ folder }) => {
+    const ours = new Set(listFolder(store, folder));
+    const theirs = listFolder(peer, folder).filter((name) => !ours.delete(name));
+    return [...ours, ...theirs].map((name) => within(folder, name));
+  });
+}
+
+/** A watch hears nothing from a folder that it may not read, and that must not pass for no change. */
+function assertReadable(peer: Store): void {
+  for (const { folder } of everyFolder(peer)) {
+    if (hasFolder(peer, folder)) accessSync(pathOf(peer, folder), constants.R_OK | constants.X_OK);
+  }
+}
 
 /**
  * Keeps a store in a folder in step: one whole sync, and after that only the files that change on either side.
@@ -30,22 +52,34 @@ export async function keepFolderLive(link: Link, peer: Store, check: () => PeerS
       if (files) syncFiles(store, peer, files, { onStep });
       else syncPair(new NeedReader(store), peer, { onStep });
     });
+  const mergeInTurns = async (files: string[]): Promise<void> => {
+    for (let at = 0; at < files.length && !link.signal.aborted; at += FILES_A_TURN) {
+      if (at > 0) await nextTurn();
+      check();
+      merge(files.slice(at, at + FILES_A_TURN));
+    }
+  };
   const stops = [link.onChange(onChange), watchRecords(peer, onChange, { withStrays: true })];
   const timer = setInterval(() => wake(), CHECK_EVERY_MS);
   link.signal.addEventListener('abort', () => wake());
   try {
-    merge();
+    await mergeInTurns(oneSided(link.store, peer));
+    changed.clear();
+    if (!link.signal.aborted) merge();
     while (!link.signal.aborted) {
+      assertReadable(peer);
       link.inStep({ ...check(), unreadable: [...unreadable.values()] });
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-      });
+      if (changed.size > 0) await nextTurn();
+      else {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
       if (changed.size === 0) continue;
-      check();
       const files = [...changed, ...unreadable.keys()];
       changed.clear();
       unreadable.clear();
-      merge(files);
+      await mergeInTurns(files);
     }
   } finally {
     clearInterval(timer);
