@@ -5,7 +5,6 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { minutesLater } from '../support/clock';
 import { ASK } from './generate';
 import { Machine, median, scratch, timed } from './harness';
 
@@ -20,6 +19,11 @@ const git = (...args: string[]): string =>
   timed('git', { args: ['-c', 'user.name=bench', '-c', 'user.email=bench@localhost', ...args] }).stdout;
 const needs = (env: object, args: string[], input = ''): string =>
   timed(process.execPath, { args: [NEEDS, ...args], input }, env).stdout;
+
+function minutesLater(minutes: number): object {
+  const TEST_NOW = new Date(Date.now() + minutes * 60_000).toISOString();
+  return { TEST_NOW, NODE_OPTIONS: `--require ${resolve('test/release/clock.cjs')}` };
+}
 
 function hostWith(name: string, peer: string | undefined, records: string): Host {
   const home = join(scratch, name);
@@ -90,7 +94,7 @@ function growth(remote: string, host: Host): void {
     console.log(`${label} adds ${Math.round((packedBytes() - before) / times)} bytes`);
   };
   needs(host, ['tick']);
-  each('A heartbeat', 10, (number) => needs({ ...host, ...minutesLater(16 * number).env }, ['tick']));
+  each('A heartbeat', 10, (number) => needs({ ...host, ...minutesLater(16 * number) }, ['tick']));
   each('An ask and its ruling', 10, (number) => {
     const id = ask(host, ROUNDS + number);
     needs(host, ['sync']);
