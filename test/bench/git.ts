@@ -8,10 +8,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ASK } from './generate';
 import { Machine, median, scratch, timed } from './harness';
 
-const SIZE = Number(process.argv[2] ?? 10_000);
+const SIZE = 10_000;
+/** `git`, `folder` or `growth`; all of them where none is named. */
+const PARTS = process.argv.slice(2);
 const NEEDS = resolve('bin/needs.js');
 const REST_S = 30;
-const ROUNDS = 6;
+const ROUNDS = 5;
 
 type Host = Record<'HOME' | 'NEEDS_HOST' | 'NEEDS_DIR', string>;
 
@@ -94,8 +96,8 @@ function growth(remote: string, host: Host): void {
     console.log(`${label} adds ${Math.round((packedBytes() - before) / times)} bytes`);
   };
   needs(host, ['tick']);
-  each('A heartbeat', 10, (number) => needs({ ...host, ...minutesLater(16 * number) }, ['tick']));
-  each('An ask and its ruling', 10, (number) => {
+  each('A heartbeat', 6, (number) => needs({ ...host, ...minutesLater(16 * number) }, ['tick']));
+  each('An ask and its ruling', 6, (number) => {
     const id = ask(host, ROUNDS + number);
     needs(host, ['sync']);
     needs(host, ['rule', id, 'n']);
@@ -109,12 +111,18 @@ async function main(): Promise<void> {
   git('init', '--quiet', '--bare', '--initial-branch=needs', remote);
   git('--git-dir', remote, '--work-tree', dir, '-C', dir, 'add', 'needs', 'rulings');
   git('--git-dir', remote, '--work-tree', dir, 'commit', '--quiet', '--message', 'Records');
-  const [desk, cloud] = [hostWith('desk', `git+file://${remote}`, dir), hostWith('cloud', `git+file://${remote}`, dir)];
-  await measure('git', desk, cloud, [await link(desk), await link(cloud)]);
-  const mounted = hostWith('mounted', undefined, dir);
-  const laptop = hostWith('laptop', mounted.NEEDS_DIR, dir);
-  await measure('folder', laptop, mounted, [await link(laptop)]);
-  growth(remote, cloud);
+  const overGit = (name: string): Host => hostWith(name, `git+file://${remote}`, dir);
+  const isWanted = (part: string): boolean => PARTS.length === 0 || PARTS.includes(part);
+  if (isWanted('growth')) growth(remote, overGit('server'));
+  if (isWanted('git')) {
+    const [desk, cloud] = [overGit('desk'), overGit('cloud')];
+    await measure('git', desk, cloud, [await link(desk), await link(cloud)]);
+  }
+  if (isWanted('folder')) {
+    const mounted = hostWith('mounted', undefined, dir);
+    const laptop = hostWith('laptop', mounted.NEEDS_DIR, dir);
+    await measure('folder', laptop, mounted, [await link(laptop)]);
+  }
 }
 
 void main();

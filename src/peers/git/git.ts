@@ -1,19 +1,28 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { NeedsError } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { shellWord } from '../../domain/text/shell-words';
 import { SECOND } from '../../domain/time';
+import { DIALOGS } from '../../store/kinds/dialogs';
+import { NEEDS, RULINGS } from '../../store/kinds/needs';
+import { SIGNED } from '../../store/kinds/trust';
 import { assertUsable, storeAt } from '../../store/store';
 import { readPeerNote } from '../../system/peer-notes';
 import { expandPath, homeOf, ourFolder } from '../../system/places';
+import { rest } from '../../system/rest';
 import { EMPTIED, stateOfFolder } from '../directory';
 import type { Link, Local, Peer, PeerState } from '../peer';
 import { blockOn, waitOn } from './commands';
 import { type Clone, exchange, remoteTip } from './exchange';
 
-/** A change waits this long at most to be pushed, and as long again to be fetched. */
+/** The remote is asked this often, and a change that is not pressing waits this long to be pushed. */
 const POLL_MS = 5 * SECOND;
+const PRESSING_MS = SECOND / 2;
+
+/** An ask or an answer, for which somebody waits. */
+function isPressing(file: string): boolean {
+  return [NEEDS, RULINGS, DIALOGS, SIGNED].some(({ folder }) => file.startsWith(`${folder}/`));
+}
 
 /** A branch of a git remote, by way of a private clone in the cache. */
 export function gitPeer(target: string): Peer {
@@ -51,21 +60,24 @@ export function gitPeer(target: string): Peer {
   const stayLive = async (link: Link): Promise<void> => {
     const clone = cloneFor(link);
     const { signal } = link;
-    let [tip, hasChanged] = ['', true];
+    let [tip, hasChanged, mustHurry] = ['', true, false];
     let state: PeerState | undefined;
     const merge = (isEmpty: boolean): void => {
-      hasChanged = false;
+      [hasChanged, mustHurry] = [false, false];
       state = link.merge((local) => mergeWithClone(local, isEmpty));
     };
-    const stopWatching = link.onChange(() => {
+    const stopWatching = link.onChange((files) => {
       hasChanged = true;
+      mustHurry ||= files.some(isPressing);
     });
     try {
       while (!signal.aborted) {
         if (hasChanged || tip !== (await waitOn(clone, remoteTip(clone), signal)))
           tip = await waitOn(clone, exchange(clone, merge), signal);
         if (state) link.inStep(state);
-        await sleep(POLL_MS, undefined, { signal });
+        const pollAt = performance.now() + POLL_MS;
+        do await rest(PRESSING_MS, signal);
+        while (!mustHurry && !signal.aborted && performance.now() < pollAt);
       }
     } catch (error) {
       if (!signal.aborted) throw error;

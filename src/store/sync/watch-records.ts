@@ -12,7 +12,7 @@ import type { Store } from '../store';
 const GATHER_MS = 5;
 const LOOK_EVERY_MS = 1000;
 /** The sweep's processor time at each look, and the most that it may wait for a slow mount. */
-const SWEEP = { cpuMs: 2, wallMs: 50 };
+const SWEEP = { cpuMs: 1, wallMs: 50 };
 const SCAN = { cpuMs: 10, wallMs: 20 };
 
 export interface WatchOptions {
@@ -26,12 +26,16 @@ function filesOf({ folder, name, extension }: RecordKind, { withStrays }: WatchO
   return (file) => file.endsWith(extension) && start.test(file);
 }
 
+function cpuMsSince(start: NodeJS.CpuUsage): number {
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+
 /** Runs a part of `work`, and says whether that finished it. */
 function advance(work: Generator<void>, { cpuMs, wallMs }: typeof SWEEP): boolean {
   const [cpu, until] = [process.cpuUsage(), performance.now() + wallMs];
   while (!work.next().done) {
-    const { user, system } = process.cpuUsage(cpu);
-    if (user + system > cpuMs * 1000 || performance.now() > until) return false;
+    if (cpuMsSince(cpu) > cpuMs || performance.now() > until) return false;
   }
   return true;
 }
@@ -45,6 +49,8 @@ class RecordWatch {
   private scanning: Generator<void> | undefined;
   private sweeping: Generator<void> | undefined;
   private isStarted = false;
+  /** What the sweep has used beyond its share: listing a large folder cannot be split. */
+  private owedMs = 0;
 
   constructor(
     private readonly store: Store,
@@ -121,8 +127,12 @@ class RecordWatch {
 
   private look(): void {
     this.scanChanged();
+    this.owedMs = Math.max(0, this.owedMs - SWEEP.cpuMs);
+    if (this.owedMs >= SWEEP.cpuMs) return;
+    const start = process.cpuUsage();
     this.sweeping ??= this.scanAll();
     if (advance(this.sweeping, SWEEP)) this.sweeping = undefined;
+    this.owedMs += cpuMsSince(start);
   }
 }
 
