@@ -146,6 +146,22 @@ describe('codex queue', () => {
     expect(calls()).toEqual([]);
   });
 
+  test('a ruling that arrives by the link wakes it, once', async () => {
+    const { box, id } = askedAndStopped('codex');
+    const calls = fakeCodex(box);
+    const lab = sandbox({ host: 'lab' });
+    lab.add({ title: 'Keep carts in Redis?' });
+    box.configure({ peers: [lab.store] });
+    const link = box.start(['link']);
+    await until(() => link.stdout.includes('is live'));
+    lab.ok(['rule', id, 'y']);
+    await until(() => calls().length > 0);
+    link.child.kill();
+    await link.done;
+    await jobsEnded(box);
+    expect(calls()).toHaveLength(1);
+  });
+
   test('a ruling that arrives by sync wakes it', async () => {
     const { box, id } = askedAndStopped('codex');
     const calls = fakeCodex(box);
