@@ -37,6 +37,7 @@ export default defineConfig({
       project('unit', ['test/**/*.test.ts'], { ...shared, exclude: [...QUICK, ...COLD, 'test/{system,agents}/**'] }),
       project('cold', COLD, { exclude: QUICK }),
       project('system', ['test/system/**/*.test.ts']),
+      project('bench', ['test/bench/link.ts'], { testTimeout: 1_800_000, disableConsoleIntercept: true }),
       project('agents', ['test/agents/**/*.test.ts'], { globalSetup: 'test/agents/clients.ts', testTimeout: 300_000 }),
     ],
   },

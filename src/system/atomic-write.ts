@@ -23,6 +23,10 @@ export function uniqueWord(): string {
   return `${process.pid.toString(36)}-${Math.random().toString(36).slice(2, 12)}`;
 }
 
+export function temporaryFor(path: string): string {
+  return `${dirname(path)}/.${basename(path)}.${uniqueWord()}.tmp`;
+}
+
 export function removeIfThere(path: string): void {
   try {
     fs.unlinkSync(path);
@@ -58,7 +62,7 @@ export function stageFile(path: string, temporary: string, content: Content, opt
 
 /** A reader sees the old content or the new, never a part. It gives false where `onlyIfFree` found a file. */
 export function writeAtomically(path: string, content: Content, options: WriteOptions = {}): boolean {
-  const temporary = `${dirname(path)}/.${basename(path)}.${uniqueWord()}.tmp`;
+  const temporary = temporaryFor(path);
   try {
     return stageFile(path, temporary, content, options)();
   } finally {

@@ -9,7 +9,7 @@ import { readPeerNote } from '../../system/peer-notes';
 import { EMPTIED } from '../directory';
 import type { Link, PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
-import { BATCH_BYTES, inSyncOrder, Traffic } from './records';
+import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
 
 /** Batches on their way at once. Both ends then work at the same time, and a long line costs few round trips. */
 const WINDOW = 4;
@@ -52,6 +52,10 @@ export class Client {
     yield* this.answer('state');
     if (!refill) this.assertNotEmptied();
     yield* this.exchange(yield* this.differences(inventory), { isWanted: true });
+    this.here.merge(({ store, options }) => {
+      for (const [file, problem] of this.traffic.damaged)
+        options.onStep({ action: 'unreadable', root: store.root, file, problem });
+    });
   }
 
   /** Finds whatever the watchers of both ends have missed. */
@@ -60,9 +64,9 @@ export class Client {
   }
 
   /** Sends what has changed here. With nothing to send, it is a heartbeat. */
-  *push(changed: Iterable<string>): Talk<void> {
+  *push(changed: readonly string[]): Talk<void> {
     this.assertNotEmptied();
-    yield* this.exchange(inSyncOrder(changed), { isWanted: false });
+    yield* this.exchange(toPush(this.here, changed), { isWanted: false });
   }
 
   /** Takes a frame that needs no request: a part of a push, or a sign of life. */

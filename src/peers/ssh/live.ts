@@ -29,7 +29,7 @@ export function talkLive(link: Link, target: string, address: Address): Promise<
   const nextTalk = (): Talk<void> | undefined => {
     const now = performance.now();
     if (changed.size > 0 || now - answeredAt >= HEARTBEAT_MS) {
-      const files = changed;
+      const files = [...changed];
       changed = new Set();
       return client.push(files);
     }
@@ -71,8 +71,11 @@ export function talkLive(link: Link, target: string, address: Address): Promise<
     };
     const stop = (): void => end(resolve);
     const guard = (work: () => void): void => {
+      if (isOver) return;
       try {
-        if (!isOver) work();
+        child.stdin.cork();
+        work();
+        child.stdin.uncork();
       } catch (error) {
         end(() => reject(error));
       }

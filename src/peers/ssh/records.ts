@@ -1,8 +1,11 @@
+import { orNothing } from '../../domain/errors';
+import { hasFolder, readBytes } from '../../store/files/read';
 import { placeOf } from '../../store/kinds/all';
 import type { Store } from '../../store/store';
 import { mergeArrivals, unlisted } from '../../store/sync/arrivals';
 import { hashOf } from '../../store/sync/inventory';
-import type { SyncOptions } from '../../store/sync/sync';
+import { foldCopies, type SyncOptions } from '../../store/sync/sync';
+import type { Link } from '../peer';
 import { BATCH_FILES, type FrameOf, garbled, type Send } from './frames';
 
 /** A batch ends with the file that takes it past this size. */
@@ -15,6 +18,13 @@ export function inSyncOrder(files: Iterable<string>): string[] {
     return place ? [{ file, rank: place.rank }] : [];
   });
   return ranked.sort((a, b) => a.rank - b.rank || (a.file < b.file ? -1 : 1)).map(({ file }) => file);
+}
+
+/** The records to push for these changes. A sync tool's copy is folded in, which then changes its record. */
+export function toPush(here: Pick<Link, 'merge'>, changed: readonly string[]): string[] {
+  const files = inSyncOrder(changed);
+  if (files.length < changed.length) here.merge(({ store, options }) => foldCopies(store, options));
+  return files;
 }
 
 /** One end's traffic in records. Each end sends its own version, and both then make the same merge. */
@@ -49,16 +59,23 @@ export class Traffic {
   offer(file: string, { ifNew = false } = {}): number {
     const place = placeOf(file);
     if (!place) return 0;
+    // It throws for a folder that is a link, which could lead out of the store.
+    hasFolder(this.store, place.folder);
+    this.damaged.delete(file);
+    if (ifNew && this.hasCrossed(file)) return 0;
     const { readable, damaged } = unlisted(this.store, place).versions(place.name);
     if (damaged[0]) this.damaged.set(file, damaged[0].problem);
-    else this.damaged.delete(file);
     const bytes = readable[0]?.bytes;
     if (!bytes) return 0;
     const hash = hashOf(file, bytes);
-    if (ifNew && this.crossed.get(file) === hash) return 0;
     this.crossed.set(file, hash);
     this.send({ type: 'record', file, hash }, bytes);
     return bytes.length;
+  }
+
+  private hasCrossed(file: string): boolean {
+    const bytes = this.crossed.has(file) && orNothing(() => readBytes(this.store, file));
+    return !!bytes && hashOf(file, bytes) === this.crossed.get(file);
   }
 
   take({ file, hash, body }: FrameOf<'record'>): void {
@@ -75,6 +92,7 @@ export class Traffic {
       ...options,
       onStep: (step) => {
         if (step.action === 'set-aside') this.damaged.delete(step.file);
+        if (step.action === 'unreadable' && step.root === peer) this.crossed.delete(step.file);
         options.onStep(step);
       },
     });

@@ -18,11 +18,12 @@ import {
   garbled,
   type Header,
 } from './frames';
-import { inSyncOrder, Traffic } from './records';
+import { Traffic, toPush } from './records';
 
 /** A bucket with more files is split. */
 const MOST_LISTED = 192;
 const WORKING_EVERY_MS = 2000;
+const WRITE_BYTES = 64 * 1024;
 const MOST_UNREADABLE = 2000;
 const CLIENT = 'the end that connected';
 
@@ -38,6 +39,8 @@ export class Server {
   private readonly refused = new Map<string, string>();
   private written: string[] = [];
   private toldUnreadable = '[]';
+  private unsent: Buffer[] = [];
+  private unsentBytes = 0;
   private sentAt = performance.now();
   private stopWatching: (() => void) | undefined;
 
@@ -53,6 +56,7 @@ export class Server {
   receive(chunk: Buffer): void {
     this.reader.push(chunk);
     for (let frame = this.reader.next(); frame; frame = this.reader.next()) this.handle(frame);
+    // Bytes that make no whole request yet.
     if (this.mode) this.sayWorking();
   }
 
@@ -61,7 +65,13 @@ export class Server {
   }
 
   private send(header: Header, body?: Uint8Array): void {
-    this.write(encodeFrame(header, body));
+    const frame = encodeFrame(header, body);
+    this.unsent.push(frame);
+    this.unsentBytes += frame.length;
+    // Records leave with the frame that ends them, as a second small packet may wait for the first one's receipt.
+    if (header.type === 'record' && this.unsentBytes < WRITE_BYTES) return;
+    this.write(Buffer.concat(this.unsent));
+    [this.unsent, this.unsentBytes] = [[], 0];
     this.sentAt = performance.now();
   }
 
@@ -103,7 +113,7 @@ export class Server {
     this.served.merge(({ store, options }) => {
       const onStep = (step: Step): void => {
         if (step.action === 'unreadable' && step.root !== store.root) {
-          if (this.refused.size < MOST_UNREADABLE) this.refused.set(step.file, `was refused: it ${step.problem}`);
+          if (this.refused.size < MOST_UNREADABLE) this.refused.set(step.file, `was not taken there: ${step.problem}`);
           return;
         }
         if (step.action === 'write') this.written.push(step.file);
@@ -153,7 +163,7 @@ export class Server {
 
   private push(changed: readonly string[]): void {
     try {
-      const files = inSyncOrder(changed);
+      const files = toPush(this.served, changed);
       for (let at = 0; at < files.length; at += BATCH_FILES) {
         const sizes = files.slice(at, at + BATCH_FILES).map((file) => this.traffic.offer(file, { ifNew: true }));
         if (sizes.some(Boolean) || JSON.stringify(this.unreadable()) !== this.toldUnreadable) this.sendState(false);

@@ -14,15 +14,19 @@ export function ensureFolder(store: Store, folder: string): void {
   fs.mkdirSync(pathOf(store, folder), { recursive: true });
 }
 
-/** Makes the rename outlast a power cut. Some mounts cannot flush a directory, and the write stands all the same. */
-function flushDirectory(path: string): void {
+export function flush(path: string): void {
+  const descriptor = fs.openSync(path, 'r');
   try {
-    const descriptor = fs.openSync(path, 'r');
-    try {
-      fs.fsyncSync(descriptor);
-    } finally {
-      fs.closeSync(descriptor);
-    }
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Makes the rename outlast a power cut. Some mounts cannot flush a directory, and the write stands all the same. */
+export function flushDirectory(path: string): void {
+  try {
+    flush(path);
   } catch {}
 }
 

@@ -11,6 +11,7 @@ import { counting, type Progress } from '../progress';
 import { Collection } from '../records/collection';
 import type { NeedReader } from '../records/need-reader';
 import { createRoot, type Store } from '../store';
+import { copyNew } from './copy-new';
 import { reconcile, type Step, type SyncSide } from './reconcile';
 
 export interface SyncOptions {
@@ -25,6 +26,7 @@ type Sides = [SyncSide<object, object>, ...SyncSide<object, object>[]];
 /** Other writers get their turn this often, and no lock grows old enough to look stale. */
 const HOLD_LOCKS_MS = 200;
 const TURN_MS = 15;
+const WORTH_A_BATCH = 8;
 /** Rulings never change, so a peer's older ones are known by name. Its own `tick` or `check` finds damage to them. */
 const PEER_RULINGS = 500;
 
@@ -43,7 +45,15 @@ function withLocks<T>(sides: Sides, work: (locked: Sides) => T): T {
   return lockFrom(0, sides);
 }
 
-export function reconcileAll(sides: Sides, names: string[], { dryRun, onProgress, onStep }: SyncOptions): void {
+function afterCopying([ours, theirs]: Sides, names: string[], { dryRun, onProgress, onStep }: SyncOptions): string[] {
+  if (dryRun || !theirs || names.length < WORTH_A_BATCH) return names;
+  const left = copyNew(theirs, ours, names, onStep, onProgress);
+  return theirs.isRemote ? left : copyNew(ours, theirs, left, onStep, onProgress);
+}
+
+export function reconcileAll(sides: Sides, unequal: string[], options: SyncOptions): void {
+  const { dryRun, onProgress, onStep } = options;
+  const names = afterCopying(sides, unequal, options);
   let done = 0;
   while (done < names.length) {
     onProgress?.(done, names.length);

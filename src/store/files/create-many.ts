@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { removeIfThere, stageFile, temporaryFor } from '../../system/atomic-write';
+import { runProgram } from '../../system/programs';
+import type { Store } from '../store';
+import { withLock } from './lock';
+import { pathOf } from './read';
+import { hasReliableFolderTimes } from './signature';
+import { assertLocksHeld, ensureFolder, flush, flushDirectory } from './write';
+
+/** Below this, starting a program costs more than flushing each file. */
+const MANY = 32;
+const SYNC_PROGRAMS = ['/usr/bin/sync', '/bin/sync'];
+
+/** Node has no `syncfs`. On Linux's local file systems, one such call stands for a flush of every file. */
+function flushFileSystem(store: Store, folder: string): boolean {
+  const program = hasReliableFolderTimes(store) && SYNC_PROGRAMS.find(existsSync);
+  return !!program && runProgram(program, ['-f', pathOf(store, folder)], { env: {} }).status === 0;
+}
+
+/**
+ * As `createFile` for many files of one folder, with one wait for the disk. None has its name before all are flushed.
+ * `onCreated` is told of each whose name was free.
+ */
+export function createFiles(
+  store: Store,
+  folder: string,
+  files: ReadonlyMap<string, Uint8Array>,
+  onCreated: (file: string) => void,
+): void {
+  const temporaries: string[] = [];
+  let locked = store;
+  ensureFolder(store, folder);
+  try {
+    const staged = [...files].map(([file, bytes]) => {
+      const path = pathOf(store, file);
+      const temporary = temporaryFor(path);
+      temporaries.push(temporary);
+      const beforeRename = (): void => assertLocksHeld(locked);
+      return { file, publish: stageFile(path, temporary, bytes, { onlyIfFree: true, beforeRename }) };
+    });
+    if (files.size < MANY || !flushFileSystem(store, folder)) temporaries.forEach(flush);
+    withLock(store, folder, (held) => {
+      locked = held;
+      for (const { file, publish } of staged) if (publish()) onCreated(file);
+    });
+  } finally {
+    temporaries.forEach(removeIfThere);
+  }
+  flushDirectory(pathOf(store, folder));
+}
