@@ -12,12 +12,15 @@ import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './fra
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
 
 /** Batches on their way at once. Both ends then work at the same time, and a long line costs few round trips. */
-const WINDOW = 4;
+const WINDOW = 3;
 
 /** Work that yields to wait for the next frame, so that it can be run blocking or in the background. */
 export type Talk<T> = Generator<void, T, Frame>;
 
 export type Here = Pick<Link, 'store' | 'env' | 'merge'>;
+
+/** The files of which each end has a version that the other lacks. */
+type Differences = Record<'ours' | 'theirs', Set<string>>;
 
 /** The end of a connection that asks. */
 export class Client {
@@ -51,7 +54,7 @@ export class Client {
     const inventory = this.scan(dryRun);
     yield* this.answer('state');
     if (!refill) this.assertNotEmptied();
-    yield* this.exchange(yield* this.differences(inventory), { isWanted: true });
+    yield* this.exchange(yield* this.differences(inventory));
     this.here.merge(({ store, options }) => {
       for (const [file, problem] of this.traffic.damaged)
         options.onStep({ action: 'unreadable', root: store.root, file, problem });
@@ -60,13 +63,13 @@ export class Client {
 
   /** Finds whatever the watchers of both ends have missed. */
   *compareAgain(): Talk<void> {
-    yield* this.exchange(yield* this.differences(this.scan(false)), { isWanted: true });
+    yield* this.exchange(yield* this.differences(this.scan(false)));
   }
 
   /** Sends what has changed here. With nothing to send, it is a heartbeat. */
   *push(changed: readonly string[]): Talk<void> {
     this.assertNotEmptied();
-    yield* this.exchange(toPush(this.here, changed), { isWanted: false });
+    yield* this.exchange({ ours: new Set(toPush(this.here, changed)), theirs: new Set() });
   }
 
   /** Takes a frame that needs no request: a part of a push, or a sign of life. */
@@ -107,9 +110,9 @@ export class Client {
     }
   }
 
-  /** The files that only one end has, or that are not the same at both. It costs one round trip for each level. */
-  private *differences(ours: Inventory): Talk<string[]> {
-    const files = new Set<string>();
+  /** It costs one round trip for each level. */
+  private *differences(ours: Inventory): Talk<Differences> {
+    const found: Differences = { ours: new Set(), theirs: new Set() };
     for (let level = 0, buckets = [0]; buckets.length > 0; level++) {
       if (level > DEEPEST_LEVEL) throw garbled('a comparison without an end');
       const unequal: number[] = [];
@@ -122,29 +125,28 @@ export class Client {
         for (const [bucket, digests] of split)
           unequal.push(...partsOf(level, bucket).filter((part, n) => ours.digest(level + 1, part) !== digests[n]));
         for (const [bucket, entries] of listed) {
-          const theirs = new Map(entries);
-          for (const [file, hash] of ours.entries(level, bucket)) {
-            if (theirs.get(file) !== hash) files.add(file);
-            theirs.delete(file);
-          }
-          for (const file of theirs.keys()) files.add(file);
+          const [here, there] = [new Map(ours.entries(level, bucket)), new Map(entries)];
+          for (const [file, hash] of here) if (there.get(file) !== hash) found.ours.add(file);
+          for (const [file, hash] of there) if (here.get(file) !== hash) found.theirs.add(file);
         }
       }
       buckets = unequal;
     }
-    return inSyncOrder(files);
+    return found;
   }
 
-  /** Sends our version of each file, and asks for the peer's if `isWanted`. It ends once the peer has merged them. */
-  private *exchange(files: readonly string[], { isWanted }: { isWanted: boolean }): Talk<void> {
+  /** Sends our versions and asks for the peer's. It ends once both ends have merged them. */
+  private *exchange({ ours, theirs }: Differences): Talk<void> {
+    const files = inSyncOrder(new Set([...ours, ...theirs]));
     let [at, unanswered] = [0, 0];
     do {
-      const batch: string[] = [];
-      for (let bytes = 0; at < files.length && batch.length < BATCH_FILES && bytes < BATCH_BYTES; at++) {
-        batch.push(files[at] as string);
-        bytes += this.traffic.offer(files[at] as string, { ifNew: !isWanted });
+      const wanted: string[] = [];
+      for (let bytes = 0, end = Math.min(files.length, at + BATCH_FILES); at < end && bytes < BATCH_BYTES; at++) {
+        const file = files[at] as string;
+        if (theirs.has(file)) wanted.push(file);
+        if (ours.has(file)) bytes += this.traffic.offer(file, { ifNew: !theirs.has(file) });
       }
-      if (isWanted && batch.length > 0) this.send({ type: 'want', files: batch });
+      if (wanted.length > 0) this.send({ type: 'want', files: wanted });
       this.send({ type: 'merge' });
       for (unanswered++; unanswered > (at < files.length ? WINDOW - 1 : 0); unanswered--) yield* this.answer('state');
     } while (at < files.length);

@@ -15,7 +15,7 @@ const MOST_BANNER_BYTES = 256 * 1024;
 const MOST_HEADER_BYTES = 4 * 1024 * 1024;
 const LENGTHS_BYTES = 8;
 /** Files in one request, and in one merge. */
-export const BATCH_FILES = 500;
+export const BATCH_FILES = 1000;
 
 const whole = z.int().check(z.gte(0));
 const file = z.string().check(z.maxLength(512));

@@ -5,7 +5,7 @@ import type { Step, SyncSide } from './reconcile';
 
 type Side = SyncSide<object, object>;
 
-const BATCH = { files: 500, bytes: 8 * 1024 * 1024 };
+const BATCH = { files: 1000, bytes: 8 * 1024 * 1024 };
 
 /** The bytes of a record that `reconcile` would only copy, as they are, from one side to the other. */
 function plainCopy(from: Side, to: Side, name: string): Uint8Array | undefined {

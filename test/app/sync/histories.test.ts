@@ -15,9 +15,11 @@ import { withdrawNeed } from '../../../src/app/needs/withdraw';
 import { changeSet } from '../../../src/app/substates/change';
 import { syncStore } from '../../../src/app/sync/sync';
 import { checkStore } from '../../../src/app/upkeep/check';
+import { formatAddress } from '../../../src/peers/ssh/address';
 import { recordsIn } from '../../support/records';
 import { replica } from '../../support/replica';
 import { anAsk, filesIn, sandbox } from '../../support/sandbox';
+import { sshd } from '../../support/sshd';
 import { tally } from '../../support/tally';
 
 // Flushing is not what this tests, and it would take most of the time.
@@ -115,7 +117,7 @@ const STEPS = {
     history.pushed.push(`entry ${history.serial}`);
   },
   pop: (at, history) => history.popped.add(popEntry(openBoard(at.agent), 'todo')),
-  sync: (at, _, __, other) => syncStore(at.person, [other.dir]),
+  sync: (at, _, __, other) => syncStore(at.person, [other.target]),
   fold: (at) => syncStore(at.person),
   /** As a sync tool does it: each file goes across, and one that differs arrives as a conflict copy. */
   carry(at, history, _, other) {
@@ -135,7 +137,6 @@ const step = fc.record({
   pick: fc.nat(11),
 });
 const skew = fc.constantFrom(0, 0, 3, -7000, 3_600_000, -86_400_000);
-const RUNS = Number(process.env.RUNS ?? 60);
 const PAIRS = [
   [0, 1],
   [1, 2],
@@ -181,8 +182,33 @@ function expectNothingLost({ person, dir }, history) {
   expect(checkStore(person).defects).toEqual([]);
 }
 
-test('any history on three stores with skewed clocks converges, and loses nothing', () => {
+/** Each gives the target by which a replica is reached. Those that start programs play fewer histories. */
+const CARRIERS = {
+  folders: { runs: 60, open: () => (_, dir) => dir },
+  ssh: {
+    runs: 5,
+    async open(box) {
+      (await sshd(box)).admit(box, { alias: 'far' });
+      return (host, path) => formatAddress({ host: 'far', path, command: `NEEDS_HOST=${host} needs` });
+    },
+  },
+  git: {
+    runs: 5,
+    // All meet at one remote, so a change needs a second round to reach those who synced before it.
+    rounds: 2,
+    open: (box) => () => {
+      box.git('init', '--quiet', '--bare', join(box.home, 'remote'));
+      return `git+${box.home}/remote`;
+    },
+  },
+};
+
+const title = 'any history on three stores with skewed clocks converges over %s, and loses nothing';
+test.each(Object.keys(CARRIERS))(title, { timeout: 300_000 }, async (carrier) => {
   const box = sandbox();
+  const { runs, open, rounds = 1 } = CARRIERS[carrier];
+  const numRuns = Number(process.env.RUNS ?? runs);
+  const targetOf = await open(box);
   const cases = tally();
   const order = fc.shuffledSubarray(PAIRS, { minLength: 3 });
   const property = fc.property(
@@ -190,12 +216,17 @@ test('any history on three stores with skewed clocks converges, and loses nothin
     fc.tuple(skew, skew, skew),
     order,
     (steps, skews, pairs) => {
-      for (const folder of [...HOSTS, '.cache']) rmSync(join(box.home, folder), { recursive: true, force: true });
+      for (const folder of [...HOSTS, '.cache', '.local/state/needs/peers', 'remote'])
+        rmSync(join(box.home, folder), { recursive: true, force: true, maxRetries: 5 });
       const history = new History();
-      const replicas = HOSTS.map((host, index) => replica(box, host, () => START + history.elapsed + skews[index]));
-      const syncAll = () => pairs.map(([a, b]) => syncStore(replicas[a].person, [replicas[b].dir]));
+      const replicas = HOSTS.map((host, index) => {
+        const each = replica(box, host, () => START + history.elapsed + skews[index]);
+        const person = { ...each.person, env: { ...each.person.env, PATH: box.bin } };
+        return { ...each, person, target: targetOf(host, each.dir) };
+      });
+      const syncAll = () => pairs.map(([a, b]) => syncStore(replicas[a].person, [replicas[b].target]));
       play(replicas, history, steps, cases);
-      expect(syncAll().flatMap(({ peers }) => peers.map(({ error }) => error))).toEqual([null, null, null]);
+      for (let round = 0; round < rounds; round++) expect(syncAll().flatMap(({ peers }) => peers.map(({ error }) => error))).toEqual([null, null, null]);
 
       const settled = replicas.map(({ dir }) => filesIn(dir));
       for (const each of replicas) expect(recordsIn(each.dir)).toEqual(recordsIn(replicas[0].dir));
@@ -207,8 +238,9 @@ test('any history on three stores with skewed clocks converges, and loses nothin
   );
   fc.assert(property, {
     seed: Number(process.env.SEED ?? 20270105),
-    numRuns: RUNS,
+    numRuns,
     endOnFailure: true,
   });
-  cases.expectAtLeast(Object.fromEntries(Object.keys(STEPS).map((name) => [name, RUNS / 8])));
+  const counted = numRuns < 30 ? ['add', 'rule', 'sync'] : Object.keys(STEPS);
+  cases.expectAtLeast(Object.fromEntries(counted.map((name) => [name, numRuns / 8])));
 });
