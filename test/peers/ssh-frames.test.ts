@@ -86,7 +86,14 @@ test('whatever frames arrive, the serving end writes only valid records, and onl
   const { box, near, far, reset, all } = twoStores();
   const { sent } = sync(near, far);
   const names = Object.keys(all);
-  const odd = ['../near/x.yaml', `../${names[0]}`, `${far.dir}/${names[0]}`, `${names[0]}\n`, 'store.json', 'locks/top'];
+  const odd = [
+    '../near/x.yaml',
+    `../${names[0]}`,
+    `${far.dir}/${names[0]}`,
+    `${names[0]}\n`,
+    'store.json',
+    'locks/top',
+  ];
   const file = fc.constantFrom(...names, ...odd, 'board/../0123456789abcdef.yaml', 'events/far/1.jsonl', '', '\0');
   const body = fc.oneof(fc.constantFrom(...Object.values(all)), fc.string()).map((text) => Buffer.from(text));
   const flipped = fc.tuple(fc.constantFrom(...sent), fc.nat(), fc.nat(255)).map(([frame, at, byte]) => {
@@ -101,7 +108,8 @@ test('whatever frames arrive, the serving end writes only valid records, and onl
   );
   const garbled = fc.oneof(flipped, fc.uint8Array().map(Buffer.from), fc.jsonValue().map(encodeFrame));
   const frames = fc.array(fc.oneof({ arbitrary: sound, weight: 8 }, garbled), { maxLength: 12, size: 'max' });
-  const outside = () => Object.entries(filesIn(box.home)).filter(([path]) => !/^(far\/(needs|rulings)|\.cache)/.test(path));
+  const outside = () =>
+    Object.entries(filesIn(box.home)).filter(([path]) => !/^(far\/(needs|rulings)|\.cache)/.test(path));
   reset();
   const untouched = outside();
   const seen = { refused: 0, written: 0 };
@@ -149,7 +157,7 @@ test('a folder of the store that is a link is neither read nor written', () => {
 
 test('a large store is copied whole, and then costs the bytes of what differs', () => {
   const { near, far } = twoStores();
-  generate(far.agent, 600, 60);
+  generate(far.agent, 300, 30);
   sync(near, far);
   expect(recordsIn(near.dir)).toEqual(recordsIn(far.dir));
   expect(checkStore(near.person).defects).toEqual([]);

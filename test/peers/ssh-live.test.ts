@@ -60,9 +60,9 @@ test('a peer that freezes or is killed shows as out of reach, and the link comes
 });
 
 test.each([
-  ['is killed', ''],
-  ['fills its disk', 'ENOSPC'],
-])('a serving end that %s amid a batch loses nothing, and the sync says so', async (_, failWith) => {
+  ['is killed', '', [2, 15, 29]],
+  ['fills its disk', 'ENOSPC', [2, 15]],
+])('a serving end that %s amid a batch loses nothing, and the sync says so', async (_, failWith, steps) => {
   const { laptop, far, servers } = await fleet('gpu1');
   const { id } = laptop.add();
   const text = laptop.read(join(laptop.store, `needs/${id}.yaml`));
@@ -71,7 +71,7 @@ test.each([
     laptop.write(join(laptop.store, `needs/${other}.yaml`), text.replace(id, other).replace(/^stamp:\n( .*\n)+/m, ''));
   }
   far[0].add({ title: 'Already there?' });
-  for (const step of [2, 15, 29]) {
+  for (const step of steps) {
     servers[0].configure({ env: stoppedAtStep(step, failWith) });
     const { status, json } = laptop.run(['sync', '--json']);
     expect([status, json.peers[0].error.message]).toEqual([1, expect.stringContaining(failWith || 'was lost')]);

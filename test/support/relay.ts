@@ -8,20 +8,18 @@ export interface Relay {
   delayMs: number;
   /** All that has passed, either way. */
   bytes: number;
-  /** Drops whatever is sent, and closes nothing, as a line to a sleeping laptop does. */
-  isDead: boolean;
 }
 
 /** A line to a port on loopback, for as long as the running test. */
 export async function relayTo(port: number): Promise<Relay> {
-  const relay: Relay = { port: 0, delayMs: 0, bytes: 0, isDead: false };
+  const relay: Relay = { port: 0, delayMs: 0, bytes: 0 };
   const sockets: Socket[] = [];
   const later = (work: () => unknown): unknown => (relay.delayMs > 0 ? setTimeout(work, relay.delayMs) : work());
   const carry = (from: Socket, to: Socket): void => {
     sockets.push(from.setNoDelay());
     from.on('data', (chunk) => {
       relay.bytes += chunk.length;
-      if (!relay.isDead) later(() => to.write(chunk));
+      later(() => to.write(chunk));
     });
     from.on('error', () => {}).on('close', () => later(() => to.end()));
   };

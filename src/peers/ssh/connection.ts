@@ -21,7 +21,8 @@ export interface Ending {
 export function serveCommand(env: Environment, address: Address): ReturnType<typeof sshCommand> {
   const { command = 'needs', path } = address;
   const remote = `${command} serve-peer${path ? ` ${shellWord(`--dir=${path}`)}` : ''}`;
-  return sshCommand(env, address, remote, { extra: ['-a', '-x'] });
+  // No agent or display is lent. We end this ssh at will, so the person's own sessions must not come to ride on it.
+  return sshCommand(env, address, remote, { extra: ['-a', '-x', '-o', 'ControlMaster=no'] });
 }
 
 function lastLines(text: string): string {

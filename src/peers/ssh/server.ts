@@ -6,7 +6,7 @@ import { assertUsable, storeExists } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
-import { stateOfFolder } from '../directory';
+import { EMPTIED, stateOfFolder } from '../directory';
 import type { Link } from '../peer';
 import {
   assertCanTalk,
@@ -38,6 +38,7 @@ export class Server {
   private strays: Unreadable[] = [];
   private readonly refused = new Map<string, string>();
   private written: string[] = [];
+  private heldRecords = false;
   private toldUnreadable = '[]';
   private unsent: Buffer[] = [];
   private unsentBytes = 0;
@@ -93,6 +94,8 @@ export class Server {
   private assertServable(): void {
     const { store } = this.served;
     assertUsable(store);
+    if (this.heldRecords && !stateOfFolder(store).holdsRecords)
+      throw new NeedsError('fault', `${store.root} ${EMPTIED}.`, 'Mount its disk.');
     if (storeExists(store) || !existsSync(store.root)) return;
     throw new NeedsError(
       'fault',
@@ -183,6 +186,7 @@ export class Server {
   private sendState(isAnswer: boolean): void {
     const { store } = this.served;
     const { writers, holdsRecords } = stateOfFolder(store);
+    this.heldRecords ||= holdsRecords;
     const unreadable = this.unreadable();
     const told = JSON.stringify(unreadable);
     this.send({

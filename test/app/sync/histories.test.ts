@@ -226,7 +226,8 @@ test.each(Object.keys(CARRIERS))(title, { timeout: 300_000 }, async (carrier) =>
       });
       const syncAll = () => pairs.map(([a, b]) => syncStore(replicas[a].person, [replicas[b].target]));
       play(replicas, history, steps, cases);
-      for (let round = 0; round < rounds; round++) expect(syncAll().flatMap(({ peers }) => peers.map(({ error }) => error))).toEqual([null, null, null]);
+      for (let round = 0; round < rounds; round++)
+        expect(syncAll().flatMap(({ peers }) => peers.map(({ error }) => error))).toEqual([null, null, null]);
 
       const settled = replicas.map(({ dir }) => filesIn(dir));
       for (const each of replicas) expect(recordsIn(each.dir)).toEqual(recordsIn(replicas[0].dir));
