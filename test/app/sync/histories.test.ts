@@ -163,7 +163,9 @@ function expectNothingLost({ person, dir }, history) {
   expect(needs.map(nameOf).sort()).toEqual(history.asks.toSorted());
   expect(listNeeds(person).needs).toEqual(needs.filter((need) => need.status === 'open'));
   const rulings = needs.flatMap((need) => showNeed(person, need).rulings);
-  expect(rulings).toHaveLength(history.rulingFiles.size);
+  // The ruling that goes with a withdrawal is stored, and not shown.
+  const withdrawals = Object.values(recordsIn(dir)).filter((text) => /^withdraws: true$/m.test(text));
+  expect(rulings).toHaveLength(history.rulingFiles.size - withdrawals.length);
   expect(Object.keys(recordsIn(dir))).toEqual(expect.arrayContaining([...history.rulingFiles]));
   for (const need of needs) {
     expect(need.status === 'withdrawn').toBe(history.withdrawn.has(nameOf(need)));
