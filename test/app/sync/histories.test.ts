@@ -163,9 +163,9 @@ function expectNothingLost({ person, dir }, history) {
   expect(needs.map(nameOf).sort()).toEqual(history.asks.toSorted());
   expect(listNeeds(person).needs).toEqual(needs.filter((need) => need.status === 'open'));
   const rulings = needs.flatMap((need) => showNeed(person, need).rulings);
-  // The ruling that goes with a withdrawal is stored, and not shown.
-  const withdrawals = Object.values(recordsIn(dir)).filter((text) => /^withdraws: true$/m.test(text));
-  expect(rulings).toHaveLength(history.rulingFiles.size - withdrawals.length);
+  // The ruling that goes with a withdrawal is not shown, and another host's default may not count here.
+  const unshown = Object.values(recordsIn(dir)).filter((text) => /^(withdraws: true|by: default)$/m.test(text));
+  expect(rulings.filter(({ by }) => by !== 'default')).toHaveLength(history.rulingFiles.size - unshown.length);
   expect(Object.keys(recordsIn(dir))).toEqual(expect.arrayContaining([...history.rulingFiles]));
   for (const need of needs) {
     expect(need.status === 'withdrawn').toBe(history.withdrawn.has(nameOf(need)));
