@@ -28,6 +28,8 @@ export const rulingSchema = z.lazy(() =>
     inSight: z.optional(z.array(z.string())),
     /** The person withdrew the need. It is stored as a hold, which an older release reads as no consent. */
     withdraws: z.optional(z.boolean()),
+    /** Makes it a remark, which decides nothing: `comment` or `snooze`. */
+    type: z.optional(z.string()),
   }),
 );
 export type Ruling = z.infer<typeof rulingSchema>;

@@ -1,10 +1,11 @@
 import type { Need } from '../../../schemas/need';
-import type { Ruler } from '../../../schemas/ruling';
+import type { Ruler, Ruling } from '../../../schemas/ruling';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { identityOf } from '../../domain/needs/ids';
 import { type Decision, newRuling } from '../../domain/rulings/decide';
-import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { newRemark, type RemarkContent } from '../../domain/rulings/remarks';
+import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import { RULINGS } from '../../store/kinds/needs';
 import { create } from '../../store/records/update';
@@ -30,6 +31,26 @@ export function announceForeignDefault(context: Context, found: NeedWithRulings)
   if (orNothing(() => claimOnce(context.env, 'defaulted', name))) announceDefault(context, need);
 }
 
+function write(locked: Store, need: Need, ruling: Ruling): void {
+  // Another tool may have written the need, and then its session's list does not have it yet.
+  addToSessionIndex(locked, { ...need, digest: digestOf(need) });
+  if (!create(locked, RULINGS, ruling.id, ruling)) {
+    throw new NeedsError('fault', `rulings/${ruling.id}.yaml already exists.`, 'Run the command again.');
+  }
+}
+
+/** As `recordRuling`, for a remark. It announces nothing. */
+export function recordRemark(
+  context: Context,
+  locked: Store,
+  found: NeedWithRulings,
+  said: RemarkContent,
+): NeedWithRulings {
+  const remark = newRemark(found, said, context.caller, context.now());
+  write(locked, found.need, remark);
+  return { ...found, remarks: [...(found.remarks ?? []), remark] };
+}
+
 /** Writes a ruling through the locked store from `withNeed`, and gives the need with that ruling added. */
 export function recordRuling(
   context: Context,
@@ -40,11 +61,7 @@ export function recordRuling(
 ): NeedWithRulings {
   const { need } = found;
   const ruling = newRuling(found, decision, by, context.caller, context.now());
-  // Another tool may have written the need, and then its session's list does not have it yet.
-  addToSessionIndex(locked, { ...need, digest: ruling.digest });
-  if (!create(locked, RULINGS, ruling.id, ruling)) {
-    throw new NeedsError('fault', `rulings/${ruling.id}.yaml already exists.`, 'Run the command again.');
-  }
+  write(locked, need, ruling);
   if (by === 'default') announceDefault(context, need);
   else if (!ruling.withdraws)
     announce(context, 'need.ruled', { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by });

@@ -108,7 +108,7 @@ export function withUnreadAtPeers({ env, store, config }: Context, found: NeedWi
   const isOurs = (file: string): boolean =>
     basename(dirname(file)) === RULINGS.folder &&
     basename(file).includes(firstIdOf(found.need)) &&
-    !found.rulings.some(({ id }) => file.includes(id));
+    ![...found.rulings, ...(found.remarks ?? [])].some(({ id }) => file.includes(id));
   const theirs = noted.map(({ file }) => file).filter(isOurs);
   return theirs.length === 0 ? found : { ...found, unreadableRulings: [...found.unreadableRulings, ...theirs] };
 }

@@ -10,6 +10,8 @@ export type NeedStatus = 'open' | 'ruled' | 'defaulted' | 'withdrawn';
 export interface NeedWithRulings {
   need: Need;
   rulings: Ruling[];
+  /** What lies beside the rulings and decides nothing, oldest first. */
+  remarks?: Ruling[];
   /** Ruling files of this need that could not be read. Any of them may be the person's. */
   unreadableRulings: string[];
   /** Another host took the default before the deadline as it stands here. It will count once that has passed. */

@@ -2,8 +2,11 @@ import type { Need } from '../../../schemas/need';
 import { RULING_ID, type Ruling } from '../../../schemas/ruling';
 import type { Version } from '../../domain/merge/stamps';
 import { firstIdOf } from '../../domain/needs/ids';
+import { by } from '../../domain/order';
 import { countedRulings } from '../../domain/rulings/counted';
+import { isRemark } from '../../domain/rulings/remarks';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
+import { millis } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
 import { NEEDS, RULINGS } from '../kinds/needs';
 import type { Store } from '../store';
@@ -13,6 +16,11 @@ export interface NeedReading {
   found: NeedWithRulings | undefined;
   damaged: Damaged[];
 }
+
+const byTime = by<Ruling>(
+  ({ at }) => millis(at),
+  ({ id }) => id,
+);
 
 const NAMES_A_RULING = new RegExp(RULING_ID);
 
@@ -49,12 +57,15 @@ export class NeedReader {
     const names = new Set(files.flatMap((file) => this.rulings.nameIn(file) ?? []));
     const readings = [...names].map((name) => this.rulings.read(name));
     const stored = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [record] : []));
+    const remarks = stored.filter(isRemark).sort(byTime);
+    const decisions = remarks.length > 0 ? stored.filter((ruling) => !isRemark(ruling)) : stored;
     const placeholders = files.flatMap((file) => this.asPlaceholder(file, names));
     const unreadable = [...readings.flatMap((reading) => (reading.record ? [] : reading.damaged)), ...placeholders];
     return {
       found: {
         need,
-        ...countedRulings(need, stored, this.store.host, Date.now()),
+        ...countedRulings(need, decisions, this.store.host, Date.now()),
+        remarks,
         unreadableRulings: unreadable.map(({ file }) => file),
       },
       damaged: [...damaged, ...readings.flatMap((reading) => reading.damaged), ...placeholders],

@@ -1,0 +1,41 @@
+import type { Ruling } from '../../../schemas/ruling';
+import type { Caller } from '../caller';
+import { fingerprint } from '../hash';
+import { firstIdOf } from '../needs/ids';
+import { timeAfter } from '../time';
+import type { NeedWithRulings } from './state';
+
+// A remark is stored in rulings/, as a hold on a form of the ask that never existed. Release 1.0 therefore carries it,
+// never puts it in force, and takes no default on a need that has one of the person's.
+
+export type RemarkType = 'comment' | 'snooze';
+export type RemarkContent = Partial<Ruling> & { type: RemarkType };
+
+export function isRemark({ type }: Ruling): boolean {
+  return type !== undefined;
+}
+
+export function remarksOf({ remarks = [] }: NeedWithRulings, type: RemarkType): Ruling[] {
+  return remarks.filter((remark) => remark.type === type);
+}
+
+export function newRemark(found: NeedWithRulings, said: RemarkContent, caller: Caller, now: number): Ruling {
+  const { need, remarks = [] } = found;
+  const content = {
+    need: firstIdOf(need),
+    needCreatedAt: need.createdAt,
+    digest: said.type,
+    key: '',
+    note: '',
+    hold: true,
+    by: caller.role,
+    at: timeAfter(
+      now,
+      remarks.map(({ at }) => at),
+    ),
+    host: caller.host,
+    sessionId: caller.role === 'agent' ? caller.sessionId : '',
+    ...said,
+  };
+  return { id: `${content.need}-${fingerprint(content, 12)}`, ...content };
+}
