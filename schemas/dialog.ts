@@ -76,6 +76,8 @@ export const dialogSchema = z.lazy(() =>
     /** Tells this dialog from a later one that looks the same. */
     nonce: z.string(),
     content: contentSchema,
+    /** Its session's project. */
+    project: text,
     outcome: z.optional(outcomeSchema),
     ...stampFields,
   }),

@@ -95,6 +95,8 @@ export const needSchema = z.lazy(() =>
     applyOn: z.optional(z.string()),
     /** The name of the asker's repository, or of its folder where it has none. */
     project: z.optional(z.string()),
+    /** The branch that was checked out when it was asked. */
+    branch: z.optional(z.string()),
     /** Tells that project from others of the same name. */
     checkout: z.optional(checkoutSchema),
     /** The ruling that `seenAt` acknowledged. */

@@ -11,6 +11,8 @@ export const replySchema = z.lazy(() =>
     /** The session's host. */
     host: filled,
     sessionId: filled,
+    /** The session's project. */
+    project: z.optional(z.string()),
     /** The host on which the person wrote it. */
     from: filled,
     at: time,

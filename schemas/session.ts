@@ -106,6 +106,9 @@ export const sessionSchema = z.lazy(() =>
     /** Another session has taken over its process, as after `/clear`. */
     isReplaced: z.optional(z.boolean()),
     cwd: z.string(),
+    /** The repository and the branch of `cwd`, as of its start, its last prompt or its last change of folder. */
+    project: text,
+    branch: text,
     pane: z.optional(z.looseObject({ paneId: z.string(), loc: z.string(), socket: text })),
     process: z.optional(processSchema),
     /** The file or socket by which the client gives this process's live status. */

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Checkout } from '../../schemas/need';
 import { orNothing } from '../domain/errors';
+import { projectName } from '../domain/repeats/project';
 import { gitRootOf } from './git';
 import { realPathOf } from './work-files';
 
@@ -13,9 +14,14 @@ function withoutGit(path: string): string {
   return path.replace(/\/$/, '').replace(/\/?\.(git|bare)$/, '');
 }
 
-/** The git folder that all worktrees share. In a worktree or a submodule, `.git` is a file that points on. */
+/** In a worktree or a submodule, `.git` is a file that points on. */
+function gitFolder(root: string): string {
+  return resolve(root, /^gitdir: (.+)/.exec(textOf(`${root}/.git`))?.[1] ?? '.git');
+}
+
+/** The git folder that all worktrees share. */
 function commonFolder(root: string): string {
-  const own = resolve(root, /^gitdir: (.+)/.exec(textOf(`${root}/.git`))?.[1] ?? '.git');
+  const own = gitFolder(root);
   return realPathOf(resolve(own, textOf(`${own}/commondir`).trim()));
 }
 
@@ -41,4 +47,10 @@ export function checkoutOf(folder: string): Checkout {
   const repository = withoutGit(common) || '/';
   const remotes = remotesIn(textOf(`${common}/config`), repository);
   return { root, repository, ...(remotes.length > 0 && { remotes }) };
+}
+
+/** There is no branch outside a repository, on a detached head, or with reftable, whose HEAD names `.invalid`. */
+export function projectAndBranch(checkout: Checkout): { project: string; branch: string | undefined } {
+  const head = checkout.repository ? textOf(`${gitFolder(checkout.root)}/HEAD`) : '';
+  return { project: projectName(checkout), branch: /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] };
 }

@@ -8,6 +8,7 @@ import { iso } from '../../domain/time';
 import { DIALOGS } from '../../store/kinds/dialogs';
 import { create, firstVersion } from '../../store/records/update';
 import { uniqueWord } from '../../system/atomic-write';
+import { checkoutOf, projectAndBranch } from '../../system/checkout';
 import type { Context } from '../context/context';
 import { readSession } from '../sessions/records';
 import { isAway } from './away';
@@ -52,7 +53,12 @@ export function openDialog(
     nonce: uniqueWord(),
     content: storableContent(asked.content),
   };
-  const record = firstVersion<DialogRecord>(store, { id: dialogIdOf(fields), ...fields }, { by: 'agent', now });
+  const { project } = projectAndBranch(checkoutOf(caller.cwd));
+  const record = firstVersion<DialogRecord>(
+    store,
+    { id: dialogIdOf(fields), ...fields, project },
+    { by: 'agent', now },
+  );
   // The wait itself must be recorded even where its content cannot be.
   if (!orNothing(() => create(store, DIALOGS, record.id, record))) return { dialog: announced };
   const dialog = { ...announced, id: record.id };

@@ -1,5 +1,6 @@
 import type { Reply, ReplyRecord } from '../../../schemas/reply';
 import { sha256 } from '../../domain/hash';
+import { projectOf } from '../../domain/projects';
 import { redactedStart } from '../../domain/sessions/excerpt';
 import { iso } from '../../domain/time';
 import { REPLIES } from '../../store/kinds/replies';
@@ -8,6 +9,7 @@ import { update, withCollection } from '../../store/records/update';
 import { uniqueWord } from '../../system/atomic-write';
 import { enqueueReply } from '../../system/reply-queue';
 import type { Context } from '../context/context';
+import { readSession } from '../sessions/records';
 
 /** With its wording, a reply must fit in one hook's output. */
 export const MOST_REPLY_CHARACTERS = 8000;
@@ -26,8 +28,10 @@ export function readReply({ store }: Context, id: string): ReplyRecord | undefin
 export function recordReply(context: Context, reply: Reply, progress: Progress = {}): ReplyRecord {
   const shown = { ...reply, text: redactedStart(reply.text, MOST_REPLY_CHARACTERS), ...progress };
   const signer = { by: 'person', now: context.now(), startsOver: true };
+  const session = readSession(context, reply.sessionId, reply.host);
+  const project = session && { project: projectOf(session) };
   const written = withCollection(context.store, REPLIES, (collection) =>
-    update<ReplyRecord>(collection, reply.id, signer, (record) => ({ ...record, ...shown })),
+    update<ReplyRecord>(collection, reply.id, signer, (record) => ({ ...project, ...record, ...shown })),
   );
   return written ?? shown;
 }

@@ -4,6 +4,7 @@ import { locateProcess } from '../../clients/common/locate';
 import { same } from '../../domain/hash';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { afterEvent } from '../../domain/sessions/transitions';
+import { checkoutOf, projectAndBranch } from '../../system/checkout';
 import { noteMissedEvent } from '../../system/missed-events';
 import type { Context } from '../context/context';
 import { changeSession, newSession, readSession, type SessionChange } from './records';
@@ -40,9 +41,13 @@ export function recordEvent(
   // Locating may ask tmux, so it comes before the lock. An ending session may have lost its pane, so it keeps the old.
   const isLeaving = event.type === 'end' && known?.process !== undefined;
   const where = isLeaving ? {} : locate(context.env, event.type === 'start' ? undefined : known?.pane, pid);
+  const { cwd } = context.caller;
+  // Not on every event, as a tool's hook runs many times in a turn.
+  const mayHaveMoved = isNewRun || event.type === 'start' || event.type === 'prompt' || known?.cwd !== cwd;
+  const project = mayHaveMoved || !known?.project ? projectAndBranch(checkoutOf(cwd)) : {};
   const change = (current: Session | undefined): Session | undefined => {
     const next = step(current);
-    return next && finish({ ...next, ...where, agent, cwd: context.caller.cwd });
+    return next && finish({ ...next, ...where, ...project, agent, cwd });
   };
   try {
     return changeSession(context, sessionId, change, known);

@@ -13,7 +13,7 @@ type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' |
 type LaterFields = 'recommendation' | 'default' | 'decideBy' | 'seenAt' | 'withdrawnAt' | 'firstId' | 'revision';
 
 /** A need as lists show it: all but the evidence. */
-export interface NeedRow extends Pick<Need, Fields | LaterFields | 'project'> {
+export interface NeedRow extends Pick<Need, Fields | LaterFields | 'project' | 'branch'> {
   stamp?: { at: string; host: string; by: string };
   /** The option that the diff belongs to; empty where there is no diff. */
   applyOn: string;

@@ -2,6 +2,7 @@ import type { Health, Host, Observation } from '../../../schemas/fleet';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import type { NeedRow } from '../needs/view';
 import { by } from '../order';
+import { projectOf } from '../projects';
 import { type Sorting, sortingOf } from '../substates/columns';
 import { MINUTE, millis } from '../time';
 import type { DialogRow } from './dialogs';
@@ -20,6 +21,8 @@ export interface SessionRow extends Partial<Sorting> {
   contextUsedPercent: number | null;
   cost: number | null;
   cwd: string;
+  project: string;
+  branch: string | null;
   /** `session:window` in tmux; null where that is not known. */
   loc: string | null;
   /** A redacted excerpt of what it waits for, or last said. */
@@ -96,6 +99,8 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
     cost: session.cost ?? null,
     ...(mark === 'needs-you' && sortingOf(fleet.states, wait)),
     cwd,
+    project: projectOf(session),
+    branch: session.branch ?? null,
     loc: session.pane?.loc.includes(':') ? session.pane.loc : null,
     message:
       report.wait?.text ??

@@ -4,7 +4,7 @@ import type { Unreadable } from '../records/collection';
 import type { Store } from '../store';
 
 /** Raise this when the shape or the meaning of the index changes. */
-const VERSION = 4;
+const VERSION = 5;
 
 export interface Entry {
   signature: number;
