@@ -83,8 +83,10 @@ test('the cron line takes a default that is due', () => {
 test('doctor knows each part, and setting up again replaces each with one that names the launcher', () => {
   const box = upgradedMachine();
   const parts = ['claude', 'codex'].flatMap((client) => ['hooks', 'mcp', 'sandbox'].map((part) => `${client}.${part}`));
-  const sound = checksIn(box).flatMap(({ name, status }) => (status === 'ok' ? [name] : []));
-  expect(sound).toEqual(expect.arrayContaining([...parts, 'claude.statusLine', 'cron', 'tmux']));
+  const statuses = Object.fromEntries(checksIn(box).map(({ name, status }) => [name, status]));
+  const sound = Object.fromEntries([...parts, 'claude.statusLine', 'cron', 'tmux'].map((name) => [name, 'ok']));
+  // The old hooks report every dialog, but none of them waits for an answer.
+  expect(statuses).toMatchObject({ ...sound, 'claude.hooks': 'warning' });
 
   for (const target of TARGETS) box.ok(['setup', target, '--dir', box.store]);
   const frozen = installedFiles(box);

@@ -45,7 +45,7 @@ test('on a disk that is really full, or mounted read-only, writes fail by name a
     for (const result of writes()) expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
     const input = JSON.stringify({ session_id: 's1', ...permission() });
     expect(needs(['hook', 'claude'], { input })).toMatchObject({ status: 0, stdout: '', stderr: '' });
-    expect(needs(['status', '--short']).stdout).toMatch(/^1 needs you · \d unreadable\n$/);
+    expect(needs(['status', '--short']).stdout).toMatch(/^1 needs you · \d unreadable · event lost/);
     expect(needs(['check']).status).toBe(0);
     const files = Object.entries(filesIn(join(seen, 'store')));
     // An ask that failed can leave its empty entry in its session's list.

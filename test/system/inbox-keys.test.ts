@@ -95,7 +95,11 @@ test('help and the full screen open and close, and a key in help rules nothing',
   const pane = await inbox(box);
   expect(pane.screen()).toMatch(/2 files: a.txt, b.txt\na.txt .*\n-line 30\n\+changed\n[\s\S]*zoom: Enter/);
   pane.keys('?');
-  expect(await pane.see('On an ask')).toContain('Quit; suspend');
+  await pane.see('On an ask');
+  pane.keys('G');
+  await pane.see('Quit; suspend');
+  pane.keys('g');
+  await pane.see('On an ask');
   pane.keys('y');
   await pane.lose('On an ask');
   expect(box.json(['show', id]).status).toBe('open');

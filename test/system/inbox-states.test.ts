@@ -29,10 +29,10 @@ test('an unreadable record is never all clear, and comes back once it is mended'
   const text = box.read(join(box.store, file));
   box.write(join(box.store, file), 'title: [');
   const pane = await inbox(box);
-  expect(await pane.see('Unreadable (1)')).not.toMatch(/All clear|Nothing needs you/);
+  expect(await pane.see('Blind spots (1)')).not.toMatch(/All clear|Nothing needs you/);
   pane.keys('Tab');
-  await pane.see(`> ${file}`);
-  await pane.see('It may hold an ask or a ruling');
+  await pane.see(`> unreadable: ${file}`);
+  await pane.see('To mend it: ');
   box.write(join(box.store, file), text);
   await pane.see(/1 thing needs you[\s\S]*> blocking .*Redis/);
 });

@@ -30,7 +30,7 @@ test.each(SIZES)('at %i by %i: a long diff scrolls, goes stale, and follows a re
   const box = sandbox();
   const content = Array.from({ length: 200 }, (_, n) => `line ${n}\n`).join('');
   box.write('long.txt', 'old\n');
-  box.add({ kind: 'edit', evidence: { files: [{ path: 'long.txt', content }] } });
+  box.add({ kind: 'edit', evidence: { files: [{ path: 'long.txt', old: 'old\n', new: content }] } });
   const pane = await inbox(box, width, height);
   const lastLine = () => Number([...pane.screen().matchAll(/\+line (\d+)/g)].at(-1)[1]);
   const next = `+line ${lastLine() + 1}\n`;

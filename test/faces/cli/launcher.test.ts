@@ -5,6 +5,12 @@ import { copyOfNeeds, machine } from './machine-setup';
 
 const BESIDE = '.local/libexec/needs';
 const dialog = JSON.stringify({ session_id: 's1', hook_event_name: 'PermissionRequest', tool_name: 'Bash', cwd: '/' });
+const form = JSON.stringify({
+  session_id: 's1',
+  hook_event_name: 'PreToolUse',
+  tool_name: 'AskUserQuestion',
+  cwd: '/',
+});
 
 function expectBlindUntilMended(box, mend) {
   expect(box.json(['status'])).toMatchObject({ allClear: false, blindSpots: [{ cause: 'hooks-cannot-run', mend }] });
@@ -26,7 +32,7 @@ function managed() {
   box.node = box.nodeAt('nodes/v20/bin/node');
   for (const name of ['installed', 'found']) box.write(box.at(`${BESIDE}/${name}`), `${box.node}\n${box.needs}\n`);
   fs.rmSync(box.at('bin/node'));
-  box.hook = () => box.shell(box.settings().hooks.PermissionRequest[0].hooks[0].command, dialog);
+  box.hook = () => box.shell(box.settings().hooks.PreToolUse[0].hooks[0].command, form);
   return box;
 }
 

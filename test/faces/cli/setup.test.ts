@@ -36,7 +36,7 @@ describe('claude', () => {
   test('installs each hook, the skill, the server, sandbox access and a status line', () => {
     const box = machine();
     const { changes, notes } = box.json(['setup', 'claude']);
-    expect(changes.map(({ action }) => action)).toEqual(['created', 'created', 'created']);
+    expect(changes.map(({ action }) => action)).toEqual(Array(6).fill('created'));
     expect(notes.join()).toContain('Restart');
     const { hooks, sandbox, statusLine, env } = box.settings();
     expect(Object.keys(hooks).sort().join(' ')).toBe(
@@ -185,7 +185,8 @@ describe.each([
     const box = machine();
     box.program(client, 'touch "$HOME/ran"');
     box.ok(['setup', client], { env: { [variable]: box.at('elsewhere') } });
-    expect(Object.keys(filesIn(box.at('elsewhere')))).toEqual([...names, 'skills/needs/SKILL.md']);
+    const written = Object.keys(filesIn(box.at('elsewhere'))).filter((name) => !name.includes('needs-replies'));
+    expect(written).toEqual([...names, 'skills/needs/SKILL.md']);
     expect(['ran', '.claude', '.claude.json', '.codex'].filter((name) => fs.existsSync(box.at(name)))).toEqual([]);
   });
 

@@ -43,7 +43,7 @@ test('a mixed fleet is told in order, and an unchanged store gives the same JSON
   ];
   expect(stdout).toMatch(new RegExp(parts.join('.*'), 's'));
   expect(stdout).not.toContain('preamble');
-  expect(short(box)).toBe('2 need you · 1 unknown · 1 working ⏳\n');
+  expect(short(box)).toBe('2 need you · 1 question · 1 unknown · 1 working ⏳\n');
   expect(box.ok(['status', '--json']).stdout).toBe(box.ok(['status', '--json']).stdout);
 });
 

@@ -1,5 +1,5 @@
 import type { Context } from '../../../app/context/context';
-import { type SessionView, showDialogOrSession } from '../../../app/status/show-wait';
+import { type SessionView, showDialogOrSession } from '../../../app/dialogs/show-wait';
 import type { DialogView } from '../../../domain/dialogs/view';
 import type { Display } from '../../terminal/colours';
 import { dialogLines } from '../../terminal/dialog-lines';

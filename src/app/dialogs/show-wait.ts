@@ -2,9 +2,9 @@ import type { DialogView } from '../../domain/dialogs/view';
 import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
 import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import type { Context } from '../context/context';
-import { dialogIdsMatching } from '../dialogs/records';
-import { showDialog } from '../dialogs/show';
-import { gatherSessions } from './status';
+import { gatherSessions } from '../status/status';
+import { dialogIdsMatching } from './records';
+import { showDialog } from './show';
 
 /** A session with redacted excerpts of the person's last request and of its own last message. */
 export interface SessionView extends SessionRow {
