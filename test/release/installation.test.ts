@@ -85,8 +85,8 @@ test('doctor knows each part, and setting up again replaces each with one that n
   const parts = ['claude', 'codex'].flatMap((client) => ['hooks', 'mcp', 'sandbox'].map((part) => `${client}.${part}`));
   const statuses = Object.fromEntries(checksIn(box).map(({ name, status }) => [name, status]));
   const sound = Object.fromEntries([...parts, 'claude.statusLine', 'cron', 'tmux'].map((name) => [name, 'ok']));
-  // The old hooks report every dialog, but none of them waits for an answer.
-  expect(statuses).toMatchObject({ ...sound, 'claude.hooks': 'warning' });
+  // The old hooks report every dialog, but none of them waits for an answer or follows a subagent.
+  expect(statuses).toMatchObject({ ...sound, 'claude.hooks': 'warning', 'codex.hooks': 'warning' });
 
   for (const target of TARGETS) box.ok(['setup', target, '--dir', box.store]);
   const frozen = installedFiles(box);
