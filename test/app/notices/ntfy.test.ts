@@ -150,6 +150,7 @@ test.each([
   const desk = await machine({ ntfy: laptop.ntfy });
   const { id } = await laptop.add();
   await until(() => laptop.ntfy.sent.length > 0);
+  await laptop.settle();
   const then = new Date(Date.now() - ago).toISOString();
   laptop.box.editRecord(`needs/${id}.yaml`, (need) => Object.assign(need, { createdAt: then }));
   const hostFile = Object.keys(filesIn(laptop.box.store)).find((file) => file.startsWith('hosts/'));
