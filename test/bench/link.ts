@@ -59,15 +59,13 @@ async function timeUntil(samples: number[], end: Promise<unknown>, command: () =
 async function measureLatency(laptop: Sandbox, far: Sandbox, relay: Relay): Promise<void> {
   const [inward, outward]: number[][] = [[], []];
   const agent = { session: 'agent' };
-  let askBytes = 0;
   for (let run = 0; run <= RUNS; run++) {
-    const [asked, before] = [arrival(laptop, 'needs'), relay.bytes];
+    const asked = arrival(laptop, 'needs');
     const input = JSON.stringify({ ...ASK, title: `Page list ${run} after ${relay.delayMs} ms?` });
     await timeUntil(inward, asked, () => ok(far, ['add', '--from', '-'], { ...agent, input }));
     const id = await asked;
     const waiting = ok(far, ['wait', id], agent);
     await sleep(300);
-    askBytes = relay.bytes - before;
     await timeUntil(outward, waiting, () => ok(laptop, ['rule', id, 'y']));
 
     const shown = arrival(laptop, 'dialogs');
@@ -91,7 +89,6 @@ async function measureLatency(laptop: Sandbox, far: Sandbox, relay: Relay): Prom
     const at = (share: number): string => sorted[Math.ceil(share * sorted.length) - 1].toFixed(0);
     say(`${what}, ${relay.delayMs} ms of delay`, `median ${at(0.5)} ms, 99 in 100 ${at(0.99)} ms`);
   }
-  say('one ask on the wire', `${askBytes} bytes`);
 }
 
 function usage(pid: number): { cpuMs: number; mib: number } {
@@ -134,6 +131,10 @@ test(`a link between three hosts of ${SIZE} needs`, async () => {
   await sleep(15_000);
   const isServing = (pid: number): boolean => /^node\0.*serve-peer/s.test(readFileSync(`/proc/${pid}/cmdline`, 'utf8'));
   await measureRest({ link: link.child.pid, 'serving end': servers[0].sessionPids().findLast(isServing) }, relays[0]);
+  const [asked, before] = [arrival(laptop, 'needs'), relays[0].bytes];
+  await ok(gpu1, ['add', '--from', '-'], { session: 'first', input: JSON.stringify(ASK) });
+  await asked.then(() => sleep(500));
+  say('one ask on the wire', `${relays[0].bytes - before} bytes`);
   for (const delayMs of [0, DELAY_MS]) {
     for (const relay of relays) relay.delayMs = delayMs;
     await measureLatency(laptop, gpu1, relays[0]);

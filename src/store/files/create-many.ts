@@ -19,13 +19,13 @@ function flushFileSystem(store: Store, folder: string): boolean {
 
 /**
  * As `createFile` for many files of one folder, with one wait for the disk. None has its name before all are flushed.
- * `onCreated` is told of each whose name was free.
+ * `onCreated` is told of each whose name was free, and `onFlushed` shows life where each flush is a wait of its own.
  */
 export function createFiles(
   store: Store,
   folder: string,
   files: ReadonlyMap<string, Uint8Array>,
-  onCreated: (file: string) => void,
+  { onCreated, onFlushed }: { onCreated(file: string): void; onFlushed(): void },
 ): void {
   const temporaries: string[] = [];
   let locked = store;
@@ -38,7 +38,12 @@ export function createFiles(
       const beforeRename = (): void => assertLocksHeld(locked);
       return { file, publish: stageFile(path, temporary, bytes, { onlyIfFree: true, beforeRename }) };
     });
-    if (files.size < MANY || !flushFileSystem(store, folder)) temporaries.forEach(flush);
+    if (files.size < MANY || !flushFileSystem(store, folder)) {
+      for (const temporary of temporaries) {
+        flush(temporary);
+        onFlushed();
+      }
+    }
     withLock(store, folder, (held) => {
       locked = held;
       for (const { file, publish } of staged) if (publish()) onCreated(file);

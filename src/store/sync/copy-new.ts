@@ -40,10 +40,12 @@ export function copyNew(
       size += bytes?.length ?? 0;
     }
     if (batch.size === 0) continue;
-    createFiles(to.store, to.collection.folder, batch, (file) => {
+    const onCreated = (file: string): void => {
       copied.add(file);
       onStep({ action: 'write', root: to.store.root, file });
-    });
+    };
+    const onFlushed = (): void => onProgress?.(copied.size, names.length);
+    createFiles(to.store, to.collection.folder, batch, { onCreated, onFlushed });
   }
   return names.filter((name) => !copied.has(to.collection.fileOf(name)));
 }
