@@ -15,6 +15,10 @@ const subStateSchema = z.lazy(() =>
     parent: z._default(z.enum(['waiting']), 'waiting'),
     /** The kinds of need that go to this column by rule. */
     kinds: z.optional(z.array(z.enum(KINDS))),
+    /** The projects whose asks go to this column, whatever their kind. */
+    projects: z.optional(
+      z.array(characters(255).check(singleLine)).check(z.maxLength(50, 'has more than 50 projects')),
+    ),
   }),
 );
 export type SubState = z.infer<typeof subStateSchema>;
@@ -40,6 +44,7 @@ export const subStateInputSchema = z.lazy(() =>
     description: z.optional(z.string()),
     parent: z.optional(z.enum(['waiting'])),
     kinds: z.optional(z.array(z.enum(KINDS))),
+    projects: z.optional(z.array(z.string())),
   }),
 );
 export type SubStateInput = z.infer<typeof subStateInputSchema>;

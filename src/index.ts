@@ -21,7 +21,7 @@ interface NeedsStore {
   /** One board: `name`, else `NEEDS_BOARD`, else `main`. The person's script may work on it as the flow. */
   board(name?: string, options?: { as?: Side }): Board;
   /** The roll-up that `needs status --json` prints. */
-  status(): Status;
+  status(filter?: { project?: string }): Status;
 }
 
 function rethrow(error: unknown): never {
@@ -48,6 +48,6 @@ export function openStore(dir?: string): NeedsStore {
     replies: repliesOf(run),
     substates: subStatesOf(run),
     board: (name, options) => boardOf(run, name, known(options, ['as'])?.as),
-    status: () => run(fleetStatus),
+    status: (filter) => run((context) => fleetStatus(context, known(filter, ['project']))),
   };
 }

@@ -16,3 +16,15 @@ export function projectKey(name: string): string {
 export function isInProject(record: InProject, name: string): boolean {
   return projectKey(projectOf(record)) === projectKey(name);
 }
+
+/** The groups come in the order of their first items. */
+export function groupedByProject<T>(items: readonly T[], nameOf: (item: T) => string): { name: string; items: T[] }[] {
+  const groups = new Map<string, { name: string; items: T[] }>();
+  for (const item of items) {
+    const name = nameOf(item);
+    const group = groups.get(projectKey(name)) ?? { name, items: [] };
+    group.items.push(item);
+    groups.set(projectKey(name), group);
+  }
+  return [...groups.values()];
+}

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
 import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
+import { isInProject } from '../../domain/projects';
 import { isAsker } from '../../domain/rulings/authority';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
@@ -21,6 +22,7 @@ export const listFilterSchema = z.lazy(() =>
     kind: z.optional(z.enum(KINDS)),
     level: z.optional(z.enum(LEVELS)),
     host: z.optional(z.string()),
+    project: z.optional(z.string()),
     search: z.optional(z.string()),
   }),
 );
@@ -37,7 +39,18 @@ export interface Listing {
 
 export function matchesSearch(row: NeedRow, search: string): boolean {
   const options = row.options.flatMap(({ label, consequence }) => [label, consequence]);
-  const text = [row.id, row.kind, row.title, row.why, row.pane.host, row.pane.loc, row.pane.cwd, ...options];
+  const text = [
+    row.id,
+    row.kind,
+    row.title,
+    row.why,
+    row.pane.host,
+    row.pane.loc,
+    row.pane.cwd,
+    row.project ?? '',
+    row.branch ?? '',
+    ...options,
+  ];
   return hasEveryWord(text, search);
 }
 
@@ -48,6 +61,7 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
     (!filter.kind || row.kind === filter.kind) &&
     (!filter.level || row.level === filter.level) &&
     (!filter.host || row.pane.host.toLowerCase() === filter.host.toLowerCase()) &&
+    (!filter.project || isInProject(row, filter.project)) &&
     (!filter.search || matchesSearch(row, filter.search))
   );
 }
@@ -62,7 +76,7 @@ export function listNeeds(context: Context, given?: unknown): Listing {
     filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : liveNeeds(store, now, { onProgress });
   const set = statesInForce(context);
   return {
-    needs: inColumns(ranked(rows.filter(keep)), set.states),
+    needs: inColumns(ranked(rows.filter(keep), now), set.states),
     ...(set.states.length > 0 && { columns: columnsOf(set.states) }),
     unreadable: [...unreadable, ...set.unreadable],
   };

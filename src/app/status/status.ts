@@ -1,5 +1,6 @@
 import { by } from '../../domain/order';
 import type { Fleet } from '../../domain/sessions/fleet';
+import { rollUpProject } from '../../domain/sessions/one-project';
 import { rollUp, type Status } from '../../domain/sessions/roll-up';
 import { millis } from '../../domain/time';
 import { hasGitPeer } from '../../peers/target';
@@ -18,7 +19,7 @@ import { peerGaps } from '../sync/peer-gaps';
 import { needsInTransit, outdatedSessions } from './blind-spots';
 import { hooksThatCannotRun } from './hooks-cannot-run';
 
-export type StatusOptions = Pick<ProbeOptions, 'slow'>;
+export type StatusOptions = Pick<ProbeOptions, 'slow'> & { project?: string | undefined };
 
 /** The sessions and all that bears on their marks, without the needs or the board. */
 export function gatherSessions(context: Context, { slow }: StatusOptions = {}): Fleet {
@@ -61,14 +62,17 @@ export function fleetStatus(context: Context, options: StatusOptions = {}): Stat
   const { store, onProgress } = context;
   const now = context.now();
   const fleet = gatherSessions(context, options);
-  if (!storeExists(store)) return rollUp({ ...fleet, rows: [], storeMissing: true }, now);
+  const { project } = options;
+  const rolledUp = (all: Fleet): Status =>
+    project === undefined ? rollUp(all, now) : rollUpProject(all, project, now);
+  if (!storeExists(store)) return rolledUp({ ...fleet, rows: [], storeMissing: true });
   const needs = liveNeeds(store, now, { onProgress });
   const board = everyBoard(context);
   const peers = peerGaps(context, fleet.overrides);
   const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peers.unreadable];
   const whole = { ...fleet, rows: needs.rows, board: board.rows, unreadable };
-  return rollUp(
-    { ...whole, blindSpots: [...hooksThatCannotRun(context), ...peers.blindSpots, ...needsInTransit(context, whole)] },
-    now,
-  );
+  return rolledUp({
+    ...whole,
+    blindSpots: [...hooksThatCannotRun(context), ...peers.blindSpots, ...needsInTransit(context, whole)],
+  });
 }

@@ -4,7 +4,7 @@ import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
 import type { Earlier } from '../repeats/earlier';
 import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
-import { millis, WEEK } from '../time';
+import { MINUTE, millis, WEEK } from '../time';
 
 export type EvidenceState = 'none' | 'fresh' | 'partly-applied' | 'applied' | 'stale' | 'unverifiable';
 export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at'>;
@@ -113,12 +113,21 @@ export function isUndelivered(row: NeedRow, now: number): boolean {
 
 const IMPACT_RANK: Record<Impact, number> = { high: 0, medium: 1, low: 2 };
 
-/** Open before closed; then blocking, higher impact, nearer deadline, older. */
-export function ranked(rows: readonly NeedRow[]): NeedRow[] {
+const ABOUT_TO_DEFAULT = 30 * MINUTE;
+
+/** A blocking ask will still be there later. This one will not, so it goes above them. */
+function isAboutToDefault(row: NeedRow, now: number): boolean {
+  return !row.disputed && isOverdue(row, now + ABOUT_TO_DEFAULT);
+}
+
+/** Open before closed; then about to default, blocking, higher impact, nearer deadline, older. */
+export function ranked(rows: readonly NeedRow[], now: number): NeedRow[] {
   // Each time is parsed once, not at every comparison: this sort is on the path of every `list` and `status`.
   const keyed = rows.map((row) => ({
     row,
-    group: (row.status === 'open' ? 0 : 8) + (row.level === 'blocking' ? 0 : 4) + IMPACT_RANK[row.impact],
+    group: isAboutToDefault(row, now)
+      ? -1
+      : (row.status === 'open' ? 0 : 8) + (row.level === 'blocking' ? 0 : 4) + IMPACT_RANK[row.impact],
     due: millis(row.decideBy),
     created: millis(row.createdAt),
   }));

@@ -31,6 +31,8 @@ export interface Status {
   hosts: HostRow[];
   board: (Item & { board: string })[];
   unreadable: { file: string; problem: string }[];
+  /** Present where the asks and sessions are those of one project. `allClear` is still about the whole fleet. */
+  filter?: { project: string; elsewhere: { needsYou: number; projects: string[] } };
   /** Present where the store does not exist yet. */
   storeMissing?: true;
 }
@@ -49,7 +51,13 @@ function hostRows({ here, hosts, overrides }: Fleet, sessions: readonly SessionR
 /** "Does anything need me?" Every face shows this, and none derives any part of it again. */
 export function rollUp(fleet: Fleet, now: number): Status {
   const { states, board, unreadable, storeMissing } = fleet;
-  const needs = inColumns(ranked(fleet.rows.filter(({ status }) => status === 'open')), states);
+  const needs = inColumns(
+    ranked(
+      fleet.rows.filter(({ status }) => status === 'open'),
+      now,
+    ),
+    states,
+  );
   const reported = sessionRows(fleet, needs, now);
   const replies = (fleet.replies ?? []).map((reply) => replyRowOf(reply, reported, fleet, now));
   const sessions = reported
@@ -66,7 +74,10 @@ export function rollUp(fleet: Fleet, now: number): Status {
     columns: columnsOf(states).map((column) => ({ ...column, count: countIn(column.id) })),
     needs,
     sessions,
-    undelivered: ranked(fleet.rows.filter((row) => isUndelivered(row, now))),
+    undelivered: ranked(
+      fleet.rows.filter((row) => isUndelivered(row, now)),
+      now,
+    ),
     replies,
     quota: quotaOf(fleet.sessions, now),
     hosts: hostRows(fleet, sessions, now),

@@ -97,7 +97,7 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
     since: report.since,
     contextUsedPercent: session.contextUsedPercent ?? null,
     cost: session.cost ?? null,
-    ...(mark === 'needs-you' && sortingOf(fleet.states, wait)),
+    ...(mark === 'needs-you' && sortingOf(fleet.states, session, wait)),
     cwd,
     project: projectOf(session),
     branch: session.branch ?? null,

@@ -35,20 +35,21 @@ function find(states: readonly SubState[], text: string): SubState {
 
 function edited(states: readonly SubState[], old: SubState, given: unknown): ChangedSet {
   const fields = Object.entries(mappingIn(given)).filter(([, value]) => value !== undefined);
-  if (fields.length === 0) throw new NeedsError('usage', 'The edit is empty.', 'Give a name, a description or kinds.');
+  if (fields.length === 0)
+    throw new NeedsError('usage', 'The edit is empty.', 'Give a name, a description, kinds or projects.');
   const next = states.map((state) => (state === old ? { ...known(old), ...Object.fromEntries(fields) } : known(state)));
   const change = `edited the ${fields.map(([key]) => key).join(' and ')} of ${old.id}`;
   return { states: withUnknownKeys(checkedStates(next), states), change };
 }
 
-function known({ id, name, description, kinds }: SubState): object {
-  return { id, name, description, kinds };
+function known({ id, name, description, kinds, projects }: SubState): object {
+  return { id, name, description, kinds, projects };
 }
 
 /** A newer release may have stored keys that we do not know, and one change must not drop them. */
 function withUnknownKeys(next: SubState[], old: readonly SubState[]): SubState[] {
   return next.map((state, at) => {
-    const { kinds: _kinds, ...rest } = old[at] ?? state;
+    const { kinds: _kinds, projects: _projects, ...rest } = old[at] ?? state;
     return { ...rest, ...state };
   });
 }

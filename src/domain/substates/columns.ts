@@ -1,7 +1,7 @@
-import type { Kind } from '../../../schemas/need';
 import type { Wait } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
 import type { NeedRow } from '../needs/view';
+import { type InProject, isInProject } from '../projects';
 
 export interface Column {
   id: string;
@@ -21,20 +21,30 @@ export function columnsOf(states: readonly SubState[]): Column[] {
   return states.length > 0 ? states.map(({ id, name }) => ({ id, name })) : [{ id: 'waiting', name: 'Needs you' }];
 }
 
-/** The first column that lists the kind, else the default. */
-function columnOfKind(states: readonly SubState[], kind: Kind): string | undefined {
-  return (states.find(({ kinds }) => kinds?.includes(kind)) ?? states[0])?.id;
+function claimOn(states: readonly SubState[], record: InProject): SubState | undefined {
+  return states.find(({ projects }) => projects?.some((name) => isInProject(record, name)));
+}
+
+/** The first column that claims its project, else the first that lists its kind, else the default. */
+function columnOf(states: readonly SubState[], row: NeedRow): string | undefined {
+  return (claimOn(states, row) ?? states.find(({ kinds }) => kinds?.includes(row.kind)) ?? states[0])?.id;
 }
 
 export function inColumns(rows: NeedRow[], states: readonly SubState[]): ListedNeed[] {
   if (states.length === 0) return rows;
-  return rows.map((row) => (row.status === 'open' ? { ...row, subState: columnOfKind(states, row.kind) } : row));
+  return rows.map((row) => (row.status === 'open' ? { ...row, subState: columnOf(states, row) } : row));
 }
 
 /** A wait never drops out: what cannot be placed sits in the first column, with the reason. */
-export function sortingOf(states: readonly SubState[], wait: Wait | undefined): Sorting | undefined {
+export function sortingOf(
+  states: readonly SubState[],
+  session: InProject,
+  wait: Wait | undefined,
+): Sorting | undefined {
   const first = states[0]?.id;
   if (first === undefined) return undefined;
+  const claim = claimOn(states, session);
+  if (claim) return { subState: claim.id, notSorted: null };
   if (wait?.type === 'dialog') return { subState: first, notSorted: null };
   const { subState, notSorted, placingSince } = wait?.placement ?? {};
   if (subState && states.some(({ id }) => id === subState)) return { subState, notSorted: null };

@@ -44,11 +44,15 @@ function idFrom(name: string, taken: ReadonlySet<string>): string {
 
 function completed(inputs: readonly SubStateInput[]): SubState[] {
   const taken = new Set(inputs.map(({ id }) => id?.trim() ?? ''));
-  return inputs.map(({ id, name = '', description = '', kinds = [] }) => {
+  return inputs.map(({ id, name = '', description = '', kinds = [], projects = [] }) => {
     const own = id?.trim() || idFrom(name, taken);
     taken.add(own);
     const state = { id: own, name: name.trim(), description: description.trim(), parent: 'waiting' } as const;
-    return kinds.length > 0 ? { ...state, kinds: [...new Set(kinds)] } : state;
+    return {
+      ...state,
+      ...(kinds.length > 0 && { kinds: [...new Set(kinds)] }),
+      ...(projects.length > 0 && { projects: [...new Set(projects.map((project) => project.trim()))] }),
+    };
   });
 }
 
@@ -65,7 +69,9 @@ export function repeatsIn(states: readonly SubState[]): Problem[] {
 function secretsIn(states: readonly SubState[]): Problem[] {
   const mend = 'Take it out: the set is synced, and sent to the classifier.';
   return states.flatMap((state, at) =>
-    (['id', 'name', 'description'] as const).flatMap((key) => secretProblems(`states[${at}].${key}`, state[key], mend)),
+    (['id', 'name', 'description', 'projects'] as const).flatMap((key) =>
+      secretProblems(`states[${at}].${key}`, String(state[key] ?? ''), mend),
+    ),
   );
 }
 

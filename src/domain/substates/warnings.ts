@@ -1,4 +1,5 @@
 import type { Kind } from '../../../schemas/need';
+import { projectKey } from '../projects';
 
 export const BUILTIN_CANNOT_JUDGE = 'the builtin classifier knows only "decision" and "act", and cannot judge this set';
 const BUILTIN_IDS = ['decision', 'act'];
@@ -7,6 +8,7 @@ interface State {
   id?: string | undefined;
   name: string;
   kinds?: Kind[] | undefined;
+  projects?: string[] | undefined;
 }
 
 export function builtinCanJudge(states: readonly Pick<State, 'id'>[]): boolean {
@@ -18,7 +20,9 @@ function placingWarning(states: readonly State[], provider: string): string | un
   if (provider !== 'builtin') return undefined;
   if (!builtinCanJudge(states))
     return `Waits will show as Not sorted: ${BUILTIN_CANNOT_JUDGE}. Needs still go by their kind.`;
-  const others = states.filter(({ id = '' }) => !BUILTIN_IDS.includes(id)).map(({ name }) => `"${name}"`);
+  const others = states
+    .filter(({ id = '', projects }) => !projects?.length && !BUILTIN_IDS.includes(id))
+    .map(({ name }) => `"${name}"`);
   return others.length > 0
     ? `The builtin classifier knows only "decision" and "act", so it will place no wait in ${others.join(' or ')}.`
     : undefined;
@@ -31,5 +35,11 @@ export function warningsOf(states: readonly State[], provider: string): string[]
       .filter((kind) => states.slice(0, at).some((earlier) => earlier.kinds?.includes(kind)))
       .map((kind) => `An earlier column takes the kind ${kind}, so "${name}" will not get it.`),
   );
-  return [placingWarning(states, provider) ?? [], repeats].flat();
+  const claimedTwice = states.flatMap(({ name, projects = [] }, at) => {
+    const taken = states.slice(0, at).flatMap((earlier) => earlier.projects?.map(projectKey) ?? []);
+    return projects
+      .filter((project) => taken.includes(projectKey(project)))
+      .map((project) => `An earlier column takes the project ${project}, so "${name}" will not get it.`);
+  });
+  return [placingWarning(states, provider) ?? [], repeats, claimedTwice].flat();
 }

@@ -102,15 +102,18 @@ async function wait(args: unknown, { context, signal }: Call): Promise<object> {
   }
 }
 
+const statusInput = z.strictObject({ project: z.optional(z.string()) });
+
 export const NEED_TOOLS: Tool[] = [
   {
     name: 'needs_status',
     title: 'Does anything need the person?',
-    description: 'The roll-up of the whole fleet: open needs, waiting and working sessions, quota and the board.',
-    input: z.strictObject({}),
+    description:
+      'The roll-up of the whole fleet: open needs, waiting and working sessions, quota and the board. project keeps the asks and sessions of one repository, by name.',
+    input: statusInput,
     output: statusShape,
     annotations: READS,
-    run: (_args, { context }) => fleetStatus(context),
+    run: (args, { context }) => fleetStatus(context, checkedArguments(statusInput, args ?? {})),
   },
   {
     name: 'needs_add',

@@ -30,7 +30,7 @@ export const SHARED_TOOLS: Tool[] = [
     description:
       'The set of up to six sub-states that splits "needs you" into columns. ' +
       'Actions: show; preset; set (states); add (state); edit (id, state); remove (id); order (ids); clear. ' +
-      'A state has a name (40 characters), a description (300), and optionally an id and kinds. ifRevision refuses a change made on an old reading.',
+      'A state has a name (40 characters), a description (300), and optionally an id, and the kinds and projects that it claims. ifRevision refuses a change made on an old reading.',
     input: setRequestSchema,
     output: setShape,
     annotations: writes({ destructive: true, idempotent: false }),

@@ -1,5 +1,6 @@
 import type { NeedRow } from '../../domain/needs/view';
-import { ageOf, originOf, stateOf } from '../words/needs';
+import { projectOf } from '../../domain/projects';
+import { ageOf, stateOf } from '../words/needs';
 import type { Colours, Display } from './colours';
 import { type TableColumn, table } from './table';
 import { visible } from './text';
@@ -22,14 +23,19 @@ export function paintImpact(text: string, row: NeedRow, colours: Colours): strin
 /** The heading, then a line for each need. */
 export function needTable(rows: readonly NeedRow[], { colours, width, now }: Display): string[] {
   const isWide = width >= WIDE;
+  const risk: TableColumn<NeedRow>[] = [
+    { heading: 'IMPACT', text: (row) => row.impact, paint: (text, row) => paintImpact(text, row, colours) },
+    { heading: 'KIND', text: (row) => row.kind },
+  ];
+  const flagOf = ({ impact }: NeedRow): string => (!isWide && impact === 'high' ? '! ' : '');
   const columns: TableColumn<NeedRow>[] = [
     { heading: 'ID', text: ({ id }) => (isWide ? id : id.slice(SHORT_ID)), paint: colours.cyan },
     { heading: 'STATE', text: (row) => stateOf(row, now), paint: (text, row) => paintState(text, row, colours) },
-    { heading: 'IMPACT', text: (row) => row.impact, paint: (text, row) => paintImpact(text, row, colours) },
-    { heading: 'KIND', text: (row) => row.kind },
+    ...(isWide ? risk : []),
     { heading: 'AGE', text: (row) => ageOf(row.createdAt, now), paint: colours.dim, alignRight: true },
-    ...(isWide ? [{ heading: 'FROM', text: originOf, paint: colours.dim, most: 22 }] : []),
-    { heading: 'TITLE', text: (row) => visible(row.title), least: 16 },
+    { heading: 'PROJECT', text: (row) => visible(projectOf(row)), most: isWide ? 20 : 12 },
+    { heading: 'HOST', text: ({ pane }) => visible(pane.host), paint: colours.dim, most: isWide ? 14 : 8 },
+    { heading: 'TITLE', text: (row) => flagOf(row) + visible(row.title), least: 16 },
   ];
   const [heading = '', ...lines] = table(columns, rows, width);
   return [colours.dim(heading), ...lines];

@@ -1,6 +1,5 @@
 import type { Mark } from '../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow } from '../../domain/sessions/rows';
-import { lastPartOf } from '../../domain/text/words';
 import { dialogGist, howToAnswer } from '../words/dialogs';
 import { ageOf } from '../words/needs';
 import { explain, MARK_WORDS, waitWord } from '../words/sessions';
@@ -42,15 +41,8 @@ function shortIdOf({ id }: SessionRow): string {
   return visible(id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id);
 }
 
-export function whereOf({ host, loc, cwd }: SessionRow): string {
-  return visible(`${host} ${loc ?? lastPartOf(cwd)}`);
-}
-
-/** A line is cut at its end, which is where an agent puts its question. */
-function fromItsQuestion(text: string): string {
-  const sentences = text.split(/(?<=[.!?]) +(?=[A-Z])/);
-  const first = sentences.findIndex((sentence) => sentence.endsWith('?'));
-  return sentences.slice(Math.max(0, first)).join(' ');
+export function whereOf({ host, loc, project }: SessionRow): string {
+  return visible(`${host} ${loc ?? project}`);
 }
 
 function noteOf(session: SessionRow): string {
@@ -59,9 +51,10 @@ function noteOf(session: SessionRow): string {
     isHealthInDoubt(session) && '[health unknown]',
     foldedInto ? `[see need ${foldedInto}]` : notSorted && `[Not sorted: ${notSorted}]`,
   ];
-  const said = session.wait?.type === 'turn' ? fromItsQuestion(explain(session)) : explain(session);
   const hasSeveral = session.wait && session.dialogs.length > 1;
-  return visible([...tags, hasSeveral ? `${session.dialogs.length} dialogs are open` : said].filter(Boolean).join(' '));
+  return visible(
+    [...tags, hasSeveral ? `${session.dialogs.length} dialogs are open` : explain(session)].filter(Boolean).join(' '),
+  );
 }
 
 function usageOf({ contextUsedPercent: used, cost }: SessionRow): string {
@@ -80,7 +73,13 @@ function factColumns(sessions: readonly SessionRow[], { colours, width, now }: D
     },
     ...(width >= WIDE ? [{ heading: 'AGENT', text: ({ agent }: SessionRow) => visible(agent), most: 10 }] : []),
     { heading: 'FOR', text: ({ since }) => ageOf(since, now), paint: colours.dim, alignRight: true },
-    { heading: 'WHERE', text: whereOf, paint: colours.dim, most: width >= WIDE ? 24 : 14 },
+    { heading: 'PROJECT', text: ({ project }) => visible(project), most: width >= WIDE ? 20 : 12 },
+    {
+      heading: 'WHERE',
+      text: ({ host, loc }) => visible(loc ? `${host} ${loc}` : host),
+      paint: colours.dim,
+      most: width >= WIDE ? 24 : 14,
+    },
     ...(hasUsage ? [{ heading: 'CONTEXT / COST', text: usageOf, paint: colours.dim }] : []),
   ];
 }

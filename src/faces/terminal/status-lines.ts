@@ -18,7 +18,7 @@ const COUNTED = ['unreadable', 'session-errored', 'session-unknown', 'verdict-pe
 
 export function paintedHeadline(status: Status, { colours }: Display): string {
   const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
-  return colours.bold(paint(headlineOf(status)));
+  return colours.bold(paint(visible(headlineOf(status))));
 }
 
 function columnLines(status: Status, display: Display): string[][] {
@@ -69,6 +69,12 @@ function blindSpotLines({ blindSpots, storeMissing }: Status, { colours, width }
   return [...lines, ...more];
 }
 
+/** So that a mistyped name is not taken for a quiet project. */
+function otherProjectLines({ filter, needsYou }: Status, { colours, width }: Display): string[] {
+  if (!filter || needsYou > 0 || filter.elsewhere.projects.length === 0) return [];
+  return prose(`The other projects are ${filter.elsewhere.projects.join(', ')}.`, width).map(colours.dim);
+}
+
 export function statusLines(status: Status, display: Display): string[] {
   const { colours, now } = display;
   const titled = (title: string, lines: string[]): string[] =>
@@ -76,7 +82,7 @@ export function statusLines(status: Status, display: Display): string[] {
   const others = status.sessions.filter((session) => !isOwnAsk(session));
   const { length: undelivered } = status.undelivered;
   return sections(
-    [paintedHeadline(status, display)],
+    [paintedHeadline(status, display), ...otherProjectLines(status, display)],
     ...columnLines(status, display),
     titled('Blind spots', blindSpotLines(status, display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
@@ -99,16 +105,17 @@ function kindsOfWait({ sessions }: Status): string {
 /** One line for a tmux status bar. */
 export function shortLine(status: Status): string {
   if (status.storeMissing) return 'needs: store missing';
-  const { sessions, columns, needsYou, unreadable } = status;
+  const { sessions, columns, needsYou, unreadable, filter } = status;
   const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;
   const split = columns.filter(({ count }) => count > 0).map(({ name, count }) => `${count} ${name}`);
-  const spot = status.blindSpots.find(({ cause }) => !COUNTED.includes(cause));
+  const spot = status.blindSpots.find(({ cause }) => filter || !COUNTED.includes(cause));
   const busy = workingMarkOf(sessions);
   const parts = [
-    status.allClear && 'all clear',
+    filter ? `${filter.project}${needsYou === 0 ? ': no asks' : ''}` : status.allClear && 'all clear',
     needsYou > 0 &&
       `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
     kindsOfWait(status),
+    filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
     count(['errored']) > 0 && `${count(['errored'])} errored`,
     sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
     unreadable.length > 0 && `${unreadable.length} unreadable`,

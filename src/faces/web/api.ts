@@ -15,6 +15,7 @@ import { showNeed } from '../../app/needs/show';
 import { clearReply, replyToSession } from '../../app/replies/reply';
 import { type Access, accessOf } from '../../app/serve/access';
 import { dismissSession } from '../../app/status/dismiss';
+import { fleetStatus } from '../../app/status/status';
 import { showSet } from '../../app/substates/read';
 import { answerInputSchema } from '../../domain/dialogs/answer';
 import { checkedArguments } from '../../domain/shape/validate';
@@ -68,6 +69,8 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
 
   routes.get('/info', (exchange) => exchange.json(infoOf(open(), exchange.get('access'))));
   routes.get('/status', async (exchange) => {
+    const project = exchange.req.query('project');
+    if (project !== undefined) return exchange.json<object>(fleetStatus(open(), { slow: true, project }));
     const reply = await live.status();
     const headers = { 'content-type': 'application/json', vary: 'accept-encoding' };
     if (!/\bgzip\b/.test(exchange.req.header('accept-encoding') ?? '')) return exchange.body(reply.text, 200, headers);

@@ -1,6 +1,7 @@
 import type { Added } from '../../app/needs/add';
 import { overruledWarning } from '../../domain/evidence/overruled';
 import type { EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
+import { projectOf } from '../../domain/projects';
 import { formatDuration } from '../../domain/text/duration';
 import { millis } from '../../domain/time';
 import { visible } from '../terminal/text';
@@ -20,8 +21,14 @@ export function stateOf(row: NeedRow, now: number): string {
   return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.decideBy) - now))} left`;
 }
 
-export function originOf({ pane }: NeedRow): string {
-  return visible(pane.loc === 'no-tmux' || pane.loc === 'unknown' ? pane.host : `${pane.host} ${pane.loc}`);
+export function withBranch(project: string, branch: string | null | undefined): string {
+  return visible(branch ? `${project} (${branch})` : project);
+}
+
+export function originOf(need: NeedRow): string {
+  const { host, loc } = need.pane;
+  const where = loc === 'no-tmux' || loc === 'unknown' ? host : `${host} ${loc}`;
+  return `${withBranch(projectOf(need), need.branch)} on ${visible(where)}`;
 }
 
 /** A path from `cwd`, where it lies below it. */

@@ -1,5 +1,6 @@
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { Mark } from '../../domain/sessions/mark';
+import { questionIn } from '../../domain/sessions/question';
 import type { Status } from '../../domain/sessions/roll-up';
 import { isUnchecked, type SessionRow } from '../../domain/sessions/rows';
 import type { Quota } from '../../domain/sessions/usage';
@@ -33,7 +34,7 @@ export function waitWord({ wait, dialogs }: SessionRow): string | undefined {
 export function gistOf({ message, wait }: SessionRow): string {
   const lines = message.split('\n').filter((line) => line.trim() !== '');
   const isDialog = wait?.type === 'dialog' || wait?.type === 'form';
-  const text = ((isDialog ? lines[0] : lines.at(-1)) ?? '').trim();
+  const text = ((isDialog ? lines[0] : (wait && questionIn(message)) || lines.at(-1)) ?? '').trim();
   return wait && wait.options.length > 0 ? `${text} (${wait.options.join(' / ')})` : text;
 }
 
@@ -79,10 +80,22 @@ function doubtsOf({ sessions, unreadable, blindSpots }: Status): string[] {
   ].filter((doubt) => doubt !== false);
 }
 
+/** Never "all clear": that is said of the whole fleet alone. */
+function projectHeadline(
+  { needsYou, blindSpots }: Status,
+  { project, elsewhere }: NonNullable<Status['filter']>,
+): string {
+  const here = needsYou === 0 ? 'No asks' : `${needsYou === 1 ? '1 thing needs' : `${needsYou} things need`} you`;
+  const others = elsewhere.needsYou > 0 ? `; ${elsewhere.needsYou} in other projects` : '';
+  const unseen = blindSpots.length > 0 ? `; ${plural(blindSpots.length, 'blind spot')}` : '';
+  return `${here} in ${project}${others}${unseen}.`;
+}
+
 /** The answer, in one line. */
 export function headlineOf(status: Status): string {
   const { needsYou, allClear, storeMissing } = status;
   if (storeMissing) return 'Cannot tell: the store is missing. The first ask or hook creates it.';
+  if (status.filter) return projectHeadline(status, status.filter);
   if (allClear) return 'All clear: nothing needs you.';
   const doubts = doubtsOf(status).join(', ');
   if (needsYou === 0) return `No asks, but ${doubts}.`;

@@ -1,4 +1,5 @@
 import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
+import { groupedByProject, projectOf } from '../../../domain/projects';
 import { plural } from '../../../domain/text/words';
 import type { Display } from '../../terminal/colours';
 import { sections } from '../../terminal/layout';
@@ -11,10 +12,18 @@ function emptyLine({ unreadable }: Listing, isFiltered: boolean): string {
   return isFiltered ? 'No needs match.' : 'No open needs.';
 }
 
-function draw(listing: Listing, filter: ListFilter, display: Display): string[] {
+function draw(listing: Listing, filter: ListFilter, byProject: boolean, display: Display): string[] {
   if (listing.storeMissing) return [];
   if (listing.needs.length === 0) return [emptyLine(listing, Object.keys(filter).length > 0)];
   const [heading = '', ...lines] = needTable(listing.needs, display);
+  if (byProject) {
+    const rows = listing.needs.map((need, at) => ({ need, line: lines[at] as string }));
+    const projects = groupedByProject(rows, ({ need }) => projectOf(need)).map(({ name, items }) => [
+      columnHeading(name, items.length, display),
+      ...items.map(({ line }) => line),
+    ]);
+    return [heading, ...sections(...projects)];
+  }
   if (!listing.columns) return [heading, ...lines];
   const groups = [...listing.columns, { id: undefined, name: 'Closed' }].map(({ id, name }) => {
     const own = lines.filter((_, index) => listing.needs[index]?.subState === id);
@@ -31,11 +40,20 @@ export const define: Define = (command, cli) => {
     .option('--kind <kind>', 'only this kind')
     .option('--level <level>', 'only blocking, or only optional')
     .option('--host <host>', 'only the needs asked on this host')
+    .option('--project <name>', 'only the needs of this project')
+    .option('--by-project', 'put each project under a heading of its own')
     .option('--search <words>', 'only needs with all these words in the title, why, options or origin')
-    .action(({ dir: _dir, json: _json, ...filter }: ListFilter & { dir?: string; json?: boolean }) => {
-      const context = cli.context();
-      const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
-      cli.report(listing, (_, display) => draw(listing, filter, display));
-      tellGaps(cli, context, listing);
-    });
+    .action(
+      ({
+        dir: _dir,
+        json: _json,
+        byProject = false,
+        ...filter
+      }: ListFilter & { dir?: string; json?: boolean; byProject?: boolean }) => {
+        const context = cli.context();
+        const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
+        cli.report(listing, (_, display) => draw(listing, filter, byProject, display));
+        tellGaps(cli, context, listing);
+      },
+    );
 };

@@ -4,17 +4,17 @@ import type { Cli } from '../cli';
 import { type Define, example } from '../define';
 import { tellGaps } from '../tell';
 
-export function printStatus(cli: Cli): void {
+export function printStatus(cli: Cli, project?: string): void {
   const context = cli.context();
-  const status = fleetStatus(context);
+  const status = fleetStatus(context, { project });
   cli.report(status, statusLines);
   tellGaps(cli, context, { unreadable: status.unreadable });
 }
 
 /** A status bar shows only stdout, and an empty one would look like calm. */
-function printShort(cli: Cli): void {
+function printShort(cli: Cli, project?: string): void {
   try {
-    cli.print([shortLine(fleetStatus(cli.context({ quiet: true })))]);
+    cli.print([shortLine(fleetStatus(cli.context({ quiet: true }), { project }))]);
   } catch (error) {
     cli.print(['needs: cannot look']);
     throw error;
@@ -24,5 +24,8 @@ function printShort(cli: Cli): void {
 export const define: Define = (command, cli) => {
   example(command, 'needs status', 'needs status --short')
     .option('--short', 'one line, for a tmux status bar')
-    .action(({ short }: { short?: boolean }) => (short && !cli.json ? printShort(cli) : printStatus(cli)));
+    .option('--project <name>', "only this project's asks and sessions")
+    .action(({ short, project }: { short?: boolean; project?: string }) =>
+      short && !cli.json ? printShort(cli, project) : printStatus(cli, project),
+    );
 };

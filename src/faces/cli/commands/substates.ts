@@ -19,13 +19,20 @@ interface Flags {
   name?: string;
   description?: string;
   kinds?: string;
+  projects?: string;
 }
 
 type ChangeOf = (flags: Flags, ...operands: string[]) => SetChange;
 
 function draw({ states, revision, stamp, change }: SetView, { colours, width }: Display): string[] {
-  const lines = states.flatMap(({ id, name, description, kinds }, index) => {
-    const tags = [...(index === 0 ? ['the default'] : []), ...(kinds ? [`takes ${kinds.join(', ')}`] : [])].join('; ');
+  const lines = states.flatMap(({ id, name, description, kinds, projects }, index) => {
+    const tags = [
+      index === 0 && 'the default',
+      kinds && `takes ${kinds.join(', ')}`,
+      projects && `takes all of ${visible(projects.join(', '))}`,
+    ]
+      .filter(Boolean)
+      .join('; ');
     const heading = `${colours.bold(colours.yellow(visible(name)))}  ${colours.cyan(id)}  ${colours.dim(tags)}`;
     return [heading.trimEnd(), ...prose(description, width, '  ')];
   });
@@ -49,8 +56,14 @@ function replacement(cli: Cli, { preset, from, state }: Flags): SetChange {
   return states ? { action: 'set', states } : { action: 'preset' };
 }
 
-function fieldsOf({ id, name, description, kinds }: Flags): object {
-  return { id, name, description, kinds: kinds?.split(/[\s,]+/).filter(Boolean) };
+function fieldsOf({ id, name, description, kinds, projects }: Flags): object {
+  return {
+    id,
+    name,
+    description,
+    kinds: kinds?.split(/[\s,]+/).filter(Boolean),
+    projects: projects?.split(',').filter((project) => project.trim()),
+  };
 }
 
 function withFields(command: Command): Command {
@@ -58,7 +71,8 @@ function withFields(command: Command): Command {
     .option('--id <id>', 'a lower-case letter, then letters, digits or dashes')
     .option('--name <name>', "the column's heading, of at most 40 characters")
     .option('--description <text>', 'what belongs in it, as the classifier reads it; at most 300 characters')
-    .option('--kinds <kinds>', 'the kinds of need that go here by rule, with commas between');
+    .option('--kinds <kinds>', 'the kinds of need that go here by rule, with commas between')
+    .option('--projects <names>', 'the projects whose asks go here, with commas between');
 }
 
 export const define: Define = (group, cli) => {

@@ -13,7 +13,7 @@ import { type StateDraft, StateEditor } from './state-editor';
 const RECHECK_MS = 5000;
 
 function draftsOf({ states }: SetView): StateDraft[] {
-  return states.map(({ id, name, description, kinds = [] }) => ({ id, name, description, kinds }));
+  return states.map(({ id, name, description, kinds = [], projects }) => ({ id, name, description, kinds, projects }));
 }
 
 type EditorProps = { set: SetView; info: Info; canWrite: boolean; onSaved(set: SetView): void };

@@ -8,6 +8,7 @@ export interface StateDraft {
   name: string;
   description: string;
   kinds: Kind[];
+  projects?: string[] | undefined;
 }
 
 interface Props {
