@@ -1,6 +1,6 @@
 import type { NeedRow } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
-import { ageOf, stateOf } from '../words/needs';
+import { ageOf, paneOf, stateOf } from '../words/needs';
 import type { Colours, Display } from './colours';
 import { type TableColumn, table } from './table';
 import { visible } from './text';
@@ -34,7 +34,12 @@ export function needTable(rows: readonly NeedRow[], { colours, width, now }: Dis
     ...(isWide ? risk : []),
     { heading: 'AGE', text: (row) => ageOf(row.createdAt, now), paint: colours.dim, alignRight: true },
     { heading: 'PROJECT', text: (row) => visible(projectOf(row)), most: isWide ? 20 : 12 },
-    { heading: 'HOST', text: ({ pane }) => visible(pane.host), paint: colours.dim, most: isWide ? 14 : 8 },
+    {
+      heading: 'FROM',
+      text: (row) => (isWide ? paneOf(row) : visible(row.pane.host)),
+      paint: colours.dim,
+      most: isWide ? 22 : 8,
+    },
     { heading: 'TITLE', text: (row) => flagOf(row) + visible(row.title), least: 16 },
   ];
   const [heading = '', ...lines] = table(columns, rows, width);

@@ -11,7 +11,7 @@ import { flowed, prose } from '../terminal/layout';
 import { paintMark } from '../terminal/session-table';
 import { visible } from '../terminal/text';
 import { errorLines } from '../words/errors';
-import { ageOf } from '../words/needs';
+import { ageOf, withBranch } from '../words/needs';
 import { explain, gistOf, headlineOf, MARK_WORDS, waitWord } from '../words/sessions';
 import { usageParts } from '../words/usage';
 import { dialogDetail } from './draw-dialog';
@@ -36,6 +36,7 @@ function sessionParts(session: SessionRow, { colours, width, now }: Display): st
   const facts = [
     paintMark(`${signOf(mark, now)} ${MARK_WORDS[mark]} for ${ageOf(session.since, now)}`, mark, colours),
     ...[waitWord(session) ?? []].flat(),
+    colours.dim(withBranch(session.project, session.branch)),
     health === 'unknown' ? colours.magenta('health unknown') : colours.dim(health),
     ...usageParts(session).map((part) => colours.dim(part)),
   ];
@@ -74,10 +75,11 @@ function lineParts({ value, about, whose, at, by }: BoardRow, { colours, width, 
   return [[...(about ? prose(about, width) : []), ...facts].map(colours.dim), prose(value, width)];
 }
 
-function overviewParts(status: Status, { search }: State, display: Display): string[][] {
+function overviewParts(status: Status, { search, projectView }: State, display: Display): string[][] {
   const { colours, width } = display;
   const { length: unseen } = status.undelivered;
   return [
+    projectView?.type === 'only' ? prose(`Only ${projectView.project} is shown. P shows every project.`, width) : [],
     prose(search.trim() ? `No ask matches “${search}”. Esc shows them all.` : headlineOf(status), width),
     status.needsYou === 0 ? prose('A new ask appears here as soon as an agent files it.', width).map(colours.dim) : [],
     unseen > 0 ? prose(`${plural(unseen, 'ruling')} not yet seen by the asker.`, width).map(colours.dim) : [],

@@ -6,7 +6,7 @@ import { askedParts, stateLines } from '../terminal/dialog-lines';
 import { flowed, prose, sections } from '../terminal/layout';
 import { whereOf } from '../terminal/session-table';
 import { visible } from '../terminal/text';
-import { ageOf } from '../words/needs';
+import { ageOf, withBranch } from '../words/needs';
 import { dialogChoicesOf } from './dialog-choices';
 import { folded } from './draw-need';
 import { type Draft, isPicked, labelsAt, OPTION_KEYS } from './form';
@@ -66,7 +66,12 @@ function choiceLines(dialog: DialogView, { colours, width }: Display): string[] 
 /** All of a dialog, with every long line wrapped. Its length does not depend on the pane's height. */
 export function dialogDetail(state: State, dialog: DialogView, session: SessionRow, display: Display): string[] {
   const { colours, width, now } = display;
-  const facts = [dialog.type, `${visible(session.agent)} in ${whereOf(session)}`, `${ageOf(dialog.since, now)} ago`];
+  const facts = [
+    dialog.type,
+    `${visible(session.agent)} in ${whereOf(session)}`,
+    `${ageOf(dialog.since, now)} ago`,
+    withBranch(session.project, session.branch),
+  ];
   const note = state.notes[dialog.id];
   const jump = session.loc ? 'Press o to go to its pane.' : 'We know of no tmux pane for it.';
   const draft = dialog.answerable ? draftOf(state, dialog) : { at: -1, picks: [] };

@@ -78,7 +78,15 @@ function hintsOf(state: State): Hints {
   const first = { ...rowHints(state), ...(undoable.length > 0 && undoable.at(-1)?.type !== 'answer' && { u: 'undo' }) };
   if (overlay) return { ...first, 'j/k': 'scroll', Esc: 'back' };
   const zoom = selected.type === 'need' && !notes[selected.need.id] && { Enter: 'zoom' };
-  return { ...first, ...(search !== '' && { Esc: 'end search' }), 'j/k': 'move', Tab: 'panel', '/': 'search', ...zoom };
+  return {
+    ...first,
+    ...(search !== '' && { Esc: 'end search' }),
+    'j/k': 'move',
+    Tab: 'panel',
+    '/': 'search',
+    P: 'projects',
+    ...zoom,
+  };
 }
 
 function hintLine(hints: Hints, always: Hints, { colours, width }: Display): string {

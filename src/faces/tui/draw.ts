@@ -5,7 +5,7 @@ import { truncate, visible, widthOf } from '../terminal/text';
 import { dialogTitle } from '../words/dialogs';
 import { type Detail, detailOf } from './draw-detail';
 import { footerOf } from './draw-footer';
-import { listHeight, listLines, titledLine } from './draw-list';
+import { asksHeight, listHeight, listLines, titledLine } from './draw-list';
 import { titleOf } from './draw-row';
 import { helpParts } from './help';
 import type { ScrollRange } from './press';
@@ -20,6 +20,11 @@ interface Pane {
 
 const SIDE_BY_SIDE_FROM = 100;
 const LIST_SHARE = 0.44;
+/** The most that a backlog takes of a stacked screen. */
+const BACKLOG_SHARE = 0.67;
+/** Beside the detail, the list takes this much once the detail has its own least width. */
+const WANTED_LIST_WIDTH = 72;
+const LEAST_DETAIL_WIDTH = 53;
 const MOST_LIST_WIDTH = 96;
 const DIVIDER_WIDTH = 3;
 /** The header, and the footer with no message. */
@@ -77,41 +82,47 @@ function scrolled(title: string, detail: Detail, state: State, display: Display,
   };
 }
 
-function detailPane(state: State, display: Display, height: number): Pane {
-  const dialog = state.loaded?.dialog;
-  return scrolled(
-    dialog ? dialogTitle(dialog) : titleOf(state.selected),
-    detailOf(state, display),
-    state,
-    display,
-    height,
-  );
+function detailTitle({ loaded, selected }: State): string {
+  return loaded?.dialog ? dialogTitle(loaded.dialog) : titleOf(selected);
+}
+
+function detailPane(state: State, display: Display, height: number, detail = detailOf(state, display)): Pane {
+  return scrolled(detailTitle(state), detail, state, display, height);
 }
 
 function sideBySide(state: State, display: Display, height: number): Pane {
-  const width = Math.min(MOST_LIST_WIDTH, Math.floor(display.width * LIST_SHARE));
+  const spare = Math.min(WANTED_LIST_WIDTH, display.width - DIVIDER_WIDTH - LEAST_DETAIL_WIDTH);
+  const width = Math.min(MOST_LIST_WIDTH, Math.max(spare, Math.floor(display.width * LIST_SHARE)));
   const list = listLines(state, { ...display, width }, height);
   const { lines, range } = detailPane(state, { ...display, width: display.width - width - DIVIDER_WIDTH }, height);
   const divider = `${atColumn(width)} ${display.colours.dim('│')} `;
   return { lines: lines.map((line, row) => `${list[row] ?? ''}${divider}${line}`), range };
 }
 
-/** The list's height does not depend on the footer's, so that a message moves no row. */
+/**
+ * A backlog takes the lines that the selected ask can spare: its options and the start of its diff stay in view.
+ * The list's height does not depend on the footer's, so that a message moves no row.
+ */
 function stacked(state: State, display: Display, height: number, screenHeight: number): Pane {
   const atRest = screenHeight - FRAME_HEIGHT;
   const share = Math.max(Math.floor(atRest * LIST_SHARE), Math.min(state.panels.length + 3, Math.floor(atRest / 2)), 2);
-  const list = listLines(state, display, Math.min(share, listHeight(state)));
-  const { lines, range } = detailPane(state, display, height - list.length);
+  const detail = detailOf(state, display);
+  const words = prose(detailTitle(state), display.width).length + detail.parts.flat().length;
+  const spare = atRest - words - Math.min(detail.diff?.lines.length ?? 0, FIRST_CHANGES - 1);
+  const backlog = Math.min(asksHeight(state), spare, Math.floor(atRest * BACKLOG_SHARE));
+  const list = listLines(state, display, Math.min(Math.max(share, backlog), listHeight(state)));
+  const { lines, range } = detailPane(state, display, height - list.length, detail);
   return { lines: filled([...list, ...lines], height), range };
 }
 
-function header({ statusResult: { status }, search, isAway }: State, display: Display): string {
+function header({ statusResult: { status }, search, isAway, projectView }: State, display: Display): string {
   const { colours, width } = display;
   const answer = status
     ? paintedHeadline(status, display)
     : colours.bold(colours.red('Cannot tell: the store cannot be read.'));
   const filter = search === '' ? '' : colours.cyan(truncate(` /${visible(search)}`, Math.floor(width / 3)));
-  const end = `${isAway ? colours.cyan(' [away: @ ends it]') : ''}${filter}`;
+  const only = projectView?.type === 'only' ? ` [only ${truncate(visible(projectView.project), 20)}: P ends it]` : '';
+  const end = `${only && colours.cyan(only)}${isAway ? colours.cyan(' [away: @ ends it]') : ''}${filter}`;
   return `${truncate(answer, width - widthOf(end))}${end}`;
 }
 
@@ -125,7 +136,10 @@ function body(state: State, display: Display, height: number, screenHeight: numb
 
 /** Exactly `height` lines, none wider than the display. */
 export function draw(state: State, display: Display, height: number): Frame & { range: ScrollRange } {
-  const footer = footerOf(state, display);
+  const whole = footerOf(state, display);
+  // Stacked panes are short of room, so they take the empty line that is kept for a message.
+  const isTight = display.width < SIDE_BY_SIDE_FROM && !state.overlay && whole.lines[0] === '';
+  const footer = isTight ? { ...whole, lines: whole.lines.slice(1) } : whole;
   const { lines, range } = body(state, display, Math.max(0, height - 1 - footer.lines.length), height);
   return {
     lines: [header(state, display), ...lines, ...footer.lines].slice(-height),

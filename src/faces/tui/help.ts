@@ -28,6 +28,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['Space Backspace', 'Scroll the detail by a page; also PgDn PgUp'],
     ['J K, Ctrl-D Ctrl-U', 'Scroll it by a line; by half a page'],
     ['/, Esc', 'Search; end the search'],
+    ['P', 'Group by project; again, one project; again, all'],
     ['@', "Away or back. Away, subagents' dialogs wait here"],
     ['q, Ctrl-Z', 'Quit; suspend'],
   ],

@@ -3,9 +3,10 @@ import { answered } from './form';
 import { afterKey, ifDeliberate, invitingAnother, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { draftOf, withDraft } from './press-dialog';
+import { pressProject } from './press-project';
 import { pressOnRow } from './press-row';
 import type { Shown } from './seen';
-import { inNextPanel, moved, searched } from './selection';
+import { inNextPanel, moved, searched, withProjectView } from './selection';
 import { type Entry, type Guard, hint, type Question, type State, type Step, withNote } from './state';
 
 function pressOnQuestion(state: State, question: Question, key: Key): Step {
@@ -102,7 +103,12 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
     case '/':
       return { state: { ...state, overlay: undefined, entry: { type: 'search', field: fieldOf(state.search) } } };
     case 'escape':
-      return { state: state.search === '' ? state : searched(state, '') };
+      return {
+        state:
+          state.search !== '' ? searched(state, '') : state.projectView ? withProjectView(state, undefined) : state,
+      };
+    case 'P':
+      return key.inBurst ? tooQuick(state, key) : pressProject(state);
     case '@':
       return ifDeliberate(state, key, { state, effect: { type: 'away', isAway: !state.isAway } });
     case 'u':

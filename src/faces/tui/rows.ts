@@ -2,6 +2,8 @@ import type { BoardRow } from '../../app/board/read';
 import { matchesSearch } from '../../app/needs/list';
 import type { StatusResult } from '../../app/status/watch';
 import type { NeedRow } from '../../domain/needs/view';
+import { by } from '../../domain/order';
+import { groupedByProject, projectKey, projectOf } from '../../domain/projects';
 import type { DialogRow } from '../../domain/sessions/dialogs';
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { ReplyRow } from '../../domain/sessions/replies';
@@ -39,6 +41,26 @@ export interface Panel {
   rows: Row[];
 }
 
+export type ProjectView = { type: 'grouped' } | { type: 'only'; project: string };
+
+export function projectOfRow(row: Row): string | undefined {
+  if (row.type === 'gone') return projectOfRow(row.was);
+  return row.type === 'need' ? projectOf(row.need) : 'session' in row ? row.session.project : undefined;
+}
+
+/** A row of no project, such as a blind spot, is in every view. */
+function isInView(row: Row, view: ProjectView | undefined): boolean {
+  return view?.type !== 'only' || projectKey(projectOfRow(row) ?? view.project) === projectKey(view.project);
+}
+
+/** By name, so that a ruling moves no project. */
+function projectPanels(columns: Panel[]): Panel[] {
+  const panels = groupedByProject(rowsIn(columns), (row) => projectOfRow(row) ?? '')
+    .map(({ name, items }) => ({ ...panel('asks', name, items), id: `project:${projectKey(name)}` }))
+    .sort(by(({ id }) => id));
+  return panels.length > 0 ? panels : columns;
+}
+
 export function needRowId(id: string): string {
   return `need:${id}`;
 }
@@ -69,8 +91,8 @@ function matches(row: Row, search: string): boolean {
   if (row.type === 'line') return has(row.line.board, row.line.key, row.line.value, row.line.about);
   if (row.type === 'reply') return has(row.reply.text, row.reply.sessionId, row.reply.host);
   if (row.type !== 'session' && row.type !== 'dialog') return true;
-  const { id, host, agent, loc, cwd, mark, message } = row.session;
-  return has(id, host, agent, loc, cwd, mark, row.type === 'dialog' ? row.dialog.text : message);
+  const { id, host, agent, loc, cwd, mark, message, project, branch } = row.session;
+  return has(id, host, agent, loc, cwd, project, branch, mark, row.type === 'dialog' ? row.dialog.text : message);
 }
 
 function panel(type: Panel['type'], name: string, rows: Row[]): Panel {
@@ -119,14 +141,14 @@ function otherPanels({ sessions, board, hosts, quota, blindSpots, replies }: Sta
 }
 
 /** Always includes a row to select. */
-export function panelsOf({ status, error }: StatusResult, search: string): Panel[] {
+export function panelsOf({ status, error }: StatusResult, search: string, view?: ProjectView): Panel[] {
   if (!status) {
     const row: Row = { id: 'trouble', type: 'trouble', title: 'The store cannot be read', lines: errorLines(error) };
     return [{ ...panel('trouble', 'Cannot look', [row]), id: 'cannot-look' }];
   }
-  const panels = [...askPanels(status), ...otherPanels(status)].map((each) =>
-    search.trim() === '' ? each : { ...each, rows: each.rows.filter((row) => matches(row, search)) },
-  );
+  const asks = view?.type === 'grouped' ? projectPanels(askPanels(status)) : askPanels(status);
+  const isShown = (row: Row): boolean => isInView(row, view) && (search.trim() === '' || matches(row, search));
+  const panels = [...asks, ...otherPanels(status)].map((each) => ({ ...each, rows: each.rows.filter(isShown) }));
   if (asksIn(panels).length === 0) panels[0]?.rows.push({ id: 'no-asks', type: 'no-asks' });
   const board = panels.find(({ type }) => type === 'board');
   if (board?.rows.length === 0) board.rows.push({ id: 'new-line', type: 'new-line' });

@@ -1,6 +1,6 @@
 import type { StatusResult } from '../../app/status/watch';
 import { GLANCE_MS, NOTICE_MS, newGuard, notBefore } from './guard';
-import { asksIn, isReadWhole, type Panel, panelsOf, panelWith, type Row, rowsIn } from './rows';
+import { asksIn, isReadWhole, type Panel, type ProjectView, panelsOf, panelWith, type Row, rowsIn } from './rows';
 import { linesUnseen, type Shown, seenAfter } from './seen';
 import type { Loaded, State } from './state';
 
@@ -31,7 +31,8 @@ export function opened(statusResult: StatusResult, now: number): State {
 
 export function select(state: State, row: Row | undefined): State {
   if (!row || row.id === state.selected.id) return row ? { ...state, selected: row } : state;
-  const panels = state.selected.type === 'gone' ? panelsOf(state.statusResult, state.search) : state.panels;
+  const panels =
+    state.selected.type === 'gone' ? panelsOf(state.statusResult, state.search, state.projectView) : state.panels;
   // The person aimed at the list as it was a moment ago.
   const shiftedAt = state.guard.shiftedAt.get(row.id) ?? Number.NEGATIVE_INFINITY;
   const guard = { ...notBefore(state.guard, shiftedAt + NOTICE_MS), isChanged: false };
@@ -63,7 +64,7 @@ export function movedOn(state: State, now: number): State {
     peers.slice(at + 1).find(({ type }) => type === selected.was.type) ??
     peers[at + 1] ??
     peers[at - 1] ??
-    firstRow(panelsOf(state.statusResult, state.search));
+    firstRow(panelsOf(state.statusResult, state.search, state.projectView));
   const left = select(state, next);
   return {
     ...left,
@@ -82,17 +83,23 @@ export function stayedInAsks(before: State, after: State, now: number): State {
 }
 
 export function searched(state: State, search: string): State {
-  const panels = panelsOf(state.statusResult, search);
+  const panels = panelsOf(state.statusResult, search, state.projectView);
   const rows = rowsIn(panels);
   const kept = search === '' ? rows.find(({ id }) => id === state.selected.id) : undefined;
   const found = search === '' ? undefined : rows.find(({ type }) => RECORD_ROWS.includes(type));
   return select({ ...state, search, panels }, kept ?? found ?? rows[0]);
 }
 
-/** Selects a row by its id, and ends a search that hides it. */
+export function withProjectView(state: State, projectView: ProjectView | undefined): State {
+  const panels = panelsOf(state.statusResult, state.search, projectView);
+  const kept = rowsIn(panels).find(({ id }) => id === state.selected.id);
+  return select({ ...state, projectView, panels }, kept ?? firstRow(panels));
+}
+
+/** Selects a row by its id, and ends a search or a filter that hides it. */
 export function revealed(state: State, id: string): State {
   const find = ({ panels }: State): Row | undefined => rowsIn(panels).find((row) => row.id === id);
-  const shown = find(state) ? state : searched(state, '');
+  const shown = find(state) ? state : searched(withProjectView(state, undefined), '');
   return select(shown, find(shown));
 }
 
@@ -133,7 +140,7 @@ function shifts({ panels: old, guard }: State, panels: readonly Panel[], now: nu
 }
 
 export function withStatusResult(before: State, statusResult: StatusResult, now: number): State {
-  const panels = panelsOf(statusResult, before.search);
+  const panels = panelsOf(statusResult, before.search, before.projectView);
   const shiftedAt = shifts(before, panels, now);
   const state = { ...before, statusResult, panels, guard: { ...before.guard, shiftedAt } };
   const same = rowsIn(panels).find(({ id }) => id === before.selected.id) ?? successorOf(before, panels);

@@ -9,7 +9,7 @@ import type { Choice } from './choices';
 import type { Field } from './field';
 import type { Draft } from './form';
 import type { Key } from './keyboard';
-import type { Panel, Row } from './rows';
+import type { Panel, ProjectView, Row } from './rows';
 import type { Seen } from './seen';
 
 /** Names a line that may not exist yet. Without `board`, it is on the board of this run. */
@@ -93,6 +93,7 @@ export interface Guard {
 export interface State {
   statusResult: StatusResult;
   search: string;
+  projectView?: ProjectView;
   panels: Panel[];
   selected: Row;
   loaded?: Loaded;

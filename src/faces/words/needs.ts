@@ -25,10 +25,12 @@ export function withBranch(project: string, branch: string | null | undefined): 
   return visible(branch ? `${project} (${branch})` : project);
 }
 
+export function paneOf({ pane }: NeedRow): string {
+  return visible(pane.loc === 'no-tmux' || pane.loc === 'unknown' ? pane.host : `${pane.host} ${pane.loc}`);
+}
+
 export function originOf(need: NeedRow): string {
-  const { host, loc } = need.pane;
-  const where = loc === 'no-tmux' || loc === 'unknown' ? host : `${host} ${loc}`;
-  return `${withBranch(projectOf(need), need.branch)} on ${visible(where)}`;
+  return `${withBranch(projectOf(need), need.branch)} on ${paneOf(need)}`;
 }
 
 /** A path from `cwd`, where it lies below it. */
