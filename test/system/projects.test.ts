@@ -29,7 +29,7 @@ test('a backlog gets the room, and P groups and filters it by project', async ()
   const box = sandbox();
   backlog(box);
   const pane = await inbox(box);
-  const screen = await pane.see(/^> \S+ left +paym\S+way +laptop .*Ask soon/m);
+  const screen = await pane.see(/^> \S+ left +payments-gateway laptop .*Ask soon/m);
   expect(asksOn(screen)).toBeGreaterThanOrEqual(12);
   expect(screen).toMatch(/\[y\].*\n\[n\]/);
   pane.keys('P');

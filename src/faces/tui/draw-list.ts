@@ -88,7 +88,7 @@ function shareOut(panels: readonly Panel[], focus: Panel | undefined, height: nu
   const isFocus = (panel: Panel): boolean => panel === focus;
   const isFirst = (panel: Panel): boolean => isFocus(panel) || panel.type === 'asks';
   grow(isFocus, 3);
-  grow(isFirst, 5);
+  grow(isFirst, height < TALL ? height : 5);
   grow(() => true, Math.max(2, Math.floor(height / 7)));
   grow(isFirst, height);
   grow(() => true, height);
@@ -103,9 +103,9 @@ export function listHeight({ panels }: State): number {
   return heightOf(panels);
 }
 
-/** What it takes to show every ask, and the other panels on one line. */
+/** What it takes to show every ask, and the heading of each other panel. */
 export function asksHeight({ panels }: State): number {
-  return heightOf(panels.filter(({ type }) => type === 'asks')) + 1;
+  return heightOf(panels.filter(({ type }) => type === 'asks')) + panels.filter(({ type }) => type !== 'asks').length;
 }
 
 function sharedLines(all: readonly Panel[], state: State, display: Display, height: number): string[] {
@@ -145,7 +145,11 @@ export function listLines(state: State, display: Display, height: number): strin
   if (fits || height < 4 || (height >= TALL && !isGrouped)) return sharedLines(panels, state, display, height);
   const oneLine = (folded: Panel[], end = ''): string =>
     titledLine(folded.map((panel) => headingOf(panel, state, display)).join(display.colours.dim(' · ')), end, display);
-  if (panelWith(others, state.selected)) return [oneLine(asks), ...sharedLines(others, state, display, height - 1)];
+  if (panelWith(others, state.selected)) {
+    const below = sharedLines(others, state, display, Math.min(heightOf(others), height - 1));
+    const left = height - below.length;
+    return [...(left > asks.length ? sharedLines(asks, state, display, left) : [oneLine(asks)]), ...below];
+  }
   if (!isGrouped) return [...sharedLines(asks, state, display, height - 1), oneLine(others)];
   const { lines, more } = projectLines(asks, state, display, height - 1);
   return [...lines, oneLine(others, more)];

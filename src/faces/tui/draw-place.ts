@@ -26,8 +26,8 @@ let last: { panels: readonly Panel[]; width: number; widths: Widths } | undefine
 function widthsOf(panels: readonly Panel[], width: number): Widths {
   if (last?.panels === panels && last.width === width) return last.widths;
   const rows = rowsIn(panels);
-  const project = widthOfColumn(rows.map(projectOfRow), Math.floor(width / 6) + 1, width >= ROOMY);
-  const host = widthOfColumn(rows.map(hostOf), Math.floor(width / 10) + 1, width >= ROOMY);
+  const project = widthOfColumn(rows.map(projectOfRow), Math.floor(width / 5), width >= ROOMY);
+  const host = widthOfColumn(rows.map(hostOf), Math.floor(width / 8) + 1, width >= ROOMY);
   last = { panels, width, widths: { project, host } };
   return last.widths;
 }
