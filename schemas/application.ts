@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { filePartSchema } from './evidence';
 import { count, filled, time, timeOrEmpty } from './fields';
 import { stampFields } from './stamp';
 
@@ -12,8 +13,10 @@ export const applicationSchema = z.lazy(() =>
     /** The need's first id and its time, as in a ruling. */
     need: filled,
     needCreatedAt: time,
-    /** Empty until the whole diff is in the files, and again once it is reverted. */
+    /** Empty until all that was chosen is in the files, and again once it is reverted. */
     appliedAt: timeOrEmpty,
+    /** Present where only this part of the diff was applied. */
+    only: z.optional(z.array(filePartSchema)),
     originals: z.array(originalSchema),
     /** The folders that `apply` made. */
     folders: z.array(filled),

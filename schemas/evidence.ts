@@ -24,3 +24,9 @@ export const fileInputSchema = z.lazy(() =>
   }),
 );
 export type FileInput = z.infer<typeof fileInputSchema>;
+
+/** A file of a diff, or some of its hunks, counted from 1. An unknown key might narrow it, so none is allowed. */
+export const filePartSchema = z.lazy(() =>
+  z.strictObject({ path: z.string(), hunks: z.optional(z.array(z.number())) }),
+);
+export type FilePart = z.infer<typeof filePartSchema>;

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { filePartSchema } from './evidence';
 import { filled, time } from './fields';
 import { NEED_ID, needId } from './need';
 
@@ -28,6 +29,10 @@ export const rulingSchema = z.lazy(() =>
     inSight: z.optional(z.array(z.string())),
     /** The person withdrew the need. It is stored as a hold, which an older release reads as no consent. */
     withdraws: z.optional(z.boolean()),
+    /** The option of which the person took a part. It is stored as a hold too, with `only` taken and `left` not. */
+    partOf: z.optional(z.string()),
+    only: z.optional(z.array(filePartSchema)),
+    left: z.optional(z.array(filePartSchema)),
     /** Makes it a remark, which decides nothing: `comment` or `snooze`. */
     type: z.optional(z.string()),
   }),

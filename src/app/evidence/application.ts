@@ -8,7 +8,7 @@ import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
 
-export type Progress = Pick<Application, 'appliedAt' | 'originals' | 'folders'>;
+export type Progress = Pick<Application, 'appliedAt' | 'only' | 'originals' | 'folders'>;
 
 export const NOT_APPLIED: Progress = { appliedAt: '', originals: [], folders: [] };
 
@@ -16,8 +16,8 @@ function keyOf(need: Need): Pick<Application, 'need' | 'needCreatedAt'> {
   return { need: firstIdOf(need), needCreatedAt: need.createdAt };
 }
 
-function progressIn({ appliedAt, originals, folders }: Progress = NOT_APPLIED): Progress {
-  return { appliedAt, originals, folders };
+function progressIn({ appliedAt, only, originals, folders }: Progress = NOT_APPLIED): Progress {
+  return { appliedAt, originals, folders, ...(only && { only }) };
 }
 
 /** What `apply` and `revert` have recorded about a need's diff, on any host. */
@@ -33,8 +33,9 @@ export function recordProgress(context: Context, need: Need, change: (progress: 
   const signer = { by: 'apply', now: context.now(), startsOver: true };
   withCollection(context.store, APPLICATIONS, (collection) =>
     update(collection, applicationName(keyOf(need)), signer, (current) => {
-      const next = change(progressIn(current));
-      return same(next, progressIn(current)) ? undefined : { ...current, ...keyOf(need), ...next };
+      const next = progressIn(change(progressIn(current)));
+      const { only: _only, ...kept } = current ?? {};
+      return same(next, progressIn(current)) ? undefined : { ...kept, ...keyOf(need), ...next };
     }),
   );
 }

@@ -1,4 +1,6 @@
+import type { FilePart } from '../../../schemas/evidence';
 import { Refused } from '../../domain/errors';
+import { same } from '../../domain/hash';
 import type { NeedView } from '../../domain/needs/view';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
@@ -12,7 +14,7 @@ import { linksAtAdd } from '../evidence/links';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
 import { findNeed, type NeedRef } from './find';
 import { assertRulingSuffices } from './person-only';
-import { present } from './show';
+import { partPlanHere, present } from './show';
 
 export interface Applied extends NeedView {
   /** The files that this run changed; none where there was nothing left to do. */
@@ -43,6 +45,10 @@ function assertChosen(context: Context, stored: NeedWithRulings): void {
   if (need.pane.host !== store.host) refuse(`its files are on ${need.pane.host}`, 'Run this there.');
 }
 
+function partInForce(found: NeedWithRulings): FilePart[] | undefined {
+  return needStateOf(found).inForce?.only;
+}
+
 export function applyNeed(context: Context, ref: NeedRef): Applied {
   const { need } = findNeed(context, ref);
   // A lock of its own: two runs must not both add a hunk, and a large apply must not hold up rulings.
@@ -50,16 +56,26 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
     const found = findNeed(context, need);
     assertChosen(context, found);
     assertRulingSuffices(context, found);
+    const only = partInForce(found);
+    const plan = partPlanHere(context, found);
+    if (plan?.leftInFiles) {
+      const hint = `Run \`needs revert ${need.id}\`, and then this again.`;
+      throw new Refused(`${need.id} was not applied: the files hold some of the diff that the ruling leaves.`, hint);
+    }
     const confirm = (wayBack: WayBack): void => {
       // Recorded before any file changes, as a kill would lose it for good.
       recordProgress(context, need, (progress) => ({ ...progress, ...joined(progress, wayBack) }));
       // Staging large files takes long enough for the person to change the ruling, or for the lock to be broken.
-      assertChosen(context, findNeed(context, need));
+      const latest = findNeed(context, need);
+      assertChosen(context, latest);
+      if (!same(partInForce(latest), only))
+        throw new Refused(`${need.id} was not applied: its ruling changed meanwhile.`, 'Run this again.');
       assertLocksHeld(locked);
     };
-    const { changed } = applyEvidence(found.need.evidence.files, confirm, linksAtAdd(found.need));
+    const { changed } = applyEvidence(plan?.toApply ?? found.need.evidence.files, confirm, linksAtAdd(found.need));
     recordOutcome(context, need, (progress) => ({
       ...progress,
+      only,
       appliedAt: (changed.length === 0 && progress.appliedAt) || iso(context.now()),
     }));
     return { ...present(context, found), changed };
@@ -93,7 +109,8 @@ export function revertNeed(context: Context, ref: NeedRef): Applied {
     assertRevertible(context, found);
     const wayBack = progressOf(context, need);
     const confirm = (): void => assertLocksHeld(locked);
-    const { changed } = revertEvidence(found.need.evidence.files, wayBack, confirm, linksAtAdd(found.need));
+    const files = partPlanHere(context, found)?.toRevert ?? found.need.evidence.files;
+    const { changed } = revertEvidence(files, wayBack, confirm, linksAtAdd(found.need));
     recordOutcome(context, need, () => NOT_APPLIED);
     return { ...present(context, found), changed };
   });

@@ -4,6 +4,7 @@ import { NeedsError, orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { identityOf } from '../../domain/needs/ids';
 import { type Decision, newRuling } from '../../domain/rulings/decide';
+import { asStored, partIn } from '../../domain/rulings/part';
 import { newRemark, type RemarkContent } from '../../domain/rulings/remarks';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { addToSessionIndex } from '../../store/index/session-needs';
@@ -34,7 +35,7 @@ export function announceForeignDefault(context: Context, found: NeedWithRulings)
 function write(locked: Store, need: Need, ruling: Ruling): void {
   // Another tool may have written the need, and then its session's list does not have it yet.
   addToSessionIndex(locked, { ...need, digest: digestOf(need) });
-  if (!create(locked, RULINGS, ruling.id, ruling)) {
+  if (!create(locked, RULINGS, ruling.id, asStored(ruling))) {
     throw new NeedsError('fault', `rulings/${ruling.id}.yaml already exists.`, 'Run the command again.');
   }
 }
@@ -64,7 +65,7 @@ export function recordRuling(
   write(locked, need, ruling);
   if (by === 'default') announceDefault(context, need);
   else if (!ruling.withdraws)
-    announce(context, 'need.ruled', { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by });
+    announce(context, 'need.ruled', { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by, ...partIn(ruling) });
   requestWake(context, [need.pane.sessionId]);
   return { ...found, rulings: [...found.rulings, ruling] };
 }

@@ -2,6 +2,7 @@ import type { Need } from '../../../schemas/need';
 import type { NeedView } from '../../domain/needs/view';
 import { assertMayRule, assertPerson } from '../../domain/rulings/authority';
 import { type Answer, checkedNote, type Decision, decisionOf, isNewDecision } from '../../domain/rulings/decide';
+import { partIn } from '../../domain/rulings/part';
 import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
 import { passGate } from '../events/announce';
@@ -34,7 +35,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     const news = newsOf(found);
     // The hook approves the ask as it is now, so the ruling is refused if the ask changes meanwhile.
     answer = { ...given, digest: digestOf(found.need) };
-    return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role };
+    return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role, ...partIn(news) };
   });
   const { found, changed } = withNeed(context, ref, (found, { store, needs }) => {
     // Cache the listing of needs/: a ruling does not change it, and the asker's hook is about to read it.
@@ -46,6 +47,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
 }
 
 export function ruleOnNeed(context: Context, ref: NeedRef, answer: Answer): Ruled {
+  if (answer.only) assertPerson(context.caller, 'take part of a diff');
   return decide(context, ref, answer, (need) => decisionOf(need, answer));
 }
 

@@ -1,12 +1,14 @@
 import type { Need } from '../../../schemas/need';
+import { covers } from '../../domain/evidence/pieces';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
-import type { NeedWithRulings } from '../../domain/rulings/state';
+import { type NeedWithRulings, wasTakenInPart } from '../../domain/rulings/state';
 import { liveNeeds } from '../../store/index/need-index';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
 import { linksAtAdd } from '../evidence/links';
+import type { PartPlan } from '../evidence/part';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef } from './find';
 import { earlierAsks } from './repeats';
@@ -17,14 +19,25 @@ export function evidenceStateHere({ store }: Context, need: Need): EvidenceState
   return pane.host === store.host ? evidenceStateOf(evidence.files, linksAtAdd(need)) : 'unverifiable';
 }
 
+/** Nothing for a need whose diff has only ever been ruled on whole, or whose files are on another host. */
+export function partPlanHere({ store }: Context, found: NeedWithRulings): PartPlan | undefined {
+  if (!wasTakenInPart(found) || found.need.pane.host !== store.host) return undefined;
+  return (require('../evidence/part') as typeof import('../evidence/part')).partPlanOf(found);
+}
+
+function viewWithFiles(context: Context, found: NeedWithRulings): NeedView {
+  const plan = partPlanHere(context, found);
+  const { appliedAt, only: applied } = progressOf(context, found.need);
+  const view = viewOf(found, plan?.state() ?? evidenceStateHere(context, found.need), context.now(), appliedAt || null);
+  const { ruling, status, applyOn } = view;
+  if (status === 'withdrawn' || ruling?.key !== applyOn) return view;
+  const leftInFiles = plan ? plan.leftInFiles : appliedAt !== '' && !covers(ruling.only, applied);
+  return { ...view, ...(!covers(applied, ruling.only) && { appliedAt: null }), ...(leftInFiles && { leftInFiles }) };
+}
+
 export function present(context: Context, found: NeedWithRulings): NeedView {
   for (const file of found.unreadableRulings) context.warn(`${file} cannot be read; it may overrule what is shown.`);
-  const view = viewOf(
-    found,
-    evidenceStateHere(context, found.need),
-    context.now(),
-    progressOf(context, found.need).appliedAt || null,
-  );
+  const view = viewWithFiles(context, found);
   return view.pane.host === context.store.host ? { ...view, evidence: withLinks(view.evidence) } : view;
 }
 

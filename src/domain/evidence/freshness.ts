@@ -7,9 +7,13 @@ export type Freshness = 'fresh' | 'applied' | 'stale';
 
 /** Whether the file holds the hunks' old lines or their new ones, judged from its text alone. */
 export function freshnessOf(file: FileText, forward: Located[]): Freshness {
-  const backward = locateApplied(file, forward);
-  const found = forward.map((old, index) => hunkFreshness(file, old, backward[index] as Located));
+  const found = freshnessOfEach(file, forward);
   return found.every((freshness) => freshness === found[0]) ? (found[0] ?? 'fresh') : 'stale';
+}
+
+export function freshnessOfEach(file: FileText, forward: Located[]): Freshness[] {
+  const backward = locateApplied(file, forward);
+  return forward.map((old, index) => hunkFreshness(file, old, backward[index] as Located));
 }
 
 /** Where each hunk's new lines stand. */

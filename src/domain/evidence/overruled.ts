@@ -6,8 +6,15 @@ export function isInFiles({ evidenceState, appliedAt }: Pick<NeedView, 'evidence
   return appliedAt !== null && evidenceState !== 'fresh';
 }
 
+export function leftInFilesWarning({ id, evidenceState, pane }: NeedView): string {
+  const where = evidenceState === 'unverifiable' ? ` on ${pane.host}` : '';
+  const mend = `\`needs revert ${id}\` and then \`needs apply ${id}\`${where && ' there'} leave only the part that was taken`;
+  return `Some of what was left has been applied already, and is still in the files${where}. ${mend}.`;
+}
+
 /** What the person is told when a diff is in the files and no ruling in force chooses it; otherwise nothing. */
 export function overruledWarning(need: NeedView): string | undefined {
+  if (need.leftInFiles) return leftInFilesWarning(need);
   const isChosen = need.status !== 'withdrawn' && need.ruling?.key === need.applyOn;
   const wasAnswered = need.rulings.length > 0 || need.status === 'withdrawn' || need.appliedAt !== null;
   if (isChosen || !wasAnswered || !isInFiles(need)) return undefined;

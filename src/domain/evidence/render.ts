@@ -91,11 +91,11 @@ function spansOf(file: FileText, edits: Edit[], width: number): Span[] {
   return spans;
 }
 
-function range(from: number, count: number): string {
+export function range(from: number, count: number): string {
   return `${count === 0 ? from : from + 1},${count}`;
 }
 
-function marked(sign: Sign, text: string): string {
+export function marked(sign: Sign, text: string): string {
   if (text === '') return '';
   const ended = text.endsWith('\n');
   const body = (ended ? text.slice(0, -1) : text).split('\n').join(`\n${sign}`);

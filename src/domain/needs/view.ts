@@ -3,11 +3,12 @@ import type { Ruling } from '../../../schemas/ruling';
 import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
 import type { Earlier } from '../repeats/earlier';
+import { partIn } from '../rulings/part';
 import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { MINUTE, millis, WEEK } from '../time';
 
 export type EvidenceState = 'none' | 'fresh' | 'partly-applied' | 'applied' | 'stale' | 'unverifiable';
-export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at'>;
+export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at' | 'only' | 'left'>;
 
 type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' | 'reversible' | 'impact' | 'options';
 type LaterFields = 'recommendation' | 'default' | 'decideBy' | 'seenAt' | 'withdrawnAt' | 'firstId' | 'revision';
@@ -35,6 +36,8 @@ export interface NeedView extends NeedRow {
   evidenceState: EvidenceState;
   /** When `apply` put the diff in the files, on whichever host; null if it has not, or the diff was reverted. */
   appliedAt: string | null;
+  /** Present where the files hold some of the diff that an earlier ruling took, and the part in force leaves. */
+  leftInFiles?: true;
   /** Every ruling, oldest first. `outdated` ones were made on the ask before it changed. */
   rulings: (RulingView & { host: string; hold: boolean; inForce: boolean; outdated: boolean; disputed: boolean })[];
   /** Present where the person withdrew it. */
@@ -43,8 +46,9 @@ export interface NeedView extends NeedRow {
   unreadableRulings: string[];
 }
 
-function rulingView({ key, note, by, at }: Ruling): RulingView {
-  return { key, note, by, at };
+function rulingView(ruling: Ruling): RulingView {
+  const { key, note, by, at } = ruling;
+  return { key, note, by, at, ...partIn(ruling) };
 }
 
 export function isPastDeadline({ decideBy }: Pick<Need, 'decideBy'>, now: number): boolean {

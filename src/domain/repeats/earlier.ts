@@ -5,5 +5,5 @@ import type { NeedStatus } from '../rulings/state';
 export interface Earlier {
   id: string;
   status: NeedStatus;
-  ruling: Pick<Ruling, 'key' | 'note' | 'by' | 'at'> | null;
+  ruling: Pick<Ruling, 'key' | 'note' | 'by' | 'at' | 'only' | 'left'> | null;
 }

@@ -15,7 +15,7 @@ export interface Asked extends NeedWithRulings {
 /** What the person last said on one ask. */
 interface Word extends Asked {
   ruling: Ruling;
-  /** Absent for a hold, a free-text answer, a withdrawal, rulings that disagree, and an ask that has changed since. */
+  /** Absent for a hold, free text, a part, a withdrawal, rulings that disagree, and an ask that has changed since. */
   chosen: Option | undefined;
 }
 
@@ -28,7 +28,7 @@ function wordOn(asked: Asked, now: number): Word[] {
   const said = asked.rulings.filter((ruling) => ruling.by === 'person').sort(by(({ at }) => millis(at)));
   const ruling = withdrawal ?? (inForce?.by === 'person' ? inForce : said.at(-1));
   if (!ruling || !isStandingWord(ruling, now)) return [];
-  const isChoice = ruling === inForce && status !== 'open';
+  const isChoice = ruling === inForce && status !== 'open' && !ruling.only;
   return [
     { ...asked, ruling, chosen: isChoice ? asked.need.options.find(({ key }) => key === ruling.key) : undefined },
   ];

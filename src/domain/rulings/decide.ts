@@ -3,23 +3,26 @@ import type { Need } from '../../../schemas/need';
 import type { Ruler, Ruling } from '../../../schemas/ruling';
 import type { Caller } from '../caller';
 import { NeedsError, Refused } from '../errors';
-import { fingerprint } from '../hash';
+import { fingerprint, same } from '../hash';
 import { firstIdOf } from '../needs/ids';
 import { listOfOptions } from '../needs/option-list';
 import { findSecret } from '../text/secrets';
 import { timeAfter } from '../time';
 import { withWayOut } from './authority';
 import { acceptsDone, DONE } from './offers';
+import type { Picked } from './pick';
 import { digestOf, type NeedState, type NeedWithRulings, needStateOf } from './state';
 import { describeRuling } from './wording';
 
-export type Decision = Pick<Ruling, 'key' | 'note' | 'hold' | 'withdraws'>;
+export type Decision = Pick<Ruling, 'key' | 'note' | 'hold' | 'only' | 'left' | 'withdraws'>;
 
 export interface Answer {
   key?: string | undefined;
   note?: string | undefined;
   /** Answers a credential need: the step is taken. */
   done?: boolean | undefined;
+  /** Takes only these files or hunks of the diff. */
+  only?: readonly Picked[] | undefined;
   /** Allows a ruling that differs from the one in force. */
   change?: boolean | undefined;
   /** The `digest` of the ask that was shown. The ruling is refused if the ask has changed since. */
@@ -54,6 +57,10 @@ function keyOf(need: Need, { key = '', done }: Answer): string {
 
 export function decisionOf(need: Need, answer: Answer): Decision {
   const decision = { key: keyOf(need, answer), note: checkedNote(answer.note), hold: false };
+  if (answer.only) {
+    const { partPicked } = require('./pick') as typeof import('./pick');
+    return { ...decision, ...partPicked(need, decision.key, answer.only) };
+  }
   if (decision.key !== '' || decision.note !== '') return decision;
   const choices = acceptsDone(need) ? '--done' : `a key (${need.options.map(({ key }) => key).join(', ')})`;
   throw new NeedsError('usage', 'The ruling is empty.', `Give ${choices}, or a free-text answer with --note.`);
@@ -74,7 +81,7 @@ function assertCurrent(need: Need, state: NeedState, shownDigest: string | undef
 function needsChangeFlag({ status, inForce }: NeedState, decision: Decision, role: Ruler): boolean {
   if (decision.hold || status === 'open') return false;
   if (role !== 'person' || !inForce) return true;
-  const confirmsAgent = inForce.by === 'agent' && inForce.key === decision.key && decision.key !== '';
+  const confirmsAgent = inForce.by === 'agent' && inForce.key === decision.key && decision.key !== '' && !decision.only;
   return inForce.by !== 'default' && !confirmsAgent;
 }
 
@@ -85,8 +92,9 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
   const state = needStateOf(found);
   const { inForce } = state;
   assertCurrent(need, state, answer.digest);
-  const fields = ['key', 'note', 'hold'] as const;
-  if (inForce?.by === role && fields.every((field) => inForce[field] === decision[field])) return false;
+  const fields = ['key', 'note', 'hold', 'only'] as const;
+  if (inForce?.by === role && fields.every((field) => same(inForce[field], decision[field])))
+    return false;
   const said = describeRuling(need, inForce ?? null);
   const [lastWord] = state.lastWords;
   if (role === 'agent' && lastWord) {

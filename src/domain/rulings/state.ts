@@ -1,6 +1,6 @@
 import type { Need } from '../../../schemas/need';
 import { RULERS, type Ruling } from '../../../schemas/ruling';
-import { canonical, sha256 } from '../hash';
+import { canonical, same, sha256 } from '../hash';
 import { firstIdOf } from '../needs/ids';
 import { by } from '../order';
 import { millis } from '../time';
@@ -54,6 +54,11 @@ export function digestOf(need: Need): string {
   return sha256(canonical(ask)).slice(0, 24);
 }
 
+/** Whether some ruling took part of the diff, so that the files may hold some of its hunks and not others. */
+export function wasTakenInPart({ rulings }: NeedWithRulings): boolean {
+  return rulings.some(({ only }) => only);
+}
+
 export function isRulingOn(need: Need, ruling: Ruling): boolean {
   return ruling.need === firstIdOf(need) && millis(ruling.needCreatedAt) === millis(need.createdAt);
 }
@@ -86,7 +91,9 @@ function lastWordsOf(rulings: Ruling[]): Ruling[] {
 
 function agree(a: Ruling, b: Ruling): boolean {
   const isFreeText = a.key === '' && !a.hold;
-  return a.hold === b.hold && a.key === b.key && (!isFreeText || a.note === b.note);
+  return (
+    a.hold === b.hold && a.key === b.key && same(a.only, b.only) && (!isFreeText || a.note === b.note)
+  );
 }
 
 /** What an acknowledgement records for these last words: the newest, and each other that adds a note of its own. */

@@ -1,16 +1,17 @@
 import type { Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
-import { isInFiles } from '../evidence/overruled';
+import { isInFiles, leftInFilesWarning } from '../evidence/overruled';
 import type { NeedView } from '../needs/view';
 import { sentence } from '../text/words';
 import { seenRulings, untoldNotes } from './news';
 import { DONE } from './offers';
+import { describePart } from './part';
 import type { NeedWithRulings } from './state';
 
-type Said = Pick<Ruling, 'key' | 'note' | 'by'> & { hold?: boolean; outdated?: boolean };
+type Said = Pick<Ruling, 'key' | 'note' | 'by' | 'only' | 'left'> & { hold?: boolean; outdated?: boolean };
 
 /** Every face words a ruling with this. A default is never worded as somebody's choice. */
-export function describeRuling(need: Pick<Need, 'options'>, ruling: Said | null): string {
+export function describeRuling(need: Pick<Need, 'options'> & Partial<Pick<Need, 'pane'>>, ruling: Said | null): string {
   if (!ruling) return 'it was ruled elsewhere, and the ruling is not in this store';
   const label = need.options.find((option) => option.key === ruling.key)?.label;
   // The label may have changed with the ask, and is then not what was chosen.
@@ -19,6 +20,10 @@ export function describeRuling(need: Pick<Need, 'options'>, ruling: Said | null)
   const who = ruling.by === 'person' ? 'the person' : 'an agent';
   const note = withNote(ruling.note);
   if (ruling.hold) return `${who} put it on hold${note}`;
+  if (ruling.only) {
+    const [taken, left] = [ruling.only, ruling.left ?? []].map((part) => describePart(part, need.pane?.cwd));
+    return `${who} chose ${choice} in part, taking ${taken} and leaving ${left}${note}`;
+  }
   if (ruling.key === '') return `${who} answered: ${ruling.note}`;
   return `${who} ${!label && ruling.key === DONE ? 'marked it' : 'chose'} ${choice}${note}`;
 }
@@ -52,8 +57,12 @@ function describeDiff(need: NeedView): string[] {
   const isSettled = status !== 'open' && status !== 'withdrawn';
   if (isSettled && !ruling) return [];
   if (isSettled && ruling?.key === applyOn) {
-    if (evidenceState === 'applied') return ['Its diff is applied'];
-    return [evidenceState === 'stale' ? 'Its diff no longer fits the files' : `\`needs apply ${id}\` applies its diff`];
+    if (need.leftInFiles) return [leftInFilesWarning(need).slice(0, -1)];
+    const [subject, object] = ruling.only ? ['That part', 'only that part'] : ['Its diff', 'its diff'];
+    if (evidenceState === 'applied') return [`${subject} is applied`];
+    return [
+      evidenceState === 'stale' ? `${subject} no longer fits the files` : `\`needs apply ${id}\` applies ${object}`,
+    ];
   }
   if (!isInFiles(need)) return isSettled ? ['Its diff was not chosen'] : [];
   if (evidenceState === 'stale') {

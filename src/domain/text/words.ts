@@ -25,3 +25,8 @@ export function hasEveryWord(texts: readonly (string | null)[], search: string):
   const words = search.toLowerCase().split(/\s+/);
   return words.every((word) => haystack.includes(word));
 }
+
+/** A path from `cwd`, where it lies below it. */
+export function nameFrom(cwd: string, path: string): string {
+  return path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
+}

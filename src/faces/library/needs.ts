@@ -6,6 +6,7 @@ import { type Defaults, takeDefaults } from '../../app/needs/defaults';
 import type { AskExtras } from '../../app/needs/draft-need';
 import { type ListFilter, type Listing, listNeeds } from '../../app/needs/list';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
+import { type Listed, type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
 import { waitForNeed } from '../../app/needs/wait';
 import { withdrawNeed } from '../../app/needs/withdraw';
@@ -13,12 +14,16 @@ import type { NeedView } from '../../domain/needs/view';
 import type { Answer } from '../../domain/rulings/decide';
 import { known, type Run, type Waiting } from './run';
 
+type Shown = { id: string } & Pick<Answer, 'note' | 'digest'>;
+
 export interface Needs {
   add(ask: Ask, options?: AskExtras & { dryRun?: boolean }): NeedView;
   list(filter?: ListFilter): Listing;
   show(id: string): NeedView;
   /** `answer` is an option's key, or the parts of a ruling. */
   rule(id: string, answer: string | Answer): NeedView;
+  /** Takes each need's recommendation, and leaves out those that want a look of their own. */
+  ruleRecommended(needs: readonly (string | Shown)[]): RuledMany;
   hold(id: string, options?: Pick<Answer, 'note' | 'digest'>): NeedView;
   withdraw(id: string): NeedView;
   /** Rejects with the code `nothing-yet` on a time-out or an abort. */
@@ -30,7 +35,15 @@ export interface Needs {
 }
 
 function answerOf(answer: string | Answer = {}): Answer {
-  return typeof answer === 'string' ? { key: answer } : known(answer, ['key', 'note', 'done', 'change', 'digest']);
+  return typeof answer === 'string'
+    ? { key: answer }
+    : known(answer, ['key', 'note', 'done', 'only', 'change', 'digest']);
+}
+
+function listedOf(need: string | Shown): Listed {
+  if (typeof need === 'string') return { need };
+  const { id, ...rest } = known(need, ['id', 'note', 'digest']);
+  return { need: id, ...rest };
 }
 
 export function needsOf(run: Run): Needs {
@@ -39,6 +52,7 @@ export function needsOf(run: Run): Needs {
     list: (filter) => run((context) => listNeeds(context, filter)),
     show: (id) => run((context) => showNeed(context, id)),
     rule: (id, answer) => run((context) => ruleOnNeed(context, id, answerOf(answer)).view),
+    ruleRecommended: (needs) => run((context) => ruleRecommended(context, needs.map(listedOf))),
     hold: (id, options) => run((context) => holdNeed(context, id, known(options, ['note', 'digest'])).view),
     withdraw: (id) => run((context) => withdrawNeed(context, id)),
     wait: async (id, options) => run((context) => waitForNeed(context, id, known(options, ['timeoutMs', 'signal']))),

@@ -11,6 +11,8 @@ import { SESSION_MARKS } from '../../domain/sessions/mark';
 const text = z.string();
 const known = z.nullable(z.number());
 
+const part = z.optional(z.array(z.looseObject({ path: text, hunks: z.optional(z.array(z.number())) })));
+
 const row = z.looseObject({
   id: text,
   createdAt: text,
@@ -27,7 +29,7 @@ const row = z.looseObject({
   applyOn: text,
   digest: text,
   status: z.enum(['open', 'ruled', 'defaulted', 'withdrawn']),
-  ruling: z.nullable(z.looseObject({ key: text, note: text, by: z.enum(RULERS), at: text })),
+  ruling: z.nullable(z.looseObject({ key: text, note: text, by: z.enum(RULERS), at: text, only: part, left: part })),
   seen: z.boolean(),
   held: z.boolean(),
   overdue: z.boolean(),

@@ -1,5 +1,6 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { type DiffLine, diffLines } from '../../domain/evidence/lines';
+import { divided, holderOf } from '../../domain/evidence/pieces';
 import type { NeedView } from '../../domain/needs/view';
 import { changeWords } from '../words/files';
 import { nameFrom } from '../words/needs';
@@ -18,6 +19,13 @@ export function paintedDiff(diff: string, colours: Colours): string[] {
   return diffLines(diff).map((line) => paint(line, colours));
 }
 
+/** Says whether a partial ruling took a piece; nothing under any other ruling. */
+function fateOf({ path }: EvidenceFile, { ruling }: NeedView, colours: Colours): (piece: number) => string {
+  if (!ruling?.only) return () => '';
+  const holds = holderOf(ruling.only.filter((part) => part.path === path));
+  return (piece) => `  ${holds(path, piece) ? colours.green('taken') : colours.red('left')}`;
+}
+
 /** A file's name, counts and coloured diff. The name is given from the asker's folder where it lies below it. */
 export function fileLines(file: EvidenceFile, need: NeedView, colours: Colours): string[] {
   const lines = diffLines(file.diff);
@@ -26,5 +34,11 @@ export function fileLines(file: EvidenceFile, need: NeedView, colours: Colours):
   const change = changeWords(file, need);
   const counts = `${colours.green(`+${count('added')}`)} ${colours.red(`-${count('removed')}`)}`;
   const heading = `${colours.bold(visible(name))}  ${counts}${change && `  ${colours.yellow(visible(change))}`}`;
-  return [heading, ...lines.map((line) => paint(line, colours))];
+  const hunks = divided(need.evidence.files.filter(({ path }) => path === file.path))[0]?.count ?? 1;
+  const fate = fateOf(file, need, colours);
+  if (hunks === 1) return [heading + fate(1), ...lines.map((line) => paint(line, colours))];
+  let hunk = 0;
+  const tag = ({ kind }: DiffLine): string =>
+    kind === 'hunk' ? `  ${colours.bold(`hunk ${++hunk}`)}${fate(hunk)}` : '';
+  return [heading, ...lines.map((line) => paint(line, colours) + tag(line))];
 }

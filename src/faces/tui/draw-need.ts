@@ -49,6 +49,7 @@ let lastDiff = { of: '', diff: { lines: [], lead: 0 } as Diff };
 export function drawnDiff(need: NeedView, display: Display): Diff {
   const of = JSON.stringify([
     need.digest,
+    need.ruling?.only,
     need.pane.cwd,
     need.evidence.links,
     display.width,

@@ -2,6 +2,7 @@ import { type Context as Exchange, Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod/mini';
 import { version } from '../../../package.json';
+import { filePartSchema } from '../../../schemas/evidence';
 import { FORMAT } from '../../../schemas/store';
 import { boardItems, openBoard } from '../../app/board/read';
 import type { Context } from '../../app/context/context';
@@ -11,6 +12,7 @@ import { showDialog } from '../../app/dialogs/show';
 import { showSession } from '../../app/dialogs/show-wait';
 import { listNeeds } from '../../app/needs/list';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
+import { ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
 import { clearReply, replyToSession } from '../../app/replies/reply';
 import { type Access, accessOf } from '../../app/serve/access';
@@ -26,7 +28,15 @@ import { Live } from './live';
 
 const text = z.optional(z.string());
 const holdSchema = z.strictObject({ note: text, digest: text });
-const ruleSchema = z.extend(holdSchema, { key: text, done: z.optional(z.boolean()), change: z.optional(z.boolean()) });
+const ruleSchema = z.extend(holdSchema, {
+  key: text,
+  done: z.optional(z.boolean()),
+  change: z.optional(z.boolean()),
+  only: z.optional(z.array(z.union([z.string(), filePartSchema]))),
+});
+const manySchema = z.strictObject({
+  needs: z.array(z.strictObject({ id: z.string(), digest: z.string(), note: text })),
+});
 const replySchema = z.strictObject({ host: text, text: z.string() });
 const awaySchema = z.strictObject({ away: z.boolean() });
 const dismissSchema = z.strictObject({ host: text, since: text });
@@ -94,6 +104,12 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   );
 
   write('/needs/:id/rule', (context, body, id) => ruleOnNeed(context, id, checkedArguments(ruleSchema, body)).view);
+  write('/needs/rule-recommended', (context, body) =>
+    ruleRecommended(
+      context,
+      checkedArguments(manySchema, body).needs.map(({ id, ...shown }) => ({ need: id, ...shown })),
+    ),
+  );
   write('/needs/:id/hold', (context, body, id) => holdNeed(context, id, checkedArguments(holdSchema, body)).view);
   write('/sessions/:id/dismiss', (context, body, id) => {
     const { host, since } = checkedArguments(dismissSchema, body);

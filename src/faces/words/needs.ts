@@ -13,6 +13,7 @@ export function ageOf(time: string, now: number): string {
 
 /** Where a need stands, in a word or two. */
 export function stateOf(row: NeedRow, now: number): string {
+  if (row.status === 'ruled' && row.ruling?.only) return `part of ${visible(row.ruling.key)}`;
   if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
   if (row.status !== 'open') return row.status;
   if (row.held) return 'held';
@@ -33,10 +34,7 @@ export function originOf(need: NeedRow): string {
   return `${withBranch(projectOf(need), need.branch)} on ${paneOf(need)}`;
 }
 
-/** A path from `cwd`, where it lies below it. */
-export function nameFrom(cwd: string, path: string): string {
-  return path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
-}
+export { nameFrom } from '../../domain/text/words';
 
 export const DISPUTED = 'You answered differently on two machines, so neither answer counts. Rule again to settle it.';
 
@@ -53,7 +51,8 @@ export const EVIDENCE_WORDS: Record<EvidenceState, string> = {
 export function evidenceWords(need: NeedView): string {
   const isAppliedThere = need.evidenceState === 'unverifiable' && need.appliedAt !== null;
   const there = isAppliedThere ? ` It was applied there at ${need.appliedAt}.` : '';
-  return overruledWarning(need) ?? EVIDENCE_WORDS[need.evidenceState] + there;
+  const words = EVIDENCE_WORDS[need.evidenceState] + there;
+  return overruledWarning(need) ?? (need.ruling?.only ? words.replace('The diff', 'The part that was taken') : words);
 }
 
 /** The person chose the diff, and it can no longer be applied. */
@@ -63,7 +62,8 @@ export function choseStaleDiff({ evidenceState, ruling, applyOn }: NeedView): bo
 
 export function optionTags(need: NeedRow, key: string): string[] {
   return [
-    need.ruling?.key === key && (need.ruling.by === 'default' ? 'taken by default' : 'chosen'),
+    need.ruling?.key === key &&
+      (need.ruling.by === 'default' ? 'taken by default' : need.ruling.only ? 'chosen in part' : 'chosen'),
     need.recommendation === key && 'recommended',
     need.default === key && 'default',
     need.applyOn === key && 'applies the diff',

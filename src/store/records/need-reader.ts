@@ -4,6 +4,7 @@ import type { Version } from '../../domain/merge/stamps';
 import { firstIdOf } from '../../domain/needs/ids';
 import { by } from '../../domain/order';
 import { countedRulings } from '../../domain/rulings/counted';
+import { asRead } from '../../domain/rulings/part';
 import { isRemark } from '../../domain/rulings/remarks';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
@@ -56,7 +57,7 @@ export class NeedReader {
     const files = this.filesNaming(firstIdOf(need));
     const names = new Set(files.flatMap((file) => this.rulings.nameIn(file) ?? []));
     const readings = [...names].map((name) => this.rulings.read(name));
-    const stored = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [record] : []));
+    const stored = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [asRead(record)] : []));
     const remarks = stored.filter(isRemark).sort(byTime);
     const decisions = remarks.length > 0 ? stored.filter((ruling) => !isRemark(ruling)) : stored;
     const placeholders = files.flatMap((file) => this.asPlaceholder(file, names));

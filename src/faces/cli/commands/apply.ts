@@ -1,4 +1,5 @@
 import { applyNeed } from '../../../app/needs/apply';
+import { describePart } from '../../../domain/rulings/part';
 import { visible } from '../../terminal/text';
 import { type Define, example, ID_HELP } from '../define';
 
@@ -9,5 +10,7 @@ export const define: Define = (command, cli) => {
       const applied = applyNeed(cli.context(), id);
       const lines = applied.changed.map((path) => `Changed ${visible(path)}`);
       cli.report(applied, () => (lines.length > 0 ? lines : [`${applied.id} is applied already. Nothing changed.`]));
+      const left = applied.ruling?.left;
+      if (left) cli.say(visible(`The ruling leaves ${describePart(left, applied.pane.cwd)}.`));
     });
 };

@@ -11,7 +11,8 @@ export const define: Define = (command, cli) => {
       const nothing = `The diff of ${reverted.id} is not in the files. Nothing changed.`;
       cli.report(reverted, () => (lines.length > 0 ? lines : [nothing]));
       if (reverted.status !== 'withdrawn' && reverted.ruling?.key === reverted.applyOn) {
-        cli.say(`The ruling still chooses the diff, so \`needs apply ${reverted.id}\` puts it back.`);
+        const what = reverted.ruling.only ? 'part of the diff' : 'the diff';
+        cli.say(`The ruling still chooses ${what}, so \`needs apply ${reverted.id}\` puts it back.`);
       }
     });
 };

@@ -1,6 +1,7 @@
 import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { showNeed } from '../../../app/needs/show';
 import { asNeedsError } from '../../../domain/errors';
+import { divided } from '../../../domain/evidence/pieces';
 import type { NeedView } from '../../../domain/needs/view';
 import { acceptsDone } from '../../../domain/rulings/offers';
 import { sections } from '../../terminal/layout';
@@ -9,7 +10,13 @@ import { type Define, example } from '../define';
 
 function howToRule(need: NeedView): string[] {
   const answers = [...need.options.map(({ key }) => key), ...(acceptsDone(need) ? ['--done'] : [])];
-  return need.status === 'open' ? [`To rule: needs rule ${need.id} ${answers.join('|')} [--note TEXT]`] : [];
+  if (need.status !== 'open') return [];
+  const files = divided(need.evidence.files);
+  const hasParts = files.length > 1 || files.some(({ count }) => count > 1);
+  return [
+    `To rule: needs rule ${need.id} ${answers.join('|')} [--note TEXT]`,
+    ...(hasParts ? [`To take part: needs rule ${need.id} ${need.applyOn} --only PATH[:HUNK]`] : []),
+  ];
 }
 
 export const define: Define = (command, cli) => {
