@@ -93,8 +93,7 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
   const { inForce } = state;
   assertCurrent(need, state, answer.digest);
   const fields = ['key', 'note', 'hold', 'only'] as const;
-  if (inForce?.by === role && fields.every((field) => same(inForce[field], decision[field])))
-    return false;
+  if (inForce?.by === role && fields.every((field) => same(inForce[field], decision[field]))) return false;
   const said = describeRuling(need, inForce ?? null);
   const [lastWord] = state.lastWords;
   if (role === 'agent' && lastWord) {

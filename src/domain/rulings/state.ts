@@ -91,9 +91,7 @@ function lastWordsOf(rulings: Ruling[]): Ruling[] {
 
 function agree(a: Ruling, b: Ruling): boolean {
   const isFreeText = a.key === '' && !a.hold;
-  return (
-    a.hold === b.hold && a.key === b.key && same(a.only, b.only) && (!isFreeText || a.note === b.note)
-  );
+  return a.hold === b.hold && a.key === b.key && same(a.only, b.only) && (!isFreeText || a.note === b.note);
 }
 
 /** What an acknowledgement records for these last words: the newest, and each other that adds a note of its own. */

@@ -11,12 +11,11 @@ import { choicesOf } from './choices';
 import { dialogChoicesOf } from './dialog-choices';
 import { isPicked } from './form';
 import { draftOf } from './press-dialog';
-import type { Entry, Message, PressedAnswer, Question, State } from './state';
+import { type Entry, type Message, MOST_MESSAGE_LINES, type PressedAnswer, type Question, type State } from './state';
 
 /** What each key does, in the order shown. */
 type Hints = Record<string, string>;
 
-const MOST_MESSAGE_LINES = 8;
 const GAP = '  ';
 
 function formHints(state: State, dialog: DialogView): Hints {
@@ -75,7 +74,14 @@ function rowHints(state: State): Hints {
 function hintsOf(state: State): Hints {
   const { overlay, search, undoable, selected, notes } = state;
   if (overlay === 'help') return { Esc: 'back' };
-  const first = { ...rowHints(state), ...(undoable.length > 0 && undoable.at(-1)?.type !== 'answer' && { u: 'undo' }) };
+  const marks = state.marked?.length
+    ? { R: `take the recommendation on ${state.marked.length} marked`, v: 'mark' }
+    : {};
+  const first = {
+    ...marks,
+    ...rowHints(state),
+    ...(undoable.length > 0 && undoable.at(-1)?.type !== 'answer' && { u: 'undo' }),
+  };
   if (overlay) return { ...first, 'j/k': 'scroll', Esc: 'back' };
   const zoom = selected.type === 'need' && !notes[selected.need.id] && { Enter: 'zoom' };
   return {
@@ -128,9 +134,19 @@ function questionLines(question: Question, display: Display): string[] {
     return ask(stakeOf(question.answer, width), { [`${question.press} or Enter`]: 'confirm', Esc: 'cancel' });
   const { need, choice } = question.ruling;
   const stake = need.kind === 'spend' ? 'This ask is about money.' : 'This ask is about a step that cannot be undone.';
-  const what = choice ? `Rule “${choice.option.label}”?` : 'Send your note as the answer?';
+  const what = choice
+    ? `Rule “${choice.option.label}”${question.ruling.only ? ' for what you took' : ''}?`
+    : 'Send your note as the answer?';
   return ask(`${stake} ${what}`, { [choice ? `${choice.press} or Enter` : 'Enter']: 'confirm', Esc: 'cancel' });
 }
+
+const PICKER_HINTS: Hints = {
+  y: 'take',
+  n: 'leave',
+  Enter: 'rule',
+  'a/d': 'so for the rest of the file',
+  'j/k': 'move',
+};
 
 const ENTRY_HINTS: Record<Entry['type'], Hints> = {
   search: { Enter: 'keep these rows' },
@@ -173,6 +189,7 @@ export function footerOf(state: State, display: Display): { lines: string[]; col
     const { line, column } = fieldLine(entry, display);
     return { lines: [...said, line, hintLine(hints, {}, display)], column };
   }
+  if (state.picking) return { lines: [...(message ? said : ['']), hintLine(PICKER_HINTS, { Esc: 'cancel' }, display)] };
   const always: Hints = state.overlay ? {} : { '?': 'help', q: 'quit' };
   return { lines: [...(message ? said : ['']), hintLine(hintsOf(state), always, display)] };
 }

@@ -50,8 +50,9 @@ function rowLine(row: Row, state: State, display: Display): string {
   const whole = rowText(row, state, display);
   const branch = visible((row.type === 'need' ? row.need.branch : 'session' in row && row.session.branch) || '');
   const text = branch && widthOf(`  ${whole}  ${branch}`) <= width ? `${whole}  ${colours.dim(branch)}` : whole;
-  if (row.id !== state.selected.id) return truncate(`  ${text}`, width);
-  return colours.inverse(colours.bold(cell(`> ${stripVTControlCharacters(text)}`, width)));
+  const mark = row.type === 'need' && state.marked?.some(({ id }) => id === row.need.id) ? '*' : ' ';
+  if (row.id !== state.selected.id) return truncate(` ${mark}${text}`, width);
+  return colours.inverse(colours.bold(cell(`>${mark}${stripVTControlCharacters(text)}`, width)));
 }
 
 /** The selection stays near the top, so that it does not move when the list grows or shrinks beneath it. */

@@ -6,6 +6,7 @@ import { dialogTitle } from '../words/dialogs';
 import { type Detail, detailOf } from './draw-detail';
 import { footerOf } from './draw-footer';
 import { asksHeight, listHeight, listLines, titledLine } from './draw-list';
+import { pickerDetail } from './draw-picker';
 import { titleOf } from './draw-row';
 import { helpParts } from './help';
 import type { ScrollRange } from './press';
@@ -39,10 +40,10 @@ function filled(lines: string[], height: number): string[] {
 }
 
 /** Enter sends a note where there is one, and answers a prompt. */
-function enterZooms({ selected, overlay, notes, question, entry }: State): boolean {
+function enterZooms({ selected, overlay, notes, question, entry, picking }: State): boolean {
   const hasNote = selected.type === 'need' && notes[selected.need.id];
   const isForm = selected.type === 'dialog' && selected.dialog.type === 'form';
-  return isReadWhole(selected) && !hasNote && !isForm && !overlay && !question && !entry;
+  return isReadWhole(selected) && !hasNote && !isForm && !overlay && !question && !entry && !picking;
 }
 
 function scrolled(title: string, detail: Detail, state: State, display: Display, height: number): Pane {
@@ -128,6 +129,10 @@ function header({ statusResult: { status }, search, isAway, projectView }: State
 
 function body(state: State, display: Display, height: number, screenHeight: number): Pane {
   if (state.overlay === 'help') return scrolled('Keys', { parts: helpParts(display) }, state, display, height);
+  if (state.picking) {
+    const title = `Take part: ${state.picking.need.title}`;
+    return scrolled(title, pickerDetail(state.picking, display), state, display, height);
+  }
   if (state.overlay === 'detail') return detailPane(state, display, height);
   return display.width >= SIDE_BY_SIDE_FROM
     ? sideBySide(state, display, height)

@@ -6,6 +6,8 @@ const KEY_WIDTH = 19;
 const HELP: Record<string, [keys: string, does: string][]> = {
   'On an ask': [
     ['[y] [n] [1] …', 'Rule: each option shows its key. ! marks high impact'],
+    ['R, v', 'Take the recommendation; mark rows for R to rule at once'],
+    ['p', 'Take part of its diff, hunk by hunk'],
     ['m', 'Write a note for your ruling; Enter then sends it alone'],
     ['h', 'Hold: keep it open, and take no default'],
     ['u', 'Undo your last ruling, then the one before it'],

@@ -17,6 +17,7 @@ import { choseStaleDiff, EVIDENCE_WORDS } from '../words/needs';
 import { titleOf } from './draw-row';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
+import { ruleMarked, undoMany } from './perform-many';
 import { lineRowId, needRowId } from './rows';
 import { movedOn, revealed, stayedInAsks } from './selection';
 import { type Effect, type LineRef, type PressedAnswer, type PressedRuling, type State, say, withNote } from './state';
@@ -33,10 +34,13 @@ export interface Services {
 }
 
 function rule(state: State, ruling: PressedRuling, { context, refreshed }: Services): State {
-  const { need, choice, note } = ruling;
-  const { view } = ruleOnNeed(context, need, { key: choice?.option.key, note, digest: need.digest });
-  const next = movedOn(refreshed(withNote(state, need, '')), performance.now());
-  const said = choice ? `Ruled “${choice.option.label}”${note && ' with your note'}` : 'Answered in words';
+  const { need, choice, note, only } = ruling;
+  const { view } = ruleOnNeed(context, need, { key: choice?.option.key, note, only, digest: need.digest });
+  const marked = state.marked?.filter(({ id }) => id !== need.id);
+  const next = movedOn(refreshed(withNote({ ...state, marked, picking: undefined }, need, '')), performance.now());
+  const said = choice
+    ? `Ruled “${choice.option.label}”${view.ruling?.only ? ' in part' : ''}${note && ' with your note'}`
+    : 'Answered in words';
   const warning = choseStaleDiff(view) ? EVIDENCE_WORDS.stale : overruledWarning(view);
   const lines = [`${said}: ${need.title}`, ...(warning ? [warning] : [])];
   return say({ ...next, undoable: [...state.undoable, ruling] }, warning ? 'note' : 'done', ...lines);
@@ -78,6 +82,7 @@ function undo(before: State, services: Services): State {
   if (!last) return say(before, 'note', 'Nothing to undo since the inbox opened. `needs hold ID` undoes any ruling.');
   const state = { ...before, undoable: before.undoable.slice(0, -1) };
   if (last.type === 'answer') return say(state, 'note', 'Not undone: an answer to a dialog cannot be taken back.');
+  if (last.type === 'ruled-at-once') return undoMany(state, last, services.context, services.refreshed);
   try {
     return last.type === 'rule' ? undoRuling(state, last, services) : putBack(state, last.line, services);
   } catch (error) {
@@ -125,6 +130,8 @@ export function perform(state: State, effect: Effect, services: Services): State
   switch (effect.type) {
     case 'rule':
       return rule(state, effect, services);
+    case 'rule-marked':
+      return ruleMarked(state, context, refreshed);
     case 'answer':
       return answer(state, effect, services);
     case 'reply': {

@@ -1,15 +1,16 @@
 import type { BoardRow } from '../../app/board/read';
 import type { NeedView } from '../../domain/needs/view';
-import { needsConfirmation } from '../../domain/rulings/offers';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { choiceFor, choicesOf } from './choices';
 import { fieldOf } from './field';
 import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';
+import { startPicking } from './pick-hunks';
 import { pressOnDialog, whyKeyIsUnused } from './press-dialog';
+import { pressedRuling, takeRecommendation, toggleMark } from './press-ruling';
 import { panelWith } from './rows';
 import { movedOn } from './selection';
-import { type Effect, hint, type PressedRuling, type State, type Step } from './state';
+import { type Effect, hint, type State, type Step } from './state';
 
 /** Shows a hint for a key that does nothing on this row. */
 function unused(state: State, key: Key, text: string): Step {
@@ -24,13 +25,17 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
   const note = state.notes[need.id] ?? '';
   const choice = choiceFor(need, key.name);
   if (choice || (key.name === 'enter' && note !== '')) {
-    const ruling: PressedRuling = { type: 'rule', need, choice, note };
-    const asked: State = { ...state, question: { type: 'confirm', ruling, askedAt: key.at } };
-    return guarded(state, key, needsConfirmation(need) ? { state: asked } : { state, effect: ruling });
+    return pressedRuling(state, key, { type: 'rule', need, choice, note });
   }
   switch (key.name) {
     case 'enter':
       return zoomed(state);
+    case 'p':
+      return startPicking(state, need, key);
+    case 'R':
+      return takeRecommendation(state, need, key);
+    case 'v':
+      return toggleMark(state, need, key);
     case 'm':
       return { state: { ...state, entry: { type: 'note', about: need, field: fieldOf(note) } } };
     case 'h':

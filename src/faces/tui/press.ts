@@ -2,6 +2,7 @@ import { edited, fieldOf, textOf } from './field';
 import { answered } from './form';
 import { afterKey, ifDeliberate, invitingAnother, tooQuick } from './guard';
 import type { Key } from './keyboard';
+import { pressInPicker } from './pick-hunks';
 import { draftOf, withDraft } from './press-dialog';
 import { pressProject } from './press-project';
 import { pressOnRow } from './press-row';
@@ -90,6 +91,7 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
   }
   if (overlay === 'help' || (overlay && (name === 'escape' || name === 'q')))
     return { state: { ...state, overlay: undefined, scroll: 0 } };
+  if (name === 'R' && state.marked?.length) return ifDeliberate(state, key, { state, effect: { type: 'rule-marked' } });
   const by = MOVES[name];
   if (by) return { state: moved(state, by) };
   if (name === 'tab' || name === 'shift-tab') return { state: inNextPanel(state, name === 'tab' ? 1 : -1) };
@@ -103,6 +105,8 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
     case '/':
       return { state: { ...state, overlay: undefined, entry: { type: 'search', field: fieldOf(state.search) } } };
     case 'escape':
+      if (state.search === '' && state.marked?.length)
+        return hint({ ...state, marked: undefined }, 'No row is marked now.');
       return {
         state:
           state.search !== '' ? searched(state, '') : state.projectView ? withProjectView(state, undefined) : state,
@@ -124,6 +128,8 @@ function stepOf(state: State, key: Key, range: ScrollRange): Step {
   // The evidence can be scrolled while a question waits.
   if (state.question && linesToScroll(key.name, range, false) === undefined)
     return pressOnQuestion(state, state.question, key);
+  if (state.picking && linesToScroll(key.name, range, false) === undefined)
+    return pressInPicker(state, state.picking, key);
   return pressOutsidePrompts(state, key, range);
 }
 

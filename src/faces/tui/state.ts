@@ -1,3 +1,4 @@
+import type { FilePart } from '../../../schemas/evidence';
 import type { BoardRow } from '../../app/board/read';
 import type { StatusResult } from '../../app/status/watch';
 import type { AnswerInput } from '../../domain/dialogs/answer';
@@ -25,6 +26,26 @@ export interface PressedRuling {
   /** None for an answer in words alone. */
   choice: Choice | undefined;
   note: string;
+  only?: FilePart[];
+}
+
+export interface RuledAtOnce {
+  type: 'ruled-at-once';
+  ruled: NeedView[];
+}
+
+/** A hunk of a file, or the whole of a file that does not divide. */
+export interface Piece {
+  path: string;
+  hunk: number;
+  of: number;
+  isTaken?: boolean;
+}
+
+export interface Picking {
+  need: NeedView;
+  pieces: Piece[];
+  at: number;
 }
 
 export interface PressedAnswer {
@@ -42,6 +63,7 @@ export type Effect =
   | { type: 'away'; isAway: boolean }
   | { type: 'hold'; need: NeedView; note: string }
   | { type: 'undo' }
+  | { type: 'rule-marked' }
   | { type: 'jump'; target: string }
   | { type: 'dismiss'; session: SessionRow }
   | { type: 'open-line'; line: LineRef }
@@ -100,6 +122,9 @@ export interface State {
   scroll: number;
   overlay?: 'detail' | 'help';
   question?: Question;
+  picking?: Picking;
+  /** The asks that `R` rules at once, as they were on the screen. */
+  marked?: readonly NeedView[];
   entry?: Entry;
   message?: Message;
   /** Unsent notes, by need or dialog id. */
@@ -111,7 +136,7 @@ export interface State {
   answered: readonly DialogView[];
   isAway?: boolean;
   /** What `u` takes back. The newest is last. */
-  undoable: readonly (PressedRuling | { type: 'answer' } | { type: 'drop-line'; line: BoardRow })[];
+  undoable: readonly (PressedRuling | RuledAtOnce | { type: 'answer' } | { type: 'drop-line'; line: BoardRow })[];
   guard: Guard;
   isOver?: boolean;
 }
@@ -120,6 +145,8 @@ export interface Step {
   state: State;
   effect?: Effect;
 }
+
+export const MOST_MESSAGE_LINES = 8;
 
 export function say(state: State, tone: Message['tone'], ...lines: string[]): State {
   return { ...state, message: { tone, lines } };
