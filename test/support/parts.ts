@@ -5,9 +5,14 @@ export function linesWith(hunks = [], ending = '\n') {
   return Array.from({ length: 60 }, (_, at) => lineAt(at)).join(ending);
 }
 
+export function commit(box, path, content) {
+  box.write(path, content);
+  for (const args of [['init'], ['add', path], ['commit', '-m', path]]) box.git(...args);
+}
+
 /** Asks for three hunks in a.txt, and for a new b.txt. */
 export function addDivisible(box, ask = {}, ending = '\n') {
-  box.write('a.txt', linesWith([], ending));
+  commit(box, 'a.txt', linesWith([], ending));
   const files = [
     { path: 'a.txt', content: linesWith([1, 2, 3], ending) },
     { path: 'b.txt', content: 'new\n' },

@@ -74,7 +74,7 @@ function rowHints(state: State): Hints {
 function hintsOf(state: State): Hints {
   const { overlay, search, undoable, selected, notes } = state;
   if (overlay === 'help') return { Esc: 'back' };
-  const marks = state.marked?.length
+  const marks: Hints = state.marked?.length
     ? { R: `take the recommendation on ${state.marked.length} marked`, v: 'mark' }
     : {};
   const first = {

@@ -24,6 +24,17 @@ function pieceLines({ need }: Picking, { path, hunk, of }: Piece, { colours, wid
   ];
 }
 
+let lastDrawn = { of: '', lines: [] as string[] };
+
+/** Cached between frames, as a diff may be 4 MiB. */
+function drawnPiece(picking: Picking, display: Display): string[] {
+  const { need, pieces, at } = picking;
+  const of = JSON.stringify([need.id, need.digest, at, display.width]);
+  if (lastDrawn.of !== of)
+    lastDrawn = { of, lines: pieceLines(picking, pieces[at] as Piece, display).flatMap((line) => folded(line, display)) };
+  return lastDrawn.lines;
+}
+
 function stripOf({ pieces, at }: Picking, { colours }: Display): string {
   const from = Math.max(0, at - STRIP_REACH);
   const signs = pieces.slice(from, at + STRIP_REACH + 1).map(({ isTaken }, offset) => {
@@ -35,11 +46,10 @@ function stripOf({ pieces, at }: Picking, { colours }: Display): string {
 
 export function pickerDetail(picking: Picking, display: Display): Detail {
   const { colours, width } = display;
-  const { need, pieces, at } = picking;
-  const piece = pieces[at] as Piece;
+  const { need, pieces } = picking;
   const taken = pieces.filter(({ isTaken }) => isTaken).length;
   const facts = [stripOf(picking, display), `${taken} of ${pieces.length} taken`, colours.dim('the rest is left')];
   const warning = need.evidenceState === 'fresh' ? [] : evidenceWarning(need, display);
-  const lines = pieceLines(picking, piece, display).flatMap((line) => folded(line, display));
+  const lines = drawnPiece(picking, display);
   return { parts: [[...flowed(facts, '   ', width), ...warning]], diff: { lines, lead: 0 } };
 }

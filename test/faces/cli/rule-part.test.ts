@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { addDivisible, linesWith } from '../../support/parts';
+import { addDivisible, commit, linesWith } from '../../support/parts';
 import { anAsk, sandbox } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 
@@ -93,7 +93,7 @@ test('a part and the whole on two hosts are a dispute', () => {
 
 test('a part is no precedent for the whole', () => {
   const box = sandbox();
-  box.write('a.md', linesWith());
+  commit(box, 'a.md', linesWith());
   const ask = { kind: 'edit', evidence: { files: [{ path: 'a.md', content: linesWith([1, 2]) }] } };
   const { id } = box.add(ask);
   const input = JSON.stringify(anAsk({ ...ask, default: 'y', decideBy: '2h' }));
