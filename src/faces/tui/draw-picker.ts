@@ -31,7 +31,10 @@ function drawnPiece(picking: Picking, display: Display): string[] {
   const { need, pieces, at } = picking;
   const of = JSON.stringify([need.id, need.digest, at, display.width]);
   if (lastDrawn.of !== of)
-    lastDrawn = { of, lines: pieceLines(picking, pieces[at] as Piece, display).flatMap((line) => folded(line, display)) };
+    lastDrawn = {
+      of,
+      lines: pieceLines(picking, pieces[at] as Piece, display).flatMap((line) => folded(line, display)),
+    };
   return lastDrawn.lines;
 }
 
