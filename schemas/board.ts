@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { count, filled, singleLine, time } from './fields';
+import { count, filled, singleLine, storedEnum, time } from './fields';
 import { stampFields, writeFields } from './stamp';
 
 export const SIDES = ['flow', 'user'] as const;
@@ -15,8 +15,8 @@ export const lineSchema = z.lazy(() =>
     value: z.string(),
     pushed: z.array(z.looseObject({ text: z.string(), ...writeFields })),
     about: z.string(),
-    whose: z.enum(OWNERS),
-    by: z.enum(SIDES),
+    whose: storedEnum(OWNERS),
+    by: storedEnum(SIDES),
     /** A tombstone, which keeps an offline copy from bringing the line back. */
     dropped: z.boolean(),
     /** When the line was added. The board is ordered by this. */

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { filled, time } from './fields';
+import { filled, storedEnum, time } from './fields';
 import { stampFields } from './stamp';
 
 export const DIALOG_ID = 'd-[0-9a-f]{24}';
@@ -19,7 +19,7 @@ export type Question = z.infer<typeof questionSchema>;
 
 const contentSchema = z.lazy(() =>
   z.looseObject({
-    type: z.enum(DIALOG_TYPES),
+    type: storedEnum(DIALOG_TYPES),
     tool: z.string(),
     cwd: z.string(),
     command: text,
@@ -43,7 +43,7 @@ export type DialogContent = z.infer<typeof contentSchema>;
 /** The person's answer, checked against its dialog. */
 export const answerSchema = z.lazy(() =>
   z.looseObject({
-    decision: z.enum(['allow', 'deny']),
+    decision: storedEnum(['allow', 'deny']),
     note: z.string(),
     always: z.optional(z.boolean()),
     mode: text,
@@ -56,7 +56,7 @@ export type DialogAnswer = z.infer<typeof answerSchema>;
 const outcomeSchema = z.lazy(() =>
   z.looseObject({
     /** `pane` also stands for a dialog that ended with its turn or its session. */
-    by: z.enum(['inbox', 'pane']),
+    by: storedEnum(['inbox', 'pane']),
     at: time,
     /** The answer from the inbox and the host that gave it. With `by: pane`, it came too late. */
     answer: z.optional(answerSchema),

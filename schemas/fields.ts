@@ -19,3 +19,16 @@ export function characters(most: number): z.ZodMiniString<string> {
   const fits = (text: string): boolean => text.length <= most || (text.length <= 2 * most && [...text].length <= most);
   return filled.check(z.refine(fits, `is longer than ${most} characters`));
 }
+
+/** The known words of each `storedEnum`. */
+export const STORED_WORDS = new WeakMap<z.core.$ZodType, readonly string[]>();
+
+/**
+ * An enum in a stored record. A word that a later release added is read and kept as it is, though the type names only
+ * the known ones. `unknownValuesIn` finds it, for those who must not act on such a record.
+ */
+export function storedEnum<const Word extends string>(words: readonly Word[]): z.ZodMiniType<Word, Word> {
+  const schema = z.string();
+  STORED_WORDS.set(schema, words);
+  return schema as z.ZodMiniType as z.ZodMiniType<Word, Word>;
+}

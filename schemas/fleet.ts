@@ -1,18 +1,18 @@
 import * as z from 'zod/mini';
-import { filled, time } from './fields';
+import { filled, storedEnum, time } from './fields';
 import { stampFields } from './stamp';
 
 export const HEALTHS = ['alive', 'dead', 'unknown'] as const;
 export type Health = (typeof HEALTHS)[number];
 
-const observationSchema = z.looseObject({
-  health: z.enum(HEALTHS),
+export const observationSchema = z.looseObject({
+  health: storedEnum(HEALTHS),
   /** The time of the session report that this observation is about. A later report makes it obsolete. */
   of: time,
   /** The status that the client itself gives, if that is newer than the report. */
   live: z.optional(
     z.looseObject({
-      status: z.enum(['busy', 'waiting', 'idle']),
+      status: storedEnum(['busy', 'waiting', 'idle']),
       since: time,
       waitingFor: z.string(),
       hasFailed: z.optional(z.boolean()),
@@ -43,7 +43,7 @@ export type Host = z.infer<typeof hostSchema>;
 /** A workspace that was set to stopped or running, or a session that was dismissed. */
 export const overrideSchema = z.lazy(() =>
   z.looseObject({
-    type: z.enum(['workspace', 'dismissal']),
+    type: storedEnum(['workspace', 'dismissal']),
     host: filled,
     /** A tmux session, or empty for the whole host; for a dismissal, the session's id. */
     target: z.string(),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { evidenceFileSchema, fileInputSchema } from './evidence';
-import { characters, filled, singleLine, time, timeOrEmpty } from './fields';
+import { characters, filled, singleLine, storedEnum, time, timeOrEmpty } from './fields';
 import { LIMITS } from './limits';
 import { stampFields, writeSchema } from './stamp';
 
@@ -78,12 +78,12 @@ export const needSchema = z.lazy(() =>
     id: needId,
     createdAt: time,
     pane: paneSchema,
-    kind: z.enum(KINDS),
-    level: z.enum(LEVELS),
+    kind: storedEnum(KINDS),
+    level: storedEnum(LEVELS),
     title: characters(LIMITS.titleCharacters).check(singleLine),
     why: filled,
     reversible: z.boolean(),
-    impact: z.enum(IMPACTS),
+    impact: storedEnum(IMPACTS),
     options: z.array(optionSchema),
     recommendation: z.string(),
     default: z.string(),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { filePartSchema } from './evidence';
-import { filled, time } from './fields';
+import { filled, storedEnum, time } from './fields';
 import { NEED_ID, needId } from './need';
 
 /** In rising rank: the person's ruling beats an agent's, which beats the default. */
@@ -21,7 +21,7 @@ export const rulingSchema = z.lazy(() =>
     key: z.string(),
     note: z.string(),
     hold: z.boolean(),
-    by: z.enum(RULERS),
+    by: storedEnum(RULERS),
     at: time,
     host: filled,
     sessionId: z.string(),
@@ -34,7 +34,7 @@ export const rulingSchema = z.lazy(() =>
     only: z.optional(z.array(filePartSchema)),
     left: z.optional(z.array(filePartSchema)),
     /** Makes it a remark, which decides nothing: `comment` or `snooze`. */
-    type: z.optional(z.string()),
+    type: z.optional(storedEnum(['comment', 'snooze'])),
   }),
 );
 export type Ruling = z.infer<typeof rulingSchema>;

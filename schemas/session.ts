@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { count, filled, time } from './fields';
+import { count, filled, storedEnum, time } from './fields';
 import { stampFields } from './stamp';
 
 export const AGENT_STATES = ['idle', 'running', 'waiting', 'finished', 'failed', 'ended'] as const;
@@ -22,7 +22,7 @@ export type Placement = z.infer<typeof placementSchema>;
 
 const waitSchema = z.lazy(() =>
   z.looseObject({
-    type: z.enum(['dialog', 'form', 'turn', 'report']),
+    type: storedEnum(['dialog', 'form', 'turn', 'report']),
     since: time,
     /** A redacted excerpt. */
     text: z.string(),
@@ -82,7 +82,7 @@ export const sessionSchema = z.lazy(() =>
     host: filled,
     agent: filled,
     /** What it last reported; null where only its status line has spoken. */
-    state: z.nullable(z.enum(AGENT_STATES)),
+    state: z.nullable(storedEnum(AGENT_STATES)),
     since: time,
     /** Why it is `waiting`; or, while it awaits a verdict, the wait that stands if none comes. */
     wait: z.optional(waitSchema),
@@ -92,7 +92,7 @@ export const sessionSchema = z.lazy(() =>
     earlierDialogs: z.optional(z.array(waitSchema)),
     answeredCalls: z.optional(z.array(answeredCallSchema)),
     /** What a finished turn left behind. */
-    after: z.optional(z.enum(['working', 'parked'])),
+    after: z.optional(storedEnum(['working', 'parked'])),
     /** A provider has been asked for the verdict on this turn, and has not answered yet. */
     awaitsVerdict: z.optional(z.boolean()),
     /**

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { characters, singleLine } from './fields';
+import { characters, singleLine, storedEnum } from './fields';
 import { LIMITS } from './limits';
 import { KINDS } from './need';
 import { stampFields } from './stamp';
@@ -12,9 +12,9 @@ const subStateSchema = z.lazy(() =>
     name: characters(LIMITS.subStateName).check(singleLine),
     /** What the classifier reads. */
     description: characters(LIMITS.subStateDescription),
-    parent: z._default(z.enum(['waiting']), 'waiting'),
+    parent: z._default(storedEnum(['waiting']), 'waiting'),
     /** The kinds of need that go to this column by rule. */
-    kinds: z.optional(z.array(z.enum(KINDS))),
+    kinds: z.optional(z.array(storedEnum(KINDS))),
     /** The projects whose asks go to this column, whatever their kind. */
     projects: z.optional(
       z.array(characters(255).check(singleLine)).check(z.maxLength(50, 'has more than 50 projects')),

@@ -3,6 +3,7 @@ import { applicationSchema } from '../schemas/application';
 import { lineSchema, popSchema } from '../schemas/board';
 import { configSchema } from '../schemas/config';
 import { dialogSchema, presenceSchema } from '../schemas/dialog';
+import { STORED_WORDS } from '../schemas/fields';
 import { hostSchema, overrideSchema } from '../schemas/fleet';
 import { machineSchema } from '../schemas/machine';
 import { askSchema, needSchema } from '../schemas/need';
@@ -37,8 +38,17 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
 ];
 
 /** zod names formats of its own, which a strict validator refuses. The pattern beside each says the same. */
-function withoutFormat({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+function override({
+  zodSchema,
+  jsonSchema,
+}: {
+  zodSchema: z.core.$ZodType;
+  jsonSchema: z.core.JSONSchema.BaseSchema;
+}): void {
   delete jsonSchema.format;
+  // A writer keeps to the words of this release, though we read others.
+  const words = STORED_WORDS.get(zodSchema);
+  if (words) jsonSchema.enum = [...words];
 }
 
 /** In a need that was written by hand an option's key may be a bare number, which we read as text. */
@@ -53,7 +63,7 @@ function allowNumberedKeys({ properties = {} }: z.core.JSONSchema.BaseSchema): v
 export function jsonSchemas(): Record<string, string> {
   return Object.fromEntries(
     SHAPES.map(([name, shape, title]) => {
-      const schema = { title, ...z.toJSONSchema(shape, { io: 'input', target: 'draft-7', override: withoutFormat }) };
+      const schema = { title, ...z.toJSONSchema(shape, { io: 'input', target: 'draft-7', override }) };
       if (name === 'need') allowNumberedKeys(schema);
       return [`${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`];
     }),

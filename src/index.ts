@@ -10,9 +10,33 @@ import { type Replies, repliesOf } from './faces/library/replies';
 import { known, type Run } from './faces/library/run';
 import { type SubStates, subStatesOf } from './faces/library/substates';
 
+export type { Owner, Side } from '../schemas/board';
+export type { Ask, Impact, Kind, Need, Option } from '../schemas/need';
+export type { Ruling } from '../schemas/ruling';
+export type { SubState, SubStateInput } from '../schemas/substates';
+export type { Movement } from './app/board/watch';
+export type { Answered } from './app/dialogs/answer';
+export type { Applied } from './app/needs/apply';
+export type { Defaults } from './app/needs/defaults';
+export type { ListFilter, Listing } from './app/needs/list';
+export type { SetView } from './app/substates/read';
+export type { Item } from './domain/board/line';
+export type { AnswerInput } from './domain/dialogs/answer';
+export type { DialogView } from './domain/dialogs/view';
+export type { ErrorCode, NeedsError, Problem } from './domain/errors';
 export { Refused } from './domain/errors';
+export type { NeedRow, NeedView, RulingView } from './domain/needs/view';
+export type { Answer } from './domain/rulings/decide';
+export type { NeedStatus } from './domain/rulings/state';
+export type { BlindSpot } from './domain/sessions/fleet';
+export type { ReplyRow } from './domain/sessions/replies';
+export type { HostRow } from './domain/sessions/roll-up';
+export type { SessionRow } from './domain/sessions/rows';
+export type { ListedNeed } from './domain/substates/columns';
+export type { Waiting } from './faces/library/run';
+export type { Board, Dialogs, Needs, Replies, Status, SubStates };
 
-interface NeedsStore {
+export interface NeedsStore {
   readonly dir: string;
   readonly needs: Needs;
   readonly dialogs: Dialogs;

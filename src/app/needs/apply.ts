@@ -1,9 +1,11 @@
 import type { FilePart } from '../../../schemas/evidence';
+import { needSchema } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import type { NeedView } from '../../domain/needs/view';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
+import { whyNotUnderstood } from '../../domain/shape/unknown';
 import { iso } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
 import { assertLocksHeld } from '../../store/files/write';
@@ -30,6 +32,8 @@ function assertChosen(context: Context, stored: NeedWithRulings): void {
     throw new Refused(`${need.id} was not applied: ${reason}.`, hint);
   };
   if (need.evidence.files.length === 0) refuse('it has no diff', 'Act on the ruling yourself.');
+  const unknown = whyNotUnderstood(needSchema, need);
+  if (unknown) refuse(unknown, 'Upgrade needs on this host.');
   if (status === 'open' && disputed)
     refuse(
       'the person answered differently on two machines',

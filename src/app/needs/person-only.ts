@@ -1,7 +1,8 @@
-import type { Need } from '../../../schemas/need';
+import { type Need, needSchema } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { destructionIn } from '../../domain/needs/risk';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { whyNotUnderstood } from '../../domain/shape/unknown';
 import type { Context } from '../context/context';
 import { evidenceStateOf } from '../evidence/inspect';
 import { lostFiles } from './lost-files';
@@ -16,6 +17,13 @@ export function whyPersonOnly(context: Context, need: Need): string | undefined 
   if (guarded) return `its diff is not plain: ${guarded}`;
   const [lost] = lostFiles(evidence, context.env);
   return lost && `it is not reversible: git could not restore ${lost}`;
+}
+
+/** The person may rule on whatever they can read. An agent may not where a part of it is unknown or unreadable. */
+export function assertAgentSeesAll({ caller }: Context, { need, unreadableRulings: [unread] }: NeedWithRulings): void {
+  if (caller.role !== 'agent') return;
+  const reason = whyNotUnderstood(needSchema, need) ?? (unread && `${unread} cannot be read`);
+  if (reason) throw new Refused(`You may not rule on ${need.id}: ${reason}.`, 'Leave it to the person.');
 }
 
 export function assertAgentMayRuleOnDiff(context: Context, need: Need): void {

@@ -7,7 +7,7 @@ import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
 import { passGate } from '../events/announce';
 import { findNeed, type NeedRef, withNeed } from './find';
-import { assertAgentMayRuleOnDiff } from './person-only';
+import { assertAgentMayRuleOnDiff, assertAgentSeesAll } from './person-only';
 import { recordRuling } from './record-ruling';
 import { assertAgentAgrees } from './repeats';
 import { present } from './show';
@@ -24,6 +24,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
   let answer = given;
   const newsOf = (found: NeedWithRulings): Decision | undefined => {
     assertMayRule(found.need, context.caller, context.config.agentsMayRule);
+    assertAgentSeesAll(context, found);
     assertAgentMayRuleOnDiff(context, found.need);
     const decision = decisionFor(found.need);
     if (!isNewDecision(found, decision, context.caller, answer)) return undefined;

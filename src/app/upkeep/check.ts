@@ -1,5 +1,6 @@
 import { NeedsError, type Problem } from '../../domain/errors';
 import { by } from '../../domain/order';
+import { unknownValuesIn } from '../../domain/shape/unknown';
 import { redact } from '../../domain/text/secrets';
 import { liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
@@ -39,7 +40,9 @@ function checkCollection<T extends object>(
   const defects = collection.strays().flatMap(defectsOfDamaged);
   for (const name of counting(names, onProgress)) {
     const { record, damaged } = collection.read(name);
-    const broken = record ? (kind.defectsOf?.(record) ?? []) : [];
+    const unknown = unknownValuesIn(kind.schema, record);
+    // Our rules say nothing of a record that we do not wholly understand.
+    const broken = record && unknown.length === 0 ? (kind.defectsOf?.(record) ?? []) : unknown;
     defects.push(
       ...damaged.flatMap(defectsOfDamaged),
       ...broken.map((each) => ({ file: collection.fileOf(name), ...each })),

@@ -97,7 +97,9 @@ export function describeAnswer(
   { decision, note, always, mode, picks }: DialogAnswer,
 ): string {
   const verbs = type === 'plan' ? { allow: 'approved', deny: 'sent back' } : { allow: 'allowed', deny: 'denied' };
-  const said = picks ? `answered: ${picks.map((pick) => pick.join(', ')).join('; ')}` : verbs[decision];
+  const said = picks
+    ? `answered: ${picks.map((pick) => pick.join(', ')).join('; ')}`
+    : (verbs[decision] ?? `answered "${decision}"`);
   return [said, always && ' always', mode && ` in mode ${mode}`, note && `, with the note: ${note}`]
     .filter(Boolean)
     .join('');

@@ -1,6 +1,13 @@
-import type { DialogAnswer, DialogContent, DialogOutcome, DialogRecord } from '../../../schemas/dialog';
+import {
+  type DialogAnswer,
+  type DialogContent,
+  type DialogOutcome,
+  type DialogRecord,
+  dialogSchema,
+} from '../../../schemas/dialog';
 import { hazardsOf } from '../needs/hazards';
 import type { DialogRow } from '../sessions/dialogs';
+import { whyNotUnderstood } from '../shape/unknown';
 
 /** All of a dialog, as `needs show` gives it. */
 export type DialogView = DialogContent &
@@ -40,7 +47,7 @@ export function dialogViewOf(record: DialogRecord, open: DialogRow | undefined, 
   const { id, host, sessionId, since, content } = record;
   const isOpen = open !== undefined && !record.outcome;
   const status = isOpen ? (sent?.isFresh ? 'sent' : 'open') : record.outcome?.by === 'inbox' ? 'answered' : 'closed';
-  const why = status === 'open' ? (open?.why ?? null) : WHY_NOT[status];
+  const why = whyNotUnderstood(dialogSchema, record) ?? (status === 'open' ? (open?.why ?? null) : WHY_NOT[status]);
   const outcome = record.outcome ? { ...(sent && { answer: sent.answer }), ...record.outcome } : null;
   return {
     ...content,

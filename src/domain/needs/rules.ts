@@ -1,6 +1,7 @@
-import type { Kind, Need } from '../../../schemas/need';
+import { type Kind, type Need, needSchema } from '../../../schemas/need';
 import type { Problem } from '../errors';
 import { applyOnOf } from '../rulings/state';
+import { unknownValuesIn } from '../shape/unknown';
 import { countSentences } from '../text/sentences';
 import { statesAmount } from './money';
 import { listOfOptions } from './option-list';
@@ -131,6 +132,9 @@ export function recordProblems(need: Need): Problem[] {
 
 /** The level rule for a stored need, which trusts its evidence over its `reversible`. */
 export function storedLevelProblems(need: Need): Problem[] {
+  const unknown = unknownValuesIn(needSchema, need);
+  if (unknown.length > 0)
+    return unknown.map((problem) => ({ ...problem, message: `${problem.field} ${problem.message}` }));
   const destruction = need.level === 'optional' && need.reversible ? destructionIn(need) : undefined;
   if (!destruction) return needLevelRule(need);
   const problems = needLevelRule({ ...need, reversible: false });

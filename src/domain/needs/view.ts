@@ -131,7 +131,7 @@ export function ranked(rows: readonly NeedRow[], now: number): NeedRow[] {
     row,
     group: isAboutToDefault(row, now)
       ? -1
-      : (row.status === 'open' ? 0 : 8) + (row.level === 'blocking' ? 0 : 4) + IMPACT_RANK[row.impact],
+      : (row.status === 'open' ? 0 : 8) + (row.level === 'optional' ? 4 : 0) + (IMPACT_RANK[row.impact] ?? 0),
     due: millis(row.decideBy),
     created: millis(row.createdAt),
   }));

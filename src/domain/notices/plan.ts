@@ -42,7 +42,7 @@ function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: numb
   const common = { key: fingerprint([identityOf(need), need.level]), origin: pane.host, title, path: `/#/need/${id}` };
   // A clock that runs ahead on another host must not hold a notice back for hours.
   const asked = millis(need.createdAt) > now + MINUTE ? 0 : millis(need.createdAt);
-  if (need.level === 'blocking') {
+  if (need.level !== 'optional') {
     const message = `An agent on ${pane.host} is blocked: ${kind}, ${impact} impact.`;
     return [{ ...common, dueAt: asked + delay, message, isUrgent: true }];
   }

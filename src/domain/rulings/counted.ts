@@ -1,7 +1,9 @@
 import type { Need } from '../../../schemas/need';
-import type { Ruling } from '../../../schemas/ruling';
+import { type Ruling, rulingSchema } from '../../../schemas/ruling';
 import { storedLevelProblems } from '../needs/rules';
 import { by } from '../order';
+import { whyNotUnderstood } from '../shape/unknown';
+import { quoted } from '../text/clipped';
 import { millis } from '../time';
 import { type NeedWithRulings, seenNameOf } from './state';
 
@@ -37,4 +39,21 @@ export function countedRulings(
   const onePerAsk = new Map(counted.map((ruling) => [ruling.digest, ruling]));
   const hasEarlyDefault = defaults.some((ruling) => !isFinal(ruling) && !isDue(ruling));
   return { rulings: [...rulings, ...onePerAsk.values()], hasEarlyDefault };
+}
+
+/**
+ * Sets apart the rulings and remarks that hold an unknown word. Each may overrule the rest, so it is a `doubt` until
+ * the person rules after it.
+ */
+export function sortOutUnknown(stored: Ruling[]): { known: Ruling[]; doubts: { id: string; problem: string }[] } {
+  const reasons = stored.map((ruling) => whyNotUnderstood(rulingSchema, ruling));
+  const known = stored.filter((_, at) => !reasons[at]);
+  const isSettled = ({ at }: Ruling): boolean =>
+    known.some((ruling) => ruling.by === 'person' && !ruling.type && millis(ruling.at) > millis(at));
+  const doubts = stored.flatMap((ruling, at) => {
+    if (!reasons[at] || isSettled(ruling)) return [];
+    const note = ruling.note && ` Its note is ${quoted(ruling.note)}.`;
+    return { id: ruling.id, problem: `is not understood: ${reasons[at]}.${note} Upgrade needs here, or rule anew.` };
+  });
+  return { known, doubts };
 }

@@ -1,4 +1,4 @@
-import type { Option } from '../../../schemas/need';
+import { KINDS, type Option } from '../../../schemas/need';
 import type { NeedRow } from '../needs/view';
 
 export const DONE = 'done';
@@ -14,7 +14,7 @@ export function offeredOptions(need: Pick<NeedRow, 'kind' | 'options'>): Option[
 }
 
 export function needsConfirmation({ kind }: Pick<NeedRow, 'kind'>): boolean {
-  return kind === 'spend' || kind === 'irreversible';
+  return kind === 'spend' || kind === 'irreversible' || !KINDS.includes(kind);
 }
 
 /** The person may overrule a default without undoing it first. */

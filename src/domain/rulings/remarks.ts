@@ -8,7 +8,7 @@ import type { NeedWithRulings } from './state';
 // A remark is stored in rulings/, as a hold on a form of the ask that never existed. Release 1.0 therefore carries it,
 // never puts it in force, and takes no default on a need that has one of the person's.
 
-export type RemarkType = 'comment' | 'snooze';
+export type RemarkType = NonNullable<Ruling['type']>;
 export type RemarkContent = Partial<Ruling> & { type: RemarkType };
 
 export function isRemark({ type }: Ruling): boolean {

@@ -1,4 +1,9 @@
-import type { Host } from '../../../schemas/fleet';
+import type * as z from 'zod/mini';
+import { lineSchema } from '../../../schemas/board';
+import { type Host, hostSchema, overrideSchema } from '../../../schemas/fleet';
+import { sessionSchema } from '../../../schemas/session';
+import { subStateSetSchema } from '../../../schemas/substates';
+import { whyNotUnderstood } from '../shape/unknown';
 import { formatDuration } from '../text/duration';
 import { shellWord } from '../text/shell-words';
 import { DAY, millis } from '../time';
@@ -74,6 +79,22 @@ function ofHost(record: Host, fleet: Fleet, now: number): BlindSpot[] {
   return [...(hasOvertaken(record, fleet, now) ? [behind] : []), ...(blind ? [troubled] : [])];
 }
 
+/** A word that we do not know may stand for an ask. */
+function ofUnknownValues({ sessions, hosts, overrides, states, board }: Fleet): BlindSpot[] {
+  const spot = (what: string, shape: z.core.$ZodType, record: object): BlindSpot[] => {
+    const reason = whyNotUnderstood(shape, record);
+    if (!reason) return [];
+    return [{ cause: 'unknown-value', message: `${what}: ${reason}. Upgrade needs here.`, mend: 'needs check' }];
+  };
+  return [
+    ...sessions.flatMap((session) => spot(`Session ${session.id} on ${session.host}`, sessionSchema, session)),
+    ...hosts.flatMap((host) => spot(`Host ${host.host}`, hostSchema, host)),
+    ...overrides.flatMap((override) => spot(`A mark on ${override.host}`, overrideSchema, override)),
+    ...spot('The set of sub-states', subStateSetSchema, { states }),
+    ...board.flatMap((item) => spot(`The board's line ${item.key}`, lineSchema, item)),
+  ];
+}
+
 /** The one list of reasons not to say "all clear", other than an ask. */
 export function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now: number): BlindSpot[] {
   const missing: BlindSpot = {
@@ -97,6 +118,7 @@ export function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now:
       message: `${file} ${problem}`,
       mend,
     })),
+    ...ofUnknownValues(fleet),
     ...ofHosts,
     ...sessions.filter((session) => !isExplained(session)).flatMap((session) => ofSession(session, fleet.here)),
   ];

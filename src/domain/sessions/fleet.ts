@@ -8,6 +8,7 @@ import type { NeedRow } from '../needs/view';
 export const CAUSES = {
   'store-missing': 'store missing',
   unreadable: 'unreadable',
+  'unknown-value': 'written by a later release',
   'disk-full': 'disk full',
   'event-lost': 'event lost',
   'hooks-cannot-run': 'hooks cannot run',

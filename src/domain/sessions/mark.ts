@@ -35,6 +35,8 @@ const BY_STATE: Record<AgentState, Mark> = {
   ended: 'ended',
 };
 
+const BY_AFTER = { working: 'on-its-work', parked: 'parked' } as const;
+
 /** The one derivation of a session's mark. The first rule that fits decides. */
 export function markOf(
   { agentState, after }: Pick<Report, 'agentState' | 'after'>,
@@ -45,8 +47,8 @@ export function markOf(
   if (health === 'dead') return agentState === 'ended' ? 'ended' : 'errored';
   if (agentState === null || (agentState === 'ended' && health === 'alive')) return 'unknown';
   if (after === 'unread') return 'unknown';
-  if (agentState === 'finished' && after) return after === 'working' ? 'on-its-work' : 'parked';
-  return BY_STATE[agentState];
+  if (agentState === 'finished' && after) return BY_AFTER[after] ?? 'unknown';
+  return BY_STATE[agentState] ?? 'unknown';
 }
 
 /** Dialogs of the person's own making, such as a settings menu, ask for nothing. */

@@ -1,8 +1,9 @@
-import type { Health, Host, Observation } from '../../../schemas/fleet';
+import { type Health, type Host, type Observation, observationSchema } from '../../../schemas/fleet';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import type { NeedRow } from '../needs/view';
 import { by } from '../order';
 import { projectOf } from '../projects';
+import { whyNotUnderstood } from '../shape/unknown';
 import { type Sorting, sortingOf } from '../substates/columns';
 import { MINUTE, millis } from '../time';
 import type { DialogRow } from './dialogs';
@@ -69,7 +70,7 @@ function observationOf(fleet: Fleet, session: Session, now: number): Pick<Observ
   if (session.host === fleet.here) return fleet.probed.get(session.id) ?? { health: 'unknown' };
   const host = fleet.hosts.find((each) => each.host === session.host);
   const published = isSilent(host, now) ? undefined : host?.sessions.find(({ id }) => id === session.id);
-  if (!published) return { health: 'unknown' };
+  if (!published || whyNotUnderstood(observationSchema, published)) return { health: 'unknown' };
   if (published.of === reportedAt(session)) return published;
   // The session changed after its host published. It is still alive, unless that change was its end.
   return { health: published.health === 'alive' && session.state !== 'ended' ? 'alive' : 'unknown' };

@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { time, timeOrEmpty } from '../../../schemas/fields';
+import { STORED_WORDS, time, timeOrEmpty } from '../../../schemas/fields';
 import { LIMITS } from '../../../schemas/limits';
 import type { Problem } from '../errors';
 import { quoted } from '../text/clipped';
@@ -24,8 +24,13 @@ function textOf(value: unknown): string | undefined {
   return typeof value === 'object' ? undefined : String(value);
 }
 
+function wordIn(words: readonly string[], text: string): string | undefined {
+  const wanted = text.trim().toLowerCase();
+  return words.find((word) => word.toLowerCase() === wanted);
+}
+
 /** Most schemas are lazy, so that a command builds only those that it uses. */
-function definitionOf(shape: Shape): Definition {
+export function definitionOf(shape: Shape): Definition {
   const { _zod: inside } = shape as z.core.$ZodTypes;
   return 'innerType' in inside && inside.def.type === 'lazy' ? definitionOf(inside.innerType) : inside.def;
 }
@@ -51,6 +56,9 @@ export function conform(shape: Shape, value: unknown, field: string, problems: P
       return value === null ? null : conform(definition.innerType, value, field, problems);
     case 'string': {
       const text = textOf(value) ?? reject('must be text', 'Put it in quotes, or write it as a | block.');
+      const words = STORED_WORDS.get(shape);
+      if (words && text?.trim() === '') return reject('is empty', `Write one of ${words.join(', ')}.`);
+      if (words && text) return wordIn(words, text) ?? text;
       // Python's YAML writer, among others, puts a space for the T.
       return shape === time || shape === timeOrEmpty ? text?.replace(' ', 'T') : text;
     }
@@ -63,7 +71,7 @@ export function conform(shape: Shape, value: unknown, field: string, problems: P
     case 'enum': {
       const words = Object.values(definition.entries).map(String);
       const text = textOf(value)?.trim() ?? '';
-      const word = words.find((candidate) => candidate.toLowerCase() === text.toLowerCase());
+      const word = wordIn(words, text);
       if (word !== undefined) return word;
       return reject(`${quoted(text)} is not one of ${words.join(', ')}`, `Did you mean "${nearest(text, words)}"?`);
     }

@@ -1,3 +1,4 @@
+import { KINDS } from '../../../schemas/need';
 import type { SubState } from '../../../schemas/substates';
 import { NeedsError } from '../errors';
 import { mappingIn } from '../shape/values';
@@ -43,14 +44,15 @@ function edited(states: readonly SubState[], old: SubState, given: unknown): Cha
 }
 
 function known({ id, name, description, kinds, projects }: SubState): object {
-  return { id, name, description, kinds, projects };
+  return { id, name, description, kinds: kinds?.filter((kind) => KINDS.includes(kind)), projects };
 }
 
-/** A newer release may have stored keys that we do not know, and one change must not drop them. */
+/** A newer release may have stored keys and values that we do not know, and one change must not drop them. */
 function withUnknownKeys(next: SubState[], old: readonly SubState[]): SubState[] {
   return next.map((state, at) => {
-    const { kinds: _kinds, projects: _projects, ...rest } = old[at] ?? state;
-    return { ...rest, ...state };
+    const { kinds: before = [], projects: _projects, ...rest } = old[at] ?? state;
+    const kinds = [...(state.kinds ?? []), ...before.filter((kind) => !KINDS.includes(kind))];
+    return { ...rest, ...state, parent: rest.parent, ...(kinds.length > 0 && { kinds }) };
   });
 }
 

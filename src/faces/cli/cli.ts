@@ -29,6 +29,8 @@ export class Cli {
   json = false;
   dir: string | undefined;
   exitCode = 0;
+  /** The need that this run has filed. A later failure names it, so that a script does not ask twice. */
+  filedId: string | undefined;
 
   contextOptions({ quiet = false } = {}): ContextOptions {
     const onProgress = quiet && !isTerminal(STDERR) ? undefined : progressMeter();

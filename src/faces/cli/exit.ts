@@ -27,7 +27,7 @@ export function fail(cli: Cli, thrown: unknown): void {
   const error = asNeedsError(thrown);
   cli.exitCode = EXIT[error.code];
   try {
-    if (cli.json) cli.print([jsonLine(errorJson(error))]);
+    if (cli.json) cli.print([jsonLine({ id: cli.filedId, ...errorJson(error) })]);
     else tell(cli, error);
   } catch {}
 }

@@ -6,7 +6,7 @@ import { Cli } from './cli';
 import { commandNameIn } from './command-name';
 import { unknownCommand } from './define';
 import { fail } from './exit';
-import { buildProgram, commandNames } from './program';
+import { buildProgram, commandNames, listedCommandNames } from './program';
 
 function usageError({ message }: CommanderError, name: string | undefined): NeedsError {
   const said = redact(message.replace(/^error: /, '').replace('\n', ' '));
@@ -25,7 +25,7 @@ function runBare(cli: Cli): Promise<void> | void {
 async function run(cli: Cli, argv: string[]): Promise<void> {
   const name = commandNameIn(argv);
   if (name !== undefined && name !== 'help' && !commandNames().includes(name)) {
-    throw unknownCommand(name, 'needs', commandNames());
+    throw unknownCommand(name, 'needs', listedCommandNames());
   }
   try {
     const program = buildProgram(cli, (each) => name === 'help' || name === 'complete' || each === name);

@@ -49,3 +49,7 @@ export function buildProgram(cli: Cli, isWanted: (name: string) => boolean): Com
 export function commandNames(): string[] {
   return Object.values(COMMANDS).flatMap(Object.keys);
 }
+
+export function listedCommandNames(): string[] {
+  return commandNames().filter((name) => !COMMANDS[HIDDEN]?.[name]);
+}

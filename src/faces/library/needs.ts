@@ -9,6 +9,7 @@ import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { type Listed, type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
 import { waitForNeed } from '../../app/needs/wait';
+import { watchNeeds } from '../../app/needs/watch';
 import { withdrawNeed } from '../../app/needs/withdraw';
 import type { NeedView } from '../../domain/needs/view';
 import type { Answer } from '../../domain/rulings/decide';
@@ -32,6 +33,8 @@ export interface Needs {
   apply(id: string): Applied;
   revert(id: string): Applied;
   defaults(): Defaults;
+  /** Tells each need that is added or changes. Returns a function that stops watching; the process stays alive until then. */
+  watch(watcher: (need: NeedView) => unknown): () => void;
 }
 
 function answerOf(answer: string | Answer = {}): Answer {
@@ -60,5 +63,6 @@ export function needsOf(run: Run): Needs {
     apply: (id) => run((context) => applyNeed(context, id)),
     revert: (id) => run((context) => revertNeed(context, id)),
     defaults: () => run(takeDefaults),
+    watch: (watcher) => run((context) => watchNeeds(context, watcher)),
   };
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { OWNERS, SIDES } from '../../../schemas/board';
+import { storedEnum } from '../../../schemas/fields';
 import { HEALTHS } from '../../../schemas/fleet';
 import { IMPACTS, KINDS, LEVELS } from '../../../schemas/need';
 import { RULERS } from '../../../schemas/ruling';
@@ -16,9 +17,9 @@ const part = z.optional(z.array(z.looseObject({ path: text, hunks: z.optional(z.
 const row = z.looseObject({
   id: text,
   createdAt: text,
-  kind: z.enum(KINDS),
-  level: z.enum(LEVELS),
-  impact: z.enum(IMPACTS),
+  kind: storedEnum(KINDS),
+  level: storedEnum(LEVELS),
+  impact: storedEnum(IMPACTS),
   reversible: z.boolean(),
   title: text,
   why: text,
@@ -52,9 +53,9 @@ const item = z.looseObject({
   key: text,
   value: text,
   about: text,
-  whose: z.enum(OWNERS),
+  whose: storedEnum(OWNERS),
   at: text,
-  by: z.enum(SIDES),
+  by: storedEnum(SIDES),
   revision: z.number(),
 });
 
@@ -81,7 +82,7 @@ export const statusShape = z.looseObject({
       id: text,
       host: text,
       agent: text,
-      agentState: z.nullable(z.enum(AGENT_STATES)),
+      agentState: z.nullable(storedEnum(AGENT_STATES)),
       health: z.enum(HEALTHS),
       mark: z.enum(SESSION_MARKS),
       since: text,

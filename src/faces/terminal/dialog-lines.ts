@@ -26,7 +26,8 @@ function questionLines({ questions = [] }: DialogView, { colours, width }: Displ
 export function stateLines({ outcome, why, status, type }: DialogView, { colours, width }: Display): string[] {
   const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);
   if (answer && outcome.by === 'inbox') return prose(sentence(`It was ${answer}`), width).map(colours.green);
-  if (answer) return prose(`Its pane was first, so your answer (${answer}) had no effect.`, width).map(colours.yellow);
+  if (answer && outcome.by === 'pane')
+    return prose(`Its pane was first, so your answer (${answer}) had no effect.`, width).map(colours.yellow);
   return why
     ? prose(sentence(status === 'open' ? `It cannot be answered from here: ${why}` : why), width).map(colours.yellow)
     : [];

@@ -17,7 +17,7 @@ export function paintState(text: string, row: NeedRow, colours: Colours): string
 }
 
 export function paintImpact(text: string, row: NeedRow, colours: Colours): string {
-  return { high: colours.red, medium: colours.yellow, low: colours.dim }[row.impact](text);
+  return ({ high: colours.red, medium: colours.yellow, low: colours.dim }[row.impact] ?? colours.red)(text);
 }
 
 /** The heading, then a line for each need. */

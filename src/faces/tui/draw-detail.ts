@@ -71,7 +71,7 @@ function replyParts({ why, at, text }: ReplyRow, { colours, width, now }: Displa
 }
 
 function lineParts({ value, about, whose, at, by }: BoardRow, { colours, width, now }: Display): string[][] {
-  const facts = prose(`Written ${ageOf(at, now)} ago by the ${by}; ${OWNER_WORDS[whose]}.`, width);
+  const facts = prose(`Written ${ageOf(at, now)} ago by the ${by}; ${OWNER_WORDS[whose] ?? whose}.`, width);
   return [[...(about ? prose(about, width) : []), ...facts].map(colours.dim), prose(value, width)];
 }
 

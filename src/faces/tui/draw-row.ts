@@ -79,7 +79,7 @@ const DIALOG_STATES = { permission: 'permit', form: 'answer', plan: 'approve' };
 function dialogText(row: Row & { type: 'dialog' }, place: string[], display: Display): string {
   const { colours } = display;
   const { dialog } = row;
-  const state = colours.yellow(cell(dialog.answerable ? DIALOG_STATES[dialog.type] : 'in pane', 8));
+  const state = colours.yellow(cell((dialog.answerable && DIALOG_STATES[dialog.type]) || 'in pane', 8));
   return `${askCells(state, dialog.type, dialog.since, place, display)}  ${titleOf(row)}`;
 }
 

@@ -18,7 +18,7 @@ export function stateOf(row: NeedRow, now: number): string {
   if (row.status !== 'open') return row.status;
   if (row.held) return 'held';
   if (row.disputed) return 'disputed';
-  if (row.level === 'blocking' || row.decideBy === '') return row.level;
+  if (row.level !== 'optional' || row.decideBy === '') return row.level;
   return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.decideBy) - now))} left`;
 }
 

@@ -27,7 +27,7 @@ export const WAIT_WORDS = { dialog: 'permission', form: 'question', turn: 'turn 
 
 /** What kind of wait it is. Of several dialogs, the newest speaks for the session. */
 export function waitWord({ wait, dialogs }: SessionRow): string | undefined {
-  return wait ? (dialogs.at(-1)?.type ?? WAIT_WORDS[wait.type]) : undefined;
+  return wait ? (dialogs.at(-1)?.type ?? WAIT_WORDS[wait.type] ?? wait.type) : undefined;
 }
 
 /** The end of a message is where its point is; a dialog says it first. */

@@ -3,7 +3,7 @@ import { RULING_ID, type Ruling } from '../../../schemas/ruling';
 import type { Version } from '../../domain/merge/stamps';
 import { firstIdOf } from '../../domain/needs/ids';
 import { by } from '../../domain/order';
-import { countedRulings } from '../../domain/rulings/counted';
+import { countedRulings, sortOutUnknown } from '../../domain/rulings/counted';
 import { asRead } from '../../domain/rulings/part';
 import { isRemark } from '../../domain/rulings/remarks';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
@@ -57,11 +57,17 @@ export class NeedReader {
     const files = this.filesNaming(firstIdOf(need));
     const names = new Set(files.flatMap((file) => this.rulings.nameIn(file) ?? []));
     const readings = [...names].map((name) => this.rulings.read(name));
-    const stored = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [asRead(record)] : []));
+    const own = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [asRead(record)] : []));
+    const { known: stored, doubts } = sortOutUnknown(own);
+    const unknown = doubts.map(({ id, problem }) => ({ file: this.rulings.fileOf(id), problem, problems: [] }));
     const remarks = stored.filter(isRemark).sort(byTime);
     const decisions = remarks.length > 0 ? stored.filter((ruling) => !isRemark(ruling)) : stored;
     const placeholders = files.flatMap((file) => this.asPlaceholder(file, names));
-    const unreadable = [...readings.flatMap((reading) => (reading.record ? [] : reading.damaged)), ...placeholders];
+    const unreadable = [
+      ...readings.flatMap((reading) => (reading.record ? [] : reading.damaged)),
+      ...placeholders,
+      ...unknown,
+    ];
     return {
       found: {
         need,
@@ -69,7 +75,7 @@ export class NeedReader {
         remarks,
         unreadableRulings: unreadable.map(({ file }) => file),
       },
-      damaged: [...damaged, ...readings.flatMap((reading) => reading.damaged), ...placeholders],
+      damaged: [...damaged, ...readings.flatMap((reading) => reading.damaged), ...placeholders, ...unknown],
     };
   }
 

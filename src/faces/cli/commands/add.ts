@@ -43,6 +43,7 @@ async function add(cli: Cli, flags: Flags): Promise<void> {
     cli.report({ ...view, dryRun: true }, () => []);
   } else if (flags.wait) {
     // Under --json there is one object, the outcome; the id must still be told, in case the wait is cut short.
+    cli.filedId = view.id;
     if (!cli.json) cli.print([view.id]);
     cli.say(`Waiting for a ruling on ${view.id}.`);
     const { waitAndReport } = require('./wait') as typeof import('./wait');

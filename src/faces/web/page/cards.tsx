@@ -78,7 +78,7 @@ export function SessionCard({ session, now, canWrite }: ViewProps & { session: S
       <span class="spread">
         <span class="tags">
           <Tag tone={wait ? 'amber' : mark === 'errored' ? 'danger' : 'quiet'}>
-            {wait ? WAIT_WORDS[wait.type] : MARK_WORDS[mark]}
+            {wait ? (WAIT_WORDS[wait.type] ?? wait.type) : MARK_WORDS[mark]}
           </Tag>
           {notSorted && <Tag tone="outline">Not sorted</Tag>}
           {isHealthInDoubt(session) && <Tag tone="outline">health unknown</Tag>}
