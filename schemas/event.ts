@@ -1,5 +1,6 @@
 export const EVENT_TYPES = [
   'need.added',
+  'need.amended',
   'need.ruled',
   'need.defaulted',
   'need.withdrawn',

@@ -10,6 +10,11 @@ export const LIMITS = {
   dialogBytes: 64 * KIB,
   files: 200,
   options: 12,
+  pictures: 4,
+  pictureBytes: 2 * MIB,
+  links: 8,
+  linkCharacters: 2048,
+  keyCharacters: 200,
   nesting: 32,
   /** Keys and values in one input. The largest valid ask has under 2,000. */
   values: 20_000,

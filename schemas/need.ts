@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { evidenceFileSchema, fileInputSchema } from './evidence';
-import { characters, filled, singleLine, storedEnum, time, timeOrEmpty } from './fields';
+import { characters, count, filled, singleLine, storedEnum, time, timeOrEmpty } from './fields';
 import { LIMITS } from './limits';
 import { stampFields, writeSchema } from './stamp';
 
@@ -73,6 +73,21 @@ const evidenceSchema = z.lazy(() =>
   }),
 );
 
+export interface AskChange {
+  field: string;
+  from: string;
+  to: string;
+}
+
+const amendedSchema = z.lazy(() =>
+  z.looseObject({
+    at: time,
+    count,
+    /** The last change of each field that has changed, newest first. */
+    changes: z.array(z.looseObject({ field: z.string(), from: z.string(), to: z.string(), at: time })),
+  }),
+);
+
 export const needSchema = z.lazy(() =>
   z.looseObject({
     id: needId,
@@ -105,7 +120,10 @@ export const needSchema = z.lazy(() =>
     firstId: z.optional(needId),
     /** The current ids of the needs that lost this id in a collision. */
     displaced: z.optional(z.array(needId)),
-    /** The last edit by hand, which is the only way that an ask changes. */
+    /** The asker's own name for the ask. Asking again under it, on this host, amends the need while it is open. */
+    key: z.optional(z.string()),
+    amended: z.optional(amendedSchema),
+    /** The last amendment or edit by hand. */
     lastEdit: z.optional(writeSchema),
     ...stampFields,
   }),
@@ -126,6 +144,10 @@ export const askSchema = z.lazy(() =>
     default: text,
     decideBy: text,
     applyOn: text,
+    key: text,
+    /** The paths of pictures. */
+    attach: z.optional(z.array(z.string())),
+    links: z.optional(z.array(z.string())),
     evidence: z.optional(z.strictObject({ files: z.optional(z.array(fileInputSchema)), note: text })),
   }),
 );

@@ -7,6 +7,7 @@ import { STORED_WORDS } from '../schemas/fields';
 import { hostSchema, overrideSchema } from '../schemas/fleet';
 import { machineSchema } from '../schemas/machine';
 import { askSchema, needSchema } from '../schemas/need';
+import { pictureSchema } from '../schemas/picture';
 import { replySchema } from '../schemas/reply';
 import { rulingSchema } from '../schemas/ruling';
 import { sessionSchema } from '../schemas/session';
@@ -20,6 +21,7 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['need', needSchema, 'A need: needs/<id>.yaml in a store'],
   ['ask', askSchema, 'An ask: the input of needs add --from'],
   ['ruling', rulingSchema, 'A ruling: rulings/<id>.yaml in a store'],
+  ['picture', pictureSchema, 'A picture that needs show: pictures/<hash>.json in a store'],
   ['application', applicationSchema, "What became of a need's diff: applied/<name>.json in a store"],
   ['config', configSchema, 'The settings of one machine: config.yaml'],
   ['store', storeSchema, 'The format of a store: store.json'],

@@ -1,8 +1,6 @@
 import type { Need } from '../../../schemas/need';
 import { NeedsError } from '../../domain/errors';
-import { refusal } from '../../domain/needs/ask';
-import type { Risk } from '../../domain/needs/risk';
-import { type NeedView, viewOf } from '../../domain/needs/view';
+import { viewOf } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
@@ -13,24 +11,22 @@ import { NEEDS } from '../../store/kinds/needs';
 import { NeedReader } from '../../store/records/need-reader';
 import { create, firstVersion } from '../../store/records/update';
 import type { Store } from '../../store/store';
-import { checkoutOf, projectAndBranch } from '../../system/checkout';
 import type { Context } from '../context/context';
 import { announce, passGate } from '../events/announce';
-import { type AskExtras, draftNeed, drawId } from './draft-need';
-import { Repeats } from './repeats';
+import { type Added, type AddOptions, draftNeed, drawId, type NeedDraft } from './draft-need';
+import { storePictures } from './pictures';
+import { assertDefaultAgrees, Repeats } from './repeats';
 import { summaryOf } from './summary';
 
 const MOST_DRAWS = 1000;
 
-export interface Added {
-  view: NeedView;
-  declaredKind: Need['kind'];
-  risk: Risk;
-  /** The same session had asked the same, and that need is still open. */
-  isRepeat: boolean;
+function amending(): typeof import('./amend') {
+  return require('./amend');
 }
 
-function openTwin({ caller, store }: Context, digest: string): NeedWithRulings | undefined {
+function openTwin({ caller, store }: Context, digest: string, key: string | undefined): NeedWithRulings | undefined {
+  // A key alone says which need is meant.
+  if (key) return undefined;
   const filed = caller.filed?.filter((own) => own.digest === digest).map(({ id }) => id) ?? [];
   const ids = [...filed, ...(caller.sessionId ? needIdsOfSession(store, caller.sessionId, digest) : [])];
   if (ids.length === 0) return undefined;
@@ -54,45 +50,49 @@ function file(store: Store, drafted: Need, digest: string, by: string): Need {
   throw new NeedsError('fault', "This minute's ids are all taken.", 'Ask again in a minute.');
 }
 
-function assertDefaultAgrees(need: Need, repeats: Repeats): void {
-  const reason = need.level === 'optional' && repeats.whyNot(need.default);
-  if (!reason) return;
-  const message = `${need.default} is not shown to agree with the person: ${reason}`;
-  const mend = 'Keep to what they said, or ask it as blocking: leave out --level, --default and --decide-by.';
-  throw refusal([{ rule: 'needLevelRule', field: 'default', message, mend }]);
-}
-
-export function addNeed(
-  context: Context,
-  ask: unknown,
-  options: AskExtras & { dryRun?: boolean | undefined } = {},
-): Added {
+/** Gives nothing where another process has just filed a need under the same key. */
+function addNew(context: Context, draft: NeedDraft, options: AddOptions): Added | undefined {
   const { caller, store } = context;
-  const { need: asked, ...derived } = draftNeed(context, ask, options);
-  const checkout = checkoutOf(caller.cwd);
-  const drafted = { ...asked, ...projectAndBranch(checkout), checkout };
+  const { need: drafted, pictures, ...derived } = draft;
   const index = new RepeatIndex(store, !options.dryRun).catchUp(false);
   const repeats = new Repeats(context, drafted, index);
   const digest = digestOf(drafted);
+  const { key } = drafted;
   // Asking again for a need that is still open files nothing, and only gives its id.
-  if (drafted.level === 'optional' && !openTwin(context, digest)) assertDefaultAgrees(drafted, repeats);
+  if (drafted.level === 'optional' && !openTwin(context, digest, key)) assertDefaultAgrees(drafted, repeats);
   const earlier = repeats.earlier();
   const outcome = (need: Need, twin?: NeedWithRulings): Added => {
     const found = twin ?? { need, rulings: [], unreadableRulings: [] };
     const view = viewOf(found, need.evidence.files.length > 0 ? 'fresh' : 'none', context.now());
     return { ...derived, view: { ...view, ...earlier }, isRepeat: twin !== undefined };
   };
-  if (options.dryRun) return outcome(drafted, openTwin(context, digest));
+  if (options.dryRun) return outcome(drafted, openTwin(context, digest, key));
   passGate(context, 'before:need.add', () =>
-    openTwin(context, digest) ? undefined : { ...summaryOf(drafted), by: caller.role },
+    openTwin(context, digest, key) ? undefined : { ...summaryOf(drafted), by: caller.role },
   );
-  const fileOnce = (locked: Store): Added => {
-    const twin = openTwin(context, digest);
+  const fileOnce = (locked: Store): Added | undefined => {
+    if (key && amending().openWithKey({ ...context, store: locked }, key)) return undefined;
+    const twin = openTwin(context, digest, key);
+    storePictures(locked, twin?.need ?? drafted, pictures, context.now());
     return twin ? outcome(twin.need, twin) : outcome(index.file(() => file(locked, drafted, digest, caller.role)));
   };
-  const added = caller.sessionId
-    ? withLock(store, sessionIndexFolder(store, caller.sessionId), fileOnce)
-    : fileOnce(store);
-  if (!added.isRepeat) announce(context, 'need.added', { ...summaryOf(added.view), by: caller.role });
+  const lock = key ? NEEDS.folder : caller.sessionId && sessionIndexFolder(store, caller.sessionId);
+  const added = lock ? withLock(store, lock, fileOnce) : fileOnce(store);
+  if (added && !added.isRepeat) announce(context, 'need.added', { ...summaryOf(added.view), by: caller.role });
   return added;
+}
+
+export function addNeed(context: Context, ask: unknown, options: AddOptions = {}): Added {
+  const draft = draftNeed(context, ask, options);
+  const { need } = draft;
+  for (;;) {
+    const open = need.key ? amending().openWithKey(context, need.key) : undefined;
+    if (open) {
+      // The same ask keeps its deadline, or a job that repeats it would put the default off for ever.
+      const { decideBy } = digestOf(open.need) === digestOf(need) ? open.need : need;
+      return amending().replaceAsk(context, open, { ...draft, need: { ...need, decideBy } }, options.dryRun);
+    }
+    const added = addNew(context, draft, options);
+    if (added) return added;
+  }
 }

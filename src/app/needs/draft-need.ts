@@ -4,20 +4,27 @@ import { NeedsError, type Problem } from '../../domain/errors';
 import { exactText } from '../../domain/evidence/file-text';
 import { changedLineCount } from '../../domain/evidence/lines';
 import { problemsOfNewNeed, readAsk, refusal } from '../../domain/needs/ask';
+import { noteWith, readLinks, splitNote, typedAttachmentProblems } from '../../domain/needs/attachments';
 import { parseDeadline } from '../../domain/needs/deadline';
 import { needIdAt } from '../../domain/needs/ids';
 import { assessRisk, type Risk } from '../../domain/needs/risk';
 import { plainDiffRule } from '../../domain/needs/rules';
+import type { NeedView } from '../../domain/needs/view';
 import { onePerField } from '../../domain/shape/validate';
 import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
+import { checkoutOf, projectAndBranch } from '../../system/checkout';
+import { gitRootOf } from '../../system/git';
 import { readWorkFile, realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
+import { evidenceStateOf } from '../evidence/inspect';
+import { linksAtAdd } from '../evidence/links';
 import { OVER_INPUT_LIMIT } from '../io/input';
 import { withFacts } from './evidence-facts';
 import { lostFiles } from './lost-files';
 import { paneOf } from './pane';
+import { type PictureFile, readPictureFiles } from './pictures';
 import { whyNotPlain } from './plain-diff';
 
 export interface AskExtras {
@@ -27,8 +34,24 @@ export interface AskExtras {
   tz?: string | undefined;
 }
 
+export interface AddOptions extends AskExtras {
+  dryRun?: boolean | undefined;
+}
+
+export interface Added {
+  view: NeedView;
+  declaredKind: Need['kind'];
+  risk: Risk;
+  /** The same session had asked the same, and that need is still open. */
+  isRepeat: boolean;
+  /** It changed an open ask. */
+  isAmendment?: boolean;
+}
+
 export interface NeedDraft {
   need: Need;
+  /** The pictures that have yet to be stored. */
+  pictures: PictureFile[];
   declaredKind: Need['kind'];
   risk: Risk;
 }
@@ -92,12 +115,28 @@ function assertWithinInputLimit(ask: Ask, diff = ''): void {
     throw new NeedsError('usage', `The ask ${OVER_INPUT_LIMIT}.`, 'Ask for a smaller change.');
 }
 
-/** Turns an ask into the record that it would be filed as, or throws with every problem that it has. */
-export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtras): NeedDraft {
+/** The files of a need that is amended without new ones. They must still match the disk. */
+function keptFiles(need: Need): Gathered {
+  const { evidence, pane } = need;
+  const message = 'the diff no longer matches the files';
+  const stale = { rule: 'diffCheck', field: 'evidence.files', message, mend: 'Give a new one with --diff.' };
+  const problems = evidenceStateOf(evidence.files, linksAtAdd(need)) === 'fresh' ? [] : [stale];
+  return { files: evidence.files, problems, projectRoot: gitRootOf(pane.cwd) ?? pane.cwd };
+}
+
+/**
+ * Turns an ask into the record that it would be filed as, or throws with every problem that it has. An ask that brings
+ * no files or no pictures keeps those of the need that it `amends`.
+ */
+export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtras, amends?: Need): NeedDraft {
   const now = context.now();
   const { ask, problems } = readAsk(data);
   assertWithinInputLimit(ask, diff);
-  const evidence = gatherEvidence({ diff, files: ask.evidence?.files ?? [] }, context.caller.cwd);
+  const kept = diff === undefined && !ask.evidence?.files && amends?.evidence.files.length ? amends : undefined;
+  const cwd = kept?.pane.cwd ?? context.caller.cwd;
+  const evidence = kept ? keptFiles(kept) : gatherEvidence({ diff, files: ask.evidence?.files ?? [] }, cwd);
+  const attached = readPictureFiles(ask.attach?.filter(Boolean) ?? [], context.caller.cwd);
+  const linked = readLinks(ask.links?.filter(Boolean) ?? []);
   const options = (ask.options ?? []).map(({ key = '', label = '', consequence = '' }) => ({
     key: key.trim(),
     label: label.trim(),
@@ -105,16 +144,18 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
   }));
   const keyOf = (text = ''): string =>
     options.find(({ key }) => key.toLowerCase() === text.trim().toLowerCase())?.key ?? text.trim();
-  const recorded = withFacts(ask, diff, evidence, context.caller.cwd);
+  const note = ask.evidence?.note ?? '';
+  const recorded = kept ? { ...kept.evidence, note, notPlain: undefined } : withFacts(ask, diff, evidence, cwd);
   const unrestorable = lostFiles(recorded, context.env);
   const assessed = riskOf(context, ask, options.slice(0, LIMITS.options), { ...evidence, unrestorable });
-  const notPlain = whyNotPlain(context, context.caller.cwd, { kind: assessed.kind, evidence: recorded });
+  const notPlain = whyNotPlain(context, cwd, { kind: assessed.kind, evidence: recorded });
   const risk = notPlain ? atLeastMedium(assessed, `its diff is not plain: ${notPlain}`) : assessed;
   const deadline = deadlineOf(context, ask.decideBy?.trim() ?? '', now, tz);
+  const checkout = checkoutOf(cwd);
   const need: Need = {
     id: drawId(now),
     createdAt: iso(now),
-    pane: paneOf(context, iso(now)),
+    pane: kept?.pane ?? paneOf(context, iso(now)),
     kind: risk.kind,
     level: ask.level ?? (keyOf(ask.default) || deadline.at ? 'optional' : 'blocking'),
     title: ask.title?.trim() ?? '',
@@ -129,6 +170,9 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
     seenAt: '',
     withdrawnAt: '',
     ...(keyOf(ask.applyOn) && { applyOn: keyOf(ask.applyOn) }),
+    ...(ask.key?.trim() && { key: ask.key.trim() }),
+    ...projectAndBranch(checkout),
+    checkout,
   };
   const doubts = { kindIsUnknown: !ask.kind, diffWasRefused: evidence.problems.length > 0 };
   const ofFields = onePerField([
@@ -136,11 +180,16 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
     ...problemsOfNewNeed(need, doubts),
     ...plainDiffRule(need),
     ...deadline.problems,
+    ...typedAttachmentProblems(note),
+    ...attached.problems,
+    ...linked.problems,
   ]);
   const all = [...ofFields, ...evidence.problems].map((problem) => withCause(problem, ask, risk));
   const isOverwriteLost = recorded.overwrites?.some((path) => unrestorable.includes(realPathOf(path)));
   if (all.length > 0) throw refusal(isOverwriteLost ? all.map(withEditInstead) : all);
-  return { need, declaredKind: ask.kind ?? need.kind, risk };
+  const pictures = amends && !ask.attach ? splitNote(amends.evidence.note).pictures : attached.files;
+  need.evidence.note = noteWith(note, { pictures, links: linked.links });
+  return { need, pictures: attached.files, declaredKind: ask.kind ?? need.kind, risk };
 }
 
 /** An asker that declared `edit` must learn why the rules of `irreversible` are held against it. */

@@ -1,5 +1,6 @@
 import type { Need } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
+import { refusal } from '../../domain/needs/ask';
 import { isSameNeed } from '../../domain/needs/ids';
 import { rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
@@ -128,4 +129,12 @@ export function whyAgainstPerson(context: Context, need: Need, key: string): str
 export function assertAgentAgrees(context: Context, need: Need, key: string): void {
   const reason = context.caller.role === 'agent' && whyAgainstPerson(context, need, key);
   if (reason) throw new Refused(`You may not rule so on ${need.id}: ${reason}.`, 'Leave it to the person.');
+}
+
+export function assertDefaultAgrees(need: Need, repeats: Repeats): void {
+  const reason = need.level === 'optional' && repeats.whyNot(need.default);
+  if (!reason) return;
+  const message = `${need.default} is not shown to agree with the person: ${reason}`;
+  const mend = 'Keep to what they said, or ask it as blocking: leave out --level, --default and --decide-by.';
+  throw refusal([{ rule: 'needLevelRule', field: 'default', message, mend }]);
 }

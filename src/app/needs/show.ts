@@ -11,6 +11,7 @@ import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef } from './find';
+import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
 
 export function evidenceStateHere({ store }: Context, need: Need): EvidenceState {
@@ -28,7 +29,7 @@ export function partPlanHere({ store }: Context, found: NeedWithRulings): PartPl
 function viewWithFiles(context: Context, found: NeedWithRulings): NeedView {
   const plan = partPlanHere(context, found);
   const { appliedAt, only: applied } = progressOf(context, found.need);
-  const view = viewOf(found, plan?.state() ?? evidenceStateHere(context, found.need), context.now(), appliedAt || null);
+  const view = viewOf(found, plan?.state() ?? evidenceStateHere(context, found.need), context.now(), appliedAt || null, (picture) => pictureState(context.store, picture));
   const { ruling, status, applyOn } = view;
   if (status === 'withdrawn' || ruling?.key !== applyOn) return view;
   const leftInFiles = plan ? plan.leftInFiles : appliedAt !== '' && !covers(ruling.only, applied);

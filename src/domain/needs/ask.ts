@@ -61,10 +61,17 @@ function secretInDiff(path: string, diff: string, mendOfAdded: string): Problem[
   return [{ rule: 'noSecrets', field: `diff of ${path}`, message, mend }];
 }
 
-function secretsIn({ title, why, options, evidence }: Need): Problem[] {
+function keyProblems({ key = '' }: Need): Problem[] {
+  if (key.length <= LIMITS.keyCharacters && !/\p{Cc}/u.test(key)) return [];
+  const message = `must be one line of at most ${LIMITS.keyCharacters} characters`;
+  return [schemaProblem('key', message, 'Give a short name: --key disk-full')];
+}
+
+function secretsIn({ key = '', title, why, options, evidence }: Need): Problem[] {
   const mend = 'Records get synced. Take it out, or write a placeholder such as ${API_TOKEN}.';
   return [
     ...secretProblems('title', title, mend),
+    ...secretProblems('key', key, mend),
     ...secretProblems('why', why, mend),
     ...options.flatMap((option, at) => secretProblems(`options[${at}]`, Object.values(option).join('\n'), mend)),
     ...secretProblems('evidence.note', evidence.note, mend),
@@ -93,6 +100,7 @@ export function problemsOfNewNeed(need: Need, { kindIsUnknown, diffWasRefused }:
     ...shapeProblems(bounded),
     ...recordProblems(bounded),
     ...limitProblems(need),
+    ...keyProblems(need),
     ...evidence.filter(({ field }) => !(diffWasRefused && field === 'evidence.files')),
     ...needLevelRule(need),
     ...secretsIn(bounded),

@@ -6,6 +6,7 @@ import type { Earlier } from '../repeats/earlier';
 import { partIn } from '../rulings/part';
 import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { MINUTE, millis, WEEK } from '../time';
+import { type Picture, type PictureView, splitNote } from './attachments';
 
 export type EvidenceState = 'none' | 'fresh' | 'partly-applied' | 'applied' | 'stale' | 'unverifiable';
 export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at' | 'only' | 'left'>;
@@ -14,7 +15,9 @@ type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' |
 type LaterFields = 'recommendation' | 'default' | 'decideBy' | 'seenAt' | 'withdrawnAt' | 'firstId' | 'revision';
 
 /** A need as lists show it: all but the evidence. */
-export interface NeedRow extends Pick<Need, Fields | LaterFields | 'project' | 'branch'> {
+export interface NeedRow extends Pick<Need, Fields | LaterFields | 'key' | 'project' | 'branch'> {
+  /** When the asker last amended it. */
+  amendedAt?: string;
   stamp?: { at: string; host: string; by: string };
   /** The option that the diff belongs to; empty where there is no diff. */
   applyOn: string;
@@ -34,6 +37,9 @@ export interface NeedView extends NeedRow {
   earlier?: Earlier[];
   evidence: Need['evidence'];
   evidenceState: EvidenceState;
+  pictures: PictureView[];
+  links: string[];
+  amended?: Need['amended'];
   /** When `apply` put the diff in the files, on whichever host; null if it has not, or the diff was reverted. */
   appliedAt: string | null;
   /** Present where the files hold some of the diff that an earlier ruling took, and the part in force leaves. */
@@ -60,11 +66,11 @@ export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'deci
 }
 
 export function rowOf(found: NeedWithRulings, now: number): NeedRow {
-  const { evidence, seenRuling, displaced, lastEdit, stamp, checkout, ...fields } = found.need;
+  const { evidence, seenRuling, displaced, lastEdit, stamp, checkout, amended, ...fields } = found.need;
   const { status, digest, inForce, held, seen, disputed, withdrawal } = needStateOf(found);
   const { level, decideBy } = fields;
   // Not a spread, for which V8 makes a new hidden class each time: 5 KB a row, in a loop over the whole store.
-  return Object.assign(fields, stamp && { stamp: shownStamp(stamp) }, {
+  return Object.assign(fields, stamp && { stamp: shownStamp(stamp) }, amended && { amendedAt: amended.at }, {
     applyOn: applyOnOf(found.need),
     digest,
     status,
@@ -82,7 +88,10 @@ export function viewOf(
   evidenceState: EvidenceState,
   now: number,
   appliedAt: string | null = null,
+  stateOf: (picture: Picture) => PictureView['state'] = () => 'present',
 ): NeedView {
+  const { evidence, amended } = found.need;
+  const { note, pictures, links } = splitNote(evidence.note);
   const { digest, inForce, lastWords, disputed, withdrawal } = needStateOf(found);
   const rulings = found.rulings
     .filter(({ withdraws }) => !withdraws)
@@ -92,12 +101,15 @@ export function viewOf(
       host: ruling.host,
       hold: ruling.hold,
       inForce: ruling === inForce,
-      outdated: ruling.digest !== digest,
+      outdated: ruling.digest !== digest && ruling !== inForce,
       disputed: disputed && lastWords.includes(ruling),
     }));
   return {
     ...rowOf(found, now),
-    evidence: found.need.evidence,
+    evidence: { ...evidence, note },
+    pictures: pictures.map((picture) => ({ ...picture, state: stateOf(picture) })),
+    links,
+    ...(amended && { amended }),
     evidenceState,
     appliedAt,
     rulings,

@@ -110,9 +110,17 @@ function statusOf(isWithdrawn: boolean, inForce: Ruling | undefined, elsewhere: 
   return inForce.by === 'default' ? 'defaulted' : 'ruled';
 }
 
+/** An amendment does not end a hold: the person's hold on an earlier form stands until they replace it. */
+function isCarriedHold(need: Need, ruling: Ruling, rulings: Ruling[]): boolean {
+  if (!need.amended || !ruling.hold || ruling.by !== 'person') return false;
+  return !rulings.some(({ inSight }) => inSight?.includes(ruling.id));
+}
+
 export function needStateOf({ need, rulings, unreadableRulings }: NeedWithRulings): NeedState {
   const digest = digestOf(need);
-  const current = rulings.filter((ruling) => ruling.digest === digest && !ruling.withdraws).sort(byAuthority);
+  const current = rulings
+    .filter((ruling) => (ruling.digest === digest || isCarriedHold(need, ruling, rulings)) && !ruling.withdraws)
+    .sort(byAuthority);
   const lastWords = lastWordsOf(current.filter((ruling) => ruling.by === 'person'));
   const disputed = lastWords.some((word) => !agree(word, lastWords[0] as Ruling));
   const inForce = disputed ? undefined : (lastWords.at(-1) ?? current.at(-1));

@@ -23,6 +23,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
   'For the agent:': {
     add: ['Ask the person something, with evidence', () => require('./commands/add')],
+    amend: ['Revise your open ask', () => require('./commands/amend')],
     wait: ['Wait for the outcome of a need', () => require('./commands/wait')],
     apply: ["Apply a need's diff, once the ruling has chosen it", () => require('./commands/apply')],
     revert: ["Take a need's applied diff out of the files", () => require('./commands/revert')],

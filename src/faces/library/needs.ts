@@ -1,10 +1,12 @@
 import type { Ask } from '../../../schemas/need';
 import { ackNeed } from '../../app/needs/ack';
 import { addNeed } from '../../app/needs/add';
+import { amendNeed } from '../../app/needs/amend';
 import { type Applied, applyNeed, revertNeed } from '../../app/needs/apply';
 import { type Defaults, takeDefaults } from '../../app/needs/defaults';
 import type { AskExtras } from '../../app/needs/draft-need';
 import { type ListFilter, type Listing, listNeeds } from '../../app/needs/list';
+import { type PictureFile, readPicture } from '../../app/needs/pictures';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { type Listed, type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
@@ -19,6 +21,9 @@ type Shown = { id: string } & Pick<Answer, 'note' | 'digest'>;
 
 export interface Needs {
   add(ask: Ask, options?: AskExtras & { dryRun?: boolean }): NeedView;
+  /** What `revision` leaves out stays as it is. */
+  amend(id: string, revision: Ask, options?: AskExtras & { dryRun?: boolean }): NeedView;
+  picture(id: string, hash: string): PictureFile;
   list(filter?: ListFilter): Listing;
   show(id: string): NeedView;
   /** `answer` is an option's key, or the parts of a ruling. */
@@ -52,6 +57,9 @@ function listedOf(need: string | Shown): Listed {
 export function needsOf(run: Run): Needs {
   return {
     add: (ask, options) => run((context) => addNeed(context, ask, known(options, ['diff', 'tz', 'dryRun'])).view),
+    amend: (id, revision, options) =>
+      run((context) => amendNeed(context, id, revision, known(options, ['diff', 'tz', 'dryRun'])).view),
+    picture: (id, hash) => run((context) => readPicture(context, id, hash)),
     list: (filter) => run((context) => listNeeds(context, filter)),
     show: (id) => run((context) => showNeed(context, id)),
     rule: (id, answer) => run((context) => ruleOnNeed(context, id, answerOf(answer)).view),

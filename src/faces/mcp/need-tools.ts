@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { askSchema, KINDS } from '../../../schemas/need';
 import { addNeed } from '../../app/needs/add';
+import { amendNeed } from '../../app/needs/amend';
 import { listFilterSchema, listNeeds } from '../../app/needs/list';
 import { ruleOnNeed } from '../../app/needs/rule';
 import { showNeed } from '../../app/needs/show';
@@ -53,8 +54,13 @@ const addInput = z.strictObject({
   default: optionalText('The key of the option to go on with if nobody rules by decideBy.'),
   decideBy: optionalText('90m, 2h, 1d, an ISO time, or "tomorrow 09:00".'),
   applyOn: optionalText('The key of the option that the diff belongs to, where that is not the recommendation.'),
+  attach: described(askFields.attach, 'The paths of up to 4 PNG, JPEG or WebP pictures, of 2 MiB each.'),
+  links: described(askFields.links, 'http or https addresses that the person can open.'),
+  key: optionalText('Your name for the ask. Adding under it again, on this host, amends the need while it is open.'),
   ...extras.shape,
 });
+
+const amendInput = z.extend(z.partial(addInput), { id });
 
 const ruleInput = z.strictObject({
   id,
@@ -74,13 +80,19 @@ function withMessage(view: NeedView): object {
 }
 
 /** Leaves checking the ask to `addNeed`, so that a refusal matches the command line's. */
-function add(args: unknown, { context, agent }: Call): object {
+function add(args: unknown, { context, agent }: Call, submit = addNeed): object {
   const { diff, tz, dryRun, ...ask } = isMapping(args) ? args : {};
   const options = checkedArguments(extras, { diff: diff ?? undefined, tz, dryRun });
-  const added = addNeed(context, ask, { ...options, diff: options.diff || undefined });
+  const added = submit(context, ask, { ...options, diff: options.diff || undefined });
   if (!options.dryRun) agent.noteFiled(added.view);
   const next = options.dryRun ? 'Dry run: nothing was written.' : 'needs_wait waits for the ruling.';
   return { ...added.view, message: [...derivedLines(added, context.now()), next].join(' ') };
+}
+
+function amend(args: unknown, call: Call): object {
+  const { id: given, ...revision } = isMapping(args) ? args : {};
+  const { id } = checkedArguments(byId, { id: given });
+  return add(revision, call, (context, ask, options) => amendNeed(context, id, ask, options));
 }
 
 async function wait(args: unknown, { context, signal }: Call): Promise<object> {
@@ -124,6 +136,16 @@ export const NEED_TOOLS: Tool[] = [
     output: toldShape,
     annotations: writes({ destructive: false, idempotent: false }),
     run: add,
+  },
+  {
+    name: 'needs_amend',
+    title: 'Revise your ask',
+    description:
+      'Revises an open need of your own, under the rules of needs_add. Give only what changes; a list is replaced whole. The person sees what changed.',
+    input: amendInput,
+    output: toldShape,
+    annotations: writes({ destructive: true, idempotent: false }),
+    run: amend,
   },
   {
     name: 'needs_list',

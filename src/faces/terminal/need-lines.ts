@@ -5,6 +5,8 @@ import { sentence } from '../../domain/text/words';
 import { earlierSentences } from '../words/earlier';
 import { notPlainWords } from '../words/files';
 import { ageOf, DISPUTED, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
+import { amendmentLines } from './amendment-lines';
+import { attachmentLines } from './attachment-lines';
 import type { Display } from './colours';
 import { fileLines } from './diff-lines';
 import { flowed, prose, sections } from './layout';
@@ -92,11 +94,13 @@ export function needLines(need: NeedView, display: Display): string[] {
   const runs = need.status === 'open' && need.level === 'optional' && !need.held && !need.disputed && !need.overdue;
   return sections(
     headLines(need, display),
+    amendmentLines(need, display),
     earlierLines(need, display),
     prose(need.why, display.width),
     optionLines(need, display),
     runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.decideBy}.`, display.width) : [],
     noteLines(need, display),
+    attachmentLines(need, display, '--open opens them'),
     notPlainLines(need, display),
     evidenceLines(need, display),
     evidenceWarning(need, display),

@@ -1,5 +1,7 @@
 import { diffLines } from '../../domain/evidence/lines';
 import type { NeedView } from '../../domain/needs/view';
+import { amendmentLines } from '../terminal/amendment-lines';
+import { attachmentLines } from '../terminal/attachment-lines';
 import { clustersOf, ESCAPE } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
 import { flowed, prose } from '../terminal/layout';
@@ -110,6 +112,8 @@ export function askParts(need: NeedView, display: Display): string[][] {
     note
       ? prose(`Evidence: ${note}`, width).map((line, at) => (at > 0 ? line : line.replace(/^\S+/, colours.bold)))
       : [],
+    amendmentLines(need, display),
+    attachmentLines(need, display, 'O opens them'),
     notPlainLines(need, display),
     rulingLines(need, display),
     fileNames(need, display),

@@ -11,7 +11,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['m', 'Write a note for your ruling; Enter then sends it alone'],
     ['h', 'Hold: keep it open, and take no default'],
     ['u', 'Undo your last ruling, then the one before it'],
-    ['o', "Go to the agent's pane"],
+    ['o, O', "Go to the agent's pane; open its pictures and links"],
     ['Enter', 'Fill the screen with it, and back'],
   ],
   'On a dialog': [

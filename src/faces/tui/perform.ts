@@ -2,6 +2,7 @@ import { dropLine, lineToWrite, putLine } from '../../app/board/write';
 import type { Context } from '../../app/context/context';
 import { answerDialog } from '../../app/dialogs/answer';
 import { setAway } from '../../app/dialogs/away';
+import { openAttachments } from '../../app/needs/open-attachments';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { clearReply, replyToSession } from '../../app/replies/reply';
 import { dismissSession } from '../../app/status/dismiss';
@@ -153,6 +154,8 @@ export function perform(state: State, effect: Effect, services: Services): State
       const next = refreshed(withNote(state, need, ''));
       return say(next, 'done', 'Held: it stays open until you rule, and takes no default.');
     }
+    case 'open-attachments':
+      return say(state, 'note', ...openAttachments(context, effect.need));
     case 'undo':
       return undo(state, services);
     case 'jump': {

@@ -40,6 +40,8 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
       return { state: { ...state, entry: { type: 'note', about: need, field: fieldOf(note) } } };
     case 'h':
       return guarded(state, key, { state, effect: { type: 'hold', need, note } });
+    case 'O':
+      return guarded(state, key, { state, effect: { type: 'open-attachments', need } });
     case 'o':
       return guarded(state, key, { state, effect: { type: 'jump', target: need.id } });
     default: {

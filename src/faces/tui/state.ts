@@ -62,6 +62,7 @@ export type Effect =
   | { type: 'clear-reply'; id: string }
   | { type: 'away'; isAway: boolean }
   | { type: 'hold'; need: NeedView; note: string }
+  | { type: 'open-attachments'; need: NeedView }
   | { type: 'undo' }
   | { type: 'rule-marked' }
   | { type: 'jump'; target: string }

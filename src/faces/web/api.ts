@@ -11,6 +11,7 @@ import { isAway, setAway } from '../../app/dialogs/away';
 import { showDialog } from '../../app/dialogs/show';
 import { showSession } from '../../app/dialogs/show-wait';
 import { listNeeds } from '../../app/needs/list';
+import { readPicture } from '../../app/needs/pictures';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
@@ -95,6 +96,10 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   });
   routes.get('/needs', (exchange) => exchange.json<object>(listNeeds(open(), exchange.req.query())));
   routes.get('/needs/:id', (exchange) => exchange.json<object>(showNeed(open(), exchange.req.param('id'))));
+  routes.get('/needs/:id/pictures/:hash', (exchange) => {
+    const { type, bytes } = readPicture(open(), exchange.req.param('id'), exchange.req.param('hash'));
+    return exchange.body(new Uint8Array(bytes), 200, { 'content-type': type });
+  });
   routes.get('/dialogs/:id', (exchange) => exchange.json<object>(showDialog(open(), exchange.req.param('id'))));
   routes.get('/sessions/:id', (exchange) => exchange.json<object>(showSession(open(), exchange.req.param('id'))));
   routes.get('/away', (exchange) => exchange.json({ away: isAway(open()) }));

@@ -1,4 +1,4 @@
-import type { Added } from '../../app/needs/add';
+import type { Added } from '../../app/needs/draft-need';
 import { overruledWarning } from '../../domain/evidence/overruled';
 import type { EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
@@ -71,10 +71,11 @@ export function optionTags(need: NeedRow, key: string): string[] {
 }
 
 /** What was derived from an ask, and why. */
-export function derivedLines({ view, risk, declaredKind, isRepeat }: Added, now: number): string[] {
+export function derivedLines({ view, risk, declaredKind, isRepeat, isAmendment }: Added, now: number): string[] {
   const left = formatDuration(Math.max(0, Math.round((millis(view.decideBy) - now) / 1000) * 1000));
   return [
     isRepeat && 'You have asked this already, and it is still open. This is its id.',
+    isAmendment && `This amends ${view.id}, and the person is shown what changed.`,
     ...earlierSentences(view),
     risk.raisedBecause && `Kind raised from ${declaredKind} to ${view.kind}: ${risk.raisedBecause}.`,
     view.reversible
@@ -83,6 +84,8 @@ export function derivedLines({ view, risk, declaredKind, isRepeat }: Added, now:
     `Impact ${view.impact}: ${risk.impactBecause}.`,
     view.level === 'blocking'
       ? 'Blocking: stop until there is a ruling.'
-      : `Optional: takes the default ${view.default} at ${view.decideBy}, in ${left}.`,
+      : view.held
+        ? 'The person holds it, so it takes no default.'
+        : `Optional: takes the default ${view.default} at ${view.decideBy}, in ${left}.`,
   ].filter((line) => typeof line === 'string');
 }

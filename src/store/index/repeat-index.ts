@@ -86,14 +86,16 @@ export class RepeatIndex {
     const isUnchanged = isSameState && recent.unread.length === 0 && recent.files.length <= MOST_RECENT;
     if (folder === '' || (!thorough && isUnchanged && hasReliableFolderTimes(store))) return this;
     const needs = new Collection(store, NEEDS);
-    const known = this.body('names', recent.token)?.toString();
-    const names = needs.files.join('/');
+    const known = this.body('names', recent.token)?.toString().split('\0');
+    // A need may have been amended since it was read, so each new ruling has it read again.
+    const names = [needs, new Collection(store, RULINGS)].map(({ files }) => files.join('/'));
     const seen = new Set(known === undefined ? [] : recent.files);
-    const fresh = [...namesChanged(known ?? '', names).filter((file) => !seen.has(file)), ...recent.unread];
+    const changed = names.flatMap((listed, at) => namesChanged(known?.[at] ?? '', listed));
+    const fresh = [...changed.filter((file) => !seen.has(file)), ...recent.unread];
     if (isUnchanged && fresh.length === 0) return this;
     this.read(needs, [...new Set(fresh)]);
     Object.assign(recent, { folder, rulings });
-    if (known === undefined || recent.files.length > MOST_RECENT) this.compact(names);
+    if (known === undefined || recent.files.length > MOST_RECENT) this.compact(names.join('\0'));
     this.save();
     return this;
   }

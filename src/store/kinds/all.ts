@@ -7,6 +7,7 @@ import { HOSTS, OVERRIDES } from './fleet';
 import { foldersOf, type RecordKind } from './kind';
 import { MACHINES } from './machines';
 import { NEEDS, RULINGS } from './needs';
+import { PICTURES } from './pictures';
 import { REPLIES } from './replies';
 import { SESSIONS } from './sessions';
 import { SUBSTATES } from './substates';
@@ -29,6 +30,8 @@ const KINDS: RecordKind[] = [
   DIALOGS,
   SESSIONS,
   HOSTS,
+  // Last, so that nothing waits behind the largest files.
+  PICTURES,
 ];
 
 /** The folders that hold a folder for each group. */

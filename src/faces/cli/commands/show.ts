@@ -19,15 +19,22 @@ function howToRule(need: NeedView): string[] {
   ];
 }
 
+function opening(): typeof import('../../../app/needs/open-attachments') {
+  return require('../../../app/needs/open-attachments');
+}
+
 export const define: Define = (command, cli) => {
   example(command, 'needs show 3fa2')
     .argument('<id>', 'the id of a need, a dialog or a session, or a unique prefix or suffix of it')
-    .action(async (id: string) => {
+    .option('--open', "open a need's pictures and links on this desktop")
+    .action(async (id: string, flags: { open?: boolean }) => {
       const context = await withPrefetchedListings(cli.context());
       try {
-        cli.report(showNeed(context, id), (view, display) =>
+        const need = showNeed(context, id);
+        cli.report(need, (view, display) =>
           sections(needLines(view, display), howToRule(view).map(display.colours.dim)),
         );
+        if (flags.open) cli.say(...opening().openAttachments(context, need));
       } catch (error) {
         const { reportDialogOrSession } = require('./show-wait') as typeof import('./show-wait');
         if (asNeedsError(error).code !== 'not-found' || !reportDialogOrSession(cli, context, id)) throw error;

@@ -1,0 +1,107 @@
+import type { Need } from '../../../schemas/need';
+import { NeedsError, Refused } from '../../domain/errors';
+import { same } from '../../domain/hash';
+import { assertAmendable, formOf, revisedAsk } from '../../domain/needs/amendment';
+import { changesBetween, nextAmendment } from '../../domain/needs/changes';
+import { isAsker, restampHint } from '../../domain/rulings/authority';
+import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { isMapping, mappingIn } from '../../domain/shape/values';
+import { iso, timeAfter } from '../../domain/time';
+import { liveNeeds } from '../../store/index/need-index';
+import { RepeatIndex } from '../../store/index/repeat-index';
+import { addToSessionIndex } from '../../store/index/session-needs';
+import type { NeedReader } from '../../store/records/need-reader';
+import { update } from '../../store/records/update';
+import { storeExists } from '../../store/store';
+import type { Context } from '../context/context';
+import { announce, passGate } from '../events/announce';
+import { type Added, type AddOptions, draftNeed, type NeedDraft } from './draft-need';
+import { findNeed, type NeedRef, withNeed } from './find';
+import { releasePictures, storePictures } from './pictures';
+import { assertDefaultAgrees, Repeats } from './repeats';
+import { present } from './show';
+import { summaryOf } from './summary';
+
+/** The open need that has this key on this host. */
+export function openWithKey(context: Context, key: string): NeedWithRulings | undefined {
+  const { store } = context;
+  if (!storeExists(store)) return undefined;
+  return liveNeeds(store, context.now())
+    .rows.filter((row) => row.key === key && row.status === 'open' && row.pane.host === store.host)
+    .map((row) => findNeed(context, row))
+    .find((found) => needStateOf(found).status === 'open');
+}
+
+/** The need with the draft's ask in place of its own. What says which need it is, and what became of it, stays. */
+function withAskOf(need: Need, drafted: Need, now: number): Need {
+  const { id, createdAt, seenAt, withdrawnAt, pane, ...ask } = drafted;
+  const isMoved = !same({ ...pane, stampedAt: '' }, { ...need.pane, stampedAt: '' });
+  const changes = changesBetween(formOf(need), formOf(drafted));
+  return {
+    ...need,
+    applyOn: undefined,
+    ...ask,
+    ...(isMoved && { pane: { ...pane, stampedAt: timeAfter(now, [need.pane.stampedAt]) } }),
+    ...(changes.length > 0 && { amended: nextAmendment(need.amended, changes, iso(now)) }),
+  };
+}
+
+function write(context: Context, { needs, store }: NeedReader, need: Need, next: Need): Need {
+  const now = context.now();
+  addToSessionIndex(store, { ...next, digest: digestOf(next) });
+  // `lastEdit` is what makes this form of the ask win a merge, in every release.
+  const written = update(needs, need.id, { by: context.caller.role, now }, (_, lastEdit) => ({ ...next, lastEdit }));
+  releasePictures(store, need, next, now);
+  return written ?? next;
+}
+
+/** Puts a draft in the place of an open ask. */
+export function replaceAsk(context: Context, seen: NeedWithRulings, draft: NeedDraft, dryRun = false): Added {
+  const { need: drafted, pictures, ...derived } = draft;
+  const { caller, store } = context;
+  assertAmendable(seen);
+  const next = withAskOf(seen.need, drafted, context.now());
+  const isRepeat = same(next, seen.need);
+  const isChanged = next.amended !== seen.need.amended;
+  const repeats = new Repeats(context, next, new RepeatIndex(store, !dryRun).catchUp(false));
+  if (isChanged) assertDefaultAgrees(next, repeats);
+  const outcome = (found: NeedWithRulings): Added => {
+    const view = { ...present(context, found), ...repeats.earlier() };
+    return { ...derived, view, isRepeat: !isChanged, isAmendment: isChanged };
+  };
+  if (dryRun) return outcome({ ...seen, need: next });
+  const details = { ...summaryOf(next), by: caller.role };
+  if (isChanged) passGate(context, 'before:need.add', () => ({ ...details, amends: true }));
+  const amended = withNeed(context, seen.need, (found, needReader) => {
+    assertAmendable(found);
+    if (!same(found.need, seen.need)) {
+      throw new Refused(`${found.need.id} changed while it was being amended.`, 'Run the command again.');
+    }
+    storePictures(needReader.store, next, pictures, context.now());
+    return isRepeat ? found : { ...found, need: write(context, needReader, found.need, next) };
+  });
+  if (isChanged) announce(context, 'need.amended', details);
+  return outcome(amended);
+}
+
+/** Revises the caller's open ask. What `revision` leaves out stays as it is. */
+export function amendNeed(context: Context, ref: NeedRef, revision: unknown, options: AddOptions = {}): Added {
+  const found = findNeed(context, ref);
+  const { need } = found;
+  if (!isAsker(need, context.caller)) throw new Refused(`Only its asker may amend ${need.id}.`, restampHint(need));
+  assertAmendable(found);
+  if (isMapping(revision) && Object.values({ ...revision, '': options.diff }).every((value) => value === undefined)) {
+    throw new NeedsError(
+      'usage',
+      'The amendment is empty.',
+      "Give what has changed, such as --why '…' or --diff FILE.",
+    );
+  }
+  const draft = draftNeed(context, revisedAsk(need, revision), options, need);
+  const { key } = draft.need;
+  const rival = key && mappingIn(revision).key ? openWithKey(context, key)?.need : undefined;
+  if (rival && rival.id !== need.id) {
+    throw new Refused(`The key ${key} belongs to ${rival.id}, which is open.`, 'Choose another key.');
+  }
+  return replaceAsk(context, found, draft, options.dryRun);
+}

@@ -1,0 +1,43 @@
+import type { Need } from '../../../schemas/need';
+import { NeedsError, Refused } from '../errors';
+import { type NeedWithRulings, needStateOf } from '../rulings/state';
+import { describeRuling } from '../rulings/wording';
+import { isMapping } from '../shape/values';
+import { splitNote } from './attachments';
+import type { AskForm } from './changes';
+
+export function formOf(need: Need): AskForm {
+  const { note, ...attachments } = splitNote(need.evidence.note);
+  return { ...need, ...attachments, evidence: { ...need.evidence, note } };
+}
+
+export function assertAmendable(found: NeedWithRulings): void {
+  const { need, unreadableRulings } = found;
+  const { status, inForce } = needStateOf(found);
+  if (status !== 'open') {
+    const why = status === 'withdrawn' ? 'it was withdrawn' : describeRuling(need, inForce ?? null);
+    throw new Refused(`${need.id} cannot be amended, as it is closed: ${why}.`, 'Ask afresh with `needs add`.');
+  }
+  if (unreadableRulings[0]) {
+    const message = `${need.id} may be ruled already: ${unreadableRulings[0]} cannot be read.`;
+    throw new NeedsError('fault', message, 'Mend that file, or sync it again.');
+  }
+}
+
+function given(data: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined && value !== null));
+}
+
+/** The need as an asker would write it, with `revision` laid over it. Its files and pictures are left to the caller. */
+export function revisedAsk(need: Need, revision: unknown): unknown {
+  if (!isMapping(revision)) return revision;
+  const { kind, title, why, recommendation, applyOn, key, links, evidence } = { ...need, ...formOf(need) };
+  const options = need.options.map(({ key, label, consequence }) => ({ key, label, consequence }));
+  const timing = revision.level === 'blocking' ? {} : { default: need.default, decideBy: need.decideBy };
+  const changed = revision.evidence ?? {};
+  return given({
+    ...{ kind, title, why, options, recommendation, applyOn, key, links, ...timing },
+    ...given(revision),
+    evidence: isMapping(changed) ? { note: evidence.note, ...given(changed) } : changed,
+  });
+}

@@ -1,0 +1,15 @@
+import { amendNeed } from '../../../app/needs/amend';
+import { type Define, example, ID_HELP } from '../define';
+import { type AskFlags, submitAsk, withAskFlags } from './add';
+
+export const define: Define = (command, cli) => {
+  example(command, "needs amend 3fa2 --why 'The disk is now 97% full.' --decide-by 30m")
+    .argument('<id>', ID_HELP)
+    .addHelpText(
+      'after',
+      '\nWhat you leave out stays. --option, --diff, --attach and --link each replace the whole list.',
+    );
+  withAskFlags(command).action((id: string, flags: AskFlags) =>
+    submitAsk(cli, flags, (context, ask, options) => amendNeed(context, id, ask, options)),
+  );
+};

@@ -1,0 +1,19 @@
+import { PICTURE_HASH, type PictureRecord, pictureSchema } from '../../../schemas/picture';
+import { isIntact, isShown, pictureMerger } from '../../domain/merge/picture-merger';
+import { DAY, millis } from '../../domain/time';
+import type { RecordKind } from './kind';
+
+export const PICTURES: RecordKind<PictureRecord> = {
+  folder: 'pictures',
+  extension: '.json',
+  name: PICTURE_HASH,
+  schema: pictureSchema,
+  merger: pictureMerger,
+  nameOf: ({ hash }) => hash,
+  // The emptied record stays for a day, to tell the peers to drop their bytes too.
+  isExpired: ({ uses }, now) => Object.values(uses).every(({ isShown, at }) => !isShown && millis(at) < now - DAY),
+  defectsOf: (picture) =>
+    isShown(picture) && !isIntact(picture)
+      ? [{ rule: 'schema', field: 'data', message: 'does not match its hash', mend: 'Sync, or attach it again.' }]
+      : [],
+};
