@@ -29,7 +29,13 @@ export function partPlanHere({ store }: Context, found: NeedWithRulings): PartPl
 function viewWithFiles(context: Context, found: NeedWithRulings): NeedView {
   const plan = partPlanHere(context, found);
   const { appliedAt, only: applied } = progressOf(context, found.need);
-  const view = viewOf(found, plan?.state() ?? evidenceStateHere(context, found.need), context.now(), appliedAt || null, (picture) => pictureState(context.store, picture));
+  const view = viewOf(
+    found,
+    plan?.state() ?? evidenceStateHere(context, found.need),
+    context.now(),
+    appliedAt || null,
+    (picture) => pictureState(context.store, picture),
+  );
   const { ruling, status, applyOn } = view;
   if (status === 'withdrawn' || ruling?.key !== applyOn) return view;
   const leftInFiles = plan ? plan.leftInFiles : appliedAt !== '' && !covers(ruling.only, applied);

@@ -95,7 +95,9 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
   const fields = ['key', 'note', 'hold', 'only'] as const;
   if (inForce?.by === role && fields.every((field) => same(inForce[field], decision[field]))) return false;
   const said = describeRuling(need, inForce ?? null);
-  const [lastWord] = state.lastWords;
+  // The person may have ruled on another host while the ask was being amended.
+  const onEarlierForm = found.rulings.find(({ by, hold }) => need.amended && by === 'person' && !hold);
+  const [lastWord = onEarlierForm] = state.lastWords;
   if (role === 'agent' && lastWord) {
     throw new Refused(
       `${need.id} is settled for agents: ${describeRuling(need, lastWord)}.`,

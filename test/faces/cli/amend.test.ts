@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { releasedBuild } from '../../support/release';
 import { sandbox, until } from '../../support/sandbox';
+import { serveIn } from '../../support/web';
 import { addEdit, OPTIONAL, tryAdd } from './asks';
 
 const ASKER = { session: 's1' };
@@ -96,3 +98,38 @@ test('a picture is stored once, synced, opened, and said to be damaged or missin
   rmSync(file);
   expect(far.run(['show', id]).stdout).toContain('shot.png is missing');
 });
+
+test('the route gives a picture as its type, and only with a token', async () => {
+  const box = sandbox();
+  box.write('shot.jpg', png('one'));
+  const { id, pictures } = box.add({ attach: ['shot.jpg'] });
+  const { origin, readToken } = await serveIn(box);
+  const url = `${origin}/v1/needs/${id}/pictures/${pictures[0].hash}`;
+  const headers = { authorization: `Bearer ${readToken}` };
+  const reply = await fetch(url, { headers });
+  expect([reply.headers.get('content-type'), Buffer.from(await reply.arrayBuffer())]).toEqual([
+    'image/png',
+    png('one'),
+  ]);
+  expect((await fetch(url)).status).toBe(401);
+  rmSync(pictureFile(box, pictures[0]));
+  expect((await fetch(url, { headers })).status).toBe(404);
+});
+
+test('on release 1.0 an amendment wins the merge, has the same digest, and outdates a ruling', () => {
+  const [box, old] = [sandbox(), sandbox({ host: 'laptop', install: releasedBuild() })];
+  const { id } = box.add(OPTIONAL);
+  old.ok(['sync', box.store]);
+  box.write('shot.png', png('one'));
+  const { digest } = box.json(['amend', id, '--attach', 'shot.png', '--link', 'https://example.com/'], ASKER);
+  old.ok(['rule', id, 'y']);
+  old.ok(['sync', box.store]);
+  const seen = old.json(['show', id]);
+  expect(seen).toMatchObject({ digest, status: 'open', rulings: [{ outdated: true }] });
+  expect(seen.evidence.note).toContain('[picture] shot.png');
+  expect(old.json(['conflicts']).conflicts).toEqual([]);
+  old.ok(['check']);
+  old.ok(['rule', id, 'n']);
+  old.ok(['sync', box.store]);
+  expect(box.json(['show', id])).toMatchObject({ ruling: { key: 'n' }, amended: { count: 1 } });
+}, 120_000);
