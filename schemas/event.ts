@@ -4,6 +4,8 @@ export const EVENT_TYPES = [
   'need.ruled',
   'need.defaulted',
   'need.withdrawn',
+  'need.snoozed',
+  'need.released',
   'substates.changed',
   'board.changed',
   'sync.conflict',
@@ -11,6 +13,7 @@ export const EVENT_TYPES = [
   'agent.substate',
   'dialog.answered',
   'session.replied',
+  'session.snoozed',
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 

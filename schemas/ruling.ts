@@ -7,6 +7,8 @@ import { NEED_ID, needId } from './need';
 export const RULERS = ['default', 'agent', 'person'] as const;
 export type Ruler = (typeof RULERS)[number];
 
+export const LONGEST_WARNING_MS = 365 * 24 * 3600 * 1000;
+
 export const RULING_ID = `${NEED_ID}-[0-9a-f]{12}`;
 
 export const rulingSchema = z.lazy(() =>
@@ -33,6 +35,14 @@ export const rulingSchema = z.lazy(() =>
     partOf: z.optional(z.string()),
     only: z.optional(z.array(filePartSchema)),
     left: z.optional(z.array(filePartSchema)),
+    /** It ends the person's hold. It is stored as one more hold, so an older release goes on holding. */
+    releases: z.optional(z.boolean()),
+    /** Of a snooze: when it ends. One without it clears the snooze. */
+    until: z.optional(time),
+    /** Of a snooze: the digest of the ask that was put off. */
+    of: z.optional(z.string()),
+    /** Of a snooze or a release: how long after its end a default must wait. */
+    warningMs: z.optional(z.int().check(z.minimum(0), z.maximum(LONGEST_WARNING_MS))),
     /** Makes it a remark, which decides nothing: `comment` or `snooze`. */
     type: z.optional(storedEnum(['comment', 'snooze'])),
   }),

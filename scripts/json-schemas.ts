@@ -11,6 +11,7 @@ import { pictureSchema } from '../schemas/picture';
 import { replySchema } from '../schemas/reply';
 import { rulingSchema } from '../schemas/ruling';
 import { sessionSchema } from '../schemas/session';
+import { snoozeSchema } from '../schemas/snooze';
 import { storeSchema } from '../schemas/store';
 import { subStateSetSchema } from '../schemas/substates';
 import { hostKeySchema, signedSchema } from '../schemas/trust';
@@ -32,6 +33,7 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['session', sessionSchema, "An agent's session: sessions/<name>.json in a store"],
   ['dialog', dialogSchema, "What a client's dialog asks: dialogs/<id>.json in a store"],
   ['reply', replySchema, 'What the person said to a session: replies/<id>.json in a store'],
+  ['snooze', snoozeSchema, 'A waiting session that the person has put off: snoozes/<name>.json in a store'],
   ['presence', presenceSchema, 'Whether the person is away: presence/person.json in a store'],
   ['key', hostKeySchema, "A host's public key: keys/<name>.json in a store"],
   ['signed', signedSchema, 'An answer or a reply for another host: signed/<id>.json in a store'],

@@ -1,9 +1,9 @@
 import { messageOf, orNothing } from '../../domain/errors';
 import { firstIdOf } from '../../domain/needs/ids';
 import { defaultAppliesDiff } from '../../domain/needs/rules';
-import { isOverdue, isPastDeadline, isUndelivered } from '../../domain/needs/view';
+import { isPastDeadline, isUndelivered, rowOf } from '../../domain/needs/view';
 import { whyNoDefault } from '../../domain/rulings/defaults';
-import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import { liveNeeds } from '../../store/index/need-index';
 import { RULINGS } from '../../store/kinds/needs';
 import type { Unreadable } from '../../store/records/collection';
@@ -39,7 +39,10 @@ export function obstacleToDefault(
     evidenceStateHere(context, found.need),
   );
   if (reason) return reason;
-  if (!isOverdue({ ...found.need, ...needStateOf(found) }, context.now())) return 'it is not due';
+  const { snoozedUntil, overdue, defaultAt, decideBy } = rowOf(found, context.now());
+  if (snoozedUntil) return `the person has snoozed it until ${snoozedUntil}`;
+  if (!overdue)
+    return defaultAt === decideBy ? 'it is not due' : `the person has until ${defaultAt}, as it had been put off`;
   const guarded = defaultAppliesDiff(found.need) ? whyPersonOnly(context, found.need) : undefined;
   return guarded ?? whyAgainstPerson(context, found.need, found.need.default);
 }

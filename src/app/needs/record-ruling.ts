@@ -1,5 +1,5 @@
 import type { Need } from '../../../schemas/need';
-import type { Ruler, Ruling } from '../../../schemas/ruling';
+import { LONGEST_WARNING_MS, type Ruler, type Ruling } from '../../../schemas/ruling';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { identityOf } from '../../domain/needs/ids';
@@ -7,6 +7,7 @@ import { type Decision, newRuling } from '../../domain/rulings/decide';
 import { asStored, partIn } from '../../domain/rulings/part';
 import { newRemark, type RemarkContent } from '../../domain/rulings/remarks';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { parseDuration } from '../../domain/text/duration';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import { RULINGS } from '../../store/kinds/needs';
 import { create } from '../../store/records/update';
@@ -30,6 +31,11 @@ export function announceForeignDefault(context: Context, found: NeedWithRulings)
   if (status !== 'defaulted' || need.pane.host !== context.store.host || inForce?.host === need.pane.host) return;
   const name = fingerprint([context.store.root, identityOf(need), inForce?.digest]);
   if (orNothing(() => claimOnce(context.env, 'defaulted', name))) announceDefault(context, need);
+}
+
+/** How long before a default its notice comes. A snooze or a release records it, so that all hosts wait as long. */
+export function warningOf({ config }: Context): number {
+  return Math.min(Math.round(parseDuration(config.notify.beforeDefault) ?? 0), LONGEST_WARNING_MS);
 }
 
 function write(locked: Store, need: Need, ruling: Ruling): void {
@@ -64,6 +70,7 @@ export function recordRuling(
   const ruling = newRuling(found, decision, by, context.caller, context.now());
   write(locked, need, ruling);
   if (by === 'default') announceDefault(context, need);
+  else if (ruling.releases) announce(context, 'need.released', summaryOf(need));
   else if (!ruling.withdraws)
     announce(context, 'need.ruled', { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by, ...partIn(ruling) });
   requestWake(context, [need.pane.sessionId]);

@@ -8,10 +8,12 @@ import type { Context } from '../context/context';
 import { passGate } from '../events/announce';
 import { findNeed, type NeedRef, withNeed } from './find';
 import { assertAgentMayRuleOnDiff, assertAgentSeesAll } from './person-only';
-import { recordRuling } from './record-ruling';
+import { recordRuling, warningOf } from './record-ruling';
 import { assertAgentAgrees } from './repeats';
 import { present } from './show';
 import { summaryOf } from './summary';
+
+export type HoldOptions = Pick<Answer, 'note' | 'digest'> & { release?: boolean | undefined };
 
 export interface Ruled {
   view: NeedView;
@@ -36,7 +38,8 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     const news = newsOf(found);
     // The hook approves the ask as it is now, so the ruling is refused if the ask changes meanwhile.
     answer = { ...given, digest: digestOf(found.need) };
-    return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role, ...partIn(news) };
+    const release = news?.releases && { release: true };
+    return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role, ...partIn(news), ...release };
   });
   const { found, changed } = withNeed(context, ref, (found, { store, needs }) => {
     // Cache the listing of needs/: a ruling does not change it, and the asker's hook is about to read it.
@@ -52,8 +55,9 @@ export function ruleOnNeed(context: Context, ref: NeedRef, answer: Answer): Rule
   return decide(context, ref, answer, (need) => decisionOf(need, answer));
 }
 
-/** Keeps a need open, so that no default is taken. On a ruled need it is the undo. */
-export function holdNeed(context: Context, ref: NeedRef, answer: Pick<Answer, 'note' | 'digest'> = {}): Ruled {
-  assertPerson(context.caller, 'hold a need');
-  return decide(context, ref, answer, () => ({ key: '', note: checkedNote(answer.note), hold: true }));
+/** Keeps a need open, so that no default is taken. On a ruled need it is the undo. `release` ends the hold. */
+export function holdNeed(context: Context, ref: NeedRef, answer: HoldOptions = {}): Ruled {
+  assertPerson(context.caller, answer.release ? 'release a hold' : 'hold a need');
+  const release = answer.release && { releases: true, warningMs: warningOf(context) };
+  return decide(context, ref, answer, () => ({ key: '', note: checkedNote(answer.note), hold: true, ...release }));
 }

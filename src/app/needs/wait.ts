@@ -1,5 +1,5 @@
 import { messageOf, NeedsError } from '../../domain/errors';
-import { isPastDeadline, type NeedView } from '../../domain/needs/view';
+import { isPastDeadline, type NeedView, rowOf } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeNews } from '../../domain/rulings/wording';
@@ -39,8 +39,10 @@ function refreshed(context: Context, ref: NeedRef): NeedWithRulings {
 function whyStillWaiting(context: Context, found: NeedWithRulings): string | undefined {
   const [unread] = found.unreadableRulings;
   if (unread) return `${unread} cannot be read, so no outcome of ${found.need.id} is final until it can.`;
-  const { held, disputed } = needStateOf(found);
-  return held || disputed ? describeNews(found, present(context, found)) : undefined;
+  const { held, disputed, snoozedUntil } = rowOf(found, context.now());
+  return held || disputed || snoozedUntil || needStateOf(found).release
+    ? describeNews(found, present(context, found))
+    : undefined;
 }
 
 function patiently<T>(attempt: () => T | undefined): () => T | undefined {

@@ -8,6 +8,7 @@ import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
 import { REPLIES } from '../../store/kinds/replies';
 import { SESSIONS } from '../../store/kinds/sessions';
+import { SNOOZES } from '../../store/kinds/snoozes';
 import { Collection, unreadableOf } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
 import { provenReply } from '../../system/reply-queue';
@@ -28,6 +29,7 @@ export function gatherSessions(context: Context, { slow }: StatusOptions = {}): 
     sessions: new Collection(store, SESSIONS).readAll(),
     hosts: new Collection(store, HOSTS).readAll(),
     overrides: new Collection(store, OVERRIDES).readAll(),
+    snoozes: new Collection(store, SNOOZES).readAll(),
     replies: new Collection(store, REPLIES).readAll(),
   };
   const sessions = [...read.sessions.records.values()];
@@ -45,6 +47,7 @@ export function gatherSessions(context: Context, { slow }: StatusOptions = {}): 
     probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
     hosts,
     overrides: [...read.overrides.records.values()],
+    snoozes: [...read.snoozes.records.values()],
     replies,
     provenReplies: new Set(replies.flatMap(({ id }) => provenReply(context.env, id)?.id ?? [])),
     states: set.states,

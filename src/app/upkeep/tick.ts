@@ -34,10 +34,11 @@ function sync(context: Context, atPeers: Unreadable[]): void {
 
 /** A host that is about to go, such as a container, says so, or it would be silent for ever. */
 function signOffHost(context: Context): void {
-  const { needs, sessions } = fleetStatus(context);
+  const { needs, sessions, snoozed } = fleetStatus(context);
   const isOurs = (host: string): boolean => host === context.store.host;
   if (
     needs.some(({ pane }) => isOurs(pane.host)) ||
+    snoozed.some((row) => row.type === 'need' && isOurs(row.pane.host)) ||
     sessions.some(({ host, mark }) => isOurs(host) && mark === 'needs-you')
   ) {
     throw new Refused(

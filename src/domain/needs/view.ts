@@ -4,8 +4,9 @@ import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
 import type { Earlier } from '../repeats/earlier';
 import { partIn } from '../rulings/part';
+import { deferralOf } from '../rulings/snooze';
 import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
-import { MINUTE, millis, WEEK } from '../time';
+import { iso, MINUTE, millis, WEEK } from '../time';
 import { type Picture, type PictureView, splitNote } from './attachments';
 
 export type EvidenceState = 'none' | 'fresh' | 'partly-applied' | 'applied' | 'stale' | 'unverifiable';
@@ -30,6 +31,12 @@ export interface NeedRow extends Pick<Need, Fields | LaterFields | 'key' | 'proj
   /** The person gave opposite rulings on two hosts, each out of sight of the other. */
   disputed: boolean;
   overdue: boolean;
+  /** Null unless it is snoozed now. */
+  snoozedUntil: string | null;
+  /** When its last snooze or hold ended, or will end; null if it had none. */
+  returnsAt: string | null;
+  /** `decideBy`, or later where a snooze or a hold left no time for the warning. */
+  defaultAt: string;
 }
 
 export interface NeedView extends NeedRow {
@@ -45,7 +52,14 @@ export interface NeedView extends NeedRow {
   /** Present where the files hold some of the diff that an earlier ruling took, and the part in force leaves. */
   leftInFiles?: true;
   /** Every ruling, oldest first. `outdated` ones were made on the ask before it changed. */
-  rulings: (RulingView & { host: string; hold: boolean; inForce: boolean; outdated: boolean; disputed: boolean })[];
+  rulings: (RulingView & {
+    host: string;
+    hold: boolean;
+    releases?: boolean;
+    inForce: boolean;
+    outdated: boolean;
+    disputed: boolean;
+  })[];
   /** Present where the person withdrew it. */
   withdrawal?: Pick<Ruling, 'note' | 'at' | 'host'>;
   /** Ruling files that cannot be read. While there is one, `status` and `ruling` are not final. */
@@ -61,14 +75,19 @@ export function isPastDeadline({ decideBy }: Pick<Need, 'decideBy'>, now: number
   return decideBy !== '' && millis(decideBy) <= now;
 }
 
-export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'decideBy'>, now: number): boolean {
-  return row.status === 'open' && !row.held && row.level === 'optional' && isPastDeadline(row, now);
+export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'defaultAt'>, now: number): boolean {
+  return (
+    row.status === 'open' && !row.held && row.level === 'optional' && isPastDeadline({ decideBy: row.defaultAt }, now)
+  );
 }
 
 export function rowOf(found: NeedWithRulings, now: number): NeedRow {
   const { evidence, seenRuling, displaced, lastEdit, stamp, checkout, amended, ...fields } = found.need;
-  const { status, digest, inForce, held, seen, disputed, withdrawal } = needStateOf(found);
+  const state = needStateOf(found);
+  const { status, digest, inForce, held, seen, disputed, withdrawal } = state;
   const { level, decideBy } = fields;
+  const { snoozedUntil, returnsAt, warnedAt } = deferralOf(found, state);
+  const defaultAt = decideBy !== '' && warnedAt > millis(decideBy) ? iso(warnedAt) : decideBy;
   // Not a spread, for which V8 makes a new hidden class each time: 5 KB a row, in a loop over the whole store.
   return Object.assign(fields, stamp && { stamp: shownStamp(stamp) }, amended && { amendedAt: amended.at }, {
     applyOn: applyOnOf(found.need),
@@ -79,7 +98,10 @@ export function rowOf(found: NeedWithRulings, now: number): NeedRow {
     held,
     disputed,
     withdrawnAt: fields.withdrawnAt || (withdrawal?.at ?? ''),
-    overdue: isOverdue({ level, decideBy, status, held }, now),
+    snoozedUntil: status === 'open' && snoozedUntil > now ? iso(snoozedUntil) : null,
+    returnsAt: returnsAt > 0 ? iso(returnsAt) : null,
+    defaultAt,
+    overdue: isOverdue({ level, defaultAt, status, held }, now),
   });
 }
 
@@ -100,6 +122,7 @@ export function viewOf(
       ...rulingView(ruling),
       host: ruling.host,
       hold: ruling.hold,
+      ...(ruling.releases && { releases: true }),
       inForce: ruling === inForce,
       outdated: ruling.digest !== digest && ruling !== inForce,
       disputed: disputed && lastWords.includes(ruling),
@@ -133,18 +156,20 @@ const ABOUT_TO_DEFAULT = 30 * MINUTE;
 
 /** A blocking ask will still be there later. This one will not, so it goes above them. */
 function isAboutToDefault(row: NeedRow, now: number): boolean {
-  return !row.disputed && isOverdue(row, now + ABOUT_TO_DEFAULT);
+  return !row.disputed && !row.snoozedUntil && isOverdue(row, now + ABOUT_TO_DEFAULT);
 }
 
-/** Open before closed; then about to default, blocking, higher impact, nearer deadline, older. */
+/** Open, snoozed, closed; then about to default, blocking, higher impact, nearer deadline, older. */
 export function ranked(rows: readonly NeedRow[], now: number): NeedRow[] {
   // Each time is parsed once, not at every comparison: this sort is on the path of every `list` and `status`.
   const keyed = rows.map((row) => ({
     row,
     group: isAboutToDefault(row, now)
       ? -1
-      : (row.status === 'open' ? 0 : 8) + (row.level === 'optional' ? 4 : 0) + (IMPACT_RANK[row.impact] ?? 0),
-    due: millis(row.decideBy),
+      : (row.status !== 'open' ? 128 : row.snoozedUntil ? 64 : 0) +
+        (row.level === 'optional' ? 4 : 0) +
+        (IMPACT_RANK[row.impact] ?? 0),
+    due: millis(row.defaultAt),
     created: millis(row.createdAt),
   }));
   keyed.sort((a, b) => a.group - b.group || a.due - b.due || a.created - b.created || (a.row.id < b.row.id ? -1 : 1));

@@ -39,32 +39,49 @@ const WAITS_FOR = {
 function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: number): Notice[] {
   const { id, kind, impact, pane, title } = need;
   if (need.held) return [];
-  const common = { key: fingerprint([identityOf(need), need.level]), origin: pane.host, title, path: `/#/need/${id}` };
+  // What returns gets a new notice, even from a host that never saw it leave.
+  const returned = need.returnsAt ? [need.returnsAt] : [];
+  const common = {
+    key: fingerprint([identityOf(need), need.level, ...returned]),
+    origin: pane.host,
+    title,
+    path: `/#/need/${id}`,
+  };
   // A clock that runs ahead on another host must not hold a notice back for hours.
   const asked = millis(need.createdAt) > now + MINUTE ? 0 : millis(need.createdAt);
   if (need.level !== 'optional') {
     const message = `An agent on ${pane.host} is blocked: ${kind}, ${impact} impact.`;
-    return [{ ...common, dueAt: asked + delay, message, isUrgent: true }];
+    return [
+      {
+        ...common,
+        dueAt: Math.max(asked + delay, Math.min(now, millis(need.returnsAt ?? ''))),
+        message,
+        isUrgent: true,
+      },
+    ];
   }
-  const left = millis(need.decideBy) - now;
+  const left = millis(need.defaultAt) - now;
   const message =
     left > 0
       ? `Takes its default in ${formatDuration(left)}, unless you rule or hold it.`
       : 'Past its deadline, and still open.';
-  const dueAt = Math.max(asked + delay, millis(need.decideBy) - beforeDefault);
+  const dueAt = Math.max(asked + delay, millis(need.defaultAt) - beforeDefault);
   return [{ ...common, dueAt, message, isUrgent: false }];
 }
 
 /** One for each open dialog, or else one for the session's own wait. */
-function noticesOfWait({ id, host, agent, since, wait, dialogs, loc, cwd }: SessionRow, { delay }: Timing): Notice[] {
+function noticesOfWait(
+  { id, host, agent, since, wait, dialogs, loc, cwd, returnsAt }: SessionRow,
+  { delay }: Timing,
+): Notice[] {
   const waits = dialogs.length > 0 ? dialogs : [{ since, type: wait?.type === 'turn' ? 'turn' : 'other' } as const];
   return waits.map(({ since, type }, at) => {
     // Not the dialog's id, which changes when its hook begins to wait. Two dialogs can open in one millisecond.
     const twins = waits.slice(0, at).filter((each) => each.since === since).length;
     return {
-      key: fingerprint([host, id, since, ...(twins > 0 ? [twins] : [])]),
+      key: fingerprint([host, id, since, ...(twins > 0 ? [twins] : []), ...(returnsAt ? [returnsAt] : [])]),
       origin: host,
-      dueAt: millis(since) + delay,
+      dueAt: Math.max(millis(since) + delay, millis(returnsAt)),
       title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[type]}`,
       message: `In ${asPlainLine(loc ?? lastPartOf(cwd))}.`,
       path: '/',

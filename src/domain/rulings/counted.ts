@@ -5,7 +5,8 @@ import { by } from '../order';
 import { whyNotUnderstood } from '../shape/unknown';
 import { quoted } from '../text/clipped';
 import { millis } from '../time';
-import { type NeedWithRulings, seenNameOf } from './state';
+import { deferralOf } from './snooze';
+import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
 /**
  * The rulings that count on the host `here`. A default that another host than the asker's took rests on that host's
@@ -17,20 +18,30 @@ export function countedRulings(
   stored: Ruling[],
   here: string,
   now: number,
+  remarks: Ruling[] = [],
 ): Pick<NeedWithRulings, 'rulings' | 'hasEarlyDefault'> {
   const rulings = stored.filter((ruling) => ruling.by !== 'default');
   if (rulings.length === stored.length) return { rulings };
+  const found = { need, rulings, remarks, unreadableRulings: [] };
+  const { warnedAt } = deferralOf(found, needStateOf(found));
+  const isWarned = ({ at }: Ruling): boolean => millis(at) >= warnedAt;
+  const isOverruled = ({ at, digest }: Ruling): boolean =>
+    rulings.some((ruling) => ruling.by === 'person' && ruling.digest === digest && millis(ruling.at) > millis(at));
+  // Its host had not heard of a snooze or a release. It stands only if the asker may have acted on it.
+  const isVoid = (ruling: Ruling): boolean =>
+    !isWarned(ruling) && !isOverruled(ruling) && need.seenRuling !== seenNameOf(ruling);
   const isFinal = (ruling: Ruling): boolean => ruling.host === need.pane.host || need.seenRuling === seenNameOf(ruling);
   const isDue = ({ host, at }: Ruling): boolean =>
-    need.decideBy !== '' && millis(need.decideBy) <= Math.max(now, host === here ? millis(at) : 0);
+    need.decideBy !== '' && Math.max(millis(need.decideBy), warnedAt) <= Math.max(now, host === here ? millis(at) : 0);
   const mayDefault = ({ digest }: Ruling): boolean =>
     !rulings.some((ruling) => ruling.by === 'person' && ruling.digest !== digest) &&
     storedLevelProblems(need).length === 0;
-  const defaults = stored.filter((ruling) => ruling.by === 'default');
+  const defaults = stored.filter((ruling) => ruling.by === 'default' && !isVoid(ruling));
   const counted = defaults
     .filter((ruling) => isFinal(ruling) || (isDue(ruling) && mayDefault(ruling)))
     .sort(
       by(
+        (ruling) => Number(isWarned(ruling)),
         ({ host }) => Number(host === need.pane.host),
         ({ at }) => -millis(at),
         ({ id }) => id,

@@ -14,7 +14,7 @@ import type { Picked } from './pick';
 import { digestOf, type NeedState, type NeedWithRulings, needStateOf } from './state';
 import { describeRuling } from './wording';
 
-export type Decision = Pick<Ruling, 'key' | 'note' | 'hold' | 'only' | 'left' | 'withdraws'>;
+export type Decision = Pick<Ruling, 'key' | 'note' | 'hold' | 'only' | 'left' | 'withdraws' | 'releases' | 'warningMs'>;
 
 export interface Answer {
   key?: string | undefined;
@@ -92,6 +92,11 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
   const state = needStateOf(found);
   const { inForce } = state;
   assertCurrent(need, state, answer.digest);
+  if (decision.releases) {
+    if (state.held) return true;
+    if (state.release && state.status === 'open') return false;
+    throw new Refused(`${need.id} is not held.`, `\`needs show ${need.id}\` says where it stands.`);
+  }
   const fields = ['key', 'note', 'hold', 'only'] as const;
   if (inForce?.by === role && fields.every((field) => same(inForce[field], decision[field]))) return false;
   const said = describeRuling(need, inForce ?? null);

@@ -16,13 +16,14 @@ export function seenRulings({ need, rulings }: NeedWithRulings): Ruling[] {
 }
 
 function outcomeName(found: NeedWithRulings, now: number): string {
-  const { status, inForce, lastWords, disputed, withdrawal } = needStateOf(found);
+  const { status, inForce, lastWords, disputed, withdrawal, release } = needStateOf(found);
   if (status === 'withdrawn') {
     if (withdrawal) return seenNameOfAll([...lastWords, withdrawal]);
     return found.need.seenRuling === OLD_WITHDRAWAL || isOldWithdrawal(found, now)
       ? OLD_WITHDRAWAL
       : seenNameOfAll(lastWords);
   }
+  if (release && !inForce) return seenNameOf(release);
   // An asker that has heard neither side is still waiting, which is right.
   if (disputed && !found.need.seenRuling && !lastWords.some(({ hold }) => hold)) return '';
   return lastWords.length > 0 || !inForce ? seenNameOfAll(lastWords) : seenNameOf(inForce);
@@ -40,8 +41,8 @@ export function newsName(found: NeedWithRulings, now: number): string | undefine
 
 /** Notes of the person's that the outcome does not carry: of a hold since replaced, or of an equal ruling elsewhere. */
 export function untoldNotes(found: NeedWithRulings): string[] {
-  const { digest, inForce, lastWords } = needStateOf(found);
-  if (!inForce) return [];
+  const { digest, inForce, lastWords, release } = needStateOf(found);
+  if (!inForce && !release) return [];
   const seen = seenRulings(found);
   const lastSeenAt = Math.max(0, ...seen.map(({ at }) => millis(at)));
   const isUntold = (ruling: Ruling): boolean =>
@@ -49,5 +50,5 @@ export function untoldNotes(found: NeedWithRulings): string[] {
       ? !seen.includes(ruling)
       : ruling.hold && !ruling.withdraws && millis(ruling.at) > lastSeenAt;
   const notes = found.rulings.filter((ruling) => ruling.digest === digest && isUntold(ruling)).map(({ note }) => note);
-  return [...new Set(notes)].filter((note) => note !== '' && note !== inForce.note);
+  return [...new Set(notes)].filter((note) => note !== '' && note !== inForce?.note);
 }

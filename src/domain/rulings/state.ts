@@ -29,6 +29,8 @@ export interface NeedState {
   disputed: boolean;
   /** Present where the person withdrew the need. */
   withdrawal: Ruling | undefined;
+  /** Present where the person's last word was to end their hold. All that came before it is then void. */
+  release: Ruling | undefined;
   held: boolean;
   seen: boolean;
 }
@@ -121,9 +123,13 @@ export function needStateOf({ need, rulings, unreadableRulings }: NeedWithRuling
   const current = rulings
     .filter((ruling) => (ruling.digest === digest || isCarriedHold(need, ruling, rulings)) && !ruling.withdraws)
     .sort(byAuthority);
-  const lastWords = lastWordsOf(current.filter((ruling) => ruling.by === 'person'));
+  const words = lastWordsOf(current.filter((ruling) => ruling.by === 'person'));
+  // A release yields to whatever the person said out of its sight.
+  const lastWords = words.filter(({ releases }) => !releases);
+  const release = lastWords.length === 0 ? words.at(-1) : undefined;
+  const stands = ({ by, at }: Ruling): boolean => !release || (by !== 'person' && millis(at) > millis(release.at));
   const disputed = lastWords.some((word) => !agree(word, lastWords[0] as Ruling));
-  const inForce = disputed ? undefined : (lastWords.at(-1) ?? current.at(-1));
+  const inForce = disputed ? undefined : (lastWords.at(-1) ?? current.findLast(stands));
   const withdrawal = rulings
     .filter(({ withdraws }) => withdraws)
     .sort(byAuthority)
@@ -133,5 +139,5 @@ export function needStateOf({ need, rulings, unreadableRulings }: NeedWithRuling
   const isSeen =
     inForce?.hold === false && need.seenRuling === seenNameOfAll(lastWords.length > 0 ? lastWords : [inForce]);
   const held = status === 'open' && inForce !== undefined;
-  return { status, digest, inForce, lastWords, disputed, withdrawal, held, seen: elsewhere || isSeen };
+  return { status, digest, inForce, lastWords, disputed, withdrawal, release, held, seen: elsewhere || isSeen };
 }

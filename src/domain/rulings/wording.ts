@@ -8,7 +8,7 @@ import { DONE } from './offers';
 import { describePart } from './part';
 import type { NeedWithRulings } from './state';
 
-type Said = Pick<Ruling, 'key' | 'note' | 'by' | 'only' | 'left'> & { hold?: boolean; outdated?: boolean };
+type Said = Pick<Ruling, 'key' | 'note' | 'by' | 'only' | 'left' | 'releases'> & { hold?: boolean; outdated?: boolean };
 
 /** Every face words a ruling with this. A default is never worded as somebody's choice. */
 export function describeRuling(need: Pick<Need, 'options'> & Partial<Pick<Need, 'pane'>>, ruling: Said | null): string {
@@ -19,6 +19,7 @@ export function describeRuling(need: Pick<Need, 'options'> & Partial<Pick<Need, 
   if (ruling.by === 'default') return `nobody ruled by the deadline, so the default ${choice} was taken`;
   const who = ruling.by === 'person' ? 'the person' : 'an agent';
   const note = withNote(ruling.note);
+  if (ruling.releases) return `${who} released the hold${note}`;
   if (ruling.hold) return `${who} put it on hold${note}`;
   if (ruling.only) {
     const [taken, left] = [ruling.only, ruling.left ?? []].map((part) => describePart(part, need.pane?.cwd));
@@ -42,6 +43,10 @@ function describeWithdrawal(need: NeedView): string[] {
 }
 
 function describeOpen(need: NeedView): string[] {
+  if (need.snoozedUntil && !need.held && !need.disputed)
+    return [`is open: the person has snoozed it until ${need.snoozedUntil}, which decides nothing`];
+  if (need.rulings.at(-1)?.releases && !need.held && !need.disputed)
+    return ['is open: the person has released their hold, and has decided nothing'];
   const holds = need.rulings.filter(({ hold, inForce, disputed }) => hold && (inForce || disputed));
   if (!need.disputed)
     return [need.held ? `is open: the person has put it on hold${withNote(holds[0]?.note)}` : 'is open'];

@@ -1,6 +1,7 @@
 import type { Host, Observation, Override } from '../../../schemas/fleet';
 import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
+import type { SessionSnooze } from '../../../schemas/snooze';
 import type { SubState } from '../../../schemas/substates';
 import type { Item } from '../board/line';
 import type { NeedRow } from '../needs/view';
@@ -44,6 +45,7 @@ export interface Fleet {
   probed: ReadonlyMap<string, Observation>;
   hosts: Host[];
   overrides: Override[];
+  snoozes?: SessionSnooze[];
   states: SubState[];
   board: (Item & { board: string })[];
   /** One that is not simply a damaged record comes with its own cause and mend. */

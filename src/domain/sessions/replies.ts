@@ -70,5 +70,5 @@ export function withQueuedReply(session: SessionRow, replies: readonly ReplyRow[
       status === 'queued' && !dialogId && host === session.host && sessionId === session.id,
   );
   if (!isAnswered || session.mark !== 'needs-you' || isInTurn(session)) return session;
-  return { ...session, mark: 'working', wait: null, foldedInto: null };
+  return { ...session, mark: 'working', wait: null, foldedInto: null, snoozedUntil: undefined };
 }

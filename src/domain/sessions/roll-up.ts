@@ -7,6 +7,7 @@ import type { BlindSpot, Fleet } from './fleet';
 import { isStopped } from './mark';
 import { type ReplyRow, replyRowOf, withQueuedReply } from './replies';
 import { isOwnAsk, isSilent, type SessionRow, sessionRows } from './rows';
+import { type Snoozed, snoozedAmong } from './snooze';
 import { type Quota, quotaOf } from './usage';
 
 export interface HostRow {
@@ -24,6 +25,8 @@ export interface Status {
   columns: (Column & { count: number })[];
   needs: ListedNeed[];
   sessions: SessionRow[];
+  /** What the person has put off. A need is then not in `needs`; a session is still in `sessions`. */
+  snoozed: Snoozed<SessionRow>[];
   undelivered: NeedRow[];
   /** The replies that are queued or undelivered. */
   replies: ReplyRow[];
@@ -51,29 +54,35 @@ function hostRows({ here, hosts, overrides }: Fleet, sessions: readonly SessionR
 /** "Does anything need me?" Every face shows this, and none derives any part of it again. */
 export function rollUp(fleet: Fleet, now: number): Status {
   const { states, board, unreadable, storeMissing } = fleet;
-  const needs = inColumns(
+  const open = inColumns(
     ranked(
       fleet.rows.filter(({ status }) => status === 'open'),
       now,
     ),
     states,
   );
-  const reported = sessionRows(fleet, needs, now);
+  const needs = open.filter(({ snoozedUntil }) => !snoozedUntil);
+  const reported = sessionRows(fleet, open, now);
   const replies = (fleet.replies ?? []).map((reply) => replyRowOf(reply, reported, fleet, now));
   const sessions = reported
     .map((session) => withQueuedReply(session, replies))
     .filter(({ mark, since }) => mark !== 'ended' || millis(since) > now - ENDED_SHOWN_FOR);
   const asks = [...needs, ...sessions.filter(isOwnAsk)];
+  const snoozed = snoozedAmong(
+    open,
+    sessions.filter(({ foldedInto }) => foldedInto === null),
+  );
   const countIn = (id: string): number =>
     states.length === 0 ? asks.length : asks.filter(({ subState }) => subState === id).length;
   const blindSpots = [...blindSpotsOf(fleet, sessions, now), ...replies.flatMap(blindSpotOfReply)];
   return {
     needsYou: asks.length,
-    allClear: asks.length === 0 && blindSpots.length === 0,
+    allClear: asks.length === 0 && snoozed.length === 0 && blindSpots.length === 0,
     blindSpots,
     columns: columnsOf(states).map((column) => ({ ...column, count: countIn(column.id) })),
     needs,
     sessions,
+    snoozed,
     undelivered: ranked(
       fleet.rows.filter((row) => isUndelivered(row, now)),
       now,

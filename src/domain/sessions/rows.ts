@@ -9,9 +9,10 @@ import { MINUTE, millis } from '../time';
 import type { DialogRow } from './dialogs';
 import type { Fleet } from './fleet';
 import { dialogRowsOf, isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
+import { type SnoozeTimes, snoozeTimesOf } from './snooze';
 import { reportedAt, withStandbyVerdict } from './transitions';
 
-export interface SessionRow extends Partial<Sorting> {
+export interface SessionRow extends Partial<Sorting>, SnoozeTimes {
   id: string;
   host: string;
   agent: string;
@@ -119,8 +120,17 @@ function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], no
   };
 }
 
+function withSnooze(row: SessionRow, { snoozes = [] }: Fleet, open: readonly NeedRow[], now: number): SessionRow {
+  if (row.mark !== 'needs-you') return row;
+  if (row.foldedInto === null) return { ...row, ...snoozeTimesOf(row, snoozes, now) };
+  const snoozedUntil = open.find(({ id }) => id === row.foldedInto)?.snoozedUntil;
+  return snoozedUntil ? { ...row, snoozedUntil } : row;
+}
+
 export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number): SessionRow[] {
-  const rows = fleet.sessions.map((session) => sessionRow(fleet, withStandbyVerdict(session, now), open, now));
+  const rows = fleet.sessions.map((session) =>
+    withSnooze(sessionRow(fleet, withStandbyVerdict(session, now), open, now), fleet, open, now),
+  );
   return rows.sort(
     by(
       ({ mark }) => MARK_ORDER.indexOf(mark),
@@ -131,9 +141,9 @@ export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number)
   );
 }
 
-/** The session waits for something other than one of its own open needs, so it counts as an ask. */
-export function isOwnAsk({ mark, foldedInto }: SessionRow): boolean {
-  return mark === 'needs-you' && foldedInto === null;
+/** The session waits for something other than one of its own open needs, and is not snoozed, so it counts as an ask. */
+export function isOwnAsk({ mark, foldedInto, snoozedUntil }: SessionRow): boolean {
+  return mark === 'needs-you' && foldedInto === null && !snoozedUntil;
 }
 
 /** It should be running, and we could not see whether it is. */

@@ -7,14 +7,17 @@ import { type Defaults, takeDefaults } from '../../app/needs/defaults';
 import type { AskExtras } from '../../app/needs/draft-need';
 import { type ListFilter, type Listing, listNeeds } from '../../app/needs/list';
 import { type PictureFile, readPicture } from '../../app/needs/pictures';
-import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
+import { type HoldOptions, holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { type Listed, type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
+import type { SnoozeOptions } from '../../app/needs/snooze';
 import { waitForNeed } from '../../app/needs/wait';
 import { watchNeeds } from '../../app/needs/watch';
 import { withdrawNeed } from '../../app/needs/withdraw';
+import { snooze } from '../../app/status/snooze';
 import type { NeedView } from '../../domain/needs/view';
 import type { Answer } from '../../domain/rulings/decide';
+import type { SessionRow } from '../../domain/sessions/rows';
 import { known, type Run, type Waiting } from './run';
 
 type Shown = { id: string } & Pick<Answer, 'note' | 'digest'>;
@@ -30,7 +33,9 @@ export interface Needs {
   rule(id: string, answer: string | Answer): NeedView;
   /** Takes each need's recommendation, and leaves out those that want a look of their own. */
   ruleRecommended(needs: readonly (string | Shown)[]): RuledMany;
-  hold(id: string, options?: Pick<Answer, 'note' | 'digest'>): NeedView;
+  hold(id: string, options?: HoldOptions): NeedView;
+  /** `id` names a need or a waiting session. */
+  snooze(id: string, options: SnoozeOptions): NeedView | SessionRow;
   withdraw(id: string): NeedView;
   /** Rejects with the code `nothing-yet` on a time-out or an abort. */
   wait(id: string, options?: Waiting): Promise<NeedView>;
@@ -64,7 +69,8 @@ export function needsOf(run: Run): Needs {
     show: (id) => run((context) => showNeed(context, id)),
     rule: (id, answer) => run((context) => ruleOnNeed(context, id, answerOf(answer)).view),
     ruleRecommended: (needs) => run((context) => ruleRecommended(context, needs.map(listedOf))),
-    hold: (id, options) => run((context) => holdNeed(context, id, known(options, ['note', 'digest'])).view),
+    hold: (id, options) => run((context) => holdNeed(context, id, known(options, ['note', 'digest', 'release'])).view),
+    snooze: (id, options) => run((context) => snooze(context, id, known(options, ['until', 'tz', 'clear']) ?? {})),
     withdraw: (id) => run((context) => withdrawNeed(context, id)),
     wait: async (id, options) => run((context) => waitForNeed(context, id, known(options, ['timeoutMs', 'signal']))),
     ack: (id) => run((context) => ackNeed(context, id)),

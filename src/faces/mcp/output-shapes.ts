@@ -34,6 +34,8 @@ const row = z.looseObject({
   seen: z.boolean(),
   held: z.boolean(),
   overdue: z.boolean(),
+  snoozedUntil: z.nullable(text),
+  defaultAt: text,
 });
 
 export const viewShape = z.extend(row, {
@@ -90,6 +92,7 @@ export const statusShape = z.looseObject({
       cost: known,
     }),
   ),
+  snoozed: z.array(z.looseObject({ type: text, id: text, until: text })),
   undelivered: z.array(row),
   quota: z.array(z.looseObject({ host: text, window: text, usedPercent: known, resetsAt: z.nullable(text) })),
   hosts: z.array(z.looseObject({ host: text, publishedAt: z.nullable(text), silent: z.boolean() })),

@@ -7,6 +7,7 @@ import { notPlainWords } from '../words/files';
 import { ageOf, DISPUTED, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
 import { amendmentLines } from './amendment-lines';
 import { attachmentLines } from './attachment-lines';
+import { snoozeWords } from '../words/snooze';
 import type { Display } from './colours';
 import { fileLines } from './diff-lines';
 import { flowed, prose, sections } from './layout';
@@ -74,7 +75,7 @@ export function rulingLines(need: NeedView, { colours, width, now }: Display): s
   const lines = need.rulings.flatMap((ruling) => {
     const other = ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
     const state = ruling.inForce ? 'in force' : ruling.disputed ? 'disputed' : other;
-    const when = `${ageOf(ruling.at, now)} ago on ${ruling.host}, ${state}`;
+    const when = `${ageOf(ruling.at, now)} ago on ${ruling.host}${ruling.releases ? '' : `, ${state}`}`;
     const said = prose(`${sentence(describeRuling(need, ruling))} (${when})`, width, '  ');
     return ruling.inForce || ruling.disputed ? said : said.map(colours.dim);
   });
@@ -98,7 +99,8 @@ export function needLines(need: NeedView, display: Display): string[] {
     earlierLines(need, display),
     prose(need.why, display.width),
     optionLines(need, display),
-    runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.decideBy}.`, display.width) : [],
+    runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.defaultAt}.`, display.width) : [],
+    need.snoozedUntil ? prose(snoozeWords(need, display.now), display.width) : [],
     noteLines(need, display),
     attachmentLines(need, display, '--open opens them'),
     notPlainLines(need, display),

@@ -4,13 +4,14 @@ import type { HostRow, Status } from '../../domain/sessions/roll-up';
 import { isOwnAsk, isUnchecked, workingMarkOf } from '../../domain/sessions/rows';
 import { plural } from '../../domain/text/words';
 import { ageOf } from '../words/needs';
-import { describeQuota, headlineOf } from '../words/sessions';
+import { describeQuota, gistOf, headlineOf } from '../words/sessions';
+import { timeLeft } from '../words/snooze';
 import { boardTable } from './board-table';
 import type { Display } from './colours';
 import { prose, sections } from './layout';
 import { columnHeading, needTable } from './need-table';
 import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
-import { forTmux, visible } from './text';
+import { forTmux, truncate, visible } from './text';
 
 const MOST_BLIND_SPOTS = 10;
 /** The one-line status gives a count for these, and `needs status` their mends. */
@@ -48,6 +49,14 @@ function replyLines({ replies }: Status, { width }: Display): string[] {
   );
 }
 
+function snoozedLines({ snoozed }: Status, { colours, width, now }: Display): string[] {
+  return snoozed.map((row) => {
+    const about = row.type === 'need' ? row.title : `${row.agent} on ${row.host}: ${gistOf(row)}`;
+    const back = colours.dim(`back in ${timeLeft(row.until, now)}`);
+    return truncate(`${colours.cyan(visible(row.id))}  ${back}  ${visible(about)}`, width);
+  });
+}
+
 function silentHostLines({ hosts }: Status, now: number): string[] {
   const since = ({ publishedAt }: HostRow): string =>
     publishedAt ? `last heard ${ageOf(publishedAt, now)} ago` : 'never heard from';
@@ -79,11 +88,12 @@ export function statusLines(status: Status, display: Display): string[] {
   const { colours, now } = display;
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
-  const others = status.sessions.filter((session) => !isOwnAsk(session));
+  const others = status.sessions.filter((session) => !isOwnAsk(session) && !session.snoozedUntil);
   const { length: undelivered } = status.undelivered;
   return sections(
     [paintedHeadline(status, display), ...otherProjectLines(status, display)],
     ...columnLines(status, display),
+    titled('Snoozed', snoozedLines(status, display)),
     titled('Blind spots', blindSpotLines(status, display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
@@ -116,6 +126,7 @@ export function shortLine(status: Status): string {
       `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
     kindsOfWait(status),
     filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
+    status.snoozed.length > 0 && `${status.snoozed.length} snoozed`,
     count(['errored']) > 0 && `${count(['errored'])} errored`,
     sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
     unreadable.length > 0 && `${unreadable.length} unreadable`,

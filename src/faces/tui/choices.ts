@@ -8,7 +8,7 @@ export interface Choice {
 }
 
 /** Keys that the inbox itself uses on a need, in either case. */
-const TAKEN = 'ghjkmopqruvx@';
+const TAKEN = 'ghjkmopqruvxz@';
 /** Digits first. A need may have more options than there are digits. */
 const SPARE = '1234567890abcdefilw';
 

@@ -53,10 +53,21 @@ function rowHints(state: State): Hints {
       const rule = keys.length > 5 ? '[key]' : keys.join('/');
       if (notes[row.need.id]) return { [rule]: 'rule with the note', Enter: 'send it alone', m: 'edit it' };
       const does = keys.length === 1 && loaded.view.kind === 'credential' ? 'done' : 'rule';
-      return { [rule]: does, m: 'note', h: 'hold', o: 'pane' };
+      return {
+        [rule]: does,
+        m: 'note',
+        h: loaded.view.held ? 'release' : 'hold',
+        z: row.need.snoozedUntil ? 'wake' : 'snooze',
+        o: 'pane',
+      };
     }
     case 'session':
-      return { r: 'reply', Enter: row.session.loc ? 'go to its pane' : 'say where it is', x: 'dismiss' };
+      return {
+        r: 'reply',
+        Enter: row.session.loc ? 'go to its pane' : 'say where it is',
+        x: 'dismiss',
+        ...(row.session.mark === 'needs-you' && { z: row.session.snoozedUntil ? 'wake' : 'snooze' }),
+      };
     case 'reply':
       return { x: 'clear it' };
     case 'line':
@@ -152,11 +163,18 @@ const ENTRY_HINTS: Record<Entry['type'], Hints> = {
   search: { Enter: 'keep these rows' },
   note: { Enter: 'keep it, then rule or send it alone', 'Ctrl-J': 'new line' },
   reply: { Enter: 'send', 'Ctrl-J': 'new line' },
+  snooze: { Enter: 'snooze: 1h if empty, or 30m, 2d, tomorrow 09:00' },
   pick: { Enter: 'keep it' },
   'line-key': { Enter: 'go on to its text' },
   'line-value': { Enter: 'save', 'Ctrl-J': 'new line', 'Ctrl-U': 'clear' },
 };
-const ENTRY_LABELS = { search: 'Search', note: 'Note', pick: 'Your answer', 'line-key': 'Name of the new line' };
+const ENTRY_LABELS = {
+  snooze: 'Snooze until',
+  search: 'Search',
+  note: 'Note',
+  pick: 'Your answer',
+  'line-key': 'Name of the new line',
+};
 
 function labelOf(entry: Entry): string {
   if (entry.type === 'reply') return `Reply to ${whereOf(entry.session)}`;

@@ -108,7 +108,9 @@ function noAsksText({ statusResult: { status }, search, projectView }: State, { 
   if (search.trim() !== '') return colours.dim('No ask matches.');
   if (projectView?.type === 'only') return colours.dim(`No ask in ${visible(projectView.project)}.`);
   if (status?.storeMissing) return colours.magenta('The store is missing.');
-  return colours.dim(status?.allClear ? 'Nothing needs you.' : 'No ask that we can see.');
+  return colours.dim(
+    status?.allClear ? 'Nothing needs you.' : status?.snoozed.length ? 'No ask for now.' : 'No ask that we can see.',
+  );
 }
 
 export function rowText(row: Row, state: State, display: Display): string {
@@ -120,7 +122,9 @@ export function rowText(row: Row, state: State, display: Display): string {
     case 'dialog':
       return dialogText(row, place, display);
     case 'session':
-      return isOwnAsk(row.session) ? waitText(row.session, place, display) : sessionText(row.session, place, display);
+      return isOwnAsk(row.session) || row.session.snoozedUntil
+        ? waitText(row.session, place, display)
+        : sessionText(row.session, place, display);
     case 'reply': {
       const { status, text } = row.reply;
       const paint = status === 'undelivered' ? colours.red : colours.dim;

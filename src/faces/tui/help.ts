@@ -9,7 +9,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['R, v', 'Take the recommendation; mark rows for R to rule at once'],
     ['p', 'Take part of its diff, hunk by hunk'],
     ['m', 'Write a note for your ruling; Enter then sends it alone'],
-    ['h', 'Hold: keep it open, and take no default'],
+    ['h, z', 'Hold it (no default) or release it; snooze or wake it'],
     ['u', 'Undo your last ruling, then the one before it'],
     ['o, O', "Go to the agent's pane; open its pictures and links"],
     ['Enter', 'Fill the screen with it, and back'],
@@ -20,7 +20,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['1 2 …, t, ← →, y', "Pick a form's option; type; change question; send"],
   ],
   'On a session': [
-    ['r', 'Reply: start a turn with your text, once it is idle'],
+    ['r, z', 'Reply, as a new turn once it is idle; snooze or wake it'],
     ['Enter or o, x', 'Go to its pane; dismiss its mark until its next event'],
   ],
   'On the board': [['a, Enter, d d', 'Add a line; edit it; drop it']],

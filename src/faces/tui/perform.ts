@@ -15,12 +15,14 @@ import { sentence } from '../../domain/text/words';
 import { whereOf } from '../terminal/session-table';
 import { awayWords } from '../words/dialogs';
 import { choseStaleDiff, EVIDENCE_WORDS } from '../words/needs';
+import { releaseWords } from '../words/snooze';
 import { titleOf } from './draw-row';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
 import { ruleMarked, undoMany } from './perform-many';
 import { lineRowId, needRowId } from './rows';
 import { movedOn, revealed, stayedInAsks } from './selection';
+import { performSnooze } from './snooze';
 import { type Effect, type LineRef, type PressedAnswer, type PressedRuling, type State, say, withNote } from './state';
 
 /** How many answers are watched for a sign that the pane was first. */
@@ -150,12 +152,16 @@ export function perform(state: State, effect: Effect, services: Services): State
       return say({ ...state, isAway: effect.isAway }, 'note', awayWords(effect.isAway));
     case 'hold': {
       const { need, note } = effect;
-      holdNeed(context, need, { note, digest: need.digest });
+      const release = need.held && note === '';
+      const { view } = holdNeed(context, need, { note, digest: need.digest, release });
       const next = refreshed(withNote(state, need, ''));
+      if (release) return say(next, 'done', releaseWords(view, context.now()));
       return say(next, 'done', 'Held: it stays open until you rule, and takes no default.');
     }
     case 'open-attachments':
       return say(state, 'note', ...openAttachments(context, effect.need));
+    case 'snooze':
+      return performSnooze(state, effect, services);
     case 'undo':
       return undo(state, services);
     case 'jump': {

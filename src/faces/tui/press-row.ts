@@ -10,6 +10,7 @@ import { pressOnDialog, whyKeyIsUnused } from './press-dialog';
 import { pressedRuling, takeRecommendation, toggleMark } from './press-ruling';
 import { panelWith } from './rows';
 import { movedOn } from './selection';
+import { pressSnooze } from './snooze';
 import { type Effect, hint, type State, type Step } from './state';
 
 /** Shows a hint for a key that does nothing on this row. */
@@ -42,6 +43,8 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
       return guarded(state, key, { state, effect: { type: 'hold', need, note } });
     case 'O':
       return guarded(state, key, { state, effect: { type: 'open-attachments', need } });
+    case 'z':
+      return pressSnooze(state, need, key);
     case 'o':
       return guarded(state, key, { state, effect: { type: 'jump', target: need.id } });
     default: {
@@ -55,6 +58,7 @@ function onSession(state: State, session: SessionRow, key: Key): Step {
   const jump: Effect = { type: 'jump', target: `${session.host}:${session.id}` };
   if (key.name === 'o' || key.name === 'enter') return guarded(state, key, { state, effect: jump });
   if (key.name === 'x') return guarded(state, key, { state, effect: { type: 'dismiss', session } });
+  if (key.name === 'z') return pressSnooze(state, session, key);
   if (key.name === 'r') return { state: { ...state, entry: { type: 'reply', session, field: fieldOf('') } } };
   return unused(state, key, 'On a session, r replies, Enter goes to its pane and x dismisses its mark.');
 }
@@ -64,7 +68,7 @@ function onDialog(state: State, session: SessionRow, key: Key): Step {
   const step = dialog && pressOnDialog(state, dialog, key);
   if (step) return step;
   if (key.name === 'enter') return zoomed(state);
-  if (['o', 'x', 'r'].includes(key.name)) return onSession(state, session, key);
+  if (['o', 'x', 'r', 'z'].includes(key.name)) return onSession(state, session, key);
   return unused(state, key, dialog ? whyKeyIsUnused(dialog) : 'This dialog cannot be read, so nothing was done.');
 }
 

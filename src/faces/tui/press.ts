@@ -43,6 +43,8 @@ function entered(state: State, entry: Entry): Step {
       return text.trim() === ''
         ? { state: closed }
         : { state, effect: { type: 'reply', session: entry.session, text } };
+    case 'snooze':
+      return { state, effect: { type: 'snooze', about: entry.about, until: text.trim() || '1h' } };
     case 'line-key':
       if (text.trim() === '') return { state: closed };
       return { state, effect: { type: 'open-line', line: { board: entry.board, key: text.trim() } } };

@@ -34,7 +34,7 @@ export type Row = { id: string } & (
 
 export interface Panel {
   id: string;
-  type: 'asks' | 'sessions' | 'replies' | 'board' | 'hosts' | 'trouble';
+  type: 'asks' | 'snoozed' | 'sessions' | 'replies' | 'board' | 'hosts' | 'trouble';
   name: string;
   /** Includes the rows that a search hides. */
   count: number;
@@ -110,7 +110,7 @@ function askPanels({ columns, needs, sessions }: Status): Panel[] {
   });
 }
 
-function otherPanels({ sessions, board, hosts, quota, blindSpots, replies }: Status): Panel[] {
+function otherPanels({ sessions, board, hosts, quota, blindSpots, replies, snoozed }: Status): Panel[] {
   const named = new Set([...hosts.filter(({ silent }) => silent), ...quota].map(({ host }) => host));
   const troubles = blindSpots
     .filter(({ cause }) => cause !== 'reply-undelivered')
@@ -122,7 +122,10 @@ function otherPanels({ sessions, board, hosts, quota, blindSpots, replies }: Sta
         lines: [message, '', `To mend it: ${mend}`],
       };
     });
-  const others = sessions.filter((session) => !isOwnAsk(session));
+  const others = sessions.filter((session) => !isOwnAsk(session) && !session.snoozedUntil);
+  const snoozedRows = snoozed.flatMap((row): Row[] =>
+    row.type === 'need' ? [{ id: needRowId(row.id), type: 'need', need: row }] : waitRows(row),
+  );
   // A dismissed session's dialogs still stop it, so they stay in reach.
   const sessionRows = others.flatMap((session) => [sessionRow(session), ...dialogRows(session)]);
   const lines = board.map((line): Row => ({ id: lineRowId(line.board, line.key), type: 'line', line }));
@@ -134,6 +137,7 @@ function otherPanels({ sessions, board, hosts, quota, blindSpots, replies }: Sta
       'Replies',
       replies.map((reply): Row => ({ id: `reply:${reply.id}`, type: 'reply', reply })),
     ),
+    { ...panel('snoozed', 'Snoozed', snoozedRows), count: snoozed.length },
     { ...panel('sessions', 'Sessions', sessionRows), count: others.length },
     panel('board', 'Board', lines),
     panel('hosts', 'Hosts', hostRows),

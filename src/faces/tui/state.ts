@@ -55,7 +55,17 @@ export interface PressedAnswer {
   input: AnswerInput;
 }
 
+export type Sleeper = NeedView | SessionRow;
+
+/** Without `until`, it wakes. */
+export interface SnoozeEffect {
+  type: 'snooze';
+  about: Sleeper;
+  until?: string;
+}
+
 export type Effect =
+  | SnoozeEffect
   | PressedRuling
   | PressedAnswer
   | { type: 'reply'; session: SessionRow; text: string }
@@ -80,6 +90,7 @@ export type Entry = { field: Field } & (
   | { type: 'search' }
   | { type: 'note'; about: { id: string } }
   | { type: 'reply'; session: SessionRow }
+  | { type: 'snooze'; about: Sleeper }
   | { type: 'pick'; dialog: DialogView }
   | { type: 'line-key'; board: string | undefined }
   /** `base` is the value as the editor opened. */

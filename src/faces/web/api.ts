@@ -15,9 +15,11 @@ import { readPicture } from '../../app/needs/pictures';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
+import { snoozeNeed } from '../../app/needs/snooze';
 import { clearReply, replyToSession } from '../../app/replies/reply';
 import { type Access, accessOf } from '../../app/serve/access';
 import { dismissSession } from '../../app/status/dismiss';
+import { snoozeSession } from '../../app/status/snooze';
 import { fleetStatus } from '../../app/status/status';
 import { showSet } from '../../app/substates/read';
 import { answerInputSchema } from '../../domain/dialogs/answer';
@@ -38,6 +40,10 @@ const ruleSchema = z.extend(holdSchema, {
 const manySchema = z.strictObject({
   needs: z.array(z.strictObject({ id: z.string(), digest: z.string(), note: text })),
 });
+const holdOrReleaseSchema = z.extend(holdSchema, { release: z.optional(z.boolean()) });
+const snoozeSchema = z.strictObject({ until: text, tz: text, clear: z.optional(z.boolean()) });
+const snoozeNeedSchema = z.extend(snoozeSchema, { digest: text });
+const snoozeSessionSchema = z.extend(snoozeSchema, { host: text, since: text });
 const replySchema = z.strictObject({ host: text, text: z.string() });
 const awaySchema = z.strictObject({ away: z.boolean() });
 const dismissSchema = z.strictObject({ host: text, since: text });
@@ -115,7 +121,15 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
       checkedArguments(manySchema, body).needs.map(({ id, ...shown }) => ({ need: id, ...shown })),
     ),
   );
-  write('/needs/:id/hold', (context, body, id) => holdNeed(context, id, checkedArguments(holdSchema, body)).view);
+  write(
+    '/needs/:id/hold',
+    (context, body, id) => holdNeed(context, id, checkedArguments(holdOrReleaseSchema, body)).view,
+  );
+  write('/needs/:id/snooze', (context, body, id) => snoozeNeed(context, id, checkedArguments(snoozeNeedSchema, body)));
+  write('/sessions/:id/snooze', (context, body, id) => {
+    const { host, ...options } = checkedArguments(snoozeSessionSchema, body);
+    return snoozeSession(context, host ? `${host}:${id}` : id, options);
+  });
   write('/sessions/:id/dismiss', (context, body, id) => {
     const { host, since } = checkedArguments(dismissSchema, body);
     return dismissSession(context, host ? `${host}:${id}` : id, since);

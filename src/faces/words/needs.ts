@@ -16,10 +16,11 @@ export function stateOf(row: NeedRow, now: number): string {
   if (row.status === 'ruled' && row.ruling?.only) return `part of ${visible(row.ruling.key)}`;
   if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
   if (row.status !== 'open') return row.status;
+  if (row.snoozedUntil) return 'snoozed';
   if (row.held) return 'held';
   if (row.disputed) return 'disputed';
   if (row.level !== 'optional' || row.decideBy === '') return row.level;
-  return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.decideBy) - now))} left`;
+  return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.defaultAt) - now))} left`;
 }
 
 export function withBranch(project: string, branch: string | null | undefined): string {

@@ -42,6 +42,7 @@ export function gistOf({ message, wait }: SessionRow): string {
 export function explain(session: SessionRow): string {
   const { mark, health, agentState, dismissed } = session;
   if (dismissed) return 'dismissed';
+  if (session.snoozedUntil) return `snoozed: ${gistOf(session)}`;
   if (mark === 'on-its-work') return 'waits on its own background work, not on you';
   if (mark === 'parked') return 'comes back later by itself';
   if (mark === 'stopped') return 'its workspace was stopped on purpose';
@@ -82,13 +83,13 @@ function doubtsOf({ sessions, unreadable, blindSpots }: Status): string[] {
 
 /** Never "all clear": that is said of the whole fleet alone. */
 function projectHeadline(
-  { needsYou, blindSpots }: Status,
+  { needsYou, blindSpots, snoozed }: Status,
   { project, elsewhere }: NonNullable<Status['filter']>,
 ): string {
   const here = needsYou === 0 ? 'No asks' : `${needsYou === 1 ? '1 thing needs' : `${needsYou} things need`} you`;
   const others = elsewhere.needsYou > 0 ? `; ${elsewhere.needsYou} in other projects` : '';
   const unseen = blindSpots.length > 0 ? `; ${plural(blindSpots.length, 'blind spot')}` : '';
-  return `${here} in ${project}${others}${unseen}.`;
+  return `${here} in ${project}${snoozed.length > 0 ? `; ${snoozed.length} snoozed` : ''}${others}${unseen}.`;
 }
 
 /** The answer, in one line. */
@@ -98,8 +99,10 @@ export function headlineOf(status: Status): string {
   if (status.filter) return projectHeadline(status, status.filter);
   if (allClear) return 'All clear: nothing needs you.';
   const doubts = doubtsOf(status).join(', ');
+  const snoozed = status.snoozed.length > 0 ? `; ${status.snoozed.length} snoozed` : '';
+  if (needsYou === 0 && snoozed) return `No asks for now${snoozed}${doubts && `; ${doubts}`}.`;
   if (needsYou === 0) return `No asks, but ${doubts}.`;
-  return `${needsYou === 1 ? '1 thing needs' : `${needsYou} things need`} you${doubts && `; ${doubts}`}.`;
+  return `${needsYou === 1 ? '1 thing needs' : `${needsYou} things need`} you${snoozed}${doubts && `; ${doubts}`}.`;
 }
 
 export function describeQuota({ window, usedPercent, resetsAt }: Quota, now: number): string {

@@ -2,7 +2,7 @@ import { NEED_ID } from '../../../schemas/need';
 import { isOverdue, isPastDeadline, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
 import { newsName } from '../../domain/rulings/news';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { MINUTE, SECOND } from '../../domain/time';
+import { MINUTE, millis, SECOND } from '../../domain/time';
 import { uniqueWord } from '../../system/atomic-write';
 import { readCache, writeCache } from '../cache/cache-file';
 import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
@@ -176,7 +176,10 @@ function current(store: Store, now: number, asked: ScanOptions): Current {
 export function liveNeeds(store: Store, now: number, options: ScanOptions = {}): LiveNeeds & { withNews: NeedRow[] } {
   const { index, damaged } = current(store, now, options);
   const rows = index.live.map(({ row }) => row);
-  for (const row of rows) row.overdue = isOverdue(row, now);
+  for (const row of rows) {
+    row.overdue = isOverdue(row, now);
+    if (millis(row.snoozedUntil ?? '') <= now) row.snoozedUntil = null;
+  }
   const withNews = index.live.filter(({ hasNews }) => hasNews).map(({ row }) => row);
   return { rows, withNews, unreadable: distinct([...damaged, ...index.strays]) };
 }

@@ -10,6 +10,7 @@ import { NEEDS, RULINGS } from './needs';
 import { PICTURES } from './pictures';
 import { REPLIES } from './replies';
 import { SESSIONS } from './sessions';
+import { SNOOZES } from './snoozes';
 import { SUBSTATES } from './substates';
 import { HOST_KEYS, SIGNED } from './trust';
 
@@ -23,6 +24,7 @@ const KINDS: RecordKind[] = [
   POPS,
   MACHINES,
   OVERRIDES,
+  SNOOZES,
   HOST_KEYS,
   REPLIES,
   SIGNED,

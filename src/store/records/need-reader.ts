@@ -71,7 +71,7 @@ export class NeedReader {
     return {
       found: {
         need,
-        ...countedRulings(need, decisions, this.store.host, Date.now()),
+        ...countedRulings(need, decisions, this.store.host, Date.now(), remarks),
         remarks,
         unreadableRulings: unreadable.map(({ file }) => file),
       },

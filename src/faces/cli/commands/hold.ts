@@ -1,15 +1,22 @@
-import { holdNeed } from '../../../app/needs/rule';
+import { type HoldOptions, holdNeed } from '../../../app/needs/rule';
 import { overruledWarning } from '../../../domain/evidence/overruled';
 import { visible } from '../../terminal/text';
+import { releaseWords } from '../../words/snooze';
 import { type Define, example, ID_HELP } from '../define';
 
 export const define: Define = (command, cli) => {
-  example(command, 'needs hold 3fa2')
+  example(command, 'needs hold 3fa2', 'needs hold 3fa2 --release')
     .argument('<id>', ID_HELP)
     .option('--note <text>', 'why it is held')
-    .action((id: string, { note }: { note?: string }) => {
-      const { view } = holdNeed(cli.context(), id, { note });
-      cli.report(view, () => [`${view.id} is held: it stays open until you rule, and takes no default.`]);
+    .option('--release', 'end the hold, so that its default can be taken again')
+    .action((id: string, { note, release }: HoldOptions) => {
+      const context = cli.context();
+      const { view } = holdNeed(context, id, { note, release });
+      cli.report(view, () => [
+        release
+          ? `${view.id}: ${releaseWords(view, context.now())}`
+          : `${view.id} is held: it stays open until you rule, and takes no default.`,
+      ]);
       const warning = overruledWarning(view);
       if (warning) cli.say(visible(warning));
     });
