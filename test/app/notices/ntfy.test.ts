@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { minutesLater } from '../../support/clock';
 import { filesIn, sandbox, until } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 import { commandsIn, fakeNtfy } from './fixture';
@@ -158,4 +159,15 @@ test.each([
   await desk.run(['sync', laptop.box.store]);
   await desk.settle();
   expect(laptop.ntfy.sent).toHaveLength(1);
+});
+
+test('a snooze clears the notice, and the warning before the default comes once it has ended', async () => {
+  const { ntfy, add, run, settle } = await machine();
+  const { id } = await add({ default: 'y', decideBy: '10m' });
+  await settle();
+  await run(['snooze', id, '--until', '2h']);
+  await settle();
+  expect([ntfy.sent.length, ntfy.cleared.length]).toEqual([1, 1]);
+  await run(['job'], { input: JSON.stringify({ type: 'notify' }), ...minutesLater(121) });
+  expect(ntfy.sent[1].message).toMatch(/^Takes its default in 1[34]m/);
 });

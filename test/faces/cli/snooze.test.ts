@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../../support/clock';
 import { sandbox } from '../../support/sandbox';
@@ -49,6 +50,7 @@ test('after a snooze, every host waits out the warning before the default', () =
 
 test('a default taken out of sight of the snooze does not count, then or later', () => {
   const [box, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  mkdirSync(laptop.store);
   const { id } = box.add(OPTIONAL);
   box.makeDue(id);
   box.ok(['sync', laptop.store]);
@@ -79,6 +81,7 @@ test('a released hold brings back no undone ruling, is told to the asker, and de
 
 test('a snoozed session returns on time, when cleared, or with its next wait, on every host', () => {
   const [box, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  mkdirSync(laptop.store);
   const hook = hookIn(box);
   const ask = (command) => hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command } });
   hook('UserPromptSubmit', { prompt: 'Go' });
