@@ -6,6 +6,7 @@ export const EVENT_TYPES = [
   'need.withdrawn',
   'need.snoozed',
   'need.released',
+  'need.commented',
   'substates.changed',
   'board.changed',
   'sync.conflict',

@@ -116,6 +116,8 @@ export const needSchema = z.lazy(() =>
     checkout: z.optional(checkoutSchema),
     /** The ruling that `seenAt` acknowledged. */
     seenRuling: z.optional(z.string()),
+    /** The ids of the person's comments that the asker has been told. */
+    seenComments: z.optional(z.array(z.string())),
     /** The need's original id, if it lost that id to an older need in a collision. */
     firstId: z.optional(needId),
     /** The current ids of the needs that lost this id in a collision. */

@@ -19,7 +19,7 @@ test.each(SIZES)("at %i by %i: an answer in words, a hold and a credential's don
   pane.enter('/redis');
   pane.keys('m');
   pane.enter('Neither: 署名付き cookies');
-  await pane.see('Enter send it alone');
+  await pane.see('Enter answer and close');
   pane.keys('Enter');
   await pane.see('✓ Answered in words');
   expect(box.json(['show', choice.id])).toMatchObject({

@@ -35,8 +35,10 @@ export function deliverMessages(context: Context, sessionId: string, tell: Tell)
     const needReader = new NeedReader(locked, listed);
     // Another hook may have told a message, or the need may have been withdrawn, while we waited for the lock.
     const isStillDue = ({ about: { need } }: Message): boolean => {
-      const { seenAt, withdrawnAt } = needReader.needs.read(need.id).record ?? need;
-      return seenAt === need.seenAt && withdrawnAt === need.withdrawnAt;
+      const { seenAt, seenComments, withdrawnAt } = needReader.needs.read(need.id).record ?? need;
+      return (
+        seenAt === need.seenAt && withdrawnAt === need.withdrawnAt && seenComments?.length === need.seenComments?.length
+      );
     };
     const due = whatFits(unseen.filter(isStillDue));
     if (due.length > 0) tell(due.map(({ text }) => text));

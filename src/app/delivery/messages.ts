@@ -1,4 +1,4 @@
-import { newsName } from '../../domain/rulings/news';
+import { messageName } from '../../domain/rulings/news';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeNews } from '../../domain/rulings/wording';
 import { needIdsOfSession } from '../../store/index/session-needs';
@@ -31,7 +31,7 @@ export function needsOfSession(context: Context, sessionId: string, needReader?:
 }
 
 function messageAbout(context: Context, found: NeedWithRulings): Message[] {
-  const id = newsName(found, context.now());
+  const id = messageName(found, context.now());
   if (!id) return [];
   const whole = describeNews(found, present(context, found));
   const cut = `${whole.slice(0, MOST_CHARACTERS)}… (cut; \`needs show ${found.need.id}\` has all of it)`;
@@ -44,7 +44,7 @@ export function messagesAbout(context: Context, needs: NeedWithRulings[]): Messa
 
 /** The need is open, or its asker has yet to be told the outcome. */
 export function isPending(found: NeedWithRulings): boolean {
-  return needStateOf(found).status === 'open' || newsName(found, Date.now()) !== undefined;
+  return needStateOf(found).status === 'open' || messageName(found, Date.now()) !== undefined;
 }
 
 /** It may bring a message with no folder changing. */

@@ -1,12 +1,14 @@
 import { fingerprint } from '../../domain/hash';
+import { untoldComments } from '../../domain/rulings/comments';
 import { needStateOf } from '../../domain/rulings/state';
 import { claimOnce } from '../../system/once';
 import type { Context } from '../context/context';
 import type { Message } from './messages';
 
-/** A held need has no outcome yet, so a plain wait would not return. */
+/** An open need has no outcome yet, so a plain wait would not return. */
 function commandFor({ about }: Message): string {
-  return `\`needs wait ${about.need.id}${needStateOf(about).status === 'open' ? ' --timeout 1s' : ''}\``;
+  const flags = `${untoldComments(about).length > 0 ? ' --comments' : ''} --timeout 1s`;
+  return `\`needs wait ${about.need.id}${needStateOf(about).status === 'open' ? flags : ''}\``;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { messageOf, NeedsError } from '../../domain/errors';
 import { isPastDeadline, type NeedView, rowOf } from '../../domain/needs/view';
 import { isAsker } from '../../domain/rulings/authority';
+import { unansweredComments, untoldComments } from '../../domain/rulings/comments';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeNews } from '../../domain/rulings/wording';
 import { type WaitOptions, waitFor } from '../../store/files/watch';
@@ -15,6 +16,8 @@ import { announceForeignDefault } from './record-ruling';
 import { present } from './show';
 
 export interface WaitForRuling extends WaitOptions {
+  /** Also returns, with the need still open, on a comment of the person's that the asker had not been told. */
+  comments?: boolean | undefined;
   /** Hands over the outcome. The ruling counts as seen only once this has returned. */
   tell?(outcome: NeedView, text: string): void;
 }
@@ -26,6 +29,10 @@ function isFinal(found: NeedWithRulings): boolean {
   return needStateOf(found).status !== 'open' && found.unreadableRulings.length === 0;
 }
 
+function hasComment(found: NeedWithRulings): boolean {
+  return untoldComments(found).length > 0 && found.unreadableRulings.length === 0;
+}
+
 /** The need as it stands, after taking its default if that is due. */
 function refreshed(context: Context, ref: NeedRef): NeedWithRulings {
   const found = findNeed(context, ref);
@@ -35,13 +42,13 @@ function refreshed(context: Context, ref: NeedRef): NeedWithRulings {
   return withUnreadAtPeers(context, findNeed(context, ref));
 }
 
-/** Why a need that has a ruling is still waited for; nothing for one that simply has none. */
+/** Why a need that has a ruling or a comment is still waited for; nothing for one that simply has none. */
 function whyStillWaiting(context: Context, found: NeedWithRulings): string | undefined {
   const [unread] = found.unreadableRulings;
   if (unread) return `${unread} cannot be read, so no outcome of ${found.need.id} is final until it can.`;
-  const { held, disputed, snoozedUntil } = rowOf(found, context.now());
-  return held || disputed || snoozedUntil || needStateOf(found).release
-    ? describeNews(found, present(context, found))
+  const { held, disputed, snoozedUntil, awaitsReply } = rowOf(found, context.now());
+  return held || disputed || snoozedUntil || awaitsReply || needStateOf(found).release
+    ? describeNews(found, present(context, found), awaitsReply ? unansweredComments(found) : [])
     : undefined;
 }
 
@@ -80,7 +87,10 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
   const attempt = patiently(() => {
     const current = refreshed(context, need);
     if (isFinal(current)) return current;
-    // A hold is not recorded as seen: this may run in the background, where nobody reads it until it ends.
+    // A hook may tell a comment first, and that must not leave this wait running.
+    const asBefore = { ...current, need: { ...current.need, seenComments: need.seenComments } };
+    if (options.comments && hasComment(asBefore)) return asBefore;
+    // A hold or a comment is not recorded as seen: this may run in the background, where nobody reads it until it ends.
     const reason = whyStillWaiting(context, current);
     if (reason && reason !== said) context.warn(reason);
     said = reason;

@@ -2,6 +2,7 @@ import type { Need, Pane } from '../../../schemas/need';
 import { canonical, same } from '../hash';
 import { idRank } from '../needs/ids';
 import { by, greater } from '../order';
+import { seenCommentsOf } from '../rulings/comments';
 import { isRuledElsewhere, RULED_ELSEWHERE } from '../rulings/state';
 import { millis } from '../time';
 import type { StampedMerger } from './merger';
@@ -9,7 +10,8 @@ import { byStamp, contentOf, hasSeen, joined, type Version, versionOf } from './
 
 /** All that is not merged by a rule of its own: the ask, and any keys that we do not know. */
 function askOf(need: Need): unknown {
-  const { id, firstId, displaced, pane, seenAt, seenRuling, withdrawnAt, lastEdit, ...ask } = contentOf(need);
+  const { id, firstId, displaced, pane, seenAt, seenRuling, seenComments, withdrawnAt, lastEdit, ...ask } =
+    contentOf(need);
   return ask;
 }
 
@@ -41,6 +43,7 @@ function merge(a: Version<Need>, b: Version<Need>): Version<Need> {
     pane: greater(a.pane, b.pane, byPane),
     seenAt,
     seenRuling,
+    seenComments: seenCommentsOf(a, b),
     withdrawnAt: firstWithdrawal(a, b),
   };
   const winner = greater(a, b, byWrite);

@@ -3,6 +3,7 @@ import type { Ruling } from '../../../schemas/ruling';
 import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
 import type { Earlier } from '../repeats/earlier';
+import { type Comment, commentsOf, type Thread, threadOf } from '../rulings/comments';
 import { partIn } from '../rulings/part';
 import { deferralOf } from '../rulings/snooze';
 import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
@@ -16,7 +17,7 @@ type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' |
 type LaterFields = 'recommendation' | 'default' | 'decideBy' | 'seenAt' | 'withdrawnAt' | 'firstId' | 'revision';
 
 /** A need as lists show it: all but the evidence. */
-export interface NeedRow extends Pick<Need, Fields | LaterFields | 'key' | 'project' | 'branch'> {
+export interface NeedRow extends Thread, Pick<Need, Fields | LaterFields | 'key' | 'project' | 'branch'> {
   /** When the asker last amended it. */
   amendedAt?: string;
   stamp?: { at: string; host: string; by: string };
@@ -60,6 +61,8 @@ export interface NeedView extends NeedRow {
     outdated: boolean;
     disputed: boolean;
   })[];
+  /** The thread, oldest first. */
+  comments: Comment[];
   /** Present where the person withdrew it. */
   withdrawal?: Pick<Ruling, 'note' | 'at' | 'host'>;
   /** Ruling files that cannot be read. While there is one, `status` and `ruling` are not final. */
@@ -75,16 +78,24 @@ export function isPastDeadline({ decideBy }: Pick<Need, 'decideBy'>, now: number
   return decideBy !== '' && millis(decideBy) <= now;
 }
 
-export function isOverdue(row: Pick<NeedRow, 'status' | 'held' | 'level' | 'defaultAt'>, now: number): boolean {
+export function isOverdue(
+  row: Pick<NeedRow, 'status' | 'held' | 'level' | 'defaultAt' | 'askedBack'>,
+  now: number,
+): boolean {
   return (
-    row.status === 'open' && !row.held && row.level === 'optional' && isPastDeadline({ decideBy: row.defaultAt }, now)
+    row.status === 'open' &&
+    !row.held &&
+    !row.askedBack &&
+    row.level === 'optional' &&
+    isPastDeadline({ decideBy: row.defaultAt }, now)
   );
 }
 
 export function rowOf(found: NeedWithRulings, now: number): NeedRow {
-  const { evidence, seenRuling, displaced, lastEdit, stamp, checkout, amended, ...fields } = found.need;
+  const { evidence, seenRuling, seenComments, displaced, lastEdit, stamp, checkout, amended, ...fields } = found.need;
   const state = needStateOf(found);
   const { status, digest, inForce, held, seen, disputed, withdrawal } = state;
+  const thread = threadOf(found, state);
   const { level, decideBy } = fields;
   const { snoozedUntil, returnsAt, warnedAt } = deferralOf(found, state);
   const defaultAt = decideBy !== '' && warnedAt > millis(decideBy) ? iso(warnedAt) : decideBy;
@@ -101,7 +112,8 @@ export function rowOf(found: NeedWithRulings, now: number): NeedRow {
     snoozedUntil: status === 'open' && snoozedUntil > now ? iso(snoozedUntil) : null,
     returnsAt: returnsAt > 0 ? iso(returnsAt) : null,
     defaultAt,
-    overdue: isOverdue({ level, defaultAt, status, held }, now),
+    overdue: isOverdue({ level, defaultAt, status, held, askedBack: thread?.askedBack }, now),
+    ...thread,
   });
 }
 
@@ -136,6 +148,7 @@ export function viewOf(
     evidenceState,
     appliedAt,
     rulings,
+    comments: commentsOf(found),
     unreadableRulings: found.unreadableRulings,
     ...(withdrawal && { withdrawal: { note: withdrawal.note, at: withdrawal.at, host: withdrawal.host } }),
   };
@@ -159,16 +172,21 @@ function isAboutToDefault(row: NeedRow, now: number): boolean {
   return !row.disputed && !row.snoozedUntil && isOverdue(row, now + ABOUT_TO_DEFAULT);
 }
 
-/** Open, snoozed, closed; then about to default, blocking, higher impact, nearer deadline, older. */
+/** Open needs come first, then those that await their asker's reply, the snoozed and the closed. */
+function standingOf({ status, snoozedUntil, awaitsReply }: NeedRow): number {
+  if (status !== 'open') return 24;
+  if (snoozedUntil) return 16;
+  return awaitsReply ? 8 : 0;
+}
+
+/** By standing; then about to default, blocking, higher impact, nearer deadline, older. */
 export function ranked(rows: readonly NeedRow[], now: number): NeedRow[] {
   // Each time is parsed once, not at every comparison: this sort is on the path of every `list` and `status`.
   const keyed = rows.map((row) => ({
     row,
     group: isAboutToDefault(row, now)
       ? -1
-      : (row.status !== 'open' ? 128 : row.snoozedUntil ? 64 : 0) +
-        (row.level === 'optional' ? 4 : 0) +
-        (IMPACT_RANK[row.impact] ?? 0),
+      : standingOf(row) + (row.level === 'optional' ? 4 : 0) + (IMPACT_RANK[row.impact] ?? 0),
     due: millis(row.defaultAt),
     created: millis(row.createdAt),
   }));

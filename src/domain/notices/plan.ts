@@ -38,7 +38,7 @@ const WAITS_FOR = {
 
 function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: number): Notice[] {
   const { id, kind, impact, pane, title } = need;
-  if (need.held) return [];
+  if (need.awaitsReply || (need.held && !need.repliedAt)) return [];
   // What returns gets a new notice, even from a host that never saw it leave.
   const returned = need.returnsAt ? [need.returnsAt] : [];
   const common = {
@@ -49,6 +49,14 @@ function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: numb
   };
   // A clock that runs ahead on another host must not hold a notice back for hours.
   const asked = millis(need.createdAt) > now + MINUTE ? 0 : millis(need.createdAt);
+  if (need.askedBack) {
+    const { repliedAt = '' } = need;
+    const message = `An agent on ${pane.host} has ${repliedAt ? 'replied to you' : 'changed what you asked back on'}.`;
+    const dueAt = (millis(repliedAt) > now + MINUTE ? 0 : millis(repliedAt)) + delay;
+    return [
+      { ...common, key: fingerprint([common.key, repliedAt]), dueAt, message, isUrgent: need.level !== 'optional' },
+    ];
+  }
   if (need.level !== 'optional') {
     const message = `An agent on ${pane.host} is blocked: ${kind}, ${impact} impact.`;
     return [

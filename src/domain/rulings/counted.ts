@@ -5,6 +5,7 @@ import { by } from '../order';
 import { whyNotUnderstood } from '../shape/unknown';
 import { quoted } from '../text/clipped';
 import { millis } from '../time';
+import { isAskedBack } from './comments';
 import { deferralOf } from './snooze';
 import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
@@ -27,9 +28,9 @@ export function countedRulings(
   const isWarned = ({ at }: Ruling): boolean => millis(at) >= warnedAt;
   const isOverruled = ({ at, digest }: Ruling): boolean =>
     rulings.some((ruling) => ruling.by === 'person' && ruling.digest === digest && millis(ruling.at) > millis(at));
-  // Its host had not heard of a snooze or a release. It stands only if the asker may have acted on it.
+  // Its host had not heard of a comment, a snooze or a release. It stands only if the asker may have acted on it.
   const isVoid = (ruling: Ruling): boolean =>
-    !isWarned(ruling) && !isOverruled(ruling) && need.seenRuling !== seenNameOf(ruling);
+    (isAskedBack(found) || !isWarned(ruling)) && !isOverruled(ruling) && need.seenRuling !== seenNameOf(ruling);
   const isFinal = (ruling: Ruling): boolean => ruling.host === need.pane.host || need.seenRuling === seenNameOf(ruling);
   const isDue = ({ host, at }: Ruling): boolean =>
     need.decideBy !== '' && Math.max(millis(need.decideBy), warnedAt) <= Math.max(now, host === here ? millis(at) : 0);

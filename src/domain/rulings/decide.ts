@@ -9,6 +9,7 @@ import { listOfOptions } from '../needs/option-list';
 import { findSecret } from '../text/secrets';
 import { timeAfter } from '../time';
 import { withWayOut } from './authority';
+import { isAskedBack } from './comments';
 import { acceptsDone, DONE } from './offers';
 import type { Picked } from './pick';
 import { digestOf, type NeedState, type NeedWithRulings, needStateOf } from './state';
@@ -29,14 +30,14 @@ export interface Answer {
   digest?: string | undefined;
 }
 
-export function checkedNote(note = ''): string {
+export function checkedNote(note = '', name = 'note'): string {
   if (Buffer.byteLength(note) > LIMITS.noteBytes) {
-    throw new NeedsError('usage', 'The note is over the limit of 16 KiB.', 'Shorten it, or point to a file.');
+    throw new NeedsError('usage', `The ${name} is over the limit of 16 KiB.`, 'Shorten it, or point to a file.');
   }
   const secret = findSecret(note);
   if (secret) {
-    const hint = 'Rulings get synced. Put the secret where the agent can use it, and say where.';
-    throw new Refused(`The note holds what looks like ${secret.what}.`, hint);
+    const hint = 'Rulings and comments get synced. Put the secret where the agent can use it, and say where.';
+    throw new Refused(`The ${name} holds what looks like ${secret.what}.`, hint);
   }
   return note.trim() === '' ? '' : note;
 }
@@ -108,6 +109,9 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
       `${need.id} is settled for agents: ${describeRuling(need, lastWord)}.`,
       withWayOut("An agent cannot overrule the person's word.", caller),
     );
+  }
+  if (role === 'agent' && isAskedBack(found)) {
+    throw new Refused(`The person has asked back on ${need.id}.`, withWayOut('Leave it to the person.', caller));
   }
   if (!answer.change && needsChangeFlag(state, decision, role)) {
     throw new Refused(`${need.id} is already ruled: ${said}.`, 'To replace that ruling, add --change.');

@@ -1,5 +1,6 @@
 import { storedLevelProblems } from '../needs/rules';
 import type { EvidenceState } from '../needs/view';
+import { isAskedBack } from './comments';
 import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
 const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
@@ -15,6 +16,7 @@ export function whyNoDefault(found: NeedWithRulings, evidenceState: () => Eviden
   const { status, held, disputed, digest, release } = needStateOf(found);
   if (status !== 'open') return `it is ${status}`;
   if (held) return 'the person holds it';
+  if (isAskedBack(found)) return 'the person has asked back';
   if (disputed) return "the person's rulings on two hosts disagree";
   if (need.level === 'blocking') return 'it is blocking';
   const [broken] = storedLevelProblems(need);

@@ -1,5 +1,6 @@
 import type { Ruling } from '../../../schemas/ruling';
 import { millis, WEEK } from '../time';
+import { untoldComments } from './comments';
 import { type NeedWithRulings, needStateOf, seenNameOf, seenNameOfAll } from './state';
 
 const OLD_WITHDRAWAL = 'withdrawn';
@@ -37,6 +38,13 @@ export function newsName(found: NeedWithRulings, now: number): string | undefine
   if (found.unreadableRulings.length > 0) return undefined;
   const name = outcomeName(found, now);
   return name === '' || name === found.need.seenRuling ? undefined : name;
+}
+
+/** As `newsName`, with the person's comments that the asker has yet to be told. */
+export function messageName(found: NeedWithRulings, now: number): string | undefined {
+  if (found.unreadableRulings.length > 0) return undefined;
+  const names = [newsName(found, now), ...untoldComments(found).map(({ id }) => id)];
+  return names.filter(Boolean).join('+') || undefined;
 }
 
 /** Notes of the person's that the outcome does not carry: of a hold since replaced, or of an equal ruling elsewhere. */

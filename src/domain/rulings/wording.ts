@@ -3,6 +3,7 @@ import type { Ruling } from '../../../schemas/ruling';
 import { isInFiles, leftInFilesWarning } from '../evidence/overruled';
 import type { NeedView } from '../needs/view';
 import { sentence } from '../text/words';
+import { untoldComments } from './comments';
 import { seenRulings, untoldNotes } from './news';
 import { DONE } from './offers';
 import { describePart } from './part';
@@ -90,9 +91,25 @@ export function describeOutcome(need: NeedView): string {
   return [...parts.map(sentence), ...describeDiff(need).map((part) => `${part}.`)].join(' ');
 }
 
+/** Quoted, so that "yes, but why?" cannot read as the outcome. */
+function describeComments({ id, status }: NeedView, comments: Ruling[]): string[] {
+  if (comments.length === 0) return [];
+  const quoted = comments.map(({ note }) => `"${note}"`).join(' and then ');
+  if (status !== 'open') return [`Apart from that, and as no decision, the person had commented: ${quoted}.`];
+  return [
+    `The person has asked back, which is no decision and approves nothing: ${quoted}.`,
+    `It takes no default now. \`needs comment ${id} TEXT\` replies.`,
+  ];
+}
+
 /** The outcome, with what only the asker's last acknowledgement can tell. */
-export function describeNews(found: NeedWithRulings, view: NeedView): string {
+export function describeNews(found: NeedWithRulings, view: NeedView, comments = untoldComments(found)): string {
   const takesBack = view.status === 'open' && seenRulings(found).some(({ hold }) => !hold);
   const notes = untoldNotes(found).map((note) => sentence(`The person also noted: ${note}`));
-  return [describeOutcome(view), ...(takesBack ? ['That takes back the earlier ruling.'] : []), ...notes].join(' ');
+  return [
+    describeOutcome(view),
+    ...(takesBack ? ['That takes back the earlier ruling.'] : []),
+    ...notes,
+    ...describeComments(view, comments),
+  ].join(' ');
 }

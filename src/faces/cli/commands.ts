@@ -36,6 +36,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     hook: ['Take one event from a coding client', () => require('./commands/hook')],
   },
   'For both:': {
+    comment: ['Ask back on an open need, or reply to that', () => require('./commands/comment')],
     board: ['Read and write the lines that should not stop a turn', () => require('./commands/board')],
     substates: ['Split "needs you" into columns of your own', () => require('./commands/substates')],
     events: ["Print this host's log of events", () => require('./commands/events')],

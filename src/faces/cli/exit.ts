@@ -4,7 +4,7 @@ import { visible } from '../terminal/text';
 import { errorJson, errorLines } from '../words/errors';
 import { type Cli, jsonLine } from './cli';
 
-export const EXIT: Record<ErrorCode | 'withdrawn', number> = {
+export const EXIT: Record<ErrorCode | 'withdrawn' | 'commented', number> = {
   fault: 1,
   usage: 2,
   refused: 3,
@@ -12,6 +12,7 @@ export const EXIT: Record<ErrorCode | 'withdrawn', number> = {
   ambiguous: 4,
   'nothing-yet': 5,
   withdrawn: 6,
+  commented: 7,
 };
 
 function tell(cli: Cli, error: NeedsError): void {

@@ -3,6 +3,7 @@ import { ackNeed } from '../../app/needs/ack';
 import { addNeed } from '../../app/needs/add';
 import { amendNeed } from '../../app/needs/amend';
 import { type Applied, applyNeed, revertNeed } from '../../app/needs/apply';
+import { commentOnNeed } from '../../app/needs/comment';
 import { type Defaults, takeDefaults } from '../../app/needs/defaults';
 import type { AskExtras } from '../../app/needs/draft-need';
 import { type ListFilter, type Listing, listNeeds } from '../../app/needs/list';
@@ -36,9 +37,11 @@ export interface Needs {
   hold(id: string, options?: HoldOptions): NeedView;
   /** `id` names a need or a waiting session. */
   snooze(id: string, options: SnoozeOptions): NeedView | SessionRow;
+  /** The person asks back, or the asker replies. The need stays open. */
+  comment(id: string, text: string): NeedView;
   withdraw(id: string): NeedView;
-  /** Rejects with the code `nothing-yet` on a time-out or an abort. */
-  wait(id: string, options?: Waiting): Promise<NeedView>;
+  /** Rejects with the code `nothing-yet` on a time-out or an abort. With `comments`, the need may still be open. */
+  wait(id: string, options?: Waiting & { comments?: boolean }): Promise<NeedView>;
   ack(id: string): NeedView;
   apply(id: string): Applied;
   revert(id: string): Applied;
@@ -71,8 +74,10 @@ export function needsOf(run: Run): Needs {
     ruleRecommended: (needs) => run((context) => ruleRecommended(context, needs.map(listedOf))),
     hold: (id, options) => run((context) => holdNeed(context, id, known(options, ['note', 'digest', 'release'])).view),
     snooze: (id, options) => run((context) => snooze(context, id, known(options, ['until', 'tz', 'clear']) ?? {})),
+    comment: (id, text) => run((context) => commentOnNeed(context, id, text)),
     withdraw: (id) => run((context) => withdrawNeed(context, id)),
-    wait: async (id, options) => run((context) => waitForNeed(context, id, known(options, ['timeoutMs', 'signal']))),
+    wait: async (id, options) =>
+      run((context) => waitForNeed(context, id, known(options, ['timeoutMs', 'signal', 'comments']))),
     ack: (id) => run((context) => ackNeed(context, id)),
     apply: (id) => run((context) => applyNeed(context, id)),
     revert: (id) => run((context) => revertNeed(context, id)),

@@ -27,7 +27,7 @@ const PHRASES: [forCommandLine: string | RegExp, forMcp: string][] = [
   ['for example --note', 'for example evidence.note'],
   [/`--diff change\.diff`|--diff FILE/g, 'the text of a unified diff in diff'],
   ['`needs list --all`', 'needs_list with all: true'],
-  [/`needs (status|list|show|wait|withdraw)`/g, 'needs_$1'],
+  [/`needs (status|list|show|wait|comment|withdraw)`/g, 'needs_$1'],
 ];
 
 function reworded(advice: string): string {

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { askSchema, KINDS } from '../../../schemas/need';
 import { addNeed } from '../../app/needs/add';
 import { amendNeed } from '../../app/needs/amend';
+import { commentOnNeed } from '../../app/needs/comment';
 import { listFilterSchema, listNeeds } from '../../app/needs/list';
 import { ruleOnNeed } from '../../app/needs/rule';
 import { showNeed } from '../../app/needs/show';
@@ -73,7 +74,10 @@ const ruleInput = z.strictObject({
 const waitInput = z.strictObject({
   id,
   timeoutSeconds: described(z.optional(z.number()), `How long to wait; at most, and by default, ${MOST_WAIT_SECONDS}.`),
+  comments: described(z.optional(z.boolean()), 'Also return when the person asks back, with the outcome "commented".'),
 });
+
+const commentInput = z.strictObject({ id, text: described(z.string(), 'Your reply to the person.') });
 
 function withMessage(view: NeedView): object {
   return { ...view, message: describeOutcome(view) };
@@ -96,7 +100,7 @@ function amend(args: unknown, call: Call): object {
 }
 
 async function wait(args: unknown, { context, signal }: Call): Promise<object> {
-  const { id, timeoutSeconds = MOST_WAIT_SECONDS } = checkedArguments(waitInput, args);
+  const { id, comments, timeoutSeconds = MOST_WAIT_SECONDS } = checkedArguments(waitInput, args);
   const told: string[] = [];
   const timeoutMs = Math.min(timeoutSeconds, MOST_WAIT_SECONDS) * 1000;
   try {
@@ -104,9 +108,10 @@ async function wait(args: unknown, { context, signal }: Call): Promise<object> {
     const view = await waitForNeed(listening, id, {
       timeoutMs,
       signal,
+      comments,
       tell: (_view, text) => told.splice(0, told.length, text),
     });
-    return { outcome: view.status, ...view, message: told.join(' ') };
+    return { outcome: view.status === 'open' ? 'commented' : view.status, ...view, message: told.join(' ') };
   } catch (error) {
     if (!(error instanceof NeedsError) || error.code !== 'nothing-yet') throw error;
     told.push('There is no ruling yet, and that is no consent. Call needs_wait again, or end your turn.');
@@ -175,6 +180,18 @@ export const NEED_TOOLS: Tool[] = [
     output: waitedShape,
     annotations: writes({ destructive: false, idempotent: true }),
     run: wait,
+  },
+  {
+    name: 'needs_comment',
+    title: 'Reply to the person',
+    description: 'Adds to the thread of an open need of your own, as when the person has asked back. It stays open.',
+    input: commentInput,
+    output: toldShape,
+    annotations: writes({ destructive: false, idempotent: false }),
+    run(args, { context }) {
+      const { id, text } = checkedArguments(commentInput, args);
+      return withMessage(commentOnNeed(context, id, text));
+    },
   },
   {
     name: 'needs_withdraw',

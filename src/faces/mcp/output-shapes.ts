@@ -43,10 +43,13 @@ export const viewShape = z.extend(row, {
   evidence: z.looseObject({ files: z.array(z.looseObject({ path: text, diff: text })), note: text }),
   evidenceState: z.enum(['none', 'fresh', 'partly-applied', 'applied', 'stale', 'unverifiable']),
   appliedAt: z.nullable(text),
+  comments: z.array(z.looseObject({ by: text, at: text, text })),
 });
 
 export const toldShape = z.extend(viewShape, { message: text });
-export const waitedShape = z.extend(toldShape, { outcome: z.enum(['pending', 'ruled', 'defaulted', 'withdrawn']) });
+export const waitedShape = z.extend(toldShape, {
+  outcome: z.enum(['pending', 'commented', 'ruled', 'defaulted', 'withdrawn']),
+});
 
 const unreadable = z.array(z.looseObject({ file: text, problem: text }));
 export const listingShape = z.looseObject({ needs: z.array(row), unreadable });

@@ -13,6 +13,7 @@ import { fileLines } from './diff-lines';
 import { flowed, prose, sections } from './layout';
 import { paintImpact, paintState } from './need-table';
 import { padEnd, visible, widthOf } from './text';
+import { threadLines } from './thread-lines';
 
 function headLines(need: NeedView, display: Display): string[] {
   const { colours, width, now } = display;
@@ -92,7 +93,13 @@ export function evidenceLines(need: NeedView, { colours }: Display): string[] {
 }
 
 export function needLines(need: NeedView, display: Display): string[] {
-  const runs = need.status === 'open' && need.level === 'optional' && !need.held && !need.disputed && !need.overdue;
+  const runs =
+    need.status === 'open' &&
+    need.level === 'optional' &&
+    !need.held &&
+    !need.disputed &&
+    !need.overdue &&
+    !need.askedBack;
   return sections(
     headLines(need, display),
     amendmentLines(need, display),
@@ -106,6 +113,7 @@ export function needLines(need: NeedView, display: Display): string[] {
     notPlainLines(need, display),
     evidenceLines(need, display),
     evidenceWarning(need, display),
+    threadLines(need, display),
     rulingLines(need, display),
   );
 }

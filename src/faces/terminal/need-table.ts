@@ -10,7 +10,8 @@ const WIDE = 110;
 const SHORT_ID = -9;
 
 export function paintState(text: string, row: NeedRow, colours: Colours): string {
-  if (row.status !== 'open' || row.snoozedUntil) return colours.dim(text);
+  if (row.status !== 'open' || row.snoozedUntil || row.awaitsReply) return colours.dim(text);
+  if (row.repliedAt) return colours.bold(colours.cyan(text));
   if (row.held) return colours.magenta(text);
   if (row.overdue) return colours.bold(colours.yellow(text));
   return row.level === 'blocking' ? colours.red(text) : colours.yellow(text);

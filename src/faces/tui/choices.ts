@@ -8,9 +8,9 @@ export interface Choice {
 }
 
 /** Keys that the inbox itself uses on a need, in either case. */
-const TAKEN = 'ghjkmopqruvxz@';
+const TAKEN = 'cghjkmopqruvxz@';
 /** Digits first. A need may have more options than there are digits. */
-const SPARE = '1234567890abcdefilw';
+const SPARE = '1234567890abdefilw';
 
 export function choicesOf(need: Pick<NeedRow, 'kind' | 'options'>): Choice[] {
   const all = offeredOptions(need);

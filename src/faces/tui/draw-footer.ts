@@ -51,11 +51,13 @@ function rowHints(state: State): Hints {
       if (!loaded?.view) return {};
       const keys = choicesOf(loaded.view).map(({ press }) => press);
       const rule = keys.length > 5 ? '[key]' : keys.join('/');
-      if (notes[row.need.id]) return { [rule]: 'rule with the note', Enter: 'send it alone', m: 'edit it' };
+      if (notes[row.need.id])
+        return { [rule]: 'rule with the note', Enter: 'answer and close', c: 'ask back', m: 'edit' };
       const does = keys.length === 1 && loaded.view.kind === 'credential' ? 'done' : 'rule';
       return {
         [rule]: does,
         m: 'note',
+        c: 'ask back',
         h: loaded.view.held ? 'release' : 'hold',
         z: row.need.snoozedUntil ? 'wake' : 'snooze',
         o: 'pane',
@@ -161,9 +163,10 @@ const PICKER_HINTS: Hints = {
 
 const ENTRY_HINTS: Record<Entry['type'], Hints> = {
   search: { Enter: 'keep these rows' },
-  note: { Enter: 'keep it, then rule or send it alone', 'Ctrl-J': 'new line' },
+  note: { Enter: 'keep it, then rule or answer with it', 'Ctrl-J': 'new line' },
   reply: { Enter: 'send', 'Ctrl-J': 'new line' },
   snooze: { Enter: 'snooze: 1h if empty, or 30m, 2d, tomorrow 09:00' },
+  comment: { Enter: 'send; the ask stays open', 'Ctrl-J': 'new line' },
   pick: { Enter: 'keep it' },
   'line-key': { Enter: 'go on to its text' },
   'line-value': { Enter: 'save', 'Ctrl-J': 'new line', 'Ctrl-U': 'clear' },
@@ -172,6 +175,7 @@ const ENTRY_LABELS = {
   snooze: 'Snooze until',
   search: 'Search',
   note: 'Note',
+  comment: 'Ask back',
   pick: 'Your answer',
   'line-key': 'Name of the new line',
 };

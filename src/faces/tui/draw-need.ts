@@ -8,6 +8,7 @@ import { flowed, prose } from '../terminal/layout';
 import { earlierLines, evidenceLines, evidenceWarning, notPlainLines, rulingLines } from '../terminal/need-lines';
 import { paintImpact, paintState } from '../terminal/need-table';
 import { truncate, visible, widthOf } from '../terminal/text';
+import { commentLines, threadLines } from '../terminal/thread-lines';
 import { ageOf, nameFrom, optionTags, originOf, stateOf } from '../words/needs';
 import { type Choice, choicesOf } from './choices';
 
@@ -103,11 +104,14 @@ export function askParts(need: NeedView, display: Display): string[][] {
   const { colours, width } = display;
   const isWarning = need.evidenceState !== 'fresh';
   const note = need.evidence.note.trim();
+  // Only the latest exchange stands above the options, which a long thread would push out of sight.
+  const latest = Math.max(0, need.comments.length - 2);
   return [
     [...factLines(need, display), ...(isWarning ? evidenceWarning(need, display).map(colours.bold) : [])],
     need.overdue && !need.held ? prose(OVERDUE_WORDS, width).map(colours.yellow) : [],
     earlierLines(need, display),
     prose(need.why, width),
+    threadLines(need, display, latest),
     choicesOf(need).flatMap((choice) => choiceLines(need, choice, display)),
     note
       ? prose(`Evidence: ${note}`, width).map((line, at) => (at > 0 ? line : line.replace(/^\S+/, colours.bold)))
@@ -115,6 +119,7 @@ export function askParts(need: NeedView, display: Display): string[][] {
     amendmentLines(need, display),
     attachmentLines(need, display, 'O opens them'),
     notPlainLines(need, display),
+    latest > 0 ? [colours.dim('Earlier in the thread'), ...commentLines(need.comments.slice(0, latest), display)] : [],
     rulingLines(need, display),
     fileNames(need, display),
   ];

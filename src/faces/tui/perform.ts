@@ -16,6 +16,7 @@ import { whereOf } from '../terminal/session-table';
 import { awayWords } from '../words/dialogs';
 import { choseStaleDiff, EVIDENCE_WORDS } from '../words/needs';
 import { releaseWords } from '../words/snooze';
+import { askBack } from './ask-back';
 import { titleOf } from './draw-row';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
@@ -144,6 +145,8 @@ export function perform(state: State, effect: Effect, services: Services): State
       const listed = status === 'delivered' ? '' : ' It is listed until it is delivered.';
       return say(next, 'done', `Replied to ${whereOf(session)}.${listed}`);
     }
+    case 'comment':
+      return askBack(state, effect, services);
     case 'clear-reply':
       clearReply(context, effect.id);
       return say(movedOn(refreshed(state), performance.now()), 'done', 'The reply is cleared.');

@@ -1,6 +1,7 @@
 import type { BoardRow } from '../../app/board/read';
 import type { NeedView } from '../../domain/needs/view';
 import type { SessionRow } from '../../domain/sessions/rows';
+import { askingBack } from './ask-back';
 import { choiceFor, choicesOf } from './choices';
 import { fieldOf } from './field';
 import { guarded, tooQuick } from './guard';
@@ -37,6 +38,8 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
       return takeRecommendation(state, need, key);
     case 'v':
       return toggleMark(state, need, key);
+    case 'c':
+      return askingBack(state, need);
     case 'm':
       return { state: { ...state, entry: { type: 'note', about: need, field: fieldOf(note) } } };
     case 'h':
@@ -49,7 +52,7 @@ function onNeed(state: State, need: NeedView, key: Key): Step {
       return guarded(state, key, { state, effect: { type: 'jump', target: need.id } });
     default: {
       const keys = choicesOf(need).map(({ press }) => press);
-      return unused(state, key, `This ask takes ${keys.join(', ')}, or m to answer in words.`);
+      return unused(state, key, `This ask takes ${keys.join(', ')}, m to answer in words, or c to ask back.`);
     }
   }
 }

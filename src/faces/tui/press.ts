@@ -45,6 +45,8 @@ function entered(state: State, entry: Entry): Step {
         : { state, effect: { type: 'reply', session: entry.session, text } };
     case 'snooze':
       return { state, effect: { type: 'snooze', about: entry.about, until: text.trim() || '1h' } };
+    case 'comment':
+      return text.trim() === '' ? { state: closed } : { state, effect: { type: 'comment', need: entry.need, text } };
     case 'line-key':
       if (text.trim() === '') return { state: closed };
       return { state, effect: { type: 'open-line', line: { board: entry.board, key: text.trim() } } };
@@ -56,7 +58,7 @@ function entered(state: State, entry: Entry): Step {
 function pressInEntry(state: State, entry: Entry, key: Key): Step {
   const isSearch = entry.type === 'search';
   // A line break in an unbracketed paste must not send half a reply.
-  if (entry.type === 'reply' && key.name === 'enter' && key.inBurst) return tooQuick(state, key);
+  if (['reply', 'comment'].includes(entry.type) && key.name === 'enter' && key.inBurst) return tooQuick(state, key);
   if (key.name === 'enter' || (isSearch && ['up', 'down', 'tab'].includes(key.name))) return entered(state, entry);
   if (key.name === 'escape') return { state: { ...(isSearch ? searched(state, '') : state), entry: undefined } };
   const field = edited(entry.field, key);

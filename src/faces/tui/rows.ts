@@ -102,10 +102,11 @@ function panel(type: Panel['type'], name: string, rows: Row[]): Panel {
 function askPanels({ columns, needs, sessions }: Status): Panel[] {
   return columns.map(({ id, name, count }) => {
     const isHere = (ask: { subState?: string }): boolean => isInColumn(ask, id);
-    const rows = [
-      ...needs.filter(isHere).map((need): Row => ({ id: needRowId(need.id), type: 'need', need })),
-      ...sessions.filter(isOwnAsk).filter(isHere).flatMap(waitRows),
-    ];
+    const needRows = (awaitsReply: boolean): Row[] =>
+      needs
+        .filter((need) => isHere(need) && Boolean(need.awaitsReply) === awaitsReply)
+        .map((need) => ({ id: needRowId(need.id), type: 'need', need }));
+    const rows = [...needRows(false), ...sessions.filter(isOwnAsk).filter(isHere).flatMap(waitRows), ...needRows(true)];
     return { id: `asks:${id}`, type: 'asks', name, count, rows };
   });
 }

@@ -69,6 +69,7 @@ export type Effect =
   | PressedRuling
   | PressedAnswer
   | { type: 'reply'; session: SessionRow; text: string }
+  | { type: 'comment'; need: NeedView; text: string }
   | { type: 'clear-reply'; id: string }
   | { type: 'away'; isAway: boolean }
   | { type: 'hold'; need: NeedView; note: string }
@@ -91,6 +92,7 @@ export type Entry = { field: Field } & (
   | { type: 'note'; about: { id: string } }
   | { type: 'reply'; session: SessionRow }
   | { type: 'snooze'; about: Sleeper }
+  | { type: 'comment'; need: NeedView }
   | { type: 'pick'; dialog: DialogView }
   | { type: 'line-key'; board: string | undefined }
   /** `base` is the value as the editor opened. */

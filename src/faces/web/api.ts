@@ -10,6 +10,7 @@ import { answerDialog } from '../../app/dialogs/answer';
 import { isAway, setAway } from '../../app/dialogs/away';
 import { showDialog } from '../../app/dialogs/show';
 import { showSession } from '../../app/dialogs/show-wait';
+import { commentOnNeed } from '../../app/needs/comment';
 import { listNeeds } from '../../app/needs/list';
 import { readPicture } from '../../app/needs/pictures';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
@@ -45,6 +46,7 @@ const snoozeSchema = z.strictObject({ until: text, tz: text, clear: z.optional(z
 const snoozeNeedSchema = z.extend(snoozeSchema, { digest: text });
 const snoozeSessionSchema = z.extend(snoozeSchema, { host: text, since: text });
 const replySchema = z.strictObject({ host: text, text: z.string() });
+const commentSchema = z.strictObject({ text: z.string() });
 const awaySchema = z.strictObject({ away: z.boolean() });
 const dismissSchema = z.strictObject({ host: text, since: text });
 
@@ -130,6 +132,9 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     const { host, ...options } = checkedArguments(snoozeSessionSchema, body);
     return snoozeSession(context, host ? `${host}:${id}` : id, options);
   });
+  write('/needs/:id/comment', (context, body, id) =>
+    commentOnNeed(context, id, checkedArguments(commentSchema, body).text),
+  );
   write('/sessions/:id/dismiss', (context, body, id) => {
     const { host, since } = checkedArguments(dismissSchema, body);
     return dismissSession(context, host ? `${host}:${id}` : id, since);

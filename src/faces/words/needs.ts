@@ -17,8 +17,11 @@ export function stateOf(row: NeedRow, now: number): string {
   if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
   if (row.status !== 'open') return row.status;
   if (row.snoozedUntil) return 'snoozed';
+  if (row.awaitsReply) return 'asked';
+  if (row.repliedAt) return 'replied';
   if (row.held) return 'held';
   if (row.disputed) return 'disputed';
+  if (row.askedBack) return 'changed';
   if (row.level !== 'optional' || row.decideBy === '') return row.level;
   return row.overdue ? 'overdue' : `${formatDuration(Math.max(0, millis(row.defaultAt) - now))} left`;
 }
@@ -36,6 +39,12 @@ export function originOf(need: NeedRow): string {
 }
 
 export { nameFrom } from '../../domain/text/words';
+
+export function commentedWords({ id }: NeedRow, by: 'person' | 'agent'): string {
+  return by === 'person'
+    ? `Asked back on ${id}. It stays open until you rule, and takes no default.`
+    : `Your comment is on ${id}, which is still open. \`needs wait ${id} --comments\` waits for the person.`;
+}
 
 export const DISPUTED = 'You answered differently on two machines, so neither answer counts. Rule again to settle it.';
 

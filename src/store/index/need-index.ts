@@ -1,6 +1,6 @@
 import { NEED_ID } from '../../../schemas/need';
 import { isOverdue, isPastDeadline, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
-import { newsName } from '../../domain/rulings/news';
+import { messageName } from '../../domain/rulings/news';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { MINUTE, millis, SECOND } from '../../domain/time';
 import { uniqueWord } from '../../system/atomic-write';
@@ -62,7 +62,7 @@ function isLive({ row, hasNews }: Entry, now: number): boolean {
 }
 
 function entryOf(found: NeedWithRulings, signature: number, now: number): Entry {
-  const hasNews = found.need.pane.sessionId !== '' && newsName(found, now) !== undefined;
+  const hasNews = found.need.pane.sessionId !== '' && messageName(found, now) !== undefined;
   return { signature, row: rowOf(found, now), ...(hasNews && { hasNews }), hasEarlyDefault: found.hasEarlyDefault };
 }
 

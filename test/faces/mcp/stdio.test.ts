@@ -35,6 +35,7 @@ test('each tool has both schemas, and only those that never write say so', async
     ...{ needs_status: true, needs_list: true, needs_show: true, needs_add: false, needs_wait: false },
     needs_amend: false,
     ...{ needs_withdraw: false, needs_rule: false, needs_board: false, needs_substates: false },
+    needs_comment: false,
   });
   expect(tools.find(({ name }) => name === 'needs_add').inputSchema.properties.title.description).toContain('80');
 });

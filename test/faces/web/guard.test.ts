@@ -14,6 +14,8 @@ async function served() {
   const writes = [
     [`/v1/needs/${id}/rule`, { key: 'y' }],
     [`/v1/needs/${id}/hold`, {}],
+    [`/v1/needs/${id}/comment`, { text: 'Why?' }],
+    ['/mcp', toolCall('needs_comment', { id, text: 'Because.' })],
     ['/v1/sessions/w/dismiss', {}],
     ['/v1/board', { action: 'put', key: 'todo', value: 'x' }],
     ['/v1/substates', { action: 'preset' }],

@@ -15,6 +15,7 @@ function howToRule(need: NeedView): string[] {
   const hasParts = files.length > 1 || files.some(({ count }) => count > 1);
   return [
     `To rule: needs rule ${need.id} ${answers.join('|')} [--note TEXT]`,
+    `To ask back, or reply: needs comment ${need.id} TEXT`,
     ...(hasParts ? [`To take part: needs rule ${need.id} ${need.applyOn} --only PATH[:HUNK]`] : []),
   ];
 }

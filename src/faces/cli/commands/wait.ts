@@ -8,12 +8,20 @@ import { type Define, example, ID_HELP, timeoutOf } from '../define';
 import { EXIT } from '../exit';
 import { reportOutcome } from '../tell';
 
-export async function waitAndReport(cli: Cli, context: Context, need: NeedRef, timeoutMs?: number): Promise<void> {
+export async function waitAndReport(
+  cli: Cli,
+  context: Context,
+  need: NeedRef,
+  timeoutMs?: number,
+  comments?: boolean,
+): Promise<void> {
   const { status } = await waitForNeed(context, need, {
     timeoutMs,
+    comments,
     tell: (view, text) => reportOutcome(cli, view, text),
   });
   if (status === 'withdrawn') cli.exitCode = EXIT.withdrawn;
+  if (status === 'open') cli.exitCode = EXIT.commented;
 }
 
 function printReply(cli: Cli, id: string): void {
@@ -26,7 +34,8 @@ export const define: Define = (command, cli) => {
   example(command, 'needs wait 3fa2 --timeout 90s')
     .argument('<id>', ID_HELP)
     .option('--timeout <duration>', 'give up after this long, with exit status 5 (default: never)', timeoutOf)
-    .action((id: string, { timeout }: { timeout?: number }) =>
-      isReplyId(id) ? printReply(cli, id) : waitAndReport(cli, cli.context(), id, timeout),
+    .option('--comments', 'also return when the person asks back, with exit status 7')
+    .action((id: string, { timeout, comments }: { timeout?: number; comments?: boolean }) =>
+      isReplyId(id) ? printReply(cli, id) : waitAndReport(cli, cli.context(), id, timeout, comments),
     );
 };

@@ -56,7 +56,9 @@ function read(program: Command, before: readonly string[]): Typed {
 
 function needsOf(context: Context, command: string): Candidate[] {
   const { needs } = listNeeds(context);
-  const { undelivered } = command === 'rule' || command === 'withdraw' ? { undelivered: [] } : fleetStatus(context);
+  const { undelivered } = ['rule', 'withdraw', 'comment'].includes(command)
+    ? { undelivered: [] }
+    : fleetStatus(context);
   return [...needs, ...undelivered].map(({ id, title }) => [id, title]);
 }
 
