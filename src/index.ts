@@ -11,6 +11,7 @@ import { known, type Run } from './faces/library/run';
 import { type SubStates, subStatesOf } from './faces/library/substates';
 
 export type { Owner, Side } from '../schemas/board';
+export type { FilePart } from '../schemas/evidence';
 export type { Ask, Impact, Kind, Need, Option } from '../schemas/need';
 export type { Ruling } from '../schemas/ruling';
 export type { SubState, SubStateInput } from '../schemas/substates';
@@ -19,6 +20,7 @@ export type { Answered } from './app/dialogs/answer';
 export type { Applied } from './app/needs/apply';
 export type { Defaults } from './app/needs/defaults';
 export type { ListFilter, Listing } from './app/needs/list';
+export type { LeftOut, RuledMany } from './app/needs/rule-many';
 export type { SetView } from './app/substates/read';
 export type { Item } from './domain/board/line';
 export type { AnswerInput } from './domain/dialogs/answer';

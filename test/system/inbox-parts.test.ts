@@ -15,7 +15,7 @@ test('p takes a diff hunk by hunk', async () => {
   const id = addDivisible(box);
   const pane = await inbox(box);
   await pressing(pane, 'p', 'n', 'y');
-  console.log(await pane.see(/1 of 4 taken[\s\S]*a.txt, hunk 3 of 3/));
+  await pane.see(/1 of 4 taken[\s\S]*a.txt, hunk 3 of 3/);
   await pressing(pane, 'd', 'y', 'Enter');
   await pane.see('Ruled “Use Redis” in part');
   expect(box.json(['show', id]).ruling.only).toMatchObject([{ hunks: [2] }, { path: `${box.project}/b.txt` }]);
@@ -28,9 +28,9 @@ test('R rules the marked rows but for a spend, u takes them back, and R alone ru
   box.add({ kind: 'spend', title: 'Rent a runner?', evidence: { note: '60 USD a month.' } });
   const pane = await inbox(box);
   await pressing(pane, 'v', 'j', 'v', 'j', 'v');
-  console.log(await pane.see('on 3 marked'));
+  await pane.see('on 3 marked');
   await pressing(pane, 'R');
-  console.log(await pane.see(/on 2 of 3[\s\S]*Left out, as it is about money/));
+  await pane.see(/on 2 of 3[\s\S]*Left out, as it is about money/);
   expect(box.json(['list']).needs).toHaveLength(1);
   await pressing(pane, 'u');
   await pane.see('Undone 2 of 2');

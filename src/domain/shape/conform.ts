@@ -90,7 +90,8 @@ export function conform(shape: Shape, value: unknown, field: string, problems: P
     }
     case 'union': {
       const fits = (option: Shape): boolean => (definitionOf(option).type === 'array') === Array.isArray(value);
-      const option = definition.options.find(fits);
+      const mapping = isMapping(value) && definition.options.find((each) => definitionOf(each).type === 'object');
+      const option = mapping || definition.options.find(fits);
       return option ? conform(option, value, field, problems) : plain(value);
     }
     case 'record': {

@@ -96,7 +96,13 @@ function hintsOf(state: State): Hints {
     ...(undoable.length > 0 && undoable.at(-1)?.type !== 'answer' && { u: 'undo' }),
   };
   if (overlay) return { ...first, 'j/k': 'scroll', Esc: 'back' };
-  const zoom = selected.type === 'need' && !notes[selected.need.id] && { Enter: 'zoom' };
+  const zoom = selected.type === 'need' &&
+    !notes[selected.need.id] && {
+      Enter: 'zoom',
+      R: marks.R ?? 'recommended',
+      v: 'mark',
+      ...(selected.need.applyOn && { p: 'take part' }),
+    };
   return {
     ...first,
     ...(search !== '' && { Esc: 'end search' }),
