@@ -6,7 +6,7 @@ import { whyNotUnderstood } from '../shape/unknown';
 import { quoted } from '../text/clipped';
 import { millis } from '../time';
 import { isAskedBack } from './comments';
-import { deferralOf } from './snooze';
+import { deferralOf, isReleased } from './snooze';
 import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
 /**
@@ -35,8 +35,9 @@ export function countedRulings(
   const isDue = ({ host, at }: Ruling): boolean =>
     need.decideBy !== '' && Math.max(millis(need.decideBy), warnedAt) <= Math.max(now, host === here ? millis(at) : 0);
   const mayDefault = ({ digest }: Ruling): boolean =>
-    !rulings.some((ruling) => ruling.by === 'person' && ruling.digest !== digest) &&
-    storedLevelProblems(need).length === 0;
+    !rulings.some(
+      (ruling) => ruling.by === 'person' && ruling.digest !== digest && !isReleased(ruling, rulings, digest),
+    ) && storedLevelProblems(need).length === 0;
   const defaults = stored.filter((ruling) => ruling.by === 'default' && !isVoid(ruling));
   const counted = defaults
     .filter((ruling) => isFinal(ruling) || (isDue(ruling) && mayDefault(ruling)))

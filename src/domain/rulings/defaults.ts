@@ -1,6 +1,7 @@
 import { storedLevelProblems } from '../needs/rules';
 import type { EvidenceState } from '../needs/view';
 import { isAskedBack } from './comments';
+import { isReleased } from './snooze';
 import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
 const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
@@ -13,7 +14,7 @@ const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
 /** Silence is not consent: the reason why a need past its deadline stays open, or nothing where it takes its default. */
 export function whyNoDefault(found: NeedWithRulings, evidenceState: () => EvidenceState): string | undefined {
   const { need, rulings, unreadableRulings } = found;
-  const { status, held, disputed, digest, release } = needStateOf(found);
+  const { status, held, disputed, digest } = needStateOf(found);
   if (status !== 'open') return `it is ${status}`;
   if (held) return 'the person holds it';
   if (isAskedBack(found)) return 'the person has asked back';
@@ -23,7 +24,7 @@ export function whyNoDefault(found: NeedWithRulings, evidenceState: () => Eviden
   if (broken) return `it breaks ${broken.rule}: ${broken.message}`;
   if (!need.options.some((option) => option.key === need.default)) return 'its default is not one of its options';
   if (unreadableRulings.length > 0) return `its ruling ${unreadableRulings[0]} cannot be read`;
-  if (rulings.some((ruling) => ruling.by === 'person' && !(release && ruling.digest === digest)))
+  if (rulings.some((ruling) => ruling.by === 'person' && !isReleased(ruling, rulings, digest)))
     return 'the ask changed after the person had ruled on it';
   if (need.seenRuling && !rulings.some((ruling) => seenNameOf(ruling) === need.seenRuling)) {
     return 'its asker saw a ruling that has not reached this store';

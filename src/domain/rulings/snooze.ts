@@ -31,8 +31,8 @@ function changesSince(snooze: Ruling, found: NeedWithRulings, digest: string): n
   ].flatMap(({ id, at }) => (inSight.has(id) ? [] : Math.max(millis(at), millis(snooze.at))));
   if (snooze.of === digest) return changes;
   // An edit by hand leaves no time. The need then returns at once, and its default waits as if it had not.
-  const editedAt = millis(found.need.stamp?.at);
-  return [...changes, editedAt > millis(snooze.at) ? editedAt : Number.POSITIVE_INFINITY];
+  const amendedAt = millis(found.need.amended?.at);
+  return [...changes, amendedAt > millis(snooze.at) ? amendedAt : Number.POSITIVE_INFINITY];
 }
 
 function ofSnooze(snooze: Ruling, found: NeedWithRulings, digest: string): Deferral {
@@ -43,6 +43,13 @@ function ofSnooze(snooze: Ruling, found: NeedWithRulings, digest: string): Defer
     returnsAt,
     warnedAt: returnsAt + (snooze.warningMs ?? USUAL_WARNING),
   };
+}
+
+/** The person released their hold on the ask with this digest, and so took back this ruling too. */
+export function isReleased({ id }: Ruling, rulings: readonly Ruling[], digest: string): boolean {
+  return rulings.some(
+    (each) => each.releases && each.digest === digest && (each.id === id || each.inSight?.includes(id)),
+  );
 }
 
 /** It rests on the records alone, with no clock and no config, so every host comes to the same times. */

@@ -67,7 +67,9 @@ function needText(need: NeedRow, place: string[], hasNote: boolean, display: Dis
 
 function waitText(session: SessionRow, place: string[], display: Display): string {
   const { colours } = display;
-  const state = colours.yellow(cell(session.wait?.type === 'turn' ? 'reply' : 'in pane', 8));
+  const state = colours.yellow(
+    cell(session.snoozedUntil ? 'snoozed' : session.wait?.type === 'turn' ? 'reply' : 'in pane', 8),
+  );
   const kind = waitWord(session) ?? '';
   const cells = askCells(state, kind, session.since, place, display);
   const tag = session.notSorted ? colours.magenta('[Not sorted] ') : '';

@@ -42,7 +42,6 @@ export function gistOf({ message, wait }: SessionRow): string {
 export function explain(session: SessionRow): string {
   const { mark, health, agentState, dismissed } = session;
   if (dismissed) return 'dismissed';
-  if (session.snoozedUntil) return `snoozed: ${gistOf(session)}`;
   if (mark === 'on-its-work') return 'waits on its own background work, not on you';
   if (mark === 'parked') return 'comes back later by itself';
   if (mark === 'stopped') return 'its workspace was stopped on purpose';

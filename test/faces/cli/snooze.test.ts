@@ -103,3 +103,15 @@ test('a snoozed session returns on time, when cleared, or with its next wait, on
   ask('make install');
   expect(box.json(['status'])).toMatchObject({ needsYou: 1, snoozed: [] });
 });
+
+test('an amendment ends a snooze, and a hold that it carried over can be released', () => {
+  const box = sandbox();
+  const asker = { session: 'asker' };
+  const [snoozed, held] = ['One?', 'Two?'].map((title) => box.add({ ...OPTIONAL, title }, asker).id);
+  box.ok(['snooze', snoozed, '--until', '2d']);
+  box.ok(['hold', held]);
+  for (const id of [snoozed, held]) box.ok(['amend', id, '--why', `The load has doubled since ${id}.`], asker);
+  box.ok(['hold', held, '--release']);
+  expect(box.json(['status'])).toMatchObject({ needsYou: 2, snoozed: [] });
+  expect(ids(box.json(['defaults'], minutesLater(61)).taken).sort()).toEqual([snoozed, held].sort());
+});
