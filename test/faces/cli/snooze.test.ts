@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../../support/clock';
 import { sandbox } from '../../support/sandbox';
+import { serveIn } from '../../support/web';
 
 const OPTIONAL = { default: 'y', decideBy: '1h' };
 const ids = (rows) => rows.map(({ id }) => id);
@@ -114,4 +115,21 @@ test('an amendment ends a snooze, and a hold that it carried over can be release
   box.ok(['hold', held, '--release']);
   expect(box.json(['status'])).toMatchObject({ needsYou: 2, snoozed: [] });
   expect(ids(box.json(['defaults'], minutesLater(61)).taken).sort()).toEqual([snoozed, held].sort());
+});
+
+test("the routes snooze and release, and only a comment of the agent's wakes the need", async () => {
+  const box = sandbox();
+  const { id, digest } = box.add({}, { session: 'asker' });
+  box.ok(['report', 'waiting', '--message', 'Which one?'], { session: 'waiter' });
+  const { call } = await serveIn(box);
+  const post = (path, body) => call(`/v1/${path}`, { body });
+  await post(`needs/${id}/hold`, {});
+  expect((await post(`needs/${id}/hold`, { release: true })).json.held).toBe(false);
+  expect((await post(`needs/${id}/snooze`, { until: '1h', digest: 'other' })).text).toContain('has changed');
+  await post(`needs/${id}/snooze`, { until: '1h', digest });
+  await post('sessions/waiter/snooze', { until: '2h' });
+  box.ok(['comment', id, 'Why now?']);
+  expect(ids(box.json(['status']).snoozed)).toEqual([id, 'waiter']);
+  box.ok(['comment', id, 'The release is today.'], { session: 'asker' });
+  expect(box.json(['status'])).toMatchObject({ needsYou: 1, snoozed: [{ id: 'waiter' }] });
 });
