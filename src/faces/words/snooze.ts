@@ -9,7 +9,9 @@ export function timeLeft(until: string, now: number): string {
 }
 
 function defaultWords(row: NeedRow | SessionRow, now: number): string {
-  if (!('defaultAt' in row) || row.status !== 'open' || row.held || millis(row.defaultAt) <= now) return '';
+  if (!('defaultAt' in row) || row.status !== 'open' || row.held || row.defaultAt === '') return '';
+  if (row.askedBack) return ' It takes no default, as you have asked back.';
+  if (millis(row.defaultAt) <= now) return '';
   return ` It takes no default for ${timeLeft(row.defaultAt, now)}.`;
 }
 
