@@ -87,12 +87,11 @@ export function addNeed(context: Context, ask: unknown, options: AddOptions = {}
   const { need } = draft;
   for (;;) {
     const open = need.key ? amending().openWithKey(context, need.key) : undefined;
-    if (open) {
-      // The same ask keeps its deadline, or a job that repeats it would put the default off for ever.
-      const { decideBy } = digestOf(open.need) === digestOf(need) ? open.need : need;
-      return amending().replaceAsk(context, open, { ...draft, need: { ...need, decideBy } }, options.dryRun);
-    }
-    const added = addNew(context, draft, options);
+    // The same ask keeps its deadline, or a job that repeats it would put the default off for ever.
+    const { decideBy } = open && digestOf(open.need) === digestOf(need) ? open.need : need;
+    const added = open
+      ? amending().replaceAsk(context, open, { ...draft, need: { ...need, decideBy } }, options.dryRun)
+      : addNew(context, draft, options);
     if (added) return added;
   }
 }

@@ -55,8 +55,13 @@ function write(context: Context, { needs, store }: NeedReader, need: Need, next:
   return written ?? next;
 }
 
-/** Puts a draft in the place of an open ask. */
-export function replaceAsk(context: Context, seen: NeedWithRulings, draft: NeedDraft, dryRun = false): Added {
+/** Puts a draft in the place of an open ask. Gives nothing where the need has changed since it was `seen`. */
+export function replaceAsk(
+  context: Context,
+  seen: NeedWithRulings,
+  draft: NeedDraft,
+  dryRun = false,
+): Added | undefined {
   const { need: drafted, pictures, ...derived } = draft;
   const { caller, store } = context;
   assertAmendable(seen);
@@ -73,13 +78,12 @@ export function replaceAsk(context: Context, seen: NeedWithRulings, draft: NeedD
   const details = { ...summaryOf(next), by: caller.role };
   if (isChanged) passGate(context, 'before:need.add', () => ({ ...details, amends: true }));
   const amended = withNeed(context, seen.need, (found, needReader) => {
+    if (!same(found.need, seen.need) || needStateOf(found).status !== 'open') return undefined;
     assertAmendable(found);
-    if (!same(found.need, seen.need)) {
-      throw new Refused(`${found.need.id} changed while it was being amended.`, 'Run the command again.');
-    }
     storePictures(needReader.store, next, pictures, context.now());
     return isRepeat ? found : { ...found, need: write(context, needReader, found.need, next) };
   });
+  if (!amended) return undefined;
   if (isChanged) announce(context, 'need.amended', details);
   return outcome(amended);
 }
@@ -103,5 +107,5 @@ export function amendNeed(context: Context, ref: NeedRef, revision: unknown, opt
   if (rival && rival.id !== need.id) {
     throw new Refused(`The key ${key} belongs to ${rival.id}, which is open.`, 'Choose another key.');
   }
-  return replaceAsk(context, found, draft, options.dryRun);
+  return replaceAsk(context, found, draft, options.dryRun) ?? amendNeed(context, need, revision, options);
 }

@@ -18,7 +18,7 @@ function pictureOnDisk(context: Context, need: NeedView, hash: string): string {
 /** Opens the pictures and links of the ask that was shown, and gives a sentence on each. */
 export function openAttachments(context: Context, need: NeedView): string[] {
   const open = (target: string, name: string): string =>
-    openOnDesktop(target, context.env) ? `Opening ${name}` : `No desktop here; open it yourself: ${target}`;
+    openOnDesktop(target, context.env) ? `Opening ${name}` : `No desktop to open ${target}`;
   const said = [
     ...need.pictures.map(({ name, hash, state }) =>
       state === 'present' ? open(pictureOnDisk(context, need, hash), name) : `${name} is ${state} on this host.`,

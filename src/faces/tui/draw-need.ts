@@ -68,6 +68,7 @@ function factLines(need: NeedView, { colours, width, now }: Display): string[] {
     need.kind,
     paintImpact(`${need.impact} impact`, need, colours),
     ...(need.reversible ? [] : [colours.red('not reversible')]),
+    ...(need.amended ? [colours.yellow('amended')] : []),
     ...[originOf(need), `${ageOf(need.createdAt, now)} ago`].map(colours.dim),
   ];
   const extras = [visible(need.pane.cwd), need.id].map(colours.dim);

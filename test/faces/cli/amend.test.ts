@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { releasedBuild } from '../../support/release';
-import { sandbox, until } from '../../support/sandbox';
+import { anAsk, sandbox, until } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 import { addEdit, OPTIONAL, tryAdd } from './asks';
 
@@ -36,6 +36,8 @@ test('an amendment passes the rules of add, and sheds neither time nor a hold', 
   expect(box.run(['amend', id, '--default', 'n'], ASKER).stderr).toContain('at least 5m away');
   expect(box.json(['defaults']).taken).toEqual([]);
   expect(box.json(['amend', id, '--level', 'blocking'], ASKER)).toMatchObject({ default: '', decideBy: '' });
+  expect(box.json(['hold', id, '--release']).held).toBe(false);
+  expect(box.json(['amend', id, '--why', 'Yet others.'], ASKER).held).toBe(false);
   expect(box.json(['rule', id, 'y'])).toMatchObject({ status: 'ruled', disputed: false });
 });
 
@@ -61,6 +63,17 @@ test('a key keeps a job to one need and one picture, until that need is closed',
   expect(statSync(pictureFile(box, first.pictures[0])).size).toBeLessThan(400);
   box.ok(['rule', first.id, 'y']);
   expect(run(95, 'b').id).not.toBe(first.id);
+});
+
+test('jobs that ask under one key at once all pass, and leave one need', async () => {
+  const box = sandbox();
+  const start = (title) =>
+    box.start(['add', '--from', '-'], { input: JSON.stringify(anAsk({ key: 'disk', title })) }).done;
+  const ended = await Promise.all(['91%?', '92%?', '93%?'].map(start));
+  expect(ended.map(({ status }) => status)).toEqual([0, 0, 0]);
+  const { needs } = box.json(['list']);
+  expect(needs).toHaveLength(1);
+  expect(box.json(['show', needs[0].id]).amended.count).toBe(2);
 });
 
 test('bad pictures and links are all named, and nothing is written', () => {

@@ -101,6 +101,7 @@ test('a server with no session id stays the asker of its need once a hook has st
   expect(box.json(['show', added.id]).pane.sessionId).toBe('real');
   expect((await mcp.ok('needs_list', { mine: true })).needs).toMatchObject([{ id: added.id }]);
   expect((await mcp.ok('needs_add', anAsk())).id).toBe(added.id);
+  expect((await mcp.ok('needs_amend', { id: added.id, why: 'It got worse.' })).amended.count).toBe(1);
   expect((await mcp.ok('needs_withdraw', { id: added.id })).status).toBe('withdrawn');
 });
 
