@@ -3,6 +3,9 @@ import { useEffect, useState } from 'preact/hooks';
 import { headlineOf } from '../../words/sessions';
 import { BoardPage } from './board';
 import { Inbox } from './inbox';
+import { DoneBar } from './kit/done-bar';
+import { listenForKeys } from './kit/keys';
+import { guardTaps } from './kit/tap-guard';
 import { NeedPage } from './need';
 import { plain, Tag, type ViewProps } from './parts';
 import { takeToken } from './server';
@@ -21,10 +24,6 @@ function useRoute(): string[] {
     addEventListener('hashchange', () => {
       setHash(location.hash);
       scrollTo(0, 0);
-    });
-    addEventListener('keydown', ({ key, target }) => {
-      if (key === 'Escape' && location.hash.startsWith('#/need/') && !(target instanceof HTMLTextAreaElement))
-        location.hash = '#/';
     });
   }, []);
   return hash.slice(2).split('/');
@@ -91,6 +90,7 @@ function App(): JSX.Element {
         {info && !mayWrite && route[0] && <p class="notice">This link is read-only: it can neither rule nor edit.</p>}
         <View fleet={fleet} route={route} now={now} canWrite={mayWrite && !failure} />
       </main>
+      <DoneBar />
     </>
   );
 }
@@ -108,4 +108,6 @@ function NoToken(): JSX.Element {
 
 // A new link, opened in a tab that shows the page already, changes only the part after the "#".
 addEventListener('hashchange', () => location.hash.startsWith('#token=') && location.reload());
+guardTaps();
+listenForKeys();
 render(takeToken() ? <App /> : <NoToken />, document.body);

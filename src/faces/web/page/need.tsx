@@ -112,7 +112,7 @@ export function NeedPage({ id, status, now, canWrite }: ViewProps & { id: string
   firstDigest.current ??= need?.digest;
   return (
     <article class="need">
-      <a class="back" href="#/">
+      <a class="back" href="#/" aria-keyshortcuts="Escape q">
         ← Inbox
       </a>
       {failure?.status !== 0 && <ErrorNotice failure={failure} />}

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { visibleLines } from '../../terminal/text';
 import { callApi, type Failure } from './server';
 
@@ -19,9 +19,11 @@ export function Tag({ tone = 'quiet', children }: { tone?: string; children: Com
 }
 
 export function ErrorNotice({ failure }: { failure: Failure | undefined }): JSX.Element | null {
+  const notice = useRef<HTMLDivElement>(null);
+  useEffect(() => notice.current?.scrollIntoView({ block: 'nearest' }), [failure?.message]);
   if (!failure) return null;
   return (
-    <div class="notice danger" role="alert">
+    <div ref={notice} class="notice danger" role="alert">
       <strong>{plain(failure.message)}</strong>
       {failure.problems.map(({ field, message }) => (
         <span key={`${field} ${message}`}>{plain(field ? `${field}: ${message}` : message)}</span>
@@ -37,10 +39,19 @@ interface ConfirmProps {
   warning: string | undefined;
   tone?: string;
   disabled?: boolean;
+  /** Its key on a desktop. */
+  shortcut?: string;
   act(): unknown;
 }
 
-export function ConfirmButton({ label, warning, tone = '', disabled = false, act }: ConfirmProps): JSX.Element {
+export function ConfirmButton({
+  label,
+  warning,
+  tone = '',
+  disabled = false,
+  shortcut,
+  act,
+}: ConfirmProps): JSX.Element {
   const [isArmed, setArmed] = useState(false);
   const tap = (): void => {
     setArmed(!isArmed && warning !== undefined);
@@ -51,6 +62,7 @@ export function ConfirmButton({ label, warning, tone = '', disabled = false, act
       type="button"
       class={isArmed ? 'danger' : tone}
       disabled={disabled}
+      aria-keyshortcuts={shortcut}
       onBlur={() => setArmed(false)}
       onClick={tap}
     >

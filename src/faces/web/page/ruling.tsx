@@ -10,18 +10,6 @@ import { sentence } from '../../../domain/text/words';
 import { optionTags } from '../../words/needs';
 import { ErrorNotice, plain, Tag, useWriter } from './parts';
 
-/** Buttons are locked this long after the ask changes, so that a tap meant for the old one cannot rule. */
-const SETTLE_MS = 400;
-
-function useSettled(what: string): boolean {
-  const [settled, setSettled] = useState('');
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(what), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [what]);
-  return settled === what;
-}
-
 function Outcome({ need }: { need: NeedView }): JSX.Element {
   if (need.status === 'withdrawn') return <strong>This ask was withdrawn.</strong>;
   return (
@@ -43,7 +31,7 @@ interface Props {
 export function Ruling({ need, canWrite, next, onChange }: Props): JSX.Element {
   const [note, setNote] = useState('');
   const { write, isBusy, failure } = useWriter();
-  const isLocked = !useSettled(`${need.digest} ${need.status}`) || isBusy || !canWrite;
+  const isLocked = isBusy || !canWrite;
   const onward = useRef<HTMLAnchorElement>(null);
   const [acts, setActs] = useState(0);
   // The focused button has gone, so focus the onward link, where a stray Enter rules nothing.
