@@ -67,6 +67,7 @@ then ask with \`--diff /tmp/ask.diff\`. If it is committed, new to git or must s
 An ask is blocking: do nothing that depends on the answer. With both \`--default KEY --decide-by 2h\` it is optional, and
 the default is taken at the deadline. That is only for a small, harmless \`choice\`, or a small edit to ordinary source, tests or
 docs: never for money, deleting, deploying, a schema, dependencies, config, CI, scripts or dot-files. In doubt, leave both out.
+The kind is raised to fit the words: any amount of money makes a \`spend\`, so name none unless something is bought.
 
 \`add\` prints the id; a refusal lists each problem with its mend.
 
