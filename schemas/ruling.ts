@@ -39,7 +39,7 @@ export const rulingSchema = z.lazy(() =>
     releases: z.optional(z.boolean()),
     /** Of a snooze: when it ends. One without it clears the snooze. */
     until: z.optional(time),
-    /** Of a snooze: the digest of the ask that was put off. */
+    /** Of a remark: the digest of the ask that it was made on. */
     of: z.optional(z.string()),
     /** Of a snooze or a release: how long after its end a default must wait. */
     warningMs: z.optional(z.int().check(z.minimum(0), z.maximum(LONGEST_WARNING_MS))),
