@@ -96,6 +96,8 @@ export function derivedLines({ view, risk, declaredKind, isRepeat, isAmendment }
       ? 'Blocking: stop until there is a ruling.'
       : view.held
         ? 'The person holds it, so it takes no default.'
-        : `Optional: takes the default ${view.default} at ${view.decideBy}, in ${left}.`,
+        : view.askedBack
+          ? 'Optional, but the person has asked back, so it takes no default.'
+          : `Optional: takes the default ${view.default} at ${view.decideBy}, in ${left}.`,
   ].filter((line) => typeof line === 'string');
 }
