@@ -10,6 +10,7 @@ import { askSchema, needSchema } from '../schemas/need';
 import { pictureSchema } from '../schemas/picture';
 import { replySchema } from '../schemas/reply';
 import { rulingSchema } from '../schemas/ruling';
+import { seenSchema } from '../schemas/seen';
 import { sessionSchema } from '../schemas/session';
 import { snoozeSchema } from '../schemas/snooze';
 import { storeSchema } from '../schemas/store';
@@ -35,6 +36,7 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['reply', replySchema, 'What the person said to a session: replies/<id>.json in a store'],
   ['snooze', snoozeSchema, 'A waiting session that the person has put off: snoozes/<name>.json in a store'],
   ['presence', presenceSchema, 'Whether the person is away: presence/person.json in a store'],
+  ['seen', seenSchema, 'The defaults that the person has looked at: seen/<name>.json in a store'],
   ['key', hostKeySchema, "A host's public key: keys/<name>.json in a store"],
   ['signed', signedSchema, 'An answer or a reply for another host: signed/<id>.json in a store'],
   ['host', hostSchema, 'The health that a host last published: hosts/<name>.json in a store'],

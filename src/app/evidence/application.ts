@@ -5,7 +5,7 @@ import { same } from '../../domain/hash';
 import { firstIdOf } from '../../domain/needs/ids';
 import { APPLICATIONS, applicationName } from '../../store/kinds/applications';
 import { Collection } from '../../store/records/collection';
-import { update, withCollection } from '../../store/records/update';
+import { type StampedCollection, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
 
 export type Progress = Pick<Application, 'appliedAt' | 'only' | 'originals' | 'folders'>;
@@ -21,9 +21,9 @@ function progressIn({ appliedAt, only, originals, folders }: Progress = NOT_APPL
 }
 
 /** What `apply` and `revert` have recorded about a need's diff, on any host. */
-export function progressOf({ store, warn }: Context, need: Need): Progress {
+export function progressOf({ store, warn }: Context, need: Need, listed?: StampedCollection<Application>): Progress {
   if (need.evidence.files.length === 0) return NOT_APPLIED;
-  const { record, damaged } = new Collection(store, APPLICATIONS).read(applicationName(keyOf(need)));
+  const { record, damaged } = (listed ?? new Collection(store, APPLICATIONS)).read(applicationName(keyOf(need)));
   for (const { file } of damaged) warn(`${file} cannot be read; it may say that the diff was applied.`);
   return progressIn(record);
 }

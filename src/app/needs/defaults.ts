@@ -10,6 +10,7 @@ import type { Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
+import { startCountingDefaults } from '../history/seen';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
 import { findNeed, withNeed } from './find';
@@ -49,6 +50,8 @@ export function obstacleToDefault(
 
 /** Checks again under the lock, so that no ruling can slip in. It gives the reason where no default was taken. */
 export function takeDefault(context: Context, { need }: NeedWithRulings, atPeers: Unreadable[]): string | undefined {
+  // A failure here must not keep the asker waiting, and `tick` tries again.
+  orNothing(() => startCountingDefaults(context));
   return withNeed(context, need, (found, { store }) => {
     const obstacle = obstacleToDefault(context, found, atPeers);
     if (!obstacle) recordRuling(context, store, found, { key: found.need.default, note: '', hold: false }, 'default');

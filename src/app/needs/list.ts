@@ -1,13 +1,16 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
+import { textsOfAsk, textsOfNeed } from '../../domain/history/search';
 import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
 import { isInProject } from '../../domain/projects';
 import { isAsker } from '../../domain/rulings/authority';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { hasEveryWord } from '../../domain/text/words';
 import { everyRow, liveNeeds } from '../../store/index/need-index';
 import type { Unreadable } from '../../store/records/collection';
+import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { statesInForce } from '../substates/read';
@@ -38,20 +41,18 @@ export interface Listing {
 }
 
 export function matchesSearch(row: NeedRow, search: string): boolean {
-  const options = row.options.flatMap(({ label, consequence }) => [label, consequence]);
-  const text = [
-    row.id,
-    row.kind,
-    row.title,
-    row.why,
-    row.pane.host,
-    row.pane.loc,
-    row.pane.cwd,
-    row.project ?? '',
-    row.branch ?? '',
-    ...options,
-  ];
-  return hasEveryWord(text, search);
+  return hasEveryWord(textsOfAsk(row), search);
+}
+
+/** Reads a need's records only where its row lacks a word. */
+function searcher({ store }: Context, search = ''): (row: NeedRow, found?: NeedWithRulings) => boolean {
+  let needReader: NeedReader | undefined;
+  return (row, given) => {
+    if (search === '' || matchesSearch(row, search)) return true;
+    needReader ??= new NeedReader(store);
+    const found = given ?? needReader.read(row.id).found;
+    return found !== undefined && hasEveryWord(textsOfNeed(found), search);
+  };
 }
 
 function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean {
@@ -61,8 +62,7 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
     (!filter.kind || row.kind === filter.kind) &&
     (!filter.level || row.level === filter.level) &&
     (!filter.host || row.pane.host.toLowerCase() === filter.host.toLowerCase()) &&
-    (!filter.project || isInProject(row, filter.project)) &&
-    (!filter.search || matchesSearch(row, filter.search))
+    (!filter.project || isInProject(row, filter.project))
   );
 }
 
@@ -70,13 +70,16 @@ export function listNeeds(context: Context, given?: unknown): Listing {
   const { store, onProgress } = context;
   const filter = given === undefined ? {} : checkedArguments(listFilterSchema, given);
   if (!storeExists(store)) return { needs: [], unreadable: [], storeMissing: true };
-  const keep = (row: NeedRow): boolean => passes(context, row, filter);
+  const matches = searcher(context, filter.search);
+  const keep = (row: NeedRow, found?: NeedWithRulings): boolean => passes(context, row, filter) && matches(row, found);
+  const readsAll = filter.all || filter.unseen;
   const now = context.now();
-  const { rows, unreadable } =
-    filter.all || filter.unseen ? everyRow(store, now, keep, onProgress) : liveNeeds(store, now, { onProgress });
+  const { rows, unreadable } = readsAll
+    ? everyRow(store, now, keep, onProgress)
+    : liveNeeds(store, now, { onProgress });
   const set = statesInForce(context);
   return {
-    needs: inColumns(ranked(rows.filter(keep), now), set.states),
+    needs: inColumns(ranked(readsAll ? rows : rows.filter((row) => keep(row)), now), set.states),
     ...(set.states.length > 0 && { columns: columnsOf(set.states) }),
     unreadable: [...unreadable, ...set.unreadable],
   };

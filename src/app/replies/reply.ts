@@ -48,7 +48,7 @@ function assertReachable(session: SessionRow): void {
     );
 }
 
-function rowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {
+export function replyRowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {
   const fleet = gatherSessions(context);
   const sessions = sessionRows(fleet, [], context.now());
   return records.map((record) => replyRowOf(record, sessions, fleet, context.now()));
@@ -84,7 +84,7 @@ export function replyToSession(context: Context, sessionText: string, typed: str
 
 /** Every reply that the store holds, oldest first. */
 export function listReplies(context: Context): ReplyRow[] {
-  return rowsOf(context, new Collection(context.store, REPLIES).records().sort(by(({ at }) => millis(at))));
+  return replyRowsOf(context, new Collection(context.store, REPLIES).records().sort(by(({ at }) => millis(at))));
 }
 
 /** Takes an undelivered reply out of the status, and takes back one that still waits. */

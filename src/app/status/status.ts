@@ -73,7 +73,7 @@ export function fleetStatus(context: Context, options: StatusOptions = {}): Stat
   const board = everyBoard(context);
   const peers = peerGaps(context, fleet.overrides);
   const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peers.unreadable];
-  const whole = { ...fleet, rows: needs.rows, board: board.rows, unreadable };
+  const whole = { ...fleet, rows: needs.rows, defaulted: needs.defaulted, board: board.rows, unreadable };
   return rolledUp({
     ...whole,
     blindSpots: [...hooksThatCannotRun(context), ...peers.blindSpots, ...needsInTransit(context, whole)],

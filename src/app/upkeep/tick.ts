@@ -5,6 +5,7 @@ import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { wakeIdleSessions } from '../delivery/wake';
+import { startCountingDefaults } from '../history/seen';
 import { type Defaults, takeDueDefaults } from '../needs/defaults';
 import { publishMachine } from '../sessions/machines';
 import { setWorkspaceState } from '../sessions/workspaces';
@@ -78,6 +79,7 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
   await step('notify', promptNotices);
   await step('tidy', () => {
     publishMachine(context);
+    startCountingDefaults(context);
     tidyStore(context);
   });
   if (signOff) await step('sign-off', signOffHost);

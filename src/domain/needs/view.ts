@@ -154,6 +154,11 @@ export function viewOf(
   };
 }
 
+/** When a closed need was closed. Another tool's ruling has no time of its own. */
+export function closedAtOf({ withdrawnAt, ruling, seenAt, createdAt }: NeedRow): string {
+  return iso(millis(withdrawnAt || ruling?.at || seenAt || createdAt));
+}
+
 export function isUnseen(row: NeedRow): boolean {
   return row.ruling !== null && row.status !== 'withdrawn' && !row.seen;
 }

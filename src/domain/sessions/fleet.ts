@@ -40,6 +40,7 @@ export interface Fleet {
   /** This host. */
   here: string;
   rows: NeedRow[];
+  defaulted?: NeedRow[];
   sessions: Session[];
   /** The probe's findings on this host's sessions, by id. */
   probed: ReadonlyMap<string, Observation>;

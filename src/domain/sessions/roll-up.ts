@@ -28,6 +28,8 @@ export interface Status {
   /** What the person has put off. A need is then not in `needs`; a session is still in `sessions`. */
   snoozed: Snoozed<SessionRow>[];
   undelivered: NeedRow[];
+  /** The defaults that the person has not yet looked at in the history, newest first. */
+  defaulted: NeedRow[];
   /** The replies that are queued or undelivered. */
   replies: ReplyRow[];
   quota: Quota[];
@@ -87,6 +89,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
       fleet.rows.filter((row) => isUndelivered(row, now)),
       now,
     ),
+    defaulted: fleet.defaulted ?? [],
     replies,
     quota: quotaOf(fleet.sessions, now),
     hosts: hostRows(fleet, sessions, now),

@@ -17,6 +17,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     away: ['Say that you are away from the panes', () => require('./commands/away')],
     hold: ['Keep a need open, undo a ruling, or release the hold', () => require('./commands/hold')],
     snooze: ['Put off a need or a waiting session', () => require('./commands/snooze')],
+    history: ['List what was ruled, defaulted, answered and replied', () => require('./commands/history')],
     serve: ['Serve the web page, to rule from a phone', () => require('./commands/serve')],
     jump: ['Go to the pane of a need or a session', () => require('./commands/jump')],
     dismiss: ["Clear a session's mark until its next event", () => require('./commands/dismiss')],
@@ -66,3 +67,6 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     job: ['Do work that another command has handed off', () => require('./commands/job')],
   },
 };
+
+/** Other names that a command answers to. */
+export const ALIASES: Record<string, string[]> = { history: ['log'] };

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { STDOUT, writeAll } from '../../app/io/streams';
 import type { Cli } from './cli';
-import { COMMANDS, HIDDEN } from './commands';
+import { ALIASES, COMMANDS, HIDDEN } from './commands';
 import { example } from './define';
 
 /** `--dir` and `--json` are good before and after any command, and a value that looks like one stays a value. */
@@ -34,10 +34,11 @@ export function buildProgram(cli: Cli, isWanted: (name: string) => boolean): Com
   const entries = Object.entries(COMMANDS).flatMap(([heading, group]) =>
     Object.entries(group).map(([name, [summary, load]]) => ({ heading, name, summary, load })),
   );
-  const wanted = entries.filter(({ name }) => isWanted(name));
+  const wanted = entries.filter(({ name }) => isWanted(name) || ALIASES[name]?.some(isWanted));
   for (const { heading, name, summary, load } of wanted.length > 0 ? wanted : entries) {
     const command = program
       .command(name, { hidden: heading === HIDDEN })
+      .aliases(ALIASES[name] ?? [])
       .description(summary)
       .helpGroup(heading);
     if (wanted.length > 0) load().define(command, cli);

@@ -54,6 +54,14 @@ export const waitedShape = z.extend(toldShape, {
 const unreadable = z.array(z.looseObject({ file: text, problem: text }));
 export const listingShape = z.looseObject({ needs: z.array(row), unreadable });
 
+export const historyShape = z.looseObject({
+  entries: z.array(
+    z.looseObject({ id: text, type: text, at: text, title: text, status: text, chosen: text, note: text }),
+  ),
+  next: z.nullable(text),
+  unreadable,
+});
+
 const item = z.looseObject({
   key: text,
   value: text,
@@ -97,6 +105,7 @@ export const statusShape = z.looseObject({
   ),
   snoozed: z.array(z.looseObject({ type: text, id: text, until: text })),
   undelivered: z.array(row),
+  defaulted: z.array(row),
   quota: z.array(z.looseObject({ host: text, window: text, usedPercent: known, resetsAt: z.nullable(text) })),
   hosts: z.array(z.looseObject({ host: text, publishedAt: z.nullable(text), silent: z.boolean() })),
   board: z.array(z.extend(item, { board: text })),

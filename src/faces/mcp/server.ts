@@ -6,6 +6,7 @@ import type { ServedAgent } from '../../app/needs/served-agent';
 import { asNeedsError } from '../../domain/errors';
 import { errorLines } from '../words/errors';
 import { withMcpAdvice } from './advice';
+import { HISTORY_TOOL } from './history-tool';
 import { withJsonTextRead } from './json-text';
 import { NEED_TOOLS } from './need-tools';
 import { SHARED_TOOLS } from './shared-tools';
@@ -13,7 +14,7 @@ import type { Tool } from './tool';
 
 type Validate = StandardSchemaWithJSON['~standard']['validate'];
 
-const TOOLS = [...NEED_TOOLS, ...SHARED_TOOLS];
+const TOOLS = [...NEED_TOOLS, HISTORY_TOOL, ...SHARED_TOOLS];
 
 const INSTRUCTIONS =
   'Ask the person with needs_add when a decision is theirs, and bring the evidence to decide it in seconds. ' +

@@ -1,3 +1,4 @@
+import { tookTheirDefault } from '../../domain/history/new-defaults';
 import { redactedStart } from '../../domain/sessions/excerpt';
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { HostRow, Status } from '../../domain/sessions/roll-up';
@@ -94,6 +95,7 @@ export function statusLines(status: Status, display: Display): string[] {
     [paintedHeadline(status, display), ...otherProjectLines(status, display)],
     ...columnLines(status, display),
     titled('Snoozed', snoozedLines(status, display)),
+    status.defaulted.length > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
     titled('Blind spots', blindSpotLines(status, display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
@@ -125,6 +127,7 @@ export function shortLine(status: Status): string {
     needsYou > 0 &&
       `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
     kindsOfWait(status),
+    status.defaulted.length > 0 && tookTheirDefault(status.defaulted.length),
     filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
     status.snoozed.length > 0 && `${status.snoozed.length} snoozed`,
     count(['errored']) > 0 && `${count(['errored'])} errored`,

@@ -27,6 +27,7 @@ import { answerInputSchema } from '../../domain/dialogs/answer';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerBoardRequest, answerSetRequest } from '../requests';
 import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
+import { answerHistory, answerSeen } from './history';
 import { HEARTBEAT_MS, type Info } from './info';
 import { Live } from './live';
 
@@ -51,7 +52,7 @@ const awaySchema = z.strictObject({ away: z.boolean() });
 const dismissSchema = z.strictObject({ host: text, since: text });
 
 function infoOf({ store, config }: Context, access: Access): Info {
-  const capabilities = ['status', 'needs', 'substates', 'board', 'events', 'mcp', 'dialogs'];
+  const capabilities = ['status', 'needs', 'substates', 'board', 'events', 'mcp', 'dialogs', 'history'];
   if (access === 'person') capabilities.push('write');
   return { version, format: FORMAT, host: store.host, capabilities, turnCheck: config.turnCheck.provider };
 }
@@ -110,6 +111,7 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   });
   routes.get('/dialogs/:id', (exchange) => exchange.json<object>(showDialog(open(), exchange.req.param('id'))));
   routes.get('/sessions/:id', (exchange) => exchange.json<object>(showSession(open(), exchange.req.param('id'))));
+  routes.get('/history', (exchange) => exchange.json<object>(answerHistory(open(), exchange)));
   routes.get('/away', (exchange) => exchange.json({ away: isAway(open()) }));
   routes.get('/substates', (exchange) => exchange.json<object>(showSet(open())));
   routes.get('/board', (exchange) =>
@@ -148,6 +150,7 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     answerDialog(context, id, checkedArguments(answerInputSchema, body)),
   );
   write('/away', (context, body) => setAway(context, checkedArguments(awaySchema, body).away));
+  write('/history/seen', answerSeen);
   write('/board', answerBoardRequest);
   write('/substates', answerSetRequest);
   return routes;

@@ -1,3 +1,4 @@
+import { tookTheirDefault } from '../../domain/history/new-defaults';
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { Mark } from '../../domain/sessions/mark';
 import { questionIn } from '../../domain/sessions/question';
@@ -91,8 +92,7 @@ function projectHeadline(
   return `${here} in ${project}${snoozed.length > 0 ? `; ${snoozed.length} snoozed` : ''}${others}${unseen}.`;
 }
 
-/** The answer, in one line. */
-export function headlineOf(status: Status): string {
+function answerOf(status: Status): string {
   const { needsYou, allClear, storeMissing } = status;
   if (storeMissing) return 'Cannot tell: the store is missing. The first ask or hook creates it.';
   if (status.filter) return projectHeadline(status, status.filter);
@@ -102,6 +102,12 @@ export function headlineOf(status: Status): string {
   if (needsYou === 0 && snoozed) return `No asks for now${snoozed}${doubts && `; ${doubts}`}.`;
   if (needsYou === 0) return `No asks, but ${doubts}.`;
   return `${needsYou === 1 ? '1 thing needs' : `${needsYou} things need`} you${snoozed}${doubts && `; ${doubts}`}.`;
+}
+
+/** The answer, in one line. */
+export function headlineOf(status: Status): string {
+  const { length } = status.defaulted;
+  return length > 0 ? `${answerOf(status)} ${tookTheirDefault(length)}.` : answerOf(status);
 }
 
 export function describeQuota({ window, usedPercent, resetsAt }: Quota, now: number): string {

@@ -15,9 +15,20 @@ export interface Entry {
   hasEarlyDefault?: boolean | undefined;
 }
 
-/** A row for each open or undelivered need, and only the names of the rest. */
+/** See closed-needs.ts. */
+export interface Closed {
+  /** Begins the file that holds all the other lines; empty while there is none. */
+  token: string;
+  /** By id, the lines that replace the file's. An empty one takes the need out. */
+  recent: Record<string, string>;
+}
+
+/** A row for each need that is open, undelivered or newly defaulted, and only the names of the rest. */
 export interface Index {
   live: Entry[];
+  closed: Closed;
+  /** Defaults from before this time have no row. */
+  defaultsSince: number;
   /** Ids with an unreadable file or a conflict copy. They are read every time. */
   alwaysRead: string[];
   strays: Unreadable[];
@@ -33,6 +44,8 @@ export interface Index {
 
 export const NO_INDEX: Index = {
   live: [],
+  closed: { token: '', recent: {} },
+  defaultsSince: 0,
   alwaysRead: [],
   strays: [],
   folders: [],
@@ -62,4 +75,8 @@ export function writeIndex(store: Store, index: Index): void {
 
 export function snapshotFile({ cache }: Store): string {
   return `${cache}/snapshot-${VERSION}`;
+}
+
+export function closedFile({ cache }: Store): string {
+  return `${cache}/closed-${VERSION}`;
 }

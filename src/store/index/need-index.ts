@@ -1,5 +1,8 @@
 import { NEED_ID } from '../../../schemas/need';
-import { isOverdue, isPastDeadline, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
+import { NeedsError } from '../../domain/errors';
+import { type NewDefaults, newDefaultsOf } from '../../domain/history/new-defaults';
+import { closedAtOf, isOverdue, isPastDeadline, isUndelivered, type NeedRow, rowOf } from '../../domain/needs/view';
+import { by } from '../../domain/order';
 import { messageName } from '../../domain/rulings/news';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { MINUTE, millis, SECOND } from '../../domain/time';
@@ -7,12 +10,14 @@ import { uniqueWord } from '../../system/atomic-write';
 import { readCache, writeCache } from '../cache/cache-file';
 import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
 import { hasReliableFolderTimes, signatureAt, signatureOf } from '../files/signature';
+import { SEEN } from '../kinds/seen';
 import { counting, type Progress } from '../progress';
-import { distinct, type Unreadable } from '../records/collection';
+import { Collection, distinct, type Unreadable } from '../records/collection';
 import { NeedReader } from '../records/need-reader';
 import type { Store } from '../store';
 import { namesChanged } from './changed-names';
-import { type Entry, type Index, NO_INDEX, readIndex, snapshotFile, writeIndex } from './index-file';
+import { closedLineOf, closedLines, compacted } from './closed-needs';
+import { type Closed, type Entry, type Index, NO_INDEX, readIndex, snapshotFile, writeIndex } from './index-file';
 
 // Rulings never change, so a ruling's file name says whether the index knows it. A closed need that was edited in
 // place is found only by a full scan, which compares the signature of every file.
@@ -38,6 +43,18 @@ export interface ScanOptions {
   needReader?: NeedReader;
 }
 
+/** What the index is being brought up to. */
+interface Moment {
+  now: number;
+  newDefaults: NewDefaults;
+}
+
+/** What a reading of needs changes. */
+interface Kept {
+  live: Map<string, Entry>;
+  closed: Closed['recent'];
+}
+
 /** The files that differ from the last snapshot, and the token of the one that replaces it. */
 function changedFiles({ store, needs, rulings }: NeedReader, token: string): { files: string[]; token: string } {
   const file = snapshotFile(store);
@@ -61,6 +78,10 @@ function isLive({ row, hasNews }: Entry, now: number): boolean {
   return row.status === 'open' || hasNews || isUndelivered(row, now);
 }
 
+function isKept(entry: Entry, { now, newDefaults }: Moment): boolean {
+  return isLive(entry, now) || newDefaults.has(entry.row);
+}
+
 function entryOf(found: NeedWithRulings, signature: number, now: number): Entry {
   const hasNews = found.need.pane.sessionId !== '' && messageName(found, now) !== undefined;
   return { signature, row: rowOf(found, now), ...(hasNews && { hasNews }), hasEarlyDefault: found.hasEarlyDefault };
@@ -70,16 +91,17 @@ function entryOf(found: NeedWithRulings, signature: number, now: number): Entry 
 function reread(
   needReader: NeedReader,
   ids: Set<string>,
-  live: Map<string, Entry>,
-  now: number,
+  { live, closed }: Kept,
+  moment: Moment,
   onProgress?: Progress,
 ): Unreadable[] {
   const unreadable: Unreadable[] = [];
   for (const id of counting(ids, onProgress)) {
     const signature = signatureOf(needReader.store, needReader.needs.fileOf(id));
     const { found, damaged } = needReader.read(id);
-    const entry = found && entryOf(found, signature, now);
-    if (entry && isLive(entry, now)) live.set(id, { ...entry, row: detached(entry.row) });
+    const entry = found && entryOf(found, signature, moment.now);
+    closed[id] = found && entry ? closedLineOf(found, entry.row) : '';
+    if (entry && isKept(entry, moment)) live.set(id, { ...entry, row: detached(entry.row) });
     else live.delete(id);
     for (const moved of found?.need.displaced ?? []) ids.add(moved);
     unreadable.push(...distinct(damaged));
@@ -103,7 +125,7 @@ function refreshed(
   needReader: NeedReader,
   old: Index,
   stale: string[],
-  now: number,
+  moment: Moment,
   options: ScanOptions,
 ): Current & { isNew: boolean } {
   const { needs, rulings } = needReader;
@@ -122,12 +144,15 @@ function refreshed(
   const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, old.alwaysRead, copied));
   const live = new Map<string, Entry>();
   for (const entry of old.live) live.set(entry.row.id, entry);
-  const damaged = reread(needReader, ids, live, now, options.onProgress);
+  const closed = { ...old.closed.recent };
+  const damaged = reread(needReader, ids, { live, closed }, moment, options.onProgress);
   const mayHaveNewStrays = collections.some((collection, at) =>
     renamed[at]?.some((file) => collection.nameIn(file) === undefined),
   );
   const index = {
     live: [...live.values()],
+    closed: compacted(needReader.store, { token: old.closed.token, recent: closed }),
+    defaultsSince: moment.newDefaults.since,
     alwaysRead: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
     strays: mayHaveNewStrays ? distinct(collections.flatMap((collection) => collection.strays())) : old.strays,
     folders: collections.map(({ listing }) => listing.signature),
@@ -135,15 +160,16 @@ function refreshed(
     size: needs.files.length,
     snapshotToken: scan.token,
   };
-  const outline = ({ alwaysRead, folders }: Index): string => JSON.stringify([alwaysRead, folders]);
+  const outline = ({ alwaysRead, folders, closed }: Index): string =>
+    JSON.stringify([alwaysRead, folders, closed.token]);
   return { index, damaged, isNew: stale.length + changed.length > 0 || outline(index) !== outline(old) };
 }
 
-function staleIn(store: Store, { live }: Index, now: number): string[] {
+function staleIn(store: Store, { live }: Index, moment: Moment): string[] {
   const clock = Date.now();
   const isStale = (entry: Entry): boolean =>
     entry.signature !== signatureAt(`${store.root}/needs/${entry.row.id}.yaml`, clock) ||
-    !isLive(entry, now) ||
+    !isKept(entry, moment) ||
     (entry.hasEarlyDefault === true && isPastDeadline(entry.row, clock));
   return live.filter(isStale).map(({ row }) => row.id);
 }
@@ -160,28 +186,54 @@ function isScanDue(store: Store, { live, size }: Index): boolean {
   return age > (live.some(({ row }) => row.status === 'open') ? SCAN_EVERY_MS : SCAN_WHEN_CALM_MS);
 }
 
-function current(store: Store, now: number, asked: ScanOptions): Current {
-  const old = readIndex(store);
+function current(store: Store, moment: Moment, asked: ScanOptions, stored: Index): Current {
+  // Another host may turn out to have counted defaults for longer.
+  const old = moment.newDefaults.since < stored.defaultsSince ? NO_INDEX : stored;
   const options = { ...asked, fullScan: asked.fullScan || isScanDue(store, old) };
-  const stale = [...staleIn(store, old, now), ...(asked.alsoRead ? [asked.alsoRead] : [])];
+  const stale = [...staleIn(store, old, moment), ...(asked.alsoRead ? [asked.alsoRead] : [])];
   if (!options.fullScan && stale.length === 0 && hasSameNames(store, old)) return { index: old, damaged: [] };
-  const next = refreshed(options.needReader ?? new NeedReader(store), old, stale, now, options);
+  const next = refreshed(options.needReader ?? new NeedReader(store), old, stale, moment, options);
   if (next.isNew) writeIndex(store, next.index);
   if (options.fullScan && next.index.size > FEW_NEEDS)
     writeCache(`${store.cache}/scanned`, () => Buffer.from(String(Date.now())));
   return next;
 }
 
+interface Indexed extends LiveNeeds {
+  withNews: NeedRow[];
+  /** The defaults that the person has not looked at, newest first. */
+  defaulted: NeedRow[];
+  closed: Closed;
+}
+
 /** What is open now. The answer is the same with or without the index. */
-export function liveNeeds(store: Store, now: number, options: ScanOptions = {}): LiveNeeds & { withNews: NeedRow[] } {
-  const { index, damaged } = current(store, now, options);
-  const rows = index.live.map(({ row }) => row);
+export function liveNeeds(store: Store, now: number, options: ScanOptions = {}, stored = readIndex(store)): Indexed {
+  const seen = new Collection(store, SEEN).readAll();
+  const newDefaults = newDefaultsOf([...seen.records.values()], now);
+  const { index, damaged } = current(store, { now, newDefaults }, options, stored);
+  const rows = index.live.filter((entry) => isLive(entry, now)).map(({ row }) => row);
+  const defaulted = index.live
+    .map(({ row }) => row)
+    .filter(newDefaults.has)
+    .sort(by(closedAtOf, ({ id }) => id))
+    .reverse();
   for (const row of rows) {
     row.overdue = isOverdue(row, now);
     if (millis(row.snoozedUntil ?? '') <= now) row.snoozedUntil = null;
   }
   const withNews = index.live.filter(({ hasNews }) => hasNews).map(({ row }) => row);
-  return { rows, withNews, unreadable: distinct([...damaged, ...index.strays]) };
+  const unreadable = distinct([...damaged, ...index.strays, ...seen.damaged]);
+  return { rows, withNews, defaulted, closed: index.closed, unreadable };
+}
+
+/** As `liveNeeds`, with a line for each closed need, newest first. */
+export function closedNeeds(store: Store, now: number, options: ScanOptions): Indexed & { lines: Iterable<string> } {
+  for (const stored of [readIndex(store), NO_INDEX]) {
+    const indexed = liveNeeds(store, now, options, stored);
+    const lines = closedLines(store, indexed.closed);
+    if (lines) return { ...indexed, lines };
+  }
+  throw new NeedsError('fault', 'Another command replaced the cache while it was read.', 'Run the command again.');
 }
 
 /** As `liveNeeds`, for only the needs that these files of `needs/` and `rulings/` are about. It reads no index. */
@@ -192,20 +244,26 @@ export function liveNeedsAmong(
 ): Record<'rows' | 'withNews', NeedRow[]> {
   const live = new Map<string, Entry>();
   const ids = new Set(files.map(idOfFile).filter(Boolean));
-  if (ids.size > 0) reread(new NeedReader(store), ids, live, now);
-  const entries = [...live.values()];
+  if (ids.size > 0)
+    reread(new NeedReader(store), ids, { live, closed: {} }, { now, newDefaults: newDefaultsOf([], now) });
+  const entries = [...live.values()].filter((entry) => isLive(entry, now));
   return { rows: entries.map(({ row }) => row), withNews: entries.flatMap(({ row, hasNews }) => (hasNews ? row : [])) };
 }
 
 /** Every need, closed ones too, read from the files. */
-export function everyRow(store: Store, now: number, keep: (row: NeedRow) => boolean, onProgress?: Progress): LiveNeeds {
+export function everyRow(
+  store: Store,
+  now: number,
+  keep: (row: NeedRow, found: NeedWithRulings) => boolean,
+  onProgress?: Progress,
+): LiveNeeds {
   const needReader = new NeedReader(store);
   const rows: NeedRow[] = [];
   const unreadable: Unreadable[] = [...needReader.needs.strays(), ...needReader.rulings.strays()];
   for (const id of counting(needReader.needs.names(), onProgress)) {
     const { found, damaged } = needReader.read(id);
     const row = found && rowOf(found, now);
-    if (row && keep(row)) rows.push(detached(row));
+    if (found && row && keep(row, found)) rows.push(detached(row));
     unreadable.push(...distinct(damaged));
   }
   return { rows, unreadable: distinct(unreadable) };

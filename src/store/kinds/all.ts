@@ -9,6 +9,7 @@ import { MACHINES } from './machines';
 import { NEEDS, RULINGS } from './needs';
 import { PICTURES } from './pictures';
 import { REPLIES } from './replies';
+import { SEEN } from './seen';
 import { SESSIONS } from './sessions';
 import { SNOOZES } from './snoozes';
 import { SUBSTATES } from './substates';
@@ -29,6 +30,7 @@ const KINDS: RecordKind[] = [
   REPLIES,
   SIGNED,
   PRESENCE,
+  SEEN,
   DIALOGS,
   SESSIONS,
   HOSTS,

@@ -42,7 +42,7 @@ export const define: Define = (command, cli) => {
     .option('--host <host>', 'only the needs asked on this host')
     .option('--project <name>', 'only the needs of this project')
     .option('--by-project', 'put each project under a heading of its own')
-    .option('--search <words>', 'only needs with all these words in the title, why, options or origin')
+    .option('--search <words>', 'only needs with all these words in the ask, its notes, comments, evidence or paths')
     .action(
       ({
         dir: _dir,

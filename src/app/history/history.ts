@@ -1,0 +1,131 @@
+import { dialogIdOf } from '../../domain/dialogs/content';
+import { messageOf } from '../../domain/errors';
+import {
+  entryOfDialog,
+  entryOfNeed,
+  entryOfReply,
+  type HistoryEntry,
+  textsOfDialog,
+} from '../../domain/history/entries';
+import { type NeedRow, rowOf } from '../../domain/needs/view';
+import { by } from '../../domain/order';
+import { hasEveryWord } from '../../domain/text/words';
+import { millis } from '../../domain/time';
+import type { ClosedNeed } from '../../store/index/closed-needs';
+import { ClosedWords } from '../../store/index/closed-words';
+import { closedNeeds } from '../../store/index/need-index';
+import { APPLICATIONS } from '../../store/kinds/applications';
+import { DIALOGS } from '../../store/kinds/dialogs';
+import { REPLIES } from '../../store/kinds/replies';
+import { Collection, distinct, type Unreadable } from '../../store/records/collection';
+import { NeedReader } from '../../store/records/need-reader';
+import { storeExists } from '../../store/store';
+import type { Context } from '../context/context';
+import { progressOf } from '../evidence/application';
+import { replyRowsOf } from '../replies/reply';
+import { passes, placeOf, type Query, queryOf } from './filter';
+import { recordSeen } from './seen';
+
+export interface History {
+  /** Newest first. */
+  entries: HistoryEntry[];
+  /** Where there are more entries, the `before` that gives the next page. */
+  next: string | null;
+  /** How many defaults the person has still not looked at. */
+  newDefaults: number;
+  unreadable: Unreadable[];
+  storeMissing?: true;
+}
+
+export interface Past {
+  entry: HistoryEntry;
+  need?: NeedRow;
+}
+
+export type HistoryPage = Omit<History, 'entries'> & { items: Past[] };
+
+interface Found {
+  items: Past[];
+  unreadable: Unreadable[];
+}
+
+/** It reads the records of one more need than the page holds, which tells whether there is a next page. */
+function pastNeeds(context: Context, query: Query): Found & { newDefaults: number } {
+  const { store, onProgress } = context;
+  const now = context.now();
+  const needReader = new NeedReader(store);
+  const { lines, defaulted, unreadable } = closedNeeds(store, now, { onProgress, needReader });
+  const isNew = new Set(defaulted.map(({ id }) => id));
+  const from = query.newDefaults ? Math.max(query.from, millis(defaulted.at(-1)?.ruling?.at) || now) : query.from;
+  const words = new ClosedWords(needReader);
+  const applications = new Collection(store, APPLICATIONS);
+  const items: Past[] = [];
+  for (const line of lines) {
+    const closed: ClosedNeed = JSON.parse(line);
+    const [at, id, status, host, project] = closed;
+    if (items.length > query.limit || millis(at) < from) break;
+    if (!passes({ at, id, status, host, project }, query) || (query.newDefaults && !isNew.has(id))) continue;
+    if (query.search && !hasEveryWord([words.of(closed)], query.search)) continue;
+    const { found, damaged } = needReader.read(id);
+    unreadable.push(...damaged);
+    const need = found && rowOf(found, now);
+    if (!found || !need || need.status === 'open') continue;
+    const entry = entryOfNeed(found, need);
+    if (need.applyOn !== '') entry.appliedAt = progressOf(context, found.need, applications).appliedAt || null;
+    if (isNew.has(id)) entry.isNewDefault = true;
+    items.push({ entry, need });
+  }
+  words.save();
+  return { items, unreadable, newDefaults: defaulted.length };
+}
+
+/** These expire, so all of them can be read. */
+function pastAnswers(context: Context, query: Query): Found {
+  if (query.newDefaults) return { items: [], unreadable: [] };
+  const dialogs = new Collection(context.store, DIALOGS);
+  const [asked, replies] = [dialogs.readAll(), new Collection(context.store, REPLIES).readAll()];
+  const found: Found = { items: [], unreadable: [...asked.damaged, ...replies.damaged] };
+  const isWanted = (entry: HistoryEntry, texts: string[]): boolean => {
+    const { id, title, project, host, chosen, note } = entry;
+    return passes(entry, query) && hasEveryWord([id, title, project, host, chosen, note, ...texts], query.search ?? '');
+  };
+  for (const record of asked.records.values()) {
+    const entry = entryOfDialog(record);
+    if (!entry || !isWanted(entry, textsOfDialog(record.content))) continue;
+    if (dialogIdOf(record) === record.id) found.items.push({ entry });
+    else found.unreadable.push({ file: dialogs.fileOf(record.id), problem: 'was changed after the client asked' });
+  }
+  for (const entry of replyRowsOf(context, [...replies.records.values()]).map(entryOfReply))
+    if (isWanted(entry, [])) found.items.push({ entry });
+  return found;
+}
+
+/** A page, with the row of each need on it. It marks nothing as seen. */
+export function historyPage(context: Context, query: Query): HistoryPage {
+  if (!storeExists(context.store)) return { items: [], next: null, newDefaults: 0, unreadable: [], storeMissing: true };
+  const [needs, answers] = [pastNeeds(context, query), pastAnswers(context, query)];
+  const all = [...needs.items, ...answers.items].sort(by(({ entry }) => placeOf(entry))).reverse();
+  const last = all.length > query.limit ? all[query.limit - 1] : undefined;
+  return {
+    items: all.slice(0, query.limit),
+    next: last ? placeOf(last.entry) : null,
+    newDefaults: needs.newDefaults,
+    unreadable: distinct([...needs.unreadable, ...answers.unreadable]),
+  };
+}
+
+/** The defaults on the page count as seen from now on, where it is the person who looks and `canSee` allows it. */
+export function readHistory(context: Context, given?: unknown, canSee = true): History {
+  const query = queryOf(given, context.now());
+  const { items, ...page } = historyPage(context, query);
+  const history = { entries: items.map(({ entry }) => entry), ...page };
+  const shown = items.flatMap(({ entry, need }) => (entry.isNewDefault && need) || []);
+  if (!canSee || query.peek || context.caller.role !== 'person' || shown.length === 0) return history;
+  try {
+    recordSeen(context, shown);
+    return { ...history, newDefaults: page.newDefaults - shown.length };
+  } catch (error) {
+    context.warn(`These defaults could not be marked as seen: ${messageOf(error)}`);
+    return history;
+  }
+}

@@ -1,0 +1,122 @@
+import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
+import type { Ruler } from '../../../schemas/ruling';
+import { describeAnswer } from '../dialogs/answer';
+import { closedAtOf, type NeedRow, type RulingView } from '../needs/view';
+import { type NeedWithRulings, needStateOf } from '../rulings/state';
+import type { ReplyRow } from '../sessions/replies';
+import { iso, millis } from '../time';
+
+export const NEED_ENDS = ['ruled', 'defaulted', 'withdrawn'] as const;
+export const REPLY_ENDS = ['queued', 'delivered', 'undelivered', 'cleared'] as const;
+/** A dialog is `closed` where its pane was answered before the answer from the inbox arrived. */
+export const DIALOG_ENDS = ['answered', 'closed'] as const;
+export const ENTRY_STATUSES = [...NEED_ENDS, ...DIALOG_ENDS, ...REPLY_ENDS] as const;
+
+/** One closed need, answered dialog or reply. */
+export interface HistoryEntry {
+  id: string;
+  type: 'need' | 'dialog' | 'reply';
+  /** When it was closed, answered or written. */
+  at: string;
+  title: string;
+  status: (typeof ENTRY_STATUSES)[number];
+  project: string | null;
+  host: string;
+  /** The option's label, or the answer to a dialog. Empty where nothing was picked. */
+  chosen: string;
+  /** Null where another tool ruled, and kept that to itself. */
+  by: Ruler | null;
+  note: string;
+  /** Whether it has reached the agent. */
+  seen: boolean;
+  /** Present for a need. */
+  ruling?: RulingView | null;
+  /** Present for a need with a diff: when `apply` put that in the files, or null. */
+  appliedAt?: string | null;
+  /** Present on a default that the person had not looked at. */
+  isNewDefault?: true;
+}
+
+const MOST_TITLE = 200;
+
+function titleFrom(text: string): string {
+  const line = text.trim().replace(/\s+/g, ' ');
+  return line.length > MOST_TITLE ? `${line.slice(0, MOST_TITLE - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
+}
+
+function projectIn({ project }: Record<string, unknown>): string | null {
+  return typeof project === 'string' && project !== '' ? project : null;
+}
+
+export function entryOfNeed(found: NeedWithRulings, row: NeedRow): HistoryEntry {
+  const { id, title, pane, options, seen } = row;
+  const isWithdrawn = row.status === 'withdrawn';
+  const ruling = isWithdrawn ? null : row.ruling;
+  const word = ruling ?? needStateOf(found).withdrawal;
+  return {
+    id,
+    type: 'need',
+    at: closedAtOf(row),
+    title,
+    status: NEED_ENDS.find((end) => end === row.status) ?? 'ruled',
+    project: row.project ?? null,
+    host: pane.host,
+    chosen: options.find(({ key }) => key === ruling?.key)?.label ?? ruling?.key ?? '',
+    by: word?.by ?? (isWithdrawn ? 'agent' : null),
+    note: word?.note ?? '',
+    seen: isWithdrawn ? !word || row.seenAt !== '' : seen,
+    ruling,
+  };
+}
+
+export function textsOfDialog({ tool, cwd, command, plan, files, questions, details }: DialogContent): string[] {
+  return [
+    ...[tool, cwd, command ?? '', plan ?? ''],
+    ...(files ?? []).flatMap(({ path, diff }) => [path, diff]),
+    ...(questions ?? []).map(({ question }) => question),
+    ...(details ?? []).map(({ value }) => value),
+  ];
+}
+
+function subjectOf({ tool, command, plan, files, questions, details }: DialogContent): string {
+  const what = command ?? files?.map(({ path }) => path).join(', ') ?? details?.[0]?.value;
+  return questions?.map(({ question }) => question).join(' ') ?? plan ?? (what ? `${tool}: ${what}` : tool);
+}
+
+/** Nothing for a dialog that was left to its pane, as we never learn what was chosen there. */
+export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
+  const { id, host, content, outcome } = record;
+  if (!outcome?.answer) return undefined;
+  const counted = outcome.by === 'inbox';
+  return {
+    id,
+    type: 'dialog',
+    at: iso(millis(outcome.at)),
+    title: titleFrom(subjectOf(content)),
+    status: counted ? 'answered' : 'closed',
+    project: projectIn(record),
+    host,
+    chosen: describeAnswer(content, { ...outcome.answer, note: '' }),
+    by: 'person',
+    note: outcome.answer.note,
+    seen: counted,
+  };
+}
+
+export function entryOfReply(reply: ReplyRow): HistoryEntry {
+  const { id, host, at, text, status } = reply;
+  const title = titleFrom(text);
+  return {
+    id,
+    type: 'reply',
+    at: iso(millis(at)),
+    title,
+    status,
+    project: projectIn({ ...reply }),
+    host,
+    chosen: '',
+    by: 'person',
+    note: title === text ? '' : text,
+    seen: status === 'delivered',
+  };
+}

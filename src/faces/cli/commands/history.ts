@@ -1,0 +1,62 @@
+import { type HistoryFilter, PAGE } from '../../../app/history/filter';
+import { type History, readHistory } from '../../../app/history/history';
+import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
+import { tookTheirDefault } from '../../../domain/history/new-defaults';
+import { plural } from '../../../domain/text/words';
+import type { Display } from '../../terminal/colours';
+import { prose, sections } from '../../terminal/layout';
+import { visible } from '../../terminal/text';
+import { accountOf, whenOf, whoseOf } from '../../words/history';
+import { type Define, example, wholeNumber } from '../define';
+import { tellGaps } from '../tell';
+
+function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] {
+  const below = (text: string): string[] => prose(text, width - 2).map((line) => `  ${line}`);
+  const mark = entry.isNewDefault ? `  ${colours.bold(colours.yellow('new'))}` : '';
+  return [
+    `${colours.dim(whenOf(entry))}  ${colours.cyan(entry.id)}  ${visible(whoseOf(entry))}${mark}`,
+    ...below(entry.title).map(colours.bold),
+    ...below(`→ ${accountOf(entry)}`),
+    ...(entry.note ? below(`Note: ${entry.note}`) : []),
+  ];
+}
+
+function emptyLine({ unreadable }: History, isFiltered: boolean): string {
+  if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
+  return isFiltered ? 'Nothing in the history matches.' : 'The history is empty.';
+}
+
+function draw(history: History, isFiltered: boolean, display: Display): string[] {
+  const { entries, next, newDefaults, storeMissing } = history;
+  if (storeMissing) return [];
+  const notes = [
+    entries.length === 0 && emptyLine(history, isFiltered),
+    next !== null && `There is more: add --before ${next}`,
+    newDefaults > entries.filter(({ isNewDefault }) => isNewDefault).length &&
+      `${tookTheirDefault(newDefaults)}: needs history --new-defaults`,
+  ];
+  return sections(
+    ...entries.map((entry) => entryLines(entry, display)),
+    notes.filter((note) => note !== false),
+  );
+}
+
+export const define: Define = (command, cli) => {
+  example(command, 'needs history --since 7d', 'needs history --search valibot')
+    .option('--since <when>', 'only since this span ago (7d), day or time')
+    .option('--project <name>', 'only this project')
+    .option('--host <host>', 'only what was asked on this host')
+    .option('--status <status>', `only one of ${ENTRY_STATUSES.join(', ')}`)
+    .option('--search <words>', 'only entries with all these words, also in notes, comments, evidence and paths')
+    .option('--new-defaults', 'only the defaults that the person has not looked at')
+    .option('--limit <count>', `the most entries to list (default: ${PAGE})`, wholeNumber('--limit'))
+    .option('--before <next>', 'the page after the one that ended with this')
+    .option('--peek', 'do not count the listed defaults as seen')
+    .action(({ dir: _dir, json: _json, ...filter }: HistoryFilter & { dir?: string; json?: boolean }) => {
+      const context = cli.context();
+      const isFiltered = Object.keys(filter).length > 0;
+      const history = readHistory(context, isFiltered ? filter : undefined);
+      cli.report(history, (_, display) => draw(history, isFiltered, display));
+      tellGaps(cli, context, history);
+    });
+};
