@@ -1,4 +1,6 @@
 import type { Side } from '../schemas/board';
+import type { HistoryFilter } from './app/history/filter';
+import { type History, readHistory } from './app/history/history';
 import { openContext } from './app/startup/open-context';
 import { fleetStatus } from './app/status/status';
 import { asNeedsError } from './domain/errors';
@@ -27,6 +29,7 @@ export type { AnswerInput } from './domain/dialogs/answer';
 export type { DialogView } from './domain/dialogs/view';
 export type { ErrorCode, NeedsError, Problem } from './domain/errors';
 export { Refused } from './domain/errors';
+export type { HistoryEntry } from './domain/history/entries';
 export type { NeedRow, NeedView, RulingView } from './domain/needs/view';
 export type { Answer } from './domain/rulings/decide';
 export type { NeedStatus } from './domain/rulings/state';
@@ -36,7 +39,7 @@ export type { HostRow } from './domain/sessions/roll-up';
 export type { SessionRow } from './domain/sessions/rows';
 export type { ListedNeed } from './domain/substates/columns';
 export type { Waiting } from './faces/library/run';
-export type { Board, Dialogs, Needs, Replies, Status, SubStates };
+export type { Board, Dialogs, History, HistoryFilter, Needs, Replies, Status, SubStates };
 
 export interface NeedsStore {
   readonly dir: string;
@@ -48,6 +51,8 @@ export interface NeedsStore {
   board(name?: string, options?: { as?: Side }): Board;
   /** The roll-up that `needs status --json` prints. */
   status(filter?: { project?: string }): Status;
+  /** As `needs history`. In the person's script, the defaults that it gives count as seen, unless `peek` is set. */
+  history(filter?: HistoryFilter): History;
 }
 
 function rethrow(error: unknown): never {
@@ -74,6 +79,7 @@ export function openStore(dir?: string): NeedsStore {
     replies: repliesOf(run),
     substates: subStatesOf(run),
     board: (name, options) => boardOf(run, name, known(options, ['as'])?.as),
+    history: (filter) => run((context) => readHistory(context, filter)),
     status: (filter) => run((context) => fleetStatus(context, known(filter, ['project']))),
   };
 }

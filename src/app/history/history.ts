@@ -95,8 +95,8 @@ function pastAnswers(context: Context, query: Query): Found {
     if (dialogIdOf(record) === record.id) found.items.push({ entry });
     else found.unreadable.push({ file: dialogs.fileOf(record.id), problem: 'was changed after the client asked' });
   }
-  for (const entry of replyRowsOf(context, [...replies.records.values()]).map(entryOfReply))
-    if (isWanted(entry, [])) found.items.push({ entry });
+  const rows = replies.records.size > 0 ? replyRowsOf(context, [...replies.records.values()]) : [];
+  for (const entry of rows.map(entryOfReply)) if (isWanted(entry, [])) found.items.push({ entry });
   return found;
 }
 

@@ -1,4 +1,5 @@
 import { messageOf } from '../../domain/errors';
+import { tookTheirDefault } from '../../domain/history/new-defaults';
 import { batchOf } from '../../domain/notices/batch';
 import { BURST_WINDOW } from '../../domain/notices/pace';
 import { type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
@@ -38,14 +39,17 @@ function shareOf(context: Context, notifier: Notifier): (notice: Notice) => bool
   return (notice) => senderOf(notice, store.host, others, context.now()) === store.host;
 }
 
-function sending(channel: Channel, due: readonly Notice[]): Step {
+function sending(channel: Channel, due: readonly Notice[], defaulted: number): Step {
   const { ledger } = channel;
   return async () => {
     const fresh = due.filter(({ key }) => ledger.isNew(key));
     const [first] = fresh;
     if (!first || channel.delay() > 0) return;
     const isBatch = channel.limit !== undefined && fresh.length > (channel.isScarce() ? 1 : MOST_APART);
-    const handle = await channel.send(isBatch ? batchOf(fresh) : first);
+    const notice = isBatch ? batchOf(fresh) : first;
+    // A default is no reason to disturb the person, so it only rides on a notice that goes anyway.
+    const rider = defaulted > 0 ? `\n${tookTheirDefault(defaulted)}.` : '';
+    const handle = await channel.send({ ...notice, message: notice.message + rider });
     for (const { key } of isBatch ? fresh : [first]) ledger.markSent(key, handle);
   };
 }
@@ -80,7 +84,7 @@ function nextStep(context: Context, channel: Channel): Step | number {
   for (const { key } of due.filter((notice) => !isOurs(notice))) ledger.markDone(key);
   const ours = due.filter(isOurs);
   const delay = ours.length > 0 ? channel.delay() : 0;
-  if (ours.length > 0 && delay === 0) return sending(channel, ours);
+  if (ours.length > 0 && delay === 0) return sending(channel, ours, status.defaulted.length);
   // An ask that cannot be read has not been answered.
   if (channel.isPaused() || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file))) return delay;
   const unanswered = new Set(open.map(({ key }) => key));

@@ -44,10 +44,6 @@ function titleFrom(text: string): string {
   return line.length > MOST_TITLE ? `${line.slice(0, MOST_TITLE - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
-function projectIn({ project }: Record<string, unknown>): string | null {
-  return typeof project === 'string' && project !== '' ? project : null;
-}
-
 export function entryOfNeed(found: NeedWithRulings, row: NeedRow): HistoryEntry {
   const { id, title, pane, options, seen } = row;
   const isWithdrawn = row.status === 'withdrawn';
@@ -94,7 +90,7 @@ export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
     at: iso(millis(outcome.at)),
     title: titleFrom(subjectOf(content)),
     status: counted ? 'answered' : 'closed',
-    project: projectIn(record),
+    project: record.project ?? null,
     host,
     chosen: describeAnswer(content, { ...outcome.answer, note: '' }),
     by: 'person',
@@ -112,7 +108,7 @@ export function entryOfReply(reply: ReplyRow): HistoryEntry {
     at: iso(millis(at)),
     title,
     status,
-    project: projectIn({ ...reply }),
+    project: reply.project ?? null,
     host,
     chosen: '',
     by: 'person',

@@ -48,7 +48,7 @@ export function buildProgram(cli: Cli, isWanted: (name: string) => boolean): Com
 }
 
 export function commandNames(): string[] {
-  return Object.values(COMMANDS).flatMap(Object.keys);
+  return [...Object.values(COMMANDS).flatMap(Object.keys), ...Object.values(ALIASES).flat()];
 }
 
 export function listedCommandNames(): string[] {

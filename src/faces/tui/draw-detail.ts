@@ -15,6 +15,7 @@ import { ageOf, withBranch } from '../words/needs';
 import { explain, gistOf, headlineOf, MARK_WORDS, waitWord } from '../words/sessions';
 import { usageParts } from '../words/usage';
 import { dialogDetail } from './draw-dialog';
+import { pastLines } from './draw-history';
 import { askParts, type Diff, drawnDiff } from './draw-need';
 import { hostFacts, signOf } from './draw-row';
 import type { State } from './state';
@@ -113,8 +114,12 @@ export function detailOf(state: State, display: Display): Detail {
   const { selected: row } = state;
   const { status } = state.statusResult;
   switch (row.type) {
-    case 'need':
-      return needDetail(state, display);
+    case 'need': {
+      const detail = needDetail(state, display);
+      return row.past ? { ...detail, parts: [pastLines(row.past, display), ...detail.parts] } : detail;
+    }
+    case 'past':
+      return { parts: [pastLines(row.past, display)] };
     case 'dialog': {
       const { dialog, error } = state.loaded ?? {};
       if (dialog) return { parts: [dialogDetail(state, dialog, row.session, display)], mustBeSeen: true };

@@ -1,5 +1,6 @@
 import { mayWrite } from '../../domain/board/line';
 import type { DialogView } from '../../domain/dialogs/view';
+import { needsConfirmation } from '../../domain/rulings/offers';
 import { sentence } from '../../domain/text/words';
 import { inOneLine } from '../terminal/board-table';
 import { clustersOf } from '../terminal/clusters';
@@ -87,10 +88,16 @@ function rowHints(state: State): Hints {
 function hintsOf(state: State): Hints {
   const { overlay, search, undoable, selected, notes } = state;
   if (overlay === 'help') return { Esc: 'back' };
+  if (state.history && !overlay) {
+    const keys = selected.type === 'need' ? choicesOf(selected.need).map(({ press }) => press) : [];
+    const change = keys.length > 0 && { [keys.join('/')]: 'change the ruling', m: 'note', h: 'reopen' };
+    return { H: 'inbox', ...change, '/': 'search', 'j/k': 'move', Enter: 'zoom' };
+  }
   const marks: Hints = state.marked?.length
     ? { R: `take the recommendation on ${state.marked.length} marked`, v: 'mark' }
     : {};
   const first = {
+    ...(!overlay && (state.statusResult.status?.defaulted.length ?? 0) > 0 && { H: 'see defaults' }),
     ...marks,
     ...rowHints(state),
     ...(undoable.length > 0 && undoable.at(-1)?.type !== 'answer' && { u: 'undo' }),
@@ -156,7 +163,12 @@ function questionLines(question: Question, display: Display): string[] {
   const what = choice
     ? `Rule “${choice.option.label}”${question.ruling.only ? ' for what you took' : ''}?`
     : 'Send your note as the answer?';
-  return ask(`${stake} ${what}`, { [choice ? `${choice.press} or Enter` : 'Enter']: 'confirm', Esc: 'cancel' });
+  const lead = need.status === 'open' || needsConfirmation(need) ? stake : '';
+  const replaces = need.status === 'open' ? '' : 'This replaces the ruling in force.';
+  return ask([lead, replaces, what].filter(Boolean).join(' '), {
+    [choice ? `${choice.press} or Enter` : 'Enter']: 'confirm',
+    Esc: 'cancel',
+  });
 }
 
 const PICKER_HINTS: Hints = {

@@ -32,6 +32,7 @@ export function signOf(mark: Mark, now: number): string {
 
 export function titleOf(row: Row): string {
   if (row.type === 'gone') return titleOf(row.was);
+  if (row.type === 'past') return visible(row.past.title);
   if (row.type === 'need') return visible(row.need.title);
   if (row.type === 'dialog') return visible(dialogGist(row.dialog)) || whereOf(row.session);
   if (row.type === 'session') return `${visible(row.session.agent)} in ${whereOf(row.session)}`;
@@ -145,6 +146,8 @@ export function rowText(row: Row, state: State, display: Display): string {
       return colours.red(`${titleOf(row)}: ${visible(row.lines[0] ?? '')}`);
     case 'gone':
       return colours.dim(`${cell('gone', 9)} ${titleOf(row)}`);
+    case 'past':
+      return titleOf(row);
     case 'new-line':
       return colours.dim('+ add a line');
     case 'no-asks':

@@ -5,6 +5,7 @@ import { truncate, visible, widthOf } from '../terminal/text';
 import { dialogTitle } from '../words/dialogs';
 import { type Detail, detailOf } from './draw-detail';
 import { footerOf } from './draw-footer';
+import { historyList } from './draw-history';
 import { asksHeight, listHeight, listLines, titledLine } from './draw-list';
 import { pickerDetail } from './draw-picker';
 import { titleOf } from './draw-row';
@@ -127,6 +128,12 @@ function header({ statusResult: { status }, search, isAway, projectView }: State
   return `${truncate(answer, width - widthOf(end))}${end}`;
 }
 
+function historyPane(state: State, display: Display, height: number, screenHeight: number): Pane {
+  const list = historyList(state, display, Math.max(0, Math.min(height - 1, Math.floor(screenHeight * LIST_SHARE))));
+  const { lines, range } = detailPane(state, display, height - list.lines.length);
+  return { lines: filled([...list.lines, ...lines], height), range: { ...range, pastIds: list.ids } };
+}
+
 function body(state: State, display: Display, height: number, screenHeight: number): Pane {
   if (state.overlay === 'help') return scrolled('Keys', { parts: helpParts(display) }, state, display, height);
   if (state.picking) {
@@ -134,6 +141,7 @@ function body(state: State, display: Display, height: number, screenHeight: numb
     return scrolled(title, pickerDetail(state.picking, display), state, display, height);
   }
   if (state.overlay === 'detail') return detailPane(state, display, height);
+  if (state.history) return historyPane(state, display, height, screenHeight);
   return display.width >= SIDE_BY_SIDE_FROM
     ? sideBySide(state, display, height)
     : stacked(state, display, height, screenHeight);

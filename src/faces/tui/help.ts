@@ -30,7 +30,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['Tab Shift-Tab', 'Next and previous panel'],
     ['Space Backspace', 'Scroll the detail by a page; also PgDn PgUp'],
     ['J K, Ctrl-D Ctrl-U', 'Scroll it by a line; by half a page'],
-    ['/, Esc', 'Search; end the search'],
+    ['/, Esc, H', 'Search; end the search; the history, and back'],
     ['P', 'Group by project; again, one project; again, all'],
     ['@', "Away or back. Away, subagents' dialogs wait here"],
     ['q, Ctrl-Z', 'Quit; suspend'],

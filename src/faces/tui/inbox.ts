@@ -1,5 +1,6 @@
 import type { Context, ContextOptions } from '../../app/context/context';
 import { showDialog } from '../../app/dialogs/show';
+import { markSeen } from '../../app/history/seen';
 import { showNeed } from '../../app/needs/show';
 import { openContext } from '../../app/startup/open-context';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
@@ -9,6 +10,7 @@ import { errorLines } from '../words/errors';
 import { draw } from './draw';
 import { followed } from './follow';
 import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';
+import { toggledHistory, withHistoryOutdated, withHistoryRead } from './history';
 import type { Key } from './keyboard';
 import { perform } from './perform';
 import { press, release, type ScrollRange } from './press';
@@ -32,6 +34,7 @@ export class Inbox {
   private followAgainAt = 0;
   private pending: StatusResult | undefined;
   private warnings: string[] = [];
+  private readonly shownDefaults = new Set<string>();
   private readonly warned = new Set<string>();
 
   constructor(
@@ -74,9 +77,29 @@ export class Inbox {
   /** Brings the screen up to date. What a key acts on is always what this last painted. */
   show(): void {
     if (this.pending) this.readAgainAt = 0;
-    this.state = this.withWarnings(this.withFollowed(this.withSelectedRead(this.withPending(this.state))));
+    this.state = this.withWarnings(
+      this.withFollowed(this.withSelectedRead(this.withHistory(this.withPending(this.state)))),
+    );
     this.paint(this.state);
     this.state = withShown(this.state, this.range.shown, performance.now());
+    this.markShownDefaults();
+  }
+
+  private withHistory(state: State): State {
+    try {
+      return withHistoryRead(state, () => this.open(), performance.now());
+    } catch (error) {
+      return say(toggledHistory(state), 'trouble', ...errorLines(asNeedsError(error)));
+    }
+  }
+
+  /** Each is tried once. Where that fails, or an agent runs the inbox, the count stays. */
+  private markShownDefaults(): void {
+    const isNew = (id: string): boolean =>
+      this.state.statusResult.status?.defaulted.some((row) => row.id === id) === true;
+    const ids = (this.range.pastIds ?? []).filter((id) => !this.shownDefaults.has(id) && isNew(id));
+    for (const id of ids) this.shownDefaults.add(id);
+    if (ids.length > 0 && orNothing(() => markSeen(this.open(), ids))) this.watch.refresh();
   }
 
   private take({ state, effect }: Step): void {
@@ -99,7 +122,8 @@ export class Inbox {
   private withPending(state: State): State {
     const { pending } = this;
     this.pending = undefined;
-    return pending ? withStatusResult(state, pending, performance.now()) : state;
+    const source = pending && { ...pending, past: state.statusResult.past };
+    return source ? withStatusResult(state, source, performance.now()) : state;
   }
 
   /** Shows each warning once, as every read raises it again. */
@@ -156,5 +180,6 @@ export class Inbox {
       this.state = say({ ...this.state, guard }, 'trouble', ...errorLines(asNeedsError(error)));
     }
     this.readAgainAt = 0;
+    this.state = withHistoryOutdated(this.state);
   }
 }

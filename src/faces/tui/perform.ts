@@ -39,7 +39,13 @@ export interface Services {
 
 function rule(state: State, ruling: PressedRuling, { context, refreshed }: Services): State {
   const { need, choice, note, only } = ruling;
-  const { view } = ruleOnNeed(context, need, { key: choice?.option.key, note, only, digest: need.digest });
+  const { view } = ruleOnNeed(context, need, {
+    key: choice?.option.key,
+    note,
+    only,
+    digest: need.digest,
+    change: state.history !== undefined,
+  });
   const marked = state.marked?.filter(({ id }) => id !== need.id);
   const next = movedOn(refreshed(withNote({ ...state, marked, picking: undefined }, need, '')), performance.now());
   const said = choice

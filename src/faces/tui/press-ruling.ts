@@ -8,7 +8,11 @@ import { hint, type PressedRuling, type State, type Step } from './state';
 /** Rules, or first asks once more where the need calls for that. */
 export function pressedRuling(state: State, key: Key, ruling: PressedRuling): Step {
   const asked: State = { ...state, question: { type: 'confirm', ruling, askedAt: key.at } };
-  return guarded(state, key, needsConfirmation(ruling.need) ? { state: asked } : { state, effect: ruling });
+  return guarded(
+    state,
+    key,
+    state.history || needsConfirmation(ruling.need) ? { state: asked } : { state, effect: ruling },
+  );
 }
 
 export function takeRecommendation(state: State, need: NeedView, key: Key): Step {

@@ -1,6 +1,7 @@
 import { edited, fieldOf, textOf } from './field';
 import { answered } from './form';
 import { afterKey, ifDeliberate, invitingAnother, tooQuick } from './guard';
+import { toggledHistory } from './history';
 import type { Key } from './keyboard';
 import { pressInPicker } from './pick-hunks';
 import { draftOf, withDraft } from './press-dialog';
@@ -71,6 +72,8 @@ export interface ScrollRange {
   most: number;
   /** Present for a detail that must be seen whole. */
   shown?: Shown;
+  /** The entries of the history that are on the screen. */
+  pastIds?: string[];
 }
 
 const END = Number.POSITIVE_INFINITY;
@@ -108,7 +111,10 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
       return { state: { ...state, overlay: 'help', scroll: 0 } };
     case '/':
       return { state: { ...state, overlay: undefined, entry: { type: 'search', field: fieldOf(state.search) } } };
+    case 'H':
+      return key.inBurst ? tooQuick(state, key) : { state: toggledHistory(state) };
     case 'escape':
+      if (state.history && state.search === '') return { state: toggledHistory(state) };
       if (state.search === '' && state.marked?.length)
         return hint({ ...state, marked: undefined }, 'No row is marked now.');
       return {

@@ -1,6 +1,8 @@
 import type { BoardRow } from '../../app/board/read';
+import type { Past } from '../../app/history/history';
 import { matchesSearch } from '../../app/needs/list';
 import type { StatusResult } from '../../app/status/watch';
+import type { HistoryEntry } from '../../domain/history/entries';
 import type { NeedRow } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { groupedByProject, projectKey, projectOf } from '../../domain/projects';
@@ -17,7 +19,8 @@ import { errorLines } from '../words/errors';
 export type StoredDialog = DialogRow & { id: string };
 
 /** A row keeps its `id` when it moves. */
-export type Row = { id: string } & (
+export type Row = { id: string; past?: HistoryEntry } & (
+  | { type: 'past'; past: HistoryEntry }
   | { type: 'need'; need: NeedRow }
   | { type: 'session'; session: SessionRow }
   | { type: 'dialog'; session: SessionRow; dialog: StoredDialog }
@@ -32,9 +35,12 @@ export type Row = { id: string } & (
   | { type: 'gone'; was: Row }
 );
 
+/** With `past`, the history takes the place of all panels. */
+export type Source = StatusResult & { past?: Past[] };
+
 export interface Panel {
   id: string;
-  type: 'asks' | 'snoozed' | 'sessions' | 'replies' | 'board' | 'hosts' | 'trouble';
+  type: 'history' | 'asks' | 'snoozed' | 'sessions' | 'replies' | 'board' | 'hosts' | 'trouble';
   name: string;
   /** Includes the rows that a search hides. */
   count: number;
@@ -145,8 +151,17 @@ function otherPanels({ sessions, board, hosts, quota, blindSpots, replies, snooz
   ].filter(({ type, count }) => count > 0 || type === 'board');
 }
 
+function historyPanel(items: readonly Past[]): Panel {
+  const rows = items.map(
+    ({ entry: past, need }): Row =>
+      need ? { id: needRowId(need.id), type: 'need', need, past } : { id: `past:${past.id}`, type: 'past', past },
+  );
+  return panel('history', 'History', rows.length > 0 ? rows : [{ id: 'no-asks', type: 'no-asks' }]);
+}
+
 /** Always includes a row to select. */
-export function panelsOf({ status, error }: StatusResult, search: string, view?: ProjectView): Panel[] {
+export function panelsOf({ status, error, past }: Source, search: string, view?: ProjectView): Panel[] {
+  if (past) return [historyPanel(past)];
   if (!status) {
     const row: Row = { id: 'trouble', type: 'trouble', title: 'The store cannot be read', lines: errorLines(error) };
     return [{ ...panel('trouble', 'Cannot look', [row]), id: 'cannot-look' }];

@@ -1,6 +1,6 @@
 import type { FilePart } from '../../../schemas/evidence';
 import type { BoardRow } from '../../app/board/read';
-import type { StatusResult } from '../../app/status/watch';
+import type { Past } from '../../app/history/history';
 import type { AnswerInput } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';
@@ -10,7 +10,7 @@ import type { Choice } from './choices';
 import type { Field } from './field';
 import type { Draft } from './form';
 import type { Key } from './keyboard';
-import type { Panel, ProjectView, Row } from './rows';
+import type { Panel, ProjectView, Row, Source } from './rows';
 import type { Seen } from './seen';
 
 /** Names a line that may not exist yet. Without `board`, it is on the board of this run. */
@@ -127,7 +127,9 @@ export interface Guard {
 }
 
 export interface State {
-  statusResult: StatusResult;
+  statusResult: Source;
+  /** Present while the history is open. */
+  history?: { limit: number; pinned: Past[]; read?: { search: string; at: number; hasMore: boolean } };
   search: string;
   projectView?: ProjectView;
   panels: Panel[];
