@@ -96,7 +96,8 @@ function pastAnswers(context: Context, query: Query): Found {
     else found.unreadable.push({ file: dialogs.fileOf(record.id), problem: 'was changed after the client asked' });
   }
   const rows = replies.records.size > 0 ? replyRowsOf(context, [...replies.records.values()]) : [];
-  for (const entry of rows.map(entryOfReply)) if (isWanted(entry, [])) found.items.push({ entry });
+  for (const entry of rows.map((row) => entryOfReply(row, replies.records.get(row.id)?.project)))
+    if (isWanted(entry, [])) found.items.push({ entry });
   return found;
 }
 

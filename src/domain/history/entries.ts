@@ -99,7 +99,7 @@ export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
   };
 }
 
-export function entryOfReply(reply: ReplyRow): HistoryEntry {
+export function entryOfReply(reply: ReplyRow, project: string | undefined): HistoryEntry {
   const { id, host, at, text, status } = reply;
   const title = titleFrom(text);
   return {
@@ -108,7 +108,7 @@ export function entryOfReply(reply: ReplyRow): HistoryEntry {
     at: iso(millis(at)),
     title,
     status,
-    project: reply.project ?? null,
+    project: project ?? null,
     host,
     chosen: '',
     by: 'person',

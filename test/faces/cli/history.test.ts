@@ -29,7 +29,8 @@ test('a default is counted until the person has seen it, on any host', async () 
   box.makeDue(id);
   box.ok(['defaults']);
   box.ok(['history'], { session: 's1' });
-  const { structuredContent } = await (await mcpIn(box)).callTool({ name: 'needs_history', arguments: {} });
+  const { client } = await mcpIn(box);
+  const { structuredContent } = await client.callTool({ name: 'needs_history', arguments: {} });
   expect(ids(structuredContent)).toEqual([id]);
   expect(box.ok(['status', '--short']).stdout).toContain('1 took its default');
   fs.mkdirSync(far.store);
