@@ -11,3 +11,8 @@ export function dialogPath(id: string): string {
 export function sessionPath({ host, id }: { host: string; id: string }): string {
   return `#/session/${encodeURIComponent(host)}/${encodeURIComponent(id)}`;
 }
+
+/** A dialog by when it opened, as its id changes when its hook begins to wait. */
+export function waitPath(session: { host: string; id: string }, since: string): string {
+  return `${sessionPath(session)}/${Date.parse(since)}`;
+}

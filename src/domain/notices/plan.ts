@@ -8,6 +8,7 @@ import { formatDuration } from '../text/duration';
 import { asPlainLine } from '../text/plain-line';
 import { lastPartOf } from '../text/words';
 import { MINUTE, millis } from '../time';
+import { needPath, sessionPath, waitPath } from './paths';
 
 /** A notice never holds a diff, a token or the text of a turn. */
 export interface Notice {
@@ -45,7 +46,7 @@ function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: numb
     key: fingerprint([identityOf(need), need.level, ...returned]),
     origin: pane.host,
     title,
-    path: `/#/need/${id}`,
+    path: `/${needPath(id)}`,
   };
   // A clock that runs ahead on another host must not hold a notice back for hours.
   const asked = millis(need.createdAt) > now + MINUTE ? 0 : millis(need.createdAt);
@@ -92,7 +93,7 @@ function noticesOfWait(
       dueAt: Math.max(millis(since) + delay, millis(returnsAt)),
       title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[type]}`,
       message: `In ${asPlainLine(loc ?? lastPartOf(cwd))}.`,
-      path: '/',
+      path: `/${dialogs.length > 0 ? waitPath({ host, id }, since) : sessionPath({ host, id })}`,
       isUrgent: true,
     };
   });

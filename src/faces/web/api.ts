@@ -19,7 +19,7 @@ import { showNeed } from '../../app/needs/show';
 import { snoozeNeed } from '../../app/needs/snooze';
 import { clearReply, replyToSession } from '../../app/replies/reply';
 import { type Access, accessOf } from '../../app/serve/access';
-import { dismissSession } from '../../app/status/dismiss';
+import { dismissSession, undismissSession } from '../../app/status/dismiss';
 import { snoozeSession } from '../../app/status/snooze';
 import { fleetStatus } from '../../app/status/status';
 import { showSet } from '../../app/substates/read';
@@ -49,7 +49,7 @@ const snoozeSessionSchema = z.extend(snoozeSchema, { host: text, since: text });
 const replySchema = z.strictObject({ host: text, text: z.string() });
 const commentSchema = z.strictObject({ text: z.string() });
 const awaySchema = z.strictObject({ away: z.boolean() });
-const dismissSchema = z.strictObject({ host: text, since: text });
+const dismissSchema = z.strictObject({ host: text, since: text, clear: z.optional(z.boolean()) });
 
 function infoOf({ store, config }: Context, access: Access): Info {
   const capabilities = ['status', 'needs', 'substates', 'board', 'events', 'mcp', 'dialogs', 'history'];
@@ -138,8 +138,8 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     commentOnNeed(context, id, checkedArguments(commentSchema, body).text),
   );
   write('/sessions/:id/dismiss', (context, body, id) => {
-    const { host, since } = checkedArguments(dismissSchema, body);
-    return dismissSession(context, host ? `${host}:${id}` : id, since);
+    const { host, since, clear } = checkedArguments(dismissSchema, body);
+    return (clear ? undismissSession : dismissSession)(context, host ? `${host}:${id}` : id, since);
   });
   write('/sessions/:id/reply', (context, body, id) => {
     const { host, text } = checkedArguments(replySchema, body);
