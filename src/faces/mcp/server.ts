@@ -1,6 +1,7 @@
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import * as z from 'zod/mini';
 import { version } from '../../../package.json';
+import { STORED_WORDS } from '../../../schemas/fields';
 import type { Context } from '../../app/context/context';
 import type { ServedAgent } from '../../app/needs/served-agent';
 import { asNeedsError } from '../../domain/errors';
@@ -30,8 +31,14 @@ export function isWriteCall(name: unknown, args: unknown): boolean {
   }
 }
 
+/** Lists the words of this release, and allows others: a record of a later one may hold them. */
+function nameKnownWords(about: { zodSchema: z.core.$ZodType; jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  const words = STORED_WORDS.get(about.zodSchema);
+  if (words) about.jsonSchema.anyOf = [{ enum: [...words] }, { type: 'string' }];
+}
+
 function standard(shape: z.ZodMiniType, validate: Validate): StandardSchemaWithJSON {
-  const describe = (): Record<string, unknown> => z.toJSONSchema(shape, { io: 'input' });
+  const describe = (): Record<string, unknown> => z.toJSONSchema(shape, { io: 'input', override: nameKnownWords });
   return { '~standard': { version: 1, vendor: 'needs', validate, jsonSchema: { input: describe, output: describe } } };
 }
 
