@@ -6,7 +6,7 @@ import { Inbox } from './inbox';
 import { DoneBar } from './kit/done-bar';
 import { listenForKeys } from './kit/keys';
 import { guardTaps } from './kit/tap-guard';
-import { NeedPage } from './need';
+import { NeedPage } from './need/page';
 import { plain, Tag, type ViewProps } from './parts';
 import { takeToken } from './server';
 import { SettingsPage } from './settings';

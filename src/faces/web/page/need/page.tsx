@@ -1,51 +1,18 @@
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { EvidenceFile } from '../../../../schemas/evidence';
-import { type DiffLine, diffLines } from '../../../domain/evidence/lines';
-import { overruledWarning } from '../../../domain/evidence/overruled';
-import type { NeedView } from '../../../domain/needs/view';
-import { describeRuling } from '../../../domain/rulings/wording';
-import type { Status } from '../../../domain/sessions/roll-up';
-import { sentence } from '../../../domain/text/words';
-import { earlierSentences } from '../../words/earlier';
-import { changeWords, notPlainWords } from '../../words/files';
-import { ageOf, DISPUTED, evidenceWords, nameFrom, originOf } from '../../words/needs';
-import { NeedTags } from './cards';
-import { ErrorNotice, plain, Tag, type ViewProps } from './parts';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { overruledWarning } from '../../../../domain/evidence/overruled';
+import type { NeedView } from '../../../../domain/needs/view';
+import { describeRuling } from '../../../../domain/rulings/wording';
+import type { Status } from '../../../../domain/sessions/roll-up';
+import { sentence } from '../../../../domain/text/words';
+import { earlierSentences } from '../../../words/earlier';
+import { changeWords, notPlainWords } from '../../../words/files';
+import { ageOf, DISPUTED, evidenceWords, nameFrom, originOf } from '../../../words/needs';
+import { NeedTags } from '../cards';
+import { Diff, useDiff } from '../kit/diff';
+import { ErrorNotice, plain, type ViewProps } from '../parts';
+import { callApi, type Failure } from '../server';
 import { Ruling } from './ruling';
-import { callApi, type Failure } from './server';
-
-const LINES_AT_FIRST = 400;
-const SIGNS: Partial<Record<DiffLine['kind'], string>> = { added: '+', removed: '-' };
-
-function FileDiff({ file, need }: { file: EvidenceFile; need: NeedView }): JSX.Element {
-  const lines = useMemo(() => diffLines(file.diff), [file.diff]);
-  const [most, setMost] = useState(LINES_AT_FIRST);
-  const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length;
-  const change = changeWords(file, need);
-  return (
-    <section class="diff">
-      <h3>
-        <code>{plain(nameFrom(need.pane.cwd, file.path))}</code>
-        {change && <Tag tone="outline">{plain(change)}</Tag>}
-        <span class="plus">+{count('added')}</span>
-        <span class="minus">−{count('removed')}</span>
-      </h3>
-      <pre>
-        {lines.slice(0, most).map(({ kind, text }, at) => (
-          <span key={at} class={kind}>
-            {`${SIGNS[kind] ?? ' '} ${plain(text)}\n`}
-          </span>
-        ))}
-      </pre>
-      {lines.length > most && (
-        <button type="button" class="wide" onClick={() => setMost(most * 5)}>
-          Show more of the diff ({lines.length - most} lines left)
-        </button>
-      )}
-    </section>
-  );
-}
 
 /** The files under a diff can change while the store does not. */
 const RECHECK_MS = 10_000;
@@ -60,6 +27,7 @@ const EVIDENCE_CLASSES = {
 
 function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
   const { evidence, evidenceState, rulings } = need;
+  const diff = useDiff(evidence.files);
   const earlier = rulings.filter(({ inForce, hold }) => !inForce || hold);
   return (
     <div class="evidence">
@@ -76,9 +44,11 @@ function Evidence({ need, now }: { need: NeedView; now: number }): JSX.Element {
         </p>
       )}
       {evidence.notPlain && <p class="notice">{plain(notPlainWords(need))}</p>}
-      {evidence.files.map((file) => (
-        <FileDiff key={file.path} file={file} need={need} />
-      ))}
+      <Diff
+        diff={diff}
+        nameOf={({ path }) => nameFrom(need.pane.cwd, path)}
+        changeOf={(file) => changeWords(file, need)}
+      />
       {need.status === 'open' && need.disputed && <p class="notice danger">{DISPUTED}</p>}
       {earlier.map((ruling) => (
         <small key={ruling.at}>

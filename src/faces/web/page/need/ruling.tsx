@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Option } from '../../../../schemas/need';
-import { overruledWarning } from '../../../domain/evidence/overruled';
-import type { NeedView } from '../../../domain/needs/view';
-import type { Answer } from '../../../domain/rulings/decide';
-import { acceptsDone, personMayRule } from '../../../domain/rulings/offers';
-import { describeRuling } from '../../../domain/rulings/wording';
-import { sentence } from '../../../domain/text/words';
-import { optionTags } from '../../words/needs';
-import { ErrorNotice, plain, Tag, useWriter } from './parts';
+import type { Option } from '../../../../../schemas/need';
+import { overruledWarning } from '../../../../domain/evidence/overruled';
+import type { NeedView } from '../../../../domain/needs/view';
+import type { Answer } from '../../../../domain/rulings/decide';
+import { acceptsDone, personMayRule } from '../../../../domain/rulings/offers';
+import { describeRuling } from '../../../../domain/rulings/wording';
+import { sentence } from '../../../../domain/text/words';
+import { optionTags } from '../../../words/needs';
+import { ErrorNotice, plain, Tag, useWriter } from '../parts';
 
 function Outcome({ need }: { need: NeedView }): JSX.Element {
   if (need.status === 'withdrawn') return <strong>This ask was withdrawn.</strong>;
