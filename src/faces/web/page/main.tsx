@@ -1,7 +1,7 @@
 import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { headlineOf } from '../../words/sessions';
-import { BoardPage } from './board';
+import { BoardPage } from './board/page';
 import { Inbox } from './inbox';
 import { DoneBar } from './kit/done-bar';
 import { listenForKeys } from './kit/keys';
@@ -9,7 +9,7 @@ import { guardTaps } from './kit/tap-guard';
 import { NeedPage } from './need/page';
 import { plain, Tag, type ViewProps } from './parts';
 import { takeToken } from './server';
-import { SettingsPage } from './settings';
+import { SettingsPage } from './settings/page';
 import { type Fleet, useFleet, useNow } from './use-fleet';
 
 const TABS = [

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { LIMITS } from '../../../../schemas/limits';
-import { KINDS, type Kind } from '../../../../schemas/need';
-import { Tag } from './parts';
+import { LIMITS } from '../../../../../schemas/limits';
+import { KINDS, type Kind } from '../../../../../schemas/need';
+import { Tag } from '../parts';
 
 export interface StateDraft {
   id?: string | undefined;

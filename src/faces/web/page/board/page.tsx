@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { mayWrite } from '../../../domain/board/line';
-import type { Status } from '../../../domain/sessions/roll-up';
-import { ageOf } from '../../words/needs';
-import { ConfirmButton, ErrorNotice, plain, Tag, useWriter, type ViewProps } from './parts';
+import { mayWrite } from '../../../../domain/board/line';
+import type { Status } from '../../../../domain/sessions/roll-up';
+import { ageOf } from '../../../words/needs';
+import { ConfirmButton, ErrorNotice, plain, Tag, useWriter, type ViewProps } from '../parts';
 
 type Row = Status['board'][number];
 

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { LIMITS } from '../../../../schemas/limits';
-import type { SetView } from '../../../app/substates/read';
-import { PRESET } from '../../../domain/substates/set';
-import { warningsOf } from '../../../domain/substates/warnings';
-import { ageOf } from '../../words/needs';
-import type { Info } from '../info';
-import { ConfirmButton, ErrorNotice, plain, useWriter, type ViewProps } from './parts';
-import { callApi, type Failure } from './server';
+import { LIMITS } from '../../../../../schemas/limits';
+import type { SetView } from '../../../../app/substates/read';
+import { PRESET } from '../../../../domain/substates/set';
+import { warningsOf } from '../../../../domain/substates/warnings';
+import { ageOf } from '../../../words/needs';
+import type { Info } from '../../info';
+import { ConfirmButton, ErrorNotice, plain, useWriter, type ViewProps } from '../parts';
+import { callApi, type Failure } from '../server';
 import { type StateDraft, StateEditor } from './state-editor';
 
 const RECHECK_MS = 5000;
