@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { NeedsError } from '../../domain/errors';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../domain/history/entries';
 import { parseSince } from '../../domain/history/since';
+import { projectKey } from '../../domain/projects';
 import { checkedArguments } from '../../domain/shape/validate';
 import { quoted } from '../../domain/text/clipped';
 import { millis } from '../../domain/time';
@@ -54,7 +55,7 @@ export function queryOf(given: unknown, now: number): Query {
 
 export function passes(outline: Outline, { from, before, status, host, project }: Query): boolean {
   const isSame = (wanted: string | undefined, name: string | null): boolean =>
-    !wanted || wanted.toLowerCase() === name?.toLowerCase();
+    !wanted || projectKey(wanted) === projectKey(name ?? '');
   return (
     millis(outline.at) >= from &&
     (!before || placeOf(outline) < before) &&

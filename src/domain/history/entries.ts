@@ -2,6 +2,7 @@ import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
 import type { Ruler } from '../../../schemas/ruling';
 import { describeAnswer } from '../dialogs/answer';
 import { closedAtOf, type NeedRow, type RulingView } from '../needs/view';
+import { projectOf } from '../projects';
 import { type NeedWithRulings, needStateOf } from '../rulings/state';
 import type { ReplyRow } from '../sessions/replies';
 import { iso, millis } from '../time';
@@ -55,7 +56,7 @@ export function entryOfNeed(found: NeedWithRulings, row: NeedRow): HistoryEntry 
     at: closedAtOf(row),
     title,
     status: NEED_ENDS.find((end) => end === row.status) ?? 'ruled',
-    project: row.project ?? null,
+    project: projectOf(row),
     host: pane.host,
     chosen: options.find(({ key }) => key === ruling?.key)?.label ?? ruling?.key ?? '',
     by: word?.by ?? (isWithdrawn ? 'agent' : null),
@@ -90,7 +91,7 @@ export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
     at: iso(millis(outcome.at)),
     title: titleFrom(subjectOf(content)),
     status: counted ? 'answered' : 'closed',
-    project: record.project ?? null,
+    project: projectOf({ project: record.project, cwd: content.cwd }),
     host,
     chosen: describeAnswer(content, { ...outcome.answer, note: '' }),
     by: 'person',

@@ -10,7 +10,8 @@ export function rollUpProject(fleet: Fleet, project: string, now: number): Statu
   const isOurs = (record: InProject): boolean => isInProject(record, name);
   const whole = rollUp(fleet, now);
   const sessions = fleet.sessions.filter(isOurs);
-  const part = rollUp({ ...fleet, rows: fleet.rows.filter(isOurs), sessions }, now);
+  const defaulted = whole.defaulted.filter(isOurs);
+  const part = rollUp({ ...fleet, rows: fleet.rows.filter(isOurs), defaulted, sessions }, now);
   const { allClear, blindSpots, hosts, quota } = whole;
   const replies = whole.replies.filter((reply) =>
     sessions.some(({ id, host }) => id === reply.sessionId && host === reply.host),

@@ -1,6 +1,7 @@
 import { fingerprint } from '../../domain/hash';
 import { textsOfNeed } from '../../domain/history/search';
 import { closedAtOf, type NeedRow } from '../../domain/needs/view';
+import { projectOf } from '../../domain/projects';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { uniqueWord } from '../../system/atomic-write';
 import { readCache, writeCache } from '../cache/cache-file';
@@ -19,7 +20,7 @@ export type ClosedNeed = [at: string, id: string, status: string, host: string, 
 export function closedLineOf(found: NeedWithRulings, row: NeedRow): string {
   if (row.status === 'open') return '';
   const version = fingerprint(textsOfNeed(found).join('\n'), 8);
-  const closed: ClosedNeed = [closedAtOf(row), row.id, row.status, row.pane.host, row.project ?? '', version];
+  const closed: ClosedNeed = [closedAtOf(row), row.id, row.status, row.pane.host, projectOf(row), version];
   return JSON.stringify(closed);
 }
 

@@ -29,9 +29,8 @@ test('a default is counted until the person has seen it, on any host', async () 
   box.makeDue(id);
   box.ok(['defaults']);
   box.ok(['history'], { session: 's1' });
-  const { client } = await mcpIn(box);
-  const { structuredContent } = await client.callTool({ name: 'needs_history', arguments: {} });
-  expect(ids(structuredContent)).toEqual([id]);
+  const agent = await mcpIn(box);
+  expect(ids(await agent.ok('needs_history'))).toEqual([id]);
   expect(box.ok(['status', '--short']).stdout).toContain('1 took its default');
   fs.mkdirSync(far.store);
   box.ok(['sync', far.store]);
