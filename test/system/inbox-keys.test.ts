@@ -92,7 +92,7 @@ test('help and the full screen open and close, and a key in help rules nothing',
   box.ok(['board', 'put', 'todo', 'ship']);
   for (const session of ['a', 'b', 'c', 'd', 'e']) box.ok(['report', 'running'], { session });
   const { id } = box.add({ kind: 'edit', evidence: { files } });
-  const pane = await inbox(box);
+  const pane = await inbox(box, 80, 22);
   expect(pane.screen()).toMatch(/2 files: a.txt, b.txt\na.txt .*\n-line 30\n\+changed\n[\s\S]*zoom: Enter/);
   pane.keys('?');
   await pane.see('On an ask');

@@ -70,7 +70,7 @@ export function dialogDetail(state: State, dialog: DialogView, session: SessionR
     dialog.type,
     `${visible(session.agent)} in ${whereOf(session)}`,
     `${ageOf(dialog.since, now)} ago`,
-    withBranch(session.project, session.branch),
+    ...(session.branch ? [withBranch(session.project, session.branch)] : []),
   ];
   const note = state.notes[dialog.id];
   const jump = session.loc ? 'Press o to go to its pane.' : 'We know of no tmux pane for it.';

@@ -17,6 +17,7 @@ import type { State } from './state';
 export const SPIN_MS = 125;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 /** From these widths on, a row has room for more than its state and title. */
+const WITH_PANE = 58;
 const WITH_AGE = 70;
 const WITH_KIND = 86;
 /** A board line may be 256 KiB, so only its start is drawn. */
@@ -89,8 +90,9 @@ function dialogText(row: Row & { type: 'dialog' }, place: string[], display: Dis
 function sessionText(session: SessionRow, place: string[], { colours, width, now }: Display): string {
   const { mark, since, loc } = session;
   const state = paintMark(`${padEnd(signOf(mark, now), 2)} ${cell(MARK_WORDS[mark], 11)}`, mark, colours);
-  // Where the list has no column for it, the pane tells the sessions of one project apart.
-  const where = place.length > 0 ? place.join(' ') : cell(visible(loc ?? session.project), 10);
+  // The pane tells the sessions of one project apart.
+  const pane = place.length === 0 || (loc && width >= WITH_PANE) ? [cell(visible(loc ?? session.project), 10)] : [];
+  const where = [...place, ...pane].join(' ');
   const tag = isHealthInDoubt(session) ? colours.magenta('[health unknown] ') : '';
   const age = width >= WITH_AGE ? `${colours.dim(padStart(ageOf(since, now), 3))}  ` : '';
   return `${state} ${age}${where} ${tag}${colours.dim(visible(explain(session)))}`;
