@@ -34,6 +34,7 @@ test('each tool has both schemas, and only those that never write say so', async
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
     ...{ needs_status: true, needs_list: true, needs_show: true, needs_add: false, needs_wait: false },
     needs_amend: false,
+    needs_history: true,
     ...{ needs_withdraw: false, needs_rule: false, needs_board: false, needs_substates: false },
     needs_comment: false,
   });
