@@ -2,7 +2,7 @@ import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { headlineOf } from '../../words/sessions';
 import { BoardPage } from './board/page';
-import { Inbox } from './inbox';
+import { Inbox } from './inbox/inbox';
 import { DoneBar } from './kit/done-bar';
 import { listenForKeys } from './kit/keys';
 import { guardTaps } from './kit/tap-guard';

@@ -8,7 +8,7 @@ import { sentence } from '../../../../domain/text/words';
 import { earlierSentences } from '../../../words/earlier';
 import { changeWords, notPlainWords } from '../../../words/files';
 import { ageOf, DISPUTED, evidenceWords, nameFrom, originOf } from '../../../words/needs';
-import { NeedTags } from '../cards';
+import { NeedTags } from '../inbox/cards';
 import { Diff, useDiff } from '../kit/diff';
 import { ErrorNotice, plain, type ViewProps } from '../parts';
 import { callApi, type Failure } from '../server';

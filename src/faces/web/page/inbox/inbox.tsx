@@ -1,12 +1,12 @@
 import type { JSX, RenderableProps } from 'preact';
-import type { NeedRow } from '../../../domain/needs/view';
-import type { Mark } from '../../../domain/sessions/mark';
-import type { Status } from '../../../domain/sessions/roll-up';
-import { isOwnAsk, type SessionRow, workingMarkOf } from '../../../domain/sessions/rows';
-import { isInColumn } from '../../../domain/substates/in-column';
-import { describeQuota } from '../../words/sessions';
+import type { NeedRow } from '../../../../domain/needs/view';
+import type { Mark } from '../../../../domain/sessions/mark';
+import type { Status } from '../../../../domain/sessions/roll-up';
+import { isOwnAsk, type SessionRow, workingMarkOf } from '../../../../domain/sessions/rows';
+import { isInColumn } from '../../../../domain/substates/in-column';
+import { describeQuota } from '../../../words/sessions';
+import { PagedList, plain, Tag, type ViewProps } from '../parts';
 import { MarkSign, NeedCard, SessionCard } from './cards';
-import { PagedList, plain, Tag, type ViewProps } from './parts';
 
 type Props = ViewProps & { status: Status };
 

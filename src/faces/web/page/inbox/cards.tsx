@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
-import type { NeedRow } from '../../../domain/needs/view';
-import { DISMISSABLE } from '../../../domain/sessions/dismissable';
-import type { Mark } from '../../../domain/sessions/mark';
-import { isHealthInDoubt, type SessionRow } from '../../../domain/sessions/rows';
-import { lastPartOf } from '../../../domain/text/words';
-import { ageOf, originOf, stateOf } from '../../words/needs';
-import { explain, MARK_WORDS, WAIT_WORDS } from '../../words/sessions';
-import { usageParts } from '../../words/usage';
-import { ErrorNotice, plain, Tag, useWriter, type ViewProps } from './parts';
+import type { NeedRow } from '../../../../domain/needs/view';
+import { DISMISSABLE } from '../../../../domain/sessions/dismissable';
+import type { Mark } from '../../../../domain/sessions/mark';
+import { isHealthInDoubt, type SessionRow } from '../../../../domain/sessions/rows';
+import { lastPartOf } from '../../../../domain/text/words';
+import { ageOf, originOf, stateOf } from '../../../words/needs';
+import { explain, MARK_WORDS, WAIT_WORDS } from '../../../words/sessions';
+import { usageParts } from '../../../words/usage';
+import { ErrorNotice, plain, Tag, useWriter, type ViewProps } from '../parts';
 
 function toneOf({ status, held, level, overdue }: NeedRow): string {
   if (status !== 'open' || held) return 'quiet';
