@@ -8,6 +8,7 @@ import {
 import { hazardsOf } from '../needs/hazards';
 import type { DialogRow } from '../sessions/dialogs';
 import { whyNotUnderstood } from '../shape/unknown';
+import type { AnswerInput } from './answer';
 
 /** All of a dialog, as `needs show` gives it. */
 export type DialogView = DialogContent &
@@ -63,7 +64,10 @@ export function dialogViewOf(record: DialogRecord, open: DialogRow | undefined, 
   };
 }
 
-/** A screen asks once more before it allows these. */
-export function allowNeedsConfirmation({ destructive }: Pick<DialogView, 'destructive'>, always = false): boolean {
-  return destructive !== null || always;
+/** A screen asks once more before it allows these. A mode widens permissions, as "always" does. */
+export function allowNeedsConfirmation(
+  { destructive }: Pick<DialogView, 'destructive'>,
+  { always = false, mode }: AnswerInput = {},
+): boolean {
+  return destructive !== null || always || mode !== undefined;
 }

@@ -1,7 +1,6 @@
-import { describeAnswer } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
 import { sentence } from '../../domain/text/words';
-import { dialogTitle, TOO_LARGE } from '../words/dialogs';
+import { dialogStateWords, dialogTitle, TOO_LARGE } from '../words/dialogs';
 import { ageOf } from '../words/needs';
 import type { Display } from './colours';
 import { paintedDiff } from './diff-lines';
@@ -23,14 +22,10 @@ function questionLines({ questions = [] }: DialogView, { colours, width }: Displ
   ]);
 }
 
-export function stateLines({ outcome, why, status, type }: DialogView, { colours, width }: Display): string[] {
-  const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);
-  if (answer && outcome.by === 'inbox') return prose(sentence(`It was ${answer}`), width).map(colours.green);
-  if (answer && outcome.by === 'pane')
-    return prose(`Its pane was first, so your answer (${answer}) had no effect.`, width).map(colours.yellow);
-  return why
-    ? prose(sentence(status === 'open' ? `It cannot be answered from here: ${why}` : why), width).map(colours.yellow)
-    : [];
+export function stateLines(dialog: DialogView, { colours, width }: Display): string[] {
+  const words = dialogStateWords(dialog);
+  const isTaken = dialog.outcome?.answer && dialog.outcome.by === 'inbox';
+  return words ? prose(words, width).map(isTaken ? colours.green : colours.yellow) : [];
 }
 
 /** All that a dialog asks, apart from a form's questions, with nothing cut. */

@@ -6,10 +6,10 @@ import { askedParts, stateLines } from '../terminal/dialog-lines';
 import { flowed, prose, sections } from '../terminal/layout';
 import { whereOf } from '../terminal/session-table';
 import { visible } from '../terminal/text';
+import { dialogChoicesOf, OPTION_KEYS } from '../words/dialog-choices';
 import { ageOf, withBranch } from '../words/needs';
-import { dialogChoicesOf } from './dialog-choices';
 import { folded } from './draw-need';
-import { type Draft, isPicked, labelsAt, OPTION_KEYS } from './form';
+import { type Draft, isPicked, labelsAt } from './form';
 import { draftOf } from './press-dialog';
 import type { State } from './state';
 

@@ -9,8 +9,6 @@ export interface Draft {
 }
 
 export const EMPTY_DRAFT: Draft = { at: 0, picks: [] };
-/** An option past these is picked by typing its label. */
-export const OPTION_KEYS = [...'123456789'];
 
 export function isPicked({ picks }: Draft, at: number): boolean {
   return (picks[at]?.length ?? 0) > 0;

@@ -1,10 +1,10 @@
 import type { AnswerInput } from '../../domain/dialogs/answer';
 import { allowNeedsConfirmation, type DialogView } from '../../domain/dialogs/view';
 import { plural, sentence } from '../../domain/text/words';
+import { dialogChoicesOf, OPTION_KEYS } from '../words/dialog-choices';
 import { TOO_LARGE } from '../words/dialogs';
-import { dialogChoicesOf } from './dialog-choices';
 import { fieldOf } from './field';
-import { answered, type Draft, EMPTY_DRAFT, isPicked, OPTION_KEYS, toggled } from './form';
+import { answered, type Draft, EMPTY_DRAFT, isPicked, toggled } from './form';
 import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { linesUnseen } from './seen';
@@ -31,9 +31,7 @@ function answer(state: State, dialog: DialogView, given: AnswerInput, key: Key):
   if (given.decision === 'deny' || dialog.type === 'form') return guarded(state, key, { state, effect });
   const unseen = linesUnseen(state.seen, state.selected.id);
   if (unseen > 0) return notYetSeen(state, unseen);
-  // A mode widens permissions, as "always" does.
-  if (!allowNeedsConfirmation(dialog, given.always || given.mode !== undefined))
-    return guarded(state, key, { state, effect });
+  if (!allowNeedsConfirmation(dialog, given)) return guarded(state, key, { state, effect });
   const question = { type: 'confirm-answer', answer: effect, press: key.name, askedAt: key.at } as const;
   return guarded(state, key, { state: { ...state, question } });
 }

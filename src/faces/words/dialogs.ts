@@ -1,5 +1,8 @@
 import type { DialogContent } from '../../../schemas/dialog';
+import { describeAnswer } from '../../domain/dialogs/answer';
+import type { DialogView } from '../../domain/dialogs/view';
 import type { DialogRow } from '../../domain/sessions/dialogs';
+import { sentence } from '../../domain/text/words';
 
 export const TOO_LARGE = 'It is too large to be shown whole, so it can be allowed only in its pane.';
 
@@ -10,6 +13,19 @@ export function dialogTitle({ type, tool }: Pick<DialogContent, 'type' | 'tool'>
 /** The first line of what it asks. */
 export function dialogGist({ text }: Pick<DialogRow, 'text'>): string {
   return text.trim().split('\n', 1)[0] ?? '';
+}
+
+export function notAnswerableWords(why: string): string {
+  return sentence(`It cannot be answered from here: ${why}`);
+}
+
+/** What has become of it, or why it cannot be answered. Empty while it can be. */
+export function dialogStateWords({ outcome, why, status, type }: DialogView): string {
+  const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);
+  if (answer && outcome.by === 'inbox') return sentence(`It was ${answer}`);
+  if (answer && outcome.by === 'pane') return `Its pane was first, so your answer (${answer}) had no effect.`;
+  if (!why) return '';
+  return status === 'open' ? notAnswerableWords(why) : sentence(why);
 }
 
 /** Enough of the id's end to tell it from the others in a store. */

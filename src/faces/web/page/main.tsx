@@ -11,6 +11,10 @@ import { plain, Tag, type ViewProps } from './parts';
 import { takeToken } from './server';
 import { SettingsPage } from './settings/page';
 import { type Fleet, useFleet, useNow } from './use-fleet';
+import { Away } from './waits/away';
+import { DialogPage } from './waits/dialog';
+import { LostAnswers } from './waits/lost-answers';
+import { SessionPage } from './waits/session';
 
 const TABS = [
   ['', 'Inbox'],
@@ -55,9 +59,12 @@ function Headline({ status, failure, seenAt }: Fleet): JSX.Element {
 
 type RouteProps = ViewProps & { fleet: Fleet; route: string[] };
 
-function View({ fleet: { status, info }, route: [page, id], ...shared }: RouteProps): JSX.Element | null {
+function View({ fleet: { status, info }, route: [page, ...rest], ...shared }: RouteProps): JSX.Element | null {
   if (!status || !info) return null;
+  const [id] = rest;
   if (page === 'need' && id) return <NeedPage key={id} id={id} status={status} {...shared} />;
+  if (page === 'dialog' && id) return <DialogPage key={id} id={id} status={status} {...shared} />;
+  if (page === 'session') return <SessionPage key={rest.join('/')} route={rest} status={status} {...shared} />;
   if (page === 'board') return <BoardPage status={status} {...shared} />;
   return page === 'settings' ? <SettingsPage info={info} {...shared} /> : <Inbox status={status} {...shared} />;
 }
@@ -88,6 +95,8 @@ function App(): JSX.Element {
       </header>
       <main class={failure ? 'stale' : ''}>
         {info && !mayWrite && route[0] && <p class="notice">This link is read-only: it can neither rule nor edit.</p>}
+        <LostAnswers />
+        <Away now={now} canWrite={mayWrite && !failure} isOffered={route[0] === 'settings'} />
         <View fleet={fleet} route={route} now={now} canWrite={mayWrite && !failure} />
       </main>
       <DoneBar />

@@ -10,6 +10,8 @@ function press(event: KeyboardEvent): void {
   const control = controls.find((each) => each.getAttribute('aria-keyshortcuts')?.split(' ').includes(event.key));
   if (!control) return;
   event.preventDefault();
+  // What a key acts on must be in sight, and so must a question that it raises.
+  control.closest('details > :not(summary)')?.parentElement?.setAttribute('open', '');
   control.focus();
   if (!control.matches(FIELDS)) control.click();
 }

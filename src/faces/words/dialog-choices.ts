@@ -1,6 +1,8 @@
 import type { AnswerInput } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
-import { OPTION_KEYS } from './form';
+
+/** An option past these has no key. */
+export const OPTION_KEYS = [...'123456789'];
 
 export interface DialogChoice {
   press: string;

@@ -1,0 +1,79 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { DialogView } from '../../../../domain/dialogs/view';
+import { dialogPath } from '../../../../domain/notices/paths';
+import type { SessionRow } from '../../../../domain/sessions/rows';
+import { dialogStateWords, dialogTitle } from '../../../words/dialogs';
+import { ageOf } from '../../../words/needs';
+import { useDiff } from '../kit/diff';
+import { useResource } from '../kit/use-resource';
+import { ErrorNotice, plain } from '../parts';
+import { Answer } from './answer';
+import { Asked } from './asked';
+import { Questions, useForm } from './form';
+import { Frame, inPageWords, paneWords, Title, type WaitProps, whoOf } from './frame';
+import { PutOff } from './put-off';
+import { Replies, ReplyBox } from './replies';
+import { Request } from './request';
+import { useSeen } from './use-seen';
+
+/** A dialog gets a new id when its hook begins to wait. It keeps the time at which it opened. */
+function successorOf({ status, outcome, since, id }: DialogView, session: SessionRow | undefined): string | undefined {
+  if (status !== 'closed' || outcome?.answer) return undefined;
+  return session?.dialogs.find((each) => each.since === since && each.id !== id)?.id ?? undefined;
+}
+
+function Dialog({ dialog, ...props }: WaitProps & { dialog: DialogView }): JSX.Element {
+  const { status, now, canWrite } = props;
+  const { questions = [], outcome } = dialog;
+  const session = status.sessions.find(({ host, id }) => host === dialog.host && id === dialog.sessionId);
+  const diff = useDiff(dialog.files ?? []);
+  const seen = useSeen(diff.isAllOpen);
+  const form = useForm(dialog.id, questions);
+  const successor = successorOf(dialog, session);
+  useEffect(() => void (successor && location.replace(dialogPath(successor))), [successor]);
+  const isOpen = dialog.status === 'open';
+  const tone = !outcome?.answer ? '' : outcome.by === 'inbox' ? 'good' : 'danger';
+  return (
+    <>
+      <header>
+        <Title text={dialogTitle(dialog)} />
+        <small>
+          {session ? whoOf(session) : plain(dialog.host)} · {ageOf(dialog.since, now)} ago
+        </small>
+      </header>
+      <div ref={seen.ref} class="asked">
+        <small>In {plain(dialog.cwd)}</small>
+        <Questions questions={questions} form={form} isLocked={!dialog.answerable || !canWrite} />
+        <Asked dialog={dialog} diff={diff} />
+      </div>
+      {dialog.why && (
+        <p class={`notice ${tone}`} role="status">
+          {inPageWords(dialogStateWords(dialog))} {isOpen && session && paneWords(session)}
+        </p>
+      )}
+      <Answer dialog={dialog} status={status} form={form} seen={seen} canWrite={canWrite} />
+      {session && (
+        <>
+          <Replies of={session} {...props} />
+          <details>
+            <summary>Its session: reply, snooze or dismiss</summary>
+            <Request session={session} />
+            <ReplyBox session={session} {...props} />
+            <PutOff session={session} {...props} />
+          </details>
+        </>
+      )}
+    </>
+  );
+}
+
+export function DialogPage({ id, ...props }: WaitProps & { id: string }): JSX.Element {
+  const { value, failure } = useResource<DialogView>(`dialogs/${encodeURIComponent(id)}`, props.status);
+  return (
+    <Frame status={props.status}>
+      <ErrorNotice failure={failure} />
+      {value && <Dialog dialog={value} {...props} canWrite={props.canWrite && !failure} />}
+    </Frame>
+  );
+}

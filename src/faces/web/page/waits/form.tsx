@@ -1,0 +1,103 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Question } from '../../../../../schemas/dialog';
+import { OPTION_KEYS } from '../../../words/dialog-choices';
+import { useDraft } from '../kit/use-draft';
+import { plain } from '../parts';
+
+/** What is filled in for one question. Typed text is kept while labels are chosen, and counts where none is. */
+interface Filled {
+  labels: string[];
+  typed: string;
+}
+
+export interface Form {
+  filled: Filled[];
+  /** As an answer takes them. */
+  picks: (string[] | string)[];
+  fill(at: number, change: Partial<Filled>): void;
+  clear(): void;
+}
+
+export function useForm(dialogId: string, questions: readonly Question[]): Form {
+  const [draft, setDraft] = useDraft(`form.${dialogId}`);
+  const kept: Filled[] = JSON.parse(draft || '[]');
+  const filled = questions.map((_, at) => kept[at] ?? { labels: [], typed: '' });
+  return {
+    filled,
+    picks: filled.map(({ labels, typed }) => (labels.length > 0 ? labels : typed.trim())),
+    fill: (at, change) =>
+      setDraft(JSON.stringify(filled.map((each, place) => (place === at ? { ...each, ...change } : each)))),
+    clear: () => setDraft(''),
+  };
+}
+
+interface FieldProps {
+  question: Question;
+  name: string;
+  filled: Filled;
+  /** The digits and `t` belong to one question at a time. */
+  hasKeys: boolean;
+  fill(change: Partial<Filled>): void;
+}
+
+function Options({ question: { multiSelect, options }, name, filled, hasKeys, fill }: FieldProps): JSX.Element {
+  const toggled = (label: string): string[] =>
+    options.map((option) => option.label).filter((each) => filled.labels.includes(each) !== (each === label));
+  return (
+    <>
+      {options.map(({ label, description }, at) => (
+        <label key={at} class="pick">
+          <input
+            type={multiSelect ? 'checkbox' : 'radio'}
+            name={name}
+            checked={filled.labels.includes(label)}
+            aria-keyshortcuts={hasKeys ? OPTION_KEYS[at] : undefined}
+            onChange={() => fill({ labels: multiSelect ? toggled(label) : [label] })}
+          />
+          <span>
+            {plain(label)}
+            {description && <small>{plain(description)}</small>}
+          </span>
+        </label>
+      ))}
+      <input
+        class={filled.labels.length > 0 ? 'unused' : ''}
+        aria-label="Your own answer"
+        placeholder="Or your own answer"
+        aria-keyshortcuts={hasKeys ? 't' : undefined}
+        value={filled.typed}
+        onInput={(event) => fill({ typed: event.currentTarget.value, labels: [] })}
+      />
+    </>
+  );
+}
+
+interface Props {
+  questions: readonly Question[];
+  form: Form;
+  isLocked: boolean;
+}
+
+export function Questions({ questions, form, isLocked }: Props): JSX.Element {
+  const [present, setPresent] = useState(0);
+  return (
+    <>
+      {questions.map((question, at) => (
+        <fieldset key={at} disabled={isLocked} onFocusIn={() => setPresent(at)}>
+          <legend>{plain(`${question.question}${question.multiSelect ? ' (one or more)' : ''}`)}</legend>
+          <Options
+            question={question}
+            name={`question-${at}`}
+            filled={form.filled[at] as Filled}
+            hasKeys={at === present}
+            fill={(change) => {
+              form.fill(at, change);
+              if (change.labels?.length && !question.multiSelect) setPresent(Math.min(at + 1, questions.length - 1));
+            }}
+          />
+        </fieldset>
+      ))}
+    </>
+  );
+}
