@@ -1,4 +1,4 @@
-// A model for both clients. Its reply depends on what was said since its last one: the first rule that fits gives it.
+// A model for every client. Its reply depends on what was said since its last one: the first rule that fits gives it.
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
@@ -55,7 +55,32 @@ function responsesEvents(reply) {
   ];
 }
 
-const ROUTES = { '/v1/messages': messagesEvents, '/v1/responses': responsesEvents };
+function chatToolCall({ tool, input }, index) {
+  return {
+    index,
+    id: `call_${++serial}`,
+    type: 'function',
+    function: { name: tool, arguments: JSON.stringify(input) },
+  };
+}
+
+/** Chat completions. These events have no `type`, and so no name in the stream. */
+function chatEvents(reply) {
+  const calls = (reply.calls ?? [reply]).filter(({ tool }) => tool).map(chatToolCall);
+  const chunk = { id: `chat_${++serial}`, object: 'chat.completion.chunk', created: 1, model: 'mock' };
+  const delta = { role: 'assistant', ...(calls.length > 0 ? { tool_calls: calls } : { content: reply.text }) };
+  const usage = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 };
+  return [
+    { ...chunk, choices: [{ index: 0, delta, finish_reason: null }] },
+    { ...chunk, choices: [{ index: 0, delta: {}, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' }], usage },
+  ];
+}
+
+const ROUTES = {
+  '/v1/messages': messagesEvents,
+  '/v1/responses': responsesEvents,
+  '/v1/chat/completions': chatEvents,
+};
 
 function newsIn({ messages, input }) {
   const items = messages ?? input;
@@ -76,7 +101,7 @@ export async function startModel() {
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(
       events(reply)
-        .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+        .map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
         .join(''),
     );
   });
