@@ -22,9 +22,9 @@ import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
+import { recordSeen } from '../needs/seen-defaults';
 import { replyRowsOf } from '../replies/reply';
 import { passes, placeOf, type Query, queryOf } from './filter';
-import { recordSeen } from './seen';
 
 export interface History {
   /** Newest first. */

@@ -10,13 +10,13 @@ import type { Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
-import { startCountingDefaults } from '../history/seen';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
 import { findNeed, withNeed } from './find';
 import { whyPersonOnly } from './person-only';
 import { announceForeignDefault, recordRuling } from './record-ruling';
 import { whyAgainstPerson } from './repeats';
+import { startCountingDefaults } from './seen-defaults';
 import { evidenceStateHere } from './show';
 
 export interface Defaults {

@@ -1,6 +1,6 @@
 import type { Context, ContextOptions } from '../../app/context/context';
 import { showDialog } from '../../app/dialogs/show';
-import { markSeen } from '../../app/history/seen';
+import { markSeen } from '../../app/needs/seen-defaults';
 import { showNeed } from '../../app/needs/show';
 import { openContext } from '../../app/startup/open-context';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';

@@ -108,11 +108,12 @@ function panel(type: Panel['type'], name: string, rows: Row[]): Panel {
 function askPanels({ columns, needs, sessions }: Status): Panel[] {
   return columns.map(({ id, name, count }) => {
     const isHere = (ask: { subState?: string }): boolean => isInColumn(ask, id);
-    const needRows = (awaitsReply: boolean): Row[] =>
-      needs
-        .filter((need) => isHere(need) && Boolean(need.awaitsReply) === awaitsReply)
-        .map((need) => ({ id: needRowId(need.id), type: 'need', need }));
-    const rows = [...needRows(false), ...sessions.filter(isOwnAsk).filter(isHere).flatMap(waitRows), ...needRows(true)];
+    const here = needs.filter(isHere);
+    // A waiting session is blocked too, so it goes above the asks that can wait.
+    const urgent = here.findLastIndex(({ level, awaitsReply }) => level === 'blocking' && !awaitsReply) + 1;
+    const rows = here
+      .map((need): Row => ({ id: needRowId(need.id), type: 'need', need }))
+      .toSpliced(urgent, 0, ...sessions.filter(isOwnAsk).filter(isHere).flatMap(waitRows));
     return { id: `asks:${id}`, type: 'asks', name, count, rows };
   });
 }

@@ -2,7 +2,7 @@ import type { Context as Exchange } from 'hono';
 import * as z from 'zod/mini';
 import type { Context } from '../../app/context/context';
 import { type History, readHistory } from '../../app/history/history';
-import { markSeen } from '../../app/history/seen';
+import { markSeen } from '../../app/needs/seen-defaults';
 import { checkedArguments } from '../../domain/shape/validate';
 import type { Web } from './guard';
 

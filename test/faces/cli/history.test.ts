@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { bash, session } from '../../dialogs/waiting';
 import { mcpIn } from '../../support/mcp';
 import { sandbox } from '../../support/sandbox';
+import { serveIn } from '../../support/web';
 
 const ids = ({ entries }) => entries.map(({ id }) => id);
 
@@ -56,4 +58,26 @@ test('a long history stays whole when its cache is lost', () => {
   expect(files).toHaveLength(1);
   fs.rmSync(join(cache, files[0]));
   expect(ids(box.json(['history', '--limit', '999']))).toEqual(all);
+});
+
+test('answered dialogs and replies are listed, and a comment, a path and evidence are found', async () => {
+  const { box, ask } = session();
+  const dialog = await ask(bash('npm publish'));
+  box.ok(['answer', dialog.id, 'deny', '--note', 'Not on a Friday']);
+  await dialog.hook.done;
+  const reply = box.json(['reply', 's1', 'Tag it on Monday']);
+  box.write('src/cart.ts', 'size = 1\n');
+  const files = [{ path: 'src/cart.ts', old: '1', new: '2' }];
+  const { id } = box.add({ kind: 'edit', evidence: { files, note: 'Measured in staging.' } });
+  box.ok(['comment', id, 'Is Kafka affected?']);
+  const words = ['kafka', 'cart.ts', 'staging'];
+  for (const word of words) expect(box.json(['list', '--search', word]).needs, word).toMatchObject([{ id }]);
+  box.ok(['rule', id, 'y']);
+  for (const word of words) expect(ids(box.json(['history', '--search', word])), word).toEqual([id]);
+  const { entries } = (await (await serveIn(box)).call('/v1/history')).json;
+  expect(entries).toMatchObject([
+    { id, type: 'need' },
+    { id: reply.id, type: 'reply' },
+    { id: dialog.id, type: 'dialog', note: 'Not on a Friday' },
+  ]);
 });
