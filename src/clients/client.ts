@@ -5,7 +5,7 @@ import type { Usage } from '../domain/sessions/usage';
 import type { Environment } from '../system/programs';
 import type { ClientSetup } from './setup-part';
 
-/** The JSON object that a client sends to a hook. */
+/** The JSON object that a client sends to a hook. The hook's `--event` is added as `hook_event_name`. */
 export type Payload = Record<string, unknown>;
 
 /** A client's hook event in our terms. */

@@ -67,7 +67,7 @@ function isolated(root) {
   return spawn('unshare', [...namespaces, 'sh', '-c', script, 'sh', ...inside], { env: { PATH: process.env.PATH } });
 }
 
-/** A machine with nothing on it but `needs`, the two clients and a mock model on loopback. */
+/** A machine with nothing on it but `needs`, the clients and a mock model on loopback. */
 export class Machine {
   /** Added to the environment of all that runs on it. */
   env = {};

@@ -51,10 +51,15 @@ function openOrNoteLoss(contextOptions: ContextOptions, { sessionId, change: { t
 }
 
 /** Reads a client's event. One that is cut off, too large or nameless may have been a wait, so `status` is told. */
-export function readClientEvent(client: Client, options: ContextOptions): { payload: Payload; event: HookEvent } {
+export function readClientEvent(
+  client: Client,
+  options: ContextOptions,
+  eventName?: string,
+): { payload: Payload; event: HookEvent } {
   const chunks: Buffer[] = [];
   try {
     const payload = payloadIn(readHookInput(chunks));
+    if (eventName) payload.hook_event_name = eventName;
     const event = client.readEvent(payload, options.env);
     assertNamesSession(event);
     return { payload, event };

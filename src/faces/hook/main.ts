@@ -15,6 +15,7 @@ import { usageParts } from '../words/usage';
 
 const OPTIONS = {
   dir: { type: 'string' },
+  event: { type: 'string' },
   wrap: { type: 'string' },
   wait: { type: 'boolean' },
   hints: { type: 'boolean' },
@@ -24,6 +25,7 @@ const OPTIONS = {
 type CacheAlso = (path: string) => void;
 
 interface HookFlags {
+  eventName: string | undefined;
   wrapped: string | undefined;
   withHints: boolean;
   mayWait: boolean;
@@ -32,8 +34,12 @@ interface HookFlags {
 
 type ClientWith<Key extends keyof Client> = Client & Required<Pick<Client, Key>>;
 
-async function takeEvent(client: Client, options: ContextOptions, { mayWait, cacheAlso }: HookFlags): Promise<void> {
-  const { payload, event } = readClientEvent(client, options);
+async function takeEvent(
+  client: Client,
+  options: ContextOptions,
+  { eventName, mayWait, cacheAlso }: HookFlags,
+): Promise<void> {
+  const { payload, event } = readClientEvent(client, options, eventName);
   const context = hookContext(options, event);
   const asked = event.change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, options.env));
   if (asked && event.change.type === 'dialog') {
@@ -120,7 +126,9 @@ export async function main(args: string[], cacheAlso: CacheAlso): Promise<void> 
   const { values, positionals } = parseArgs({ args, options: OPTIONS, strict: false });
   const [, name = '', ...extra] = positionals;
   // A flag that lacks its value is read as `true`.
-  const [dir, wrapped] = [values.dir, values.wrap].map((value) => (typeof value === 'boolean' ? '' : value));
+  const [dir, wrapped, eventName] = [values.dir, values.wrap, values.event].map((value) =>
+    typeof value === 'boolean' ? '' : value,
+  );
   const unknown = [...Object.keys(values).flatMap((flag) => (flag in OPTIONS ? [] : `--${flag}`)), ...extra];
   // The event is still taken: a dropped one could hide a wait.
   if (unknown.length > 0) logHookFailure(env, name, new Error(`ignored ${unknown.join(' ')}`));
@@ -128,7 +136,7 @@ export async function main(args: string[], cacheAlso: CacheAlso): Promise<void> 
     await runHook(
       name,
       { env, cwd: orNothing(() => process.cwd()) ?? '/', dir },
-      { wrapped, withHints: values.hints === true, mayWait: values.wait === true, cacheAlso },
+      { eventName, wrapped, withHints: values.hints === true, mayWait: values.wait === true, cacheAlso },
     );
   } catch (error) {
     logHookFailure(env, name, error);
