@@ -49,7 +49,7 @@ export interface Peer {
   syncOnce(local: Local): PeerState | undefined;
   /**
    * Keeps both sides in step, and resolves once `link.signal` is aborted. It rejects with the cause when the peer is
-   * lost, and the link calls it again after a pause. All peers share one process, so it must never block on the network.
+   * lost, and the link calls it again after a pause. All ssh peers share one process, so none may block on the network.
    */
   stayLive(link: Link): Promise<void>;
 }

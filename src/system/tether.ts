@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { childProcess } from './child-process';
 import type { Environment } from './programs';
@@ -5,14 +6,19 @@ import { scriptPath } from './self';
 
 // A tethered process reads a pipe from its parent. The system closes that pipe however the parent ends, even by a kill.
 
-/** Starts `needs` away from our terminal and its signals. It does not keep this process running. */
-export function startTethered(args: string[], env: Environment, cwd: string, onEnd: () => void): void {
-  const child = childProcess().spawn(process.execPath, [scriptPath(), ...args], {
+/** Starts `needs` away from our terminal and its signals. */
+export function spawnTethered(args: string[], env: Environment, cwd: string, stdout: 'pipe' | 'ignore'): ChildProcess {
+  return childProcess().spawn(process.execPath, [scriptPath(), ...args], {
     env,
     cwd,
     detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: ['pipe', stdout, 'ignore'],
   });
+}
+
+/** As `spawnTethered`, but it does not keep this process running. */
+export function startTethered(args: string[], env: Environment, cwd: string, onEnd: () => void): void {
+  const child = spawnTethered(args, env, cwd, 'ignore');
   child.on('error', onEnd).on('exit', onEnd).unref();
   (child.stdin as Socket | null)?.unref();
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../support/clock';
 import { filesIn, sandbox } from '../support/sandbox';
-import { bash, dialogsIn, session } from './waiting';
+import { bash, dialogsIn, ran, session } from './waiting';
 
 /** The session runs on desk, and the person is at the laptop. */
 function fleet({ trusted = true } = {}) {
@@ -37,6 +37,30 @@ test('an answer from a trusted host reaches the hook, and its outcome comes back
   expect(await decision()).toEqual({ behavior: 'allow' });
   sync();
   expect(laptop.json(['show', id])).toMatchObject({ status: 'answered', outcome: { by: 'inbox', from: 'laptop' } });
+});
+
+test.each([
+  ['before the answer arrives', false],
+  ['though the hook had printed the answer', true],
+])('a pane that wins %s corrects the record on the answering host', async (_, hasArrived) => {
+  const { laptop, sync, ask, agent } = fleet();
+  const { id, hook } = await ask(bash());
+  sync();
+  laptop.ok(['answer', id, 'deny']);
+  if (hasArrived) {
+    sync();
+    await hook.done;
+    sync();
+    expect(laptop.json(['show', id]).status).toBe('answered');
+  }
+  agent.send(ran(bash()));
+  sync();
+  await hook.done;
+  sync();
+  expect(laptop.json(['show', id])).toMatchObject({
+    status: 'closed',
+    outcome: { by: 'pane', answer: { decision: 'deny' } },
+  });
 });
 
 test('an answer that would not be trusted is refused at once, with the command that mends it', async () => {

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../support/clock';
+import { preloading } from '../support/records';
 import { sandbox, until } from '../support/sandbox';
 
 const has = (store, id) => fs.existsSync(join(store, `needs/${id}.yaml`));
@@ -13,8 +14,8 @@ function folderIn(box, name) {
   return folder;
 }
 
-function link(box) {
-  const running = box.start(['link', '--json']);
+function link(box, options = {}) {
+  const running = box.start(['link', '--json'], options);
   const count = (type) => running.stdout.split(`"type":"${type}"`).length - 1;
   const tells = (type, times = 1) =>
     until(
@@ -56,6 +57,24 @@ test('a lost folder withholds all clear, is not refilled, and comes back by itse
   fs.renameSync(`${mount}.away`, mount);
   await running.tells('live', 2);
   expect([causes(desk), has(mount, id)]).toEqual([[], true]);
+});
+
+test('a mount that hangs holds up no other peer, and catches up; a killed link leaves both out of reach', async () => {
+  const desk = sandbox();
+  const [hung, sound] = [folderIn(desk, 'hung'), folderIn(desk, 'sound')];
+  desk.configure({ peers: [hung, sound] });
+  const flag = desk.write('hangs', '');
+  const env = { NODE_OPTIONS: preloading('hang-below.cjs'), HANG_BELOW: hung, HANG_WHILE: flag };
+  const { id } = desk.add();
+  const running = link(desk, { env });
+  await running.tells('live');
+  expect([has(sound, id), has(hung, id), causes(desk)]).toEqual([true, false, ['peer-never-synced']]);
+  fs.rmSync(flag);
+  await running.tells('live', 2);
+  expect([has(hung, id), causes(desk)]).toEqual([true, []]);
+  running.child.kill('SIGKILL');
+  await running.done;
+  expect(causes(desk, minutesLater(0.5))).toEqual(['peer-unreachable', 'peer-unreachable']);
 });
 
 test("a peer's unreadable file is a blind spot for as long as it is there", async () => {

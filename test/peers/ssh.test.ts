@@ -33,11 +33,45 @@ test('an ask goes one way and its ruling the other, past a banner and through a 
 test('a path is a word and never shell text, and starts at the far home after /~/', async () => {
   const { laptop, gpu1 } = await pair();
   laptop.add();
+  fs.mkdirSync(join(gpu1.home, "it's $(touch ran)"));
   laptop.ok(['sync', "ssh://gpu1/~/it's $(touch ran)"]);
   expect(recordsIn(join(gpu1.home, "it's $(touch ran)"))).toEqual(recordsIn(laptop.store));
   expect(fs.existsSync(join(gpu1.home, 'ran'))).toBe(false);
   expect(failureOf(laptop, 'ssh://gpu1/~').message).toContain('neither a store nor empty');
   expect(laptop.run(['sync', 'ssh://-oProxyCommand=x']).stderr).toContain('is no ssh address');
+});
+
+test('a mistyped target fails, and makes no store on either side', async () => {
+  const { laptop, gpu1 } = await pair();
+  laptop.add();
+  expect(laptop.run(['sync', 'gpu1:typo'])).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining(`There is no folder ${gpu1.home}/typo`),
+  });
+  const env = { NEEDS_SSH: 'echo "Could not resolve hostname typo" >&2; exit 255;' };
+  expect(laptop.run(['sync', 'typo'], { env })).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('If you meant a folder'),
+  });
+  expect([gpu1.home, laptop.project].filter((folder) => fs.existsSync(join(folder, 'typo')))).toEqual([]);
+});
+
+test.each(['ssh', 'a folder'])('a first sync in batches over %s keeps both needs that drew one id', async (way) => {
+  const { laptop, gpu1 } = await pair();
+  const shared = '260101-0000-aaaa';
+  for (const [at, box] of [laptop, gpu1].entries()) {
+    const { id } = box.add({ title: `Asked on ${box.host}?` });
+    const text = box.read(join(box.store, `needs/${id}.yaml`)).replace(/^stamp:\n( .*\n)+/m, '');
+    for (const other of [shared, ...[...'0123456789'].map((digit) => `260101-0000-00${at}${digit}`)])
+      box.write(join(box.store, `needs/${other}.yaml`), text.replace(id, other));
+  }
+  const target = way === 'ssh' ? 'gpu1' : gpu1.store;
+  expect(laptop.json(['sync', target]).renamed).toMatchObject([{ from: `needs/${shared}.yaml` }]);
+  const titles = laptop.json(['list']).needs.map(({ title }) => title);
+  expect(titles.sort()).toEqual(['gpu1', 'laptop'].flatMap((host) => Array(12).fill(`Asked on ${host}?`)));
+  expect(recordsIn(gpu1.store)).toEqual(recordsIn(laptop.store));
 });
 
 test('no default is taken over a ruling that the peer cannot read', async () => {

@@ -2,10 +2,13 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { asNeedsError, orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
+import { carrierOf } from '../../peers/target';
 import { ourFolder } from '../../system/places';
 import { tryProcessLock } from '../../system/process-lock';
 import { rest } from '../../system/rest';
-import type { Context } from '../context/context';
+import type { Context, ContextOptions } from '../context/context';
+import { openContext } from '../startup/open-context';
+import { keepLiveApart } from './apart';
 import type { Tell } from './events';
 import { Hub } from './hub';
 import { keepLive } from './keep-live';
@@ -18,12 +21,12 @@ function tryLock({ env, store }: Context): (() => void) | undefined {
 }
 
 /** Gives the present context, or the last good one while the config is broken, as it is in the middle of an edit. */
-function following(open: () => Context, tell: Tell): () => Context {
-  let context = open();
+function following(options: ContextOptions, tell: Tell): () => Context {
+  let context = openContext(options);
   let told = '';
   return () => {
     try {
-      [context, told] = [open(), ''];
+      [context, told] = [openContext(options), ''];
     } catch (error) {
       const { message, hint } = asNeedsError(error);
       if (told !== message) tell({ type: 'problem', message, hint });
@@ -34,9 +37,15 @@ function following(open: () => Context, tell: Tell): () => Context {
 }
 
 /** Keeps the config's peers live, until `stop` is aborted or the config names another store or host. */
-async function holdPeers(first: Context, current: () => Context, stop: AbortSignal, tell: Tell): Promise<void> {
+async function holdPeers(
+  options: ContextOptions,
+  first: Context,
+  current: () => Context,
+  stop: AbortSignal,
+  tell: Tell,
+): Promise<void> {
   const hub = new Hub(first);
-  const held = new Map<string, { controller: AbortController; ended: Promise<void> }>();
+  const held = new Map<string, { controller: AbortController; ended: Promise<void>; isApart: boolean }>();
   const drop = async (target: string): Promise<void> => {
     held.get(target)?.controller.abort();
     await held.get(target)?.ended;
@@ -50,9 +59,15 @@ async function holdPeers(first: Context, current: () => Context, stop: AbortSign
       await drop(peer);
       tell({ type: 'removed', peer });
     }
-    for (const target of [...targets].filter((each) => !held.has(each))) {
+    for (const target of targets) {
+      // ssh never blocks, and a lone peer has no other to hold up.
+      const isApart = targets.size > 1 && carrierOf(target) !== 'ssh';
+      if (held.get(target)?.isApart === isApart) continue;
+      await drop(target);
       const controller = new AbortController();
-      held.set(target, { controller, ended: keepLive(hub, target, controller.signal, tell) });
+      const { signal } = controller;
+      const ended = isApart ? keepLiveApart(options, hub, target, signal, tell) : keepLive(hub, target, signal, tell);
+      held.set(target, { controller, ended, isApart });
     }
     if (hadPeers && targets.size === 0) tell({ type: 'no-peers' });
     hadPeers = targets.size > 0;
@@ -63,14 +78,31 @@ async function holdPeers(first: Context, current: () => Context, stop: AbortSign
 }
 
 /** Keeps every peer in step until `stop` is aborted. While another link holds the store, it waits to take over. */
-export async function runLink(open: () => Context, stop: AbortSignal, tell: Tell): Promise<void> {
-  const current = following(open, tell);
+export async function runLink(options: ContextOptions, stop: AbortSignal, tell: Tell): Promise<void> {
+  const current = following(options, tell);
   let isWaiting = false;
   while (!stop.aborted) {
     const context = current();
     const release = tryLock(context);
     if (!release && !isWaiting) tell({ type: 'waiting' });
     isWaiting = !release;
-    await (release ? holdPeers(context, current, stop, tell).finally(release) : rest(LOOK_EVERY_MS, stop));
+    await (release ? holdPeers(options, context, current, stop, tell).finally(release) : rest(LOOK_EVERY_MS, stop));
   }
+}
+
+/** The part of a link that `keepLiveApart` starts. That link holds the lock, and tells of a broken config. */
+export async function runOnePeer(
+  options: ContextOptions,
+  target: string,
+  stop: AbortSignal,
+  tell: Tell,
+): Promise<void> {
+  const current = following(options, () => {});
+  const hub = new Hub(current());
+  const timer = setInterval(() => {
+    const context = current();
+    if (context.store.writer === hub.context.store.writer) hub.context = context;
+  }, LOOK_EVERY_MS);
+  await keepLive(hub, target, stop, tell).finally(() => clearInterval(timer));
+  hub.close();
 }

@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { asNeedsError, NeedsError, orNothing } from '../../domain/errors';
 import { MINUTE } from '../../domain/time';
 import { encodeFrame, GREETING } from '../../peers/ssh/frames';
 import { type Served, Server } from '../../peers/ssh/server';
-import type { Context } from '../context/context';
+import type { Context, ContextOptions } from '../context/context';
 import { isTerminal, STDIN, STDOUT, writeAll } from '../io/streams';
 import { Hub } from './hub';
 
@@ -40,8 +41,15 @@ function serve(hub: Hub): Promise<void> {
   });
 }
 
+/** A mistyped path would become an empty store, and look calm while agents ask in the real one. */
+function assertFolder({ store }: Context): void {
+  if (existsSync(store.root)) return;
+  const hint = 'Leave the path out for the store that `needs` uses there. For a new store, make the folder first.';
+  throw new NeedsError('fault', `There is no folder ${store.root}.`, hint);
+}
+
 /** Serves one store on stdio until the other end leaves. A failure goes to that end, and gives false. */
-export async function servePeer(open: () => Context): Promise<boolean> {
+export async function servePeer(open: () => Context, { dir }: Pick<ContextOptions, 'dir'>): Promise<boolean> {
   if (isTerminal(STDIN)) {
     const hint = 'Run `needs peer add` on the other machine, with the name of this one.';
     throw new NeedsError('usage', '`serve-peer` talks to another `needs`, and not to a terminal.', hint);
@@ -49,6 +57,7 @@ export async function servePeer(open: () => Context): Promise<boolean> {
   write(GREETING);
   try {
     const hub = new Hub(open());
+    if (dir) assertFolder(hub.context);
     await serve(hub).finally(() => hub.close());
     return true;
   } catch (error) {

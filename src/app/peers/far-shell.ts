@@ -5,6 +5,7 @@ import { errnoOf, NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import type { Address } from '../../peers/ssh/address';
 import { sshCommand } from '../../peers/ssh/command';
+import { orFolder } from '../../peers/ssh/connection';
 import { type Environment, type RunResult, runAttached, runProgram } from '../../system/programs';
 
 const TIMEOUT_MS = 60_000;
@@ -91,8 +92,7 @@ export class FarShell {
   private failure(cause: string): NeedsError {
     const { user, host, port } = this.address;
     const login = `ssh ${port ? `-p ${port} ` : ''}${user ? `${user}@` : ''}${host}`;
-    const orFolder = cause.includes('Could not resolve') ? ' If you meant a folder, make it first.' : '';
-    const hint = `Check that \`${login}\` logs in, and add the peer again.${orFolder}`;
+    const hint = `Check that \`${login}\` logs in, and add the peer again.${orFolder(cause)}`;
     return new NeedsError('fault', `ssh does not reach ${host}: ${cause}`, hint);
   }
 }

@@ -30,6 +30,11 @@ function lastLines(text: string): string {
   return lines.filter(Boolean).slice(-3).join(' ').slice(-500);
 }
 
+/** The name of a missing folder is read as a host's, so a hint for an unknown host says so. */
+export function orFolder(cause: string): string {
+  return cause.includes('Could not resolve') ? ' If you meant a folder, make it first.' : '';
+}
+
 /** What comes from the serving end: its frames, or the cause of their end. */
 export class Incoming {
   private readonly reader = new FrameReader((versions) => assertCanTalk(versions, 'this machine', this.host));
@@ -56,8 +61,10 @@ export class Incoming {
     const cause = lastLines(said) || lastLines(reader.banner) || `ssh ended with ${status ?? 'a signal'}.`;
     const fault = (message: string, hint: string): NeedsError => new NeedsError('fault', message, hint);
     if (reader.isGreeted) return fault(`The connection to ${host} was lost: ${cause}`, 'Nothing is lost. Sync again.');
-    if (status === SSH_FAILED || status === null)
-      return fault(`ssh could not reach ${host}: ${cause}`, `Check that \`ssh ${host}\` logs in without a question.`);
+    if (status === SSH_FAILED || status === null) {
+      const hint = `Check that \`ssh ${host}\` logs in without a question.${orFolder(cause)}`;
+      return fault(`ssh could not reach ${host}: ${cause}`, hint);
+    }
     if (said.includes('is not a command'))
       return fault(`\`needs\` on ${host} is too old to sync over ssh.`, `Upgrade needs on ${host}.`);
     const hint = `Run \`needs setup launcher\` on ${host}, and then \`needs peer add\` here.`;

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { LinkEvent } from '../../../app/link/events';
-import { linkUntilStopped } from '../../../app/link/until-stopped';
+import { type LinkMode, linkUntilStopped } from '../../../app/link/until-stopped';
 import { orNothing } from '../../../domain/errors';
 import { iso } from '../../../domain/time';
 import { visible } from '../../terminal/text';
@@ -26,10 +26,11 @@ function wordsFor(event: LinkEvent): string {
 export const define: Define = (command, cli) => {
   example(command, 'needs link')
     .addOption(new Option('--tethered', 'stop when stdin ends').hideHelp())
-    .action(({ tethered = false }: { tethered?: boolean }) => {
+    .addOption(new Option('--only <target>', 'hold one peer for the link that starts this').hideHelp())
+    .action((mode: LinkMode) => {
       // No meter of progress: its lines would mix with these.
       const options = { ...cli.contextOptions(), onProgress: undefined };
-      return linkUntilStopped(options, tethered, (event) => {
+      return linkUntilStopped(options, mode, (event) => {
         const at = iso(Date.now());
         // A reader that has gone must not stop the link.
         orNothing(() => cli.report({ at, ...event }, () => [visible(`${at} ${wordsFor(event)}`)]));

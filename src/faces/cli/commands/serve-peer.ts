@@ -5,7 +5,7 @@ import { EXIT } from '../exit';
 export const define: Define = (command, cli) => {
   example(command, 'restrict,command="needs serve-peer" ssh-ed25519 AAAA…   # in ~/.ssh/authorized_keys').action(
     async () => {
-      if (!(await servePeer(() => cli.context({ quiet: true })))) cli.exitCode = EXIT.fault;
+      if (!(await servePeer(() => cli.context({ quiet: true }), cli.contextOptions()))) cli.exitCode = EXIT.fault;
     },
   );
 };
