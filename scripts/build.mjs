@@ -148,7 +148,8 @@ const forBrowsers = {
 };
 bundles['dist/page/app.js'] = await bundle(`${PAGE}/main.tsx`, forBrowsers);
 bundles['dist/page/app.css'] = await bundle(`${PAGE}/styles/app.css`, { ...forBrowsers, format: undefined });
-for (const file of ['index.html', 'icon.svg']) bundles[`dist/page/${file}`] = readFileSync(`${PAGE}/${file}`, 'utf8');
+for (const file of ['index.html', 'manifest.json', 'icon.svg', 'icon.png'])
+  bundles[`dist/page/${file}`] = readFileSync(`${PAGE}/${file}`);
 for (const command of OWN_BUNDLES) {
   const plugins = [lazyChildProcess, withoutClientSetup, onlyCommand(command)];
   bundles[`dist/${command}.js`] = await launchable('src/faces/cli/main.ts', { plugins, external: [] });

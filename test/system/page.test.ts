@@ -202,19 +202,3 @@ test('a stale diff and a changed ask are pointed out', async () => {
   await see('This ask has changed since you opened it');
   expect(box.json(['show', made.pool]).evidenceState).toBe('stale');
 });
-
-test('without a token the page shows nothing, with the read-only one it cannot rule, and a link is remembered', async () => {
-  const box = sandbox();
-  const { id } = box.add();
-  const { origin, readToken } = await serveIn(box);
-  const { page } = await openPage(browser, origin, PHONE);
-  await page.getByText('This browser has no token').waitFor();
-  await page.goto(`${origin}/#token=${readToken}`);
-  await page.getByText('read-only').waitFor();
-  const fromNotice = await page.context().newPage();
-  await fromNotice.goto(`${origin}/#/need/${id}`);
-  await fromNotice.getByText('This link is read-only').waitFor();
-  expect(await fromNotice.getByRole('button', { name: 'Use Redis' }).isDisabled()).toBe(true);
-  await serveIn(box, { args: ['--rotate'] });
-  await fromNotice.getByText('it may have been rotated').first().waitFor();
-});

@@ -4,6 +4,21 @@ import type { Progress } from '../../store/progress';
 import { type Store, storeExists } from '../../store/store';
 import type { Environment } from '../../system/programs';
 
+/** What a gate asks of the user's hooks. Equal questions have equal keys. */
+export interface Question {
+  key: string;
+  commands: string[];
+  event: string;
+}
+
+/** Carries an operation from its first run to its second: see `events/gates.ts`. */
+export interface Gates {
+  /** Throws where the hooks have not been asked this. */
+  refusalOf(question: Question): string | undefined;
+  /** What `make` gave in the first run. */
+  pinned<T>(name: string, make: () => T): T;
+}
+
 /** All that an operation may know of the world. Faces make one and pass it in; nothing reads a global. */
 export interface Context {
   env: Environment;
@@ -14,6 +29,8 @@ export interface Context {
   /** Tells of something that went wrong without stopping the operation. */
   warn(message: string): void;
   onProgress?: Progress | undefined;
+  /** Set by a face that cannot stand still while a `before:` hook runs. */
+  gates?: Gates;
 }
 
 export interface ContextOptions {

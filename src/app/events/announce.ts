@@ -39,10 +39,15 @@ export function passGate(context: Context, gate: Gate, check: () => object | und
   const commands = commandsFor(context, gate);
   const details = commands.length > 0 ? check() : undefined;
   if (!details) return;
-  for (const command of commands) {
-    const reason = runGate(command, JSON.stringify(eventOf(context, gate, details)), context.env);
-    if (reason !== undefined) {
-      throw new Refused(`The ${gate} hook refused the change: ${reason}`, "The hook is set in this machine's config.");
-    }
-  }
+  const event = JSON.stringify(eventOf(context, gate, details));
+  const reason = context.gates
+    ? context.gates.refusalOf({ key: JSON.stringify([gate, commands, details]), commands, event })
+    : commands.reduce<string | undefined>((said, command) => said ?? runGate(command, event, context.env), undefined);
+  if (reason !== undefined)
+    throw new Refused(`The ${gate} hook refused the change: ${reason}`, "The hook is set in this machine's config.");
+}
+
+/** For what a hook approves beyond its event, or what is drawn by chance: it is the same after the gate as before. */
+export function pinned<T>({ gates }: Context, name: string, make: () => T): T {
+  return gates ? gates.pinned(name, make) : make();
 }

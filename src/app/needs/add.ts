@@ -12,7 +12,7 @@ import { NeedReader } from '../../store/records/need-reader';
 import { create, firstVersion } from '../../store/records/update';
 import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
-import { announce, passGate } from '../events/announce';
+import { announce, passGate, pinned } from '../events/announce';
 import { type Added, type AddOptions, draftNeed, drawId, type NeedDraft } from './draft-need';
 import { storePictures } from './pictures';
 import { assertDefaultAgrees, Repeats } from './repeats';
@@ -83,7 +83,7 @@ function addNew(context: Context, draft: NeedDraft, options: AddOptions): Added 
 }
 
 export function addNeed(context: Context, ask: unknown, options: AddOptions = {}): Added {
-  const draft = draftNeed(context, ask, options);
+  const draft = pinned(context, 'draft', () => draftNeed(context, ask, options));
   const { need } = draft;
   for (;;) {
     const open = need.key ? amending().openWithKey(context, need.key) : undefined;

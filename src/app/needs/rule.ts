@@ -5,7 +5,7 @@ import { type Answer, checkedNote, type Decision, decisionOf, isNewDecision } fr
 import { partIn } from '../../domain/rulings/part';
 import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
-import { passGate } from '../events/announce';
+import { passGate, pinned } from '../events/announce';
 import { findNeed, type NeedRef, withNeed } from './find';
 import { assertAgentMayRuleOnDiff, assertAgentSeesAll } from './person-only';
 import { recordRuling, warningOf } from './record-ruling';
@@ -37,7 +37,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     const found = findNeed(context, ref);
     const news = newsOf(found);
     // The hook approves the ask as it is now, so the ruling is refused if the ask changes meanwhile.
-    answer = { ...given, digest: digestOf(found.need) };
+    answer = { ...given, digest: pinned(context, found.need.id, () => digestOf(found.need)) };
     const release = news?.releases && { release: true };
     return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role, ...partIn(news), ...release };
   });

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { version } from '../../../package.json';
 import { STORED_WORDS } from '../../../schemas/fields';
 import type { Context } from '../../app/context/context';
+import { withoutBlocking } from '../../app/events/gates';
 import type { ServedAgent } from '../../app/needs/served-agent';
 import { asNeedsError } from '../../domain/errors';
 import { errorLines } from '../words/errors';
@@ -11,7 +12,6 @@ import { HISTORY_TOOL } from './history-tool';
 import { withJsonTextRead } from './json-text';
 import { NEED_TOOLS } from './need-tools';
 import { SHARED_TOOLS } from './shared-tools';
-import type { Tool } from './tool';
 
 type Validate = StandardSchemaWithJSON['~standard']['validate'];
 
@@ -42,7 +42,7 @@ function standard(shape: z.ZodMiniType, validate: Validate): StandardSchemaWithJ
   return { '~standard': { version: 1, vendor: 'needs', validate, jsonSchema: { input: describe, output: describe } } };
 }
 
-async function answer(run: () => ReturnType<Tool['run']>): Promise<CallToolResult> {
+async function answer(run: () => unknown): Promise<CallToolResult> {
   try {
     const text = JSON.stringify(await run());
     return { content: [{ type: 'text', text }], structuredContent: JSON.parse(text) };
@@ -64,7 +64,11 @@ export function mcpServer(open: () => Context, agent: ServedAgent): McpServer {
     const outputSchema = standard(output, output['~standard'].validate);
     server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (args, { mcpReq }) =>
       answer(() =>
-        tool.run(withJsonTextRead(input, args), { context: agent.acting(open()), agent, signal: mcpReq.signal }),
+        withoutBlocking(
+          () => agent.acting(open()),
+          (context) => tool.run(withJsonTextRead(input, args), { context, agent, signal: mcpReq.signal }),
+          mcpReq.signal,
+        ),
       ),
     );
   }

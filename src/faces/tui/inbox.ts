@@ -1,5 +1,6 @@
 import type { Context, ContextOptions } from '../../app/context/context';
 import { showDialog } from '../../app/dialogs/show';
+import { TwoRuns } from '../../app/events/gates';
 import { markSeen } from '../../app/needs/seen-defaults';
 import { showNeed } from '../../app/needs/show';
 import { openContext } from '../../app/startup/open-context';
@@ -7,6 +8,7 @@ import { type StatusResult, type StatusWatch, watchStatus } from '../../app/stat
 import { asNeedsError, orNothing } from '../../domain/errors';
 import { type Colours, coloursFor } from '../terminal/colours';
 import { errorLines } from '../words/errors';
+import { asLeft, DECIDING, type Pressed, whyNotNow, withOutcome } from './deciding';
 import { draw } from './draw';
 import { followed } from './follow';
 import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';
@@ -17,7 +19,7 @@ import { press, release, type ScrollRange } from './press';
 import { dialogOf, needOf, type Row } from './rows';
 import type { Screen } from './screen';
 import { opened, withLoaded, withShown, withStatusResult } from './selection';
-import { type Effect, type Loaded, type State, type Step, say } from './state';
+import { type Effect, hint, type Loaded, type State, type Step, say } from './state';
 
 /** A diff goes stale without any change to the store, so the selected need is read again this often. */
 const READ_AGAIN_MS = 1000;
@@ -35,6 +37,9 @@ export class Inbox {
   private pending: StatusResult | undefined;
   private warnings: string[] = [];
   private readonly shownDefaults = new Set<string>();
+  /** The writes that wait for a `before:` hook. */
+  private readonly deciding = new Set<Pressed>();
+  private readonly closing = new AbortController();
   private readonly warned = new Set<string>();
 
   constructor(
@@ -60,12 +65,15 @@ export class Inbox {
 
   close(): void {
     this.watch.stop();
+    this.closing.abort();
   }
 
   press(key: Key): void {
     const { waiting } = this.state.guard;
     if (waiting && waiting.name !== key.name) this.take(release(this.state, this.range));
-    this.take(press(this.state, key, this.range));
+    const step = press(this.state, key, this.range);
+    const wouldLose = step.state.isOver && this.deciding.size > 0 && key.name !== 'ctrl-c';
+    this.take(wouldLose ? hint(this.state, `${DECIDING} Ctrl-C leaves without it.`) : step);
   }
 
   /** Lets a waiting key act, if no repeat has followed it. Call it only when all input has been read. */
@@ -80,7 +88,7 @@ export class Inbox {
     this.state = this.withWarnings(
       this.withFollowed(this.withSelectedRead(this.withHistory(this.withPending(this.state)))),
     );
-    this.paint(this.state);
+    this.paint(this.deciding.size > 0 && !this.state.message ? say(this.state, 'note', DECIDING) : this.state);
     this.state = withShown(this.state, this.range.shown, performance.now());
     this.markShownDefaults();
   }
@@ -104,7 +112,7 @@ export class Inbox {
 
   private take({ state, effect }: Step): void {
     this.state = state;
-    if (effect) this.perform(effect);
+    if (effect) this.start({ effect, state });
     this.show();
   }
 
@@ -162,24 +170,42 @@ export class Inbox {
     return withLoaded(state, loaded, now);
   }
 
-  private perform(effect: Effect): void {
+  private start(pressed: Pressed): void {
+    const why = whyNotNow(pressed, [...this.deciding]);
+    const gates = new TwoRuns();
+    this.state = why ? say(this.state, 'note', why) : this.performed(this.state, pressed.effect, gates);
+    if (!gates.isWaiting) return;
+    this.deciding.add(pressed);
+    gates.ask(this.contextOptions.env, this.closing.signal).then(() => this.finish(pressed, gates));
+  }
+
+  private finish(pressed: Pressed, gates: TwoRuns): void {
+    this.deciding.delete(pressed);
+    if (this.closing.signal.aborted) return;
+    const done = this.performed(asLeft(pressed, this.state), pressed.effect, gates);
+    this.state = withOutcome(pressed, this.state, done, performance.now());
+    this.show();
+  }
+
+  /** Gives the state as it was where a hook has yet to be asked. */
+  private performed(before: State, effect: Effect, gates: TwoRuns): State {
     const refreshed = (state: State): State => {
+      if (gates.isWaiting) return state;
       this.watch.refresh();
       const next = this.withPending(state);
       // What the person has just done is no surprise to them.
       const { readyAt, shiftedAt } = state.guard;
       return { ...next, guard: notBefore({ ...next.guard, readyAt, shiftedAt }, performance.now() + GLANCE_MS) };
     };
+    let after: State;
     try {
-      const context = this.open();
-      if (context.config.hooks.some(({ on }) => on.startsWith('before:')))
-        this.paint(say(this.state, 'note', 'Working…'));
-      this.state = perform(this.state, effect, { context, refreshed, attached: (work) => this.screen.lend(work) });
+      const context = { ...this.open(), gates };
+      after = perform(before, effect, { context, refreshed, attached: (work) => this.screen.lend(work) });
     } catch (error) {
-      const guard = notBefore(this.state.guard, performance.now() + GLANCE_MS);
-      this.state = say({ ...this.state, guard }, 'trouble', ...errorLines(asNeedsError(error)));
+      const guard = notBefore(before.guard, performance.now() + GLANCE_MS);
+      after = say({ ...before, guard }, 'trouble', ...errorLines(asNeedsError(error)));
     }
     this.readAgainAt = 0;
-    this.state = withHistoryOutdated(this.state);
+    return gates.isWaiting ? before : withHistoryOutdated(after);
   }
 }

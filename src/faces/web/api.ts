@@ -10,6 +10,7 @@ import { answerDialog } from '../../app/dialogs/answer';
 import { isAway, setAway } from '../../app/dialogs/away';
 import { showDialog } from '../../app/dialogs/show';
 import { showSession } from '../../app/dialogs/show-wait';
+import { withoutBlocking } from '../../app/events/gates';
 import { commentOnNeed } from '../../app/needs/comment';
 import { listNeeds } from '../../app/needs/list';
 import { readPicture } from '../../app/needs/pictures';
@@ -30,6 +31,7 @@ import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
 import { answerHistory, answerSeen } from './history';
 import { HEARTBEAT_MS, type Info } from './info';
 import { Live } from './live';
+import { Writes } from './writes';
 
 const text = z.optional(z.string());
 const holdSchema = z.strictObject({ note: text, digest: text });
@@ -78,13 +80,19 @@ function eventStream(exchange: Exchange<Web>, live: Live, isStillAllowed: () => 
 /** The routes under `/v1`. Only the person's token may write. */
 export function api(open: () => Context, env: Context['env']): Hono<Web> {
   const live = new Live(open);
+  const writes = new Writes();
   const routes = new Hono<Web>();
   routes.use(async (exchange, next) => {
     const isRead = exchange.req.method === 'GET' || exchange.req.method === 'HEAD';
     return isRead || exchange.get('access') === 'person' ? next() : readOnlyRefusal(exchange);
   }, boundedBody(1));
   const write = (path: string, act: (context: Context, body: unknown, id: string) => object): void => {
-    routes.post(path, (exchange) => exchange.json(act(open(), jsonBody(exchange), exchange.req.param('id') ?? '')));
+    routes.post(path, (exchange) => {
+      const outcome = withoutBlocking(open, (context) =>
+        act(context, jsonBody(exchange), exchange.req.param('id') ?? ''),
+      );
+      return writes.answer(exchange, outcome);
+    });
   };
 
   routes.get('/info', (exchange) => exchange.json(infoOf(open(), exchange.get('access'))));
@@ -112,6 +120,7 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   routes.get('/dialogs/:id', (exchange) => exchange.json<object>(showDialog(open(), exchange.req.param('id'))));
   routes.get('/sessions/:id', (exchange) => exchange.json<object>(showSession(open(), exchange.req.param('id'))));
   routes.get('/history', (exchange) => exchange.json<object>(answerHistory(open(), exchange)));
+  routes.get('/writes/:id', (exchange) => writes.outcome(exchange, exchange.req.param('id')));
   routes.get('/away', (exchange) => exchange.json({ away: isAway(open()) }));
   routes.get('/substates', (exchange) => exchange.json<object>(showSet(open())));
   routes.get('/board', (exchange) =>

@@ -9,7 +9,7 @@ export interface Web {
 
 const POLICY = [
   "default-src 'none'",
-  ...['script', 'style', 'connect'].map((kind) => `${kind}-src 'self'`),
+  ...['script', 'style', 'connect', 'manifest'].map((kind) => `${kind}-src 'self'`),
   // An <img> cannot send the token, so a picture is fetched and shown as a blob.
   "img-src 'self' blob:",
   ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),

@@ -8,3 +8,8 @@ export interface Info {
   capabilities: string[];
   turnCheck: string;
 }
+
+/** The body of a 202: a `before:` hook has yet to answer, and `GET /v1/writes/ID` gives the outcome. */
+export interface Deciding {
+  deciding: string;
+}

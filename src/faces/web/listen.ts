@@ -11,6 +11,8 @@ export interface Listening {
   /** With no final slash. */
   origin: string;
   isLoopback: boolean;
+  /** Another `needs serve` has the port, and this process does not listen. */
+  isServedAlready: boolean;
 }
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
@@ -24,6 +26,16 @@ function cannotListen(error: unknown, host: string, port: number): NeedsError {
   const reason = isTaken ? 'the port is in use' : messageOf(error);
   const hint = isTaken ? 'Stop the other server, or pick another port with --port.' : 'Check --host and --port.';
   return new NeedsError('fault', `Cannot listen on ${inUrl(host)}:${port}: ${reason}.`, hint);
+}
+
+/** Asked with no token: whatever has the port may be a stranger's. */
+async function isOurs(origin: string): Promise<boolean> {
+  try {
+    const reply = await fetch(`${origin}/v1/info`, { redirect: 'error', signal: AbortSignal.timeout(3000) });
+    return reply.status === 401 && (await reply.text()).includes('`needs serve`');
+  } catch {
+    return false;
+  }
 }
 
 export async function listen(
@@ -45,9 +57,11 @@ export async function listen(
     ...(proxy ? [proxy.hostname] : []),
   ];
   const server = createAdaptorServer({ fetch: site(open, env, { hosts, publicOrigin: proxy?.origin }).fetch });
-  await new Promise<void>((resolve, reject) => {
-    server.once('error', (error) => reject(cannotListen(error, host, port))).listen(port, host, resolve);
+  const error = await new Promise<unknown>((resolve) => {
+    server.once('error', resolve).listen(port, host, () => resolve(undefined));
   });
   const shown = isEverywhere ? (ownAddresses()[0] ?? '127.0.0.1') : host;
-  return { origin: `http://${inUrl(shown)}:${(server.address() as AddressInfo).port}`, isLoopback };
+  const origin = `http://${inUrl(shown)}:${error ? port : (server.address() as AddressInfo).port}`;
+  if (error && !(errnoOf(error) === 'EADDRINUSE' && (await isOurs(origin)))) throw cannotListen(error, host, port);
+  return { origin, isLoopback, isServedAlready: error !== undefined };
 }

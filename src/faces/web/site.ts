@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Hono } from 'hono';
+import { compress } from 'hono/compress';
 import type { Context } from '../../app/context/context';
 import { ServedAgent } from '../../app/needs/served-agent';
 import { accessOf } from '../../app/serve/access';
@@ -22,10 +23,12 @@ import {
 
 /** The whole page. It is built into dist/page/, and loads nothing from anywhere else. */
 const ASSETS: [path: string, file: string, type: string][] = [
-  ['/', 'index.html', 'text/html'],
-  ['/app.js', 'app.js', 'text/javascript'],
-  ['/app.css', 'app.css', 'text/css'],
-  ['/icon.svg', 'icon.svg', 'image/svg+xml'],
+  ['/', 'index.html', 'text/html; charset=utf-8'],
+  ['/app.js', 'app.js', 'text/javascript; charset=utf-8'],
+  ['/app.css', 'app.css', 'text/css; charset=utf-8'],
+  ['/icon.svg', 'icon.svg', 'image/svg+xml; charset=utf-8'],
+  ['/icon.png', 'icon.png', 'image/png'],
+  ['/manifest.json', 'manifest.json', 'application/manifest+json'],
 ];
 
 function holdsWrite(body: unknown): boolean {
@@ -49,8 +52,8 @@ export function site(open: () => Context, env: Context['env'], names: OwnNames):
     return mcp.fetch(exchange.req.raw, { parsedBody });
   });
   for (const [path, file, type] of ASSETS) {
-    const text = (): string => readFileSync(`${__dirname}/page/${file}`, 'utf8');
-    app.get(path, (exchange) => exchange.body(text(), 200, { 'content-type': `${type}; charset=utf-8` }));
+    const bytes = (): Uint8Array<ArrayBuffer> => new Uint8Array(readFileSync(`${__dirname}/page/${file}`));
+    app.get(path, compress(), (exchange) => exchange.body(bytes(), 200, { 'content-type': type }));
   }
   app.notFound((exchange) =>
     failure(exchange, new NeedsError('not-found', 'There is no such route.', 'GET /v1/info is one.')),

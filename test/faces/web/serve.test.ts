@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { renderUnicodeCompact } from 'uqr';
 import { expect, test } from 'vitest';
@@ -26,6 +28,19 @@ test('tokens are private, outside the store, and last until they are rotated', a
   for (const as of [first.token, first.readToken]) expect((await first.call('/v1/info', { as })).status).toBe(401);
   expect((await first.call('/v1/info', { as: rotated.token })).status).toBe(200);
   expect(statSync(tokensFile(box)).mode & 0o777).toBe(0o600);
+});
+
+test('beside a running server, a rotation prints the new link; beside another program, it does not', async () => {
+  const box = sandbox();
+  const { port, origin, call } = await serveIn(box);
+  const { url, token } = box.json(['serve', '--rotate', '--port', String(port)]);
+  expect([url, (await call('/v1/info', { as: token })).status]).toEqual([`${origin}/#token=${token}`, 200]);
+  expect(box.run(['serve', '--port', String(port)])).toMatchObject({ status: 1, stderr: expect.stringContaining(url) });
+  const stranger = createServer((_, reply) => reply.end()).listen(0, '127.0.0.1');
+  await once(stranger, 'listening');
+  const { status, stdout } = await box.start(['serve', '--rotate', '--port', String(stranger.address().port)]).done;
+  stranger.close();
+  expect([status, stdout]).toEqual([1, '']);
 });
 
 test('damaged tokens let nobody in, and name their mend', async () => {

@@ -26,15 +26,24 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
     throw new NeedsError('usage', `--port is over ${MOST_PORT}.`, 'Pick a lower one, or 0 for any.');
   const context = cli.context({ quiet: true });
   const tokens = handOutTokens(context, rotate);
-  // Before listening, which fails where a server is running already. That server takes the new tokens at once.
+  // Before listening, which may fail. A server that is running takes the new tokens at once.
   if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
   const { listen } = require('../../web/listen') as typeof import('../../web/listen');
-  const { origin, isLoopback } = await listen(cli.contextOptions({ quiet: true }), context, host, port);
-  linkInBackground(cli.contextOptions());
+  const { origin, isLoopback, isServedAlready } = await listen(
+    cli.contextOptions({ quiet: true }),
+    context,
+    host,
+    port,
+  );
   // After the "#", which a browser sends to no server and no log.
   const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
   const { url: proxy } = context.config.serve;
   const forPhone = proxy ? linkAt(proxy) : isLoopback ? undefined : linkAt(origin);
+  if (isServedAlready && !rotate) {
+    const hint = `Its link is ${forPhone ?? linkAt(origin)} . For a second server, pick another port with --port.`;
+    throw new NeedsError('fault', `Cannot listen on ${origin}: the port is in use by a running \`needs serve\`.`, hint);
+  }
+  if (!isServedAlready) linkInBackground(cli.contextOptions());
   cli.report({ url: linkAt(origin), ...tokens }, () => [
     linkAt(origin),
     ...(proxy ? [linkAt(proxy)] : []),
@@ -42,7 +51,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   ]);
   cli.say(
     tokens.token
-      ? 'Whoever has this link can rule as you. Ctrl-C stops the server.'
+      ? `Whoever has this link can rule as you. ${isServedAlready ? 'It is for the server that is running already.' : 'Ctrl-C stops the server.'}`
       : withWayOut('An agent started this, so the link is read-only.', context.caller),
   );
   if (forPhone)

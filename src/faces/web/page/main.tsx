@@ -2,14 +2,15 @@ import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { headlineOf } from '../../words/sessions';
 import { BoardPage } from './board/page';
+import { ConnectionNotices, SignIn } from './connection';
 import { Inbox } from './inbox/inbox';
 import { DoneBar } from './kit/done-bar';
 import { listenForKeys } from './kit/keys';
 import { guardTaps } from './kit/tap-guard';
 import { NeedPage } from './need/page';
 import { plain, Tag, type ViewProps } from './parts';
-import { takeToken } from './server';
 import { SettingsPage } from './settings/page';
+import { watchAddressForToken } from './token';
 import { type Fleet, useFleet, useNow } from './use-fleet';
 import { Away } from './waits/away';
 import { DialogPage } from './waits/dialog';
@@ -80,6 +81,7 @@ function App(): JSX.Element {
   useEffect(() => {
     document.title = badge ? `(${badge}) needs` : 'needs';
   }, [badge]);
+  if (failure?.status === 401) return <SignIn {...fleet} />;
   return (
     <>
       <header class={failure ? 'top stuck' : route[0] ? 'top aside' : 'top'}>
@@ -94,9 +96,9 @@ function App(): JSX.Element {
         </nav>
       </header>
       <main class={failure ? 'stale' : ''}>
-        {info && !mayWrite && route[0] && <p class="notice">This link is read-only: it can neither rule nor edit.</p>}
         <LostAnswers />
         <Away now={now} canWrite={mayWrite && !failure} isOffered={route[0] === 'settings'} />
+        <ConnectionNotices {...fleet} />
         <View fleet={fleet} route={route} now={now} canWrite={mayWrite && !failure} />
       </main>
       <DoneBar />
@@ -104,19 +106,7 @@ function App(): JSX.Element {
   );
 }
 
-function NoToken(): JSX.Element {
-  return (
-    <main class="narrow">
-      <h1>This browser has no token.</h1>
-      <p>
-        Open the link that <code>needs serve</code> printed. After that, this browser remembers it.
-      </p>
-    </main>
-  );
-}
-
-// A new link, opened in a tab that shows the page already, changes only the part after the "#".
-addEventListener('hashchange', () => location.hash.startsWith('#token=') && location.reload());
+watchAddressForToken();
 guardTaps();
 listenForKeys();
-render(takeToken() ? <App /> : <NoToken />, document.body);
+render(<App />, document.body);

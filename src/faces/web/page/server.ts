@@ -1,75 +1,99 @@
 import type { ErrorJson } from '../../words/errors';
-import { HEARTBEAT_MS } from '../info';
+import { type Deciding, HEARTBEAT_MS } from '../info';
+import { inPageWords } from './failure-words';
+import { stored } from './kit/storage';
 
-const TOKEN_KEY = 'needs.token';
-const REQUEST_LIMIT_MS = 40_000;
-const LOST_AFTER_MS = 3 * HEARTBEAT_MS;
+const REQUEST_LIMIT_MS = 2 * HEARTBEAT_MS;
 
 /** The server's error. `status` is 0 if it did not answer. */
 export type Failure = ErrorJson['error'] & { status: number };
 
-let token = '';
+/** Tells the frame of the page what any request has found out. */
+export const news = new EventTarget();
 
-/** Moves a token from the link into this browser, so that it stays out of the history, and a notice's link needs none. */
-export function takeToken(): boolean {
-  const given = /^#token=([\w-]+)/.exec(location.hash)?.[1];
-  if (given) history.replaceState(null, '', location.pathname);
-  token = given ?? token;
-  try {
-    if (given) localStorage.setItem(TOKEN_KEY, given);
-    token = localStorage.getItem(TOKEN_KEY) ?? '';
-  } catch {
-    // Storage is switched off, so the token lasts as long as the tab.
-  }
-  return token !== '';
-}
-
-const NO_ANSWER: Failure = {
+export const NO_ANSWER: Failure = {
   status: 0,
   code: 'fault',
   message: 'The server did not answer.',
-  hint: 'Look again before you repeat it: it may have got through.',
+  hint: 'The page keeps trying.',
   problems: [],
 };
 
-async function send(path: string, signal: AbortSignal, body?: object): Promise<Response> {
-  const headers = { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) };
+const MAY_HAVE_LANDED: Failure = { ...NO_ANSWER, hint: 'Look again before you repeat it: it may have got through.' };
+
+interface Call {
+  body?: object | undefined;
+  signal?: AbortSignal | undefined;
+  /** In place of the stored one. */
+  token?: string;
+}
+
+async function send(path: string, { body, signal, token = stored('token') }: Call): Promise<Response> {
+  const forWrite = body && { 'content-type': 'application/json', prefer: 'respond-async' };
+  const headers = { authorization: `Bearer ${token}`, ...forWrite };
   const init = { method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body), signal };
   const response = await fetch(`v1/${path}`, init).catch(() => Promise.reject(NO_ANSWER));
   if (response.ok) return response;
   const said: ErrorJson | undefined = await response.json().catch(() => undefined);
-  throw said?.error ? { ...said.error, status: response.status } : NO_ANSWER;
+  throw said?.error ? inPageWords({ ...said.error, status: response.status }) : NO_ANSWER;
 }
 
-/** A GET, or with a body a POST. It rejects with a `Failure`. */
-export async function callApi<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {
+/** One request, read to its end within the limit. One that gets no answer puts the whole page out of touch. */
+export async function request<T>(path: string, call: Call, read: (response: Response) => Promise<T>): Promise<T> {
   // By hand, as Safari 16 has no AbortSignal.any.
   const limit = new AbortController();
   const giveUp = (): void => limit.abort();
   const timer = setTimeout(giveUp, REQUEST_LIMIT_MS);
-  signal?.addEventListener('abort', giveUp);
+  call.signal?.addEventListener('abort', giveUp);
   try {
-    const response = await send(path, limit.signal, body);
-    return await response.json().catch(() => Promise.reject(NO_ANSWER));
+    return await read(await send(path, { ...call, signal: limit.signal })).catch(() => Promise.reject(NO_ANSWER));
+  } catch (failure) {
+    if (failure === NO_ANSWER && !call.signal?.aborted) news.dispatchEvent(new Event('silence'));
+    throw failure;
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener('abort', giveUp);
+    call.signal?.removeEventListener('abort', giveUp);
   }
 }
 
+type Reply<T> = { value: T } | Deciding;
+
+async function replyIn<T>(response: Response): Promise<Reply<T>> {
+  return response.status === 202 ? response.json() : { value: await response.json() };
+}
+
+async function outcomeOf<T>({ deciding }: Deciding): Promise<T> {
+  for (;;) {
+    const reply = await request(`writes/${deciding}`, {}, replyIn<T>);
+    if ('value' in reply) return reply.value;
+  }
+}
+
+/** A GET, or with a body a POST. It rejects with a `Failure`. */
+export async function callApi<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {
+  const inDoubt = (failure: Failure): Promise<never> =>
+    Promise.reject(body && failure === NO_ANSWER ? MAY_HAVE_LANDED : failure);
+  const reply = await request(path, { body, signal }, replyIn<T>).catch(inDoubt);
+  if ('value' in reply) return reply.value;
+  const outcome = outcomeOf<T>(reply).catch(inDoubt);
+  news.dispatchEvent(new CustomEvent('deciding', { detail: outcome }));
+  return outcome;
+}
+
 /** Follows the event stream, and rejects once it ends or falls silent. EventSource could not send the token. */
-export async function follow(onChange: () => void, stop: AbortController): Promise<never> {
-  let watchdog = setTimeout(() => stop.abort(), LOST_AFTER_MS);
+export async function follow(onHeard: (hasChanged: boolean) => void, stop: AbortController): Promise<never> {
+  let watchdog = setTimeout(() => stop.abort(), REQUEST_LIMIT_MS);
   try {
-    const reader = (await send('events', stop.signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
+    const { body } = await send('events', { signal: stop.signal });
+    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
     for (let unread = ''; ; ) {
       const chunk = await reader?.read().catch(() => undefined);
       if (!chunk || chunk.done) throw NO_ANSWER;
       clearTimeout(watchdog);
-      watchdog = setTimeout(() => stop.abort(), LOST_AFTER_MS);
+      watchdog = setTimeout(() => stop.abort(), HEARTBEAT_MS + REQUEST_LIMIT_MS);
       const events = (unread + chunk.value).split('\n\n');
       unread = events.pop() ?? '';
-      if (events.some((event) => event.includes('event: changed'))) onChange();
+      onHeard(events.some((event) => event.includes('event: changed')));
     }
   } finally {
     clearTimeout(watchdog);

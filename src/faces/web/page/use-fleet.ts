@@ -1,10 +1,13 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Status } from '../../../domain/sessions/roll-up';
-import type { Info } from '../info';
-import { callApi, type Failure, follow } from './server';
+import { HEARTBEAT_MS, type Info } from '../info';
+import { stored } from './kit/storage';
+import { callApi, type Failure, follow, NO_ANSWER, news } from './server';
+import { settleOffer } from './token';
 
 const RETRY_MS = 1500;
 const CLOCK_MS = 5000;
+const NO_TOKEN: Failure = { ...NO_ANSWER, status: 401 };
 
 export interface Fleet {
   status?: Status;
@@ -12,16 +15,19 @@ export interface Fleet {
   /** Why `status` is out of date. While it is set, the page must not show "all clear". */
   failure?: Failure;
   seenAt?: number;
+  /** Why the last link that was opened or pasted is not the one in use. */
+  whyNotTaken?: string;
 }
 
 /** One connection, until it fails. Its requests end with it, so that a late reply cannot pass for a current one. */
-async function connect(show: (change: Partial<Fleet>) => void): Promise<Failure> {
+async function connect(show: (change: Partial<Fleet>) => void): Promise<Failure | undefined> {
   const stop = new AbortController();
   const { signal } = stop;
   let info: Info | undefined;
   let isLoading = false;
   let isStale = false;
   let cause: Failure | undefined;
+  let heardAt = Date.now();
   // One request at a time, and one more for all the changes that came meanwhile.
   const load = async (): Promise<void> => {
     isStale = true;
@@ -35,22 +41,56 @@ async function connect(show: (change: Partial<Fleet>) => void): Promise<Failure>
         if (!signal.aborted) show({ status, info, failure: undefined, seenAt: Date.now() });
       }
     } catch (failure) {
-      cause = failure as Failure;
+      cause ??= failure as Failure;
       stop.abort();
     }
     isLoading = false;
   };
+  const heard = (hasChanged: boolean): void => {
+    // A frozen page is handed the events that it slept through, which say nothing of now.
+    if (hasSlept()) lose();
+    heardAt = Date.now();
+    if (hasChanged && !signal.aborted) load();
+  };
+  const hasSlept = (): boolean => Date.now() - heardAt > 3 * HEARTBEAT_MS;
+  const lose = (): void => {
+    show({ failure: NO_ANSWER });
+    stop.abort();
+  };
   // A phone freezes a page in the background, and what it showed then may be hours old.
-  document.addEventListener('visibilitychange', () => document.hidden || load(), { signal });
-  const failure = await follow(load, stop).catch((thrown: Failure) => thrown);
+  const comeBack = (): unknown => (Date.now() - heardAt > 1.5 * HEARTBEAT_MS ? lose() : load());
+  document.addEventListener('visibilitychange', () => document.hidden || comeBack(), { signal });
+  news.addEventListener('silence', lose, { signal });
+  news.addEventListener('offer', () => stop.abort('offer'), { signal });
+  const failure = await follow(heard, stop).catch((thrown: Failure) => thrown);
   stop.abort();
-  return cause ?? failure;
+  return signal.reason === 'offer' ? undefined : (cause ?? failure);
 }
 
-async function keepCurrent(show: (change: Partial<Fleet>) => void): Promise<void> {
-  const failure = await connect(show);
-  show({ failure });
-  if (failure.status !== 401) setTimeout(keepCurrent, RETRY_MS, show);
+/** Until it is worth trying again. A refused token stays refused, but another tab may store a good one. */
+function pauseAfter(failure: Failure): Promise<void> {
+  const over = new AbortController();
+  const { signal } = over;
+  return new Promise<void>((resolve) => {
+    const goOn = (): void => resolve();
+    if (failure.status !== 401) setTimeout(goOn, RETRY_MS);
+    news.addEventListener('offer', goOn, { signal });
+    document.addEventListener('visibilitychange', goOn, { signal });
+    addEventListener('storage', goOn, { signal });
+  }).then(() => over.abort());
+}
+
+async function keepCurrent(show: (change: Partial<Fleet>) => void): Promise<never> {
+  for (;;) {
+    const start = Date.now();
+    const failure = await settleOffer((whyNotTaken) => show({ whyNotTaken }))
+      .then(() => (stored('token') ? connect(show) : NO_TOKEN))
+      .catch((thrown: Failure) => thrown);
+    if (!failure) continue;
+    show({ failure });
+    // A connection that lasted is made again at once, as after the background.
+    if (Date.now() - start < RETRY_MS) await pauseAfter(failure);
+  }
 }
 
 export function useFleet(): Fleet {

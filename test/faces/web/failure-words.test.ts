@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { inPageWords } from '../../../src/faces/web/page/failure-words';
+import { sandbox } from '../../support/sandbox';
+import { serveIn } from '../../support/web';
+
+test("the server's errors reach the page with no flag, and with no command that the page does itself", async () => {
+  const box = sandbox();
+  const [open, ruled] = ['A?', 'B?'].map((title) => box.add({ title }).id);
+  box.ok(['rule', ruled, 'y']);
+  const { call } = await serveIn(box);
+  for (const [path, body] of [
+    [`needs/${open}/rule`, {}],
+    [`needs/${open}/rule`, { key: 'q' }],
+    [`needs/${open}/rule`, { key: 'y', done: true }],
+    [`needs/${open}/rule`, { key: 'y', only: ['a'] }],
+    [`needs/${open}/hold`, { release: true }],
+    [`needs/${open}/snooze`, {}],
+    [`needs/${ruled}/rule`, { key: 'n' }],
+    [`needs/${ruled}/comment`, { text: 'Why?' }],
+    ['needs/nothing/rule', { key: 'y' }],
+    ['sessions/nobody/dismiss', {}],
+  ]) {
+    const { json, status } = await call(`/v1/${path}`, { body });
+    const { message, hint } = inPageWords({ ...json.error, status });
+    expect(`${json.error.message} ${json.error.hint}`).toMatch(/--|`needs/);
+    expect(`${message} ${hint}`).not.toMatch(/--|`|terminal/);
+  }
+});
+
+test("a hook's own words stay as they are", () => {
+  const said = { code: 'refused', message: 'The hook refused: no --force', hint: '', problems: [], status: 409 };
+  expect(inPageWords(said)).toEqual(said);
+});

@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { holdGate } from '../support/gate';
+import { sandbox } from '../support/sandbox';
+import { glance, inbox, read } from './inbox-pane';
+
+test('the inbox goes on while a hook decides, and the ruling lands without cutting what is being typed', async () => {
+  const box = sandbox();
+  const ids = ['First ask?', 'Second ask?'].map((title) => box.add({ title }).id);
+  const gate = holdGate(box);
+  const pane = await inbox(box, 120, 30);
+  await read();
+  pane.keys('y');
+  await pane.see('A hook is still deciding');
+  await gate.isAsked();
+  pane.keys('q');
+  await pane.see('Ctrl-C leaves without it');
+  await glance();
+  pane.keys('u');
+  await pane.see('Nothing was done: a hook is still deciding');
+  pane.keys('j');
+  await read();
+  pane.keys('m');
+  await glance();
+  pane.keys('half');
+  await pane.see('half');
+  gate.answer(0);
+  await pane.see('1 thing needs you');
+  pane.keys('way');
+  await pane.see('halfway');
+  const [{ id: asked }, ...others] = gate.asked();
+  expect([others, ids.filter((id) => box.json(['show', id]).status !== 'open')]).toEqual([[], [asked]]);
+});
