@@ -1,11 +1,16 @@
 import { type JSX, render } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { headlineOf } from '../../words/sessions';
 import { BoardPage } from './board/page';
 import { ConnectionNotices, SignIn } from './connection';
+import { HistoryPage } from './history/page';
 import { Inbox } from './inbox/inbox';
+import { statusInView } from './inbox/items';
+import { KeyHelp } from './inbox/key-help';
+import { useInboxView } from './inbox/view';
 import { DoneBar } from './kit/done-bar';
 import { listenForKeys } from './kit/keys';
+import { useRoute } from './kit/route';
 import { guardTaps } from './kit/tap-guard';
 import { NeedPage } from './need/page';
 import { plain, Tag, type ViewProps } from './parts';
@@ -19,20 +24,15 @@ import { SessionPage } from './waits/session';
 
 const TABS = [
   ['', 'Inbox'],
+  ['history', 'History'],
   ['board', 'Board'],
   ['settings', 'Settings'],
 ] as const;
-
-function useRoute(): string[] {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
-    addEventListener('hashchange', () => {
-      setHash(location.hash);
-      scrollTo(0, 0);
-    });
-  }, []);
-  return hash.slice(2).split('/');
-}
+/** `H` goes from one list to the other. On any other view it may be an option's key. */
+const OTHER_LIST = new Map<string | undefined, string>([
+  ['', 'history'],
+  ['history', ''],
+]);
 
 function Headline({ status, failure, seenAt }: Fleet): JSX.Element {
   if (failure) {
@@ -66,6 +66,7 @@ function View({ fleet: { status, info }, route: [page, ...rest], ...shared }: Ro
   if (page === 'need' && id) return <NeedPage key={id} id={id} status={status} {...shared} />;
   if (page === 'dialog' && id) return <DialogPage key={id} id={id} status={status} {...shared} />;
   if (page === 'session') return <SessionPage key={rest.join('/')} route={rest} status={status} {...shared} />;
+  if (page === 'history') return <HistoryPage status={status} {...shared} />;
   if (page === 'board') return <BoardPage status={status} {...shared} />;
   return page === 'settings' ? <SettingsPage info={info} {...shared} /> : <Inbox status={status} {...shared} />;
 }
@@ -73,6 +74,7 @@ function View({ fleet: { status, info }, route: [page, ...rest], ...shared }: Ro
 function App(): JSX.Element {
   const fleet = useFleet();
   const route = useRoute();
+  const view = useInboxView();
   const now = useNow();
   const { status, info, failure } = fleet;
   const mayWrite = info?.capabilities.includes('write') ?? false;
@@ -85,11 +87,16 @@ function App(): JSX.Element {
   return (
     <>
       <header class={failure ? 'top stuck' : route[0] ? 'top aside' : 'top'}>
-        <Headline {...fleet} />
+        <Headline {...fleet} status={status && statusInView(status, view)} />
         {info && !mayWrite && <Tag tone="outline">read-only</Tag>}
         <nav>
           {TABS.map(([path, name]) => (
-            <a key={path} href={`#/${path}`} aria-current={path === tab ? 'page' : undefined}>
+            <a
+              key={path}
+              href={`#/${path}`}
+              aria-current={path === tab ? 'page' : undefined}
+              aria-keyshortcuts={path === OTHER_LIST.get(route[0]) ? 'H' : undefined}
+            >
               {name}
             </a>
           ))}
@@ -100,6 +107,7 @@ function App(): JSX.Element {
         <Away now={now} canWrite={mayWrite && !failure} isOffered={route[0] === 'settings'} />
         <ConnectionNotices {...fleet} />
         <View fleet={fleet} route={route} now={now} canWrite={mayWrite && !failure} />
+        {OTHER_LIST.has(route[0]) && <KeyHelp />}
       </main>
       <DoneBar />
     </>

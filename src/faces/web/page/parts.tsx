@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { visibleLines } from '../../terminal/text';
+import { useKept } from './kit/use-kept';
 import { callApi, type Failure } from './server';
 
 export interface ViewProps {
@@ -98,9 +99,16 @@ export function useWriter(): Writer {
 
 const AT_FIRST = 40;
 
+interface PagedProps<T> {
+  /** Under this name it remembers how many rows it shows. */
+  name: string;
+  rows: readonly T[];
+  draw(row: T): JSX.Element;
+}
+
 /** The first rows of a long list, and a button for more: a thousand cards would make a phone crawl. */
-export function PagedList<T>({ rows, draw }: { rows: readonly T[]; draw(row: T): JSX.Element }): JSX.Element {
-  const [most, setMost] = useState(AT_FIRST);
+export function PagedList<T>({ name, rows, draw }: PagedProps<T>): JSX.Element {
+  const [most, setMost] = useKept(`shown.${name}`, AT_FIRST);
   return (
     <>
       <ul class="cards">{rows.slice(0, most).map(draw)}</ul>

@@ -1,13 +1,16 @@
 import type { JSX } from 'preact';
 import type { NeedRow } from '../../../../domain/needs/view';
-import { DISMISSABLE } from '../../../../domain/sessions/dismissable';
+import { sessionPath } from '../../../../domain/notices/paths';
 import type { Mark } from '../../../../domain/sessions/mark';
-import { isHealthInDoubt, type SessionRow } from '../../../../domain/sessions/rows';
-import { lastPartOf } from '../../../../domain/text/words';
-import { ageOf, originOf, stateOf } from '../../../words/needs';
-import { explain, MARK_WORDS, WAIT_WORDS } from '../../../words/sessions';
+import { isHealthInDoubt, isOwnAsk, type SessionRow } from '../../../../domain/sessions/rows';
+import { dialogGist } from '../../../words/dialogs';
+import { ageOf, originOf, stateOf, withBranch } from '../../../words/needs';
+import { explain, MARK_WORDS, waitWord } from '../../../words/sessions';
+import { timeLeft } from '../../../words/snooze';
 import { usageParts } from '../../../words/usage';
-import { ErrorNotice, plain, Tag, useWriter, type ViewProps } from '../parts';
+import { ConfirmButton, ErrorNotice, plain, Tag, useWriter, type ViewProps } from '../parts';
+import type { Item, ListedReply } from './items';
+import { type Marks, markOf, Recommendation, toggleMark } from './marks';
 
 function toneOf({ status, held, level, overdue }: NeedRow): string {
   if (status !== 'open' || held) return 'quiet';
@@ -24,16 +27,37 @@ export function NeedTags({ need, now }: { need: NeedRow; now: number }): JSX.Ele
   );
 }
 
-export function NeedCard({ need, now }: { need: NeedRow; now: number }): JSX.Element {
+function timeOf(since: string, snoozedUntil: string | null | undefined, now: number): string {
+  return snoozedUntil ? `back in ${timeLeft(snoozedUntil, now)}` : ageOf(since, now);
+}
+
+type CardProps<Type> = Item & { type: Type; now: number };
+
+/** With `marks`, it can be marked. */
+export function NeedCard({ need, path, now, marks }: CardProps<'need'> & { marks: Marks | undefined }): JSX.Element {
+  const markByKey = ({ key, repeat, ctrlKey, metaKey }: KeyboardEvent): void => {
+    if (marks && key === 'v' && !repeat && !ctrlKey && !metaKey) toggleMark(marks, need);
+  };
   return (
-    <li>
-      <a class="card" href={`#/need/${need.id}`} data-need={need.id}>
+    <li class="markable">
+      {marks?.marked && (
+        <label>
+          <input
+            type="checkbox"
+            aria-label={`Mark: ${plain(need.title)}`}
+            checked={markOf(marks, need) !== undefined}
+            onClick={() => toggleMark(marks, need)}
+          />
+        </label>
+      )}
+      <a class="card" href={path} data-need={need.id} onKeyDown={markByKey}>
         <strong>{plain(need.title)}</strong>
         <span class="clamp">{plain(need.why)}</span>
+        {marks?.marked && <Recommendation need={need} marks={marks} />}
         <span class="spread">
           <NeedTags need={need} now={now} />
           <small>
-            {originOf(need)} · {ageOf(need.createdAt, now)}
+            {originOf(need)} · {timeOf(need.createdAt, need.snoozedUntil, now)}
           </small>
         </span>
       </a>
@@ -56,37 +80,59 @@ function usageOf(session: SessionRow): string {
   return ` · ${usageParts(session).join(' · ')}`;
 }
 
-export function SessionCard({ session, now, canWrite }: ViewProps & { session: SessionRow }): JSX.Element {
-  const { id, host, agent, mark, since, wait, notSorted } = session;
-  const { write, isBusy, failure } = useWriter();
-  const dismiss = (): unknown => write(`sessions/${encodeURIComponent(id)}/dismiss`, { host, since });
+/** A session, or one of its dialogs. The card only leads to the page, where all of it is on view. */
+export function SessionCard({ session, dialog, path, now }: CardProps<'session'>): JSX.Element {
+  const { id, host, agent, mark, loc, project, branch, notSorted, snoozedUntil } = session;
+  const text = dialog ? dialogGist(dialog) : explain(session);
+  const hasMore = dialog?.text.trim().includes('\n');
   return (
-    <li class="card" data-session={id} data-mark={mark}>
-      <span class="spread">
+    <li>
+      <a class="card" href={path} data-session={id} data-mark={mark}>
         <strong class="who">
           <MarkSign mark={mark} />
-          {plain(`${host} ${session.loc ?? lastPartOf(session.cwd)}`)}
+          {plain(`${withBranch(project, branch)} on ${host} ${loc ?? ''}`.trim())}
         </strong>
-        {canWrite && DISMISSABLE.includes(mark) && (
-          <button type="button" class="small" disabled={isBusy} onClick={dismiss}>
-            Dismiss
-          </button>
-        )}
-      </span>
-      {explain(session) && <span class="clamp">{plain(explain(session))}</span>}
-      {notSorted && <small>Not sorted: {plain(notSorted)}</small>}
+        {text && <span class="clamp">{plain(hasMore ? `${text} …` : text)}</span>}
+        {notSorted && <small>Not sorted: {plain(notSorted)}</small>}
+        <span class="spread">
+          <span class="tags">
+            <Tag tone={isOwnAsk(session) ? 'amber' : mark === 'errored' ? 'danger' : 'quiet'}>
+              {dialog?.type ?? waitWord(session) ?? MARK_WORDS[mark]}
+            </Tag>
+            {dialog && !dialog.answerable && <Tag tone="outline">in its pane</Tag>}
+            {isHealthInDoubt(session) && <Tag tone="outline">health unknown</Tag>}
+          </span>
+          <small>
+            {plain(agent)} · {timeOf((dialog ?? session).since, snoozedUntil, now)}
+            {usageOf(session)}
+          </small>
+        </span>
+      </a>
+    </li>
+  );
+}
+
+export function ReplyCard({ reply, now, canWrite }: ViewProps & { reply: ListedReply }): JSX.Element {
+  const { id, host, sessionId, project, text, status, why, at } = reply;
+  const { write, isBusy, failure } = useWriter();
+  return (
+    <li class="card">
+      <a href={sessionPath({ host, id: sessionId })}>
+        <strong>{plain(`To ${project ?? sessionId} on ${host}`)}</strong>
+      </a>
+      <span class="value">{plain(text)}</span>
+      {why && <small>Undelivered: {plain(why)}.</small>}
       <span class="spread">
         <span class="tags">
-          <Tag tone={wait ? 'amber' : mark === 'errored' ? 'danger' : 'quiet'}>
-            {wait ? (WAIT_WORDS[wait.type] ?? wait.type) : MARK_WORDS[mark]}
-          </Tag>
-          {notSorted && <Tag tone="outline">Not sorted</Tag>}
-          {isHealthInDoubt(session) && <Tag tone="outline">health unknown</Tag>}
+          <Tag tone={why ? 'danger' : 'quiet'}>{status}</Tag>
+          <small>{ageOf(at, now)}</small>
         </span>
-        <small>
-          {plain(agent)} · {ageOf(since, now)}
-          {usageOf(session)}
-        </small>
+        <ConfirmButton
+          label="Clear"
+          warning="Really clear this reply"
+          disabled={!canWrite || isBusy}
+          act={() => write(`replies/${id}/clear`, {})}
+        />
       </span>
       <ErrorNotice failure={failure} />
     </li>

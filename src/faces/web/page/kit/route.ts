@@ -1,0 +1,38 @@
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+
+export const INBOX_PATH = '#/';
+export const HISTORY_PATH = '#/history';
+
+/** For each list, how far it was scrolled and where the person went from it. */
+const left = new Map<string, { top: number; for: string }>();
+let lastList = INBOX_PATH;
+
+function currentPath(): string {
+  return location.hash || INBOX_PATH;
+}
+
+/** The list that the open page was reached from. */
+export function listPath(): string {
+  return lastList;
+}
+
+/** The parts of the address. A list comes back where it was left, and any other view starts at its top. */
+export function useRoute(): string[] {
+  const [path, setPath] = useState(currentPath);
+  useEffect(() => {
+    history.scrollRestoration = 'manual';
+    addEventListener('hashchange', ({ oldURL }) => {
+      if ((new URL(oldURL).hash || INBOX_PATH) === lastList) left.set(lastList, { top: scrollY, for: currentPath() });
+      setPath(currentPath());
+    });
+    setPath(currentPath());
+  }, []);
+  useLayoutEffect(() => {
+    if (path === INBOX_PATH || path === HISTORY_PATH) lastList = path;
+    const place = left.get(path);
+    scrollTo(0, place?.top ?? 0);
+    const cards = place ? [...document.querySelectorAll<HTMLAnchorElement>('a.card')] : [];
+    cards.find(({ hash }) => hash === place?.for)?.focus({ preventScroll: true });
+  }, [path]);
+  return path.slice(2).split('/');
+}
