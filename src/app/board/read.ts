@@ -16,6 +16,8 @@ export interface OpenBoard {
   name: string;
   folder: string;
   side: Side;
+  /** Told of each write, with the line as it stood under the lock. */
+  onWrite?(before: Line | undefined, after: Line): void;
 }
 
 export interface BoardChoice {

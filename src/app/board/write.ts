@@ -51,7 +51,13 @@ function revisionBaseIn({ records }: Lines, action: Action): Pick<Line, 'revisio
 }
 
 /** One change is one write of one file, under the board's lock. It gives nothing where nothing was written. */
-function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit, ifRevision?: number): Line | undefined {
+export function change(
+  board: OpenBoard,
+  action: Action,
+  typedKey: string,
+  edit: Edit,
+  ifRevision?: number,
+): Line | undefined {
   const { context, side } = board;
   const key = checkedName(typedKey, 'key');
   const creates = action === 'put' || action === 'push';
@@ -76,6 +82,7 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit, 
       if (next && creates) assertFits(next);
       return next;
     });
+    if (next && written) board.onWrite?.(found?.line, written);
     return next && written;
   };
   const line = withCollection(context.store, LINES, work, board.folder);

@@ -1,6 +1,7 @@
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
-import { type PutOptions, wholeValue, withValue } from './line';
+import { entriesAfterEdit } from './entries';
+import { type PutOptions, pushedBefore, wholeValue, withValue } from './line';
 
 function linesOf(text: string): string[] {
   return text === '' ? [] : text.split('\n');
@@ -37,5 +38,12 @@ export function withEditedValue(line: Line, typed: string, write: Write, options
     if (value !== text && !value.endsWith(`\n${text}`)) break;
     value = value.slice(0, Math.max(0, value.length - text.length - 1));
   }
-  return { ...withValue(line, value, write, options), pushed: line.pushed.slice(kept) };
+  const untouched = line.pushed.slice(kept);
+  const before = [...linesOf(line.value), ...line.pushed.slice(0, kept).map(({ text }) => text)];
+  const entries = entriesAfterEdit(before, linesOf(value));
+  // Only a pushed entry can have several lines, and the pushed ones come last.
+  const firstLong = entries.findIndex((entry) => entry.includes('\n'));
+  const long = firstLong < 0 ? [] : entries.splice(firstLong).filter((entry) => entry.trim() !== '');
+  const pushed = [...pushedBefore(untouched[0] ?? write, long, write), ...untouched];
+  return { ...withValue(line, entries.join('\n'), write, options), pushed };
 }

@@ -4,6 +4,7 @@ import type { Write } from '../../../schemas/stamp';
 import { NeedsError, Refused } from '../errors';
 import { lineMerger } from '../merge/line-merger';
 import { checkedWord } from '../text/words';
+import { iso, millis } from '../time';
 
 export interface Item {
   key: string;
@@ -107,6 +108,11 @@ export function withValue(line: Line, value: string, write: Write, { about, whos
 
 export function withEntry(line: Line, text: string, write: Write): Line {
   return { ...line, pushed: [...line.pushed, { text, ...write }] };
+}
+
+/** Several entries of one write. A merge tells them apart and orders them by time, so each gets a millisecond. */
+export function pushedBefore(next: Pick<Write, 'at'>, texts: string[], write: Write): Line['pushed'] {
+  return texts.map((text, at) => ({ text, ...write, at: iso(millis(next.at) - texts.length + at) }));
 }
 
 /** Each line of what was put is an entry, and so is each pushed text, however many lines it has. */

@@ -1,5 +1,6 @@
 import type { Kind } from '../../../schemas/need';
 import { projectKey } from '../projects';
+import { PRESET } from './set';
 
 export const BUILTIN_CANNOT_JUDGE = 'the builtin classifier knows only "decision" and "act", and cannot judge this set';
 const BUILTIN_IDS = ['decision', 'act'];
@@ -26,6 +27,14 @@ function placingWarning(states: readonly State[], provider: string): string | un
   return others.length > 0
     ? `The builtin classifier knows only "decision" and "act", so it will place no wait in ${others.join(' or ')}.`
     : undefined;
+}
+
+/** The builtin classifier goes by a column's id, and any other by its description. None goes by its name alone. */
+export function renameWarning(state: State & { description: string }, provider: string): string | undefined {
+  const preset = PRESET.find(({ id }) => id === state.id);
+  if (!preset || preset.name === state.name.trim()) return undefined;
+  if (provider !== 'builtin' && preset.description !== state.description.trim()) return undefined;
+  return `The name changes, but the meaning stays “${preset.name}”. ${preset.description} For another meaning, add a column.`;
 }
 
 export function warningsOf(states: readonly State[], provider: string): string[] {

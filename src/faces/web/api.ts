@@ -27,6 +27,7 @@ import { showSet } from '../../app/substates/read';
 import { answerInputSchema } from '../../domain/dialogs/answer';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerBoardRequest, answerSetRequest } from '../requests';
+import { answerChange, answerSetAside, answerUndo } from './board';
 import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
 import { answerHistory, answerSeen } from './history';
 import { HEARTBEAT_MS, type Info } from './info';
@@ -161,6 +162,9 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   write('/away', (context, body) => setAway(context, checkedArguments(awaySchema, body).away));
   write('/history/seen', answerSeen);
   write('/board', answerBoardRequest);
+  write('/board/change', answerChange);
+  write('/board/undo', answerUndo);
+  write('/board/set-aside', answerSetAside);
   write('/substates', answerSetRequest);
   return routes;
 }

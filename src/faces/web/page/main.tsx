@@ -68,7 +68,11 @@ function View({ fleet: { status, info }, route: [page, ...rest], ...shared }: Ro
   if (page === 'session') return <SessionPage key={rest.join('/')} route={rest} status={status} {...shared} />;
   if (page === 'history') return <HistoryPage status={status} {...shared} />;
   if (page === 'board') return <BoardPage status={status} {...shared} />;
-  return page === 'settings' ? <SettingsPage info={info} {...shared} /> : <Inbox status={status} {...shared} />;
+  return page === 'settings' ? (
+    <SettingsPage status={status} info={info} {...shared} />
+  ) : (
+    <Inbox status={status} {...shared} />
+  );
 }
 
 function App(): JSX.Element {

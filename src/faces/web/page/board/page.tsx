@@ -1,146 +1,86 @@
-import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { mayWrite } from '../../../../domain/board/line';
+import { Fragment, type JSX } from 'preact';
 import type { Status } from '../../../../domain/sessions/roll-up';
-import { ageOf } from '../../../words/needs';
-import { ConfirmButton, ErrorNotice, plain, Tag, useWriter, type ViewProps } from '../parts';
+import { sayDone } from '../kit/done-bar';
+import { useJsonDraft } from '../kit/use-draft';
+import { ConfirmButton, ErrorNotice, plain, useWriter, type ViewProps } from '../parts';
+import { LineCard, type LineDraft } from './line-card';
+import { NewLine } from './new-line';
 
-type Row = Status['board'][number];
+function idOf({ board, key }: LineDraft): string {
+  return `${board}\n${key}`;
+}
 
-function LineCard({ row, now, canWrite }: ViewProps & { row: Row }): JSX.Element {
-  const { board, key, value, about, whose, by, at, revision } = row;
-  const [draft, setDraft] = useState<{ value: string; base: string }>();
-  const [entry, setEntry] = useState('');
+function DamagedLine({ file, problem, canWrite }: Status['unreadable'][number] & { canWrite: boolean }): JSX.Element {
   const { write, isBusy, failure } = useWriter();
-  const act = (action: string, more: object = {}): Promise<unknown> => write('board', { action, board, key, ...more });
-  const push = async (event: Event): Promise<void> => {
-    event.preventDefault();
-    if (await act('push', { value: entry })) setEntry('');
+  const setAside = async (): Promise<void> => {
+    if (await write('board/set-aside', { file })) sayDone({ text: 'Set the damaged line aside.' });
   };
-  const editor = draft && (
+  return (
     <>
-      <textarea
-        aria-label={`The value of ${key}`}
-        rows={4}
-        value={draft.value}
-        onInput={(event) => setDraft({ ...draft, value: event.currentTarget.value })}
-      />
-      {draft.base !== value && (
-        <p class="notice">
-          The line has changed since you began. Saving keeps new entries, and leaves out those that were taken.
-        </p>
-      )}
-      <div class="actions">
-        <button type="button" onClick={() => setDraft(undefined)}>
-          Cancel
-        </button>
-        <button
-          type="button"
-          class="primary"
-          disabled={isBusy}
-          onClick={async () => (await act('put', draft)) && setDraft(undefined)}
-        >
-          Save
-        </button>
+      <div class="notice danger">
+        <strong>A line cannot be read, and is missing below.</strong>
+        <span>{plain(`${file}: ${problem}`)}</span>
+        <span>
+          Mend that file in the store, or set it aside to write the line anew. It is then kept in the store's conflicts
+          folder.
+        </span>
+        <div class="actions">
+          <ConfirmButton
+            label="Set it aside"
+            warning="Really set it aside"
+            disabled={!canWrite || isBusy}
+            act={setAside}
+          />
+        </div>
       </div>
+      <ErrorNotice failure={failure} />
     </>
   );
-  const tools = (
-    <form class="actions" onSubmit={push}>
-      <input
-        aria-label={`An entry to append to ${key}`}
-        placeholder="Append an entry"
-        enterkeyhint="send"
-        value={entry}
-        onInput={(event) => setEntry(event.currentTarget.value)}
-      />
-      {entry.trim() !== '' && (
-        <button type="submit" disabled={isBusy}>
-          Append
-        </button>
-      )}
-      <button type="button" onClick={() => setDraft({ value, base: value })}>
-        Edit
-      </button>
-      <ConfirmButton label="Drop" warning="Really drop" act={() => act('drop', { ifRevision: revision })} />
-    </form>
-  );
-  return (
-    <li class="card" data-key={key}>
-      <span class="spread">
-        <strong>{plain(key)}</strong>
-        <span class="tags">
-          {board !== 'main' && <Tag tone="outline">{plain(board)}</Tag>}
-          {whose !== 'both' && <Tag>{whose === 'flow' ? "the flow's line" : 'yours alone'}</Tag>}
-          <small>
-            {ageOf(at, now)} ago by the {by}
-          </small>
-        </span>
-      </span>
-      {about && <small>{plain(about)}</small>}
-      {(!draft || draft.base !== value) && <p class={value ? 'value' : 'muted'}>{value ? plain(value) : 'Empty.'}</p>}
-      {canWrite && mayWrite(whose, 'user') && (editor ?? tools)}
-      <ErrorNotice failure={failure} />
-    </li>
-  );
 }
 
-function NewLine({ rows }: { rows: Row[] }): JSX.Element {
-  const { write, isBusy, failure } = useWriter();
-  const [line, setLine] = useState({ key: '', value: '', board: 'main' });
-  const boards = [...new Set(['main', ...rows.map(({ board }) => board)])];
-  const isTaken = rows.some(({ board, key }) => board === line.board && key === line.key.trim());
-  const add = async (event: Event): Promise<void> => {
-    event.preventDefault();
-    if (await write('board', { action: 'put', ifRevision: 0, ...line })) setLine({ ...line, key: '', value: '' });
-  };
-  const field = (name: keyof typeof line) => ({
-    value: line[name],
-    onInput: (event: Event) => setLine({ ...line, [name]: (event.currentTarget as HTMLInputElement).value }),
-  });
-  return (
-    <form class="card" onSubmit={add}>
-      <strong>A new line</strong>
-      <label>
-        Key <input required autocapitalize="off" placeholder="todo" {...field('key')} />
-      </label>
-      <label>
-        Value <textarea rows={2} {...field('value')} />
-      </label>
-      {boards.length > 1 && (
-        <label>
-          Board
-          <select {...field('board')}>
-            {boards.map((board) => (
-              <option key={board} value={board}>
-                {plain(board)}
-              </option>
-            ))}
-          </select>
-        </label>
-      )}
-      {isTaken && !isBusy && <small>That key is on the board already. Edit its line instead.</small>}
-      <ErrorNotice failure={failure} />
-      <div class="actions">
-        <button type="submit" class="primary" disabled={isBusy || isTaken}>
-          Add the line
-        </button>
-      </div>
-    </form>
+export function BoardPage({ status, ...shared }: ViewProps & { status: Status }): JSX.Element {
+  // The drafts are kept together, so that one whose line has gone is still found and shown.
+  const [saved = [], setDrafts] = useJsonDraft<LineDraft[]>('board');
+  const rows = new Map(status.board.map((row) => [idOf(row), row]));
+  const blanks = status.board.map(({ board, key }): LineDraft => ({ board, key }));
+  const lines = [...new Map([...blanks, ...saved].map((draft) => [idOf(draft), draft])).values()];
+  const boards = [...new Set(lines.map(({ board }) => board))].sort(
+    (a, b) => Number(b === 'main') - Number(a === 'main'),
   );
-}
-
-export function BoardPage({ status: { board }, ...shared }: ViewProps & { status: Status }): JSX.Element {
+  const redraft = ({ board, key }: LineDraft, change: (now: LineDraft) => Partial<LineDraft>): void =>
+    setDrafts((all = []) => {
+      const now = all.find((each) => each.board === board && each.key === key) ?? { board, key };
+      const next = [...all.filter((each) => each !== now), { ...now, ...change(now) }];
+      return next.filter(({ entry, edit }) => entry || edit);
+    });
   return (
     <section class="narrow">
       <h2>Board</h2>
       <p class="muted">Lines that you and the agents both read and write, without stopping a turn.</p>
-      <ul class="cards">
-        {board.map((row) => (
-          <LineCard key={`${row.board} ${row.key}`} row={row} {...shared} />
+      {status.unreadable
+        .filter(({ file }) => file.startsWith('board/'))
+        .map((damaged) => (
+          <DamagedLine key={damaged.file} {...damaged} canWrite={shared.canWrite} />
         ))}
-      </ul>
-      {shared.canWrite && <NewLine rows={board} />}
+      {boards.map((name) => (
+        <Fragment key={name}>
+          {(boards.length > 1 || name !== 'main') && <h3>{plain(name)}</h3>}
+          <ul class="cards">
+            {lines
+              .filter(({ board }) => board === name)
+              .map((draft) => (
+                <LineCard
+                  key={draft.key}
+                  row={rows.get(idOf(draft))}
+                  draft={draft}
+                  onDraft={(change) => redraft(draft, change)}
+                  {...shared}
+                />
+              ))}
+          </ul>
+        </Fragment>
+      ))}
+      <NewLine rows={status.board} canWrite={shared.canWrite} />
     </section>
   );
 }

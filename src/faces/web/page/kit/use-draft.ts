@@ -10,3 +10,19 @@ export function useDraft(name: string): [text: string, setText: (text: string) =
   };
   return [stored(`draft.${name}`), setText];
 }
+
+function parsed<T>(text: string): T | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A draft of several fields. A change gets the draft as it is by then, with what was typed during a request. */
+export function useJsonDraft<T>(
+  name: string,
+): [T | undefined, (change: (now: T | undefined) => T | undefined) => void] {
+  const [text, setText] = useDraft(name);
+  return [parsed(text), (change) => setText(JSON.stringify(change(parsed(stored(`draft.${name}`)))) ?? '')];
+}

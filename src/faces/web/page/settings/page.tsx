@@ -1,39 +1,48 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { LIMITS } from '../../../../../schemas/limits';
 import type { SetView } from '../../../../app/substates/read';
+import type { Status } from '../../../../domain/sessions/roll-up';
 import { PRESET } from '../../../../domain/substates/set';
 import { warningsOf } from '../../../../domain/substates/warnings';
 import { ageOf } from '../../../words/needs';
 import type { Info } from '../../info';
+import { sayDone } from '../kit/done-bar';
+import { useJsonDraft } from '../kit/use-draft';
+import { useResource } from '../kit/use-resource';
 import { ConfirmButton, ErrorNotice, plain, useWriter, type ViewProps } from '../parts';
-import { callApi, type Failure } from '../server';
 import { type StateDraft, StateEditor } from './state-editor';
 
 const RECHECK_MS = 5000;
+const SET_FILE = 'substates.json';
 
 function draftsOf({ states }: SetView): StateDraft[] {
   return states.map(({ id, name, description, kinds = [], projects }) => ({ id, name, description, kinds, projects }));
+}
+
+function withoutBlankProjects(state: StateDraft): StateDraft {
+  return { ...state, projects: state.projects?.filter((project) => project.trim() !== '') };
 }
 
 type EditorProps = { set: SetView; info: Info; canWrite: boolean; onSaved(set: SetView): void };
 
 function Editor({ set, info, canWrite, onSaved }: EditorProps): JSX.Element {
   // An edit keeps the revision that it began from, so that it cannot overwrite a newer change.
-  const [edit, setEdit] = useState<{ states: StateDraft[]; ifRevision: number }>();
+  const [edit, setEdit] = useJsonDraft<{ states: StateDraft[]; ifRevision: number }>('substates');
   const { write, isBusy, failure } = useWriter();
   const { states, ifRevision } = edit ?? { states: draftsOf(set), ifRevision: set.revision };
   const isOwn = states.some(({ description }) => !PRESET.some((state) => state.description === description));
-  const change = (next: StateDraft[]): void => setEdit({ states: next, ifRevision });
+  const change = (next: StateDraft[]): void => setEdit(() => ({ states: next, ifRevision }));
   const save = async (request: object): Promise<void> => {
     const saved = await write<SetView>('substates', { ifRevision, ...request });
     if (!saved) return;
-    setEdit(undefined);
+    setEdit(() => undefined);
     onSaved(saved);
+    const body = { action: 'set', states: draftsOf(set), ifRevision: saved.revision };
+    sayDone({ text: 'Saved the columns.', undo: [{ path: 'substates', body }] });
   };
   const submit = (event: Event): void => {
     event.preventDefault();
-    save({ action: 'set', states });
+    save({ action: 'set', states: states.map(withoutBlankProjects) });
   };
   return (
     <form onSubmit={submit}>
@@ -58,6 +67,7 @@ function Editor({ set, info, canWrite, onSaved }: EditorProps): JSX.Element {
               key={at}
               state={state}
               isFirst={at === 0}
+              turnCheck={info.turnCheck}
               onChange={(next) => change(states.with(at, next))}
               onRaise={() => change(states.toSpliced(at, 1).toSpliced(at - 1, 0, state))}
               onRemove={() => change(states.toSpliced(at, 1))}
@@ -83,7 +93,7 @@ function Editor({ set, info, canWrite, onSaved }: EditorProps): JSX.Element {
           </button>
           {edit && (
             <>
-              <button type="button" onClick={() => setEdit(undefined)}>
+              <button type="button" onClick={() => setEdit(() => undefined)}>
                 Discard
               </button>
               <button type="submit" class="primary">
@@ -97,21 +107,41 @@ function Editor({ set, info, canWrite, onSaved }: EditorProps): JSX.Element {
   );
 }
 
-export function SettingsPage({ info, now, canWrite }: ViewProps & { info: Info }): JSX.Element {
-  const [set, setSet] = useState<SetView>();
-  const [failure, setFailure] = useState<Failure>();
-  const show = (next: SetView): void => {
-    setSet(next);
-    setFailure(undefined);
-  };
-  useEffect(() => void callApi<SetView>('substates').then(show, setFailure), [Math.floor(now / RECHECK_MS)]);
+function DamagedSet({ problem, canWrite }: { problem: string; canWrite: boolean }): JSX.Element {
+  const { write, isBusy, failure } = useWriter();
+  // Revision 0 refuses if the file has been mended meanwhile.
+  const startOver = (label: string, action: string): JSX.Element => (
+    <ConfirmButton
+      label={label}
+      warning="Really start over"
+      disabled={!canWrite || isBusy}
+      act={() => write('substates', { action, ifRevision: 0 })}
+    />
+  );
   return (
-    <section class="narrow">
-      <h2>Sub-states</h2>
-      <p class="muted">
-        Split “Needs you” into columns of your own. The preset parts what wants a decision from what sends you off to
-        act.
-      </p>
+    <>
+      <div class="notice danger">
+        <strong>The set cannot be read, so the inbox has one column.</strong>
+        <span>{plain(`${SET_FILE}: ${problem}`)}</span>
+        <span>
+          Mend that file in the store, or start over. The damaged file is then kept in the store's conflicts folder.
+        </span>
+        <div class="actions">
+          {startOver('Start over with the preset', 'preset')}
+          {startOver('Start over with no set', 'clear')}
+        </div>
+      </div>
+      <ErrorNotice failure={failure} />
+    </>
+  );
+}
+
+type SettingsProps = ViewProps & { status: Status; info: Info };
+
+function StoredSet({ status, info, now, canWrite }: SettingsProps): JSX.Element {
+  const { value: set, failure, set: show } = useResource<SetView>('substates', status, Math.floor(now / RECHECK_MS));
+  return (
+    <>
       {failure?.status !== 0 && <ErrorNotice failure={failure} />}
       {set && <Editor set={set} info={info} canWrite={canWrite} onSaved={show} />}
       {set?.stamp && (
@@ -121,6 +151,21 @@ export function SettingsPage({ info, now, canWrite }: ViewProps & { info: Info }
           )}
         </small>
       )}
+    </>
+  );
+}
+
+export function SettingsPage(props: SettingsProps): JSX.Element {
+  const { status, info, canWrite } = props;
+  const damaged = status.unreadable.find(({ file }) => file === SET_FILE);
+  return (
+    <section class="narrow">
+      <h2>Sub-states</h2>
+      <p class="muted">
+        Split “Needs you” into columns of your own. The preset parts what wants a decision from what sends you off to
+        act.
+      </p>
+      {damaged ? <DamagedSet problem={damaged.problem} canWrite={canWrite} /> : <StoredSet {...props} />}
       <small>
         needs {info.version} on {plain(info.host)} · turn check: {info.turnCheck}
       </small>

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { LIMITS } from '../../../../../schemas/limits';
 import { KINDS, type Kind } from '../../../../../schemas/need';
-import { Tag } from '../parts';
+import { renameWarning } from '../../../../domain/substates/warnings';
+import { plain, Tag } from '../parts';
 
 export interface StateDraft {
   id?: string | undefined;
@@ -14,6 +15,7 @@ export interface StateDraft {
 interface Props {
   state: StateDraft;
   isFirst: boolean;
+  turnCheck: string;
   onChange(state: StateDraft): void;
   onRaise(): void;
   onRemove(): void;
@@ -28,8 +30,10 @@ function Length({ text, most }: { text: string; most: number }): JSX.Element {
   );
 }
 
-export function StateEditor({ state, isFirst, onChange, onRaise, onRemove }: Props): JSX.Element {
-  const { name, description, kinds } = state;
+export function StateEditor({ state, isFirst, turnCheck, onChange, onRaise, onRemove }: Props): JSX.Element {
+  const { name, description, kinds, projects = [] } = state;
+  const warning = renameWarning(state, turnCheck);
+  const claims = [...kinds, ...projects].filter((claim) => claim.trim() !== '').join(', ');
   const toggle = (kind: Kind): void =>
     onChange({ ...state, kinds: kinds.includes(kind) ? kinds.filter((each) => each !== kind) : [...kinds, kind] });
   return (
@@ -40,6 +44,7 @@ export function StateEditor({ state, isFirst, onChange, onRaise, onRemove }: Pro
         </span>
         <input required value={name} onInput={(event) => onChange({ ...state, name: event.currentTarget.value })} />
       </label>
+      {warning && <p class="notice">{warning}</p>}
       <label>
         <span class="spread">
           What belongs here <Length text={description} most={LIMITS.subStateDescription} />
@@ -51,14 +56,26 @@ export function StateEditor({ state, isFirst, onChange, onRaise, onRemove }: Pro
           onInput={(event) => onChange({ ...state, description: event.currentTarget.value })}
         />
       </label>
-      <fieldset class="kinds">
-        <legend>Kinds of need that go here by rule</legend>
-        {KINDS.map((kind) => (
-          <label key={kind}>
-            <input type="checkbox" checked={kinds.includes(kind)} onChange={() => toggle(kind)} /> {kind}
-          </label>
-        ))}
-      </fieldset>
+      <details class="rules">
+        <summary>Goes here by rule: {plain(claims) || 'nothing'}</summary>
+        <fieldset class="kinds">
+          <legend>Kinds of need</legend>
+          {KINDS.map((kind) => (
+            <label key={kind}>
+              <input type="checkbox" checked={kinds.includes(kind)} onChange={() => toggle(kind)} /> {kind}
+            </label>
+          ))}
+        </fieldset>
+        <label>
+          Projects, one on each line. All of their asks go here, whatever the kind.
+          <textarea
+            rows={2}
+            autocapitalize="off"
+            value={projects.join('\n')}
+            onInput={(event) => onChange({ ...state, projects: event.currentTarget.value.split('\n') })}
+          />
+        </label>
+      </details>
       <div class="spread">
         <span class="tags">
           {state.id && <Tag tone="outline">{state.id}</Tag>}
@@ -66,11 +83,11 @@ export function StateEditor({ state, isFirst, onChange, onRaise, onRemove }: Pro
         </span>
         <span class="actions">
           {!isFirst && (
-            <button type="button" class="small" onClick={onRaise}>
+            <button type="button" onClick={onRaise}>
               Move up
             </button>
           )}
-          <button type="button" class="small" onClick={onRemove}>
+          <button type="button" onClick={onRemove}>
             Remove
           </button>
         </span>
