@@ -1,7 +1,8 @@
 import type { Line } from '../../../schemas/board';
+import type { Write } from '../../../schemas/stamp';
 import { pushedBefore, revisionOf, withPopOn, withValue } from '../../domain/board/line';
 import type { OpenBoard } from './read';
-import { change, dropLine } from './write';
+import { change, dropLine, type Edit } from './write';
 
 interface Content {
   value: string;
@@ -35,17 +36,21 @@ export function undoable(board: OpenBoard, write: (board: OpenBoard) => unknown)
   return undo;
 }
 
+/** Undoing a push leaves the other entries as they are, so that another host's pop of one still counts. */
+function restored(line: Line, before: Content, write: Write): Line {
+  const { value, entries } = before;
+  const kept = line.pushed.slice(0, entries.length);
+  const isIntact = line.value === value && entries.every((text, at) => kept[at]?.text === text);
+  const { about, whose, popOn } = before;
+  const put = withPopOn(withValue(line, value, write, { about, whose }), popOn);
+  return isIntact ? { ...put, put: line.put, pushed: kept } : { ...put, pushed: pushedBefore(write, entries, write) };
+}
+
 export function undoWrite(board: OpenBoard, { key, ifRevision, before }: Undo): void {
   if (!before) return void dropLine(board, key, ifRevision);
-  change(
-    board,
-    'put',
-    key,
-    (line, write, { records }, name) => ({
-      ...withPopOn(withValue(line, before.value, write, before), before.popOn),
-      pushed: pushedBefore(write, before.entries, write),
-      placedAt: records.get(name)?.placedAt ?? line.placedAt,
-    }),
-    ifRevision,
-  );
+  const edit: Edit = (line, write, { records }, name) => ({
+    ...restored(line, before, write),
+    placedAt: records.get(name)?.placedAt ?? line.placedAt,
+  });
+  change(board, 'put', key, edit, ifRevision);
 }

@@ -30,7 +30,7 @@ import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, re
 
 type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
-type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | undefined;
+export type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | undefined;
 
 const MOST_KEY_IN_EVENT = 200;
 const MOST_TEXT_IN_POP = 500;
