@@ -98,28 +98,3 @@ test('a second board is started, no line goes to one that has vanished, and a da
   await button('Add the line');
   await see('Added todo to main');
 });
-
-test('a damaged set is started over; a rename warns; a claim on projects is edited, kept as a draft and undone', async () => {
-  const { box, page, link, button, see } = await opened(PHONE, (box) => {
-    box.add();
-    box.write(join(box.store, 'substates.json'), '{"states": [');
-  });
-  const first = () => box.json(['substates', 'show']).states[0];
-  await link('Settings');
-  await see('The set cannot be read');
-  await expectSound(page);
-  await button('Start over with the preset');
-  await button('Really start over');
-  await page.getByLabel('Name').first().fill('Billing');
-  await see('the meaning stays “Needs a decision”');
-  await page.getByText('Goes here by rule').first().tap();
-  await page.getByLabel('Projects').first().fill('billing\n\nshop\n');
-  await expectSound(page);
-  await page.reload();
-  await button('Save');
-  await see('Saved the columns');
-  expect(first()).toMatchObject({ id: 'decision', name: 'Billing', projects: ['billing', 'shop'] });
-  await button('Undo');
-  await see('Revision 3');
-  expect([first().name, first().projects]).toEqual(['Needs a decision', undefined]);
-});

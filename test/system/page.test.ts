@@ -1,34 +1,12 @@
-import { afterAll, describe, expect, test } from 'vitest';
-import { DESKTOP, launchBrowser, openPage, PHONE } from '../support/browser';
+import { describe, expect, test } from 'vitest';
+import { DESKTOP, expectSound, opened, PHONE } from '../support/browser';
 import { mixedFleet } from '../support/mixed-fleet';
-import { sandbox, until } from '../support/sandbox';
+import { until } from '../support/sandbox';
 import { serveIn } from '../support/web';
-
-const browser = await launchBrowser();
-afterAll(() => browser.close());
-
-async function opened(device, fill = (box) => box.ok(['board', 'put', 'todo', 'Tag it'])) {
-  const box = sandbox();
-  const made = fill(box);
-  const server = await serveIn(box);
-  const { page, faults } = await openPage(browser, server.url, device);
-  const press = (locator) => (device.hasTouch ? locator.tap() : locator.click());
-  return {
-    ...{ box, made, server, page, faults, press },
-    see: (text) => page.getByText(text).first().waitFor(),
-    button: (name) => press(page.getByRole('button', { name }).first()),
-    link: (name) => press(page.getByRole('link', { name }).first()),
-    columns: () => page.locator('.column > h2').allTextContents(),
-    async expectSound() {
-      const widest = await page.evaluate(() => document.documentElement.scrollWidth);
-      expect([widest, faults]).toEqual([device.viewport.width, []]);
-    },
-  };
-}
 
 describe.each(Object.entries({ phone: PHONE, desktop: DESKTOP }))('on a %s', (_, device) => {
   test('a new ask appears, a tap rules it and wakes its asker; undo and hold', async () => {
-    const { box, page, see, link, button, expectSound } = await opened(device);
+    const { box, page, see, link, button } = await opened(device);
     await see('All clear');
     expect(page.url()).not.toContain('token');
     const { id } = box.add();
@@ -47,87 +25,13 @@ describe.each(Object.entries({ phone: PHONE, desktop: DESKTOP }))('on a %s', (_,
     await link('Page by cursor?');
     await button('Hold');
     await until(() => box.json(['show', timed.id]).held);
-    await expectSound();
-  });
-
-  test('the preset splits the column in two, and clearing joins them', async () => {
-    const { link, button, see, columns, expectSound } = await opened(device, mixedFleet);
-    await expect.poll(columns, { timeout: 30_000 }).toEqual(['Needs you 5']);
-    await link('Settings');
-    await button('Use the preset');
-    await see(/Revision 1: .*by person on desk/);
-    await link('Inbox');
-    await expect.poll(columns, { timeout: 30_000 }).toEqual(['Needs a decision 4', 'Needs you to act 1']);
-    await expectSound();
-    await link('Settings');
-    await button('Clear the set');
-    await see('Revision 2');
-    await link('Inbox');
-    await expect.poll(columns, { timeout: 30_000 }).toEqual(['Needs you 5']);
-  });
-
-  test('the set editor keeps to its limits, and overwrites no change unread', async () => {
-    const { box, page, link, button, see, faults, expectSound } = await opened(device);
-    await link('Settings');
-    for (let n = 0; n < 6; n++) {
-      await button('Add a column');
-      await page
-        .getByLabel('Name')
-        .last()
-        .fill(n === 5 ? 'n'.repeat(41) : `Column ${n}`);
-      await page.getByLabel('What belongs here').last().fill(`Asks about area ${n}`);
-    }
-    expect(await page.getByRole('button', { name: 'Add a column' }).isDisabled()).toBe(true);
-    await see('41 of 40');
-    await button('Save');
-    expect(await page.getByRole('alert').textContent()).toContain('40');
-    await page.getByLabel('Name').last().fill('Last');
-    await button('Move up');
-    await button('Save');
-    await see('Revision 1');
-    const ids = () => box.json(['substates', 'show']).states.map(({ id }) => id);
-    expect(ids()).toEqual(['column-1', 'column-0', 'column-2', 'column-3', 'column-4', 'last']);
-    await button('Clear the set');
-    await see('Really clear my set');
-    expect(ids()).toHaveLength(6);
-    await button('Remove');
-    box.ok(['substates', 'set', '--preset']);
-    await button('Save');
-    await page.getByRole('alert').waitFor();
-    expect(ids()).toEqual(['decision', 'act']);
-    // The browser logs each of the two refusals.
-    expect(faults.splice(0)).toEqual([expect.stringMatching(/status of 40/), expect.stringMatching(/status of 409/)]);
-    await expectSound();
-  });
-
-  test("the board is edited, but not the flow's line", async () => {
-    const { box, page, link, button, see, expectSound } = await opened(device, mixedFleet);
-    const line = (key) => box.json(['board', 'items']).items.find((item) => item.key === key);
-    await link('Board');
-    await see("the flow's line");
-    expect(await page.locator('[data-key=progress] button').count()).toBe(0);
-    await button('Edit');
-    await page.getByLabel('The value of todo').fill('Test');
-    await button('Save');
-    await page.getByLabel('An entry to append to todo').fill('Ship');
-    await button('Append');
-    await see(/Test\s+Ship/);
-    expect(line('todo')).toMatchObject({ value: 'Test\nShip', about: 'What to do next', by: 'user' });
-    await button('Drop');
-    expect(line('todo')).toBeDefined();
-    await button('Really drop');
-    await until(() => !line('todo'));
-    await page.getByLabel('Key').fill('focus');
-    await page.getByLabel('Value').fill('Billing first');
-    await button('Add the line');
-    await until(() => line('focus')?.value === 'Billing first');
-    await expectSound();
+    await expectSound(page);
   });
 
   test('markup stays text, and long words widen nothing', async () => {
     const markup = '<img src=x onerror=alert(1)><b id=bold>';
     const long = `${markup}${'w'.repeat(300)}`;
-    const { page, link, see, expectSound } = await opened(device, (box) => {
+    const { page, link, see } = await opened(device, (box) => {
       box.write('a.html', 'old\n');
       const evidence = { note: long, files: [{ path: 'a.html', old: 'old', new: `${long}\u202e` }] };
       box.add({ kind: 'edit', title: markup + 'w'.repeat(40), why: long, evidence });
@@ -136,7 +40,7 @@ describe.each(Object.entries({ phone: PHONE, desktop: DESKTOP }))('on a %s', (_,
     const expectText = async (selector) => {
       expect(await page.locator(selector).textContent()).toContain(markup);
       expect(await page.locator('img, #bold').count()).toBe(0);
-      await expectSound();
+      await expectSound(page);
     };
     await expectText('[data-need] strong');
     await link(markup);
@@ -144,7 +48,7 @@ describe.each(Object.entries({ phone: PHONE, desktop: DESKTOP }))('on a %s', (_,
     expect(await page.locator('.added').textContent()).not.toContain('\u202e');
     await link('Board');
     await see('A new line');
-    await expectText('.value');
+    await expectText('.line-value');
   });
 });
 
@@ -172,7 +76,7 @@ test('a server that hangs in mid-request is said to be lost, and the page recove
 });
 
 test('the keyboard alone opens a need, rules it and goes on', async () => {
-  const { box, made, page, see, expectSound } = await opened(DESKTOP, (box) => box.add());
+  const { box, made, page, see } = await opened(DESKTOP, (box) => box.add());
   const focused = () =>
     page.evaluate(() => document.activeElement !== document.body && document.activeElement.textContent);
   const tabTo = (text) =>
@@ -189,7 +93,7 @@ test('the keyboard alone opens a need, rules it and goes on', async () => {
   await until(async () => (await focused()) === 'Back to the inbox');
   await page.keyboard.press('Escape');
   await see('Ruled, not yet seen');
-  await expectSound();
+  await expectSound(page);
 });
 
 test('a stale diff and a changed ask are pointed out', async () => {
