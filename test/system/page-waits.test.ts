@@ -76,7 +76,7 @@ test('a notice opens its dialog; danger asks once more; a note is kept; the pane
   expect(box.json(['show', dialogs[0].id]).status).toBe('open');
   await link('Skip');
   await button('Allow always');
-  await button('This widens what it may do unasked. Allow always?');
+  await button('This can widen what it may do unasked. Allow always?');
   expect(await dialogs[1].decision()).toMatchObject({ behavior: 'allow', updatedPermissions: [GRANT] });
 
   await page.waitForURL(`**/dialog/${dialogs[2].id}`);
@@ -160,13 +160,15 @@ test('a session is read, put off, brought back and replied to; away', async () =
   await button('Dismiss');
   await undo('Dismissed until its next event', { dismissed: true });
   await press(page.getByText('Snooze', { exact: true }));
-  await button('2 hours');
-  await undo('it returns in 2h', { snoozedUntil: expect.any(String) });
+  await button('4 hours');
+  await undo('it returns in 4h', { snoozedUntil: expect.any(String) });
 
   agent.send(e.prompt(), e.stop('Should I drop the old table?'));
   await see('It has asked something new');
   expect(await named(page, 'Send the reply').isDisabled()).toBe(true);
   await button('I have read it');
+  await button('Send the reply');
+  await undo('Replied to', { mark: 'working' });
   await button('Send the reply');
   await see('Replied to');
   expect(statusOf(box).replies).toMatchObject([{ text: 'Cursors.', status: 'queued' }]);
@@ -181,10 +183,15 @@ test('a session is read, put off, brought back and replied to; away', async () =
   await button('I am away');
   await see('You are away');
   expect(box.json(['away']).away).toBe(true);
-  agentIn(box, 's2').send(e.prompt(), e.permission());
+  const other = agentIn(box, 's2');
+  other.send(e.prompt(), e.permission());
   await page.goto(`${server.origin}/#/session/desk/s2`);
   await see('It cannot be answered from here');
   await expectSound(page);
+  // Its hook begins to wait, which gives the dialog a new id.
+  const hook = box.start(['hook', 'claude', '--wait'], other.options(e.permission()));
+  await button('Allow');
+  expect((await hook.done).json.hookSpecificOutput.decision).toEqual({ behavior: 'allow' });
   await button('I am back');
   await expect.poll(() => box.json(['away']).away).toBe(false);
 });

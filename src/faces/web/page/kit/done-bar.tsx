@@ -8,6 +8,7 @@ export interface Done {
   undo?: { path: string; body: object }[];
   /** Where to go once it is undone. */
   href?: string;
+  onUndone?(): void;
 }
 
 let show: (done: Done | undefined) => void = () => undefined;
@@ -25,10 +26,11 @@ export function DoneBar(): JSX.Element {
   return <div role="status">{done && <Bar key={JSON.stringify(done)} {...done} />}</div>;
 }
 
-function Bar({ text, undo = [], href }: Done): JSX.Element {
+function Bar({ text, undo = [], href, onUndone }: Done): JSX.Element {
   const { write, isBusy, failure } = useWriter();
   const takeBack = async (): Promise<void> => {
     for (const { path, body } of undo) if (!(await write(path, body))) return;
+    onUndone?.();
     show({ text: 'Undone.' });
     if (href) location.hash = href;
   };

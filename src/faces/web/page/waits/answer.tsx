@@ -21,7 +21,7 @@ function labelOf({ label, input }: DialogChoice): string {
 function warningOf(dialog: DialogView, choice: DialogChoice): string | undefined {
   const { input } = choice;
   if (input.decision === 'deny' || input.picks || !allowNeedsConfirmation(dialog, input)) return undefined;
-  const why = dialog.destructive ? 'It is destructive.' : 'This widens what it may do unasked.';
+  const why = dialog.destructive ? 'It is destructive.' : 'This can widen what it may do unasked.';
   return `${why} ${labelOf(choice)}?`;
 }
 

@@ -44,9 +44,12 @@ export function paneWords({ host, loc }: SessionRow): string {
   return plain(loc ? `Answer it in its pane: ${loc} on ${host}.` : `Answer it in its own terminal on ${host}.`);
 }
 
-/** A stored reason names the command where the page has a switch. */
-export function inPageWords(text: string): string {
-  return plain(text.replace('after `needs away on`', 'while you are away (see Settings)'));
+/** A stored reason names the command where the page has a switch. One that only a terminal can run is set as code. */
+export function inPageWords(text: string): ComponentChildren {
+  const parts = plain(text.replace('after `needs away on`', 'while you are away (see Settings)')).split(
+    /`(needs [^`]+)`/,
+  );
+  return parts.map((part, at) => (at % 2 === 0 ? part : <code key={at}>{part}</code>));
 }
 
 /**

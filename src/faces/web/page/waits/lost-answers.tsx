@@ -4,6 +4,7 @@ import type { DialogView } from '../../../../domain/dialogs/view';
 import { dialogPath } from '../../../../domain/notices/paths';
 import { HOUR } from '../../../../domain/time';
 import { dialogStateWords, dialogTitle } from '../../../words/dialogs';
+import { sayDone } from '../kit/done-bar';
 import { plain } from '../parts';
 import { callApi } from '../server';
 
@@ -22,7 +23,11 @@ export function followAnswer(id: string, afterMs = 1000): void {
 export function LostAnswers(): JSX.Element {
   const [lost, setLost] = useState<DialogView[]>([]);
   useEffect(() => {
-    report = (dialog) => setLost((before) => [...before, dialog]);
+    report = (dialog) => {
+      setLost((before) => [...before, dialog]);
+      // The bar may still say that it was answered, and the top of the page may be out of sight.
+      sayDone({ text: dialogStateWords(dialog) });
+    };
   }, []);
   return (
     <>

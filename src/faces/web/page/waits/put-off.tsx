@@ -3,10 +3,9 @@ import { DISMISSABLE } from '../../../../domain/sessions/dismissable';
 import type { SessionRow } from '../../../../domain/sessions/rows';
 import { snoozeWords } from '../../../words/snooze';
 import { sayDone } from '../kit/done-bar';
+import { Snooze } from '../kit/snooze';
 import { ErrorNotice, useWriter } from '../parts';
 import { type WaitProps, wayOn } from './frame';
-
-const SPANS = { '30m': '30 minutes', '2h': '2 hours', '1d': 'A day' };
 
 /** Snooze and Dismiss, each with its way back. */
 export function PutOff({ session, status, now, canWrite }: WaitProps & { session: SessionRow }): JSX.Element {
@@ -21,10 +20,11 @@ export function PutOff({ session, status, now, canWrite }: WaitProps & { session
     sayDone({ text: words(row), undo: [{ path: pathOf(verb), body: clear }], href });
     goOn();
   };
-  const snooze = (until: string): unknown => putOff('snooze', { until }, (row) => snoozeWords(row, Date.now()));
+  const tz = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const snooze = (until: string): unknown => putOff('snooze', { until, tz }, (row) => snoozeWords(row, Date.now()));
   const dismiss = (): unknown => putOff('dismiss', {}, () => `Dismissed until its next event: ${project} on ${host}.`);
   const button = (label: string, act: () => unknown, key?: string): JSX.Element => (
-    <button key={label} type="button" aria-keyshortcuts={key} disabled={isBusy || !canWrite} onClick={act}>
+    <button type="button" aria-keyshortcuts={key} disabled={isBusy || !canWrite} onClick={act}>
       {label}
     </button>
   );
@@ -36,16 +36,11 @@ export function PutOff({ session, status, now, canWrite }: WaitProps & { session
           {button('Bring it back', () => write(pathOf('snooze'), clear), 'z')}
         </div>
       )}
-      {mark === 'needs-you' && !snoozedUntil && (
-        <details>
-          <summary aria-keyshortcuts="z">Snooze</summary>
-          <div class="actions">{Object.entries(SPANS).map(([until, label]) => button(label, () => snooze(until)))}</div>
-        </details>
-      )}
-      <div class="actions">
+      <fieldset class="actions put-off" disabled={isBusy || !canWrite}>
+        {mark === 'needs-you' && !snoozedUntil && <Snooze snooze={snooze} />}
         {DISMISSABLE.includes(mark) && button('Dismiss', dismiss, 'x')}
         {dismissed && button('Undo the dismissal', () => write(pathOf('dismiss'), clear))}
-      </div>
+      </fieldset>
       <ErrorNotice failure={failure} />
     </div>
   );

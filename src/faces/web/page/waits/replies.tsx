@@ -6,7 +6,7 @@ import { ageOf } from '../../../words/needs';
 import { sayDone } from '../kit/done-bar';
 import { useDraft } from '../kit/use-draft';
 import { ErrorNotice, plain, useWriter, type ViewProps } from '../parts';
-import { type WaitProps, wayOn } from './frame';
+import { inPageWords, type WaitProps, wayOn } from './frame';
 
 function Reply({ reply: { id, why, at, text }, now, canWrite }: ViewProps & { reply: ReplyRow }): JSX.Element {
   const { write, isBusy, failure } = useWriter();
@@ -16,7 +16,7 @@ function Reply({ reply: { id, why, at, text }, now, canWrite }: ViewProps & { re
   return (
     <div class={why ? 'notice danger with-button' : 'notice with-button'}>
       <div>
-        <strong>{why ? plain(sentence(`Undelivered: ${why}`)) : 'Your reply is on its way.'}</strong> Written{' '}
+        <strong>{why ? inPageWords(sentence(`Undelivered: ${why}`)) : 'Your reply is on its way.'}</strong> Written{' '}
         {ageOf(at, now)} ago.
         <p class="as-typed">{plain(text)}</p>
       </div>
@@ -45,12 +45,12 @@ export function ReplyBox({ session, status, canWrite }: WaitProps & { session: S
   const [text, setText] = useDraft(`reply.${host}.${id}`);
   const { write, isBusy, failure } = useWriter();
   const send = async (): Promise<void> => {
-    const goOn = wayOn(status);
+    const [goOn, href] = [wayOn(status), location.hash];
     const reply = await write<ReplyRow>(`sessions/${encodeURIComponent(id)}/reply`, { host, text });
     if (!reply) return;
     setText('');
     const undo = reply.status === 'queued' ? [{ path: `replies/${reply.id}/clear`, body: {} }] : [];
-    sayDone({ text: `Replied to ${project} on ${host}.`, undo });
+    sayDone({ text: `Replied to ${project} on ${host}.`, undo, href, onUndone: () => setText(text) });
     if (isOwnAsk(session) && !isInTurn(session)) goOn();
   };
   if (isGone(session) && text === '') return null;

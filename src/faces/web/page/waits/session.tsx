@@ -36,7 +36,8 @@ function OpenDialog({ dialog, session }: { dialog: DialogRow; session: SessionRo
 }
 
 function Header({ session, now }: { session: SessionRow; now: number }): JSX.Element {
-  const { mark } = session;
+  const { mark, contextUsedPercent, cost } = session;
+  const usage = contextUsedPercent === null && cost === null ? [] : usageParts(session);
   return (
     <header>
       <Title text={whoOf(session)} />
@@ -46,7 +47,7 @@ function Header({ session, now }: { session: SessionRow; now: number }): JSX.Ele
         </Tag>
         {isHealthInDoubt(session) && <Tag tone="outline">health unknown</Tag>}
       </span>
-      <small>{plain([session.loc ?? [], session.cwd, usageParts(session)].flat().join(' · '))}</small>
+      <small>{plain([session.loc ?? [], session.cwd, usage].flat().join(' · '))}</small>
     </header>
   );
 }
