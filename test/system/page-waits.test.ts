@@ -24,6 +24,7 @@ async function waiting(device, ...events) {
   return { ...world, ...world.made };
 }
 
+const noticesIn = (box) => noticesOf(statusOf(box), { delay: 0, beforeDefault: 0 }, Date.now());
 const named = (page, name) => page.getByRole('button', { name, exact: true });
 
 async function pressKey(page, key) {
@@ -63,7 +64,7 @@ test('a notice opens its dialog; danger asks once more; a note is kept; the pane
     bash('make'),
   ];
   const { box, server, page, agent, dialogs, see, button, link } = await waiting(PHONE, ...events);
-  const notices = noticesOf(statusOf(box), { delay: 0, beforeDefault: 0 }, Date.now());
+  const notices = noticesIn(box);
   await page.goto(server.origin + notices[2].path);
   await page.waitForURL(`**/dialog/${dialogs[2].id}`);
   await page.goto(server.origin + notices[0].path);
@@ -185,7 +186,7 @@ test('a session is read, put off, brought back and replied to; away', async () =
   expect(box.json(['away']).away).toBe(true);
   const other = agentIn(box, 's2');
   other.send(e.prompt(), e.permission());
-  await page.goto(`${server.origin}/#/session/desk/s2`);
+  await page.goto(server.origin + noticesIn(box)[0].path);
   await see('It cannot be answered from here');
   await expectSound(page);
   // Its hook begins to wait, which gives the dialog a new id.

@@ -21,6 +21,7 @@ export function Snooze({ snooze }: { snooze(until: string): unknown }): JSX.Elem
   };
   return (
     <details>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a control */}
       <summary class="button" aria-keyshortcuts="z" onClick={openByKey}>
         Snooze
       </summary>

@@ -113,14 +113,15 @@ export function SessionPage({ route, ...props }: WaitProps & { route: string[] }
   const reply = props.status.replies.find(({ host, sessionId }) => isNamed(host, sessionId));
   const meant = session?.dialogs.filter(({ since }) => !openedAt || millis(since) === Number(openedAt)) ?? [];
   const only = meant.length === 1 ? meant[0]?.id : undefined;
-  // Only on arrival: a dialog that opens later must not take the page from under a reply.
-  const [landsOn] = useState(only);
-  useLayoutEffect(() => void (landsOn && location.replace(dialogPath(landsOn))), []);
+  // A notice can be ahead of the status. Any other dialog that opens later must not take the page from under a reply.
+  const [onArrival] = useState(only);
+  const landsOn = openedAt ? only : onArrival;
+  useLayoutEffect(() => void (landsOn && location.replace(dialogPath(landsOn))), [landsOn]);
   if (landsOn) return null;
   return (
     <Frame status={props.status}>
       {session && openedAt && meant.length === 0 && (
-        <p class="notice">The dialog of that notice has been answered, or has ended.</p>
+        <p class="notice">The dialog of that notice is not listed. It may have been answered.</p>
       )}
       {session ? (
         <Session session={session} {...props} />
