@@ -9,7 +9,7 @@ import { flowed } from '../terminal/layout';
 import { whereOf } from '../terminal/session-table';
 import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
 import { dialogChoicesOf } from '../words/dialog-choices';
-import { choicesOf } from './choices';
+import { choicesOf } from '../words/choices';
 import { isPicked } from './form';
 import { draftOf } from './press-dialog';
 import { type Entry, type Message, MOST_MESSAGE_LINES, type PressedAnswer, type Question, type State } from './state';

@@ -1,6 +1,6 @@
 import { divided, partWith, upTo } from '../../domain/evidence/pieces';
 import type { NeedView } from '../../domain/needs/view';
-import { choicesOf } from './choices';
+import { choicesOf } from '../words/choices';
 import { guarded, invitingAnother, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { pressedRuling } from './press-ruling';

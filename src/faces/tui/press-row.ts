@@ -2,7 +2,7 @@ import type { BoardRow } from '../../app/board/read';
 import type { NeedView } from '../../domain/needs/view';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { askingBack } from './ask-back';
-import { choiceFor, choicesOf } from './choices';
+import { choiceFor, choicesOf } from '../words/choices';
 import { fieldOf } from './field';
 import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';

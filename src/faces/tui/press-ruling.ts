@@ -1,6 +1,6 @@
 import type { NeedView } from '../../domain/needs/view';
 import { needsConfirmation } from '../../domain/rulings/offers';
-import { choicesOf } from './choices';
+import { choicesOf } from '../words/choices';
 import { guarded } from './guard';
 import type { Key } from './keyboard';
 import { hint, type PressedRuling, type State, type Step } from './state';

@@ -6,7 +6,7 @@ import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import type { SessionRow } from '../../domain/sessions/rows';
-import type { Choice } from './choices';
+import type { Choice } from '../words/choices';
 import type { Field } from './field';
 import type { Draft } from './form';
 import type { Key } from './keyboard';

@@ -8,14 +8,26 @@ function quoted(text: string): string {
   return `“${letters.slice(0, MOST_CHARACTERS).join('')}${letters.length > MOST_CHARACTERS ? '…' : ''}”`;
 }
 
+export function fieldName(field: string): string {
+  return NAMES[field] ?? field;
+}
+
+/** The lines that only one of two texts has. */
+export function linesChanged(from: string, to: string): { gone: string[]; come: string[] } {
+  const onlyIn = (text: string, other: string): string[] => {
+    const others = new Set(other.split('\n'));
+    return text === '' ? [] : text.split('\n').filter((line) => !others.has(line));
+  };
+  return { gone: onlyIn(from, to), come: onlyIn(to, from) };
+}
+
 /** The new value is not repeated in full: it is in the ask beside these words. */
 export function changeWords({ field, from, to }: AskChange): string {
-  const name = NAMES[field] ?? field;
+  const name = fieldName(field);
   if (from === to) return `${name}: replaced`;
   if (from === '') return `${name}: added`;
   if (to === '') return `${name}: removed, was ${quoted(from)}`;
-  const [before, after] = [from.split('\n'), to.split('\n')];
-  const [gone, come] = [before.filter((line) => !after.includes(line)), after.filter((line) => !before.includes(line))];
+  const { gone, come } = linesChanged(from, to);
   if (gone.length === 0) return come.length > 0 ? `${name}: added ${quoted(come.join('\n'))}` : `${name}: reordered`;
   return `${name}: was ${quoted(gone.join('\n'))}${come.length > 0 && to.length <= 32 ? `, now ${quoted(to)}` : ''}`;
 }

@@ -46,6 +46,8 @@ export function commentedWords({ id }: NeedRow, by: 'person' | 'agent'): string 
     : `Your comment is on ${id}, which is still open. \`needs wait ${id} --comments\` waits for the person.`;
 }
 
+export const OVERDUE_WORDS = 'Its deadline has passed. Rule or hold it now, or it takes its default.';
+
 export const DISPUTED = 'You answered differently on two machines, so neither answer counts. Rule again to settle it.';
 
 export const EVIDENCE_WORDS: Record<EvidenceState, string> = {
