@@ -9,7 +9,6 @@ import type { Part } from './part';
 import type { Actions } from './use-actions';
 
 const CONFIRMATIONS: Record<string, string> = { spend: 'This is about money.', irreversible: 'This is irreversible.' };
-const STALE = 'its diff is stale';
 
 export interface AnswerProps {
   need: NeedView;
@@ -86,7 +85,8 @@ export function Answers(props: AnswerProps): JSX.Element {
         label={label}
         consequence={consequence}
         tone={isRecommended && !isStale && need.status === 'open' ? 'recommended' : ''}
-        keys={isRecommended ? [press, 'R'] : [press]}
+        // In the terminal y and n take and leave hunks, so that habit must rule nothing here.
+ keys={part.taken ? [] : [press, ...(isRecommended ? ['R'] : [])]}
         obstacle={applies ? obstacleToApplying(props) : undefined}
         isLocked={isLocked}
         {...confirmed(key, warning, () => actions.rule({ key, only, change }, label))}
@@ -95,7 +95,7 @@ export function Answers(props: AnswerProps): JSX.Element {
           {tags.map((tag) => (
             <Tag key={tag}>{tag}</Tag>
           ))}
-          {isStale && <Tag tone="danger">{STALE}</Tag>}
+          {isStale && <Tag tone="danger">its diff is stale</Tag>}
         </span>
       </AnswerButton>
     );

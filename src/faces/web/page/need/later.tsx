@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { NeedView } from '../../../../domain/needs/view';
 import type { Actions } from './use-actions';
 
@@ -12,6 +12,15 @@ export function Later({ need, actions }: { need: NeedView; actions: Actions }): 
     event.preventDefault();
     actions.snooze(until);
   };
+  const field = useRef<HTMLInputElement>(null);
+  // Opened by its key, it takes what is typed next, which could otherwise rule.
+  const openByKey = (event: MouseEvent): void => {
+    const details = field.current?.closest('details');
+    if (event.detail > 0 || !details || details.open) return;
+    event.preventDefault();
+    details.open = true;
+    field.current?.focus();
+  };
   return (
     <>
       <button type="button" aria-keyshortcuts="h" onClick={need.held ? actions.release : actions.hold}>
@@ -23,7 +32,7 @@ export function Later({ need, actions }: { need: NeedView; actions: Actions }): 
         </button>
       ) : (
         <details>
-          <summary class="button" aria-keyshortcuts="z">
+          <summary class="button" aria-keyshortcuts="z" onClick={openByKey}>
             Snooze
           </summary>
           <form class="actions" onSubmit={submit}>
@@ -33,6 +42,7 @@ export function Later({ need, actions }: { need: NeedView; actions: Actions }): 
               </button>
             ))}
             <input
+ ref={field}
               aria-label="Snooze until"
               placeholder="Another time, such as 3d"
               value={until}

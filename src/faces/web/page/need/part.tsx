@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FilePart } from '../../../../../schemas/evidence';
 import { type Divided, divided, holderOf, partWith } from '../../../../domain/evidence/pieces';
 import type { NeedView } from '../../../../domain/needs/view';
@@ -26,6 +26,7 @@ export function usePart({ digest, evidence, status }: NeedView): Part {
   const form = `${digest} ${status}`;
   const [picks, setPicks] = useState<{ form: string; taken: string[] | undefined }>();
   const taken = picks?.form === form ? picks.taken : undefined;
+  useEffect(() => document.querySelector<HTMLElement>('.piece input')?.focus(), [taken === undefined]);
   return {
     files,
     total: files.reduce((sum, { count }) => sum + count, 0),
