@@ -4,7 +4,7 @@ import type { PictureView } from '../../../../domain/needs/attachments';
 import type { NeedView } from '../../../../domain/needs/view';
 import { Link } from '../kit/text';
 import { plain } from '../parts';
-import { fetchBlob } from '../server';
+import { request } from '../server';
 
 function Picture({ id, picture: { name, hash, state } }: { id: string; picture: PictureView }): JSX.Element {
   const [url, setUrl] = useState('');
@@ -12,7 +12,7 @@ function Picture({ id, picture: { name, hash, state } }: { id: string; picture: 
   useEffect(() => {
     if (state !== 'present' || hasFailed) return;
     // An <img> cannot send the token.
-    const made = fetchBlob(`needs/${id}/pictures/${hash}`).then((blob) => URL.createObjectURL(blob));
+    const made = request(`needs/${id}/pictures/${hash}`, {}, (reply) => reply.blob()).then(URL.createObjectURL);
     made.then(setUrl, () => setFailed(true));
     return () => void made.then(URL.revokeObjectURL, () => undefined);
   }, [state, hasFailed]);
