@@ -18,6 +18,8 @@ async function onNeed(device, fill) {
     ...story,
     shown: (id = made.id) => box.json(['show', id]),
     control: (name) => page.getByRole('button', { name }).first(),
+    // Playwright's own check would also count a control that is only settling.
+    isLocked: (name) => page.getByRole('button', { name }).evaluate((button) => button.disabled),
     note: page.getByLabel('A note for the agent'),
     // Keys, unlike Playwright's taps, do not wait for a control to settle.
     async key(name) {
@@ -29,14 +31,14 @@ async function onNeed(device, fill) {
 }
 
 test('a changed ask is locked until its change is accepted, and its note outlasts a reload', async () => {
-  const { box, made, page, see, button, control, note, shown } = await onNeed(PHONE, (box) => box.add());
+  const { box, made, page, see, button, control, isLocked, note, shown } = await onNeed(PHONE, (box) => box.add());
   await note.fill('One service less');
   await page.reload();
   expect(await note.inputValue()).toBe('One service less');
   box.editRecord(`needs/${made.id}.yaml`, (need) => Object.assign(need, { why: 'It also drops the old sessions.' }));
   await see('This ask has changed');
   expect(await page.locator('.changed').innerText()).toContain('Now It also drops the old sessions.');
-  expect(await control('Use Redis').isDisabled()).toBe(true);
+  expect(await isLocked('Use Redis')).toBe(true);
   await expectSound(page);
   await button('I have read the change');
   await button('Use Redis');
@@ -48,7 +50,7 @@ test('a changed ask is locked until its change is accepted, and its note outlast
 });
 
 test('spending asks once more, which a double tap does not pass; a closed need is ruled anew', async () => {
-  const { made, page, see, button, control, shown } = await onNeed(PHONE, (box) => box.add({ kind: 'spend' }));
+  const { made, page, see, button, control, shown } = await onNeed(PHONE, (box) => box.add({ kind: 'spend', evidence: { note: '60 USD a month' } }));
   await control('Use Redis').tap({ trial: true });
   const { x, y } = await control('Use Redis').boundingBox();
   await page.touchscreen.tap(x + 20, y + 20);
@@ -68,11 +70,11 @@ test('spending asks once more, which a double tap does not pass; a closed need i
 });
 
 test('a diff is approved only once all of it is open, shows white space, and is never green when stale', async () => {
-  const { box, page, see, button, control } = await onNeed(PHONE, (box) =>
+  const { box, page, see, button, isLocked } = await onNeed(PHONE, (box) =>
     addEdit(box, 'a b\nkeep\n', `a\tb \nkeep\n${lines(450, (at) => `line ${at}`)}${'w'.repeat(300)}END\n`),
   );
   await see('Open the rest of the diff first');
-  expect([await control('Use Redis').isDisabled(), await control('Use Postgres').isDisabled()]).toEqual([true, false]);
+  expect([await isLocked('Use Redis'), await isLocked('Use Postgres')]).toEqual([true, false]);
   expect(await page.locator('.added').first().textContent()).toBe('+ a→ b·\n');
   await button('Show more of the diff');
   await see('wEND');
@@ -117,7 +119,10 @@ test('pictures, links and amendments are shown; asking back leaves it open, and 
   });
   await see('title: was');
   await page.waitForFunction(() => document.querySelector('.evidence img')?.naturalWidth === 1);
-  expect(await page.locator('a.outside').allTextContents()).toEqual(['https://example.invalid/why', 'https://example.invalid/pr']);
+  expect(await page.locator('a.outside').allTextContents()).toEqual([
+    'https://example.invalid/why',
+    'https://example.invalid/pr',
+  ]);
   await note.fill('Why not both?');
   await button('Ask back');
   await see('Asked back.');

@@ -9,8 +9,8 @@ import { earlierLines, evidenceLines, evidenceWarning, notPlainLines, rulingLine
 import { paintImpact, paintState } from '../terminal/need-table';
 import { truncate, visible, widthOf } from '../terminal/text';
 import { commentLines, threadLines } from '../terminal/thread-lines';
-import { ageOf, nameFrom, OVERDUE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
 import { type Choice, choicesOf } from '../words/choices';
+import { ageOf, nameFrom, OVERDUE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
 
 /** Wraps a long line, keeping its colour. Cutting it off would hide evidence. */
 export function folded(line: string, { colours, width }: Display): string[] {

@@ -1,8 +1,8 @@
 import type { BoardRow } from '../../app/board/read';
 import type { NeedView } from '../../domain/needs/view';
 import type { SessionRow } from '../../domain/sessions/rows';
-import { askingBack } from './ask-back';
 import { choiceFor, choicesOf } from '../words/choices';
+import { askingBack } from './ask-back';
 import { fieldOf } from './field';
 import { guarded, tooQuick } from './guard';
 import type { Key } from './keyboard';

@@ -67,7 +67,11 @@ export function Answers(props: AnswerProps): JSX.Element {
   const [armed, arm] = useState<string>();
   useEffect(() => arm(undefined), [isLocked, need.digest, need.evidenceState, part.taken]);
   const confirmation = needsConfirmation(need) ? (CONFIRMATIONS[need.kind] ?? 'This may be risky.') : undefined;
-  const confirmed = (key: string, warning: string | undefined, act: () => void): Pick<ButtonProps, 'warning' | 'onClick'> => ({
+  const confirmed = (
+    key: string,
+    warning: string | undefined,
+    act: () => void,
+  ): Pick<ButtonProps, 'warning' | 'onClick'> => ({
     warning: armed === key && !isLocked ? warning : undefined,
     onClick: () => (warning && armed !== key ? arm(key) : act()),
   });
@@ -86,7 +90,7 @@ export function Answers(props: AnswerProps): JSX.Element {
         consequence={consequence}
         tone={isRecommended && !isStale && need.status === 'open' ? 'recommended' : ''}
         // In the terminal y and n take and leave hunks, so that habit must rule nothing here.
- keys={part.taken ? [] : [press, ...(isRecommended ? ['R'] : [])]}
+        keys={part.taken ? [] : [press, ...(isRecommended ? ['R'] : [])]}
         obstacle={applies ? obstacleToApplying(props) : undefined}
         isLocked={isLocked}
         {...confirmed(key, warning, () => actions.rule({ key, only, change }, label))}
@@ -134,7 +138,12 @@ export function Answers(props: AnswerProps): JSX.Element {
       {choicesOf(need).map(option)}
       <ErrorNotice failure={actions.failureOf('options')} />
       {part.total > 1 && (
-        <button type="button" aria-keyshortcuts="p" disabled={isLocked} onClick={() => part.setTaken(part.taken ? undefined : [])}>
+        <button
+          type="button"
+          aria-keyshortcuts="p"
+          disabled={isLocked}
+          onClick={() => part.setTaken(part.taken ? undefined : [])}
+        >
           {part.taken ? 'Go back to the whole diff' : 'Take only part of the diff'}
         </button>
       )}

@@ -36,7 +36,8 @@ export function ChangedAsk({ before, after, changes, onAccept }: Props): JSX.Ele
       <strong class="minus">This ask has changed since you opened it.</strong>
       {changes.length === 0 && <p>Read all of it again.</p>}
       {changes.map(({ field, from, to }) => {
-        const { gone, come } = field === 'diff' ? linesChanged(diffText(before), diffText(after)) : linesChanged(from, to);
+        const { gone, come } =
+          field === 'diff' ? linesChanged(diffText(before), diffText(after)) : linesChanged(from, to);
         return (
           <div key={field}>
             <small>{fieldName(field)}</small>

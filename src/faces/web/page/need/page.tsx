@@ -37,7 +37,13 @@ function Heading({ need, now }: { need: NeedView; now: number }): JSX.Element {
   );
 }
 
-function Ask({ need, status, now, canWrite, onChange }: Props & { need: NeedView; onChange(need?: NeedView): void }): JSX.Element {
+function Ask({
+  need,
+  status,
+  now,
+  canWrite,
+  onChange,
+}: Props & { need: NeedView; onChange(need?: NeedView): void }): JSX.Element {
   // The form of the ask that the person has read. The page follows the store, so only they may move this on.
   const [accepted, accept] = useState(need);
   const changes = changesBetween(accepted, need);

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import { isInFiles } from '../../../../domain/evidence/overruled';
 import { personMayRule } from '../../../../domain/rulings/offers';
 import { ConfirmButton, ErrorNotice } from '../parts';
 import { type AnswerProps, Answers } from './answers';
 import { Later } from './later';
 import { Standing } from './standing';
-import { useEffect, useState } from 'preact/hooks';
 
 export function Ruling({ now, ...props }: AnswerProps & { now: number }): JSX.Element {
   const { need, actions, part, isLocked } = props;
@@ -20,7 +20,11 @@ export function Ruling({ now, ...props }: AnswerProps & { now: number }): JSX.El
   return (
     <>
       <Standing need={need} now={now} />
-      {hasAnswers ? <Answers {...props} /> : <ErrorNotice failure={actions.failureOf('options') ?? actions.failureOf('words')} />}
+      {hasAnswers ? (
+        <Answers {...props} />
+      ) : (
+        <ErrorNotice failure={actions.failureOf('options') ?? actions.failureOf('words')} />
+      )}
       {need.status !== 'withdrawn' && (
         <fieldset class="actions" disabled={isLocked}>
           {need.status === 'open' ? (

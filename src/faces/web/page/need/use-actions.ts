@@ -69,7 +69,8 @@ export function useActions(need: NeedView, status: Status, onChange: (need?: Nee
     hold: () =>
       send('rest', 'hold', { note, digest }, () => {
         setNote('');
-        if (need.status !== 'open') return sayDone({ text: 'Undone. It is open again, and held: it takes no default.' });
+        if (need.status !== 'open')
+          return sayDone({ text: 'Undone. It is open again, and held: it takes no default.' });
         const undo = [{ path: `needs/${id}/hold`, body: { digest, release: true } }];
         sayDone({ text: 'Held: it stays open until you rule, and takes no default.', undo, href });
       }),
@@ -81,7 +82,9 @@ export function useActions(need: NeedView, status: Status, onChange: (need?: Nee
     snooze: (until) => {
       const tz = Intl.DateTimeFormat().resolvedOptions().timeZone;
       send('rest', 'snooze', until ? { until, tz, digest } : { clear: true }, (view) => {
-        const undo = [{ path: `needs/${id}/snooze`, body: until ? { clear: true } : { until: need.snoozedUntil, digest } }];
+        const undo = [
+          { path: `needs/${id}/snooze`, body: until ? { clear: true } : { until: need.snoozedUntil, digest } },
+        ];
         sayDone({ text: snoozeWords(view, Date.now()), undo, href });
         if (until) goOn();
       });
