@@ -50,7 +50,9 @@ test('a changed ask is locked until its change is accepted, and its note outlast
 });
 
 test('spending asks once more, which a double tap does not pass; a closed need is ruled anew', async () => {
-  const { made, page, see, button, control, shown } = await onNeed(PHONE, (box) => box.add({ kind: 'spend', evidence: { note: '60 USD a month' } }));
+  const { made, page, see, button, control, shown } = await onNeed(PHONE, (box) =>
+    box.add({ kind: 'spend', evidence: { note: '60 USD a month' } }),
+  );
   await control('Use Redis').tap({ trial: true });
   const { x, y } = await control('Use Redis').boundingBox();
   await page.touchscreen.tap(x + 20, y + 20);

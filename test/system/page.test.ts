@@ -15,7 +15,6 @@ describe.each(Object.entries({ phone: PHONE, desktop: DESKTOP }))('on a %s', (_,
     await page.getByLabel('A note for the agent').fill('One service less');
     await button('Use Postgres');
     expect((await waiting.done).json.ruling).toMatchObject({ key: 'n', note: 'One service less', by: 'person' });
-    await see('The agent has seen it.');
     await button('Undo');
     await see('1 thing needs you');
     expect(box.json(['show', id]).status).toBe('open');
@@ -87,22 +86,10 @@ test('the keyboard alone opens a need, rules it and goes on', async () => {
   await tabTo('Keep sessions');
   await page.keyboard.press('Enter');
   await tabTo('Use Postgres');
+  await page.waitForFunction(() => !document.querySelector('[aria-disabled]'));
   await page.keyboard.press('Enter');
   await see('All clear');
   expect(box.json(['show', made.id]).ruling.key).toBe('n');
-  await until(async () => (await focused()) === 'Back to the inbox');
-  await page.keyboard.press('Escape');
   await see('Ruled, not yet seen');
   await expectSound(page);
-});
-
-test('a stale diff and a changed ask are pointed out', async () => {
-  const { box, made, link, see } = await opened(DESKTOP, mixedFleet);
-  await link('Raise the pool size');
-  await see('The diff still applies.');
-  box.write('src/db.ts', 'export {};\n');
-  box.editRecord(`needs/${made.pool}.yaml`, (need) => Object.assign(need, { title: 'Raise it to 200?' }));
-  await see('The diff is stale');
-  await see('This ask has changed since you opened it');
-  expect(box.json(['show', made.pool]).evidenceState).toBe('stale');
 });

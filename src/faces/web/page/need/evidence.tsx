@@ -82,8 +82,8 @@ export function Evidence({ need, now, diff, part }: Props & { diff: OpenDiff<Evi
       )}
       <Amendment need={need} now={now} />
       <Attachments need={need} />
-      {evidenceState !== 'none' && !overruledWarning(need) && (
-        <p class={EVIDENCE_CLASSES[evidenceState]}>{plain(evidenceWords(need))}</p>
+      {evidenceState !== 'none' && (
+        <p class={overruledWarning(need) ? 'notice danger' : EVIDENCE_CLASSES[evidenceState]}>{plain(evidenceWords(need))}</p>
       )}
       {evidence.notPlain && <p class="notice">{plain(notPlainWords(need))}</p>}
       <Diff

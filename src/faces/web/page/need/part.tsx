@@ -16,23 +16,25 @@ export interface Part {
   setTaken(taken: string[] | undefined): void;
 }
 
+const NONE: string[] = [];
+
 function nameOfPiece(path: string, hunk: number): string {
   return `${hunk} ${path}`;
 }
 
-export function usePart({ digest, evidence, status }: NeedView): Part {
+export function usePart({ digest, evidence, status, ruling }: NeedView): Part {
   const files = useMemo(() => divided(evidence.files), [digest]);
-  // A number may name another hunk once the ask has changed, so the picks go with it. A ruling ends them too.
-  const form = `${digest} ${status}`;
-  const [picks, setPicks] = useState<{ form: string; taken: string[] | undefined }>();
-  const taken = picks?.form === form ? picks.taken : undefined;
+  const [picks, setPicks] = useState<{ digest: string; taken: string[] }>();
+  // A number may name another hunk once the ask has changed. The picks are then emptied, and never become the whole diff.
+  const taken = picks && (picks.digest === digest ? picks.taken : NONE);
+  useEffect(() => setPicks(undefined), [status, ruling?.at]);
   useEffect(() => document.querySelector<HTMLElement>('.piece input')?.focus(), [taken === undefined]);
   return {
     files,
     total: files.reduce((sum, { count }) => sum + count, 0),
     taken,
     only: taken && partWith(files, (path, hunk) => taken.includes(nameOfPiece(path, hunk))),
-    setTaken: (next) => setPicks({ form, taken: next }),
+    setTaken: (next) => setPicks(next && { digest, taken: next }),
   };
 }
 
