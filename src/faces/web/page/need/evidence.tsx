@@ -83,7 +83,9 @@ export function Evidence({ need, now, diff, part }: Props & { diff: OpenDiff<Evi
       <Amendment need={need} now={now} />
       <Attachments need={need} />
       {evidenceState !== 'none' && (
-        <p class={overruledWarning(need) ? 'notice danger' : EVIDENCE_CLASSES[evidenceState]}>{plain(evidenceWords(need))}</p>
+        <p class={overruledWarning(need) ? 'notice danger' : EVIDENCE_CLASSES[evidenceState]}>
+          {plain(evidenceWords(need))}
+        </p>
       )}
       {evidence.notPlain && <p class="notice">{plain(notPlainWords(need))}</p>}
       <Diff
