@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { DESKTOP, expectSound, opened, PHONE } from '../support/browser';
-import { mixedFleet } from '../support/mixed-fleet';
 import { until } from '../support/sandbox';
 import { serveIn } from '../support/web';
 
