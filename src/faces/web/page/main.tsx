@@ -108,7 +108,7 @@ function App(): JSX.Element {
       </header>
       <main class={failure ? 'stale' : ''}>
         <LostAnswers />
-        <Away now={now} canWrite={mayWrite && !failure} isOffered={route[0] === 'settings'} />
+        {info && <Away now={now} canWrite={mayWrite && !failure} isOffered={route[0] === 'settings'} />}
         <ConnectionNotices {...fleet} />
         <View fleet={fleet} route={route} now={now} canWrite={mayWrite && !failure} />
         {OTHER_LIST.has(route[0]) && <KeyHelp />}
