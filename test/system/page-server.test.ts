@@ -23,6 +23,7 @@ test('a worse link never replaces the stored one, and one that no longer works i
 
   const rotated = box.json(['serve', '--rotate', '--port', String(server.port)]);
   await see('This link no longer works');
+  expect(await page.getByText('keeps the one that can rule').count()).toBe(0);
   await paste('http://127.0.0.1/');
   await see('not the whole link');
   await shot(page, 'rotated');
@@ -39,6 +40,7 @@ test('a worse link never replaces the stored one, and one that no longer works i
   await page.evaluate(() => localStorage.clear());
   await page.reload();
   await see('This browser needs the link');
+  faults.length = 0;
   await expectSound(page);
   await paste(` ${rotated.url} `);
   await see('1 thing needs you');
@@ -82,4 +84,14 @@ test('a hook that outlasts the limit on a request is said to be deciding, and it
   await see('not on Fridays');
   expect(await page.getByText('A hook is still deciding').count()).toBe(0);
   expect(box.json(['show', made.id]).status).toBe('open');
+
+  await page.goBack();
+  await button('Use Postgres');
+  const error = page.getByRole('alert').filter({ hasText: 'not on Fridays' });
+  const isUncovered = (notice) => {
+    const { left, bottom } = notice.getBoundingClientRect();
+    return notice.contains(document.elementFromPoint(left + 20, bottom - 5));
+  };
+  await until(() => error.evaluate(isUncovered));
+  await shot(page, 'error');
 });

@@ -51,7 +51,7 @@ export function SignIn(fleet: Fleet): JSX.Element {
     <main class="narrow">
       <h1>{stored('token') ? 'This link no longer works.' : 'This browser needs the link.'}</h1>
       <p>
-        Until it has one that works, it cannot tell whether anything needs you. On your computer,{' '}
+        Without one that works, this page cannot tell whether anything needs you. On your computer,{' '}
         <code>needs serve</code> prints the link, also while the server is running.
       </p>
       <LinkField />
@@ -77,7 +77,7 @@ function HookDeciding(): JSX.Element {
   }, []);
   return (
     <div class="deciding" role="status">
-      {count > 0 && <p>A hook is still deciding. Your change is not made yet.</p>}
+      {count > 0 && <p>A hook is still deciding on your change.</p>}
     </div>
   );
 }

@@ -4,6 +4,8 @@ import { inPageWords } from './failure-words';
 import { stored } from './kit/storage';
 
 const REQUEST_LIMIT_MS = 2 * HEARTBEAT_MS;
+/** From when the server has begun to send one: megabytes take a while on a phone's network. */
+const PICTURE_LIMIT_MS = 60_000;
 
 /** The server's error. `status` is 0 if it did not answer. */
 export type Failure = ErrorJson['error'] & { status: number };
@@ -43,10 +45,15 @@ export async function request<T>(path: string, call: Call, read: (response: Resp
   // By hand, as Safari 16 has no AbortSignal.any.
   const limit = new AbortController();
   const giveUp = (): void => limit.abort();
-  const timer = setTimeout(giveUp, REQUEST_LIMIT_MS);
+  let timer = setTimeout(giveUp, REQUEST_LIMIT_MS);
   call.signal?.addEventListener('abort', giveUp);
   try {
-    return await read(await send(path, { ...call, signal: limit.signal })).catch(() => Promise.reject(NO_ANSWER));
+    const response = await send(path, { ...call, signal: limit.signal });
+    if (response.headers.get('content-type')?.startsWith('image/')) {
+      clearTimeout(timer);
+      timer = setTimeout(giveUp, PICTURE_LIMIT_MS);
+    }
+    return await read(response).catch(() => Promise.reject(NO_ANSWER));
   } catch (failure) {
     if (failure === NO_ANSWER && !call.signal?.aborted) news.dispatchEvent(new Event('silence'));
     throw failure;

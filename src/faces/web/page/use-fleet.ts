@@ -81,6 +81,7 @@ function pauseAfter(failure: Failure): Promise<void> {
 }
 
 async function keepCurrent(show: (change: Partial<Fleet>) => void): Promise<never> {
+  addEventListener('hashchange', () => show({ whyNotTaken: undefined }));
   for (;;) {
     const start = Date.now();
     const failure = await settleOffer((whyNotTaken) => show({ whyNotTaken }))
@@ -90,6 +91,7 @@ async function keepCurrent(show: (change: Partial<Fleet>) => void): Promise<neve
     show({ failure });
     // A connection that lasted is made again at once, as after the background.
     if (Date.now() - start < RETRY_MS) await pauseAfter(failure);
+    else show({ whyNotTaken: undefined });
   }
 }
 
