@@ -38,7 +38,7 @@ export function Recommendation({ need, marks }: { need: NeedRow; marks: Marks })
   if (why) return <small>Will be left out, as {why}.</small>;
   const option = need.options.find(({ key }) => key === need.recommendation);
   return (
-    <span class="recommended">
+    <span class="would-take">
       Recommended: <b>{plain(option?.label ?? '')}</b>. {plain(option?.consequence ?? '')}
     </span>
   );
