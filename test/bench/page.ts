@@ -22,14 +22,20 @@ async function time(name: string, work: () => Promise<unknown>): Promise<void> {
   samples.set(name, [...(samples.get(name) ?? []), performance.now() - start]);
 }
 
-function shows(page: Page, selector: string, text: string): Promise<unknown> {
+/** Runs `action` in the page, and waits for the text to appear. */
+function shows(page: Page, selector: string, text: string, action = ''): Promise<unknown> {
   const isShown = `document.querySelector('${selector}')?.textContent.includes('${text}')`;
   return page.evaluate(`new Promise((shown) => {
     const look = () => ${isShown} && shown(observer.disconnect());
     const observer = new MutationObserver(look);
     observer.observe(document, { subtree: true, childList: true, characterData: true });
+    ${action};
     look();
   })`);
+}
+
+function typing(text: string): string {
+  return `Object.assign(document.querySelector('[type=search]'), { value: '${text}' }).dispatchEvent(new Event('input'))`;
 }
 
 /** Linux only. */
@@ -40,22 +46,20 @@ function usageOf(pid: number | undefined): { cpuMs: number; peakMiB: number } {
 }
 
 async function round(first: Page, pages: Page[], left: number): Promise<void> {
-  await time('Open a need', async () => {
-    await first.evaluate(`document.querySelector('[data-need]').click()`);
-    await shows(first, '.option', 'Cursor');
-  });
-  await first.locator('.option:enabled').first().waitFor();
-  await first.evaluate(`document.querySelector('.option').click()`);
+  await time('Open a need', () => shows(first, '.option', 'Cursor', `document.querySelector('[data-need]').click()`));
+  // A control that has just appeared takes no tap.
+  await first.locator('.option').first().click({ trial: true });
   await Promise.all([
-    time('From a tap to its ruling on that page', () => shows(first, '.ruling', 'has not seen it')),
+    time('From a tap to its ruling on that page', () =>
+ shows(first, '.done-bar', 'Ruled', `document.querySelector('.option').click()`)),
     time(`From a tap to the new count on all ${PAGES} pages`, () =>
       Promise.all(pages.map((page) => shows(page, 'h1', `${left} things`))),
     ),
   ]);
-  await time('Back to the inbox', async () => {
-    await first.evaluate(`location.hash = '#/'`);
-    await shows(first, '.column', 'Needs you');
-  });
+  await first.getByLabel('Close this message').click();
+  await time('Back to the inbox', () => shows(first, '.column', 'Needs you', `location.hash = '#/'`));
+  await time('Search', () => shows(first, '.column', 'No ask matches', typing('no such words')));
+  await time('End the search', () => shows(first, '.column', 'Show more', typing('')));
 }
 
 async function main(): Promise<void> {

@@ -5,7 +5,8 @@ import { mixedFleet } from '../support/mixed-fleet';
 import { sandbox } from '../support/sandbox';
 import { serveIn } from '../support/web';
 
-// With PICTURES=FOLDER this also keeps a picture of every view. docs/page.png is its inbox-desktop-light.png.
+// With PICTURES=FOLDER this also keeps a picture of every view. docs/page.png is its inbox-desktop-light.png,
+// and docs/page-phone.png its need-phone-dark.png.
 
 const browser = await launchBrowser();
 afterAll(() => browser.close());
@@ -38,6 +39,7 @@ test('every view fits both widths, in light and dark', async () => {
   await look('board', '#/board', 'A new line');
   await look('settings', '#/settings', 'Revision 1');
   box.ok(['rule', runner, 'y', '--note', 'For a month']);
+  await look('history', '#/history', 'For a month');
   await look('ruled', `#/need/${runner}`, 'Undo');
   box.write('src/db.ts', 'export {};\n');
   await look('stale', `#/need/${pool}`, 'is stale');
