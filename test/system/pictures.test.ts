@@ -30,7 +30,7 @@ test('every view fits both widths, in light and dark', async () => {
       }
     }
   };
-  await look('no-token', '', 'no token');
+  await look('no-token', '', 'needs the link');
   await look('clear', url, 'All clear');
   const { pool, runner } = mixedFleet(box);
   box.ok(['substates', 'set', '--preset']);
