@@ -51,7 +51,8 @@ async function round(first: Page, pages: Page[], left: number): Promise<void> {
   await first.locator('.option').first().click({ trial: true });
   await Promise.all([
     time('From a tap to its ruling on that page', () =>
- shows(first, '.done-bar', 'Ruled', `document.querySelector('.option').click()`)),
+      shows(first, '.done-bar', 'Ruled', `document.querySelector('.option').click()`),
+    ),
     time(`From a tap to the new count on all ${PAGES} pages`, () =>
       Promise.all(pages.map((page) => shows(page, 'h1', `${left} things`))),
     ),

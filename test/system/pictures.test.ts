@@ -35,6 +35,9 @@ test('every view fits both widths, in light and dark', async () => {
   const { pool, runner } = mixedFleet(box);
   box.ok(['substates', 'set', '--preset']);
   await look('inbox', '', 'Needs a decision');
+  for (const { page } of opened) await page.getByRole('button', { name: 'Mark' }).click();
+  await look('marking', '', 'Recommended:');
+  for (const { page } of opened) await page.getByRole('button', { name: 'Cancel' }).click();
   await look('need', `#/need/${pool}`, 'still applies');
   await look('board', '#/board', 'A new line');
   await look('settings', '#/settings', 'Revision 1');

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LeftOut, RuledMany } from '../../../../app/needs/rule-many';
-import type { NeedRow } from '../../../../domain/needs/view';
+import { overruledWarning } from '../../../../domain/evidence/overruled';
+import type { NeedRow, NeedView } from '../../../../domain/needs/view';
 import { needPath } from '../../../../domain/notices/paths';
 import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/bulk';
 import { plural } from '../../../../domain/text/words';
@@ -9,6 +10,7 @@ import { sayDone } from '../kit/done-bar';
 import { store, stored } from '../kit/storage';
 import { useKept } from '../kit/use-kept';
 import { ErrorNotice, plain, useWriter } from '../parts';
+import { callApi, type Failure } from '../server';
 
 export interface Marks {
   /** Each ask as it was shown, so that one which changes afterwards is left out. Absent while none is being marked. */
@@ -66,6 +68,28 @@ function LeftOutList({ leftOut, close }: { leftOut: LeftOut[]; close(): void }):
 
 const noteKey = (id: string): string => `draft.note.${id}`;
 
+/** One that cannot be held stops no other. */
+async function holdAgain(ruled: NeedView[]): Promise<string> {
+  const warnings: string[] = [];
+  let undone = 0;
+  for (const { id, digest, title, ruling } of ruled) {
+    try {
+      const view = await callApi<NeedView>(`needs/${id}/hold`, { digest });
+      undone += 1;
+      store(noteKey(id), ruling?.note ?? '');
+      const warning = overruledWarning(view);
+      if (warning) warnings.push(`${title} ${warning}`);
+    } catch (failure) {
+      warnings.push(`Not undone: ${title} ${(failure as Failure).message}`);
+      // With the server away, each further request would only wait out its limit.
+      if ((failure as Failure).status === 0) break;
+    }
+  }
+  return [`Undone ${undone} of ${ruled.length}. Each is open again, and held: it takes no default.`, ...warnings].join(
+    '\n',
+  );
+}
+
 export function MarkBar({ marked, setMarked, canWrite }: Marks & { canWrite: boolean }): JSX.Element | null {
   const { write, isBusy, failure } = useWriter();
   const [leftOut, setLeftOut] = useState<LeftOut[]>([]);
@@ -79,7 +103,7 @@ export function MarkBar({ marked, setMarked, canWrite }: Marks & { canWrite: boo
     setLeftOut(result.leftOut);
     sayDone({
       text: `Took the recommendation on ${result.ruled.length} of ${needs.length}.`,
-      undo: result.ruled.map(({ id, digest }) => ({ path: `needs/${id}/hold`, body: { digest } })),
+      undoAndTell: result.ruled.length > 0 ? () => holdAgain(result.ruled) : undefined,
     });
   };
   return (

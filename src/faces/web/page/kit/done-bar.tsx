@@ -9,6 +9,8 @@ export interface Done {
   /** Where to go once it is undone. */
   href?: string;
   onUndone?(): void;
+  /** In place of `undo`, where the outcome needs words of its own. It gives them. */
+  undoAndTell?(): Promise<string>;
 }
 
 let show: (done: Done | undefined) => void = () => undefined;
@@ -26,9 +28,13 @@ export function DoneBar(): JSX.Element {
   return <div role="status">{done && <Bar key={JSON.stringify(done)} {...done} />}</div>;
 }
 
-function Bar({ text, undo = [], href, onUndone }: Done): JSX.Element {
+function Bar({ text, undo = [], href, onUndone, undoAndTell }: Done): JSX.Element {
   const { write, isBusy, failure } = useWriter();
   const takeBack = async (): Promise<void> => {
+    if (undoAndTell) {
+      show({ text: 'Undoing…' });
+      return show({ text: await undoAndTell() });
+    }
     for (const { path, body } of undo) if (!(await write(path, body))) return;
     onUndone?.();
     show({ text: 'Undone.' });
@@ -37,7 +43,7 @@ function Bar({ text, undo = [], href, onUndone }: Done): JSX.Element {
   return (
     <div class="done-bar">
       <span>{plain(text)}</span>
-      {undo.length > 0 && (
+      {(undo.length > 0 || undoAndTell) && (
         <button type="button" aria-keyshortcuts="u" disabled={isBusy} onClick={takeBack}>
           Undo
         </button>

@@ -16,6 +16,10 @@ export function listPath(): string {
   return lastList;
 }
 
+export function listName(): string {
+  return lastList === HISTORY_PATH ? 'History' : 'Inbox';
+}
+
 /** The parts of the address. A list comes back where it was left, and any other view starts at its top. */
 export function useRoute(): string[] {
   const [path, setPath] = useState(currentPath);

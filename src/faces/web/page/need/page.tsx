@@ -7,6 +7,7 @@ import { ageOf, originOf } from '../../../words/needs';
 import { NeedTags } from '../inbox/cards';
 import { useDiff } from '../kit/diff';
 import { nextPath } from '../kit/queue';
+import { listName, listPath } from '../kit/route';
 import { useResource } from '../kit/use-resource';
 import { ErrorNotice, plain, type ViewProps } from '../parts';
 import { ChangedAsk } from './changes';
@@ -79,8 +80,8 @@ export function NeedPage({ id, status, now, canWrite }: Props & { id: string }):
   return (
     <article class="need">
       <div class="spread">
-        <a class="back" href="#/" aria-keyshortcuts="Escape q">
-          ← Inbox
+        <a class="back" href={listPath()} aria-keyshortcuts="Escape q">
+          ← {listName()}
         </a>
         <a class="back" href={nextPath(status)} aria-keyshortcuts="j">
           {need && need.status !== 'open' ? 'Next' : 'Skip'} →

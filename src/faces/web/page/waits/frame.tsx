@@ -6,6 +6,7 @@ import type { Status } from '../../../../domain/sessions/roll-up';
 import type { SessionRow } from '../../../../domain/sessions/rows';
 import { withBranch } from '../../../words/needs';
 import { nextPath } from '../kit/queue';
+import { listName, listPath } from '../kit/route';
 import { plain, type ViewProps } from '../parts';
 
 export type WaitProps = ViewProps & { status: Status };
@@ -14,8 +15,8 @@ export function Frame({ status, children }: { status: Status; children: Componen
   return (
     <article class="wait narrow">
       <div class="spread ways">
-        <a href="#/" aria-keyshortcuts="Escape q">
-          ← Inbox
+        <a href={listPath()} aria-keyshortcuts="Escape q">
+          ← {listName()}
         </a>
         <a href={nextPath(status)} aria-keyshortcuts="j">
           Skip →
