@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import axe from 'axe-core';
-import { chromium, firefox } from 'playwright-core';
+import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { sandbox, which } from './sandbox';
 import { serveIn } from './web';
@@ -15,31 +13,6 @@ export function launchBrowser() {
     process.env.CHROMIUM ?? which('chromium') ?? which('chromium-browser') ?? which('google-chrome');
   if (!executablePath) throw new Error('Chromium must be on PATH, or named by CHROMIUM.');
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', '--disable-sync'] });
-}
-
-/** The system's Firefox, over WebDriver BiDi, for the running test. All but loopback goes to a proxy that hangs up. */
-export async function launchFirefox() {
-  const executablePath = process.env.FIREFOX ?? which('firefox-esr') ?? which('firefox');
-  if (!executablePath) throw new Error('Firefox must be on PATH, or named by FIREFOX.');
-  const proxy = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
-  await once(proxy, 'listening');
-  onTestFinished(() => void proxy.close());
-  const browser = await firefox.launch({
-    channel: 'moz-firefox',
-    executablePath,
-    env: { PATH: process.env.PATH, HOME: sandbox().home },
-    firefoxUserPrefs: {
-      'network.proxy.type': 1,
-      'network.proxy.socks': '127.0.0.1',
-      'network.proxy.socks_port': proxy.address().port,
-      'network.proxy.socks5_remote_dns': true,
-      'network.proxy.failover_direct': false,
-      'network.proxy.allow_bypass': false,
-      'network.dns.disabled': true,
-    },
-  });
-  onTestFinished(() => browser.close());
-  return browser;
 }
 
 let shared = null;
@@ -68,15 +41,11 @@ export async function openPage(browser, url, device = DESKTOP) {
 }
 
 /** A new sandbox that `fill` has filled, its server, and the page on `device`. `made` is what `fill` returned. */
-export async function opened(
-  device,
-  fill = (box) => box.ok(['board', 'put', 'todo', 'Tag it']),
-  browser = sharedBrowser(),
-) {
+export async function opened(device, fill = (box) => box.ok(['board', 'put', 'todo', 'Tag it'])) {
   const box = sandbox();
   const made = await fill(box);
   const server = await serveIn(box);
-  const { page, faults } = await openPage(await browser, server.url, device);
+  const { page, faults } = await openPage(await sharedBrowser(), server.url, device);
   const press = (locator) => (device.hasTouch ? locator.tap() : locator.click());
   return {
     ...{ box, made, server, page, faults, press },
