@@ -12,7 +12,7 @@ test('in Firefox: open the link, rule with a note, undo, answer a dialog and wri
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-  const see = (text) => page.waitForFunction((wanted) => document.body.innerText.includes(wanted), {}, text);
+  const see = (text) => page.waitForFunction((wanted) => document.body.textContent.includes(wanted), {}, text);
   const link = (name) => page.locator(`::-p-xpath(//a[contains(., "${name}")])`).click();
   const button = (name) => page.locator(`::-p-xpath(//button[contains(., "${name}")][not(@aria-disabled)])`).click();
   const type = (label, text) =>
