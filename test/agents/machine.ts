@@ -41,6 +41,8 @@ function furnish(root) {
 /** A file system of the scratch folder and the system's programs: no real home, /etc, /tmp or /usr/local. */
 function mounts(root) {
   const system = ['/usr', '/bin', '/sbin', '/lib', '/lib64', '/etc/alternatives', '/etc/ld.so.cache'];
+  // Copilot CLI does not start without a bundle of certificates.
+  system.push('/etc/ssl/certs/ca-certificates.crt');
   return [
     ['--bind', root, '/'],
     ...system.map((path) => ['--ro-bind-try', path, path]),
