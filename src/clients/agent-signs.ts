@@ -11,7 +11,6 @@ export const OTHER_AGENTS: AgentSigns[] = [
   { name: 'antigravity', shellVariables: ['ANTIGRAVITY_AGENT'] },
   { name: 'auggie', shellVariables: ['AUGMENT_AGENT'] },
   { name: 'cline', shellVariables: ['CLINE_ACTIVE', 'CLINE_AGENT'] },
-  { name: 'copilot', shellVariables: ['COPILOT_CLI', 'COPILOT_AGENT'] },
   { name: 'crush', shellVariables: ['CRUSH'] },
   { name: 'cursor-agent', shellVariables: ['CURSOR_AGENT', 'CURSOR_EXTENSION_HOST_ROLE'] },
   { name: 'gemini', shellVariables: ['GEMINI_CLI'] },

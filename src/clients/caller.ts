@@ -71,8 +71,10 @@ function nearestAgent(env: Environment): AgentSigns | undefined {
 }
 
 function sessionIdIn(env: Environment): string {
-  const variable = env[OWN_SESSION_VARIABLE] ? OWN_SESSION_VARIABLE : nearestAgent(env)?.sessionVariable;
-  return (variable && env[variable]) ?? '';
+  if (env[OWN_SESSION_VARIABLE]) return env[OWN_SESSION_VARIABLE];
+  const { sessionVariable, owningSession } = nearestAgent(env) ?? {};
+  const id = (sessionVariable && env[sessionVariable]) ?? '';
+  return id && owningSession ? owningSession(id, env) : id;
 }
 
 export function callerOf(env: Environment, host: string, cwd: string): Caller {

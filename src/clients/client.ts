@@ -15,6 +15,10 @@ export interface HookEvent {
   change: SessionEvent;
   /** The hook's output for this event reaches the session's model. */
   carriesMessages: boolean;
+  /** The model reads that output as the user's message, so it gets only a notice of ours or the person's proven words. */
+  speaksAsUser?: boolean;
+  /** What has happened before this event and fired no hook. */
+  unreported?: SessionEvent[] | undefined;
   /** What our MCP tool `needs_add` answered, where the event reports a successful call of it. */
   addResult?: string | undefined;
 }
@@ -68,6 +72,8 @@ export interface AgentSigns {
   name: string;
   /** The variable that holds the session's id in the client's shell. */
   sessionVariable?: string;
+  /** Where a subagent's shell has an id of its own in that variable: the session that it works for. */
+  owningSession?(id: string, env: Environment): string;
   /** Other variables that show a shell to be the client's. */
   shellVariables?: string[];
   /** One that its editor extension sets in the person's terminals too, so it counts only where there is no terminal. */
@@ -93,7 +99,7 @@ export interface Client extends AgentSigns {
   mayNeverShow?(dialog: Dialog): boolean;
 
   /** Finds the process and the pane from inside one of its hooks. `pid` is given where the caller named one. */
-  locate(env: Environment, knownPane: Session['pane'], pid?: number): SessionLocation;
+  locate(env: Environment, knownPane: Session['pane'], pid: number | undefined, sessionId: string): SessionLocation;
   /** Its shell commands may carry another session's pane, so the pane that a need records proves nothing. */
   hasUnreliablePane?: boolean;
   liveStatus?: {

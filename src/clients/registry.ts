@@ -1,3 +1,4 @@
 // One line for each client.
 export { claude } from './claude/claude';
 export { codex } from './codex/codex';
+export { copilot } from './copilot/copilot';

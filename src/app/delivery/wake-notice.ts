@@ -3,7 +3,7 @@ import { untoldComments } from '../../domain/rulings/comments';
 import { needStateOf } from '../../domain/rulings/state';
 import { claimOnce } from '../../system/once';
 import type { Context } from '../context/context';
-import type { Message } from './messages';
+import { type Message, messagesAbout, needsOfSession } from './messages';
 
 /** An open need has no outcome yet, so a plain wait would not return. */
 function commandFor({ about }: Message): string {
@@ -35,4 +35,10 @@ export function wakeOnce(
     throw error;
   }
   return true;
+}
+
+/** Sends a wake where the session has messages. The hook of the turn that it starts delivers them. */
+export function pointToMessages(context: Context, sessionId: string, send: (notice: string) => void): boolean {
+  const messages = messagesAbout(context, needsOfSession(context, sessionId));
+  return messages.length > 0 && wakeOnce(context, sessionId, messages, send);
 }

@@ -17,6 +17,7 @@ const later = {
   place: () => require('../substates/place') as typeof import('../substates/place'),
   replies: () => require('../replies/by-hook') as typeof import('../replies/by-hook'),
   verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
+  wakeNotice: () => require('../delivery/wake-notice') as typeof import('../delivery/wake-notice'),
 };
 
 const TURN_GOES_ON: SessionEvent = { type: 'prompt', text: '', isFromPerson: false };
@@ -48,6 +49,7 @@ async function deliver(context: Context, client: Client, event: HookEvent, tell:
   if (replies.length > 0 && later.replies().tellReply(context, replies, tell)) return true;
   const closeMailbox = carriesMessages && openMailbox(context, sessionId);
   if (!closeMailbox) return false;
+  if (event.speaksAsUser) return later.wakeNotice().pointToMessages(context, sessionId, (notice) => tell([notice]));
   // The folders are listed in the background while the code loads.
   const prefetched = withPrefetchedListings(context);
   return closeMailbox(later.deliver().deliverMessages(await prefetched, sessionId, tell));

@@ -29,7 +29,7 @@ export function recordEvent(
   const isNewRun =
     event.type === 'report' &&
     known !== undefined &&
-    !same(known.process, locate(context.env, known.pane, pid).process);
+    !same(known.process, locate(context.env, known.pane, pid, sessionId).process);
   const step = (current: Session | undefined): Session | undefined => {
     const stored = current ?? newSession(context, sessionId, agent);
     const session = isNewRun ? { ...stored, state: null } : stored;
@@ -40,7 +40,7 @@ export function recordEvent(
   if (!step(known)) return undefined;
   // Locating may ask tmux, so it comes before the lock. An ending session may have lost its pane, so it keeps the old.
   const isLeaving = event.type === 'end' && known?.process !== undefined;
-  const where = isLeaving ? {} : locate(context.env, event.type === 'start' ? undefined : known?.pane, pid);
+  const where = isLeaving ? {} : locate(context.env, event.type === 'start' ? undefined : known?.pane, pid, sessionId);
   const { cwd } = context.caller;
   // Not on every event, as a tool's hook runs many times in a turn.
   const mayHaveMoved = isNewRun || event.type === 'start' || event.type === 'prompt' || known?.cwd !== cwd;

@@ -37,7 +37,7 @@ function withheld(context: Context, session: Session): Session {
 
 export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
   const settings = context.config.turnCheck;
-  const builtin = builtinVerdict(turn.text);
+  const builtin = { ...builtinVerdict(turn.text), ...(turn.isTextMissing && { isUnread: true }) };
   const facts = factsOf(turn, builtin.isHandoff);
   const wouldAsk = isRemote(settings) && turn.text.trim() !== '';
   const sendable = (session: Session): Exchange | undefined =>

@@ -1,21 +1,9 @@
-import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { orNothing } from '../../domain/errors';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Payload } from '../client';
+import { endOfFile } from '../common/end-of-file';
 
 const MIB = 1024 * 1024;
-
-function endOf(path: string, mostBytes: number): Buffer | undefined {
-  if (!statSync(path).isFile()) return undefined;
-  const file = openSync(path, 'r');
-  try {
-    const { size } = fstatSync(file);
-    const bytes = Buffer.alloc(Math.min(size, mostBytes));
-    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, size - bytes.length));
-  } finally {
-    closeSync(file);
-  }
-}
 
 /** The last entry that the hook's turn wrote to its transcript with this `type` anywhere in it. The format is undocumented. */
 export function lastOfTurn(
@@ -24,7 +12,7 @@ export function lastOfTurn(
   mostBytes = 16 * MIB,
 ): Payload | undefined {
   return orNothing(() => {
-    const bytes = endOf(textIn(transcript_path), mostBytes);
+    const bytes = endOfFile(textIn(transcript_path), mostBytes);
     // Inside an agent's or a tool's text the quotes would be escaped, so such text cannot pass for an entry.
     const at = bytes?.lastIndexOf(`"type":"${type}"`) ?? -1;
     if (!bytes || at < 0) return undefined;

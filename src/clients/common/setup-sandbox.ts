@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { broken, type CheckResult, ok, skipped } from '../../domain/check-result';
 import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
+import { shellWord } from '../../domain/text/shell-words';
 import { expandPath } from '../../system/places';
 import { SettingsFile } from '../../system/settings/settings-file';
 import { setupStateFile } from '../../system/settings/user-file';
@@ -15,9 +16,10 @@ export interface Sandbox {
   home: string;
   file: string;
   hooksFile: string;
-  /** In `file`: the folders that the sandbox may write to, and the store that the agent's shell is told to use. */
+  /** In `file`: the folders that the sandbox may write to. */
   rootsKey: string[];
-  dirKey: string[];
+  /** In `file`: the store that the agent's shell is told to use, where the client has such a setting. */
+  dirKey?: string[];
   /** Stands in for the check of `rootsKey`, where a setting makes the client ignore that list. */
   checkAccess?(inspection: SetupInspection, root: string): CheckResult | undefined;
   /** What else in `file` keeps the agent from writing. */
@@ -52,6 +54,7 @@ function setAccess(plan: SetupPlan, sandbox: Sandbox, wanted: StoreAccess): Stor
   const isInPlace = root === undefined ? theirs.length === roots.length : roots.includes(root);
   if (!isInPlace) settings.set(rootsKey, root === undefined ? theirs : [...theirs, root]);
 
+  if (!dirKey) return { root };
   const dir = settings.get(dirKey);
   if (dir !== undefined && dir !== earlier.dir) return { root };
   if (dir !== wanted.dir) settings.set(dirKey, wanted.dir);
@@ -70,8 +73,8 @@ function check(inspection: SetupInspection, sandbox: Sandbox): CheckResult {
   if (!access && !settings(file).list(rootsKey).some(isAbove)) {
     return broken(`${rootsKey.join('.')} does not list ${root}, so a sandboxed agent cannot ask.`, mend);
   }
-  const dir = settings(file).get(dirKey);
-  if (typeof dir === 'string' && real(dir) !== real(root)) {
+  const dir = dirKey && settings(file).get(dirKey);
+  if (dirKey && typeof dir === 'string' && real(dir) !== real(root)) {
     const message = `${dirKey.join('.')} in ${file} sends the agent's asks to ${dir}, not ${root}.`;
     return broken(message, 'Take that setting out, or use that store here too.');
   }
@@ -87,7 +90,11 @@ export function sandboxPart(sandbox: Sandbox): SetupPart {
       const wanted = plan.storeAccess();
       const added = setAccess(plan, sandbox, wanted);
       plan.receipts.push({ path: receiptFile(plan, sandbox), bytes: Buffer.from(`${JSON.stringify(added)}\n`) });
-      const isElsewhere = (plan.settings(file).get(dirKey) ?? wanted.root) !== wanted.root;
+      if (!dirKey && wanted.dir) {
+        const start = `NEEDS_DIR=${shellWord(wanted.dir)} ${sandbox.client}`;
+        plan.notes.push(`Start it as \`${start}\`, or its shell's asks go to another store. No setting can name one.`);
+      }
+      const isElsewhere = dirKey && (plan.settings(file).get(dirKey) ?? wanted.root) !== wanted.root;
       if (isElsewhere)
         plan.notes.push(`${dirKey.join('.')} in ${file} sends the agent to another store than ${wanted.root}.`);
     },

@@ -23,6 +23,8 @@ function ofSession(session: SessionRow, here: string): BlindSpot[] {
   ];
   if (hidesDialog) return spot('dialog-dismissed', 'is dismissed, but its dialog is still open.');
   if (mark === 'errored') return spot('session-errored', 'has errored.', `needs dismiss ${named}`);
+  if (turnCheck === 'unread' && !session.message)
+    return spot('turn-unread', 'ended its turn, and its last message was not found.');
   if (turnCheck === 'unread')
     return spot(
       'turn-unread',

@@ -6,6 +6,8 @@ export type Dialog = Pick<Wait, 'type' | 'text' | 'options' | 'id' | 'isPlan' | 
 
 export interface TurnEnd {
   text: string;
+  /** The last message could not be found, so the turn may have ended on a question. */
+  isTextMissing?: boolean;
   /** What runs in the background; undefined where the client does not say. */
   tasks: { command?: string; description?: string }[] | undefined;
   hasCrons: boolean;

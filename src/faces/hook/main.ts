@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import type { ContextOptions } from '../../app/context/context';
 import { hookContext, logHookFailure, payloadIn, readClientEvent, readHookInput } from '../../app/hooks/input';
 import { recordUsage, runOwnStatusLine } from '../../app/hooks/status-line';
-import { takeHookEvent } from '../../app/hooks/take-event';
+import { recordAndFollow, takeHookEvent } from '../../app/hooks/take-event';
 import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
 import { CLIENTS, hookNames } from '../../clients/all';
 import type { Client } from '../../clients/client';
@@ -41,6 +41,7 @@ async function takeEvent(
 ): Promise<void> {
   const { payload, event } = readClientEvent(client, options, eventName);
   const context = hookContext(options, event);
+  for (const change of event.unreported ?? []) recordAndFollow(context, client, change);
   const asked = event.change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, options.env));
   if (asked && event.change.type === 'dialog') {
     const { takeDialog, takeDialogLater } =

@@ -47,6 +47,7 @@ export function explain(session: SessionRow): string {
   if (mark === 'parked') return 'comes back later by itself';
   if (mark === 'stopped') return 'its workspace was stopped on purpose';
   if (mark === 'errored' && health === 'dead') return 'its process is gone, and it never reported an end';
+  if (session.turnCheck === 'unread' && !session.message) return 'its last message was not found: look at its pane';
   if (session.turnCheck === 'unread') return 'not in English: set turnCheck.provider to chat, evaluate or off';
   if (mark === 'unknown') return agentState === null ? 'it has not reported' : 'it reported an end, but still runs';
   return gistOf(session);

@@ -1,0 +1,93 @@
+import type { SessionEvent } from '../../domain/sessions/event';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import type { Environment } from '../../system/programs';
+import type { Client, HookEvent, Payload } from '../client';
+import { locateProcess } from '../common/locate';
+import { callOf, FORM_TOOL, PLAN_TOOL } from './call';
+import { copilotHooksFile, transcriptOf } from './home';
+
+/** Not `sessionStart`: the model would read its output as the user's message, and a prompt follows it at once. */
+const DELIVERING_EVENTS = ['userPromptSubmitted', 'postToolUse', 'agentStop'];
+const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog'];
+/** Copilot's own notices and ours arrive as prompts too. */
+const NOTICE = /^(<system_notification>|needs: )/;
+
+const later = {
+  dialog: () => require('./dialog') as typeof import('./dialog'),
+  liveStatus: () => require('./live-status') as typeof import('./live-status'),
+  subagent: () => require('./subagent') as typeof import('./subagent'),
+  turn: () => require('./turn') as typeof import('./turn'),
+};
+
+function announcesDialog({ hook_event_name: name, toolName, notification_type }: Payload): boolean {
+  if (name === 'preToolUse') return toolName === FORM_TOOL || toolName === PLAN_TOOL;
+  return name === 'notification' && DIALOG_NOTICES.includes(textIn(notification_type));
+}
+
+function changeOf(payload: Payload): SessionEvent {
+  const { hook_event_name: name, agentId } = payload;
+  if (name === 'postToolUse' || name === 'postToolUseFailure')
+    return { type: 'tool-end', call: callOf(payload.toolName, mappingIn(payload.toolArgs), agentId) };
+  if (agentId) return name === 'agentStop' ? { type: 'subagent-end', subagent: textIn(agentId) } : { type: 'none' };
+  switch (name) {
+    case 'sessionStart':
+      return { type: 'start', followsClear: false };
+    case 'userPromptSubmitted':
+      return { type: 'prompt', text: textIn(payload.prompt), isFromPerson: !NOTICE.test(textIn(payload.prompt)) };
+    case 'agentStop':
+      return { type: 'turn-end', turn: later.turn().turnEndOf(payload) };
+    case 'sessionEnd':
+      // One process runs several sessions, and may go on with another.
+      return { type: 'end', isReplaced: true };
+    case 'preToolUse':
+    case 'notification':
+      return { type: 'none' };
+    default:
+      throw new Error('the event has no known name; `needs setup copilot` gives each hook its --event');
+  }
+}
+
+function addResultOf({ hook_event_name, toolName, toolResult }: Payload): string | undefined {
+  const { resultType, textResultForLlm } = mappingIn(toolResult);
+  const isAdd = hook_event_name === 'postToolUse' && /(^|-)needs_add$/.test(textIn(toolName));
+  return isAdd && resultType === 'success' ? textIn(textResultForLlm) : undefined;
+}
+
+function readEvent(payload: Payload, env: Environment): HookEvent {
+  const parent = payload.agentId ? textIn(payload.parentAgentId) : '';
+  const announced = announcesDialog(payload) ? later.dialog().announcementOf(payload, env) : undefined;
+  return {
+    sessionId: parent ? later.subagent().owningSession(parent, env) : textIn(payload.sessionId),
+    cwd: textIn(payload.cwd),
+    change: announced?.change ?? changeOf(payload),
+    unreported: announced?.unreported,
+    // A subagent's events must not use up a message that is meant for its parent.
+    carriesMessages: DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && !payload.agentId,
+    speaksAsUser: payload.hook_event_name === 'agentStop',
+    addResult: addResultOf(payload),
+  };
+}
+
+export const copilot: Client = {
+  name: 'copilot',
+  title: 'Copilot CLI',
+  sessionVariable: 'COPILOT_AGENT_SESSION_ID',
+  shellVariables: ['COPILOT_CLI', 'COPILOT_AGENT'],
+  owningSession: (id, env) => later.subagent().owningSession(id, env),
+  homeVariable: 'COPILOT_HOME',
+  hooksFile: copilotHooksFile,
+  readEvent,
+  readDialog: (payload, env) => later.dialog().copilotDialog(payload, env),
+  formatMessages({ hook_event_name }, messages) {
+    const text = messages.join('\n');
+    return JSON.stringify(
+      hook_event_name === 'agentStop' ? { decision: 'block', reason: text } : { additionalContext: text },
+    );
+  },
+  locate: (env, knownPane, pid, sessionId) => ({
+    ...locateProcess(env, knownPane, pid),
+    statusFile: transcriptOf(sessionId, env),
+  }),
+  liveStatus: { read: (session) => later.liveStatus().statusFromLog(session) },
+  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).copilotSetup(env, cwd),
+};

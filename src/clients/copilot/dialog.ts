@@ -1,0 +1,132 @@
+import type { DialogContent, Question } from '../../../schemas/dialog';
+import { isSameCall } from '../../domain/sessions/dialogs';
+import type { Dialog, SessionEvent, ToolCall } from '../../domain/sessions/event';
+import { redactedStart } from '../../domain/sessions/excerpt';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import type { Environment } from '../../system/programs';
+import type { ClientDialog, HookEvent, Payload } from '../client';
+import { detailsOf } from '../common/dialog-content';
+import { type Activity, activityIn } from './activity';
+import { callOf, FORM_TOOL, PLAN_TOOL, targetOf } from './call';
+import { transcriptOf } from './home';
+import { type Entry, transcriptAt } from './transcript';
+
+const MOST_OPTIONS = 16;
+const WHY_NOT = 'Copilot CLI has no stable way to take an answer from outside its pane';
+
+/** An event that announces a dialog, with all that the dialog asks where that is known. */
+type Announcement = Pick<HookEvent, 'change' | 'unreported'> & { content?: DialogContent };
+
+function labelsOf(field: Payload): string[] {
+  if (field.type === 'boolean') return ['Yes', 'No'];
+  const choices = field.type === 'array' ? mappingIn(field.items) : field;
+  const plain = choices.enumNames ?? choices.enum;
+  if (Array.isArray(plain)) return plain.map(String);
+  return mappingsIn(choices.oneOf ?? choices.anyOf).map((choice) => textIn(choice.title) || String(choice.const));
+}
+
+/** A form is a message and a JSON Schema, each of whose properties is a question. */
+function questionsOf({ message, question, choices, requestedSchema }: Payload): Question[] {
+  const fields = Object.entries(mappingIn(mappingIn(requestedSchema).properties));
+  return (fields.length > 0 ? fields : [['', { enum: choices }] as const]).map(([name, value], index) => {
+    const field = mappingIn(value);
+    const own = textIn(field.description) || textIn(field.title) || (fields.length > 1 ? name : '');
+    return {
+      question: [index === 0 ? textIn(message ?? question) : '', own].filter(Boolean).join('\n'),
+      header: textIn(field.title) || name,
+      multiSelect: field.type === 'array',
+      options: labelsOf(field).map((label) => ({ label, description: '' })),
+    };
+  });
+}
+
+function announcing(text: string, rest: Partial<Dialog> = {}): SessionEvent {
+  return { type: 'dialog', dialog: { type: 'dialog', text: redactedStart(text.trim(), 2000), options: [], ...rest } };
+}
+
+function formOrPlan({ toolName, toolArgs, agentId, cwd }: Payload): Announcement {
+  const input = mappingIn(toolArgs);
+  const [call, about] = [callOf(toolName, input, agentId), { tool: textIn(toolName), cwd: textIn(cwd) }];
+  if (toolName === PLAN_TOOL) {
+    const plan = textIn(input.summary);
+    const change = announcing(`Approve the plan?\n${plan}`, { ...call, isPlan: true });
+    return { change, content: { type: 'plan', ...about, plan } };
+  }
+  const questions = questionsOf(input);
+  const labels = questions.flatMap(({ options }) => options).slice(0, MOST_OPTIONS);
+  const options = labels.map(({ label }) => redactedStart(label, 200));
+  const change = announcing(questions.map(({ question }) => question).join('\n'), { ...call, type: 'form', options });
+  return { change, content: { type: 'form', ...about, questions } };
+}
+
+function callIn({ data, subagent }: Entry): ToolCall {
+  return callOf(data.toolName, mappingIn(data.arguments), subagent);
+}
+
+function askedIn({ data }: Entry): Payload {
+  return mappingIn(data.permissionRequest);
+}
+
+function subjectOf(asked: Payload): string {
+  return textIn(asked.fullCommandText) || textIn(asked.fileName) || targetOf(asked) || textIn(asked.toolName);
+}
+
+/** Several requests can be open at once, and only its wording tells which one a notification is about. */
+function requestFor(message: string, { requests }: Activity): Entry | undefined {
+  const open = [...requests.values()];
+  const named = open.filter((request) => message.endsWith(` ${subjectOf(askedIn(request))}`));
+  return (named.length > 0 ? named : open).at(-1);
+}
+
+function permission(request: Entry, { calls }: Activity, cwd: string): Announcement {
+  const asked = askedIn(request);
+  const start = calls.get(textIn(asked.toolCallId));
+  const input = mappingIn(start?.data.arguments);
+  const tool = textIn(start?.data.toolName) || textIn(asked.kind);
+  const [command, path, diff] = [textIn(asked.fullCommandText), textIn(asked.fileName), textIn(asked.diff)];
+  const shown = diff
+    ? { files: [{ path, diff: diff.slice(Math.max(0, diff.search(/^@@/m))) }] }
+    : command && { command };
+  const details = diff ? [] : detailsOf(input, command ? ['command'] : []);
+  return {
+    change: announcing(`Allow ${tool}? ${subjectOf(asked)}`, callOf(tool, input, request.subagent)),
+    content: { type: 'permission', tool, cwd, ...shown, details },
+  };
+}
+
+function refusalsIn({ refused, calls }: Activity): SessionEvent[] {
+  const running = [...calls.values()].map(callIn);
+  const ended = refused.map(callIn).filter((call) => !running.some((each) => isSameCall(each, call)));
+  return ended.map((call) => ({ type: 'tool-end', call }));
+}
+
+/** It comes only for a dialog that is shown, unlike `permissionRequest`, and says little of it. */
+function notification(payload: Payload, env: Environment): Announcement {
+  const message = textIn(payload.message);
+  const bare = { change: announcing(message) };
+  const transcript = transcriptAt(transcriptOf(textIn(payload.sessionId), env), payload);
+  if (!transcript) return bare;
+  const activity = activityIn(transcript);
+  if (payload.notification_type !== 'permission_prompt') {
+    const form = [...activity.calls.values()].findLast(({ data }) => data.toolName === FORM_TOOL);
+    return form ? { change: { type: 'none' } } : bare;
+  }
+  const request = requestFor(message, activity);
+  return request ? { ...permission(request, activity, textIn(payload.cwd)), unreported: refusalsIn(activity) } : bare;
+}
+
+/** The event and its dialog are read one after the other, and must agree though the log has grown. */
+const announcements = new WeakMap<Payload, Announcement>();
+
+export function announcementOf(payload: Payload, env: Environment): Announcement {
+  const found =
+    announcements.get(payload) ??
+    (payload.hook_event_name === 'preToolUse' ? formOrPlan(payload) : notification(payload, env));
+  announcements.set(payload, found);
+  return found;
+}
+
+export function copilotDialog(payload: Payload, env: Environment): ClientDialog | undefined {
+  const { content } = announcementOf(payload, env);
+  return content && { content, whyNot: WHY_NOT };
+}
