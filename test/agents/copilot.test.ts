@@ -40,6 +40,13 @@ async function launch(machine, flags, more = {}) {
   await machine.see(/1 server connected/);
 }
 
+/** Its dialogs ignore keys for longer than other clients' do. */
+async function answer(machine, pattern, key) {
+  await machine.see(pattern);
+  await pause(2000);
+  await machine.choose(pattern, key);
+}
+
 /** Waits for a turn that ends on the agent's own need, and rules on that. */
 async function ruleOnItsAsk(machine) {
   const { id, foldedInto } = await machine.until(
@@ -66,7 +73,7 @@ describe('one session that asks before it acts', () => {
   test('an approval ends the wait at once', async () => {
     await machine.prompt('please-escalate');
     await machine.session({ mark: 'needs-you' });
-    await machine.choose(DIALOG, 'Enter');
+    await answer(machine, DIALOG, 'Enter');
     await machine.session({ mark: 'working' });
     machine.write(`${HOME}/go-on`, '');
     await machine.session({ mark: 'done' });
@@ -76,12 +83,12 @@ describe('one session that asks before it acts', () => {
     await machine.prompt('please-escalate');
     await machine.session({ mark: 'needs-you' });
     const [, number] = await machine.see(/(\d)\. No/);
-    await machine.choose(DIALOG, number);
+    await answer(machine, DIALOG, number);
     await machine.prompt('Not that way');
     const { session } = await machine.session({ message: `Allow create? ${PROJECT}/paint.txt` });
     expect(session.dialogs).toMatchObject([{ answerable: false, why: expect.stringContaining('pane') }]);
     expect((await machine.needs('show', session.dialogs[0].id)).files[0].diff).toContain('+red');
-    await machine.choose(DIALOG, 'Escape');
+    await answer(machine, DIALOG, 'Escape');
     await machine.session({ mark: 'idle' });
   });
 
@@ -90,7 +97,7 @@ describe('one session that asks before it acts', () => {
     await machine.see(/Blue/);
     const { session } = await machine.session({ agentState: 'waiting' });
     expect(session.wait).toEqual({ type: 'form', options: ['Red', 'Blue'] });
-    await machine.choose(/Blue/, 'Enter');
+    await answer(machine, /Blue/, 'Enter');
     await machine.session({ mark: 'done' });
   });
 
@@ -103,7 +110,7 @@ describe('one session that asks before it acts', () => {
     await machine.prompt('/plan please-plan');
     const { session } = await machine.session({ message: 'Approve the plan?\nPaint it.' });
     expect(session.dialogs).toMatchObject([{ type: 'plan' }]);
-    await machine.choose(/Paint it/, 'Escape');
+    await answer(machine, /Paint it/, 'Escape');
     await machine.until(async () => (await machine.needs('status')).needsYou === 0, 'the end of the wait');
   });
 

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { anAsk, sandbox } from '../../support/sandbox';
+import { copilotSession } from './session';
+
+async function working() {
+  const box = sandbox();
+  const session = copilotSession(box);
+  await session.prompt('Tidy up');
+  return { box, session };
+}
+
+test('each of two open requests is a dialog of its own, which ends with no hook', async () => {
+  const { session } = await working();
+  const texts = () => session.row().dialogs.map(({ text }) => text);
+  session.request('a', 'rm a');
+  session.request('b', 'rm b');
+  expect(await session.notify('Run command: rm a')).toBe('');
+  await session.notify('Run command: rm b');
+  expect(texts()).toEqual(['Allow bash? rm a', 'Allow bash? rm b']);
+
+  session.decide('a', 'denied-interactively-by-user');
+  session.log('tool.execution_complete', { toolCallId: 'a' });
+  session.decide('b', 'approved');
+  expect(session.row().mark).toBe('working');
+  await session.hook('postToolUse', { toolName: 'bash', toolArgs: { command: 'rm b' } });
+  session.request('c', 'rm c');
+  await session.notify('Run command: rm c');
+  expect(texts()).toEqual(['Allow bash? rm c']);
+
+  session.log('abort');
+  session.decide('c', 'cancelled');
+  expect(session.row()).toMatchObject({ mark: 'idle', dialogs: [] });
+});
+
+test('a dialog that the log leaves out stays a wait until the turn moves on', async () => {
+  const { session } = await working();
+  session.log('tool.execution_start', { toolCallId: 'a', toolName: 'shop-order' });
+  await session.notify('Information requested', 'elicitation_dialog');
+  expect(session.row()).toMatchObject({ mark: 'needs-you', message: 'Information requested' });
+  session.log('abort');
+  expect(session.row().mark).toBe('idle');
+});
+
+test("a subagent's dialog outlasts the turn, and its shell asks as the session", async () => {
+  const { box, session } = await working();
+  session.log('subagent.started', { agentDescription: 'Search' }, 'sub');
+  session.log('session.usage_record', { usage: { sessionId: 'inner' } }, 'sub');
+  session.request('a', 'rm a', 'sub');
+  await session.notify('Run command: rm a');
+  await session.stop('It is under way.');
+  expect(session.row()).toMatchObject({ mark: 'needs-you', message: 'Allow bash? rm a' });
+  const options = { env: { COPILOT_AGENT_SESSION_ID: 'inner' }, input: JSON.stringify(anAsk()) };
+  expect(box.json(['add', '--from', '-'], options).pane.sessionId).toBe('c1');
+});
+
+test('the last message is awaited, and a turn without one is unknown', async () => {
+  const { box, session } = await working();
+  session.log('assistant.message', { content: 'Looking.' });
+  const { done, logStart } = session.start('agentStop');
+  await sleep(700);
+  session.log('assistant.message', { content: 'Should I use Redis or Postgres?' });
+  logStart();
+  await done;
+  expect(session.row()).toMatchObject({ mark: 'needs-you', message: 'Should I use Redis or Postgres?' });
+
+  await session.prompt('Redis');
+  await session.start('agentStop').done;
+  expect(session.row().mark).toBe('unknown');
+  expect(box.run(['status']).stdout).toContain('last message was not found');
+});
+
+test('an error that ends the turn fires no hook, and is shown', async () => {
+  const { session } = await working();
+  session.log('session.error', { message: 'No such model' });
+  expect(session.row().mark).toBe('errored');
+});
+
+test("at a turn's end, only a notice goes in as the user's message, and the ruling follows as context", async () => {
+  const { box, session } = await working();
+  const { id } = box.add({}, { session: 'c1' });
+  box.ok(['rule', id, 'n', '--note', 'Mind the index.']);
+  const { decision, reason } = JSON.parse(await session.stop('I have asked.'));
+  expect([decision, reason.includes(id), reason.includes('index')]).toEqual(['block', true, false]);
+  expect(JSON.parse(await session.prompt(reason)).additionalContext).toContain('Mind the index.');
+  expect(await session.stop('Done.')).toBe('');
+});
+
+test('an event with no name is not taken for calm', () => {
+  const box = sandbox();
+  expect(box.ok(['hook', 'copilot'], { input: '{"sessionId":"c1"}' }).stdout).toBe('');
+  expect(box.run(['status', '--json']).json.allClear).toBe(false);
+});
