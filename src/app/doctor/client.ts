@@ -1,18 +1,18 @@
-import { existsSync } from 'node:fs';
 import type { Client } from '../../clients/client';
 import type { SetupInspection } from '../../clients/setup-part';
 import { skipped } from '../../domain/check-result';
-import { findProgram } from '../../system/find-program';
 import { openSettings } from '../../system/settings/settings-file';
+import { isInstalled } from '../setup/everything';
 import { SKILL } from '../setup/skill';
 import { checkCommand, setupMend } from './entry';
 import { type Finding, type Installation, runCheck } from './finding';
 
-export function clientFindings(installation: Installation, { name, title, setup }: Client): Finding[] {
+export function clientFindings(installation: Installation, client: Client): Finding[] {
+  const { name, title, setup } = client;
   const { env, cwd } = installation.contextOptions;
   const clientSetup = setup(env, cwd);
-  const { home, settingsFiles, parts } = clientSetup;
-  if (![home, ...settingsFiles].some((path) => existsSync(path)) && !findProgram(name, env.PATH)) {
+  const { parts } = clientSetup;
+  if (!isInstalled(client, installation.contextOptions)) {
     return runCheck(name, () =>
       skipped(`${title} is not installed.`, `If you install it, run \`needs setup ${name}\`.`),
     );

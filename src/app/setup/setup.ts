@@ -33,6 +33,10 @@ const TARGETS: Record<string, (contextOptions: ContextOptions, options: SetupOpt
 };
 export const TARGET_NAMES = Object.keys(TARGETS);
 
+export function keyIsForTmux(): NeedsError {
+  return new NeedsError('usage', '--key is for `needs setup tmux` only.', 'Leave the flag out.');
+}
+
 /** It edits files and never runs a client. Removal opens no store, so it works where the config or the store does not. */
 export function setUp(contextOptions: ContextOptions, name: string, options: SetupOptions): SetupReport {
   const make = Object.hasOwn(TARGETS, name) ? TARGETS[name] : undefined;
@@ -40,9 +44,7 @@ export function setUp(contextOptions: ContextOptions, name: string, options: Set
     const hint = `Did you mean \`needs setup ${nearest(name, TARGET_NAMES)}\`? It knows ${TARGET_NAMES.join(', ')}.`;
     throw new NeedsError('usage', `"${name}" is not something that can be set up.`, hint);
   }
-  if (options.key !== undefined && name !== 'tmux') {
-    throw new NeedsError('usage', '--key is for `needs setup tmux` only.', 'Leave the flag out.');
-  }
+  if (options.key !== undefined && name !== 'tmux') throw keyIsForTmux();
   const target = make(contextOptions, options);
   const report = { target: name, dryRun: options.print === true, fragments: [], changes: [], notes: [] };
   if (options.remove) return { ...report, ...target.remove(report.dryRun) };

@@ -8,7 +8,11 @@ export function machine(options) {
   const box = sandbox(options);
   box.at = (path) => join(box.home, path);
   box.settings = (path = '.claude/settings.json') => JSON.parse(box.read(box.at(path)));
-  box.program = (name, script) => fs.writeFileSync(join(box.bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  box.program = (name, script) => {
+    // It may be a link to the system's own program.
+    fs.rmSync(join(box.bin, name), { force: true });
+    fs.writeFileSync(join(box.bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  };
   box.program(
     'crontab',
     `[ "$1" = - ] && exec cat > "$HOME/crontab"

@@ -13,7 +13,7 @@ function summaryOf({ checks }: Diagnosis): string {
   return `${count('broken') > 0 ? `${plural(count('broken'), 'thing')} to mend` : 'Nothing is broken'}${warnings}.`;
 }
 
-function draw(diagnosis: Diagnosis, { colours, width }: Display): string[] {
+export function drawDiagnosis(diagnosis: Diagnosis, { colours, width }: Display): string[] {
   const paints = { ok: colours.green, skipped: colours.dim, warning: colours.yellow, broken: colours.red };
   const nameWidth = Math.max(...diagnosis.checks.map(({ name }) => name.length)) + 2;
   const indent = ' '.repeat(STATUS_WIDTH + nameWidth);
@@ -34,6 +34,6 @@ export const define: Define = (command, cli) => {
     .action(async ({ notify }: { notify?: boolean }) => {
       const diagnosis = await (notify ? diagnoseWithTestNotice : diagnose)(cli.contextOptions());
       if (!diagnosis.ok) cli.exitCode = EXIT.fault;
-      cli.report(diagnosis, draw);
+      cli.report(diagnosis, drawDiagnosis);
     });
 };

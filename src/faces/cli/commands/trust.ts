@@ -1,5 +1,3 @@
-import { createInterface } from 'node:readline/promises';
-import { isTerminal, STDERR, STDIN } from '../../../app/io/streams';
 import {
   distrustHost,
   type KnownHost,
@@ -12,6 +10,7 @@ import { NeedsError, Refused } from '../../../domain/errors';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { type Define, example } from '../define';
+import { assertTerminal, prompt } from '../prompt';
 
 function hostLine({ host, fingerprint, trusted, changed, trustsThisHost }: KnownHost): string {
   const here = changed ? 'ITS KEY HAS CHANGED, and is not trusted' : trusted ? 'trusted' : 'not trusted';
@@ -25,19 +24,12 @@ function draw({ host, fingerprint, hosts }: TrustReport): string[] {
 
 /** As ssh does: it takes "yes", or the fingerprint pasted from the other host. */
 async function askForFingerprint(cli: Cli, host: string, fingerprint: string): Promise<string> {
-  if (!isTerminal(STDIN) || !isTerminal(STDERR)) {
-    throw new NeedsError(
-      'usage',
-      'There is no terminal to ask on.',
-      `Run \`needs trust\` on ${host}, and give what it prints as --fingerprint.`,
-    );
-  }
+  assertTerminal(`Run \`needs trust\` on ${host}, and give what it prints as --fingerprint.`);
   cli.say(
     `The key of ${host} has the fingerprint ${fingerprint}.`,
     'Check that `needs trust` prints the same there. Whoever holds that key can allow commands on this host.',
   );
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const typed = (await prompt.question('Trust it (yes/no/[fingerprint])? ').finally(() => prompt.close())).trim();
+  const typed = await prompt('Trust it (yes/no/[fingerprint])? ');
   if (/^(n|no|)$/i.test(typed)) throw new Refused(`${host} was not trusted.`, 'Nothing was changed.');
   return /^yes$/i.test(typed) ? fingerprint : typed;
 }
