@@ -13,3 +13,10 @@ export function hookNames(): string[] {
   const extra = CLIENTS.flatMap(({ statusLineHook, wakeHook }) => [statusLineHook ?? [], wakeHook ?? []].flat());
   return [...CLIENTS, ...extra].map(({ name }) => name);
 }
+
+/** Why no reply can reach this agent's sessions; nothing where one can. */
+export function whyNoReply(agent: string): string | undefined {
+  const client = clientNamed(agent);
+  if (client?.speak || client?.wakeHook) return undefined;
+  return `${client?.title ?? agent} offers no way to start a turn from outside.`;
+}

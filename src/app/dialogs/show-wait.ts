@@ -1,3 +1,4 @@
+import { whyNoReply } from '../../clients/all';
 import type { DialogView } from '../../domain/dialogs/view';
 import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
 import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
@@ -9,6 +10,8 @@ import { showDialog } from './show';
 /** A session with redacted excerpts of the person's last request and of its own last message. */
 export interface SessionView extends SessionRow {
   request: string;
+  /** Why it can be replied to only in its pane. */
+  noReply?: string | undefined;
 }
 
 export type Shown = { dialog: DialogView } | { session: SessionView };
@@ -16,7 +19,7 @@ export type Shown = { dialog: DialogView } | { session: SessionView };
 export function showSession(context: Context, text: string, fleet = gatherSessions(context)): SessionView {
   const row = oneSession(sessionRows(fleet, [], context.now()), text);
   const record = fleet.sessions.find(({ id, host }) => id === row.id && host === row.host);
-  return { ...row, request: record?.request ?? '' };
+  return { ...row, request: record?.request ?? '', noReply: whyNoReply(row.agent) };
 }
 
 /** The dialog or else the session that `text` names; nothing where it names neither. */

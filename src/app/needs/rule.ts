@@ -7,6 +7,7 @@ import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
 import { passGate, pinned } from '../events/announce';
 import { findNeed, type NeedRef, withNeed } from './find';
+import { withNotWoken } from './not-woken';
 import { assertAgentMayRuleOnDiff, assertAgentSeesAll } from './person-only';
 import { recordRuling, warningOf } from './record-ruling';
 import { assertAgentAgrees } from './repeats';
@@ -47,7 +48,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     const news = newsOf(found);
     return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };
   });
-  return { view: present(context, found), changed };
+  return { view: withNotWoken(context, present(context, found)), changed };
 }
 
 export function ruleOnNeed(context: Context, ref: NeedRef, answer: Answer): Ruled {

@@ -11,6 +11,7 @@ import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef } from './find';
+import { withNotWoken } from './not-woken';
 import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
 
@@ -55,5 +56,5 @@ export function showNeed(context: Context, ref: NeedRef): NeedView {
   // An open need that has been ruled on may have reopened, and `list` must not go on taking it for closed.
   if (view.status === 'open' && found.rulings.length > 0)
     liveNeeds(context.store, context.now(), { alsoRead: view.id });
-  return { ...view, ...earlierAsks(context, found.need, needReader) };
+  return { ...withNotWoken(context, view), ...earlierAsks(context, found.need, needReader) };
 }

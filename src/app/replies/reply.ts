@@ -1,5 +1,5 @@
 import type { ReplyRecord } from '../../../schemas/reply';
-import { clientNamed } from '../../clients/all';
+import { clientNamed, whyNoReply } from '../../clients/all';
 import { NeedsError, Refused } from '../../domain/errors';
 import { by } from '../../domain/order';
 import { assertPerson } from '../../domain/rulings/authority';
@@ -40,12 +40,8 @@ function assertReachable(session: SessionRow): void {
       `Session ${id} has ended, or /clear has replaced it. Nothing was sent.`,
       '`needs status` shows the live ones.',
     );
-  const client = clientNamed(agent);
-  if (!client?.speak && !client?.wakeHook)
-    throw new Refused(
-      `${client?.title ?? agent} offers no way to start a turn from outside. Nothing was sent.`,
-      `Reply in its pane: \`needs jump ${id}\`.`,
-    );
+  const why = whyNoReply(agent);
+  if (why) throw new Refused(`${why} Nothing was sent.`, `Reply in its pane: \`needs jump ${id}\`.`);
 }
 
 export function replyRowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {

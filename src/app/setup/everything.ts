@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CLIENTS } from '../../clients/all';
 import type { Client } from '../../clients/client';
-import { asNeedsError } from '../../domain/errors';
+import { asNeedsError, type NeedsError } from '../../domain/errors';
 import { findProgram } from '../../system/find-program';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
@@ -11,7 +11,7 @@ import { type SetupReport, setUp } from './setup';
 /** One target's part in setting up the whole machine. */
 export interface Step extends SetupReport {
   /** Why it could not be done. The other targets go on. */
-  error?: { message: string; hint: string };
+  error?: Pick<NeedsError, 'message' | 'hint' | 'problems'>;
 }
 
 export function isInstalled({ name, setup }: Client, { env, cwd }: ContextOptions): boolean {
@@ -39,8 +39,8 @@ export function setUpEverything(options: ContextOptions, { print = false, remove
     try {
       return setUp(options, target, { print, remove });
     } catch (thrown) {
-      const { message, hint } = asNeedsError(thrown);
-      return { target, dryRun: print, fragments: [], changes: [], notes: [], error: { message, hint } };
+      const { message, hint, problems } = asNeedsError(thrown);
+      return { target, dryRun: print, fragments: [], changes: [], notes: [], error: { message, hint, problems } };
     }
   });
 }

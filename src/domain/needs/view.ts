@@ -63,6 +63,8 @@ export interface NeedView extends NeedRow {
   })[];
   /** The thread, oldest first. */
   comments: Comment[];
+  /** From `rule`, `comment` and `show`: the asker is idle, and only the person can start its next turn. */
+  notWoken?: string;
   /** Present where the person withdrew it. */
   withdrawal?: Pick<Ruling, 'note' | 'at' | 'host'>;
   /** Ruling files that cannot be read. While there is one, `status` and `ruling` are not final. */

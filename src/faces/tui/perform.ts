@@ -52,7 +52,7 @@ function rule(state: State, ruling: PressedRuling, { context, refreshed }: Servi
     ? `Ruled “${choice.option.label}”${view.ruling?.only ? ' in part' : ''}${note && ' with your note'}`
     : 'Answered in words';
   const warning = choseStaleDiff(view) ? EVIDENCE_WORDS.stale : overruledWarning(view);
-  const lines = [`${said}: ${need.title}`, ...(warning ? [warning] : [])];
+  const lines = [`${said}: ${need.title}`, ...(warning ? [warning] : []), ...(view.notWoken ? [view.notWoken] : [])];
   return say({ ...next, undoable: [...state.undoable, ruling] }, warning ? 'note' : 'done', ...lines);
 }
 

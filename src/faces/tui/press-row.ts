@@ -1,4 +1,5 @@
 import type { BoardRow } from '../../app/board/read';
+import { whyNoReply } from '../../clients/all';
 import type { NeedView } from '../../domain/needs/view';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { choiceFor, choicesOf } from '../words/choices';
@@ -62,6 +63,8 @@ function onSession(state: State, session: SessionRow, key: Key): Step {
   if (key.name === 'o' || key.name === 'enter') return guarded(state, key, { state, effect: jump });
   if (key.name === 'x') return guarded(state, key, { state, effect: { type: 'dismiss', session } });
   if (key.name === 'z') return pressSnooze(state, session, key);
+  const noReply = key.name === 'r' && whyNoReply(session.agent);
+  if (noReply) return hint(state, `${noReply} o goes to its pane.`);
   if (key.name === 'r') return { state: { ...state, entry: { type: 'reply', session, field: fieldOf('') } } };
   return unused(state, key, 'On a session, r replies, Enter goes to its pane and x dismisses its mark.');
 }

@@ -9,7 +9,7 @@ export function errorJson({ code, message, hint, problems }: NeedsError): ErrorJ
 }
 
 /** The message, each problem with its mend, and the hint. */
-export function errorLines({ message, hint, problems }: NeedsError): string[] {
+export function errorLines({ message, hint, problems }: Pick<NeedsError, 'message' | 'hint' | 'problems'>): string[] {
   const listed = problems.flatMap(({ rule, field, message, mend }, index) => [
     ...`  ${index + 1}. ${field ? `${field}: ` : ''}${message} [${rule}]`.replaceAll('\n', '\n     ').split('\n'),
     ...`     Mend: ${mend}`.replaceAll('\n', '\n     ').split('\n'),

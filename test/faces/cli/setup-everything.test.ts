@@ -36,6 +36,6 @@ test('a target that fails is named, and the others are still set up', () => {
   const box = withClaudeAndTmux();
   box.write(box.at('.claude/settings.json'), '{ broken');
   const { status, json } = box.run(['setup', '--yes', '--json']);
-  expect([status, json.steps[0].error.message]).toEqual([1, expect.stringContaining('settings.json')]);
+  expect([status, JSON.stringify(json.steps[0].error)]).toEqual([1, expect.stringContaining('settings.json')]);
   expect(box.read(box.at('crontab'))).toContain('tick');
 });

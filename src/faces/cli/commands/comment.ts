@@ -10,5 +10,6 @@ export const define: Define = (command, cli) => {
       const context = cli.context();
       const view = commentOnNeed(context, id, words.join(' '));
       cli.report(view, () => [commentedWords(view, context.caller.role)]);
+      if (view.notWoken) cli.say(view.notWoken);
     });
 };

@@ -48,6 +48,7 @@ export const define: Define = (command, cli) => {
         cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
         const warning = choseStaleDiff(view) ? EVIDENCE_WORDS.stale : overruledWarning(view);
         if (warning) cli.say(visible(warning));
+        if (view.notWoken) cli.say(view.notWoken);
       },
     );
 };

@@ -2,6 +2,7 @@ import { diagnose } from '../../../app/doctor/doctor';
 import { type Step, setUpEverything } from '../../../app/setup/everything';
 import { NeedsError, Refused } from '../../../domain/errors';
 import { visible } from '../../terminal/text';
+import { errorLines } from '../../words/errors';
 import type { Cli } from '../cli';
 import { EXIT } from '../exit';
 import { assertTerminal, prompt } from '../prompt';
@@ -17,7 +18,7 @@ export interface Choices {
 function stepLines(step: Step): string[] {
   const { target, fragments, error } = step;
   const planned = fragments.map(({ file }) => visible(`Would write to ${file}`));
-  const failure = error ? [error.message, error.hint].map(visible) : [];
+  const failure = error ? errorLines(error).map(visible) : [];
   const lines = [...planned, ...changeLines(step), ...failure];
   return [`${target}:`, ...(lines.length > 0 ? lines : ['Nothing to do.']).map((line) => `  ${line}`)];
 }

@@ -1,0 +1,3 @@
+import { protocolStory } from './claude';
+
+export default protocolStory('request_user_input');
