@@ -1,4 +1,4 @@
-// How the page responds with 1,000 open needs and 20 open pages: npm run bench:page
+// How the page responds with 1,000 open needs and 20 open pages: npm run bench:page [-- PAGES]
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { Machine, median } from './harness';
 
-const PAGES = 20;
+const PAGES = Number(process.argv[2] ?? 20);
 const ROUNDS = 9;
 const OPEN = 1000;
 
@@ -53,7 +53,7 @@ async function round(first: Page, pages: Page[], left: number): Promise<void> {
     time('From a tap to its ruling on that page', () =>
       shows(first, '.done-bar', 'Ruled', `document.querySelector('.option').click()`),
     ),
-    time(`From a tap to the new count on all ${PAGES} pages`, () =>
+    time('From a tap to the new count on every page', () =>
       Promise.all(pages.map((page) => shows(page, 'h1', `${left} things`))),
     ),
   ]);

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DESKTOP, expectSound, opened, PHONE } from '../support/browser';
 import { mixedFleet } from '../support/mixed-fleet';
@@ -41,10 +42,12 @@ test('every blind spot can be read, and an undelivered reply is shown until it i
     box.ok(['reply', 'api', 'Use tabs']);
     hook('SessionEnd');
     ask(box, 'Keep it?');
-    for (let n = 10; n < 22; n++) box.write(`${box.store}/needs/n-0000${n}.yaml`, '{');
+    for (let n = 10; n < 22; n++) box.write(`${box.store}/needs/260101-1200-00${n}.yaml`, '{');
   });
-  await press(page.getByText('9 more'));
-  expect(await page.locator('.blind-spots p:visible').count()).toBe(12);
+  const spots = box.json(['status']).blindSpots.filter(({ cause }) => cause !== 'reply-undelivered');
+  expect(spots.length).toBeGreaterThan(11);
+  await press(page.locator('.blind-spots summary'));
+  expect(await page.locator('.blind-spots p:visible').count()).toBe(spots.length);
   await see('Use tabs');
   await expectSound(page);
   await button('Clear');
@@ -57,7 +60,7 @@ test('marked asks take their recommendations; a changed one and a spend are name
     ask(box, 'Keep the cache?'),
     ask(box, 'Keep the old index too?'),
     ask(box, 'Rename the job?'),
-    ask(box, 'Rent a runner?', { kind: 'spend' }),
+    ask(box, 'Rent a runner?', { kind: 'spend', evidence: { note: '60 USD a month.' } }),
   ]);
   const statuses = () => made.map((id) => box.json(['show', id]).status);
   await button('Mark');
@@ -73,10 +76,10 @@ test('marked asks take their recommendations; a changed one and a spend are name
   expect(statuses()).toEqual(['ruled', 'ruled', 'open', 'open']);
 
   // One that cannot be taken back stops no other.
-  box.ok(['withdraw', made[0]], { session: 'asker-15' });
+  rmSync(`${box.store}/needs/${made.shift()}.yaml`);
   await button('Undo');
   await see('Undone 1 of 2');
-  expect(statuses()).toEqual(['withdrawn', 'open', 'open', 'open']);
+  expect(statuses()).toEqual(['open', 'open', 'open']);
 });
 
 test('a default is seen only once its card has been on the screen; the history is searched, and leads to the need', async () => {
