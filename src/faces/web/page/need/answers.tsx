@@ -48,7 +48,7 @@ function AnswerButton(props: ButtonProps): JSX.Element {
       <span>{plain(consequence)}</span>
       {children}
       {obstacle && <b>{obstacle}</b>}
-      {warning && <b role="alert">{warning} Tap again to confirm.</b>}
+      {warning && <b aria-live="assertive">{warning} Tap again to confirm.</b>}
     </button>
   );
 }
