@@ -7,13 +7,16 @@ const AMOUNT =
   '(?:about |around |roughly |another )?~?(?:\\d+|an?|a few|half an|one|two|five|ten|fifteen|twenty|thirty)';
 const LATER = oneOf(`
   (?:in |after |every )${AMOUNT} ?(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)
-  (?:at |around |after )~?\\d{1,2}(?::\\d\\d| ?[ap]m)|at (?:noon|midnight)|tomorrow|tonight|next week|in the morning
+  (?:at |around |after |for )~?\\d{1,2}(?::\\d\\d| ?[ap]m)|at (?:noon|midnight)|tomorrow|tonight|next week|in the morning
+  ${AMOUNT} (?:minutes?|hours?|days?) from now|this (?:afternoon|evening)
   (?:mon|tues|wednes|thurs|fri|satur|sun)day|every (?:hour|day|morning|night)|hourly|daily
 `);
 const COME_BACK = oneOf(`
   (?:re-?)?(?:check|run|try)|look|come back|be back|return|resume|pick|wake|poll|revisit|continue|carry on|follow up
 `);
 const ALARM = '(?:wake-?up|check-?in|re-?check|follow-up check|heartbeat)';
+const SET = '(?:scheduled|set|set up|armed|booked)';
+const REMINDER = '(?:reminder|check|timer|alarm|follow-up|retry|look)';
 
 const returnsLater = phrases(`
   (?:i will|^will|and will|let me) (?:\\w+ ){0,2}${COME_BACK} ... ${LATER}
@@ -25,6 +28,16 @@ const returnsLater = phrases(`
   ^(?:i am )?(?:sleeping|parked|parking|pausing|snoozing) (?:\\w+ )?(?:until|for) ... (?:\\d+\\w*|tomorrow|morning
     \\w+day)
   ^(?:sleeping|parked|pausing) (?:until|for) (?:\\d+\\w*|tomorrow|morning|\\w+day)
+`);
+/** Unlike a wake-up, a check or a reminder may be set for anyone, so it needs a time and the agent as its subject. */
+const setsAlarm = phrases(`
+  (?:^|i (?:have )?(?:also |just |now )?|and )${SET} (?:\\S+ ){0,3}${REMINDER} ... ${LATER}
+  (?:^|i (?:have )?(?:also |just |now )?|and )${SET} (?:\\S+ ){0,3}${REMINDER} ${LATER}
+  ^(?:a |the |my )?(?:next )?${REMINDER} (?:is )?(?:scheduled|set|armed) (?:\\S+ ){0,8}${LATER}
+`);
+const forOthers = phrases(`
+  for (?:you|your|users?|customers?|the team)|remind(?:s|ing)? (?:you|them|users?)|(?:in|on|to) your|calendar
+  (?:in|to) (?:ci|the workflow|the crontab)|github actions|(?:emails?|notifications?|banner)
 `);
 const onlyOffered = phrases('if you|i can|will not|you can');
 
@@ -42,9 +55,13 @@ const handsOver = phrases(`
 `);
 const worker = phrases(`${DELEGATE}|session|pane|worktree|hand-?off|from here`);
 
+function comesBack(text: string): boolean {
+  return (returnsLater(text) || (setsAlarm(text) && !forOthers(text))) && !onlyOffered(text);
+}
+
 /** From 0 to 1: how sure it is that the agent comes back by itself at a later time. */
 export function parkedConfidence(sentences: Sentence[]): number {
-  const promises = closingStatements(sentences, 12).filter(({ text }) => returnsLater(text) && !onlyOffered(text));
+  const promises = closingStatements(sentences, 12).filter(({ text }) => comesBack(text));
   return combine(promises.map((sentence) => 0.85 * nearness(sentence, 8)));
 }
 
