@@ -13,7 +13,6 @@ export const OTHER_AGENTS: AgentSigns[] = [
   { name: 'cline', shellVariables: ['CLINE_ACTIVE', 'CLINE_AGENT'] },
   { name: 'crush', shellVariables: ['CRUSH'] },
   { name: 'cursor-agent', shellVariables: ['CURSOR_AGENT', 'CURSOR_EXTENSION_HOST_ROLE'] },
-  { name: 'gemini', shellVariables: ['GEMINI_CLI'] },
   { name: 'goose', shellVariables: ['GOOSE_TERMINAL'] },
   { name: 'grok', shellVariables: ['GROK_AGENT'] },
   { name: 'hermes', shellVariables: ['HERMES_SESSION_ID'] },
@@ -37,7 +36,7 @@ export const SHARED_VARIABLES = ['AI_AGENT', 'AGENT'];
 /** Variables with other uses too, such as a build agent's name or ssh's socket, and the values that mean an agent. */
 export const AGENT_VALUES: Record<string, (value: string) => boolean> = {
   AGENT: (value) =>
-    /^(1|true|claude|codex|cursor|devin|droid|replit)(-code|-cli)?$/i.test(value) ||
+    /^(1|true|claude|codex|cursor|devin|droid|gemini|replit)(-code|-cli)?$/i.test(value) ||
     OTHER_AGENTS.some(({ name }) => name === value.toLowerCase().replace(/-(code|cli)$/, '')),
   AI_AGENT: (value) => !/^(0|false)$/i.test(value),
   AWS_EXECUTION_ENV: (value) => /amazonq/i.test(value),

@@ -77,6 +77,12 @@ function sessionIdIn(env: Environment): string {
   return id && owningSession ? owningSession(id, env) : id;
 }
 
+/** The client that runs this command, where that client gives its commands no session id. */
+export function clientWithoutSessionId(env: Environment): string | undefined {
+  const agent = nearestAgent(env);
+  return CLIENTS.find((client) => client === agent && !client.sessionVariable)?.name;
+}
+
 export function callerOf(env: Environment, host: string, cwd: string): Caller {
   const paneId = paneIdOf(env);
   const place = { host, cwd, ...(paneId && { pane: { paneId, socket: socketOf(env) } }) };

@@ -70,7 +70,7 @@ export type ServerStatus = LiveStatus | 'gone';
 export interface AgentSigns {
   /** The name of its program. For a client, also the word after `needs setup` and `needs hook`. */
   name: string;
-  /** The variable that holds the session's id in the client's shell. */
+  /** The variable that holds the session's id in the client's shell. Without one, the process tree tells. */
   sessionVariable?: string;
   /** Where a subagent's shell has an id of its own in that variable: the session that it works for. */
   owningSession?(id: string, env: Environment): string;
@@ -102,9 +102,11 @@ export interface Client extends AgentSigns {
   locate(env: Environment, knownPane: Session['pane'], pid: number | undefined, sessionId: string): SessionLocation;
   /** Its shell commands may carry another session's pane, so the pane that a need records proves nothing. */
   hasUnreliablePane?: boolean;
+  /** Its process can go on with another session, and report no end of the one that it leaves. */
+  switchesSessionSilently?: boolean;
   liveStatus?: {
     /** Quick enough for any command. */
-    read(session: Session): LiveStatus | undefined;
+    read(session: Session, env: Environment): LiveStatus | undefined;
     /** The slow way, for upkeep and for screens that stay open. */
     ask?(session: Session, env: Environment): LiveStatus | undefined;
   };

@@ -30,8 +30,8 @@ export function followToPane(context: Context, session: Session): void {
   handTo(context, session, needsOfSession(context, session.id).filter(isPending));
 }
 
-/** After `/clear` the process has a new session id. Closed needs move to it too, as their rulings may yet be changed. */
-export function inheritNeeds(context: Context, heir: Session): void {
+/** Ends the sessions that this one's process ran before it, and gives their ids. */
+export function endReplaced(context: Context, heir: Session): string[] {
   const others = ownSessions(context).filter(
     ({ id, process }) => id !== heir.id && process && same(process, heir.process),
   );
@@ -46,8 +46,13 @@ export function inheritNeeds(context: Context, heir: Session): void {
   } as const;
   for (const { id } of others) {
     changeSession(context, id, (session) => (session && !session.isReplaced ? { ...session, ...ended } : undefined));
-    handTo(context, heir, needsOfSession(context, id));
   }
+  return others.map(({ id }) => id);
+}
+
+/** After `/clear` the process has a new session id. Closed needs move to it too, as their rulings may yet be changed. */
+export function inheritNeeds(context: Context, heir: Session): void {
+  for (const id of endReplaced(context, heir)) handTo(context, heir, needsOfSession(context, id));
 }
 
 /** An MCP server may have no session id, or an old one. The hook event after `needs_add` has the right one. */

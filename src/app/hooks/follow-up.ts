@@ -6,7 +6,7 @@ import { needIdsOfSession } from '../../store/index/session-needs';
 import { queuedReplies } from '../../system/reply-queue';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
-import { followToPane, inheritNeeds } from '../delivery/follow-asker';
+import { endReplaced, followToPane, inheritNeeds } from '../delivery/follow-asker';
 import { followDialogs } from '../dialogs/follow';
 import { giveUpRepliesTo } from '../replies/carry';
 import type { SessionChange } from '../sessions/records';
@@ -24,6 +24,8 @@ export function followUp(context: Context, event: SessionEvent, change: SessionC
     event.type === 'start' || !before?.state || before.state === 'ended' || !same(before.process, after.process);
   if (isNew && after.state !== 'ended') resumeWorkspace(context, after);
   if (event.type === 'start' && event.followsClear) inheritNeeds(context, after);
+  const mayHaveSwitched = isNew && after.state !== 'ended' && !after.process?.isShared;
+  if (mayHaveSwitched && clientNamed(after.agent)?.switchesSessionSilently) endReplaced(context, after);
   if (after.state !== 'running' && queuedReplies(context.env, after.id).length > 0) {
     if (after.state === 'ended') giveUpRepliesTo(context, after.id);
     else if (clientNamed(after.agent)?.speak) startJob(context, { type: 'wake' });

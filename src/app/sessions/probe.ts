@@ -57,7 +57,7 @@ export function probe(
     if (plain.health === 'unknown' && !withoutServer) return fromServer(context, session, plain);
     const liveStatus = clientNamed(session.agent)?.liveStatus;
     if (plain.health !== 'alive' || !liveStatus) return plain;
-    const read = liveStatus.read(session);
+    const read = liveStatus.read(session, context.env);
     if (read) return withLiveStatus(session, read, undefined);
     const earlier = published?.sessions.find(({ id, of }) => id === session.id && of === plain.of)?.live;
     if (!slow) return isFresh && earlier ? { ...plain, live: earlier } : plain;

@@ -33,7 +33,7 @@ export function recordEvent(
   const step = (current: Session | undefined): Session | undefined => {
     const stored = current ?? newSession(context, sessionId, agent);
     const session = isNewRun ? { ...stored, state: null } : stored;
-    const dialogIsOnScreen = (): boolean => liveStatus?.read(session)?.status === 'waiting';
+    const dialogIsOnScreen = (): boolean => liveStatus?.read(session, context.env)?.status === 'waiting';
     const next = afterEvent(session, event, { now: context.now(), dialogIsOnScreen, mayNeverShow });
     return next === session ? undefined : next;
   };

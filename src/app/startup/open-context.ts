@@ -1,5 +1,5 @@
 import type { Config } from '../../../schemas/config';
-import { callerOf } from '../../clients/caller';
+import { callerOf, clientWithoutSessionId } from '../../clients/caller';
 import { messageOf, NeedsError } from '../../domain/errors';
 import { assertUsable, storeAt, storeExists } from '../../store/store';
 import { ownIdentity, saveIdentity } from '../../system/identity';
@@ -42,6 +42,14 @@ function followHostName(context: Context): void {
   }
 }
 
+function withSession(context: Context): Context {
+  const { caller, env } = context;
+  const client = caller.role === 'agent' && caller.sessionId === '' && clientWithoutSessionId(env);
+  if (!client) return context;
+  const { sessionByProcess } = require('./session-by-process') as typeof import('./session-by-process');
+  return { ...context, caller: { ...caller, sessionId: sessionByProcess(context, client) } };
+}
+
 /** A long-running face opens a context for each request, and so sees a changed config or store format. */
 export function openContext(contextOptions: ContextOptions): Context {
   const { env, cwd, warn = () => {}, onProgress } = contextOptions;
@@ -58,5 +66,5 @@ export function openContext(contextOptions: ContextOptions): Context {
   const context: Context = { env, config, caller, store: { ...store, onConflict }, now: Date.now, warn, onProgress };
   // The variable can name any host, as when one machine plays several, so it is no sign of a new name.
   if (source !== 'NEEDS_HOST') followHostName(context);
-  return context;
+  return withSession(context);
 }

@@ -1,10 +1,11 @@
-import { callerOf } from '../../clients/caller';
+import { callerOf, clientWithoutSessionId } from '../../clients/caller';
 import type { Caller } from '../../domain/caller';
+import { orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import { ourFolder } from '../../system/places';
 import { loadConfig } from '../context/config';
 import type { ContextOptions } from '../context/context';
-import { hostOf, storeDirOf } from './open-context';
+import { hostOf, openContext, storeDirOf } from './open-context';
 
 export interface Settings {
   file: string;
@@ -22,7 +23,7 @@ function flattened(value: object, written: unknown, prefix: string): [string, Se
   });
 }
 
-/** The settings in force and where each came from. It opens no store, so it works where the store does not. */
+/** The settings in force and where each came from. It works where the store does not. */
 export function settingsInForce(contextOptions: ContextOptions): Settings {
   const { env, cwd } = contextOptions;
   const { file, written, config } = loadConfig(env, cwd);
@@ -32,7 +33,9 @@ export function settingsInForce(contextOptions: ContextOptions): Settings {
     value: ourFolder(env, base),
     source: env[`XDG_${base}_HOME`] ? `XDG_${base}_HOME` : 'default',
   });
-  const { role, sessionId } = callerOf(env, host.value, cwd);
+  // Only the store knows the session of such a client.
+  const fromStore = clientWithoutSessionId(env) && orNothing(() => openContext(contextOptions).caller);
+  const { role, sessionId } = fromStore || callerOf(env, host.value, cwd);
   const places = { dir: storeDirOf(contextOptions, config), host, cache: folder('CACHE'), state: folder('STATE') };
   const settings = { ...places, ...Object.fromEntries(flattened(rest, written, '')) };
   return { file, fileExists: written !== undefined, caller: { role, sessionId }, settings };

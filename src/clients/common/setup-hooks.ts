@@ -13,8 +13,8 @@ export interface Hook {
   matcher?: string;
   /** It may last until its dialog is answered, or a reply comes. */
   waits?: true;
-  /** Time-outs are in seconds. */
-  options: { timeout: number; asyncRewake?: true };
+  /** The time-out is in the client's own unit. */
+  options: { name?: string; timeout: number; asyncRewake?: true };
 }
 
 export const TIMEOUT = 30;

@@ -17,7 +17,8 @@ export interface TurnEnd {
 export type SessionEvent =
   | { type: 'none' }
   | { type: 'start'; followsClear: boolean }
-  | { type: 'prompt'; text: string; isFromPerson: boolean }
+  /** `statusFile` is for a client whose events alone name the file that holds its live status. */
+  | { type: 'prompt'; text: string; isFromPerson: boolean; statusFile?: string }
   | { type: 'dialog'; dialog: Dialog }
   /** From the process that holds a dialog: it has ended, or it stays open with nobody waiting for an answer. */
   | { type: 'dialog-closed'; id: string; answered?: Pick<AnsweredCall, 'denied' | 'picks'> }

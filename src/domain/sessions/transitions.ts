@@ -115,7 +115,8 @@ function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, m
 function afterPrompt(session: Session, event: SessionEvent & { type: 'prompt' }, eventContext: EventContext): Session {
   // A prompt that is typed over a dialog is only queued. After Esc, which fires no hook, it is a new turn.
   if (session.dialog && eventContext.dialogIsOnScreen()) return session;
-  const next = entering(session, 'running', eventContext.now, ({ subagent, isHeld }) => subagent && isHeld);
+  const located = event.statusFile ? { ...session, statusFile: event.statusFile } : session;
+  const next = entering(located, 'running', eventContext.now, ({ subagent, isHeld }) => subagent && isHeld);
   return event.isFromPerson ? { ...next, request: redactedStart(event.text.trim(), 1000) } : next;
 }
 
@@ -159,6 +160,8 @@ export function afterEvent(session: Session, event: SessionEvent, eventContext: 
     case 'report':
       return afterReport(session, event.state, event.text, now);
     case 'end':
+      // A client may report one end several times.
+      if (session.state === 'ended' && !session.dialog && !event.isReplaced) return session;
       return { ...entering(session, 'ended', now), isReplaced: event.isReplaced || undefined };
   }
 }

@@ -76,28 +76,38 @@ function chatEvents(reply) {
   ];
 }
 
+function geminiEvents(reply) {
+  const parts = (reply.calls ?? [reply]).map(({ text, tool, input }) =>
+    tool ? { functionCall: { name: tool, args: input } } : { text },
+  );
+  const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 };
+  return [{ candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata }];
+}
+
 const ROUTES = {
+  '/v1beta/models/MODEL:streamGenerateContent': geminiEvents,
   '/v1/messages': messagesEvents,
   '/v1/responses': responsesEvents,
   '/v1/chat/completions': chatEvents,
 };
 
-function newsIn({ messages, input }) {
-  const items = messages ?? input;
-  const last = items.findLastIndex(({ role, type }) => role === 'assistant' || type === 'function_call');
+function newsIn({ messages, input, contents }) {
+  const items = messages ?? input ?? contents;
+  const last = items.findLastIndex(({ role, type }) => ['assistant', 'model'].includes(role) || type === 'function_call');
   return JSON.stringify(items.slice(last + 1));
 }
 
 export async function startModel() {
   const model = { rules: [], heard: [] };
   const server = createServer(async (request, response) => {
-    const events = request.method === 'POST' && ROUTES[request.url.split('?')[0]];
+    const events = request.method === 'POST' && ROUTES[request.url.split('?')[0].replace(/[^/]+:/, 'MODEL:')];
     if (!events) return response.writeHead(404).end();
     const body = await json(request);
     // A request with no tools is the client's own, for a title.
     const news = body.tools?.length > 0 ? newsIn(body) : '';
     if (news) model.heard.push({ news, whole: JSON.stringify(body) });
     const reply = model.rules.find(({ on }) => news.includes(on)) ?? { text: 'That is all.' };
+    if (reply.error) return response.writeHead(400).end(JSON.stringify({ error: { code: 400, message: reply.error } }));
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(
       events(reply)

@@ -1,0 +1,92 @@
+import type { SessionEvent } from '../../domain/sessions/event';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import { callingProcess } from '../../system/processes';
+import type { Environment } from '../../system/programs';
+import type { Client, HookEvent, Payload } from '../client';
+import { additionalContext } from '../common/hook-protocol';
+import { locateProcess } from '../common/locate';
+import { callOfTool, FORM_TOOL, PLAN_TOOL } from './call';
+import { geminiSettingsFile } from './home';
+
+/** Not SessionStart: its output races with the loading of a resumed history, and a prompt comes before any work. */
+const DELIVERING_EVENTS = ['BeforeAgent', 'AfterTool', 'AfterAgent'];
+/** What we print at a turn's end comes back as a prompt. */
+const OUR_NOTICE = 'needs: ';
+const EDITOR_FLAG = /^--(experimental-)?acp$/;
+
+const later = {
+  dialog: () => require('./dialog') as typeof import('./dialog'),
+  liveStatus: () => require('./live-status') as typeof import('./live-status'),
+  transcript: () => require('./transcript') as typeof import('./transcript'),
+};
+
+function changeOf(payload: Payload, env: Environment): SessionEvent {
+  const dialog = (): SessionEvent => ({ type: 'dialog', dialog: later.dialog().announcedDialog(payload, env) });
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return { type: 'start', followsClear: payload.source === 'clear' };
+    case 'BeforeAgent': {
+      const [text, statusFile] = [textIn(payload.prompt), textIn(payload.transcript_path)];
+      return { type: 'prompt', text, isFromPerson: !text.startsWith(OUR_NOTICE), statusFile };
+    }
+    case 'BeforeTool':
+      return payload.tool_name === FORM_TOOL || payload.tool_name === PLAN_TOOL
+        ? dialog()
+        : { type: 'tool-start', call: callOfTool(payload) };
+    case 'Notification':
+      return payload.notification_type === 'ToolPermission' ? dialog() : { type: 'none' };
+    case 'AfterTool':
+      return { type: 'tool-end', call: callOfTool(payload) };
+    case 'AfterAgent':
+      return later.transcript().turnEndOf(payload);
+    case 'SessionEnd':
+      return { type: 'end', isReplaced: payload.reason === 'clear' };
+    default:
+      return { type: 'none' };
+  }
+}
+
+/** A refusal can name another session's need, so it gives nothing. */
+function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): string | undefined {
+  const { error, llmContent } = mappingIn(tool_response);
+  const isAdd = hook_event_name === 'AfterTool' && /(^|_)needs_add$/.test(textIn(tool_name));
+  return isAdd && !error ? JSON.stringify(llmContent) : undefined;
+}
+
+function readEvent(payload: Payload, env: Environment): HookEvent {
+  const change = changeOf(payload, env);
+  return {
+    sessionId: textIn(payload.session_id),
+    cwd: textIn(payload.cwd),
+    change,
+    // After a failed turn, a message would only start another that fails.
+    carriesMessages: DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && change.type !== 'report',
+    speaksAsUser: payload.hook_event_name === 'AfterAgent',
+    addResult: addResultOf(payload),
+  };
+}
+
+export const gemini: Client = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  shellVariables: ['GEMINI_CLI'],
+  homeVariable: 'GEMINI_CLI_HOME',
+  hooksFile: geminiSettingsFile,
+  readEvent,
+  readDialog: (payload, env) => later.dialog().geminiDialog(payload, env),
+  formatMessages(payload, messages) {
+    if (payload.hook_event_name !== 'AfterAgent') return additionalContext(payload, messages);
+    return JSON.stringify({ decision: 'deny', reason: messages.join('\n') });
+  },
+  locate(env, knownPane, pid) {
+    const parent = callingProcess(env);
+    const { process, pane } = locateProcess(env, knownPane, pid ?? parent?.pid);
+    // An editor runs all its sessions in one process, and shows them in no pane.
+    const isShared = parent?.words.some((word) => EDITOR_FLAG.test(word));
+    return isShared && process ? { process: { ...process, isShared }, pane: undefined } : { process, pane };
+  },
+  // `/resume` fires no hook.
+  switchesSessionSilently: true,
+  liveStatus: { read: (session, env) => later.liveStatus().geminiStatus(session, env) },
+  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).geminiSetup(env, cwd),
+};
