@@ -7,9 +7,12 @@ if (names.length === 0) throw new Error('src/clients/registry.ts lists no client
 const NAME = new RegExp(names.join('|'), 'i');
 const HELP_EXAMPLE = /\bexample\(\s*command(?:,\s*(?:'[^'\n]*'|`[^`\n]*`))+/g;
 
+// It lists files that steer an agent, whether or not that agent is a client of ours.
+const GUARDED_FILES = 'src/domain/needs/guarded-roles.ts';
+
 const files = ['src', 'schemas']
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
-  .filter((file) => /\.(tsx?|css|html)$/.test(file) && !file.startsWith('src/clients/'));
+  .filter((file) => /\.(tsx?|css|html)$/.test(file) && !file.startsWith('src/clients/') && file !== GUARDED_FILES);
 
 for (const file of files) {
   const code = readFileSync(file, 'utf8').replace(HELP_EXAMPLE, (example) => example.replace(/./g, ''));

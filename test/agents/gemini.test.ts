@@ -123,7 +123,9 @@ describe('one session, from set-up to exit', () => {
 describe('between its hooks', () => {
   const hold = `${HOME}/hold`;
   const command = `while test -e ${hold}; do touch ${hold}-begun; sleep 0.2; done`;
-  const machine = machineFor(() => launch(machine, { hooks: { BeforeModel: [{ hooks: [{ type: 'command', command }] }] } }));
+  const machine = machineFor(() =>
+    launch(machine, { hooks: { BeforeModel: [{ hooks: [{ type: 'command', command }] }] } }),
+  );
 
   test('a ruling made during its last step continues the turn, and not as the words of the user', async () => {
     const { foldedInto } = await askedBy(machine, 'please-ask');
@@ -136,6 +138,17 @@ describe('between its hooks', () => {
     const [notice, context] = JSON.parse((await lastHeard(machine)).news).at(-1).parts;
     expect(notice.text).not.toContain('Noted for');
     expect(context.text).toMatch(/^<hook_context>.*Noted for/s);
+  });
+
+  test("a subagent's tool does not use up its parent's ruling", async () => {
+    const { foldedInto } = await askedBy(machine, 'please-tool');
+    await machine.prompt('please-delegate');
+    await machine.see(/touch part[^]*Allow once/);
+    await machine.needs('rule', foldedInto, 'y', '--note', `Noted for ${foldedInto}.`);
+    await machine.choose(DIALOG, 'Enter');
+    await machine.session({ mark: 'done', message: 'Going on with Redis.' });
+    const told = (await machine.call('heard')).filter(({ news }) => news.includes(`Noted for ${foldedInto}`));
+    expect(told.map(({ whole }) => whole.includes('think-on'))).toEqual([true]);
   });
 
   test('/resume ends the session that it leaves', async () => {

@@ -14,6 +14,8 @@ interface Requirement {
   npmPackage: string;
   /** The first version with every hook that we install. */
   oldest: string;
+  /** `oldest` is only the oldest that was tried. */
+  isOlderUntested?: boolean;
   hooksFile: string;
 }
 
@@ -46,6 +48,7 @@ export function versionPart(requirement: Requirement): SetupPart {
       const mend = `Upgrade \`${program}\` to ${oldest} or later.`;
       if (!version) return (isSetUp ? warning : skipped)(`The version of ${path} is not known.`, mend);
       if (version.localeCompare(oldest, 'en', { numeric: true }) >= 0) return ok(`It is ${version}.`);
+      if (requirement.isOlderUntested) return warning(`It is ${version}. None before ${oldest} was tested.`, mend);
       return broken(`It is ${version}, which lacks hooks that we need. The oldest that works is ${oldest}.`, mend);
     },
   };

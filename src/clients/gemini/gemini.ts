@@ -7,9 +7,8 @@ import { additionalContext } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
 import { callOfTool, FORM_TOOL, PLAN_TOOL } from './call';
 import { geminiSettingsFile } from './home';
+import { mayBeSubagent } from './subagent';
 
-/** Not SessionStart: its output races with the loading of a resumed history, and a prompt comes before any work. */
-const DELIVERING_EVENTS = ['BeforeAgent', 'AfterTool', 'AfterAgent'];
 /** What we print at a turn's end comes back as a prompt. */
 const OUR_NOTICE = 'needs: ';
 const EDITOR_FLAG = /^--(experimental-)?acp$/;
@@ -53,14 +52,18 @@ function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): st
   return isAdd && !error ? JSON.stringify(llmContent) : undefined;
 }
 
+/** Not at SessionStart: that output races with the loading of a resumed history, and a prompt comes before any work. */
+function carriesMessages(payload: Payload, { type }: SessionEvent): boolean {
+  return type === 'tool-end' ? !mayBeSubagent(payload) : type === 'prompt' || type === 'turn-end';
+}
+
 function readEvent(payload: Payload, env: Environment): HookEvent {
   const change = changeOf(payload, env);
   return {
     sessionId: textIn(payload.session_id),
     cwd: textIn(payload.cwd),
     change,
-    // After a failed turn, a message would only start another that fails.
-    carriesMessages: DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && change.type !== 'report',
+    carriesMessages: carriesMessages(payload, change),
     speaksAsUser: payload.hook_event_name === 'AfterAgent',
     addResult: addResultOf(payload),
   };

@@ -31,7 +31,8 @@ export function geminiStatus(session: Session, env: Environment): LiveStatus | u
   const about = { sessionId: session.id, waitingFor: '', at: millis(reportedAt(session)) };
   const status = statusInTitle(session, env);
   if (status === 'waiting') return { ...about, status, waitingFor: 'input needed' };
-  if (status === 'busy') return session.dialog && Date.now() - about.at < DRAWN_WITHIN ? undefined : { ...about, status };
+  if (status === 'busy')
+    return session.dialog && Date.now() - about.at < DRAWN_WITHIN ? undefined : { ...about, status };
   const { type, at = 0 } = endingOf(session.statusFile ?? '') ?? {};
   if ((type === 'cancelled' || type === 'failed') && at >= about.at)
     return { ...about, status: 'idle', at, hasFailed: type === 'failed' };

@@ -93,7 +93,9 @@ const ROUTES = {
 
 function newsIn({ messages, input, contents }) {
   const items = messages ?? input ?? contents;
-  const last = items.findLastIndex(({ role, type }) => ['assistant', 'model'].includes(role) || type === 'function_call');
+  const last = items.findLastIndex(
+    ({ role, type }) => ['assistant', 'model'].includes(role) || type === 'function_call',
+  );
   return JSON.stringify(items.slice(last + 1));
 }
 

@@ -31,8 +31,14 @@ test("an ask gets the session of its own process, and never another's", () => {
 });
 
 test.each([
-  [{ type: 'exec', command: 'make' }, { tool_name: 'run_shell_command', tool_input: { command: 'make' } }],
-  [{ type: 'edit', filePath: '/p/a.ts', newContent: 'a' }, { tool_name: 'replace', tool_input: { file_path: 'a.ts' } }],
+  [
+    { type: 'exec', command: 'make' },
+    { tool_name: 'run_shell_command', tool_input: { command: 'make' } },
+  ],
+  [
+    { type: 'edit', filePath: '/p/a.ts', newContent: 'a' },
+    { tool_name: 'replace', tool_input: { file_path: 'a.ts' } },
+  ],
   [
     { type: 'mcp', serverName: 'my db', toolName: 'drop' },
     { tool_name: 'mcp_my_db_drop', mcp_context: { server_name: 'my db', tool_name: 'drop' } },
