@@ -143,7 +143,7 @@ describe('between its hooks', () => {
   test("a subagent's tool does not use up its parent's ruling", async () => {
     const { foldedInto } = await askedBy(machine, 'please-tool');
     await machine.prompt('please-delegate');
-    await machine.see(/touch part[^]*Allow once/);
+    await machine.see(/touch part.*Allow once/s);
     await machine.needs('rule', foldedInto, 'y', '--note', `Noted for ${foldedInto}.`);
     await machine.choose(DIALOG, 'Enter');
     await machine.session({ mark: 'done', message: 'Going on with Redis.' });
@@ -156,7 +156,7 @@ describe('between its hooks', () => {
     await machine.prompt('/clear');
     const { session: second } = await machine.session({ mark: 'idle' });
     await machine.prompt('/resume');
-    await machine.choose(/Chat Sessions[^]*please-ask/, 'Enter');
+    await machine.choose(/Chat Sessions.*please-ask/s, 'Enter');
     await machine.see(/Going on with Redis/);
     await machine.prompt('hello-again');
     await machine.session({ id: first.id, mark: 'done', health: 'alive' });
