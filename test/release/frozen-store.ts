@@ -4,6 +4,7 @@ import { ROOT, sandbox } from '../support/sandbox';
 
 /** What the release wrote and offered. Nothing in this folder is ever changed. */
 export const RELEASE = join(ROOT, 'test/release/ce294c5');
+export const RELEASE_1_1 = join(ROOT, 'test/release/1.1.0');
 export const FROZEN = join(RELEASE, 'store');
 /** Just after the store's last write, when none of its records has expired. */
 export const THAT_DAY = '2025-03-03T10:31:00Z';

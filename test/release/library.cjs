@@ -54,7 +54,8 @@ async function main() {
     drop: board.drop('z'),
   };
   const members = { exports: Object.keys(library), 'openStore()': Object.keys(store) };
-  for (const [name, group] of Object.entries(groups)) members[`openStore().${name}`] = Object.keys(group);
+  const later = store.dialogs && { dialogs: store.dialogs, replies: store.replies };
+  for (const [name, group] of Object.entries({ ...groups, ...later })) members[`openStore().${name}`] = Object.keys(group);
   console.log(JSON.stringify({ members, results }));
 }
 

@@ -70,7 +70,9 @@ export function enumsIn(schema, key = '') {
 
 /** What `sections` has and `other` lacks. */
 export function lacking(sections, other) {
+  // An operand that has become optional may still be given.
+  const formsOf = (name) => [name, name.replace(/^(\d+): <(.*)>$/, '$1: [$2]')];
   return entriesOf(sections)
-    .filter(([section, place, name]) => !other[section]?.[place]?.includes(name))
+    .filter(([section, place, name]) => !formsOf(name).some((form) => other[section]?.[place]?.includes(form)))
     .map((entry) => entry.join(' > '));
 }

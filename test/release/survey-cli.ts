@@ -15,9 +15,6 @@ export function anEdit(box, more = {}) {
   return anAsk({ kind: 'edit', evidence: { files: [{ path: 'pool.yaml', old: '10', new: '20' }] }, ...more });
 }
 
-/** An operand that has become optional may still be given. */
-const formsOf = (word, at) => [word, word.replace(/^\[(.*)\]$/, '<$1>')].map((form) => `${at + 1}: ${form}`);
-
 /** A value's name in the help is no promise, so it is left out. */
 function surveyHelp(surface, box, words = []) {
   const name = ['needs', ...words].join(' ');
@@ -31,8 +28,8 @@ function surveyHelp(surface, box, words = []) {
   const flags = terms
     .filter((term) => term.startsWith('-'))
     .flatMap((term) => term.replace(/<.*>/, 'VALUE').split(', '));
-  const commands = terms.filter((term) => !term.startsWith('-')).map((term) => term.split(' ')[0]);
-  surface.add('commands', name, [...operands.flatMap(formsOf), ...flags, ...commands]);
+  const commands = terms.filter((term) => !term.startsWith('-')).flatMap((term) => term.split(' ')[0].split('|'));
+  surface.add('commands', name, [...operands.map((word, at) => `${at + 1}: ${word}`), ...flags, ...commands]);
   const children = commands.filter((command) => command !== 'help');
   return [name, ...children.flatMap((command) => surveyHelp(surface, box, [...words, command]))];
 }

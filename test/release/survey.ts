@@ -6,8 +6,8 @@ import { surveyCli } from './survey-cli';
 import { surveyLibrary, surveyMcp, surveyRoutes } from './survey-faces';
 
 /** All that a program written against the release may rely on. */
-export function releasedSurface() {
-  return JSON.parse(readFileSync(join(RELEASE, 'surface.json'), 'utf8'));
+export function releasedSurface(release = RELEASE) {
+  return JSON.parse(readFileSync(join(release, 'surface.json'), 'utf8'));
 }
 
 /** Uses the build in the folder `install` as such a program would, and lists what it offers. */

@@ -7,17 +7,19 @@ export const HIDDEN = 'hidden';
 
 /** Every command, by the heading that `needs --help` shows it under. A module is evaluated only when it is run. */
 export const COMMANDS: Record<string, Record<string, Entry>> = {
-  'For the person:': {
+  'Every day (or just `needs`, for the inbox):': {
     status: ['Does anything need me?', () => require('./commands/status')],
     list: ['List the open needs, the most pressing first', () => require('./commands/list')],
     show: ['Show all of a need, a dialog or a session', () => require('./commands/show')],
     rule: ['Rule on a need', () => require('./commands/rule')],
     answer: ["Answer a client's permission dialog, form or plan", () => require('./commands/answer')],
     reply: ['Say something to a session, as your own message', () => require('./commands/reply')],
+    history: ['List what was ruled, defaulted, answered and replied', () => require('./commands/history')],
+  },
+  'Now and then:': {
     away: ['Say that you are away from the panes', () => require('./commands/away')],
     hold: ['Keep a need open, undo a ruling, or release the hold', () => require('./commands/hold')],
     snooze: ['Put off a need or a waiting session', () => require('./commands/snooze')],
-    history: ['List what was ruled, defaulted, answered and replied', () => require('./commands/history')],
     serve: ['Serve the web page, to rule from a phone', () => require('./commands/serve')],
     jump: ['Go to the pane of a need or a session', () => require('./commands/jump')],
     dismiss: ["Clear a session's mark until its next event", () => require('./commands/dismiss')],
@@ -43,16 +45,16 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     events: ["Print this host's log of events", () => require('./commands/events')],
   },
   'Set-up:': {
-    setup: ['Install into a coding client, cron or tmux', () => require('./commands/setup')],
+    setup: ['Install into your coding clients, the service and tmux', () => require('./commands/setup')],
     doctor: ['Check the whole set-up, and say how to mend each thing', () => require('./commands/doctor')],
     peer: ['Link another machine, over ssh, git or a folder', () => require('./commands/peer')],
     trust: ["List the hosts' keys, or take answers from another host", () => require('./commands/trust')],
     skill: ['Print the page that teaches an agent to ask', () => require('./commands/skill')],
   },
   'Upkeep:': {
-    tick: ['Do the upkeep that cron runs each minute', () => require('./commands/tick')],
+    tick: ['Do the upkeep that the service runs each minute', () => require('./commands/tick')],
     'turn-check': ["Classify an agent's last message", () => require('./commands/turn-check')],
-    sync: ['Reconcile this store with other directories', () => require('./commands/sync')],
+    sync: ['Reconcile this store with its peers, once', () => require('./commands/sync')],
     link: ['Keep every peer in step, live and both ways', () => require('./commands/link')],
     'serve-peer': ['Serve this store on stdio, to a peer that came by ssh', () => require('./commands/serve-peer')],
     conflicts: ['Show the versions that lost to a concurrent change', () => require('./commands/conflicts')],
