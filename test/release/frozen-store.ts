@@ -17,8 +17,8 @@ export function preloading(...scripts) {
  * A machine with a copy of the frozen store and a clock of its own. By default it is neither of the hosts that wrote
  * the store, so it looks for none of their files and processes.
  */
-export function withFrozenStore({ now = THAT_DAY, host = 'reader', install = ROOT } = {}) {
+export function withFrozenStore({ now = THAT_DAY, host = 'reader', install = ROOT, store = FROZEN } = {}) {
   const box = sandbox({ host, install, env: { TEST_NOW: now, NODE_OPTIONS: preloading('clock.cjs') } });
-  cpSync(FROZEN, box.store, { recursive: true });
+  cpSync(store, box.store, { recursive: true });
   return box;
 }

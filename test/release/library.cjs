@@ -55,7 +55,8 @@ async function main() {
   };
   const members = { exports: Object.keys(library), 'openStore()': Object.keys(store) };
   const later = store.dialogs && { dialogs: store.dialogs, replies: store.replies };
-  for (const [name, group] of Object.entries({ ...groups, ...later })) members[`openStore().${name}`] = Object.keys(group);
+  for (const [name, group] of Object.entries({ ...groups, ...later }))
+    members[`openStore().${name}`] = Object.keys(group);
   console.log(JSON.stringify({ members, results }));
 }
 

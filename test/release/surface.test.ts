@@ -1,10 +1,10 @@
 // A program written against a release keeps working in every later one. A later build may offer more, but never less.
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { RELEASE, RELEASE_1_1 } from './frozen-store';
-import { surveyAdditions } from './since-1.0/survey';
 import { expect, test } from 'vitest';
 import { ROOT } from '../support/sandbox';
+import { RELEASE, RELEASE_1_1 } from './frozen-store';
+import { surveyAdditions } from './since-1.0/survey';
 import { lacking } from './surface-list';
 import { releasedSurface, surfaceOf } from './survey';
 

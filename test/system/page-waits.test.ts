@@ -160,7 +160,7 @@ test('a session is read, put off, brought back and replied to; away', async () =
   };
   await button('Dismiss');
   await undo('Dismissed until its next event', { dismissed: true });
-  await press(page.getByText('Snooze', { exact: true }));
+  await press(page.getByText('Snooze…'));
   await button('4 hours');
   await undo('it returns in 4h', { snoozedUntil: expect.any(String) });
 

@@ -18,7 +18,12 @@ export function twoFileEdit(box, name) {
 
 function talkBack(box, run) {
   box.write('graph.png', PICTURE);
-  const asked = box.add({ title: 'Limit pages to 500?', key: 'pages', attach: ['graph.png'], links: ['https://example.com/'] });
+  const asked = box.add({
+    title: 'Limit pages to 500?',
+    key: 'pages',
+    attach: ['graph.png'],
+    links: ['https://example.com/'],
+  });
   run(['comment', asked.id, 'Why not 100?']);
   run(['wait', asked.id, '--comments'], { ...ASKER, mayFail: true });
   run(['comment', asked.id, 'The export needs more.'], ASKER);

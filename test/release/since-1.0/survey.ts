@@ -35,7 +35,11 @@ async function surveyRoutes(surface, { box, ask }) {
 async function surveyTools(surface, box) {
   const { ok } = await mcpIn(box, { session: 's1' });
   const { id } = box.add({ title: 'Ask over MCP?' });
-  const calls = { needs_comment: { id, text: 'More.' }, needs_amend: { id, title: 'Asked over MCP?' }, needs_history: {} };
+  const calls = {
+    needs_comment: { id, text: 'More.' },
+    needs_amend: { id, title: 'Asked over MCP?' },
+    needs_history: {},
+  };
   for (const [name, args] of Object.entries(calls)) surface.addKeys('mcp', `${name} gives`, await ok(name, args));
 }
 

@@ -1,35 +1,10 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { NeedView } from '../../../../domain/needs/view';
+import { Snooze } from '../kit/snooze';
 import type { Actions } from './use-actions';
-
-const SNOOZES = { '1h': '1 hour', '4h': '4 hours', 'tomorrow 09:00': 'Tomorrow at 9' };
-
-function SnoozeTimes({ snooze, byKey }: Pick<Actions, 'snooze'> & { byKey: boolean }): JSX.Element {
-  const field = useRef<HTMLInputElement>(null);
-  // Opened by its key, it takes what is typed next, which could otherwise rule.
-  useLayoutEffect(() => void (byKey && field.current?.focus()), []);
-  const submit = (event: Event): void => {
-    event.preventDefault();
-    const until = field.current?.value.trim();
-    if (until) snooze(until);
-  };
-  return (
-    <form class="actions" onSubmit={submit}>
-      {Object.entries(SNOOZES).map(([time, label]) => (
-        <button key={time} type="button" onClick={() => snooze(time)}>
-          {label}
-        </button>
-      ))}
-      <input ref={field} aria-label="Snooze until" placeholder="Or a time, such as 3d" enterKeyHint="go" />
-    </form>
-  );
-}
 
 /** The ways to put an open need off, and to take it up again. */
 export function Later({ need, actions }: { need: NeedView; actions: Actions }): JSX.Element {
-  const [asking, setAsking] = useState<{ byKey: boolean }>();
-  const toggle = (event: MouseEvent): void => setAsking(asking ? undefined : { byKey: event.detail === 0 });
   return (
     <>
       <button type="button" aria-keyshortcuts="h" onClick={need.held ? actions.release : actions.hold}>
@@ -40,12 +15,7 @@ export function Later({ need, actions }: { need: NeedView; actions: Actions }): 
           End the snooze
         </button>
       ) : (
-        <>
-          <button type="button" aria-keyshortcuts="z" aria-expanded={asking !== undefined} onClick={toggle}>
-            Snooze…
-          </button>
-          {asking && <SnoozeTimes snooze={actions.snooze} byKey={asking.byKey} />}
-        </>
+        <Snooze snooze={actions.snooze} />
       )}
     </>
   );

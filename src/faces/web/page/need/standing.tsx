@@ -27,6 +27,7 @@ function Outcome({ need, isSound }: { need: NeedView; isSound: boolean }): JSX.E
       ) : (
         <span>{need.seen ? 'The agent has seen it.' : 'The agent has not seen it yet.'}</span>
       )}
+      {need.notWoken && <span>Its client cannot be woken: it hears of this when you next type in its pane.</span>}
     </div>
   );
 }

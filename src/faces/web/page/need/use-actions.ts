@@ -58,7 +58,7 @@ export function useActions(need: NeedView, status: Status, onChange: (need?: Nee
         const undo = [{ path: `needs/${id}/hold`, body: { digest } }];
         sayDone({ text, undo, href, onUndone: () => setNote(note) });
         // A warning must be read, so the page stays on it.
-        if (need.status === 'open' && !choseStaleDiff(view) && !overruledWarning(view)) goOn();
+        if (need.status === 'open' && !choseStaleDiff(view) && !overruledWarning(view) && !view.notWoken) goOn();
       }),
     askBack: () =>
       send('words', 'comment', { text: note }, () => {

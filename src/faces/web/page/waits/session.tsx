@@ -15,7 +15,7 @@ import { Verbatim } from './asked';
 import { Frame, inPageWords, paneWords, Title, type WaitProps, whoOf } from './frame';
 import { PutOff } from './put-off';
 import { Replies, ReplyBox } from './replies';
-import { Request } from './request';
+import { Request, useSessionView } from './request';
 
 function OpenDialog({ dialog, session }: { dialog: DialogRow; session: SessionRow }): JSX.Element {
   const { id, type, text, why } = dialog;
@@ -85,6 +85,7 @@ function Session({ session, ...props }: WaitProps & { session: SessionRow }): JS
   // A reply or a dismissal that was meant for the last question must not settle a new one.
   const asksAnew = session.mark === 'needs-you' && session.since !== readSince;
   const canWrite = props.canWrite && !asksAnew;
+  const noReply = useSessionView(session).value?.noReply;
   return (
     <>
       <Header session={session} now={props.now} />
@@ -98,7 +99,13 @@ function Session({ session, ...props }: WaitProps & { session: SessionRow }): JS
           </button>
         </div>
       )}
-      <ReplyBox session={session} {...props} canWrite={canWrite} />
+      {noReply ? (
+        <p class="notice">
+          {plain(noReply)} {paneWords(session)}
+        </p>
+      ) : (
+        <ReplyBox session={session} {...props} canWrite={canWrite} />
+      )}
       <PutOff session={session} {...props} canWrite={canWrite} />
     </>
   );

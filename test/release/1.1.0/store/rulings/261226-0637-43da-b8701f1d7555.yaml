@@ -1,0 +1,12 @@
+id: "261226-0637-43da-b8701f1d7555"
+need: "261226-0637-43da"
+needCreatedAt: "2026-12-25T21:37:34.879Z"
+digest: "4700c03a7f5f9fe49556d8c3"
+key: "y"
+note: ""
+hold: false
+by: person
+at: "2026-12-25T21:37:35.046Z"
+host: desk
+sessionId: ""
+inSight: []

@@ -1,0 +1,11 @@
+id: "261226-0637-73bf-2aa1cede967f"
+need: "261226-0637-73bf"
+needCreatedAt: "2026-12-25T21:37:35.514Z"
+digest: "5ff344718c8967c0a7859d7f"
+key: "y"
+note: ""
+hold: false
+by: default
+at: "2026-12-25T21:37:35.694Z"
+host: desk
+sessionId: ""
