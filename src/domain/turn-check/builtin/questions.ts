@@ -10,10 +10,10 @@ const courtesy = phrases(`
   (?:does|did|do) (?:this|that|it|these) (?:\\w+ )?(?:help|clarify|answer|clear|explain|make ... (?:sense|clearer)
     make sense)
   ^makes? sense|is (?:this|that) (?:clear|clearer|helpful)|(?:how|what) (?:can|may) i (?:help|assist|do for)
-  need anything
+  need anything|(?:anything|something) i can help
   what (?:would you like|do you want|are we|shall we) (?:me )?(?:to )?(?:work|working|help) (?:on|with)|what is next
 `);
-const movesOn = phrases('or (?:\\w+ ){0,3}(?:ready|shall|should|proceed|move|go ahead)|before (?:i|we)');
+const movesOn = phrases('or (?:\\w+ ){0,5}(?:ready|shall|should|proceed|move|go ahead|in mind)|before (?:i|we)');
 const offer = phrases(`
   (?:want|like|need) (?:me|us) to|^(?:do you )?want (?:to|a|an|the|it|that|this|help)
   would you like (?:to|a|an|help|the|any)
@@ -23,7 +23,7 @@ const asksLeave = phrases('(?:should|shall|may) (?:i|we)');
 const opensWithWh = phrases('^(?:what|which|how|where|who|when)');
 const carriesOn = phrases(`
   proceed|continue|go ahead|keep going|carry on|move (?:on|to|forward)|start|begin|implement|apply|kick off|go with
-  tackle
+  tackle|commit|push|merge
   (?:make|do) (?:this|that|these|those|the|it|both)|fix|revert|dig|investigate|retry|execute|next (?:phase|step|task)
 `);
 const extra = phrases(`

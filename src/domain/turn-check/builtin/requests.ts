@@ -18,7 +18,7 @@ const awaitsPerson = phrases(`
   (?:waiting|(?:will|^|let me) ?wait|standing by|holding|paused?|pausing|blocked) (?:\\w+ )?(?:for|on|until) (?:you
     your)
   (?:awaiting|awaits?|pending|needs?) (?:your|you to|you$)|(?:is|are|still) (?:up to|with|on) you$|over to you
-  your (?:call|move|choice|decision|turn)$|is your (?:call|decision)|for you to (?:make|decide|call)|leave ... to you$
+  (?<!per )your (?:call|move|choice|decision|turn)$|is your (?:call|decision)|for you to (?:make|decide|call)|leave ... to you$
   yours to (?:make|decide|call|do|run|merge)
   (?:on|without|get|have|want|like|requires?) your (?:explicit )?${RULING}
   (?:awaiting|(?:waiting|standing by|holding) (?:for|on)) (?:\\w+ )?(?:approval|confirmation|decision|go-ahead
@@ -56,7 +56,7 @@ const oncePerson = phrases(`
   ${ONCE} (?:i|we) (?:have|get|know|hear|understand|receive) ... (?:you|your)
   ${ONCE} (?:i have|i get|i know) (?:that|those|these|the answers?)|${ONCE} (?:confirmed|approved)|with your ${RULING}
   if you (?:can |could )?(?:${ANSWER}|agree|are (?:ok|okay|happy|good|fine)|grant|run|log in|add|set)
-  if (?:that|this|the plan|it all) (?:sounds|looks|works for)
+  if (?:that|this|the plan|it all)(?: \\w+)? (?:sounds|looks|works for)
 `);
 const thenIWill = phrases(`(?:and|then|so|so that) ${I_WILL}`);
 const answerFirst = phrases(`^(?:${ANSWER}|type|let me know)`);
@@ -102,7 +102,7 @@ export function readRequest(sentence: Sentence, situation: Situation): AskInText
   const { text, kind } = sentence;
   if (gate(text)) return { strength: 0.8, need: needOf(text.replace(/^(?:please )?(?:review|look)\b/, '')), reach: 8 };
   if (approvalThenStart(text)) return { strength: 0.8, need: 'decision', reach: 8 };
-  if (sayTheWord(text)) return readOffer(text, situation);
+  if (sayTheWord(text) && !oncePerson(text)) return readOffer(text, situation);
   if (smallTalk(text) && situation.isFinished && !situation.isUndone) return null;
   if (situation.isFinished && onTop(text)) return null;
   const firm = withoutOptional(text);
@@ -126,7 +126,7 @@ function withoutOptional(text: string): string {
 function demandStrength(text: string): number {
   // In "I will report back and share the results", the verbs are the agent's own.
   const toPerson = text.replace(
-    /(?:^|\b(?:i|we|they|it|and) )(?:will|would)\b.*|\b(?:they|it|\w+s) report back|\bwill (?:tell|show|ping) me.*/gm,
+    /(?:^|\b(?:i|we|they|it|and) )(?:will|would)\b.*|\b(?:they|it|both|all|\w+s) report back|\bwill (?:tell|show|ping) me.*/gm,
     '',
   );
   if (awaitsPerson(text) || reportBack(toPerson) || pleaseAnswer(toPerson)) return 0.9;
