@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { addNeed } from '../../src/app/needs/add';
+import { commentOnNeed } from '../../src/app/needs/comment';
 import { takeDueDefaults } from '../../src/app/needs/defaults';
 import { holdNeed, ruleOnNeed } from '../../src/app/needs/rule';
 import { showNeed } from '../../src/app/needs/show';
@@ -104,6 +105,7 @@ describe('a default against the person', () => {
   test.each([
     ['a hold', (as, id) => holdNeed(as(), id)],
     ['a hold that the asker withdrew', (as, id) => [holdNeed(as(), id), withdrawNeed(as('s1'), id)]],
+    ['a comment that the asker withdrew', (as, id) => [commentOnNeed(as(), id, 'Why?'), withdrawNeed(as('s1'), id)]],
     ['a free-text answer', (as, id) => ruleOnNeed(as(), id, { note: 'Ask the team' })],
     ['their withdrawal', (as, id) => withdrawNeed(as(), id)],
   ])('is any that acts, after %s', (_, say) => {

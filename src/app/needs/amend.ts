@@ -1,5 +1,6 @@
 import type { Need } from '../../../schemas/need';
 import { NeedsError, Refused } from '../../domain/errors';
+import { overruledWarning } from '../../domain/evidence/overruled';
 import { same } from '../../domain/hash';
 import { assertAmendable, formOf, revisedAsk } from '../../domain/needs/amendment';
 import { changesBetween, nextAmendment } from '../../domain/needs/changes';
@@ -15,6 +16,7 @@ import { update } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { announce, passGate } from '../events/announce';
+import { NOT_APPLIED, progressOf, recordProgress } from '../evidence/application';
 import { type Added, type AddOptions, draftNeed, type NeedDraft } from './draft-need';
 import { findNeed, type NeedRef, withNeed } from './find';
 import { releasePictures, storePictures } from './pictures';
@@ -46,6 +48,14 @@ function withAskOf(need: Need, drafted: Need, now: number): Need {
   };
 }
 
+/** The need holds the only copy of its diff, so replacing one that is in the files would leave no way to revert it. */
+function assertDiffIsOut(context: Context, found: NeedWithRulings): void {
+  const warning = overruledWarning(present(context, found));
+  if (!warning) return;
+  const hint = `${warning} Or withdraw it, and ask afresh with \`needs add\`.`;
+  throw new Refused(`The diff of ${found.need.id} cannot be replaced while it is in the files.`, hint);
+}
+
 function write(context: Context, { needs, store }: NeedReader, need: Need, next: Need): Need {
   const now = context.now();
   addToSessionIndex(store, { ...next, digest: digestOf(next) });
@@ -70,6 +80,8 @@ export function replaceAsk(
   const isChanged = next.amended !== seen.need.amended;
   const repeats = new Repeats(context, next, new RepeatIndex(store, !dryRun).catchUp(false));
   if (isChanged) assertDefaultAgrees(next, repeats);
+  const isNewDiff = !same(next.evidence.files, seen.need.evidence.files);
+  if (isNewDiff) assertDiffIsOut(context, seen);
   const outcome = (found: NeedWithRulings): Added => {
     const view = { ...present(context, found), ...repeats.earlier() };
     return { ...derived, view, isRepeat: !isChanged, isAmendment: isChanged };
@@ -84,6 +96,8 @@ export function replaceAsk(
     return isRepeat ? found : { ...found, need: write(context, needReader, found.need, next) };
   });
   if (!amended) return undefined;
+  // The old diff may have been taken out by hand, and its record must not make the new one look applied.
+  if (isNewDiff && progressOf(context, seen.need).appliedAt) recordProgress(context, next, () => NOT_APPLIED);
   if (isChanged) announce(context, 'need.amended', details);
   return outcome(amended);
 }

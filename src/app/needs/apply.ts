@@ -3,7 +3,7 @@ import { needSchema } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import type { NeedView } from '../../domain/needs/view';
-import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { applyOnOf, digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
 import { whyNotUnderstood } from '../../domain/shape/unknown';
 import { iso } from '../../domain/time';
@@ -72,7 +72,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
       // Staging large files takes long enough for the person to change the ruling, or for the lock to be broken.
       const latest = findNeed(context, need);
       assertChosen(context, latest);
-      if (!same(partInForce(latest), only))
+      if (digestOf(latest.need) !== digestOf(found.need) || !same(partInForce(latest), only))
         throw new Refused(`${need.id} was not applied: its ruling changed meanwhile.`, 'Run this again.');
       assertLocksHeld(locked);
     };

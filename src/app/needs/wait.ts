@@ -1,6 +1,8 @@
-import { messageOf, NeedsError } from '../../domain/errors';
+import type { Need } from '../../../schemas/need';
+import { messageOf, NeedsError, Refused } from '../../domain/errors';
+import { isTakenOver } from '../../domain/needs/amendment';
 import { isPastDeadline, type NeedView, rowOf } from '../../domain/needs/view';
-import { isAsker } from '../../domain/rulings/authority';
+import { describeAsker, isAsker } from '../../domain/rulings/authority';
 import { unansweredComments, untoldComments } from '../../domain/rulings/comments';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeNews } from '../../domain/rulings/wording';
@@ -83,10 +85,12 @@ function handOver(context: Context, found: NeedWithRulings, tell: WaitForRuling[
 /** Waits until the need is ruled, defaulted or withdrawn. Only the asker's wait acknowledges the ruling. */
 export async function waitForNeed(context: Context, ref: NeedRef, options: WaitForRuling = {}): Promise<NeedView> {
   const { need } = findNeed(context, ref);
+  // A ruling on another caller's ask must not pass for the answer to this one's.
+  const isLost = (current: Need): boolean => isAsker(need, context.caller) && isTakenOver(need, current);
   let said: string | undefined;
   const attempt = patiently(() => {
     const current = refreshed(context, need);
-    if (isFinal(current)) return current;
+    if (isFinal(current) || isLost(current.need)) return current;
     // A hook may tell a comment first, and that must not leave this wait running.
     const asBefore = { ...current, need: { ...current.need, seenComments: need.seenComments } };
     if (options.comments && hasComment(asBefore)) return asBefore;
@@ -98,6 +102,10 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
   });
   const stopSyncing = syncWhileWaiting(context);
   const found = await waitFor(context.store, [NEEDS.folder, RULINGS.folder], attempt, options).finally(stopSyncing);
+  if (found && isLost(found.need)) {
+    const message = `Your ask was not answered: ${describeAsker(found.need)} replaced it under the key ${need.key}.`;
+    throw new Refused(message, 'Ask again under another key, or under none.');
+  }
   if (found) return handOver(context, found, options.tell);
   throw new NeedsError('nothing-yet', `${need.id} has no ruling yet.`, `Wait again with \`needs wait ${need.id}\`.`);
 }

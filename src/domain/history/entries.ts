@@ -3,6 +3,7 @@ import type { Ruler } from '../../../schemas/ruling';
 import { describeAnswer } from '../dialogs/answer';
 import { closedAtOf, type NeedRow, type RulingView } from '../needs/view';
 import { projectOf } from '../projects';
+import { seenRulings } from '../rulings/news';
 import { type NeedWithRulings, needStateOf } from '../rulings/state';
 import type { ReplyRow } from '../sessions/replies';
 import { iso, millis } from '../time';
@@ -61,7 +62,7 @@ export function entryOfNeed(found: NeedWithRulings, row: NeedRow): HistoryEntry 
     chosen: options.find(({ key }) => key === ruling?.key)?.label ?? ruling?.key ?? '',
     by: word?.by ?? (isWithdrawn ? 'agent' : null),
     note: word?.note ?? '',
-    seen: isWithdrawn ? !word || row.seenAt !== '' : seen,
+    seen: isWithdrawn ? !word || seenRulings(found).some(({ withdraws }) => withdraws) : seen,
     ruling,
   };
 }

@@ -1,6 +1,6 @@
 import type { Need } from '../../../schemas/need';
 import { NeedsError, Refused } from '../errors';
-import { type NeedWithRulings, needStateOf } from '../rulings/state';
+import { digestOf, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { describeRuling } from '../rulings/wording';
 import { isMapping } from '../shape/values';
 import { splitNote } from './attachments';
@@ -22,6 +22,12 @@ export function assertAmendable(found: NeedWithRulings): void {
     const message = `${need.id} may be ruled already: ${unreadableRulings[0]} cannot be read.`;
     throw new NeedsError('fault', message, 'Mend that file, or sync it again.');
   }
+}
+
+/** Another caller has put an ask of its own in this one's place, by asking under the same key. */
+export function isTakenOver(asked: Need, current: Need): boolean {
+  const isOtherCaller = current.pane.sessionId !== asked.pane.sessionId || current.pane.cwd !== asked.pane.cwd;
+  return asked.key !== undefined && isOtherCaller && digestOf(current) !== digestOf(asked);
 }
 
 function given(data: Record<string, unknown>): Record<string, unknown> {

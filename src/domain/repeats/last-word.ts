@@ -1,6 +1,7 @@
 import type { Need, Option } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
 import { by } from '../order';
+import { isPersonsComment } from '../rulings/comments';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { describeRuling } from '../rulings/wording';
 import { HOUR, millis } from '../time';
@@ -15,7 +16,7 @@ export interface Asked extends NeedWithRulings {
 /** What the person last said on one ask. */
 interface Word extends Asked {
   ruling: Ruling;
-  /** Absent for a hold, free text, a part, a withdrawal, rulings that disagree, and an ask that has changed since. */
+  /** Absent for a hold, a comment, free text, a part, a withdrawal, a dispute, and an ask that has changed since. */
   chosen: Option | undefined;
 }
 
@@ -25,8 +26,11 @@ export function isStandingWord(ruling: Ruling, now: number): boolean {
 
 function wordOn(asked: Asked, now: number): Word[] {
   const { inForce, status, withdrawal } = needStateOf(asked);
-  const said = asked.rulings.filter((ruling) => ruling.by === 'person').sort(by(({ at }) => millis(at)));
-  const ruling = withdrawal ?? (inForce?.by === 'person' ? inForce : said.at(-1));
+  const comments = asked.remarks?.filter(isPersonsComment) ?? [];
+  const said = [...asked.rulings.filter((ruling) => ruling.by === 'person'), ...comments].sort(
+    by(({ at }) => millis(at)),
+  );
+  const ruling = withdrawal ?? (inForce?.by === 'person' && !inForce.hold ? inForce : said.at(-1));
   if (!ruling || !isStandingWord(ruling, now)) return [];
   const isChoice = ruling === inForce && status !== 'open' && !ruling.only;
   return [
@@ -83,6 +87,13 @@ function standingRefusal({ subject }: Asked, newestFirst: Word[]): Word | undefi
   );
 }
 
+function describeWord({ need, ruling }: Word): string {
+  if (ruling.withdraws) return 'which the person withdrew';
+  return isPersonsComment(ruling)
+    ? `where the person asked back: "${ruling.note}"`
+    : `where ${describeRuling(need, ruling)}`;
+}
+
 /**
  * Why nobody but the person may settle an ask with `key`, given the asks that it repeats. It gives nothing where the
  * person has said nothing on them lately, or where the option is shown to agree with what they said.
@@ -96,7 +107,5 @@ export function whyAgainstWord(ask: Asked, key: string, repeated: Asked[], now: 
   const option = ask.need.options.find((each) => each.key === key);
   const refusal = option && key === applyOnOf(ask.need) ? standingRefusal(ask, words) : undefined;
   const against = refusal ?? (option && agrees(ask, option, last) ? undefined : last);
-  if (!against) return undefined;
-  const { need, ruling } = against;
-  return `it repeats ${need.id}, ${ruling.withdraws ? 'which the person withdrew' : `where ${describeRuling(need, ruling)}`}`;
+  return against && `it repeats ${against.need.id}, ${describeWord(against)}`;
 }

@@ -6,8 +6,8 @@ import { whyNotUnderstood } from '../shape/unknown';
 import { quoted } from '../text/clipped';
 import { millis } from '../time';
 import { isAskedBack } from './comments';
-import { deferralOf, isReleased } from './snooze';
-import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
+import { deferralOf } from './snooze';
+import { isReleased, type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
 /**
  * The rulings that count on the host `here`. A default that another host than the asker's took rests on that host's
@@ -36,7 +36,7 @@ export function countedRulings(
     need.decideBy !== '' && Math.max(millis(need.decideBy), warnedAt) <= Math.max(now, host === here ? millis(at) : 0);
   const mayDefault = ({ digest }: Ruling): boolean =>
     !rulings.some(
-      (ruling) => ruling.by === 'person' && ruling.digest !== digest && !isReleased(ruling, rulings, digest),
+      (ruling) => ruling.by === 'person' && ruling.digest !== digest && !isReleased(ruling, found, digest),
     ) && storedLevelProblems(need).length === 0;
   const defaults = stored.filter((ruling) => ruling.by === 'default' && !isVoid(ruling));
   const counted = defaults

@@ -1,8 +1,7 @@
 import { storedLevelProblems } from '../needs/rules';
 import type { EvidenceState } from '../needs/view';
 import { isAskedBack } from './comments';
-import { isReleased } from './snooze';
-import { type NeedWithRulings, needStateOf, seenNameOf } from './state';
+import { isReleased, type NeedWithRulings, needStateOf, seenNameOf } from './state';
 
 const EVIDENCE_REASONS: Partial<Record<EvidenceState, string>> = {
   stale: 'its evidence is stale: the files have changed since the ask',
@@ -24,7 +23,7 @@ export function whyNoDefault(found: NeedWithRulings, evidenceState: () => Eviden
   if (broken) return `it breaks ${broken.rule}: ${broken.message}`;
   if (!need.options.some((option) => option.key === need.default)) return 'its default is not one of its options';
   if (unreadableRulings.length > 0) return `its ruling ${unreadableRulings[0]} cannot be read`;
-  if (rulings.some((ruling) => ruling.by === 'person' && !isReleased(ruling, rulings, digest)))
+  if (rulings.some((ruling) => ruling.by === 'person' && !isReleased(ruling, found, digest)))
     return 'the ask changed after the person had ruled on it';
   if (need.seenRuling && !rulings.some((ruling) => seenNameOf(ruling) === need.seenRuling)) {
     return 'its asker saw a ruling that has not reached this store';

@@ -45,13 +45,6 @@ function ofSnooze(snooze: Ruling, found: NeedWithRulings, digest: string): Defer
   };
 }
 
-/** The person released their hold on the ask with this digest, and so took back this ruling too. */
-export function isReleased({ id }: Ruling, rulings: readonly Ruling[], digest: string): boolean {
-  return rulings.some(
-    (each) => each.releases && each.digest === digest && (each.id === id || each.inSight?.includes(id)),
-  );
-}
-
 /** It rests on the records alone, with no clock and no config, so every host comes to the same times. */
 export function deferralOf(found: NeedWithRulings, { digest, release }: NeedState): Deferral {
   const snooze = remarksOf(found, 'snooze').findLast(({ by }) => by === 'person');

@@ -118,6 +118,14 @@ function isCarriedHold(need: Need, ruling: Ruling, rulings: Ruling[]): boolean {
   return !rulings.some(({ inSight }) => inSight?.includes(ruling.id));
 }
 
+/** Whether the person took this ruling back by releasing a hold. A release outlasts an amendment, as a hold does. */
+export function isReleased({ id }: Ruling, { need, rulings }: NeedWithRulings, digest: string): boolean {
+  return rulings.some(
+    (each) =>
+      each.releases && (each.digest === digest || need.amended) && (each.id === id || each.inSight?.includes(id)),
+  );
+}
+
 export function needStateOf({ need, rulings, unreadableRulings }: NeedWithRulings): NeedState {
   const digest = digestOf(need);
   const current = rulings

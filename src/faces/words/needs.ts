@@ -84,7 +84,7 @@ export function optionTags(need: NeedRow, key: string): string[] {
 
 /** What was derived from an ask, and why. */
 export function derivedLines({ view, risk, declaredKind, isRepeat, isAmendment }: Added, now: number): string[] {
-  const left = formatDuration(Math.max(0, Math.round((millis(view.decideBy) - now) / 1000) * 1000));
+  const left = formatDuration(Math.max(0, Math.round((millis(view.defaultAt) - now) / 1000) * 1000));
   return [
     isRepeat && 'You have asked this already, and it is still open. This is its id.',
     isAmendment && `This amends ${view.id}, and the person is shown what changed.`,
@@ -100,6 +100,6 @@ export function derivedLines({ view, risk, declaredKind, isRepeat, isAmendment }
         ? 'The person holds it, so it takes no default.'
         : view.askedBack
           ? 'Optional, but the person has asked back, so it takes no default.'
-          : `Optional: takes the default ${view.default} at ${view.decideBy}, in ${left}.`,
+          : `Optional: takes the default ${view.default} at ${view.defaultAt}, in ${left}.`,
   ].filter((line) => typeof line === 'string');
 }

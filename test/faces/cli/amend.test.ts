@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { minutesLater } from '../../support/clock';
 import { releasedBuild } from '../../support/release';
 import { anAsk, sandbox, until } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
@@ -146,3 +148,40 @@ test('on release 1.0 an amendment wins the merge, has the same digest, and outda
   old.ok(['sync', box.store]);
   expect(box.json(['show', id])).toMatchObject({ ruling: { key: 'n' }, amended: { count: 1 } });
 }, 120_000);
+
+test('a hold that was released before an amendment lets the default come', () => {
+  const box = sandbox();
+  const { id } = box.add(OPTIONAL);
+  box.ok(['hold', id]);
+  box.ok(['hold', id, '--release']);
+  box.ok(['amend', id, '--why', 'It got worse.'], ASKER);
+  expect(box.json(['defaults'], minutesLater(121))).toMatchObject({ left: [], taken: [{ id }] });
+  expect(box.json(['show', id]).status).toBe('defaulted');
+});
+
+test('a diff that is in the files is not replaced, and its successor does not count as applied', () => {
+  const box = sandbox();
+  const { id } = addEdit(box);
+  box.ok(['rule', id, 'y']);
+  box.ok(['apply', id], ASKER);
+  box.ok(['hold', id]);
+  const amend = (old) =>
+    box.run(['amend', id, '--from', '-', '--json'], {
+      ...ASKER,
+      input: JSON.stringify({ evidence: { files: [{ path: 'pool.ts', old, new: '15' }] } }),
+    });
+  expect(amend('20')).toMatchObject({ status: 3, stdout: expect.stringContaining(`needs revert ${id}`) });
+  box.write('pool.ts', 'size = 10\n');
+  expect(amend('10').json).toMatchObject({ evidenceState: 'fresh', appliedAt: null });
+});
+
+test("an asker's wait does not take the ruling on an ask that replaced its own", async () => {
+  const box = sandbox();
+  const { id } = box.add({ key: 'deploy' }, ASKER);
+  box.ok(['hold', id]);
+  const waiting = box.start(['wait', id], ASKER);
+  await once(waiting.child.stderr, 'data');
+  box.add({ key: 'deploy', title: 'Deploy the other service?' }, { session: 's2' });
+  box.ok(['rule', id, 'y']);
+  expect(await waiting.done).toMatchObject({ status: 3, stderr: expect.stringContaining('replaced it under the key') });
+});

@@ -81,3 +81,15 @@ test('answered dialogs and replies are listed, and a comment, a path and evidenc
     { id: dialog.id, type: 'dialog', note: 'Not on a Friday' },
   ]);
 });
+
+test('a withdrawal counts as seen only once the asker has been told of it', () => {
+  const box = sandbox();
+  const { id } = box.add();
+  box.ok(['rule', id, 'y']);
+  box.ok(['ack', id], { session: 's1' });
+  box.ok(['hold', id]);
+  box.ok(['withdraw', id]);
+  expect(box.json(['history']).entries).toMatchObject([{ id, seen: false }]);
+  box.ok(['ack', id], { session: 's1' });
+  expect(box.json(['history']).entries).toMatchObject([{ id, seen: true }]);
+});
