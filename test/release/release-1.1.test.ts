@@ -29,7 +29,7 @@ test('it passes check, stands as it did, and reading changes no file', () => {
   });
   const { entries } = box.json(['history', '--peek']);
   expect(entries.map(({ type, chosen, note }) => [type, chosen, note])).toEqual([
-    ['reply', 'reply', ''],
+    ['reply', '', ''],
     ['dialog', 'approved', ''],
     ['dialog', 'answered: Redis', ''],
     ['dialog', 'allowed', ''],
