@@ -17,14 +17,31 @@ function orEmpty(read: () => string): string {
   return orNothing(read) ?? '';
 }
 
+/** For what cannot change while this process runs, and is asked once for each session. */
+function kept<T>(read: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= read());
+}
+
+const bootId = kept(() => orEmpty(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8')).slice(0, 8));
+const hasProc = kept(() => existsSync('/proc/self/stat'));
+export const ownNamespace = kept(() => orEmpty(() => readlinkSync('/proc/self/ns/pid')));
+
 function fromProc(pid: number): ProcessInfo | undefined {
   const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
   if (stat === '') return undefined;
   // The program's name comes in brackets, and may hold any character.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  const boot = orEmpty(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8')).slice(0, 8);
-  const words = orEmpty(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8')).split('\0');
-  return { pid, parent: Number(fields[1]), startedAt: `${boot}/${fields[19]}`, isZombie: fields[0] === 'Z', words };
+  const words = kept(() => orEmpty(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8')).split('\0'));
+  return {
+    pid,
+    parent: Number(fields[1]),
+    startedAt: `${bootId()}/${fields[19]}`,
+    isZombie: fields[0] === 'Z',
+    get words() {
+      return words();
+    },
+  };
 }
 
 /** The parent, the state, the five words of the start time, and the command line. */
@@ -61,11 +78,7 @@ function fromPs(pid: number, env: Environment): ProcessInfo | undefined {
 }
 
 function processInfo(pid: number, env: Environment): ProcessInfo | undefined {
-  return existsSync('/proc/self/stat') ? fromProc(pid) : fromPs(pid, env);
-}
-
-function ownNamespace(): string {
-  return orEmpty(() => readlinkSync('/proc/self/ns/pid'));
+  return hasProc() ? fromProc(pid) : fromPs(pid, env);
 }
 
 export function agentProcessOf(pid: number, env: Environment): AgentProcess {

@@ -47,9 +47,28 @@ export function currentPane(env: Environment): PanePlace {
   return { paneId, loc: listPanes(socket, env)?.get(paneId) ?? 'unknown', socket };
 }
 
-/** Whether a pane is known to be gone. A sandbox, a deleted socket and a stopped server all prove nothing. */
-export function isPaneGone({ socket, paneId }: Pick<PanePlace, 'socket' | 'paneId'>, env: Environment): boolean {
-  if (!socket) return false;
-  const { status, stdout, stderr } = tmux(socket, ['list-panes', '-a', '-F', '#{pane_id} #{pane_dead}'], env);
-  return status === 0 ? !stdout.split('\n').includes(`${paneId} 0`) : /^no server running/.test(stderr ?? '');
+export type PaneCheck = (pane: Pick<PanePlace, 'paneId'> & { socket?: string | undefined }) => boolean;
+
+/**
+ * Tells whether a pane is known to be gone. A sandbox, a deleted socket and a stopped server all prove nothing.
+ * It asks each server once, and none after calls have taken `TIMEOUT_MS`, so servers that hang cost one wait in all.
+ */
+export function goneCheck(env: Environment): PaneCheck {
+  const servers = new Map<string, (paneId: string) => boolean>();
+  let waited = 0;
+  const ask = (socket: string): ((paneId: string) => boolean) => {
+    if (waited >= TIMEOUT_MS) return () => false;
+    const start = process.uptime();
+    const { status, stdout, stderr } = tmux(socket, ['list-panes', '-a', '-F', '#{pane_id} #{pane_dead}'], env);
+    waited += (process.uptime() - start) * 1000;
+    if (status !== 0) return () => /^no server running/.test(stderr ?? '');
+    const panes = new Set(stdout.split('\n'));
+    return (paneId) => !panes.has(`${paneId} 0`);
+  };
+  return ({ socket, paneId }) => {
+    if (!socket) return false;
+    const isGone = servers.get(socket) ?? ask(socket);
+    servers.set(socket, isGone);
+    return isGone(paneId);
+  };
 }

@@ -5,7 +5,7 @@ import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { deliverReplies } from '../replies/carry';
 import { probe } from '../sessions/probe';
-import { ownSessions } from '../sessions/records';
+import { ownSessions } from '../sessions/shelf';
 import { canBeWoken } from '../sessions/request-wake';
 import { messagesAbout, needsOfSession } from './messages';
 import { wakeOnce } from './wake-notice';

@@ -1,3 +1,4 @@
+import { pastAnswers } from './answers';
 import { dialogIdOf } from '../../domain/dialogs/content';
 import { messageOf } from '../../domain/errors';
 import {
@@ -79,33 +80,11 @@ function pastNeeds(context: Context, query: Query): Found & { newDefaults: numbe
   return { items, unreadable, newDefaults: defaulted.length };
 }
 
-/** These expire, so all of them can be read. */
-function pastAnswers(context: Context, query: Query): Found {
-  if (query.newDefaults) return { items: [], unreadable: [] };
-  const dialogs = new Collection(context.store, DIALOGS);
-  const [asked, replies] = [dialogs.readAll(), new Collection(context.store, REPLIES).readAll()];
-  const found: Found = { items: [], unreadable: [...asked.damaged, ...replies.damaged] };
-  const isWanted = (entry: HistoryEntry, texts: string[]): boolean => {
-    const { id, title, project, host, chosen, note } = entry;
-    return passes(entry, query) && hasEveryWord([id, title, project, host, chosen, note, ...texts], query.search ?? '');
-  };
-  for (const record of asked.records.values()) {
-    const entry = entryOfDialog(record);
-    if (!entry || !isWanted(entry, textsOfDialog(record.content))) continue;
-    if (dialogIdOf(record) === record.id) found.items.push({ entry });
-    else found.unreadable.push({ file: dialogs.fileOf(record.id), problem: 'was changed after the client asked' });
-  }
-  const rows = replies.records.size > 0 ? replyRowsOf(context, [...replies.records.values()]) : [];
-  for (const entry of rows.map((row) => entryOfReply(row, replies.records.get(row.id)?.project)))
-    if (isWanted(entry, [])) found.items.push({ entry });
-  return found;
-}
-
 /** A page, with the row of each need on it. It marks nothing as seen. */
 export function historyPage(context: Context, query: Query): HistoryPage {
   if (!storeExists(context.store)) return { items: [], next: null, newDefaults: 0, unreadable: [], storeMissing: true };
   const [needs, answers] = [pastNeeds(context, query), pastAnswers(context, query)];
-  const all = [...needs.items, ...answers.items].sort(by(({ entry }) => placeOf(entry))).reverse();
+  const all = [...needs.items, ...answers.entries.map((entry) => ({ entry }))].sort(by(({ entry }) => placeOf(entry))).reverse();
   const last = all.length > query.limit ? all[query.limit - 1] : undefined;
   return {
     items: all.slice(0, query.limit),

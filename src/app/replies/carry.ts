@@ -1,3 +1,4 @@
+import { hasUntakenSigned } from '../trust/signed';
 import type { Reply } from '../../../schemas/reply';
 import { clientNamed } from '../../clients/all';
 import { messageOf } from '../../domain/errors';
@@ -6,7 +7,7 @@ import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { DAY, iso } from '../../domain/time';
 import { dropReply, forgetRepliesTakenBefore, putReplyBack, queuedReplies, takeReply } from '../../system/reply-queue';
 import type { Context } from '../context/context';
-import { ownSessions } from '../sessions/records';
+import { ownSessions } from '../sessions/shelf';
 import { gatherSessions } from '../status/status';
 import { acceptSignedReplies } from './arrivals';
 import { readReply, recordReply } from './records';
@@ -56,7 +57,7 @@ async function speakTo(context: Context, session: SessionRow): Promise<void> {
 /** Takes in what other hosts have signed, and speaks to each idle session whose client lets us do so from outside. */
 export async function deliverReplies(context: Context): Promise<void> {
   forgetRepliesTakenBefore(context.env, context.now() - DAY);
-  for (const { id } of ownSessions(context)) acceptSignedReplies(context, id);
+  for (const { id } of hasUntakenSigned(context) ? ownSessions(context) : []) acceptSignedReplies(context, id);
   const waitedFor = new Set(queuedReplies(context.env).map(({ sessionId }) => sessionId));
   if (waitedFor.size === 0) return;
   for (const session of sessionRows(gatherSessions(context), [], context.now())) {

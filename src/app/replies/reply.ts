@@ -45,16 +45,18 @@ function assertReachable(session: SessionRow): void {
 }
 
 export function replyRowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {
-  const fleet = gatherSessions(context);
-  const sessions = sessionRows(fleet, [], context.now());
-  return records.map((record) => replyRowOf(record, sessions, fleet, context.now()));
+  const isPending = records.some(({ deliveredAt, clearedAt }) => !deliveredAt && !clearedAt);
+  const fleet = isPending ? gatherSessions(context) : undefined;
+  const sessions = fleet ? sessionRows(fleet, [], context.now()) : [];
+  return records.map((record) => replyRowOf(record, sessions, fleet ?? { here: context.store.host }, context.now()));
 }
 
 /** Succeeds once the reply is queued on this host, or stored for the session's. `status` shows it until it is delivered. */
 export function replyToSession(context: Context, sessionText: string, typed: string): ReplyRow {
   assertPerson(context.caller, 'reply to a session');
   const text = checkedText(typed);
-  const session = oneSession(sessionRows(gatherSessions(context), [], context.now()), sessionText);
+  const fleet = gatherSessions(context, { naming: sessionText });
+  const session = oneSession(sessionRows(fleet, [], context.now()), sessionText);
   assertReachable(session);
   const isHere = session.host === context.store.host;
   if (!isHere) assertTrustedBy(context, session.host);

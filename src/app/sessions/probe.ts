@@ -6,7 +6,7 @@ import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { iso, millis } from '../../domain/time';
 import { healthOfProcess } from '../../system/processes';
-import { isPaneGone } from '../../system/tmux';
+import { goneCheck, type PaneCheck } from '../../system/tmux';
 import type { Context } from '../context/context';
 
 /** File times come from a coarser clock than ours, so a status file can seem this much older than it is. */
@@ -21,11 +21,11 @@ export interface ProbeOptions {
   published?: Host | undefined;
 }
 
-function healthOf({ env }: Context, { isReplaced, process, pane, state }: Session): Health {
+function healthOf({ env }: Context, { isReplaced, process, pane, state }: Session, isGone: PaneCheck): Health {
   if (isReplaced) return 'dead';
   const health = process ? healthOfProcess(process, env) : 'unknown';
   if (health === 'dead' || (health === 'alive' && !process?.isShared)) return health;
-  return state !== 'ended' && pane && isPaneGone(pane, env) ? 'dead' : 'unknown';
+  return state !== 'ended' && pane && isGone(pane) ? 'dead' : 'unknown';
 }
 
 function withLiveStatus(session: Session, status: LiveStatus, earlier: Observation['live']): Observation {
@@ -52,8 +52,9 @@ export function probe(
   { slow, withoutServer, published }: ProbeOptions = {},
 ): Map<string, Observation> {
   const isFresh = published !== undefined && context.now() - millis(published.publishedAt) < SILENT_AFTER;
+  const isGone = goneCheck(context.env);
   const observe = (session: Session): Observation => {
-    const plain = { health: healthOf(context, session), of: reportedAt(session) };
+    const plain = { health: healthOf(context, session, isGone), of: reportedAt(session) };
     if (plain.health === 'unknown' && !withoutServer) return fromServer(context, session, plain);
     const liveStatus = clientNamed(session.agent)?.liveStatus;
     if (plain.health !== 'alive' || !liveStatus) return plain;

@@ -11,10 +11,6 @@ export function readSession({ store }: Context, id: string, host = store.host): 
   return new Collection(store, SESSIONS).read(sessionName(host, id)).record;
 }
 
-export function ownSessions({ store }: Context): Session[] {
-  return new Collection(store, SESSIONS).records().filter(({ host }) => host === store.host);
-}
-
 export function newSession({ store, caller, now }: Context, id: string, agent: string): Session {
   return { id, host: store.host, agent, state: null, since: iso(now()), cwd: caller.cwd };
 }

@@ -8,7 +8,7 @@ import { writeOverride } from '../sessions/workspaces';
 import { gatherSessions } from './status';
 
 function findSession(context: Context, text: string): SessionRow {
-  return oneSession(sessionRows(gatherSessions(context), [], context.now()), text);
+  return oneSession(sessionRows(gatherSessions(context, { naming: text }), [], context.now()), text);
 }
 
 /** Clears a session's mark until its next event. With `since`, only where it still shows what the person saw. */

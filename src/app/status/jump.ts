@@ -1,3 +1,5 @@
+import { readSession } from '../sessions/records';
+import { sessionShelf, takeDownNamed } from '../sessions/shelf';
 import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import { NeedsError } from '../../domain/errors';
@@ -23,16 +25,18 @@ export interface Jumped {
 type Target = Pick<Session, 'host' | 'cwd' | 'pane'>;
 
 function targetOf(context: Context, text: string): Target {
-  const sessions = new Collection(context.store, SESSIONS).records();
   try {
     const { host, cwd, sessionId, ...pane } = findNeed(context, text).need.pane;
-    const session = sessions.find((each) => each.id === sessionId && each.host === host);
+    const session = readSession(context, sessionId, host);
     // The session's record is newer than the need's.
     if (session && (session.pane || clientNamed(session.agent)?.hasUnreliablePane)) return session;
     return { host, cwd, pane: pane.loc === 'no-tmux' ? undefined : pane };
   } catch (error) {
-    if (!(error instanceof NeedsError) || error.code !== 'not-found' || sessionsMatching(sessions, text).length === 0)
-      throw error;
+    if (!(error instanceof NeedsError) || error.code !== 'not-found') throw error;
+    const shelf = sessionShelf(context);
+    takeDownNamed(shelf, text);
+    const sessions = [...shelf.loose.values()];
+    if (sessionsMatching(sessions, text).length === 0) throw error;
     return oneSession(sessions, text);
   }
 }

@@ -1,3 +1,5 @@
+import { hasLongEnded } from '../../domain/sessions/settled';
+import { sessionShelf } from '../sessions/shelf';
 import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
 import { fingerprint } from '../../domain/hash';
@@ -20,12 +22,14 @@ export function topicNameOf({ notify }: Config): string | undefined {
 /** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */
 export function publishHealth(context: Context): void {
   const { store } = context;
-  const fleet = gatherSessions(context, { slow: true });
-  const sessions = [...fleet.probed].map(([id, observation]) => ({
-    id,
-    ...observation,
-  }));
+  const fleet = gatherSessions(context, { slow: true, withoutOldStopped: true, shelf: sessionShelf(context, 'always') });
   const now = context.now();
+  // Every release takes a session that is not listed for unknown: in doubt, unless its own record says that it ended.
+  const sessions = fleet.sessions.flatMap((session) => {
+    const observation = session.host === store.host && fleet.probed.get(session.id);
+    const isListed = observation && (observation.health === 'alive' || !hasLongEnded(session, now));
+    return isListed ? [{ id: session.id, ...observation }] : [];
+  });
   const open = liveNeeds(store, now).rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host);
   const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
   const cannotRun = hooksThatCannotRun(context).length > 0;

@@ -8,7 +8,8 @@ import { addToSessionIndex, pruneSessionIndex } from '../../store/index/session-
 import { everyFolder } from '../../store/kinds/all';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
 import type { Context } from '../context/context';
-import { changeSession, ownSessions } from '../sessions/records';
+import { changeSession,  } from '../sessions/records';
+import { ownSessions } from '../sessions/shelf';
 import { gatherSessions } from '../status/status';
 
 /** A crashed session never reports its end, so this records it. The record can then expire on every host. */

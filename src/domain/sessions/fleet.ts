@@ -1,3 +1,4 @@
+import type { QuotaSource } from './usage';
 import type { Host, Observation, Override } from '../../../schemas/fleet';
 import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
@@ -41,7 +42,10 @@ export interface Fleet {
   here: string;
   rows: NeedRow[];
   defaulted?: NeedRow[];
+  /** It may leave out those that ended too long ago to be listed. */
   sessions: Session[];
+  /** The quota readings of the sessions that are left out. */
+  olderQuota?: QuotaSource[];
   /** The probe's findings on this host's sessions, by id. */
   probed: ReadonlyMap<string, Observation>;
   hosts: Host[];

@@ -1,3 +1,4 @@
+import { ENDED_SHOWN_FOR } from './settled';
 import type { Item } from '../board/line';
 import { isUndelivered, type NeedRow, ranked } from '../needs/view';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../substates/columns';
@@ -41,8 +42,6 @@ export interface Status {
   /** Present where the store does not exist yet. */
   storeMissing?: true;
 }
-
-const ENDED_SHOWN_FOR = HOUR;
 
 function hostRows({ here, hosts, overrides }: Fleet, sessions: readonly SessionRow[], now: number): HostRow[] {
   const names = new Set([...hosts, ...sessions].map(({ host }) => host));
@@ -91,7 +90,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     ),
     defaulted: fleet.defaulted ?? [],
     replies,
-    quota: quotaOf(fleet.sessions, now),
+    quota: quotaOf([...(fleet.olderQuota ?? []), ...fleet.sessions], now),
     hosts: hostRows(fleet, sessions, now),
     board,
     unreadable: unreadable.map(({ file, problem }) => ({ file, problem })),

@@ -1,4 +1,4 @@
-import { type Health, type Host, type Observation, observationSchema } from '../../../schemas/fleet';
+import { type Health, type Host, type Observation, type Override, observationSchema } from '../../../schemas/fleet';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import type { NeedRow } from '../needs/view';
 import { by } from '../order';
@@ -65,24 +65,42 @@ export function isSilent(host: Host | undefined, now: number): boolean {
   return !host || age > silenceLimitOf(host) || age < -SILENT_AFTER;
 }
 
+/** What other records say of one session. It is looked up by key, as there can be thousands of each. */
+interface Lookup {
+  published(session: Session): Observation | undefined;
+  overrides(session: Session): Override[];
+}
+
+function lookupIn({ hosts, overrides }: Fleet, now: number): Lookup {
+  const heard = hosts.filter((host) => !isSilent(host, now));
+  const published = new Map(heard.map(({ host, sessions }) => [host, new Map(sessions.map((each) => [each.id, each]))]));
+  const workspaces = overrides.filter(({ type }) => type === 'workspace');
+  const byTarget = new Map<string, Override[]>();
+  for (const each of overrides) byTarget.set(each.target, [...(byTarget.get(each.target) ?? []), each]);
+  return {
+    published: ({ host, id }) => published.get(host)?.get(id),
+    overrides: ({ id }) => [...workspaces, ...(byTarget.get(id) ?? [])],
+  };
+}
+
 /** Our own probe for this host; for another, what its `tick` last published, while that is fresh. */
-function observationOf(fleet: Fleet, session: Session, now: number): Pick<Observation, 'health' | 'live'> {
+function observationOf(fleet: Fleet, lookup: Lookup, session: Session): Pick<Observation, 'health' | 'live'> {
   if (session.isReplaced) return { health: 'dead' };
   if (session.host === fleet.here) return fleet.probed.get(session.id) ?? { health: 'unknown' };
-  const host = fleet.hosts.find((each) => each.host === session.host);
-  const published = isSilent(host, now) ? undefined : host?.sessions.find(({ id }) => id === session.id);
+  const published = lookup.published(session);
   if (!published || whyNotUnderstood(observationSchema, published)) return { health: 'unknown' };
   if (published.of === reportedAt(session)) return published;
   // The session changed after its host published. It is still alive, unless that change was its end.
   return { health: published.health === 'alive' && session.state !== 'ended' ? 'alive' : 'unknown' };
 }
 
-function sessionRow(fleet: Fleet, session: Session, open: readonly NeedRow[], now: number): SessionRow {
+function sessionRow(fleet: Fleet, lookup: Lookup, session: Session, open: readonly NeedRow[]): SessionRow {
   const { id, host, agent, cwd } = session;
-  const { health, live } = observationOf(fleet, session, now);
+  const { health, live } = observationOf(fleet, lookup, session);
+  const overrides = lookup.overrides(session);
   const report = reportOf(session, live);
-  const derived = markOf(report, health, !session.isReplaced && isStopped(fleet.overrides, session));
-  const dismissed = isDismissed(fleet.overrides, session, derived, report.since);
+  const derived = markOf(report, health, !session.isReplaced && isStopped(overrides, session));
+  const dismissed = isDismissed(overrides, session, derived, report.since);
   const isGone = health === 'dead' || derived === 'stopped' || derived === 'ended';
   const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;
   const wait = mark === 'needs-you' ? report.wait : undefined;
@@ -128,8 +146,9 @@ function withSnooze(row: SessionRow, { snoozes = [] }: Fleet, open: readonly Nee
 }
 
 export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number): SessionRow[] {
+  const lookup = lookupIn(fleet, now);
   const rows = fleet.sessions.map((session) =>
-    withSnooze(sessionRow(fleet, withStandbyVerdict(session, now), open, now), fleet, open, now),
+    withSnooze(sessionRow(fleet, lookup, withStandbyVerdict(session, now), open), fleet, open, now),
   );
   return rows.sort(
     by(

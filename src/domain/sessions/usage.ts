@@ -43,8 +43,10 @@ export function withUsage(session: Session, { contextUsedPercent, cost, quota }:
   };
 }
 
+export type QuotaSource = Pick<Session, 'host' | 'quota'>;
+
 /** For each host, the newest reading of each window. A session that has had no reply yet knows none. */
-export function quotaOf(sessions: readonly Session[], now: number): Quota[] {
+export function newestReadings(sessions: readonly QuotaSource[]): (QuotaReading & { host: string })[] {
   const readings = sessions.flatMap(({ host, quota = [] }) => quota.map((reading) => ({ ...reading, host })));
   readings.sort(
     by(
@@ -53,11 +55,13 @@ export function quotaOf(sessions: readonly Session[], now: number): Quota[] {
     ),
   );
   const newest = new Map(readings.map((reading) => [`${reading.host} ${reading.window}`, reading]));
-  return [...newest]
-    .sort(by(([key]) => key))
-    .map(([, { host, window, usedPercent, resetsAt }]) =>
-      resetsAt !== null && millis(resetsAt) <= now
-        ? { host, window, usedPercent: null, resetsAt: null }
-        : { host, window, usedPercent, resetsAt },
-    );
+  return [...newest].sort(by(([key]) => key)).map(([, reading]) => reading);
+}
+
+export function quotaOf(sessions: readonly QuotaSource[], now: number): Quota[] {
+  return newestReadings(sessions).map(({ host, window, usedPercent, resetsAt }) =>
+    resetsAt !== null && millis(resetsAt) <= now
+      ? { host, window, usedPercent: null, resetsAt: null }
+      : { host, window, usedPercent, resetsAt },
+  );
 }

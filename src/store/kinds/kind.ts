@@ -22,6 +22,8 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   nameOf?(record: T): string;
   /** An expired record is not copied to a store that lacks it, or removing it would never end. */
   isExpired?(record: T, now: number): boolean;
+  /** It is expected never to change again, so a write that does change it says so: see reopening.ts. */
+  isSettled?(record: T, now: number): boolean;
   collisions?: Collisions<V>;
   /** What `needs check` holds against a record that can still be read and shown. */
   defectsOf?(record: T): Problem[];

@@ -1,3 +1,4 @@
+import { hasLongEnded } from '../../domain/sessions/settled';
 import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
 import { newestWins } from '../../domain/merge/merger';
@@ -16,5 +17,6 @@ export const SESSIONS: StampedKind<Session> = {
   // One host writes it, so an older version is only ever out of date, and never a conflict.
   merger: newestWins<Session>(() => null),
   nameOf: ({ host, id }) => sessionName(host, id),
+  isSettled: hasLongEnded,
   isExpired: ({ state, since }, now) => state === 'ended' && millis(since) < now - WEEK,
 };

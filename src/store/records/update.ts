@@ -1,3 +1,4 @@
+import { noteReopening } from './reopening';
 import type { Stamped, Write } from '../../../schemas/stamp';
 import { NeedsError } from '../../domain/errors';
 import { nextWrite, successor, type Version } from '../../domain/merge/stamps';
@@ -71,6 +72,7 @@ export function update<T extends Stamped>(
   const bytes = encodeRecord(next, kind.schema, kind.extension, readable);
   for (const file of damaged) setAside(store, collection.fileOf(name), file);
   replaceFile(store, collection.fileOf(name), bytes);
+  noteReopening(store, kind, readable);
   return next;
 }
 

@@ -1,3 +1,4 @@
+import { noteReopening } from '../records/reopening';
 import { NeedsError } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { commentsOf, type Extension, encodeRecord, type Stored } from '../codec/records';
@@ -137,5 +138,10 @@ export function reconcile<T extends object, V extends T>(
   }
   const isExpired = kind.isExpired?.(record, Date.now());
   const keepers = written.filter(({ found }) => !isExpired || found.readable.length > 0);
-  return [...steps, ...keepers.flatMap(({ store, found }) => bringInLine(store, file, found, merged, dryRun))];
+  for (const { store, found } of keepers) {
+    const taken = bringInLine(store, file, found, merged, dryRun);
+    if (!dryRun && taken.length > 0) noteReopening(store, kind, found.readable);
+    steps.push(...taken);
+  }
+  return steps;
 }

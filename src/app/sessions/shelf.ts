@@ -1,0 +1,70 @@
+import { sessionsMatching } from '../../domain/sessions/find-session';
+import { type Session, sessionSchema } from '../../../schemas/session';
+import { fingerprint } from '../../domain/hash';
+import { hasLongEnded } from '../../domain/sessions/settled';
+import { newestReadings, type QuotaSource } from '../../domain/sessions/usage';
+import { whyNotUnderstood } from '../../domain/shape/unknown';
+import { readShelf, type Scan, type Shelf } from '../../store/index/shelf';
+import { SESSIONS } from '../../store/kinds/sessions';
+import { healthOfProcess, ownNamespace } from '../../system/processes';
+import type { Context } from '../context/context';
+
+/** Enough of a session that ended long ago to tell whether it has to be read after all. */
+export interface SessionOutline extends Pick<Session, 'id' | 'host' | 'pane' | 'quota'> {
+  /** The pid namespace of a process that we could not see. A command that runs in there may find it alive. */
+  unseenIn?: string | undefined;
+}
+
+interface Summary {
+  hosts: string[];
+  unseenIn: string[];
+  quota: QuotaSource[];
+}
+
+export type SessionShelf = Shelf<Session, SessionOutline, Summary>;
+
+function outlineOf({ store, env, now }: Context, session: Session): SessionOutline | undefined {
+  if (!hasLongEnded(session, now()) || whyNotUnderstood(sessionSchema, session)) return undefined;
+  const { id, host, pane, quota, process, isReplaced } = session;
+  const outline = { id, host, quota, pane: pane && { paneId: pane.paneId, loc: pane.loc } };
+  // One that is alive after reporting its end is `unknown`.
+  if (host !== store.host || isReplaced || !process || process.isShared) return outline;
+  if (process.namespace !== ownNamespace()) return { ...outline, unseenIn: process.namespace };
+  return healthOfProcess(process, env) === 'dead' ? outline : undefined;
+}
+
+function summarise(outlines: SessionOutline[]): Summary {
+  return {
+    hosts: [...new Set(outlines.map(({ host }) => host))],
+    unseenIn: [...new Set(outlines.flatMap(({ unseenIn }) => unseenIn ?? []))],
+    quota: newestReadings(outlines).map(({ host, ...reading }) => ({ host, quota: [reading] })),
+  };
+}
+
+/** Reads these records, to be among the loose ones. */
+export function takeDown(shelf: SessionShelf, wanted: Iterable<{ name: string }>): void {
+  for (const { name } of wanted) {
+    const session = !shelf.loose.has(name) && shelf.read(name);
+    if (session) shelf.loose.set(name, session);
+  }
+}
+
+/** Every session that has not ended long ago is loose. */
+export function sessionShelf(context: Context, scan: Scan = 'if-reopened'): SessionShelf {
+  const { store } = context;
+  const shelving = { name: fingerprint(store.host), outlineOf: (each: Session) => outlineOf(context, each), summarise };
+  const shelf = readShelf(store, SESSIONS, shelving, scan);
+  const isInSight = ({ unseenIn }: SessionOutline): boolean => unseenIn === ownNamespace();
+  if (shelf.summary.unseenIn.includes(ownNamespace())) takeDown(shelf, [...shelf.outlines()].filter(isInSight));
+  return shelf;
+}
+
+/** This host's sessions, without those that ended long ago. */
+export function ownSessions(context: Context): Session[] {
+  return [...sessionShelf(context).loose.values()].filter(({ host }) => host === context.store.host);
+}
+
+/** Takes down the sessions that `text` can name. */
+export function takeDownNamed(shelf: SessionShelf, text: string): void {
+  takeDown(shelf, sessionsMatching([...shelf.outlines()], text));
+}
