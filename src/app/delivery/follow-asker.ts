@@ -7,7 +7,7 @@ import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { withNeed } from '../needs/find';
 import { stampPane } from '../needs/restamp';
-import { changeSession,  } from '../sessions/records';
+import { changeSession } from '../sessions/records';
 import { ownSessions } from '../sessions/shelf';
 import { isPending, needsOfSession } from './messages';
 

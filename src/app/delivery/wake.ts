@@ -5,15 +5,15 @@ import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { deliverReplies } from '../replies/carry';
 import { probe } from '../sessions/probe';
-import { ownSessions } from '../sessions/shelf';
 import { canBeWoken } from '../sessions/request-wake';
+import { ownSessions } from '../sessions/shelf';
 import { messagesAbout, needsOfSession } from './messages';
 import { wakeOnce } from './wake-notice';
 
-function wake(context: Context, session: Session): void {
+type Messages = ReturnType<typeof messagesAbout>;
+
+function wake(context: Context, session: Session, messages: Messages): void {
   const { env } = context;
-  const messages = messagesAbout(context, needsOfSession(context, session.id));
-  if (messages.length === 0 || probe(context, [session]).get(session.id)?.health === 'dead') return;
   try {
     wakeOnce(context, session.id, messages, (notice) => clientNamed(session.agent)?.wake?.(session.id, notice, env));
   } catch (error) {
@@ -24,5 +24,12 @@ function wake(context: Context, session: Session): void {
 /** Starts a turn in each idle session that has a message. The hook of that turn records the message as seen. */
 export async function wakeIdleSessions(context: Context): Promise<void> {
   await deliverReplies(context);
-  for (const session of ownSessions(context).filter(canBeWoken)) wake(context, session);
+  const messagesFor = ({ id }: Session): Messages => messagesAbout(context, needsOfSession(context, id));
+  const due = ownSessions(context).filter((session) => canBeWoken(session) && messagesFor(session).length > 0);
+  const probed = probe(context, due);
+  for (const session of due.filter(({ id }) => probed.get(id)?.health !== 'dead')) {
+    // Found afresh, as waking the others takes time.
+    const messages = messagesFor(session);
+    if (messages.length > 0) wake(context, session, messages);
+  }
 }

@@ -16,7 +16,11 @@ export interface SessionView extends SessionRow {
 
 export type Shown = { dialog: DialogView } | { session: SessionView };
 
-export function showSession(context: Context, text: string, fleet = gatherSessions(context, { naming: text })): SessionView {
+export function showSession(
+  context: Context,
+  text: string,
+  fleet = gatherSessions(context, { naming: text }),
+): SessionView {
   const row = oneSession(sessionRows(fleet, [], context.now()), text);
   const record = fleet.sessions.find(({ id, host }) => id === row.id && host === row.host);
   return { ...row, request: record?.request ?? '', noReply: whyNoReply(row.agent) };

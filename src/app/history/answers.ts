@@ -30,7 +30,11 @@ function isWanted(entry: HistoryEntry, texts: string[], query: Query): boolean {
 }
 
 /** The entries of the loose records, and of one more shelved record than the page holds. */
-function newest<T>(shelf: Shelf<T, Outline, null>, query: Query, entriesOf: (records: T[]) => HistoryEntry[]): HistoryEntry[] {
+function newest<T>(
+  shelf: Shelf<T, Outline, null>,
+  query: Query,
+  entriesOf: (records: T[]) => HistoryEntry[],
+): HistoryEntry[] {
   const entries: HistoryEntry[] = [];
   for (const outline of shelf.outlines()) {
     if (entries.length > query.limit || outline.at === '' || millis(outline.at) < query.from) break;
@@ -68,5 +72,8 @@ function pastReplies(context: Context, query: Query): Answers {
 /** The answered dialogs and the replies that may be on a page, in no order. */
 export function pastAnswers(context: Context, query: Query): Answers {
   const found = query.newDefaults ? [] : [pastDialogs(context, query), pastReplies(context, query)];
-  return { entries: found.flatMap(({ entries }) => entries), unreadable: found.flatMap(({ unreadable }) => unreadable) };
+  return {
+    entries: found.flatMap(({ entries }) => entries),
+    unreadable: found.flatMap(({ unreadable }) => unreadable),
+  };
 }

@@ -1,13 +1,5 @@
-import { pastAnswers } from './answers';
-import { dialogIdOf } from '../../domain/dialogs/content';
 import { messageOf } from '../../domain/errors';
-import {
-  entryOfDialog,
-  entryOfNeed,
-  entryOfReply,
-  type HistoryEntry,
-  textsOfDialog,
-} from '../../domain/history/entries';
+import { entryOfNeed, type HistoryEntry } from '../../domain/history/entries';
 import { type NeedRow, rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { hasEveryWord } from '../../domain/text/words';
@@ -16,15 +8,13 @@ import type { ClosedNeed } from '../../store/index/closed-needs';
 import { ClosedWords } from '../../store/index/closed-words';
 import { closedNeeds } from '../../store/index/need-index';
 import { APPLICATIONS } from '../../store/kinds/applications';
-import { DIALOGS } from '../../store/kinds/dialogs';
-import { REPLIES } from '../../store/kinds/replies';
 import { Collection, distinct, type Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
 import { recordSeen } from '../needs/seen-defaults';
-import { replyRowsOf } from '../replies/reply';
+import { pastAnswers } from './answers';
 import { passes, placeOf, type Query, queryOf } from './filter';
 
 export interface History {
@@ -84,7 +74,9 @@ function pastNeeds(context: Context, query: Query): Found & { newDefaults: numbe
 export function historyPage(context: Context, query: Query): HistoryPage {
   if (!storeExists(context.store)) return { items: [], next: null, newDefaults: 0, unreadable: [], storeMissing: true };
   const [needs, answers] = [pastNeeds(context, query), pastAnswers(context, query)];
-  const all = [...needs.items, ...answers.entries.map((entry) => ({ entry }))].sort(by(({ entry }) => placeOf(entry))).reverse();
+  const all = [...needs.items, ...answers.entries.map((entry) => ({ entry }))]
+    .sort(by(({ entry }) => placeOf(entry)))
+    .reverse();
   const last = all.length > query.limit ? all[query.limit - 1] : undefined;
   return {
     items: all.slice(0, query.limit),

@@ -4,7 +4,7 @@ import type { NeedRow } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { reportedAt } from '../../domain/sessions/transitions';
 import type { Context } from '../context/context';
-import {  readSession } from '../sessions/records';
+import { readSession } from '../sessions/records';
 import { ownSessions } from '../sessions/shelf';
 
 /** After `/clear`, the id in a server's environment names a session that its process has left. */

@@ -1,4 +1,3 @@
-import { hasUntakenSigned } from '../trust/signed';
 import type { Reply } from '../../../schemas/reply';
 import { clientNamed } from '../../clients/all';
 import { messageOf } from '../../domain/errors';
@@ -9,6 +8,7 @@ import { dropReply, forgetRepliesTakenBefore, putReplyBack, queuedReplies, takeR
 import type { Context } from '../context/context';
 import { ownSessions } from '../sessions/shelf';
 import { gatherSessions } from '../status/status';
+import { hasUntakenSigned } from '../trust/signed';
 import { acceptSignedReplies } from './arrivals';
 import { readReply, recordReply } from './records';
 

@@ -1,3 +1,4 @@
+import { isExpired } from '../../store/kinds/kind';
 import type { Machine } from '../../../schemas/machine';
 import { HOUR, iso, millis } from '../../domain/time';
 import { MACHINES } from '../../store/kinds/machines';
@@ -21,7 +22,7 @@ export function publishMachine({ env, store, now }: Context): void {
 export function sharedNames({ env, store, now }: Context, ownName = store.host): string[] {
   const { id } = ownIdentity(env);
   const others = [...new Collection(store, MACHINES).readAll().records].filter(
-    ([name, machine]) => name !== id && !MACHINES.isExpired?.(machine, now()),
+    ([name, machine]) => name !== id && !isExpired(MACHINES, machine, now()),
   );
   const names = [ownName, ...others.map(([, { host }]) => host)];
   return [...new Set(names.filter((name, at) => names.indexOf(name) !== at))];

@@ -7,7 +7,7 @@ import { afterEvent } from '../../domain/sessions/transitions';
 import { checkoutOf, projectAndBranch } from '../../system/checkout';
 import { noteMissedEvent } from '../../system/missed-events';
 import type { Context } from '../context/context';
-import { changeSession, newSession, readSession, type SessionChange } from './records';
+import { changeSession, newSession, peekSession, readSession, type SessionChange } from './records';
 
 export interface Sender {
   sessionId: string;
@@ -23,7 +23,9 @@ export function recordEvent(
   event: SessionEvent,
   finish: (session: Session) => Session = (session) => session,
 ): SessionChange | undefined {
-  const known = readSession(context, sessionId);
+  // A tool's hook runs many times in a turn, and nearly always finds the session running with nothing open.
+  const peeked = event.type === 'tool-start' || event.type === 'tool-end' ? peekSession(context, sessionId) : undefined;
+  const known = peeked?.state === 'running' && !peeked.dialog ? peeked : readSession(context, sessionId);
   const { locate = locateProcess, liveStatus, mayNeverShow = () => false } = clientNamed(agent) ?? {};
   // A script's next run has the same id and no start event, so its first report can repeat a crashed run's last.
   const isNewRun =

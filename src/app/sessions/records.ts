@@ -11,6 +11,12 @@ export function readSession({ store }: Context, id: string, host = store.host): 
   return new Collection(store, SESSIONS).read(sessionName(host, id)).record;
 }
 
+/** Spares listing the folder, and so overlooks a sync tool's conflict copy until `tick` has folded that in. */
+export function peekSession({ store }: Context, id: string): Session | undefined {
+  const unlisted = { files: [], signature: Number.NaN, isFromCache: true };
+  return new Collection(store, SESSIONS, SESSIONS.folder, unlisted).read(sessionName(store.host, id)).record;
+}
+
 export function newSession({ store, caller, now }: Context, id: string, agent: string): Session {
   return { id, host: store.host, agent, state: null, since: iso(now()), cwd: caller.cwd };
 }

@@ -1,6 +1,6 @@
-import { sessionsMatching } from '../../domain/sessions/find-session';
 import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
+import { sessionsMatching } from '../../domain/sessions/find-session';
 import { hasLongEnded } from '../../domain/sessions/settled';
 import { newestReadings, type QuotaSource } from '../../domain/sessions/usage';
 import { whyNotUnderstood } from '../../domain/shape/unknown';

@@ -1,15 +1,13 @@
-import { readSession } from '../sessions/records';
-import { sessionShelf, takeDownNamed } from '../sessions/shelf';
 import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import { NeedsError } from '../../domain/errors';
 import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
-import { SESSIONS } from '../../store/kinds/sessions';
-import { Collection } from '../../store/records/collection';
 import { runAttached } from '../../system/programs';
 import { attachArguments, listPanes, socketOf, tmux } from '../../system/tmux';
 import type { Context } from '../context/context';
 import { findNeed } from '../needs/find';
+import { readSession } from '../sessions/records';
+import { sessionShelf, takeDownNamed } from '../sessions/shelf';
 import { goOverSsh } from './jump-ssh';
 
 export interface Jumped {

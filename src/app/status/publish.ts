@@ -1,14 +1,14 @@
-import { hasLongEnded } from '../../domain/sessions/settled';
-import { sessionShelf } from '../sessions/shelf';
 import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
 import { fingerprint } from '../../domain/hash';
+import { hasLongEnded } from '../../domain/sessions/settled';
 import { iso } from '../../domain/time';
 import { hasGitPeer } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
+import { sessionShelf } from '../sessions/shelf';
 import { hooksThatCannotRun } from './hooks-cannot-run';
 import { gatherSessions } from './status';
 
@@ -22,7 +22,11 @@ export function topicNameOf({ notify }: Config): string | undefined {
 /** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */
 export function publishHealth(context: Context): void {
   const { store } = context;
-  const fleet = gatherSessions(context, { slow: true, withoutOldStopped: true, shelf: sessionShelf(context, 'always') });
+  const fleet = gatherSessions(context, {
+    slow: true,
+    withoutOldStopped: true,
+    shelf: sessionShelf(context, 'always'),
+  });
   const now = context.now();
   // Every release takes a session that is not listed for unknown: in doubt, unless its own record says that it ended.
   const sessions = fleet.sessions.flatMap((session) => {

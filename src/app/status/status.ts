@@ -1,25 +1,24 @@
 import { fingerprint } from '../../domain/hash';
-import { isStopped } from '../../domain/sessions/mark';
-import { missedEvents } from '../../system/missed-events';
-import { replyShelf } from '../replies/shelf';
-import { type SessionShelf, sessionShelf, takeDown, takeDownNamed } from '../sessions/shelf';
 import { by } from '../../domain/order';
 import type { Fleet } from '../../domain/sessions/fleet';
+import { isStopped } from '../../domain/sessions/mark';
 import { rollUpProject } from '../../domain/sessions/one-project';
 import { rollUp, type Status } from '../../domain/sessions/roll-up';
 import { millis } from '../../domain/time';
 import { hasGitPeer } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
-import { REPLIES } from '../../store/kinds/replies';
 import { sessionName } from '../../store/kinds/sessions';
 import { SNOOZES } from '../../store/kinds/snoozes';
 import { Collection, unreadableOf } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
+import { missedEvents } from '../../system/missed-events';
 import { provenReply } from '../../system/reply-queue';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context/context';
+import { replyShelf } from '../replies/shelf';
 import { type ProbeOptions, probe } from '../sessions/probe';
+import { type SessionShelf, sessionShelf, takeDown, takeDownNamed } from '../sessions/shelf';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import { needsInTransit, outdatedSessions } from './blind-spots';
@@ -47,16 +46,26 @@ function takeDownMentioned(
     host === store.host ? [] : sessions.map(({ id }) => sessionName(host, id)),
   );
   const repliedTo = replies.map(({ host, sessionId }) => sessionName(host, sessionId));
-  takeDown(shelf, [...told, ...repliedTo].map((name) => ({ name })));
+  takeDown(
+    shelf,
+    [...told, ...repliedTo].map((name) => ({ name })),
+  );
   const missed = new Set(missedEvents(env, store.root).map(([session]) => session));
-  if (missed.size > 0) takeDown(shelf, [...shelf.outlines()].filter(({ id }) => missed.has(fingerprint(id))));
+  if (missed.size > 0)
+    takeDown(
+      shelf,
+      [...shelf.outlines()].filter(({ id }) => missed.has(fingerprint(id))),
+    );
 }
 
 /** The sessions of a stopped workspace are listed for as long as they are stored. */
 function takeDownStopped(shelf: SessionShelf, overrides: Fleet['overrides']): void {
   const workspaces = overrides.filter(({ type, host }) => type === 'workspace' && shelf.summary.hosts.includes(host));
   if (workspaces.some(({ state }) => state === 'stopped'))
-    takeDown(shelf, [...shelf.outlines()].filter((outline) => isStopped(workspaces, outline)));
+    takeDown(
+      shelf,
+      [...shelf.outlines()].filter((outline) => isStopped(workspaces, outline)),
+    );
 }
 
 /** The sessions and all that bears on their marks, without the needs or the board. */

@@ -6,7 +6,7 @@ import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../..
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { announce } from '../events/announce';
-import { changeSession,  type SessionChange } from '../sessions/records';
+import { changeSession, type SessionChange } from '../sessions/records';
 import { ownSessions } from '../sessions/shelf';
 import { statesInForce } from './read';
 

@@ -21,7 +21,7 @@ import { askProvider } from '../../system/providers';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
 import type { Job } from '../context/jobs';
-import { changeSession,  } from '../sessions/records';
+import { changeSession } from '../sessions/records';
 import { ownSessions } from '../sessions/shelf';
 import { announceWait, awaitsPlacing, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';

@@ -15,7 +15,7 @@ import type { Judgement } from '../../domain/turn-check/verdict';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
-import { changeSession,  type SessionChange } from '../sessions/records';
+import { changeSession, type SessionChange } from '../sessions/records';
 import { ownSessions } from '../sessions/shelf';
 import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';

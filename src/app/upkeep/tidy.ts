@@ -1,3 +1,5 @@
+import { SESSIONS, sessionName } from '../../store/kinds/sessions';
+import { updateMany } from '../../store/records/update-many';
 import type { Session } from '../../../schemas/session';
 import { sessionRows } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
@@ -8,7 +10,7 @@ import { addToSessionIndex, pruneSessionIndex } from '../../store/index/session-
 import { everyFolder } from '../../store/kinds/all';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
 import type { Context } from '../context/context';
-import { changeSession,  } from '../sessions/records';
+import { changeSession } from '../sessions/records';
 import { ownSessions } from '../sessions/shelf';
 import { gatherSessions } from '../status/status';
 
@@ -17,13 +19,14 @@ function endForgottenSessions(context: Context): void {
   const isOld = (session: Session): boolean =>
     session.state !== 'ended' && millis(reportedAt(session)) < context.now() - WEEK;
   if (!ownSessions(context).some(isOld)) return;
-  for (const { id, host, health, mark } of sessionRows(gatherSessions(context), [], context.now())) {
+  const { store } = context;
+  const names = sessionRows(gatherSessions(context, { withoutOldStopped: true }), [], context.now())
     // A wait whose process cannot be seen may still be open.
-    if (host !== context.store.host || health === 'alive' || mark === 'needs-you') continue;
-    changeSession(context, id, (session) =>
-      session && isOld(session) ? { ...session, state: 'ended', dialog: undefined, wait: undefined } : undefined,
-    );
-  }
+    .filter(({ host, health, mark }) => host === store.host && health !== 'alive' && mark !== 'needs-you')
+    .map(({ host, id }) => sessionName(host, id));
+  updateMany(store, SESSIONS, names, { by: 'agent', now: context.now() }, (session) =>
+    isOld(session) ? { ...session, state: 'ended' as const, dialog: undefined, wait: undefined } : undefined,
+  );
 }
 
 /** Lists each live need for its session, however it got here, and forgets those long closed. */

@@ -1,4 +1,3 @@
-import type { QuotaSource } from './usage';
 import type { Host, Observation, Override } from '../../../schemas/fleet';
 import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
@@ -6,6 +5,7 @@ import type { SessionSnooze } from '../../../schemas/snooze';
 import type { SubState } from '../../../schemas/substates';
 import type { Item } from '../board/line';
 import type { NeedRow } from '../needs/view';
+import type { QuotaSource } from './usage';
 
 export const CAUSES = {
   'store-missing': 'store missing',

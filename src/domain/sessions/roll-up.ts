@@ -1,13 +1,13 @@
-import { ENDED_SHOWN_FOR } from './settled';
 import type { Item } from '../board/line';
 import { isUndelivered, type NeedRow, ranked } from '../needs/view';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../substates/columns';
-import { HOUR, millis } from '../time';
+import { millis } from '../time';
 import { blindSpotOfReply, blindSpotsOf } from './blind-spots';
 import type { BlindSpot, Fleet } from './fleet';
 import { isStopped } from './mark';
 import { type ReplyRow, replyRowOf, withQueuedReply } from './replies';
 import { isOwnAsk, isSilent, type SessionRow, sessionRows } from './rows';
+import { ENDED_SHOWN_FOR } from './settled';
 import { type Snoozed, snoozedAmong } from './snooze';
 import { type Quota, quotaOf } from './usage';
 

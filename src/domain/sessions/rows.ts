@@ -73,7 +73,9 @@ interface Lookup {
 
 function lookupIn({ hosts, overrides }: Fleet, now: number): Lookup {
   const heard = hosts.filter((host) => !isSilent(host, now));
-  const published = new Map(heard.map(({ host, sessions }) => [host, new Map(sessions.map((each) => [each.id, each]))]));
+  const published = new Map(
+    heard.map(({ host, sessions }) => [host, new Map(sessions.map((each) => [each.id, each]))]),
+  );
   const workspaces = overrides.filter(({ type }) => type === 'workspace');
   const byTarget = new Map<string, Override[]>();
   for (const each of overrides) byTarget.set(each.target, [...(byTarget.get(each.target) ?? []), each]);

@@ -17,15 +17,23 @@ function flushFileSystem(store: Store, folder: string): boolean {
   return !!program && runProgram(program, ['-f', pathOf(store, folder)], { env: {} }).status === 0;
 }
 
+interface Options {
+  /** Told of each file that was written. */
+  onCreated?(file: string): void;
+  /** Shows life where each flush is a wait of its own. */
+  onFlushed?(): void;
+  /** Asked under the lock. With it, a file takes the place of the one that is there. */
+  mayReplace?(file: string): boolean;
+}
+
 /**
  * As `createFile` for many files of one folder, with one wait for the disk. None has its name before all are flushed.
- * `onCreated` is told of each whose name was free, and `onFlushed` shows life where each flush is a wait of its own.
  */
 export function createFiles(
   store: Store,
   folder: string,
   files: ReadonlyMap<string, Uint8Array>,
-  { onCreated, onFlushed }: { onCreated(file: string): void; onFlushed(): void },
+  { onCreated, onFlushed, mayReplace }: Options,
 ): void {
   const temporaries: string[] = [];
   let locked = store;
@@ -36,17 +44,17 @@ export function createFiles(
       const temporary = temporaryFor(path);
       temporaries.push(temporary);
       const beforeRename = (): void => assertLocksHeld(locked);
-      return { file, publish: stageFile(path, temporary, bytes, { onlyIfFree: true, beforeRename }) };
+      return { file, publish: stageFile(path, temporary, bytes, { onlyIfFree: !mayReplace, beforeRename }) };
     });
     if (files.size < MANY || !flushFileSystem(store, folder)) {
       for (const temporary of temporaries) {
         flush(temporary);
-        onFlushed();
+        onFlushed?.();
       }
     }
     withLock(store, folder, (held) => {
       locked = held;
-      for (const { file, publish } of staged) if (publish()) onCreated(file);
+      for (const { file, publish } of staged) if (mayReplace?.(file) !== false && publish()) onCreated?.(file);
     });
   } finally {
     temporaries.forEach(removeIfThere);

@@ -1,4 +1,5 @@
-import { closeSync, openSync } from 'node:fs';
+import { seldomIfLarge } from '../cache/seldom';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import type { Pane } from '../../../schemas/need';
 import { errnoOf } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
@@ -36,9 +37,11 @@ export function sessionIndexFolder(store: Store, sessionId: string): string {
 export function addToSessionIndex(store: Store, { id, digest, pane }: Asked): void {
   if (pane.host !== store.host || pane.sessionId === '') return;
   const folder = sessionIndexFolder(store, pane.sessionId);
+  const path = pathOf(store, `${folder}/${id}.${digest.slice(0, DIGEST_DIGITS)}`);
+  if (existsSync(path)) return;
   ensureFolder(store, folder);
   try {
-    closeSync(openSync(pathOf(store, `${folder}/${id}.${digest.slice(0, DIGEST_DIGITS)}`), 'wx'));
+    closeSync(openSync(path, 'wx'));
   } catch (error) {
     if (errnoOf(error) !== 'EEXIST') throw error;
   }
@@ -56,12 +59,16 @@ export function needIdsOfSession(store: Store, sessionId: string, digest = ''): 
 /** Drops the old entries whose need is closed and delivered. A later ruling on one lists it again. */
 export function pruneSessionIndex(store: Store, liveIds: ReadonlySet<string>, now: number): void {
   const host = hostFolder(store);
-  for (const folder of listFolder(store, host)
-    .filter((name) => SAFE_NAME.test(name))
-    .map((name) => `${host}/${name}`)) {
-    const old = listFolder(store, folder).filter((file) => changedAt(store, `${folder}/${file}`) < now - WEEK);
-    const closed = old.filter((file) => !liveIds.has(idOf(file)));
-    for (const file of closed) removeFile(store, `${folder}/${file}`);
-    if (closed.length > 0) removeEmptyFolder(store, folder);
-  }
+  seldomIfLarge(store, 'asks', now, () => {
+    let looked = 0;
+    for (const name of listFolder(store, host).filter((each) => SAFE_NAME.test(each))) {
+      const folder = `${host}/${name}`;
+      const files = listFolder(store, folder);
+      const closed = files.filter((file) => !liveIds.has(idOf(file)) && changedAt(store, `${folder}/${file}`) < now - WEEK);
+      for (const file of closed) removeFile(store, `${folder}/${file}`);
+      if (closed.length > 0) removeEmptyFolder(store, folder);
+      looked += 1 + files.length;
+    }
+    return looked;
+  });
 }

@@ -1,7 +1,13 @@
 import { MINUTE } from '../../domain/time';
 import { uniqueWord } from '../../system/atomic-write';
 import { readCache, writeCache } from '../cache/cache-file';
-import { changedBetween, type FolderSnapshot, loadSnapshots, saveSnapshots, snapshotFolder } from '../cache/folder-snapshot';
+import {
+  changedBetween,
+  type FolderSnapshot,
+  loadSnapshots,
+  saveSnapshots,
+  snapshotFolder,
+} from '../cache/folder-snapshot';
 import { listFolder } from '../files/read';
 import { hasReliableFolderTimes, signatureOf } from '../files/signature';
 import type { RecordKind } from '../kinds/kind';
@@ -118,7 +124,11 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
     const shelved = filesOf(snapshot);
     // Both are in the order of the listing.
     let at = 0;
-    const looseFiles = listFolder(this.store, this.kind.folder).filter((file) => file !== shelved[at] || !++at);
+    const looseFiles: string[] = [];
+    for (const file of listFolder(this.store, this.kind.folder)) {
+      if (file === shelved[at]) at++;
+      else looseFiles.push(file);
+    }
     const hasCopy = this.collectionOf(looseFiles)
       .namesWithCopies()
       .some((name) => shelved.includes(name + this.kind.extension));
@@ -173,7 +183,15 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
     }
     const { signature, reopening } = this;
     if (isLarge)
-      this.writeHead({ token, summary, looseFiles, listed: signature, scanned: signature, scannedAt: Date.now(), reopening });
+      this.writeHead({
+        token,
+        summary,
+        looseFiles,
+        listed: signature,
+        scanned: signature,
+        scannedAt: Date.now(),
+        reopening,
+      });
     const read = this.reader(looseFiles, damaged);
     return { loose, damaged, summary, read, outlines: () => parsed(lines), isOutdated: () => false };
   }

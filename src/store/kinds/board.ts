@@ -20,7 +20,7 @@ export const POPS: StampedKind<Pop> = {
   name: '[0-9a-f]{16}',
   schema: popSchema,
   merger: newestWins<Pop>(({ host, sessionId }) => [host, sessionId]),
-  isExpired: ({ stamp }, now) => millis(stamp?.at) < now - 2 * WEEK,
+  expiresAt: ({ stamp }) => millis(stamp?.at) + 2 * WEEK,
 };
 
 export function boardFolder(board: string): string {

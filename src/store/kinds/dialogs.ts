@@ -12,7 +12,7 @@ export const DIALOGS: StampedKind<DialogRecord> = {
   merger: newestWins<DialogRecord>(() => null),
   nameOf: ({ id }) => id,
   // What the person answered from the inbox is kept longer, as their history.
-  isExpired: ({ since, outcome }, now) => millis(since) < now - (outcome && !outcome.answer ? DAY : 13 * WEEK),
+  expiresAt: ({ since, outcome }) => millis(since) + (outcome && !outcome.answer ? DAY : 13 * WEEK),
 };
 
 export const PRESENCE: StampedKind<Presence> = {

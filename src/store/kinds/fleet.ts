@@ -29,5 +29,5 @@ export const OVERRIDES: StampedKind<Override> = {
   merger: newestWins<Override>(({ type, state }) => (type === 'workspace' ? state : null)),
   nameOf: overrideName,
   // By that age, the session that it is about has been removed.
-  isExpired: ({ type, stamp }, now) => type === 'dismissal' && millis(stamp?.at) < now - 2 * WEEK,
+  expiresAt: ({ type, stamp }) => (type === 'dismissal' ? millis(stamp?.at) + 2 * WEEK : undefined),
 };

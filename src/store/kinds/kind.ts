@@ -21,12 +21,16 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   /** The name that a record's content gives it, where it does. */
   nameOf?(record: T): string;
   /** An expired record is not copied to a store that lacks it, or removing it would never end. */
-  isExpired?(record: T, now: number): boolean;
+  expiresAt?(record: T): number | undefined;
   /** It is expected never to change again, so a write that does change it says so: see reopening.ts. */
   isSettled?(record: T, now: number): boolean;
   collisions?: Collisions<V>;
   /** What `needs check` holds against a record that can still be read and shown. */
   defectsOf?(record: T): Problem[];
+}
+
+export function isExpired<T extends object>(kind: Pick<RecordKind<T>, 'expiresAt'>, record: T, now: number): boolean {
+  return (kind.expiresAt?.(record) ?? now) < now;
 }
 
 export function foldersOf(

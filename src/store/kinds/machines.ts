@@ -9,5 +9,5 @@ export const MACHINES: StampedKind<Machine> = {
   name: '[0-9a-f]{16}',
   schema: machineSchema,
   merger: newestWins<Machine>(() => null),
-  isExpired: ({ seenAt }, now) => millis(seenAt) < now - 2 * DAY,
+  expiresAt: ({ seenAt }) => millis(seenAt) + 2 * DAY,
 };

@@ -11,7 +11,10 @@ export const PICTURES: RecordKind<PictureRecord> = {
   merger: pictureMerger,
   nameOf: ({ hash }) => hash,
   // The emptied record stays for a day, to tell the peers to drop their bytes too.
-  isExpired: ({ uses }, now) => Object.values(uses).every(({ isShown, at }) => !isShown && millis(at) < now - DAY),
+  expiresAt: ({ uses }) =>
+    Object.values(uses).some(({ isShown }) => isShown)
+      ? undefined
+      : Object.values(uses).reduce((latest, { at }) => Math.max(latest, millis(at)), 0) + DAY,
   defectsOf: (picture) =>
     isShown(picture) && !isIntact(picture)
       ? [{ rule: 'schema', field: 'data', message: 'does not match its hash', mend: 'Sync, or attach it again.' }]

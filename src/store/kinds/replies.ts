@@ -11,5 +11,5 @@ export const REPLIES: StampedKind<ReplyRecord> = {
   merger: newestWins<ReplyRecord>(() => null),
   nameOf: ({ id }) => id,
   // An undelivered one stays until the person has cleared it.
-  isExpired: ({ at, deliveredAt, clearedAt }, now) => Boolean(deliveredAt ?? clearedAt) && millis(at) < now - 13 * WEEK,
+  expiresAt: ({ at, deliveredAt, clearedAt }) => (deliveredAt || clearedAt ? millis(at) + 13 * WEEK : undefined),
 };

@@ -1,7 +1,7 @@
-import { hasLongEnded } from '../../domain/sessions/settled';
 import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
 import { newestWins } from '../../domain/merge/merger';
+import { hasLongEnded } from '../../domain/sessions/settled';
 import { millis, WEEK } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 
@@ -18,5 +18,5 @@ export const SESSIONS: StampedKind<Session> = {
   merger: newestWins<Session>(() => null),
   nameOf: ({ host, id }) => sessionName(host, id),
   isSettled: hasLongEnded,
-  isExpired: ({ state, since }, now) => state === 'ended' && millis(since) < now - WEEK,
+  expiresAt: ({ state, since }) => (state === 'ended' ? millis(since) + WEEK : undefined),
 };

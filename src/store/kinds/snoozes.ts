@@ -15,5 +15,5 @@ export const SNOOZES: StampedKind<SessionSnooze> = {
   schema: snoozeSchema,
   merger: newestWins<SessionSnooze>(() => null),
   nameOf: snoozeName,
-  isExpired: ({ until }, now) => millis(until) < now - 2 * WEEK,
+  expiresAt: ({ until }) => millis(until) + 2 * WEEK,
 };

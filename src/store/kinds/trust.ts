@@ -21,5 +21,5 @@ export const SIGNED: RecordKind<Signed> = {
   schema: signedSchema,
   merger: writtenOnce(),
   nameOf: ({ id }) => id,
-  isExpired: ({ at }, now) => millis(at) < now - DAY,
+  expiresAt: ({ at }) => millis(at) + DAY,
 };

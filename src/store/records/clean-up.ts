@@ -1,3 +1,6 @@
+import { seldomIfLarge } from '../cache/seldom';
+import { readShelf } from '../index/shelf';
+import { isExpired } from '../kinds/kind';
 import { rmSync } from 'node:fs';
 import { DAY } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
@@ -9,25 +12,41 @@ import type { Store } from '../store';
 import { Collection } from './collection';
 import { withCollection } from './update';
 
-export function removeExpired(store: Store, { kind, folder }: Folder, now: number): void {
-  if (!kind.isExpired) return;
-  const expiredIn = (collection: Collection<object>): string[] =>
-    [...collection.readAll().records]
-      .filter(([, record]) => kind.isExpired?.(record, now))
-      .map(([name]) => collection.fileOf(name));
-  if (expiredIn(new Collection(store, kind, folder)).length === 0) return;
-  const remove = (collection: Collection<object>): void => {
-    for (const file of expiredIn(collection)) removeFile(store, file);
-  };
-  withCollection(store, kind, remove, folder);
+/** Few enough that the lock is held for a moment only. */
+const BATCH = 1000;
+const NEVER = Number.MAX_SAFE_INTEGER;
+
+function namesDue(store: Store, kind: Folder['kind'], now: number): string[] {
+  const shelf = readShelf(store, kind, {
+    name: 'expiry',
+    outlineOf: (record) => ({ at: kind.expiresAt?.(record) ?? NEVER }),
+    summarise: (outlines) => outlines.reduce((first, { at }) => Math.min(first, at), NEVER),
+  });
+  const shelved = shelf.summary < now ? [...shelf.outlines()].filter(({ at }) => at < now) : [];
+  const loose = [...shelf.loose].filter(([, record]) => isExpired(kind, record, now));
+  return [...shelved.map(({ name }) => name), ...loose.map(([name]) => name)];
+}
+
+export function removeExpired(store: Store, { kind }: Folder, now: number): void {
+  const due = kind.expiresAt ? namesDue(store, kind, now) : [];
+  for (let at = 0; at < due.length; at += BATCH) {
+    withCollection(store, kind, (collection) => {
+      for (const name of due.slice(at, at + BATCH)) {
+        const { record } = collection.read(name);
+        if (record && isExpired(kind, record, now)) removeFile(store, collection.fileOf(name));
+      }
+    });
+  }
 }
 
 export function removeLeftovers(store: Store, folders: readonly string[], now: number): void {
-  const files = folders.flatMap((folder) =>
-    listFolder(store, folder)
-      .filter((name) => name[0] === '.' && OUR_TEMPORARY.test(name))
-      .map((name) => within(folder, name)),
-  );
-  for (const file of files)
-    if (changedAt(store, file) < now - DAY) rmSync(pathOf(store, file), { recursive: true, force: true });
+  for (const folder of folders) {
+    seldomIfLarge(store, `leftovers/${folder || 'top'}`, now, () => {
+      const names = listFolder(store, folder);
+      const files = names.filter((name) => name[0] === '.' && OUR_TEMPORARY.test(name)).map((name) => within(folder, name));
+      for (const file of files)
+        if (changedAt(store, file) < now - DAY) rmSync(pathOf(store, file), { recursive: true, force: true });
+      return names.length;
+    });
+  }
 }

@@ -1,4 +1,3 @@
-import { noteReopening } from './reopening';
 import type { Stamped, Write } from '../../../schemas/stamp';
 import { NeedsError } from '../../domain/errors';
 import { nextWrite, successor, type Version } from '../../domain/merge/stamps';
@@ -11,6 +10,7 @@ import type { Store } from '../store';
 import { setAside } from '../sync/conflicts';
 import { reconcile } from '../sync/reconcile';
 import { Collection, type Damaged } from './collection';
+import { noteReopening } from './reopening';
 
 export type StampedKind<T extends Stamped> = RecordKind<T, Version<T>>;
 export type StampedCollection<T extends Stamped> = Collection<T, Version<T>>;

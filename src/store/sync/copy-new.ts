@@ -1,3 +1,4 @@
+import { isExpired } from '../kinds/kind';
 import { createFiles } from '../files/create-many';
 import { stateOfFile } from '../files/signature';
 import type { Progress } from '../progress';
@@ -12,7 +13,7 @@ function plainCopy(from: Side, to: Side, name: string): Uint8Array | undefined {
   const { kind } = from.collection;
   if (stateOfFile(to.store, to.collection.fileOf(name)) !== '') return undefined;
   const [version] = from.collection.versions(name).readable;
-  if (!version || kind.isExpired?.(version.record, Date.now())) return undefined;
+  if (!version || isExpired(kind, version.record, Date.now())) return undefined;
   const isEdited = 'stamp' in version.record && kind.merger.prepare(version.record) !== version.record;
   return isEdited ? undefined : version.bytes;
 }

@@ -1,11 +1,11 @@
-import { noteReopening } from '../records/reopening';
 import { NeedsError } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { commentsOf, type Extension, encodeRecord, type Stored } from '../codec/records';
 import { createFile, removeFile, replaceFile } from '../files/write';
-import type { RecordKind } from '../kinds/kind';
+import { isExpired, type RecordKind } from '../kinds/kind';
 import type { Collection, Versions } from '../records/collection';
 import { mergeVersions } from '../records/merge-versions';
+import { noteReopening } from '../records/reopening';
 import type { Store } from '../store';
 import { keepVersion, setAside } from './conflicts';
 
@@ -136,8 +136,8 @@ export function reconcile<T extends object, V extends T>(
     if (!dryRun) for (const { store } of written) keepVersion(store, file, 'lost', loser.bytes);
     steps.push({ action: 'conflict', file });
   }
-  const isExpired = kind.isExpired?.(record, Date.now());
-  const keepers = written.filter(({ found }) => !isExpired || found.readable.length > 0);
+  const hasExpired = isExpired(kind, record, Date.now());
+  const keepers = written.filter(({ found }) => !hasExpired || found.readable.length > 0);
   for (const { store, found } of keepers) {
     const taken = bringInLine(store, file, found, merged, dryRun);
     if (!dryRun && taken.length > 0) noteReopening(store, kind, found.readable);
