@@ -1,6 +1,6 @@
-import { isExpired } from '../../store/kinds/kind';
 import type { Machine } from '../../../schemas/machine';
 import { HOUR, iso, millis } from '../../domain/time';
+import { isExpired } from '../../store/kinds/kind';
 import { MACHINES } from '../../store/kinds/machines';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';

@@ -1,5 +1,3 @@
-import { SESSIONS, sessionName } from '../../store/kinds/sessions';
-import { updateMany } from '../../store/records/update-many';
 import type { Session } from '../../../schemas/session';
 import { sessionRows } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
@@ -8,9 +6,10 @@ import { liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
 import { addToSessionIndex, pruneSessionIndex } from '../../store/index/session-needs';
 import { everyFolder } from '../../store/kinds/all';
+import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
+import { updateMany } from '../../store/records/update-many';
 import type { Context } from '../context/context';
-import { changeSession } from '../sessions/records';
 import { ownSessions } from '../sessions/shelf';
 import { gatherSessions } from '../status/status';
 

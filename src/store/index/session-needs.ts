@@ -1,9 +1,9 @@
-import { seldomIfLarge } from '../cache/seldom';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import type { Pane } from '../../../schemas/need';
 import { errnoOf } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { WEEK } from '../../domain/time';
+import { seldomIfLarge } from '../cache/seldom';
 import { listFolder, pathOf } from '../files/read';
 import { SAFE_NAME, safeName } from '../files/safe-name';
 import { changedAt } from '../files/signature';
@@ -64,7 +64,9 @@ export function pruneSessionIndex(store: Store, liveIds: ReadonlySet<string>, no
     for (const name of listFolder(store, host).filter((each) => SAFE_NAME.test(each))) {
       const folder = `${host}/${name}`;
       const files = listFolder(store, folder);
-      const closed = files.filter((file) => !liveIds.has(idOf(file)) && changedAt(store, `${folder}/${file}`) < now - WEEK);
+      const closed = files.filter(
+        (file) => !liveIds.has(idOf(file)) && changedAt(store, `${folder}/${file}`) < now - WEEK,
+      );
       for (const file of closed) removeFile(store, `${folder}/${file}`);
       if (closed.length > 0) removeEmptyFolder(store, folder);
       looked += 1 + files.length;

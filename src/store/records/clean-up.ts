@@ -1,15 +1,14 @@
-import { seldomIfLarge } from '../cache/seldom';
-import { readShelf } from '../index/shelf';
-import { isExpired } from '../kinds/kind';
 import { rmSync } from 'node:fs';
 import { DAY } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
+import { seldomIfLarge } from '../cache/seldom';
 import { listFolder, pathOf, within } from '../files/read';
 import { changedAt } from '../files/signature';
 import { removeFile } from '../files/write';
+import { readShelf } from '../index/shelf';
 import type { Folder } from '../kinds/all';
+import { isExpired } from '../kinds/kind';
 import type { Store } from '../store';
-import { Collection } from './collection';
 import { withCollection } from './update';
 
 /** Few enough that the lock is held for a moment only. */
@@ -43,7 +42,9 @@ export function removeLeftovers(store: Store, folders: readonly string[], now: n
   for (const folder of folders) {
     seldomIfLarge(store, `leftovers/${folder || 'top'}`, now, () => {
       const names = listFolder(store, folder);
-      const files = names.filter((name) => name[0] === '.' && OUR_TEMPORARY.test(name)).map((name) => within(folder, name));
+      const files = names
+        .filter((name) => name[0] === '.' && OUR_TEMPORARY.test(name))
+        .map((name) => within(folder, name));
       for (const file of files)
         if (changedAt(store, file) < now - DAY) rmSync(pathOf(store, file), { recursive: true, force: true });
       return names.length;

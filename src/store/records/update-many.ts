@@ -41,6 +41,7 @@ export function updateMany<T extends Stamped>(
       const next = successor(current, content, nextWrite(current, store.writer, now), { host: store.host, by });
       files.set(file, encodeRecord(next, kind.schema, kind.extension, readable));
     }
-    if (files.size > 0) createFiles(store, kind.folder, files, { mayReplace: (file) => stateOfFile(store, file) === states.get(file) });
+    if (files.size > 0)
+      createFiles(store, kind.folder, files, { mayReplace: (file) => stateOfFile(store, file) === states.get(file) });
   }
 }

@@ -1,6 +1,6 @@
-import { isExpired } from '../kinds/kind';
 import { createFiles } from '../files/create-many';
 import { stateOfFile } from '../files/signature';
+import { isExpired } from '../kinds/kind';
 import type { Progress } from '../progress';
 import type { Step, SyncSide } from './reconcile';
 
