@@ -139,7 +139,7 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
 
   private scanned(old: Head<Summary> | undefined): Shelf<T, Outline, Summary> {
     const all = this.collectionOf(listFolder(this.store, this.kind.folder));
-    const isLarge = old !== undefined || all.files.length > FEW;
+    const isLarge = old !== undefined || all.files.length > (this.kind.isBulky ? 0 : FEW);
     const { signatures } = this.snapshotOf(isLarge ? all.files : []);
     const copied = new Set(all.namesWithCopies().map((name) => name + this.kind.extension));
     const before = old && this.snapshot(old);

@@ -13,6 +13,8 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   folder: string;
   /** Its records lie one level down, in a folder for each group. */
   isGrouped?: boolean;
+  /** Its records are so large that even a few are not worth reading again. */
+  isBulky?: boolean;
   extension: Extension;
   /** A pattern for a record's name, of one length. Any other file that begins with a name is a sync tool's copy of that record. */
   name: string;

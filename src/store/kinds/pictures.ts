@@ -5,6 +5,7 @@ import type { RecordKind } from './kind';
 
 export const PICTURES: RecordKind<PictureRecord> = {
   folder: 'pictures',
+  isBulky: true,
   extension: '.json',
   name: PICTURE_HASH,
   schema: pictureSchema,
