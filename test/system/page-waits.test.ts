@@ -33,7 +33,7 @@ async function pressKey(page, key) {
 }
 
 test('nothing is allowed until all of it has been on the screen, and a jump to the end does not count', async () => {
-  const content = Array.from({ length: 450 }, (_, at) => `line ${at}`).join('\n');
+  const content = Array.from({ length: 600 }, (_, at) => `line ${at}`).join('\n');
   const { page, dialogs, see, button } = await waiting(PHONE, request('Write', { file_path: 'notes.txt', content }));
   const allow = named(page, 'Allow');
   const readOn = () =>
@@ -47,7 +47,7 @@ test('nothing is allowed until all of it has been on the screen, and a jump to t
   await readOn();
   expect(await allow.isDisabled()).toBe(true);
   await button('Show more of the diff');
-  await see('line 449');
+  await see('line 599');
   await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
   await named(page, 'Deny').tap({ trial: true });
   expect(await allow.isDisabled()).toBe(true);

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { DialogView } from '../../../../domain/dialogs/view';
 import { dialogPath } from '../../../../domain/notices/paths';
 import type { SessionRow } from '../../../../domain/sessions/rows';
@@ -17,10 +17,12 @@ import { Replies, ReplyBox } from './replies';
 import { Request } from './request';
 import { useSeen } from './use-seen';
 
-/** A dialog gets a new id when its hook begins to wait. It keeps the time at which it opened. */
-function successorOf({ status, outcome, since, id }: DialogView, session: SessionRow | undefined): string | undefined {
-  if (status !== 'closed' || outcome?.answer) return undefined;
-  return session?.dialogs.find((each) => each.since === since && each.id !== id)?.id ?? undefined;
+/** A dialog gets a new id when its hook begins to wait. Its session lists it with the same time as before. */
+function useSuccessor({ id }: DialogView, session: SessionRow | undefined): string | undefined {
+  const listedSince = useRef<string>();
+  const listed = session?.dialogs.find((each) => each.id === id);
+  if (listed) listedSince.current = listed.since;
+  return listed ? undefined : (session?.dialogs.find(({ since }) => since === listedSince.current)?.id ?? undefined);
 }
 
 function Dialog({ dialog, ...props }: WaitProps & { dialog: DialogView }): JSX.Element {
@@ -30,7 +32,7 @@ function Dialog({ dialog, ...props }: WaitProps & { dialog: DialogView }): JSX.E
   const diff = useDiff(dialog.files ?? []);
   const seen = useSeen(diff.isAllOpen);
   const form = useForm(dialog.id, questions);
-  const successor = successorOf(dialog, session);
+  const successor = useSuccessor(dialog, session);
   useEffect(() => void (successor && location.replace(dialogPath(successor))), [successor]);
   const isOpen = dialog.status === 'open';
   const tone = !outcome?.answer ? '' : outcome.by === 'inbox' ? 'good' : 'danger';
