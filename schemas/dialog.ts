@@ -12,6 +12,8 @@ const questionSchema = z.lazy(() =>
     question: z.string(),
     header: z.string(),
     multiSelect: z.boolean(),
+    /** It takes no free text. */
+    onlyOptions: z.optional(z.boolean()),
     options: z.array(z.looseObject({ label: z.string(), description: z.string() })),
   }),
 );

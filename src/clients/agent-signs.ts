@@ -20,7 +20,6 @@ export const OTHER_AGENTS: AgentSigns[] = [
   { name: 'kilo', shellVariables: ['KILO', 'KILOCODE_FEATURE'] },
   { name: 'kiro', shellVariables: ['KIRO_SESSION_ID', 'AGENT_CONTEXT_OUT'] },
   { name: 'openclaw', shellVariables: ['OPENCLAW_SHELL'] },
-  { name: 'opencode', shellVariables: ['OPENCODE', 'OPENCODE_CLIENT'], pidVariable: 'OPENCODE_PID' },
   { name: 'pi', shellVariables: ['PI_CODING_AGENT'] },
   { name: 'q', shellVariables: ['AWS_EXECUTION_ENV'] },
   { name: 'qoder', shellVariables: ['QODER_AGENT'] },
@@ -36,7 +35,7 @@ export const SHARED_VARIABLES = ['AI_AGENT', 'AGENT'];
 /** Variables with other uses too, such as a build agent's name or ssh's socket, and the values that mean an agent. */
 export const AGENT_VALUES: Record<string, (value: string) => boolean> = {
   AGENT: (value) =>
-    /^(1|true|claude|codex|cursor|devin|droid|gemini|replit)(-code|-cli)?$/i.test(value) ||
+    /^(1|true|claude|codex|cursor|devin|droid|gemini|opencode|replit)(-code|-cli)?$/i.test(value) ||
     OTHER_AGENTS.some(({ name }) => name === value.toLowerCase().replace(/-(code|cli)$/, '')),
   AI_AGENT: (value) => !/^(0|false)$/i.test(value),
   AWS_EXECUTION_ENV: (value) => /amazonq/i.test(value),

@@ -30,6 +30,10 @@ export interface ClientDialog {
   respond?(answer: DialogAnswer): string | Promise<string>;
   /** `respond` cannot pass on the note of an allow, so the session's next hook must. */
   dropsNoteOfAllow?: boolean;
+  /** `respond` cannot pass on the note of a denial, which ends the turn, so the note goes as a reply. */
+  dropsNoteOfDenial?: boolean;
+  /** Called once the dialog is recorded, where the hook then waits. */
+  onHeld?(): void;
   /** Why there is no `respond`. */
   whyNot?: string;
   /** The pane does not show the dialog while a hook waits. */
@@ -87,7 +91,7 @@ export interface Client extends AgentSigns {
   title: string;
   /** The variable that moves its settings folder. Scheduled upkeep must get it too. */
   homeVariable?: string;
-  /** The JSON file that holds our hooks. `status` reads it, to tell whether they can still run. */
+  /** The file that holds our hooks' commands, as JSON strings. `status` reads it, to tell whether they can still run. */
   hooksFile?(env: Environment, cwd: string): string;
 
   readEvent(payload: Payload, env: Environment): HookEvent;

@@ -3,3 +3,4 @@ export { claude } from './claude/claude';
 export { codex } from './codex/codex';
 export { copilot } from './copilot/copilot';
 export { gemini } from './gemini/gemini';
+export { opencode } from './opencode/opencode';

@@ -44,7 +44,7 @@ export async function dialogClearsOnEscape(machine, dialog) {
 
   await machine.keys('Escape');
   await machine.until(async () => (await machine.needs('status')).needsYou === 0, 'the end of the wait');
-  expect((await machine.needs('status')).sessions).toMatchObject([{ id: session.id, mark: 'idle' }]);
+  expect((await machine.session({ mark: 'idle' })).status.sessions).toMatchObject([{ id: session.id }]);
 }
 
 /** The agent has asked. Its turn ends, and after `delayMs` a ruling wakes it, once. */

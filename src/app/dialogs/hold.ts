@@ -99,9 +99,10 @@ async function respond(context: Context, { record, asked, print }: Held, answer:
 }
 
 function passOnNote(context: Context, { record, asked }: Held, { decision, note }: DialogAnswer, from: string): void {
-  if (decision !== 'allow' || !note || !asked.dropsNoteOfAllow) return;
+  const isAllowed = decision === 'allow';
+  if (!note || !(isAllowed ? asked.dropsNoteOfAllow : asked.dropsNoteOfDenial)) return;
   const { id: dialogId, host, sessionId } = record;
-  acceptReply(context, newReply(context, { host, sessionId, from, text: note, dialogId }));
+  acceptReply(context, newReply(context, { host, sessionId, from, text: note, ...(isAllowed && { dialogId }) }));
 }
 
 function answeredEvent(id: string, { decision, picks }: DialogAnswer): SessionEvent {

@@ -17,7 +17,9 @@ export async function takeDialog(
   const report = (event: SessionEvent): void => recordAndFollow(context, client, event);
   const { dialog, held } = openDialog(context, client, announced, asked, print !== undefined);
   report({ type: 'dialog', dialog });
-  if (held && print) await holdDialog(context, { record: held, asked, print, report });
+  if (!held || !print) return;
+  asked.onHeld?.();
+  await holdDialog(context, { record: held, asked, print, report });
 }
 
 /** Records the wait at once, and leaves the rest to a job, which can wait without holding up the client. */

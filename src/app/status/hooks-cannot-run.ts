@@ -1,23 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { CLIENTS } from '../../clients/all';
-import { orNothing } from '../../domain/errors';
+import { hooksIn } from '../../clients/common/hooks-in-file';
 import type { BlindSpot } from '../../domain/sessions/fleet';
 import { shellWord } from '../../domain/text/shell-words';
 import { isLauncher } from '../../system/launcher/launcher';
-import { type Invocation, invocationIn, targetOf } from '../../system/settings/invocation';
+import { targetOf } from '../../system/settings/invocation';
 import { realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
-
-const JSON_STRING = /"(?:[^"\\\n]|\\.)*"/g;
-
-/** Found by their text, so that neither the file's layout nor the set-up code is needed. */
-function hooksIn(file: string): Invocation[] {
-  const strings = orNothing(() => readFileSync(file, 'utf8').match(JSON_STRING)) ?? [];
-  return [...new Set(strings.filter((text) => text.includes(' hook ')))]
-    .flatMap((text) => orNothing(() => invocationIn(JSON.parse(text))) ?? [])
-    .filter(({ args }) => args[0] === 'hook');
-}
 
 /** Clients whose hooks for this store would find no Node or no `needs`. It starts no process. */
 export function hooksThatCannotRun({ env, caller, store }: Context): BlindSpot[] {

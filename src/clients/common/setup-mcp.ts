@@ -6,10 +6,18 @@ import type { SetupPart } from '../setup-part';
 
 const CARRIED = ['NEEDS_HOST', 'NEEDS_CONFIG', ...XDG_VARIABLES];
 
+/** How a client's entry holds the command and its environment. */
+export interface McpLayout {
+  commandKeys(argv: string[]): object;
+  envKey: string;
+}
+
+const USUAL_LAYOUT: McpLayout = { commandKeys: ([command, ...args]) => ({ command, args }), envKey: 'env' };
+
 /** Nothing where there is no server under this key, or where it is another tool's. */
-function ourServer(settings: SettingsFile, key: string[]): Invocation | undefined {
-  const { command, args, env } = settings.table(key);
-  const invocation = invocationOf([command, ...(Array.isArray(args) ? args : [])].map(String));
+function ourServer(settings: SettingsFile, key: string[], envKey = 'env'): Invocation | undefined {
+  const { command, args, [envKey]: env } = settings.table(key);
+  const invocation = invocationOf([command, Array.isArray(args) ? args : []].flat().map(String));
   if (invocation?.args[0] !== 'mcp') return undefined;
   return {
     ...invocation,
@@ -22,22 +30,21 @@ function isTaken(settings: SettingsFile, key: string[]): boolean {
 }
 
 /** What the user has added to our entry, such as a time-out or a tool's approval, stays. */
-function addServer(settings: SettingsFile, key: string[], options: object, own: Invocation): void {
-  const [command, ...args] = argvOf(own, ['mcp']);
-  for (const [name, value] of Object.entries({ command, args, ...options })) {
+function addServer(settings: SettingsFile, key: string[], options: object, own: Invocation, layout: McpLayout): void {
+  for (const [name, value] of Object.entries({ ...layout.commandKeys(argvOf(own, ['mcp'])), ...options })) {
     const path = [...key, name];
     const adds = name in options && Array.isArray(value);
     settings.set(path, adds ? [...new Set([...settings.list(path), ...value])] : value);
   }
-  for (const name of CARRIED) settings.set([...key, 'env', name], own.variables[name]);
+  for (const name of CARRIED) settings.set([...key, layout.envKey, name], own.variables[name]);
 }
 
 /** Our MCP server, under `key` in `file`. `options` is what the client wants there besides the command. */
-export function mcpPart(file: string, key: string[], options: object): SetupPart {
+export function mcpPart(file: string, key: string[], options: object, layout = USUAL_LAYOUT): SetupPart {
   return {
     name: 'mcp',
     install({ settings, own, notes }) {
-      if (!isTaken(settings(file), key)) addServer(settings(file), key, options, own);
+      if (!isTaken(settings(file), key)) addServer(settings(file), key, options, own, layout);
       else notes.push(`Another MCP server is named "needs" in ${file}, and was kept. Rename it, and run this again.`);
     },
     remove({ settings }) {
@@ -46,7 +53,7 @@ export function mcpPart(file: string, key: string[], options: object): SetupPart
     check({ settings, mend, checkCommand }) {
       if (isTaken(settings(file), key))
         return warning(`Another server is named "needs" in ${file}.`, `Rename it. ${mend}`);
-      const invocation = ourServer(settings(file), key);
+      const invocation = ourServer(settings(file), key, layout.envKey);
       if (!invocation) return broken(`${file} has no MCP server of ours.`, mend);
       if (settings(file).get([...key, 'enabled']) === false) {
         return warning(`The server is switched off in ${file}.`, 'Take `enabled = false` out.');

@@ -7,7 +7,7 @@ import { findProgram } from '../../system/find-program';
 import { type Environment, runProgram } from '../../system/programs';
 import { realPathOf } from '../../system/work-files';
 import type { SetupPart } from '../setup-part';
-import { installedHooks } from './setup-hooks';
+import { hooksIn } from './hooks-in-file';
 
 interface Requirement {
   program: string;
@@ -40,10 +40,10 @@ export function versionPart(requirement: Requirement): SetupPart {
   const { program, oldest, hooksFile } = requirement;
   return {
     name: 'version',
-    check({ env, settings }) {
+    check({ env }) {
       const path = findProgram(program, env.PATH);
       if (!path) return skipped(`\`${program}\` is not on the PATH. It must be ${oldest} or later.`);
-      const isSetUp = installedHooks(settings(hooksFile)).some(({ invocation }) => invocation);
+      const isSetUp = hooksIn(hooksFile).length > 0;
       const version = installedVersion(path, requirement) ?? (isSetUp ? statedVersion(path, env) : undefined);
       const mend = `Upgrade \`${program}\` to ${oldest} or later.`;
       if (!version) return (isSetUp ? warning : skipped)(`The version of ${path} is not known.`, mend);

@@ -36,6 +36,11 @@ function pickOf(question: Question, given: string | string[]): string[] {
   if (one !== undefined) return [one];
   const parts = (Array.isArray(given) ? given : given.split(',')).map((part) => labelFor(question, part));
   const labels = [...new Set(parts)].filter((label) => label !== undefined);
+  if (parts.includes(undefined) && question.onlyOptions)
+    throw usage(
+      `"${question.question}" takes no free text.`,
+      `Pick from ${question.options.map(({ label }) => label).join(', ')}.`,
+    );
   if (parts.includes(undefined)) return [whole.trim()];
   if (labels.length > 1 && !question.multiSelect)
     throw usage(`"${question.question}" takes one answer.`, `Pick one of ${labels.join(', ')}.`);

@@ -7,8 +7,9 @@ export function copilotSession(box, sessionId = 'c1') {
   fs.mkdirSync(dirname(transcriptPath), { recursive: true });
   const log = (type, data = {}, agentId?) =>
     fs.appendFileSync(transcriptPath, `${JSON.stringify({ type, data, agentId, timestamp: new Date() })}\n`);
+  const inputOf = (fields) => ({ sessionId, timestamp: Date.now(), cwd: box.project, transcriptPath, ...fields });
   const start = (event, fields = {}) => {
-    const input = { sessionId, timestamp: Date.now(), cwd: box.project, transcriptPath, ...fields };
+    const input = inputOf(fields);
     const running = box.start(['hook', 'copilot', '--event', event], { input: JSON.stringify(input) });
     return { done: running.done, logStart: () => log('hook.start', { hookType: event, input }) };
   };
@@ -21,6 +22,7 @@ export function copilotSession(box, sessionId = 'c1') {
   };
   return {
     log,
+    inputOf,
     start,
     hook,
     async prompt(prompt) {

@@ -124,7 +124,7 @@ test("a project's own settings can switch the hooks off", () => {
 
 test('an older skill is a warning', () => {
   const box = setUp('claude');
-  box.change('.claude/skills/needs/SKILL.md', 'When to ask', 'When');
+  box.change('.claude/skills/needs/SKILL.md', 'Asking the person', 'Asking');
   expect(found(box, 'warning')['claude.skill']).toContain('needs setup claude');
 });
 

@@ -204,29 +204,32 @@ describe.each([
   });
 });
 
-test.each(['claude', 'codex', 'cron', 'tmux'])('%s: --print writes nothing, and twice is a no-op', (target) => {
-  const box = machine();
-  const run = (...flags) => box.json(['setup', target, ...flags]);
-  const actions = (...flags) => [...new Set(run(...flags).changes.map(({ action }) => action))];
-  const empty = userFiles(box);
-  const { fragments } = run('--print');
-  expect(box.ok(['setup', target, '--print']).stdout).toContain(fragments[0].text);
-  expect(actions('--remove')).toEqual(['unchanged']);
-  expect(userFiles(box)).toEqual(empty);
+test.each(['claude', 'codex', 'opencode', 'cron', 'tmux'])(
+  '%s: --print writes nothing, and twice is a no-op',
+  (target) => {
+    const box = machine();
+    const run = (...flags) => box.json(['setup', target, ...flags]);
+    const actions = (...flags) => [...new Set(run(...flags).changes.map(({ action }) => action))];
+    const empty = userFiles(box);
+    const { fragments } = run('--print');
+    expect(box.ok(['setup', target, '--print']).stdout).toContain(fragments[0].text);
+    expect(actions('--remove')).toEqual(['unchanged']);
+    expect(userFiles(box)).toEqual(empty);
 
-  run();
-  for (const { file, text } of fragments) expect(box.read(file === 'crontab' ? box.at(file) : file)).toBe(text);
-  const installed = userFiles(box);
-  expect(actions()).toEqual(['unchanged']);
-  const undone = target === 'cron' ? ['updated'] : ['removed'];
-  expect(actions('--remove', '--print')).toEqual(undone);
-  expect(userFiles(box)).toEqual(installed);
-  expect(actions('--remove')).toEqual(undone);
-  expect(
-    ['.claude/skills', '.claude.json', '.codex/skills', '.tmux.conf'].filter((name) => fs.existsSync(box.at(name))),
-  ).toEqual([]);
-  expect(actions('--remove')).toEqual(['unchanged']);
-});
+    run();
+    for (const { file, text } of fragments) expect(box.read(file === 'crontab' ? box.at(file) : file)).toBe(text);
+    const installed = userFiles(box);
+    expect(actions()).toEqual(['unchanged']);
+    const undone = target === 'cron' ? ['updated'] : ['removed'];
+    expect(actions('--remove', '--print')).toEqual(undone);
+    expect(userFiles(box)).toEqual(installed);
+    expect(actions('--remove')).toEqual(undone);
+    expect(
+      ['.claude/skills', '.claude.json', '.codex/skills', '.tmux.conf'].filter((name) => fs.existsSync(box.at(name))),
+    ).toEqual([]);
+    expect(actions('--remove')).toEqual(['unchanged']);
+  },
+);
 
 test.each([
   ['claude', { [SETTINGS]: '{"model": "opus",}', '.claude.json': '[]' }, /not valid JSON[\s\S]*JSON object/],

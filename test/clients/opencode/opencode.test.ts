@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, onTestFinished, test } from 'vitest';
+import { readEvent } from '../../../src/clients/opencode/events';
+import { sandbox, until } from '../../support/sandbox';
+
+const eventOf = (type, properties, more = {}) => ({ type, session_id: 'ses_1', properties, ...more });
+const send = (box, ...event) => box.ok(['hook', 'opencode'], { input: JSON.stringify(eventOf(...event)) }).stdout;
+const sessionIn = (box) => box.json(['status']).sessions[0];
+const permission = (id) => ({ id, permission: 'bash', patterns: ['make'], metadata: { command: 'make' }, always: [] });
+const PROMPT = { parts: [{ type: 'text', text: 'Go on.' }] };
+
+/** Stands in for the plugin, where OpenCode gives `status` to the hook's call. */
+async function hold(box, type, properties, status) {
+  const options = { ...box.optionsFor(), stdio: Array(4).fill('pipe') };
+  const child = spawn(process.execPath, [box.needs, 'hook', 'opencode', '--wait'], options);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  child.stdin.end(JSON.stringify(eventOf(type, properties, { has_channel: true })));
+  const lines = [];
+  createInterface({ input: child.stdio[3] }).on('line', (line) => {
+    if (lines.push(JSON.parse(line)) === 2) child.stdio[3].end(status);
+  });
+  await until(() => lines.length > 0);
+  const [{ id }] = sessionIn(box).dialogs;
+  return { lines, answer: (...args) => box.start(['answer', id, ...args]).done };
+}
+
+test.each([
+  ['an answer', { finish: 'stop' }, { type: 'turn-end', turn: { text: 'Which one?' } }],
+  ['Esc', { error: { name: 'MessageAbortedError' } }, { state: 'idle' }],
+  ['a dismissed dialog', { finish: 'tool-calls' }, { state: 'idle' }],
+  ['an error', { error: { name: 'APIError', data: { message: 'No credit' } } }, { state: 'failed', text: 'No credit' }],
+  ['no answer', { role: 'user' }, { state: 'failed' }],
+  ['a message that cannot be read', { role: undefined }, { state: 'failed' }],
+  ['/compact', { finish: 'stop', summary: true }, { type: 'none' }],
+])('a session that is idle after %s', (_what, info, change) => {
+  const parts = ['reasoning', 'text'].map((type) => ({ type, text: 'Which one?' }));
+  const message = { info: { role: 'assistant', ...info }, parts };
+  expect(readEvent(eventOf('session.idle', { message })).change).toMatchObject(change);
+});
+
+test('only its own answer ends a dialog, though another looks the same', () => {
+  const box = sandbox();
+  for (const id of ['per_1', 'per_2']) send(box, 'permission.asked', permission(id));
+  const [, second] = sessionIn(box).dialogs;
+  send(box, 'tool.execute.after', { tool: 'bash' });
+  send(box, 'chat.message', PROMPT, { is_busy: true });
+  send(box, 'session.idle', {}, { child_id: 'ses_2' });
+  send(box, 'permission.replied', { requestID: 'per_1' });
+  expect(sessionIn(box)).toMatchObject({ mark: 'needs-you', dialogs: [{ id: second.id }] });
+  send(box, 'permission.replied', { requestID: 'per_2' });
+  expect(sessionIn(box)).toMatchObject({ mark: 'working', dialogs: [] });
+});
+
+test('a ruling goes to the session that asked, once, and not to its subagent', () => {
+  const box = sandbox();
+  const { id } = box.add({}, { session: '', env: { OPENCODE: '1', OPENCODE_SESSION_ID: 'ses_1' } });
+  box.ok(['rule', id, 'n']);
+  expect(send(box, 'tool.execute.after', { tool: 'read' }, { child_id: 'ses_2' })).toBe('');
+  expect(JSON.parse(send(box, 'chat.message', PROMPT)).context).toContain('the person chose n');
+  expect(send(box, 'tool.execute.after', { tool: 'read' })).toBe('');
+});
+
+test('an answer that OpenCode does not take fails, and the wait stays', async () => {
+  const box = sandbox();
+  const { answer } = await hold(box, 'permission.asked', permission('per_1'), '500');
+  expect(await answer('allow')).toMatchObject({ status: 3, stderr: expect.stringContaining('did not take') });
+  expect(sessionIn(box)).toMatchObject({ mark: 'needs-you', dialogs: [{ answerable: false }] });
+});
+
+test("a plan's form takes no free text", async () => {
+  const box = sandbox();
+  const questions = [{ question: 'Start building?', custom: false, options: [{ label: 'Yes' }, { label: 'No' }] }];
+  const { answer, lines } = await hold(box, 'question.asked', { id: 'que_1', questions }, '200');
+  expect(await answer('--pick', 'Not yet')).toMatchObject({ status: 2, stderr: expect.stringContaining('Yes, No') });
+  expect(await answer('--pick', 'no')).toMatchObject({ status: 0 });
+  expect(lines[1]).toEqual({ url: '/question/que_1/reply', body: { answers: [['No']] } });
+});
+
+test.each(['opencode.json', 'opencode.jsonc'])('%s keeps its comments, and gets its bytes back', (name) => {
+  const box = sandbox();
+  const home = join(box.home, '.config/opencode');
+  const original = '{\r\n\t// Mine.\r\n\t"mcp": { "other": { "type": "remote" }, },\r\n}\r\n';
+  const file = box.write(join(home, name), original);
+  box.ok(['setup', 'opencode']);
+  expect(box.read(file)).toMatch(/\/\/ Mine\..*"other".*"needs".*"command":\[.*"environment"/s);
+  const checks = box.run(['doctor', '--json']).json.checks.filter((check) => check.name.startsWith('opencode'));
+  expect(checks.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'skipped']);
+  box.ok(['setup', 'opencode', '--remove']);
+  expect(box.read(file)).toBe(original);
+  expect(fs.readdirSync(home).filter((each) => !each.endsWith('.bak'))).toEqual([name]);
+});
+
+test("somebody else's plugin of the same name is kept", () => {
+  const box = sandbox();
+  const file = box.write(join(box.home, '.config/opencode/plugins/needs.js'), '// Mine.\n');
+  expect(box.run(['setup', 'opencode'])).toMatchObject({ status: 2, stderr: expect.stringContaining('is not ours') });
+  box.ok(['setup', 'opencode', '--remove']);
+  expect(box.read(file)).toBe('// Mine.\n');
+});
