@@ -43,7 +43,7 @@ const contentSchema = z.lazy(() =>
 export type DialogContent = z.infer<typeof contentSchema>;
 
 /** The person's answer, checked against its dialog. */
-export const answerSchema = z.lazy(() =>
+const answerSchema = z.lazy(() =>
   z.looseObject({
     decision: storedEnum(['allow', 'deny']),
     note: z.string(),

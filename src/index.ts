@@ -13,16 +13,23 @@ import { known, type Run } from './faces/library/run';
 import { type SubStates, subStatesOf } from './faces/library/substates';
 
 export type { Owner, Side } from '../schemas/board';
-export type { FilePart } from '../schemas/evidence';
-export type { Ask, Impact, Kind, Need, Option } from '../schemas/need';
-export type { Ruling } from '../schemas/ruling';
+export type { DialogAnswer, DialogContent, DialogOutcome } from '../schemas/dialog';
+export type { EvidenceFile, FilePart } from '../schemas/evidence';
+export type { Health } from '../schemas/fleet';
+export type { Ask, Impact, Kind, Need, Option, Pane } from '../schemas/need';
+export type { Ruler, Ruling } from '../schemas/ruling';
+export type { AgentState, Wait } from '../schemas/session';
 export type { SubState, SubStateInput } from '../schemas/substates';
 export type { Movement } from './app/board/watch';
 export type { Answered } from './app/dialogs/answer';
 export type { Applied } from './app/needs/apply';
 export type { Defaults } from './app/needs/defaults';
+export type { AskExtras } from './app/needs/draft-need';
 export type { ListFilter, Listing } from './app/needs/list';
+export type { PictureFile } from './app/needs/pictures';
+export type { HoldOptions } from './app/needs/rule';
 export type { LeftOut, RuledMany } from './app/needs/rule-many';
+export type { SnoozeOptions } from './app/needs/snooze';
 export type { SetView } from './app/substates/read';
 export type { Item } from './domain/board/line';
 export type { AnswerInput } from './domain/dialogs/answer';
@@ -30,16 +37,29 @@ export type { DialogView } from './domain/dialogs/view';
 export type { ErrorCode, NeedsError, Problem } from './domain/errors';
 export { Refused } from './domain/errors';
 export type { HistoryEntry } from './domain/history/entries';
-export type { NeedRow, NeedView, RulingView } from './domain/needs/view';
+export type { PictureView } from './domain/needs/attachments';
+export type { EvidenceState, NeedRow, NeedView, RulingView } from './domain/needs/view';
+export type { Earlier } from './domain/repeats/earlier';
+export type { Comment } from './domain/rulings/comments';
 export type { Answer } from './domain/rulings/decide';
+export type { Picked } from './domain/rulings/pick';
 export type { NeedStatus } from './domain/rulings/state';
+export type { DialogRow } from './domain/sessions/dialogs';
 export type { BlindSpot } from './domain/sessions/fleet';
+export type { Mark } from './domain/sessions/mark';
 export type { ReplyRow } from './domain/sessions/replies';
 export type { HostRow } from './domain/sessions/roll-up';
 export type { SessionRow } from './domain/sessions/rows';
-export type { ListedNeed } from './domain/substates/columns';
+export type { Snoozed } from './domain/sessions/snooze';
+export type { Quota } from './domain/sessions/usage';
+export type { Column, ListedNeed } from './domain/substates/columns';
+export type { ShownNeed } from './faces/library/needs';
 export type { Waiting } from './faces/library/run';
+export type { RevisionGuard } from './faces/library/substates';
 export type { Board, Dialogs, History, HistoryFilter, Needs, Replies, Status, SubStates };
+
+/** A file of the store that could not be read. */
+export type Unreadable = History['unreadable'][number];
 
 export interface NeedsStore {
   readonly dir: string;

@@ -48,7 +48,7 @@ export function isLink(path: string): boolean {
 }
 
 /** Where a file at this path lies, or would lie once it is made. */
-export function destinationOf(path: string): string {
+function destinationOf(path: string): string {
   let [folder, rest] = [path, ''];
   while (!isPresent(folder) && folder !== dirname(folder))
     [folder, rest] = [dirname(folder), join(basename(folder), rest)];

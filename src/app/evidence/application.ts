@@ -41,7 +41,7 @@ export function recordProgress(context: Context, need: Need, change: (progress: 
 }
 
 /** The files have changed by now, so a failure here must not pass for a run that changed nothing. */
-export function recordOutcome(context: Context, need: Need, change: (progress: Progress) => Progress): void {
+export function recordDone(context: Context, need: Need, change: (progress: Progress) => Progress): void {
   try {
     recordProgress(context, need, change);
   } catch (error) {

@@ -26,7 +26,7 @@ export function acknowledgementOf(context: Context, found: NeedWithRulings): Ack
 }
 
 /** Records what the asker was told of. A ruling or a comment that has come since stays unseen. */
-export function recordSeen(context: Context, need: Need, told: Acknowledgement): void {
+export function recordAcknowledgement(context: Context, need: Need, told: Acknowledgement): void {
   withNeed(context, need, (found, needReader) => {
     const { seenAt, seenRuling } = told;
     const seenComments = seenCommentsOf(found.need, told);

@@ -10,7 +10,7 @@ import { iso } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
 import { assertLocksHeld } from '../../store/files/write';
 import type { Context } from '../context/context';
-import { NOT_APPLIED, progressOf, recordOutcome, recordProgress } from '../evidence/application';
+import { NOT_APPLIED, progressOf, recordDone, recordProgress } from '../evidence/application';
 import { applyEvidence, revertEvidence, type WayBack } from '../evidence/apply';
 import { linksAtAdd } from '../evidence/links';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
@@ -77,7 +77,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
       assertLocksHeld(locked);
     };
     const { changed } = applyEvidence(plan?.toApply ?? found.need.evidence.files, confirm, linksAtAdd(found.need));
-    recordOutcome(context, need, (progress) => ({
+    recordDone(context, need, (progress) => ({
       ...progress,
       only,
       appliedAt: (changed.length === 0 && progress.appliedAt) || iso(context.now()),
@@ -115,7 +115,7 @@ export function revertNeed(context: Context, ref: NeedRef): Applied {
     const confirm = (): void => assertLocksHeld(locked);
     const files = partPlanHere(context, found)?.toRevert ?? found.need.evidence.files;
     const { changed } = revertEvidence(files, wayBack, confirm, linksAtAdd(found.need));
-    recordOutcome(context, need, () => NOT_APPLIED);
+    recordDone(context, need, () => NOT_APPLIED);
     return { ...present(context, found), changed };
   });
 }

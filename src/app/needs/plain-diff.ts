@@ -10,7 +10,7 @@ import { expandPath } from '../../system/places';
 import { realFileOf } from '../../system/real-file';
 import { readWorkFile, realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
-import { type Project, projectOf } from './project';
+import { type Project, projectAround } from './project';
 
 /** How much of a file is read for signs of its role. The diff is read whole. */
 const SNIFFED_BYTES = 2 ** 20;
@@ -86,7 +86,7 @@ export function whyNotPlain(
   { kind, evidence }: Pick<Need, 'kind' | 'evidence'>,
 ): string | undefined {
   if (evidence.files.length === 0) return undefined;
-  const project = projectOf(cwd, context.env);
+  const project = projectAround(cwd, context.env);
   if (!project) return `it was asked in ${cwd}, which is not a project's folder`;
   const toAskGit: string[] = [];
   for (const finding of findingsOf(context, project, evidence.files, evidence.copies ?? [])) {

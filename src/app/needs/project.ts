@@ -22,7 +22,7 @@ function mayBeProject(folder: string, home: string): boolean {
 }
 
 /** The repository around a working directory, else the directory itself; nothing where neither can be a project. */
-export function projectOf(cwd: string, env: Environment): Project | undefined {
+export function projectAround(cwd: string, env: Environment): Project | undefined {
   const [folder, home] = [cwd, homeOf(env)].map((path) => realFileOf(path)?.path);
   if (folder === undefined || home === undefined) return undefined;
   const gitRoot = gitRootOf(folder);

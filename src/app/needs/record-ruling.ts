@@ -19,7 +19,7 @@ import { requestWake } from '../sessions/request-wake';
 import { summaryOf } from './summary';
 
 /** Several hosts may take one default, so only the asker's announces it. */
-export function announceDefault(context: Context, need: Need): void {
+function announceDefault(context: Context, need: Need): void {
   if (need.pane.host !== context.store.host) return;
   announce(context, 'need.defaulted', { ...summaryOf(need), key: need.default, hold: false, by: 'default' });
 }

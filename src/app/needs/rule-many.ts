@@ -7,7 +7,7 @@ import { findNeed, type NeedRef } from './find';
 import { ruleOnNeed } from './rule';
 import { present } from './show';
 
-export interface Listed {
+export interface ListedForRuling {
   need: NeedRef;
   /** The `digest` of the ask that was shown. */
   digest?: string | undefined;
@@ -27,7 +27,7 @@ export interface RuledMany {
 }
 
 /** Takes each need's recommendation. One that fails or wants a look of its own is left out, and stops no other. */
-export function ruleRecommended(context: Context, listed: readonly Listed[]): RuledMany {
+export function ruleRecommended(context: Context, listed: readonly ListedForRuling[]): RuledMany {
   if (listed.length === 0 || listed.length > MOST_AT_ONCE)
     throw new NeedsError('usage', `${listed.length} needs were given.`, `Give 1 to ${MOST_AT_ONCE} at a time.`);
   for (const note of new Set(listed.map((each) => each.note))) checkedNote(note);

@@ -11,7 +11,7 @@ import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import type { Context } from '../context/context';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
 import { syncWhileWaiting } from '../sync/while-waiting';
-import { acknowledgementOf, recordSeen } from './ack';
+import { acknowledgementOf, recordAcknowledgement } from './ack';
 import { obstacleToDefault, takeDefault, tryPeers } from './defaults';
 import { findNeed, type NeedRef } from './find';
 import { announceForeignDefault } from './record-ruling';
@@ -75,7 +75,7 @@ function handOver(context: Context, found: NeedWithRulings, tell: WaitForRuling[
   tell?.(view, describeNews(found, view));
   announceForeignDefault(context, found);
   try {
-    if (acknowledgement) recordSeen(context, found.need, acknowledgement);
+    if (acknowledgement) recordAcknowledgement(context, found.need, acknowledgement);
   } catch (error) {
     context.warn(`The ruling could not be marked as seen: ${messageOf(error)}`);
   }

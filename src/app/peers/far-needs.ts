@@ -25,7 +25,7 @@ export interface FarNeeds {
 }
 
 /** The last JSON object in a command's output, which may follow a banner on the same line. */
-export function jsonIn(output: string): Record<string, unknown> | undefined {
+function jsonIn(output: string): Record<string, unknown> | undefined {
   const starts = [...output.matchAll(/\{".*/g)].map(([text]) => orNothing<unknown>(() => JSON.parse(text)));
   return starts.filter(isMapping).at(-1);
 }

@@ -8,10 +8,10 @@ import { type NeedWithRulings, needStateOf } from '../rulings/state';
 import type { ReplyRow } from '../sessions/replies';
 import { iso, millis } from '../time';
 
-export const NEED_ENDS = ['ruled', 'defaulted', 'withdrawn'] as const;
-export const REPLY_ENDS = ['queued', 'delivered', 'undelivered', 'cleared'] as const;
+const NEED_ENDS = ['ruled', 'defaulted', 'withdrawn'] as const;
+const REPLY_ENDS = ['queued', 'delivered', 'undelivered', 'cleared'] as const;
 /** A dialog is `closed` where its pane was answered before the answer from the inbox arrived. */
-export const DIALOG_ENDS = ['answered', 'closed'] as const;
+const DIALOG_ENDS = ['answered', 'closed'] as const;
 export const ENTRY_STATUSES = [...NEED_ENDS, ...DIALOG_ENDS, ...REPLY_ENDS] as const;
 
 /** One closed need, answered dialog or reply. */

@@ -6,7 +6,7 @@ import { schemaProblem } from './rules';
 // Pictures and links are stored as the last lines of the note. That puts them in the digest as every release computes
 // it, and a release that cannot open them still shows that they are there.
 
-export const PICTURE_TYPES = ['image/png', 'image/jpeg', 'image/webp'] as const;
+const PICTURE_TYPES = ['image/png', 'image/jpeg', 'image/webp'] as const;
 export type PictureType = (typeof PICTURE_TYPES)[number];
 
 export interface Picture {

@@ -9,7 +9,7 @@ import type { AskExtras } from '../../app/needs/draft-need';
 import { type ListFilter, type Listing, listNeeds } from '../../app/needs/list';
 import { type PictureFile, readPicture } from '../../app/needs/pictures';
 import { type HoldOptions, holdNeed, ruleOnNeed } from '../../app/needs/rule';
-import { type Listed, type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
+import { type ListedForRuling, type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
 import type { SnoozeOptions } from '../../app/needs/snooze';
 import { waitForNeed } from '../../app/needs/wait';
@@ -21,7 +21,8 @@ import type { Answer } from '../../domain/rulings/decide';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { known, type Run, type Waiting } from './run';
 
-type Shown = { id: string } & Pick<Answer, 'note' | 'digest'>;
+/** A need, with the `digest` of the ask that was read and a note for its ruling. */
+export type ShownNeed = { id: string } & Pick<Answer, 'note' | 'digest'>;
 
 export interface Needs {
   add(ask: Ask, options?: AskExtras & { dryRun?: boolean }): NeedView;
@@ -33,7 +34,7 @@ export interface Needs {
   /** `answer` is an option's key, or the parts of a ruling. */
   rule(id: string, answer: string | Answer): NeedView;
   /** Takes each need's recommendation, and leaves out those that want a look of their own. */
-  ruleRecommended(needs: readonly (string | Shown)[]): RuledMany;
+  ruleRecommended(needs: readonly (string | ShownNeed)[]): RuledMany;
   hold(id: string, options?: HoldOptions): NeedView;
   /** `id` names a need or a waiting session. */
   snooze(id: string, options: SnoozeOptions): NeedView | SessionRow;
@@ -56,7 +57,7 @@ function answerOf(answer: string | Answer = {}): Answer {
     : known(answer, ['key', 'note', 'done', 'only', 'change', 'digest']);
 }
 
-function listedOf(need: string | Shown): Listed {
+function listedOf(need: string | ShownNeed): ListedForRuling {
   if (typeof need === 'string') return { need };
   const { id, ...rest } = known(need, ['id', 'note', 'digest']);
   return { need: id, ...rest };

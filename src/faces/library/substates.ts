@@ -4,24 +4,24 @@ import { type SetView, showSet } from '../../app/substates/read';
 import type { SetChange } from '../../domain/substates/changes';
 import { known, type Run } from './run';
 
-interface Guard {
+export interface RevisionGuard {
   /** Throws `Refused` unless the set is still at this revision. */
   ifRevision?: number;
 }
 
 export interface SubStates {
   show(): SetView;
-  set(states: SubStateInput[] | 'preset', guard?: Guard): SetView;
-  add(state: SubStateInput, guard?: Guard): SetView;
-  edit(id: string, fields: SubStateInput, guard?: Guard): SetView;
-  remove(id: string, guard?: Guard): SetView;
-  order(ids: string[], guard?: Guard): SetView;
-  clear(guard?: Guard): SetView;
+  set(states: SubStateInput[] | 'preset', guard?: RevisionGuard): SetView;
+  add(state: SubStateInput, guard?: RevisionGuard): SetView;
+  edit(id: string, fields: SubStateInput, guard?: RevisionGuard): SetView;
+  remove(id: string, guard?: RevisionGuard): SetView;
+  order(ids: string[], guard?: RevisionGuard): SetView;
+  clear(guard?: RevisionGuard): SetView;
 }
 
 export function subStatesOf(run: Run): SubStates {
   // A copy, as the preset is shared.
-  const save = (change: SetChange, guard?: Guard): SetView =>
+  const save = (change: SetChange, guard?: RevisionGuard): SetView =>
     structuredClone(run((context) => changeSet(context, change, known(guard, ['ifRevision'])?.ifRevision)));
   return {
     show: () => run(showSet),

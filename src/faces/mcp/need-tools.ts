@@ -1,5 +1,3 @@
-import * as z from 'zod/mini';
-import { askSchema, KINDS } from '../../../schemas/need';
 import { addNeed } from '../../app/needs/add';
 import { amendNeed } from '../../app/needs/amend';
 import { commentOnNeed } from '../../app/needs/comment';
@@ -15,69 +13,19 @@ import { describeOutcome } from '../../domain/rulings/wording';
 import { checkedArguments } from '../../domain/shape/validate';
 import { isMapping } from '../../domain/shape/values';
 import { derivedLines } from '../words/needs';
+import {
+  addInput,
+  amendInput,
+  byId,
+  commentInput,
+  extras,
+  MOST_WAIT_SECONDS,
+  ruleInput,
+  statusInput,
+  waitInput,
+} from './input-shapes';
 import { listingShape, statusShape, toldShape, viewShape, waitedShape } from './output-shapes';
-import { type Call, described, optionalText, READS, type Tool, writes } from './tool';
-
-/** Clients drop a call after 60 s. */
-const MOST_WAIT_SECONDS = 45;
-
-const askFields = askSchema.def.getter().shape;
-const id = described(z.string(), "The need's id, or any unique prefix or suffix of it.");
-const byId = z.strictObject({ id });
-
-const extras = z.object({
-  diff: optionalText('A unified diff of a change that is not yet made. It may hold several files.'),
-  tz: optionalText('The zone of a wall-clock decideBy, such as Asia/Tokyo.'),
-  dryRun: described(z.optional(z.boolean()), 'Check the ask, and write nothing.'),
-});
-
-const addInput = z.strictObject({
-  kind: described(
-    z.enum(KINDS),
-    'The evidence may raise it. edit and schema bring files; every other kind brings evidence.note.',
-  ),
-  title: described(z.string(), 'The question, in one line of at most 80 characters.'),
-  why: described(z.string(), 'Why it matters, in 1 to 3 sentences.'),
-  options: described(
-    askFields.options,
-    'At least two, each with a short key, a label and its consequence; a credential need may have none.',
-  ),
-  recommendation: optionalText('The key of the option that you would take. Only a credential need may leave it out.'),
-  evidence: described(
-    askFields.evidence,
-    'files: each {path, old, new} for one exact replacement, {path, content} or {path, diff}; ask before you edit. ' +
-      'note: what you tried, the amount with its currency, the blast radius, the step for the person, the limit hit, or the rule in the way.',
-  ),
-  level: described(
-    askFields.level,
-    'optional needs a default and decideBy, and must be reversible and not of high impact.',
-  ),
-  default: optionalText('The key of the option to go on with if nobody rules by decideBy.'),
-  decideBy: optionalText('90m, 2h, 1d, an ISO time, or "tomorrow 09:00".'),
-  applyOn: optionalText('The key of the option that the diff belongs to, where that is not the recommendation.'),
-  attach: described(askFields.attach, 'The paths of up to 4 PNG, JPEG or WebP pictures, of 2 MiB each.'),
-  links: described(askFields.links, 'http or https addresses that the person can open.'),
-  key: optionalText('Your name for the ask. Adding under it again, on this host, amends the need while it is open.'),
-  ...extras.shape,
-});
-
-const amendInput = z.extend(z.partial(addInput), { id });
-
-const ruleInput = z.strictObject({
-  id,
-  key: optionalText('The key of the option.'),
-  note: optionalText('A word for the asker; without a key, the whole answer.'),
-  change: described(z.optional(z.boolean()), 'Replace a different ruling.'),
-  digest: optionalText('The digest of the ask that you read. The ruling is refused if the ask has changed.'),
-});
-
-const waitInput = z.strictObject({
-  id,
-  timeoutSeconds: described(z.optional(z.number()), `How long to wait; at most, and by default, ${MOST_WAIT_SECONDS}.`),
-  comments: described(z.optional(z.boolean()), 'Also return when the person asks back, with the outcome "commented".'),
-});
-
-const commentInput = z.strictObject({ id, text: described(z.string(), 'Your reply to the person.') });
+import { type Call, READS, type Tool, writes } from './tool';
 
 function withMessage(view: NeedView): object {
   return { ...view, message: describeOutcome(view) };
@@ -118,8 +66,6 @@ async function wait(args: unknown, { context, signal }: Call): Promise<object> {
     return { outcome: 'pending', ...showNeed(context, id), message: told.join(' ') };
   }
 }
-
-const statusInput = z.strictObject({ project: z.optional(z.string()) });
 
 export const NEED_TOOLS: Tool[] = [
   {

@@ -2,8 +2,8 @@ import type { EvidenceFile } from '../../../schemas/evidence';
 import { type DiffLine, diffLines } from '../../domain/evidence/lines';
 import { divided, holderOf } from '../../domain/evidence/pieces';
 import type { NeedView } from '../../domain/needs/view';
-import { changeWords } from '../words/files';
-import { nameFrom } from '../words/needs';
+import { nameFrom } from '../../domain/text/words';
+import { fileWords } from '../words/files';
 import type { Colours } from './colours';
 import { visible } from './text';
 
@@ -31,7 +31,7 @@ export function fileLines(file: EvidenceFile, need: NeedView, colours: Colours):
   const lines = diffLines(file.diff);
   const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length;
   const name = nameFrom(need.pane.cwd, file.path);
-  const change = changeWords(file, need);
+  const change = fileWords(file, need);
   const counts = `${colours.green(`+${count('added')}`)} ${colours.red(`-${count('removed')}`)}`;
   const heading = `${colours.bold(visible(name))}  ${counts}${change && `  ${colours.yellow(visible(change))}`}`;
   const hunks = divided(need.evidence.files.filter(({ path }) => path === file.path))[0]?.count ?? 1;

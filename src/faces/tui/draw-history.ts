@@ -7,7 +7,7 @@ import { accountOf, outcomeOf, whenOf, whoseOf } from '../words/history';
 import { rowsIn } from './rows';
 import type { State } from './state';
 
-export function pastText(entry: HistoryEntry, { colours }: Display): string {
+function pastText(entry: HistoryEntry, { colours }: Display): string {
   const cell = (text: string, width: number): string => padEnd(truncate(visible(text), width), width);
   const what = cell(`${entry.status === 'defaulted' ? 'default: ' : ''}${outcomeOf(entry)}`, 20);
   const whose = colours.dim(cell(entry.project ?? entry.host, 10));

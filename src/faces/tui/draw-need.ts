@@ -1,5 +1,6 @@
 import { diffLines } from '../../domain/evidence/lines';
 import type { NeedView } from '../../domain/needs/view';
+import { nameFrom } from '../../domain/text/words';
 import { amendmentLines } from '../terminal/amendment-lines';
 import { attachmentLines } from '../terminal/attachment-lines';
 import { clustersOf, ESCAPE } from '../terminal/clusters';
@@ -10,7 +11,7 @@ import { paintImpact, paintState } from '../terminal/need-table';
 import { truncate, visible, widthOf } from '../terminal/text';
 import { commentLines, threadLines } from '../terminal/thread-lines';
 import { type Choice, choicesOf } from '../words/choices';
-import { ageOf, nameFrom, OVERDUE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
+import { ageOf, OVERDUE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
 
 /** Wraps a long line, keeping its colour. Cutting it off would hide evidence. */
 export function folded(line: string, { colours, width }: Display): string[] {

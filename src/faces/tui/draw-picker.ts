@@ -4,7 +4,7 @@ import type { Display } from '../terminal/colours';
 import { fileLines, paintedDiff } from '../terminal/diff-lines';
 import { flowed, prose } from '../terminal/layout';
 import { evidenceWarning } from '../terminal/need-lines';
-import { changeWords } from '../words/files';
+import { fileWords } from '../words/files';
 import type { Detail } from './draw-detail';
 import { folded } from './draw-need';
 import type { Picking, Piece } from './state';
@@ -17,7 +17,7 @@ function pieceLines({ need }: Picking, { path, hunk, of }: Piece, { colours, wid
   const [file] = files;
   if (of === 1 || !file) return files.flatMap((each) => fileLines(each, need, colours));
   const starts = diffLines(file.diff).flatMap(({ kind }, at) => (kind === 'hunk' ? [at] : []));
-  const name = [`${nameFrom(need.pane.cwd, path)}, hunk ${hunk} of ${of}`, changeWords(file, need)];
+  const name = [`${nameFrom(need.pane.cwd, path)}, hunk ${hunk} of ${of}`, fileWords(file, need)];
   return [
     ...prose(name.filter(Boolean).join(', '), width).map(colours.bold),
     ...paintedDiff(file.diff, colours).slice(starts[hunk - 1], starts[hunk]),

@@ -4,6 +4,7 @@ import { type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
 import { asNeedsError } from '../../domain/errors';
 import { overruledWarning } from '../../domain/evidence/overruled';
 import type { NeedView } from '../../domain/needs/view';
+import { undoneWords } from '../words/needs';
 import { needRowId } from './rows';
 import { movedOn, revealed } from './selection';
 import { MOST_MESSAGE_LINES, type RuledAtOnce, type State, say, withNote } from './state';
@@ -58,6 +59,6 @@ export function undoMany(before: State, { ruled }: RuledAtOnce, context: Context
     }
   }
   const back = undone[0] ? revealed(refreshed(state), needRowId(undone[0].id)) : state;
-  const said = `Undone ${undone.length} of ${ruled.length}. Each is open again, and held: it takes no default.`;
+  const said = undoneWords(undone.length, ruled.length);
   return say(back, warnings.length > 0 ? 'note' : 'done', ...fitted([said, ...warnings]));
 }

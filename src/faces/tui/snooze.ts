@@ -6,10 +6,10 @@ import { fieldOf } from './field';
 import { guarded } from './guard';
 import type { Key } from './keyboard';
 import { stayedInAsks } from './selection';
-import { hint, type Sleeper, type SnoozeEffect, type State, type Step, say } from './state';
+import { hint, type Snoozable, type SnoozeEffect, type State, type Step, say } from './state';
 
 /** Asks until when, or wakes what is snoozed. */
-export function pressSnooze(state: State, about: Sleeper, key: Key): Step {
+export function pressSnooze(state: State, about: Snoozable, key: Key): Step {
   if (about.snoozedUntil) return guarded(state, key, { state, effect: { type: 'snooze', about } });
   if ('mark' in about && about.mark !== 'needs-you') return hint(state, 'Only a waiting session can be snoozed.');
   return { state: { ...state, entry: { type: 'snooze', about, field: fieldOf('') } } };

@@ -55,12 +55,12 @@ export interface PressedAnswer {
   input: AnswerInput;
 }
 
-export type Sleeper = NeedView | SessionRow;
+export type Snoozable = NeedView | SessionRow;
 
 /** Without `until`, it wakes. */
 export interface SnoozeEffect {
   type: 'snooze';
-  about: Sleeper;
+  about: Snoozable;
   until?: string;
 }
 
@@ -91,7 +91,7 @@ export type Entry = { field: Field } & (
   | { type: 'search' }
   | { type: 'note'; about: { id: string } }
   | { type: 'reply'; session: SessionRow }
-  | { type: 'snooze'; about: Sleeper }
+  | { type: 'snooze'; about: Snoozable }
   | { type: 'comment'; need: NeedView }
   | { type: 'pick'; dialog: DialogView }
   | { type: 'line-key'; board: string | undefined }

@@ -3,7 +3,7 @@ import { describeChange } from '../../domain/evidence/lines';
 import type { NeedView } from '../../domain/needs/view';
 
 /** What stands beside a file's name: where a link leads, and what happens besides lines changing. */
-export function changeWords(file: EvidenceFile, { evidence }: NeedView): string {
+export function fileWords(file: EvidenceFile, { evidence }: NeedView): string {
   const link = evidence.links?.find(({ path }) => path === file.path);
   return [link && `through a link, really ${link.target}`, describeChange(file)].filter(Boolean).join(', ');
 }

@@ -38,8 +38,6 @@ export function originOf(need: NeedRow): string {
   return `${withBranch(projectOf(need), need.branch)} on ${paneOf(need)}`;
 }
 
-export { nameFrom } from '../../domain/text/words';
-
 export function commentedWords({ id }: NeedRow, by: 'person' | 'agent'): string {
   return by === 'person'
     ? `Asked back on ${id}. It stays open until you rule, and takes no default.`
@@ -102,4 +100,8 @@ export function derivedLines({ view, risk, declaredKind, isRepeat, isAmendment }
           ? 'Optional, but the person has asked back, so it takes no default.'
           : `Optional: takes the default ${view.default} at ${view.defaultAt}, in ${left}.`,
   ].filter((line) => typeof line === 'string');
+}
+
+export function undoneWords(undone: number, ruled: number): string {
+  return `Undone ${undone} of ${ruled}. Each is open again, and held: it takes no default.`;
 }

@@ -24,7 +24,7 @@ export const MARK_WORDS: Record<Mark, string> = {
   unknown: 'unknown',
 };
 
-export const WAIT_WORDS = { dialog: 'permission', form: 'question', turn: 'turn ended', report: 'waiting' } as const;
+const WAIT_WORDS = { dialog: 'permission', form: 'question', turn: 'turn ended', report: 'waiting' } as const;
 
 /** What kind of wait it is. Of several dialogs, the newest speaks for the session. */
 export function waitWord({ wait, dialogs }: SessionRow): string | undefined {

@@ -6,6 +6,7 @@ import type { NeedRow, NeedView } from '../../../../domain/needs/view';
 import { needPath } from '../../../../domain/notices/paths';
 import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/bulk';
 import { plural } from '../../../../domain/text/words';
+import { undoneWords } from '../../../words/needs';
 import { sayDone } from '../kit/done-bar';
 import { store, stored } from '../kit/storage';
 import { useKept } from '../kit/use-kept';
@@ -85,9 +86,7 @@ async function holdAgain(ruled: NeedView[]): Promise<string> {
       if ((failure as Failure).status === 0) break;
     }
   }
-  return [`Undone ${undone} of ${ruled.length}. Each is open again, and held: it takes no default.`, ...warnings].join(
-    '\n',
-  );
+  return [undoneWords(undone, ruled.length), ...warnings].join('\n');
 }
 
 export function MarkBar({ marked, setMarked, canWrite }: Marks & { canWrite: boolean }): JSX.Element | null {

@@ -3,7 +3,7 @@ import { sectionsOf } from '../inbox/items';
 import { currentView } from '../inbox/view';
 
 /** The page of everything that waits, as the inbox lists it: in its order, and within its search and project. */
-export function queueOf(status: Status): string[] {
+function queueOf(status: Status): string[] {
   const items = sectionsOf(status, currentView()).flatMap((section) => section.items);
   return items.filter((item) => item.type !== 'need' || !item.need.held).map(({ path }) => path);
 }

@@ -3,10 +3,10 @@ import type { EvidenceFile } from '../../../../../schemas/evidence';
 import { overruledWarning } from '../../../../domain/evidence/overruled';
 import type { NeedView } from '../../../../domain/needs/view';
 import { describeRuling } from '../../../../domain/rulings/wording';
-import { sentence } from '../../../../domain/text/words';
+import { nameFrom, sentence } from '../../../../domain/text/words';
 import { earlierSentences } from '../../../words/earlier';
-import { changeWords, notPlainWords } from '../../../words/files';
-import { ageOf, evidenceWords, nameFrom } from '../../../words/needs';
+import { fileWords, notPlainWords } from '../../../words/files';
+import { ageOf, evidenceWords } from '../../../words/needs';
 import { Diff, type OpenDiff } from '../kit/diff';
 import { Linked } from '../kit/text';
 import { plain } from '../parts';
@@ -91,7 +91,7 @@ export function Evidence({ need, now, diff, part }: Props & { diff: OpenDiff<Evi
       <Diff
         diff={diff}
         nameOf={({ path }) => nameFrom(need.pane.cwd, path)}
-        changeOf={(file) => changeWords(file, need)}
+        changeOf={(file) => fileWords(file, need)}
         aboveHunk={({ path }, hunk) => <PieceHead need={need} part={part} path={path} hunk={hunk} />}
       />
       <Thread need={need} now={now} />

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FilePart } from '../../../../../schemas/evidence';
 import { type Divided, divided, holderOf, partWith } from '../../../../domain/evidence/pieces';
 import type { NeedView } from '../../../../domain/needs/view';
-import { nameFrom } from '../../../words/needs';
+import { nameFrom } from '../../../../domain/text/words';
 import { plain, Tag } from '../parts';
 
 /** The pieces of a diff that the person is picking. */
