@@ -116,6 +116,17 @@ describe('a default against the person', () => {
     expect(add(edit(optional('n'))).status).toBe('open');
   });
 
+  test('is not taken by a repeat that was filed before the person asked back on the first', () => {
+    const { as, add, clock } = machine();
+    const first = add(anAsk(optional('y')));
+    const repeat = addNeed(as('s2'), anAsk(optional('y'))).view;
+    commentOnNeed(as(), first.id, 'Why?');
+    withdrawNeed(as('s1'), first.id);
+    clock.now += DAY;
+    const reason = expect.stringContaining('asked back');
+    expect(takeDueDefaults(as())).toMatchObject({ taken: [], left: [{ id: repeat.id, reason }] });
+  });
+
   test('follows their last word, but a yes to another change lifts no refusal', () => {
     const { add, ruled } = machine();
     ruled(edit());

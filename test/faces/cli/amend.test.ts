@@ -149,12 +149,13 @@ test('on release 1.0 an amendment wins the merge, has the same digest, and outda
   expect(box.json(['show', id])).toMatchObject({ ruling: { key: 'n' }, amended: { count: 1 } });
 }, 120_000);
 
-test('a hold that was released before an amendment lets the default come', () => {
+test.each(['before', 'after'])('a hold that was released %s an amendment lets the default come', (when) => {
   const box = sandbox();
   const { id } = box.add(OPTIONAL);
   box.ok(['hold', id]);
-  box.ok(['hold', id, '--release']);
+  if (when === 'before') box.ok(['hold', id, '--release']);
   box.ok(['amend', id, '--why', 'It got worse.'], ASKER);
+  if (when === 'after') box.ok(['hold', id, '--release']);
   expect(box.json(['defaults'], minutesLater(121))).toMatchObject({ left: [], taken: [{ id }] });
   expect(box.json(['show', id]).status).toBe('defaulted');
 });

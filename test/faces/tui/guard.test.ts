@@ -15,6 +15,7 @@ const statusResultOf = (needs) => ({
     quota: [],
     blindSpots: [],
     replies: [],
+    snoozed: [],
     unreadable: [],
   },
 });
