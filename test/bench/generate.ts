@@ -2,10 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { needSchema } from '../../schemas/need';
 import { rulingSchema } from '../../schemas/ruling';
+import { type Session, sessionSchema } from '../../schemas/session';
 import type { Context } from '../../src/app/context/context';
 import { draftNeed } from '../../src/app/needs/draft-need';
 import { newRuling } from '../../src/domain/rulings/decide';
 import { encodeRecord } from '../../src/store/codec/records';
+import { sessionName } from '../../src/store/kinds/sessions';
 import { firstVersion } from '../../src/store/records/update';
 
 /** Makes a record of about 2 KB. */
@@ -40,4 +42,24 @@ export function generate(context: Context, total: number, open: number): string[
     writeFileSync(join(store.root, `needs/${need.id}.yaml`), encodeRecord(record, needSchema, '.yaml'));
   }
   return ids;
+}
+
+/** Sessions that ended over the last six days, so that none is old enough to be removed. */
+export function generateEndedSessions({ store, caller }: Context, total: number): void {
+  mkdirSync(join(store.root, 'sessions'), { recursive: true });
+  for (let n = 0; n < total; n++) {
+    const now = Math.round(Date.now() - 3_600_000 - (n / total) * 6 * 86_400_000);
+    const session: Session = {
+      id: `ended-${n}`,
+      host: store.host,
+      agent: 'claude',
+      state: 'ended',
+      since: new Date(now).toISOString(),
+      message: 'The orders list now pages by cursor, and the tests pass. '.repeat(4),
+      request: 'Make the orders list page.',
+      cwd: caller.pane.cwd,
+    };
+    const record = encodeRecord(firstVersion(store, session, { by: 'agent', now }), sessionSchema, '.json');
+    writeFileSync(join(store.root, `sessions/${sessionName(store.host, session.id)}.json`), record);
+  }
 }
