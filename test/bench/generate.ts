@@ -57,7 +57,7 @@ export function generateEndedSessions({ store, caller }: Context, total: number)
       since: new Date(now).toISOString(),
       message: 'The orders list now pages by cursor, and the tests pass. '.repeat(4),
       request: 'Make the orders list page.',
-      cwd: caller.pane.cwd,
+      cwd: caller.cwd,
     };
     const record = encodeRecord(firstVersion(store, session, { by: 'agent', now }), sessionSchema, '.json');
     writeFileSync(join(store.root, `sessions/${sessionName(store.host, session.id)}.json`), record);
