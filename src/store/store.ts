@@ -6,13 +6,6 @@ import { fingerprint } from '../domain/hash';
 import { decodeRecord } from './codec/records';
 import { pathOf, readBytes } from './files/read';
 
-export interface FolderListing {
-  files: string[];
-  /** The folder's own, from before it was listed. */
-  signature: number;
-  isFromCache: boolean;
-}
-
 /** A store as one host sees it. */
 export interface Store {
   readonly root: string;
@@ -25,8 +18,8 @@ export interface Store {
   readonly isNamed: boolean;
   /** The locks that are held, each as the path of its token. */
   readonly locks: readonly string[];
-  /** Folders that were listed ahead of their use. Each listing holds only while its folder is unchanged. */
-  readonly listings?: ReadonlyMap<string, FolderListing>;
+  /** Readers may go by the log of our own writes in place of a listing: see cache/catalog.ts. */
+  readonly trustsLog?: boolean;
   /** Told when a write finds a rival version of its record, and sets the loser aside. */
   readonly onConflict?: (file: string) => void;
 }

@@ -13,6 +13,8 @@ interface WriteOptions {
   onlyIfFree?: boolean;
   /** The last chance to stop the write, by throwing. */
   beforeRename?(): void;
+  /** Runs each of the two steps that change the folder: making the temporary file, and giving it its name. */
+  around?<T>(step: () => T, isNaming: boolean): T;
 }
 
 /** The name that `writeAtomically` and `withLock` give their temporary files. A sync tool's own are its business. */
@@ -37,7 +39,8 @@ export function removeIfThere(path: string): void {
 
 /** Writes `temporary`, and returns the step that moves it to `path`. That step gives false where the name was taken. */
 export function stageFile(path: string, temporary: string, content: Content, options: WriteOptions): () => boolean {
-  const descriptor = fs.openSync(temporary, 'wx', options.mode);
+  const open = (): number => fs.openSync(temporary, 'wx', options.mode);
+  const descriptor = options.around ? options.around(open, false) : open();
   try {
     fs.writeFileSync(descriptor, typeof content === 'function' ? content() : content);
     if (options.flush) fs.fsyncSync(descriptor);
@@ -64,8 +67,15 @@ export function stageFile(path: string, temporary: string, content: Content, opt
 export function writeAtomically(path: string, content: Content, options: WriteOptions = {}): boolean {
   const temporary = temporaryFor(path);
   try {
-    return stageFile(path, temporary, content, options)();
-  } finally {
+    const publish = stageFile(path, temporary, content, options);
+    const finish = (): boolean => {
+      const isWritten = publish();
+      removeIfThere(temporary);
+      return isWritten;
+    };
+    return options.around ? options.around(finish, true) : finish();
+  } catch (error) {
     removeIfThere(temporary);
+    throw error;
   }
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { namesChanged } from '../../src/store/index/changed-names';
+import { namesChanged } from '../../src/store/cache/changed-names';
 
 test('gives exactly the names that are in only one listing, wherever they lie', () => {
   const all = Array.from(

@@ -1,10 +1,14 @@
+import { MINUTE } from '../../domain/time';
 import { readCache, writeCache } from '../../store/cache/cache-file';
 import { hasReliableFolderTimes, signatureOf } from '../../store/files/signature';
 import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import type { Context } from '../context/context';
 
-/** `not-yet` may turn into a message with no folder changing, as when a file is mended or a deadline passes. */
-export type Delivery = 'told' | 'nothing' | 'not-yet';
+/**
+ * `not-yet` may turn into a message with no folder changing, as when a file is mended or a deadline passes.
+ * `nothing-logged` goes by the log of writes, and so holds only until a listing is due.
+ */
+export type Delivery = 'told' | 'nothing' | 'nothing-logged' | 'not-yet';
 
 /** Some mounts never change a folder's times. There, a search that found nothing is trusted for this long at most. */
 const GOOD_FOR_MS = 10_000;
@@ -20,9 +24,11 @@ export function openMailbox(context: Context, sessionId: string): ((delivery: De
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
   const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
-  if (readCache(file)?.toString() === state) return undefined;
+  const forNow = `${state} ${Math.floor(Date.now() / MINUTE)}`;
+  if ([state, forNow].includes(readCache(file)?.toString() ?? '')) return undefined;
   return (delivery) => {
-    if (delivery === 'nothing' && !signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(state));
+    if (delivery.startsWith('nothing') && !signatures.includes(Number.NaN))
+      writeCache(file, () => Buffer.from(delivery === 'nothing' ? state : forNow));
     return delivery === 'told';
   };
 }

@@ -44,7 +44,7 @@ interface Found {
 function pastNeeds(context: Context, query: Query): Found & { newDefaults: number } {
   const { store, onProgress } = context;
   const now = context.now();
-  const needReader = new NeedReader(store);
+  const needReader = new NeedReader({ ...store, trustsLog: true });
   const { lines, defaulted, unreadable } = closedNeeds(store, now, { onProgress, needReader });
   const isNew = new Set(defaulted.map(({ id }) => id));
   const from = query.newDefaults ? Math.max(query.from, millis(defaulted.at(-1)?.ruling?.at) || now) : query.from;

@@ -5,7 +5,6 @@ import { hasReplyPlugin, queuedReplies } from '../../system/reply-queue';
 import type { Context } from '../context/context';
 import type { Tell } from '../delivery/deliver';
 import { openMailbox } from '../delivery/mailbox';
-import { withPrefetchedListings } from '../needs/prefetch';
 import { recordEvent } from '../sessions/record-event';
 import { readSession } from '../sessions/records';
 
@@ -50,9 +49,7 @@ async function deliver(context: Context, client: Client, event: HookEvent, tell:
   const closeMailbox = carriesMessages && openMailbox(context, sessionId);
   if (!closeMailbox) return false;
   if (event.speaksAsUser) return later.wakeNotice().pointToMessages(context, sessionId, (notice) => tell([notice]));
-  // The folders are listed in the background while the code loads.
-  const prefetched = withPrefetchedListings(context);
-  return closeMailbox(later.deliver().deliverMessages(await prefetched, sessionId, tell));
+  return closeMailbox(later.deliver().deliverMessages(context, sessionId, tell));
 }
 
 /** Records one event of a client, and delivers the session's messages. `tell` is called once at most. */

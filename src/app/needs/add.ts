@@ -14,6 +14,7 @@ import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
 import { announce, passGate, pinned } from '../events/announce';
 import { type Added, type AddOptions, draftNeed, drawId, type NeedDraft } from './draft-need';
+import { trustingLog } from './find';
 import { storePictures } from './pictures';
 import { assertDefaultAgrees, Repeats } from './repeats';
 import { summaryOf } from './summary';
@@ -91,7 +92,7 @@ export function addNeed(context: Context, ask: unknown, options: AddOptions = {}
     const { decideBy } = open && digestOf(open.need) === digestOf(need) ? open.need : need;
     const added = open
       ? amending().replaceAsk(context, open, { ...draft, need: { ...need, decideBy } }, options.dryRun)
-      : addNew(context, draft, options);
+      : addNew(trustingLog(context), draft, options);
     if (added) return added;
   }
 }

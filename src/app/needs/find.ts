@@ -16,6 +16,11 @@ export type NeedRef = string | Identity;
 const WHOLE_ID = new RegExp(`^${NEED_ID}$`);
 const MOST_LISTED = 8;
 
+/** For the everyday commands. Whatever takes silence for consent or for calm must not use it. */
+export function trustingLog(context: Context): Context {
+  return { ...context, store: { ...context.store, trustsLog: true } };
+}
+
 function notFound({ store }: Context, text: string): NeedsError {
   const where = storeExists(store) ? `in ${store.root}` : `as the store ${store.root} is missing`;
   return new NeedsError('not-found', `No need matches "${text}" ${where}.`, '`needs list --all` shows every id.');
@@ -23,7 +28,7 @@ function notFound({ store }: Context, text: string): NeedsError {
 
 function resolveId(context: Context, needReader: NeedReader, text: string): string {
   if (WHOLE_ID.test(text)) return text;
-  const [id, ...others] = idsMatching(text, needReader.needs.names());
+  const [id, ...others] = idsMatching(text, needReader.idsWith(text.trim().toLowerCase()));
   if (id === undefined) throw notFound(context, text);
   if (others.length === 0) return id;
   const listed = [id, ...others].slice(0, MOST_LISTED).join(', ') + (others.length >= MOST_LISTED ? ', …' : '');

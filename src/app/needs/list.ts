@@ -49,7 +49,7 @@ function searcher({ store }: Context, search = ''): (row: NeedRow, found?: NeedW
   let needReader: NeedReader | undefined;
   return (row, given) => {
     if (search === '' || matchesSearch(row, search)) return true;
-    needReader ??= new NeedReader(store);
+    needReader ??= new NeedReader({ ...store, trustsLog: true });
     const found = given ?? needReader.read(row.id).found;
     return found !== undefined && hasEveryWord(textsOfNeed(found), search);
   };

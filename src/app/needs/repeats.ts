@@ -90,9 +90,9 @@ export class Repeats {
 
   private mayHaveWord(id: string): boolean {
     const { rulings } = this.reader();
-    return rulings
-      .names()
-      .filter((name) => name.startsWith(id))
+    return this.reader()
+      .filesNaming(id)
+      .flatMap((file) => rulings.nameIn(file) ?? [])
       .map((name) => rulings.read(name).record)
       .some((ruling) => !ruling || isStandingWord(ruling, this.context.now()));
   }
@@ -118,7 +118,7 @@ export class Repeats {
 }
 
 export function earlierAsks(context: Context, need: Need, needReader?: NeedReader): { earlier?: Earlier[] } {
-  return new Repeats(context, need, new RepeatIndex(context.store).catchUp(false), needReader).earlier();
+  return new Repeats(context, need, new RepeatIndex(context.store).catchUp(false, needReader), needReader).earlier();
 }
 
 /** For the moment when a default or an agent's ruling is about to settle a need. */

@@ -6,7 +6,7 @@ import { partIn } from '../../domain/rulings/part';
 import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
 import { passGate, pinned } from '../events/announce';
-import { findNeed, type NeedRef, withNeed } from './find';
+import { findNeed, type NeedRef, trustingLog, withNeed } from './find';
 import { withNotWoken } from './not-woken';
 import { assertAgentMayRuleOnDiff, assertAgentSeesAll } from './person-only';
 import { recordRuling, warningOf } from './record-ruling';
@@ -42,9 +42,8 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     const release = news?.releases && { release: true };
     return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role, ...partIn(news), ...release };
   });
-  const { found, changed } = withNeed(context, ref, (found, { store, needs }) => {
-    // Cache the listing of needs/: a ruling does not change it, and the asker's hook is about to read it.
-    needs.remember();
+  // An agent's ruling must agree with all that the person has said, so for an agent the folders are listed.
+  const { found, changed } = withNeed(role === 'person' ? trustingLog(context) : context, ref, (found, { store }) => {
     const news = newsOf(found);
     return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };
   });

@@ -2,7 +2,7 @@ import type { Need } from '../../../schemas/need';
 import { covers } from '../../domain/evidence/pieces';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
 import { type NeedWithRulings, wasTakenInPart } from '../../domain/rulings/state';
-import { liveNeeds } from '../../store/index/need-index';
+import { noteOpen } from '../../store/index/index-file';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
@@ -10,8 +10,7 @@ import { evidenceStateOf } from '../evidence/inspect';
 import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
 import { withLinks } from './evidence-facts';
-import { findNeed, type NeedRef } from './find';
-import { withNotWoken } from './not-woken';
+import { findNeed, type NeedRef, trustingLog } from './find';
 import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
 
@@ -49,12 +48,11 @@ export function present(context: Context, found: NeedWithRulings): NeedView {
   return view.pane.host === context.store.host ? { ...view, evidence: withLinks(view.evidence) } : view;
 }
 
-export function showNeed(context: Context, ref: NeedRef): NeedView {
+export function showNeed(given: Context, ref: NeedRef): NeedView {
+  const context = trustingLog(given);
   const needReader = new NeedReader(context.store);
   const found = findNeed(context, ref, needReader);
   const view = present(context, found);
-  // An open need that has been ruled on may have reopened, and `list` must not go on taking it for closed.
-  if (view.status === 'open' && found.rulings.length > 0)
-    liveNeeds(context.store, context.now(), { alsoRead: view.id });
-  return { ...withNotWoken(context, view), ...earlierAsks(context, found.need, needReader) };
+  if (view.status === 'open') noteOpen(needReader, view.id);
+  return { ...view, ...earlierAsks(context, found.need, needReader) };
 }

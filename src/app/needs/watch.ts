@@ -15,7 +15,8 @@ const AN_ID = new RegExp(NEED_ID);
 function tracesOf({ store, now }: Context): Set<string> {
   const needReader = new NeedReader(store);
   const rows = liveNeeds(store, now(), { needReader }).rows.map((row) => `${row.id} ${fingerprint(row)}`);
-  return new Set([...needReader.needs.files, ...needReader.rulings.files, ...rows]);
+  const { needs, rulings } = needReader.catalogs;
+  return new Set([...needs.all(), ...rulings.all(), ...rows]);
 }
 
 function idsChanged(before: Set<string>, after: Set<string>): Set<string> {

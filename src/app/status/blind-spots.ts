@@ -37,6 +37,12 @@ export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<
   ];
 }
 
+export const SCAN_OVERDUE: BlindSpot = {
+  cause: 'scan-overdue',
+  message: 'No tick has checked the closed needs for ten minutes, so one that was edited may have reopened.',
+  mend: 'needs tick',
+};
+
 /** Needs that another host's record lists as open, and whose files have not arrived. */
 export function needsInTransit({ store }: Context, { hosts, rows }: Fleet): BlindSpot[] {
   const known = new Set(rows.map(({ id }) => id));

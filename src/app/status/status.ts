@@ -21,7 +21,7 @@ import { type ProbeOptions, probe } from '../sessions/probe';
 import { type SessionShelf, sessionShelf, takeDown, takeDownNamed } from '../sessions/shelf';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
-import { needsInTransit, outdatedSessions } from './blind-spots';
+import { needsInTransit, outdatedSessions, SCAN_OVERDUE } from './blind-spots';
 import { hooksThatCannotRun } from './hooks-cannot-run';
 
 export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
@@ -127,7 +127,12 @@ function statusWith(context: Context, shelf: SessionShelf, options: StatusOption
   const whole = { ...fleet, rows: needs.rows, defaulted: needs.defaulted, board: board.rows, unreadable };
   return rolledUp({
     ...whole,
-    blindSpots: [...hooksThatCannotRun(context), ...peers.blindSpots, ...needsInTransit(context, whole)],
+    blindSpots: [
+      ...hooksThatCannotRun(context),
+      ...peers.blindSpots,
+      ...needsInTransit(context, whole),
+      ...(needs.isUnscanned ? [SCAN_OVERDUE] : []),
+    ],
   });
 }
 

@@ -1,4 +1,5 @@
 import { asNeedsError, Refused } from '../../domain/errors';
+import { liveNeeds } from '../../store/index/need-index';
 import type { Unreadable } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
 import { logError } from '../../system/error-log';
@@ -67,6 +68,7 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
   await step('sync', () => sync(context, atPeers));
   // Publishing health would create a missing store, and an empty store would then show as all clear.
   if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
+  await step('scan', () => liveNeeds(context.store, context.now(), { rollingScan: true }));
   await step('health', () => {
     publishHealth(context);
     publishKey(context);

@@ -21,6 +21,7 @@ export const CAUSES = {
   'host-silent': 'host silent',
   'host-blind': 'a host cannot look',
   'record-in-transit': 'record in transit',
+  'scan-overdue': 'closed needs not checked',
   'session-errored': 'errored',
   'session-unknown': 'unknown',
   'turn-unread': 'turn not read',

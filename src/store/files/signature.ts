@@ -7,13 +7,16 @@ import { pathOf } from './read';
 const NO_THROW = { throwIfNoEntry: false } as const;
 const MISSING = -1;
 
+/** A second change within one tick of the file system's clock would leave the same times. */
+export function isJustChanged(ctimeMs: number, now: number): boolean {
+  return Math.abs(now - ctimeMs) <= (ctimeMs % 1000 === 0 ? 2000 : 20);
+}
+
 /** Changes whenever the file does. It is NaN, and so equal to nothing, for a file that has only just changed. */
 export function signatureAt(path: string, now: number): number {
   const stats = lstatSync(path, NO_THROW);
   if (!stats) return MISSING;
-  // A second change within one tick of the file system's clock would leave the same times.
-  const tick = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
-  if (Math.abs(now - stats.ctimeMs) <= tick) return Number.NaN;
+  if (isJustChanged(stats.ctimeMs, now)) return Number.NaN;
   // Sync tools set mtime as they please, but nothing can set ctime. The odd factors keep two changes from cancelling.
   return stats.ctimeMs + stats.mtimeMs * 0.173 + stats.size * 37.19 + (stats.ino % 2 ** 24) * 1.337;
 }

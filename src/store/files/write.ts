@@ -1,8 +1,9 @@
 import * as fs from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { FORMAT } from '../../../schemas/store';
 import { NeedsError } from '../../domain/errors';
 import { removeIfThere, writeAtomically } from '../../system/atomic-write';
+import { logged } from '../cache/change-log';
 import { createRoot, FORMAT_FILE, type Store } from '../store';
 import { hasFolder, MOST_RECORD_BYTES, pathOf } from './read';
 
@@ -46,6 +47,7 @@ function commit(store: Store, file: string, bytes: Uint8Array | string, onlyIfFr
     flush: true,
     onlyIfFree,
     beforeRename: () => assertLocksHeld(store),
+    around: (step, isNaming) => logged(store, folderOf(file), isNaming ? [basename(file)] : [], step),
   });
   if (isWritten) flushDirectory(dirname(path));
   return isWritten;

@@ -1,10 +1,12 @@
 import type { NeedRow } from '../../domain/needs/view';
 import { readCache, writeCache } from '../cache/cache-file';
-import type { Unreadable } from '../records/collection';
+import { logChange } from '../cache/change-log';
+import type { NeedReader } from '../records/need-reader';
 import type { Store } from '../store';
+import type { Scans } from './scan';
 
 /** Raise this when the shape or the meaning of the index changes. */
-const VERSION = 5;
+const VERSION = 6;
 
 export interface Entry {
   signature: number;
@@ -23,7 +25,7 @@ export interface Closed {
   recent: Record<string, string>;
 }
 
-/** A row for each need that is open, undelivered or newly defaulted, and only the names of the rest. */
+/** A row for each need that is open, undelivered or newly defaulted. */
 export interface Index {
   live: Entry[];
   closed: Closed;
@@ -31,15 +33,9 @@ export interface Index {
   defaultsSince: number;
   /** Ids with an unreadable file or a conflict copy. They are read every time. */
   alwaysRead: string[];
-  strays: Unreadable[];
-  /** The signatures of needs/ and rulings/ from before they were listed. */
-  folders: number[];
-  /** The files in each of the two, with a "/" between. Decoded only when asked for. */
-  names(): string[];
-  /** How many files needs/ has. */
-  size: number;
-  /** Ties the index to the snapshot that it was built from, as two commands may each write one of the two files. */
-  snapshotToken: string;
+  /** How far it has read the logs of needs/ and rulings/. */
+  cursors: string[];
+  scans: Scans;
 }
 
 export const NO_INDEX: Index = {
@@ -47,15 +43,9 @@ export const NO_INDEX: Index = {
   closed: { token: '', recent: {} },
   defaultsSince: 0,
   alwaysRead: [],
-  strays: [],
-  folders: [],
-  names: () => [],
-  size: 0,
-  snapshotToken: '',
+  cursors: [],
+  scans: {},
 };
-
-/** No file name holds a NUL, and JSON escapes it. */
-const SEPARATOR = '\0';
 
 function indexFile({ cache }: Store): string {
   return `${cache}/index-${VERSION}`;
@@ -63,18 +53,19 @@ function indexFile({ cache }: Store): string {
 
 export function readIndex(store: Store): Index {
   const bytes = readCache(indexFile(store));
-  if (!bytes) return NO_INDEX;
-  const end = bytes.indexOf(SEPARATOR);
-  const index = JSON.parse(bytes.toString('utf8', 0, end));
-  return { ...index, names: () => bytes.toString('utf8', end + 1).split(SEPARATOR) };
+  return bytes ? JSON.parse(bytes.toString('utf8', bytes.indexOf('\n') + 1)) : NO_INDEX;
 }
 
+/** Its first line is the ids of the open needs, which `noteOpen` can search without parsing the rest. */
 export function writeIndex(store: Store, index: Index): void {
-  writeCache(indexFile(store), () => Buffer.from([JSON.stringify(index), ...index.names()].join(SEPARATOR)));
+  const open = index.live.flatMap(({ row }) => (row.status === 'open' ? row.id : []));
+  writeCache(indexFile(store), () => Buffer.from(`${open.join(' ')}\n${JSON.stringify(index)}`));
 }
 
-export function snapshotFile({ cache }: Store): string {
-  return `${cache}/snapshot-${VERSION}`;
+/** A need that was edited in place may have reopened, and `list` must not go on taking it for closed. */
+export function noteOpen({ store, catalogs }: NeedReader, id: string): void {
+  const bytes = catalogs.needs.cursor === '' ? undefined : readCache(indexFile(store));
+  if (bytes && !bytes.subarray(0, bytes.indexOf('\n')).includes(id)) logChange(store, 'needs', [`${id}.yaml`]);
 }
 
 export function closedFile({ cache }: Store): string {

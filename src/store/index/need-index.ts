@@ -5,28 +5,20 @@ import { closedAtOf, isOverdue, isPastDeadline, isUndelivered, type NeedRow, row
 import { by } from '../../domain/order';
 import { messageName } from '../../domain/rulings/news';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { MINUTE, millis, SECOND } from '../../domain/time';
-import { uniqueWord } from '../../system/atomic-write';
-import { readCache, writeCache } from '../cache/cache-file';
-import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
-import { hasReliableFolderTimes, signatureAt, signatureOf } from '../files/signature';
+import { millis } from '../../domain/time';
+import { dayOf } from '../cache/catalog';
+import { signatureAt, signatureOf } from '../files/signature';
 import { SEEN } from '../kinds/seen';
 import { counting, type Progress } from '../progress';
 import { Collection, distinct, type Unreadable } from '../records/collection';
 import { NeedReader } from '../records/need-reader';
 import type { Store } from '../store';
-import { namesChanged } from './changed-names';
 import { closedLineOf, closedLines, compacted } from './closed-needs';
-import { type Closed, type Entry, type Index, NO_INDEX, readIndex, snapshotFile, writeIndex } from './index-file';
+import { type Closed, type Entry, type Index, NO_INDEX, readIndex, writeIndex } from './index-file';
+import { isScanDue, isScanOverdue, removeUnusedSnapshots, scan, withLogged } from './scan';
 
-// Rulings never change, so a ruling's file name says whether the index knows it. A closed need that was edited in
-// place is found only by a full scan, which compares the signature of every file.
-
-/** Up to this many needs, a full scan takes a few milliseconds, and every read makes one. */
-const FEW_NEEDS = 500;
-const SCAN_EVERY_MS = 10 * MINUTE;
-/** With nothing open, a reopened need would be the only ask, and missing it would mean a false "all clear". */
-const SCAN_WHEN_CALM_MS = 10 * SECOND;
+// The index is brought up to date by reading again the needs that the catalogs' logs name, those with a row whose file
+// has changed, and those that a scan finds. A small store has no logs, and every read scans all of it.
 
 export interface LiveNeeds {
   /** Open needs, and those whose outcome is undelivered. */
@@ -36,8 +28,8 @@ export interface LiveNeeds {
 
 export interface ScanOptions {
   fullScan?: boolean;
-  /** A need to read again, whatever the index says of it. */
-  alsoRead?: string;
+  /** Scans one minute's share of the files. */
+  rollingScan?: boolean;
   onProgress?: Progress | undefined;
   /** Folders that the caller has listed already. */
   needReader?: NeedReader;
@@ -53,20 +45,6 @@ interface Moment {
 interface Kept {
   live: Map<string, Entry>;
   closed: Closed['recent'];
-}
-
-/** The files that differ from the last snapshot, and the token of the one that replaces it. */
-function changedFiles({ store, needs, rulings }: NeedReader, token: string): { files: string[]; token: string } {
-  const file = snapshotFile(store);
-  const kept = loadSnapshots<string>(file);
-  const snapshots = [needs.snapshot(), rulings.snapshot()];
-  const files = snapshots.flatMap((snapshot, at) =>
-    changedBetween((kept?.note === token && kept.snapshots[at]) || EMPTY_SNAPSHOT, snapshot),
-  );
-  if (files.length === 0) return { files, token };
-  const note = uniqueWord();
-  saveSnapshots(file, { note, snapshots });
-  return { files, token: note };
 }
 
 /** A copy, as a slice of a string keeps the whole file in memory. */
@@ -120,51 +98,6 @@ interface Current {
   damaged: Unreadable[];
 }
 
-/** Lists the folders, and reads every need that may have changed. */
-function refreshed(
-  needReader: NeedReader,
-  old: Index,
-  stale: string[],
-  moment: Moment,
-  options: ScanOptions,
-): Current & { isNew: boolean } {
-  const { needs, rulings } = needReader;
-  const collections = [needs, rulings];
-  const [before, names] = [old.names(), collections.map(({ files }) => files.join('/'))];
-  const renamed = names.map((text, at) => namesChanged(before[at] ?? '', text));
-  const scan =
-    options.fullScan || old === NO_INDEX
-      ? changedFiles(needReader, old.snapshotToken)
-      : { files: [], token: old.snapshotToken };
-  // A listing is not worth caching while files come and go: it would soon be out of date.
-  if (scan.files.length > 0 || options.fullScan || renamed.flat().length === 0)
-    for (const collection of collections) collection.remember();
-  const copied = needs.namesWithCopies();
-  const changed = renamed.flat().concat(scan.files).map(idOfFile);
-  const ids = new Set(changed.filter((id) => needs.nameIn(`${id}.yaml`) === id).concat(stale, old.alwaysRead, copied));
-  const live = new Map<string, Entry>();
-  for (const entry of old.live) live.set(entry.row.id, entry);
-  const closed = { ...old.closed.recent };
-  const damaged = reread(needReader, ids, { live, closed }, moment, options.onProgress);
-  const mayHaveNewStrays = collections.some((collection, at) =>
-    renamed[at]?.some((file) => collection.nameIn(file) === undefined),
-  );
-  const index = {
-    live: [...live.values()],
-    closed: compacted(needReader.store, { token: old.closed.token, recent: closed }),
-    defaultsSince: moment.newDefaults.since,
-    alwaysRead: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
-    strays: mayHaveNewStrays ? distinct(collections.flatMap((collection) => collection.strays())) : old.strays,
-    folders: collections.map(({ listing }) => listing.signature),
-    names: () => names,
-    size: needs.files.length,
-    snapshotToken: scan.token,
-  };
-  const outline = ({ alwaysRead, folders, closed }: Index): string =>
-    JSON.stringify([alwaysRead, folders, closed.token]);
-  return { index, damaged, isNew: stale.length + changed.length > 0 || outline(index) !== outline(old) };
-}
-
 function staleIn(store: Store, { live }: Index, moment: Moment): string[] {
   const clock = Date.now();
   const isStale = (entry: Entry): boolean =>
@@ -174,29 +107,71 @@ function staleIn(store: Store, { live }: Index, moment: Moment): string[] {
   return live.filter(isStale).map(({ row }) => row.id);
 }
 
-/** No file has come or gone, and none has to be read each time. */
-function hasSameNames(store: Store, { folders, alwaysRead }: Index): boolean {
-  const isSame = (folder: string, at: number): boolean => signatureOf(store, folder) === folders[at];
-  return alwaysRead.length === 0 && ['needs', 'rulings'].every(isSame) && hasReliableFolderTimes(store);
+function isCalm({ live }: Index, now: number): boolean {
+  return !live.some(({ row }) => row.status === 'open' && !row.awaitsReply && !(millis(row.snoozedUntil ?? '') > now));
 }
 
-function isScanDue(store: Store, { live, size }: Index): boolean {
-  if (size <= FEW_NEEDS) return true;
-  const age = Math.abs(Date.now() - Number(readCache(`${store.cache}/scanned`)?.toString() ?? 0));
-  return age > (live.some(({ row }) => row.status === 'open') ? SCAN_EVERY_MS : SCAN_WHEN_CALM_MS);
+/** The files to read again, from the logs and from whatever scan is called for. */
+function changedFiles(
+  needReader: NeedReader,
+  old: Index,
+  { now }: Moment,
+  options: ScanOptions,
+): Pick<Index, 'cursors' | 'scans'> & { files: string[] } {
+  const catalogs = Object.values(needReader.catalogs);
+  const cursors = catalogs.map(({ cursor }) => cursor);
+  const logs = catalogs.map((catalog, at) => catalog.changedSince(old.cursors[at] ?? ''));
+  const isLost = logs.includes(undefined);
+  const logged = logs.flatMap((files) => files ?? []);
+  const days = [...new Set(logged.map((file) => dayOf(idOfFile(file))))].filter(Boolean);
+  const scans = days.length > 0 ? withLogged(old.scans, days) : old.scans;
+  const isFull = isLost || options.fullScan || isScanDue(needReader, scans, isCalm(old, now));
+  if (!isFull && !options.rollingScan) return { files: logged, cursors, scans };
+  const scanned = scan(needReader, scans, isFull ? 'all' : 'share', isLost);
+  return { files: logged.concat(scanned.files), cursors, scans: scanned.scans };
 }
 
-function current(store: Store, moment: Moment, asked: ScanOptions, stored: Index): Current {
+function refreshed(needReader: NeedReader, old: Index, moment: Moment, options: ScanOptions): Current {
+  const { store } = needReader;
+  const { files, cursors, scans } = changedFiles(needReader, old, moment, options);
+  const copied = needReader.needs.namesWithCopies();
+  const changed = files
+    .map(idOfFile)
+    .filter(Boolean)
+    .concat(staleIn(store, old, moment));
+  const ids = new Set(changed.concat(old.alwaysRead, copied));
+  // A small store is scanned at every read, so the time of that is not worth a write.
+  const isMoved = cursors.join() !== old.cursors.join() || (scans !== old.scans && cursors[0] !== '');
+  if (ids.size + files.length === 0 && !isMoved) return { index: { ...old, scans }, damaged: needReader.strays() };
+  const live = new Map<string, Entry>();
+  for (const entry of old.live) live.set(entry.row.id, entry);
+  const closed = { ...old.closed.recent };
+  const damaged = reread(needReader, ids, { live, closed }, moment, options.onProgress);
+  const index = {
+    live: [...live.values()],
+    closed: compacted(store, { token: old.closed.token, recent: closed }),
+    defaultsSince: moment.newDefaults.since,
+    alwaysRead: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
+    cursors,
+    scans,
+  };
+  const outline = ({ alwaysRead, closed }: Index): string => JSON.stringify([alwaysRead, closed.token]);
+  if (isMoved || changed.length + files.length > 0 || outline(index) !== outline(old)) {
+    writeIndex(store, index);
+    removeUnusedSnapshots(store, scans, old.scans);
+  }
+  return { index, damaged: [...damaged, ...needReader.strays()] };
+}
+
+function current(store: Store, moment: Moment, options: ScanOptions, stored: Index): Current {
   // Another host may turn out to have counted defaults for longer.
   const old = moment.newDefaults.since < stored.defaultsSince ? NO_INDEX : stored;
-  const options = { ...asked, fullScan: asked.fullScan || isScanDue(store, old) };
-  const stale = [...staleIn(store, old, moment), ...(asked.alsoRead ? [asked.alsoRead] : [])];
-  if (!options.fullScan && stale.length === 0 && hasSameNames(store, old)) return { index: old, damaged: [] };
-  const next = refreshed(options.needReader ?? new NeedReader(store), old, stale, moment, options);
-  if (next.isNew) writeIndex(store, next.index);
-  if (options.fullScan && next.index.size > FEW_NEEDS)
-    writeCache(`${store.cache}/scanned`, () => Buffer.from(String(Date.now())));
-  return next;
+  const trustsLog = !options.fullScan && !options.rollingScan;
+  const needReader = options.needReader ?? new NeedReader({ ...store, trustsLog });
+  const next = refreshed(needReader, old, moment, options);
+  // "Nothing needs you" is never said on the word of the log alone.
+  if (needReader.isExact || !isCalm(next.index, moment.now)) return next;
+  return refreshed(new NeedReader({ ...store, trustsLog: false }), next.index, moment, options);
 }
 
 interface Indexed extends LiveNeeds {
@@ -204,6 +179,8 @@ interface Indexed extends LiveNeeds {
   /** The defaults that the person has not looked at, newest first. */
   defaulted: NeedRow[];
   closed: Closed;
+  /** Some closed needs have not been looked at for too long, so one may have reopened unseen. */
+  isUnscanned: boolean;
 }
 
 /** What is open now. The answer is the same with or without the index. */
@@ -222,8 +199,8 @@ export function liveNeeds(store: Store, now: number, options: ScanOptions = {}, 
     if (millis(row.snoozedUntil ?? '') <= now) row.snoozedUntil = null;
   }
   const withNews = index.live.filter(({ hasNews }) => hasNews).map(({ row }) => row);
-  const unreadable = distinct([...damaged, ...index.strays, ...seen.damaged]);
-  return { rows, withNews, defaulted, closed: index.closed, unreadable };
+  const unreadable = distinct([...damaged, ...seen.damaged]);
+  return { rows, withNews, defaulted, closed: index.closed, unreadable, isUnscanned: isScanOverdue(index.scans) };
 }
 
 /** As `liveNeeds`, with a line for each closed need, newest first. */
@@ -245,7 +222,12 @@ export function liveNeedsAmong(
   const live = new Map<string, Entry>();
   const ids = new Set(files.map(idOfFile).filter(Boolean));
   if (ids.size > 0)
-    reread(new NeedReader(store), ids, { live, closed: {} }, { now, newDefaults: newDefaultsOf([], now) });
+    reread(
+      new NeedReader({ ...store, trustsLog: true }),
+      ids,
+      { live, closed: {} },
+      { now, newDefaults: newDefaultsOf([], now) },
+    );
   const entries = [...live.values()].filter((entry) => isLive(entry, now));
   return { rows: entries.map(({ row }) => row), withNews: entries.flatMap(({ row, hasNews }) => (hasNews ? row : [])) };
 }
@@ -259,8 +241,8 @@ export function everyRow(
 ): LiveNeeds {
   const needReader = new NeedReader(store);
   const rows: NeedRow[] = [];
-  const unreadable: Unreadable[] = [...needReader.needs.strays(), ...needReader.rulings.strays()];
-  for (const id of counting(needReader.needs.names(), onProgress)) {
+  const unreadable: Unreadable[] = needReader.strays();
+  for (const id of counting(needReader.listed().needs.names(), onProgress)) {
     const { found, damaged } = needReader.read(id);
     const row = found && rowOf(found, now);
     if (found && row && keep(row, found)) rows.push(detached(row));

@@ -3,11 +3,12 @@ import { fingerprint } from '../../domain/hash';
 import { ID_LENGTH } from '../../domain/needs/ids';
 import { indexKeys, KEY_DIGITS } from '../../domain/repeats/likeness';
 import { uniqueWord } from '../../system/atomic-write';
+import { namesChanged } from '../cache/changed-names';
 import { hasReliableFolderTimes, stateOfFile } from '../files/signature';
 import { NEEDS, RULINGS } from '../kinds/needs';
-import { Collection } from '../records/collection';
+import type { Collection } from '../records/collection';
+import { NeedReader } from '../records/need-reader';
 import type { Store } from '../store';
-import { namesChanged } from './changed-names';
 import { readPart, writePart } from './repeat-files';
 
 // Finds the needs that an ask may repeat without reading the rest. An entry is a key, an id and a place, all of fixed
@@ -31,6 +32,8 @@ interface Recent {
   folder: string;
   /** And of rulings/. A need that slipped in during an `add` is thus found once it has a ruling. */
   rulings: string;
+  /** How far it has read the logs of the two folders. */
+  cursors?: string[];
   files: string[];
   entries: string[];
   /** Files that could not be read, and are tried again each time. */
@@ -46,18 +49,39 @@ function entriesOf(need: Need): string[] {
   return indexKeys(need).map((key) => key + need.id + place);
 }
 
-/** By binary search. */
-function entriesUnder(sorted: Buffer, key: string): string[] {
-  const entryAt = (index: number): string => sorted.toString('latin1', index * WIDTH, (index + 1) * WIDTH);
+function entryAt(sorted: Buffer, index: number): string {
+  return sorted.toString('latin1', index * WIDTH, (index + 1) * WIDTH);
+}
+
+/** The first place that is not before `text`, by binary search. */
+function placeOf(sorted: Buffer, text: string): number {
   let start = 0;
   for (let end = sorted.length / WIDTH; start < end; ) {
     const middle = (start + end) >> 1;
-    if (entryAt(middle) < key) start = middle + 1;
+    if (entryAt(sorted, middle) < text) start = middle + 1;
     else end = middle;
   }
+  return start;
+}
+
+function entriesUnder(sorted: Buffer, key: string): string[] {
   const found: string[] = [];
-  while (entryAt(start).startsWith(key)) found.push(entryAt(start++));
+  for (let at = placeOf(sorted, key); entryAt(sorted, at).startsWith(key); at++) found.push(entryAt(sorted, at));
   return found;
+}
+
+/** It copies the old entries in runs, without decoding them. */
+function withEntries(sorted: Buffer, entries: readonly string[]): Buffer {
+  const merged = Buffer.alloc(sorted.length + entries.length * WIDTH);
+  let [read, written] = [0, 0];
+  for (const entry of [...new Set(entries)].sort()) {
+    const place = placeOf(sorted, entry);
+    if (entryAt(sorted, place) === entry) continue;
+    written += sorted.copy(merged, written, read, place * WIDTH);
+    written += merged.write(entry, written, 'latin1');
+    read = place * WIDTH;
+  }
+  return merged.subarray(0, written + sorted.copy(merged, written, read));
 }
 
 export class RepeatIndex {
@@ -79,23 +103,29 @@ export class RepeatIndex {
    * Reads the needs that the index has not seen, however they got here. Unless it must be `thorough`, it does not
    * list a folder that seems unchanged.
    */
-  catchUp(thorough: boolean): this {
+  catchUp(thorough: boolean, listed?: NeedReader): this {
     const { store, recent } = this;
     const [folder, rulings] = [stateOfFile(store, NEEDS.folder), stateOfFile(store, RULINGS.folder)];
     const isSameState = folder === recent.folder && rulings === recent.rulings;
     const isUnchanged = isSameState && recent.unread.length === 0 && recent.files.length <= MOST_RECENT;
     if (folder === '' || (!thorough && isUnchanged && hasReliableFolderTimes(store))) return this;
-    const needs = new Collection(store, NEEDS);
-    const known = this.body('names', recent.token)?.toString().split('\0');
+    const { needs, catalogs } = listed ?? new NeedReader(thorough ? { ...store, trustsLog: false } : store);
+    const folders = Object.values(catalogs);
+    const cursors = folders.map(({ cursor }) => cursor);
+    const names = (): string[] => folders.map((catalog) => catalog.all().join('/'));
     // A need may have been amended since it was read, so each new ruling has it read again.
-    const names = [needs, new Collection(store, RULINGS)].map(({ files }) => files.join('/'));
+    const logs = folders.map((catalog, at) => catalog.changedSince(recent.cursors?.[at] ?? ''));
+    const isLost = logs.includes(undefined);
+    const known = isLost ? this.body('names', recent.token)?.toString().split('\0') : [];
     const seen = new Set(known === undefined ? [] : recent.files);
-    const changed = names.flatMap((listed, at) => namesChanged(known?.[at] ?? '', listed));
+    const changed = isLost
+      ? names().flatMap((text, at) => namesChanged(known?.[at] ?? '', text))
+      : logs.flatMap((files) => files ?? []);
     const fresh = [...changed.filter((file) => !seen.has(file)), ...recent.unread];
     if (isUnchanged && fresh.length === 0) return this;
     this.read(needs, [...new Set(fresh)]);
-    Object.assign(recent, { folder, rulings });
-    if (known === undefined || recent.files.length > MOST_RECENT) this.compact(names.join('\0'));
+    Object.assign(recent, { folder, rulings, cursors });
+    if (known === undefined || recent.files.length > MOST_RECENT) this.compact(names().join('\0'));
     this.save();
     return this;
   }
@@ -148,12 +178,10 @@ export class RepeatIndex {
   }
 
   private compact(names: string): void {
-    const old = this.sorted.toString('latin1').match(new RegExp(`.{${WIDTH}}`, 'g')) ?? [];
-    const sorted = [...new Set([...old, ...this.recent.entries])].sort().join('');
+    this.sorted = withEntries(this.sorted, this.recent.entries);
     const token = `${uniqueWord()}\n`;
-    writePart(this.store, 'entries', token + sorted, this.mayWriteStore);
+    writePart(this.store, 'entries', token + this.sorted.toString('latin1'), this.mayWriteStore);
     writePart(this.store, 'names', token + names, this.mayWriteStore);
-    this.sorted = Buffer.from(sorted);
     this.recent = { ...this.recent, token, files: [], entries: [] };
   }
 

@@ -1,11 +1,11 @@
 import { asNeedsError, NeedsError, type Problem } from '../../domain/errors';
 import { redact } from '../../domain/text/secrets';
 import { type FolderSnapshot, snapshotFolder } from '../cache/folder-snapshot';
-import { listingOf, rememberListing } from '../cache/listing';
+import { listingOf } from '../cache/listing';
 import { decodeRecord } from '../codec/records';
 import { readBytes, within } from '../files/read';
 import type { RecordKind } from '../kinds/kind';
-import type { FolderListing, Store } from '../store';
+import type { Store } from '../store';
 import { mergeVersions } from './merge-versions';
 
 export interface Unreadable {
@@ -40,7 +40,6 @@ export function distinct(unreadable: readonly Unreadable[]): Unreadable[] {
 
 /** One folder of records, as it was listed at one moment. Conflict copies are merged into their records as they are read. */
 export class Collection<T extends object, V extends T = T> {
-  readonly files: string[];
   private taken: FolderSnapshot | undefined;
   private readonly exact: RegExp;
   private copied: Map<string, string[]> | undefined;
@@ -50,9 +49,8 @@ export class Collection<T extends object, V extends T = T> {
     readonly store: Store,
     readonly kind: RecordKind<T, V>,
     readonly folder: string = kind.folder,
-    readonly listing: FolderListing = listingOf(store, folder),
+    readonly files: string[] = listingOf(store, folder),
   ) {
-    this.files = listing.files;
     this.exact = new RegExp(`^(?:${kind.name})\\${kind.extension}$`);
   }
 
@@ -92,10 +90,6 @@ export class Collection<T extends object, V extends T = T> {
   snapshot(newest = this.files.length): FolderSnapshot {
     this.taken ??= snapshotFolder(this.store, this.folder, this.files, newest);
     return this.taken;
-  }
-
-  remember(): void {
-    rememberListing(this.store, this.folder, this.listing);
   }
 
   versions(name: string): Versions<T> {

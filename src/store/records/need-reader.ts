@@ -9,6 +9,7 @@ import { isRemark } from '../../domain/rulings/remarks';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
+import { Catalog, dayOf, type LargeFolder, OTHER } from '../cache/catalog';
 import { NEEDS, RULINGS } from '../kinds/needs';
 import type { Store } from '../store';
 import { Collection, type Damaged } from './collection';
@@ -25,30 +26,50 @@ const byTime = by<Ruling>(
 
 const NAMES_A_RULING = new RegExp(RULING_ID);
 
-/** The first place in a sorted list that is not before `text`. */
-function placeOf(files: readonly string[], text: string): number {
-  let start = 0;
-  for (let end = files.length; start < end; ) {
-    const middle = (start + end) >> 1;
-    if ((files[middle] as string) < text) start = middle + 1;
-    else end = middle;
-  }
-  return start;
-}
-
-/** Reads needs together with their rulings. */
+/** Reads needs together with their rulings. It looks at no names but those that bear on the need. */
 export class NeedReader {
+  readonly catalogs: Record<LargeFolder, Catalog>;
+  /** These two read any record by its name, with its conflict copies, and list no others. */
   readonly needs: Collection<Need, Version<Need>>;
   readonly rulings: Collection<Ruling>;
-  private sortedRulings: string[] | undefined;
+  private whole: Pick<NeedReader, 'needs' | 'rulings'> | undefined;
 
-  /** With `listed`, it takes that listing instead of making one. Files are still read as they are now. */
+  /** With `listed`, it takes that one's names. Files are still read as they are now. */
   constructor(
     readonly store: Store,
     listed?: NeedReader,
   ) {
-    this.needs = new Collection(store, NEEDS, NEEDS.folder, listed?.needs.listing);
-    this.rulings = new Collection(store, RULINGS, RULINGS.folder, listed?.rulings.listing);
+    const needs = listed?.catalogs.needs ?? new Catalog(store, 'needs');
+    const rulings = listed?.catalogs.rulings ?? new Catalog(store, 'rulings', needs.cursor !== '');
+    this.catalogs = { needs, rulings };
+    this.needs = new Collection(store, NEEDS, NEEDS.folder, needs.files(OTHER));
+    this.rulings = new Collection(store, RULINGS, RULINGS.folder, rulings.files(OTHER));
+  }
+
+  /** False where the names are not all confirmed by a listing. */
+  get isExact(): boolean {
+    return this.catalogs.needs.isExact && this.catalogs.rulings.isExact;
+  }
+
+  /** Both folders with all their names. */
+  listed(): Pick<NeedReader, 'needs' | 'rulings'> {
+    this.whole ??= {
+      needs: new Collection(this.store, NEEDS, NEEDS.folder, this.catalogs.needs.all()),
+      rulings: new Collection(this.store, RULINGS, RULINGS.folder, this.catalogs.rulings.all()),
+    };
+    return this.whole;
+  }
+
+  /** Every id that holds `text`, and maybe a few more. */
+  idsWith(text: string): string[] {
+    const { needs } = this.catalogs;
+    const files = needs.parts().flatMap((part) => needs.files(part, text));
+    return new Collection(this.store, NEEDS, NEEDS.folder, [...new Set(files.concat(this.needs.files))]).names();
+  }
+
+  /** Files that seem to be records but have no valid name. */
+  strays(): Damaged[] {
+    return [...this.needs.strays(), ...this.rulings.strays()];
   }
 
   read(id: string): NeedReading {
@@ -87,15 +108,10 @@ export class NeedReader {
     return found ? [found, ...(found.need.displaced ?? []).flatMap((next) => this.family(next, seen))] : [];
   }
 
-  /** The files in rulings/ whose names hold this id. Nearly all begin with their id, so few need a search. */
-  private filesNaming(id: string): string[] {
-    this.sortedRulings ??= this.rulings.files.toSorted();
-    const files = this.sortedRulings;
-    const notByDigit = [...files.slice(0, placeOf(files, '0')), ...files.slice(placeOf(files, ':'))];
-    return [
-      ...files.slice(placeOf(files, id), placeOf(files, `${id}\uffff`)),
-      ...notByDigit.filter((file) => file.includes(id)),
-    ];
+  /** The files in rulings/ whose names hold this id. */
+  filesNaming(id: string): string[] {
+    const others = this.rulings.files.filter((file) => (/^\d/.test(file) ? file.startsWith(id) : file.includes(id)));
+    return this.catalogs.rulings.files(dayOf(id), id).concat(others);
   }
 
   /** A cloud folder's placeholder or a half-done download shows that there is a ruling which we cannot read yet. */

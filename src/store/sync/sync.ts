@@ -99,7 +99,6 @@ function syncFolder(sides: Sides, peer: Store, options: SyncOptions): void {
   const snapshots = sides.map((side) =>
     side.collection.snapshot(side.store === peer && collection.kind === RULINGS ? PEER_RULINGS : undefined),
   );
-  sides[1]?.collection.remember();
   const changed = snapshots.flatMap((snapshot, at) => changedBetween(kept?.snapshots[at] ?? EMPTY_SNAPSHOT, snapshot));
   if (changed.length === 0 && !kept?.note.length) return;
   const files = changed.concat(kept?.note ?? []);
@@ -122,7 +121,7 @@ function syncFolder(sides: Sides, peer: Store, options: SyncOptions): void {
 /** Reconciles two stores. `ours` is a listing of the first one's needs and rulings, which are many. */
 export function syncPair(ours: NeedReader, peer: Store, options: SyncOptions): void {
   const { store } = ours;
-  const listed: Collection<object>[] = [ours.needs, ours.rulings];
+  const listed: Collection<object>[] = Object.values(ours.listed());
   for (const { kind, folder } of everyFolder(store, peer)) {
     const collection = listed.find((each) => each.folder === folder) ?? new Collection(store, kind, folder);
     syncFolder(
@@ -139,8 +138,7 @@ export function syncPair(ours: NeedReader, peer: Store, options: SyncOptions): v
 /** One side of a merge that knows only of the given files of its folder. */
 function sideWith(store: Store, { kind, folder }: Folder, given: readonly string[]): SyncSide<object, object> {
   const files = hasFolder(store, folder) ? given.filter((file) => stateOfFile(store, within(folder, file)) !== '') : [];
-  const listing = { files, signature: Number.NaN, isFromCache: false };
-  return { store, collection: new Collection(store, kind, folder, listing) };
+  return { store, collection: new Collection(store, kind, folder, files) };
 }
 
 /** Reconciles only the records that these files, of either store, are versions of. It lists no folder of records. */

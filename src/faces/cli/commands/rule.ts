@@ -1,4 +1,3 @@
-import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { ruleOnNeed } from '../../../app/needs/rule';
 import { NeedsError } from '../../../domain/errors';
 import { overruledWarning } from '../../../domain/evidence/overruled';
@@ -43,7 +42,7 @@ export const define: Define = (command, cli) => {
             hint,
           );
         }
-        const { view, changed } = ruleOnNeed(await withPrefetchedListings(cli.context()), id, { ...answer, key });
+        const { view, changed } = ruleOnNeed(cli.context(), id, { ...answer, key });
         const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
         cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
         const warning = choseStaleDiff(view) ? EVIDENCE_WORDS.stale : overruledWarning(view);

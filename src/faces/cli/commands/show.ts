@@ -1,4 +1,3 @@
-import { withPrefetchedListings } from '../../../app/needs/prefetch';
 import { showNeed } from '../../../app/needs/show';
 import { asNeedsError } from '../../../domain/errors';
 import { divided } from '../../../domain/evidence/pieces';
@@ -28,8 +27,8 @@ export const define: Define = (command, cli) => {
   example(command, 'needs show 3fa2')
     .argument('<id>', 'the id of a need, a dialog or a session, or a unique prefix or suffix of it')
     .option('--open', "open a need's pictures and links on this desktop")
-    .action(async (id: string, flags: { open?: boolean }) => {
-      const context = await withPrefetchedListings(cli.context());
+    .action((id: string, flags: { open?: boolean }) => {
+      const context = cli.context();
       try {
         const need = showNeed(context, id);
         cli.report(need, (view, display) =>
