@@ -11,6 +11,7 @@ import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef, trustingLog } from './find';
+import { withNotWoken } from './not-woken';
 import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
 
@@ -54,5 +55,5 @@ export function showNeed(given: Context, ref: NeedRef): NeedView {
   const found = findNeed(context, ref, needReader);
   const view = present(context, found);
   if (view.status === 'open') noteOpen(needReader, view.id);
-  return { ...view, ...earlierAsks(context, found.need, needReader) };
+  return { ...withNotWoken(context, view), ...earlierAsks(context, found.need, needReader) };
 }

@@ -1,10 +1,10 @@
 import { type Folder, placeOf } from '../kinds/all';
 import { Collection, type Versions } from '../records/collection';
-import type { FolderListing, Store } from '../store';
+import type { Store } from '../store';
 import { reconcileAll, type SyncOptions } from './sync';
 
 /** A change costs no listing of its folder. A sync tool's copies go unseen, and stay until they are folded in. */
-const UNLISTED: FolderListing = { files: [], signature: Number.NaN, isFromCache: false };
+const UNLISTED: string[] = [];
 
 /** A folder of a store on another host, as far as its files have arrived. Each is decoded once. */
 class Arrived extends Collection<object> {
