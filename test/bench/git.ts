@@ -6,7 +6,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ASK } from './generate';
-import { Machine, median, scratch, timed } from './harness';
+import { Machine, median, scratch, tenthOpen, timed } from './harness';
 
 const SIZE = 10_000;
 /** `git`, `folder` or `growth`; all of them where none is named. */
@@ -106,7 +106,7 @@ function growth(remote: string, host: Host): void {
 }
 
 async function main(): Promise<void> {
-  const { dir } = new Machine(SIZE);
+  const { dir } = new Machine(tenthOpen(SIZE));
   const remote = join(scratch, 'remote.git');
   git('init', '--quiet', '--bare', '--initial-branch=needs', remote);
   git('--git-dir', remote, '--work-tree', dir, '-C', dir, 'add', 'needs', 'rulings');

@@ -1,10 +1,19 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Context } from '../../src/app/context/context';
 import { openContext } from '../../src/app/startup/open-context';
-import { generate } from './generate';
+import { generate, generateEndedSessions } from './generate';
 
 export interface Run {
   args: string[];
@@ -48,7 +57,38 @@ export function hookEvent(sessionId: string, name: string): Run {
   };
 }
 
-/** A machine with a generated store, a tenth of it open, ten live sessions and a board. */
+/** How many needs and sessions a machine has. */
+export interface Size {
+  needs: number;
+  open: number;
+  ended: number;
+  live: number;
+}
+
+export const MAIN_CASE: Size = { needs: 100_000, open: 1000, ended: 5000, live: 50 };
+
+/** The same fleet with no history. */
+export const NO_HISTORY: Size = { ...MAIN_CASE, needs: MAIN_CASE.open, ended: 0 };
+
+export function tenthOpen(needs: number): Size {
+  return { needs, open: needs / 10, ended: 0, live: 10 };
+}
+
+function copyFolder(from: string, to: string): void {
+  timed('cp', { args: ['-a', from, to] });
+}
+
+function generateAt(dir: string, { needs, open, ended }: Size): void {
+  const unfinished = `${dir}.${process.pid}`;
+  mkdirSync(unfinished, { recursive: true });
+  const env = { HOME: scratch, NEEDS_HOST: 'desk', NEEDS_DIR: unfinished, NEEDS_SESSION: 'earlier' };
+  const context = openContext({ env, cwd: scratch });
+  generate(context, needs, open);
+  generateEndedSessions(context, ended);
+  renameSync(unfinished, dir);
+}
+
+/** A machine with a generated store, live sessions and a board. */
 export class Machine {
   readonly home = mkdtempSync(join(scratch, 'home-'));
   readonly dir = join(this.home, 'store');
@@ -58,14 +98,20 @@ export class Machine {
   private turn = 0;
   private copy: string | undefined;
 
+  /** The store is a copy of the one in `kept`, which is generated only if it is not there. */
   constructor(
-    readonly size: number,
+    readonly size: Size,
     private readonly install = '.',
+    kept?: string,
   ) {
-    mkdirSync(this.dir);
+    if (!kept || !existsSync(kept)) generateAt(kept ?? this.dir, size);
+    if (kept) copyFolder(kept, this.dir);
+    const files = readdirSync(join(this.dir, 'needs')).sort();
+    if (files.length !== size.needs)
+      throw new Error(`${kept} has ${files.length} needs, not ${size.needs}. Remove it.`);
+    this.openIds = files.slice(size.needs - size.open).map((file) => basename(file, '.yaml'));
     this.context = openContext({ env: { ...this.env, NEEDS_SESSION: 'earlier' }, cwd: scratch });
-    this.openIds = generate(this.context, size, size / 10);
-    for (let number = 0; number < 10; number++) this.run(hookEvent(`agent-${number}`, 'UserPromptSubmit'));
+    for (let number = 0; number < size.live; number++) this.run(hookEvent(`agent-${number}`, 'UserPromptSubmit'));
     for (const key of ['todo', 'progress', 'notes']) this.run({ args: ['board', 'put', key, 'Something to do'] });
   }
 
@@ -87,7 +133,7 @@ export class Machine {
   peer(): string {
     if (!this.copy) {
       this.copy = join(this.home, 'peer');
-      cpSync(this.dir, this.copy, { recursive: true });
+      copyFolder(this.dir, this.copy);
     }
     return this.copy;
   }

@@ -6,7 +6,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import { Machine, median } from './harness';
+import { Machine, median, tenthOpen } from './harness';
 
 const PAGES = Number(process.argv[2] ?? 20);
 const ROUNDS = 9;
@@ -64,7 +64,7 @@ async function round(first: Page, pages: Page[], left: number): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const machine = new Machine(10 * OPEN);
+  const machine = new Machine(tenthOpen(10 * OPEN));
   const { home, dir } = machine;
   const env = { HOME: home, NEEDS_DIR: dir, NEEDS_HOST: 'desk' };
   const server = spawn(process.execPath, ['bin/needs.js', 'serve', '--port', '0', '--json'], { env });

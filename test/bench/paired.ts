@@ -1,10 +1,10 @@
 // npm run bench:paired -- FOLDER [RUNS]: this build against the one in FOLDER, turn by turn, on 10,000 needs.
-import { Machine, median } from './harness';
+import { Machine, median, tenthOpen } from './harness';
 import { ROWS } from './rows';
 
 const [other, runs = '21'] = process.argv.slice(2);
 if (!other) throw new Error('Name the folder of another build.');
-const machines = [new Machine(10_000), new Machine(10_000, other)];
+const machines = [new Machine(tenthOpen(10_000)), new Machine(tenthOpen(10_000), other)];
 
 console.log('| Command | This build, ms | The other, ms | Ratio |\n|---|---|---|---|');
 for (const row of ROWS) {

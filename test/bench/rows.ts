@@ -5,12 +5,8 @@ import { hookEvent, type Machine, type Run } from './harness';
 
 export interface Row {
   name: string;
-  /** As a multiple of `node -e 0`, on 10,000 needs. */
+  /** As a multiple of `node -e 0`, on the main case. */
   limit: number;
-  /** As a multiple of the same command on an empty store. */
-  emptyLimit?: number;
-  /** With no cache it does the same as `list`: it reads every record. */
-  isColdAsList?: boolean;
   /** Not timed. It gives the run that is. */
   prepare(machine: Machine): Run;
 }
@@ -43,10 +39,11 @@ function delivery(machine: Machine): Run {
 
 /** Earlier rows have changed the store. A file that changed a moment ago is read again, so it takes two runs to settle. */
 function settled(...args: string[]): Row['prepare'] {
+  const done = new Set<Machine>();
   return (machine) => {
     const run = { args: args.map((arg) => (arg === 'PEER' ? machine.peer() : arg)) };
-    machine.run(run);
-    machine.run(run);
+    for (let left = done.has(machine) ? 0 : 2; left > 0; left--) machine.run(run);
+    done.add(machine);
     return run;
   };
 }
@@ -60,23 +57,28 @@ function afterEdit(command: string): Row['prepare'] {
   };
 }
 
+/** A busy fleet writes between any two reads. */
+function afterRuling(...args: string[]): Row['prepare'] {
+  return (machine) => {
+    machine.run({ args: ['rule', newId(machine), 'y'] });
+    return { args };
+  };
+}
+
 export const ROWS: Row[] = [
   { name: '`hook`, a tool event', limit: 1.5, prepare: toolEvent },
   { name: '`hook`, delivering a ruling', limit: 2.5, prepare: delivery },
+  { name: '`add`', limit: 2.5, prepare: () => add() },
   { name: '`show`', limit: 2.5, prepare: (machine) => ({ args: ['show', machine.openId() ?? newId(machine)] }) },
-  { name: '`status --short`', limit: 2.5, isColdAsList: true, prepare: settled('status', '--short') },
-  { name: '`add`', limit: 2.8, emptyLimit: 1.3, prepare: () => add() },
-  { name: '`rule`', limit: 2.8, emptyLimit: 1.3, prepare: (machine) => ({ args: ['rule', newId(machine), 'y'] }) },
-  {
-    name: '`board put`',
-    limit: 2.8,
-    emptyLimit: 1.3,
-    prepare: () => ({ args: ['board', 'put', 'progress', `Step ${serial++}`] }),
-  },
+  { name: '`rule`', limit: 2.5, prepare: (machine) => ({ args: ['rule', newId(machine), 'y'] }) },
+  { name: '`board put`', limit: 2.5, prepare: () => ({ args: ['board', 'put', 'progress', `Step ${serial++}`] }) },
+  { name: '`status --short`', limit: 2.5, prepare: settled('status', '--short') },
   { name: '`list`', limit: 3, prepare: settled('list') },
-  { name: '`status`', limit: 3, isColdAsList: true, prepare: settled('status') },
-  { name: '`list --json`', limit: 3, isColdAsList: true, prepare: settled('list', '--json') },
-  { name: '`list`, one record changed', limit: 4.5, isColdAsList: true, prepare: afterEdit('list') },
-  { name: '`status`, one record changed', limit: 4.5, isColdAsList: true, prepare: afterEdit('status') },
-  { name: '`sync`, nothing to do', limit: 8, prepare: settled('sync', 'PEER') },
+  { name: '`list --json`', limit: 3, prepare: settled('list', '--json') },
+  { name: '`status`', limit: 3, prepare: settled('status') },
+  { name: '`history`, a page', limit: 3, prepare: settled('history') },
+  { name: '`list`, after an ask and its ruling', limit: 4.5, prepare: afterRuling('list') },
+  { name: '`status`, after an edit by hand', limit: 4.5, prepare: afterEdit('status') },
+  { name: '`tick`, nothing to do', limit: 10, prepare: settled('tick') },
+  { name: '`sync`, nothing to do', limit: 10, prepare: settled('sync', 'PEER') },
 ];

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ASK } from './generate';
-import { scratch, timed } from './harness';
+import { type Size, scratch, timed } from './harness';
 
 /** The same work for each row that Taskwarrior has a command for. Each gives its milliseconds. */
 export type Peer = Record<string, () => number>;
@@ -16,8 +16,8 @@ export function taskwarriorVersion(): string | undefined {
   return /^\d+\.\d+\S*/.exec(stdout ?? '')?.[0];
 }
 
-/** As many tasks as the store has needs, a tenth of them pending, each with the same title, reason and note. */
-export function taskwarrior(size: number): Peer {
+/** As many tasks as the store has needs, as many of them pending, each with the same title, reason and note. */
+export function taskwarrior({ needs, open }: Size): Peer {
   const home = mkdtempSync(join(scratch, 'task-'));
   writeFileSync(
     join(home, '.taskrc'),
@@ -25,7 +25,7 @@ export function taskwarrior(size: number): Peer {
   );
   const task = (...args: string[]): number => timed('task', { args }, { HOME: home }).ms;
   const stamp = '20260105T090000Z';
-  const tasks = Array.from({ length: size }, (_, number) => ({
+  const tasks = Array.from({ length: needs }, (_, number) => ({
     ...{
       uuid: randomUUID(),
       entry: stamp,
@@ -33,7 +33,7 @@ export function taskwarrior(size: number): Peer {
       why: ASK.why,
       note: ASK.evidence.note,
     },
-    ...(number < size * 0.9 ? { status: 'completed', end: stamp } : { status: 'pending' }),
+    ...(number < needs - open ? { status: 'completed', end: stamp } : { status: 'pending' }),
   }));
   // Its own file format, as `task import` takes quadratic time.
   const lineOf = (fields: object): string =>
@@ -63,5 +63,6 @@ export function taskwarrior(size: number): Peer {
       task('list');
       return task('list');
     },
+    '`history`, a page': () => task('completed', 'limit:50'),
   };
 }
