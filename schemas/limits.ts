@@ -20,9 +20,9 @@ export const LIMITS = {
   values: 20_000,
   /** Problems in one refusal: room for one in each file and each field. */
   problems: 300,
-  /** The diffs of one need, which we may make from much less input. No diff of 4 MiB has more lines. */
-  diffBytes: 48 * MIB,
-  diffLines: 2 * MIB,
+  /** The diffs of one need, and their changed lines: the most that a person could review. */
+  diffBytes: MIB,
+  diffLines: 10_000,
   titleCharacters: 80,
   subStates: 6,
   subStateName: 40,

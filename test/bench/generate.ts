@@ -24,10 +24,10 @@ export const ASK = {
 };
 
 /** Fills the store, without fsync. All but the newest `open` needs are ruled and acknowledged. Gives the open ids. */
-export function generate(context: Context, total: number, open: number): string[] {
+export function generate(context: Context, total: number, open: number, end = Date.now()): string[] {
   const { store, caller } = context;
   for (const folder of ['needs', 'rulings']) mkdirSync(join(store.root, folder), { recursive: true });
-  const start = Date.now() - (total + 60) * 60_000;
+  const start = end - (total + 60) * 60_000;
   const ids: string[] = [];
   for (let n = 0; n < total; n++) {
     const now = start + n * 60_000;

@@ -1,8 +1,9 @@
 import { linkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { mcpIn } from '../support/mcp';
 import { preloading } from '../support/records';
-import { anAsk, filesIn, sandbox } from '../support/sandbox';
+import { anAsk, filesIn, ROOT, sandbox } from '../support/sandbox';
 
 // Most limits are refused one past their edge in the tests of their commands. These are the edges themselves,
 // and the inputs that cost the most.
@@ -92,6 +93,57 @@ describe('at the edge', () => {
   });
 });
 
+describe('a change that no person could review', () => {
+  const creating = (lines, line = 'x') =>
+    `--- /dev/null\n+++ b/new\n@@ -0,0 +1,${lines} @@\n${`+${line}\n`.repeat(lines)}`;
+  const TOO_LARGE = /10,000 changed lines and 1 MiB/;
+  const refused = { status: 2, stderr: expect.stringMatching(TOO_LARGE) };
+
+  test.each([
+    ['a diff', (lines) => [{ diff: creating(lines) }]],
+    ['content', (lines) => [{ path: 'new', content: 'x\n'.repeat(lines) }]],
+    ['a replacement', (lines) => [{ path: 'old', old: 'a\n', new: 'x\n'.repeat(lines - 1) }]],
+    ['two files', (lines) => [5000, lines - 5000].map((count, n) => ({ path: `f${n}`, content: 'x\n'.repeat(count) }))],
+  ])('begins at 10,001 lines of %s', (_, files) => {
+    const box = sandbox();
+    box.write('old', 'a\n');
+    expect(add(150, box, withFiles(files(10_001)))).toMatchObject(refused);
+    expect(add(150, box, withFiles(files(10_000))).status).toBe(0);
+  });
+
+  test('is refused at every entrance, in little memory, and changes nothing', async () => {
+    const box = sandbox();
+    const { id } = box.add({}, { session: 's1' });
+    const mcp = await mcpIn(box, { session: 's1' });
+    const stored = () => filesIn(join(box.store, 'needs'));
+    const before = stored();
+    const ask = box.write('ask.json', asJson({}));
+    const script = box.write(
+      'library.cjs',
+      `const { needs } = require(${JSON.stringify(`${ROOT}dist/index.js`)}).openStore();
+const options = { diff: require('fs').readFileSync('big.diff', 'utf8') };
+const calls = [() => needs.add(${asJson({})}, options), () => needs.amend('${id}', {}, options)];
+Promise.allSettled(calls.map(async (call) => call())).then((all) => {
+  console.log(JSON.stringify(all.map(({ reason }) => reason.problems[0].message)));
+});`,
+    );
+    for (const diff of [creating(1_000_000), creating(20_000), creating(2, 'x'.repeat(MIB / 2))]) {
+      const file = box.write('big.diff', diff);
+      expect(within(100, box, ['add', '--from', ask, '--diff', file])).toMatchObject(refused);
+      expect(add(100, box, withFiles([{ diff: diff.slice(0, 2 * MIB) }]))).toMatchObject(refused);
+      expect(box.run(['amend', id, '--diff', file], { session: 's1' })).toMatchObject(refused);
+      const cut = diff.slice(0, 2 * MIB);
+      expect(await mcp.refusal('needs_add', { ...anAsk(), diff: cut })).toMatch(TOO_LARGE);
+      expect(await mcp.refusal('needs_amend', { id, diff: cut })).toMatch(TOO_LARGE);
+      const { json } = await box.start([], { script, session: 's1' }).done;
+      expect(json).toEqual(times(2, () => expect.stringMatching(TOO_LARGE)));
+    }
+    expect(within(100, box, ['add', '--from', ask, '--diff', '/dev/zero'])).toMatchObject(refused);
+    expect(add(100, box, withFiles([{ path: 'new', content: 'x\n'.repeat(1_000_000) }]))).toMatchObject(refused);
+    expect(stored()).toEqual(before);
+  });
+});
+
 describe('what would cost the most is refused by name, briefly', () => {
   test.each([
     ['a list of small values', () => `why: [${filled('a,')}]`, /keys and values/],
@@ -111,10 +163,10 @@ describe('what would cost the most is refused by name, briefly', () => {
     expect(stderr.length).toBeLessThan(5000);
   });
 
-  test('a hundred thousand hunks that do not match', () => {
+  test('five thousand hunks that do not match', () => {
     const box = sandbox();
     box.write('a', 'a\n');
-    const diff = times(100_000, (n) => `@@\n-x${n}\n+y\n`).join('');
+    const diff = times(5000, (n) => `@@\n-x${n}\n+y\n`).join('');
     const { status, stderr } = add(400, box, withFiles([{ path: 'a', diff }]));
     expect([status, stderr]).toEqual([3, expect.stringContaining('300 or more problems')]);
   });
@@ -123,7 +175,7 @@ describe('what would cost the most is refused by name, briefly', () => {
     const box = sandbox();
     box.write('a', filled('a\n', 32 * MIB));
     const { status, stderr } = add(300, box, withFiles([{ path: 'a', content: 'x\n' }]));
-    expect([status, stderr]).toEqual([2, expect.stringContaining('2 million lines')]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('10,000 changed lines')]);
   });
 
   test('a stray file in the store is unreadable, and hides nothing', () => {

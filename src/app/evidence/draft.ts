@@ -19,6 +19,7 @@ import {
   startsFromNothing,
 } from '../../domain/evidence/patch';
 import { renderHeading, renderHunks } from '../../domain/evidence/render';
+import { TOO_LARGE } from '../../domain/evidence/size';
 import { sha256 } from '../../domain/hash';
 import { blobIdOf } from '../../system/git';
 import { isLink, isSpelledSo, readWorkFile } from '../../system/work-files';
@@ -39,12 +40,6 @@ const TOO_MANY_STEPS: Flaw = {
   rule: 'limit',
   message: 'the input comes back to this file too many times for its size',
   mend: 'Put all its hunks under one pair of `---` and `+++` lines.',
-};
-
-const TOO_LARGE: Flaw = {
-  rule: 'limit',
-  message: 'the diff of this change is over the limit of 48 MiB or 2 million lines in a need',
-  mend: IN_NOTE,
 };
 
 /** How much of the size limits is left for the diffs of a need. */
@@ -172,9 +167,10 @@ export class FileDraft {
     const before = original?.hash ?? '';
     let hunks = '';
     if (text !== undefined && text !== (original?.text ?? '')) {
-      if (room.bytes < 0 || room.lines < 0) return TOO_LARGE;
+      if (room.lines < 0 || Math.abs(text.length - (original?.text?.length ?? 0)) > room.bytes) return TOO_LARGE;
       const file = new FileText(original?.text ?? '');
-      const edits = this.edits ?? editsBetween(file, new FileText(text));
+      const edits = this.edits ?? editsBetween(file, new FileText(text), room.lines);
+      if (!edits) return TOO_LARGE;
       for (const { remove, add } of edits) room.lines -= remove + add.length;
       if (room.lines < 0) return TOO_LARGE;
       hunks = renderHunks(file, edits);

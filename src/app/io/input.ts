@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
+import { TOO_LARGE } from '../../domain/evidence/size';
 import { redact } from '../../domain/text/secrets';
 import { readYaml } from '../../store/codec/read-yaml';
 import { decodeText } from '../../system/decode-text';
@@ -25,16 +26,23 @@ export class Inputs {
     return this.naming(path, () => decodeText(this.bytes(path)));
   }
 
+  /** It stops reading at the limit for diffs. */
+  diff(path: string): string {
+    return this.naming(path, () => decodeText(this.bytes(path, LIMITS.diffBytes)));
+  }
+
   /** YAML or JSON. */
   data(path: string): unknown {
     const text = this.text(path);
     return this.naming(path, () => readYaml(text));
   }
 
-  private bytes(path: string): Buffer {
+  private bytes(path: string, mostOfDiff = Number.POSITIVE_INFINITY): Buffer {
     if (path === '-' && this.hasReadStdin) throw new NeedsError('usage', 'can be read only once', 'Put one in a file.');
     this.hasReadStdin ||= path === '-';
-    const bytes = readAtMost(path === '-' ? path : resolve(this.cwd, path), this.bytesLeft);
+    const bytes = readAtMost(path === '-' ? path : resolve(this.cwd, path), Math.min(mostOfDiff, this.bytesLeft));
+    if (!bytes && mostOfDiff < this.bytesLeft)
+      throw new NeedsError('usage', `is too large, as ${TOO_LARGE.message}`, TOO_LARGE.mend);
     if (!bytes) throw new NeedsError('usage', OVER_INPUT_LIMIT, 'Split it into smaller parts.');
     this.bytesLeft -= bytes.length;
     return bytes;

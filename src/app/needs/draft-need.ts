@@ -3,6 +3,7 @@ import type { Ask, Need, Option } from '../../../schemas/need';
 import { NeedsError, type Problem } from '../../domain/errors';
 import { exactText } from '../../domain/evidence/file-text';
 import { changedLineCount } from '../../domain/evidence/lines';
+import { areTooLarge, TOO_LARGE } from '../../domain/evidence/size';
 import { problemsOfNewNeed, readAsk, refusal } from '../../domain/needs/ask';
 import { noteWith, readLinks, splitNote, typedAttachmentProblems } from '../../domain/needs/attachments';
 import { parseDeadline } from '../../domain/needs/deadline';
@@ -107,8 +108,10 @@ function atLeastMedium(risk: Risk, impactBecause: string): Risk {
   return risk.impact === 'high' ? risk : { ...risk, impact: 'medium', impactBecause };
 }
 
-function assertWithinInputLimit(ask: Ask, diff = ''): void {
+function assertWithinLimits(ask: Ask, diff = ''): void {
   const files = ask.evidence?.files ?? [];
+  if (areTooLarge([diff, ...files.map((file) => file.diff ?? '')]))
+    throw refusal([{ ...TOO_LARGE, field: diff === '' ? 'evidence.files' : 'diff' }]);
   const texts = [diff, ask.title, ask.why, ...[...files, ...(ask.options ?? [])].flatMap(Object.values)];
   const bytes = texts.reduce((sum: number, text) => sum + Buffer.byteLength(text ?? ''), 0);
   if (bytes > LIMITS.inputBytes)
@@ -131,7 +134,7 @@ function keptFiles(need: Need): Gathered {
 export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtras, amends?: Need): NeedDraft {
   const now = context.now();
   const { ask, problems } = readAsk(data);
-  assertWithinInputLimit(ask, diff);
+  assertWithinLimits(ask, diff);
   const kept = diff === undefined && !ask.evidence?.files && amends?.evidence.files.length ? amends : undefined;
   const cwd = kept?.pane.cwd ?? context.caller.cwd;
   const evidence = kept ? keptFiles(kept) : gatherEvidence({ diff, files: ask.evidence?.files ?? [] }, cwd);

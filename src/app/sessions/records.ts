@@ -13,8 +13,7 @@ export function readSession({ store }: Context, id: string, host = store.host): 
 
 /** Spares listing the folder, and so overlooks a sync tool's conflict copy until `tick` has folded that in. */
 export function peekSession({ store }: Context, id: string): Session | undefined {
-  const unlisted = { files: [], signature: Number.NaN, isFromCache: true };
-  return new Collection(store, SESSIONS, SESSIONS.folder, unlisted).read(sessionName(store.host, id)).record;
+  return new Collection(store, SESSIONS, SESSIONS.folder, []).read(sessionName(store.host, id)).record;
 }
 
 export function newSession({ store, caller, now }: Context, id: string, agent: string): Session {

@@ -6,8 +6,12 @@ const STEP_BUDGET = 20_000_000;
 const MOST_EDITS = 1500;
 const MOST_LINES = 500_000;
 
-/** The edits that turn one text into another: small ones where they are cheap to find, else one big one. */
-export function editsBetween(before: FileText, after: FileText): Edit[] {
+/**
+ * The edits that turn one text into another: small ones where they are cheap to find, else one big one.
+ * Nothing where they would change more than `most` lines.
+ */
+export function editsBetween(before: FileText, after: FileText, most: number): Edit[] | undefined {
+  if (Math.abs(before.count - after.count) > most) return undefined;
   let [from, oldEnd, newEnd] = [0, before.count, after.count];
   while (from < oldEnd && from < newEnd && before.line(from) === after.line(from)) from++;
   while (from < oldEnd && from < newEnd && before.line(oldEnd - 1) === after.line(newEnd - 1)) {
@@ -16,10 +20,10 @@ export function editsBetween(before: FileText, after: FileText): Edit[] {
   }
   const [removed, added] = [oldEnd - from, newEnd - from];
   if (removed + added === 0) return [];
-  const add = after.lines(from, newEnd);
   const worthComparing = Math.min(removed, added) > 0 && removed + added > 2 && removed + added <= MOST_LINES;
-  const small = worthComparing ? smallEdits(before.lines(from, oldEnd), add, from) : undefined;
-  return small ?? [{ at: from, remove: removed, add }];
+  const small = worthComparing ? smallEdits(before.lines(from, oldEnd), after.lines(from, newEnd), from) : undefined;
+  if (small || removed + added > most) return small;
+  return [{ at: from, remove: removed, add: after.lines(from, newEnd) }];
 }
 
 function smallEdits(before: string[], after: string[], from: number): Edit[] | undefined {

@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, utimesSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  utimesSync,
+  writeSync,
+} from 'node:fs';
 import { orNothing } from '../../domain/errors';
 import { removeIfThere, uniqueWord, writeAtomically } from '../../system/atomic-write';
 import { pathOf } from '../files/read';
@@ -8,7 +18,7 @@ import type { Store } from '../store';
 // The files that came, went or were replaced in a large folder, oldest first. An index keeps the id of the last change
 // that it has taken in, and reads on from there. A line holds its JSON twice, so that damage shows.
 
-export const LARGE_FOLDERS = ['needs', 'rulings'];
+const LARGE_FOLDERS = ['needs', 'rulings'];
 const TRIM_AT_BYTES = 256 * 1024;
 /** With no reader to trim it, a log is dropped at this size, and its readers look at every file once. */
 const MOST_BYTES = 4 * TRIM_AT_BYTES;
@@ -32,6 +42,11 @@ export function folderState(store: Store, folder: string): { state: string; isSe
   const isBackdated = stats.mtimeMs < stats.ctimeMs;
   const isSettled = isBackdated || !isJustChanged(stats.ctimeMs, Date.now());
   return { state: `${stats.ino}/${stats.ctimeMs}/${stats.mtimeMs}`, isSettled, isBackdated };
+}
+
+/** Only a large folder has a log. */
+export function isLogged(store: Store, folder: string): boolean {
+  return existsSync(logFile(store, folder));
 }
 
 function openLog(store: Store, folder: string, flags = 0): number | undefined {

@@ -1,16 +1,8 @@
 import { listFolder } from '../files/read';
 import type { Store } from '../store';
-import { Catalog, OTHER } from './catalog';
-
-function catalogOf(store: Store, folder: string): Catalog | undefined {
-  return folder === 'needs' || folder === 'rulings' ? new Catalog(store, folder) : undefined;
-}
+import { Catalog } from './catalog';
 
 /** A folder's names. A large folder is not listed again unless it has changed. */
 export function listingOf(store: Store, folder: string): string[] {
-  return catalogOf(store, folder)?.all() ?? listFolder(store, folder);
-}
-
-export function hiddenFilesOf(store: Store, folder: string): string[] {
-  return (catalogOf(store, folder)?.files(OTHER) ?? listFolder(store, folder)).filter((name) => name[0] === '.');
+  return folder === 'needs' || folder === 'rulings' ? new Catalog(store, folder).all() : listFolder(store, folder);
 }

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { FORMAT } from '../../../schemas/store';
-import { NeedsError } from '../../domain/errors';
-import { removeIfThere, writeAtomically } from '../../system/atomic-write';
-import { logged } from '../cache/change-log';
+import { NeedsError, orNothing } from '../../domain/errors';
+import { removeIfThere, temporaryFor, writeAtomically } from '../../system/atomic-write';
+import { isLogged, logged } from '../cache/change-log';
 import { createRoot, FORMAT_FILE, type Store } from '../store';
 import { hasFolder, MOST_RECORD_BYTES, pathOf } from './read';
 
@@ -67,6 +67,15 @@ export function replaceFile(store: Store, file: string, bytes: Uint8Array | stri
 export function createFile(store: Store, file: string, bytes: Uint8Array | string): boolean {
   ensureFolder(store, folderOf(file));
   return commit(store, file, bytes, true);
+}
+
+/**
+ * Another host that works in this store cannot read our log, and a replaced file shows in no listing. So this leaves an
+ * empty temporary file that names the record. That host then reads it again, and `tick` removes the file after a day.
+ */
+export function pointToChange(store: Store, file: string): void {
+  if (isLogged(store, folderOf(file)) && hasFolder(store, 'events'))
+    orNothing(() => fs.writeFileSync(temporaryFor(pathOf(store, file)), '', { flag: 'wx' }));
 }
 
 export function moveFile(store: Store, file: string, to: string): void {

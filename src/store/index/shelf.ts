@@ -206,7 +206,7 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
   }
 
   private collectionOf(files: string[]): Collection<T, V> {
-    return new Collection(this.store, this.kind, this.kind.folder, { files, signature: Number.NaN, isFromCache: true });
+    return new Collection(this.store, this.kind, this.kind.folder, files);
   }
 
   private snapshotOf(files: string[]): FolderSnapshot {

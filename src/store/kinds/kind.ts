@@ -26,6 +26,8 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   expiresAt?(record: T): number | undefined;
   /** It is expected never to change again, so a write that does change it says so: see reopening.ts. */
   isSettled?(record: T, now: number): boolean;
+  /** Whether this replacement could make a record matter again that readers have stopped looking at. */
+  mayReopen?(before: T, after: T): boolean;
   collisions?: Collisions<V>;
   /** What `needs check` holds against a record that can still be read and shown. */
   defectsOf?(record: T): Problem[];

@@ -5,6 +5,7 @@ import { writtenOnce } from '../../domain/merge/merger';
 import { needMerger } from '../../domain/merge/need-merger';
 import type { Version } from '../../domain/merge/stamps';
 import { defectsOf } from '../../domain/needs/rules';
+import { digestOf } from '../../domain/rulings/state';
 import type { RecordKind } from './kind';
 
 export const NEEDS: RecordKind<Need, Version<Need>> = {
@@ -14,6 +15,9 @@ export const NEEDS: RecordKind<Need, Version<Need>> = {
   schema: needSchema,
   merger: needMerger,
   nameOf: (need) => need.id,
+  mayReopen: (before, after) =>
+    digestOf(before) !== digestOf(after) ||
+    (['withdrawnAt', 'seenAt'] as const).some((field) => before[field] !== '' && after[field] === ''),
   collisions: needCollisions,
   defectsOf,
 };

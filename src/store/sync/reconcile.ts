@@ -1,7 +1,7 @@
 import { NeedsError } from '../../domain/errors';
 import { same } from '../../domain/hash';
-import { commentsOf, type Extension, encodeRecord, type Stored } from '../codec/records';
-import { createFile, removeFile, replaceFile } from '../files/write';
+import { commentsOf, encodeRecord, type Stored } from '../codec/records';
+import { createFile, pointToChange, removeFile, replaceFile } from '../files/write';
 import { isExpired, type RecordKind } from '../kinds/kind';
 import type { Collection, Versions } from '../records/collection';
 import { mergeVersions } from '../records/merge-versions';
@@ -73,13 +73,15 @@ function bringInLine<T extends object>(
   store: Store,
   file: string,
   found: Versions<T>,
-  merged: { record: T; bytes(): Uint8Array; extension: Extension },
+  merged: { record: T; bytes(): Uint8Array; kind: Pick<RecordKind<T>, 'extension' | 'mayReopen'> },
   dryRun: boolean,
 ): Step[] {
   const { root } = store;
   const own = found.readable.find((version) => version.file === file);
   const isCurrent = own && (same(own.record, merged.record) || isSameBytes(own.bytes, merged.bytes()));
-  const hasCommentedCopy = found.readable.some((each) => each !== own && commentsOf(each, merged.extension).length > 0);
+  const hasCommentedCopy = found.readable.some(
+    (each) => each !== own && commentsOf(each, merged.kind.extension).length > 0,
+  );
   const mustWrite = !isCurrent || hasCommentedCopy;
   const copies = [...found.readable, ...found.damaged].filter((version) => version.file !== file);
   if (!dryRun) {
@@ -88,6 +90,7 @@ function bringInLine<T extends object>(
     // `add` takes no lock, so it may have picked this id just now. The next sync gives one of the two a new id.
     if (isNew && !createFile(store, file, merged.bytes())) throw takenMeanwhile(file);
     if (!isNew && mustWrite) replaceFile(store, file, merged.bytes());
+    if (own && mustWrite && merged.kind.mayReopen?.(own.record, merged.record)) pointToChange(store, file);
     for (const copy of copies) removeFile(store, copy.file);
   }
   return [
@@ -125,7 +128,7 @@ export function reconcile<T extends object, V extends T>(
   // Made only where a side needs them, as finding comments is slow.
   let made: Uint8Array | undefined;
   const bytes = (): Uint8Array => (made ??= mergedBytes(kind, record, sources));
-  const merged = { record, bytes, extension: kind.extension };
+  const merged = { record, bytes, kind };
 
   const steps = result.moved.flatMap((moved): Step[] => [
     { action: 'rename', file, to: sides[0].collection.fileOf(moved.name) },

@@ -154,8 +154,8 @@ describe('input that would take quadratic time', () => {
   });
 
   it('falls back to one hunk for content that differs everywhere', () => {
-    const content = numbered(100_000).toUpperCase();
-    const [file] = project({ f: numbered(100_000) }).expectApplies([{ path: 'f', content }], { f: content });
+    const content = numbered(5000).toUpperCase();
+    const [file] = project({ f: numbered(5000) }).expectApplies([{ path: 'f', content }], { f: content });
     expect(file.diff.match(/^@@/gm)).toHaveLength(1);
   });
 });

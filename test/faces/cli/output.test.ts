@@ -18,12 +18,12 @@ test('a mistyped command exits 2, and an unknown id 4', () => {
 
 test('escapes stay text, and large output survives slow and closed pipes', () => {
   const box = sandbox();
-  const content = `\x1b[2J\u202e\n${'a line of text\n'.repeat(20_000)}`;
+  const content = `\x1b[2J\u202e\n${'a line of text, long enough that these fill a pipe\n'.repeat(9000)}`;
   const { id } = box.add({ evidence: { note: 'a\x1b[2J', files: [{ path: 'big.txt', content }] } });
   const pipe = (reader) =>
     spawnSync('sh', ['-c', `needs show ${id} | ${reader}`], { ...box.optionsFor(), encoding: 'utf8' });
   const { stdout } = pipe('(sleep 0.5; cat)');
-  expect(stdout.split('a line of text')).toHaveLength(20_001);
+  expect(stdout.split('a line of text')).toHaveLength(9001);
   for (const character of ['\x1b', '\u202e']) expect(stdout).not.toContain(character);
   expect(pipe('head -c 1').stderr).toBe('');
 });

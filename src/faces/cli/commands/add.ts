@@ -62,7 +62,7 @@ export async function submitAsk(cli: Cli, flags: AskFlags, submit: Submit): Prom
   const context = cli.context();
   const inputs = cli.inputs();
   const ask = askOf(flags.from === undefined ? {} : inputs.data(flags.from), flags);
-  const diffs = flags.diff?.map((path) => inputs.text(path));
+  const diffs = flags.diff?.map((path) => inputs.diff(path));
   const diff = diffs?.reduce((all, text) => (all.endsWith('\n') ? all + text : `${all}\n${text}`));
   const added = submit(context, ask, { diff, tz: flags.tz, dryRun: flags.dryRun });
   const { view } = added;

@@ -1,0 +1,127 @@
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import { addNeed } from '../../src/app/needs/add';
+import { holdNeed, ruleOnNeed } from '../../src/app/needs/rule';
+import { showNeed } from '../../src/app/needs/show';
+import { fleetStatus } from '../../src/app/status/status';
+import { syncStore } from '../../src/app/sync/sync';
+import { tick } from '../../src/app/upkeep/tick';
+import { liveNeeds } from '../../src/store/index/need-index';
+import { pause } from '../../src/system/pause';
+import { generate } from '../bench/generate';
+import { replica } from '../support/replica';
+import { anAsk, sandbox } from '../support/sandbox';
+
+// A large store is never read whole, so each way in which a closed need can change must still be noticed.
+
+const MINUTE = 60_000;
+
+afterEach(() => vi.restoreAllMocks());
+
+/** Several hundred closed needs over twelve days, and an index of them. */
+function largeStore({ each = 50, open = 1 } = {}) {
+  const box = sandbox();
+  const desk = replica(box, 'desk', () => Date.now());
+  for (let day = 12; day > 0; day--) generate(desk.person, each, 0, Date.now() - day * 1440 * MINUTE);
+  const closed = readdirSync(join(desk.dir, 'needs')).map((file) => file.slice(0, -'.yaml'.length));
+  for (let n = 0; n < open; n++) addNeed(desk.agent, anAsk());
+  // A file that changed a moment ago is read again anyway.
+  pause(30);
+  expect(openIn(desk)).toHaveLength(open);
+  return { box, desk, closed };
+}
+
+function openIn({ person }) {
+  return liveNeeds(person.store, Date.now()).rows.flatMap(({ id, status }) => (status === 'open' ? id : []));
+}
+
+function editInPlace({ dir }, id) {
+  const file = join(dir, `needs/${id}.yaml`);
+  writeFileSync(file, readFileSync(file, 'utf8').replace('by cursor?', 'by offset?'));
+}
+
+/** Gives a function that moves the clock on. */
+function movableClock() {
+  const real = Date.now.bind(Date);
+  let ahead = 0;
+  vi.spyOn(Date, 'now').mockImplementation(() => real() + ahead);
+  return (minutes) => {
+    ahead += minutes * MINUTE;
+  };
+}
+
+test('a hold reopens a closed need at once, and so does showing one that was edited', () => {
+  const { desk, closed } = largeStore();
+  holdNeed(desk.person, closed[0]);
+  expect(openIn(desk)).toContain(closed[0]);
+  editInPlace(desk, closed[1]);
+  expect(openIn(desk)).not.toContain(closed[1]);
+  expect(showNeed(desk.person, closed[1]).status).toBe('open');
+  expect(openIn(desk)).toContain(closed[1]);
+});
+
+test('a ruling that another program takes away or brings back counts at once, between writes of ours', () => {
+  const { desk, closed } = largeStore();
+  const file = join(desk.dir, 'rulings', readdirSync(join(desk.dir, 'rulings'))[0]);
+  const bytes = readFileSync(file);
+  const write = (title) => ruleOnNeed(desk.person, addNeed(desk.agent, anAsk({ title })).view.id, { key: 'y' });
+  write('First?');
+  rmSync(file);
+  write('Second?');
+  expect(showNeed(desk.person, closed[0]).rulings).toEqual([]);
+  write('Third?');
+  writeFileSync(file, bytes);
+  write('Fourth?');
+  expect(showNeed(desk.person, closed[0]).rulings).toHaveLength(1);
+  expect(openIn(desk)).not.toContain(closed[0]);
+});
+
+test('an edit that a sync brings reopens the need at once, whichever machine runs the sync', () => {
+  const { box, desk, closed } = largeStore();
+  // Another home, so that the two share no cache.
+  const laptop = replica(sandbox(), 'laptop', Date.now, join(box.home, 'laptop'));
+  cpSync(desk.dir, laptop.dir, { recursive: true });
+  syncStore(desk.person, [laptop.dir]);
+  editInPlace(laptop, closed[0]);
+  showNeed(laptop.person, closed[0]);
+  syncStore(laptop.person, [desk.dir]);
+  expect(openIn(desk)).toContain(closed[0]);
+  editInPlace(laptop, closed[1]);
+  syncStore(desk.person, [laptop.dir]);
+  expect(openIn(desk)).toContain(closed[1]);
+});
+
+test('each tick scans a share, and ten of them find every edit', async () => {
+  const { desk, closed } = largeStore();
+  const wait = movableClock();
+  const edited = closed.filter((_, n) => n % 50 === 0);
+  for (const id of edited) editInPlace(desk, id);
+  const found = [];
+  for (let minute = 1; minute < 10; minute++) {
+    wait(1);
+    await tick(desk.person);
+    found.push(openIn(desk).length - 1);
+  }
+  expect(found[0]).toBeLessThan(edited.length / 2);
+  expect(found.at(-1)).toBe(edited.length);
+});
+
+test('a store of some hundreds does without tick', () => {
+  const { desk, closed } = largeStore();
+  editInPlace(desk, closed[0]);
+  movableClock()(11);
+  expect(openIn(desk)).toContain(closed[0]);
+});
+
+test('with no tick for ten minutes, a store too large to scan is not all clear', async () => {
+  const { desk, closed } = largeStore({ each: 420, open: 0 });
+  const causes = () => fleetStatus(desk.person).blindSpots.map(({ cause }) => cause);
+  expect(causes()).not.toContain('scan-overdue');
+  editInPlace(desk, closed[0]);
+  movableClock()(11);
+  expect(causes()).toContain('scan-overdue');
+  await tick(desk.person);
+  expect(causes()).not.toContain('scan-overdue');
+  expect(openIn(desk)).toEqual([closed[0]]);
+}, 120_000);
