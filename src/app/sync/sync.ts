@@ -125,7 +125,6 @@ export function syncStore(
   if (!storeExists(store)) return { ...report, storeMissing: true };
   if (!run.hasFolded) foldCopies(store, run.options());
   const { rows, withNews, unreadable } = liveNeeds(store, context.now(), {
-    fullScan: true,
     onProgress,
     needReader: run.needReader(),
   });
