@@ -116,7 +116,7 @@ try {
     for (let tries = 0; tries < 100 && !screen().includes(text); tries++) execFileSync('sleep', ['0.1']);
   };
   awaitText('approve ');
-  tmux('send-keys', '-t', 'inbox', 'j', 'j', 'j');
+  tmux('send-keys', '-t', 'inbox', 'j', 'j');
   awaitText('y allow');
   process.stdout.write(screen());
   // It writes its code cache as it ends, so it must end before its home is removed.
