@@ -29,7 +29,7 @@ async function run(cli: Cli, argv: string[]): Promise<void> {
   }
   try {
     const program = buildProgram(cli, (each) => name === 'help' || name === 'complete' || each === name);
-    if (name === undefined) program.commandsGroup('Help:').helpCommand(true).action(() => runBare(cli));
+    if (name === undefined) program.helpCommand(true).action(() => runBare(cli));
     await program.parseAsync(argv, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

@@ -22,6 +22,7 @@ function rootCommand(): Command {
   const program = new Command('needs')
     .description('One inbox for everything that a fleet of coding agents needs from a person.')
     .version(version)
+    .commandsGroup('Help:')
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ writeOut: (text) => writeAll(STDOUT, text), outputError: () => {} });
