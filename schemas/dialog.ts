@@ -3,7 +3,7 @@ import { filled, storedEnum, time } from './fields';
 import { stampFields } from './stamp';
 
 export const DIALOG_ID = 'd-[0-9a-f]{24}';
-export const DIALOG_TYPES = ['permission', 'form', 'plan'] as const;
+const DIALOG_TYPES = ['permission', 'form', 'plan'] as const;
 
 const text = z.optional(z.string());
 

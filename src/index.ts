@@ -26,7 +26,7 @@ export type { Applied } from './app/needs/apply';
 export type { Defaults } from './app/needs/defaults';
 export type { AskExtras } from './app/needs/draft-need';
 export type { ListFilter, Listing } from './app/needs/list';
-export type { PictureFile } from './app/needs/pictures';
+export type { PictureFile } from './app/needs/picture-files';
 export type { HoldOptions } from './app/needs/rule';
 export type { LeftOut, RuledMany } from './app/needs/rule-many';
 export type { SnoozeOptions } from './app/needs/snooze';

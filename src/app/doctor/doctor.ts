@@ -6,9 +6,10 @@ import type { ContextOptions } from '../context/context';
 import { noticeResults, testNotices } from '../notices/check';
 import { openContext } from '../startup/open-context';
 import { clientFindings } from './client';
-import { type Finding, runCheck } from './finding';
+import { CONFIG_IS_BROKEN, type Finding, runCheck } from './finding';
 import { hostNameResults } from './host-name';
-import { loggedErrorFindings } from './logged-errors';
+import { loggedErrorResults } from './logged-errors';
+import { providerResults } from './provider';
 import { storeFindings } from './store';
 import { upkeepFindings } from './upkeep';
 
@@ -16,6 +17,10 @@ export interface Diagnosis {
   /** Nothing is broken. There may be warnings. */
   ok: boolean;
   checks: Finding[];
+}
+
+function diagnosisOf(checks: Finding[]): Diagnosis {
+  return { ok: checks.every(({ status }) => status !== 'broken'), checks };
 }
 
 function pathResult({ env }: ContextOptions): CheckResult {
@@ -36,14 +41,15 @@ export function diagnose(contextOptions: ContextOptions): Diagnosis {
     ...runCheck('host', () => hostNameResults(installation)),
     ...upkeepFindings(installation),
     ...runCheck('notices', () => (installation.context ? noticeResults(installation.context) : [])),
-    ...loggedErrorFindings(installation, isConfigBroken),
+    ...runCheck('provider', () => (isConfigBroken ? CONFIG_IS_BROKEN : providerResults(installation))),
+    ...runCheck('failures', () => loggedErrorResults(installation)),
   ];
-  return { ok: checks.every(({ status }) => status !== 'broken'), checks };
+  return diagnosisOf(checks);
 }
 
 /** Sends a test notice through each notifier, and then checks the rest. */
 export async function diagnoseWithTestNotice(contextOptions: ContextOptions): Promise<Diagnosis> {
   const results = await testNotices(orNothing(() => openContext(contextOptions)));
   const checks = [...diagnose(contextOptions).checks, ...runCheck('notify', () => results)];
-  return { ok: checks.every(({ status }) => status !== 'broken'), checks };
+  return diagnosisOf(checks);
 }

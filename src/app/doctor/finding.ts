@@ -1,4 +1,4 @@
-import { broken, type CheckResult } from '../../domain/check-result';
+import { broken, type CheckResult, skipped } from '../../domain/check-result';
 import { asNeedsError } from '../../domain/errors';
 import type { Context, ContextOptions } from '../context/context';
 
@@ -12,6 +12,9 @@ export interface Installation {
   contextOptions: ContextOptions;
   context: Context | undefined;
 }
+
+export const CONFIG_IS_BROKEN = skipped('Not checked until the config is mended.');
+export const NO_STORE = skipped('Not checked: no store could be opened.');
 
 function resultsOf(error: unknown): CheckResult[] {
   const { message, hint, problems } = asNeedsError(error);

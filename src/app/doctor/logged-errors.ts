@@ -1,9 +1,8 @@
-import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
+import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
 import { plural } from '../../domain/text/words';
 import { DAY, HOUR, millis } from '../../domain/time';
 import { errorLogFile, type LoggedError, readLoggedErrors } from '../../system/error-log';
-import { loadConfig } from '../context/config';
-import { type Finding, type Installation, runCheck } from './finding';
+import type { Installation } from './finding';
 
 const MENDS: Record<LoggedError['source'], string> = {
   hook: 'That event was not recorded. See that the store can be written, and that the client is set up.',
@@ -13,30 +12,9 @@ const MENDS: Record<LoggedError['source'], string> = {
   notify: 'Check the notification settings in the config.',
 };
 
-function providerResults({ contextOptions: { env, cwd } }: Installation): CheckResult[] {
-  const { file, config } = loadConfig(env, cwd);
-  const { provider, url, model, keyEnv } = config.turnCheck;
-  if (provider === 'off') return [skipped('Turn check is off, so a question that ends a turn is not noticed.')];
-  if (provider === 'builtin') return [ok('builtin, which sends nothing anywhere.')];
-  const unset = (key: string): CheckResult =>
-    broken(`The ${provider} provider has no ${key}.`, `Set turnCheck.${key} in ${file}.`);
-  const faults = [
-    !url && unset('url'),
-    url !== '' && !URL.canParse(url) && broken('turnCheck.url is not a URL.', `Correct it in ${file}.`),
-    !model && provider === 'chat' && unset('model'),
-    keyEnv !== '' &&
-      !env[keyEnv] &&
-      broken(
-        `${keyEnv}, which should hold the key, is not set.`,
-        `Export ${keyEnv} in the shell that starts your agents.`,
-      ),
-  ].filter((fault) => fault !== false);
-  // The origin alone: the rest of a URL may hold a credential.
-  return faults.length > 0 ? faults : [ok(`${provider} at ${new URL(url).origin}. No request was sent to try it.`)];
-}
-
 /** A failure counts as broken for an hour and is mentioned for a day, since no later success is logged. */
-function troubleResults({ contextOptions: { env } }: Installation, now: number): CheckResult[] {
+export function loggedErrorResults({ context, contextOptions: { env } }: Installation): CheckResult[] {
+  const now = context?.now() ?? Date.now();
   const recent = readLoggedErrors(env).filter(
     (trouble) => typeof trouble?.at === 'string' && millis(trouble.at) > now - DAY,
   );
@@ -48,13 +26,4 @@ function troubleResults({ contextOptions: { env } }: Installation, now: number):
     const mend = `${MENDS[source] ?? ''} Once it is mended, delete ${errorLogFile(env)}.`.trim();
     return millis(at) > now - HOUR ? broken(text, mend) : warning(text, mend);
   });
-}
-
-export function loggedErrorFindings(installation: Installation, isConfigBroken: boolean): Finding[] {
-  return [
-    ...runCheck('provider', () =>
-      isConfigBroken ? skipped('Not checked until the config is mended.') : providerResults(installation),
-    ),
-    ...runCheck('failures', () => troubleResults(installation, installation.context?.now() ?? Date.now())),
-  ];
 }

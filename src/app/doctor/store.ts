@@ -11,7 +11,7 @@ import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
 import { openContext } from '../startup/open-context';
 import { checkStore } from '../upkeep/check';
-import { type Finding, type Installation, runCheck } from './finding';
+import { CONFIG_IS_BROKEN, type Finding, type Installation, NO_STORE, runCheck } from './finding';
 import { remotePeerResult } from './peers';
 
 const MOST_LISTED = 3;
@@ -81,12 +81,10 @@ export function storeFindings(installation: Installation): Finding[] {
   });
   const isConfigBroken = config.some(({ status }) => status === 'broken');
   const store = runCheck('store', () =>
-    isConfigBroken
-      ? skipped('Not checked until the config is mended.')
-      : storeResult(context ?? openContext(contextOptions)),
+    isConfigBroken ? CONFIG_IS_BROKEN : storeResult(context ?? openContext(contextOptions)),
   );
   const records = runCheck('records', () =>
-    context && storeExists(context.store) ? recordsResult(context) : skipped('Not checked: no store could be opened.'),
+    context && storeExists(context.store) ? recordsResult(context) : NO_STORE,
   );
   const peers = context ? peerFindings(context) : [];
   return [...config, ...store, ...records, ...peers, ...runCheck('state', () => stateResult(installation))];

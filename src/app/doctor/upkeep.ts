@@ -12,7 +12,7 @@ import { tickInvocation } from '../setup/cron';
 import { LINK_UNIT, serviceManager, TICK_UNIT, unitInvocation } from '../setup/service';
 import { fleetStatus } from '../status/status';
 import { checkCommand, setupMend } from './entry';
-import { type Finding, type Installation, runCheck } from './finding';
+import { type Finding, type Installation, NO_STORE, runCheck } from './finding';
 import { tmuxResults } from './tmux';
 
 /** Without these, `tick` cannot wake a session, or see its status and its pane. */
@@ -81,7 +81,7 @@ function linkResults(installation: Installation): CheckResult | [] {
 
 function tickResult(installation: Installation, isScheduled: boolean): CheckResult {
   const { context } = installation;
-  if (!context || !storeExists(context.store)) return skipped('Not checked: no store could be opened.');
+  if (!context || !storeExists(context.store)) return NO_STORE;
   const at = fleetStatus(context).hosts.find(({ host }) => host === context.store.host)?.publishedAt;
   if (at && context.now() - millis(at) <= SILENT_AFTER) return ok(`It last published at ${at}.`);
   const message = `\`needs tick\` has ${at ? `not run since ${at}` : 'never run here'}.`;

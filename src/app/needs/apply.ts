@@ -1,11 +1,9 @@
 import type { FilePart } from '../../../schemas/evidence';
-import { needSchema } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import type { NeedView } from '../../domain/needs/view';
-import { applyOnOf, digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
-import { describeRuling } from '../../domain/rulings/wording';
-import { whyNotUnderstood } from '../../domain/shape/unknown';
+import { assertChosen, assertRevertible } from '../../domain/rulings/applying';
+import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { iso } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
 import { assertLocksHeld } from '../../store/files/write';
@@ -23,32 +21,6 @@ export interface Applied extends NeedView {
   changed: string[];
 }
 
-function assertChosen(context: Context, stored: NeedWithRulings): void {
-  const { store } = context;
-  const found = withUnreadAtPeers(context, stored);
-  const { need } = found;
-  const { status, inForce, disputed } = needStateOf(found);
-  const refuse = (reason: string, hint: string): never => {
-    throw new Refused(`${need.id} was not applied: ${reason}.`, hint);
-  };
-  if (need.evidence.files.length === 0) refuse('it has no diff', 'Act on the ruling yourself.');
-  const unknown = whyNotUnderstood(needSchema, need);
-  if (unknown) refuse(unknown, 'Upgrade needs on this host.');
-  if (status === 'open' && disputed)
-    refuse(
-      'the person answered differently on two machines',
-      `Wait for their next ruling with \`needs wait ${need.id}\`.`,
-    );
-  if (status === 'open') refuse('it has no ruling yet', `Wait for one with \`needs wait ${need.id}\`.`);
-  if (status === 'withdrawn') refuse('it was withdrawn', 'Ask again if the change is still wanted.');
-  if (found.unreadableRulings[0]) refuse(`${found.unreadableRulings[0]} cannot be read`, 'Mend it, or sync it again.');
-  if (!inForce?.key || inForce.key !== applyOnOf(need)) {
-    const reason = `the diff belongs to option "${applyOnOf(need)}", but ${describeRuling(need, inForce ?? null)}`;
-    refuse(reason, 'Follow the ruling, and leave this diff.');
-  }
-  if (need.pane.host !== store.host) refuse(`its files are on ${need.pane.host}`, 'Run this there.');
-}
-
 function partInForce(found: NeedWithRulings): FilePart[] | undefined {
   return needStateOf(found).inForce?.only;
 }
@@ -58,7 +30,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
   // A lock of its own: two runs must not both add a hunk, and a large apply must not hold up rulings.
   return withLock(context.store, 'apply', (locked) => {
     const found = findNeed(context, need);
-    assertChosen(context, found);
+    assertChosen(withUnreadAtPeers(context, found), context.store.host);
     assertRulingSuffices(context, found);
     const only = partInForce(found);
     const plan = partPlanHere(context, found);
@@ -71,7 +43,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
       recordProgress(context, need, (progress) => ({ ...progress, ...joined(progress, wayBack) }));
       // Staging large files takes long enough for the person to change the ruling, or for the lock to be broken.
       const latest = findNeed(context, need);
-      assertChosen(context, latest);
+      assertChosen(withUnreadAtPeers(context, latest), context.store.host);
       if (digestOf(latest.need) !== digestOf(found.need) || !same(partInForce(latest), only))
         throw new Refused(`${need.id} was not applied: its ruling changed meanwhile.`, 'Run this again.');
       assertLocksHeld(locked);
@@ -92,25 +64,11 @@ function joined(earlier: WayBack, later: WayBack): WayBack {
   return { originals: [...originals.values()], folders: [...new Set([...earlier.folders, ...later.folders])] };
 }
 
-/** A ruling allows a diff and does not force it, so even one that still chooses the diff does not stop a revert. */
-function assertRevertible({ store }: Context, found: NeedWithRulings): void {
-  const { need, rulings, unreadableRulings } = found;
-  const refuse = (reason: string, hint: string): never => {
-    throw new Refused(`${need.id} was not reverted: ${reason}.`, hint);
-  };
-  if (need.evidence.files.length === 0) refuse('it has no diff', 'Undo what was done yourself.');
-  if (unreadableRulings[0]) refuse(`${unreadableRulings[0]} cannot be read`, 'Mend it, or sync it again.');
-  if (rulings.length === 0 && needStateOf(found).status === 'open') {
-    refuse('it has no ruling yet, so `needs apply` has changed nothing', 'Undo an edit made by hand yourself.');
-  }
-  if (need.pane.host !== store.host) refuse(`its files are on ${need.pane.host}`, 'Run this there.');
-}
-
 export function revertNeed(context: Context, ref: NeedRef): Applied {
   const { need } = findNeed(context, ref);
   return withLock(context.store, 'apply', (locked) => {
     const found = findNeed(context, need);
-    assertRevertible(context, found);
+    assertRevertible(found, context.store.host);
     const wayBack = progressOf(context, need);
     const confirm = (): void => assertLocksHeld(locked);
     const files = partPlanHere(context, found)?.toRevert ?? found.need.evidence.files;

@@ -1,6 +1,6 @@
 import { NeedsError, Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
-import { isAsker, restampHint, withWayOut } from '../../domain/rulings/authority';
+import { assertAskerOrPerson } from '../../domain/rulings/authority';
 import { checkedNote } from '../../domain/rulings/decide';
 import { needStateOf } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
@@ -24,10 +24,7 @@ export function commentOnNeed(context: Context, ref: NeedRef, given: string): Ne
   const note = checkedComment(given);
   const commented = withNeed(context, ref, (found, { store }) => {
     const { need } = found;
-    if (caller.role === 'agent' && !isAsker(need, caller)) {
-      const message = `Only its asker or the person may comment on ${need.id}.`;
-      throw new Refused(message, withWayOut(restampHint(need), caller));
-    }
+    assertAskerOrPerson(need, caller, 'comment on');
     const { status, digest } = needStateOf(found);
     if (status !== 'open') {
       const hint =

@@ -6,9 +6,10 @@ import { changedLineCount } from '../../domain/evidence/lines';
 import { areTooLarge, TOO_LARGE } from '../../domain/evidence/size';
 import { problemsOfNewNeed, readAsk, refusal } from '../../domain/needs/ask';
 import { noteWith, readLinks, splitNote, typedAttachmentProblems } from '../../domain/needs/attachments';
+import { withCause, withEditInstead } from '../../domain/needs/causes';
 import { parseDeadline } from '../../domain/needs/deadline';
 import { needIdAt } from '../../domain/needs/ids';
-import { assessRisk, type Risk } from '../../domain/needs/risk';
+import { assessRisk, atLeastMedium, type Risk } from '../../domain/needs/risk';
 import { plainDiffRule } from '../../domain/needs/rules';
 import type { NeedView } from '../../domain/needs/view';
 import { onePerField } from '../../domain/shape/validate';
@@ -25,7 +26,7 @@ import { OVER_INPUT_LIMIT } from '../io/input';
 import { withFacts } from './evidence-facts';
 import { lostFiles } from './lost-files';
 import { paneOf } from './pane';
-import { type PictureFile, readPictureFiles } from './pictures';
+import { type PictureFile, readPictureFiles } from './picture-files';
 import { whyNotPlain } from './plain-diff';
 
 export interface AskExtras {
@@ -104,8 +105,12 @@ function riskOf(
   return assessRisk(input, { ...config.impact, schemaPaths: config.schemaPaths });
 }
 
-function atLeastMedium(risk: Risk, impactBecause: string): Risk {
-  return risk.impact === 'high' ? risk : { ...risk, impact: 'medium', impactBecause };
+function optionsOf({ options }: Ask): Option[] {
+  return (options ?? []).map(({ key = '', label = '', consequence = '' }) => ({
+    key: key.trim(),
+    label: label.trim(),
+    consequence: consequence.trim(),
+  }));
 }
 
 function assertWithinLimits(ask: Ask, diff = ''): void {
@@ -140,11 +145,7 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
   const evidence = kept ? keptFiles(kept) : gatherEvidence({ diff, files: ask.evidence?.files ?? [] }, cwd);
   const attached = readPictureFiles(ask.attach?.filter(Boolean) ?? [], context.caller.cwd);
   const linked = readLinks(ask.links?.filter(Boolean) ?? []);
-  const options = (ask.options ?? []).map(({ key = '', label = '', consequence = '' }) => ({
-    key: key.trim(),
-    label: label.trim(),
-    consequence: consequence.trim(),
-  }));
+  const options = optionsOf(ask);
   const keyOf = (text = ''): string =>
     options.find(({ key }) => key.toLowerCase() === text.trim().toLowerCase())?.key ?? text.trim();
   const note = ask.evidence?.note ?? '';
@@ -193,18 +194,4 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
   const pictures = amends && !ask.attach ? splitNote(amends.evidence.note).pictures : attached.files;
   need.evidence.note = noteWith(note, { pictures, links: linked.links });
   return { need, pictures: attached.files, declaredKind: ask.kind ?? need.kind, risk };
-}
-
-/** An asker that declared `edit` must learn why the rules of `irreversible` are held against it. */
-function withCause(problem: Problem, ask: Ask, risk: Risk): Problem {
-  const raised = risk.raisedBecause && `the kind was raised from ${ask.kind} to ${risk.kind}: ${risk.raisedBecause}`;
-  const risky = risk.irreversibleBecause ?? (risk.impact === 'high' ? risk.impactBecause : undefined);
-  const cause = problem.field === 'level' ? (raised ?? risky) : problem.rule === 'needEvidenceRule' && raised;
-  return cause ? { ...problem, message: `${problem.message} (${cause})` } : problem;
-}
-
-/** An overwrite is often only the asker's way of writing an edit. */
-function withEditInstead(problem: Problem): Problem {
-  if (problem.field !== 'level' && problem.rule !== 'needEvidenceRule') return problem;
-  return { ...problem, mend: `${problem.mend} Or give the change as {path, old, new}, not as content.` };
 }

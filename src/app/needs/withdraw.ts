@@ -1,7 +1,7 @@
-import { NeedsError, Refused } from '../../domain/errors';
+import { Refused } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
-import { assertPerson, isAsker, restampHint, withWayOut } from '../../domain/rulings/authority';
-import { checkedNote } from '../../domain/rulings/decide';
+import { assertAskerOrPerson, assertPerson } from '../../domain/rulings/authority';
+import { assertRulingsReadable, checkedNote } from '../../domain/rulings/decide';
 import { needStateOf } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
 import { iso } from '../../domain/time';
@@ -19,30 +19,23 @@ export function withdrawNeed(context: Context, ref: NeedRef, options: { note?: s
   if (note) assertPerson(caller, 'withdraw a need with a note');
   const withdrawn = withNeed(context, ref, (found, needReader) => {
     const { need } = found;
-    if (caller.role === 'agent' && !isAsker(need, caller)) {
-      throw new Refused(`Only its asker or the person may withdraw ${need.id}.`, withWayOut(restampHint(need), caller));
-    }
+    assertAskerOrPerson(need, caller, 'withdraw');
     const { status, inForce, withdrawal } = needStateOf(found);
     if (need.withdrawnAt) return found;
     if (status !== 'open' && !withdrawal) {
       const message = `${need.id} cannot be withdrawn, as it is settled: ${describeRuling(need, inForce ?? null)}.`;
       throw new Refused(message, `The asker acknowledges that with \`needs ack ${need.id}\`.`);
     }
-    // A withdrawal is for good, and would bury a ruling that nobody has read.
-    const [unread] = found.unreadableRulings;
-    if (unread) {
-      const message = `${need.id} may be ruled already: ${unread} cannot be read.`;
-      throw new NeedsError('fault', message, 'Mend that file, or sync it again.');
-    }
+    assertRulingsReadable(found);
     // The person's withdrawal is also a ruling, which is how it and its note reach the asker.
     const decision = { key: '', note, hold: true, withdraws: true };
     const told =
       caller.role === 'person' && !withdrawal
         ? recordRuling(context, needReader.store, found, decision, 'person')
         : found;
-    const amended = updateNeed(context, needReader, told, { withdrawnAt: iso(context.now()) });
+    const closed = updateNeed(context, needReader, told, { withdrawnAt: iso(context.now()) });
     announce(context, 'need.withdrawn', { ...summaryOf(need), by: caller.role });
-    return amended;
+    return closed;
   });
   return present(context, withdrawn);
 }

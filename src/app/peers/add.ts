@@ -9,7 +9,7 @@ import { addOverSsh, type SshChoices, type Trust } from './add-ssh';
 import { editPeers } from './config';
 import { viewOfPeer } from './list';
 
-export interface Added extends Trust {
+export interface AddedPeer extends Trust {
   target: string;
   carrier: Carrier;
   config: string;
@@ -61,7 +61,7 @@ function addPlain(context: Context, target: string, adding: Adding): Trust & { n
 }
 
 /** Tries a peer, saves it in the config, and syncs. A peer that cannot be synced is not saved. */
-export function addPeer(context: Context, typed: string, choices: SshChoices): Added {
+export function addPeer(context: Context, typed: string, choices: SshChoices): AddedPeer {
   assertPerson(context.caller, 'add a peer');
   const target = typedTarget(context, typed);
   const carrier = carrierOf(target);

@@ -16,12 +16,12 @@ export interface Workspace {
   state: string;
 }
 
-export function writeOverride(context: Context, mark: Override): void {
+export function writeOverride(context: Context, override: Override): void {
   withCollection(context.store, OVERRIDES, (collection) => {
     // The newest override of a host and its tmux sessions wins, so a new one must be stamped later than them all.
-    const related = collection.records().filter(({ type, host }) => type === mark.type && host === mark.host);
+    const related = collection.records().filter(({ type, host }) => type === override.type && host === override.host);
     const now = related.reduce((latest, { stamp }) => Math.max(latest, millis(stamp?.at) + 1), context.now());
-    update(collection, overrideName(mark), { by: context.caller.role, now, startsOver: true }, () => mark);
+    update(collection, overrideName(override), { by: context.caller.role, now, startsOver: true }, () => override);
   });
 }
 
@@ -44,9 +44,9 @@ export function setWorkspaceState(context: Context, place: string, typedState: s
   const state = checkedWord(typedState, ['stopped', 'running'], 'The state');
   const [host = '', ...rest] = place.trim().split(':');
   if (host === '') throw new NeedsError('usage', 'The host is missing.', 'Write HOST, or HOST:TMUX_SESSION.');
-  const mark: Override = { type: 'workspace', host, target: rest.join(':'), state };
-  writeOverride(context, mark);
-  return workspaceOf(mark);
+  const override: Override = { type: 'workspace', host, target: rest.join(':'), state };
+  writeOverride(context, override);
+  return workspaceOf(override);
 }
 
 /** A new session shows that its workspace runs again. */

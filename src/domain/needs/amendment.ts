@@ -1,5 +1,6 @@
 import type { Need } from '../../../schemas/need';
-import { NeedsError, Refused } from '../errors';
+import { Refused } from '../errors';
+import { assertRulingsReadable } from '../rulings/decide';
 import { digestOf, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { describeRuling } from '../rulings/wording';
 import { isMapping } from '../shape/values';
@@ -12,16 +13,13 @@ export function formOf(need: Need): AskForm {
 }
 
 export function assertAmendable(found: NeedWithRulings): void {
-  const { need, unreadableRulings } = found;
+  const { need } = found;
   const { status, inForce } = needStateOf(found);
   if (status !== 'open') {
     const why = status === 'withdrawn' ? 'it was withdrawn' : describeRuling(need, inForce ?? null);
     throw new Refused(`${need.id} cannot be amended, as it is closed: ${why}.`, 'Ask afresh with `needs add`.');
   }
-  if (unreadableRulings[0]) {
-    const message = `${need.id} may be ruled already: ${unreadableRulings[0]} cannot be read.`;
-    throw new NeedsError('fault', message, 'Mend that file, or sync it again.');
-  }
+  assertRulingsReadable(found);
 }
 
 /** Another caller has put an ask of its own in this one's place, by asking under the same key. */

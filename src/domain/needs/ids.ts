@@ -47,7 +47,7 @@ export function nextIdOf(need: Identity): string {
   return idAtRank(need, rank);
 }
 
-/** The ids that `text` can mean: itself, or else all that it begins or ends. */
+/** The ids that begin or end with `text`. */
 export function idsMatching(text: string, ids: readonly string[]): string[] {
   const wanted = text.trim().toLowerCase();
   if (wanted === '') return [];

@@ -91,3 +91,7 @@ export function assessRisk(input: RiskInput, settings: RiskSettings): Risk {
   const [impact, impactBecause] = impactOf(kind, reversible, input, settings);
   return { kind, reversible, impact, raisedBecause, irreversibleBecause, impactBecause };
 }
+
+export function atLeastMedium(risk: Risk, impactBecause: string): Risk {
+  return risk.impact === 'high' ? risk : { ...risk, impact: 'medium', impactBecause };
+}

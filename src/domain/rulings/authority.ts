@@ -61,3 +61,8 @@ export function describeAsker({ pane }: Asked): string {
 export function restampHint(need: Need): string {
   return `It was asked by ${describeAsker(need)}. If that was you, run \`needs restamp ${need.id}\` first.`;
 }
+
+export function assertAskerOrPerson(need: Need, caller: Caller, action: string): void {
+  if (caller.role !== 'agent' || isAsker(need, caller)) return;
+  throw new Refused(`Only its asker or the person may ${action} ${need.id}.`, withWayOut(restampHint(need), caller));
+}

@@ -142,3 +142,10 @@ export function newRuling(
   };
   return { id: `${content.need}-${fingerprint(content, 12)}`, ...content };
 }
+
+/** Withdrawing or amending a need would bury a ruling that nobody has been able to read. */
+export function assertRulingsReadable({ need, unreadableRulings: [unread] }: NeedWithRulings): void {
+  if (!unread) return;
+  const message = `${need.id} may be ruled already: ${unread} cannot be read.`;
+  throw new NeedsError('fault', message, 'Mend that file, or sync it again.');
+}

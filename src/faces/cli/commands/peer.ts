@@ -1,5 +1,5 @@
 import { isTerminal, STDIN } from '../../../app/io/streams';
-import { type Added, addPeer } from '../../../app/peers/add';
+import { type AddedPeer, addPeer } from '../../../app/peers/add';
 import { listPeers, type PeerView } from '../../../app/peers/list';
 import { type Removed, removePeer } from '../../../app/peers/remove';
 import { plural } from '../../../domain/text/words';
@@ -22,7 +22,7 @@ function drawList({ peers }: { peers: PeerView[] }): string[] {
   return peers.flatMap(peerLines).map(visible);
 }
 
-function drawAdded({ target, config, added, received, sent, notes }: Added): string[] {
+function drawAdded({ target, config, added, received, sent, notes }: AddedPeer): string[] {
   return [
     added ? `Added ${target} to ${config}.` : `${target} is a peer already.`,
     `Received ${plural(received, 'record')}, and sent ${sent}.`,
