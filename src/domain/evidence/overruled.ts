@@ -6,6 +6,11 @@ export function isInFiles({ evidenceState, appliedAt }: Pick<NeedView, 'evidence
   return appliedAt !== null && evidenceState !== 'fresh';
 }
 
+/** The ruling in force chooses the diff, or a part of it. */
+export function isDiffChosen({ status, ruling, applyOn }: NeedView): boolean {
+  return status !== 'withdrawn' && ruling?.key === applyOn;
+}
+
 export function leftInFilesWarning({ id, evidenceState, pane }: NeedView): string {
   const where = evidenceState === 'unverifiable' ? ` on ${pane.host}` : '';
   const mend = `\`needs revert ${id}\` and then \`needs apply ${id}\`${where && ' there'} leave only the part that was taken`;
@@ -15,9 +20,9 @@ export function leftInFilesWarning({ id, evidenceState, pane }: NeedView): strin
 /** What the person is told when a diff is in the files and no ruling in force chooses it; otherwise nothing. */
 export function overruledWarning(need: NeedView): string | undefined {
   if (need.leftInFiles) return leftInFilesWarning(need);
-  const isChosen = need.status !== 'withdrawn' && need.ruling?.key === need.applyOn;
+
   const wasAnswered = need.rulings.length > 0 || need.status === 'withdrawn' || need.appliedAt !== null;
-  if (isChosen || !wasAnswered || !isInFiles(need)) return undefined;
+  if (isDiffChosen(need) || !wasAnswered || !isInFiles(need)) return undefined;
   const revert = `\`needs revert ${need.id}\``;
   if (need.evidenceState === 'stale') {
     return `Its diff was applied already, and may still be in the files. They have changed since, so ${revert} may refuse.`;
@@ -25,4 +30,9 @@ export function overruledWarning(need: NeedView): string | undefined {
   const what = need.evidenceState === 'partly-applied' ? 'Part of its diff' : 'Its diff';
   const where = need.evidenceState === 'unverifiable' ? ` on ${need.pane.host}` : '';
   return `${what} has been applied already, and is still in the files${where}. ${revert}${where && ' there'} takes it out.`;
+}
+
+/** The person chose the diff, and it can no longer be applied. */
+export function choseStaleDiff({ evidenceState, ruling, applyOn }: NeedView): boolean {
+  return evidenceState === 'stale' && ruling?.key === applyOn;
 }

@@ -93,6 +93,11 @@ export function isOverdue(
   );
 }
 
+/** It will take its default at `defaultAt`, which is still to come, unless the person acts. */
+export function awaitsDefault({ status, level, held, disputed, overdue, askedBack }: NeedRow): boolean {
+  return status === 'open' && level === 'optional' && !held && !disputed && !overdue && !askedBack;
+}
+
 export function rowOf(found: NeedWithRulings, now: number): NeedRow {
   const { evidence, seenRuling, seenComments, displaced, lastEdit, stamp, checkout, amended, ...fields } = found.need;
   const state = needStateOf(found);

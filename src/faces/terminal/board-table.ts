@@ -1,7 +1,7 @@
 import type { Item } from '../../domain/board/line';
 import { ageOf } from '../words/needs';
 import type { Display } from './colours';
-import { type TableColumn, table } from './table';
+import { headedTable, type TableColumn } from './table';
 import { visible } from './text';
 
 export function inOneLine(value: string): string {
@@ -27,6 +27,5 @@ export function boardTable(items: readonly (Item & { board?: string })[], { colo
       { heading: 'ABOUT', text: ({ about }) => visible(about), paint: colours.dim, most: 30, least: 8 },
     ),
   ];
-  const [heading = '', ...lines] = table(columns, items, width);
-  return [colours.dim(heading), ...lines];
+  return headedTable(columns, items, { colours, width });
 }

@@ -1,3 +1,5 @@
+import { clustersOf, ESCAPE } from './clusters';
+import type { Display } from './colours';
 import { visibleLines, widthOf, wrap } from './text';
 
 const MOST_PROSE_WIDTH = 100;
@@ -23,4 +25,21 @@ export function flowed(parts: readonly string[], joint: string, width: number): 
     else lines.push(part);
   }
   return lines;
+}
+
+/** Wraps a long line, keeping its colour. Cutting it off would hide evidence. */
+export function folded(line: string, { colours, width }: Display): string[] {
+  if (line.length <= width / 2 || widthOf(line) <= width) return [line];
+  const lines: string[] = [];
+  let [text, used, colour] = ['', 0, ''];
+  for (const cluster of clustersOf(line)) {
+    if (cluster.text.startsWith(ESCAPE)) colour = cluster.text;
+    if (used + cluster.width > width && used > 1) {
+      lines.push(text);
+      [text, used] = [`${colours.dim('↪')}${colour}`, 1];
+    }
+    text += cluster.text;
+    used += cluster.width;
+  }
+  return [...lines, text];
 }

@@ -1,5 +1,6 @@
 import { overruledWarning } from '../../domain/evidence/overruled';
 import type { NeedView } from '../../domain/needs/view';
+import { awaitsDefault } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
 import { sentence } from '../../domain/text/words';
 import { earlierSentences } from '../words/earlier';
@@ -93,20 +94,15 @@ export function evidenceLines(need: NeedView, { colours }: Display): string[] {
 }
 
 export function needLines(need: NeedView, display: Display): string[] {
-  const runs =
-    need.status === 'open' &&
-    need.level === 'optional' &&
-    !need.held &&
-    !need.disputed &&
-    !need.overdue &&
-    !need.askedBack;
   return sections(
     headLines(need, display),
     amendmentLines(need, display),
     earlierLines(need, display),
     prose(need.why, display.width),
     optionLines(need, display),
-    runs ? prose(`Without a ruling, it takes the default ${need.default} at ${need.defaultAt}.`, display.width) : [],
+    awaitsDefault(need)
+      ? prose(`Without a ruling, it takes the default ${need.default} at ${need.defaultAt}.`, display.width)
+      : [],
     need.snoozedUntil ? prose(snoozeWords(need, display.now), display.width) : [],
     noteLines(need, display),
     attachmentLines(need, display, '--open opens them'),

@@ -2,7 +2,7 @@ import type { NeedRow } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
 import { ageOf, paneOf, stateOf } from '../words/needs';
 import type { Colours, Display } from './colours';
-import { type TableColumn, table } from './table';
+import { headedTable, type TableColumn } from './table';
 import { visible } from './text';
 
 const WIDE = 110;
@@ -43,8 +43,7 @@ export function needTable(rows: readonly NeedRow[], { colours, width, now }: Dis
     },
     { heading: 'TITLE', text: (row) => flagOf(row) + visible(row.title), least: 16 },
   ];
-  const [heading = '', ...lines] = table(columns, rows, width);
-  return [colours.dim(heading), ...lines];
+  return headedTable(columns, rows, { colours, width });
 }
 
 export function columnHeading(name: string, count: number, { colours }: Display): string {

@@ -6,7 +6,7 @@ import { explain, MARK_WORDS, waitWord } from '../words/sessions';
 import { costWord, percentWord } from '../words/usage';
 import type { Colours, Display } from './colours';
 import { prose } from './layout';
-import { type TableColumn, table } from './table';
+import { headedTable, type TableColumn, table } from './table';
 import { truncate, visible } from './text';
 
 const WIDE = 110;
@@ -87,8 +87,7 @@ function factColumns(sessions: readonly SessionRow[], { colours, width, now }: D
 /** The heading, then a line for each session. */
 export function sessionTable(sessions: readonly SessionRow[], display: Display): string[] {
   const columns = [...factColumns(sessions, display), { heading: 'NOTE', text: noteOf, least: 10 }];
-  const [heading = '', ...lines] = table(columns, sessions, display.width);
-  return [display.colours.dim(heading), ...lines];
+  return headedTable(columns, sessions, display);
 }
 
 /** How to answer a closing question, or each dialog. The session's own line tells what a lone one asks. */

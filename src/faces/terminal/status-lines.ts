@@ -1,22 +1,21 @@
-import { tookTheirDefault } from '../../domain/history/new-defaults';
 import { redactedStart } from '../../domain/sessions/excerpt';
-import { CAUSES } from '../../domain/sessions/fleet';
+import { otherSessions } from '../../domain/sessions/listing';
 import type { HostRow, Status } from '../../domain/sessions/roll-up';
-import { isOwnAsk, isUnchecked, workingMarkOf } from '../../domain/sessions/rows';
+import { isOwnAsk } from '../../domain/sessions/rows';
+import { isInColumn } from '../../domain/substates/in-column';
 import { plural } from '../../domain/text/words';
+import { headlineOf } from '../words/headline';
 import { ageOf } from '../words/needs';
-import { describeQuota, gistOf, headlineOf } from '../words/sessions';
+import { describeQuota, gistOf } from '../words/sessions';
 import { timeLeft } from '../words/snooze';
 import { boardTable } from './board-table';
 import type { Display } from './colours';
 import { prose, sections } from './layout';
 import { columnHeading, needTable } from './need-table';
-import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
-import { forTmux, truncate, visible } from './text';
+import { sessionTable, waitLines } from './session-table';
+import { truncate, visible } from './text';
 
 const MOST_BLIND_SPOTS = 10;
-/** The one-line status gives a count for these, and `needs status` their mends. */
-const COUNTED = ['unreadable', 'session-errored', 'session-unknown', 'verdict-pending'];
 
 export function paintedHeadline(status: Status, { colours }: Display): string {
   const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
@@ -28,7 +27,7 @@ function columnLines(status: Status, display: Display): string[][] {
   const [, ...needLines] = needTable(status.needs, display);
   const linesOfWaits = waitLines(waits, display);
   return status.columns.map(({ id, name, count }) => {
-    const isHere = (row: { subState?: string } | undefined): boolean => (row?.subState ?? id) === id;
+    const isHere = (row: { subState?: string } | undefined): boolean => isInColumn(row ?? {}, id);
     const lines = [
       ...needLines.filter((_, at) => isHere(status.needs[at])),
       ...linesOfWaits.filter((_, at) => isHere(waits[at])).flat(),
@@ -89,7 +88,7 @@ export function statusLines(status: Status, display: Display): string[] {
   const { colours, now } = display;
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
-  const others = status.sessions.filter((session) => !isOwnAsk(session) && !session.snoozedUntil);
+  const others = otherSessions(status.sessions);
   const { length: undelivered } = status.undelivered;
   return sections(
     [paintedHeadline(status, display), ...otherProjectLines(status, display)],
@@ -104,37 +103,4 @@ export function statusLines(status: Status, display: Display): string[] {
     titled('Silent hosts', silentHostLines(status, now)),
     titled('Board', boardTable(status.board, display)),
   );
-}
-
-/** The kinds of wait that sessions are stopped at. */
-function kindsOfWait({ sessions }: Status): string {
-  const kinds = sessions
-    .filter(isOwnAsk)
-    .flatMap(({ dialogs, wait }) => (wait?.type === 'turn' ? ['question'] : dialogs.map(({ type }): string => type)));
-  return [...new Set(kinds)].map((kind) => plural(kinds.filter((each) => each === kind).length, kind)).join(', ');
-}
-
-/** One line for a tmux status bar. */
-export function shortLine(status: Status): string {
-  if (status.storeMissing) return 'needs: store missing';
-  const { sessions, columns, needsYou, unreadable, filter } = status;
-  const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;
-  const split = columns.filter(({ count }) => count > 0).map(({ name, count }) => `${count} ${name}`);
-  const spot = status.blindSpots.find(({ cause }) => filter || !COUNTED.includes(cause));
-  const busy = workingMarkOf(sessions);
-  const parts = [
-    filter ? `${filter.project}${needsYou === 0 ? ': no asks' : ''}` : status.allClear && 'all clear',
-    needsYou > 0 &&
-      `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
-    kindsOfWait(status),
-    status.defaulted.length > 0 && tookTheirDefault(status.defaulted.length),
-    filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
-    status.snoozed.length > 0 && `${status.snoozed.length} snoozed`,
-    count(['errored']) > 0 && `${count(['errored'])} errored`,
-    sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
-    unreadable.length > 0 && `${unreadable.length} unreadable`,
-    spot && `${CAUSES[spot.cause]}: ${spot.mend}`,
-    busy && `${count(['working', 'on-its-work'])} working${busy === 'on-its-work' ? ` ${MARK_SIGNS[busy]}` : ''}`,
-  ];
-  return forTmux(parts.filter(Boolean).join(' · '));
 }

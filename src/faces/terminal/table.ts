@@ -1,3 +1,4 @@
+import type { Display } from './colours';
 import { truncate, widthOf } from './text';
 
 export interface TableColumn<Row> {
@@ -50,4 +51,14 @@ export function table<Row>(columns: readonly TableColumn<Row>[], rows: readonly 
       .join(' '.repeat(GAP))
       .trimEnd(),
   );
+}
+
+/** As `table`, with the line of headings dimmed. */
+export function headedTable<Row>(
+  columns: readonly TableColumn<Row>[],
+  rows: readonly Row[],
+  { colours, width }: Pick<Display, 'colours' | 'width'>,
+): string[] {
+  const [heading = '', ...lines] = table(columns, rows, width);
+  return [colours.dim(heading), ...lines];
 }

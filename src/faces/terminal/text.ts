@@ -1,3 +1,4 @@
+import { unicodeEscape } from '../../domain/text/escaped';
 import { clustersOf, ESCAPE } from './clusters';
 
 const NOT_PLAIN = /[^ -~]/;
@@ -9,10 +10,7 @@ const NEVER_STARTS_A_LINE = '、。，．！？：；）」』】';
 
 function spell(character: string): string {
   const code = character.charCodeAt(0);
-  return (
-    NAMED[character] ??
-    (code > 0xff ? `\\u${code.toString(16).padStart(4, '0')}` : `\\x${code.toString(16).padStart(2, '0')}`)
-  );
+  return NAMED[character] ?? (code > 0xff ? unicodeEscape(character) : `\\x${code.toString(16).padStart(2, '0')}`);
 }
 
 /** Someone else's text as one line that cannot move the cursor, recolour the screen or reorder what follows. */
@@ -60,6 +58,11 @@ export function padEnd(text: string, width: number): string {
 
 export function padStart(text: string, width: number): string {
   return padding(text, width) + text;
+}
+
+/** Cut or padded to exactly this width. */
+export function cell(text: string, width: number): string {
+  return padEnd(truncate(text, width), width);
 }
 
 function wrapLine(text: string, width: number): string[] {

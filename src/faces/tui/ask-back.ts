@@ -1,10 +1,11 @@
-import type { Context } from '../../app/context/context';
 import { commentOnNeed } from '../../app/needs/comment';
 import type { NeedView } from '../../domain/needs/view';
+import { askedBackWords } from '../words/done';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
 import { asksIn } from './rows';
 import { select } from './selection';
+import type { Services } from './services';
 import { type State, type Step, say, withNote } from './state';
 
 /** A note that was begun becomes the question: the person may have pressed `m` first. */
@@ -15,16 +16,12 @@ export function askingBack(state: State, need: NeedView): Step {
 export function askBack(
   state: State,
   { need, text }: { need: NeedView; text: string },
-  { context, refreshed }: { context: Context; refreshed(state: State): State },
+  { context, refreshed }: Services,
 ): State {
   commentOnNeed(context, need, text);
   // Move on first, to the row that was next: this one is about to move down.
   const asks = asksIn(state.panels);
   const at = asks.findIndex(({ id }) => id === state.selected.id);
   const next = refreshed(select(withNote({ ...state, entry: undefined }, need, ''), asks[at + 1] ?? asks[at - 1]));
-  return say(
-    { ...next, guard: notBefore(next.guard, performance.now() + GLANCE_MS) },
-    'done',
-    `Asked back. It stays open, and takes no default: ${need.title}`,
-  );
+  return say({ ...next, guard: notBefore(next.guard, performance.now() + GLANCE_MS) }, 'done', askedBackWords(need));
 }

@@ -10,9 +10,11 @@ import { stateLines } from '../terminal/dialog-lines';
 import { flowed, prose } from '../terminal/layout';
 import { paintMark } from '../terminal/session-table';
 import { visible } from '../terminal/text';
+import { notAnswerableWords } from '../words/dialogs';
 import { errorLines } from '../words/errors';
+import { headlineOf } from '../words/headline';
 import { ageOf, withBranch } from '../words/needs';
-import { explain, gistOf, headlineOf, MARK_WORDS, waitWord } from '../words/sessions';
+import { explain, gistOf, MARK_WORDS, waitWord } from '../words/sessions';
 import { usageParts } from '../words/usage';
 import { dialogDetail } from './draw-dialog';
 import { pastLines } from './draw-history';
@@ -55,9 +57,7 @@ function sessionParts(session: SessionRow, { colours, width, now }: Display): st
     say(meaning),
     say(message),
     (wait?.options ?? []).flatMap((option) => prose(`- ${option}`, width)),
-    ...session.dialogs.map(({ id, why }) =>
-      say(id === null && why ? sentence(`It cannot be answered from here: ${why}`) : ''),
-    ),
+    ...session.dialogs.map(({ id, why }) => say(id === null && why ? notAnswerableWords(why) : '')),
     say(foldedInto ? `It waits for your ruling on ${foldedInto}.` : wait && whereToAnswer).map(colours.cyan),
     say(`${session.cwd} · session ${session.id}`).map(colours.dim),
   ];

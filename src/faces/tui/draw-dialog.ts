@@ -3,24 +3,23 @@ import type { DialogView } from '../../domain/dialogs/view';
 import type { SessionRow } from '../../domain/sessions/rows';
 import type { Display } from '../terminal/colours';
 import { askedParts, stateLines } from '../terminal/dialog-lines';
-import { flowed, prose, sections } from '../terminal/layout';
+import { flowed, folded, prose, sections } from '../terminal/layout';
 import { whereOf } from '../terminal/session-table';
 import { visible } from '../terminal/text';
 import { dialogChoicesOf, OPTION_KEYS } from '../words/dialog-choices';
 import { ageOf, withBranch } from '../words/needs';
-import { folded } from './draw-need';
 import { type Draft, isPicked, labelsAt } from './form';
+import { frameCache } from './frame-cache';
 import { draftOf } from './press-dialog';
 import type { State } from './state';
 
-let lastAsked = { of: '', lines: [] as string[] };
+const cached = frameCache<string[]>();
 
-/** Cached between frames, as it may be long. A dialog's id stands for its content. */
 function askedLines(dialog: DialogView, display: Display): string[] {
-  const of = `${dialog.id} ${display.width}`;
-  if (lastAsked.of !== of)
-    lastAsked = { of, lines: sections(...askedParts(dialog, display)).flatMap((line) => folded(line, display)) };
-  return lastAsked.lines;
+  // A dialog's id is a hash of its content.
+  return cached([dialog.id, display.width], () =>
+    sections(...askedParts(dialog, display)).flatMap((line) => folded(line, display)),
+  );
 }
 
 function questionLines(

@@ -2,15 +2,14 @@ import { stripVTControlCharacters } from 'node:util';
 import type { HistoryEntry } from '../../domain/history/entries';
 import type { Display } from '../terminal/colours';
 import { prose } from '../terminal/layout';
-import { padEnd, truncate, visible } from '../terminal/text';
+import { cell, truncate, visible } from '../terminal/text';
 import { accountOf, outcomeOf, whenOf, whoseOf } from '../words/history';
 import { rowsIn } from './rows';
 import type { State } from './state';
 
 function pastText(entry: HistoryEntry, { colours }: Display): string {
-  const cell = (text: string, width: number): string => padEnd(truncate(visible(text), width), width);
-  const what = cell(`${entry.status === 'defaulted' ? 'default: ' : ''}${outcomeOf(entry)}`, 20);
-  const whose = colours.dim(cell(entry.project ?? entry.host, 10));
+  const what = cell(visible(`${entry.status === 'defaulted' ? 'default: ' : ''}${outcomeOf(entry)}`), 20);
+  const whose = colours.dim(cell(visible(entry.project ?? entry.host), 10));
   const paint = entry.isNewDefault ? colours.yellow : colours.cyan;
   return `${colours.dim(whenOf(entry).slice(5))} ${whose} ${paint(what)} ${visible(entry.title)}`;
 }
@@ -33,7 +32,7 @@ export function historyList(state: State, display: Display, room: number): { lin
     const nothing = type === 'gone' ? 'gone' : state.search ? 'Nothing matches.' : 'The history is empty.';
     const text = past ? pastText(past, display) : colours.dim(nothing);
     if (id !== state.selected.id) return truncate(`  ${text}`, width);
-    return colours.inverse(padEnd(truncate(`> ${stripVTControlCharacters(text)}`, width), width));
+    return colours.inverse(cell(`> ${stripVTControlCharacters(text)}`, width));
   });
   const below = rows.length - top - room;
   const more = below > 0 ? colours.dim(`  ↓${below}${state.history?.read?.hasMore ? '+' : ''} more`) : '';

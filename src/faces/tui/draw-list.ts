@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Mark } from '../../domain/sessions/mark';
 import type { Display } from '../terminal/colours';
 import { paintMark } from '../terminal/session-table';
-import { truncate, visible, widthOf } from '../terminal/text';
+import { cell, truncate, visible, widthOf } from '../terminal/text';
 import { MARK_WORDS } from '../words/sessions';
-import { cell, hostFacts, rowText, signOf, titleOf } from './draw-row';
+import { hostFacts, rowText, signOf, titleOf } from './draw-row';
 import { type Panel, panelWith, type Row } from './rows';
 import type { State } from './state';
 

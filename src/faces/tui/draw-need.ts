@@ -3,32 +3,15 @@ import type { NeedView } from '../../domain/needs/view';
 import { nameFrom } from '../../domain/text/words';
 import { amendmentLines } from '../terminal/amendment-lines';
 import { attachmentLines } from '../terminal/attachment-lines';
-import { clustersOf, ESCAPE } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
-import { flowed, prose } from '../terminal/layout';
+import { flowed, folded, prose } from '../terminal/layout';
 import { earlierLines, evidenceLines, evidenceWarning, notPlainLines, rulingLines } from '../terminal/need-lines';
 import { paintImpact, paintState } from '../terminal/need-table';
-import { truncate, visible, widthOf } from '../terminal/text';
+import { truncate, visible } from '../terminal/text';
 import { commentLines, threadLines } from '../terminal/thread-lines';
 import { type Choice, choicesOf } from '../words/choices';
 import { ageOf, OVERDUE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
-
-/** Wraps a long line, keeping its colour. Cutting it off would hide evidence. */
-export function folded(line: string, { colours, width }: Display): string[] {
-  if (line.length <= width / 2 || widthOf(line) <= width) return [line];
-  const lines: string[] = [];
-  let [text, used, colour] = ['', 0, ''];
-  for (const cluster of clustersOf(line)) {
-    if (cluster.text.startsWith(ESCAPE)) colour = cluster.text;
-    if (used + cluster.width > width && used > 1) {
-      lines.push(text);
-      [text, used] = [`${colours.dim('↪')}${colour}`, 1];
-    }
-    text += cluster.text;
-    used += cluster.width;
-  }
-  return [...lines, text];
-}
+import { frameCache } from './frame-cache';
 
 export interface Diff {
   lines: string[];
@@ -45,20 +28,12 @@ function diffOf(need: NeedView, display: Display): Diff {
   return { lines: lines.flat(), lead: isNameOneLine ? lines.slice(1, 1 + changedAt).flat().length : 0 };
 }
 
-let lastDiff = { of: '', diff: { lines: [], lead: 0 } as Diff };
+const cached = frameCache<Diff>();
 
-/** Cached between frames, as a diff may be 4 MiB. */
 export function drawnDiff(need: NeedView, display: Display): Diff {
-  const of = JSON.stringify([
-    need.digest,
-    need.ruling?.only,
-    need.pane.cwd,
-    need.evidence.links,
-    display.width,
-    display.colours.isColorSupported,
-  ]);
-  if (lastDiff.of !== of) lastDiff = { of, diff: diffOf(need, display) };
-  return lastDiff.diff;
+  const { digest, ruling, pane, evidence } = need;
+  const key = [digest, ruling?.only, pane.cwd, evidence.links, display.width, display.colours.isColorSupported];
+  return cached(key, () => diffOf(need, display));
 }
 
 function factLines(need: NeedView, { colours, width, now }: Display): string[] {

@@ -2,11 +2,11 @@ import { diffLines } from '../../domain/evidence/lines';
 import { nameFrom } from '../../domain/text/words';
 import type { Display } from '../terminal/colours';
 import { fileLines, paintedDiff } from '../terminal/diff-lines';
-import { flowed, prose } from '../terminal/layout';
+import { flowed, folded, prose } from '../terminal/layout';
 import { evidenceWarning } from '../terminal/need-lines';
 import { fileWords } from '../words/files';
 import type { Detail } from './draw-detail';
-import { folded } from './draw-need';
+import { frameCache } from './frame-cache';
 import type { Picking, Piece } from './state';
 
 /** How many pieces on each side of the one shown are in the strip. */
@@ -24,18 +24,13 @@ function pieceLines({ need }: Picking, { path, hunk, of }: Piece, { colours, wid
   ];
 }
 
-let lastDrawn = { of: '', lines: [] as string[] };
+const cached = frameCache<string[]>();
 
-/** Cached between frames, as a diff may be 4 MiB. */
 function drawnPiece(picking: Picking, display: Display): string[] {
   const { need, pieces, at } = picking;
-  const of = JSON.stringify([need.id, need.digest, at, display.width]);
-  if (lastDrawn.of !== of)
-    lastDrawn = {
-      of,
-      lines: pieceLines(picking, pieces[at] as Piece, display).flatMap((line) => folded(line, display)),
-    };
-  return lastDrawn.lines;
+  return cached([need.id, need.digest, at, display.width], () =>
+    pieceLines(picking, pieces[at] as Piece, display).flatMap((line) => folded(line, display)),
+  );
 }
 
 function stripOf({ pieces, at }: Picking, { colours }: Display): string {

@@ -6,7 +6,7 @@ import { inOneLine } from '../terminal/board-table';
 import type { Display } from '../terminal/colours';
 import { paintState } from '../terminal/need-table';
 import { MARK_SIGNS, paintMark, whereOf } from '../terminal/session-table';
-import { padEnd, padStart, truncate, visible } from '../terminal/text';
+import { cell, padEnd, padStart, visible } from '../terminal/text';
 import { dialogGist } from '../words/dialogs';
 import { ageOf, stateOf } from '../words/needs';
 import { describeQuota, explain, MARK_WORDS, waitWord } from '../words/sessions';
@@ -22,10 +22,6 @@ const WITH_AGE = 70;
 const WITH_KIND = 86;
 /** A board line may be 256 KiB, so only its start is drawn. */
 const MOST_VALUE = 400;
-
-export function cell(text: string, width: number): string {
-  return padEnd(truncate(text, width), width);
-}
 
 export function signOf(mark: Mark, now: number): string {
   return mark === 'working' ? SPINNER.charAt(Math.floor(now / SPIN_MS) % SPINNER.length) : MARK_SIGNS[mark];

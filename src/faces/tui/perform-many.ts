@@ -1,15 +1,13 @@
-import type { Context } from '../../app/context/context';
 import { holdNeed } from '../../app/needs/rule';
 import { type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
 import { asNeedsError } from '../../domain/errors';
 import { overruledWarning } from '../../domain/evidence/overruled';
 import type { NeedView } from '../../domain/needs/view';
-import { undoneWords } from '../words/needs';
+import { tookRecommendationWords, undoneWords } from '../words/done';
 import { needRowId } from './rows';
 import { movedOn, revealed } from './selection';
+import type { Services } from './services';
 import { MOST_MESSAGE_LINES, type RuledAtOnce, type State, say, withNote } from './state';
-
-type Refreshed = (state: State) => State;
 
 function fitted(lines: string[]): string[] {
   const kept = MOST_MESSAGE_LINES - 1;
@@ -21,13 +19,13 @@ function reportOf({ ruled, leftOut }: RuledMany): string[] {
   const labelOf = ({ options, recommendation }: NeedView): string | undefined =>
     options.find(({ key }) => key === recommendation)?.label;
   return fitted([
-    `Took the recommendation on ${ruled.length} of ${ruled.length + leftOut.length}.`,
+    tookRecommendationWords(ruled.length, ruled.length + leftOut.length),
     ...leftOut.map(({ id, title, reason }) => `Left out, as ${reason}: ${title || id}`),
     ...ruled.map((view) => `Ruled “${labelOf(view)}”: ${view.title}`),
   ]);
 }
 
-export function ruleMarked(state: State, context: Context, refreshed: Refreshed): State {
+export function ruleMarked(state: State, { context, refreshed }: Services): State {
   const listed = (state.marked ?? []).map((need) => ({ need, digest: need.digest, note: state.notes[need.id] }));
   const result = ruleRecommended(context, listed);
   const { ruled, leftOut } = result;
@@ -42,7 +40,7 @@ export function ruleMarked(state: State, context: Context, refreshed: Refreshed)
 }
 
 /** Holds each again. One that cannot be held stops no other. */
-export function undoMany(before: State, { ruled }: RuledAtOnce, context: Context, refreshed: Refreshed): State {
+export function undoMany(before: State, { ruled }: RuledAtOnce, { context, refreshed }: Services): State {
   let state = before;
   const undone: NeedView[] = [];
   const warnings: string[] = [];

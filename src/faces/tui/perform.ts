@@ -1,4 +1,4 @@
-import { dropLine, lineToWrite, putLine } from '../../app/board/write';
+import { lineToWrite } from '../../app/board/write';
 import type { Context } from '../../app/context/context';
 import { answerDialog } from '../../app/dialogs/answer';
 import { setAway } from '../../app/dialogs/away';
@@ -6,36 +6,30 @@ import { openAttachments } from '../../app/needs/open-attachments';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { clearReply, replyToSession } from '../../app/replies/reply';
 import { dismissSession } from '../../app/status/dismiss';
-import { type Jumped, jumpTo } from '../../app/status/jump';
-import type { Item } from '../../domain/board/line';
+import { jumpTo } from '../../app/status/jump';
 import { describeAnswer } from '../../domain/dialogs/answer';
 import { Refused } from '../../domain/errors';
 import { overruledWarning } from '../../domain/evidence/overruled';
 import { sentence } from '../../domain/text/words';
 import { whereOf } from '../terminal/session-table';
-import { awayWords } from '../words/dialogs';
-import { choseStaleDiff, EVIDENCE_WORDS } from '../words/needs';
+import { awayWords, sentWords } from '../words/dialogs';
+import { HELD, ruledWords, UNDONE } from '../words/done';
+import { warningAfterRuling } from '../words/needs';
 import { releaseWords } from '../words/snooze';
 import { askBack } from './ask-back';
 import { titleOf } from './draw-row';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
+import { dropShownLine, putBack, saveLine } from './perform-board';
 import { ruleMarked, undoMany } from './perform-many';
-import { lineRowId, needRowId } from './rows';
+import { needRowId } from './rows';
 import { movedOn, revealed, stayedInAsks } from './selection';
+import type { Services } from './services';
 import { performSnooze } from './snooze';
-import { type Effect, type LineRef, type PressedAnswer, type PressedRuling, type State, say, withNote } from './state';
+import { type Effect, type PressedAnswer, type PressedRuling, type State, say, withNote } from './state';
 
 /** How many answers are watched for a sign that the pane was first. */
 const MOST_FOLLOWED = 20;
-
-export interface Services {
-  context: Context;
-  /** Reads the status again after our own write. */
-  refreshed(state: State): State;
-  /** Runs something that may want the terminal for itself. */
-  attached(work: () => Jumped): Jumped;
-}
 
 function rule(state: State, ruling: PressedRuling, { context, refreshed }: Services): State {
   const { need, choice, note, only } = ruling;
@@ -48,11 +42,13 @@ function rule(state: State, ruling: PressedRuling, { context, refreshed }: Servi
   });
   const marked = state.marked?.filter(({ id }) => id !== need.id);
   const next = movedOn(refreshed(withNote({ ...state, marked, picking: undefined }, need, '')), performance.now());
-  const said = choice
-    ? `Ruled “${choice.option.label}”${view.ruling?.only ? ' in part' : ''}${note && ' with your note'}`
-    : 'Answered in words';
-  const warning = choseStaleDiff(view) ? EVIDENCE_WORDS.stale : overruledWarning(view);
-  const lines = [`${said}: ${need.title}`, ...(warning ? [warning] : []), ...(view.notWoken ? [view.notWoken] : [])];
+
+  const warning = warningAfterRuling(view);
+  const lines = [
+    ruledWords(view, choice?.option.label),
+    ...(warning ? [warning] : []),
+    ...(view.notWoken ? [view.notWoken] : []),
+  ];
   return say({ ...next, undoable: [...state.undoable, ruling] }, warning ? 'note' : 'done', ...lines);
 }
 
@@ -62,7 +58,7 @@ function answer(state: State, { dialog, input }: PressedAnswer, { context, refre
   const said = sentence(describeAnswer(done, { ...done.answer, note: '' })).slice(0, -1);
   const lines = [
     `${said}${done.answer.note && ' with your note'}${done.type === 'form' ? '' : `: ${titleOf(state.selected)}`}`,
-    ...(done.status === 'sent' ? [`It counts once it reaches ${done.host}, unless the pane is first.`] : []),
+    ...(done.status === 'sent' ? [sentWords(done)] : []),
   ];
   return say(
     {
@@ -79,7 +75,7 @@ function undoRuling(state: State, { need, note }: PressedRuling, { context, refr
   const { view } = holdNeed(context, need, { digest: need.digest });
   const back = revealed(refreshed(withNote(state, need, note)), needRowId(need.id));
   const lines = [
-    'Undone. It is open again, and held: it takes no default.',
+    UNDONE,
     view.seenAt !== need.seenAt && 'The agent had already seen your ruling. Press o to tell it in its pane.',
     overruledWarning(view) ?? false,
   ].filter((line) => typeof line === 'string');
@@ -92,7 +88,7 @@ function undo(before: State, services: Services): State {
   if (!last) return say(before, 'note', 'Nothing to undo since the inbox opened. `needs hold ID` undoes any ruling.');
   const state = { ...before, undoable: before.undoable.slice(0, -1) };
   if (last.type === 'answer') return say(state, 'note', 'Not undone: an answer to a dialog cannot be taken back.');
-  if (last.type === 'ruled-at-once') return undoMany(state, last, services.context, services.refreshed);
+  if (last.type === 'ruled-at-once') return undoMany(state, last, services);
   try {
     return last.type === 'rule' ? undoRuling(state, last, services) : putBack(state, last.line, services);
   } catch (error) {
@@ -100,33 +96,6 @@ function undo(before: State, services: Services): State {
     if (error instanceof Refused) return say(state, 'trouble', `Not undone. ${error.message}`);
     throw error;
   }
-}
-
-function putBack(state: State, line: Item & LineRef, services: Services): State {
-  const { board, item } = lineToWrite(services.context, line);
-  if (item) return say(state, 'trouble', `Not undone: the board has a new line “${line.key}”.`);
-  putLine(board, line.key, line.value, line);
-  return say(revealed(services.refreshed(state), lineRowId(board.name, line.key)), 'done', `Put back “${line.key}”.`);
-}
-
-function put(state: State, { line, value, base }: Effect & { type: 'put-line' }, services: Services): State {
-  const { board } = lineToWrite(services.context, line);
-  const item = putLine(board, line.key, value, { base });
-  const next = revealed(services.refreshed({ ...state, entry: undefined }), lineRowId(board.name, line.key));
-  return say(
-    next,
-    'done',
-    `Wrote “${line.key}”${item.value === value ? '' : ', merged with what had changed meanwhile'}.`,
-  );
-}
-
-function drop(state: State, { line }: Effect & { type: 'drop-line' | 'ask-to-drop' }, services: Services): State {
-  const { board, item } = lineToWrite(services.context, line);
-  if (item?.revision !== line.revision)
-    return say(state, 'trouble', 'Not dropped: the line has changed since it was shown.');
-  dropLine(board, line.key, line.revision);
-  const next = movedOn(services.refreshed(state), performance.now());
-  return say({ ...next, undoable: [...state.undoable, { type: 'drop-line', line }] }, 'done', `Dropped “${line.key}”.`);
 }
 
 /** A popup has tmux but no pane of its own, and would cover the pane that the person wants. */
@@ -141,7 +110,7 @@ export function perform(state: State, effect: Effect, services: Services): State
     case 'rule':
       return rule(state, effect, services);
     case 'rule-marked':
-      return ruleMarked(state, context, refreshed);
+      return ruleMarked(state, services);
     case 'answer':
       return answer(state, effect, services);
     case 'reply': {
@@ -165,7 +134,7 @@ export function perform(state: State, effect: Effect, services: Services): State
       const { view } = holdNeed(context, need, { note, digest: need.digest, release });
       const next = refreshed(withNote(state, need, ''));
       if (release) return say(next, 'done', releaseWords(view, context.now()));
-      return say(next, 'done', 'Held: it stays open until you rule, and takes no default.');
+      return say(next, 'done', HELD);
     }
     case 'open-attachments':
       return say(state, 'note', ...openAttachments(context, effect.need));
@@ -189,11 +158,11 @@ export function perform(state: State, effect: Effect, services: Services): State
       return { ...state, entry: { type: 'line-value', line: effect.line, base: item?.value ?? '', field } };
     }
     case 'put-line':
-      return put(state, effect, services);
+      return saveLine(state, effect, services);
     case 'ask-to-drop':
       lineToWrite(context, effect.line);
       return { ...state, question: { type: 'drop', line: effect.line } };
     case 'drop-line':
-      return drop(state, effect, services);
+      return dropShownLine(state, effect, services);
   }
 }

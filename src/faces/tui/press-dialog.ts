@@ -1,8 +1,8 @@
 import type { AnswerInput } from '../../domain/dialogs/answer';
 import { allowNeedsConfirmation, type DialogView } from '../../domain/dialogs/view';
-import { plural, sentence } from '../../domain/text/words';
+import { plural } from '../../domain/text/words';
 import { dialogChoicesOf, OPTION_KEYS } from '../words/dialog-choices';
-import { TOO_LARGE } from '../words/dialogs';
+import { notAnswerableWords, TOO_LARGE } from '../words/dialogs';
 import { fieldOf } from './field';
 import { answered, type Draft, EMPTY_DRAFT, isPicked, toggled } from './form';
 import { guarded, tooQuick } from './guard';
@@ -79,7 +79,7 @@ export function pressOnDialog(state: State, dialog: DialogView, key: Key): Step 
 }
 
 export function whyKeyIsUnused(dialog: DialogView): string {
-  if (dialog.why) return `${sentence(`It cannot be answered from here: ${dialog.why}`)} Press o for its pane.`;
+  if (dialog.why) return `${notAnswerableWords(dialog.why)} Press o for its pane.`;
   if (dialog.tooLarge) return TOO_LARGE;
   if (dialog.type === 'form') return 'A digit picks an option, t types an answer, y sends the form and n declines it.';
   return `This ${dialog.type} takes ${dialogChoicesOf(dialog)

@@ -8,6 +8,7 @@ import { by } from '../../domain/order';
 import { groupedByProject, projectKey, projectOf } from '../../domain/projects';
 import type { DialogRow } from '../../domain/sessions/dialogs';
 import { CAUSES } from '../../domain/sessions/fleet';
+import { isListedByDialogs, otherSessions, textsOfSession } from '../../domain/sessions/listing';
 import type { ReplyRow } from '../../domain/sessions/replies';
 import type { Status } from '../../domain/sessions/roll-up';
 import { isOwnAsk, type SessionRow } from '../../domain/sessions/rows';
@@ -88,7 +89,7 @@ function dialogRows(session: SessionRow): Row[] {
 /** A row for each dialog, and the session's own for a wait that they do not cover. */
 function waitRows(session: SessionRow): Row[] {
   const rows = dialogRows(session);
-  return rows.length > 0 && rows.length === session.dialogs.length ? rows : [...rows, sessionRow(session)];
+  return isListedByDialogs(session) ? rows : [...rows, sessionRow(session)];
 }
 
 function matches(row: Row, search: string): boolean {
@@ -97,8 +98,7 @@ function matches(row: Row, search: string): boolean {
   if (row.type === 'line') return has(row.line.board, row.line.key, row.line.value, row.line.about);
   if (row.type === 'reply') return has(row.reply.text, row.reply.sessionId, row.reply.host);
   if (row.type !== 'session' && row.type !== 'dialog') return true;
-  const { id, host, agent, loc, cwd, mark, message, project, branch } = row.session;
-  return has(id, host, agent, loc, cwd, project, branch, mark, row.type === 'dialog' ? row.dialog.text : message);
+  return has(...textsOfSession(row.session, row.type === 'dialog' ? row.dialog : undefined));
 }
 
 function panel(type: Panel['type'], name: string, rows: Row[]): Panel {
@@ -130,7 +130,7 @@ function otherPanels({ sessions, board, hosts, quota, blindSpots, replies, snooz
         lines: [message, '', `To mend it: ${mend}`],
       };
     });
-  const others = sessions.filter((session) => !isOwnAsk(session) && !session.snoozedUntil);
+  const others = otherSessions(sessions);
   const snoozedRows = snoozed.flatMap((row): Row[] =>
     row.type === 'need' ? [{ id: needRowId(row.id), type: 'need', need: row }] : waitRows(row),
   );

@@ -1,4 +1,3 @@
-import type { Context } from '../../app/context/context';
 import { snoozeNeed } from '../../app/needs/snooze';
 import { snoozeSession } from '../../app/status/snooze';
 import { snoozeWords } from '../words/snooze';
@@ -6,6 +5,7 @@ import { fieldOf } from './field';
 import { guarded } from './guard';
 import type { Key } from './keyboard';
 import { stayedInAsks } from './selection';
+import type { Services } from './services';
 import { hint, type Snoozable, type SnoozeEffect, type State, type Step, say } from './state';
 
 /** Asks until when, or wakes what is snoozed. */
@@ -15,11 +15,7 @@ export function pressSnooze(state: State, about: Snoozable, key: Key): Step {
   return { state: { ...state, entry: { type: 'snooze', about, field: fieldOf('') } } };
 }
 
-export function performSnooze(
-  state: State,
-  { about, until }: SnoozeEffect,
-  { context, refreshed }: { context: Context; refreshed(state: State): State },
-): State {
+export function performSnooze(state: State, { about, until }: SnoozeEffect, { context, refreshed }: Services): State {
   const options = { until, clear: until === undefined };
   const row =
     'mark' in about

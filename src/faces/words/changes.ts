@@ -1,4 +1,5 @@
-import type { AskChange } from '../../../schemas/need';
+import type { AskChange, Need } from '../../../schemas/need';
+import { ageOf } from './needs';
 
 const NAMES: Record<string, string> = { decideBy: 'deadline', applyOn: "diff's option" };
 const MOST_CHARACTERS = 240;
@@ -22,7 +23,7 @@ export function linesChanged(from: string, to: string): { gone: string[]; come: 
 }
 
 /** The new value is not repeated in full: it is in the ask beside these words. */
-export function changeWords({ field, from, to }: AskChange): string {
+function changeWords({ field, from, to }: AskChange): string {
   const name = fieldName(field);
   if (from === to) return `${name}: replaced`;
   if (from === '') return `${name}: added`;
@@ -30,4 +31,15 @@ export function changeWords({ field, from, to }: AskChange): string {
   const { gone, come } = linesChanged(from, to);
   if (gone.length === 0) return come.length > 0 ? `${name}: added ${quoted(come.join('\n'))}` : `${name}: reordered`;
   return `${name}: was ${quoted(gone.join('\n'))}${come.length > 0 && to.length <= 32 ? `, now ${quoted(to)}` : ''}`;
+}
+
+/** When the ask was amended, and the last change of each field. */
+export function amendmentWords(
+  { at, count, changes }: NonNullable<Need['amended']>,
+  now: number,
+): { heading: string; lines: string[] } {
+  return {
+    heading: `Amended${count > 1 ? ` ${count} times, last` : ''} ${ageOf(at, now)} ago`,
+    lines: changes.map((change) => changeWords(change) + (change.at === at ? '' : ` (${ageOf(change.at, now)} ago)`)),
+  };
 }

@@ -19,6 +19,11 @@ export function notAnswerableWords(why: string): string {
   return sentence(`It cannot be answered from here: ${why}`);
 }
 
+/** For an answer that is on its way to the dialog's host. */
+export function sentWords({ host }: DialogView): string {
+  return `It counts once it reaches ${host}, unless the pane is first.`;
+}
+
 /** What has become of it, or why it cannot be answered. Empty while it can be. */
 export function dialogStateWords({ outcome, why, status, type }: DialogView): string {
   const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);

@@ -1,5 +1,5 @@
 import type { Added } from '../../app/needs/draft-need';
-import { overruledWarning } from '../../domain/evidence/overruled';
+import { choseStaleDiff, overruledWarning } from '../../domain/evidence/overruled';
 import type { EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
 import { formatDuration } from '../../domain/text/duration';
@@ -65,9 +65,9 @@ export function evidenceWords(need: NeedView): string {
   return overruledWarning(need) ?? (need.ruling?.only ? words.replace('The diff', 'The part that was taken') : words);
 }
 
-/** The person chose the diff, and it can no longer be applied. */
-export function choseStaleDiff({ evidenceState, ruling, applyOn }: NeedView): boolean {
-  return evidenceState === 'stale' && ruling?.key === applyOn;
+/** What the person must be told of the diff, once they have ruled. */
+export function warningAfterRuling(need: NeedView): string | undefined {
+  return choseStaleDiff(need) ? EVIDENCE_WORDS.stale : overruledWarning(need);
 }
 
 export function optionTags(need: NeedRow, key: string): string[] {
@@ -100,8 +100,4 @@ export function derivedLines({ view, risk, declaredKind, isRepeat, isAmendment }
           ? 'Optional, but the person has asked back, so it takes no default.'
           : `Optional: takes the default ${view.default} at ${view.defaultAt}, in ${left}.`,
   ].filter((line) => typeof line === 'string');
-}
-
-export function undoneWords(undone: number, ruled: number): string {
-  return `Undone ${undone} of ${ruled}. Each is open again, and held: it takes no default.`;
 }

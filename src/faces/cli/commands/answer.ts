@@ -4,6 +4,7 @@ import { checkedArguments } from '../../../domain/shape/validate';
 import { isMapping } from '../../../domain/shape/values';
 import { sentence } from '../../../domain/text/words';
 import { visibleLines } from '../../terminal/text';
+import { sentWords } from '../../words/dialogs';
 import { collect, type Define, example } from '../define';
 
 interface Flags {
@@ -41,9 +42,7 @@ export const define: Define = (command, cli) => {
       });
       cli.report(answerDialog(cli.context(), id, input), (dialog) => [
         ...visibleLines(sentence(`${dialog.id}: ${describeAnswer(dialog, dialog.answer)}`)),
-        ...(dialog.status === 'sent'
-          ? visibleLines(`It counts once it reaches ${dialog.host}, unless the pane is first.`)
-          : []),
+        ...(dialog.status === 'sent' ? visibleLines(sentWords(dialog)) : []),
         ...(dialog.answer.always ? (dialog.always ?? []) : []).flatMap((grant) => visibleLines(`  ${grant}`)),
       ]);
     });

@@ -1,6 +1,6 @@
 import { type Settings, settingsInForce } from '../../../app/startup/settings';
 import type { Display } from '../../terminal/colours';
-import { type TableColumn, table } from '../../terminal/table';
+import { headedTable, type TableColumn } from '../../terminal/table';
 import { visible } from '../../terminal/text';
 import { type Define, example } from '../define';
 
@@ -12,10 +12,10 @@ function draw({ file, fileExists, caller, settings }: Settings, { colours }: Dis
     { heading: 'FROM', text: ([, { source }]) => source, paint: colours.dim },
     { heading: 'VALUE', text: ([, { value }]) => visible(typeof value === 'string' ? value : JSON.stringify(value)) },
   ];
-  const [heading = '', ...lines] = table(columns, Object.entries(settings), Number.POSITIVE_INFINITY);
+  const lines = headedTable(columns, Object.entries(settings), { colours, width: Number.POSITIVE_INFINITY });
   const who = caller.role === 'person' ? 'the person' : `an agent, session ${caller.sessionId || 'unknown'}`;
   const head = [`Config: ${file}${fileExists ? '' : ' (not there, so the defaults hold)'}`, `Caller: ${who}`];
-  return [...head.map(visible), '', colours.dim(heading), ...lines];
+  return [...head.map(visible), '', ...lines];
 }
 
 export const define: Define = (command, cli) => {

@@ -1,4 +1,5 @@
 import { revertNeed } from '../../../app/needs/apply';
+import { isDiffChosen } from '../../../domain/evidence/overruled';
 import { visible } from '../../terminal/text';
 import { type Define, example, ID_HELP } from '../define';
 
@@ -10,8 +11,8 @@ export const define: Define = (command, cli) => {
       const lines = reverted.changed.map((path) => `Restored ${visible(path)}`);
       const nothing = `The diff of ${reverted.id} is not in the files. Nothing changed.`;
       cli.report(reverted, () => (lines.length > 0 ? lines : [nothing]));
-      if (reverted.status !== 'withdrawn' && reverted.ruling?.key === reverted.applyOn) {
-        const what = reverted.ruling.only ? 'part of the diff' : 'the diff';
+      if (isDiffChosen(reverted)) {
+        const what = reverted.ruling?.only ? 'part of the diff' : 'the diff';
         cli.say(`The ruling still chooses ${what}, so \`needs apply ${reverted.id}\` puts it back.`);
       }
     });

@@ -1,11 +1,10 @@
 import { ruleOnNeed } from '../../../app/needs/rule';
 import { NeedsError } from '../../../domain/errors';
-import { overruledWarning } from '../../../domain/evidence/overruled';
 import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { visible, visibleLines } from '../../terminal/text';
-import { choseStaleDiff, EVIDENCE_WORDS } from '../../words/needs';
+import { warningAfterRuling } from '../../words/needs';
 import { collect, type Define, example, ID_HELP } from '../define';
 
 export const define: Define = (command, cli) => {
@@ -45,7 +44,7 @@ export const define: Define = (command, cli) => {
         const { view, changed } = ruleOnNeed(cli.context(), id, { ...answer, key });
         const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
         cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
-        const warning = choseStaleDiff(view) ? EVIDENCE_WORDS.stale : overruledWarning(view);
+        const warning = warningAfterRuling(view);
         if (warning) cli.say(visible(warning));
         if (view.notWoken) cli.say(view.notWoken);
       },

@@ -1,5 +1,6 @@
 import { fleetStatus } from '../../../app/status/status';
-import { shortLine, statusLines } from '../../terminal/status-lines';
+import { shortLine } from '../../terminal/short-line';
+import { statusLines } from '../../terminal/status-lines';
 import type { Cli } from '../cli';
 import { type Define, example } from '../define';
 import { tellGaps } from '../tell';

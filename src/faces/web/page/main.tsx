@@ -1,6 +1,6 @@
 import { type JSX, render } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { headlineOf } from '../../words/sessions';
+import { headlineOf } from '../../words/headline';
 import { BoardPage } from './board/page';
 import { ConnectionNotices, SignIn } from './connection';
 import { HistoryPage } from './history/page';

@@ -36,8 +36,8 @@ export function useMarkSeen(canWrite: boolean, ...changes: unknown[]): Failure |
   const { write, failure } = useWriter();
   useEffect(() => {
     if (!canWrite) return;
-    const mark = (sightings: IntersectionObserverEntry[]): void => {
-      const cards = sightings.filter(({ intersectionRatio }) => intersectionRatio >= 0.6).map(({ target }) => target);
+    const mark = (observed: IntersectionObserverEntry[]): void => {
+      const cards = observed.filter(({ intersectionRatio }) => intersectionRatio >= 0.6).map(({ target }) => target);
       if (cards.length === 0 || document.hidden) return;
       for (const card of cards) observer.unobserve(card);
       write('history/seen', { ids: cards.map((card) => card.getAttribute('data-unseen')).filter(Boolean) });

@@ -1,8 +1,9 @@
 import type { JSX, RenderableProps } from 'preact';
 import { projectKey } from '../../../../domain/projects';
+import { otherSessions } from '../../../../domain/sessions/listing';
 import type { Mark } from '../../../../domain/sessions/mark';
 import type { Status } from '../../../../domain/sessions/roll-up';
-import { isOwnAsk, workingMarkOf } from '../../../../domain/sessions/rows';
+import { workingMarkOf } from '../../../../domain/sessions/rows';
 import { hasEveryWord } from '../../../../domain/text/words';
 import { describeQuota } from '../../../words/sessions';
 import { PagedList, plain, Tag, type ViewProps } from '../parts';
@@ -133,7 +134,7 @@ function isReplyInView({ text, sessionId, host, project = '' }: ListedReply): bo
 /** What does not need the person now. */
 function Groups(props: Props): JSX.Element {
   const { status, now, canWrite } = props;
-  const others = status.sessions.filter((session) => !isOwnAsk(session) && !session.snoozedUntil);
+  const others = otherSessions(status.sessions);
   const snoozed = status.snoozed.flatMap((row) => (row.type === 'need' ? needItem(row) : waitItems(row)));
   const queued = repliesOf(status).filter((reply) => !reply.why && isReplyInView(reply));
   return (

@@ -4,6 +4,7 @@ import { dialogPath, needPath, sessionPath } from '../../../../domain/notices/pa
 import { by } from '../../../../domain/order';
 import { groupedByProject, isInProject, projectKey, projectOf } from '../../../../domain/projects';
 import type { DialogRow } from '../../../../domain/sessions/dialogs';
+import { isListedByDialogs, textsOfSession } from '../../../../domain/sessions/listing';
 import type { ReplyRow } from '../../../../domain/sessions/replies';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import { isOwnAsk, type SessionRow } from '../../../../domain/sessions/rows';
@@ -40,7 +41,7 @@ function dialogItems(session: SessionRow): Item[] {
 /** An item for each dialog, and the session's own for a wait that they do not cover. */
 export function waitItems(session: SessionRow): Item[] {
   const items = dialogItems(session);
-  return items.length > 0 && items.length === session.dialogs.length ? items : [...items, sessionItem(session)];
+  return isListedByDialogs(session) ? items : [...items, sessionItem(session)];
 }
 
 /** A dismissed session's dialogs still stop it, so they stay in reach. */
@@ -50,8 +51,7 @@ export function sessionItems(session: SessionRow): Item[] {
 
 function textsOf(item: Item): (string | null)[] {
   if (item.type === 'need') return [...textsOfAsk(item.need), item.need.branch ?? null];
-  const { id, host, agent, loc, cwd, project, branch, mark, message } = item.session;
-  return [id, host, agent, loc, cwd, project, branch, mark, item.dialog?.text ?? message];
+  return textsOfSession(item.session, item.dialog);
 }
 
 export function isNarrowed({ search, project }: InboxView): boolean {

@@ -6,7 +6,7 @@ import type { NeedRow, NeedView } from '../../../../domain/needs/view';
 import { needPath } from '../../../../domain/notices/paths';
 import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/bulk';
 import { plural } from '../../../../domain/text/words';
-import { undoneWords } from '../../../words/needs';
+import { tookRecommendationWords, undoneWords } from '../../../words/done';
 import { sayDone } from '../kit/done-bar';
 import { store, stored } from '../kit/storage';
 import { useKept } from '../kit/use-kept';
@@ -101,7 +101,7 @@ export function MarkBar({ marked, setMarked, canWrite }: Marks & { canWrite: boo
     setMarked(undefined);
     setLeftOut(result.leftOut);
     sayDone({
-      text: `Took the recommendation on ${result.ruled.length} of ${needs.length}.`,
+      text: tookRecommendationWords(result.ruled.length, needs.length),
       undoAndTell: result.ruled.length > 0 ? () => holdAgain(result.ruled) : undefined,
     });
   };

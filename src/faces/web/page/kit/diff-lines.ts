@@ -1,5 +1,6 @@
 import { type DiffLine, diffLines } from '../../../../domain/evidence/lines';
 import { withLineFeeds } from '../../../../domain/evidence/parse';
+import { unicodeEscape } from '../../../../domain/text/escaped';
 
 export interface ShownLine {
   kind: DiffLine['kind'];
@@ -13,7 +14,7 @@ const BLANKS = /([\s\u00ad\u200b\u2060]+)/;
 const SIGNS: Record<string, string> = { ' ': '·', '\t': '→ ', '\r': '\\r' };
 
 function signsFor(blanks: string): string {
-  return [...blanks].map((blank) => SIGNS[blank] ?? `\\u${blank.charCodeAt(0).toString(16).padStart(4, '0')}`).join('');
+  return [...blanks].map((blank) => SIGNS[blank] ?? unicodeEscape(blank)).join('');
 }
 
 /** Ordinary spaces and tabs get signs only at a line's end, unless they are all that changed. */

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 
-const INBOX_PATH = '#/';
+export const INBOX_PATH = '#/';
 export const HISTORY_PATH = '#/history';
 
 /** For each list, how far it was scrolled and where the person went from it. */

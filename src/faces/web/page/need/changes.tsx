@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import type { AskChange } from '../../../../../schemas/need';
 import type { NeedView } from '../../../../domain/needs/view';
-import { changeWords, fieldName, linesChanged } from '../../../words/changes';
-import { ageOf } from '../../../words/needs';
+import { amendmentWords, fieldName, linesChanged } from '../../../words/changes';
 import { plain } from '../parts';
 
 const MOST_LINES = 20;
@@ -57,16 +56,12 @@ export function ChangedAsk({ before, after, changes, onAccept }: Props): JSX.Ele
 
 export function Amendment({ need: { amended }, now }: { need: NeedView; now: number }): JSX.Element | null {
   if (!amended) return null;
+  const { heading, lines } = amendmentWords(amended, now);
   return (
     <div class="notice">
-      <strong>
-        Amended{amended.count > 1 && ` ${amended.count} times, last`} {ageOf(amended.at, now)} ago
-      </strong>
-      {amended.changes.map((change) => (
-        <span key={change.field}>
-          {plain(changeWords(change))}
-          {change.at !== amended.at && ` (${ageOf(change.at, now)} ago)`}
-        </span>
+      <strong>{heading}</strong>
+      {lines.map((line) => (
+        <span key={line}>{plain(line)}</span>
       ))}
     </div>
   );

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { overruledWarning } from '../../../../domain/evidence/overruled';
+import { choseStaleDiff, overruledWarning } from '../../../../domain/evidence/overruled';
 import type { NeedView } from '../../../../domain/needs/view';
 import { describeRuling } from '../../../../domain/rulings/wording';
 import { sentence } from '../../../../domain/text/words';
-import { choseStaleDiff, DISPUTED, EVIDENCE_WORDS, OVERDUE_WORDS } from '../../../words/needs';
+import { DISPUTED, EVIDENCE_WORDS, OVERDUE_WORDS } from '../../../words/needs';
 import { snoozeWords } from '../../../words/snooze';
 import { plain } from '../parts';
 

@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
-import { overruledWarning } from '../../../../domain/evidence/overruled';
 import type { NeedView } from '../../../../domain/needs/view';
 import { needPath } from '../../../../domain/notices/paths';
 import type { Answer } from '../../../../domain/rulings/decide';
 import type { Status } from '../../../../domain/sessions/roll-up';
-import { choseStaleDiff } from '../../../words/needs';
+import { askedBackWords, HELD, ruledWords, UNDONE } from '../../../words/done';
+import { warningAfterRuling } from '../../../words/needs';
 import { releaseWords, snoozeWords } from '../../../words/snooze';
 import { sayDone } from '../kit/done-bar';
 import { nextPath } from '../kit/queue';
@@ -30,7 +30,7 @@ export interface Actions {
 
 /** All that a person can do with a need. `onChange` is given nothing where a request failed. */
 export function useActions(need: NeedView, status: Status, onChange: (need?: NeedView) => void): Actions {
-  const { id, digest, title } = need;
+  const { id, digest } = need;
   const [note, setNote] = useDraft(`note.${id}`);
   const { write, isBusy, failure } = useWriter();
   const [group, setGroup] = useState('');
@@ -53,26 +53,24 @@ export function useActions(need: NeedView, status: Status, onChange: (need?: Nee
     rule: (answer, label) =>
       send(label ? 'options' : 'words', 'rule', { ...answer, note, digest }, (view) => {
         setNote('');
-        const how = `${view.ruling?.only ? ' in part' : ''}${view.ruling?.note ? ' with your note' : ''}`;
-        const text = `${label ? `Ruled “${label}”${how}` : 'Answered in words'}: ${title}`;
+
         const undo = [{ path: `needs/${id}/hold`, body: { digest } }];
-        sayDone({ text, undo, href, onUndone: () => setNote(note) });
+        sayDone({ text: ruledWords(view, label), undo, href, onUndone: () => setNote(note) });
         // A warning must be read, so the page stays on it.
-        if (need.status === 'open' && !choseStaleDiff(view) && !overruledWarning(view) && !view.notWoken) goOn();
+        if (need.status === 'open' && !warningAfterRuling(view) && !view.notWoken) goOn();
       }),
     askBack: () =>
       send('words', 'comment', { text: note }, () => {
         setNote('');
-        sayDone({ text: `Asked back. It stays open, and takes no default: ${title}` });
+        sayDone({ text: askedBackWords(need) });
         goOn();
       }),
     hold: () =>
       send('rest', 'hold', { note, digest }, () => {
         setNote('');
-        if (need.status !== 'open')
-          return sayDone({ text: 'Undone. It is open again, and held: it takes no default.' });
+        if (need.status !== 'open') return sayDone({ text: UNDONE });
         const undo = [{ path: `needs/${id}/hold`, body: { digest, release: true } }];
-        sayDone({ text: 'Held: it stays open until you rule, and takes no default.', undo, href });
+        sayDone({ text: HELD, undo, href });
       }),
     release: () =>
       send('rest', 'hold', { digest, release: true }, (view) => {

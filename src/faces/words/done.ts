@@ -1,0 +1,24 @@
+import type { NeedView } from '../../domain/needs/view';
+
+// What the inbox and the page say once the person has acted.
+
+export const HELD = 'Held: it stays open until you rule, and takes no default.';
+export const UNDONE = 'Undone. It is open again, and held: it takes no default.';
+
+/** `label` is that of the chosen option. An answer in words has none. */
+export function ruledWords({ title, ruling }: NeedView, label: string | undefined): string {
+  const how = `${ruling?.only ? ' in part' : ''}${ruling?.note ? ' with your note' : ''}`;
+  return `${label ? `Ruled “${label}”${how}` : 'Answered in words'}: ${title}`;
+}
+
+export function askedBackWords({ title }: NeedView): string {
+  return `Asked back. It stays open, and takes no default: ${title}`;
+}
+
+export function tookRecommendationWords(ruled: number, marked: number): string {
+  return `Took the recommendation on ${ruled} of ${marked}.`;
+}
+
+export function undoneWords(undone: number, ruled: number): string {
+  return `Undone ${undone} of ${ruled}. Each is open again, and held: it takes no default.`;
+}
