@@ -1,7 +1,7 @@
 import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
 import { fingerprint } from '../../domain/hash';
-import { hasLongEnded } from '../../domain/sessions/settled';
+import { publishedSessions } from '../../domain/sessions/published';
 import { iso } from '../../domain/time';
 import { hasGitPeer } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
@@ -28,12 +28,6 @@ export function publishHealth(context: Context): void {
     shelf: sessionShelf(context, 'always'),
   });
   const now = context.now();
-  // Every release takes a session that is not listed for unknown: in doubt, unless its own record says that it ended.
-  const sessions = fleet.sessions.flatMap((session) => {
-    const observation = session.host === store.host && fleet.probed.get(session.id);
-    const isListed = observation && (observation.health === 'alive' || !hasLongEnded(session, now));
-    return isListed ? [{ id: session.id, ...observation }] : [];
-  });
   const open = liveNeeds(store, now).rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host);
   const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
   const cannotRun = hooksThatCannotRun(context).length > 0;
@@ -43,7 +37,7 @@ export function publishHealth(context: Context): void {
       publishedAt: iso(now),
       ntfy: topicNameOf(context.config),
       overGit: hasGitPeer(context.config) || undefined,
-      sessions,
+      sessions: publishedSessions(fleet, now),
       open: open
         .map(({ id }) => id)
         .sort()

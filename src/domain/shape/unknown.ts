@@ -5,25 +5,31 @@ import { quoted } from '../text/clipped';
 import { definitionOf } from './conform';
 import { isMapping } from './values';
 
-/** Each stored field of a record that holds a word which this release does not know. */
-export function unknownValuesIn(shape: z.core.$ZodType, value: unknown, field = ''): Problem[] {
-  if (value === undefined || value === null) return [];
+function collect(shape: z.core.$ZodType, value: unknown, field: string, problems: Problem[]): void {
   const words = STORED_WORDS.get(shape);
+  if (value === undefined || value === null || words?.includes(String(value))) return;
+  const definition = definitionOf(shape);
   if (words) {
-    if (words.includes(String(value))) return [];
     const message = `is ${quoted(String(value))}, which this release does not know`;
     const mend = `Upgrade needs on this host. If it is a slip of the hand, write one of ${words.join(', ')}.`;
-    return [{ rule: 'schema', field, message, mend }];
+    problems.push({ rule: 'schema', field, message, mend });
+  } else if ('innerType' in definition) {
+    collect(definition.innerType, value, field, problems);
+  } else if (definition.type === 'array' && Array.isArray(value)) {
+    for (const [at, item] of value.entries()) collect(definition.element, item, `${field}[${at}]`, problems);
+  } else if (definition.type === 'object' && isMapping(value)) {
+    for (const key in definition.shape) {
+      const inner = value[key] !== undefined && definition.shape[key];
+      if (inner) collect(inner, value[key], field ? `${field}.${key}` : key, problems);
+    }
   }
-  const definition = definitionOf(shape);
-  if ('innerType' in definition) return unknownValuesIn(definition.innerType, value, field);
-  if (definition.type === 'array' && Array.isArray(value)) {
-    return value.flatMap((item, at) => unknownValuesIn(definition.element, item, `${field}[${at}]`));
-  }
-  if (definition.type !== 'object' || !isMapping(value)) return [];
-  return Object.entries(definition.shape).flatMap(([key, inner]) =>
-    unknownValuesIn(inner, value[key], field ? `${field}.${key}` : key),
-  );
+}
+
+/** Each stored field of a record that holds a word which this release does not know. */
+export function unknownValuesIn(shape: z.core.$ZodType, value: unknown, field = ''): Problem[] {
+  const problems: Problem[] = [];
+  collect(shape, value, field, problems);
+  return problems;
 }
 
 /** The first of them in words, as a reason not to act on the record; nothing where all of it is understood. */

@@ -19,7 +19,7 @@ import type { Store } from '../store';
 // that only the rest, the loose ones, are read. A scan compares each shelved file's signature, and shelves what it can.
 
 /** Raise this when the shape or the meaning of any outline changes. */
-const VERSION = 1;
+const VERSION = 2;
 /** Up to this many files are simply read. */
 const FEW = 100;
 const SCAN_EVERY_MS = 10 * MINUTE;
@@ -49,12 +49,16 @@ export interface Shelf<T, Outline, Summary> {
   isOutdated(): boolean;
 }
 
+type Checked<T> = Record<string, { signature: number | null; record: T }>;
+
 /** The small file, which is all that a look at an unchanged folder reads. */
-interface Head<Summary> {
+interface Head<T, Summary> {
   /** Ties it to the two large files, as two commands may each write some of the three. */
   token: string;
   summary: Summary;
   looseFiles: string[];
+  /** By name, loose records that passed their schema, as checking one costs more than reading it. */
+  checked: Checked<T>;
   /** The folder's signature from before it was last listed, and last scanned. */
   listed: number | null;
   scanned: number | null;
@@ -87,12 +91,14 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
 
   read(scan: Scan): Shelf<T, Outline, Summary> {
     const bytes = readCache(this.path);
-    const head: Head<Summary> | undefined = bytes && JSON.parse(bytes.toString());
+    const head: Head<T, Summary> | undefined = bytes && JSON.parse(bytes.toString());
     const files = head && !this.isScanDue(head, scan) && this.looseFiles(head);
     if (!files) return this.scanned(head);
-    const { records, damaged } = this.collectionOf(files).readAll();
+    const { loose, damaged, checked, isChanged } = this.readLoose(files, head.checked);
+    if (isChanged || (files !== head.looseFiles && hasReliableFolderTimes(this.store)))
+      this.writeHead({ ...head, looseFiles: files, checked, listed: this.signature });
     return {
-      loose: records,
+      loose,
       damaged,
       summary: head.summary,
       read: this.reader(files, damaged),
@@ -111,13 +117,13 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
     return signature === this.signature && hasReliableFolderTimes(this.store);
   }
 
-  private isScanDue({ scanned, scannedAt, reopening }: Head<Summary>, scan: Scan): boolean {
+  private isScanDue({ scanned, scannedAt, reopening }: Head<T, Summary>, scan: Scan): boolean {
     if (scan === 'always' || Math.abs(Date.now() - scannedAt) > SCAN_EVERY_MS) return true;
     return scan === 'if-changed' ? !this.isAsIn(scanned) : reopening !== this.reopening;
   }
 
   /** Nothing where only a scan can tell: a shelved file has gone or has a conflict copy, or many files are new. */
-  private looseFiles(head: Head<Summary>): string[] | undefined {
+  private looseFiles(head: Head<T, Summary>): string[] | undefined {
     if (this.isAsIn(head.listed)) return head.looseFiles;
     const snapshot = this.snapshot(head);
     if (!snapshot) return undefined;
@@ -133,11 +139,27 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
       .namesWithCopies()
       .some((name) => shelved.includes(name + this.kind.extension));
     if (at < shelved.length || hasCopy || looseFiles.length > head.looseFiles.length + FEW) return undefined;
-    if (hasReliableFolderTimes(this.store)) this.writeHead({ ...head, looseFiles, listed: this.signature });
     return looseFiles;
   }
 
-  private scanned(old: Head<Summary> | undefined): Shelf<T, Outline, Summary> {
+  private readLoose(files: string[], before: Checked<T>) {
+    const collection = this.collectionOf(files);
+    const copied = new Set(collection.namesWithCopies());
+    const found = { loose: new Map<string, T>(), damaged: collection.strays(), checked: {} as Checked<T>, isChanged: false };
+    for (const name of collection.names()) {
+      const signature = copied.has(name) ? Number.NaN : signatureOf(this.store, collection.fileOf(name));
+      const known = before[name]?.signature === signature ? before[name] : undefined;
+      const { record, damaged } = known ? { record: known.record, damaged: [] } : collection.read(name);
+      found.damaged.push(...damaged);
+      if (record) found.loose.set(name, record);
+      if (!record || Number.isNaN(signature)) continue;
+      found.checked[name] = { signature, record };
+      found.isChanged ||= !known;
+    }
+    return found;
+  }
+
+  private scanned(old: Head<T, Summary> | undefined): Shelf<T, Outline, Summary> {
     const all = this.collectionOf(listFolder(this.store, this.kind.folder));
     const isLarge = old !== undefined || all.files.length > (this.kind.isBulky ? 0 : FEW);
     const { signatures } = this.snapshotOf(isLarge ? all.files : []);
@@ -151,13 +173,16 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
     const loose = new Map<string, T>();
     const damaged = rest.strays();
     const added: string[] = [];
+    const checked: Checked<T> = {};
     const kept = shelved.size;
     for (const name of rest.names()) {
+      const signature = signatureOf(this.store, rest.fileOf(name));
       const { record, damaged: broken } = rest.read(name);
       const file = name + this.kind.extension;
       const outline = record && broken.length === 0 && !copied.has(file) && this.shelving.outlineOf(record);
       damaged.push(...broken);
       if (record && !outline) loose.set(name, record);
+      if (record && !outline && !copied.has(file)) checked[name] = { signature, record };
       if (!outline) continue;
       added.push(JSON.stringify({ ...outline, name }));
       shelved.add(file);
@@ -187,6 +212,7 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
         token,
         summary,
         looseFiles,
+        checked,
         listed: signature,
         scanned: signature,
         scannedAt: Date.now(),
@@ -213,17 +239,17 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
     return snapshotFolder(this.store, this.kind.folder, files, files.length);
   }
 
-  private snapshot({ token }: Head<Summary>): FolderSnapshot | undefined {
+  private snapshot({ token }: Head<T, Summary>): FolderSnapshot | undefined {
     const saved = loadSnapshots<string>(`${this.path}.files`);
     return saved?.note === token ? saved.snapshots[0] : undefined;
   }
 
-  private lines({ token }: Head<Summary>): string[] | undefined {
+  private lines({ token }: Head<T, Summary>): string[] | undefined {
     const lines = readCache(`${this.path}.outlines`)?.toString().split('\n');
     return lines?.shift() === token ? lines : undefined;
   }
 
-  private writeHead(head: Head<Summary>): void {
+  private writeHead(head: Head<T, Summary>): void {
     writeCache(this.path, () => Buffer.from(JSON.stringify(head)));
   }
 }
