@@ -1,4 +1,14 @@
-import * as fs from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  lstatSync,
+  openSync,
+  renameSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { errnoOf } from '../domain/errors';
 
@@ -31,34 +41,34 @@ export function temporaryFor(path: string): string {
 
 export function removeIfThere(path: string): void {
   try {
-    fs.unlinkSync(path);
+    unlinkSync(path);
   } catch (error) {
-    if (fs.lstatSync(path, { throwIfNoEntry: false })) throw error;
+    if (lstatSync(path, { throwIfNoEntry: false })) throw error;
   }
 }
 
 /** Writes `temporary`, and returns the step that moves it to `path`. That step gives false where the name was taken. */
 export function stageFile(path: string, temporary: string, content: Content, options: WriteOptions): () => boolean {
-  const open = (): number => fs.openSync(temporary, 'wx', options.mode);
+  const open = (): number => openSync(temporary, 'wx', options.mode);
   const descriptor = options.around ? options.around(open, false) : open();
   try {
-    fs.writeFileSync(descriptor, typeof content === 'function' ? content() : content);
-    if (options.flush) fs.fsyncSync(descriptor);
+    writeFileSync(descriptor, typeof content === 'function' ? content() : content);
+    if (options.flush) fsyncSync(descriptor);
   } finally {
-    fs.closeSync(descriptor);
+    closeSync(descriptor);
   }
   return () => {
     options.beforeRename?.();
     if (options.onlyIfFree) {
       try {
-        fs.linkSync(temporary, path);
+        linkSync(temporary, path);
         return true;
       } catch (error) {
         // FAT and some network mounts have no hard links, and get the rename.
-        if (errnoOf(error) === 'EEXIST' || fs.existsSync(path)) return false;
+        if (errnoOf(error) === 'EEXIST' || existsSync(path)) return false;
       }
     }
-    fs.renameSync(temporary, path);
+    renameSync(temporary, path);
     return true;
   };
 }

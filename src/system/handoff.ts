@@ -1,4 +1,4 @@
-import * as fs from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentProcess } from '../../schemas/session';
 import { orNothing } from '../domain/errors';
@@ -28,22 +28,22 @@ export class Handoff<Value, Result> {
 
   /** Called by the process that waits. */
   open(): boolean {
-    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     return this.write('waiter', agentProcessOf(process.pid, this.env));
   }
 
   /** The value, if one has been offered. The rename decides between this and an offer being taken back. */
   take(): Value | undefined {
-    if (!fs.existsSync(this.file('offer'))) return undefined;
+    if (!existsSync(this.file('offer'))) return undefined;
     return orNothing(() => {
-      fs.renameSync(this.file('offer'), this.file('taken'));
+      renameSync(this.file('offer'), this.file('taken'));
       return this.read<Value>('taken');
     });
   }
 
   /** Ends the wait. Whoever made the offer gets `result`. */
   close(result?: Result): void {
-    if (result !== undefined && fs.existsSync(this.file('taken'))) this.write('result', result);
+    if (result !== undefined && existsSync(this.file('taken'))) this.write('result', result);
     for (const stage of ['waiter', 'taken'] as const) removeIfThere(this.file(stage));
   }
 
@@ -59,7 +59,7 @@ export class Handoff<Value, Result> {
     this.write('offer', value);
     const start = performance.now();
     for (; performance.now() - start < RESULT_WITHIN_MS; pause(2)) {
-      const isOver = !fs.existsSync(this.file('waiter'));
+      const isOver = !existsSync(this.file('waiter'));
       const result = this.read<Result>('result');
       if (result !== undefined || isOver) return this.finish(result);
       if (performance.now() - start > TAKEN_WITHIN_MS && this.takeBack()) break;
@@ -69,7 +69,7 @@ export class Handoff<Value, Result> {
 
   private takeBack(): boolean {
     try {
-      fs.unlinkSync(this.file('offer'));
+      unlinkSync(this.file('offer'));
       return true;
     } catch {
       return false;
@@ -86,7 +86,7 @@ export class Handoff<Value, Result> {
   }
 
   private read<T>(stage: Stage): T | undefined {
-    return orNothing<T>(() => JSON.parse(fs.readFileSync(this.file(stage), 'utf8')));
+    return orNothing<T>(() => JSON.parse(readFileSync(this.file(stage), 'utf8')));
   }
 
   private write(stage: Stage, value: unknown, onlyIfFree = false): boolean {

@@ -1,4 +1,4 @@
-import * as fs from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Reply } from '../../schemas/reply';
 import { orNothing } from '../domain/errors';
@@ -26,18 +26,18 @@ function fileOf(env: Environment, id: string, stage: 'queued' | 'taken'): string
 }
 
 function read(file: string): Reply | undefined {
-  return orNothing<Reply>(() => JSON.parse(fs.readFileSync(file, 'utf8')));
+  return orNothing<Reply>(() => JSON.parse(readFileSync(file, 'utf8')));
 }
 
 function filesIn(env: Environment, stage: 'queued' | 'taken'): string[] {
   const folder = replyFolder(env, stage);
-  const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  const names = existsSync(folder) ? readdirSync(folder) : [];
   return names.filter((name) => name.endsWith('.json')).map((name) => join(folder, name));
 }
 
 export function enqueueReply(env: Environment, reply: Reply): void {
   for (const stage of ['queued', 'taken'] as const)
-    fs.mkdirSync(replyFolder(env, stage), { recursive: true, mode: 0o700 });
+    mkdirSync(replyFolder(env, stage), { recursive: true, mode: 0o700 });
   writeAtomically(fileOf(env, reply.id, 'queued'), JSON.stringify(reply), { mode: 0o600 });
 }
 
@@ -57,7 +57,7 @@ export function provenReply(env: Environment, id: string): Reply | undefined {
 
 function move(from: string, to: string): boolean {
   try {
-    fs.renameSync(from, to);
+    renameSync(from, to);
     return true;
   } catch {
     return false;
@@ -80,5 +80,5 @@ export function dropReply(env: Environment, id: string): void {
 /** Their text is not masked, so it is not kept for long. */
 export function forgetRepliesTakenBefore(env: Environment, time: number): void {
   for (const file of filesIn(env, 'taken'))
-    if ((fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? time) < time) removeIfThere(file);
+    if ((statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? time) < time) removeIfThere(file);
 }

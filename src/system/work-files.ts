@@ -1,4 +1,4 @@
-import * as fs from 'node:fs';
+import { lstatSync, readFileSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { LIMITS } from '../../schemas/limits';
 import { errnoOf, messageOf, orNothing } from '../domain/errors';
@@ -12,7 +12,7 @@ export type WorkFile =
 /** Reads one of the user's files. Nothing but a regular file is opened, so a FIFO cannot hang it. */
 export function readWorkFile(path: string): WorkFile {
   try {
-    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats)
       return isPresent(path) ? { kind: 'unusable', reason: 'it is a broken symbolic link' } : { kind: 'missing' };
     if (!stats.isFile()) return { kind: 'unusable', reason: 'it is not a regular file', overLimit: true };
@@ -20,7 +20,7 @@ export function readWorkFile(path: string): WorkFile {
       const reason = `it is over the limit of ${LIMITS.evidenceFileBytes / 2 ** 20} MiB for an evidence file`;
       return { kind: 'unusable', reason, overLimit: true };
     }
-    return { kind: 'file', bytes: fs.readFileSync(path), mode: stats.mode & 0o7777 };
+    return { kind: 'file', bytes: readFileSync(path), mode: stats.mode & 0o7777 };
   } catch (error) {
     return { kind: 'unusable', reason: `it cannot be read (${errnoOf(error) ?? messageOf(error)})` };
   }
@@ -28,7 +28,7 @@ export function readWorkFile(path: string): WorkFile {
 
 export function isPresent(path: string): boolean {
   try {
-    return fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch {
     return false;
   }
@@ -37,14 +37,14 @@ export function isPresent(path: string): boolean {
 /** The path with its links followed, as far as it exists. */
 export function realPathOf(path: string): string {
   try {
-    return fs.realpathSync.native(path);
+    return realpathSync.native(path);
   } catch {
     return path;
   }
 }
 
 export function isLink(path: string): boolean {
-  return isPresent(path) && fs.lstatSync(path).isSymbolicLink();
+  return isPresent(path) && lstatSync(path).isSymbolicLink();
 }
 
 /** Where a file at this path lies, or would lie once it is made. */
@@ -69,14 +69,14 @@ export interface Snapshot {
 export function snapshotOf(path: string, found: WorkFile = readWorkFile(path)): Snapshot {
   const content =
     found.kind === 'file' ? { hash: sha256(found.bytes), mode: found.mode } : { isUnusable: found.kind === 'unusable' };
-  return { destination: destinationOf(path), link: orNothing(() => fs.readlinkSync(path)), ...content };
+  return { destination: destinationOf(path), link: orNothing(() => readlinkSync(path)), ...content };
 }
 
 /** Reading a large file takes long enough for a save to slip in, so its signature is compared around the read. */
 export function isUntouched(path: string, then: Snapshot): boolean {
   const signature = (): string | undefined =>
     orNothing(() => {
-      const { ino, size, mtimeNs, ctimeNs } = fs.statSync(path, { bigint: true });
+      const { ino, size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
       return `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
     });
   const first = signature();
@@ -87,12 +87,12 @@ export function isUntouched(path: string, then: Snapshot): boolean {
 
 /** Whether the folder lists the file in exactly this case. */
 export function isSpelledSo(path: string): boolean {
-  const names = orNothing(() => fs.readdirSync(dirname(path))) ?? [];
+  const names = orNothing(() => readdirSync(dirname(path))) ?? [];
   return names.some((name) => name.normalize() === basename(path).normalize());
 }
 
 /** Whether two paths that differ only in case are one file, as on the usual disk of a Mac. */
 export function areOneFileByCase(a: string, b: string): boolean {
   if (a === b || a.toLowerCase() !== b.toLowerCase() || !isPresent(a) || !isPresent(b)) return false;
-  return dirname(a) === dirname(b) ? !(isSpelledSo(a) && isSpelledSo(b)) : fs.lstatSync(a).ino === fs.lstatSync(b).ino;
+  return dirname(a) === dirname(b) ? !(isSpelledSo(a) && isSpelledSo(b)) : lstatSync(a).ino === lstatSync(b).ino;
 }

@@ -1,4 +1,4 @@
-import * as fs from 'node:fs';
+import { chmodSync, chownSync, constants, copyFileSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, rmdirSync, statSync, symlinkSync, unlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../domain/hash';
 import { stageFile, uniqueWord } from './atomic-write';
@@ -71,11 +71,11 @@ export function writeAllOrNone(writes: Iterable<FileWrite>, confirm?: (folders: 
 }
 
 function removeAll(paths: string[]): void {
-  attemptAll(paths.map((path) => () => fs.rmSync(path, { force: true })));
+  attemptAll(paths.map((path) => () => rmSync(path, { force: true })));
 }
 
 export function removeEmptyFolders(folders: string[]): void {
-  attemptAll(folders.toSorted((a, b) => b.length - a.length).map((folder) => () => fs.rmdirSync(folder)));
+  attemptAll(folders.toSorted((a, b) => b.length - a.length).map((folder) => () => rmdirSync(folder)));
 }
 
 /** Gives the failures, and goes on after each: the remaining steps matter more. */
@@ -110,17 +110,17 @@ function stage(write: PlannedWrite, scratch: Scratch): Commit {
     makeFolders(dirname(path), scratch.folders);
     return () => {
       assertUntouched(path, from);
-      fs.symlinkSync(link, path);
-      return () => fs.readlinkSync(path) === link && fs.unlinkSync(path);
+      symlinkSync(link, path);
+      return () => readlinkSync(path) === link && unlinkSync(path);
     };
   }
   const moved = respell ?? scratchName(path, '.old', scratch);
   return () => {
     assertUntouched(path, from);
-    fs.renameSync(path, moved);
+    renameSync(path, moved);
     return () => {
       if (!respell && isPresent(path)) throw new ChangedMeanwhile(path);
-      fs.renameSync(moved, path);
+      renameSync(moved, path);
     };
   };
 }
@@ -137,19 +137,19 @@ function stageContent({ path, from, mode, executable }: PlannedWrite, bytes: Uin
     beforeRename: () => assertUntouched(path, from),
   });
   if (!isNew) {
-    const existing = fs.statSync(target, { throwIfNoEntry: false });
+    const existing = statSync(target, { throwIfNoEntry: false });
     if (!existing?.isFile()) throw new ChangedMeanwhile(path);
-    fs.copyFileSync(target, kept, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
-    attemptAll([staged, kept].map((file) => () => fs.chownSync(file, existing.uid, existing.gid)));
+    copyFileSync(target, kept, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+    attemptAll([staged, kept].map((file) => () => chownSync(file, existing.uid, existing.gid)));
   }
-  if (mode !== undefined) fs.chmodSync(staged, modeAfter(mode, executable));
-  const written: Snapshot = { ...from, hash: sha256(bytes), mode: fs.statSync(staged).mode & 0o7777 };
+  if (mode !== undefined) chmodSync(staged, modeAfter(mode, executable));
+  const written: Snapshot = { ...from, hash: sha256(bytes), mode: statSync(staged).mode & 0o7777 };
   return () => {
     if (!moveIntoPlace()) throw new ChangedMeanwhile(path);
     return () => {
       assertUntouched(path, written);
-      if (isNew) fs.unlinkSync(target);
-      else fs.renameSync(kept, target);
+      if (isNew) unlinkSync(target);
+      else renameSync(kept, target);
     };
   };
 }
@@ -166,7 +166,7 @@ function scratchPrefix(target: string): string {
 function makeFolders(folder: string, made: string[]): void {
   if (isPresent(folder)) return;
   makeFolders(dirname(folder), made);
-  fs.mkdirSync(folder);
+  mkdirSync(folder);
   made.push(folder);
 }
 
@@ -179,7 +179,7 @@ export function modeAfter(mode: number, executable: boolean | undefined): number
 export function clearLeftovers(paths: string[]): void {
   const clear = (target: string): void => {
     const [folder, prefix] = [dirname(target), scratchPrefix(target)];
-    const names = fs.readdirSync(folder).filter((name) => name.startsWith(prefix));
+    const names = readdirSync(folder).filter((name) => name.startsWith(prefix));
     removeAll(names.map((name) => join(folder, name)));
   };
   attemptAll([...new Set([...paths, ...paths.map(realPathOf)])].map((path) => () => clear(path)));

@@ -10,6 +10,9 @@ declare const OWN_BUNDLES: string[];
 /** The build moves what the hook loads on demand to a second bundle, and requires it by this prefix and its path. */
 const LATER = 'later:';
 
+/** These bundles hold the servers and the inbox, whose work goes on after `main`. */
+const MAY_OUTLIVE_MAIN = ['cli', 'mcp', 'serve'];
+
 type Parts = Record<string, () => unknown>;
 let laterParts: Parts | undefined;
 
@@ -50,9 +53,17 @@ function run<Exports>(bundle: string, use: string): Exports {
   return module.exports;
 }
 
+/** Node would first run the collection of garbage that V8 has queued, and take its heap apart. */
+function exitIfIdle(): void {
+  if (process.getActiveResourcesInfo().length === 0) process.exit();
+}
+
 export function launch(argv: string[]): void {
   const typed = argv.includes('--help') || argv.includes('-h') ? 'help' : (commandNameIn(argv) ?? '');
   const command = /^[a-z-]{1,20}$/.test(typed) ? typed : 'needs';
   const bundle = command === 'hook' || OWN_BUNDLES.includes(command) ? command : 'cli';
-  run<{ main(argv: string[], also: typeof cacheAlso): void }>(bundle, command).main(argv, cacheAlso);
+  // The one-line status and the whole one run different code.
+  const use = argv.includes('--short') ? `${command}-short` : command;
+  const done = run<{ main(argv: string[], also: typeof cacheAlso): Promise<void> }>(bundle, use).main(argv, cacheAlso);
+  if (!MAY_OUTLIVE_MAIN.includes(bundle)) done.then(exitIfIdle);
 }

@@ -1,4 +1,4 @@
-import * as fs from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { FORMAT } from '../../../schemas/store';
 import { NeedsError, orNothing } from '../../domain/errors';
@@ -11,16 +11,16 @@ import { hasFolder, MOST_RECORD_BYTES, pathOf } from './read';
 export function ensureFolder(store: Store, folder: string): void {
   if (folder !== '' && hasFolder(store, folder)) return;
   createRoot(store);
-  if (!fs.existsSync(pathOf(store, FORMAT_FILE))) commit(store, FORMAT_FILE, `{"format": ${FORMAT}}\n`, true);
-  fs.mkdirSync(pathOf(store, folder), { recursive: true });
+  if (!existsSync(pathOf(store, FORMAT_FILE))) commit(store, FORMAT_FILE, `{"format": ${FORMAT}}\n`, true);
+  mkdirSync(pathOf(store, folder), { recursive: true });
 }
 
 export function flush(path: string): void {
-  const descriptor = fs.openSync(path, 'r');
+  const descriptor = openSync(path, 'r');
   try {
-    fs.fsyncSync(descriptor);
+    fsyncSync(descriptor);
   } finally {
-    fs.closeSync(descriptor);
+    closeSync(descriptor);
   }
 }
 
@@ -33,7 +33,7 @@ export function flushDirectory(path: string): void {
 
 /** A process that stalled for so long that its lock was broken must not write over its successor. */
 export function assertLocksHeld(store: Store): void {
-  if (store.locks.every((token) => fs.existsSync(token))) return;
+  if (store.locks.every((token) => existsSync(token))) return;
   const message = 'This write stalled, and another process took its lock. It was not made.';
   throw new NeedsError('fault', message, 'Run the command again.');
 }
@@ -75,12 +75,12 @@ export function createFile(store: Store, file: string, bytes: Uint8Array | strin
  */
 export function pointToChange(store: Store, file: string): void {
   if (isLogged(store, folderOf(file)) && hasFolder(store, 'events'))
-    orNothing(() => fs.writeFileSync(temporaryFor(pathOf(store, file)), '', { flag: 'wx' }));
+    orNothing(() => writeFileSync(temporaryFor(pathOf(store, file)), '', { flag: 'wx' }));
 }
 
 export function moveFile(store: Store, file: string, to: string): void {
   ensureFolder(store, folderOf(to));
-  fs.renameSync(pathOf(store, file), pathOf(store, to));
+  renameSync(pathOf(store, file), pathOf(store, to));
 }
 
 export function removeFile(store: Store, file: string): void {
@@ -90,6 +90,6 @@ export function removeFile(store: Store, file: string): void {
 /** Removes a folder if it is empty. One that is not, or is gone already, is no failure. */
 export function removeEmptyFolder(store: Store, folder: string): void {
   try {
-    fs.rmdirSync(pathOf(store, folder));
+    rmdirSync(pathOf(store, folder));
   } catch {}
 }
