@@ -3,9 +3,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, iso } from '../../src/domain/time';
 import { agentProcessOf } from '../../src/system/processes';
-import { putAnswers, putSession } from '../support/past';
+import { putAnswers, putSession, readsOf } from '../support/past';
 import { replica } from '../support/replica';
 import { filesIn, sandbox } from '../support/sandbox';
+
+/** A file that has only just changed is never trusted. */
+const settled = () => new Promise((resolve) => setTimeout(resolve, 50));
 
 /** More ended sessions than are simply read, and a cache that knows them. */
 async function withHistory(prepare = (_store) => {}) {
@@ -13,10 +16,17 @@ async function withHistory(prepare = (_store) => {}) {
   const { store } = replica(box, box.host, Date.now, box.store).person;
   for (let n = 0; n < 150; n++) putSession(store, `ended-${n}`);
   prepare(store);
-  // A file that has only just changed is never trusted.
-  await new Promise((resolve) => setTimeout(resolve, 50));
+  await settled();
   const status = box.json(['status']);
   return { box, store, status, cache: join(box.home, '.cache/needs/stores') };
+}
+
+/** Gives the count of its calls. */
+function standInForTmux(box, script = ''): () => number {
+  const calls = join(box.home, 'calls');
+  fs.rmSync(join(box.bin, 'tmux'), { force: true });
+  fs.chmodSync(box.write(join(box.bin, 'tmux'), `#!/bin/sh\nprintf x >> '${calls}'\n${script}\n`), 0o755);
+  return () => fs.readFileSync(calls).length;
 }
 
 const marksOf = ({ sessions }) => sessions.map(({ id, mark }) => `${id} ${mark}`);
@@ -74,17 +84,87 @@ test('the host record leaves old sessions out, and a host that has missed an end
   expect(lab.json(['status']).allClear).toBe(false);
 });
 
+test('the host record lists only the newest crashes, and each that would pass for an ask', async () => {
+  const gone = { ...agentProcessOf(process.pid, {}), startedAt: 'earlier' };
+  const { box } = await withHistory((store) => {
+    for (let n = 0; n < 130; n++)
+      putSession(store, `crashed-${n}`, { state: 'running', process: gone, since: iso(Date.now() - (n + 1) * HOUR) });
+    putSession(store, 'asked', { state: 'waiting', process: gone, since: iso(Date.now() - 6 * DAY) });
+  });
+  box.ok(['dismiss', 'crashed-129']);
+  box.ok(['tick']);
+  const [record] = Object.values(filesIn(join(box.store, 'hosts')));
+  const listed = JSON.parse(record).sessions.map(({ id }) => id);
+  expect(listed.sort()).toEqual(
+    [...Array(100).keys(), 129]
+      .map((n) => `crashed-${n}`)
+      .concat('asked')
+      .sort(),
+  );
+  const lab = sandbox({ host: 'lab' });
+  fs.cpSync(box.store, lab.store, { recursive: true });
+  expect(lab.json(['status'])).toMatchObject({ needsYou: 0, allClear: false });
+});
+
+test('status and tick read no old record, and status only the sessions that have changed', async () => {
+  const { box, store } = await withHistory((store) => {
+    putAnswers(store, 120);
+    for (const id of ['one', 'two']) putSession(store, id, waiting());
+  });
+  box.ok(['tick']);
+  for (const folder of ['sessions', 'replies', 'dialogs']) {
+    expect(readsOf(box, folder, ['status', '--short']).opened).toBe(0);
+    expect(readsOf(box, folder, ['tick']).opened).toBe(folder === 'sessions' ? 2 : 0);
+  }
+  putSession(store, 'two', { state: 'running' });
+  await settled();
+  expect(readsOf(box, 'sessions', ['status']).opened).toBe(1);
+  expect(box.json(['status']).needsYou).toBe(1);
+  fs.writeFileSync(putSession(store, 'one'), '{');
+  expect(box.json(['status']).unreadable).toHaveLength(1);
+});
+
+test("a tool's hook reads its own session alone", async () => {
+  const { box } = await withHistory();
+  const event = (name) => ({ input: JSON.stringify({ session_id: 's1', hook_event_name: name, tool_name: 'Bash' }) });
+  box.ok(['hook', 'claude'], event('UserPromptSubmit'));
+  expect(readsOf(box, 'sessions', ['hook', 'claude'], event('PostToolUse'))).toEqual({ opened: 1, listed: 0 });
+});
+
+test('ending crashed sessions lists their folder as often for many as for few', async () => {
+  const listings: number[] = [];
+  for (const count of [5, 80]) {
+    const { box } = await withHistory((store) => {
+      for (let n = 0; n < count; n++)
+        putSession(store, `crashed-${n}`, { state: 'running', since: iso(Date.now() - 8 * DAY) });
+    });
+    const { opened, listed } = readsOf(box, 'sessions', ['tick']);
+    expect(opened).toBeLessThanOrEqual(150 + 4 * count);
+    listings.push(listed);
+  }
+  expect(listings[1]).toBe(listings[0]);
+});
+
+test('tmux servers that hang cost one wait in all, and prove nothing', async () => {
+  const { box } = await withHistory((store) => {
+    for (let n = 0; n < 6; n++)
+      putSession(store, `unseen-${n}`, { state: 'running', pane: { paneId: '%1', loc: 'shop:1', socket: `/no/${n}` } });
+  });
+  const calls = standInForTmux(box, 'exec sleep 60');
+  const { sessions, allClear } = box.json(['status']);
+  expect(sessions.map(({ health }) => health)).toEqual(Array(6).fill('unknown'));
+  expect([allClear, calls()]).toEqual([false, 1]);
+});
+
 test('two ticks remove many crashed sessions, and tmux is asked once for all', async () => {
   const pane = { paneId: '%1', loc: 'shop:1', socket: '/no/socket' };
   const { box } = await withHistory((store) => {
     for (let n = 0; n < 40; n++)
       putSession(store, `crashed-${n}`, { state: 'running', since: iso(Date.now() - 8 * DAY), pane });
   });
-  const calls = join(box.home, 'calls');
-  fs.rmSync(join(box.bin, 'tmux'), { force: true });
-  fs.chmodSync(box.write(join(box.bin, 'tmux'), `#!/bin/sh\necho call >> '${calls}'\n`), 0o755);
+  const calls = standInForTmux(box);
   expect(box.json(['status']).sessions.filter(({ mark }) => mark === 'errored')).toHaveLength(40);
-  expect(fs.readFileSync(calls, 'utf8')).toBe('call\n');
+  expect(calls()).toBe(1);
   box.ok(['tick']);
   box.ok(['tick']);
   expect(fs.readdirSync(join(box.store, 'sessions'))).toHaveLength(150);

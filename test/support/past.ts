@@ -1,9 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dialogIdOf } from '../../src/domain/dialogs/content';
 import { HOUR, iso, MINUTE } from '../../src/domain/time';
 import { sessionName } from '../../src/store/kinds/sessions';
 import { firstVersion } from '../../src/store/records/update';
+import { preloading } from './records';
 
 function put(store, folder, name, content, now): string {
   const file = join(store.root, folder, `${name}.json`);
@@ -40,4 +41,16 @@ export function putAnswers(store, count: number): string[] {
     );
     return [dialog.id, id];
   }).flat();
+}
+
+/** Runs a command, and tells how often it opened a record of one folder of the store, and listed that folder. */
+export function readsOf(box, folder: string, args: string[], options = {}) {
+  const env = { NODE_OPTIONS: preloading('count-reads.cjs'), READS_LOG: join(box.home, 'reads') };
+  box.ok(args, { ...options, env });
+  const lines = readFileSync(env.READS_LOG, 'utf8').split('\n');
+  const path = join(box.store, folder);
+  return {
+    opened: lines.filter((line) => line.startsWith(`openSync ${path}/`) && !line.endsWith('.tmp')).length,
+    listed: lines.filter((line) => line === `readdirSync ${path}`).length,
+  };
 }

@@ -13,7 +13,9 @@ function surplusDead(fleet: Fleet, now: number): Set<string> {
     // Another host would take a session that died while it waited for an ask.
     .filter(({ host, health, agentState }) => host === fleet.here && health === 'dead' && agentState !== 'waiting')
     .sort(by(({ since }) => -millis(since)));
-  const surplus = ['errored', 'stopped'].flatMap((mark) => dead.filter((row) => row.mark === mark).slice(MOST_DEAD_LISTED));
+  const surplus = ['errored', 'stopped'].flatMap((mark) =>
+    dead.filter((row) => row.mark === mark).slice(MOST_DEAD_LISTED),
+  );
   return new Set(surplus.map(({ id }) => id));
 }
 

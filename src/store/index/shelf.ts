@@ -145,7 +145,12 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
   private readLoose(files: string[], before: Checked<T>) {
     const collection = this.collectionOf(files);
     const copied = new Set(collection.namesWithCopies());
-    const found = { loose: new Map<string, T>(), damaged: collection.strays(), checked: {} as Checked<T>, isChanged: false };
+    const found = {
+      loose: new Map<string, T>(),
+      damaged: collection.strays(),
+      checked: {} as Checked<T>,
+      isChanged: false,
+    };
     for (const name of collection.names()) {
       const signature = copied.has(name) ? Number.NaN : signatureOf(this.store, collection.fileOf(name));
       const known = before[name]?.signature === signature ? before[name] : undefined;
