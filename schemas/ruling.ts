@@ -27,7 +27,7 @@ export const rulingSchema = z.lazy(() =>
     at: time,
     host: filled,
     sessionId: z.string(),
-    /** The person's earlier rulings that this host had. The first release did not record them. */
+    /** The person's earlier rulings that this host had. Release 1.0 did not record them. */
     inSight: z.optional(z.array(z.string())),
     /** The person withdrew the need. It is stored as a hold, which an older release reads as no consent. */
     withdraws: z.optional(z.boolean()),

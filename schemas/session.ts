@@ -34,7 +34,7 @@ const waitSchema = z.lazy(() =>
     placement: z.optional(placementSchema),
     /** The record in dialogs/ that holds all of it. */
     id: text,
-    /** The first release has no type for a plan, and would refuse one. */
+    /** Release 1.0 has no type for a plan, and would refuse one. */
     isPlan: z.optional(z.boolean()),
     /** A process waits to pass an answer from the inbox to the client. */
     isHeld: z.optional(z.boolean()),

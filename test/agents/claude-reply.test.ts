@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { launch } from './claude';
 import { HOME, type Machine, machineFor, PROJECT, pause, STORE } from './machine';
 import { expectHealthy } from './story';
 
@@ -25,14 +26,7 @@ async function prepare(machine: Machine) {
 }
 
 async function askedSession(machine: Machine) {
-  await machine.open('claude');
-  // The first launch offers auto mode, a moment after the prompt shows.
-  await machine.see(/esc to decline/);
-  await machine.until(async () => {
-    if (!/esc to decline/.test(await machine.screen())) return true;
-    await machine.keys('Escape');
-    await pause(1000);
-  }, 'the prompt');
+  await launch(machine);
   await machine.prompt('please-wonder');
   return (await machine.session({ mark: 'needs-you' })).session;
 }

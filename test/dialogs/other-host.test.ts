@@ -2,19 +2,14 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../support/clock';
+import { laptopFor } from '../support/laptop';
 import { filesIn, sandbox } from '../support/sandbox';
 import { bash, dialogsIn, ran, session } from './waiting';
 
 /** The session runs on desk, and the person is at the laptop. */
 function fleet({ trusted = true } = {}) {
   const { box: desk, ...rest } = session();
-  const laptop = sandbox({ host: 'laptop' });
-  fs.mkdirSync(laptop.store);
-  const sync = () => desk.ok(['sync', laptop.store]);
-  laptop.ok(['tick']);
-  sync();
-  const { fingerprint } = laptop.json(['trust']);
-  if (trusted) desk.ok(['trust', 'laptop', '--fingerprint', fingerprint]);
+  const { laptop, sync, fingerprint } = laptopFor(desk, trusted);
   return { desk, laptop, sync, fingerprint, ...rest };
 }
 

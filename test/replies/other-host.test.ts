@@ -3,19 +3,14 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobsEnded, statusOf } from '../faces/hook/agent';
 import { minutesLater } from '../support/clock';
-import { sandbox, until } from '../support/sandbox';
+import { laptopFor } from '../support/laptop';
+import { until } from '../support/sandbox';
 import { asking, fakeCodex } from './fixture';
 
 /** The session runs on desk, and the person is at the laptop. */
 function fleet({ trusted = true } = {}) {
   const { box: desk } = asking('codex');
-  const laptop = sandbox({ host: 'laptop' });
-  fs.mkdirSync(laptop.store);
-  const sync = () => desk.ok(['sync', laptop.store]);
-  laptop.ok(['tick']);
-  sync();
-  const { fingerprint } = laptop.json(['trust']);
-  if (trusted) desk.ok(['trust', 'laptop', '--fingerprint', fingerprint]);
+  const { laptop, sync, fingerprint } = laptopFor(desk, trusted);
   sync();
   return { desk, laptop, sync, fingerprint, heard: fakeCodex(desk) };
 }

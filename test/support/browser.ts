@@ -19,7 +19,7 @@ let shared = null;
 afterAll(async () => (await shared)?.close());
 
 /** One Chromium for all the tests of a file. */
-export function sharedBrowser() {
+function sharedBrowser() {
   shared ??= launchBrowser();
   return shared;
 }

@@ -47,7 +47,7 @@ export function passGate(context: Context, gate: Gate, check: () => object | und
     throw new Refused(`The ${gate} hook refused the change: ${reason}`, "The hook is set in this machine's config.");
 }
 
-/** For what a hook approves beyond its event, or what is drawn by chance: it is the same after the gate as before. */
+/** Makes a value once for both runs of a gated write, such as a random id or the form of the ask that a hook approved. */
 export function pinned<T>({ gates }: Context, name: string, make: () => T): T {
   return gates ? gates.pinned(name, make) : make();
 }

@@ -31,7 +31,7 @@ export function payloadIn(input: string): Payload {
   throw new NeedsError('usage', 'The event is not a JSON object.', 'A client runs this command; see `needs setup`.');
 }
 
-/** The store that a context would have opened, as far as that can be told. */
+/** The path of the store, for a hook that could not open it; nothing where a broken config hides the path. */
 function storeMeant(contextOptions: ContextOptions): string | undefined {
   const config = orNothing(() => loadConfig(contextOptions.env, contextOptions.cwd).config);
   const dir = orNothing(() => storeDirOf(contextOptions, config ?? {}));

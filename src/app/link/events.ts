@@ -1,4 +1,4 @@
-/** What the link tells of itself. Each is told when it becomes so, and not again while it lasts. */
+/** A change in the link's state. A state that lasts is reported once. */
 export type LinkEvent =
   | { type: 'live' | 'removed'; peer: string }
   | { type: 'lost'; peer: string; message: string; hint: string }

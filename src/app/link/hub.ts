@@ -11,7 +11,7 @@ import { Arrivals, isForAgents } from './arrivals';
 
 type Listener = (files: readonly string[]) => void;
 
-/** Our store as all its live peers share it. What one peer's merge writes is a change for the others: that is the relay. */
+/** Shares our store among its live peers. What a merge with one peer writes here is then pushed to the others. */
 export class Hub {
   private readonly listeners = new Set<Listener>();
   private readonly arrivals = new Arrivals(() => this.context);

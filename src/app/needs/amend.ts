@@ -34,7 +34,7 @@ export function openWithKey(context: Context, key: string): NeedWithRulings | un
     .find((found) => needStateOf(found).status === 'open');
 }
 
-/** The need with the draft's ask in place of its own. What says which need it is, and what became of it, stays. */
+/** The need with the draft's ask in place of its own. It keeps its id, its creation time and what its asker has seen. */
 function withAskOf(need: Need, drafted: Need, now: number): Need {
   const { id, createdAt, seenAt, withdrawnAt, pane, ...ask } = drafted;
   const isMoved = !same({ ...pane, stampedAt: '' }, { ...need.pane, stampedAt: '' });

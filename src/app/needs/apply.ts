@@ -58,7 +58,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
   });
 }
 
-/** A run that finishes a killed one knows nothing of the files that are done. */
+/** A run that finishes a killed one sees only the files that are left, so the earlier run's records must be kept. */
 function joined(earlier: WayBack, later: WayBack): WayBack {
   const originals = new Map([...earlier.originals, ...later.originals].map((original) => [original.path, original]));
   return { originals: [...originals.values()], folders: [...new Set([...earlier.folders, ...later.folders])] };

@@ -1,10 +1,9 @@
 import { NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { formatAddress, parseAddress } from '../../peers/ssh/address';
-import { keyFingerprint, ownPublicKey } from '../../system/keys';
 import type { Context } from '../context/context';
 import { addressOf, isSamePeer } from '../sync/typed-target';
-import { publishKey, trustHost } from '../trust/keys';
+import { ownFingerprint, publishKey, trustHost } from '../trust/keys';
 import { errorIn, type FarNeeds, findFarNeeds } from './far-needs';
 import { FarShell } from './far-shell';
 
@@ -26,8 +25,6 @@ export interface Trust {
 
 type Outcome = Trust & { notes: string[] };
 type Sync = (context: Context, target: string) => void;
-
-const ownFingerprint = ({ env }: Context): string => keyFingerprint(ownPublicKey(env));
 
 function trustArguments(context: Context): string {
   return `trust ${shellWord(context.store.host)} --fingerprint ${ownFingerprint(context)}`;

@@ -27,7 +27,7 @@ export interface Outcome {
   failure?: string | undefined;
   /** By their whole paths. */
   unreadable: Unreadable[];
-  /** A link's word on whether it holds the peer. A single sync gives none. */
+  /** Whether a link keeps the peer in step. Absent after a single sync. */
   isLive?: boolean;
 }
 
@@ -37,7 +37,7 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
   const at = iso(now());
   const stillLive = outcome.isLive === undefined && isLive(known, now()) ? known?.liveUntil : undefined;
   if (known && failure && stillLive) {
-    // Cron may lack the ssh agent that the link has. The link's word runs out by itself if the peer is really lost.
+    // Cron may lack the ssh agent that the link has. If the peer is really lost, `liveUntil` passes by itself.
     writePeerNote(env, store.root, target, { ...known, lastFailure: { at, cause: failure } });
     return;
   }
@@ -52,7 +52,7 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
   });
 }
 
-/** A link that stops on purpose has not lost its peer. One that had lost it leaves that on record. */
+/** A link that stops on purpose has not lost its peer. Where the peer was lost already, the note stays. */
 export function noteLinkStopped({ env, store, now }: Context, target: string): void {
   const known = readPeerNote(env, store.root, target);
   if (known && isLive(known, now())) writePeerNote(env, store.root, target, { ...known, liveUntil: undefined });

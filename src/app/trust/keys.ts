@@ -32,6 +32,15 @@ export function publishedKey({ store }: Context, host: string): HostKey | undefi
   return new Collection(store, HOST_KEYS).read(hostName(host)).record;
 }
 
+export function ownFingerprint({ env }: Context): string {
+  return keyFingerprint(ownPublicKey(env));
+}
+
+/** Whether another host's record says that it trusts this host's key. */
+export function saysItTrusts(record: HostKey | undefined, own: { host: string; fingerprint: string }): boolean {
+  return record?.trusts.some(({ host, fingerprint }) => host === own.host && fingerprint === own.fingerprint) ?? false;
+}
+
 /** Writes only where something has changed, which also mends a record that somebody else has replaced. */
 export function publishKey(context: Context): void {
   const { env, store } = context;
@@ -45,22 +54,22 @@ export function publishKey(context: Context): void {
   );
 }
 
-export function listTrust({ env, store }: Context): TrustReport {
-  const own = { host: store.host, fingerprint: keyFingerprint(ownPublicKey(env)) };
+export function listTrust(context: Context): TrustReport {
+  const { env, store } = context;
+  const own = { host: store.host, fingerprint: ownFingerprint(context) };
   const [published, trusted] = [new Collection(store, HOST_KEYS).records(), trustedKeys(env)];
   const names = [...new Set([...published, ...trusted].map(({ host }) => host))].filter((host) => host !== store.host);
   const hosts = names.sort().map((host): KnownHost => {
     const record = published.find((each) => each.host === host);
     const kept = trusted.find((each) => each.host === host)?.publicKey;
     const publicKey = record?.publicKey ?? kept ?? '';
-    const trustsThisHost =
-      record?.trusts.some((each) => each.host === own.host && each.fingerprint === own.fingerprint) ?? false;
+
     return {
       host,
       fingerprint: keyFingerprint(publicKey),
       trusted: kept === publicKey,
       changed: kept !== undefined && kept !== publicKey,
-      trustsThisHost,
+      trustsThisHost: saysItTrusts(record, own),
     };
   });
   return { ...own, hosts };

@@ -10,10 +10,10 @@ import { SIGNED } from '../../store/kinds/trust';
 import { Collection } from '../../store/records/collection';
 import { create } from '../../store/records/update';
 import { uniqueWord } from '../../system/atomic-write';
-import { isSignedBy, keyFingerprint, ownPublicKey, sign, trustedKeys } from '../../system/keys';
+import { isSignedBy, ownPublicKey, sign, trustedKeys } from '../../system/keys';
 import { claimOnce, isClaimed } from '../../system/once';
 import type { Context } from '../context/context';
-import { publishedKey, publishKey } from './keys';
+import { ownFingerprint, publishedKey, publishKey, saysItTrusts } from './keys';
 
 // A sandboxed agent can write to the store, so a file there speaks for the person only with a trusted signature.
 
@@ -42,11 +42,8 @@ function signedFor({ store }: Context, subject: string): Signed[] {
 
 /** Throws, with the command that mends it, unless `host` has said that it trusts this host's key. */
 export function assertTrustedBy(context: Context, host: string): void {
-  const own = { host: context.store.host, fingerprint: keyFingerprint(ownPublicKey(context.env)) };
-  if (
-    publishedKey(context, host)?.trusts.some((each) => each.host === own.host && each.fingerprint === own.fingerprint)
-  )
-    return;
+  const own = { host: context.store.host, fingerprint: ownFingerprint(context) };
+  if (saysItTrusts(publishedKey(context, host), own)) return;
   // So that the mend finds the key, even where no tick has run here.
   publishKey(context);
   const mend = `needs trust ${shellWord(own.host)} --fingerprint ${own.fingerprint}`;
@@ -56,7 +53,7 @@ export function assertTrustedBy(context: Context, host: string): void {
   );
 }
 
-/** Puts the person's word for one dialog or session of another host into the store. */
+/** Signs and stores the person's answer to a dialog, or reply to a session, of another host. */
 export function sendSigned(context: Context, to: string, subject: string, body: object): Signed {
   assertPerson(context.caller, 'answer or reply');
   assertTrustedBy(context, to);
@@ -82,7 +79,7 @@ function counts({ env, store, now }: Context, signed: Signed): boolean {
   return signed.to === store.host && isFresh(signed, now()) && isSignedBy(key, signedText(signed), signed.signature);
 }
 
-/** The oldest word on a subject that a trusted host has signed for this one. Each is given once on this machine. */
+/** The oldest answer or reply on a subject that a trusted host has signed for this one. Each can be taken only once. */
 export function takeSigned(context: Context, subject: string): Signed | undefined {
   return signedFor(context, subject).find(
     (signed) => counts(context, signed) && claimOnce(context.env, 'signed', signed.id),

@@ -81,6 +81,12 @@ function check(inspection: SetupInspection, sandbox: Sandbox): CheckResult {
   return sandbox.checkMode?.(settings(file)) ?? ok(`It may write to ${root}.`);
 }
 
+/** For a client with no setting that gives its shell a variable. */
+export function startWithStoreNote(client: string, dir: string): string {
+  const start = `NEEDS_DIR=${shellWord(dir)} ${client}`;
+  return `Start it as \`${start}\`, or its shell's asks go to another store. No setting can name one.`;
+}
+
 /** Lets the agent's sandboxed shell write to the store. */
 export function sandboxPart(sandbox: Sandbox): SetupPart {
   const { file, dirKey } = sandbox;
@@ -90,10 +96,7 @@ export function sandboxPart(sandbox: Sandbox): SetupPart {
       const wanted = plan.storeAccess();
       const added = setAccess(plan, sandbox, wanted);
       plan.receipts.push({ path: receiptFile(plan, sandbox), bytes: Buffer.from(`${JSON.stringify(added)}\n`) });
-      if (!dirKey && wanted.dir) {
-        const start = `NEEDS_DIR=${shellWord(wanted.dir)} ${sandbox.client}`;
-        plan.notes.push(`Start it as \`${start}\`, or its shell's asks go to another store. No setting can name one.`);
-      }
+      if (!dirKey && wanted.dir) plan.notes.push(startWithStoreNote(sandbox.client, wanted.dir));
       const isElsewhere = dirKey && (plan.settings(file).get(dirKey) ?? wanted.root) !== wanted.root;
       if (isElsewhere)
         plan.notes.push(`${dirKey.join('.')} in ${file} sends the agent to another store than ${wanted.root}.`);

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { ok, warning } from '../../domain/check-result';
 import { orNothing } from '../../domain/errors';
-import { shellWord } from '../../domain/text/shell-words';
 import { SECOND } from '../../domain/time';
 import type { Environment } from '../../system/programs';
 import { SettingsFile } from '../../system/settings/settings-file';
 import { type Hook, hooksPart, TIMEOUT } from '../common/setup-hooks';
 import { mcpPart } from '../common/setup-mcp';
+import { startWithStoreNote } from '../common/setup-sandbox';
 import { skillPart } from '../common/setup-skill';
 import { versionPart } from '../common/setup-version';
 import type { ClientSetup, SetupInspection, SetupPart, SetupPlan } from '../setup-part';
@@ -52,9 +52,7 @@ function storePart(file: string, layers: Layers): SetupPart {
     name: 'sandbox',
     install({ storeAccess, notes }) {
       const { dir } = storeAccess();
-      if (!dir) return;
-      const start = `NEEDS_DIR=${shellWord(dir)} gemini`;
-      notes.push(`Start it as \`${start}\`, or its shell's asks go to another store. No setting can name one.`);
+      if (dir) notes.push(startWithStoreNote('gemini', dir));
     },
     check(inspection) {
       const { path, value } = decidingLayer(layers(inspection), ['tools', 'sandbox']) ?? {};

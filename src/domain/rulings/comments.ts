@@ -53,7 +53,7 @@ export function untoldComments({ need, remarks = [] }: NeedWithRulings): Ruling[
   return remarks.filter((remark) => isPersonsComment(remark) && !seen.has(remark.id));
 }
 
-/** What an asker has been told according to either record. */
+/** The ids of the comments that the asker has been told of, according to any of these records. */
 export function seenCommentsOf(...records: Pick<Need, 'seenComments'>[]): string[] | undefined {
   const ids = new Set(records.flatMap(({ seenComments = [] }) => seenComments));
   return ids.size > 0 ? [...ids].sort() : undefined;

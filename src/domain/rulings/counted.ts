@@ -28,7 +28,7 @@ export function countedRulings(
   const isWarned = ({ at }: Ruling): boolean => millis(at) >= warnedAt;
   const isOverruled = ({ at, digest }: Ruling): boolean =>
     rulings.some((ruling) => ruling.by === 'person' && ruling.digest === digest && millis(ruling.at) > millis(at));
-  // Its host had not heard of a comment, a snooze or a release. It stands only if the asker may have acted on it.
+  // A default taken before a comment, a snooze or a release had reached its host stands only if the asker has seen it.
   const isVoid = (ruling: Ruling): boolean =>
     (isAskedBack(found) || !isWarned(ruling)) && !isOverruled(ruling) && need.seenRuling !== seenNameOf(ruling);
   const isFinal = (ruling: Ruling): boolean => ruling.host === need.pane.host || need.seenRuling === seenNameOf(ruling);

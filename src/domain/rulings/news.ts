@@ -5,7 +5,7 @@ import { type NeedWithRulings, needStateOf, seenNameOf, seenNameOfAll } from './
 
 const OLD_WITHDRAWAL = 'withdrawn';
 
-/** The first release wrote no record of a withdrawal, so only the need's last stamp shows that it was the person's. */
+/** Release 1.0 wrote no record of a withdrawal, so only the need's last stamp shows that it was the person's. */
 function isOldWithdrawal({ need }: NeedWithRulings, now: number): boolean {
   return need.stamp?.by === 'person' && millis(need.withdrawnAt) > now - WEEK;
 }

@@ -30,7 +30,7 @@ function changesSince(snooze: Ruling, found: NeedWithRulings, digest: string): n
     ...remarksOf(found, 'comment').filter(({ by }) => by !== 'person'),
   ].flatMap(({ id, at }) => (inSight.has(id) ? [] : Math.max(millis(at), millis(snooze.at))));
   if (snooze.of === digest) return changes;
-  // An edit by hand leaves no time. The need then returns at once, and its default waits as if it had not.
+  // An edit by hand records no time. It ends the snooze, but the default still waits until the snooze would have ended.
   const amendedAt = millis(found.need.amended?.at);
   return [...changes, amendedAt > millis(snooze.at) ? amendedAt : Number.POSITIVE_INFINITY];
 }

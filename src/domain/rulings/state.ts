@@ -82,7 +82,7 @@ const byAuthority = by<Ruling>(
   (ruling) => ruling.id,
 );
 
-/** Of rulings in order of time. One that does not say what was in sight replaces all before it, and yields to any after. */
+/** The rulings, given oldest first, that no other replaces. One with no `inSight` replaces just those before it. */
 function lastWordsOf(rulings: Ruling[]): Ruling[] {
   const legacy = rulings.findLastIndex(({ inSight }) => !inSight);
   if (legacy === rulings.length - 1) return rulings.slice(-1);

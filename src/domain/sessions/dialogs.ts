@@ -18,7 +18,7 @@ export interface DialogRow {
 
 const NOT_TOLD = 'its client has not said what it asks';
 
-/** Oldest first. The newest is kept apart in `dialog`, which is all that the first release reads. */
+/** Oldest first. The newest is kept apart in `dialog`, which is all that release 1.0 reads. */
 export function dialogsOf({ earlierDialogs = [], dialog }: Pick<Session, 'dialog' | 'earlierDialogs'>): Wait[] {
   return dialog ? [...earlierDialogs, dialog] : [];
 }

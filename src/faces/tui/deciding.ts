@@ -1,4 +1,4 @@
-// The person goes on while a `before:` hook decides on a write, so its outcome meets a state that has moved.
+// The inbox takes keys while a `before:` hook decides on a write, so its state may have changed by the time of the outcome.
 import { GLANCE_MS, notBefore } from './guard';
 import { withStatusResult } from './selection';
 import type { Effect, State } from './state';
@@ -11,16 +11,16 @@ export interface Pressed {
   state: State;
 }
 
-/** These are about other rows than the selected one. */
-function reachesFar({ effect }: Pressed): boolean {
+/** Whether the write may change other rows than the selected one. */
+function touchesOtherRows({ effect }: Pressed): boolean {
   return effect.type === 'undo' || effect.type === 'rule-marked';
 }
 
 /** A jump may end the inbox, or take its terminal, before the waiting change is made. */
 export function whyNotNow(next: Pressed, deciding: Pressed[]): string | undefined {
   const clashes = (each: Pressed): boolean =>
-    reachesFar(each) ||
-    reachesFar(next) ||
+    touchesOtherRows(each) ||
+    touchesOtherRows(next) ||
     next.effect.type === 'jump' ||
     each.state.selected.id === next.state.selected.id;
   return deciding.some(clashes) ? 'Nothing was done: a hook is still deciding on your last change.' : undefined;

@@ -10,7 +10,7 @@ import type { Environment } from '../programs';
 /** A run of `needs` as another program's settings hold it. */
 export interface Invocation {
   variables: Record<string, string>;
-  /** The launcher; Node and the script, as the first release wrote it; or a bare `needs`, written by hand. */
+  /** The launcher; Node and the script, as release 1.0 wrote it; or a bare `needs`, written by hand. */
   program: string[];
   args: string[];
   dir: string | undefined;
