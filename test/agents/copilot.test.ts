@@ -40,13 +40,6 @@ async function launch(machine, flags, more = {}) {
   await machine.see(/1 server connected/);
 }
 
-/** Its dialogs ignore keys for longer than other clients' do. */
-async function answer(machine, pattern, key) {
-  await machine.see(pattern);
-  await pause(2000);
-  await machine.choose(pattern, key);
-}
-
 /** Waits for a turn that ends on the agent's own need, and rules on that. */
 async function ruleOnItsAsk(machine) {
   const { id, foldedInto } = await machine.until(
@@ -70,10 +63,17 @@ describe('one session that asks before it acts', () => {
 
   test('a permission dialog is one wait, and Esc ends it', () => dialogClearsOnEscape(machine, DIALOG));
 
-  test('an approval ends the wait at once', async () => {
+  test('a path and then its command are asked for, and the last approval ends the wait at once', async () => {
     await machine.prompt('please-escalate');
-    await machine.session({ mark: 'needs-you' });
-    await answer(machine, DIALOG, 'Enter');
+    const [{ id }] = await machine.until(async () => {
+      const [{ dialogs }] = (await machine.needs('status')).sessions;
+      return dialogs[0]?.id && dialogs;
+    }, 'the dialog');
+    expect(JSON.stringify((await machine.needs('show', id)).details)).toContain(`${HOME}/outside`);
+    await machine.choose(DIALOG, 'Enter');
+    await machine.see(/run this command/);
+    expect(await machine.needs('status')).toMatchObject({ needsYou: 1 });
+    await machine.choose(DIALOG, 'Enter');
     await machine.session({ mark: 'working' });
     machine.write(`${HOME}/go-on`, '');
     await machine.session({ mark: 'done' });
@@ -83,12 +83,12 @@ describe('one session that asks before it acts', () => {
     await machine.prompt('please-escalate');
     await machine.session({ mark: 'needs-you' });
     const [, number] = await machine.see(/(\d)\. No/);
-    await answer(machine, DIALOG, number);
+    await machine.choose(DIALOG, number);
     await machine.prompt('Not that way');
     const { session } = await machine.session({ message: `Allow create? ${PROJECT}/paint.txt` });
     expect(session.dialogs).toMatchObject([{ answerable: false, why: expect.stringContaining('pane') }]);
     expect((await machine.needs('show', session.dialogs[0].id)).files[0].diff).toContain('+red');
-    await answer(machine, DIALOG, 'Escape');
+    await machine.choose(DIALOG, 'Escape');
     await machine.session({ mark: 'idle' });
   });
 
@@ -97,20 +97,21 @@ describe('one session that asks before it acts', () => {
     await machine.see(/Blue/);
     const { session } = await machine.session({ agentState: 'waiting' });
     expect(session.wait).toEqual({ type: 'form', options: ['Red', 'Blue'] });
-    await answer(machine, /Blue/, 'Enter');
+    await machine.choose(/Blue/, 'Enter');
     await machine.session({ mark: 'done' });
   });
 
   test('a turn that ends on a question is a wait', async () => {
     await machine.prompt('please-wonder');
-    await machine.session({ mark: 'needs-you', message: 'Should I use Redis or Postgres?' });
+    const { session } = await machine.session({ mark: 'needs-you', message: 'Should I use Redis or Postgres?' });
+    expect(JSON.stringify(await machine.needs('reply', session.id, 'Redis.'))).toContain('needs jump');
   });
 
   test('a plan is a wait', async () => {
     await machine.prompt('/plan please-plan');
     const { session } = await machine.session({ message: 'Approve the plan?\nPaint it.' });
     expect(session.dialogs).toMatchObject([{ type: 'plan' }]);
-    await answer(machine, /Paint it/, 'Escape');
+    await machine.choose(/Paint it/, 'Escape');
     await machine.until(async () => (await machine.needs('status')).needsYou === 0, 'the end of the wait');
   });
 

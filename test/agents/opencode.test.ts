@@ -69,7 +69,9 @@ describe('OpenCode', () => {
     await machine.needs('reply', session.id, 'Use Postgres.');
     await machine.session({ mark: 'done', message: 'Going on with Postgres.' });
     const { news, whole } = await lastHeard(machine);
-    expect(news).toMatch(/"role":"user".*"Use Postgres\..*plan mode/i);
+    expect(JSON.parse(news)).toEqual([{ role: 'user', content: 'Use Postgres.' }]);
+    // Only the plan agent has this tool.
+    expect(whole).toContain('"name":"plan_exit"');
     expect(whole).toContain('<name>needs</name>');
   });
 

@@ -78,6 +78,12 @@ function requestFor(message: string, { requests }: Activity): Entry | undefined 
   return (named.length > 0 ? named : open).at(-1);
 }
 
+/** A call that reaches outside the allowed folders is first asked about for those paths, with the same request. */
+function pathsIn({ data }: Entry): NonNullable<DialogContent['details']> {
+  const { kind, paths } = mappingIn(data.promptRequest);
+  return kind === 'path' && Array.isArray(paths) ? [{ name: 'access to', value: paths.map(textIn).join('\n') }] : [];
+}
+
 function permission(request: Entry, { calls }: Activity, cwd: string): Announcement {
   const asked = askedIn(request);
   const start = calls.get(textIn(asked.toolCallId));
@@ -87,7 +93,7 @@ function permission(request: Entry, { calls }: Activity, cwd: string): Announcem
   const shown = diff
     ? { files: [{ path, diff: diff.slice(Math.max(0, diff.search(/^@@/m))) }] }
     : command && { command };
-  const details = diff ? [] : detailsOf(input, command ? ['command'] : []);
+  const details = [...pathsIn(request), ...(diff ? [] : (detailsOf(input, command ? ['command'] : []) ?? []))];
   return {
     change: announcing(`Allow ${tool}? ${subjectOf(asked)}`, callOf(tool, input, request.subagent)),
     content: { type: 'permission', tool, cwd, ...shown, details },
