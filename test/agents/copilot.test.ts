@@ -22,6 +22,8 @@ const RULES = [
   bash('please-escalate', `until [ -e ${HOME}/go-on ]; do sleep 1; done; touch ${HOME}/outside`),
   bash('please-list', 'ls'),
   bash('please-ask', ASK),
+  bash('please-touch', 'touch part'),
+  task('please-hand-over', 'please-touch'),
   task('please-delegate', 'please-pass-on'),
   task('please-pass-on', 'please-ask'),
   { on: 'please-wonder', text: 'Should I use Redis or Postgres?' },
@@ -92,6 +94,14 @@ describe('one session that asks before it acts', () => {
     await machine.session({ mark: 'idle' });
   });
 
+  test("a subagent's dialog is the session's wait", async () => {
+    await machine.prompt('please-hand-over');
+    const { status } = await machine.session({ message: 'Allow bash? touch part' });
+    expect(status).toMatchObject({ needsYou: 1, sessions: [{ dialogs: [{ type: 'permission' }] }] });
+    await machine.choose(DIALOG, 'Enter');
+    await machine.session({ mark: 'done' });
+  });
+
   test('a form keeps its options, and an answer ends it', async () => {
     await machine.prompt('please-form');
     await machine.see(/Blue/);
@@ -148,7 +158,9 @@ describe('with all allowed, under COPILOT_HOME', () => {
     const ask = ASK.replace('sessions', 'drafts');
     await machine.call('script', [bash('please-ask', ask), ...RULES]);
     await machine.prompt('please-delegate');
-    expect(await ruleOnItsAsk(machine)).toBe(id);
+    const need = await machine.until(async () => (await machine.needs('status')).needs[0], 'the ask');
+    expect(need.pane.sessionId).toBe(id);
+    await machine.session({ id, mark: 'done' });
     expect((await machine.needs('status')).sessions).toHaveLength(2);
   });
 

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { anAsk } from '../support/sandbox';
 import { pause } from './machine';
 
-// The steps that are the same for both clients.
+// The steps that are the same for several clients.
 
 export const ASK = [
   "needs add --kind choice --title 'Keep sessions in Redis?' --why 'Logins must outlast a deploy.'",

@@ -41,6 +41,7 @@ test.each(CLIENTS.map((client) => [client.name, client]))(
     const canStartTurn = Boolean(client.wake ?? client.wakeHook);
     const { notWoken = '' } = box.json(['rule', id, 'y', '--note', 'Keep it small.']);
     expect(notWoken.includes('needs jump')).toBe(!canStartTurn);
+    expect(box.ok(['status']).stdout).toContain(canStartTurn ? 'needs reply s1' : 'needs jump s1');
     if (!canStartTurn) expect(box.run(['reply', 's1', 'Go on']).stderr).toContain('needs jump s1');
     const told = step('prompt') + step('ran', 'ls') + step('ran', 'pwd');
     expect(told.split('Keep it small.')).toHaveLength(2);

@@ -9,7 +9,7 @@ import { detailsOf } from '../common/dialog-content';
 import { type Activity, activityIn } from './activity';
 import { callOf, FORM_TOOL, PLAN_TOOL, targetOf } from './call';
 import { transcriptOf } from './home';
-import { type Entry, transcriptAt } from './transcript';
+import { type Entry, entriesOf, onceWritten, readTranscript, transcriptAt } from './transcript';
 
 const MOST_OPTIONS = 16;
 const WHY_NOT = 'Copilot CLI has no stable way to take an answer from outside its pane';
@@ -84,9 +84,20 @@ function pathsIn({ data }: Entry): NonNullable<DialogContent['details']> {
   return kind === 'path' && Array.isArray(paths) ? [{ name: 'access to', value: paths.map(textIn).join('\n') }] : [];
 }
 
-function permission(request: Entry, { calls }: Activity, cwd: string): Announcement {
+/** A subagent's call can be logged after its request. Without the call, no hook could end the dialog. */
+function startOf(request: Entry, { calls }: Activity, log: string): Entry | undefined {
+  const id = textIn(askedIn(request).toolCallId);
+  if (calls.has(id) || !id || !request.subagent) return calls.get(id);
+  return onceWritten(() => {
+    const transcript = readTranscript(log);
+    return (
+      transcript && entriesOf(transcript, /^tool\.execution_start$/).findLast(({ data }) => data.toolCallId === id)
+    );
+  });
+}
+
+function permission(request: Entry, start: Entry | undefined, cwd: string): Announcement {
   const asked = askedIn(request);
-  const start = calls.get(textIn(asked.toolCallId));
   const input = mappingIn(start?.data.arguments);
   const tool = textIn(start?.data.toolName) || textIn(asked.kind);
   const [command, path, diff] = [textIn(asked.fullCommandText), textIn(asked.fileName), textIn(asked.diff)];
@@ -94,8 +105,9 @@ function permission(request: Entry, { calls }: Activity, cwd: string): Announcem
     ? { files: [{ path, diff: diff.slice(Math.max(0, diff.search(/^@@/m))) }] }
     : command && { command };
   const details = [...pathsIn(request), ...(diff ? [] : (detailsOf(input, command ? ['command'] : []) ?? []))];
+  const subject = subjectOf(asked);
   return {
-    change: announcing(`Allow ${tool}? ${subjectOf(asked)}`, callOf(tool, input, request.subagent)),
+    change: announcing(`Allow ${tool}? ${subject === tool ? '' : subject}`, callOf(tool, input, request.subagent)),
     content: { type: 'permission', tool, cwd, ...shown, details },
   };
 }
@@ -110,7 +122,8 @@ function refusalsIn({ refused, calls }: Activity): SessionEvent[] {
 function notification(payload: Payload, env: Environment): Announcement {
   const message = textIn(payload.message);
   const bare = { change: announcing(message) };
-  const transcript = transcriptAt(transcriptOf(textIn(payload.sessionId), env), payload);
+  const log = transcriptOf(textIn(payload.sessionId), env);
+  const transcript = transcriptAt(log, payload);
   if (!transcript) return bare;
   const activity = activityIn(transcript);
   if (payload.notification_type !== 'permission_prompt') {
@@ -118,7 +131,9 @@ function notification(payload: Payload, env: Environment): Announcement {
     return form ? { change: { type: 'none' } } : bare;
   }
   const request = requestFor(message, activity);
-  return request ? { ...permission(request, activity, textIn(payload.cwd)), unreported: refusalsIn(activity) } : bare;
+  if (!request) return bare;
+  const announced = permission(request, startOf(request, activity, log), textIn(payload.cwd));
+  return { ...announced, unreported: refusalsIn(activity) };
 }
 
 /** The event and its dialog are read one after the other, and must agree though the log has grown. */

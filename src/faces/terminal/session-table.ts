@@ -1,3 +1,4 @@
+import { whyNoReply } from '../../clients/all';
 import type { Mark } from '../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow } from '../../domain/sessions/rows';
 import { dialogGist, howToAnswer } from '../words/dialogs';
@@ -93,7 +94,10 @@ export function sessionTable(sessions: readonly SessionRow[], display: Display):
 /** How to answer a closing question, or each dialog. The session's own line tells what a lone one asks. */
 function answerLines(session: SessionRow, { colours, width }: Display): string[] {
   const { dialogs, wait } = session;
-  if (wait?.type === 'turn') return [colours.cyan(`    needs reply ${shortIdOf(session)} TEXT`)];
+  if (wait?.type === 'turn') {
+    const id = shortIdOf(session);
+    return [colours.cyan(whyNoReply(session.agent) ? `    needs jump ${id}` : `    needs reply ${id} TEXT`)];
+  }
   return dialogs.flatMap((dialog) => [
     ...(dialogs.length > 1 ? [truncate(`  ${dialog.type}: ${visible(dialogGist(dialog))}`, width)] : []),
     ...prose(howToAnswer(dialog), width, '    ').map(dialog.answerable ? colours.cyan : colours.dim),

@@ -54,6 +54,21 @@ test("a subagent's dialog outlasts the turn, and its shell asks as the session",
   expect(box.json(['add', '--from', '-'], options).pane.sessionId).toBe('c1');
 });
 
+test("a subagent's call is awaited where it is logged after its request, so that its result ends the dialog", async () => {
+  const { session } = await working();
+  const permissionRequest = { kind: 'shell', toolCallId: 'a', fullCommandText: 'rm a' };
+  session.log('permission.requested', { requestId: 'a', permissionRequest }, 'sub');
+  const notified = session.notify('Run command: rm a');
+  await sleep(1000);
+  session.log('tool.execution_start', { toolCallId: 'a', toolName: 'bash', arguments: { command: 'rm a' } }, 'sub');
+  await notified;
+  session.decide('a', 'approved');
+  await session.hook('postToolUse', { toolName: 'bash', toolArgs: { command: 'rm a' }, agentId: 'sub' });
+  session.request('b', 'rm b');
+  await session.notify('Run command: rm b');
+  expect(session.row().dialogs).toMatchObject([{ text: 'Allow bash? rm b' }]);
+});
+
 test('the last message is awaited, and a turn without one is unknown', async () => {
   const { box, session } = await working();
   session.log('assistant.message', { content: 'Looking.' });
