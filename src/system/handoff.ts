@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, unlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentProcess } from '../../schemas/session';
 import { orNothing } from '../domain/errors';
 import { removeIfThere, writeAtomically } from './atomic-write';
+import { readJsonFile } from './json-file';
 import { pause } from './pause';
 import { ourFolder } from './places';
 import { agentProcessOf, healthOfProcess } from './processes';
@@ -86,7 +87,7 @@ export class Handoff<Value, Result> {
   }
 
   private read<T>(stage: Stage): T | undefined {
-    return orNothing<T>(() => JSON.parse(readFileSync(this.file(stage), 'utf8')));
+    return readJsonFile<T>(this.file(stage));
   }
 
   private write(stage: Stage, value: unknown, onlyIfFree = false): boolean {

@@ -4,6 +4,7 @@ import { orNothing } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
 import { mappingIn, textIn } from '../domain/shape/values';
 import { uniqueWord, writeAtomically } from './atomic-write';
+import { readJsonFile } from './json-file';
 import { ourFolder, shortHostName } from './places';
 import type { Environment } from './programs';
 
@@ -24,9 +25,7 @@ function identityFile(env: Environment): string {
 }
 
 function readIdentity(env: Environment): Identity | undefined {
-  const { id, name, inStore } = mappingIn(
-    orNothing<unknown>(() => JSON.parse(readFileSync(identityFile(env), 'utf8'))),
-  );
+  const { id, name, inStore } = mappingIn(readJsonFile(identityFile(env)));
   return textIn(id) && textIn(name) ? { id: textIn(id), name: textIn(name), inStore: mappingIn(inStore) } : undefined;
 }
 

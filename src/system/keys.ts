@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { NeedsError, orNothing } from '../domain/errors';
 import { mappingsIn, textIn } from '../domain/shape/values';
 import { writeAtomically } from './atomic-write';
+import { readJsonFile } from './json-file';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
 
@@ -53,14 +54,14 @@ export function sign(env: Environment, text: string): string {
   return crypto().sign(null, Buffer.from(text), privateKey(env)).toString('base64');
 }
 
-export function isSignedBy(x: string, text: string, signature: string): boolean {
-  const key = { key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' } as const;
+export function isSignedBy(publicKey: string, text: string, signature: string): boolean {
+  const key = { key: { kty: 'OKP', crv: 'Ed25519', x: publicKey }, format: 'jwk' } as const;
   return orNothing(() => crypto().verify(null, Buffer.from(text), key, Buffer.from(signature, 'base64'))) === true;
 }
 
 /** A list that cannot be read trusts nobody. */
 export function trustedKeys(env: Environment): TrustedKey[] {
-  const listed = orNothing<unknown>(() => JSON.parse(readFileSync(join(keysFolder(env), 'trusted.json'), 'utf8')));
+  const listed = readJsonFile(join(keysFolder(env), 'trusted.json'));
   return mappingsIn(listed).map(({ host, publicKey }) => ({ host: textIn(host), publicKey: textIn(publicKey) }));
 }
 

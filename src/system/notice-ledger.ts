@@ -1,8 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errnoOf, orNothing } from '../domain/errors';
+import { errnoOf } from '../domain/errors';
 import { type Pace, UNUSED } from '../domain/notices/pace';
 import { MINUTE, WEEK } from '../domain/time';
+import { writeAtomically } from './atomic-write';
+import { readJsonFile } from './json-file';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
 
@@ -56,14 +58,12 @@ export class NoticeLedger {
   pace(): Pace {
     return {
       ...UNUSED,
-      ...orNothing<Partial<Pace>>(() => JSON.parse(readFileSync(join(this.folder, 'pace.json'), 'utf8'))),
+      ...readJsonFile<Partial<Pace>>(join(this.folder, 'pace.json')),
     };
   }
 
   keepPace(pace: Pace): void {
-    const draft = join(this.folder, `pace.${process.pid}`);
-    writeFileSync(draft, JSON.stringify(pace));
-    renameSync(draft, join(this.folder, 'pace.json'));
+    writeAtomically(join(this.folder, 'pace.json'), JSON.stringify(pace));
   }
 
   /** Runs `work`, or gives false where another process is sending. A killed process's claim expires. */

@@ -1,5 +1,6 @@
 import type { Config } from '../../schemas/config';
 import type { Message } from '../domain/notices/batch';
+import { xmlEscaped } from '../domain/text/escaped';
 import { asPlainLine } from '../domain/text/plain-line';
 import { redact } from '../domain/text/secrets';
 import { findProgram } from './find-program';
@@ -96,11 +97,7 @@ function linuxDesktop(given: Environment): Notifier {
     ifUnseen: 'see that notify-send is installed and Do Not Disturb is off',
     async send({ title, message }, link) {
       // The body is markup, of which GNOME knows only the named entities. The title is plain text.
-      const body = `${message}\n${link}`
-        .replaceAll('&', '&amp;')
-        .replaceAll('<', '&lt;')
-        .replaceAll('>', '&gt;')
-        .replaceAll('\\', '\\\\');
+      const body = xmlEscaped(`${message}\n${link}`).replaceAll('\\', '\\\\');
       const args = ['--app-name=needs', '--', title, body];
       try {
         return output('notify-send', ['--print-id', ...args], env);

@@ -1,4 +1,4 @@
-/** Sleeps without giving up the thread, for code that must stay synchronous. */
+/** Sleeps by blocking the thread, for code that must stay synchronous. */
 export function pause(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

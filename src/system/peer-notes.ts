@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { orNothing } from '../domain/errors';
 import { fingerprint, same } from '../domain/hash';
 import { millis } from '../domain/time';
 import { writeAtomically } from './atomic-write';
+import { readJsonFile } from './json-file';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
 
@@ -24,7 +25,7 @@ export interface PeerNote {
   unreadable: { file: string; problem: string }[];
 }
 
-/** How long a link's word that a peer is in step holds. */
+/** How long a peer counts as live after the link last heard from it. */
 export const LIVE_FOR_MS = 25_000;
 
 export function isLive(note: PeerNote | undefined, now: number): boolean {
@@ -36,7 +37,7 @@ function fileOf(env: Environment, storeRoot: string, peer: string): string {
 }
 
 export function readPeerNote(env: Environment, storeRoot: string, peer: string): PeerNote | undefined {
-  const note = orNothing<PeerNote>(() => JSON.parse(readFileSync(fileOf(env, storeRoot, peer), 'utf8')));
+  const note = readJsonFile<PeerNote>(fileOf(env, storeRoot, peer));
   return Array.isArray(note?.writers) && Array.isArray(note.unreadable) ? note : undefined;
 }
 

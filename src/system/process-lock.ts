@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AgentProcess } from '../../schemas/session';
 import { orNothing } from '../domain/errors';
 import { uniqueWord } from './atomic-write';
+import { readJsonFile } from './json-file';
 import { agentProcessOf, healthOfProcess } from './processes';
 import type { Environment } from './programs';
 
@@ -11,7 +12,7 @@ import type { Environment } from './programs';
 
 function breakIfOwnerIsGone(lock: string, env: Environment): void {
   for (const token of (orNothing(() => readdirSync(lock)) ?? []).map((name) => join(lock, name))) {
-    const owner = orNothing<AgentProcess>(() => JSON.parse(readFileSync(token, 'utf8')));
+    const owner = readJsonFile<AgentProcess>(token);
     if (!owner || healthOfProcess(owner, env) !== 'alive') rmSync(token, { force: true });
   }
 }

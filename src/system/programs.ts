@@ -30,6 +30,10 @@ export function runProgram(program: string, args: string[], options: RunOptions)
   });
 }
 
+export function whyFailed({ stderr, error, status }: RunResult): string {
+  return stderr?.trim() || error?.message || `it exited with status ${status}`;
+}
+
 /** Hands the terminal to a program until it ends, and gives its exit status. */
 export function runAttached(program: string, args: string[], env: Environment): number | null {
   return childProcess().spawnSync(program, args, { env, stdio: 'inherit' }).status;

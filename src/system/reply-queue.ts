@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Reply } from '../../schemas/reply';
-import { orNothing } from '../domain/errors';
 import { isReplyId } from '../domain/sessions/reply-id';
 import { removeIfThere, writeAtomically } from './atomic-write';
+import { readJsonFile } from './json-file';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
 
@@ -25,10 +25,6 @@ function fileOf(env: Environment, id: string, stage: 'queued' | 'taken'): string
   return join(replyFolder(env, stage), `${id}.json`);
 }
 
-function read(file: string): Reply | undefined {
-  return orNothing<Reply>(() => JSON.parse(readFileSync(file, 'utf8')));
-}
-
 function filesIn(env: Environment, stage: 'queued' | 'taken'): string[] {
   const folder = replyFolder(env, stage);
   const names = existsSync(folder) ? readdirSync(folder) : [];
@@ -44,7 +40,7 @@ export function enqueueReply(env: Environment, reply: Reply): void {
 /** Oldest first. */
 export function queuedReplies(env: Environment, sessionId?: string): Reply[] {
   return filesIn(env, 'queued')
-    .flatMap((file) => read(file) ?? [])
+    .flatMap((file) => readJsonFile<Reply>(file) ?? [])
     .filter((reply) => sessionId === undefined || reply.sessionId === sessionId)
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
@@ -52,7 +48,7 @@ export function queuedReplies(env: Environment, sessionId?: string): Reply[] {
 /** A reply that waits, or that was taken lately. */
 export function provenReply(env: Environment, id: string): Reply | undefined {
   if (!isReplyId(id)) return undefined;
-  return read(fileOf(env, id, 'queued')) ?? read(fileOf(env, id, 'taken'));
+  return readJsonFile<Reply>(fileOf(env, id, 'queued')) ?? readJsonFile<Reply>(fileOf(env, id, 'taken'));
 }
 
 function move(from: string, to: string): boolean {

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
-import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
+import { readJsonFile } from '../../system/json-file';
 import { expandPath } from '../../system/places';
 import type { Environment } from '../../system/programs';
 import type { SettingsFile } from '../../system/settings/settings-file';
@@ -39,7 +38,7 @@ function checkProfile(settings: SettingsFile, root: string, env: Environment, me
 function setProfileRule(plan: SetupPlan, file: string, root: string | undefined): void {
   const settings = plan.settings(file);
   const path = setupStateFile(plan.env, `codex-profile-${fingerprint(file, 8)}.json`);
-  const earlier = orNothing<string[]>(() => JSON.parse(readFileSync(path, 'utf8')));
+  const earlier = readJsonFile<string[]>(path);
   if (earlier && settings.get(earlier) === 'write') settings.set(earlier, undefined);
 
   const fault = root && checkProfile(settings, root, plan.env, '');

@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { broken, type CheckResult, ok, skipped } from '../../domain/check-result';
-import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { shellWord } from '../../domain/text/shell-words';
+import { readJsonFile } from '../../system/json-file';
 import { expandPath } from '../../system/places';
 import { SettingsFile } from '../../system/settings/settings-file';
 import { setupStateFile } from '../../system/settings/user-file';
@@ -33,7 +32,7 @@ function receiptFile({ env }: SetupPlan, { client, home }: Sandbox): string {
 }
 
 function readReceipt(path: string): StoreAccess | undefined {
-  return orNothing<StoreAccess | null>(() => JSON.parse(readFileSync(path, 'utf8'))) ?? undefined;
+  return readJsonFile<StoreAccess | null>(path) ?? undefined;
 }
 
 /** Without a receipt, the store that our hooks named before this run is taken for our own addition. */

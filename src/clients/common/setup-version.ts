@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { broken, ok, skipped, warning } from '../../domain/check-result';
-import { orNothing } from '../../domain/errors';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import { findProgram } from '../../system/find-program';
+import { readJsonFile } from '../../system/json-file';
 import { type Environment, runProgram } from '../../system/programs';
 import { realPathOf } from '../../system/work-files';
 import type { SetupPart } from '../setup-part';
@@ -25,7 +24,7 @@ const VERSION = /\d+\.\d+\.\d+/;
 function installedVersion(path: string, { program, npmPackage }: Requirement): string | undefined {
   const real = realPathOf(path);
   for (const folder of ['..', '../..']) {
-    const manifest = orNothing<unknown>(() => JSON.parse(readFileSync(join(real, folder, 'package.json'), 'utf8')));
+    const manifest = readJsonFile(join(real, folder, 'package.json'));
     const { name, version } = mappingIn(manifest);
     if (name === npmPackage) return VERSION.exec(textIn(version))?.[0];
   }

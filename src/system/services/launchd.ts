@@ -1,14 +1,15 @@
 import { join } from 'node:path';
+import { xmlEscaped } from '../../domain/text/escaped';
 import { homeOf } from '../places';
 import type { Environment } from '../programs';
 import { mustSucceed, type ServiceManager, succeeds, UNIT_MARKER, type Unit, type UnitCommand } from './manager';
 
 const labelOf = ({ name }: Unit): string => `local.needs.${name}`;
-const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
 const plain = (xml: string): string => xml.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 
 function plistOf(unit: Unit, { variables, argv }: UnitCommand): string {
-  const text = (value: string): string => `<string>${escaped(value)}</string>`;
+  const text = (value: string): string => `<string>${xmlEscaped(value)}</string>`;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <!-- ${UNIT_MARKER} -->

@@ -1,5 +1,5 @@
 import { NeedsError } from '../../domain/errors';
-import { type Environment, runProgram } from '../programs';
+import { type Environment, runProgram, whyFailed } from '../programs';
 
 /** A program that the system runs for the person, in no manager's terms. */
 export interface Unit {
@@ -44,9 +44,8 @@ export function succeeds(program: string, args: string[], env: Environment): boo
 }
 
 export function mustSucceed(program: string, args: string[], env: Environment): void {
-  const { status, stderr, error } = runProgram(program, args, { env, timeoutMs: TIMEOUT_MS });
-  if (status === 0) return;
-  const reason = stderr?.trim() || error?.message || `it exited with status ${status}`;
+  const result = runProgram(program, args, { env, timeoutMs: TIMEOUT_MS });
+  if (result.status === 0) return;
   const hint = 'Run it again from a login session. Where there is none, `needs setup cron` does the same work.';
-  throw new NeedsError('fault', `\`${[program, ...args].join(' ')}\` failed: ${reason}`, hint);
+  throw new NeedsError('fault', `\`${[program, ...args].join(' ')}\` failed: ${whyFailed(result)}`, hint);
 }

@@ -1,9 +1,10 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { orNothing } from '../../domain/errors';
 import { fingerprint, sha256 } from '../../domain/hash';
 import { mappingIn } from '../../domain/shape/values';
 import { decodeText } from '../decode-text';
+import { readJsonFile } from '../json-file';
 import type { Environment } from '../programs';
 import { isPresent } from '../work-files';
 import { type FileWrite, removeEmptyFolders } from '../write-work-files';
@@ -28,7 +29,7 @@ function recordFile(env: Environment, path: string): string {
 }
 
 function readOriginal(env: Environment, path: string): Original | undefined {
-  const record = orNothing<unknown>(() => JSON.parse(readFileSync(recordFile(env, path), 'utf8')));
+  const record = readJsonFile(recordFile(env, path));
   const { base64, installed, folders } = mappingIn(record);
   if (typeof installed !== 'string' || !Array.isArray(folders)) return undefined;
   return { bytes: typeof base64 === 'string' ? Buffer.from(base64, 'base64') : undefined, installed, folders };
