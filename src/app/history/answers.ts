@@ -9,10 +9,14 @@ import type { Unreadable } from '../../store/records/collection';
 import type { Context } from '../context/context';
 import { replyRowsOf } from '../replies/reply';
 import { replyShelf } from '../replies/shelf';
-import { type Outline, passes, type Query } from './filter';
+import type { Candidate, Past } from './candidates';
+import { type Outline, passes, placeOf, type Query } from './filter';
 
 interface Answers {
-  entries: HistoryEntry[];
+  candidates: Iterator<Candidate, void>;
+  /** The entries of the records that have no outline yet, in no order. */
+  recent: Past[];
+  /** It grows as candidates are read. */
   unreadable: Unreadable[];
 }
 
@@ -29,51 +33,43 @@ function isWanted(entry: HistoryEntry, texts: string[], query: Query): boolean {
   return passes(entry, query) && hasEveryWord([id, title, project, host, chosen, note, ...texts], query.search ?? '');
 }
 
-/** The entries of the loose records, and of one more shelved record than the page holds. */
-function newest<T>(
-  shelf: Shelf<T, Outline, null>,
-  query: Query,
-  entriesOf: (records: T[]) => HistoryEntry[],
-): HistoryEntry[] {
-  const entries: HistoryEntry[] = [];
-  for (const outline of shelf.outlines()) {
-    if (entries.length > query.limit || outline.at === '' || millis(outline.at) < query.from) break;
-    const record = passes(outline, query) && shelf.read(outline.name);
-    if (record) entries.push(...entriesOf([record]));
+function answersIn<T>(shelf: Shelf<T, Outline, null>, query: Query, entriesOf: (records: T[]) => HistoryEntry[]): Answers {
+  const itemsOf = (records: T[]): Past[] => entriesOf(records).map((entry) => ({ entry }));
+  function* candidates(): Generator<Candidate, void> {
+    for (const outline of shelf.outlines()) {
+      if (outline.at === '' || millis(outline.at) < query.from) return;
+      const read = (): Past | undefined => {
+        const record = shelf.read(outline.name);
+        return record ? itemsOf([record])[0] : undefined;
+      };
+      if (passes(outline, query)) yield { place: placeOf(outline), read };
+    }
   }
-  return entries.concat(entriesOf([...shelf.loose.values()]));
+  return { candidates: candidates(), recent: itemsOf([...shelf.loose.values()]), unreadable: shelf.damaged };
 }
 
 function pastDialogs({ store }: Context, query: Query): Answers {
   const shelf = readShelf(store, DIALOGS, { name: 'history', outlineOf: outlineOfDialog, summarise: () => null });
-  const changed: Unreadable[] = [];
   const entriesOf = (record: DialogRecord): HistoryEntry[] => {
     const entry = entryOfDialog(record);
     if (!entry || !isWanted(entry, textsOfDialog(record.content), query)) return [];
     if (dialogIdOf(record) === record.id) return [entry];
     const file = `${DIALOGS.folder}/${record.id}${DIALOGS.extension}`;
-    changed.push({ file, problem: 'was changed after the client asked' });
+    shelf.damaged.push({ file, problem: 'was changed after the client asked', problems: [] });
     return [];
   };
-  const entries = newest(shelf, query, (records) => records.flatMap(entriesOf));
-  return { entries, unreadable: [...shelf.damaged, ...changed] };
+  return answersIn(shelf, query, (records) => records.flatMap(entriesOf));
 }
 
 function pastReplies(context: Context, query: Query): Answers {
-  const shelf = replyShelf(context);
-  const entries = newest(shelf, query, (records) =>
+  return answersIn(replyShelf(context), query, (records) =>
     replyRowsOf(context, records)
       .map((row, at) => entryOfReply(row, records[at]?.project))
       .filter((entry) => isWanted(entry, [], query)),
   );
-  return { entries, unreadable: shelf.damaged };
 }
 
-/** The answered dialogs and the replies that may be on a page, in no order. */
-export function pastAnswers(context: Context, query: Query): Answers {
-  const found = query.newDefaults ? [] : [pastDialogs(context, query), pastReplies(context, query)];
-  return {
-    entries: found.flatMap(({ entries }) => entries),
-    unreadable: found.flatMap(({ unreadable }) => unreadable),
-  };
+/** The answered dialogs, and the replies. */
+export function pastAnswers(context: Context, query: Query): Answers[] {
+  return query.newDefaults ? [] : [pastDialogs(context, query), pastReplies(context, query)];
 }

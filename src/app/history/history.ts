@@ -15,6 +15,7 @@ import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
 import { recordSeen } from '../needs/seen-defaults';
 import { pastAnswers } from './answers';
+import { type Candidate, newestAmong, type Past } from './candidates';
 import { passes, placeOf, type Query, queryOf } from './filter';
 
 export interface History {
@@ -28,20 +29,17 @@ export interface History {
   storeMissing?: true;
 }
 
-export interface Past {
-  entry: HistoryEntry;
-  need?: NeedRow;
-}
-
 export type HistoryPage = Omit<History, 'entries'> & { items: Past[] };
 
-interface Found {
-  items: Past[];
+interface PastNeeds {
+  candidates: Iterator<Candidate, void>;
+  /** It grows as candidates are read. */
   unreadable: Unreadable[];
+  newDefaults: number;
+  words: ClosedWords;
 }
 
-/** It reads the records of one more need than the page holds, which tells whether there is a next page. */
-function pastNeeds(context: Context, query: Query): Found & { newDefaults: number } {
+function pastNeeds(context: Context, query: Query): PastNeeds {
   const { store, onProgress } = context;
   const now = context.now();
   const needReader = new NeedReader({ ...store, trustsLog: true });
@@ -50,31 +48,37 @@ function pastNeeds(context: Context, query: Query): Found & { newDefaults: numbe
   const from = query.newDefaults ? Math.max(query.from, millis(defaulted.at(-1)?.ruling?.at) || now) : query.from;
   const words = new ClosedWords(needReader);
   const applications = new Collection(store, APPLICATIONS);
-  const items: Past[] = [];
-  for (const line of lines) {
-    const closed: ClosedNeed = JSON.parse(line);
-    const [at, id, status, host, project] = closed;
-    if (items.length > query.limit || millis(at) < from) break;
-    if (!passes({ at, id, status, host, project }, query) || (query.newDefaults && !isNew.has(id))) continue;
-    if (query.search && !hasEveryWord([words.of(closed)], query.search)) continue;
+  const read = (id: string): Past | undefined => {
     const { found, damaged } = needReader.read(id);
     unreadable.push(...damaged);
     const need = found && rowOf(found, now);
-    if (!found || !need || need.status === 'open') continue;
+    if (!found || !need || need.status === 'open') return undefined;
     const entry = entryOfNeed(found, need);
     if (need.applyOn !== '') entry.appliedAt = progressOf(context, found.need, applications).appliedAt || null;
     if (isNew.has(id)) entry.isNewDefault = true;
-    items.push({ entry, need });
+    return { entry, need };
+  };
+  function* candidates(): Generator<Candidate, void> {
+    for (const line of lines) {
+      const closed: ClosedNeed = JSON.parse(line);
+      const [at, id, status, host, project] = closed;
+      if (millis(at) < from) return;
+      if (!passes({ at, id, status, host, project }, query) || (query.newDefaults && !isNew.has(id))) continue;
+      const matches = (): boolean => !query.search || hasEveryWord([words.of(closed)], query.search);
+      yield { place: placeOf({ at, id }), read: () => (matches() ? read(id) : undefined) };
+    }
   }
-  words.save();
-  return { items, unreadable, newDefaults: defaulted.length };
+  return { candidates: candidates(), unreadable, newDefaults: defaulted.length, words };
 }
 
 /** A page, with the row of each need on it. It marks nothing as seen. */
 export function historyPage(context: Context, query: Query): HistoryPage {
   if (!storeExists(context.store)) return { items: [], next: null, newDefaults: 0, unreadable: [], storeMissing: true };
   const [needs, answers] = [pastNeeds(context, query), pastAnswers(context, query)];
-  const all = [...needs.items, ...answers.entries.map((entry) => ({ entry }))]
+  // One more than the page holds tells whether there is a next page.
+  const indexed = newestAmong([needs, ...answers].map(({ candidates }) => candidates), query.limit + 1);
+  needs.words.save();
+  const all = [...indexed, ...answers.flatMap(({ recent }) => recent)]
     .sort(by(({ entry }) => placeOf(entry)))
     .reverse();
   const last = all.length > query.limit ? all[query.limit - 1] : undefined;
@@ -82,7 +86,7 @@ export function historyPage(context: Context, query: Query): HistoryPage {
     items: all.slice(0, query.limit),
     next: last ? placeOf(last.entry) : null,
     newDefaults: needs.newDefaults,
-    unreadable: distinct([...needs.unreadable, ...answers.unreadable]),
+    unreadable: distinct([...needs.unreadable, ...answers.flatMap(({ unreadable }) => unreadable)]),
   };
 }
 

@@ -4,7 +4,7 @@ import { defaultAppliesDiff } from '../../domain/needs/rules';
 import { isPastDeadline, isUndelivered, rowOf } from '../../domain/needs/view';
 import { whyNoDefault } from '../../domain/rulings/defaults';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { liveNeeds } from '../../store/index/need-index';
+import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import { RULINGS } from '../../store/kinds/needs';
 import type { Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
@@ -60,11 +60,11 @@ export function takeDefault(context: Context, { need }: NeedWithRulings, atPeers
 }
 
 /** Takes the default of each need that is past its deadline, in this store as it stands. */
-export function takeDueDefaults(context: Context, atPeers: Unreadable[] = []): Defaults {
+export function takeDueDefaults(context: Context, atPeers: Unreadable[] = [], live?: LiveNeeds): Defaults {
   const { store, onProgress } = context;
   if (!storeExists(store)) return { taken: [], left: [], unreadable: [], storeMissing: true };
   const now = context.now();
-  const { rows, unreadable } = liveNeeds(store, now, { onProgress });
+  const { rows, unreadable } = live ?? liveNeeds(store, now, { onProgress });
   const due = rows.filter((row) => row.status === 'open' && isPastDeadline(row, now));
   const report: Defaults = { taken: [], left: [], unreadable: [...unreadable, ...atPeers] };
   const arrived = rows.filter(

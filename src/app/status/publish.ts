@@ -4,7 +4,7 @@ import { fingerprint } from '../../domain/hash';
 import { publishedSessions } from '../../domain/sessions/published';
 import { iso } from '../../domain/time';
 import { hasGitPeer } from '../../peers/target';
-import { liveNeeds } from '../../store/index/need-index';
+import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
@@ -20,7 +20,7 @@ export function topicNameOf({ notify }: Config): string | undefined {
 }
 
 /** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */
-export function publishHealth(context: Context): void {
+export function publishHealth(context: Context, live?: LiveNeeds): void {
   const { store } = context;
   const fleet = gatherSessions(context, {
     slow: true,
@@ -28,7 +28,7 @@ export function publishHealth(context: Context): void {
     shelf: sessionShelf(context, 'always'),
   });
   const now = context.now();
-  const open = liveNeeds(store, now).rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host);
+  const open = (live ?? liveNeeds(store, now)).rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host);
   const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
   const cannotRun = hooksThatCannotRun(context).length > 0;
   withCollection(store, HOSTS, (collection) =>

@@ -1,5 +1,5 @@
 import { asNeedsError, Refused } from '../../domain/errors';
-import { liveNeeds } from '../../store/index/need-index';
+import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import type { Unreadable } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
 import { logError } from '../../system/error-log';
@@ -68,15 +68,19 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
   await step('sync', () => sync(context, atPeers));
   // Publishing health would create a missing store, and an empty store would then show as all clear.
   if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
-  await step('scan', () => liveNeeds(context.store, context.now(), { rollingScan: true }));
+  // The later steps share this reading. Should it fail, each makes its own.
+  let live: LiveNeeds | undefined;
+  await step('scan', () => {
+    live = liveNeeds(context.store, context.now(), { rollingScan: true });
+  });
   await step('health', () => {
-    publishHealth(context);
+    publishHealth(context, live);
     publishKey(context);
   });
-  await step('defaults', () => ticked.taken.push(...takeDueDefaults(context, atPeers).taken));
+  await step('defaults', () => ticked.taken.push(...takeDueDefaults(context, atPeers, live).taken));
   await step('verdicts', judgeForgottenTurns);
   await step('sort', sortWaits);
-  await step('asks', repairSessionIndex);
+  await step('asks', () => repairSessionIndex(context, live));
   await step('wake', wakeIdleSessions);
   await step('notify', promptNotices);
   await step('tidy', () => {

@@ -2,7 +2,7 @@ import type { Session } from '../../../schemas/session';
 import { sessionRows } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { millis, WEEK } from '../../domain/time';
-import { liveNeeds } from '../../store/index/need-index';
+import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
 import { addToSessionIndex, pruneSessionIndex } from '../../store/index/session-needs';
 import { everyFolder } from '../../store/kinds/all';
@@ -29,8 +29,7 @@ function endForgottenSessions(context: Context): void {
 }
 
 /** Lists each live need for its session, however it got here, and forgets those long closed. */
-export function repairSessionIndex(context: Context): void {
-  const { rows } = liveNeeds(context.store, context.now());
+export function repairSessionIndex(context: Context, { rows }: LiveNeeds = liveNeeds(context.store, context.now())): void {
   for (const row of rows) addToSessionIndex(context.store, row);
   pruneSessionIndex(context.store, new Set(rows.flatMap(({ id, firstId }) => [id, firstId ?? id])), context.now());
 }

@@ -1,5 +1,5 @@
 import type { BoardRow } from '../../app/board/read';
-import type { Past } from '../../app/history/history';
+import type { Past } from '../../app/history/candidates';
 import { matchesSearch } from '../../app/needs/list';
 import type { StatusResult } from '../../app/status/watch';
 import type { HistoryEntry } from '../../domain/history/entries';

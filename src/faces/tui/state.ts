@@ -1,6 +1,6 @@
 import type { FilePart } from '../../../schemas/evidence';
 import type { BoardRow } from '../../app/board/read';
-import type { Past } from '../../app/history/history';
+import type { Past } from '../../app/history/candidates';
 import type { AnswerInput } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';

@@ -16,11 +16,13 @@ const BATCH = 1000;
 const NEVER = Number.MAX_SAFE_INTEGER;
 
 function namesDue(store: Store, kind: Folder['kind'], now: number): string[] {
-  const shelf = readShelf(store, kind, {
-    name: 'expiry',
-    outlineOf: (record) => ({ at: kind.expiresAt?.(record) ?? NEVER }),
-    summarise: (outlines) => outlines.reduce((first, { at }) => Math.min(first, at), NEVER),
-  });
+  const outlineOf = (record: object): { at: number } | undefined => {
+    const at = kind.expiresAt?.(record) ?? (kind.isBulky ? NEVER : undefined);
+    return at === undefined ? undefined : { at };
+  };
+  const summarise = (outlines: { at: number }[]): number => outlines.reduce((first, { at }) => Math.min(first, at), NEVER);
+  // A removal can wait for the next scan. A bulky record must get its outline at once, or the cache would hold a copy.
+  const shelf = readShelf(store, kind, { name: 'expiry', outlineOf, summarise }, kind.isBulky ? 'if-changed' : 'if-reopened');
   const shelved = shelf.summary < now ? [...shelf.outlines()].filter(({ at }) => at < now) : [];
   const loose = [...shelf.loose].filter(([, record]) => isExpired(kind, record, now));
   return [...shelved.map(({ name }) => name), ...loose.map(([name]) => name)];
