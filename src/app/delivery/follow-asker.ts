@@ -7,8 +7,8 @@ import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { withNeed } from '../needs/find';
 import { stampPane } from '../needs/restamp';
+import { ownSessions } from '../sessions/indexed';
 import { changeSession } from '../sessions/records';
-import { ownSessions } from '../sessions/shelf';
 import { isPending, needsOfSession } from './messages';
 
 // A need names its asker by session and pane, and both can change under it.

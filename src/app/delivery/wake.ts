@@ -4,9 +4,9 @@ import { messageOf } from '../../domain/errors';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { deliverReplies } from '../replies/carry';
+import { ownSessions } from '../sessions/indexed';
 import { probe } from '../sessions/probe';
 import { canBeWoken } from '../sessions/request-wake';
-import { ownSessions } from '../sessions/shelf';
 import { messagesAbout, needsOfSession } from './messages';
 import { wakeOnce } from './wake-notice';
 

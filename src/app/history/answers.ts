@@ -3,12 +3,12 @@ import { dialogIdOf } from '../../domain/dialogs/content';
 import { entryOfDialog, entryOfReply, type HistoryEntry, textsOfDialog } from '../../domain/history/entries';
 import { hasEveryWord } from '../../domain/text/words';
 import { millis } from '../../domain/time';
-import { readShelf, type Shelf } from '../../store/index/shelf';
+import { type IndexedFolder, readIndexed } from '../../store/index/settled-index';
 import { DIALOGS } from '../../store/kinds/dialogs';
 import type { Unreadable } from '../../store/records/collection';
 import type { Context } from '../context/context';
+import { indexedReplies } from '../replies/indexed';
 import { replyRowsOf } from '../replies/reply';
-import { replyShelf } from '../replies/shelf';
 import type { Candidate, Past } from './candidates';
 import { type Outline, passes, placeOf, type Query } from './filter';
 
@@ -20,7 +20,7 @@ interface Answers {
   unreadable: Unreadable[];
 }
 
-/** A dialog that is not in the history is shelved with no time, and so after all that are. */
+/** A dialog that is not in the history is outlined with no time, and so sorts after all that are. */
 function outlineOfDialog(record: DialogRecord): Outline | undefined {
   const entry = entryOfDialog(record);
   if (entry && dialogIdOf(record) !== record.id) return undefined;
@@ -33,36 +33,40 @@ function isWanted(entry: HistoryEntry, texts: string[], query: Query): boolean {
   return passes(entry, query) && hasEveryWord([id, title, project, host, chosen, note, ...texts], query.search ?? '');
 }
 
-function answersIn<T>(shelf: Shelf<T, Outline, null>, query: Query, entriesOf: (records: T[]) => HistoryEntry[]): Answers {
+function answersIn<T>(
+  indexed: IndexedFolder<T, Outline, null>,
+  query: Query,
+  entriesOf: (records: T[]) => HistoryEntry[],
+): Answers {
   const itemsOf = (records: T[]): Past[] => entriesOf(records).map((entry) => ({ entry }));
   function* candidates(): Generator<Candidate, void> {
-    for (const outline of shelf.outlines()) {
+    for (const outline of indexed.outlines()) {
       if (outline.at === '' || millis(outline.at) < query.from) return;
       const read = (): Past | undefined => {
-        const record = shelf.read(outline.name);
+        const record = indexed.read(outline.name);
         return record ? itemsOf([record])[0] : undefined;
       };
       if (passes(outline, query)) yield { place: placeOf(outline), read };
     }
   }
-  return { candidates: candidates(), recent: itemsOf([...shelf.loose.values()]), unreadable: shelf.damaged };
+  return { candidates: candidates(), recent: itemsOf([...indexed.active.values()]), unreadable: indexed.damaged };
 }
 
 function pastDialogs({ store }: Context, query: Query): Answers {
-  const shelf = readShelf(store, DIALOGS, { name: 'history', outlineOf: outlineOfDialog, summarise: () => null });
+  const indexed = readIndexed(store, DIALOGS, { name: 'history', outlineOf: outlineOfDialog, summarise: () => null });
   const entriesOf = (record: DialogRecord): HistoryEntry[] => {
     const entry = entryOfDialog(record);
     if (!entry || !isWanted(entry, textsOfDialog(record.content), query)) return [];
     if (dialogIdOf(record) === record.id) return [entry];
     const file = `${DIALOGS.folder}/${record.id}${DIALOGS.extension}`;
-    shelf.damaged.push({ file, problem: 'was changed after the client asked', problems: [] });
+    indexed.damaged.push({ file, problem: 'was changed after the client asked', problems: [] });
     return [];
   };
-  return answersIn(shelf, query, (records) => records.flatMap(entriesOf));
+  return answersIn(indexed, query, (records) => records.flatMap(entriesOf));
 }
 
 function pastReplies(context: Context, query: Query): Answers {
-  return answersIn(replyShelf(context), query, (records) =>
+  return answersIn(indexedReplies(context), query, (records) =>
     replyRowsOf(context, records)
       .map((row, at) => entryOfReply(row, records[at]?.project))
       .filter((entry) => isWanted(entry, [], query)),

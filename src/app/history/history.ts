@@ -1,6 +1,6 @@
 import { messageOf } from '../../domain/errors';
 import { entryOfNeed, type HistoryEntry } from '../../domain/history/entries';
-import { type NeedRow, rowOf } from '../../domain/needs/view';
+import { rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { hasEveryWord } from '../../domain/text/words';
 import { millis } from '../../domain/time';
@@ -76,7 +76,10 @@ export function historyPage(context: Context, query: Query): HistoryPage {
   if (!storeExists(context.store)) return { items: [], next: null, newDefaults: 0, unreadable: [], storeMissing: true };
   const [needs, answers] = [pastNeeds(context, query), pastAnswers(context, query)];
   // One more than the page holds tells whether there is a next page.
-  const indexed = newestAmong([needs, ...answers].map(({ candidates }) => candidates), query.limit + 1);
+  const indexed = newestAmong(
+    [needs, ...answers].map(({ candidates }) => candidates),
+    query.limit + 1,
+  );
   needs.words.save();
   const all = [...indexed, ...answers.flatMap(({ recent }) => recent)]
     .sort(by(({ entry }) => placeOf(entry)))

@@ -4,8 +4,8 @@ import type { NeedRow } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { reportedAt } from '../../domain/sessions/transitions';
 import type { Context } from '../context/context';
+import { ownSessions } from '../sessions/indexed';
 import { readSession } from '../sessions/records';
-import { ownSessions } from '../sessions/shelf';
 
 /** After `/clear`, the id in a server's environment names a session that its process has left. */
 function presentSession(context: Context, id: string): string {

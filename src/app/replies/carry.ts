@@ -6,7 +6,7 @@ import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { DAY, iso } from '../../domain/time';
 import { dropReply, forgetRepliesTakenBefore, putReplyBack, queuedReplies, takeReply } from '../../system/reply-queue';
 import type { Context } from '../context/context';
-import { ownSessions } from '../sessions/shelf';
+import { ownSessions } from '../sessions/indexed';
 import { gatherSessions } from '../status/status';
 import { hasUntakenSigned } from '../trust/signed';
 import { acceptSignedReplies } from './arrivals';

@@ -4,7 +4,7 @@ import { by } from '../../domain/order';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { agentProcessOf, ancestors } from '../../system/processes';
 import type { Context } from '../context/context';
-import { ownSessions } from '../sessions/shelf';
+import { ownSessions } from '../sessions/indexed';
 
 /**
  * The session of a client that gives its commands no id: the one whose hooks named our nearest ancestor as their

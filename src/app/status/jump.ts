@@ -6,8 +6,8 @@ import { runAttached } from '../../system/programs';
 import { attachArguments, listPanes, socketOf, tmux } from '../../system/tmux';
 import type { Context } from '../context/context';
 import { findNeed } from '../needs/find';
+import { includeNamed, indexedSessions } from '../sessions/indexed';
 import { readSession } from '../sessions/records';
-import { sessionShelf, takeDownNamed } from '../sessions/shelf';
 import { goOverSsh } from './jump-ssh';
 
 export interface Jumped {
@@ -31,9 +31,9 @@ function targetOf(context: Context, text: string): Target {
     return { host, cwd, pane: pane.loc === 'no-tmux' ? undefined : pane };
   } catch (error) {
     if (!(error instanceof NeedsError) || error.code !== 'not-found') throw error;
-    const shelf = sessionShelf(context);
-    takeDownNamed(shelf, text);
-    const sessions = [...shelf.loose.values()];
+    const indexed = indexedSessions(context);
+    includeNamed(indexed, text);
+    const sessions = [...indexed.active.values()];
     if (sessionsMatching(sessions, text).length === 0) throw error;
     return oneSession(sessions, text);
   }

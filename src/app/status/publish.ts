@@ -8,7 +8,7 @@ import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
-import { sessionShelf } from '../sessions/shelf';
+import { indexedSessions } from '../sessions/indexed';
 import { hooksThatCannotRun } from './hooks-cannot-run';
 import { gatherSessions } from './status';
 
@@ -25,10 +25,12 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
   const fleet = gatherSessions(context, {
     slow: true,
     withoutOldStopped: true,
-    shelf: sessionShelf(context, 'always'),
+    indexed: indexedSessions(context, 'always'),
   });
   const now = context.now();
-  const open = (live ?? liveNeeds(store, now)).rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host);
+  const open = (live ?? liveNeeds(store, now)).rows.filter(
+    ({ status, pane }) => status === 'open' && pane.host === store.host,
+  );
   const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
   const cannotRun = hooksThatCannotRun(context).length > 0;
   withCollection(store, HOSTS, (collection) =>

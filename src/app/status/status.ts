@@ -16,9 +16,9 @@ import { missedEvents } from '../../system/missed-events';
 import { provenReply } from '../../system/reply-queue';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context/context';
-import { replyShelf } from '../replies/shelf';
+import { indexedReplies } from '../replies/indexed';
+import { type IndexedSessions, include, includeNamed, indexedSessions } from '../sessions/indexed';
 import { type ProbeOptions, probe } from '../sessions/probe';
-import { type SessionShelf, sessionShelf, takeDown, takeDownNamed } from '../sessions/shelf';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import { needsInTransit, outdatedSessions, SCAN_OVERDUE } from './blind-spots';
@@ -33,69 +33,69 @@ export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
 interface GatherOptions extends StatusOptions {
   /** Also gathers the sessions that this text can name, however long ago they ended. */
   naming?: string;
-  shelf?: SessionShelf;
+  indexed?: IndexedSessions;
 }
 
 /** A session that ended long ago still counts where another record speaks of it. */
-function takeDownMentioned(
+function includeMentioned(
   { env, store }: Context,
-  shelf: SessionShelf,
+  indexed: IndexedSessions,
   { hosts, replies = [] }: Pick<Fleet, 'hosts' | 'replies'>,
 ): void {
   const told = hosts.flatMap(({ host, sessions }) =>
     host === store.host ? [] : sessions.map(({ id }) => sessionName(host, id)),
   );
   const repliedTo = replies.map(({ host, sessionId }) => sessionName(host, sessionId));
-  takeDown(
-    shelf,
+  include(
+    indexed,
     [...told, ...repliedTo].map((name) => ({ name })),
   );
   const missed = new Set(missedEvents(env, store.root).map(([session]) => session));
   if (missed.size > 0)
-    takeDown(
-      shelf,
-      [...shelf.outlines()].filter(({ id }) => missed.has(fingerprint(id))),
+    include(
+      indexed,
+      [...indexed.outlines()].filter(({ id }) => missed.has(fingerprint(id))),
     );
 }
 
 /** The sessions of a stopped workspace are listed for as long as they are stored. */
-function takeDownStopped(shelf: SessionShelf, overrides: Fleet['overrides']): void {
-  const workspaces = overrides.filter(({ type, host }) => type === 'workspace' && shelf.summary.hosts.includes(host));
+function includeStopped(indexed: IndexedSessions, overrides: Fleet['overrides']): void {
+  const workspaces = overrides.filter(({ type, host }) => type === 'workspace' && indexed.summary.hosts.includes(host));
   if (workspaces.some(({ state }) => state === 'stopped'))
-    takeDown(
-      shelf,
-      [...shelf.outlines()].filter((outline) => isStopped(workspaces, outline)),
+    include(
+      indexed,
+      [...indexed.outlines()].filter((outline) => isStopped(workspaces, outline)),
     );
 }
 
 /** The sessions and all that bears on their marks, without the needs or the board. */
 export function gatherSessions(context: Context, options: GatherOptions = {}): Fleet {
   const { store } = context;
-  const { slow, naming, shelf = sessionShelf(context) } = options;
+  const { slow, naming, indexed = indexedSessions(context) } = options;
   const read = {
-    sessions: shelf,
+    sessions: indexed,
     hosts: new Collection(store, HOSTS).readAll(),
     overrides: new Collection(store, OVERRIDES).readAll(),
     snoozes: new Collection(store, SNOOZES).readAll(),
-    replies: replyShelf(context),
+    replies: indexedReplies(context),
   };
   // Any host's record may have come to us over git, by way of a third.
   const overGit = hasGitPeer(context.config) ? { overGit: true } : {};
   const hosts = [...read.hosts.records.values()].map((host) => ({ ...host, ...overGit }));
   const overrides = [...read.overrides.records.values()];
-  const replies = [...read.replies.loose.values()]
+  const replies = [...read.replies.active.values()]
     .filter(({ deliveredAt, clearedAt }) => !deliveredAt && !clearedAt)
     .sort(by(({ at }) => millis(at)));
-  takeDownMentioned(context, shelf, { hosts, replies });
-  if (!options.withoutOldStopped) takeDownStopped(shelf, overrides);
-  if (naming !== undefined) takeDownNamed(shelf, naming);
-  const sessions = [...shelf.loose.values()];
+  includeMentioned(context, indexed, { hosts, replies });
+  if (!options.withoutOldStopped) includeStopped(indexed, overrides);
+  if (naming !== undefined) includeNamed(indexed, naming);
+  const sessions = [...indexed.active.values()];
   const set = statesInForce(context);
   return {
     here: store.host,
     rows: [],
     sessions,
-    olderQuota: shelf.summary.quota,
+    olderQuota: indexed.summary.quota,
     probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
     hosts,
     overrides,
@@ -106,16 +106,16 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
     board: [],
     unreadable: [
       ...set.unreadable,
-      ...outdatedSessions(context, shelf.loose),
+      ...outdatedSessions(context, indexed.active),
       ...Object.values(read).flatMap(({ damaged }) => damaged.map(unreadableOf)),
     ],
   };
 }
 
-function statusWith(context: Context, shelf: SessionShelf, options: StatusOptions): Status {
+function statusWith(context: Context, indexed: IndexedSessions, options: StatusOptions): Status {
   const { store, onProgress } = context;
   const now = context.now();
-  const fleet = gatherSessions(context, { ...options, shelf });
+  const fleet = gatherSessions(context, { ...options, indexed });
   const { project } = options;
   const rolledUp = (all: Fleet): Status =>
     project === undefined ? rollUp(all, now) : rollUpProject(all, project, now);
@@ -138,8 +138,10 @@ function statusWith(context: Context, shelf: SessionShelf, options: StatusOption
 
 /** The answer to "does anything need me?", for every face. */
 export function fleetStatus(context: Context, options: StatusOptions = {}): Status {
-  const shelf = sessionShelf(context);
-  const status = statusWith(context, shelf, options);
+  const indexed = indexedSessions(context);
+  const status = statusWith(context, indexed, options);
   // Another tool may have brought an old session back to life, and its wait would be the only ask.
-  return status.allClear && shelf.isOutdated() ? statusWith(context, sessionShelf(context, 'always'), options) : status;
+  return status.allClear && indexed.isOutdated()
+    ? statusWith(context, indexedSessions(context, 'always'), options)
+    : status;
 }

@@ -6,8 +6,8 @@ import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../..
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { announce } from '../events/announce';
+import { ownSessions } from '../sessions/indexed';
 import { changeSession, type SessionChange } from '../sessions/records';
-import { ownSessions } from '../sessions/shelf';
 import { statesInForce } from './read';
 
 export function withPlacement(session: Session, wait: Wait, placement: Placement): Session {

@@ -10,7 +10,7 @@ import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
 import { updateMany } from '../../store/records/update-many';
 import type { Context } from '../context/context';
-import { ownSessions } from '../sessions/shelf';
+import { ownSessions } from '../sessions/indexed';
 import { gatherSessions } from '../status/status';
 
 /** A crashed session never reports its end, so this records it. The record can then expire on every host. */
@@ -29,7 +29,10 @@ function endForgottenSessions(context: Context): void {
 }
 
 /** Lists each live need for its session, however it got here, and forgets those long closed. */
-export function repairSessionIndex(context: Context, { rows }: LiveNeeds = liveNeeds(context.store, context.now())): void {
+export function repairSessionIndex(
+  context: Context,
+  { rows }: LiveNeeds = liveNeeds(context.store, context.now()),
+): void {
   for (const row of rows) addToSessionIndex(context.store, row);
   pruneSessionIndex(context.store, new Set(rows.flatMap(({ id, firstId }) => [id, firstId ?? id])), context.now());
 }

@@ -5,7 +5,7 @@ import { seldomIfLarge } from '../cache/seldom';
 import { listFolder, pathOf, within } from '../files/read';
 import { changedAt } from '../files/signature';
 import { removeFile } from '../files/write';
-import { readShelf } from '../index/shelf';
+import { readIndexed } from '../index/settled-index';
 import type { Folder } from '../kinds/all';
 import { isExpired } from '../kinds/kind';
 import type { Store } from '../store';
@@ -20,12 +20,18 @@ function namesDue(store: Store, kind: Folder['kind'], now: number): string[] {
     const at = kind.expiresAt?.(record) ?? (kind.isBulky ? NEVER : undefined);
     return at === undefined ? undefined : { at };
   };
-  const summarise = (outlines: { at: number }[]): number => outlines.reduce((first, { at }) => Math.min(first, at), NEVER);
+  const summarise = (outlines: { at: number }[]): number =>
+    outlines.reduce((first, { at }) => Math.min(first, at), NEVER);
   // A removal can wait for the next scan. A bulky record must get its outline at once, or the cache would hold a copy.
-  const shelf = readShelf(store, kind, { name: 'expiry', outlineOf, summarise }, kind.isBulky ? 'if-changed' : 'if-reopened');
-  const shelved = shelf.summary < now ? [...shelf.outlines()].filter(({ at }) => at < now) : [];
-  const loose = [...shelf.loose].filter(([, record]) => isExpired(kind, record, now));
-  return [...shelved.map(({ name }) => name), ...loose.map(([name]) => name)];
+  const indexed = readIndexed(
+    store,
+    kind,
+    { name: 'expiry', outlineOf, summarise },
+    kind.isBulky ? 'if-changed' : 'if-reopened',
+  );
+  const settled = indexed.summary < now ? [...indexed.outlines()].filter(({ at }) => at < now) : [];
+  const active = [...indexed.active].filter(([, record]) => isExpired(kind, record, now));
+  return [...settled.map(({ name }) => name), ...active.map(([name]) => name)];
 }
 
 export function removeExpired(store: Store, { kind }: Folder, now: number): void {

@@ -5,7 +5,7 @@ import { stateOfFile } from '../files/signature';
 import type { RecordKind } from '../kinds/kind';
 import type { Store } from '../store';
 
-// An empty file that is replaced whenever a settled record is, so that a shelf need not look at each of its files.
+// An empty file that is replaced whenever a settled record is, so that its index need not look at each of its files.
 // It is in the store, as the writer may be a sandboxed agent or another host, which cannot reach our cache.
 
 const MARKER = '.reopened';

@@ -4,7 +4,7 @@ import { sessionsMatching } from '../../domain/sessions/find-session';
 import { hasLongEnded } from '../../domain/sessions/settled';
 import { newestReadings, type QuotaSource } from '../../domain/sessions/usage';
 import { whyNotUnderstood } from '../../domain/shape/unknown';
-import { readShelf, type Scan, type Shelf } from '../../store/index/shelf';
+import { type IndexedFolder, readIndexed, type Scan } from '../../store/index/settled-index';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { healthOfProcess, ownNamespace } from '../../system/processes';
 import type { Context } from '../context/context';
@@ -21,7 +21,7 @@ interface Summary {
   quota: QuotaSource[];
 }
 
-export type SessionShelf = Shelf<Session, SessionOutline, Summary>;
+export type IndexedSessions = IndexedFolder<Session, SessionOutline, Summary>;
 
 function outlineOf({ store, env, now }: Context, session: Session): SessionOutline | undefined {
   if (!hasLongEnded(session, now()) || whyNotUnderstood(sessionSchema, session)) return undefined;
@@ -41,30 +41,34 @@ function summarise(outlines: SessionOutline[]): Summary {
   };
 }
 
-/** Reads these records, to be among the loose ones. */
-export function takeDown(shelf: SessionShelf, wanted: Iterable<{ name: string }>): void {
+/** Reads these records, and adds them to the active ones. */
+export function include(indexed: IndexedSessions, wanted: Iterable<{ name: string }>): void {
   for (const { name } of wanted) {
-    const session = !shelf.loose.has(name) && shelf.read(name);
-    if (session) shelf.loose.set(name, session);
+    const session = !indexed.active.has(name) && indexed.read(name);
+    if (session) indexed.active.set(name, session);
   }
 }
 
-/** Every session that has not ended long ago is loose. */
-export function sessionShelf(context: Context, scan: Scan = 'if-reopened'): SessionShelf {
+/** Every session that has not ended long ago is active. */
+export function indexedSessions(context: Context, scan: Scan = 'if-reopened'): IndexedSessions {
   const { store } = context;
-  const shelving = { name: fingerprint(store.host), outlineOf: (each: Session) => outlineOf(context, each), summarise };
-  const shelf = readShelf(store, SESSIONS, shelving, scan);
+  const outlining = {
+    name: fingerprint(store.host),
+    outlineOf: (each: Session) => outlineOf(context, each),
+    summarise,
+  };
+  const indexed = readIndexed(store, SESSIONS, outlining, scan);
   const isInSight = ({ unseenIn }: SessionOutline): boolean => unseenIn === ownNamespace();
-  if (shelf.summary.unseenIn.includes(ownNamespace())) takeDown(shelf, [...shelf.outlines()].filter(isInSight));
-  return shelf;
+  if (indexed.summary.unseenIn.includes(ownNamespace())) include(indexed, [...indexed.outlines()].filter(isInSight));
+  return indexed;
 }
 
 /** This host's sessions, without those that ended long ago. */
 export function ownSessions(context: Context): Session[] {
-  return [...sessionShelf(context).loose.values()].filter(({ host }) => host === context.store.host);
+  return [...indexedSessions(context).active.values()].filter(({ host }) => host === context.store.host);
 }
 
-/** Takes down the sessions that `text` can name. */
-export function takeDownNamed(shelf: SessionShelf, text: string): void {
-  takeDown(shelf, sessionsMatching([...shelf.outlines()], text));
+/** Makes active the sessions that `text` can name. */
+export function includeNamed(indexed: IndexedSessions, text: string): void {
+  include(indexed, sessionsMatching([...indexed.outlines()], text));
 }

@@ -15,8 +15,8 @@ import { Collection, type Damaged } from '../records/collection';
 import { lastReopening } from '../records/reopening';
 import type { Store } from '../store';
 
-// Most records of a large folder are over and done with. A shelf keeps an outline of each of those in the cache, so
-// that only the rest, the loose ones, are read. A scan compares each shelved file's signature, and shelves what it can.
+// Most records of a large folder are over and done with. This index keeps an outline of each such settled record in the
+// cache, so that only the active ones are read. A scan compares each file's signature, and outlines what has settled.
 
 /** Raise this when the shape or the meaning of any outline changes. */
 const VERSION = 2;
@@ -24,8 +24,8 @@ const VERSION = 2;
 const FEW = 100;
 const SCAN_EVERY_MS = 10 * MINUTE;
 
-export interface Shelving<T, Outline, Summary> {
-  /** Tells this shelf from the folder's others. It must hold all that an outline depends on, but for the record. */
+export interface Outlining<T, Outline, Summary> {
+  /** Tells this index from the folder's others. It must hold all that an outline depends on, but for the record. */
   name: string;
   /** Nothing for a record that has to be read each time. */
   outlineOf(record: T): Outline | undefined;
@@ -37,15 +37,15 @@ export type Scan = 'always' | 'if-changed' | 'if-reopened';
 
 export type Named<Outline> = Outline & { name: string };
 
-export interface Shelf<T, Outline, Summary> {
-  loose: Map<string, T>;
+export interface IndexedFolder<T, Outline, Summary> {
+  active: Map<string, T>;
   damaged: Damaged[];
   summary: Summary;
   /** In falling order of their JSON, so newest first where they begin with a time. */
   outlines(): Iterable<Named<Outline>>;
-  /** Reads one record, shelved or not. Any damage is added to `damaged`. */
+  /** Reads one record, settled or not. Any damage is added to `damaged`. */
   read(name: string): T | undefined;
-  /** Whether a scan would find a shelved file changed. */
+  /** Whether a scan would find a settled file changed. */
   isOutdated(): boolean;
 }
 
@@ -56,8 +56,8 @@ interface Head<T, Summary> {
   /** Ties it to the two large files, as two commands may each write some of the three. */
   token: string;
   summary: Summary;
-  looseFiles: string[];
-  /** By name, loose records that passed their schema, as checking one costs more than reading it. */
+  activeFiles: string[];
+  /** By name, active records that passed their schema, as checking one costs more than reading it. */
   checked: Checked<T>;
   /** The folder's signature from before it was last listed, and last scanned. */
   listed: number | null;
@@ -74,7 +74,7 @@ function* parsed<Value>(lines: readonly string[]): Generator<Value> {
   for (const line of lines) yield JSON.parse(line);
 }
 
-class ShelfReader<T extends object, V extends T, Outline extends object, Summary> {
+class IndexReader<T extends object, V extends T, Outline extends object, Summary> {
   private readonly path: string;
   private readonly signature: number;
   private readonly reopening: string;
@@ -82,23 +82,23 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
   constructor(
     private readonly store: Store,
     private readonly kind: RecordKind<T, V>,
-    private readonly shelving: Shelving<T, Outline, Summary>,
+    private readonly outlining: Outlining<T, Outline, Summary>,
   ) {
-    this.path = `${store.cache}/shelves-${VERSION}/${kind.folder}-${shelving.name}`;
+    this.path = `${store.cache}/settled-${VERSION}/${kind.folder}-${outlining.name}`;
     this.signature = signatureOf(store, kind.folder);
     this.reopening = lastReopening(store, kind);
   }
 
-  read(scan: Scan): Shelf<T, Outline, Summary> {
+  read(scan: Scan): IndexedFolder<T, Outline, Summary> {
     const bytes = readCache(this.path);
     const head: Head<T, Summary> | undefined = bytes && JSON.parse(bytes.toString());
-    const files = head && !this.isScanDue(head, scan) && this.looseFiles(head);
+    const files = head && !this.isScanDue(head, scan) && this.activeFiles(head);
     if (!files) return this.scanned(head);
-    const { loose, damaged, checked, isChanged } = this.readLoose(files, head.checked);
-    if (isChanged || (files !== head.looseFiles && hasReliableFolderTimes(this.store)))
-      this.writeHead({ ...head, looseFiles: files, checked, listed: this.signature });
+    const { active, damaged, checked, isChanged } = this.readActive(files, head.checked);
+    if (isChanged || (files !== head.activeFiles && hasReliableFolderTimes(this.store)))
+      this.writeHead({ ...head, activeFiles: files, checked, listed: this.signature });
     return {
-      loose,
+      active,
       damaged,
       summary: head.summary,
       read: this.reader(files, damaged),
@@ -122,31 +122,31 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
     return scan === 'if-changed' ? !this.isAsIn(scanned) : reopening !== this.reopening;
   }
 
-  /** Nothing where only a scan can tell: a shelved file has gone or has a conflict copy, or many files are new. */
-  private looseFiles(head: Head<T, Summary>): string[] | undefined {
-    if (this.isAsIn(head.listed)) return head.looseFiles;
+  /** Nothing where only a scan can tell: a settled file has gone or has a conflict copy, or many files are new. */
+  private activeFiles(head: Head<T, Summary>): string[] | undefined {
+    if (this.isAsIn(head.listed)) return head.activeFiles;
     const snapshot = this.snapshot(head);
     if (!snapshot) return undefined;
-    const shelved = filesOf(snapshot);
+    const settled = filesOf(snapshot);
     // Both are in the order of the listing.
     let at = 0;
-    const looseFiles: string[] = [];
+    const activeFiles: string[] = [];
     for (const file of listFolder(this.store, this.kind.folder)) {
-      if (file === shelved[at]) at++;
-      else looseFiles.push(file);
+      if (file === settled[at]) at++;
+      else activeFiles.push(file);
     }
-    const hasCopy = this.collectionOf(looseFiles)
+    const hasCopy = this.collectionOf(activeFiles)
       .namesWithCopies()
-      .some((name) => shelved.includes(name + this.kind.extension));
-    if (at < shelved.length || hasCopy || looseFiles.length > head.looseFiles.length + FEW) return undefined;
-    return looseFiles;
+      .some((name) => settled.includes(name + this.kind.extension));
+    if (at < settled.length || hasCopy || activeFiles.length > head.activeFiles.length + FEW) return undefined;
+    return activeFiles;
   }
 
-  private readLoose(files: string[], before: Checked<T>) {
+  private readActive(files: string[], before: Checked<T>) {
     const collection = this.collectionOf(files);
     const copied = new Set(collection.namesWithCopies());
     const found = {
-      loose: new Map<string, T>(),
+      active: new Map<string, T>(),
       damaged: collection.strays(),
       checked: {} as Checked<T>,
       isChanged: false,
@@ -156,7 +156,7 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
       const known = before[name]?.signature === signature ? before[name] : undefined;
       const { record, damaged } = known ? { record: known.record, damaged: [] } : collection.read(name);
       found.damaged.push(...damaged);
-      if (record) found.loose.set(name, record);
+      if (record) found.active.set(name, record);
       if (!record || Number.isNaN(signature)) continue;
       found.checked[name] = { signature, record };
       found.isChanged ||= !known;
@@ -164,33 +164,33 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
     return found;
   }
 
-  private scanned(old: Head<T, Summary> | undefined): Shelf<T, Outline, Summary> {
+  private scanned(old: Head<T, Summary> | undefined): IndexedFolder<T, Outline, Summary> {
     const all = this.collectionOf(listFolder(this.store, this.kind.folder));
     const isLarge = old !== undefined || all.files.length > (this.kind.isBulky ? 0 : FEW);
     const { signatures } = this.snapshotOf(isLarge ? all.files : []);
     const copied = new Set(all.namesWithCopies().map((name) => name + this.kind.extension));
     const before = old && this.snapshot(old);
     const known = new Map(before && filesOf(before).map((file, at) => [file, before.signatures[at]]));
-    const shelved = new Set(
+    const settled = new Set(
       all.files.filter((file, at) => known.has(file) && known.get(file) === signatures[at] && !copied.has(file)),
     );
-    const rest = this.collectionOf(all.files.filter((file) => !shelved.has(file)));
-    const loose = new Map<string, T>();
+    const rest = this.collectionOf(all.files.filter((file) => !settled.has(file)));
+    const active = new Map<string, T>();
     const damaged = rest.strays();
     const added: string[] = [];
     const checked: Checked<T> = {};
-    const kept = shelved.size;
+    const kept = settled.size;
     for (const name of rest.names()) {
       const signature = signatureOf(this.store, rest.fileOf(name));
       const { record, damaged: broken } = rest.read(name);
       const file = name + this.kind.extension;
-      const outline = record && broken.length === 0 && !copied.has(file) && this.shelving.outlineOf(record);
+      const outline = record && broken.length === 0 && !copied.has(file) && this.outlining.outlineOf(record);
       damaged.push(...broken);
-      if (record && !outline) loose.set(name, record);
+      if (record && !outline) active.set(name, record);
       if (record && !outline && !copied.has(file)) checked[name] = { signature, record };
       if (!outline) continue;
       added.push(JSON.stringify({ ...outline, name }));
-      shelved.add(file);
+      settled.add(file);
     }
     const isSame = old && before && added.length === 0 && kept === known.size;
     const older = old && before ? this.lines(old) : [];
@@ -198,16 +198,16 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
     const fresh = new Set(rest.files);
     const stays = (line: string): boolean => {
       const file = JSON.parse(line).name + this.kind.extension;
-      return shelved.has(file) && !fresh.has(file);
+      return settled.has(file) && !fresh.has(file);
     };
     const lines = isSame ? older : [...(kept === known.size ? older : older.filter(stays)), ...added].sort().reverse();
     const { token, summary } = isSame
       ? old
-      : { token: uniqueWord(), summary: this.shelving.summarise([...parsed<Outline>(lines)]) };
-    const looseFiles = rest.files.filter((file) => !shelved.has(file));
+      : { token: uniqueWord(), summary: this.outlining.summarise([...parsed<Outline>(lines)]) };
+    const activeFiles = rest.files.filter((file) => !settled.has(file));
     if (isLarge && !isSame) {
-      const isShelved = (_: unknown, at: number): boolean => shelved.has(all.files[at] as string);
-      const snapshot = { files: all.files.filter(isShelved).join('/'), signatures: signatures.filter(isShelved) };
+      const isSettled = (_: unknown, at: number): boolean => settled.has(all.files[at] as string);
+      const snapshot = { files: all.files.filter(isSettled).join('/'), signatures: signatures.filter(isSettled) };
       saveSnapshots(`${this.path}.files`, { note: token, snapshots: [snapshot] });
       writeCache(`${this.path}.outlines`, () => Buffer.from([token, ...lines].join('\n')));
     }
@@ -216,19 +216,19 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
       this.writeHead({
         token,
         summary,
-        looseFiles,
+        activeFiles,
         checked,
         listed: signature,
         scanned: signature,
         scannedAt: Date.now(),
         reopening,
       });
-    const read = this.reader(looseFiles, damaged);
-    return { loose, damaged, summary, read, outlines: () => parsed(lines), isOutdated: () => false };
+    const read = this.reader(activeFiles, damaged);
+    return { active, damaged, summary, read, outlines: () => parsed(lines), isOutdated: () => false };
   }
 
-  private reader(looseFiles: string[], damaged: Damaged[]): (name: string) => T | undefined {
-    const collection = this.collectionOf(looseFiles);
+  private reader(activeFiles: string[], damaged: Damaged[]): (name: string) => T | undefined {
+    const collection = this.collectionOf(activeFiles);
     return (name) => {
       const reading = collection.read(name);
       damaged.push(...reading.damaged.filter(({ file }) => !damaged.some((each) => each.file === file)));
@@ -260,11 +260,11 @@ class ShelfReader<T extends object, V extends T, Outline extends object, Summary
 }
 
 /** A folder's records, with only an outline of those that are settled. The answer is the same with no cache. */
-export function readShelf<T extends object, V extends T, Outline extends object, Summary>(
+export function readIndexed<T extends object, V extends T, Outline extends object, Summary>(
   store: Store,
   kind: RecordKind<T, V>,
-  shelving: Shelving<T, Outline, Summary>,
+  outlining: Outlining<T, Outline, Summary>,
   scan: Scan = 'if-changed',
-): Shelf<T, Outline, Summary> {
-  return new ShelfReader(store, kind, shelving).read(scan);
+): IndexedFolder<T, Outline, Summary> {
+  return new IndexReader(store, kind, outlining).read(scan);
 }

@@ -1,6 +1,6 @@
 import type { ReplyRecord } from '../../../schemas/reply';
 import { iso, millis } from '../../domain/time';
-import { readShelf, type Shelf } from '../../store/index/shelf';
+import { type IndexedFolder, readIndexed } from '../../store/index/settled-index';
 import { REPLIES } from '../../store/kinds/replies';
 import type { Context } from '../context/context';
 
@@ -17,7 +17,7 @@ function outlineOf({ id, at, host, project, deliveredAt, clearedAt }: ReplyRecor
   return { at: iso(millis(at)), id, status: deliveredAt ? 'delivered' : 'cleared', host, project: project ?? null };
 }
 
-/** The replies that are neither delivered nor cleared are loose. */
-export function replyShelf({ store }: Context): Shelf<ReplyRecord, ReplyOutline, null> {
-  return readShelf(store, REPLIES, { name: 'settled', outlineOf, summarise: () => null });
+/** The replies that are neither delivered nor cleared are active. */
+export function indexedReplies({ store }: Context): IndexedFolder<ReplyRecord, ReplyOutline, null> {
+  return readIndexed(store, REPLIES, { name: 'settled', outlineOf, summarise: () => null });
 }
