@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { bash, request, session } from '../dialogs/waiting';
 import { DESKTOP, launchBrowser, openPage, PHONE } from '../support/browser';
 import { mixedFleet } from '../support/mixed-fleet';
 import { sandbox } from '../support/sandbox';
@@ -57,6 +58,15 @@ test('every view fits both widths, in light and dark', async () => {
   };
   box.ok(['hook', 'claude'], { input: JSON.stringify(turn), env: { CLAUDE_PID: String(process.pid) } });
   await look('six-columns', '#/', 'Not sorted:');
+  await look('session', '#/session/desk/api', 'Should I use tabs?');
+  const { ask } = session({}, box);
+  const options = ['Red', 'Blue'].map((label) => ({ label, description: `All in ${label}` }));
+  for (const [name, event, text] of [
+    ['permission', bash(`npm test &&\n  git push origin ${'fix-the-invoices-'.repeat(8)}`), 'git push origin'],
+    ['form', request('AskUserQuestion', { questions: [{ question: 'Which colour?', options }] }), 'All in Red'],
+    ['plan', request('ExitPlanMode', { plan: '# Move it\n\n1. Copy the `rows`\n2. Switch over' }), 'Switch over'],
+  ])
+    await look(name, `#/dialog/${(await ask(event)).id}`, text);
   await look('read-only', `#token=${readToken}`, 'read-only');
   await look('read-only-need', `#/need/${pool}`, 'is stale');
   expect(opened.flatMap(({ faults }) => faults)).toEqual([]);
