@@ -44,7 +44,7 @@ export function tidyStore(context: Context): void {
   for (const folder of folders) removeExpired(store, folder, context.now());
   removeLeftovers(store, [...folders.map(({ folder }) => folder), 'locks'], context.now());
   // So that no `add` has to read what a large sync brought.
-  new RepeatIndex(store).catchUp(false);
+  new RepeatIndex(store).tidy();
   // After the removal, so that the next sync carries the end to the peers before the record goes.
   endForgottenSessions(context);
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { orNothing } from '../../domain/errors';
 import { writeAtomically } from '../../system/atomic-write';
@@ -15,6 +15,36 @@ export function readCache(path: string): Buffer | undefined {
   const bytes = stored?.subarray(0, stored.length >> 1);
   if (!bytes?.length || stored?.[bytes.length] !== MIDDLE) return undefined;
   return bytes.equals(stored.subarray(bytes.length + 1)) ? bytes : undefined;
+}
+
+/** A large cache file of text, of which only what is asked for is read. */
+export interface CacheText {
+  length: number;
+  subarray(start: number, end: number): Buffer;
+}
+
+/** Gives nothing where the file does not begin with `token`, or is damaged in what `use` reads of the rest. */
+export function readInPart<T>(path: string, token: string, use: (text: CacheText) => T): T | undefined {
+  const descriptor = orNothing(() => openSync(path, 'r'));
+  if (descriptor === undefined) return undefined;
+  const result = orNothing(() => {
+    const size = fstatSync(descriptor).size >> 1;
+    const once = (start: number, length: number): Buffer => {
+      const bytes = Buffer.allocUnsafe(length);
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
+    };
+    const checked = (start: number, end: number): Buffer => {
+      const length = Math.max(0, Math.min(end, size) - start);
+      const bytes = once(start, length);
+      if (bytes.includes(0) || !bytes.equals(once(size + 1 + start, length))) throw new Error('Damaged.');
+      return bytes;
+    };
+    const skip = token.length;
+    if (checked(0, skip).toString('latin1') !== token) return undefined;
+    return use({ length: size - skip, subarray: (start, end) => checked(skip + start, skip + end) });
+  });
+  closeSync(descriptor);
+  return result;
 }
 
 export function writeCache(path: string, produce: () => Buffer): void {

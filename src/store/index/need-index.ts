@@ -149,7 +149,7 @@ function refreshed(needReader: NeedReader, old: Index, moment: Moment, options: 
   const damaged = reread(needReader, ids, { live, closed }, moment, options.onProgress);
   const index = {
     live: [...live.values()],
-    closed: compacted(store, { token: old.closed.token, recent: closed }),
+    closed: compacted(store, { token: old.closed.token, recent: closed }, options.rollingScan ? 'tick' : 'command'),
     defaultsSince: moment.newDefaults.since,
     alwaysRead: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
     cursors,
@@ -205,12 +205,29 @@ export function liveNeeds(store: Store, now: number, options: ScanOptions = {}, 
 
 /** As `liveNeeds`, with a line for each closed need, newest first. */
 export function closedNeeds(store: Store, now: number, options: ScanOptions): Indexed & { lines: Iterable<string> } {
-  for (const stored of [readIndex(store), NO_INDEX]) {
-    const indexed = liveNeeds(store, now, options, stored);
-    const lines = closedLines(store, indexed.closed);
-    if (lines) return { ...indexed, lines };
+  const indexed = liveNeeds(store, now, options);
+  // The file may be replaced while it is read, or be damaged. Then the lines go on from a newer index, or a new one.
+  const sources = [
+    () => indexed,
+    () => liveNeeds(store, now, options),
+    () => liveNeeds(store, now, options, NO_INDEX),
+  ];
+  function* lines(): Generator<string> {
+    let last: string | undefined;
+    for (const source of sources) {
+      let isWhole = true;
+      for (const line of closedLines(store, source().closed)) {
+        if (line === undefined) isWhole = false;
+        else if (last === undefined || line < last) {
+          last = line;
+          yield line;
+        }
+      }
+      if (isWhole) return;
+    }
+    throw new NeedsError('fault', 'Another command replaced the cache while it was read.', 'Run the command again.');
   }
-  throw new NeedsError('fault', 'Another command replaced the cache while it was read.', 'Run the command again.');
+  return { ...indexed, lines: lines() };
 }
 
 /** As `liveNeeds`, for only the needs that these files of `needs/` and `rulings/` are about. It reads no index. */

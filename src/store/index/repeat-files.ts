@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { orNothing } from '../../domain/errors';
-import { readCache, writeCache } from '../cache/cache-file';
+import { writeCache } from '../cache/cache-file';
 import { hasFolder, pathOf } from '../files/read';
 import { safeName } from '../files/safe-name';
 import { ensureFolder } from '../files/write';
@@ -27,12 +27,11 @@ function writtenAt(path: string): number {
   return orNothing(() => statSync(path, { throwIfNoEntry: false })?.mtimeMs) ?? 0;
 }
 
-/** Nothing where the part is missing or damaged. */
-export function readPart(store: Store, part: Part): Buffer | undefined {
+export function pathOfPart(store: Store, part: Part): string {
   const [cached, stored] = [inCache(store, part), inStore(store, part)];
   const storedAt = writtenAt(stored);
   const isStoredNewer = storedAt > 0 && storedAt >= writtenAt(cached);
-  return readCache(isStoredNewer && orNothing(() => hasFolder(store, folderInStore(store))) ? stored : cached);
+  return isStoredNewer && orNothing(() => hasFolder(store, folderInStore(store))) ? stored : cached;
 }
 
 export function writePart(store: Store, part: Part, text: string, mayWriteStore: boolean): void {

@@ -3,13 +3,14 @@ import { fingerprint } from '../../domain/hash';
 import { ID_LENGTH } from '../../domain/needs/ids';
 import { indexKeys, KEY_DIGITS } from '../../domain/repeats/likeness';
 import { uniqueWord } from '../../system/atomic-write';
+import { type CacheText, readCache, readInPart } from '../cache/cache-file';
 import { namesChanged } from '../cache/changed-names';
 import { hasReliableFolderTimes, stateOfFile } from '../files/signature';
 import { NEEDS, RULINGS } from '../kinds/needs';
 import type { Collection } from '../records/collection';
 import { NeedReader } from '../records/need-reader';
 import type { Store } from '../store';
-import { readPart, writePart } from './repeat-files';
+import { pathOfPart, writePart } from './repeat-files';
 
 // Finds the needs that an ask may repeat without reading the rest. An entry is a key, an id and a place, all of fixed
 // width. Most entries are in one sorted part that is seldom written, and the newest in a small one. The index only
@@ -17,7 +18,8 @@ import { readPart, writePart } from './repeat-files';
 
 const PLACE_DIGITS = 8;
 const WIDTH = KEY_DIGITS + ID_LENGTH + PLACE_DIGITS;
-const MOST_RECENT = 400;
+/** `tick` merges the two parts well before a command would have to. */
+const MOST_RECENT = { tick: 400, command: 2000 };
 
 export interface Candidate {
   id: string;
@@ -49,12 +51,12 @@ function entriesOf(need: Need): string[] {
   return indexKeys(need).map((key) => key + need.id + place);
 }
 
-function entryAt(sorted: Buffer, index: number): string {
-  return sorted.toString('latin1', index * WIDTH, (index + 1) * WIDTH);
+function entryAt(sorted: CacheText, index: number): string {
+  return sorted.subarray(index * WIDTH, (index + 1) * WIDTH).toString('latin1');
 }
 
 /** The first place that is not before `text`, by binary search. */
-function placeOf(sorted: Buffer, text: string): number {
+function placeOf(sorted: CacheText, text: string): number {
   let start = 0;
   for (let end = sorted.length / WIDTH; start < end; ) {
     const middle = (start + end) >> 1;
@@ -64,7 +66,7 @@ function placeOf(sorted: Buffer, text: string): number {
   return start;
 }
 
-function entriesUnder(sorted: Buffer, key: string): string[] {
+function entriesUnder(sorted: CacheText, key: string): string[] {
   const found: string[] = [];
   for (let at = placeOf(sorted, key); entryAt(sorted, at).startsWith(key); at++) found.push(entryAt(sorted, at));
   return found;
@@ -85,7 +87,9 @@ function withEntries(sorted: Buffer, entries: readonly string[]): Buffer {
 }
 
 export class RepeatIndex {
-  private sorted: Buffer = Buffer.alloc(0);
+  /** Held only once it has been made here, as it may not have been saved. */
+  private sorted: Buffer | undefined;
+  private mostRecent = MOST_RECENT.command;
   private recent: Recent = nothingRecent();
 
   /** Only a command that writes to the store anyway passes `mayWriteStore`. */
@@ -93,10 +97,7 @@ export class RepeatIndex {
     private readonly store: Store,
     private readonly mayWriteStore = false,
   ) {
-    const text = readPart(store, 'recent')?.toString();
-    const recent = text ? (JSON.parse(text) as Recent) : undefined;
-    const sorted = recent && this.body('entries', recent.token);
-    if (recent && sorted) [this.recent, this.sorted] = [recent, sorted];
+    this.load();
   }
 
   /**
@@ -107,7 +108,7 @@ export class RepeatIndex {
     const { store, recent } = this;
     const [folder, rulings] = [stateOfFile(store, NEEDS.folder), stateOfFile(store, RULINGS.folder)];
     const isSameState = folder === recent.folder && rulings === recent.rulings;
-    const isUnchanged = isSameState && recent.unread.length === 0 && recent.files.length <= MOST_RECENT;
+    const isUnchanged = isSameState && recent.unread.length === 0 && recent.files.length <= this.mostRecent;
     if (folder === '' || (!thorough && isUnchanged && hasReliableFolderTimes(store))) return this;
     const { needs, catalogs } = listed ?? new NeedReader(thorough ? { ...store, trustsLog: false } : store);
     const folders = Object.values(catalogs);
@@ -125,9 +126,18 @@ export class RepeatIndex {
     if (isUnchanged && fresh.length === 0) return this;
     this.read(needs, [...new Set(fresh)]);
     Object.assign(recent, { folder, rulings, cursors });
-    if (known === undefined || recent.files.length > MOST_RECENT) this.compact(names().join('\0'));
+    if (known === undefined || recent.files.length > this.mostRecent) {
+      const sorted = recent.token === '' ? Buffer.alloc(0) : (this.sorted ?? this.body('entries', recent.token));
+      if (!sorted) return this.rebuild();
+      this.compact(sorted, names().join('\0'));
+    }
     this.save();
     return this;
+  }
+
+  tidy(): void {
+    this.mostRecent = MOST_RECENT.tick;
+    this.catchUp(false);
   }
 
   /** Notes a need that `write` files, so that the next command need not list the folder for it. */
@@ -149,17 +159,34 @@ export class RepeatIndex {
 
   under(keys: readonly string[]): Candidate[] {
     const wanted = new Set(keys);
-    return [...wanted]
-      .flatMap((key) => entriesUnder(this.sorted, key))
+    const settled =
+      this.settledUnder(wanted) ?? this.load().catchUp(true).settledUnder(wanted) ?? this.rebuild().settledUnder(wanted);
+    return (settled ?? [])
       .concat(this.recent.entries.filter((entry) => wanted.has(entry.slice(0, KEY_DIGITS))))
       .map((entry) => ({ id: entry.slice(KEY_DIGITS, -PLACE_DIGITS), place: entry.slice(-PLACE_DIGITS) }));
   }
 
   /** Reads every need again, which finds those that were edited in place. */
-  rebuild(): void {
+  rebuild(): this {
     this.recent = nothingRecent();
-    this.sorted = Buffer.alloc(0);
-    this.catchUp(true);
+    this.sorted = undefined;
+    return this.catchUp(true);
+  }
+
+  private load(): this {
+    const text = readCache(pathOfPart(this.store, 'recent'))?.toString();
+    const recent = text ? (JSON.parse(text) as Recent) : undefined;
+    const isWhole = recent && readInPart(pathOfPart(this.store, 'entries'), recent.token, () => true);
+    this.recent = isWhole ? recent : nothingRecent();
+    return this;
+  }
+
+  /** Nothing where the sorted part is damaged, or another command has replaced it. */
+  private settledUnder(keys: ReadonlySet<string>): string[] | undefined {
+    const { store, sorted, recent } = this;
+    const search = (text: CacheText): string[] => [...keys].flatMap((key) => entriesUnder(text, key));
+    if (recent.token === '' || keys.size === 0) return [];
+    return sorted ? search(sorted) : readInPart(pathOfPart(store, 'entries'), recent.token, search);
   }
 
   private read(needs: Collection<Need>, files: string[]): void {
@@ -177,8 +204,8 @@ export class RepeatIndex {
     }
   }
 
-  private compact(names: string): void {
-    this.sorted = withEntries(this.sorted, this.recent.entries);
+  private compact(sorted: Buffer, names: string): void {
+    this.sorted = withEntries(sorted, this.recent.entries);
     const token = `${uniqueWord()}\n`;
     writePart(this.store, 'entries', token + this.sorted.toString('latin1'), this.mayWriteStore);
     writePart(this.store, 'names', token + names, this.mayWriteStore);
@@ -186,7 +213,7 @@ export class RepeatIndex {
   }
 
   private body(part: 'entries' | 'names', token: string): Buffer | undefined {
-    const bytes = token === '' ? undefined : readPart(this.store, part);
+    const bytes = token === '' ? undefined : readCache(pathOfPart(this.store, part));
     return bytes?.toString('latin1', 0, token.length) === token ? bytes.subarray(token.length) : undefined;
   }
 
