@@ -2,7 +2,7 @@ import type { Application } from '../../../schemas/application';
 import type { Need } from '../../../schemas/need';
 import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
-import { firstIdOf } from '../../domain/needs/ids';
+import { firstIdOf, type Identity } from '../../domain/needs/ids';
 import { APPLICATIONS, applicationName } from '../../store/kinds/applications';
 import { Collection } from '../../store/records/collection';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
@@ -12,7 +12,7 @@ export type Progress = Pick<Application, 'appliedAt' | 'only' | 'originals' | 'f
 
 export const NOT_APPLIED: Progress = { appliedAt: '', originals: [], folders: [] };
 
-function keyOf(need: Need): Pick<Application, 'need' | 'needCreatedAt'> {
+function keyOf(need: Identity): Pick<Application, 'need' | 'needCreatedAt'> {
   return { need: firstIdOf(need), needCreatedAt: need.createdAt };
 }
 
@@ -21,9 +21,17 @@ function progressIn({ appliedAt, only, originals, folders }: Progress = NOT_APPL
 }
 
 /** What `apply` and `revert` have recorded about a need's diff, on any host. */
-export function progressOf({ store, warn }: Context, need: Need, listed?: StampedCollection<Application>): Progress {
+export function progressOf(context: Context, need: Need): Progress {
   if (need.evidence.files.length === 0) return NOT_APPLIED;
-  const { record, damaged } = (listed ?? new Collection(store, APPLICATIONS)).read(applicationName(keyOf(need)));
+  return recordedProgress(context, need, new Collection(context.store, APPLICATIONS));
+}
+
+export function recordedProgress(
+  { warn }: Context,
+  need: Identity,
+  applications: StampedCollection<Application>,
+): Progress {
+  const { record, damaged } = applications.read(applicationName(keyOf(need)));
   for (const { file } of damaged) warn(`${file} cannot be read; it may say that the diff was applied.`);
   return progressIn(record);
 }

@@ -1,18 +1,20 @@
+import type { Application } from '../../../schemas/application';
 import { messageOf } from '../../domain/errors';
-import { entryOfNeed, type HistoryEntry } from '../../domain/history/entries';
-import { rowOf } from '../../domain/needs/view';
+import type { HistoryEntry } from '../../domain/history/entries';
 import { by } from '../../domain/order';
 import { hasEveryWord } from '../../domain/text/words';
 import { millis } from '../../domain/time';
 import type { ClosedNeed } from '../../store/index/closed-needs';
+import { ClosedRows } from '../../store/index/closed-rows';
 import { ClosedWords } from '../../store/index/closed-words';
 import { closedNeeds } from '../../store/index/need-index';
 import { APPLICATIONS } from '../../store/kinds/applications';
 import { Collection, distinct, type Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
+import type { StampedCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
-import { progressOf } from '../evidence/application';
+import { recordedProgress } from '../evidence/application';
 import { recordSeen } from '../needs/seen-defaults';
 import { pastAnswers } from './answers';
 import { type Candidate, newestAmong, type Past } from './candidates';
@@ -36,7 +38,7 @@ interface PastNeeds {
   /** It grows as candidates are read. */
   unreadable: Unreadable[];
   newDefaults: number;
-  words: ClosedWords;
+  save(): void;
 }
 
 function pastNeeds(context: Context, query: Query): PastNeeds {
@@ -47,14 +49,16 @@ function pastNeeds(context: Context, query: Query): PastNeeds {
   const isNew = new Set(defaulted.map(({ id }) => id));
   const from = query.newDefaults ? Math.max(query.from, millis(defaulted.at(-1)?.ruling?.at) || now) : query.from;
   const words = new ClosedWords(needReader);
-  const applications = new Collection(store, APPLICATIONS);
+  const rows = new ClosedRows(needReader, now, unreadable);
+  let applications: StampedCollection<Application> | undefined;
   const read = (id: string): Past | undefined => {
-    const { found, damaged } = needReader.read(id);
-    unreadable.push(...damaged);
-    const need = found && rowOf(found, now);
-    if (!found || !need || need.status === 'open') return undefined;
-    const entry = entryOfNeed(found, need);
-    if (need.applyOn !== '') entry.appliedAt = progressOf(context, found.need, applications).appliedAt || null;
+    const row = rows.of(id);
+    if (!row) return undefined;
+    const [need, entry] = [row.need, { ...row.entry }];
+    if (need.applyOn !== '') {
+      applications ??= new Collection(store, APPLICATIONS);
+      entry.appliedAt = recordedProgress(context, need, applications).appliedAt || null;
+    }
     if (isNew.has(id)) entry.isNewDefault = true;
     return { entry, need };
   };
@@ -68,7 +72,11 @@ function pastNeeds(context: Context, query: Query): PastNeeds {
       yield { place: placeOf({ at, id }), read: () => (matches() ? read(id) : undefined) };
     }
   }
-  return { candidates: candidates(), unreadable, newDefaults: defaulted.length, words };
+  const save = (): void => {
+    words.save();
+    rows.save();
+  };
+  return { candidates: candidates(), unreadable, newDefaults: defaulted.length, save };
 }
 
 /** A page, with the row of each need on it. It marks nothing as seen. */
@@ -80,7 +88,7 @@ export function historyPage(context: Context, query: Query): HistoryPage {
     [needs, ...answers].map(({ candidates }) => candidates),
     query.limit + 1,
   );
-  needs.words.save();
+  needs.save();
   const all = [...indexed, ...answers.flatMap(({ recent }) => recent)]
     .sort(by(({ entry }) => placeOf(entry)))
     .reverse();

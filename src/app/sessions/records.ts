@@ -12,8 +12,8 @@ export function readSession({ store }: Context, id: string, host = store.host): 
 }
 
 /** Spares listing the folder, and so overlooks a sync tool's conflict copy until `tick` has folded that in. */
-export function peekSession({ store }: Context, id: string): Session | undefined {
-  return new Collection(store, SESSIONS, SESSIONS.folder, []).read(sessionName(store.host, id)).record;
+export function peekSession({ store }: Context, id: string, host = store.host): Session | undefined {
+  return new Collection(store, SESSIONS, SESSIONS.folder, []).read(sessionName(host, id)).record;
 }
 
 export function newSession({ store, caller, now }: Context, id: string, agent: string): Session {

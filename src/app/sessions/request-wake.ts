@@ -2,7 +2,7 @@ import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
-import { readSession } from './records';
+import { peekSession } from './records';
 
 /** The session is idle, so no hook will fire in it, and its client can start a turn from outside. */
 export function canBeWoken(session: Session | undefined): boolean {
@@ -12,5 +12,5 @@ export function canBeWoken(session: Session | undefined): boolean {
 
 /** These sessions have a new message. A busy one finds it at its next hook; a job wakes the idle ones. */
 export function requestWake(context: Context, sessionIds: readonly string[]): void {
-  if (sessionIds.some((id) => id !== '' && canBeWoken(readSession(context, id)))) startJob(context, { type: 'wake' });
+  if (sessionIds.some((id) => id !== '' && canBeWoken(peekSession(context, id)))) startJob(context, { type: 'wake' });
 }

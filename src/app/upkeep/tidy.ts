@@ -4,7 +4,7 @@ import { reportedAt } from '../../domain/sessions/transitions';
 import { millis, WEEK } from '../../domain/time';
 import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
-import { addToSessionIndex, pruneSessionIndex } from '../../store/index/session-needs';
+import { pruneSessionIndex, restoreSessionIndex } from '../../store/index/session-needs';
 import { everyFolder } from '../../store/kinds/all';
 import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
@@ -33,7 +33,7 @@ export function repairSessionIndex(
   context: Context,
   { rows }: LiveNeeds = liveNeeds(context.store, context.now()),
 ): void {
-  for (const row of rows) addToSessionIndex(context.store, row);
+  restoreSessionIndex(context.store, rows);
   pruneSessionIndex(context.store, new Set(rows.flatMap(({ id, firstId }) => [id, firstId ?? id])), context.now());
 }
 

@@ -68,6 +68,10 @@ export function noteOpen({ store, catalogs }: NeedReader, id: string): void {
   if (bytes && !bytes.subarray(0, bytes.indexOf('\n')).includes(id)) logChange(store, 'needs', [`${id}.yaml`]);
 }
 
+export function closedRowsFile({ cache }: Store): string {
+  return `${cache}/closed-rows-${VERSION}`;
+}
+
 export function closedFile({ cache }: Store): string {
   return `${cache}/closed-${VERSION}`;
 }

@@ -207,11 +207,7 @@ export function liveNeeds(store: Store, now: number, options: ScanOptions = {}, 
 export function closedNeeds(store: Store, now: number, options: ScanOptions): Indexed & { lines: Iterable<string> } {
   const indexed = liveNeeds(store, now, options);
   // The file may be replaced while it is read, or be damaged. Then the lines go on from a newer index, or a new one.
-  const sources = [
-    () => indexed,
-    () => liveNeeds(store, now, options),
-    () => liveNeeds(store, now, options, NO_INDEX),
-  ];
+  const sources = [() => indexed, () => liveNeeds(store, now, options), () => liveNeeds(store, now, options, NO_INDEX)];
   function* lines(): Generator<string> {
     let last: string | undefined;
     for (const source of sources) {

@@ -160,7 +160,9 @@ export class RepeatIndex {
   under(keys: readonly string[]): Candidate[] {
     const wanted = new Set(keys);
     const settled =
-      this.settledUnder(wanted) ?? this.load().catchUp(true).settledUnder(wanted) ?? this.rebuild().settledUnder(wanted);
+      this.settledUnder(wanted) ??
+      this.load().catchUp(true).settledUnder(wanted) ??
+      this.rebuild().settledUnder(wanted);
     return (settled ?? [])
       .concat(this.recent.entries.filter((entry) => wanted.has(entry.slice(0, KEY_DIGITS))))
       .map((entry) => ({ id: entry.slice(KEY_DIGITS, -PLACE_DIGITS), place: entry.slice(-PLACE_DIGITS) }));

@@ -25,6 +25,10 @@ function hostFolder({ host }: Store): string {
   return `asks/${safeName(host)}`;
 }
 
+function entryOf({ id, digest }: Asked): string {
+  return `${id}.${digest.slice(0, DIGEST_DIGITS)}`;
+}
+
 function idOf(entry: string): string {
   return entry.split('.')[0] as string;
 }
@@ -34,16 +38,28 @@ export function sessionIndexFolder(store: Store, sessionId: string): string {
 }
 
 /** Lists a need for its session. One of another host, or with no session, has no list here. */
-export function addToSessionIndex(store: Store, { id, digest, pane }: Asked): void {
+export function addToSessionIndex(store: Store, asked: Asked): void {
+  const { pane } = asked;
   if (pane.host !== store.host || pane.sessionId === '') return;
   const folder = sessionIndexFolder(store, pane.sessionId);
-  const path = pathOf(store, `${folder}/${id}.${digest.slice(0, DIGEST_DIGITS)}`);
+  const path = pathOf(store, `${folder}/${entryOf(asked)}`);
   if (existsSync(path)) return;
   ensureFolder(store, folder);
   try {
     closeSync(openSync(path, 'wx'));
   } catch (error) {
     if (errnoOf(error) !== 'EEXIST') throw error;
+  }
+}
+
+/** As `addToSessionIndex` for each, with one listing of a session's folder in place of a write for each need. */
+export function restoreSessionIndex(store: Store, needs: readonly Asked[]): void {
+  const listings = new Map<string, Set<string>>();
+  for (const asked of needs.filter(({ pane }) => pane.host === store.host && pane.sessionId !== '')) {
+    const { sessionId } = asked.pane;
+    const listed = listings.get(sessionId) ?? new Set(listFolder(store, sessionIndexFolder(store, sessionId)));
+    listings.set(sessionId, listed);
+    if (!listed.has(entryOf(asked))) addToSessionIndex(store, asked);
   }
 }
 
