@@ -1,15 +1,18 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { readHistory } from '../../src/app/history/history';
 import { addNeed } from '../../src/app/needs/add';
 import { holdNeed, ruleOnNeed } from '../../src/app/needs/rule';
 import { showNeed } from '../../src/app/needs/show';
 import { fleetStatus } from '../../src/app/status/status';
 import { syncStore } from '../../src/app/sync/sync';
 import { tick } from '../../src/app/upkeep/tick';
+import { closedFile } from '../../src/store/index/index-file';
 import { liveNeeds } from '../../src/store/index/need-index';
 import { pause } from '../../src/system/pause';
 import { generate } from '../bench/generate';
+import { minutesLater } from '../support/clock';
 import { replica } from '../support/replica';
 import { anAsk, sandbox } from '../support/sandbox';
 
@@ -92,6 +95,22 @@ test('an edit that a sync brings reopens the need at once, whichever machine run
   expect(openIn(desk)).toContain(closed[1]);
 });
 
+test('the history follows a change to a need that it has shown, and gets past damage deep in its cache', () => {
+  const { desk, closed } = largeStore({ each: 100 });
+  const ids = (limit) => readHistory(desk.person, { limit }).entries.map(({ id }) => id);
+  const newest = closed.toReversed();
+  expect(ids(3)).toEqual(newest.slice(0, 3));
+  ruleOnNeed(desk.person, newest[0], { key: 'n', change: true });
+  editInPlace(desk, newest[1]);
+  expect(readHistory(desk.person, { limit: 2 }).entries).toMatchObject([{ chosen: 'Offset' }, { id: newest[2] }]);
+  const right = ids(1000);
+  const file = closedFile(desk.person.store);
+  const bytes = readFileSync(file);
+  bytes[bytes.length >> 2] ^= 1;
+  writeFileSync(file, bytes);
+  expect(ids(1000)).toEqual(right);
+});
+
 test('each tick scans a share, and ten of them find every edit', async () => {
   const { desk, closed } = largeStore();
   const wait = movableClock();
@@ -115,12 +134,14 @@ test('a store of some hundreds does without tick', () => {
 });
 
 test('with no tick for ten minutes, a store too large to scan is not all clear', async () => {
-  const { desk, closed } = largeStore({ each: 420, open: 0 });
+  const { box, desk, closed } = largeStore({ each: 420, open: 0 });
   const causes = () => fleetStatus(desk.person).blindSpots.map(({ cause }) => cause);
   expect(causes()).not.toContain('scan-overdue');
   editInPlace(desk, closed[0]);
+  const later = minutesLater(11);
   movableClock()(11);
   expect(causes()).toContain('scan-overdue');
+  expect(box.run(['status', '--short', '--dir', desk.dir], later).stdout).toContain('closed needs not checked');
   await tick(desk.person);
   expect(causes()).not.toContain('scan-overdue');
   expect(openIn(desk)).toEqual([closed[0]]);

@@ -12,6 +12,7 @@ const UNCOUNTED = [
   'host-silent',
   'host-blind',
   'record-in-transit',
+  'scan-overdue',
 ];
 
 /** Why "all clear" cannot be said, apart from what needs the person. */

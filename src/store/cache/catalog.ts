@@ -8,6 +8,7 @@ import type { Store } from '../store';
 import { readCache, writeCache } from './cache-file';
 import { type Change, ChangeLog, folderState, logChange } from './change-log';
 import { namesChanged } from './changed-names';
+import { namesFrom, namesHolding, namesIn } from './names';
 import { removeUnusedParts } from './parts';
 
 // The names in needs/ or rulings/, from its last listing and the log of our writes since. The folder is listed again
@@ -42,10 +43,6 @@ interface Head {
   size: number;
   /** For each day and for `OTHER`, the file that holds its names. */
   parts: Record<string, string>;
-}
-
-function namesIn(text: string): string[] {
-  return text === '' ? [] : text.split('/');
 }
 
 function filesIn(changes: readonly Change[]): string[] | undefined {
@@ -87,14 +84,12 @@ export class Catalog {
   /** The files of one part; with `text`, only those whose names hold it. */
   files(part: string, text = ''): string[] {
     const all = this.textOf(part);
-    const found = text === '' ? namesIn(all) : [];
-    for (let at = text === '' ? -1 : all.indexOf(text); at >= 0; ) {
-      const end = all.indexOf('/', at);
-      found.push(all.slice(all.lastIndexOf('/', at) + 1, end < 0 ? undefined : end));
-      at = end < 0 ? -1 : all.indexOf(text, end + 1);
-    }
-    const written = this.written.filter((file) => this.partOf(file) === part && file.includes(text));
-    return written.length === 0 ? found : [...new Set(found.concat(written))].sort();
+    return this.withWritten(text === '' ? namesIn(all) : namesHolding(all, text), part, text);
+  }
+
+  /** The records' files whose names begin with this id. */
+  filesOf(id: string): string[] {
+    return this.withWritten(namesFrom(this.textOf(dayOf(id)), id), dayOf(id), id);
   }
 
   all(): string[] {
@@ -108,6 +103,11 @@ export class Catalog {
   changedSince(cursor: string): string[] | undefined {
     const changes = cursor === '' ? undefined : this.log?.after(cursor);
     return changes && filesIn([...changes, { id: '', files: this.found }]);
+  }
+
+  private withWritten(found: string[], part: string, text: string): string[] {
+    const written = this.written.filter((file) => file.includes(text) && this.partOf(file) === part);
+    return written.length === 0 ? found : [...new Set(found.concat(written))].sort();
   }
 
   private get place(): string {
@@ -161,7 +161,7 @@ export class Catalog {
       const part = this.partOf(file);
       if (!groups.get(part)?.push(file)) groups.set(part, [file]);
     }
-    this.texts = new Map([...groups].map(([part, files]) => [part, files.join('/')]));
+    this.texts = new Map([...groups].map(([part, files]) => [part, files.sort().join('/')]));
     [this.listed, this.size, this.written, this.isExact] = [listed, listed.length, [], true];
     if (listed.length <= FEW && !this.head && !this.isWanted) return;
     const { parts, changed } = this.saveParts();

@@ -1,8 +1,6 @@
-const STRIDE = 2048;
+import { namesIn } from './names';
 
-function namesIn(text: string): string[] {
-  return text.split('/').filter(Boolean);
-}
+const STRIDE = 2048;
 
 /**
  * The names that are in only one of two listings, each with a "/" between its names. New ids sort last, so most of

@@ -9,7 +9,7 @@ import { isRemark } from '../../domain/rulings/remarks';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
-import { Catalog, dayOf, type LargeFolder, OTHER } from '../cache/catalog';
+import { Catalog, type LargeFolder, OTHER } from '../cache/catalog';
 import { NEEDS, RULINGS } from '../kinds/needs';
 import type { Store } from '../store';
 import { Collection, type Damaged } from './collection';
@@ -111,7 +111,7 @@ export class NeedReader {
   /** The files in rulings/ whose names hold this id. */
   filesNaming(id: string): string[] {
     const others = this.rulings.files.filter((file) => (/^\d/.test(file) ? file.startsWith(id) : file.includes(id)));
-    return this.catalogs.rulings.files(dayOf(id), id).concat(others);
+    return this.catalogs.rulings.filesOf(id).concat(others);
   }
 
   /** A cloud folder's placeholder or a half-done download shows that there is a ruling which we cannot read yet. */
