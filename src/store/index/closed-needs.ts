@@ -12,7 +12,7 @@ import { type Closed, closedFile } from './index-file';
 // reads, and the latest changes are in the index. A line only names a need: what it says is read from its records.
 
 /** `tick` moves them well before a command would have to. */
-const MOST_RECENT = { tick: 300, command: 1000 };
+const MOST_RECENT = { tick: 200, command: 400 };
 const CHUNK_BYTES = 32 * 1024;
 
 /** `version` changes with the text that a search covers. */

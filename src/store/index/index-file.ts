@@ -69,7 +69,7 @@ export function noteOpen({ store, catalogs }: NeedReader, id: string): void {
 }
 
 export function closedRowsFile({ cache }: Store): string {
-  return `${cache}/closed-rows-${VERSION}`;
+  return `${cache}/history-rows-${VERSION}`;
 }
 
 export function closedFile({ cache }: Store): string {
