@@ -41,7 +41,7 @@ const wsApart = {
 };
 
 /** Each of these gets a bundle without the other commands. The rest share cli.js. */
-const OWN_BUNDLES = ['add', 'show', 'rule', 'answer', 'list', 'status', 'history', 'board', 'mcp', 'serve'];
+const OWN_BUNDLES = ['add', 'show', 'rule', 'answer', 'list', 'status', 'history', 'board', 'tick', 'mcp', 'serve'];
 
 /** Leaves out what the program loads on demand for any command but this one. */
 function onlyCommand(command) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, iso } from '../../src/domain/time';
 import { agentProcessOf } from '../../src/system/processes';
+import { minutesLater } from '../support/clock';
 import { putAnswers, putSession, readsOf } from '../support/past';
 import { replica } from '../support/replica';
 import { filesIn, sandbox } from '../support/sandbox';
@@ -51,7 +52,7 @@ test('beside other asks, one that comes back through needs, sync or a conflict c
   fs.copyFileSync(copy, copy.replace(lab.root, store.root).replace('.json', '.sync-conflict-1.json'));
   expect(box.json(['status']).needsYou).toBe(4);
   putSession(store, 'ended-4', waiting());
-  box.ok(['tick']);
+  box.ok(['tick'], minutesLater(6));
   expect(box.json(['status']).needsYou).toBe(5);
 });
 
@@ -114,7 +115,7 @@ test('status and tick read no old record, and status only the sessions that have
   box.ok(['tick']);
   for (const folder of ['sessions', 'replies', 'dialogs']) {
     expect(readsOf(box, folder, ['status', '--short']).opened).toBe(0);
-    expect(readsOf(box, folder, ['tick']).opened).toBe(folder === 'sessions' ? 2 : 0);
+    expect(readsOf(box, folder, ['tick']).opened).toBe(0);
   }
   putSession(store, 'two', { state: 'running' });
   await settled();

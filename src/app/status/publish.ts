@@ -24,8 +24,8 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
   const { store } = context;
   const fleet = gatherSessions(context, {
     slow: true,
-    withoutOldStopped: true,
-    indexed: indexedSessions(context, 'always'),
+    onlyCounts: true,
+    indexed: indexedSessions(context, 'ahead'),
   });
   const now = context.now();
   const open = (live ?? liveNeeds(store, now)).rows.filter(

@@ -26,8 +26,8 @@ import { hooksThatCannotRun } from './hooks-cannot-run';
 
 export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   project?: string | undefined;
-  /** Leaves out the sessions that ended long ago in a stopped workspace, for a face that lists no rows. */
-  withoutOldStopped?: boolean;
+  /** For a caller that lists no rows. It leaves out the sessions that ended long ago in a stopped workspace. */
+  onlyCounts?: boolean;
 }
 
 interface GatherOptions extends StatusOptions {
@@ -87,7 +87,7 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
     .filter(({ deliveredAt, clearedAt }) => !deliveredAt && !clearedAt)
     .sort(by(({ at }) => millis(at)));
   includeMentioned(context, indexed, { hosts, replies });
-  if (!options.withoutOldStopped) includeStopped(indexed, overrides);
+  if (!options.onlyCounts) includeStopped(indexed, overrides);
   if (naming !== undefined) includeNamed(indexed, naming);
   const sessions = [...indexed.active.values()];
   const set = statesInForce(context);
@@ -120,7 +120,7 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
   const rolledUp = (all: Fleet): Status =>
     project === undefined ? rollUp(all, now) : rollUpProject(all, project, now);
   if (!storeExists(store)) return rolledUp({ ...fleet, rows: [], storeMissing: true });
-  const needs = liveNeeds(store, now, { onProgress });
+  const needs = liveNeeds(store, now, { onProgress, onlyCounts: options.onlyCounts && project === undefined });
   const board = everyBoard(context);
   const peers = peerGaps(context, fleet.overrides);
   const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peers.unreadable];

@@ -19,7 +19,7 @@ function endForgottenSessions(context: Context): void {
     session.state !== 'ended' && millis(reportedAt(session)) < context.now() - WEEK;
   if (!ownSessions(context).some(isOld)) return;
   const { store } = context;
-  const names = sessionRows(gatherSessions(context, { withoutOldStopped: true }), [], context.now())
+  const names = sessionRows(gatherSessions(context, { onlyCounts: true }), [], context.now())
     // A wait whose process cannot be seen may still be open.
     .filter(({ host, health, mark }) => host === store.host && health !== 'alive' && mark !== 'needs-you')
     .map(({ host, id }) => sessionName(host, id));

@@ -30,6 +30,8 @@ export interface ScanOptions {
   fullScan?: boolean;
   /** Scans one minute's share of the files. */
   rollingScan?: boolean;
+  /** The caller only counts. In a large store, a need that is asking is then not checked for an edit in place. */
+  onlyCounts?: boolean | undefined;
   onProgress?: Progress | undefined;
   /** Folders that the caller has listed already. */
   needReader?: NeedReader;
@@ -98,17 +100,22 @@ interface Current {
   damaged: Unreadable[];
 }
 
-function staleIn(store: Store, { live }: Index, moment: Moment): string[] {
+function isAsking({ status, awaitsReply, snoozedUntil }: NeedRow, now: number): boolean {
+  return status === 'open' && !awaitsReply && !(millis(snoozedUntil ?? '') > now);
+}
+
+function staleIn(store: Store, { live }: Index, moment: Moment, skipsAsking = false): string[] {
   const clock = Date.now();
   const isStale = (entry: Entry): boolean =>
-    entry.signature !== signatureAt(`${store.root}/needs/${entry.row.id}.yaml`, clock) ||
+    (!(skipsAsking && isAsking(entry.row, moment.now)) &&
+      entry.signature !== signatureAt(`${store.root}/needs/${entry.row.id}.yaml`, clock)) ||
     !isKept(entry, moment) ||
     (entry.hasEarlyDefault === true && isPastDeadline(entry.row, clock));
   return live.filter(isStale).map(({ row }) => row.id);
 }
 
 function isCalm({ live }: Index, now: number): boolean {
-  return !live.some(({ row }) => row.status === 'open' && !row.awaitsReply && !(millis(row.snoozedUntil ?? '') > now));
+  return !live.some(({ row }) => isAsking(row, now));
 }
 
 /** The files to read again, from the logs and from whatever scan is called for. */
@@ -138,7 +145,7 @@ function refreshed(needReader: NeedReader, old: Index, moment: Moment, options: 
   const changed = files
     .map(idOfFile)
     .filter(Boolean)
-    .concat(staleIn(store, old, moment));
+    .concat(staleIn(store, old, moment, options.onlyCounts && cursors[0] !== ''));
   const ids = new Set(changed.concat(old.alwaysRead, copied));
   // A small store is scanned at every read, so the time of that is not worth a write.
   const isMoved = cursors.join() !== old.cursors.join() || (scans !== old.scans && cursors[0] !== '');

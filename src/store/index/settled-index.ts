@@ -32,8 +32,11 @@ export interface Outlining<T, Outline, Summary> {
   summarise(outlines: Outline[]): Summary;
 }
 
-/** When to scan, beside every ten minutes. The last suits a folder that changes all the time. */
-export type Scan = 'always' | 'if-changed' | 'if-reopened';
+/**
+ * When to scan, beside every ten minutes. `if-reopened` suits a folder that changes all the time, and `ahead` is that
+ * with half the interval, so that `tick` spares the commands that a person waits on.
+ */
+export type Scan = 'always' | 'if-changed' | 'if-reopened' | 'ahead';
 
 export type Named<Outline> = Outline & { name: string };
 
@@ -118,7 +121,8 @@ class IndexReader<T extends object, V extends T, Outline extends object, Summary
   }
 
   private isScanDue({ scanned, scannedAt, reopening }: Head<T, Summary>, scan: Scan): boolean {
-    if (scan === 'always' || Math.abs(Date.now() - scannedAt) > SCAN_EVERY_MS) return true;
+    const interval = scan === 'ahead' ? SCAN_EVERY_MS / 2 : SCAN_EVERY_MS;
+    if (scan === 'always' || Math.abs(Date.now() - scannedAt) > interval) return true;
     return scan === 'if-changed' ? !this.isAsIn(scanned) : reopening !== this.reopening;
   }
 

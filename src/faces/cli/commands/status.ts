@@ -15,7 +15,7 @@ export function printStatus(cli: Cli, project?: string): void {
 /** A status bar shows only stdout, and an empty one would look like calm. */
 function printShort(cli: Cli, project?: string): void {
   try {
-    cli.print([shortLine(fleetStatus(cli.context({ quiet: true }), { project, withoutOldStopped: true }))]);
+    cli.print([shortLine(fleetStatus(cli.context({ quiet: true }), { project, onlyCounts: true }))]);
   } catch (error) {
     cli.print(['needs: cannot look']);
     throw error;
