@@ -146,3 +146,12 @@ test('with no tick for ten minutes, a store too large to scan is not all clear',
   expect(causes()).not.toContain('scan-overdue');
   expect(openIn(desk)).toEqual([closed[0]]);
 }, 120_000);
+
+test('a count takes an ask that was edited in place for still open, until any other read', () => {
+  const { desk } = largeStore();
+  const file = join(desk.dir, `needs/${openIn(desk)[0]}.yaml`);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/^withdrawnAt: .*$/m, 'withdrawnAt: "2026-01-01T00:00:00Z"'));
+  expect(fleetStatus(desk.person, { onlyCounts: true })).toMatchObject({ needsYou: 1, allClear: false });
+  expect(fleetStatus(desk.person).needsYou).toBe(0);
+  expect(fleetStatus(desk.person, { onlyCounts: true }).needsYou).toBe(0);
+});
