@@ -73,7 +73,7 @@ function answerOfText(text) {
     if (name?.startsWith('Needs')) answer.columns.push([name, Number(count), titles]);
     titles.push(...[RUNNER, LOGIN, POOL, PAGING].filter((title) => line.includes(title)));
     const session = Object.keys(OVERRIDES).find((id) => line.split(' ').includes(id));
-    const word = /permission|errored|working|on its work|done|stopped|unknown|idle|ended/.exec(line)?.[0];
+    const word = /\b(permission|errored|working|on its work|done|stopped|unknown|idle|ended)\b/.exec(line)?.[0];
     if (session && word) answer.marks[session] = word.replace('permission', 'needs-you').replaceAll(' ', '-');
   }
   return answer;
