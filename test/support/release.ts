@@ -1,12 +1,12 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
-import { homedir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from './sandbox';
 
 const COMMIT = 'ce294c501256e3cee767d3670e07a6a29162d7d8';
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'needs-tests');
+const CACHE = join(tmpdir(), `needs-releases-${process.getuid()}`);
 
 function sourceArchive() {
   const { status, stdout, stderr, error } = spawnSync('git', ['archive', COMMIT], { cwd: ROOT, maxBuffer: 2 ** 28 });

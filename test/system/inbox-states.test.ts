@@ -12,10 +12,10 @@ test.each(SIZES)('at %i by %i: overdue, Not sorted and silent-host rows say what
   box.ok(['report', 'waiting', '--message', ''], { session: 'mute' });
   box.ok(['report', 'running'], { session: 'far', env: { NEEDS_HOST: 'lab' } });
   const pane = await inbox(box, width, height);
-  await pane.see(/could not be checked[\s\S]*> overdue[\s\S]*Its deadline has passed/);
-  pane.keys('j');
-  await pane.see(/> in pane .*\[Not sorted\]/);
+  await pane.see(/could not be checked[\s\S]*> in pane .*\[Not sorted\]/);
   await pane.see('Not sorted: it has no text.');
+  pane.keys('j');
+  await pane.see(/> overdue[\s\S]*Its deadline has passed/);
   pane.keys('G');
   await pane.see(/> lab +never heard from/);
   await pane.see('may need you without our knowing');
