@@ -7,8 +7,8 @@ import { type IndexedFolder, readIndexed } from '../../store/index/settled-index
 import { DIALOGS } from '../../store/kinds/dialogs';
 import type { Unreadable } from '../../store/records/collection';
 import type { Context } from '../context/context';
-import { indexedReplies } from '../replies/indexed';
 import { replyRowsOf } from '../replies/reply';
+import { indexedReplies } from '../sessions/indexed-replies';
 import type { Candidate, Past } from './candidates';
 import { type Outline, passes, placeOf, type Query } from './filter';
 
