@@ -6,6 +6,7 @@ import { millis } from '../../domain/time';
 import { storeExists } from '../../store/store';
 import { findProgram } from '../../system/find-program';
 import { homeOf } from '../../system/places';
+import { CRON_INSTEAD } from '../../system/services/manager';
 import type { Invocation } from '../../system/settings/invocation';
 import { realPathOf } from '../../system/work-files';
 import { tickInvocation } from '../setup/cron';
@@ -66,7 +67,7 @@ function serviceResults(installation: Installation): CheckResult | [] {
   if (fault || manager.isActive(TICK_UNIT)) return fault ?? ok('It runs `needs tick` each minute.');
   return broken(
     `The service is installed, but ${manager.program} does not show it as active.`,
-    setupMend(installation, 'service'),
+    `${setupMend(installation, 'service')} That takes a login session. ${CRON_INSTEAD}`,
   );
 }
 

@@ -77,7 +77,7 @@ function exchangeTrust(
     trustBack
       ? `This host now trusts ${far.host}: whoever holds its key can allow commands here.`
       : `Answers from ${far.host} do not count here, unless you add it with --trust-back.`,
-    `Run \`needs setup service\` on ${far.host} too, if you have not: without it, its sessions cannot be checked from here.`,
+    `Run \`needs setup\` on ${far.host} too, if you have not: without it, its sessions cannot be checked from here.`,
   ];
   return { trustsThisHost: true, trusted: trustBack, notes };
 }

@@ -5,7 +5,7 @@ import { asNeedsError, type NeedsError } from '../../domain/errors';
 import { findProgram } from '../../system/find-program';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
-import { serviceManager } from './service';
+import { serviceManager, TICK_UNIT } from './service';
 import { type SetupReport, setUp } from './setup';
 
 /** One target's part in setting up the whole machine. */
@@ -19,10 +19,13 @@ export function isInstalled({ name, setup }: Client, { env, cwd }: ContextOption
   return [home, ...settingsFiles].some((path) => existsSync(path)) || findProgram(name, env.PATH) !== undefined;
 }
 
-/** The targets that this machine has. cron stands in for the service; a removal looks in both. */
+/** The targets that this machine has. cron stands in where no service manager answers; a removal looks in both. */
 function targetsHere(options: ContextOptions, remove: boolean): string[] {
   const has = (program: string): boolean => findProgram(program, options.env.PATH) !== undefined;
-  const hasService = has(serviceManager(options.env).program);
+  const manager = serviceManager(options.env);
+  // One that is installed may only be out of this shell's reach, and cron would then do its work a second time.
+  const suits = (): boolean => manager.paths(TICK_UNIT).some((path) => existsSync(path)) || manager.isReachable();
+  const hasService = has(manager.program) && (remove || !has('crontab') || suits());
   return [
     ...CLIENTS.filter((client) => isInstalled(client, options)).map(({ name }) => name),
     ...(hasService ? ['service'] : []),

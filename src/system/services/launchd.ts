@@ -57,6 +57,7 @@ export function launchd(env: Environment): ServiceManager {
     },
     stop: (unit) => void tries('bootout', unit),
     isActive: (unit) => tries('print', unit),
+    isReachable: () => succeeds(program, ['print', domain], env),
     setVariable: 'launchctl setenv',
     note: 'It runs while you are logged in. If macOS asks whether it may read a folder, allow it.',
   };

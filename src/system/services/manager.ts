@@ -30,6 +30,8 @@ export interface ServiceManager {
   /** Called once the files are gone. */
   forget?(): void;
   isActive(unit: Unit): boolean;
+  /** A container, or a shell that no login started, often has the program and no manager behind it. */
+  isReachable(): boolean;
   /** The command that gives its units a variable. */
   setVariable: string;
   note: string;
@@ -37,6 +39,7 @@ export interface ServiceManager {
 
 /** In every file that we write. A file of the same name without it is not ours. */
 export const UNIT_MARKER = 'Written by needs setup.';
+export const CRON_INSTEAD = 'Where there is none, run `needs setup service --remove` and `needs setup cron`.';
 const TIMEOUT_MS = 30_000;
 
 export function succeeds(program: string, args: string[], env: Environment): boolean {
@@ -46,6 +49,9 @@ export function succeeds(program: string, args: string[], env: Environment): boo
 export function mustSucceed(program: string, args: string[], env: Environment): void {
   const result = runProgram(program, args, { env, timeoutMs: TIMEOUT_MS });
   if (result.status === 0) return;
-  const hint = 'Run it again from a login session. Where there is none, `needs setup cron` does the same work.';
-  throw new NeedsError('fault', `\`${[program, ...args].join(' ')}\` failed: ${whyFailed(result)}`, hint);
+  throw new NeedsError(
+    'fault',
+    `\`${[program, ...args].join(' ')}\` failed: ${whyFailed(result)}`,
+    `Run it again from a login session. ${CRON_INSTEAD}`,
+  );
 }

@@ -56,6 +56,7 @@ export function systemd(env: Environment): ServiceManager {
     stop: (unit) => void tries('disable', '--now', ...enabled(unit)),
     forget: () => void tries('daemon-reload'),
     isActive: (unit) => tries('is-active', ...enabled(unit)),
+    isReachable: () => tries('show-environment'),
     setVariable: 'systemctl --user import-environment',
     note: 'It runs while you are logged in. To keep it running after that, run `loginctl enable-linger`.',
   };

@@ -32,6 +32,21 @@ test('--yes sets up all that is found and ends with doctor; --remove gives the f
   expect(Object.keys(filesIn(box.home)).filter((file) => /tmux\.conf$|\.service$/.test(file))).toEqual([]);
 });
 
+test('cron stands in where the service manager does not answer, unless the service is installed', () => {
+  const box = withClaudeAndTmux();
+  for (const manager of ['systemctl', 'launchctl']) box.program(manager, 'echo "no bus" >&2; exit 1');
+  const { status, json } = box.run(['setup', '--yes', '--json']);
+  expect([status, targets(json)]).toEqual([0, ['claude', 'cron', 'tmux']]);
+  expect(box.read(box.at('crontab'))).toContain('tick');
+
+  box.run(['setup', 'service']);
+  expect(targets(box.json(['setup', '--print']))).toEqual(['claude', 'service', 'tmux']);
+  const { mend } = box.run(['doctor', '--json']).json.checks.find(({ name }) => name === 'service');
+  expect(mend).toContain('`needs setup service --remove`');
+  box.ok(['setup', 'service', '--remove']);
+  box.ok(['doctor']);
+});
+
 test('a target that fails is named, and the others are still set up', () => {
   const box = withClaudeAndTmux();
   box.write(box.at('.claude/settings.json'), '{ broken');
