@@ -11,12 +11,12 @@ import { UNREAD_MEND } from '../turn-check/verdict';
 import type { BlindSpot, Fleet } from './fleet';
 import { isStopped } from './mark';
 import type { ReplyRow } from './replies';
-import { isSilent, isUnchecked, type SessionRow } from './rows';
+import { isSilent, isUnchecked, type SessionRow, shortSessionId } from './rows';
 import { reportedAt } from './transitions';
 
 function ofSession(session: SessionRow, here: string): BlindSpot[] {
   const { id, host, mark, turnCheck, hidesDialog } = session;
-  const about = `Session ${id} on ${host}`;
+  const about = `Session ${shortSessionId(id)} on ${host}`;
   const named = shellWord(host === here ? id : `${host}:${id}`);
   const spot = (cause: BlindSpot['cause'], what: string, mend = `needs jump ${named}`): BlindSpot[] => [
     { cause, message: `${about} ${what}`, mend },
@@ -38,7 +38,7 @@ function ofSession(session: SessionRow, here: string): BlindSpot[] {
 }
 
 export function blindSpotOfReply({ id, host, sessionId, why }: ReplyRow): BlindSpot[] {
-  const message = `Your reply to session ${sessionId} on ${host} is undelivered: ${why}.`;
+  const message = `Your reply to session ${shortSessionId(sessionId)} on ${host} is undelivered: ${why}.`;
   return why ? [{ cause: 'reply-undelivered', message, mend: `needs reply --clear ${id}` }] : [];
 }
 

@@ -181,3 +181,8 @@ export function isUnchecked(session: SessionRow): boolean {
 export function workingMarkOf(sessions: readonly SessionRow[]): 'working' | 'on-its-work' | undefined {
   return (['working', 'on-its-work'] as const).find((mark) => sessions.some((session) => session.mark === mark));
 }
+
+/** As a person reads it. A command takes it too, as a unique suffix. */
+export function shortSessionId(id: string): string {
+  return id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id;
+}

@@ -1,6 +1,6 @@
 import { whyNoReply } from '../../clients/all';
 import type { Mark } from '../../domain/sessions/mark';
-import { isHealthInDoubt, type SessionRow } from '../../domain/sessions/rows';
+import { isHealthInDoubt, type SessionRow, shortSessionId } from '../../domain/sessions/rows';
 import { dialogGist, howToAnswer } from '../words/dialogs';
 import { ageOf } from '../words/needs';
 import { explain, MARK_WORDS, waitWord } from '../words/sessions';
@@ -39,7 +39,7 @@ export function paintMark(text: string, mark: Mark, colours: Colours): string {
 
 /** The end of an id is the part that differs: some clients' ids begin with the time. It must not look like a flag. */
 function shortIdOf({ id }: SessionRow): string {
-  return visible(id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id);
+  return visible(shortSessionId(id));
 }
 
 export function whereOf({ host, loc, project }: SessionRow): string {

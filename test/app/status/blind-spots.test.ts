@@ -160,6 +160,16 @@ describe('a session', () => {
     expect(causesOf(box)).toEqual([]);
   });
 
+  test('is named as in the list of sessions, and in full in its mend', () => {
+    const box = sandbox();
+    const agent = agentIn(box, '4ee735f0-78a4-4c81-b59e-c7ef4d21ce99');
+    agent.send(event('SomethingNew'));
+    expect(expectBlind(box, 'session-unknown')).toMatchObject({
+      message: expect.stringMatching(/^Session 4d21ce99 on desk /),
+      mend: `needs jump ${agent.id}`,
+    });
+  });
+
   test('dismissed with its dialog open leaves the count, and the headline says so', () => {
     const box = sandbox();
     const agent = agentIn(box);

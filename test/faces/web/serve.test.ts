@@ -43,6 +43,12 @@ test('beside a running server, a rotation prints the new link; beside another pr
   expect([status, stdout]).toEqual([1, '']);
 });
 
+test('a link that no phone can open says how to get one', async () => {
+  const running = sandbox().start(['serve', '--port', '0']);
+  await until(() => running.stdout.includes('#token=') && running.stderr.includes('phone'));
+  expect(running.stderr).toContain(`forward port ${new URL(running.stdout.trim()).port} over ssh`);
+});
+
 test('damaged tokens let nobody in, and name their mend', async () => {
   const box = sandbox();
   const { call } = await serveIn(box);

@@ -56,6 +56,10 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   );
   if (forPhone)
     cli.say("On a phone, use the page. Phone assistants call from their makers' clouds, and cannot reach /mcp.");
+  else
+    cli.say(
+      `It opens on this machine only. For a phone, forward port ${new URL(origin).port} over ssh, or give --host an address on a private network.`,
+    );
   if (!isLoopback) cli.say('This is plain HTTP beyond loopback: use it only on a private network.');
 }
 
