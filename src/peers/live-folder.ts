@@ -1,12 +1,11 @@
 import { accessSync, constants } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { hasFolder, listFolder, pathOf, within } from '../store/files/read';
+import { hasFolder, pathOf } from '../store/files/read';
 import { everyFolder } from '../store/kinds/all';
 import type { Unreadable } from '../store/records/collection';
-import { NeedReader } from '../store/records/need-reader';
 import type { Store } from '../store/store';
 import type { Step } from '../store/sync/reconcile';
-import { syncFiles, syncPair } from '../store/sync/sync';
+import { syncFiles, syncPair, unequalFiles } from '../store/sync/sync';
 import { watchRecords } from '../store/sync/watch-records';
 import type { Link, PeerState } from './peer';
 
@@ -14,15 +13,6 @@ import type { Link, PeerState } from './peer';
 const CHECK_EVERY_MS = 5000;
 /** The link's other peers, and its signals, get a turn after this many files. */
 const FILES_A_TURN = 100;
-
-/** The files that only one of two stores has, in the order of a sync. They are the bulk of a first one. */
-function oneSided(store: Store, peer: Store): string[] {
-  return everyFolder(store, peer).flatMap(({ folder }) => {
-    const ours = new Set(listFolder(store, folder));
-    const theirs = listFolder(peer, folder).filter((name) => !ours.delete(name));
-    return [...ours, ...theirs].map((name) => within(folder, name));
-  });
-}
 
 /** A watch hears nothing from a folder that it may not read, and that must not pass for no change. */
 function assertReadable(peer: Store): void {
@@ -50,7 +40,7 @@ export async function keepFolderLive(link: Link, peer: Store, check: () => PeerS
         options.onStep(step);
       };
       if (files) syncFiles(store, peer, files, { onStep });
-      else syncPair(new NeedReader(store), peer, { onStep });
+      else syncPair(store, peer, { onStep });
     });
   const mergeInTurns = async (files: string[]): Promise<void> => {
     for (let at = 0; at < files.length && !link.signal.aborted; at += FILES_A_TURN) {
@@ -63,7 +53,7 @@ export async function keepFolderLive(link: Link, peer: Store, check: () => PeerS
   const timer = setInterval(() => wake(), CHECK_EVERY_MS);
   link.signal.addEventListener('abort', () => wake());
   try {
-    await mergeInTurns(oneSided(link.store, peer));
+    await mergeInTurns(unequalFiles(link.store, peer));
     changed.clear();
     if (!link.signal.aborted) merge();
     while (!link.signal.aborted) {

@@ -10,7 +10,7 @@ import { Client } from '../../src/peers/ssh/client';
 import { Incoming } from '../../src/peers/ssh/connection';
 import { encodeFrame, GREETING } from '../../src/peers/ssh/frames';
 import { Server } from '../../src/peers/ssh/server';
-import { hashOf } from '../../src/store/sync/inventory';
+import { hashOf } from '../../src/store/sync/hashes';
 import { generate } from '../bench/generate';
 import { recordsIn } from '../support/records';
 import { replica } from '../support/replica';

@@ -1,6 +1,5 @@
 import type { Local } from '../../peers/peer';
 import type { Unreadable } from '../../store/records/collection';
-import { NeedReader } from '../../store/records/need-reader';
 import { assertUsable, type Store } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
 import { syncPair } from '../../store/sync/sync';
@@ -36,7 +35,7 @@ export class Hub {
       else if (step.action === 'unreadable' && step.root !== store.root) unreadable.push(step);
     };
     const options = { onStep };
-    const mergeWith = (folder: Store): void => syncPair(new NeedReader(store), folder, options);
+    const mergeWith = (folder: Store): void => syncPair(store, folder, options);
     assertUsable(store);
     return work({ store, env, refill: false, options, mergeWith });
   }

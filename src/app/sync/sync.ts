@@ -3,7 +3,6 @@ import type { PeerState } from '../../peers/peer';
 import { peerAt } from '../../peers/registry';
 import { configuredTarget } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
-import { NeedReader } from '../../store/records/need-reader';
 import { type Store, storeExists } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
@@ -32,9 +31,8 @@ function note(context: Context, report: SyncReport, step: Step, peer?: PeerRepor
   }
 }
 
-/** One run of sync. It reuses its listing of this store's needs and rulings until it writes one here. */
+/** One run of sync. */
 class Run {
-  private listed: NeedReader | undefined;
   /** Syncing with a peer also merges our conflict copies, so that step can then be skipped. */
   hasFolded = false;
   private readonly states = new Map<string, PeerState | undefined>();
@@ -45,21 +43,12 @@ class Run {
     private readonly refill: boolean,
   ) {}
 
-  needReader(): NeedReader {
-    this.listed ??= new NeedReader(this.context.store);
-    return this.listed;
-  }
-
   received(): number {
     return this.report.peers.reduce((sum, peer) => sum + peer.received.length, 0);
   }
 
   options(peer?: PeerReport): SyncOptions {
-    const onStep = (step: Step): void => {
-      if (step.action !== 'unreadable' && 'root' in step && step.root === this.context.store.root)
-        this.listed = undefined;
-      note(this.context, this.report, step, peer);
-    };
+    const onStep = (step: Step): void => note(this.context, this.report, step, peer);
     return { dryRun: this.report.dryRun, onProgress: this.context.onProgress, onStep };
   }
 
@@ -69,14 +58,13 @@ class Run {
       const { store, env } = this.context;
       const options = this.options(peer);
       const mergeWith = (folder: Store): void => {
-        syncPair(this.needReader(), folder, options);
+        syncPair(store, folder, options);
         this.hasFolded = true;
       };
       this.states.set(peer.dir, peerAt(peer.dir).syncOnce({ store, env, refill: this.refill, options, mergeWith }));
     } catch (error) {
       const { message, hint } = asNeedsError(error);
       peer.error = { message, hint };
-      this.listed = undefined;
     }
   }
 
@@ -124,10 +112,7 @@ export function syncStore(
   if (!dryRun) run.notePeers();
   if (!storeExists(store)) return { ...report, storeMissing: true };
   if (!run.hasFolded) foldCopies(store, run.options());
-  const { rows, withNews, unreadable } = liveNeeds(store, context.now(), {
-    onProgress,
-    needReader: run.needReader(),
-  });
+  const { rows, withNews, unreadable } = liveNeeds(store, context.now(), { onProgress });
   for (const each of unreadable.filter(({ file }) => !report.setAside.includes(file))) {
     note(context, report, { action: 'unreadable', root: store.root, ...each });
   }

@@ -3,7 +3,7 @@ import { hasFolder, readBytes } from '../../store/files/read';
 import { placeOf } from '../../store/kinds/all';
 import type { Store } from '../../store/store';
 import { mergeArrivals, unlisted } from '../../store/sync/arrivals';
-import { hashOf } from '../../store/sync/inventory';
+import { hashOf } from '../../store/sync/hashes';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
 import type { Link } from '../peer';
 import { BATCH_FILES, type FrameOf, garbled, type Send } from './frames';

@@ -140,8 +140,8 @@ export class Server {
     const answer: Extract<Header, { type: 'differences' }> = { type: 'differences', split: [], listed: [] };
     for (const [bucket, digest] of buckets) {
       if (inventory.digest(level, bucket) === digest) continue;
-      const entries = inventory.entries(level, bucket);
-      if (entries.length <= MOST_LISTED || level === DEEPEST_LEVEL) answer.listed.push([bucket, entries]);
+      const isListed = inventory.size(level, bucket) <= MOST_LISTED || level === DEEPEST_LEVEL;
+      if (isListed) answer.listed.push([bucket, inventory.entries(level, bucket)]);
       else answer.split.push([bucket, partsOf(level, bucket).map((part) => inventory.digest(level + 1, part))]);
     }
     this.send(answer);

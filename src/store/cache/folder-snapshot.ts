@@ -12,23 +12,26 @@ export interface FolderSnapshot {
 
 export const EMPTY_SNAPSHOT: FolderSnapshot = { files: '', signatures: new Float64Array() };
 
-export function snapshotFolder(store: Store, folder: string, files: readonly string[], newest: number): FolderSnapshot {
+export function snapshotFolder(store: Store, folder: string, files: readonly string[]): FolderSnapshot {
   const prefix = `${pathOf(store, folder)}/`;
   const signatures = new Float64Array(files.length);
-  for (let index = Math.max(0, files.length - newest), now = Date.now(); index < files.length; index++) {
+  for (let index = 0, now = Date.now(); index < files.length; index++) {
     if (index % 256 === 0) now = Date.now();
     signatures[index] = signatureAt(prefix + files[index], now);
   }
   return { files: files.join('/'), signatures };
 }
 
+export function namesOf({ files }: FolderSnapshot): string[] {
+  return files === '' ? [] : files.split('/');
+}
+
 /** The files that have come, gone or changed. */
 export function changedBetween(before: FolderSnapshot, after: FolderSnapshot): string[] {
   const isSame = (signature: number, index: number): boolean => signature === before.signatures[index];
   if (before.files === after.files && after.signatures.every(isSame)) return [];
-  const namesIn = ({ files }: FolderSnapshot): string[] => (files === '' ? [] : files.split('/'));
-  const gone = new Map(namesIn(before).map((file, index) => [file, before.signatures[index]]));
-  const changed = namesIn(after).filter((file, index) => {
+  const gone = new Map(namesOf(before).map((file, index) => [file, before.signatures[index]]));
+  const changed = namesOf(after).filter((file, index) => {
     const old = gone.get(file);
     gone.delete(file);
     return old !== after.signatures[index];

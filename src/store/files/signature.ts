@@ -5,7 +5,7 @@ import { pathOf } from './read';
 // A signature says only whether to read a file again. No merge ever looks at a file's times.
 
 const NO_THROW = { throwIfNoEntry: false } as const;
-const MISSING = -1;
+export const MISSING = -1;
 
 /** A second change within one tick of the file system's clock would leave the same times. */
 export function isJustChanged(ctimeMs: number, now: number): boolean {

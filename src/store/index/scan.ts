@@ -78,7 +78,7 @@ export function scan(
     const snapshots = Object.entries({ needs, rulings }).map(([folder, catalog]) => {
       const files = isSmall && part === WHOLE ? catalog.all() : present.has(part) ? catalog.files(part) : [];
       room -= files.length;
-      return snapshotFolder(store, folder, files, files.length);
+      return snapshotFolder(store, folder, files);
     });
     const kept = last?.snapshot ? loadSnapshots(`${snapshotsFolder(store)}/${last.snapshot}`) : undefined;
     const files = snapshots.flatMap((now, side) => changedBetween(kept?.snapshots[side] ?? EMPTY_SNAPSHOT, now));

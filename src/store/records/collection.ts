@@ -1,6 +1,5 @@
 import { asNeedsError, NeedsError, type Problem } from '../../domain/errors';
 import { redact } from '../../domain/text/secrets';
-import { type FolderSnapshot, snapshotFolder } from '../cache/folder-snapshot';
 import { listingOf } from '../cache/listing';
 import { decodeRecord } from '../codec/records';
 import { readBytes, within } from '../files/read';
@@ -40,7 +39,6 @@ export function distinct(unreadable: readonly Unreadable[]): Unreadable[] {
 
 /** One folder of records, as it was listed at one moment. Conflict copies are merged into their records as they are read. */
 export class Collection<T extends object, V extends T = T> {
-  private taken: FolderSnapshot | undefined;
   private readonly exact: RegExp;
   private copied: Map<string, string[]> | undefined;
   private arrived: Map<string, V[]> | undefined;
@@ -56,6 +54,11 @@ export class Collection<T extends object, V extends T = T> {
 
   fileOf(name: string): string {
     return within(this.folder, name + this.kind.extension);
+  }
+
+  /** Whether a file of this folder has a record's name, and no more. */
+  isOwn(file: string): boolean {
+    return this.exact.test(file);
   }
 
   /** The record that a file of this folder is a version of, if any. */
@@ -84,12 +87,6 @@ export class Collection<T extends object, V extends T = T> {
         const problem = this.strayProblem(file);
         return problem ? [{ file: within(this.folder, file), problem, problems: [] }] : [];
       });
-  }
-
-  /** Only the `newest` files get a signature; the older ones are known by name alone. */
-  snapshot(newest = this.files.length): FolderSnapshot {
-    this.taken ??= snapshotFolder(this.store, this.folder, this.files, newest);
-    return this.taken;
   }
 
   versions(name: string): Versions<T> {

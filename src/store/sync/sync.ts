@@ -1,17 +1,19 @@
 import { realpathSync } from 'node:fs';
+import { basename } from 'node:path';
 import { fingerprint } from '../../domain/hash';
 import { pause } from '../../system/pause';
-import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots } from '../cache/folder-snapshot';
+import { readCache, writeCache } from '../cache/cache-file';
+import { otherFilesOf } from '../cache/listing';
 import { withLock } from '../files/lock';
 import { hasFolder, readBytes, within } from '../files/read';
 import { stateOfFile } from '../files/signature';
 import { everyFolder, type Folder } from '../kinds/all';
-import { RULINGS } from '../kinds/needs';
-import { counting, type Progress } from '../progress';
+import type { Progress } from '../progress';
 import { Collection } from '../records/collection';
-import type { NeedReader } from '../records/need-reader';
 import { createRoot, type Store } from '../store';
 import { copyNew } from './copy-new';
+import { hintsOf } from './inventory';
+import { type Hints, Ledger } from './ledger';
 import { reconcile, type Step, type SyncSide } from './reconcile';
 
 export interface SyncOptions {
@@ -27,8 +29,6 @@ type Sides = [SyncSide<object, object>, ...SyncSide<object, object>[]];
 const HOLD_LOCKS_MS = 200;
 const TURN_MS = 15;
 const WORTH_A_BATCH = 8;
-/** Rulings never change, so a peer's older ones are known by name. Its own `tick` or `check` finds damage to them. */
-const PEER_RULINGS = 500;
 
 function withLocks<T>(sides: Sides, work: (locked: Sides) => T): T {
   const written = sides.filter(({ isRemote }) => !isRemote);
@@ -77,7 +77,7 @@ export function reconcileAll(sides: Sides, unequal: string[], options: SyncOptio
 /** Merges each conflict copy of a store into its record. */
 export function foldCopies(store: Store, options: SyncOptions): void {
   for (const { kind, folder } of everyFolder(store)) {
-    const collection = new Collection(store, kind, folder);
+    const collection = new Collection(store, kind, folder, otherFilesOf({ ...store, trustsLog: true }, folder));
     reconcileAll([{ store, collection }], collection.namesWithCopies(), options);
   }
 }
@@ -91,47 +91,67 @@ function haveSameBytes(store: Store, peer: Store, file: string): boolean {
   }
 }
 
-/** Only the files that changed on either side since the last sync, and those that it left unequal, are read. */
-function syncFolder(sides: Sides, peer: Store, options: SyncOptions): void {
-  const { store, collection } = sides[0];
-  const cacheFile = `${store.cache}/peers/${fingerprint([peer.root, collection.folder])}`;
-  const kept = loadSnapshots<string[]>(cacheFile);
-  const snapshots = sides.map((side) =>
-    side.collection.snapshot(side.store === peer && collection.kind === RULINGS ? PEER_RULINGS : undefined),
-  );
-  const changed = snapshots.flatMap((snapshot, at) => changedBetween(kept?.snapshots[at] ?? EMPTY_SNAPSHOT, snapshot));
-  if (changed.length === 0 && !kept?.note.length) return;
-  const files = changed.concat(kept?.note ?? []);
-  const copied = new Set(sides.flatMap((side) => side.collection.namesWithCopies()));
-  const names = [...new Set(files.flatMap((file) => collection.nameIn(file) ?? []).concat([...copied]))].sort();
-  const unequal: string[] = [];
-  for (const name of counting(names, options.onProgress)) {
-    if (copied.has(name) || !haveSameBytes(store, peer, collection.fileOf(name))) unequal.push(name);
+/** The records whose hashes differ, each with a key that changes when either side's file does. */
+function differences(ours: Ledger, theirs: Ledger): Map<string, string> {
+  const found = new Map<string, string>();
+  for (const part of Object.keys({ ...ours.pages, ...theirs.pages })) {
+    if (ours.pages[part]?.digest === theirs.pages[part]?.digest) continue;
+    const there = new Map(theirs.entries(part));
+    for (const [file, hash] of ours.entries(part)) {
+      if (there.get(file) !== hash) found.set(file, `${hash}:${there.get(file) ?? ''}`);
+      there.delete(file);
+    }
+    for (const [file, hash] of there) found.set(file, `:${hash}`);
   }
-  const strays = sides.flatMap((side) =>
-    side.collection.strays().map(({ file, problem }) => ({ root: side.store.root, file, problem })),
-  );
-  for (const stray of strays) options.onStep({ action: 'unreadable', ...stray });
-  reconcileAll(sides, unequal, options);
-  const present = new Set(unequal.length > 0 ? sides.flatMap((side) => side.collection.names()) : []);
-  const left = unequal.filter((name) => present.has(name)).map((name) => name + collection.kind.extension);
-  if (!options.dryRun) saveSnapshots(cacheFile, { note: left.concat(strays.map(({ file }) => file)), snapshots });
+  return found;
 }
 
-/** Reconciles two stores. `ours` is a listing of the first one's needs and rulings, which are many. */
-export function syncPair(ours: NeedReader, peer: Store, options: SyncOptions): void {
-  const { store } = ours;
-  const listed: Collection<object>[] = Object.values(ours.listed());
-  for (const { kind, folder } of everyFolder(store, peer)) {
-    const collection = listed.find((each) => each.folder === folder) ?? new Collection(store, kind, folder);
-    syncFolder(
-      [
-        { store, collection },
-        { store: peer, collection: new Collection(peer, kind, folder) },
-      ],
-      peer,
-      options,
-    );
+function* ledgersOf(store: Store, peer: Store, onProgress?: Progress): Generator<[Ledger, Ledger]> {
+  const hints = hintsOf(store);
+  const hintsForPeer: Hints = () => ({ live: hints().live, scans: {} });
+  for (const place of everyFolder(store, peer))
+    yield [new Ledger(store, place, hints, onProgress), new Ledger(peer, place, hintsForPeer, onProgress)];
+}
+
+/** The files that differ between two stores, in the order of a sync. */
+export function unequalFiles(store: Store, peer: Store): string[] {
+  return [...ledgersOf(store, peer)].flatMap((ledgers) => [...differences(...ledgers).keys()]);
+}
+
+/** A difference that called for nothing, such as an expired record that only the peer has, is not read again. */
+function syncFolder(sides: Sides, peer: Store, unequal: Map<string, string>, options: SyncOptions): void {
+  const { store, collection } = sides[0];
+  const cacheFile = `${store.cache}/settled/${fingerprint([peer.root, collection.folder])}`;
+  const before = unequal.size > 0 ? (readCache(cacheFile)?.toString() ?? '') : '';
+  const settled = new Set(before.split(' '));
+  const names = new Set(sides.flatMap((side) => side.collection.namesWithCopies()));
+  for (const [file, key] of unequal) if (!settled.has(key)) names.add(basename(file, collection.kind.extension));
+  const onStep = (step: Step): void => {
+    unequal.delete(step.file);
+    options.onStep(step);
+  };
+  reportStrays(sides, options);
+  reconcileAll(sides, [...names].sort(), { ...options, onStep });
+  // A stale hash also makes a difference that calls for nothing, so only kinds that expire are remembered.
+  const after = collection.kind.isExpired ? [...unequal.values()].join(' ') : '';
+  if (after !== before && !options.dryRun) writeCache(cacheFile, () => Buffer.from(after));
+}
+
+function reportStrays(sides: Sides, { onStep }: SyncOptions): void {
+  for (const { store, collection } of sides) {
+    for (const { file, problem } of collection.strays())
+      onStep({ action: 'unreadable', root: store.root, file, problem });
+  }
+}
+
+/** Reconciles two stores. */
+export function syncPair(store: Store, peer: Store, options: SyncOptions): void {
+  for (const [ours, theirs] of ledgersOf(store, peer, options.onProgress)) {
+    const sides: Sides = [
+      { store, collection: ours.collection },
+      { store: peer, collection: theirs.collection },
+    ];
+    syncFolder(sides, peer, differences(ours, theirs), options);
   }
 }
 
@@ -153,10 +173,7 @@ export function syncFiles(store: Store, peer: Store, files: readonly string[], o
     const copied = new Set(sides.flatMap((side) => side.collection.namesWithCopies()));
     const names = [...new Set(given.flatMap((file) => collection.nameIn(file) ?? []))].sort();
     const unequal = names.filter((name) => copied.has(name) || !haveSameBytes(store, peer, collection.fileOf(name)));
-    for (const side of sides) {
-      for (const { file, problem } of side.collection.strays())
-        options.onStep({ action: 'unreadable', root: side.store.root, file, problem });
-    }
+    reportStrays(sides, options);
     reconcileAll(sides, unequal, options);
   }
 }
