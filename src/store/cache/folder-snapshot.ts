@@ -22,7 +22,7 @@ export function snapshotFolder(store: Store, folder: string, files: readonly str
   return { files: files.join('/'), signatures };
 }
 
-export function namesOf({ files }: FolderSnapshot): string[] {
+export function namesOf({ files }: Pick<FolderSnapshot, 'files'>): string[] {
   return files === '' ? [] : files.split('/');
 }
 

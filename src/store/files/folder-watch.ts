@@ -1,15 +1,19 @@
 import { type FSWatcher, lstatSync, watch } from 'node:fs';
 import { orNothing } from '../../domain/errors';
+import { changedBetween, EMPTY_SNAPSHOT, type FolderSnapshot, namesOf } from '../cache/folder-snapshot';
+import { catalogOf } from '../cache/listing';
 import type { Store } from '../store';
 import { listFolder, pathOf, within } from './read';
-import { signatureAt } from './signature';
+import { MISSING, signatureAt } from './signature';
 
-const MISSING = -1;
-const FILES_A_STEP = 64;
+export const FILES_A_STEP = 64;
 
 /** File events for one folder, and the signatures by which a scan finds what the events missed. */
 export class FolderWatch {
-  private readonly known = new Map<string, number>();
+  /** By the catalog's parts, for a folder that has one. */
+  private readonly known = new Map<string, FolderSnapshot>();
+  /** What events have told, so that a scan need not tell it again. */
+  private readonly heard = new Map<string, number>();
   private readonly path: string;
   private watcher: FSWatcher | undefined;
   private inode: number | undefined;
@@ -27,6 +31,10 @@ export class FolderWatch {
     this.path = pathOf(store, folder);
   }
 
+  get size(): number {
+    return [...this.known.values()].reduce((sum, { signatures }) => sum + signatures.length, 0);
+  }
+
   /** Follows a folder that has come, gone or been replaced, and says whether it must be scanned now. */
   needsScan(trustsEvents: boolean): boolean {
     const stats = orNothing(() => lstatSync(`${this.path}/`, { throwIfNoEntry: false }));
@@ -40,25 +48,47 @@ export class FolderWatch {
 
   /** Compares every file with its last signature. It yields often, so that the caller can spread the work. */
   *scan(): Generator<void> {
-    const listed = (orNothing(() => listFolder(this.store, this.folder)) ?? []).filter(this.isWanted);
-    for (const [at, name] of listed.entries()) {
-      if (at % FILES_A_STEP === 0) yield;
-      this.look(name, Date.now());
+    const listed = orNothing(() => this.list()) ?? new Map<string, string>();
+    // Newest first, as that is where a change most likely is.
+    for (const part of [...new Set([...listed.keys(), ...this.known.keys()])].sort().reverse()) {
+      const files = listed.get(part) ?? '';
+      const names = namesOf({ files });
+      const signatures = new Float64Array(names.length);
+      for (let at = 0; at < names.length; at++) {
+        if (at % FILES_A_STEP === 0) yield;
+        signatures[at] = this.signatureOf(names[at] as string, Date.now());
+      }
+      const before = this.known.get(part) ?? EMPTY_SNAPSHOT;
+      this.known.set(part, { files, signatures });
+      for (const name of changedBetween(before, { files, signatures })) {
+        const isTold = this.heard.has(name) && this.heard.get(name) === this.signatureOf(name, 0);
+        this.heard.delete(name);
+        if (!isTold) this.onChange(within(this.folder, name));
+      }
     }
-    if (this.known.size === listed.length) return;
-    const present = new Set(listed);
-    for (const name of this.known.keys()) if (!present.has(name)) this.look(name, Date.now());
   }
 
   close(): void {
     this.watcher?.close();
   }
 
-  private look(name: string, now: number, isSure = false): void {
-    const signature = orNothing(() => signatureAt(`${this.path}/${name}`, now)) ?? MISSING;
-    if (!isSure && signature === (this.known.get(name) ?? MISSING)) return;
-    if (signature === MISSING) this.known.delete(name);
-    else this.known.set(name, signature);
+  /** By part, the names with a "/" between them, which takes far less memory than a list. */
+  private list(): Map<string, string> {
+    const wanted = (names: string[]): string => names.filter(this.isWanted).join('/');
+    const catalog = catalogOf(this.store, this.folder);
+    if (!catalog) return new Map([['', wanted(listFolder(this.store, this.folder))]]);
+    return new Map(catalog.parts().map((part) => [part, wanted(catalog.files(part))]));
+  }
+
+  private signatureOf(name: string, now: number): number {
+    return orNothing(() => signatureAt(`${this.path}/${name}`, now)) ?? MISSING;
+  }
+
+  private tell(name: string): void {
+    // A second change brings an event of its own, so even a fresh signature holds here.
+    const signature = this.signatureOf(name, 0);
+    if (signature === MISSING) this.heard.delete(name);
+    else this.heard.set(name, signature);
     this.onChange(within(this.folder, name));
   }
 
@@ -67,8 +97,7 @@ export class FolderWatch {
     this.inode = inode;
     const hear = (_: string, name: string | null): void => {
       this.hasHeard = name !== null;
-      // A second change brings an event of its own, so even a fresh signature holds here.
-      if (name !== null && this.isWanted(name)) this.look(name, 0, true);
+      if (name !== null && this.isWanted(name)) this.tell(name);
       else this.onOther();
     };
     // With no events, as when the system has no watches left, the scans remain.

@@ -22,7 +22,7 @@ import { digestOf, loadPage, type Page, revisedPage, savePage } from './hashes';
 const FEW = 1000;
 const NEWEST_RULINGS = 500;
 /** Every page has its turn in this time, which leaves `tick` a minute to come round within ten. */
-export const ROUND_MS = 9 * MINUTE;
+const ROUND_MS = 9 * MINUTE;
 const WHOLE = 'all';
 
 export type Entry = [file: string, hash: number];

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fingerprint } from '../../domain/hash';
+import { HOUR } from '../../domain/time';
 import { pause } from '../../system/pause';
 import { readCache, writeCache } from '../cache/cache-file';
 import { otherFilesOf } from '../cache/listing';
@@ -118,12 +119,13 @@ export function unequalFiles(store: Store, peer: Store): string[] {
   return [...ledgersOf(store, peer)].flatMap((ledgers) => [...differences(...ledgers).keys()]);
 }
 
-/** A difference that called for nothing, such as an expired record that only the peer has, is not read again. */
+/** An expired record that only one side has calls for nothing. Such a difference is read again only once an hour. */
 function syncFolder(sides: Sides, peer: Store, unequal: Map<string, string>, options: SyncOptions): void {
   const { store, collection } = sides[0];
   const cacheFile = `${store.cache}/settled/${fingerprint([peer.root, collection.folder])}`;
   const before = unequal.size > 0 ? (readCache(cacheFile)?.toString() ?? '') : '';
-  const settled = new Set(before.split(' '));
+  const hour = String(Math.floor(Date.now() / HOUR));
+  const settled = new Set(before.startsWith(hour) ? before.split(' ') : []);
   const names = new Set(sides.flatMap((side) => side.collection.namesWithCopies()));
   for (const [file, key] of unequal) if (!settled.has(key)) names.add(basename(file, collection.kind.extension));
   const onStep = (step: Step): void => {
@@ -132,9 +134,9 @@ function syncFolder(sides: Sides, peer: Store, unequal: Map<string, string>, opt
   };
   reportStrays(sides, options);
   reconcileAll(sides, [...names].sort(), { ...options, onStep });
-  // A stale hash also makes a difference that calls for nothing, so only kinds that expire are remembered.
-  const after = collection.kind.isExpired ? [...unequal.values()].join(' ') : '';
-  if (after !== before && !options.dryRun) writeCache(cacheFile, () => Buffer.from(after));
+  const canRest = collection.kind.expiresAt && unequal.size > 0 && !options.dryRun;
+  const after = [hour, ...unequal.values()].join(' ');
+  if (canRest && after !== before) writeCache(cacheFile, () => Buffer.from(after));
 }
 
 function reportStrays(sides: Sides, { onStep }: SyncOptions): void {

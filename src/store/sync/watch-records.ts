@@ -1,6 +1,6 @@
 import { orNothing } from '../../domain/errors';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
-import { FolderWatch } from '../files/folder-watch';
+import { FILES_A_STEP, FolderWatch } from '../files/folder-watch';
 import { hasReliableFolderTimes } from '../files/signature';
 import { everyFolder, GROUPING_FOLDERS } from '../kinds/all';
 import type { RecordKind } from '../kinds/kind';
@@ -11,9 +11,12 @@ import type { Store } from '../store';
 
 const GATHER_MS = 5;
 const LOOK_EVERY_MS = 1000;
-/** The sweep's processor time at each look, and the most that it may wait for a slow mount. */
-const SWEEP = { cpuMs: 1, wallMs: 50 };
-const SCAN = { cpuMs: 10, wallMs: 20 };
+/** The sweep comes round in this many looks, which is within ten minutes, and a small store's far sooner. */
+const LOOKS_A_SWEEP = 500;
+const FEWEST_STEPS = 3;
+/** The most that it may wait for a slow mount at each look. */
+const SWEEP_MS = 50;
+const SCAN_MS = 15;
 
 export interface WatchOptions {
   /** Also tell of other files among the records, such as a cloud folder's placeholders. */
@@ -26,18 +29,11 @@ function filesOf({ folder, name, extension }: RecordKind, { withStrays }: WatchO
   return (file) => file.endsWith(extension) && start.test(file);
 }
 
-function cpuMsSince(start: NodeJS.CpuUsage): number {
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000;
-}
-
 /** Runs a part of `work`, and says whether that finished it. */
-function advance(work: Generator<void>, { cpuMs, wallMs }: typeof SWEEP): boolean {
-  const [cpu, until] = [process.cpuUsage(), performance.now() + wallMs];
-  while (!work.next().done) {
-    if (cpuMsSince(cpu) > cpuMs || performance.now() > until) return false;
-  }
-  return true;
+function advance(work: Generator<void>, ms: number, steps = Number.POSITIVE_INFINITY): boolean {
+  const until = performance.now() + ms;
+  for (let step = 0; step < steps && performance.now() < until; step++) if (work.next().done) return true;
+  return false;
 }
 
 class RecordWatch {
@@ -49,8 +45,6 @@ class RecordWatch {
   private scanning: Generator<void> | undefined;
   private sweeping: Generator<void> | undefined;
   private isStarted = false;
-  /** What the sweep has used beyond its share: listing a large folder cannot be split. */
-  private owedMs = 0;
 
   constructor(
     private readonly store: Store,
@@ -116,7 +110,7 @@ class RecordWatch {
 
   private scanOn(): void {
     this.scanning ??= this.scanDue();
-    if (advance(this.scanning, SCAN)) this.scanning = undefined;
+    if (advance(this.scanning, SCAN_MS)) this.scanning = undefined;
     else this.soon('scan', () => this.scanOn());
   }
 
@@ -127,12 +121,10 @@ class RecordWatch {
 
   private look(): void {
     this.scanChanged();
-    this.owedMs = Math.max(0, this.owedMs - SWEEP.cpuMs);
-    if (this.owedMs >= SWEEP.cpuMs) return;
-    const start = process.cpuUsage();
+    const files = [...this.folders.values()].reduce((sum, { size }) => sum + size, 0);
     this.sweeping ??= this.scanAll();
-    if (advance(this.sweeping, SWEEP)) this.sweeping = undefined;
-    this.owedMs += cpuMsSince(start);
+    const steps = FEWEST_STEPS + Math.floor(files / FILES_A_STEP / LOOKS_A_SWEEP);
+    if (advance(this.sweeping, SWEEP_MS, steps)) this.sweeping = undefined;
   }
 }
 
