@@ -245,7 +245,7 @@ class IndexReader<T extends object, V extends T, Outline extends object, Summary
   }
 
   private snapshotOf(files: string[]): FolderSnapshot {
-    return snapshotFolder(this.store, this.kind.folder, files, files.length);
+    return snapshotFolder(this.store, this.kind.folder, files);
   }
 
   private snapshot({ token }: Head<T, Summary>): FolderSnapshot | undefined {

@@ -123,7 +123,7 @@ class RecordWatch {
     this.scanChanged();
     const files = [...this.folders.values()].reduce((sum, { size }) => sum + size, 0);
     this.sweeping ??= this.scanAll();
-    const steps = FEWEST_STEPS + Math.floor(files / FILES_A_STEP / LOOKS_A_SWEEP);
+    const steps = Math.max(FEWEST_STEPS, Math.ceil(files / FILES_A_STEP / LOOKS_A_SWEEP));
     if (advance(this.sweeping, SWEEP_MS, steps)) this.sweeping = undefined;
   }
 }
