@@ -5,7 +5,7 @@ import { generate } from '../bench/generate';
 import { minutesLater } from '../support/clock';
 import { preloading } from '../support/records';
 import { replica } from '../support/replica';
-import { ROOT, sandbox, until } from '../support/sandbox';
+import { sandbox, until } from '../support/sandbox';
 import { sshd } from '../support/sshd';
 
 // A sync of a large store looks at few of its files, so each way in which one can change must still be noticed.
@@ -21,6 +21,8 @@ async function pair(way) {
   const closed = fs.readdirSync(join(laptop.store, 'needs')).map((file) => file.slice(0, -'.yaml'.length));
   const open = laptop.add().id;
   fs.cpSync(laptop.store, gpu1.store, { recursive: true });
+  // A host knows its open needs from its index.
+  gpu1.ok(['list']);
   const server = way === 'ssh' ? (await sshd(gpu1)).admit(laptop) : undefined;
   laptop.configure({ peers: [server ? 'ssh://gpu1' : gpu1.store] });
   /** Runs a sync, with the same additions to the environment at both ends. */
@@ -85,7 +87,8 @@ describe.each(['a folder', 'ssh'])('with %s', { timeout: 180_000 }, (way) => {
     const { laptop, gpu1, closed, sync } = await pair(way);
     const ids = closed.filter((_, at) => at % EACH === 0);
     for (const [at, id] of ids.entries()) editInPlace(at % 2 ? laptop : gpu1, id);
-    const carried = () => ids.filter((id) => [laptop, gpu1].every((box) => box.read(fileOf(box, id)).includes('otherwise')));
+    const carried = () =>
+      ids.filter((id) => [laptop, gpu1].every((box) => box.read(fileOf(box, id)).includes('otherwise')));
     sync();
     expect(carried().length).toBeLessThan(ids.length / 2);
     sync(minutesLater(9.5));
@@ -103,7 +106,8 @@ describe.each(['a folder', 'ssh'])('with %s', { timeout: 180_000 }, (way) => {
     fs.renameSync(away, folder);
     const file = `rulings/${closed[0]}.yaml`;
     gpu1.write(join(gpu1.store, file), 'key: y');
-    for (let time = 0; time < 2; time++) expect(sync()).toMatchObject({ peers: [{ error: null }], unreadable: [{ file }] });
+    for (let time = 0; time < 2; time++)
+      expect(sync()).toMatchObject({ peers: [{ error: null }], unreadable: [{ file }] });
   });
 });
 
