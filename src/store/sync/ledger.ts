@@ -87,8 +87,8 @@ export class Ledger {
     // It throws for a link, and for a store that may not be read.
     hasFolder(store, folder);
     const { state, isSettled } = folderState(store, folder);
-    // A default may follow this sync, so the names of rulings are never taken on the word of the log.
-    this.catalog = catalogOf({ ...store, trustsLog: kind === NEEDS }, folder);
+    // A default may follow this sync, so a peer's rulings are never taken on the word of the log.
+    this.catalog = catalogOf({ ...store, trustsLog: store.trustsLog || kind === NEEDS }, folder);
     const isSame = state === old.state && (old.pages[WHOLE]?.size ?? 0) > FEW && hasReliableFolderTimes(store);
     const others = this.catalog?.files(OTHER) ?? (isSame ? old.others : this.list(false));
     this.collection = new Collection(store, kind, folder, others);

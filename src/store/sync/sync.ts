@@ -108,10 +108,11 @@ function differences(ours: Ledger, theirs: Ledger): Map<string, string> {
 }
 
 function* ledgersOf(store: Store, peer: Store, onProgress?: Progress): Generator<[Ledger, Ledger]> {
+  const ours = { ...store, trustsLog: true };
   const hints = hintsOf(store);
   const hintsForPeer: Hints = () => ({ live: hints().live, scans: {} });
   for (const place of everyFolder(store, peer))
-    yield [new Ledger(store, place, hints, onProgress), new Ledger(peer, place, hintsForPeer, onProgress)];
+    yield [new Ledger(ours, place, hints, onProgress), new Ledger(peer, place, hintsForPeer, onProgress)];
 }
 
 /** The files that differ between two stores, in the order of a sync. */
