@@ -4,6 +4,7 @@ import { fingerprint } from '../../domain/hash';
 import { HOUR } from '../../domain/time';
 import { pause } from '../../system/pause';
 import { readCache, writeCache } from '../cache/cache-file';
+import { isLogged } from '../cache/change-log';
 import { otherFilesOf } from '../cache/listing';
 import { withLock } from '../files/lock';
 import { hasFolder, readBytes, within } from '../files/read';
@@ -47,7 +48,9 @@ function withLocks<T>(sides: Sides, work: (locked: Sides) => T): T {
 }
 
 function afterCopying([ours, theirs]: Sides, names: string[], { dryRun, onProgress, onStep }: SyncOptions): string[] {
-  if (dryRun || !theirs || names.length < WORTH_A_BATCH) return names;
+  // A batch is not logged, so in a large folder it costs the next sync a look at every file.
+  const least = isLogged(ours.store, ours.collection.folder) ? 8 * WORTH_A_BATCH : WORTH_A_BATCH;
+  if (dryRun || !theirs || names.length < least) return names;
   const left = copyNew(theirs, ours, names, onStep, onProgress);
   return theirs.isRemote ? left : copyNew(ours, theirs, left, onStep, onProgress);
 }
@@ -117,7 +120,7 @@ function* ledgersOf(store: Store, peer: Store, onProgress?: Progress): Generator
 
 /** The files that differ between two stores, in the order of a sync. */
 export function unequalFiles(store: Store, peer: Store): string[] {
-  return [...ledgersOf(store, peer)].flatMap((ledgers) => [...differences(...ledgers).keys()]);
+  return Array.from(ledgersOf(store, peer), (ledgers) => [...differences(...ledgers).keys()]).flat();
 }
 
 /** An expired record that only one side has calls for nothing. Such a difference is read again only once an hour. */
