@@ -7,6 +7,7 @@ import { listFolder, pathOf, within } from './read';
 import { MISSING, signatureAt } from './signature';
 
 export const FILES_A_STEP = 64;
+const FEW = 1000;
 
 /** File events for one folder, and the signatures by which a scan finds what the events missed. */
 export class FolderWatch {
@@ -31,8 +32,11 @@ export class FolderWatch {
     this.path = pathOf(store, folder);
   }
 
+  /** The files that a scan looks at. */
   get size(): number {
-    return [...this.known.values()].reduce((sum, { signatures }) => sum + signatures.length, 0);
+    const size = [...this.known.values()].reduce((sum, { signatures }) => sum + signatures.length, 0);
+    // Rulings never change, so many of them are known by name, and damage to one is left to `sync` and `tick`.
+    return this.folder === 'rulings' && size > FEW ? 0 : size;
   }
 
   /** Follows a folder that has come, gone or been replaced, and says whether it must be scanned now. */
@@ -49,9 +53,11 @@ export class FolderWatch {
   /** Compares every file with its last signature. It yields often, so that the caller can spread the work. */
   *scan(): Generator<void> {
     const listed = orNothing(() => this.list()) ?? new Map<string, string>();
+    const isByName = this.size === 0;
     // Newest first, as that is where a change most likely is.
     for (const part of [...new Set([...listed.keys(), ...this.known.keys()])].sort().reverse()) {
       const files = listed.get(part) ?? '';
+      if (isByName && files === this.known.get(part)?.files) continue;
       const names = namesOf({ files });
       const signatures = new Float64Array(names.length);
       for (let at = 0; at < names.length; at++) {
