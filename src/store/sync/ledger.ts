@@ -186,7 +186,7 @@ export class Ledger {
     );
     if (page !== old) savePage(cacheFile, page);
     this.looked += names.length;
-    if (catalog) tell();
+    if (this.looked > FEW) tell();
     return page;
   }
 }
