@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { addNeed } from '../../src/app/needs/add';
+import { amendNeed } from '../../src/app/needs/amend';
 import { commentOnNeed } from '../../src/app/needs/comment';
 import { takeDueDefaults } from '../../src/app/needs/defaults';
 import { holdNeed, ruleOnNeed } from '../../src/app/needs/rule';
@@ -125,6 +126,29 @@ describe('a default against the person', () => {
     clock.now += DAY;
     const reason = expect.stringContaining('asked back');
     expect(takeDueDefaults(as())).toMatchObject({ taken: [], left: [{ id: repeat.id, reason }] });
+  });
+
+  test.each([
+    ['a hold', (as, id) => holdNeed(as(), id)],
+    ['a comment', (as, id) => commentOnNeed(as(), id, 'Why?')],
+  ])('is found by the title that had %s, though the asker changed it', (_, say) => {
+    const { box, as, add } = machine();
+    const { id } = add(anAsk(optional('y')));
+    say(as, id);
+    amendNeed(as('s1'), id, { title: 'Something else?' });
+    withdrawNeed(as('s1'), id);
+    expect(() => add(anAsk(optional('y')))).toThrow(AGAINST);
+    box.ok(['check']);
+    expect(() => add(anAsk(optional('y')))).toThrow(AGAINST);
+  });
+
+  test('is not found by a former title once they have ruled on the new one', () => {
+    const { as, add } = machine();
+    const { id } = add(anAsk());
+    commentOnNeed(as(), id, 'Why?');
+    amendNeed(as('s1'), id, { title: 'Something else?' });
+    ruleOnNeed(as(), id, { key: 'n' });
+    expect(add(anAsk(optional('y'))).earlier).toBeUndefined();
   });
 
   test('follows their last word, but a yes to another change lifts no refusal', () => {

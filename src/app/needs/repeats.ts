@@ -5,7 +5,7 @@ import { isSameNeed } from '../../domain/needs/ids';
 import { rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import type { Earlier } from '../../domain/repeats/earlier';
-import { type Asked, isStandingWord, whyAgainstWord } from '../../domain/repeats/last-word';
+import { type Asked, isStandingWord, repeatsFormerTitle, whyAgainstWord } from '../../domain/repeats/last-word';
 import { repeats, type Subject, searchKeys, subjectOf } from '../../domain/repeats/likeness';
 import { isSameProject, type Place } from '../../domain/repeats/project';
 import { needStateOf } from '../../domain/rulings/state';
@@ -109,7 +109,8 @@ export class Repeats {
     if (!found && damaged.length > 0) this.unreadableIds.push(id);
     if (!found || isSameNeed(found.need, this.need)) return undefined;
     const subject = subjectOf(found.need, placeOf(this.context, found.need));
-    if (repeats(this.subject, subject)) return { ...found, subject };
+    const asked = { ...found, subject };
+    if (repeats(this.subject, subject) || repeatsFormerTitle(this.subject, asked)) return asked;
     // A need that was restamped, or took its id from another, no longer speaks for the place in the index.
     const isAsFiled = !found.need.displaced && found.need.pane.stampedAt === found.need.createdAt;
     if (place && isAsFiled && !isSameProject(this.subject.place, subject.place)) this.otherProjects.add(place);

@@ -5,7 +5,7 @@ import { isPersonsComment } from '../rulings/comments';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { describeRuling } from '../rulings/wording';
 import { HOUR, millis } from '../time';
-import { repeatsChange, type Subject, wraps } from './likeness';
+import { formerTitleOf, repeats, repeatsChange, type Subject, subjectOf, wraps } from './likeness';
 
 const WORD_STANDS_FOR = 30 * 24 * HOUR;
 
@@ -36,6 +36,22 @@ function wordOn(asked: Asked, now: number): Word[] {
   return [
     { ...asked, ruling, chosen: isChoice ? asked.need.options.find(({ key }) => key === ruling.key) : undefined },
   ];
+}
+
+/**
+ * Whether `ask` repeats the title that `earlier` had when the person held it or asked back. Changing a title must not
+ * shed that. Once the person has ruled on the new form, the old title is no longer spoken for.
+ */
+export function repeatsFormerTitle(ask: Subject, earlier: Asked): boolean {
+  const { need, rulings, remarks = [], subject } = earlier;
+  const title = formerTitleOf(need);
+  if (title === undefined) return false;
+  const { digest, inForce } = needStateOf(earlier);
+  if (inForce && !inForce.hold) return false;
+  const hasWordOnOldForm =
+    rulings.some((ruling) => ruling.by === 'person' && ruling.digest !== digest) ||
+    remarks.some((remark) => isPersonsComment(remark) && remark.of !== digest);
+  return hasWordOnOldForm && repeats(ask, subjectOf({ ...need, title }, subject.place));
 }
 
 function choseDiff({ need, chosen }: Word): boolean {

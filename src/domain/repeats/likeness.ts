@@ -52,14 +52,20 @@ export function repeats(ask: Subject, earlier: Subject): boolean {
   return ask.place.host === earlier.place.host && sharesFile && repeatsChange(ask, earlier);
 }
 
+/** The title that the need had before an amendment last changed it. */
+export function formerTitleOf({ amended }: Need): string | undefined {
+  return amended?.changes.find(({ field }) => field === 'title')?.from;
+}
+
 function lineKey(path: string, line: string): string {
   return fingerprint(`${lastPart(path)}/${line}`, KEY_DIGITS);
 }
 
 /** The keys that a need is indexed under. Every repeat of it has one of them among its `searchKeys`. */
-export function indexKeys({ title, evidence }: Need): string[] {
-  const lines = evidence.files.map((file) => lineKey(file.path, mostTellingLine(changeOf(file))));
-  return [fingerprint(bareTitle(title), KEY_DIGITS), ...lines];
+export function indexKeys(need: Need): string[] {
+  const titles = [need.title, formerTitleOf(need) ?? []].flat();
+  const lines = need.evidence.files.map((file) => lineKey(file.path, mostTellingLine(changeOf(file))));
+  return [...titles.map((title) => fingerprint(bareTitle(title), KEY_DIGITS)), ...lines];
 }
 
 export function searchKeys({ title, changes }: Subject): { title: string; lines: string[] } {
