@@ -184,11 +184,6 @@ function isAboutToDefault(row: NeedRow, now: number): boolean {
   return !row.disputed && !row.snoozedUntil && isOverdue(row, now + ABOUT_TO_DEFAULT);
 }
 
-/** Its asker is stopped until the person rules, or its default is due now. */
-export function cannotWait({ level, awaitsReply, overdue, disputed }: NeedRow): boolean {
-  return (level === 'blocking' && !awaitsReply) || (overdue && !disputed);
-}
-
 /** Open needs come first, then those that await their asker's reply, the snoozed and the closed. */
 function standingOf({ status, snoozedUntil, awaitsReply }: NeedRow): number {
   if (status !== 'open') return 24;

@@ -4,7 +4,6 @@ import { matchesSearch } from '../../app/needs/list';
 import type { StatusResult } from '../../app/status/watch';
 import type { HistoryEntry } from '../../domain/history/entries';
 import type { NeedRow } from '../../domain/needs/view';
-import { cannotWait } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { groupedByProject, projectKey, projectOf } from '../../domain/projects';
 import type { DialogRow } from '../../domain/sessions/dialogs';
@@ -111,7 +110,7 @@ function askPanels({ columns, needs, sessions }: Status): Panel[] {
     const isHere = (ask: { subState?: string }): boolean => isInColumn(ask, id);
     const here = needs.filter(isHere);
     // A waiting session is blocked too, so it goes above the asks that can wait.
-    const urgent = here.findLastIndex(cannotWait) + 1;
+    const urgent = here.findLastIndex(({ level, awaitsReply }) => level === 'blocking' && !awaitsReply) + 1;
     const rows = here
       .map((need): Row => ({ id: needRowId(need.id), type: 'need', need }))
       .toSpliced(urgent, 0, ...sessions.filter(isOwnAsk).filter(isHere).flatMap(waitRows));
