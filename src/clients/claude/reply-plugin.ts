@@ -1,4 +1,5 @@
 import { PLUGIN_VARIABLE } from '../../system/reply-queue';
+import { SETTINGS_START } from '../common/plugin-settings';
 
 export interface PluginSettings {
   /** Runs `needs hook reply`. */
@@ -6,8 +7,6 @@ export interface PluginSettings {
   /** A reply changes one of these. */
   folders: string[];
 }
-
-export const SETTINGS_START = 'const SETTINGS = ';
 
 /** The plugin's module. It runs inside Claude Code, without Node, and starts a process only when a folder has changed. */
 export function pluginModule(settings: PluginSettings): string {

@@ -1,12 +1,10 @@
 import { basename, join } from 'node:path';
 import { ok, warning } from '../../domain/check-result';
-import { orNothing } from '../../domain/errors';
-import { SIGNED } from '../../store/kinds/trust';
-import { replyFolder } from '../../system/reply-queue';
 import { commandOf, invocationIn } from '../../system/settings/invocation';
 import { readUserFile, setupStateFile } from '../../system/settings/user-file';
+import { replyFolders, settingsIn } from '../common/plugin-settings';
 import type { SetupPart, SetupPlan } from '../setup-part';
-import { type PluginSettings, pluginModule, SETTINGS_START } from './reply-plugin';
+import { type PluginSettings, pluginModule } from './reply-plugin';
 
 const MODULE = 'hooks/register.js';
 const MANIFEST = { name: 'needs-replies', version: '1.0.0', description: 'Passes on what you send with `needs reply`' };
@@ -19,19 +17,11 @@ function filesOf(settings: PluginSettings): [name: string, text: string][] {
   ];
 }
 
-function installedSettings(folder: string): PluginSettings | undefined {
-  const line = readUserFile(join(folder, MODULE))
-    .text.split(/\r?\n/)
-    .find((each) => each.startsWith(SETTINGS_START));
-  return orNothing(() => JSON.parse(line?.slice(SETTINGS_START.length, -1) ?? ''));
-}
-
 /** Claude Code loads a plugin that lies among its skills with no marketplace. It has no MCP server, whose tools would be renamed. */
 export function pluginPart(home: string): SetupPart {
   const folder = join(home, 'skills', MANIFEST.name);
   const write = ({ env, files, isPreview, own, storeAccess }: SetupPlan, isWanted: boolean): void => {
-    const root = isWanted && storeAccess().root;
-    const folders = [replyFolder(env, 'queued'), ...(root ? [join(root, SIGNED.folder)] : [])];
+    const folders = replyFolders(env, isWanted ? storeAccess().root : undefined);
     for (const [name, text] of filesOf({ command: commandOf(own, ['hook', 'reply']), folders })) {
       const path = join(folder, name);
       const file = isPreview ? { path, bytes: undefined, text: '', mode: undefined } : readUserFile(path);
@@ -47,7 +37,7 @@ export function pluginPart(home: string): SetupPart {
     install: (plan) => write(plan, true),
     remove: (plan) => write(plan, false),
     check({ mend, checkCommand }) {
-      const settings = installedSettings(folder);
+      const settings = settingsIn<PluginSettings>(readUserFile(join(folder, MODULE)).text);
       const invocation = invocationIn(settings?.command);
       if (!settings || !invocation)
         return warning(`${folder} is missing, so a reply cannot arrive as your own message.`, mend);

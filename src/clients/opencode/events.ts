@@ -11,7 +11,7 @@ function childOf({ child_id }: Payload): string | undefined {
 }
 
 /** A dialog is known by its request's id, which is all that the event of its answer has. */
-export function requestOf(payload: Payload): ToolCall {
+function requestOf(payload: Payload): ToolCall {
   const { id, requestID } = mappingIn(payload.properties);
   return { subject: fingerprint(textIn(requestID ?? id), 8), subagent: childOf(payload) };
 }

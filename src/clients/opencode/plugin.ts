@@ -1,4 +1,5 @@
 import { PLUGIN_VARIABLE } from '../../system/reply-queue';
+import { SETTINGS_START } from '../common/plugin-settings';
 import { CHANNEL, SESSION_VARIABLE, WAKE_STATUS } from './names';
 
 export interface PluginSettings {
@@ -13,7 +14,6 @@ export interface PluginSettings {
 }
 
 export const PLUGIN_HEADER = '// Written by `needs setup opencode`.';
-export const SETTINGS_START = 'const SETTINGS = ';
 
 /** The plugin runs inside OpenCode. It passes events on in order, and makes the calls that `needs` asks for. */
 export function pluginModule(settings: PluginSettings): string {

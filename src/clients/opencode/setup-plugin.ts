@@ -1,13 +1,11 @@
-import { join } from 'node:path';
 import { broken, ok, warning } from '../../domain/check-result';
-import { NeedsError, orNothing } from '../../domain/errors';
-import { SIGNED } from '../../store/kinds/trust';
-import { replyFolder } from '../../system/reply-queue';
+import { NeedsError } from '../../domain/errors';
 import { commandOf, invocationIn } from '../../system/settings/invocation';
 import { readUserFile, setupStateFile } from '../../system/settings/user-file';
+import { replyFolders, settingsIn } from '../common/plugin-settings';
 import type { SetupPart, SetupPlan } from '../setup-part';
 import { WAKE_HOOK } from './names';
-import { PLUGIN_HEADER, type PluginSettings, pluginModule, SETTINGS_START } from './plugin';
+import { PLUGIN_HEADER, type PluginSettings, pluginModule } from './plugin';
 
 function settingsOf({ env, own, storeAccess }: SetupPlan): PluginSettings {
   const { root, dir } = storeAccess();
@@ -15,14 +13,9 @@ function settingsOf({ env, own, storeAccess }: SetupPlan): PluginSettings {
     event: commandOf(own, ['hook', 'opencode', '--wait']),
     wake: commandOf(own, ['hook', WAKE_HOOK]),
     reply: commandOf(own, ['hook', 'reply']),
-    folders: [replyFolder(env, 'queued'), ...(root ? [join(root, SIGNED.folder)] : [])],
+    folders: replyFolders(env, root),
     shell: dir ? { NEEDS_DIR: dir } : {},
   };
-}
-
-function settingsIn(text: string): PluginSettings | undefined {
-  const line = text.split(/\r?\n/).find((each) => each.startsWith(SETTINGS_START));
-  return orNothing(() => JSON.parse(line?.slice(SETTINGS_START.length, -1) ?? ''));
 }
 
 function isAnothers(text: string): boolean {
@@ -47,7 +40,7 @@ export function pluginPart(path: string): SetupPart {
     check({ env, mend, checkCommand }) {
       const { text } = readUserFile(path);
       if (isAnothers(text)) return broken(`${path} is not ours.`, `Rename it. ${mend}`);
-      const settings = settingsIn(text);
+      const settings = settingsIn<PluginSettings>(text);
       const invocation = invocationIn(settings?.event);
       if (!settings || !invocation) return broken(`${path} is missing or damaged, so no session is seen.`, mend);
       if (/^(1|true)$/i.test(env.OPENCODE_PURE ?? ''))

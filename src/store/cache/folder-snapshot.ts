@@ -2,6 +2,7 @@ import { pathOf } from '../files/read';
 import { signatureAt } from '../files/signature';
 import type { Store } from '../store';
 import { readCache, writeCache } from './cache-file';
+import { namesIn } from './names';
 
 /** The signature of every file in a folder at one moment. It is packed, as a large store has very many. */
 export interface FolderSnapshot {
@@ -23,7 +24,7 @@ export function snapshotFolder(store: Store, folder: string, files: readonly str
 }
 
 export function namesOf({ files }: Pick<FolderSnapshot, 'files'>): string[] {
-  return files === '' ? [] : files.split('/');
+  return namesIn(files);
 }
 
 /** The files that have come, gone or changed. */

@@ -5,6 +5,7 @@ import {
   changedBetween,
   type FolderSnapshot,
   loadSnapshots,
+  namesOf,
   saveSnapshots,
   snapshotFolder,
 } from '../cache/folder-snapshot';
@@ -69,10 +70,6 @@ interface Head<T, Summary> {
   reopening: string;
 }
 
-function filesOf({ files }: FolderSnapshot): string[] {
-  return files === '' ? [] : files.split('/');
-}
-
 function* parsed<Value>(lines: readonly string[]): Generator<Value> {
   for (const line of lines) yield JSON.parse(line);
 }
@@ -111,7 +108,7 @@ class IndexReader<T extends object, V extends T, Outline extends object, Summary
       },
       isOutdated: () => {
         const before = this.snapshot(head);
-        return !before || changedBetween(before, this.snapshotOf(filesOf(before))).length > 0;
+        return !before || changedBetween(before, this.snapshotOf(namesOf(before))).length > 0;
       },
     };
   }
@@ -131,7 +128,7 @@ class IndexReader<T extends object, V extends T, Outline extends object, Summary
     if (this.isAsIn(head.listed)) return head.activeFiles;
     const snapshot = this.snapshot(head);
     if (!snapshot) return undefined;
-    const settled = filesOf(snapshot);
+    const settled = namesOf(snapshot);
     // Both are in the order of the listing.
     let at = 0;
     const activeFiles: string[] = [];
@@ -174,7 +171,7 @@ class IndexReader<T extends object, V extends T, Outline extends object, Summary
     const { signatures } = this.snapshotOf(isLarge ? all.files : []);
     const copied = new Set(all.namesWithCopies().map((name) => name + this.kind.extension));
     const before = old && this.snapshot(old);
-    const known = new Map(before && filesOf(before).map((file, at) => [file, before.signatures[at]]));
+    const known = new Map(before && namesOf(before).map((file, at) => [file, before.signatures[at]]));
     const settled = new Set(
       all.files.filter((file, at) => known.has(file) && known.get(file) === signatures[at] && !copied.has(file)),
     );

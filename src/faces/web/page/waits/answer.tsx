@@ -5,7 +5,7 @@ import { allowNeedsConfirmation, type DialogView } from '../../../../domain/dial
 import type { Status } from '../../../../domain/sessions/roll-up';
 import { sentence } from '../../../../domain/text/words';
 import { type DialogChoice, dialogChoicesOf } from '../../../words/dialog-choices';
-import { dialogTitle } from '../../../words/dialogs';
+import { dialogTitle, sentWords } from '../../../words/dialogs';
 import { sayDone } from '../kit/done-bar';
 import { useDraft } from '../kit/use-draft';
 import { ConfirmButton, ErrorNotice, plain, useWriter } from '../parts';
@@ -29,7 +29,7 @@ function doneWords(done: Answered): string {
   const said = sentence(describeAnswer(done, { ...done.answer, note: '' })).slice(0, -1);
   const note = done.answer.note && ' with your note';
   const what = done.type === 'form' ? '.' : `: ${dialogTitle(done)}`;
-  const sent = done.status === 'sent' ? ` It counts once it reaches ${done.host}, unless the pane is first.` : '';
+  const sent = done.status === 'sent' ? ` ${sentWords(done)}` : '';
   return said + note + what + sent;
 }
 
