@@ -30,7 +30,7 @@ test('an agent in one pane asks with a real git diff, the person rules in anothe
   expect(box.read('src/db pool.ts')).toBe(BEFORE);
 
   person.enter('needs list');
-  await person.see(new RegExp(`${id} +blocking +low +edit +\\d+s +desk shop:0 +Raise the pool size to 20\\?`));
+  await person.see(new RegExp(`${id} +blocking +low +edit +\\d+s +project +desk shop:0 +Raise the pool size to 20\\?`));
   person.enter(`needs show ${id.slice(-4)}`);
   await person.see('The diff still applies.');
   expect(person.screen('-e')).toContain('\x1b[32m+  size: 20,');
