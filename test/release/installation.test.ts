@@ -97,7 +97,7 @@ test('doctor knows each part, and setting up again replaces each with one that n
     for (const entry of ['hook wake', 'hook statusline', 'tick --dir', 'status --short'])
       expect(text.split(entry).length, `${entry} in ${path}`).toBe(frozen[path].split(entry).length);
   }
-  send(box, 'claude', 'PermissionRequest', { tool_name: 'Bash', tool_input: { command: 'make' } });
+  send(box, 'claude', 'Stop', { last_assistant_message: 'Should I use tabs?' });
   expect(sessionIn(box).mark).toBe('needs-you');
 });
 

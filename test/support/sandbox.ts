@@ -6,6 +6,9 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import YAML from 'yaml';
 
+/** For `spawnSync`, which a test's own time limit cannot interrupt. */
+export const TO_ITS_END = { encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 300_000, killSignal: 'SIGKILL' };
+
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const NEEDS = join(ROOT, 'bin/needs.js');
 
@@ -88,7 +91,7 @@ export class Sandbox {
 
   /** Runs `needs` to its end. */
   run(args, options = {}) {
-    const settings = { ...this.optionsFor(options), input: options.input ?? '', encoding: 'utf8', maxBuffer: 2 ** 28 };
+    const settings = { ...this.optionsFor(options), ...TO_ITS_END, input: options.input ?? '' };
     const { status, stdout, stderr, signal } = spawnSync(process.execPath, [this.needs, ...args], settings);
     return resultOf(status, stdout, stderr, signal);
   }

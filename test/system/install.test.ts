@@ -65,7 +65,7 @@ async function expectServing(script) {
   const box = sandbox();
   const { call } = await serveIn(box, { script });
   const assets = [...(await call('/')).text.matchAll(/(?:href|src)="([^"]+)"/g)].map(([, path]) => `/${path}`);
-  expect(assets).toEqual(['/icon.svg', '/app.css', '/app.js']);
+  expect(assets).toEqual(['/icon.svg', '/icon.png', '/manifest.json', '/app.css', '/app.js']);
   for (const path of [...assets, '/v1/info']) expect((await call(path)).status, path).toBe(200);
   expect(await (await mcpIn(box, { script })).ok('needs_status')).toMatchObject({ needsYou: 0 });
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { ROOT, sandbox } from '../../support/sandbox';
+import { ROOT, sandbox, TO_ITS_END } from '../../support/sandbox';
 
 /** A sandbox whose `crontab` keeps its table in a file, and complains as the real one does while there is none. */
 export function machine(options) {
@@ -22,10 +22,10 @@ export function machine(options) {
   /** Runs an installed command as its caller would: in a shell with next to no environment. */
   box.shell = (command, input = '') =>
     spawnSync('/bin/sh', ['-c', command], {
+      ...TO_ITS_END,
       input,
       env: { HOME: box.home, PATH: box.bin },
       cwd: '/',
-      encoding: 'utf8',
     });
   return box;
 }
