@@ -13,7 +13,7 @@ import type { Context } from '../context/context';
 import { acceptSignedReplies } from '../replies/arrivals';
 import { readReply } from '../replies/records';
 import { probe } from '../sessions/probe';
-import { readSession } from '../sessions/records';
+import { peekSession, readSession } from '../sessions/records';
 import { type Delivery, openMailbox } from './mailbox';
 import { isPending, isUnsure, messagesAbout, needsOfSession } from './messages';
 import { wakeOnce } from './wake-notice';
@@ -23,7 +23,7 @@ const HEAD_START_MS = 400;
 
 /** A `busy` session has started a new turn, whose own hooks will deliver its messages. */
 function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'idle' | 'busy' | 'gone' {
-  const session = readSession(context, sessionId);
+  const session = peekSession(context, sessionId);
   if (!session) return 'idle';
   const observation = probe(context, [session]).get(sessionId);
   if (session.state === 'ended' || observation?.health === 'dead') return 'gone';

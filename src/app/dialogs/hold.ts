@@ -1,5 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs';
 import type { DialogAnswer, DialogRecord } from '../../../schemas/dialog';
+import type { Session } from '../../../schemas/session';
 import { type ClientDialog, DialogEnded, type LinkedDialog } from '../../clients/client';
 import { checkedAnswer } from '../../domain/dialogs/answer';
 import { messageOf, orNothing } from '../../domain/errors';
@@ -13,7 +14,7 @@ import { SIGNED } from '../../store/kinds/trust';
 import type { Context } from '../context/context';
 import { acceptReply, newReply } from '../replies/records';
 import { probe } from '../sessions/probe';
-import { readSession } from '../sessions/records';
+import { peekSession, readSession } from '../sessions/records';
 import { takeSigned } from '../trust/signed';
 import { isAway } from './away';
 import { handoffFor } from './handoff';
@@ -39,10 +40,13 @@ type Ending = { answer: DialogAnswer; from: string } | { released: string } | { 
 
 /** Whether the dialog is still on its session's screen, as far as the record and the client's live status show. */
 function isStillOpen(context: Context, { id, sessionId }: DialogRecord): boolean {
-  const session = readSession(context, sessionId);
-  const observation = session && probe(context, [session], { withoutServer: true }).get(sessionId);
-  if (!session || observation?.health === 'dead') return false;
-  return openDialogsOf(session, observation?.live).some((dialog) => dialog.id === id);
+  const isOpenIn = (session: Session | undefined): boolean => {
+    const observation = session && probe(context, [session], { withoutServer: true }).get(sessionId);
+    if (!session || observation?.health === 'dead') return false;
+    return openDialogsOf(session, observation?.live).some((dialog) => dialog.id === id);
+  };
+  // This runs each second, so the folder is listed only to be sure that the dialog has gone.
+  return isOpenIn(peekSession(context, sessionId)) || isOpenIn(readSession(context, sessionId));
 }
 
 function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending> {

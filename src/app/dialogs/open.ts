@@ -43,8 +43,8 @@ export function openDialog(
 ): OpenedDialog {
   const { store, caller } = context;
   const why = whyNotHeld(context, client, asked, mayWait);
-  const open = dialogsOf(readSession(context, caller.sessionId) ?? {});
-  if (why && open.some((each) => each.id && isSameDialog(each, announced))) return { dialog: announced };
+  const open = why ? dialogsOf(readSession(context, caller.sessionId) ?? {}) : [];
+  if (open.some((each) => each.id && isSameDialog(each, announced))) return { dialog: announced };
   const now = context.now();
   const fields = {
     host: store.host,
