@@ -40,7 +40,7 @@ function arrival(box: Sandbox, folder: string): Promise<string> {
   const known = new Set(readdirSync(path));
   return new Promise((resolve) => {
     const watcher = watch(path, (_, name) => {
-      if (!name || name.startsWith('.') || known.has(name)) return;
+      if (!name || !/^[^.]+\.(yaml|json)$/.test(name) || known.has(name)) return;
       watcher.close();
       resolve(name.replace(/\.\w+$/, ''));
     });
