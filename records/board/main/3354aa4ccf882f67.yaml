@@ -4,11 +4,11 @@ value: ""
 pushed:
   - text: Update the changelog
     at: "2026-11-02T14:56:06.000Z"
-    writer: desk-c6b177
+    writer: desk-181b3f
     revision: 1
   - text: Tag the release
     at: "2026-11-02T14:59:13.000Z"
-    writer: desk-c6b177
+    writer: desk-181b3f
     revision: 2
 about: ""
 whose: both
@@ -17,7 +17,7 @@ dropped: false
 placedAt: "2026-11-02T14:56:06.000Z"
 put:
   at: "2026-11-02T14:56:06.000Z"
-  writer: desk-c6b177
+  writer: desk-181b3f
   revision: 1
   popped: 0
 revision: 2
@@ -26,5 +26,5 @@ stamp:
   host: desk
   by: user
   vector:
-    desk-c6b177: 2
-  hash: "6dd4ab47309a1144"
+    desk-181b3f: 2
+  hash: "2ecd579b809b4547"

@@ -9,7 +9,7 @@ dropped: false
 placedAt: "2026-11-02T14:52:59.000Z"
 put:
   at: "2026-11-02T14:52:59.000Z"
-  writer: desk-c6b177
+  writer: desk-181b3f
   revision: 1
   popped: 0
 revision: 1
@@ -18,5 +18,5 @@ stamp:
   host: desk
   by: flow
   vector:
-    desk-c6b177: 1
-  hash: "852f9de883445984"
+    desk-181b3f: 1
+  hash: e871fd27f6101f5c

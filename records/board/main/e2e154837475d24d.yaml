@@ -9,7 +9,7 @@ dropped: false
 placedAt: "2026-11-02T14:49:52.000Z"
 put:
   at: "2026-11-02T14:49:52.000Z"
-  writer: desk-c6b177
+  writer: desk-181b3f
   revision: 1
   popped: 0
 revision: 1
@@ -18,5 +18,5 @@ stamp:
   host: desk
   by: user
   vector:
-    desk-c6b177: 1
-  hash: b581e5d7246be907
+    desk-181b3f: 1
+  hash: "9adde21f8ee36187"

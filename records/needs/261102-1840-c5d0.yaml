@@ -1,4 +1,4 @@
-id: "261102-1840-12f2"
+id: "261102-1840-c5d0"
 createdAt: "2026-11-02T09:40:31.000Z"
 pane:
   host: laptop
@@ -28,11 +28,14 @@ evidence:
   note: The release policy forbids deploys this week.
 seenAt: ""
 withdrawnAt: ""
+project: shop
+checkout:
+  root: /home/dev/shop
 revision: 1
 stamp:
   at: "2026-11-02T09:40:31.000Z"
   host: laptop
   by: agent
   vector:
-    laptop-c6b177: 1
-  hash: cae9bca405da2581
+    laptop-181b3f: 1
+  hash: "1143a51bcf2bb17e"

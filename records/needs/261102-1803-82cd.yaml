@@ -1,4 +1,4 @@
-id: "261102-1803-5886"
+id: "261102-1803-82cd"
 createdAt: "2026-11-02T09:03:07.000Z"
 pane:
   host: desk
@@ -38,12 +38,15 @@ evidence:
   note: ""
 seenAt: "2026-11-02T09:09:21.000Z"
 withdrawnAt: ""
-seenRuling: "261102-1803-5886-6906665c1023"
+project: shop
+checkout:
+  root: /home/dev/shop
+seenRuling: "261102-1803-82cd-f167f7eb3ae7"
 revision: 2
 stamp:
   at: "2026-11-02T09:09:21.000Z"
   host: desk
   by: agent
   vector:
-    desk-c6b177: 2
-  hash: e149267d07997f91
+    desk-181b3f: 2
+  hash: e2ccbed3e1e4ff75

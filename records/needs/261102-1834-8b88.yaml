@@ -1,4 +1,4 @@
-id: "261102-1834-cc72"
+id: "261102-1834-8b88"
 createdAt: "2026-11-02T09:34:17.000Z"
 pane:
   host: laptop
@@ -28,11 +28,14 @@ evidence:
   note: Hit the limit of 2500 requests a day.
 seenAt: ""
 withdrawnAt: "2026-11-02T09:37:24.000Z"
+project: shop
+checkout:
+  root: /home/dev/shop
 revision: 2
 stamp:
   at: "2026-11-02T09:37:24.000Z"
   host: laptop
   by: agent
   vector:
-    laptop-c6b177: 2
-  hash: a5514144a04855b0
+    laptop-181b3f: 2
+  hash: dcbc5f3dcbb0b146

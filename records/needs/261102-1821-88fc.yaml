@@ -1,4 +1,4 @@
-id: "261102-1821-fa0a"
+id: "261102-1821-88fc"
 createdAt: "2026-11-02T09:21:49.000Z"
 pane:
   host: desk
@@ -22,11 +22,14 @@ evidence:
   note: "Run `docker login` in any shell on this host."
 seenAt: ""
 withdrawnAt: ""
+project: shop
+checkout:
+  root: /home/dev/shop
 revision: 1
 stamp:
   at: "2026-11-02T09:21:49.000Z"
   host: desk
   by: agent
   vector:
-    desk-c6b177: 1
-  hash: cdfd7469b09f6d29
+    desk-181b3f: 1
+  hash: "473162819865c51b"

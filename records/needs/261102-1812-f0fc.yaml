@@ -1,4 +1,4 @@
-id: "261102-1812-14a8"
+id: "261102-1812-f0fc"
 createdAt: "2026-11-02T09:12:28.000Z"
 pane:
   host: desk
@@ -37,11 +37,14 @@ evidence:
   notPlain: migrations/003-total.sql is a migration
 seenAt: ""
 withdrawnAt: ""
+project: shop
+checkout:
+  root: /home/dev/shop
 revision: 1
 stamp:
   at: "2026-11-02T09:12:28.000Z"
   host: desk
   by: agent
   vector:
-    desk-c6b177: 1
-  hash: "504dd1443c7a82ea"
+    desk-181b3f: 1
+  hash: "723d3ad793fd3cf6"

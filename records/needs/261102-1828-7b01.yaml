@@ -1,4 +1,4 @@
-id: "261102-1828-30e3"
+id: "261102-1828-7b01"
 createdAt: "2026-11-02T09:28:03.000Z"
 pane:
   host: laptop
@@ -28,11 +28,14 @@ evidence:
   note: "$40 a month."
 seenAt: ""
 withdrawnAt: ""
+project: shop
+checkout:
+  root: /home/dev/shop
 revision: 1
 stamp:
   at: "2026-11-02T09:28:03.000Z"
   host: laptop
   by: agent
   vector:
-    laptop-c6b177: 1
-  hash: cf8a26856029a273
+    laptop-181b3f: 1
+  hash: "1c319cb6dd89404f"

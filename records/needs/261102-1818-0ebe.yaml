@@ -1,4 +1,4 @@
-id: "261102-1818-53dd"
+id: "261102-1818-0ebe"
 createdAt: "2026-11-02T09:18:42.000Z"
 pane:
   host: desk
@@ -37,11 +37,14 @@ evidence:
   notPlain: migrations/002-drop-fax.sql is a migration
 seenAt: ""
 withdrawnAt: ""
+project: shop
+checkout:
+  root: /home/dev/shop
 revision: 1
 stamp:
   at: "2026-11-02T09:18:42.000Z"
   host: desk
   by: agent
   vector:
-    desk-c6b177: 1
-  hash: e40ee491c3319a75
+    desk-181b3f: 1
+  hash: "0843aa3797bc1320"

@@ -1,4 +1,4 @@
-id: "261102-1824-a762"
+id: "261102-1824-3b7e"
 createdAt: "2026-11-02T09:24:56.000Z"
 pane:
   host: desk
@@ -28,11 +28,14 @@ evidence:
   note: "Timed both on 90,000 rows: 3 ms against 410 ms for the last page."
 seenAt: ""
 withdrawnAt: ""
+project: shop
+checkout:
+  root: /home/dev/shop
 revision: 1
 stamp:
   at: "2026-11-02T09:24:56.000Z"
   host: desk
   by: agent
   vector:
-    desk-c6b177: 1
-  hash: "2f6be1b85c2502f6"
+    desk-181b3f: 1
+  hash: "0e6f527ba5b443e8"

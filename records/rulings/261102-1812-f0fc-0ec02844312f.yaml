@@ -1,5 +1,5 @@
-id: "261102-1812-14a8-1dac50bdede1"
-need: "261102-1812-14a8"
+id: "261102-1812-f0fc-0ec02844312f"
+need: "261102-1812-f0fc"
 needCreatedAt: "2026-11-02T09:12:28.000Z"
 digest: "6bc1017da657bcb26118ded8"
 key: "y"
