@@ -4,7 +4,8 @@ import { launch } from './claude';
 import { HOME, type Machine, machineFor, PROJECT, pause, STORE } from './machine';
 import { expectHealthy } from './story';
 
-const SLOW = `until [ -e ${HOME}/go-on ]; do sleep 0.2; done`;
+/** It must write something, as Claude Code runs a command that only reads without asking. */
+const SLOW = `until [ -e ${HOME}/go-on ]; do sleep 0.2; done; touch ${HOME}/went-on`;
 
 async function prepare(machine: Machine) {
   const projects = { [PROJECT]: { hasTrustDialogAccepted: true } };

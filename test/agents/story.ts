@@ -11,13 +11,14 @@ export const ASK = [
 export const TOOL_ASK = anAsk({ title: 'Keep carts in Redis?' });
 export const A_MINUTE = 65_000;
 
-/** What the mock model says to a ruling, and to the result of either ask. */
+const FILED = 'I have filed a need. Which store do you want?';
+
+/** What the mock model says to a ruling, and to the result of either ask. The first that fits counts. */
 export const REPLIES = [
+  // The result of a repeated ask also quotes the earlier ruling's note.
+  { on: 'Blocking: stop until', text: FILED },
   { on: 'Noted for', text: 'Going on with Redis.' },
-  ...['Blocking: stop until', TOOL_ASK.title].map((on) => ({
-    on,
-    text: 'I have filed a need. Which store do you want?',
-  })),
+  { on: TOOL_ASK.title, text: FILED },
 ];
 
 export async function lastHeard(machine) {
