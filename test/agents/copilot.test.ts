@@ -74,6 +74,7 @@ describe('one session that asks before it acts', () => {
     expect(JSON.stringify((await machine.needs('show', id)).details)).toContain(`${HOME}/outside`);
     await machine.choose(DIALOG, 'Enter');
     await machine.see(/run this command/);
+    await pause(1000);
     expect(await machine.needs('status')).toMatchObject({ needsYou: 1 });
     await machine.choose(DIALOG, 'Enter');
     await machine.session({ mark: 'working' });

@@ -35,9 +35,10 @@ export async function expectHealthy(machine, client) {
 export async function dialogClearsOnEscape(machine, dialog) {
   await machine.prompt('please-escalate');
   await machine.see(dialog);
+  // A client's live status can tell of the wait a moment before its hook says what is asked.
+  await machine.until(async () => (await machine.needs('status')).sessions[0].message?.includes('touch'), 'its text');
   const { status, session } = await machine.session({ agentState: 'waiting' });
   expect(session).toMatchObject({ mark: 'needs-you', wait: { type: 'dialog' } });
-  expect(session.message).toContain('touch');
   expect(status.allClear).toBe(false);
   // Long enough for the client's reminder, which is the same wait.
   await pause(8000);
