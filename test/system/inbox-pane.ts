@@ -17,5 +17,7 @@ export async function inbox(box, width = 80, height = 24, command = 'needs') {
   const pane = server.open('desk');
   pane.enter(`${command}; echo "ended $?"`);
   await pane.see('q quit');
+  // A key that comes with the first frame counts as typed ahead.
+  await glance();
   return { ...pane, tmux: server.tmux };
 }

@@ -168,6 +168,7 @@ test('the key that `needs setup tmux` binds opens the inbox in a popup, which ru
   await client.see('[desk]');
   client.keys('C-b', 'N');
   await client.see(/\[y\] Use Redis[\s\S]*q quit/);
+  await glance();
   client.keys('y');
   await client.see('✓ Ruled');
   expect(box.json(['show', id]).ruling.key).toBe('y');
