@@ -4,7 +4,7 @@ import { NeedsError, Refused } from '../../domain/errors';
 import { by } from '../../domain/order';
 import { assertPerson } from '../../domain/rulings/authority';
 import { oneSession } from '../../domain/sessions/find-session';
-import { isGone, type ReplyRow, replyRowOf } from '../../domain/sessions/replies';
+import { endOfReply, isGone, type ReplyRow, replyRowOf } from '../../domain/sessions/replies';
 import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { iso, millis } from '../../domain/time';
 import { REPLIES } from '../../store/kinds/replies';
@@ -45,7 +45,7 @@ function assertReachable(session: SessionRow): void {
 }
 
 export function replyRowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {
-  const isPending = records.some(({ deliveredAt, clearedAt }) => !deliveredAt && !clearedAt);
+  const isPending = records.some((reply) => !endOfReply(reply));
   const fleet = isPending ? gatherSessions(context) : undefined;
   const sessions = fleet ? sessionRows(fleet, [], context.now()) : [];
   return records.map((record) => replyRowOf(record, sessions, fleet ?? { here: context.store.host }, context.now()));

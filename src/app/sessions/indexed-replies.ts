@@ -1,4 +1,5 @@
 import type { ReplyRecord } from '../../../schemas/reply';
+import { endOfReply } from '../../domain/sessions/replies';
 import { iso, millis } from '../../domain/time';
 import { type IndexedFolder, readIndexed } from '../../store/index/settled-index';
 import { REPLIES } from '../../store/kinds/replies';
@@ -12,9 +13,10 @@ interface ReplyOutline {
   project: string | null;
 }
 
-function outlineOf({ id, at, host, project, deliveredAt, clearedAt }: ReplyRecord): ReplyOutline | undefined {
-  if (!deliveredAt && !clearedAt) return undefined;
-  return { at: iso(millis(at)), id, status: deliveredAt ? 'delivered' : 'cleared', host, project: project ?? null };
+function outlineOf(reply: ReplyRecord): ReplyOutline | undefined {
+  const { id, at, host, project } = reply;
+  const status = endOfReply(reply);
+  return status && { at: iso(millis(at)), id, status, host, project: project ?? null };
 }
 
 /** The replies that are neither delivered nor cleared are active. */

@@ -3,6 +3,7 @@ import { by } from '../../domain/order';
 import type { Fleet } from '../../domain/sessions/fleet';
 import { isStopped } from '../../domain/sessions/mark';
 import { rollUpProject } from '../../domain/sessions/one-project';
+import { endOfReply } from '../../domain/sessions/replies';
 import { rollUp, type Status } from '../../domain/sessions/roll-up';
 import { millis } from '../../domain/time';
 import { hasGitPeer } from '../../peers/target';
@@ -84,7 +85,7 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
   const hosts = [...read.hosts.records.values()].map((host) => ({ ...host, ...overGit }));
   const overrides = [...read.overrides.records.values()];
   const replies = [...read.replies.active.values()]
-    .filter(({ deliveredAt, clearedAt }) => !deliveredAt && !clearedAt)
+    .filter((reply) => !endOfReply(reply))
     .sort(by(({ at }) => millis(at)));
   includeMentioned(context, indexed, { hosts, replies });
   if (!options.onlyCounts) includeStopped(indexed, overrides);

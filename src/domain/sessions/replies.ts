@@ -13,6 +13,12 @@ export const FRESH_FOR = 10 * MINUTE;
 /** An idle session takes a reply within seconds. Word of that needs a sync or two to reach another host. */
 const TAKEN_WITHIN = { here: MINUTE / 2, elsewhere: 3 * MINUTE };
 
+/** Nothing while the reply is pending. */
+export function endOfReply(reply: Pick<ReplyRecord, 'deliveredAt' | 'clearedAt'>): 'delivered' | 'cleared' | undefined {
+  if (reply.deliveredAt) return 'delivered';
+  return reply.clearedAt ? 'cleared' : undefined;
+}
+
 export const SESSION_IS_GONE = 'its session has ended, or /clear has replaced it';
 
 export interface ReplyView {
@@ -57,7 +63,8 @@ export function replyRowOf(
 ): ReplyRow {
   const { id, host, sessionId, from, at, text, dialogId, deliveredAt, clearedAt } = reply;
   const fields = { id, host, sessionId, from, at, text, ...(dialogId && { dialogId }) };
-  if (deliveredAt || clearedAt) return { ...fields, status: deliveredAt ? 'delivered' : 'cleared', why: null };
+  const end = endOfReply({ deliveredAt, clearedAt });
+  if (end) return { ...fields, status: end, why: null };
   const session = sessions.find((each) => each.host === host && each.id === sessionId);
   const why = whyUndelivered(reply, session, view, now);
   return { ...fields, status: why ? 'undelivered' : 'queued', why };

@@ -33,8 +33,10 @@ export class ClosedRows {
   of(id: string): ClosedRow | undefined {
     const files = this.stateOfFiles(id);
     const known = this.kept[id];
-    if (known?.files === files) this.used[id] = known;
-    if (known?.files === files) return known;
+    if (known?.files === files) {
+      this.used[id] = known;
+      return known;
+    }
     const { found, damaged } = this.needReader.read(id);
     this.unreadable.push(...damaged);
     const need = found && rowOf(found, this.now);

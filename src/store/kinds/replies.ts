@@ -1,5 +1,6 @@
 import { REPLY_ID, type ReplyRecord, replySchema } from '../../../schemas/reply';
 import { newestWins } from '../../domain/merge/merger';
+import { endOfReply } from '../../domain/sessions/replies';
 import { millis, WEEK } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 
@@ -11,5 +12,5 @@ export const REPLIES: StampedKind<ReplyRecord> = {
   merger: newestWins<ReplyRecord>(() => null),
   nameOf: ({ id }) => id,
   // An undelivered one stays until the person has cleared it.
-  expiresAt: ({ at, deliveredAt, clearedAt }) => (deliveredAt || clearedAt ? millis(at) + 13 * WEEK : undefined),
+  expiresAt: (reply) => (endOfReply(reply) ? millis(reply.at) + 13 * WEEK : undefined),
 };
