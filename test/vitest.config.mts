@@ -36,8 +36,7 @@ export default defineConfig({
       project('quick', QUICK, shared),
       project('unit', ['test/**/*.test.ts'], { ...shared, exclude: [...QUICK, ...COLD, 'test/{system,agents}/**'] }),
       project('cold', COLD, { exclude: QUICK }),
-      // These race real terminals and browsers, whose guards go by the clock. The report marks a test that ran twice.
-      project('system', ['test/system/**/*.test.ts'], { retry: 1 }),
+      project('system', ['test/system/**/*.test.ts']),
       project('bench', ['test/bench/link.ts'], { testTimeout: 1_800_000, disableConsoleIntercept: true }),
       project('agents', ['test/agents/**/*.test.ts'], { globalSetup: 'test/agents/clients.ts', testTimeout: 300_000 }),
     ],
