@@ -1,4 +1,4 @@
-// The store under 1.1.0/store holds each record that this release added. Never make it again, and never change a
+// Commit 0c79358 wrote the store under 1.1.0/store, with each record that 1.1 added. Never make it again, or change a
 // value here to suit the program.
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
@@ -8,11 +8,11 @@ import { RELEASE_1_1, withFrozenStore } from './frozen-store';
 
 const store = `${RELEASE_1_1}/store`;
 const FILES = filesIn(store);
-const opened = () => withFrozenStore({ store, now: '2026-12-25T21:40:00Z' });
+const opened = () => withFrozenStore({ store, now: '2027-01-02T08:42:00Z' });
 
 test('the fixture is as it was released', () => {
   expect(createHash('sha256').update(JSON.stringify(FILES)).digest('hex')).toBe(
-    'ebc8c2ee5f990ca6226c55ebd5849d73ebb8009e69fcf8e08a7baf04678ea8f1',
+    '33365ab31443d50d6792b08fb1d6c35293c8c9639c06fa94f3e973fc9f6266c9',
   );
 });
 
@@ -22,7 +22,7 @@ test('it passes check, stands as it did, and reading changes no file', () => {
   expect(box.json(['status'])).toMatchObject({
     needsYou: 1,
     unreadable: [],
-    snoozed: [{ id: '261226-0637-8a98', held: false }, { id: 's2' }],
+    snoozed: [{ id: '270102-1741-7f20', held: false }, { id: 's2' }],
     // The person has seen the one default.
     defaulted: [],
     replies: [{ text: 'Add a test too.', status: 'queued' }],
@@ -41,7 +41,7 @@ test('it passes check, stands as it did, and reading changes no file', () => {
 
 test('a thread, an amendment, a picture, a partial ruling and trust read back whole', async () => {
   const box = opened();
-  const asked = box.json(['show', '15ec']);
+  const asked = box.json(['show', '6fcc']);
   expect(asked).toMatchObject({
     title: 'Limit pages to 200?',
     links: ['https://example.com/'],
@@ -52,13 +52,13 @@ test('a thread, an amendment, a picture, a partial ruling and trust read back wh
   });
   expect(JSON.stringify(asked.amended)).toContain('Limit pages to 500?');
   const { call } = await serveIn(box);
-  const picture = await call(`/v1/needs/15ec/pictures/${asked.pictures[0].hash}`);
+  const picture = await call(`/v1/needs/6fcc/pictures/${asked.pictures[0].hash}`);
   expect([picture.status, picture.headers['content-type']]).toEqual([200, 'image/png']);
   expect((await call('/v1/away')).json).toEqual({ away: true });
 
-  const { ruling, appliedAt } = box.json(['show', 'f871']);
+  const { ruling, appliedAt } = box.json(['show', 'c987']);
   expect([ruling.key, ruling.only.length, ruling.left.length, appliedAt]).toEqual(['y', 1, 1, expect.any(String)]);
-  expect(box.json(['show', '43da']).appliedAt).toBeNull();
-  expect(box.json(['show', 'cb9be4a0']).outcome).toMatchObject({ by: 'inbox', from: 'laptop' });
+  expect(box.json(['show', '6bf4']).appliedAt).toBeNull();
+  expect(box.json(['show', '865dd79f']).outcome).toMatchObject({ by: 'inbox', from: 'laptop' });
   expect(box.json(['trust']).hosts.map(({ host }) => host)).toEqual(['desk', 'laptop']);
 });

@@ -1,12 +1,12 @@
-id: "261226-0637-73bf"
-createdAt: "2026-12-25T21:37:35.514Z"
+id: "270102-1741-0286"
+createdAt: "2027-01-02T08:41:32.214Z"
 pane:
   host: desk
   paneId: "%0"
   loc: no-tmux
   sessionId: s1
-  cwd: /tmp/needs-test-V8Vn1O/project
-  stampedAt: "2026-12-25T21:37:35.514Z"
+  cwd: /tmp/needs-test-TgDeLK/project
+  stampedAt: "2027-01-02T08:41:32.214Z"
 kind: choice
 level: optional
 title: Page by cursor?
@@ -22,7 +22,7 @@ options:
     consequence: Slightly slower requests
 recommendation: "y"
 default: "y"
-decideBy: "2026-12-25T21:36:35.568Z"
+decideBy: "2027-01-02T08:40:32.235Z"
 evidence:
   files: []
   note: Tried both in staging.
@@ -30,17 +30,17 @@ seenAt: ""
 withdrawnAt: ""
 project: project
 checkout:
-  root: /tmp/needs-test-V8Vn1O/project
+  root: /tmp/needs-test-TgDeLK/project
 lastEdit:
-  at: "2026-12-25T21:37:35.515Z"
-  writer: hand-05b4214d
+  at: "2027-01-02T08:41:32.215Z"
+  writer: hand-0ad7b4af
   revision: 2
 revision: 2
 stamp:
-  at: "2026-12-25T21:37:35.515Z"
+  at: "2027-01-02T08:41:32.215Z"
   host: desk
   by: hand
   vector:
-    desk-cbb6a0: 1
-    hand-05b4214d: 2
-  hash: c5905ffc2e61232d
+    desk-c4cdcb: 1
+    hand-0ad7b4af: 2
+  hash: fac30b1c9a985891

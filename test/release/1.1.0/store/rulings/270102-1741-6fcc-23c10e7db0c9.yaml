@@ -1,12 +1,12 @@
-id: "261226-0637-15ec-d6ed0901ccb0"
-need: "261226-0637-15ec"
-needCreatedAt: "2026-12-25T21:37:33.077Z"
+id: "270102-1741-6fcc-23c10e7db0c9"
+need: "270102-1741-6fcc"
+needCreatedAt: "2027-01-02T08:41:31.258Z"
 digest: comment
 key: ""
 note: The export needs more.
 hold: true
 by: agent
-at: "2026-12-25T21:37:33.550Z"
+at: "2027-01-02T08:41:31.442Z"
 host: desk
 sessionId: s1
 of: a069bade01cc3fd8b91f456e

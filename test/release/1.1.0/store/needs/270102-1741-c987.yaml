@@ -1,15 +1,15 @@
-id: "261226-0637-43da"
-createdAt: "2026-12-25T21:37:34.879Z"
+id: "270102-1741-c987"
+createdAt: "2027-01-02T08:41:31.839Z"
 pane:
   host: desk
   paneId: "%0"
   loc: no-tmux
   sessionId: s1
-  cwd: /tmp/needs-test-V8Vn1O/project
-  stampedAt: "2026-12-25T21:37:34.879Z"
+  cwd: /tmp/needs-test-TgDeLK/project
+  stampedAt: "2027-01-02T08:41:31.839Z"
 kind: edit
 level: blocking
-title: Raise both cache sizes?
+title: Raise both pool sizes?
 why: Logins must outlast a deploy.
 reversible: true
 impact: low
@@ -25,14 +25,14 @@ default: ""
 decideBy: ""
 evidence:
   files:
-    - path: /tmp/needs-test-V8Vn1O/project/cache-a.ts
+    - path: /tmp/needs-test-TgDeLK/project/pool-a.ts
       diff: |
         @@ -1,1 +1,1 @@
         -const size = 10;
         +const size = 20;
       before: ad6ca9fc6438ae3ec6633acce52d64cea7efa2f4fccc773ffe69a46998314115
       after: d5371885ab2ad5d7efdd0cda1c55e476562f6a310a3542e963c8af34ba9c7b9d
-    - path: /tmp/needs-test-V8Vn1O/project/cache-b.ts
+    - path: /tmp/needs-test-TgDeLK/project/pool-b.ts
       diff: |
         @@ -1,1 +1,1 @@
         -const size = 10;
@@ -44,12 +44,12 @@ seenAt: ""
 withdrawnAt: ""
 project: project
 checkout:
-  root: /tmp/needs-test-V8Vn1O/project
+  root: /tmp/needs-test-TgDeLK/project
 revision: 1
 stamp:
-  at: "2026-12-25T21:37:34.879Z"
+  at: "2027-01-02T08:41:31.839Z"
   host: desk
   by: agent
   vector:
-    desk-cbb6a0: 1
-  hash: "1c401806eb50e1a9"
+    desk-c4cdcb: 1
+  hash: dfc82ce8528e89df

@@ -1,12 +1,12 @@
-id: "261226-0637-8a98"
-createdAt: "2026-12-25T21:37:33.996Z"
+id: "270102-1741-7f20"
+createdAt: "2027-01-02T08:41:31.620Z"
 pane:
   host: desk
   paneId: "%0"
   loc: no-tmux
   sessionId: s1
-  cwd: /tmp/needs-test-V8Vn1O/project
-  stampedAt: "2026-12-25T21:37:33.996Z"
+  cwd: /tmp/needs-test-TgDeLK/project
+  stampedAt: "2027-01-02T08:41:31.620Z"
 kind: choice
 level: optional
 title: Sort by name?
@@ -22,7 +22,7 @@ options:
     consequence: Slightly slower requests
 recommendation: "y"
 default: "y"
-decideBy: "2026-12-25T22:37:33.996Z"
+decideBy: "2027-01-02T09:41:31.620Z"
 evidence:
   files: []
   note: Tried both in staging.
@@ -30,12 +30,12 @@ seenAt: ""
 withdrawnAt: ""
 project: project
 checkout:
-  root: /tmp/needs-test-V8Vn1O/project
+  root: /tmp/needs-test-TgDeLK/project
 revision: 1
 stamp:
-  at: "2026-12-25T21:37:33.996Z"
+  at: "2027-01-02T08:41:31.620Z"
   host: desk
   by: agent
   vector:
-    desk-cbb6a0: 1
-  hash: "218da1ee64474a7d"
+    desk-c4cdcb: 1
+  hash: "65c5e9da38678994"

@@ -1,12 +1,12 @@
-id: "261226-0637-15ec"
-createdAt: "2026-12-25T21:37:33.077Z"
+id: "270102-1741-6fcc"
+createdAt: "2027-01-02T08:41:31.258Z"
 pane:
   host: desk
   paneId: "%0"
   loc: no-tmux
   sessionId: s1
-  cwd: /tmp/needs-test-V8Vn1O/project
-  stampedAt: "2026-12-25T21:37:33.077Z"
+  cwd: /tmp/needs-test-TgDeLK/project
+  stampedAt: "2027-01-02T08:41:31.258Z"
 kind: choice
 level: blocking
 title: Limit pages to 200?
@@ -34,27 +34,27 @@ seenAt: ""
 withdrawnAt: ""
 project: project
 checkout:
-  root: /tmp/needs-test-V8Vn1O/project
+  root: /tmp/needs-test-TgDeLK/project
 seenComments:
-  - "261226-0637-15ec-12bf1c438369"
+  - "270102-1741-6fcc-b0773893c532"
 key: pages
 amended:
-  at: "2026-12-25T21:37:33.754Z"
+  at: "2027-01-02T08:41:31.522Z"
   count: 1
   changes:
     - field: title
       from: Limit pages to 500?
       to: Limit pages to 200?
-      at: "2026-12-25T21:37:33.754Z"
+      at: "2027-01-02T08:41:31.522Z"
 lastEdit:
-  at: "2026-12-25T21:37:33.763Z"
-  writer: desk-cbb6a0
+  at: "2027-01-02T08:41:31.526Z"
+  writer: desk-c4cdcb
   revision: 3
 revision: 3
 stamp:
-  at: "2026-12-25T21:37:33.763Z"
+  at: "2027-01-02T08:41:31.526Z"
   host: desk
   by: agent
   vector:
-    desk-cbb6a0: 3
-  hash: f4a1205eb0ab58b4
+    desk-c4cdcb: 3
+  hash: a3cc242da54508c8

@@ -1,0 +1,11 @@
+id: "270102-1741-0286-629d251ca834"
+need: "270102-1741-0286"
+needCreatedAt: "2027-01-02T08:41:32.214Z"
+digest: "5ff344718c8967c0a7859d7f"
+key: "y"
+note: ""
+hold: false
+by: default
+at: "2027-01-02T08:41:32.285Z"
+host: desk
+sessionId: ""

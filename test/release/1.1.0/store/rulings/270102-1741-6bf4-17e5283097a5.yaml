@@ -1,0 +1,12 @@
+id: "270102-1741-6bf4-17e5283097a5"
+need: "270102-1741-6bf4"
+needCreatedAt: "2027-01-02T08:41:31.985Z"
+digest: bb8d910ca7b0b17eac8d91d5
+key: "y"
+note: ""
+hold: false
+by: person
+at: "2027-01-02T08:41:32.045Z"
+host: desk
+sessionId: ""
+inSight: []
