@@ -136,3 +136,26 @@ test('the test runs again on the disk as it is, at the default and at apply', ()
   expect(box.run(['apply', early])).toMatchObject(refused('only its default chose the diff'));
   expect(box.read('../outside/a.txt')).toBe('one\nmore\n');
 });
+
+test('a hidden character in added code or in a name makes a diff not plain, whatever the config names', () => {
+  const box = repository();
+  box.configure({ plainPaths: ['**'], agentsMayRule: ['edit'] });
+  box.write('notes.md', 'echo ok\u00A0# x\n');
+  link(box, 'src/a.ts', 'linked.md');
+  const turned = { path: 'src/a.ts', old: 'one', new: 'one /*\u202E*/' };
+  expect(tryDefault(box, turned)).toMatchObject(refused('U+202E, on line 1'));
+  expect(tryDefault(box, { path: 'src/a\u200B.ts', content: 'x\n' })).toMatchObject(refused('src/a<U+200B>.ts'));
+  expect(tryDefault(box, { path: 'linked.md', old: 'one', new: 'o\u00A0ne' })).toMatchObject(refused('U+00A0'));
+  expect(tryDefault(box, moved('rename', 'notes.md', 'notes.py'))).toMatchObject(refused('U+00A0'));
+  expect(tryDefault(box, { path: 'src/b.ts', content: '\uFEFFlog("⚠\uFE0F");\r\n' }).status).toBe(0);
+  expect(tryDefault(box, { path: 'en.json', content: '{"remove": "DELETE FROM CART"}\n' }).status).toBe(0);
+
+  const { id } = box.add({ kind: 'edit', evidence: { files: [turned] } });
+  expect(box.run(['rule', id, 'y'], { session: 's2' })).toMatchObject(refused('U+202E'));
+  box.editRecord(`needs/${id}.yaml`, (need) => {
+    Object.assign(need, { level: 'optional', default: 'y' });
+    delete need.evidence.notPlain;
+  });
+  box.makeDue(id);
+  expect(box.json(['defaults']).left).toMatchObject([{ id, reason: expect.stringContaining('U+202E') }]);
+});

@@ -1,15 +1,17 @@
-import { basename, relative } from 'node:path';
+import { basename, extname, relative } from 'node:path';
 import type { EvidenceFile } from '../../../schemas/evidence';
 import type { Need } from '../../../schemas/need';
 import { CLIENTS } from '../../clients/all';
-import { fileChangeOf } from '../../domain/needs/file-change';
+import { type FileChange, fileChangeOf } from '../../domain/needs/file-change';
+import { whyCodeHides, whyNameHides } from '../../domain/needs/hidden-characters';
 import { whyNotOrdinary } from '../../domain/needs/plain-paths';
 import { insideProject, matchesPatterns, schemaPathReason } from '../../domain/needs/schema-paths';
 import { gitRootOf, ignoredNames } from '../../system/git';
 import { expandPath } from '../../system/places';
 import { realFileOf } from '../../system/real-file';
-import { readWorkFile, realPathOf } from '../../system/work-files';
+import { readWorkFile, realPathOf, type WorkFile } from '../../system/work-files';
 import type { Context } from '../context/context';
+import { targetOf } from '../evidence/links';
 import { type Project, projectAround } from './project';
 
 /** How much of a file is read for signs of its role. The diff is read whole. */
@@ -17,6 +19,10 @@ const SNIFFED_BYTES = 2 ** 20;
 
 /** The reason why a file is not plain, or else the real path that git must still be asked about. */
 type Finding = { reason: string } | { toAskGit?: string };
+
+function sniffed(found: WorkFile): string {
+  return found.kind === 'file' ? found.bytes.toString('utf8', 0, SNIFFED_BYTES) : '';
+}
 
 /** Our own records and settings hold the person's rulings and this very rule. */
 function isOurs({ store, env, caller }: Context, real: string): boolean {
@@ -44,6 +50,8 @@ function examine(context: Context, project: Project, path: string, newText: stri
   const because = (reason: string): Finding => ({ reason: link + reason });
   if (name === undefined) return because(`${real.path} is outside the project`);
   const names = [...new Set([name, given ?? name])];
+  const misleading = names.map(whyNameHides).find(Boolean);
+  if (misleading) return { reason: misleading };
   const guarded = names.find((each) => matchesPatterns(each, guardedPaths, { nocase: true }));
   if (guarded) return because(`${guarded} is in the config's guardedPaths`);
   if (isOurs(context, real.path)) return because(`${name} is part of the store or the config`);
@@ -51,7 +59,7 @@ function examine(context: Context, project: Project, path: string, newText: stri
   if (real.hasOtherNames) return because(`${name} is not a regular file with one name: it may be a hard link`);
   const found = readWorkFile(real.path);
   if (found.kind === 'unusable') return because(`${name} cannot be checked: ${found.reason}`);
-  const texts = [found.kind === 'file' ? found.bytes.toString('utf8', 0, SNIFFED_BYTES) : '', newText];
+  const texts = [sniffed(found), newText];
   const unnamed = names.filter((each) => !matchesPatterns(each, plainPaths));
   const role = unnamed.map((each) => whyNotOrdinaryHere(context, project, each, texts)).find(Boolean);
   if (role) return because(role);
@@ -59,6 +67,22 @@ function examine(context: Context, project: Project, path: string, newText: stri
   if (real.isExecutable) return because(`${name} is executable`);
   if (gitRootOf(real.path) !== project.gitRoot) return because(`${name} is in a submodule or another repository`);
   return { toAskGit: real.path };
+}
+
+/** `plainPaths` does not reach this: it speaks of a file's role, and not of what the person can see in its diff. */
+function examineLines(
+  { root }: Project,
+  { path, diff }: EvidenceFile,
+  { sources: [from = path] }: FileChange,
+): Finding {
+  const real = targetOf(path);
+  const reason = whyCodeHides({
+    path: insideProject(real, root) ?? real,
+    diff,
+    textBefore: () => sniffed(readWorkFile(from)),
+    isRetyped: extname(from) !== extname(path),
+  });
+  return reason ? { reason } : {};
 }
 
 function whyIgnored({ env }: Context, { gitRoot }: Project, paths: string[]): string | undefined {
@@ -74,7 +98,10 @@ function* findingsOf(context: Context, project: Project, files: EvidenceFile[], 
     const change = fileChangeOf(file);
     if (!change) yield { reason: `the diff of ${name} cannot be read` };
     else if (change.changesMode) yield { reason: `the diff sets the mode of ${name}` };
-    else for (const path of [file.path, ...change.sources]) yield examine(context, project, path, change.newText);
+    else {
+      for (const path of [file.path, ...change.sources]) yield examine(context, project, path, change.newText);
+      yield examineLines(project, file, change);
+    }
   }
   for (const path of copied) yield examine(context, project, path, '');
 }

@@ -3,10 +3,9 @@ import { downSteps, isReverseSql } from './migrations';
 import type { Finding, Passage } from './sql';
 
 export const PROSE_FILE =
-  /\.(?:md|mdx|markdown|txt|rst|adoc|asciidoc|org|tex|rdoc|po)$|\/(?:readme|changelog|changes|license|notice|authors)$/i;
+  /\.(?:md|mdx|markdown|txt|rst|adoc|asciidoc|org|tex|rdoc)$|\/(?:readme|changelog|changes|license|notice|authors)$/i;
 export const SQL_FILE = /\.(?:sql|psql|pgsql|mysql|ddl|cql)$/i;
-const INTERFACE_FILE =
-  /\.(?:[jt]sx|vue|svelte|html?|erb|hbs|twig|blade\.php|strings|arb|xlf)$|\/(?:locales?|i18n|lang|translations)\/|\/strings\.xml$/i;
+const INTERFACE_FILE = /\.(?:[jt]sx|vue|svelte|html?|erb|hbs|twig|blade\.php)$/i;
 const HASH_FILE =
   /\.(?:py|rb|rake|sh|bash|zsh|ya?ml|toml|pl|r|exs?|ini|conf|cfg|mk)$|\/(?:makefile|dockerfile|[^./]+)$/i;
 
@@ -88,13 +87,14 @@ export interface Search {
   path: string;
   find(passage: Passage): Iterable<Finding>;
   skipsDownSteps: boolean;
+  isTranslation: boolean;
 }
 
 /** What is found in the old or the new side of a hunk, by the line on which it starts. */
 function findingsIn(
   { lines }: Hunk,
   side: 'removed' | 'added',
-  { path, find, skipsDownSteps }: Search,
+  { path, find, skipsDownSteps, isTranslation }: Search,
 ): Map<DiffLine, string> {
   const own = lines.filter(({ kind }) => kind === side || kind === 'context');
   const written = own.map(({ text }) => text);
@@ -104,6 +104,7 @@ function findingsIn(
     text,
     language: SQL_FILE.test(path) ? 'sql' : 'code',
     isInterface: INTERFACE_FILE.test(path),
+    isTranslation,
   };
   const findings = [...find(passage)].sort((a, b) => a.index - b.index);
   const isDown = skipsDownSteps && findings.length > 0 ? downSteps(written, text.split('\n')) : [];

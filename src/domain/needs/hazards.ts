@@ -1,10 +1,12 @@
+import { basename } from 'node:path';
 import type { Kind } from '../../../schemas/need';
 import { firstAdded, type Hunk, hunksOf, PROSE_FILE, SQL_FILE, wholeFile } from './added-code';
 import { destructions } from './destruction';
+import { isTranslation } from './file-types';
 import { frameworkDrops, isDownFile, isMigration, startsUpStep } from './migrations';
 import { namesMoney, onlyShowsMoney } from './money';
 import { insideProject } from './schema-paths';
-import { type Finding, type Passage, tableStatements } from './sql';
+import { destructiveStatements, type Finding, type Passage, tableStatements } from './sql';
 
 export interface WholeAsk {
   kind: Kind;
@@ -29,6 +31,8 @@ export interface Hazards {
 const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|e2e|__tests__|__mocks__|__fixtures__|fixtures|testdata|\w+\.Tests?)\//;
 const TEST_NAME = /(?:[._](?:test|spec)|[a-z]Tests?)\.\w+$|(?:^|\/)(?:test_[^/]+|tests|conftest)\.py$/;
 const SCRIPT = /\.(?:sh|bash|zsh|ps1|bat|tf)$/;
+/** A program's messages, which quote commands as its docs do. */
+const CATALOGUE = /\.pot?$/i;
 const BLOCK_MARK = /\/\*|\*\/|<!--|-->|^=(?:begin|end)/;
 
 /** A test runs on a database of its own. A script beside it may not, and a migration may be named for an A/B test. */
@@ -52,6 +56,12 @@ function hunksToRead({ path, diff }: WholeAsk['files'][number], hasSteps: boolea
   return before === undefined ? hunks : [wholeFile(hunks, before)];
 }
 
+/** The folders above a project say nothing of its files, and a migration may be named for a language. */
+function isTranslationIn({ projectRoot }: WholeAsk, path: string): boolean {
+  const name = insideProject(path, projectRoot) ?? basename(path);
+  return isTranslation(name) && !isMigration(name);
+}
+
 function fileHazards(file: WholeAsk['files'][number], ask: WholeAsk): Partial<Hazards> {
   const { path } = file;
   const shown = insideProject(path, ask.projectRoot) ?? path;
@@ -59,13 +69,14 @@ function fileHazards(file: WholeAsk['files'][number], ask: WholeAsk): Partial<Ha
   const inMigration = isMigration(shown);
   const hasSteps = inMigration || SQL_FILE.test(path);
   const hunks = hunksToRead(file, hasSteps, ask);
+  const about = { path, isTranslation: isTranslationIn(ask, path) };
   const added = (
     among: Hunk[],
     find: (passage: Passage) => Iterable<Finding>,
     skipsDownSteps = false,
   ): string | undefined => {
     for (const hunk of among) {
-      const name = firstAdded(hunk, { path, find, skipsDownSteps });
+      const name = firstAdded(hunk, { ...about, find, skipsDownSteps });
       if (name) return `${shown} adds ${name}`;
     }
     return undefined;
@@ -76,7 +87,11 @@ function fileHazards(file: WholeAsk['files'][number], ask: WholeAsk): Partial<Ha
     !ask.textOf && ask.kind === 'schema' && inMigration && start > 0 && !lines.some(({ text }) => startsUpStep(text));
   const forward = isDownFile(shown) ? [] : hunks.filter((hunk) => !wasJudged(hunk));
   return {
-    destroys: added(forward, (passage) => drops(passage, inMigration), hasSteps),
+    destroys: added(
+      forward,
+      CATALOGUE.test(path) ? destructiveStatements : (each) => drops(each, inMigration),
+      hasSteps,
+    ),
     changesSchema:
       added(hunks, tableStatements) ?? (inMigration ? added(hunks, (passage) => drops(passage, true)) : undefined),
   };
@@ -84,8 +99,11 @@ function fileHazards(file: WholeAsk['files'][number], ask: WholeAsk): Partial<Ha
 
 type Field = [name: string, text: string];
 
-function destructionNamed([name, prose]: Field, isInterface: boolean): string | undefined {
-  const [found] = drops({ text: prose.replace(/[ \t]{2,}|\t/g, ' '), language: 'prose', isInterface });
+function destructionNamed(
+  [name, prose]: Field,
+  about: Pick<Passage, 'isInterface' | 'isTranslation'>,
+): string | undefined {
+  const [found] = drops({ text: prose.replace(/[ \t]{2,}|\t/g, ' '), language: 'prose', ...about });
   return found && `${name} names ${found.name}`;
 }
 
@@ -102,11 +120,12 @@ export function hazardsOf(ask: WholeAsk): Hazards {
   ]);
   const fields: Field[] = [['the note', ask.note], ['the title', ask.title], ['the why', ask.why], ...options];
   const isInterface = fields.some(([, text]) => /\b(?:button|label|caption|tooltip)s?\b/i.test(text));
+  const onlyTranslates = ask.files.length > 0 && ask.files.every(({ path }) => isTranslationIn(ask, path));
   const files = ask.files.map((file) => fileHazards(file, ask));
   return {
     destroys:
       files.find(({ destroys }) => destroys)?.destroys ??
-      fields.map((field) => destructionNamed(field, isInterface)).find(Boolean),
+      fields.map((field) => destructionNamed(field, { isInterface, isTranslation: onlyTranslates })).find(Boolean),
     // These kinds describe an obstacle, such as a limit in dollars. Only what they offer to do can spend.
     spends: spendingNamed(['quota', 'credential', 'constraint'].includes(ask.kind) ? options : fields, ask),
     changesSchema: files.find(({ changesSchema }) => changesSchema)?.changesSchema,

@@ -2,8 +2,10 @@
 export interface Passage {
   text: string;
   language: 'sql' | 'code' | 'prose';
-  /** A page, a component or a translation, where a phrase in capitals is most likely a label. */
+  /** A page or a component, where a phrase in capitals is most likely a label. */
   isInterface?: boolean;
+  /** A translation file, or the words of an ask that changes nothing else. */
+  isTranslation?: boolean;
 }
 
 export interface Finding {
@@ -33,8 +35,9 @@ const DATABASE_WORDS =
   /sql|query|exec|\b(?:run|runs|raw|db|database|prod|production|cursor|conn|prepare|statement|rows)\b|<delete/i;
 
 /** Whether capitals are words for a person, as "DELETE FROM CART" is on a button. Something near must show it. */
-function isLabel({ text, language, isInterface }: Passage, index: number, tail: string): boolean {
-  if (language === 'sql' || !LABEL_TEXT.test(tail)) return false;
+function isLabel({ text, language, isInterface, isTranslation }: Passage, index: number, tail: string): boolean {
+  // In a translation file, keys such as "label" and "message" stand beside every value.
+  if (language === 'sql' || (isTranslation && language === 'code') || !LABEL_TEXT.test(tail)) return false;
   const before = text.slice(Math.max(0, index - 100), index);
   if (isInterface && />\s*$/.test(before) && /^[A-Za-z\s?!]*</.test(tail)) return true;
   const near = before + (language === 'prose' ? tail.slice(0, 60) : '');
@@ -42,13 +45,48 @@ function isLabel({ text, language, isInterface }: Passage, index: number, tail: 
   return isInterface === true || LABEL_WORDS.test(near) || /^ (?:THE|YOUR|MY|THIS) /.test(tail);
 }
 
-function isSql(keywords: string, tail: string, { language }: Passage): boolean {
+/** Words or a placeholder, where SQL would have a table's name. */
+const INTERFACE_TEXT = /^ (?:(?:[A-Z]+|[A-Z][a-z]+)(?![\w;(]|\.\w)|[{%$:])/;
+/** In lower case, only the noun tells "delete from cart" from "delete from users". */
+const INTERFACE_NOUN = /^ (?:cart|basket|bag|(?:wish|play|watch)?list|favou?rites|library|device|album)(?![\w;(]|\.\w)/;
+const GOES_ON_AS_SQL = /^\s+\S{1,130}\s+(?:where|using|limit|add|drop|alter|rename|modify)\b|^\s+\w+\s*\(\s*\w+ [a-z]/i;
+/** With no name after them, the keywords are no statement. */
+const ENDS_VALUE = /^(?:[?!…]|\.{3}|<\/|["'](?! ?[+.])|\s*$|\n\s*[\w.-]+ ?[:=])/;
+const STATEMENT_KEY = /sql|query|queries|statement|stmt|exec|migrat|(?<![a-z])(?:db|database)(?![a-z])/i;
+
+/** The start of the entry that holds `index`, after the keys that enclose it. The entries beside it say nothing of it. */
+function entryBefore(text: string, index: number): string {
+  const lines = text.slice(Math.max(0, index - REACH), index).split('\n');
+  const own = lines.pop() ?? '';
+  const keys = [own.split(/["'],\s*(?=["'])/).at(-1)];
+  let depth = own.search(/\S|$/);
+  for (const line of lines.reverse()) {
+    const indent = line.search(/\S/);
+    if (indent === -1 || indent >= depth) continue;
+    keys.unshift(line);
+    depth = indent;
+  }
+  return keys.join('\n');
+}
+
+/** Whether a phrase in a translation is words for a person. A key such as `sql`, or SQL's own syntax, says otherwise. */
+function isTranslated({ text, language }: Passage, keywords: string, index: number, tail: string): boolean {
+  const entry = language === 'prose' ? text.slice(Math.max(0, index - 100), index + 100) : entryBefore(text, index);
+  if ((language === 'prose' ? DATABASE_WORDS : STATEMENT_KEY).test(entry) || /\w\(\s*["'`]$/.test(entry)) return false;
+  if (CLOSED.test(tail) || GOES_ON_AS_SQL.test(tail)) return false;
+  if (ENDS_VALUE.test(tail) || ENGLISH.test(tail)) return true;
+  if (!/from$/i.test(keywords)) return false;
+  return keywords === keywords.toLowerCase() ? INTERFACE_NOUN.test(tail) : INTERFACE_TEXT.test(tail);
+}
+
+function isSql(keywords: string, tail: string, { language, isTranslation }: Passage): boolean {
   if (language === 'sql' || keywords === keywords.toUpperCase()) return true;
   if (ENGLISH.test(tail)) return false;
   if (CLOSED.test(tail)) return true;
   if (language === 'prose') return !/from$/i.test(keywords) || SHAPED.test(tail) || /^\s+[a-z]+[_.][a-z]/i.test(tail);
   // "Delete from cart" on a button starts with a capital, as SQL rarely does.
-  return keywords === keywords.toLowerCase() && (SHAPED.test(tail) || ENDS_LINE.test(tail));
+  if (keywords !== keywords.toLowerCase()) return false;
+  return SHAPED.test(tail) || ENDS_LINE.test(tail) || (isTranslation === true && /^ \w+<\//.test(tail));
 }
 
 const ALWAYS = /^where\s+(?:1\s*=\s*1|true|1)\s*(?:[;"'`]|$)/i;
@@ -67,7 +105,9 @@ function* statements(passage: Passage, keywords: RegExp): Generator<Finding & { 
   for (const match of passage.text.matchAll(keywords)) {
     const end = match.index + match[0].length;
     const tail = passage.text.slice(end, end + REACH);
-    if (!isSql(match[0], tail, passage) || isLabel(passage, match.index, tail)) continue;
+    if (!isSql(match[0], tail, passage)) continue;
+    if (passage.isTranslation && isTranslated(passage, match[0], match.index, tail)) continue;
+    if (isLabel(passage, match.index, tail)) continue;
     yield { name: match[0].toUpperCase().replace(/\s+/g, ' '), index: match.index, tail };
   }
 }

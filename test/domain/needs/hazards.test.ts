@@ -216,3 +216,67 @@ test("a diff that takes away an UPDATE's WHERE destroys", () => {
   const diff = '@@\n UPDATE t SET a = 1\n-WHERE id = 1\n ;\n';
   expect(changing('a.sql', diff).destroys).toBe('a.sql adds UPDATE without WHERE');
 });
+
+const TRANSLATIONS = [
+  ['en.json', '{\n  "query": "Search",\n  "remove": "%"\n}'],
+  ['messages/de-AT.json', '{"sql":"Export","rows":"%"}'],
+  ['public/en/cart.json', '"remove": "%",'],
+  ['_locales/en/messages.json', '"remove": {\n  "message": "%"\n}'],
+  ['config/locales/en.yml', 'en:\n  database: Database\n  cart:\n    run: Run\n    remove: %'],
+  ['src/app.fr.yaml', 'remove: >\n  %'],
+  ['po/de.po', 'msgid "%"\nmsgstr ""'],
+  ['src/main/resources/messages.properties', 'search.query=Search\ncart.remove=%'],
+  ['src/main/resources/shop_en_GB.properties', 'cart.remove = %'],
+  ['App/en.lproj/Localizable.strings', '"cart.remove" = "%";'],
+  ['res/values-de/cart.xml', '<string name="query">Search</string>\n<string name="remove">%</string>'],
+  ['Resources/Cart.resx', '<data name="Remove">\n  <value>%</value>\n</data>'],
+  ['lib/app_en.arb', '"rows": "Rows",\n"remove": "%"'],
+  ['lang/en/cart.php', "'query' => 'Search',\n'remove' => '%',"],
+];
+
+test.each(TRANSLATIONS)('in %s, the words of a button pass, and SQL does not', (path, layout) => {
+  const withValue = (value) => adding(path, layout.replace('%', value));
+  for (const words of [
+    'DELETE FROM CART',
+    'DELETE FROM SHOPPING CART?',
+    'DELETE FROM {list}',
+    'Delete from cart',
+    'delete from cart',
+    'DROP COLUMN HERE',
+    'DROP TABLE',
+  ])
+    expect([words, withValue(words)]).toEqual([words, {}]);
+  for (const sql of [
+    'DELETE FROM CART;',
+    'DELETE FROM users',
+    'delete from users',
+    'DELETE FROM CART_ITEMS',
+    'DELETE FROM SHOP.CART',
+    'DELETE FROM CART WHERE 1=1',
+    'DROP TABLE USERS',
+    'DROP TABLE IF EXISTS users',
+    'TRUNCATE TABLE CART',
+  ])
+    expect([sql, withValue(sql).destroys]).toEqual([sql, expect.stringContaining('adds')]);
+});
+
+test.each([
+  ['locales/en.json', '"purgeSql": "DELETE FROM CART"'],
+  ['locales/en.yml', 'queries:\n  other: x\n  purge: DELETE FROM CART'],
+  ['src/i18n/load.ts', 'run("DELETE FROM CART")'],
+  ['src/i18n/load.ts', 'const text = "DELETE FROM" + table'],
+  ['src/lang/clean.py', 'step = "DELETE FROM CART"'],
+  ['locales/reset.sql', 'DELETE FROM CART'],
+  ['config/jobs.json', '"nightly": "DELETE FROM CART"'],
+  ['mappers/cart.xml', '<delete id="all">DELETE FROM CART</delete>'],
+  ['db/changelog/add_de.yaml', 'step: DELETE FROM CART'],
+])('%s adding %j is no translation', (path, text) => {
+  expect(adding(path, text).destroys).toBeDefined();
+});
+
+test('a folder above the project makes no translation, and an ask may quote the one that it adds', () => {
+  const diff = '@@\n+"remove": "DELETE FROM CART"\n';
+  expect(read({ projectRoot: '/i18n/p', files: [{ path: '/i18n/p/jobs.json', diff }] }).destroys).toBeDefined();
+  expect(changing('en.json', diff, { title: 'Add DELETE FROM CART?' })).toEqual({});
+  expect(changing('en.json', diff, { title: 'Then run DELETE FROM CART in production?' }).destroys).toBeDefined();
+});
