@@ -1,5 +1,13 @@
 import type { Identity } from './needs/ids';
 
+/** Where a server that runs outside its agent's sandbox may read. All are real paths. */
+export interface Confinement {
+  /** Undefined where the server was started in no project, and reads nothing. */
+  project: string | undefined;
+  /** Our own folders with keys and tokens, should they lie in the project. */
+  except: readonly string[];
+}
+
 /** Who is running the command, and where. */
 export interface Caller {
   role: 'person' | 'agent';
@@ -13,4 +21,6 @@ export interface Caller {
   variables?: readonly string[];
   /** What a long-running server has filed. A hook may have stamped a session on these that the server cannot know. */
   filed?: readonly (Identity & { digest: string })[];
+  /** Set for the caller of an MCP tool. */
+  confinement?: Confinement;
 }

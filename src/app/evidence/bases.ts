@@ -3,9 +3,10 @@ import { ALREADY_APPLIED } from '../../domain/evidence/check';
 import { exactText } from '../../domain/evidence/file-text';
 import { type Flaw, type Patch, startsFromNothing } from '../../domain/evidence/patch';
 import { blobIdOf } from '../../system/git';
-import { isPresent, readWorkFile, realPathOf } from '../../system/work-files';
+import { realPathOf } from '../../system/work-files';
 import { FileDraft } from './draft';
 import type { Paths } from './paths';
+import type { Reach } from './reach';
 
 /** One way to read a patch's names: from the repository's root, or from the working directory. */
 interface Reading {
@@ -20,6 +21,7 @@ interface Reading {
  */
 export function placePatches(patches: Patch[], paths: Paths): (patch: Patch) => Paths | Flaw {
   if (paths.bases.length < 2) return () => paths;
+  const { reach } = paths;
   const readingsOf = (patch: Patch): Reading[] =>
     paths.bases.map((base) => ({ base, path: paths.under(base).subjectOf(patch) ?? '' }));
   // Only the first patch of a file can be held against the disk: a later one starts from its result.
@@ -27,7 +29,7 @@ export function placePatches(patches: Patch[], paths: Paths): (patch: Patch) => 
   const fitsOf = (patch: Patch): Reading[] => {
     const readings = readingsOf(patch);
     const key = readings.map(({ path }) => path).join('\0');
-    const fits = fitsByFile.get(key) ?? fitting(patch, readings);
+    const fits = fitsByFile.get(key) ?? fitting(patch, readings, reach);
     fitsByFile.set(key, fits);
     return fits;
   };
@@ -36,44 +38,43 @@ export function placePatches(patches: Patch[], paths: Paths): (patch: Patch) => 
   return (patch) => {
     const fits = fitsOf(patch);
     if (fits.length !== 1 && agreed && !rival) return paths.under(agreed);
-    const [first, second] = fits.some(({ path }) => isPresent(path)) ? fits : likelyHomes(fits);
+    const [first, second] = fits.some(({ path }) => reach.has(path)) ? fits : likelyHomes(fits, reach);
     if (first && second) return ambiguous(patch, first, second);
     return first ? paths.under(first.base) : paths;
   };
 }
 
 /** The readings under which the patch fits, or is applied already. None where both name the same file. */
-function fitting(patch: Patch, readings: Reading[]): Reading[] {
-  if (new Set(readings.map(({ path }) => realPathOf(path))).size < 2) return [];
+function fitting(patch: Patch, readings: Reading[], reach: Reach): Reading[] {
+  if (new Set(readings.map(({ path }) => (reach.whyNot(path) ? path : realPathOf(path)))).size < 2) return [];
   if (/^\.\.?\//.test(patch.newName ?? patch.oldName ?? '')) return readings.slice(0, 1);
-  const present = readings.filter(({ path }) => isPresent(path));
+  const present = readings.filter(({ path }) => reach.has(path));
   const isNew = patch.action === 'create' || (present.length === 0 && startsFromNothing(patch));
   if (isNew) return readings;
   if (present.length < 2) return present;
-  const byHash = present.filter(({ path }) => hasBlob(path, patch));
-  return byHash.length > 0 ? byHash : present.filter(({ path }) => takes(path, patch));
+  const byHash = present.filter(({ path }) => hasBlob(path, patch, reach));
+  return byHash.length > 0 ? byHash : present.filter(({ path }) => takes(new FileDraft(path, reach), patch));
 }
 
-function hasBlob(path: string, { blobs }: Patch): boolean {
-  const found = blobs && readWorkFile(path);
+function hasBlob(path: string, { blobs }: Patch, reach: Reach): boolean {
+  const found = blobs && reach.read(path);
   const text = found?.kind === 'file' ? exactText(found.bytes) : undefined;
   if (!blobs || text === undefined) return false;
   const id = blobIdOf(text);
   return id.startsWith(blobs.before) || id.startsWith(blobs.after);
 }
 
-function takes(path: string, patch: Patch): boolean {
-  const draft = new FileDraft(path);
+function takes(draft: FileDraft, patch: Patch): boolean {
   return !draft.obstacle && draft.patch(patch).every(({ mend }) => mend === ALREADY_APPLIED.mend);
 }
 
 /** A new file fits anywhere, so its name must tell: its first folder exists under one base alone. */
-function likelyHomes(readings: Reading[]): Reading[] {
+function likelyHomes(readings: Reading[], reach: Reach): Reading[] {
   const homes = readings.filter(({ base, path }) => {
     const [folder] = dirname(path)
       .slice(base.length + 1)
       .split('/');
-    return isPresent(`${base}/${folder}`);
+    return reach.has(`${base}/${folder}`);
   });
   return homes.length > 0 ? homes : readings;
 }

@@ -22,7 +22,8 @@ import { renderHeading, renderHunks } from '../../domain/evidence/render';
 import { TOO_LARGE } from '../../domain/evidence/size';
 import { sha256 } from '../../domain/hash';
 import { blobIdOf } from '../../system/git';
-import { isLink, isSpelledSo, readWorkFile } from '../../system/work-files';
+import { isLink, isSpelledSo } from '../../system/work-files';
+import type { Reach } from './reach';
 
 const IN_NOTE = 'Leave this file out, and describe the change in the note.';
 const MISSING: Flaw = {
@@ -63,8 +64,11 @@ export class FileDraft {
   /** The asker's own edits, for as long as they are the only ones. */
   private edits: Edit[] | undefined;
 
-  constructor(readonly path: string) {
-    const found = readWorkFile(path);
+  constructor(
+    readonly path: string,
+    reach: Reach,
+  ) {
+    const found = reach.read(path);
     if (found.kind === 'unusable') {
       this.obstacle = { message: found.reason, mend: IN_NOTE, rule: found.overLimit ? 'limit' : undefined };
     } else if (found.kind === 'file') {

@@ -11,6 +11,7 @@ import { areOneFileByCase, realPathOf } from '../../system/work-files';
 import { placePatches } from './bases';
 import { FileDraft, type Room } from './draft';
 import { Paths } from './paths';
+import { type Reach, WHOLE_DISK } from './reach';
 
 export interface Gathered {
   files: EvidenceFile[];
@@ -30,10 +31,14 @@ const BAD_FORM: Flaw = {
 };
 
 /** Checks the asker's changes against the files on disk, and turns them into diffs that apply exactly. */
-export function gatherEvidence(input: { diff?: string; files: FileInput[] }, folder: string): Gathered {
+export function gatherEvidence(
+  input: { diff?: string; files: FileInput[] },
+  folder: string,
+  reach = WHOLE_DISK,
+): Gathered {
   const cwd = resolve(folder);
   const projectRoot = gitRootOf(cwd) ?? cwd;
-  const gathering = new Gathering(cwd, projectRoot);
+  const gathering = new Gathering(cwd, projectRoot, reach);
   if (input.diff !== undefined) gathering.addDiff('diff', input.diff, undefined);
   for (const [index, file] of input.files.entries()) gathering.addFile(`evidence.files[${index}]`, file);
   return { files: gathering.finish(), problems: gathering.problems, projectRoot };
@@ -63,8 +68,12 @@ class Gathering {
   private readonly paths: Paths;
   private readonly room: Room = { bytes: LIMITS.diffBytes, lines: LIMITS.diffLines };
 
-  constructor(cwd: string, root: string) {
-    this.paths = new Paths(cwd, root, (path) => this.steps.has(path));
+  constructor(
+    cwd: string,
+    root: string,
+    private readonly reach: Reach,
+  ) {
+    this.paths = new Paths(cwd, root, reach, (path) => this.steps.has(path));
   }
 
   addFile(field: string, { path, diff, old, new: replacement, content }: FileInput): void {
@@ -113,6 +122,7 @@ class Gathering {
     const { action } = patch;
     if (action === 'rename' || action === 'copy') {
       const { from, to } = paths.moved(patch);
+      if (this.refuses(field, from) || this.refuses(field, to)) return;
       if (action === 'rename' && areOneFileByCase(from, to)) {
         this.step(field, from, (draft) => (patch.flaws.length > 0 ? patch.flaws : draft.respell(to, patch)));
         return;
@@ -134,8 +144,14 @@ class Gathering {
     else this.step(field, path, (draft) => draft.patch(patch));
   }
 
+  private refuses(field: string, path: string): boolean {
+    const flaw = this.reach.whyNot(path);
+    if (flaw) this.report(field, path, [flaw]);
+    return flaw !== undefined;
+  }
+
   private step(field: string, path: string, change: Step['change']): void {
-    if (this.targets.size > LIMITS.files) return;
+    if (this.targets.size > LIMITS.files || this.refuses(field, path)) return;
     const key = realPathOf(path);
     if (this.targets.add(key).size > LIMITS.files) this.report(field, path, [TOO_MANY]);
     else this.stepsOf(key).push({ field, path, change });
@@ -169,7 +185,7 @@ class Gathering {
 
   private entryOf(path: string): Entry {
     const key = realPathOf(path);
-    const entry = this.entries.get(key) ?? { draft: new FileDraft(path), field: '', failed: false };
+    const entry = this.entries.get(key) ?? { draft: new FileDraft(path, this.reach), field: '', failed: false };
     this.entries.set(key, entry);
     return entry;
   }

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { PREFIX } from '../../domain/evidence/names';
 import type { Patch } from '../../domain/evidence/patch';
-import { isPresent } from '../../system/work-files';
+import type { Reach } from './reach';
 
 const SPARE_COPY = /(\.(orig|bak|old|new|tmp)|~)$/;
 
@@ -10,6 +10,7 @@ export class Paths {
   constructor(
     private readonly cwd: string,
     private readonly root: string,
+    readonly reach: Reach,
     private readonly isKnown: (path: string) => boolean,
   ) {}
 
@@ -20,7 +21,7 @@ export class Paths {
 
   /** The same search, from one of them alone. */
   under(base: string): Paths {
-    return new Paths(base, base, this.isKnown);
+    return new Paths(base, base, this.reach, this.isKnown);
   }
 
   /** The file that a patch starts from, or makes. */
@@ -66,10 +67,10 @@ export class Paths {
   }
 
   private newHome(candidates: string[]): string {
-    return candidates.find((path) => isPresent(dirname(path))) ?? candidates[0] ?? this.cwd;
+    return candidates.find((path) => this.reach.has(dirname(path))) ?? candidates[0] ?? this.cwd;
   }
 
   private exists(path: string): boolean {
-    return this.isKnown(path) || isPresent(path);
+    return this.isKnown(path) || this.reach.has(path);
   }
 }

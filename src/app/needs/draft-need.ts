@@ -17,11 +17,12 @@ import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
 import { checkoutOf, projectAndBranch } from '../../system/checkout';
 import { gitRootOf } from '../../system/git';
-import { readWorkFile, realPathOf } from '../../system/work-files';
+import { realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
 import { evidenceStateOf } from '../evidence/inspect';
 import { linksAtAdd } from '../evidence/links';
+import { type Reach, reachOf, whyOutOfReach } from '../evidence/reach';
 import { OVER_INPUT_LIMIT } from '../io/input';
 import { withFacts } from './evidence-facts';
 import { lostFiles } from './lost-files';
@@ -84,13 +85,13 @@ function deadlineOf(
 /** Past this a file is judged by its hunks alone: reading it as lines would cost too much memory. */
 const MOST_BYTES_READ = 2 ** 20;
 
-function textOf(path: string): string | undefined {
-  const file = readWorkFile(path);
+function textOf(path: string, reach: Reach): string | undefined {
+  const file = reach.read(path);
   return file.kind === 'file' && file.bytes.length <= MOST_BYTES_READ ? exactText(file.bytes) : undefined;
 }
 
 function riskOf(
-  { config }: Context,
+  { config, caller }: Context,
   ask: Ask,
   options: Option[],
   evidence: Gathered & { unrestorable: string[] },
@@ -101,7 +102,13 @@ function riskOf(
     changedLines: changedLineCount(diff),
   }));
   const texts = { title: ask.title ?? '', why: ask.why ?? '', note: ask.evidence?.note ?? '', options };
-  const input = { ...evidence, ...texts, kind: ask.kind ?? 'choice', files, textOf };
+  const input = {
+    ...evidence,
+    ...texts,
+    kind: ask.kind ?? 'choice',
+    files,
+    textOf: (path: string) => textOf(path, reachOf(caller)),
+  };
   return assessRisk(input, { ...config.impact, schemaPaths: config.schemaPaths });
 }
 
@@ -124,8 +131,10 @@ function assertWithinLimits(ask: Ask, diff = ''): void {
 }
 
 /** The files of a need that is amended without new ones. They must still match the disk. */
-function keptFiles(need: Need): Gathered {
+function keptFiles({ caller }: Context, need: Need): Gathered {
   const { evidence, pane } = need;
+  const flaw = whyOutOfReach(caller, pane.cwd, evidence);
+  if (flaw) throw refusal([{ ...flaw, rule: 'diffCheck', field: 'evidence.files' }]);
   const message = 'the diff no longer matches the files';
   const stale = { rule: 'diffCheck', field: 'evidence.files', message, mend: 'Give a new one with --diff.' };
   const problems = evidenceStateOf(evidence.files, linksAtAdd(need)) === 'fresh' ? [] : [stale];
@@ -142,14 +151,17 @@ export function draftNeed(context: Context, data: unknown, { diff, tz }: AskExtr
   assertWithinLimits(ask, diff);
   const kept = diff === undefined && !ask.evidence?.files && amends?.evidence.files.length ? amends : undefined;
   const cwd = kept?.pane.cwd ?? context.caller.cwd;
-  const evidence = kept ? keptFiles(kept) : gatherEvidence({ diff, files: ask.evidence?.files ?? [] }, cwd);
-  const attached = readPictureFiles(ask.attach?.filter(Boolean) ?? [], context.caller.cwd);
+  const reach = reachOf(context.caller);
+  const evidence = kept
+    ? keptFiles(context, kept)
+    : gatherEvidence({ diff, files: ask.evidence?.files ?? [] }, cwd, reach);
+  const attached = readPictureFiles(ask.attach?.filter(Boolean) ?? [], context.caller.cwd, reach);
   const linked = readLinks(ask.links?.filter(Boolean) ?? []);
   const options = optionsOf(ask);
   const keyOf = (text = ''): string =>
     options.find(({ key }) => key.toLowerCase() === text.trim().toLowerCase())?.key ?? text.trim();
   const note = ask.evidence?.note ?? '';
-  const recorded = kept ? { ...kept.evidence, note, notPlain: undefined } : withFacts(ask, diff, evidence, cwd);
+  const recorded = kept ? { ...kept.evidence, note, notPlain: undefined } : withFacts(ask, diff, evidence, cwd, reach);
   const unrestorable = lostFiles(recorded, context.env);
   const assessed = riskOf(context, ask, options.slice(0, LIMITS.options), { ...evidence, unrestorable });
   const notPlain = whyNotPlain(context, cwd, { kind: assessed.kind, evidence: recorded });

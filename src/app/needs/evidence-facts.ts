@@ -7,6 +7,7 @@ import { realPathOf } from '../../system/work-files';
 import type { Gathered } from '../evidence/gather';
 import { targetOf } from '../evidence/links';
 import { Paths } from '../evidence/paths';
+import type { Reach } from '../evidence/reach';
 
 type Evidence = Need['evidence'];
 
@@ -48,8 +49,14 @@ function inputFacts(
 }
 
 /** A new need's evidence, with what a later test or another host could not find out. */
-export function withFacts(ask: Ask, diff: string | undefined, { files, projectRoot }: Gathered, cwd: string): Evidence {
-  const paths = new Paths(resolve(cwd), projectRoot, () => false);
+export function withFacts(
+  ask: Ask,
+  diff: string | undefined,
+  { files, projectRoot }: Gathered,
+  cwd: string,
+  reach: Reach,
+): Evidence {
+  const paths = new Paths(resolve(cwd), projectRoot, reach, () => false);
   const facts = inputFacts({ diff, files: ask.evidence?.files ?? [] }, files, paths);
   return withLinks({ files, note: ask.evidence?.note ?? '', ...facts });
 }

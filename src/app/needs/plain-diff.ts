@@ -9,9 +9,10 @@ import { insideProject, matchesPatterns, schemaPathReason } from '../../domain/n
 import { gitRootOf, ignoredNames } from '../../system/git';
 import { expandPath } from '../../system/places';
 import { realFileOf } from '../../system/real-file';
-import { readWorkFile, realPathOf, type WorkFile } from '../../system/work-files';
+import { realPathOf, type WorkFile } from '../../system/work-files';
 import type { Context } from '../context/context';
 import { targetOf } from '../evidence/links';
+import { reachOf, whyOutOfReach } from '../evidence/reach';
 import { type Project, projectAround } from './project';
 
 /** How much of a file is read for signs of its role. The diff is read whole. */
@@ -57,7 +58,7 @@ function examine(context: Context, project: Project, path: string, newText: stri
   if (isOurs(context, real.path)) return because(`${name} is part of the store or the config`);
   if (/(?:^|\/)\.git(?:\/|$)/i.test(name)) return because(`${name} is one of git's own files`);
   if (real.hasOtherNames) return because(`${name} is not a regular file with one name: it may be a hard link`);
-  const found = readWorkFile(real.path);
+  const found = reachOf(context.caller).read(real.path);
   if (found.kind === 'unusable') return because(`${name} cannot be checked: ${found.reason}`);
   const texts = [sniffed(found), newText];
   const unnamed = names.filter((each) => !matchesPatterns(each, plainPaths));
@@ -71,6 +72,7 @@ function examine(context: Context, project: Project, path: string, newText: stri
 
 /** `plainPaths` does not reach this: it speaks of a file's role, and not of what the person can see in its diff. */
 function examineLines(
+  { caller }: Context,
   { root }: Project,
   { path, diff }: EvidenceFile,
   { sources: [from = path] }: FileChange,
@@ -79,7 +81,7 @@ function examineLines(
   const reason = whyCodeHides({
     path: insideProject(real, root) ?? real,
     diff,
-    textBefore: () => sniffed(readWorkFile(from)),
+    textBefore: () => sniffed(reachOf(caller).read(from)),
     isRetyped: extname(from) !== extname(path),
   });
   return reason ? { reason } : {};
@@ -100,7 +102,7 @@ function* findingsOf(context: Context, project: Project, files: EvidenceFile[], 
     else if (change.changesMode) yield { reason: `the diff sets the mode of ${name}` };
     else {
       for (const path of [file.path, ...change.sources]) yield examine(context, project, path, change.newText);
-      yield examineLines(project, file, change);
+      yield examineLines(context, project, file, change);
     }
   }
   for (const path of copied) yield examine(context, project, path, '');
@@ -113,6 +115,8 @@ export function whyNotPlain(
   { kind, evidence }: Pick<Need, 'kind' | 'evidence'>,
 ): string | undefined {
   if (evidence.files.length === 0) return undefined;
+  const unread = whyOutOfReach(context.caller, cwd, evidence);
+  if (unread) return unread.message;
   const project = projectAround(cwd, context.env);
   if (!project) return `it was asked in ${cwd}, which is not a project's folder`;
   const toAskGit: string[] = [];

@@ -89,7 +89,7 @@ function isSql(keywords: string, tail: string, { language, isTranslation }: Pass
   return SHAPED.test(tail) || ENDS_LINE.test(tail) || (isTranslation === true && /^ \w+<\//.test(tail));
 }
 
-const ALWAYS = /^where\s+(?:1\s*=\s*1|true|1)\s*(?:[;"'`]|$)/i;
+const ALWAYS = /^where\s+(?:1\s*=\s*1|true|1)\s*(?:[;"'`]|<\/|$)/i;
 
 /** Whether a WHERE belongs to this DELETE, perhaps on a later line or in the next piece of a joined string. */
 function hasWhere(tail: string): boolean {

@@ -29,7 +29,7 @@ export const addInput = z.strictObject({
   recommendation: optionalText('The key of the option that you would take. Only a credential need may leave it out.'),
   evidence: described(
     askFields.evidence,
-    'files: each {path, old, new} for one exact replacement, {path, content} or {path, diff}; ask before you edit. ' +
+    'files: each {path, old, new} for one exact replacement, {path, content} or {path, diff}; ask before you edit, and name only files of the project. ' +
       'note: what you tried, the amount with its currency, the blast radius, the step for the person, the limit hit, or the rule in the way.',
   ),
   level: described(
@@ -39,7 +39,7 @@ export const addInput = z.strictObject({
   default: optionalText('The key of the option to go on with if nobody rules by decideBy.'),
   decideBy: optionalText('90m, 2h, 1d, an ISO time, or "tomorrow 09:00".'),
   applyOn: optionalText('The key of the option that the diff belongs to, where that is not the recommendation.'),
-  attach: described(askFields.attach, 'The paths of up to 4 PNG, JPEG or WebP pictures, of 2 MiB each.'),
+  attach: described(askFields.attach, 'The paths of up to 4 PNG, JPEG or WebP pictures in the project, of 2 MiB each.'),
   links: described(askFields.links, 'http or https addresses that the person can open.'),
   key: optionalText('Your name for the ask. Adding under it again, on this host, amends the need while it is open.'),
   ...extras.shape,
