@@ -40,10 +40,16 @@ function isInPopup(env: Environment): boolean {
   return false;
 }
 
-function isProcessOf({ name, pidVariable }: AgentSigns, { pid, words }: ProcessInfo, env: Environment): boolean {
+export function isProgramOf({ name }: AgentSigns, { words }: ProcessInfo): boolean {
   // The second word is the script, where the first is its interpreter.
-  const isNamed = words.slice(0, 2).some((word) => `${basename(word)}-`.replace('.', '-').startsWith(`${name}-`));
-  return isNamed || (pidVariable !== undefined && pid > 1 && env[pidVariable] === String(pid));
+  return words.slice(0, 2).some((word) => `${basename(word)}-`.replace('.', '-').startsWith(`${name}-`));
+}
+
+function isProcessOf(agent: AgentSigns, info: ProcessInfo, env: Environment): boolean {
+  const { pidVariable } = agent;
+  return (
+    isProgramOf(agent, info) || (pidVariable !== undefined && info.pid > 1 && env[pidVariable] === String(info.pid))
+  );
 }
 
 /** An agent gives its variables to its children, so going up they end at its own process. */
@@ -70,11 +76,25 @@ function nearestAgent(env: Environment): AgentSigns | undefined {
   return likeliest(agents);
 }
 
-function sessionIdIn(env: Environment): string {
-  if (env[OWN_SESSION_VARIABLE]) return env[OWN_SESSION_VARIABLE];
-  const { sessionVariable, owningSession } = nearestAgent(env) ?? {};
+function sessionIdOf({ sessionVariable, owningSession }: Partial<AgentSigns>, env: Environment): string {
   const id = (sessionVariable && env[sessionVariable]) ?? '';
   return id && owningSession ? owningSession(id, env) : id;
+}
+
+/** The name that a script gives its own session; empty where it gives none. */
+export function ownSessionName(env: Environment): string {
+  return env[OWN_SESSION_VARIABLE] ?? '';
+}
+
+function sessionIdIn(env: Environment): string {
+  return ownSessionName(env) || sessionIdOf(nearestAgent(env) ?? {}, env);
+}
+
+/** What may be the session's id, the likeliest first, in a command of this client or else of a script. */
+export function claimedSessionIds(clientName: string, env: Environment): string[] {
+  const client = CLIENTS.find(({ name }) => name === clientName);
+  if (!client) return [ownSessionName(env)];
+  return [sessionIdOf(client, env), ...variablesOf(client).map((name) => env[name] ?? '')];
 }
 
 /** The client that runs this command, where that client gives its commands no session id. */
@@ -83,6 +103,7 @@ export function clientWithoutSessionId(env: Environment): string | undefined {
   return CLIENTS.find((client) => client === agent && !client.sessionVariable)?.name;
 }
 
+/** The caller as its environment tells it. A session's process among its ancestors overrules that. */
 export function callerOf(env: Environment, host: string, cwd: string): Caller {
   const paneId = paneIdOf(env);
   const place = { host, cwd, ...(paneId && { pane: { paneId, socket: socketOf(env) } }) };

@@ -17,7 +17,7 @@ export interface Caller {
   cwd: string;
   /** Left out where the caller is in no tmux pane. */
   pane?: { paneId: string; socket: string | undefined };
-  /** The environment variables for which the caller is taken for an agent. */
+  /** The environment variables for which the caller is taken for an agent; empty where its ancestors show that. */
   variables?: readonly string[];
   /** What a long-running server has filed. A hook may have stamped a session on these that the server cannot know. */
   filed?: readonly (Identity & { digest: string })[];

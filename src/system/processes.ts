@@ -8,6 +8,8 @@ import { type Environment, runProgram } from './programs';
 export interface ProcessInfo {
   pid: number;
   parent: number;
+  /** Its process group. */
+  group: number;
   startedAt: string;
   isZombie: boolean;
   words: string[];
@@ -36,6 +38,7 @@ function fromProc(pid: number): ProcessInfo | undefined {
   return {
     pid,
     parent: Number(fields[1]),
+    group: Number(fields[2]),
     startedAt: `${bootId()}/${fields[19]}`,
     isZombie: fields[0] === 'Z',
     get words() {
@@ -44,8 +47,8 @@ function fromProc(pid: number): ProcessInfo | undefined {
   };
 }
 
-/** The parent, the state, the five words of the start time, and the command line. */
-const PS_ROW = /^(\d+)\s+(\S+)\s+((?:\S+\s+){4}\S+)\s*(.*)$/s;
+/** The parent, the group, the state, the five words of the start time, and the command line. */
+const PS_ROW = /^(\d+)\s+(\d+)\s+(\S+)\s+((?:\S+\s+){4}\S+)\s*(.*)$/s;
 const MOST_SPACES = 12;
 
 /** The longest start of the text that is the whole path of a file; else its first word. */
@@ -63,21 +66,25 @@ export function wordsOfCommandLine(line: string): string[] {
   return [program, script, ...args.slice(script.length).split(/\s+/)].filter((word) => word !== '');
 }
 
+function ps(args: string[], env: Environment): string {
+  return runProgram('/bin/ps', args, { env: { ...env, LC_ALL: 'C', TZ: 'UTC' } }).stdout ?? '';
+}
+
 function fromPs(pid: number, env: Environment): ProcessInfo | undefined {
-  const args = ['-ww', '-o', 'ppid=,stat=,lstart=,args=', '-p', String(pid)];
-  const { stdout } = runProgram('/bin/ps', args, { env: { ...env, LC_ALL: 'C', TZ: 'UTC' } });
-  const [, parent, state, started = '', line = ''] = PS_ROW.exec((stdout ?? '').trim()) ?? [];
+  const row = ps(['-ww', '-o', 'ppid=,pgid=,stat=,lstart=,args=', '-p', String(pid)], env);
+  const [, parent, group, state, started = '', line = ''] = PS_ROW.exec(row.trim()) ?? [];
   if (!state) return undefined;
   return {
     pid,
     parent: Number(parent),
+    group: Number(group),
     startedAt: started.replace(/\s+/g, ' '),
     isZombie: state[0] === 'Z',
     words: wordsOfCommandLine(line),
   };
 }
 
-function processInfo(pid: number, env: Environment): ProcessInfo | undefined {
+export function processInfo(pid: number, env: Environment): ProcessInfo | undefined {
   return hasProc() ? fromProc(pid) : fromPs(pid, env);
 }
 
@@ -92,14 +99,30 @@ function programOf({ words: [program = ''] }: ProcessInfo): string {
   return basename(program).replace(/^-/, '');
 }
 
+export function isShell(info: ProcessInfo): boolean {
+  return SHELL.test(programOf(info));
+}
+
 export function isShellOrWrapper(info: ProcessInfo): boolean {
-  return WRAPPER.test(programOf(info)) || SHELL.test(programOf(info));
+  return WRAPPER.test(programOf(info)) || isShell(info);
+}
+
+const HOST_OF_SHELLS = /^(tmux|screen|zellij|sshd|login|systemd|launchd)\b/i;
+const TAKES_VALUE = /^(--rcfile|--init-file|--init-command|--execute|-[oOC])$/;
+
+/** A shell at its prompt, or a program that holds such shells. */
+export function runsPersonsCommands(info: ProcessInfo): boolean {
+  if (info.pid <= 1 || HOST_OF_SHELLS.test(programOf(info))) return true;
+  const { words } = info;
+  const hasScript = words.some((word, at) => at > 0 && /^[^-]/.test(word) && !TAKES_VALUE.test(words[at - 1] ?? ''));
+  if (!isShell(info) || hasScript) return false;
+  return !hasProc() || /^\/dev\/(pts|tty|console)/.test(orEmpty(() => readlinkSync(`/proc/${info.pid}/fd/0`)));
 }
 
 /** A shell that runs one command, or a wrapper, comes and goes with the command that it runs. */
 function isGoBetween(info: ProcessInfo): boolean {
   if (WRAPPER.test(programOf(info))) return true;
-  return SHELL.test(programOf(info)) && info.words.slice(1, 4).some((arg) => /^-\w*c\w*$/.test(arg));
+  return isShell(info) && info.words.slice(1, 4).some((arg) => /^-\w*c\w*$/.test(arg));
 }
 
 /** Nearest first, as far up as can be seen. Each is looked up only when it is asked for. */
@@ -108,6 +131,29 @@ export function* ancestors(env: Environment): Generator<ProcessInfo> {
   while (info) {
     yield info;
     info = info.parent > 0 ? processInfo(info.parent, env) : undefined;
+  }
+}
+
+type Parentage = Pick<ProcessInfo, 'parent' | 'startedAt'>;
+
+/** One `ps` for every process costs less than one for each ancestor. */
+function parentageFromPs(env: Environment): (pid: number) => Parentage | undefined {
+  const rows = ps(['-A', '-o', 'pid=,ppid=,lstart='], env).split('\n');
+  const table = new Map(rows.map((row) => row.trim().split(/\s+/)).map(([pid, ...rest]) => [Number(pid), rest]));
+  return (pid) => {
+    const [parent, ...started] = table.get(pid) ?? [];
+    return parent ? { parent: Number(parent), startedAt: started.join(' ') } : undefined;
+  };
+}
+
+/** This process and then its ancestors, as a session's record would name each. */
+export function* lineage(env: Environment): Generator<AgentProcess> {
+  const parentageOf = hasProc() ? fromProc : parentageFromPs(env);
+  for (let { pid } = process; pid > 0; ) {
+    const found = parentageOf(pid);
+    if (!found) return;
+    yield { pid, startedAt: found.startedAt, namespace: ownNamespace() };
+    pid = found.parent;
   }
 }
 
@@ -126,6 +172,13 @@ export function environmentOf(pid: number): Environment | undefined {
   return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
+/** As `environmentOf`, for only the variables that place the state folder. Every command asks this of each ancestor. */
+export function homeVariablesOf(pid: number): Environment {
+  const entries = `\0${orEmpty(() => readFileSync(`/proc/${pid}/environ`, 'utf8'))}`;
+  const value = (name: string): string | undefined => entries.split(`\0${name}=`, 2)[1]?.split('\0', 1)[0];
+  return { HOME: value('HOME'), XDG_STATE_HOME: value('XDG_STATE_HOME') };
+}
+
 export function isTerminal(descriptor: number): boolean {
   // Loading `tty` loads the network stack, which a pipe or a file need not pay for.
   const isDevice = orNothing(() => fstatSync(descriptor).isCharacterDevice());
@@ -137,7 +190,7 @@ export function hasTerminal(): boolean {
   return [0, 1, 2].some(isTerminal);
 }
 
-function isGone(pid: number): boolean {
+export function isGone(pid: number): boolean {
   try {
     process.kill(pid, 0);
     return false;

@@ -33,11 +33,13 @@ test.each([
   expect(callerOf(envOf(text), 'desk', '/').role).toBe('person');
 });
 
-test('an agent cannot approve its own ask, and a person who was misjudged learns the way out', () => {
+test('an agent cannot approve its own ask, and is told no way round', () => {
   const box = sandbox();
   const agent = { session: '', env: envOf('OPENCODE=1 AGENT=1') };
   const { status, stderr } = box.run(['rule', box.add({}, agent).id, 'y'], agent);
-  expect([status, stderr]).toEqual([3, expect.stringContaining('`unset OPENCODE AGENT`')]);
+  expect([status, stderr]).toEqual([3, expect.stringContaining('cannot speak for the person')]);
+  expect(stderr).not.toMatch(/unset|OPENCODE|popup|variable/);
+  expect(box.ok(['config'], agent).stdout).toContain('as it has OPENCODE, AGENT set');
 });
 
 /** Each agent is a program of its name, which runs the next one with its own variables added. */

@@ -51,3 +51,33 @@ test('an agent with no session id cannot take over the need of one whose pane is
   expect(box.run(['restamp', box.add({}, inPane('%0')).id], inPane('%1')).status).toBe(3);
   box.ok(['restamp', box.add({}, inPane('%7')).id], inPane('%1'));
 });
+
+const START = `echo '{"session_id": "s1", "hook_event_name": "SessionStart"}' | needs hook claude`;
+
+test.each([
+  ['a report', 'NEEDS_SESSION=s1 needs report running --pid $$'],
+  ['a hook', START],
+])("the person's shell stays theirs after %s that was typed into it", async (_, command) => {
+  const box = sandbox();
+  const tmux = server(box, 'screen', {}, 'bash --rcfile /dev/null');
+  tmux('send-keys', `${command}; ${ASK_WHO}`, 'Enter');
+  expect(await roleFound(box)).toBe('person');
+  expect(box.json(['status']).sessions).toMatchObject([{ id: 's1', health: 'alive' }]);
+});
+
+test('a report that tmux itself ran leaves the other panes to the person', async () => {
+  const box = sandbox();
+  const tmux = server(box, 'screen', {}, 'NEEDS_SESSION=s1 needs report running; touch reported; sleep 60');
+  await until(() => existsSync(join(box.project, 'reported')));
+  tmux('new-window', '-c', box.project, ASK_WHO);
+  expect(await roleFound(box)).toBe('person');
+});
+
+test("an agent with a terminal cannot pass for the popup by naming its own process as tmux's", async () => {
+  const box = sandbox();
+  const forged = 'env -u TMUX_PANE TMUX=/tmp/x,$PPID,0 needs config --json > who.json; touch done';
+  const run = (line) => `require('node:child_process').execSync(${JSON.stringify(line)}, { stdio: 'inherit' });`;
+  box.write('agent.js', run(START) + run(forged));
+  server(box, 'screen', { CLAUDE_CODE_SESSION_ID: 's1' }, 'node agent.js; sleep 60');
+  expect(await roleFound(box)).toBe('agent');
+});

@@ -12,10 +12,12 @@ import { giveUpRepliesTo } from '../replies/carry';
 import type { SessionChange } from '../sessions/records';
 import { resumeWorkspace } from '../sessions/workspaces';
 import { announceWait, awaitsPlacing } from '../substates/place';
+import { noteClientProcess } from './note-process';
 
 /** What follows from a session's record having changed. */
 export function followUp(context: Context, event: SessionEvent, change: SessionChange): void {
   const { before, after } = change;
+  if (event.type !== 'report') noteClientProcess(context, after, event.type === 'start' && event.followsClear);
   announceWait(context, change);
   followDialogs(context, event, change);
   if (before && waitOf(before) && !waitOf(after)) promptNotices(context);

@@ -10,7 +10,7 @@ import { forgetMissedEvents, noteMissedEvent } from '../../system/missed-events'
 import type { Environment } from '../../system/programs';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
-import { openContext, storeDirOf } from '../startup/open-context';
+import { openContextByEnvironment, storeDirOf } from '../startup/open-context';
 
 /** Larger than the limit for commands: a client sends a tool's whole output, and a dropped event could leave a wait open. */
 const MOST_EVENT_BYTES = 8 * LIMITS.inputBytes;
@@ -42,7 +42,7 @@ function storeMeant(contextOptions: ContextOptions): string | undefined {
 function openOrNoteLoss(contextOptions: ContextOptions, { sessionId, change: { type } }: HookEvent): Context {
   const { env } = contextOptions;
   try {
-    return openContext({ ...contextOptions, warn: (message) => logError(env, 'hook', message) });
+    return openContextByEnvironment({ ...contextOptions, warn: (message) => logError(env, 'hook', message) });
   } catch (error) {
     if (type === 'end') forgetMissedEvents(env, storeMeant(contextOptions), sessionId);
     else if (type !== 'none') noteMissedEvent(env, storeMeant(contextOptions), sessionId);

@@ -8,6 +8,7 @@ import type { Environment } from '../../system/programs';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { announce } from '../events/announce';
+import { callerByProcess, sessionByProcess } from './session-by-process';
 
 export interface Sourced {
   value: string;
@@ -43,15 +44,14 @@ function followHostName(context: Context): void {
 }
 
 function withSession(context: Context): Context {
-  const { caller, env } = context;
+  const { env, store } = context;
+  const caller = callerByProcess(context.caller, env, store.root);
   const client = caller.role === 'agent' && caller.sessionId === '' && clientWithoutSessionId(env);
-  if (!client) return context;
-  const { sessionByProcess } = require('./session-by-process') as typeof import('./session-by-process');
-  return { ...context, caller: { ...caller, sessionId: sessionByProcess(context, client) } };
+  return { ...context, caller: client ? { ...caller, sessionId: sessionByProcess(context, client) } : caller };
 }
 
-/** A long-running face opens a context for each request, and so sees a changed config or store format. */
-export function openContext(contextOptions: ContextOptions): Context {
+/** Looks at no parent process: for a face that learns its caller otherwise, as from a hook's event or a request's token. */
+export function openContextByEnvironment(contextOptions: ContextOptions): Context {
   const { env, cwd, warn = () => {}, onProgress } = contextOptions;
   const { config } = loadConfig(env, cwd);
   const { value: host, source } = hostOf(env, config);
@@ -66,5 +66,10 @@ export function openContext(contextOptions: ContextOptions): Context {
   const context: Context = { env, config, caller, store: { ...store, onConflict }, now: Date.now, warn, onProgress };
   // The variable can name any host, as when one machine plays several, so it is no sign of a new name.
   if (source !== 'NEEDS_HOST') followHostName(context);
-  return withSession(context);
+  return context;
+}
+
+/** A long-running face opens a context for each request, and so sees a changed config or store format. */
+export function openContext(contextOptions: ContextOptions): Context {
+  return withSession(openContextByEnvironment(contextOptions));
 }

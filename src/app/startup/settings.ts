@@ -6,11 +6,14 @@ import { ourFolder } from '../../system/places';
 import { loadConfig } from '../context/config';
 import type { ContextOptions } from '../context/context';
 import { hostOf, openContext, storeDirOf } from './open-context';
+import { callerByProcess } from './session-by-process';
 
 export interface Settings {
   file: string;
   fileExists: boolean;
   caller: Pick<Caller, 'role' | 'sessionId'>;
+  /** Why the caller counts as an agent, for a person who was taken for one. */
+  agentBecause?: string;
   /** By dotted name, such as `impact.highFiles`. */
   settings: Record<string, { value: unknown; source: string }>;
 }
@@ -33,10 +36,20 @@ export function settingsInForce(contextOptions: ContextOptions): Settings {
     value: ourFolder(env, base),
     source: env[`XDG_${base}_HOME`] ? `XDG_${base}_HOME` : 'default',
   });
-  // Only the store knows the session of such a client.
+  const dir = storeDirOf(contextOptions, config);
+  // Only the store may know the session of such a client.
   const fromStore = clientWithoutSessionId(env) && orNothing(() => openContext(contextOptions).caller);
-  const { role, sessionId } = fromStore || callerOf(env, host.value, cwd);
-  const places = { dir: storeDirOf(contextOptions, config), host, cache: folder('CACHE'), state: folder('STATE') };
+  const { role, sessionId, variables } = fromStore || callerByProcess(callerOf(env, host.value, cwd), env, dir.value);
+  const agentBecause = variables?.length
+    ? `it has ${variables.join(', ')} set`
+    : "it descends from a session's process";
+  const places = { dir, host, cache: folder('CACHE'), state: folder('STATE') };
   const settings = { ...places, ...Object.fromEntries(flattened(rest, written, '')) };
-  return { file, fileExists: written !== undefined, caller: { role, sessionId }, settings };
+  return {
+    file,
+    fileExists: written !== undefined,
+    caller: { role, sessionId },
+    ...(variables && { agentBecause }),
+    settings,
+  };
 }

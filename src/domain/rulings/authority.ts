@@ -26,7 +26,8 @@ export function isAsker(need: Asked & Identity, caller: Caller): boolean {
 
 function whyAgentMayNotRule(need: Need, caller: Caller, agentsMayRule: readonly string[]): string | undefined {
   if (caller.sessionId === '') return 'an agent with no session id may not rule';
-  if (isAsker(need, caller)) return 'an agent never rules on its own need';
+  // On any host, as the caller's environment can name another.
+  if (isAsker(need, caller) || need.pane.sessionId === caller.sessionId) return 'an agent never rules on its own need';
   if (need.kind !== 'edit' && need.kind !== 'choice') return `only the person rules on a need of kind ${need.kind}`;
   if (!agentsMayRule.includes(need.kind)) return `the config's agentsMayRule does not list ${need.kind}`;
   if (!need.reversible || destructionIn(need)) return 'only the person rules on what is not reversible';
@@ -34,12 +35,9 @@ function whyAgentMayNotRule(need: Need, caller: Caller, agentsMayRule: readonly 
   return undefined;
 }
 
-/** Ends the hint of a refusal that only an agent gets: why the caller was taken for one, and a person's way out. */
-export function withWayOut(hint: string, { variables = [] }: Pick<Caller, 'variables'>): string {
-  if (variables.length === 0) return hint;
-  const cause = `You count as an agent because this shell has ${variables.join(', ')} set.`;
-  const wayOut = `Only if you are the person, and the shell merely inherited that: use the tmux popup, or \`unset ${variables.join(' ')}\`.`;
-  return `${hint} ${cause} ${wayOut}`;
+/** Ends the hint of a refusal that only an agent gets. It does not say how that is known, as an agent would act on it. */
+export function withWayOut(hint: string, { variables }: Pick<Caller, 'variables'>): string {
+  return variables ? `${hint} This command is an agent's, and cannot speak for the person.` : hint;
 }
 
 export function assertMayRule(need: Need, caller: Caller, agentsMayRule: readonly string[]): void {
