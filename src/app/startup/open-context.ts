@@ -8,7 +8,7 @@ import type { Environment } from '../../system/programs';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { announce } from '../events/announce';
-import { callerByProcess, sessionByProcess } from './session-by-process';
+import { callerByProcess } from './caller-by-process';
 
 export interface Sourced {
   value: string;
@@ -47,7 +47,9 @@ function withSession(context: Context): Context {
   const { env, store } = context;
   const caller = callerByProcess(context.caller, env, store.root);
   const client = caller.role === 'agent' && caller.sessionId === '' && clientWithoutSessionId(env);
-  return { ...context, caller: client ? { ...caller, sessionId: sessionByProcess(context, client) } : caller };
+  if (!client) return { ...context, caller };
+  const { sessionByProcess } = require('./session-by-process') as typeof import('./session-by-process');
+  return { ...context, caller: { ...caller, sessionId: sessionByProcess(context, client) } };
 }
 
 /** Looks at no parent process: for a face that learns its caller otherwise, as from a hook's event or a request's token. */

@@ -44,7 +44,7 @@ const RIGHT_TO_LEFT = /[\u05D0-\u05EA\u0620-\u064A\u0671-\u06D3\u0710-\u07EA]/;
 
 /** Inline code, a tag, a link's target or an address. */
 const CODE_IN_PROSE = /`[^`]*`|<[^<>]*>|\]\([^()]*\)|https?:\/\/\S+/g;
-const STRING = /(?<!\\)(?:"(?:[^"\\]|\\.){0,2000}"|'(?:[^'\\]|\\.){0,2000}')/g;
+const STRING = /(?<!\\)(?:"(?:[^"\\]|\\.){0,2000}"|'(?:[^'\\]|\\.){0,2000}'|`[^`]*`)/g;
 const FENCE = /^[\s>]*(`{3,}|~{3,})(.*)/s;
 /** Indented code that is no item of a list, or a statement of MDX. */
 const CODE_LINE = /^(?: {4}|\t)(?!\s*(?:[-*+]|\d+[.)]) )|^(?:import|export) /;

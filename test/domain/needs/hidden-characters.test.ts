@@ -56,6 +56,7 @@ test.each([
   ['locales/fa.json', '"a": "می\u200Cخواهم",\n"b": "\u200F{count} مورد"'],
   ['po/ar.po', 'msgstr "مرحبا \u2068%s\u2069"'],
   ['res/values-fa/strings.xml', '<string name="a">می\u200Cخواهم</string>'],
+  ['src/locales/fa.js', 'const a = (n) => `می\u200Cخواهم`;'],
   ['src/i18n/fa.ts', "export default { a: 'می\u200Cخواهم' };"],
 ])('%s may get %j', (path, text) => {
   expect(adding(path, text)).toBeUndefined();
