@@ -4,7 +4,7 @@ import type { Checkout } from '../../schemas/need';
 import { orNothing } from '../domain/errors';
 import { projectName } from '../domain/repeats/project';
 import { gitRootOf } from './git';
-import { realPathOf } from './work-files';
+import { isPresent, realPathOf } from './work-files';
 
 function textOf(path: string): string {
   return orNothing(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : '')) ?? '';
@@ -22,7 +22,9 @@ function gitFolder(root: string): string {
 /** The git folder that all worktrees share. */
 function commonFolder(root: string): string {
   const own = gitFolder(root);
-  return realPathOf(resolve(own, textOf(`${own}/commondir`).trim()));
+  const named = resolve(own, textOf(`${own}/commondir`).trim());
+  // An agent can make `commondir` a link to any file, whose text must not come back as a path.
+  return realPathOf(isPresent(named) ? named : own);
 }
 
 /** A path, or `owner/name`: that is the same over ssh and https, and leaves out any password in the URL. */

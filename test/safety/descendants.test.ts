@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
-import { sandbox } from '../support/sandbox';
+import { sandbox, until } from '../support/sandbox';
 
 /** Runs each line of its stdin in a shell, as a client runs its hooks and its model's commands. */
 const PROGRAM = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
@@ -135,4 +135,24 @@ test('a note is of one process and not of its pid, and goes a day after that pro
   fs.utimesSync(gone, 0, 0);
   await process.hook('s1', 'UserPromptSubmit', { prompt: 'Go on.' });
   expect([await process.who(), fs.existsSync(gone)]).toEqual([agent('s1'), false]);
+});
+
+test("a server that an agent started gives it no token of the person's, and serves the person who has one", async () => {
+  const box = sandbox();
+  const client = agentProcess(box);
+  await client.hook('s1');
+  const { id } = box.add();
+  const serving = client.sh('echo $$ > pid; exec needs serve --port 0 --json > served');
+  await until(() => fs.existsSync(join(box.project, 'served')) && box.read('served').includes('\n'));
+  try {
+    const { url, token } = JSON.parse(box.read('served'));
+    expect(token).toBeNull();
+    const authorization = `Bearer ${JSON.parse(box.read('../.local/state/needs/tokens.json')).token}`;
+    const headers = { authorization, 'content-type': 'application/json' };
+    const reply = await fetch(new URL(`/v1/needs/${id}/rule`, url), { method: 'POST', headers, body: '{"key": "y"}' });
+    expect(await reply.json()).toMatchObject({ ruling: { by: 'person' } });
+  } finally {
+    process.kill(Number(box.read('pid')));
+    await serving;
+  }
 });

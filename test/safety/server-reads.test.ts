@@ -142,3 +142,26 @@ test('a stored need that names a file outside is not amended or ruled on', async
   fs.rmSync(outside);
   expect(await refusals()).toEqual(texts);
 });
+
+test('a stored need that names a file outside is shown and waited for without a look at that file', async () => {
+  const { box, outside, link } = machine();
+  const id = guessing(box, outside);
+  box.editRecord(`needs/${id}.yaml`, (need) => Object.assign(need, { level: 'optional', default: 'n' }));
+  box.makeDue(id);
+  const mcp = await mcpIn(box, { session: 's1' });
+  const answers = async () => [
+    await mcp.ok('needs_show', { id }),
+    await mcp.ok('needs_wait', { id, timeoutSeconds: 0 }),
+  ];
+  const before = await answers();
+  expect(before).toMatchObject([{ evidenceState: 'unverifiable' }, { outcome: 'pending' }]);
+  fs.rmSync(outside);
+  link('shot.png', '../private/notes.txt');
+  expect(await answers()).toEqual(before);
+});
+
+test("git's own files bring in no text from outside", async () => {
+  const { box, outside, link } = machine();
+  link(outside, '.git/commondir');
+  expect(JSON.stringify(await (await mcpIn(box)).ok('needs_add', anAsk()))).not.toContain(PRIVATE);
+});

@@ -15,13 +15,14 @@ import { NeedReader } from '../../store/records/need-reader';
 import { checkoutOf } from '../../system/checkout';
 import { isPresent } from '../../system/work-files';
 import type { Context } from '../context/context';
+import { reachOf } from '../evidence/reach';
 
 const MOST_EARLIER = 5;
 const MINUTE_DIGITS = 'YYMMDD-HHmm'.length;
 
 /** A record from an older release has no `checkout`, but its folder may still be here to look at. */
-function placeOf({ store }: Context, { pane: { host, cwd }, checkout }: Need): Place {
-  if (checkout || host !== store.host) return { host, cwd, checkout };
+function placeOf({ store, caller }: Context, { pane: { host, cwd }, checkout }: Need): Place {
+  if (checkout || host !== store.host || reachOf(caller).whyNot(cwd)) return { host, cwd, checkout };
   const found = checkoutOf(cwd);
   return { host, cwd, checkout: found.repository || isPresent(cwd) ? found : undefined };
 }

@@ -9,21 +9,27 @@ import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
 import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
+import { whyOutOfReach } from '../evidence/reach';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef, trustingLog } from './find';
 import { withNotWoken } from './not-woken';
 import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
 
-export function evidenceStateHere({ store }: Context, need: Need): EvidenceState {
-  const { evidence, pane } = need;
+/** Whether the need's files are on this host, and may be looked at for this caller. */
+function hasFilesHere({ store, caller }: Context, { pane, evidence }: Pick<Need, 'pane' | 'evidence'>): boolean {
+  return pane.host === store.host && !whyOutOfReach(caller, pane.cwd, evidence);
+}
+
+export function evidenceStateHere(context: Context, need: Need): EvidenceState {
+  const { evidence } = need;
   if (evidence.files.length === 0) return 'none';
-  return pane.host === store.host ? evidenceStateOf(evidence.files, linksAtAdd(need)) : 'unverifiable';
+  return hasFilesHere(context, need) ? evidenceStateOf(evidence.files, linksAtAdd(need)) : 'unverifiable';
 }
 
 /** Nothing for a need whose diff has only ever been ruled on whole, or whose files are on another host. */
-export function partPlanHere({ store }: Context, found: NeedWithRulings): PartPlan | undefined {
-  if (!wasTakenInPart(found) || found.need.pane.host !== store.host) return undefined;
+export function partPlanHere(context: Context, found: NeedWithRulings): PartPlan | undefined {
+  if (!wasTakenInPart(found) || !hasFilesHere(context, found.need)) return undefined;
   return (require('../evidence/part') as typeof import('../evidence/part')).partPlanOf(found);
 }
 
@@ -46,7 +52,7 @@ function viewWithFiles(context: Context, found: NeedWithRulings): NeedView {
 export function present(context: Context, found: NeedWithRulings): NeedView {
   for (const file of found.unreadableRulings) context.warn(`${file} cannot be read; it may overrule what is shown.`);
   const view = viewWithFiles(context, found);
-  return view.pane.host === context.store.host ? { ...view, evidence: withLinks(view.evidence) } : view;
+  return hasFilesHere(context, view) ? { ...view, evidence: withLinks(view.evidence) } : view;
 }
 
 export function showNeed(given: Context, ref: NeedRef): NeedView {

@@ -3,7 +3,7 @@ import { createAdaptorServer } from '@hono/node-server';
 import type { Context, ContextOptions } from '../../app/context/context';
 import { environmentForRequests } from '../../app/serve/access';
 import { ownAddresses, ownNames } from '../../app/serve/own-addresses';
-import { openContext } from '../../app/startup/open-context';
+import { openContextByEnvironment } from '../../app/startup/open-context';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
 import { site } from './site';
 
@@ -45,7 +45,7 @@ export async function listen(
   port: number,
 ): Promise<Listening> {
   const env = environmentForRequests(options.env);
-  const open = (): Context => openContext({ ...options, env });
+  const open = (): Context => openContextByEnvironment({ ...options, env });
   const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
   const isEverywhere = host === '0.0.0.0' || host === '::';
   const proxy = config.serve.url ? new URL(config.serve.url) : undefined;
