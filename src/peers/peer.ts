@@ -10,8 +10,10 @@ import type { Environment } from '../system/programs';
 export interface Local {
   store: Store;
   env: Environment;
-  /** Fill a peer that held a store and is now empty. */
+  /** Fill a peer that held a store and is now empty, or a git remote that was tampered with. */
   refill: boolean;
+  /** Set where the sync must end with our records sent. A carrier at its push limit then waits, and says so here. */
+  onWait?: ((message: string) => void) | undefined;
   /** `onStep` takes each step of a merge. A step whose `root` is not our store's counts as the peer's. */
   options: SyncOptions;
   /** Merges both ways with a store in a folder on this machine, such as a carrier's private copy of the peer. */
@@ -23,6 +25,8 @@ export interface PeerState {
   /** The hosts that work there, by `safeName`. A peer whose hosts were all stopped on purpose may be out of reach. */
   writers: string[];
   holdsRecords: boolean;
+  /** The peer has been read, but some records of ours have not gone to it yet, as when the push limit holds them. */
+  isBehind?: boolean;
   /** From a live carrier: the peer's files that cannot be read now, by their paths in its store. */
   unreadable?: Unreadable[];
 }

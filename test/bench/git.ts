@@ -2,13 +2,23 @@
 // It reads /proc, so it needs Linux.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ASK } from './generate';
 import { Machine, median, scratch, tenthOpen, timed } from './harness';
 
-const SIZE = 10_000;
+const SIZE = Number(process.env.SIZE ?? 10_000);
 /** `git`, `folder` or `growth`; all of them where none is named. */
 const PARTS = process.argv.slice(2);
 const NEEDS = resolve('bin/needs.js');
@@ -84,34 +94,63 @@ async function measure(label: string, desk: Host, far: Host, links: ChildProcess
   await Promise.all(links.map((child) => child.kill() && once(child, 'exit')));
 }
 
+/** What the objects take: their own bytes, and the disk's blocks. */
+function sizeOf(remote: string): { bytes: number; onDisk: number } {
+  const paths = readdirSync(join(remote, 'objects'), { recursive: true, encoding: 'utf8' });
+  const files = paths.map((path) => statSync(join(remote, 'objects', path))).filter((stats) => stats.isFile());
+  const sum = (of: (stats: Stats) => number): number => files.reduce((total, stats) => total + of(stats), 0);
+  return { bytes: sum(({ size }) => size), onDisk: sum(({ blocks }) => blocks * 512) };
+}
+
+/** Syncs as if the last push were minutes ago, so that the push limit holds nothing up. */
+function syncMs(host: Host): number {
+  rmSync(join(host.HOME, '.local/state/needs/pushes'), { recursive: true, force: true });
+  return Math.round(timed(process.execPath, { args: [NEEDS, 'sync'] }, host).ms);
+}
+
 function growth(remote: string, host: Host): void {
   const packedBytes = (): number => {
     git('--git-dir', remote, 'gc', '--quiet', '--prune=now');
-    const folder = join(remote, 'objects/pack');
-    return readdirSync(folder).reduce((sum, name) => sum + readFileSync(join(folder, name)).length, 0);
+    return sizeOf(remote).bytes;
   };
   const each = (label: string, times: number, work: (number: number) => void): void => {
-    const before = packedBytes();
+    const [packed, before] = [packedBytes(), sizeOf(remote)];
     for (let number = 1; number <= times; number++) work(number);
-    console.log(`${label} adds ${Math.round((packedBytes() - before) / times)} bytes`);
+    const { bytes, onDisk } = sizeOf(remote);
+    const added = [bytes - before.bytes, onDisk - before.onDisk, packedBytes() - packed];
+    const [loose, blocks, afterGc] = added.map((total) => Math.round(total / times));
+    console.log(`${label} adds ${loose} bytes (${blocks} in disk blocks), and ${afterGc} after gc`);
   };
   needs(host, ['tick']);
   each('A heartbeat', 6, (number) => needs({ ...host, ...minutesLater(16 * number) }, ['tick']));
+  const times: number[] = [];
   each('An ask and its ruling', 6, (number) => {
     const id = ask(host, ROUNDS + number);
-    needs(host, ['sync']);
+    times.push(syncMs(host));
     needs(host, ['rule', id, 'n']);
-    needs(host, ['sync']);
+    times.push(syncMs(host));
   });
+  const idle = median(Array.from({ length: 5 }, () => syncMs(host)));
+  console.log(`A sync takes ${median(times)} ms with one record to push, and ${idle} ms with none`);
+  const entries = new Map<string, number>();
+  for (const path of git('--git-dir', remote, 'ls-tree', '-r', '-t', '--name-only', 'needs').split('\n'))
+    entries.set(dirname(path), (entries.get(dirname(path)) ?? 0) + 1);
+  console.log(`The largest folder has ${Math.max(...entries.values())} entries`);
 }
 
 async function main(): Promise<void> {
   const { dir } = new Machine(tenthOpen(SIZE));
   const remote = join(scratch, 'remote.git');
   git('init', '--quiet', '--bare', '--initial-branch=needs', remote);
-  git('--git-dir', remote, '--work-tree', dir, '-C', dir, 'add', 'needs', 'rulings');
-  git('--git-dir', remote, '--work-tree', dir, 'commit', '--quiet', '--message', 'Records');
-  const overGit = (name: string): Host => hostWith(name, `git+file://${remote}`, dir);
+  let key: string | undefined;
+  const overGit = (name: string): Host => {
+    const host = hostWith(name, undefined, dir);
+    const args = [NEEDS, 'peer', 'add', `git+file://${remote}`, '--json'];
+    const { ms, stdout } = timed(process.execPath, { args }, { ...host, NEEDS_GIT_KEY: key });
+    console.log(`peer add takes ${Math.round(ms)} ms on ${key ? 'another' : 'the first'} host`);
+    key = JSON.parse(stdout).key;
+    return host;
+  };
   const isWanted = (part: string): boolean => PARTS.length === 0 || PARTS.includes(part);
   if (isWanted('growth')) growth(remote, overGit('server'));
   if (isWanted('git')) {

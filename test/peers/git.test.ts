@@ -1,27 +1,14 @@
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { wordsOf } from '../../src/domain/text/shell-words';
+import { gitPeer } from '../../src/peers/git/git';
 import { agentIn } from '../faces/hook/agent';
 import { prompt } from '../faces/hook/events';
 import { minutesLater } from '../support/clock';
-import { filesIn, sandbox, until } from '../support/sandbox';
-
-function fleet(...hosts) {
-  const boxes = hosts.map((host) => sandbox({ host }));
-  const remote = join(boxes[0].home, 'the remote.git');
-  const git = (...args) => boxes[0].git('--git-dir', remote, ...args).trim();
-  git('init', '--quiet', '--bare');
-  // So that a forced push would fail.
-  git('config', 'receive.denyNonFastForwards', 'true');
-  for (const box of boxes) box.configure({ peers: [`git+${remote}`] });
-  return { boxes, remote, git, commits: () => Number(git('rev-list', '--count', 'needs')) };
-}
-
-const idsOn = (box) =>
-  box
-    .json(['list'])
-    .needs.map(({ id }) => id)
-    .sort();
+import { agePushes, fleet, idsOn, pushTimes, setPushTimes, unlinkedFleet } from '../support/git-remote';
+import { replica } from '../support/replica';
+import { filesIn, until } from '../support/sandbox';
 
 test("an ask goes one way and its ruling the other, byte for byte, whatever the person's git config", () => {
   const {
@@ -116,8 +103,14 @@ test('what a killed sync left in the private clone stops no later one', () => {
   const ids = [desk.add().id];
   desk.ok(['sync']);
   const cache = join(desk.home, '.cache/needs/stores');
-  const index = Object.keys(filesIn(cache)).find((file) => file.endsWith('.git/index'));
-  fs.writeFileSync(join(cache, `${index}.lock`), '');
+  const inCache = (end) =>
+    join(
+      cache,
+      Object.keys(filesIn(cache)).find((file) => file.endsWith(end)),
+    );
+  fs.writeFileSync(`${inCache('refs/remotes/peer/needs')}.lock`, '');
+  fs.rmSync(inCache('mirror-state'));
+  fs.writeFileSync(inCache(`mirror/needs/${ids[0]}.yaml`), 'half a rec');
   ids.push(desk.add({ title: 'Keep carts in Redis?' }).id);
   for (const box of [desk, cloud]) box.ok(['sync']);
   expect(idsOn(cloud)).toEqual(ids.sort());
@@ -137,3 +130,125 @@ test('through two links, an ask and its ruling arrive by themselves', async () =
   expect(await Promise.all(links.map(async ({ done }) => (await done).status))).toEqual([0, 0]);
   expect(git('rev-list', '--merges', 'needs')).toBe('');
 }, 90_000);
+
+test('a clone that has lost an object is made anew, and the ruling in it is not passed over', () => {
+  const {
+    boxes: [desk, cloud],
+    git,
+  } = fleet('desk', 'cloud');
+  const { id } = cloud.add();
+  for (const box of [cloud, desk]) box.ok(['sync']);
+  desk.ok(['rule', id, 'n']);
+  for (const box of [desk, cloud]) box.ok(['sync']);
+  const blob = git('diff-tree', '-r', '--no-commit-id', '--diff-filter=A', 'needs').split(' ')[3];
+  const cache = join(cloud.home, '.cache/needs/stores');
+  for (const file of Object.keys(filesIn(cache)).filter((each) => each.endsWith(blob.slice(2)) || /-state$/.test(each)))
+    fs.rmSync(join(cache, file));
+  fs.rmSync(join(cloud.store, 'rulings'), { recursive: true });
+  expect(cloud.run(['sync']).status).toBe(1);
+  cloud.ok(['sync']);
+  expect(cloud.json(['show', id]).ruling.key).toBe('n');
+});
+
+test.each([[[]], [['--plain']]])('records are spread over small folders, with the flags %j', (flags) => {
+  const { boxes, git, target } = unlinkedFleet('desk', 'cloud');
+  const [desk, cloud] = boxes;
+  const { id } = desk.add();
+  const text = desk.read(join(desk.store, `needs/${id}.yaml`));
+  for (let number = 0; number < 3100; number++) {
+    const other = `250101-0000-${number.toString(16).padStart(4, '0')}`;
+    fs.writeFileSync(join(desk.store, `needs/${other}.yaml`), text.replaceAll(id, other));
+  }
+  const { command } = desk.json(['peer', 'add', target, ...flags]);
+  expect(cloud.json(wordsOf(command).slice(1)).received).toBe(3101);
+  const sizes = new Map();
+  for (const path of git('ls-tree', '-r', '-t', '--name-only', 'needs').split('\n'))
+    sizes.set(dirname(path), (sizes.get(dirname(path)) ?? 0) + 1);
+  expect(Math.max(...sizes.values())).toBeLessThanOrEqual(65);
+  const before = git('rev-parse', 'needs');
+  const next = desk.add({ title: 'Keep carts in Redis?' });
+  desk.ok(['sync']);
+  desk.ok(['rule', next.id, 'n']);
+  desk.ok(['sync']);
+  expect(Number(git('rev-list', '--objects', '--disk-usage', `${before}..needs`))).toBeLessThan(15_000);
+});
+
+test('an expired record leaves the tip, and a host that was away learns how it ended', () => {
+  const {
+    boxes: [desk, cloud],
+    git,
+    commits,
+  } = fleet('desk', 'cloud');
+  const agent = agentIn(cloud);
+  agent.send(prompt());
+  for (const box of [cloud, desk]) box.ok(['sync']);
+  agent.send({ hook_event_name: 'SessionEnd', reason: 'other' });
+  cloud.ok(['sync']);
+  const files = () => git('ls-tree', '-r', 'needs').split('\n').length;
+  const before = files();
+  const aWeekOn = minutesLater(8 * 24 * 60);
+  cloud.ok(['sync'], aWeekOn);
+  expect(files()).toBe(before - 1);
+  const settled = commits();
+  for (const box of [desk, cloud, desk]) box.ok(['sync'], aWeekOn);
+  expect(commits()).toBe(settled);
+  expect(Object.values(filesIn(join(desk.store, 'sessions'))).map((text) => JSON.parse(text).state)).toEqual(['ended']);
+});
+
+test("all of a host's processes share six pushes a minute, and a held host still reads", async () => {
+  const {
+    boxes: [desk, cloud],
+    commits,
+  } = fleet('desk', 'cloud');
+  desk.add();
+  desk.ok(['sync']);
+  // Ahead of the clock, so that no slot comes free however slowly this runs.
+  setPushTimes(desk, Array(4).fill(Date.now() + 50_000));
+  const before = commits();
+  for (const round of [1, 2, 3]) {
+    desk.add({ title: `Split table ${round}?` });
+    await Promise.all([desk.start(['tick']).done, desk.start(['defaults']).done]);
+  }
+  expect([commits() - before, pushTimes(desk).length]).toEqual([2, 6]);
+  setPushTimes(desk, Array(6).fill(Date.now() + 50_000));
+  const theirs = cloud.add({ title: 'Keep carts in Redis?' });
+  cloud.ok(['sync']);
+  const { person } = replica(desk, 'desk', Date.now, desk.store);
+  const local = { store: person.store, env: desk.env, refill: false, options: { onStep() {} } };
+  const syncOnce = () => gitPeer(person.config.peers[0]).syncOnce(local);
+  expect(syncOnce().isBehind).toBe(true);
+  expect(idsOn(desk)).toContain(theirs.id);
+  agePushes(desk);
+  expect(syncOnce().isBehind).toBeFalsy();
+  cloud.ok(['sync']);
+  expect(idsOn(cloud)).toEqual(idsOn(desk));
+});
+
+test('a link at the limit pushes once its slot comes', async () => {
+  const {
+    boxes: [desk],
+    commits,
+  } = fleet('desk');
+  desk.ok(['sync']);
+  const before = commits();
+  const full = Date.now() - 55_000;
+  setPushTimes(desk, Array(6).fill(full));
+  desk.add();
+  desk.start(['link']);
+  await until(() => commits() > before);
+  expect(pushTimes(desk).at(-1)).toBeGreaterThan(full + 60_000);
+});
+
+test('a remote that refused the last push is not calm while the limit holds the next one', () => {
+  const {
+    boxes: [desk],
+    remote,
+  } = fleet('desk');
+  desk.ok(['sync']);
+  fs.chmodSync(desk.write(join(remote, 'hooks/pre-receive'), '#!/bin/sh\necho Read only >&2\nexit 1\n'), 0o755);
+  desk.add();
+  expect(desk.run(['sync', '--json']).json.peers[0].sent).toEqual([]);
+  setPushTimes(desk, Array(6).fill(Date.now()));
+  desk.ok(['defaults']);
+  expect(desk.json(['status']).blindSpots).toMatchObject([{ message: expect.stringContaining('Read only') }]);
+});

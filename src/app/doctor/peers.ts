@@ -1,15 +1,33 @@
 import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
+import { asNeedsError } from '../../domain/errors';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
+import { accessTo, addCommand, remoteAt } from '../../peers/git/keys';
+import { carrierOf } from '../../peers/target';
 import type { Context } from '../context/context';
 import { viewOfPeer } from '../peers/list';
+
+function keyFault({ env }: Context, target: string): CheckResult | undefined {
+  const remote = remoteAt(target, env);
+  try {
+    const { keys, isPlain } = accessTo(remote);
+    if (isPlain || keys.length > 0) return undefined;
+  } catch (error) {
+    const { message, hint } = asNeedsError(error);
+    return broken(message, hint);
+  }
+  const mend = `Run \`${addCommand(remote)}\`, with --key if another machine has made one.`;
+  return broken(`This host has no key for ${target}, so it pushes nothing there.`, mend);
+}
 
 /** Of a peer over ssh or git, from what the last sync or the link noted: doctor reaches for nothing. */
 export function remotePeerResult(context: Context, target: string): CheckResult {
   const { live, failing, lastSuccess, lastFailure } = viewOfPeer(context, target);
   const sync = `Run \`needs sync ${shellWord(target)}\`.`;
   if (live) return ok(`${target} is live.`);
+  const fault = carrierOf(target) === 'git' && keyFault(context, target);
+  if (fault) return fault;
   if (failing && lastFailure && (!lastSuccess || lastFailure.at >= lastSuccess))
     return broken(`${target} could not be synced at ${lastFailure.at}: ${lastFailure.cause}`, sync);
   if (!lastSuccess) return warning(`${target} has never been synced.`, sync);

@@ -1,6 +1,9 @@
-import { NeedsError } from '../../domain/errors';
+import { asNeedsError, NeedsError } from '../../domain/errors';
 import { assertPerson } from '../../domain/rulings/authority';
 import { shellWord } from '../../domain/text/shell-words';
+import { plural } from '../../domain/text/words';
+import { type GitChoices, type Joined, joinRemote } from '../../peers/git/join';
+import { KEY_VARIABLE } from '../../peers/git/keys';
 import { type Carrier, carrierOf } from '../../peers/target';
 import type { Context } from '../context/context';
 import { syncStore } from '../sync/sync';
@@ -9,7 +12,14 @@ import { addOverSsh, type SshChoices, type Trust } from './add-ssh';
 import { editPeers } from './config';
 import { viewOfPeer } from './list';
 
-export interface AddedPeer extends Trust {
+/** What another machine needs to share a git remote. */
+interface Invitation {
+  /** `null` for a plain remote. */
+  key: string | null;
+  command: string;
+}
+
+export interface AddedPeer extends Trust, Partial<Invitation> {
   target: string;
   carrier: Carrier;
   config: string;
@@ -32,9 +42,11 @@ class Adding {
     const isSaved = this.result.target === target;
     if (peer?.error) {
       const { message, hint } = peer.error;
+      // A git remote's key has been saved by now, as the remote may hold records under it.
+      const unsaved = carrierOf(target) === 'git' ? 'Add it again to finish.' : 'Nothing was saved.';
       throw new NeedsError(
         'fault',
-        `${message} ${isSaved ? 'The peer was saved: add it again to finish.' : 'Nothing was saved.'}`,
+        `${message} ${isSaved ? 'The peer was saved: add it again to finish.' : unsaved}`,
         hint,
       );
     }
@@ -50,35 +62,78 @@ class Adding {
 function addPlain(context: Context, target: string, adding: Adding): Trust & { notes: string[] } {
   adding.sync(context, target);
   const notes = [
-    ...(carrierOf(target) === 'git'
-      ? [
-          `Asks, their diffs, rulings and dialogs go to that remote and stay in its history. Whoever can read it reads them, and whoever can push to it can rule: keep it private.`,
-        ]
-      : []),
     `No trust was granted. To answer another host's dialogs from here, run there: needs trust ${shellWord(context.store.host)}`,
   ];
   return { trustsThisHost: false, trusted: false, notes };
 }
 
+function notesOnGit({ key, upgraded }: Joined, command: string): string[] {
+  const notes = [
+    key
+      ? `All that goes to that remote is encrypted. Whoever has the key can read it, so keep this private. On each other machine, run this, or set ${KEY_VARIABLE} to the key:`
+      : 'Asks, their diffs, rulings and dialogs go to that remote unencrypted, and stay in its history: keep it private. On each other machine, run:',
+    `  ${command}`,
+  ];
+  if (!upgraded) return notes;
+  const { strays } = upgraded;
+  notes.push(
+    'The remote has a new layout. The other machines sync with it again once they are upgraded and have run that.',
+  );
+  if (strays.length > 0)
+    notes.push(
+      `Left behind in its history, as no record has such a name: ${plural(strays.length, 'file')}, such as ${strays[0]}`,
+    );
+  if (key)
+    notes.push(
+      'Its history still holds the earlier records in clear text. To drop them, delete the branch `needs` there, and run `needs sync --refill`.',
+    );
+  return notes;
+}
+
+function addOverGit(
+  context: Context,
+  target: string,
+  choices: GitChoices,
+  adding: Adding,
+): Trust & Invitation & { notes: string[] } {
+  const { store, env, warn } = context;
+  let joined: Joined;
+  try {
+    joined = joinRemote(target, { store, env, onWait: warn }, choices);
+  } catch (error) {
+    const { code, message, hint } = asNeedsError(error);
+    throw new NeedsError(code, `${message} Nothing was saved.`, hint);
+  }
+  const { key = null } = joined;
+  const command = `needs peer add ${shellWord(target)} ${key ? `--key ${key}` : '--plain'}`;
+  const { notes, ...trust } = addPlain(context, target, adding);
+  return { ...trust, key, command, notes: [...notesOnGit(joined, command), ...notes] };
+}
+
+function assertFlagsFit(target: string, { command, trustBack, key, plain }: SshChoices & GitChoices): void {
+  const carrier = carrierOf(target);
+  const what = { ssh: 'an ssh host', git: 'a git remote', directory: 'a folder' };
+  const misplaced = (flags: string, isFor: Carrier): NeedsError =>
+    new NeedsError('usage', `${flags} are for ${what[isFor]}, and ${target} is ${what[carrier]}.`, 'Leave them out.');
+  if (carrier !== 'ssh' && (command !== undefined || trustBack)) throw misplaced('--command and --trust-back', 'ssh');
+  if (carrier !== 'git' && (key !== undefined || plain)) throw misplaced('--key and --plain', 'git');
+  if (key !== undefined && plain) throw new NeedsError('usage', 'A plain remote has no key.', 'Pass --key or --plain.');
+}
+
 /** Tries a peer, saves it in the config, and syncs. A peer that cannot be synced is not saved. */
-export function addPeer(context: Context, typed: string, choices: SshChoices): AddedPeer {
+export function addPeer(context: Context, typed: string, choices: SshChoices & GitChoices): AddedPeer {
   assertPerson(context.caller, 'add a peer');
   const target = typedTarget(context, typed);
   const carrier = carrierOf(target);
-  if (carrier !== 'ssh' && (choices.command !== undefined || choices.trustBack)) {
-    const what = carrier === 'git' ? 'a git remote' : 'a folder';
-    throw new NeedsError(
-      'usage',
-      `--command and --trust-back are for an ssh host, and ${target} is ${what}.`,
-      'Leave them out.',
-    );
-  }
+  assertFlagsFit(target, choices);
   if (target === context.store.root) throw new NeedsError('usage', `${target} is this store.`, 'Name another one.');
   const adding = new Adding();
   const { notes, ...trust } =
     carrier === 'ssh'
       ? addOverSsh(context, target, choices, (through, saved) => adding.sync(through, saved))
-      : addPlain(context, target, adding);
+      : carrier === 'git'
+        ? addOverGit(context, target, choices, adding)
+        : addPlain(context, target, adding);
   if (!viewOfPeer(context, adding.result.target).live)
     notes.push('It is live while `needs link`, the inbox or `needs serve` runs. `needs setup service` keeps it so.');
   return { ...adding.result, carrier, received: adding.received.size, sent: adding.sent.size, ...trust, notes };

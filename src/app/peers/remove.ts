@@ -1,6 +1,7 @@
 import { NeedsError } from '../../domain/errors';
 import { assertPerson } from '../../domain/rulings/authority';
 import { shellWord } from '../../domain/text/shell-words';
+import { leaveRemote, remoteAt } from '../../peers/git/keys';
 import { carrierOf } from '../../peers/target';
 import { safeName } from '../../store/files/safe-name';
 import type { Context } from '../context/context';
@@ -53,5 +54,10 @@ export function removePeer(context: Context, typed: string): Removed {
   if (removed.length === 0)
     throw new NeedsError('not-found', `${typed} is not a peer.`, '`needs peer list` shows them.');
   const notes = removed.flatMap((target) => notesOn(context, target));
-  return { removed, config: editPeers(context, (target) => removed.includes(target)), notes };
+  const config = editPeers(context, (target) => removed.includes(target));
+  for (const target of removed.filter((each) => carrierOf(each) === 'git')) {
+    const keyFile = leaveRemote(remoteAt(target, context.env));
+    if (keyFile) notes.push(`Its key stays in ${keyFile}`);
+  }
+  return { removed, config, notes };
 }

@@ -1,20 +1,32 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { SpawnOptions } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
 import { childProcess } from '../../system/child-process';
 import { pause } from '../../system/pause';
 import type { Environment, RunResult } from '../../system/programs';
+import { rest } from '../../system/rest';
+import { KEY_VARIABLE } from './keys';
 
 // One sync with a remote is written once, as a generator of slow steps. `tick` runs it blocking, and the link does not.
 
-export type SlowStep = { git: string[]; timeoutMs: number } | { pauseMs: number };
+export interface GitStep {
+  git: string[];
+  timeoutMs: number;
+  /** Files for its stdin and stdout, which may be too large for memory. */
+  input?: string;
+  output?: string;
+}
+
+export type SlowStep = GitStep | { pauseMs: number };
 export type Steps<Result> = Generator<SlowStep, Result, RunResult>;
 
 /** Nothing in the person's config or in the remote's files may change a record's bytes, run a program or ask a question. */
 const SETTINGS = {
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',
-  'core.symlinks': 'false',
   'core.askPass': '',
   'commit.gpgSign': 'false',
+  'i18n.commitEncoding': 'UTF-8',
+  'i18n.logOutputEncoding': 'UTF-8',
   'push.gpgSign': 'false',
   'gc.autoDetach': 'false',
   'maintenance.autoDetach': 'false',
@@ -24,31 +36,51 @@ const SETTINGS = {
 const NO_PROMPT = { GIT_TERMINAL_PROMPT: '0', GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
 /** Inside one of git's hooks, these point at the person's own repository. */
 const OTHER_REPOSITORY =
-  /^GIT_(INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|NAMESPACE|QUARANTINE_PATH)$/;
+  /^GIT_(WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|NAMESPACE|QUARANTINE_PATH)$/;
 const PAUSED: RunResult = { status: 0, stdout: '', stderr: '' };
 
 export interface Place {
+  /** Holds the private clone, and all else that is cached of one remote. */
   folder: string;
   env: Environment;
-  /** The author of its commits. */
-  host: string;
 }
 
-function invocation({ folder, env, host }: Place, step: Extract<SlowStep, { git: string[] }>) {
-  const [name, email] = [`needs on ${host}`, 'needs@localhost'];
-  const options = {
-    cwd: folder,
-    env: {
-      ...Object.fromEntries(Object.entries(env).filter(([variable]) => !OTHER_REPOSITORY.test(variable))),
-      ...NO_PROMPT,
-      ...{ GIT_DIR: `${folder}/.git`, GIT_WORK_TREE: folder, LC_ALL: 'C' },
-      ...{ GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email },
-    },
-    // With no terminal, ssh cannot prompt, whichever command the person has given git for it.
-    detached: true,
+export function gitFolderOf({ folder }: Place): string {
+  return `${folder}/clone.git`;
+}
+
+/** A commit names no person, host or time zone. */
+function identity(): Environment {
+  const fields = Object.entries({ NAME: 'needs', EMAIL: 'needs@localhost', DATE: new Date().toISOString() });
+  return Object.fromEntries(
+    ['AUTHOR', 'COMMITTER'].flatMap((role) => fields.map(([field, value]) => [`GIT_${role}_${field}`, value])),
+  );
+}
+
+/** Calls `start` with the arguments and options for git. The step's files are open only until it returns. */
+function invoke<T>(place: Place, step: GitStep, start: (args: string[], options: SpawnOptions) => T): T {
+  const inherited = Object.entries(place.env).filter(([name]) => !OTHER_REPOSITORY.test(name) && name !== KEY_VARIABLE);
+  const env = {
+    ...Object.fromEntries(inherited),
+    ...NO_PROMPT,
+    ...identity(),
+    GIT_DIR: gitFolderOf(place),
+    LC_ALL: 'C',
   };
   const settings = Object.entries(SETTINGS).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
-  return { args: [...settings, ...step.git], options };
+  const input = step.input ? openSync(step.input, 'r') : 'ignore';
+  const output = step.output ? openSync(step.output, 'w') : 'pipe';
+  try {
+    // Detached, it has no terminal, so ssh cannot prompt, whichever command the person has given git for it.
+    return start([...settings, ...step.git], {
+      cwd: place.folder,
+      env,
+      detached: true,
+      stdio: [input, output, 'pipe'],
+    });
+  } finally {
+    for (const file of [input, output]) if (typeof file === 'number') closeSync(file);
+  }
 }
 
 /** Ends git with the ssh or HTTP helper that it started. */
@@ -63,19 +95,19 @@ function runBlocking(place: Place, step: SlowStep): RunResult {
     pause(step.pauseMs);
     return PAUSED;
   }
-  const { args, options } = invocation(place, step);
-  const limits = { timeout: step.timeoutMs, killSignal: 'SIGKILL', maxBuffer: 2 ** 26 } as const;
-  const result = childProcess().spawnSync('git', args, { ...options, ...limits, input: '', encoding: 'utf8' });
+  const limits = { timeout: step.timeoutMs, killSignal: 'SIGKILL', maxBuffer: 2 ** 28, encoding: 'utf8' } as const;
+  const result = invoke(place, step, (args, options) =>
+    childProcess().spawnSync('git', args, { ...options, ...limits }),
+  );
   if (result.error) killGroup(result.pid);
   return result;
 }
 
 function runWaiting(place: Place, step: SlowStep, signal: AbortSignal): Promise<RunResult> {
-  if ('pauseMs' in step) return sleep(step.pauseMs, PAUSED);
-  const { args, options } = invocation(place, step);
+  if ('pauseMs' in step) return rest(step.pauseMs, signal).then(() => PAUSED);
   return new Promise((resolve) => {
     const result: RunResult = { status: null, stdout: '', stderr: '' };
-    const child = childProcess().spawn('git', args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = invoke(place, step, (args, options) => childProcess().spawn('git', args, options));
     const end = (error: Error): void => {
       result.error = error;
       killGroup(child.pid);
@@ -84,7 +116,7 @@ function runWaiting(place: Place, step: SlowStep, signal: AbortSignal): Promise<
     const timer = setTimeout(giveUp, step.timeoutMs);
     signal.addEventListener('abort', giveUp);
     for (const name of ['stdout', 'stderr'] as const) {
-      child[name].setEncoding('utf8').on('data', (text) => {
+      child[name]?.setEncoding('utf8').on('data', (text) => {
         result[name] += text;
       });
     }
@@ -96,17 +128,30 @@ function runWaiting(place: Place, step: SlowStep, signal: AbortSignal): Promise<
   });
 }
 
+// A step that cannot even start throws inside the generator, so that the generator still releases its locks.
+
 export function blockOn<Result>(place: Place, steps: Steps<Result>): Result {
   let next = steps.next();
-  while (!next.done) next = steps.next(runBlocking(place, next.value));
+  while (!next.done) {
+    let result: RunResult;
+    try {
+      result = runBlocking(place, next.value);
+    } catch (error) {
+      next = steps.throw(error);
+      continue;
+    }
+    next = steps.next(result);
+  }
   return next.value;
 }
 
 export async function waitOn<Result>(place: Place, steps: Steps<Result>, signal: AbortSignal): Promise<Result> {
   let next = steps.next();
   while (!next.done) {
-    const result = await runWaiting(place, next.value, signal);
-    next = signal.aborted ? steps.throw(signal.reason) : steps.next(result);
+    next = await runWaiting(place, next.value, signal).then(
+      (result) => (signal.aborted ? steps.throw(signal.reason) : steps.next(result)),
+      (error) => steps.throw(error),
+    );
   }
   return next.value;
 }

@@ -1,123 +1,113 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { NeedsError, orNothing } from '../../domain/errors';
-import { redact } from '../../domain/text/secrets';
-import { MINUTE, SECOND } from '../../domain/time';
-import { tryProcessLock } from '../../system/process-lock';
-import type { RunResult } from '../../system/programs';
-import type { Place, Steps } from './commands';
-import { canWait, mayBeHeartbeat } from './heartbeats';
+import { NeedsError } from '../../domain/errors';
+import { shellWord } from '../../domain/text/shell-words';
+import { readPeerNote } from '../../system/peer-notes';
+import { EMPTIED, stateOfFolder } from '../directory';
+import type { Local, PeerState } from '../peer';
+import { type Branch, type Notice, newBranch, openBranch, tamperingAt } from './branch';
+import { type Clone, fetchTip, readBlobs } from './clone';
+import type { Steps } from './commands';
+import { canWait, isPressing, mayBeHeartbeat } from './heartbeats';
+import { type Access, accessTo, addCommand, KEY_VARIABLE, remoteFault } from './keys';
+import { OLD_LAYOUT, PLAIN_LAYOUT } from './layout';
+import { Mirror } from './mirror';
+import { type Attempt, assertNotRefused, push, retrying } from './push';
 
-// The private clone is only a copy of the remote's branch, and the store holds everything. So each try starts from the
-// remote's tip, merges by our own rules, and adds one commit to that tip. Git never merges, and nothing is forced.
+// One sync. The store holds everything, and the clone and the mirror are only copies of the remote's branch. So each try
+// starts from the remote's tip, merges by our own rules, and adds one commit. Git never merges, and nothing is forced.
 
-const BRANCH = 'refs/heads/needs';
-const FETCHED = 'refs/remotes/peer/needs';
-const MOST_TRIES = 8;
-const ANSWERS_WITHIN_MS = 18 * SECOND;
-const TRANSFERS_WITHIN_MS = 10 * MINUTE;
-
-export interface Clone extends Place {
-  url: string;
+/** Who syncs: a single command, or the link. */
+export interface Syncer extends Pick<Local, 'store' | 'onWait'> {
+  refill?: boolean;
+  isLink?: boolean;
+  merge<T>(work: (local: Local) => T): T;
 }
 
-function failure({ url }: Clone, { stderr, error }: RunResult): NeedsError {
-  const said = (stderr ?? '').split('\n').filter((line) => line.trim() !== '' && !line.startsWith('hint:'));
-  const cause = error?.message.includes('ENOENT')
-    ? 'git is not installed'
-    : error?.message.includes('ETIMEDOUT')
-      ? 'it did not answer in time'
-      : said.slice(0, 3).join(' ');
-  const hint = 'See that `git ls-remote URL` and a push work here with no prompt.';
-  return new NeedsError('fault', redact(`The git remote ${url} failed: ${cause}`), hint);
+export interface Exchanged extends Attempt {
+  /** The remote's tip afterwards. */
+  tip: string;
+  state: PeerState;
 }
 
-function* git(clone: Clone, args: string[], timeoutMs = TRANSFERS_WITHIN_MS): Steps<string> {
-  const result = yield { git: args, timeoutMs };
-  if (result.status !== 0) throw failure(clone, result);
-  return result.stdout;
-}
-
-/** The remote's newest commit of ours; empty where it has none. */
-export function* remoteTip(clone: Clone): Steps<string> {
-  mkdirSync(clone.folder, { recursive: true, mode: 0o700 });
-  const lines = (yield* git(clone, ['ls-remote', '--', clone.url, BRANCH], ANSWERS_WITHIN_MS)).split('\n');
-  return lines.find((line) => line.endsWith(`\t${BRANCH}`))?.split('\t')[0] ?? '';
-}
-
-function discard({ folder }: Clone): void {
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-}
-
-/** Makes the clone's files those of the remote's tip, whatever a killed run has left. */
-function* checkOut(clone: Clone, tip: string): Steps<void> {
-  const attributes = `${clone.folder}/.git/info/attributes`;
-  if (tip === '' || !existsSync(attributes)) {
-    discard(clone);
-    yield* git(clone, ['init', '--quiet', '--template=']);
-    mkdirSync(`${clone.folder}/.git/info`, { recursive: true });
-    writeFileSync(attributes, '* -text -filter -ident -working-tree-encoding\n');
+function emptyBranch(clone: Clone, { store, refill }: Syncer, { keys, isPlain }: Access): Branch {
+  if (!isPlain && keys.length === 0) {
+    const hint = `Run \`${addCommand(clone)}\`, which makes a key. If another machine has one, pass it with --key, or set ${KEY_VARIABLE}.`;
+    throw remoteFault(clone, 'is empty, and this host has no key for it. Nothing was pushed.', hint);
   }
-  if (tip === '') return;
-  const isHere = (yield { git: ['cat-file', '-e', tip], timeoutMs: ANSWERS_WITHIN_MS }).status === 0;
-  if (!isHere) yield* git(clone, ['fetch', '--quiet', '--no-tags', '--', clone.url, `+${BRANCH}:${FETCHED}`]);
-  try {
-    yield* git(clone, ['reset', '--quiet', '--hard', tip]);
-    yield* git(clone, ['clean', '--quiet', '-fdx']);
-  } catch (error) {
-    discard(clone);
-    throw error;
+  if (!refill && readPeerNote(clone.env, store.root, clone.target)?.heldStore) {
+    const hint = `If its branch was removed on purpose, run \`needs sync --refill ${shellWord(clone.target)}\`.`;
+    throw new NeedsError('fault', `The peer ${clone.target} ${EMPTIED}.`, hint);
+  }
+  return newBranch(isPlain ? undefined : keys[0]);
+}
+
+/** Clear text goes only where the person has said `--plain` on this host. */
+function assertMayPush(clone: Clone, { layout }: Branch, { isPlain }: Access): void {
+  const add = addCommand(clone);
+  if (layout === OLD_LAYOUT) {
+    const hint = 'Run it on one machine. It prints the command for the others.';
+    throw remoteFault(clone, `is not encrypted, so it was read and nothing is pushed. \`${add}\` encrypts it.`, hint);
+  }
+  if (layout === PLAIN_LAYOUT && !isPlain) {
+    const hint = `If you set it up so, run \`${add} --plain\` here too.`;
+    throw remoteFault(clone, 'is not encrypted, so it was read and nothing is pushed.', hint);
   }
 }
 
-function* hasNews(clone: Clone): Steps<boolean> {
-  yield* git(clone, ['add', '--all', '--force']);
-  const files = (yield* git(clone, ['diff', '--cached', '--name-only', '--no-renames', '-z']))
-    .split('\0')
-    .filter(Boolean);
+/** False where all that the merge wrote is heartbeats that can wait. */
+function* hasNews(clone: Clone, { base, layout }: Branch, mirror: Mirror): Steps<boolean> {
+  const files = [...mirror.outgoing];
   if (!files.every(mayBeHeartbeat)) return true;
-  for (const file of files) {
-    const pushed = yield { git: ['cat-file', 'blob', `HEAD:${file}`], timeoutMs: ANSWERS_WITHIN_MS };
-    const present = orNothing(() => readFileSync(`${clone.folder}/${file}`, 'utf8')) ?? '';
-    if (!canWait(file, pushed.stdout, present, Date.now())) return true;
+  const entries = files.map(layout.pathOf).map((path) => ({ path, blob: `${base}:${path}` }));
+  for (const { path, bytes } of yield* readBlobs(clone, 'pushed', entries)) {
+    const pushed = bytes && layout.unpack(path, bytes);
+    if (!pushed || !canWait(pushed.file, String(pushed.bytes), String(mirror.read(pushed.file)), Date.now()))
+      return true;
   }
   return false;
 }
 
-function* locked(clone: Clone): Steps<() => void> {
-  for (const start = performance.now(); performance.now() - start < MINUTE; yield { pauseMs: 100 }) {
-    const release = tryProcessLock(`${clone.folder}.lock`, clone.env);
-    if (!release) continue;
-    // No git of ours runs here now, so any lock of git's own was left by a kill.
-    const names = orNothing(() => readdirSync(`${clone.folder}/.git`, { recursive: true, encoding: 'utf8' })) ?? [];
-    for (const name of names.filter((each) => each.endsWith('.lock'))) rmSync(`${clone.folder}/.git/${name}`);
-    return release;
+function* tryOnce(clone: Clone, syncer: Syncer, access: Access): Steps<Exchanged & Pick<Branch, 'tamperedAt'>> {
+  const tip = yield* fetchTip(clone);
+  const branch = tip === '' ? emptyBranch(clone, syncer, access) : yield* openBranch(clone, tip, access);
+  const { layout, tamperedAt } = branch;
+  const mirror = new Mirror(clone, branch, syncer.store.host);
+  const incoming = yield* mirror.fetch();
+  const { dryRun, onStep } = syncer.merge((local) => {
+    mirror.merge(local, incoming);
+    return local.options;
+  });
+  const tellSent = (): void => {
+    for (const file of mirror.outgoing) onStep({ action: 'write', root: mirror.store.root, file });
+  };
+  assertMayPush(clone, branch, access);
+  const state = { ...stateOfFolder(mirror.store), holdsRecords: tip !== '' };
+  if (dryRun) tellSent();
+  const isRepair = syncer.refill === true && tamperedAt !== undefined;
+  const isBehind = !dryRun && (tip === '' || (yield* hasNews(clone, branch, mirror)));
+  const hasExpired = mirror.edited.length > mirror.outgoing.size;
+  if (dryRun || !(isBehind || isRepair || hasExpired)) return { tip, state, tamperedAt };
+
+  const notice: Notice | undefined = tamperedAt ? `${isRepair ? 'Repaired' : 'Tampered'}: ${tamperedAt}` : undefined;
+  const isUnhurried = syncer.isLink === true && ![...mirror.outgoing].some(isPressing);
+  const edits = mirror.edits(mirror.edited, layout);
+  const { commit, ...attempt } = yield* push(clone, { branch, edits, notice, isUnhurried });
+  if (commit) {
+    mirror.pushed(commit, layout);
+    tellSent();
+    return { tip: commit, state: { ...state, holdsRecords: true }, tamperedAt: isRepair ? undefined : tamperedAt };
   }
-  throw new NeedsError('fault', `Another sync with ${redact(clone.url)} is still running.`, 'Try again.');
+  // Nobody waits for a slot just to remove expired records.
+  return isBehind || isRepair
+    ? { ...attempt, tip, state: { ...state, isBehind }, tamperedAt }
+    : { tip, state, tamperedAt };
 }
 
-/** One sync. `merge` merges the store with the clone's files. It gives the remote's tip afterwards. */
-export function* exchange(clone: Clone, merge: (isEmpty: boolean) => void, isDryRun = false): Steps<string> {
-  const release = yield* locked(clone);
-  try {
-    let tip = yield* remoteTip(clone);
-    for (let tries = 1; ; tries++) {
-      yield* checkOut(clone, tip);
-      merge(tip === '');
-      if (isDryRun || !(yield* hasNews(clone))) return tip;
-      yield* git(clone, ['commit', '--quiet', '--no-verify', '--message', `Records from ${clone.host}`]);
-      const pushed = yield {
-        git: ['push', '--quiet', '--', clone.url, `HEAD:${BRANCH}`],
-        timeoutMs: TRANSFERS_WITHIN_MS,
-      };
-      if (pushed.status === 0) return (yield* git(clone, ['rev-parse', 'HEAD'])).trim();
-      yield { pauseMs: Math.random() * 200 * tries };
-      const before = tip;
-      tip = yield* remoteTip(clone);
-      // Only a race is worth another try, and in a race the tip has moved.
-      if (tip === before || tries === MOST_TRIES) throw failure(clone, pushed);
-    }
-  } finally {
-    release();
-  }
+/** Merges both ways. Where it gives a result, the remote's records have been read just now. */
+export function* exchange(clone: Clone, syncer: Syncer): Steps<Exchanged> {
+  const access = accessTo(clone);
+  const { tamperedAt, ...result } = yield* retrying(clone, () => tryOnce(clone, syncer, access), syncer.onWait);
+  // Only now, so that asks and rulings still travel. A forced push may have dropped a ruling, so this is no success.
+  if (tamperedAt) throw tamperingAt(clone, tamperedAt);
+  if (result.heldMs) assertNotRefused(clone);
+  return result;
 }

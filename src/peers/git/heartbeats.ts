@@ -3,8 +3,16 @@ import { same } from '../../domain/hash';
 import { GIT_HEARTBEAT } from '../../domain/sessions/rows';
 import { mappingIn } from '../../domain/shape/values';
 import { millis } from '../../domain/time';
+import { LINES, POPS } from '../../store/kinds/board';
 import { HOSTS } from '../../store/kinds/fleet';
+import { MACHINES } from '../../store/kinds/machines';
+import { SEEN } from '../../store/kinds/seen';
 import { SESSIONS } from '../../store/kinds/sessions';
+
+/** Somebody may be waiting for any record but these, which busy agents write all the time. */
+export function isPressing(file: string): boolean {
+  return ![SESSIONS, HOSTS, MACHINES, SEEN, LINES, POPS].some(({ folder }) => file.startsWith(`${folder}/`));
+}
 
 /** What moves every minute, or with every status line, while nothing happens that the person must know. */
 const RESTLESS: Record<string, string[]> = {

@@ -16,6 +16,7 @@ import { changeSet } from '../../../src/app/substates/change';
 import { syncStore } from '../../../src/app/sync/sync';
 import { checkStore } from '../../../src/app/upkeep/check';
 import { formatAddress } from '../../../src/peers/ssh/address';
+import { agePushes, GIT_KEY } from '../../support/git-remote';
 import { recordsIn } from '../../support/records';
 import { replica } from '../../support/replica';
 import { anAsk, filesIn, sandbox } from '../../support/sandbox';
@@ -218,15 +219,19 @@ test.each(Object.keys(CARRIERS))(title, { timeout: 300_000 }, async (carrier) =>
     fc.tuple(skew, skew, skew),
     order,
     (steps, skews, pairs) => {
-      for (const folder of [...HOSTS, '.cache', '.local/state/needs/peers', 'remote'])
+      for (const folder of [...HOSTS, '.cache', '.local/state/needs/peers', '.local/state/needs/pushes', 'remote'])
         rmSync(join(box.home, folder), { recursive: true, force: true, maxRetries: 5 });
       const history = new History();
       const replicas = HOSTS.map((host, index) => {
         const each = replica(box, host, () => START + history.elapsed + skews[index]);
-        const person = { ...each.person, env: { ...each.person.env, PATH: box.bin } };
+        const person = { ...each.person, env: { ...each.person.env, PATH: box.bin, NEEDS_GIT_KEY: GIT_KEY } };
         return { ...each, person, target: targetOf(host, each.dir) };
       });
-      const syncAll = () => pairs.map(([a, b]) => syncStore(replicas[a].person, [replicas[b].target]));
+      const syncAll = () =>
+        pairs.map(([a, b]) => {
+          agePushes(box);
+          return syncStore(replicas[a].person, [replicas[b].target]);
+        });
       play(replicas, history, steps, cases);
       for (let round = 0; round < rounds; round++)
         expect(syncAll().flatMap(({ peers }) => peers.map(({ error }) => error))).toEqual([null, null, null]);

@@ -64,8 +64,8 @@ test('with no link, wait fetches a ruling from a git peer by itself', async () =
   const [desk, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
   desk.git('init', '-q', '--bare', 'remote');
   const { id } = desk.add();
-  expect(desk.ok(['peer', 'add', 'git+./remote']).stdout).toContain('keep it private');
-  laptop.ok(['peer', 'add', `git+${desk.project}/remote`]);
+  const { key } = desk.json(['peer', 'add', 'git+./remote']);
+  laptop.ok(['peer', 'add', `git+${desk.project}/remote`, '--key', key]);
   laptop.ok(['rule', id, 'y']);
   laptop.ok(['sync']);
   expect(desk.json(['wait', id, '--timeout', '40s'], { session: 's1' }).status).toBe('ruled');

@@ -41,7 +41,9 @@ export const define: Define = (group, cli) => {
     .argument('<target>', TARGET_HELP)
     .option('--command <command>', 'how to run `needs` on the ssh host, where it is not found by itself')
     .option('--trust-back', "take the ssh host's answers and replies here too")
-    .action((target: string, flags: { command?: string; trustBack?: boolean }) =>
+    .option('--key <key>', "the git remote's key, which the first `peer add` printed (or set NEEDS_GIT_KEY)")
+    .option('--plain', 'do not encrypt what goes to the git remote')
+    .action((target: string, flags: { command?: string; trustBack?: boolean; key?: string; plain?: boolean }) =>
       cli.report(addPeer(cli.context(), target, { ...flags, mayPrompt: isTerminal(STDIN) }), drawAdded),
     );
   const listing = "Show each peer's last success and failure, and whether it is live";
