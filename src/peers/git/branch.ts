@@ -1,4 +1,3 @@
-import { timingSafeEqual } from 'node:crypto';
 import { type NeedsError, orNothing } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
 import { shellWord } from '../../domain/text/shell-words';
@@ -58,6 +57,7 @@ function* commitsOf(clone: Clone, args: string[]): Steps<Commit[]> {
 }
 
 function isAuthentic(commit: Commit, { macOf }: Layout): boolean {
+  const { timingSafeEqual } = require('node:crypto') as typeof import('node:crypto');
   return !!commit.mac && !!macOf && timingSafeEqual(Buffer.from(commit.mac), Buffer.from(macOf(macText(commit))));
 }
 

@@ -1,4 +1,3 @@
-import { createCipheriv, createDecipheriv, createHash, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 import { orNothing } from '../../domain/errors';
 import { KEY_PREFIX, PLAIN } from './keys';
 
@@ -31,6 +30,11 @@ export function headerOf({ macOf }: Layout): string {
   return `${JSON.stringify({ format: BRANCH_FORMAT, encrypted: macOf !== undefined })}\n`;
 }
 
+/** Loaded on first use, as most commands can do without it. */
+function crypto(): typeof import('node:crypto') {
+  return require('node:crypto');
+}
+
 function folderFor(hash: Buffer): string {
   return Buffer.from(hash.subarray(0, 2).map((byte) => byte % 64))
     .toString('hex')
@@ -47,7 +51,7 @@ export const OLD_LAYOUT: Layout = {
 
 export const PLAIN_LAYOUT: Layout = {
   id: PLAIN,
-  pathOf: (file) => folderFor(createHash('sha256').update(file).digest()) + encodeURIComponent(file),
+  pathOf: (file) => folderFor(crypto().createHash('sha256').update(file).digest()) + encodeURIComponent(file),
   pack: ({ bytes }) => bytes,
   unpack(path, bytes) {
     const file = orNothing(() => decodeURIComponent(path.slice(path.lastIndexOf('/') + 1)));
@@ -61,7 +65,7 @@ const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
 export function newKey(): string {
-  return KEY_PREFIX + randomBytes(KEY_BYTES).toString('hex');
+  return KEY_PREFIX + crypto().randomBytes(KEY_BYTES).toString('hex');
 }
 
 /**
@@ -70,6 +74,7 @@ export function newKey(): string {
  * own, from HKDF-SHA-256.
  */
 export function encryptedLayout(key: string): Layout {
+  const { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } = crypto();
   const secret = Buffer.from(key.slice(KEY_PREFIX.length), 'hex');
   const keyFor = (use: string): Buffer => Buffer.from(hkdfSync('sha256', secret, '', `needs git ${use}`, KEY_BYTES));
   const [forNames, forRecords, forCommits] = [keyFor('names'), keyFor('records'), keyFor('commits')];
