@@ -224,6 +224,21 @@ test("all of a host's processes share six pushes a minute, and a held host still
   expect(idsOn(cloud)).toEqual(idsOn(desk));
 });
 
+test.each([[['sync']], [['peer', 'add']], [['tick', '--sign-off']]])('%j waits for its slot', async (args) => {
+  const { boxes, target } = fleet('desk', 'cloud');
+  const [desk, cloud] = boxes;
+  desk.ok(['sync']);
+  setPushTimes(desk, Array(6).fill(Date.now() + 50_000));
+  const { id } = desk.add({}, { env: { NEEDS_HOST: 'laptop' } });
+  const waiting = desk.start(args[0] === 'peer' ? [...args, target] : args);
+  await until(() => waiting.stderr.includes('at most 6 times a minute'));
+  desk.ok(['defaults']);
+  agePushes(desk);
+  expect((await waiting.done).status).toBe(0);
+  cloud.ok(['sync']);
+  expect(idsOn(cloud)).toEqual([id]);
+});
+
 test('a link at the limit pushes once its slot comes', async () => {
   const {
     boxes: [desk],

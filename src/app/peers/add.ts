@@ -38,7 +38,7 @@ class Adding {
   readonly sent = new Set<string>();
 
   sync(context: Context, target: string): void {
-    const [peer] = syncStore(context, [target]).peers;
+    const [peer] = syncStore(context, [target], { waitsToPush: true }).peers;
     const isSaved = this.result.target === target;
     if (peer?.error) {
       const { message, hint } = peer.error;

@@ -1,5 +1,5 @@
 import { asNeedsError } from '../../domain/errors';
-import type { PeerState } from '../../peers/peer';
+import type { Local, PeerState } from '../../peers/peer';
 import { peerAt } from '../../peers/registry';
 import { configuredTarget } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
@@ -40,7 +40,7 @@ class Run {
   constructor(
     private readonly context: Context,
     readonly report: SyncReport,
-    private readonly refill: boolean,
+    private readonly choices: Pick<Local, 'refill' | 'onWait'>,
   ) {}
 
   received(): number {
@@ -61,7 +61,7 @@ class Run {
         syncPair(store, folder, options);
         this.hasFolded = true;
       };
-      this.states.set(peer.dir, peerAt(peer.dir).syncOnce({ store, env, refill: this.refill, options, mergeWith }));
+      this.states.set(peer.dir, peerAt(peer.dir).syncOnce({ store, env, ...this.choices, options, mergeWith }));
     } catch (error) {
       const { message, hint } = asNeedsError(error);
       peer.error = { message, hint };
@@ -91,7 +91,7 @@ class Run {
 export function syncStore(
   context: Context,
   dirs: readonly string[] = [],
-  { dryRun = false, refill = false } = {},
+  { dryRun = false, refill = false, waitsToPush = false } = {},
 ): SyncReport {
   const { store, onProgress } = context;
   const named = dirs.map((dir) => configuredTarget(dir, context.caller.cwd, context.env));
@@ -107,7 +107,7 @@ export function syncStore(
     setAside: [],
     unreadable: [],
   };
-  const run = new Run(context, report, refill);
+  const run = new Run(context, report, { refill, onWait: waitsToPush ? context.warn : undefined });
   run.syncWithAll();
   if (!dryRun) run.notePeers();
   if (!storeExists(store)) return { ...report, storeMissing: true };

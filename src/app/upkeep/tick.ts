@@ -90,6 +90,7 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
   });
   if (signOff) await step('sign-off', signOffHost);
   // Otherwise the health and the defaults would reach the peers a minute late.
-  if (context.config.peers.length > 0) await step('share', () => syncStore(context));
+  // A host that signs off has no later tick, so it waits for a git remote's push limit.
+  if (context.config.peers.length > 0) await step('share', () => syncStore(context, [], { waitsToPush: signOff }));
   return ticked;
 }

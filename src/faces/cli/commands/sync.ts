@@ -55,13 +55,13 @@ export const define: Define = (command, cli) => {
   example(command, 'needs sync gpu1', 'needs sync /mnt/laptop/needs', 'needs sync --dry-run')
     .argument('[dir...]', 'the other stores: folders, ssh hosts or git+URL (default: `peers` in the config)')
     .option('--dry-run', 'show the plan, and write nothing')
-    .option('--refill', 'fill a peer that held a store and is now empty')
+    .option('--refill', 'fill a peer that held a store and is now empty, or repair a git remote that was tampered with')
     .action((typed: string[], { dryRun, refill }: { dryRun?: boolean; refill?: boolean }) => {
       const context = cli.context();
       const report = syncStore(
         context,
         typed.map((each) => savedTarget(context, each)),
-        { dryRun, refill },
+        { dryRun, refill, waitsToPush: true },
       );
       const failure = failureOf(report);
       if (failure) cli.exitCode = EXIT.fault;
