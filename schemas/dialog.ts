@@ -14,7 +14,7 @@ const questionSchema = z.lazy(() =>
     multiSelect: z.boolean(),
     /** It takes no free text. */
     onlyOptions: z.optional(z.boolean()),
-    options: z.array(z.looseObject({ label: z.string(), description: z.string() })),
+    options: z.array(z.looseObject({ label: z.string(), description: z.string(), preview: text })),
   }),
 );
 export type Question = z.infer<typeof questionSchema>;
@@ -25,7 +25,8 @@ const contentSchema = z.lazy(() =>
     tool: z.string(),
     cwd: z.string(),
     command: text,
-    files: z.optional(z.array(z.looseObject({ path: z.string(), diff: z.string() }))),
+    /** `leadsTo` is the file that is changed, where a symbolic link makes that another than `path`. */
+    files: z.optional(z.array(z.looseObject({ path: z.string(), diff: z.string(), leadsTo: text }))),
     plan: text,
     questions: z.optional(z.array(questionSchema)),
     /** All other input of the tool, so that nothing is allowed unseen. */
@@ -34,10 +35,12 @@ const contentSchema = z.lazy(() =>
     always: z.optional(z.array(z.string())),
     /** What `--mode` may name when a plan is approved. */
     modes: z.optional(z.array(z.string())),
-    /** A secret in it is hidden. */
+    /** A credential in it is masked. Its own host keeps the exact text while it is open. */
     masked: z.optional(z.boolean()),
     /** Its text was left out, as it is too large to show whole. */
     tooLarge: z.optional(z.boolean()),
+    /** How the text that was left out begins. */
+    start: text,
   }),
 );
 export type DialogContent = z.infer<typeof contentSchema>;

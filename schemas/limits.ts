@@ -8,6 +8,8 @@ export const LIMITS = {
   boardLineBytes: 256 * KIB,
   /** A dialog's whole content. A larger one can be allowed only in its pane. */
   dialogBytes: 64 * KIB,
+  /** A session's last message. The middle of a longer one is cut. */
+  messageBytes: 64 * KIB,
   files: 200,
   options: 12,
   pictures: 4,

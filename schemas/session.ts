@@ -24,7 +24,7 @@ const waitSchema = z.lazy(() =>
   z.looseObject({
     type: storedEnum(['dialog', 'form', 'turn', 'report']),
     since: time,
-    /** A redacted excerpt. */
+    /** A last message, or the start of a dialog, without its credentials. */
     text: z.string(),
     options: z.array(z.string()),
     /** The tool call that a dialog is about, so that its end closes this dialog and no other. */
@@ -100,7 +100,7 @@ export const sessionSchema = z.lazy(() =>
      * that does not know this key never calls the turn done.
      */
     isUnread: z.optional(z.boolean()),
-    /** Redacted excerpts of its last message and of the person's last request. */
+    /** Its last message and the start of the person's last request, without their credentials. */
     message: text,
     request: text,
     /** Another session has taken over its process, as after `/clear`. */

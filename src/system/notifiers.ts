@@ -1,8 +1,8 @@
 import type { Config } from '../../schemas/config';
 import type { Message } from '../domain/notices/batch';
 import { xmlEscaped } from '../domain/text/escaped';
-import { asPlainLine } from '../domain/text/plain-line';
-import { redact } from '../domain/text/secrets';
+import { withoutCredentials } from '../domain/text/masks';
+import { cut, visible, withDestinations } from '../domain/text/visible';
 import { findProgram } from './find-program';
 import { HttpRefusal, requestJson } from './http';
 import { type Environment, runProgram } from './programs';
@@ -31,7 +31,7 @@ function ntfy({ url, tokenEnv }: Config['notify']['ntfy'], env: Environment): No
       const body = {
         topic,
         title,
-        message: message.slice(0, 1350),
+        message: cut(message, 1350),
         click,
         priority: isUrgent ? 4 : 3,
         sequence_id: key,
@@ -122,12 +122,12 @@ function linuxDesktop(given: Environment): Notifier {
 }
 
 function withPlainText(notifier: Notifier): Notifier {
-  const plain = (text: string): string => redact(asPlainLine(text));
+  const plain = (text: string): string => visible(withDestinations(withoutCredentials(text)));
   return {
     ...notifier,
     send({ title, message, ...rest }, link) {
       const lines = message.split('\n').map(plain);
-      return notifier.send({ ...rest, title: plain(title), message: lines.join('\n') }, asPlainLine(link));
+      return notifier.send({ ...rest, title: plain(title), message: lines.join('\n') }, visible(link));
     },
   };
 }

@@ -1,10 +1,11 @@
 import type { DialogAnswer } from '../../../schemas/dialog';
-import { type AnswerInput, checkedAnswer } from '../../domain/dialogs/answer';
+import { type AnswerInput, checkedAnswer, relabelled } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
 import { Refused } from '../../domain/errors';
 import { assertPerson } from '../../domain/rulings/authority';
 import type { Context } from '../context/context';
 import { passGate } from '../events/announce';
+import { exactTextOf } from '../sessions/exact-text';
 import { sendSigned } from '../trust/signed';
 import { handoffFor } from './handoff';
 import { showDialog } from './show';
@@ -19,12 +20,22 @@ function notAnswered({ id, sessionId, status }: DialogView, why: string): Refuse
   return new Refused(`${id} was not answered: ${why}.`, hint);
 }
 
+/** A person who has revealed a form may pick by a true label. It goes on as the masked one, which the store may keep. */
+function withShownLabels(context: Context, view: DialogView, input: AnswerInput): AnswerInput {
+  const exact = input.picks && view.masked && exactTextOf(context, view.id);
+  if (!exact) return input;
+  const picks = input.picks?.map((pick, at) =>
+    Array.isArray(pick) ? pick.map((each) => relabelled(exact, view, each, at)) : relabelled(exact, view, pick, at),
+  );
+  return { ...input, picks };
+}
+
 /** Succeeds once the client has the answer, or once it is stored for the dialog's host. Whoever is second changes nothing. */
 export function answerDialog(context: Context, text: string, input: AnswerInput): Answered {
   assertPerson(context.caller, 'answer a dialog');
   const view = showDialog(context, text);
   if (view.why !== null) throw notAnswered(view, view.why);
-  const answer = checkedAnswer(view, input);
+  const answer = checkedAnswer(view, withShownLabels(context, view, input));
   const { id, sessionId, type } = view;
   passGate(context, 'before:dialog.answer', () => ({ id, sessionId, dialog: type, decision: answer.decision }));
   if (view.host === context.store.host) {

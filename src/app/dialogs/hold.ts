@@ -2,8 +2,10 @@ import { type FSWatcher, watch } from 'node:fs';
 import type { DialogAnswer, DialogRecord } from '../../../schemas/dialog';
 import type { Session } from '../../../schemas/session';
 import { type ClientDialog, DialogEnded, type LinkedDialog } from '../../clients/client';
-import { checkedAnswer } from '../../domain/dialogs/answer';
+import { checkedAnswer, relabelled } from '../../domain/dialogs/answer';
+import { maskedAnswer } from '../../domain/dialogs/masking';
 import { messageOf, orNothing } from '../../domain/errors';
+import { same } from '../../domain/hash';
 import { picksDigest } from '../../domain/sessions/dialogs';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { openDialogsOf } from '../../domain/sessions/mark';
@@ -13,12 +15,13 @@ import { ensureFolder } from '../../store/files/write';
 import { SIGNED } from '../../store/kinds/trust';
 import type { Context } from '../context/context';
 import { acceptReply, newReply } from '../replies/records';
+import { keyedDigest } from '../sessions/exact-text';
 import { probe } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
 import { takeSigned } from '../trust/signed';
 import { isAway } from './away';
 import { handoffFor } from './handoff';
-import { HIDDEN_WHILE_HELD } from './open';
+import { HIDDEN_WHILE_HELD, tagging } from './open';
 import { recordOutcome } from './records';
 
 /** An answer wakes the wait at once. This is for all else: the pane, the client's end, and `needs away off`. */
@@ -89,12 +92,21 @@ function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending>
   });
 }
 
+/** The person picked from labels that may be masked. The agent gets its own labels from the same positions. */
+function withTrueLabels({ record, asked }: Held, answer: DialogAnswer): DialogAnswer {
+  const picks = answer.picks?.map((pick, at) =>
+    pick.map((each) => relabelled(record.content, asked.content, each, at)),
+  );
+  return { ...answer, ...(picks && { picks }) };
+}
+
 /** Passes the answer to the client, if this very dialog is still open. It gives the reason where it did not. */
-async function respond(context: Context, { record, asked, print }: Held, answer: DialogAnswer): Promise<string> {
+async function respond(context: Context, held: Held, answer: DialogAnswer): Promise<string> {
+  const { record, asked, print } = held;
   if (!isStillOpen(context, record)) return PANE_WAS_FIRST;
   try {
     // Against the client's own event, which is what this process made the record from.
-    const output = await asked.respond?.(checkedAnswer(record.content, answer));
+    const output = await asked.respond?.(withTrueLabels(held, checkedAnswer(record.content, answer)));
     if (output) print(output);
     return '';
   } catch (error) {
@@ -109,9 +121,19 @@ function passOnNote(context: Context, { record, asked }: Held, { decision, note 
   acceptReply(context, newReply(context, { host, sessionId, from, text: note, ...(isAllowed && { dialogId }) }));
 }
 
-function answeredEvent(id: string, { decision, picks }: DialogAnswer): SessionEvent {
-  const answered = { denied: decision === 'deny', picks: picks && picksDigest(picks.map((pick) => pick.join(', '))) };
+function answeredEvent(context: Context, held: Held, answer: DialogAnswer): SessionEvent {
+  const { id, content } = held.record;
+  const { picks } = withTrueLabels(held, answer);
+  const digest = picks && picksDigest(picks.map((pick) => pick.join(', ')));
+  const isMasked = content.masked || !same(storableAnswer(context, held, answer), answer);
+  const answered = { denied: answer.decision === 'deny', picks: isMasked ? keyedDigest(context, digest) : digest };
   return { type: 'dialog-closed', id, answered };
+}
+
+function storableAnswer(context: Context, held: Held, answer: DialogAnswer): DialogAnswer {
+  const { record, asked } = held;
+  const content = record.content.tooLarge ? record.content : asked.content;
+  return maskedAnswer(content, withTrueLabels(held, answer), tagging(context));
 }
 
 /** Waits until a dialog is answered from the inbox or ends otherwise. Without an answer, the client is told nothing. */
@@ -123,12 +145,13 @@ export async function holdDialog(context: Context, held: Held): Promise<void> {
     if ('closed' in ending) return held.report({ type: 'dialog-closed', id });
     if ('released' in ending) return held.report({ type: 'dialog-released', id, why: ending.released });
     refusal = await respond(context, held, ending.answer);
-    if (refusal === PANE_WAS_FIRST) recordOutcome(context, id, { by: 'pane', ...ending });
+    const outcome = { ...ending, answer: storableAnswer(context, held, ending.answer) };
+    if (refusal === PANE_WAS_FIRST) recordOutcome(context, id, { by: 'pane', ...outcome });
     else if (refusal) return held.report({ type: 'dialog-released', id, why: refusal });
     // The client goes on at once, so its next hook may already have taken the answer for the pane's.
-    else recordOutcome(context, id, { by: 'inbox', ...ending }, true);
+    else recordOutcome(context, id, { by: 'inbox', ...outcome }, true);
     if (!refusal) passOnNote(context, held, ending.answer, ending.from);
-    held.report(refusal ? { type: 'dialog-closed', id } : answeredEvent(id, ending.answer));
+    held.report(refusal ? { type: 'dialog-closed', id } : answeredEvent(context, held, ending.answer));
   } finally {
     handoffFor(context, id).close(refusal);
   }

@@ -1,15 +1,18 @@
-import type { DialogRecord } from '../../../schemas/dialog';
+import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
 import type { Client, ClientDialog } from '../../clients/client';
-import { dialogIdOf, storableContent } from '../../domain/dialogs/content';
+import { dialogIdOf, excerptOf, isTooLarge, startOf } from '../../domain/dialogs/content';
+import { maskedContent, type TagOf } from '../../domain/dialogs/masking';
 import { orNothing } from '../../domain/errors';
 import { dialogsOf, isSameDialog } from '../../domain/sessions/dialogs';
 import type { Dialog } from '../../domain/sessions/event';
+import { numbering } from '../../domain/text/masks';
 import { iso } from '../../domain/time';
 import { DIALOGS } from '../../store/kinds/dialogs';
 import { create, firstVersion } from '../../store/records/update';
 import { uniqueWord } from '../../system/atomic-write';
 import { checkoutOf, projectAndBranch } from '../../system/checkout';
 import type { Context } from '../context/context';
+import { keepExactText, keyedDigest, keyedHasher } from '../sessions/exact-text';
 import { readSession } from '../sessions/records';
 import { isAway } from './away';
 import { handoffFor } from './handoff';
@@ -24,6 +27,40 @@ export interface OpenedDialog {
   held?: DialogRecord;
 }
 
+/** Long enough that no agent finds two values with one tag by trying. */
+const TAG_DIGITS = 8;
+
+/** A value gets the same tag in every dialog of this host. Where no key can be kept, the values are numbered. */
+export function tagging(context: Context): TagOf {
+  const numberOf = numbering();
+  const owners = new Map<string, string>();
+  let hash: ReturnType<typeof keyedHasher>;
+  return (value) => {
+    hash ??= keyedHasher(context);
+    const whole = hash?.(value) ?? String(numberOf(value));
+    const tag = whole.slice(0, TAG_DIGITS);
+    if (!owners.has(tag)) owners.set(tag, value);
+    return owners.get(tag) === value ? tag : whole;
+  };
+}
+
+/** A dialog as it may be stored and shown. */
+function storable(context: Context, content: DialogContent): DialogContent {
+  const masked = (exact: DialogContent): DialogContent => maskedContent(exact, tagging(context));
+  return isTooLarge(content) ? startOf(content, masked) : masked(content);
+}
+
+/** What the session's record says of a dialog that its client has announced. */
+export function describedDialog(context: Context, announced: Dialog, exact: DialogContent): Dialog {
+  const content = storable(context, exact);
+  const hidesText = content.masked || content.tooLarge;
+  return {
+    ...announced,
+    ...excerptOf(content),
+    ...(hidesText && { subject: keyedDigest(context, announced.subject) }),
+  };
+}
+
 function whyNotHeld(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {
   if (!asked.respond) return asked.whyNot ?? `${client.title} offers no way to answer it from outside`;
   if (!mayWait)
@@ -33,7 +70,7 @@ function whyNotHeld(context: Context, client: Client, asked: ClientDialog, mayWa
   return asked.isHiddenWhileHeld && !isAway(context) ? HIDDEN_WHILE_HELD : undefined;
 }
 
-/** Stores all that a dialog asks, and decides whether this process holds it for an answer from the inbox. */
+/** Stores all that a dialog asks, and decides whether this process holds it. `announced` is from `describedDialog`. */
 export function openDialog(
   context: Context,
   client: Client,
@@ -51,7 +88,7 @@ export function openDialog(
     sessionId: caller.sessionId,
     since: iso(now),
     nonce: uniqueWord(),
-    content: storableContent(asked.content),
+    content: storable(context, asked.content),
   };
   const { project } = projectAndBranch(checkoutOf(caller.cwd));
   const record = firstVersion<DialogRecord>(
@@ -61,6 +98,7 @@ export function openDialog(
   );
   // The wait itself must be recorded even where its content cannot be.
   if (!orNothing(() => create(store, DIALOGS, record.id, record))) return { dialog: announced };
+  if (record.content.masked) keepExactText(context, record.id, asked.content);
   const dialog = { ...announced, id: record.id };
   if (why) return { dialog: { ...dialog, whyNotHeld: why } };
   // Before the session shows it as answerable, so that no answer finds nobody waiting.

@@ -7,6 +7,7 @@ import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
 import { announce } from '../events/announce';
+import { forgetExactText } from '../sessions/exact-text';
 
 /** The ids that `text` can mean: a whole one, or a prefix or suffix of four characters or more. */
 export function dialogIdsMatching({ store }: Context, text: string): string[] {
@@ -46,6 +47,7 @@ export function recordOutcome(
       return ended;
     }),
   );
+  if (ended?.content.masked) forgetExactText(context, ended.id);
   if (!ended?.outcome?.answer) return;
   const {
     sessionId,

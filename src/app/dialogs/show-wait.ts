@@ -7,7 +7,7 @@ import { gatherSessions } from '../status/status';
 import { dialogIdsMatching } from './records';
 import { showDialog } from './show';
 
-/** A session with redacted excerpts of the person's last request and of its own last message. */
+/** A session with its last message, and the start of the person's last request. */
 export interface SessionView extends SessionRow {
   request: string;
   /** Why it can be replied to only in its pane. */

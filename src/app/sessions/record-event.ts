@@ -2,6 +2,7 @@ import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import { locateProcess } from '../../clients/common/locate';
 import { same } from '../../domain/hash';
+import { dialogsOf, KEYED } from '../../domain/sessions/dialogs';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { afterEvent } from '../../domain/sessions/transitions';
 import { checkoutOf, projectAndBranch } from '../../system/checkout';
@@ -14,6 +15,14 @@ export interface Sender {
   agent: string;
   /** The agent's process, where it names one. */
   pid?: number | undefined;
+}
+
+/** The end of a call must also find a masked dialog, whose subject is stored keyed. */
+function withKeyedSubject(context: Context, session: Session, event: SessionEvent): SessionEvent {
+  const calls = [...dialogsOf(session), ...(session.answeredCalls ?? [])];
+  if (event.type !== 'tool-end' || !calls.some(({ subject }) => subject?.startsWith(KEYED))) return event;
+  const { keyedDigest } = require('./exact-text') as typeof import('./exact-text');
+  return { ...event, call: { ...event.call, keyedSubject: keyedDigest(context, event.call.subject) } };
 }
 
 /** Updates a session for one event. `finish` completes a changed record before it is written, as turn check does. */
@@ -36,7 +45,8 @@ export function recordEvent(
     const stored = current ?? newSession(context, sessionId, agent);
     const session = isNewRun ? { ...stored, state: null } : stored;
     const dialogIsOnScreen = (): boolean => liveStatus?.read(session, context.env)?.status === 'waiting';
-    const next = afterEvent(session, event, { now: context.now(), dialogIsOnScreen, mayNeverShow });
+    const keyed = withKeyedSubject(context, session, event);
+    const next = afterEvent(session, keyed, { now: context.now(), dialogIsOnScreen, mayNeverShow });
     return next === session ? undefined : next;
   };
   if (!step(known)) return undefined;

@@ -20,6 +20,7 @@ import type { Context } from '../context/context';
 import { type IndexedSessions, include, includeNamed, indexedSessions } from '../sessions/indexed';
 import { indexedReplies } from '../sessions/indexed-replies';
 import { type ProbeOptions, probe } from '../sessions/probe';
+import { withVerifiedDialogs } from '../sessions/verified-dialogs';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import { needsInTransit, outdatedSessions, SCAN_OVERDUE } from './blind-spots';
@@ -95,7 +96,7 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
   return {
     here: store.host,
     rows: [],
-    sessions,
+    sessions: options.onlyCounts ? sessions : sessions.map((session) => withVerifiedDialogs(context, session)),
     olderQuota: indexed.summary.quota,
     probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
     hosts,

@@ -10,6 +10,7 @@ import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
 import { updateMany } from '../../store/records/update-many';
 import type { Context } from '../context/context';
+import { forgetEndedDialogs } from '../dialogs/show';
 import { ownSessions } from '../sessions/indexed';
 import { gatherSessions } from '../status/status';
 
@@ -43,6 +44,7 @@ export function tidyStore(context: Context): void {
   const folders = everyFolder(store);
   for (const folder of folders) removeExpired(store, folder, context.now());
   removeLeftovers(store, [...folders.map(({ folder }) => folder), 'locks'], context.now());
+  forgetEndedDialogs(context);
   // So that no `add` has to read what a large sync brought.
   new RepeatIndex(store).tidy();
   // After the removal, so that the next sync carries the end to the peers before the record goes.

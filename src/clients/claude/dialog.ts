@@ -2,7 +2,7 @@ import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs';
 import type { ClientDialog, Payload } from '../client';
-import { changeOf, detailsOf, presentText, questionsIn } from '../common/dialog-content';
+import { changeOf, detailsOf, editOf, presentText, questionsIn, type Replacement } from '../common/dialog-content';
 
 const PLAN_MODES = ['default', 'acceptEdits', 'auto', 'bypassPermissions'];
 const NOT_WAITING = 'no hook waits for its answer yet; if that lasts, run `needs setup claude` on its host';
@@ -26,21 +26,27 @@ function describeGrant(suggestion: Payload): string {
   return JSON.stringify(suggestion);
 }
 
+/** Nothing for an edit with a key that we do not know, which must not be allowed unseen. */
+function replacementIn({
+  old_string: old,
+  new_string: replacement,
+  replace_all,
+  ...rest
+}: Payload): Replacement | undefined {
+  if (typeof old !== 'string' || typeof replacement !== 'string' || Object.keys(rest).length > 0) return undefined;
+  return { old, replacement, isEverywhere: replace_all === true || replace_all === 'true' };
+}
+
 function askedOf(tool: string, input: Payload, cwd: string): Partial<DialogContent> {
-  const { command, file_path: path, old_string: old, new_string: replacement, content } = input;
+  const { command, file_path: path, old_string, new_string, replace_all, edits, content } = input;
   if (typeof command === 'string') return { command, details: detailsOf(input, ['command']) };
   if (typeof path !== 'string') return { details: detailsOf(input) };
-  if (tool === 'Edit' && typeof old === 'string' && typeof replacement === 'string') {
-    const files = [changeOf(cwd, path, `${old}\n`, `${replacement}\n`, Number.MAX_SAFE_INTEGER)];
-    return {
-      files,
-      details: detailsOf(input, [
-        'file_path',
-        'old_string',
-        'new_string',
-        ...(input.replace_all ? [] : ['replace_all']),
-      ]),
-    };
+  const given =
+    tool === 'Edit' ? [{ old_string, new_string, replace_all }] : tool === 'MultiEdit' ? mappingsIn(edits) : [];
+  const replacements = given.flatMap((each) => replacementIn(each) ?? []);
+  if (given.length > 0 && replacements.length === given.length) {
+    const shown = tool === 'Edit' ? ['old_string', 'new_string', ...(replace_all ? [] : ['replace_all'])] : ['edits'];
+    return { files: [editOf(cwd, path, replacements)], details: detailsOf(input, ['file_path', ...shown]) };
   }
   const before = tool === 'Write' && typeof content === 'string' ? presentText(cwd, path) : undefined;
   if (before === undefined) return { details: detailsOf(input) };
@@ -51,7 +57,11 @@ function contentOf(payload: Payload): DialogContent {
   const input = mappingIn(payload.tool_input);
   const about = { tool: textIn(payload.tool_name), cwd: textIn(payload.cwd) };
   if (about.tool === 'AskUserQuestion') return { type: 'form', ...about, questions: questionsIn(input.questions) };
-  if (about.tool === 'ExitPlanMode') return { type: 'plan', ...about, plan: textIn(input.plan), modes: PLAN_MODES };
+  if (about.tool === 'ExitPlanMode') {
+    const plan = textIn(input.plan);
+    const details = detailsOf(input, ['plan', ...(plan.trim() ? ['planFilePath'] : [])]);
+    return { type: 'plan', ...about, plan, details, modes: PLAN_MODES };
+  }
   const always = mappingsIn(payload.permission_suggestions).map(describeGrant);
   return { type: 'permission', ...about, ...askedOf(about.tool, input, about.cwd), always };
 }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/processes';
 import { type Environment, runProgram } from '../../system/programs';
 import type { Client, HookEvent, Payload } from '../client';
-import { additionalContext, callOf, dialogOf, readHookEvent } from '../common/hook-protocol';
+import { additionalContext, callOf, dialogAbout, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
 import { codexHooksFile, daemonSocket, hasDaemon } from './home';
 
@@ -21,10 +21,8 @@ function readEvent(payload: Payload, env: Environment): HookEvent {
   const event = readHookEvent(payload, FORM_TOOL);
   if (payload.hook_event_name === 'PermissionRequest' && later.reviewer().isReviewedByModel(payload, env))
     return { ...event, change: { type: 'tool-start', call: callOf(payload) } };
-  const plan = event.change.type === 'turn-end' && later.transcript().planOf(payload);
-  if (!plan) return event;
-  const change = { type: 'dialog', dialog: dialogOf({ tool_name: 'plan', tool_input: { plan } }, FORM_TOOL) } as const;
-  return { ...event, change, carriesMessages: false };
+  if (event.change.type !== 'turn-end' || later.transcript().planOf(payload) === undefined) return event;
+  return { ...event, change: { type: 'dialog', dialog: dialogAbout({ tool: 'plan' }) }, carriesMessages: false };
 }
 
 function callingCodex(env: Environment): ProcessInfo | undefined {

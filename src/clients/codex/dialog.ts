@@ -1,21 +1,47 @@
-import { resolve } from 'node:path';
 import type { DialogContent } from '../../../schemas/dialog';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs';
 import type { ClientDialog, Payload } from '../client';
-import { detailsOf, type FileChange, questionsIn } from '../common/dialog-content';
+import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';
 import { hasDaemon } from './home';
 import { REQUEST_KINDS } from './requests';
 import { planOf } from './transcript';
 
 const FILE_HEADING = /^\*\*\* (?:Add|Update|Delete) File: (.*)$/m;
 
+/** A file's text after the hunks of Codex's patch, which have no line numbers; nothing where one has no exact place. */
+function patched(before: string, hunks: string): string | undefined {
+  const lines = before.split('\n');
+  const parts: string[][] = [];
+  let done = 0;
+  for (const hunk of hunks.replace(/\n$/, '').split(/\n(?=@@)/)) {
+    const [first = '', ...rest] = hunk.split('\n');
+    const rows = first.startsWith('@@') ? rest : [first, ...rest];
+    const side = (other: string): string[] => rows.filter((row) => row[0] !== other).map((row) => row.slice(1));
+    const [old, anchor] = [side('+'), /^@@ (.+)/.exec(first)?.[1]];
+    const from = anchor === undefined ? done : lines.indexOf(anchor, done) + 1;
+    if (old.length === 0 || (anchor && from === 0) || rows.some((row) => !/^(?:[ +-]|$)/.test(row))) return undefined;
+    const at = lines.findIndex((_, start) => start >= from && old.every((line, row) => lines[start + row] === line));
+    if (at < 0) return undefined;
+    parts.push(lines.slice(done, at), side('-'));
+    done = at + old.length;
+  }
+  return [...parts.flat(), ...lines.slice(done)].join('\n');
+}
+
+/** An update with the file's true lines, where they can be found. All else is shown as Codex wrote it. */
+function fileInPatch(cwd: string, path: string, part: string): FileChange {
+  const before = part.startsWith('*** Update') ? presentText(cwd, path) : undefined;
+  const after = before && patched(before, part.slice(part.indexOf('\n') + 1));
+  return before && after ? changeOf(cwd, path, before, after) : fileWith(cwd, path, part);
+}
+
 /** Codex's own patch format, file by file. Its lines are marked as a diff's are. */
 function filesInPatch(patch: string, cwd: string): FileChange[] {
   const body = patch.replace(/\*\*\* End Patch\s*$/, '');
   return body.split(/^(?=\*\*\* \w+ File: )/m).flatMap((diff) => {
     const path = FILE_HEADING.exec(diff)?.[1];
-    return path ? [{ path: resolve(cwd, path), diff }] : [];
+    return path ? [fileInPatch(cwd, path, diff)] : [];
   });
 }
 
@@ -23,7 +49,17 @@ function filesInPatch(patch: string, cwd: string): FileChange[] {
 function contentOf(payload: Payload): DialogContent {
   const input = mappingIn(payload.tool_input);
   const about = { tool: textIn(payload.tool_name), cwd: textIn(payload.cwd) };
-  if (payload.hook_event_name === 'Stop') return { type: 'plan', ...about, tool: 'plan', plan: planOf(payload) };
+  if (payload.hook_event_name === 'Stop') {
+    // What the agent wrote around its plan may warn of something.
+    const message = textIn(payload.last_assistant_message);
+    return {
+      type: 'plan',
+      ...about,
+      tool: 'plan',
+      plan: planOf(payload) ?? '',
+      details: message ? detailsOf({ message }) : [],
+    };
+  }
   if (about.tool === 'request_user_input') return { type: 'form', ...about, questions: questionsIn(input.questions) };
   if (typeof input.command !== 'string') return { type: 'permission', ...about, details: detailsOf(input) };
   const files = about.tool === 'apply_patch' ? filesInPatch(input.command, about.cwd) : [];

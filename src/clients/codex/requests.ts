@@ -4,7 +4,7 @@ import { type Heading, renderHeading } from '../../domain/evidence/render';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { shellWord } from '../../domain/text/shell-words';
 import type { Payload } from '../client';
-import { changeOf, detailsOf, type FileChange, questionsIn } from '../common/dialog-content';
+import { changeOf, detailsOf, type FileChange, fileWith, questionsIn } from '../common/dialog-content';
 
 // The daemon's requests that we can answer: what each asks, and the response that a person's answer comes to.
 
@@ -72,7 +72,7 @@ const command: RequestKind = {
 };
 
 /** For a file that is added or deleted, the daemon's `diff` is the file's text. */
-function fileChangeOf(change: Payload): FileChange {
+function fileChangeOf(cwd: string, change: Payload): FileChange {
   const [path, text, { type, move_path }] = [textIn(change.path), textIn(change.diff), mappingIn(change.kind)];
   const diffOf = (action: Heading['action'], hunks: string, to = path): FileChange => {
     const heading = renderHeading({
@@ -81,7 +81,7 @@ function fileChangeOf(change: Payload): FileChange {
       renamedFrom: to === path ? undefined : path,
       executable: undefined,
     });
-    return { path, diff: heading + hunks };
+    return fileWith(cwd, path, heading + hunks);
   };
   if (type === 'add') return diffOf('create', changeOf('/', path, '', text).diff);
   if (type === 'delete') return diffOf('delete', changeOf('/', path, text, '').diff);
@@ -91,7 +91,7 @@ function fileChangeOf(change: Payload): FileChange {
 const fileChange: RequestKind = {
   method: 'item/fileChange/requestApproval',
   read(params, event, item) {
-    const files = mappingsIn(item.changes).map(fileChangeOf);
+    const files = mappingsIn(item.changes).map((change) => fileChangeOf(textIn(event.cwd), change));
     const patch = textIn(mappingIn(event.tool_input).command);
     if (files.length === 0 || !files.every(({ path }) => patch.includes(basename(path)))) return undefined;
     const more = params.grantRoot ? `, and all under ${params.grantRoot},` : '';

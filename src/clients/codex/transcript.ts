@@ -24,6 +24,7 @@ export function lastOfTurn(
 }
 
 /** The plan with which a turn ended, if it did. The Stop event has only the text around it. */
-export function planOf(payload: Payload): string {
-  return textIn(mappingIn(lastOfTurn(payload, 'Plan', 2 * MIB)?.item).text);
+export function planOf(payload: Payload): string | undefined {
+  const item = mappingIn(lastOfTurn(payload, 'Plan', 2 * MIB)?.item);
+  return item.type === 'Plan' ? textIn(item.text) : undefined;
 }

@@ -1,11 +1,11 @@
-import { resolve } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { structuredPatch } from 'diff';
 import type { DialogContent, Question } from '../../../schemas/dialog';
 import { LIMITS } from '../../../schemas/limits';
 import { orNothing } from '../../domain/errors';
 import { mappingsIn, textIn } from '../../domain/shape/values';
 import { decodeText } from '../../system/decode-text';
-import { readWorkFile } from '../../system/work-files';
+import { readWorkFile, realPathOf } from '../../system/work-files';
 import type { Payload } from '../client';
 
 export type FileChange = NonNullable<DialogContent['files']>[number];
@@ -17,9 +17,10 @@ export function questionsIn(value: unknown): Question[] {
     question: textIn(question),
     header: textIn(header),
     multiSelect: multiSelect === true,
-    options: mappingsIn(options).map(({ label, description }) => ({
+    options: mappingsIn(options).map(({ label, description, preview }) => ({
       label: textIn(label),
       description: textIn(description),
+      ...(textIn(preview) !== '' && { preview: textIn(preview) }),
     })),
   }));
 }
@@ -31,6 +32,21 @@ export function detailsOf(input: Payload, shown: string[] = []): DialogContent['
     name,
     value: typeof value === 'string' ? value : JSON.stringify(value, null, 2),
   }));
+}
+
+/** A file with its diff, and with the file that a symbolic link makes it stand for. */
+export function fileWith(cwd: string, name: string, diff: string): FileChange {
+  const path = resolve(cwd, name);
+  const real = orNothing(() => realDestinationOf(path)) ?? path;
+  // The folder itself may be reached by a link, as /tmp is on macOS.
+  const isItself = real === path || real === resolve(realPathOf(cwd), relative(cwd, path));
+  return { path, diff, ...(!isItself && { leadsTo: real }) };
+}
+
+/** Also for a file that does not exist yet, in a folder that does. */
+function realDestinationOf(path: string): string {
+  const real = realPathOf(path);
+  return real === path ? resolve(realPathOf(dirname(path)), basename(path)) : real;
 }
 
 /** A change from one text to another. Where they differ too much to compare, all lines are shown as replaced. */
@@ -51,7 +67,50 @@ export function changeOf(cwd: string, path: string, before: string, after: strin
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...hunk.lines,
   ]);
-  return { path: resolve(cwd, path), diff: `${lines.join('\n')}\n` };
+  return fileWith(cwd, path, `${lines.join('\n')}\n`);
+}
+
+export interface Replacement {
+  old: string;
+  replacement: string;
+  isEverywhere: boolean;
+}
+
+/** The text after each replacement in turn; nothing where one of them has no place, or no single one. */
+function replaced(text: string, replacements: readonly Replacement[]): string | undefined {
+  let result = text;
+  for (const { old, replacement, isEverywhere } of replacements) {
+    // Nothing is replaced only in a new file.
+    const parts = old === '' ? (result === '' ? ['', ''] : []) : result.split(old);
+    if (parts.length < 2 || (parts.length > 2 && !isEverywhere)) return undefined;
+    if ((parts.length - 1) * replacement.length > LIMITS.inputBytes) return undefined;
+    result = parts.join(replacement);
+  }
+  return result;
+}
+
+/**
+ * Replacements as they would change the file: its own lines, with their numbers and neighbours. Where that cannot be
+ * worked out, the texts are shown as they were given, under a heading that says so.
+ */
+export function editOf(cwd: string, path: string, replacements: readonly Replacement[]): FileChange {
+  const before = presentText(cwd, path);
+  // A model writes LF. In a file of CRLF its text is matched, and written, with the file's own line ends.
+  const isCrlf = before !== undefined && 2 * before.split('\r\n').length > before.split('\n').length + 1;
+  const asInFile = (text: string): string => (isCrlf ? text.replace(/\r?\n/g, '\r\n') : text);
+  const fitted = replacements.map((each) => ({
+    ...each,
+    old: asInFile(each.old),
+    replacement: asInFile(each.replacement),
+  }));
+  const after = before === undefined ? undefined : (replaced(before, fitted) ?? replaced(before, replacements));
+  if (before !== undefined && after !== undefined) return changeOf(cwd, path, before, after);
+  const hunks = replacements.map(({ old, replacement, isEverywhere }) => {
+    const { diff } = changeOf(cwd, path, `${old}\n`, `${replacement}\n`, Number.MAX_SAFE_INTEGER);
+    const heading = `@@ its place in the file is not known${isEverywhere ? '; every match is replaced' : ''} @@`;
+    return heading + diff.slice(diff.indexOf('\n'));
+  });
+  return fileWith(cwd, path, hunks.join(''));
 }
 
 /** The text that writing a whole file would replace; nothing where the file is there and cannot be shown. */

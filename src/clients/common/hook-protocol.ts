@@ -1,7 +1,8 @@
 import { fingerprint } from '../../domain/hash';
 import type { Dialog, SessionEvent, ToolCall, TurnEnd } from '../../domain/sessions/event';
-import { redactedStart } from '../../domain/sessions/excerpt';
+import { keptMessage } from '../../domain/sessions/excerpt';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import { cut } from '../../domain/text/visible';
 import type { HookEvent, Payload } from '../client';
 
 // Claude Code's hook events and output. Codex adopted the same format.
@@ -9,7 +10,7 @@ import type { HookEvent, Payload } from '../client';
 const DELIVERING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'];
 const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog', 'elicitation_url_dialog'];
 const ANSWER_NOTICES = ['elicitation_complete', 'elicitation_response'];
-const MOST_OPTIONS = 16;
+const MOST_IN_NOTICE = 2000;
 
 /** What a tool works on. The rest of its input can differ between the dialog and the end of the call. */
 function targetOf(input: Payload): string {
@@ -25,26 +26,18 @@ export function callOf(payload: Payload): ToolCall {
   };
 }
 
-export function dialogOf(payload: Payload, formTool: string): Dialog {
-  const call = callOf(payload);
-  const input = mappingIn(payload.tool_input);
-  if (call.tool !== formTool) {
-    const plan = textIn(input.plan);
-    const text = plan
-      ? `Approve the plan?\n${plan}`
-      : `Allow ${call.tool ?? 'a tool'}? ${targetOf(input) || textIn(input.description)}`;
-    return {
-      type: 'dialog',
-      text: redactedStart(text.trim(), 2000),
-      options: [],
-      ...call,
-      ...(plan && { isPlan: true }),
-    };
-  }
-  const questions = mappingsIn(input.questions);
-  const labels = questions.flatMap(({ options }) => mappingsIn(options)).slice(0, MOST_OPTIONS);
-  const text = redactedStart(questions.map(({ question }) => textIn(question)).join('\n'), 2000);
-  return { type: 'form', text, options: labels.map(({ label }) => redactedStart(textIn(label), 200)), ...call };
+/** It holds none of the agent's text. The session's excerpt is made from the dialog's content, once that is masked. */
+export function dialogAbout(call: ToolCall, type: Dialog['type'] = 'dialog'): Dialog {
+  return { type, text: type === 'form' ? 'The agent asks' : `Allow ${call.tool ?? 'a tool'}?`, options: [], ...call };
+}
+
+/** A dialog of which the client tells only these words. */
+export function noticeDialog(message: string): Dialog {
+  return { type: 'dialog', text: cut(keptMessage(message), MOST_IN_NOTICE), options: [] };
+}
+
+function dialogOf(payload: Payload, formTool: string): Dialog {
+  return dialogAbout(callOf(payload), payload.tool_name === formTool ? 'form' : 'dialog');
 }
 
 function pickedIn({ tool_input }: Payload): string[] | undefined {
@@ -58,8 +51,7 @@ function noticeOf(payload: Payload): SessionEvent {
   const type = textIn(payload.notification_type);
   if (ANSWER_NOTICES.includes(type)) return { type: 'notice-answered' };
   if (!DIALOG_NOTICES.includes(type)) return { type: 'none' };
-  const text = redactedStart(textIn(payload.message), 2000);
-  return { type: 'dialog', dialog: { type: 'dialog', text, options: [], subagent: callOf(payload).subagent } };
+  return { type: 'dialog', dialog: { ...noticeDialog(textIn(payload.message)), subagent: callOf(payload).subagent } };
 }
 
 function turnEndOf(payload: Payload): TurnEnd {

@@ -1,17 +1,16 @@
 import type { DialogContent, Question } from '../../../schemas/dialog';
 import { isSameCall } from '../../domain/sessions/dialogs';
-import type { Dialog, SessionEvent, ToolCall } from '../../domain/sessions/event';
-import { redactedStart } from '../../domain/sessions/excerpt';
+import type { SessionEvent, ToolCall } from '../../domain/sessions/event';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs';
 import type { ClientDialog, HookEvent, Payload } from '../client';
-import { detailsOf } from '../common/dialog-content';
+import { detailsOf, fileWith } from '../common/dialog-content';
+import { dialogAbout, noticeDialog } from '../common/hook-protocol';
 import { type Activity, activityIn } from './activity';
 import { callOf, FORM_TOOL, PLAN_TOOL, targetOf } from './call';
 import { transcriptOf } from './home';
 import { type Entry, entriesOf, onceWritten, readTranscript, transcriptAt } from './transcript';
 
-const MOST_OPTIONS = 16;
 const WHY_NOT = 'Copilot CLI has no stable way to take an answer from outside its pane';
 
 /** An event that announces a dialog, with all that the dialog asks where that is known. */
@@ -40,23 +39,16 @@ function questionsOf({ message, question, choices, requestedSchema }: Payload): 
   });
 }
 
-function announcing(text: string, rest: Partial<Dialog> = {}): SessionEvent {
-  return { type: 'dialog', dialog: { type: 'dialog', text: redactedStart(text.trim(), 2000), options: [], ...rest } };
-}
-
 function formOrPlan({ toolName, toolArgs, agentId, cwd }: Payload): Announcement {
   const input = mappingIn(toolArgs);
   const [call, about] = [callOf(toolName, input, agentId), { tool: textIn(toolName), cwd: textIn(cwd) }];
-  if (toolName === PLAN_TOOL) {
-    const plan = textIn(input.summary);
-    const change = announcing(`Approve the plan?\n${plan}`, { ...call, isPlan: true });
-    return { change, content: { type: 'plan', ...about, plan } };
-  }
-  const questions = questionsOf(input);
-  const labels = questions.flatMap(({ options }) => options).slice(0, MOST_OPTIONS);
-  const options = labels.map(({ label }) => redactedStart(label, 200));
-  const change = announcing(questions.map(({ question }) => question).join('\n'), { ...call, type: 'form', options });
-  return { change, content: { type: 'form', ...about, questions } };
+  if (toolName === PLAN_TOOL)
+    return {
+      change: { type: 'dialog', dialog: dialogAbout(call) },
+      content: { type: 'plan', ...about, plan: textIn(input.summary) },
+    };
+  const content = { type: 'form', ...about, questions: questionsOf(input) } as const;
+  return { change: { type: 'dialog', dialog: dialogAbout(call, 'form') }, content };
 }
 
 function callIn({ data, subagent }: Entry): ToolCall {
@@ -102,12 +94,13 @@ function permission(request: Entry, start: Entry | undefined, cwd: string): Anno
   const tool = textIn(start?.data.toolName) || textIn(asked.kind);
   const [command, path, diff] = [textIn(asked.fullCommandText), textIn(asked.fileName), textIn(asked.diff)];
   const shown = diff
-    ? { files: [{ path, diff: diff.slice(Math.max(0, diff.search(/^@@/m))) }] }
+    ? { files: [fileWith(cwd, path, diff.slice(Math.max(0, diff.search(/^@@/m))))] }
     : command && { command };
-  const details = [...pathsIn(request), ...(diff ? [] : (detailsOf(input, command ? ['command'] : []) ?? []))];
-  const subject = subjectOf(asked);
+  // Where the call itself was not found in the log, its request still names what it works on.
+  const given = start ? input : { ...(subjectOf(asked) !== command && { target: subjectOf(asked) }) };
+  const details = [...pathsIn(request), ...(diff ? [] : (detailsOf(given, command ? ['command'] : []) ?? []))];
   return {
-    change: announcing(`Allow ${tool}? ${subject === tool ? '' : subject}`, callOf(tool, input, request.subagent)),
+    change: { type: 'dialog', dialog: dialogAbout(callOf(tool, input, request.subagent)) },
     content: { type: 'permission', tool, cwd, ...shown, details },
   };
 }
@@ -121,7 +114,7 @@ function refusalsIn({ refused, calls }: Activity): SessionEvent[] {
 /** It comes only for a dialog that is shown, unlike `permissionRequest`, and says little of it. */
 function notification(payload: Payload, env: Environment): Announcement {
   const message = textIn(payload.message);
-  const bare = { change: announcing(message) };
+  const bare: Announcement = { change: { type: 'dialog', dialog: noticeDialog(message) } };
   const log = transcriptOf(textIn(payload.sessionId), env);
   const transcript = transcriptAt(log, payload);
   if (!transcript) return bare;

@@ -1,7 +1,6 @@
 import type { SessionEvent } from '../../domain/sessions/event';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import { callingProcess } from '../../system/processes';
-import type { Environment } from '../../system/programs';
 import type { Client, HookEvent, Payload } from '../client';
 import { additionalContext } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
@@ -19,8 +18,8 @@ const later = {
   transcript: () => require('./transcript') as typeof import('./transcript'),
 };
 
-function changeOf(payload: Payload, env: Environment): SessionEvent {
-  const dialog = (): SessionEvent => ({ type: 'dialog', dialog: later.dialog().announcedDialog(payload, env) });
+function changeOf(payload: Payload): SessionEvent {
+  const dialog = (): SessionEvent => ({ type: 'dialog', dialog: later.dialog().announcedDialog(payload) });
   switch (payload.hook_event_name) {
     case 'SessionStart':
       return { type: 'start', followsClear: payload.source === 'clear' };
@@ -57,8 +56,8 @@ function carriesMessages(payload: Payload, { type }: SessionEvent): boolean {
   return type === 'tool-end' ? !mayBeSubagent(payload) : type === 'prompt' || type === 'turn-end';
 }
 
-function readEvent(payload: Payload, env: Environment): HookEvent {
-  const change = changeOf(payload, env);
+function readEvent(payload: Payload): HookEvent {
+  const change = changeOf(payload);
   return {
     sessionId: textIn(payload.session_id),
     cwd: textIn(payload.cwd),

@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
 import type { Dialog } from '../../domain/sessions/event';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { ClientDialog, Payload } from '../client';
-import { detailsOf, questionsIn } from '../common/dialog-content';
-import { dialogOf } from '../common/hook-protocol';
+import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';
+import { dialogAbout } from '../common/hook-protocol';
 import { type Call, callOpencode, sayRecorded } from './channel';
 
 const FORM_TOOL = 'question';
@@ -18,22 +17,53 @@ function textsIn(value: unknown): string[] {
 }
 
 export function announcedDialog(payload: Payload): Dialog {
-  const { permission, patterns, metadata, questions } = mappingIn(payload.properties);
-  if (isForm(payload)) return dialogOf({ tool_name: FORM_TOOL, tool_input: { questions } }, FORM_TOOL);
-  const command = textIn(mappingIn(metadata).command) || textsIn(patterns).join(', ');
-  return dialogOf({ tool_name: textIn(permission) || 'a tool', tool_input: { command } }, '');
+  if (isForm(payload)) return dialogAbout({ tool: FORM_TOOL }, 'form');
+  return dialogAbout({ tool: textIn(mappingIn(payload.properties).permission).slice(0, 200) || 'a tool' });
 }
 
-/** An edit has one file with its `diff`. A patch has several `files`, which are shown as they come. */
+/** OpenCode takes off the indentation that all lines of a diff share. The file tells what it was. */
+function reindented(hunks: string, before: string): string {
+  const rows = hunks.split('\n');
+  const old = rows.filter((row) => /^[ -]/.test(row));
+  const inked = old.findIndex((row) => row.slice(1).trim() !== '');
+  const start = Number(/^@@ -(\d+)/.exec(hunks)?.[1]) - 1;
+  const [given, line] = [old[inked]?.slice(1).trimEnd(), before.split('\n')[start + inked]?.trimEnd()];
+  const indent = given && line?.endsWith(given) ? line.slice(0, -given.length) : '';
+  if (!/^[ \t]+$/.test(indent)) return hunks;
+  return rows.map((row) => (/^[ +-]./.test(row) ? row.charAt(0) + indent + row.slice(1) : row)).join('\n');
+}
+
+function fileOf(cwd: string, path: string, diff: unknown): FileChange | undefined {
+  const firstHunk = textIn(diff).search(/^@@ /m);
+  if (path === '' || firstHunk < 0) return undefined;
+  return fileWith(cwd, path, reindented(textIn(diff).slice(firstHunk), presentText(cwd, path) ?? ''));
+}
+
+/** One file of a patch. It comes with all of its old text, which must not reach the store. */
+function patchedFile(cwd: string, { filePath, before, after, diff, patch, type, movePath }: Payload): FileChange {
+  const path = textIn(filePath);
+  const hasTexts = typeof before === 'string' && typeof after === 'string';
+  const file = hasTexts
+    ? changeOf(cwd, path, before, after)
+    : (fileOf(cwd, path, diff ?? patch) ?? fileWith(cwd, path, ''));
+  const heading = type === 'delete' ? 'deleted file\n' : movePath ? `rename to ${JSON.stringify(movePath)}\n` : '';
+  return { ...file, diff: heading + file.diff };
+}
+
+/** An edit has one file with its `diff`, and a patch has several `files`. */
 function askedOf(metadata: Payload, cwd: string): Partial<DialogContent> {
   const { command, filepath, diff, files } = metadata;
   if (typeof command === 'string') return { command, details: detailsOf(metadata, ['command']) };
-  const firstHunk = textIn(diff).search(/^@@ /m);
-  if (typeof filepath !== 'string' || firstHunk < 0 || files) return { details: detailsOf(metadata) };
-  return {
-    files: [{ path: resolve(cwd, filepath), diff: textIn(diff).slice(firstHunk) }],
-    details: detailsOf(metadata, ['filepath', 'diff']),
-  };
+  const patched = mappingsIn(files);
+  if (patched.length > 0 && patched.every(({ filePath }) => typeof filePath === 'string'))
+    return {
+      files: patched.map((file) => patchedFile(cwd, file)),
+      details: detailsOf(metadata, ['filepath', 'diff', 'files']),
+    };
+  const file = files ? undefined : fileOf(cwd, textIn(filepath), diff);
+  return file
+    ? { files: [file], details: detailsOf(metadata, ['filepath', 'diff']) }
+    : { details: detailsOf(metadata) };
 }
 
 function permissionOf({ permission, patterns, metadata, always }: Payload, cwd: string): DialogContent {

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { DialogAnswer, DialogContent, Question } from '../../../schemas/dialog';
 import { NeedsError, Refused } from '../errors';
 import { checkedNote } from '../rulings/decide';
+import { visible } from '../text/visible';
 
 /** An answer as the person gives it, in any face. */
 export const answerInputSchema = z.lazy(() =>
@@ -20,31 +21,45 @@ function usage(message: string, hint: string): NeedsError {
   return new NeedsError('usage', message, hint);
 }
 
+/** A label can be given as it is, or as a screen shows it. Case and outer spaces count only where they tell two apart. */
 function labelFor({ options }: Question, text: string): string | undefined {
   const labels = options.map(({ label }) => label);
-  return (
-    labels.find((label) => label === text.trim()) ??
-    labels.find((label) => label.toLowerCase() === text.trim().toLowerCase())
-  );
+  const readings = [
+    String,
+    visible,
+    (each: string) => each.trim(),
+    (each: string) => visible(each.trim()).toLowerCase(),
+  ];
+  return readings
+    .map((read) => labels.find((label) => read(label) === read(text)))
+    .find((label) => label !== undefined);
 }
 
 function pickOf(question: Question, given: string | string[]): string[] {
   const whole = [given].flat().join(', ');
-  if (checkedNote(whole) === '')
-    throw usage(`The answer to "${question.question}" is empty.`, 'Give a label, or free text.');
-  const one = labelFor(question, whole);
+  // A list of two labels is never the one label that reads the same.
+  const one = Array.isArray(given) && given.length > 1 ? undefined : labelFor(question, whole);
   if (one !== undefined) return [one];
   const parts = (Array.isArray(given) ? given : given.split(',')).map((part) => labelFor(question, part));
   const labels = [...new Set(parts)].filter((label) => label !== undefined);
-  if (parts.includes(undefined) && question.onlyOptions)
+  const isFreeText = parts.length === 0 || parts.includes(undefined);
+  if (isFreeText && checkedNote(whole) === '')
+    throw usage(`The answer to "${question.question}" is empty.`, 'Give a label, or free text.');
+  if (isFreeText && question.onlyOptions)
     throw usage(
       `"${question.question}" takes no free text.`,
       `Pick from ${question.options.map(({ label }) => label).join(', ')}.`,
     );
-  if (parts.includes(undefined)) return [whole.trim()];
+  if (isFreeText) return [whole.trim()];
   if (labels.length > 1 && !question.multiSelect)
     throw usage(`"${question.question}" takes one answer.`, `Pick one of ${labels.join(', ')}.`);
   return labels;
+}
+
+/** Replaces each label of the form `from` by the one at its position in `to`. One is masked and the other exact. */
+export function relabelled(from: DialogContent, to: DialogContent, pick: string, question: number): string {
+  const position = from.questions?.[question]?.options.findIndex(({ label }) => label === pick) ?? -1;
+  return to.questions?.[question]?.options[position]?.label ?? pick;
 }
 
 function picksOf({ questions = [] }: DialogContent, picks: AnswerInput['picks'] = []): string[][] {

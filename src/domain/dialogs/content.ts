@@ -1,8 +1,16 @@
 import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
 import { LIMITS } from '../../../schemas/limits';
 import { canonical, sha256 } from '../hash';
-import { isMapping } from '../shape/values';
-import { maskLiterals } from '../text/secrets';
+import type { Dialog } from '../sessions/event';
+import { cut, trimmed } from '../text/visible';
+
+export const PLAN_MISSING = 'Its text is missing. Read it in its pane.';
+
+const MOST_IN_EXCERPT = 2000;
+const MOST_OPTIONS = 16;
+const MOST_IN_OPTION = 200;
+/** The details that say best what a tool works on, best first. */
+const TELLING_DETAILS = ['file_path', 'path', 'url', 'applies to', 'prompt', 'description'];
 
 export function dialogIdOf({
   host,
@@ -14,27 +22,51 @@ export function dialogIdOf({
   return `d-${sha256(canonical([host, sessionId, since, nonce, content])).slice(0, 24)}`;
 }
 
-function masked<T>(value: T): T {
-  if (typeof value === 'string') return maskLiterals(value) as T;
-  if (Array.isArray(value)) return value.map(masked) as T;
-  return isMapping(value)
-    ? (Object.fromEntries(Object.entries(value).map(([key, item]) => [key, masked(item)])) as T)
-    : value;
+export function isTooLarge(content: DialogContent): boolean {
+  return Buffer.byteLength(canonical(content)) > LIMITS.dialogBytes;
 }
 
-/** A value such as a password is a secret only by its name, so the two are scanned together. */
-function withMaskedValue({ name, value }: { name: string; value: string }): { name: string; value: string } {
-  const lead = `${name}=`;
-  const pair = maskLiterals(lead + value);
-  return { name, value: pair.startsWith(lead) ? pair.slice(lead.length) : value };
+/** Each mask in a stored dialog, once. */
+export function masksIn(content: DialogContent): string[] {
+  return [...new Set(JSON.stringify(content).match(/\[masked [\da-f]+\]/g))];
 }
 
-/** A dialog as it may be stored and shown: with its secrets masked, or without its text where that is too large. */
-export function storableContent(content: DialogContent): DialogContent {
-  const text = canonical(content);
-  if (Buffer.byteLength(text) > LIMITS.dialogBytes) {
-    return { type: content.type, tool: content.tool.slice(0, 200), cwd: content.cwd.slice(0, 4096), tooLarge: true };
-  }
-  const shown = masked({ ...content, details: content.details?.map(withMaskedValue) });
-  return canonical(shown) === text ? shown : { ...shown, masked: true };
+export function isPlanMissing({ type, plan = '', tooLarge }: DialogContent): boolean {
+  return type === 'plan' && !tooLarge && trimmed(plan) === '';
+}
+
+export function dialogTitle({ type, tool }: Pick<DialogContent, 'type' | 'tool'>): string {
+  return { permission: `Allow ${tool || 'a tool'}?`, form: 'The agent asks', plan: 'Approve the plan?' }[type] ?? type;
+}
+
+/** What it is about: a command, files, questions or a plan. */
+export function subjectOf(content: DialogContent): string {
+  const { command, files = [], plan, questions, details = [], start } = content;
+  if (isPlanMissing(content)) return PLAN_MISSING;
+  const telling = TELLING_DETAILS.map((name) => details.find((detail) => detail.name === name)).find(Boolean);
+  const paths = files.length > 0 ? files.map(({ path }) => path).join(', ') : undefined;
+  const asked = questions?.map(({ question }) => question).join('\n');
+  return start ?? asked ?? plan ?? command ?? paths ?? (telling ?? details[0])?.value ?? '';
+}
+
+/** What a session's record and its row say of a dialog. */
+export function excerptOf(content: DialogContent): Pick<Dialog, 'type' | 'text' | 'options' | 'isPlan'> {
+  const { type, questions = [] } = content;
+  const lead = type === 'form' ? '' : dialogTitle(content) + (type === 'plan' ? '\n' : ' ');
+  const labels = questions.flatMap(({ options }) => options).map(({ label }) => cut(label, MOST_IN_OPTION));
+  return {
+    type: type === 'form' ? 'form' : 'dialog',
+    text: cut(trimmed(lead + subjectOf(content)), MOST_IN_EXCERPT),
+    options: labels.length > MOST_OPTIONS ? [...labels.slice(0, MOST_OPTIONS - 1), '…'] : labels,
+    isPlan: type === 'plan' || undefined,
+  };
+}
+
+/** A dialog that is too large to store keeps only its start. `masked` hides the credentials in that. */
+export function startOf(content: DialogContent, masked: (content: DialogContent) => DialogContent): DialogContent {
+  const { type, tool, cwd } = content;
+  // Masked before the last cut, which could split a credential and so hide it from the scan.
+  const command = cut(subjectOf(content), LIMITS.dialogBytes);
+  const shown = masked({ type, tool: cut(tool, 200), cwd: cut(cwd, 4096), command });
+  return { type, tool: shown.tool, cwd: shown.cwd, start: cut(shown.command ?? '', MOST_IN_EXCERPT), tooLarge: true };
 }

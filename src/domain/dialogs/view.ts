@@ -9,6 +9,7 @@ import { hazardsOf } from '../needs/hazards';
 import type { DialogRow } from '../sessions/dialogs';
 import { whyNotUnderstood } from '../shape/unknown';
 import type { AnswerInput } from './answer';
+import { isPlanMissing } from './content';
 
 /** All of a dialog, as `needs show` gives it. */
 export type DialogView = DialogContent &
@@ -21,6 +22,8 @@ export type DialogView = DialogContent &
     outcome: DialogOutcome | null;
     /** What allowing it would destroy, by the same rules as for a need. */
     destructive: string | null;
+    /** Its text is the exact one, with no mask. */
+    revealed?: true;
   };
 
 function destructionIn({ command, files = [], plan, details = [], cwd }: DialogContent): string | null {
@@ -65,9 +68,6 @@ export function dialogViewOf(record: DialogRecord, open: DialogRow | undefined, 
 }
 
 /** A screen asks once more before it allows these. A mode widens permissions, as "always" does. */
-export function allowNeedsConfirmation(
-  { destructive }: Pick<DialogView, 'destructive'>,
-  { always = false, mode }: AnswerInput = {},
-): boolean {
-  return destructive !== null || always || mode !== undefined;
+export function allowNeedsConfirmation(dialog: DialogView, { always = false, mode }: AnswerInput = {}): boolean {
+  return dialog.destructive !== null || isPlanMissing(dialog) || always || mode !== undefined;
 }

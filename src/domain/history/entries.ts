@@ -1,11 +1,13 @@
 import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
 import type { Ruler } from '../../../schemas/ruling';
 import { describeAnswer } from '../dialogs/answer';
+import { subjectOf } from '../dialogs/content';
 import { closedAtOf, type NeedRow, type RulingView } from '../needs/view';
 import { projectOf } from '../projects';
 import { seenRulings } from '../rulings/news';
 import { type NeedWithRulings, needStateOf } from '../rulings/state';
 import type { ReplyRow } from '../sessions/replies';
+import { rowOf } from '../text/visible';
 import { iso, millis } from '../time';
 
 const NEED_ENDS = ['ruled', 'defaulted', 'withdrawn'] as const;
@@ -39,13 +41,6 @@ export interface HistoryEntry {
   isNewDefault?: true;
 }
 
-const MOST_TITLE = 200;
-
-function titleFrom(text: string): string {
-  const line = text.trim().replace(/\s+/g, ' ');
-  return line.length > MOST_TITLE ? `${line.slice(0, MOST_TITLE - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
-}
-
 export function entryOfNeed(found: NeedWithRulings, row: NeedRow): HistoryEntry {
   const { id, title, pane, options, seen } = row;
   const isWithdrawn = row.status === 'withdrawn';
@@ -76,9 +71,9 @@ export function textsOfDialog({ tool, cwd, command, plan, files, questions, deta
   ];
 }
 
-function subjectOf({ tool, command, plan, files, questions, details }: DialogContent): string {
-  const what = command ?? files?.map(({ path }) => path).join(', ') ?? details?.[0]?.value;
-  return questions?.map(({ question }) => question).join(' ') ?? plan ?? (what ? `${tool}: ${what}` : tool);
+function titleOf(content: DialogContent): string {
+  const parts = [content.type === 'permission' ? content.tool : '', subjectOf(content)];
+  return rowOf(parts.filter(Boolean).join(': '));
 }
 
 /** Nothing for a dialog that was left to its pane, as we never learn what was chosen there. */
@@ -90,7 +85,7 @@ export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
     id,
     type: 'dialog',
     at: iso(millis(outcome.at)),
-    title: titleFrom(subjectOf(content)),
+    title: titleOf(content),
     status: counted ? 'answered' : 'closed',
     project: projectOf({ project: record.project, cwd: content.cwd }),
     host,
@@ -103,7 +98,7 @@ export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
 
 export function entryOfReply(reply: ReplyRow, project: string | undefined): HistoryEntry {
   const { id, host, at, text, status } = reply;
-  const title = titleFrom(text);
+  const title = rowOf(text);
   return {
     id,
     type: 'reply',

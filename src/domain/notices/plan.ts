@@ -5,7 +5,7 @@ import type { NeedRow } from '../needs/view';
 import type { Status } from '../sessions/roll-up';
 import { isOwnAsk, type SessionRow, silenceLimitOf } from '../sessions/rows';
 import { formatDuration } from '../text/duration';
-import { asPlainLine } from '../text/plain-line';
+import { visible } from '../text/visible';
 import { lastPartOf } from '../text/words';
 import { MINUTE, millis } from '../time';
 import { needPath, sessionPath, waitPath } from './paths';
@@ -92,7 +92,7 @@ function noticesOfWait(
       origin: host,
       dueAt: Math.max(millis(since) + delay, millis(returnsAt)),
       title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[type]}`,
-      message: `In ${asPlainLine(loc ?? lastPartOf(cwd))}.`,
+      message: `In ${visible(loc ?? lastPartOf(cwd))}.`,
       path: `/${dialogs.length > 0 ? waitPath({ host, id }, since) : sessionPath({ host, id })}`,
       isUrgent: true,
     };

@@ -9,7 +9,7 @@ export interface DialogRow {
   id: string | null;
   type: DialogContent['type'];
   since: string;
-  /** A redacted excerpt of what it asks. */
+  /** The start of what it asks, masked. With an id, it comes from the dialog's own record. */
   text: string;
   answerable: boolean;
   /** Why it cannot be answered from the inbox. */
@@ -34,8 +34,15 @@ export function withDialogs(session: Session, dialogs: Wait[]): Session {
 
 export function isSameCall(open: ToolCall, call: ToolCall): boolean {
   const agrees = (key: 'tool' | 'subject'): boolean => !open[key] || !call[key] || open[key] === call[key];
-  return open.subagent === call.subagent && agrees('tool') && agrees('subject');
+  const isSameSubject = agrees('subject') || open.subject === call.keyedSubject;
+  return open.subagent === call.subagent && agrees('tool') && isSameSubject;
 }
+
+/**
+ * With a masked text and a plain digest of the exact one, a reader of the store could guess what is masked. So the
+ * digests of a masked dialog are keyed, and start with this.
+ */
+export const KEYED = 'keyed-';
 
 /** A client announces one dialog up to three times. Each waiting hook has a dialog of its own, though. */
 export function isSameDialog(open: Wait, dialog: Dialog): boolean {
@@ -47,8 +54,8 @@ export function picksDigest(picks: readonly string[]): string {
 }
 
 /** The tool ran though we denied it, or with other picks than ours: the pane was first, and our answer was ignored. */
-export function wasAnsweredInPane({ denied, picks }: AnsweredCall, picked: readonly string[] | undefined): boolean {
-  return denied === true || (picks !== undefined && picked !== undefined && picks !== picksDigest(picked));
+export function wasAnsweredInPane({ denied, picks }: AnsweredCall, ranWith: string | undefined): boolean {
+  return denied === true || (picks !== undefined && ranWith !== undefined && picks !== ranWith);
 }
 
 export function dialogRowOf({ id, type, isPlan, since, text, isHeld, whyNotHeld = NOT_TOLD }: Wait): DialogRow {

@@ -1,6 +1,7 @@
 import type { AgentState, AnsweredCall, Wait } from '../../../schemas/session';
 
-export type ToolCall = Pick<Wait, 'tool' | 'subject' | 'subagent'>;
+/** `keyedSubject` is added to an event whose session has a masked dialog, and is never stored. */
+export type ToolCall = Pick<Wait, 'tool' | 'subject' | 'subagent'> & { keyedSubject?: string | undefined };
 export type Dialog = Pick<Wait, 'type' | 'text' | 'options' | 'id' | 'isPlan' | 'isHeld' | 'whyNotHeld' | 'isHidden'> &
   ToolCall;
 

@@ -27,7 +27,7 @@ export interface SessionRow extends Partial<Sorting>, SnoozeTimes {
   branch: string | null;
   /** `session:window` in tmux; null where that is not known. */
   loc: string | null;
-  /** A redacted excerpt of what it waits for, or last said. */
+  /** What it last said, or the start of what it waits for, without credentials. */
   message: string;
   wait: Pick<Wait, 'type' | 'options'> | null;
   /** The open blocking need that this end-of-turn wait is about. The two count as one. */

@@ -2,7 +2,7 @@ import type { AgentState, Session, Wait } from '../../../schemas/session';
 import { millis, SECOND, timeAfter } from '../time';
 import { dialogsOf, isSameCall, isSameDialog, withDialogs } from './dialogs';
 import type { Dialog, SessionEvent, ToolCall } from './event';
-import { excerptOf, redactedStart } from './excerpt';
+import { keptMessage, redactedStart } from './excerpt';
 
 /** What turn check makes of a turn's end. */
 export type TurnOutcome = 'waiting' | 'working' | 'parked' | 'done' | 'unread';
@@ -121,7 +121,7 @@ function afterPrompt(session: Session, event: SessionEvent & { type: 'prompt' },
 }
 
 function afterReport(session: Session, state: AgentState, text: string, now: number): Session {
-  const message = excerptOf(text) || undefined;
+  const message = keptMessage(text) || undefined;
   if (session.state === state && session.message === message && !session.dialog && !session.isUnread) return session;
   const next = { ...entering(session, state, now), message };
   return state === 'waiting'
@@ -155,7 +155,7 @@ export function afterEvent(session: Session, event: SessionEvent, eventContext: 
       return closing(session, ({ subagent }) => subagent && subagent === event.subagent);
     case 'turn-end': {
       const outlastsTurn = ({ subagent }: Wait): unknown => subagent && event.turn.tasks?.length !== 0;
-      return { ...entering(session, 'finished', now, outlastsTurn), message: excerptOf(event.turn.text) };
+      return { ...entering(session, 'finished', now, outlastsTurn), message: keptMessage(event.turn.text) };
     }
     case 'report':
       return afterReport(session, event.state, event.text, now);

@@ -1,4 +1,5 @@
 import { redact } from './secrets';
+import { cut } from './visible';
 
 const KEPT_AT_EACH_END = 1000;
 
@@ -10,5 +11,5 @@ export function clipped(text: string): string {
 }
 
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+  return JSON.stringify(cut(text, 61));
 }

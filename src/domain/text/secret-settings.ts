@@ -13,11 +13,14 @@ const SEPARATORS = [
 ].map(({ source }) => source);
 const VALUE = /(?:\\?["'`](?<secret>[^\s"'`\\]+)(?=\\?["'`])|(?<bare>(?<=>)[^\s<]+(?=<\/)|[^\s"'`]+))/.source;
 
+/** The end of a name that may be a secret's, and all up to its value. */
+export const SETTING_START = `${KEYWORD}(?<separator>${SEPARATORS.join('|')})`;
+
 export function settingPattern(): RegExp {
-  return new RegExp(`${KEYWORD}(?<separator>${SEPARATORS.join('|')})${VALUE}`, 'dgi');
+  return new RegExp(SETTING_START + VALUE, 'dgi');
 }
 
-const PASSWORD = / (?:\w*(?:password|passwd)|pass|passphrase|pwd)$/;
+const PASSWORD = / (?:\w*(?:password|passwd)|(?:ssh|db|pg|store|key|require)?pass|passphrase|pwd|rediscli auth)$/;
 const SECRET =
   / (?:\w*(?:secret|token)|credentials?|salt|pepper|auth|(?:api|access|secret|private|signing|encryption|master|license|account|app|auth|client|service|subscription|admin) ?key)$/;
 /** Endings that leave a name's meaning alone, as in `SECRET_KEY_BASE` and `DB_PASSWORD_PROD`. */
@@ -29,11 +32,20 @@ const CODE = /^[\w$.?!&*@:]*[([<{].*[)\]>{(,;]$|^[\w$]+(?:(?:\??\.|->|::)[\w$]{1
 const ONE_TOKEN = /^[\w+/-]{16,}={0,2}(?=$|[;&,)}])/;
 const LINE_END = /^[ \t]*(?:$|[\r\n]|#|<\/|\\)/;
 
-function nameBefore(text: string, end: number): string {
+export function nameBefore(text: string, end: number): string {
   const near = text.slice(Math.max(0, end - 80), end);
   let start = near.length;
   while (start > 0 && /[\w.-]/.test(near.charAt(start - 1))) start--;
   return near.slice(start);
+}
+
+/** What a name says of its value. Of `MAILGUN_KEY` we know only that it is some key. */
+export function roleOfName(name: string): 'password' | 'secret' | 'key' | undefined {
+  const words = ` ${partsOf(name).join(' ').toLowerCase()}`.replace(QUALIFIERS, '');
+  if (NOT_PRIVATE.test(words)) return undefined;
+  if (PASSWORD.test(words)) return 'password';
+  if (SECRET.test(words)) return 'secret';
+  return !/[a-z]/.test(name) && /. key$/.test(words) ? 'key' : undefined;
 }
 
 /** Letters and digits together, as in a password that a person chose. */
@@ -44,11 +56,10 @@ function isChosenPassword(value: string): boolean {
 /** Whether a match of `settingPattern` gives a secret's name a real value. */
 export function isSecretSetting(value: string, { input, indices, groups }: RegExpExecArray): boolean {
   const name = nameBefore(input, indices?.groups?.separator?.[0] ?? 0);
-  const words = ` ${partsOf(name).join(' ').toLowerCase()}`.replace(QUALIFIERS, '');
+  const role = roleOfName(name);
+  if (!role) return false;
   const isVariable = groups?.separator === '=' && !/[a-z.]/.test(name);
-  const isPassword = PASSWORD.test(words);
-  const isNamed = isPassword || SECRET.test(words);
-  if (!(isNamed || (!/[a-z]/.test(name) && /. key$/.test(words))) || NOT_PRIVATE.test(words)) return false;
+  const [isPassword, isNamed] = [role === 'password', role !== 'key'];
   if (value.length < 8 || /^.{0,200}?(?:[^ -~]|\$\{)/.test(value)) return false;
   const judged = value.slice(0, 200);
   if (POINTER.test(judged) || isStandIn(judged)) return false;

@@ -26,6 +26,10 @@ function isWord(part: string): boolean {
   return part.replace(/[^aeiouy]/gi, '').length >= part.length / 6 && !/^[a-f]+$/i.test(part);
 }
 
+export function hasWord(value: string): boolean {
+  return partsOf(value).some((part) => part.length > 3 && isWord(part));
+}
+
 /** Made by a generator: little of it can be read as words, or its case changes every few letters. */
 export function looksRandom(value: string): boolean {
   const parts = partsOf(value);

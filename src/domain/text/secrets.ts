@@ -1,6 +1,8 @@
 // No pattern here can fail after scanning far past its next possible start, so the work stays linear.
 
 import type { Problem } from '../errors';
+import { flagPlaces, PROGRAM_HINT } from './credential-places';
+import { isPath, isRealPassword, literalAt, placedCredentials, type Span, type Syntax } from './credentials';
 import { isSecretSetting, settingPattern } from './secret-settings';
 import { isPlaceholder, isStandIn, isStockPassword, looksRandom } from './secret-values';
 
@@ -11,10 +13,8 @@ interface Shape {
   accepts: (secret: string, match: RegExpExecArray) => boolean;
 }
 
-interface Span {
+interface Found extends Span {
   what: string;
-  start: number;
-  end: number;
 }
 
 const PORT_THEN_MORE = /^\d+[?#,;|)\]]/;
@@ -47,7 +47,8 @@ function token(what: string, body: RegExp, accepts: Shape['accepts']): Shape {
   return { what, pattern: new RegExp(`(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))${body.source}`, 'dg'), accepts };
 }
 
-function knownShapes(): Shape[] {
+/** Known by their own look, and made only of characters that mean nothing to a shell. */
+function tokenShapes(): Shape[] {
   return [
     token('an AWS access key', /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/, atLeast(20)),
     token('a GitHub token', /gh[pousr]_[A-Za-z\d]+/, atLeast(34)),
@@ -80,12 +81,18 @@ function knownShapes(): Shape[] {
       pattern: /secret_?access_?key["']?[ \t]*[:=][ \t]*["']?(?<secret>[A-Za-z\d/+]{40})(?![A-Za-z\d/+])/dgi,
       accepts: atLeast(40),
     },
+    { what: 'a key in a URL', pattern: /:\/\/(?<secret>[A-Za-z\d]{24,})@/dg, accepts: looksRandom },
+  ];
+}
+
+function knownShapes(): Shape[] {
+  return [
+    ...tokenShapes(),
     {
       what: 'a password in a URL',
       pattern: /:\/\/(?<user>[^\s:/"'`[]*):(?<secret>[^\s/"'`]+)@(?<host>[\w.-]*)/dg,
       accepts: isUrlPassword,
     },
-    { what: 'a key in a URL', pattern: /:\/\/(?<secret>[A-Za-z\d]{24,})@/dg, accepts: looksRandom },
     {
       what: 'a credential in a header',
       pattern: /authorization["']?[ \t]?[:=][ \t]?["']?(?:bearer|basic|token) (?<secret>[\w.~+/=-]{20,})/dgi,
@@ -118,7 +125,7 @@ function likelyShapes(): Shape[] {
   ];
 }
 
-function* spansOf(text: string, { what, pattern, accepts }: Shape): Generator<Span> {
+function* spansOf(text: string, { what, pattern, accepts }: Shape): Generator<Found> {
   for (const match of text.matchAll(pattern)) {
     const groups = match.indices?.groups;
     const [start, end] = groups?.secret ?? groups?.bare ?? [match.index, match.index + match[0].length];
@@ -133,7 +140,7 @@ function startsKeyBody(text: string): boolean {
   return (body.match(/[A-Za-z\d+/]{20,}/g) ?? []).some((run) => run.length >= 60 || looksRandom(run));
 }
 
-function* privateKeys(text: string): Generator<Span> {
+function* privateKeys(text: string): Generator<Found> {
   const begin = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
   const close = /-----END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
   for (let match = begin.exec(text); match; match = begin.exec(text)) {
@@ -146,9 +153,22 @@ function* privateKeys(text: string): Generator<Span> {
   }
 }
 
+/** As in `mysql -pVALUE` and `curl -u user:VALUE`. */
+function* passwordFlags(text: string): Generator<Found> {
+  for (const place of flagPlaces(text)) {
+    const literal = literalAt(text, place, 'shell');
+    const value = literal ? text.slice(literal.start, literal.end) : '';
+    if (literal && isRealPassword(value) && !isStandIn(value)) yield { what: 'a password in a command', ...literal };
+  }
+}
+
 /** A quick pre-check: most text fails it, and then no other pattern is compiled. */
 const HINT =
-  /A[KSB]IA|ACCA|gh[pousr]_|github_pat|gl[a-z]{2,4}-|xox|xapp|slack|sk-|k_live|k_test|whsec|AIza|GOCSPX|ya29|npm_|eyJ|discord|SG\.|hf_|gsk_|xai-|pypi-|shp|_v1_|lin_api|hvs\.|@|pass|pwd|secret|token|key|salt|pepper|auth|credential/i;
+  /A[KSB]IA|ACCA|gh[pousr]_|github_pat|gl[a-z]{2,4}-|xox|xapp|slack|sk-|k_live|k_test|whsec|AIza|GOCSPX|ya29|npm_|eyJ|discord|SG\.|hf_|gsk_|xai-|pypi-|shp|_v1_|lin_api|hvs\.|@|pass|pwd|secret|token|key|salt|pepper|auth|credential|bearer|cookie|identified|sudo -/i;
+
+function hasHint(text: string): boolean {
+  return HINT.test(text) || (text.includes(' -') && PROGRAM_HINT.test(text));
+}
 
 function lineAt(text: string, index: number): number {
   let line = 1;
@@ -158,14 +178,15 @@ function lineAt(text: string, index: number): number {
 
 /** Built on first use, and once: a large diff is checked line by line. */
 let known: Shape[] | undefined;
+let tokens: Shape[] | undefined;
 let redactable: Shape[] | undefined;
 
 /** The first secret-looking thing in the text and its line, counted from 1. Never the secret itself. */
 export function findSecret(text: string): { what: string; line: number } | undefined {
-  if (!HINT.test(text)) return undefined;
+  if (!hasHint(text)) return undefined;
   known ??= knownShapes();
-  let first: Span | undefined;
-  for (const [span] of [privateKeys(text), ...known.map((shape) => spansOf(text, shape))]) {
+  let first: Found | undefined;
+  for (const [span] of [privateKeys(text), passwordFlags(text), ...known.map((shape) => spansOf(text, shape))]) {
     if (span && (!first || span.start < first.start)) first = span;
   }
   return first && { what: first.what, line: lineAt(text, first.start) };
@@ -182,32 +203,52 @@ export function mayHoldSecret(line: string, lineBefore: string): boolean {
   return PLAIN_SETTING.test(line.slice(0, 300)) && redact(line) !== line;
 }
 
-function replaceSecrets(text: string, replacement: (secret: string) => string): string {
+/** For a log, an error or a provider, where hiding too much costs little. What the person approves is masked instead. */
+export function redact(text: string): string {
+  if (!hasHint(text)) return text;
   redactable ??= [...knownShapes(), ...likelyShapes()];
-  const spans = [...privateKeys(text), ...redactable.flatMap((shape) => [...spansOf(text, shape)])];
+  const shaped = redactable.flatMap((shape) => [...spansOf(text, shape)]);
+  const spans = [...privateKeys(text), ...placedCredentials(text, 'prose'), ...shaped];
   let result = '';
   let done = 0;
   for (const { start, end } of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
-    if (end > done) result += text.slice(done, start) + replacement(text.slice(Math.max(done, start), end));
+    if (end > done) result += `${text.slice(done, start)}[redacted]`;
     done = Math.max(done, end);
   }
-  return result + text.slice(done);
+  return (result + text.slice(done)).replace(/(?:\[redacted\]){2,}/g, '[redacted]');
 }
 
-export function redact(text: string): string {
-  return replaceSecrets(text, () => '[redacted]').replace(/(?:\[redacted\]){2,}/g, '[redacted]');
+/** What may lie between two lines of a key, also where it is written as a string in code. */
+const NEXT_KEY_LINE =
+  /(?:[\s"',]|\\[nr]|\+(?=\s)|\\(?=\r?\n)|(?:Proc-Type|DEK-Info|Version): [\w,. -]{1,80}){0,200}(?<line>[A-Za-z\d+/=]+)/dy;
+
+/** Only the lines of base64 that follow the header, so that a command which names the header hides nothing. */
+function* keyLines(text: string): Generator<Span> {
+  const next = NEXT_KEY_LINE;
+  for (const header of text.matchAll(/-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g)) {
+    let lines = 0;
+    for (next.lastIndex = header.index + header[0].length; ; lines++) {
+      const [start = 0, end = 0] = next.exec(text)?.indices?.groups?.line ?? [];
+      const line = text.slice(start, end);
+      const isMixed = /[A-Z]/.test(line) && /[a-z\d=]/.test(line);
+      const isBody = line.length >= 60 ? isMixed : line.length >= 16 && looksRandom(line) && !isPath(line);
+      const isLast =
+        lines > 0 && isMixed && line.length % 4 === 0 && /^[^;|&]{0,60}?-----END/.test(text.slice(end, end + 70));
+      if (!isBody && !isLast) break;
+      yield { start, end };
+    }
+  }
 }
 
-/** Up to the first character that a shell, or another language, could take for syntax. */
-const LEADING_LITERAL = /^[\w+/=.:@%,~^-]+/;
-const KEY_LINE = /(?<=^[+ -]?|\\n)[A-Za-z\d+/=]{16,}(?=\r?$|\\n)/gm;
-
-/** For text that the person is to approve. Only literal values are hidden, so nothing that would run can hide in one. */
-export function maskLiterals(text: string): string {
-  if (!HINT.test(text)) return text;
-  return replaceSecrets(text, (secret) =>
-    secret.startsWith('-----BEGIN')
-      ? secret.replace(KEY_LINE, '[masked]')
-      : secret.replace(LEADING_LITERAL, '[masked]'),
-  );
+/** The literal credentials in a text that the person is to approve. They may overlap, and come in no order. */
+export function credentialsIn(text: string, syntax: Syntax): Span[] {
+  if (!hasHint(text)) return [];
+  tokens ??= tokenShapes();
+  const shaped = tokens.flatMap((shape) => [...spansOf(text, shape)]);
+  // Of a webhook only the last part is secret. The rest says where it goes.
+  const narrowed = shaped.map(({ what, start, end }) => ({
+    start: what.endsWith('webhook') ? text.lastIndexOf('/', end - 1) + 1 : start,
+    end,
+  }));
+  return [...narrowed, ...keyLines(text), ...placedCredentials(text, syntax)];
 }

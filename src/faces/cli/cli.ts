@@ -3,16 +3,12 @@ import { Inputs } from '../../app/io/input';
 import { isTerminal, STDERR, STDOUT, writeAll } from '../../app/io/streams';
 import { openContext } from '../../app/startup/open-context';
 import { NeedsError } from '../../domain/errors';
-import { unicodeEscape } from '../../domain/text/escaped';
+import { visible, visibleJson } from '../../domain/text/visible';
 import { coloursFor, type Display } from '../terminal/colours';
-import { visible } from '../terminal/text';
 import { progressMeter } from './progress';
 
-/** Valid in JSON, but able to steer a terminal. Escaped, they parse to the same text. */
-const UNSAFE_IN_JSON = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
-
 export function jsonLine(value: unknown): string {
-  return JSON.stringify(value).replace(UNSAFE_IN_JSON, unicodeEscape);
+  return visibleJson(JSON.stringify(value));
 }
 
 function workingDirectory(): string {

@@ -1,6 +1,6 @@
 import { type Answered, answerDialog } from '../../app/dialogs/answer';
 import { isAway, setAway } from '../../app/dialogs/away';
-import { showDialog } from '../../app/dialogs/show';
+import { revealDialog, showDialog } from '../../app/dialogs/show';
 import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
 import { checkedArguments } from '../../domain/shape/validate';
@@ -8,6 +8,8 @@ import type { Run } from './run';
 
 export interface Dialogs {
   show(id: string): DialogView;
+  /** An open dialog with its exact text in place of the masks. Only for the person, on the dialog's own host. */
+  reveal(id: string): DialogView;
   /** `answer` is `allow` or `deny`, or the parts of an answer. */
   answer(id: string, answer: 'allow' | 'deny' | AnswerInput): Answered;
   /** Whether the person is away from the panes. With an argument, it sets that first. */
@@ -17,6 +19,7 @@ export interface Dialogs {
 export function dialogsOf(run: Run): Dialogs {
   return {
     show: (id) => run((context) => showDialog(context, id)),
+    reveal: (id) => run((context) => revealDialog(context, id)),
     answer: (id, answer) =>
       run((context) => {
         const parts = typeof answer === 'string' ? { decision: answer } : answer;

@@ -1,12 +1,8 @@
 import type { Item } from '../../domain/board/line';
+import { inOneLine, visible } from '../../domain/text/visible';
 import { ageOf } from '../words/needs';
 import type { Display } from './colours';
 import { headedTable, type TableColumn } from './table';
-import { visible } from './text';
-
-export function inOneLine(value: string): string {
-  return visible(value.split(/\r?\n/).join(' ⏎ '));
-}
 
 /** The heading, then a line for each item. */
 export function boardTable(items: readonly (Item & { board?: string })[], { colours, width, now }: Display): string[] {

@@ -1,23 +1,31 @@
+import { dialogTitle } from '../../domain/dialogs/content';
 import type { DialogView } from '../../domain/dialogs/view';
+import { verbatimLines, visible } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
-import { dialogStateWords, dialogTitle, TOO_LARGE } from '../words/dialogs';
+import { cautionsOf, dialogStateWords, maskWords, mayReveal, questionWords, shortDialogId } from '../words/dialogs';
 import { ageOf } from '../words/needs';
 import type { Display } from './colours';
 import { paintedDiff } from './diff-lines';
 import { flowed, prose, sections } from './layout';
-import { visible, visibleLines } from './text';
 
 /** Not wrapped at words: every character and line break of a command counts. */
-function verbatim(text: string): string[] {
-  return visibleLines(text).map((line) => `  ${line}`);
+export function verbatim(text: string, indent = '  '): string[] {
+  return verbatimLines(text).map((line) => indent + line);
 }
 
-function questionLines({ questions = [] }: DialogView, { colours, width }: Display): string[][] {
-  return questions.map(({ question, multiSelect, options }, at) => [
-    ...prose(`${at + 1}. ${question}${multiSelect ? ' (one or more)' : ''}`, width).map(colours.bold),
-    ...options.flatMap(({ label, description }) => [
+/** Behind a rule, so that no line of it passes for another option. */
+export function previewLines(preview: string | undefined, { colours }: Display): string[] {
+  return preview ? verbatim(preview, `    ${colours.dim('│')} `) : [];
+}
+
+function questionLines({ questions = [] }: DialogView, display: Display): string[][] {
+  const { colours, width } = display;
+  return questions.map((question, at) => [
+    ...prose(`${at + 1}. ${questionWords(question)}`, width).map(colours.bold),
+    ...question.options.flatMap(({ label, description, preview }) => [
       ...prose(label, width, '  ').map(colours.cyan),
       ...(description ? prose(description, width, '    ').map(colours.dim) : []),
+      ...previewLines(preview, display),
     ]),
   ]);
 }
@@ -28,19 +36,20 @@ export function stateLines(dialog: DialogView, { colours, width }: Display): str
   return words ? prose(words, width).map(isTaken ? colours.green : colours.yellow) : [];
 }
 
-/** All that a dialog asks, apart from a form's questions, with nothing cut. */
-export function askedParts(dialog: DialogView, { colours, width }: Display): string[][] {
-  const { command, files = [], plan, details = [], always = [], destructive } = dialog;
+/** All that a dialog asks, apart from a form's questions, with nothing cut. `howToReveal` is this face's way. */
+export function askedParts(dialog: DialogView, { colours, width }: Display, howToReveal: string): string[][] {
+  const { command, start, files = [], plan, details = [], always = [], destructive } = dialog;
+  const masks = maskWords(dialog);
   return [
     destructive ? prose(sentence(`Destructive: ${destructive}`), width).map(colours.red) : [],
-    dialog.tooLarge ? prose(TOO_LARGE, width).map(colours.yellow) : [],
-    command === undefined ? [] : verbatim(command),
+    cautionsOf(dialog).flatMap((caution) => prose(caution, width).map(colours.yellow)),
+    (command ?? start) === undefined ? [] : verbatim(command ?? start ?? ''),
     ...files.map(({ path, diff }) => [colours.bold(visible(path)), ...paintedDiff(diff, colours)]),
     plan ? prose(plan, width) : [],
     details.flatMap(({ name, value }) =>
       value.includes('\n') ? [`${visible(name)}:`, ...verbatim(value)] : [visible(`${name}: ${value}`)],
     ),
-    dialog.masked ? [colours.yellow('A secret in it is shown as [masked].')] : [],
+    masks ? prose(mayReveal(dialog) ? `${masks} ${howToReveal}` : masks, width).map(colours.yellow) : [],
     always.length > 0
       ? [colours.bold('Allowing it always would'), ...always.flatMap((grant) => prose(grant, width, '  '))]
       : [],
@@ -54,7 +63,11 @@ export function dialogLines(dialog: DialogView, display: Display): string[] {
   return sections(
     [colours.bold(visible(dialogTitle(dialog))), ...flowed(origin.map(colours.dim), colours.dim(' · '), width)],
     ...questionLines(dialog, display),
-    ...askedParts(dialog, display),
+    ...askedParts(
+      dialog,
+      display,
+      dialog.revealed ? '' : `To see it all, on ${host}: needs show ${shortDialogId(id)} --reveal`,
+    ),
     stateLines(dialog, display),
   );
 }

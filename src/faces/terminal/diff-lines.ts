@@ -1,14 +1,14 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
-import { type DiffLine, diffLines } from '../../domain/evidence/lines';
 import { divided, holderOf } from '../../domain/evidence/pieces';
 import type { NeedView } from '../../domain/needs/view';
 import { nameFrom } from '../../domain/text/words';
+import { type ShownLine, shownLines } from '../words/diffs';
 import { fileWords } from '../words/files';
 import type { Colours } from './colours';
 import { visible } from './text';
 
-function paint({ kind, text }: DiffLine, colours: Colours): string {
-  const shown = visible(text);
+function paint({ kind, parts }: ShownLine, colours: Colours): string {
+  const shown = parts.join('');
   if (kind === 'added') return colours.green(`+${shown}`);
   if (kind === 'removed') return colours.red(`-${shown}`);
   if (kind === 'hunk') return colours.cyan(shown);
@@ -16,7 +16,7 @@ function paint({ kind, text }: DiffLine, colours: Colours): string {
 }
 
 export function paintedDiff(diff: string, colours: Colours): string[] {
-  return diffLines(diff).map((line) => paint(line, colours));
+  return shownLines(diff).map((line) => paint(line, colours));
 }
 
 /** Says whether a partial ruling took a piece; nothing under any other ruling. */
@@ -28,8 +28,8 @@ function fateOf({ path }: EvidenceFile, { ruling }: NeedView, colours: Colours):
 
 /** A file's name, counts and coloured diff. The name is given from the asker's folder where it lies below it. */
 export function fileLines(file: EvidenceFile, need: NeedView, colours: Colours): string[] {
-  const lines = diffLines(file.diff);
-  const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length;
+  const lines = shownLines(file.diff);
+  const count = (kind: ShownLine['kind']): number => lines.filter((line) => line.kind === kind).length;
   const name = nameFrom(need.pane.cwd, file.path);
   const change = fileWords(file, need);
   const counts = `${colours.green(`+${count('added')}`)} ${colours.red(`-${count('removed')}`)}`;
@@ -38,7 +38,7 @@ export function fileLines(file: EvidenceFile, need: NeedView, colours: Colours):
   const fate = fateOf(file, need, colours);
   if (hunks === 1) return [heading + fate(1), ...lines.map((line) => paint(line, colours))];
   let hunk = 0;
-  const tag = ({ kind }: DiffLine): string =>
+  const tag = ({ kind }: ShownLine): string =>
     kind === 'hunk' ? `  ${colours.bold(`hunk ${++hunk}`)}${fate(hunk)}` : '';
   return [heading, ...lines.map((line) => paint(line, colours) + tag(line))];
 }

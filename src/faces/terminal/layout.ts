@@ -1,12 +1,13 @@
+import { visibleLines, withDestinations } from '../../domain/text/visible';
 import { clustersOf, ESCAPE } from './clusters';
 import type { Display } from './colours';
-import { visibleLines, widthOf, wrap } from './text';
+import { widthOf, wrap } from './text';
 
 const MOST_PROSE_WIDTH = 100;
 
 /** Text that an agent wrote, made safe, wrapped and indented. */
 export function prose(text: string, width: number, indent = ''): string[] {
-  const lines = visibleLines(text.trimEnd());
+  const lines = visibleLines(withDestinations(text)).join('\n').trimEnd().split('\n');
   const room = Math.max(10, Math.min(width, MOST_PROSE_WIDTH) - indent.length);
   return (Number.isFinite(width) ? lines.flatMap((line) => wrap(line, room)) : lines).map((line) => indent + line);
 }

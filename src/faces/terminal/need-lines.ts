@@ -2,6 +2,7 @@ import { overruledWarning } from '../../domain/evidence/overruled';
 import type { NeedView } from '../../domain/needs/view';
 import { awaitsDefault } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
+import { trimmed } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
 import { earlierSentences } from '../words/earlier';
 import { notPlainWords } from '../words/files';
@@ -70,7 +71,7 @@ export function earlierLines(need: NeedView, { colours, width }: Display): strin
 }
 
 function noteLines({ evidence }: NeedView, { colours, width }: Display): string[] {
-  return evidence.note.trim() ? [colours.bold('Note'), ...prose(evidence.note, width, '  ')] : [];
+  return trimmed(evidence.note) ? [colours.bold('Note'), ...prose(evidence.note, width, '  ')] : [];
 }
 
 export function rulingLines(need: NeedView, { colours, width, now }: Display): string[] {

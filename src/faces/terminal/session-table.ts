@@ -1,7 +1,8 @@
 import { whyNoReply } from '../../clients/all';
 import type { Mark } from '../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow, shortSessionId } from '../../domain/sessions/rows';
-import { dialogGist, howToAnswer } from '../words/dialogs';
+import { rowOf } from '../../domain/text/visible';
+import { howToAnswer } from '../words/dialogs';
 import { ageOf } from '../words/needs';
 import { explain, MARK_WORDS, waitWord } from '../words/sessions';
 import { costWord, percentWord } from '../words/usage';
@@ -99,7 +100,7 @@ function answerLines(session: SessionRow, { colours, width }: Display): string[]
     return [colours.cyan(whyNoReply(session.agent) ? `    needs jump ${id}` : `    needs reply ${id} TEXT`)];
   }
   return dialogs.flatMap((dialog) => [
-    ...(dialogs.length > 1 ? [truncate(`  ${dialog.type}: ${visible(dialogGist(dialog))}`, width)] : []),
+    ...(dialogs.length > 1 ? [truncate(`  ${dialog.type}: ${rowOf(dialog.text)}`, width)] : []),
     ...prose(howToAnswer(dialog), width, '    ').map(dialog.answerable ? colours.cyan : colours.dim),
   ]);
 }

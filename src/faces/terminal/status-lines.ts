@@ -1,8 +1,8 @@
-import { redactedStart } from '../../domain/sessions/excerpt';
 import { otherSessions } from '../../domain/sessions/listing';
 import type { HostRow, Status } from '../../domain/sessions/roll-up';
 import { isOwnAsk } from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/in-column';
+import { rowOf } from '../../domain/text/visible';
 import { plural } from '../../domain/text/words';
 import { headlineOf } from '../words/headline';
 import { ageOf } from '../words/needs';
@@ -45,7 +45,7 @@ function quotaLines({ quota }: Status, now: number): string[] {
 
 function replyLines({ replies }: Status, { width }: Display): string[] {
   return replies.flatMap(({ id, status, host, sessionId, text }) =>
-    prose(`${id} ${status}, for ${host}:${sessionId}: ${redactedStart(text, 200)}`, width),
+    prose(`${id} ${status}, for ${host}:${sessionId}: ${rowOf(text)}`, width),
   );
 }
 

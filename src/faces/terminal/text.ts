@@ -1,26 +1,11 @@
-import { unicodeEscape } from '../../domain/text/escaped';
+import { visible, visibleLines } from '../../domain/text/visible';
 import { clustersOf, ESCAPE } from './clusters';
 
+export { visible, visibleLines };
+
 const NOT_PLAIN = /[^ -~]/;
-/** C0 and C1 controls, line and paragraph separators, and the marks that reorder text. */
-const UNSAFE = /[^ -~\xa0-\uffff]|[\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
-const NAMED: Record<string, string> = { '\t': '  ', '\n': '\\n', '\r': '\\r' };
 const RESET = `${ESCAPE}[0m`;
 const NEVER_STARTS_A_LINE = '、。，．！？：；）」』】';
-
-function spell(character: string): string {
-  const code = character.charCodeAt(0);
-  return NAMED[character] ?? (code > 0xff ? unicodeEscape(character) : `\\x${code.toString(16).padStart(2, '0')}`);
-}
-
-/** Someone else's text as one line that cannot move the cursor, recolour the screen or reorder what follows. */
-export function visible(text: string): string {
-  return text.replace(UNSAFE, spell);
-}
-
-export function visibleLines(text: string): string[] {
-  return text.split(/\r?\n/).map(visible);
-}
 
 /** In a tmux format `#(...)` runs a command, and `##` is a plain `#`. */
 export function forTmux(text: string): string {

@@ -20,6 +20,7 @@ import { dialogDetail } from './draw-dialog';
 import { pastLines } from './draw-history';
 import { askParts, type Diff, drawnDiff } from './draw-need';
 import { hostFacts, signOf } from './draw-row';
+import { frameCache } from './frame-cache';
 import type { State } from './state';
 
 export interface Detail {
@@ -33,6 +34,9 @@ export interface Detail {
 const BOARD_WORDS =
   'A few named lines that you and your agents both read and write at any time, such as what to do next. They stop no turn.';
 const OWNER_WORDS = { both: 'either side may write it', user: 'only you may write it', flow: "it is the flow's" };
+
+/** A last message may be 64 KiB. */
+const cachedMessage = frameCache<string[]>();
 
 function sessionParts(session: SessionRow, { colours, width, now }: Display): string[][] {
   const { mark, health, wait, message, notSorted, foldedInto } = session;
@@ -55,7 +59,7 @@ function sessionParts(session: SessionRow, { colours, width, now }: Display): st
       ...say(notSorted && `Not sorted: ${notSorted}.`).map(colours.magenta),
     ],
     say(meaning),
-    say(message),
+    cachedMessage([message, width], () => say(message)),
     (wait?.options ?? []).flatMap((option) => prose(`- ${option}`, width)),
     ...session.dialogs.map(({ id, why }) => say(id === null && why ? notAnswerableWords(why) : '')),
     say(foldedInto ? `It waits for your ruling on ${foldedInto}.` : wait && whereToAnswer).map(colours.cyan),

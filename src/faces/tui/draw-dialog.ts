@@ -2,11 +2,12 @@ import type { Question } from '../../../schemas/dialog';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { SessionRow } from '../../domain/sessions/rows';
 import type { Display } from '../terminal/colours';
-import { askedParts, stateLines } from '../terminal/dialog-lines';
+import { askedParts, previewLines, stateLines } from '../terminal/dialog-lines';
 import { flowed, folded, prose, sections } from '../terminal/layout';
 import { whereOf } from '../terminal/session-table';
 import { visible } from '../terminal/text';
 import { dialogChoicesOf, OPTION_KEYS } from '../words/dialog-choices';
+import { questionWords } from '../words/dialogs';
 import { ageOf, withBranch } from '../words/needs';
 import { type Draft, isPicked, labelsAt } from './form';
 import { frameCache } from './frame-cache';
@@ -17,31 +18,33 @@ const cached = frameCache<string[]>();
 
 function askedLines(dialog: DialogView, display: Display): string[] {
   // A dialog's id is a hash of its content.
-  return cached([dialog.id, display.width], () =>
-    sections(...askedParts(dialog, display)).flatMap((line) => folded(line, display)),
+  return cached([dialog.id, dialog.revealed, dialog.status, display.width], () =>
+    sections(...askedParts(dialog, display, dialog.revealed ? 'v masks it again.' : 'v reveals it.')).flatMap((line) =>
+      folded(line, display),
+    ),
   );
 }
 
-function questionLines(
-  { question, multiSelect, options }: Question,
-  at: number,
-  draft: Draft,
-  display: Display,
-): string[] {
+/** A draft holds the labels of `stored`. `shown` is the same question, with its exact text where that is revealed. */
+function questionLines(stored: Question, shown: Question, at: number, draft: Draft, display: Display): string[] {
+  const { question, options } = shown;
   const { colours, width } = display;
   const pick = draft.picks[at];
   if (at < draft.at && isPicked(draft, at))
     return prose(`✓ ${question} ${[pick].flat().join(', ')}`, width).map(colours.green);
   const isPresent = at === draft.at;
-  const optionLines = options.flatMap(({ label, description }, place) => {
+  const optionLines = options.flatMap(({ label, description, preview }, place) => {
     const key = isPresent && OPTION_KEYS[place] ? `[${OPTION_KEYS[place]}]` : ' - ';
-    const isChosen = labelsAt(draft, at).includes(label);
+    const isChosen = labelsAt(draft, at).includes(stored.options[place]?.label ?? label);
     const lines = prose(`${isChosen ? '✓ ' : ''}${label}${description && `: ${description}`}`, width - 4);
-    return lines.map((line, row) => `${row > 0 ? '   ' : colours.cyan(key)} ${isChosen ? colours.green(line) : line}`);
+    return [
+      ...lines.map((line, row) => `${row > 0 ? '   ' : colours.cyan(key)} ${isChosen ? colours.green(line) : line}`),
+      ...previewLines(preview, display).flatMap((line) => folded(line, display)),
+    ];
   });
   const typed = typeof pick === 'string' ? `✓ ${pick}` : 'Type your own answer';
   const lines = [
-    ...prose(`${question}${multiSelect ? ' (one or more)' : ''}`, width).map(colours.bold),
+    ...prose(questionWords(shown), width).map(colours.bold),
     ...optionLines,
     ...(isPresent
       ? prose(typed, width - 4).map((line, row) => `${row > 0 ? '   ' : colours.cyan('[t]')} ${line}`)
@@ -51,8 +54,8 @@ function questionLines(
 }
 
 /** Answered questions shrink to a line, which keeps the present one in view. */
-function formParts(dialog: DialogView, draft: Draft, display: Display): string[][] {
-  const parts = (dialog.questions ?? []).map((question, at) => questionLines(question, at, draft, display));
+function formParts({ questions = [] }: DialogView, shown: DialogView, draft: Draft, display: Display): string[][] {
+  const parts = questions.map((each, at) => questionLines(each, shown.questions?.[at] ?? each, at, draft, display));
   const done = Math.max(0, draft.at);
   return [parts.slice(0, done).flat(), ...parts.slice(done)];
 }
@@ -71,6 +74,7 @@ export function dialogDetail(state: State, dialog: DialogView, session: SessionR
     `${ageOf(dialog.since, now)} ago`,
     ...(session.branch ? [withBranch(session.project, session.branch)] : []),
   ];
+  const shown = state.exact?.id === dialog.id ? state.exact : dialog;
   const note = state.notes[dialog.id];
   const jump = session.loc ? 'Press o to go to its pane.' : 'We know of no tmux pane for it.';
   const draft = dialog.answerable ? draftOf(state, dialog) : { at: -1, picks: [] };
@@ -84,7 +88,7 @@ export function dialogDetail(state: State, dialog: DialogView, session: SessionR
   ];
   return sections(
     head.flatMap((line) => folded(line, display)),
-    ...formParts(dialog, draft, display),
-    askedLines(dialog, display),
+    ...formParts(dialog, shown, draft, display),
+    askedLines(shown, display),
   );
 }

@@ -1,6 +1,7 @@
+import { isPlanMissing } from '../../domain/dialogs/content';
 import { needsConfirmation } from '../../domain/rulings/offers';
+import { inOneLine } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
-import { inOneLine } from '../terminal/board-table';
 import { clustersOf } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
 import { flowed } from '../terminal/layout';
@@ -19,13 +20,18 @@ function hintLine(hints: Hints, always: Hints, { colours, width }: Display): str
   return end ? `${start}${' '.repeat(Math.max(0, width - widthOf(start) - widthOf(end)))}${end}` : start;
 }
 
+/** The first lines, with `…` at the end of the last where more followed. */
+function atMost(lines: string[], most: number): string[] {
+  return lines.length <= most ? lines : [...lines.slice(0, most - 1), `${lines[most - 1]} …`];
+}
+
 function messageLines({ tone, lines }: Message, { colours, width }: Display): string[] {
   const [sign, paint] = (
     { done: ['✓', colours.green], note: ['!', colours.yellow], trouble: ['✗', colours.red] } as const
   )[tone];
   const safe = lines.flatMap(visibleLines);
   const shown = tone === 'done' ? safe : safe.flatMap((line) => wrap(line, width - 2));
-  return shown.slice(0, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
+  return atMost(shown, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
 }
 
 /** What an answer would do beyond allowing a harmless thing once. Grants too long for here are in the detail. */
@@ -36,13 +42,14 @@ function stakeOf({ dialog, input }: PressedAnswer, width: number): string {
     : dialog.type === 'plan'
       ? `Approve it${input.mode ? `, and go on in the permission mode ${input.mode}` : ''}?`
       : 'Allow it?';
+  if (isPlanMissing(dialog)) return `Its text is missing. ${what}`;
   return dialog.destructive ? `This is destructive. ${what}` : what;
 }
 
 function questionLines(question: Question, display: Display): string[] {
   const { colours, width } = display;
   const ask = (text: string, hints: Hints): string[] => [
-    ...wrap(visible(text), width).slice(0, 3).map(colours.yellow).map(colours.bold),
+    ...atMost(wrap(visible(text), width), 3).map((line) => colours.bold(colours.yellow(truncate(line, width)))),
     hintLine(hints, {}, display),
   ];
   if (question.type === 'drop') return ask(`Drop the line “${question.line.key}”?`, { d: 'drop it', Esc: 'keep it' });

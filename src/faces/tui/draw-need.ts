@@ -1,5 +1,6 @@
 import { diffLines } from '../../domain/evidence/lines';
 import type { NeedView } from '../../domain/needs/view';
+import { trimmed } from '../../domain/text/visible';
 import { nameFrom } from '../../domain/text/words';
 import { amendmentLines } from '../terminal/amendment-lines';
 import { attachmentLines } from '../terminal/attachment-lines';
@@ -78,7 +79,7 @@ function fileNames({ evidence: { files }, pane }: NeedView, { colours, width }: 
 export function askParts(need: NeedView, display: Display): string[][] {
   const { colours, width } = display;
   const isWarning = need.evidenceState !== 'fresh';
-  const note = need.evidence.note.trim();
+  const note = trimmed(need.evidence.note);
   // Only the latest exchange stands above the options, which a long thread would push out of sight.
   const latest = Math.max(0, need.comments.length - 2);
   return [

@@ -2,12 +2,11 @@ import type { NeedRow } from '../../domain/needs/view';
 import type { Mark } from '../../domain/sessions/mark';
 import type { Status } from '../../domain/sessions/roll-up';
 import { isHealthInDoubt, isOwnAsk, type SessionRow } from '../../domain/sessions/rows';
-import { inOneLine } from '../terminal/board-table';
+import { cut, inOneLine, rowOf } from '../../domain/text/visible';
 import type { Display } from '../terminal/colours';
 import { paintState } from '../terminal/need-table';
 import { MARK_SIGNS, paintMark, whereOf } from '../terminal/session-table';
 import { cell, padEnd, padStart, visible } from '../terminal/text';
-import { dialogGist } from '../words/dialogs';
 import { ageOf, stateOf } from '../words/needs';
 import { describeQuota, explain, MARK_WORDS, waitWord } from '../words/sessions';
 import { placeCells } from './draw-place';
@@ -31,7 +30,7 @@ export function titleOf(row: Row): string {
   if (row.type === 'gone') return titleOf(row.was);
   if (row.type === 'past') return visible(row.past.title);
   if (row.type === 'need') return visible(row.need.title);
-  if (row.type === 'dialog') return visible(dialogGist(row.dialog)) || whereOf(row.session);
+  if (row.type === 'dialog') return rowOf(row.dialog.text) || whereOf(row.session);
   if (row.type === 'session') return `${visible(row.session.agent)} in ${whereOf(row.session)}`;
   if (row.type === 'line')
     return visible(row.line.board === 'main' ? row.line.key : `${row.line.board}/${row.line.key}`);
@@ -129,12 +128,12 @@ export function rowText(row: Row, state: State, display: Display): string {
     case 'reply': {
       const { status, text } = row.reply;
       const paint = status === 'undelivered' ? colours.red : colours.dim;
-      return `${paint(cell(status, 11))} ${inOneLine(text.slice(0, MOST_VALUE))}`;
+      return `${paint(cell(status, 11))} ${inOneLine(cut(text, MOST_VALUE))}`;
     }
     case 'line': {
       const owner = row.line.whose === 'both' ? '' : colours.dim(`[${row.line.whose}] `);
       const key = colours.cyan(cell(titleOf(row), width >= WITH_AGE ? 14 : 9));
-      return `${key} ${owner}${inOneLine(row.line.value.slice(0, MOST_VALUE))}`;
+      return `${key} ${owner}${inOneLine(cut(row.line.value, MOST_VALUE))}`;
     }
     case 'host': {
       const facts = state.statusResult.status ? hostFacts(state.statusResult.status, row.host, display) : [];

@@ -1,8 +1,8 @@
+import { dialogTitle } from '../../domain/dialogs/content';
 import type { Display } from '../terminal/colours';
 import { prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, visible, widthOf } from '../terminal/text';
-import { dialogTitle } from '../words/dialogs';
 import { type Detail, detailOf } from './draw-detail';
 import { footerOf } from './draw-footer';
 import { historyList } from './draw-history';

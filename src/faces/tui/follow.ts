@@ -1,8 +1,8 @@
 import type { Context } from '../../app/context/context';
 import { isAway } from '../../app/dialogs/away';
 import { findDialog } from '../../app/dialogs/records';
+import { dialogTitle } from '../../domain/dialogs/content';
 import { orNothing } from '../../domain/errors';
-import { dialogTitle } from '../words/dialogs';
 import { type State, say } from './state';
 
 /** Takes in what the status does not tell: whether the person is away, and which of their answers lost to the pane. */

@@ -19,6 +19,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['y n, a', 'Allow or deny it, with your note (m); allow it always'],
     ['y n, 1 2 …', 'Approve a plan or send it back; approve it in a mode'],
     ['1 2 …, t, ← →, y', "Pick a form's option; type; change question; send"],
+    ['v', 'Reveal what is masked, or mask it again'],
   ],
   'On a session': [
     ['r, z', 'Reply, as a new turn once it is idle; snooze or wake it'],

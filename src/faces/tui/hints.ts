@@ -2,6 +2,7 @@ import { mayWrite } from '../../domain/board/line';
 import type { DialogView } from '../../domain/dialogs/view';
 import { choicesOf } from '../words/choices';
 import { dialogChoicesOf } from '../words/dialog-choices';
+import { mayReveal } from '../words/dialogs';
 import { isPicked } from './form';
 import { draftOf } from './press-dialog';
 import type { Entry, State } from './state';
@@ -23,11 +24,13 @@ function formHints(state: State, dialog: DialogView): Hints {
 }
 
 function dialogHints(state: State, dialog: DialogView | undefined): Hints {
-  if (!dialog?.answerable) return { o: 'go to its pane', x: 'dismiss' };
+  const reveal = dialog && mayReveal(dialog) && { v: state.exact ? 'mask' : 'reveal' };
+  if (!dialog?.answerable) return { o: 'go to its pane', x: 'dismiss', ...reveal };
   const choices = dialogChoicesOf(dialog).filter(({ input }) => input.mode === undefined);
   return {
     ...(dialog.questions && formHints(state, dialog)),
     ...Object.fromEntries(choices.map(({ press, label }) => [press, label])),
+    ...reveal,
     m: state.notes[dialog.id] ? 'edit the note' : 'note',
     o: 'pane',
   };

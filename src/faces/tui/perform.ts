@@ -2,22 +2,20 @@ import { lineToWrite } from '../../app/board/write';
 import type { Context } from '../../app/context/context';
 import { answerDialog } from '../../app/dialogs/answer';
 import { setAway } from '../../app/dialogs/away';
+import { revealDialog } from '../../app/dialogs/show';
 import { openAttachments } from '../../app/needs/open-attachments';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { clearReply, replyToSession } from '../../app/replies/reply';
 import { dismissSession } from '../../app/status/dismiss';
 import { jumpTo } from '../../app/status/jump';
-import { describeAnswer } from '../../domain/dialogs/answer';
 import { Refused } from '../../domain/errors';
 import { overruledWarning } from '../../domain/evidence/overruled';
-import { sentence } from '../../domain/text/words';
 import { whereOf } from '../terminal/session-table';
-import { awayWords, sentWords } from '../words/dialogs';
+import { answeredWords, awayWords, sentWords } from '../words/dialogs';
 import { HELD, ruledWords, UNDONE } from '../words/done';
 import { warningAfterRuling } from '../words/needs';
 import { releaseWords } from '../words/snooze';
 import { askBack } from './ask-back';
-import { titleOf } from './draw-row';
 import { fieldOf } from './field';
 import { GLANCE_MS, notBefore } from './guard';
 import { dropShownLine, putBack, saveLine } from './perform-board';
@@ -55,11 +53,7 @@ function rule(state: State, ruling: PressedRuling, { context, refreshed }: Servi
 function answer(state: State, { dialog, input }: PressedAnswer, { context, refreshed }: Services): State {
   const done = answerDialog(context, dialog.id, input);
   const next = movedOn(refreshed(withNote(state, dialog, '')), performance.now());
-  const said = sentence(describeAnswer(done, { ...done.answer, note: '' })).slice(0, -1);
-  const lines = [
-    `${said}${done.answer.note && ' with your note'}${done.type === 'form' ? '' : `: ${titleOf(state.selected)}`}`,
-    ...(done.status === 'sent' ? [sentWords(done)] : []),
-  ];
+  const lines = [answeredWords(done), ...(done.status === 'sent' ? [sentWords(done)] : [])];
   return say(
     {
       ...next,
@@ -113,6 +107,8 @@ export function perform(state: State, effect: Effect, services: Services): State
       return ruleMarked(state, services);
     case 'answer':
       return answer(state, effect, services);
+    case 'reveal':
+      return { ...state, exact: revealDialog(context, effect.dialog.id) };
     case 'reply': {
       const { session, text } = effect;
       const { status } = replyToSession(context, `${session.host}:${session.id}`, text);

@@ -1,8 +1,8 @@
 import type { AnswerInput } from '../../domain/dialogs/answer';
 import { allowNeedsConfirmation, type DialogView } from '../../domain/dialogs/view';
 import { plural } from '../../domain/text/words';
-import { dialogChoicesOf, OPTION_KEYS } from '../words/dialog-choices';
-import { notAnswerableWords, TOO_LARGE } from '../words/dialogs';
+import { dialogChoicesOf, mustBeSeenWhole, OPTION_KEYS } from '../words/dialog-choices';
+import { mayReveal, notAnswerableWords, TOO_LARGE } from '../words/dialogs';
 import { fieldOf } from './field';
 import { answered, type Draft, EMPTY_DRAFT, isPicked, toggled } from './form';
 import { guarded, tooQuick } from './guard';
@@ -61,6 +61,8 @@ function onForm(state: State, dialog: DialogView, key: Key): Step | undefined {
   const label = question.options[OPTION_KEYS.indexOf(key.name)]?.label;
   if (label === undefined) return undefined;
   if (key.inBurst || key.at < state.guard.readyAt) return tooQuick(state, key);
+  const unseen = mustBeSeenWhole(dialog) ? linesUnseen(state.seen, state.selected.id) : 0;
+  if (unseen > 0) return notYetSeen(state, unseen);
   if (question.multiSelect) return drafted(toggled(draft, question, label));
   const next = answered(draft, [label]);
   return questions.length === 1 ? send(state, dialog, next, key) : drafted(next);
@@ -68,6 +70,10 @@ function onForm(state: State, dialog: DialogView, key: Key): Step | undefined {
 
 /** The step for a key that answers the dialog, or works towards that. */
 export function pressOnDialog(state: State, dialog: DialogView, key: Key): Step | undefined {
+  if (key.name === 'v' && mayReveal(dialog)) {
+    if (state.exact) return { state: { ...state, exact: undefined } };
+    return guarded(state, key, { state, effect: { type: 'reveal', dialog } });
+  }
   if (!dialog.answerable) return undefined;
   const choice = dialogChoicesOf(dialog).find(({ press }) => press === key.name.toLowerCase());
   if (choice) return answer(state, dialog, choice.input, key);

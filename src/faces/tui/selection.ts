@@ -38,7 +38,7 @@ export function select(state: State, row: Row | undefined): State {
   const guard = { ...notBefore(state.guard, shiftedAt + NOTICE_MS), isChanged: false };
   const isThere = panels === state.panels || panelWith(panels, row) !== undefined;
   const selected = isThere ? row : firstRow(panels);
-  return { ...state, panels, selected, loaded: undefined, scroll: 0, question: undefined, guard };
+  return { ...state, panels, selected, loaded: undefined, exact: undefined, scroll: 0, question: undefined, guard };
 }
 
 export function moved(state: State, by: number): State {

@@ -71,6 +71,7 @@ export type Effect =
   | { type: 'reply'; session: SessionRow; text: string }
   | { type: 'comment'; need: NeedView; text: string }
   | { type: 'clear-reply'; id: string }
+  | { type: 'reveal'; dialog: DialogView }
   | { type: 'away'; isAway: boolean }
   | { type: 'hold'; need: NeedView; note: string }
   | { type: 'open-attachments'; need: NeedView }
@@ -147,6 +148,8 @@ export interface State {
   notes: Readonly<Record<string, string>>;
   /** Forms that are partly filled in, by dialog id. */
   drafts: Readonly<Record<string, Draft>>;
+  /** The selected dialog with its exact text. It is only drawn: keys act on the masked one. */
+  exact?: DialogView;
   seen?: Seen;
   /** The latest answers of this run. The pane may yet turn out to have been first. */
   answered: readonly DialogView[];

@@ -3,6 +3,7 @@ import { filePartSchema } from '../../../schemas/evidence';
 import type { Context } from '../../app/context/context';
 import { answerDialog } from '../../app/dialogs/answer';
 import { setAway } from '../../app/dialogs/away';
+import { revealDialog } from '../../app/dialogs/show';
 import { commentOnNeed } from '../../app/needs/comment';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { ruleRecommended } from '../../app/needs/rule-many';
@@ -65,6 +66,8 @@ export const WRITE_ROUTES: Record<string, (context: Context, body: unknown, id: 
   },
   '/replies/:id/clear': (context, _body, id) => clearReply(context, id),
   '/dialogs/:id/answer': (context, body, id) => answerDialog(context, id, checkedArguments(answerInputSchema, body)),
+  // It changes nothing, but only the person's token may POST.
+  '/dialogs/:id/reveal': (context, _body, id) => revealDialog(context, id),
   '/away': (context, body) => setAway(context, checkedArguments(awaySchema, body).away),
   '/history/seen': answerSeen,
   '/board': answerBoardRequest,

@@ -1,12 +1,12 @@
 import type { AskChange, Need } from '../../../schemas/need';
+import { cut } from '../../domain/text/visible';
 import { ageOf } from './needs';
 
 const NAMES: Record<string, string> = { decideBy: 'deadline', applyOn: "diff's option" };
 const MOST_CHARACTERS = 240;
 
 function quoted(text: string): string {
-  const letters = [...text.replace(/\s*\n\s*/g, '; ')];
-  return `“${letters.slice(0, MOST_CHARACTERS).join('')}${letters.length > MOST_CHARACTERS ? '…' : ''}”`;
+  return `“${cut(text.replace(/ *\n[ \n]*/g, '; '), MOST_CHARACTERS)}”`;
 }
 
 export function fieldName(field: string): string {

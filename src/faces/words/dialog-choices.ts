@@ -30,6 +30,11 @@ function offered({ type, always = [], modes = [] }: DialogView): DialogChoice[] 
   ];
 }
 
+/** A screen takes no yes until all of it has been in view. A form's labels speak for themselves, unless they have previews. */
+export function mustBeSeenWhole({ type, questions = [] }: DialogView): boolean {
+  return type !== 'form' || questions.some(({ options }) => options.some(({ preview }) => preview));
+}
+
 /** The keys that answer a dialog whole. A form's questions have keys of their own. */
 export function dialogChoicesOf(dialog: DialogView): DialogChoice[] {
   return dialog.answerable ? offered(dialog).filter(({ input }) => !dialog.tooLarge || input === DENY) : [];

@@ -1,18 +1,60 @@
-import type { DialogContent } from '../../../schemas/dialog';
+import type { DialogAnswer, Question } from '../../../schemas/dialog';
 import { describeAnswer } from '../../domain/dialogs/answer';
+import { excerptOf, isPlanMissing, masksIn, PLAN_MISSING } from '../../domain/dialogs/content';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { DialogRow } from '../../domain/sessions/dialogs';
+import { hiddenHostOf, rowOf, URL_IN_TEXT } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
 
 export const TOO_LARGE = 'It is too large to be shown whole, so it can be allowed only in its pane.';
 
-export function dialogTitle({ type, tool }: Pick<DialogContent, 'type' | 'tool'>): string {
-  return { permission: `Allow ${tool || 'a tool'}?`, form: 'The agent asks', plan: 'Approve the plan?' }[type] ?? type;
+const MOST_NAMED = 3;
+
+function listed(names: string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
+  return names.slice(0, MOST_NAMED).join(', ') + more;
 }
 
-/** The first line of what it asks. */
-export function dialogGist({ text }: Pick<DialogRow, 'text'>): string {
-  return text.trim().split('\n', 1)[0] ?? '';
+/** What the person should know before they read a dialog's text. */
+export function cautionsOf(dialog: DialogView): string[] {
+  const { command = '', details = [], files = [], tooLarge } = dialog;
+  const texts = [command, ...details.map(({ value }) => value)];
+  const urls = texts.flatMap((text) => text.split(URL_IN_TEXT).filter((_, at) => at % 2 === 1));
+  // An address with a variable in it leads wherever that says.
+  const hosts = new Set(urls.flatMap((url) => (/[${]/.test(url) ? undefined : hiddenHostOf(url)) ?? []));
+  return [
+    ...(tooLarge ? [TOO_LARGE] : []),
+    ...(isPlanMissing(dialog) ? [PLAN_MISSING] : []),
+    ...files.flatMap(({ path, leadsTo }) => (leadsTo ? `${path} is a link, and leads to ${leadsTo}.` : [])),
+    ...(hosts.size > 0 ? [`An address in it leads to ${listed([...hosts])}.`] : []),
+  ];
+}
+
+/** Names the true masks, so that nothing which the agent wrote passes for one. Empty where there is none. */
+export function maskWords(dialog: DialogView): string {
+  if (dialog.revealed) return 'This is its exact text, with no mask.';
+  if (!dialog.masked) return '';
+  // Release 1.1 had one mask for every value.
+  const masks = masksIn(dialog);
+  return masks.length > 1
+    ? `Secrets in it are shown as ${listed(masks)}.`
+    : `A secret in it is shown as ${masks[0] ?? '[masked]'}.`;
+}
+
+export function mayReveal({ masked, revealed, status }: DialogView): boolean {
+  return (masked === true || revealed === true) && (status === 'open' || status === 'sent');
+}
+
+export function questionWords({ header, question, multiSelect }: Question): string {
+  return `${header && `[${header}] `}${question}${multiSelect ? ' (one or more)' : ''}`;
+}
+
+/** What an answer has settled, in one line. */
+export function answeredWords(done: DialogView & { answer: DialogAnswer }): string {
+  const said = describeAnswer(done, { ...done.answer, note: '' });
+  const note = done.answer.note && ' with your note';
+  const what = rowOf(excerptOf(done).text);
+  return `${said.charAt(0).toUpperCase()}${said.slice(1)}${note}${done.answer.picks ? ` (${what})` : `: ${what}`}`;
 }
 
 export function notAnswerableWords(why: string): string {

@@ -3,6 +3,7 @@ import { questionIn } from '../../domain/sessions/question';
 import type { SessionRow } from '../../domain/sessions/rows';
 import type { Quota } from '../../domain/sessions/usage';
 import { formatDuration } from '../../domain/text/duration';
+import { rowOf, trimmed } from '../../domain/text/visible';
 import { millis } from '../../domain/time';
 
 // Words that every face uses for sessions.
@@ -27,11 +28,25 @@ export function waitWord({ wait, dialogs }: SessionRow): string | undefined {
   return wait ? (dialogs.at(-1)?.type ?? WAIT_WORDS[wait.type] ?? wait.type) : undefined;
 }
 
-/** The end of a message is where its point is; a dialog says it first. */
+/** A row finds a message's point in this much of its end. */
+const ENDING = 2000;
+
+/** The end of a message is where its point is. `…` stands for all that is left out around it. */
+function pointOf(message: string, mayAsk: boolean): string {
+  const whole = trimmed(message);
+  const ending = whole.slice(-ENDING);
+  const point = trimmed((mayAsk && questionIn(ending)) || ending.slice(ending.lastIndexOf('\n') + 1));
+  const unstressed = (text: string): string => text.replaceAll('**', '').replace(/\s/g, '');
+  const isStart = whole === ending && unstressed(ending).startsWith(unstressed(point));
+  const isEnd = unstressed(ending).endsWith(unstressed(point));
+  const row = rowOf(point);
+  return `${isStart ? '' : '… '}${row}${isEnd || row.endsWith('…') ? '' : ' …'}`;
+}
+
+/** One line on what it waits for, or last said. */
 export function gistOf({ message, wait }: SessionRow): string {
-  const lines = message.split('\n').filter((line) => line.trim() !== '');
   const isDialog = wait?.type === 'dialog' || wait?.type === 'form';
-  const text = ((isDialog ? lines[0] : (wait && questionIn(message)) || lines.at(-1)) ?? '').trim();
+  const text = isDialog ? rowOf(message) : pointOf(message, wait !== null);
   return wait && wait.options.length > 0 ? `${text} (${wait.options.join(' / ')})` : text;
 }
 

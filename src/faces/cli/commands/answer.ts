@@ -1,9 +1,10 @@
 import { answerDialog } from '../../../app/dialogs/answer';
 import { answerInputSchema, describeAnswer } from '../../../domain/dialogs/answer';
+import { excerptOf } from '../../../domain/dialogs/content';
 import { checkedArguments } from '../../../domain/shape/validate';
 import { isMapping } from '../../../domain/shape/values';
+import { verbatimLines, visibleLines } from '../../../domain/text/visible';
 import { sentence } from '../../../domain/text/words';
-import { visibleLines } from '../../terminal/text';
 import { sentWords } from '../../words/dialogs';
 import { collect, type Define, example } from '../define';
 
@@ -42,8 +43,9 @@ export const define: Define = (command, cli) => {
       });
       cli.report(answerDialog(cli.context(), id, input), (dialog) => [
         ...visibleLines(sentence(`${dialog.id}: ${describeAnswer(dialog, dialog.answer)}`)),
+        ...verbatimLines(excerptOf(dialog).text).map((line) => `  ${line}`),
         ...(dialog.status === 'sent' ? visibleLines(sentWords(dialog)) : []),
-        ...(dialog.answer.always ? (dialog.always ?? []) : []).flatMap((grant) => visibleLines(`  ${grant}`)),
+        ...(dialog.answer.always ? (dialog.always ?? []) : []).flatMap((grant) => visibleLines(`Always: ${grant}`)),
       ]);
     });
 };

@@ -1,8 +1,9 @@
 import type { Context } from '../../../app/context/context';
+import { revealDialog } from '../../../app/dialogs/show';
 import { type SessionView, showDialogOrSession } from '../../../app/dialogs/show-wait';
 import type { DialogView } from '../../../domain/dialogs/view';
 import type { Display } from '../../terminal/colours';
-import { dialogLines } from '../../terminal/dialog-lines';
+import { dialogLines, verbatim } from '../../terminal/dialog-lines';
 import { prose, sections } from '../../terminal/layout';
 import { sessionTable } from '../../terminal/session-table';
 import { visible } from '../../terminal/text';
@@ -31,18 +32,27 @@ function sessionLines(session: SessionView, display: Display): string[] {
   return sections(
     sessionTable([session], display),
     titled('Your last request', session.request),
-    titled(session.dialogs.length > 0 ? 'It asks' : 'Its last message', session.message),
-    session.dialogs.flatMap(({ id, type }) => (id ? colours.dim(`To see all of its ${type}: needs show ${id}`) : [])),
+    session.dialogs.length > 0 && session.message
+      ? [colours.bold('It asks'), ...verbatim(session.message)]
+      : titled('Its last message', session.message),
+    session.dialogs.flatMap(({ id, type }) =>
+      id ? colours.dim(visible(`To see all of its ${type}: needs show ${id}`)) : [],
+    ),
   );
+}
+
+function drawDialog(dialog: DialogView, display: Display): string[] {
+  return sections(dialogLines(dialog, display), howToAnswer(dialog).map(display.colours.dim));
+}
+
+export function reportRevealed(cli: Cli, context: Context, text: string): void {
+  cli.report(revealDialog(context, text), drawDialog);
 }
 
 /** `needs show` for what is no need. It gives false where `text` names no dialog and no session either. */
 export function reportDialogOrSession(cli: Cli, context: Context, text: string): boolean {
   const shown = showDialogOrSession(context, text);
   if (shown && 'session' in shown) cli.report(shown.session, sessionLines);
-  else if (shown)
-    cli.report(shown.dialog, (dialog, display) =>
-      sections(dialogLines(dialog, display), howToAnswer(dialog).map(display.colours.dim)),
-    );
+  else if (shown) cli.report(shown.dialog, drawDialog);
   return shown !== undefined;
 }

@@ -23,12 +23,18 @@ function opening(): typeof import('../../../app/needs/open-attachments') {
   return require('../../../app/needs/open-attachments');
 }
 
+function waits(): typeof import('./show-wait') {
+  return require('./show-wait');
+}
+
 export const define: Define = (command, cli) => {
   example(command, 'needs show 3fa2')
     .argument('<id>', 'the id of a need, a dialog or a session, or a unique prefix or suffix of it')
     .option('--open', "open a need's pictures and links on this desktop")
-    .action((id: string, flags: { open?: boolean }) => {
+    .option('--reveal', "show an open dialog's exact text, with no mask; only for the person, on its own host")
+    .action((id: string, flags: { open?: boolean; reveal?: boolean }) => {
       const context = cli.context();
+      if (flags.reveal) return waits().reportRevealed(cli, context, id);
       try {
         const need = showNeed(context, id);
         cli.report(need, (view, display) =>
@@ -36,8 +42,7 @@ export const define: Define = (command, cli) => {
         );
         if (flags.open) cli.say(...opening().openAttachments(context, need));
       } catch (error) {
-        const { reportDialogOrSession } = require('./show-wait') as typeof import('./show-wait');
-        if (asNeedsError(error).code !== 'not-found' || !reportDialogOrSession(cli, context, id)) throw error;
+        if (asNeedsError(error).code !== 'not-found' || !waits().reportDialogOrSession(cli, context, id)) throw error;
       }
     });
 };

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { visibleLines } from '../../terminal/text';
+import { visibleLines } from '../../../domain/text/visible';
 import { useKept } from './kit/use-kept';
 import { callApi, type Failure } from './server';
 
@@ -29,7 +29,7 @@ export function ErrorNotice({ failure }: { failure: Failure | undefined }): JSX.
       {failure.problems.map(({ field, message }) => (
         <span key={`${field} ${message}`}>{plain(field ? `${field}: ${message}` : message)}</span>
       ))}
-      <span>{failure.hint}</span>
+      <span>{plain(failure.hint)}</span>
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { NeedRow } from '../../../../domain/needs/view';
 import { sessionPath } from '../../../../domain/notices/paths';
 import type { Mark } from '../../../../domain/sessions/mark';
 import { isHealthInDoubt, isOwnAsk, type SessionRow } from '../../../../domain/sessions/rows';
-import { dialogGist } from '../../../words/dialogs';
+import { rowOf } from '../../../../domain/text/visible';
 import { ageOf, originOf, stateOf, withBranch } from '../../../words/needs';
 import { explain, MARK_WORDS, waitWord } from '../../../words/sessions';
 import { timeLeft } from '../../../words/snooze';
@@ -83,8 +83,7 @@ function usageOf(session: SessionRow): string {
 /** A session, or one of its dialogs. The card only leads to the page, where all of it is on view. */
 export function SessionCard({ session, dialog, path, now }: CardProps<'session'>): JSX.Element {
   const { id, host, agent, mark, loc, project, branch, notSorted, snoozedUntil } = session;
-  const text = dialog ? dialogGist(dialog) : explain(session);
-  const hasMore = dialog?.text.trim().includes('\n');
+  const text = dialog ? rowOf(dialog.text) : explain(session);
   return (
     <li>
       <a class="card" href={path} data-session={id} data-mark={mark}>
@@ -92,7 +91,7 @@ export function SessionCard({ session, dialog, path, now }: CardProps<'session'>
           <MarkSign mark={mark} />
           {plain(`${withBranch(project, branch)} on ${host} ${loc ?? ''}`.trim())}
         </strong>
-        {text && <span class="clamp">{plain(hasMore ? `${text} …` : text)}</span>}
+        {text && <span class="clamp">{plain(text)}</span>}
         {notSorted && <small>Not sorted: {plain(notSorted)}</small>}
         <span class="spread">
           <span class="tags">

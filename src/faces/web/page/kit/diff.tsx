@@ -1,7 +1,7 @@
 import type { ComponentChild, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { type ShownLine, shownLines } from '../../../words/diffs';
 import { plain, Tag } from '../parts';
-import { type ShownLine, shownLines } from './diff-lines';
 
 const LINES_AT_FIRST = 400;
 const SIGNS: Partial<Record<ShownLine['kind'], string>> = { added: '+', removed: '-' };
@@ -40,7 +40,7 @@ function drawLine({ kind, parts }: ShownLine, at: number): JSX.Element {
   return (
     <span key={at} class={kind}>
       {`${SIGNS[kind] ?? ' '} `}
-      {parts.map((part, place) => (place % 2 === 0 ? plain(part) : <mark key={place}>{part}</mark>))}
+      {parts.map((part, place) => (place % 2 === 0 ? part : <mark key={place}>{part}</mark>))}
       {'\n'}
     </span>
   );

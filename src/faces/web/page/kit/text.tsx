@@ -1,42 +1,42 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import type { ComponentChild, ComponentChildren, JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import type { ComponentChild, JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { destinationWords, URL_IN_TEXT, verbatimLines } from '../../../../domain/text/visible';
 import { plain } from '../parts';
 
 // Markdown is only parsed by the library. Elements are made here, so no text of an agent's is ever read as HTML.
 
-const URL_IN_TEXT = /(https?:\/\/[^\s<>"'`]*[^\s<>"'`.,;:!?)\]])/i;
-
-export function Link({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
-  if (!/^https?:\/\//i.test(href)) return <>{children}</>;
+/** An address, always as its own label: any other could pass one place off as another. */
+export function Link({ href }: { href: string }): JSX.Element {
+  if (!/^https?:\/\//i.test(href)) return <>{plain(href)}</>;
   return (
-    <a class="outside" href={href} target="_blank" rel="noopener noreferrer">
-      {children}
-    </a>
+    <>
+      <a class="outside" href={href} target="_blank" rel="noopener noreferrer">
+        {plain(href)}
+      </a>
+      {destinationWords(href)}
+    </>
   );
 }
 
 /** Plain text, with its http and https addresses as links. */
 export function Linked({ text }: { text: string }): JSX.Element {
-  const parts = plain(text).split(URL_IN_TEXT);
+  return <>{text.split(URL_IN_TEXT).map((part, at) => (at % 2 === 0 ? plain(part) : <Link key={at} href={part} />))}</>;
+}
+
+/** Every character counts. A wrapped line is indented, so that it cannot pass for a line of its own. */
+export function Verbatim({ text }: { text: string }): JSX.Element {
   return (
-    <>
-      {parts.map((part, at) =>
-        at % 2 === 0 ? (
-          part
-        ) : (
-          <Link key={at} href={part}>
-            {part}
-          </Link>
-        ),
-      )}
-    </>
+    <pre class="verbatim">
+      {verbatimLines(text).map((line, at) => (
+        <span key={at}>{`${line}\n`}</span>
+      ))}
+    </pre>
   );
 }
 
-/** The address is always in sight: a label could pass one place off as another. */
 function addressed(label: ComponentChild, text: string, href: string): ComponentChild {
-  const link = <Link href={href}>{plain(href)}</Link>;
+  const link = <Link href={href} />;
   return text === href ? (
     link
   ) : (
@@ -118,6 +118,30 @@ function drawn(tokens: Token[]): ComponentChild[] {
   return (tokens as MarkedToken[]).map(draw);
 }
 
+/** Whether each letter and digit of the source is there, in order. A list's numbers and a code block's language need not be. */
+function showsEveryLetter(source: string, shown: string): boolean {
+  let at = 0;
+  for (const [letter] of source.replace(/^ *```\w{1,12}$|^[ >]*\d+[.)] /gm, '').matchAll(/[\p{L}\d]/gu)) {
+    at = shown.indexOf(letter, at) + 1;
+    if (at === 0) return false;
+  }
+  return true;
+}
+
+/** Markdown can drop text, such as a table's extra cells or a link's title. Text that would lose any is shown as written. */
 export function Markdown({ text }: { text: string }): JSX.Element {
-  return <div class="markdown">{useMemo(() => drawn(Lexer.lex(text)), [text])}</div>;
+  const box = useRef<HTMLDivElement>(null);
+  const [lossy, setLossy] = useState<string>();
+  // Escaped before it is parsed, as the parser trims characters that must be shown.
+  const source = useMemo(() => plain(text.replaceAll('\t', '    ')), [text]);
+  const elements = useMemo(() => drawn(Lexer.lex(source)), [source]);
+  useLayoutEffect(() => {
+    if (box.current && !showsEveryLetter(source, box.current.textContent ?? '')) setLossy(source);
+  }, [source]);
+  if (lossy === source) return <Verbatim text={text} />;
+  return (
+    <div ref={box} class="markdown">
+      {elements}
+    </div>
+  );
 }

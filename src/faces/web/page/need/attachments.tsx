@@ -46,7 +46,7 @@ export function Attachments({ need: { id, pictures, links } }: { need: NeedView 
       ))}
       {links.map((link) => (
         <p key={link}>
-          <Link href={link}>{plain(link)}</Link>
+          <Link href={link} />
         </p>
       ))}
     </>

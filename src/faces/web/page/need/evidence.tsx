@@ -3,6 +3,7 @@ import type { EvidenceFile } from '../../../../../schemas/evidence';
 import { overruledWarning } from '../../../../domain/evidence/overruled';
 import type { NeedView } from '../../../../domain/needs/view';
 import { describeRuling } from '../../../../domain/rulings/wording';
+import { trimmed } from '../../../../domain/text/visible';
 import { nameFrom, sentence } from '../../../../domain/text/words';
 import { earlierSentences } from '../../../words/earlier';
 import { fileWords, notPlainWords } from '../../../words/files';
@@ -75,9 +76,9 @@ export function Evidence({ need, now, diff, part }: Props & { diff: OpenDiff<Evi
       <p class="why">
         <Linked text={need.why} />
       </p>
-      {evidence.note.trim() && (
+      {trimmed(evidence.note) && (
         <blockquote>
-          <Linked text={evidence.note.trim()} />
+          <Linked text={trimmed(evidence.note)} />
         </blockquote>
       )}
       <Amendment need={need} now={now} />

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import type { Answered } from '../../../../app/dialogs/answer';
-import { type AnswerInput, describeAnswer } from '../../../../domain/dialogs/answer';
+import type { AnswerInput } from '../../../../domain/dialogs/answer';
+import { isPlanMissing } from '../../../../domain/dialogs/content';
 import { allowNeedsConfirmation, type DialogView } from '../../../../domain/dialogs/view';
 import type { Status } from '../../../../domain/sessions/roll-up';
-import { sentence } from '../../../../domain/text/words';
-import { type DialogChoice, dialogChoicesOf } from '../../../words/dialog-choices';
-import { dialogTitle, sentWords } from '../../../words/dialogs';
+import { type DialogChoice, dialogChoicesOf, mustBeSeenWhole } from '../../../words/dialog-choices';
+import { answeredWords, sentWords } from '../../../words/dialogs';
 import { sayDone } from '../kit/done-bar';
 import { useDraft } from '../kit/use-draft';
 import { ConfirmButton, ErrorNotice, plain, useWriter } from '../parts';
@@ -22,15 +22,11 @@ function warningOf(dialog: DialogView, choice: DialogChoice): string | undefined
   const { input } = choice;
   if (input.decision === 'deny' || input.picks || !allowNeedsConfirmation(dialog, input)) return undefined;
   const why = dialog.destructive ? 'It is destructive.' : 'This can widen what it may do unasked.';
-  return `${why} ${labelOf(choice)}?`;
+  return `${isPlanMissing(dialog) ? 'Its text is missing.' : why} ${labelOf(choice)}?`;
 }
 
 function doneWords(done: Answered): string {
-  const said = sentence(describeAnswer(done, { ...done.answer, note: '' })).slice(0, -1);
-  const note = done.answer.note && ' with your note';
-  const what = done.type === 'form' ? '.' : `: ${dialogTitle(done)}`;
-  const sent = done.status === 'sent' ? ` ${sentWords(done)}` : '';
-  return said + note + what + sent;
+  return answeredWords(done) + (done.status === 'sent' ? ` ${sentWords(done)}` : '');
 }
 
 interface Props {
@@ -59,7 +55,8 @@ export function Answer({ dialog, status, form, seen, canWrite }: Props): JSX.Ele
   const open = takesPicks ? form.picks.findIndex((pick) => pick.length === 0) : -1;
   const send = { press: 'y', label: 'send', input: { decision: 'allow', picks: form.picks } };
   const choices: DialogChoice[] = [...(takesPicks ? [send] : []), ...dialogChoicesOf(dialog)];
-  const isUnread = !takesPicks && !seen.isAllSeen && choices.some(({ input }) => input.decision === 'allow');
+  const isUnread =
+    mustBeSeenWhole(dialog) && !seen.isAllSeen && choices.some(({ input }) => input.decision === 'allow');
   const button = (choice: DialogChoice): JSX.Element => (
     <ConfirmButton
       key={choice.press}

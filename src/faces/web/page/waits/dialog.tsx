@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { dialogTitle } from '../../../../domain/dialogs/content';
 import type { DialogView } from '../../../../domain/dialogs/view';
 import { dialogPath } from '../../../../domain/notices/paths';
 import type { SessionRow } from '../../../../domain/sessions/rows';
-import { dialogStateWords, dialogTitle } from '../../../words/dialogs';
+import { dialogStateWords, maskWords, mayReveal } from '../../../words/dialogs';
 import { ageOf } from '../../../words/needs';
 import { useDiff } from '../kit/diff';
 import { useResource } from '../kit/use-resource';
-import { ErrorNotice, plain } from '../parts';
+import { ErrorNotice, plain, useWriter } from '../parts';
 import { Answer } from './answer';
 import { Asked } from './asked';
 import { Questions, useForm } from './form';
@@ -25,11 +26,37 @@ function useSuccessor({ id }: DialogView, session: SessionRow | undefined): stri
   return listed ? undefined : (session?.dialogs.find(({ since }) => since === listedSince.current)?.id ?? undefined);
 }
 
+interface MaskProps {
+  shown: DialogView;
+  canWrite: boolean;
+  setExact(exact: DialogView | undefined): void;
+}
+
+function Masks({ shown, canWrite, setExact }: MaskProps): JSX.Element {
+  const { write, isBusy, failure } = useWriter();
+  const toggle = async (): Promise<void> =>
+    setExact(shown.revealed ? undefined : await write<DialogView>(`dialogs/${shown.id}/reveal`, {}));
+  return (
+    <div class="notice with-button">
+      <span>{maskWords(shown)}</span>
+      {mayReveal(shown) && (
+        <button type="button" aria-keyshortcuts="v" disabled={isBusy || !canWrite} onClick={toggle}>
+          {shown.revealed ? 'Mask again' : 'Reveal'}
+        </button>
+      )}
+      <ErrorNotice failure={failure} />
+    </div>
+  );
+}
+
 function Dialog({ dialog, ...props }: WaitProps & { dialog: DialogView }): JSX.Element {
   const { status, now, canWrite } = props;
   const { questions = [], outcome } = dialog;
   const session = status.sessions.find(({ host, id }) => host === dialog.host && id === dialog.sessionId);
-  const diff = useDiff(dialog.files ?? []);
+  // The exact text is only drawn, and only while the dialog is open. An answer is made from the masked one.
+  const [exact, setExact] = useState<DialogView>();
+  const shown = exact?.id === dialog.id && mayReveal(dialog) ? exact : dialog;
+  const diff = useDiff(shown.files ?? []);
   const seen = useSeen(diff.isAllOpen);
   const form = useForm(dialog.id, questions);
   const successor = useSuccessor(dialog, session);
@@ -46,9 +73,15 @@ function Dialog({ dialog, ...props }: WaitProps & { dialog: DialogView }): JSX.E
       </header>
       <div ref={seen.ref} class="asked">
         <small>In {plain(dialog.cwd)}</small>
-        <Questions questions={questions} form={form} isLocked={!dialog.answerable || !canWrite} />
-        <Asked dialog={dialog} diff={diff} />
+        <Questions
+          questions={questions}
+          shown={shown.questions}
+          form={form}
+          isLocked={!dialog.answerable || !canWrite}
+        />
+        <Asked dialog={shown} diff={diff} />
       </div>
+      {dialog.masked && <Masks shown={shown} canWrite={canWrite} setExact={setExact} />}
       {dialog.why && (
         <p class={`notice ${tone}`} role="status">
           {inPageWords(dialogStateWords(dialog))} {isOpen && session && paneWords(session)}

@@ -1,7 +1,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Question } from '../../../../../schemas/dialog';
+import { withDestinations } from '../../../../domain/text/visible';
 import { OPTION_KEYS } from '../../../words/dialog-choices';
+import { questionWords } from '../../../words/dialogs';
+import { Verbatim } from '../kit/text';
 import { useDraft } from '../kit/use-draft';
 import { plain } from '../parts';
 
@@ -34,6 +37,8 @@ export function useForm(dialogId: string, questions: readonly Question[]): Form 
 
 interface FieldProps {
   question: Question;
+  /** The same question, with its exact text where that is revealed. */
+  shown: Question;
   name: string;
   filled: Filled;
   /** The digits and `t` belong to one question at a time. */
@@ -41,26 +46,30 @@ interface FieldProps {
   fill(change: Partial<Filled>): void;
 }
 
-function Options({ question: { multiSelect, options }, name, filled, hasKeys, fill }: FieldProps): JSX.Element {
+function Options({ question: { multiSelect, options }, shown, name, filled, hasKeys, fill }: FieldProps): JSX.Element {
   const toggled = (label: string): string[] =>
     options.map((option) => option.label).filter((each) => filled.labels.includes(each) !== (each === label));
   return (
     <>
-      {options.map(({ label, description }, at) => (
-        <label key={at} class="pick">
-          <input
-            type={multiSelect ? 'checkbox' : 'radio'}
-            name={name}
-            checked={filled.labels.includes(label)}
-            aria-keyshortcuts={hasKeys ? OPTION_KEYS[at] : undefined}
-            onChange={() => fill({ labels: multiSelect ? toggled(label) : [label] })}
-          />
-          <span>
-            {plain(label)}
-            {description && <small>{plain(description)}</small>}
-          </span>
-        </label>
-      ))}
+      {shown.options.map(({ label: words, description, preview }, at) => {
+        const label = options[at]?.label ?? words;
+        return [
+          <label key={at} class="pick">
+            <input
+              type={multiSelect ? 'checkbox' : 'radio'}
+              name={name}
+              checked={filled.labels.includes(label)}
+              aria-keyshortcuts={hasKeys ? OPTION_KEYS[at] : undefined}
+              onChange={() => fill({ labels: multiSelect ? toggled(label) : [label] })}
+            />
+            <span>
+              {plain(words)}
+              {description && <small>{plain(withDestinations(description))}</small>}
+            </span>
+          </label>,
+          preview && <Verbatim key={`preview ${at}`} text={preview} />,
+        ];
+      })}
       <input
         class={filled.labels.length > 0 ? 'unused' : ''}
         aria-label="Your own answer"
@@ -75,19 +84,21 @@ function Options({ question: { multiSelect, options }, name, filled, hasKeys, fi
 
 interface Props {
   questions: readonly Question[];
+  shown: readonly Question[] | undefined;
   form: Form;
   isLocked: boolean;
 }
 
-export function Questions({ questions, form, isLocked }: Props): JSX.Element {
+export function Questions({ questions, shown, form, isLocked }: Props): JSX.Element {
   const [present, setPresent] = useState(0);
   return (
     <>
       {questions.map((question, at) => (
         <fieldset key={at} disabled={isLocked} onFocusIn={() => setPresent(at)}>
-          <legend>{plain(`${question.question}${question.multiSelect ? ' (one or more)' : ''}`)}</legend>
+          <legend>{plain(withDestinations(questionWords(shown?.[at] ?? question)))}</legend>
           <Options
             question={question}
+            shown={shown?.[at] ?? question}
             name={`question-${at}`}
             filled={form.filled[at] as Filled}
             hasKeys={at === present}

@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { dialogTitle } from '../../../../domain/dialogs/content';
 import type { DialogView } from '../../../../domain/dialogs/view';
 import { dialogPath } from '../../../../domain/notices/paths';
 import { HOUR } from '../../../../domain/time';
-import { dialogStateWords, dialogTitle } from '../../../words/dialogs';
+import { dialogStateWords } from '../../../words/dialogs';
 import { sayDone } from '../kit/done-bar';
 import { plain } from '../parts';
 import { callApi } from '../server';

@@ -1,21 +1,20 @@
-import { type DiffLine, diffLines } from '../../../../domain/evidence/lines';
-import { withLineFeeds } from '../../../../domain/evidence/parse';
-import { unicodeEscape } from '../../../../domain/text/escaped';
+import { type DiffLine, diffLines } from '../../domain/evidence/lines';
+import { withLineFeeds } from '../../domain/evidence/parse';
+import { blankSigns, visible } from '../../domain/text/visible';
+
+// The lines of a diff as every face shows them.
 
 export interface ShownLine {
   kind: DiffLine['kind'];
-  /** Text, and in every second place the signs that stand for white space. */
+  /** Text that is safe to show, and in every second place the signs that stand for white space. */
   parts: string[];
   /** It differs from a line on the other side of its change in white space alone. */
   isSpacing: boolean;
 }
 
 const BLANKS = /([\s\u00ad\u200b\u2060]+)/;
-const SIGNS: Record<string, string> = { ' ': '·', '\t': '→ ', '\r': '\\r' };
-
-function signsFor(blanks: string): string {
-  return [...blanks].map((blank) => SIGNS[blank] ?? unicodeEscape(blank)).join('');
-}
+const ALL_BLANKS = new RegExp(BLANKS, 'g');
+const ALL_CRLF: ShownLine = { kind: 'note', parts: ['Each line ends in CRLF'], isSpacing: false };
 
 /** Ordinary spaces and tabs get signs only at a line's end, unless they are all that changed. */
 function partsOf(text: string, isSpacing: boolean): string[] {
@@ -23,14 +22,14 @@ function partsOf(text: string, isSpacing: boolean): string[] {
   const parts = [''];
   pieces.forEach((piece, at) => {
     const isTrailing = at === pieces.length - 2 && pieces.at(-1) === '';
-    if (at % 2 === 1 && (isSpacing || isTrailing || /[^ \t]/.test(piece))) parts.push(signsFor(piece), '');
+    if (at % 2 === 1 && (isSpacing || isTrailing || /[^ \t]/.test(piece))) parts.push(blankSigns(piece), '');
     else parts[parts.length - 1] += piece;
   });
-  return parts;
+  return parts.map(visible);
 }
 
 function inkOf(text: string): string {
-  return text.replace(new RegExp(BLANKS, 'g'), '');
+  return text.replace(ALL_BLANKS, '');
 }
 
 function showChange(change: DiffLine[]): ShownLine[] {
@@ -42,24 +41,30 @@ function showChange(change: DiffLine[]): ShownLine[] {
   return change.map(({ kind, text }) => {
     const other = kind === 'added' ? removed : added;
     const isSpacing = other.inks.has(inkOf(text)) && !other.texts.has(text);
-    // In a file whose every line ends in a carriage return, a sign on each would be noise.
-    return { kind, isSpacing, parts: partsOf(isSpacing ? text : text.replace(/\r$/, ''), isSpacing) };
+    return { kind, isSpacing, parts: partsOf(text, isSpacing) };
   });
 }
 
 /** The lines of a diff, with the white space of its changes made visible. */
 export function shownLines(diff: string): ShownLine[] {
   const raw = withLineFeeds(diff).split('\n');
+  const lines = diffLines(diff);
+  const endsInReturn = (at: number): boolean => raw[at]?.endsWith('\r') === true;
+  const body = lines.flatMap(({ kind }, at) =>
+    kind === 'added' || kind === 'removed' || kind === 'context' ? at : [],
+  );
+  // A sign on every line would be noise. A file's last line may have no end at all.
+  const isAllCrlf = body.some(endsInReturn) && body.every((at) => endsInReturn(at) || lines[at + 1]?.kind === 'note');
   const shown: ShownLine[][] = [];
   let change: DiffLine[] = [];
-  diffLines(diff).forEach(({ kind, text }, at) => {
+  lines.forEach(({ kind, text }, at) => {
     if (kind === 'added' || kind === 'removed') {
-      change.push({ kind, text: raw[at]?.endsWith('\r') ? `${text}\r` : text });
+      change.push({ kind, text: endsInReturn(at) && !isAllCrlf ? `${text}\r` : text });
       return;
     }
     if (change.length > 0) shown.push(showChange(change));
-    shown.push([{ kind, parts: [text], isSpacing: false }]);
+    shown.push([{ kind, parts: [visible(text)], isSpacing: false }]);
     change = [];
   });
-  return [...shown.flat(), ...showChange(change)];
+  return [...shown.flat(), ...showChange(change), ...(isAllCrlf ? [ALL_CRLF] : [])];
 }

@@ -1,0 +1,119 @@
+// The places in a text where a credential can stand: after a name, after a program's flag, or in an address.
+
+import { nameBefore, roleOfName, SETTING_START } from './secret-settings';
+import { partsOf } from './secret-values';
+
+export interface Place {
+  /** Where the value, or the quote that opens it, starts. */
+  at: number;
+  /**
+   * How much the place alone proves. At a `password` even a plain word is one, at a `secret` what a person would choose
+   * as one, and at a `key` only what a generator made.
+   */
+  role: 'password' | 'secret' | 'key';
+  /** The setting or variable that takes the value, and what joins the two. */
+  name?: string;
+  separator?: string;
+  /** What must be skipped inside the value, as the user in `user:password`. */
+  lead?: RegExp;
+  /** Where the value ends, if the place tells. */
+  end?: number;
+}
+
+interface Flag {
+  programs: RegExp;
+  /** It ends where the value starts. */
+  flag: RegExp;
+  lead?: RegExp;
+}
+
+const USER = /^[^\s:]*:/;
+const FLAGS: Flag[] = [
+  {
+    programs: /\b(?:mysql|mariadb)[\w-]*\s|\b7z[ar]?\s|\b(?:un)?rar\s/,
+    flag: /^-p(?!(?:rint\w*|erm|ath|rune)\b)(?=\S)/,
+  },
+  { programs: /\bcurl\s/, flag: /^(?:-[A-Za-z]{0,6}?[uU] *|--(?:proxy-)?user[ =]+)/, lead: USER },
+  { programs: /\b(?:https?|xh)\s/, flag: /^(?:-a +|--auth[ =]+)/, lead: USER },
+  { programs: /\b(?:smbclient|rpcclient)\s/, flag: /^(?:-U *|--user[ =]+)/, lead: /^[^\s%]*%/ },
+  { programs: /\bsshpass +$|\bmongo[a-z]*\s|\b(?:docker|podman|helm registry|az|oc|cf|skopeo) login\s/, flag: /^-p */ },
+  { programs: /\b(?:redis|valkey)-cli\s/, flag: /^-a +/ },
+  { programs: /\b(?:sqlcmd|bcp|ipmitool|mosquitto_[ps]ub|(?:un)?zip)\s/, flag: /^-P */ },
+  { programs: /\bldap[a-z]+\s|\bsecurity add-[a-z-]+\s/, flag: /^-w */ },
+  { programs: /\bopenssl\s/, flag: /^(?:-k +|-pass[a-z]* +["']?pass:)/ },
+  { programs: /\b(?:keytool|jarsigner)\s/, flag: /^-[a-z]*(?:store|key)pass +/ },
+  { programs: /\bhtpasswd\s/, flag: /^-[A-Za-z]*(?:nb|bn)[A-Za-z]* +\S+ +|^-[A-Za-z]*b[A-Za-z]* +\S+ +\S+ +/ },
+  { programs: /\bgh secret set\s/, flag: /^(?:-b|--body)[ =]*/ },
+];
+/** Without one of these, no flag takes a password. */
+export const PROGRAM_HINT =
+  /mysql|mariadb|7z|rar |curl|https? |xh |client |sshpass|mongo|login|-cli|sqlcmd|bcp |ipmitool|mosquitto|zip |ldap|openssl|keytool|jarsigner|htpasswd|secret set|security add/;
+/** How far a flag may stand from its program, and the end of a flag from its start. */
+const NEAR = 400;
+
+/** The command that `at` lies in, up to there, and without its quoted words. */
+export function commandBefore(text: string, at: number): string {
+  const near = text.slice(Math.max(0, at - NEAR), at).replace(/\\\r?\n/g, ' ');
+  const line = near.slice(near.lastIndexOf('\n') + 1).replace(/'[^']*'|"[^"]*"/g, '_');
+  return line.slice(Math.max(...[...';|&'].map((separator) => line.lastIndexOf(separator))) + 1);
+}
+
+export function* flagPlaces(text: string): Generator<Place> {
+  if (!PROGRAM_HINT.test(text)) return;
+  for (const { index } of text.matchAll(/(?<=\s)--?[A-Za-z]/g)) {
+    const rest = text.slice(index, index + NEAR);
+    for (const { programs, flag, lead } of FLAGS) {
+      const found = flag.exec(rest);
+      if (found && programs.test(commandBefore(text, index)))
+        yield { at: index + found[0].length, role: 'password', lead };
+    }
+  }
+}
+
+/** A name that starts with one of these turns something on or off, as `requirePassword` does. */
+const SWITCH = /^(?:is|has|use|verify|check|skip|allow|require|enable|disable|show|hide|ask|need|no)s?$/i;
+
+export function roleOfSetting(name: string): Place['role'] | undefined {
+  const role = roleOfName(name);
+  return role === 'password' && SWITCH.test(partsOf(name)[0] ?? '') ? 'secret' : role;
+}
+
+function* namedPlaces(text: string): Generator<Place> {
+  for (const match of text.matchAll(new RegExp(SETTING_START, 'dgi'))) {
+    const separator = match.groups?.separator ?? '';
+    const at = match.index + match[0].length;
+    const name = nameBefore(text, at - separator.length);
+    const role = roleOfSetting(name);
+    if (role) yield { at, role, name, separator };
+  }
+}
+
+/** Each ends where the value starts. */
+const PHRASES: [RegExp, Place['role'], RegExp?][] = [
+  [/\b(?:identified (?:with \w+ )?by|password) +(?=\\?')/gi, 'password'],
+  [/\b(?:machine|login) \S{1,200}\s{1,40}password +/g, 'password'],
+  [/\becho +(?:-n +)?(?=[^|\n]{1,200}\| *(?:sudo -[a-z]*S|[^|\n]{0,200}--password-stdin))/g, 'password'],
+  [/\becho +(?:-n +)?(?=[^|\n]{1,200}\| *(?:sudo )?chpasswd)/g, 'password', USER],
+  [/\bauthorization\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:bearer|basic|token) +|\bbearer +/gi, 'secret'],
+  [/\bcookie: *[\w.-]{1,60}=/gi, 'key'],
+  [
+    /(?:\b(?:pass(?:word|phrase)|token|api key) is|\bpassword|\brequirepass|secret_access_key|_authToken) +/gi,
+    'secret',
+  ],
+];
+
+function* urlPlaces(text: string): Generator<Place> {
+  for (const match of text.matchAll(/:\/\/[^\s:/"'`[]{0,200}:(?<value>[^\s/"'`]{1,200})@/dg)) {
+    const [at = 0, end] = match.indices?.groups?.value ?? [];
+    // Before one of these a browser ends the host, so what follows is no password.
+    if (!/^\d*[?#\\]/.test(match.groups?.value ?? '')) yield { at, end, role: 'password' };
+  }
+}
+
+export function* placesIn(text: string): Generator<Place> {
+  yield* namedPlaces(text);
+  yield* flagPlaces(text);
+  yield* urlPlaces(text);
+  for (const [phrase, role, lead] of PHRASES)
+    for (const match of text.matchAll(phrase)) yield { at: match.index + match[0].length, role, lead };
+}

@@ -1,0 +1,225 @@
+// Finds the literal credentials in a text that the person is to approve. Hiding too much is as bad as hiding too
+// little here: code, a path or shell syntax that is taken for a credential would run unseen.
+
+import { commandBefore, type Place, placesIn } from './credential-places';
+import { hasWord, isPlaceholder, isStockPassword, looksRandom, partsOf } from './secret-values';
+
+/** What a text is: it decides whether a bare word is a value or a name, and whether a quote can be believed. */
+export type Syntax = 'shell' | 'code' | 'settings' | 'prose';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+interface Literal extends Span {
+  /** Empty for a bare value. */
+  quote: string;
+}
+
+/** No person chooses a longer password. A longer run of a token's characters is read to its end. */
+const LONGEST = 512;
+const SHORTEST_CHOSEN = 6;
+const KEYWORD =
+  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|auto|always|never|required|optional|enabled?|disabled?|prompt|str(?:ing)?|text|bool(?:ean)?|(?:(?:scram-)?sha|md|base|utf|oauth|argon|aes|pbkdf|[hre]s)-?\d{1,3}[a-z]{0,2})$/i;
+const PATH = /^(?:~[a-z]*(?:\/|$)|\.{1,2}\/|[A-Z]:\\|\/?\.?[a-z][a-z\d._-]*\/)/;
+const FILE_NAME = /^[a-z\d._-]+\.[a-z][a-z\d]{1,4}$/;
+const ADDRESS_OR_NUMBER = /^(?:[a-z][a-z\d+]*:\/\/|arn:|@[\w./-]+\.\w+$|[~^<>=v]*\d+(?:[.:]\d+)+|-{1,2}[a-z-]+(?:=|$))/;
+/** A call, an index or a member: `getToken(user)`, `env["KEY"]`, `config.db2.password`. */
+const EXPRESSION = /^[!&*@$]*[A-Za-z_]\w*(?:[([<]|(?:\??\.|->|::)[A-Za-z_]{2})/;
+const COMMAND_LINE = /\s(?:-{1,2}\w|[~.]{0,2}\/|[;|&<>])|[;|&]\s|\$\(|`/;
+/** Where a shell, a template or a query string would stop reading a value. */
+const SYNTAX = /[\s;|&<>()`'"]|[$#]\{|(?<!\$)\$(?:\(|[A-Z_]{3}|[a-z_]{3,}\b)/;
+
+export function isPath(value: string): boolean {
+  return PATH.test(value) || (value.startsWith('/') && !(value.length >= 20 && looksRandom(value)));
+}
+
+export function isCommandLine(value: string): boolean {
+  return COMMAND_LINE.test(value);
+}
+
+export function isKeyword(value: string): boolean {
+  return KEYWORD.test(value);
+}
+
+function isGenerated(value: string): boolean {
+  return (
+    value.length >= 10 && looksRandom(value) && (/\d/.test(value) || /[a-z][A-Z]/.test(value) || value.length >= 16)
+  );
+}
+
+/** Letters with a digit or a symbol, as in a password that a person chose. */
+export function isChosen(value: string): boolean {
+  return value.length >= SHORTEST_CHOSEN && /[a-z]/i.test(value) && /[\d!@#%^&+]/.test(value);
+}
+
+/** What could be a program's name, if the shell came to run it. */
+export function mayBeProgram(value: string): boolean {
+  return /^[a-z][a-z\d._-]*$/.test(value) && !isGenerated(value);
+}
+
+/** Whether a shell would run the word at `at`. */
+export function isRunAt(text: string, at: number): boolean {
+  const before = text.slice(Math.max(0, at - 60), at);
+  return /(?:^|[\n;|&(`{]|\b(?:sudo|doas|eval|exec|env|xargs|nohup|command|source|then|do|else|time|sh -[a-z]*c))[ \t"']*$/.test(
+    at > 60 ? `_${before}` : before,
+  );
+}
+
+/** The value at a place, without its quotes. */
+export function literalAt(text: string, { at, end, lead }: Place, syntax: Syntax): Literal | undefined {
+  if (end !== undefined) return { start: at, end, quote: '' };
+  const near = text.slice(at, at + LONGEST);
+  const quoted = /^(?:(')((?:[^'\n]|'\\'')*)'|(\\")(.*?)\\"|(")((?:[^"\\\n]|\\.)*)"|(`)([^`\n]*)`)/.exec(near);
+  const [quote = '', inside] = quoted?.slice(1).filter((group) => group !== undefined) ?? [];
+  if (quote === '`' && syntax === 'shell') return undefined;
+  const opening = quoted ? quote : (/^\\?["']/.exec(near)?.[0] ?? '');
+  const bare = /^(?:[^\s"'`\\]|\\[^\s"'nr])*/.exec(near.slice(opening.length))?.[0] ?? '';
+  // What closes a list, a call or a sentence is no part of the value.
+  const value = inside ?? bare.replace(syntax === 'prose' ? /[,;.?:)\]}]{1,9}$/ : /[,;)\]}]{1,9}$/, '');
+  const skipped = lead ? lead.exec(value)?.[0].length : 0;
+  if (skipped === undefined) return undefined;
+  const start = at + opening.length;
+  return { start: start + skipped, end: start + value.length, quote };
+}
+
+const BALANCED = /^(?:[^'"`\\#$<(]|\$\w|\\\n|'[^']*'|"[^"`\\$]*")*$/;
+const TAKES_IT_AS_IS =
+  /^\s*(?:(?:export|env|sudo|\w+=\S*)\s+)*(?:\w+=$|(?:mysql\w*|mariadb\S*|curl|wget|sshpass|redis-cli|mongo\w*|docker)\s)/;
+
+/**
+ * Whether all between a value's quotes is sure to stay text. A seeming opening quote may close an earlier one, and `ssh`
+ * or `eval` read their words a second time.
+ */
+function isSurelyQuoted(text: string, { at }: Place, { start, end, quote }: Literal, syntax: Syntax): boolean {
+  const value = text.slice(start, end);
+  if (quote === '' || quote.length > 1 || isCommandLine(value)) return false;
+  if (quote !== "'" && /[$#]\{|(?<![$\\])\$(?:[A-Z_]{3}|[a-z_]{3,}\b)/.test(value)) return false;
+  if (syntax === 'shell')
+    return at <= 8 * LONGEST && BALANCED.test(text.slice(0, at)) && TAKES_IT_AS_IS.test(commandBefore(text, at));
+  const near = text.slice(Math.max(0, at - LONGEST), at);
+  const outside = near.slice(near.lastIndexOf('\n') + 1).replace(/'[^']*'|"[^"]*"/g, '');
+  return !/['"]/.test(outside) && (syntax === 'settings' || !/['"`]|[a-z]{3}\(/.test(value.replaceAll("'\\''", '')));
+}
+
+/** How the text uses its variables again. */
+interface Uses {
+  read: Set<string>;
+  run: Set<string>;
+  /** It can read a variable without naming it after a `$`. */
+  isIndirect: boolean;
+}
+
+function usesIn(text: string): Uses {
+  const uses = {
+    read: new Set<string>(),
+    run: new Set<string>(),
+    isIndirect: /\$\{!|\b(?:printenv|eval)\b/.test(text),
+  };
+  for (const { 1: name = '', index } of text.matchAll(/\$\{?(\w+)/g)) {
+    uses.read.add(name);
+    if (isRunAt(text, index)) uses.run.add(name);
+  }
+  return uses;
+}
+
+interface Judged {
+  value: string;
+  place: Place;
+  isQuoted: boolean;
+  syntax: Syntax;
+  uses: Uses;
+}
+
+/** In code, and in what may be code, a bare value after a name is another name. */
+function mayBeName({ value, place: { name, separator = '' }, isQuoted, syntax }: Judged): boolean {
+  if (isQuoted || name === undefined || syntax === 'settings') return false;
+  if (separator === '=' && !/[a-z]/.test(name) && syntax !== 'code') return false;
+  return EXPRESSION.test(value) || (/^[A-Za-z_]\w*$/.test(value) && (syntax === 'code' || /\s=|=\s/.test(separator)));
+}
+
+/** A word with no digit or symbol is a credential only where nothing else could stand. */
+function takesPlainWord({ value, place: { role, name, separator }, isQuoted, syntax, uses }: Judged): boolean {
+  if (name === undefined) return role === 'password' && value.length >= 3 && value !== 'password';
+  if (value.length < 4 || uses.read.has(name) || uses.isIndirect) return false;
+  const isVariable = !/[a-z]/.test(name) || name.startsWith('--');
+  if (role !== 'password') return isVariable && (value.length >= 16 || /secret|pass/i.test(value));
+  // A label in a translation is written like a name, and a field's name repeats its key.
+  if (!isVariable && (!/^[a-z\d-]+$|^[A-Z]+$/.test(value) || /^pass(?:word)?$/i.test(value))) return false;
+  return isQuoted || syntax === 'settings' || separator === '=' || name.startsWith('--');
+}
+
+function isCredential(judged: Judged): boolean {
+  const { value, place, uses } = judged;
+  const { name = '', role } = place;
+  if (isKeyword(value) || isPath(value) || ADDRESS_OR_NUMBER.test(value) || uses.run.has(name)) return false;
+  if (isPlaceholder(value) && !(judged.isQuoted && /^[^$]/.test(value) && isGenerated(value) && /\d/.test(value)))
+    return false;
+  if (name !== '' && FILE_NAME.test(value)) return false;
+  if (mayBeName(judged)) return /^\w{16,}$/.test(value) && isGenerated(value) && /\d\D+\d/.test(value);
+  // Only a passphrase has spaces, and only a variable or a flag is sure to hold one.
+  if (/\s/.test(value)) return role === 'password' && !/^[^-].*[a-z]/.test(name) && takesPlainWord(judged);
+  if (isGenerated(value)) return true;
+  if (role === 'key') return takesPlainWord(judged);
+  if (!isChosen(value)) return takesPlainWord(judged);
+  return !uses.read.has(name) || (!/[*?[]/.test(value) && (role === 'password' || !mayBeProgram(value)));
+}
+
+/** A part of a value that follows shell syntax. Unless it is gibberish, it may be a command, a file or another setting. */
+function isGibberish(piece: string): boolean {
+  if (/^[$.~/-]|\w=./.test(piece) || isPath(piece)) return false;
+  return /^[a-z][a-z\d._-]+$/.test(piece) ? isGenerated(piece) : !hasWord(piece) || partsOf(piece).length > 3;
+}
+
+/** Where quotes cannot be believed, the syntax in a value stays in sight, and so does all after it that could run. */
+function piecesOf(text: string, { start, end }: Span): Span[] {
+  const pieces: Span[] = [];
+  for (let from = start; from < end; ) {
+    const stop = text.slice(from, end).search(SYNTAX);
+    const to = stop < 0 ? end : from + stop;
+    if (from > start && to > from && !isGibberish(text.slice(from, to))) break;
+    if (to > from) pieces.push({ start: from, end: to });
+    if (!/[;|&<>()]/.test(text.charAt(to)) || pieces.length === 0) break;
+    from = to + 1;
+  }
+  return pieces;
+}
+
+function spansAt(text: string, place: Place, syntax: Syntax, uses: Uses): Span[] {
+  const literal = literalAt(text, place, syntax);
+  if (!literal || literal.end === literal.start) return [];
+  const isWhole = isSurelyQuoted(text, place, literal, syntax);
+  const spans = isWhole ? [literal] : piecesOf(text, literal);
+  const value = text.slice(spans[0]?.start ?? 0, spans.at(-1)?.end ?? 0);
+  const first = text.slice(spans[0]?.start ?? 0, spans[0]?.end ?? 0);
+  const rest = text.slice(spans[0]?.end ?? 0, literal.end);
+  const startsCode = rest.startsWith('(') ? /^[a-z_.]+$/i.test(first) : mayBeProgram(first) && isCommandLine(rest);
+  if (value === '' || startsCode) return [];
+  if (!isCredential({ value, place, isQuoted: literal.quote !== '', syntax, uses })) return [];
+  return spans.map(({ start, end }) => ({ start, end: end - place.at < LONGEST ? end : endOfToken(text, end) }));
+}
+
+function endOfToken(text: string, from: number): number {
+  const rest = /[\w+/=.-]*/y;
+  rest.lastIndex = from;
+  return from + (rest.exec(text)?.[0].length ?? 0);
+}
+
+/** The credentials that are known by their place. They may overlap, and come in no order. */
+export function placedCredentials(text: string, syntax: Syntax): Span[] {
+  const found: Span[] = [];
+  let uses: Uses | undefined;
+  for (const place of placesIn(text)) {
+    const last = found.at(-1);
+    if (last && place.at > last.start && place.at < last.end) continue;
+    uses ??= usesIn(text);
+    found.push(...spansAt(text, place, syntax, uses));
+  }
+  return found;
+}
+
+/** Whether a value is a real password, and not one of those that tutorials and test set-ups share. */
+export function isRealPassword(value: string): boolean {
+  return isChosen(value) && !isStockPassword(value) && !isPlaceholder(value) && !isPath(value);
+}
