@@ -1,3 +1,4 @@
+import '../support/lazy-source';
 import { expect, test } from 'vitest';
 import { clientNamed } from '../../src/clients/all';
 import { sandbox } from '../support/sandbox';

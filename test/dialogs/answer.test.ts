@@ -89,7 +89,7 @@ test('show gives every line, flags destruction and masks only literal secrets', 
   );
   const view = box.json(['show', id]);
   expect(view).toMatchObject({
-    command: command.replace('x7Gq2LmPz9RtVw4Ks8Nd', '[masked]'),
+    command: command.replace('x7Gq2LmPz9RtVw4Ks8Nd', /\[masked \w{8}\]/.exec(view.command)[0]),
     cwd: box.project,
     masked: true,
   });

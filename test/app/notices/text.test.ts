@@ -4,10 +4,13 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { notifiersOf } from '../../../src/system/notifiers';
 import { sandbox } from '../../support/sandbox';
 
+const TITLE = String.raw`-help\x1b[2J\n\u202eme`;
+const MESSAGE = String.raw`R&D <b>\x00\x9b\u2066x`;
+
 test.each([
-  ['linux', 'notify-send', ['-help [2J me', 'R&amp;D &lt;b&gt; x']],
-  ['darwin', 'terminal-notifier', ['\\-help [2J me', '\\R&D <b> x']],
-  ['darwin', 'osascript', ['-help [2J me', 'R&D <b> x link']],
+  ['linux', 'notify-send', [TITLE, String.raw`R&amp;D &lt;b&gt;\\x00\\x9b\\u2066x`]],
+  ['darwin', 'terminal-notifier', [`\\${TITLE}`, `\\${MESSAGE}`]],
+  ['darwin', 'osascript', [TITLE, `${MESSAGE} link`]],
 ])('on %s, %s gets text that stays text', async (platform, program, expected) => {
   const box = sandbox();
   const log = box.write('arguments', '');

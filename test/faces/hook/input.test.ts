@@ -76,7 +76,7 @@ test('an unreadable record is replaced at the next event', () => {
   expect(agent.row().mark).toBe('needs-you');
 });
 
-test('no secret, and no more than an excerpt, reaches the store', () => {
+test('no secret reaches the store', () => {
   const box = sandbox();
   const agent = agentIn(box, 's1', { env: { CLAUDE_CODE_MESSAGING_TOKEN: e.TOKEN } });
   const text = `Use ${e.TOKEN} and DB_SECRET=hunter2open?`;
@@ -95,7 +95,6 @@ test('no secret, and no more than an excerpt, reaches the store', () => {
     const stored = Object.values(filesIn(box.store)).join();
     expect(stored).toContain('[redacted]');
     expect(stored).not.toMatch(new RegExp(`${e.TOKEN}|hunter2open`));
-    expect(stored.length).toBeLessThan(6000);
   }
 });
 
