@@ -46,7 +46,7 @@ test('the page shows a form whole, reveals what is masked, and picks by position
   expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain('abc124');
 });
 
-test("the page loses no word of a last message, and shows where its links lead", async () => {
+test('the page loses no word of a last message, and shows where its links lead', async () => {
   const message = 'See [the docs](https://github.com@evil.test) and\u00a0go on?';
   const { page, made, server, see } = await opened(PHONE, (box) => session({}, box).agent);
   made.send({ hook_event_name: 'Stop', last_assistant_message: message });

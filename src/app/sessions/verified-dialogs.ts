@@ -1,9 +1,10 @@
-import { DIALOG_ID, type DialogContent } from '../../../schemas/dialog';
+import { DIALOG_ID, type DialogRecord } from '../../../schemas/dialog';
 import type { Session, Wait } from '../../../schemas/session';
 import { dialogIdOf, excerptOf } from '../../domain/dialogs/content';
+import { orNothing } from '../../domain/errors';
 import { dialogsOf, withDialogs } from '../../domain/sessions/dialogs';
+import { readBytes } from '../../store/files/read';
 import { DIALOGS } from '../../store/kinds/dialogs';
-import { Collection } from '../../store/records/collection';
 import type { Context } from '../context/context';
 
 const UNVERIFIED = {
@@ -13,12 +14,12 @@ const UNVERIFIED = {
   whyNotHeld: 'its record has not arrived, or was changed',
 };
 
-function verifiedContent({ store }: Context, session: Session, id: string): DialogContent | undefined {
+/** The digest shows a change as the schema would, and `status` has no time for both. It throws on a file that is no record. */
+function verifiedExcerpt({ store }: Context, session: Session, id: string): Partial<Wait> | undefined {
   if (!new RegExp(`^${DIALOG_ID}$`).test(id)) return undefined;
-  // The folder is not listed: the content is the same in every copy of the record.
-  const { record } = new Collection(store, DIALOGS, DIALOGS.folder, []).read(id);
-  const isItsOwn = record?.host === session.host && record.sessionId === session.id;
-  return isItsOwn && dialogIdOf(record) === id ? record.content : undefined;
+  const record: DialogRecord = JSON.parse(String(readBytes(store, `${DIALOGS.folder}/${id}${DIALOGS.extension}`)));
+  const isItsOwn = record.host === session.host && record.sessionId === session.id;
+  return isItsOwn && dialogIdOf(record) === id ? excerptOf(record.content) : undefined;
 }
 
 /**
@@ -28,9 +29,10 @@ function verifiedContent({ store }: Context, session: Session, id: string): Dial
 export function withVerifiedDialogs(context: Context, session: Session): Session {
   if (!session.dialog) return session;
   const verified = (dialog: Wait): Wait => {
-    if (dialog.id === undefined) return dialog;
-    const content = verifiedContent(context, session, dialog.id);
-    return { ...dialog, ...(content ? excerptOf(content) : UNVERIFIED) };
+    const { id } = dialog;
+    return id === undefined
+      ? dialog
+      : { ...dialog, ...(orNothing(() => verifiedExcerpt(context, session, id)) ?? UNVERIFIED) };
   };
   return withDialogs(session, dialogsOf(session).map(verified));
 }

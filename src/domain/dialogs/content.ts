@@ -53,7 +53,7 @@ export function subjectOf(content: DialogContent): string {
 export function excerptOf(content: DialogContent): Pick<Dialog, 'type' | 'text' | 'options' | 'isPlan'> {
   const { type, questions = [] } = content;
   const lead = type === 'form' ? '' : dialogTitle(content) + (type === 'plan' ? '\n' : ' ');
-  const labels = questions.flatMap(({ options }) => options).map(({ label }) => cut(label, MOST_IN_OPTION));
+  const labels = questions.flatMap(({ options }) => options).map(({ label }) => cut(trimmed(label), MOST_IN_OPTION));
   return {
     type: type === 'form' ? 'form' : 'dialog',
     text: cut(trimmed(lead + subjectOf(content)), MOST_IN_EXCERPT),

@@ -14,7 +14,9 @@ export function redactedEnd(text: string, characters: number): string {
 
 /** The start of a text, with `…` where more followed. */
 export function redactedStart(text: string, characters: number): string {
-  return cut(redact(withoutCredentials(cut(text, characters + LIMITS.messageBytes))), characters);
+  const start = cut(text, characters + LIMITS.messageBytes);
+  // `redact` finds more, and `withoutCredentials` also finds where a value is repeated.
+  return cut(redact(start) === start ? start : redact(withoutCredentials(start)), characters);
 }
 
 /** Room for the words that mark the cut. */

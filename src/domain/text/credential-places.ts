@@ -59,7 +59,7 @@ export function commandBefore(text: string, at: number): string {
 }
 
 export function* flagPlaces(text: string): Generator<Place> {
-  if (!PROGRAM_HINT.test(text)) return;
+  if (!/\s-/.test(text) || !PROGRAM_HINT.test(text)) return;
   for (const { index } of text.matchAll(/(?<=\s)--?[A-Za-z]/g)) {
     const rest = text.slice(index, index + NEAR);
     for (const { programs, flag, lead } of FLAGS) {
@@ -88,18 +88,42 @@ function* namedPlaces(text: string): Generator<Place> {
   }
 }
 
-/** Each ends where the value starts. */
-const PHRASES: [RegExp, Place['role'], RegExp?][] = [
-  [/\b(?:identified (?:with \w+ )?by|password) +(?=\\?')/gi, 'password'],
-  [/\b(?:machine|login) \S{1,200}\s{1,40}password +/g, 'password'],
-  [/\becho +(?:-n +)?(?=[^|\n]{1,200}\| *(?:sudo -[a-z]*S|[^|\n]{0,200}--password-stdin))/g, 'password'],
-  [/\becho +(?:-n +)?(?=[^|\n]{1,200}\| *(?:sudo )?chpasswd)/g, 'password', USER],
-  [/\bauthorization\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:bearer|basic|token) +|\bbearer +/gi, 'secret'],
-  [/\bcookie: *[\w.-]{1,60}=/gi, 'key'],
-  [
-    /(?:\b(?:pass(?:word|phrase)|token|api key) is|\bpassword|\brequirepass|secret_access_key|_authToken) +/gi,
-    'secret',
-  ],
+interface Phrase extends Pick<Place, 'role' | 'lead'> {
+  /** A text without one of these is spared the compiling of `pattern`. */
+  words: string[];
+  /** It ends where the value starts. */
+  pattern: RegExp;
+}
+
+const PHRASES: Phrase[] = [
+  {
+    words: ['identified', 'password '],
+    pattern: /\b(?:identified (?:with \w+ )?by|password) +(?=\\?')/gi,
+    role: 'password',
+  },
+  { words: ['password '], pattern: /\b(?:machine|login) \S{1,200}\s{1,40}password +/g, role: 'password' },
+  {
+    words: ['echo'],
+    pattern: /\becho +(?:-n +)?(?=[^|\n]{1,200}\| *(?:sudo -[a-z]*S|[^|\n]{0,200}--password-stdin))/g,
+    role: 'password',
+  },
+  {
+    words: ['chpasswd'],
+    pattern: /\becho +(?:-n +)?(?=[^|\n]{1,200}\| *(?:sudo )?chpasswd)/g,
+    role: 'password',
+    lead: USER,
+  },
+  {
+    words: ['authorization', 'bearer'],
+    pattern: /\bauthorization\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:bearer|basic|token) +|\bbearer +/gi,
+    role: 'secret',
+  },
+  { words: ['cookie:'], pattern: /\bcookie: *[\w.-]{1,60}=/gi, role: 'key' },
+  {
+    words: ['pass', 'token is', 'key is', 'access_key', 'authtoken'],
+    pattern: /(?:\b(?:pass(?:word|phrase)|token|api key) is|\bpassword|\brequirepass|secret_access_key|_authToken) +/gi,
+    role: 'secret',
+  },
 ];
 
 function* urlPlaces(text: string): Generator<Place> {
@@ -113,7 +137,8 @@ function* urlPlaces(text: string): Generator<Place> {
 export function* placesIn(text: string): Generator<Place> {
   yield* namedPlaces(text);
   yield* flagPlaces(text);
-  yield* urlPlaces(text);
-  for (const [phrase, role, lead] of PHRASES)
-    for (const match of text.matchAll(phrase)) yield { at: match.index + match[0].length, role, lead };
+  if (text.includes('://')) yield* urlPlaces(text);
+  const lower = text.toLowerCase();
+  for (const { pattern, role, lead } of PHRASES.filter(({ words }) => words.some((word) => lower.includes(word))))
+    for (const match of text.matchAll(pattern)) yield { at: match.index + match[0].length, role, lead };
 }

@@ -167,7 +167,7 @@ const HINT =
   /A[KSB]IA|ACCA|gh[pousr]_|github_pat|gl[a-z]{2,4}-|xox|xapp|slack|sk-|k_live|k_test|whsec|AIza|GOCSPX|ya29|npm_|eyJ|discord|SG\.|hf_|gsk_|xai-|pypi-|shp|_v1_|lin_api|hvs\.|@|pass|pwd|secret|token|key|salt|pepper|auth|credential|bearer|cookie|identified|sudo -/i;
 
 function hasHint(text: string): boolean {
-  return HINT.test(text) || (text.includes(' -') && PROGRAM_HINT.test(text));
+  return HINT.test(text) || (/\s-/.test(text) && PROGRAM_HINT.test(text));
 }
 
 function lineAt(text: string, index: number): number {
