@@ -40,6 +40,7 @@ const FLAGS: Flag[] = [
   { programs: /\b(?:redis|valkey)-cli\s/, flag: /^-a +/ },
   { programs: /\b(?:sqlcmd|bcp|ipmitool|mosquitto_[ps]ub|(?:un)?zip)\s/, flag: /^-P */ },
   { programs: /\bldap[a-z]+\s|\bsecurity add-[a-z-]+\s/, flag: /^-w */ },
+  { programs: /\bssh-keygen\s/, flag: /^-[NP] +/ },
   { programs: /\bopenssl\s/, flag: /^(?:-k +|-pass[a-z]* +["']?pass:)/ },
   { programs: /\b(?:keytool|jarsigner)\s/, flag: /^-[a-z]*(?:store|key)pass +/ },
   { programs: /\bhtpasswd\s/, flag: /^-[A-Za-z]*(?:nb|bn)[A-Za-z]* +\S+ +|^-[A-Za-z]*b[A-Za-z]* +\S+ +\S+ +/ },
@@ -47,7 +48,7 @@ const FLAGS: Flag[] = [
 ];
 /** Without one of these, no flag takes a password. */
 export const PROGRAM_HINT =
-  /mysql|mariadb|7z|rar |curl|https? |xh |client |sshpass|mongo|login|-cli|sqlcmd|bcp |ipmitool|mosquitto|zip |ldap|openssl|keytool|jarsigner|htpasswd|secret set|security add/;
+  /mysql|mariadb|7z|rar |curl|https? |xh |client |sshpass|mongo|login|-cli|sqlcmd|bcp |ipmitool|mosquitto|zip |ldap|openssl|keygen|keytool|jarsigner|htpasswd|secret set|security add/;
 /** How far a flag may stand from its program, and the end of a flag from its start. */
 const NEAR = 400;
 
@@ -120,11 +121,15 @@ const PHRASES: Phrase[] = [
   },
   { words: ['cookie:'], pattern: /\bcookie: *[\w.-]{1,60}=/gi, role: 'key' },
   {
-    words: ['pass', 'token is', 'key is', 'access_key', 'authtoken'],
-    pattern: /(?:\b(?:pass(?:word|phrase)|token|api key) is|\bpassword|\brequirepass|secret_access_key|_authToken) +/gi,
+    words: ['pass', 'token is', 'key is', 'access_key', 'authtoken', 'redis-cli'],
+    pattern:
+      /(?:\b(?:pass(?:word|phrase)|token|api key) is|\brequirepass|\bredis-cli .{0,200}\bauth|secret_access_key|_authToken) +/gi,
     role: 'secret',
   },
 ];
+
+/** In a command these words may as well be a search and its file. */
+const IN_PROSE: Phrase = { words: ['password '], pattern: /\bpassword +/gi, role: 'secret' };
 
 function* urlPlaces(text: string): Generator<Place> {
   for (const match of text.matchAll(/:\/\/[^\s:/"'`[]{0,200}:(?<value>[^\s/"'`]{1,200})@/dg)) {
@@ -134,11 +139,12 @@ function* urlPlaces(text: string): Generator<Place> {
   }
 }
 
-export function* placesIn(text: string): Generator<Place> {
+export function* placesIn(text: string, isProse: boolean): Generator<Place> {
   yield* namedPlaces(text);
   yield* flagPlaces(text);
   if (text.includes('://')) yield* urlPlaces(text);
   const lower = text.toLowerCase();
-  for (const { pattern, role, lead } of PHRASES.filter(({ words }) => words.some((word) => lower.includes(word))))
+  const phrases = isProse ? [...PHRASES, IN_PROSE] : PHRASES;
+  for (const { pattern, role, lead } of phrases.filter(({ words }) => words.some((word) => lower.includes(word))))
     for (const match of text.matchAll(pattern)) yield { at: match.index + match[0].length, role, lead };
 }

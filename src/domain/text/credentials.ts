@@ -23,11 +23,13 @@ const SHORTEST_CHOSEN = 6;
 const KEYWORD =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|auto|always|never|required|optional|enabled?|disabled?|prompt|str(?:ing)?|text|bool(?:ean)?|(?:(?:scram-)?sha|md|base|utf|oauth|argon|aes|pbkdf|[hre]s)-?\d{1,3}[a-z]{0,2})$/i;
 const PATH = /^(?:~[a-z]*(?:\/|$)|\.{1,2}\/|[A-Z]:\\|\/?\.?[a-z][a-z\d._-]*\/)/;
-const FILE_NAME = /^[a-z\d._-]+\.[a-z][a-z\d]{1,4}$/;
+const FILE_NAME = /^[\w.-]+\.(?:json|ya?ml|toml|txt|env|ini|conf|pem|key|crt|p12|sh|[jt]s|py|log|sql)$/;
+/** As a resource is named: `prod-db-01`. */
+const HYPHENED_NAME = /^[a-z\d]{1,12}(?:[._-][a-z\d]{1,12})+$/;
 const ADDRESS_OR_NUMBER = /^(?:[a-z][a-z\d+]*:\/\/|arn:|@[\w./-]+\.\w+$|[~^<>=v]*\d+(?:[.:]\d+)+|-{1,2}[a-z-]+(?:=|$))/;
 /** A call, an index or a member: `getToken(user)`, `env["KEY"]`, `config.db2.password`. */
 const EXPRESSION = /^[!&*@$]*[A-Za-z_]\w*(?:[([<]|(?:\??\.|->|::)[A-Za-z_]{2})/;
-const COMMAND_LINE = /\s(?:-{1,2}\w|[~.]{0,2}\/|[;|&<>])|[;|&]\s|\$\(|`/;
+const COMMAND_LINE = /\s(?:-{1,2}\w|[~.]{0,2}\/)|(?:\s[;|&<>]{1,2} ?|[;|&] |\$\( ?|`)[a-z./~]{2}/;
 /** Where a shell, a template or a query string would stop reading a value. */
 const SYNTAX = /[\s;|&<>()`'"]|[$#]\{|(?<!\$)\$(?:\(|[A-Z_]{3}|[a-z_]{3,}\b)/;
 
@@ -43,7 +45,12 @@ export function isKeyword(value: string): boolean {
   return KEYWORD.test(value);
 }
 
+function isResourceName(value: string): boolean {
+  return HYPHENED_NAME.test(value) && hasWord(value);
+}
+
 function isGenerated(value: string): boolean {
+  if (isResourceName(value)) return false;
   return (
     value.length >= 10 && looksRandom(value) && (/\d/.test(value) || /[a-z][A-Z]/.test(value) || value.length >= 16)
   );
@@ -62,7 +69,7 @@ export function mayBeProgram(value: string): boolean {
 /** Whether a shell would run the word at `at`. */
 export function isRunAt(text: string, at: number): boolean {
   const before = text.slice(Math.max(0, at - 60), at);
-  return /(?:^|[\n;|&(`{]|\b(?:sudo|doas|eval|exec|env|xargs|nohup|command|source|then|do|else|time|sh -[a-z]*c))[ \t"']*$/.test(
+  return /(?:^|[\n;|&(`{]|\b(?:sudo|doas|eval|exec|env|xargs|nohup|command|source|then|do|else|time|nice|watch|(?:ssh|timeout) \S+|sh -[a-z]*c)(?: -\S+)*|[(`]echo)[ \t"']*$/.test(
     at > 60 ? `_${before}` : before,
   );
 }
@@ -71,11 +78,13 @@ export function isRunAt(text: string, at: number): boolean {
 export function literalAt(text: string, { at, end, lead }: Place, syntax: Syntax): Literal | undefined {
   if (end !== undefined) return { start: at, end, quote: '' };
   const near = text.slice(at, at + LONGEST);
-  const quoted = /^(?:(')((?:[^'\n]|'\\'')*)'|(\\")(.*?)\\"|(")((?:[^"\\\n]|\\.)*)"|(`)([^`\n]*)`)/.exec(near);
+  const quoted = /^(?:(\$?')((?:[^'\n]|'\\'')*)'|(\\")(.*?)\\"|(")((?:[^"\\\n]|\\.)*)"|(`)([^`\n]*)`)/.exec(near);
   const [quote = '', inside] = quoted?.slice(1).filter((group) => group !== undefined) ?? [];
   if (quote === '`' && syntax === 'shell') return undefined;
   const opening = quoted ? quote : (/^\\?["']/.exec(near)?.[0] ?? '');
-  const bare = /^(?:[^\s"'`\\]|\\[^\s"'nr])*/.exec(near.slice(opening.length))?.[0] ?? '';
+  const word = /^(?:[^\s"'`\\]|\\[^\s"'nr])*/.exec(near.slice(opening.length))?.[0] ?? '';
+  const isInSed = word.includes('/') && /\bsed .*\bs\//.test(text.slice(Math.max(0, at - 200), at));
+  const bare = isInSed ? word.slice(0, word.indexOf('/')) : word;
   // What closes a list, a call or a sentence is no part of the value.
   const value = inside ?? bare.replace(syntax === 'prose' ? /[,;.?:)\]}]{1,9}$/ : /[,;)\]}]{1,9}$/, '');
   const skipped = lead ? lead.exec(value)?.[0].length : 0;
@@ -84,7 +93,9 @@ export function literalAt(text: string, { at, end, lead }: Place, syntax: Syntax
   return { start: start + skipped, end: start + value.length, quote };
 }
 
-const BALANCED = /^(?:[^'"`\\#$<(]|\$\w|\\\n|'[^']*'|"[^"`\\$]*")*$/;
+/** Shell text that ends outside all quotes and comments, and has nothing, such as a here-document, that changes their rules. */
+const BALANCED =
+  /^(?:[^'"`\\#$<]|<(?!<)|\$(?!['"{[])|\$\{\w+\}|\\[\w"'$\\]|\\\n(?!#)|(?<![^\s;&|(])#[^\n]*\n|(?<=[\w$])#|'[^']*'|"(?:[^"`\\$]|\\.|\$(?![({[])|\$\{\w+\})*")*$/;
 const TAKES_IT_AS_IS =
   /^\s*(?:(?:export|env|sudo|\w+=\S*)\s+)*(?:\w+=$|(?:mysql\w*|mariadb\S*|curl|wget|sshpass|redis-cli|mongo\w*|docker)\s)/;
 
@@ -94,8 +105,8 @@ const TAKES_IT_AS_IS =
  */
 function isSurelyQuoted(text: string, { at }: Place, { start, end, quote }: Literal, syntax: Syntax): boolean {
   const value = text.slice(start, end);
-  if (quote === '' || quote.length > 1 || isCommandLine(value)) return false;
-  if (quote !== "'" && /[$#]\{|(?<![$\\])\$(?:[A-Z_]{3}|[a-z_]{3,}\b)/.test(value)) return false;
+  if (quote === '' || quote === '\\"' || isCommandLine(value)) return false;
+  if (!quote.endsWith("'") && /`|\$\(|[$#]\{|(?<![$\\])\$(?:[A-Z_]{3}|[a-z_]{3,}\b)/.test(value)) return false;
   if (syntax === 'shell')
     return at <= 8 * LONGEST && BALANCED.test(text.slice(0, at)) && TAKES_IT_AS_IS.test(commandBefore(text, at));
   const near = text.slice(Math.max(0, at - LONGEST), at);
@@ -135,8 +146,9 @@ interface Judged {
 /** In code, and in what may be code, a bare value after a name is another name. */
 function mayBeName({ value, place: { name, separator = '' }, isQuoted, syntax }: Judged): boolean {
   if (isQuoted || name === undefined || syntax === 'settings') return false;
-  if (separator === '=' && !/[a-z]/.test(name) && syntax !== 'code') return false;
-  return EXPRESSION.test(value) || (/^[A-Za-z_]\w*$/.test(value) && (syntax === 'code' || /\s=|=\s/.test(separator)));
+  const isVariable = (separator === '=' && !/[a-z]/.test(name)) || name.startsWith('--');
+  if (syntax === 'code') return !isVariable || EXPRESSION.test(value) || /^[A-Z_][A-Z\d_]*$/.test(value);
+  return !isVariable && (EXPRESSION.test(value) || (/^[A-Za-z_]\w*$/.test(value) && /\s=|=\s/.test(separator)));
 }
 
 /** A word with no digit or symbol is a credential only where nothing else could stand. */
@@ -150,13 +162,19 @@ function takesPlainWord({ value, place: { role, name, separator }, isQuoted, syn
   return isQuoted || syntax === 'settings' || separator === '=' || name.startsWith('--');
 }
 
+/** A path, an address, or the name of something else. A password may look a little like one, and then its place decides. */
+function isPointer({ value, place: { name, role }, uses }: Judged): boolean {
+  const isPassword = role === 'password' && !uses.read.has(name ?? '');
+  if (isPassword && !/^[~.]{1,2}\/|^\$|\{\{/.test(value) && /[!#%^&@]/.test(value) && /\d/.test(value)) return false;
+  if (ADDRESS_OR_NUMBER.test(value) || FILE_NAME.test(value) || isPlaceholder(value)) return true;
+  if (isPassword && name === undefined) return /^[~./]/.test(value) && isPath(value);
+  return isPath(value) || (/^-*secret$/.test(name ?? '') && (isResourceName(value) || /^[a-z]+=./.test(value)));
+}
+
 function isCredential(judged: Judged): boolean {
   const { value, place, uses } = judged;
   const { name = '', role } = place;
-  if (isKeyword(value) || isPath(value) || ADDRESS_OR_NUMBER.test(value) || uses.run.has(name)) return false;
-  if (isPlaceholder(value) && !(judged.isQuoted && /^[^$]/.test(value) && isGenerated(value) && /\d/.test(value)))
-    return false;
-  if (name !== '' && FILE_NAME.test(value)) return false;
+  if (isKeyword(value) || uses.run.has(name) || isPointer(judged)) return false;
   if (mayBeName(judged)) return /^\w{16,}$/.test(value) && isGenerated(value) && /\d\D+\d/.test(value);
   // Only a passphrase has spaces, and only a variable or a flag is sure to hold one.
   if (/\s/.test(value)) return role === 'password' && !/^[^-].*[a-z]/.test(name) && takesPlainWord(judged);
@@ -210,7 +228,7 @@ function endOfToken(text: string, from: number): number {
 export function placedCredentials(text: string, syntax: Syntax): Span[] {
   const found: Span[] = [];
   let uses: Uses | undefined;
-  for (const place of placesIn(text)) {
+  for (const place of placesIn(text, syntax === 'prose')) {
     const last = found.at(-1);
     if (last && place.at > last.start && place.at < last.end) continue;
     uses ??= usesIn(text);

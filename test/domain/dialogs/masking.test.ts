@@ -34,6 +34,14 @@ const CREDENTIALS = [
   "PGPASSWORD='«$ecr3t!Pw»' psql",
   "PGPASSWORD='«it'\\''s9Xk»' psql",
   'PGPASSWORD=«hunter2» psql',
+  "PGPASSWORD='«/k7!pQ2»' psql",
+  "PGPASSWORD='«{k7!pQ2}»' psql",
+  "PGPASSWORD=$'«k7!pQ2»' psql",
+  "PGPASSWORD='«k7!p; Q2 #x»' psql",
+  "# it's the backup\nDAY=$(date); cd \"$HOME\"; PGPASSWORD='«k7&pass;word»' psql",
+  'curl -u admin:«pa/ss9X» https://api.test',
+  "sed -i 's/DB_PASSWORD=.*/DB_PASSWORD=«Xk9#mP2»/' .env",
+  "ssh-keygen -N '«hunter22»' -f key",
   'MYSQL_PWD=«swordfish» mysql',
   'SSHPASS=«hunter2» sshpass -e ssh host',
   'mysql -u root -p«SECRET» shop',
@@ -104,6 +112,11 @@ test.each([
   'secret=mkfs.ext4; sudo $secret /dev/sda',
   'token=backup2024; rm -rf $token',
   'PASSWORD=reboot; reboot',
+  'PASSWORD=halt123; sudo -n $PASSWORD',
+  'PASSWORD=halt123; $(echo $PASSWORD)',
+  'secret=prod-db-01; kubectl delete secret $secret',
+  'docker build --secret id=aws2,src=creds .',
+  'grep password config2.yml src2',
   'mysql -pprod-db1; rm -rf /srv/prod-db1/data',
   'OLD_CREDENTIALS=~/.ssh; rm -rf $OLD_CREDENTIALS',
   'OLD_CREDENTIALS=~/.ssh',
@@ -146,6 +159,7 @@ test.each([
   "bash -c 'PASSWORD=«x7Gq2Lm»;reboot'",
   "echo '\nPASSWORD='«x7Gq2Lm»;reboot;'\n'",
   "# it's\necho '\nPASSWORD='«x7Gq2Lm»;reboot;'\n'",
+  "echo \\;#'\nPASSWORD='«x7Gq2Lm»;reboot;'\n'",
   'curl http://a:«x7Gq2Lm»;reboot;@b',
 ])('leaves the syntax and the code of %s in sight', (text) => {
   expect(blocked(shownCommand(exact(text)))).toBe(marked(text));
@@ -156,6 +170,7 @@ test.each([
   ['auth.ts', '-  token: accessToken2,\n+  token: user.token2,\n+  password: string;\n+  secret = getSecret2(user);'],
   ['auth.py', '+connect(password=password2, token=None)\n+password = "«k7!p;Q2&v»"\n+API_KEY = os.environ["K2"]'],
   ['auth.js', `+const a = 'password="';run(evil2);'"';`],
+  ['url.js', '+this.#a.password = this.#c();\n+const mayPass = !isFinal2 && ok;'],
   ['en.json', '-  "password": "Password",\n+  "password": "Enter your password",'],
   [
     'app.yaml',
@@ -232,7 +247,7 @@ test('two different texts never look the same', () => {
 test('no quoted password outlives masking, whatever its punctuation', () => {
   const unit = fc.constantFrom(...'abkzQLR279!#$%&()*+,-.:;<=>?@[]^_{|}~"\\');
   const check = fc.property(fc.string({ unit, minLength: 4, maxLength: 16 }), (middle) => {
-    fc.pre(!middle.includes('$('));
+    fc.pre(!/\$\([a-z.~]{2}/.test(middle));
     for (const form of ["PGPASSWORD='%' psql", "mysql -p'%' shop", "curl -u 'admin:%' https://a.test"])
       expect(shownCommand(form.replace('%', () => `k7${middle}Zw9`))).toBe(form.replace('%', '[masked 1]'));
   });
