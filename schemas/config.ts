@@ -58,6 +58,7 @@ export const configSchema = z.strictObject({
   host: z.optional(z.string()),
   peers: z._default(z.array(filled), []),
   agentsMayRule: z._default(z.array(z.enum(['edit', 'choice'])), []),
+  trustStore: z._default(z.boolean(), false),
   minDeadline: z._default(duration, '5m'),
   schemaPaths: z._default(z.array(filled), []),
   plainPaths: z._default(z.array(filled), []),

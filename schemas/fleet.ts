@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { filled, storedEnum, time } from './fields';
-import { stampFields } from './stamp';
+import { proofFields, stampFields } from './stamp';
 
 export const HEALTHS = ['alive', 'dead', 'unknown'] as const;
 export type Health = (typeof HEALTHS)[number];
@@ -51,6 +51,7 @@ export const overrideSchema = z.lazy(() =>
     state: filled,
     /** For a dismissal, the time of the report that it clears. */
     of: z.optional(time),
+    ...proofFields,
     ...stampFields,
   }),
 );

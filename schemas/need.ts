@@ -36,7 +36,7 @@ const paneSchema = z.lazy(() =>
 );
 export type Pane = z.infer<typeof paneSchema>;
 
-const checkoutSchema = z.lazy(() =>
+export const checkoutSchema = z.lazy(() =>
   z.looseObject({
     /** The top of the working tree; outside a repository, the asker's folder. */
     root: filled,
@@ -125,6 +125,8 @@ export const needSchema = z.lazy(() =>
     /** The asker's own name for the ask. Asking again under it, on this host, amends the need while it is open. */
     key: z.optional(z.string()),
     amended: z.optional(amendedSchema),
+    /** It was filed by a release that proves rulings, so none on it dates from before its host's upgrade. */
+    wantsProof: z.optional(z.boolean()),
     /** The last amendment or edit by hand. */
     lastEdit: z.optional(writeSchema),
     ...stampFields,

@@ -1,8 +1,13 @@
 import * as z from 'zod/mini';
 import { filled, time } from './fields';
-import { stampFields } from './stamp';
+import { proofFields, stampFields } from './stamp';
 
 export const REPLY_ID = 'r-[0-9a-f]{12}';
+
+/** With its wording, a reply must fit in one hook's output. */
+export const MOST_REPLY_CHARACTERS = 8000;
+
+const clearSchema = z.lazy(() => z.looseObject({ reply: z.string(), ...proofFields }));
 
 /** What the person said to a session. It is for showing only: no text is ever taken from this record to an agent. */
 export const replySchema = z.lazy(() =>
@@ -23,7 +28,13 @@ export const replySchema = z.lazy(() =>
     /** When the session's host took it for the person's. */
     acceptedAt: z.optional(time),
     deliveredAt: z.optional(time),
-    /** When the person took it back, or cleared it as undelivered. */
+    /** When it came to the session's host too late to count. */
+    expiredAt: z.optional(time),
+    /** Why it is not delivered until the person says so: what it answered is not what the session asks now. */
+    heldBack: z.optional(z.string()),
+    /** The person's requests to take it back. Only one with proof stops it. */
+    clears: z.optional(z.array(clearSchema)),
+    /** When it was known to be taken back. Beside `deliveredAt`, the person has seen that this came too late. */
     clearedAt: z.optional(time),
     /** Why the last try failed. */
     failure: z.optional(z.string()),
@@ -33,4 +44,12 @@ export const replySchema = z.lazy(() =>
 export type ReplyRecord = z.infer<typeof replySchema>;
 
 /** A reply as it travels, with its text as typed. */
-export type Reply = Pick<ReplyRecord, 'id' | 'host' | 'sessionId' | 'from' | 'at' | 'text' | 'dialogId'>;
+export interface Reply
+  extends Pick<ReplyRecord, 'id' | 'host' | 'sessionId' | 'from' | 'at' | 'text' | 'dialogId' | 'heldBack'> {
+  /** A digest of what the session had last said, and whether that was a question. */
+  answers?: { turn: string; asks: boolean } | undefined;
+  /** The text for the store, where it repeats something that its dialog masks. */
+  masked?: string | undefined;
+  /** Earlier replies that seemed lost, and that it was sent in place of. */
+  replaces?: string[] | undefined;
+}

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { filePartSchema } from './evidence';
 import { filled, storedEnum, time } from './fields';
-import { NEED_ID, needId } from './need';
+import { checkoutSchema, NEED_ID, needId } from './need';
+import { proofFields } from './stamp';
 
 /** In rising rank: the person's ruling beats an agent's, which beats the default. */
 export const RULERS = ['default', 'agent', 'person'] as const;
@@ -10,6 +11,20 @@ export type Ruler = (typeof RULERS)[number];
 export const LONGEST_WARNING_MS = 365 * 24 * 3600 * 1000;
 
 export const RULING_ID = `${NEED_ID}-[0-9a-f]{12}`;
+
+/** What the person had before them. The need's own record can be amended, or tampered with, afterwards. */
+const ruledAskSchema = z.lazy(() =>
+  z.looseObject({
+    title: z.string(),
+    /** The files that its diff changes, and the option that applies it. */
+    paths: z.array(z.string()),
+    applyOn: z.string(),
+    host: z.string(),
+    cwd: z.string(),
+    checkout: z.optional(checkoutSchema),
+  }),
+);
+export type RuledAsk = z.infer<typeof ruledAskSchema>;
 
 export const rulingSchema = z.lazy(() =>
   z.looseObject({
@@ -45,6 +60,10 @@ export const rulingSchema = z.lazy(() =>
     warningMs: z.optional(z.int().check(z.minimum(0), z.maximum(LONGEST_WARNING_MS))),
     /** Makes it a remark, which decides nothing: `comment` or `snooze`. */
     type: z.optional(storedEnum(['comment', 'snooze'])),
+    /** Of a default: the peers that could not be asked for the person's ruling first. */
+    unreached: z.optional(z.array(z.string())),
+    ask: z.optional(ruledAskSchema),
+    ...proofFields,
   }),
 );
 export type Ruling = z.infer<typeof rulingSchema>;

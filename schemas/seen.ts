@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { time } from './fields';
-import { stampFields } from './stamp';
+import { proofFields, stampFields } from './stamp';
 
 /** The defaults that the person has looked at on one machine. Only that machine writes it, and it only grows. */
 export const seenSchema = z.lazy(() =>
@@ -9,6 +9,7 @@ export const seenSchema = z.lazy(() =>
     since: time,
     /** A hash for each default, with a space between. One text is far quicker to read than a list. */
     defaults: z.string(),
+    ...proofFields,
     ...stampFields,
   }),
 );

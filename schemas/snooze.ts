@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { filled, time } from './fields';
-import { stampFields } from './stamp';
+import { proofFields, stampFields } from './stamp';
 
 /** The person has put off a waiting session. A need's snooze lies among its rulings. */
 export const snoozeSchema = z.lazy(() =>
@@ -12,6 +12,7 @@ export const snoozeSchema = z.lazy(() =>
     until: time,
     /** It was ended by hand, at `until`. */
     cleared: z.optional(z.boolean()),
+    ...proofFields,
     ...stampFields,
   }),
 );

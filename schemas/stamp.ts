@@ -23,3 +23,14 @@ export interface Stamped {
 export const writeFields = { at: time, writer: z.string(), revision: count };
 export const writeSchema = z.object(writeFields);
 export type Write = z.infer<typeof writeSchema>;
+
+/** Signs a record as the person's, on one host at one time. It covers every field but the stamp. */
+const proofSchema = z.looseObject({ host: z.string(), at: time, signature: z.string() });
+export type Proof = z.infer<typeof proofSchema>;
+
+/** The field that every act of the person carries. */
+export const proofFields = { proof: z.optional(proofSchema) };
+
+export interface Provable extends Stamped {
+  proof?: Proof | undefined;
+}

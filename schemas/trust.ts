@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { filled, time } from './fields';
-import { stampFields } from './stamp';
+import { proofFields, stampFields } from './stamp';
 
 export const SIGNED_ID = '[0-9a-f]{12}-[0-9a-f]{16}';
 
@@ -10,8 +10,12 @@ export const hostKeySchema = z.lazy(() =>
     host: filled,
     /** Ed25519, as the 32 bytes in base64url. */
     publicKey: filled,
-    /** Whose answers it takes, so that one which it would not take can be refused at once. */
+    /** Whose word it takes, so that the person can be told at once where theirs would not count. */
     trusts: z.array(z.looseObject({ host: filled, fingerprint: filled })),
+    /** It has `trustStore`, so any host's rulings count there. */
+    trustsStore: z.optional(z.boolean()),
+    /** The X25519 key to which a reply for it is sealed, signed with `publicKey`. */
+    sealing: z.optional(z.looseObject({ key: filled, signature: filled })),
     ...stampFields,
   }),
 );
@@ -27,9 +31,9 @@ export const signedSchema = z.lazy(() =>
     /** The one dialog or session that it is for. */
     subject: filled,
     at: time,
-    /** JSON, kept as text so that the signed bytes stay as they are. */
+    /** An answer as JSON, or a reply sealed for its host. */
     body: z.string(),
-    signature: filled,
+    ...proofFields,
   }),
 );
 export type Signed = z.infer<typeof signedSchema>;

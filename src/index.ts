@@ -1,6 +1,7 @@
 import type { Side } from '../schemas/board';
 import type { HistoryFilter } from './app/history/filter';
 import { type History, readHistory } from './app/history/history';
+import { noteShown } from './app/needs/shown';
 import { openContext } from './app/startup/open-context';
 import { fleetStatus } from './app/status/status';
 import { asNeedsError } from './domain/errors';
@@ -100,6 +101,11 @@ export function openStore(dir?: string): NeedsStore {
     substates: subStatesOf(run),
     board: (name, options) => boardOf(run, name, known(options, ['as'])?.as),
     history: (filter) => run((context) => readHistory(context, filter)),
-    status: (filter) => run((context) => fleetStatus(context, known(filter, ['project']))),
+    status: (filter) =>
+      run((context) => {
+        const status = fleetStatus(context, known(filter, ['project']));
+        noteShown(context, status.needs, status.sessions);
+        return status;
+      }),
   };
 }

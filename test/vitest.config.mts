@@ -6,7 +6,14 @@ import { defineConfig } from 'vitest/config';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const project = (name, include, rest = {}) => ({
   root,
-  test: { name, include, testTimeout: 120_000, hookTimeout: 120_000, ...rest },
+  test: {
+    name,
+    include,
+    setupFiles: ['test/support/lazy-source.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    ...rest,
+  },
 });
 
 /** The tests that start few processes, for `npm run test:quick`. Keep it under 30 s on two cores. */

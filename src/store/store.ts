@@ -3,8 +3,19 @@ import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
 import { messageOf, NeedsError, orNothing } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
+import { ourFolder } from '../system/places';
+import type { Environment } from '../system/programs';
 import { decodeRecord } from './codec/records';
 import { pathOf, readBytes } from './files/read';
+
+export interface Prover {
+  /** Locates the state folder. */
+  env: Environment;
+  /** The receipts for this store, in the state folder. */
+  folder: string;
+  /** The config's `trustStore`. */
+  trustsStore: boolean;
+}
 
 /** A store as one host sees it. */
 export interface Store {
@@ -20,6 +31,8 @@ export interface Store {
   readonly locks: readonly string[];
   /** Readers may go by the log of our own writes in place of a listing: see cache/catalog.ts. */
   readonly trustsLog?: boolean;
+  /** What proves the person's word on this machine. A peer's store has none, as nothing acts on it. */
+  readonly prover?: Prover;
   /** Told when a write finds a rival version of its record, and sets the loser aside. */
   readonly onConflict?: (file: string) => void;
 }
@@ -95,4 +108,9 @@ export function isFull(store: Store): boolean {
   } catch {
     return false;
   }
+}
+
+export function withProver(store: Store, env: Environment, trustsStore: boolean): Store & { prover: Prover } {
+  const folder = join(ourFolder(env, 'STATE'), 'receipts', fingerprint(store.root));
+  return { ...store, prover: { env, folder, trustsStore } };
 }

@@ -1,7 +1,7 @@
 import { errnoOf, orNothing } from '../domain/errors';
 import { mappingIn, textIn } from '../domain/shape/values';
-import { asPlainLine } from '../domain/text/plain-line';
 import { redact } from '../domain/text/secrets';
+import { inOneLine } from '../domain/text/visible';
 import { SECOND } from '../domain/time';
 
 const MOST_REPLY_BYTES = 1024 * 1024;
@@ -31,7 +31,11 @@ function retryAfterIn(headers: Headers): number | undefined {
 function reasonIn(text: string, token: string | undefined): string {
   const { error, message, detail } = mappingIn(orNothing<unknown>(() => JSON.parse(text)));
   const said = textIn(mappingIn(error).message) || textIn(error) || textIn(message) || textIn(detail) || text;
-  const safe = asPlainLine(redact(token ? said.replaceAll(token, '[redacted]') : said)).replace(/\.$/, '');
+  const safe = inOneLine(
+    redact(token ? said.replaceAll(token, '[redacted]') : said)
+      .replace(/\s+/g, ' ')
+      .trim(),
+  ).replace(/\.$/, '');
   return safe.length > MOST_ERROR_CHARACTERS ? `${safe.slice(0, MOST_ERROR_CHARACTERS)}…` : safe;
 }
 

@@ -20,6 +20,10 @@ export interface PeerNote {
   liveUntil?: string | undefined;
   /** When a sync with it last succeeded. */
   syncedAt?: string | undefined;
+  /** All that the store held at this time has reached it. */
+  sentUpTo?: string | undefined;
+  /** Nothing that was written after this time can have reached it from here. */
+  reachedUntil?: string | undefined;
   /** It has held a store, so an empty folder there is a missing mount and not a new peer. */
   heldStore?: boolean;
   unreadable: { file: string; problem: string }[];

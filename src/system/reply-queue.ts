@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:f
 import { join } from 'node:path';
 import type { Reply } from '../../schemas/reply';
 import { isReplyId } from '../domain/sessions/reply-id';
+import { DAY, WEEK } from '../domain/time';
 import { removeIfThere, writeAtomically } from './atomic-write';
 import { readJsonFile } from './json-file';
 import { ourFolder } from './places';
@@ -17,64 +18,93 @@ export function hasReplyPlugin(env: Environment): boolean {
   return env[PLUGIN_VARIABLE] === '1';
 }
 
-export function replyFolder(env: Environment, stage: 'queued' | 'taken'): string {
+/**
+ * A reply for a session here goes from `queued` to `taken` by one carrier, and then to `delivered`; or it is `held`.
+ * `sent` has those for other hosts, so that one which is held back there can be sent again in the person's own words.
+ */
+export type Stage = 'queued' | 'taken' | 'delivered' | 'held' | 'sent';
+const STAGES: Stage[] = ['queued', 'taken', 'delivered', 'held', 'sent'];
+
+export function replyFolder(env: Environment, stage: Stage): string {
   return join(ourFolder(env, 'STATE'), 'replies', stage);
 }
 
-function fileOf(env: Environment, id: string, stage: 'queued' | 'taken'): string {
+function fileOf(env: Environment, id: string, stage: Stage): string {
   return join(replyFolder(env, stage), `${id}.json`);
 }
 
-function filesIn(env: Environment, stage: 'queued' | 'taken'): string[] {
+function filesIn(env: Environment, stage: Stage): string[] {
   const folder = replyFolder(env, stage);
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => name.endsWith('.json')).map((name) => join(folder, name));
+  return (existsSync(folder) ? readdirSync(folder) : []).map((name) => join(folder, name));
 }
 
-export function enqueueReply(env: Environment, reply: Reply): void {
-  for (const stage of ['queued', 'taken'] as const)
-    mkdirSync(replyFolder(env, stage), { recursive: true, mode: 0o700 });
-  writeAtomically(fileOf(env, reply.id, 'queued'), JSON.stringify(reply), { mode: 0o600 });
+/** Differs between a file and any copy of it. */
+function birthOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.birthtimeMs}`;
+}
+
+export function saveReply(env: Environment, reply: Reply, stage: Stage): void {
+  for (const each of STAGES) mkdirSync(replyFolder(env, each), { recursive: true, mode: 0o700 });
+  const file = fileOf(env, reply.id, stage);
+  removeIfThere(`${file}.birth`);
+  writeAtomically(file, JSON.stringify(reply), { mode: 0o600 });
+  if (stage === 'queued') writeAtomically(`${file}.birth`, JSON.stringify(birthOf(file)), { mode: 0o600 });
+}
+
+/** Its file in the queue came back from a backup, which may be older than its delivery. */
+export function isRestored(env: Environment, id: string): boolean {
+  const file = fileOf(env, id, 'queued');
+  const birth = readJsonFile<string>(`${file}.birth`);
+  return birth !== undefined && existsSync(file) && birth !== birthOf(file);
 }
 
 /** Oldest first. */
-export function queuedReplies(env: Environment, sessionId?: string): Reply[] {
-  return filesIn(env, 'queued')
-    .flatMap((file) => readJsonFile<Reply>(file) ?? [])
+export function repliesAt(env: Environment, stage: Stage, sessionId?: string): Reply[] {
+  return filesIn(env, stage)
+    .flatMap((file) => (file.endsWith('.json') && readJsonFile<Reply>(file)) || [])
     .filter((reply) => sessionId === undefined || reply.sessionId === sessionId)
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
-/** A reply that waits, or that was taken lately. */
-export function provenReply(env: Environment, id: string): Reply | undefined {
-  if (!isReplyId(id)) return undefined;
-  return readJsonFile<Reply>(fileOf(env, id, 'queued')) ?? readJsonFile<Reply>(fileOf(env, id, 'taken'));
+export function queuedReplies(env: Environment, sessionId?: string): Reply[] {
+  return repliesAt(env, 'queued', sessionId);
 }
 
-function move(from: string, to: string): boolean {
+/** The reply, where it is at one of these stages. */
+export function provenReply(env: Environment, id: string, stages = STAGES): Reply | undefined {
+  if (!isReplyId(id)) return undefined;
+  return stages.flatMap((stage) => readJsonFile<Reply>(fileOf(env, id, stage)) ?? [])[0];
+}
+
+/** The rename lets only one process have it. */
+export function moveReply(env: Environment, id: string, from: Stage, to: Stage): boolean {
   try {
-    renameSync(from, to);
+    mkdirSync(replyFolder(env, to), { recursive: true, mode: 0o700 });
+    renameSync(fileOf(env, id, from), fileOf(env, id, to));
     return true;
   } catch {
     return false;
   }
 }
 
-/** The rename lets only one carrier have it. */
-export function takeReply(env: Environment, id: string): boolean {
-  return move(fileOf(env, id, 'queued'), fileOf(env, id, 'taken'));
-}
-
 export function putReplyBack(env: Environment, id: string): void {
-  move(fileOf(env, id, 'taken'), fileOf(env, id, 'queued'));
+  removeIfThere(`${fileOf(env, id, 'queued')}.birth`);
+  moveReply(env, id, 'taken', 'queued');
 }
 
 export function dropReply(env: Environment, id: string): void {
-  for (const stage of ['queued', 'taken'] as const) removeIfThere(fileOf(env, id, stage));
+  for (const stage of STAGES) if (stage !== 'delivered') removeIfThere(fileOf(env, id, stage));
 }
 
-/** Their text is not masked, so it is not kept for long. */
-export function forgetRepliesTakenBefore(env: Environment, time: number): void {
-  for (const file of filesIn(env, 'taken'))
-    if ((statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? time) < time) removeIfThere(file);
+/** Their text is not masked, so it is kept no longer than it can be of use. */
+export function forgetOldReplies(env: Environment, now: number): void {
+  const keptFor = { queued: WEEK, taken: DAY, delivered: DAY, held: WEEK, sent: WEEK };
+  for (const stage of STAGES) {
+    const isWaiting = (file: string): boolean => stage === 'queued' && existsSync(file.replace(/\.birth$/, ''));
+    for (const file of filesIn(env, stage)) {
+      const changedAt = statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? now;
+      if (changedAt < now - keptFor[stage] && !isWaiting(file)) removeIfThere(file);
+    }
+  }
 }

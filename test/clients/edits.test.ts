@@ -1,4 +1,3 @@
-import '../support/lazy-source';
 import { expect, test } from 'vitest';
 import { clientNamed } from '../../src/clients/all';
 import { sandbox } from '../support/sandbox';

@@ -1,4 +1,3 @@
-import '../support/lazy-source';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addNeed } from '../../src/app/needs/add';

@@ -49,5 +49,9 @@ export function isPending(found: NeedWithRulings): boolean {
 
 /** It may bring a message with no folder changing. */
 export function isUnsure(found: NeedWithRulings): boolean {
-  return Boolean(found.hasEarlyDefault) || found.unreadableRulings.length > 0;
+  return (
+    Boolean(found.hasEarlyDefault) ||
+    found.unreadableRulings.length > 0 ||
+    found.unverified?.some(({ doubt }) => doubt === 'untrusted') === true
+  );
 }

@@ -8,10 +8,10 @@ import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import { sessionName } from '../../store/kinds/sessions';
 import { uniqueWord } from '../../system/atomic-write';
 import { claimOnce } from '../../system/once';
-import { hasReplyPlugin, queuedReplies } from '../../system/reply-queue';
+import { hasReplyPlugin } from '../../system/reply-queue';
 import type { Context } from '../context/context';
 import { acceptSignedReplies } from '../replies/arrivals';
-import { readReply } from '../replies/records';
+import { deliverableReplies } from '../replies/carry';
 import { probe } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
 import { type Delivery, openMailbox } from './mailbox';
@@ -44,9 +44,7 @@ function wakeForNeeds(context: Context, sessionId: string, send: Send): Delivery
 /** The hook of the turn that this starts carries the reply itself. */
 function wakeForReply(context: Context, sessionId: string, send: Send): boolean {
   acceptSignedReplies(context, sessionId);
-  const reply = queuedReplies(context.env, sessionId).find(
-    ({ id }) => !readReply(context, id)?.clearedAt && claimOnce(context.env, 'woken', id),
-  );
+  const reply = deliverableReplies(context, sessionId).find(({ id }) => claimOnce(context.env, 'woken', id));
   if (reply) send(`needs: the person has replied to you. Run \`needs wait ${reply.id}\` to read it.`);
   return reply !== undefined;
 }

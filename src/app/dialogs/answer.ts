@@ -3,11 +3,12 @@ import { type AnswerInput, checkedAnswer, relabelled } from '../../domain/dialog
 import type { DialogView } from '../../domain/dialogs/view';
 import { Refused } from '../../domain/errors';
 import { assertPerson } from '../../domain/rulings/authority';
+import { assertCanProve } from '../../store/proof/proof';
 import type { Context } from '../context/context';
 import { passGate } from '../events/announce';
 import { exactTextOf } from '../sessions/exact-text';
-import { sendSigned } from '../trust/signed';
 import { handoffFor } from './handoff';
+import { sendAnswer } from './sent';
 import { showDialog } from './show';
 
 export type Answered = DialogView & { answer: DialogAnswer };
@@ -37,10 +38,11 @@ export function answerDialog(context: Context, text: string, input: AnswerInput)
   if (view.why !== null) throw notAnswered(view, view.why);
   const answer = checkedAnswer(view, withShownLabels(context, view, input));
   const { id, sessionId, type } = view;
+  assertCanProve(context.store);
   passGate(context, 'before:dialog.answer', () => ({ id, sessionId, dialog: type, decision: answer.decision }));
   if (view.host === context.store.host) {
     const refusal = handoffFor(context, id).offer(answer) ?? 'nothing waits for an answer to it any more';
     if (refusal) throw notAnswered(view, refusal);
-  } else sendSigned(context, view.host, id, answer);
+  } else sendAnswer(context, view, answer);
   return { ...showDialog(context, id), answer };
 }

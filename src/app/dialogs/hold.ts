@@ -14,15 +14,16 @@ import { pathOf } from '../../store/files/read';
 import { ensureFolder } from '../../store/files/write';
 import { SIGNED } from '../../store/kinds/trust';
 import type { Context } from '../context/context';
+import { noteDialogStances } from '../needs/dialog-stances';
 import { acceptReply, newReply } from '../replies/records';
 import { keyedDigest } from '../sessions/exact-text';
 import { probe } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
-import { takeSigned } from '../trust/signed';
 import { isAway } from './away';
 import { handoffFor } from './handoff';
 import { HIDDEN_WHILE_HELD, tagging } from './open';
 import { recordOutcome } from './records';
+import { takeAnswer } from './sent';
 
 /** An answer wakes the wait at once. This is for all else: the pane, the client's end, and `needs away off`. */
 const CHECK_EVERY_MS = 1000;
@@ -59,9 +60,7 @@ function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending>
   const until = context.now() + HOLD_FOR_MS;
   const offered = (): Ending | undefined => {
     const answer = handoff.take();
-    if (answer) return { answer, from: context.store.host };
-    const signed = takeSigned(context, record.id);
-    return signed && { answer: JSON.parse(signed.body), from: signed.from };
+    return answer ? { answer, from: context.store.host } : takeAnswer(context, record.id);
   };
   const otherEnding = (): Ending | undefined => {
     if (process.ppid !== parent || !isStillOpen(context, record)) return { closed: true };
@@ -114,11 +113,16 @@ async function respond(context: Context, held: Held, answer: DialogAnswer): Prom
   }
 }
 
-function passOnNote(context: Context, { record, asked }: Held, { decision, note }: DialogAnswer, from: string): void {
+function passOnNote(context: Context, held: Held, answer: DialogAnswer, from: string): void {
+  const [{ record, asked }, { decision, note }] = [held, answer];
   const isAllowed = decision === 'allow';
   if (!note || !(isAllowed ? asked.dropsNoteOfAllow : asked.dropsNoteOfDenial)) return;
   const { id: dialogId, host, sessionId } = record;
-  acceptReply(context, newReply(context, { host, sessionId, from, text: note, ...(isAllowed && { dialogId }) }));
+  const masked = storableAnswer(context, held, answer).note;
+  acceptReply(
+    context,
+    newReply(context, { host, sessionId, from, text: note, masked, ...(isAllowed && { dialogId }) }),
+  );
 }
 
 function answeredEvent(context: Context, held: Held, answer: DialogAnswer): SessionEvent {
@@ -150,6 +154,7 @@ export async function holdDialog(context: Context, held: Held): Promise<void> {
     else if (refusal) return held.report({ type: 'dialog-released', id, why: refusal });
     // The client goes on at once, so its next hook may already have taken the answer for the pane's.
     else recordOutcome(context, id, { by: 'inbox', ...outcome }, true);
+    if (!refusal) noteDialogStances(context, id, held.asked.content, ending.answer.decision);
     if (!refusal) passOnNote(context, held, ending.answer, ending.from);
     held.report(refusal ? { type: 'dialog-closed', id } : answeredEvent(context, held, ending.answer));
   } finally {

@@ -31,13 +31,13 @@ export function findDialog(context: Context, text: string): DialogRecord {
   );
 }
 
-/** Records how a dialog of this host ended. `correcting` replaces an outcome that has turned out to be wrong. */
+/** Records how a dialog of this host ended, and gives the record if it changed. `correcting` replaces a wrong outcome. */
 export function recordOutcome(
   context: Context,
   id: string,
   outcome: Pick<DialogOutcome, 'by' | 'answer' | 'from'>,
   correcting = false,
-): void {
+): DialogRecord | undefined {
   let ended: DialogRecord | undefined;
   const signer = { by: outcome.by, now: context.now() };
   withCollection(context.store, DIALOGS, (collection) =>
@@ -48,11 +48,12 @@ export function recordOutcome(
     }),
   );
   if (ended?.content.masked) forgetExactText(context, ended.id);
-  if (!ended?.outcome?.answer) return;
+  if (!ended?.outcome?.answer) return ended;
   const {
     sessionId,
     content,
     outcome: { answer, by },
   } = ended;
   announce(context, 'dialog.answered', { id, sessionId, dialog: content.type, decision: answer.decision, by });
+  return ended;
 }

@@ -8,8 +8,8 @@ import type { Context } from '../context/context';
 import { exactTextOf, forgetExactText, keptExactTexts } from '../sessions/exact-text';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';
-import { isFresh, sentAbout } from '../trust/signed';
 import { findDialog } from './records';
+import { sentAnswer } from './sent';
 
 /** A dialog's record is written this long at most before its session lists it. */
 const LISTED_WITHIN = 10 * SECOND;
@@ -19,12 +19,12 @@ export function showDialog(context: Context, text: string): DialogView {
   const session = readSession(context, record.sessionId, record.host);
   const observation = session && probe(context, [session]).get(session.id);
   const open = session && observation?.health !== 'dead' ? openDialogsOf(session, observation?.live) : [];
-  const last = record.host === context.store.host ? undefined : sentAbout(context, record.id).at(-1);
-  const sent = last && { answer: JSON.parse(last.body), isFresh: isFresh(last, context.now()) };
+  const row = open.map(dialogRowOf).find(({ id }) => id === record.id);
+  const isHere = record.host === context.store.host;
   return dialogViewOf(
     record,
-    open.map(dialogRowOf).find(({ id }) => id === record.id),
-    sent,
+    row,
+    isHere ? undefined : sentAnswer(context, record, row !== undefined && !record.outcome),
   );
 }
 

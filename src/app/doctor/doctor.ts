@@ -9,6 +9,7 @@ import { clientFindings } from './client';
 import { CONFIG_IS_BROKEN, type Finding, runCheck } from './finding';
 import { hostNameResults } from './host-name';
 import { loggedErrorResults } from './logged-errors';
+import { pairingResults } from './peers';
 import { providerResults } from './provider';
 import { storeFindings } from './store';
 import { upkeepFindings } from './upkeep';
@@ -39,6 +40,7 @@ export function diagnose(contextOptions: ContextOptions): Diagnosis {
     ...runCheck('path', () => pathResult(contextOptions)),
     ...CLIENTS.flatMap((client) => clientFindings(installation, client)),
     ...runCheck('host', () => hostNameResults(installation)),
+    ...runCheck('trust', () => (installation.context ? pairingResults(installation.context) : [])),
     ...upkeepFindings(installation),
     ...runCheck('notices', () => (installation.context ? noticeResults(installation.context) : [])),
     ...runCheck('provider', () => (isConfigBroken ? CONFIG_IS_BROKEN : providerResults(installation))),

@@ -5,8 +5,11 @@ import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
 import { accessTo, addCommand, remoteAt } from '../../peers/git/keys';
 import { carrierOf } from '../../peers/target';
+import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { viewOfPeer } from '../peers/list';
+import { fleetStatus } from '../status/status';
+import { isTrustedBy, pairingCommand } from '../trust/keys';
 
 function keyFault({ env }: Context, target: string): CheckResult | undefined {
   const remote = remoteAt(target, env);
@@ -36,4 +39,32 @@ export function remotePeerResult(context: Context, target: string): CheckResult 
   const isStale = context.now() - millis(lastSuccess) > SILENT_AFTER;
   const why = isStale ? 'so "all clear" is withheld' : 'and no link keeps it live';
   return warning(`${target} was last synced at ${lastSuccess}, ${why}.`, keepLive);
+}
+
+/** Whether the person's word counts on each host that asks, and whether any that is stored here is in doubt. */
+export function pairingResults(context: Context): CheckResult[] {
+  if (!storeExists(context.store)) return [];
+  const { unverified, unpaired, needs, sessions } = fleetStatus(context);
+  const asking = new Set([
+    ...needs.map(({ pane }) => pane.host),
+    ...sessions.map(({ host }) => host),
+    ...unpaired.map(({ host }) => host),
+  ]);
+  const others = [...asking].filter((host) => host !== context.store.host).sort();
+  return [
+    ...others.map((host) =>
+      isTrustedBy(context, host)
+        ? ok(`${host} trusts this host.`)
+        : warning(
+            `${host} does not trust this host, so what you say here does not count there.`,
+            `Run this on ${host}: ${pairingCommand(context)}`,
+          ),
+    ),
+    ...unverified.map(({ what, on, why, mend }) =>
+      warning(
+        `An unverified ${what}${on ? ` on ${on}` : ''} does not count: ${why}.`,
+        `If it is yours, run \`${mend}\`.`,
+      ),
+    ),
+  ];
 }

@@ -42,33 +42,49 @@ function repliesDue({ env }: Context, client: Client, { sessionId, change }: Hoo
   return queuedReplies(env, sessionId).filter(({ dialogId }) => dialogId || carriesAll);
 }
 
-async function deliver(context: Context, client: Client, event: HookEvent, tell: Tell): Promise<boolean> {
+function deliverReplies(context: Context, replies: Reply[], tell: Tell): boolean {
+  return replies.length > 0 && later.replies().tellReplies(context, replies, tell);
+}
+
+function deliverNews(context: Context, event: HookEvent, tell: Tell): boolean {
   const { sessionId, carriesMessages } = event;
-  const replies = carriesMessages ? repliesDue(context, client, event) : [];
-  if (replies.length > 0 && later.replies().tellReply(context, replies, tell)) return true;
   const closeMailbox = carriesMessages && openMailbox(context, sessionId);
   if (!closeMailbox) return false;
   if (event.speaksAsUser) return later.wakeNotice().pointToMessages(context, sessionId, (notice) => tell([notice]));
   return closeMailbox(later.deliver().deliverMessages(context, sessionId, tell));
 }
 
+/** A message that is delivered at a turn's end continues that turn, so then the turn has not ended. */
+function takeTurnEnd(context: Context, client: Client, event: HookEvent, replies: Reply[], tell: Tell): void {
+  // A reply must know first whether the turn ended on a question, which it was not written for.
+  const isRecorded = replies.length > 0;
+  if (isRecorded) recordAndFollow(context, client, event.change);
+  let hasDelivered = false;
+  try {
+    hasDelivered = deliverReplies(context, replies, tell) || deliverNews(context, event, tell);
+  } finally {
+    if (hasDelivered || !isRecorded) recordAndFollow(context, client, hasDelivered ? TURN_GOES_ON : event.change);
+  }
+}
+
 /** Records one event of a client, and delivers the session's messages. `tell` is called once at most. */
-export async function takeHookEvent(context: Context, client: Client, event: HookEvent, tell: Tell): Promise<void> {
-  // A message that is delivered at a turn's end continues that turn, so then the turn has not ended.
+export function takeHookEvent(context: Context, client: Client, event: HookEvent, tell: Tell): void {
+  const replies = event.carriesMessages ? repliesDue(context, client, event) : [];
   if (event.change.type === 'turn-end') {
-    let hasDelivered = false;
-    try {
-      hasDelivered = await deliver(context, client, event, tell);
-    } finally {
-      recordAndFollow(context, client, hasDelivered ? TURN_GOES_ON : event.change);
-    }
+    takeTurnEnd(context, client, event, replies, tell);
     return;
   }
+  let hasDelivered = false;
   try {
-    recordAndFollow(context, client, event.change);
-    const session = event.addResult && readSession(context, event.sessionId);
-    if (session) later.followAsker().claimAddedNeed(context, session, event.addResult ?? '');
+    // Before the record moves on: the turn that a wake starts ends the very wait that the reply answers.
+    hasDelivered = deliverReplies(context, replies, tell);
   } finally {
-    await deliver(context, client, event, tell);
+    try {
+      recordAndFollow(context, client, event.change);
+      const session = event.addResult && readSession(context, event.sessionId);
+      if (session) later.followAsker().claimAddedNeed(context, session, event.addResult ?? '');
+    } finally {
+      if (!hasDelivered) deliverNews(context, event, tell);
+    }
   }
 }

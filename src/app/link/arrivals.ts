@@ -2,6 +2,7 @@ import { messageOf } from '../../domain/errors';
 import { liveNeedsAmong } from '../../store/index/need-index';
 import { DIALOGS } from '../../store/kinds/dialogs';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
+import { REPLIES } from '../../store/kinds/replies';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { SUBSTATES } from '../../store/kinds/substates';
 import { SIGNED } from '../../store/kinds/trust';
@@ -20,7 +21,7 @@ function isIn(kinds: readonly { folder: string }[], file: string): boolean {
 }
 
 export function isForAgents(file: string): boolean {
-  return isIn([NEEDS, RULINGS, SIGNED, SUBSTATES], file);
+  return isIn([NEEDS, RULINGS, REPLIES, SIGNED, SUBSTATES], file);
 }
 
 /** Passes what has arrived in the store on to the agents and the person here, as `sync` does when it ends. */

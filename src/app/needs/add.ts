@@ -43,7 +43,7 @@ function openTwin({ caller, store }: Context, digest: string, key: string | unde
 function file(store: Store, drafted: Need, digest: string, by: string): Need {
   const now = millis(drafted.createdAt);
   for (let draw = 0, { id } = drafted; draw < MOST_DRAWS; draw++, id = drawId(now)) {
-    const need = firstVersion(store, { ...drafted, id }, { by, now });
+    const need = firstVersion(store, { ...drafted, id, wantsProof: true }, { by, now });
     // Index it first: an index entry with no need is harmless, but a need with no entry would miss its ruling.
     addToSessionIndex(store, { ...need, digest });
     if (create(store, NEEDS, id, need)) return need;

@@ -11,6 +11,7 @@ import { iso, timeAfter } from '../../domain/time';
 import { liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
 import { addToSessionIndex } from '../../store/index/session-needs';
+import { noteStancesOf } from '../../store/proof/stances';
 import type { NeedReader } from '../../store/records/need-reader';
 import { update } from '../../store/records/update';
 import { storeExists } from '../../store/store';
@@ -96,6 +97,7 @@ export function replaceAsk(
     return isRepeat ? found : { ...found, need: write(context, needReader, found.need, next) };
   });
   if (!amended) return undefined;
+  noteStancesOf(store, amended, context.now());
   // The old diff may have been taken out by hand, and its record must not make the new one look applied.
   if (isNewDiff && progressOf(context, seen.need).appliedAt) recordProgress(context, next, () => NOT_APPLIED);
   if (isChanged) announce(context, 'need.amended', details);

@@ -7,9 +7,8 @@ import type { Context } from '../context/context';
 import { announce } from '../events/announce';
 import { requestWake } from '../sessions/request-wake';
 import { type NeedRef, withNeed } from './find';
-import { withNotWoken } from './not-woken';
 import { recordRemark } from './record-ruling';
-import { present } from './show';
+import { presentWord } from './show';
 import { summaryOf } from './summary';
 
 function checkedComment(given: unknown): string {
@@ -38,5 +37,5 @@ export function commentOnNeed(context: Context, ref: NeedRef, given: string): Ne
     if (caller.role === 'person') requestWake(context, [need.pane.sessionId]);
     return next;
   });
-  return withNotWoken(context, present(context, commented));
+  return presentWord(context, commented);
 }

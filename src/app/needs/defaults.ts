@@ -11,8 +11,10 @@ import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { unreadableAtPeers } from '../sync/peer-gaps';
+import type { SyncReport } from '../sync/report';
 import { syncStore } from '../sync/sync';
 import { findNeed, withNeed } from './find';
+import { peerName, peerThatMayHoldRuling } from './other-hosts';
 import { whyPersonOnly } from './person-only';
 import { announceForeignDefault, recordRuling } from './record-ruling';
 import { whyAgainstPerson } from './repeats';
@@ -22,18 +24,34 @@ import { evidenceStateHere } from './show';
 export interface Defaults {
   taken: { id: string; title: string; key: string }[];
   /** Needs past their deadline that stay open. */
-  left: { id: string; title: string; reason: string }[];
+  left: {
+    id: string;
+    title: string;
+    reason: string /** A peer or an unverified word is in the way, which the person can mend. */;
+    isHeldUp?: true;
+  }[];
   unreadable: Unreadable[];
   storeMissing?: true;
 }
 
-/** Why the default may not be taken now; nothing where it may. `atPeers` are the files that a sync could not read. */
-export function obstacleToDefault(
-  context: Context,
-  found: NeedWithRulings,
-  atPeers: Unreadable[] = [],
-): string | undefined {
-  const theirs = atPeers
+/** What the sync before a default could not learn. */
+export interface PeerGaps {
+  /** The peers that could not be synced. */
+  unreachable: string[];
+  /** The files of theirs that could not be read. */
+  unreadable: Unreadable[];
+}
+
+export function gapsIn(context: Context, report: SyncReport): PeerGaps {
+  const unreachable = report.peers.filter(({ error }) => error).map(({ dir }) => dir);
+  return { unreachable, unreadable: unreadableAtPeers(context, report) };
+}
+
+const NO_GAPS: PeerGaps = { unreachable: [], unreadable: [] };
+
+/** Why the default may not be taken now; nothing where it may. */
+export function obstacleToDefault(context: Context, found: NeedWithRulings, gaps = NO_GAPS): string | undefined {
+  const theirs = gaps.unreadable
     .map(({ file }) => file)
     .filter((file) => file.includes(`/${RULINGS.folder}/`) && file.includes(firstIdOf(found.need)));
   const reason = whyNoDefault({ ...found, unreadableRulings: [...found.unreadableRulings, ...theirs] }, () =>
@@ -44,29 +62,38 @@ export function obstacleToDefault(
   if (snoozedUntil) return `the person has snoozed it until ${snoozedUntil}`;
   if (!overdue)
     return defaultAt === decideBy ? 'it is not due' : `the person has until ${defaultAt}, as it had been put off`;
-  const guarded = defaultAppliesDiff(found.need) ? whyPersonOnly(context, found.need) : undefined;
-  return guarded ?? whyAgainstPerson(context, found.need, found.need.default);
+  const { need } = found;
+  if (!defaultAppliesDiff(need)) return whyAgainstPerson(context, need, need.default);
+  const peer = peerThatMayHoldRuling(context, need, gaps.unreachable);
+  return (
+    whyPersonOnly(context, need) ??
+    whyAgainstPerson(context, need, need.default) ??
+    (peer &&
+      `it would apply a diff, and the peer ${peerName(peer)}, which may hold the person's ruling, cannot be synced`)
+  );
 }
 
 /** Checks again under the lock, so that no ruling can slip in. It gives the reason where no default was taken. */
-export function takeDefault(context: Context, { need }: NeedWithRulings, atPeers: Unreadable[]): string | undefined {
+export function takeDefault(context: Context, { need }: NeedWithRulings, gaps: PeerGaps): string | undefined {
   // A failure here must not keep the asker waiting, and `tick` tries again.
   orNothing(() => startCountingDefaults(context));
+  const unreached = gaps.unreachable.length > 0 ? gaps.unreachable.map(peerName) : undefined;
   return withNeed(context, need, (found, { store }) => {
-    const obstacle = obstacleToDefault(context, found, atPeers);
-    if (!obstacle) recordRuling(context, store, found, { key: found.need.default, note: '', hold: false }, 'default');
+    const obstacle = obstacleToDefault(context, found, gaps);
+    const decision = { key: found.need.default, note: '', hold: false, unreached };
+    if (!obstacle) recordRuling(context, store, found, decision, 'default');
     return obstacle;
   });
 }
 
 /** Takes the default of each need that is past its deadline, in this store as it stands. */
-export function takeDueDefaults(context: Context, atPeers: Unreadable[] = [], live?: LiveNeeds): Defaults {
+export function takeDueDefaults(context: Context, gaps: PeerGaps, live?: LiveNeeds): Defaults {
   const { store, onProgress } = context;
   if (!storeExists(store)) return { taken: [], left: [], unreadable: [], storeMissing: true };
   const now = context.now();
   const { rows, unreadable } = live ?? liveNeeds(store, now, { onProgress });
   const due = rows.filter((row) => row.status === 'open' && isPastDeadline(row, now));
-  const report: Defaults = { taken: [], left: [], unreadable: [...unreadable, ...atPeers] };
+  const report: Defaults = { taken: [], left: [], unreadable: [...unreadable, ...gaps.unreadable] };
   const arrived = rows.filter(
     (row) => row.status === 'defaulted' && row.pane.host === store.host && isUndelivered(row, now),
   );
@@ -81,22 +108,20 @@ export function takeDueDefaults(context: Context, atPeers: Unreadable[] = [], li
       report.left.push({ id, title, reason: messageOf(error) });
       continue;
     }
-    const reason = obstacleToDefault(context, found) ?? takeDefault(context, found, atPeers);
-    if (reason) report.left.push({ id, title, reason });
+    const obstacle = obstacleToDefault(context, found);
+    const reason = obstacle ?? takeDefault(context, found, gaps);
+    if (reason) report.left.push({ id, title, reason, ...((!obstacle || row.unverified) && { isHeldUp: true }) });
     else report.taken.push({ id, title, key: found.need.default });
   }
   return report;
 }
 
-/** The person may have ruled on another machine. A peer that cannot be reached must not strand the asker, though. */
-export function tryPeers(context: Context): { unreachable: string[]; unreadable: Unreadable[] } {
-  if (context.config.peers.length === 0) return { unreachable: [], unreadable: [] };
-  const report = syncStore(context);
-  const unreachable = report.peers.filter(({ error }) => error).map(({ dir }) => dir);
-  return { unreachable, unreadable: unreadableAtPeers(context, report) };
+/** The person may have ruled on another machine. */
+export function tryPeers(context: Context): PeerGaps {
+  return context.config.peers.length === 0 ? NO_GAPS : gapsIn(context, syncStore(context));
 }
 
 export function takeDefaults(context: Context): Defaults & { unreachable: string[] } {
-  const { unreachable, unreadable } = tryPeers(context);
-  return { ...takeDueDefaults(context, unreadable), unreachable };
+  const gaps = tryPeers(context);
+  return { ...takeDueDefaults(context, gaps), unreachable: gaps.unreachable };
 }

@@ -1,12 +1,13 @@
 import { type Need, needSchema } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { destructionIn } from '../../domain/needs/risk';
-import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { whyNotUnderstood } from '../../domain/shape/unknown';
 import type { Context } from '../context/context';
 import { evidenceStateOf } from '../evidence/inspect';
 import { lostFiles } from './lost-files';
 import { whyNotPlain } from './plain-diff';
+import { whyAgainstPerson } from './repeats';
 
 /** Why only the person may approve a stored need's diff. It asks the disk, as the record may be old or another tool's. */
 export function whyPersonOnly(context: Context, need: Need): string | undefined {
@@ -31,12 +32,18 @@ export function assertAgentMayRuleOnDiff(context: Context, need: Need): void {
   if (reason) throw new Refused(`You may not rule on ${need.id}: ${reason}.`, 'Leave it to the person.');
 }
 
-/** An older release may have taken the default or let an agent rule, and the files may have changed since. */
+/** A default and an agent's ruling have no proof, and much may have changed since. So their rules are checked again. */
 export function assertRulingSuffices(context: Context, found: NeedWithRulings): void {
   const { need } = found;
   const by = needStateOf(found).inForce?.by;
   if (by === 'person') return;
-  const reason = whyPersonOnly(context, need) ?? destructionIn(need);
+  const isAllowed = by !== 'agent' || context.config.agentsMayRule.some((kind) => kind === need.kind);
+  const reason =
+    whyPersonOnly(context, need) ??
+    destructionIn(need) ??
+    (isAllowed
+      ? whyAgainstPerson(context, need, applyOnOf(need))
+      : `the config's agentsMayRule does not list ${need.kind}`);
   if (!reason || evidenceStateOf(need.evidence.files) === 'applied') return;
   throw new Refused(
     `${need.id} was not applied: only ${by === 'agent' ? 'an agent' : 'its default'} chose the diff, and ${reason}.`,

@@ -4,13 +4,14 @@ import { NeedsError, orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { identityOf } from '../../domain/needs/ids';
 import { type Decision, newRuling } from '../../domain/rulings/decide';
-import { asStored, partIn } from '../../domain/rulings/part';
+import { partIn } from '../../domain/rulings/part';
 import { newRemark, type RemarkContent } from '../../domain/rulings/remarks';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import type { CheckedRuling } from '../../domain/rulings/unverified';
 import { parseDuration } from '../../domain/text/duration';
 import { addToSessionIndex } from '../../store/index/session-needs';
-import { RULINGS } from '../../store/kinds/needs';
-import { create } from '../../store/records/update';
+import { createRuling } from '../../store/proof/rulings';
+import { noteStancesOf } from '../../store/proof/stances';
 import type { Store } from '../../store/store';
 import { claimOnce } from '../../system/once';
 import type { Context } from '../context/context';
@@ -38,12 +39,17 @@ export function warningOf({ config }: Context): number {
   return Math.min(Math.round(parseDuration(config.notify.beforeDefault) ?? 0), LONGEST_WARNING_MS);
 }
 
-function write(locked: Store, need: Need, ruling: Ruling): void {
+function write(locked: Store, need: Need, ruling: Ruling): CheckedRuling {
   // Another tool may have written the need, and then its session's list does not have it yet.
   addToSessionIndex(locked, { ...need, digest: digestOf(need) });
-  if (!create(locked, RULINGS, ruling.id, asStored(ruling))) {
-    throw new NeedsError('fault', `rulings/${ruling.id}.yaml already exists.`, 'Run the command again.');
-  }
+  const written = createRuling(locked, ruling);
+  if (written) return written;
+  throw new NeedsError('fault', `rulings/${ruling.id}.yaml already exists.`, 'Run the command again.');
+}
+
+function noted(locked: Store, found: NeedWithRulings, now: number): NeedWithRulings {
+  noteStancesOf(locked, found, now);
+  return found;
 }
 
 /** As `recordRuling`, for a remark. It announces nothing. */
@@ -53,9 +59,8 @@ export function recordRemark(
   found: NeedWithRulings,
   said: RemarkContent,
 ): NeedWithRulings {
-  const remark = newRemark(found, said, context.caller, context.now());
-  write(locked, found.need, remark);
-  return { ...found, remarks: [...(found.remarks ?? []), remark] };
+  const remark = write(locked, found.need, newRemark(found, said, context.caller, context.now()));
+  return noted(locked, { ...found, remarks: [...(found.remarks ?? []), remark] }, context.now());
 }
 
 /** Writes a ruling through the locked store from `withNeed`, and gives the need with that ruling added. */
@@ -67,12 +72,11 @@ export function recordRuling(
   by: Ruler,
 ): NeedWithRulings {
   const { need } = found;
-  const ruling = newRuling(found, decision, by, context.caller, context.now());
-  write(locked, need, ruling);
+  const ruling = write(locked, need, newRuling(found, decision, by, context.caller, context.now()));
   if (by === 'default') announceDefault(context, need);
   else if (ruling.releases) announce(context, 'need.released', summaryOf(need));
   else if (!ruling.withdraws)
     announce(context, 'need.ruled', { ...summaryOf(need), key: ruling.key, hold: ruling.hold, by, ...partIn(ruling) });
   requestWake(context, [need.pane.sessionId]);
-  return { ...found, rulings: [...found.rulings, ruling] };
+  return noted(locked, { ...found, rulings: [...found.rulings, ruling] }, context.now());
 }

@@ -1,21 +1,25 @@
 import type { Need } from '../../../schemas/need';
+import { NEED_ID } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { refusal } from '../../domain/needs/ask';
-import { isSameNeed } from '../../domain/needs/ids';
+import { identityOf, isSameNeed } from '../../domain/needs/ids';
 import { rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import type { Earlier } from '../../domain/repeats/earlier';
 import { type Asked, isStandingWord, repeatsFormerTitle, whyAgainstWord } from '../../domain/repeats/last-word';
-import { repeats, type Subject, searchKeys, subjectOf } from '../../domain/repeats/likeness';
+import { bareTitle, repeats, repeatsTitle, type Subject, searchKeys, subjectOf } from '../../domain/repeats/likeness';
 import { isSameProject, type Place } from '../../domain/repeats/project';
-import { needStateOf } from '../../domain/rulings/state';
+import { keyOfFile, keyOfTitle, type Stance, whyFileIsRefused } from '../../domain/repeats/stances';
+import { applyOnOf, type NeedWithRulings, needStateOf, pathsChangedBy } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
+import { liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
+import { stancesUnder } from '../../store/proof/stances';
 import { NeedReader } from '../../store/records/need-reader';
 import { checkoutOf } from '../../system/checkout';
-import { isPresent } from '../../system/work-files';
+import { isPresent, realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
-import { reachOf } from '../evidence/reach';
+import { reachOf, whyOutOfReach } from '../evidence/reach';
 
 const MOST_EARLIER = 5;
 const MINUTE_DIGITS = 'YYMMDD-HHmm'.length;
@@ -29,6 +33,13 @@ function placeOf({ store, caller }: Context, { pane: { host, cwd }, checkout }: 
 
 function minuteOf(id: string): string {
   return id.slice(0, MINUTE_DIGITS);
+}
+
+/** What is worth looking up only when a diff is about to be applied. */
+interface LookedUp {
+  /** The needs that have a file which cannot be read. */
+  damaged: NeedWithRulings[];
+  denied: Stance[];
 }
 
 /** The other needs that one ask repeats. Each is read once, and only when it is wanted. */
@@ -47,6 +58,7 @@ export class Repeats {
     private readonly need: Need,
     private readonly index: RepeatIndex,
     private needReader?: NeedReader,
+    private readonly lookedUp: LookedUp = { damaged: [], denied: [] },
   ) {
     this.subject = subjectOf(need, placeOf(context, need));
     const { title, lines } = searchKeys(this.subject);
@@ -77,11 +89,64 @@ export class Repeats {
 
   /** Why settling the ask with `key` may go against what the person has said; nothing where it does not. */
   whyNot(key: string): string | undefined {
-    const repeated = this.ids.flatMap((id) => this.read(id) ?? []);
+    const { context, need, subject } = this;
+    const stances = this.stancesUnder(keyOfTitle(need.title)).filter(({ title = '', place }) =>
+      repeatsTitle(subject, { title: bareTitle(title), place }),
+    );
+    // Reading an earlier ask also notes what the person said of its files.
+    const earlier = [...new Set([...this.ids, ...stances.map(({ on }) => on)])].flatMap((id) => this.read(id) ?? []);
     const unread = [...this.unreadableIds, ...this.index.unreadIds()].find((id) => this.mayHaveWord(id));
     if (unread) return `it may repeat ${unread}, which has a ruling and cannot be read`;
-    const ask = { need: this.need, subject: this.subject, rulings: [], unreadableRulings: [] };
-    return whyAgainstWord(ask, key, repeated, this.context.now());
+    const titled = earlier.filter(
+      (asked) => repeatsTitle(subject, asked.subject) || repeatsFormerTitle(subject, asked),
+    );
+    const ask = { need, subject, rulings: [], unreadableRulings: [] };
+    return (
+      whyAgainstWord(ask, key, titled, context.now()) ??
+      this.whyAgainstLostAsk(stances, titled) ??
+      (key === applyOnOf(need) ? this.whyAgainstFiles(earlier) : undefined)
+    );
+  }
+
+  /** On other asks than this one. */
+  private stancesUnder(key: string): Stance[] {
+    const { store, now } = this.context;
+    return stancesUnder(store, key, now()).filter((stance) => stance.need !== identityOf(this.need));
+  }
+
+  /** The person's last word under this title may be on an ask that has since been removed, or given another title. */
+  private whyAgainstLostAsk(stances: Stance[], titled: Asked[]): string | undefined {
+    const last = stances.toSorted(by(({ at }) => at)).at(-1);
+    if (!last || titled.some(({ need }) => identityOf(need) === last.need)) return undefined;
+    const { found } = this.reader().read(last.on);
+    const { inForce } = found && identityOf(found.need) === last.need ? needStateOf(found) : { inForce: undefined };
+    // Once they have ruled on the new form, the old title is no longer spoken for.
+    return inForce?.by === 'person' && !inForce.hold ? undefined : `it repeats ${last.on}, where ${last.act}`;
+  }
+
+  private whyAgainstFiles(earlier: readonly NeedWithRulings[]): string | undefined {
+    const { need, subject, context } = this;
+    const named = pathsChangedBy(need.evidence);
+    const isHere =
+      need.pane.host === context.store.host && !whyOutOfReach(context.caller, need.pane.cwd, need.evidence);
+    const paths = [...new Set(isHere ? [...named, ...named.map(realPathOf)] : named)];
+    const keys = new Set(paths.map(keyOfFile));
+    const isUnread = (other: NeedWithRulings): boolean =>
+      other.unreadableRulings.length > 0 &&
+      pathsChangedBy(other.need.evidence).some((path) => keys.has(keyOfFile(path)));
+    const unread = [...earlier, ...this.lookedUp.damaged].find(
+      (other) => !isSameNeed(other.need, need) && isUnread(other),
+    );
+    if (unread)
+      return `it changes a file of ${unread.need.id}, whose ruling ${unread.unreadableRulings[0]} cannot be read`;
+    for (const path of paths) {
+      const reason = whyFileIsRefused(path, subject.place, [
+        ...this.stancesUnder(keyOfFile(path)),
+        ...this.lookedUp.denied,
+      ]);
+      if (reason) return reason;
+    }
+    return undefined;
   }
 
   private reader(): NeedReader {
@@ -123,9 +188,20 @@ export function earlierAsks(context: Context, need: Need, needReader?: NeedReade
   return new Repeats(context, need, new RepeatIndex(context.store).catchUp(false, needReader), needReader).earlier();
 }
 
+function lookUp(context: Context, needReader: NeedReader): LookedUp {
+  // This reads each need that has changed, and so notes every word on a file that has arrived.
+  const { unreadable } = liveNeeds(context.store, context.now(), { needReader });
+  const ids = unreadable.flatMap(({ file }) => new RegExp(NEED_ID).exec(file)?.[0] ?? []);
+  const { deniedInDialogs } = require('./dialog-stances') as typeof import('./dialog-stances');
+  return { damaged: ids.flatMap((id) => needReader.family(id)), denied: deniedInDialogs(context) };
+}
+
 /** For the moment when a default or an agent's ruling is about to settle a need. */
 export function whyAgainstPerson(context: Context, need: Need, key: string): string | undefined {
-  return new Repeats(context, need, new RepeatIndex(context.store).catchUp(true)).whyNot(key);
+  const { store } = context;
+  const needReader = new NeedReader({ ...store, trustsLog: false });
+  const lookedUp = key === applyOnOf(need) ? lookUp(context, needReader) : undefined;
+  return new Repeats(context, need, new RepeatIndex(store).catchUp(true, needReader), needReader, lookedUp).whyNot(key);
 }
 
 export function assertAgentAgrees(context: Context, need: Need, key: string): void {

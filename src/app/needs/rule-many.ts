@@ -6,6 +6,7 @@ import type { Context } from '../context/context';
 import { findNeed, type NeedRef } from './find';
 import { ruleOnNeed } from './rule';
 import { present } from './show';
+import { changeSinceShown } from './shown';
 
 export interface ListedForRuling {
   need: NeedRef;
@@ -36,11 +37,12 @@ export function ruleRecommended(context: Context, listed: readonly ListedForRuli
   for (const { need, digest, note } of listed) {
     let named = { id: typeof need === 'string' ? need : need.id, title: '' };
     try {
-      const view = present(context, findNeed(context, need));
+      const found = findNeed(context, need);
+      const view = present(context, found);
       if (handled.has(view.id)) continue;
       handled.add(view.id);
       named = { id: view.id, title: view.title };
-      const reason = whyLeftOut(view, digest);
+      const reason = whyLeftOut(view, digest) ?? (digest === undefined ? changeSinceShown(context, found) : undefined);
       if (reason) result.leftOut.push({ ...named, reason });
       else result.ruled.push(ruleOnNeed(context, view, { key: view.recommendation, note, digest: view.digest }).view);
     } catch (error) {

@@ -7,11 +7,11 @@ import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
 import { passGate, pinned } from '../events/announce';
 import { findNeed, type NeedRef, trustingLog, withNeed } from './find';
-import { withNotWoken } from './not-woken';
 import { assertAgentMayRuleOnDiff, assertAgentSeesAll } from './person-only';
 import { recordRuling, warningOf } from './record-ruling';
 import { assertAgentAgrees } from './repeats';
-import { present } from './show';
+import { presentWord } from './show';
+import { assertAsShown, noteShown } from './shown';
 import { summaryOf } from './summary';
 
 export type HoldOptions = Pick<Answer, 'note' | 'digest'> & { release?: boolean | undefined };
@@ -30,6 +30,8 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     assertAgentSeesAll(context, found);
     assertAgentMayRuleOnDiff(context, found.need);
     const decision = decisionFor(found.need);
+    // A hold approves nothing, so it may be made on an ask that has changed.
+    if (given.digest === undefined && (!decision.hold || decision.releases)) assertAsShown(context, found);
     if (!isNewDecision(found, decision, context.caller, answer)) return undefined;
     assertAgentAgrees(context, found.need, decision.key);
     return decision;
@@ -47,7 +49,9 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     const news = newsOf(found);
     return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };
   });
-  return { view: withNotWoken(context, present(context, found)), changed };
+  const view = presentWord(context, found);
+  if (!view.held) noteShown(context, [view]);
+  return { view, changed };
 }
 
 export function ruleOnNeed(context: Context, ref: NeedRef, answer: Answer): Ruled {

@@ -6,26 +6,31 @@ import { assertPerson } from '../../domain/rulings/authority';
 import { iso, WEEK } from '../../domain/time';
 import { liveNeeds } from '../../store/index/need-index';
 import { SEEN } from '../../store/kinds/seen';
+import { readWord, say } from '../../store/proof/words';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 
 export function recordSeen(context: Context, rows: readonly NeedRow[]): void {
-  const { store, caller } = context;
-  const signer = { by: caller.role, now: context.now(), startsOver: true };
-  withCollection(store, SEEN, (collection) =>
-    update<Seen>(collection, fingerprint(store.writer), signer, (record) => ({
-      ...record,
-      since: record?.since ?? iso(signer.now - WEEK),
-      defaults: [record?.defaults ?? '', ...rows.map(defaultKeyOf)].join(' ').trim(),
-    })),
-  );
+  const { store } = context;
+  const [name, now] = [fingerprint(store.writer), context.now()];
+  withCollection(store, SEEN, (collection) => {
+    const { record, doubted } = readWord(store, SEEN, name);
+    const since = (record ?? doubted?.record)?.since ?? iso(now - WEEK);
+    const defaults = [record?.defaults ?? '', ...rows.map(defaultKeyOf)].join(' ').trim();
+    say<Seen>(collection, name, now, { since, defaults });
+  });
 }
 
 /** From the first call on, a default is counted until it is seen. Before it, only those of the last week are. */
-export function startCountingDefaults(context: Context): void {
-  if (new Collection(context.store, SEEN).names().length === 0) recordSeen(context, []);
+export function startCountingDefaults({ store, caller, now }: Context): void {
+  if (new Collection(store, SEEN).names().length > 0) return;
+  const signer = { by: caller.role, now: now(), startsOver: true };
+  const start = { since: iso(signer.now - WEEK), defaults: '' };
+  withCollection(store, SEEN, (collection) =>
+    update<Seen>(collection, fingerprint(store.writer), signer, (record) => (record ? undefined : start)),
+  );
 }
 
 /** Records that the person has looked at these needs, and gives those of them that were new defaults. */

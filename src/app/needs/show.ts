@@ -52,14 +52,27 @@ function viewWithFiles(context: Context, found: NeedWithRulings): NeedView {
 export function present(context: Context, found: NeedWithRulings): NeedView {
   for (const file of found.unreadableRulings) context.warn(`${file} cannot be read; it may overrule what is shown.`);
   const view = viewWithFiles(context, found);
+  // An agent learns that there is an unverified record, but not what it would have it do.
+  if (found.unverified && context.caller.role === 'agent')
+    view.rulings = view.rulings.map((ruling) =>
+      ruling.verified ? ruling : { ...ruling, key: '', note: '', mend: undefined },
+    );
   return hasFilesHere(context, view) ? { ...view, evidence: withLinks(view.evidence) } : view;
+}
+
+/** As `present`, with whatever keeps the person's word from its asker. */
+export function presentWord(context: Context, found: NeedWithRulings): NeedView {
+  const view = withNotWoken(context, present(context, found));
+  if (context.caller.role !== 'person' || found.need.pane.host === context.store.host) return view;
+  const { obstaclesToAsker } = require('./other-hosts') as typeof import('./other-hosts');
+  return { ...view, ...obstaclesToAsker(context, found) };
 }
 
 export function showNeed(given: Context, ref: NeedRef): NeedView {
   const context = trustingLog(given);
   const needReader = new NeedReader(context.store);
   const found = findNeed(context, ref, needReader);
-  const view = present(context, found);
+  const view = presentWord(context, found);
   if (view.status === 'open') noteOpen(needReader, view.id);
-  return { ...withNotWoken(context, view), ...earlierAsks(context, found.need, needReader) };
+  return { ...view, ...earlierAsks(context, found.need, needReader) };
 }

@@ -9,7 +9,7 @@ import type { Context } from '../context/context';
 import { announce } from '../events/announce';
 import { type NeedRef, withNeed } from './find';
 import { recordRemark, warningOf } from './record-ruling';
-import { present } from './show';
+import { presentWord } from './show';
 import { summaryOf } from './summary';
 
 export interface SnoozeOptions {
@@ -55,5 +55,5 @@ export function snoozeNeed(
     announce(context, 'need.snoozed', { ...summaryOf(found.need), until: until ?? null });
     return next;
   });
-  return present(context, snoozed);
+  return presentWord(context, snoozed);
 }

@@ -5,6 +5,7 @@ import { isPastDeadline, type NeedView, rowOf } from '../../domain/needs/view';
 import { describeAsker, isAsker } from '../../domain/rulings/authority';
 import { unansweredComments, untoldComments } from '../../domain/rulings/comments';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { describeDoubted } from '../../domain/rulings/unverified';
 import { describeNews } from '../../domain/rulings/wording';
 import { type WaitOptions, waitFor } from '../../store/files/watch';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
@@ -35,23 +36,38 @@ function hasComment(found: NeedWithRulings): boolean {
   return untoldComments(found).length > 0 && found.unreadableRulings.length === 0;
 }
 
-/** The need as it stands, after taking its default if that is due. */
-function refreshed(context: Context, ref: NeedRef): NeedWithRulings {
-  const found = findNeed(context, ref);
-  const isDue = needStateOf(found).status === 'open' && isPastDeadline(found.need, context.now());
-  if (!isDue || obstacleToDefault(context, found)) return withUnreadAtPeers(context, found);
-  takeDefault(context, found, tryPeers(context).unreadable);
-  return withUnreadAtPeers(context, findNeed(context, ref));
+/** A default that a peer holds up is tried again this often, as each try is a sync. */
+const RETRY_MS = 10_000;
+
+/** Takes a need's default once it is due, and remembers why it could not. */
+class Defaulting {
+  obstacle: string | undefined;
+  private retryAt = 0;
+
+  /** The need as it stands afterwards. */
+  refresh(context: Context, ref: NeedRef): NeedWithRulings {
+    const found = findNeed(context, ref);
+    const isDue = needStateOf(found).status === 'open' && isPastDeadline(found.need, context.now());
+    const obstacle = isDue ? obstacleToDefault(context, found) : undefined;
+    if (!isDue || obstacle) this.obstacle = obstacle;
+    if (!isDue || obstacle || performance.now() < this.retryAt) return withUnreadAtPeers(context, found);
+    this.obstacle = takeDefault(context, found, tryPeers(context));
+    this.retryAt = performance.now() + RETRY_MS;
+    return withUnreadAtPeers(context, findNeed(context, ref));
+  }
 }
 
-/** Why a need that has a ruling or a comment is still waited for; nothing for one that simply has none. */
-function whyStillWaiting(context: Context, found: NeedWithRulings): string | undefined {
+/** Why a need that has a ruling, a comment or a past deadline is still waited for; nothing for one that has none. */
+function whyStillWaiting(context: Context, found: NeedWithRulings, obstacle: string | undefined): string | undefined {
+  const { need } = found;
   const [unread] = found.unreadableRulings;
-  if (unread) return `${unread} cannot be read, so no outcome of ${found.need.id} is final until it can.`;
+  if (unread) return `${unread} cannot be read, so no outcome of ${need.id} is final until it can.`;
+  const { doubted, release } = needStateOf(found);
+  if (doubted[0]) return `${need.id} is open: ${describeDoubted(need, doubted[0])}.`;
   const { held, disputed, snoozedUntil, awaitsReply } = rowOf(found, context.now());
-  return held || disputed || snoozedUntil || awaitsReply || needStateOf(found).release
+  return held || disputed || snoozedUntil || awaitsReply || (release && !obstacle)
     ? describeNews(found, present(context, found), awaitsReply ? unansweredComments(found) : [])
-    : undefined;
+    : obstacle && `${need.id} is past its deadline, and takes no default for now: ${obstacle}.`;
 }
 
 function patiently<T>(attempt: () => T | undefined): () => T | undefined {
@@ -88,16 +104,20 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
   // A ruling on another caller's ask must not pass for the answer to this one's.
   const isLost = (current: Need): boolean => isAsker(need, context.caller) && isTakenOver(need, current);
   let said: string | undefined;
+  // For a caller that sees no warnings. What the person said is left out, as it would be told twice.
+  let waitsFor: string | undefined;
+  const defaulting = new Defaulting();
   const attempt = patiently(() => {
-    const current = refreshed(context, need);
+    const current = defaulting.refresh(context, need);
     if (isFinal(current) || isLost(current.need)) return current;
     // A hook may tell a comment first, and that must not leave this wait running.
     const asBefore = { ...current, need: { ...current.need, seenComments: need.seenComments } };
     if (options.comments && hasComment(asBefore)) return asBefore;
     // A hold or a comment is not recorded as seen: this may run in the background, where nobody reads it until it ends.
-    const reason = whyStillWaiting(context, current);
+    const reason = whyStillWaiting(context, current, defaulting.obstacle);
     if (reason && reason !== said) context.warn(reason);
     said = reason;
+    waitsFor = reason?.startsWith(current.need.id) ? reason : undefined;
     return undefined;
   });
   const stopSyncing = syncWhileWaiting(context);
@@ -107,5 +127,9 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
     throw new Refused(message, 'Ask again under another key, or under none.');
   }
   if (found) return handOver(context, found, options.tell);
-  throw new NeedsError('nothing-yet', `${need.id} has no ruling yet.`, `Wait again with \`needs wait ${need.id}\`.`);
+  throw new NeedsError(
+    'nothing-yet',
+    [`${need.id} has no ruling yet.`, waitsFor].filter(Boolean).join(' '),
+    `Wait again with \`needs wait ${need.id}\`.`,
+  );
 }

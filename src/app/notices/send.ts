@@ -10,6 +10,7 @@ import { Collection } from '../../store/records/collection';
 import { logError } from '../../system/error-log';
 import { type Notifier, notifiersOf } from '../../system/notifiers';
 import type { Context } from '../context/context';
+import { noteFirstShown } from '../needs/shown';
 import { publishHealth, topicNameOf } from '../status/publish';
 import { fleetStatus } from '../status/status';
 import { Channel } from './channel';
@@ -84,6 +85,7 @@ function nextStep(context: Context, channel: Channel): Step | number {
   for (const { key } of due.filter((notice) => !isOurs(notice))) ledger.markDone(key);
   const ours = due.filter(isOurs);
   const delay = ours.length > 0 ? channel.delay() : 0;
+  if (ours.length > 0) noteFirstShown(context, status.needs);
   if (ours.length > 0 && delay === 0) return sending(channel, ours, status.defaulted.length);
   // An ask that cannot be read has not been answered.
   if (channel.isPaused() || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file))) return delay;

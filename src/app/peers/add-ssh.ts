@@ -1,9 +1,10 @@
 import { NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { formatAddress, parseAddress } from '../../peers/ssh/address';
+import { keyFingerprint, setListedKey } from '../../system/keys';
 import type { Context } from '../context/context';
 import { addressOf, isSamePeer } from '../sync/typed-target';
-import { ownFingerprint, publishKey, trustHost } from '../trust/keys';
+import { ownFingerprint, publishedKey, publishKey, trustHost } from '../trust/keys';
 import { errorIn, type FarNeeds, findFarNeeds } from './far-needs';
 import { FarShell } from './far-shell';
 
@@ -17,7 +18,7 @@ export interface SshChoices {
 
 /** What this run granted. */
 export interface Trust {
-  /** The far host takes this one's answers and replies. */
+  /** The far host takes the person's word from this one. */
   trustsThisHost: boolean;
   /** This host takes the far one's. */
   trusted: boolean;
@@ -64,19 +65,22 @@ function exchangeTrust(
   const { status, stdout, stderr } = shell.run(`${far.command} ${trustArguments(context)}${dir} --json`);
   if (status !== 0) {
     const why = errorIn(stdout) ?? stderr.trim();
-    const note = `No trust was granted: ${why} To answer the dialogs of ${far.host} from here, run there: needs ${trustArguments(context)}`;
+    const note = `No trust was granted: ${why} For your word from here to count on ${far.host}, run there: needs ${trustArguments(context)}`;
     return { trustsThisHost: false, trusted: false, notes: [note] };
   }
   sync();
+  const { publicKey } = publishedKey(context, far.host) ?? {};
+  if (publicKey && keyFingerprint(publicKey) === far.fingerprint)
+    setListedKey(context.env, 'known', far.host, publicKey);
   if (trustBack) {
     trustHost(context, far.host, far.fingerprint);
     sync();
   }
   const notes = [
-    `${far.host} now trusts this host: your answers and replies from here count there.`,
+    `${far.host} now trusts this host: your rulings, answers and replies from here count there.`,
     trustBack
-      ? `This host now trusts ${far.host}: whoever holds its key can allow commands here.`
-      : `Answers from ${far.host} do not count here, unless you add it with --trust-back.`,
+      ? `This host now trusts ${far.host}: whoever holds its key speaks for you here.`
+      : `What you say on ${far.host} does not count here, unless you add it with --trust-back.`,
     `Run \`needs setup\` on ${far.host} too, if you have not: without it, its sessions cannot be checked from here.`,
   ];
   return { trustsThisHost: true, trusted: trustBack, notes };
@@ -88,8 +92,10 @@ function link(context: Context, shell: FarShell, target: string, choices: SshCho
     command === undefined ? target : formatAddress({ ...address, command: command === 'needs' ? undefined : command });
   if (!shell.isOffered) {
     sync(context, targetWith(choices.command));
-    const note = `${shell.name} gives no shell, so no trust was granted. To answer its dialogs from here, run there: needs ${trustArguments(context)}`;
-    const back = choices.trustBack ? ['To take its answers here, run `needs trust HOST` with its name.'] : [];
+    const note = `${shell.name} gives no shell, so no trust was granted. For your word from here to count on it, run there: needs ${trustArguments(context)}`;
+    const back = choices.trustBack
+      ? ['For your word from there to count here, run `needs trust HOST` with its name.']
+      : [];
     return { trustsThisHost: false, trusted: false, notes: [note, ...back] };
   }
   assertFolder(shell);

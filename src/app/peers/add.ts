@@ -1,4 +1,5 @@
 import { asNeedsError, NeedsError } from '../../domain/errors';
+import { trustCommand } from '../../domain/proof';
 import { assertPerson } from '../../domain/rulings/authority';
 import { shellWord } from '../../domain/text/shell-words';
 import { plural } from '../../domain/text/words';
@@ -8,6 +9,7 @@ import { type Carrier, carrierOf } from '../../peers/target';
 import type { Context } from '../context/context';
 import { syncStore } from '../sync/sync';
 import { isSamePeer, typedTarget } from '../sync/typed-target';
+import { type KnownHost, listTrust, pairingCommand, publishKey } from '../trust/keys';
 import { addOverSsh, type SshChoices, type Trust } from './add-ssh';
 import { editPeers } from './config';
 import { viewOfPeer } from './list';
@@ -19,7 +21,14 @@ interface Invitation {
   command: string;
 }
 
-export interface AddedPeer extends Trust, Partial<Invitation> {
+/** Of a folder or a git remote. */
+interface Pairing {
+  hosts: KnownHost[];
+  /** The command by which another host trusts this one. */
+  pair: string;
+}
+
+export interface AddedPeer extends Trust, Partial<Invitation>, Partial<Pairing> {
   target: string;
   carrier: Carrier;
   config: string;
@@ -59,12 +68,26 @@ class Adding {
   }
 }
 
-function addPlain(context: Context, target: string, adding: Adding): Trust & { notes: string[] } {
-  adding.sync(context, target);
-  const notes = [
-    `No trust was granted. To answer another host's dialogs from here, run there: needs trust ${shellWord(context.store.host)}`,
+/** A folder or a remote cannot vouch for a key, as ssh does, so the person carries the fingerprint. */
+function pairingNotes(hosts: KnownHost[], pair: string): string[] {
+  const lines = hosts.map(({ host, trusted, trustsThisHost }) => {
+    const here = trusted ? 'its word counts here' : `its word counts here after \`${trustCommand(host)}\``;
+    return `  ${host}: ${trustsThisHost ? 'trusts' : 'does not trust'} this host; ${here}`;
+  });
+  const others = hosts.length > 0 ? ['The other hosts there:', ...lines] : ['No other host has joined it yet.'];
+  if (hosts.length > 0 && hosts.every(({ trustsThisHost }) => trustsThisHost)) return others;
+  return [
+    ...others,
+    'No trust was granted. For your rulings, answers and replies from here to count on another host, run there:',
+    `  ${pair}`,
   ];
-  return { trustsThisHost: false, trusted: false, notes };
+}
+
+function addPlain(context: Context, target: string, adding: Adding): Trust & Pairing & { notes: string[] } {
+  adding.sync(context, target);
+  if (publishKey(context)) adding.sync(context, target);
+  const [{ hosts }, pair] = [listTrust(context), pairingCommand(context)];
+  return { trustsThisHost: false, trusted: false, hosts, pair, notes: pairingNotes(hosts, pair) };
 }
 
 function notesOnGit({ key, upgraded }: Joined, command: string): string[] {

@@ -1,21 +1,27 @@
+import type { Reply } from '../../../schemas/reply';
+import type { Signed } from '../../../schemas/trust';
 import { orNothing } from '../../domain/errors';
 import { isReplyId } from '../../domain/sessions/reply-id';
-import { mappingIn, textIn } from '../../domain/shape/values';
+import { iso } from '../../domain/time';
+import { unseal } from '../../system/keys';
 import type { Context } from '../context/context';
-import { takeSigned } from '../trust/signed';
-import { acceptReply } from './records';
+import { readReply } from '../sessions/replies';
+import { isFresh, subjectOfReply, takeSigned } from '../trust/signed';
+import { acceptReply, recordReply } from './records';
 
-/** What a signed reply is for. No dialog's id has this form. */
-export function subjectOf(sessionId: string): string {
-  return `session ${sessionId}`;
+function opened({ env }: Context, { body }: Signed): Reply | undefined {
+  const reply = orNothing<Reply>(() => JSON.parse(unseal(env, body) ?? ''));
+  return reply && isReplyId(reply.id) ? reply : undefined;
 }
 
 /** Queues the replies that trusted hosts have signed for a session of this one. */
 export function acceptSignedReplies(context: Context, sessionId: string): void {
-  const next = () => takeSigned(context, subjectOf(sessionId));
-  for (let signed = next(); signed; signed = next()) {
-    const { from, to: host, at, body } = signed;
-    const { id, text } = mappingIn(orNothing(() => JSON.parse(body)));
-    if (isReplyId(textIn(id))) acceptReply(context, { id: textIn(id), host, sessionId, from, at, text: textIn(text) });
+  for (const signed of takeSigned(context, subjectOfReply(sessionId))) {
+    const reply = opened(context, signed);
+    const record = reply && readReply(context, reply.id);
+    // The state folder, which knows what was taken, may have come back from a backup.
+    if (!reply || record?.deliveredAt || record?.expiredAt) continue;
+    if (isFresh(signed, context.now())) acceptReply(context, reply);
+    else recordReply(context, reply, { expiredAt: iso(context.now()) });
   }
 }

@@ -2,7 +2,7 @@ import type { Reply } from '../../../schemas/reply';
 import { NeedsError } from '../../domain/errors';
 import { provenReply, putReplyBack } from '../../system/reply-queue';
 import type { Context } from '../context/context';
-import { claimReply, recordDelivery } from './carry';
+import { claimReply, isDeliverable, recordDelivery } from './carry';
 
 export function describeReply({ id, dialogId, text }: Reply): string {
   const what = dialogId
@@ -11,23 +11,36 @@ export function describeReply({ id, dialogId, text }: Reply): string {
   return `The person ${what} (${id}):\n${text}`;
 }
 
-/** Tells the first of these in a hook's output, which has room for one. The others come with later events. */
-export function tellReply(context: Context, replies: Reply[], tell: (messages: string[]) => void): boolean {
-  const reply = replies.find((each) => claimReply(context, each));
-  if (!reply) return false;
+/** Clients cut a hook's output at 10,000 characters or more. */
+const MOST_CHARACTERS = 9000;
+
+/** Tells as many of these as fit in a hook's output. The others come with later events. */
+export function tellReplies(context: Context, replies: Reply[], tell: (messages: string[]) => void): boolean {
+  let room = MOST_CHARACTERS;
+  const told = replies.filter((reply) => {
+    const isTold = describeReply(reply).length < room && claimReply(context, reply);
+    if (isTold) room -= describeReply(reply).length + 1;
+    return isTold;
+  });
+  if (told.length === 0) return false;
   try {
-    tell([describeReply(reply)]);
+    tell(told.map(describeReply));
   } catch (error) {
-    putReplyBack(context.env, reply.id);
+    for (const { id } of told) putReplyBack(context.env, id);
     throw error;
   }
-  recordDelivery(context, reply);
+  for (const reply of told) recordDelivery(context, reply);
   return true;
 }
 
 /** What a wake points to. It comes from the state folder, never from the store. */
-export function readProvenReply({ env, caller }: Context, id: string): Reply {
-  const reply = provenReply(env, id);
-  if (reply && (caller.sessionId === '' || caller.sessionId === reply.sessionId)) return reply;
+export function readProvenReply(context: Context, id: string): Reply {
+  const { env, caller } = context;
+  const queued = provenReply(env, id, ['queued']);
+  const reply = queued && isDeliverable(context, queued) ? queued : provenReply(env, id, ['taken', 'delivered']);
+  if (reply && (caller.sessionId === '' || caller.sessionId === reply.sessionId)) {
+    const { answers: _answers, replaces: _replaces, masked: _masked, ...told } = reply;
+    return told;
+  }
   throw new NeedsError('not-found', `This host holds no reply ${id} for this session.`, 'Go on without it.');
 }

@@ -28,7 +28,7 @@ export function takeForPlugin(context: Context, sessionId: string): Spoken {
 
 /** `failure` is empty where the client took the text. */
 export function settleForPlugin(context: Context, ids: string[], failure: string): void {
-  for (const reply of ids.flatMap((id) => provenReply(context.env, id) ?? [])) {
+  for (const reply of ids.flatMap((id) => provenReply(context.env, id, ['taken']) ?? [])) {
     if (failure) giveUpReply(context, reply, failure);
     else recordDelivery(context, reply);
   }

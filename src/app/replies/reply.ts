@@ -1,22 +1,38 @@
 import type { ReplyRecord } from '../../../schemas/reply';
+import { MOST_REPLY_CHARACTERS, type Reply } from '../../../schemas/reply';
 import { clientNamed, whyNoReply } from '../../clients/all';
 import { NeedsError, Refused } from '../../domain/errors';
-import { by } from '../../domain/order';
 import { assertPerson } from '../../domain/rulings/authority';
+import { redactedStart } from '../../domain/sessions/excerpt';
 import { oneSession } from '../../domain/sessions/find-session';
-import { endOfReply, isGone, type ReplyRow, replyRowOf } from '../../domain/sessions/replies';
+import type { Fleet } from '../../domain/sessions/fleet';
+import { lastTurnOf } from '../../domain/sessions/question';
+import {
+  answering,
+  endOfReply,
+  isGone,
+  mayYetBeDelivered,
+  NEW_QUESTION,
+  QUESTION_PASSED,
+  type ReplyRow,
+  replyRowOf,
+} from '../../domain/sessions/replies';
 import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
-import { iso, millis } from '../../domain/time';
+import { iso } from '../../domain/time';
 import { REPLIES } from '../../store/kinds/replies';
+import { assertCanProve, proved } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
-import { dropReply } from '../../system/reply-queue';
+import { seal } from '../../system/keys';
+import { dropReply, moveReply, provenReply, saveReply } from '../../system/reply-queue';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { announce, passGate } from '../events/announce';
+import { forgetShownQuestion, lastShownQuestion } from '../needs/shown';
+import { asKnownHere, CLEAR, readReply, shownReply } from '../sessions/replies';
 import { gatherSessions } from '../status/status';
-import { assertTrustedBy, sendSigned } from '../trust/signed';
-import { subjectOf } from './arrivals';
-import { acceptReply, MOST_REPLY_CHARACTERS, newReply, recordReply } from './records';
+import { sealingKeyOf } from '../trust/keys';
+import { assertTrustedBy, sendSigned, subjectOfReply } from '../trust/signed';
+import { acceptReply, holdBack, newReply, recordReply } from './records';
 
 function checkedText(typed: string): string {
   const text = typed
@@ -44,60 +60,150 @@ function assertReachable(session: SessionRow): void {
   if (why) throw new Refused(`${why} Nothing was sent.`, `Reply in its pane: \`needs jump ${id}\`.`);
 }
 
-export function replyRowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {
+export function replyRowsOf(context: Context, stored: ReplyRecord[]): ReplyRow[] {
+  const known = new Map(asKnownHere(context, stored).map((record) => [record.id, record]));
+  const records = stored.map((record) => known.get(record.id) ?? record);
   const isPending = records.some((reply) => !endOfReply(reply));
   const fleet = isPending ? gatherSessions(context) : undefined;
   const sessions = fleet ? sessionRows(fleet, [], context.now()) : [];
   return records.map((record) => replyRowOf(record, sessions, fleet ?? { here: context.store.host }, context.now()));
 }
 
-/** Succeeds once the reply is queued on this host, or stored for the session's. `status` shows it until it is delivered. */
-export function replyToSession(context: Context, sessionText: string, typed: string): ReplyRow {
-  assertPerson(context.caller, 'reply to a session');
-  const text = checkedText(typed);
-  const fleet = gatherSessions(context, { naming: sessionText });
-  const session = oneSession(sessionRows(fleet, [], context.now()), sessionText);
-  assertReachable(session);
-  const isHere = session.host === context.store.host;
-  if (!isHere) assertTrustedBy(context, session.host);
-  const about = { sessionId: session.id, to: session.host };
-  passGate(context, 'before:session.reply', () => ({ ...about, text }));
-  const reply = newReply(context, { host: session.host, sessionId: session.id, from: context.store.host, text });
-  const record = isHere ? acceptReply(context, reply) : recordReply(context, reply);
-  if (!isHere) sendSigned(context, session.host, subjectOf(session.id), { id: reply.id, text });
-  else if (clientNamed(session.agent)?.speak) startJob(context, { type: 'wake' });
-  announce(context, 'session.replied', { id: reply.id, ...about });
-  const { id, host, sessionId, from, at } = reply;
-  return {
-    id,
-    host,
-    sessionId,
-    from,
-    at,
-    text: record.text,
-    status: record.deliveredAt ? 'delivered' : 'queued',
-    why: null,
-  };
-}
-
 /** Every reply that the store holds, oldest first. */
 export function listReplies(context: Context): ReplyRow[] {
-  return replyRowsOf(context, new Collection(context.store, REPLIES).records().sort(by(({ at }) => millis(at))));
+  return replyRowsOf(context, asKnownHere(context, new Collection(context.store, REPLIES).records()));
 }
 
-/** Takes an undelivered reply out of the status, and takes back one that still waits. */
-export function clearReply(context: Context, text: string): ReplyRow {
-  assertPerson(context.caller, 'clear a reply');
+function findReply(context: Context, text: string): ReplyRow {
   const part = text.trim().toLowerCase();
   const [row, ...others] = listReplies(context).filter(
     ({ id }) => part.length >= 4 && (id.startsWith(part) || id.endsWith(part)),
   );
   if (!row) throw new NeedsError('not-found', `No reply matches "${text}".`, '`needs status` shows them.');
-  if (others.length > 0)
-    throw new NeedsError('ambiguous', `"${text}" matches ${others.length + 1} replies.`, 'Give more of the id.');
-  const { status, why: _why, ...reply } = row;
-  if (status === 'delivered') throw new Refused(`${row.id} has been delivered.`, 'Send another reply to correct it.');
-  dropReply(context.env, row.id);
-  if (status !== 'cleared') recordReply(context, reply, { clearedAt: iso(context.now()) });
-  return { ...reply, status: 'cleared', why: null };
+  if (others.length === 0) return row;
+  throw new NeedsError('ambiguous', `"${text}" matches ${others.length + 1} replies.`, 'Give more of the id.');
+}
+
+/** Asks for a reply not to be delivered. Only its session's host can say that this was in time. */
+function takeBack(context: Context, reply: Omit<Reply, 'heldBack'>, isFinal: boolean): void {
+  const at = iso(context.now());
+  const clears = [proved(context.store, CLEAR, { reply: reply.id }, at)];
+  recordReply(context, reply, { clears, ...(isFinal && { clearedAt: at }) });
+  if (isFinal) dropReply(context.env, reply.id);
+}
+
+/** The replies that a new one is sent in place of: those that may never have arrived, and any stuck with the same text. */
+function replacedBy(context: Context, fleet: Fleet, session: SessionRow, text: string): ReplyRecord[] {
+  const shown = redactedStart(text, MOST_REPLY_CHARACTERS);
+  return (fleet.replies ?? []).filter(
+    (each) =>
+      each.host === session.host &&
+      each.sessionId === session.id &&
+      (each.text === shown || (!each.acceptedAt && !each.heldBack)) &&
+      replyRowOf(each, [session], fleet, context.now()).status === 'undelivered',
+  );
+}
+
+function send(context: Context, reply: Reply, session: SessionRow): ReplyRecord {
+  if (session.host === context.store.host) {
+    const record = acceptReply(context, reply);
+    if (clientNamed(session.agent)?.speak) startJob(context, { type: 'wake' });
+    return record;
+  }
+  const key = sealingKeyOf(context, session.host, shownReply(reply).text !== reply.text);
+  saveReply(context.env, reply, 'sent');
+  const record = recordReply(context, reply);
+  sendSigned(context, session.host, subjectOfReply(session.id), seal(key, JSON.stringify(reply)));
+  return record;
+}
+
+export interface ReplyOptions {
+  /** The session's `question` as it was shown, or empty for none. Without it, the one that this host last showed. */
+  question?: string | undefined;
+}
+
+/** Succeeds once the reply is queued, stored for another host, or held back. `status` shows it until it is delivered. */
+export function replyToSession(
+  context: Context,
+  sessionText: string,
+  typed: string,
+  options: ReplyOptions = {},
+): ReplyRow {
+  const { store, caller } = context;
+  assertPerson(caller, 'reply to a session');
+  const text = checkedText(typed);
+  const fleet = gatherSessions(context, { naming: sessionText });
+  const session = oneSession(sessionRows(fleet, [], context.now()), sessionText);
+  assertReachable(session);
+  assertCanProve(store);
+  if (session.host !== store.host) assertTrustedBy(context, session.host);
+  const about = { sessionId: session.id, to: session.host };
+  passGate(context, 'before:session.reply', () => ({ ...about, text }));
+  const stored = fleet.sessions.find(({ id, host }) => id === session.id && host === session.host);
+  const answers = stored && answering(lastTurnOf(stored));
+  const replaced = replacedBy(context, fleet, session, text);
+  const replaces = replaced.map(({ id }) => id);
+  const reply = newReply(context, {
+    host: session.host,
+    sessionId: session.id,
+    from: store.host,
+    text,
+    answers,
+    replaces,
+  });
+  const asked = session.question ?? '';
+  const shown = options.question ?? lastShownQuestion(context, session) ?? asked;
+  const why = shown === asked ? undefined : asked ? NEW_QUESTION : QUESTION_PASSED;
+  const record = why ? holdBack(context, reply, why) : send(context, reply, session);
+  for (const old of replaced) {
+    const isHere = old.host === store.host;
+    if (isHere) moveReply(context.env, old.id, 'queued', 'held');
+    takeBack(context, old, isHere || !mayYetBeDelivered(old, session));
+  }
+  forgetShownQuestion(context, session);
+  announce(context, 'session.replied', { id: reply.id, ...about });
+  return replyRowOf(record, [session], { ...fleet, provenReplies: new Set([reply.id]) }, context.now());
+}
+
+/** Sends a reply that was held back, as the answer to what its session says now. */
+export function sendAnyway(context: Context, id: string, options: ReplyOptions = {}): ReplyRow {
+  assertPerson(context.caller, 'send a reply');
+  const row = findReply(context, id);
+  if (!row.heldBack) throw new Refused(`${row.id} is ${row.status}, and not held back.`, '`needs status` shows it.');
+  // The record's text could be anybody's.
+  const reply = provenReply(context.env, row.id, ['held', 'sent']);
+  if (reply) return replyToSession(context, `${reply.host}:${reply.sessionId}`, reply.text, options);
+  throw new Refused(
+    `This host does not have the words of ${row.id} as you typed them.`,
+    `Write it again with \`needs reply\`, or send it from ${row.from}.`,
+  );
+}
+
+/** Takes back a reply that still waits, or takes one that is undelivered out of the status. */
+export function clearReply(context: Context, text: string): ReplyRow {
+  const { env, store } = context;
+  assertPerson(context.caller, 'clear a reply');
+  assertCanProve(store);
+  const row = findReply(context, text);
+  const record = readReply(context, row.id);
+  const isHere = row.host === store.host;
+  if (row.status === 'delivered' && row.why && !record?.clearedAt) {
+    recordReply(context, row, { clearedAt: iso(context.now()) });
+    return row;
+  }
+  // The rename decides between this and a carrier.
+  const isInTime =
+    !isHere ||
+    moveReply(env, row.id, 'queued', 'held') ||
+    !provenReply(env, row.id, row.status === 'queued' ? ['taken', 'delivered'] : ['delivered']);
+  if (row.status === 'delivered' || !isInTime)
+    throw new Refused(`${row.id} has been delivered.`, 'Send another reply to correct it.');
+  const session = sessionRows(gatherSessions(context), [], context.now()).find(
+    ({ id, host }) => id === row.sessionId && host === row.host,
+  );
+  const isFinal = isHere || !record || !mayYetBeDelivered(record, session);
+  if (!isFinal) assertTrustedBy(context, row.host);
+  if (row.status !== 'cleared' || isHere) takeBack(context, row, isFinal);
+  const { heldBack: _heldBack, ...cleared } = row;
+  return { ...cleared, status: isFinal || row.status === 'cleared' ? 'cleared' : 'clearing', why: null };
 }

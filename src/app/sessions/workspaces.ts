@@ -5,6 +5,7 @@ import { isStopped, workspaceOverrides } from '../../domain/sessions/mark';
 import { checkedWord } from '../../domain/text/words';
 import { millis } from '../../domain/time';
 import { OVERRIDES, overrideName } from '../../store/kinds/fleet';
+import { say } from '../../store/proof/words';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
@@ -16,12 +17,17 @@ export interface Workspace {
   state: string;
 }
 
-export function writeOverride(context: Context, override: Override): void {
+export function writeOverride(
+  context: Context,
+  override: Override,
+  isPersons = context.caller.role === 'person',
+): void {
   withCollection(context.store, OVERRIDES, (collection) => {
     // The newest override of a host and its tmux sessions wins, so a new one must be stamped later than them all.
     const related = collection.records().filter(({ type, host }) => type === override.type && host === override.host);
     const now = related.reduce((latest, { stamp }) => Math.max(latest, millis(stamp?.at) + 1), context.now());
-    update(collection, overrideName(override), { by: context.caller.role, now, startsOver: true }, () => override);
+    if (isPersons) say(collection, overrideName(override), now, override);
+    else update(collection, overrideName(override), { by: 'agent', now, startsOver: true }, () => override);
   });
 }
 

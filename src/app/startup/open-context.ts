@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import type { Config } from '../../../schemas/config';
 import { callerOf, clientWithoutSessionId } from '../../clients/caller';
 import { messageOf, NeedsError } from '../../domain/errors';
-import { assertUsable, storeAt, storeExists } from '../../store/store';
+import { assertUsable, storeAt, storeExists, withProver } from '../../store/store';
 import { ownIdentity, saveIdentity } from '../../system/identity';
 import { expandPath, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
@@ -58,8 +59,11 @@ export function openContextByEnvironment(contextOptions: ContextOptions): Contex
   const { config } = loadConfig(env, cwd);
   const { value: host, source } = hostOf(env, config);
   const dir = storeDirOf(contextOptions, config);
-  const store = storeAt(dir.value, host, ourFolder(env, 'CACHE'), dir.source !== 'default');
+  const folder = storeAt(dir.value, host, ourFolder(env, 'CACHE'), dir.source !== 'default');
+  const store = withProver(folder, env, config.trustStore);
   assertUsable(store);
+  if (!existsSync(store.prover.folder))
+    (require('../../store/proof/adopt') as typeof import('../../store/proof/adopt')).adoptStore(store, onProgress);
   const onConflict = (file: string): void => {
     warn(`${file} had two rival versions. The newest won, and \`needs conflicts\` shows the loser.`);
     announce(context, 'sync.conflict', { file, peer: null });

@@ -79,6 +79,6 @@ export function renameHost(context: Context, oldName: string): void {
   );
   for (const session of ours) if (session.state !== 'ended') moveSession(context, session);
   if (!wasShared) moveQueues(context, oldName);
-  if (!wasShared) writeOverride(context, { type: 'workspace', host: oldName, target: '', state: 'stopped' });
+  if (!wasShared) writeOverride(context, { type: 'workspace', host: oldName, target: '', state: 'stopped' }, false);
   publishMachine(context);
 }

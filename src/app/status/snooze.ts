@@ -6,7 +6,8 @@ import type { SessionRow } from '../../domain/sessions/rows';
 import { waitsOf } from '../../domain/sessions/snooze';
 import { iso } from '../../domain/time';
 import { SNOOZES, snoozeName } from '../../store/kinds/snoozes';
-import { update, withCollection } from '../../store/records/update';
+import { say } from '../../store/proof/words';
+import { withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { announce } from '../events/announce';
@@ -18,7 +19,7 @@ function write(context: Context, row: SessionRow, until: string | undefined): vo
   const now = context.now();
   const snooze = { host, sessionId, waits: waitsOf(row), until: until ?? iso(now), cleared: !until };
   withCollection(context.store, SNOOZES, (collection) =>
-    update<SessionSnooze>(collection, snoozeName(snooze), { by: 'person', now, startsOver: true }, () => snooze),
+    say<SessionSnooze>(collection, snoozeName(snooze), now, snooze),
   );
   announce(context, 'session.snoozed', { sessionId, sessionHost: host, until: until ?? null });
   promptNotices(context);

@@ -1,11 +1,10 @@
 import { fingerprint } from '../../domain/hash';
-import { by } from '../../domain/order';
 import type { Fleet } from '../../domain/sessions/fleet';
 import { isStopped } from '../../domain/sessions/mark';
 import { rollUpProject } from '../../domain/sessions/one-project';
 import { endOfReply } from '../../domain/sessions/replies';
 import { rollUp, type Status } from '../../domain/sessions/roll-up';
-import { millis } from '../../domain/time';
+import { reportedAt } from '../../domain/sessions/transitions';
 import { hasGitPeer } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
@@ -20,11 +19,13 @@ import type { Context } from '../context/context';
 import { type IndexedSessions, include, includeNamed, indexedSessions } from '../sessions/indexed';
 import { indexedReplies } from '../sessions/indexed-replies';
 import { type ProbeOptions, probe } from '../sessions/probe';
+import { asKnownHere } from '../sessions/replies';
 import { withVerifiedDialogs } from '../sessions/verified-dialogs';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import { needsInTransit, outdatedSessions, SCAN_OVERDUE } from './blind-spots';
 import { hooksThatCannotRun } from './hooks-cannot-run';
+import { markNotSent, provenMarks, stillWaiting, unpairedHosts } from './proof';
 
 export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   project?: string | undefined;
@@ -84,10 +85,13 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
   // Any host's record may have come to us over git, by way of a third.
   const overGit = hasGitPeer(context.config) ? { overGit: true } : {};
   const hosts = [...read.hosts.records.values()].map((host) => ({ ...host, ...overGit }));
-  const overrides = [...read.overrides.records.values()];
-  const replies = [...read.replies.active.values()]
-    .filter((reply) => !endOfReply(reply))
-    .sort(by(({ at }) => millis(at)));
+  const stored = { snoozes: read.snoozes.records, overrides: read.overrides.records };
+  const isCurrent = (host: string, id: string, of: string | undefined): boolean => {
+    const session = indexed.active.get(sessionName(host, id));
+    return session !== undefined && reportedAt(session) === of;
+  };
+  const { snoozes, overrides, unverified } = provenMarks(context, stored, isCurrent);
+  const replies = asKnownHere(context, [...read.replies.active.values()]).filter((reply) => !endOfReply(reply));
   includeMentioned(context, indexed, { hosts, replies });
   if (!options.onlyCounts) includeStopped(indexed, overrides);
   if (naming !== undefined) includeNamed(indexed, naming);
@@ -101,7 +105,8 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
     probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
     hosts,
     overrides,
-    snoozes: [...read.snoozes.records.values()],
+    snoozes,
+    unverified,
     replies,
     provenReplies: new Set(replies.flatMap(({ id }) => provenReply(context.env, id)?.id ?? [])),
     states: set.states,
@@ -126,13 +131,16 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
   const board = everyBoard(context);
   const peers = peerGaps(context, fleet.overrides);
   const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peers.unreadable];
-  const whole = { ...fleet, rows: needs.rows, defaulted: needs.defaulted, board: board.rows, unreadable };
+  markNotSent(context, needs.rows);
+  const unpaired = unpairedHosts(context, { ...fleet, rows: needs.rows });
+  const whole = { ...fleet, unpaired, rows: needs.rows, defaulted: needs.defaulted, board: board.rows, unreadable };
   return rolledUp({
     ...whole,
     blindSpots: [
       ...hooksThatCannotRun(context),
       ...peers.blindSpots,
       ...needsInTransit(context, whole),
+      ...stillWaiting(context, needs.rows, unpaired),
       ...(needs.isUnscanned ? [SCAN_OVERDUE] : []),
     ],
   });

@@ -29,6 +29,8 @@ export interface Outcome {
   unreadable: Unreadable[];
   /** Whether a link keeps the peer in step. Absent after a single sync. */
   isLive?: boolean;
+  /** When the sync began. */
+  startedAt?: number;
 }
 
 export function notePeer({ env, store, now }: Context, target: string, outcome: Outcome): void {
@@ -48,6 +50,9 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
     liveUntil: outcome.isLive ? iso(now() + LIVE_FOR_MS) : stillLive,
     unreadable,
     syncedAt: failure ? known?.syncedAt : at,
+    sentUpTo: failure || state?.isBehind ? known?.sentUpTo : iso(outcome.startedAt ?? now()),
+    // A link passes a change on at once, so it may have done so just before it was lost.
+    reachedUntil: !failure || known?.liveUntil ? at : (known?.reachedUntil ?? known?.syncedAt),
     heldStore: known?.heldStore === true || state?.holdsRecords === true,
   });
 }
@@ -55,7 +60,8 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
 /** A link that stops on purpose has not lost its peer. Where the peer was lost already, the note stays. */
 export function noteLinkStopped({ env, store, now }: Context, target: string): void {
   const known = readPeerNote(env, store.root, target);
-  if (known && isLive(known, now())) writePeerNote(env, store.root, target, { ...known, liveUntil: undefined });
+  if (known && isLive(known, now()))
+    writePeerNote(env, store.root, target, { ...known, liveUntil: undefined, reachedUntil: iso(now()) });
 }
 
 interface Gaps {

@@ -5,6 +5,7 @@ import { configuredTarget } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
 import { type Store, storeExists } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
+import { restoreRulings } from '../../store/sync/restore';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
 import type { Context } from '../context/context';
 import { announce } from '../events/announce';
@@ -78,11 +79,11 @@ class Run {
     }
   }
 
-  notePeers(): void {
+  notePeers(startedAt: number): void {
     const atPeers = unreadableAtPeers(this.context, this.report);
     for (const { dir, error } of this.report.peers.filter(({ dir }) => dir !== this.context.store.root)) {
       const unreadable = atPeers.filter(({ file }) => file.startsWith(`${dir}/`));
-      notePeer(this.context, dir, { state: this.states.get(dir), failure: error?.message, unreadable });
+      notePeer(this.context, dir, { state: this.states.get(dir), failure: error?.message, unreadable, startedAt });
     }
   }
 }
@@ -108,11 +109,17 @@ export function syncStore(
     unreadable: [],
   };
   const run = new Run(context, report, { refill, onWait: waitsToPush ? context.warn : undefined });
+  const startedAt = context.now();
   run.syncWithAll();
-  if (!dryRun) run.notePeers();
+  if (!dryRun) run.notePeers(startedAt);
   if (!storeExists(store)) return { ...report, storeMissing: true };
   if (!run.hasFolded) foldCopies(store, run.options());
-  const { rows, withNews, unreadable } = liveNeeds(store, context.now(), { onProgress });
+  let live = liveNeeds(store, context.now(), { onProgress });
+  if (!dryRun && restoreRulings(store, live.unreadable)) {
+    run.syncWithAll();
+    live = liveNeeds(store, context.now(), { onProgress });
+  }
+  const { rows, withNews, unreadable } = live;
   for (const each of unreadable.filter(({ file }) => !report.setAside.includes(file))) {
     note(context, report, { action: 'unreadable', root: store.root, ...each });
   }

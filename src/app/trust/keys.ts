@@ -1,24 +1,38 @@
 import type { HostKey } from '../../../schemas/trust';
 import { NeedsError, Refused } from '../../domain/errors';
 import { same } from '../../domain/hash';
+import { contentOf } from '../../domain/merge/stamps';
+import { trustCommand } from '../../domain/proof';
 import { assertPerson } from '../../domain/rulings/authority';
+import { shellWord } from '../../domain/text/shell-words';
 import { hostName } from '../../store/kinds/fleet';
 import { HOST_KEYS } from '../../store/kinds/trust';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
-import { keyFingerprint, ownPublicKey, setTrustedKey, trustedKeys } from '../../system/keys';
+import {
+  isSignedBy,
+  keyFingerprint,
+  listedKey,
+  listedKeys,
+  ownPublicKey,
+  ownSealingKey,
+  setListedKey,
+  sign,
+} from '../../system/keys';
 import type { Context } from '../context/context';
+
+const SEALING = 'needs sealing key 1 ';
 
 export interface KnownHost {
   host: string;
   /** Of the key that it has published; of the trusted one, where it has published none. */
   fingerprint: string;
-  /** This host takes answers and replies from it. */
+  /** This host takes the person's word from it. */
   trusted: boolean;
   /** It has published another key than the trusted one. */
   changed: boolean;
-  /** It says that it takes answers and replies from this host. */
+  /** It says that it takes the person's word from this host. */
   trustsThisHost: boolean;
 }
 
@@ -42,22 +56,63 @@ export function saysItTrusts(record: HostKey | undefined, own: { host: string; f
 }
 
 /** Writes only where something has changed, which also mends a record that somebody else has replaced. */
-export function publishKey(context: Context): void {
-  const { env, store } = context;
-  const trusts = trustedKeys(env).map(({ host, publicKey }) => ({ host, fingerprint: keyFingerprint(publicKey) }));
-  const key = { host: store.host, publicKey: ownPublicKey(env), trusts };
+export function publishKey(context: Context): boolean {
+  const { env, store, config } = context;
+  const trusts = listedKeys(env, 'trusted').map(({ host, publicKey }) => ({
+    host,
+    fingerprint: keyFingerprint(publicKey),
+  }));
+  const sealingKey = ownSealingKey(env);
+  const sealing = { key: sealingKey, signature: sign(env, SEALING + sealingKey) };
+  const key = {
+    host: store.host,
+    publicKey: ownPublicKey(env),
+    trusts,
+    trustsStore: config.trustStore || undefined,
+    sealing,
+  };
   const known = publishedKey(context, store.host);
-  if (known?.publicKey === key.publicKey && same(known.trusts, trusts)) return;
+  if (known && same(contentOf(known), key)) return false;
   const signer = { by: 'tick', now: context.now(), startsOver: true };
   withCollection(store, HOST_KEYS, (collection) =>
     update<HostKey>(collection, hostName(store.host), signer, () => key),
+  );
+  return true;
+}
+
+/** What the person runs on another host, so that their word from this one counts there. */
+export function pairingCommand(context: Context): string {
+  return `needs trust ${shellWord(context.store.host)} --fingerprint ${ownFingerprint(context)}`;
+}
+
+export function isTrustedBy(context: Context, host: string): boolean {
+  return saysItTrusts(publishedKey(context, host), { host: context.store.host, fingerprint: ownFingerprint(context) });
+}
+
+/**
+ * The key to seal a reply with. Anybody can publish a key under a host's name, so a secret goes only to the key that is
+ * trusted for it, or else to the one that it had when this host first met it.
+ */
+export function sealingKeyOf(context: Context, host: string, hasSecret: boolean): string {
+  const { env } = context;
+  const { publicKey = '', sealing } = publishedKey(context, host) ?? {};
+  if (!sealing || !isSignedBy(publicKey, SEALING + sealing.key, sealing.signature)) {
+    const hint = `Upgrade needs on ${host}, run \`needs tick\` there, and sync.`;
+    throw new Refused(`${host} has published no key to encrypt a reply with. Nothing was sent.`, hint);
+  }
+  const expected = listedKey(env, 'trusted', host) ?? listedKey(env, 'known', host);
+  if (!expected) setListedKey(env, 'known', host, publicKey);
+  if (!expected || expected === publicKey || !hasSecret) return sealing.key;
+  throw new Refused(
+    `The reply holds a secret, and the key of ${host} has changed. Nothing was sent.`,
+    `Leave the secret out, or check the new key with \`${trustCommand(host)}\`.`,
   );
 }
 
 export function listTrust(context: Context): TrustReport {
   const { env, store } = context;
   const own = { host: store.host, fingerprint: ownFingerprint(context) };
-  const [published, trusted] = [new Collection(store, HOST_KEYS).records(), trustedKeys(env)];
+  const [published, trusted] = [new Collection(store, HOST_KEYS).records(), listedKeys(env, 'trusted')];
   const names = [...new Set([...published, ...trusted].map(({ host }) => host))].filter((host) => host !== store.host);
   const hosts = names.sort().map((host): KnownHost => {
     const record = published.find((each) => each.host === host);
@@ -82,7 +137,7 @@ export function offeredKey(context: Context, host: string): { publicKey: string;
   if (host === context.store.host || publicKey === ownPublicKey(context.env)) {
     throw new Refused(
       `That is this host's own key, which never counts by way of the store.`,
-      'Answers given here need no trust.',
+      'What you say here needs no trust to count here.',
     );
   }
   if (publicKey) return { publicKey, fingerprint: keyFingerprint(publicKey) };
@@ -102,16 +157,16 @@ export function trustHost(context: Context, host: string, fingerprint: string): 
       `Compare it with what \`needs trust\` prints on ${host}. If they differ, run \`needs tick\` there and sync.`,
     );
   }
-  setTrustedKey(context.env, host, offered.publicKey);
+  setListedKey(context.env, 'trusted', host, offered.publicKey);
   publishKey(context);
   return listTrust(context);
 }
 
 export function distrustHost(context: Context, host: string): TrustReport {
   assertPerson(context.caller, 'stop trusting a host');
-  if (!trustedKeys(context.env).some((key) => key.host === host))
+  if (!listedKeys(context.env, 'trusted').some((key) => key.host === host))
     throw new NeedsError('not-found', `${host} is not trusted here.`, '`needs trust` lists the hosts.');
-  setTrustedKey(context.env, host, undefined);
+  setListedKey(context.env, 'trusted', host, undefined);
   if (storeExists(context.store)) publishKey(context);
   return listTrust(context);
 }

@@ -1,31 +1,26 @@
 import type { Signed } from '../../../schemas/trust';
-import { NeedsError, orNothing, Refused } from '../../domain/errors';
-import { canonical, fingerprint, sha256 } from '../../domain/hash';
+import { NeedsError, Refused } from '../../domain/errors';
+import { fingerprint, sha256 } from '../../domain/hash';
 import { by } from '../../domain/order';
 import { assertPerson } from '../../domain/rulings/authority';
 import { FRESH_FOR } from '../../domain/sessions/replies';
-import { shellWord } from '../../domain/text/shell-words';
-import { iso, millis } from '../../domain/time';
+import { millis, timeAfter } from '../../domain/time';
 import { SIGNED } from '../../store/kinds/trust';
+import { doubtAbout, proved } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { create } from '../../store/records/update';
 import { uniqueWord } from '../../system/atomic-write';
-import { isSignedBy, ownPublicKey, sign, trustedKeys } from '../../system/keys';
 import { claimOnce, isClaimed } from '../../system/once';
 import type { Context } from '../context/context';
-import { ownFingerprint, publishedKey, publishKey, saysItTrusts } from './keys';
+import { isTrustedBy, pairingCommand, publishKey } from './keys';
 
-// A sandboxed agent can write to the store, so a file there speaks for the person only with a trusted signature.
+// Answers and replies for another host. Unlike a ruling, each is for one host and one subject, and counts only once.
 
-function signedText({
-  id,
-  from,
-  to,
-  subject,
-  at,
-  body,
-}: Pick<Signed, 'id' | 'from' | 'to' | 'subject' | 'at' | 'body'>): string {
-  return canonical(['needs signed 1', id, from, to, subject, at, body]);
+const SESSION = 'session ';
+
+/** What a signed reply is for. No dialog's id has this form. */
+export function subjectOfReply(sessionId: string): string {
+  return SESSION + sessionId;
 }
 
 export function isFresh({ at }: Pick<Signed, 'at'>, now: number): boolean {
@@ -42,53 +37,63 @@ function signedFor({ store }: Context, subject: string): Signed[] {
 
 /** Throws, with the command that mends it, unless `host` has said that it trusts this host's key. */
 export function assertTrustedBy(context: Context, host: string): void {
-  const own = { host: context.store.host, fingerprint: ownFingerprint(context) };
-  if (saysItTrusts(publishedKey(context, host), own)) return;
+  if (isTrustedBy(context, host)) return;
   // So that the mend finds the key, even where no tick has run here.
   publishKey(context);
-  const mend = `needs trust ${shellWord(own.host)} --fingerprint ${own.fingerprint}`;
   throw new Refused(
     `${host} does not trust this host, so it would not take that. Nothing was sent.`,
-    `After a sync, run this on ${host}: ${mend}`,
+    `After a sync, run this on ${host}: ${pairingCommand(context)}`,
   );
 }
 
 /** Signs and stores the person's answer to a dialog, or reply to a session, of another host. */
-export function sendSigned(context: Context, to: string, subject: string, body: object): Signed {
+export function sendSigned(context: Context, to: string, subject: string, body: string): Signed {
+  const { store } = context;
   assertPerson(context.caller, 'answer or reply');
   assertTrustedBy(context, to);
   const id = `${fingerprint(subject, 12)}-${sha256(uniqueWord()).slice(0, 16)}`;
-  const fields = { id, from: context.store.host, to, subject, at: iso(context.now()), body: JSON.stringify(body) };
-  const signed = { ...fields, signature: sign(context.env, signedText(fields)) };
-  if (create(context.store, SIGNED, id, signed)) return signed;
+  const at = timeAfter(context.now(), [sentAbout(context, subject).at(-1)?.at]);
+  const signed = proved(store, SIGNED.folder, { id, from: store.host, to, subject, at, body }, at);
+  if (create(store, SIGNED, id, signed)) return signed;
   throw new NeedsError('fault', `signed/${id}.json already exists.`, 'Run the command again.');
 }
 
-/** What this host has sent about a subject. */
+function isProven({ store }: Context, signed: Signed): boolean {
+  return signed.proof?.host === signed.from && doubtAbout(store, SIGNED.folder, signed) === undefined;
+}
+
+/** What this host has sent about a subject, oldest first. */
 export function sentAbout(context: Context, subject: string): Signed[] {
-  const ours = signedFor(context, subject).filter(({ from }) => from === context.store.host);
-  return ours.filter((signed) =>
-    orNothing(() => isSignedBy(ownPublicKey(context.env), signedText(signed), signed.signature)),
+  return signedFor(context, subject).filter((each) => each.from === context.store.host && isProven(context, each));
+}
+
+/** One from a clock that is far ahead waits until it is fresh. */
+function hasArrived(context: Context, signed: Signed): boolean {
+  const isDue = millis(signed.at) <= context.now() + FRESH_FOR;
+  const isUntaken = signed.to === context.store.host && !isClaimed(context.env, 'signed', signed.id);
+  return isDue && isUntaken && isProven(context, signed);
+}
+
+/**
+ * Takes all that trusted hosts have signed for this one on a subject, oldest first. Each is taken only once, also one
+ * that is no longer fresh, so that no change of the clock brings it back.
+ */
+export function takeSigned(context: Context, subject: string): Signed[] {
+  return signedFor(context, subject).filter(
+    (signed) => hasArrived(context, signed) && claimOnce(context.env, 'signed', signed.id),
   );
 }
 
-function counts({ env, store, now }: Context, signed: Signed): boolean {
-  const key = trustedKeys(env).find(({ host }) => host === signed.from)?.publicKey;
-  // A sandboxed agent may be able to read its own host's key.
-  if (!key || signed.from === store.host || key === ownPublicKey(env)) return false;
-  return signed.to === store.host && isFresh(signed, now()) && isSignedBy(key, signedText(signed), signed.signature);
+/** The sessions for which a reply has arrived that nothing has taken yet. */
+export function sessionsWithArrivals(context: Context): string[] {
+  const signed = new Collection(context.store, SIGNED).records();
+  const arrived = signed.filter((each) => each.subject.startsWith(SESSION) && hasArrived(context, each));
+  return [...new Set(arrived.map(({ subject }) => subject.slice(SESSION.length)))];
 }
 
-/** The oldest answer or reply on a subject that a trusted host has signed for this one. Each can be taken only once. */
-export function takeSigned(context: Context, subject: string): Signed | undefined {
-  return signedFor(context, subject).find(
-    (signed) => counts(context, signed) && claimOnce(context.env, 'signed', signed.id),
+/** Files arrive in any order, so one that replaces this may have been taken already, or not be due yet. */
+export function isNewest(context: Context, signed: Signed): boolean {
+  return !signedFor(context, signed.subject).some(
+    (other) => other.from === signed.from && millis(other.at) > millis(signed.at) && isProven(context, other),
   );
-}
-
-/** Something has arrived for this host that counts, and that nothing has taken yet. */
-export function hasUntakenSigned(context: Context): boolean {
-  return new Collection(context.store, SIGNED)
-    .records()
-    .some((signed) => counts(context, signed) && !isClaimed(context.env, 'signed', signed.id));
 }

@@ -1,19 +1,17 @@
 import { asNeedsError, Refused } from '../../domain/errors';
 import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
-import type { Unreadable } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { wakeIdleSessions } from '../delivery/wake';
-import { type Defaults, takeDueDefaults } from '../needs/defaults';
+import { type Defaults, gapsIn, type PeerGaps, takeDueDefaults } from '../needs/defaults';
 import { startCountingDefaults } from '../needs/seen-defaults';
 import { publishMachine } from '../sessions/machines';
 import { setWorkspaceState } from '../sessions/workspaces';
 import { publishHealth } from '../status/publish';
 import { fleetStatus } from '../status/status';
 import { sortWaits } from '../substates/place';
-import { unreadableAtPeers } from '../sync/peer-gaps';
 import { syncStore } from '../sync/sync';
 import { publishKey } from '../trust/keys';
 import { judgeForgottenTurns } from '../turn-check/verdict';
@@ -26,10 +24,10 @@ export interface Ticked {
   storeMissing?: true;
 }
 
-/** Adds to `atPeers` what it could not read, also where it then fails. */
-function sync(context: Context, atPeers: Unreadable[]): void {
+/** Fills in `gaps`, also where it then fails. */
+function sync(context: Context, gaps: PeerGaps): void {
   const report = syncStore(context);
-  atPeers.push(...unreadableAtPeers(context, report));
+  Object.assign(gaps, gapsIn(context, report));
   const failures = report.peers.flatMap(({ error }) => error?.message ?? []);
   if (failures.length > 0) throw new Error(failures.join(' '));
 }
@@ -64,8 +62,9 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
       ticked.steps.push({ name, ok: false, error: message });
     }
   };
-  const atPeers: Unreadable[] = [];
-  await step('sync', () => sync(context, atPeers));
+  // Until a sync has said otherwise, no peer has been reached.
+  const gaps: PeerGaps = { unreachable: context.config.peers, unreadable: [] };
+  await step('sync', () => sync(context, gaps));
   // Publishing health would create a missing store, and an empty store would then show as all clear.
   if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
   // The later steps share this reading. Should it fail, each makes its own.
@@ -77,7 +76,7 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
     publishHealth(context, live);
     publishKey(context);
   });
-  await step('defaults', () => ticked.taken.push(...takeDueDefaults(context, atPeers, live).taken));
+  await step('defaults', () => ticked.taken.push(...takeDueDefaults(context, gaps, live).taken));
   await step('verdicts', judgeForgottenTurns);
   await step('sort', sortWaits);
   await step('asks', () => repairSessionIndex(context, live));

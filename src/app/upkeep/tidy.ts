@@ -6,7 +6,11 @@ import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
 import { pruneSessionIndex, restoreSessionIndex } from '../../store/index/session-needs';
 import { everyFolder } from '../../store/kinds/all';
+import { OVERRIDES } from '../../store/kinds/fleet';
 import { SESSIONS, sessionName } from '../../store/kinds/sessions';
+import { SNOOZES } from '../../store/kinds/snoozes';
+import { forgetOldStances } from '../../store/proof/stances';
+import { forgetExpiredWords } from '../../store/proof/words';
 import { removeExpired, removeLeftovers } from '../../store/records/clean-up';
 import { updateMany } from '../../store/records/update-many';
 import type { Context } from '../context/context';
@@ -45,6 +49,9 @@ export function tidyStore(context: Context): void {
   for (const folder of folders) removeExpired(store, folder, context.now());
   removeLeftovers(store, [...folders.map(({ folder }) => folder), 'locks'], context.now());
   forgetEndedDialogs(context);
+  forgetExpiredWords(store, SNOOZES, context.now());
+  forgetExpiredWords(store, OVERRIDES, context.now());
+  forgetOldStances(store, context.now());
   // So that no `add` has to read what a large sync brought.
   new RepeatIndex(store).tidy();
   // After the removal, so that the next sync carries the end to the peers before the record goes.

@@ -51,7 +51,13 @@ export function dialogViewOf(record: DialogRecord, open: DialogRow | undefined, 
   const { id, host, sessionId, since, content } = record;
   const isOpen = open !== undefined && !record.outcome;
   const status = isOpen ? (sent?.isFresh ? 'sent' : 'open') : record.outcome?.by === 'inbox' ? 'answered' : 'closed';
-  const why = whyNotUnderstood(dialogSchema, record) ?? (status === 'open' ? (open?.why ?? null) : WHY_NOT[status]);
+  const taken = status === 'answered' ? record.outcome?.answer?.decision : undefined;
+  const overtaken =
+    sent && taken && taken !== sent.answer.decision
+      ? `your ${sent.answer.decision} came too late: an earlier ${taken} had reached it`
+      : undefined;
+  const why =
+    whyNotUnderstood(dialogSchema, record) ?? overtaken ?? (status === 'open' ? (open?.why ?? null) : WHY_NOT[status]);
   const outcome = record.outcome ? { ...(sent && { answer: sent.answer }), ...record.outcome } : null;
   return {
     ...content,

@@ -11,7 +11,7 @@ import { rowOf } from '../text/visible';
 import { iso, millis } from '../time';
 
 const NEED_ENDS = ['ruled', 'defaulted', 'withdrawn'] as const;
-const REPLY_ENDS = ['queued', 'delivered', 'undelivered', 'cleared'] as const;
+const REPLY_ENDS = ['queued', 'delivered', 'undelivered', 'clearing', 'cleared'] as const;
 /** A dialog is `closed` where its pane was answered before the answer from the inbox arrived. */
 const DIALOG_ENDS = ['answered', 'closed'] as const;
 export const ENTRY_STATUSES = [...NEED_ENDS, ...DIALOG_ENDS, ...REPLY_ENDS] as const;

@@ -1,6 +1,6 @@
 import type { Stamped } from '../../../schemas/stamp';
 import { canonical, same } from '../hash';
-import { greater } from '../order';
+import { by, greater } from '../order';
 import { byStamp, contentOf, joined, succeeds, type Version, versionOf } from './stamps';
 
 /** How the versions of one record become one. `merge` is commutative, associative and idempotent. */
@@ -28,8 +28,9 @@ export function newestWins<T extends Stamped>(meaning: (record: T) => unknown = 
   };
 }
 
-/** For records that never change. Versions differ only after damage, and then any fixed choice will do. */
-export function writtenOnce<T>(): Merger<T> {
-  const loses = (version: T, rival: T): boolean => canonical(version) < canonical(rival);
+/** For records that never change. Versions differ only after damage, and then one that `isIntact` wins, or else any fixed choice. */
+export function writtenOnce<T>(isIntact: (record: T) => boolean = () => true): Merger<T> {
+  const order = by<T>((record) => Number(isIntact(record)), canonical);
+  const loses = (version: T, rival: T): boolean => order(version, rival) < 0;
   return { prepare: (record) => record, merge: (a, b) => (loses(a, b) ? b : a), loses };
 }

@@ -50,3 +50,14 @@ export function nextAmendment(last: Need['amended'], changes: AskChange[], at: s
     changes: [...changes.map((change) => ({ ...change, at })), ...untouched],
   };
 }
+
+const MOST_QUOTED = 160;
+
+/** In one line, for a refusal. */
+export function describeChanges(changes: readonly AskChange[]): string {
+  const brief = (text: string): string =>
+    JSON.stringify(text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}…` : text);
+  const words = ({ field, from, to }: AskChange): string =>
+    from === to ? `${field}: replaced, in ${brief(to)}` : `${field}: was ${brief(from)}, is ${brief(to)}`;
+  return changes.map(words).join('; ');
+}

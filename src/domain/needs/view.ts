@@ -2,16 +2,18 @@ import type { Impact, Need } from '../../../schemas/need';
 import type { Ruling } from '../../../schemas/ruling';
 import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
+import type { Unverified } from '../proof';
 import type { Earlier } from '../repeats/earlier';
 import { type Comment, commentsOf, type Thread, threadOf } from '../rulings/comments';
 import { partIn } from '../rulings/part';
 import { deferralOf } from '../rulings/snooze';
 import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
+import { unverifiedRuling } from '../rulings/unverified';
 import { iso, MINUTE, millis, WEEK } from '../time';
 import { type Picture, type PictureView, splitNote } from './attachments';
 
 export type EvidenceState = 'none' | 'fresh' | 'partly-applied' | 'applied' | 'stale' | 'unverifiable';
-export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at' | 'only' | 'left'>;
+export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at' | 'only' | 'left' | 'unreached'>;
 
 type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' | 'reversible' | 'impact' | 'options';
 type LaterFields = 'recommendation' | 'default' | 'decideBy' | 'seenAt' | 'withdrawnAt' | 'firstId' | 'revision';
@@ -31,6 +33,10 @@ export interface NeedRow extends Thread, Pick<Need, Fields | LaterFields | 'key'
   held: boolean;
   /** The person gave opposite rulings on two hosts, each out of sight of the other. */
   disputed: boolean;
+  /** Present while something on it is stored as the person's, and does not count for want of proof. */
+  unverified?: (Unverified & { at: string })[];
+  /** From an act of the person, `show` and `status`: their last word on it has not left this host. */
+  notSent?: string;
   overdue: boolean;
   /** Null unless it is snoozed now. */
   snoozedUntil: string | null;
@@ -60,11 +66,17 @@ export interface NeedView extends NeedRow {
     inForce: boolean;
     outdated: boolean;
     disputed: boolean;
+    /** False where it is stored as the person's with no proof that counts here. It then has `why` and `mend`. */
+    verified: boolean;
+    why?: string;
+    mend?: string;
   })[];
   /** The thread, oldest first. */
   comments: Comment[];
   /** From `rule`, `comment` and `show`: the asker is idle, and only the person can start its next turn. */
   notWoken?: string;
+  /** From an act of the person and from `show`: the asker's host does not trust this one, so it counts for nothing there. */
+  notTrusted?: string;
   /** Present where the person withdrew it. */
   withdrawal?: Pick<Ruling, 'note' | 'at' | 'host'>;
   /** Ruling files that cannot be read. While there is one, `status` and `ruling` are not final. */
@@ -72,8 +84,8 @@ export interface NeedView extends NeedRow {
 }
 
 function rulingView(ruling: Ruling): RulingView {
-  const { key, note, by, at } = ruling;
-  return { key, note, by, at, ...partIn(ruling) };
+  const { key, note, by, at, unreached } = ruling;
+  return { key, note, by, at, ...partIn(ruling), ...(unreached && { unreached }) };
 }
 
 export function isPastDeadline({ decideBy }: Pick<Need, 'decideBy'>, now: number): boolean {
@@ -81,47 +93,56 @@ export function isPastDeadline({ decideBy }: Pick<Need, 'decideBy'>, now: number
 }
 
 export function isOverdue(
-  row: Pick<NeedRow, 'status' | 'held' | 'level' | 'defaultAt' | 'askedBack'>,
+  row: Pick<NeedRow, 'status' | 'held' | 'level' | 'defaultAt' | 'askedBack' | 'unverified'>,
   now: number,
 ): boolean {
   return (
     row.status === 'open' &&
     !row.held &&
     !row.askedBack &&
+    !row.unverified &&
     row.level === 'optional' &&
     isPastDeadline({ decideBy: row.defaultAt }, now)
   );
 }
 
 /** It will take its default at `defaultAt`, which is still to come, unless the person acts. */
-export function awaitsDefault({ status, level, held, disputed, overdue, askedBack }: NeedRow): boolean {
-  return status === 'open' && level === 'optional' && !held && !disputed && !overdue && !askedBack;
+export function awaitsDefault({ status, level, held, disputed, overdue, askedBack, unverified }: NeedRow): boolean {
+  return status === 'open' && level === 'optional' && !held && !disputed && !overdue && !askedBack && !unverified;
 }
 
 export function rowOf(found: NeedWithRulings, now: number): NeedRow {
-  const { evidence, seenRuling, seenComments, displaced, lastEdit, stamp, checkout, amended, ...fields } = found.need;
+  const { evidence, seenRuling, seenComments, displaced, lastEdit, stamp, checkout, amended, wantsProof, ...fields } =
+    found.need;
   const state = needStateOf(found);
-  const { status, digest, inForce, held, seen, disputed, withdrawal } = state;
+  const { status, digest, inForce, held, seen, disputed, withdrawal, doubted } = state;
+  const unverified =
+    doubted[0] && doubted.map((each) => ({ ...unverifiedRuling(found.need, each, status === 'ruled'), at: each.at }));
   const thread = threadOf(found, state);
   const { level, decideBy } = fields;
   const { snoozedUntil, returnsAt, warnedAt } = deferralOf(found, state);
   const defaultAt = decideBy !== '' && warnedAt > millis(decideBy) ? iso(warnedAt) : decideBy;
   // Not a spread, for which V8 makes a new hidden class each time: 5 KB a row, in a loop over the whole store.
-  return Object.assign(fields, stamp && { stamp: shownStamp(stamp) }, amended && { amendedAt: amended.at }, {
-    applyOn: applyOnOf(found.need),
-    digest,
-    status,
-    ruling: inForce && !inForce.hold ? rulingView(inForce) : null,
-    seen,
-    held,
-    disputed,
-    withdrawnAt: fields.withdrawnAt || (withdrawal?.at ?? ''),
-    snoozedUntil: status === 'open' && snoozedUntil > now ? iso(snoozedUntil) : null,
-    returnsAt: returnsAt > 0 ? iso(returnsAt) : null,
-    defaultAt,
-    overdue: isOverdue({ level, defaultAt, status, held, askedBack: thread?.askedBack }, now),
-    ...thread,
-  });
+  return Object.assign(
+    fields,
+    stamp && { stamp: shownStamp(stamp) },
+    { ...(amended && { amendedAt: amended.at }), ...(unverified && { unverified }) },
+    {
+      applyOn: applyOnOf(found.need),
+      digest,
+      status,
+      ruling: inForce && !inForce.hold ? rulingView(inForce) : null,
+      seen,
+      held,
+      disputed,
+      withdrawnAt: status === 'withdrawn' ? fields.withdrawnAt || (withdrawal?.at ?? '') : '',
+      snoozedUntil: status === 'open' && snoozedUntil > now ? iso(snoozedUntil) : null,
+      returnsAt: returnsAt > 0 ? iso(returnsAt) : null,
+      defaultAt,
+      overdue: isOverdue({ level, defaultAt, status, held, askedBack: thread?.askedBack, unverified }, now),
+      ...thread,
+    },
+  );
 }
 
 export function viewOf(
@@ -133,9 +154,15 @@ export function viewOf(
 ): NeedView {
   const { evidence, amended } = found.need;
   const { note, pictures, links } = splitNote(evidence.note);
-  const { digest, inForce, lastWords, disputed, withdrawal } = needStateOf(found);
-  const rulings = found.rulings
-    .filter(({ withdraws }) => !withdraws)
+  const { status, digest, inForce, lastWords, disputed, withdrawal } = needStateOf(found);
+  const proofOf = (ruling: Ruling): Pick<NeedView['rulings'][number], 'verified' | 'why' | 'mend'> => {
+    const doubted = found.unverified?.find((each) => each === ruling);
+    if (!doubted) return { verified: true };
+    const { why, mend } = unverifiedRuling(found.need, doubted, status === 'ruled');
+    return { verified: false, why, mend };
+  };
+  const rulings = [...found.rulings, ...(found.unverified ?? [])]
+    .filter(({ withdraws, type }) => !withdraws && !type)
     .sort(by((ruling) => millis(ruling.at)))
     .map((ruling) => ({
       ...rulingView(ruling),
@@ -145,6 +172,7 @@ export function viewOf(
       inForce: ruling === inForce,
       outdated: ruling.digest !== digest && ruling !== inForce,
       disputed: disputed && lastWords.includes(ruling),
+      ...proofOf(ruling),
     }));
   return {
     ...rowOf(found, now),

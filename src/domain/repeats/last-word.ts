@@ -4,10 +4,9 @@ import { by } from '../order';
 import { isPersonsComment } from '../rulings/comments';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { describeRuling } from '../rulings/wording';
-import { HOUR, millis } from '../time';
-import { formerTitleOf, repeats, repeatsChange, type Subject, subjectOf, wraps } from './likeness';
-
-const WORD_STANDS_FOR = 30 * 24 * HOUR;
+import { millis } from '../time';
+import { bareTitle, formerTitleOf, repeatsChange, repeatsTitle, type Subject } from './likeness';
+import { WORD_STANDS_FOR } from './stances';
 
 export interface Asked extends NeedWithRulings {
   subject: Subject;
@@ -51,7 +50,7 @@ export function repeatsFormerTitle(ask: Subject, earlier: Asked): boolean {
   const hasWordOnOldForm =
     rulings.some((ruling) => ruling.by === 'person' && ruling.digest !== digest) ||
     remarks.some((remark) => isPersonsComment(remark) && remark.of !== digest);
-  return hasWordOnOldForm && repeats(ask, subjectOf({ ...need, title }, subject.place));
+  return hasWordOnOldForm && repeatsTitle(ask, { ...subject, title: bareTitle(title) });
 }
 
 function choseDiff({ need, chosen }: Word): boolean {
@@ -91,18 +90,6 @@ function agrees({ need, subject }: Asked, option: Option, word: Word): boolean {
   return isOnlyOtherWay && oldDiffKey !== '' && !choseDiff(word) && word.need.options.length === 2;
 }
 
-/** A change that the person did not take stays refused until they take it, whatever else they have said since. */
-function standingRefusal({ subject }: Asked, newestFirst: Word[]): Word | undefined {
-  return newestFirst.find(
-    (word, at) =>
-      !choseDiff(word) &&
-      repeatsChange(subject, word.subject) &&
-      !newestFirst
-        .slice(0, at)
-        .some((later) => choseDiff(later) && (wraps(later.subject, word.subject) || wraps(later.subject, subject))),
-  );
-}
-
 function describeWord({ need, ruling }: Word): string {
   if (ruling.withdraws) return 'which the person withdrew';
   return isPersonsComment(ruling)
@@ -111,17 +98,19 @@ function describeWord({ need, ruling }: Word): string {
 }
 
 /**
- * Why nobody but the person may settle an ask with `key`, given the asks that it repeats. It gives nothing where the
+ * Why nobody but the person may settle an ask with `key`, given the asks with its title. It gives nothing where the
  * person has said nothing on them lately, or where the option is shown to agree with what they said.
  */
 export function whyAgainstWord(ask: Asked, key: string, repeated: Asked[], now: number): string | undefined {
   const [unread] = repeated.flatMap(({ unreadableRulings }) => unreadableRulings);
   if (unread) return `it repeats an ask whose ruling ${unread} cannot be read`;
+  const isDoubted = (asked: Asked): boolean =>
+    needStateOf(asked).doubted.some(({ at }) => millis(at) >= now - WORD_STANDS_FOR);
+  const doubted = repeated.find(isDoubted);
+  if (doubted) return `it repeats ${doubted.need.id}, on which there is an unverified word of the person's`;
   const words = repeated.flatMap((asked) => wordOn(asked, now)).sort(by(({ ruling }) => -millis(ruling.at)));
   const [last] = words;
   if (!last) return undefined;
   const option = ask.need.options.find((each) => each.key === key);
-  const refusal = option && key === applyOnOf(ask.need) ? standingRefusal(ask, words) : undefined;
-  const against = refusal ?? (option && agrees(ask, option, last) ? undefined : last);
-  return against && `it repeats ${against.need.id}, ${describeWord(against)}`;
+  return option && agrees(ask, option, last) ? undefined : `it repeats ${last.need.id}, ${describeWord(last)}`;
 }

@@ -13,7 +13,7 @@ export interface Subject {
 export const KEY_DIGITS = 8;
 
 /** A title without its case, punctuation and spaces. */
-function bareTitle(title: string): string {
+export function bareTitle(title: string): string {
   // ASCII first, as a pattern of Unicode classes takes milliseconds to compile.
   const bare = /^[ -~]*$/.test(title)
     ? title.toUpperCase().replace(/[^A-Z0-9]/g, '')
@@ -34,7 +34,7 @@ function holdsFile(outer: Subject, file: FileChange, inner: Subject, part: FileC
 }
 
 /** The diff of `outer` makes the whole change of `inner`, and maybe more. */
-export function wraps(outer: Subject, inner: Subject): boolean {
+function wraps(outer: Subject, inner: Subject): boolean {
   const isMade = (part: FileChange): boolean => outer.changes.some((file) => holdsFile(outer, file, inner, part));
   return inner.changes.length > 0 && inner.changes.every(isMade);
 }
@@ -45,6 +45,11 @@ export function repeatsChange(ask: Subject, earlier: Subject): boolean {
   return wraps(ask, earlier) || (ask.changes.length > 0 && ask.changes.every(isOld));
 }
 
+export function repeatsTitle(ask: Subject, earlier: Pick<Subject, 'title' | 'place'>): boolean {
+  return ask.title === earlier.title && isSameProject(ask.place, earlier.place);
+}
+
+/** For `earlier`, which only informs. What may take a default goes by the title and by the files. */
 export function repeats(ask: Subject, earlier: Subject): boolean {
   if (isSameProject(ask.place, earlier.place)) return ask.title === earlier.title || repeatsChange(ask, earlier);
   // A file is the same file, whichever folder it is asked about from.

@@ -2,18 +2,21 @@ import { needSchema } from '../../../schemas/need';
 import { Refused } from '../errors';
 import { whyNotUnderstood } from '../shape/unknown';
 import { applyOnOf, type NeedWithRulings, needStateOf } from './state';
+import { describeDoubted } from './unverified';
 import { describeRuling } from './wording';
 
 /** Throws unless the ruling in force chooses the diff, and the files are on the host `here`. */
 export function assertChosen(found: NeedWithRulings, here: string): void {
   const { need } = found;
-  const { status, inForce, disputed } = needStateOf(found);
+  const { status, inForce, disputed, doubted } = needStateOf(found);
   const refuse = (reason: string, hint: string): never => {
     throw new Refused(`${need.id} was not applied: ${reason}.`, hint);
   };
   if (need.evidence.files.length === 0) refuse('it has no diff', 'Act on the ruling yourself.');
   const unknown = whyNotUnderstood(needSchema, need);
   if (unknown) refuse(unknown, 'Upgrade needs on this host.');
+  if (doubted[0] && inForce?.by !== 'person')
+    refuse(describeDoubted(need, doubted[0]), `Wait with \`needs wait ${need.id}\`.`);
   if (status === 'open' && disputed)
     refuse(
       'the person answered differently on two machines',

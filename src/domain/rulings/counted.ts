@@ -1,4 +1,3 @@
-import type { Need } from '../../../schemas/need';
 import { type Ruling, rulingSchema } from '../../../schemas/ruling';
 import { storedLevelProblems } from '../needs/rules';
 import { by } from '../order';
@@ -7,7 +6,23 @@ import { quoted } from '../text/clipped';
 import { millis } from '../time';
 import { isAskedBack } from './comments';
 import { deferralOf } from './snooze';
-import { isReleased, type NeedWithRulings, needStateOf, seenNameOf } from './state';
+import { digestOf, isReleased, type NeedWithRulings, needStateOf, seenNameOf } from './state';
+import { type CheckedRuling, standingAmong } from './unverified';
+
+/**
+ * A default and an agent's ruling have no proof, as a sandbox makes them. So one counts only if the rules could have
+ * allowed it, and it gives way to an unverified word of the person's unless the asker has been told of it.
+ */
+function isPossible(found: NeedWithRulings, ruling: Ruling): boolean {
+  const { need } = found;
+  if (ruling.by === 'person') return true;
+  if (standingAmong(found).length > 0 && need.seenRuling !== seenNameOf(ruling)) return false;
+  const isAllowed =
+    ruling.by === 'agent'
+      ? (need.kind === 'edit' || need.kind === 'choice') && need.reversible && need.impact !== 'high'
+      : need.level === 'optional' && ruling.key === need.default;
+  return isAllowed || ruling.digest !== digestOf(need);
+}
 
 /**
  * The rulings that count on the host `here`. A default that another host than the asker's took rests on that host's
@@ -15,15 +30,15 @@ import { isReleased, type NeedWithRulings, needStateOf, seenNameOf } from './sta
  * on one ask, one is kept.
  */
 export function countedRulings(
-  need: Need,
-  stored: Ruling[],
+  stored: NeedWithRulings,
   here: string,
   now: number,
-  remarks: Ruling[] = [],
 ): Pick<NeedWithRulings, 'rulings' | 'hasEarlyDefault'> {
-  const rulings = stored.filter((ruling) => ruling.by !== 'default');
-  if (rulings.length === stored.length) return { rulings };
-  const found = { need, rulings, remarks, unreadableRulings: [] };
+  const { need } = stored;
+  if (stored.rulings.every((ruling) => ruling.by === 'person')) return { rulings: stored.rulings };
+  const possible = stored.rulings.filter((ruling) => isPossible(stored, ruling));
+  const rulings = possible.filter((ruling) => ruling.by !== 'default');
+  const found = { ...stored, rulings, unreadableRulings: [] };
   const { warnedAt } = deferralOf(found, needStateOf(found));
   const isWarned = ({ at }: Ruling): boolean => millis(at) >= warnedAt;
   const isOverruled = ({ at, digest }: Ruling): boolean =>
@@ -38,7 +53,7 @@ export function countedRulings(
     !rulings.some(
       (ruling) => ruling.by === 'person' && ruling.digest !== digest && !isReleased(ruling, found, digest),
     ) && storedLevelProblems(need).length === 0;
-  const defaults = stored.filter((ruling) => ruling.by === 'default' && !isVoid(ruling));
+  const defaults = possible.filter((ruling) => ruling.by === 'default' && !isVoid(ruling));
   const counted = defaults
     .filter((ruling) => isFinal(ruling) || (isDue(ruling) && mayDefault(ruling)))
     .sort(
@@ -58,7 +73,10 @@ export function countedRulings(
  * Sets apart the rulings and remarks that hold an unknown word. Each may overrule the rest, so it is a `doubt` until
  * the person rules after it.
  */
-export function sortOutUnknown(stored: Ruling[]): { known: Ruling[]; doubts: { id: string; problem: string }[] } {
+export function sortOutUnknown(stored: CheckedRuling[]): {
+  known: CheckedRuling[];
+  doubts: { id: string; problem: string }[];
+} {
   const reasons = stored.map((ruling) => whyNotUnderstood(rulingSchema, ruling));
   const known = stored.filter((_, at) => !reasons[at]);
   const isSettled = ({ at }: Ruling): boolean =>

@@ -12,10 +12,14 @@ import { withWayOut } from './authority';
 import { isAskedBack } from './comments';
 import { acceptsDone, DONE } from './offers';
 import type { Picked } from './pick';
-import { digestOf, type NeedState, type NeedWithRulings, needStateOf } from './state';
+import { digestOf, type NeedState, type NeedWithRulings, needStateOf, ruledAskOf } from './state';
+import { describeDoubted } from './unverified';
 import { describeRuling } from './wording';
 
-export type Decision = Pick<Ruling, 'key' | 'note' | 'hold' | 'only' | 'left' | 'withdraws' | 'releases' | 'warningMs'>;
+export type Decision = Pick<
+  Ruling,
+  'key' | 'note' | 'hold' | 'only' | 'left' | 'withdraws' | 'releases' | 'warningMs' | 'unreached'
+>;
 
 export interface Answer {
   key?: string | undefined;
@@ -70,7 +74,7 @@ export function decisionOf(need: Need, answer: Answer): Decision {
 function assertCurrent(need: Need, state: NeedState, shownDigest: string | undefined): void {
   if (state.status === 'withdrawn') {
     throw new Refused(
-      `${need.id} was withdrawn at ${need.withdrawnAt || state.withdrawal?.at}.`,
+      `${need.id} was withdrawn at ${state.withdrawal?.at ?? need.withdrawnAt}.`,
       'There is nothing left to decide.',
     );
   }
@@ -91,7 +95,7 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
   const { role } = caller;
   const { need } = found;
   const state = needStateOf(found);
-  const { inForce } = state;
+  const { inForce, doubted } = state;
   assertCurrent(need, state, answer.digest);
   if (decision.releases) {
     if (state.held) return true;
@@ -99,7 +103,14 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
     throw new Refused(`${need.id} is not held.`, `\`needs show ${need.id}\` says where it stands.`);
   }
   const fields = ['key', 'note', 'hold', 'only'] as const;
-  if (inForce?.by === role && fields.every((field) => same(inForce[field], decision[field]))) return false;
+  // Said again, it replaces what is unverified.
+  if (inForce?.by === role && fields.every((field) => same(inForce[field], decision[field])))
+    return role === 'person' && doubted.length > 0;
+  if (role === 'agent' && doubted[0])
+    throw new Refused(
+      `You may not rule on ${need.id}: ${describeDoubted(need, doubted[0])}.`,
+      'Leave it to the person.',
+    );
   const said = describeRuling(need, inForce ?? null);
   // The person may have ruled on another host while the ask was being amended.
   const onEarlierForm = found.rulings.find(({ by, hold }) => need.amended && by === 'person' && !hold);
@@ -120,12 +131,13 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
 }
 
 export function newRuling(
-  { need, rulings }: NeedWithRulings,
+  { need, rulings, unverified = [] }: NeedWithRulings,
   decision: Decision,
   by: Ruler,
   caller: Caller,
   now: number,
 ): Ruling {
+  const inSight = [...rulings.filter((ruling) => ruling.by === 'person'), ...unverified].map(({ id }) => id);
   const content = {
     need: firstIdOf(need),
     needCreatedAt: need.createdAt,
@@ -138,7 +150,7 @@ export function newRuling(
     ),
     host: caller.host,
     sessionId: by === 'agent' ? caller.sessionId : '',
-    ...(by === 'person' && { inSight: rulings.filter((ruling) => ruling.by === 'person').map(({ id }) => id) }),
+    ...(by === 'person' && { inSight, ask: ruledAskOf(need) }),
   };
   return { id: `${content.need}-${fingerprint(content, 12)}`, ...content };
 }

@@ -2,8 +2,7 @@ import type { Ruling } from '../../../schemas/ruling';
 import { millis, WEEK } from '../time';
 import { untoldComments } from './comments';
 import { type NeedWithRulings, needStateOf, seenNameOf, seenNameOfAll } from './state';
-
-const OLD_WITHDRAWAL = 'withdrawn';
+import { SEEN_WITHDRAWAL } from './unverified';
 
 /** Release 1.0 wrote no record of a withdrawal, so only the need's last stamp shows that it was the person's. */
 function isOldWithdrawal({ need }: NeedWithRulings, now: number): boolean {
@@ -20,8 +19,8 @@ function outcomeName(found: NeedWithRulings, now: number): string {
   const { status, inForce, lastWords, disputed, withdrawal, release } = needStateOf(found);
   if (status === 'withdrawn') {
     if (withdrawal) return seenNameOfAll([...lastWords, withdrawal]);
-    return found.need.seenRuling === OLD_WITHDRAWAL || isOldWithdrawal(found, now)
-      ? OLD_WITHDRAWAL
+    return found.need.seenRuling === SEEN_WITHDRAWAL || isOldWithdrawal(found, now)
+      ? SEEN_WITHDRAWAL
       : seenNameOfAll(lastWords);
   }
   if (release && !inForce) return seenNameOf(release);

@@ -4,6 +4,7 @@ import { fingerprint } from '../hash';
 import { firstIdOf } from '../needs/ids';
 import { timeAfter } from '../time';
 import type { NeedWithRulings } from './state';
+import { ruledAskOf } from './state';
 
 // A remark is stored in rulings/, as a hold on a form of the ask that never existed. Release 1.0 therefore carries it,
 // never puts it in force, and takes no default on a need that has one of the person's.
@@ -20,7 +21,9 @@ export function remarksOf({ remarks = [] }: NeedWithRulings, type: RemarkType): 
 }
 
 export function newRemark(found: NeedWithRulings, said: RemarkContent, caller: Caller, now: number): Ruling {
-  const { need, remarks = [] } = found;
+  const { need, remarks = [], unverified = [] } = found;
+  const isPersons = caller.role === 'person';
+  const replaced = isPersons ? unverified.filter(({ type }) => type === said.type).map(({ id }) => id) : [];
   const content = {
     need: firstIdOf(need),
     needCreatedAt: need.createdAt,
@@ -36,6 +39,8 @@ export function newRemark(found: NeedWithRulings, said: RemarkContent, caller: C
     host: caller.host,
     sessionId: caller.role === 'agent' ? caller.sessionId : '',
     ...said,
+    ...(replaced.length > 0 && { inSight: [...(said.inSight ?? []), ...replaced] }),
+    ...(isPersons && said.type === 'comment' && { ask: ruledAskOf(need) }),
   };
   return { id: `${content.need}-${fingerprint(content, 12)}`, ...content };
 }

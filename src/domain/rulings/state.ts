@@ -1,17 +1,26 @@
 import type { Need } from '../../../schemas/need';
-import { RULERS, type Ruling } from '../../../schemas/ruling';
+import { RULERS, type RuledAsk, type Ruling } from '../../../schemas/ruling';
 import { canonical, same, sha256 } from '../hash';
 import { firstIdOf } from '../needs/ids';
 import { by } from '../order';
 import { millis } from '../time';
+import {
+  acknowledgedElsewhere,
+  type CheckedRuling,
+  isWithdrawalInDoubt,
+  standingAmong,
+  type UnverifiedRuling,
+} from './unverified';
 
 export type NeedStatus = 'open' | 'ruled' | 'defaulted' | 'withdrawn';
 
 export interface NeedWithRulings {
   need: Need;
-  rulings: Ruling[];
+  rulings: CheckedRuling[];
   /** What lies beside the rulings and decides nothing, oldest first. */
-  remarks?: Ruling[];
+  remarks?: CheckedRuling[];
+  /** The rulings and remarks that do not count for want of proof, oldest first. */
+  unverified?: UnverifiedRuling[];
   /** Ruling files of this need that could not be read. Any of them may be the person's. */
   unreadableRulings: string[];
   /** Another host took the default before the deadline as it stands here. It will count once that has passed. */
@@ -31,6 +40,8 @@ export interface NeedState {
   withdrawal: Ruling | undefined;
   /** Present where the person's last word was to end their hold. All that came before it is then void. */
   release: Ruling | undefined;
+  /** The unverified words that nothing has replaced. While there is one, only the person settles the need. */
+  doubted: UnverifiedRuling[];
   held: boolean;
   seen: boolean;
 }
@@ -54,6 +65,22 @@ export function digestOf(need: Need): string {
     need.evidence.note,
   ];
   return sha256(canonical(ask)).slice(0, 24);
+}
+
+/** Every file that the diff changes, under each name that it has. */
+export function pathsChangedBy({ files, links = [] }: Need['evidence']): string[] {
+  const renamed = files
+    .filter(({ diff }) => /^rename from /m.test(diff))
+    .flatMap((file) => {
+      const { fileChangeOf } = require('../needs/file-change') as typeof import('../needs/file-change');
+      return fileChangeOf(file)?.sources ?? [];
+    });
+  return [...new Set([...files.map(({ path }) => path), ...renamed, ...links.map(({ target }) => target)])];
+}
+
+export function ruledAskOf(need: Need): RuledAsk {
+  const { title, evidence, pane, checkout } = need;
+  return { title, paths: pathsChangedBy(evidence), applyOn: applyOnOf(need), host: pane.host, cwd: pane.cwd, checkout };
 }
 
 /** Whether some ruling took part of the diff, so that the files may hold some of its hunks and not others. */
@@ -126,9 +153,10 @@ export function isReleased({ id }: Ruling, { need, rulings }: NeedWithRulings, d
   );
 }
 
-export function needStateOf({ need, rulings, unreadableRulings }: NeedWithRulings): NeedState {
+export function needStateOf(found: NeedWithRulings): NeedState {
+  const { need, rulings, unreadableRulings } = found;
   const digest = digestOf(need);
-  const current = rulings
+  const current: Ruling[] = rulings
     .filter((ruling) => (ruling.digest === digest || isCarriedHold(need, ruling, rulings)) && !ruling.withdraws)
     .sort(byAuthority);
   const words = lastWordsOf(current.filter((ruling) => ruling.by === 'person'));
@@ -142,10 +170,19 @@ export function needStateOf({ need, rulings, unreadableRulings }: NeedWithRuling
     .filter(({ withdraws }) => withdraws)
     .sort(byAuthority)
     .at(-1);
+  const isWithdrawn = withdrawal !== undefined || (need.withdrawnAt !== '' && !isWithdrawalInDoubt(found));
+  const closing = acknowledgedElsewhere(found, digest);
+  if (closing && !isWithdrawn && words.every(({ id, hold }) => hold && closing.inSight?.includes(id))) {
+    // It is closed, but nobody is told what was chosen.
+    const none = { inForce: undefined, lastWords: [], disputed: false, withdrawal, release: undefined, held: false };
+    return { status: 'ruled', digest, ...none, doubted: standingAmong(found, closing), seen: true };
+  }
   const elsewhere = rulings.length + unreadableRulings.length === 0 && isRuledElsewhere(need);
-  const status = statusOf(need.withdrawnAt !== '' || withdrawal !== undefined, inForce, elsewhere);
+  const status = statusOf(isWithdrawn, inForce, elsewhere);
   const isSeen =
     inForce?.hold === false && need.seenRuling === seenNameOfAll(lastWords.length > 0 ? lastWords : [inForce]);
   const held = status === 'open' && inForce !== undefined;
-  return { status, digest, inForce, lastWords, disputed, withdrawal, release, held, seen: elsewhere || isSeen };
+  const doubted = isWithdrawn || elsewhere ? [] : standingAmong(found);
+  const seen = elsewhere || isSeen;
+  return { status, digest, inForce, lastWords, disputed, withdrawal, release, doubted, held, seen };
 }

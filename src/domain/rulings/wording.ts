@@ -9,24 +9,39 @@ import { DONE } from './offers';
 import { describePart } from './part';
 import type { NeedWithRulings } from './state';
 
-type Said = Pick<Ruling, 'key' | 'note' | 'by' | 'only' | 'left' | 'releases'> & { hold?: boolean; outdated?: boolean };
+type Said = Pick<Ruling, 'key' | 'note' | 'by' | 'only' | 'left' | 'releases' | 'unreached'> & {
+  hold?: boolean;
+  outdated?: boolean;
+  verified?: boolean;
+};
+
+/** Text that the person has not vouched for is quoted wherever it could pass for a sentence of ours. */
+function enclosed(text: string): string {
+  return /["():\n\r]|\bperson\b/i.test(text) ? JSON.stringify(text) : text;
+}
 
 /** Every face words a ruling with this. A default is never worded as somebody's choice. */
 export function describeRuling(need: Pick<Need, 'options'> & Partial<Pick<Need, 'pane'>>, ruling: Said | null): string {
-  if (!ruling) return 'it was ruled elsewhere, and the ruling is not in this store';
+  if (!ruling) return 'it was ruled elsewhere, and the ruling is not in this store, or cannot be verified here';
   const label = need.options.find((option) => option.key === ruling.key)?.label;
   // The label may have changed with the ask, and is then not what was chosen.
-  const choice = label && !ruling.outdated ? `${ruling.key} (${label})` : ruling.key;
-  if (ruling.by === 'default') return `nobody ruled by the deadline, so the default ${choice} was taken`;
-  const who = ruling.by === 'person' ? 'the person' : 'an agent';
-  const note = withNote(ruling.note);
+  const isPersons = ruling.by === 'person' && ruling.verified !== false;
+  const text = isPersons ? String : enclosed;
+  const choice = label && !ruling.outdated ? `${text(ruling.key)} (${text(label)})` : text(ruling.key);
+  if (ruling.by === 'default' && ruling.verified !== false) {
+    const unreached = ruling.unreached?.map((peer) => JSON.stringify(peer)).join(', ');
+    const caveat = unreached ? `. The peer ${unreached} could not be reached, and may hold a ruling` : '';
+    return `nobody ruled by the deadline, so the default ${choice} was taken${caveat}`;
+  }
+  const who = isPersons ? 'the person' : ruling.verified === false ? 'somebody unverified' : 'an agent';
+  const note = withNote(text(ruling.note));
   if (ruling.releases) return `${who} released the hold${note}`;
   if (ruling.hold) return `${who} put it on hold${note}`;
   if (ruling.only) {
     const [taken, left] = [ruling.only, ruling.left ?? []].map((part) => describePart(part, need.pane?.cwd));
     return `${who} chose ${choice} in part, taking ${taken} and leaving ${left}${note}`;
   }
-  if (ruling.key === '') return `${who} answered: ${ruling.note}`;
+  if (ruling.key === '') return `${who} answered: ${text(ruling.note)}`;
   return `${who} ${!label && ruling.key === DONE ? 'marked it' : 'chose'} ${choice}${note}`;
 }
 
@@ -46,7 +61,7 @@ function describeWithdrawal(need: NeedView): string[] {
 function describeOpen(need: NeedView): string[] {
   if (need.snoozedUntil && !need.held && !need.disputed)
     return [`is open: the person has snoozed it until ${need.snoozedUntil}, which decides nothing`];
-  if (need.rulings.at(-1)?.releases && !need.held && !need.disputed)
+  if (need.rulings.findLast(({ verified }) => verified)?.releases && !need.held && !need.disputed)
     return ['is open: the person has released their hold, and has decided nothing'];
   const holds = need.rulings.filter(({ hold, inForce, disputed }) => hold && (inForce || disputed));
   if (!need.disputed)
@@ -84,7 +99,7 @@ function describeDiff(need: NeedView): string[] {
 
 /** What an asker is told: the outcome, and what follows for its diff. Facts only, as an order can look like injection. */
 export function describeOutcome(need: NeedView): string {
-  const about = `Need ${need.id} ("${need.title}")`;
+  const about = `Need ${need.id} (${JSON.stringify(need.title)})`;
   const isSettled = need.status === 'ruled' || need.status === 'defaulted';
   const [first, ...rest] = need.status === 'withdrawn' ? describeWithdrawal(need) : describeOpen(need);
   const parts = isSettled ? [`${about}: ${describeRuling(need, need.ruling)}`] : [`${about} ${first}`, ...rest];

@@ -3,6 +3,7 @@ import { lineSchema } from '../../../schemas/board';
 import { type Host, hostSchema, overrideSchema } from '../../../schemas/fleet';
 import { sessionSchema } from '../../../schemas/session';
 import { subStateSetSchema } from '../../../schemas/substates';
+import type { NeedRow } from '../needs/view';
 import { whyNotUnderstood } from '../shape/unknown';
 import { formatDuration } from '../text/duration';
 import { shellWord } from '../text/shell-words';
@@ -37,9 +38,15 @@ function ofSession(session: SessionRow, here: string): BlindSpot[] {
   return isUnchecked(session) ? spot('session-unknown', 'could not be checked: its process cannot be seen.') : [];
 }
 
-export function blindSpotOfReply({ id, host, sessionId, why }: ReplyRow): BlindSpot[] {
-  const message = `Your reply to session ${shortSessionId(sessionId)} on ${host} is undelivered: ${why}.`;
-  return why ? [{ cause: 'reply-undelivered', message, mend: `needs reply --clear ${id}` }] : [];
+export function blindSpotOfReply({ id, host, sessionId, status, why, heldBack }: ReplyRow): BlindSpot[] {
+  const about = `Your reply to session ${shortSessionId(sessionId)} on ${host}`;
+  const clear = `needs reply --clear ${id}`;
+  if (!why) return [];
+  if (status === 'delivered')
+    return [{ cause: 'clear-too-late', message: `${about} was delivered: ${why}.`, mend: clear }];
+  if (!heldBack) return [{ cause: 'reply-undelivered', message: `${about} is undelivered: ${why}.`, mend: clear }];
+  const message = `${about} is held back: ${why}. Send it anyway, or drop it with \`${clear}\`.`;
+  return [{ cause: 'reply-held-back', message, mend: `needs reply --send ${id}` }];
 }
 
 /** A host's record can overtake the files that it tells of. */
@@ -97,6 +104,14 @@ function ofUnknownValues({ sessions, hosts, overrides, states, board }: Fleet): 
   ];
 }
 
+/** An open need is an ask anyway. On a closed one, the unverified word may be the person's change of mind. */
+function ofUnverified({ id, status, unverified = [] }: NeedRow): BlindSpot[] {
+  const last = status === 'open' ? undefined : unverified.at(-1);
+  if (!last) return [];
+  const message = `${id} is ${status}, but has an unverified ${last.what}: ${last.why}. If that is not yours, repeat your ruling.`;
+  return [{ cause: 'ruling-unverified', message, mend: last.mend }];
+}
+
 /** The one list of reasons not to say "all clear", other than an ask. */
 export function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now: number): BlindSpot[] {
   const missing: BlindSpot = {
@@ -120,6 +135,7 @@ export function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now:
       message: `${file} ${problem}`,
       mend,
     })),
+    ...fleet.rows.flatMap(ofUnverified),
     ...ofUnknownValues(fleet),
     ...ofHosts,
     ...sessions.filter((session) => !isExplained(session)).flatMap((session) => ofSession(session, fleet.here)),

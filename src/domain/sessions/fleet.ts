@@ -5,6 +5,7 @@ import type { SessionSnooze } from '../../../schemas/snooze';
 import type { SubState } from '../../../schemas/substates';
 import type { Item } from '../board/line';
 import type { NeedRow } from '../needs/view';
+import type { Unpaired, Unverified } from '../proof';
 import type { QuotaSource } from './usage';
 
 export const CAUSES = {
@@ -28,6 +29,10 @@ export const CAUSES = {
   'verdict-pending': 'verdict pending',
   'dialog-dismissed': 'dialog dismissed',
   'reply-undelivered': 'reply undelivered',
+  'reply-held-back': 'reply held back',
+  'clear-too-late': 'reply not taken back',
+  'ruling-unverified': 'unverified ruling',
+  'host-unpaired': 'host not paired',
 } as const;
 
 /** One reason why something may need the person without our knowing. `mend` is a command. */
@@ -59,6 +64,8 @@ export interface Fleet {
   /** Those that are neither delivered nor cleared. */
   replies?: ReplyRecord[];
   provenReplies?: ReadonlySet<string>;
+  unverified?: Unverified[];
+  unpaired?: Unpaired[];
   /** What only I/O could find. */
   blindSpots?: BlindSpot[];
   storeMissing?: true;

@@ -1,5 +1,6 @@
 import type { Item } from '../board/line';
 import { isUndelivered, type NeedRow, ranked } from '../needs/view';
+import type { Unpaired, Unverified } from '../proof';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../substates/columns';
 import { millis } from '../time';
 import { blindSpotOfReply, blindSpotsOf } from './blind-spots';
@@ -33,6 +34,10 @@ export interface Status {
   defaulted: NeedRow[];
   /** The replies that are queued or undelivered. */
   replies: ReplyRow[];
+  /** What is stored as the person's, and does not count here for want of proof. */
+  unverified: Unverified[];
+  /** The hosts that have something to settle, and do not trust this one. */
+  unpaired: Unpaired[];
   quota: Quota[];
   hosts: HostRow[];
   board: (Item & { board: string })[];
@@ -64,7 +69,9 @@ export function rollUp(fleet: Fleet, now: number): Status {
   );
   const needs = open.filter(({ snoozedUntil }) => !snoozedUntil);
   const reported = sessionRows(fleet, open, now);
-  const replies = (fleet.replies ?? []).map((reply) => replyRowOf(reply, reported, fleet, now));
+  const replies = (fleet.replies ?? [])
+    .map((reply) => replyRowOf(reply, reported, fleet, now))
+    .filter(({ status }) => status !== 'cleared');
   const sessions = reported
     .map((session) => withQueuedReply(session, replies))
     .filter(({ mark, since }) => mark !== 'ended' || millis(since) > now - ENDED_SHOWN_FOR);
@@ -90,6 +97,13 @@ export function rollUp(fleet: Fleet, now: number): Status {
     ),
     defaulted: fleet.defaulted ?? [],
     replies,
+    unverified: [
+      ...fleet.rows.flatMap(({ id, unverified = [] }) =>
+        unverified.map(({ at: _at, ...each }) => ({ ...each, on: id })),
+      ),
+      ...(fleet.unverified ?? []),
+    ],
+    unpaired: fleet.unpaired ?? [],
     quota: quotaOf([...(fleet.olderQuota ?? []), ...fleet.sessions], now),
     hosts: hostRows(fleet, sessions, now),
     board,

@@ -9,6 +9,7 @@ import { MINUTE, millis } from '../time';
 import type { DialogRow } from './dialogs';
 import type { Fleet } from './fleet';
 import { dialogRowsOf, isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
+import { questionNameOf } from './question';
 import { type SnoozeTimes, snoozeTimesOf } from './snooze';
 import { reportedAt, withStandbyVerdict } from './transitions';
 
@@ -34,6 +35,8 @@ export interface SessionRow extends Partial<Sorting>, SnoozeTimes {
   foldedInto: string | null;
   dismissed: boolean;
   dialogs: DialogRow[];
+  /** Names the question on which its turn ended, if it did. A reply that carries it answers that one and no later. */
+  question?: string;
   /** It was dismissed while a dialog or form was open, which still stops it. */
   hidesDialog?: true;
   /** Why its last turn may hide an ask: it could not be read, or `builtin` sees a wait and the provider has yet to say. */
@@ -107,6 +110,7 @@ function sessionRow(fleet: Fleet, lookup: Lookup, session: Session, open: readon
   const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;
   const wait = mark === 'needs-you' ? report.wait : undefined;
   const isPending = session.awaitsVerdict && session.wait && report.agentState === 'finished' && !isGone && !dismissed;
+  const question = isGone ? undefined : questionNameOf(session);
   const isOwn = ({ level, pane }: NeedRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host;
   return {
@@ -136,6 +140,7 @@ function sessionRow(fleet: Fleet, lookup: Lookup, session: Session, open: readon
       !isGone &&
       (report.wait?.type === 'dialog' || report.wait?.type === 'form') && { hidesDialog: true as const }),
     ...(mark === 'unknown' && report.after === 'unread' && { turnCheck: 'unread' as const }),
+    ...(question && { question }),
     ...(isPending && { turnCheck: 'pending' as const }),
   };
 }

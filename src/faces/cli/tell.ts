@@ -29,3 +29,8 @@ export function tellIfMissing(cli: Cli, context: Context): void {
 export function disputeLine(id: string): string {
   return `${id} has opposite rulings from two hosts, and is open again. \`needs show ${id}\` shows both.`;
 }
+
+/** What keeps the person's word from its asker. */
+export function tellObstacles(cli: Cli, { notSent, notTrusted, notWoken }: NeedView): void {
+  cli.say(...[notSent, notTrusted, notWoken].flatMap((text) => (text ? visible(text) : [])));
+}

@@ -50,7 +50,7 @@ async function takeEvent(
     const print = (text: string): void => writeAll(STDOUT, `${text}\n`);
     return takeDialog(context, client, event.change.dialog, asked, mayWait ? print : undefined);
   }
-  await takeHookEvent(context, client, event, (messages) => {
+  takeHookEvent(context, client, event, (messages) => {
     cacheAlso('delivery');
     const output = client.formatMessages(payload, messages);
     if (output !== '') writeAll(STDOUT, `${output}\n`);

@@ -12,6 +12,7 @@ import { readPicture } from '../../app/needs/pictures';
 import { type HoldOptions, holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { type ListedForRuling, type RuledMany, ruleRecommended } from '../../app/needs/rule-many';
 import { showNeed } from '../../app/needs/show';
+import { noteShown } from '../../app/needs/shown';
 import type { SnoozeOptions } from '../../app/needs/snooze';
 import { waitForNeed } from '../../app/needs/wait';
 import { watchNeeds } from '../../app/needs/watch';
@@ -70,8 +71,18 @@ export function needsOf(run: Run): Needs {
     amend: (id, revision, options) =>
       run((context) => amendNeed(context, id, revision, known(options, ['diff', 'tz', 'dryRun'])).view),
     picture: (id, hash) => run((context) => readPicture(context, id, hash)),
-    list: (filter) => run((context) => listNeeds(context, filter)),
-    show: (id) => run((context) => showNeed(context, id)),
+    list: (filter) =>
+      run((context) => {
+        const listing = listNeeds(context, filter);
+        noteShown(context, listing.needs);
+        return listing;
+      }),
+    show: (id) =>
+      run((context) => {
+        const view = showNeed(context, id);
+        noteShown(context, [view]);
+        return view;
+      }),
     rule: (id, answer) => run((context) => ruleOnNeed(context, id, answerOf(answer)).view),
     ruleRecommended: (needs) => run((context) => ruleRecommended(context, needs.map(listedOf))),
     hold: (id, options) => run((context) => holdNeed(context, id, known(options, ['note', 'digest', 'release'])).view),

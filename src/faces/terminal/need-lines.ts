@@ -6,7 +6,7 @@ import { trimmed } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
 import { earlierSentences } from '../words/earlier';
 import { notPlainWords } from '../words/files';
-import { ageOf, DISPUTED, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
+import { ageOf, DISPUTED, evidenceWords, optionTags, originOf, proofWarnings, stateOf } from '../words/needs';
 import { snoozeWords } from '../words/snooze';
 import { amendmentLines } from './amendment-lines';
 import { attachmentLines } from './attachment-lines';
@@ -76,13 +76,14 @@ function noteLines({ evidence }: NeedView, { colours, width }: Display): string[
 
 export function rulingLines(need: NeedView, { colours, width, now }: Display): string[] {
   const lines = need.rulings.flatMap((ruling) => {
-    const other = ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
+    const other = !ruling.verified ? 'unverified' : ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
     const state = ruling.inForce ? 'in force' : ruling.disputed ? 'disputed' : other;
     const when = `${ageOf(ruling.at, now)} ago on ${ruling.host}${ruling.releases ? '' : `, ${state}`}`;
     const said = prose(`${sentence(describeRuling(need, ruling))} (${when})`, width, '  ');
     return ruling.inForce || ruling.disputed ? said : said.map(colours.dim);
   });
   if (need.status === 'open' && need.disputed) lines.push(...prose(DISPUTED, width, '  ').map(colours.yellow));
+  for (const warning of proofWarnings(need)) lines.push(...prose(warning, width, '  ').map(colours.yellow));
   if (need.withdrawal?.note)
     lines.push(...prose(`You withdrew it, with the note: ${need.withdrawal.note}`, width, '  '));
   if (need.status === 'ruled' && !need.ruling) lines.push(`  ${sentence(describeRuling(need, null))}`);

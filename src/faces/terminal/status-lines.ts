@@ -4,7 +4,7 @@ import { isOwnAsk } from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/in-column';
 import { rowOf } from '../../domain/text/visible';
 import { plural } from '../../domain/text/words';
-import { headlineOf } from '../words/headline';
+import { headlineOf, trustNotes } from '../words/headline';
 import { ageOf } from '../words/needs';
 import { describeQuota, gistOf } from '../words/sessions';
 import { timeLeft } from '../words/snooze';
@@ -78,6 +78,11 @@ function blindSpotLines({ blindSpots, storeMissing }: Status, { colours, width }
   return [...lines, ...more];
 }
 
+function trustLines(status: Status, { colours, width }: Display): string[] {
+  const notes = trustNotes(status).slice(0, MOST_BLIND_SPOTS);
+  return notes.flatMap(({ message, mend }) => [...prose(message, width), colours.cyan(`  ${visible(mend)}`)]);
+}
+
 /** So that a mistyped name is not taken for a quiet project. */
 function otherProjectLines({ filter, needsYou }: Status, { colours, width }: Display): string[] {
   if (!filter || needsYou > 0 || filter.elsewhere.projects.length === 0) return [];
@@ -90,14 +95,17 @@ export function statusLines(status: Status, display: Display): string[] {
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
   const others = otherSessions(status.sessions);
   const { length: undelivered } = status.undelivered;
+  const unsent = status.undelivered.filter(({ notSent }) => notSent).length;
   return sections(
     [paintedHeadline(status, display), ...otherProjectLines(status, display)],
     ...columnLines(status, display),
     titled('Snoozed', snoozedLines(status, display)),
     status.defaulted.length > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
     titled('Blind spots', blindSpotLines(status, display)),
+    titled('Trust', trustLines(status, display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
+    unsent > 0 ? [`${plural(unsent, 'ruling')} not yet sent from this host: needs sync`] : [],
     titled('Replies', replyLines(status, display)),
     titled('Quota', quotaLines(status, now)),
     titled('Silent hosts', silentHostLines(status, now)),

@@ -11,6 +11,7 @@ import { flowed, prose } from '../terminal/layout';
 import { paintMark } from '../terminal/session-table';
 import { visible } from '../terminal/text';
 import { notAnswerableWords } from '../words/dialogs';
+import { fateOfReply } from '../words/done';
 import { errorLines } from '../words/errors';
 import { headlineOf } from '../words/headline';
 import { ageOf, withBranch } from '../words/needs';
@@ -67,11 +68,14 @@ function sessionParts(session: SessionRow, { colours, width, now }: Display): st
   ];
 }
 
-function replyParts({ why, at, text }: ReplyRow, { colours, width, now }: Display): string[][] {
-  const fate = why ? sentence(`Undelivered: ${why}`) : 'Queued: its session takes it once no turn is running.';
+function replyParts(reply: ReplyRow, session: SessionRow | undefined, { colours, width, now }: Display): string[][] {
+  const { status, why, at, text, heldBack } = reply;
+  const fate = status === 'queued' ? 'Queued: its session takes it once no turn is running.' : fateOfReply(reply);
+  const keys = heldBack ? 's sends it anyway, and x clears it' : 'x clears it';
   return [
-    prose(`${fate} Written ${ageOf(at, now)} ago; x clears it.`, width).map(why ? colours.red : colours.dim),
+    prose(`${fate} Written ${ageOf(at, now)} ago; ${keys}.`, width).map(why ? colours.red : colours.dim),
     prose(text, width),
+    heldBack && session?.message ? [colours.bold('It would now answer'), ...prose(session.message, width, '  ')] : [],
   ];
 }
 
@@ -132,7 +136,7 @@ export function detailOf(state: State, display: Display): Detail {
     case 'session':
       return { parts: sessionParts(row.session, display) };
     case 'reply':
-      return { parts: replyParts(row.reply, display) };
+      return { parts: replyParts(row.reply, row.to, display) };
     case 'line':
       return { parts: lineParts(row.line, display) };
     case 'new-line':

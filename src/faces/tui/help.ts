@@ -25,6 +25,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['r, z', 'Reply, as a new turn once it is idle; snooze or wake it'],
     ['Enter or o, x', 'Go to its pane; dismiss its mark until its next event'],
   ],
+  'On a reply': [['s, x', 'Send one that is held back anyway; take it back or clear it']],
   'On the board': [['a, Enter, d d', 'Add a line; edit it; drop it']],
   Anywhere: [
     ['j k ↓ ↑, g G', 'Next and previous row; first and last'],

@@ -65,7 +65,7 @@ function rowHints(state: State): Hints {
         ...(row.session.mark === 'needs-you' && { z: row.session.snoozedUntil ? 'wake' : 'snooze' }),
       };
     case 'reply':
-      return { x: 'clear it' };
+      return { ...(row.reply.heldBack && { s: 'send anyway' }), x: 'clear it' };
     case 'line':
       return mayWrite(row.line.whose, 'user') ? { Enter: 'edit', a: 'add', 'd d': 'drop' } : { a: 'add' };
     case 'new-line':

@@ -3,6 +3,7 @@ import { showDialog } from '../../app/dialogs/show';
 import { TwoRuns } from '../../app/events/gates';
 import { markSeen } from '../../app/needs/seen-defaults';
 import { showNeed } from '../../app/needs/show';
+import { noteFirstShown } from '../../app/needs/shown';
 import { openContext } from '../../app/startup/open-context';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
 import { asNeedsError, orNothing } from '../../domain/errors';
@@ -154,7 +155,9 @@ export class Inbox {
     const warnings: string[] = [];
     try {
       const context = this.open((text) => warnings.push(text));
-      return { view: need && showNeed(context, need), dialog: dialog && showDialog(context, dialog.id), warnings };
+      const view = need && showNeed(context, need);
+      if (view) noteFirstShown(context, [view]);
+      return { view, dialog: dialog && showDialog(context, dialog.id), warnings };
     } catch (error) {
       return { error: asNeedsError(error), warnings };
     }

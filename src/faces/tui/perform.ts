@@ -5,15 +5,16 @@ import { setAway } from '../../app/dialogs/away';
 import { revealDialog } from '../../app/dialogs/show';
 import { openAttachments } from '../../app/needs/open-attachments';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
-import { clearReply, replyToSession } from '../../app/replies/reply';
+import { clearReply, replyToSession, sendAnyway } from '../../app/replies/reply';
 import { dismissSession } from '../../app/status/dismiss';
 import { jumpTo } from '../../app/status/jump';
 import { Refused } from '../../domain/errors';
 import { overruledWarning } from '../../domain/evidence/overruled';
+import type { ReplyRow } from '../../domain/sessions/replies';
 import { whereOf } from '../terminal/session-table';
 import { answeredWords, awayWords, sentWords } from '../words/dialogs';
-import { HELD, ruledWords, UNDONE } from '../words/done';
-import { warningAfterRuling } from '../words/needs';
+import { clearedWords, fateOfReply, HELD, ruledWords, UNDONE } from '../words/done';
+import { proofWarnings, warningAfterRuling } from '../words/needs';
 import { releaseWords } from '../words/snooze';
 import { askBack } from './ask-back';
 import { fieldOf } from './field';
@@ -46,8 +47,13 @@ function rule(state: State, ruling: PressedRuling, { context, refreshed }: Servi
     ruledWords(view, choice?.option.label),
     ...(warning ? [warning] : []),
     ...(view.notWoken ? [view.notWoken] : []),
+    ...proofWarnings(view),
   ];
-  return say({ ...next, undoable: [...state.undoable, ruling] }, warning ? 'note' : 'done', ...lines);
+  return say(
+    { ...next, undoable: [...state.undoable, ruling] },
+    warning || view.notTrusted ? 'note' : 'done',
+    ...lines,
+  );
 }
 
 function answer(state: State, { dialog, input }: PressedAnswer, { context, refreshed }: Services): State {
@@ -92,6 +98,11 @@ function undo(before: State, services: Services): State {
   }
 }
 
+function showHeldBack(state: State, reply: ReplyRow, { refreshed }: Services): State {
+  const next = revealed(refreshed(state), `reply:${reply.id}`);
+  return say({ ...next, guard: notBefore(next.guard, performance.now() + GLANCE_MS) }, 'note', fateOfReply(reply));
+}
+
 /** A popup has tmux but no pane of its own, and would cover the pane that the person wants. */
 function isInPopup({ env }: Context): boolean {
   return Boolean(env.TMUX) && !env.TMUX_PANE;
@@ -111,16 +122,30 @@ export function perform(state: State, effect: Effect, services: Services): State
       return { ...state, exact: revealDialog(context, effect.dialog.id) };
     case 'reply': {
       const { session, text } = effect;
-      const { status } = replyToSession(context, `${session.host}:${session.id}`, text);
+      const reply = replyToSession(context, `${session.host}:${session.id}`, text, {
+        question: session.question ?? '',
+      });
+      const { status } = reply;
+      if (reply.heldBack) return showHeldBack({ ...state, entry: undefined }, reply, services);
       const next = stayedInAsks(state, refreshed({ ...state, entry: undefined }), performance.now());
       const listed = status === 'delivered' ? '' : ' It is listed until it is delivered.';
       return say(next, 'done', `Replied to ${whereOf(session)}.${listed}`);
     }
     case 'comment':
       return askBack(state, effect, services);
-    case 'clear-reply':
-      clearReply(context, effect.id);
-      return say(movedOn(refreshed(state), performance.now()), 'done', 'The reply is cleared.');
+    case 'send-reply': {
+      const reply = sendAnyway(context, effect.id, { question: effect.question });
+      if (reply.heldBack) return showHeldBack(state, reply, services);
+      return say(movedOn(refreshed(state), performance.now()), 'done', 'Sent. It is listed until it is delivered.');
+    }
+    case 'clear-reply': {
+      const reply = clearReply(context, effect.id);
+      return say(
+        movedOn(refreshed(state), performance.now()),
+        reply.status === 'cleared' ? 'done' : 'note',
+        clearedWords(reply),
+      );
+    }
     case 'away':
       setAway(context, effect.isAway);
       return say({ ...state, isAway: effect.isAway }, 'note', awayWords(effect.isAway));
@@ -130,7 +155,7 @@ export function perform(state: State, effect: Effect, services: Services): State
       const { view } = holdNeed(context, need, { note, digest: need.digest, release });
       const next = refreshed(withNote(state, need, ''));
       if (release) return say(next, 'done', releaseWords(view, context.now()));
-      return say(next, 'done', HELD);
+      return say(next, 'done', HELD, ...proofWarnings(view));
     }
     case 'open-attachments':
       return say(state, 'note', ...openAttachments(context, effect.need));

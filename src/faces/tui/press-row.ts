@@ -98,6 +98,10 @@ export function pressOnRow(state: State, key: Key): Step {
     case 'session':
       return onSession(state, row.session, key);
     case 'reply':
+      if (key.name === 's' && row.reply.heldBack) {
+        const effect: Effect = { type: 'send-reply', id: row.reply.id, question: row.to?.question ?? '' };
+        return guarded(state, key, { state, effect });
+      }
       if (key.name === 'x') return guarded(state, key, { state, effect: { type: 'clear-reply', id: row.reply.id } });
       return key.name === 'enter' ? zoomed(state) : unused(state, key, 'On a reply, x takes it back.');
     case 'line':

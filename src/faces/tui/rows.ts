@@ -25,7 +25,7 @@ export type Row = { id: string; past?: HistoryEntry } & (
   | { type: 'need'; need: NeedRow }
   | { type: 'session'; session: SessionRow }
   | { type: 'dialog'; session: SessionRow; dialog: StoredDialog }
-  | { type: 'reply'; reply: ReplyRow }
+  | { type: 'reply'; reply: ReplyRow; to: SessionRow | undefined }
   | { type: 'line'; line: BoardRow }
   | { type: 'new-line' }
   | { type: 'host'; host: string }
@@ -143,7 +143,14 @@ function otherPanels({ sessions, board, hosts, quota, blindSpots, replies, snooz
     panel(
       'replies',
       'Replies',
-      replies.map((reply): Row => ({ id: `reply:${reply.id}`, type: 'reply', reply })),
+      replies.map(
+        (reply): Row => ({
+          id: `reply:${reply.id}`,
+          type: 'reply',
+          reply,
+          to: sessions.find(({ host, id }) => host === reply.host && id === reply.sessionId),
+        }),
+      ),
     ),
     { ...panel('snoozed', 'Snoozed', snoozedRows), count: snoozed.length },
     { ...panel('sessions', 'Sessions', sessionRows), count: others.length },

@@ -71,6 +71,7 @@ export type Effect =
   | { type: 'reply'; session: SessionRow; text: string }
   | { type: 'comment'; need: NeedView; text: string }
   | { type: 'clear-reply'; id: string }
+  | { type: 'send-reply'; id: string; question: string }
   | { type: 'reveal'; dialog: DialogView }
   | { type: 'away'; isAway: boolean }
   | { type: 'hold'; need: NeedView; note: string }

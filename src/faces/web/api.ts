@@ -4,16 +4,18 @@ import { version } from '../../../package.json';
 import { FORMAT } from '../../../schemas/store';
 import { boardItems, openBoard } from '../../app/board/read';
 import type { Context } from '../../app/context/context';
-import { isAway } from '../../app/dialogs/away';
+import { awayOf } from '../../app/dialogs/away';
 import { showDialog } from '../../app/dialogs/show';
 import { showSession } from '../../app/dialogs/show-wait';
 import { withoutBlocking } from '../../app/events/gates';
 import { listNeeds } from '../../app/needs/list';
 import { readPicture } from '../../app/needs/pictures';
 import { showNeed } from '../../app/needs/show';
+import { noteFirstShown, noteShown } from '../../app/needs/shown';
 import { type Access, accessOf } from '../../app/serve/access';
 import { fleetStatus } from '../../app/status/status';
 import { showSet } from '../../app/substates/read';
+import type { NeedRow } from '../../domain/needs/view';
 import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
 import { answerHistory } from './history';
 import { HEARTBEAT_MS, type Info } from './info';
@@ -45,6 +47,13 @@ function eventStream(exchange: Exchange<Web>, live: Live, isStillAllowed: () => 
   });
 }
 
+/** A browser fetches again by itself, with nobody looking. It sends the digest with a ruling, where a script may not. */
+function noteRead(exchange: Exchange<Web>, context: Context, needs: readonly NeedRow[]): void {
+  if (exchange.get('access') !== 'person') return;
+  if (exchange.req.header('user-agent')?.startsWith('Mozilla')) noteFirstShown(context, needs);
+  else noteShown(context, needs);
+}
+
 /** The routes under `/v1`. Only the person's token may write. */
 export function api(open: () => Context, env: Context['env']): Hono<Web> {
   const live = new Live(open);
@@ -70,8 +79,18 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     if (exchange.req.method === 'HEAD') return exchange.body(null);
     return eventStream(exchange, live, () => accessOf(env, exchange.get('token')) !== undefined);
   });
-  routes.get('/needs', (exchange) => exchange.json<object>(listNeeds(open(), exchange.req.query())));
-  routes.get('/needs/:id', (exchange) => exchange.json<object>(showNeed(open(), exchange.req.param('id'))));
+  routes.get('/needs', (exchange) => {
+    const context = open();
+    const listing = listNeeds(context, exchange.req.query());
+    noteRead(exchange, context, listing.needs);
+    return exchange.json<object>(listing);
+  });
+  routes.get('/needs/:id', (exchange) => {
+    const context = open();
+    const need = showNeed(context, exchange.req.param('id'));
+    noteRead(exchange, context, [need]);
+    return exchange.json<object>(need);
+  });
   routes.get('/needs/:id/pictures/:hash', (exchange) => {
     const { type, bytes } = readPicture(open(), exchange.req.param('id'), exchange.req.param('hash'));
     return exchange.body(new Uint8Array(bytes), 200, { 'content-type': type });
@@ -80,7 +99,7 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   routes.get('/sessions/:id', (exchange) => exchange.json<object>(showSession(open(), exchange.req.param('id'))));
   routes.get('/history', (exchange) => exchange.json<object>(answerHistory(open(), exchange)));
   routes.get('/writes/:id', (exchange) => writes.outcome(exchange, exchange.req.param('id')));
-  routes.get('/away', (exchange) => exchange.json({ away: isAway(open()) }));
+  routes.get('/away', (exchange) => exchange.json(awayOf(open())));
   routes.get('/substates', (exchange) => exchange.json<object>(showSet(open())));
   routes.get('/board', (exchange) =>
     exchange.json(boardItems(openBoard(open(), { board: exchange.req.query('board') }))),

@@ -8,7 +8,7 @@ import { commentOnNeed } from '../../app/needs/comment';
 import { holdNeed, ruleOnNeed } from '../../app/needs/rule';
 import { ruleRecommended } from '../../app/needs/rule-many';
 import { snoozeNeed } from '../../app/needs/snooze';
-import { clearReply, replyToSession } from '../../app/replies/reply';
+import { clearReply, replyToSession, sendAnyway } from '../../app/replies/reply';
 import { dismissSession, undismissSession } from '../../app/status/dismiss';
 import { snoozeSession } from '../../app/status/snooze';
 import { answerInputSchema } from '../../domain/dialogs/answer';
@@ -32,7 +32,8 @@ const holdOrReleaseSchema = z.extend(holdSchema, { release: z.optional(z.boolean
 const snoozeSchema = z.strictObject({ until: text, tz: text, clear: z.optional(z.boolean()) });
 const snoozeNeedSchema = z.extend(snoozeSchema, { digest: text });
 const snoozeSessionSchema = z.extend(snoozeSchema, { host: text, since: text });
-const replySchema = z.strictObject({ host: text, text: z.string() });
+const replySchema = z.strictObject({ host: text, text: z.string(), question: text });
+const sendSchema = z.strictObject({ question: text });
 const commentSchema = z.strictObject({ text: z.string() });
 const awaySchema = z.strictObject({ away: z.boolean() });
 const dismissSchema = z.strictObject({ host: text, since: text, clear: z.optional(z.boolean()) });
@@ -61,9 +62,10 @@ export const WRITE_ROUTES: Record<string, (context: Context, body: unknown, id: 
     return (clear ? undismissSession : dismissSession)(context, sessionOn(host, id), since);
   },
   '/sessions/:id/reply': (context, body, id) => {
-    const { host, text } = checkedArguments(replySchema, body);
-    return replyToSession(context, sessionOn(host, id), text);
+    const { host, text, question } = checkedArguments(replySchema, body);
+    return replyToSession(context, sessionOn(host, id), text, { question });
   },
+  '/replies/:id/send': (context, body, id) => sendAnyway(context, id, checkedArguments(sendSchema, body)),
   '/replies/:id/clear': (context, _body, id) => clearReply(context, id),
   '/dialogs/:id/answer': (context, body, id) => answerDialog(context, id, checkedArguments(answerInputSchema, body)),
   // It changes nothing, but only the person's token may POST.

@@ -66,3 +66,18 @@ export function headlineOf(status: Status): string {
   const { length } = status.defaulted;
   return length > 0 ? `${answerOf(status)} ${tookTheirDefault(length)}.` : answerOf(status);
 }
+
+/** Where trust is missing, apart from what a blind spot says already. */
+export function trustNotes({ unverified, unpaired, blindSpots }: Status): { message: string; mend: string }[] {
+  const notes = [
+    ...unverified.map(({ what, on, why, mend }) => ({
+      message: `An unverified ${what} on ${on} does not count: ${why}. If it is yours:`,
+      mend,
+    })),
+    ...unpaired.map(({ host, mend }) => ({
+      message: `${host} does not trust this host, so what you say here does not count there. Run this on ${host}:`,
+      mend,
+    })),
+  ];
+  return notes.filter(({ mend }) => !blindSpots.some((spot) => spot.mend === mend));
+}

@@ -2,6 +2,7 @@ import type { Added } from '../../app/needs/draft-need';
 import { choseStaleDiff, overruledWarning } from '../../domain/evidence/overruled';
 import type { EvidenceState, NeedRow, NeedView } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
+import { describeUnverified } from '../../domain/proof';
 import { formatDuration } from '../../domain/text/duration';
 import { millis } from '../../domain/time';
 import { visible } from '../terminal/text';
@@ -17,6 +18,7 @@ export function stateOf(row: NeedRow, now: number): string {
   if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
   if (row.status !== 'open') return row.status;
   if (row.snoozedUntil) return 'snoozed';
+  if (row.unverified) return 'unverified';
   if (row.awaitsReply) return 'asked';
   if (row.repliedAt) return 'replied';
   if (row.held) return 'held';
@@ -68,6 +70,11 @@ export function evidenceWords(need: NeedView): string {
 /** What the person must be told of the diff, once they have ruled. */
 export function warningAfterRuling(need: NeedView): string | undefined {
   return choseStaleDiff(need) ? EVIDENCE_WORDS.stale : overruledWarning(need);
+}
+
+/** What keeps the person's word on a need from counting, here or on the asker's host. */
+export function proofWarnings({ unverified = [], notSent, notTrusted }: NeedView): string[] {
+  return [...new Set(unverified.map(describeUnverified)), notSent, notTrusted].filter((text) => text !== undefined);
 }
 
 export function optionTags(need: NeedRow, key: string): string[] {

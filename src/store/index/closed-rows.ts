@@ -3,6 +3,7 @@ import { firstIdOf } from '../../domain/needs/ids';
 import { type NeedRow, rowOf } from '../../domain/needs/view';
 import { readCache, writeCache } from '../cache/cache-file';
 import { signatureOf } from '../files/signature';
+import { basisOfProof } from '../proof/proof';
 import type { Unreadable } from '../records/collection';
 import type { NeedReader } from '../records/need-reader';
 import { closedRowsFile } from './index-file';
@@ -18,6 +19,7 @@ export interface ClosedRow {
 export class ClosedRows {
   private readonly kept: Record<string, ClosedRow & { files: string }>;
   private readonly used: typeof this.kept = {};
+  private readonly basis: string;
   private isChanged = false;
 
   constructor(
@@ -26,6 +28,7 @@ export class ClosedRows {
     /** It adds the files that it cannot read. */
     private readonly unreadable: Unreadable[],
   ) {
+    this.basis = basisOfProof(needReader.store);
     this.kept = JSON.parse(readCache(closedRowsFile(needReader.store))?.toString() ?? '{}');
   }
 
@@ -61,6 +64,6 @@ export class ClosedRows {
     const copies = needs.files.filter((file) => file.includes(id)).map((file) => `needs/${file}`);
     const rulings = this.needReader.filesNaming(id).map((file) => `rulings/${file}`);
     const files = [needs.fileOf(id), ...copies, ...rulings];
-    return [store.host, ...files.map((file) => signatureOf(store, file))].join(' ');
+    return [store.host, this.basis, ...files.map((file) => signatureOf(store, file))].join(' ');
   }
 }

@@ -1,4 +1,5 @@
 import type { NeedRow } from '../../domain/needs/view';
+import { hasUnsavedNotes } from '../../system/journal';
 import { readCache, writeCache } from '../cache/cache-file';
 import { logChange } from '../cache/change-log';
 import type { NeedReader } from '../records/need-reader';
@@ -6,7 +7,7 @@ import type { Store } from '../store';
 import type { Scans } from './scan';
 
 /** Raise this when the shape or the meaning of the index changes. */
-const VERSION = 6;
+const VERSION = 7;
 
 export interface Entry {
   signature: number;
@@ -36,6 +37,8 @@ export interface Index {
   /** How far it has read the logs of needs/ and rulings/. */
   cursors: string[];
   scans: Scans;
+  /** Whose word counted when it was made. */
+  basis: string;
 }
 
 export const NO_INDEX: Index = {
@@ -45,6 +48,7 @@ export const NO_INDEX: Index = {
   alwaysRead: [],
   cursors: [],
   scans: {},
+  basis: '',
 };
 
 function indexFile({ cache }: Store): string {
@@ -58,6 +62,8 @@ export function readIndex(store: Store): Index {
 
 /** Its first line is the ids of the open needs, which `noteOpen` can search without parsing the rest. */
 export function writeIndex(store: Store, index: Index): void {
+  // The next process that can write the state folder must read these needs again, to keep their proofs.
+  if (hasUnsavedNotes()) return;
   const open = index.live.flatMap(({ row }) => (row.status === 'open' ? row.id : []));
   writeCache(indexFile(store), () => Buffer.from(`${open.join(' ')}\n${JSON.stringify(index)}`));
 }

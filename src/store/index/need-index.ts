@@ -5,11 +5,13 @@ import { closedAtOf, isOverdue, isPastDeadline, isUndelivered, type NeedRow, row
 import { by } from '../../domain/order';
 import { messageName } from '../../domain/rulings/news';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { millis } from '../../domain/time';
+import { millis, WEEK } from '../../domain/time';
 import { dayOf } from '../cache/catalog';
 import { signatureAt, signatureOf } from '../files/signature';
 import { SEEN } from '../kinds/seen';
 import { counting, type Progress } from '../progress';
+import { basisOfProof } from '../proof/proof';
+import { wordsAmong } from '../proof/words';
 import { Collection, distinct, type Unreadable } from '../records/collection';
 import { NeedReader } from '../records/need-reader';
 import type { Store } from '../store';
@@ -41,6 +43,7 @@ export interface ScanOptions {
 interface Moment {
   now: number;
   newDefaults: NewDefaults;
+  basis?: string;
 }
 
 /** What a reading of needs changes. */
@@ -55,7 +58,8 @@ function detached(row: NeedRow): NeedRow {
 }
 
 function isLive({ row, hasNews }: Entry, now: number): boolean {
-  return row.status === 'open' || hasNews || isUndelivered(row, now);
+  const isDoubted = row.unverified?.some(({ at }) => millis(at) > now - WEEK);
+  return row.status === 'open' || hasNews || isDoubted || isUndelivered(row, now);
 }
 
 function isKept(entry: Entry, { now, newDefaults }: Moment): boolean {
@@ -161,6 +165,7 @@ function refreshed(needReader: NeedReader, old: Index, moment: Moment, options: 
     alwaysRead: [...new Set([...copied, ...damaged.map(({ file }) => idOfFile(file))])],
     cursors,
     scans,
+    basis: moment.basis ?? '',
   };
   const outline = ({ alwaysRead, closed }: Index): string => JSON.stringify([alwaysRead, closed.token]);
   if (isMoved || changed.length + files.length > 0 || outline(index) !== outline(old)) {
@@ -172,7 +177,7 @@ function refreshed(needReader: NeedReader, old: Index, moment: Moment, options: 
 
 function current(store: Store, moment: Moment, options: ScanOptions, stored: Index): Current {
   // Another host may turn out to have counted defaults for longer.
-  const old = moment.newDefaults.since < stored.defaultsSince ? NO_INDEX : stored;
+  const old = moment.newDefaults.since < stored.defaultsSince || moment.basis !== stored.basis ? NO_INDEX : stored;
   const trustsLog = !options.fullScan && !options.rollingScan;
   const needReader = options.needReader ?? new NeedReader({ ...store, trustsLog });
   const next = refreshed(needReader, old, moment, options);
@@ -193,8 +198,13 @@ interface Indexed extends LiveNeeds {
 /** What is open now. The answer is the same with or without the index. */
 export function liveNeeds(store: Store, now: number, options: ScanOptions = {}, stored = readIndex(store)): Indexed {
   const seen = new Collection(store, SEEN).readAll();
-  const newDefaults = newDefaultsOf([...seen.records.values()], now);
-  const { index, damaged } = current(store, { now, newDefaults }, options, stored);
+  // Any record may move the start of the count back, but only a proven one marks a default as seen.
+  const marks = [...wordsAmong(store, SEEN, seen.records).values()].flatMap(({ record, doubted }) => [
+    ...(record ? [record] : []),
+    ...(doubted ? [{ since: doubted.record.since, defaults: '' }] : []),
+  ]);
+  const newDefaults = newDefaultsOf(marks, now);
+  const { index, damaged } = current(store, { now, newDefaults, basis: basisOfProof(store) }, options, stored);
   const rows = index.live.filter((entry) => isLive(entry, now)).map(({ row }) => row);
   const defaulted = index.live
     .map(({ row }) => row)

@@ -1,5 +1,5 @@
 import { REPLY_ID, type ReplyRecord, replySchema } from '../../../schemas/reply';
-import { newestWins } from '../../domain/merge/merger';
+import { replyMerger } from '../../domain/merge/reply-merger';
 import { endOfReply } from '../../domain/sessions/replies';
 import { millis, WEEK } from '../../domain/time';
 import type { StampedKind } from '../records/update';
@@ -9,7 +9,7 @@ export const REPLIES: StampedKind<ReplyRecord> = {
   extension: '.json',
   name: REPLY_ID,
   schema: replySchema,
-  merger: newestWins<ReplyRecord>(() => null),
+  merger: replyMerger,
   nameOf: ({ id }) => id,
   // An undelivered one stays until the person has cleared it.
   expiresAt: (reply) => (endOfReply(reply) ? millis(reply.at) + 13 * WEEK : undefined),

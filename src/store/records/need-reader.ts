@@ -4,13 +4,14 @@ import type { Version } from '../../domain/merge/stamps';
 import { firstIdOf } from '../../domain/needs/ids';
 import { by } from '../../domain/order';
 import { countedRulings, sortOutUnknown } from '../../domain/rulings/counted';
-import { asRead } from '../../domain/rulings/part';
 import { isRemark } from '../../domain/rulings/remarks';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
 import { Catalog, type LargeFolder, OTHER } from '../cache/catalog';
 import { NEEDS, RULINGS } from '../kinds/needs';
+import { checkRulings } from '../proof/rulings';
+import { noteStancesOf } from '../proof/stances';
 import type { Store } from '../store';
 import { Collection, type Damaged } from './collection';
 
@@ -23,6 +24,9 @@ const byTime = by<Ruling>(
   ({ at }) => millis(at),
   ({ id }) => id,
 );
+
+export const LOST_RULING =
+  'was removed or changed after it was proven. It still counts, and `needs sync` puts it back.';
 
 const NAMES_A_RULING = new RegExp(RULING_ID);
 
@@ -78,26 +82,31 @@ export class NeedReader {
     const files = this.filesNaming(firstIdOf(need));
     const names = new Set(files.flatMap((file) => this.rulings.nameIn(file) ?? []));
     const readings = [...names].map((name) => this.rulings.read(name));
-    const own = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [asRead(record)] : []));
-    const { known: stored, doubts } = sortOutUnknown(own);
-    const unknown = doubts.map(({ id, problem }) => ({ file: this.rulings.fileOf(id), problem, problems: [] }));
-    const remarks = stored.filter(isRemark).sort(byTime);
-    const decisions = remarks.length > 0 ? stored.filter((ruling) => !isRemark(ruling)) : stored;
+    const stored = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [record] : []));
+    const { checked, unverified, lost } = checkRulings(this.store, need, stored);
+    const { known, doubts } = sortOutUnknown(checked);
+    const flawed = (name: string, problem: string): Damaged => ({
+      file: this.rulings.fileOf(name),
+      problem,
+      problems: [],
+    });
+    const unknown = doubts.map(({ id, problem }) => flawed(id, problem));
     const placeholders = files.flatMap((file) => this.asPlaceholder(file, names));
-    const unreadable = [
-      ...readings.flatMap((reading) => (reading.record ? [] : reading.damaged)),
-      ...placeholders,
-      ...unknown,
-    ];
-    return {
-      found: {
-        need,
-        ...countedRulings(need, decisions, this.store.host, Date.now(), remarks),
-        remarks,
-        unreadableRulings: unreadable.map(({ file }) => file),
-      },
-      damaged: [...damaged, ...readings.flatMap((reading) => reading.damaged), ...placeholders, ...unknown],
+    // A proven ruling counts from its copy, whatever has become of its file.
+    const unreadable = [...readings.flatMap((reading) => (reading.record ? [] : reading.damaged)), ...placeholders]
+      .filter(({ file }) => !lost.some((name) => file.includes(name)))
+      .concat(unknown);
+    const all: NeedWithRulings = {
+      need,
+      rulings: known.filter((ruling) => !isRemark(ruling)),
+      remarks: known.filter(isRemark).sort(byTime),
+      ...(unverified.length > 0 && { unverified: unverified.sort(byTime) }),
+      unreadableRulings: unreadable.map(({ file }) => file),
     };
+    const found = Object.assign(all, countedRulings(all, this.store.host, Date.now()));
+    noteStancesOf(this.store, found, Date.now());
+    const flaws = [...readings.flatMap((reading) => reading.damaged), ...placeholders, ...unknown];
+    return { found, damaged: [...damaged, ...flaws, ...lost.map((name) => flawed(name, LOST_RULING))] };
   }
 
   /** The need at `id`, and any that were given a new id after colliding with it. */

@@ -1,4 +1,5 @@
-import { isAway, setAway } from '../../../app/dialogs/away';
+import { awayOf, setAway } from '../../../app/dialogs/away';
+import { describeUnverified } from '../../../domain/proof';
 import { checkedWord } from '../../../domain/text/words';
 import { awayWords } from '../../words/dialogs';
 import { type Define, example } from '../define';
@@ -8,10 +9,13 @@ export const define: Define = (command, cli) => {
     .argument('[state]', 'on or off; without it, the present state is shown')
     .action((state: string | undefined) => {
       const context = cli.context();
-      const result =
+      const result: ReturnType<typeof awayOf> =
         state === undefined
-          ? { away: isAway(context) }
+          ? awayOf(context)
           : setAway(context, checkedWord(state, ['on', 'off'], 'The state') === 'on');
-      cli.report(result, ({ away }) => [awayWords(away)]);
+      cli.report(result, ({ away, unverified }) => [
+        awayWords(away),
+        ...(unverified ? [describeUnverified(unverified)] : []),
+      ]);
     });
 };

@@ -1,6 +1,7 @@
 import { commentOnNeed } from '../../../app/needs/comment';
 import { commentedWords } from '../../words/needs';
 import { type Define, example, ID_HELP } from '../define';
+import { tellObstacles } from '../tell';
 
 export const define: Define = (command, cli) => {
   example(command, "needs comment 3fa2 'Why 500 and not 100?'")
@@ -10,6 +11,6 @@ export const define: Define = (command, cli) => {
       const context = cli.context();
       const view = commentOnNeed(context, id, words.join(' '));
       cli.report(view, () => [commentedWords(view, context.caller.role)]);
-      if (view.notWoken) cli.say(view.notWoken);
+      tellObstacles(cli, view);
     });
 };

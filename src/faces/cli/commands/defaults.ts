@@ -1,4 +1,5 @@
 import { takeDefaults } from '../../../app/needs/defaults';
+import { visible } from '../../terminal/text';
 import { type Define, example } from '../define';
 import { takenLines, tellGaps } from '../tell';
 
@@ -9,6 +10,8 @@ export const define: Define = (command, cli) => {
     cli.report(defaults, () => takenLines(defaults.taken));
     if (defaults.taken.length > 0)
       cli.say(...defaults.unreachable.map((dir) => `The peer ${dir} could not be asked first.`));
+    for (const { id, reason, isHeldUp } of defaults.left)
+      if (isHeldUp) cli.say(visible(`${id} takes no default for now: ${reason}.`));
     tellGaps(cli, context, defaults);
   });
 };

@@ -3,6 +3,7 @@ import { overruledWarning } from '../../../domain/evidence/overruled';
 import { visible } from '../../terminal/text';
 import { releaseWords } from '../../words/snooze';
 import { type Define, example, ID_HELP } from '../define';
+import { tellObstacles } from '../tell';
 
 export const define: Define = (command, cli) => {
   example(command, 'needs hold 3fa2', 'needs hold 3fa2 --release')
@@ -19,5 +20,6 @@ export const define: Define = (command, cli) => {
       ]);
       const warning = overruledWarning(view);
       if (warning) cli.say(visible(warning));
+      tellObstacles(cli, view);
     });
 };

@@ -1,4 +1,5 @@
 import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
+import { noteShown } from '../../../app/needs/shown';
 import { groupedByProject, projectOf } from '../../../domain/projects';
 import { plural } from '../../../domain/text/words';
 import type { Display } from '../../terminal/colours';
@@ -53,6 +54,7 @@ export const define: Define = (command, cli) => {
         const context = cli.context();
         const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
         cli.report(listing, (_, display) => draw(listing, filter, byProject, display));
+        noteShown(context, listing.needs);
         tellGaps(cli, context, listing);
       },
     );

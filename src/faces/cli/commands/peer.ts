@@ -40,7 +40,7 @@ export const define: Define = (group, cli) => {
   example(group.command('add').description('Try a peer, save it in the config, and sync with it'), ...samples)
     .argument('<target>', TARGET_HELP)
     .option('--command <command>', 'how to run `needs` on the ssh host, where it is not found by itself')
-    .option('--trust-back', "take the ssh host's answers and replies here too")
+    .option('--trust-back', 'let what you say on the ssh host count here too')
     .option('--key <key>', "the git remote's key, which the first `peer add` printed (or set NEEDS_GIT_KEY)")
     .option('--plain', 'do not encrypt what goes to the git remote')
     .action((target: string, flags: { command?: string; trustBack?: boolean; key?: string; plain?: boolean }) =>

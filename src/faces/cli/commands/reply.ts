@@ -1,22 +1,40 @@
-import { clearReply, replyToSession } from '../../../app/replies/reply';
+import { clearReply, replyToSession, sendAnyway } from '../../../app/replies/reply';
 import { NeedsError } from '../../../domain/errors';
+import type { ReplyRow } from '../../../domain/sessions/replies';
 import { visibleLines } from '../../terminal/text';
+import { clearedWords } from '../../words/done';
 import { type Define, example } from '../define';
+
+function sentLines({ id, status, sessionId, host, why, heldBack }: ReplyRow): string[] {
+  const session = `session ${sessionId} on ${host}`;
+  if (!heldBack)
+    return visibleLines(`${id} is ${status} for ${session}. \`needs status\` shows it until it is delivered.`);
+  return visibleLines(
+    `${id} is held back, and was not sent to ${session}: ${why}.\n` +
+      `Read it with \`needs show ${sessionId}\`. \`needs reply --send ${id}\` sends the reply anyway, and \`--clear\` drops it.`,
+  );
+}
 
 export const define: Define = (command, cli) => {
   example(command, "needs reply 7f3a 'Yes, and run the tests first.'", 'needs reply --clear r-5d0c41e97ab2')
     .argument('[session]', "the session's id, a unique prefix or suffix of it, or either after HOST:")
     .argument('[text]', 'what to say to it')
     .option('--clear <reply>', 'take back a reply that still waits, or clear one that is undelivered')
-    .action((session: string | undefined, text: string | undefined, { clear }: { clear?: string }) => {
-      if (clear !== undefined && session === undefined)
-        return cli.report(clearReply(cli.context(), clear), ({ id }) => [`${id} is cleared.`]);
-      if (clear !== undefined || session === undefined || text === undefined)
-        throw new NeedsError('usage', 'Give a session and a text, or only --clear.', 'See `needs reply --help`.');
-      cli.report(replyToSession(cli.context(), session, text), ({ id, status, sessionId, host }) =>
-        visibleLines(
-          `${id} is ${status} for session ${sessionId} on ${host}. \`needs status\` shows it until it is delivered.`,
-        ),
-      );
+    .option('--send <reply>', 'send a reply that was held back, as the answer to what the session says now')
+    .action((session: string | undefined, text: string | undefined, flags: { clear?: string; send?: string }) => {
+      const { clear, send } = flags;
+      const isOneWay = [session, clear, send].filter((given) => given !== undefined).length === 1;
+      if (isOneWay && clear !== undefined)
+        return cli.report(clearReply(cli.context(), clear), (reply) =>
+          visibleLines(reply.status === 'cleared' ? `${reply.id} is cleared.` : `${reply.id}: ${clearedWords(reply)}`),
+        );
+      if (isOneWay && send !== undefined) return cli.report(sendAnyway(cli.context(), send), sentLines);
+      if (!isOneWay || session === undefined || text === undefined)
+        throw new NeedsError(
+          'usage',
+          'Give a session and a text, or only --clear or --send.',
+          'See `needs reply --help`.',
+        );
+      cli.report(replyToSession(cli.context(), session, text), sentLines);
     });
 };

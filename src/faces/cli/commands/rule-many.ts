@@ -8,6 +8,7 @@ import { sentence } from '../../../domain/text/words';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 import { EXIT } from '../exit';
+import { tellObstacles } from '../tell';
 
 function ruledLine(view: NeedView): string {
   const said = sentence(`${view.id} ("${view.title}"): ${describeRuling(view, view.ruling)}`);
@@ -29,6 +30,7 @@ export function ruleMany(cli: Cli, ids: string[], answer: Answer): void {
     ids.map((need) => ({ need, note, digest })),
   );
   cli.report(result, ({ ruled, leftOut }) => [...ruled.map(ruledLine), ...leftOut.map(leftOutLine)].map(visible));
+  for (const view of result.ruled) tellObstacles(cli, view);
   if (result.leftOut.length === 0) return;
   cli.exitCode = EXIT.refused;
   cli.say('Read what was left out with `needs show ID`, and rule on it with `needs rule ID KEY`.');

@@ -6,6 +6,7 @@ import { sentence } from '../../../domain/text/words';
 import { visible, visibleLines } from '../../terminal/text';
 import { warningAfterRuling } from '../../words/needs';
 import { collect, type Define, example, ID_HELP } from '../define';
+import { tellObstacles } from '../tell';
 
 export const define: Define = (command, cli) => {
   example(
@@ -26,7 +27,10 @@ export const define: Define = (command, cli) => {
     .allowExcessArguments()
     .option('--done', 'answer a credential need: the step is taken')
     .option('--change', 'replace a different ruling')
-    .option('--digest <digest>', 'refuse unless the ask still has this digest, from `show --json`')
+    .option(
+      '--digest <digest>',
+      'the digest that you read, from `show --json`; without it, the ask as this host last showed it',
+    )
     .action(
       async (id: string, key: string | undefined, { recommended, ...answer }: Answer & { recommended?: true }) => {
         if (recommended) {
@@ -46,7 +50,7 @@ export const define: Define = (command, cli) => {
         cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
         const warning = warningAfterRuling(view);
         if (warning) cli.say(visible(warning));
-        if (view.notWoken) cli.say(view.notWoken);
+        tellObstacles(cli, view);
       },
     );
 };

@@ -1,4 +1,5 @@
 import { showNeed } from '../../../app/needs/show';
+import { noteShown } from '../../../app/needs/shown';
 import { asNeedsError } from '../../../domain/errors';
 import { divided } from '../../../domain/evidence/pieces';
 import type { NeedView } from '../../../domain/needs/view';
@@ -40,6 +41,7 @@ export const define: Define = (command, cli) => {
         cli.report(need, (view, display) =>
           sections(needLines(view, display), howToRule(view).map(display.colours.dim)),
         );
+        noteShown(context, [need]);
         if (flags.open) cli.say(...opening().openAttachments(context, need));
       } catch (error) {
         if (asNeedsError(error).code !== 'not-found' || !waits().reportDialogOrSession(cli, context, id)) throw error;

@@ -3,6 +3,7 @@ import { snooze } from '../../../app/status/snooze';
 import { visible } from '../../terminal/text';
 import { snoozeWords } from '../../words/snooze';
 import { type Define, example } from '../define';
+import { tellObstacles } from '../tell';
 
 export const define: Define = (command, cli) => {
   example(command, 'needs snooze 3fa2 --until 2h', "needs snooze 3fa2 --until 'tomorrow 09:00'")
@@ -14,5 +15,6 @@ export const define: Define = (command, cli) => {
       const context = cli.context();
       const row = snooze(context, id, { until, tz, clear });
       cli.report(row, () => [`${visible(row.id)}: ${snoozeWords(row, context.now())}`]);
+      if ('digest' in row) tellObstacles(cli, row);
     });
 };

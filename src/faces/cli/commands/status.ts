@@ -1,3 +1,4 @@
+import { noteShown } from '../../../app/needs/shown';
 import { fleetStatus } from '../../../app/status/status';
 import { shortLine } from '../../terminal/short-line';
 import { statusLines } from '../../terminal/status-lines';
@@ -9,6 +10,7 @@ export function printStatus(cli: Cli, project?: string): void {
   const context = cli.context();
   const status = fleetStatus(context, { project });
   cli.report(status, statusLines);
+  noteShown(context, status.needs, status.sessions);
   tellGaps(cli, context, { unreadable: status.unreadable });
 }
 

@@ -1,11 +1,5 @@
-import {
-  distrustHost,
-  type KnownHost,
-  listTrust,
-  offeredKey,
-  type TrustReport,
-  trustHost,
-} from '../../../app/trust/keys';
+import { fetchOfferedKey, pairWith } from '../../../app/peers/pair';
+import { distrustHost, type KnownHost, listTrust, type TrustReport } from '../../../app/trust/keys';
 import { NeedsError, Refused } from '../../../domain/errors';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
@@ -27,7 +21,7 @@ async function askForFingerprint(cli: Cli, host: string, fingerprint: string): P
   assertTerminal(`Run \`needs trust\` on ${host}, and give what it prints as --fingerprint.`);
   cli.say(
     `The key of ${host} has the fingerprint ${fingerprint}.`,
-    'Check that `needs trust` prints the same there. Whoever holds that key can allow commands on this host.',
+    'Check that `needs trust` prints the same there. Whoever holds that key speaks for you on this host.',
   );
   const typed = await prompt('Trust it (yes/no/[fingerprint])? ');
   if (/^(n|no|)$/i.test(typed)) throw new Refused(`${host} was not trusted.`, 'Nothing was changed.');
@@ -36,7 +30,10 @@ async function askForFingerprint(cli: Cli, host: string, fingerprint: string): P
 
 export const define: Define = (command, cli) => {
   example(command, 'needs trust', 'needs trust laptop --fingerprint SHA256:…')
-    .argument('[host]', 'the host whose answers and replies are to count here; without it, the keys are listed')
+    .argument(
+      '[host]',
+      'the host from which your rulings, answers and replies are to count here; without it, the keys are listed',
+    )
     .option('--fingerprint <fingerprint>', 'what `needs trust` prints on that host')
     .option('--remove', 'stop trusting it')
     .action(async (host: string | undefined, { fingerprint, remove }: { fingerprint?: string; remove?: boolean }) => {
@@ -45,7 +42,8 @@ export const define: Define = (command, cli) => {
         throw new NeedsError('usage', 'The host is missing.', 'Name it: needs trust HOST.');
       if (host === undefined) return cli.report(listTrust(context), draw);
       if (remove) return cli.report(distrustHost(context, host), draw);
-      const given = fingerprint ?? (await askForFingerprint(cli, host, offeredKey(context, host).fingerprint));
-      cli.report(trustHost(context, host, given), draw);
+      const offered = fetchOfferedKey(context, host);
+      const given = fingerprint ?? (await askForFingerprint(cli, host, offered.fingerprint));
+      cli.report(pairWith(context, host, given), draw);
     });
 };

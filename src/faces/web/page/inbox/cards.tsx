@@ -4,6 +4,7 @@ import { sessionPath } from '../../../../domain/notices/paths';
 import type { Mark } from '../../../../domain/sessions/mark';
 import { isHealthInDoubt, isOwnAsk, type SessionRow } from '../../../../domain/sessions/rows';
 import { rowOf } from '../../../../domain/text/visible';
+import { fateOfReply } from '../../../words/done';
 import { ageOf, originOf, stateOf, withBranch } from '../../../words/needs';
 import { explain, MARK_WORDS, waitWord } from '../../../words/sessions';
 import { timeLeft } from '../../../words/snooze';
@@ -120,7 +121,7 @@ export function ReplyCard({ reply, now, canWrite }: ViewProps & { reply: ListedR
         <strong>{plain(`To ${project ?? sessionId} on ${host}`)}</strong>
       </a>
       <span class="value">{plain(text)}</span>
-      {why && <small>Undelivered: {plain(why)}.</small>}
+      {status !== 'queued' && <small>{plain(fateOfReply(reply))}</small>}
       <span class="spread">
         <span class="tags">
           <Tag tone={why ? 'danger' : 'quiet'}>{status}</Tag>

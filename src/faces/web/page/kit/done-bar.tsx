@@ -4,8 +4,8 @@ import { ErrorNotice, plain, useWriter } from '../parts';
 
 export interface Done {
   text: string;
-  /** The requests that take it back. */
-  undo?: { path: string; body: object }[];
+  /** The requests that take it back. `words` speaks where one's outcome is not simply that it is undone. */
+  undo?: { path: string; body: object; words?(outcome: object): string | undefined }[];
   /** Where to go once it is undone. */
   href?: string;
   onUndone?(): void;
@@ -35,9 +35,14 @@ function Bar({ text, undo = [], href, onUndone, undoAndTell }: Done): JSX.Elemen
       show({ text: 'Undoing…' });
       return show({ text: await undoAndTell() });
     }
-    for (const { path, body } of undo) if (!(await write(path, body))) return;
+    let said: string | undefined;
+    for (const { path, body, words } of undo) {
+      const outcome = await write<object>(path, body);
+      if (!outcome) return;
+      said ??= words?.(outcome);
+    }
     onUndone?.();
-    show({ text: 'Undone.' });
+    show({ text: said ?? 'Undone.' });
     if (href) location.hash = href;
   };
   return (

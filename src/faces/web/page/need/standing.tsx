@@ -3,7 +3,7 @@ import { choseStaleDiff, overruledWarning } from '../../../../domain/evidence/ov
 import type { NeedView } from '../../../../domain/needs/view';
 import { describeRuling } from '../../../../domain/rulings/wording';
 import { sentence } from '../../../../domain/text/words';
-import { DISPUTED, EVIDENCE_WORDS, OVERDUE_WORDS } from '../../../words/needs';
+import { DISPUTED, EVIDENCE_WORDS, OVERDUE_WORDS, proofWarnings } from '../../../words/needs';
 import { snoozeWords } from '../../../words/snooze';
 import { plain } from '../parts';
 
@@ -14,6 +14,7 @@ function warningsOf(need: NeedView): string[] {
     need.status === 'open' && need.disputed && DISPUTED,
     need.unreadableRulings.length > 0 && 'One of its rulings cannot be read, so what is shown here is not final.',
     need.overdue && OVERDUE_WORDS,
+    ...proofWarnings(need),
   ].filter((warning) => typeof warning === 'string');
 }
 

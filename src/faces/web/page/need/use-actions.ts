@@ -57,7 +57,7 @@ export function useActions(need: NeedView, status: Status, onChange: (need?: Nee
         const undo = [{ path: `needs/${id}/hold`, body: { digest } }];
         sayDone({ text: ruledWords(view, label), undo, href, onUndone: () => setNote(note) });
         // A warning must be read, so the page stays on it.
-        if (need.status === 'open' && !warningAfterRuling(view) && !view.notWoken) goOn();
+        if (need.status === 'open' && !warningAfterRuling(view) && !view.notWoken && !view.notTrusted) goOn();
       }),
     askBack: () =>
       send('words', 'comment', { text: note }, () => {

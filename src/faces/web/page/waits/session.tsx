@@ -13,7 +13,7 @@ import { Markdown, Verbatim } from '../kit/text';
 import { plain, Tag } from '../parts';
 import { Frame, inPageWords, paneWords, Title, type WaitProps, whoOf } from './frame';
 import { PutOff } from './put-off';
-import { Replies, ReplyBox } from './replies';
+import { Replies, ReplyBox, useDraftedFor } from './replies';
 import { Request, useSessionView } from './request';
 
 function OpenDialog({ dialog, session }: { dialog: DialogRow; session: SessionRow }): JSX.Element {
@@ -84,16 +84,21 @@ function Session({ session, ...props }: WaitProps & { session: SessionRow }): JS
   // A reply or a dismissal that was meant for the last question must not settle a new one.
   const asksAnew = session.mark === 'needs-you' && session.since !== readSince;
   const canWrite = props.canWrite && !asksAnew;
+  const [, setDraftedFor] = useDraftedFor(session);
+  const markRead = (): void => {
+    setDraftedFor('');
+    setReadSince(session.since);
+  };
   const noReply = useSessionView(session).value?.noReply;
   return (
     <>
       <Header session={session} now={props.now} />
       <Said session={session} />
-      <Replies of={session} {...props} />
+      <Replies of={session} {...props} canWrite={canWrite} />
       {asksAnew && (
         <div class="notice danger with-button" role="alert">
           <span>It has asked something new since you opened this.</span>
-          <button type="button" onClick={() => setReadSince(session.since)}>
+          <button type="button" onClick={markRead}>
             I have read it
           </button>
         </div>

@@ -1,0 +1,87 @@
+import type { Need } from '../../../schemas/need';
+import { orNothing } from '../../domain/errors';
+import type { NeedView } from '../../domain/needs/view';
+import { by } from '../../domain/order';
+import { describeUnpaired } from '../../domain/proof';
+import type { NeedWithRulings } from '../../domain/rulings/state';
+import { isStopped } from '../../domain/sessions/mark';
+import { redact } from '../../domain/text/secrets';
+import { millis } from '../../domain/time';
+import { safeName } from '../../store/files/safe-name';
+import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
+import { assertCanProve } from '../../store/proof/proof';
+import { wordsAmong } from '../../store/proof/words';
+import { Collection } from '../../store/records/collection';
+import { isLive, type PeerNote, readPeerNote } from '../../system/peer-notes';
+import type { Context } from '../context/context';
+import { isTrustedBy, pairingCommand, publishedKey, publishKey } from '../trust/keys';
+
+// The person's word counts only where it has arrived, and where its host is trusted. This says when it may not have.
+
+/** Asks of the asker's own host only, so the times compared are from one clock. */
+function hasHad(context: Context, need: Need, note: PeerNote | undefined, hosts: { publishedAt: string }[]): boolean {
+  const times = [note?.reachedUntil, note?.syncedAt, note?.liveUntil, ...hosts.map(({ publishedAt }) => publishedAt)];
+  // A sandbox cannot note its syncs.
+  const keepsNotes = orNothing(() => assertCanProve(context.store) === undefined);
+  return !keepsNotes || times.some((at) => millis(at) >= millis(need.createdAt));
+}
+
+/** A peer that could not be synced, and that may therefore hold the person's ruling on this need. */
+export function peerThatMayHoldRuling(
+  context: Context,
+  need: Need,
+  unreachable: readonly string[],
+): string | undefined {
+  const { env, store } = context;
+  if (unreachable.length === 0) return undefined;
+  const others = new Collection(store, HOSTS).records().filter(({ host }) => host !== store.host);
+  // Any agent may mark a host as stopped, so only the person's mark excuses one.
+  const stored = new Collection(store, OVERRIDES).readAll().records;
+  const marks = [...wordsAmong(store, OVERRIDES, stored).values()].flatMap(({ record, doubted }) =>
+    record && !doubted ? [record] : [],
+  );
+  const stopped = marks.filter(({ host }) => isStopped(marks, { host })).map(({ host }) => safeName(host));
+  return unreachable.find((peer) => {
+    const note = readPeerNote(env, store.root, peer);
+    // A git remote or a shared folder has no host of its own: any other may use it.
+    const writers = note?.writers.filter((writer) => writer !== safeName(store.host)) ?? [];
+    const theirs = others.filter(({ host }) => writers.length === 0 || writers.includes(safeName(host)));
+    const names = writers.length > 0 ? writers : [...theirs.map(({ host }) => safeName(host)), ...stopped];
+    const isOff = names.length > 0 && names.every((name) => stopped.includes(name));
+    return !isOff && hasHad(context, need, note, writers.length > 0 ? theirs : []);
+  });
+}
+
+/** A remote's address may hold a password. */
+export function peerName(target: string): string {
+  return redact(target.replace(/\/\/[^/@]*:[^/@]*@/, '//').replace(/\?command=.*/, ''));
+}
+
+export function whyNotSent({ env, store, config, now }: Context, host: string, at: string): string | undefined {
+  const notes = config.peers.filter((peer) => peer !== store.root).map((peer) => readPeerNote(env, store.root, peer));
+  const direct = notes.filter((note) => note?.writers.includes(safeName(host)));
+  const ways = direct.length > 0 ? direct : notes;
+  const hasIt = (note: PeerNote | undefined): boolean =>
+    millis(note?.sentUpTo) >= Math.min(millis(at), now() - 1) ||
+    (isLive(note, now()) && millis(note?.sentUpTo) >= millis(note?.syncedAt));
+  if (ways.length === 0 || ways.some(hasIt)) return undefined;
+  return `It has not left this host yet, so it does not count on ${host}. \`needs sync\` sends it.`;
+}
+
+/** What stands between the person's last word from this host and an asker on another. */
+export function obstaclesToAsker(context: Context, found: NeedWithRulings): Pick<NeedView, 'notTrusted' | 'notSent'> {
+  const { need, rulings, remarks = [] } = found;
+  const { host } = need.pane;
+  const last = [...rulings, ...remarks]
+    .filter((each) => each.by === 'person')
+    .sort(by(({ at }) => millis(at)))
+    .at(-1);
+  const isSeen = last && (need.seenRuling?.includes(last.id) || need.seenComments?.includes(last.id));
+  if (last?.host !== context.store.host || isSeen) return {};
+  const notSent = whyNotSent(context, host, last.at);
+  if (publishedKey(context, host)?.trustsStore || isTrustedBy(context, host)) return notSent ? { notSent } : {};
+  // So that the mend finds the key, even where no tick has run here.
+  orNothing(() => publishKey(context));
+  const notTrusted = describeUnpaired({ host, mend: pairingCommand(context) });
+  return { notTrusted, ...(notSent && { notSent }) };
+}

@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { orNothing, Refused } from '../../domain/errors';
+import { firstIdOf } from '../../domain/needs/ids';
+import type { NeedRow } from '../../domain/needs/view';
+import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
+import type { SessionRow } from '../../domain/sessions/rows';
+import { millis } from '../../domain/time';
+import { writeAtomically } from '../../system/atomic-write';
+import { readJsonFile } from '../../system/json-file';
+import type { Context } from '../context/context';
+
+// What this host last showed the person of each ask, and of each session's question. A ruling or a reply that names no
+// version is about that one, so an agent cannot swap it between the person's reading and their yes.
+
+/** The oldest are forgotten beyond this many, so that `list` stays quick. */
+const MOST_KEPT = 3000;
+
+type Shown = Record<string, string | undefined>;
+type ShownNeed = Pick<NeedRow, 'id' | 'firstId' | 'createdAt' | 'digest' | 'status' | 'amendedAt'>;
+type ShownSession = Pick<SessionRow, 'id' | 'host' | 'question'>;
+
+function fileOf({ store }: Context): string {
+  return join(store.prover?.folder ?? '', 'shown');
+}
+
+function readShown(context: Context): Shown {
+  return readJsonFile<Shown>(fileOf(context)) ?? {};
+}
+
+function record(context: Context, entries: [string, string | undefined][], onlyIfNew = false): void {
+  if (!context.store.prover || entries.length === 0) return;
+  const shown = readShown(context);
+  const changed = entries.filter(([name, version]) => shown[name] !== version && !(onlyIfNew && name in shown));
+  if (changed.length === 0) return;
+  for (const [name] of changed) delete shown[name];
+  const kept = [...Object.entries(shown), ...changed].slice(-Math.max(MOST_KEPT, 2 * entries.length));
+  orNothing(() => writeAtomically(fileOf(context), JSON.stringify(Object.fromEntries(kept)), { mode: 0o600 }));
+}
+
+function needEntries(needs: readonly ShownNeed[]): [string, string][] {
+  const rulable = needs.filter(({ status }) => needs.length === 1 || status === 'open' || status === 'defaulted');
+  return rulable.map((need) => [firstIdOf(need), need.amendedAt ? `${need.digest} ${need.amendedAt}` : need.digest]);
+}
+
+function nameOf({ host, id }: ShownSession): string {
+  return `${host}:${id}`;
+}
+
+/** For a command that the person ran in order to read these. */
+export function noteShown(context: Context, needs: readonly ShownNeed[], sessions: readonly ShownSession[] = []): void {
+  if (context.caller.role !== 'person') return;
+  record(context, [
+    ...needEntries(needs),
+    ...sessions.map((row): [string, string | undefined] => [nameOf(row), row.question]),
+  ]);
+}
+
+/** For a screen or a notice, which nobody may be looking at. It can show an ask first, but not vouch for a later form. */
+export function noteFirstShown(context: Context, needs: readonly ShownNeed[]): void {
+  record(context, needEntries(needs), true);
+}
+
+export function lastShownQuestion(context: Context, session: ShownSession): string | undefined {
+  return readShown(context)[nameOf(session)];
+}
+
+export function forgetShownQuestion(context: Context, session: ShownSession): void {
+  record(context, [[nameOf(session), undefined]]);
+}
+
+/** What has changed since this host showed the ask to the person; nothing where it is as they saw it. */
+export function changeSinceShown(context: Context, { need }: NeedWithRulings): string | undefined {
+  if (context.caller.role !== 'person') return undefined;
+  const [digest, amendedAt] = readShown(context)[firstIdOf(need)]?.split(' ') ?? [];
+  // An ask that this host never showed was read elsewhere, and nothing says whether before or after an amendment.
+  if (digest ? digest === digestOf(need) : !need.amended) return undefined;
+  const changes = need.amended?.changes.filter(({ at }) => millis(at) > millis(amendedAt)) ?? [];
+  if (changes.length === 0) return 'its file was edited since this host last showed it';
+  const { describeChanges } = require('../../domain/needs/changes') as typeof import('../../domain/needs/changes');
+  return `it was amended ${digest ? 'since this host last showed it' : 'and this host has not shown it'} (${describeChanges(changes)})`;
+}
+
+export function assertAsShown(context: Context, found: NeedWithRulings): void {
+  const change = changeSinceShown(context, found);
+  const { id } = found.need;
+  if (change) throw new Refused(`${id} was not ruled on: ${change}.`, `Read it with \`needs show ${id}\`, then rule.`);
+}

@@ -1,0 +1,64 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import type { Ruling } from '../../../schemas/ruling';
+import { orNothing } from '../../domain/errors';
+import { claimsPerson } from '../../domain/rulings/unverified';
+import { temporaryFor } from '../../system/atomic-write';
+import { journalLine } from '../../system/journal';
+import { migrateTrustedKeys } from '../../system/keys';
+import { readBytes } from '../files/read';
+import { PRESENCE } from '../kinds/dialogs';
+import { OVERRIDES } from '../kinds/fleet';
+import type { RecordKind } from '../kinds/kind';
+import { NEEDS, RULINGS } from '../kinds/needs';
+import { SEEN } from '../kinds/seen';
+import { SNOOZES } from '../kinds/snoozes';
+import { counting, type Progress } from '../progress';
+import { Collection } from '../records/collection';
+import { type Prover, type Store, storeExists } from '../store';
+import { startFile } from './proof';
+import { copiesFile } from './rulings';
+import { keepWord } from './words';
+
+// Releases before 2.0 proved no ruling. So the first time that a machine opens a store, it takes what is there for
+// proven. That happens once: the folder of receipts, which a sandbox cannot remove, shows that it has.
+
+const WORDS: RecordKind[] = [PRESENCE, SNOOZES, OVERRIDES, SEEN];
+
+/** On a need that 2.0 filed, a ruling can date from before this host's upgrade only if this host made it for another. */
+function mayPredateUpgrade(store: Store, ruling: Ruling): boolean {
+  const needs = new Collection(store, NEEDS, NEEDS.folder, []);
+  const bytes = orNothing(() => readBytes(store, needs.fileOf(ruling.need)));
+  // Parsing every need would double the time that this takes.
+  const need = bytes && Buffer.from(bytes).includes('wantsProof') ? needs.read(ruling.need).record : undefined;
+  return !need?.wantsProof || (!ruling.proof && ruling.host === store.host && need.pane.host !== store.host);
+}
+
+function copyWords(store: Store, folder: string, onProgress?: Progress): void {
+  const rulings = new Collection(store, RULINGS);
+  const journals = new Map<string, string>();
+  for (const name of counting(rulings.names(), onProgress)) {
+    const ruling = rulings.read(name).record;
+    if (!ruling || !claimsPerson(ruling) || !mayPredateUpgrade(store, ruling)) continue;
+    const file = copiesFile(folder, ruling.need);
+    journals.set(file, (journals.get(file) ?? '') + journalLine(ruling.need, ruling));
+  }
+  for (const [file, text] of journals) writeFileSync(file, text, { mode: 0o600 });
+  for (const kind of WORDS) {
+    for (const [name, record] of new Collection(store, kind).readAll().records)
+      if (!('proof' in record)) keepWord(folder, kind, name, record);
+  }
+}
+
+/** It never throws: a sandbox cannot write the state folder, and the next command outside one will. */
+export function adoptStore(store: Store & { prover: Prover }, onProgress?: Progress): void {
+  const { folder, env } = store.prover;
+  const draft = temporaryFor(folder);
+  orNothing(() => {
+    mkdirSync(draft, { recursive: true, mode: 0o700 });
+    migrateTrustedKeys(env);
+    writeFileSync(startFile(draft), String(Date.now()));
+    if (storeExists(store)) copyWords(store, draft, onProgress);
+    if (!existsSync(folder)) renameSync(draft, folder);
+  });
+  orNothing(() => rmSync(draft, { recursive: true, force: true }));
+}
