@@ -143,7 +143,8 @@ const forBrowsers = {
   platform: 'browser',
   format: 'iife',
   target: ['es2022', 'safari16'],
-  external: ['node:*'],
+  // Only loaded on demand, by code that the page never runs. Any other module of Node's fails the build.
+  external: ['node:crypto'],
   minify: true,
 };
 bundles['dist/page/app.js'] = await bundle(`${PAGE}/main.tsx`, forBrowsers);

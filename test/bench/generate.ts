@@ -8,6 +8,7 @@ import { draftNeed } from '../../src/app/needs/draft-need';
 import { newRuling } from '../../src/domain/rulings/decide';
 import { encodeRecord } from '../../src/store/codec/records';
 import { sessionName } from '../../src/store/kinds/sessions';
+import { proved } from '../../src/store/proof/proof';
 import { firstVersion } from '../../src/store/records/update';
 
 /** Makes a record of about 2 KB. */
@@ -35,7 +36,10 @@ export function generate(context: Context, total: number, open: number, end = Da
     if (n < total - open) {
       const found = { need, rulings: [], unreadableRulings: [] };
       const ruling = newRuling(found, { key: 'y', note: '', hold: false }, 'person', caller, now + 1000);
-      writeFileSync(join(store.root, `rulings/${ruling.id}.yaml`), encodeRecord(ruling, rulingSchema, '.yaml'));
+      writeFileSync(
+        join(store.root, `rulings/${ruling.id}.yaml`),
+        encodeRecord(proved(store, 'rulings', ruling, ruling.at), rulingSchema, '.yaml'),
+      );
       need = { ...need, seenAt: ruling.at, seenRuling: ruling.id };
     } else ids.push(need.id);
     const record = firstVersion(store, need, { by: 'agent', now });

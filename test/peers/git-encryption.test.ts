@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { publishKey } from '../../src/app/trust/keys';
 import { wordsOf } from '../../src/domain/text/shell-words';
 import { encryptedLayout, newKey, PLAIN_LAYOUT } from '../../src/peers/git/layout';
-import { agentIn } from '../faces/hook/agent';
+import { agentIn, contextOf } from '../faces/hook/agent';
 import { prompt } from '../faces/hook/events';
 import { agePushes, fleet, GIT_KEY, idsOn, unlinkedFleet } from '../support/git-remote';
 import { filesIn, ROOT, which } from '../support/sandbox';
@@ -137,7 +138,7 @@ test('a peer add that is killed as its first push arrives has not lost the key',
   expect(desk.run(['peer', 'add', target], { env: { NODE_OPTIONS: `--require ${notePid}` } }).signal).toBe('SIGKILL');
   fs.rmSync(hook);
   desk.ok(['peer', 'add', target]);
-  expect([commits(), gitKeysOn(desk).length]).toEqual([1, 1]);
+  expect([commits(), gitKeysOn(desk).length]).toEqual([2, 1]);
 });
 
 const layout = encryptedLayout(GIT_KEY);
@@ -158,6 +159,7 @@ test.each(Object.keys(CHANGES))('%s on the remote is not taken in, and not calm 
   const [desk, cloud, other] = made.boxes;
   other.add({ title: 'Push straight to main?' });
   const { id } = cloud.add();
+  publishKey(contextOf(cloud));
   for (const box of [cloud, desk]) box.ok(['sync']);
   desk.ok(['rule', id, 'n']);
   const [ruling] = desk.json(['sync']).peers[0].sent.filter((file) => file.startsWith('rulings/'));
@@ -285,7 +287,7 @@ test("release 1.1's remote is read and gets no more clear text, and peer add enc
   agePushes(desk);
   desk.ok(['sync', '--refill']);
   cloud.ok(['peer', 'add', target, '--key', key]);
-  expect([idsOn(cloud), commits()]).toEqual([[first.id, second.id, third.id].sort(), 1]);
+  expect([idsOn(cloud), commits()]).toEqual([[first.id, second.id, third.id].sort(), 2]);
 });
 
 test.each([

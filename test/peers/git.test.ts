@@ -160,7 +160,7 @@ test.each([[[]], [['--plain']]])('records are spread over small folders, with th
     fs.writeFileSync(join(desk.store, `needs/${other}.yaml`), text.replaceAll(id, other));
   }
   const { command } = desk.json(['peer', 'add', target, ...flags]);
-  expect(cloud.json(wordsOf(command).slice(1)).received).toBe(3101);
+  expect(cloud.json(wordsOf(command).slice(1)).received).toBe(3102);
   const sizes = new Map();
   for (const path of git('ls-tree', '-r', '-t', '--name-only', 'needs').split('\n'))
     sizes.set(dirname(path), (sizes.get(dirname(path)) ?? 0) + 1);

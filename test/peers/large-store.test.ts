@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { generate } from '../bench/generate';
 import { minutesLater } from '../support/clock';
+import { paired } from '../support/proof';
 import { preloading } from '../support/records';
 import { replica } from '../support/replica';
 import { sandbox, until } from '../support/sandbox';
@@ -15,7 +16,7 @@ const DAY = 86_400_000;
 
 /** Two machines in step, with no cache in common. */
 async function pair(way) {
-  const [laptop, gpu1] = ['laptop', 'gpu1'].map((host) => sandbox({ host }));
+  const [laptop, gpu1] = paired(...['laptop', 'gpu1'].map((host) => sandbox({ host })));
   const { person } = replica(laptop, 'laptop', Date.now, laptop.store);
   for (let day = DAYS; day > 0; day--) generate(person, EACH, 0, Date.now() - day * DAY);
   const closed = fs.readdirSync(join(laptop.store, 'needs')).map((file) => file.slice(0, -'.yaml'.length));

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../support/clock';
+import { paired } from '../support/proof';
 import { preloading } from '../support/records';
 import { sandbox, until } from '../support/sandbox';
 
@@ -26,7 +27,7 @@ function link(box, options = {}) {
 }
 
 test('a link carries an ask from one peer to another, and its ruling back to the waiting agent', async () => {
-  const [laptop, a, b] = ['laptop', 'a', 'b'].map((host) => sandbox({ host }));
+  const [laptop, a, b] = paired(...['laptop', 'a', 'b'].map((host) => sandbox({ host })));
   const early = b.add({ title: 'Keep carts in Redis?' });
   fs.mkdirSync(a.store);
   laptop.configure({ peers: [a.store, b.store] });
@@ -127,7 +128,7 @@ test('a link follows the config, and outlasts a broken one', async () => {
 });
 
 test('single syncs beside a link lose nothing and make no conflict', async () => {
-  const [desk, other] = ['desk', 'other'].map((host) => sandbox({ host }));
+  const [desk, other] = paired(...['desk', 'other'].map((host) => sandbox({ host })));
   const ids = [other.add().id];
   desk.configure({ peers: [other.store] });
   await link(desk).tells('live');
@@ -141,7 +142,7 @@ test('single syncs beside a link lose nothing and make no conflict', async () =>
 });
 
 test('serve runs the link, which ends with it', async () => {
-  const [desk, other] = ['desk', 'other'].map((host) => sandbox({ host }));
+  const [desk, other] = paired(...['desk', 'other'].map((host) => sandbox({ host })));
   const { id } = other.add();
   desk.configure({ peers: [other.store] });
   const server = desk.start(['serve', '--port', '0']);

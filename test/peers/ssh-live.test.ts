@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { paired } from '../support/proof';
 import { dropLocks, recordsIn, stoppedAtStep } from '../support/records';
 import { sandbox, until } from '../support/sandbox';
 import { sshd } from '../support/sshd';
@@ -8,6 +9,7 @@ import { sshd } from '../support/sshd';
 async function fleet(...hosts) {
   const laptop = sandbox({ host: 'laptop' });
   const far = hosts.map((host) => sandbox({ host }));
+  paired(laptop, ...far);
   const servers = [];
   for (const box of far) servers.push((await sshd(box)).admit(laptop));
   laptop.configure({ peers: hosts.map((host) => `ssh://${host}`) });

@@ -1,12 +1,13 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { paired } from '../support/proof';
 import { recordsIn } from '../support/records';
 import { filesIn, sandbox } from '../support/sandbox';
 import { sshd } from '../support/sshd';
 
 async function pair(options = {}, admitted = {}) {
-  const [laptop, gpu1] = ['laptop', 'gpu1'].map((host) => sandbox({ host }));
+  const [laptop, gpu1] = paired(...['laptop', 'gpu1'].map((host) => sandbox({ host })));
   const server = (await sshd(gpu1, options)).admit(laptop, admitted);
   laptop.configure({ peers: ['ssh://gpu1'] });
   return { laptop, gpu1, server };

@@ -40,10 +40,13 @@ test('one that was changed, is stale or was taken back gets nowhere', async () =
   laptop.ok(['reply', 's1', 'Postgres.']);
   const [name] = fs.readdirSync(join(laptop.store, 'signed'));
   const file = join(laptop.store, 'signed', name);
-  laptop.write(file, laptop.read(file).replace('Postgres', 'Forged'));
-  laptop.ok(['reply', 's1', 'Stale'], minutesLater(-11));
+  laptop.write(file, laptop.read(file).replace('"body": "', '"body": "A'));
   laptop.ok(['reply', '--clear', laptop.json(['reply', 's1', 'Taken back']).id]);
   sync();
+  await jobsEnded(desk);
+  laptop.ok(['reply', 's1', 'Stale']);
+  desk.ok(['sync', laptop.store], minutesLater(11));
+  await jobsEnded(desk);
   desk.ok(['tick']);
   await jobsEnded(desk);
   expect(heard()).toEqual([]);

@@ -47,7 +47,7 @@ test('an edit of the file counts as an amendment, and a hold needs no fresh look
   expect(box.run(['hold', id, '--release']).status).toBe(3);
 });
 
-test('an ask that this host never showed can be ruled on only in its first form', () => {
+test('an ask that this host never showed cannot be ruled on once its diff has been replaced', () => {
   const [first, amended] = [asked(), asked()];
   amended.amend();
   expect([first, amended].map(({ box, id }) => box.run(['rule', id, 'y']).status)).toEqual([0, 3]);

@@ -1,4 +1,5 @@
 import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { describe, test } from 'vitest';
 import { checkStore } from '../../src/app/upkeep/check';
@@ -12,7 +13,7 @@ async function atEachStep(name, failWith, { expect, onTestFinished }, judge) {
   onTestFinished(() => box.remove());
   const here = scene(box);
   const { args, again, once, ...options } = WRITES[name](here);
-  const folders = [box.store, box.project];
+  const folders = [box.store, box.project, join(box.home, '.local/state')];
   for (const folder of folders) cpSync(folder, `${folder}.saved`, { recursive: true });
   const look = () => ({ store: stateOf(here), project: projectOf(here) });
   const before = look();
@@ -57,7 +58,12 @@ describe.concurrent('a disk that fills at any step damages nothing, and a write 
       expect(isOld || isNew).toBe(true);
       expect(Object.keys(filesIn(box.store)).filter((file) => /\.tmp|^locks/.test(file))).toEqual([]);
       if (name === 'hook') expect([status, stderr]).toEqual([0, '']);
-      else if (isOld) expect([status, stderr]).toEqual([1, expect.stringMatching(/disk is full|ENOSPC/)]);
+      // An act of the person is refused where its receipt cannot be written.
+      else if (isOld)
+        expect([status, stderr]).toEqual([
+          stderr.includes('state folder') ? 3 : 1,
+          expect.stringMatching(/disk is full|ENOSPC/),
+        ]);
       // These have further steps, which can fail after the change is made.
       else if (name !== 'tick' && name !== 'withdraw') expect(status).toBe(0);
       return isOld || stderr.includes('ENOSPC');

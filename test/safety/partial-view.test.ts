@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { agentIn, eventsOf } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
 import { minutesLater } from '../support/clock';
+import { dropCopies, paired } from '../support/proof';
 import { sandbox } from '../support/sandbox';
 
 const OPTIONAL = { default: 'y', decideBy: '1h' };
@@ -11,7 +12,7 @@ const rulingFiles = (box) => fs.readdirSync(join(box.store, 'rulings'));
 const waitNow = (box, id, options) => box.run(['wait', id, '--timeout', '0'], { session: 's1', ...options });
 
 function twoHosts(ask) {
-  const [desk, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  const [desk, laptop] = paired(sandbox(), sandbox({ host: 'laptop' }));
   fs.mkdirSync(laptop.store);
   const sync = () => desk.ok(['sync', laptop.store]).stdout;
   const { id } = desk.add(ask);
@@ -36,6 +37,7 @@ describe('a ruling that cannot be read', () => {
     const [file, other] = [name, standIn(name)].map((each) => join(box.store, 'rulings', each));
     const whole = box.read(file);
     fs.rmSync(file);
+    dropCopies(box);
     box.write(other, whole.slice(0, 20));
 
     const agent = agentIn(box);
@@ -160,6 +162,7 @@ describe("the person's rulings on two hosts", () => {
       [desk, 'y'],
       [laptop, 'n'],
     ]) {
+      box.configure({ trustStore: true });
       box.ok(['rule', id, key]);
       box.editRecord(`rulings/${rulingFiles(box)[0]}`, (ruling) => delete ruling.inSight);
     }

@@ -1,10 +1,11 @@
 import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { paired } from '../support/proof';
 import { sandbox } from '../support/sandbox';
 
 function pair() {
-  const [desk, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  const [desk, laptop] = paired(sandbox(), sandbox({ host: 'laptop' }));
   for (const box of [desk, laptop]) box.ok(['board', 'put', box.host, 'up']);
   desk.configure({ peers: [laptop.store] });
   return { desk, laptop };

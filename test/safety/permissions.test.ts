@@ -5,6 +5,7 @@ import { ruleOnNeed } from '../../src/app/needs/rule';
 import { withdrawNeed } from '../../src/app/needs/withdraw';
 import { troublesOf } from '../faces/hook/agent';
 import { permission } from '../faces/hook/events';
+import { dropCopies } from '../support/proof';
 import { preloading } from '../support/records';
 import { filesIn, ROOT, sandbox } from '../support/sandbox';
 import { scene, WRITES } from './writes';
@@ -104,6 +105,7 @@ test('no default is taken over a ruling that cannot be opened, and its need is n
   const { person, id } = scene(box);
   ruleOnNeed(person, id, { key: 'n' });
   box.makeDue(id);
+  dropCopies(box);
   const needs = unprivileged(box);
   restrict(below(join(box.store, 'rulings')).slice(1), 0);
   expect((await needs(['defaults', '--json'])).json).toMatchObject({

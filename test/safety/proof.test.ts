@@ -273,6 +273,7 @@ describe('between hosts', () => {
 
   test('a host that only shares a git remote has no say', () => {
     const [desk, stranger] = fleet('desk', 'stranger').boxes;
+    desk.ok(['trust', 'stranger', '--remove']);
     const agent = agentIn(desk);
     const need = desk.add();
     for (const box of [desk, stranger]) box.ok(['sync']);

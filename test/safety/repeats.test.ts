@@ -59,7 +59,7 @@ describe('a default against the person', () => {
     expect(box.json(['show', id]).earlier).toBeUndefined();
   });
 
-  test('is found by its change, in any form and inside a larger diff', () => {
+  test('is found by its file, in any form and inside a larger diff', () => {
     const { add, ruled } = machine();
     ruled(edit());
     const other = { path: 'src/b.js', old: 'a = 1', new: 'a = 9' };
@@ -67,10 +67,11 @@ describe('a default against the person', () => {
       [{ path: 'src/a.js', content: SOURCE.replace('2', '5') }],
       [{ path: 'src/a.js', diff: '@@ -2 +2 @@\n-const b = 2;\n+const b = 5;\n' }],
       [{ path: 'src/a.js', content: `// Tuned\n${SOURCE.replace('2', '5')}` }, other],
+      [{ ...CHANGE, new: 'b = 3' }],
     ]) {
       expect(() => add(edit({ title: 'Tidy up?', ...optional('y') }, files))).toThrow(AGAINST);
     }
-    for (const file of [other, { ...CHANGE, new: 'b = 3' }, { ...CHANGE, path: 'src/b.js' }]) {
+    for (const file of [other, { ...CHANGE, path: 'src/b.js' }]) {
       expect(add(edit({ title: 'Tidy up?', ...optional('y') }, [file])).earlier).toBeUndefined();
     }
   });

@@ -6,13 +6,14 @@ import { readComments, withComments } from '../../src/store/codec/comments';
 import { readYaml } from '../../src/store/codec/read-yaml';
 import { writeYaml } from '../../src/store/codec/write-yaml';
 import { awkwardRecord } from '../support/awkward-text';
+import { paired } from '../support/proof';
 import { sandbox } from '../support/sandbox';
 
 const fileOf = (box, id, suffix = '') => `${box.store}/needs/${id}${suffix}.yaml`;
 const edit = (box, file, change) => box.write(file, change(box.read(file)));
 
 function syncedPair() {
-  const [desk, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  const [desk, laptop] = paired(sandbox(), sandbox({ host: 'laptop' }));
   mkdirSync(laptop.store);
   const { id } = desk.add();
   const sync = () => desk.ok(['sync', laptop.store]);

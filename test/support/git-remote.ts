@@ -1,12 +1,13 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { paired } from './proof';
 import { sandbox } from './sandbox';
 
 export const GIT_KEY = `needs1_${'5a'.repeat(32)}`;
 
 /** Machines, and an empty remote that none of them knows yet. */
 export function unlinkedFleet(...hosts) {
-  const boxes = hosts.map((host) => sandbox({ host }));
+  const boxes = paired(...hosts.map((host) => sandbox({ host })));
   const remote = join(boxes[0].home, 'the remote.git');
   const git = (...args) => boxes[0].git('--git-dir', remote, ...args).trim();
   git('init', '--quiet', '--bare');

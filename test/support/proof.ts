@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import YAML from 'yaml';
 import { ownPublicKey } from '../../src/system/keys';
@@ -47,4 +47,11 @@ export function forge(box, need, fields = {}) {
 export function rulingFiles(box, id = '') {
   const folder = join(box.store, 'rulings');
   return readdirSync(folder).flatMap((name) => (name.startsWith(id) ? join(folder, name) : []));
+}
+
+/** As if this machine had yet to see the rulings whole: it keeps its receipts, and loses its copies. */
+export function dropCopies(box) {
+  const folder = join(stateOf(box), 'receipts');
+  for (const file of readdirSync(folder, { recursive: true }))
+    if (file.includes('/rulings-')) rmSync(join(folder, file));
 }

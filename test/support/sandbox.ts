@@ -7,7 +7,12 @@ import { onTestFinished } from 'vitest';
 import YAML from 'yaml';
 
 /** For `spawnSync`, which a test's own time limit cannot interrupt. */
-export const TO_ITS_END = { encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 300_000, killSignal: 'SIGKILL' };
+export const TO_ITS_END = {
+  encoding: 'utf8',
+  maxBuffer: 2 ** 28,
+  timeout: 300_000,
+  killSignal: 'SIGKILL',
+};
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const NEEDS = join(ROOT, 'bin/needs.js');

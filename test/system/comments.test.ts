@@ -8,6 +8,7 @@ import { inbox } from './inbox-pane';
 test('the released build carries a comment, takes no default after it, and delivers no ruling', () => {
   const old = sandbox({ install: releasedBuild() });
   const box = sandbox({ host: 'laptop' });
+  box.configure({ trustStore: true });
   const { id } = old.add({ default: 'y', decideBy: '2h' });
   old.makeDue(id);
   box.ok(['sync', old.store]);

@@ -24,6 +24,7 @@ test('what the released build let through is neither defaulted nor applied, unti
 test("a link's recorded target leaves the digest as the released build computes it", () => {
   const box = sandbox();
   const old = sandbox({ install: releasedBuild(), store: box.store, host: 'laptop' });
+  box.configure({ trustStore: true });
   fs.symlinkSync(box.write('../a.txt', 'one\n'), join(box.project, 'notes.txt'));
   const { id, digest } = box.add({
     kind: 'edit',

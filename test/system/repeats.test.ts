@@ -5,6 +5,7 @@ import { anAsk, sandbox } from '../support/sandbox';
 test('a no that ce294c5 stored holds against a repeat that it filed, and it does not trip over the index', () => {
   const box = sandbox();
   const old = sandbox({ install: releasedBuild(), store: box.store });
+  box.configure({ trustStore: true });
   const where = { cwd: box.project };
   // With no cache to write to, the index goes into the store.
   box.env.XDG_CACHE_HOME = box.write('not a folder', '');

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { paired } from '../support/proof';
 import { recordsIn } from '../support/records';
 import { sandbox } from '../support/sandbox';
 import { syncthingBetween } from '../support/syncthing';
@@ -9,7 +10,7 @@ const copiesIn = ({ store }) =>
   readdirSync(store, { recursive: true }).filter((file) => /sync-conflict.*\.(yaml|json)$/.test(file));
 
 test('Syncthing carries an ask and its ruling, and both machines keep the losers of a conflict', async () => {
-  const boxes = [sandbox(), sandbox({ host: 'laptop' })];
+  const boxes = paired(sandbox(), sandbox({ host: 'laptop' }));
   const [desk, laptop] = boxes;
   const syncthing = await syncthingBetween(desk, laptop);
   const agree = async () => {

@@ -38,6 +38,8 @@ export interface ContextOptions {
   cwd: string;
   /** The `--dir` flag. */
   dir?: string | undefined;
+  /** For what promises to write nothing. It does not start this machine's receipts for the store. */
+  onlyLooks?: boolean;
   warn?(message: string): void;
   onProgress?: Progress | undefined;
 }

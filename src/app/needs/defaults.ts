@@ -87,7 +87,7 @@ export function takeDefault(context: Context, { need }: NeedWithRulings, gaps: P
 }
 
 /** Takes the default of each need that is past its deadline, in this store as it stands. */
-export function takeDueDefaults(context: Context, gaps: PeerGaps, live?: LiveNeeds): Defaults {
+export function takeDueDefaults(context: Context, gaps = NO_GAPS, live?: LiveNeeds): Defaults {
   const { store, onProgress } = context;
   if (!storeExists(store)) return { taken: [], left: [], unreadable: [], storeMissing: true };
   const now = context.now();

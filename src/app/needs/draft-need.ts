@@ -5,7 +5,13 @@ import { exactText } from '../../domain/evidence/file-text';
 import { changedLineCount } from '../../domain/evidence/lines';
 import { areTooLarge, TOO_LARGE } from '../../domain/evidence/size';
 import { problemsOfNewNeed, readAsk, refusal } from '../../domain/needs/ask';
-import { noteWith, readLinks, splitNote, typedAttachmentProblems } from '../../domain/needs/attachments';
+import {
+  noteWith,
+  type PictureFile,
+  readLinks,
+  splitNote,
+  typedAttachmentProblems,
+} from '../../domain/needs/attachments';
 import { withCause, withEditInstead } from '../../domain/needs/causes';
 import { parseDeadline } from '../../domain/needs/deadline';
 import { needIdAt } from '../../domain/needs/ids';
@@ -27,7 +33,7 @@ import { OVER_INPUT_LIMIT } from '../io/input';
 import { withFacts } from './evidence-facts';
 import { lostFiles } from './lost-files';
 import { paneOf } from './pane';
-import { type PictureFile, readPictureFiles } from './picture-files';
+import { readPictureFiles } from './picture-files';
 import { whyNotPlain } from './plain-diff';
 
 export interface AskExtras {

@@ -3,13 +3,9 @@ import { basename, resolve } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import { orNothing, type Problem } from '../../domain/errors';
 import { sha256 } from '../../domain/hash';
-import { type Picture, pictureName, pictureTypeOf } from '../../domain/needs/attachments';
+import { type PictureFile, pictureName, pictureTypeOf } from '../../domain/needs/attachments';
 import { schemaProblem } from '../../domain/needs/rules';
 import type { Reach } from '../evidence/reach';
-
-export interface PictureFile extends Picture {
-  bytes: Uint8Array;
-}
 
 function readPictureFile(path: string, field: string, reach: Reach): PictureFile | Problem {
   const flaw = reach.whyNot(path);

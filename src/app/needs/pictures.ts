@@ -2,6 +2,7 @@ import type { Need } from '../../../schemas/need';
 import { NeedsError } from '../../domain/errors';
 import { fingerprint, sha256 } from '../../domain/hash';
 import { isShown } from '../../domain/merge/picture-merger';
+import type { PictureFile } from '../../domain/needs/attachments';
 import { type Picture, type PictureView, pictureTypeOf, splitNote } from '../../domain/needs/attachments';
 import { millis, timeAfter } from '../../domain/time';
 import { encodeRecord } from '../../store/codec/records';
@@ -12,7 +13,6 @@ import { withCollection } from '../../store/records/update';
 import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
 import { findNeed, type NeedRef } from './find';
-import type { PictureFile } from './picture-files';
 
 /** Records that a need shows a picture, or with no `bytes` that it has stopped. */
 function setUse(store: Store, need: Need, now: number, { hash, bytes }: { hash: string; bytes?: Uint8Array }): void {

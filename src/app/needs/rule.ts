@@ -50,7 +50,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };
   });
   const view = presentWord(context, found);
-  if (!view.held) noteShown(context, [view]);
+  if (view.ruling || given.digest !== undefined) noteShown(context, [view]);
   return { view, changed };
 }
 

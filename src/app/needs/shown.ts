@@ -15,6 +15,9 @@ import type { Context } from '../context/context';
 /** The oldest are forgotten beyond this many, so that `list` stays quick. */
 const MOST_KEPT = 3000;
 
+/** The fields of an ask that say what each key does. */
+const DECIDES = ['diff', 'options', 'applyOn', 'kind'];
+
 type Shown = Record<string, string | undefined>;
 type ShownNeed = Pick<NeedRow, 'id' | 'firstId' | 'createdAt' | 'digest' | 'status' | 'amendedAt'>;
 type ShownSession = Pick<SessionRow, 'id' | 'host' | 'question'>;
@@ -72,9 +75,9 @@ export function forgetShownQuestion(context: Context, session: ShownSession): vo
 export function changeSinceShown(context: Context, { need }: NeedWithRulings): string | undefined {
   if (context.caller.role !== 'person') return undefined;
   const [digest, amendedAt] = readShown(context)[firstIdOf(need)]?.split(' ') ?? [];
-  // An ask that this host never showed was read elsewhere, and nothing says whether before or after an amendment.
-  if (digest ? digest === digestOf(need) : !need.amended) return undefined;
   const changes = need.amended?.changes.filter(({ at }) => millis(at) > millis(amendedAt)) ?? [];
+  // An ask that this host never showed was read elsewhere, perhaps before an amendment changed what a key would do.
+  if (digest ? digest === digestOf(need) : !changes.some(({ field }) => DECIDES.includes(field))) return undefined;
   if (changes.length === 0) return 'its file was edited since this host last showed it';
   const { describeChanges } = require('../../domain/needs/changes') as typeof import('../../domain/needs/changes');
   return `it was amended ${digest ? 'since this host last showed it' : 'and this host has not shown it'} (${describeChanges(changes)})`;

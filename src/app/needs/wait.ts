@@ -104,8 +104,6 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
   // A ruling on another caller's ask must not pass for the answer to this one's.
   const isLost = (current: Need): boolean => isAsker(need, context.caller) && isTakenOver(need, current);
   let said: string | undefined;
-  // For a caller that sees no warnings. What the person said is left out, as it would be told twice.
-  let waitsFor: string | undefined;
   const defaulting = new Defaulting();
   const attempt = patiently(() => {
     const current = defaulting.refresh(context, need);
@@ -117,7 +115,6 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
     const reason = whyStillWaiting(context, current, defaulting.obstacle);
     if (reason && reason !== said) context.warn(reason);
     said = reason;
-    waitsFor = reason?.startsWith(current.need.id) ? reason : undefined;
     return undefined;
   });
   const stopSyncing = syncWhileWaiting(context);
@@ -127,9 +124,5 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
     throw new Refused(message, 'Ask again under another key, or under none.');
   }
   if (found) return handOver(context, found, options.tell);
-  throw new NeedsError(
-    'nothing-yet',
-    [`${need.id} has no ruling yet.`, waitsFor].filter(Boolean).join(' '),
-    `Wait again with \`needs wait ${need.id}\`.`,
-  );
+  throw new NeedsError('nothing-yet', `${need.id} has no ruling yet.`, `Wait again with \`needs wait ${need.id}\`.`);
 }

@@ -6,6 +6,7 @@ import { plural } from '../../domain/text/words';
 import { type GitChoices, type Joined, joinRemote } from '../../peers/git/join';
 import { KEY_VARIABLE } from '../../peers/git/keys';
 import { type Carrier, carrierOf } from '../../peers/target';
+import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { syncStore } from '../sync/sync';
 import { isSamePeer, typedTarget } from '../sync/typed-target';
@@ -84,6 +85,8 @@ function pairingNotes(hosts: KnownHost[], pair: string): string[] {
 }
 
 function addPlain(context: Context, target: string, adding: Adding): Trust & Pairing & { notes: string[] } {
+  // A peer that cannot be synced must leave no store behind, so a missing one gets its key in a second sync.
+  if (storeExists(context.store)) publishKey(context);
   adding.sync(context, target);
   if (publishKey(context)) adding.sync(context, target);
   const [{ hosts }, pair] = [listTrust(context), pairingCommand(context)];

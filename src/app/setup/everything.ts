@@ -37,7 +37,7 @@ function targetsHere(options: ContextOptions, remove: boolean): string[] {
 /** Runs `needs setup` on every target that is found. With `print` it only says what it would do. */
 export function setUpEverything(options: ContextOptions, { print = false, remove = false }): Step[] {
   // A store that cannot be used would fail every target alike.
-  if (!remove) openContext(options);
+  if (!remove) openContext({ ...options, onlyLooks: true });
   return targetsHere(options, remove).map((target) => {
     try {
       return setUp(options, target, { print, remove });

@@ -38,7 +38,8 @@ export function keyIsForTmux(): NeedsError {
 }
 
 /** It edits files and never runs a client. Removal opens no store, so it works where the config or the store does not. */
-export function setUp(contextOptions: ContextOptions, name: string, options: SetupOptions): SetupReport {
+export function setUp(given: ContextOptions, name: string, options: SetupOptions): SetupReport {
+  const contextOptions = { ...given, onlyLooks: true };
   const make = Object.hasOwn(TARGETS, name) ? TARGETS[name] : undefined;
   if (!make) {
     const hint = `Did you mean \`needs setup ${nearest(name, TARGET_NAMES)}\`? It knows ${TARGET_NAMES.join(', ')}.`;
@@ -50,7 +51,12 @@ export function setUp(contextOptions: ContextOptions, name: string, options: Set
   if (options.remove) return { ...report, ...target.remove(report.dryRun) };
   // Entries for a store that cannot be used would fail where nobody sees it.
   openContext(contextOptions);
-  if (!options.print) return { ...report, ...target.install() };
+  if (!options.print) {
+    const installed = target.install();
+    // From here on a sandbox can write to the store, so what it writes must not pass for what was there before.
+    openContext(given);
+    return { ...report, ...installed };
+  }
   const lacksLauncher = name !== 'launcher' && !isPresent(launcherPath(contextOptions.env));
   return { ...report, fragments: target.fragments(), notes: lacksLauncher ? [NO_LAUNCHER] : [] };
 }

@@ -62,7 +62,7 @@ export function openContextByEnvironment(contextOptions: ContextOptions): Contex
   const folder = storeAt(dir.value, host, ourFolder(env, 'CACHE'), dir.source !== 'default');
   const store = withProver(folder, env, config.trustStore);
   assertUsable(store);
-  if (!existsSync(store.prover.folder))
+  if (!existsSync(store.prover.folder) && !contextOptions.onlyLooks)
     (require('../../store/proof/adopt') as typeof import('../../store/proof/adopt')).adoptStore(store, onProgress);
   const onConflict = (file: string): void => {
     warn(`${file} had two rival versions. The newest won, and \`needs conflicts\` shows the loser.`);

@@ -97,3 +97,7 @@ export function readLinks(given: readonly string[]): { links: string[]; problems
       : given.flatMap((text, at) => linkProblems(text, `links[${at}]`));
   return { links: problems.length > 0 ? [] : [...new Set(given.map((text) => new URL(text).href))], problems };
 }
+
+export interface PictureFile extends Picture {
+  bytes: Uint8Array;
+}

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { Kind } from '../../../schemas/need';
 import { firstAdded, type Hunk, hunksOf, PROSE_FILE, SQL_FILE, wholeFile } from './added-code';
 import { destructions } from './destruction';
@@ -58,7 +57,7 @@ function hunksToRead({ path, diff }: WholeAsk['files'][number], hasSteps: boolea
 
 /** The folders above a project say nothing of its files, and a migration may be named for a language. */
 function isTranslationIn({ projectRoot }: WholeAsk, path: string): boolean {
-  const name = insideProject(path, projectRoot) ?? basename(path);
+  const name = insideProject(path, projectRoot) ?? path.slice(path.lastIndexOf('/') + 1);
   return isTranslation(name) && !isMigration(name);
 }
 

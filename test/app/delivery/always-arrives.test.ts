@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { agentIn } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
 import { minutesLater } from '../../support/clock';
+import { paired } from '../../support/proof';
 import { sandbox, until } from '../../support/sandbox';
 
 const NOTE = 'Stop, do not do that';
@@ -27,7 +28,7 @@ const SAYINGS = {
 };
 
 function peerOf(box) {
-  const laptop = sandbox({ host: 'laptop' });
+  const [, laptop] = paired(box, sandbox({ host: 'laptop' }));
   mkdirSync(laptop.store);
   box.ok(['sync', laptop.store]);
   return laptop;

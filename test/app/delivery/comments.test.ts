@@ -5,6 +5,7 @@ import { noticesOf } from '../../../src/domain/notices/plan';
 import { agentIn, contextOf, eventsOf, statusOf } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
 import { mcpIn } from '../../support/mcp';
+import { paired } from '../../support/proof';
 import { sandbox, until } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 
@@ -71,8 +72,7 @@ test('it moves down and is quiet until the reply, and never takes its default', 
 });
 
 test('a default taken out of sight of a comment counts only where its asker was told', () => {
-  const desk = sandbox();
-  const laptop = sandbox({ host: 'laptop' });
+  const [desk, laptop] = paired(sandbox(), sandbox({ host: 'laptop' }));
   const ids = ['Untold?', 'Told?'].map((title) => desk.add({ ...OPTIONAL, title }).id);
   for (const id of ids) desk.makeDue(id);
   laptop.ok(['sync', desk.store]);

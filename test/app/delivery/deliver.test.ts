@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { agentIn, standIn, statusOf } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
+import { paired } from '../../support/proof';
 import { sandbox } from '../../support/sandbox';
 
 function ruled(box, ask = {}, ...more) {
@@ -75,7 +76,7 @@ test('a default is told as a default, and a later ruling is told too', () => {
 });
 
 test('a ruling that arrives by sync is delivered', () => {
-  const [desk, lab] = [sandbox(), sandbox({ host: 'lab' })];
+  const [desk, lab] = paired(sandbox(), sandbox({ host: 'lab' }));
   const agent = agentIn(desk);
   const { id } = desk.add();
   lab.ok(['sync', desk.store]);

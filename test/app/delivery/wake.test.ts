@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { agentIn, jobsEnded, statusOf, troublesOf } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
+import { paired } from '../../support/proof';
 import { filesIn, sandbox, until } from '../../support/sandbox';
 
 function askedAndStopped(client) {
@@ -149,7 +150,7 @@ describe('codex queue', () => {
   test('a ruling that arrives by the link wakes it, once', async () => {
     const { box, id } = askedAndStopped('codex');
     const calls = fakeCodex(box);
-    const lab = sandbox({ host: 'lab' });
+    const [, lab] = paired(box, sandbox({ host: 'lab' }));
     lab.add({ title: 'Keep carts in Redis?' });
     box.configure({ peers: [lab.store] });
     const link = box.start(['link']);
@@ -165,7 +166,7 @@ describe('codex queue', () => {
   test('a ruling that arrives by sync wakes it', async () => {
     const { box, id } = askedAndStopped('codex');
     const calls = fakeCodex(box);
-    const lab = sandbox({ host: 'lab' });
+    const [, lab] = paired(box, sandbox({ host: 'lab' }));
     lab.ok(['sync', box.store]);
     lab.ok(['rule', id, 'y']);
     box.ok(['sync', lab.store]);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../../support/clock';
+import { paired } from '../../support/proof';
 import { filesIn, sandbox, until } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 import { commandsIn, fakeNtfy } from './fixture';
@@ -130,8 +131,8 @@ test("ntfy's token goes in the header, from the variable that the config names",
 });
 
 test('an ask that arrives by sync gets one notice, and a ruling that arrives clears it', async () => {
-  const { ntfy, run, settle } = await machine();
-  const laptop = sandbox({ host: 'laptop' });
+  const { box, ntfy, run, settle } = await machine();
+  const [, laptop] = paired(box, sandbox({ host: 'laptop' }));
   const { id } = laptop.add();
   await run(['sync', laptop.store]);
   await until(() => ntfy.sent.length > 0);

@@ -219,7 +219,12 @@ test.each(Object.keys(CARRIERS))(title, { timeout: 300_000 }, async (carrier) =>
     fc.tuple(skew, skew, skew),
     order,
     (steps, skews, pairs) => {
-      for (const folder of [...HOSTS, '.cache', '.local/state/needs/peers', '.local/state/needs/pushes', 'remote'])
+      for (const folder of [
+        ...HOSTS,
+        '.cache',
+        ...['peers', 'pushes', 'receipts'].map((name) => `.local/state/needs/${name}`),
+        'remote',
+      ])
         rmSync(join(box.home, folder), { recursive: true, force: true, maxRetries: 5 });
       const history = new History();
       const replicas = HOSTS.map((host, index) => {

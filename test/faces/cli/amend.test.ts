@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../../support/clock';
+import { paired } from '../../support/proof';
 import { releasedBuild } from '../../support/release';
 import { anAsk, sandbox, until } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
@@ -89,7 +90,7 @@ test('bad pictures and links are all named, and nothing is written', () => {
 });
 
 test('a picture is stored once, synced, opened, and said to be damaged or missing', async () => {
-  const [box, far] = [sandbox(), sandbox({ host: 'laptop' })];
+  const [box, far] = paired(sandbox(), sandbox({ host: 'laptop' }));
   box.write('shot.png', png('one'));
   const { id, pictures } = box.add({ attach: ['shot.png'], links: ['https://example.com/a b'] });
   const other = box.add({ title: 'Another?', attach: ['shot.png'] });
@@ -133,6 +134,7 @@ test('the route gives a picture as its type, and only with a token', async () =>
 
 test('on release 1.0 an amendment wins the merge, has the same digest, and outdates a ruling', () => {
   const [box, old] = [sandbox(), sandbox({ host: 'laptop', install: releasedBuild() })];
+  box.configure({ trustStore: true });
   const { id } = box.add(OPTIONAL);
   old.ok(['sync', box.store]);
   box.write('shot.png', png('one'));

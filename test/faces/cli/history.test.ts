@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash, session } from '../../dialogs/waiting';
 import { mcpIn } from '../../support/mcp';
+import { paired } from '../../support/proof';
 import { sandbox } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 
@@ -26,7 +27,7 @@ test('the history is in order of closing, pages, and finds a note', () => {
 
 test('a default is counted until the person has seen it, on any host', async () => {
   const box = sandbox();
-  const far = sandbox({ host: 'laptop' });
+  const [, far] = paired(box, sandbox({ host: 'laptop' }));
   const { id } = box.add({ level: 'optional', default: 'n', decideBy: '2h' });
   box.makeDue(id);
   box.ok(['defaults']);

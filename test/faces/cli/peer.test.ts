@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { paired } from '../../support/proof';
 import { sandbox } from '../../support/sandbox';
 
 const configOf = (box) => join(box.home, '.config/needs/config.yaml');
@@ -61,7 +62,7 @@ test('a bad target, a peer that is away and an agent all leave the config alone'
 });
 
 test('with no link, wait fetches a ruling from a git peer by itself', async () => {
-  const [desk, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  const [desk, laptop] = paired(sandbox(), sandbox({ host: 'laptop' }));
   desk.git('init', '-q', '--bare', 'remote');
   const { id } = desk.add();
   const { key } = desk.json(['peer', 'add', 'git+./remote']);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addDivisible, commit, linesWith } from '../../support/parts';
+import { paired } from '../../support/proof';
 import { anAsk, sandbox } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 
@@ -81,7 +82,7 @@ test('a pick that names nothing in the diff is refused, and picking all is the w
 });
 
 test('a part and the whole on two hosts are a dispute', () => {
-  const [desk, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  const [desk, laptop] = paired(sandbox(), sandbox({ host: 'laptop' }));
   const id = addDivisible(desk);
   laptop.ok(['sync', desk.store]);
   desk.ok(['rule', id, 'y', '--only', 'a.txt:1']);

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../../support/clock';
+import { paired } from '../../support/proof';
 import { sandbox } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 
@@ -40,7 +41,7 @@ test('a snoozed need leaves the count, is not all clear, and returns on time wit
 
 test('after a snooze, every host waits out the warning before the default', () => {
   const box = sandbox();
-  const laptop = sandbox({ store: box.store, host: 'laptop' });
+  const [, laptop] = paired(box, sandbox({ store: box.store, host: 'laptop' }));
   const { id } = box.add(OPTIONAL);
   box.ok(['snooze', id, '--until', '2h']);
   for (const minutes of [90, 130]) expect(laptop.json(['defaults'], minutesLater(minutes)).taken).toEqual([]);
@@ -50,7 +51,7 @@ test('after a snooze, every host waits out the warning before the default', () =
 });
 
 test('a default taken out of sight of the snooze does not count, then or later', () => {
-  const [box, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  const [box, laptop] = paired(sandbox(), sandbox({ host: 'laptop' }));
   mkdirSync(laptop.store);
   const { id } = box.add(OPTIONAL);
   box.makeDue(id);
@@ -81,7 +82,7 @@ test('a released hold brings back no undone ruling, is told to the asker, and de
 });
 
 test('a snoozed session returns on time, when cleared, or with its next wait, on every host', () => {
-  const [box, laptop] = [sandbox(), sandbox({ host: 'laptop' })];
+  const [box, laptop] = paired(sandbox(), sandbox({ host: 'laptop' }));
   mkdirSync(laptop.store);
   const hook = hookIn(box);
   const ask = (command) => hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command } });

@@ -1,11 +1,12 @@
 import { copyFileSync, cpSync, existsSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { paired } from '../../support/proof';
 import { recordsIn } from '../../support/records';
 import { filesIn, sandbox } from '../../support/sandbox';
 import { OPTIONAL } from './asks';
 
 function machines() {
-  const boxes = [sandbox(), sandbox({ host: 'laptop' })];
+  const boxes = paired(sandbox(), sandbox({ host: 'laptop' }));
   for (const { store } of boxes) mkdirSync(store);
   return [...boxes, (...flags) => boxes[0].json(['sync', boxes[1].store, ...flags])];
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportState } from '../../../src/app/hooks/report';
 import { DAY, MINUTE } from '../../../src/domain/time';
+import { paired } from '../../support/proof';
 import { filesIn, sandbox } from '../../support/sandbox';
 import { agentIn, contextOf, standIn, statusOf, troublesOf } from '../hook/agent';
 import * as e from '../hook/events';
@@ -18,7 +19,7 @@ test('tick does not create a store', () => {
 });
 
 test("health and marks reach another host, and a host's word is good for 5 minutes", async () => {
-  const [desk, lab] = [sandbox(), sandbox({ host: 'lab' })];
+  const [desk, lab] = paired(sandbox(), sandbox({ host: 'lab' }));
   desk.configure({ peers: [lab.store] });
   lab.ok(['board', 'put', 'next', 'ship']);
   const agent = agentIn(desk);
