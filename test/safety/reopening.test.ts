@@ -23,8 +23,9 @@ const MINUTE = 60_000;
 afterEach(() => vi.restoreAllMocks());
 
 /** Several hundred closed needs over twelve days, and an index of them. */
-function largeStore({ each = 50, open = 1 } = {}) {
+function largeStore({ each = 50, open = 1, trustStore = false } = {}) {
   const box = sandbox();
+  box.configure({ trustStore });
   const desk = replica(box, 'desk', () => Date.now());
   for (let day = 12; day > 0; day--) generate(desk.person, each, 0, Date.now() - day * 1440 * MINUTE);
   const closed = readdirSync(join(desk.dir, 'needs')).map((file) => file.slice(0, -'.yaml'.length));
@@ -65,7 +66,7 @@ test('a hold reopens a closed need at once, and so does showing one that was edi
 });
 
 test('a ruling that another program takes away or brings back counts at once, between writes of ours', () => {
-  const { desk, closed } = largeStore();
+  const { desk, closed } = largeStore({ trustStore: true });
   const file = join(desk.dir, 'rulings', readdirSync(join(desk.dir, 'rulings'))[0]);
   const bytes = readFileSync(file);
   const write = (title) => ruleOnNeed(desk.person, addNeed(desk.agent, anAsk({ title })).view.id, { key: 'y' });
