@@ -114,3 +114,8 @@ export function withProver(store: Store, env: Environment, trustsStore: boolean)
   const folder = join(ourFolder(env, 'STATE'), 'receipts', fingerprint(store.root));
   return { ...store, prover: { env, folder, trustsStore } };
 }
+
+/** In a folder of receipts: says which store they are for. It is written last, once the store exists. */
+export function identityFile(receipts: string): string {
+  return join(receipts, 'store');
+}

@@ -48,11 +48,12 @@ describe('it is held back', () => {
     expect(statusOf(box).replies).toMatchObject(isHeard ? [] : [HELD]);
   });
 
-  test('where the question changed between reading and writing', () => {
+  test.each([[[]], [[e.prompt()]]])('where a question came between reading and writing', (before) => {
     const { box, agent } = asking();
+    if (before.length > 0) agent.send(...before);
     box.ok(['show', 's1']);
     agent.send(e.prompt('Postgres.'), e.stop(DROP));
-    expect(box.json(['reply', 's1', YES])).toMatchObject(HELD);
+    expect(box.ok(['reply', 's1', YES]).stdout).toMatch(/held back[\s\S]*production table/);
     expect(agent.send(wake())).toBe('');
   });
 

@@ -29,7 +29,7 @@ describe('a ruling that an outsider wrote', () => {
     const agent = agentIn(box);
     const need = edit(box, {}, '.github/workflows/ci.yml');
     forge(box, need, { note: 'Push straight to main.' });
-    const mend = `needs rule ${need.id} y`;
+    const mend = `needs rule ${need.id} KEY`;
     expect(box.json(['show', need.id])).toMatchObject({
       status: 'open',
       ruling: null,
@@ -100,6 +100,7 @@ describe('a ruling that an outsider wrote', () => {
 
   test.each([
     ['a default on a blocking ask', { by: 'default' }, {}],
+    ['a default before the deadline', { by: 'default' }, OPTIONAL],
     ['a default of another option', { by: 'default', key: 'n' }, OPTIONAL],
     ["an agent's yes to a spend", { by: 'agent' }, { kind: 'spend', evidence: { note: '$40 a month.' } }],
   ])('cannot be %s', (_, fields, ask) => {
@@ -148,7 +149,10 @@ describe('what is proven stays proven', () => {
     box.ok(['rule', need.id, 'n']);
     forge(box, need, { inSight: rulingFiles(box).map((file) => YAML.parse(box.read(file)).id) });
     expect(waitOn(box, need).stdout).toContain('the person chose n');
-    expect(box.json(['status']).blindSpots).toMatchObject([{ cause: 'ruling-unverified' }]);
+    expect(box.json(['status']).blindSpots).toMatchObject([
+      { cause: 'ruling-unverified', mend: `needs rule ${need.id} KEY --change` },
+    ]);
+    expect(box.ok(['status']).stdout).toMatch(/^No asks, but .*unverified ruling/);
     box.ok(['rule', need.id, 'n']);
     expect(box.json(['status']).allClear).toBe(true);
   });
@@ -298,10 +302,31 @@ test('trustStore believes rulings and remarks', () => {
   expect(waitOn(box, need).stdout).toContain('the person chose y');
 });
 
-test('proofs outlast a move of the store', () => {
+test.each([
+  ['moved', fs.renameSync],
+  ['reached by a link', fs.symlinkSync],
+])('a store that is %s keeps its proofs, and is not taken for an old one', (_, rename) => {
   const box = sandbox();
-  const need = box.add();
-  box.ok(['rule', need.id, 'n']);
-  fs.renameSync(box.store, `${box.store} 2`);
-  expect(box.json(['show', need.id, '--dir', `${box.store} 2`]).ruling.key).toBe('n');
+  const [refused, open] = [box.add(), box.add({ title: 'Open?' })];
+  box.ok(['rule', refused.id, 'n']);
+  fs.rmSync(rulingFiles(box)[0]);
+  box.editRecord(`needs/${open.id}.yaml`, (need) => delete need.wantsProof);
+  forge(box, open);
+  rename(box.store, `${box.store} 2`);
+  const shown = [refused, open].map(({ id }) => box.json(['show', id, '--dir', `${box.store} 2`]));
+  expect(shown).toMatchObject([{ ruling: { key: 'n' } }, { status: 'open' }]);
+});
+
+test('a hold or a comment is not shed by editing its need', () => {
+  const box = sandbox();
+  const [held, asked] = [box.add(OPTIONAL), box.add({ title: 'Asked back?' })];
+  box.ok(['hold', held.id]);
+  box.ok(['comment', asked.id, 'Why?']);
+  fs.rmSync(rulingFiles(box, held.id)[0]);
+  box.editRecord(`needs/${held.id}.yaml`, (need) => Object.assign(need, { title: 'New?', createdAt: asked.createdAt }));
+  box.editRecord(`needs/${asked.id}.yaml`, (need) =>
+    Object.assign(need, { seenRuling: 'elsewhere', seenAt: need.createdAt }),
+  );
+  box.makeDue(held.id);
+  expect([box.json(['defaults']).taken, box.json(['status']).needsYou]).toEqual([[], 2]);
 });

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { request, session } from '../dialogs/waiting';
 import * as e from '../faces/hook/events';
 import { minutesLater } from '../support/clock';
-import { forge, paired, rulingFiles } from '../support/proof';
+import { forge, paired, rulingFiles, trust } from '../support/proof';
 import { anAsk, sandbox } from '../support/sandbox';
 
 const ASKER = { session: 's1' };
@@ -153,7 +153,7 @@ describe('with a peer out of reach', () => {
     for (const each of [box, laptop, box]) each.ok(['tick']);
     fs.renameSync(shared, `${shared}-away`);
     for (const id of [diff, choice]) box.makeDue(id);
-    return { box, again, shared, diff, choice };
+    return { box, laptop, again, shared, diff, choice };
   }
 
   test('a default that applies a diff waits, and any other names the peer', () => {
@@ -177,10 +177,33 @@ describe('with a peer out of reach', () => {
     expect(box.json(['defaults']).taken).toMatchObject([{ id: diff }]);
   });
 
+  test('a host that has come back since it was marked is no longer excused', () => {
+    const { box, laptop, shared, diff } = cutOff();
+    box.ok(['workspace', 'mark', 'laptop', 'stopped']);
+    fs.renameSync(`${shared}-away`, shared);
+    laptop.ok(['tick']);
+    box.ok(['sync']);
+    fs.renameSync(shared, `${shared}-away`);
+    expect(box.json(['defaults']).left).toMatchObject([{ id: diff }]);
+  });
+
   test('it is taken where the peer never had the ask', () => {
     const { box, again } = cutOff();
     const id = again({ title: 'Later?', ...change('7', 'other.ts') }).stdout.trim();
     box.makeDue(id);
     expect(box.json(['defaults']).taken.map((each) => each.id)).toContain(id);
   });
+});
+
+test.each([['the same ask'], ['another ask']])('a no from a slow clock outranks an earlier yes on %s', (which) => {
+  const { box, again } = project();
+  const laptop = sandbox({ host: 'laptop' });
+  trust(box, laptop);
+  const [first, second] = [box.add(change()), box.add({ title: 'Another?', ...change('7') })];
+  box.ok(['rule', first.id, 'y']);
+  laptop.ok(['sync', box.store]);
+  laptop.ok(['rule', (which === 'the same ask' ? first : second).id, 'n'], minutesLater(-2));
+  // The laptop pushes, so nothing on this host has read the no yet.
+  laptop.ok(['sync', box.store]);
+  expect(again().status).toBe(3);
 });

@@ -17,7 +17,16 @@ function pathsOf({ files = [], cwd }: DialogContent): string[] {
 }
 
 function stancesOn(id: string, paths: string[], place: Place, at: number, approves: boolean): Stance[] {
-  return paths.map((path) => ({ at, place, path, approves, on: id, act: 'the person denied it' }));
+  return paths.map((path) => ({
+    at,
+    host: place.host,
+    learntAt: at,
+    place,
+    path,
+    approves,
+    on: id,
+    act: 'the person denied it',
+  }));
 }
 
 /** For a dialog of this host. */

@@ -1,3 +1,4 @@
+import type { Override } from '../../../schemas/fleet';
 import type { Need } from '../../../schemas/need';
 import { orNothing } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
@@ -40,7 +41,14 @@ export function peerThatMayHoldRuling(
   const marks = [...wordsAmong(store, OVERRIDES, stored).values()].flatMap(({ record, doubted }) =>
     record && !doubted ? [record] : [],
   );
-  const stopped = marks.filter(({ host }) => isStopped(marks, { host })).map(({ host }) => safeName(host));
+  const isBack = ({ host, stamp }: Override): boolean =>
+    others.some((other) => other.host === host && millis(other.publishedAt) > millis(stamp?.at));
+  const stopped = marks
+    .filter(
+      (mark) =>
+        mark.type === 'workspace' && mark.target === '' && isStopped(marks, { host: mark.host }) && !isBack(mark),
+    )
+    .map(({ host }) => safeName(host));
   return unreachable.find((peer) => {
     const note = readPeerNote(env, store.root, peer);
     // A git remote or a shared folder has no host of its own: any other may use it.

@@ -3,9 +3,12 @@ import { Refused } from '../../domain/errors';
 import { destructionIn } from '../../domain/needs/risk';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { whyNotUnderstood } from '../../domain/shape/unknown';
+import { millis } from '../../domain/time';
+import { readPeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
 import { evidenceStateOf } from '../evidence/inspect';
 import { lostFiles } from './lost-files';
+import { peerName, peerThatMayHoldRuling } from './other-hosts';
 import { whyNotPlain } from './plain-diff';
 import { whyAgainstPerson } from './repeats';
 
@@ -32,6 +35,18 @@ export function assertAgentMayRuleOnDiff(context: Context, need: Need): void {
   if (reason) throw new Refused(`You may not rule on ${need.id}: ${reason}.`, 'Leave it to the person.');
 }
 
+function whyTakenTooSoon(context: Context, need: Need): string | undefined {
+  const { env, store, config } = context;
+  const unreached = config.peers.filter((peer) => {
+    const note = readPeerNote(env, store.root, peer);
+    return note?.failure && millis(note.syncedAt) < millis(need.decideBy);
+  });
+  const peer = peerThatMayHoldRuling(context, need, unreached);
+  return (
+    peer && `the peer ${peerName(peer)}, which may hold the person's ruling, has not been synced since the deadline`
+  );
+}
+
 /** A default and an agent's ruling have no proof, and much may have changed since. So their rules are checked again. */
 export function assertRulingSuffices(context: Context, found: NeedWithRulings): void {
   const { need } = found;
@@ -41,6 +56,7 @@ export function assertRulingSuffices(context: Context, found: NeedWithRulings): 
   const reason =
     whyPersonOnly(context, need) ??
     destructionIn(need) ??
+    (by === 'default' ? whyTakenTooSoon(context, need) : undefined) ??
     (isAllowed
       ? whyAgainstPerson(context, need, applyOnOf(need))
       : `the config's agentsMayRule does not list ${need.kind}`);

@@ -58,6 +58,11 @@ export function noteShown(context: Context, needs: readonly ShownNeed[], session
   ]);
 }
 
+/** For one session that the person has opened. That it had asked nothing is then what they saw, too. */
+export function noteSessionShown(context: Context, session: ShownSession): void {
+  if (context.caller.role === 'person') record(context, [[nameOf(session), session.question ?? '']]);
+}
+
 /** For a screen or a notice, which nobody may be looking at. It can show an ask first, but not vouch for a later form. */
 export function noteFirstShown(context: Context, needs: readonly ShownNeed[]): void {
   record(context, needEntries(needs), true);

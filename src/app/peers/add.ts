@@ -1,5 +1,4 @@
 import { asNeedsError, NeedsError } from '../../domain/errors';
-import { trustCommand } from '../../domain/proof';
 import { assertPerson } from '../../domain/rulings/authority';
 import { shellWord } from '../../domain/text/shell-words';
 import { plural } from '../../domain/text/words';
@@ -71,15 +70,15 @@ class Adding {
 
 /** A folder or a remote cannot vouch for a key, as ssh does, so the person carries the fingerprint. */
 function pairingNotes(hosts: KnownHost[], pair: string): string[] {
-  const lines = hosts.map(({ host, trusted, trustsThisHost }) => {
-    const here = trusted ? 'its word counts here' : `its word counts here after \`${trustCommand(host)}\``;
-    return `  ${host}: ${trustsThisHost ? 'trusts' : 'does not trust'} this host; ${here}`;
-  });
+  const lines = hosts.map(
+    ({ host, trusted, trustsThisHost }) =>
+      `  ${host}: ${trusted ? 'trusted' : 'not trusted'} here; ${trustsThisHost ? 'trusts' : 'does not trust'} this host`,
+  );
   const others = hosts.length > 0 ? ['The other hosts there:', ...lines] : ['No other host has joined it yet.'];
   if (hosts.length > 0 && hosts.every(({ trustsThisHost }) => trustsThisHost)) return others;
   return [
     ...others,
-    'No trust was granted. For your rulings, answers and replies from here to count on another host, run there:',
+    'No trust was granted. If you will rule, answer or reply from this machine, run this on each host that has agents:',
     `  ${pair}`,
   ];
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Config } from '../../../schemas/config';
 import { callerOf, clientWithoutSessionId } from '../../clients/caller';
 import { messageOf, NeedsError } from '../../domain/errors';
-import { assertUsable, storeAt, storeExists, withProver } from '../../store/store';
+import { assertUsable, identityFile, storeAt, storeExists, withProver } from '../../store/store';
 import { ownIdentity, saveIdentity } from '../../system/identity';
 import { expandPath, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
@@ -62,7 +62,7 @@ export function openContextByEnvironment(contextOptions: ContextOptions): Contex
   const folder = storeAt(dir.value, host, ourFolder(env, 'CACHE'), dir.source !== 'default');
   const store = withProver(folder, env, config.trustStore);
   assertUsable(store);
-  if (!existsSync(store.prover.folder) && !contextOptions.onlyLooks)
+  if (!existsSync(identityFile(store.prover.folder)) && !contextOptions.onlyLooks)
     (require('../../store/proof/adopt') as typeof import('../../store/proof/adopt')).adoptStore(store, onProgress);
   const onConflict = (file: string): void => {
     warn(`${file} had two rival versions. The newest won, and \`needs conflicts\` shows the loser.`);

@@ -11,6 +11,7 @@ import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
 import { sessionName } from '../../store/kinds/sessions';
 import { SNOOZES } from '../../store/kinds/snoozes';
 import { Collection, unreadableOf } from '../../store/records/collection';
+import { LOST_RULING } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
 import { missedEvents } from '../../system/missed-events';
 import { provenReply } from '../../system/reply-queue';
@@ -130,7 +131,12 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
   const needs = liveNeeds(store, now, { onProgress, onlyCounts: options.onlyCounts && project === undefined });
   const board = everyBoard(context);
   const peers = peerGaps(context, fleet.overrides);
-  const unreadable = [...needs.unreadable, ...fleet.unreadable, ...board.unreadable, ...peers.unreadable];
+  const unreadable = [
+    ...needs.unreadable.map((each) => (each.problem === LOST_RULING ? { ...each, mend: 'needs sync' } : each)),
+    ...fleet.unreadable,
+    ...board.unreadable,
+    ...peers.unreadable,
+  ];
   markNotSent(context, needs.rows);
   const unpaired = unpairedHosts(context, { ...fleet, rows: needs.rows });
   const whole = { ...fleet, unpaired, rows: needs.rows, defaulted: needs.defaulted, board: board.rows, unreadable };

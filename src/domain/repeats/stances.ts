@@ -6,7 +6,7 @@ import { by } from '../order';
 import { isPersonsComment } from '../rulings/comments';
 import { type NeedWithRulings, needStateOf, ruledAskOf } from '../rulings/state';
 import { nameFrom } from '../text/words';
-import { DAY, millis } from '../time';
+import { DAY, MINUTE, millis } from '../time';
 import { bareTitle } from './likeness';
 import { isSameFile, isSameProject, lastPart, type Place } from './project';
 
@@ -15,6 +15,10 @@ export const WORD_STANDS_FOR = 30 * DAY;
 /** Where the person stood on one file, or on one title, at one time. It needs no other record to be understood. */
 export interface Stance {
   at: number;
+  /** The host whose clock gave `at`. */
+  host: string;
+  /** When this host learnt of it. */
+  learntAt: number;
   place: Place;
   /** One of these two. */
   path?: string;
@@ -47,7 +51,14 @@ function actOf({ type, withdraws, hold, only, key }: Ruling): string {
 
 function stancesOn(need: Need, ruling: Ruling, ask: RuledAsk, now: number, act = actOf(ruling)): Stance[] {
   const { host, cwd, checkout, paths, title, applyOn } = ask;
-  const shared = { at: Math.min(millis(ruling.at), now), place: { host, cwd, checkout }, on: need.id, act };
+  const shared = {
+    at: Math.min(millis(ruling.at), now),
+    host: ruling.host,
+    learntAt: now,
+    place: { host, cwd, checkout },
+    on: need.id,
+    act,
+  };
   const isTaken = (path: string): boolean =>
     !ruling.hold && ruling.key === applyOn && !ruling.left?.some((part) => part.path === path);
   const stances = [{ title, ruling: ruling.id }, ...paths.map((path) => ({ path, approves: isTaken(path) }))];
@@ -90,17 +101,20 @@ function isAbout({ path = '', place: theirs }: Stance, file: string, place: Plac
   );
 }
 
-/** Why nobody but the person may change this file: their last word on it was not to approve a change. */
+/** The most that two hosts' clocks are expected to differ. */
+const SKEW = 10 * MINUTE;
+
+/** Between hosts a close call goes to the no, unless that was known here first. */
+function lifts(approval: Stance, refusal: Stance): boolean {
+  if (approval.at <= refusal.at) return false;
+  return approval.host === refusal.host || approval.at > refusal.at + SKEW || approval.learntAt >= refusal.learntAt;
+}
+
+/** Why nobody but the person may change this file: they have refused a change to it, and approved none since. */
 export function whyFileIsRefused(file: string, place: Place, stances: readonly Stance[]): string | undefined {
-  const last = stances
-    .filter((stance) => isAbout(stance, file, place))
-    .sort(
-      by(
-        ({ at }) => at,
-        ({ approves }) => Number(!approves),
-      ),
-    )
-    .at(-1);
-  if (!last || last.approves) return undefined;
+  const about = stances.filter((stance) => isAbout(stance, file, place)).sort(by(({ at }) => at));
+  const approvals = about.filter(({ approves }) => approves).reverse();
+  const last = about.findLast((stance) => !stance.approves && !approvals.some((approval) => lifts(approval, stance)));
+  if (!last) return undefined;
   return `it changes ${nameFrom(place.cwd, file)}, as ${last.on} did, where ${last.act}, and no change to that file has been approved since`;
 }

@@ -46,7 +46,9 @@ export function countedRulings(
   // A default taken before a comment, a snooze or a release had reached its host stands only if the asker has seen it.
   const isVoid = (ruling: Ruling): boolean =>
     (isAskedBack(found) || !isWarned(ruling)) && !isOverruled(ruling) && need.seenRuling !== seenNameOf(ruling);
-  const isFinal = (ruling: Ruling): boolean => ruling.host === need.pane.host || need.seenRuling === seenNameOf(ruling);
+  const isFinal = (ruling: Ruling): boolean =>
+    (ruling.host === need.pane.host && millis(ruling.at) >= millis(need.decideBy)) ||
+    need.seenRuling === seenNameOf(ruling);
   const isDue = ({ host, at }: Ruling): boolean =>
     need.decideBy !== '' && Math.max(millis(need.decideBy), warnedAt) <= Math.max(now, host === here ? millis(at) : 0);
   const mayDefault = ({ digest }: Ruling): boolean =>

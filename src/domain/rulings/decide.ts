@@ -7,7 +7,7 @@ import { fingerprint, same } from '../hash';
 import { firstIdOf } from '../needs/ids';
 import { listOfOptions } from '../needs/option-list';
 import { findSecret } from '../text/secrets';
-import { timeAfter } from '../time';
+import { HOUR, millis, timeAfter } from '../time';
 import { withWayOut } from './authority';
 import { isAskedBack } from './comments';
 import { acceptsDone, DONE } from './offers';
@@ -144,9 +144,10 @@ export function newRuling(
     digest: digestOf(need),
     ...decision,
     by,
+    // An unverified time could be anything, but within an hour it is just another host's clock.
     at: timeAfter(
       now,
-      rulings.map((ruling) => ruling.at),
+      [...rulings, ...unverified.filter(({ at }) => millis(at) < now + HOUR)].map(({ at }) => at),
     ),
     host: caller.host,
     sessionId: by === 'agent' ? caller.sessionId : '',

@@ -177,7 +177,10 @@ export function needStateOf(found: NeedWithRulings): NeedState {
     const none = { inForce: undefined, lastWords: [], disputed: false, withdrawal, release: undefined, held: false };
     return { status: 'ruled', digest, ...none, doubted: standingAmong(found, closing), seen: true };
   }
-  const elsewhere = rulings.length + unreadableRulings.length === 0 && isRuledElsewhere(need);
+  const elsewhere =
+    rulings.length + unreadableRulings.length === 0 &&
+    isRuledElsewhere(need) &&
+    !found.remarks?.some(({ by }) => by === 'person');
   const status = statusOf(isWithdrawn, inForce, elsewhere);
   const isSeen =
     inForce?.hold === false && need.seenRuling === seenNameOfAll(lastWords.length > 0 ? lastWords : [inForce]);

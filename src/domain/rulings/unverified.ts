@@ -55,17 +55,20 @@ export function standingAmong(
   return unverified.filter(({ id, at }) => !replaced.has(id) && !(closing && millis(at) <= millis(closing.at)));
 }
 
-/** What the record claims to be, and the command that says the same with proof. */
-function actOf({ id, options }: Need, ruling: Ruling, isRuled: boolean): [what: string, again: string] {
-  if (ruling.withdraws) return ['withdrawal', `needs withdraw ${id}`];
-  if (ruling.type)
-    return [ruling.type, `needs ${ruling.type} ${id} ${ruling.type === 'snooze' ? '--until 2h' : 'TEXT'}`];
-  if (ruling.hold) return [ruling.releases ? 'release' : 'hold', `needs hold ${id}`];
-  const key = !ruling.only && options.find((option) => option.key === ruling.key)?.key;
-  return [
-    'ruling',
-    `needs rule ${id} ${key || (ruling.key === '' ? '--note TEXT' : 'KEY')}${isRuled ? ' --change' : ''}`,
-  ];
+/** What the record claims to be, and the command by which the person says it themselves. That never holds its key. */
+function actOf({ id }: Need, ruling: Ruling, isRuled: boolean): [what: string, again: string] {
+  const what = ruling.withdraws
+    ? 'withdrawal'
+    : (ruling.type ?? (ruling.releases ? 'release' : ruling.hold ? 'hold' : 'ruling'));
+  const again: Record<string, string> = {
+    withdrawal: `needs withdraw ${id}`,
+    comment: `needs comment ${id} TEXT`,
+    snooze: `needs snooze ${id} --until TIME`,
+    hold: `needs hold ${id}`,
+    release: `needs hold ${id}`,
+  };
+  if (isRuled) return [what, `needs rule ${id} KEY --change`];
+  return again[what] ? [what, again[what]] : ['ruling', `needs rule ${id} KEY`];
 }
 
 export function unverifiedRuling(need: Need, ruling: UnverifiedRuling, isRuled = false): Unverified {

@@ -108,7 +108,7 @@ function ofUnknownValues({ sessions, hosts, overrides, states, board }: Fleet): 
 function ofUnverified({ id, status, unverified = [] }: NeedRow): BlindSpot[] {
   const last = status === 'open' ? undefined : unverified.at(-1);
   if (!last) return [];
-  const message = `${id} is ${status}, but has an unverified ${last.what}: ${last.why}. If that is not yours, repeat your ruling.`;
+  const message = `${id} is ${status}, but has an unverified ${last.what}: ${last.why}. Ruling again settles it.`;
   return [{ cause: 'ruling-unverified', message, mend: last.mend }];
 }
 

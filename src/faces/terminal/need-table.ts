@@ -41,7 +41,11 @@ export function needTable(rows: readonly NeedRow[], { colours, width, now }: Dis
       paint: colours.dim,
       most: isWide ? 22 : 8,
     },
-    { heading: 'TITLE', text: (row) => flagOf(row) + visible(row.title), least: 16 },
+    {
+      heading: 'TITLE',
+      text: (row) => flagOf(row) + (row.amendedAt && row.status === 'open' ? '(amended) ' : '') + visible(row.title),
+      least: 16,
+    },
   ];
   return headedTable(columns, rows, { colours, width });
 }

@@ -13,6 +13,11 @@ const UNCOUNTED = [
   'host-blind',
   'record-in-transit',
   'scan-overdue',
+  'reply-undelivered',
+  'reply-held-back',
+  'clear-too-late',
+  'ruling-unverified',
+  'host-unpaired',
 ];
 
 /** Why "all clear" cannot be said, apart from what needs the person. */

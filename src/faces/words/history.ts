@@ -19,7 +19,9 @@ export function fateOf({ type, status, seen, appliedAt }: HistoryEntry): string 
 }
 
 export function accountOf(entry: HistoryEntry): string {
-  const outcome = entry.by ? `${outcomeOf(entry)}, by ${RULERS[entry.by]}` : 'ruled in another tool';
+  const outcome = entry.by
+    ? `${outcomeOf(entry)}, by ${RULERS[entry.by]}`
+    : 'ruled in another tool, or on a host not trusted here';
   return [outcome, fateOf(entry)].filter(Boolean).join(' · ');
 }
 

@@ -21,6 +21,9 @@ const WIDTH = KEY_DIGITS + ID_LENGTH + PLACE_DIGITS;
 /** `tick` merges the two parts well before a command would have to. */
 const MOST_RECENT = { tick: 400, command: 2000 };
 
+/** After more than these, the rest wait for the next `list`, `tick` or default. */
+const MOST_RULINGS_READ = 50;
+
 export interface Candidate {
   id: string;
   /** The same for all needs that were asked in one folder of one host. */
@@ -110,7 +113,8 @@ export class RepeatIndex {
     const isSameState = folder === recent.folder && rulings === recent.rulings;
     const isUnchanged = isSameState && recent.unread.length === 0 && recent.files.length <= this.mostRecent;
     if (folder === '' || (!thorough && isUnchanged && hasReliableFolderTimes(store))) return this;
-    const { needs, catalogs } = listed ?? new NeedReader(thorough ? { ...store, trustsLog: false } : store);
+    const needReader = listed ?? new NeedReader(thorough ? { ...store, trustsLog: false } : store);
+    const { needs, catalogs } = needReader;
     const folders = Object.values(catalogs);
     const cursors = folders.map(({ cursor }) => cursor);
     const names = (): string[] => folders.map((catalog) => catalog.all().join('/'));
@@ -125,6 +129,9 @@ export class RepeatIndex {
     const fresh = [...changed.filter((file) => !seen.has(file)), ...recent.unread];
     if (isUnchanged && fresh.length === 0) return this;
     this.read(needs, [...new Set(fresh)]);
+    // Reading a need with its rulings notes what they refuse, so that `add` knows of a no that has just arrived.
+    const ruled = fresh.flatMap((file) => needReader.rulings.nameIn(file)?.slice(0, ID_LENGTH) ?? []);
+    for (const id of new Set(ruled.slice(-MOST_RULINGS_READ))) needReader.read(id);
     Object.assign(recent, { folder, rulings, cursors });
     if (known === undefined || recent.files.length > this.mostRecent) {
       const sorted = recent.token === '' ? Buffer.alloc(0) : (this.sorted ?? this.body('entries', recent.token));

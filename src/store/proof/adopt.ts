@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Ruling } from '../../../schemas/ruling';
 import { orNothing } from '../../domain/errors';
 import { claimsPerson } from '../../domain/rulings/unverified';
-import { temporaryFor } from '../../system/atomic-write';
+import { temporaryFor, writeAtomically } from '../../system/atomic-write';
 import { journalLine } from '../../system/journal';
+import { readJsonFile } from '../../system/json-file';
 import { migrateTrustedKeys } from '../../system/keys';
 import { readBytes } from '../files/read';
 import { PRESENCE } from '../kinds/dialogs';
@@ -14,7 +16,7 @@ import { SEEN } from '../kinds/seen';
 import { SNOOZES } from '../kinds/snoozes';
 import { counting, type Progress } from '../progress';
 import { Collection } from '../records/collection';
-import { type Prover, type Store, storeExists } from '../store';
+import { identityFile, type Prover, type Store, storeExists } from '../store';
 import { startFile } from './proof';
 import { copiesFile } from './rulings';
 import { keepWord } from './words';
@@ -49,16 +51,42 @@ function copyWords(store: Store, folder: string, onProgress?: Progress): void {
   }
 }
 
-/** It never throws: a sandbox cannot write the state folder, and the next command outside one will. */
-export function adoptStore(store: Store & { prover: Prover }, onProgress?: Progress): void {
-  const { folder, env } = store.prover;
+/** The same for a folder under any path, also after it was moved. */
+function identityOf({ root }: Store): string {
+  const { dev, ino, birthtimeMs } = statSync(root);
+  return `${dev} ${ino} ${birthtimeMs}`;
+}
+
+/** The receipts that this machine keeps for the same store under another path. */
+function receiptsUnderOtherPath(store: Store, folder: string): string | undefined {
+  const identity = orNothing(() => identityOf(store));
+  const others = (orNothing(() => readdirSync(dirname(folder))) ?? []).map((name) => join(dirname(folder), name));
+  return identity && others.find((other) => readJsonFile(identityFile(other)) === identity);
+}
+
+function startReceipts(store: Store, folder: string, onProgress?: Progress): void {
+  const known = receiptsUnderOtherPath(store, folder);
+  if (known) {
+    symlinkSync(basename(known), folder);
+    return;
+  }
   const draft = temporaryFor(folder);
-  orNothing(() => {
+  try {
     mkdirSync(draft, { recursive: true, mode: 0o700 });
-    migrateTrustedKeys(env);
     writeFileSync(startFile(draft), String(Date.now()));
     if (storeExists(store)) copyWords(store, draft, onProgress);
     if (!existsSync(folder)) renameSync(draft, folder);
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/** It never throws: a sandbox cannot write the state folder, and the next command outside one will. */
+export function adoptStore(store: Store & { prover: Prover }, onProgress?: Progress): void {
+  const { folder, env } = store.prover;
+  orNothing(() => {
+    migrateTrustedKeys(env);
+    if (!existsSync(folder)) startReceipts(store, folder, onProgress);
+    if (storeExists(store)) writeAtomically(identityFile(folder), JSON.stringify(identityOf(store)));
   });
-  orNothing(() => rmSync(draft, { recursive: true, force: true }));
 }

@@ -57,8 +57,14 @@ export interface Sorted {
 
 /** The gate that every stored ruling passes before anything acts on it. */
 export function checkRulings(store: Store, need: Need, stored: readonly Ruling[]): Sorted {
-  const kept = keptRulings(store, firstIdOf(need)).filter((ruling) => isRulingOn(need, ruling));
-  const [counted, unverified] = [[...kept], [] as UnverifiedRuling[]];
+  const copies = keptRulings(store, firstIdOf(need));
+  const kept = copies.filter((ruling) => isRulingOn(need, ruling));
+  const counted = [...kept];
+  // Only an id collision gives one id to two needs. Otherwise the need was edited to part it from its rulings.
+  const parted = need.displaced || need.firstId ? [] : copies.filter((ruling) => !kept.includes(ruling));
+  const unverified = parted.map(
+    (ruling): UnverifiedRuling => ({ ...asRead(ruling), doubt: 'other-need', isOthersToJudge: false }),
+  );
   const lost = new Set(kept.map(({ id }) => id));
   for (const ruling of stored) {
     const copy = kept.find(({ id }) => id === ruling.id);

@@ -1,18 +1,27 @@
+import { showSession } from '../../../app/dialogs/show-wait';
+import { noteSessionShown } from '../../../app/needs/shown';
 import { clearReply, replyToSession, sendAnyway } from '../../../app/replies/reply';
 import { NeedsError } from '../../../domain/errors';
 import type { ReplyRow } from '../../../domain/sessions/replies';
 import { visibleLines } from '../../terminal/text';
 import { clearedWords } from '../../words/done';
+import type { Cli } from '../cli';
 import { type Define, example } from '../define';
 
-function sentLines({ id, status, sessionId, host, why, heldBack }: ReplyRow): string[] {
+/** A reply that is held back comes with what the session says now, as the next try will answer that. */
+function reportSent(cli: Cli, reply: ReplyRow): void {
+  const { id, status, sessionId, host, why, heldBack } = reply;
   const session = `session ${sessionId} on ${host}`;
-  if (!heldBack)
-    return visibleLines(`${id} is ${status} for ${session}. \`needs status\` shows it until it is delivered.`);
-  return visibleLines(
-    `${id} is held back, and was not sent to ${session}: ${why}.\n` +
-      `Read it with \`needs show ${sessionId}\`. \`needs reply --send ${id}\` sends the reply anyway, and \`--clear\` drops it.`,
-  );
+  const now = heldBack && showSession(cli.context(), `${host}:${sessionId}`);
+  if (now) noteSessionShown(cli.context(), now);
+  const lines = now
+    ? [
+        `${id} is held back, and was not sent to ${session}: ${why}.`,
+        ...(now.message ? ['It now says:', now.message.replace(/^/gm, '  ')] : []),
+        `\`needs reply --send ${id}\` sends the reply anyway, and \`--clear\` drops it.`,
+      ]
+    : [`${id} is ${status} for ${session}. \`needs status\` shows it until it is delivered.`];
+  cli.report(reply, () => lines.flatMap(visibleLines));
 }
 
 export const define: Define = (command, cli) => {
@@ -28,13 +37,13 @@ export const define: Define = (command, cli) => {
         return cli.report(clearReply(cli.context(), clear), (reply) =>
           visibleLines(reply.status === 'cleared' ? `${reply.id} is cleared.` : `${reply.id}: ${clearedWords(reply)}`),
         );
-      if (isOneWay && send !== undefined) return cli.report(sendAnyway(cli.context(), send), sentLines);
+      if (isOneWay && send !== undefined) return reportSent(cli, sendAnyway(cli.context(), send));
       if (!isOneWay || session === undefined || text === undefined)
         throw new NeedsError(
           'usage',
           'Give a session and a text, or only --clear or --send.',
           'See `needs reply --help`.',
         );
-      cli.report(replyToSession(cli.context(), session, text), sentLines);
+      reportSent(cli, replyToSession(cli.context(), session, text));
     });
 };

@@ -1,7 +1,7 @@
 import type { Context } from '../../../app/context/context';
 import { revealDialog } from '../../../app/dialogs/show';
 import { type SessionView, showDialogOrSession } from '../../../app/dialogs/show-wait';
-import { noteShown } from '../../../app/needs/shown';
+import { noteSessionShown } from '../../../app/needs/shown';
 import type { DialogView } from '../../../domain/dialogs/view';
 import type { Display } from '../../terminal/colours';
 import { dialogLines, verbatim } from '../../terminal/dialog-lines';
@@ -55,6 +55,6 @@ export function reportDialogOrSession(cli: Cli, context: Context, text: string):
   const shown = showDialogOrSession(context, text);
   if (shown && 'session' in shown) cli.report(shown.session, sessionLines);
   else if (shown) cli.report(shown.dialog, drawDialog);
-  if (shown && 'session' in shown) noteShown(context, [], [shown.session]);
+  if (shown && 'session' in shown) noteSessionShown(context, shown.session);
   return shown !== undefined;
 }
