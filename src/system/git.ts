@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { type Environment, type RunResult, runProgram } from './programs';
+import { readWorkFile } from './work-files';
 
 /** The nearest folder at or above `folder` that holds `.git`. Git is not started. */
 export function gitRootOf(folder: string): string | undefined {
@@ -9,9 +10,9 @@ export function gitRootOf(folder: string): string | undefined {
 }
 
 /** The id that git gives to a file with this text, as on a diff's `index` line. */
-export function blobIdOf(text: string): string {
+export function blobIdOf(text: string | Uint8Array, hash = 'sha1'): string {
   const { createHash } = require('node:crypto') as typeof import('node:crypto');
-  return createHash('sha1')
+  return createHash(hash)
     .update(`blob ${Buffer.byteLength(text)}\0`)
     .update(text)
     .digest('hex');
@@ -29,17 +30,23 @@ export function notRestorable(paths: string[], env: Environment): string[] {
   return paths.filter((path) => !restorable.has(path));
 }
 
+/** The ids are compared here: to compare a file itself, git would run the filters that the project's config names. */
 function cleanFiles(root: string, names: string[], env: Environment): string[] {
-  const listing = git(
-    root,
-    ['--literal-pathspecs', 'ls-files', '-z', '-v', '--cached', '--modified', '--', ...names],
-    env,
-  );
+  const listing = git(root, ['--literal-pathspecs', 'ls-files', '-z', '-v', '--stage', '--', ...names], env);
   if (listing.status !== 0) return [];
-  // `H` is tracked. Any other tag means modified, unmerged, or that git was told not to look.
-  const entries = listing.stdout.split('\0');
-  const doubted = new Set(entries.filter((entry) => !entry.startsWith('H ')).map((entry) => entry.slice(2)));
-  return entries.map((entry) => entry.slice(2)).filter((name) => !doubted.has(name));
+  return listing.stdout.split('\0').flatMap((entry) => {
+    // `H` is tracked. Any other tag means unmerged, or that git was told not to look.
+    const [, id = '', name = ''] = /^H \d+ (\w+) 0\t(.*)$/s.exec(entry) ?? [];
+    return names.includes(name) && holdsBlob(join(root, name), id) ? [name] : [];
+  });
+}
+
+/** A checkout may have turned LF into CRLF. */
+function holdsBlob(path: string, id: string): boolean {
+  const found = readWorkFile(path);
+  if (found.kind !== 'file') return false;
+  const isIt = (bytes: Uint8Array): boolean => blobIdOf(bytes, id.length === 40 ? 'sha1' : 'sha256') === id;
+  return isIt(found.bytes) || isIt(Buffer.from(found.bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
 }
 
 /** Those of the names that git ignores; undefined where git cannot say. */
@@ -52,8 +59,12 @@ export function ignoredNames(root: string, names: string[], env: Environment): s
   return names.filter((name) => ignored.has(`./${name}`));
 }
 
-/** Inside one of git's hooks, the caller's variables may point at another repository or index. */
+/**
+ * An agent may have written the project's config, and we may be outside its sandbox, so git must start no program: no
+ * monitor, and no fetch of a missing object. Inside one of git's hooks, the variables may point at another repository.
+ */
 function git(root: string, args: string[], env: Environment, input = ''): RunResult {
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_LITERAL_PATHSPECS, ...own } = env;
-  return runProgram('git', ['-c', 'core.fsmonitor=false', ...args], { env: own, cwd: root, input });
+  const offline = { ...own, GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
+  return runProgram('git', ['-c', 'core.fsmonitor=false', ...args], { env: offline, cwd: root, input });
 }
