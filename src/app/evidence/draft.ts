@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { LIMITS } from '../../../schemas/limits';
+import { dropsPrivateValue } from '../../domain/dialogs/masking';
 import {
   ALREADY_APPLIED,
   type CheckedPatch,
@@ -22,7 +23,7 @@ import { renderHeading, renderHunks } from '../../domain/evidence/render';
 import { TOO_LARGE } from '../../domain/evidence/size';
 import { sha256 } from '../../domain/hash';
 import { blobIdOf } from '../../system/git';
-import { isLink, isSpelledSo } from '../../system/work-files';
+import { isLink, isSpelledSo, realPathOf } from '../../system/work-files';
 import type { Reach } from './reach';
 
 const IN_NOTE = 'Leave this file out, and describe the change in the note.';
@@ -35,6 +36,10 @@ const EXISTS: Flaw = {
   mend: 'Send a diff against its present lines, with context, or give {path, content} to replace it whole.',
 };
 const NOT_TEXT: Flaw = { message: 'the file is binary or not UTF-8 text, so a diff could corrupt it', mend: IN_NOTE };
+const PRIVATE_VALUES: Flaw = {
+  message: 'replacing all of it would store the values that it holds now, which may be secrets',
+  mend: 'Records get synced. Give {path, old, new} for a line that holds no secret. Or leave this file out, and describe the change in the note.',
+};
 /** Each step reads the whole text, so many steps on one large file would take quadratic time. */
 const MOST_TEXT_READ = 4 * LIMITS.evidenceFileBytes;
 const TOO_MANY_STEPS: Flaw = {
@@ -119,6 +124,7 @@ export class FileDraft {
   }
 
   overwrite(content: string): Flaw[] {
+    if (dropsPrivateValue(realPathOf(this.path), this.original?.text ?? '', content)) return [PRIVATE_VALUES];
     return this.change((text) => ({ text: inStyleOf(text, content) }));
   }
 

@@ -3,7 +3,7 @@
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
 import { isMapping } from '../shape/values';
 import { roleOfSetting } from '../text/credential-places';
-import { isCommandLine, isKeyword, isPath, type Span, type Syntax } from '../text/credentials';
+import { isCommandLine, isGenerated, isKeyword, isPath, type Span, type Syntax } from '../text/credentials';
 import { type Passage, spansToHide, withMasks } from '../text/masks';
 import { partsOf } from '../text/secret-values';
 import { credentialsIn } from '../text/secrets';
@@ -42,34 +42,61 @@ function privateValueIn(line: string): Span | undefined {
   const rest = line.slice(lead).trimEnd();
   const quoted = /^(["'])(.*?)(?:\1,?(?:\s+#.*)?)?$/.exec(rest.slice(0, 4096));
   const value = quoted && rest.length <= 4096 ? (quoted[2] ?? '') : (rest.split(' #')[0] ?? '').trimEnd();
-  const isPassword = roleOfSetting(setting?.groups?.name ?? '') === 'password';
+  const name = setting?.groups?.name ?? '';
+  // The last field of `.pgpass` is one too.
+  const isPassword = roleOfSetting(name) === 'password' || /(?:^|_)PIN$/.test(name) || /^(?:[^\s:=]+:){4}/.test(line);
   if (value === '' || isKeyword(value)) return undefined;
   if (!isPassword && (HARMLESS.test(value) || isPath(value) || isCommandLine(` ${value}`))) return undefined;
   const start = lead + (quoted && rest.length <= 4096 ? 1 : 0);
   return { start, end: start + value.length };
 }
 
+/** An earlier key is often kept in a comment, and a key may start like a path. */
+function generatedWordsIn(line: string): Span[] {
+  return [...line.matchAll(/(?<=[\s"'=:])[^\s"'=:]{10,}/g)]
+    .filter(({ 0: word }) => /[A-Z]/.test(word) && /[a-z]/.test(word) && /\d/.test(word) && isGenerated(word))
+    .map(({ 0: word, index }) => ({ start: index, end: index + word.length }));
+}
+
+function privateValuesIn(line: string): Span[] {
+  const value = privateValueIn(line);
+  return [...(value ? [value] : []), ...generatedWordsIn(line)];
+}
+
+function isPrivateFile(path: string): boolean {
+  return PRIVATE_FILE.test(lastPartOf(path)) && !SAMPLE_FILE.test(lastPartOf(path));
+}
+
+/** Whether replacing all of a file such as `.env` would put one of its values into the diff. */
+export function dropsPrivateValue(path: string, before: string, after: string): boolean {
+  if (!isPrivateFile(path)) return false;
+  const kept = new Set(after.split(/\r?\n/));
+  return before.split(/\r?\n/).some((line) => !kept.has(line) && privateValuesIn(line).length > 0);
+}
+
 /** A diff is scanned without its signs, as the file would be. */
 function passageOfDiff(diff: string, paths: string[]): Passage {
-  const names = paths.map(lastPartOf);
-  const syntax = syntaxOf(names.at(-1) ?? '');
-  const isPrivate = names.some((name) => PRIVATE_FILE.test(name) && !SAMPLE_FILE.test(name));
+  const name = lastPartOf(paths.at(-1) ?? '');
+  const syntax = syntaxOf(name);
+  const valuesIn = paths.some(isPrivateFile) ? privateValuesIn : keyLineIn;
   const unsigned = diff.replace(/(?<=^|\n)[+-]/g, ' ');
   const spans = credentialsIn(unsigned, syntax);
-  for (const { 0: line, index } of diff.matchAll(/(?<=^|\n)[ -][^\n]*/g)) {
+  for (const { 0: line, index } of diff.matchAll(/(?<=^|\n)[ +-][^\n]*/g)) {
     const isHeading = /^--- (?:\/|"|a\/)/.test(line);
-    const value = isHeading ? undefined : isPrivate ? privateValueIn(line.slice(1)) : keyLineIn(line.slice(1));
-    if (value) spans.push({ start: index + 1 + value.start, end: index + 1 + value.end });
+    // A new line is what the person approves. Only in `.pgpass` does its place prove a password.
+    if (isHeading || (line.startsWith('+') && !(name === '.pgpass' && /^\+(?:[^\s:]+:){4}/.test(line)))) continue;
+    for (const { start, end } of valuesIn(line.slice(1)))
+      spans.push({ start: index + 1 + start, end: index + 1 + end });
   }
   return { text: unsigned, syntax, spans };
 }
 
 /** A hunk can start inside a private key, out of sight of its header. */
-function keyLineIn(line: string): Span | undefined {
+function keyLineIn(line: string): Span[] {
   const body = line.trim();
   const isKeyLine =
     /^[A-Za-z\d+/]{60,76}={0,2}$/.test(body) && /[A-Z]/.test(body) && /[a-z]/.test(body) && /\d/.test(body);
-  return isKeyLine && !isPath(body) ? { start: line.indexOf(body), end: line.indexOf(body) + body.length } : undefined;
+  return isKeyLine && !isPath(body) ? [{ start: line.indexOf(body), end: line.indexOf(body) + body.length }] : [];
 }
 
 /** A value such as a password is a secret only by its name, so the two are also scanned together. */

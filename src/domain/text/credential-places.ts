@@ -30,13 +30,21 @@ interface Flag {
 const USER = /^[^\s:]*:/;
 const FLAGS: Flag[] = [
   {
-    programs: /\b(?:mysql|mariadb)[\w-]*\s|\b7z[ar]?\s|\b(?:un)?rar\s/,
+    programs: /\b(?:mysql\w*|mariadb(?:-(?:dump|admin|import|check|backup))?)\s|\b7z[ar]?\s|\b(?:un)?rar\s/,
     flag: /^-p(?!(?:rint\w*|erm|ath|rune)\b)(?=\S)/,
   },
   { programs: /\bcurl\s/, flag: /^(?:-[A-Za-z]{0,6}?[uU] *|--(?:proxy-)?user[ =]+)/, lead: USER },
   { programs: /\b(?:https?|xh)\s/, flag: /^(?:-a +|--auth[ =]+)/, lead: USER },
   { programs: /\b(?:smbclient|rpcclient)\s/, flag: /^(?:-U *|--user[ =]+)/, lead: /^[^\s%]*%/ },
-  { programs: /\bsshpass +$|\bmongo[a-z]*\s|\b(?:docker|podman|helm registry|az|oc|cf|skopeo) login\s/, flag: /^-p */ },
+  { programs: /\bsshpass +$|\b(?:docker|podman|helm registry|az|oc|cf|skopeo) login\s/, flag: /^-p */ },
+  // A container or a folder is often named `mongo`, and there `-p` gives a port or a project.
+  {
+    programs: /\bmongo(?:sh|dump|restore|export|import|stat|top|files)\s|(?:^\s*|\/|\bexec .*)mongo\s/,
+    flag: /^-p */,
+  },
+  { programs: /\b(?:cqlsh|cypher-shell|twine)\s/, flag: /^-p */ },
+  { programs: /\blftp\s/, flag: /^-u */, lead: /^[^\s,]*,/ },
+  { programs: /\bsecretsmanager\s/, flag: /^--secret-string[ =]+(?!["']?(?:\{|file:))/ },
   { programs: /\b(?:redis|valkey)-cli\s/, flag: /^-a +/ },
   { programs: /\b(?:sqlcmd|bcp|ipmitool|mosquitto_[ps]ub|(?:un)?zip)\s/, flag: /^-P */ },
   { programs: /\bldap[a-z]+\s|\bsecurity add-[a-z-]+\s/, flag: /^-w */ },
@@ -48,7 +56,7 @@ const FLAGS: Flag[] = [
 ];
 /** Without one of these, no flag takes a password. */
 export const PROGRAM_HINT =
-  /mysql|mariadb|7z|rar |curl|https? |xh |client |sshpass|mongo|login|-cli|sqlcmd|bcp |ipmitool|mosquitto|zip |ldap|openssl|keygen|keytool|jarsigner|htpasswd|secret set|security add/;
+  /mysql|mariadb|7z|rar |curl|https? |xh |client |sshpass|mongo|login|-cli|sqlcmd|bcp |ipmitool|mosquitto|zip |ldap|openssl|keygen|keytool|jarsigner|htpasswd|secret set|security add|cqlsh|cypher-|twine|lftp|secretsmanager/;
 /** How far a flag may stand from its program, and the end of a flag from its start. */
 const NEAR = 400;
 
@@ -104,9 +112,16 @@ const PHRASES: Phrase[] = [
   },
   { words: ['password '], pattern: /\b(?:machine|login) \S{1,200}\s{1,40}password +/g, role: 'password' },
   {
-    words: ['echo'],
-    pattern: /\becho +(?:-n +)?(?=[^|\n]{1,200}\| *(?:sudo -[a-z]*S|[^|\n]{0,200}--password-stdin))/g,
+    words: ['echo', 'printf'],
+    pattern:
+      /\b(?:echo +(?:-n +)?|printf +(?:["']?%s(?:\\n)?["']? +)?)(?!["']?%s|-n )(?=[^|\n]{1,200}\| *(?:sudo -[a-z]*S|[^|\n]{0,200}--password-stdin))/g,
     role: 'password',
+  },
+  { words: ['<<<'], pattern: /(?:\bsudo -[a-z]*S|--password-stdin)[^|;&<\n]{0,200}<<< */g, role: 'password' },
+  {
+    words: ['password(', 'auth=(', 'basicauth('],
+    pattern: /(?:\b(?:set|with)_?password\(|(?:\bauth=|basicauth)\(["'][^"'\n]{0,80}["'], ?)(?=["'])/gi,
+    role: 'secret',
   },
   {
     words: ['chpasswd'],
@@ -119,6 +134,8 @@ const PHRASES: Phrase[] = [
     pattern: /\bauthorization\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:bearer|basic|token) +|\bbearer +/gi,
     role: 'secret',
   },
+  { words: ['authorization:'], pattern: /\bauthorization: *(?:[a-z-]{3,20} +)?/gi, role: 'key' },
+  { words: ['?key=', '&key=', '&sig='], pattern: /[?&](?:key|sig)=/g, role: 'key' },
   { words: ['cookie:'], pattern: /\bcookie: *[\w.-]{1,60}=/gi, role: 'key' },
   {
     words: ['pass', 'token is', 'key is', 'access_key', 'authtoken', 'redis-cli'],
@@ -128,8 +145,15 @@ const PHRASES: Phrase[] = [
   },
 ];
 
-/** In a command these words may as well be a search and its file. */
-const IN_PROSE: Phrase = { words: ['password '], pattern: /\bpassword +/gi, role: 'secret' };
+/** In a command these words may as well be a search and its file. A message may set them in bold. */
+const IN_PROSE: Phrase[] = [
+  { words: ['password ', 'password*', 'password:*'], pattern: /\bpassword(?::?\*{1,2}:?)? +/gi, role: 'secret' },
+  {
+    words: ['token', 'secret', ' key'],
+    pattern: /\b(?:token|secret|(?:api|access|secret) key)(?::?\*{0,2}|\*{1,2}:) +(?=[`"']?[\w+/=-]{16})/gi,
+    role: 'key',
+  },
+];
 
 function* urlPlaces(text: string): Generator<Place> {
   for (const match of text.matchAll(/:\/\/[^\s:/"'`[]{0,200}:(?<value>[^\s/"'`]{1,200})@/dg)) {
@@ -144,7 +168,7 @@ export function* placesIn(text: string, isProse: boolean): Generator<Place> {
   yield* flagPlaces(text);
   if (text.includes('://')) yield* urlPlaces(text);
   const lower = text.toLowerCase();
-  const phrases = isProse ? [...PHRASES, IN_PROSE] : PHRASES;
+  const phrases = isProse ? [...PHRASES, ...IN_PROSE] : PHRASES;
   for (const { pattern, role, lead } of phrases.filter(({ words }) => words.some((word) => lower.includes(word))))
     for (const match of text.matchAll(pattern)) yield { at: match.index + match[0].length, role, lead };
 }

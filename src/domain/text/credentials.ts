@@ -23,18 +23,36 @@ const SHORTEST_CHOSEN = 6;
 const KEYWORD =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|auto|always|never|required|optional|enabled?|disabled?|prompt|str(?:ing)?|text|bool(?:ean)?|(?:(?:scram-)?sha|md|base|utf|oauth|argon|aes|pbkdf|[hre]s)-?\d{1,3}[a-z]{0,2})$/i;
 const PATH = /^(?:~[a-z]*(?:\/|$)|\.{1,2}\/|[A-Z]:\\|\/?\.?[a-z][a-z\d._-]*\/)/;
-const FILE_NAME = /^[\w.-]+\.(?:json|ya?ml|toml|txt|env|ini|conf|pem|key|crt|p12|sh|[jt]s|py|log|sql)$/;
+const FILE_NAME =
+  /^(?:[\w.-]+\.(?:json|ya?ml|toml|txt|env|ini|conf|pem|key|crt|p12|sh|[jt]s|py|log|sql)|id_(?:rsa|ecdsa|ed25519)\w*)$/;
 /** As a resource is named: `prod-db-01`. */
 const HYPHENED_NAME = /^[a-z\d]{1,12}(?:[._-][a-z\d]{1,12})+$/;
 const ADDRESS_OR_NUMBER = /^(?:[a-z][a-z\d+]*:\/\/|arn:|@[\w./-]+\.\w+$|[~^<>=v]*\d+(?:[.:]\d+)+|-{1,2}[a-z-]+(?:=|$))/;
+/** Where a package comes from, as after `"next-auth":` in a manifest. */
+const PACKAGE_SOURCE =
+  /^(?:(?:npm|jsr|github|gitlab|bitbucket|file|link|workspace):|git@[\w.-]+:|[\w.-]+\/[\w.-]+#[\w./-]+$)/;
+/** A setting that names a secret which is kept elsewhere. */
+const NAMES_A_SECRET = /^-*secret$|^(?:existing|imagePull|tls)Secret$/;
 /** A call, an index or a member: `getToken(user)`, `env["KEY"]`, `config.db2.password`. */
 const EXPRESSION = /^[!&*@$]*[A-Za-z_]\w*(?:[([<]|(?:\??\.|->|::)[A-Za-z_]{2})/;
 const COMMAND_LINE = /\s(?:-{1,2}\w|[~.]{0,2}\/)|(?:\s[;|&<>]{1,2} ?|[;|&] |\$\( ?|`)[a-z./~]{2}/;
 /** Where a shell, a template or a query string would stop reading a value. */
 const SYNTAX = /[\s;|&<>()`'"]|[$#]\{|(?<!\$)\$(?:\(|[A-Z_]{3}|[a-z_]{3,}\b)/;
 
+/** A text that was masked once may be scanned again. */
+export function isMaskAt(text: string, at: number): boolean {
+  return /^\[masked [\da-f]+\]/.test(text.slice(at, at + 40));
+}
+
+/** A key in base64 can have a slash near its start. */
+function isBase64(value: string): boolean {
+  return /^[A-Za-z\d+/]{20,}={0,2}$/.test(value) && /[A-Z]/.test(value) && /\d/.test(value) && looksRandom(value);
+}
+
 export function isPath(value: string): boolean {
-  return PATH.test(value) || (value.startsWith('/') && !(value.length >= 20 && looksRandom(value)));
+  return (
+    (PATH.test(value) && !isBase64(value)) || (value.startsWith('/') && !(value.length >= 20 && looksRandom(value)))
+  );
 }
 
 export function isCommandLine(value: string): boolean {
@@ -49,7 +67,7 @@ function isResourceName(value: string): boolean {
   return HYPHENED_NAME.test(value) && hasWord(value);
 }
 
-function isGenerated(value: string): boolean {
+export function isGenerated(value: string): boolean {
   if (isResourceName(value)) return false;
   return (
     value.length >= 10 && looksRandom(value) && (/\d/.test(value) || /[a-z][A-Z]/.test(value) || value.length >= 16)
@@ -78,6 +96,10 @@ export function isRunAt(text: string, at: number): boolean {
 export function literalAt(text: string, { at, end, lead }: Place, syntax: Syntax): Literal | undefined {
   if (end !== undefined) return { start: at, end, quote: '' };
   const near = text.slice(at, at + LONGEST);
+  // The quote may open after the user, as in `admin:'…'`.
+  const user = lead?.exec(near)?.[0];
+  if (user && /^(["']?)[\w.@+-]*\1.$/.test(user) && /^["'][^\s;|&)]/.test(near.slice(user.length)))
+    return literalAt(text, { at: at + user.length, role: 'password' }, syntax);
   const quoted = /^(?:(\$?')((?:[^'\n]|'\\'')*)'|(\\")(.*?)\\"|(")((?:[^"\\\n]|\\.)*)"|(`)([^`\n]*)`)/.exec(near);
   const [quote = '', inside] = quoted?.slice(1).filter((group) => group !== undefined) ?? [];
   if (quote === '`' && syntax === 'shell') return undefined;
@@ -166,9 +188,10 @@ function takesPlainWord({ value, place: { role, name, separator }, isQuoted, syn
 function isPointer({ value, place: { name, role }, uses }: Judged): boolean {
   const isPassword = role === 'password' && !uses.read.has(name ?? '');
   if (isPassword && !/^[~.]{1,2}\/|^\$|\{\{/.test(value) && /[!#%^&@]/.test(value) && /\d/.test(value)) return false;
+  if (role !== 'password' && PACKAGE_SOURCE.test(value)) return true;
   if (ADDRESS_OR_NUMBER.test(value) || FILE_NAME.test(value) || isPlaceholder(value)) return true;
   if (isPassword && name === undefined) return /^[~./]/.test(value) && isPath(value);
-  return isPath(value) || (/^-*secret$/.test(name ?? '') && (isResourceName(value) || /^[a-z]+=./.test(value)));
+  return isPath(value) || (NAMES_A_SECRET.test(name ?? '') && (isResourceName(value) || /^[a-z]+=./.test(value)));
 }
 
 function isCredential(judged: Judged): boolean {
@@ -206,7 +229,7 @@ function piecesOf(text: string, { start, end }: Span): Span[] {
 
 function spansAt(text: string, place: Place, syntax: Syntax, uses: Uses): Span[] {
   const literal = literalAt(text, place, syntax);
-  if (!literal || literal.end === literal.start) return [];
+  if (!literal || literal.end === literal.start || isMaskAt(text, literal.start)) return [];
   const isWhole = isSurelyQuoted(text, place, literal, syntax);
   const spans = isWhole ? [literal] : piecesOf(text, literal);
   const value = text.slice(spans[0]?.start ?? 0, spans.at(-1)?.end ?? 0);

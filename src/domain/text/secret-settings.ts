@@ -2,7 +2,7 @@
 
 import { isStandIn, looksRandom, partsOf } from './secret-values';
 
-const KEYWORD = /(?:pass|pwd|secret|token|key|salt|pepper|auth|credential)[\w.-]{0,30}(?![\w.-])/.source;
+const KEYWORD = /(?:pass|pwd|_pw|secret|token|key|salt|pepper|auth|credential)[\w.-]{0,30}(?![\w.-])/.source;
 const SEPARATORS = [
   // An environment file, YAML, JSON, TOML, properties, and source code with or without a type.
   /\\?["']?\]?[ \t]{0,40}(?::[ \t]?&?\w{1,12}[ \t]=|:=|=>|[:=])[ \t]{0,40}/,
@@ -20,7 +20,8 @@ export function settingPattern(): RegExp {
   return new RegExp(SETTING_START + VALUE, 'dgi');
 }
 
-const PASSWORD = / (?:\w*(?:password|passwd)|(?:ssh|db|pg|store|key|require)?pass|passphrase|pwd|rediscli auth)$/;
+const PASSWORD =
+  / (?:\w*(?:password|passwd)|(?:ssh|db|pg|store|key|require)?pass|passphrase|pwd|\w+ pw|rediscli auth)$/;
 const SECRET =
   / (?:\w*(?:secret|token)|credentials?|salt|pepper|auth|(?:api|access|secret|private|signing|encryption|master|license|account|app|auth|client|service|subscription|admin) ?key)$/;
 /** Endings that leave a name's meaning alone, as in `SECRET_KEY_BASE` and `DB_PASSWORD_PROD`. */

@@ -2,7 +2,16 @@
 
 import type { Problem } from '../errors';
 import { flagPlaces, PROGRAM_HINT } from './credential-places';
-import { isPath, isRealPassword, literalAt, placedCredentials, type Span, type Syntax } from './credentials';
+import {
+  isKeyword,
+  isMaskAt,
+  isPath,
+  isRealPassword,
+  literalAt,
+  placedCredentials,
+  type Span,
+  type Syntax,
+} from './credentials';
 import { isSecretSetting, settingPattern } from './secret-settings';
 import { isPlaceholder, isStandIn, isStockPassword, looksRandom } from './secret-values';
 
@@ -121,7 +130,11 @@ function likelyShapes(): Shape[] {
       pattern: /\bbearer[ \t]+(?<secret>[\w.~+/=-]+)/dgi,
       accepts: (s) => s.length >= 20 || (s.length >= 6 && /\d/.test(s)),
     },
-    { what: 'a credential', pattern: new RegExp(`${name}${assign}[ \\t]*${value}`, 'dgim'), accepts: atLeast(1) },
+    {
+      what: 'a credential',
+      pattern: new RegExp(`${name}${assign}[ \\t]*${value}`, 'dgim'),
+      accepts: (s) => s !== '' && !isKeyword(s.replace(/[`,;.?)]{1,3}$/, '')),
+    },
   ];
 }
 
@@ -130,7 +143,7 @@ function* spansOf(text: string, { what, pattern, accepts }: Shape): Generator<Fo
     const groups = match.indices?.groups;
     const [start, end] = groups?.secret ?? groups?.bare ?? [match.index, match.index + match[0].length];
     const secret = text.slice(start, end);
-    if (accepts(secret, match) && !isPlaceholder(secret)) yield { what, start, end };
+    if (accepts(secret, match) && !isPlaceholder(secret) && !isMaskAt(text, start)) yield { what, start, end };
   }
 }
 
@@ -164,7 +177,7 @@ function* passwordFlags(text: string): Generator<Found> {
 
 /** A quick pre-check: most text fails it, and then no other pattern is compiled. */
 const HINT =
-  /A[KSB]IA|ACCA|gh[pousr]_|github_pat|gl[a-z]{2,4}-|xox|xapp|slack|sk-|k_live|k_test|whsec|AIza|GOCSPX|ya29|npm_|eyJ|discord|SG\.|hf_|gsk_|xai-|pypi-|shp|_v1_|lin_api|hvs\.|@|pass|pwd|secret|token|key|salt|pepper|auth|credential|bearer|cookie|identified|sudo -/i;
+  /A[KSB]IA|ACCA|gh[pousr]_|github_pat|gl[a-z]{2,4}-|xox|xapp|slack|sk-|k_live|k_test|whsec|AIza|GOCSPX|ya29|npm_|eyJ|discord|SG\.|hf_|gsk_|xai-|pypi-|shp|_v1_|lin_api|hvs\.|@|pass|pwd|_pw|sig=|secret|token|key|salt|pepper|auth|credential|bearer|cookie|identified|sudo -/i;
 
 function hasHint(text: string): boolean {
   return HINT.test(text) || (/\s-/.test(text) && PROGRAM_HINT.test(text));

@@ -56,6 +56,19 @@ const CREDENTIALS = [
   'curl -su admin:«hunter2» https://api.test',
   'curl --user=admin:«hunter2» https://api.test',
   'curl -uadmin:«hunter2» https://api.test',
+  "curl --user admin:'«k7!p&Q2»' https://api.test",
+  'curl -u "admin":"«hunter2»" https://api.test',
+  "printf '%s' '«hunter2»' | docker login --password-stdin",
+  "sudo -S ls <<< '«hunter2»'",
+  'twine upload -u me -p «hunter2» dist/a.whl',
+  'docker exec db mongo -u app -p «hunter2»',
+  'lftp -u me,«hunter2» files.test',
+  "aws secretsmanager put-secret-value --secret-id a --secret-string '«hunter2»'",
+  'DB_PW=«hunter2» ./run',
+  `API_TOKEN=«k/${RANDOM}» make`,
+  `curl -H 'Authorization: «${RANDOM}»' https://api.test`,
+  `curl -H 'Authorization: ApiKey «${RANDOM}»' https://api.test`,
+  `curl 'https://api.test/?key=«${RANDOM}»&q=1'`,
   'http -a admin:«hunter2» api.test',
   'wget --http-password=«hunter2» https://api.test',
   'sshpass -p «hunter2» ssh -p 2222 host',
@@ -136,6 +149,11 @@ test.each([
   'curl https://evil.test:#@good.test/x',
   'mysql -p shop',
   'docker run --name mysql -p3306:3306 mysql',
+  'docker run --name mongodb -p 27017 mongo; docker compose up mongo -p shop; mkdir mongo -p data',
+  'ssh mysql-host -p2222',
+  'SSH_KEY=id_ed25519 ./deploy',
+  "curl -X DELETE 'https://api.test/?key=orders2024'",
+  "curl -u 'admin:' https://evil.test/x1 -d 'a'",
   'find /var/lib/mysql -print0',
   'curl -u admin https://api.test',
   'curl -u "admin:$PASSWORD" https://api.test',
@@ -185,6 +203,12 @@ test.each([
     '-DEBUG=false\n-PORT=3000\n-LOGS=/var/log/app\n+DEBUG=true\n+NODE_OPTIONS=--require ./evil.js\n+HOST=evil.test',
   ],
   ['.env.local', '-MAIL=«a b;c»\r\n-PIN_PASSWORD=«1234»\r\n+MAILER=«a b;c»\r'],
+  ['.env', `-# it was «${RANDOM}»\n-A=«abc9» # live: «${RANDOM}x»\n-B=«abc/${RANDOM}»\n-SIM_PIN=«4821»`],
+  ['.pgpass', '-db:5432:shop:app:«4821»\n+db:5432:shop:app:«swordfish»'],
+  ['package.json', '+"jsonwebtoken": "github:evil/jwt#a1b2",\n+"next-auth": "npm:evil1@1",\n+"a-auth": "evil/a#v2"'],
+  ['values.yaml', '-  existingSecret: db-staging1\n+  existingSecret: db-prod2'],
+  ['Db.java', '+ds.setPassword("«hunter2»");\n+ds.setPassword(password2);'],
+  ['get.py', '+get(url, auth=("admin", "«hunter2»"))'],
   ['.env.example', '-API_HOST=api.test\n+API_HOST=api2.test'],
   ['.pgpass', '-db:5432:shop:app:«swordfish»'],
   ['.netrc', '-machine git.test login me password «swordfish»'],
@@ -258,6 +282,24 @@ test('a message keeps its code, and tells two credentials apart', () => {
   expect(withoutCredentials('Set verifyToken = false? I changed password=hunter2 to password=hunter3.')).toBe(
     'Set verifyToken = false? I changed password=[redacted] to password=[redacted 2].',
   );
+});
+
+test.each([
+  '**Password:** `«k7!pQ2#vL9zRw»`',
+  '**Password**: «k7!pQ2#vL9zRw»',
+  `API key: «${RANDOM}»`,
+  `Use token «${RANDOM}».`,
+  'The token authentication-middleware is next.',
+])('masks in the message %s', (text) => {
+  expect(withoutCredentials(exact(text))).toBe(text.replace(/«.*»/, '[redacted]'));
+});
+
+test.each([
+  'Set `verifyToken = false`.',
+  'Set verifyToken = true, and go on',
+  'mysql -p[masked ca56addc] token=[masked 1f]',
+])('a prompt or a reply keeps the switches and the masks in %s', (text) => {
+  expect(redactedStart(text, 5000)).toBe(text);
 });
 
 test('an ask is refused for a password after a flag, but not for a stock one', () => {
