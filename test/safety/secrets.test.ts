@@ -53,3 +53,16 @@ test("a new store and a new peer are their owner's alone, and a mode that was se
   box.ok(['sync', join(box.home, 'mount/peer')]);
   expect([modeOf(box.store), modeOf(join(box.home, 'mount/peer'))]).toEqual([0o750, 0o700]);
 });
+
+test('an edit of a private file takes none of its neighbouring values along', () => {
+  const box = sandbox();
+  box.write('.env', 'STRIPE=swordfish\nDEBUG=false\n');
+  const { id } = box.add({
+    kind: 'edit',
+    evidence: { files: [{ path: '.env', old: 'DEBUG=false', new: 'DEBUG=true' }] },
+  });
+  expect(box.read(`${box.store}/needs/${id}.yaml`)).not.toContain('swordfish');
+  box.ok(['rule', id, 'y']);
+  box.ok(['apply', id]);
+  expect(box.read('.env')).toBe('STRIPE=swordfish\nDEBUG=true\n');
+});

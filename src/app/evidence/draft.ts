@@ -183,7 +183,7 @@ export class FileDraft {
       if (!edits) return TOO_LARGE;
       for (const { remove, add } of edits) room.lines -= remove + add.length;
       if (room.lines < 0) return TOO_LARGE;
-      hunks = renderHunks(file, edits);
+      hunks = renderHunks(path, file, edits);
       room.bytes -= Buffer.byteLength(hunks);
       if (room.bytes < 0) return TOO_LARGE;
     }

@@ -155,3 +155,8 @@ export function maskedContent(content: DialogContent, tagOf: TagOf): DialogConte
 export function maskedAnswer(content: DialogContent, exact: DialogAnswer, tagOf: TagOf): DialogAnswer {
   return maskedTogether([content, exact] as const, tagOf)[1];
 }
+
+/** Whether a line of this file holds a value that only the file's name shows to be private. */
+export function isPrivateLine(path: string, line: string): boolean {
+  return isPrivateFile(path) && privateValuesIn(line).length > 0;
+}

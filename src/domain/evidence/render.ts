@@ -1,3 +1,4 @@
+import { isPrivateLine } from '../dialogs/masking';
 import { mayHoldSecret, redact } from '../text/secrets';
 import type { FileText } from './file-text';
 import { inPrivateKey } from './mismatch';
@@ -35,9 +36,9 @@ export function renderHeading({ path, action, renamedFrom, executable }: Heading
 }
 
 /** Unified hunks with true numbers and the file's own bytes as context. */
-export function renderHunks(file: FileText, edits: Edit[]): string {
+export function renderHunks(path: string, file: FileText, edits: Edit[]): string {
   let shift = 0;
-  const hunks = distinctSpans(file, edits).map(({ from, to, edits: inside }) => {
+  const hunks = distinctSpans(path, file, edits).map(({ from, to, edits: inside }) => {
     const growth = inside.reduce((sum, edit) => sum + edit.add.length - edit.remove, 0);
     const parts = [`@@ -${range(from, to - from)} +${range(from + shift, to - from + growth)} @@\n`];
     let next = from;
@@ -55,10 +56,10 @@ export function renderHunks(file: FileText, edits: Edit[]): string {
   return hunks.join('');
 }
 
-function distinctSpans(file: FileText, edits: Edit[]): Span[] {
+function distinctSpans(path: string, file: FileText, edits: Edit[]): Span[] {
   let narrowest: Span[] | undefined;
   for (const width of CONTEXT_WIDTHS) {
-    const spans = spansOf(file, edits, width);
+    const spans = spansOf(path, file, edits, width);
     narrowest ??= spans;
     // A span of hundreds of lines gains nothing from a few more.
     const blocks = spans.filter(({ from, to }) => to - from < 200).map(({ from, to }) => file.lines(from, to));
@@ -67,10 +68,12 @@ function distinctSpans(file: FileText, edits: Edit[]): Span[] {
   return narrowest ?? [];
 }
 
-function spansOf(file: FileText, edits: Edit[], width: number): Span[] {
+function spansOf(path: string, file: FileText, edits: Edit[], width: number): Span[] {
   // Context must not carry a neighbouring secret into a record that gets synced. Of what we add, we ask the most.
   const isKept = (at: number): boolean =>
-    !mayHoldSecret(file.line(at), at > 0 ? file.line(at - 1) : '') && !inPrivateKey(file, at);
+    !mayHoldSecret(file.line(at), at > 0 ? file.line(at - 1) : '') &&
+    !inPrivateKey(file, at) &&
+    !isPrivateLine(path, file.line(at));
   const isShowable = (at: number): boolean =>
     file.line(at).length <= LONGEST_CONTEXT && redact(file.line(at)) === file.line(at) && isKept(at);
   const spans: Span[] = [];

@@ -42,7 +42,7 @@ export const define: Define = (command, cli) => {
         ...Object.fromEntries(given),
       });
       cli.report(answerDialog(cli.context(), id, input), (dialog) => [
-        ...visibleLines(sentence(`${dialog.id}: ${describeAnswer(dialog, dialog.answer)}`)),
+        ...visibleLines(dialog.id + sentence(`: ${describeAnswer(dialog, dialog.answer)}`)),
         ...verbatimLines(excerptOf(dialog).text).map((line) => `  ${line}`),
         ...(dialog.status === 'sent' ? visibleLines(sentWords(dialog)) : []),
         ...(dialog.answer.always ? (dialog.always ?? []) : []).flatMap((grant) => visibleLines(`Always: ${grant}`)),
