@@ -25,7 +25,7 @@ export const writeSchema = z.object(writeFields);
 export type Write = z.infer<typeof writeSchema>;
 
 /** Signs a record as the person's, on one host at one time. It covers every field but the stamp. */
-const proofSchema = z.looseObject({ host: z.string(), at: time, signature: z.string() });
+const proofSchema = z.lazy(() => z.looseObject({ host: z.string(), at: time, signature: z.string() }));
 export type Proof = z.infer<typeof proofSchema>;
 
 /** The field that every act of the person carries. */

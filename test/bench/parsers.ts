@@ -27,7 +27,7 @@ type Shape = string | [start: string, piece: string];
 function checked(text: string, diff: string): void {
   const file = new FileText(text);
   const result = checkHunks(file, parseDiff(diff).patches[0]?.hunks ?? [], false);
-  if ('edits' in result && result.edits) renderHunks(file, result.edits);
+  if ('edits' in result && result.edits) renderHunks('a.txt', file, result.edits);
 }
 
 const hookEvent = (fields: object): unknown => clientNamed('claude')?.readEvent(payloadIn(JSON.stringify(fields)), {});

@@ -1,3 +1,4 @@
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { orNothing, Refused } from '../../domain/errors';
 import { firstIdOf } from '../../domain/needs/ids';
@@ -6,19 +7,20 @@ import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { millis } from '../../domain/time';
 import { writeAtomically } from '../../system/atomic-write';
-import { readJsonFile } from '../../system/json-file';
 import type { Context } from '../context/context';
 
 // What this host last showed the person of each ask, and of each session's question. A ruling or a reply that names no
 // version is about that one, so an agent cannot swap it between the person's reading and their yes.
 
-/** The oldest are forgotten beyond this many, so that `list` stays quick. */
-const MOST_KEPT = 3000;
+/** Past this size the older half is forgotten, so that `list` stays quick. */
+const MOST_BYTES = 512 * 1024;
 
 /** The fields of an ask that say what each key does. */
 const DECIDES = ['diff', 'options', 'applyOn', 'kind'];
 
-type Shown = Record<string, string | undefined>;
+/** A name, and the version that was shown. */
+type Entry = [string, string];
+const NOTHING = '-';
 type ShownNeed = Pick<NeedRow, 'id' | 'firstId' | 'createdAt' | 'digest' | 'status' | 'amendedAt'>;
 type ShownSession = Pick<SessionRow, 'id' | 'host' | 'question'>;
 
@@ -26,36 +28,48 @@ function fileOf({ store }: Context): string {
   return join(store.prover?.folder ?? '', 'shown');
 }
 
-function readShown(context: Context): Shown {
-  return readJsonFile<Shown>(fileOf(context)) ?? {};
+/** A line for each showing, of which the last counts. Plain text, as JSON of a thousand asks takes milliseconds. */
+function readShown(context: Context): string {
+  return orNothing(() => readFileSync(fileOf(context), 'utf8')) ?? '';
 }
 
-function record(context: Context, entries: [string, string | undefined][], onlyIfNew = false): void {
+function versionIn(text: string, name: string): string | undefined {
+  const at = text.lastIndexOf(`\n${name}\t`);
+  const version = at < 0 ? NOTHING : text.slice(at + name.length + 2).split('\n', 1)[0];
+  return version === NOTHING ? undefined : version;
+}
+
+function record(context: Context, entries: Entry[], onlyIfNew = false): void {
   if (!context.store.prover || entries.length === 0) return;
-  const shown = readShown(context);
-  const changed = entries.filter(([name, version]) => shown[name] !== version && !(onlyIfNew && name in shown));
-  if (changed.length === 0) return;
-  for (const [name] of changed) delete shown[name];
-  const kept = [...Object.entries(shown), ...changed].slice(-Math.max(MOST_KEPT, 2 * entries.length));
-  orNothing(() => writeAtomically(fileOf(context), JSON.stringify(Object.fromEntries(kept)), { mode: 0o600 }));
+  const text = readShown(context);
+  // One search costs less than a table, and a table less than a thousand searches.
+  const table = entries.length > 1 ? new Map(text.split('\n').map((line) => line.split('\t') as Entry)) : undefined;
+  const isNews = ([name, version]: Entry): boolean => {
+    const known = (table ? table.get(name) : versionIn(text, name)) ?? NOTHING;
+    return known !== version && (known === NOTHING || !onlyIfNew);
+  };
+  const added = entries.filter(isNews).map(([name, version]) => `\n${name}\t${version}`);
+  if (added.length === 0) return;
+  orNothing(() => {
+    if (text.length < MOST_BYTES) appendFileSync(fileOf(context), added.join(''), { mode: 0o600 });
+    else writeAtomically(fileOf(context), text.slice(-MOST_BYTES / 2) + added.join(''), { mode: 0o600 });
+  });
 }
 
-function needEntries(needs: readonly ShownNeed[]): [string, string][] {
+function needEntries(needs: readonly ShownNeed[]): Entry[] {
   const rulable = needs.filter(({ status }) => needs.length === 1 || status === 'open' || status === 'defaulted');
   return rulable.map((need) => [firstIdOf(need), need.amendedAt ? `${need.digest} ${need.amendedAt}` : need.digest]);
 }
 
 function nameOf({ host, id }: ShownSession): string {
-  return `${host}:${id}`;
+  // Quoted, as a session's id is an agent's text, and may hold a line break.
+  return JSON.stringify(`${host}:${id}`);
 }
 
 /** For a command that the person ran in order to read these. */
 export function noteShown(context: Context, needs: readonly ShownNeed[], sessions: readonly ShownSession[] = []): void {
   if (context.caller.role !== 'person') return;
-  record(context, [
-    ...needEntries(needs),
-    ...sessions.map((row): [string, string | undefined] => [nameOf(row), row.question]),
-  ]);
+  record(context, [...needEntries(needs), ...sessions.map((row): Entry => [nameOf(row), row.question ?? NOTHING])]);
 }
 
 /** For one session that the person has opened. That it had asked nothing is then what they saw, too. */
@@ -69,17 +83,17 @@ export function noteFirstShown(context: Context, needs: readonly ShownNeed[]): v
 }
 
 export function lastShownQuestion(context: Context, session: ShownSession): string | undefined {
-  return readShown(context)[nameOf(session)];
+  return versionIn(readShown(context), nameOf(session));
 }
 
 export function forgetShownQuestion(context: Context, session: ShownSession): void {
-  record(context, [[nameOf(session), undefined]]);
+  record(context, [[nameOf(session), NOTHING]]);
 }
 
 /** What has changed since this host showed the ask to the person; nothing where it is as they saw it. */
 export function changeSinceShown(context: Context, { need }: NeedWithRulings): string | undefined {
   if (context.caller.role !== 'person') return undefined;
-  const [digest, amendedAt] = readShown(context)[firstIdOf(need)]?.split(' ') ?? [];
+  const [digest, amendedAt] = versionIn(readShown(context), firstIdOf(need))?.split(' ') ?? [];
   const changes = need.amended?.changes.filter(({ at }) => millis(at) > millis(amendedAt)) ?? [];
   // An ask that this host never showed was read elsewhere, perhaps before an amendment changed what a key would do.
   if (digest ? digest === digestOf(need) : !changes.some(({ field }) => DECIDES.includes(field))) return undefined;

@@ -21,7 +21,12 @@ test('a part, then a larger one, then a revert give the very bytes, in a file of
     const text = new FileText(lines.join(''));
     const edits = changes.map(({ remove, add }, at) => ({ at: at * 60, remove, add: remove ? add : ['x\n', ...add] }));
     const path = box.write('a.txt', text.text);
-    const file = { path, diff: renderHunks(text, edits), before: sha256(text.text), after: sha256(text.edited(edits)) };
+    const file = {
+      path,
+      diff: renderHunks(path, text, edits),
+      before: sha256(text.text),
+      after: sha256(text.edited(edits)),
+    };
     const need = anAsk({ evidence: { files: [file], note: '' }, withdrawnAt: '', seenAt: '' });
     const found = { need, rulings: [], unreadableRulings: [] };
     for (const step of [0, 1]) {
