@@ -11,8 +11,7 @@ import { ourFolder } from '../system/places';
 import { rest } from '../system/rest';
 import { keepFolderLive } from './live-folder';
 import type { Link, Local, Peer, PeerState } from './peer';
-
-export const EMPTIED = 'held a store, and is now empty';
+import { EMPTIED } from './target';
 
 function holdsRecords(root: string): boolean {
   return readdirSync(root).some((name) => !name.startsWith('.') && name !== 'lost+found');

@@ -21,3 +21,5 @@ export function configuredTarget(entry: string, from: string, env: Environment):
 export function hasGitPeer({ peers }: { peers: readonly string[] }): boolean {
   return peers.some((peer) => carrierOf(peer) === 'git');
 }
+
+export const EMPTIED = 'held a store, and is now empty';

@@ -171,7 +171,7 @@ export class Repeats {
   }
 
   private compare(id: string, place: string | undefined): Asked | undefined {
-    const { found, damaged } = this.reader().read(id);
+    const { found, damaged } = this.reader().readAndNote(id);
     if (!found && damaged.length > 0) this.unreadableIds.push(id);
     if (!found || isSameNeed(found.need, this.need)) return undefined;
     const subject = subjectOf(found.need, placeOf(this.context, found.need));

@@ -5,7 +5,11 @@ import { unknownValuesIn } from '../shape/unknown';
 import { countSentences } from '../text/sentences';
 import { statesAmount } from './money';
 import { listOfOptions } from './option-list';
-import { destructionIn } from './risk';
+
+/** Its many patterns are loaded only when a need is to be judged, which a hook seldom does. */
+export function destructionIn(need: Need): string | undefined {
+  return (require('./risk') as typeof import('./risk')).destructionIn(need);
+}
 
 interface Demand {
   what: string;

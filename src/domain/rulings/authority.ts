@@ -2,7 +2,7 @@ import type { Need } from '../../../schemas/need';
 import type { Caller } from '../caller';
 import { Refused } from '../errors';
 import { type Identity, isSameNeed } from '../needs/ids';
-import { destructionIn } from '../needs/risk';
+import { destructionIn } from '../needs/rules';
 
 type Asked = Pick<Need, 'pane'>;
 

@@ -23,9 +23,12 @@ function load(id: string): unknown {
   return laterParts[part]?.();
 }
 
+/** In a longer run, such as one that builds the index, V8 throws away the code that ran only at its start. */
+const MOST_CPU_MICROSECONDS = 1_500_000;
+
 /** At the end of a good run, so that the cache holds every function that the command used. */
 function saveAtExit(save: () => void): void {
-  process.once('exit', (status) => status === 0 && save());
+  process.once('exit', (status) => status === 0 && process.cpuUsage().user < MOST_CPU_MICROSECONDS && save());
 }
 
 /** The bundle that was loaded last. */

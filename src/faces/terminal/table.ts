@@ -1,5 +1,5 @@
 import type { Display } from './colours';
-import { truncate, widthOf } from './text';
+import { truncate, widthOf, widthsOf } from './text';
 
 export interface TableColumn<Row> {
   heading: string;
@@ -27,7 +27,7 @@ function fitted<Row>(columns: readonly TableColumn<Row>[], wanted: number[], wid
 /** The line of headings, then a line for each row. Wide characters count as two cells. */
 export function table<Row>(columns: readonly TableColumn<Row>[], rows: readonly Row[], width: number): string[] {
   const texts = columns.map((column) => [column.heading, ...rows.map(column.text)]);
-  const sizes = texts.map((column) => column.map(widthOf));
+  const sizes = texts.map(widthsOf);
   const most = (index: number): number => (Number.isFinite(width) ? (columns[index]?.most ?? width) : width);
   const wanted = sizes.map((column, index) =>
     Math.min(
@@ -36,21 +36,20 @@ export function table<Row>(columns: readonly TableColumn<Row>[], rows: readonly 
     ),
   );
   const widths = fitted(columns, wanted, width);
-  const cell = (column: TableColumn<Row>, index: number, line: number): string => {
-    const room = widths[index] as number;
-    const whole = texts[index]?.[line] as string;
-    const size = sizes[index]?.[line] as number;
-    const text = size > room ? truncate(whole, room) : whole;
-    const padding = ' '.repeat(Math.max(0, room - (size > room ? widthOf(text) : size)));
-    const painted = line > 0 && column.paint ? column.paint(text, rows[line - 1] as Row) : text;
-    return column.alignRight ? padding + painted : painted + padding;
-  };
-  return Array.from({ length: rows.length + 1 }, (_, line) =>
-    columns
-      .map((column, index) => cell(column, index, line))
-      .join(' '.repeat(GAP))
-      .trimEnd(),
-  );
+  const lines: string[] = Array(rows.length + 1).fill('');
+  // Plain loops, as `list` and `status` draw thousands of cells before V8 has compiled anything.
+  for (const [index, { paint, alignRight }] of columns.entries()) {
+    const [room = 0, wholes = [], sized = []] = [widths[index], texts[index], sizes[index]];
+    const gap = index > 0 ? ' '.repeat(GAP) : '';
+    for (let line = 0; line < lines.length; line++) {
+      const size = sized[line] as number;
+      const text = size > room ? truncate(wholes[line] as string, room) : (wholes[line] as string);
+      const padding = ' '.repeat(size > room ? Math.max(0, room - widthOf(text)) : room - size);
+      const painted = line > 0 && paint ? paint(text, rows[line - 1] as Row) : text;
+      lines[line] += alignRight ? gap + padding + painted : gap + painted + padding;
+    }
+  }
+  return lines.map((line) => line.trimEnd());
 }
 
 /** As `table`, with the line of headings dimmed. */

@@ -20,6 +20,11 @@ export function widthOf(text: string): number {
   return width;
 }
 
+/** Nearly always, one test shows that a whole column is plain. */
+export function widthsOf(texts: readonly string[]): number[] {
+  return NOT_PLAIN.test(texts.join('')) ? texts.map(widthOf) : texts.map(({ length }) => length);
+}
+
 export function truncate(text: string, width: number): string {
   if (width < 1) return '';
   if (text.length <= width && !NOT_PLAIN.test(text)) return text;

@@ -1,8 +1,9 @@
 import { NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { readPeerNote } from '../../system/peer-notes';
-import { EMPTIED, stateOfFolder } from '../directory';
+import { stateOfFolder } from '../directory';
 import type { Local, PeerState } from '../peer';
+import { EMPTIED } from '../target';
 import { type Branch, type Notice, newBranch, openBranch, tamperingAt } from './branch';
 import { type Clone, fetchTip, readBlobs } from './clone';
 import type { Steps } from './commands';

@@ -6,8 +6,9 @@ import { assertUsable, storeExists } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
-import { EMPTIED, stateOfFolder } from '../directory';
+import { stateOfFolder } from '../directory';
 import type { Link } from '../peer';
+import { EMPTIED } from '../target';
 import {
   assertCanTalk,
   BATCH_FILES,

@@ -82,7 +82,7 @@ function reread(
   const unreadable: Unreadable[] = [];
   for (const id of counting(ids, onProgress)) {
     const signature = signatureOf(needReader.store, needReader.needs.fileOf(id));
-    const { found, damaged } = needReader.read(id);
+    const { found, damaged } = needReader.readAndNote(id);
     const entry = found && entryOf(found, signature, moment.now);
     closed[id] = found && entry ? closedLineOf(found, entry.row) : '';
     if (entry && isKept(entry, moment)) live.set(id, { ...entry, row: detached(entry.row) });

@@ -131,7 +131,7 @@ export class RepeatIndex {
     this.read(needs, [...new Set(fresh)]);
     // Reading a need with its rulings notes what they refuse, so that `add` knows of a no that has just arrived.
     const ruled = fresh.flatMap((file) => needReader.rulings.nameIn(file)?.slice(0, ID_LENGTH) ?? []);
-    for (const id of new Set(ruled.slice(-MOST_RULINGS_READ))) needReader.read(id);
+    for (const id of new Set(ruled.slice(-MOST_RULINGS_READ))) needReader.readAndNote(id);
     Object.assign(recent, { folder, rulings, cursors });
     if (known === undefined || recent.files.length > this.mostRecent) {
       const sorted = recent.token === '' ? Buffer.alloc(0) : (this.sorted ?? this.body('entries', recent.token));

@@ -53,6 +53,8 @@ export interface Sorted {
   unverified: UnverifiedRuling[];
   /** The ids of proven rulings whose file is gone or was changed. */
   lost: string[];
+  /** One of them was proven just now. */
+  hasNew: boolean;
 }
 
 /** The gate that every stored ruling passes before anything acts on it. */
@@ -66,6 +68,7 @@ export function checkRulings(store: Store, need: Need, stored: readonly Ruling[]
     (ruling): UnverifiedRuling => ({ ...asRead(ruling), doubt: 'other-need', isOthersToJudge: false }),
   );
   const lost = new Set(kept.map(({ id }) => id));
+  let hasNew = false;
   for (const ruling of stored) {
     const copy = kept.find(({ id }) => id === ruling.id);
     if (copy && same(copy, ruling)) {
@@ -77,8 +80,9 @@ export function checkRulings(store: Store, need: Need, stored: readonly Ruling[]
     if (doubt) unverified.push({ ...asRead(ruling), doubt, isOthersToJudge: isOthersToJudge(store, need, ruling) });
     else if (!copy) {
       if (needsProof) keep(store, ruling);
+      hasNew ||= needsProof;
       counted.push(ruling);
     }
   }
-  return { checked: counted.map((ruling) => asRead(ruling) as CheckedRuling), unverified, lost: [...lost] };
+  return { checked: counted.map((ruling) => asRead(ruling) as CheckedRuling), unverified, lost: [...lost], hasNew };
 }

@@ -8,7 +8,7 @@ import { entriesUnder, noteIn } from '../../system/journal';
 import type { Store } from '../store';
 
 // What the person refused and approved lately, by file and by title. It lies in the state folder, so an agent that
-// amends or removes the earlier ask does not shed the no. Whoever reads a need adds what is missing.
+// amends or removes the earlier ask does not shed the no. The index adds what is missing as it reads.
 
 const PREFIX = 'stances-';
 

@@ -83,7 +83,7 @@ export class NeedReader {
     const names = new Set(files.flatMap((file) => this.rulings.nameIn(file) ?? []));
     const readings = [...names].map((name) => this.rulings.read(name));
     const stored = readings.flatMap(({ record }) => (record && isRulingOn(need, record) ? [record] : []));
-    const { checked, unverified, lost } = checkRulings(this.store, need, stored);
+    const { checked, unverified, lost, hasNew } = checkRulings(this.store, need, stored);
     const { known, doubts } = sortOutUnknown(checked);
     const flawed = (name: string, problem: string): Damaged => ({
       file: this.rulings.fileOf(name),
@@ -104,9 +104,16 @@ export class NeedReader {
       unreadableRulings: unreadable.map(({ file }) => file),
     };
     const found = Object.assign(all, countedRulings(all, this.store.host, Date.now()));
-    noteStancesOf(this.store, found, Date.now());
+    if (hasNew) noteStancesOf(this.store, found, Date.now());
     const flaws = [...readings.flatMap((reading) => reading.damaged), ...placeholders, ...unknown];
     return { found, damaged: [...damaged, ...flaws, ...lost.map((name) => flawed(name, LOST_RULING))] };
+  }
+
+  /** As `read`, and it notes what the person has refused or approved there, if that is not known yet. */
+  readAndNote(id: string): NeedReading {
+    const reading = this.read(id);
+    if (reading.found) noteStancesOf(this.store, reading.found, Date.now());
+    return reading;
   }
 
   /** The need at `id`, and any that were given a new id after colliding with it. */
