@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { orNothing } from '../domain/errors';
-import { redact } from '../domain/text/secrets';
+import { secrets } from '../domain/text/on-demand';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
 
@@ -22,7 +22,11 @@ export function errorLogFile(env: Environment): string {
 export function logError(env: Environment, source: LoggedError['source'], message: string): void {
   try {
     const file = errorLogFile(env);
-    const trouble: LoggedError = { at: new Date().toISOString(), source, message: redact(message).slice(0, 500) };
+    const trouble: LoggedError = {
+      at: new Date().toISOString(),
+      source,
+      message: secrets().redact(message).slice(0, 500),
+    };
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > ROTATE_AT_BYTES) renameSync(file, `${file}.old`);
     appendFileSync(file, `${JSON.stringify(trouble)}\n`, { mode: 0o600 });

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../schemas/limits';
-import { redact } from '../text/secrets';
+import { secrets } from '../text/on-demand';
 import { bare, type FileText } from './file-text';
 import { isPlaced, type Located } from './locate';
 import { type Flaw, OTHER_FORMS } from './patch';
@@ -98,7 +98,7 @@ function codeOf(character: string): string {
 
 function shown(line: string): string {
   // Redacted before the cut, which could leave too little of a token to recognise.
-  const safe = redact(line.slice(0, SHOWN_CHARACTERS * 30));
+  const safe = secrets().redact(line.slice(0, SHOWN_CHARACTERS * 30));
   const short = safe.length > SHOWN_CHARACTERS ? `${safe.slice(0, SHOWN_CHARACTERS)}…` : safe;
   return `"${short.replace(INVISIBLE, (char) => (char === ' ' ? char : char === '\t' ? '\\t' : `<${codeOf(char)}>`))}"`;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../schemas/limits';
 import type { Problem } from '../errors';
-import { secretProblems } from '../text/secrets';
+import { secrets } from '../text/on-demand';
 import { schemaProblem } from './rules';
 
 // Pictures and links are stored as the last lines of the note. That puts them in the digest as every release computes
@@ -85,7 +85,7 @@ function linkProblems(text: string, field: string): Problem[] {
   }
   const mend = 'Records get synced. Give an address that holds no login or token.';
   if (url.username || url.password) return [{ rule: 'noSecrets', field, message: 'holds a login', mend }];
-  return secretProblems(field, url.href, mend);
+  return secrets().secretProblems(field, url.href, mend);
 }
 
 /** Each link once, as a browser would read it. */

@@ -1,13 +1,13 @@
 import { LIMITS } from '../../../schemas/limits';
-import { withoutCredentials } from '../text/masks';
-import { redact } from '../text/secrets';
+import { masks, secrets } from '../text/on-demand';
 import { cut, trimmed } from '../text/visible';
 
 // Secrets are taken out before a text is cut: a cut could split one, and so hide it from the scan.
 
 /** The end of a text, for a provider. */
 export function redactedEnd(text: string, characters: number): string {
-  return redact(text)
+  return secrets()
+    .redact(text)
     .slice(-characters)
     .replace(/^[\udc00-\udfff]/, '');
 }
@@ -16,7 +16,10 @@ export function redactedEnd(text: string, characters: number): string {
 export function redactedStart(text: string, characters: number): string {
   const start = cut(text, characters + LIMITS.messageBytes);
   // `redact` finds more, and `withoutCredentials` also finds where a value is repeated.
-  return cut(redact(start) === start ? start : redact(withoutCredentials(start)), characters);
+  return cut(
+    secrets().redact(start) === start ? start : secrets().redact(masks().withoutCredentials(start)),
+    characters,
+  );
 }
 
 /** Room for the words that mark the cut. */
@@ -33,9 +36,9 @@ function endsOf(text: string, bytes: number): [string, string] {
 export function keptMessage(message: string): string {
   const text = trimmed(message);
   const size = Buffer.byteLength(text);
-  if (size <= LIMITS.messageBytes) return withoutCredentials(text);
+  if (size <= LIMITS.messageBytes) return masks().withoutCredentials(text);
   const scanned = size <= 2 * LIMITS.messageBytes ? text : endsOf(text, LIMITS.messageBytes).join('\n');
-  const shown = withoutCredentials(scanned);
+  const shown = masks().withoutCredentials(scanned);
   if (scanned === text && Buffer.byteLength(shown) <= LIMITS.messageBytes) return shown;
   const half = Math.min(LIMITS.messageBytes, Buffer.byteLength(shown)) / 2;
   const [head, tail] = endsOf(shown, Math.max(1, Math.floor(half) - MARK_BYTES));

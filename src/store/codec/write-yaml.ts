@@ -5,6 +5,8 @@ import { unicodeEscape } from '../../domain/text/escaped';
 // and writes characters bare that PyYAML refuses. These styles are also the ones that `readSimpleYaml` can read.
 
 const PLAIN = /^[A-Za-z_/][\w ./,()?'-]*$/;
+/** What a YAML 1.1 reader takes for another type. The package's `compat` knows too, but costs a hook a millisecond. */
+const TYPED_IN_1_1 = /^(?:y|n|yes|no|on|off|e-?\d+)$/i;
 /** Legal in JSON strings, but a line break or unprintable to some YAML reader; or reordering text on screen. */
 const UNSAFE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
 const CONTROL = /[\0-\x08\x0b-\x1f]|[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]/;
@@ -18,11 +20,10 @@ function fitsBlock(text: string): boolean {
 
 export function writeYaml(record: object): string {
   const yaml = require('yaml') as typeof Yaml;
-  // `compat` quotes words such as `no`, which a YAML 1.1 reader would take for another type.
-  const document = new yaml.Document(record, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  const document = new yaml.Document(record, { aliasDuplicateObjects: false });
   yaml.visit(document, {
     Scalar(place, node) {
-      if (typeof node.value !== 'string' || PLAIN.test(node.value)) return;
+      if (typeof node.value !== 'string' || (PLAIN.test(node.value) && !TYPED_IN_1_1.test(node.value))) return;
       node.type = place !== 'key' && fitsBlock(node.value) ? 'BLOCK_LITERAL' : 'QUOTE_DOUBLE';
     },
   });

@@ -1,5 +1,5 @@
 import { asNeedsError, NeedsError, type Problem } from '../../domain/errors';
-import { redact } from '../../domain/text/secrets';
+import { secrets } from '../../domain/text/on-demand';
 import { listingOf } from '../cache/listing';
 import { decodeRecord } from '../codec/records';
 import { readBytes, within } from '../files/read';
@@ -98,7 +98,7 @@ export class Collection<T extends object, V extends T = T> {
         if (bytes) versions.readable.push({ file, bytes, record: this.decode(bytes, name) });
       } catch (error) {
         const { message, problems } = asNeedsError(error);
-        versions.damaged.push({ file, problem: redact(message), problems, bytes });
+        versions.damaged.push({ file, problem: secrets().redact(message), problems, bytes });
       }
     }
     return versions;
