@@ -24,12 +24,12 @@ function Reply({ reply, question, now, canWrite }: ViewProps & { reply: ReplyRow
       <div>
         <strong>{inPageWords(fateOfReply(reply))}</strong> Written {ageOf(at, now)} ago.
         <p class="as-typed">{plain(text)}</p>
+        {heldBack && (
+          <button type="button" disabled={isBusy || !canWrite} onClick={sendAnyway}>
+            Send anyway
+          </button>
+        )}
       </div>
-      {heldBack && (
-        <button type="button" disabled={isBusy || !canWrite} onClick={sendAnyway}>
-          Send anyway
-        </button>
-      )}
       {status !== 'clearing' && (
         <button type="button" disabled={isBusy || !canWrite} onClick={clear}>
           {why ? 'Clear' : 'Take back'}
