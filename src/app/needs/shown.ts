@@ -28,14 +28,17 @@ function fileOf({ store }: Context): string {
   return join(store.prover?.folder ?? '', 'shown');
 }
 
-/** A line for each showing, of which the last counts. Plain text, as JSON of a thousand asks takes milliseconds. */
+/**
+ * A line for each showing, of which the last counts. It is plain text, as JSON of a thousand asks takes milliseconds.
+ * The name comes last, so a line that a kill has cut short names nothing.
+ */
 function readShown(context: Context): string {
   return orNothing(() => readFileSync(fileOf(context), 'utf8')) ?? '';
 }
 
 function versionIn(text: string, name: string): string | undefined {
-  const at = text.lastIndexOf(`\n${name}\t`);
-  const version = at < 0 ? NOTHING : text.slice(at + name.length + 2).split('\n', 1)[0];
+  const at = text.lastIndexOf(`\t${name}\t`);
+  const version = at < 0 ? NOTHING : text.slice(text.lastIndexOf('\n', at) + 1, at);
   return version === NOTHING ? undefined : version;
 }
 
@@ -43,16 +46,20 @@ function record(context: Context, entries: Entry[], onlyIfNew = false): void {
   if (!context.store.prover || entries.length === 0) return;
   const text = readShown(context);
   // One search costs less than a table, and a table less than a thousand searches.
-  const table = entries.length > 1 ? new Map(text.split('\n').map((line) => line.split('\t') as Entry)) : undefined;
+  const table =
+    entries.length > 1 ? new Map(text.split('\n').map((line) => line.split('\t', 2).reverse() as Entry)) : undefined;
   const isNews = ([name, version]: Entry): boolean => {
     const known = (table ? table.get(name) : versionIn(text, name)) ?? NOTHING;
     return known !== version && (known === NOTHING || !onlyIfNew);
   };
-  const added = entries.filter(isNews).map(([name, version]) => `\n${name}\t${version}`);
+  const added = entries.filter(isNews).map(([name, version]) => `\n${version}\t${name}\t`);
   if (added.length === 0) return;
   orNothing(() => {
     if (text.length < MOST_BYTES) appendFileSync(fileOf(context), added.join(''), { mode: 0o600 });
-    else writeAtomically(fileOf(context), text.slice(-MOST_BYTES / 2) + added.join(''), { mode: 0o600 });
+    else
+      writeAtomically(fileOf(context), text.slice(text.indexOf('\n', MOST_BYTES / 2)) + added.join(''), {
+        mode: 0o600,
+      });
   });
 }
 

@@ -56,24 +56,23 @@ export function standingAmong(
 }
 
 /** What the record claims to be, and the command by which the person says it themselves. That never holds its key. */
-function actOf({ id }: Need, ruling: Ruling, isRuled: boolean): [what: string, again: string] {
-  const what = ruling.withdraws
-    ? 'withdrawal'
-    : (ruling.type ?? (ruling.releases ? 'release' : ruling.hold ? 'hold' : 'ruling'));
-  const again: Record<string, string> = {
-    withdrawal: `needs withdraw ${id}`,
-    comment: `needs comment ${id} TEXT`,
-    snooze: `needs snooze ${id} --until TIME`,
-    hold: `needs hold ${id}`,
-    release: `needs hold ${id}`,
-  };
-  if (isRuled) return [what, `needs rule ${id} KEY --change`];
-  return again[what] ? [what, again[what]] : ['ruling', `needs rule ${id} KEY`];
+function actOf({ id }: Need, { withdraws, type, hold, releases }: Ruling): [what: string, again: string] {
+  if (withdraws) return ['withdrawal', `needs withdraw ${id}`];
+  if (type === 'comment') return [type, `needs comment ${id} TEXT`];
+  if (type === 'snooze') return [type, `needs snooze ${id} --until TIME`];
+  if (hold && !type) return [releases ? 'release' : 'hold', `needs hold ${id}`];
+  // A later release's kind of remark is named, if it is one word: an agent may be told of it.
+  return [/^[\w-]{1,32}$/.exec(type ?? '')?.[0] ?? 'ruling', `needs rule ${id} KEY`];
 }
 
 export function unverifiedRuling(need: Need, ruling: UnverifiedRuling, isRuled = false): Unverified {
-  const [what, again] = actOf(need, ruling, isRuled);
-  return unverifiedOf(what, ruling.proof?.host ?? ruling.host, ruling.doubt, again);
+  const [what, again] = actOf(need, ruling);
+  return unverifiedOf(
+    what,
+    ruling.proof?.host ?? ruling.host,
+    ruling.doubt,
+    isRuled ? `needs rule ${need.id} KEY --change` : again,
+  );
 }
 
 /** As a clause, for an agent too. It never says what the record would decide. */
