@@ -10,6 +10,8 @@ export const LIMITS = {
   dialogBytes: 64 * KIB,
   /** A session's last message. The middle of a longer one is cut. */
   messageBytes: 64 * KIB,
+  /** What one hook may tell an agent. Clients cut a hook's output at 10,000 characters or more. */
+  hookCharacters: 9000,
   files: 200,
   options: 12,
   pictures: 4,

@@ -23,8 +23,12 @@ export interface Unpaired {
   mend: string;
 }
 
+export function unpairedSentence(host: string): string {
+  return `${host} does not trust this host, so what you say here does not count there.`;
+}
+
 export function describeUnpaired({ host, mend }: Unpaired): string {
-  return `${host} does not trust this host, so what you say here does not count there. After a sync, run this on ${host}: ${mend}`;
+  return `${unpairedSentence(host)} After a sync, run this on ${host}: ${mend}`;
 }
 
 /** The name comes from a file that anybody may have written, so it must not be able to carry a sentence. */
@@ -49,6 +53,10 @@ export function unverifiedOf(what: string, host: string, doubt: Doubt, again: st
   return { what, host: hostWord(host), why, mend: doubt === 'untrusted' ? trustCommand(host) : again };
 }
 
-export function describeUnverified({ what, on, why, mend }: Unverified): string {
-  return `An unverified ${what}${on ? ` on ${on}` : ''} does not count: ${why}. If it is yours, run \`${mend}\`.`;
+export function unverifiedSentence({ what, on, why }: Unverified): string {
+  return `An unverified ${what}${on ? ` on ${on}` : ''} does not count: ${why}.`;
+}
+
+export function describeUnverified(unverified: Unverified): string {
+  return `${unverifiedSentence(unverified)} If it is yours, run \`${unverified.mend}\`.`;
 }

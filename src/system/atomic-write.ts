@@ -5,7 +5,9 @@ import {
   linkSync,
   lstatSync,
   openSync,
+  readdirSync,
   renameSync,
+  statSync,
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -44,6 +46,14 @@ export function removeIfThere(path: string): void {
     unlinkSync(path);
   } catch (error) {
     if (lstatSync(path, { throwIfNoEntry: false })) throw error;
+  }
+}
+
+/** Removes the files of a folder that were last written before `time`. */
+export function removeOlderThan(folder: string, time: number): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const file = `${folder}/${name}`;
+    if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? time) < time) removeIfThere(file);
   }
 }
 

@@ -16,7 +16,8 @@ export interface ListedKey {
   publicKey: string;
 }
 
-function crypto(): typeof import('node:crypto') {
+/** Loaded on first use, as most commands can do without it. */
+export function crypto(): typeof import('node:crypto') {
   return require('node:crypto');
 }
 

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { orNothing } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
 import type { LastTurn } from '../domain/sessions/question';
 import { WEEK } from '../domain/time';
-import { writeAtomically } from './atomic-write';
+import { removeOlderThan, writeAtomically } from './atomic-write';
 import { readJsonFile } from './json-file';
 import { ourFolder } from './places';
 import type { Environment } from './programs';
@@ -33,8 +33,5 @@ export function notedLastTurn(env: Environment, session: string[]): LastTurn | u
 }
 
 export function forgetOldTurns(env: Environment, now: number): void {
-  for (const name of existsSync(folderOf(env)) ? readdirSync(folderOf(env)) : []) {
-    const file = join(folderOf(env), name);
-    if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? now) < now - 2 * WEEK) rmSync(file, { force: true });
-  }
+  removeOlderThan(folderOf(env), now - 2 * WEEK);
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../schemas/limits';
 import { withLock } from '../../store/files/lock';
 import { NEEDS } from '../../store/kinds/needs';
 import { NeedReader } from '../../store/records/need-reader';
@@ -12,11 +13,9 @@ import { isUnsure, type Message, messagesAbout, needsOfSession } from './message
 /** Hands messages to the agent. They count as seen once it has returned. */
 export type Tell = (messages: string[]) => void;
 
-/** Clients cut a hook's output at 10,000 characters or more. What does not fit comes with the next event. */
-const MOST_CHARACTERS = 9000;
-
+/** What does not fit comes with the next event. */
 function whatFits(messages: Message[]): Message[] {
-  let room = MOST_CHARACTERS;
+  let room = LIMITS.hookCharacters;
   return messages.filter(({ text }) => {
     room -= text.length + 1;
     return room >= 0;

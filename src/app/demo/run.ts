@@ -8,7 +8,7 @@ import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { addNeed } from '../needs/add';
 import { applyNeed } from '../needs/apply';
-import { takeDefaults } from '../needs/defaults';
+import { takeDueDefaults } from '../needs/defaults';
 import { listNeeds } from '../needs/list';
 import { ruleOnNeed } from '../needs/rule';
 import { waitForNeed } from '../needs/wait';
@@ -70,7 +70,7 @@ export async function runDemo({ env, cwd }: ContextOptions): Promise<Demo> {
   const applied = applyNeed(agent, asked.id).changed;
 
   const optional = addNeed(earlier(agent, 2 * HOUR), LOG_LEVEL).view;
-  takeDefaults(person);
+  takeDueDefaults(person);
   const defaulted = await waitForNeed(agent, optional.id, { timeoutMs: 0 });
   for (const [index, ask] of LEFT_OPEN.entries()) addNeed(earlier(agent, (index + 1) * 7 * MINUTE), ask);
   return { dir, project, dialog, refusal, asked, ruled, applied, defaulted, open: listNeeds(person).needs };

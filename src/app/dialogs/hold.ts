@@ -113,23 +113,22 @@ async function respond(context: Context, held: Held, answer: DialogAnswer): Prom
   }
 }
 
-function passOnNote(context: Context, held: Held, answer: DialogAnswer, from: string): void {
+function passOnNote(context: Context, held: Held, answer: DialogAnswer, from: string, masked: string): void {
   const [{ record, asked }, { decision, note }] = [held, answer];
   const isAllowed = decision === 'allow';
   if (!note || !(isAllowed ? asked.dropsNoteOfAllow : asked.dropsNoteOfDenial)) return;
   const { id: dialogId, host, sessionId } = record;
-  const masked = storableAnswer(context, held, answer).note;
   acceptReply(
     context,
     newReply(context, { host, sessionId, from, text: note, masked, ...(isAllowed && { dialogId }) }),
   );
 }
 
-function answeredEvent(context: Context, held: Held, answer: DialogAnswer): SessionEvent {
+function answeredEvent(context: Context, held: Held, answer: DialogAnswer, stored: DialogAnswer): SessionEvent {
   const { id, content } = held.record;
   const { picks } = withTrueLabels(held, answer);
   const digest = picks && picksDigest(picks.map((pick) => pick.join(', ')));
-  const isMasked = content.masked || !same(storableAnswer(context, held, answer), answer);
+  const isMasked = content.masked || !same(stored, answer);
   const answered = { denied: answer.decision === 'deny', picks: isMasked ? keyedDigest(context, digest) : digest };
   return { type: 'dialog-closed', id, answered };
 }
@@ -148,15 +147,19 @@ export async function holdDialog(context: Context, held: Held): Promise<void> {
     const ending = await awaitEnding(context, held);
     if ('closed' in ending) return held.report({ type: 'dialog-closed', id });
     if ('released' in ending) return held.report({ type: 'dialog-released', id, why: ending.released });
-    refusal = await respond(context, held, ending.answer);
-    const outcome = { ...ending, answer: storableAnswer(context, held, ending.answer) };
-    if (refusal === PANE_WAS_FIRST) recordOutcome(context, id, { by: 'pane', ...outcome });
-    else if (refusal) return held.report({ type: 'dialog-released', id, why: refusal });
+    const { answer, from } = ending;
+    refusal = await respond(context, held, answer);
+    if (refusal && refusal !== PANE_WAS_FIRST) return held.report({ type: 'dialog-released', id, why: refusal });
+    const stored = storableAnswer(context, held, answer);
+    if (refusal) {
+      recordOutcome(context, id, { by: 'pane', ...ending, answer: stored });
+      return held.report({ type: 'dialog-closed', id });
+    }
     // The client goes on at once, so its next hook may already have taken the answer for the pane's.
-    else recordOutcome(context, id, { by: 'inbox', ...outcome }, true);
-    if (!refusal) noteDialogStances(context, id, held.asked.content, ending.answer.decision);
-    if (!refusal) passOnNote(context, held, ending.answer, ending.from);
-    held.report(refusal ? { type: 'dialog-closed', id } : answeredEvent(context, held, ending.answer));
+    recordOutcome(context, id, { by: 'inbox', ...ending, answer: stored }, true);
+    noteDialogStances(context, id, held.asked.content, answer.decision);
+    passOnNote(context, held, answer, from, stored.note);
+    held.report(answeredEvent(context, held, answer, stored));
   } finally {
     handoffFor(context, id).close(refusal);
   }

@@ -1,5 +1,6 @@
 import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
 import { asNeedsError } from '../../domain/errors';
+import { unpairedSentence, unverifiedSentence } from '../../domain/proof';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
@@ -55,16 +56,8 @@ export function pairingResults(context: Context): CheckResult[] {
     ...others.map((host) =>
       isTrustedBy(context, host)
         ? ok(`${host} trusts this host.`)
-        : warning(
-            `${host} does not trust this host, so what you say here does not count there.`,
-            `Run this on ${host}: ${pairingCommand(context)}`,
-          ),
+        : warning(unpairedSentence(host), `Run this on ${host}: ${pairingCommand(context)}`),
     ),
-    ...unverified.map(({ what, on, why, mend }) =>
-      warning(
-        `An unverified ${what}${on ? ` on ${on}` : ''} does not count: ${why}.`,
-        `If it is yours, run \`${mend}\`.`,
-      ),
-    ),
+    ...unverified.map((each) => warning(unverifiedSentence(each), `If it is yours, run \`${each.mend}\`.`)),
   ];
 }

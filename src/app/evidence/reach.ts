@@ -9,6 +9,7 @@ import { fileChangeOf } from '../../domain/needs/file-change';
 import { insideProject } from '../../domain/needs/schema-paths';
 import { clipped } from '../../domain/text/clipped';
 import { isPresent, readWorkFile, type WorkFile } from '../../system/work-files';
+import type { Context } from '../context/context';
 
 /**
  * The files that may be looked at for a caller. A command has the whole disk, as its own sandbox limits it. A server
@@ -140,4 +141,9 @@ export function whyOutOfReach(caller: Caller, cwd: string, evidence: Need['evide
     if (flaw) return { ...flaw, message: `${clipped(path)}: ${flaw.message}` };
   }
   return undefined;
+}
+
+/** Whether the need's files are on this host, and may be looked at for this caller. */
+export function hasFilesHere({ store, caller }: Context, { pane, evidence }: Pick<Need, 'pane' | 'evidence'>): boolean {
+  return pane.host === store.host && !whyOutOfReach(caller, pane.cwd, evidence);
 }

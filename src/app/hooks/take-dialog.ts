@@ -33,9 +33,14 @@ export function takeDialog(
 }
 
 /** Records the wait at once, and leaves the rest to a job, which can wait without holding up the client. */
-export function takeDialogLater(context: Context, client: Client, announced: Dialog, payload: Payload): void {
-  const content = client.readDialog?.(payload, context.env)?.content;
-  const described = content ? describedDialog(context, announced, content) : announced;
+export function takeDialogLater(
+  context: Context,
+  client: Client,
+  announced: Dialog,
+  asked: ClientDialog,
+  payload: Payload,
+): void {
+  const described = describedDialog(context, announced, asked.content);
   recordAndFollow(context, client, { type: 'dialog', dialog: { ...described, whyNotHeld: 'it is still being read' } });
   startJob(context, { type: 'dialog', agent: client.name, payload });
 }

@@ -42,7 +42,7 @@ function repliesDue({ env }: Context, client: Client, { sessionId, change }: Hoo
   return queuedReplies(env, sessionId).filter(({ dialogId }) => dialogId || carriesAll);
 }
 
-function deliverReplies(context: Context, replies: Reply[], tell: Tell): boolean {
+function tellReplies(context: Context, replies: Reply[], tell: Tell): boolean {
   return replies.length > 0 && later.replies().tellReplies(context, replies, tell);
 }
 
@@ -61,7 +61,7 @@ function takeTurnEnd(context: Context, client: Client, event: HookEvent, replies
   if (isRecorded) recordAndFollow(context, client, event.change);
   let hasDelivered = false;
   try {
-    hasDelivered = deliverReplies(context, replies, tell) || deliverNews(context, event, tell);
+    hasDelivered = tellReplies(context, replies, tell) || deliverNews(context, event, tell);
   } finally {
     if (hasDelivered || !isRecorded) recordAndFollow(context, client, hasDelivered ? TURN_GOES_ON : event.change);
   }
@@ -77,7 +77,7 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
   let hasDelivered = false;
   try {
     // Before the record moves on: the turn that a wake starts ends the very wait that the reply answers.
-    hasDelivered = deliverReplies(context, replies, tell);
+    hasDelivered = tellReplies(context, replies, tell);
   } finally {
     try {
       recordAndFollow(context, client, event.change);

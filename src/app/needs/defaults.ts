@@ -27,7 +27,8 @@ export interface Defaults {
   left: {
     id: string;
     title: string;
-    reason: string /** A peer or an unverified word is in the way, which the person can mend. */;
+    reason: string;
+    /** A peer or an unverified word is in the way, which the person can mend. */
     isHeldUp?: true;
   }[];
   unreadable: Unreadable[];
@@ -64,12 +65,12 @@ export function obstacleToDefault(context: Context, found: NeedWithRulings, gaps
     return defaultAt === decideBy ? 'it is not due' : `the person has until ${defaultAt}, as it had been put off`;
   const { need } = found;
   if (!defaultAppliesDiff(need)) return whyAgainstPerson(context, need, need.default);
+  const against = whyPersonOnly(context, need) ?? whyAgainstPerson(context, need, need.default);
+  if (against) return against;
   const peer = peerThatMayHoldRuling(context, need, gaps.unreachable);
   return (
-    whyPersonOnly(context, need) ??
-    whyAgainstPerson(context, need, need.default) ??
-    (peer &&
-      `it would apply a diff, and the peer ${peerName(peer)}, which may hold the person's ruling, cannot be synced`)
+    peer &&
+    `it would apply a diff, and the peer ${peerName(peer)}, which may hold the person's ruling, cannot be synced`
   );
 }
 

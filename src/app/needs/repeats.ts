@@ -1,5 +1,4 @@
 import type { Need } from '../../../schemas/need';
-import { NEED_ID } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { refusal } from '../../domain/needs/ask';
 import { identityOf, isSameNeed } from '../../domain/needs/ids';
@@ -12,14 +11,14 @@ import { isSameProject, type Place } from '../../domain/repeats/project';
 import { keyOfFile, keyOfTitle, type Stance, whyFileIsRefused } from '../../domain/repeats/stances';
 import { applyOnOf, type NeedWithRulings, needStateOf, pathsChangedBy } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
-import { liveNeeds } from '../../store/index/need-index';
+import { idOfFile, liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
 import { stancesUnder } from '../../store/proof/stances';
 import { NeedReader } from '../../store/records/need-reader';
 import { checkoutOf } from '../../system/checkout';
 import { isPresent, realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
-import { reachOf, whyOutOfReach } from '../evidence/reach';
+import { hasFilesHere, reachOf } from '../evidence/reach';
 
 const MOST_EARLIER = 5;
 const MINUTE_DIGITS = 'YYMMDD-HHmm'.length;
@@ -127,9 +126,7 @@ export class Repeats {
   private whyAgainstFiles(earlier: readonly NeedWithRulings[]): string | undefined {
     const { need, subject, context } = this;
     const named = pathsChangedBy(need.evidence);
-    const isHere =
-      need.pane.host === context.store.host && !whyOutOfReach(context.caller, need.pane.cwd, need.evidence);
-    const paths = [...new Set(isHere ? [...named, ...named.map(realPathOf)] : named)];
+    const paths = [...new Set(hasFilesHere(context, need) ? [...named, ...named.map(realPathOf)] : named)];
     const keys = new Set(paths.map(keyOfFile));
     const isUnread = (other: NeedWithRulings): boolean =>
       other.unreadableRulings.length > 0 &&
@@ -191,7 +188,7 @@ export function earlierAsks(context: Context, need: Need, needReader?: NeedReade
 function lookUp(context: Context, needReader: NeedReader): LookedUp {
   // This reads each need that has changed, and so notes every word on a file that has arrived.
   const { unreadable } = liveNeeds(context.store, context.now(), { needReader });
-  const ids = unreadable.flatMap(({ file }) => new RegExp(NEED_ID).exec(file)?.[0] ?? []);
+  const ids = unreadable.flatMap(({ file }) => idOfFile(file) || []);
   const { deniedInDialogs } = require('./dialog-stances') as typeof import('./dialog-stances');
   return { damaged: ids.flatMap((id) => needReader.family(id)), denied: deniedInDialogs(context) };
 }

@@ -9,17 +9,12 @@ import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
 import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
-import { whyOutOfReach } from '../evidence/reach';
+import { hasFilesHere } from '../evidence/reach';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef, trustingLog } from './find';
 import { withNotWoken } from './not-woken';
 import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
-
-/** Whether the need's files are on this host, and may be looked at for this caller. */
-function hasFilesHere({ store, caller }: Context, { pane, evidence }: Pick<Need, 'pane' | 'evidence'>): boolean {
-  return pane.host === store.host && !whyOutOfReach(caller, pane.cwd, evidence);
-}
 
 export function evidenceStateHere(context: Context, need: Need): EvidenceState {
   const { evidence } = need;

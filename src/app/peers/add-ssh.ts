@@ -4,7 +4,7 @@ import { formatAddress, parseAddress } from '../../peers/ssh/address';
 import { keyFingerprint, setListedKey } from '../../system/keys';
 import type { Context } from '../context/context';
 import { addressOf, isSamePeer } from '../sync/typed-target';
-import { ownFingerprint, publishedKey, publishKey, trustHost } from '../trust/keys';
+import { ownFingerprint, pairingCommand, publishedKey, publishKey, trustHost } from '../trust/keys';
 import { errorIn, type FarNeeds, findFarNeeds } from './far-needs';
 import { FarShell } from './far-shell';
 
@@ -26,10 +26,6 @@ export interface Trust {
 
 type Outcome = Trust & { notes: string[] };
 type Sync = (context: Context, target: string) => void;
-
-function trustArguments(context: Context): string {
-  return `trust ${shellWord(context.store.host)} --fingerprint ${ownFingerprint(context)}`;
-}
 
 /** Two machines of one name would overwrite each other's health and sessions. */
 function assertOtherName(context: Context, shell: FarShell, far: FarNeeds): void {
@@ -62,10 +58,10 @@ function exchangeTrust(
 ): Outcome {
   const { path } = shell.address;
   const dir = path ? ` ${shellWord(`--dir=${path}`)}` : '';
-  const { status, stdout, stderr } = shell.run(`${far.command} ${trustArguments(context)}${dir} --json`);
+  const { status, stdout, stderr } = shell.run(`${pairingCommand(context, far.command)}${dir} --json`);
   if (status !== 0) {
     const why = errorIn(stdout) ?? stderr.trim();
-    const note = `No trust was granted: ${why} For your word from here to count on ${far.host}, run there: needs ${trustArguments(context)}`;
+    const note = `No trust was granted: ${why} For your word from here to count on ${far.host}, run there: ${pairingCommand(context)}`;
     return { trustsThisHost: false, trusted: false, notes: [note] };
   }
   sync();
@@ -92,7 +88,7 @@ function link(context: Context, shell: FarShell, target: string, choices: SshCho
     command === undefined ? target : formatAddress({ ...address, command: command === 'needs' ? undefined : command });
   if (!shell.isOffered) {
     sync(context, targetWith(choices.command));
-    const note = `${shell.name} gives no shell, so no trust was granted. For your word from here to count on it, run there: needs ${trustArguments(context)}`;
+    const note = `${shell.name} gives no shell, so no trust was granted. For your word from here to count on it, run there: ${pairingCommand(context)}`;
     const back = choices.trustBack
       ? ['For your word from there to count here, run `needs trust HOST` with its name.']
       : [];

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../schemas/limits';
 import type { Reply } from '../../../schemas/reply';
 import { NeedsError } from '../../domain/errors';
 import { provenReply, putReplyBack } from '../../system/reply-queue';
@@ -11,12 +12,9 @@ export function describeReply({ id, dialogId, text }: Reply): string {
   return `The person ${what} (${id}):\n${text}`;
 }
 
-/** Clients cut a hook's output at 10,000 characters or more. */
-const MOST_CHARACTERS = 9000;
-
 /** Tells as many of these as fit in a hook's output. The others come with later events. */
 export function tellReplies(context: Context, replies: Reply[], tell: (messages: string[]) => void): boolean {
-  let room = MOST_CHARACTERS;
+  let room = LIMITS.hookCharacters;
   const told = replies.filter((reply) => {
     const isTold = describeReply(reply).length < room && claimReply(context, reply);
     if (isTold) room -= describeReply(reply).length + 1;

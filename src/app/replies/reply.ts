@@ -60,18 +60,22 @@ function assertReachable(session: SessionRow): void {
   if (why) throw new Refused(`${why} Nothing was sent.`, `Reply in its pane: \`needs jump ${id}\`.`);
 }
 
-export function replyRowsOf(context: Context, stored: ReplyRecord[]): ReplyRow[] {
-  const known = new Map(asKnownHere(context, stored).map((record) => [record.id, record]));
-  const records = stored.map((record) => known.get(record.id) ?? record);
+function rowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {
   const isPending = records.some((reply) => !endOfReply(reply));
   const fleet = isPending ? gatherSessions(context) : undefined;
   const sessions = fleet ? sessionRows(fleet, [], context.now()) : [];
   return records.map((record) => replyRowOf(record, sessions, fleet ?? { here: context.store.host }, context.now()));
 }
 
+export function replyRowsOf(context: Context, stored: ReplyRecord[]): ReplyRow[] {
+  const known = new Map(asKnownHere(context, stored).map((record) => [record.id, record]));
+  const records = stored.map((record) => known.get(record.id) ?? record);
+  return rowsOf(context, records);
+}
+
 /** Every reply that the store holds, oldest first. */
 export function listReplies(context: Context): ReplyRow[] {
-  return replyRowsOf(context, asKnownHere(context, new Collection(context.store, REPLIES).records()));
+  return rowsOf(context, asKnownHere(context, new Collection(context.store, REPLIES).records()));
 }
 
 function findReply(context: Context, text: string): ReplyRow {

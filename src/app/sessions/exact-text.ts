@@ -8,7 +8,7 @@ import { orNothing } from '../../domain/errors';
 import { KEYED } from '../../domain/sessions/dialogs';
 import { removeIfThere, writeAtomically } from '../../system/atomic-write';
 import { readJsonFile } from '../../system/json-file';
-import { keysFolder } from '../../system/keys';
+import { crypto, keysFolder } from '../../system/keys';
 import type { Context } from '../context/context';
 
 const KEY_BYTES = 32;
@@ -32,7 +32,7 @@ function save(context: Context, file: string, text: string): void {
 
 /** An HMAC in hex, with a key that is made on first use. Nothing where no key can be kept. */
 export function keyedHasher(context: Context): ((text: string) => string) | undefined {
-  const { createHmac, randomBytes } = require('node:crypto') as typeof import('node:crypto');
+  const { createHmac, randomBytes } = crypto();
   const file = join(folderOf(context), 'key');
   const read = (): Buffer | undefined => orNothing(() => readFileSync(file));
   if (!read()) save(context, file, randomBytes(KEY_BYTES).toString('hex'));

@@ -81,8 +81,8 @@ export function publishKey(context: Context): boolean {
 }
 
 /** What the person runs on another host, so that their word from this one counts there. */
-export function pairingCommand(context: Context): string {
-  return `needs trust ${shellWord(context.store.host)} --fingerprint ${ownFingerprint(context)}`;
+export function pairingCommand(context: Context, program = 'needs'): string {
+  return `${program} trust ${shellWord(context.store.host)} --fingerprint ${ownFingerprint(context)}`;
 }
 
 export function isTrustedBy(context: Context, host: string): boolean {

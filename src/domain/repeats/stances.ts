@@ -24,10 +24,9 @@ export interface Stance {
   path?: string;
   title?: string;
   approves?: boolean;
-  /** The id of the need or the dialog; for a need, also its identity, and the ruling's id. */
+  /** The id of the need or the dialog; for a need, also its identity. */
   on: string;
   need?: string;
-  ruling?: string;
   /** What happened, as a clause. */
   act: string;
 }
@@ -61,7 +60,7 @@ function stancesOn(need: Need, ruling: Ruling, ask: RuledAsk, now: number, act =
   };
   const isTaken = (path: string): boolean =>
     !ruling.hold && ruling.key === applyOn && !ruling.left?.some((part) => part.path === path);
-  const stances = [{ title, ruling: ruling.id }, ...paths.map((path) => ({ path, approves: isTaken(path) }))];
+  const stances = [{ title }, ...paths.map((path) => ({ path, approves: isTaken(path) }))];
   return stances.map((stance) => ({ ...shared, need: identityOf(need), ...stance }));
 }
 

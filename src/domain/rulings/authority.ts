@@ -36,19 +36,19 @@ function whyAgentMayNotRule(need: Need, caller: Caller, agentsMayRule: readonly 
 }
 
 /** Ends the hint of a refusal that only an agent gets. It does not say how that is known, as an agent would act on it. */
-export function withWayOut(hint: string, { variables }: Pick<Caller, 'variables'>): string {
+export function withAgentNotice(hint: string, { variables }: Pick<Caller, 'variables'>): string {
   return variables ? `${hint} This command is an agent's, and cannot speak for the person.` : hint;
 }
 
 export function assertMayRule(need: Need, caller: Caller, agentsMayRule: readonly string[]): void {
   const reason = caller.role === 'agent' && whyAgentMayNotRule(need, caller, agentsMayRule);
   if (reason)
-    throw new Refused(`You may not rule on ${need.id}: ${reason}.`, withWayOut('Leave it to the person.', caller));
+    throw new Refused(`You may not rule on ${need.id}: ${reason}.`, withAgentNotice('Leave it to the person.', caller));
 }
 
 export function assertPerson(caller: Caller, action: string): void {
   if (caller.role !== 'person')
-    throw new Refused(`Only the person may ${action}.`, withWayOut('Leave it to the person.', caller));
+    throw new Refused(`Only the person may ${action}.`, withAgentNotice('Leave it to the person.', caller));
 }
 
 export function describeAsker({ pane }: Asked): string {
@@ -62,5 +62,8 @@ export function restampHint(need: Need): string {
 
 export function assertAskerOrPerson(need: Need, caller: Caller, action: string): void {
   if (caller.role !== 'agent' || isAsker(need, caller)) return;
-  throw new Refused(`Only its asker or the person may ${action} ${need.id}.`, withWayOut(restampHint(need), caller));
+  throw new Refused(
+    `Only its asker or the person may ${action} ${need.id}.`,
+    withAgentNotice(restampHint(need), caller),
+  );
 }

@@ -8,7 +8,7 @@ import { firstIdOf } from '../needs/ids';
 import { listOfOptions } from '../needs/option-list';
 import { findSecret } from '../text/secrets';
 import { HOUR, millis, timeAfter } from '../time';
-import { withWayOut } from './authority';
+import { withAgentNotice } from './authority';
 import { isAskedBack } from './comments';
 import { acceptsDone, DONE } from './offers';
 import type { Picked } from './pick';
@@ -118,11 +118,11 @@ export function isNewDecision(found: NeedWithRulings, decision: Decision, caller
   if (role === 'agent' && lastWord) {
     throw new Refused(
       `${need.id} is settled for agents: ${describeRuling(need, lastWord)}.`,
-      withWayOut("An agent cannot overrule the person's word.", caller),
+      withAgentNotice("An agent cannot overrule the person's word.", caller),
     );
   }
   if (role === 'agent' && isAskedBack(found)) {
-    throw new Refused(`The person has asked back on ${need.id}.`, withWayOut('Leave it to the person.', caller));
+    throw new Refused(`The person has asked back on ${need.id}.`, withAgentNotice('Leave it to the person.', caller));
   }
   if (!answer.change && needsChangeFlag(state, decision, role)) {
     throw new Refused(`${need.id} is already ruled: ${said}.`, 'To replace that ruling, add --change.');

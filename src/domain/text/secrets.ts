@@ -153,8 +153,10 @@ function startsKeyBody(text: string): boolean {
   return (body.match(/[A-Za-z\d+/]{20,}/g) ?? []).some((run) => run.length >= 60 || looksRandom(run));
 }
 
+const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
+
 function* privateKeys(text: string): Generator<Found> {
-  const begin = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
+  const begin = new RegExp(KEY_HEADER);
   const close = /-----END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
   for (let match = begin.exec(text); match; match = begin.exec(text)) {
     if (!startsKeyBody(text.slice(begin.lastIndex, begin.lastIndex + KEY_BODY_WITHIN))) continue;
@@ -238,7 +240,7 @@ const NEXT_KEY_LINE =
 /** Only the lines of base64 that follow the header, so that a command which names the header hides nothing. */
 function* keyLines(text: string): Generator<Span> {
   const next = NEXT_KEY_LINE;
-  for (const header of text.matchAll(/-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g)) {
+  for (const header of text.matchAll(KEY_HEADER)) {
     let lines = 0;
     for (next.lastIndex = header.index + header[0].length; ; lines++) {
       const [start = 0, end = 0] = next.exec(text)?.indices?.groups?.line ?? [];

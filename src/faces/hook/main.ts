@@ -46,7 +46,7 @@ async function takeEvent(
   if (asked && event.change.type === 'dialog') {
     const { takeDialog, takeDialogLater } =
       require('../../app/hooks/take-dialog') as typeof import('../../app/hooks/take-dialog');
-    if (asked.link) return takeDialogLater(context, client, event.change.dialog, payload);
+    if (asked.link) return takeDialogLater(context, client, event.change.dialog, asked, payload);
     const print = (text: string): void => writeAll(STDOUT, `${text}\n`);
     return takeDialog(context, client, event.change.dialog, asked, mayWait ? print : undefined);
   }

@@ -1,4 +1,5 @@
 import { tookTheirDefault } from '../../domain/history/new-defaults';
+import { unpairedSentence, unverifiedSentence } from '../../domain/proof';
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { Status } from '../../domain/sessions/roll-up';
 import { isUnchecked } from '../../domain/sessions/rows';
@@ -75,14 +76,8 @@ export function headlineOf(status: Status): string {
 /** Where trust is missing, apart from what a blind spot says already. */
 export function trustNotes({ unverified, unpaired, blindSpots }: Status): { message: string; mend: string }[] {
   const notes = [
-    ...unverified.map(({ what, on, why, mend }) => ({
-      message: `An unverified ${what} on ${on} does not count: ${why}. If it is yours:`,
-      mend,
-    })),
-    ...unpaired.map(({ host, mend }) => ({
-      message: `${host} does not trust this host, so what you say here does not count there. Run this on ${host}:`,
-      mend,
-    })),
+    ...unverified.map((each) => ({ message: `${unverifiedSentence(each)} If it is yours:`, mend: each.mend })),
+    ...unpaired.map(({ host, mend }) => ({ message: `${unpairedSentence(host)} Run this on ${host}:`, mend })),
   ];
   return notes.filter(({ mend }) => !blindSpots.some((spot) => spot.mend === mend));
 }

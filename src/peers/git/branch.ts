@@ -1,6 +1,7 @@
 import { type NeedsError, orNothing } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
 import { shellWord } from '../../domain/text/shell-words';
+import { crypto } from '../../system/keys';
 import { type Clone, git, lastVerified, noteVerified, tryGit } from './clone';
 import type { Steps } from './commands';
 import { type Access, addCommand, KEY_VARIABLE, remoteFault } from './keys';
@@ -57,7 +58,7 @@ function* commitsOf(clone: Clone, args: string[]): Steps<Commit[]> {
 }
 
 function isAuthentic(commit: Commit, { macOf }: Layout): boolean {
-  const { timingSafeEqual } = require('node:crypto') as typeof import('node:crypto');
+  const { timingSafeEqual } = crypto();
   return !!commit.mac && !!macOf && timingSafeEqual(Buffer.from(commit.mac), Buffer.from(macOf(macText(commit))));
 }
 

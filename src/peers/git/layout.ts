@@ -1,4 +1,5 @@
 import { orNothing } from '../../domain/errors';
+import { crypto } from '../../system/keys';
 import { KEY_PREFIX, PLAIN } from './keys';
 
 // How the store's files lie on the remote's branch. They are spread over 64 x 64 folders by a hash of their names. So a
@@ -28,11 +29,6 @@ export interface Layout {
 
 export function headerOf({ macOf }: Layout): string {
   return `${JSON.stringify({ format: BRANCH_FORMAT, encrypted: macOf !== undefined })}\n`;
-}
-
-/** Loaded on first use, as most commands can do without it. */
-function crypto(): typeof import('node:crypto') {
-  return require('node:crypto');
 }
 
 function folderFor(hash: Buffer): string {

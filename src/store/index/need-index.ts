@@ -95,7 +95,7 @@ function reread(
 
 const AN_ID = new RegExp(NEED_ID);
 
-function idOfFile(file: string): string {
+export function idOfFile(file: string): string {
   return AN_ID.exec(file)?.[0] ?? '';
 }
 

@@ -2,7 +2,7 @@ import { SERVE_PORT } from '../../../../schemas/config';
 import { linkInBackground } from '../../../app/link/in-background';
 import { handOutTokens } from '../../../app/serve/access';
 import { NeedsError } from '../../../domain/errors';
-import { withWayOut } from '../../../domain/rulings/authority';
+import { withAgentNotice } from '../../../domain/rulings/authority';
 import type { Cli } from '../cli';
 import { type Define, example, wholeNumber } from '../define';
 
@@ -52,7 +52,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   cli.say(
     tokens.token
       ? `Whoever has this link can rule as you. ${isServedAlready ? 'It is for the server that is running already.' : 'Ctrl-C stops the server.'}`
-      : withWayOut('An agent started this, so the link is read-only.', context.caller),
+      : withAgentNotice('An agent started this, so the link is read-only.', context.caller),
   );
   if (forPhone)
     cli.say("On a phone, use the page. Phone assistants call from their makers' clouds, and cannot reach /mcp.");
