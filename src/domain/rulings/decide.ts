@@ -1,3 +1,5 @@
+import * as z from 'zod/mini';
+import { filePartSchema } from '../../../schemas/evidence';
 import { LIMITS } from '../../../schemas/limits';
 import type { Need } from '../../../schemas/need';
 import type { Ruler, Ruling } from '../../../schemas/ruling';
@@ -21,18 +23,23 @@ export type Decision = Pick<
   'key' | 'note' | 'hold' | 'only' | 'left' | 'withdraws' | 'releases' | 'warningMs' | 'unreached'
 >;
 
-export interface Answer {
-  key?: string | undefined;
-  note?: string | undefined;
-  /** Answers a credential need: the step is taken. */
-  done?: boolean | undefined;
-  /** Takes only these files or hunks of the diff. */
-  only?: readonly Picked[] | undefined;
-  /** Allows a ruling that differs from the one in force. */
-  change?: boolean | undefined;
-  /** The `digest` of the ask that was shown. The ruling is refused if the ask has changed since. */
-  digest?: string | undefined;
-}
+/** A ruling as it is given, in any face. Marked as pure, so that a bundle which only needs its type leaves it out. */
+export const answerSchema = /* @__PURE__ */ z.lazy(() =>
+  z.strictObject({
+    note: z.optional(z.string()),
+    /** The `digest` of the ask that was shown. The ruling is refused if the ask has changed since. */
+    digest: z.optional(z.string()),
+    key: z.optional(z.string()),
+    /** Answers a credential need: the step is taken. */
+    done: z.optional(z.boolean()),
+    /** Allows a ruling that differs from the one in force. */
+    change: z.optional(z.boolean()),
+    /** Takes only these files or hunks of the diff. */
+    only: z.optional(z.array(z.union([z.string(), filePartSchema])) as z.ZodMiniType<readonly Picked[]>),
+  }),
+);
+
+export type Answer = z.infer<typeof answerSchema>;
 
 export function checkedNote(note = '', name = 'note'): string {
   if (Buffer.byteLength(note) > LIMITS.noteBytes) {
