@@ -1,17 +1,10 @@
 import type { Side } from '../schemas/board';
 import type { HistoryFilter } from './app/history/filter';
-import { type History, readHistory } from './app/history/history';
-import { noteShown } from './app/needs/shown';
+import type { History } from './app/history/history';
+import { knownOptions } from './app/operations/operation';
 import { openContext } from './app/startup/open-context';
-import { fleetStatus } from './app/status/status';
-import { asNeedsError } from './domain/errors';
 import type { Status } from './domain/sessions/roll-up';
-import { type Board, boardOf } from './faces/library/board';
-import { type Dialogs, dialogsOf } from './faces/library/dialogs';
-import { type Needs, needsOf } from './faces/library/needs';
-import { type Replies, repliesOf } from './faces/library/replies';
-import { known, type Run } from './faces/library/run';
-import { type SubStates, subStatesOf } from './faces/library/substates';
+import { type Library, libraryOf, type Methods, runnerOf } from './faces/library';
 
 export type { Owner, Side } from '../schemas/board';
 export type { DialogAnswer, DialogContent, DialogOutcome } from '../schemas/dialog';
@@ -30,6 +23,9 @@ export type { ListFilter, Listing } from './app/needs/list';
 export type { HoldOptions } from './app/needs/rule';
 export type { LeftOut, RuledMany } from './app/needs/rule-many';
 export type { SnoozeOptions } from './app/needs/snooze';
+export type { ShownNeed } from './app/operations/answering';
+export type { Waiting } from './app/operations/operation';
+export type { RevisionGuard } from './app/operations/substates';
 export type { SetView } from './app/substates/read';
 export type { Item } from './domain/board/line';
 export type { AnswerInput } from './domain/dialogs/answer';
@@ -53,15 +49,26 @@ export type { SessionRow } from './domain/sessions/rows';
 export type { Snoozed } from './domain/sessions/snooze';
 export type { Quota } from './domain/sessions/usage';
 export type { Column, ListedNeed } from './domain/substates/columns';
-export type { ShownNeed } from './faces/library/needs';
-export type { Waiting } from './faces/library/run';
-export type { RevisionGuard } from './faces/library/substates';
-export type { Board, Dialogs, History, HistoryFilter, Needs, Replies, Status, SubStates };
+export type { History, HistoryFilter, Status };
 
 /** A file of the store that could not be read. */
 export type Unreadable = History['unreadable'][number];
 
-export interface NeedsStore {
+export interface Needs extends Methods<'needs'> {}
+export interface Dialogs extends Methods<'dialogs'> {}
+export interface Replies extends Methods<'replies'> {}
+export interface SubStates extends Methods<'substates'> {}
+/** Writing a line that the other side owns throws `Refused`. Every item is a copy. */
+export interface Board extends Methods<'board'> {}
+
+/** A group that the store offers as a function: calling it is `show`, and its other methods hang on it. */
+type Callable<Group extends { show: unknown }> = Group['show'] & Omit<Group, 'show'>;
+
+function callable<Group extends { show: object }>({ show, ...others }: Group): Callable<Group> {
+  return Object.assign(show, others);
+}
+
+export interface NeedsStore extends Omit<Library, 'board' | 'status' | 'history'> {
   readonly dir: string;
   readonly needs: Needs;
   readonly dialogs: Dialogs;
@@ -70,13 +77,9 @@ export interface NeedsStore {
   /** One board: `name`, else `NEEDS_BOARD`, else `main`. The person's script may work on it as the flow. */
   board(name?: string, options?: { as?: Side }): Board;
   /** The roll-up that `needs status --json` prints. */
-  status(filter?: { project?: string }): Status;
+  status: Callable<Library['status']>;
   /** As `needs history`. In the person's script, the defaults that it gives count as seen, unless `peek` is set. */
-  history(filter?: HistoryFilter): History;
-}
-
-function rethrow(error: unknown): never {
-  throw asNeedsError(error);
+  history: Callable<Library['history']>;
 }
 
 /** Opens a store: `dir`, or else the one that the command line would use. The caller is found in the same way too. */
@@ -84,27 +87,13 @@ export function openStore(dir?: string): NeedsStore {
   const warn = (message: string): void => process.emitWarning(message, 'NeedsWarning');
   const { root } = openContext({ env: process.env, cwd: process.cwd(), dir }).store;
   const named = dir === undefined ? undefined : root;
-  const run: Run = (operation) => {
-    try {
-      const result = operation(openContext({ env: process.env, cwd: process.cwd(), dir: named, warn }));
-      return result instanceof Promise ? (result.catch(rethrow) as typeof result) : result;
-    } catch (error) {
-      return rethrow(error);
-    }
-  };
+  const run = runnerOf(() => openContext({ env: process.env, cwd: process.cwd(), dir: named, warn }));
+  const library = libraryOf(run);
   return {
     dir: root,
-    needs: needsOf(run),
-    dialogs: dialogsOf(run),
-    replies: repliesOf(run),
-    substates: subStatesOf(run),
-    board: (name, options) => boardOf(run, name, known(options, ['as'])?.as),
-    history: (filter) => run((context) => readHistory(context, filter)),
-    status: (filter) =>
-      run((context) => {
-        const status = fleetStatus(context, known(filter, ['project']));
-        noteShown(context, status.needs, status.sessions);
-        return status;
-      }),
+    ...library,
+    board: (name, options) => libraryOf(run, { board: name ?? undefined, as: knownOptions(options, ['as'])?.as }).board,
+    status: callable(library.status),
+    history: callable(library.history),
   };
 }

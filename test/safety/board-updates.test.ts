@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { answerBoardRequest } from '../../src/faces/requests';
+import { perform } from '../../src/app/operations/table';
 import { contextOf } from '../faces/hook/agent';
 import { sandbox } from '../support/sandbox';
 
-const on = (box) => (action, more) => answerBoardRequest(contextOf(box), { action, key: 'todo', ...more });
+const on = (box) => (action, more) => perform(contextOf(box), 'board.request', { action, key: 'todo', ...more });
 
 function hosts(...names) {
   const boxes = names.map((host) => sandbox({ host }));

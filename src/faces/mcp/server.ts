@@ -1,34 +1,79 @@
-import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  McpServer,
+  type StandardSchemaWithJSON,
+  type ToolAnnotations,
+} from '@modelcontextprotocol/server';
 import * as z from 'zod/mini';
 import { version } from '../../../package.json';
 import { STORED_WORDS } from '../../../schemas/fields';
 import type { Context } from '../../app/context/context';
 import { withoutBlocking } from '../../app/events/gates';
 import type { ServedAgent } from '../../app/needs/served-agent';
-import { asNeedsError } from '../../domain/errors';
+import type { Operation, Tool } from '../../app/operations/operation';
+import { allOperations, performOperation } from '../../app/operations/table';
+import { asNeedsError, orNothing } from '../../domain/errors';
+import { checkedArguments } from '../../domain/shape/validate';
 import { errorLines } from '../words/errors';
+import { derivedLines } from '../words/needs';
 import { withMcpAdvice } from './advice';
-import { HISTORY_TOOL } from './history-tool';
 import { withJsonTextRead } from './json-text';
-import { NEED_TOOLS } from './need-tools';
-import { SHARED_TOOLS } from './shared-tools';
 
 type Validate = StandardSchemaWithJSON['~standard']['validate'];
 
-const TOOLS = [...NEED_TOOLS, HISTORY_TOOL, ...SHARED_TOOLS];
+export interface ServedTool extends Tool {
+  input: z.ZodMiniType;
+  operation: Operation;
+}
 
 const INSTRUCTIONS =
   'Ask the person with needs_add when a decision is theirs, and bring the evidence to decide it in seconds. ' +
   'Ask before you make an edit, then call needs_wait. Silence is not consent: go on only with a ruling or a default.';
 
+/** The tools that the table declares. Building their schemas takes time, so a server does it once. */
+export function servedTools(): ServedTool[] {
+  return allOperations().flatMap((operation) =>
+    operation.tool ? { input: operation.input, ...operation.tool(), operation } : [],
+  );
+}
+
 /** Whether a call may write. One that cannot be understood counts as a write. */
-export function isWriteCall(name: unknown, args: unknown): boolean {
-  const tool = TOOLS.find((each) => each.name === name);
-  try {
-    return !(tool?.annotations.readOnlyHint || tool?.onlyReads?.(withJsonTextRead(tool.input, args)));
-  } catch {
-    return true;
+export function isWriteCall(tools: readonly ServedTool[], name: unknown, args: unknown): boolean {
+  const tool = tools.find((each) => each.name === name);
+  if (!tool?.onlyReads) return tool?.effect !== 'reads';
+  return !orNothing(() => tool.onlyReads?.(checkedArguments(tool.input, withJsonTextRead(tool.input, args))));
+}
+
+function annotationsOf({ effect }: Tool): ToolAnnotations {
+  const { destructive, idempotent } = effect === 'reads' ? { destructive: false, idempotent: true } : effect;
+  return {
+    readOnlyHint: effect === 'reads',
+    destructiveHint: destructive,
+    idempotentHint: idempotent,
+    openWorldHint: false,
+  };
+}
+
+function callTool(
+  tool: ServedTool,
+  given: unknown,
+  context: Context,
+  agent: ServedAgent,
+  signal: AbortSignal,
+): unknown {
+  const args = withJsonTextRead(tool.input, given);
+  const perform = (input: unknown, within = context): unknown => performOperation(within, tool.operation, input);
+  if (tool.call) {
+    return tool.call(args, {
+      context,
+      perform,
+      agent,
+      signal,
+      describeAdded: (added) => derivedLines(added, context.now()),
+    });
   }
+  const result = perform(checkedArguments(tool.input, args));
+  return tool.answer ? tool.answer(result) : result;
 }
 
 /** Lists the words of this release, and allows others: a record of a later one may hold them. */
@@ -55,10 +100,11 @@ async function answer(run: () => unknown): Promise<CallToolResult> {
 }
 
 /** Serves both stdio and `/mcp`. `open` gives a fresh context for each call. */
-export function mcpServer(open: () => Context, agent: ServedAgent): McpServer {
+export function mcpServer(tools: readonly ServedTool[], open: () => Context, agent: ServedAgent): McpServer {
   const server = new McpServer({ name: 'needs', version }, { instructions: INSTRUCTIONS });
-  for (const tool of TOOLS) {
-    const { name, title, description, annotations, input, output } = tool;
+  for (const tool of tools) {
+    const { name, title, description, input, output } = tool;
+    const annotations = annotationsOf(tool);
     // Each tool checks its own arguments, as the SDK's errors would omit our rules and hints.
     const inputSchema = standard(input, (value) => ({ value }));
     const outputSchema = standard(output, output['~standard'].validate);
@@ -66,7 +112,7 @@ export function mcpServer(open: () => Context, agent: ServedAgent): McpServer {
       answer(() =>
         withoutBlocking(
           () => agent.acting(open()),
-          (context) => tool.run(withJsonTextRead(input, args), { context, agent, signal: mcpReq.signal }),
+          (context) => callTool(tool, args, context, agent, mcpReq.signal),
           mcpReq.signal,
         ),
       ),

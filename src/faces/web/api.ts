@@ -1,26 +1,22 @@
 import { type Context as Exchange, Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
+import * as z from 'zod/mini';
 import { version } from '../../../package.json';
 import { FORMAT } from '../../../schemas/store';
-import { boardItems, openBoard } from '../../app/board/read';
 import type { Context } from '../../app/context/context';
-import { awayOf } from '../../app/dialogs/away';
-import { showDialog } from '../../app/dialogs/show';
-import { showSession } from '../../app/dialogs/show-wait';
 import { withoutBlocking } from '../../app/events/gates';
-import { listNeeds } from '../../app/needs/list';
-import { readPicture } from '../../app/needs/pictures';
-import { showNeed } from '../../app/needs/show';
 import { noteFirstShown, noteShown } from '../../app/needs/shown';
+import { fieldsOf, type Route } from '../../app/operations/operation';
+import { allOperations, type NamedOperation, performOperation } from '../../app/operations/table';
 import { type Access, accessOf } from '../../app/serve/access';
 import { fleetStatus } from '../../app/status/status';
-import { showSet } from '../../app/substates/read';
+import type { PictureFile } from '../../domain/needs/attachments';
 import type { NeedRow } from '../../domain/needs/view';
+import { checkedArguments } from '../../domain/shape/validate';
+import { mappingIn } from '../../domain/shape/values';
 import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
-import { answerHistory } from './history';
 import { HEARTBEAT_MS, type Info } from './info';
 import { Live } from './live';
-import { WRITE_ROUTES } from './write-routes';
 import { Writes } from './writes';
 
 function infoOf({ store, config }: Context, access: Access): Info {
@@ -49,12 +45,54 @@ function eventStream(exchange: Exchange<Web>, live: Live, isStillAllowed: () => 
 
 /** A browser fetches again by itself, with nobody looking. It sends the digest with a ruling, where a script may not. */
 function noteRead(exchange: Exchange<Web>, context: Context, needs: readonly NeedRow[]): void {
-  if (exchange.get('access') !== 'person') return;
   if (exchange.req.header('user-agent')?.startsWith('Mozilla')) noteFirstShown(context, needs);
   else noteShown(context, needs);
 }
 
-/** The routes under `/v1`. Only the person's token may write. */
+function defaultPlaceOf({ group, verb, input }: NamedOperation): string {
+  const words = verb.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return `POST /${group}${'id' in fieldsOf(input) ? '/:id' : ''}/${words}`;
+}
+
+/** The input of an operation: what the path names, and what `takes` allows of the query or the body. */
+function inputOf(exchange: Exchange<Web>, takes: z.ZodMiniType | undefined, given: unknown): object {
+  return { ...(takes && mappingIn(checkedArguments(takes, given))), ...exchange.req.param() };
+}
+
+function answerRead(
+  exchange: Exchange<Web>,
+  open: () => Context,
+  entry: NamedOperation,
+  route: Route<unknown>,
+): Response {
+  const isPerson = exchange.get('access') === 'person';
+  if (!isPerson && entry.who !== 'anyone') return readOnlyRefusal(exchange);
+  const context = open();
+  const input = inputOf(exchange, route.takes, exchange.req.query());
+  const isSeen = isPerson && exchange.req.method === 'GET';
+  const result = performOperation(context, entry, isSeen ? input : { ...input, ...route.whenUnseen });
+  if (isPerson && entry.shows) noteRead(exchange, context, entry.shows(result).needs);
+  if (!route.isFile) return exchange.json(result as object);
+  const { type, bytes } = result as PictureFile;
+  return exchange.body(new Uint8Array(bytes), 200, { 'content-type': type });
+}
+
+/** Gives the result, or a promise of it where a `before:` hook is asked. */
+function startWrite(
+  exchange: Exchange<Web>,
+  open: () => Context,
+  entry: NamedOperation,
+  route: Route<unknown>,
+): object {
+  const rest = Object.entries(fieldsOf(entry.input)).filter(([name]) => !(name in exchange.req.param()));
+  const takes = route.takes ?? (rest.length > 0 ? z.strictObject(Object.fromEntries(rest)) : undefined);
+  return withoutBlocking(
+    open,
+    (context) => performOperation(context, entry, inputOf(exchange, takes, jsonBody(exchange))) as object,
+  );
+}
+
+/** The routes under `/v1`: the server's own, and one for each operation. Only the person's token may write. */
 export function api(open: () => Context, env: Context['env']): Hono<Web> {
   const live = new Live(open);
   const writes = new Writes();
@@ -79,39 +117,13 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
     if (exchange.req.method === 'HEAD') return exchange.body(null);
     return eventStream(exchange, live, () => accessOf(env, exchange.get('token')) !== undefined);
   });
-  routes.get('/needs', (exchange) => {
-    const context = open();
-    const listing = listNeeds(context, exchange.req.query());
-    noteRead(exchange, context, listing.needs);
-    return exchange.json<object>(listing);
-  });
-  routes.get('/needs/:id', (exchange) => {
-    const context = open();
-    const need = showNeed(context, exchange.req.param('id'));
-    noteRead(exchange, context, [need]);
-    return exchange.json<object>(need);
-  });
-  routes.get('/needs/:id/pictures/:hash', (exchange) => {
-    const { type, bytes } = readPicture(open(), exchange.req.param('id'), exchange.req.param('hash'));
-    return exchange.body(new Uint8Array(bytes), 200, { 'content-type': type });
-  });
-  routes.get('/dialogs/:id', (exchange) => exchange.json<object>(showDialog(open(), exchange.req.param('id'))));
-  routes.get('/sessions/:id', (exchange) => exchange.json<object>(showSession(open(), exchange.req.param('id'))));
-  routes.get('/history', (exchange) => exchange.json<object>(answerHistory(open(), exchange)));
   routes.get('/writes/:id', (exchange) => writes.outcome(exchange, exchange.req.param('id')));
-  routes.get('/away', (exchange) => exchange.json(awayOf(open())));
-  routes.get('/substates', (exchange) => exchange.json<object>(showSet(open())));
-  routes.get('/board', (exchange) =>
-    exchange.json(boardItems(openBoard(open(), { board: exchange.req.query('board') }))),
-  );
 
-  for (const [path, act] of Object.entries(WRITE_ROUTES)) {
-    routes.post(path, (exchange) => {
-      const outcome = withoutBlocking(open, (context) =>
-        act(context, jsonBody(exchange), exchange.req.param('id') ?? ''),
-      );
-      return writes.answer(exchange, outcome);
-    });
+  for (const entry of allOperations().filter(({ route }) => route !== false)) {
+    const route = entry.route || {};
+    const [method, path = ''] = (route.at ?? defaultPlaceOf(entry)).split(' ');
+    if (method === 'GET') routes.get(path, (exchange) => answerRead(exchange, open, entry, route));
+    else routes.post(path, (exchange) => writes.answer(exchange, startWrite(exchange, open, entry, route)));
   }
   return routes;
 }

@@ -7,7 +7,7 @@ import { ServedAgent } from '../../app/needs/served-agent';
 import { accessOf } from '../../app/serve/access';
 import { NeedsError } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
-import { isWriteCall, mcpServer } from '../mcp/server';
+import { isWriteCall, mcpServer, type ServedTool, servedTools } from '../mcp/server';
 import { api } from './api';
 import { failure } from './failure';
 import {
@@ -31,10 +31,10 @@ const ASSETS: [path: string, file: string, type: string][] = [
   ['/manifest.json', 'manifest.json', 'application/manifest+json'],
 ];
 
-function holdsWrite(body: unknown): boolean {
+function containsWrite(tools: readonly ServedTool[], body: unknown): boolean {
   return [body].flat().some((message) => {
     const { method, params } = mappingIn(message);
-    return method === 'tools/call' && isWriteCall(mappingIn(params).name, mappingIn(params).arguments);
+    return method === 'tools/call' && isWriteCall(tools, mappingIn(params).name, mappingIn(params).arguments);
   });
 }
 
@@ -42,13 +42,14 @@ export function site(open: () => Context, env: Context['env'], names: OwnNames):
   const app = new Hono<Web>();
   const bearer = bearerOnly((token) => accessOf(env, token));
   const agent = new ServedAgent();
-  const mcp = createMcpHandler(() => mcpServer(open, agent));
+  const tools = servedTools();
+  const mcp = createMcpHandler(() => mcpServer(tools, open, agent));
   app.use(strictHeaders, ownOriginOnly(names));
   app.use('/v1/*', bearer);
   app.route('/v1', api(open, env));
   app.all('/mcp', bearer, boundedBody(4), async (exchange) => {
     const parsedBody = exchange.req.method === 'POST' ? jsonBody(exchange) : undefined;
-    if (exchange.get('access') !== 'person' && holdsWrite(parsedBody)) return readOnlyRefusal(exchange);
+    if (exchange.get('access') !== 'person' && containsWrite(tools, parsedBody)) return readOnlyRefusal(exchange);
     return mcp.fetch(exchange.req.raw, { parsedBody });
   });
   for (const [path, file, type] of ASSETS) {

@@ -1,0 +1,198 @@
+// The operations by which the person answers what waits: a need, a session or a dialog.
+import * as z from 'zod/mini';
+import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
+import type { NeedView } from '../../domain/needs/view';
+import { type Answer, answerSchema } from '../../domain/rulings/decide';
+import type { SessionRow } from '../../domain/sessions/rows';
+import { checkedArguments } from '../../domain/shape/validate';
+import { answerDialog } from '../dialogs/answer';
+import { awayOf, isAway, setAway } from '../dialogs/away';
+import { revealDialog, showDialog } from '../dialogs/show';
+import { showSession } from '../dialogs/show-wait';
+import { type HoldOptions, holdNeed, ruleOnNeed } from '../needs/rule';
+import { ruleRecommended } from '../needs/rule-many';
+import { type SnoozeOptions, snoozeNeed } from '../needs/snooze';
+import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway } from '../replies/reply';
+import { dismissSession, undismissSession } from '../status/dismiss';
+import { snooze, snoozeSession } from '../status/snooze';
+import { byId, flag, knownOptions, needArguments, needRef, nothing, operation, text } from './operation';
+import { toldShape, withOutcome } from './tool-outputs';
+
+/** A need, with the `digest` of the ask that was read and a note for its ruling. */
+export type ShownNeed = { id: string } & Pick<Answer, 'note' | 'digest'>;
+
+const ruleInput = z.strictObject({ id: needRef, ...answerSchema.def.getter().shape });
+const shownFields = { id: needRef, note: text, digest: text };
+const snoozeFields = { until: text, tz: text, clear: flag };
+
+export const RULING = {
+  /** `answer` is an option's key, or the parts of a ruling. */
+  rule: operation({
+    input: ruleInput,
+    who: 'anyone',
+    run: (context, { id, ...answer }) => ruleOnNeed(context, id, answer).view,
+    method: (call) => (id: string, answer: string | Answer) =>
+      call({ id }, typeof answer === 'string' ? { key: answer } : answer),
+    tool: () => ({
+      name: 'needs_rule',
+      title: "Rule on another agent's need",
+      description:
+        "Rules as an agent, never as the person: only on safe edit or choice needs of the kinds that the config's agentsMayRule lists, and never on your own.",
+      input: needArguments(ruleInput, {
+        key: 'The key of the option.',
+        note: 'A word for the asker; without a key, the whole answer.',
+        change: 'Replace a different ruling.',
+        digest: 'The digest of the ask that you read. The ruling is refused if the ask has changed.',
+      }),
+      output: toldShape(),
+      effect: { destructive: true, idempotent: true },
+      answer: withOutcome,
+    }),
+  }),
+
+  /** Takes each need's recommendation, and leaves out those that want a look of their own. */
+  ruleRecommended: operation({
+    input: z.strictObject({ needs: z.array(z.strictObject(shownFields)) }),
+    who: 'anyone',
+    run: (context, { needs }) =>
+      ruleRecommended(
+        context,
+        needs.map(({ id, ...shown }) => ({ need: id, ...shown })),
+      ),
+    // A page must say which form of each ask it showed.
+    route: {
+      takes: z.strictObject({ needs: z.array(z.strictObject({ id: z.string(), digest: z.string(), note: text })) }),
+    },
+    method: (call) => (needs: readonly (string | ShownNeed)[]) =>
+      call({
+        needs: needs.map((need) =>
+          typeof need === 'string' ? { id: need } : knownOptions(need, Object.keys(shownFields)),
+        ),
+      }),
+  }),
+
+  hold: operation({
+    input: z.strictObject({ ...shownFields, release: flag }),
+    who: { person: ({ release }) => (release ? 'release a hold' : 'hold a need') },
+    run: (context, { id, ...options }) => holdNeed(context, id, options).view,
+    method: (call) => (id: string, options?: HoldOptions) => call({ id }, options),
+  }),
+
+  /** `id` names a need or a waiting session. */
+  snooze: operation({
+    input: z.strictObject({ id: needRef, ...snoozeFields, digest: text }),
+    who: { person: 'snooze' },
+    run: (context, { id, ...options }) => snoozeNeed(context, id, options),
+    // The library has one method for this and for `sessions.snooze`, as the command line has one command.
+    method:
+      (_call, run) =>
+      (id: string, options: SnoozeOptions): NeedView | SessionRow =>
+        run((context) => snooze(context, id, knownOptions(options, Object.keys(snoozeFields)) ?? {})),
+  }),
+};
+
+/** Two hosts can have a session with the same id. */
+function sessionOn({ host, id }: { host?: string | undefined; id: string }): string {
+  return host ? `${host}:${id}` : id;
+}
+
+export const SESSIONS = {
+  show: operation({
+    input: z.strictObject({ id: z.string(), host: text }),
+    who: 'anyone',
+    run: (context, input) => showSession(context, sessionOn(input)),
+    route: { at: 'GET /sessions/:id' },
+    method: false,
+  }),
+
+  snooze: operation({
+    input: z.strictObject({ id: z.string(), ...snoozeFields, host: text, since: text }),
+    who: { person: 'snooze' },
+    run: (context, { id, host, ...options }) => snoozeSession(context, sessionOn({ id, host }), options),
+    method: false,
+  }),
+
+  dismiss: operation({
+    input: z.strictObject({ id: z.string(), host: text, since: text, clear: flag }),
+    // An agent may dismiss its own session.
+    who: 'anyone',
+    run: (context, input) =>
+      input.clear
+        ? undismissSession(context, sessionOn(input))
+        : dismissSession(context, sessionOn(input), input.since),
+    method: false,
+  }),
+};
+
+export const REPLIES = {
+  /** As `needs reply`. Only the person's script may. */
+  send: operation({
+    input: z.strictObject({ id: z.string(), host: text, text: z.string(), question: text }),
+    who: { person: 'reply to a session' },
+    run: (context, input) => replyToSession(context, sessionOn(input), input.text, { question: input.question }),
+    route: { at: 'POST /sessions/:id/reply' },
+    method: (call) => (session: string, text: string, options?: ReplyOptions) =>
+      call({ id: session, host: undefined, text }, options),
+  }),
+
+  /** As `needs reply --send`: for a reply that was kept back. */
+  sendAnyway: operation({
+    input: z.strictObject({ id: z.string(), question: text }),
+    who: { person: 'send a reply' },
+    run: (context, { id, ...options }) => sendAnyway(context, id, options),
+    route: { at: 'POST /replies/:id/send' },
+    method: (call) => (id: string, options?: ReplyOptions) => call({ id }, options),
+  }),
+
+  /** Oldest first, delivered ones too. */
+  list: operation({ input: nothing, who: 'anyone', run: (context) => listReplies(context), route: false }),
+
+  /** As `needs reply --clear`. */
+  clear: operation({
+    input: byId,
+    who: { person: 'clear a reply' },
+    run: (context, { id }) => clearReply(context, id),
+  }),
+};
+
+export const DIALOGS = {
+  show: operation({
+    input: byId,
+    who: 'anyone',
+    run: (context, { id }) => showDialog(context, id),
+    route: { at: 'GET /dialogs/:id' },
+  }),
+
+  /** An open dialog with its exact text in place of the masks. Only for the person, on the dialog's own host. */
+  reveal: operation({
+    input: byId,
+    who: { person: 'reveal what a dialog masks' },
+    run: (context, { id }) => revealDialog(context, id),
+  }),
+
+  /** `answer` is `allow` or `deny`, or the parts of an answer. */
+  answer: operation({
+    input: z.extend(byId, answerInputSchema.def.getter().shape),
+    who: { person: 'answer a dialog' },
+    run: (context, { id, ...answer }) => answerDialog(context, id, answer),
+    method: (call) => (id: string, answer: 'allow' | 'deny' | AnswerInput) =>
+      call({ id }, checkedArguments(answerInputSchema, typeof answer === 'string' ? { decision: answer } : answer)),
+  }),
+
+  /** Whether the person is away from the panes. With an argument, it sets that first. */
+  away: operation({
+    input: z.strictObject({ away: z.boolean() }),
+    who: { person: 'say that they are away' },
+    run: (context, { away }) => setAway(context, away),
+    route: { at: 'POST /away' },
+    method: (call, run) => (isOn?: boolean) => (isOn === undefined ? run(isAway) : call({ away: isOn }).away),
+  }),
+
+  showAway: operation({
+    input: nothing,
+    who: 'anyone',
+    run: (context) => awayOf(context),
+    route: { at: 'GET /away' },
+    method: false,
+  }),
+};

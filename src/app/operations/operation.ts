@@ -1,0 +1,143 @@
+// What an entry of the table of operations consists of, and the pieces that entries are written with.
+import * as z from 'zod/mini';
+import { NeedsError } from '../../domain/errors';
+import type { NeedRow } from '../../domain/needs/view';
+import type { SessionRow } from '../../domain/sessions/rows';
+import { definitionOf } from '../../domain/shape/conform';
+import { mappingIn } from '../../domain/shape/values';
+import { nearest } from '../../domain/text/nearest';
+import type { Context } from '../context/context';
+import type { Added } from '../needs/draft-need';
+import type { ServedAgent } from '../needs/served-agent';
+
+export interface Operation<Input = unknown, Result = unknown, Method = unknown> {
+  /** One object, with `id` for the thing that the operation is about. */
+  input: z.ZodMiniType<Input>;
+  /**
+   * `person` ends the refusal "Only the person may…". A rule that depends on the record, such as "only its asker",
+   * is checked by the function.
+   */
+  who: 'anyone' | { person: string | ((input: Input) => string) };
+  run(context: Context, input: Input): Result;
+  /** What a caller has read in the result. A later ruling or reply that names no version is about that one. */
+  shows?(result: Result): { needs: readonly NeedRow[]; sessions?: readonly SessionRow[] };
+  /** By default `POST /GROUP/:id/VERB`, or `POST /GROUP/VERB` where the input has no `id`. */
+  route?: Route<Input> | false;
+  /** By default `GROUP.VERB(id, options)`, or `GROUP.VERB(options)` where the input has no `id`. */
+  method?: ((call: MethodCall<Input, Result>, run: Run) => Method) | false;
+  /** By default none, as MCP is the agent's face. It is a function so that only an MCP server builds its schemas. */
+  tool?(): Tool<Input, Result>;
+}
+
+/** Only infers the types of an entry. The method's type is `false` where there is none, and `unknown` for the default. */
+export function operation<Input, Result>(
+  entry: Operation<Input, Result> & { method: false },
+): Operation<Input, Result, false>;
+export function operation<Input, Result, Method>(
+  entry: Operation<Input, Result, Method>,
+): Operation<Input, Result, Method>;
+export function operation(entry: Operation): Operation {
+  return entry;
+}
+
+export interface Route<Input> {
+  /** Under `/v1`. Each `:name` in it is a field of the input. */
+  at?: `${'GET' | 'POST'} /${string}`;
+  /** What the query or the body may have. By default a query is ignored, and a body has the rest of the input. */
+  takes?: z.ZodMiniType;
+  /** Added to the input where the person does not see the answer: for the read-only token, and for a HEAD. */
+  whenUnseen?: Partial<Input>;
+  /** The result has `type` and `bytes`, and is sent as that file instead of as JSON. */
+  isFile?: boolean;
+}
+
+/** Performs the operation for the library. `options` is the script's own object, and may have the rest of the input. */
+export type MethodCall<Input, Result> = (input: Partial<Input>, options?: Partial<Input>) => Result;
+
+/** Runs `work` in a fresh context, as the command line would, and throws only our own error type. */
+export type Run = <T>(work: (context: Context) => T) => T;
+
+export interface Waiting {
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+export interface Tool<Input = unknown, Result = unknown> {
+  name: string;
+  title: string;
+  description: string;
+  /** The arguments that an agent may give. By default they are the operation's input. */
+  input?: z.ZodMiniType;
+  output: z.ZodMiniType;
+  effect: 'reads' | { destructive: boolean; idempotent: boolean };
+  /** For a tool that both reads and writes: whether these arguments only read. */
+  onlyReads?(input: Input): boolean;
+  /** Gives the tool's answer, where that is not the result. */
+  answer?(result: Result): object;
+  /** For a tool whose arguments are not laid out as the input is. It gets them unchecked, and gives the answer. */
+  call?(args: unknown, call: ToolCall<Input, Result>): object;
+}
+
+export interface ToolCall<Input, Result> {
+  context: Context;
+  perform(input: Input, context?: Context): Result;
+  agent: ServedAgent;
+  /** Fires when the client gives up on the call. */
+  signal: AbortSignal;
+  /** What the command line says of an ask that was just filed. */
+  describeAdded(added: Added): string[];
+}
+
+export const text = z.optional(z.string());
+export const flag = z.optional(z.boolean());
+export const byId = z.strictObject({ id: z.string() });
+export const nothing = z.strictObject({});
+
+/** A need's id or a part of it. A screen gives the need's identity, which still finds it after a sync has renamed it. */
+export const needRef = z.union([z.string(), z.object({ id: z.string(), firstId: text, createdAt: z.string() })]);
+
+export const AS_GIVEN = z.optional(z.unknown());
+
+/** A field that reaches the function untouched: either the function checks it and has better errors, or it is no data. */
+export function asGiven<T>(): z.ZodMiniType<T> {
+  return AS_GIVEN as z.ZodMiniType as z.ZodMiniType<T>;
+}
+
+export function fieldsOf(schema: z.ZodMiniType): Record<string, z.ZodMiniType> {
+  return (definitionOf(schema) as z.core.$ZodObjectDef).shape as Record<string, z.ZodMiniType>;
+}
+
+/** Adds a description for the model to a copy of `schema`, which may be shared. */
+export function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
+  return schema.check(z.describe(description));
+}
+
+/** The arguments of a tool about one need: its id, and those fields of `input` that have a description. */
+export function needArguments<Input>(
+  input: z.ZodMiniType<Input>,
+  descriptions: { [Field in keyof Input]?: string } = {},
+): z.ZodMiniObject<{ id: z.ZodMiniString }, z.core.$strict> {
+  const fields = Object.entries(descriptions).map(([name, description]) => [
+    name,
+    described(fieldsOf(input)[name] as z.ZodMiniType, description as string),
+  ]);
+  const id = described(z.string(), "The need's id, or any unique prefix or suffix of it.");
+  return z.strictObject({ id, ...(Object.fromEntries(fields) as object) });
+}
+
+/** Refuses a mistyped option of a method: to drop a `dryRun` or a `digest` would write what was not meant. */
+export function knownOptions<Options extends object | undefined>(options: Options, names: readonly string[]): Options {
+  const unknown = Object.keys(mappingIn(options)).find((name) => !names.includes(name));
+  if (unknown === undefined) return options;
+  const hint = `Did you mean "${nearest(unknown, names)}"? The options are ${names.join(', ')}.`;
+  throw new NeedsError('usage', `"${unknown}" is not an option.`, hint);
+}
+
+/** For a request with an `action`: gives a getter of its fields that throws where one is missing. */
+export function requiredBy<Request extends { action: string }>(request: Request) {
+  return <Field extends keyof Request & string>(field: Field): NonNullable<Request[Field]> => {
+    const value = request[field];
+    if (value !== undefined && value !== null) return value;
+    throw new NeedsError('usage', `The action "${request.action}" takes "${field}".`, `Add ${field}.`);
+  };
+}

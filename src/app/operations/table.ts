@@ -1,0 +1,79 @@
+// The table of operations. The routes, the MCP tools and the library are made from it, and the terminal inbox calls it.
+// The commands call the functions themselves, so that their bundles stay small.
+import { assertPerson } from '../../domain/rulings/authority';
+import { checkedArguments } from '../../domain/shape/validate';
+import { mappingIn } from '../../domain/shape/values';
+import type { Context } from '../context/context';
+import { DIALOGS, REPLIES, RULING, SESSIONS } from './answering';
+import { ASKING } from './asking';
+import { BOARD } from './board';
+import { AS_GIVEN, fieldsOf, type Operation } from './operation';
+import { HISTORY, STATUS } from './overview';
+import { SUBSTATES } from './substates';
+
+interface Table {
+  status: typeof STATUS;
+  needs: typeof ASKING & typeof RULING;
+  sessions: typeof SESSIONS;
+  dialogs: typeof DIALOGS;
+  replies: typeof REPLIES;
+  history: typeof HISTORY;
+  board: typeof BOARD;
+  substates: typeof SUBSTATES;
+}
+
+/** By group, then by verb. MCP lists its tools in this order. */
+export const OPERATIONS: Table = {
+  status: STATUS,
+  needs: { ...ASKING, ...RULING },
+  sessions: SESSIONS,
+  dialogs: DIALOGS,
+  replies: REPLIES,
+  history: HISTORY,
+  board: BOARD,
+  substates: SUBSTATES,
+};
+
+export type OperationName = { [Group in keyof Table]: `${Group}.${keyof Table[Group] & string}` }[keyof Table];
+
+type Entry<Name> = Name extends `${infer Group extends keyof Table}.${infer Verb}`
+  ? Table[Group][Verb & keyof Table[Group]]
+  : never;
+
+export type InputOf<Name extends OperationName> =
+  Entry<Name> extends { run(context: Context, input: infer Input): unknown } ? Input : never;
+export type ResultOf<Name extends OperationName> =
+  Entry<Name> extends { run(...args: never[]): infer Result } ? Result : never;
+
+export interface NamedOperation extends Operation {
+  group: string;
+  verb: string;
+}
+
+/** Every entry that the table has now. A face calls this when it is made. */
+export function allOperations(): NamedOperation[] {
+  return Object.entries(OPERATIONS).flatMap(([group, verbs]) =>
+    Object.entries<Operation>(verbs).map(([verb, entry]) => ({ ...entry, group, verb })),
+  );
+}
+
+/** Checks the input and the caller, and runs the operation. */
+export function performOperation(context: Context, { input: schema, who, run }: Operation, given: unknown): unknown {
+  const input = mappingIn(checkedArguments(schema, given));
+  for (const [name, field] of Object.entries(fieldsOf(schema))) {
+    if (field === AS_GIVEN) input[name] = mappingIn(given)[name];
+  }
+  if (who !== 'anyone') assertPerson(context.caller, typeof who.person === 'string' ? who.person : who.person(input));
+  return run(context, input);
+}
+
+/** `performOperation` by name, with that operation's types. */
+export function perform<Name extends OperationName>(
+  context: Context,
+  name: Name,
+  input: InputOf<Name>,
+): ResultOf<Name> {
+  const entry = allOperations().find(({ group, verb }) => `${group}.${verb}` === name);
+  if (!entry) throw new Error(`There is no operation "${name}".`);
+  return performOperation(context, entry, input) as ResultOf<Name>;
+}

@@ -1,0 +1,82 @@
+// Makes the library's methods, and their types, from the table of operations.
+import type { Context } from '../app/context/context';
+import { noteShown } from '../app/needs/shown';
+import { fieldsOf, knownOptions, type Operation, type Run } from '../app/operations/operation';
+import { allOperations, type OPERATIONS, performOperation } from '../app/operations/table';
+import { asNeedsError } from '../domain/errors';
+import { isMapping, mappingIn } from '../domain/shape/values';
+
+type Table = typeof OPERATIONS;
+
+/** The parameter that takes what remains of an input, if anything does. */
+type Options<Rest> = string extends keyof Rest
+  ? []
+  : [keyof Rest] extends [never]
+    ? []
+    : object extends Rest
+      ? [options?: Rest]
+      : [options: Rest];
+
+type DefaultMethod<Input, Result> = Input extends { id: NonNullable<unknown> }
+  ? (id: string, ...options: Options<Omit<Input, 'id'>>) => Result
+  : (...options: Options<Input>) => Result;
+
+type MethodOf<Entry> =
+  Entry extends Operation<infer Input, infer Result, infer Method>
+    ? unknown extends Method
+      ? DefaultMethod<Input, Result>
+      : Method
+    : never;
+
+/** The methods of one group. Each keeps the doc comment of its entry in the table. */
+export type Methods<Group extends keyof Table> = {
+  [Verb in keyof Table[Group] as MethodOf<Table[Group][Verb]> extends false ? never : Verb]: MethodOf<
+    Table[Group][Verb]
+  >;
+};
+
+export type Library = {
+  [Group in keyof Table as [keyof Methods<Group>] extends [never] ? never : Group]: Methods<Group>;
+};
+
+function rethrow(error: unknown): never {
+  throw asNeedsError(error);
+}
+
+export function runnerOf(open: () => Context): Run {
+  return (work) => {
+    try {
+      const result = work(open());
+      return result instanceof Promise ? (result.catch(rethrow) as typeof result) : result;
+    } catch (error) {
+      return rethrow(error);
+    }
+  };
+}
+
+function methodOf(entry: Operation, run: Run, scope: object | undefined): unknown {
+  const call = (own: unknown, options?: object): unknown =>
+    run((context) => {
+      const fixed = { ...scope, ...mappingIn(own) };
+      const rest = Object.keys(fieldsOf(entry.input)).filter((name) => !(name in fixed));
+      // A method that takes no options may be passed as a callback, which gets more arguments than it asked for.
+      const given = rest.length > 0 ? mappingIn(knownOptions(options, rest)) : {};
+      const input = isMapping(own) ? { ...fixed, ...given } : own;
+      const result = performOperation(context, entry, input);
+      const shown = entry.shows?.(result);
+      if (shown) noteShown(context, shown.needs, shown.sessions);
+      return result;
+    });
+  if (entry.method) return entry.method(call, run);
+  if ('id' in fieldsOf(entry.input)) return (id: string, options?: object) => call({ id }, options);
+  return (options?: object) => call({}, options);
+}
+
+/** `scope` is a part of the input that every method is called with, such as the name of a board. */
+export function libraryOf(run: Run, scope?: object): Library {
+  const groups: Record<string, object> = {};
+  for (const entry of allOperations().filter(({ method }) => method !== false)) {
+    groups[entry.group] = { ...groups[entry.group], [entry.verb]: methodOf(entry, run, scope) };
+  }
+  return groups as Library;
+}
