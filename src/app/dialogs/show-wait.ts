@@ -1,18 +1,12 @@
 import { whyNoReply } from '../../clients/all';
 import type { DialogView } from '../../domain/dialogs/view';
+import type { SessionView } from '../../domain/inbox/subject';
 import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
-import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import { sessionRows } from '../../domain/sessions/rows';
 import type { Context } from '../context/context';
 import { gatherSessions } from '../status/status';
 import { dialogIdsMatching } from './records';
 import { showDialog } from './show';
-
-/** A session with its last message, and the start of the person's last request. */
-export interface SessionView extends SessionRow {
-  request: string;
-  /** Why it can be replied to only in its pane. */
-  noReply?: string | undefined;
-}
 
 export type Shown = { dialog: DialogView } | { session: SessionView };
 

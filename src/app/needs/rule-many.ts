@@ -1,5 +1,5 @@
 import { asNeedsError, NeedsError } from '../../domain/errors';
-import type { NeedView } from '../../domain/needs/view';
+import type { RuledMany } from '../../domain/inbox/actions/needs';
 import { MOST_AT_ONCE, whyLeftOut } from '../../domain/rulings/bulk';
 import { checkedNote } from '../../domain/rulings/decide';
 import type { Context } from '../context/context';
@@ -13,18 +13,6 @@ export interface ListedForRuling {
   /** The `digest` of the ask that was shown. */
   digest?: string | undefined;
   note?: string | undefined;
-}
-
-export interface LeftOut {
-  id: string;
-  /** Empty where the need was not found. */
-  title: string;
-  reason: string;
-}
-
-export interface RuledMany {
-  ruled: NeedView[];
-  leftOut: LeftOut[];
 }
 
 /** Takes each need's recommendation. One that fails or wants a look of its own is left out, and stops no other. */

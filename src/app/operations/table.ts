@@ -1,3 +1,5 @@
+import type { Call } from '../../domain/inbox/action';
+
 // The table of operations. The routes, the MCP tools and the library are made from it, and the terminal inbox calls it.
 // The commands call the functions themselves, so that their bundles stay small.
 import { assertPerson } from '../../domain/rulings/authority';
@@ -76,4 +78,9 @@ export function perform<Name extends OperationName>(
   const entry = allOperations().find(({ group, verb }) => `${group}.${verb}` === name);
   if (!entry) throw new Error(`There is no operation "${name}".`);
   return performOperation(context, entry, input) as ResultOf<Name>;
+}
+
+/** Performs what an action of the inbox names. */
+export function performCall(context: Context, { operation, input }: Call): unknown {
+  return perform(context, operation as OperationName, input as never);
 }

@@ -69,10 +69,13 @@ export function mayWrite(whose: Owner, side: Side): boolean {
   return whose === 'both' || whose === side;
 }
 
+export function whyNotWritable({ key, whose }: Pick<Line, 'key' | 'whose'>, side: Side): string | undefined {
+  return mayWrite(whose, side) ? undefined : `The line "${key}" is the ${whose}'s, and the ${side} may not write it.`;
+}
+
 export function assertMayWrite(line: Line, side: Side): void {
-  if (mayWrite(line.whose, side)) return;
-  const message = `The line "${line.key}" is the ${line.whose}'s, and the ${side} may not write it.`;
-  throw new Refused(message, 'Read it, and write on a line of your own.');
+  const whyNot = whyNotWritable(line, side);
+  if (whyNot) throw new Refused(whyNot, 'Read it, and write on a line of your own.');
 }
 
 export function assertFits(line: Line): void {

@@ -14,8 +14,8 @@ import type { Operation, Tool } from '../../app/operations/operation';
 import { allOperations, performOperation } from '../../app/operations/table';
 import { asNeedsError, orNothing } from '../../domain/errors';
 import { checkedArguments } from '../../domain/shape/validate';
+import { derivedLines } from '../words/added';
 import { errorLines } from '../words/errors';
-import { derivedLines } from '../words/needs';
 import { withMcpAdvice } from './advice';
 import { withJsonTextRead } from './json-text';
 

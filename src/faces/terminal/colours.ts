@@ -1,4 +1,5 @@
 import type picocolors from 'picocolors';
+import type { Tone } from '../../domain/words/needs';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -16,4 +17,21 @@ export interface Display {
   /** Infinite when piped: nothing is cut or wrapped for a program. */
   width: number;
   now: number;
+}
+
+const TONE_COLOURS = {
+  calm: 'dim',
+  waiting: 'yellow',
+  asking: 'yellow',
+  due: 'yellow',
+  urgent: 'red',
+  news: 'cyan',
+  doubt: 'magenta',
+  danger: 'red',
+} as const;
+
+export function painted(text: string, tone: Tone | undefined, colours: Colours): string {
+  if (!tone || tone === 'plain') return text;
+  const coloured = colours[TONE_COLOURS[tone]](text);
+  return tone === 'due' || tone === 'news' ? colours.bold(coloured) : coloured;
 }

@@ -1,12 +1,12 @@
 import { overruledWarning } from '../../domain/evidence/overruled';
-import type { NeedView } from '../../domain/needs/view';
-import { awaitsDefault } from '../../domain/needs/view';
+import { awaitsDefault, type NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
 import { trimmed } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
+import { rulingWarnings } from '../../domain/words/needs';
 import { earlierSentences } from '../words/earlier';
 import { notPlainWords } from '../words/files';
-import { ageOf, DISPUTED, evidenceWords, optionTags, originOf, proofWarnings, stateOf } from '../words/needs';
+import { ageOf, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
 import { snoozeWords } from '../words/snooze';
 import { amendmentLines } from './amendment-lines';
 import { attachmentLines } from './attachment-lines';
@@ -74,7 +74,12 @@ function noteLines({ evidence }: NeedView, { colours, width }: Display): string[
   return trimmed(evidence.note) ? [colours.bold('Note'), ...prose(evidence.note, width, '  ')] : [];
 }
 
-export function rulingLines(need: NeedView, { colours, width, now }: Display): string[] {
+/** The inbox shows the warnings higher up, and gives none here. */
+export function rulingLines(
+  need: NeedView,
+  { colours, width, now }: Display,
+  warnings = rulingWarnings(need),
+): string[] {
   const lines = need.rulings.flatMap((ruling) => {
     const other = !ruling.verified ? 'unverified' : ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
     const state = ruling.inForce ? 'in force' : ruling.disputed ? 'disputed' : other;
@@ -82,8 +87,7 @@ export function rulingLines(need: NeedView, { colours, width, now }: Display): s
     const said = prose(`${sentence(describeRuling(need, ruling))} (${when})`, width, '  ');
     return ruling.inForce || ruling.disputed ? said : said.map(colours.dim);
   });
-  if (need.status === 'open' && need.disputed) lines.push(...prose(DISPUTED, width, '  ').map(colours.yellow));
-  for (const warning of proofWarnings(need)) lines.push(...prose(warning, width, '  ').map(colours.yellow));
+  for (const warning of warnings) lines.push(...prose(warning, width, '  ').map(colours.yellow));
   if (need.withdrawal?.note)
     lines.push(...prose(`You withdrew it, with the note: ${need.withdrawal.note}`, width, '  '));
   if (need.status === 'ruled' && !need.ruling) lines.push(`  ${sentence(describeRuling(need, null))}`);

@@ -1,7 +1,8 @@
 import type { NeedRow } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
+import { toneOfImpact, toneOfNeed } from '../../domain/words/needs';
 import { ageOf, paneOf, stateOf } from '../words/needs';
-import type { Colours, Display } from './colours';
+import { type Colours, type Display, painted } from './colours';
 import { headedTable, type TableColumn } from './table';
 import { visible } from './text';
 
@@ -10,15 +11,11 @@ const WIDE = 110;
 const SHORT_ID = -9;
 
 export function paintState(text: string, row: NeedRow, colours: Colours): string {
-  if (row.status !== 'open' || row.snoozedUntil || row.awaitsReply) return colours.dim(text);
-  if (row.repliedAt) return colours.bold(colours.cyan(text));
-  if (row.held) return colours.magenta(text);
-  if (row.overdue) return colours.bold(colours.yellow(text));
-  return row.level === 'blocking' ? colours.red(text) : colours.yellow(text);
+  return painted(text, toneOfNeed(row), colours);
 }
 
 export function paintImpact(text: string, row: NeedRow, colours: Colours): string {
-  return ({ high: colours.red, medium: colours.yellow, low: colours.dim }[row.impact] ?? colours.red)(text);
+  return painted(text, toneOfImpact(row), colours);
 }
 
 /** The heading, then a line for each need. */

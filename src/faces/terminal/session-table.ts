@@ -43,10 +43,6 @@ function shortIdOf({ id }: SessionRow): string {
   return visible(shortSessionId(id));
 }
 
-export function whereOf({ host, loc, project }: SessionRow): string {
-  return visible(`${host} ${loc ?? project}`);
-}
-
 function noteOf(session: SessionRow): string {
   const { notSorted, foldedInto } = session;
   const tags = [

@@ -1,18 +1,15 @@
 import type { Question } from '../../../schemas/dialog';
 import type { DialogView } from '../../domain/dialogs/view';
-import type { SessionRow } from '../../domain/sessions/rows';
+import type { Action } from '../../domain/inbox/action';
+import { OPTION_KEYS } from '../../domain/inbox/actions/dialogs';
+import { questionWords } from '../../domain/words/dialogs';
 import type { Display } from '../terminal/colours';
 import { askedParts, previewLines, stateLines } from '../terminal/dialog-lines';
 import { flowed, folded, prose, sections } from '../terminal/layout';
-import { whereOf } from '../terminal/session-table';
 import { visible } from '../terminal/text';
-import { dialogChoicesOf, OPTION_KEYS } from '../words/dialog-choices';
-import { questionWords } from '../words/dialogs';
-import { ageOf, withBranch } from '../words/needs';
-import { type Draft, isPicked, labelsAt } from './form';
-import { frameCache } from './frame-cache';
-import { draftOf } from './press-dialog';
-import type { State } from './state';
+import { formOf, isPicked, labelsAt } from './form';
+import { frameCache } from './screen';
+import type { Form, State } from './state';
 
 const cached = frameCache<string[]>();
 
@@ -25,24 +22,24 @@ function askedLines(dialog: DialogView, display: Display): string[] {
   );
 }
 
-/** A draft holds the labels of `stored`. `shown` is the same question, with its exact text where that is revealed. */
-function questionLines(stored: Question, shown: Question, at: number, draft: Draft, display: Display): string[] {
+/** A form has the labels of `stored`. `shown` is the same question, with its exact text where that is revealed. */
+function questionLines(stored: Question, shown: Question, at: number, form: Form, display: Display): string[] {
   const { question, options } = shown;
   const { colours, width } = display;
-  const pick = draft.picks[at];
-  if (at < draft.at && isPicked(draft, at))
+  const pick = form.picks[at];
+  if (at < form.at && isPicked(form, at))
     return prose(`✓ ${question} ${[pick].flat().join(', ')}`, width).map(colours.green);
-  const isPresent = at === draft.at;
+  const isPresent = at === form.at;
   const optionLines = options.flatMap(({ label, description, preview }, place) => {
     const key = isPresent && OPTION_KEYS[place] ? `[${OPTION_KEYS[place]}]` : ' - ';
-    const isChosen = labelsAt(draft, at).includes(stored.options[place]?.label ?? label);
+    const isChosen = labelsAt(form, at).includes(stored.options[place]?.label ?? label);
     const lines = prose(`${isChosen ? '✓ ' : ''}${label}${description && `: ${description}`}`, width - 4);
     return [
       ...lines.map((line, row) => `${row > 0 ? '   ' : colours.cyan(key)} ${isChosen ? colours.green(line) : line}`),
       ...previewLines(preview, display).flatMap((line) => folded(line, display)),
     ];
   });
-  const typed = typeof pick === 'string' ? `✓ ${pick}` : 'Type your own answer';
+  const typed = pick && typeof pick === 'string' ? `✓ ${pick}` : 'Type your own answer';
   const lines = [
     ...prose(questionWords(shown), width).map(colours.bold),
     ...optionLines,
@@ -54,41 +51,40 @@ function questionLines(stored: Question, shown: Question, at: number, draft: Dra
 }
 
 /** Answered questions shrink to a line, which keeps the present one in view. */
-function formParts({ questions = [] }: DialogView, shown: DialogView, draft: Draft, display: Display): string[][] {
-  const parts = questions.map((each, at) => questionLines(each, shown.questions?.[at] ?? each, at, draft, display));
-  const done = Math.max(0, draft.at);
+function formParts({ questions = [] }: DialogView, shown: DialogView, form: Form, display: Display): string[][] {
+  const parts = questions.map((each, at) => questionLines(each, shown.questions?.[at] ?? each, at, form, display));
+  const done = Math.max(0, form.at);
   return [parts.slice(0, done).flat(), ...parts.slice(done)];
 }
 
-function choiceLines(dialog: DialogView, { colours, width }: Display): string[] {
-  const choices = dialogChoicesOf(dialog).map(({ press, label }) => `${colours.cyan(`[${press}]`)} ${visible(label)}`);
-  return dialog.type === 'form' ? [] : flowed(choices, '  ', width);
+function choiceLines(actions: Action[], { colours, width }: Display): string[] {
+  const offered = actions.filter(({ role, whyNot }) => role === 'answer' && !whyNot);
+  const choices = offered.map(({ keys, hint }) => `${colours.cyan(`[${keys[0]}]`)} ${visible(hint)}`);
+  return flowed(choices, '  ', width);
 }
 
 /** All of a dialog, with every long line wrapped. Its length does not depend on the pane's height. */
-export function dialogDetail(state: State, dialog: DialogView, session: SessionRow, display: Display): string[] {
-  const { colours, width, now } = display;
-  const facts = [
-    dialog.type,
-    `${visible(session.agent)} in ${whereOf(session)}`,
-    `${ageOf(dialog.since, now)} ago`,
-    ...(session.branch ? [withBranch(session.project, session.branch)] : []),
-  ];
+export function dialogDetail(
+  state: State,
+  dialog: DialogView,
+  item: { head: string[]; note: string[]; actions: Action[] },
+  display: Display,
+): string[] {
+  const { colours, width } = display;
   const shown = state.exact?.id === dialog.id ? state.exact : dialog;
-  const note = state.notes[dialog.id];
-  const jump = session.loc ? 'Press o to go to its pane.' : 'We know of no tmux pane for it.';
-  const draft = dialog.answerable ? draftOf(state, dialog) : { at: -1, picks: [] };
+  const jump = state.selected.session?.loc ? 'Press o to go to its pane.' : 'We know of no tmux pane for it.';
+  const form = dialog.answerable ? formOf(state, dialog) : { at: -1, picks: [] };
   const head = [
-    ...flowed(facts.map(colours.dim), colours.dim(' · '), width),
+    ...item.head,
     colours.dim(visible(`Folder: ${dialog.cwd}`)),
-    ...choiceLines(dialog, display),
+    ...(dialog.type === 'form' ? [] : choiceLines(item.actions, display)),
     ...stateLines(dialog, display),
     ...(dialog.status === 'open' && !dialog.answerable ? prose(jump, width).map(colours.cyan) : []),
-    ...(note ? prose(`Your note: ${note}`, width).map(colours.cyan) : []),
+    ...item.note,
   ];
   return sections(
     head.flatMap((line) => folded(line, display)),
-    ...formParts(dialog, shown, draft, display),
+    ...formParts(dialog, shown, form, display),
     askedLines(shown, display),
   );
 }

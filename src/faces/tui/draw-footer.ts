@@ -1,14 +1,11 @@
-import { isPlanMissing } from '../../domain/dialogs/content';
-import { needsConfirmation } from '../../domain/rulings/offers';
 import { inOneLine } from '../../domain/text/visible';
-import { sentence } from '../../domain/text/words';
 import { clustersOf } from '../terminal/clusters';
 import type { Display } from '../terminal/colours';
 import { flowed } from '../terminal/layout';
-import { whereOf } from '../terminal/session-table';
 import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
-import { ENTRY_HINTS, type Hints, hintsOf, PICKER_HINTS } from './hints';
-import { type Entry, type Message, MOST_MESSAGE_LINES, type PressedAnswer, type Question, type State } from './state';
+import { entryWords, type Hints, hintsOf, keyName, PICKER_HINTS } from './hints';
+import type { Field } from './keyboard';
+import { type Message, MOST_MESSAGE_LINES, type Question, type State } from './state';
 
 const GAP = '  ';
 
@@ -34,57 +31,21 @@ function messageLines({ tone, lines }: Message, { colours, width }: Display): st
   return atMost(shown, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
 }
 
-/** What an answer would do beyond allowing a harmless thing once. Grants too long for here are in the detail. */
-function stakeOf({ dialog, input }: PressedAnswer, width: number): string {
-  const grants = (dialog.always ?? []).join('; ');
-  const what = input.always
-    ? `Allow it always? ${grants.length <= width ? sentence(grants) : 'That grants all that is listed above.'}`
-    : dialog.type === 'plan'
-      ? `Approve it${input.mode ? `, and go on in the permission mode ${input.mode}` : ''}?`
-      : 'Allow it?';
-  if (isPlanMissing(dialog)) return `Its text is missing. ${what}`;
-  return dialog.destructive ? `This is destructive. ${what}` : what;
-}
-
-function questionLines(question: Question, display: Display): string[] {
+function questionLines({ question, action, isLight }: Question, display: Display): string[] {
   const { colours, width } = display;
-  const ask = (text: string, hints: Hints): string[] => [
-    ...atMost(wrap(visible(text), width), 3).map((line) => colours.bold(colours.yellow(truncate(line, width)))),
+  const key = keyName(action);
+  const hints = { [isLight || key === 'Enter' ? key : `${key} or Enter`]: 'confirm', Esc: 'cancel' };
+  return [
+    ...atMost(wrap(visible(question), width), 3).map((line) => colours.bold(colours.yellow(truncate(line, width)))),
     hintLine(hints, {}, display),
   ];
-  if (question.type === 'drop') return ask(`Drop the line “${question.line.key}”?`, { d: 'drop it', Esc: 'keep it' });
-  if (question.type === 'confirm-answer')
-    return ask(stakeOf(question.answer, width), { [`${question.press} or Enter`]: 'confirm', Esc: 'cancel' });
-  const { need, choice } = question.ruling;
-  const stake = need.kind === 'spend' ? 'This ask is about money.' : 'This ask is about a step that cannot be undone.';
-  const what = choice
-    ? `Rule “${choice.option.label}”${question.ruling.only ? ' for what you took' : ''}?`
-    : 'Send your note as the answer?';
-  const lead = need.status === 'open' || needsConfirmation(need) ? stake : '';
-  const replaces = need.status === 'open' ? '' : 'This replaces the ruling in force.';
-  return ask([lead, replaces, what].filter(Boolean).join(' '), {
-    [choice ? `${choice.press} or Enter` : 'Enter']: 'confirm',
-    Esc: 'cancel',
-  });
 }
 
-const ENTRY_LABELS = {
-  snooze: 'Snooze until',
-  search: 'Search',
-  note: 'Note',
-  comment: 'Ask back',
-  pick: 'Your answer',
-  'line-key': 'Name of the new line',
-};
-
-function labelOf(entry: Entry): string {
-  if (entry.type === 'reply') return `Reply to ${whereOf(entry.session)}`;
-  return entry.type === 'line-value' ? visible(entry.line.key) : ENTRY_LABELS[entry.type];
-}
-
-function fieldLine(entry: Entry, { colours, width }: Display): { line: string; column: number } {
-  const { before, after } = entry.field;
-  const label = labelOf(entry);
+function fieldLine(
+  label: string,
+  { before, after }: Field,
+  { colours, width }: Display,
+): { line: string; column: number } {
   const start = colours.bold(`${truncate(label, Math.floor(width / 3))}: `);
   let room = width - widthOf(start) - Math.min(10, after.length + 2);
   let kept = '';
@@ -103,10 +64,9 @@ export function footerOf(state: State, display: Display): { lines: string[]; col
   const said = message ? messageLines(message, display) : [];
   if (question) return { lines: [...said, ...questionLines(question, display)] };
   if (entry) {
-    const isForDialog = entry.type === 'note' && state.selected.type === 'dialog';
-    const hints = { ...ENTRY_HINTS[entry.type], ...(isForDialog && { Enter: 'keep it, then answer' }), Esc: 'cancel' };
-    const { line, column } = fieldLine(entry, display);
-    return { lines: [...said, line, hintLine(hints, {}, display)], column };
+    const { label, hints } = entryWords(entry, state);
+    const { line, column } = fieldLine(label, entry.field, display);
+    return { lines: [...said, line, hintLine({ ...hints, Esc: 'cancel' }, {}, display)], column };
   }
   if (state.picking) return { lines: [...(message ? said : ['']), hintLine(PICKER_HINTS, { Esc: 'cancel' }, display)] };
   const always: Hints = state.overlay ? {} : { '?': 'help', q: 'quit' };

@@ -1,11 +1,16 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { HistoryEntry } from '../../domain/history/entries';
+import { itemOf } from '../../domain/inbox/item';
+import { countOf, isNarrowed, type Section, subjectsIn } from '../../domain/inbox/sections';
+import { needRef } from '../../domain/inbox/subject';
 import type { Mark } from '../../domain/sessions/mark';
+import { outcomeOf, whenOf } from '../../domain/words/history';
+import { MARK_WORDS } from '../../domain/words/sessions';
 import type { Display } from '../terminal/colours';
 import { paintMark } from '../terminal/session-table';
 import { cell, truncate, visible, widthOf } from '../terminal/text';
-import { MARK_WORDS } from '../words/sessions';
-import { hostFacts, rowText, signOf, titleOf } from './draw-row';
-import { type Panel, panelWith, type Row } from './rows';
+import { rowText, signOf } from './draw-row';
+import { isPlaceholder, panelWith, type Row } from './rows';
 import type { State } from './state';
 
 const ROWS_ABOVE = 4;
@@ -20,38 +25,32 @@ export function titledLine(start: string, end: string, { colours, width }: Displ
 }
 
 /** Shown in a panel's heading when it has no room for rows. */
-function summaryOf({ type, rows }: Panel, { statusResult: { status } }: State, display: Display): string {
-  const { colours, now } = display;
-  const marks = new Map<Mark, number>();
-  for (const row of rows)
-    if (row.type === 'session') marks.set(row.session.mark, (marks.get(row.session.mark) ?? 0) + 1);
-  const nameOf = (row: Row): string =>
-    row.type === 'host' && status ? `${titleOf(row)}: ${hostFacts(status, row.host, display)[0]}` : titleOf(row);
-  const named = rows.slice(0, 12).filter((row) => row.type !== 'new-line' && row.type !== 'no-asks');
-  const parts =
-    type === 'sessions'
-      ? [...marks].map(([mark, count]) => paintMark(`${signOf(mark, now)} ${count} ${MARK_WORDS[mark]}`, mark, colours))
-      : named.map(nameOf);
-  // The sign of an idle session is a dot itself.
-  return parts.join(type === 'sessions' ? '  ' : colours.dim(' · '));
+function summaryOf({ type, subjects }: Section, { colours, now }: Display): string {
+  if (type === 'sessions') {
+    const marks = new Map<Mark, number>();
+    for (const { session, dialog } of subjects)
+      if (session && !dialog) marks.set(session.mark, (marks.get(session.mark) ?? 0) + 1);
+    // The sign of an idle session is a dot itself, so no dot parts them.
+    return [...marks]
+      .map(([mark, count]) => paintMark(`${signOf(mark, now)} ${count} ${MARK_WORDS[mark]}`, mark, colours))
+      .join('  ');
+  }
+  const items = subjects.slice(0, 12).flatMap((row) => (isPlaceholder(row) ? [] : itemOf(row, now)));
+  const names = items.map(({ title, line }) => visible(type === 'hosts' ? `${title}: ${line.text}` : title));
+  return names.join(colours.dim(' · '));
 }
 
-function headingOf(panel: Panel, state: State, { colours }: Display): string {
-  const paint =
-    panel.type === 'trouble' ? colours.red : panel.type === 'asks' && panel.count > 0 ? colours.yellow : String;
-  const found = panel.rows.filter(({ type }) => type !== 'no-asks' && type !== 'new-line' && type !== 'gone').length;
-  const isFiltered = state.search !== '' || state.projectView?.type === 'only';
-  const count = isFiltered && found < panel.count ? `${found} of ${panel.count}` : panel.count;
-  return `${colours.bold(paint(visible(panel.name)))} ${colours.dim(`(${count})`)}`;
+function headingOf({ type, name, count, subjects }: Section, { view }: State, { colours }: Display): string {
+  const paint = type === 'blind-spots' ? colours.red : type === 'asks' && count > 0 ? colours.yellow : String;
+  const found = isNarrowed(view) ? countOf(subjects.filter((row) => !isPlaceholder(row))) : count;
+  return `${colours.bold(paint(visible(name)))} ${colours.dim(`(${found < count ? `${found} of ${count}` : count})`)}`;
 }
 
 function rowLine(row: Row, state: State, display: Display): string {
   const { colours, width } = display;
-  const whole = rowText(row, state, display);
-  const branch = visible((row.type === 'need' ? row.need.branch : 'session' in row && row.session.branch) || '');
-  const text = branch && widthOf(`  ${whole}  ${branch}`) <= width ? `${whole}  ${colours.dim(branch)}` : whole;
-  const mark = row.type === 'need' && state.marked?.some(({ id }) => id === row.need.id) ? '*' : ' ';
-  if (row.id !== state.selected.id) return truncate(` ${mark}${text}`, width);
+  const text = rowText(row, state, display);
+  const mark = !row.isGone && state.marked?.some((need) => needRef(need) === row.ref) ? '*' : ' ';
+  if (row.ref !== state.selected.ref) return truncate(` ${mark}${text}`, width);
   return colours.inverse(colours.bold(cell(`>${mark}${stripVTControlCharacters(text)}`, width)));
 }
 
@@ -63,31 +62,31 @@ function windowOn(at: number, length: number, room: number, { colours }: Display
   return { top, more: hidden && colours.dim(`${hidden} more`) };
 }
 
-function panelLines(panel: Panel, room: number, state: State, display: Display): string[] {
+function panelLines(panel: Section, room: number, state: State, display: Display): string[] {
   const heading = headingOf(panel, state, display);
-  const { rows } = panel;
-  if (room === 0) return [titledLine(`${heading}  ${summaryOf(panel, state, display)}`.trimEnd(), '', display)];
-  const at = rows.findIndex(({ id }) => id === state.selected.id);
+  const { subjects: rows } = panel;
+  if (room === 0) return [titledLine(`${heading}  ${summaryOf(panel, display)}`.trimEnd(), '', display)];
+  const at = rows.findIndex(({ ref }) => ref === state.selected.ref);
   const { top, more } = windowOn(at, rows.length, room, display);
   const shown = rows.slice(top, top + room).map((row) => rowLine(row, state, display));
   return [titledLine(heading, more, display), ...shown];
 }
 
 /** How many rows each panel shows. The selection and the asks come first, but cannot crowd the rest out of a tall list. */
-function shareOut(panels: readonly Panel[], focus: Panel | undefined, height: number): Map<Panel, number> {
+function shareOut(panels: readonly Section[], focus: Section | undefined, height: number): Map<Section, number> {
   const rooms = new Map(panels.map((panel) => [panel, 0]));
   let left = height - panels.length;
-  const grow = (wanted: (panel: Panel) => boolean, most: number): void => {
+  const grow = (wanted: (panel: Section) => boolean, most: number): void => {
     for (let size = 1; size <= most && left > 0; size++) {
       for (const panel of panels.filter(wanted)) {
-        if (left === 0 || rooms.get(panel) !== size - 1 || panel.rows.length < size) continue;
+        if (left === 0 || rooms.get(panel) !== size - 1 || panel.subjects.length < size) continue;
         rooms.set(panel, size);
         left--;
       }
     }
   };
-  const isFocus = (panel: Panel): boolean => panel === focus;
-  const isFirst = (panel: Panel): boolean => isFocus(panel) || panel.type === 'asks';
+  const isFocus = (panel: Section): boolean => panel === focus;
+  const isFirst = (panel: Section): boolean => isFocus(panel) || panel.type === 'asks';
   grow(isFocus, 3);
   grow(isFirst, height < TALL ? height : 5);
   grow(() => true, Math.max(2, Math.floor(height / 7)));
@@ -96,8 +95,8 @@ function shareOut(panels: readonly Panel[], focus: Panel | undefined, height: nu
   return rooms;
 }
 
-function heightOf(panels: readonly Panel[]): number {
-  return panels.reduce((sum, { rows }) => sum + 1 + rows.length, 0);
+function heightOf(panels: readonly Section[]): number {
+  return panels.reduce((sum, { subjects }) => sum + 1 + subjects.length, 0);
 }
 
 export function listHeight({ panels }: State): number {
@@ -109,7 +108,7 @@ export function asksHeight({ panels }: State): number {
   return heightOf(panels.filter(({ type }) => type === 'asks')) + panels.filter(({ type }) => type !== 'asks').length;
 }
 
-function sharedLines(all: readonly Panel[], state: State, display: Display, height: number): string[] {
+function sharedLines(all: readonly Section[], state: State, display: Display, height: number): string[] {
   const focus = panelWith(all, state.selected);
   const panels = height > all.length ? all : all.filter((panel) => panel === focus);
   const rooms = shareOut(panels, focus, height);
@@ -121,18 +120,18 @@ function sharedLines(all: readonly Panel[], state: State, display: Display, heig
 
 /** The projects scroll as one list, as there may be more of them than lines. */
 function projectLines(
-  panels: Panel[],
+  panels: Section[],
   state: State,
   display: Display,
   room: number,
 ): { lines: string[]; more: string } {
-  const entries = panels.flatMap((panel) => (panel.rows.length > 0 ? [panel, ...panel.rows] : []));
-  const at = entries.findIndex(({ id }) => id === state.selected.id);
+  const entries = panels.flatMap((panel) => (panel.subjects.length > 0 ? [panel, ...panel.subjects] : []));
+  const at = entries.findIndex((entry) => 'ref' in entry && entry.ref === state.selected.ref);
   const { top, more } = windowOn(at, entries.length, room, display);
   const lines = entries
     .slice(top, top + room)
     .map((entry) =>
-      'rows' in entry ? titledLine(headingOf(entry, state, display), '', display) : rowLine(entry, state, display),
+      'subjects' in entry ? titledLine(headingOf(entry, state, display), '', display) : rowLine(entry, state, display),
     );
   return { lines, more };
 }
@@ -141,10 +140,10 @@ export function listLines(state: State, display: Display, height: number): strin
   const { panels } = state;
   const asks = panels.filter(({ type }) => type === 'asks');
   const others = panels.filter(({ type }) => type !== 'asks');
-  const isGrouped = state.projectView?.type === 'grouped';
+  const isGrouped = state.view.isGrouped;
   const fits = heightOf(asks) + others.length <= height;
   if (fits || height < 4 || (height >= TALL && !isGrouped)) return sharedLines(panels, state, display, height);
-  const oneLine = (folded: Panel[], end = ''): string =>
+  const oneLine = (folded: Section[], end = ''): string =>
     titledLine(folded.map((panel) => headingOf(panel, state, display)).join(display.colours.dim(' · ')), end, display);
   if (panelWith(others, state.selected)) {
     const below = sharedLines(others, state, display, Math.min(heightOf(others), height - 1));
@@ -154,4 +153,31 @@ export function listLines(state: State, display: Display, height: number): strin
   if (!isGrouped) return [...sharedLines(asks, state, display, height - 1), oneLine(others)];
   const { lines, more } = projectLines(asks, state, display, height - 1);
   return [...lines, oneLine(others, more)];
+}
+
+function pastText(entry: HistoryEntry, { colours }: Display): string {
+  const what = cell(visible(`${entry.status === 'defaulted' ? 'default: ' : ''}${outcomeOf(entry)}`), 20);
+  const whose = colours.dim(cell(visible(entry.project ?? entry.host), 10));
+  const paint = entry.isNewDefault ? colours.yellow : colours.cyan;
+  return `${colours.dim(whenOf(entry).slice(5))} ${whose} ${paint(what)} ${visible(entry.title)}`;
+}
+
+/** The heading and `room` rows around the selection, with the ids of the entries among them. */
+export function historyList(state: State, display: Display, room: number): { lines: string[]; ids: string[] } {
+  const { colours, width } = display;
+  const rows: Row[] = subjectsIn(state.panels);
+  const at = rows.findIndex(({ ref }) => ref === state.selected.ref);
+  const top = Math.max(0, Math.min(rows.length - room, at - Math.floor(room / 2)));
+  const shown = rows.slice(top, top + room);
+  const lines = shown.map((row) => {
+    const text = row.past && !row.isGone ? pastText(row.past, display) : rowText(row, state, display);
+    if (row.ref !== state.selected.ref) return truncate(`  ${text}`, width);
+    return colours.inverse(cell(`> ${stripVTControlCharacters(text)}`, width));
+  });
+  const below = rows.length - top - room;
+  const more = below > 0 ? colours.dim(`  ↓${below}${state.history?.read?.hasMore ? '+' : ''} more`) : '';
+  return {
+    lines: [truncate(colours.bold('History') + more, width), ...lines],
+    ids: shown.flatMap(({ past, isGone }) => (past && !isGone ? past.id : [])),
+  };
 }

@@ -1,24 +1,20 @@
 import { diffLines } from '../../domain/evidence/lines';
+import { type Choice, choicesOf } from '../../domain/inbox/actions/needs';
 import type { NeedView } from '../../domain/needs/view';
 import { trimmed } from '../../domain/text/visible';
 import { nameFrom } from '../../domain/text/words';
+import { fileWords } from '../../domain/words/diffs';
+import { optionTags } from '../../domain/words/needs';
 import { amendmentLines } from '../terminal/amendment-lines';
 import { attachmentLines } from '../terminal/attachment-lines';
 import type { Display } from '../terminal/colours';
+import { fileLines, paintedDiff } from '../terminal/diff-lines';
 import { flowed, folded, prose } from '../terminal/layout';
 import { earlierLines, evidenceLines, evidenceWarning, notPlainLines, rulingLines } from '../terminal/need-lines';
-import { paintImpact, paintState } from '../terminal/need-table';
 import { truncate, visible } from '../terminal/text';
 import { commentLines, threadLines } from '../terminal/thread-lines';
-import { type Choice, choicesOf } from '../words/choices';
-import { ageOf, OVERDUE_WORDS, optionTags, originOf, stateOf } from '../words/needs';
-import { frameCache } from './frame-cache';
-
-export interface Diff {
-  lines: string[];
-  /** How many lines lie between the first file's name and its first change. */
-  lead: number;
-}
+import { type Detail, type Diff, frameCache } from './screen';
+import type { Picking, Piece } from './state';
 
 function diffOf(need: NeedView, display: Display): Diff {
   const lines = evidenceLines(need, display).map((line) => folded(line, display));
@@ -29,26 +25,12 @@ function diffOf(need: NeedView, display: Display): Diff {
   return { lines: lines.flat(), lead: isNameOneLine ? lines.slice(1, 1 + changedAt).flat().length : 0 };
 }
 
-const cached = frameCache<Diff>();
+const cachedDiff = frameCache<Diff>();
 
 export function drawnDiff(need: NeedView, display: Display): Diff {
   const { digest, ruling, pane, evidence } = need;
   const key = [digest, ruling?.only, pane.cwd, evidence.links, display.width, display.colours.isColorSupported];
-  return cached(key, () => diffOf(need, display));
-}
-
-function factLines(need: NeedView, { colours, width, now }: Display): string[] {
-  const facts = [
-    paintState(stateOf(need, now), need, colours),
-    need.kind,
-    paintImpact(`${need.impact} impact`, need, colours),
-    ...(need.reversible ? [] : [colours.red('not reversible')]),
-    ...(need.amended ? [colours.yellow('amended')] : []),
-    ...[originOf(need), `${ageOf(need.createdAt, now)} ago`].map(colours.dim),
-  ];
-  const extras = [visible(need.pane.cwd), need.id].map(colours.dim);
-  const [lines, longer] = [facts, [...facts, ...extras]].map((each) => flowed(each, colours.dim(' · '), width));
-  return (longer?.length === lines?.length ? longer : lines) as string[];
+  return cachedDiff(key, () => diffOf(need, display));
 }
 
 function choiceLines(need: NeedView, { press, option }: Choice, { colours, width }: Display): string[] {
@@ -75,16 +57,16 @@ function fileNames({ evidence: { files }, pane }: NeedView, { colours, width }: 
   return [truncate(`${colours.bold(`${files.length} files:`)} ${names.join(', ')}`, width)];
 }
 
-/** The paragraphs of an ask, without its diff. */
-export function askParts(need: NeedView, display: Display): string[][] {
+/** The paragraphs of an ask, without its diff. `head` has its facts. */
+export function askParts(need: NeedView, head: string[], warnings: string[][], display: Display): string[][] {
   const { colours, width } = display;
   const isWarning = need.evidenceState !== 'fresh';
   const note = trimmed(need.evidence.note);
   // Only the latest exchange stands above the options, which a long thread would push out of sight.
   const latest = Math.max(0, need.comments.length - 2);
   return [
-    [...factLines(need, display), ...(isWarning ? evidenceWarning(need, display).map(colours.bold) : [])],
-    need.overdue && !need.held ? prose(OVERDUE_WORDS, width).map(colours.yellow) : [],
+    [...head, ...(isWarning ? evidenceWarning(need, display).map(colours.bold) : [])],
+    ...warnings,
     earlierLines(need, display),
     prose(need.why, width),
     threadLines(need, display, latest),
@@ -96,7 +78,54 @@ export function askParts(need: NeedView, display: Display): string[][] {
     attachmentLines(need, display, 'O opens them'),
     notPlainLines(need, display),
     latest > 0 ? [colours.dim('Earlier in the thread'), ...commentLines(need.comments.slice(0, latest), display)] : [],
-    rulingLines(need, display),
+    rulingLines(need, display, []),
     fileNames(need, display),
   ];
+}
+
+/** How many pieces on each side of the one shown are in the strip. */
+const STRIP_REACH = 7;
+
+function pieceLines({ need }: Picking, { path, hunk, of }: Piece, { colours, width }: Display): string[] {
+  const files = need.evidence.files.filter((file) => file.path === path);
+  const [file] = files;
+  if (of === 1 || !file) return files.flatMap((each) => fileLines(each, need, colours));
+  const starts = diffLines(file.diff).flatMap(({ kind }, at) => (kind === 'hunk' ? [at] : []));
+  const name = [`${nameFrom(need.pane.cwd, path)}, hunk ${hunk} of ${of}`, fileWords(file, need)];
+  return [
+    ...prose(name.filter(Boolean).join(', '), width).map(colours.bold),
+    ...paintedDiff(file.diff, colours).slice(starts[hunk - 1], starts[hunk]),
+  ];
+}
+
+const cachedPiece = frameCache<string[]>();
+
+function drawnPiece(picking: Picking, display: Display): string[] {
+  const { need, pieces, at } = picking;
+  return cachedPiece([need.id, need.digest, at, display.width], () =>
+    pieceLines(picking, pieces[at] as Piece, display).flatMap((line) => folded(line, display)),
+  );
+}
+
+function stripOf({ pieces, at }: Picking, { colours }: Display): string {
+  const from = Math.max(0, at - STRIP_REACH);
+  const signs = pieces.slice(from, at + STRIP_REACH + 1).map(({ isTaken }, offset) => {
+    const sign = isTaken === undefined ? '·' : isTaken ? colours.green('y') : colours.red('n');
+    return from + offset === at ? `[${sign}]` : sign;
+  });
+  return signs.join(' ');
+}
+
+export function pickerDetail(picking: Picking, display: Display): Detail {
+  const { colours, width } = display;
+  const { need, pieces } = picking;
+  const taken = pieces.filter(({ isTaken }) => isTaken).length;
+  const facts = [stripOf(picking, display), `${taken} of ${pieces.length} taken`, colours.dim('the rest is left')];
+  const warning = need.evidenceState === 'fresh' ? [] : evidenceWarning(need, display);
+  const lines = drawnPiece(picking, display);
+  return {
+    title: `Take part: ${need.title}`,
+    parts: [[...flowed(facts, '   ', width), ...warning]],
+    diff: { lines, lead: 0 },
+  };
 }

@@ -1,18 +1,15 @@
-import { dialogTitle } from '../../domain/dialogs/content';
 import type { Display } from '../terminal/colours';
 import { prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, visible, widthOf } from '../terminal/text';
-import { type Detail, detailOf } from './draw-detail';
+import { detailOf } from './draw-detail';
 import { footerOf } from './draw-footer';
-import { historyList } from './draw-history';
-import { asksHeight, listHeight, listLines, titledLine } from './draw-list';
-import { pickerDetail } from './draw-picker';
-import { titleOf } from './draw-row';
-import { helpParts } from './help';
+import { asksHeight, historyList, listHeight, listLines, titledLine } from './draw-list';
+import { pickerDetail } from './draw-need';
+import { helpParts } from './hints';
 import type { ScrollRange } from './press';
 import { isReadWhole } from './rows';
-import { atColumn, type Frame } from './screen';
+import { atColumn, type Detail, type Frame } from './screen';
 import type { State } from './state';
 
 interface Pane {
@@ -42,14 +39,13 @@ function filled(lines: string[], height: number): string[] {
 
 /** Enter sends a note where there is one, and answers a prompt. */
 function enterZooms({ selected, overlay, notes, question, entry, picking }: State): boolean {
-  const hasNote = selected.type === 'need' && notes[selected.need.id];
-  const isForm = selected.type === 'dialog' && selected.dialog.type === 'form';
-  return isReadWhole(selected) && !hasNote && !isForm && !overlay && !question && !entry && !picking;
+  const isTaken = selected.need ? notes[selected.ref] : selected.dialog?.type === 'form';
+  return isReadWhole(selected) && !selected.isGone && !isTaken && !overlay && !question && !entry && !picking;
 }
 
-function scrolled(title: string, detail: Detail, state: State, display: Display, height: number): Pane {
+function scrolled(detail: Detail, state: State, display: Display, height: number): Pane {
   const { colours, width } = display;
-  const { parts, diff: { lines: diff, lead } = { lines: [], lead: 0 } } = detail;
+  const { title, parts, diff: { lines: diff, lead } = { lines: [], lead: 0 } } = detail;
   const [heading = '', ...restOfTitle] = prose(title, width).map(colours.bold);
   const spaced = [...sections(...parts), ...(diff.length > 0 ? [''] : [])];
   const isSpaced =
@@ -84,12 +80,8 @@ function scrolled(title: string, detail: Detail, state: State, display: Display,
   };
 }
 
-function detailTitle({ loaded, selected }: State): string {
-  return loaded?.dialog ? dialogTitle(loaded.dialog) : titleOf(selected);
-}
-
-function detailPane(state: State, display: Display, height: number, detail = detailOf(state, display)): Pane {
-  return scrolled(detailTitle(state), detail, state, display, height);
+function detailPane(state: State, display: Display, height: number): Pane {
+  return scrolled(detailOf(state, display), state, display, height);
 }
 
 function sideBySide(state: State, display: Display, height: number): Pane {
@@ -109,21 +101,21 @@ function stacked(state: State, display: Display, height: number, screenHeight: n
   const atRest = screenHeight - FRAME_HEIGHT;
   const share = Math.max(Math.floor(atRest * LIST_SHARE), Math.min(state.panels.length + 3, Math.floor(atRest / 2)), 2);
   const detail = detailOf(state, display);
-  const words = prose(detailTitle(state), display.width).length + detail.parts.flat().length;
+  const words = prose(detail.title, display.width).length + detail.parts.flat().length;
   const spare = atRest - words - Math.min(detail.diff?.lines.length ?? 0, FIRST_CHANGES - 1);
   const backlog = Math.min(asksHeight(state), spare, Math.floor(atRest * BACKLOG_SHARE));
   const list = listLines(state, display, Math.min(Math.max(share, backlog), listHeight(state)));
-  const { lines, range } = detailPane(state, display, height - list.length, detail);
+  const { lines, range } = scrolled(detail, state, display, height - list.length);
   return { lines: filled([...list, ...lines], height), range };
 }
 
-function header({ statusResult: { status }, search, isAway, projectView }: State, display: Display): string {
+function header({ statusResult: { status }, view: { search, project }, isAway }: State, display: Display): string {
   const { colours, width } = display;
   const answer = status
     ? paintedHeadline(status, display)
     : colours.bold(colours.red('Cannot tell: the store cannot be read.'));
   const filter = search === '' ? '' : colours.cyan(truncate(` /${visible(search)}`, Math.floor(width / 3)));
-  const only = projectView?.type === 'only' ? ` [only ${truncate(visible(projectView.project), 20)}: P ends it]` : '';
+  const only = project ? ` [only ${truncate(visible(project), 20)}: P ends it]` : '';
   const end = `${only && colours.cyan(only)}${isAway ? colours.cyan(' [away: @ ends it]') : ''}${filter}`;
   return `${truncate(answer, width - widthOf(end))}${end}`;
 }
@@ -135,11 +127,8 @@ function historyPane(state: State, display: Display, height: number, screenHeigh
 }
 
 function body(state: State, display: Display, height: number, screenHeight: number): Pane {
-  if (state.overlay === 'help') return scrolled('Keys', { parts: helpParts(display) }, state, display, height);
-  if (state.picking) {
-    const title = `Take part: ${state.picking.need.title}`;
-    return scrolled(title, pickerDetail(state.picking, display), state, display, height);
-  }
+  if (state.overlay === 'help') return scrolled({ title: 'Keys', parts: helpParts(display) }, state, display, height);
+  if (state.picking) return scrolled(pickerDetail(state.picking, display), state, display, height);
   if (state.overlay === 'detail') return detailPane(state, display, height);
   if (state.history) return historyPane(state, display, height, screenHeight);
   return display.width >= SIDE_BY_SIDE_FROM

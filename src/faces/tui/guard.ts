@@ -1,5 +1,6 @@
+import { plural } from '../../domain/text/words';
 import type { Key } from './keyboard';
-import { type Guard, hint, type State, type Step } from './state';
+import { type Guard, hint, type Seen, type Shown, type State, type Step } from './state';
 
 /** A key this soon after a row came up was pressed before the row could be seen. */
 export const GLANCE_MS = 250;
@@ -59,4 +60,24 @@ export function guarded(state: State, key: Key, step: Step): Step {
   const guard = { ...notBefore(state.guard, key.at + GLANCE_MS), isChanged: false };
   const why = `Nothing was done: this ask changed after it was shown. Read it, then ${again(key)}.`;
   return hint({ ...state, guard }, why);
+}
+
+export function linesUnseen(seen: Seen | undefined, ref: string): number {
+  return seen?.ref === ref ? seen.of - seen.upTo : Number.POSITIVE_INFINITY;
+}
+
+/** A new layout, as after a zoom, starts the count again, unless all had been seen. */
+export function seenAfter(seen: Seen | undefined, ref: string, { from, to, of }: Shown): Seen {
+  if (seen && linesUnseen(seen, ref) === 0) return seen;
+  const upTo = seen?.ref === ref && seen.of === of ? seen.upTo : 0;
+  return { ref, of, upTo: from <= upTo ? Math.max(upTo, to) : upTo };
+}
+
+/** Turns a yes away while some of the selected row has not been on the screen, and scrolls back to what was skipped. */
+export function notYetSeen(state: State): Step | undefined {
+  const unseen = linesUnseen(state.seen, state.selected.ref);
+  if (unseen <= 0) return undefined;
+  const scroll = Math.min(state.scroll, state.seen?.upTo ?? 0);
+  const what = Number.isFinite(unseen) ? plural(unseen, 'line') : 'its text';
+  return hint({ ...state, scroll }, `Not allowed yet: ${what} still to be shown. Space shows more.`);
 }

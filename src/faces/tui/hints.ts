@@ -1,116 +1,93 @@
-import { mayWrite } from '../../domain/board/line';
 import type { DialogView } from '../../domain/dialogs/view';
-import { choicesOf } from '../words/choices';
-import { dialogChoicesOf } from '../words/dialog-choices';
-import { mayReveal } from '../words/dialogs';
-import { isPicked } from './form';
-import { draftOf } from './press-dialog';
-import type { Entry, State } from './state';
+import type { Action } from '../../domain/inbox/action';
+import { isFillable, isMode } from '../../domain/inbox/actions/dialogs';
+import { visible } from '../../domain/text/visible';
+import { mayReveal } from '../../domain/words/dialogs';
+import type { Display } from '../terminal/colours';
+import { padEnd, wrap } from '../terminal/text';
+import { formOf, isPicked } from './form';
+import { panelWith } from './rows';
+import { type Entry, markedAction, type State, selectedActions, selectedSubject } from './state';
 
 /** What each key does, in the order shown. */
 export type Hints = Record<string, string>;
 
 function formHints(state: State, dialog: DialogView): Hints {
-  const draft = draftOf(state, dialog);
-  const question = dialog.questions?.[draft.at];
+  const form = formOf(state, dialog);
+  const question = dialog.questions?.[form.at];
   if (!question) return { 'y or Enter': 'send these answers', '←': 'change one' };
   const { length } = question.options;
   return {
     ...(length > 0 && { [`1-${Math.min(9, length)}`]: question.multiSelect ? 'tick' : 'pick' }),
-    ...(isPicked(draft, draft.at) && { Enter: 'go on' }),
+    ...(isPicked(form, form.at) && { Enter: 'go on' }),
     t: 'type',
     ...(dialog.questions?.length !== 1 && { '←/→': 'question' }),
   };
 }
 
-function dialogHints(state: State, dialog: DialogView | undefined): Hints {
-  const reveal = dialog && mayReveal(dialog) && { v: state.exact ? 'mask' : 'reveal' };
-  if (!dialog?.answerable) return { o: 'go to its pane', x: 'dismiss', ...reveal };
-  const choices = dialogChoicesOf(dialog).filter(({ input }) => input.mode === undefined);
-  return {
-    ...(dialog.questions && formHints(state, dialog)),
-    ...Object.fromEntries(choices.map(({ press, label }) => [press, label])),
-    ...reveal,
-    m: state.notes[dialog.id] ? 'edit the note' : 'note',
-    o: 'pane',
-  };
+export function keyName({ keys: [key = ''] }: Action): string {
+  return key === 'enter' ? 'Enter' : key;
 }
 
-function rowHints(state: State): Hints {
-  const { selected: row, loaded, notes } = state;
-  switch (row.type) {
-    case 'dialog':
-      return dialogHints(state, loaded?.dialog);
-    case 'need': {
-      if (!loaded?.view) return {};
-      const keys = choicesOf(loaded.view).map(({ press }) => press);
-      const rule = keys.length > 5 ? '[key]' : keys.join('/');
-      if (notes[row.need.id])
-        return { [rule]: 'rule with the note', Enter: 'answer and close', c: 'ask back', m: 'edit' };
-      const does = keys.length === 1 && loaded.view.kind === 'credential' ? 'done' : 'rule';
-      return {
-        [rule]: does,
-        m: 'note',
-        c: 'ask back',
-        h: loaded.view.held ? 'release' : 'hold',
-        z: row.need.snoozedUntil ? 'wake' : 'snooze',
-        o: 'pane',
-      };
-    }
-    case 'session':
-      return {
-        r: 'reply',
-        Enter: row.session.loc ? 'go to its pane' : 'say where it is',
-        x: 'dismiss',
-        ...(row.session.mark === 'needs-you' && { z: row.session.snoozedUntil ? 'wake' : 'snooze' }),
-      };
-    case 'reply':
-      return { ...(row.reply.heldBack && { s: 'send anyway' }), x: 'clear it' };
-    case 'line':
-      return mayWrite(row.line.whose, 'user') ? { Enter: 'edit', a: 'add', 'd d': 'drop' } : { a: 'add' };
-    case 'new-line':
-      return { a: 'add' };
-    case 'gone':
-      return { Enter: 'next' };
-    default:
-      return {};
+/** Actions with the same hint, as an ask's options have, share one entry. */
+function hintsFor(actions: Action[]): Hints {
+  const hints: Hints = {};
+  for (const hint of new Set(actions.map((action) => action.hint))) {
+    const keys = actions.filter((action) => action.hint === hint).map(keyName);
+    const key = keys.length > 5 ? '[key]' : keys.join('/');
+    const isTwice = actions.some((action) => action.hint === hint && action.confirmation?.isLight);
+    hints[isTwice ? `${key} ${key}` : key] ??= hint;
   }
+  return hints;
+}
+
+/** What decides the row comes first, then a note, then the rest. */
+export function rowHints(state: State): Hints {
+  const { ref, ask, content, session, dialog, isGone } = selectedSubject(state);
+  if (isGone) return { Enter: 'next' };
+  const note = state.notes[ref];
+  const form = content && isFillable(content) && formHints(state, content);
+  // A form has its own words for sending, and a plan lists its modes in its detail.
+  const isListed = (action: Action): boolean => !action.whyNot && !(form && action.name === 'allow') && !isMode(action);
+  const actions = selectedActions(state).filter(isListed);
+  const deciding = actions.filter(({ role }) => role && (role !== 'words' || note) && (role !== 'reply' || !dialog));
+  const rest = actions.filter(({ about }) => about === ref || !content?.answerable);
+  return {
+    ...form,
+    ...hintsFor(deciding),
+    ...(session && !dialog && { Enter: session.loc ? 'go to its pane' : 'say where it is' }),
+    ...(content && !content.answerable && { o: 'go to its pane' }),
+    ...(content && mayReveal(content) && { v: state.exact ? 'mask' : 'reveal' }),
+    ...((ask || content?.answerable) && { m: !note ? 'note' : ask ? 'edit' : 'edit the note' }),
+    ...hintsFor(rest),
+    ...((ask || content?.answerable) && { o: 'pane' }),
+    ...(panelWith(state.panels, state.selected)?.type === 'board' && { a: 'add' }),
+  };
 }
 
 /** The most useful first, as a narrow screen drops the last ones. */
 export function hintsOf(state: State): Hints {
-  const { overlay, search, undoable, selected, notes } = state;
+  const { overlay, view, undoable, selected, notes } = state;
   if (overlay === 'help') return { Esc: 'back' };
-  if (state.history && !overlay) {
-    const keys = selected.type === 'need' ? choicesOf(selected.need).map(({ press }) => press) : [];
-    const change = keys.length > 0 && { [keys.join('/')]: 'change the ruling', m: 'note', h: 'reopen' };
-    return { H: 'inbox', ...change, '/': 'search', 'j/k': 'move', Enter: 'zoom' };
-  }
-  const marks: Hints = state.marked?.length
-    ? { R: `take the recommendation on ${state.marked.length} marked`, v: 'mark' }
-    : {};
+  if (state.history && !overlay) return { H: 'inbox', ...rowHints(state), '/': 'search', 'j/k': 'move', Enter: 'zoom' };
+  const onMarked = markedAction(state);
   const first = {
     ...(!overlay && (state.statusResult.status?.defaulted.length ?? 0) > 0 && { H: 'see defaults' }),
-    ...marks,
+    ...(onMarked && { R: onMarked.hint, v: 'mark' }),
     ...rowHints(state),
-    ...(undoable.length > 0 && undoable.at(-1)?.type !== 'answer' && { u: 'undo' }),
+    ...(undoable.at(-1)?.undo && { u: 'undo' }),
   };
   if (overlay) return { ...first, 'j/k': 'scroll', Esc: 'back' };
-  const zoom = selected.type === 'need' &&
-    !notes[selected.need.id] && {
-      Enter: 'zoom',
-      R: marks.R ?? 'recommended',
-      v: 'mark',
-      ...(selected.need.applyOn && { p: 'take part' }),
-    };
+  const need = selected.isGone || notes[selected.ref] ? undefined : selected.need;
   return {
     ...first,
-    ...(search !== '' && { Esc: 'end search' }),
+    ...(view.search !== '' && { Esc: 'end search' }),
     'j/k': 'move',
     Tab: 'panel',
     '/': 'search',
     P: 'projects',
-    ...zoom,
+    ...(need && { Enter: 'zoom', R: onMarked?.hint ?? 'recommended', v: 'mark' }),
+    ...(need?.applyOn && { p: 'take part' }),
   };
 }
 
@@ -122,13 +99,73 @@ export const PICKER_HINTS: Hints = {
   'j/k': 'move',
 };
 
-export const ENTRY_HINTS: Record<Entry['type'], Hints> = {
-  search: { Enter: 'keep these rows' },
-  note: { Enter: 'keep it, then rule or answer with it', 'Ctrl-J': 'new line' },
-  reply: { Enter: 'send', 'Ctrl-J': 'new line' },
-  snooze: { Enter: 'snooze: 1h if empty, or 30m, 2d, tomorrow 09:00' },
-  comment: { Enter: 'send; the ask stays open', 'Ctrl-J': 'new line' },
-  pick: { Enter: 'keep it' },
-  'line-key': { Enter: 'go on to its text' },
-  'line-value': { Enter: 'save', 'Ctrl-J': 'new line', 'Ctrl-U': 'clear' },
+/** The label of a field, and its keys. */
+export function entryWords(entry: Entry, { selected }: State): { label: string; hints: Hints } {
+  const newLine = { 'Ctrl-J': 'new line' };
+  switch (entry.type) {
+    case 'search':
+      return { label: 'Search', hints: { Enter: 'keep these rows' } };
+    case 'note': {
+      const Enter = selected.dialog ? 'keep it, then answer' : 'keep it, then rule or answer with it';
+      return { label: 'Note', hints: { Enter, ...newLine } };
+    }
+    case 'pick':
+      return { label: 'Your answer', hints: { Enter: 'keep it' } };
+    case 'line-key':
+      return { label: 'Name of the new line', hints: { Enter: 'go on to its text' } };
+    case 'prompt': {
+      const { label, hint, presets, isMessage } = entry.prompt;
+      const editing = presets ? {} : isMessage ? newLine : { ...newLine, 'Ctrl-U': 'clear' };
+      return { label: visible(label), hints: { Enter: hint, ...editing } };
+    }
+  }
+}
+
+const KEY_WIDTH = 19;
+
+const HELP: Record<string, [keys: string, does: string][]> = {
+  'On an ask': [
+    ['[y] [n] [1] …', 'Rule: each option shows its key. ! marks high impact'],
+    ['R, v', 'Take the recommendation; mark rows for R to rule at once'],
+    ['p', 'Take part of its diff, hunk by hunk'],
+    ['m', 'Write a note to rule with; sent alone, it is the answer'],
+    ['c', 'Ask back: it stays open, and the agent replies'],
+    ['h, z', 'Hold it (no default) or release it; snooze or wake it'],
+    ['u', 'Undo your last ruling, then the one before it'],
+    ['o, O', "Go to the agent's pane; open its pictures and links"],
+    ['Enter', 'Fill the screen with it, and back'],
+  ],
+  'On a dialog': [
+    ['y n, a', 'Allow or deny it, with your note (m); allow it always'],
+    ['y n, 1 2 …', 'Approve a plan or send it back; approve it in a mode'],
+    ['1 2 …, t, ← →, y', "Pick a form's option; type; change question; send"],
+    ['v', 'Reveal what is masked, or mask it again'],
+  ],
+  'On a session': [
+    ['r, z', 'Reply, as a new turn once it is idle; snooze or wake it'],
+    ['Enter or o, x', 'Go to its pane; dismiss its mark until its next event'],
+  ],
+  'On a reply': [['s, x', 'Send one that is held back anyway; take it back or clear it']],
+  'On the board': [['a, Enter, d d', 'Add a line; edit it; drop it']],
+  Anywhere: [
+    ['j k ↓ ↑, g G', 'Next and previous row; first and last'],
+    ['Tab Shift-Tab', 'Next and previous panel'],
+    ['Space Backspace', 'Scroll the detail by a page; also PgDn PgUp'],
+    ['J K, Ctrl-D Ctrl-U', 'Scroll it by a line; by half a page'],
+    ['/, Esc, H', 'Search; end the search; the history, and back'],
+    ['P', 'Group by project; again, one project; again, all'],
+    ['@', "Away or back. Away, subagents' dialogs wait here"],
+    ['q, Ctrl-Z', 'Quit; suspend'],
+  ],
 };
+
+export function helpParts({ colours, width }: Display): string[][] {
+  return Object.entries(HELP).map(([heading, keys]) => [
+    colours.bold(heading),
+    ...keys.flatMap(([key, does]) =>
+      wrap(does, width - KEY_WIDTH - 3).map(
+        (line, at) => `  ${colours.cyan(padEnd(at > 0 ? '' : key, KEY_WIDTH))} ${line}`,
+      ),
+    ),
+  ]);
+}

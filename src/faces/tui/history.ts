@@ -1,7 +1,8 @@
 import type { Context } from '../../app/context/context';
 import { PAGE, queryOf } from '../../app/history/filter';
 import { historyPage } from '../../app/history/history';
-import { rowsIn } from './rows';
+import { subjectsIn } from '../../domain/inbox/sections';
+import { NEW_LINE } from './rows';
 import { searched, withStatusResult } from './selection';
 import { type State, say } from './state';
 
@@ -9,17 +10,18 @@ import { type State, say } from './state';
 const READ_AGAIN_MS = 5000;
 
 export function toggledHistory(state: State): State {
-  const plain = { ...state, overlay: undefined, marked: undefined, search: '' };
+  const plain = { ...state, overlay: undefined, marked: undefined, view: { ...state.view, search: '' } };
   if (!state.history) return { ...plain, history: { limit: PAGE, pinned: [] } };
   return searched({ ...plain, history: undefined, statusResult: { ...state.statusResult, past: undefined } }, '');
 }
 
 /** Reads the history, where it is open and what is shown may be out of date. */
 export function withHistoryRead(state: State, open: () => Context, now: number): State {
-  const { history, search, selected, panels } = state;
+  const { history, selected, panels } = state;
+  const { search } = state.view;
   if (!history) return state;
   const { read } = history;
-  const wantsMore = read?.hasMore === true && selected.id === rowsIn(panels).at(-1)?.id;
+  const wantsMore = read?.hasMore === true && selected.ref === subjectsIn(panels).at(-1)?.ref;
   const isNewView = read?.search !== search;
   // A long history is searched once the words are typed, not at each key.
   if (state.entry?.type === 'search' && read?.hasMore) return state;
@@ -41,7 +43,8 @@ export function withHistoryRead(state: State, open: () => Context, now: number):
   const statusResult = { ...state.statusResult, past: [...leading, ...current.values()] };
   const next = { ...state, history: { limit, pinned, read: { search, at: now, hasMore: page.next !== null } } };
   if (!isNewView) return withStatusResult(next, statusResult, now);
-  const shown = searched({ ...next, statusResult, selected: { id: 'no-asks', type: 'no-asks' } }, search);
+  // The history has no such row, so its first one is selected.
+  const shown = searched({ ...next, statusResult, selected: NEW_LINE }, search);
   const [gap] = page.unreadable;
   return gap ? say(shown, 'note', `The history may not be whole: ${gap.file} cannot be read.`) : shown;
 }

@@ -7,20 +7,60 @@ import { noteFirstShown } from '../../app/needs/shown';
 import { openContext } from '../../app/startup/open-context';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
 import { asNeedsError, orNothing } from '../../domain/errors';
+import { MARKED } from '../../domain/inbox/actions/needs';
 import { type Colours, coloursFor } from '../terminal/colours';
 import { errorLines } from '../words/errors';
-import { asLeft, DECIDING, type Pressed, whyNotNow, withOutcome } from './deciding';
 import { draw } from './draw';
-import { followed } from './follow';
 import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';
 import { toggledHistory, withHistoryOutdated, withHistoryRead } from './history';
 import type { Key } from './keyboard';
-import { perform } from './perform';
+import { followed, performEffect } from './perform';
 import { press, release, type ScrollRange } from './press';
-import { dialogOf, needOf, type Row } from './rows';
+import { isReadWhole, type Row } from './rows';
 import type { Screen } from './screen';
 import { opened, withLoaded, withShown, withStatusResult } from './selection';
 import { type Effect, hint, type Loaded, type State, type Step, say } from './state';
+
+// The inbox takes keys while a `before:` hook decides on a write, so its state may have changed by the time of the outcome.
+
+export const DECIDING = 'A hook is still deciding. Your change is not made yet.';
+
+/** A write, and the state in which it was asked for. */
+export interface Pressed {
+  effect: Effect;
+  state: State;
+}
+
+/** Whether the write may change other rows than the selected one. */
+function touchesOtherRows({ effect }: Pressed): boolean {
+  return effect.type === 'undo' || (effect.type === 'act' && effect.action.about === MARKED);
+}
+
+/** A jump may end the inbox, or take its terminal, before the waiting change is made. */
+export function whyNotNow(next: Pressed, deciding: Pressed[]): string | undefined {
+  const clashes = (each: Pressed): boolean =>
+    touchesOtherRows(each) ||
+    touchesOtherRows(next) ||
+    next.effect.type === 'jump' ||
+    each.state.selected.ref === next.state.selected.ref;
+  return deciding.some(clashes) ? 'Nothing was done: a hook is still deciding on your last change.' : undefined;
+}
+
+/** The state to make the write in: what it is about as at the key press, and the rest as it is now. */
+export function asLeft({ state }: Pressed, now: State): State {
+  return { ...now, selected: state.selected, marked: state.marked, entry: state.entry, picking: state.picking };
+}
+
+/** Where the person has moved on, the outcome leaves their place and their typing alone. */
+export function withLateOutcome({ state }: Pressed, now: State, done: State, time: number): State {
+  const parts = ['entry', 'question', 'picking', 'marked'] as const;
+  if (now.selected.ref === state.selected.ref && parts.every((part) => now[part] === state[part])) return done;
+  const { message, undoable, answered, notes } = done;
+  const marked = now.marked === state.marked ? done.marked : now.marked;
+  const guard = notBefore(now.guard, time + GLANCE_MS);
+  const current = withStatusResult({ ...now, guard }, done.statusResult, time);
+  return { ...current, message, undoable, answered, notes, marked };
+}
 
 /** A diff goes stale without any change to the store, so the selected need is read again this often. */
 const READ_AGAIN_MS = 1000;
@@ -150,23 +190,21 @@ export class Inbox {
     return orNothing(() => followed(state, this.open())) ?? state;
   }
 
-  private read(row: Row): Loaded {
-    const [need, dialog] = [needOf(row), dialogOf(row)];
+  private read({ need, dialog }: Row): Loaded {
     const warnings: string[] = [];
     try {
       const context = this.open((text) => warnings.push(text));
-      const view = need && showNeed(context, need);
-      if (view) noteFirstShown(context, [view]);
-      return { view, dialog: dialog && showDialog(context, dialog.id), warnings };
+      const ask = need && showNeed(context, need);
+      if (ask) noteFirstShown(context, [ask]);
+      return { ask, content: dialog && showDialog(context, dialog.id), warnings };
     } catch (error) {
       return { error: asNeedsError(error), warnings };
     }
   }
 
   private withSelectedRead(state: State): State {
-    const hasRecord = needOf(state.selected) ?? dialogOf(state.selected);
     const start = performance.now();
-    if (!hasRecord || (state.loaded && start < this.readAgainAt)) return state;
+    if (!isReadWhole(state.selected) || (state.loaded && start < this.readAgainAt)) return state;
     const loaded = this.read(state.selected);
     const now = performance.now();
     this.readAgainAt = now + Math.max(READ_AGAIN_MS, (now - start) * READING_SHARE);
@@ -186,7 +224,7 @@ export class Inbox {
     this.deciding.delete(pressed);
     if (this.closing.signal.aborted) return;
     const done = this.performed(asLeft(pressed, this.state), pressed.effect, gates);
-    this.state = withOutcome(pressed, this.state, done, performance.now());
+    this.state = withLateOutcome(pressed, this.state, done, performance.now());
     this.show();
   }
 
@@ -203,7 +241,7 @@ export class Inbox {
     let after: State;
     try {
       const context = { ...this.open(), gates };
-      after = perform(before, effect, { context, refreshed, attached: (work) => this.screen.lend(work) });
+      after = performEffect(before, effect, { context, refreshed, attached: (work) => this.screen.lend(work) });
     } catch (error) {
       const guard = notBefore(before.guard, performance.now() + GLANCE_MS);
       after = say({ ...before, guard }, 'trouble', ...errorLines(asNeedsError(error)));

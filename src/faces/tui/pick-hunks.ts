@@ -1,10 +1,10 @@
 import { divided, partWith, upTo } from '../../domain/evidence/pieces';
+import { optionActionName } from '../../domain/inbox/actions/needs';
 import type { NeedView } from '../../domain/needs/view';
-import { choicesOf } from '../words/choices';
 import { guarded, invitingAnother, tooQuick } from './guard';
 import type { Key } from './keyboard';
-import { pressedRuling } from './press-ruling';
-import { hint, type Picking, type Piece, type State, type Step } from './state';
+import { pressAction } from './press-action';
+import { hint, type Picking, type Piece, type State, type Step, selectedActions } from './state';
 
 const MOVES: Record<string, number> = { j: 1, down: 1, k: -1, up: -1 };
 
@@ -32,8 +32,8 @@ function finished(state: State, { need, pieces }: Picking, key: Key): Step {
   const taken = new Set(pieces.filter(({ isTaken }) => isTaken).map(({ path, hunk }) => `${hunk} ${path}`));
   if (taken.size === 0) return hint(state, 'Nothing is taken yet. Press y on a hunk, or Esc to go back.');
   const only = partWith(divided(need.evidence.files), (path, hunk) => taken.has(`${hunk} ${path}`));
-  const choice = choicesOf(need).find(({ option }) => option.key === need.applyOn);
-  return pressedRuling(state, key, { type: 'rule', need, choice, note: state.notes[need.id] ?? '', only });
+  const action = selectedActions(state, { only }).find(({ name }) => name === optionActionName(need.applyOn));
+  return action ? pressAction(state, action, key) : { state };
 }
 
 /** The keys of `git add -p`. Nothing is written before Enter. */
@@ -42,7 +42,7 @@ export function pressInPicker(state: State, picking: Picking, key: Key): Step {
   const { name } = key;
   const closed = { ...state, picking: undefined, scroll: 0 };
   if (name === 'escape' || name === 'q') return hint(closed, 'Nothing was ruled.');
-  const view = state.selected.type === 'need' ? state.loaded?.view : undefined;
+  const view = state.selected.isGone ? undefined : state.loaded?.ask;
   if (view?.id !== need.id || view.digest !== need.digest)
     return hint(closed, 'Nothing was ruled: the ask changed or was settled while you picked.');
   if (name === 'enter') return finished(state, picking, key);

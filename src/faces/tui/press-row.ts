@@ -1,124 +1,84 @@
-import type { BoardRow } from '../../app/board/read';
-import { whyNoReply } from '../../clients/all';
+import type { Action } from '../../domain/inbox/action';
+import { isFillable } from '../../domain/inbox/actions/dialogs';
 import type { NeedView } from '../../domain/needs/view';
-import type { SessionRow } from '../../domain/sessions/rows';
-import { choiceFor, choicesOf } from '../words/choices';
-import { askingBack } from './ask-back';
-import { fieldOf } from './field';
-import { guarded, tooQuick } from './guard';
-import type { Key } from './keyboard';
+import { mayReveal } from '../../domain/words/dialogs';
+import { pressOnForm } from './form';
+import { guarded } from './guard';
+import { rowHints } from './hints';
+import { fieldOf, type Key } from './keyboard';
 import { startPicking } from './pick-hunks';
-import { pressOnDialog, whyKeyIsUnused } from './press-dialog';
-import { pressedRuling, takeRecommendation, toggleMark } from './press-ruling';
-import { panelWith } from './rows';
+import { pressAction } from './press-action';
+import { NEW_LINE, panelWith } from './rows';
 import { movedOn } from './selection';
-import { pressSnooze } from './snooze';
-import { type Effect, hint, type State, type Step } from './state';
+import { type Effect, hint, type State, type Step, selectedActions, selectedSubject } from './state';
 
-/** Shows a hint for a key that does nothing on this row. */
-function unused(state: State, key: Key, text: string): Step {
-  return key.text.trim() ? hint(state, text) : { state };
-}
+// The keys that depend on the selected row: its actions, and what only a terminal does with it.
 
-function zoomed(state: State): Step {
-  return { state: { ...state, overlay: state.overlay ? undefined : 'detail' } };
-}
-
-function onNeed(state: State, need: NeedView, key: Key): Step {
-  const note = state.notes[need.id] ?? '';
-  const choice = choiceFor(need, key.name);
-  if (choice || (key.name === 'enter' && note !== '')) {
-    return pressedRuling(state, key, { type: 'rule', need, choice, note });
-  }
-  switch (key.name) {
-    case 'enter':
-      return zoomed(state);
-    case 'p':
-      return startPicking(state, need, key);
-    case 'R':
-      return takeRecommendation(state, need, key);
-    case 'v':
-      return toggleMark(state, need, key);
-    case 'c':
-      return askingBack(state, need);
-    case 'm':
-      return { state: { ...state, entry: { type: 'note', about: need, field: fieldOf(note) } } };
-    case 'h':
-      return guarded(state, key, { state, effect: { type: 'hold', need, note } });
-    case 'O':
-      return guarded(state, key, { state, effect: { type: 'open-attachments', need } });
-    case 'z':
-      return pressSnooze(state, need, key);
-    case 'o':
-      return guarded(state, key, { state, effect: { type: 'jump', target: need.id } });
-    default: {
-      const keys = choicesOf(need).map(({ press }) => press);
-      return unused(state, key, `This ask takes ${keys.join(', ')}, m to answer in words, or c to ask back.`);
-    }
-  }
-}
-
-function onSession(state: State, session: SessionRow, key: Key): Step {
-  const jump: Effect = { type: 'jump', target: `${session.host}:${session.id}` };
-  if (key.name === 'o' || key.name === 'enter') return guarded(state, key, { state, effect: jump });
-  if (key.name === 'x') return guarded(state, key, { state, effect: { type: 'dismiss', session } });
-  if (key.name === 'z') return pressSnooze(state, session, key);
-  const noReply = key.name === 'r' && whyNoReply(session.agent);
-  if (noReply) return hint(state, `${noReply} o goes to its pane.`);
-  if (key.name === 'r') return { state: { ...state, entry: { type: 'reply', session, field: fieldOf('') } } };
-  return unused(state, key, 'On a session, r replies, Enter goes to its pane and x dismisses its mark.');
-}
-
-function onDialog(state: State, session: SessionRow, key: Key): Step {
-  const dialog = state.loaded?.dialog;
-  const step = dialog && pressOnDialog(state, dialog, key);
-  if (step) return step;
-  if (key.name === 'enter') return zoomed(state);
-  if (['o', 'x', 'r', 'z'].includes(key.name)) return onSession(state, session, key);
-  return unused(state, key, dialog ? whyKeyIsUnused(dialog) : 'This dialog cannot be read, so nothing was done.');
-}
-
-function onLine(state: State, line: BoardRow, key: Key): Step {
-  if (key.name === 'd') return guarded(state, key, { state, effect: { type: 'ask-to-drop', line } });
-  if (key.name !== 'enter')
-    return unused(state, key, 'On the board, Enter edits a line, a adds one and d twice drops one.');
-  return key.inBurst ? tooQuick(state, key) : { state, effect: { type: 'open-line', line } };
-}
-
-export function pressOnRow(state: State, key: Key): Step {
-  const { selected: row, loaded } = state;
-  if (key.name === 'a' && panelWith(state.panels, row)?.type === 'board') return addLine(state);
-  switch (row.type) {
-    case 'need':
-      return loaded?.view
-        ? onNeed(state, loaded.view, key)
-        : hint(state, 'This ask cannot be read, so nothing was done.');
-    case 'dialog':
-      return onDialog(state, row.session, key);
-    case 'session':
-      return onSession(state, row.session, key);
-    case 'reply':
-      if (key.name === 's' && row.reply.heldBack) {
-        const effect: Effect = { type: 'send-reply', id: row.reply.id, question: row.to?.question ?? '' };
-        return guarded(state, key, { state, effect });
-      }
-      if (key.name === 'x') return guarded(state, key, { state, effect: { type: 'clear-reply', id: row.reply.id } });
-      return key.name === 'enter' ? zoomed(state) : unused(state, key, 'On a reply, x takes it back.');
-    case 'line':
-      return onLine(state, row.line, key);
-    case 'new-line':
-      return key.name === 'enter' ? addLine(state) : unused(state, key, 'The board is empty. Press a to add a line.');
-    case 'gone':
-      if (key.name === 'enter') return { state: movedOn(state, key.at) };
-      return hint(state, 'Nothing was done: what you were reading is gone. Enter goes to the next.');
-    default:
-      return key.name === 'enter'
-        ? zoomed(state)
-        : unused(state, key, 'There is nothing to rule on here. Tab goes to the next panel.');
-  }
+/** An option's or an answer's key works in either case. */
+function isKeyOf({ keys, role }: Action, { name }: Key): boolean {
+  return (
+    keys.includes(name) || ((role === 'option' || role === 'answer') && keys[0]?.toLowerCase() === name.toLowerCase())
+  );
 }
 
 function addLine(state: State): Step {
-  const board = state.selected.type === 'line' ? state.selected.line.board : undefined;
-  return { state: { ...state, entry: { type: 'line-key', board, field: fieldOf('') } } };
+  return { state: { ...state, entry: { type: 'line-key', board: state.selected.line?.board, field: fieldOf('') } } };
+}
+
+/** A mark keeps the ask as it was shown, so that one which changes afterwards is left out. */
+function toggleMark(state: State, need: NeedView, key: Key): Step {
+  const { marked = [] } = state;
+  const others = marked.filter(({ id }) => id !== need.id);
+  return guarded(state, key, {
+    state: { ...state, marked: others.length < marked.length ? others : [...marked, need] },
+  });
+}
+
+function pressOwnKey(state: State, key: Key): Step | undefined {
+  const { ref, ask, content, session, dialog } = selectedSubject(state);
+  const run = (effect: Effect): Step => guarded(state, key, { state, effect });
+  const target = ask?.id ?? (session && `${session.host}:${session.id}`);
+  switch (key.name) {
+    case 'm':
+      if (!ask && !content?.answerable) return undefined;
+      return { state: { ...state, entry: { type: 'note', ref, field: fieldOf(state.notes[ref] ?? '') } } };
+    case 'o':
+      return target ? run({ type: 'jump', target }) : undefined;
+    case 'O':
+      return ask && run({ type: 'open-attachments', need: ask });
+    case 'p':
+      return ask && startPicking(state, ask, key);
+    case 'v':
+      if (!content || !mayReveal(content)) return ask && toggleMark(state, ask, key);
+      return state.exact ? { state: { ...state, exact: undefined } } : run({ type: 'reveal', dialog: content });
+    case 'a':
+      return panelWith(state.panels, state.selected)?.type === 'board' ? addLine(state) : undefined;
+    case 'enter':
+      if (ref === NEW_LINE.ref) return addLine(state);
+      if (target && session && !dialog) return run({ type: 'jump', target });
+      return { state: { ...state, overlay: state.overlay ? undefined : 'detail' } };
+    default:
+      return undefined;
+  }
+}
+
+function whyUnused(state: State): string {
+  if (state.loaded?.error) return 'This cannot be read, so nothing was done.';
+  const keys = Object.entries(rowHints(state)).map(([key, does]) => `${key} ${does}`);
+  return keys.length > 0
+    ? `That key does nothing here. Press ${keys.join(', ')}.`
+    : 'There is nothing to rule on here. Tab goes to the next panel.';
+}
+
+export function pressOnRow(state: State, key: Key): Step {
+  if (state.selected.isGone) {
+    if (key.name === 'enter') return { state: movedOn(state, key.at) };
+    return hint(state, 'Nothing was done: what you were reading is gone. Enter goes to the next.');
+  }
+  const content = state.loaded?.content;
+  const action = selectedActions(state).find((each) => isKeyOf(each, key));
+  const step =
+    (content && isFillable(content) ? pressOnForm(state, content, key) : undefined) ??
+    (action ? pressAction(state, action, key) : pressOwnKey(state, key));
+  return step ?? (key.text.trim() ? hint(state, whyUnused(state)) : { state });
 }

@@ -1,31 +1,13 @@
-import { edited, fieldOf, textOf } from './field';
-import { answered } from './form';
+import { WHOLE_INBOX } from '../../domain/inbox/sections';
+import { answered, formOf, withForm } from './form';
 import { afterKey, ifDeliberate, invitingAnother, tooQuick } from './guard';
 import { toggledHistory } from './history';
-import type { Key } from './keyboard';
+import { edited, fieldOf, type Key, textOf } from './keyboard';
 import { pressInPicker } from './pick-hunks';
-import { draftOf, withDraft } from './press-dialog';
-import { pressProject } from './press-project';
+import { pressOnQuestion } from './press-action';
 import { pressOnRow } from './press-row';
-import type { Shown } from './seen';
-import { inNextPanel, moved, searched, withProjectView } from './selection';
-import { type Entry, type Guard, hint, type Question, type State, type Step, withNote } from './state';
-
-function pressOnQuestion(state: State, question: Question, key: Key): Step {
-  const closed = { ...state, question: undefined };
-  if (question.type === 'drop') {
-    if (key.name === 'd' && !key.inBurst) return { state: closed, effect: { type: 'drop-line', line: question.line } };
-    return hint(closed, 'The line stays.');
-  }
-  const [effect, press, done] =
-    question.type === 'confirm'
-      ? [question.ruling, question.ruling.choice?.press, 'ruled']
-      : [question.answer, question.press, 'answered'];
-  if (key.name !== 'enter' && key.name.toLowerCase() !== press?.toLowerCase())
-    return hint(closed, `Nothing was ${done}.`);
-  // A key that was on its way before the question was on the screen does not answer it.
-  return key.at > question.askedAt ? ifDeliberate(state, key, { state: closed, effect }) : tooQuick(state, key);
-}
+import { byProjects, inNextPanel, moved, searched } from './selection';
+import { type Entry, type Guard, hint, markedAction, type Shown, type State, type Step, say, withNotes } from './state';
 
 function entered(state: State, entry: Entry): Step {
   const text = textOf(entry.field);
@@ -34,32 +16,25 @@ function entered(state: State, entry: Entry): Step {
     case 'search':
       return { state: closed };
     case 'note':
-      return { state: withNote({ ...closed, guard: invitingAnother(state.guard) }, entry.about, text.trim()) };
-    case 'pick': {
+      return { state: withNotes({ ...closed, guard: invitingAnother(state.guard) }, { [entry.ref]: text.trim() }) };
+    case 'pick':
       if (text.trim() === '') return { state: closed };
-      return { state: withDraft(closed, entry.dialog, answered(draftOf(state, entry.dialog), text.trim())) };
-    }
+      return { state: withForm(closed, entry.dialog, answered(formOf(state, entry.dialog), text.trim())) };
     // The editor stays open until the write is made, so that a refusal loses no text.
-    case 'reply':
-      return text.trim() === ''
-        ? { state: closed }
-        : { state, effect: { type: 'reply', session: entry.session, text } };
-    case 'snooze':
-      return { state, effect: { type: 'snooze', about: entry.about, until: text.trim() || '1h' } };
-    case 'comment':
-      return text.trim() === '' ? { state: closed } : { state, effect: { type: 'comment', need: entry.need, text } };
+    case 'prompt':
+      if (entry.prompt.isMessage && text.trim() === '') return { state: closed };
+      return { state, effect: { type: 'act', action: entry.action, text } };
     case 'line-key':
       if (text.trim() === '') return { state: closed };
-      return { state, effect: { type: 'open-line', line: { board: entry.board, key: text.trim() } } };
-    case 'line-value':
-      return { state, effect: { type: 'put-line', line: entry.line, value: text, base: entry.base } };
+      return { state, effect: { type: 'add-line', board: entry.board, key: text.trim() } };
   }
 }
 
 function pressInEntry(state: State, entry: Entry, key: Key): Step {
   const isSearch = entry.type === 'search';
   // A line break in an unbracketed paste must not send half a reply.
-  if (['reply', 'comment'].includes(entry.type) && key.name === 'enter' && key.inBurst) return tooQuick(state, key);
+  const isMessage = entry.type === 'prompt' && entry.prompt.isMessage;
+  if (isMessage && key.name === 'enter' && key.inBurst) return tooQuick(state, key);
   if (key.name === 'enter' || (isSearch && ['up', 'down', 'tab'].includes(key.name))) return entered(state, entry);
   if (key.name === 'escape') return { state: { ...(isSearch ? searched(state, '') : state), entry: undefined } };
   const field = edited(entry.field, key);
@@ -88,6 +63,16 @@ function linesToScroll(name: string, { page }: ScrollRange, hasOverlay: boolean)
   return lines[name];
 }
 
+/** `P` groups the asks by project, then keeps the selected row's project alone, then shows all again. */
+function pressProject(before: State): Step {
+  const state = { ...before, overlay: undefined };
+  const { isGrouped, project } = state.view;
+  if (isGrouped || project)
+    return { state: byProjects(state, { isGrouped: false, project: (isGrouped && state.selected.project) || '' }) };
+  const grouped = byProjects(state, { isGrouped: true, project: '' });
+  return { state: say(grouped, 'done', 'By project. Tab goes to the next; P shows the selected one alone.') };
+}
+
 function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
   const { name } = key;
   const { overlay } = state;
@@ -98,7 +83,9 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
   }
   if (overlay === 'help' || (overlay && (name === 'escape' || name === 'q')))
     return { state: { ...state, overlay: undefined, scroll: 0 } };
-  if (name === 'R' && state.marked?.length) return ifDeliberate(state, key, { state, effect: { type: 'rule-marked' } });
+  const onMarked = markedAction(state);
+  if (onMarked?.keys.includes(name))
+    return ifDeliberate(state, key, { state, effect: { type: 'act', action: onMarked } });
   const by = MOVES[name];
   if (by) return { state: moved(state, by) };
   if (name === 'tab' || name === 'shift-tab') return { state: inNextPanel(state, name === 'tab' ? 1 : -1) };
@@ -110,17 +97,14 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
     case '?':
       return { state: { ...state, overlay: 'help', scroll: 0 } };
     case '/':
-      return { state: { ...state, overlay: undefined, entry: { type: 'search', field: fieldOf(state.search) } } };
+      return { state: { ...state, overlay: undefined, entry: { type: 'search', field: fieldOf(state.view.search) } } };
     case 'H':
       return key.inBurst ? tooQuick(state, key) : { state: toggledHistory(state) };
     case 'escape':
-      if (state.history && state.search === '') return { state: toggledHistory(state) };
-      if (state.search === '' && state.marked?.length)
-        return hint({ ...state, marked: undefined }, 'No row is marked now.');
-      return {
-        state:
-          state.search !== '' ? searched(state, '') : state.projectView ? withProjectView(state, undefined) : state,
-      };
+      if (state.view.search !== '') return { state: searched(state, '') };
+      if (state.history) return { state: toggledHistory(state) };
+      if (onMarked) return hint({ ...state, marked: undefined }, 'No row is marked now.');
+      return { state: state.view.isGrouped || state.view.project ? byProjects(state, WHOLE_INBOX) : state };
     case 'P':
       return key.inBurst ? tooQuick(state, key) : pressProject(state);
     case '@':

@@ -1,38 +1,14 @@
-import type { FilePart } from '../../../schemas/evidence';
-import type { BoardRow } from '../../app/board/read';
 import type { Past } from '../../app/history/candidates';
-import type { AnswerInput } from '../../domain/dialogs/answer';
+import { whyNoReply } from '../../clients/all';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';
+import type { Action, Confirmation, Draft, Prompt, Undo } from '../../domain/inbox/action';
+import { takeRecommendations } from '../../domain/inbox/actions/needs';
+import { actionsOf } from '../../domain/inbox/item';
+import type { InboxView, Section } from '../../domain/inbox/sections';
 import type { NeedView } from '../../domain/needs/view';
-import type { SessionRow } from '../../domain/sessions/rows';
-import type { Choice } from '../words/choices';
-import type { Field } from './field';
-import type { Draft } from './form';
-import type { Key } from './keyboard';
-import type { Panel, ProjectView, Row, Source } from './rows';
-import type { Seen } from './seen';
-
-/** Names a line that may not exist yet. Without `board`, it is on the board of this run. */
-export interface LineRef {
-  board: string | undefined;
-  key: string;
-}
-
-export interface PressedRuling {
-  type: 'rule';
-  /** The ask as it was on the screen. */
-  need: NeedView;
-  /** None for an answer in words alone. */
-  choice: Choice | undefined;
-  note: string;
-  only?: FilePart[];
-}
-
-export interface RuledAtOnce {
-  type: 'ruled-at-once';
-  ruled: NeedView[];
-}
+import type { Field, Key } from './keyboard';
+import type { Row, Source } from './rows';
 
 /** A hunk of a file, or the whole of a file that does not divide. */
 export interface Piece {
@@ -48,58 +24,53 @@ export interface Picking {
   at: number;
 }
 
-export interface PressedAnswer {
-  type: 'answer';
-  /** The dialog as it was on the screen. */
-  dialog: DialogView;
-  input: AnswerInput;
-}
-
-export type Snoozable = NeedView | SessionRow;
-
-/** Without `until`, it wakes. */
-export interface SnoozeEffect {
-  type: 'snooze';
-  about: Snoozable;
-  until?: string;
-}
-
 export type Effect =
-  | SnoozeEffect
-  | PressedRuling
-  | PressedAnswer
-  | { type: 'reply'; session: SessionRow; text: string }
-  | { type: 'comment'; need: NeedView; text: string }
-  | { type: 'clear-reply'; id: string }
-  | { type: 'send-reply'; id: string; question: string }
+  /** `text` answers the action's prompt. */
+  | { type: 'act'; action: Action; text?: string }
+  | { type: 'undo' }
   | { type: 'reveal'; dialog: DialogView }
   | { type: 'away'; isAway: boolean }
-  | { type: 'hold'; need: NeedView; note: string }
   | { type: 'open-attachments'; need: NeedView }
-  | { type: 'undo' }
-  | { type: 'rule-marked' }
   | { type: 'jump'; target: string }
-  | { type: 'dismiss'; session: SessionRow }
-  | { type: 'open-line'; line: LineRef }
-  | { type: 'put-line'; line: LineRef; value: string; base: string }
-  | { type: 'ask-to-drop' | 'drop-line'; line: BoardRow };
+  | { type: 'add-line'; board: string | undefined; key: string };
 
-export type Question =
-  | { type: 'confirm'; ruling: PressedRuling; askedAt: number }
-  | { type: 'confirm-answer'; answer: PressedAnswer; press: string; askedAt: number }
-  | { type: 'drop'; line: BoardRow };
+/** An action that waits to be confirmed. */
+export interface Question extends Confirmation {
+  action: Action;
+  askedAt: number;
+}
 
+/** Text that is being typed. An action in it was made from the item as it was shown when the typing began. */
 export type Entry = { field: Field } & (
   | { type: 'search' }
-  | { type: 'note'; about: { id: string } }
-  | { type: 'reply'; session: SessionRow }
-  | { type: 'snooze'; about: Snoozable }
-  | { type: 'comment'; need: NeedView }
+  | { type: 'note'; ref: string }
+  | { type: 'prompt'; action: Action; prompt: Prompt }
   | { type: 'pick'; dialog: DialogView }
+  /** Without `board`, the line goes on the board of this run. */
   | { type: 'line-key'; board: string | undefined }
-  /** `base` is the value as the editor opened. */
-  | { type: 'line-value'; line: LineRef; base: string }
 );
+
+/** A form as far as it is filled in. */
+export interface Form {
+  /** The question that the keys answer. Past the last one, the form is ready to send. */
+  at: number;
+  /** For each question: the chosen labels, or free text. */
+  picks: (string[] | string)[];
+}
+
+/** The lines of a detail that a frame shows, out of how many. */
+export interface Shown {
+  from: number;
+  to: number;
+  of: number;
+}
+
+/** How much of a row's detail has been on the screen, from its top and with no gap. */
+export interface Seen {
+  ref: string;
+  upTo: number;
+  of: number;
+}
 
 export interface Message {
   tone: 'done' | 'note' | 'trouble';
@@ -108,8 +79,8 @@ export interface Message {
 
 /** All of the selected need or dialog. */
 export interface Loaded {
-  view?: NeedView;
-  dialog?: DialogView;
+  ask?: NeedView;
+  content?: DialogView;
   error?: NeedsError;
   warnings: string[];
 }
@@ -118,7 +89,7 @@ export interface Loaded {
 export interface Guard {
   /** Until then, what is selected has not been on the screen long enough to be read. */
   readyAt: number;
-  /** By row id, when each ask last arrived or was moved by someone else's change. */
+  /** By `ref`, when each ask last arrived or was moved by someone else's change. */
   shiftedAt: ReadonlyMap<string, number>;
   /** The selected ask changed while it was shown, and no key has been turned away for it yet. */
   isChanged: boolean;
@@ -132,9 +103,8 @@ export interface State {
   statusResult: Source;
   /** Present while the history is open. */
   history?: { limit: number; pinned: Past[]; read?: { search: string; at: number; hasMore: boolean } };
-  search: string;
-  projectView?: ProjectView;
-  panels: Panel[];
+  view: InboxView;
+  panels: Section[];
   selected: Row;
   loaded?: Loaded;
   scroll: number;
@@ -145,18 +115,18 @@ export interface State {
   marked?: readonly NeedView[];
   entry?: Entry;
   message?: Message;
-  /** Unsent notes, by need or dialog id. */
+  /** Unsent notes, by `ref`. */
   notes: Readonly<Record<string, string>>;
   /** Forms that are partly filled in, by dialog id. */
-  drafts: Readonly<Record<string, Draft>>;
+  forms: Readonly<Record<string, Form>>;
   /** The selected dialog with its exact text. It is only drawn: keys act on the masked one. */
   exact?: DialogView;
   seen?: Seen;
   /** The latest answers of this run. The pane may yet turn out to have been first. */
   answered: readonly DialogView[];
   isAway?: boolean;
-  /** What `u` takes back. The newest is last. */
-  undoable: readonly (PressedRuling | RuledAtOnce | { type: 'answer' } | { type: 'drop-line'; line: BoardRow })[];
+  /** What `u` takes back, with the row on which it was done. The newest is last. */
+  undoable: readonly ({ undo: Undo; ref: string } | { undo?: undefined; whyFinal: string })[];
   guard: Guard;
   isOver?: boolean;
 }
@@ -177,6 +147,24 @@ export function hint(state: State, text: string): Step {
   return { state: say(state, 'note', text) };
 }
 
-export function withNote(state: State, { id }: { id: string }, note: string): State {
-  return { ...state, notes: { ...state.notes, [id]: note } };
+export function withNotes(state: State, notes: Record<string, string> = {}): State {
+  return { ...state, notes: { ...state.notes, ...notes } };
+}
+
+/** The selected row with all that has been read of it. */
+export function selectedSubject({ selected, loaded: { ask, content } = { warnings: [] } }: State): Row {
+  const session = selected.session && { ...selected.session, noReply: whyNoReply(selected.session.agent) };
+  return { ...selected, ...(ask && { need: ask, ask }), ...(session && { session }), content };
+}
+
+/** What the person can do with the selected row, given what they have typed and picked for it. */
+export function selectedActions(state: State, more?: Draft): Action[] {
+  const { selected, notes, forms } = state;
+  if (selected.isGone) return [];
+  const picks = selected.dialog && forms[selected.dialog.id]?.picks;
+  return actionsOf(selectedSubject(state), { note: notes[selected.ref], picks, ...more });
+}
+
+export function markedAction({ marked, notes }: State): Action | undefined {
+  return marked?.length ? takeRecommendations(marked, (ref) => notes[ref]) : undefined;
 }

@@ -22,7 +22,9 @@ import { Writes } from './writes';
 function infoOf({ store, config }: Context, access: Access): Info {
   const capabilities = ['status', 'needs', 'substates', 'board', 'events', 'mcp', 'dialogs', 'history'];
   if (access === 'person') capabilities.push('write');
-  return { version, format: FORMAT, host: store.host, capabilities, turnCheck: config.turnCheck.provider };
+  const writes = served().filter(({ method }) => method === 'POST');
+  const paths = Object.fromEntries(writes.map(({ entry, path }) => [`${entry.group}.${entry.verb}`, path]));
+  return { version, format: FORMAT, host: store.host, capabilities, turnCheck: config.turnCheck.provider, paths };
 }
 
 /** Sends `changed` when the status changes, and `alive` as a heartbeat so that a page notices a lost server. */
@@ -52,6 +54,16 @@ function noteRead(exchange: Exchange<Web>, context: Context, needs: readonly Nee
 function defaultPlaceOf({ group, verb, input }: NamedOperation): string {
   const words = verb.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   return `POST /${group}${'id' in fieldsOf(input) ? '/:id' : ''}/${words}`;
+}
+
+/** The operations that have a route. */
+function served(): { entry: NamedOperation; route: Route<unknown>; method: string; path: string }[] {
+  return allOperations().flatMap((entry) => {
+    if (entry.route === false) return [];
+    const route = entry.route ?? {};
+    const [method = '', path = ''] = (route.at ?? defaultPlaceOf(entry)).split(' ');
+    return { entry, route, method, path };
+  });
 }
 
 /** The input of an operation: what the path names, and what `takes` allows of the query or the body. */
@@ -119,9 +131,7 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   });
   routes.get('/writes/:id', (exchange) => writes.outcome(exchange, exchange.req.param('id')));
 
-  for (const entry of allOperations().filter(({ route }) => route !== false)) {
-    const route = entry.route || {};
-    const [method, path = ''] = (route.at ?? defaultPlaceOf(entry)).split(' ');
+  for (const { entry, route, method, path } of served()) {
     if (method === 'GET') routes.get(path, (exchange) => answerRead(exchange, open, entry, route));
     else routes.post(path, (exchange) => writes.answer(exchange, startWrite(exchange, open, entry, route)));
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { choicesOf } from '../../../src/faces/words/choices';
+import { choicesOf } from '../../../src/domain/inbox/actions/needs';
 
 const keysFor = (keys, kind = 'choice') =>
   choicesOf({ kind, options: keys.map((key) => ({ key, label: key, consequence: key })) }).map(({ press }) => press);

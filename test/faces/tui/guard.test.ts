@@ -4,7 +4,13 @@ import { press, release } from '../../../src/faces/tui/press';
 import { opened, withStatusResult } from '../../../src/faces/tui/selection';
 
 const REACH = { page: 1, most: 0 };
-const needOf = (id, kind = 'choice') => ({ id, kind, options: [{ key: 'y' }, { key: 'n' }] });
+const needOf = (id, kind = 'choice') => ({
+  id,
+  kind,
+  status: 'open',
+  pane: { cwd: '/shop' },
+  options: [{ key: 'y' }, { key: 'n' }],
+});
 const statusResultOf = (needs) => ({
   status: {
     columns: [{ id: 'all' }],
@@ -16,6 +22,7 @@ const statusResultOf = (needs) => ({
     blindSpots: [],
     replies: [],
     snoozed: [],
+    undelivered: [],
     unreadable: [],
   },
 });
@@ -26,11 +33,11 @@ function play(start, strokes) {
   let state = start;
   const ruled = [];
   const take = (step, at) => {
-    if (step.effect?.type === 'rule') ruled.push(at);
+    if (step.effect?.action?.operation === 'needs.rule') ruled.push(at);
     state = step.state;
   };
   for (const [index, [name, at]] of strokes.entries()) {
-    state = { ...state, loaded: { view: state.selected.need } };
+    state = { ...state, loaded: { ask: state.selected.need } };
     take(press(state, { name, text: name.length === 1 ? name : '', at, inBurst: false }, REACH), at);
     if ((strokes[index + 1]?.[1] ?? Number.POSITIVE_INFINITY) >= at + NEXT_REPEAT_MS) take(release(state, REACH), at);
   }

@@ -3,7 +3,7 @@ import type { Context } from '../../../app/context/context';
 import { addNeed } from '../../../app/needs/add';
 import type { Added, AddOptions } from '../../../app/needs/draft-need';
 import { isMapping } from '../../../domain/shape/values';
-import { derivedLines } from '../../words/needs';
+import { derivedLines } from '../../words/added';
 import type { Cli } from '../cli';
 import { collect, type Define, example, threeParts, timeoutOf } from '../define';
 

@@ -1,6 +1,7 @@
-import { type LeftOut, ruleRecommended } from '../../../app/needs/rule-many';
+import { ruleRecommended } from '../../../app/needs/rule-many';
 import { NeedsError } from '../../../domain/errors';
 import { overruledWarning } from '../../../domain/evidence/overruled';
+import type { LeftOut } from '../../../domain/inbox/actions/needs';
 import type { NeedView } from '../../../domain/needs/view';
 import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling } from '../../../domain/rulings/wording';

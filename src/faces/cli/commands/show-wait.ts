@@ -1,8 +1,9 @@
 import type { Context } from '../../../app/context/context';
 import { revealDialog } from '../../../app/dialogs/show';
-import { type SessionView, showDialogOrSession } from '../../../app/dialogs/show-wait';
+import { showDialogOrSession } from '../../../app/dialogs/show-wait';
 import { noteSessionShown } from '../../../app/needs/shown';
 import type { DialogView } from '../../../domain/dialogs/view';
+import type { SessionView } from '../../../domain/inbox/subject';
 import type { Display } from '../../terminal/colours';
 import { dialogLines, verbatim } from '../../terminal/dialog-lines';
 import { prose, sections } from '../../terminal/layout';

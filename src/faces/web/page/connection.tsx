@@ -1,11 +1,10 @@
 // What the page says about its link to the server: the token, and writes that wait for a hook.
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { type Fleet, offerLink } from './fleet';
 import { sayDone } from './kit/done-bar';
-import { stored } from './kit/storage';
+import { stored } from './kit/memory';
 import { type Failure, news } from './server';
-import { offerLink } from './token';
-import type { Fleet } from './use-fleet';
 
 function LinkField(): JSX.Element {
   const [text, setText] = useState('');

@@ -1,25 +1,23 @@
 import { type JSX, render } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { headlineOf } from '../../words/headline';
+import { statusInView } from '../../../domain/inbox/sections';
+import { headlineOf } from '../../../domain/words/headline';
 import { BoardPage } from './board/page';
 import { ConnectionNotices, SignIn } from './connection';
+import { type Fleet, useFleet, useNow, watchAddressForToken } from './fleet';
 import { HistoryPage } from './history/page';
 import { Inbox } from './inbox/inbox';
-import { statusInView } from './inbox/items';
-import { KeyHelp } from './inbox/key-help';
-import { useInboxView } from './inbox/view';
+import { KeyHelp } from './inbox/tools';
+import { plain, Tag, type ViewProps } from './kit/controls';
 import { DoneBar } from './kit/done-bar';
-import { listenForKeys } from './kit/keys';
+import { guardTaps, listenForKeys } from './kit/input';
+import { currentView, useRedraws } from './kit/memory';
 import { useRoute } from './kit/route';
-import { guardTaps } from './kit/tap-guard';
 import { NeedPage } from './need/page';
-import { plain, Tag, type ViewProps } from './parts';
 import { SettingsPage } from './settings/page';
-import { watchAddressForToken } from './token';
-import { type Fleet, useFleet, useNow } from './use-fleet';
+import { LostAnswers } from './waits/answer';
 import { Away } from './waits/away';
 import { DialogPage } from './waits/dialog';
-import { LostAnswers } from './waits/lost-answers';
 import { SessionPage } from './waits/session';
 
 const TABS = [
@@ -78,7 +76,7 @@ function View({ fleet: { status, info }, route: [page, ...rest], ...shared }: Ro
 function App(): JSX.Element {
   const fleet = useFleet();
   const route = useRoute();
-  const view = useInboxView();
+  useRedraws();
   const now = useNow();
   const { status, info, failure } = fleet;
   const mayWrite = info?.capabilities.includes('write') ?? false;
@@ -91,7 +89,7 @@ function App(): JSX.Element {
   return (
     <>
       <header class={failure ? 'top stuck' : route[0] ? 'top aside' : 'top'}>
-        <Headline {...fleet} status={status && statusInView(status, view)} />
+        <Headline {...fleet} status={status && statusInView(status, currentView())} />
         {info && !mayWrite && <Tag tone="outline">read-only</Tag>}
         <nav>
           {TABS.map(([path, name]) => (

@@ -1,7 +1,9 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Call } from '../../../domain/inbox/action';
 import type { ErrorJson } from '../../words/errors';
-import { type Deciding, HEARTBEAT_MS } from '../info';
+import { type Deciding, HEARTBEAT_MS, type Info } from '../info';
 import { inPageWords } from './failure-words';
-import { stored } from './kit/storage';
+import { stored } from './kit/memory';
 
 const REQUEST_LIMIT_MS = 2 * HEARTBEAT_MS;
 /** From when the server has begun to send one: megabytes take a while on a phone's network. */
@@ -23,14 +25,14 @@ export const NO_ANSWER: Failure = {
 
 const MAY_HAVE_LANDED: Failure = { ...NO_ANSWER, hint: 'Look again before you repeat it: it may have got through.' };
 
-interface Call {
+interface RequestOptions {
   body?: object | undefined;
   signal?: AbortSignal | undefined;
   /** In place of the stored one. */
   token?: string;
 }
 
-async function send(path: string, { body, signal, token = stored('token') }: Call): Promise<Response> {
+async function send(path: string, { body, signal, token = stored('token') }: RequestOptions): Promise<Response> {
   const forWrite = body && { 'content-type': 'application/json', prefer: 'respond-async' };
   const headers = { authorization: `Bearer ${token}`, ...forWrite };
   const init = { method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body), signal };
@@ -41,7 +43,11 @@ async function send(path: string, { body, signal, token = stored('token') }: Cal
 }
 
 /** One request, read to its end within the limit. One that gets no answer puts the whole page out of touch. */
-export async function request<T>(path: string, call: Call, read: (response: Response) => Promise<T>): Promise<T> {
+export async function request<T>(
+  path: string,
+  call: RequestOptions,
+  read: (response: Response) => Promise<T>,
+): Promise<T> {
   // By hand, as Safari 16 has no AbortSignal.any.
   const limit = new AbortController();
   const giveUp = (): void => limit.abort();
@@ -105,4 +111,69 @@ export async function follow(onHeard: (hasChanged: boolean) => void, stop: Abort
   } finally {
     clearTimeout(watchdog);
   }
+}
+
+let paths: Info['paths'] = {};
+
+/** Also learns where each operation is served. */
+export async function fetchInfo(signal: AbortSignal): Promise<Info> {
+  const info = await callApi<Info>('info', undefined, signal);
+  paths = info.paths;
+  return info;
+}
+
+/** Calls an operation through its route. A path names a record by its id alone. */
+export function callOperation<T>({ operation, input }: Call): Promise<T> {
+  const { id, ...rest } = input as { id?: string | { id: string } };
+  const named = encodeURIComponent(typeof id === 'object' ? id.id : (id ?? ''));
+  const path = paths[operation] ?? '';
+  return callApi(path.slice(1).replace(':id', named), path.includes(':id') ? rest : input);
+}
+
+export interface Writer {
+  isBusy: boolean;
+  failure: Failure | undefined;
+  /** Gives the server's reply, or nothing where it failed. */
+  write<T>(operation: string, input: object): Promise<T | undefined>;
+  /** The same, for work that makes several calls. */
+  run<T>(work: () => Promise<T>): Promise<T | undefined>;
+}
+
+export function useWriter(): Writer {
+  const [isBusy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<Failure>();
+  async function run<T>(work: () => Promise<T>): Promise<T | undefined> {
+    setBusy(true);
+    setFailure(undefined);
+    try {
+      return await work();
+    } catch (thrown) {
+      setFailure(thrown as Failure);
+      return undefined;
+    } finally {
+      setBusy(false);
+    }
+  }
+  return { isBusy, failure, run, write: (operation, input) => run(() => callOperation({ operation, input })) };
+}
+
+export interface Resource<T> {
+  value: T | undefined;
+  /** While it is set, `value` may be out of date. */
+  failure: Failure | undefined;
+}
+
+/** What a GET gives. It is fetched again whenever one of `changes` does. */
+export function useResource<T>(path: string, ...changes: unknown[]): Resource<T> & { set(value: T): void } {
+  const [resource, setResource] = useState<Resource<T>>({ value: undefined, failure: undefined });
+  const set = (value: T): void => setResource({ value, failure: undefined });
+  useEffect(() => {
+    const stop = new AbortController();
+    const fail = (failure: Failure): void => {
+      if (!stop.signal.aborted) setResource(({ value }) => ({ value, failure }));
+    };
+    callApi<T>(path, undefined, stop.signal).then((value) => stop.signal.aborted || set(value), fail);
+    return () => stop.abort();
+  }, [path, ...changes]);
+  return { ...resource, set };
 }

@@ -1,10 +1,29 @@
 import type { JSX } from 'preact';
 import { mayWrite } from '../../../../domain/board/line';
+import { undoBy } from '../../../../domain/inbox/action';
 import type { Status } from '../../../../domain/sessions/roll-up';
-import { ageOf } from '../../../words/needs';
+import { ageOf } from '../../../../domain/words/needs';
+import { ConfirmButton, ErrorNotice, plain, Tag, type ViewProps } from '../kit/controls';
+import { sayDone } from '../kit/done-bar';
 import { Linked } from '../kit/text';
-import { ConfirmButton, ErrorNotice, plain, Tag, type ViewProps } from '../parts';
-import { useChange } from './use-change';
+import { type Failure, useWriter } from '../server';
+
+interface Changer {
+  isBusy: boolean;
+  failure: Failure | undefined;
+  /** Says `done` with an Undo, and gives whether it went through. */
+  change(request: object, done: string): Promise<boolean>;
+}
+
+export function useChange(): Changer {
+  const { write, isBusy, failure } = useWriter();
+  const change = async (request: object, done: string): Promise<boolean> => {
+    const input = await write<object>('board.change', request);
+    if (input) sayDone({ text: done, undo: undoBy({ operation: 'board.undo', input }) });
+    return input !== undefined;
+  };
+  return { isBusy, failure, change };
+}
 
 export type Row = Status['board'][number];
 

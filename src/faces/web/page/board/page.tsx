@@ -1,10 +1,81 @@
 import { Fragment, type JSX } from 'preact';
 import type { Status } from '../../../../domain/sessions/roll-up';
+import { ConfirmButton, ErrorNotice, plain, type ViewProps } from '../kit/controls';
 import { sayDone } from '../kit/done-bar';
-import { useJsonDraft } from '../kit/use-draft';
-import { ConfirmButton, ErrorNotice, plain, useWriter, type ViewProps } from '../parts';
-import { LineCard, type LineDraft } from './line-card';
-import { NewLine } from './new-line';
+import { useJsonDraft } from '../kit/memory';
+import { useWriter } from '../server';
+import { LineCard, type LineDraft, type Row, useChange } from './line-card';
+
+const BLANK = { key: '', value: '', board: 'main', startsBoard: false };
+
+export function NewLine({ rows, canWrite }: { rows: Row[]; canWrite: boolean }): JSX.Element | null {
+  const { change, isBusy, failure } = useChange();
+  const [line = BLANK, setLine] = useJsonDraft<typeof BLANK>('board-line');
+  const { key, value, board, startsBoard } = line;
+  if (!canWrite && key === '' && value === '') return null;
+  const boards = [...new Set(['main', ...rows.map((row) => row.board)])];
+  const hasVanished = !startsBoard && !boards.includes(board);
+  const isTaken = rows.some((row) => row.board === board.trim() && row.key === key.trim());
+  const set = (fields: Partial<typeof BLANK>): void => setLine(() => ({ ...line, ...fields }));
+  const add = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    if (!(await change({ action: 'put', ifRevision: 0, board, key, value }, `Added ${key} to ${board}.`))) return;
+    // A field that was typed in meanwhile stays.
+    setLine((now = BLANK) => ({
+      key: now.key === key ? '' : now.key,
+      value: now.value === value ? '' : now.value,
+      board: now.board.trim(),
+      startsBoard: now.startsBoard && now.board !== board,
+    }));
+  };
+  const field = (name: 'key' | 'value' | 'board') => ({
+    value: line[name],
+    onInput: (event: Event) => set({ [name]: (event.currentTarget as HTMLInputElement).value }),
+  });
+  return (
+    <form class="card" onSubmit={add}>
+      <strong>A new line</strong>
+      <label>
+        Key <input required autocapitalize="off" placeholder="todo" {...field('key')} />
+      </label>
+      <label>
+        Value <textarea rows={2} {...field('value')} />
+      </label>
+      <label>
+        On the board
+        <select
+          value={startsBoard ? '' : board}
+          onChange={({ currentTarget: { value: picked } }) => set({ board: picked, startsBoard: picked === '' })}
+        >
+          {boards.map((name) => (
+            <option key={name} value={name}>
+              {plain(name)}
+            </option>
+          ))}
+          {hasVanished && <option value={board}>{plain(board)} (gone)</option>}
+          <option value="">A new board…</option>
+        </select>
+      </label>
+      {startsBoard && (
+        <label>
+          The new board's name <input required autocapitalize="off" {...field('board')} />
+        </label>
+      )}
+      {hasVanished && key + value !== '' && (
+        <p class="notice">
+          The board “{plain(board)}” is gone, as it has no lines left. Pick another, or start a new one.
+        </p>
+      )}
+      {isTaken && !isBusy && <small>That key is on the board already. Edit its line instead.</small>}
+      <div class="actions">
+        <button type="submit" class="primary" disabled={!canWrite || isBusy || isTaken || hasVanished}>
+          Add the line
+        </button>
+      </div>
+      <ErrorNotice failure={failure} />
+    </form>
+  );
+}
 
 function idOf({ board, key }: LineDraft): string {
   return `${board}\n${key}`;
@@ -13,7 +84,7 @@ function idOf({ board, key }: LineDraft): string {
 function DamagedLine({ file, problem, canWrite }: Status['unreadable'][number] & { canWrite: boolean }): JSX.Element {
   const { write, isBusy, failure } = useWriter();
   const setAside = async (): Promise<void> => {
-    if (await write('board/set-aside', { file })) sayDone({ text: 'Set the damaged line aside.' });
+    if (await write('board.setAside', { file })) sayDone({ text: 'Set the damaged line aside.' });
   };
   return (
     <>

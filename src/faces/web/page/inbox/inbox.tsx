@@ -1,70 +1,109 @@
 import type { JSX, RenderableProps } from 'preact';
-import { projectKey } from '../../../../domain/projects';
-import { otherSessions } from '../../../../domain/sessions/listing';
+import { tookTheirDefault } from '../../../../domain/history/new-defaults';
+import {
+  byMark,
+  countOf,
+  isNarrowed,
+  type Section,
+  section,
+  sectionsOf,
+  subjectsIn,
+} from '../../../../domain/inbox/sections';
+import type { Subject } from '../../../../domain/inbox/subject';
+import type { BlindSpot } from '../../../../domain/sessions/fleet';
 import type { Mark } from '../../../../domain/sessions/mark';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import { workingMarkOf } from '../../../../domain/sessions/rows';
-import { hasEveryWord } from '../../../../domain/text/words';
-import { describeQuota } from '../../../words/sessions';
-import { PagedList, plain, Tag, type ViewProps } from '../parts';
-import { MarkSign, NeedCard, ReplyCard, SessionCard } from './cards';
-import {
-  countOf,
-  type Item,
-  inView,
-  isNarrowed,
-  type ListedReply,
-  needItem,
-  repliesOf,
-  type Section,
-  sectionsOf,
-  sessionItems,
-  waitItems,
-} from './items';
+import { describeQuota } from '../../../../domain/words/sessions';
+import { PagedList, plain, type StatusProps, Tag } from '../kit/controls';
+import { useCardKeys } from '../kit/input';
+import { MarkSign } from '../kit/item';
+import { changeView, currentView } from '../kit/memory';
+import { HISTORY_PATH } from '../kit/route';
+import { ItemCard, ReplyCard } from './cards';
 import { MarkBar, type Marks, useMarks } from './marks';
-import { useCardKeys } from './move';
-import { BlindSpots, NewDefaults } from './notices';
-import { ProjectPicker, SearchField } from './tools';
-import { changeView, currentView } from './view';
+import { Fold, ProjectPicker, SearchField } from './tools';
 
-type Props = ViewProps & { status: Status };
+const SPOTS_IN_SIGHT = 3;
 
-function Cards({ name, items, now, marks }: { name: string; items: Item[]; now: number; marks?: Marks }): JSX.Element {
-  const draw = (item: Item): JSX.Element =>
-    item.type === 'need' ? (
-      <NeedCard key={item.path} {...item} now={now} marks={marks} />
+function spotLine({ message, mend }: BlindSpot, at: number): JSX.Element {
+  return (
+    <p key={at}>
+      {plain(message)} In a terminal: <code>{plain(mend)}</code>
+    </p>
+  );
+}
+
+function BlindSpots({ subjects }: { subjects: Subject[] }): JSX.Element | null {
+  const spots = subjects.flatMap(({ spot }) => spot ?? []);
+  if (spots.length === 0) return null;
+  const rest = spots.slice(SPOTS_IN_SIGHT);
+  return (
+    <div class="notice danger blind-spots">
+      <strong>Something may need you that cannot be seen from here.</strong>
+      {spots.slice(0, SPOTS_IN_SIGHT).map(spotLine)}
+      {rest.length > 0 && (
+        <Fold name="blind spots" summary={`${rest.length} more`}>
+          {rest.map(spotLine)}
+        </Fold>
+      )}
+    </div>
+  );
+}
+
+function NewDefaults({ status: { defaulted } }: { status: Status }): JSX.Element | null {
+  if (defaulted.length === 0) return null;
+  return (
+    <a class="notice new-defaults" href={HISTORY_PATH}>
+      <span>
+        {tookTheirDefault(defaulted.length)}. <u>See what was chosen</u>
+      </span>
+    </a>
+  );
+}
+
+type ListProps = StatusProps & { section: Section; marks?: Marks | undefined };
+
+function Cards({ section: { id, subjects }, marks, ...shared }: ListProps): JSX.Element {
+  const draw = (subject: Subject): JSX.Element =>
+    subject.reply ? (
+      <ReplyCard key={subject.ref} subject={subject} {...shared} />
     ) : (
-      <SessionCard key={item.path} {...item} now={now} />
+      <ItemCard key={subject.ref} subject={subject} now={shared.now} marks={marks} />
     );
-  return <PagedList name={name} rows={items} draw={draw} />;
+  return <PagedList name={id} rows={subjects} draw={draw} />;
 }
 
 /** A long column pushes the ones below it out of sight, so each has its count at the top too. */
-function Overview({ sections }: { sections: Section[] }): JSX.Element | null {
-  if (sections.length < 2) return null;
+function Overview({ columns }: { columns: Section[] }): JSX.Element | null {
+  if (columns.length < 2) return null;
   const jumpTo = (at: number): void => document.querySelectorAll('.column')[at]?.scrollIntoView();
   return (
     <div class="overview">
-      {sections.map(({ id, name, items }, at) => (
+      {columns.map(({ id, name, subjects }, at) => (
         <button key={id} type="button" class="small" onClick={() => jumpTo(at)}>
-          {plain(name)} <Tag tone={items.length > 0 ? 'amber' : 'quiet'}>{countOf(items)}</Tag>
+          {plain(name)} <Tag tone={subjects.length > 0 ? 'amber' : 'quiet'}>{countOf(subjects)}</Tag>
         </button>
       ))}
     </div>
   );
 }
 
-type ColumnProps = Section & { now: number; marks: Marks | undefined; whenEmpty: string };
-
-function Column({ id, name, items, whenEmpty, ...shared }: ColumnProps): JSX.Element {
-  const unsorted = countOf(items.filter((item) => item.type === 'session' && item.session.notSorted));
+function Column(props: ListProps): JSX.Element {
+  const { name, subjects } = props.section;
+  const unsorted = countOf(subjects.filter(({ session }) => session?.notSorted));
+  const nothing = props.status.blindSpots.length > 0 ? 'No ask that we can see.' : 'Nothing here.';
   return (
-    <section class={items.length > 0 ? 'column' : 'column empty'} data-column={id}>
+    <section class={subjects.length > 0 ? 'column' : 'column empty'}>
       <h2>
-        {plain(name)} <span class="count">{countOf(items)}</span>
+        {plain(name)} <span class="count">{countOf(subjects)}</span>
         {unsorted > 0 && <Tag tone="outline">{unsorted} not sorted</Tag>}
       </h2>
-      {items.length > 0 ? <Cards name={id} items={items} {...shared} /> : <p class="muted when-current">{whenEmpty}</p>}
+      {subjects.length > 0 ? (
+        <Cards {...props} />
+      ) : (
+        <p class="muted when-current">{isNarrowed(currentView()) ? 'No ask matches.' : nothing}</p>
+      )}
     </section>
   );
 }
@@ -84,26 +123,20 @@ function Group({ title, count, sign, children }: GroupProps): JSX.Element | null
   );
 }
 
-function ItemGroup({ title, all, now }: { title: string; all: Item[]; now: number }): JSX.Element {
-  const items = inView(all, currentView());
-  const sign = workingMarkOf(items.flatMap((item) => (item.type === 'session' ? item.session : [])));
+function SectionGroup(props: ListProps): JSX.Element {
+  const { name, subjects } = props.section;
   return (
-    <Group title={title} count={countOf(items)} sign={sign}>
-      <Cards name={title} items={items} now={now} />
+    <Group
+      title={name}
+      count={countOf(subjects)}
+      sign={workingMarkOf(subjects.flatMap(({ session }) => session ?? []))}
+    >
+      <Cards {...props} />
     </Group>
   );
 }
 
-function Replies({ title, replies, ...shared }: ViewProps & { title: string; replies: ListedReply[] }): JSX.Element {
-  const draw = (reply: ListedReply): JSX.Element => <ReplyCard key={reply.id} reply={reply} {...shared} />;
-  return (
-    <Group title={title} count={replies.length}>
-      <PagedList name={title} rows={replies} draw={draw} />
-    </Group>
-  );
-}
-
-function Quota({ status: { quota }, now }: Props): JSX.Element {
+function Quota({ status: { quota }, now }: StatusProps): JSX.Element {
   return (
     <Group title="Quota" count={quota.length}>
       <ul class="card">
@@ -118,55 +151,33 @@ function Quota({ status: { quota }, now }: Props): JSX.Element {
   );
 }
 
-const GROUPS: [title: string, marks: Mark[]][] = [
-  ['Needs a look', ['errored', 'unknown']],
-  ['Working', ['working', 'on-its-work']],
-  ['Done', ['done']],
-  ['The rest', ['needs-you', 'parked', 'idle', 'stopped', 'ended']],
-];
-
-function isReplyInView({ text, sessionId, host, project = '' }: ListedReply): boolean {
-  const view = currentView();
-  const isOurs = !view.project || projectKey(project) === projectKey(view.project);
-  return isOurs && hasEveryWord([text, sessionId, host, project], view.search);
-}
-
-/** What does not need the person now. */
-function Groups(props: Props): JSX.Element {
-  const { status, now, canWrite } = props;
-  const others = otherSessions(status.sessions);
-  const snoozed = status.snoozed.flatMap((row) => (row.type === 'need' ? needItem(row) : waitItems(row)));
-  const queued = repliesOf(status).filter((reply) => !reply.why && isReplyInView(reply));
-  return (
-    <div class="groups">
-      <ItemGroup title="Snoozed" all={snoozed} now={now} />
-      {GROUPS.map(([title, marks]) => {
-        const all = others.filter(({ mark }) => marks.includes(mark)).flatMap(sessionItems);
-        return <ItemGroup key={title} title={title} all={all} now={now} />;
-      })}
-      <Replies title="Replies on their way" replies={queued} now={now} canWrite={canWrite} />
-      <ItemGroup title="Ruled, not yet seen" all={status.undelivered.map(needItem)} now={now} />
-      <Quota {...props} />
-    </div>
-  );
-}
-
-export function Inbox(props: Props): JSX.Element {
-  const { status, now, canWrite } = props;
+/** The board has a tab of its own, and a silent host is among the blind spots. */
+export function Inbox(props: StatusProps): JSX.Element {
+  const { status, canWrite } = props;
   const view = currentView();
   const marks = useMarks();
   useCardKeys();
   const sections = sectionsOf(status, view);
-  const whenEmpty = isNarrowed(view)
-    ? 'No ask matches.'
-    : status.blindSpots.length > 0
-      ? 'No ask that we can see.'
-      : 'Nothing here.';
-  const undelivered = repliesOf(status).filter(({ why }) => why);
+  const ofType = (wanted: Section['type']): Section[] => sections.filter(({ type }) => type === wanted);
+  const found = ofType('asks').filter(({ subjects }) => subjects.length > 0);
+  const columns = view.isGrouped && found.length > 0 ? found : ofType('asks');
+  const replies = subjectsIn(ofType('replies'));
+  const undelivered = section(
+    'replies',
+    'Undelivered replies',
+    replies.filter(({ reply }) => reply?.why),
+    'undelivered',
+  );
+  const queued = section(
+    'replies',
+    'Replies on their way',
+    replies.filter(({ reply }) => !reply?.why),
+  );
+  const others = [...ofType('put-off'), ...ofType('sessions').flatMap(byMark), queued, ...ofType('unseen')];
   return (
     <>
-      <BlindSpots status={status} />
-      <Replies title="Undelivered replies" replies={undelivered} now={now} canWrite={canWrite} />
+      <BlindSpots subjects={subjectsIn(ofType('blind-spots'))} />
+      <SectionGroup section={undelivered} {...props} />
       <NewDefaults status={status} />
       <div class="list-tools">
         <SearchField value={view.search} change={(search) => changeView({ search })} />
@@ -177,14 +188,19 @@ export function Inbox(props: Props): JSX.Element {
           </button>
         )}
       </div>
-      <MarkBar {...marks} canWrite={canWrite} />
-      <Overview sections={sections} />
+      <MarkBar {...marks} status={status} canWrite={canWrite} />
+      <Overview columns={columns} />
       <div class="columns">
-        {sections.map((section) => (
-          <Column key={section.id} {...section} now={now} marks={canWrite ? marks : undefined} whenEmpty={whenEmpty} />
+        {columns.map((column) => (
+          <Column key={column.id} section={column} marks={canWrite ? marks : undefined} {...props} />
         ))}
       </div>
-      <Groups {...props} />
+      <div class="groups">
+        {others.map((each) => (
+          <SectionGroup key={each.id} section={each} {...props} />
+        ))}
+        <Quota {...props} />
+      </div>
     </>
   );
 }

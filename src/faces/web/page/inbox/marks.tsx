@@ -1,17 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { LeftOut, RuledMany } from '../../../../app/needs/rule-many';
-import { overruledWarning } from '../../../../domain/evidence/overruled';
-import type { NeedRow, NeedView } from '../../../../domain/needs/view';
+import { type LeftOut, type RuledMany, takeRecommendations } from '../../../../domain/inbox/actions/needs';
+import type { NeedRow } from '../../../../domain/needs/view';
 import { needPath } from '../../../../domain/notices/paths';
 import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/bulk';
-import { plural } from '../../../../domain/text/words';
-import { tookRecommendationWords, undoneWords } from '../../../words/done';
+import { useRunner } from '../kit/actions';
+import { ErrorNotice, plain, type StatusProps } from '../kit/controls';
 import { sayDone } from '../kit/done-bar';
-import { store, stored } from '../kit/storage';
-import { useKept } from '../kit/use-kept';
-import { ErrorNotice, plain, useWriter } from '../parts';
-import { callApi, type Failure } from '../server';
+import { noteName, stored, useKept } from '../kit/memory';
 
 export interface Marks {
   /** Each ask as it was shown, so that one which changes afterwards is left out. Absent while none is being marked. */
@@ -67,43 +63,16 @@ function LeftOutList({ leftOut, close }: { leftOut: LeftOut[]; close(): void }):
   );
 }
 
-const noteKey = (id: string): string => `draft.note.${id}`;
-
-/** One that cannot be held stops no other. */
-async function holdAgain(ruled: NeedView[]): Promise<string> {
-  const warnings: string[] = [];
-  let undone = 0;
-  for (const { id, digest, title, ruling } of ruled) {
-    try {
-      const view = await callApi<NeedView>(`needs/${id}/hold`, { digest });
-      undone += 1;
-      store(noteKey(id), ruling?.note ?? '');
-      const warning = overruledWarning(view);
-      if (warning) warnings.push(`${title} ${warning}`);
-    } catch (failure) {
-      warnings.push(`Not undone: ${title} ${(failure as Failure).message}`);
-      // With the server away, each further request would only wait out its limit.
-      if ((failure as Failure).status === 0) break;
-    }
-  }
-  return [undoneWords(undone, ruled.length), ...warnings].join('\n');
-}
-
-export function MarkBar({ marked, setMarked, canWrite }: Marks & { canWrite: boolean }): JSX.Element | null {
-  const { write, isBusy, failure } = useWriter();
+export function MarkBar({ marked, setMarked, status, canWrite }: Marks & Omit<StatusProps, 'now'>): JSX.Element | null {
+  const { act, isBusy, failureOf } = useRunner(status);
   const [leftOut, setLeftOut] = useState<LeftOut[]>([]);
   if (!marked) return leftOut.length > 0 ? <LeftOutList leftOut={leftOut} close={() => setLeftOut([])} /> : null;
+  const action = takeRecommendations(marked, (ref) => stored(`draft.${noteName(ref)}`));
   const rule = async (): Promise<void> => {
-    const needs = marked.map(({ id, digest }) => ({ id, digest, note: stored(noteKey(id)) || undefined }));
-    const result = await write<RuledMany>('needs/rule-recommended', { needs });
+    const result = await act<RuledMany>(action);
     if (!result) return;
-    for (const { id } of result.ruled) store(noteKey(id), '');
     setMarked(undefined);
     setLeftOut(result.leftOut);
-    sayDone({
-      text: tookRecommendationWords(result.ruled.length, needs.length),
-      undoAndTell: result.ruled.length > 0 ? () => holdAgain(result.ruled) : undefined,
-    });
   };
   return (
     <div class="mark-bar">
@@ -117,9 +86,9 @@ export function MarkBar({ marked, setMarked, canWrite }: Marks & { canWrite: boo
         disabled={!canWrite || isBusy || marked.length === 0}
         onClick={rule}
       >
-        Take {plural(marked.length, 'recommendation')}
+        {action.label}
       </button>
-      <ErrorNotice failure={failure} />
+      <ErrorNotice failure={failureOf(undefined)} />
     </div>
   );
 }

@@ -1,12 +1,11 @@
 import type { JSX, RenderableProps } from 'preact';
+import { type InboxView, projectsOf } from '../../../../domain/inbox/sections';
 import { by } from '../../../../domain/order';
 import { projectKey } from '../../../../domain/projects';
 import type { Status } from '../../../../domain/sessions/roll-up';
-import { useKept } from '../kit/use-kept';
-import { plain } from '../parts';
-import { projectsOf } from './items';
-import { focusCard } from './move';
-import { changeView, type InboxView } from './view';
+import { plain } from '../kit/controls';
+import { focusCard } from '../kit/input';
+import { changeView, useKept } from '../kit/memory';
 
 export function SearchField({ value, change }: { value: string; change(value: string): void }): JSX.Element {
   const toResults = (event: KeyboardEvent): void => {
@@ -62,5 +61,29 @@ export function ProjectPicker({ status, view }: { status: Status; view: InboxVie
         ))}
       </optgroup>
     </select>
+  );
+}
+
+const KEYS = [
+  ['j k, g G', 'Move by a card, or to either end'],
+  ['Enter, Esc', 'Open the card; go back'],
+  ['/', 'Search'],
+  ['P', 'Pick a project, or group by project'],
+  ['v, R', 'Mark an ask; take the recommendations of those marked'],
+  ['u', 'Undo'],
+  ['H', 'Open or close the history'],
+  ["An option's key", 'Answer the ask that is open'],
+];
+
+/** Shown only where there is a mouse, and so most likely a keyboard. */
+export function KeyHelp(): JSX.Element {
+  return (
+    <details
+      class="list-fold key-help"
+      onToggle={({ currentTarget }) => currentTarget.open && currentTarget.scrollIntoView({ block: 'nearest' })}
+    >
+      <summary aria-keyshortcuts="?">Keys</summary>
+      <dl>{KEYS.flatMap(([keys, does]) => [<dt key={keys}>{keys}</dt>, <dd key={does}>{does}</dd>])}</dl>
+    </details>
   );
 }

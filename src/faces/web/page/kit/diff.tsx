@@ -1,7 +1,7 @@
 import type { ComponentChild, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { type ShownLine, shownLines } from '../../../words/diffs';
-import { plain, Tag } from '../parts';
+import { type ShownLine, shownLines } from '../../../../domain/words/diffs';
+import { plain, Tag } from './controls';
 
 const LINES_AT_FIRST = 400;
 const SIGNS: Partial<Record<ShownLine['kind'], string>> = { added: '+', removed: '-' };

@@ -1,16 +1,16 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { ErrorNotice, plain, useWriter } from '../parts';
+import type { Attempt, Call, Undo } from '../../../../domain/inbox/action';
+import { callOperation, type Failure, useWriter } from '../server';
+import { ErrorNotice, plain } from './controls';
+import { keepNotes } from './memory';
 
 export interface Done {
   text: string;
-  /** The requests that take it back. `words` speaks where one's outcome is not simply that it is undone. */
-  undo?: { path: string; body: object; words?(outcome: object): string | undefined }[];
+  undo?: Undo | undefined;
   /** Where to go once it is undone. */
   href?: string;
-  onUndone?(): void;
-  /** In place of `undo`, where the outcome needs words of its own. It gives them. */
-  undoAndTell?(): Promise<string>;
+  onUndone?: (() => void) | undefined;
 }
 
 let show: (done: Done | undefined) => void = () => undefined;
@@ -25,31 +25,42 @@ export function DoneBar(): JSX.Element {
   useEffect(() => {
     show = setDone;
   }, []);
-  return <div role="status">{done && <Bar key={JSON.stringify(done)} {...done} />}</div>;
+  return <div role="status">{done && <Bar key={JSON.stringify([done.text, done.undo?.calls])} {...done} />}</div>;
 }
 
-function Bar({ text, undo = [], href, onUndone, undoAndTell }: Done): JSX.Element {
-  const { write, isBusy, failure } = useWriter();
-  const takeBack = async (): Promise<void> => {
-    if (undoAndTell) {
-      show({ text: 'Undoing…' });
-      return show({ text: await undoAndTell() });
-    }
-    let said: string | undefined;
-    for (const { path, body, words } of undo) {
-      const outcome = await write<object>(path, body);
-      if (!outcome) return;
-      said ??= words?.(outcome);
-    }
+/** Throws the first failure where every call has failed. */
+async function attemptAll(calls: Call[]): Promise<Attempt[]> {
+  const attempts: Attempt[] = [];
+  const failures: Failure[] = [];
+  for (const call of calls) {
+    // With the server away, each further request would only wait out its limit.
+    if (failures.at(-1)?.status === 0) break;
+    const fail = (failure: Failure): Attempt => {
+      failures.push(failure);
+      return { error: failure.message };
+    };
+    attempts.push(await callOperation(call).then((result) => ({ result }), fail));
+  }
+  if (failures.length === attempts.length) throw failures[0];
+  return attempts;
+}
+
+function Bar({ text, undo, href, onUndone }: Done): JSX.Element {
+  const { run, isBusy, failure } = useWriter();
+  const takeBack = async ({ calls, outcome }: Undo): Promise<void> => {
+    const attempts = await run(() => attemptAll(calls));
+    if (!attempts) return;
+    const undone = outcome(attempts);
+    keepNotes(undone.notes);
     onUndone?.();
-    show({ text: said ?? 'Undone.' });
+    show({ text: [undone.text, ...(undone.more ?? [])].join('\n') });
     if (href) location.hash = href;
   };
   return (
     <div class="done-bar">
       <span>{plain(text)}</span>
-      {(undo.length > 0 || undoAndTell) && (
-        <button type="button" aria-keyshortcuts="u" disabled={isBusy} onClick={takeBack}>
+      {undo && (
+        <button type="button" aria-keyshortcuts="u" disabled={isBusy} onClick={() => takeBack(undo)}>
           Undo
         </button>
       )}

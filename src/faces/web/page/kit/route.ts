@@ -1,4 +1,8 @@
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { asksIn, sectionsOf } from '../../../../domain/inbox/sections';
+import { pathOf, sessionRef } from '../../../../domain/inbox/subject';
+import type { Status } from '../../../../domain/sessions/roll-up';
+import { currentView } from './memory';
 
 export const INBOX_PATH = '#/';
 export const HISTORY_PATH = '#/history';
@@ -39,4 +43,15 @@ export function useRoute(): string[] {
     cards.find(({ hash }) => hash === place?.for)?.focus({ preventScroll: true });
   }, [path]);
   return path.slice(2).split('/');
+}
+
+/**
+ * Where Skip leads from the page that is open: to the next item that waits, as the inbox lists them. Ask before an
+ * action, which takes its item off the list. Where `about` names a session, its other dialogs are passed over.
+ */
+export function nextPath(status: Status, about?: string): string {
+  const queue = asksIn(sectionsOf(status, currentView())).filter(({ need }) => !need?.held);
+  const rest = queue.slice(queue.findIndex((subject) => pathOf(subject) === location.hash) + 1);
+  const next = rest.find(({ session }) => !session || sessionRef(session) !== about);
+  return (next && pathOf(next)) ?? INBOX_PATH;
 }

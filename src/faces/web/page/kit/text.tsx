@@ -2,7 +2,7 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import type { ComponentChild, JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { destinationWords, URL_IN_TEXT, verbatimLines } from '../../../../domain/text/visible';
-import { plain } from '../parts';
+import { plain } from './controls';
 
 // Markdown is only parsed by the library. Elements are made here, so no text of an agent's is ever read as HTML.
 

@@ -1,18 +1,21 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { Option } from '../../../../../schemas/need';
+import type { Action } from '../../../../domain/inbox/action';
+import { optionActionName } from '../../../../domain/inbox/actions/needs';
 import type { NeedView } from '../../../../domain/needs/view';
-import { needsConfirmation } from '../../../../domain/rulings/offers';
-import { type Choice, choicesOf } from '../../../words/choices';
-import { optionTags } from '../../../words/needs';
-import { ErrorNotice, plain, Tag } from '../parts';
+import { offeredOptions } from '../../../../domain/rulings/offers';
+import { optionTags } from '../../../../domain/words/needs';
+import type { Runner } from '../kit/actions';
+import { ErrorNotice, plain, Tag } from '../kit/controls';
 import type { Part } from './part';
-import type { Actions } from './use-actions';
-
-const CONFIRMATIONS: Record<string, string> = { spend: 'This is about money.', irreversible: 'This is irreversible.' };
 
 export interface AnswerProps {
   need: NeedView;
-  actions: Actions;
+  actions: Action[];
+  runner: Runner;
+  note: string;
+  setNote(note: string): void;
   part: Part;
   /** How much of the diff is not open yet. */
   linesLeft: number;
@@ -60,40 +63,34 @@ function obstacleToApplying({ part, linesLeft }: AnswerProps): string | undefine
 
 /** The note, the two things that words alone can do, and the options. */
 export function Answers(props: AnswerProps): JSX.Element {
-  const { need, actions, part, isLocked } = props;
-  const { note } = actions;
-  const change = need.status === 'ruled';
+  const { need, actions, runner, note, setNote, part, isLocked } = props;
   // Not tied to focus, which Safari does not give to a tapped button.
   const [armed, arm] = useState<string>();
   useEffect(() => arm(undefined), [isLocked, need.digest, need.evidenceState, part.taken]);
-  const confirmation = needsConfirmation(need) ? (CONFIRMATIONS[need.kind] ?? 'This may be risky.') : undefined;
-  const confirmed = (
-    key: string,
-    warning: string | undefined,
-    act: () => void,
-  ): Pick<ButtonProps, 'warning' | 'onClick'> => ({
-    warning: armed === key && !isLocked ? warning : undefined,
-    onClick: () => (warning && armed !== key ? arm(key) : act()),
-  });
-  const option = ({ press, option: { key, label, consequence } }: Choice): JSX.Element => {
+  const taps = (action: Action): Pick<ButtonProps, 'label' | 'warning' | 'isLocked' | 'onClick'> => {
+    const { name, label, confirmation } = action;
+    const onClick = (): unknown => (confirmation && armed !== name ? arm(name) : runner.act(action, { text: note }));
+    return { label, isLocked, warning: armed === name && !isLocked ? confirmation?.brief : undefined, onClick };
+  };
+  const named = (name: string): Action | undefined => actions.find((action) => action.name === name && !action.whyNot);
+
+  const option = ({ key, consequence }: Option): JSX.Element | null => {
+    const action = named(optionActionName(key));
+    if (!action) return null;
     const applies = key === need.applyOn;
     const isStale = applies && need.evidenceState === 'stale';
-    const isRecommended = key === need.recommendation;
     const only = applies ? part.only : undefined;
     const tags = optionTags(isStale || only ? { ...need, applyOn: '' } : need, key);
     if (only) tags.push(`applies ${part.taken?.length} of ${part.total} hunks`);
-    const warning = [isStale && 'Its diff no longer applies.', confirmation].filter(Boolean).join(' ') || undefined;
     return (
       <AnswerButton
         key={key}
-        label={label}
         consequence={consequence}
-        tone={isRecommended && !isStale && need.status === 'open' ? 'recommended' : ''}
+        tone={key === need.recommendation && !isStale && need.status === 'open' ? 'recommended' : ''}
         // In the terminal y and n take and leave hunks, so that habit must rule nothing here.
-        keys={part.taken ? [] : [press, ...(isRecommended ? ['R'] : [])]}
+        keys={part.taken ? [] : action.keys}
         obstacle={applies ? obstacleToApplying(props) : undefined}
-        isLocked={isLocked}
-        {...confirmed(key, warning, () => actions.rule({ key, only, change }, label))}
+        {...taps(action)}
       >
         <span class="tags">
           {tags.map((tag) => (
@@ -104,39 +101,28 @@ export function Answers(props: AnswerProps): JSX.Element {
       </AnswerButton>
     );
   };
-  const hasWords = note.trim() !== '';
+  const [askBack, inWords] = [named('comment'), named('answer')];
   return (
     <>
       <textarea
         rows={2}
         aria-label="A note for the agent"
-        aria-keyshortcuts={hasWords ? 'm' : 'm c'}
+        aria-keyshortcuts={inWords ? 'm' : 'm c'}
         placeholder="A note to go with your choice, a question, or an answer of your own"
         value={note}
-        onInput={(event) => actions.setNote(event.currentTarget.value)}
+        onInput={(event) => setNote(event.currentTarget.value)}
       />
-      {hasWords && (
+      {inWords && (
         <div class="pair">
-          {need.status === 'open' && (
-            <AnswerButton
-              label="Ask back"
-              consequence="Decides nothing. It stays open."
-              keys={['c']}
-              isLocked={isLocked}
-              onClick={actions.askBack}
-            />
+          {askBack && (
+            <AnswerButton consequence="Decides nothing. It stays open." keys={askBack.keys} {...taps(askBack)} />
           )}
-          <AnswerButton
-            label="Answer in words"
-            consequence="Closes it, with no option chosen."
-            isLocked={isLocked}
-            {...confirmed('', confirmation, () => actions.rule({ change }))}
-          />
+          <AnswerButton consequence="Closes it, with no option chosen." {...taps(inWords)} />
         </div>
       )}
-      <ErrorNotice failure={actions.failureOf('words')} />
-      {choicesOf(need).map(option)}
-      <ErrorNotice failure={actions.failureOf('options')} />
+      <ErrorNotice failure={runner.failureOf('words')} />
+      {offeredOptions(need).map(option)}
+      <ErrorNotice failure={runner.failureOf('option')} />
       {part.total > 1 && (
         <button
           type="button"

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { AskChange } from '../../../../../schemas/need';
 import type { NeedView } from '../../../../domain/needs/view';
-import { amendmentWords, fieldName, linesChanged } from '../../../words/changes';
-import { plain } from '../parts';
+import { amendmentWords, fieldName, linesChanged } from '../../../../domain/words/changes';
+import { plain } from '../kit/controls';
 
 const MOST_LINES = 20;
 

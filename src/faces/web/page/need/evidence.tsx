@@ -1,19 +1,67 @@
 import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import type { EvidenceFile } from '../../../../../schemas/evidence';
 import { overruledWarning } from '../../../../domain/evidence/overruled';
+import type { PictureView } from '../../../../domain/needs/attachments';
 import type { NeedView } from '../../../../domain/needs/view';
 import { describeRuling } from '../../../../domain/rulings/wording';
 import { trimmed } from '../../../../domain/text/visible';
 import { nameFrom, sentence } from '../../../../domain/text/words';
-import { earlierSentences } from '../../../words/earlier';
-import { fileWords, notPlainWords } from '../../../words/files';
-import { ageOf, evidenceWords } from '../../../words/needs';
+import { fileWords, notPlainWords } from '../../../../domain/words/diffs';
+import { ageOf, earlierSentences, evidenceWords } from '../../../../domain/words/needs';
+import { plain } from '../kit/controls';
 import { Diff, type OpenDiff } from '../kit/diff';
-import { Linked } from '../kit/text';
-import { plain } from '../parts';
-import { Attachments } from './attachments';
+import { Link, Linked } from '../kit/text';
+import { request } from '../server';
 import { Amendment } from './changes';
 import { type Part, PieceHead } from './part';
+
+function Picture({ id, picture: { name, hash, state } }: { id: string; picture: PictureView }): JSX.Element {
+  const [url, setUrl] = useState('');
+  const [hasFailed, setFailed] = useState(false);
+  useEffect(() => {
+    if (state !== 'present' || hasFailed) return;
+    // An <img> cannot send the token.
+    const made = request(`needs/${id}/pictures/${hash}`, {}, (reply) => reply.blob()).then(URL.createObjectURL);
+    made.then(setUrl, () => setFailed(true));
+    return () => void made.then(URL.revokeObjectURL, () => undefined);
+  }, [state, hasFailed]);
+  if (state !== 'present') return <p class="notice danger">{plain(`The picture ${name} is ${state} on this host.`)}</p>;
+  if (hasFailed) {
+    return (
+      <button type="button" class="danger" onClick={() => setFailed(false)}>
+        The picture {plain(name)} could not be shown. Try again
+      </button>
+    );
+  }
+  return (
+    <figure>
+      {url && (
+        <a href={url} target="_blank" rel="noopener" aria-keyshortcuts="O">
+          <img src={url} alt={plain(name)} onError={() => setFailed(true)} />
+        </a>
+      )}
+      <figcaption>
+        <small>{plain(url ? name : `Loading ${name}…`)}</small>
+      </figcaption>
+    </figure>
+  );
+}
+
+export function Attachments({ need: { id, pictures, links } }: { need: NeedView }): JSX.Element {
+  return (
+    <>
+      {pictures.map((picture) => (
+        <Picture key={picture.hash} id={id} picture={picture} />
+      ))}
+      {links.map((link) => (
+        <p key={link}>
+          <Link href={link} />
+        </p>
+      ))}
+    </>
+  );
+}
 
 const EVIDENCE_CLASSES = {
   stale: 'notice danger',

@@ -4,7 +4,7 @@ import type { FilePart } from '../../../../../schemas/evidence';
 import { type Divided, divided, holderOf, partWith } from '../../../../domain/evidence/pieces';
 import type { NeedView } from '../../../../domain/needs/view';
 import { nameFrom } from '../../../../domain/text/words';
-import { plain, Tag } from '../parts';
+import { plain, Tag } from '../kit/controls';
 
 /** The pieces of a diff that the person is picking. */
 export interface Part {

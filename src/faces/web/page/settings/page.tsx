@@ -1,15 +1,16 @@
 import type { JSX } from 'preact';
 import { LIMITS } from '../../../../../schemas/limits';
 import type { SetView } from '../../../../app/substates/read';
+import { undoBy } from '../../../../domain/inbox/action';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import { PRESET } from '../../../../domain/substates/set';
 import { warningsOf } from '../../../../domain/substates/warnings';
-import { ageOf } from '../../../words/needs';
+import { ageOf } from '../../../../domain/words/needs';
 import type { Info } from '../../info';
+import { ConfirmButton, ErrorNotice, plain, type ViewProps } from '../kit/controls';
 import { sayDone } from '../kit/done-bar';
-import { useJsonDraft } from '../kit/use-draft';
-import { useResource } from '../kit/use-resource';
-import { ConfirmButton, ErrorNotice, plain, useWriter, type ViewProps } from '../parts';
+import { useJsonDraft } from '../kit/memory';
+import { useResource, useWriter } from '../server';
 import { type StateDraft, StateEditor } from './state-editor';
 
 const RECHECK_MS = 5000;
@@ -33,12 +34,12 @@ function Editor({ set, info, canWrite, onSaved }: EditorProps): JSX.Element {
   const isOwn = states.some(({ description }) => !PRESET.some((state) => state.description === description));
   const change = (next: StateDraft[]): void => setEdit(() => ({ states: next, ifRevision }));
   const save = async (request: object): Promise<void> => {
-    const saved = await write<SetView>('substates', { ifRevision, ...request });
+    const saved = await write<SetView>('substates.request', { ifRevision, ...request });
     if (!saved) return;
     setEdit(() => undefined);
     onSaved(saved);
-    const body = { action: 'set', states: draftsOf(set), ifRevision: saved.revision };
-    sayDone({ text: 'Saved the columns.', undo: [{ path: 'substates', body }] });
+    const input = { action: 'set', states: draftsOf(set), ifRevision: saved.revision };
+    sayDone({ text: 'Saved the columns.', undo: undoBy({ operation: 'substates.request', input }) });
   };
   const submit = (event: Event): void => {
     event.preventDefault();
@@ -115,7 +116,7 @@ function DamagedSet({ problem, canWrite }: { problem: string; canWrite: boolean 
       label={label}
       warning="Really start over"
       disabled={!canWrite || isBusy}
-      act={() => write('substates', { action, ifRevision: 0 })}
+      act={() => write('substates.request', { action, ifRevision: 0 })}
     />
   );
   return (

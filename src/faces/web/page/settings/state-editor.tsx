@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { LIMITS } from '../../../../../schemas/limits';
 import { KINDS, type Kind } from '../../../../../schemas/need';
 import { renameWarning } from '../../../../domain/substates/warnings';
-import { plain, Tag } from '../parts';
+import { plain, Tag } from '../kit/controls';
 
 export interface StateDraft {
   id?: string | undefined;

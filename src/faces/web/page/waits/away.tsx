@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { awayWords } from '../../../words/dialogs';
-import { useResource } from '../kit/use-resource';
-import { ErrorNotice, useWriter, type ViewProps } from '../parts';
+import { awayWords } from '../../../../domain/words/dialogs';
+import { ErrorNotice, type ViewProps } from '../kit/controls';
+import { useResource, useWriter } from '../server';
 
 /** The status does not say whether the person is away, so no event tells of a change. */
 const RECHECK_MS = 10_000;
@@ -11,7 +11,8 @@ export function Away({ now, canWrite, isOffered }: ViewProps & { isOffered: bool
   const { value, set } = useResource<{ away: boolean }>('away', Math.floor(now / RECHECK_MS));
   const { write, isBusy, failure } = useWriter();
   if (!value) return null;
-  const turn = async (): Promise<void> => set((await write<typeof value>('away', { away: !value.away })) ?? value);
+  const turn = async (): Promise<void> =>
+    set((await write<typeof value>('dialogs.away', { away: !value.away })) ?? value);
   return (
     <div class="notice with-button" hidden={!value.away && !isOffered && !failure}>
       <span role="status">{awayWords(value.away)}</span>

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Question } from '../../../../../schemas/dialog';
+import { OPTION_KEYS, toggledLabels } from '../../../../domain/inbox/actions/dialogs';
 import { withDestinations } from '../../../../domain/text/visible';
-import { OPTION_KEYS } from '../../../words/dialog-choices';
-import { questionWords } from '../../../words/dialogs';
+import { questionWords } from '../../../../domain/words/dialogs';
+import { plain } from '../kit/controls';
+import { useDraft } from '../kit/memory';
 import { Verbatim } from '../kit/text';
-import { useDraft } from '../kit/use-draft';
-import { plain } from '../parts';
 
 /** What is filled in for one question. Typed text is kept while labels are chosen, and counts where none is. */
 interface Filled {
@@ -46,9 +46,8 @@ interface FieldProps {
   fill(change: Partial<Filled>): void;
 }
 
-function Options({ question: { multiSelect, options }, shown, name, filled, hasKeys, fill }: FieldProps): JSX.Element {
-  const toggled = (label: string): string[] =>
-    options.map((option) => option.label).filter((each) => filled.labels.includes(each) !== (each === label));
+function Options({ question, shown, name, filled, hasKeys, fill }: FieldProps): JSX.Element {
+  const { multiSelect, options } = question;
   return (
     <>
       {shown.options.map(({ label: words, description, preview }, at) => {
@@ -60,7 +59,7 @@ function Options({ question: { multiSelect, options }, shown, name, filled, hasK
               name={name}
               checked={filled.labels.includes(label)}
               aria-keyshortcuts={hasKeys ? OPTION_KEYS[at] : undefined}
-              onChange={() => fill({ labels: multiSelect ? toggled(label) : [label] })}
+              onChange={() => fill({ labels: multiSelect ? toggledLabels(question, filled.labels, label) : [label] })}
             />
             <span>
               {plain(words)}

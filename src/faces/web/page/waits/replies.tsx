@@ -1,56 +1,33 @@
 import type { JSX } from 'preact';
-import { isGone, isInTurn, type ReplyRow } from '../../../../domain/sessions/replies';
-import { isOwnAsk, type SessionRow } from '../../../../domain/sessions/rows';
-import { clearedWords, fateOfReply } from '../../../words/done';
-import { ageOf } from '../../../words/needs';
-import { sayDone } from '../kit/done-bar';
-import { useDraft } from '../kit/use-draft';
-import { ErrorNotice, plain, useWriter, type ViewProps } from '../parts';
-import { inPageWords, type WaitProps, wayOn } from './frame';
+import { actionsOf, itemOf } from '../../../../domain/inbox/item';
+import { replySubject, type SubjectOf } from '../../../../domain/inbox/subject';
+import { isInTurn } from '../../../../domain/sessions/replies';
+import type { SessionRow } from '../../../../domain/sessions/rows';
+import { ActionButtons, useRunner } from '../kit/actions';
+import { ErrorNotice, plain, type StatusProps } from '../kit/controls';
+import { isAlarming, withCommands } from '../kit/item';
+import { useDraft } from '../kit/memory';
 
-function Reply({ reply, question, now, canWrite }: ViewProps & { reply: ReplyRow; question: string }): JSX.Element {
-  const { id, why, at, text, status, heldBack } = reply;
-  const { write, isBusy, failure } = useWriter();
-  const clear = async (): Promise<void> => {
-    const cleared = await write<ReplyRow>(`replies/${id}/clear`, {});
-    if (cleared) sayDone({ text: clearedWords(cleared) });
-  };
-  const sendAnyway = async (): Promise<void> => {
-    const sent = await write<ReplyRow>(`replies/${id}/send`, { question });
-    if (sent) sayDone({ text: fateOfReply(sent) });
-  };
+function Reply({ subject, status, now, canWrite }: StatusProps & { subject: SubjectOf<'reply'> }): JSX.Element {
+  const { warnings, actions } = itemOf(subject, now);
+  const runner = useRunner(status);
   return (
-    <div class={why ? 'notice danger with-button' : 'notice with-button'}>
-      <div>
-        <strong>{inPageWords(fateOfReply(reply))}</strong> Written {ageOf(at, now)} ago.
-        <p class="as-typed">{plain(text)}</p>
-        {heldBack && (
-          <button type="button" disabled={isBusy || !canWrite} onClick={sendAnyway}>
-            Send anyway
-          </button>
-        )}
-      </div>
-      {status !== 'clearing' && (
-        <button type="button" disabled={isBusy || !canWrite} onClick={clear}>
-          {why ? 'Clear' : 'Take back'}
-        </button>
-      )}
-      <ErrorNotice failure={failure} />
+    <div class={warnings.some(isAlarming) ? 'notice danger' : 'notice'}>
+      <strong>{withCommands(warnings.map(({ text }) => text).join(' '))}</strong>
+      <p class="as-typed">{plain(subject.reply.text)}</p>
+      <ActionButtons actions={actions} runner={runner} isLocked={!canWrite} />
     </div>
   );
 }
 
 /** The replies that a session has not taken. They may outlast it. */
-export function Replies({
-  of,
-  status,
-  ...shared
-}: WaitProps & { of: Pick<SessionRow, 'host' | 'id' | 'question'> }): JSX.Element {
-  const replies = status.replies.filter(({ host, sessionId }) => host === of.host && sessionId === of.id);
+export function Replies({ of, ...props }: StatusProps & { of: { host: string; id: string } }): JSX.Element {
+  const { replies, sessions } = props.status;
+  const own = replies.filter(({ host, sessionId }) => host === of.host && sessionId === of.id);
   return (
     <>
-      {replies.map((reply) => (
-        <Reply key={reply.id} reply={reply} question={of.question ?? ''} {...shared} />
+      {own.map((reply) => (
+        <Reply key={reply.id} subject={replySubject(reply, sessions)} {...props} />
       ))}
     </>
   );
@@ -63,35 +40,30 @@ export function useDraftedFor({ host, id }: SessionRow): ReturnType<typeof useDr
   return useDraft(`reply-for.${host}.${id}`);
 }
 
-function undoneOrWhyNot(outcome: object): string | undefined {
-  const reply = outcome as ReplyRow;
-  return reply.status === 'cleared' ? undefined : clearedWords(reply);
-}
-
-export function ReplyBox({ session, status, canWrite }: WaitProps & { session: SessionRow }): JSX.Element | null {
-  const { host, id, project } = session;
-  const [text, setText] = useDraft(`reply.${host}.${id}`);
+export function ReplyBox({
+  subject,
+  status,
+  canWrite,
+}: StatusProps & { subject: SubjectOf<'session'> }): JSX.Element | null {
+  const { session } = subject;
+  const [text, setText] = useDraft(`reply.${session.host}.${session.id}`);
   const [draftedFor, setDraftedFor] = useDraftedFor(session);
-  const { write, isBusy, failure } = useWriter();
+  const { act, isBusy, failureOf } = useRunner(status);
+  const question = draftedFor === NO_QUESTION ? '' : draftedFor || undefined;
+  const action = actionsOf(subject, { question }).find(({ role }) => role === 'reply');
+  if (!action) return null;
+  const { label, whyNot } = action;
+  if (whyNot && text === '') return <p class="notice">{plain(whyNot)}</p>;
   const type = (typed: string): void => {
     if (text === '') setDraftedFor(session.question ?? NO_QUESTION);
     setText(typed);
   };
   const send = async (): Promise<void> => {
-    const [goOn, href] = [wayOn(status), location.hash];
-    const question = draftedFor === NO_QUESTION ? '' : draftedFor || (session.question ?? '');
-    const reply = await write<ReplyRow>(`sessions/${encodeURIComponent(id)}/reply`, { host, text, question });
-    if (!reply) return;
+    if (!(await act(action, { text, onUndone: () => setText(text) }))) return;
     setText('');
     setDraftedFor('');
-    if (reply.heldBack) return sayDone({ text: fateOfReply(reply) });
-    const undo =
-      reply.status === 'queued' ? [{ path: `replies/${reply.id}/clear`, body: {}, words: undoneOrWhyNot }] : [];
-    sayDone({ text: `Replied to ${project} on ${host}.`, undo, href, onUndone: () => setText(text) });
-    if (isOwnAsk(session) && !isInTurn(session)) goOn();
   };
-  if (isGone(session) && text === '') return null;
-  const mayReply = canWrite && !isBusy && !isGone(session) && text.trim() !== '';
+  const mayReply = canWrite && !isBusy && !whyNot && text.trim() !== '';
   return (
     <section class="answer" aria-label="Reply">
       <textarea
@@ -105,11 +77,10 @@ export function ReplyBox({ session, status, canWrite }: WaitProps & { session: S
         onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && mayReply && send()}
       />
       <button type="button" class={isInTurn(session) ? '' : 'primary'} disabled={!mayReply} onClick={send}>
-        Send the reply
+        {label}
       </button>
-      {isGone(session) && <small>The session has ended, so it takes no reply.</small>}
-      {!isGone(session) && isInTurn(session) && <small>It gets your reply when its turn ends.</small>}
-      <ErrorNotice failure={failure} />
+      {(whyNot || isInTurn(session)) && <small>{plain(whyNot ?? 'It gets your reply when its turn ends.')}</small>}
+      <ErrorNotice failure={failureOf('reply')} />
     </section>
   );
 }

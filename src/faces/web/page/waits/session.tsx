@@ -1,85 +1,55 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { dialogPath, needPath } from '../../../../domain/notices/paths';
-import type { DialogRow } from '../../../../domain/sessions/dialogs';
-import { isHealthInDoubt, type SessionRow } from '../../../../domain/sessions/rows';
-import { sentence } from '../../../../domain/text/words';
+import { actionsOf, itemOf } from '../../../../domain/inbox/item';
+import { type SessionView, type SubjectOf, sessionSubject } from '../../../../domain/inbox/subject';
+import { dialogPath } from '../../../../domain/notices/paths';
+import type { SessionRow } from '../../../../domain/sessions/rows';
 import { millis } from '../../../../domain/time';
-import { notAnswerableWords } from '../../../words/dialogs';
-import { ageOf } from '../../../words/needs';
-import { explain, gistOf, MARK_WORDS } from '../../../words/sessions';
-import { usageParts } from '../../../words/usage';
-import { Markdown, Verbatim } from '../kit/text';
-import { plain, Tag } from '../parts';
-import { Frame, inPageWords, paneWords, Title, type WaitProps, whoOf } from './frame';
-import { PutOff } from './put-off';
+import { ActionButtons, HERE, useRunner } from '../kit/actions';
+import { ErrorNotice, type StatusProps } from '../kit/controls';
+import { drawBlock, Frame, Header, Title, Warnings } from '../kit/item';
+import { type Failure, useResource } from '../server';
 import { Replies, ReplyBox, useDraftedFor } from './replies';
-import { Request, useSessionView } from './request';
 
-function OpenDialog({ dialog, session }: { dialog: DialogRow; session: SessionRow }): JSX.Element {
-  const { id, type, text, why } = dialog;
-  return (
-    <div class="answer">
-      {text && <Verbatim text={text} />}
-      {id ? (
-        <a class="button" href={dialogPath(id)}>
-          Open this {type}
-        </a>
-      ) : (
-        <p class="notice">
-          {why && inPageWords(notAnswerableWords(why))} {paneWords(session)}
-        </p>
-      )}
-    </div>
-  );
+type Props = StatusProps & { session: SessionRow };
+
+/** Adds what the status leaves out of a session. */
+function useWhole(session: SessionRow): { subject: SubjectOf<'session'>; failure: Failure | undefined } {
+  const path = `sessions/${encodeURIComponent(`${session.host}:${session.id}`)}`;
+  const { value, failure } = useResource<SessionView>(path, session.since);
+  return { subject: sessionSubject({ ...session, request: value?.request, noReply: value?.noReply }), failure };
 }
 
-function Header({ session, now }: { session: SessionRow; now: number }): JSX.Element {
-  const { mark, contextUsedPercent, cost } = session;
-  const usage = contextUsedPercent === null && cost === null ? [] : usageParts(session);
-  return (
-    <header>
-      <Title text={whoOf(session)} />
-      <span class="tags">
-        <Tag tone={mark === 'needs-you' && !session.snoozedUntil ? 'amber' : mark === 'errored' ? 'danger' : 'quiet'}>
-          {MARK_WORDS[mark]} for {ageOf(session.since, now)}
-        </Tag>
-        {isHealthInDoubt(session) && <Tag tone="outline">health unknown</Tag>}
-      </span>
-      <small>{plain([session.loc ?? [], session.cwd, usage].flat().join(' · '))}</small>
-    </header>
-  );
-}
-
-function Said({ session }: { session: SessionRow }): JSX.Element {
-  const { message, wait, dialogs, foldedInto, notSorted } = session;
+function Controls({ subject, ...props }: StatusProps & { subject: SubjectOf<'session'> }): JSX.Element {
+  const runner = useRunner(props.status);
   return (
     <>
-      {explain(session) !== gistOf(session) && <p class="notice">{plain(sentence(explain(session)))}</p>}
-      {notSorted && <p class="notice">Not sorted: {plain(notSorted)}.</p>}
-      <Request session={session} />
-      {dialogs.map((dialog, at) => (
-        <OpenDialog key={dialog.id ?? at} dialog={dialog} session={session} />
-      ))}
-      {dialogs.length === 0 && message && (
-        <div class="card">
-          <Markdown text={message} />
-        </div>
-      )}
-      {wait?.options.map((option) => (
-        <p key={option}>– {plain(option)}</p>
-      ))}
-      {wait && wait.type !== 'turn' && dialogs.length === 0 && <p class="notice">{paneWords(session)}</p>}
-      {foldedInto && (
-        <a class="button" href={needPath(foldedInto)}>
-          Open the ask that it waits on
-        </a>
-      )}
+      <ReplyBox subject={subject} {...props} />
+      <div class="answer">
+        <ActionButtons actions={actionsOf(subject, HERE)} runner={runner} isLocked={!props.canWrite} />
+      </div>
     </>
   );
 }
 
-function Session({ session, ...props }: WaitProps & { session: SessionRow }): JSX.Element {
+/** Under a dialog. */
+export function ItsSession({ session, ...props }: Props): JSX.Element {
+  const { subject, failure } = useWhole(session);
+  const item = itemOf(subject, props.now);
+  const request = item.body.filter((block) => block.type === 'message' && block.label);
+  const labels = item.actions.filter(({ whyNot }) => !whyNot).map(({ hint }) => hint);
+  return (
+    <details>
+      <summary>Its session: {labels.join(', ')}</summary>
+      <ErrorNotice failure={failure} />
+      <Warnings item={item} />
+      {request.map(drawBlock)}
+      <Controls subject={subject} {...props} />
+    </details>
+  );
+}
+
+function Session({ session, ...props }: Props): JSX.Element {
   const [readSince, setReadSince] = useState(session.since);
   // A reply or a dismissal that was meant for the last question must not settle a new one.
   const asksAnew = session.mark === 'needs-you' && session.since !== readSince;
@@ -89,11 +59,14 @@ function Session({ session, ...props }: WaitProps & { session: SessionRow }): JS
     setDraftedFor('');
     setReadSince(session.since);
   };
-  const noReply = useSessionView(session).value?.noReply;
+  const { subject, failure } = useWhole(session);
+  const item = itemOf(subject, props.now);
   return (
     <>
-      <Header session={session} now={props.now} />
-      <Said session={session} />
+      <Header item={item} />
+      <Warnings item={item} />
+      <ErrorNotice failure={failure} />
+      {item.body.map(drawBlock)}
       <Replies of={session} {...props} canWrite={canWrite} />
       {asksAnew && (
         <div class="notice danger with-button" role="alert">
@@ -103,20 +76,13 @@ function Session({ session, ...props }: WaitProps & { session: SessionRow }): JS
           </button>
         </div>
       )}
-      {noReply ? (
-        <p class="notice">
-          {plain(noReply)} {paneWords(session)}
-        </p>
-      ) : (
-        <ReplyBox session={session} {...props} canWrite={canWrite} />
-      )}
-      <PutOff session={session} {...props} canWrite={canWrite} />
+      <Controls subject={subject} {...props} canWrite={canWrite} />
     </>
   );
 }
 
 /** `route` is the host, the id and, in a notice's link, the time at which a dialog opened. */
-export function SessionPage({ route, ...props }: WaitProps & { route: string[] }): JSX.Element | null {
+export function SessionPage({ route, ...props }: StatusProps & { route: string[] }): JSX.Element | null {
   const [hostPart, idPart, openedAt] = route;
   const isNamed = (host: string, id: string): boolean =>
     encodeURIComponent(host) === hostPart && encodeURIComponent(id) === idPart;
@@ -130,7 +96,7 @@ export function SessionPage({ route, ...props }: WaitProps & { route: string[] }
   useLayoutEffect(() => void (landsOn && location.replace(dialogPath(landsOn))), [landsOn]);
   if (landsOn) return null;
   return (
-    <Frame status={props.status}>
+    <Frame status={props.status} style="wait narrow">
       {session && openedAt && meant.length === 0 && (
         <p class="notice">The dialog of that notice is not listed. It may have been answered.</p>
       )}

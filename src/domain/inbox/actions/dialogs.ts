@@ -1,0 +1,116 @@
+import type { DialogAnswer, Question } from '../../../../schemas/dialog';
+import type { AnswerInput } from '../../dialogs/answer';
+import { isPlanMissing } from '../../dialogs/content';
+import { allowNeedsConfirmation, type DialogView } from '../../dialogs/view';
+import { sentence } from '../../text/words';
+import { answeredWords, notAnswerableWords, sentWords, TOO_LARGE } from '../../words/dialogs';
+import type { Action, Confirmation, Draft, Offer } from '../action';
+
+/** An option or a mode past these has no key. */
+export const OPTION_KEYS = [...'123456789'];
+
+interface Choice {
+  name: string;
+  press: string;
+  hint: string;
+  answer: AnswerInput;
+}
+
+const ALLOW = { decision: 'allow' };
+const DENY = { decision: 'deny' };
+/** Longer grants are read in the dialog's body. */
+const MOST_GRANT_CHARACTERS = 80;
+
+function choicesOf({ type, always = [], modes = [] }: DialogView, { picks = [] }: Draft): Choice[] {
+  const pair = (yes: string, no: string, answer: AnswerInput = ALLOW): Choice[] => [
+    { name: 'allow', press: 'y', hint: yes, answer },
+    { name: 'deny', press: 'n', hint: no, answer: DENY },
+  ];
+  if (type === 'form') return pair('send', 'decline', { ...ALLOW, picks });
+  if (type === 'permission') {
+    const forever = { name: 'always', press: 'a', hint: 'always', answer: { ...ALLOW, always: true } };
+    return [...pair('allow', 'deny'), ...(always.length > 0 ? [forever] : [])];
+  }
+  const inModes = OPTION_KEYS.slice(0, modes.length).map((press, at) => {
+    const mode = modes[at];
+    return { name: `mode:${mode}`, press, hint: `approve in ${mode}`, answer: { ...ALLOW, mode } };
+  });
+  return [...pair('approve', 'send back'), ...inModes];
+}
+
+/** A form's labels speak for themselves, unless they have previews. */
+export function mustBeSeenWhole({ type, questions = [] }: DialogView): boolean {
+  return type !== 'form' || questions.some(({ options }) => options.some(({ preview }) => preview));
+}
+
+/** The place of the first question of a form that has no answer, or -1. */
+export function firstUnanswered({ questions = [] }: DialogView, picks: Draft['picks'] = []): number {
+  return questions.findIndex((_, at) => !picks[at]?.length);
+}
+
+/** Ticks or unticks one label of a question that takes several. They stay in the question's order. */
+export function toggledLabels({ options }: Question, ticked: readonly string[], label: string): string[] {
+  return options.map((option) => option.label).filter((each) => ticked.includes(each) !== (each === label));
+}
+
+export function isFillable({ type, answerable, tooLarge }: DialogView): boolean {
+  return type === 'form' && answerable && !tooLarge;
+}
+
+/** A screen lists a plan's permission modes apart from its two plain answers. */
+export function isMode({ name }: Action): boolean {
+  return name.startsWith('mode:');
+}
+
+function whyNotAllowed(dialog: DialogView, { picks }: Draft): string | undefined {
+  if (dialog.tooLarge) return TOO_LARGE;
+  const open = firstUnanswered(dialog, picks);
+  return open < 0 ? undefined : `Question ${open + 1} has no answer yet.`;
+}
+
+function allowQuestion(dialog: DialogView, { always, mode }: AnswerInput): string {
+  if (dialog.type === 'plan') return `Approve it${mode ? `, and go on in the permission mode ${mode}` : ''}?`;
+  if (!always) return 'Allow it?';
+  const grants = (dialog.always ?? []).join('; ');
+  const what = grants.length <= MOST_GRANT_CHARACTERS ? sentence(grants) : 'That grants all that is listed above.';
+  return `Allow it always? ${what}`;
+}
+
+function confirmationOf(dialog: DialogView, answer: AnswerInput, label: string): Confirmation | undefined {
+  if (dialog.type === 'form' || !allowNeedsConfirmation(dialog, answer)) return undefined;
+  const question = allowQuestion(dialog, answer);
+  if (isPlanMissing(dialog))
+    return { question: `Its text is missing. ${question}`, brief: `Its text is missing. ${label}?` };
+  if (dialog.destructive)
+    return { question: `This is destructive. ${question}`, brief: `It is destructive. ${label}?` };
+  return { question, brief: `This can widen what it may do unasked. ${label}?` };
+}
+
+export const answerDialog: Offer = ({ content: dialog, ref }, draft) => {
+  if (!dialog) return undefined;
+  return choicesOf(dialog, draft).map(({ name, press, hint, answer }) => {
+    const label = answer.always ? 'Allow always' : hint.charAt(0).toUpperCase() + hint.slice(1);
+    const isYes = answer !== DENY;
+    const whyClosed = dialog.why === null ? undefined : notAnswerableWords(dialog.why);
+    return {
+      name,
+      about: ref,
+      keys: [press],
+      label,
+      hint,
+      role: 'answer',
+      operation: 'dialogs.answer',
+      input: { id: dialog.id, ...answer, note: draft.note ?? '' },
+      whyNot: whyClosed ?? (isYes ? whyNotAllowed(dialog, draft) : undefined),
+      confirmation: isYes ? confirmationOf(dialog, answer, label) : undefined,
+      mustBeSeen: isYes && mustBeSeenWhole(dialog),
+      whyFinal: 'an answer to a dialog cannot be taken back',
+      outcome: (done: DialogView & { answer: DialogAnswer }) => ({
+        text: answeredWords(done),
+        more: done.status === 'sent' ? [sentWords(done)] : [],
+        goesOn: true,
+        notes: { [ref]: '' },
+      }),
+    };
+  });
+};

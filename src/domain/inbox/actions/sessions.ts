@@ -1,0 +1,94 @@
+import { DISMISSABLE } from '../../sessions/dismissable';
+import { isGone, isInTurn, type ReplyRow } from '../../sessions/replies';
+import { isOwnAsk, type SessionRow } from '../../sessions/rows';
+import { clearedWords, fateOfReply, MARK_WORDS, whereOf } from '../../words/sessions';
+import { type Call, type Offer, type Outcome, undoBy } from '../action';
+import { replyRef, sessionRef } from '../subject';
+
+function clearCall({ id }: ReplyRow): Call {
+  return { operation: 'replies.clear', input: { id } };
+}
+
+function heldBackOutcome(reply: ReplyRow): Outcome {
+  return { text: fateOfReply(reply), isWarning: true, shows: replyRef(reply) };
+}
+
+function clearedOutcome(reply: ReplyRow): Outcome {
+  return { text: clearedWords(reply), isWarning: reply.status !== 'cleared' };
+}
+
+function repliedOutcome(session: SessionRow, reply: ReplyRow): Outcome {
+  if (reply.heldBack) return heldBackOutcome(reply);
+  const undone = (cleared: ReplyRow): Outcome =>
+    cleared.status === 'cleared' ? { text: 'Undone.' } : clearedOutcome(cleared);
+  return {
+    text: `Replied to ${whereOf(session)}.${reply.status === 'delivered' ? '' : ' It is listed until it is delivered.'}`,
+    goesOn: isOwnAsk(session) && !isInTurn(session),
+    undo: reply.status === 'queued' ? undoBy(clearCall(reply), undone) : undefined,
+  };
+}
+
+const reply: Offer = ({ session }, draft) =>
+  session && {
+    name: 'reply',
+    about: sessionRef(session),
+    keys: ['r'],
+    label: 'Send the reply',
+    hint: 'reply',
+    role: 'reply',
+    operation: 'replies.send',
+    input: { id: session.id, host: session.host, question: draft.question ?? session.question ?? '' },
+    prompt: { field: 'text', label: `Reply to ${whereOf(session)}`, hint: 'send', isMessage: true },
+    whyNot: session.noReply ?? (isGone(session) ? 'The session has ended, so it takes no reply.' : undefined),
+    outcome: (sent: ReplyRow) => repliedOutcome(session, sent),
+  };
+
+const dismiss: Offer = ({ session }) => {
+  if (!session) return undefined;
+  const { id, host, since, mark } = session;
+  const both = { about: sessionRef(session), keys: ['x'], operation: 'sessions.dismiss' };
+  const clear = { ...both, input: { id, host, clear: true } };
+  const undone = (): Outcome => ({ text: 'Undone.' });
+  if (session.dismissed)
+    return { ...clear, name: 'undismiss', label: 'Undo the dismissal', hint: 'undo the dismissal', outcome: undone };
+  return {
+    ...both,
+    name: 'dismiss',
+    label: 'Dismiss',
+    hint: 'dismiss',
+    input: { id, host, since },
+    whyNot: DISMISSABLE.includes(mark) ? undefined : `A session that is ${MARK_WORDS[mark]} has no mark to dismiss.`,
+    outcome: () => ({
+      text: `Dismissed until its next event: ${whereOf(session)}`,
+      goesOn: true,
+      undo: undoBy(clear),
+    }),
+  };
+};
+
+const sendAnyway: Offer = ({ reply, recipient, ref }) =>
+  reply?.heldBack && {
+    name: 'send',
+    about: ref,
+    keys: ['s'],
+    label: 'Send anyway',
+    hint: 'send anyway',
+    operation: 'replies.sendAnyway',
+    input: { id: reply.id, question: recipient?.question ?? '' },
+    outcome: (sent: ReplyRow) =>
+      sent.heldBack ? heldBackOutcome(sent) : { text: 'Sent. It is listed until it is delivered.' },
+  };
+
+const clearReply: Offer = ({ reply, ref }) =>
+  reply && {
+    name: 'clear',
+    about: ref,
+    keys: ['x'],
+    label: reply.why ? 'Clear' : 'Take back',
+    hint: 'clear it',
+    ...clearCall(reply),
+    whyNot: reply.status === 'clearing' ? fateOfReply(reply) : undefined,
+    outcome: clearedOutcome,
+  };
+
+export const SESSION_ACTIONS = [reply, dismiss, sendAnyway, clearReply];

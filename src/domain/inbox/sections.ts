@@ -1,0 +1,168 @@
+import { by } from '../order';
+import { groupedByProject, isInProject, projectKey, projectOf } from '../projects';
+import { otherSessions } from '../sessions/listing';
+import type { Mark } from '../sessions/mark';
+import type { Status } from '../sessions/roll-up';
+import { isOwnAsk, type SessionRow } from '../sessions/rows';
+import { isInColumn } from '../substates/in-column';
+import { hasEveryWord } from '../text/words';
+import {
+  dialogSubjects,
+  isListedByDialogs,
+  lineSubject,
+  needSubject,
+  replySubject,
+  type Subject,
+  sessionRef,
+  sessionSubject,
+  spotSubject,
+} from './subject';
+
+// Which items the inbox has, in which groups and in which order. Both screens list them so.
+
+/** How the person has narrowed or regrouped the inbox. */
+export interface InboxView {
+  search: string;
+  /** Empty for all projects. */
+  project: string;
+  isGrouped: boolean;
+}
+
+export const WHOLE_INBOX: InboxView = { search: '', project: '', isGrouped: false };
+
+export interface Section {
+  id: string;
+  type: 'asks' | 'blind-spots' | 'replies' | 'put-off' | 'sessions' | 'unseen' | 'board' | 'hosts' | 'history';
+  name: string;
+  /** Includes what the view hides. */
+  count: number;
+  subjects: Subject[];
+}
+
+/** A session counts once, however many dialogs it has, as it does in the headline. */
+export function countOf(subjects: readonly Subject[]): number {
+  return new Set(subjects.map(({ ref, session }) => (session ? sessionRef(session) : ref))).size;
+}
+
+export function section(type: Section['type'], name: string, subjects: Subject[], id: string = type): Section {
+  return { id, type, name, count: countOf(subjects), subjects };
+}
+
+export function subjectsIn(sections: readonly Section[]): Subject[] {
+  return sections.flatMap(({ subjects }) => subjects);
+}
+
+export function asksIn(sections: readonly Section[]): Subject[] {
+  return subjectsIn(sections.filter(({ type }) => type === 'asks'));
+}
+
+/** An item for each dialog, and the session's own for a wait that they do not cover. */
+function waitsOf(session: SessionRow): Subject[] {
+  const dialogs = dialogSubjects(session);
+  return isListedByDialogs(session) ? dialogs : [...dialogs, sessionSubject(session)];
+}
+
+function columnsOf({ columns, needs, sessions }: Status): Section[] {
+  return columns.map(({ id, name }) => {
+    const isHere = (ask: { subState?: string }): boolean => isInColumn(ask, id);
+    const here = needs.filter(isHere);
+    // A waiting session is blocked too, so it goes above the asks that can wait.
+    const urgent = here.findLastIndex(({ level, awaitsReply }) => level === 'blocking' && !awaitsReply) + 1;
+    const waits = sessions.filter(isOwnAsk).filter(isHere).flatMap(waitsOf);
+    return section('asks', name, here.map<Subject>(needSubject).toSpliced(urgent, 0, ...waits), `asks:${id}`);
+  });
+}
+
+/** Sorted by name, so that a ruling moves no project. */
+function byProject(columns: Section[]): Section[] {
+  const projects = groupedByProject(subjectsIn(columns), ({ project }) => project ?? '').map(({ name, items }) =>
+    section('asks', name || 'No project', items, `project:${projectKey(name)}`),
+  );
+  return projects.length > 0 ? projects.sort(by(({ id }) => id)) : columns;
+}
+
+/** Only the hosts that are silent or have a quota: the others need no line. */
+function hostsOf({ hosts, quota }: Status): Subject[] {
+  const names = new Set([...hosts.filter(({ silent }) => silent), ...quota].map(({ host }) => host));
+  return [...names].map((name) => {
+    const isOwn = ({ host }: { host: string }): boolean => host === name;
+    return { type: 'host', ref: `host:${name}`, version: '', name, row: hosts.find(isOwn), quota: quota.filter(isOwn) };
+  });
+}
+
+function othersOf(status: Status): Section[] {
+  const { blindSpots, replies, snoozed, sessions, undelivered, board } = status;
+  // An undelivered reply is listed as the reply itself, which can be cleared.
+  const spots = blindSpots.filter(({ cause }) => cause !== 'reply-undelivered').map(spotSubject);
+  const pending = replies.map((reply) => replySubject(reply, sessions));
+  const putOff = snoozed.flatMap((row) => (row.type === 'need' ? needSubject(row) : waitsOf(row)));
+  // A dismissed session's dialogs still stop it, so they stay in reach.
+  const rest = otherSessions(sessions).flatMap((session) => [sessionSubject(session), ...dialogSubjects(session)]);
+  return [
+    section('blind-spots', 'Blind spots', spots),
+    section('replies', 'Replies', pending),
+    section('put-off', 'Snoozed', putOff),
+    section('sessions', 'Sessions', rest),
+    section('unseen', 'Ruled, not yet seen', undelivered.map(needSubject)),
+    section('board', 'Board', board.map(lineSubject)),
+    section('hosts', 'Hosts', hostsOf(status)),
+  ];
+}
+
+export function isNarrowed({ search, project }: InboxView): boolean {
+  return search.trim() !== '' || project !== '';
+}
+
+function isInView({ project, texts }: Subject, view: InboxView): boolean {
+  if (view.project && project !== undefined && projectKey(project) !== projectKey(view.project)) return false;
+  return !texts || hasEveryWord(texts, view.search);
+}
+
+/** The asks come first, by column or by project. A section may be empty. */
+export function sectionsOf(status: Status, view: InboxView): Section[] {
+  const sections = [...(view.isGrouped ? byProject(columnsOf(status)) : columnsOf(status)), ...othersOf(status)];
+  if (!isNarrowed(view)) return sections;
+  return sections.map((each) => ({ ...each, subjects: each.subjects.filter((subject) => isInView(subject, view)) }));
+}
+
+const SESSION_GROUPS: Record<string, Mark[]> = {
+  'Needs a look': ['errored', 'unknown'],
+  Working: ['working', 'on-its-work'],
+  Done: ['done'],
+  'The rest': ['needs-you', 'parked', 'idle', 'stopped', 'ended'],
+};
+
+/** The sessions under finer headings, for a screen that has room for them. */
+export function byMark({ type, subjects }: Section): Section[] {
+  return Object.entries(SESSION_GROUPS).map(([name, marks]) => {
+    const own = subjects.filter(({ session }) => session && marks.includes(session.mark));
+    return section(type, name, own, name);
+  });
+}
+
+/** What stands in place of the asks where the view has none. It is calm only where all is clear. */
+export function noAsksWords(status: Status, { search, project }: InboxView): string {
+  if (search.trim() !== '') return 'No ask matches.';
+  if (project) return `No ask in ${project}.`;
+  if (status.storeMissing) return 'The store is missing.';
+  if (status.allClear) return 'Nothing needs you.';
+  return status.snoozed.length > 0 ? 'No ask for now.' : 'No ask that we can see.';
+}
+
+export function projectsOf({ needs, sessions, snoozed }: Status): string[] {
+  const names = [...needs, ...sessions, ...snoozed].map(projectOf).filter(Boolean);
+  return groupedByProject(names, (name) => name)
+    .map(({ name }) => name)
+    .sort(by(projectKey));
+}
+
+/** The status that a headline speaks of. For one project it is never "all clear". */
+export function statusInView(status: Status, { project }: InboxView): Status {
+  if (!project) return status;
+  const asks = [...status.needs, ...status.sessions.filter(isOwnAsk)];
+  const needsYou = asks.filter((ask) => isInProject(ask, project)).length;
+  const projects = projectsOf(status).filter((name) => projectKey(name) !== projectKey(project));
+  const snoozed = status.snoozed.filter((row) => isInProject(row, project));
+  const elsewhere = { needsYou: status.needsYou - needsYou, projects };
+  return { ...status, needsYou, snoozed, allClear: false, filter: { project, elsewhere } };
+}

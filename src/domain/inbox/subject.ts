@@ -1,0 +1,176 @@
+import type { Item as Line } from '../board/line';
+import { excerptOf } from '../dialogs/content';
+import type { DialogView } from '../dialogs/view';
+import type { HistoryEntry } from '../history/entries';
+import { textsOfAsk } from '../history/search';
+import type { NeedRow, NeedView } from '../needs/view';
+import { dialogPath, needPath, sessionPath } from '../notices/paths';
+import { projectOf } from '../projects';
+import type { DialogRow } from '../sessions/dialogs';
+import { type BlindSpot, CAUSES } from '../sessions/fleet';
+import type { ReplyRow } from '../sessions/replies';
+import type { HostRow } from '../sessions/roll-up';
+import type { SessionRow } from '../sessions/rows';
+import type { Quota } from '../sessions/usage';
+import type { Tone } from '../words/needs';
+
+/** A dialog whose content is in the store. */
+export type StoredDialog = DialogRow & { id: string };
+export type BoardLine = Line & { board: string };
+
+/** A session with what `status` leaves out of it. */
+export interface SessionView extends SessionRow {
+  /** The start of the person's last request. */
+  request: string;
+  /** Why it can be replied to only in its pane. */
+  noReply?: string | undefined;
+}
+
+/** Text that is backed by no record, such as a blind spot. */
+export interface Notice {
+  title: string;
+  /** Its line in a list. */
+  summary: string;
+  tone: Tone;
+  paragraphs: string[];
+  /** Further paragraphs, of less weight. */
+  asides?: string[];
+}
+
+/** The status lists a need or a dialog in brief. `ask` and `content` are the whole, once a screen has read that. */
+interface Records {
+  need?: NeedRow;
+  ask?: NeedView;
+  dialog?: Pick<StoredDialog, 'id' | 'type' | 'since' | 'text' | 'answerable'>;
+  content?: DialogView;
+  /** The session itself, or the one that has the dialog open. */
+  session?: SessionRow & Partial<SessionView>;
+  reply?: ReplyRow;
+  /** The session that a reply is for. */
+  recipient?: SessionRow;
+  line?: BoardLine;
+  spot?: BlindSpot;
+  /** Its entry in the history, where it is listed there. */
+  past?: HistoryEntry;
+}
+
+/** The records behind one item of the inbox. It is cheap to make: `itemOf` words only those that are drawn. */
+export type Subject = Records & {
+  /** Stays the same while the item moves or changes. */
+  ref: string;
+  /** Changes whenever the person must read the item again before they act on it. */
+  version: string;
+  /** Without one, it is in every project's view. */
+  project?: string | undefined;
+  host?: string;
+  /** What a search looks in. Without it, no search hides the item. */
+  texts?: (string | null)[];
+} & (
+    | { type: 'need'; need: NeedRow }
+    | { type: 'dialog'; dialog: NonNullable<Records['dialog']> }
+    | { type: 'session'; session: SessionRow }
+    | { type: 'reply'; reply: ReplyRow }
+    | { type: 'line'; line: BoardLine }
+    | { type: 'past'; past: HistoryEntry }
+    | { type: 'host'; name: string; row: HostRow | undefined; quota: Quota[] }
+    | { type: 'notice'; notice: Notice }
+  );
+
+export type SubjectOf<Type extends Subject['type']> = Subject & { type: Type };
+
+export function needRef({ id }: { id: string }): string {
+  return `need:${id}`;
+}
+
+export function sessionRef({ host, id }: { host: string; id: string }): string {
+  return `session:${host}:${id}`;
+}
+
+export function replyRef({ id }: { id: string }): string {
+  return `reply:${id}`;
+}
+
+export function lineRef({ board, key }: { board: string; key: string }): string {
+  return `line:${board}\n${key}`;
+}
+
+export function needSubject(need: NeedRow): SubjectOf<'need'> {
+  const texts = [...textsOfAsk(need), need.branch ?? null];
+  const place = { project: projectOf(need), host: need.pane.host };
+  return { type: 'need', ref: needRef(need), version: need.digest, ...place, texts, need };
+}
+
+export function askSubject(ask: NeedView): SubjectOf<'need'> {
+  return { ...needSubject(ask), ask };
+}
+
+function textsOfSession({ id, host, agent, loc, cwd, project, branch, mark }: SessionRow): (string | null)[] {
+  return [id, host, agent, loc, cwd, project, branch, mark];
+}
+
+export function sessionSubject(session: NonNullable<Records['session']>): SubjectOf<'session'> {
+  const { project, host, mark, since, message } = session;
+  const texts = [...textsOfSession(session), message];
+  return { type: 'session', ref: sessionRef(session), version: `${mark} ${since}`, project, host, texts, session };
+}
+
+/** A dialog's id is a hash of its content, so all that can change is whether it can be answered. */
+function dialogSubject(dialog: NonNullable<Records['dialog']>, session: SessionRow | undefined): SubjectOf<'dialog'> {
+  const own = { type: 'dialog', ref: `dialog:${dialog.id}`, version: String(dialog.answerable), dialog } as const;
+  if (!session) return own;
+  const { project, host } = session;
+  return { ...own, project, host, texts: [...textsOfSession(session), dialog.text], session };
+}
+
+/** Each dialog that is in the store is an item by itself. Any other wait is listed as its session. */
+export function isListedByDialogs({ dialogs }: SessionRow): boolean {
+  return dialogs.length > 0 && dialogs.every(({ id }) => id !== null);
+}
+
+export function dialogSubjects(session: SessionRow): Subject[] {
+  return session.dialogs.flatMap(({ id, ...dialog }) => (id === null ? [] : dialogSubject({ id, ...dialog }, session)));
+}
+
+/** A whole dialog. It may have outlasted its session, which is then not among `sessions`. */
+export function contentSubject(content: DialogView, sessions: readonly SessionRow[]): SubjectOf<'dialog'> {
+  const session = sessions.find(({ host, id }) => host === content.host && id === content.sessionId);
+  return { ...dialogSubject({ ...content, text: excerptOf(content).text }, session), content };
+}
+
+/** An undelivered reply stands for a blind spot, so no search or project hides it. */
+export function replySubject(reply: ReplyRow, sessions: readonly SessionRow[]): SubjectOf<'reply'> {
+  const recipient = sessions.find(({ host, id }) => host === reply.host && id === reply.sessionId);
+  const project = recipient?.project;
+  const findable = !reply.why && { project, texts: [reply.text, reply.sessionId, reply.host, project ?? null] };
+  return { type: 'reply', ref: replyRef(reply), version: recipient?.question ?? '', ...findable, reply, recipient };
+}
+
+export function lineSubject(line: BoardLine): SubjectOf<'line'> {
+  const texts = [line.board, line.key, line.value, line.about];
+  return { type: 'line', ref: lineRef(line), version: line.at, texts, line };
+}
+
+export function noticeSubject(ref: string, notice: Notice): SubjectOf<'notice'> {
+  return { type: 'notice', ref, version: '', notice };
+}
+
+export function spotSubject(spot: BlindSpot): Subject {
+  const { cause, message, mend } = spot;
+  const title = CAUSES[cause];
+  const paragraphs = [message, `To mend it: ${mend}`];
+  const notice: Notice = { title, summary: `${title}: ${message}`, tone: 'danger', paragraphs };
+  return { ...noticeSubject(`spot:${cause} ${mend} ${message.slice(0, 60)}`, notice), spot };
+}
+
+/** A closed need can still be ruled anew or opened again. */
+export function pastSubject({ entry: past, need }: { entry: HistoryEntry; need?: NeedRow }): Subject {
+  return need ? { ...needSubject(need), past } : { type: 'past', ref: `past:${past.id}`, version: '', past };
+}
+
+/** Its view on the page. A reply is shown with its session. */
+export function pathOf({ need, dialog, session, reply }: Subject): string | undefined {
+  if (need) return needPath(need.id);
+  if (dialog) return dialogPath(dialog.id);
+  const to = session ?? (reply && { host: reply.host, id: reply.sessionId });
+  return to && sessionPath(to);
+}

@@ -1,0 +1,94 @@
+import type { DialogAnswer, Question } from '../../../schemas/dialog';
+import { describeAnswer } from '../dialogs/answer';
+import { excerptOf, isPlanMissing, masksIn, PLAN_MISSING } from '../dialogs/content';
+import type { DialogView } from '../dialogs/view';
+import type { DialogRow } from '../sessions/dialogs';
+import { hiddenHostOf, rowOf, URL_IN_TEXT } from '../text/visible';
+import { sentence } from '../text/words';
+
+export const TOO_LARGE = 'It is too large to be shown whole, so it can be allowed only in its pane.';
+
+const MOST_NAMED = 3;
+
+function listed(names: string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
+  return names.slice(0, MOST_NAMED).join(', ') + more;
+}
+
+/** What the person should know before they read a dialog's text. */
+export function cautionsOf(dialog: DialogView): string[] {
+  const { command = '', details = [], files = [], tooLarge } = dialog;
+  const texts = [command, ...details.map(({ value }) => value)];
+  const urls = texts.flatMap((text) => text.split(URL_IN_TEXT).filter((_, at) => at % 2 === 1));
+  // An address with a variable in it leads wherever that says.
+  const hosts = new Set(urls.flatMap((url) => (/[${]/.test(url) ? undefined : hiddenHostOf(url)) ?? []));
+  return [
+    ...(tooLarge ? [TOO_LARGE] : []),
+    ...(isPlanMissing(dialog) ? [PLAN_MISSING] : []),
+    ...files.flatMap(({ path, leadsTo }) => (leadsTo ? `${path} is a link, and leads to ${leadsTo}.` : [])),
+    ...(hosts.size > 0 ? [`An address in it leads to ${listed([...hosts])}.`] : []),
+  ];
+}
+
+/** Names the true masks, so that nothing which the agent wrote passes for one. Empty where there is none. */
+export function maskWords(dialog: DialogView): string {
+  if (dialog.revealed) return 'This is its exact text, with no mask.';
+  if (!dialog.masked) return '';
+  // Release 1.1 had one mask for every value.
+  const masks = masksIn(dialog);
+  return masks.length > 1
+    ? `Secrets in it are shown as ${listed(masks)}.`
+    : `A secret in it is shown as ${masks[0] ?? '[masked]'}.`;
+}
+
+export function mayReveal({ masked, revealed, status }: DialogView): boolean {
+  return (masked === true || revealed === true) && (status === 'open' || status === 'sent');
+}
+
+export function questionWords({ header, question, multiSelect }: Question): string {
+  return `${header && `[${header}] `}${question}${multiSelect ? ' (one or more)' : ''}`;
+}
+
+/** What an answer has settled, in one line. */
+export function answeredWords(done: DialogView & { answer: DialogAnswer }): string {
+  const said = describeAnswer(done, { ...done.answer, note: '' });
+  const note = done.answer.note && ' with your note';
+  const what = rowOf(excerptOf(done).text);
+  return `${said.charAt(0).toUpperCase()}${said.slice(1)}${note}${done.answer.picks ? ` (${what})` : `: ${what}`}`;
+}
+
+export function notAnswerableWords(why: string): string {
+  return sentence(`It cannot be answered from here: ${why}`);
+}
+
+/** For an answer that is on its way to the dialog's host. */
+export function sentWords({ host }: DialogView): string {
+  return `It counts once it reaches ${host}, unless the pane is first.`;
+}
+
+/** What has become of it, or why it cannot be answered. Empty while it can be. */
+export function dialogStateWords({ outcome, why, status, type }: DialogView): string {
+  const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);
+  if (answer && outcome.by === 'inbox') return sentence(`It was ${answer}`);
+  if (answer && outcome.by === 'pane') return `Its pane was first, so your answer (${answer}) had no effect.`;
+  if (!why) return '';
+  return status === 'open' ? notAnswerableWords(why) : sentence(why);
+}
+
+/** Enough of the id's end to tell it from the others in a store. */
+export function shortDialogId(id: string): string {
+  return id.slice(-6);
+}
+
+/** The commands that read and answer a dialog, or why it must be answered in its pane. */
+export function howToAnswer({ id, type, answerable, why }: DialogRow): string {
+  if (id === null || !answerable) return `in pane: ${why}`;
+  const short = shortDialogId(id);
+  return `needs show ${short}, then needs answer ${short} ${type === 'form' ? '--pick TEXT' : 'allow|deny'}`;
+}
+
+export function awayWords(isAway: boolean): string {
+  return isAway
+    ? "You are away: a background subagent's dialog waits in the inbox, and is hidden from its pane meanwhile."
+    : 'You are not away: every dialog shows in its pane.';
+}

@@ -1,0 +1,105 @@
+import type { Mark } from '../sessions/mark';
+import { questionIn } from '../sessions/question';
+import type { ReplyRow } from '../sessions/replies';
+import type { SessionRow } from '../sessions/rows';
+import type { Quota } from '../sessions/usage';
+import { formatDuration } from '../text/duration';
+import { rowOf, trimmed, visible } from '../text/visible';
+import { millis } from '../time';
+
+// Words that every face uses for sessions.
+
+export const MARK_WORDS: Record<Mark, string> = {
+  'needs-you': 'needs you',
+  working: 'working',
+  'on-its-work': 'on its work',
+  parked: 'parked',
+  done: 'done',
+  idle: 'idle',
+  errored: 'errored',
+  ended: 'ended',
+  stopped: 'stopped',
+  unknown: 'unknown',
+};
+
+const WAIT_WORDS = { dialog: 'permission', form: 'question', turn: 'turn ended', report: 'waiting' } as const;
+
+/** What kind of wait it is. Of several dialogs, the newest speaks for the session. */
+export function waitWord({ wait, dialogs }: SessionRow): string | undefined {
+  return wait ? (dialogs.at(-1)?.type ?? WAIT_WORDS[wait.type] ?? wait.type) : undefined;
+}
+
+/** A row finds a message's point in this much of its end. */
+const ENDING = 2000;
+
+/** The end of a message is where its point is. `…` stands for all that is left out around it. */
+function pointOf(message: string, mayAsk: boolean): string {
+  const whole = trimmed(message);
+  const ending = whole.slice(-ENDING);
+  const point = trimmed((mayAsk && questionIn(ending)) || ending.slice(ending.lastIndexOf('\n') + 1));
+  const unstressed = (text: string): string => text.replaceAll('**', '').replace(/\s/g, '');
+  const isStart = whole === ending && unstressed(ending).startsWith(unstressed(point));
+  const isEnd = unstressed(ending).endsWith(unstressed(point));
+  const row = rowOf(point);
+  return `${isStart ? '' : '… '}${row}${isEnd || row.endsWith('…') ? '' : ' …'}`;
+}
+
+/** One line on what it waits for, or last said. */
+export function gistOf({ message, wait }: SessionRow): string {
+  const isDialog = wait?.type === 'dialog' || wait?.type === 'form';
+  const text = isDialog ? rowOf(message) : pointOf(message, wait !== null);
+  return wait && wait.options.length > 0 ? `${text} (${wait.options.join(' / ')})` : text;
+}
+
+/** What a mark means for this session, where the mark alone does not say. */
+export function explain(session: SessionRow): string {
+  const { mark, health, agentState, dismissed } = session;
+  if (dismissed) return 'dismissed';
+  if (mark === 'on-its-work') return 'waits on its own background work, not on you';
+  if (mark === 'parked') return 'comes back later by itself';
+  if (mark === 'stopped') return 'its workspace was stopped on purpose';
+  if (mark === 'errored' && health === 'dead') return 'its process is gone, and it never reported an end';
+  if (session.turnCheck === 'unread' && !session.message) return 'its last message was not found: look at its pane';
+  if (session.turnCheck === 'unread') return 'not in English: set turnCheck.provider to chat, evaluate or off';
+  if (mark === 'unknown') return agentState === null ? 'it has not reported' : 'it reported an end, but still runs';
+  return gistOf(session);
+}
+
+export function describeQuota({ window, usedPercent, resetsAt }: Quota, now: number): string {
+  const used = usedPercent === null ? 'unknown' : `${Math.round(usedPercent)}% used`;
+  const resets = resetsAt === null ? '' : `, resets in ${formatDuration(Math.max(0, millis(resetsAt) - now))}`;
+  return `${window.replace('five_hour', '5-hour').replace('seven_day', '7-day')} ${used}${resets}`;
+}
+
+type Figure = number | null | undefined;
+
+export function percentWord(used: Figure): string {
+  return used == null ? 'unknown' : `${Math.round(used)}%`;
+}
+
+export function costWord(dollars: Figure): string {
+  return dollars == null ? 'unknown' : `$${dollars.toFixed(2)}`;
+}
+
+/** What a session has used. A figure that was never reported is unknown, not zero. */
+export function usageParts(session: { contextUsedPercent?: Figure; cost?: Figure }): string[] {
+  return [`context ${percentWord(session.contextUsedPercent)}`, `cost ${costWord(session.cost)}`];
+}
+
+export function whereOf({ host, loc, project }: SessionRow): string {
+  return visible(`${host} ${loc ?? project}`);
+}
+
+export function clearedWords({ status, host }: ReplyRow): string {
+  if (status === 'delivered') return 'Too late: the reply was delivered. Send another to correct it.';
+  return status === 'cleared'
+    ? 'The reply is cleared.'
+    : `The reply is taken back, unless ${host} has delivered it already.`;
+}
+
+/** What has become of a reply that is still listed. */
+export function fateOfReply({ status, why, heldBack, host }: ReplyRow): string {
+  if (status === 'clearing') return `Taken back, unless ${host} has delivered it already.`;
+  if (!why) return 'Your reply is on its way. Its session takes it once no turn is running.';
+  return `${heldBack ? 'Held back' : status === 'delivered' ? 'Delivered' : 'Undelivered'}: ${why}.`;
+}
