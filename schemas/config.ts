@@ -15,7 +15,7 @@ const hookSchema = z.strictObject({
 
 const urlOrEmpty = z.string().check(z.regex(/^(https?:\/\/\S+)?$/, 'must begin with http:// or https://'));
 
-/** The name of the variable that holds a key, never the key itself. */
+/** The name of the variable that contains a key, never the key itself. */
 const variableName = z._default(
   z.string().check(z.regex(/^([A-Za-z_]\w{0,63})?$/, 'must be the name of a variable')),
   '',

@@ -26,6 +26,10 @@ const ruledAskSchema = z.lazy(() =>
 );
 export type RuledAsk = z.infer<typeof ruledAskSchema>;
 
+/**
+ * A ruling as it is stored. Every kind that chooses no whole option is written as a hold, with some of the optional
+ * fields. `store/codec/ruling.ts` turns this into one variant for each kind, and the rest of the code uses those.
+ */
 export const rulingSchema = z.lazy(() =>
   z.looseObject({
     id: z.string().check(z.regex(new RegExp(`^${RULING_ID}$`), "must be the need's id, a dash and 12 hex digits")),
@@ -42,15 +46,15 @@ export const rulingSchema = z.lazy(() =>
     at: time,
     host: filled,
     sessionId: z.string(),
-    /** The person's earlier rulings that this host had. Release 1.0 did not record them. */
+    /** The person's earlier rulings that this host had. Absent from what release 1.0 stored. */
     inSight: z.optional(z.array(z.string())),
-    /** The person withdrew the need. It is stored as a hold, which an older release reads as no consent. */
+    /** The person withdrew the need. */
     withdraws: z.optional(z.boolean()),
-    /** The option of which the person took a part. It is stored as a hold too, with `only` taken and `left` not. */
+    /** The option of which the person took a part. `only` is what they took, and `left` is the rest. */
     partOf: z.optional(z.string()),
     only: z.optional(z.array(filePartSchema)),
     left: z.optional(z.array(filePartSchema)),
-    /** It ends the person's hold. It is stored as one more hold, so an older release goes on holding. */
+    /** It ends the person's hold. */
     releases: z.optional(z.boolean()),
     /** Of a snooze: when it ends. One without it clears the snooze. */
     until: z.optional(time),
@@ -66,4 +70,4 @@ export const rulingSchema = z.lazy(() =>
     ...proofFields,
   }),
 );
-export type Ruling = z.infer<typeof rulingSchema>;
+export type RulingRecord = z.infer<typeof rulingSchema>;

@@ -32,14 +32,14 @@ const waitSchema = z.lazy(() =>
     subject: text,
     subagent: text,
     placement: z.optional(placementSchema),
-    /** The record in dialogs/ that holds all of it. */
+    /** The record in dialogs/ that has all of it. */
     id: text,
-    /** Release 1.0 has no type for a plan, and would refuse one. */
+    /** The dialog asks to approve a plan. Its `type` is `dialog`, as for a permission. */
     isPlan: z.optional(z.boolean()),
     /** A process waits to pass an answer from the inbox to the client. */
     isHeld: z.optional(z.boolean()),
     whyNotHeld: text,
-    /** The client does not show it while it is held. */
+    /** The client does not show it while a hook waits for its answer. */
     isHidden: z.optional(z.boolean()),
   }),
 );

@@ -24,8 +24,8 @@ function scramble(lane: number): string {
 }
 
 /**
- * A short name for a value's content, of up to 16 hex digits. It tells accidents apart, not attacks, and spares
- * hooks the load of `node:crypto`. File names and stamps hold its results, so it can never change.
+ * A short name for a value's content, of up to 16 hex digits. It is no defence against an attacker, but saves
+ * hooks from loading `node:crypto`. File names and stamps contain its results, so it can never change.
  */
 export function fingerprint(value: unknown, digits = 16): string {
   const text = canonical(value);

@@ -5,7 +5,7 @@ export type Doubt = 'no-receipt' | 'unsigned' | 'untrusted' | 'bad-signature' | 
 
 /** Something that is stored as the person's, and that this host cannot verify. */
 export interface Unverified {
-  /** Such as `ruling`, `hold` or `snooze`. */
+  /** Such as `ruling`, `hold` or `comment`. */
   what: string;
   /** In a list: the need or the session that it is about. */
   on?: string;
@@ -31,12 +31,12 @@ export function describeUnpaired({ host, mend }: Unpaired): string {
   return `${unpairedSentence(host)} After a sync, run this on ${host}: ${mend}`;
 }
 
-/** The name comes from a file that anybody may have written, so it must not be able to carry a sentence. */
+/** Anybody may have written the name into a file, and an agent may read it. So only a plain name is repeated. */
 function hostWord(host: string): string {
   return /^[\p{L}\p{N}_.@-]{1,64}$/u.test(host) ? host : 'HOST';
 }
 
-/** With no fingerprint, as one from the store could be anybody's: the command asks the person to compare it. */
+/** It has no `--fingerprint`, as the one in the store could be forged. The command then asks the person to compare. */
 export function trustCommand(host: string): string {
   return `needs trust ${shellWord(hostWord(host))}`;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withItem, withoutItem } from '../../src/store/codec/edit-list';
+import { withItem, withoutItem } from '../../src/app/peers/edit-list';
 
 test.each([
   ['', 'peers:\n  - /b\n'],

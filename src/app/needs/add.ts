@@ -1,7 +1,7 @@
 import type { Need } from '../../../schemas/need';
+import { isAsker } from '../../domain/caller';
 import { NeedsError } from '../../domain/errors';
-import { viewOf } from '../../domain/needs/view';
-import { isAsker } from '../../domain/rulings/authority';
+import { summaryOf, viewOf } from '../../domain/needs/view';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
@@ -17,7 +17,6 @@ import { type Added, type AddOptions, draftNeed, drawId, type NeedDraft } from '
 import { trustingLog } from './find';
 import { storePictures } from './pictures';
 import { assertDefaultAgrees, Repeats } from './repeats';
-import { summaryOf } from './summary';
 
 const MOST_DRAWS = 1000;
 
@@ -26,7 +25,7 @@ function amending(): typeof import('./amend') {
 }
 
 function openTwin({ caller, store }: Context, digest: string, key: string | undefined): NeedWithRulings | undefined {
-  // A key alone says which need is meant.
+  // An ask with a key is matched by that key, not by its content.
   if (key) return undefined;
   const filed = caller.filed?.filter((own) => own.digest === digest).map(({ id }) => id) ?? [];
   const ids = [...filed, ...(caller.sessionId ? needIdsOfSession(store, caller.sessionId, digest) : [])];

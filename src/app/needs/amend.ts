@@ -1,17 +1,17 @@
 import type { Need } from '../../../schemas/need';
+import { isAsker, restampHint } from '../../domain/caller';
 import { NeedsError, Refused } from '../../domain/errors';
 import { overruledWarning } from '../../domain/evidence/overruled';
 import { same } from '../../domain/hash';
-import { assertAmendable, formOf, revisedAsk } from '../../domain/needs/amendment';
-import { changesBetween, nextAmendment } from '../../domain/needs/changes';
-import { isAsker, restampHint } from '../../domain/rulings/authority';
+import { assertAmendable, changesBetween, formOf, nextAmendment, revisedAsk } from '../../domain/needs/amendment';
+import { summaryOf } from '../../domain/needs/view';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { isMapping, mappingIn } from '../../domain/shape/values';
 import { iso, timeAfter } from '../../domain/time';
 import { liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
 import { addToSessionIndex } from '../../store/index/session-needs';
-import { noteStancesOf } from '../../store/proof/stances';
+import { noteStancesOf } from '../../store/proof/rulings';
 import type { NeedReader } from '../../store/records/need-reader';
 import { update } from '../../store/records/update';
 import { storeExists } from '../../store/store';
@@ -23,7 +23,6 @@ import { findNeed, type NeedRef, withNeed } from './find';
 import { releasePictures, storePictures } from './pictures';
 import { assertDefaultAgrees, Repeats } from './repeats';
 import { present } from './show';
-import { summaryOf } from './summary';
 
 /** The open need that has this key on this host. */
 export function openWithKey(context: Context, key: string): NeedWithRulings | undefined {
@@ -49,7 +48,7 @@ function withAskOf(need: Need, drafted: Need, now: number): Need {
   };
 }
 
-/** The need holds the only copy of its diff, so replacing one that is in the files would leave no way to revert it. */
+/** The need has the only copy of its diff, so replacing one that is in the files would leave no way to revert it. */
 function assertDiffIsOut(context: Context, found: NeedWithRulings): void {
   const warning = overruledWarning(present(context, found));
   if (!warning) return;
@@ -60,7 +59,7 @@ function assertDiffIsOut(context: Context, found: NeedWithRulings): void {
 function write(context: Context, { needs, store }: NeedReader, need: Need, next: Need): Need {
   const now = context.now();
   addToSessionIndex(store, { ...next, digest: digestOf(next) });
-  // `lastEdit` is what makes this form of the ask win a merge, in every release.
+  // `lastEdit` is what makes this form of the ask win a merge.
   const written = update(needs, need.id, { by: context.caller.role, now }, (_, lastEdit) => ({ ...next, lastEdit }));
   releasePictures(store, need, next, now);
   return written ?? next;

@@ -1,9 +1,12 @@
 import type { FilePart } from '../../../schemas/evidence';
+import { needSchema } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import type { NeedView } from '../../domain/needs/view';
-import { assertChosen, assertRevertible } from '../../domain/rulings/applying';
-import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { keyOf, partIn } from '../../domain/rulings/ruling';
+import { applyOnOf, describeDoubted, digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { describeRuling } from '../../domain/rulings/wording';
+import { whyNotUnderstood } from '../../domain/shape/unknown';
 import { iso } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
 import { assertLocksHeld } from '../../store/files/write';
@@ -16,18 +19,59 @@ import { findNeed, type NeedRef } from './find';
 import { assertRulingSuffices } from './person-only';
 import { partPlanHere, present } from './show';
 
+/** Throws unless the ruling in force chooses the diff, and the files are on the host `here`. */
+function assertChosen(found: NeedWithRulings, here: string): void {
+  const { need } = found;
+  const { status, inForce, disputed, doubted } = needStateOf(found);
+  const refuse = (reason: string, hint: string): never => {
+    throw new Refused(`${need.id} was not applied: ${reason}.`, hint);
+  };
+  if (need.evidence.files.length === 0) refuse('it has no diff', 'Act on the ruling yourself.');
+  const unknown = whyNotUnderstood(needSchema, need);
+  if (unknown) refuse(unknown, 'Upgrade needs on this host.');
+  if (doubted[0] && inForce?.by !== 'person')
+    refuse(describeDoubted(need, doubted[0]), `Wait with \`needs wait ${need.id}\`.`);
+  if (status === 'open' && disputed)
+    refuse(
+      'the person answered differently on two machines',
+      `Wait for their next ruling with \`needs wait ${need.id}\`.`,
+    );
+  if (status === 'open') refuse('it has no ruling yet', `Wait for one with \`needs wait ${need.id}\`.`);
+  if (status === 'withdrawn') refuse('it was withdrawn', 'Ask again if the change is still wanted.');
+  if (found.unreadableRulings[0]) refuse(`${found.unreadableRulings[0]} cannot be read`, 'Mend it, or sync it again.');
+  if (keyOf(inForce) === '' || keyOf(inForce) !== applyOnOf(need)) {
+    const reason = `the diff belongs to option "${applyOnOf(need)}", but ${describeRuling(need, inForce)}`;
+    refuse(reason, 'Follow the ruling, and leave this diff.');
+  }
+  if (need.pane.host !== here) refuse(`its files are on ${need.pane.host}`, 'Run this there.');
+}
+
+/** A ruling allows a diff and does not force it, so a diff may be reverted even while the ruling chooses it. */
+function assertRevertible(found: NeedWithRulings, here: string): void {
+  const { need, rulings, unreadableRulings } = found;
+  const refuse = (reason: string, hint: string): never => {
+    throw new Refused(`${need.id} was not reverted: ${reason}.`, hint);
+  };
+  if (need.evidence.files.length === 0) refuse('it has no diff', 'Undo what was done yourself.');
+  if (unreadableRulings[0]) refuse(`${unreadableRulings[0]} cannot be read`, 'Mend it, or sync it again.');
+  if (rulings.length === 0 && needStateOf(found).status === 'open') {
+    refuse('it has no ruling yet, so `needs apply` has changed nothing', 'Undo an edit made by hand yourself.');
+  }
+  if (need.pane.host !== here) refuse(`its files are on ${need.pane.host}`, 'Run this there.');
+}
+
 export interface Applied extends NeedView {
   /** The files that this run changed; none where there was nothing left to do. */
   changed: string[];
 }
 
 function partInForce(found: NeedWithRulings): FilePart[] | undefined {
-  return needStateOf(found).inForce?.only;
+  return partIn(needStateOf(found).outcome).only;
 }
 
 export function applyNeed(context: Context, ref: NeedRef): Applied {
   const { need } = findNeed(context, ref);
-  // A lock of its own: two runs must not both add a hunk, and a large apply must not hold up rulings.
+  // A lock of its own: two runs must not both add a hunk, and a large apply must not delay rulings.
   return withLock(context.store, 'apply', (locked) => {
     const found = findNeed(context, need);
     assertChosen(withUnreadAtPeers(context, found), context.store.host);
@@ -39,7 +83,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
       throw new Refused(`${need.id} was not applied: the files hold some of the diff that the ruling leaves.`, hint);
     }
     const confirm = (wayBack: WayBack): void => {
-      // Recorded before any file changes, as a kill would lose it for good.
+      // Old modes and link targets are recorded before any file changes, or a kill would lose them for good.
       recordProgress(context, need, (progress) => ({ ...progress, ...joined(progress, wayBack) }));
       // Staging large files takes long enough for the person to change the ruling, or for the lock to be broken.
       const latest = findNeed(context, need);

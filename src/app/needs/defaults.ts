@@ -1,3 +1,4 @@
+import { describeDeferral, isPutOff } from '../../domain/deferral';
 import { messageOf, orNothing } from '../../domain/errors';
 import { firstIdOf } from '../../domain/needs/ids';
 import { defaultAppliesDiff } from '../../domain/needs/rules';
@@ -14,12 +15,12 @@ import { unreadableAtPeers } from '../sync/peer-gaps';
 import type { SyncReport } from '../sync/report';
 import { syncStore } from '../sync/sync';
 import { findNeed, withNeed } from './find';
-import { peerName, peerThatMayHoldRuling } from './other-hosts';
+import { peerName, peerThatMayHaveRuling } from './other-hosts';
 import { whyPersonOnly } from './person-only';
 import { announceForeignDefault, recordRuling } from './record-ruling';
 import { whyAgainstPerson } from './repeats';
-import { startCountingDefaults } from './seen-defaults';
 import { evidenceStateHere } from './show';
+import { startCountingDefaults } from './shown';
 
 export interface Defaults {
   taken: { id: string; title: string; key: string }[];
@@ -59,15 +60,16 @@ export function obstacleToDefault(context: Context, found: NeedWithRulings, gaps
     evidenceStateHere(context, found.need),
   );
   if (reason) return reason;
-  const { snoozedUntil, overdue, defaultAt, decideBy } = rowOf(found, context.now());
-  if (snoozedUntil) return `the person has snoozed it until ${snoozedUntil}`;
+  const row = rowOf(found, context.now());
+  const { overdue, defaultAt, decideBy } = row;
+  if (isPutOff(row)) return describeDeferral(row);
   if (!overdue)
     return defaultAt === decideBy ? 'it is not due' : `the person has until ${defaultAt}, as it had been put off`;
   const { need } = found;
   if (!defaultAppliesDiff(need)) return whyAgainstPerson(context, need, need.default);
   const against = whyPersonOnly(context, need) ?? whyAgainstPerson(context, need, need.default);
   if (against) return against;
-  const peer = peerThatMayHoldRuling(context, need, gaps.unreachable);
+  const peer = peerThatMayHaveRuling(context, need, gaps.unreachable);
   return (
     peer &&
     `it would apply a diff, and the peer ${peerName(peer)}, which may hold the person's ruling, cannot be synced`
@@ -81,7 +83,7 @@ export function takeDefault(context: Context, { need }: NeedWithRulings, gaps: P
   const unreached = gaps.unreachable.length > 0 ? gaps.unreachable.map(peerName) : undefined;
   return withNeed(context, need, (found, { store }) => {
     const obstacle = obstacleToDefault(context, found, gaps);
-    const decision = { key: found.need.default, note: '', hold: false, unreached };
+    const decision = { kind: 'answer', key: found.need.default, note: '', unreached } as const;
     if (!obstacle) recordRuling(context, store, found, decision, 'default');
     return obstacle;
   });
@@ -117,7 +119,7 @@ export function takeDueDefaults(context: Context, gaps = NO_GAPS, live?: LiveNee
   return report;
 }
 
-/** The person may have ruled on another machine. */
+/** Syncs before a default is taken, as the person may have ruled on another machine. */
 export function tryPeers(context: Context): PeerGaps {
   return context.config.peers.length === 0 ? NO_GAPS : gapsIn(context, syncStore(context));
 }

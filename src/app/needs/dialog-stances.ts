@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
-import type { Place } from '../../domain/repeats/project';
-import { type Stance, WORD_STANDS_FOR } from '../../domain/repeats/stances';
+import type { Place } from '../../domain/projects';
+import { type Stance, WORD_STANDS_FOR } from '../../domain/repeats/last-word';
 import { millis } from '../../domain/time';
 import { readIndexed } from '../../store/index/settled-index';
 import { DIALOGS } from '../../store/kinds/dialogs';
-import { noteStances } from '../../store/proof/stances';
+import { noteStances } from '../../store/proof/rulings';
 import { checkoutOf } from '../../system/checkout';
 import { realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';

@@ -4,7 +4,7 @@ import { NeedsError, type Problem } from '../../domain/errors';
 import { exactText } from '../../domain/evidence/file-text';
 import { changedLineCount } from '../../domain/evidence/lines';
 import { areTooLarge, TOO_LARGE } from '../../domain/evidence/size';
-import { problemsOfNewNeed, readAsk, refusal } from '../../domain/needs/ask';
+import { problemsOfNewNeed, readAsk, refusal, withCause, withEditInstead } from '../../domain/needs/ask';
 import {
   noteWith,
   type PictureFile,
@@ -12,7 +12,6 @@ import {
   splitNote,
   typedAttachmentProblems,
 } from '../../domain/needs/attachments';
-import { withCause, withEditInstead } from '../../domain/needs/causes';
 import { parseDeadline } from '../../domain/needs/deadline';
 import { needIdAt } from '../../domain/needs/ids';
 import { assessRisk, atLeastMedium, type Risk } from '../../domain/needs/risk';
@@ -30,14 +29,13 @@ import { evidenceStateOf } from '../evidence/inspect';
 import { linksAtAdd } from '../evidence/links';
 import { type Reach, reachOf, whyOutOfReach } from '../evidence/reach';
 import { OVER_INPUT_LIMIT } from '../io/input';
-import { withFacts } from './evidence-facts';
-import { lostFiles } from './lost-files';
-import { paneOf } from './pane';
-import { readPictureFiles } from './picture-files';
+import { paneOf } from './asker';
+import { lostFiles, withFacts } from './evidence-facts';
+import { readPictureFiles } from './pictures';
 import { whyNotPlain } from './plain-diff';
 
 export interface AskExtras {
-  /** A unified diff, which may hold several files. */
+  /** A unified diff, which may contain several files. */
   diff?: string | undefined;
   /** The zone of a wall-clock `decideBy`. */
   tz?: string | undefined;
@@ -102,11 +100,7 @@ function riskOf(
   options: Option[],
   evidence: Gathered & { unrestorable: string[] },
 ): Risk {
-  const files = evidence.files.map(({ path, diff }) => ({
-    path,
-    diff,
-    changedLines: changedLineCount(diff),
-  }));
+  const files = evidence.files.map(({ path, diff }) => ({ path, diff, changedLines: changedLineCount(diff) }));
   const texts = { title: ask.title ?? '', why: ask.why ?? '', note: ask.evidence?.note ?? '', options };
   const input = {
     ...evidence,

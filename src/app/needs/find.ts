@@ -1,22 +1,24 @@
-import { NEED_ID } from '../../../schemas/need';
+import type { Need } from '../../../schemas/need';
+import { isAsker } from '../../domain/caller';
 import { NeedsError } from '../../domain/errors';
-import { firstIdOf, type Identity, idsMatching, isSameNeed } from '../../domain/needs/ids';
-import { isAsker } from '../../domain/rulings/authority';
+import { firstIdOf, type Identity, idsMatching, isSameNeed, WHOLE_ID } from '../../domain/needs/ids';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { withLock } from '../../store/files/lock';
 import { NEEDS } from '../../store/kinds/needs';
 import { NeedReader } from '../../store/records/need-reader';
-import { unreadableError } from '../../store/records/update';
+import { unreadableError, update } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 
 /** An id or a unique part of one; or a need that was found before, which is followed if its id has changed. */
 export type NeedRef = string | Identity;
 
-const WHOLE_ID = new RegExp(`^${NEED_ID}$`);
 const MOST_LISTED = 8;
 
-/** For the everyday commands. Whatever takes silence for consent or for calm must not use it. */
+/**
+ * Lets an everyday command go by our log of writes without listing a folder. The log can miss another program's write,
+ * so this must not be used to take a default or to say "all clear".
+ */
 export function trustingLog(context: Context): Context {
   return { ...context, store: { ...context.store, trustsLog: true } };
 }
@@ -59,4 +61,19 @@ export function withNeed<T>(
     const needReader = new NeedReader(locked);
     return work(findNeed(context, ref, needReader), needReader);
   });
+}
+
+/** Sets some fields of a need that `withNeed` found. */
+export function updateNeed(
+  context: Context,
+  needReader: NeedReader,
+  found: NeedWithRulings,
+  fields: Partial<Need>,
+): NeedWithRulings {
+  const signer = { by: context.caller.role, now: context.now() };
+  const need = update(needReader.needs, found.need.id, signer, (current) => ({
+    ...(current ?? found.need),
+    ...fields,
+  }));
+  return { ...found, need: need ?? found.need };
 }

@@ -6,7 +6,9 @@ import { openOnDesktop } from '../../system/opener';
 import type { Context } from '../context/context';
 import { readPicture } from './pictures';
 
-/** The name comes from the checked content alone: a desktop picks its program by the ending. */
+/**
+ * A desktop picks its program by a file's ending, so the name is made from the checked content, never the asker's text.
+ */
 function pictureOnDisk(context: Context, need: NeedView, hash: string): string {
   const { type, bytes } = readPicture(context, need, hash);
   const path = `${context.store.cache}/pictures/${hash.slice(0, 16)}.${type.slice('image/'.length)}`;

@@ -10,8 +10,7 @@ import { redact } from '../../domain/text/secrets';
 import { millis } from '../../domain/time';
 import { safeName } from '../../store/files/safe-name';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
-import { assertCanProve } from '../../store/proof/proof';
-import { wordsAmong } from '../../store/proof/words';
+import { assertCanProve, wordsAmong } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { isLive, type PeerNote, readPeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
@@ -19,16 +18,23 @@ import { isTrustedBy, pairingCommand, publishedKey, publishKey } from '../trust/
 
 // The person's word counts only where it has arrived, and where its host is trusted. This says when it may not have.
 
-/** Asks of the asker's own host only, so the times compared are from one clock. */
-function hasHad(context: Context, need: Need, note: PeerNote | undefined, hosts: { publishedAt: string }[]): boolean {
+/**
+ * Whether the peer may have had the ask. This runs only on the asker's host, where the need's time is from our clock.
+ */
+function mayHaveHadAsk(
+  context: Context,
+  need: Need,
+  note: PeerNote | undefined,
+  hosts: { publishedAt: string }[],
+): boolean {
   const times = [note?.reachedUntil, note?.syncedAt, note?.liveUntil, ...hosts.map(({ publishedAt }) => publishedAt)];
-  // A sandbox cannot note its syncs.
+  // A sandbox cannot write the notes of its syncs, so there the peer may have had anything.
   const keepsNotes = orNothing(() => assertCanProve(context.store) === undefined);
   return !keepsNotes || times.some((at) => millis(at) >= millis(need.createdAt));
 }
 
-/** A peer that could not be synced, and that may therefore hold the person's ruling on this need. */
-export function peerThatMayHoldRuling(
+/** A peer that could not be synced, and that may therefore have the person's ruling on this need. */
+export function peerThatMayHaveRuling(
   context: Context,
   need: Need,
   unreachable: readonly string[],
@@ -56,11 +62,11 @@ export function peerThatMayHoldRuling(
     const theirs = others.filter(({ host }) => writers.length === 0 || writers.includes(safeName(host)));
     const names = writers.length > 0 ? writers : [...theirs.map(({ host }) => safeName(host)), ...stopped];
     const isOff = names.length > 0 && names.every((name) => stopped.includes(name));
-    return !isOff && hasHad(context, need, note, writers.length > 0 ? theirs : []);
+    return !isOff && mayHaveHadAsk(context, need, note, writers.length > 0 ? theirs : []);
   });
 }
 
-/** A remote's address may hold a password. */
+/** A remote's address may contain a password. */
 export function peerName(target: string): string {
   return redact(target.replace(/\/\/[^/@]*:[^/@]*@/, '//').replace(/\?command=.*/, ''));
 }
@@ -88,7 +94,7 @@ export function obstaclesToAsker(context: Context, found: NeedWithRulings): Pick
   if (last?.host !== context.store.host || isSeen) return {};
   const notSent = whyNotSent(context, host, last.at);
   if (publishedKey(context, host)?.trustsStore || isTrustedBy(context, host)) return notSent ? { notSent } : {};
-  // So that the mend finds the key, even where no tick has run here.
+  // The pairing command needs our key in the store, and no tick may have published it yet.
   orNothing(() => publishKey(context));
   const notTrusted = describeUnpaired({ host, mend: pairingCommand(context) });
   return { notTrusted, ...(notSent && { notSent }) };

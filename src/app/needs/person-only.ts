@@ -1,4 +1,5 @@
 import { type Need, needSchema } from '../../../schemas/need';
+import { whyAgentMayNotRule, withAgentNotice } from '../../domain/caller';
 import { Refused } from '../../domain/errors';
 import { destructionIn } from '../../domain/needs/risk';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
@@ -7,8 +8,8 @@ import { millis } from '../../domain/time';
 import { readPeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
 import { evidenceStateOf } from '../evidence/inspect';
-import { lostFiles } from './lost-files';
-import { peerName, peerThatMayHoldRuling } from './other-hosts';
+import { lostFiles } from './evidence-facts';
+import { peerName, peerThatMayHaveRuling } from './other-hosts';
 import { whyNotPlain } from './plain-diff';
 import { whyAgainstPerson } from './repeats';
 
@@ -24,15 +25,18 @@ export function whyPersonOnly(context: Context, need: Need): string | undefined 
 }
 
 /** The person may rule on whatever they can read. An agent may not where a part of it is unknown or unreadable. */
-export function assertAgentSeesAll({ caller }: Context, { need, unreadableRulings: [unread] }: NeedWithRulings): void {
+export function assertMayRule(context: Context, { need, unreadableRulings: [unread] }: NeedWithRulings): void {
+  const { caller, config } = context;
   if (caller.role !== 'agent') return;
-  const reason = whyNotUnderstood(needSchema, need) ?? (unread && `${unread} cannot be read`);
-  if (reason) throw new Refused(`You may not rule on ${need.id}: ${reason}.`, 'Leave it to the person.');
-}
-
-export function assertAgentMayRuleOnDiff(context: Context, need: Need): void {
-  const reason = context.caller.role === 'agent' && whyPersonOnly(context, need);
-  if (reason) throw new Refused(`You may not rule on ${need.id}: ${reason}.`, 'Leave it to the person.');
+  const hint = 'Leave it to the person.';
+  const notAllowed = whyAgentMayNotRule(need, caller, config.agentsMayRule);
+  const reason =
+    notAllowed ??
+    whyNotUnderstood(needSchema, need) ??
+    (unread && `${unread} cannot be read`) ??
+    whyPersonOnly(context, need);
+  if (reason)
+    throw new Refused(`You may not rule on ${need.id}: ${reason}.`, notAllowed ? withAgentNotice(hint, caller) : hint);
 }
 
 function whyTakenTooSoon(context: Context, need: Need): string | undefined {
@@ -41,13 +45,16 @@ function whyTakenTooSoon(context: Context, need: Need): string | undefined {
     const note = readPeerNote(env, store.root, peer);
     return note?.failure && millis(note.syncedAt) < millis(need.decideBy);
   });
-  const peer = peerThatMayHoldRuling(context, need, unreached);
+  const peer = peerThatMayHaveRuling(context, need, unreached);
   return (
     peer && `the peer ${peerName(peer)}, which may hold the person's ruling, has not been synced since the deadline`
   );
 }
 
-/** A default and an agent's ruling have no proof, and much may have changed since. So their rules are checked again. */
+/**
+ * Before `apply`, checks again that a default or an agent was allowed to choose the diff. Neither has proof, and the
+ * files or the config may have changed since.
+ */
 export function assertRulingSuffices(context: Context, found: NeedWithRulings): void {
   const { need } = found;
   const by = needStateOf(found).inForce?.by;

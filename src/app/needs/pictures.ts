@@ -1,9 +1,19 @@
+import { statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { LIMITS } from '../../../schemas/limits';
 import type { Need } from '../../../schemas/need';
-import { NeedsError } from '../../domain/errors';
+import { NeedsError, orNothing, type Problem } from '../../domain/errors';
 import { fingerprint, sha256 } from '../../domain/hash';
-import { isShown } from '../../domain/merge/picture-merger';
-import type { PictureFile } from '../../domain/needs/attachments';
-import { type Picture, type PictureView, pictureTypeOf, splitNote } from '../../domain/needs/attachments';
+import { isShown } from '../../domain/merge/mergers';
+import {
+  type Picture,
+  type PictureFile,
+  type PictureView,
+  pictureName,
+  pictureTypeOf,
+  splitNote,
+} from '../../domain/needs/attachments';
+import { limitProblem, schemaProblem } from '../../domain/needs/rules';
 import { millis, timeAfter } from '../../domain/time';
 import { encodeRecord } from '../../store/codec/records';
 import { replaceFile } from '../../store/files/write';
@@ -12,11 +22,43 @@ import { Collection } from '../../store/records/collection';
 import { withCollection } from '../../store/records/update';
 import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
+import type { Reach } from '../evidence/reach';
 import { findNeed, type NeedRef } from './find';
+
+function readPictureFile(path: string, field: string, reach: Reach): PictureFile | Problem {
+  const flaw = reach.whyNot(path);
+  if (flaw) return schemaProblem(field, `${path}: ${flaw.message}`, flaw.mend);
+  if ((orNothing(() => statSync(path).size) ?? 0) > LIMITS.pictureBytes) {
+    return { rule: 'limit', field, message: `${path} is over the limit of 2 MiB`, mend: 'Crop it, or scale it down.' };
+  }
+  const file = reach.read(path);
+  if (file.kind !== 'file') {
+    const reason = file.kind === 'missing' ? 'there is no such file' : file.reason;
+    return schemaProblem(field, `${path}: ${reason}`, 'Give the path of a picture.');
+  }
+  const type = pictureTypeOf(file.bytes);
+  if (type) return { name: pictureName(basename(path)), type, hash: sha256(file.bytes), bytes: file.bytes };
+  return schemaProblem(field, `${path} is not a PNG, JPEG or WebP picture`, 'Convert it, or give a --link to it.');
+}
+
+export function readPictureFiles(
+  paths: readonly string[],
+  cwd: string,
+  reach: Reach,
+): { files: PictureFile[]; problems: Problem[] } {
+  if (paths.length > LIMITS.pictures)
+    return { files: [], problems: [limitProblem('attach', `${LIMITS.pictures} pictures`, 'Attach the best few.')] };
+  const read = paths.map((path, at) => readPictureFile(resolve(cwd, path), `attach[${at}]`, reach));
+  const files = read.filter((each) => 'hash' in each);
+  return {
+    files: files.filter((file, at) => files.findIndex(({ hash }) => hash === file.hash) === at),
+    problems: read.filter((each) => 'rule' in each),
+  };
+}
 
 /** Records that a need shows a picture, or with no `bytes` that it has stopped. */
 function setUse(store: Store, need: Need, now: number, { hash, bytes }: { hash: string; bytes?: Uint8Array }): void {
-  // Not the id, which is drawn later and can change.
+  // The need is not named by its id, which is drawn later and can change.
   const user = fingerprint([need.pane.host, millis(need.createdAt)]);
   withCollection(store, PICTURES, (pictures) => {
     const { record } = pictures.read(hash);

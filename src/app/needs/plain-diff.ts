@@ -1,19 +1,46 @@
-import { basename, extname, relative } from 'node:path';
+import { basename, dirname, extname, relative } from 'node:path';
 import type { EvidenceFile } from '../../../schemas/evidence';
 import type { Need } from '../../../schemas/need';
 import { CLIENTS } from '../../clients/all';
 import { type FileChange, fileChangeOf } from '../../domain/needs/file-change';
+import { whyNotOrdinary } from '../../domain/needs/guarded-roles';
 import { whyCodeHides, whyNameHides } from '../../domain/needs/hidden-characters';
-import { whyNotOrdinary } from '../../domain/needs/plain-paths';
 import { insideProject, matchesPatterns, schemaPathReason } from '../../domain/needs/schema-paths';
 import { gitRootOf, ignoredNames } from '../../system/git';
-import { expandPath } from '../../system/places';
+import { expandPath, homeOf } from '../../system/places';
+import type { Environment } from '../../system/programs';
 import { realFileOf } from '../../system/real-file';
 import { realPathOf, type WorkFile } from '../../system/work-files';
 import type { Context } from '../context/context';
 import { targetOf } from '../evidence/links';
 import { reachOf, whyOutOfReach } from '../evidence/reach';
-import { type Project, projectAround } from './project';
+
+export interface Project {
+  /** A real path. */
+  root: string;
+  /** The repository that contains it, if any. */
+  gitRoot: string | undefined;
+}
+
+const SYSTEM_FOLDER =
+  /^(?:\/private)?\/(?:(?:etc|boot|dev|proc|sys|s?bin|lib|Library|System)(?:\/|$)|(?:tmp|var|usr|opt|srv|home|Users|mnt)$)/;
+
+/** The home folder, all above it, and the folders of the system's or a tool's settings contain more than one project's files. */
+function mayBeProject(folder: string, home: string): boolean {
+  if (insideProject(`${home}/`, folder) !== undefined || SYSTEM_FOLDER.test(folder)) return false;
+  return !basename(folder).startsWith('.') && !/^(?:\.config|Library)(?:\/|$)/.test(insideProject(folder, home) ?? '');
+}
+
+/** The repository around a working directory, else the directory itself; nothing where neither can be a project. */
+export function projectAround(cwd: string, env: Environment): Project | undefined {
+  const [folder, home] = [cwd, homeOf(env)].map((path) => realFileOf(path)?.path);
+  if (folder === undefined || home === undefined) return undefined;
+  const gitRoot = gitRootOf(folder);
+  if (gitRoot !== undefined && mayBeProject(gitRoot, home)) return { root: gitRoot, gitRoot };
+  // Without a repository there is no known root, so a folder anywhere under a dot-folder is no project.
+  const isHidden = /(?:^|\/)\./.test(insideProject(folder, home) ?? dirname(folder));
+  return mayBeProject(folder, home) && !isHidden ? { root: folder, gitRoot } : undefined;
+}
 
 /** How much of a file is read for signs of its role. The diff is read whole. */
 const SNIFFED_BYTES = 2 ** 20;
@@ -25,7 +52,7 @@ function sniffed(found: WorkFile): string {
   return found.kind === 'file' ? found.bytes.toString('utf8', 0, SNIFFED_BYTES) : '';
 }
 
-/** Our own records and settings hold the person's rulings and this very rule. */
+/** The store and the config are never plain: they contain the person's rulings, and the settings of this check. */
 function isOurs({ store, env, caller }: Context, real: string): boolean {
   const config = env.NEEDS_CONFIG && realPathOf(expandPath(env.NEEDS_CONFIG, caller.cwd, env));
   return real === config || insideProject(real, realPathOf(store.root)) !== undefined;
@@ -70,7 +97,7 @@ function examine(context: Context, project: Project, path: string, newText: stri
   return { toAskGit: real.path };
 }
 
-/** `plainPaths` does not reach this: it speaks of a file's role, and not of what the person can see in its diff. */
+/** Looks for hidden characters. `plainPaths` does not turn this off, as it speaks only of a file's role. */
 function examineLines(
   { caller }: Context,
   { root }: Project,
@@ -124,7 +151,7 @@ export function whyNotPlain(
     if ('reason' in finding) return finding.reason;
     if (finding.toAskGit) toAskGit.push(finding.toAskGit);
   }
-  // Where `plainPaths` names every file, the person has already weighed that it may be a schema.
+  // `toAskGit` is empty where `plainPaths` names every file. The person has then allowed them, schema or not.
   if (kind === 'schema' && toAskGit.length > 0) return 'it changes a schema';
   return whyIgnored(context, project, toAskGit);
 }

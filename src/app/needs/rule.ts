@@ -1,18 +1,35 @@
 import type { Need } from '../../../schemas/need';
-import type { NeedView } from '../../domain/needs/view';
-import { assertMayRule, assertPerson } from '../../domain/rulings/authority';
-import { type Answer, checkedNote, type Decision, decisionOf, isNewDecision } from '../../domain/rulings/decide';
-import { partIn } from '../../domain/rulings/part';
-import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
+import { assertAskerOrPerson, assertPerson } from '../../domain/caller';
+import { asNeedsError, NeedsError, Refused } from '../../domain/errors';
+import { type NeedView, summaryOf } from '../../domain/needs/view';
+import {
+  type Answer,
+  assertRulingsReadable,
+  checkedNote,
+  decisionOf,
+  isNewDecision,
+  type Said,
+} from '../../domain/rulings/decide';
+import { MOST_AT_ONCE, whyLeftOut } from '../../domain/rulings/offers';
+import { type Decision, keyOf } from '../../domain/rulings/ruling';
+import {
+  digestOf,
+  isWithdrawalInDoubt,
+  type NeedWithRulings,
+  needStateOf,
+  SEEN_WITHDRAWAL,
+} from '../../domain/rulings/state';
+import { describeRuling } from '../../domain/rulings/wording';
+import { iso, timeAfter } from '../../domain/time';
 import type { Context } from '../context/context';
-import { passGate, pinned } from '../events/announce';
-import { findNeed, type NeedRef, trustingLog, withNeed } from './find';
-import { assertAgentMayRuleOnDiff, assertAgentSeesAll } from './person-only';
-import { recordRuling, warningOf } from './record-ruling';
+import { announce, passGate, pinned } from '../events/announce';
+import { requestWake } from '../sessions/request-wake';
+import { findNeed, type NeedRef, trustingLog, updateNeed, withNeed } from './find';
+import { assertMayRule } from './person-only';
+import { eventOf, recordRuling, warningOf } from './record-ruling';
 import { assertAgentAgrees } from './repeats';
-import { presentWord } from './show';
-import { assertAsShown, noteShown } from './shown';
-import { summaryOf } from './summary';
+import { present, presentWord } from './show';
+import { assertAsShown, changeSinceShown, noteShown } from './shown';
 
 export type HoldOptions = Pick<Answer, 'note' | 'digest'> & { release?: boolean | undefined };
 
@@ -22,18 +39,16 @@ export interface Ruled {
   changed: boolean;
 }
 
-function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (need: Need) => Decision): Ruled {
+function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (need: Need) => Said<Decision>): Ruled {
   const { role } = context.caller;
   let answer = given;
-  const newsOf = (found: NeedWithRulings): Decision | undefined => {
-    assertMayRule(found.need, context.caller, context.config.agentsMayRule);
-    assertAgentSeesAll(context, found);
-    assertAgentMayRuleOnDiff(context, found.need);
+  const newsOf = (found: NeedWithRulings): Said<Decision> | undefined => {
+    assertMayRule(context, found);
     const decision = decisionFor(found.need);
     // A hold approves nothing, so it may be made on an ask that has changed.
-    if (given.digest === undefined && (!decision.hold || decision.releases)) assertAsShown(context, found);
+    if (given.digest === undefined && decision.kind !== 'hold') assertAsShown(context, found);
     if (!isNewDecision(found, decision, context.caller, answer)) return undefined;
-    assertAgentAgrees(context, found.need, decision.key);
+    assertAgentAgrees(context, found.need, keyOf(decision));
     return decision;
   };
   passGate(context, 'before:need.rule', () => {
@@ -41,13 +56,12 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     const news = newsOf(found);
     // The hook approves the ask as it is now, so the ruling is refused if the ask changes meanwhile.
     answer = { ...given, digest: pinned(context, found.need.id, () => digestOf(found.need)) };
-    const release = news?.releases && { release: true };
-    return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role, ...partIn(news), ...release };
+    return news && { ...eventOf(found.need, news, role), ...(news.kind === 'release' && { release: true }) };
   });
   // An agent's ruling must agree with all that the person has said, so for an agent the folders are listed.
   const { found, changed } = withNeed(role === 'person' ? trustingLog(context) : context, ref, (found, { store }) => {
     const news = newsOf(found);
-    return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };
+    return { found: news ? recordRuling(context, store, found, news) : found, changed: news !== undefined };
   });
   const view = presentWord(context, found);
   if (view.ruling || given.digest !== undefined) noteShown(context, [view]);
@@ -62,6 +76,106 @@ export function ruleOnNeed(context: Context, ref: NeedRef, answer: Answer): Rule
 /** Keeps a need open, so that no default is taken. On a ruled need it is the undo. `release` ends the hold. */
 export function holdNeed(context: Context, ref: NeedRef, answer: HoldOptions = {}): Ruled {
   assertPerson(context.caller, answer.release ? 'release a hold' : 'hold a need');
-  const release = answer.release && { releases: true, warningMs: warningOf(context) };
-  return decide(context, ref, answer, () => ({ key: '', note: checkedNote(answer.note), hold: true, ...release }));
+  const decision: Decision = answer.release ? { kind: 'release', warningMs: warningOf(context) } : { kind: 'hold' };
+  return decide(context, ref, answer, () => ({ ...decision, note: checkedNote(answer.note) }));
+}
+
+export interface ListedForRuling {
+  need: NeedRef;
+  /** The `digest` of the ask that was shown. */
+  digest?: string | undefined;
+  note?: string | undefined;
+}
+
+export interface LeftOut {
+  id: string;
+  /** Empty where the need was not found. */
+  title: string;
+  reason: string;
+}
+
+export interface RuledMany {
+  ruled: NeedView[];
+  leftOut: LeftOut[];
+}
+
+/**
+ * Takes each need's recommendation. A need that fails, or that must be ruled by itself, is left out, and the rest go
+ * on.
+ */
+export function ruleRecommended(context: Context, listed: readonly ListedForRuling[]): RuledMany {
+  if (listed.length === 0 || listed.length > MOST_AT_ONCE)
+    throw new NeedsError('usage', `${listed.length} needs were given.`, `Give 1 to ${MOST_AT_ONCE} at a time.`);
+  for (const note of new Set(listed.map((each) => each.note))) checkedNote(note);
+  const result: RuledMany = { ruled: [], leftOut: [] };
+  const handled = new Set<string>();
+  for (const { need, digest, note } of listed) {
+    let named = { id: typeof need === 'string' ? need : need.id, title: '' };
+    try {
+      const found = findNeed(context, need);
+      const view = present(context, found);
+      if (handled.has(view.id)) continue;
+      handled.add(view.id);
+      named = { id: view.id, title: view.title };
+      const reason = whyLeftOut(view, digest) ?? (digest === undefined ? changeSinceShown(context, found) : undefined);
+      if (reason) result.leftOut.push({ ...named, reason });
+      else result.ruled.push(ruleOnNeed(context, view, { key: view.recommendation, note, digest: view.digest }).view);
+    } catch (error) {
+      result.leftOut.push({ ...named, reason: asNeedsError(error).message.replace(/\.$/, '') });
+    }
+  }
+  return result;
+}
+
+/** Adds to an open need's thread, as the person or as its asker. It decides nothing. */
+export function commentOnNeed(context: Context, ref: NeedRef, given: string): NeedView {
+  const { caller } = context;
+  const note = typeof given === 'string' ? checkedNote(given, 'comment') : '';
+  if (note === '') throw new NeedsError('usage', 'The comment has no text.', 'Write a question, or a reply to one.');
+  const commented = withNeed(context, ref, (found, { store }) => {
+    const { need } = found;
+    assertAskerOrPerson(need, caller, 'comment on');
+    const { status } = needStateOf(found);
+    if (status !== 'open') {
+      const hint =
+        caller.role === 'person' && status !== 'withdrawn'
+          ? `\`needs hold ${need.id}\` opens it again.`
+          : `\`needs show ${need.id}\` shows how it ended.`;
+      throw new Refused(`${need.id} is ${status}, and only an open need takes a comment.`, hint);
+    }
+    const next = recordRuling(context, store, found, { kind: 'comment', note });
+    announce(context, 'need.commented', { ...summaryOf(need), by: caller.role });
+    if (caller.role === 'person') requestWake(context, [need.pane.sessionId]);
+    return next;
+  });
+  return presentWord(context, commented);
+}
+
+export function withdrawNeed(context: Context, ref: NeedRef, options: { note?: string | undefined } = {}): NeedView {
+  const { caller } = context;
+  const note = checkedNote(options.note);
+  if (note) assertPerson(caller, 'withdraw a need with a note');
+  const withdrawn = withNeed(context, ref, (found, needReader) => {
+    const { need } = found;
+    assertAskerOrPerson(need, caller, 'withdraw');
+    const { status, inForce, withdrawal } = needStateOf(found);
+    if (need.withdrawnAt && status === 'withdrawn') return found;
+    if (status !== 'open' && !withdrawal) {
+      const message = `${need.id} cannot be withdrawn, as it is settled: ${describeRuling(need, inForce)}.`;
+      throw new Refused(message, `The asker acknowledges that with \`needs ack ${need.id}\`.`);
+    }
+    assertRulingsReadable(found);
+    // The person's withdrawal is also a ruling, which is how it and its note reach the asker.
+    const needsRuling = caller.role === 'person' && !withdrawal;
+    const told = needsRuling ? recordRuling(context, needReader.store, found, { kind: 'withdrawal', note }) : found;
+    const closed = updateNeed(context, needReader, told, {
+      withdrawnAt: iso(context.now()),
+      // While an unverified withdrawal is stored, `withdrawnAt` alone does not count. This shows that the asker withdrew.
+      ...(caller.role === 'agent' &&
+        isWithdrawalInDoubt(found) && { seenRuling: SEEN_WITHDRAWAL, seenAt: timeAfter(context.now(), [need.seenAt]) }),
+    });
+    announce(context, 'need.withdrawn', { ...summaryOf(need), by: caller.role });
+    return closed;
+  });
+  return presentWord(context, withdrawn);
 }

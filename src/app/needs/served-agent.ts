@@ -9,7 +9,7 @@ import type { Context } from '../context/context';
 import { targetOf } from '../evidence/links';
 import { ownSessions } from '../sessions/indexed';
 import { readSession } from '../sessions/records';
-import { projectAround } from './project';
+import { projectAround } from './plain-diff';
 
 /** After `/clear`, the id in a server's environment names a session that its process has left. */
 function presentSession(context: Context, id: string): string {
@@ -21,7 +21,7 @@ function presentSession(context: Context, id: string): string {
 
 /** The project is the one that the server was started in: a tool's arguments and the store are the agent's to write. */
 function confinementOf({ caller: { cwd }, env }: Context): Confinement {
-  // The working directory was a real path at the start, so a link there now would lead to another project.
+  // The working directory was a real path when the server started. If it is a link now, it leads to another project.
   const project = targetOf(cwd) === cwd ? projectAround(cwd, env)?.root : undefined;
   return { project, except: [ourFolder(env, 'STATE'), ourFolder(env, 'CONFIG')].map(targetOf) };
 }

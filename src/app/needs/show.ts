@@ -1,7 +1,8 @@
 import type { Need } from '../../../schemas/need';
+import { clientNamed } from '../../clients/all';
 import { covers } from '../../domain/evidence/pieces';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
-import { type NeedWithRulings, wasTakenInPart } from '../../domain/rulings/state';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import { noteOpen } from '../../store/index/index-file';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
@@ -10,9 +11,9 @@ import { evidenceStateOf } from '../evidence/inspect';
 import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
 import { hasFilesHere } from '../evidence/reach';
+import { peekSession } from '../sessions/records';
 import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef, trustingLog } from './find';
-import { withNotWoken } from './not-woken';
 import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
 
@@ -24,26 +25,22 @@ export function evidenceStateHere(context: Context, need: Need): EvidenceState {
 
 /** Nothing for a need whose diff has only ever been ruled on whole, or whose files are on another host. */
 export function partPlanHere(context: Context, found: NeedWithRulings): PartPlan | undefined {
-  if (!wasTakenInPart(found) || !hasFilesHere(context, found.need)) return undefined;
+  if (!found.rulings.some(({ kind }) => kind === 'part') || !hasFilesHere(context, found.need)) return undefined;
   return (require('../evidence/part') as typeof import('../evidence/part')).partPlanOf(found);
 }
 
 function viewWithFiles(context: Context, found: NeedWithRulings): NeedView {
   const plan = partPlanHere(context, found);
   const { appliedAt, only: applied } = progressOf(context, found.need);
-  const view = viewOf(
-    found,
-    plan?.state() ?? evidenceStateHere(context, found.need),
-    context.now(),
-    appliedAt || null,
-    (picture) => pictureState(context.store, picture),
-  );
+  const state = plan?.state() ?? evidenceStateHere(context, found.need);
+  const view = viewOf(found, state, context.now(), appliedAt || null, (each) => pictureState(context.store, each));
   const { ruling, status, applyOn } = view;
   if (status === 'withdrawn' || ruling?.key !== applyOn) return view;
   const leftInFiles = plan ? plan.leftInFiles : appliedAt !== '' && !covers(ruling.only, applied);
   return { ...view, ...(!covers(applied, ruling.only) && { appliedAt: null }), ...(leftInFiles && { leftInFiles }) };
 }
 
+/** The need as a face shows it, with the state of its diff on this host. */
 export function present(context: Context, found: NeedWithRulings): NeedView {
   for (const file of found.unreadableRulings) context.warn(`${file} cannot be read; it may overrule what is shown.`);
   const view = viewWithFiles(context, found);
@@ -70,4 +67,15 @@ export function showNeed(given: Context, ref: NeedRef): NeedView {
   const view = presentWord(context, found);
   if (view.status === 'open') noteOpen(needReader, view.id);
   return { ...view, ...earlierAsks(context, found.need, needReader) };
+}
+
+/** Adds `notWoken` where the asker has news of this need, sits idle, and its client cannot be woken. */
+function withNotWoken(context: Context, view: NeedView): NeedView {
+  const { sessionId, host } = view.pane;
+  const hasNews = view.awaitsReply || (view.ruling !== null && !view.seen);
+  const session = hasNews && sessionId !== '' ? peekSession(context, sessionId, host) : undefined;
+  const client = session && session.state !== 'running' && session.state !== 'ended' && clientNamed(session.agent);
+  if (!client || client.wake || client.wakeHook) return view;
+  const notWoken = `${client.title} cannot be woken, and hears of this at its next prompt: \`needs jump ${view.id}\` goes to its pane.`;
+  return { ...view, notWoken };
 }

@@ -1,11 +1,22 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { AskChange } from '../../../schemas/need';
+import type { Seen } from '../../../schemas/seen';
+import { assertPerson } from '../../domain/caller';
 import { orNothing, Refused } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
 import { firstIdOf } from '../../domain/needs/ids';
 import type { NeedRow } from '../../domain/needs/view';
+import { defaultKeyOf } from '../../domain/rulings/defaults';
 import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { SessionRow } from '../../domain/sessions/rows';
-import { millis } from '../../domain/time';
+import { iso, millis, WEEK } from '../../domain/time';
+import { liveNeeds } from '../../store/index/need-index';
+import { SEEN } from '../../store/kinds/seen';
+import { readWord, say } from '../../store/proof/proof';
+import { Collection } from '../../store/records/collection';
+import { update, withCollection } from '../../store/records/update';
+import { storeExists } from '../../store/store';
 import { writeAtomically } from '../../system/atomic-write';
 import type { Context } from '../context/context';
 
@@ -45,7 +56,7 @@ function versionIn(text: string, name: string): string | undefined {
 function record(context: Context, entries: Entry[], onlyIfNew = false): void {
   if (!context.store.prover || entries.length === 0) return;
   const text = readShown(context);
-  // One search costs less than a table, and a table less than a thousand searches.
+  // For one entry it is quicker to search the text, and for many to build a table of it.
   const table =
     entries.length > 1 ? new Map(text.split('\n').map((line) => line.split('\t', 2).reverse() as Entry)) : undefined;
   const isNews = ([name, version]: Entry): boolean => {
@@ -54,12 +65,10 @@ function record(context: Context, entries: Entry[], onlyIfNew = false): void {
   };
   const added = entries.filter(isNews).map(([name, version]) => `\n${version}\t${name}\t`);
   if (added.length === 0) return;
+  const [file, lines] = [fileOf(context), added.join('')];
   orNothing(() => {
-    if (text.length < MOST_BYTES) appendFileSync(fileOf(context), added.join(''), { mode: 0o600 });
-    else
-      writeAtomically(fileOf(context), text.slice(text.indexOf('\n', MOST_BYTES / 2)) + added.join(''), {
-        mode: 0o600,
-      });
+    if (text.length < MOST_BYTES) appendFileSync(file, lines, { mode: 0o600 });
+    else writeAtomically(file, text.slice(text.indexOf('\n', MOST_BYTES / 2)) + lines, { mode: 0o600 });
   });
 }
 
@@ -69,7 +78,7 @@ function needEntries(needs: readonly ShownNeed[]): Entry[] {
 }
 
 function nameOf({ host, id }: ShownSession): string {
-  // Quoted, as a session's id is an agent's text, and may hold a line break.
+  // Quoted, as a session's id is an agent's text, and may contain a line break.
   return JSON.stringify(`${host}:${id}`);
 }
 
@@ -79,12 +88,12 @@ export function noteShown(context: Context, needs: readonly ShownNeed[], session
   record(context, [...needEntries(needs), ...sessions.map((row): Entry => [nameOf(row), row.question ?? NOTHING])]);
 }
 
-/** For one session that the person has opened. That it had asked nothing is then what they saw, too. */
+/** For one session that the person has opened. It also records that the session had asked nothing. */
 export function noteSessionShown(context: Context, session: ShownSession): void {
   if (context.caller.role === 'person') record(context, [[nameOf(session), session.question ?? '']]);
 }
 
-/** For a screen or a notice, which nobody may be looking at. It can show an ask first, but not vouch for a later form. */
+/** For a screen or a notice, which nobody may be looking at. It records an ask's first form, and never a later one. */
 export function noteFirstShown(context: Context, needs: readonly ShownNeed[]): void {
   record(context, needEntries(needs), true);
 }
@@ -97,6 +106,17 @@ export function forgetShownQuestion(context: Context, session: ShownSession): vo
   record(context, [[nameOf(session), NOTHING]]);
 }
 
+const MOST_QUOTED = 160;
+
+/** In one line, for a refusal. */
+function describeChanges(changes: readonly AskChange[]): string {
+  const brief = (text: string): string =>
+    JSON.stringify(text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}…` : text);
+  const words = ({ field, from, to }: AskChange): string =>
+    from === to ? `${field}: replaced, in ${brief(to)}` : `${field}: was ${brief(from)}, is ${brief(to)}`;
+  return changes.map(words).join('; ');
+}
+
 /** What has changed since this host showed the ask to the person; nothing where it is as they saw it. */
 export function changeSinceShown(context: Context, { need }: NeedWithRulings): string | undefined {
   if (context.caller.role !== 'person') return undefined;
@@ -105,7 +125,6 @@ export function changeSinceShown(context: Context, { need }: NeedWithRulings): s
   // An ask that this host never showed was read elsewhere, perhaps before an amendment changed what a key would do.
   if (digest ? digest === digestOf(need) : !changes.some(({ field }) => DECIDES.includes(field))) return undefined;
   if (changes.length === 0) return 'its file was edited since this host last showed it';
-  const { describeChanges } = require('../../domain/needs/changes') as typeof import('../../domain/needs/changes');
   return `it was amended ${digest ? 'since this host last showed it' : 'and this host has not shown it'} (${describeChanges(changes)})`;
 }
 
@@ -113,4 +132,37 @@ export function assertAsShown(context: Context, found: NeedWithRulings): void {
   const change = changeSinceShown(context, found);
   const { id } = found.need;
   if (change) throw new Refused(`${id} was not ruled on: ${change}.`, `Read it with \`needs show ${id}\`, then rule.`);
+}
+
+// The defaults that the person has looked at. These are kept in the store, so that every host knows.
+
+export function recordSeen(context: Context, rows: readonly NeedRow[]): void {
+  const { store } = context;
+  const [name, now] = [fingerprint(store.writer), context.now()];
+  withCollection(store, SEEN, (collection) => {
+    const { record, doubted } = readWord(store, SEEN, name);
+    const since = (record ?? doubted?.record)?.since ?? iso(now - WEEK);
+    const defaults = [record?.defaults ?? '', ...rows.map(defaultKeyOf)].join(' ').trim();
+    say<Seen>(collection, name, now, { since, defaults });
+  });
+}
+
+/** From the first call on, a default is counted until it is seen. Before it, only those of the last week are. */
+export function startCountingDefaults({ store, caller, now }: Context): void {
+  if (new Collection(store, SEEN).names().length > 0) return;
+  const signer = { by: caller.role, now: now(), startsOver: true };
+  const start = { since: iso(signer.now - WEEK), defaults: '' };
+  withCollection(store, SEEN, (collection) =>
+    update<Seen>(collection, fingerprint(store.writer), signer, (record) => (record ? undefined : start)),
+  );
+}
+
+/** Records that the person has looked at these needs, and gives those of them that were new defaults. */
+export function markSeen(context: Context, ids: readonly string[]): { seen: string[] } {
+  assertPerson(context.caller, 'mark a default as seen');
+  if (!storeExists(context.store)) return { seen: [] };
+  const shown = new Set(ids);
+  const rows = liveNeeds(context.store, context.now()).defaulted.filter(({ id }) => shown.has(id));
+  if (rows.length > 0) recordSeen(context, rows);
+  return { seen: rows.map(({ id }) => id) };
 }

@@ -1,18 +1,18 @@
 import type { Need } from '../../../schemas/need';
+import { describeAsker, isAsker } from '../../domain/caller';
+import { isPutOff } from '../../domain/deferral';
 import { messageOf, NeedsError, Refused } from '../../domain/errors';
 import { isTakenOver } from '../../domain/needs/amendment';
 import { isPastDeadline, type NeedView, rowOf } from '../../domain/needs/view';
-import { describeAsker, isAsker } from '../../domain/rulings/authority';
-import { unansweredComments, untoldComments } from '../../domain/rulings/comments';
-import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
-import { describeDoubted } from '../../domain/rulings/unverified';
+import { unansweredComments, untoldComments } from '../../domain/rulings/news';
+import { describeDoubted, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeNews } from '../../domain/rulings/wording';
 import { type WaitOptions, waitFor } from '../../store/files/watch';
 import { NEEDS, RULINGS } from '../../store/kinds/needs';
 import type { Context } from '../context/context';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
 import { syncWhileWaiting } from '../sync/while-waiting';
-import { acknowledgementOf, recordAcknowledgement } from './ack';
+import { acknowledgementOf, recordAcknowledgement } from './asker';
 import { obstacleToDefault, takeDefault, tryPeers } from './defaults';
 import { findNeed, type NeedRef } from './find';
 import { announceForeignDefault } from './record-ruling';
@@ -36,7 +36,7 @@ function hasComment(found: NeedWithRulings): boolean {
   return untoldComments(found).length > 0 && found.unreadableRulings.length === 0;
 }
 
-/** A default that a peer holds up is tried again this often, as each try is a sync. */
+/** A default that waits for a peer is tried again this often, as each try is a sync. */
 const RETRY_MS = 10_000;
 
 /** Takes a need's default once it is due, and remembers why it could not. */
@@ -64,9 +64,9 @@ function whyStillWaiting(context: Context, found: NeedWithRulings, obstacle: str
   if (unread) return `${unread} cannot be read, so no outcome of ${need.id} is final until it can.`;
   const { doubted, release } = needStateOf(found);
   if (doubted[0]) return `${need.id} is open: ${describeDoubted(need, doubted[0])}.`;
-  const { held, disputed, snoozedUntil, awaitsReply } = rowOf(found, context.now());
-  return held || disputed || snoozedUntil || awaitsReply || (release && !obstacle)
-    ? describeNews(found, present(context, found), awaitsReply ? unansweredComments(found) : [])
+  const row = rowOf(found, context.now());
+  return row.held || row.disputed || isPutOff(row) || row.awaitsReply || (release && !obstacle)
+    ? describeNews(found, present(context, found), row.awaitsReply ? unansweredComments(found) : [])
     : obstacle && `${need.id} is past its deadline, and takes no default for now: ${obstacle}.`;
 }
 
@@ -108,7 +108,7 @@ export async function waitForNeed(context: Context, ref: NeedRef, options: WaitF
   const attempt = patiently(() => {
     const current = defaulting.refresh(context, need);
     if (isFinal(current) || isLost(current.need)) return current;
-    // A hook may tell a comment first, and that must not leave this wait running.
+    // If a hook has meanwhile told the comment, this wait must still end. So it goes by what was seen at its start.
     const asBefore = { ...current, need: { ...current.need, seenComments: need.seenComments } };
     if (options.comments && hasComment(asBefore)) return asBefore;
     // A hold or a comment is not recorded as seen: this may run in the background, where nobody reads it until it ends.

@@ -1,18 +1,29 @@
 import { existsSync } from 'node:fs';
-import { NEED_ID } from '../../../schemas/need';
+import { isAbsolute } from 'node:path';
 import type { Session } from '../../../schemas/session';
+import { CLIENTS } from '../../clients/all';
+import { hooksIn } from '../../clients/common/hooks-in-file';
+import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
-import type { BlindSpot, Fleet } from '../../domain/sessions/fleet';
-import { reportedAt } from '../../domain/sessions/transitions';
+import { WHOLE_ID } from '../../domain/needs/ids';
+import { isUndelivered, type NeedRow } from '../../domain/needs/view';
+import { trustCommand, type Unpaired } from '../../domain/proof';
+import type { BlindSpot, Fleet } from '../../domain/sessions/rows';
+import { reportedAt, waitOf } from '../../domain/sessions/transitions';
+import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
 import { pathOf } from '../../store/files/read';
 import { NEEDS } from '../../store/kinds/needs';
 import { SESSIONS } from '../../store/kinds/sessions';
+import { NeedReader } from '../../store/records/need-reader';
 import { isFull } from '../../store/store';
+import { isLauncher } from '../../system/launcher/launcher';
 import { missedEvents } from '../../system/missed-events';
+import { targetOf } from '../../system/settings/invocation';
+import { realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
-
-const WHOLE_ID = new RegExp(`^${NEED_ID}$`);
+import { whyNotSent } from '../needs/other-hosts';
+import { pairingCommand, publishedKey } from '../trust/keys';
 
 /** Session records that are out of date because a hook could not read its event or write it. */
 export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<string, Session>): Fleet['unreadable'] {
@@ -20,19 +31,15 @@ export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<
     const [name, session] =
       [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
     if (!session) return [SESSIONS.folder];
-    // The record's stamp would not do: a status line moves it too.
+    // The record's stamp cannot show that a later event was written, as a status line also renews it.
     return millis(reportedAt(session)) < at ? [`${SESSIONS.folder}/${name}${SESSIONS.extension}`] : [];
   });
   const problem =
     'is out of date: a hook could not write its last event, and `needs doctor` says why. Look at the panes first.';
   const full = { file: SESSIONS.folder, problem: 'may be out of date: the disk is full, so no hook can write' };
+  const lost = { problem, cause: 'event-lost', mend: 'needs dismiss lost-events' } as const;
   return [
-    ...[...new Set(files)].map((file) => ({
-      file,
-      problem,
-      cause: 'event-lost' as const,
-      mend: 'needs dismiss lost-events',
-    })),
+    ...[...new Set(files)].map((file) => ({ file, ...lost })),
     ...(isFull(store) ? [{ ...full, cause: 'disk-full' as const, mend: 'needs doctor' }] : []),
   ];
 }
@@ -50,14 +57,66 @@ export function needsInTransit({ store }: Context, { hosts, rows }: Fleet): Blin
     !known.has(id) && WHOLE_ID.test(id) && !existsSync(pathOf(store, `${NEEDS.folder}/${id}${NEEDS.extension}`));
   return hosts.flatMap(({ host, open = [] }) => {
     const id = host === store.host ? undefined : open.find(isMissing);
-    return id
-      ? [
-          {
-            cause: 'record-in-transit',
-            message: `${host} tells of the need ${id}, which has not arrived here.`,
-            mend: 'needs sync',
-          },
-        ]
-      : [];
+    const message = `${host} tells of the need ${id}, which has not arrived here.`;
+    return id ? [{ cause: 'record-in-transit', message, mend: 'needs sync' }] : [];
   });
+}
+
+/** Clients whose hooks for this store would find no Node or no `needs`. It starts no process. */
+export function hooksThatCannotRun({ env, caller, store }: Context): BlindSpot[] {
+  return CLIENTS.flatMap(({ name, title, hooksFile }) => {
+    for (const hook of hooksFile ? hooksIn(hooksFile(env, caller.cwd)) : []) {
+      const [program = ''] = hook.program;
+      // A bare name is looked up on the client's PATH, which we do not know.
+      const target = isAbsolute(program) ? targetOf(hook, env) : undefined;
+      if (!target || !('lost' in target) || (hook.dir && realPathOf(hook.dir) !== realPathOf(store.root))) continue;
+      const message = `The hooks of ${title} cannot run, as they do not find ${target.lost}. A session may be waiting unseen.`;
+      const dir = hook.dir ? ` --dir ${shellWord(hook.dir)}` : '';
+      return [
+        { cause: 'hooks-cannot-run', message, mend: `needs setup ${isLauncher(program) ? 'launcher' : name + dir}` },
+      ];
+    }
+    return [];
+  });
+}
+
+/** The other hosts that have something for the person to settle, or a ruling to take, and do not trust this one. */
+export function unpairedHosts(context: Context, { rows, sessions }: Pick<Fleet, 'rows' | 'sessions'>): Unpaired[] {
+  const here = context.store.host;
+  const asking = new Set(rows.map(({ pane }) => pane.host));
+  const waiting = new Set(sessions.filter(waitOf).map(({ host }) => host));
+  // Only names are compared, so that `status` need not load the key. `doctor` and `rule` compare fingerprints too.
+  const isUnpaired = (host: string): boolean => {
+    const key = publishedKey(context, host);
+    return !key?.trusts.some((each) => each.host === here) && (waiting.has(host) || !key?.trustsStore);
+  };
+  const hosts = [...new Set([...asking, ...waiting])].filter((host) => host !== here && isUnpaired(host));
+  const mend = hosts.length > 0 ? (orNothing(() => pairingCommand(context)) ?? trustCommand(here)) : '';
+  return hosts.sort().map((host) => ({ host, mend }));
+}
+
+/** A need that is settled here still waits where its asker's host does not trust this one. */
+export function stillWaiting({ store, now }: Context, rows: readonly NeedRow[], unpaired: Unpaired[]): BlindSpot[] {
+  const isOurs = ({ id }: NeedRow): boolean =>
+    new NeedReader({ ...store, trustsLog: true })
+      .read(id)
+      .found?.rulings.some(({ by, host }) => by === 'person' && host === store.host) === true;
+  return unpaired.flatMap((each) => {
+    const row = rows.find(
+      (need) =>
+        need.pane.host === each.host && need.ruling?.by === 'person' && isUndelivered(need, now()) && isOurs(need),
+    );
+    const message = `Your ruling on ${row?.id} does not count on ${each.host}, which does not trust this host. Mend it there.`;
+    return row ? [{ cause: 'host-unpaired' as const, message, mend: each.mend }] : [];
+  });
+}
+
+/** Says on each row whose ruling the asker has yet to see, where that is because it is still on this host. */
+export function markNotSent(context: Context, rows: readonly NeedRow[]): void {
+  for (const row of context.config.peers.length > 0 ? rows : []) {
+    const { ruling, pane } = row;
+    const isOnItsWay = ruling?.by === 'person' && !row.seen && pane.host !== context.store.host;
+    const notSent = isOnItsWay && whyNotSent(context, pane.host, ruling.at);
+    if (notSent) row.notSent = notSent;
+  }
 }

@@ -1,17 +1,24 @@
+import type { Config } from '../../../schemas/config';
+import type { Host, Override } from '../../../schemas/fleet';
+import type { Session } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
-import type { Fleet } from '../../domain/sessions/fleet';
+import { type Doubt, type Unverified, unverifiedOf } from '../../domain/proof';
 import { isStopped } from '../../domain/sessions/mark';
-import { rollUpProject } from '../../domain/sessions/one-project';
 import { endOfReply } from '../../domain/sessions/replies';
-import { rollUp, type Status } from '../../domain/sessions/roll-up';
+import { rollUp, rollUpProject, type Status } from '../../domain/sessions/roll-up';
+import { type Fleet, publishedSessions } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
+import { shellWord } from '../../domain/text/shell-words';
+import { iso, millis } from '../../domain/time';
 import { hasGitPeer } from '../../peers/target';
-import { liveNeeds } from '../../store/index/need-index';
-import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
+import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
+import { HOSTS, hostName, OVERRIDES } from '../../store/kinds/fleet';
 import { sessionName } from '../../store/kinds/sessions';
 import { SNOOZES } from '../../store/kinds/snoozes';
-import { Collection, unreadableOf } from '../../store/records/collection';
+import { type Word, wordsAmong } from '../../store/proof/proof';
+import { Collection, type Damaged, unreadableOf } from '../../store/records/collection';
 import { LOST_RULING } from '../../store/records/need-reader';
+import { update, withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import { missedEvents } from '../../system/missed-events';
 import { provenReply } from '../../system/reply-queue';
@@ -24,9 +31,15 @@ import { asKnownHere } from '../sessions/replies';
 import { withVerifiedDialogs } from '../sessions/verified-dialogs';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
-import { needsInTransit, outdatedSessions, SCAN_OVERDUE } from './blind-spots';
-import { hooksThatCannotRun } from './hooks-cannot-run';
-import { markNotSent, provenMarks, stillWaiting, unpairedHosts } from './proof';
+import {
+  hooksThatCannotRun,
+  markNotSent,
+  needsInTransit,
+  outdatedSessions,
+  SCAN_OVERDUE,
+  stillWaiting,
+  unpairedHosts,
+} from './blind-spots';
 
 export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   project?: string | undefined;
@@ -72,6 +85,56 @@ function includeStopped(indexed: IndexedSessions, overrides: Fleet['overrides'])
     );
 }
 
+/** A dismissal needs no proof where another host dismissed a session of its own, or an agent here dismissed itself. */
+function needsProof({ store }: Context, { type, host, stamp }: Override): boolean {
+  return type === 'dismissal' && !(stamp?.host === host && (host !== store.host || stamp.by === 'agent'));
+}
+
+function unverifiedOn(
+  session: string,
+  { host, doubt }: { host: string; doubt: Doubt },
+  what: string,
+  command: string,
+): Unverified {
+  return { ...unverifiedOf(what, host, doubt, `needs ${command} ${shellWord(session)}`), on: session };
+}
+
+/** The person's words on sessions and workspaces that count here, and those that lack their proof. */
+function readMarks(
+  context: Context,
+  sessions: ReadonlyMap<string, Session>,
+): Required<Pick<Fleet, 'snoozes' | 'overrides' | 'unverified'>> & { damaged: Damaged[] } {
+  const { store } = context;
+  const stored = {
+    overrides: new Collection(store, OVERRIDES).readAll(),
+    snoozes: new Collection(store, SNOOZES).readAll(),
+  };
+  const snoozes = [...wordsAmong(store, SNOOZES, stored.snoozes.records).values()];
+  const overrides = [...wordsAmong(store, OVERRIDES, stored.overrides.records).values()].map(
+    (word): Word<Override> =>
+      word.doubted && !needsProof(context, word.doubted.record) ? { record: word.doubted.record } : word,
+  );
+  const isCurrent = ({ host, target, of }: Override): boolean => {
+    const session = sessions.get(sessionName(host, target));
+    return session !== undefined && reportedAt(session) === of;
+  };
+  const unverified: Unverified[] = [];
+  for (const { doubted } of snoozes) {
+    if (doubted && millis(doubted.record.until) > context.now())
+      unverified.push(unverifiedOn(doubted.record.sessionId, doubted, 'snooze', 'snooze --until 2h'));
+  }
+  for (const { doubted } of overrides) {
+    if (doubted && isCurrent(doubted.record))
+      unverified.push(unverifiedOn(doubted.record.target, doubted, 'dismissal', 'dismiss'));
+  }
+  return {
+    snoozes: snoozes.flatMap(({ record }) => record ?? []),
+    overrides: overrides.flatMap(({ record }) => record ?? []),
+    unverified,
+    damaged: [...stored.overrides.damaged, ...stored.snoozes.damaged],
+  };
+}
+
 /** The sessions and all that bears on their marks, without the needs or the board. */
 export function gatherSessions(context: Context, options: GatherOptions = {}): Fleet {
   const { store } = context;
@@ -79,19 +142,13 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
   const read = {
     sessions: indexed,
     hosts: new Collection(store, HOSTS).readAll(),
-    overrides: new Collection(store, OVERRIDES).readAll(),
-    snoozes: new Collection(store, SNOOZES).readAll(),
+    marks: readMarks(context, indexed.active),
     replies: indexedReplies(context),
   };
   // Any host's record may have come to us over git, by way of a third.
   const overGit = hasGitPeer(context.config) ? { overGit: true } : {};
   const hosts = [...read.hosts.records.values()].map((host) => ({ ...host, ...overGit }));
-  const stored = { snoozes: read.snoozes.records, overrides: read.overrides.records };
-  const isCurrent = (host: string, id: string, of: string | undefined): boolean => {
-    const session = indexed.active.get(sessionName(host, id));
-    return session !== undefined && reportedAt(session) === of;
-  };
-  const { snoozes, overrides, unverified } = provenMarks(context, stored, isCurrent);
+  const { snoozes, overrides, unverified } = read.marks;
   const replies = asKnownHere(context, [...read.replies.active.values()]).filter((reply) => !endOfReply(reply));
   includeMentioned(context, indexed, { hosts, replies });
   if (!options.onlyCounts) includeStopped(indexed, overrides);
@@ -160,4 +217,41 @@ export function fleetStatus(context: Context, options: StatusOptions = {}): Stat
   return status.allClear && indexed.isOutdated()
     ? statusWith(context, indexedSessions(context, 'always'), options)
     : status;
+}
+
+const MOST_OPEN_LISTED = 200;
+
+/** Names this host's ntfy topic to the others without giving it away: whoever knows a topic can read it. */
+export function topicNameOf({ notify }: Config): string | undefined {
+  return notify.ntfy.url ? fingerprint(notify.ntfy.url.replace(/\/$/, ''), 6) : undefined;
+}
+
+/** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */
+export function publishHealth(context: Context, live?: LiveNeeds): void {
+  const { store } = context;
+  const fleet = gatherSessions(context, {
+    slow: true,
+    onlyCounts: true,
+    indexed: indexedSessions(context, 'ahead'),
+  });
+  const now = context.now();
+  const open = (live ?? liveNeeds(store, now)).rows.filter(
+    ({ status, pane }) => status === 'open' && pane.host === store.host,
+  );
+  const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
+  const cannotRun = hooksThatCannotRun(context).length > 0;
+  withCollection(store, HOSTS, (collection) =>
+    update<Host>(collection, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
+      host: store.host,
+      publishedAt: iso(now),
+      ntfy: topicNameOf(context.config),
+      overGit: hasGitPeer(context.config) || undefined,
+      sessions: publishedSessions(fleet, now),
+      open: open
+        .map(({ id }) => id)
+        .sort()
+        .slice(-MOST_OPEN_LISTED),
+      blind: cannotRun ? 'the installed hooks cannot run.' : lost && 'a hook could not record an event.',
+    })),
+  );
 }

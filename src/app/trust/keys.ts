@@ -1,9 +1,9 @@
 import type { HostKey } from '../../../schemas/trust';
+import { assertPerson } from '../../domain/caller';
 import { NeedsError, Refused } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { contentOf } from '../../domain/merge/stamps';
 import { trustCommand } from '../../domain/proof';
-import { assertPerson } from '../../domain/rulings/authority';
 import { shellWord } from '../../domain/text/shell-words';
 import { hostName } from '../../store/kinds/fleet';
 import { HOST_KEYS } from '../../store/kinds/trust';
@@ -51,7 +51,7 @@ export function ownFingerprint({ env }: Context): string {
 }
 
 /** Whether another host's record says that it trusts this host's key. */
-export function saysItTrusts(record: HostKey | undefined, own: { host: string; fingerprint: string }): boolean {
+function saysItTrusts(record: HostKey | undefined, own: { host: string; fingerprint: string }): boolean {
   return record?.trusts.some(({ host, fingerprint }) => host === own.host && fingerprint === own.fingerprint) ?? false;
 }
 
@@ -148,7 +148,7 @@ export function offeredKey(context: Context, host: string): { publicKey: string;
   );
 }
 
-/** `fingerprint` must come from that host itself, as the store could hold anybody's key under its name. */
+/** `fingerprint` must come from that host itself, as the store could have anybody's key under its name. */
 export function trustHost(context: Context, host: string, fingerprint: string): TrustReport {
   const offered = offeredKey(context, host);
   if (![offered.fingerprint, offered.fingerprint.slice('SHA256:'.length)].includes(fingerprint.trim())) {

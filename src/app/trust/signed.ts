@@ -1,8 +1,8 @@
 import type { Signed } from '../../../schemas/trust';
+import { assertPerson } from '../../domain/caller';
 import { NeedsError, Refused } from '../../domain/errors';
 import { fingerprint, sha256 } from '../../domain/hash';
 import { by } from '../../domain/order';
-import { assertPerson } from '../../domain/rulings/authority';
 import { FRESH_FOR } from '../../domain/sessions/replies';
 import { millis, timeAfter } from '../../domain/time';
 import { SIGNED } from '../../store/kinds/trust';
@@ -38,7 +38,7 @@ function signedFor({ store }: Context, subject: string): Signed[] {
 /** Throws, with the command that mends it, unless `host` has said that it trusts this host's key. */
 export function assertTrustedBy(context: Context, host: string): void {
   if (isTrustedBy(context, host)) return;
-  // So that the mend finds the key, even where no tick has run here.
+  // The pairing command needs our key in the store, and no tick may have published it yet.
   publishKey(context);
   throw new Refused(
     `${host} does not trust this host, so it would not take that. Nothing was sent.`,
@@ -91,7 +91,10 @@ export function sessionsWithArrivals(context: Context): string[] {
   return [...new Set(arrived.map(({ subject }) => subject.slice(SESSION.length)))];
 }
 
-/** Files arrive in any order, so one that replaces this may have been taken already, or not be due yet. */
+/**
+ * Whether its sender has signed nothing later on this subject. Files arrive in any order, so the later one may have
+ * been taken already, or not be due yet.
+ */
 export function isNewest(context: Context, signed: Signed): boolean {
   return !signedFor(context, signed.subject).some(
     (other) => other.from === signed.from && millis(other.at) > millis(signed.at) && isProven(context, other),

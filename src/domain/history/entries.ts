@@ -57,7 +57,7 @@ export function entryOfNeed(found: NeedWithRulings, row: NeedRow): HistoryEntry 
     chosen: options.find(({ key }) => key === ruling?.key)?.label ?? ruling?.key ?? '',
     by: word?.by ?? (isWithdrawn ? 'agent' : null),
     note: word?.note ?? '',
-    seen: isWithdrawn ? !word || seenRulings(found).some(({ withdraws }) => withdraws) : seen,
+    seen: isWithdrawn ? !word || seenRulings(found).some(({ kind }) => kind === 'withdrawal') : seen,
     ruling,
   };
 }

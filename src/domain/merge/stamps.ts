@@ -1,11 +1,11 @@
 import type { Stamp, Stamped, Write } from '../../../schemas/stamp';
-import { canonical, fingerprint } from '../hash';
-import { by } from '../order';
+import { canonical, fingerprint, same } from '../hash';
+import { by, greater } from '../order';
 import { iso, millis, timeAfter } from '../time';
 
 export const BY_HAND = 'hand';
 
-export type Vector = Record<string, number>;
+type Vector = Record<string, number>;
 
 /** A record whose stamp is whole and matches its content. */
 export type Version<T> = T & { revision: number; stamp: Stamp & { vector: Vector; hash: string } };
@@ -53,7 +53,7 @@ export function versionOf<T extends Stamped>(record: T, onHandEdit: (record: T, 
   return successor(record, onHandEdit(record, write), write, { host: stamp?.host ?? '', by: BY_HAND });
 }
 
-/** The time matters only where a store was wiped and its writer began to count again. */
+/** Whether the version was made after this write. The times are compared too, as a wiped store counts from 1 again. */
 export function hasSeen({ stamp }: Version<unknown>, write: Write): boolean {
   return (stamp.vector[write.writer] ?? 0) >= write.revision && millis(stamp.at) >= millis(write.at);
 }
@@ -91,4 +91,36 @@ export function joined<T extends Stamped>(content: T, winner: Version<T>, other:
 
 export function shownStamp({ at, host, by }: Stamp): Pick<Stamp, 'at' | 'host' | 'by'> {
   return { at, host, by };
+}
+
+/** How the versions of one record become one. `merge` is commutative, associative and idempotent. */
+export interface Merger<T, V extends T = T> {
+  /** Brings a record's stamp up to date before a merge. */
+  prepare(record: T): V;
+  merge(a: V, b: V): V;
+  /** Whether `version` has a change that `rival` never saw and that their merge drops. */
+  loses(version: V, rival: V): boolean;
+}
+
+export type StampedMerger<T> = Merger<T, Version<T>>;
+
+/** The newest version wins whole. Only a difference in `meaning` counts as a conflict. */
+export function newestWins<T extends Stamped>(meaning: (record: T) => unknown = contentOf): StampedMerger<T> {
+  const order = byStamp<T>(contentOf);
+  return {
+    prepare: (record) => versionOf(record, (edited) => edited),
+    merge(a, b) {
+      const winner = greater(a, b, order);
+      return joined(winner, winner, winner === a ? b : a);
+    },
+    loses: (version, rival) =>
+      order(version, rival) < 0 && !succeeds(rival, version) && !same(meaning(version), meaning(rival)),
+  };
+}
+
+/** For records that never change. Versions differ only after damage, and then one that `isIntact` wins, or else any fixed choice. */
+export function writtenOnce<T>(isIntact: (record: T) => boolean = () => true): Merger<T> {
+  const order = by<T>((record) => Number(isIntact(record)), canonical);
+  const loses = (version: T, rival: T): boolean => order(version, rival) < 0;
+  return { prepare: (record) => record, merge: (a, b) => (loses(a, b) ? b : a), loses };
 }

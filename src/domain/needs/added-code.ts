@@ -1,6 +1,5 @@
 import { type DiffLine, diffLines } from '../evidence/lines';
-import { downSteps, isReverseSql } from './migrations';
-import type { Finding, Passage } from './sql';
+import { downSteps, type Finding, isReverseSql, type Passage } from './sql';
 
 export const PROSE_FILE =
   /\.(?:md|mdx|markdown|txt|rst|adoc|asciidoc|org|tex|rdoc)$|\/(?:readme|changelog|changes|license|notice|authors)$/i;
@@ -98,7 +97,7 @@ function findingsIn(
 ): Map<DiffLine, string> {
   const own = lines.filter(({ kind }) => kind === side || kind === 'context');
   const written = own.map(({ text }) => text);
-  // In doubt, the old side was a comment and the new side is code.
+  // An unclosed comment counts as a comment before the change and as code after it, which errs towards a finding.
   const text = withoutComments(written.join('\n'), path, side === 'removed' ? 'comment' : 'code');
   const passage: Passage = {
     text,
@@ -120,7 +119,7 @@ function findingsIn(
   return found;
 }
 
-/** The first thing that a hunk brings to life: by adding it, or by taking away a comment mark or a WHERE around it. */
+/** The first finding that a hunk makes active: by adding it, or by taking away a comment mark or a WHERE around it. */
 export function firstAdded(hunk: Hunk, search: Search): string | undefined {
   const after = findingsIn(hunk, 'added', search);
   if (after.size === 0) return undefined;

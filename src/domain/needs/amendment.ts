@@ -1,11 +1,59 @@
-import type { Need } from '../../../schemas/need';
+import type { AskChange, Need } from '../../../schemas/need';
 import { Refused } from '../errors';
+import { changedLineCount } from '../evidence/lines';
+import { same } from '../hash';
 import { assertRulingsReadable } from '../rulings/decide';
-import { digestOf, type NeedWithRulings, needStateOf } from '../rulings/state';
+import { applyOnOf, digestOf, type NeedWithRulings, needStateOf } from '../rulings/state';
 import { describeRuling } from '../rulings/wording';
 import { isMapping } from '../shape/values';
-import { splitNote } from './attachments';
-import type { AskForm } from './changes';
+import { type Attachments, splitNote } from './attachments';
+
+type Plain = 'title' | 'why' | 'kind' | 'impact' | 'level' | 'recommendation' | 'default' | 'decideBy';
+
+/** An ask as the person reads it. A `NeedView` is one. */
+export type AskForm = Pick<Need, Plain | 'options' | 'applyOn' | 'evidence'> & Attachments;
+
+/** Each field as it is shown. Where that leaves something out, the whole value follows, for comparing. */
+function fieldsOf(form: AskForm): Record<string, [words: string, whole?: unknown]> {
+  const { options, evidence, pictures, links } = form;
+  return {
+    title: [form.title],
+    why: [form.why],
+    kind: [form.kind],
+    impact: [form.impact],
+    level: [form.level],
+    options: [options.map(({ key, label, consequence }) => `${key}: ${label} (${consequence})`).join('\n')],
+    recommendation: [form.recommendation],
+    default: [form.default],
+    decideBy: [form.decideBy],
+    applyOn: [applyOnOf(form)],
+    note: [evidence.note],
+    diff: [
+      evidence.files.map(({ path, diff }) => `${path} (lines changed: ${changedLineCount(diff)})`).join('\n'),
+      evidence.files.map(({ path, diff }) => [path, diff]),
+    ],
+    pictures: [pictures.map(({ name }) => name).join('\n'), pictures],
+    links: [links.join('\n')],
+  };
+}
+
+/** What differs between two forms of an ask. `from` and `to` are equal where a diff or a picture kept its name and size. */
+export function changesBetween(before: AskForm, after: AskForm): AskChange[] {
+  const old = fieldsOf(before);
+  return Object.entries(fieldsOf(after))
+    .filter(([field, value]) => !same(old[field], value))
+    .map(([field, [to]]) => ({ field, from: old[field]?.[0] ?? '', to }));
+}
+
+/** Keeps the last change of each field. So a second amendment does not hide the first, and the record does not grow. */
+export function nextAmendment(last: Need['amended'], changes: AskChange[], at: string): NonNullable<Need['amended']> {
+  const untouched = last?.changes.filter(({ field }) => !changes.some((change) => change.field === field)) ?? [];
+  return {
+    at,
+    count: (last?.count ?? 0) + 1,
+    changes: [...changes.map((change) => ({ ...change, at })), ...untouched],
+  };
+}
 
 export function formOf(need: Need): AskForm {
   const { note, ...attachments } = splitNote(need.evidence.note);
@@ -16,7 +64,7 @@ export function assertAmendable(found: NeedWithRulings): void {
   const { need } = found;
   const { status, inForce } = needStateOf(found);
   if (status !== 'open') {
-    const why = status === 'withdrawn' ? 'it was withdrawn' : describeRuling(need, inForce ?? null);
+    const why = status === 'withdrawn' ? 'it was withdrawn' : describeRuling(need, inForce);
     throw new Refused(`${need.id} cannot be amended, as it is closed: ${why}.`, 'Ask afresh with `needs add`.');
   }
   assertRulingsReadable(found);

@@ -6,7 +6,8 @@ import { onePerField, validate } from '../shape/validate';
 import { isMapping } from '../shape/values';
 import { clipped } from '../text/clipped';
 import { findSecret, secretProblems } from '../text/secrets';
-import { needEvidenceRule, needLevelRule, recordProblems, schemaProblem } from './rules';
+import type { Risk } from './risk';
+import { limitProblem, needEvidenceRule, needLevelRule, recordProblems, schemaProblem } from './rules';
 
 const DERIVED = ['reversible', 'impact'];
 const FILLED_IN = ['id', 'createdAt', 'pane', 'seenAt', 'withdrawnAt', 'revision', 'stamp'];
@@ -40,16 +41,13 @@ export function readAsk(data: unknown): { ask: Ask; problems: Problem[] } {
 }
 
 function limitProblems({ options, evidence }: Need): Problem[] {
-  const problem = (field: string, limit: string, mend: string): Problem[] => [
-    { rule: 'limit', field, message: `is over the limit of ${limit}`, mend },
-  ];
   return [
-    ...(options.length > LIMITS.options ? problem('options', `${LIMITS.options} options`, 'Offer the best few.') : []),
-    ...(Buffer.byteLength(evidence.note) > LIMITS.noteBytes ? problem('evidence.note', '16 KiB', 'Shorten it.') : []),
-  ];
+    options.length > LIMITS.options && limitProblem('options', `${LIMITS.options} options`, 'Offer the best few.'),
+    Buffer.byteLength(evidence.note) > LIMITS.noteBytes && limitProblem('evidence.note', '16 KiB', 'Shorten it.'),
+  ].filter((problem) => problem !== false);
 }
 
-/** No placeholder can stand for a line that the file holds already, so that needs another mend. */
+/** A secret in an added line can be replaced by a placeholder. One that is already in the file needs another mend. */
 function secretInDiff(path: string, diff: string, mendOfAdded: string): Problem[] {
   const secret = findSecret(diff);
   if (!secret) return [];
@@ -87,7 +85,7 @@ function shapeProblems(need: Need): Problem[] {
 }
 
 /** Earlier failures, so that their consequences are not reported as more problems. */
-export interface EarlierFailures {
+interface EarlierFailures {
   kindIsUnknown: boolean;
   diffWasRefused: boolean;
 }
@@ -122,4 +120,21 @@ export function refusal(found: readonly Problem[]): NeedsError {
   const hint = 'Mend them all and ask again. --dry-run checks an ask without filing it.';
   const isMalformed = rules.every((rule) => rule === 'schema' || rule === 'limit');
   return isMalformed ? new NeedsError('usage', message, hint, problems) : new Refused(message, hint, problems);
+}
+
+/**
+ * Adds why the kind or the impact was raised. Otherwise an asker that declared `edit` is refused by a rule of
+ * `irreversible`, and cannot tell why.
+ */
+export function withCause(problem: Problem, ask: Ask, risk: Risk): Problem {
+  const raised = risk.raisedBecause && `the kind was raised from ${ask.kind} to ${risk.kind}: ${risk.raisedBecause}`;
+  const risky = risk.irreversibleBecause ?? (risk.impact === 'high' ? risk.impactBecause : undefined);
+  const cause = problem.field === 'level' ? (raised ?? risky) : problem.rule === 'needEvidenceRule' && raised;
+  return cause ? { ...problem, message: `${problem.message} (${cause})` } : problem;
+}
+
+/** An asker often gives a whole file where it means an edit, so the mend suggests the form that overwrites nothing. */
+export function withEditInstead(problem: Problem): Problem {
+  if (problem.field !== 'level' && problem.rule !== 'needEvidenceRule') return problem;
+  return { ...problem, mend: `${problem.mend} Or give the change as {path, old, new}, not as content.` };
 }

@@ -1,10 +1,9 @@
 import { LIMITS } from '../../../schemas/limits';
 import type { Problem } from '../errors';
 import { secrets } from '../text/on-demand';
-import { schemaProblem } from './rules';
+import { limitProblem, schemaProblem } from './rules';
 
-// Pictures and links are stored as the last lines of the note. That puts them in the digest as every release computes
-// it, and a release that cannot open them still shows that they are there.
+// Pictures and links are stored as the last lines of the note. That puts them in the digest, so a ruling covers them.
 
 const PICTURE_TYPES = ['image/png', 'image/jpeg', 'image/webp'] as const;
 export type PictureType = (typeof PICTURE_TYPES)[number];
@@ -19,6 +18,10 @@ export interface Picture {
 export interface PictureView extends Picture {
   /** `missing`: it has not reached this store. `damaged`: what is stored is not this picture. */
   state: 'present' | 'missing' | 'damaged';
+}
+
+export interface PictureFile extends Picture {
+  bytes: Uint8Array;
 }
 
 export interface Attachments {
@@ -79,10 +82,8 @@ function linkProblems(text: string, field: string): Problem[] {
       schemaProblem(field, 'is not an http or https URL', 'Give the whole address: --link https://example.com/a'),
     ];
   }
-  if (url.href.length > LIMITS.linkCharacters) {
-    const message = `is over the limit of ${LIMITS.linkCharacters} characters`;
-    return [{ rule: 'limit', field, message, mend: 'Give a shorter address.' }];
-  }
+  if (url.href.length > LIMITS.linkCharacters)
+    return [limitProblem(field, `${LIMITS.linkCharacters} characters`, 'Give a shorter address.')];
   const mend = 'Records get synced. Give an address that holds no login or token.';
   if (url.username || url.password) return [{ rule: 'noSecrets', field, message: 'holds a login', mend }];
   return secrets().secretProblems(field, url.href, mend);
@@ -90,14 +91,9 @@ function linkProblems(text: string, field: string): Problem[] {
 
 /** Each link once, as a browser would read it. */
 export function readLinks(given: readonly string[]): { links: string[]; problems: Problem[] } {
-  const message = `is over the limit of ${LIMITS.links} links`;
   const problems =
     given.length > LIMITS.links
-      ? [{ rule: 'limit', field: 'links', message, mend: 'Give the best few.' }]
+      ? [limitProblem('links', `${LIMITS.links} links`, 'Give the best few.')]
       : given.flatMap((text, at) => linkProblems(text, `links[${at}]`));
   return { links: problems.length > 0 ? [] : [...new Set(given.map((text) => new URL(text).href))], problems };
-}
-
-export interface PictureFile extends Picture {
-  bytes: Uint8Array;
 }

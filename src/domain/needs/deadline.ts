@@ -1,7 +1,53 @@
+import { NeedsError } from '../errors';
 import { quoted } from '../text/clipped';
 import { parseDuration } from '../text/duration';
 import { DAY } from '../time';
-import { instantOf, localZone, namedZone, parseOffset, type Zone } from './zone';
+
+// Reads the times that a person or an agent types: `--decide-by`, `--until` and `--since`.
+
+/** How far a zone's clocks are ahead of UTC at an instant, in milliseconds. */
+type Zone = (instant: number) => number;
+
+const localZone: Zone = (instant) => -new Date(instant).getTimezoneOffset() * 60_000;
+
+/** Reads `Z`, `UTC`, `+09`, `+0900` or `-03:30`. */
+function parseOffset(text: string): number | undefined {
+  if (/^(?:z|utc|gmt)$/i.test(text)) return 0;
+  const match = /^([+-])([01]\d|2[0-3])(?::?([0-5]\d))?$/.exec(text);
+  if (!match) return undefined;
+  return (match[1] === '-' ? -1 : 1) * (Number(match[2]) * 60 + Number(match[3] ?? 0)) * 60_000;
+}
+
+/** The abbreviations that mean only one zone. Others are ambiguous: the system takes BST for Bangladesh. */
+const PLAIN_ABBREVIATION = /^(?:JST|PST|MST|EST|HST|WET|CET|EET)$/i;
+
+function namedZone(name: string): Zone | undefined {
+  const fixed = parseOffset(name);
+  if (fixed !== undefined) return () => fixed;
+  if (!/^[A-Za-z][\w/+-]{0,63}$/.test(name)) return undefined;
+  if (/^[a-z]{3}$/i.test(name) && !PLAIN_ABBREVIATION.test(name)) return undefined;
+  const { formatInTimeZone } = require('date-fns-tz/formatInTimeZone') as typeof import('date-fns-tz/formatInTimeZone');
+  // Ask for the offset only: the library's wall-clock fields are wrong in the host zone's daylight-saving gaps.
+  const zone: Zone = (instant) => parseOffset(formatInTimeZone(instant, name, 'xxx')) ?? Number.NaN;
+  try {
+    zone(0);
+    return zone;
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The instant at which the zone's clocks show `wall`, a clock reading written as if it were UTC.
+ * A reading that daylight saving skips moves forward by the gap; one that comes twice means the first.
+ */
+function instantOf(wall: number, zone: Zone): number {
+  const before = zone(wall - DAY);
+  const after = zone(wall + DAY);
+  const changed = zone(wall - before) !== before && zone(wall - after) === after;
+  return wall - (changed ? after : before);
+}
 
 export type Deadline = { at: number } | { problem: string; mend: string };
 
@@ -85,4 +131,20 @@ export function parseDeadline(text: string, now: number, zone?: string): Deadlin
     };
   }
   return deadline;
+}
+
+const A_DAY = /^(?:today|\d{4}[-/]\d\d?[-/]\d\d?)$/i;
+
+/** The time that `--since` names: a span back from now, the start of a day, or a time that has passed. */
+export function parseSince(text: string, now: number): number {
+  const typed = text.trim();
+  const span = parseDuration(typed.replace(/ ago$/i, ''));
+  if (span !== undefined) return now - span;
+  const time = parseDeadline(A_DAY.test(typed) ? `${typed} 00:00` : typed, now);
+  if ('at' in time && time.at <= now) return time.at;
+  throw new NeedsError(
+    'usage',
+    `since ${quoted(text)} is not a span or a time in the past.`,
+    "Give a span (90m, 7d), a day (today, 2027-01-05) or a time ('2027-01-05 09:00').",
+  );
 }

@@ -1,5 +1,53 @@
-import { removesData } from './removal';
 import { destructiveStatements, type Finding, type Passage } from './sql';
+
+// Whether an `rm` takes more than what a build or an install puts back.
+
+const CACHE =
+  /(?:^|\/)(?:node_modules|__pycache__|\.(?:cache|\w+[_-]cache|eslintcache|next|nuxt|turbo|vite|svelte-kit|angular|gradle|tox|venv|nyc_output|dart_tool)|[\w*]+\.egg-info|DerivedData|(?:tmp|var|bootstrap)\/cache|\.npm\/_cacache)(?:\/|$)/;
+const BUILD_OUTPUT =
+  /^(?:\.\/)?(?:(?:[\w*-]+\/)*(?:dist|build|coverage)|out|obj|target|_build|_site|htmlcov|venv|tmp)(?:\/|$)/;
+const LOCK_FILE = /^(?:package-lock\.json|yarn\.lock|pnpm-lock\.yaml)$/;
+const SCRATCH = /^\/(?:tmp\/.|var\/tmp\/.|var\/lib\/apt\/lists)/;
+const DATABASE_FILE = /\.(?:db|sqlite3?|rdb|dump)\b/;
+const RECURSIVE = / (?:-[a-zA-Z]{0,4}[rR][a-zA-Z]{0,4}|--recursive|-Recurse)\b/;
+/** Where a sentence goes on after the command. */
+const ENGLISH =
+  /^(?:and|then|to|so|or|but|if|in|on|at|as|for|from|with|before|after|first|again|here|now|too|twice|already|locally|manually|afterwards|ran|made|once|which|because|when|is|was|will|would|did|does|should|(?:fix|clear|help|solve|work|free)(?:e?s|e?d)?|[-–—]+)$/;
+
+function isDisposable(path: string): boolean {
+  if (/\.\.|[{,]|\$\(/.test(path.replace(/\$\{\w+\}/g, '$V'))) return false;
+  return [CACHE, BUILD_OUTPUT, LOCK_FILE, SCRATCH].some((kind) => kind.test(path));
+}
+
+/** The paths among a command's words. After the sentence resumes, only one that is listed on ("and /data") counts. */
+function targetsIn(words: string[], isProse: boolean): string[] {
+  const targets: string[] = [];
+  let listing = true;
+  let resumed = false;
+  for (const written of words) {
+    const word = written.replace(/["']/g, '').replace(/[)\],]+$/, '');
+    if (/^\d?>/.test(word)) break;
+    if (word === '' || /^-(?:-|-?\w.*)$/.test(word)) continue;
+    if (isProse && ENGLISH.test(word)) {
+      resumed = true;
+      listing &&= word === 'and' || word === 'or' || word === 'then';
+    } else if (!resumed || (listing && /[/~]/.test(word))) targets.push(word);
+    else listing = false;
+    // In code, the string that contains the command ends here.
+    if (!isProse && /["'][)\],]+$/.test(written)) break;
+    resumed ||= isProse && written.endsWith(',');
+  }
+  return targets;
+}
+
+function removesData(program: string, args: string, isProse: boolean): boolean {
+  if (program !== 'rm' && program !== 'rimraf' && program !== 'remove-item') return false;
+  const isRecursive = RECURSIVE.test(args) || (program === 'rimraf' && /^ ["']?[/~]/.test(args));
+  if (!isRecursive && !DATABASE_FILE.test(args)) return false;
+  const targets = targetsIn(args.split(' '), isProse);
+  const kept = targets.filter((path) => !isDisposable(path));
+  return isRecursive ? targets.length === 0 || kept.length > 0 : kept.some((path) => DATABASE_FILE.test(path));
+}
 
 /** A program, and the arguments that make it destroy. They may stand anywhere, so global flags hide nothing. */
 type Command = [name: string, programs: string[], ...args: RegExp[]];
@@ -111,7 +159,7 @@ const WORDS: [name: string, pattern: RegExp][] = [
   ['a command that overwrites a disk', /\bmkfs\.\w|\bof=\/dev\/(?:sd|nvme|disk|vd|xvd)/g],
 ];
 
-/** Each of `WORDS` holds one of these. Most text does not, and is spared the time to compile them. */
+/** Each of `WORDS` contains one of these. Most text does not, and is spared the time to compile them. */
 const WORDS_HINT = /drop|flush|db:|migrate:|ecto|flyway|delete|destroy|remove|rm[t_s]|mkfs|of=/i;
 
 const PROGRAMS = new Set([...COMMANDS.flatMap(([, programs]) => programs), 'rm', 'rimraf', 'remove-item']);
@@ -123,7 +171,7 @@ function argumentsAt({ text, language }: Passage, start: number): string {
   const tail = text.slice(start, start + REACH).replace(/\\\r?\n|["'], ?\[?["']/g, ' ');
   const end = tail.search(language === 'prose' ? /[\n;|&`]|(?<=[^\s.])[.?!:](?:\s|$)| \(/ : /[\n;|&`]/);
   const args = (end === -1 ? tail : tail.slice(0, end)).replace(/\s+/g, ' ');
-  // What lies out of reach is unknown, and so is never a cache.
+  // The `…` stands for the arguments that were not read, so that `rm` does not seem to remove only caches.
   return end === -1 && start + REACH < text.length ? `${args} …` : args;
 }
 

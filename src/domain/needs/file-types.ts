@@ -45,7 +45,7 @@ const TRANSLATION_FOLDERS = oneOf('_?locales? i18n l10n intl langs? languages tr
 const TRANSLATION_PLACES = oneOf(String.raw`${LOCALE} values-${LOCALE} .*\.lproj messages strings`);
 const TRANSLATION_NAMES = oneOf(`(?:.*[._-])?(?:${LOCALE}|messages|strings|labels|translations?|locales?|i18n|l10n)`);
 
-/** Whether a file holds the texts of a user interface. `path` starts at the project's root. */
+/** Whether a file contains the texts of a user interface. `path` starts at the project's root. */
 export function isTranslation(path: string): boolean {
   const folders = path.toLowerCase().split('/');
   const [, stem = '', extension = ''] = /^(.*)\.([^.]*)$/s.exec(folders.pop() ?? '') ?? [];

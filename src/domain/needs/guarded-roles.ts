@@ -1,4 +1,5 @@
-import { type FileType, oneOf } from './file-types';
+import { type FileType, fileTypeOf, oneOf } from './file-types';
+import { schemaPathReason } from './schema-paths';
 
 /** A job that makes a file more than ordinary, whatever its type. Every pattern is matched in lower case. */
 interface Role {
@@ -92,11 +93,97 @@ function isInFolderOf(role: Role, folders: string[], type: FileType | undefined)
 }
 
 /** The guarded role that a file's lower-case name or place gives it, worded to follow "is". */
-export function roleByPath(name: string, folders: string[], type: FileType | undefined): string | undefined {
+function roleByPath(name: string, folders: string[], type: FileType | undefined): string | undefined {
   if (name.endsWith('.txt') && folders.at(-1) === 'requirements') return 'a package manifest';
   const isData = type === 'data' && !folders.some((folder) => SAMPLE_FOLDERS.test(folder));
   const named = ROLES.find(({ names, dataNames }) => names?.test(name) || (isData && dataNames?.test(name)));
-  // A guide is only a guide, even where it lies beside what it describes.
+  // A document gets no role from its folder: `terraform/README.md` deploys nothing.
   if (named || /\.(?:md|rst|adoc)$/.test(name)) return named?.is;
   return ROLES.find((role) => isInFolderOf(role, folders, type))?.is;
+}
+
+/** A role shows in a text that matches every pattern of one sign. */
+type Sign = [is: string, ...patterns: RegExp[]];
+
+/** Any of these keys, as YAML, JSON or TOML writes one. */
+function key(names: string): RegExp {
+  return new RegExp(`(?:^[ \\t-]{0,40}|["'{,] ?)(?:${names})["']? {0,8}[:=]`, 'm');
+}
+
+const INFRASTRUCTURE = 'infrastructure or deployment';
+
+const DATA_SIGNS: Sign[] = [
+  [INFRASTRUCTURE, key('apiVersion'), key('kind')],
+  [INFRASTRUCTURE, key('services|containers|containerDefinitions'), key('image|build')],
+  [INFRASTRUCTURE, key('hosts'), key('tasks|roles|become|vars')],
+  [INFRASTRUCTURE, key('Statement'), key('Effect')],
+  [INFRASTRUCTURE, key('provider'), key('functions|runtime')],
+  [INFRASTRUCTURE, key('image'), key('repository|pullPolicy|replicas')],
+  [
+    INFRASTRUCTURE,
+    key('AWSTemplateFormatVersion|replicaCount|scrape_configs|terraform_version|runcmd|ansible_\\w{1,40}'),
+  ],
+  [INFRASTRUCTURE, /AWS::\w{1,40}::|ansible\.builtin\.|deploymentTemplate\.json|\{\{-? ?\.Values\.|^#cloud-config/m],
+  [INFRASTRUCTURE, /^- name:/m, key('apt|yum|shell|command|systemd|become|file|copy')],
+  [
+    INFRASTRUCTURE,
+    /^[ \t]{0,40}(?:(?:server|http|upstream \S{1,80}) ?\{|<VirtualHost|ExecStart=|\[program:|proxy_pass )/m,
+  ],
+  ['part of CI', key('jobs|stages|pipelines?|phases|steps'), key('runs-on|uses|run|script|commands?|image|task')],
+  ['a schema', key('openapi|swagger|asyncapi|databaseChangeLog')],
+  ['a schema', /<databaseChangeLog|"\$schema": ?"https?:\/\/json-schema\.org/],
+  ['a package manifest', key('devDependencies|peerDependencies|lockfileVersion|preinstall|postinstall')],
+  ["an agent's instructions or permissions", key('mcpServers|mcp_servers|approval_policy|sandbox_mode|PreToolUse')],
+  ["an agent's instructions or permissions", key('permissions'), key('defaultMode|allow')],
+];
+
+const SOURCE_SIGNS: Sign[] = [
+  [
+    INFRASTRUCTURE,
+    /(?:from|import|require\(|using) ?["']?(?:aws[-_]cdk|@aws-cdk\/|@pulumi\/|pulumi|cdktf|cdk8s|troposphere)/i,
+  ],
+  [
+    INFRASTRUCTURE,
+    /"github\.com\/(?:pulumi\/pulumi|aws\/aws-cdk-go)|(?:import software\.amazon\.awscdk|using Amazon\.CDK)/,
+  ],
+  ['a migration', /< ActiveRecord::Migration|ActiveRecord::Schema|Sequel\.migration|use Ecto\.Migration/],
+  ['a migration', /\(migrations\.Migration\)|^from alembic import op|^down_revision\b|goose\.AddMigration/m],
+  [
+    'a migration',
+    /(?:implements|extends) (?:MigrationInterface|(?:Abstract|BaseJava)?Migration)\b|\(MigrationBuilder /,
+  ],
+  ['a migration', /exports\.up ?=|export (?:async function|function|const) up\b|\bqueryInterface\./, /\bdown\b/],
+  ['a schema', /from ["']drizzle-orm\//, /\b(?:pg|mysql|sqlite)Table\(/],
+];
+
+const TEST = /(?:^|\/)(?:tests?|__tests__|spec|testdata)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$/i;
+
+/** The guarded role that a file's text shows under an ordinary name, worded to follow "is". */
+function roleByContent(path: string, type: FileType, text: string): string | undefined {
+  if (type === 'docs' || (type === 'source' && TEST.test(path))) return undefined;
+  const signs = type === 'data' ? DATA_SIGNS : SOURCE_SIGNS;
+  return signs.find(([, ...patterns]) => patterns.every((pattern) => pattern.test(text)))?.[0];
+}
+
+/** Rust's `#![attribute]` is no interpreter line. */
+const SHEBANG = /^\uFEFF?#!(?!\[)/;
+
+/**
+ * Why a file is not shown to be ordinary source, tests, docs or application data; nothing where it is.
+ * `path` starts at the project's root. `texts` are what is known of its content, before the change and after.
+ */
+export function whyNotOrdinary(path: string, texts: string[] = []): string | undefined {
+  // Some file systems take names that differ in case, or in the form of a letter, as one.
+  const parts = path.normalize('NFKC').toLowerCase().split('/');
+  if (parts.some((part) => part.startsWith('.'))) return `${path} is a dot-file or in a dot-folder`;
+  const schema = schemaPathReason(path, []);
+  if (schema) return schema;
+  const [name = '', folders] = [parts.at(-1), parts.slice(0, -1)];
+  const type = fileTypeOf(name, folders);
+  const role = roleByPath(name, folders, type);
+  if (role) return `${path} is ${role}`;
+  if (!type) return `${path} is not of a type known to be source, tests, docs or application data`;
+  if (texts.some((text) => SHEBANG.test(text))) return `${path} is a script`;
+  const shown = roleByContent(path, type, texts.join('\n'));
+  return shown && `${path} reads as ${shown}`;
 }

@@ -19,7 +19,7 @@ const EMOJI = [...FLAGS, String.raw`${PICTURE}(?:\u200D${PICTURE}){0,4}`, String
 
 /** A letter or mark of a script that may be spelled with joiners, or written without spaces. */
 const LETTER = String.raw`(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{DI}])[\p{L}\p{M}]`;
-/** What ordinary writing needs. Each stands alone, as a run of them could carry a message. */
+/** What ordinary writing needs. Each is allowed only by itself, as a run of them could encode a message. */
 const TYPOGRAPHY = [
   String.raw`(?<=${LETTER})[\u200B-\u200D\u2060]|(?<!\p{DI})[\u200B-\u200D\u2060](?=${LETTER})`,
   String.raw`(?<=\p{L})\u00AD(?=\p{L})`,
@@ -101,7 +101,7 @@ export interface Change {
   diff: string;
   /** The file as it is, which shows whether a hunk lies in a block of code. */
   textBefore(): string;
-  /** The file gets another type, so what it held as prose may now be code. */
+  /** The file gets another type, so what was prose in it may now be code. */
   isRetyped?: boolean;
 }
 

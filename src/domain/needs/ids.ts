@@ -1,6 +1,8 @@
-import type { Need } from '../../../schemas/need';
+import { NEED_ID, type Need } from '../../../schemas/need';
 import { fingerprint } from '../hash';
 import { HOUR, iso, millis } from '../time';
+
+export const WHOLE_ID = new RegExp(`^${NEED_ID}$`);
 
 const JST = 9 * HOUR;
 const MINUTE_PART = 'YYMMDD-HHmm-'.length;

@@ -1,12 +1,19 @@
-import { type Kind, type Need, needSchema } from '../../../schemas/need';
+import { type Kind, type Need, needSchema, type Option } from '../../../schemas/need';
 import type { Problem } from '../errors';
 import { applyOnOf } from '../rulings/state';
 import { unknownValuesIn } from '../shape/unknown';
+import { clipped } from '../text/clipped';
 import { countSentences } from '../text/sentences';
 import { statesAmount } from './money';
-import { listOfOptions } from './option-list';
 
-/** Its many patterns are loaded only when a need is to be judged, which a hook seldom does. */
+/**
+ * The options, for an error about an unknown key. No near spelling is suggested, as it could be the opposite choice.
+ */
+export function listOfOptions(options: readonly Pick<Option, 'key' | 'label'>[]): string {
+  return options.map(({ key, label }) => (label ? `${key} (${clipped(label)})` : key)).join(', ');
+}
+
+/** Loads the many patterns of `risk.ts` only when a need is to be judged, which a hook seldom does. */
 export function destructionIn(need: Need): string | undefined {
   return (require('./risk') as typeof import('./risk')).destructionIn(need);
 }
@@ -96,6 +103,10 @@ export function schemaProblem(field: string, message: string, mend: string): Pro
   return { rule: 'schema', field, message, mend };
 }
 
+export function limitProblem(field: string, limit: string, mend: string): Problem {
+  return { rule: 'limit', field, message: `is over the limit of ${limit}`, mend };
+}
+
 function optionProblems({ kind, options }: Need): Problem[] {
   const problems: Problem[] = [];
   if (options.length < 2 && kind !== 'credential') {
@@ -126,7 +137,7 @@ function keyProblems(need: Need): Problem[] {
   return problems;
 }
 
-/** The rules of the record that tie one field to another, which its zod shape cannot hold. */
+/** The rules of the record that tie one field to another, which its zod shape cannot express. */
 export function recordProblems(need: Need): Problem[] {
   const sentences = countSentences(need.why);
   const mend = 'Keep to three sentences, and move the detail to the note.';
@@ -134,7 +145,7 @@ export function recordProblems(need: Need): Problem[] {
   return [...tooLong, ...optionProblems(need), ...keyProblems(need)];
 }
 
-/** The level rule for a stored need, which trusts its evidence over its `reversible`. */
+/** The level rule for a stored need. The evidence is judged again, as anybody may have edited `reversible`. */
 export function storedLevelProblems(need: Need): Problem[] {
   const unknown = unknownValuesIn(needSchema, need);
   if (unknown.length > 0)

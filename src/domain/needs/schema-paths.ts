@@ -6,7 +6,7 @@ export function insideProject(path: string, projectRoot: string): string | undef
 
 /**
  * As in .gitignore, a slash before the end ties a pattern to the root, and a folder covers all that is in it. A
- * .gitignore library would not do: these patterns may also hold `{a,b}`, and `!` may exclude a file of a listed folder.
+ * .gitignore library would not do: these patterns may also contain `{a,b}`, and `!` may exclude a file of a listed folder.
  */
 function globsOf(pattern: string): string[] {
   const bare = pattern.replace(/\/$/, '');

@@ -1,25 +1,23 @@
 import type { Impact, Need } from '../../../schemas/need';
-import type { Ruling } from '../../../schemas/ruling';
+import type { RulingRecord } from '../../../schemas/ruling';
+import { deferralOfNeed, isPutOff, type NeedDeferral } from '../deferral';
 import { shownStamp } from '../merge/stamps';
 import { by } from '../order';
 import type { Unverified } from '../proof';
-import type { Earlier } from '../repeats/earlier';
-import { type Comment, commentsOf, type Thread, threadOf } from '../rulings/comments';
-import { partIn } from '../rulings/part';
-import { deferralOf } from '../rulings/snooze';
-import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf } from '../rulings/state';
-import { unverifiedRuling } from '../rulings/unverified';
+import { type Comment, commentsOn, type Thread, threadOf } from '../rulings/news';
+import { isOutcome, isRemark, keyOf, partIn, type Ruling } from '../rulings/ruling';
+import { applyOnOf, type NeedStatus, type NeedWithRulings, needStateOf, unverifiedRuling } from '../rulings/state';
 import { iso, MINUTE, millis, WEEK } from '../time';
 import { type Picture, type PictureView, splitNote } from './attachments';
 
 export type EvidenceState = 'none' | 'fresh' | 'partly-applied' | 'applied' | 'stale' | 'unverifiable';
-export type RulingView = Pick<Ruling, 'key' | 'note' | 'by' | 'at' | 'only' | 'left' | 'unreached'>;
+export type RulingView = Pick<RulingRecord, 'key' | 'note' | 'by' | 'at' | 'only' | 'left' | 'unreached'>;
 
 type Fields = 'id' | 'createdAt' | 'pane' | 'kind' | 'level' | 'title' | 'why' | 'reversible' | 'impact' | 'options';
 type LaterFields = 'recommendation' | 'default' | 'decideBy' | 'seenAt' | 'withdrawnAt' | 'firstId' | 'revision';
 
 /** A need as lists show it: all but the evidence. */
-export interface NeedRow extends Thread, Pick<Need, Fields | LaterFields | 'key' | 'project' | 'branch'> {
+export interface NeedRow extends Thread, NeedDeferral, Pick<Need, Fields | LaterFields | 'key' | 'project' | 'branch'> {
   /** When the asker last amended it. */
   amendedAt?: string;
   stamp?: { at: string; host: string; by: string };
@@ -31,19 +29,20 @@ export interface NeedRow extends Thread, Pick<Need, Fields | LaterFields | 'key'
   ruling: RulingView | null;
   seen: boolean;
   held: boolean;
-  /** The person gave opposite rulings on two hosts, each out of sight of the other. */
+  /** The person gave opposite rulings on two hosts, before either had the other's. */
   disputed: boolean;
   /** Present while something on it is stored as the person's, and does not count for want of proof. */
   unverified?: (Unverified & { at: string })[];
   /** From an act of the person, `show` and `status`: their last word on it has not left this host. */
   notSent?: string;
   overdue: boolean;
-  /** Null unless it is snoozed now. */
-  snoozedUntil: string | null;
-  /** When its last snooze or hold ended, or will end; null if it had none. */
-  returnsAt: string | null;
-  /** `decideBy`, or later where a snooze or a hold left no time for the warning. */
-  defaultAt: string;
+}
+
+/** A closed ask that a need repeats. */
+export interface Earlier {
+  id: string;
+  status: NeedStatus;
+  ruling: Pick<RulingRecord, 'key' | 'note' | 'by' | 'at' | 'only' | 'left'> | null;
 }
 
 export interface NeedView extends NeedRow {
@@ -56,7 +55,7 @@ export interface NeedView extends NeedRow {
   amended?: Need['amended'];
   /** When `apply` put the diff in the files, on whichever host; null if it has not, or the diff was reverted. */
   appliedAt: string | null;
-  /** Present where the files hold some of the diff that an earlier ruling took, and the part in force leaves. */
+  /** Present where the files contain a part of the diff that an earlier ruling took, and the ruling in force does not. */
   leftInFiles?: true;
   /** Every ruling, oldest first. `outdated` ones were made on the ask before it changed. */
   rulings: (RulingView & {
@@ -84,45 +83,46 @@ export interface NeedView extends NeedRow {
 }
 
 function rulingView(ruling: Ruling): RulingView {
-  const { key, note, by, at, unreached } = ruling;
-  return { key, note, by, at, ...partIn(ruling), ...(unreached && { unreached }) };
+  const { note, by, at } = ruling;
+  const unreached = ruling.kind === 'answer' ? ruling.unreached : undefined;
+  return { key: keyOf(ruling), note, by, at, ...partIn(ruling), ...(unreached && { unreached }) };
+}
+
+/** As `show` lists it, where it need not be an outcome. */
+export function shownFormOf(ruling: Ruling): RulingView & { host: string; hold: boolean; releases?: boolean } {
+  const releases = ruling.kind === 'release';
+  return { ...rulingView(ruling), host: ruling.host, hold: !isOutcome(ruling), ...(releases && { releases }) };
 }
 
 export function isPastDeadline({ decideBy }: Pick<Need, 'decideBy'>, now: number): boolean {
   return decideBy !== '' && millis(decideBy) <= now;
 }
 
-export function isOverdue(
-  row: Pick<NeedRow, 'status' | 'held' | 'level' | 'defaultAt' | 'askedBack' | 'unverified'>,
-  now: number,
-): boolean {
-  return (
-    row.status === 'open' &&
-    !row.held &&
-    !row.askedBack &&
-    !row.unverified &&
-    row.level === 'optional' &&
-    isPastDeadline({ decideBy: row.defaultAt }, now)
-  );
+type Defaulting = Pick<NeedRow, 'status' | 'held' | 'level' | 'defaultAt' | 'askedBack' | 'unverified'>;
+
+function mayTakeDefault({ status, level, held, askedBack, unverified }: Defaulting): boolean {
+  return status === 'open' && level === 'optional' && !held && !askedBack && !unverified;
+}
+
+export function isOverdue(row: Defaulting, now: number): boolean {
+  return mayTakeDefault(row) && isPastDeadline({ decideBy: row.defaultAt }, now);
 }
 
 /** It will take its default at `defaultAt`, which is still to come, unless the person acts. */
-export function awaitsDefault({ status, level, held, disputed, overdue, askedBack, unverified }: NeedRow): boolean {
-  return status === 'open' && level === 'optional' && !held && !disputed && !overdue && !askedBack && !unverified;
+export function awaitsDefault(row: NeedRow): boolean {
+  return mayTakeDefault(row) && !row.disputed && !row.overdue;
 }
 
 export function rowOf(found: NeedWithRulings, now: number): NeedRow {
   const { evidence, seenRuling, seenComments, displaced, lastEdit, stamp, checkout, amended, wantsProof, ...fields } =
     found.need;
   const state = needStateOf(found);
-  const { status, digest, inForce, held, seen, disputed, withdrawal, doubted } = state;
+  const { status, digest, outcome, held, seen, disputed, withdrawal, doubted } = state;
   const unverified =
     doubted[0] && doubted.map((each) => ({ ...unverifiedRuling(found.need, each, status === 'ruled'), at: each.at }));
   const thread = threadOf(found, state);
-  const { level, decideBy } = fields;
-  const { snoozedUntil, returnsAt, warnedAt } = deferralOf(found, state);
-  const defaultAt = decideBy !== '' && warnedAt > millis(decideBy) ? iso(warnedAt) : decideBy;
-  // Not a spread, for which V8 makes a new hidden class each time: 5 KB a row, in a loop over the whole store.
+  const deferral = deferralOfNeed(found, state, now);
+  // With a spread, V8 makes a new hidden class for each row. That costs 5 KB a row, in a loop over the whole store.
   return Object.assign(
     fields,
     stamp && { stamp: shownStamp(stamp) },
@@ -131,15 +131,16 @@ export function rowOf(found: NeedWithRulings, now: number): NeedRow {
       applyOn: applyOnOf(found.need),
       digest,
       status,
-      ruling: inForce && !inForce.hold ? rulingView(inForce) : null,
+      ruling: outcome ? rulingView(outcome) : null,
       seen,
       held,
       disputed,
       withdrawnAt: status === 'withdrawn' ? fields.withdrawnAt || (withdrawal?.at ?? '') : '',
-      snoozedUntil: status === 'open' && snoozedUntil > now ? iso(snoozedUntil) : null,
-      returnsAt: returnsAt > 0 ? iso(returnsAt) : null,
-      defaultAt,
-      overdue: isOverdue({ level, defaultAt, status, held, askedBack: thread?.askedBack, unverified }, now),
+      ...deferral,
+      overdue: isOverdue(
+        { level: fields.level, defaultAt: deferral.defaultAt, status, held, askedBack: thread?.askedBack, unverified },
+        now,
+      ),
       ...thread,
     },
   );
@@ -162,13 +163,10 @@ export function viewOf(
     return { verified: false, why, mend };
   };
   const rulings = [...found.rulings, ...(found.unverified ?? [])]
-    .filter(({ withdraws, type }) => !withdraws && !type)
+    .filter((ruling) => ruling.kind !== 'withdrawal' && !isRemark(ruling))
     .sort(by((ruling) => millis(ruling.at)))
     .map((ruling) => ({
-      ...rulingView(ruling),
-      host: ruling.host,
-      hold: ruling.hold,
-      ...(ruling.releases && { releases: true }),
+      ...shownFormOf(ruling),
       inForce: ruling === inForce,
       outdated: ruling.digest !== digest && ruling !== inForce,
       disputed: disputed && lastWords.includes(ruling),
@@ -183,7 +181,7 @@ export function viewOf(
     evidenceState,
     appliedAt,
     rulings,
-    comments: commentsOf(found),
+    comments: commentsOn(found).map(({ by, at, host, note }) => ({ by, at, host, text: note })),
     unreadableRulings: found.unreadableRulings,
     ...(withdrawal && { withdrawal: { note: withdrawal.note, at: withdrawal.at, host: withdrawal.host } }),
   };
@@ -207,16 +205,16 @@ const IMPACT_RANK: Record<Impact, number> = { high: 0, medium: 1, low: 2 };
 
 const ABOUT_TO_DEFAULT = 30 * MINUTE;
 
-/** A blocking ask will still be there later. This one will not, so it goes above them. */
+/** A need that will soon take its default is listed above the blocking ones, which will still be there later. */
 function isAboutToDefault(row: NeedRow, now: number): boolean {
-  return !row.disputed && !row.snoozedUntil && isOverdue(row, now + ABOUT_TO_DEFAULT);
+  return !row.disputed && !isPutOff(row) && isOverdue(row, now + ABOUT_TO_DEFAULT);
 }
 
-/** Open needs come first, then those that await their asker's reply, the snoozed and the closed. */
-function standingOf({ status, snoozedUntil, awaitsReply }: NeedRow): number {
-  if (status !== 'open') return 24;
-  if (snoozedUntil) return 16;
-  return awaitsReply ? 8 : 0;
+/** Open needs come first, then those that await their asker's reply, those that are put off, and the closed. */
+function standingOf(row: NeedRow): number {
+  if (row.status !== 'open') return 24;
+  if (isPutOff(row)) return 16;
+  return row.awaitsReply ? 8 : 0;
 }
 
 /** By standing; then about to default, blocking, higher impact, nearer deadline, older. */
@@ -232,4 +230,30 @@ export function ranked(rows: readonly NeedRow[], now: number): NeedRow[] {
   }));
   keyed.sort((a, b) => a.group - b.group || a.due - b.due || a.created - b.created || (a.row.id < b.row.id ? -1 : 1));
   return keyed.map(({ row }) => row);
+}
+
+type Ask = Pick<NeedRow, 'id' | 'kind' | 'title' | 'why' | 'pane' | 'project' | 'options'>;
+
+/** What a search finds in a row, with no file read. */
+export function textsOfAsk({ id, kind, title, why, pane, project = '', options }: Ask): string[] {
+  const offered = options.flatMap(({ label, consequence }) => [label, consequence]);
+  return [id, kind, title, why, project, pane.host, pane.loc, pane.cwd, ...offered];
+}
+
+/** All that a search finds in a need. */
+export function textsOfNeed(found: NeedWithRulings): string[] {
+  const { need, rulings } = found;
+  return [
+    ...textsOfAsk(need),
+    ...[...rulings, ...commentsOn(found)].map(({ note }) => note),
+    need.evidence.note,
+    ...need.evidence.files.flatMap(({ path, diff }) => [path, diff]),
+  ];
+}
+
+type Summary = Pick<Need, 'id' | 'kind' | 'level' | 'impact' | 'title'>;
+
+/** What an event says of a need: enough to recognise it, and none of its evidence. */
+export function summaryOf({ id, kind, level, impact, title }: Summary): Summary {
+  return { id, kind, level, impact, title };
 }

@@ -1,7 +1,51 @@
+import type { EvidenceFile } from '../../../schemas/evidence';
 import type { Need } from '../../../schemas/need';
+import { describeChange, diffLines } from '../evidence/lines';
 import { fingerprint } from '../hash';
-import { changeOf, type FileChange, holds, mostTellingLine } from './change';
-import { isSameFile, isSameProject, lastPart, type Place } from './project';
+import { isSameFile, isSameProject, lastPart, type Place } from '../projects';
+
+/** What a diff does to one file, whatever its form, context and line numbers. Each line keeps its `+` or `-`. */
+export interface FileChange {
+  path: string;
+  lines: string[];
+  /** The lines that are left once those removed and added again cancel out. Never empty. */
+  net: string[];
+}
+
+/** The lines that `others` does not match one for one. */
+function without(lines: readonly string[], others: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const left = counts.get(line) ?? 0;
+    counts.set(line, left - 1);
+    return left <= 0;
+  });
+}
+
+export function changeOf(file: EvidenceFile): FileChange {
+  const all = diffLines(file.diff);
+  const [added = [], removed = []] = ['added', 'removed'].map((wanted) =>
+    all.filter(({ kind }) => kind === wanted).map(({ text }) => text.trim()),
+  );
+  const signed = (plus: string[], minus: string[]): string[] =>
+    plus.map((text) => `+${text}`).concat(minus.map((text) => `-${text}`));
+  const changed = signed(added, removed);
+  // A rename or a change of mode may change no line.
+  const lines = changed.length > 0 ? changed : [describeChange(file).replace(/ from .*/, '')];
+  const net = signed(without(added, removed), without(removed, added)).filter((line) => line.length > 1);
+  return { path: file.path, lines, net: net.length > 0 ? net : lines };
+}
+
+function contains(outer: FileChange, inner: FileChange): boolean {
+  return without(inner.net, outer.lines).length === 0;
+}
+
+/** The line that is least likely to turn up in another change: the longest added one, or else the longest. */
+function mostTellingLine({ net }: FileChange): string {
+  const added = net.filter((line) => line.startsWith('+'));
+  return (added.length > 0 ? added : net).reduce((best, line) => (line.length > best.length ? line : best));
+}
 
 /** An ask, as far as it takes to tell whether it repeats another. */
 export interface Subject {
@@ -29,19 +73,19 @@ export function subjectOf({ title, evidence }: Need, place: Place): Subject {
   return { title: bareTitle(title), changes: evidence.files.map(changeOf), place };
 }
 
-function holdsFile(outer: Subject, file: FileChange, inner: Subject, part: FileChange): boolean {
-  return isSameFile(file.path, outer.place, part.path, inner.place) && holds(file, part);
+function containsFile(outer: Subject, file: FileChange, inner: Subject, part: FileChange): boolean {
+  return isSameFile(file.path, outer.place, part.path, inner.place) && contains(file, part);
 }
 
 /** The diff of `outer` makes the whole change of `inner`, and maybe more. */
 function wraps(outer: Subject, inner: Subject): boolean {
-  const isMade = (part: FileChange): boolean => outer.changes.some((file) => holdsFile(outer, file, inner, part));
+  const isMade = (part: FileChange): boolean => outer.changes.some((file) => containsFile(outer, file, inner, part));
   return inner.changes.length > 0 && inner.changes.every(isMade);
 }
 
 /** It makes the whole earlier change, or is some of that change's files split off. */
 export function repeatsChange(ask: Subject, earlier: Subject): boolean {
-  const isOld = (file: FileChange): boolean => earlier.changes.some((part) => holdsFile(ask, file, earlier, part));
+  const isOld = (file: FileChange): boolean => earlier.changes.some((part) => containsFile(ask, file, earlier, part));
   return wraps(ask, earlier) || (ask.changes.length > 0 && ask.changes.every(isOld));
 }
 
@@ -49,7 +93,7 @@ export function repeatsTitle(ask: Subject, earlier: Pick<Subject, 'title' | 'pla
   return ask.title === earlier.title && isSameProject(ask.place, earlier.place);
 }
 
-/** For `earlier`, which only informs. What may take a default goes by the title and by the files. */
+/** Decides what `earlier[]` lists, which only informs. Whether a default may be taken is decided in `last-word.ts`. */
 export function repeats(ask: Subject, earlier: Subject): boolean {
   if (isSameProject(ask.place, earlier.place)) return ask.title === earlier.title || repeatsChange(ask, earlier);
   // A file is the same file, whichever folder it is asked about from.

@@ -1,25 +1,30 @@
 import { LIMITS } from '../../../schemas/limits';
 import type { Need } from '../../../schemas/need';
-import type { Ruler, Ruling } from '../../../schemas/ruling';
-import type { Caller } from '../caller';
+import type { Ruler } from '../../../schemas/ruling';
+import { type Caller, withAgentNotice } from '../caller';
 import { NeedsError, Refused } from '../errors';
-import { fingerprint, same } from '../hash';
 import { firstIdOf } from '../needs/ids';
-import { listOfOptions } from '../needs/option-list';
+import { listOfOptions } from '../needs/rules';
 import { findSecret } from '../text/secrets';
 import { HOUR, millis, timeAfter } from '../time';
-import { withAgentNotice } from './authority';
-import { isAskedBack } from './comments';
+import { commentsOn, isAskedBack } from './news';
 import { acceptsDone, DONE } from './offers';
 import type { Picked } from './pick';
-import { digestOf, type NeedState, type NeedWithRulings, needStateOf, ruledAskOf } from './state';
-import { describeDoubted } from './unverified';
+import {
+  type Act,
+  type Decision,
+  isOutcome,
+  isRemark,
+  isSameDecision,
+  type NewRuling,
+  type Outcome,
+  type Ruling,
+} from './ruling';
+import { describeDoubted, digestOf, type NeedState, type NeedWithRulings, needStateOf, ruledAskOf } from './state';
 import { describeRuling } from './wording';
 
-export type Decision = Pick<
-  Ruling,
-  'key' | 'note' | 'hold' | 'only' | 'left' | 'withdraws' | 'releases' | 'warningMs' | 'unreached'
->;
+/** An act with its note. */
+export type Said<Kind = Act> = Kind & { note: string };
 
 export interface Answer {
   key?: string | undefined;
@@ -46,7 +51,7 @@ export function checkedNote(note = '', name = 'note'): string {
   return note.trim() === '' ? '' : note;
 }
 
-function keyOf(need: Need, { key = '', done }: Answer): string {
+function checkedKey(need: Need, { key = '', done }: Answer): string {
   const keys = need.options.map((option) => option.key);
   const valid = acceptsDone(need) && !keys.includes(DONE) ? [...keys, DONE] : keys;
   if (done && (!acceptsDone(need) || key !== '')) {
@@ -60,103 +65,115 @@ function keyOf(need: Need, { key = '', done }: Answer): string {
   throw new NeedsError('usage', `"${key}" is not an option of ${need.id}. Its keys are ${valid.join(', ')}.`, hint);
 }
 
-export function decisionOf(need: Need, answer: Answer): Decision {
-  const decision = { key: keyOf(need, answer), note: checkedNote(answer.note), hold: false };
+export function decisionOf(need: Need, answer: Answer): Said<Outcome> {
+  const [key, note] = [checkedKey(need, answer), checkedNote(answer.note)];
   if (answer.only) {
     const { partPicked } = require('./pick') as typeof import('./pick');
-    return { ...decision, ...partPicked(need, decision.key, answer.only) };
+    return { ...partPicked(need, key, answer.only), note };
   }
-  if (decision.key !== '' || decision.note !== '') return decision;
+  if (key !== '' || note !== '') return { kind: 'answer', key, note };
   const choices = acceptsDone(need) ? '--done' : `a key (${need.options.map(({ key }) => key).join(', ')})`;
   throw new NeedsError('usage', 'The ruling is empty.', `Give ${choices}, or a free-text answer with --note.`);
 }
 
-function assertCurrent(need: Need, state: NeedState, shownDigest: string | undefined): void {
-  if (state.status === 'withdrawn') {
+function assertCurrent(need: Need, { status, digest, withdrawal }: NeedState, shownDigest = digest): void {
+  if (status === 'withdrawn')
     throw new Refused(
-      `${need.id} was withdrawn at ${state.withdrawal?.at ?? need.withdrawnAt}.`,
+      `${need.id} was withdrawn at ${withdrawal?.at ?? need.withdrawnAt}.`,
       'There is nothing left to decide.',
     );
-  }
-  if (shownDigest !== undefined && shownDigest !== state.digest) {
+  if (shownDigest !== digest)
     throw new Refused(`${need.id} has changed since it was shown.`, 'Read it again, then rule.');
-  }
 }
 
-function needsChangeFlag({ status, inForce }: NeedState, decision: Decision, role: Ruler): boolean {
-  if (decision.hold || status === 'open') return false;
-  if (role !== 'person' || !inForce) return true;
-  const confirmsAgent = inForce.by === 'agent' && inForce.key === decision.key && decision.key !== '' && !decision.only;
-  return inForce.by !== 'default' && !confirmsAgent;
+/** The person may overrule a default, or confirm an agent's choice, without `--change`. */
+function needsChangeFlag({ status, outcome }: NeedState, decision: Decision, role: Ruler): boolean {
+  if (!isOutcome(decision) || status === 'open') return false;
+  if (role !== 'person' || !outcome) return true;
+  const confirmsAgent = outcome.by === 'agent' && decision.key !== '' && isSameDecision(outcome, decision);
+  return outcome.by !== 'default' && !confirmsAgent;
 }
 
-/** False if it repeats the ruling in force. Throws if it may not replace that ruling. */
-export function isNewDecision(found: NeedWithRulings, decision: Decision, caller: Caller, answer: Answer): boolean {
-  const { role } = caller;
-  const { need } = found;
-  const state = needStateOf(found);
-  const { inForce, doubted } = state;
-  assertCurrent(need, state, answer.digest);
-  if (decision.releases) {
-    if (state.held) return true;
-    if (state.release && state.status === 'open') return false;
-    throw new Refused(`${need.id} is not held.`, `\`needs show ${need.id}\` says where it stands.`);
-  }
-  const fields = ['key', 'note', 'hold', 'only'] as const;
-  // Said again, it replaces what is unverified.
-  if (inForce?.by === role && fields.every((field) => same(inForce[field], decision[field])))
-    return role === 'person' && doubted.length > 0;
-  if (role === 'agent' && doubted[0])
+function assertAgentMayDecide(found: NeedWithRulings, { doubted, lastWords }: NeedState, caller: Caller): void {
+  const { need, rulings } = found;
+  if (doubted[0])
     throw new Refused(
       `You may not rule on ${need.id}: ${describeDoubted(need, doubted[0])}.`,
       'Leave it to the person.',
     );
-  const said = describeRuling(need, inForce ?? null);
   // The person may have ruled on another host while the ask was being amended.
-  const onEarlierForm = found.rulings.find(({ by, hold }) => need.amended && by === 'person' && !hold);
-  const [lastWord = onEarlierForm] = state.lastWords;
-  if (role === 'agent' && lastWord) {
-    throw new Refused(
-      `${need.id} is settled for agents: ${describeRuling(need, lastWord)}.`,
-      withAgentNotice("An agent cannot overrule the person's word.", caller),
-    );
+  const onEarlierForm = rulings.find((ruling) => need.amended && ruling.by === 'person' && isOutcome(ruling));
+  const [lastWord = onEarlierForm] = lastWords;
+  if (lastWord) {
+    const hint = withAgentNotice("An agent cannot overrule the person's word.", caller);
+    throw new Refused(`${need.id} is settled for agents: ${describeRuling(need, lastWord)}.`, hint);
   }
-  if (role === 'agent' && isAskedBack(found)) {
+  if (isAskedBack(found))
     throw new Refused(`The person has asked back on ${need.id}.`, withAgentNotice('Leave it to the person.', caller));
-  }
-  if (!answer.change && needsChangeFlag(state, decision, role)) {
-    throw new Refused(`${need.id} is already ruled: ${said}.`, 'To replace that ruling, add --change.');
-  }
-  return true;
 }
 
-export function newRuling(
-  { need, rulings, unverified = [] }: NeedWithRulings,
-  decision: Decision,
-  by: Ruler,
+/** False if it repeats the ruling in force. Throws if it may not replace that ruling. */
+export function isNewDecision(
+  found: NeedWithRulings,
+  decision: Said<Decision>,
   caller: Caller,
-  now: number,
-): Ruling {
-  const inSight = [...rulings.filter((ruling) => ruling.by === 'person'), ...unverified].map(({ id }) => id);
-  const content = {
+  answer: Answer,
+): boolean {
+  const { role } = caller;
+  const { need } = found;
+  const state = needStateOf(found);
+  const { inForce } = state;
+  assertCurrent(need, state, answer.digest);
+  if (decision.kind === 'release') {
+    if (state.held) return true;
+    if (state.release && state.status === 'open') return false;
+    throw new Refused(`${need.id} is not held.`, `\`needs show ${need.id}\` says where it stands.`);
+  }
+  // A repeat is written only where it has unverified rulings to replace.
+  if (inForce?.by === role && isSameDecision(inForce, decision) && inForce.note === decision.note)
+    return role === 'person' && state.doubted.length > 0;
+  if (role === 'agent') assertAgentMayDecide(found, state, caller);
+  if (answer.change || !needsChangeFlag(state, decision, role)) return true;
+  throw new Refused(
+    `${need.id} is already ruled: ${describeRuling(need, inForce)}.`,
+    'To replace that ruling, add --change.',
+  );
+}
+
+/** The ids that the person's act records as `inSight`. */
+function inSightOf(found: NeedWithRulings, act: Act): string[] | undefined {
+  const { rulings, unverified = [] } = found;
+  const ids = (seen: Ruling[]): string[] => seen.map(({ id }) => id);
+  if (!isRemark(act)) return ids([...rulings.filter(({ by }) => by === 'person'), ...unverified]);
+  // A remark replaces only the unverified ones of its own kind.
+  const replaced = ids(unverified.filter(({ kind }) => kind === act.kind));
+  if (act.kind === 'comment') return replaced.length > 0 ? replaced : undefined;
+  // A need that is put off comes back at the first ruling or reply that is not listed here.
+  return [...ids(rulings), ...ids(commentsOn(found)), ...replaced];
+}
+
+export function newRuling(found: NeedWithRulings, said: Said, by: Ruler, caller: Caller, now: number): NewRuling {
+  const { need, rulings, remarks = [], unverified = [] } = found;
+  // The time of an unverified ruling could be anything. Up to an hour ahead, it is taken for another host's clock.
+  const earlier = isRemark(said) ? remarks : [...rulings, ...unverified.filter(({ at }) => millis(at) < now + HOUR)];
+  const recordsAsk = said.kind === 'comment' || !isRemark(said);
+  return {
     need: firstIdOf(need),
     needCreatedAt: need.createdAt,
     digest: digestOf(need),
-    ...decision,
+    ...said,
     by,
-    // An unverified time could be anything, but within an hour it is just another host's clock.
     at: timeAfter(
       now,
-      [...rulings, ...unverified.filter(({ at }) => millis(at) < now + HOUR)].map(({ at }) => at),
+      earlier.map(({ at }) => at),
     ),
     host: caller.host,
     sessionId: by === 'agent' ? caller.sessionId : '',
-    ...(by === 'person' && { inSight, ask: ruledAskOf(need) }),
+    ...(by === 'person' && { inSight: inSightOf(found, said), ask: recordsAsk ? ruledAskOf(need) : undefined }),
   };
-  return { id: `${content.need}-${fingerprint(content, 12)}`, ...content };
 }
 
-/** Withdrawing or amending a need would bury a ruling that nobody has been able to read. */
+/** An unreadable ruling may be the person's. Withdrawing or amending the need would make it count for nothing. */
 export function assertRulingsReadable({ need, unreadableRulings: [unread] }: NeedWithRulings): void {
   if (!unread) return;
   const message = `${need.id} may be ruled already: ${unread} cannot be read.`;

@@ -1,10 +1,63 @@
-import type { Ruling } from '../../../schemas/ruling';
+import type { Need } from '../../../schemas/need';
 import { millis, WEEK } from '../time';
-import { untoldComments } from './comments';
-import { type NeedWithRulings, needStateOf, seenNameOf, seenNameOfAll } from './state';
-import { SEEN_WITHDRAWAL } from './unverified';
+import { isOutcome, isPersonsComment, type Ruling } from './ruling';
+import { type NeedState, type NeedWithRulings, needStateOf, SEEN_WITHDRAWAL, seenNameOf, seenNameOfAll } from './state';
 
-/** Release 1.0 wrote no record of a withdrawal, so only the need's last stamp shows that it was the person's. */
+// The thread of comments on a need, and what its asker has yet to be told.
+
+export interface Comment extends Pick<Ruling, 'by' | 'at' | 'host'> {
+  text: string;
+}
+
+/** Where a need's thread stands. Each key is absent until it is true. */
+export interface Thread {
+  /** The person has commented, so it takes no default. */
+  askedBack?: true;
+  /** It is open, and the asker has neither replied to the person's last comment nor changed the ask. */
+  awaitsReply?: true;
+  /** When the asker replied to the person's last comment, unless the person has ruled or held since. */
+  repliedAt?: string;
+}
+
+/** Oldest first. */
+export function commentsOn({ remarks = [] }: NeedWithRulings): Ruling[] {
+  return remarks.filter(({ kind }) => kind === 'comment');
+}
+
+export function isAskedBack({ remarks = [] }: Pick<NeedWithRulings, 'remarks'>): boolean {
+  return remarks.some(isPersonsComment);
+}
+
+export function threadOf(found: NeedWithRulings, { status, digest, inForce }: NeedState): Thread | undefined {
+  if (!isAskedBack(found)) return undefined;
+  if (status !== 'open') return { askedBack: true };
+  const comments = commentsOn(found);
+  const last = comments.findLastIndex(isPersonsComment);
+  const reply = comments[last + 1];
+  if (reply) return { askedBack: true, ...(millis(reply.at) > millis(inForce?.at) && { repliedAt: reply.at }) };
+  return { askedBack: true, ...(comments[last]?.digest === digest && { awaitsReply: true }) };
+}
+
+/** The person's comments since the asker's last. */
+export function unansweredComments(found: NeedWithRulings): Ruling[] {
+  const comments = commentsOn(found);
+  return comments.slice(comments.findLastIndex((comment) => !isPersonsComment(comment)) + 1);
+}
+
+/** The person's comments that the asker has yet to be told. They go by id, as sync may bring them in any order. */
+export function untoldComments({ need, remarks = [] }: NeedWithRulings): Ruling[] {
+  if (remarks.length === 0) return [];
+  const seen = new Set(need.seenComments);
+  return remarks.filter((remark) => isPersonsComment(remark) && !seen.has(remark.id));
+}
+
+/** The ids of the comments that the asker has been told of, according to any of these records. */
+export function seenCommentsOf(...records: Pick<Need, 'seenComments'>[]): string[] | undefined {
+  const ids = new Set(records.flatMap(({ seenComments = [] }) => seenComments));
+  return ids.size > 0 ? [...ids].sort() : undefined;
+}
+
+/** Release 1.0 stored no ruling for a withdrawal. There, only the need's last stamp shows that it was the person's. */
 function isOldWithdrawal({ need }: NeedWithRulings, now: number): boolean {
   return need.stamp?.by === 'person' && millis(need.withdrawnAt) > now - WEEK;
 }
@@ -24,14 +77,14 @@ function outcomeName(found: NeedWithRulings, now: number): string {
       : seenNameOfAll(lastWords);
   }
   if (release && !inForce) return seenNameOf(release);
-  // An asker that has heard neither side is still waiting, which is right.
-  if (disputed && !found.need.seenRuling && !lastWords.some(({ hold }) => hold)) return '';
+  // An asker that has been told neither side of a dispute is simply still waiting, and needs no message.
+  if (disputed && !found.need.seenRuling && lastWords.every(isOutcome)) return '';
   return lastWords.length > 0 || !inForce ? seenNameOfAll(lastWords) : seenNameOf(inForce);
 }
 
 /**
- * Names what the asker has yet to be told: a ruling, a hold, a dispute, the person's withdrawal, or a ruling that
- * crossed its own withdrawal. Nothing is told while a ruling cannot be read, since that one may be the last word.
+ * A name for what the asker has yet to be told: a ruling, a hold, a dispute, the person's withdrawal, or a ruling that
+ * came as the asker withdrew. There is none while a ruling cannot be read, since that one may be the last word.
  */
 export function newsName(found: NeedWithRulings, now: number): string | undefined {
   if (found.unreadableRulings.length > 0) return undefined;
@@ -46,7 +99,10 @@ export function messageName(found: NeedWithRulings, now: number): string | undef
   return names.filter(Boolean).join('+') || undefined;
 }
 
-/** Notes of the person's that the outcome does not carry: of a hold since replaced, or of an equal ruling elsewhere. */
+/**
+ * The person's notes that the ruling in force does not have: those of a replaced hold, or of an equal ruling on another
+ * host.
+ */
 export function untoldNotes(found: NeedWithRulings): string[] {
   const { digest, inForce, lastWords, release } = needStateOf(found);
   if (!inForce && !release) return [];
@@ -55,7 +111,7 @@ export function untoldNotes(found: NeedWithRulings): string[] {
   const isUntold = (ruling: Ruling): boolean =>
     lastWords.includes(ruling)
       ? !seen.includes(ruling)
-      : ruling.hold && !ruling.withdraws && millis(ruling.at) > lastSeenAt;
+      : (ruling.kind === 'hold' || ruling.kind === 'release') && millis(ruling.at) > lastSeenAt;
   const notes = found.rulings.filter((ruling) => ruling.digest === digest && isUntold(ruling)).map(({ note }) => note);
   return [...new Set(notes)].filter((note) => note !== '' && note !== inForce?.note);
 }

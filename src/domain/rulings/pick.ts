@@ -3,7 +3,7 @@ import type { Need } from '../../../schemas/need';
 import { NeedsError } from '../errors';
 import { type Divided, divided, holderOf, partWith, upTo } from '../evidence/pieces';
 import { nameFrom } from '../text/words';
-import { describePart, type Part } from './part';
+import { describePart, type Outcome } from './ruling';
 import { applyOnOf } from './state';
 
 /** `PATH`, `PATH:HUNK`, or a file as a ruling lists it. */
@@ -42,7 +42,10 @@ function resolved({ id, pane: { cwd } }: Need, files: Divided[], picked: Picked)
   return { path, hunks: hunks ?? upTo(count) };
 }
 
-/** A file that goes whole may show several hunks, and its first must not stand for them all. */
+/**
+ * Refuses a hunk of a file that can only be taken whole. Its diff may show several hunks, and a pick of the first would
+ * take them all.
+ */
 function assertDivides(need: Need, files: Divided[], picked: Picked): void {
   const { path: name, hunks } = parsed(picked, files, need.pane.cwd);
   const [file] = filesNamed(name, files, need.pane.cwd);
@@ -53,8 +56,8 @@ function assertDivides(need: Need, files: Divided[], picked: Picked): void {
   throw new NeedsError('usage', `${name} is taken whole or not at all.`, `Give it with no hunk: --only ${name}.`);
 }
 
-/** What a ruling with `key` takes and leaves. It is empty where the picks add up to the whole diff. */
-export function partPicked(need: Need, key: string, picks: readonly Picked[]): Part {
+/** The part of the diff that the picks take. Where they add up to the whole diff, it is a plain answer. */
+export function partPicked(need: Need, key: string, picks: readonly Picked[]): Outcome {
   const applyOn = applyOnOf(need);
   if (applyOn === '') throw new NeedsError('usage', `${need.id} has no diff to take part of.`, 'Leave out --only.');
   if (key !== applyOn) {
@@ -68,9 +71,9 @@ export function partPicked(need: Need, key: string, picks: readonly Picked[]): P
     const { path, hunks = [] } = resolved(need, files, picked);
     taken.set(path, (taken.get(path) ?? []).concat(hunks));
   }
-  const holds = holderOf([...taken].map(([path, hunks]) => ({ path, hunks })));
-  const [only, left] = [partWith(files, holds), partWith(files, (path, piece) => !holds(path, piece))];
+  const isTaken = holderOf([...taken].map(([path, hunks]) => ({ path, hunks })));
+  const [only, left] = [partWith(files, isTaken), partWith(files, (path, piece) => !isTaken(path, piece))];
   if (only.length === 0)
     throw new NeedsError('usage', '--only takes nothing.', 'Name a file or a hunk, or choose another option.');
-  return left.length > 0 ? { only, left } : {};
+  return left.length > 0 ? { kind: 'part', key, only, left } : { kind: 'answer', key };
 }

@@ -1,25 +1,31 @@
+import type { EvidenceFile } from '../../../schemas/evidence';
 import type { Need } from '../../../schemas/need';
-import { RULERS, type RuledAsk, type Ruling } from '../../../schemas/ruling';
-import { canonical, same, sha256 } from '../hash';
+import { RULERS, type RuledAsk } from '../../../schemas/ruling';
+import { canonical, sha256 } from '../hash';
 import { firstIdOf } from '../needs/ids';
 import { by } from '../order';
+import { type Unverified, unverifiedOf } from '../proof';
 import { millis } from '../time';
 import {
-  acknowledgedElsewhere,
   type CheckedRuling,
-  isWithdrawalInDoubt,
-  standingAmong,
+  isOutcome,
+  isSameDecision,
+  nameAndCommandOf,
+  type Outcome,
+  type Released,
+  type Ruling,
   type UnverifiedRuling,
-} from './unverified';
+} from './ruling';
 
 export type NeedStatus = 'open' | 'ruled' | 'defaulted' | 'withdrawn';
 
 export interface NeedWithRulings {
   need: Need;
+  /** The decisions. */
   rulings: CheckedRuling[];
-  /** What lies beside the rulings and decides nothing, oldest first. */
+  /** Oldest first. */
   remarks?: CheckedRuling[];
-  /** The rulings and remarks that do not count for want of proof, oldest first. */
+  /** The decisions and remarks that do not count for want of proof, oldest first. */
   unverified?: UnverifiedRuling[];
   /** Ruling files of this need that could not be read. Any of them may be the person's. */
   unreadableRulings: string[];
@@ -30,17 +36,19 @@ export interface NeedWithRulings {
 export interface NeedState {
   status: NeedStatus;
   digest: string;
-  /** The ruling in force, which may be a hold. */
-  inForce: Ruling | undefined;
-  /** The person's rulings that none has replaced. There are several where they were made out of sight of each other. */
+  /** The ruling in force, which is an outcome or a hold. */
+  inForce?: Ruling | undefined;
+  /** The ruling in force, unless that is a hold. */
+  outcome?: Ruling<Outcome> | undefined;
+  /** The person's rulings that none has replaced. There are several where two hosts ruled before they had synced. */
   lastWords: Ruling[];
   /** The last words disagree, so none is in force. */
   disputed: boolean;
   /** Present where the person withdrew the need. */
-  withdrawal: Ruling | undefined;
+  withdrawal?: Ruling | undefined;
   /** Present where the person's last word was to end their hold. All that came before it is then void. */
-  release: Ruling | undefined;
-  /** The unverified words that nothing has replaced. While there is one, only the person settles the need. */
+  release?: Ruling<Released> | undefined;
+  /** The unverified rulings that nothing has replaced. While there is one, only the person settles the need. */
   doubted: UnverifiedRuling[];
   held: boolean;
   seen: boolean;
@@ -52,7 +60,7 @@ export function applyOnOf(need: Pick<Need, 'applyOn' | 'recommendation' | 'evide
   return need.evidence.files.length > 0 ? need.applyOn || need.recommendation : '';
 }
 
-/** A hash of what the person reads. It omits the deadline, as moving that asks nothing new. */
+/** A hash of what the person reads. It leaves out the deadline, so that moving the deadline keeps a ruling valid. */
 export function digestOf(need: Need): string {
   const ask = [
     [need.kind, need.level, need.title, need.why, need.recommendation, need.default, applyOnOf(need)],
@@ -67,15 +75,17 @@ export function digestOf(need: Need): string {
   return sha256(canonical(ask)).slice(0, 24);
 }
 
+export function renamedFrom(file: EvidenceFile): string[] {
+  if (!/^rename from /m.test(file.diff)) return [];
+  const { fileChangeOf } = require('../needs/file-change') as typeof import('../needs/file-change');
+  return fileChangeOf(file)?.sources ?? [];
+}
+
 /** Every file that the diff changes, under each name that it has. */
 export function pathsChangedBy({ files, links = [] }: Need['evidence']): string[] {
-  const renamed = files
-    .filter(({ diff }) => /^rename from /m.test(diff))
-    .flatMap((file) => {
-      const { fileChangeOf } = require('../needs/file-change') as typeof import('../needs/file-change');
-      return fileChangeOf(file)?.sources ?? [];
-    });
-  return [...new Set([...files.map(({ path }) => path), ...renamed, ...links.map(({ target }) => target)])];
+  return [
+    ...new Set([...files.map(({ path }) => path), ...files.flatMap(renamedFrom), ...links.map(({ target }) => target)]),
+  ];
 }
 
 export function ruledAskOf(need: Need): RuledAsk {
@@ -83,21 +93,16 @@ export function ruledAskOf(need: Need): RuledAsk {
   return { title, paths: pathsChangedBy(evidence), applyOn: applyOnOf(need), host: pane.host, cwd: pane.cwd, checkout };
 }
 
-/** Whether some ruling took part of the diff, so that the files may hold some of its hunks and not others. */
-export function wasTakenInPart({ rulings }: NeedWithRulings): boolean {
-  return rulings.some(({ only }) => only);
-}
-
-export function isRulingOn(need: Need, ruling: Ruling): boolean {
+export function isRulingOn(need: Need, ruling: Pick<Ruling, 'need' | 'needCreatedAt'>): boolean {
   return ruling.need === firstIdOf(need) && millis(ruling.needCreatedAt) === millis(need.createdAt);
 }
 
-/** Another tool that writes this format keeps its rulings to itself, and only sets `seenAt`. */
+/** Another tool that writes needs in this format stores no rulings. It closes a need by setting `seenAt`. */
 export function isRuledElsewhere(need: Need): boolean {
   return need.seenRuling ? need.seenRuling === RULED_ELSEWHERE : !need.stamp && need.seenAt !== '';
 }
 
-/** What an acknowledgement records. Two hosts' defaults on one ask count as one ruling. */
+/** The name under which `seenRuling` records a ruling. Two hosts' defaults on one ask have the same name. */
 export function seenNameOf(ruling: Ruling): string {
   return ruling.by === 'default' ? `default-${ruling.digest}` : ruling.id;
 }
@@ -109,7 +114,7 @@ const byAuthority = by<Ruling>(
   (ruling) => ruling.id,
 );
 
-/** The rulings, given oldest first, that no other replaces. One with no `inSight` replaces just those before it. */
+/** The rulings, given oldest first, that no other replaces. One with no `inSight` replaces all that are older. */
 function lastWordsOf(rulings: Ruling[]): Ruling[] {
   const legacy = rulings.findLastIndex(({ inSight }) => !inSight);
   if (legacy === rulings.length - 1) return rulings.slice(-1);
@@ -118,9 +123,10 @@ function lastWordsOf(rulings: Ruling[]): Ruling[] {
   return words.length > 0 ? words : rulings.slice(-1);
 }
 
+/** Two answers in free text agree only if the texts are equal. For the other kinds, the note does not matter. */
 function agree(a: Ruling, b: Ruling): boolean {
-  const isFreeText = a.key === '' && !a.hold;
-  return a.hold === b.hold && a.key === b.key && same(a.only, b.only) && (!isFreeText || a.note === b.note);
+  const isFreeText = a.kind === 'answer' && a.key === '';
+  return isSameDecision(a, b) && (!isFreeText || a.note === b.note);
 }
 
 /** What an acknowledgement records for these last words: the newest, and each other that adds a note of its own. */
@@ -132,16 +138,16 @@ export function seenNameOfAll(words: Ruling[]): string {
   return telling.map(seenNameOf).join('+');
 }
 
-function statusOf(isWithdrawn: boolean, inForce: Ruling | undefined, elsewhere: boolean): NeedStatus {
+function statusOf(isWithdrawn: boolean, outcome: Ruling | undefined, elsewhere: boolean): NeedStatus {
   if (isWithdrawn) return 'withdrawn';
   if (elsewhere) return 'ruled';
-  if (!inForce || inForce.hold) return 'open';
-  return inForce.by === 'default' ? 'defaulted' : 'ruled';
+  if (!outcome) return 'open';
+  return outcome.by === 'default' ? 'defaulted' : 'ruled';
 }
 
-/** An amendment does not end a hold: the person's hold on an earlier form stands until they replace it. */
+/** An amendment does not end a hold or its release: one on an earlier form of the ask stands until it is replaced. */
 function isCarriedHold(need: Need, ruling: Ruling, rulings: Ruling[]): boolean {
-  if (!need.amended || !ruling.hold || ruling.by !== 'person') return false;
+  if (!need.amended || isOutcome(ruling) || ruling.by !== 'person') return false;
   return !rulings.some(({ inSight }) => inSight?.includes(ruling.id));
 }
 
@@ -149,43 +155,100 @@ function isCarriedHold(need: Need, ruling: Ruling, rulings: Ruling[]): boolean {
 export function isReleased({ id }: Ruling, { need, rulings }: NeedWithRulings, digest: string): boolean {
   return rulings.some(
     (each) =>
-      each.releases && (each.digest === digest || need.amended) && (each.id === id || each.inSight?.includes(id)),
+      each.kind === 'release' &&
+      (each.digest === digest || need.amended) &&
+      (each.id === id || each.inSight?.includes(id)),
   );
 }
 
+/** The one derivation of a need's status, which is never stored. */
 export function needStateOf(found: NeedWithRulings): NeedState {
   const { need, rulings, unreadableRulings } = found;
   const digest = digestOf(need);
-  const current: Ruling[] = rulings
-    .filter((ruling) => (ruling.digest === digest || isCarriedHold(need, ruling, rulings)) && !ruling.withdraws)
-    .sort(byAuthority);
+  const sorted: Ruling[] = rulings.toSorted(byAuthority);
+  const withdrawal = sorted.findLast(({ kind }) => kind === 'withdrawal');
+  const isWithdrawn = withdrawal !== undefined || (need.withdrawnAt !== '' && !isWithdrawalInDoubt(found));
+  const current = sorted.filter(
+    (ruling) => ruling.kind !== 'withdrawal' && (ruling.digest === digest || isCarriedHold(need, ruling, rulings)),
+  );
   const words = lastWordsOf(current.filter((ruling) => ruling.by === 'person'));
-  // A release yields to whatever the person said out of its sight.
-  const lastWords = words.filter(({ releases }) => !releases);
-  const release = lastWords.length === 0 ? words.at(-1) : undefined;
+
+  const acknowledged = isWithdrawn ? undefined : acknowledgedElsewhere(found, digest);
+  if (acknowledged && words.every((word) => !isOutcome(word) && acknowledged.inSight?.includes(word.id))) {
+    // The asker has acted on a ruling that this host cannot verify. The need is closed, with no ruling to show here.
+    const doubted = standingAmong(found, acknowledged);
+    return { status: 'ruled', digest, lastWords: [], disputed: false, doubted, held: false, seen: true };
+  }
+
+  // Releasing a hold does not cancel a ruling from another host that had not arrived yet.
+  const lastWords = words.filter(({ kind }) => kind !== 'release');
+  const release = lastWords.length === 0 ? words.findLast((word) => word.kind === 'release') : undefined;
   const stands = ({ by, at }: Ruling): boolean => !release || (by !== 'person' && millis(at) > millis(release.at));
   const disputed = lastWords.some((word) => !agree(word, lastWords[0] as Ruling));
   const inForce = disputed ? undefined : (lastWords.at(-1) ?? current.findLast(stands));
-  const withdrawal = rulings
-    .filter(({ withdraws }) => withdraws)
-    .sort(byAuthority)
-    .at(-1);
-  const isWithdrawn = withdrawal !== undefined || (need.withdrawnAt !== '' && !isWithdrawalInDoubt(found));
-  const closing = acknowledgedElsewhere(found, digest);
-  if (closing && !isWithdrawn && words.every(({ id, hold }) => hold && closing.inSight?.includes(id))) {
-    // It is closed, but nobody is told what was chosen.
-    const none = { inForce: undefined, lastWords: [], disputed: false, withdrawal, release: undefined, held: false };
-    return { status: 'ruled', digest, ...none, doubted: standingAmong(found, closing), seen: true };
-  }
+  const outcome = isOutcome(inForce) ? inForce : undefined;
   const elsewhere =
     rulings.length + unreadableRulings.length === 0 &&
     isRuledElsewhere(need) &&
     !found.remarks?.some(({ by }) => by === 'person');
-  const status = statusOf(isWithdrawn, inForce, elsewhere);
-  const isSeen =
-    inForce?.hold === false && need.seenRuling === seenNameOfAll(lastWords.length > 0 ? lastWords : [inForce]);
+  const status = statusOf(isWithdrawn, outcome, elsewhere);
   const held = status === 'open' && inForce !== undefined;
   const doubted = isWithdrawn || elsewhere ? [] : standingAmong(found);
+  const isSeen =
+    outcome !== undefined && need.seenRuling === seenNameOfAll(lastWords.length > 0 ? lastWords : [outcome]);
   const seen = elsewhere || isSeen;
-  return { status, digest, inForce, lastWords, disputed, withdrawal, release, doubted, held, seen };
+  return { status, digest, inForce, outcome, lastWords, disputed, withdrawal, release, doubted, held, seen };
+}
+
+// What follows from a ruling that is stored as the person's and has no proof here. It decides nothing, but it may be
+// real, so it stops defaults and agents' rulings until the person rules again.
+
+/** The value of `seenRuling` once the asker knows of a withdrawal for which no ruling counts. */
+export const SEEN_WITHDRAWAL = 'withdrawn';
+
+/** Whether the host `here`, which has kept receipts `since` then, cannot be expected to have proof of this ruling. */
+export function isOthersToJudge(need: Need, ruling: Ruling, here: string, since: number | undefined): boolean {
+  // A need with no stamp is another tool's.
+  if (!need.stamp || (need.pane.host !== here && ruling.host !== here)) return true;
+  return since === undefined ? !need.wantsProof : Math.max(millis(need.createdAt), millis(ruling.at)) < since;
+}
+
+/** The outcome that the asker has acknowledged on this form of the ask, where only this host cannot verify it. */
+function acknowledgedElsewhere({ need, unverified }: NeedWithRulings, digest: string): Ruling | undefined {
+  return unverified?.findLast(
+    (each) => each.isOthersToJudge && isOutcome(each) && each.digest === digest && need.seenRuling?.includes(each.id),
+  );
+}
+
+/** The person's withdrawal also sets the need's `withdrawnAt`. Where the ruling is unverified, that field is too. */
+export function isWithdrawalInDoubt({ need, unverified = [] }: NeedWithRulings): boolean {
+  return (
+    need.seenRuling !== SEEN_WITHDRAWAL &&
+    unverified.some((each) => each.kind === 'withdrawal' && !each.isOthersToJudge)
+  );
+}
+
+/** The unverified rulings that no proven one has replaced, and that are later than the `acknowledged` one. */
+export function standingAmong(
+  { rulings, remarks = [], unverified = [] }: NeedWithRulings,
+  acknowledged?: Ruling,
+): UnverifiedRuling[] {
+  if (unverified.length === 0) return unverified;
+  const proven = [...rulings, ...remarks].filter(({ by }) => by === 'person');
+  const replaced = new Set(proven.flatMap(({ id, inSight = [] }) => [id, ...inSight]));
+  return unverified.filter(
+    ({ id, at }) => !replaced.has(id) && !(acknowledged && millis(at) <= millis(acknowledged.at)),
+  );
+}
+
+export function unverifiedRuling(need: Need, ruling: UnverifiedRuling, isRuled = false): Unverified {
+  const [name, command] = nameAndCommandOf(need, ruling);
+  return unverifiedOf(name, ruling.claimedHost, ruling.doubt, isRuled ? `needs rule ${need.id} KEY --change` : command);
+}
+
+/** A clause that says why the need waits. An agent may read it, so it never says what the ruling would decide. */
+export function describeDoubted(need: Need, ruling: UnverifiedRuling): string {
+  const { what, why, mend } = unverifiedRuling(need, ruling);
+  const next = ruling.doubt === 'untrusted' ? `runs \`${mend}\` on this host` : 'rules';
+  return `the store holds an unverified ${what} on it (${why}), so it waits until the person ${next}`;
 }

@@ -1,28 +1,28 @@
 import type { Need } from '../../../schemas/need';
-import type { Ruling } from '../../../schemas/ruling';
+import { describeDeferral, isPutOff } from '../deferral';
 import { isInFiles, leftInFilesWarning } from '../evidence/overruled';
-import type { NeedView } from '../needs/view';
+import { type NeedView, type RulingView, shownFormOf } from '../needs/view';
 import { sentence } from '../text/words';
-import { untoldComments } from './comments';
-import { seenRulings, untoldNotes } from './news';
+import { seenRulings, untoldComments, untoldNotes } from './news';
 import { DONE } from './offers';
-import { describePart } from './part';
+import { describePart, isOutcome, type Ruling } from './ruling';
 import type { NeedWithRulings } from './state';
 
-type Said = Pick<Ruling, 'key' | 'note' | 'by' | 'only' | 'left' | 'releases' | 'unreached'> & {
-  hold?: boolean;
-  outdated?: boolean;
-  verified?: boolean;
-};
+/** A ruling as a row or a view shows it. */
+type Shown = Omit<RulingView, 'at'> & { hold?: boolean; releases?: boolean; outdated?: boolean; verified?: boolean };
 
-/** Text that the person has not vouched for is quoted wherever it could pass for a sentence of ours. */
+/** Quotes text that is not the person's, where it could be mistaken for one of our own sentences. */
 function enclosed(text: string): string {
   return /["():\n\r]|\bperson\b/i.test(text) ? JSON.stringify(text) : text;
 }
 
 /** Every face words a ruling with this. A default is never worded as somebody's choice. */
-export function describeRuling(need: Pick<Need, 'options'> & Partial<Pick<Need, 'pane'>>, ruling: Said | null): string {
-  if (!ruling) return 'it was ruled elsewhere, and the ruling is not in this store, or cannot be verified here';
+export function describeRuling(
+  need: Pick<Need, 'options'> & Partial<Pick<Need, 'pane'>>,
+  given: Shown | Ruling | null | undefined,
+): string {
+  if (!given) return 'it was ruled elsewhere, and the ruling is not in this store, or cannot be verified here';
+  const ruling: Shown = 'kind' in given ? shownFormOf(given) : given;
   const label = need.options.find((option) => option.key === ruling.key)?.label;
   // The label may have changed with the ask, and is then not what was chosen.
   const isPersons = ruling.by === 'person' && ruling.verified !== false;
@@ -59,8 +59,8 @@ function describeWithdrawal(need: NeedView): string[] {
 }
 
 function describeOpen(need: NeedView): string[] {
-  if (need.snoozedUntil && !need.held && !need.disputed)
-    return [`is open: the person has snoozed it until ${need.snoozedUntil}, which decides nothing`];
+  if (isPutOff(need) && !need.held && !need.disputed)
+    return [`is open: ${describeDeferral(need)}, which decides nothing`];
   if (need.rulings.findLast(({ verified }) => verified)?.releases && !need.held && !need.disputed)
     return ['is open: the person has released their hold, and has decided nothing'];
   const holds = need.rulings.filter(({ hold, inForce, disputed }) => hold && (inForce || disputed));
@@ -97,7 +97,10 @@ function describeDiff(need: NeedView): string[] {
   ];
 }
 
-/** What an asker is told: the outcome, and what follows for its diff. Facts only, as an order can look like injection. */
+/**
+ * What an asker is told: the outcome, and what follows for its diff. It states facts and gives no orders, as a model
+ * may take an order in a hook's output for a prompt injection.
+ */
 export function describeOutcome(need: NeedView): string {
   const about = `Need ${need.id} (${JSON.stringify(need.title)})`;
   const isSettled = need.status === 'ruled' || need.status === 'defaulted';
@@ -117,9 +120,9 @@ function describeComments({ id, status }: NeedView, comments: Ruling[]): string[
   ];
 }
 
-/** The outcome, with what only the asker's last acknowledgement can tell. */
+/** The outcome, with what is new since the asker's last acknowledgement. */
 export function describeNews(found: NeedWithRulings, view: NeedView, comments = untoldComments(found)): string {
-  const takesBack = view.status === 'open' && seenRulings(found).some(({ hold }) => !hold);
+  const takesBack = view.status === 'open' && seenRulings(found).some(isOutcome);
   const notes = untoldNotes(found).map((note) => sentence(`The person also noted: ${note}`));
   return [
     describeOutcome(view),

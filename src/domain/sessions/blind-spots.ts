@@ -9,10 +9,9 @@ import { formatDuration } from '../text/duration';
 import { shellWord } from '../text/shell-words';
 import { DAY, millis } from '../time';
 import { UNREAD_MEND } from '../turn-check/verdict';
-import type { BlindSpot, Fleet } from './fleet';
 import { isStopped } from './mark';
 import type { ReplyRow } from './replies';
-import { isSilent, isUnchecked, type SessionRow, shortSessionId } from './rows';
+import { type BlindSpot, type Fleet, isSilent, isUnchecked, type SessionRow, shortSessionId } from './rows';
 import { reportedAt } from './transitions';
 
 function ofSession(session: SessionRow, here: string): BlindSpot[] {
@@ -49,7 +48,7 @@ export function blindSpotOfReply({ id, host, sessionId, status, why, heldBack }:
   return [{ cause: 'reply-held-back', message, mend: `needs reply --send ${id}` }];
 }
 
-/** A host's record can overtake the files that it tells of. */
+/** Whether a host's record has arrived ahead of a session's record that it mentions. */
 function hasOvertaken({ host, sessions: told }: Host, { sessions }: Fleet, now: number): boolean {
   const known = new Map(sessions.filter((session) => session.host === host).map((session) => [session.id, session]));
   return told.some(({ id, of, health }) => {
@@ -67,13 +66,8 @@ function ofHost(record: Host, fleet: Fleet, now: number): BlindSpot[] {
   if (isSilent(record, now)) {
     const age = now - millis(publishedAt);
     const since = age > 0 ? `has been silent for ${formatDuration(age).split(' ')[0]}` : 'has a clock that runs ahead';
-    return [
-      {
-        cause: 'host-silent',
-        message: `${host} ${since}. If it is off on purpose, mark it as stopped.`,
-        mend: `needs workspace mark ${shellWord(host)} stopped`,
-      },
-    ];
+    const message = `${host} ${since}. If it is off on purpose, mark it as stopped.`;
+    return [{ cause: 'host-silent', message, mend: `needs workspace mark ${shellWord(host)} stopped` }];
   }
   const behind: BlindSpot = {
     cause: 'record-in-transit',
@@ -88,7 +82,7 @@ function ofHost(record: Host, fleet: Fleet, now: number): BlindSpot[] {
   return [...(hasOvertaken(record, fleet, now) ? [behind] : []), ...(blind ? [troubled] : [])];
 }
 
-/** A word that we do not know may stand for an ask. */
+/** A record with a word of a later release may be an ask that this release cannot recognise. */
 function ofUnknownValues({ sessions, hosts, overrides, states, board }: Fleet): BlindSpot[] {
   const spot = (what: string, shape: z.core.$ZodType, record: object): BlindSpot[] => {
     const reason = whyNotUnderstood(shape, record);
@@ -104,7 +98,7 @@ function ofUnknownValues({ sessions, hosts, overrides, states, board }: Fleet): 
   ];
 }
 
-/** An open need is an ask anyway. On a closed one, the unverified word may be the person's change of mind. */
+/** An open need counts as an ask anyway. On a closed one, an unverified ruling may be the person's change of mind. */
 function ofUnverified({ id, status, unverified = [] }: NeedRow): BlindSpot[] {
   const last = status === 'open' ? undefined : unverified.at(-1);
   if (!last) return [];

@@ -1,3 +1,1 @@
-import type { Mark } from './mark';
-
-export const DISMISSABLE: Mark[] = ['needs-you', 'errored', 'unknown', 'done'];
+export * from './mark'; // moved

@@ -2,8 +2,7 @@ import type { Health, Observation, Override } from '../../../schemas/fleet';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import { by } from '../order';
 import { millis } from '../time';
-import { type DialogRow, dialogRowOf, dialogsOf } from './dialogs';
-import { ownWaitOf } from './transitions';
+import { type DialogRow, dialogRowOf, dialogsOf, ownWaitOf } from './transitions';
 
 export const SESSION_MARKS = [
   'needs-you',
@@ -122,3 +121,5 @@ export function isDismissed(overrides: readonly Override[], session: Session, ma
       type === 'dismissal' && host === session.host && target === session.id && state === mark && of === since,
   );
 }
+
+export const DISMISSABLE: Mark[] = ['needs-you', 'errored', 'unknown', 'done'];

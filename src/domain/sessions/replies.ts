@@ -1,8 +1,12 @@
-import type { Reply, ReplyRecord } from '../../../schemas/reply';
+import { REPLY_ID, type Reply, type ReplyRecord } from '../../../schemas/reply';
 import { canonical, sha256 } from '../hash';
 import { MINUTE, millis } from '../time';
-import type { LastTurn } from './question';
+import type { LastTurn } from './message';
 import type { SessionRow } from './rows';
+
+export function isReplyId(text: string): boolean {
+  return new RegExp(`^${REPLY_ID}$`).test(text);
+}
 
 export interface ReplyRow extends Pick<Reply, 'id' | 'host' | 'sessionId' | 'from' | 'at' | 'text' | 'dialogId'> {
   /** `clearing` is one that the person has taken back, where its host has yet to say whether that was in time. */
@@ -40,7 +44,7 @@ export function whyHeldBack({ answers, dialogId }: Reply, turn: LastTurn): strin
 
 export const SESSION_IS_GONE = 'its session has ended, or /clear has replaced it';
 
-export interface ReplyView {
+interface ReplyView {
   here: string;
   /** The replies that this host has proof of. */
   provenReplies?: ReadonlySet<string> | undefined;
@@ -96,14 +100,4 @@ export function replyRowOf(
 
 export function mayYetBeDelivered({ expiredAt, heldBack }: ReplyRecord, session: SessionRow | undefined): boolean {
   return !expiredAt && !heldBack && session !== undefined && !isGone(session);
-}
-
-/** A closing question that a reply is on its way to no longer needs the person. A dialog still does. */
-export function withQueuedReply(session: SessionRow, replies: readonly ReplyRow[]): SessionRow {
-  const isAnswered = replies.some(
-    ({ host, sessionId, status, dialogId }) =>
-      status === 'queued' && !dialogId && host === session.host && sessionId === session.id,
-  );
-  if (!isAnswered || session.mark !== 'needs-you' || isInTurn(session)) return session;
-  return { ...session, mark: 'working', wait: null, foldedInto: null, snoozedUntil: undefined };
 }

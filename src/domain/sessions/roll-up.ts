@@ -1,16 +1,20 @@
 import type { Item } from '../board/line';
+import { isPutOff } from '../deferral';
+import { NeedsError } from '../errors';
 import { isUndelivered, type NeedRow, ranked } from '../needs/view';
+import { by } from '../order';
+import { type InProject, isInProject, projectOf } from '../projects';
 import type { Unpaired, Unverified } from '../proof';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../substates/columns';
 import { millis } from '../time';
 import { blindSpotOfReply, blindSpotsOf } from './blind-spots';
-import type { BlindSpot, Fleet } from './fleet';
 import { isStopped } from './mark';
-import { type ReplyRow, replyRowOf, withQueuedReply } from './replies';
-import { isOwnAsk, isSilent, type SessionRow, sessionRows } from './rows';
-import { ENDED_SHOWN_FOR } from './settled';
-import { type Snoozed, snoozedAmong } from './snooze';
+import { isInTurn, type ReplyRow, replyRowOf } from './replies';
+import { type BlindSpot, type Fleet, isOwnAsk, isSilent, type SessionRow, sessionRows } from './rows';
+import { ENDED_SHOWN_FOR } from './transitions';
 import { type Quota, quotaOf } from './usage';
+
+export type Snoozed<Session> = { until: string } & (({ type: 'need' } & ListedNeed) | ({ type: 'session' } & Session));
 
 export interface HostRow {
   host: string;
@@ -57,17 +61,34 @@ function hostRows({ here, hosts, overrides }: Fleet, sessions: readonly SessionR
   });
 }
 
+/** A closing question that a reply is on its way to no longer needs the person. A dialog still does. */
+function withQueuedReply(session: SessionRow, replies: readonly ReplyRow[]): SessionRow {
+  const isAnswered = replies.some(
+    ({ host, sessionId, status, dialogId }) =>
+      status === 'queued' && !dialogId && host === session.host && sessionId === session.id,
+  );
+  if (!isAnswered || session.mark !== 'needs-you' || isInTurn(session)) return session;
+  return { ...session, mark: 'working', wait: null, foldedInto: null, snoozedUntil: undefined };
+}
+
+/** The first to return comes first. A session that waits on a need of its own is listed as that need. */
+function snoozedAmong(needs: readonly ListedNeed[], sessions: readonly SessionRow[]): Status['snoozed'] {
+  const all = [
+    ...needs.filter(isPutOff).map((need) => ({ ...need, type: 'need' as const })),
+    ...sessions.filter((row) => isPutOff(row) && !row.foldedInto).map((row) => ({ ...row, type: 'session' as const })),
+  ];
+  return all.map((row) => ({ ...row, until: row.snoozedUntil ?? '' })).sort(by(({ until }) => millis(until)));
+}
+
 /** "Does anything need me?" Every face shows this, and none derives any part of it again. */
 export function rollUp(fleet: Fleet, now: number): Status {
   const { states, board, unreadable, storeMissing } = fleet;
+  const rankedWhere = (test: (row: NeedRow) => boolean): NeedRow[] => ranked(fleet.rows.filter(test), now);
   const open = inColumns(
-    ranked(
-      fleet.rows.filter(({ status }) => status === 'open'),
-      now,
-    ),
+    rankedWhere(({ status }) => status === 'open'),
     states,
   );
-  const needs = open.filter(({ snoozedUntil }) => !snoozedUntil);
+  const needs = open.filter((need) => !isPutOff(need));
   const reported = sessionRows(fleet, open, now);
   const replies = (fleet.replies ?? [])
     .map((reply) => replyRowOf(reply, reported, fleet, now))
@@ -76,10 +97,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     .map((session) => withQueuedReply(session, replies))
     .filter(({ mark, since }) => mark !== 'ended' || millis(since) > now - ENDED_SHOWN_FOR);
   const asks = [...needs, ...sessions.filter(isOwnAsk)];
-  const snoozed = snoozedAmong(
-    open,
-    sessions.filter(({ foldedInto }) => foldedInto === null),
-  );
+  const snoozed = snoozedAmong(open, sessions);
   const countIn = (id: string): number =>
     states.length === 0 ? asks.length : asks.filter(({ subState }) => subState === id).length;
   const blindSpots = [...blindSpotsOf(fleet, sessions, now), ...replies.flatMap(blindSpotOfReply)];
@@ -91,10 +109,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     needs,
     sessions,
     snoozed,
-    undelivered: ranked(
-      fleet.rows.filter((row) => isUndelivered(row, now)),
-      now,
-    ),
+    undelivered: rankedWhere((row) => isUndelivered(row, now)),
     defaulted: fleet.defaulted ?? [],
     replies,
     unverified: [
@@ -110,4 +125,24 @@ export function rollUp(fleet: Fleet, now: number): Status {
     unreadable: unreadable.map(({ file, problem }) => ({ file, problem })),
     ...(storeMissing && { storeMissing }),
   };
+}
+
+/**
+ * One project's asks and sessions. `allClear` and the blind spots stay the fleet's, as they may hide any project's ask.
+ */
+export function rollUpProject(fleet: Fleet, project: string, now: number): Status {
+  const name = project.trim();
+  if (name === '') throw new NeedsError('usage', 'The project is empty.', 'Give its name, as `needs status` shows it.');
+  const isOurs = (record: InProject): boolean => isInProject(record, name);
+  const whole = rollUp(fleet, now);
+  const sessions = fleet.sessions.filter(isOurs);
+  const defaulted = whole.defaulted.filter(isOurs);
+  const part = rollUp({ ...fleet, rows: fleet.rows.filter(isOurs), defaulted, sessions }, now);
+  const { allClear, blindSpots, hosts, quota } = whole;
+  const replies = whole.replies.filter((reply) =>
+    sessions.some(({ id, host }) => id === reply.sessionId && host === reply.host),
+  );
+  const others = [...whole.needs, ...whole.sessions].filter((record) => !isOurs(record)).map(projectOf);
+  const elsewhere = { needsYou: Math.max(0, whole.needsYou - part.needsYou), projects: [...new Set(others)].sort() };
+  return { ...part, allClear, blindSpots, hosts, quota, replies, filter: { project: name, elsewhere } };
 }

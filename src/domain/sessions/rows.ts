@@ -1,19 +1,86 @@
 import { type Health, type Host, type Observation, type Override, observationSchema } from '../../../schemas/fleet';
+import type { ReplyRecord } from '../../../schemas/reply';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
+import type { SessionSnooze } from '../../../schemas/snooze';
+import type { SubState } from '../../../schemas/substates';
+import type { Item } from '../board/line';
+import { deferralOfSession, isPutOff, type SessionDeferral } from '../deferral';
 import type { NeedRow } from '../needs/view';
 import { by } from '../order';
 import { projectOf } from '../projects';
+import type { Unpaired, Unverified } from '../proof';
 import { whyNotUnderstood } from '../shape/unknown';
 import { type Sorting, sortingOf } from '../substates/columns';
 import { MINUTE, millis } from '../time';
-import type { DialogRow } from './dialogs';
-import type { Fleet } from './fleet';
 import { dialogRowsOf, isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
-import { questionNameOf } from './question';
-import { type SnoozeTimes, snoozeTimesOf } from './snooze';
-import { reportedAt, withStandbyVerdict } from './transitions';
+import { questionNameOf } from './message';
+import { type DialogRow, hasLongEnded, reportedAt, withStandbyVerdict } from './transitions';
+import type { QuotaSource } from './usage';
 
-export interface SessionRow extends Partial<Sorting>, SnoozeTimes {
+export const CAUSES = {
+  'store-missing': 'store missing',
+  unreadable: 'unreadable',
+  'unknown-value': 'written by a later release',
+  'disk-full': 'disk full',
+  'event-lost': 'event lost',
+  'hooks-cannot-run': 'hooks cannot run',
+  'peer-never-synced': 'peer never synced',
+  'peer-stale': 'peer not synced lately',
+  'peer-empty': 'peer empty',
+  'peer-unreachable': 'peer out of reach',
+  'host-silent': 'host silent',
+  'host-blind': 'a host cannot look',
+  'record-in-transit': 'record in transit',
+  'scan-overdue': 'closed needs not checked',
+  'session-errored': 'errored',
+  'session-unknown': 'unknown',
+  'turn-unread': 'turn not read',
+  'verdict-pending': 'verdict pending',
+  'dialog-dismissed': 'dialog dismissed',
+  'reply-undelivered': 'reply undelivered',
+  'reply-held-back': 'reply held back',
+  'clear-too-late': 'reply not taken back',
+  'ruling-unverified': 'unverified ruling',
+  'host-unpaired': 'host not paired',
+} as const;
+
+/** One reason why something may need the person without our knowing. `mend` is a command. */
+export interface BlindSpot {
+  cause: keyof typeof CAUSES;
+  message: string;
+  mend: string;
+}
+
+/** All that the status is worked out from. */
+export interface Fleet {
+  /** This host. */
+  here: string;
+  rows: NeedRow[];
+  defaulted?: NeedRow[];
+  /** It may leave out those that ended too long ago to be listed. */
+  sessions: Session[];
+  /** The quota readings of the sessions that are left out. */
+  olderQuota?: QuotaSource[];
+  /** The probe's findings on this host's sessions, by id. */
+  probed: ReadonlyMap<string, Observation>;
+  hosts: Host[];
+  overrides: Override[];
+  snoozes?: SessionSnooze[];
+  states: SubState[];
+  board: (Item & { board: string })[];
+  /** One that is not simply a damaged record comes with its own cause and mend. */
+  unreadable: ({ file: string; problem: string } & Partial<Omit<BlindSpot, 'message'>>)[];
+  /** Those that are neither delivered nor cleared. */
+  replies?: ReplyRecord[];
+  provenReplies?: ReadonlySet<string>;
+  unverified?: Unverified[];
+  unpaired?: Unpaired[];
+  /** What only I/O could find. */
+  blindSpots?: BlindSpot[];
+  storeMissing?: true;
+}
+
+export interface SessionRow extends Partial<Sorting>, SessionDeferral {
   id: string;
   host: string;
   agent: string;
@@ -145,18 +212,14 @@ function sessionRow(fleet: Fleet, lookup: Lookup, session: Session, open: readon
   };
 }
 
-function withSnooze(row: SessionRow, { snoozes = [] }: Fleet, open: readonly NeedRow[], now: number): SessionRow {
-  if (row.mark !== 'needs-you') return row;
-  if (row.foldedInto === null) return { ...row, ...snoozeTimesOf(row, snoozes, now) };
-  const snoozedUntil = open.find(({ id }) => id === row.foldedInto)?.snoozedUntil;
-  return snoozedUntil ? { ...row, snoozedUntil } : row;
-}
-
 export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number): SessionRow[] {
   const lookup = lookupIn(fleet, now);
-  const rows = fleet.sessions.map((session) =>
-    withSnooze(sessionRow(fleet, lookup, withStandbyVerdict(session, now), open), fleet, open, now),
-  );
+  const rows = fleet.sessions.map((session) => {
+    const row = sessionRow(fleet, lookup, withStandbyVerdict(session, now), open);
+    if (row.mark !== 'needs-you') return row;
+    const need = row.foldedInto === null ? undefined : open.find(({ id }) => id === row.foldedInto);
+    return { ...row, ...deferralOfSession(row, need, fleet, now) };
+  });
   return rows.sort(
     by(
       ({ mark }) => MARK_ORDER.indexOf(mark),
@@ -167,9 +230,9 @@ export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number)
   );
 }
 
-/** The session waits for something other than one of its own open needs, and is not snoozed, so it counts as an ask. */
-export function isOwnAsk({ mark, foldedInto, snoozedUntil }: SessionRow): boolean {
-  return mark === 'needs-you' && foldedInto === null && !snoozedUntil;
+/** The session counts as an ask: it waits for something other than one of its own open needs, and is not put off. */
+export function isOwnAsk(session: SessionRow): boolean {
+  return session.mark === 'needs-you' && session.foldedInto === null && !isPutOff(session);
 }
 
 /** It should be running, and we could not see whether it is. */
@@ -190,4 +253,47 @@ export function workingMarkOf(sessions: readonly SessionRow[]): 'working' | 'on-
 /** As a person reads it. A command takes it too, as a unique suffix. */
 export function shortSessionId(id: string): string {
   return id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id;
+}
+
+/** The sessions that are listed neither among the asks nor among what is put off. */
+export function otherSessions(sessions: readonly SessionRow[]): SessionRow[] {
+  return sessions.filter((session) => !isOwnAsk(session) && !isPutOff(session));
+}
+
+/** Each dialog that is in the store is listed by itself. Any other wait is listed as its session. */
+export function isListedByDialogs({ dialogs }: SessionRow): boolean {
+  return dialogs.length > 0 && dialogs.every(({ id }) => id !== null);
+}
+
+/** What a search finds in a session, or in one of its dialogs. */
+export function textsOfSession(session: SessionRow, dialog?: DialogRow): (string | null)[] {
+  const { id, host, agent, loc, cwd, project, branch, mark, message } = session;
+  return [id, host, agent, loc, cwd, project, branch, mark, dialog?.text ?? message];
+}
+
+const MOST_DEAD_LISTED = 100;
+
+/** The ids of all but the newest dead sessions that are `errored`, and likewise of those that are `stopped`. */
+function surplusDead(fleet: Fleet, now: number): Set<string> {
+  const dead = sessionRows(fleet, [], now)
+    // One that died while it waited must stay listed, or another host would count it as an ask.
+    .filter(({ host, health, agentState }) => host === fleet.here && health === 'dead' && agentState !== 'waiting')
+    .sort(by(({ since }) => -millis(since)));
+  const surplus = ['errored', 'stopped'].flatMap((mark) =>
+    dead.filter((row) => row.mark === mark).slice(MOST_DEAD_LISTED),
+  );
+  return new Set(surplus.map(({ id }) => id));
+}
+
+/**
+ * The sessions that this host's record lists. Other hosts take a session that is left out for unknown, which rules out
+ * "all clear" unless its own record says that it ended or its workspace is stopped.
+ */
+export function publishedSessions(fleet: Fleet, now: number): Host['sessions'] {
+  const surplus = surplusDead(fleet, now);
+  return fleet.sessions.flatMap((session) => {
+    const observation = session.host === fleet.here && !surplus.has(session.id) && fleet.probed.get(session.id);
+    const isListed = observation && (observation.health === 'alive' || !hasLongEnded(session, now));
+    return isListed ? [{ id: session.id, ...observation }] : [];
+  });
 }

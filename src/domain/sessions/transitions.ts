@@ -1,13 +1,113 @@
-import type { AgentState, Session, Wait } from '../../../schemas/session';
-import { millis, SECOND, timeAfter } from '../time';
-import { dialogsOf, isSameCall, isSameDialog, withDialogs } from './dialogs';
-import type { Dialog, SessionEvent, ToolCall } from './event';
-import { keptMessage, redactedStart } from './excerpt';
+import type { DialogContent } from '../../../schemas/dialog';
+import type { AgentState, AnsweredCall, Session, Wait } from '../../../schemas/session';
+import { fingerprint } from '../hash';
+import { HOUR, millis, SECOND, timeAfter } from '../time';
+import { keptMessage, redactedStart } from './message';
+
+/** `keyedSubject` is added to an event whose session has a masked dialog, and is never stored. */
+export type ToolCall = Pick<Wait, 'tool' | 'subject' | 'subagent'> & { keyedSubject?: string | undefined };
+export type Dialog = Pick<Wait, 'type' | 'text' | 'options' | 'id' | 'isPlan' | 'isHeld' | 'whyNotHeld' | 'isHidden'> &
+  ToolCall;
+
+export interface TurnEnd {
+  text: string;
+  /** The last message could not be found, so the turn may have ended on a question. */
+  isTextMissing?: boolean;
+  /** What runs in the background; undefined where the client does not say. */
+  tasks: { command?: string; description?: string }[] | undefined;
+  hasCrons: boolean;
+}
+
+/** What a hook event means, whichever client sent it. */
+export type SessionEvent =
+  | { type: 'none' }
+  | { type: 'start'; followsClear: boolean }
+  /** `statusFile` is for a client whose events alone name the file that contains its live status. */
+  | { type: 'prompt'; text: string; isFromPerson: boolean; statusFile?: string }
+  | { type: 'dialog'; dialog: Dialog }
+  /** From the hook that waits on a dialog: the dialog has ended, or it stays open and the hook has stopped waiting. */
+  | { type: 'dialog-closed'; id: string; answered?: Pick<AnsweredCall, 'denied' | 'picks'> }
+  | { type: 'dialog-released'; id: string; why: string }
+  | { type: 'notice-answered' }
+  | { type: 'tool-start'; call: ToolCall }
+  /** `picked` has a form's answer to each question. With no tool named, all calls of that agent have ended. */
+  | { type: 'tool-end'; call: ToolCall; picked?: string[] | undefined }
+  | { type: 'subagent-end'; subagent: string }
+  | { type: 'turn-end'; turn: TurnEnd }
+  | { type: 'report'; state: AgentState; text: string }
+  | { type: 'end'; isReplaced: boolean };
+
+/** One open dialog of a session, as `status` lists it. */
+export interface DialogRow {
+  /** Null where the client told us only that there is one. */
+  id: string | null;
+  type: DialogContent['type'];
+  since: string;
+  /** The start of what it asks, masked. With an id, it comes from the dialog's own record. */
+  text: string;
+  answerable: boolean;
+  /** Why it cannot be answered from the inbox. */
+  why: string | null;
+}
+
+const NOT_TOLD = 'its client has not said what it asks';
+
+/** Oldest first. The record stores the newest in `dialog`, and the others in `earlierDialogs`. */
+export function dialogsOf({ earlierDialogs = [], dialog }: Pick<Session, 'dialog' | 'earlierDialogs'>): Wait[] {
+  return dialog ? [...earlierDialogs, dialog] : [];
+}
+
+export function withDialogs(session: Session, dialogs: Wait[]): Session {
+  const { dialog: _newest, earlierDialogs: _earlier, ...rest } = session;
+  return {
+    ...rest,
+    ...(dialogs.length > 0 && { dialog: dialogs.at(-1) }),
+    ...(dialogs.length > 1 && { earlierDialogs: dialogs.slice(0, -1) }),
+  };
+}
+
+export function isSameCall(open: ToolCall, call: ToolCall): boolean {
+  const agrees = (key: 'tool' | 'subject'): boolean => !open[key] || !call[key] || open[key] === call[key];
+  const isSameSubject = agrees('subject') || open.subject === call.keyedSubject;
+  return open.subagent === call.subagent && agrees('tool') && isSameSubject;
+}
+
+/**
+ * The digests of a masked dialog are keyed, and start with this. With a plain digest of the exact text, a reader of the
+ * store could test guesses at what is masked.
+ */
+export const KEYED = 'keyed-';
+
+/** A client announces one dialog up to three times. Two that each have a waiting hook are different dialogs, though. */
+export function isSameDialog(open: Wait, dialog: Dialog): boolean {
+  return !open.tool || (isSameCall(open, dialog) && open.text === dialog.text && !(open.isHeld && dialog.isHeld));
+}
+
+export function picksDigest(picks: readonly string[]): string {
+  return fingerprint(picks, 8);
+}
+
+/** The tool ran though we denied it, or with other picks than ours: the pane was first, and our answer was ignored. */
+export function wasAnsweredInPane({ denied, picks }: AnsweredCall, ranWith: string | undefined): boolean {
+  return denied === true || (picks !== undefined && ranWith !== undefined && picks !== ranWith);
+}
+
+export function dialogRowOf({ id, type, isPlan, since, text, isHeld, whyNotHeld = NOT_TOLD }: Wait): DialogRow {
+  const answerable = id !== undefined && isHeld === true;
+  return {
+    id: id ?? null,
+    type: type === 'form' ? 'form' : isPlan ? 'plan' : 'permission',
+    since,
+    text,
+    answerable,
+    why: answerable ? null : whyNotHeld,
+  };
+}
 
 /** What turn check makes of a turn's end. */
 export type TurnOutcome = 'waiting' | 'working' | 'parked' | 'done' | 'unread';
 
-export interface EventContext {
+interface EventContext {
   now: number;
   /** The client itself says that a dialog is on screen. Asked only where it matters. */
   dialogIsOnScreen(): boolean;
@@ -33,7 +133,7 @@ function nextTime(session: Session, now: number): string {
   return timeAfter(now, [session.since, session.dialog?.since]);
 }
 
-/** A new state clears all that belonged to the old one, and with it any placement, but the dialogs that it `keeps`. */
+/** Enters a new state, and clears all that belonged to the old one. Only the dialogs that `keeps` picks stay open. */
 function entering(
   session: Session,
   state: AgentState,
@@ -65,7 +165,10 @@ function withDialog(session: Session, dialog: Dialog, now: number): Session {
   return withDialogs({ ...base, answeredCalls }, [...dialogsOf(base), { ...dialog, since: nextTime(base, now) }]);
 }
 
-/** Where the main agent's last dialog closes, its turn goes on from now. */
+/**
+ * Closes the dialogs that `closes` picks. With `now`, and unless they were all a subagent's, the turn goes on from
+ * then.
+ */
 function closing(session: Session, closes: (dialog: Wait) => unknown, now?: number): Session {
   const closed = dialogsOf(session).filter(closes);
   if (closed.length === 0) return session;
@@ -179,7 +282,7 @@ export function withOutcome(finished: Session, outcome: TurnOutcome): Session {
 /** After this long without a verdict, the wait that `builtin` found is shown. A later verdict still replaces it. */
 const STANDBY_SHOWN_AFTER = 20 * SECOND;
 
-/** A turn that waits for a provider's verdict. It keeps the wait that `builtin` found, in case no verdict ever comes. */
+/** A turn that waits for a provider's verdict. It keeps the wait that `builtin` found, in case none comes. */
 export function awaitingVerdict(finished: Session, meanwhile: TurnOutcome, standby: TurnOutcome): Session {
   return {
     ...withOutcome(finished, standby === 'unread' ? standby : meanwhile),
@@ -201,4 +304,11 @@ export function withStandbyVerdict(session: Session, now: number): Session {
 export function withoutVerdict(session: Session): Session {
   if (session.isUnread) return withOutcome(session, 'unread');
   return withOutcome(session, session.wait ? 'waiting' : (session.after ?? 'done'));
+}
+
+export const ENDED_SHOWN_FOR = HOUR;
+
+/** Its record says that it ended too long ago to be listed, and left nothing open. */
+export function hasLongEnded({ state, since, dialog, awaitsVerdict }: Session, now: number): boolean {
+  return state === 'ended' && millis(since) <= now - ENDED_SHOWN_FOR && !dialog && !awaitsVerdict;
 }

@@ -64,7 +64,7 @@ export function readComments(text: string): Comment[] {
 
 /**
  * Puts the comments of earlier versions into a record that we wrote, each on a line of its own above its entry. Where
- * that entry is gone, it goes above the nearest one that held it. A comment that several versions share comes once.
+ * that entry is gone, it goes above the nearest one that contained it. A comment that several versions share comes once.
  */
 export function withComments(text: string, versions: Comment[][], marker: '#' | '//'): string {
   const lines = text.split('\n');

@@ -1,10 +1,55 @@
 import type * as Yaml from 'yaml';
 import { LIMITS } from '../../../schemas/limits';
-import { messageOf, NeedsError } from '../../domain/errors';
+import { messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { TypedScalar } from '../../domain/shape/values';
 import { clipped } from '../../domain/text/clipped';
-import { readSimpleJson, withoutLineComments } from './read-simple-json';
 import { readSimpleYaml } from './read-simple-yaml';
+
+// JSON is read with `JSON.parse` where possible, as the `yaml` package takes twice the memory on 4 MiB of input.
+// `JSON.parse` forgets how a number was typed and which keys were repeated, so such a text goes to the package.
+
+const BACKSLASH = 92;
+
+function endOfString(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text[at] !== '"') at += text.charCodeAt(at) === BACKSLASH ? 2 : 1;
+  return at;
+}
+
+/** How many keys the text has; nothing where it has a number, or is over a limit. */
+function keysWritten(text: string): number | undefined {
+  let [keys, values, depth] = [0, 0, 0];
+  for (let at = 0; at < text.length; at++) {
+    const sign = text.charAt(at);
+    if (sign === '"') at = endOfString(text, at);
+    else if (sign === '{' || sign === '[') depth++;
+    else if (sign === '}' || sign === ']') depth--;
+    else if (sign === ':') keys++;
+    if (':,{['.includes(sign)) values++;
+    if ((sign >= '0' && sign <= '9') || depth > LIMITS.nesting || values > LIMITS.values) return undefined;
+  }
+  return keys;
+}
+
+function keysRead(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const items = Object.values(value);
+  return items.reduce((sum: number, item) => sum + keysRead(item), Array.isArray(value) ? 0 : items.length);
+}
+
+/** The document's value, or `undefined` where it is not simple. */
+export function readSimpleJson(text: string): unknown {
+  const keys = /^\s*[{[]/.test(text) ? keysWritten(text) : undefined;
+  const value = keys === undefined ? undefined : orNothing<unknown>(() => JSON.parse(text));
+  return keysRead(value) === keys ? value : undefined;
+}
+
+/** Blanks each `//` line, but only where that leaves JSON: in YAML such a line is part of a text. */
+function withoutLineComments(text: string): string {
+  if (!/^\s*[{[/]/.test(text)) return text;
+  const blanked = text.replace(/(?<=^|\n)[ \t]*\/\/[^\n]*/g, '');
+  return blanked !== text && orNothing<unknown>(() => JSON.parse(blanked)) !== undefined ? blanked : text;
+}
 
 const QUOTING_HINT =
   'Quote text that holds ": " or " #" or begins with a symbol, indent with spaces, and write diffs as | blocks.';
@@ -110,8 +155,8 @@ export function unwrapped(text: string): string {
 }
 
 /**
- * Parses YAML or JSON. An error's message reads on from the name of the file. What we wrote ourselves may hold more
- * than `LIMITS.values`, as a board line with many entries does.
+ * Parses YAML or JSON. An error's message is worded to follow the name of the file. A record that we wrote may have
+ * more than `LIMITS.values`, as a board line with many entries does.
  */
 export function readYaml(text: string, { isRecord = false } = {}): unknown {
   const plain = unwrapped(text);

@@ -1,10 +1,41 @@
+import type * as Yaml from 'yaml';
 import type * as z from 'zod/mini';
 import { NeedsError } from '../../domain/errors';
 import { summarise, validate } from '../../domain/shape/validate';
+import { unicodeEscape } from '../../domain/text/escaped';
 import { decodeText } from '../../system/decode-text';
 import type * as Comments from './comments';
 import { assertShallow, readYaml } from './read-yaml';
-import { writeYaml } from './write-yaml';
+
+// We pick the style of each text. Left to itself, the `yaml` package loses the spaces of a blank block such as " \n",
+// and writes characters bare that PyYAML refuses. These styles are also the ones that `readSimpleYaml` can read.
+
+const PLAIN = /^[A-Za-z_/][\w ./,()?'-]*$/;
+/** What a YAML 1.1 reader takes for another type. The package's `compat` knows too, but costs a hook a millisecond. */
+const TYPED_IN_1_1 = /^(?:y|n|yes|no|on|off|e-?\d+)$/i;
+/** Legal in JSON strings, but a line break or unprintable to some YAML reader; or reordering text on screen. */
+const UNSAFE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
+const CONTROL = /[\0-\x08\x0b-\x1f]|[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]/;
+
+/** Whether every reader gives the same text back from a `|` block. They differ on blank space at a block's edges. */
+function fitsBlock(text: string): boolean {
+  if (!text.includes('\n') || /^\s/.test(text) || CONTROL.test(text) || text.search(UNSAFE) >= 0) return false;
+  const lastLine = text.slice(text.lastIndexOf('\n', text.length - 2) + 1);
+  return lastLine.trim() !== '' && !/[ \t]$/.test(text);
+}
+
+export function writeYaml(record: object): string {
+  const yaml = require('yaml') as typeof Yaml;
+  const document = new yaml.Document(record, { aliasDuplicateObjects: false });
+  yaml.visit(document, {
+    Scalar(place, node) {
+      if (typeof node.value !== 'string' || (PLAIN.test(node.value) && !TYPED_IN_1_1.test(node.value))) return;
+      node.type = place !== 'key' && fitsBlock(node.value) ? 'BLOCK_LITERAL' : 'QUOTE_DOUBLE';
+    },
+  });
+  const text = document.toString({ lineWidth: 0, doubleQuotedAsJSON: true, singleQuote: false });
+  return text.replace(UNSAFE, unicodeEscape);
+}
 
 export type Extension = '.yaml' | '.json';
 
@@ -26,7 +57,7 @@ function checked<T>(schema: z.ZodMiniType<T>, data: unknown): T {
   return value;
 }
 
-/** An error's message reads on from the name of the file. */
+/** An error's message is worded to follow the name of the file. */
 export function decodeRecord<T>(bytes: Uint8Array, schema: z.ZodMiniType<T>, extension: Extension): T {
   const text = decodeText(bytes);
   return checked(schema, extension === '.json' ? readJson(text) : readYaml(text, { isRecord: true }));
@@ -42,15 +73,11 @@ function textOf(record: object, extension: Extension): string {
   return extension === '.json' ? `${JSON.stringify(record, null, 2)}\n` : writeYaml(record);
 }
 
-function commentCodec(): typeof Comments {
-  return require('./comments');
-}
-
-/** A diff often holds a `#`, so a file that is just as we would write it is not parsed for comments. */
+/** A diff often contains a `#`, so a file that is just as we would write it is not parsed for comments. */
 export function commentsOf({ bytes, record }: Stored, extension: Extension): Comments.Comment[] {
   const text = decodeText(bytes);
   const mayHaveSome = /#|^[ \t]*\/\//m.test(text) && text !== textOf(record, extension);
-  return mayHaveSome ? commentCodec().readComments(text) : [];
+  return mayHaveSome ? (require('./comments') as typeof Comments).readComments(text) : [];
 }
 
 /**
@@ -66,5 +93,6 @@ export function encodeRecord<T extends object>(
   const text = textOf(checked(schema, record), extension);
   const comments = replaced.map((version) => commentsOf(version, extension));
   if (comments.flat().length === 0) return Buffer.from(text);
-  return Buffer.from(commentCodec().withComments(text, comments, extension === '.json' ? '//' : '#'));
+  const { withComments } = require('./comments') as typeof Comments;
+  return Buffer.from(withComments(text, comments, extension === '.json' ? '//' : '#'));
 }

@@ -1,27 +1,32 @@
-import { accessSync, constants, mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Proof, Provable } from '../../../schemas/stamp';
-import { messageOf, NeedsError, Refused } from '../../domain/errors';
-import { canonical, fingerprint, sha256 } from '../../domain/hash';
+import { messageOf, NeedsError, orNothing, Refused } from '../../domain/errors';
+import { canonical, fingerprint, same, sha256 } from '../../domain/hash';
+import { contentOf } from '../../domain/merge/stamps';
 import type { Doubt } from '../../domain/proof';
-import { iso, millis } from '../../domain/time';
+import { HOUR, iso, millis, timeAfter } from '../../domain/time';
+import { writeAtomically } from '../../system/atomic-write';
 import { appendTo, entriesUnder } from '../../system/journal';
 import { readJsonFile } from '../../system/json-file';
 import { isSignedBy, listedKey, listedKeys, sign } from '../../system/keys';
 import { ourFolder } from '../../system/places';
+import { isExpired } from '../kinds/kind';
+import { Collection } from '../records/collection';
+import { type StampedCollection, type StampedKind, update } from '../records/update';
 import type { Prover, Store } from '../store';
 
 // A sandboxed agent, and any peer, can write to the store, so no file there speaks for the person by itself. On the
 // host where the person acted, the proof is a receipt in the state folder, which no sandbox can write. Elsewhere it
 // is that host's signature. A host's own signature never counts on it, as an agent there may be able to read the key.
 
-/** `purpose` keeps a record of one kind from passing for another. */
+/** The text that is signed. With `purpose` in it, the proof of one kind of record is no use for another. */
 function statementOf(purpose: string, record: Provable, { host, at }: Omit<Proof, 'signature'>): string {
   const { proof: _proof, stamp: _stamp, revision: _revision, ...content } = record;
   return canonical(['needs proof 1', purpose, host, at, content]);
 }
 
-/** The receipts are the machine's and not one store's, so they outlast a move of the store. */
+/** Receipts are kept for the machine and not for one store, so they still count after the store is moved. */
 function receiptsFile({ env }: Prover, at: string, hash: string): string {
   return join(ourFolder(env, 'STATE'), 'receipts', 'made', `${iso(millis(at)).slice(0, 7)}-${hash[0]}`);
 }
@@ -58,7 +63,7 @@ export function proved<T extends object>(store: Store, purpose: string, record: 
   });
 }
 
-/** For an act whose proof is a file of its own in the state folder, or that must be refused before its first step. */
+/** Refuses the person's act early, before its first step, where the state folder could not vouch for it. */
 export function assertCanProve(store: Store): void {
   inStateFolder(store, ({ env }) => {
     mkdirSync(ourFolder(env, 'STATE'), { recursive: true, mode: 0o700 });
@@ -89,8 +94,79 @@ export function receiptsSince({ prover }: Store): number | undefined {
   return prover && readJsonFile<number>(startFile(prover.folder));
 }
 
-/** Changes whenever a record that has not changed could be judged differently. A cache of judgements depends on it. */
+/** A fingerprint of the settings and keys that the check uses. Cached results are valid while it stays the same. */
 export function basisOfProof(store: Store): string {
   const { prover } = store;
   return fingerprint([prover?.trustsStore, receiptsSince(store), prover && listedKeys(prover.env, 'trusted')]);
+}
+
+// Some words of the person are a record that is replaced, such as `away`. The state folder keeps the newest version
+// that was proven, so a version that is forged, older or gone changes nothing.
+
+export function keepWord(folder: string, kind: { folder: string }, name: string, record: Provable): void {
+  const file = join(folder, kind.folder, name);
+  if (!existsSync(dirname(file))) mkdirSync(dirname(file), { mode: 0o700 });
+  writeAtomically(file, JSON.stringify(record), { mode: 0o600 });
+}
+
+export interface Word<T> {
+  /** The newest version that is proven. */
+  record: T | undefined;
+  /** Present where the store has another that is not. */
+  doubted?: { record: T; doubt: Doubt; host: string };
+}
+
+function judge<T extends Provable>(store: Store, kind: StampedKind<T>, name: string, stored: T | undefined): Word<T> {
+  const { prover } = store;
+  if (!prover || prover.trustsStore) return { record: prover && stored };
+  const file = join(prover.folder, kind.folder, name);
+  const kept = existsSync(file) ? readJsonFile<T>(file) : undefined;
+  if (!stored || (kept && same(contentOf(kept), contentOf(stored)))) return { record: stored ?? kept };
+  const host = stored.proof?.host ?? stored.stamp?.host ?? '';
+  const doubt = doubtAbout(store, kind.folder, stored, host);
+  if (doubt) return { record: kept, doubted: { record: stored, doubt, host } };
+  if (kept && millis(stored.proof?.at) < millis(kept.proof?.at)) return { record: kept };
+  orNothing(() => keepWord(prover.folder, kind, name, stored));
+  return { record: stored };
+}
+
+export function readWord<T extends Provable>(store: Store, kind: StampedKind<T>, name: string): Word<T> {
+  return judge(store, kind, name, new Collection(store, kind).read(name).record);
+}
+
+function keptNames({ prover }: Store, { folder }: { folder: string }): string[] {
+  const kept = prover && join(prover.folder, folder);
+  return kept && existsSync(kept) ? readdirSync(kept).filter((name) => !name.startsWith('.')) : [];
+}
+
+/** Every word of one kind, by name, given the records in the store. */
+export function wordsAmong<T extends Provable>(
+  store: Store,
+  kind: StampedKind<T>,
+  stored: ReadonlyMap<string, T>,
+): Map<string, Word<T>> {
+  const names = [...new Set([...stored.keys(), ...keptNames(store, kind)])];
+  return new Map(names.map((name) => [name, judge(store, kind, name, stored.get(name))]));
+}
+
+/** Writes a word with its proof, through a collection from `withCollection`. The caller must be the person. */
+export function say<T extends Provable>(collection: StampedCollection<T>, name: string, now: number, content: T): void {
+  const { store } = collection;
+  const kind = collection.kind as StampedKind<T>;
+  const { record, doubted } = judge(store, kind, name, collection.read(name).record);
+  // The new version must be the newest on every host, also on an untrusted one whose clock is up to an hour ahead.
+  const theirs = doubted?.record.proof?.at;
+  const at = timeAfter(now, [record?.proof?.at, millis(theirs) < now + HOUR ? theirs : undefined]);
+  const word = proved(store, kind.folder, content, at);
+  const written = update<T>(collection, name, { by: 'person', now, startsOver: true }, () => word);
+  // Judging the new version copies it to the state folder.
+  judge(store, kind, name, written);
+}
+
+export function forgetExpiredWords<T extends Provable>(store: Store, kind: StampedKind<T>, now: number): void {
+  for (const name of keptNames(store, kind)) {
+    const file = join(store.prover?.folder ?? '', kind.folder, name);
+    const kept = readJsonFile<T>(file);
+    if (!kept || isExpired(kind, kept, now)) rmSync(file, { force: true });
+  }
 }

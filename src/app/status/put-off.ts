@@ -1,0 +1,150 @@
+import type { SessionSnooze } from '../../../schemas/snooze';
+import { assertPerson } from '../../domain/caller';
+import { waitsOf } from '../../domain/deferral';
+import { NeedsError, Refused } from '../../domain/errors';
+import { parseDeadline } from '../../domain/needs/deadline';
+import { type NeedView, rowOf, summaryOf } from '../../domain/needs/view';
+import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
+import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import { quoted } from '../../domain/text/clipped';
+import { iso } from '../../domain/time';
+import { SNOOZES, snoozeName } from '../../store/kinds/snoozes';
+import { say } from '../../store/proof/proof';
+import { withCollection } from '../../store/records/update';
+import { forgetAllMissedEvents } from '../../system/missed-events';
+import type { Context } from '../context/context';
+import { promptNotices } from '../context/jobs';
+import { announce } from '../events/announce';
+import { type NeedRef, withNeed } from '../needs/find';
+import { recordRuling, warningOf } from '../needs/record-ruling';
+import { presentWord } from '../needs/show';
+import { writeOverride } from '../sessions/workspaces';
+import { fleetStatus, gatherSessions } from './status';
+
+// The person's ways of taking something out of the inbox undecided: snoozing a need or a session, and dismissing one.
+
+export interface SnoozeOptions {
+  /** Any spelling of a deadline. */
+  until?: string | undefined;
+  tz?: string | undefined;
+  /** Ends the snooze. */
+  clear?: boolean | undefined;
+}
+
+/** When the snooze is to end; nothing where it is to be cleared. */
+function checkedEnd({ caller, now }: Context, { until, tz, clear }: SnoozeOptions): string | undefined {
+  assertPerson(caller, 'snooze');
+  if (clear && until === undefined) return undefined;
+  if (clear || typeof until !== 'string') {
+    const hint = 'Give --until 2h to snooze it, or --clear to bring it back.';
+    throw new NeedsError('usage', 'A snooze takes one of --until and --clear.', hint);
+  }
+  const end = parseDeadline(until, now(), tz);
+  if ('problem' in end) throw new NeedsError('usage', `Not snoozed: ${end.problem}.`, end.mend);
+  if (end.at > now()) return iso(end.at);
+  throw new NeedsError(
+    'usage',
+    `Not snoozed: ${quoted(until)} is not in the future.`,
+    'Give a later time, such as 2h.',
+  );
+}
+
+/** With `digest`, only where the ask still reads as the person saw it. */
+export function snoozeNeed(
+  context: Context,
+  ref: NeedRef,
+  options: SnoozeOptions & { digest?: string | undefined },
+): NeedView {
+  const until = checkedEnd(context, options);
+  const snoozed = withNeed(context, ref, (found, { store }) => {
+    const { id, status, digest, snoozedUntil } = rowOf(found, context.now());
+    if (!until && !snoozedUntil) return found;
+    if (status !== 'open') throw new Refused(`${id} is ${status}.`, 'Only an open need can be snoozed.');
+    if (until && options.digest !== undefined && options.digest !== digest)
+      throw new Refused(`${id} has changed since it was shown.`, 'Read it again.');
+    const next = recordRuling(context, store, found, {
+      kind: 'snooze',
+      note: '',
+      until,
+      warningMs: warningOf(context),
+    });
+    announce(context, 'need.snoozed', { ...summaryOf(found.need), until: until ?? null });
+    return next;
+  });
+  return presentWord(context, snoozed);
+}
+
+/** `since` is the time of the session's mark as the person saw it. */
+function assertNotMovedOn(row: SessionRow, since = row.since): void {
+  if (since !== row.since) throw new Refused('That session has moved on since it was shown.', 'Look at it again.');
+}
+
+function writeSnooze(context: Context, row: SessionRow, until: string | undefined): void {
+  const { host, id: sessionId } = row;
+  const now = context.now();
+  const snooze = { host, sessionId, waits: waitsOf(row), until: until ?? iso(now), cleared: !until };
+  withCollection(context.store, SNOOZES, (collection) =>
+    say<SessionSnooze>(collection, snoozeName(snooze), now, snooze),
+  );
+  announce(context, 'session.snoozed', { sessionId, sessionHost: host, until: until ?? null });
+  promptNotices(context);
+}
+
+/** With `since`, only where the session still shows what the person saw. */
+export function snoozeSession(
+  context: Context,
+  text: string,
+  options: SnoozeOptions & { since?: string | undefined },
+): SessionRow {
+  const until = checkedEnd(context, options);
+  const find = (): SessionRow => oneSession(fleetStatus(context).sessions, text);
+  const row = find();
+  if (until) assertNotMovedOn(row, options.since);
+  if (until && row.mark !== 'needs-you')
+    throw new Refused(`Session ${row.id} is not waiting for you.`, 'Only a waiting session can be snoozed.');
+  // The session and the need that it waits on count as one ask.
+  if (row.foldedInto) snoozeNeed(context, row.foldedInto, options);
+  else if (until || row.snoozedUntil) writeSnooze(context, row, until);
+  return find();
+}
+
+/** Snoozes the need that `text` names, or else the session. */
+export function snooze(context: Context, text: string, options: SnoozeOptions): NeedView | SessionRow {
+  try {
+    return snoozeNeed(context, text, options);
+  } catch (error) {
+    if (!(error instanceof NeedsError) || error.code !== 'not-found') throw error;
+    if (sessionsMatching(fleetStatus(context).sessions, text).length > 0) return snoozeSession(context, text, options);
+    throw new NeedsError('not-found', `No need or session matches "${text}".`, '`needs status` shows them.');
+  }
+}
+
+function findSession(context: Context, text: string): SessionRow {
+  return oneSession(sessionRows(gatherSessions(context, { naming: text }), [], context.now()), text);
+}
+
+/** Clears a session's mark until its next event. With `since`, only where it still shows what the person saw. */
+export function dismissSession(context: Context, text: string, since?: string): SessionRow {
+  const row = findSession(context, text);
+  const isOwn = row.id === context.caller.sessionId && row.host === context.caller.host;
+  if (!isOwn) assertPerson(context.caller, "dismiss another agent's session");
+  assertNotMovedOn(row, since);
+  if (row.dismissed) return row;
+  writeOverride(context, { type: 'dismissal', host: row.host, target: row.id, state: row.mark, of: row.since });
+  return findSession(context, text);
+}
+
+/** Takes a dismissal back. Its record stays and names no mark, as sync would bring a deleted record back. */
+export function undismissSession(context: Context, text: string): SessionRow {
+  assertPerson(context.caller, 'take a dismissal back');
+  const row = findSession(context, text);
+  if (!row.dismissed) return row;
+  writeOverride(context, { type: 'dismissal', host: row.host, target: row.id, state: 'none', of: row.since });
+  return findSession(context, text);
+}
+
+/** The person has looked at the panes, so the events that hooks lost here no longer hide anything. */
+export function dismissLostEvents({ env, store, caller }: Context): void {
+  assertPerson(caller, 'dismiss lost events');
+  forgetAllMissedEvents(env, store.root);
+}

@@ -1,0 +1,218 @@
+import type { Line } from '../../../schemas/board';
+import type { Need, Pane } from '../../../schemas/need';
+import type { PictureRecord } from '../../../schemas/picture';
+import type { ReplyRecord } from '../../../schemas/reply';
+import { canonical, same, sha256 } from '../hash';
+import { firstIdOf, identityOf, idRank, nextIdOf } from '../needs/ids';
+import { by, greater } from '../order';
+import { seenCommentsOf } from '../rulings/news';
+import { isRuledElsewhere, RULED_ELSEWHERE } from '../rulings/state';
+import { iso, millis } from '../time';
+import {
+  byStamp,
+  contentOf,
+  hasSeen,
+  joined,
+  type Merger,
+  type StampedMerger,
+  succeeds,
+  type Version,
+  versionOf,
+} from './stamps';
+
+// How two versions of a record merge, for each kind in which the newest does not simply win. First, a need.
+
+/** All that is not merged by a rule of its own: the ask, and any keys that we do not know. */
+function askOf(need: Need): unknown {
+  const { id, firstId, displaced, pane, seenAt, seenRuling, seenComments, withdrawnAt, lastEdit, ...ask } =
+    contentOf(need);
+  return ask;
+}
+
+// An acknowledgement or a restamp is a newer write, but it must not undo an edit of the ask made elsewhere.
+const byAsk = by<Need>(
+  (need) => millis(need.lastEdit?.at ?? need.createdAt),
+  (need) => canonical([askOf(need), need.lastEdit]),
+);
+const byPane = by<Pane>((pane) => millis(pane.stampedAt), canonical);
+const byAcknowledgement = by<Need>(
+  (need) => millis(need.seenAt),
+  (need) => canonical([need.seenAt, need.seenRuling]),
+);
+const byNeedWrite = byStamp<Need>(() => '');
+
+function firstWithdrawal(a: Need, b: Need): string {
+  return [a.withdrawnAt, b.withdrawnAt].filter(Boolean).sort(by(millis, String))[0] ?? '';
+}
+
+function mergeNeeds(a: Version<Need>, b: Version<Need>): Version<Need> {
+  const { id, firstId } = greater<Need>(a, b, by(idRank));
+  const { seenAt, seenRuling } = greater<Need>(a, b, byAcknowledgement);
+  const displaced = [...new Set([...(a.displaced ?? []), ...(b.displaced ?? [])])].sort();
+  const content: Need = {
+    ...greater<Need>(a, b, byAsk),
+    id,
+    firstId,
+    displaced: displaced.length > 0 ? displaced : undefined,
+    pane: greater(a.pane, b.pane, byPane),
+    seenAt,
+    seenRuling,
+    seenComments: seenCommentsOf(a, b),
+    withdrawnAt: firstWithdrawal(a, b),
+  };
+  const winner = greater(a, b, byNeedWrite);
+  return joined(content, winner, winner === a ? b : a);
+}
+
+function needLoses(version: Version<Need>, rival: Version<Need>): boolean {
+  if (!version.lastEdit || hasSeen(rival, version.lastEdit)) return false;
+  const askLoses = byAsk(version, rival) < 0 && !same(askOf(version), askOf(rival));
+  const paneLoses = version.pane.stampedAt === rival.pane.stampedAt && byPane(version.pane, rival.pane) < 0;
+  return askLoses || paneLoses;
+}
+
+export const needMerger: StampedMerger<Need> = {
+  prepare: (need) =>
+    versionOf(need, (edited, lastEdit) => ({
+      ...edited,
+      // `isRuledElsewhere` knows another tool's closed need by its lack of a stamp, so record that before stamping.
+      ...(isRuledElsewhere(edited) && { seenRuling: RULED_ELSEWHERE }),
+      lastEdit,
+    })),
+  merge: mergeNeeds,
+  loses: needLoses,
+};
+
+/** Separates different records that were given the same name. */
+export interface Collisions<V> {
+  identityOf(record: V): string;
+  /** Takes one record for each identity. The first that it returns keeps the name. */
+  part(records: V[]): { name: string; record: V }[];
+}
+
+function amended(need: Version<Need>, change: Partial<Need>): Version<Need> {
+  return joined<Need>({ ...need, ...change }, need, need);
+}
+
+export const needCollisions: Collisions<Version<Need>> = {
+  identityOf,
+  part(needs) {
+    const [oldest, ...later] = needs.toSorted(by(identityOf));
+    if (!oldest) return [];
+    const moved = later.map((need) => amended(need, { id: nextIdOf(need), firstId: firstIdOf(need) }));
+    const displaced = [...new Set([...(oldest.displaced ?? []), ...moved.map((need) => need.id)])].sort();
+    return [amended(oldest, { displaced }), ...moved].map((record) => ({ name: record.id, record }));
+  },
+};
+
+// A line of the board.
+
+type Entry = Line['pushed'][number];
+
+/** All but the value, which merges by rules of its own. */
+function labelOf(line: Line): unknown {
+  const { value: _value, pushed: _pushed, put: _put, ...label } = contentOf(line);
+  return label;
+}
+
+const byLineWrite = byStamp<Line>(labelOf);
+const byPut = by<Line>(
+  ({ put }) => millis(put.at),
+  ({ put }) => put.revision,
+  ({ put }) => put.writer,
+  ({ put }) => put.popped,
+  ({ value }) => value,
+);
+
+/** Sorts in the order of pushing. */
+function nameOf({ at, writer, revision }: Entry): string {
+  return `${iso(millis(at))} ${writer} ${revision}`;
+}
+
+/** Drops each entry that `other` has seen but no longer has: it was popped or overwritten there. */
+function survivors(line: Version<Line>, other: Version<Line>): Entry[] {
+  const present = new Set(other.pushed.map(nameOf));
+  return line.pushed.filter((entry) => present.has(nameOf(entry)) || !hasSeen(other, entry));
+}
+
+function mergeLines(a: Version<Line>, b: Version<Line>): Version<Line> {
+  const { value, put } = greater<Line>(a, b, byPut);
+  const winner = greater(a, b, byLineWrite);
+  const loser = winner === a ? b : a;
+  // The winner's entries come last, so that its text is kept where an entry was edited by hand.
+  const surviving = [...survivors(loser, winner), ...survivors(winner, loser)];
+  const entries = new Map(surviving.map((entry) => [nameOf(entry), entry]));
+  const pushed = [...entries].sort(by(([name]) => name)).map(([, entry]) => entry);
+  return joined<Line>({ ...winner, value, put, pushed }, winner, loser);
+}
+
+function lineLoses(line: Version<Line>, rival: Version<Line>): boolean {
+  if (succeeds(rival, line)) return false;
+  const valueLoses =
+    line.value !== '' && line.value !== rival.value && byPut(line, rival) < 0 && !hasSeen(rival, line.put);
+  const labels = [line, rival].map(({ key, about, whose, dropped }) => (dropped ? null : [key, about, whose]));
+  return valueLoses || (byLineWrite(line, rival) < 0 && !same(labels[0], labels[1]));
+}
+
+export const lineMerger: StampedMerger<Line> = {
+  prepare: (line) => versionOf(line, (edited, write) => ({ ...edited, put: { ...write, popped: 0 } })),
+  merge: mergeLines,
+  loses: lineLoses,
+};
+
+// A reply.
+
+const TIMES = ['acceptedAt', 'deliveredAt', 'expiredAt', 'clearedAt'] as const;
+
+/** What has become of a reply only moves forward: a step that either version has is kept, whatever the clocks say. */
+export function progressOf(a: Partial<ReplyRecord>, b: Partial<ReplyRecord>): Partial<ReplyRecord> {
+  const first = (field: (typeof TIMES)[number] | 'heldBack'): string | undefined =>
+    [a[field], b[field]].filter(Boolean).sort(by((text) => millis(text) || 0, String))[0];
+  const clears = new Map([...(a.clears ?? []), ...(b.clears ?? [])].map((clear) => [canonical(clear), clear]));
+  return {
+    ...Object.fromEntries(TIMES.map((field) => [field, first(field)])),
+    heldBack: first('heldBack'),
+    clears: clears.size > 0 ? [...clears].sort(by(([text]) => text)).map(([, clear]) => clear) : undefined,
+  };
+}
+
+const byReplyWrite = byStamp<ReplyRecord>((reply) => ({ ...reply, ...progressOf({}, {}), stamp: undefined }));
+
+export const replyMerger: StampedMerger<ReplyRecord> = {
+  prepare: (reply) => versionOf(reply, (edited) => edited),
+  merge(a, b) {
+    const winner = greater(a, b, byReplyWrite);
+    return joined<ReplyRecord>({ ...winner, ...progressOf(a, b) }, winner, winner === a ? b : a);
+  },
+  loses: () => false,
+};
+
+// A picture.
+
+type Use = PictureRecord['uses'][string];
+
+const byTime = by<Use>(({ at }) => millis(at), canonical);
+
+export function isShown({ uses }: Pick<PictureRecord, 'uses'>): boolean {
+  return Object.values(uses).some((use) => use.isShown);
+}
+
+export function isIntact({ hash, data }: PictureRecord): boolean {
+  return sha256(Buffer.from(data, 'base64')) === hash;
+}
+
+const byData = by<PictureRecord>(
+  (picture) => Number(isIntact(picture)),
+  ({ data }) => data,
+);
+
+/** Each need's last word on the picture counts, and the bytes stay while any need shows it. */
+export const pictureMerger: Merger<PictureRecord> = {
+  prepare: (picture) => picture,
+  merge(a, b) {
+    const all = [a, b].flatMap(({ uses }) => Object.entries(uses));
+    const uses = Object.fromEntries(all.sort(([p, x], [q, y]) => (p === q ? byTime(x, y) : p < q ? -1 : 1)));
+    return { hash: a.hash, uses, data: isShown({ uses }) ? greater(a, b, byData).data : '' };
+  },
+  loses: () => false,
+};
