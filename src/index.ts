@@ -18,7 +18,7 @@ export type { DialogAnswer, DialogContent, DialogOutcome } from '../schemas/dial
 export type { EvidenceFile, FilePart } from '../schemas/evidence';
 export type { Health } from '../schemas/fleet';
 export type { Ask, Impact, Kind, Need, Option, Pane } from '../schemas/need';
-export type { Ruler, Ruling } from '../schemas/ruling';
+export type { Ruler, RulingRecord as Ruling } from '../schemas/ruling';
 export type { AgentState, Wait } from '../schemas/session';
 export type { SubState, SubStateInput } from '../schemas/substates';
 export type { Movement } from './app/board/watch';

@@ -7,6 +7,7 @@ import type { Context } from '../../src/app/context/context';
 import { draftNeed } from '../../src/app/needs/draft-need';
 import { newRuling } from '../../src/domain/rulings/decide';
 import { encodeRecord } from '../../src/store/codec/records';
+import { encodeRuling } from '../../src/store/codec/ruling';
 import { sessionName } from '../../src/store/kinds/sessions';
 import { proved } from '../../src/store/proof/proof';
 import { firstVersion } from '../../src/store/records/update';
@@ -35,7 +36,9 @@ export function generate(context: Context, total: number, open: number, end = Da
     let { need } = draftNeed({ ...context, now: () => now }, { ...ASK, title: `Page list ${n} by cursor?` }, {});
     if (n < total - open) {
       const found = { need, rulings: [], unreadableRulings: [] };
-      const ruling = newRuling(found, { key: 'y', note: '', hold: false }, 'person', caller, now + 1000);
+      const ruling = encodeRuling(
+        newRuling(found, { kind: 'answer', key: 'y', note: '' }, 'person', caller, now + 1000),
+      );
       writeFileSync(
         join(store.root, `rulings/${ruling.id}.yaml`),
         encodeRecord(proved(store, 'rulings', ruling, ruling.at), rulingSchema, '.yaml'),

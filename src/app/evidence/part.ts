@@ -9,6 +9,7 @@ import { sliceOf } from '../../domain/evidence/slice';
 import { storedChangeOf } from '../../domain/evidence/stored';
 import { sha256 } from '../../domain/hash';
 import type { EvidenceState } from '../../domain/needs/view';
+import { keyOf, partIn } from '../../domain/rulings/ruling';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { readWorkFile } from '../../system/work-files';
 import { evidenceStateOf } from './inspect';
@@ -81,9 +82,9 @@ export function partPlanOf(found: NeedWithRulings): PartPlan {
   const links = linksAtAdd(need);
   const { digest, inForce } = needStateOf(found);
   const parts = found.rulings
-    .filter((ruling) => ruling.digest === digest && ruling.key === applyOnOf(need))
-    .map(({ only }) => holderOf(only));
-  const isChosen = holderOf(inForce?.only);
+    .filter((ruling) => ruling.digest === digest && keyOf(ruling) === applyOnOf(need))
+    .map((ruling) => holderOf(partIn(ruling).only));
+  const isChosen = holderOf(partIn(inForce).only);
   const wasChosen: Holds = (path, piece) => parts.some((holds) => holds(path, piece));
   const isLeft: Holds = (path, piece) => wasChosen(path, piece) && !isChosen(path, piece);
   const counts = new Map(divided(files).map(({ path, count }) => [path, count]));
@@ -95,7 +96,7 @@ export function partPlanOf(found: NeedWithRulings): PartPlan {
   });
   // What no ruling ever took is none of this need's doing, however it has changed since.
   const toRevert = standings.flatMap((each) => {
-    const applied = piecesWhere(each, inForce?.only ? wasChosen : isChosen, 'applied');
+    const applied = piecesWhere(each, partIn(inForce).only ? wasChosen : isChosen, 'applied');
     return sliced(each, new Set([...applied, ...piecesWhere(each, wasChosen, 'stale')]), 'after');
   });
   const state = (): EvidenceState => {

@@ -118,9 +118,9 @@ export class Repeats {
     const last = stances.toSorted(by(({ at }) => at)).at(-1);
     if (!last || titled.some(({ need }) => identityOf(need) === last.need)) return undefined;
     const { found } = this.reader().read(last.on);
-    const { inForce } = found && identityOf(found.need) === last.need ? needStateOf(found) : { inForce: undefined };
+    const { outcome } = found && identityOf(found.need) === last.need ? needStateOf(found) : { outcome: undefined };
     // Once they have ruled on the new form, the old title is no longer spoken for.
-    return inForce?.by === 'person' && !inForce.hold ? undefined : `it repeats ${last.on}, where ${last.act}`;
+    return outcome?.by === 'person' ? undefined : `it repeats ${last.on}, where ${last.act}`;
   }
 
   private whyAgainstFiles(earlier: readonly NeedWithRulings[]): string | undefined {

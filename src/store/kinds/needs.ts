@@ -1,13 +1,12 @@
 import { NEED_ID, type Need, needSchema } from '../../../schemas/need';
-import { RULING_ID, type Ruling, rulingSchema } from '../../../schemas/ruling';
-import { fingerprint } from '../../domain/hash';
+import { RULING_ID, type RulingRecord, rulingSchema } from '../../../schemas/ruling';
 import { needCollisions } from '../../domain/merge/collisions';
 import { writtenOnce } from '../../domain/merge/merger';
 import { needMerger } from '../../domain/merge/need-merger';
 import type { Version } from '../../domain/merge/stamps';
 import { defectsOf } from '../../domain/needs/rules';
-import { asRead } from '../../domain/rulings/part';
 import { digestOf } from '../../domain/rulings/state';
+import { hasOwnId } from '../codec/ruling';
 import type { RecordKind } from './kind';
 
 export const NEEDS: RecordKind<Need, Version<Need>> = {
@@ -24,13 +23,7 @@ export const NEEDS: RecordKind<Need, Version<Need>> = {
   defectsOf,
 };
 
-/** A ruling's id ends in a fingerprint of the rest, so an edited version does not replace the true one. */
-function hasOwnId(stored: Ruling): boolean {
-  const { id, proof, partOf: _partOf, ...content } = asRead(stored);
-  return id.endsWith(fingerprint(content, 12)) && (proof !== undefined || content.ask === undefined);
-}
-
-export const RULINGS: RecordKind<Ruling> = {
+export const RULINGS: RecordKind<RulingRecord> = {
   folder: 'rulings',
   extension: '.yaml',
   name: RULING_ID,

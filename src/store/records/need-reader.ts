@@ -1,5 +1,5 @@
 import type { Need } from '../../../schemas/need';
-import { RULING_ID, type Ruling } from '../../../schemas/ruling';
+import { RULING_ID, type RulingRecord } from '../../../schemas/ruling';
 import type { Version } from '../../domain/merge/stamps';
 import { firstIdOf } from '../../domain/needs/ids';
 import { by } from '../../domain/order';
@@ -20,7 +20,7 @@ export interface NeedReading {
   damaged: Damaged[];
 }
 
-const byTime = by<Ruling>(
+const byTime = by<{ at: string; id: string }>(
   ({ at }) => millis(at),
   ({ id }) => id,
 );
@@ -35,7 +35,7 @@ export class NeedReader {
   readonly catalogs: Record<LargeFolder, Catalog>;
   /** These two read any record by its name, with its conflict copies, and list no others. */
   readonly needs: Collection<Need, Version<Need>>;
-  readonly rulings: Collection<Ruling>;
+  readonly rulings: Collection<RulingRecord>;
   private whole: Pick<NeedReader, 'needs' | 'rulings'> | undefined;
 
   /** With `listed`, it takes that one's names. Files are still read as they are now. */

@@ -33,7 +33,15 @@ test('a part, then a larger one, then a revert give the very bytes, in a file of
       const hunks = changes.flatMap((each, at) => (each.step <= step ? [at + 1] : []));
       if (hunks.length === 0) continue;
       const at = `2026-01-0${step + 1}T00:00:00Z`;
-      found.rulings.push({ id: at, at, by: 'person', key: 'y', digest: digestOf(need), only: [{ path, hunks }] });
+      found.rulings.push({
+        id: at,
+        at,
+        by: 'person',
+        kind: 'part',
+        key: 'y',
+        digest: digestOf(need),
+        only: [{ path, hunks }],
+      });
       applyEvidence(partPlanOf(found).toApply);
       expect(box.read(path)).toBe(text.edited(hunks.map((hunk) => edits[hunk - 1])));
       expect(partPlanOf(found).state()).toBe('applied');
