@@ -29,7 +29,7 @@ export type { AskExtras } from './app/needs/draft-need';
 export type { ListFilter, Listing } from './app/needs/list';
 export type { HoldOptions } from './app/needs/rule';
 export type { LeftOut, RuledMany } from './app/needs/rule-many';
-export type { SnoozeOptions } from './app/needs/snooze';
+export type { SnoozeOptions } from './app/status/put-off';
 export type { SetView } from './app/substates/read';
 export type { Item } from './domain/board/line';
 export type { AnswerInput } from './domain/dialogs/answer';

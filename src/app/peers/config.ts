@@ -2,11 +2,11 @@ import { basename, dirname } from 'node:path';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { configuredTarget } from '../../peers/target';
-import { withItem, withoutItem } from '../../store/codec/edit-list';
 import { readYaml } from '../../store/codec/read-yaml';
 import { applyEdits, readUserFile, setupStateFile } from '../../system/settings/user-file';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
+import { withItem, withoutItem } from './edit-list';
 
 function settingsIn(text: string): { entries: string[]; others: object } {
   const { peers, ...others } = (readYaml(text) ?? {}) as { peers?: unknown[] | null };

@@ -63,7 +63,7 @@ export function openContextByEnvironment(contextOptions: ContextOptions): Contex
   const store = withProver(folder, env, config.trustStore);
   assertUsable(store);
   if (!existsSync(identityFile(store.prover.folder)) && !contextOptions.onlyLooks)
-    (require('../../store/proof/adopt') as typeof import('../../store/proof/adopt')).adoptStore(store, onProgress);
+    (require('../trust/adopt') as typeof import('../trust/adopt')).adoptStore(store, onProgress);
   const onConflict = (file: string): void => {
     warn(`${file} had two rival versions. The newest won, and \`needs conflicts\` shows the loser.`);
     announce(context, 'sync.conflict', { file, peer: null });

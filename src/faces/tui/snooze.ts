@@ -1,4 +1,4 @@
-import { snoozeNeed } from '../../app/needs/snooze';
+import { snoozeNeed } from '../../app/status/put-off';
 import { snoozeSession } from '../../app/status/snooze';
 import { snoozeWords } from '../words/snooze';
 import { fieldOf } from './field';

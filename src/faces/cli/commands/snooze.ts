@@ -1,4 +1,4 @@
-import type { SnoozeOptions } from '../../../app/needs/snooze';
+import type { SnoozeOptions } from '../../../app/status/put-off';
 import { snooze } from '../../../app/status/snooze';
 import { visible } from '../../terminal/text';
 import { snoozeWords } from '../../words/snooze';

@@ -1,1 +1,0 @@
-export * from '../status/put-off'; // moved

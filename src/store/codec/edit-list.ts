@@ -1,1 +1,0 @@
-export * from '../../app/peers/edit-list'; // moved

@@ -1,1 +1,0 @@
-export * from '../../app/trust/adopt'; // moved
