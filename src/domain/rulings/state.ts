@@ -125,6 +125,8 @@ function lastWordsOf(rulings: Ruling[]): Ruling[] {
 
 /** Two answers in free text agree only if the texts are equal. For the other kinds, the note does not matter. */
 function agree(a: Ruling, b: Ruling): boolean {
+  // A withdrawal agrees with a hold, as neither chooses anything. Stored values of `seenRuling` depend on this.
+  if (!isOutcome(a) && !isOutcome(b)) return true;
   const isFreeText = a.kind === 'answer' && a.key === '';
   return isSameDecision(a, b) && (!isFreeText || a.note === b.note);
 }
