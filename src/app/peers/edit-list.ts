@@ -1,5 +1,5 @@
 import * as yaml from 'yaml';
-import { unwrapped } from './read-yaml';
+import { unwrapped } from '../../store/codec/read-yaml';
 
 // Edits to one top-level list of a YAML or JSON file. They touch nothing else: `yaml` would lay the whole file out afresh.
 

@@ -1,33 +1,36 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Ruling } from '../../../schemas/ruling';
+import type { RulingRecord } from '../../../schemas/ruling';
 import { orNothing } from '../../domain/errors';
-import { claimsPerson } from '../../domain/rulings/unverified';
+import { claimsPerson } from '../../domain/rulings/ruling';
+import { decodeRuling } from '../../store/codec/ruling';
+import { readBytes } from '../../store/files/read';
+import { PRESENCE } from '../../store/kinds/dialogs';
+import { OVERRIDES } from '../../store/kinds/fleet';
+import type { RecordKind } from '../../store/kinds/kind';
+import { NEEDS, RULINGS } from '../../store/kinds/needs';
+import { SEEN } from '../../store/kinds/seen';
+import { SNOOZES } from '../../store/kinds/snoozes';
+import { counting, type Progress } from '../../store/progress';
+import { keepWord, startFile } from '../../store/proof/proof';
+import { copiesFile } from '../../store/proof/rulings';
+import { Collection } from '../../store/records/collection';
+import { identityFile, type Prover, type Store, storeExists } from '../../store/store';
 import { temporaryFor, writeAtomically } from '../../system/atomic-write';
 import { journalLine } from '../../system/journal';
 import { readJsonFile } from '../../system/json-file';
 import { migrateTrustedKeys } from '../../system/keys';
-import { readBytes } from '../files/read';
-import { PRESENCE } from '../kinds/dialogs';
-import { OVERRIDES } from '../kinds/fleet';
-import type { RecordKind } from '../kinds/kind';
-import { NEEDS, RULINGS } from '../kinds/needs';
-import { SEEN } from '../kinds/seen';
-import { SNOOZES } from '../kinds/snoozes';
-import { counting, type Progress } from '../progress';
-import { Collection } from '../records/collection';
-import { identityFile, type Prover, type Store, storeExists } from '../store';
-import { startFile } from './proof';
-import { copiesFile } from './rulings';
-import { keepWord } from './words';
 
 // Releases before 2.0 proved no ruling. So the first time that a machine opens a store, it takes what is there for
 // proven. That happens once: the folder of receipts, which a sandbox cannot remove, shows that it has.
 
 const WORDS: RecordKind[] = [PRESENCE, SNOOZES, OVERRIDES, SEEN];
 
-/** On a need that 2.0 filed, a ruling can date from before this host's upgrade only if this host made it for another. */
-function mayPredateUpgrade(store: Store, ruling: Ruling): boolean {
+/**
+ * On a need that wants proof, the only unproven ruling that can be genuine is one that this host made, before its
+ * upgrade, for an asker on another host.
+ */
+function mayPredateUpgrade(store: Store, ruling: RulingRecord): boolean {
   const needs = new Collection(store, NEEDS, NEEDS.folder, []);
   const bytes = orNothing(() => readBytes(store, needs.fileOf(ruling.need)));
   // Parsing every need would double the time that this takes.
@@ -40,7 +43,7 @@ function copyWords(store: Store, folder: string, onProgress?: Progress): void {
   const journals = new Map<string, string>();
   for (const name of counting(rulings.names(), onProgress)) {
     const ruling = rulings.read(name).record;
-    if (!ruling || !claimsPerson(ruling) || !mayPredateUpgrade(store, ruling)) continue;
+    if (!ruling || !claimsPerson(decodeRuling(ruling)) || !mayPredateUpgrade(store, ruling)) continue;
     const file = copiesFile(folder, ruling.need);
     journals.set(file, (journals.get(file) ?? '') + journalLine(ruling.need, ruling));
   }
