@@ -23,9 +23,9 @@ export type Decision = Pick<
   'key' | 'note' | 'hold' | 'only' | 'left' | 'withdraws' | 'releases' | 'warningMs' | 'unreached'
 >;
 
-/** A ruling as it is given, in any face. Marked as pure, so that a bundle which only needs its type leaves it out. */
-export const answerSchema = /* @__PURE__ */ z.lazy(() =>
-  z.strictObject({
+/** The fields of a ruling as it is given, in any face. In a function, they are built only where input is checked. */
+export function answerFields() {
+  return {
     note: z.optional(z.string()),
     /** The `digest` of the ask that was shown. The ruling is refused if the ask has changed since. */
     digest: z.optional(z.string()),
@@ -36,10 +36,10 @@ export const answerSchema = /* @__PURE__ */ z.lazy(() =>
     change: z.optional(z.boolean()),
     /** Takes only these files or hunks of the diff. */
     only: z.optional(z.array(z.union([z.string(), filePartSchema])) as z.ZodMiniType<readonly Picked[]>),
-  }),
-);
+  };
+}
 
-export type Answer = z.infer<typeof answerSchema>;
+export type Answer = z.infer<z.ZodMiniObject<ReturnType<typeof answerFields>>>;
 
 export function checkedNote(note = '', name = 'note'): string {
   if (Buffer.byteLength(note) > LIMITS.noteBytes) {
