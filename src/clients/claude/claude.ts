@@ -56,5 +56,7 @@ export const claude: Client = {
       }),
     }),
   },
-  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).claudeSetup(env, cwd),
+  setup(env, cwd) {
+    SETUP: return (require('./setup') as typeof import('./setup')).claudeSetup(env, cwd);
+  },
 };

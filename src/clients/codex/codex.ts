@@ -74,5 +74,7 @@ export const codex: Client = {
     if (!(hasDaemon(env) && (await later.speak().speakByDaemon(sessionId, text, env)))) queue(sessionId, text, env);
   },
   wake: queue,
-  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).codexSetup(env, cwd),
+  setup(env, cwd) {
+    SETUP: return (require('./setup') as typeof import('./setup')).codexSetup(env, cwd);
+  },
 };

@@ -89,5 +89,7 @@ export const copilot: Client = {
     statusFile: transcriptOf(sessionId, env),
   }),
   liveStatus: { read: (session) => later.liveStatus().statusFromLog(session) },
-  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).copilotSetup(env, cwd),
+  setup(env, cwd) {
+    SETUP: return (require('./setup') as typeof import('./setup')).copilotSetup(env, cwd);
+  },
 };

@@ -90,5 +90,7 @@ export const gemini: Client = {
   // `/resume` fires no hook.
   switchesSessionSilently: true,
   liveStatus: { read: (session, env) => later.liveStatus().geminiStatus(session, env) },
-  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).geminiSetup(env, cwd),
+  setup(env, cwd) {
+    SETUP: return (require('./setup') as typeof import('./setup')).geminiSetup(env, cwd);
+  },
 };

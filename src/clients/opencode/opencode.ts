@@ -26,5 +26,7 @@ export const opencode: Client = {
     return SERVERS.includes(parent?.words[1] ?? '') ? { ...location, pane: undefined } : location;
   },
   wakeHook: { name: WAKE_HOOK, delayFor: ({ child_id }) => (child_id ? undefined : 0), exitCode: WAKE_STATUS },
-  setup: (env) => (require('./setup') as typeof import('./setup')).opencodeSetup(env),
+  setup(env) {
+    SETUP: return (require('./setup') as typeof import('./setup')).opencodeSetup(env);
+  },
 };
