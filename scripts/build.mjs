@@ -1,13 +1,34 @@
 // Bundles the program into dist/; KEEP_NAMES=1 keeps function names for a profiler.
 // Start-up time is the product's speed; docs/architecture.md says what each part saves.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/** The entry of each command that is run often. All that are not listed here or below share cli.js. */
+const EVERYDAY = {
+  add: 'src/faces/cli/commands/add.ts',
+  show: 'src/faces/cli/commands/show.ts',
+  rule: 'src/faces/cli/commands/rule.ts',
+  answer: 'src/faces/cli/commands/answer.ts',
+  list: 'src/faces/cli/commands/list.ts',
+  status: 'src/faces/cli/commands/status.ts',
+  history: 'src/faces/cli/commands/history.ts',
+  board: 'src/faces/cli/commands/board.ts',
+  tick: 'src/faces/cli/commands/tick.ts',
+};
+const SERVERS = { mcp: 'src/faces/mcp/main.ts', serve: 'src/faces/web/main.ts' };
+const HOOK = 'src/faces/hook/main.ts';
+const CLI = 'src/faces/cli/main.ts';
+
+/** The packages and folders that a bundle must not contain. */
+const ONLY_FOR_SERVERS = ['@modelcontextprotocol', 'hono', 'uqr'];
+const NOT_EVERYDAY = [...ONLY_FOR_SERVERS, 'src/app/operations', 'src/faces/tui'];
 
 /** commander loads `child_process` for a feature that we never use. */
 const lazyChildProcess = {
@@ -22,16 +43,6 @@ const lazyChildProcess = {
   },
 };
 
-/** Only `setup` and `doctor`, which run from cli.js, use a client's set-up. */
-const withoutClientSetup = {
-  name: 'without-client-setup',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/setup$/ }, ({ path, importer }) =>
-      importer.includes('/src/clients/') ? { path, external: true } : undefined,
-    );
-  },
-};
-
 /** `ws` has a bundle of its own, which only a process that talks to Codex's daemon loads. */
 const wsApart = {
   name: 'ws-apart',
@@ -40,26 +51,26 @@ const wsApart = {
   },
 };
 
-/** Each of these gets a bundle without the other commands. The rest share cli.js. */
-const OWN_BUNDLES = ['add', 'show', 'rule', 'answer', 'list', 'status', 'history', 'board', 'tick', 'mcp', 'serve'];
+/** The MCP SDK brings Ajv, 150 KiB, to check answers to forms, and we send none. Its other validator is far smaller. */
+const withoutAjv = {
+  name: 'without-ajv',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, () => ({
+      path: 'shims',
+      namespace: 'mcp',
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'mcp' }, () => ({
+      contents: `export { default as process } from 'node:process';
+        export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from '@modelcontextprotocol/server/validators/cf-worker';`,
+      resolveDir: '.',
+    }));
+  },
+};
 
-/** Leaves out what the program loads on demand for any command but this one. */
-function onlyCommand(command) {
+/** Leaves out each module of ours that is loaded on demand, and adds it to `parts`. The launcher finds it by its prefix. */
+function onDemandApart(parts) {
   return {
-    name: 'only-command',
-    setup(bundler) {
-      bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer }) => {
-        const isOnDemand = kind === 'require-call' && /src\/faces\/cli\/[\w-]+\.ts$/.test(importer);
-        return isOnDemand && path !== `./commands/${command}` ? { path, external: true } : undefined;
-      });
-    },
-  };
-}
-
-/** Moves what the hook loads on demand to a second bundle, as even unused code costs time to load. */
-function moveForLater(parts) {
-  return {
-    name: 'move-for-later',
+    name: 'on-demand-apart',
     setup(bundler) {
       bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer }) => {
         if (kind !== 'require-call' || importer.includes('/node_modules/')) return undefined;
@@ -71,20 +82,35 @@ function moveForLater(parts) {
   };
 }
 
+/** Even code that never runs takes time to load, so what the hook loads on demand is in a second bundle. */
 async function hookBundles() {
   const parts = new Set();
-  const first = await launchable('src/faces/hook/main.ts', { plugins: [withoutClientSetup, moveForLater(parts)] });
+  const forbids = [...NOT_EVERYDAY, 'commander'];
+  const first = await launchable(HOOK, { forbids, plugins: [onDemandApart(parts)] });
   const lines = [...parts].sort().map((part) => `'${part}': () => require('./${part}'),`);
   const stdin = { contents: `module.exports = {${lines.join('')}};`, resolveDir: '.' };
-  return {
-    'dist/hook.js': first,
-    'dist/hook-later.js': await launchable(undefined, { stdin, plugins: [withoutClientSetup] }),
-  };
+  return { 'dist/hook.js': first, 'dist/hook-later.js': await launchable(undefined, { forbids, stdin }) };
+}
+
+/** Stops the build where a bundle contains what it must not, or would look for something at run time that is not there. */
+function check(name, code, { inputs, imports }, { forbids, hasSetup }) {
+  const isForbidden = (file) => forbids.some((part) => `/${file}`.includes(`/${part}/`));
+  const isThere = ({ path }) => isBuiltin(path) || path === './ws.js' || path.startsWith('later:');
+  const problems = [
+    ...Object.keys(inputs)
+      .filter(isForbidden)
+      .map((file) => `contains ${file}. Remove the import that leads there.`),
+    ...imports.filter((each) => !isThere(each)).map(({ path }) => `requires ${path}, which is not bundled.`),
+    ...(!hasSetup && forbids.length > 0 && /\.setup\(/.test(code)
+      ? ["calls a client's set-up, which only cli.js has."]
+      : []),
+  ];
+  if (problems.length > 0) throw new Error(problems.map((problem) => `The bundle of ${name} ${problem}`).join('\n'));
 }
 
 const bundledFiles = [];
 
-async function bundle(entry, options = {}) {
+async function bundle(entry, { forbids = [], hasSetup = false, plugins = [], ...options } = {}) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: process.cwd(),
     entryPoints: entry && [entry],
@@ -96,27 +122,27 @@ async function bundle(entry, options = {}) {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 400,
-    // Only the bundles of `mcp` and `serve` run these, and only they carry them.
-    external: ['@modelcontextprotocol/*', 'hono', '@hono/*', 'uqr'],
     // The CommonJS build of date-fns cannot be shaken, and is half a megabyte.
     conditions: ['import'],
+    // Each client loads its set-up in a statement with this label, and only `setup` and `doctor` use that.
+    dropLabels: hasSetup ? [] : ['SETUP'],
     write: false,
     metafile: true,
     ...options,
-    plugins: [wsApart, ...(options.plugins ?? [lazyChildProcess])],
+    plugins: [wsApart, lazyChildProcess, withoutAjv, ...plugins],
   });
+  const [[{ text }], [output]] = [outputFiles, Object.values(metafile.outputs)];
+  check(entry ?? "the hook's later parts", text, output, { forbids, hasSetup });
   bundledFiles.push(...Object.keys(metafile.inputs));
-  return outputFiles[0].text;
+  return text;
 }
-
-// Node cannot import TypeScript, so the program's own writer is bundled first.
-const writer = await bundle('src/system/atomic-write.ts', { format: 'esm' });
-const { writeAtomically } = await import(`data:text/javascript,${encodeURIComponent(writer)}`);
 
 /** Atomic, so that a hook which runs during an upgrade never reads half a file. */
 function publish(file, text) {
   mkdirSync(dirname(file), { recursive: true });
-  writeAtomically(file, text);
+  const temporary = `${dirname(file)}/.${basename(file)}.${process.pid}.tmp`;
+  writeFileSync(temporary, text);
+  renameSync(temporary, file);
 }
 
 /**
@@ -130,9 +156,13 @@ async function launchable(entry, options) {
 }
 
 const bundles = {
-  'dist/cli.js': await launchable('src/faces/cli/main.ts'),
+  'dist/cli.js': await launchable(CLI, { forbids: ONLY_FOR_SERVERS, hasSetup: true }),
   ...(await hookBundles()),
-  'dist/index.js': await bundle('src/index.ts', { minifyWhitespace: false, minifySyntax: false }),
+  'dist/index.js': await bundle('src/index.ts', {
+    forbids: ONLY_FOR_SERVERS,
+    minifyWhitespace: false,
+    minifySyntax: false,
+  }),
   'dist/ws.js': await bundle('node_modules/ws/lib/websocket.js', {
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   }),
@@ -151,13 +181,20 @@ bundles['dist/page/app.js'] = await bundle(`${PAGE}/main.tsx`, forBrowsers);
 bundles['dist/page/app.css'] = await bundle(`${PAGE}/styles/app.css`, { ...forBrowsers, format: undefined });
 for (const file of ['index.html', 'manifest.json', 'icon.svg', 'icon.png'])
   bundles[`dist/page/${file}`] = readFileSync(`${PAGE}/${file}`);
-for (const command of OWN_BUNDLES) {
-  const plugins = [lazyChildProcess, withoutClientSetup, onlyCommand(command)];
-  bundles[`dist/${command}.js`] = await launchable('src/faces/cli/main.ts', { plugins, external: [] });
-}
+for (const [command, entry] of Object.entries(EVERYDAY))
+  bundles[`dist/${command}.js`] = await launchable(entry, { forbids: NOT_EVERYDAY });
+for (const [command, entry] of Object.entries(SERVERS)) bundles[`dist/${command}.js`] = await launchable(entry);
 const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12));
 bundles['dist/launch.js'] = await bundle('src/faces/cli/launch.ts', {
-  define: { BUILD, OWN_BUNDLES: JSON.stringify(OWN_BUNDLES) },
+  define: { BUILD, OWN_BUNDLES: JSON.stringify(Object.keys({ ...EVERYDAY, ...SERVERS })) },
 });
+bundles['dist/THIRD-PARTY-NOTICES.txt'] = notices(bundledFiles);
 for (const [file, text] of Object.entries(bundles)) publish(file, text);
-publish('dist/THIRD-PARTY-NOTICES.txt', notices(bundledFiles));
+
+// What an earlier build left would otherwise be packed. scripts/prepare.mjs makes dist/types/, and a name that begins
+// with a dot is a file that another build is still writing.
+const present = ['dist', 'dist/page'].flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`));
+for (const file of present) {
+  const isKept = file in bundles || ['dist/page', 'dist/types'].includes(file) || file.includes('/.');
+  if (!isKept) rmSync(file, { recursive: true, force: true });
+}

@@ -1,6 +1,5 @@
 import { type Line, SIDES, type Side } from '../../../schemas/board';
-import { type LiveLine, liveLines, nameForNewLine } from '../../domain/board/layout';
-import { checkedName, type Item, itemOf } from '../../domain/board/line';
+import { checkedName, type Item, itemOf, type LiveLine, liveLines, nameForNewLine } from '../../domain/board/line';
 import { describeUnreadable, NeedsError, Refused } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
 import { boardFolder, LINES } from '../../store/kinds/board';

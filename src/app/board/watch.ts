@@ -1,5 +1,4 @@
-import { liveLines } from '../../domain/board/layout';
-import type { Item } from '../../domain/board/line';
+import { type Item, liveLines } from '../../domain/board/line';
 import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { watchPaths } from '../../store/files/watch';

@@ -1,7 +1,6 @@
 import type { Line, Pop } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
 import { withEditedValue } from '../../domain/board/edit';
-import { liveLines, nameForNewLine } from '../../domain/board/layout';
 import {
   assertFits,
   assertMayPop,
@@ -11,6 +10,8 @@ import {
   emptyLine,
   type Item,
   itemOf,
+  liveLines,
+  nameForNewLine,
   type PutOptions,
   revisionOf,
   withEntry,
@@ -22,8 +23,11 @@ import { NeedsError, Refused } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { timeAfter } from '../../domain/time';
 import { type WaitOptions, waitFor } from '../../store/files/watch';
+import { removeFile } from '../../store/files/write';
 import { LINES, POPS } from '../../store/kinds/board';
+import { foldersOf } from '../../store/kinds/kind';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
+import { setAside } from '../../store/sync/conflicts';
 import type { Context } from '../context/context';
 import { announce } from '../events/announce';
 import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines } from './read';
@@ -192,4 +196,27 @@ export function lineToWrite(
   const found = findLine(readLines(board), checkedName(line.key, 'key'));
   if (found) assertMayWrite(found.line, board.side);
   return { board, item: found && itemAt(found) };
+}
+
+/** Moves a damaged line's file to `conflicts/`, which frees its key. A peer's sound copy comes with the next sync. */
+export function setAsideLine({ store }: Context, file: string): void {
+  const gone = new NeedsError('not-found', `${file} is not a damaged line.`, 'It may have been mended meanwhile.');
+  const folder = foldersOf(LINES, [store]).find((each) => file.startsWith(`${each}/`));
+  if (!folder) throw gone;
+  withCollection(
+    store,
+    LINES,
+    (lines) => {
+      const damaged = lines.readAll().damaged.find((each) => each.file === file);
+      if (!damaged) throw gone;
+      if (!damaged.bytes)
+        throw new Refused(
+          `${file} cannot be opened, so no copy can be kept.`,
+          'Check its permissions, or let it finish downloading.',
+        );
+      setAside(lines.store, file, damaged);
+      removeFile(lines.store, file);
+    },
+    folder,
+  );
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
 import type { NeedView } from '../../domain/needs/view';
-import { type Answer, answerSchema } from '../../domain/rulings/decide';
+import { type Answer, answerFields } from '../../domain/rulings/decide';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerDialog } from '../dialogs/answer';
@@ -21,7 +21,7 @@ import { toldShape, withOutcome } from './tool-outputs';
 /** A need, with the `digest` of the ask that was read and a note for its ruling. */
 export type ShownNeed = { id: string } & Pick<Answer, 'note' | 'digest'>;
 
-const ruleInput = z.strictObject({ id: needRef, ...answerSchema.def.getter().shape });
+const ruleInput = z.strictObject({ id: needRef, ...answerFields() });
 const shownFields = { id: needRef, note: text, digest: text };
 const snoozeFields = { until: text, tz: text, clear: flag };
 

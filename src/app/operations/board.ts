@@ -12,10 +12,9 @@ import {
   type OpenBoard,
   openBoard,
 } from '../board/read';
-import { setAsideLine } from '../board/set-aside';
 import { type Undo, undoable, undoWrite } from '../board/undo';
 import { type BoardWatch, type Movement, watchBoard } from '../board/watch';
-import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../board/write';
+import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine, setAsideLine } from '../board/write';
 import type { Context } from '../context/context';
 import { asGiven, flag, operation, requiredBy, text, type Waiting } from './operation';
 import { boardShape } from './tool-outputs';

@@ -1,4 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
+import { hostname, networkInterfaces } from 'node:os';
 import { agentVariablesIn } from '../../clients/caller';
 import { sha256 } from '../../domain/hash';
 import { assertPerson } from '../../domain/rulings/authority';
@@ -35,4 +36,17 @@ export function accessOf(env: Environment, presented: string): Access | undefine
 export function environmentForRequests(env: Environment): Environment {
   const personal = [...agentVariablesIn(env), 'TMUX', 'TMUX_PANE'];
   return Object.fromEntries(Object.entries(env).filter(([name]) => !personal.includes(name)));
+}
+
+/** This machine's addresses beyond loopback, IPv4 first. */
+export function ownAddresses(): string[] {
+  const all = Object.values(networkInterfaces()).flatMap((addresses) => addresses ?? []);
+  const outer = all.filter(({ internal, address }) => !internal && !address.startsWith('fe80'));
+  return outer.sort((a, b) => a.family.localeCompare(b.family)).map(({ address }) => address);
+}
+
+export function ownNames(): string[] {
+  const name = hostname().toLowerCase();
+  const short = name.split('.')[0] as string;
+  return [name, short, `${short}.local`];
 }

@@ -5,8 +5,7 @@ import { isMapping } from '../../domain/shape/values';
 import { ourFolder } from '../../system/places';
 import { loadConfig } from '../context/config';
 import type { ContextOptions } from '../context/context';
-import { callerByProcess } from './caller-by-process';
-import { hostOf, openContext, storeDirOf } from './open-context';
+import { callerByProcess, hostOf, openContext, storeDirOf } from './open-context';
 
 export interface Settings {
   file: string;

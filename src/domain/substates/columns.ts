@@ -54,3 +54,8 @@ export function sortingOf(
     notSorted: notSorted ?? (placingSince ? 'it is being placed' : 'its host has not placed it'),
   };
 }
+
+/** Without a set of sub-states, no ask has a `subState` and there is only one column. */
+export function isInColumn({ subState }: { subState?: string }, id: string): boolean {
+  return (subState ?? id) === id;
+}

@@ -1,11 +1,52 @@
-import type { Context, ContextOptions } from '../../app/context/context';
+// What a command talks to its caller with: the streams, the exit status, and the remarks that several commands make.
+
+import { type Context, type ContextOptions, isStoreMissing } from '../../app/context/context';
 import { Inputs } from '../../app/io/input';
-import { isTerminal, STDERR, STDOUT, writeAll } from '../../app/io/streams';
+import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from '../../app/io/streams';
+import type { Defaults } from '../../app/needs/defaults';
+import type { Listing } from '../../app/needs/list';
 import { openContext } from '../../app/startup/open-context';
-import { NeedsError } from '../../domain/errors';
-import { visible, visibleJson } from '../../domain/text/visible';
-import { coloursFor, type Display } from '../terminal/colours';
-import { progressMeter } from './progress';
+import { describeUnreadable, type ErrorCode, NeedsError } from '../../domain/errors';
+import type { NeedView } from '../../domain/needs/view';
+import { describeOutcome } from '../../domain/rulings/wording';
+import { visibleJson } from '../../domain/text/visible';
+import { coloursFor, type Display } from '../terminal/layout';
+import { visible, visibleLines } from '../terminal/text';
+
+export const EXIT: Record<ErrorCode | 'withdrawn' | 'commented', number> = {
+  fault: 1,
+  usage: 2,
+  refused: 3,
+  'not-found': 4,
+  ambiguous: 4,
+  'nothing-yet': 5,
+  withdrawn: 6,
+  commented: 7,
+};
+
+const FIRST_AFTER_MS = 500;
+const REDRAW_MS = 100;
+/** A log gets a line now and then, where a terminal redraws one. */
+const LOG_EVERY_MS = 2000;
+
+/** Silent unless the work takes long enough to wonder about. */
+function progressMeter(): (done: number, total: number) => void {
+  let dueAt: number | undefined;
+  let isDrawn = false;
+  return (done, total) => {
+    const now = Date.now();
+    dueAt ??= now + FIRST_AFTER_MS;
+    if (done >= total) {
+      if (isDrawn) writeAll(STDERR, '\r\x1b[K');
+      isDrawn = false;
+    } else if (now >= dueAt && done > 0) {
+      isDrawn = isTerminal(STDERR);
+      const text = `Reading records: ${done} of ${total}`;
+      writeAll(STDERR, isDrawn ? `\r${text}\x1b[K` : `${text}\n`);
+      dueAt = now + (isDrawn ? REDRAW_MS : LOG_EVERY_MS);
+    }
+  };
+}
 
 export function jsonLine(value: unknown): string {
   return visibleJson(JSON.stringify(value));
@@ -62,4 +103,43 @@ export class Cli {
   report<Data extends object>(data: Data, draw: (data: Data, display: Display) => readonly string[]): void {
     this.print(this.json ? [jsonLine(data)] : draw(data, this.display()));
   }
+}
+
+/** Says what we could not look at, so that a short answer is never taken for a whole one. */
+export function tellGaps(cli: Cli, { store }: Context, { unreadable = [], storeMissing }: Partial<Listing>): void {
+  if (storeMissing) cli.say(`The store ${store.root} is missing. The first write creates it.`);
+  cli.say(...unreadable.map(describeUnreadable));
+}
+
+export function reportOutcome(cli: Cli, view: NeedView, text = describeOutcome(view)): void {
+  cli.report(view, () => visibleLines(text));
+}
+
+export function takenLines(taken: Defaults['taken']): string[] {
+  return taken.map(({ id, key, title }) => visible(`${id} took its default ${key}: ${title}`));
+}
+
+/** For an answer that looks the same in a missing store as in an empty one. */
+export function tellIfMissing(cli: Cli, context: Context): void {
+  if (isStoreMissing(context)) tellGaps(cli, context, { storeMissing: true });
+}
+
+export function disputeLine(id: string): string {
+  return `${id} has opposite rulings from two hosts, and is open again. \`needs show ${id}\` shows both.`;
+}
+
+/** What keeps the person's word from its asker. */
+export function tellObstacles(cli: Cli, { notSent, notTrusted, notWoken }: NeedView): void {
+  cli.say(...[notSent, notTrusted, notWoken].flatMap((text) => (text ? visible(text) : [])));
+}
+
+/** `hint` says how to answer without a terminal. */
+export function assertTerminal(hint: string): void {
+  if (!isTerminal(STDIN) || !isTerminal(STDERR)) throw new NeedsError('usage', 'There is no terminal to ask on.', hint);
+}
+
+export async function prompt(question: string): Promise<string> {
+  const { createInterface } = require('node:readline/promises') as typeof import('node:readline/promises');
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  return (await lines.question(question).finally(() => lines.close())).trim();
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { codeCache } from '../../app/io/code-cache';
-import { commandNameIn } from './command-name';
+import { commandNameIn } from './define';
 
 // Filled in by the build: a hash of the bundles, and the commands that have one of their own.
 declare const BUILD: string;

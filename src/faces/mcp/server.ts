@@ -16,8 +16,7 @@ import { asNeedsError, orNothing } from '../../domain/errors';
 import { checkedArguments } from '../../domain/shape/validate';
 import { errorLines } from '../words/errors';
 import { derivedLines } from '../words/needs';
-import { withMcpAdvice } from './advice';
-import { withJsonTextRead } from './json-text';
+import { withJsonTextRead, withMcpAdvice } from './arguments';
 
 type Validate = StandardSchemaWithJSON['~standard']['validate'];
 

@@ -1,7 +1,7 @@
 import type { Item } from '../../domain/board/line';
 import { inOneLine, visible } from '../../domain/text/visible';
 import { ageOf } from '../words/needs';
-import type { Display } from './colours';
+import type { Display } from './layout';
 import { headedTable, type TableColumn } from './table';
 
 /** The heading, then a line for each item. */

@@ -4,9 +4,8 @@ import { verbatimLines, visible } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
 import { cautionsOf, dialogStateWords, maskWords, mayReveal, questionWords, shortDialogId } from '../words/dialogs';
 import { ageOf } from '../words/needs';
-import type { Display } from './colours';
 import { paintedDiff } from './diff-lines';
-import { flowed, prose, sections } from './layout';
+import { type Display, flowed, prose, sections } from './layout';
 
 /** Not wrapped at words: every character and line break of a command counts. */
 export function verbatim(text: string, indent = '  '): string[] {

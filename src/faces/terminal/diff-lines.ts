@@ -4,7 +4,7 @@ import type { NeedView } from '../../domain/needs/view';
 import { nameFrom } from '../../domain/text/words';
 import { type ShownLine, shownLines } from '../words/diffs';
 import { fileWords } from '../words/files';
-import type { Colours } from './colours';
+import type { Colours } from './layout';
 import { visible } from './text';
 
 function paint({ kind, parts }: ShownLine, colours: Colours): string {

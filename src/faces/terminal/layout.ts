@@ -1,7 +1,24 @@
+import type picocolors from 'picocolors';
 import { visibleLines, withDestinations } from '../../domain/text/visible';
-import { clustersOf, ESCAPE } from './clusters';
-import type { Display } from './colours';
-import { widthOf, wrap } from './text';
+import { clustersOf, ESCAPE, widthOf, wrap } from './text';
+
+export type Colours = ReturnType<typeof picocolors.createColors>;
+
+/** Without loading picocolors, which opens `process.stdout`, and that costs a tenth of Node's own start. */
+const PLAIN = new Proxy({} as Colours, { get: (_, name) => (name === 'isColorSupported' ? false : String) });
+
+export function coloursFor(isTerminal: boolean, env: Readonly<Record<string, string | undefined>>): Colours {
+  const wantsColour = isTerminal && !env.NO_COLOR && env.TERM !== 'dumb';
+  return wantsColour ? (require('picocolors') as typeof picocolors).createColors(true) : PLAIN;
+}
+
+/** How lines are to be drawn. */
+export interface Display {
+  colours: Colours;
+  /** Infinite when piped: nothing is cut or wrapped for a program. */
+  width: number;
+  now: number;
+}
 
 const MOST_PROSE_WIDTH = 100;
 

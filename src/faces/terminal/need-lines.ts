@@ -1,21 +1,60 @@
 import { overruledWarning } from '../../domain/evidence/overruled';
-import type { NeedView } from '../../domain/needs/view';
-import { awaitsDefault } from '../../domain/needs/view';
+import { awaitsDefault, type NeedView } from '../../domain/needs/view';
+import type { Comment } from '../../domain/rulings/comments';
 import { describeRuling } from '../../domain/rulings/wording';
 import { trimmed } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
+import { amendmentWords } from '../words/changes';
 import { earlierSentences } from '../words/earlier';
 import { notPlainWords } from '../words/files';
 import { ageOf, DISPUTED, evidenceWords, optionTags, originOf, proofWarnings, stateOf } from '../words/needs';
 import { snoozeWords } from '../words/snooze';
-import { amendmentLines } from './amendment-lines';
-import { attachmentLines } from './attachment-lines';
-import type { Display } from './colours';
 import { fileLines } from './diff-lines';
-import { flowed, prose, sections } from './layout';
+import { type Display, flowed, prose, sections } from './layout';
 import { paintImpact, paintState } from './need-table';
 import { padEnd, visible, widthOf } from './text';
-import { threadLines } from './thread-lines';
+
+export function amendmentLines({ amended }: NeedView, { colours, width, now }: Display): string[] {
+  if (!amended) return [];
+  const { heading, lines } = amendmentWords(amended, now);
+  return [
+    colours.bold(colours.yellow(heading)),
+    ...lines.flatMap((text) => prose(text, width, '  ').map(colours.yellow)),
+  ];
+}
+
+export function attachmentLines(
+  { pictures, links }: NeedView,
+  { colours, width }: Display,
+  howToOpen: string,
+): string[] {
+  if (pictures.length + links.length === 0) return [];
+  return [
+    `${colours.bold('Pictures and links')} ${colours.dim(`(${howToOpen})`)}`,
+    ...pictures.flatMap(({ name, state }) =>
+      state === 'present'
+        ? prose(name, width, '  ')
+        : prose(`${name} is ${state} on this host`, width, '  ').map(colours.red),
+    ),
+    ...links.flatMap((link) => prose(link, width, '  ')),
+  ];
+}
+
+/** Text is indented below its author, so that no comment can pass for the start of another. */
+export function commentLines(comments: Comment[], { colours, width, now }: Display): string[] {
+  return comments.flatMap(({ by, at, text }) => [
+    `${colours.bold(by === 'person' ? 'The person asked back' : 'The agent wrote')} ${colours.dim(`${ageOf(at, now)} ago`)}`,
+    ...prose(text, width, '  '),
+  ]);
+}
+
+export function threadLines(need: NeedView, display: Display, from = 0): string[] {
+  const { colours, width } = display;
+  const lines = commentLines(need.comments.slice(from), display);
+  if (need.status !== 'open' || !need.askedBack) return lines;
+  const waits = need.awaitsReply ? 'The agent has not replied yet. ' : '';
+  return [...lines, ...prose(`${waits}It stays open until you rule.`, width).map(colours.dim)];
+}
 
 function headLines(need: NeedView, display: Display): string[] {
   const { colours, width, now } = display;

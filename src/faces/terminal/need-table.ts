@@ -1,7 +1,7 @@
 import type { NeedRow } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
 import { ageOf, paneOf, stateOf } from '../words/needs';
-import type { Colours, Display } from './colours';
+import type { Colours, Display } from './layout';
 import { headedTable, type TableColumn } from './table';
 import { visible } from './text';
 

@@ -6,8 +6,7 @@ import { howToAnswer } from '../words/dialogs';
 import { ageOf } from '../words/needs';
 import { explain, MARK_WORDS, waitWord } from '../words/sessions';
 import { costWord, percentWord } from '../words/usage';
-import type { Colours, Display } from './colours';
-import { prose } from './layout';
+import { type Colours, type Display, prose } from './layout';
 import { headedTable, type TableColumn, table } from './table';
 import { truncate, visible } from './text';
 

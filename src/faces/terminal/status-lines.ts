@@ -1,7 +1,9 @@
+import { tookTheirDefault } from '../../domain/history/new-defaults';
+import { CAUSES } from '../../domain/sessions/fleet';
 import { otherSessions } from '../../domain/sessions/listing';
 import type { HostRow, Status } from '../../domain/sessions/roll-up';
-import { isOwnAsk } from '../../domain/sessions/rows';
-import { isInColumn } from '../../domain/substates/in-column';
+import { isOwnAsk, isUnchecked, workingMarkOf } from '../../domain/sessions/rows';
+import { isInColumn } from '../../domain/substates/columns';
 import { rowOf } from '../../domain/text/visible';
 import { plural } from '../../domain/text/words';
 import { headlineOf, trustNotes } from '../words/headline';
@@ -9,11 +11,10 @@ import { ageOf } from '../words/needs';
 import { describeQuota, gistOf } from '../words/sessions';
 import { timeLeft } from '../words/snooze';
 import { boardTable } from './board-table';
-import type { Display } from './colours';
-import { prose, sections } from './layout';
+import { type Display, prose, sections } from './layout';
 import { columnHeading, needTable } from './need-table';
-import { sessionTable, waitLines } from './session-table';
-import { truncate, visible } from './text';
+import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
+import { forTmux, truncate, visible } from './text';
 
 const MOST_BLIND_SPOTS = 10;
 
@@ -111,4 +112,40 @@ export function statusLines(status: Status, display: Display): string[] {
     titled('Silent hosts', silentHostLines(status, now)),
     titled('Board', boardTable(status.board, display)),
   );
+}
+
+/** The one-line status gives a count for these, and `needs status` their mends. */
+const COUNTED = ['unreadable', 'session-errored', 'session-unknown', 'verdict-pending'];
+
+/** The kinds of wait that sessions are stopped at. */
+function kindsOfWait({ sessions }: Status): string {
+  const kinds = sessions
+    .filter(isOwnAsk)
+    .flatMap(({ dialogs, wait }) => (wait?.type === 'turn' ? ['question'] : dialogs.map(({ type }): string => type)));
+  return [...new Set(kinds)].map((kind) => plural(kinds.filter((each) => each === kind).length, kind)).join(', ');
+}
+
+/** One line for a tmux status bar. */
+export function shortLine(status: Status): string {
+  if (status.storeMissing) return 'needs: store missing';
+  const { sessions, columns, needsYou, unreadable, filter } = status;
+  const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;
+  const split = columns.filter(({ count }) => count > 0).map(({ name, count }) => `${count} ${name}`);
+  const spot = status.blindSpots.find(({ cause }) => filter || !COUNTED.includes(cause));
+  const busy = workingMarkOf(sessions);
+  const parts = [
+    filter ? `${filter.project}${needsYou === 0 ? ': no asks' : ''}` : status.allClear && 'all clear',
+    needsYou > 0 &&
+      `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
+    kindsOfWait(status),
+    status.defaulted.length > 0 && tookTheirDefault(status.defaulted.length),
+    filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
+    status.snoozed.length > 0 && `${status.snoozed.length} snoozed`,
+    count(['errored']) > 0 && `${count(['errored'])} errored`,
+    sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
+    unreadable.length > 0 && `${unreadable.length} unreadable`,
+    spot && `${CAUSES[spot.cause]}: ${spot.mend}`,
+    busy && `${count(['working', 'on-its-work'])} working${busy === 'on-its-work' ? ` ${MARK_SIGNS[busy]}` : ''}`,
+  ];
+  return forTmux(parts.filter(Boolean).join(' · '));
 }

@@ -1,4 +1,4 @@
-import type { Display } from './colours';
+import type { Display } from './layout';
 import { truncate, widthOf, widthsOf } from './text';
 
 export interface TableColumn<Row> {

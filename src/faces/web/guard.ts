@@ -1,7 +1,22 @@
 import type { Context as Exchange, MiddlewareHandler } from 'hono';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Access } from '../../app/serve/access';
-import { NeedsError, Refused } from '../../domain/errors';
-import { failure } from './failure';
+import { asNeedsError, type ErrorCode, NeedsError, Refused } from '../../domain/errors';
+import { errorJson } from '../words/errors';
+
+const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
+  fault: 500,
+  usage: 400,
+  refused: 409,
+  'not-found': 404,
+  ambiguous: 400,
+  'nothing-yet': 409,
+};
+
+export function failure(exchange: Exchange, thrown: unknown, status?: ContentfulStatusCode): Response {
+  const error = asNeedsError(thrown);
+  return exchange.json(errorJson(error), status ?? STATUS[error.code]);
+}
 
 export interface Web {
   Variables: { access: Access; token: string; body: string };

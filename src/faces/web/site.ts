@@ -9,10 +9,10 @@ import { NeedsError } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
 import { isWriteCall, mcpServer, type ServedTool, servedTools } from '../mcp/server';
 import { api } from './api';
-import { failure } from './failure';
 import {
   bearerOnly,
   boundedBody,
+  failure,
   jsonBody,
   type OwnNames,
   ownOriginOnly,

@@ -6,6 +6,7 @@ import { isMapping } from '../../../domain/shape/values';
 import { derivedLines } from '../../words/needs';
 import type { Cli } from '../cli';
 import { collect, type Define, example, threeParts, timeoutOf } from '../define';
+import { mainOf } from '../program';
 
 type TextFlag =
   | 'kind'
@@ -112,7 +113,7 @@ export function withAskFlags(command: Command): Command {
   );
 }
 
-export const define: Define = (command, cli) => {
+export const defineAdd: Define = (command, cli) => {
   example(
     command,
     "needs add --kind choice --title 'Keep sessions in Redis or Postgres?' --why 'Logins must outlast a deploy.' \\",
@@ -121,3 +122,5 @@ export const define: Define = (command, cli) => {
   );
   withAskFlags(command).action((flags: AskFlags) => submitAsk(cli, flags, addNeed));
 };
+
+export const main = mainOf('add', defineAdd);

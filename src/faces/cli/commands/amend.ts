@@ -2,7 +2,7 @@ import { amendNeed } from '../../../app/needs/amend';
 import { type Define, example, ID_HELP } from '../define';
 import { type AskFlags, submitAsk, withAskFlags } from './add';
 
-export const define: Define = (command, cli) => {
+export const defineAmend: Define = (command, cli) => {
   example(command, "needs amend 3fa2 --why 'The disk is now 97% full.' --decide-by 30m")
     .argument('<id>', ID_HELP)
     .addHelpText(

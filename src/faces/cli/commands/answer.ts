@@ -7,6 +7,7 @@ import { verbatimLines, visibleLines } from '../../../domain/text/visible';
 import { sentence } from '../../../domain/text/words';
 import { sentWords } from '../../words/dialogs';
 import { collect, type Define, example } from '../define';
+import { mainOf } from '../program';
 
 interface Flags {
   note?: string;
@@ -16,7 +17,7 @@ interface Flags {
   from?: string;
 }
 
-export const define: Define = (command, cli) => {
+export const defineAnswer: Define = (command, cli) => {
   example(
     command,
     'needs answer 9c1e allow',
@@ -49,3 +50,5 @@ export const define: Define = (command, cli) => {
       ]);
     });
 };
+
+export const main = mainOf('answer', defineAnswer);

@@ -13,11 +13,11 @@ import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '
 import type { Item, PutOptions } from '../../../domain/board/line';
 import { NeedsError } from '../../../domain/errors';
 import { boardTable } from '../../terminal/board-table';
-import type { Display } from '../../terminal/colours';
+import type { Display } from '../../terminal/layout';
 import { visibleLines } from '../../terminal/text';
-import { type Cli, jsonLine } from '../cli';
+import { type Cli, jsonLine, tellGaps, tellIfMissing } from '../cli';
 import { type Define, defaultTo, example, timeoutOf, wholeNumber } from '../define';
-import { tellGaps, tellIfMissing } from '../tell';
+import { mainOf } from '../program';
 
 type Subcommand = (usage: string, summary: string, sample: string) => Command;
 
@@ -131,7 +131,7 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     .action((key: string, to: string, { ifRevision }: PutOptions) => done(moveLine(open(), key, to, ifRevision)));
 }
 
-export const define: Define = (group, cli) => {
+export const defineBoard: Define = (group, cli) => {
   const open = (): OpenBoard => {
     const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
     return openBoard(cli.context(), Object.assign({}, ...choices));
@@ -151,3 +151,8 @@ export const define: Define = (group, cli) => {
   defineReads(sub, open, cli);
   defaultTo(withChoice(example(group, "needs board push todo 'Update the changelog'", 'needs board items')), items);
 };
+
+// cli.js, which knows every command's summary, prints all other help. `needs board help` is printed from here.
+export const main = mainOf('board', (group, cli) =>
+  defineBoard(group.description('Read and write the lines that should not stop a turn'), cli),
+);

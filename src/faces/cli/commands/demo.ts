@@ -1,9 +1,8 @@
 import { type Demo, runDemo } from '../../../app/demo/run';
 import { describeOutcome } from '../../../domain/rulings/wording';
 import { shellWord } from '../../../domain/text/shell-words';
-import type { Display } from '../../terminal/colours';
 import { dialogLines, stateLines } from '../../terminal/dialog-lines';
-import { prose, sections } from '../../terminal/layout';
+import { type Display, prose, sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
 import { needTable } from '../../terminal/need-table';
 import { visible } from '../../terminal/text';
@@ -50,7 +49,7 @@ function draw(demo: Demo, outer: Display): string[] {
   );
 }
 
-export const define: Define = (command, cli) => {
+export const defineDemo: Define = (command, cli) => {
   example(command, 'needs demo').action(async () => {
     const demo = await runDemo(cli.contextOptions());
     const { refusal, ...rest } = demo;

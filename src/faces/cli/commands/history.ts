@@ -3,12 +3,12 @@ import { type History, readHistory } from '../../../app/history/history';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
 import { tookTheirDefault } from '../../../domain/history/new-defaults';
 import { plural } from '../../../domain/text/words';
-import type { Display } from '../../terminal/colours';
-import { prose, sections } from '../../terminal/layout';
+import { type Display, prose, sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import { accountOf, whenOf, whoseOf } from '../../words/history';
+import { tellGaps } from '../cli';
 import { type Define, example, wholeNumber } from '../define';
-import { tellGaps } from '../tell';
+import { mainOf } from '../program';
 
 function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] {
   const below = (text: string): string[] => prose(text, width - 2).map((line) => `  ${line}`);
@@ -41,7 +41,7 @@ function draw(history: History, isFiltered: boolean, display: Display): string[]
   );
 }
 
-export const define: Define = (command, cli) => {
+export const defineHistory: Define = (command, cli) => {
   example(command, 'needs history --since 7d', 'needs history --search valibot')
     .option('--since <when>', 'only since this span ago (7d), day or time')
     .option('--project <name>', 'only this project')
@@ -60,3 +60,5 @@ export const define: Define = (command, cli) => {
       tellGaps(cli, context, history);
     });
 };
+
+export const main = mainOf('history', defineHistory);

@@ -2,11 +2,11 @@ import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/lis
 import { noteShown } from '../../../app/needs/shown';
 import { groupedByProject, projectOf } from '../../../domain/projects';
 import { plural } from '../../../domain/text/words';
-import type { Display } from '../../terminal/colours';
-import { sections } from '../../terminal/layout';
+import { type Display, sections } from '../../terminal/layout';
 import { columnHeading, needTable } from '../../terminal/need-table';
+import { tellGaps } from '../cli';
 import { type Define, example } from '../define';
-import { tellGaps } from '../tell';
+import { mainOf } from '../program';
 
 function emptyLine({ unreadable }: Listing, isFiltered: boolean): string {
   if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
@@ -33,7 +33,7 @@ function draw(listing: Listing, filter: ListFilter, byProject: boolean, display:
   return [heading, ...sections(...groups)];
 }
 
-export const define: Define = (command, cli) => {
+export const defineList: Define = (command, cli) => {
   example(command, 'needs list', "needs list --all --kind schema --search 'orders'")
     .option('--all', 'closed needs too')
     .option('--mine', 'only the needs that you asked')
@@ -59,3 +59,5 @@ export const define: Define = (command, cli) => {
       },
     );
 };
+
+export const main = mainOf('list', defineList);

@@ -6,9 +6,7 @@ import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { visible } from '../../terminal/text';
-import type { Cli } from '../cli';
-import { EXIT } from '../exit';
-import { tellObstacles } from '../tell';
+import { type Cli, EXIT, tellObstacles } from '../cli';
 
 function ruledLine(view: NeedView): string {
   const said = sentence(`${view.id} ("${view.title}"): ${describeRuling(view, view.ruling)}`);

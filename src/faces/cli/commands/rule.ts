@@ -5,10 +5,11 @@ import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { visible, visibleLines } from '../../terminal/text';
 import { warningAfterRuling } from '../../words/needs';
+import { tellObstacles } from '../cli';
 import { collect, type Define, example, ID_HELP } from '../define';
-import { tellObstacles } from '../tell';
+import { mainOf } from '../program';
 
-export const define: Define = (command, cli) => {
+export const defineRule: Define = (command, cli) => {
   example(
     command,
     "needs rule 3fa2 y --note 'Watch the connection count.'",
@@ -54,3 +55,5 @@ export const define: Define = (command, cli) => {
       },
     );
 };
+
+export const main = mainOf('rule', defineRule);

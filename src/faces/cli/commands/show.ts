@@ -7,6 +7,7 @@ import { acceptsDone } from '../../../domain/rulings/offers';
 import { sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
 import { type Define, example } from '../define';
+import { mainOf } from '../program';
 
 function howToRule(need: NeedView): string[] {
   const answers = [...need.options.map(({ key }) => key), ...(acceptsDone(need) ? ['--done'] : [])];
@@ -28,7 +29,7 @@ function waits(): typeof import('./show-wait') {
   return require('./show-wait');
 }
 
-export const define: Define = (command, cli) => {
+export const defineShow: Define = (command, cli) => {
   example(command, 'needs show 3fa2')
     .argument('<id>', 'the id of a need, a dialog or a session, or a unique prefix or suffix of it')
     .option('--open', "open a need's pictures and links on this desktop")
@@ -48,3 +49,5 @@ export const define: Define = (command, cli) => {
       }
     });
 };
+
+export const main = mainOf('show', defineShow);

@@ -1,10 +1,9 @@
 import { noteShown } from '../../../app/needs/shown';
 import { fleetStatus } from '../../../app/status/status';
-import { shortLine } from '../../terminal/short-line';
-import { statusLines } from '../../terminal/status-lines';
-import type { Cli } from '../cli';
+import { shortLine, statusLines } from '../../terminal/status-lines';
+import { type Cli, tellGaps } from '../cli';
 import { type Define, example } from '../define';
-import { tellGaps } from '../tell';
+import { mainOf } from '../program';
 
 export function printStatus(cli: Cli, project?: string): void {
   const context = cli.context();
@@ -24,7 +23,7 @@ function printShort(cli: Cli, project?: string): void {
   }
 }
 
-export const define: Define = (command, cli) => {
+export const defineStatus: Define = (command, cli) => {
   example(command, 'needs status', 'needs status --short')
     .option('--short', 'one line, for a tmux status bar')
     .option('--project <name>', "only this project's asks and sessions")
@@ -32,3 +31,5 @@ export const define: Define = (command, cli) => {
       short && !cli.json ? printShort(cli, project) : printStatus(cli, project),
     );
 };
+
+export const main = mainOf('status', defineStatus);

@@ -3,12 +3,10 @@ import { changeSet } from '../../../app/substates/change';
 import { type SetView, showSet } from '../../../app/substates/read';
 import { NeedsError } from '../../../domain/errors';
 import type { SetChange } from '../../../domain/substates/changes';
-import type { Display } from '../../terminal/colours';
-import { prose } from '../../terminal/layout';
+import { type Display, prose } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
-import type { Cli } from '../cli';
+import { type Cli, tellIfMissing } from '../cli';
 import { collect, type Define, defaultTo, example, threeParts, wholeNumber } from '../define';
-import { tellIfMissing } from '../tell';
 
 interface Flags {
   ifRevision?: number;
@@ -75,7 +73,7 @@ function withFields(command: Command): Command {
     .option('--projects <names>', 'the projects whose asks go here, with commas between');
 }
 
-export const define: Define = (group, cli) => {
+export const defineSubstates: Define = (group, cli) => {
   /** A subcommand that saves the change which `changeOf` makes of its flags and operands. */
   const changing = (usage: string, summary: string, changeOf: ChangeOf, ...examples: string[]): Command => {
     const command = example(group.command(usage).description(summary), ...examples);

@@ -1,9 +1,9 @@
 import { tick } from '../../../app/upkeep/tick';
+import { EXIT, takenLines, tellGaps } from '../cli';
 import { type Define, example } from '../define';
-import { EXIT } from '../exit';
-import { takenLines, tellGaps } from '../tell';
+import { mainOf } from '../program';
 
-export const define: Define = (command, cli) => {
+export const defineTick: Define = (command, cli) => {
   example(command, 'needs tick --json')
     .option('--sign-off', 'last tick of a short-lived host: mark it as stopped, if it has nothing open')
     .action(async ({ signOff }: { signOff?: boolean }) => {
@@ -16,3 +16,5 @@ export const define: Define = (command, cli) => {
       tellGaps(cli, context, { storeMissing: ticked.storeMissing });
     });
 };
+
+export const main = mainOf('tick', defineTick);

@@ -43,7 +43,7 @@ async function run(cli: Cli, { jsonl, score }: { jsonl?: boolean; score?: string
   }
 }
 
-export const define: Define = (command, cli) => {
+export const defineTurnCheck: Define = (command, cli) => {
   example(command, "echo 'Shall I merge it, or wait for the review?' | needs turn-check")
     .option('--jsonl', 'read one {"text"} a line, and print one verdict a line')
     .option('--score <file>', 'print precision and recall on lines of {"text", "verdict", "sub"}')

@@ -3,10 +3,8 @@ import type { NeedRef } from '../../../app/needs/find';
 import { waitForNeed } from '../../../app/needs/wait';
 import { isReplyId } from '../../../domain/sessions/reply-id';
 import { visibleLines } from '../../terminal/text';
-import type { Cli } from '../cli';
+import { type Cli, EXIT, reportOutcome } from '../cli';
 import { type Define, example, ID_HELP, timeoutOf } from '../define';
-import { EXIT } from '../exit';
-import { reportOutcome } from '../tell';
 
 export async function waitAndReport(
   cli: Cli,
@@ -30,7 +28,7 @@ function printReply(cli: Cli, id: string): void {
   cli.report(readProvenReply(cli.context(), id), (reply) => visibleLines(describeReply(reply)));
 }
 
-export const define: Define = (command, cli) => {
+export const defineWait: Define = (command, cli) => {
   example(command, 'needs wait 3fa2 --timeout 90s')
     .argument('<id>', ID_HELP)
     .option('--timeout <duration>', 'give up after this long, with exit status 5 (default: never)', timeoutOf)

@@ -1,0 +1,35 @@
+import { followEvents, pastEvents } from '../../../app/events/read';
+import { takeDefaults } from '../../../app/needs/defaults';
+import { runJob } from '../../../app/upkeep/run-job';
+import { visible } from '../../terminal/text';
+import { jsonLine, takenLines, tellGaps } from '../cli';
+import { type Define, example } from '../define';
+
+export const defineDefaults: Define = (command, cli) => {
+  example(command, 'needs defaults --json').action(() => {
+    const context = cli.context({ quiet: true });
+    const defaults = takeDefaults(context);
+    cli.report(defaults, () => takenLines(defaults.taken));
+    if (defaults.taken.length > 0)
+      cli.say(...defaults.unreachable.map((dir) => `The peer ${dir} could not be asked first.`));
+    for (const { id, reason, isHeldUp } of defaults.left)
+      if (isHeldUp) cli.say(visible(`${id} takes no default for now: ${reason}.`));
+    tellGaps(cli, context, defaults);
+  });
+};
+
+export const defineEvents: Define = (command, cli) => {
+  example(command, 'needs events --follow')
+    .option('--follow', 'go on printing new events, one JSON line each')
+    .action(async ({ follow }: { follow?: boolean }) => {
+      const context = cli.context();
+      if (follow) await followEvents(context, (events) => cli.print(events.map(jsonLine)));
+      const log = pastEvents(context);
+      cli.report(log, () => log.events.map(jsonLine));
+      tellGaps(cli, context, { storeMissing: log.storeMissing });
+    });
+};
+
+export const defineJob: Define = (command, cli) => {
+  command.action(() => runJob(cli.context({ quiet: true }), JSON.parse(cli.inputs().text('-'))));
+};

@@ -1,0 +1,129 @@
+// The entry of serve.js: `needs serve` listens, and prints the link.
+
+import type { AddressInfo } from 'node:net';
+import { createAdaptorServer } from '@hono/node-server';
+import { renderUnicodeCompact } from 'uqr';
+import type { Context, ContextOptions } from '../../app/context/context';
+import { linkInBackground } from '../../app/link/in-background';
+import { environmentForRequests, handOutTokens, ownAddresses, ownNames } from '../../app/serve/access';
+import { openContextByEnvironment } from '../../app/startup/open-context';
+import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
+import { withAgentNotice } from '../../domain/rulings/authority';
+import type { Cli } from '../cli/cli';
+import { defineServe } from '../cli/commands/other-faces';
+import { mainOf } from '../cli/program';
+import { site } from './site';
+
+interface Listening {
+  /** With no final slash. */
+  origin: string;
+  isLoopback: boolean;
+  /** Another `needs serve` has the port, and this process does not listen. */
+  isServedAlready: boolean;
+}
+
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+
+function inUrl(address: string): string {
+  return address.includes(':') ? `[${address}]` : address;
+}
+
+function cannotListen(error: unknown, host: string, port: number): NeedsError {
+  const isTaken = errnoOf(error) === 'EADDRINUSE';
+  const reason = isTaken ? 'the port is in use' : messageOf(error);
+  const hint = isTaken ? 'Stop the other server, or pick another port with --port.' : 'Check --host and --port.';
+  return new NeedsError('fault', `Cannot listen on ${inUrl(host)}:${port}: ${reason}.`, hint);
+}
+
+/** Asked with no token: whatever has the port may be a stranger's. */
+async function isOurs(origin: string): Promise<boolean> {
+  try {
+    const reply = await fetch(`${origin}/v1/info`, { redirect: 'error', signal: AbortSignal.timeout(3000) });
+    return reply.status === 401 && (await reply.text()).includes('`needs serve`');
+  } catch {
+    return false;
+  }
+}
+
+async function listen(options: ContextOptions, { config }: Context, host: string, port: number): Promise<Listening> {
+  const env = environmentForRequests(options.env);
+  const open = (): Context => openContextByEnvironment({ ...options, env });
+  const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
+  const isEverywhere = host === '0.0.0.0' || host === '::';
+  const proxy = config.serve.url ? new URL(config.serve.url) : undefined;
+  // Asked each time: a laptop's addresses change while it serves.
+  const hosts = (): string[] => [
+    ...LOOPBACK_NAMES,
+    ...(isEverywhere ? ownAddresses() : [host.toLowerCase()]).map(inUrl),
+    ...(isLoopback ? [] : ownNames()),
+    ...(proxy ? [proxy.hostname] : []),
+  ];
+  const server = createAdaptorServer({ fetch: site(open, env, { hosts, publicOrigin: proxy?.origin }).fetch });
+  const error = await new Promise<unknown>((resolve) => {
+    server.once('error', resolve).listen(port, host, () => resolve(undefined));
+  });
+  const shown = isEverywhere ? (ownAddresses()[0] ?? '127.0.0.1') : host;
+  const origin = `http://${inUrl(shown)}:${error ? port : (server.address() as AddressInfo).port}`;
+  if (error && !(errnoOf(error) === 'EADDRINUSE' && (await isOurs(origin)))) throw cannotListen(error, host, port);
+  return { origin, isLoopback, isServedAlready: error !== undefined };
+}
+
+const MOST_PORT = 65_535;
+
+interface Flags {
+  port: number;
+  host: string;
+  rotate?: boolean;
+}
+
+function qrCode(text: string): string[] {
+  return renderUnicodeCompact(text, { border: 2 }).split('\n');
+}
+
+async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<void> {
+  // An unset shell variable must not open the server to every network.
+  if (host.trim() === '') throw new NeedsError('usage', '--host is empty.', 'Name an address, or leave the flag out.');
+  if (port > MOST_PORT)
+    throw new NeedsError('usage', `--port is over ${MOST_PORT}.`, 'Pick a lower one, or 0 for any.');
+  const context = cli.context({ quiet: true });
+  const tokens = handOutTokens(context, rotate);
+  // Before listening, which may fail. A server that is running takes the new tokens at once.
+  if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
+  const { origin, isLoopback, isServedAlready } = await listen(
+    cli.contextOptions({ quiet: true }),
+    context,
+    host,
+    port,
+  );
+  // After the "#", which a browser sends to no server and no log.
+  const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
+  const { url: proxy } = context.config.serve;
+  const forPhone = proxy ? linkAt(proxy) : isLoopback ? undefined : linkAt(origin);
+  if (isServedAlready && !rotate) {
+    const hint = `Its link is ${forPhone ?? linkAt(origin)} . For a second server, pick another port with --port.`;
+    throw new NeedsError('fault', `Cannot listen on ${origin}: the port is in use by a running \`needs serve\`.`, hint);
+  }
+  if (!isServedAlready) linkInBackground(cli.contextOptions());
+  cli.report({ url: linkAt(origin), ...tokens }, () => [
+    linkAt(origin),
+    ...(proxy ? [linkAt(proxy)] : []),
+    ...(forPhone ? qrCode(forPhone) : []),
+  ]);
+  cli.say(
+    tokens.token
+      ? `Whoever has this link can rule as you. ${isServedAlready ? 'It is for the server that is running already.' : 'Ctrl-C stops the server.'}`
+      : withAgentNotice('An agent started this, so the link is read-only.', context.caller),
+  );
+  if (forPhone)
+    cli.say("On a phone, use the page. Phone assistants call from their makers' clouds, and cannot reach /mcp.");
+  else
+    cli.say(
+      `It opens on this machine only. For a phone, forward port ${new URL(origin).port} over ssh, or give --host an address on a private network.`,
+    );
+  if (!isLoopback) cli.say('This is plain HTTP beyond loopback: use it only on a private network.');
+}
+
+export const main = mainOf('serve', (command, cli) => {
+  defineServe(command, cli);
+  command.action((flags: Flags) => serve(cli, flags));
+});
