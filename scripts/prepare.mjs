@@ -1,4 +1,4 @@
-// Builds all that a package holds. npm runs it on `npm ci`, on `npm pack` and on an install from a git URL.
+// Builds all that a package contains. npm runs it on `npm ci`, on `npm pack` and on an install from a git URL.
 import { execFileSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';

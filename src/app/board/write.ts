@@ -13,6 +13,7 @@ import {
   liveLines,
   nameForNewLine,
   type PutOptions,
+  pushedBefore,
   revisionOf,
   withEntry,
   withoutFirstEntry,
@@ -29,24 +30,27 @@ import { foldersOf } from '../../store/kinds/kind';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
 import { setAside } from '../../store/sync/conflicts';
 import type { Context } from '../context/context';
-import { announce } from '../events/announce';
+import { announce } from '../events/events';
 import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines } from './read';
 
 type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
-export type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | undefined;
+type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | undefined;
 
 const MOST_KEY_IN_EVENT = 200;
 const MOST_TEXT_IN_POP = 500;
 
-/** Saves keys shown as "todo (2)". Otherwise dropping "todo" would hand its key to the other line. */
+/**
+ * Stores the key of each line that is shown as "todo (2)". Otherwise dropping "todo" would rename that line to
+ * "todo".
+ */
 function saveShownKeys({ context, side }: OpenBoard, collection: StampedCollection<Line>, lines: Lines): void {
   for (const { name, key } of liveLines(lines.records).filter(({ key, line }) => key !== line.key)) {
     update(collection, name, { by: side, now: context.now() }, (current) => current && { ...current, key });
   }
 }
 
-/** Above the revision of every line that may have had the key before. */
+/** A line that takes a key starts above every line that may have had it, so that an old `ifRevision` cannot match. */
 function revisionBaseIn({ records }: Lines, action: Action): Pick<Line, 'revisionBase'> {
   const earlier = [...records.values()].filter((line) => action === 'move' || line.dropped || line.revisionBase);
   return earlier.length > 0
@@ -55,13 +59,7 @@ function revisionBaseIn({ records }: Lines, action: Action): Pick<Line, 'revisio
 }
 
 /** One change is one write of one file, under the board's lock. It gives nothing where nothing was written. */
-export function change(
-  board: OpenBoard,
-  action: Action,
-  typedKey: string,
-  edit: Edit,
-  ifRevision?: number,
-): Line | undefined {
+function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit, ifRevision?: number): Line | undefined {
   const { context, side } = board;
   const key = checkedName(typedKey, 'key');
   const creates = action === 'put' || action === 'push';
@@ -219,4 +217,55 @@ export function setAsideLine({ store }: Context, file: string): void {
     },
     folder,
   );
+}
+
+interface Content {
+  value: string;
+  entries: string[];
+  about: string;
+  whose: string;
+  popOn?: string | undefined;
+}
+
+/** Takes one write back. It is refused once the line has changed again, so that no popped entry returns. */
+export interface Undo {
+  board: string;
+  key: string;
+  ifRevision: number;
+  /** Missing where the write made the line. */
+  before?: Content | undefined;
+}
+
+function contentOf({ value, pushed, about, whose, popOn }: Line): Content {
+  return { value, entries: pushed.map(({ text }) => text), about, whose, popOn };
+}
+
+/** Runs one write, and gives its undo. */
+export function undoable(board: OpenBoard, write: (board: OpenBoard) => unknown): Undo | undefined {
+  let undo: Undo | undefined;
+  const onWrite = (before: Line | undefined, after: Line): void => {
+    const ifRevision = after.dropped ? 0 : revisionOf(after);
+    undo = { board: board.name, key: after.key, ifRevision, before: before && contentOf(before) };
+  };
+  write({ ...board, onWrite });
+  return undo;
+}
+
+/** Undoing a push leaves the other entries as they are, so that another host's pop of one still counts. */
+function restored(line: Line, before: Content, write: Write): Line {
+  const { value, entries } = before;
+  const kept = line.pushed.slice(0, entries.length);
+  const isIntact = line.value === value && entries.every((text, at) => kept[at]?.text === text);
+  const { about, whose, popOn } = before;
+  const put = withPopOn(withValue(line, value, write, { about, whose }), popOn);
+  return isIntact ? { ...put, put: line.put, pushed: kept } : { ...put, pushed: pushedBefore(write, entries, write) };
+}
+
+export function undoWrite(board: OpenBoard, { key, ifRevision, before }: Undo): void {
+  if (!before) return void dropLine(board, key, ifRevision);
+  const edit: Edit = (line, write, { records }, name) => ({
+    ...restored(line, before, write),
+    placedAt: records.get(name)?.placedAt ?? line.placedAt,
+  });
+  change(board, 'put', key, edit, ifRevision);
 }

@@ -9,7 +9,7 @@ import { decodeText } from '../../system/decode-text';
 import { expandPath, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
 
-export interface LoadedConfig {
+interface LoadedConfig {
   config: Config;
   file: string;
   /** What the file itself says, before the defaults; nothing where there is no file. */
@@ -33,7 +33,7 @@ export function loadConfig(env: Environment, cwd: string): LoadedConfig {
   const written = readConfigFile(file);
   const { value, problems } = validate(configSchema, written ?? {});
   if (!value) throw new NeedsError('usage', `The config ${file} is not valid.`, 'Mend each setting.', problems);
-  // Against the config's own folder, so that cron and a shell mean the same place.
+  // A relative path starts at the config's own folder, so that it means the same place to cron and to a shell.
   const from = dirname(file);
   const peers = value.peers.map((entry) => configuredTarget(entry, from, env));
   return {

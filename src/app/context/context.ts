@@ -11,7 +11,7 @@ export interface Question {
   event: string;
 }
 
-/** Carries an operation from its first run to its second: see `events/gates.ts`. */
+/** Carries an operation from its first run to its second: see `events/events.ts`. */
 export interface Gates {
   /** Throws where the hooks have not been asked this. */
   refusalOf(question: Question): string | undefined;
@@ -38,7 +38,7 @@ export interface ContextOptions {
   cwd: string;
   /** The `--dir` flag. */
   dir?: string | undefined;
-  /** For what promises to write nothing. It does not start this machine's receipts for the store. */
+  /** Set by a command that promises to write nothing. Opening a store otherwise begins this machine's receipts. */
   onlyLooks?: boolean;
   warn?(message: string): void;
   onProgress?: Progress | undefined;

@@ -3,7 +3,7 @@ import type { Exchange } from '../../domain/turn-check/questions';
 import { startDetached } from '../../system/self';
 import type { Context } from './context';
 
-/** Work that waits on the network or on another program, and so must never hold up a hook or a command. */
+/** Work that waits on the network or on another program, and so must never delay a hook or a command. */
 export type Job =
   | { type: 'verdict'; sessionId: string; since: string; exchange: Exchange; facts: Facts }
   | { type: 'place'; sessionId: string }

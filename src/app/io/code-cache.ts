@@ -3,7 +3,7 @@ import { readCache, writeCache } from '../../store/cache/cache-file';
 import { ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
 
-export interface CodeCache {
+interface CodeCache {
   data: Buffer | undefined;
   save(produce: () => Buffer): void;
 }

@@ -15,8 +15,7 @@ import { type SnoozeOptions, snoozeNeed } from '../needs/snooze';
 import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway } from '../replies/reply';
 import { dismissSession, undismissSession } from '../status/dismiss';
 import { snooze, snoozeSession } from '../status/snooze';
-import { byId, flag, knownOptions, needArguments, needRef, nothing, operation, text } from './operation';
-import { toldShape, withOutcome } from './tool-outputs';
+import { byId, flag, knownOptions, needArguments, needRef, nothing, operation, text, withOutcome } from './operation';
 
 /** A need, with the `digest` of the ask that was read and a note for its ruling. */
 export type ShownNeed = { id: string } & Pick<Answer, 'note' | 'digest'>;
@@ -33,7 +32,7 @@ export const RULING = {
     run: (context, { id, ...answer }) => ruleOnNeed(context, id, answer).view,
     method: (call) => (id: string, answer: string | Answer) =>
       call({ id }, typeof answer === 'string' ? { key: answer } : answer),
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_rule',
       title: "Rule on another agent's need",
       description:
@@ -44,7 +43,7 @@ export const RULING = {
         change: 'Replace a different ruling.',
         digest: 'The digest of the ask that you read. The ruling is refused if the ask has changed.',
       }),
-      output: toldShape(),
+      output: outputs.toldShape,
       effect: { destructive: true, idempotent: true },
       answer: withOutcome,
     }),

@@ -30,8 +30,8 @@ import {
   type ToolCall,
   text,
   type Waiting,
+  withOutcome,
 } from './operation';
-import { listingShape, toldShape, viewShape, waitedShape, withOutcome } from './tool-outputs';
 
 /** MCP clients drop a call after 60 s. */
 const MOST_WAIT_SECONDS = 45;
@@ -144,13 +144,13 @@ export const ASKING = {
     run: (context, { ask, ...options }) => addNeed(context, ask, options),
     route: false,
     method: (call) => (ask: Ask, options?: AskExtras & { dryRun?: boolean }) => call({ ask }, options).view,
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_add',
       title: 'Ask the person',
       description:
         'Files a question with options and the evidence to decide it in seconds. The diff is checked against the files, and the risk is derived. A refusal lists every problem with its mend.',
       input: askArguments(),
-      output: toldShape(),
+      output: outputs.toldShape,
       effect: { destructive: false, idempotent: false },
       call: fileForAgent,
     }),
@@ -164,13 +164,13 @@ export const ASKING = {
     route: false,
     method: (call) => (id: string, revision: Ask, options?: AskExtras & { dryRun?: boolean }) =>
       call({ id, ask: revision }, options).view,
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_amend',
       title: 'Revise your ask',
       description:
         'Revises an open need of your own, under the rules of needs_add. Give only what changes; a list is replaced whole. The person sees what changed.',
       input: z.extend(z.partial(askArguments()), needArguments(byRef).shape),
-      output: toldShape(),
+      output: outputs.toldShape,
       effect: { destructive: true, idempotent: false },
       call(args, call) {
         const { id: given, ...revision } = mappingIn(args);
@@ -190,12 +190,12 @@ export const ASKING = {
       (call) =>
       (filter: ListFilter = {}) =>
         call(filter),
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_list',
       title: 'List needs',
       description:
         'The open needs, the most pressing first. all adds closed ones; mine keeps your own; unseen gives undelivered rulings.',
-      output: listingShape(),
+      output: outputs.listingShape,
       effect: 'reads',
     }),
   }),
@@ -206,12 +206,12 @@ export const ASKING = {
     run: (context, { id }) => showNeed(context, id),
     shows: (view) => ({ needs: [view] }),
     route: { at: 'GET /needs/:id' },
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_show',
       title: 'Show a need',
       description: 'One need with its evidence, whether its diff still applies, and its rulings.',
       input: needArguments(byRef),
-      output: viewShape(),
+      output: outputs.viewShape,
       effect: 'reads',
     }),
   }),
@@ -232,13 +232,13 @@ export const ASKING = {
     route: false,
     method: (call) => async (id: string, options?: Waiting & { comments?: boolean }) =>
       call({ id, tell: undefined }, options),
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_wait',
       title: 'Wait for a ruling',
       description:
         'Returns the outcome, or "pending" when the time is up. It acknowledges the ruling, and takes a default that is due.',
       input: waitArguments.def.getter(),
-      output: waitedShape(),
+      output: outputs.waitedShape,
       effect: { destructive: false, idempotent: true },
       call: waitForAgent,
     }),
@@ -250,12 +250,12 @@ export const ASKING = {
     who: 'anyone',
     run: (context, { id, text }) => commentOnNeed(context, id, text),
     method: (call) => (id: string, text: string) => call({ id, text }),
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_comment',
       title: 'Reply to the person',
       description: 'Adds to the thread of an open need of your own, as when the person has asked back. It stays open.',
       input: needArguments(commentInput, { text: 'Your reply to the person.' }),
-      output: toldShape(),
+      output: outputs.toldShape,
       effect: { destructive: false, idempotent: false },
       answer: withOutcome,
     }),
@@ -266,12 +266,12 @@ export const ASKING = {
     who: 'anyone',
     run: (context, { id }) => withdrawNeed(context, id),
     route: false,
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_withdraw',
       title: 'Withdraw a need',
       description: 'Closes an open need of your own for good, as when the person has answered it in the conversation.',
       input: needArguments(byRef),
-      output: toldShape(),
+      output: outputs.toldShape,
       effect: { destructive: true, idempotent: true },
       answer: withOutcome,
     }),
@@ -290,7 +290,10 @@ export const ASKING = {
     route: false,
   }),
 
-  /** Tells each need that is added or changes. Returns a function that stops watching; the process stays alive until then. */
+  /**
+   * Tells each need that is added or changes. Returns a function that stops watching; the process stays alive
+   * until then.
+   */
   watch: operation({
     input: z.strictObject({ watcher: asGiven<(need: NeedView) => unknown>() }),
     who: 'anyone',

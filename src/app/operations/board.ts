@@ -12,12 +12,21 @@ import {
   type OpenBoard,
   openBoard,
 } from '../board/read';
-import { type Undo, undoable, undoWrite } from '../board/undo';
 import { type BoardWatch, type Movement, watchBoard } from '../board/watch';
-import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine, setAsideLine } from '../board/write';
+import {
+  dropLine,
+  moveLine,
+  popEntry,
+  popWhenThere,
+  pushEntry,
+  putLine,
+  setAsideLine,
+  type Undo,
+  undoable,
+  undoWrite,
+} from '../board/write';
 import type { Context } from '../context/context';
 import { asGiven, flag, operation, requiredBy, text, type Waiting } from './operation';
-import { boardShape } from './tool-outputs';
 
 const onBoard = { board: text, as: text };
 const onLine = { ...onBoard, key: asGiven<string>() };
@@ -186,7 +195,7 @@ export const BOARD = {
     run: answerRequest,
     route: { at: 'POST /board' },
     method: false,
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_board',
       title: 'The shared board',
       description:
@@ -194,7 +203,7 @@ export const BOARD = {
         'Actions: items; get (key, or); held (key); put (key, value, about, whose); push (key, value) appends an entry; ' +
         "pop (key) takes the first; drop (key); move (key, to). A write on one of the user's lines is refused. " +
         "ifRevision, an item's revision, refuses a put, drop or move on a line that has changed. popOn names the one host that may pop.",
-      output: boardShape(),
+      output: outputs.boardShape,
       effect: { destructive: true, idempotent: false },
       onlyReads: ({ action }) => READS.some((read) => read === action),
     }),

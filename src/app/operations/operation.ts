@@ -1,7 +1,9 @@
 // What an entry of the table of operations consists of, and the pieces that entries are written with.
+
 import * as z from 'zod/mini';
 import { NeedsError } from '../../domain/errors';
-import type { NeedRow } from '../../domain/needs/view';
+import type { NeedRow, NeedView } from '../../domain/needs/view';
+import { describeOutcome } from '../../domain/rulings/wording';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { definitionOf } from '../../domain/shape/conform';
 import { mappingIn } from '../../domain/shape/values';
@@ -25,8 +27,8 @@ export interface Operation<Input = unknown, Result = unknown, Method = unknown> 
   route?: Route<Input> | false;
   /** By default `GROUP.VERB(id, options)`, or `GROUP.VERB(options)` where the input has no `id`. */
   method?: ((call: MethodCall<Input, Result>, run: Run) => Method) | false;
-  /** By default none, as MCP is the agent's face. It is a function so that only an MCP server builds its schemas. */
-  tool?(): Tool<Input, Result>;
+  /** By default none, as MCP is the agent's face. Only an MCP server calls this, so nothing else builds its schemas. */
+  tool?(outputs: typeof import('./tool-outputs')): Tool<Input, Result>;
 }
 
 /** Only infers the types of an entry. The method's type is `false` where there is none, and `unknown` for the default. */
@@ -125,7 +127,12 @@ export function needArguments<Input>(
   return z.strictObject({ id, ...(Object.fromEntries(fields) as object) });
 }
 
-/** Refuses a mistyped option of a method: to drop a `dryRun` or a `digest` would write what was not meant. */
+/** A tool's answer that `toldShape` describes: a need, and a sentence on where it stands. */
+export function withOutcome(view: NeedView): object {
+  return { ...view, message: describeOutcome(view) };
+}
+
+/** Refuses a mistyped option of a method. Ignoring a `dryRun` or a `digest` would write what was not meant. */
 export function knownOptions<Options extends object | undefined>(options: Options, names: readonly string[]): Options {
   const unknown = Object.keys(mappingIn(options)).find((name) => !names.includes(name));
   if (unknown === undefined) return options;

@@ -6,7 +6,6 @@ import { type History, readHistory } from '../history/history';
 import { markSeen } from '../needs/seen-defaults';
 import { fleetStatus } from '../status/status';
 import { operation, text } from './operation';
-import { historyShape, statusShape } from './tool-outputs';
 
 export const STATUS = {
   show: operation({
@@ -17,12 +16,12 @@ export const STATUS = {
     // The server answers `GET /status` itself, so that all open pages share one reading.
     route: false,
     method: (call) => (filter?: { project?: string }) => call({}, filter),
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_status',
       title: 'Does anything need the person?',
       description:
         'The roll-up of the whole fleet: open needs, waiting and working sessions, quota and the board. project keeps the asks and sessions of one repository, by name.',
-      output: statusShape(),
+      output: outputs.statusShape,
       effect: 'reads',
     }),
   }),
@@ -38,14 +37,14 @@ export const HISTORY = {
       (call) =>
       (filter: HistoryFilter = {}) =>
         call(filter),
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_history',
       title: 'What was decided before',
       description:
         'Closed needs, answered dialogs and replies, newest first. Search it before you ask: the person may have answered already. ' +
         'search takes words that must all occur, and covers notes, comments, evidence and paths. since is a span such as 7d. ' +
         'For the next page, give next as before.',
-      output: historyShape(),
+      output: outputs.historyShape,
       effect: 'reads',
     }),
   }),

@@ -5,7 +5,6 @@ import type { SetChange } from '../../domain/substates/changes';
 import { changeSet } from '../substates/change';
 import { type SetView, showSet } from '../substates/read';
 import { asGiven, type MethodCall, nothing, type Operation, operation, requiredBy, text } from './operation';
-import { setShape } from './tool-outputs';
 
 export interface RevisionGuard {
   /** Throws `Refused` unless the set is still at this revision. */
@@ -97,14 +96,14 @@ export const SUBSTATES = {
     },
     route: { at: 'POST /substates' },
     method: false,
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_substates',
       title: "The person's columns",
       description:
         'The set of up to six sub-states that splits "needs you" into columns. ' +
         'Actions: show; preset; set (states); add (state); edit (id, state); remove (id); order (ids); clear. ' +
         'A state has a name (40 characters), a description (300), and optionally an id, and the kinds and projects that it claims. ifRevision refuses a change made on an old reading.',
-      output: setShape(),
+      output: outputs.setShape,
       effect: { destructive: true, idempotent: false },
       onlyReads: ({ action }) => action === 'show',
     }),

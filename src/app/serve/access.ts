@@ -9,7 +9,7 @@ import type { Context } from '../context/context';
 
 export type Access = 'person' | 'read-only';
 
-export interface HandedOut {
+interface HandedOut {
   /** The person's; null where an agent asked. */
   token: string | null;
   readToken: string;
@@ -25,14 +25,14 @@ function isSame(a: string, b: string): boolean {
   return timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
 }
 
-/** Reads the tokens each time, so that a rotation holds at once in a server that is running. */
+/** Reads the tokens each time, so that a rotation takes effect at once in a server that is running. */
 export function accessOf(env: Environment, presented: string): Access | undefined {
   const { token, readToken } = readTokens(env);
   if (isSame(presented, token)) return 'person';
   return isSame(presented, readToken) ? 'read-only' : undefined;
 }
 
-/** A request acts for its token's holder, so it must not inherit the session or pane that started the server. */
+/** A request acts for whoever has its token, so it must not inherit the session or pane that started the server. */
 export function environmentForRequests(env: Environment): Environment {
   const personal = [...agentVariablesIn(env), 'TMUX', 'TMUX_PANE'];
   return Object.fromEntries(Object.entries(env).filter(([name]) => !personal.includes(name)));

@@ -12,14 +12,20 @@ import type { Environment } from '../../system/programs';
 import { realPathOf } from '../../system/work-files';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
-import { announce } from '../events/announce';
+import { announce } from '../events/events';
 
-/** A command with a home and a store of its own, as in a test or the demo, has nothing of the real person's to act on. */
+/**
+ * Whether the command has another home and store than the session, as in a test. It cannot then touch the person's
+ * records.
+ */
 function isApart(env: Environment, store: string, theirs: Environment, about: About): boolean {
   return theirs !== env && !!env.HOME && env.HOME !== theirs.HOME && realPathOf(store) !== realPathOf(about.store);
 }
 
-/** The nearest ancestor that runs a session. The command's environment may hide the state folder, but theirs shows it. */
+/**
+ * The nearest ancestor that runs a session. A command can change HOME, so each ancestor's state folder is searched
+ * too.
+ */
 export function enclosingProcess(env: Environment, store: string): { note: ProcessNote; client: string } | undefined {
   const homes = new Map([[ourFolder(env, 'STATE'), env]]);
   for (const ancestor of lineage(env)) {
@@ -35,7 +41,10 @@ export function enclosingProcess(env: Environment, store: string): { note: Proce
   return undefined;
 }
 
-/** A command that descends from a session's process is that agent's. Its environment only picks among that process's sessions. */
+/**
+ * A command that descends from a session's process is that agent's. Its environment only picks among that
+ * process's sessions.
+ */
 export function callerByProcess(caller: Caller, env: Environment, store: string): Caller {
   const found = enclosingProcess(env, store);
   if (!found) return caller;
@@ -44,7 +53,7 @@ export function callerByProcess(caller: Caller, env: Environment, store: string)
   return { ...caller, role: 'agent', sessionId, variables: [] };
 }
 
-export interface Sourced {
+interface Sourced {
   value: string;
   source: string;
 }
@@ -86,7 +95,10 @@ function withSession(context: Context): Context {
   return { ...context, caller: { ...caller, sessionId: sessionByProcess(context, client) } };
 }
 
-/** Looks at no parent process: for a face that learns its caller otherwise, as from a hook's event or a request's token. */
+/**
+ * Looks at no parent process: for a face that learns its caller otherwise, as from a hook's event or a request's
+ * token.
+ */
 export function openContextByEnvironment(contextOptions: ContextOptions): Context {
   const { env, cwd, warn = () => {}, onProgress } = contextOptions;
   const { config } = loadConfig(env, cwd);
@@ -103,7 +115,7 @@ export function openContextByEnvironment(contextOptions: ContextOptions): Contex
   };
   const caller = callerOf(env, host, cwd);
   const context: Context = { env, config, caller, store: { ...store, onConflict }, now: Date.now, warn, onProgress };
-  // The variable can name any host, as when one machine plays several, so it is no sign of a new name.
+  // NEEDS_HOST lets one machine play several hosts, so a name from there does not mean that the machine was renamed.
   if (source !== 'NEEDS_HOST') followHostName(context);
   return context;
 }

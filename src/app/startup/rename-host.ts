@@ -17,7 +17,7 @@ import { publishMachine, sharedNames } from '../sessions/machines';
 import { changeSession } from '../sessions/records';
 import { writeOverride } from '../sessions/workspaces';
 
-/** An old need's ruling may still be changed, or its diff applied or reverted. */
+/** A need moves for this long after its asker saw the ruling, as that may still be changed, or its diff reverted. */
 const MOVED_FOR = 30 * DAY;
 
 function moveSession(context: Context, session: Session): void {
@@ -49,7 +49,7 @@ function moveNeeds(
   }
 }
 
-/** Otherwise no host could pop a line that was kept for this one. */
+/** Renames `popOn`, as no host could pop a line that only the old name may pop. */
 function moveQueues({ store, now }: Context, oldName: string): void {
   for (const folder of foldersOf(LINES, [store])) {
     const move = (lines: StampedCollection<Line>): void => {

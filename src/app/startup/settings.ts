@@ -36,7 +36,7 @@ export function settingsInForce(contextOptions: ContextOptions): Settings {
     source: env[`XDG_${base}_HOME`] ? `XDG_${base}_HOME` : 'default',
   });
   const dir = storeDirOf(contextOptions, config);
-  // Only the store may know the session of such a client.
+  // Where a client gives its commands no session id, the session has to be looked up in the store.
   const fromStore = clientWithoutSessionId(env) && orNothing(() => openContext(contextOptions).caller);
   const { role, sessionId, variables } = fromStore || callerByProcess(callerOf(env, host.value, cwd), env, dir.value);
   const agentBecause = variables?.length

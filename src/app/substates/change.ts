@@ -6,7 +6,7 @@ import { SUBSTATES } from '../../store/kinds/substates';
 import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
-import { announce, passGate } from '../events/announce';
+import { announce, passGate } from '../events/events';
 import { sortWaits } from './place';
 import { type SetView, setViewOf } from './read';
 
@@ -22,7 +22,7 @@ function planned(current: SubStateSet | undefined, change: SetChange, ifRevision
 export function changeSet(context: Context, change: SetChange, ifRevision?: number): SetView {
   const { store, caller } = context;
   const signer = { by: caller.role, now: context.now(), startsOver: startsOver(change) };
-  // Once without the lock, so that a refused change does not even create the store.
+  // The change is tried first without the lock, so that a refused one does not even create the store.
   const { record, damaged } = new Collection(store, SUBSTATES).read(SUBSTATES.name);
   if (!record && damaged[0] && !signer.startsOver) throw unreadableError(damaged[0]);
   const plan = planned(record, change, ifRevision);

@@ -5,7 +5,7 @@ import { ownWaitOf, waitOf } from '../../domain/sessions/transitions';
 import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../../domain/turn-check/placement';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
-import { announce } from '../events/announce';
+import { announce } from '../events/events';
 import { ownSessions } from '../sessions/indexed';
 import { changeSession, type SessionChange } from '../sessions/records';
 import { statesInForce } from './read';
@@ -14,7 +14,7 @@ export function withPlacement(session: Session, wait: Wait, placement: Placement
   return { ...session, [session.dialog ? 'dialog' : 'wait']: { ...wait, placement } };
 }
 
-/** The session with its wait placed, where that takes no request. `fullText` is better than the stored excerpt. */
+/** Places the session's wait, if that needs no request to a provider. It reads `fullText`, or else the stored excerpt. */
 export function placedIfQuick(context: Context, session: Session, fullText?: string): Session {
   const wait = waitOf(session);
   if (!wait || wait.type === 'dialog') return session;
@@ -26,7 +26,7 @@ export function placedIfQuick(context: Context, session: Session, fullText?: str
   return placed ? withPlacement(session, wait, { basis, ...placed }) : session;
 }
 
-/** Whether the session's wait has yet to be placed. After `placedIfQuick`, that takes a request. */
+/** Whether the session's wait has yet to be placed. If so after `placedIfQuick`, a provider must be asked. */
 export function awaitsPlacing(context: Context, session: Session): boolean {
   const wait = waitOf(session);
   const { states } = wait ? statesInForce(context) : { states: [] };
@@ -38,7 +38,7 @@ function waitsOf(session: Session | undefined): Wait[] {
   return session ? [ownWaitOf(session), ...dialogsOf(session)].filter((wait) => wait !== undefined) : [];
 }
 
-/** One `agent.waiting` for each wait, and an `agent.substate` whenever it is placed. Neither holds any of its text. */
+/** Announces `agent.waiting` for each new wait, and `agent.substate` when one is placed. Neither contains its text. */
 export function announceWait(context: Context, change: SessionChange | undefined): void {
   if (!change) return;
   for (const { since, type, placement } of waitsOf(change.after)) {

@@ -25,7 +25,7 @@ export function setViewOf(stored: SubStateSet | undefined): SetView {
   };
 }
 
-/** For those who only sort by the set: one that cannot be read counts as none, and is named. */
+/** The sub-states to sort by. A set that cannot be read counts as empty, and is listed in `unreadable`. */
 export function statesInForce({ store }: Context): { states: SubState[]; unreadable: Unreadable[] } {
   const { record, damaged } = new Collection(store, SUBSTATES).read(SUBSTATES.name);
   return { states: record?.states ?? [], unreadable: damaged.map(unreadableOf) };

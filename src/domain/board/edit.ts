@@ -1,8 +1,12 @@
+// Saves a line that was edited as one text, while agents may have pushed to it and popped from it.
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
 import { type PutOptions, pushedBefore, wholeValue, withValue } from './line';
 
-/** For each of `lines`, the place of an equal one in `old`. Each is taken once, and a run is followed where it can be. */
+/**
+ * For each of `lines`, the index of an equal line in `old`. Each index is used once, and the next in order is
+ * preferred.
+ */
 function placesOfEqual(old: string[], lines: string[]): (number | undefined)[] {
   const lastFirst = new Map<string, number[]>(old.map((text) => [text, []]));
   for (let at = old.length - 1; at >= 0; at--) lastFirst.get(old[at] as string)?.push(at);
@@ -19,7 +23,7 @@ function placesOfEqual(old: string[], lines: string[]): (number | undefined)[] {
   });
 }
 
-/** A line that was reworded takes the free place beside its neighbour's: first within one entry, then anywhere. */
+/** Matches each reworded line to the unmatched old line beside its neighbour's: first within one entry, then anywhere. */
 function placeReworded(places: (number | undefined)[], entryAt: number[]): void {
   const free = new Set(entryAt.keys());
   for (const place of places) free.delete(place ?? -1);
@@ -64,7 +68,7 @@ function linesOf(text: string): string[] {
   return text === '' ? [] : text.split('\n');
 }
 
-/** Each of `taken` removes one equal line, as a queue may hold the same entry twice. */
+/** Each of `taken` removes one equal line, as a queue may have the same entry twice. */
 function without(lines: string[], taken: string[]): string[] {
   const left = new Map<string, number>();
   for (const line of taken) left.set(line, (left.get(line) ?? 0) + 1);
@@ -75,7 +79,7 @@ function without(lines: string[], taken: string[]): string[] {
   });
 }
 
-/** What was typed over `base`, less the entries that have gone since, and with those that have come. */
+/** The text that was typed over `base`, without the entries that were popped since, and with those that were pushed. */
 function mergedValue(base: string, typed: string, current: string): string {
   if (base === current) return typed;
   const [before, now] = [linesOf(base), linesOf(current)];
@@ -86,7 +90,10 @@ function mergedValue(base: string, typed: string, current: string): string {
   return [...without(linesOf(typed.replace(/\n+$/, '')), gone), ...come].join('\n');
 }
 
-/** Saves an editor's text. Pushed entries that still end it stay the entries that they were, for other hosts' pops. */
+/**
+ * Saves an editor's text. Pushed entries that are still at its end keep their ids, so another host's pop of one
+ * counts.
+ */
 export function withEditedValue(line: Line, typed: string, write: Write, options: PutOptions): Line {
   let value = mergedValue(options.base ?? '', typed, wholeValue(line));
   let kept = line.pushed.length;

@@ -24,7 +24,10 @@ export function wholeValue({ value, pushed }: Line): string {
   return [...(value === '' ? [] : [value]), ...pushed.map(({ text }) => text)].join('\n');
 }
 
-/** Two hosts can give their writes the same number, so this counts every writer's. */
+/**
+ * The sum of all writers' counts. One writer's count would not do, as two hosts can give their writes the same
+ * number.
+ */
 export function revisionOf(line: Line): number {
   return Object.values(lineMerger.prepare(line).stamp.vector).reduce(
     (sum, count) => sum + count,
@@ -112,7 +115,10 @@ export function withEntry(line: Line, text: string, write: Write): Line {
   return { ...line, pushed: [...line.pushed, { text, ...write }] };
 }
 
-/** Several entries of one write. A merge tells them apart and orders them by time, so each gets a millisecond. */
+/**
+ * The entries of one write, dated just before `next`. Each gets its own millisecond, as a merge tells entries
+ * apart by time.
+ */
 export function pushedBefore(next: Pick<Write, 'at'>, texts: string[], write: Write): Line['pushed'] {
   return texts.map((text, at) => ({ text, ...write, at: iso(millis(next.at) - texts.length + at) }));
 }

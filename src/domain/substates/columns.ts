@@ -13,7 +13,7 @@ export type ListedNeed = NeedRow & { subState?: string };
 
 export interface Sorting {
   subState: string;
-  /** Why it only sits in the first column, without having been placed there. */
+  /** Why the wait could not be placed, and so is in the first column; null where it was placed. */
   notSorted: string | null;
 }
 

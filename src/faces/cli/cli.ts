@@ -10,6 +10,7 @@ import { describeUnreadable, type ErrorCode, NeedsError } from '../../domain/err
 import type { NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';
 import { visibleJson } from '../../domain/text/visible';
+import { plural } from '../../domain/text/words';
 import { coloursFor, type Display } from '../terminal/layout';
 import { visible, visibleLines } from '../terminal/text';
 
@@ -29,7 +30,7 @@ const REDRAW_MS = 100;
 /** A log gets a line now and then, where a terminal redraws one. */
 const LOG_EVERY_MS = 2000;
 
-/** Silent unless the work takes long enough to wonder about. */
+/** Shows progress on stderr, once the work has taken half a second. */
 function progressMeter(): (done: number, total: number) => void {
   let dueAt: number | undefined;
   let isDrawn = false;
@@ -111,6 +112,13 @@ export function tellGaps(cli: Cli, { store }: Context, { unreadable = [], storeM
   cli.say(...unreadable.map(describeUnreadable));
 }
 
+/** What an empty list says: `calm`, unless some records could not be read. */
+export function emptyLine({ unreadable }: Pick<Listing, 'unreadable'>, calm: string): string {
+  return unreadable.length > 0
+    ? `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`
+    : calm;
+}
+
 export function reportOutcome(cli: Cli, view: NeedView, text = describeOutcome(view)): void {
   cli.report(view, () => visibleLines(text));
 }
@@ -119,7 +127,7 @@ export function takenLines(taken: Defaults['taken']): string[] {
   return taken.map(({ id, key, title }) => visible(`${id} took its default ${key}: ${title}`));
 }
 
-/** For an answer that looks the same in a missing store as in an empty one. */
+/** Says that the store is missing, for a command whose answer would be the same in an empty one. */
 export function tellIfMissing(cli: Cli, context: Context): void {
   if (isStoreMissing(context)) tellGaps(cli, context, { storeMissing: true });
 }
@@ -128,7 +136,7 @@ export function disputeLine(id: string): string {
   return `${id} has opposite rulings from two hosts, and is open again. \`needs show ${id}\` shows both.`;
 }
 
-/** What keeps the person's word from its asker. */
+/** Says why the person's word has not reached the asker yet, if anything is in its way. */
 export function tellObstacles(cli: Cli, { notSent, notTrusted, notWoken }: NeedView): void {
   cli.say(...[notSent, notTrusted, notWoken].flatMap((text) => (text ? visible(text) : [])));
 }

@@ -4,12 +4,12 @@ import { parseDuration } from '../../domain/text/duration';
 import { nearest } from '../../domain/text/nearest';
 import type { Cli } from './cli';
 
-/** What each module in commands/ exports: it gives the command its help, flags and action. */
+/** Gives a command its help, flags and action. */
 export type Define = (command: Command, cli: Cli) => void;
 
 export const ID_HELP = "the need's id, or any unique prefix or suffix of it";
 
-/** Help leads with something that works. */
+/** Starts the command's help with examples. */
 export function example(command: Command, ...lines: string[]): Command {
   return command.addHelpText('before', `Example:\n${lines.map((line) => `  ${line}`).join('\n')}\n`);
 }
@@ -18,7 +18,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** Splits at the first two pipes, so that the last part may hold more. */
+/** Splits at the first two pipes, so that the last part may contain more. */
 export function threeParts(text: string): [string, string, string] {
   const [first = '', second = '', ...rest] = text.split('|');
   return [first, second, rest.join('|')];

@@ -1,3 +1,4 @@
+// What bin/ runs: it picks the bundle for a command, and runs it from V8's code cache.
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { codeCache } from '../../app/io/code-cache';
@@ -10,7 +11,7 @@ declare const OWN_BUNDLES: string[];
 /** The build moves what the hook loads on demand to a second bundle, and requires it by this prefix and its path. */
 const LATER = 'later:';
 
-/** These bundles hold the servers and the inbox, whose work goes on after `main`. */
+/** These bundles contain the servers and the inbox, whose work goes on after `main`. */
 const MAY_OUTLIVE_MAIN = ['cli', 'mcp', 'serve'];
 
 type Parts = Record<string, () => unknown>;
@@ -23,10 +24,10 @@ function load(id: string): unknown {
   return laterParts[part]?.();
 }
 
-/** In a longer run, such as one that builds the index, V8 throws away the code that ran only at its start. */
+/** No cache is saved after a longer run than this, as V8 has by then thrown away the code that ran only at the start. */
 const MOST_CPU_MICROSECONDS = 1_500_000;
 
-/** At the end of a good run, so that the cache holds every function that the command used. */
+/** Saves at the end of a good run, so that the cache has every function that the command used. */
 function saveAtExit(save: () => void): void {
   process.once('exit', (status) => status === 0 && process.cpuUsage().user < MOST_CPU_MICROSECONDS && save());
 }
@@ -34,7 +35,7 @@ function saveAtExit(save: () => void): void {
 /** The bundle that was loaded last. */
 let latest: { name: string; save(): void } | undefined;
 
-/** A cache holds only what its first run used. The first run to take a rarer `path` saves it again, with that too. */
+/** A cache has only the code that its first run used. So the first run that takes a rarer `path` saves it again. */
 function cacheAlso(path: string): void {
   const marker = codeCache(process.env, BUILD, `${latest?.name}+${path}`);
   if (!latest || marker.data) return;
@@ -56,7 +57,7 @@ function run<Exports>(bundle: string, use: string): Exports {
   return module.exports;
 }
 
-/** Node would first run the collection of garbage that V8 has queued, and take its heap apart. */
+/** Exits at once. Left to end by itself, Node would first collect garbage and take its heap apart. */
 function exitIfIdle(): void {
   if (process.getActiveResourcesInfo().length === 0) process.exit();
 }

@@ -7,7 +7,7 @@ import { runProgram } from './program';
 
 type Entry = [summary: string, load: () => Define];
 
-/** The heading of commands that only the program itself runs. They are no promise to anybody. */
+/** The heading of commands that only the program itself runs. Help leaves them out, and any release may change them. */
 const HIDDEN = 'hidden';
 
 /** Every command, by the heading that `needs --help` shows it under. A module is evaluated only when it is run. */
@@ -98,7 +98,10 @@ function runBare(cli: Cli): Promise<void> | void {
   return (require('../tui/run') as typeof import('../tui/run')).runInbox(cli.contextOptions());
 }
 
-/** Defines in full only the commands that `typed` needs. With none typed, each is only named, for the list in the help. */
+/**
+ * Defines in full only the commands that `typed` needs. With none typed, each is only named, for the list in the
+ * help.
+ */
 function defineCommands(program: Command, cli: Cli, typed: string | undefined): void {
   const all = Object.entries(COMMANDS).flatMap(([heading, group]) =>
     Object.entries(group).map(([name, [summary, load]]) => ({

@@ -1,3 +1,4 @@
+// Reads a tool's arguments as clients really send them, and rewords a refusal in terms of those arguments.
 import * as z from 'zod/mini';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { isMapping, mappingIn } from '../../domain/shape/values';

@@ -8,10 +8,11 @@ import * as z from 'zod/mini';
 import { version } from '../../../package.json';
 import { STORED_WORDS } from '../../../schemas/fields';
 import type { Context } from '../../app/context/context';
-import { withoutBlocking } from '../../app/events/gates';
+import { withoutBlocking } from '../../app/events/events';
 import type { ServedAgent } from '../../app/needs/served-agent';
 import type { Operation, Tool } from '../../app/operations/operation';
 import { allOperations, performOperation } from '../../app/operations/table';
+import * as outputs from '../../app/operations/tool-outputs';
 import { asNeedsError, orNothing } from '../../domain/errors';
 import { checkedArguments } from '../../domain/shape/validate';
 import { errorLines } from '../words/errors';
@@ -32,7 +33,7 @@ const INSTRUCTIONS =
 /** The tools that the table declares. Building their schemas takes time, so a server does it once. */
 export function servedTools(): ServedTool[] {
   return allOperations().flatMap((operation) =>
-    operation.tool ? { input: operation.input, ...operation.tool(), operation } : [],
+    operation.tool ? { input: operation.input, ...operation.tool(outputs), operation } : [],
   );
 }
 
@@ -75,7 +76,7 @@ function callTool(
   return tool.answer ? tool.answer(result) : result;
 }
 
-/** Lists the words of this release, and allows others: a record of a later one may hold them. */
+/** Lists the known words of a stored enum, and allows any other, as a later release may have stored a new one. */
 function nameKnownWords(about: { zodSchema: z.core.$ZodType; jsonSchema: z.core.JSONSchema.BaseSchema }): void {
   const words = STORED_WORDS.get(about.zodSchema);
   if (words) about.jsonSchema.anyOf = [{ enum: [...words] }, { type: 'string' }];

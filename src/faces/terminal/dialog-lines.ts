@@ -12,7 +12,7 @@ export function verbatim(text: string, indent = '  '): string[] {
   return verbatimLines(text).map((line) => indent + line);
 }
 
-/** Behind a rule, so that no line of it passes for another option. */
+/** An option's preview, behind a vertical bar, so that none of its lines can pass for another option. */
 export function previewLines(preview: string | undefined, { colours }: Display): string[] {
   return preview ? verbatim(preview, `    ${colours.dim('│')} `) : [];
 }
@@ -35,7 +35,7 @@ export function stateLines(dialog: DialogView, { colours, width }: Display): str
   return words ? prose(words, width).map(isTaken ? colours.green : colours.yellow) : [];
 }
 
-/** All that a dialog asks, apart from a form's questions, with nothing cut. `howToReveal` is this face's way. */
+/** All that a dialog asks, apart from a form's questions, with nothing cut. `howToReveal` says how to see past masks. */
 export function askedParts(dialog: DialogView, { colours, width }: Display, howToReveal: string): string[][] {
   const { command, start, files = [], plan, details = [], always = [], destructive } = dialog;
   const masks = maskWords(dialog);

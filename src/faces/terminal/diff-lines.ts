@@ -22,8 +22,8 @@ export function paintedDiff(diff: string, colours: Colours): string[] {
 /** Says whether a partial ruling took a piece; nothing under any other ruling. */
 function fateOf({ path }: EvidenceFile, { ruling }: NeedView, colours: Colours): (piece: number) => string {
   if (!ruling?.only) return () => '';
-  const holds = holderOf(ruling.only.filter((part) => part.path === path));
-  return (piece) => `  ${holds(path, piece) ? colours.green('taken') : colours.red('left')}`;
+  const isTaken = holderOf(ruling.only.filter((part) => part.path === path));
+  return (piece) => `  ${isTaken(path, piece) ? colours.green('taken') : colours.red('left')}`;
 }
 
 /** A file's name, counts and coloured diff. The name is given from the asker's folder where it lies below it. */

@@ -4,7 +4,7 @@ import { clustersOf, ESCAPE, widthOf, wrap } from './text';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
-/** Without loading picocolors, which opens `process.stdout`, and that costs a tenth of Node's own start. */
+/** No colours. It stands in for picocolors, which opens `process.stdout` and so costs a tenth of Node's own start. */
 const PLAIN = new Proxy({} as Colours, { get: (_, name) => (name === 'isColorSupported' ? false : String) });
 
 export function coloursFor(isTerminal: boolean, env: Readonly<Record<string, string | undefined>>): Colours {

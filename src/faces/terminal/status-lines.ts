@@ -66,25 +66,23 @@ function silentHostLines({ hosts }: Status, now: number): string[] {
     .map((row) => visible(`${row.host}: ${since(row)}${row.stopped ? ', stopped on purpose' : ''}`));
 }
 
-function blindSpotLines({ blindSpots, storeMissing }: Status, { colours, width }: Display): string[] {
-  // The headline has said so.
-  if (storeMissing) return [];
-  const more =
-    blindSpots.length > MOST_BLIND_SPOTS
-      ? [`and ${blindSpots.length - MOST_BLIND_SPOTS} more: needs status --json`]
-      : [];
-  const lines = blindSpots
+function mendLines(notes: readonly { message: string; mend: string }[], { colours, width }: Display): string[] {
+  return notes
     .slice(0, MOST_BLIND_SPOTS)
     .flatMap(({ message, mend }) => [...prose(message, width), colours.cyan(`  ${visible(mend)}`)]);
-  return [...lines, ...more];
 }
 
-function trustLines(status: Status, { colours, width }: Display): string[] {
-  const notes = trustNotes(status).slice(0, MOST_BLIND_SPOTS);
-  return notes.flatMap(({ message, mend }) => [...prose(message, width), colours.cyan(`  ${visible(mend)}`)]);
+function blindSpotLines({ blindSpots, storeMissing }: Status, display: Display): string[] {
+  // The headline already says that the store is missing.
+  if (storeMissing) return [];
+  const more = blindSpots.length - MOST_BLIND_SPOTS;
+  return [...mendLines(blindSpots, display), ...(more > 0 ? [`and ${more} more: needs status --json`] : [])];
 }
 
-/** So that a mistyped name is not taken for a quiet project. */
+/**
+ * Names the other projects where the chosen one has no asks, so that a mistyped name is not taken for a quiet
+ * project.
+ */
 function otherProjectLines({ filter, needsYou }: Status, { colours, width }: Display): string[] {
   if (!filter || needsYou > 0 || filter.elsewhere.projects.length === 0) return [];
   return prose(`The other projects are ${filter.elsewhere.projects.join(', ')}.`, width).map(colours.dim);
@@ -103,7 +101,7 @@ export function statusLines(status: Status, display: Display): string[] {
     titled('Snoozed', snoozedLines(status, display)),
     status.defaulted.length > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
     titled('Blind spots', blindSpotLines(status, display)),
-    titled('Trust', trustLines(status, display)),
+    titled('Trust', mendLines(trustNotes(status), display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
     unsent > 0 ? [`${plural(unsent, 'ruling')} not yet sent from this host: needs sync`] : [],
@@ -114,7 +112,7 @@ export function statusLines(status: Status, display: Display): string[] {
   );
 }
 
-/** The one-line status gives a count for these, and `needs status` their mends. */
+/** The one-line status only counts the blind spots with these causes. `needs status` gives their mends. */
 const COUNTED = ['unreadable', 'session-errored', 'session-unknown', 'verdict-pending'];
 
 /** The kinds of wait that sessions are stopped at. */

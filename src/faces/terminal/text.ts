@@ -1,7 +1,8 @@
+// Measures, cuts and wraps text in the cells of a terminal.
 import { visible, visibleLines } from '../../domain/text/visible';
 
 /** What a terminal draws as one character, or one of our own colour sequences (of width 0). */
-export interface Cluster {
+interface Cluster {
   text: string;
   width: number;
 }
@@ -107,7 +108,7 @@ export function widthOf(text: string): number {
   return width;
 }
 
-/** Nearly always, one test shows that a whole column is plain. */
+/** The width of each text. A whole column is nearly always plain ASCII, which one test shows. */
 export function widthsOf(texts: readonly string[]): number[] {
   return NOT_PLAIN.test(texts.join('')) ? texts.map(widthOf) : texts.map(({ length }) => length);
 }

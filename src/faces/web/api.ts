@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { version } from '../../../package.json';
 import { FORMAT } from '../../../schemas/store';
 import type { Context } from '../../app/context/context';
-import { withoutBlocking } from '../../app/events/gates';
+import { withoutBlocking } from '../../app/events/events';
 import { noteFirstShown, noteShown } from '../../app/needs/shown';
 import { fieldsOf, type Route } from '../../app/operations/operation';
 import { allOperations, type NamedOperation, performOperation } from '../../app/operations/table';
@@ -43,7 +43,10 @@ function eventStream(exchange: Exchange<Web>, live: Live, isStillAllowed: () => 
   });
 }
 
-/** A browser fetches again by itself, with nobody looking. It sends the digest with a ruling, where a script may not. */
+/**
+ * Records which form of each ask the person was shown. A browser refetches while nobody looks, so only its first
+ * fetch counts; its rulings name their digest anyway. A script's fetch always counts.
+ */
 function noteRead(exchange: Exchange<Web>, context: Context, needs: readonly NeedRow[]): void {
   if (exchange.req.header('user-agent')?.startsWith('Mozilla')) noteFirstShown(context, needs);
   else noteShown(context, needs);

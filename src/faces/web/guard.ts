@@ -1,3 +1,4 @@
+// What every request must pass, and how a failure is answered.
 import type { Context as Exchange, MiddlewareHandler } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Access } from '../../app/serve/access';

@@ -3,7 +3,7 @@ import type { Context } from '../../app/context/context';
 import { fleetStatus } from '../../app/status/status';
 import { type StatusWatch, watchStatus } from '../../app/status/watch';
 
-export interface StatusReply {
+interface StatusReply {
   text: string;
   gzipped(): Uint8Array<ArrayBuffer>;
 }

@@ -35,7 +35,7 @@ function cannotListen(error: unknown, host: string, port: number): NeedsError {
   return new NeedsError('fault', `Cannot listen on ${inUrl(host)}:${port}: ${reason}.`, hint);
 }
 
-/** Asked with no token: whatever has the port may be a stranger's. */
+/** Whether `needs serve` has the port. No token is sent, as the port may be a stranger's. */
 async function isOurs(origin: string): Promise<boolean> {
   try {
     const reply = await fetch(`${origin}/v1/info`, { redirect: 'error', signal: AbortSignal.timeout(3000) });
@@ -87,7 +87,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
     throw new NeedsError('usage', `--port is over ${MOST_PORT}.`, 'Pick a lower one, or 0 for any.');
   const context = cli.context({ quiet: true });
   const tokens = handOutTokens(context, rotate);
-  // Before listening, which may fail. A server that is running takes the new tokens at once.
+  // Said before listening, which may fail: a server that is running has taken the new tokens already.
   if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
   const { origin, isLoopback, isServedAlready } = await listen(
     cli.contextOptions({ quiet: true }),
@@ -95,7 +95,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
     host,
     port,
   );
-  // After the "#", which a browser sends to no server and no log.
+  // The token goes after the "#", as a browser sends that part to no server, and so to no log.
   const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
   const { url: proxy } = context.config.serve;
   const forPhone = proxy ? linkAt(proxy) : isLoopback ? undefined : linkAt(origin);

@@ -4,9 +4,9 @@ import type { Context as Exchange } from 'hono';
 import { NeedsError } from '../../domain/errors';
 import type { Deciding } from './info';
 
-/** A hook this quick is not worth a word. */
+/** A write that ends within this time gets its outcome at once, and no 202. */
 const FIRST_WAIT_MS = 300;
-/** Well within the page's limit on a request. */
+/** How long a later request waits for the outcome. It is well within the page's time limit. */
 const LATER_WAIT_MS = 2000;
 /** A phone may sleep before it fetches an outcome. */
 const KEPT_MS = 10 * 60_000;

@@ -38,22 +38,11 @@ export interface AskFlags extends Partial<Record<TextFlag, string>> {
 function askOf(fromFile: unknown, flags: AskFlags): unknown {
   if (!isMapping(fromFile)) return fromFile;
   const { kind, level, title, why, decideBy, applyOn, reversible, impact, note, key, attach } = flags;
+  const alike = { kind, level, title, why, decideBy, applyOn, reversible, impact, key, attach };
   const options = flags.option?.map(threeParts).map(([key, label, consequence]) => ({ key, label, consequence }));
   const evidence = note === undefined ? undefined : { ...(isMapping(fromFile.evidence) && fromFile.evidence), note };
   const renamed = { options, evidence, recommendation: flags.recommend, default: flags.default, links: flags.link };
-  const given = Object.entries({
-    kind,
-    level,
-    title,
-    why,
-    decideBy,
-    applyOn,
-    reversible,
-    impact,
-    key,
-    attach,
-    ...renamed,
-  });
+  const given = Object.entries({ ...alike, ...renamed });
   return { ...fromFile, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
 }
 
@@ -107,7 +96,8 @@ export function withAskFlags(command: Command): Command {
       .addOption(
         new Option('--timeout <duration>', 'stop waiting after this long').argParser(timeoutOf).implies({ wait: true }),
       )
-      // Known only so that typing one is refused with the reason, beside the ask's other problems.
+      // These two are derived, never given. They are declared so that the refusal can say so, beside the ask's
+      // other problems.
       .addOption(new Option('--reversible [value]').hideHelp())
       .addOption(new Option('--impact [value]').hideHelp())
   );

@@ -1,3 +1,4 @@
+// The commands with which an asker follows its need up. The person may also withdraw and comment.
 import { ackNeed } from '../../../app/needs/ack';
 import { applyNeed, revertNeed } from '../../../app/needs/apply';
 import { commentOnNeed } from '../../../app/needs/comment';

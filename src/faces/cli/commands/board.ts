@@ -81,7 +81,7 @@ function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
   );
 }
 
-/** For `-`, standard input, less the newline that `echo` and `get` end with. */
+/** The text as given. `-` reads standard input, and drops the final newline that `echo` and `get` print. */
 function textOf(cli: Cli, given: string): string {
   if (given !== '-') return given;
   const input = cli.inputs().text(given);

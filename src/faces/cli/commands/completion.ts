@@ -1,3 +1,4 @@
+// Shell completion: the scripts that `needs completion` prints, and `needs complete`, which they call.
 import type { Command, Option } from 'commander';
 import { OWNERS, SIDES } from '../../../../schemas/board';
 import { KINDS, LEVELS } from '../../../../schemas/need';
@@ -19,7 +20,7 @@ import { type Define, example } from '../define';
 // Each script only asks `needs complete`, which knows every command and flag, and the open needs.
 // It prints one candidate a line, then a tab and a description; or the word FILES where a path belongs.
 
-export const FILES = ':files';
+const FILES = ':files';
 
 const BASH = `_needs() {
   local line words=("\${COMP_WORDS[@]:1:COMP_CWORD}")
@@ -64,7 +65,7 @@ end
 complete -c needs -f -k -a '(__needs_complete)'
 complete -c substates -f -k -a '(__needs_complete)'`;
 
-export const SCRIPTS = { bash: BASH, zsh: ZSH, fish: FISH };
+const SCRIPTS = { bash: BASH, zsh: ZSH, fish: FISH };
 
 type Open = (dir?: string) => Context;
 type Candidate = [word: string, description?: string];
@@ -145,7 +146,7 @@ function candidatesFor(typed: Typed, current: string, open: Open): Candidate[] {
 }
 
 /** The lines that the shell scripts read. The last of `typedWords` is the one under the cursor. */
-export function completions(program: Command, typedWords: readonly string[], open: Open): string[] {
+function completions(program: Command, typedWords: readonly string[], open: Open): string[] {
   const current = typedWords.at(-1) ?? '';
   return candidatesFor(read(program, typedWords.slice(0, -1)), current, open)
     .filter(([word]) => word === FILES || (SAFE_WORD.test(word) && word.startsWith(current)))

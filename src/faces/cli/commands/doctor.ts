@@ -1,3 +1,4 @@
+// The commands that inspect an installation: `doctor`, `config` and `check`.
 import { type Diagnosis, diagnose, diagnoseWithTestNotice } from '../../../app/doctor/doctor';
 import { type Settings, settingsInForce } from '../../../app/startup/settings';
 import { type Checked, checkStore } from '../../../app/upkeep/check';

@@ -2,11 +2,10 @@ import { type HistoryFilter, PAGE } from '../../../app/history/filter';
 import { type History, readHistory } from '../../../app/history/history';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
 import { tookTheirDefault } from '../../../domain/history/new-defaults';
-import { plural } from '../../../domain/text/words';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import { accountOf, whenOf, whoseOf } from '../../words/history';
-import { tellGaps } from '../cli';
+import { emptyLine, tellGaps } from '../cli';
 import { type Define, example, wholeNumber } from '../define';
 import { mainOf } from '../program';
 
@@ -21,16 +20,12 @@ function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] 
   ];
 }
 
-function emptyLine({ unreadable }: History, isFiltered: boolean): string {
-  if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
-  return isFiltered ? 'Nothing in the history matches.' : 'The history is empty.';
-}
-
 function draw(history: History, isFiltered: boolean, display: Display): string[] {
   const { entries, next, newDefaults, storeMissing } = history;
   if (storeMissing) return [];
   const notes = [
-    entries.length === 0 && emptyLine(history, isFiltered),
+    entries.length === 0 &&
+      emptyLine(history, isFiltered ? 'Nothing in the history matches.' : 'The history is empty.'),
     next !== null && `There is more: add --before ${next}`,
     newDefaults > entries.filter(({ isNewDefault }) => isNewDefault).length &&
       `${tookTheirDefault(newDefaults)}: needs history --new-defaults`,

@@ -1,21 +1,18 @@
 import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
 import { noteShown } from '../../../app/needs/shown';
 import { groupedByProject, projectOf } from '../../../domain/projects';
-import { plural } from '../../../domain/text/words';
 import { type Display, sections } from '../../terminal/layout';
 import { columnHeading, needTable } from '../../terminal/need-table';
-import { tellGaps } from '../cli';
+import { emptyLine, tellGaps } from '../cli';
 import { type Define, example } from '../define';
 import { mainOf } from '../program';
 
-function emptyLine({ unreadable }: Listing, isFiltered: boolean): string {
-  if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
-  return isFiltered ? 'No needs match.' : 'No open needs.';
-}
+type Flags = ListFilter & { dir?: string; json?: boolean; byProject?: boolean };
 
 function draw(listing: Listing, filter: ListFilter, byProject: boolean, display: Display): string[] {
   if (listing.storeMissing) return [];
-  if (listing.needs.length === 0) return [emptyLine(listing, Object.keys(filter).length > 0)];
+  if (listing.needs.length === 0)
+    return [emptyLine(listing, Object.keys(filter).length > 0 ? 'No needs match.' : 'No open needs.')];
   const [heading = '', ...lines] = needTable(listing.needs, display);
   if (byProject) {
     const rows = listing.needs.map((need, at) => ({ need, line: lines[at] as string }));
@@ -44,20 +41,13 @@ export const defineList: Define = (command, cli) => {
     .option('--project <name>', 'only the needs of this project')
     .option('--by-project', 'put each project under a heading of its own')
     .option('--search <words>', 'only needs with all these words in the ask, its notes, comments, evidence or paths')
-    .action(
-      ({
-        dir: _dir,
-        json: _json,
-        byProject = false,
-        ...filter
-      }: ListFilter & { dir?: string; json?: boolean; byProject?: boolean }) => {
-        const context = cli.context();
-        const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
-        cli.report(listing, (_, display) => draw(listing, filter, byProject, display));
-        noteShown(context, listing.needs);
-        tellGaps(cli, context, listing);
-      },
-    );
+    .action(({ dir: _dir, json: _json, byProject = false, ...filter }: Flags) => {
+      const context = cli.context();
+      const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
+      cli.report(listing, (_, display) => draw(listing, filter, byProject, display));
+      noteShown(context, listing.needs);
+      tellGaps(cli, context, listing);
+    });
 };
 
 export const main = mainOf('list', defineList);

@@ -1,3 +1,4 @@
+// The commands that join machines: `peer`, `trust`, `link` and `serve-peer`.
 import { Option } from 'commander';
 import { isTerminal, STDIN } from '../../../app/io/streams';
 import type { LinkEvent } from '../../../app/link/events';
@@ -125,7 +126,7 @@ function linkWords(event: LinkEvent): string {
 export const defineLink: Define = (command, cli) => {
   example(command, 'needs link')
     .addOption(new Option('--tethered', 'stop when stdin ends').hideHelp())
-    .addOption(new Option('--only <target>', 'hold one peer for the link that starts this').hideHelp())
+    .addOption(new Option('--only <target>', 'serve one peer for the link that starts this').hideHelp())
     .action((mode: LinkMode) => {
       // No meter of progress: its lines would mix with these.
       const options = { ...cli.contextOptions(), onProgress: undefined };

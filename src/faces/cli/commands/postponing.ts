@@ -1,3 +1,4 @@
+// The commands by which the person puts things off, or says that they are away.
 import { awayOf, setAway } from '../../../app/dialogs/away';
 import { type HoldOptions, holdNeed } from '../../../app/needs/rule';
 import type { SnoozeOptions } from '../../../app/needs/snooze';

@@ -1,3 +1,4 @@
+// `needs rule --recommended`. It is loaded on demand, so that a single ruling starts sooner.
 import { type LeftOut, ruleRecommended } from '../../../app/needs/rule-many';
 import { NeedsError } from '../../../domain/errors';
 import { overruledWarning } from '../../../domain/evidence/overruled';

@@ -32,28 +32,26 @@ export const defineRule: Define = (command, cli) => {
       '--digest <digest>',
       'the digest that you read, from `show --json`; without it, the ask as this host last showed it',
     )
-    .action(
-      async (id: string, key: string | undefined, { recommended, ...answer }: Answer & { recommended?: true }) => {
-        if (recommended) {
-          const { ruleMany } = require('./rule-many') as typeof import('./rule-many');
-          return ruleMany(cli, command.args, answer);
-        }
-        if (command.args.length > 2) {
-          const hint = 'Quote a note and give it with --note. To rule several needs, add --recommended.';
-          throw new NeedsError(
-            'usage',
-            `There are too many arguments: "${command.args[2]}" follows the id and the key.`,
-            hint,
-          );
-        }
-        const { view, changed } = ruleOnNeed(cli.context(), id, { ...answer, key });
-        const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
-        cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
-        const warning = warningAfterRuling(view);
-        if (warning) cli.say(visible(warning));
-        tellObstacles(cli, view);
-      },
-    );
+    .action((id: string, key: string | undefined, { recommended, ...answer }: Answer & { recommended?: true }) => {
+      if (recommended) {
+        const { ruleMany } = require('./rule-many') as typeof import('./rule-many');
+        return ruleMany(cli, command.args, answer);
+      }
+      if (command.args.length > 2) {
+        const hint = 'Quote a note and give it with --note. To rule several needs, add --recommended.';
+        throw new NeedsError(
+          'usage',
+          `There are too many arguments: "${command.args[2]}" follows the id and the key.`,
+          hint,
+        );
+      }
+      const { view, changed } = ruleOnNeed(cli.context(), id, { ...answer, key });
+      const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
+      cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
+      const warning = warningAfterRuling(view);
+      if (warning) cli.say(visible(warning));
+      tellObstacles(cli, view);
+    });
 };
 
 export const main = mainOf('rule', defineRule);

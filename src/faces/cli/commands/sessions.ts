@@ -1,3 +1,4 @@
+// The commands about sessions and the workspaces that they run in.
 import { showSession } from '../../../app/dialogs/show-wait';
 import { type Reported, reportState } from '../../../app/hooks/report';
 import { isTerminal, STDIN } from '../../../app/io/streams';
@@ -13,7 +14,7 @@ import { clearedWords } from '../../words/done';
 import { type Cli, tellIfMissing } from '../cli';
 import { type Define, defaultTo, example, wholeNumber } from '../define';
 
-/** A reply that is held back comes with what the session says now, as the next try will answer that. */
+/** For a reply that was kept back, also prints what the session says now, as sending it anyway will answer that. */
 function reportSent(cli: Cli, reply: ReplyRow): void {
   const { id, status, sessionId, host, why, heldBack } = reply;
   const session = `session ${sessionId} on ${host}`;

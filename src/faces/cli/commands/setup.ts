@@ -1,3 +1,4 @@
+// `needs setup`, for one target or for all that this machine has, and `needs skill`.
 import { diagnose } from '../../../app/doctor/doctor';
 import { type Step, setUpEverything } from '../../../app/setup/everything';
 import type { Fragment, SetupOptions } from '../../../app/setup/outcome';
@@ -13,7 +14,7 @@ import { drawDiagnosis } from './doctor';
 const DONE = { created: 'Created', updated: 'Updated', removed: 'Removed', unchanged: 'Unchanged:' };
 const PLANNED = { created: 'Would create', updated: 'Would update', removed: 'Would remove', unchanged: 'Unchanged:' };
 
-export function changeLines({ changes, dryRun }: SetupReport): string[] {
+function changeLines({ changes, dryRun }: SetupReport): string[] {
   return changes
     .flatMap(({ file, action, backup }) => [
       `${(dryRun ? PLANNED : DONE)[action]} ${file}`,
@@ -22,7 +23,7 @@ export function changeLines({ changes, dryRun }: SetupReport): string[] {
     .map(visible);
 }
 
-export interface Choices {
+interface Choices {
   print?: boolean;
   remove?: boolean;
   yes?: boolean;
@@ -48,7 +49,7 @@ async function confirm(cli: Cli, steps: Step[]): Promise<void> {
     throw new Refused('Nothing was changed.', '`needs setup TARGET` does one part alone.');
 }
 
-export async function runEverything(cli: Cli, { print, remove, yes }: Choices): Promise<void> {
+async function runEverything(cli: Cli, { print, remove, yes }: Choices): Promise<void> {
   const options = cli.contextOptions();
   const plan = setUpEverything(options, { print: true, remove });
   if (plan.length === 0)

@@ -1,3 +1,4 @@
+// `needs show` for a dialog or a session. It is loaded on demand, so that showing a need starts sooner.
 import type { Context } from '../../../app/context/context';
 import { revealDialog } from '../../../app/dialogs/show';
 import { type SessionView, showDialogOrSession } from '../../../app/dialogs/show-wait';
@@ -9,16 +10,8 @@ import { sessionTable } from '../../terminal/session-table';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 
-function howToAnswer({
-  id,
-  type,
-  answerable,
-  status,
-  sessionId,
-  questions = [],
-  always = [],
-  tooLarge,
-}: DialogView): string[] {
+function howToAnswer(dialog: DialogView): string[] {
+  const { id, type, answerable, status, sessionId, questions = [], always = [], tooLarge } = dialog;
   if (!answerable) return status === 'open' ? [visible(`To go to its pane: needs jump ${sessionId}`)] : [];
   const allow =
     type === 'form' ? questions.map(() => '--pick TEXT').join(' ') : `allow${always.length > 0 ? ' [--always]' : ''}`;

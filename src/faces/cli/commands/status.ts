@@ -13,7 +13,7 @@ export function printStatus(cli: Cli, project?: string): void {
   tellGaps(cli, context, { unreadable: status.unreadable });
 }
 
-/** A status bar shows only stdout, and an empty one would look like calm. */
+/** A failure is also printed to stdout: a status bar shows nothing else, and an empty bar would look like calm. */
 function printShort(cli: Cli, project?: string): void {
   try {
     cli.print([shortLine(fleetStatus(cli.context({ quiet: true }), { project, onlyCounts: true }))]);

@@ -1,3 +1,4 @@
+// `needs sync`, and `needs conflicts` for the versions that lost in one.
 import type { Pop } from '../../../../schemas/board';
 import type { Stamped } from '../../../../schemas/stamp';
 import { type Conflict, type ConflictReport, readableForm, reportConflicts } from '../../../app/sync/conflicts';

@@ -1,4 +1,5 @@
-import { followEvents, pastEvents } from '../../../app/events/read';
+// The commands that scripts and the program itself run: `defaults`, `events` and `job`.
+import { followEvents, pastEvents } from '../../../app/events/events';
 import { takeDefaults } from '../../../app/needs/defaults';
 import { runJob } from '../../../app/upkeep/run-job';
 import { visible } from '../../terminal/text';
