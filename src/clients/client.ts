@@ -97,7 +97,7 @@ export interface Client extends AgentSigns {
   readEvent(payload: Payload, env: Environment): HookEvent;
   /** What the hook prints to pass messages to the model; empty for nothing. */
   formatMessages(payload: Payload, messages: string[]): string;
-  /** All that the dialog of this event asks. Load its code inside this function. */
+  /** All that the dialog of this event asks. Load its code in a statement labelled `SETUP:`, which other bundles drop. */
   readDialog?(payload: Payload, env: Environment): ClientDialog | undefined;
   /** The client announces this dialog even where it never shows it, so its next tool call ends the dialog. */
   mayNeverShow?(dialog: Dialog): boolean;
@@ -138,6 +138,9 @@ export interface Client extends AgentSigns {
     readUsage(payload: Payload): Usage;
   };
 
-  /** What `needs setup` installs and `needs doctor` checks. Load its code inside this function. */
+  /**
+   * What `needs setup` installs and `needs doctor` checks. Load its code in a statement labelled `SETUP:`, which the
+   * build drops from every bundle but cli.js.
+   */
   setup(env: Environment, cwd: string): ClientSetup;
 }
