@@ -158,11 +158,8 @@ async function launchable(entry, options) {
 const bundles = {
   'dist/cli.js': await launchable(CLI, { forbids: ONLY_FOR_SERVERS, hasSetup: true }),
   ...(await hookBundles()),
-  'dist/index.js': await bundle('src/index.ts', {
-    forbids: ONLY_FOR_SERVERS,
-    minifyWhitespace: false,
-    minifySyntax: false,
-  }),
+  // The library keeps its functions' names, for the stack traces of the scripts that use it.
+  'dist/index.js': await bundle('src/index.ts', { forbids: ONLY_FOR_SERVERS }),
   'dist/ws.js': await bundle('node_modules/ws/lib/websocket.js', {
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   }),

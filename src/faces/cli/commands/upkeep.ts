@@ -1,7 +1,6 @@
 // The commands that scripts and the program itself run: `defaults`, `events` and `job`.
 import { followEvents, pastEvents } from '../../../app/events/events';
 import { takeDefaults } from '../../../app/needs/defaults';
-import { runJob } from '../../../app/upkeep/run-job';
 import { visible } from '../../terminal/text';
 import { jsonLine, takenLines, tellGaps } from '../cli';
 import { type Define, example } from '../define';
@@ -32,5 +31,6 @@ export const defineEvents: Define = (command, cli) => {
 };
 
 export const defineJob: Define = (command, cli) => {
+  const { runJob } = require('../../../app/upkeep/run-job') as typeof import('../../../app/upkeep/run-job');
   command.action(() => runJob(cli.context({ quiet: true }), JSON.parse(cli.inputs().text('-'))));
 };
