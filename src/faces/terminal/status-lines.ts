@@ -12,7 +12,7 @@ import { describeQuota, gistOf } from '../words/sessions';
 import { timeLeft } from '../words/snooze';
 import { boardTable } from './board-table';
 import { type Display, prose, sections } from './layout';
-import { columnHeading, needTable } from './need-table';
+import { columnHeading, needTable } from './need-lines';
 import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
 import { forTmux, truncate, visible } from './text';
 

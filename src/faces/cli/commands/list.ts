@@ -2,7 +2,7 @@ import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/lis
 import { noteShown } from '../../../app/needs/shown';
 import { groupedByProject, projectOf } from '../../../domain/projects';
 import { type Display, sections } from '../../terminal/layout';
-import { columnHeading, needTable } from '../../terminal/need-table';
+import { columnHeading, needTable } from '../../terminal/need-lines';
 import { emptyLine, tellGaps } from '../cli';
 import { type Define, example } from '../define';
 import { mainOf } from '../program';
