@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
 import type { NeedView } from '../../domain/needs/view';
-import { type Answer, answerSchema } from '../../domain/rulings/decide';
+import { type Answer, answerFields } from '../../domain/rulings/decide';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerDialog } from '../dialogs/answer';
@@ -15,13 +15,12 @@ import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway 
 import { dismissSession, undismissSession } from '../status/dismiss';
 import { type SnoozeOptions, snoozeNeed } from '../status/put-off';
 import { snooze, snoozeSession } from '../status/snooze';
-import { byId, flag, knownOptions, needArguments, needRef, nothing, operation, text } from './operation';
-import { toldShape, withOutcome } from './tool-outputs';
+import { byId, flag, knownOptions, needArguments, needRef, nothing, operation, text, withOutcome } from './operation';
 
 /** A need, with the `digest` of the ask that was read and a note for its ruling. */
 export type ShownNeed = { id: string } & Pick<Answer, 'note' | 'digest'>;
 
-const ruleInput = z.strictObject({ id: needRef, ...answerSchema.def.getter().shape });
+const ruleInput = z.strictObject({ id: needRef, ...answerFields() });
 const shownFields = { id: needRef, note: text, digest: text };
 const snoozeFields = { until: text, tz: text, clear: flag };
 
@@ -33,7 +32,7 @@ export const RULING = {
     run: (context, { id, ...answer }) => ruleOnNeed(context, id, answer).view,
     method: (call) => (id: string, answer: string | Answer) =>
       call({ id }, typeof answer === 'string' ? { key: answer } : answer),
-    tool: () => ({
+    tool: (outputs) => ({
       name: 'needs_rule',
       title: "Rule on another agent's need",
       description:
@@ -44,7 +43,7 @@ export const RULING = {
         change: 'Replace a different ruling.',
         digest: 'The digest of the ask that you read. The ruling is refused if the ask has changed.',
       }),
-      output: toldShape(),
+      output: outputs.toldShape,
       effect: { destructive: true, idempotent: true },
       answer: withOutcome,
     }),

@@ -1,17 +1,59 @@
 import { existsSync } from 'node:fs';
 import type { Config } from '../../../schemas/config';
-import { callerOf, clientWithoutSessionId } from '../../clients/caller';
+import { callerOf, claimedSessionIds, clientWithoutSessionId } from '../../clients/caller';
+import type { Caller } from '../../domain/caller';
 import { messageOf, NeedsError } from '../../domain/errors';
 import { assertUsable, identityFile, storeAt, storeExists, withProver } from '../../store/store';
 import { ownIdentity, saveIdentity } from '../../system/identity';
 import { expandPath, ourFolder } from '../../system/places';
+import { type About, ProcessNote } from '../../system/process-notes';
+import { homeVariablesOf, lineage } from '../../system/processes';
 import type { Environment } from '../../system/programs';
+import { realPathOf } from '../../system/work-files';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
-import { announce } from '../events/announce';
-import { callerByProcess } from './caller-by-process';
+import { announce } from '../events/events';
 
-export interface Sourced {
+/**
+ * Whether the command has another home and store than the session, as in a test. It cannot then touch the person's
+ * records.
+ */
+function isApart(env: Environment, store: string, theirs: Environment, about: About): boolean {
+  return theirs !== env && !!env.HOME && env.HOME !== theirs.HOME && realPathOf(store) !== realPathOf(about.store);
+}
+
+/**
+ * The nearest ancestor that runs a session. A command can change HOME, so each ancestor's state folder is searched
+ * too.
+ */
+export function enclosingProcess(env: Environment, store: string): { note: ProcessNote; client: string } | undefined {
+  const homes = new Map([[ourFolder(env, 'STATE'), env]]);
+  for (const ancestor of lineage(env)) {
+    const started = homeVariablesOf(ancestor.pid);
+    const folder = started.HOME && ourFolder(started, 'STATE');
+    if (folder && !homes.has(folder)) homes.set(folder, started);
+    for (const home of homes.values()) {
+      const note = new ProcessNote(home, ancestor);
+      const about = note.about();
+      if (about && !isApart(env, store, home, about)) return { note, client: about.client };
+    }
+  }
+  return undefined;
+}
+
+/**
+ * A command that descends from a session's process is that agent's. Its environment only picks among that
+ * process's sessions.
+ */
+export function callerByProcess(caller: Caller, env: Environment, store: string): Caller {
+  const found = enclosingProcess(env, store);
+  if (!found) return caller;
+  const { note, client } = found;
+  const sessionId = claimedSessionIds(client, env).find((id) => id !== '' && note.has(id)) ?? note.onlySession();
+  return { ...caller, role: 'agent', sessionId, variables: [] };
+}
+
+interface Sourced {
   value: string;
   source: string;
 }
@@ -53,7 +95,10 @@ function withSession(context: Context): Context {
   return { ...context, caller: { ...caller, sessionId: sessionByProcess(context, client) } };
 }
 
-/** Looks at no parent process: for a face that learns its caller otherwise, as from a hook's event or a request's token. */
+/**
+ * Looks at no parent process: for a face that learns its caller otherwise, as from a hook's event or a request's
+ * token.
+ */
 export function openContextByEnvironment(contextOptions: ContextOptions): Context {
   const { env, cwd, warn = () => {}, onProgress } = contextOptions;
   const { config } = loadConfig(env, cwd);
@@ -70,7 +115,7 @@ export function openContextByEnvironment(contextOptions: ContextOptions): Contex
   };
   const caller = callerOf(env, host, cwd);
   const context: Context = { env, config, caller, store: { ...store, onConflict }, now: Date.now, warn, onProgress };
-  // The variable can name any host, as when one machine plays several, so it is no sign of a new name.
+  // NEEDS_HOST lets one machine play several hosts, so a name from there does not mean that the machine was renamed.
   if (source !== 'NEEDS_HOST') followHostName(context);
   return context;
 }

@@ -13,7 +13,7 @@ export type ListedNeed = NeedRow & { subState?: string };
 
 export interface Sorting {
   subState: string;
-  /** Why it only sits in the first column, without having been placed there. */
+  /** Why the wait could not be placed, and so is in the first column; null where it was placed. */
   notSorted: string | null;
 }
 
@@ -53,4 +53,9 @@ export function sortingOf(
     subState: first,
     notSorted: notSorted ?? (placingSince ? 'it is being placed' : 'its host has not placed it'),
   };
+}
+
+/** Without a set of sub-states, no ask has a `subState` and there is only one column. */
+export function isInColumn({ subState }: { subState?: string }, id: string): boolean {
+  return (subState ?? id) === id;
 }

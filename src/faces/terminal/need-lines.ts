@@ -1,21 +1,107 @@
 import { overruledWarning } from '../../domain/evidence/overruled';
-import { awaitsDefault, type NeedView } from '../../domain/needs/view';
+import { awaitsDefault, type NeedRow, type NeedView } from '../../domain/needs/view';
+import { projectOf } from '../../domain/projects';
+import type { Comment } from '../../domain/rulings/comments';
 import { describeRuling } from '../../domain/rulings/wording';
 import { trimmed } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
-import { rulingWarnings } from '../../domain/words/needs';
+import { rulingWarnings, toneOfImpact, toneOfNeed } from '../../domain/words/needs';
+import { amendmentWords } from '../words/changes';
 import { earlierSentences } from '../words/earlier';
 import { notPlainWords } from '../words/files';
-import { ageOf, evidenceWords, optionTags, originOf, stateOf } from '../words/needs';
+import { ageOf, evidenceWords, optionTags, originOf, paneOf, stateOf } from '../words/needs';
 import { snoozeWords } from '../words/snooze';
-import { amendmentLines } from './amendment-lines';
-import { attachmentLines } from './attachment-lines';
-import type { Display } from './colours';
 import { fileLines } from './diff-lines';
-import { flowed, prose, sections } from './layout';
-import { paintImpact, paintState } from './need-table';
+import { type Colours, type Display, flowed, painted, prose, sections } from './layout';
+import { headedTable, type TableColumn } from './table';
 import { padEnd, visible, widthOf } from './text';
-import { threadLines } from './thread-lines';
+
+const WIDE = 110;
+/** `HHmm-xxxx`: a suffix that is all but always unique. */
+const SHORT_ID = -9;
+
+export function paintState(text: string, row: NeedRow, colours: Colours): string {
+  return painted(text, toneOfNeed(row), colours);
+}
+
+export function paintImpact(text: string, row: NeedRow, colours: Colours): string {
+  return painted(text, toneOfImpact(row), colours);
+}
+
+/** The heading, then a line for each need. */
+export function needTable(rows: readonly NeedRow[], { colours, width, now }: Display): string[] {
+  const isWide = width >= WIDE;
+  const risk: TableColumn<NeedRow>[] = [
+    { heading: 'IMPACT', text: (row) => row.impact, paint: (text, row) => paintImpact(text, row, colours) },
+    { heading: 'KIND', text: (row) => row.kind },
+  ];
+  const flagOf = ({ impact }: NeedRow): string => (!isWide && impact === 'high' ? '! ' : '');
+  const columns: TableColumn<NeedRow>[] = [
+    { heading: 'ID', text: ({ id }) => (isWide ? id : id.slice(SHORT_ID)), paint: colours.cyan },
+    { heading: 'STATE', text: (row) => stateOf(row, now), paint: (text, row) => paintState(text, row, colours) },
+    ...(isWide ? risk : []),
+    { heading: 'AGE', text: (row) => ageOf(row.createdAt, now), paint: colours.dim, alignRight: true },
+    { heading: 'PROJECT', text: (row) => visible(projectOf(row)), most: isWide ? 20 : 12 },
+    {
+      heading: 'FROM',
+      text: (row) => (isWide ? paneOf(row) : visible(row.pane.host)),
+      paint: colours.dim,
+      most: isWide ? 22 : 8,
+    },
+    {
+      heading: 'TITLE',
+      text: (row) => flagOf(row) + (row.amendedAt && row.status === 'open' ? '(amended) ' : '') + visible(row.title),
+      least: 16,
+    },
+  ];
+  return headedTable(columns, rows, { colours, width });
+}
+
+export function columnHeading(name: string, count: number, { colours }: Display): string {
+  return `${colours.bold(colours.yellow(visible(name)))} ${colours.dim(`(${count})`)}`;
+}
+
+export function amendmentLines({ amended }: NeedView, { colours, width, now }: Display): string[] {
+  if (!amended) return [];
+  const { heading, lines } = amendmentWords(amended, now);
+  return [
+    colours.bold(colours.yellow(heading)),
+    ...lines.flatMap((text) => prose(text, width, '  ').map(colours.yellow)),
+  ];
+}
+
+export function attachmentLines(
+  { pictures, links }: NeedView,
+  { colours, width }: Display,
+  howToOpen: string,
+): string[] {
+  if (pictures.length + links.length === 0) return [];
+  return [
+    `${colours.bold('Pictures and links')} ${colours.dim(`(${howToOpen})`)}`,
+    ...pictures.flatMap(({ name, state }) =>
+      state === 'present'
+        ? prose(name, width, '  ')
+        : prose(`${name} is ${state} on this host`, width, '  ').map(colours.red),
+    ),
+    ...links.flatMap((link) => prose(link, width, '  ')),
+  ];
+}
+
+/** Text is indented below its author, so that no comment can pass for the start of another. */
+export function commentLines(comments: Comment[], { colours, width, now }: Display): string[] {
+  return comments.flatMap(({ by, at, text }) => [
+    `${colours.bold(by === 'person' ? 'The person asked back' : 'The agent wrote')} ${colours.dim(`${ageOf(at, now)} ago`)}`,
+    ...prose(text, width, '  '),
+  ]);
+}
+
+export function threadLines(need: NeedView, display: Display, from = 0): string[] {
+  const { colours, width } = display;
+  const lines = commentLines(need.comments.slice(from), display);
+  if (need.status !== 'open' || !need.askedBack) return lines;
+  const waits = need.awaitsReply ? 'The agent has not replied yet. ' : '';
+  return [...lines, ...prose(`${waits}It stays open until you rule.`, width).map(colours.dim)];
+}
 
 function headLines(need: NeedView, display: Display): string[] {
   const { colours, width, now } = display;

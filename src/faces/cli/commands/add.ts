@@ -6,6 +6,7 @@ import { isMapping } from '../../../domain/shape/values';
 import { derivedLines } from '../../words/added';
 import type { Cli } from '../cli';
 import { collect, type Define, example, threeParts, timeoutOf } from '../define';
+import { mainOf } from '../program';
 
 type TextFlag =
   | 'kind'
@@ -37,22 +38,11 @@ export interface AskFlags extends Partial<Record<TextFlag, string>> {
 function askOf(fromFile: unknown, flags: AskFlags): unknown {
   if (!isMapping(fromFile)) return fromFile;
   const { kind, level, title, why, decideBy, applyOn, reversible, impact, note, key, attach } = flags;
+  const alike = { kind, level, title, why, decideBy, applyOn, reversible, impact, key, attach };
   const options = flags.option?.map(threeParts).map(([key, label, consequence]) => ({ key, label, consequence }));
   const evidence = note === undefined ? undefined : { ...(isMapping(fromFile.evidence) && fromFile.evidence), note };
   const renamed = { options, evidence, recommendation: flags.recommend, default: flags.default, links: flags.link };
-  const given = Object.entries({
-    kind,
-    level,
-    title,
-    why,
-    decideBy,
-    applyOn,
-    reversible,
-    impact,
-    key,
-    attach,
-    ...renamed,
-  });
+  const given = Object.entries({ ...alike, ...renamed });
   return { ...fromFile, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
 }
 
@@ -106,13 +96,14 @@ export function withAskFlags(command: Command): Command {
       .addOption(
         new Option('--timeout <duration>', 'stop waiting after this long').argParser(timeoutOf).implies({ wait: true }),
       )
-      // Known only so that typing one is refused with the reason, beside the ask's other problems.
+      // These two are derived, never given. They are declared so that the refusal can say so, beside the ask's
+      // other problems.
       .addOption(new Option('--reversible [value]').hideHelp())
       .addOption(new Option('--impact [value]').hideHelp())
   );
 }
 
-export const define: Define = (command, cli) => {
+export const defineAdd: Define = (command, cli) => {
   example(
     command,
     "needs add --kind choice --title 'Keep sessions in Redis or Postgres?' --why 'Logins must outlast a deploy.' \\",
@@ -121,3 +112,5 @@ export const define: Define = (command, cli) => {
   );
   withAskFlags(command).action((flags: AskFlags) => submitAsk(cli, flags, addNeed));
 };
+
+export const main = mainOf('add', defineAdd);

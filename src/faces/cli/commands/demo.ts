@@ -1,11 +1,9 @@
 import { type Demo, runDemo } from '../../../app/demo/run';
 import { describeOutcome } from '../../../domain/rulings/wording';
 import { shellWord } from '../../../domain/text/shell-words';
-import type { Display } from '../../terminal/colours';
 import { dialogLines, stateLines } from '../../terminal/dialog-lines';
-import { prose, sections } from '../../terminal/layout';
-import { needLines } from '../../terminal/need-lines';
-import { needTable } from '../../terminal/need-table';
+import { type Display, prose, sections } from '../../terminal/layout';
+import { needLines, needTable } from '../../terminal/need-lines';
 import { visible } from '../../terminal/text';
 import { shortDialogId } from '../../words/dialogs';
 import { errorLines } from '../../words/errors';
@@ -50,7 +48,7 @@ function draw(demo: Demo, outer: Display): string[] {
   );
 }
 
-export const define: Define = (command, cli) => {
+export const defineDemo: Define = (command, cli) => {
   example(command, 'needs demo').action(async () => {
     const demo = await runDemo(cli.contextOptions());
     const { refusal, ...rest } = demo;

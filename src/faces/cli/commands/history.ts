@@ -2,13 +2,12 @@ import { type HistoryFilter, PAGE } from '../../../app/history/filter';
 import { type History, readHistory } from '../../../app/history/history';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
 import { tookTheirDefault } from '../../../domain/history/new-defaults';
-import { plural } from '../../../domain/text/words';
-import type { Display } from '../../terminal/colours';
-import { prose, sections } from '../../terminal/layout';
+import { type Display, prose, sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import { accountOf, whenOf, whoseOf } from '../../words/history';
+import { emptyLine, tellGaps } from '../cli';
 import { type Define, example, wholeNumber } from '../define';
-import { tellGaps } from '../tell';
+import { mainOf } from '../program';
 
 function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] {
   const below = (text: string): string[] => prose(text, width - 2).map((line) => `  ${line}`);
@@ -21,16 +20,12 @@ function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] 
   ];
 }
 
-function emptyLine({ unreadable }: History, isFiltered: boolean): string {
-  if (unreadable.length > 0) return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
-  return isFiltered ? 'Nothing in the history matches.' : 'The history is empty.';
-}
-
 function draw(history: History, isFiltered: boolean, display: Display): string[] {
   const { entries, next, newDefaults, storeMissing } = history;
   if (storeMissing) return [];
   const notes = [
-    entries.length === 0 && emptyLine(history, isFiltered),
+    entries.length === 0 &&
+      emptyLine(history, isFiltered ? 'Nothing in the history matches.' : 'The history is empty.'),
     next !== null && `There is more: add --before ${next}`,
     newDefaults > entries.filter(({ isNewDefault }) => isNewDefault).length &&
       `${tookTheirDefault(newDefaults)}: needs history --new-defaults`,
@@ -41,7 +36,7 @@ function draw(history: History, isFiltered: boolean, display: Display): string[]
   );
 }
 
-export const define: Define = (command, cli) => {
+export const defineHistory: Define = (command, cli) => {
   example(command, 'needs history --since 7d', 'needs history --search valibot')
     .option('--since <when>', 'only since this span ago (7d), day or time')
     .option('--project <name>', 'only this project')
@@ -60,3 +55,5 @@ export const define: Define = (command, cli) => {
       tellGaps(cli, context, history);
     });
 };
+
+export const main = mainOf('history', defineHistory);

@@ -5,10 +5,11 @@ import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { visible, visibleLines } from '../../terminal/text';
 import { warningAfterRuling } from '../../words/needs';
+import { tellObstacles } from '../cli';
 import { collect, type Define, example, ID_HELP } from '../define';
-import { tellObstacles } from '../tell';
+import { mainOf } from '../program';
 
-export const define: Define = (command, cli) => {
+export const defineRule: Define = (command, cli) => {
   example(
     command,
     "needs rule 3fa2 y --note 'Watch the connection count.'",
@@ -31,26 +32,26 @@ export const define: Define = (command, cli) => {
       '--digest <digest>',
       'the digest that you read, from `show --json`; without it, the ask as this host last showed it',
     )
-    .action(
-      async (id: string, key: string | undefined, { recommended, ...answer }: Answer & { recommended?: true }) => {
-        if (recommended) {
-          const { ruleMany } = require('./rule-many') as typeof import('./rule-many');
-          return ruleMany(cli, command.args, answer);
-        }
-        if (command.args.length > 2) {
-          const hint = 'Quote a note and give it with --note. To rule several needs, add --recommended.';
-          throw new NeedsError(
-            'usage',
-            `There are too many arguments: "${command.args[2]}" follows the id and the key.`,
-            hint,
-          );
-        }
-        const { view, changed } = ruleOnNeed(cli.context(), id, { ...answer, key });
-        const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
-        cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
-        const warning = warningAfterRuling(view);
-        if (warning) cli.say(visible(warning));
-        tellObstacles(cli, view);
-      },
-    );
+    .action((id: string, key: string | undefined, { recommended, ...answer }: Answer & { recommended?: true }) => {
+      if (recommended) {
+        const { ruleMany } = require('./rule-many') as typeof import('./rule-many');
+        return ruleMany(cli, command.args, answer);
+      }
+      if (command.args.length > 2) {
+        const hint = 'Quote a note and give it with --note. To rule several needs, add --recommended.';
+        throw new NeedsError(
+          'usage',
+          `There are too many arguments: "${command.args[2]}" follows the id and the key.`,
+          hint,
+        );
+      }
+      const { view, changed } = ruleOnNeed(cli.context(), id, { ...answer, key });
+      const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
+      cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
+      const warning = warningAfterRuling(view);
+      if (warning) cli.say(visible(warning));
+      tellObstacles(cli, view);
+    });
 };
+
+export const main = mainOf('rule', defineRule);

@@ -4,23 +4,16 @@ import { showDialogOrSession } from '../../../app/dialogs/show-wait';
 import { noteSessionShown } from '../../../app/needs/shown';
 import type { DialogView } from '../../../domain/dialogs/view';
 import type { SessionView } from '../../../domain/inbox/subject';
-import type { Display } from '../../terminal/colours';
 import { dialogLines, verbatim } from '../../terminal/dialog-lines';
-import { prose, sections } from '../../terminal/layout';
+import { type Display, prose, sections } from '../../terminal/layout';
 import { sessionTable } from '../../terminal/session-table';
 import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 
-function howToAnswer({
-  id,
-  type,
-  answerable,
-  status,
-  sessionId,
-  questions = [],
-  always = [],
-  tooLarge,
-}: DialogView): string[] {
+// `needs show` for a dialog or a session. It is loaded on demand, so that showing a need starts sooner.
+
+function howToAnswer(dialog: DialogView): string[] {
+  const { id, type, answerable, status, sessionId, questions = [], always = [], tooLarge } = dialog;
   if (!answerable) return status === 'open' ? [visible(`To go to its pane: needs jump ${sessionId}`)] : [];
   const allow =
     type === 'form' ? questions.map(() => '--pick TEXT').join(' ') : `allow${always.length > 0 ? ' [--always]' : ''}`;
