@@ -22,6 +22,7 @@ export type { AskExtras } from './app/needs/draft-need';
 export type { ListFilter, Listing } from './app/needs/list';
 export type { HoldOptions } from './app/needs/rule';
 export type { ShownNeed } from './app/operations/answering';
+export type { Acted, ItemView } from './app/operations/items';
 export type { Waiting } from './app/operations/operation';
 export type { RevisionGuard } from './app/operations/substates';
 export type { SnoozeOptions } from './app/status/put-off';

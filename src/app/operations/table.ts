@@ -1,5 +1,4 @@
 import type { Call } from '../../domain/inbox/action';
-
 // The table of operations. The routes, the MCP tools and the library are made from it, and the terminal inbox calls it.
 // The commands call the functions themselves, so that their bundles stay small.
 import { assertPerson } from '../../domain/rulings/authority';
@@ -9,6 +8,7 @@ import type { Context } from '../context/context';
 import { DIALOGS, REPLIES, RULING, SESSIONS } from './answering';
 import { ASKING } from './asking';
 import { BOARD } from './board';
+import { itemOperations } from './items';
 import { AS_GIVEN, fieldsOf, type Operation } from './operation';
 import { HISTORY, STATUS } from './overview';
 import { SUBSTATES } from './substates';
@@ -19,6 +19,7 @@ interface Table {
   sessions: typeof SESSIONS;
   dialogs: typeof DIALOGS;
   replies: typeof REPLIES;
+  items: ReturnType<typeof itemOperations>;
   history: typeof HISTORY;
   board: typeof BOARD;
   substates: typeof SUBSTATES;
@@ -31,6 +32,7 @@ export const OPERATIONS: Table = {
   sessions: SESSIONS,
   dialogs: DIALOGS,
   replies: REPLIES,
+  items: itemOperations(performCall),
   history: HISTORY,
   board: BOARD,
   substates: SUBSTATES,

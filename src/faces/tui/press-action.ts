@@ -1,5 +1,5 @@
-import type { Action, Confirmation, Prompt } from '../../domain/inbox/action';
-import { rulingQuestion } from '../../domain/inbox/actions/needs';
+import type { Action, Prompt } from '../../domain/inbox/action';
+import { confirmationOf } from '../../domain/inbox/actions/needs';
 import { guarded, ifDeliberate, notYetSeen, tooQuick } from './guard';
 import { fieldOf, type Key } from './keyboard';
 import { hint, type Question, type State, type Step } from './state';
@@ -8,14 +8,6 @@ import { hint, type Question, type State, type Step } from './state';
 
 export function prompted(state: State, action: Action, prompt: Prompt): State {
   return { ...state, entry: { type: 'prompt', action, prompt, field: fieldOf(prompt.initial ?? '') } };
-}
-
-/** One key is all that it would take to replace a ruling, so that is always confirmed. */
-function confirmationOf(action: Action): Confirmation | undefined {
-  if (!action.replaces) return action.confirmation;
-  const parts = [action.confirmation?.brief, 'This replaces the ruling in force.', rulingQuestion(action)];
-  const question = parts.filter(Boolean).join(' ');
-  return { question, brief: question };
 }
 
 export function pressAction(state: State, action: Action, key: Key): Step {

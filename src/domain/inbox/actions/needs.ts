@@ -9,6 +9,7 @@ import {
   type Action,
   type Attempt,
   type Call,
+  type Confirmation,
   type Draft,
   type Offer,
   type Outcome,
@@ -93,10 +94,17 @@ function ruledOutcome(before: NeedView, after: NeedView, label: string | undefin
   };
 }
 
-/** The question before a ruling. A screen also asks it where only `replaces` calls for one. */
-export function rulingQuestion({ label, role, input }: Pick<Action, 'label' | 'role' | 'input'>): string {
+function rulingQuestion({ label, role, input }: Pick<Action, 'label' | 'role' | 'input'>): string {
   if (role === 'words') return 'Send your note as the answer?';
   return `Rule “${label}”${'only' in input && input.only ? ' for what you took' : ''}?`;
+}
+
+/** What to ask where one key or call could replace a ruling. The page has a step of its own for that. */
+export function confirmationOf(action: Action): Confirmation | undefined {
+  if (!action.replaces) return action.confirmation;
+  const parts = [action.confirmation?.brief, 'This replaces the ruling in force.', rulingQuestion(action)];
+  const question = parts.filter(Boolean).join(' ');
+  return { question, brief: question };
 }
 
 /** With no option, the note alone is the answer. */

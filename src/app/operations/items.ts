@@ -1,0 +1,107 @@
+import * as z from 'zod/mini';
+import { Refused } from '../../domain/errors';
+import { type Action, type Call, callOf } from '../../domain/inbox/action';
+import { confirmationOf } from '../../domain/inbox/actions/needs';
+import { actionsOf, type InboxItem, itemOf } from '../../domain/inbox/item';
+import { askSubject, contentSubject, replySubject, type Subject, sessionSubject } from '../../domain/inbox/subject';
+import { firstFound, resolveId } from '../../domain/resolve';
+import type { SessionRow } from '../../domain/sessions/rows';
+import type { Context } from '../context/context';
+import { showDialog } from '../dialogs/show';
+import { showSession } from '../dialogs/show-wait';
+import { showNeed } from '../needs/show';
+import { listReplies } from '../replies/reply';
+import { fleetStatus } from '../status/status';
+import { byId, flag, operation, text } from './operation';
+
+// The inbox's items for a script: what the screens show of one, and its actions under the guards that they have there.
+
+export interface ItemView extends Pick<InboxItem, 'type' | 'version' | 'title' | 'facts' | 'warnings' | 'body'> {
+  id: string;
+  actions: (Pick<Action, 'name' | 'label' | 'keys' | 'whyNot'> & { confirmation?: string; prompt?: string })[];
+}
+
+export interface Acted {
+  /** What a screen would say. */
+  message: string;
+  /** What the action's operation gave. */
+  result: unknown;
+}
+
+function findSubject(context: Context, text: string): Subject {
+  const sessions = (): SessionRow[] => fleetStatus(context).sessions;
+  const session = (): Subject => {
+    const row = resolveId('session', sessions(), text);
+    const { request, noReply } = showSession(context, `${row.host}:${row.id}`);
+    return sessionSubject({ ...row, request, noReply });
+  };
+  return firstFound<Subject>(
+    () => askSubject(showNeed(context, text)),
+    () => contentSubject(showDialog(context, text), sessions()),
+    session,
+    () => replySubject(resolveId('reply', listReplies(context), text), sessions()),
+  );
+}
+
+function viewOfItem({ ref, type, version, title, facts, warnings, body, actions }: InboxItem): ItemView {
+  const offered = actions.map(({ name, label, keys, whyNot, confirmation, prompt }) => ({
+    ...{ name, label, keys },
+    ...(whyNot && { whyNot }),
+    ...(confirmation && { confirmation: confirmation.question }),
+    ...(prompt && { prompt: prompt.label }),
+  }));
+  return { id: ref.slice(`${type}:`.length), type, version, title, facts, warnings, body, actions: offered };
+}
+
+const actInput = z.strictObject({
+  id: z.string(),
+  action: z.string(),
+  /** The item's, as it was read. */
+  version: z.string(),
+  /** Answers the action's prompt. */
+  text,
+  note: text,
+  picks: z.optional(z.array(z.union([z.string(), z.array(z.string())]))),
+  confirmed: flag,
+});
+
+function allowedAction(
+  subject: Subject,
+  { action: name, version, confirmed, ...draft }: z.infer<typeof actInput>,
+): Action {
+  if (version !== subject.version) throw new Refused('The item has changed since it was read.', 'Read it again.');
+  const actions = actionsOf(subject, draft);
+  const action = actions.find((each) => each.name === name);
+  if (!action) {
+    const names = actions.map((each) => each.name).join(', ');
+    throw new Refused(`The item has no action "${name}" now.`, `It has ${names}.`);
+  }
+  if (action.whyNot) throw new Refused(action.whyNot, 'Nothing was done.');
+  const question = confirmationOf(action)?.question;
+  if (question && !confirmed) throw new Refused(question, 'To go ahead, set `confirmed`.');
+  return action;
+}
+
+/** `perform` is handed in, as the table that it looks in has these entries too. */
+export function itemOperations(perform: (context: Context, call: Call) => unknown) {
+  return {
+    /** `id` names a need, a dialog, a session or a reply. */
+    show: operation({
+      input: byId,
+      who: 'anyone',
+      run: (context, { id }): ItemView => viewOfItem(itemOf(findSubject(context, id), context.now())),
+      shows: ({ body }) => ({ needs: body.flatMap((block) => (block.type === 'ask' ? block.ask : [])) }),
+      route: { at: 'GET /items/:id' },
+    }),
+    act: operation({
+      input: actInput,
+      who: { person: 'act on an item of the inbox' },
+      run(context, input): Acted {
+        const action = allowedAction(findSubject(context, input.id), input);
+        const result = perform(context, callOf(action, input.text));
+        const { text, more = [] } = action.outcome(result as never, context.now());
+        return { message: [text, ...more].join('\n'), result };
+      },
+    }),
+  };
+}
