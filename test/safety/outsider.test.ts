@@ -11,7 +11,7 @@ import { commentOnNeed } from '../../src/app/needs/comment';
 import { holdNeed, ruleOnNeed } from '../../src/app/needs/rule';
 import { waitForNeed } from '../../src/app/needs/wait';
 import { withdrawNeed } from '../../src/app/needs/withdraw';
-import { deliverReplies } from '../../src/app/replies/carry';
+import { wakeIdleSessions } from '../../src/app/outbox/carriers';
 import { replyToSession } from '../../src/app/replies/reply';
 import { openContext } from '../../src/app/startup/open-context';
 import { syncStore } from '../../src/app/sync/sync';
@@ -89,7 +89,7 @@ class World {
   }
 
   async listen() {
-    await deliverReplies(this.context(0));
+    await wakeIdleSessions(this.context(0));
     for (const payload of [e.after(), e.stop(), e.prompt()]) this.hook(payload);
     for (const { id } of this.needs) {
       const context = { ...this.context(0, { NEEDS_SESSION: 's1' }), warn: (text) => this.told.push(text) };

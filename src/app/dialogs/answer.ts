@@ -7,8 +7,7 @@ import { assertCanProve } from '../../store/proof/proof';
 import type { Context } from '../context/context';
 import { passGate } from '../events/announce';
 import { exactTextOf } from '../sessions/exact-text';
-import { handoffFor } from './handoff';
-import { sendAnswer } from './sent';
+import { Handoff, sendAnswer } from './handoff';
 import { showDialog } from './show';
 
 export type Answered = DialogView & { answer: DialogAnswer };
@@ -41,7 +40,7 @@ export function answerDialog(context: Context, text: string, input: AnswerInput)
   assertCanProve(context.store);
   passGate(context, 'before:dialog.answer', () => ({ id, sessionId, dialog: type, decision: answer.decision }));
   if (view.host === context.store.host) {
-    const refusal = handoffFor(context, id).offer(answer) ?? 'nothing waits for an answer to it any more';
+    const refusal = new Handoff(context.env, id).offer(answer) ?? 'nothing waits for an answer to it any more';
     if (refusal) throw notAnswered(view, refusal);
   } else sendAnswer(context, view, answer);
   return { ...showDialog(context, id), answer };

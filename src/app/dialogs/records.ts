@@ -1,13 +1,17 @@
 import type { DialogOutcome, DialogRecord } from '../../../schemas/dialog';
 import { dialogIdOf } from '../../domain/dialogs/content';
 import { NeedsError, Refused } from '../../domain/errors';
+import { dialogsOf, KEYED, picksDigest, wasAnsweredInPane } from '../../domain/sessions/dialogs';
+import type { SessionEvent } from '../../domain/sessions/event';
 import { iso } from '../../domain/time';
 import { DIALOGS } from '../../store/kinds/dialogs';
 import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
 import { announce } from '../events/announce';
-import { forgetExactText } from '../sessions/exact-text';
+import { noteDialogStances } from '../needs/dialog-stances';
+import { forgetExactText, keyedDigest } from '../sessions/exact-text';
+import type { SessionChange } from '../sessions/records';
 
 /** The ids that `text` can mean: a whole one, or a prefix or suffix of four characters or more. */
 export function dialogIdsMatching({ store }: Context, text: string): string[] {
@@ -56,4 +60,22 @@ export function recordOutcome(
   } = ended;
   announce(context, 'dialog.answered', { id, sessionId, dialog: content.type, decision: answer.decision, by });
   return ended;
+}
+
+/** Keeps the dialogs' records in step with their session's. */
+export function followDialogs(context: Context, event: SessionEvent, { before, after }: SessionChange): void {
+  const open = new Set(dialogsOf(after).map(({ id }) => id));
+  for (const { id } of dialogsOf(before ?? {})) {
+    const ended = id && !open.has(id) ? recordOutcome(context, id, { by: 'pane' }) : undefined;
+    // No client reports a no in its pane. A dialog that is still open when its turn is over was not allowed.
+    if (ended && ['prompt', 'turn-end', 'end'].includes(event.type))
+      noteDialogStances(context, ended.id, ended.content, 'deny');
+  }
+  if (event.type !== 'tool-end' || !event.call.tool) return;
+  const ran = before?.answeredCalls?.filter((call) => !after.answeredCalls?.some(({ id }) => id === call.id)) ?? [];
+  const digest = event.picked && picksDigest(event.picked);
+  for (const call of ran) {
+    const ranWith = call.picks?.startsWith(KEYED) ? keyedDigest(context, digest) : digest;
+    if (wasAnsweredInPane(call, ranWith)) recordOutcome(context, call.id, { by: 'pane' }, true);
+  }
 }

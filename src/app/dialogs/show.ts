@@ -1,15 +1,19 @@
+import { whyNoReply } from '../../clients/all';
 import { type DialogView, dialogViewOf } from '../../domain/dialogs/view';
 import { orNothing, Refused } from '../../domain/errors';
 import { assertPerson } from '../../domain/rulings/authority';
 import { dialogRowOf } from '../../domain/sessions/dialogs';
+import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
 import { openDialogsOf } from '../../domain/sessions/mark';
+import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { DAY, SECOND } from '../../domain/time';
 import type { Context } from '../context/context';
-import { exactTextOf, forgetExactText, keptExactTexts } from '../sessions/exact-text';
+import { exactTextOf, expireExactTexts } from '../sessions/exact-text';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';
-import { findDialog } from './records';
-import { sentAnswer } from './sent';
+import { gatherSessions } from '../status/status';
+import { sentAnswer } from './handoff';
+import { dialogIdsMatching, findDialog } from './records';
 
 /** A dialog's record is written this long at most before its session lists it. */
 const LISTED_WITHIN = 10 * SECOND;
@@ -46,11 +50,37 @@ export function revealDialog(context: Context, text: string): DialogView {
   throw new Refused(`The exact text of ${id} was not kept.`, `Read it in its pane: \`needs jump ${sessionId}\`.`);
 }
 
-/** For the dialogs whose end no hook has seen. One that this store does not know may be another store's. */
+/** Forgets the exact text of dialogs whose end no hook has seen. An unknown one may be another store's, and gets a day. */
 export function forgetEndedDialogs(context: Context): void {
-  for (const { id, since } of keptExactTexts(context)) {
+  expireExactTexts(context, (id, since) => {
     const status = orNothing(() => showDialog(context, id).status);
     const keptFor = status === undefined ? DAY : status === 'open' ? Number.POSITIVE_INFINITY : LISTED_WITHIN;
-    if (context.now() - since > keptFor) forgetExactText(context, id);
-  }
+    return context.now() - since > keptFor;
+  });
+}
+
+/** A session with its last message, and the start of the person's last request. */
+export interface SessionView extends SessionRow {
+  request: string;
+  /** Why it can be replied to only in its pane. */
+  noReply?: string | undefined;
+}
+
+export type Shown = { dialog: DialogView } | { session: SessionView };
+
+export function showSession(
+  context: Context,
+  text: string,
+  fleet = gatherSessions(context, { naming: text }),
+): SessionView {
+  const row = oneSession(sessionRows(fleet, [], context.now()), text);
+  const record = fleet.sessions.find(({ id, host }) => id === row.id && host === row.host);
+  return { ...row, request: record?.request ?? '', noReply: whyNoReply(row.agent) };
+}
+
+/** The dialog or else the session that `text` names; nothing where it names neither. */
+export function showDialogOrSession(context: Context, text: string): Shown | undefined {
+  if (dialogIdsMatching(context, text).length > 0) return { dialog: showDialog(context, text) };
+  const fleet = gatherSessions(context, { naming: text });
+  return sessionsMatching(fleet.sessions, text).length > 0 ? { session: showSession(context, text, fleet) } : undefined;
 }

@@ -1,19 +1,35 @@
+import { NEED_ID, type Pane } from '../../../schemas/need';
+import type { AgentProcess, Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
+import { isProgramOf } from '../../clients/caller';
+import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { lastTurnOf } from '../../domain/sessions/question';
 import { waitOf } from '../../domain/sessions/transitions';
-import { needIdsOfSession } from '../../store/index/session-needs';
-import { noteLastTurn } from '../../system/last-turns';
+import { iso } from '../../domain/time';
+import { NeedReader } from '../../store/records/need-reader';
+import { homeOf } from '../../system/files/places';
+import {
+  homeVariablesOf,
+  isShell,
+  type ProcessInfo,
+  processInfo,
+  runsPersonsCommands,
+} from '../../system/programs/processes';
+import { noteLastTurn, ProcessNote } from '../../system/state/session-notes';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
-import { endReplaced, followToPane, inheritNeeds } from '../delivery/follow-asker';
-import { followDialogs } from '../dialogs/follow';
-import { deliverableReplies, giveUpRepliesTo } from '../replies/carry';
-import type { SessionChange } from '../sessions/records';
-import { resumeWorkspace } from '../sessions/workspaces';
+import { followDialogs } from '../dialogs/records';
+import { withNeed } from '../needs/find';
+import { stampPane } from '../needs/restamp';
+import { followSession } from '../outbox/carriers';
+import { isPending, needsOfSession } from '../outbox/news';
+import { resumeWorkspace } from '../sessions/hosts';
+import { ownSessions } from '../sessions/indexed';
+import { changeSession, readSession, type SessionChange } from '../sessions/records';
 import { announceWait, awaitsPlacing } from '../substates/place';
-import { noteClientProcess } from './note-process';
 
 /** What follows from a session's record having changed. */
 export function followUp(context: Context, event: SessionEvent, change: SessionChange): void {
@@ -27,12 +43,115 @@ export function followUp(context: Context, event: SessionEvent, change: SessionC
   const isNew =
     event.type === 'start' || !before?.state || before.state === 'ended' || !same(before.process, after.process);
   if (isNew && after.state !== 'ended') resumeWorkspace(context, after);
-  if (event.type === 'start' && event.followsClear) inheritNeeds(context, after);
+  // After `/clear` the process has a new session id. Closed needs move to it too, as their rulings may yet be changed.
+  if (event.type === 'start' && event.followsClear)
+    for (const id of endReplaced(context, after)) handTo(context, after, needsOfSession(context, id));
   const mayHaveSwitched = isNew && after.state !== 'ended' && !after.process?.isShared;
   if (mayHaveSwitched && clientNamed(after.agent)?.switchesSessionSilently) endReplaced(context, after);
-  if (after.state === 'ended') giveUpRepliesTo(context, after.id);
-  const hasReply = deliverableReplies(context, after.id).length > 0;
-  if (hasReply && after.state !== 'running' && clientNamed(after.agent)?.speak) startJob(context, { type: 'wake' });
+  followSession(context, after);
   const hasMoved = after.pane && !same(after.pane, before?.pane);
-  if (hasMoved && needIdsOfSession(context.store, after.id).length > 0) followToPane(context, after);
+  if (hasMoved) handTo(context, after, needsOfSession(context, after.id).filter(isPending));
+}
+
+// A need names its asker by session and pane, and both can change under it.
+
+function paneFor(session: Session, old: Pane): Pane {
+  const { socket: _socket, ...rest } = old;
+  return { ...(session.pane ? { ...rest, ...session.pane } : old), sessionId: session.id };
+}
+
+function handTo(context: Context, session: Session, needs: readonly NeedWithRulings[]): void {
+  for (const { need } of needs.filter(({ need }) => !same(need.pane, paneFor(session, need.pane)))) {
+    withNeed(context, need, (found, needReader) =>
+      stampPane(context, needReader, found, paneFor(session, found.need.pane)),
+    );
+  }
+}
+
+/** Ends the sessions that this one's process ran before it, and gives their ids. */
+function endReplaced(context: Context, heir: Session): string[] {
+  const others = ownSessions(context).filter(
+    ({ id, process }) => id !== heir.id && process && same(process, heir.process),
+  );
+  // The old session normally reports its own end first, but that hook can be cut short.
+  const ended = {
+    state: 'ended',
+    since: iso(context.now()),
+    isReplaced: true,
+    dialog: undefined,
+    wait: undefined,
+    awaitsVerdict: undefined,
+  } as const;
+  for (const { id } of others) {
+    changeSession(context, id, (session) => (session && !session.isReplaced ? { ...session, ...ended } : undefined));
+  }
+  return others.map(({ id }) => id);
+}
+
+/** An MCP server may have no session id, or an old one. The hook event after `needs_add` has the right one. */
+export function adoptAddedNeed(context: Context, addResult: string): void {
+  const session = readSession(context, context.caller.sessionId);
+  const id = new RegExp(NEED_ID).exec(addResult)?.[0];
+  const found = id === undefined ? undefined : new NeedReader(context.store).read(id).found;
+  if (session && found?.need.pane.host === session.host && isPending(found)) handTo(context, session, [found]);
+}
+
+// All that descends from a noted process is its agent's, so a process that also starts the person's commands gets no note.
+
+function isAgentsOwn({ env }: Context, info: ProcessInfo): boolean {
+  if (runsPersonsCommands(info)) return false;
+  // A program that gives `needs` another home than its own is a test, and plays the person too. A shell may have
+  // changed its own since it started.
+  const home = isShell(info) ? undefined : homeVariablesOf(info.pid).HOME;
+  return home === undefined || home === homeOf(env);
+}
+
+/** A failure must not lose the event. The session's commands are then known by their environment alone. */
+function changeNote(
+  context: Context,
+  { process }: Session,
+  change: (note: ProcessNote, of: AgentProcess) => void,
+): void {
+  try {
+    if (process?.startedAt) change(new ProcessNote(context.env, process), process);
+  } catch (error) {
+    context.warn(`The session's process could not be noted: ${messageOf(error)}`);
+  }
+}
+
+/** After a client's event, so that the commands under its process are known as this session's. */
+function noteClientProcess(context: Context, session: Session, followsClear = false): void {
+  const { id, agent, state } = session;
+  const client = clientNamed(agent);
+  if (!client) return;
+  changeNote(context, session, (note, { pid, isShared }) => {
+    const isAlone = !isShared && state !== 'ended' && (followsClear || client.switchesSessionSilently);
+    if (isAlone) note.removeAllBut(id);
+    if (state !== 'ended' && note.has(id)) return;
+    const info = processInfo(pid, context.env);
+    const isClient = info !== undefined && isProgramOf(client, info);
+    if (state === 'ended') {
+      note.remove(id);
+      // An agent can send its own session's end, and its client is never the person's shell.
+      if (!isClient) note.discardIfUnused();
+    } else if (info && (isAgentsOwn(context, info) || (isClient && pid === 1)))
+      note.add(id, { client: agent, store: context.store.root });
+  });
+}
+
+/** After `needs report`, which cannot change the note of a client's process. */
+export function noteReportingProcess(context: Context, session: Session, wasNamed: boolean): void {
+  const { env, store } = context;
+  changeNote(context, session, (note, { pid }) => {
+    if (note.about()?.client) return;
+    if (session.state === 'ended') {
+      note.remove(session.id);
+      note.discardIfUnused();
+      return;
+    }
+    const info = note.has(session.id) ? undefined : processInfo(pid, env);
+    // A script shares its process group with its commands. A terminal or a scheduler that ran the report does not.
+    const isReporter = info && (wasNamed || info.group === processInfo(process.pid, env)?.group);
+    if (isReporter && isAgentsOwn(context, info)) note.add(session.id, { client: '', store: store.root });
+  });
 }

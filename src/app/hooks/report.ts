@@ -8,8 +8,7 @@ import { recordEvent } from '../sessions/record-event';
 import { readSession } from '../sessions/records';
 import { enclosingProcess } from '../startup/caller-by-process';
 import { placedIfQuick } from '../substates/place';
-import { followUp } from './follow-up';
-import { noteReportingProcess } from './note-process';
+import { followUp, noteReportingProcess } from './follow-up';
 
 export interface Reported {
   message?: string | undefined;

@@ -1,22 +1,20 @@
-import type { Reply } from '../../../schemas/reply';
+import type { Session } from '../../../schemas/session';
 import type { Client, HookEvent } from '../../clients/client';
 import type { SessionEvent } from '../../domain/sessions/event';
-import { hasReplyPlugin, queuedReplies } from '../../system/reply-queue';
-import type { Context } from '../context/context';
-import type { Tell } from '../delivery/deliver';
-import { openMailbox } from '../delivery/mailbox';
+import { type Usage, withUsage } from '../../domain/sessions/usage';
+import { runProgram } from '../../system/programs/run';
+import { hasReplyPlugin } from '../../system/state/reply-queue';
+import type { Context, ContextOptions } from '../context/context';
+import { MESSAGE_KINDS } from '../outbox/kinds';
+import { type Batch, carryFirst, pendingFor, type Tell, tellInHook, wakeOnce } from '../outbox/outbox';
 import { recordEvent } from '../sessions/record-event';
-import { readSession } from '../sessions/records';
+import { changeSession, newSession } from '../sessions/records';
 
 /** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
 const later = {
-  deliver: () => require('../delivery/deliver') as typeof import('../delivery/deliver'),
-  followAsker: () => require('../delivery/follow-asker') as typeof import('../delivery/follow-asker'),
   followUp: () => require('./follow-up') as typeof import('./follow-up'),
   place: () => require('../substates/place') as typeof import('../substates/place'),
-  replies: () => require('../replies/by-hook') as typeof import('../replies/by-hook'),
   verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
-  wakeNotice: () => require('../delivery/wake-notice') as typeof import('../delivery/wake-notice'),
 };
 
 const TURN_GOES_ON: SessionEvent = { type: 'prompt', text: '', isFromPerson: false };
@@ -35,56 +33,68 @@ export function recordAndFollow(context: Context, client: Client, event: Session
   later.followUp().followUp(context, event, change);
 }
 
-/** A dialog's note is due at once. A reply goes by a hook only where nothing can speak as the user, and between turns. */
-function repliesDue({ env }: Context, client: Client, { sessionId, change }: HookEvent): Reply[] {
+/** What this event's output may carry, of the kinds that are tied to a turn or of the others. */
+function* batchesFor(context: Context, client: Client, event: HookEvent, isTiedToTurn: boolean): Generator<Batch> {
+  const { sessionId, change, carriesMessages, speaksAsUser } = event;
+  const kinds = MESSAGE_KINDS.filter((kind) => carriesMessages && kind.isTiedToTurn === isTiedToTurn);
   const isBetweenTurns = change.type === 'turn-end' || (change.type === 'prompt' && !change.isFromPerson);
-  const carriesAll = isBetweenTurns && !client.speak && !hasReplyPlugin(env);
-  return queuedReplies(env, sessionId).filter(({ dialogId }) => dialogId || carriesAll);
-}
-
-function tellReplies(context: Context, replies: Reply[], tell: Tell): boolean {
-  return replies.length > 0 && later.replies().tellReplies(context, replies, tell);
-}
-
-function deliverNews(context: Context, event: HookEvent, tell: Tell): boolean {
-  const { sessionId, carriesMessages } = event;
-  const closeMailbox = carriesMessages && openMailbox(context, sessionId);
-  if (!closeMailbox) return false;
-  if (event.speaksAsUser) return later.wakeNotice().pointToMessages(context, sessionId, (notice) => tell([notice]));
-  return closeMailbox(later.deliver().deliverMessages(context, sessionId, tell));
-}
-
-/** A message that is delivered at a turn's end continues that turn, so then the turn has not ended. */
-function takeTurnEnd(context: Context, client: Client, event: HookEvent, replies: Reply[], tell: Tell): void {
-  // A reply must know first whether the turn ended on a question, which it was not written for.
-  const isRecorded = replies.length > 0;
-  if (isRecorded) recordAndFollow(context, client, event.change);
-  let hasDelivered = false;
-  try {
-    hasDelivered = tellReplies(context, replies, tell) || deliverNews(context, event, tell);
-  } finally {
-    if (hasDelivered || !isRecorded) recordAndFollow(context, client, hasDelivered ? TURN_GOES_ON : event.change);
+  const canSpeak = client.speak !== undefined || hasReplyPlugin(context.env);
+  for (const batch of pendingFor(context, sessionId, kinds, speaksAsUser ? 'repeated' : 'quick')) {
+    const { isPersonsWords, waitsForTurnEnd } = batch.kind;
+    // After the turn, the person's words are left to whatever can speak them as the user.
+    const carriesAll = isBetweenTurns && !(isPersonsWords && canSpeak);
+    const messages = batch.messages.filter((message) => carriesAll || !waitsForTurnEnd?.(message));
+    if (messages.length > 0) yield { ...batch, messages };
   }
 }
 
-/** Records one event of a client, and delivers the session's messages. `tell` is called once at most. */
+/** Records one event of a client, and carries the session's messages. `tell` is called once at most. */
 export function takeHookEvent(context: Context, client: Client, event: HookEvent, tell: Tell): void {
-  const replies = event.carriesMessages ? repliesDue(context, client, event) : [];
-  if (event.change.type === 'turn-end') {
-    takeTurnEnd(context, client, event, replies, tell);
+  const { change, addResult, speaksAsUser } = event;
+  const tied = [...batchesFor(context, client, event, true)];
+  const others = batchesFor(context, client, event, false);
+  // Output that the model takes for the user's message may only point to what is not the person's own words.
+  const carry = (batch: Batch): boolean =>
+    speaksAsUser && !batch.kind.isPersonsWords
+      ? wakeOnce(context, batch, (notice) => tell([notice]))
+      : tellInHook(context, batch, tell);
+  let hasTold = false;
+  if (change.type === 'turn-end') {
+    // A reply must know first whether the turn ended on a question, which it was not written for.
+    if (tied.length > 0) recordAndFollow(context, client, change);
+    try {
+      hasTold = carryFirst(tied, carry) || carryFirst(others, carry);
+    } finally {
+      // A message that is told at a turn's end continues that turn.
+      if (hasTold || tied.length === 0) recordAndFollow(context, client, hasTold ? TURN_GOES_ON : change);
+    }
     return;
   }
-  let hasDelivered = false;
   try {
-    // Before the record moves on: the turn that a wake starts ends the very wait that the reply answers.
-    hasDelivered = tellReplies(context, replies, tell);
+    // Before the record moves on, as the turn that a wake starts ends the very wait that a reply answers.
+    hasTold = carryFirst(tied, carry);
   } finally {
     try {
-      recordAndFollow(context, client, event.change);
-      const session = event.addResult && readSession(context, event.sessionId);
-      if (session) later.followAsker().claimAddedNeed(context, session, event.addResult ?? '');
+      recordAndFollow(context, client, change);
+      if (addResult) later.followUp().adoptAddedNeed(context, addResult);
     } finally {
-      if (!hasDelivered) deliverNews(context, event, tell);
+      // After the record has moved on, as that may hand this session the needs of the one before it.
+      if (!hasTold) carryFirst(others, carry);
     }
   }
+}
+
+const WRAPPED_TIMEOUT_MS = 30_000;
+
+/** Records what a client's status line says of context, cost and quota. */
+export function recordUsage(context: Context, agent: string, usage: Usage): Session {
+  const { sessionId } = context.caller;
+  const fresh = newSession(context, sessionId, agent);
+  const change = changeSession(context, sessionId, (session) => withUsage(session ?? fresh, usage, context.now()));
+  return change?.after ?? withUsage(fresh, usage, context.now());
+}
+
+/** What the user's own status line command prints for the same input. */
+export function runOwnStatusLine({ env }: Pick<ContextOptions, 'env'>, command: string, input: string): string {
+  return runProgram('/bin/sh', ['-c', command], { env, input, timeoutMs: WRAPPED_TIMEOUT_MS }).stdout ?? '';
 }

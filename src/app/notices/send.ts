@@ -1,14 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../domain/errors';
 import { tookTheirDefault } from '../../domain/history/new-defaults';
-import { batchOf } from '../../domain/notices/batch';
 import { BURST_WINDOW } from '../../domain/notices/pace';
-import { type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
+import { batchOf, type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
 import { parseDuration } from '../../domain/text/duration';
 import { MINUTE, millis } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/fleet';
 import { Collection } from '../../store/records/collection';
-import { logError } from '../../system/error-log';
-import { type Notifier, notifiersOf } from '../../system/notifiers';
+import { type Notifier, notifiersOf } from '../../system/network/notifiers';
+import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { noteFirstShown } from '../needs/shown';
 import { publishHealth, topicNameOf } from '../status/publish';
@@ -20,7 +20,7 @@ const MOST_AT_ONCE = 20;
 /** More than these at once go to ntfy as one message. */
 const MOST_APART = 2;
 
-/** One request. It looks at the ledger again, which another process may have changed since it was planned. */
+/** One request. It looks at the sent log again, which another process may have changed since it was planned. */
 type Step = () => Promise<void>;
 
 function timingOf({ config: { notify } }: Context): Timing {
@@ -41,9 +41,9 @@ function shareOf(context: Context, notifier: Notifier): (notice: Notice) => bool
 }
 
 function sending(channel: Channel, due: readonly Notice[], defaulted: number): Step {
-  const { ledger } = channel;
+  const { sentLog } = channel;
   return async () => {
-    const fresh = due.filter(({ key }) => ledger.isNew(key));
+    const fresh = due.filter(({ key }) => sentLog.isNew(key));
     const [first] = fresh;
     if (!first || channel.delay() > 0) return;
     const isBatch = channel.limit !== undefined && fresh.length > (channel.isScarce() ? 1 : MOST_APART);
@@ -51,38 +51,38 @@ function sending(channel: Channel, due: readonly Notice[], defaulted: number): S
     // A default is no reason to disturb the person, so it only rides on a notice that goes anyway.
     const rider = defaulted > 0 ? `\n${tookTheirDefault(defaulted)}.` : '';
     const handle = await channel.send({ ...notice, message: notice.message + rider });
-    for (const { key } of isBatch ? fresh : [first]) ledger.markSent(key, handle);
+    for (const { key } of isBatch ? fresh : [first]) sentLog.markSent(key, handle);
   };
 }
 
 function clearing(channel: Channel, answered: readonly string[]): Step {
-  const { ledger } = channel;
+  const { sentLog } = channel;
   return async () => {
-    for (const key of answered.filter((each) => ledger.isAt(each, 'sent'))) {
+    for (const key of answered.filter((each) => sentLog.isAt(each, 'sent'))) {
       if (channel.isPaused()) return;
-      const handle = ledger.handleOf(key);
+      const handle = sentLog.handleOf(key);
       // The notices of a batch share a handle, and the last of them to be answered clears it.
       const isShared =
-        handle !== '' && ledger.keysAt('sent').some((other) => other !== key && ledger.handleOf(other) === handle);
+        handle !== '' && sentLog.keysAt('sent').some((other) => other !== key && sentLog.handleOf(other) === handle);
       const isCleared = !isShared && !channel.isScarce();
       if (isCleared) await channel.clear(key, handle);
-      ledger.markDone(key);
+      sentLog.markDone(key);
       if (isCleared) return;
     }
   };
 }
 
-/** The next request, notices before clears; or how long until a notice that is held back may go. */
+/** The next request, notices before clears; or how long until a notice that has to wait may go. */
 function nextStep(context: Context, channel: Channel): Step | number {
-  const { ledger } = channel;
-  // Read the ledger before the status, or a notice that another process sends in between would seem answered.
-  const sent = ledger.keysAt('sent');
+  const { sentLog } = channel;
+  // Read the sent log before the status, or a notice that another process sends in between would seem answered.
+  const sent = sentLog.keysAt('sent');
   const status = fleetStatus(context);
   if (status.storeMissing) return 0;
   const isOurs = shareOf(context, channel.notifier);
   const open = noticesOf(status, timingOf(context), context.now());
-  const due = open.filter(({ key, dueAt }) => dueAt <= context.now() && ledger.isNew(key));
-  for (const { key } of due.filter((notice) => !isOurs(notice))) ledger.markDone(key);
+  const due = open.filter(({ key, dueAt }) => dueAt <= context.now() && sentLog.isNew(key));
+  for (const { key } of due.filter((notice) => !isOurs(notice))) sentLog.markDone(key);
   const ours = due.filter(isOurs);
   const delay = ours.length > 0 ? channel.delay() : 0;
   if (ours.length > 0) noteFirstShown(context, status.needs);
@@ -90,19 +90,23 @@ function nextStep(context: Context, channel: Channel): Step | number {
   // An ask that cannot be read has not been answered.
   if (channel.isPaused() || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file))) return delay;
   const unanswered = new Set(open.map(({ key }) => key));
-  for (const key of ledger.keysAt('done')) if (!unanswered.has(key)) ledger.forget(key);
+  sentLog.forgetAllBut(unanswered);
   const answered = sent.filter((key) => !unanswered.has(key));
   return answered.length > 0 ? clearing(channel, answered) : delay;
 }
 
-/** One process sends at a time. It plans again after each request, so another that finds it at work can leave. */
+/** One process sends at a time. It plans again after each request, so a second process can leave the work to it. */
 async function drain(context: Context, channel: Channel): Promise<void> {
   for (let steps = 0; steps < MOST_AT_ONCE; steps++) {
     const step = nextStep(context, channel);
-    if (typeof step !== 'number') {
-      if (!(await channel.ledger.alone(step))) return;
-    } else if (step > 0 && step <= BURST_WINDOW) await new Promise((resolve) => setTimeout(resolve, step + 5));
-    else return;
+    if (typeof step === 'number') {
+      if (step <= 0 || step > BURST_WINDOW) return;
+      await sleep(step + 5);
+      continue;
+    }
+    const release = channel.sentLog.claimSending();
+    if (!release) return;
+    await step().finally(release);
   }
 }
 
@@ -126,6 +130,6 @@ export async function sendNotices(context: Context): Promise<void> {
   await catchUp(context);
   if (soon.length === 0) return;
   // Each ask starts a process of its own, so this one stays for the newest alone.
-  await new Promise((resolve) => setTimeout(resolve, soon.reduce((a, b) => Math.max(a, b)) - context.now() + 5));
+  await sleep(soon.reduce((a, b) => Math.max(a, b)) - context.now() + 5);
   await catchUp(context);
 }

@@ -5,8 +5,8 @@ import { projectOf } from '../../domain/projects';
 import { iso } from '../../domain/time';
 import { REPLIES } from '../../store/kinds/replies';
 import { update, withCollection } from '../../store/records/update';
-import { uniqueWord } from '../../system/atomic-write';
-import { saveReply } from '../../system/reply-queue';
+import { uniqueWord } from '../../system/files/atomic-write';
+import { saveReply } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import { readSession } from '../sessions/records';
 import { shownReply } from '../sessions/replies';
@@ -43,8 +43,8 @@ export function acceptReply(context: Context, reply: Reply): ReplyRecord {
   return recordReply(context, reply, { acceptedAt: iso(context.now()) });
 }
 
-/** Keeps a reply from its session until the person sends it anyway. The caller must have it, or be its author. */
-export function holdBack(context: Context, reply: Reply, heldBack: string): ReplyRecord {
+/** Keeps a reply from its session until the person sends it anyway. The caller must have taken it from the queue, or be its author. */
+export function keepBack(context: Context, reply: Reply, heldBack: string): ReplyRecord {
   saveReply(context.env, { ...reply, heldBack }, 'held');
   return recordReply(context, reply, { heldBack });
 }

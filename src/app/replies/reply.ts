@@ -1,5 +1,4 @@
-import type { ReplyRecord } from '../../../schemas/reply';
-import { MOST_REPLY_CHARACTERS, type Reply } from '../../../schemas/reply';
+import { MOST_REPLY_CHARACTERS, type Reply, type ReplyRecord } from '../../../schemas/reply';
 import { clientNamed, whyNoReply } from '../../clients/all';
 import { NeedsError, Refused } from '../../domain/errors';
 import { assertPerson } from '../../domain/rulings/authority';
@@ -22,8 +21,8 @@ import { iso } from '../../domain/time';
 import { REPLIES } from '../../store/kinds/replies';
 import { assertCanProve, proved } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
-import { seal } from '../../system/keys';
-import { dropReply, moveReply, provenReply, saveReply } from '../../system/reply-queue';
+import { seal } from '../../system/state/keys';
+import { dropReply, moveReply, provenReply, saveReply } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { announce, passGate } from '../events/announce';
@@ -32,7 +31,7 @@ import { asKnownHere, CLEAR, readReply, shownReply } from '../sessions/replies';
 import { gatherSessions } from '../status/status';
 import { sealingKeyOf } from '../trust/keys';
 import { assertTrustedBy, sendSigned, subjectOfReply } from '../trust/signed';
-import { acceptReply, holdBack, newReply, recordReply } from './records';
+import { acceptReply, keepBack, newReply, recordReply } from './records';
 
 function checkedText(typed: string): string {
   const text = typed
@@ -158,7 +157,7 @@ export function replyToSession(
   const asked = session.question ?? '';
   const shown = options.question ?? lastShownQuestion(context, session) ?? asked;
   const why = shown === asked ? undefined : asked ? NEW_QUESTION : QUESTION_PASSED;
-  const record = why ? holdBack(context, reply, why) : send(context, reply, session);
+  const record = why ? keepBack(context, reply, why) : send(context, reply, session);
   for (const old of replaced) {
     const isHere = old.host === store.host;
     if (isHere) moveReply(context.env, old.id, 'queued', 'held');

@@ -1,41 +1,32 @@
+import { StateFolder } from '../../system/state/folder';
 // What a masked dialog leaves out of the store: its exact text, and the key behind its masks. Both lie among the host's
 // keys in the state folder, which no sync carries and which set-up hides from an agent's sandbox.
 
-import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import type { DialogContent } from '../../../schemas/dialog';
 import { orNothing } from '../../domain/errors';
 import { KEYED } from '../../domain/sessions/dialogs';
-import { removeIfThere, writeAtomically } from '../../system/atomic-write';
-import { readJsonFile } from '../../system/json-file';
-import { crypto, keysFolder } from '../../system/keys';
+import { crypto } from '../../system/state/keys';
 import type { Context } from '../context/context';
 
 const KEY_BYTES = 32;
 
-function folderOf({ env }: Context): string {
-  return join(keysFolder(env), 'masked');
-}
-
-function fileOf(context: Context, dialogId: string): string {
-  return join(folderOf(context), `${dialogId}.json`);
+function folderOf({ env }: Context): StateFolder<DialogContent> {
+  return new StateFolder(env, 'keys/masked');
 }
 
 /** It writes nothing where the state folder lies inside the store, or cannot be written. */
-function save(context: Context, file: string, text: string): void {
-  if (file.startsWith(`${context.store.root}/`)) return;
-  orNothing(() => {
-    mkdirSync(folderOf(context), { recursive: true, mode: 0o700 });
-    writeAtomically(file, text, { mode: 0o600, onlyIfFree: true });
-  });
+function save(context: Context, name: string, text: string): void {
+  const folder = folderOf(context);
+  if (folder.fileOf(name).startsWith(`${context.store.root}/`)) return;
+  orNothing(() => folder.writeText(name, text, { onlyIfFree: true }));
 }
 
 /** An HMAC in hex, with a key that is made on first use. Nothing where no key can be kept. */
 export function keyedHasher(context: Context): ((text: string) => string) | undefined {
   const { createHmac, randomBytes } = crypto();
-  const file = join(folderOf(context), 'key');
-  const read = (): Buffer | undefined => orNothing(() => readFileSync(file));
-  if (!read()) save(context, file, randomBytes(KEY_BYTES).toString('hex'));
+  const read = (): Buffer | undefined => orNothing(() => readFileSync(folderOf(context).fileOf('key')));
+  if (!read()) save(context, 'key', randomBytes(KEY_BYTES).toString('hex'));
   const key = read();
   if (!key || key.length < KEY_BYTES) return undefined;
   // As JSON, so that two texts which differ only in a lone surrogate differ in their bytes too.
@@ -49,21 +40,20 @@ export function keyedDigest(context: Context, digest: string | undefined): strin
 }
 
 export function keepExactText(context: Context, dialogId: string, content: DialogContent): void {
-  save(context, fileOf(context, dialogId), JSON.stringify(content));
+  save(context, `${dialogId}.json`, JSON.stringify(content));
 }
 
 export function exactTextOf(context: Context, dialogId: string): DialogContent | undefined {
-  return readJsonFile<DialogContent>(fileOf(context, dialogId));
+  return folderOf(context).read(`${dialogId}.json`);
 }
 
 export function forgetExactText(context: Context, dialogId: string): void {
-  orNothing(() => removeIfThere(fileOf(context, dialogId)));
+  orNothing(() => folderOf(context).remove(`${dialogId}.json`));
 }
 
-/** The dialogs whose exact text is kept, and since when. */
-export function keptExactTexts(context: Context): { id: string; since: number }[] {
-  const names = orNothing(() => readdirSync(folderOf(context))) ?? [];
-  return names
-    .flatMap((name) => /^(d-\w+)\.json$/.exec(name)?.[1] ?? [])
-    .map((id) => ({ id, since: statSync(fileOf(context, id), { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
+/** `isOld` gets a dialog's id, and when its exact text was saved. */
+export function expireExactTexts(context: Context, isOld: (dialogId: string, since: number) => boolean): void {
+  const isOldText = ({ mtimeMs }: { mtimeMs: number }, name: string): boolean =>
+    /^d-\w+\.json$/.test(name) && isOld(name.replace('.json', ''), mtimeMs);
+  orNothing(() => folderOf(context).expire(isOldText));
 }

@@ -6,7 +6,7 @@ import { newestReadings, type QuotaSource } from '../../domain/sessions/usage';
 import { whyNotUnderstood } from '../../domain/shape/unknown';
 import { type IndexedFolder, readIndexed, type Scan } from '../../store/index/settled-index';
 import { SESSIONS } from '../../store/kinds/sessions';
-import { healthOfProcess, ownNamespace } from '../../system/processes';
+import { healthOfProcess, ownNamespace } from '../../system/programs/processes';
 import type { Context } from '../context/context';
 
 /** Enough of a session that ended long ago to tell whether it has to be read after all. */

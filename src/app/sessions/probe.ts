@@ -5,8 +5,8 @@ import type { LiveStatus } from '../../clients/client';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { iso, millis } from '../../domain/time';
-import { healthOfProcess } from '../../system/processes';
-import { goneCheck, type PaneCheck } from '../../system/tmux';
+import { healthOfProcess } from '../../system/programs/processes';
+import { goneCheck, type PaneCheck } from '../../system/programs/tmux';
 import type { Context } from '../context/context';
 
 /** File times come from a coarser clock than ours, so a status file can seem this much older than it is. */

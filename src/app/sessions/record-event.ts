@@ -5,8 +5,8 @@ import { same } from '../../domain/hash';
 import { dialogsOf, KEYED } from '../../domain/sessions/dialogs';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { afterEvent } from '../../domain/sessions/transitions';
-import { checkoutOf, projectAndBranch } from '../../system/checkout';
-import { noteMissedEvent } from '../../system/missed-events';
+import { checkoutOf, projectAndBranch } from '../../system/programs/git';
+import { noteMissedEvent } from '../../system/state/session-notes';
 import type { Context } from '../context/context';
 import { changeSession, newSession, peekSession, readSession, type SessionChange } from './records';
 

@@ -3,10 +3,11 @@ import { by } from '../../domain/order';
 import { redactedStart } from '../../domain/sessions/excerpt';
 import { endOfReply } from '../../domain/sessions/replies';
 import { iso, millis } from '../../domain/time';
+import { type IndexedFolder, readIndexed } from '../../store/index/settled-index';
 import { REPLIES } from '../../store/kinds/replies';
 import { doubtAbout } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
-import { provenReply, repliesAt } from '../../system/reply-queue';
+import { provenReply, repliesAt } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 
 /** As a record has it. */
@@ -55,4 +56,23 @@ export function asKnownHere(context: Context, records: readonly ReplyRecord[]): 
     known.set(reply.id, { ...shownReply(reply), project, acceptedAt, failure, heldBack: reply.heldBack, clearedAt });
   }
   return [...known.values()].sort(by(({ at }) => millis(at)));
+}
+
+interface ReplyOutline {
+  at: string;
+  id: string;
+  status: string;
+  host: string;
+  project: string | null;
+}
+
+function outlineOf(reply: ReplyRecord): ReplyOutline | undefined {
+  const { id, at, host, project } = reply;
+  const status = endOfReply(reply);
+  return status && { at: iso(millis(at)), id, status, host, project: project ?? null };
+}
+
+/** The replies that are neither delivered nor cleared are active. */
+export function indexedReplies({ store }: Context): IndexedFolder<ReplyRecord, ReplyOutline, null> {
+  return readIndexed(store, REPLIES, { name: 'settled', outlineOf, summarise: () => null });
 }

@@ -16,8 +16,8 @@ import {
 } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend, placingQuestion, VERDICT_QUESTION } from '../../domain/turn-check/questions';
 import { type Judgement, MIN_CONFIDENCE, VERDICTS } from '../../domain/turn-check/verdict';
-import { logError } from '../../system/error-log';
-import { askProvider } from '../../system/providers';
+import { askProvider } from '../../system/network/providers';
+import { logError } from '../../system/state/logs';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
 import type { Job } from '../context/jobs';
@@ -25,8 +25,7 @@ import { ownSessions } from '../sessions/indexed';
 import { changeSession } from '../sessions/records';
 import { announceWait, awaitsPlacing, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';
-import { builtinVerdict } from './classify';
-import { applyVerdict } from './verdict';
+import { applyVerdict, builtinVerdict } from './verdict';
 
 /** The provider's verdict; where it fails, `builtin`'s, and the failure is left for `needs doctor`. */
 export async function remoteVerdict(context: Context, exchange: Exchange): Promise<Judgement> {

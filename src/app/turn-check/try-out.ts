@@ -8,8 +8,8 @@ import { fitToSend } from '../../domain/turn-check/questions';
 import { type CheckedTurn, scoreTurns } from '../../domain/turn-check/score';
 import { appliedVerdict, isWaiting, UNREAD_MEND, VERDICTS } from '../../domain/turn-check/verdict';
 import type { Context } from '../context/context';
-import { builtinVerdict } from './classify';
 import { remotePlacement, remoteVerdict } from './remote';
+import { builtinVerdict } from './verdict';
 
 /** Classifies a text against the preset, with the configured provider; with `off`, as `builtin` would. */
 export async function checkTurn(context: Context, text: string): Promise<CheckedTurn> {

@@ -1,4 +1,5 @@
 import type { Session } from '../../../schemas/session';
+import { CLIENTS } from '../../clients/all';
 import type { TurnEnd } from '../../domain/sessions/event';
 import {
   awaitingVerdict,
@@ -7,19 +8,28 @@ import {
   withOutcome,
   withoutVerdict,
 } from '../../domain/sessions/transitions';
+import { classifyTurn } from '../../domain/turn-check/builtin/classify';
+import { isReadable } from '../../domain/turn-check/builtin/language';
 import { type Facts, factsOf, outcomeOf } from '../../domain/turn-check/outcome';
 import { basisOf, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
 import { requestWindowOf } from '../../domain/turn-check/time-limit';
-import type { Judgement } from '../../domain/turn-check/verdict';
-import { logError } from '../../system/error-log';
+import { isWaiting, type Judgement } from '../../domain/turn-check/verdict';
+import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { ownSessions } from '../sessions/indexed';
 import { changeSession, type SessionChange } from '../sessions/records';
 import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';
-import { builtinVerdict } from './classify';
+
+const RESTART_CLIENT = new RegExp(`\\b(restart) (?:${CLIENTS.map(({ name }) => name).join('|')})\\b`, 'gi');
+
+/** The built-in verdict. Its rules know no client by name, so "restart CLIENT" is put into their words first. */
+export function builtinVerdict(text: string): ReturnType<typeof classifyTurn> {
+  const reading = classifyTurn(text.replace(RESTART_CLIENT, '$1 this session'));
+  return isWaiting(reading.verdict) || isReadable(text) ? reading : { ...reading, confidence: 0, isUnread: true };
+}
 
 export interface TurnCheckPlan {
   /** Completes the record of the finished turn, before it is written. */

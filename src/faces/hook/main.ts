@@ -1,8 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { ContextOptions } from '../../app/context/context';
 import { hookContext, logHookFailure, payloadIn, readClientEvent, readHookInput } from '../../app/hooks/input';
-import { recordUsage, runOwnStatusLine } from '../../app/hooks/status-line';
-import { recordAndFollow, takeHookEvent } from '../../app/hooks/take-event';
+import { recordAndFollow, recordUsage, runOwnStatusLine, takeHookEvent } from '../../app/hooks/take-event';
 import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
 import { CLIENTS, hookNames } from '../../clients/all';
 import type { Client } from '../../clients/client';
@@ -12,6 +11,11 @@ import { usageParts } from '../words/usage';
 
 // The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
 // never fails on its arguments, and whatever goes wrong goes to the log that `needs doctor` reads.
+
+const later = {
+  carriers: () => require('../../app/outbox/carriers') as typeof import('../../app/outbox/carriers'),
+  dialog: () => require('../../app/hooks/take-dialog') as typeof import('../../app/hooks/take-dialog'),
+};
 
 const OPTIONS = {
   dir: { type: 'string' },
@@ -44,8 +48,7 @@ async function takeEvent(
   for (const change of event.unreported ?? []) recordAndFollow(context, client, change);
   const asked = event.change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, options.env));
   if (asked && event.change.type === 'dialog') {
-    const { takeDialog, takeDialogLater } =
-      require('../../app/hooks/take-dialog') as typeof import('../../app/hooks/take-dialog');
+    const { takeDialog, takeDialogLater } = later.dialog();
     if (asked.link) return takeDialogLater(context, client, event.change.dialog, asked, payload);
     const print = (text: string): void => writeAll(STDOUT, `${text}\n`);
     return takeDialog(context, client, event.change.dialog, asked, mayWait ? print : undefined);
@@ -84,12 +87,11 @@ async function wake(
   if (delay === undefined) return;
   const context = hookContext(options, readEvent(payload, options.env));
   await new Promise((resolve) => setTimeout(resolve, delay));
-  const { waitToWake } = require('../../app/delivery/wake-hook') as typeof import('../../app/delivery/wake-hook');
   const send = (notice: string): void => {
     writeAll(STDERR, `${notice}\n`);
     process.exitCode = wakeHook.exitCode;
   };
-  await waitToWake(context, context.caller.sessionId, send, mayWait);
+  await later.carriers().waitToWake(context, send, mayWait);
 }
 
 /** Our plugins call this, not a client. With `ids` they report on replies that an earlier call gave them. */
@@ -101,9 +103,9 @@ function servePlugin(options: ContextOptions): void {
     change: { type: 'none' },
     carriesMessages: false,
   });
-  const plugin = require('../../app/replies/by-plugin') as typeof import('../../app/replies/by-plugin');
-  if (Array.isArray(ids)) plugin.settleForPlugin(context, ids.map(textIn), textIn(failure));
-  else writeAll(STDOUT, `${JSON.stringify(plugin.takeForPlugin(context, context.caller.sessionId))}\n`);
+  const { claimForPlugin, takePluginReport } = later.carriers();
+  if (Array.isArray(ids)) takePluginReport(context, ids.map(textIn), textIn(failure));
+  else writeAll(STDOUT, `${JSON.stringify(claimForPlugin(context, context.caller.sessionId))}\n`);
 }
 
 function runHook(name: string, options: ContextOptions, flags: HookFlags): Promise<void> | void {

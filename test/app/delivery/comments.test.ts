@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { messagesAbout, needsOfSession } from '../../../src/app/delivery/messages';
-import { wakeOnce } from '../../../src/app/delivery/wake-notice';
+import { MESSAGE_KINDS } from '../../../src/app/outbox/kinds';
+import { pendingFor, wakeOnce } from '../../../src/app/outbox/outbox';
 import { noticesOf } from '../../../src/domain/notices/plan';
 import { agentIn, contextOf, eventsOf, statusOf } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
@@ -19,7 +19,8 @@ test('a comment is told once, as no decision, and one not yet told comes with th
   box.ok(['comment', id, 'Why 500?']);
   const context = contextOf(box);
   const wakes = [];
-  wakeOnce(context, 's1', messagesAbout(context, needsOfSession(context, 's1')), (text) => wakes.push(text));
+  for (const batch of pendingFor(context, 's1', MESSAGE_KINDS, 'full'))
+    wakeOnce(context, batch, (text) => wakes.push(text));
   expect(wakes).toEqual([expect.stringContaining(`needs wait ${id} --comments`)]);
   expect(wakes[0]).not.toContain('Why');
   expect(agent.send(e.after())).toMatch(/is open.*no decision.*Why 500\?/);

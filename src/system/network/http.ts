@@ -1,8 +1,8 @@
-import { errnoOf, orNothing } from '../domain/errors';
-import { mappingIn, textIn } from '../domain/shape/values';
-import { redact } from '../domain/text/secrets';
-import { inOneLine } from '../domain/text/visible';
-import { SECOND } from '../domain/time';
+import { errnoOf, orNothing } from '../../domain/errors';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import { redact } from '../../domain/text/secrets';
+import { inOneLine } from '../../domain/text/visible';
+import { SECOND } from '../../domain/time';
 
 const MOST_REPLY_BYTES = 1024 * 1024;
 const MOST_ERROR_CHARACTERS = 300;

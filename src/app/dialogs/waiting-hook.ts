@@ -1,0 +1,282 @@
+import { type FSWatcher, watch } from 'node:fs';
+import type { DialogAnswer, DialogContent, DialogRecord, Presence } from '../../../schemas/dialog';
+import type { Session } from '../../../schemas/session';
+import { type Client, type ClientDialog, DialogEnded, type LinkedDialog } from '../../clients/client';
+import { checkedAnswer, relabelled } from '../../domain/dialogs/answer';
+import { dialogIdOf, excerptOf, isTooLarge, startOf } from '../../domain/dialogs/content';
+import { maskedAnswer, maskedContent, type TagOf } from '../../domain/dialogs/masking';
+import { messageOf, orNothing } from '../../domain/errors';
+import { same } from '../../domain/hash';
+import { type Unverified, unverifiedOf } from '../../domain/proof';
+import { assertPerson } from '../../domain/rulings/authority';
+import { dialogsOf, isSameDialog, picksDigest } from '../../domain/sessions/dialogs';
+import type { Dialog, SessionEvent } from '../../domain/sessions/event';
+import { openDialogsOf } from '../../domain/sessions/mark';
+import { numbering } from '../../domain/text/masks';
+import { DAY, iso, MINUTE } from '../../domain/time';
+import { pathOf } from '../../store/files/read';
+import { ensureFolder } from '../../store/files/write';
+import { DIALOGS, PRESENCE } from '../../store/kinds/dialogs';
+import { SIGNED } from '../../store/kinds/trust';
+import { readWord, say } from '../../store/proof/words';
+import { create, firstVersion, withCollection } from '../../store/records/update';
+import { uniqueWord } from '../../system/files/atomic-write';
+import { checkoutOf, projectAndBranch } from '../../system/programs/git';
+import type { Context } from '../context/context';
+import { noteDialogStances } from '../needs/dialog-stances';
+import { acceptReply, newReply } from '../replies/records';
+import { keepExactText, keyedDigest, keyedHasher } from '../sessions/exact-text';
+import { probe } from '../sessions/probe';
+import { peekSession, readSession } from '../sessions/records';
+import { Handoff, takeAnswer } from './handoff';
+import { recordOutcome } from './records';
+
+export function awayOf({ store }: Context): { away: boolean; unverified?: Unverified } {
+  const { record, doubted } = readWord(store, PRESENCE, PRESENCE.name);
+  const away = record?.away === true;
+  if (!doubted || doubted.record.away === away) return { away };
+  const word = `away ${away ? 'off' : 'on'}`;
+  return { away, unverified: unverifiedOf(`"${word}"`, doubted.host, doubted.doubt, `needs ${word}`) };
+}
+
+export function isAway(context: Context): boolean {
+  return awayOf(context).away;
+}
+
+/** It counts on every host. While the person is away, a hook waits even where that hides the dialog from its pane. */
+export function setAway(context: Context, away: boolean): { away: boolean } {
+  assertPerson(context.caller, 'say that they are away');
+  withCollection(context.store, PRESENCE, (collection) =>
+    say<Presence>(collection, PRESENCE.name, context.now(), { away }),
+  );
+  return { away };
+}
+
+const HIDDEN_WHILE_HELD = 'waiting for an answer would hide it from its pane, which is done only after `needs away on`';
+
+export interface OpenedDialog {
+  /** For the session's record. */
+  dialog: Dialog;
+  /** Present where this process is to wait for the answer. */
+  held?: DialogRecord;
+}
+
+/** Long enough that no agent finds two values with one tag by trying. */
+const TAG_DIGITS = 8;
+
+/** A value gets the same tag in every dialog of this host. Where no key can be kept, the values are numbered. */
+export function tagging(context: Context): TagOf {
+  const numberOf = numbering();
+  const owners = new Map<string, string>();
+  let hash: ReturnType<typeof keyedHasher>;
+  return (value) => {
+    hash ??= keyedHasher(context);
+    const whole = hash?.(value) ?? String(numberOf(value));
+    const tag = whole.slice(0, TAG_DIGITS);
+    if (!owners.has(tag)) owners.set(tag, value);
+    return owners.get(tag) === value ? tag : whole;
+  };
+}
+
+/** A dialog as it may be stored and shown. */
+function storable(context: Context, content: DialogContent): DialogContent {
+  const masked = (exact: DialogContent): DialogContent => maskedContent(exact, tagging(context));
+  return isTooLarge(content) ? startOf(content, masked) : masked(content);
+}
+
+/** What the session's record says of a dialog that its client has announced. */
+export function describedDialog(context: Context, announced: Dialog, exact: DialogContent): Dialog {
+  const content = storable(context, exact);
+  const hidesText = content.masked || content.tooLarge;
+  return {
+    ...announced,
+    ...excerptOf(content),
+    ...(hidesText && { subject: keyedDigest(context, announced.subject) }),
+  };
+}
+
+function whyNotHeld(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {
+  if (!asked.respond) return asked.whyNot ?? `${client.title} offers no way to answer it from outside`;
+  if (!mayWait)
+    return `its hook does not wait for answers; run \`needs setup ${client.name}\` on ${context.store.host}`;
+  if (new Handoff(context.env, '').folder.path.startsWith(`${context.store.root}/`))
+    return 'the state folder lies inside the store, where an agent could write the answer';
+  return asked.isHiddenWhileHeld && !isAway(context) ? HIDDEN_WHILE_HELD : undefined;
+}
+
+/** Stores all that a dialog asks, and decides whether this process holds it. `announced` is from `describedDialog`. */
+export function openDialog(
+  context: Context,
+  client: Client,
+  announced: Dialog,
+  asked: ClientDialog,
+  mayWait: boolean,
+): OpenedDialog {
+  const { store, caller } = context;
+  const why = whyNotHeld(context, client, asked, mayWait);
+  const open = why ? dialogsOf(readSession(context, caller.sessionId) ?? {}) : [];
+  if (open.some((each) => each.id && isSameDialog(each, announced))) return { dialog: announced };
+  const now = context.now();
+  const fields = {
+    host: store.host,
+    sessionId: caller.sessionId,
+    since: iso(now),
+    nonce: uniqueWord(),
+    content: storable(context, asked.content),
+  };
+  const { project } = projectAndBranch(checkoutOf(caller.cwd));
+  const record = firstVersion<DialogRecord>(
+    store,
+    { id: dialogIdOf(fields), ...fields, project },
+    { by: 'agent', now },
+  );
+  // The wait itself must be recorded even where its content cannot be.
+  if (!orNothing(() => create(store, DIALOGS, record.id, record))) return { dialog: announced };
+  if (record.content.masked) keepExactText(context, record.id, asked.content);
+  const dialog = { ...announced, id: record.id };
+  if (why) return { dialog: { ...dialog, whyNotHeld: why } };
+  // Before the session shows it as answerable, so that no answer finds nobody waiting.
+  if (!orNothing(() => new Handoff(context.env, record.id).open()))
+    return { dialog: { ...dialog, whyNotHeld: 'the state folder cannot be written' } };
+  return { dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHeld && { isHidden: true }) }, held: record };
+}
+
+/** An answer wakes the wait at once. This is for all else: the pane, the client's end, and `needs away off`. */
+const CHECK_EVERY_MS = 1000;
+/** Just under the time limit that set-up gives the hook. */
+const HOLD_FOR_MS = DAY - MINUTE;
+const PANE_WAS_FIRST = 'it was answered in its pane, or has ended';
+
+interface Held {
+  record: DialogRecord;
+  asked: ClientDialog & Partial<LinkedDialog>;
+  /** Writes to the client, as the hook's output. */
+  print(text: string): void;
+  /** Records an event of the dialog's session. */
+  report(event: SessionEvent): void;
+}
+
+type Ending = { answer: DialogAnswer; from: string } | { released: string } | { closed: true };
+
+/** Whether the dialog is still on its session's screen, as far as the record and the client's live status show. */
+function isStillOpen(context: Context, { id, sessionId }: DialogRecord): boolean {
+  const isOpenIn = (session: Session | undefined): boolean => {
+    const observation = session && probe(context, [session], { withoutServer: true }).get(sessionId);
+    if (!session || observation?.health === 'dead') return false;
+    return openDialogsOf(session, observation?.live).some((dialog) => dialog.id === id);
+  };
+  // This runs each second, so the folder is listed only to be sure that the dialog has gone.
+  return isOpenIn(peekSession(context, sessionId)) || isOpenIn(readSession(context, sessionId));
+}
+
+function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending> {
+  const handoff = new Handoff(context.env, record.id);
+  orNothing(() => ensureFolder(context.store, SIGNED.folder));
+  const parent = process.ppid;
+  const until = context.now() + HOLD_FOR_MS;
+  const offered = (): Ending | undefined => {
+    const answer = handoff.take();
+    return answer ? { answer, from: context.store.host } : takeAnswer(context, record.id);
+  };
+  const otherEnding = (): Ending | undefined => {
+    if (process.ppid !== parent || !isStillOpen(context, record)) return { closed: true };
+    if (asked.isHiddenWhileHeld && !isAway(context)) return { released: HIDDEN_WHILE_HELD };
+    return context.now() > until ? { released: 'it has been open for over a day' } : undefined;
+  };
+  return new Promise((resolve) => {
+    let isOver = false;
+    const check = (find: () => Ending | undefined): void => {
+      // A store that cannot be read for a moment is no reason to let go of the dialog.
+      const ending = isOver ? undefined : orNothing(find);
+      if (!ending) return;
+      isOver = true;
+      clearInterval(timer);
+      for (const watcher of watchers) watcher.close();
+      resolve(ending);
+    };
+    const timer = setInterval(() => check(() => offered() ?? otherEnding()), CHECK_EVERY_MS);
+    const watchers = [handoff.folder.path, pathOf(context.store, SIGNED.folder)].flatMap(
+      (folder): FSWatcher[] => orNothing(() => [watch(folder, () => check(offered)).on('error', () => {})]) ?? [],
+    );
+    // A client ends its hook after a No or Esc in the pane, but so may anybody, with the dialog still up.
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
+      process.once(signal, () => check(() => ({ released: 'its hook was ended' })));
+    void asked.ended?.then(() => check(() => ({ closed: true })));
+    void asked.lost?.then(() => check(() => ({ released: 'the connection to its client was lost' })));
+    check(offered);
+  });
+}
+
+/** The person picked from labels that may be masked. The agent gets its own labels from the same positions. */
+function withTrueLabels({ record, asked }: Held, answer: DialogAnswer): DialogAnswer {
+  const picks = answer.picks?.map((pick, at) =>
+    pick.map((each) => relabelled(record.content, asked.content, each, at)),
+  );
+  return { ...answer, ...(picks && { picks }) };
+}
+
+/** Passes the answer to the client, if this very dialog is still open. It gives the reason where it did not. */
+async function respond(context: Context, held: Held, answer: DialogAnswer): Promise<string> {
+  const { record, asked, print } = held;
+  if (!isStillOpen(context, record)) return PANE_WAS_FIRST;
+  try {
+    // Against the client's own event, which is what this process made the record from.
+    const output = await asked.respond?.(withTrueLabels(held, checkedAnswer(record.content, answer)));
+    if (output) print(output);
+    return '';
+  } catch (error) {
+    return error instanceof DialogEnded ? PANE_WAS_FIRST : messageOf(error);
+  }
+}
+
+function passOnNote(context: Context, held: Held, answer: DialogAnswer, from: string, masked: string): void {
+  const [{ record, asked }, { decision, note }] = [held, answer];
+  const isAllowed = decision === 'allow';
+  if (!note || !(isAllowed ? asked.dropsNoteOfAllow : asked.dropsNoteOfDenial)) return;
+  const { id: dialogId, host, sessionId } = record;
+  acceptReply(
+    context,
+    newReply(context, { host, sessionId, from, text: note, masked, ...(isAllowed && { dialogId }) }),
+  );
+}
+
+function answeredEvent(context: Context, held: Held, answer: DialogAnswer, stored: DialogAnswer): SessionEvent {
+  const { id, content } = held.record;
+  const { picks } = withTrueLabels(held, answer);
+  const digest = picks && picksDigest(picks.map((pick) => pick.join(', ')));
+  const isMasked = content.masked || !same(stored, answer);
+  const answered = { denied: answer.decision === 'deny', picks: isMasked ? keyedDigest(context, digest) : digest };
+  return { type: 'dialog-closed', id, answered };
+}
+
+function storableAnswer(context: Context, held: Held, answer: DialogAnswer): DialogAnswer {
+  const { record, asked } = held;
+  const content = record.content.tooLarge ? record.content : asked.content;
+  return maskedAnswer(content, withTrueLabels(held, answer), tagging(context));
+}
+
+/** Waits until a dialog is answered from the inbox or ends otherwise. Without an answer, the client is told nothing. */
+export async function holdDialog(context: Context, held: Held): Promise<void> {
+  const { id } = held.record;
+  let refusal: string | undefined;
+  try {
+    const ending = await awaitEnding(context, held);
+    if ('closed' in ending) return held.report({ type: 'dialog-closed', id });
+    if ('released' in ending) return held.report({ type: 'dialog-released', id, why: ending.released });
+    const { answer, from } = ending;
+    refusal = await respond(context, held, answer);
+    if (refusal && refusal !== PANE_WAS_FIRST) return held.report({ type: 'dialog-released', id, why: refusal });
+    const stored = storableAnswer(context, held, answer);
+    if (refusal) {
+      recordOutcome(context, id, { by: 'pane', ...ending, answer: stored });
+      return held.report({ type: 'dialog-closed', id });
+    }
+    // The client goes on at once, so its next hook may already have taken the answer for the pane's.
+    recordOutcome(context, id, { by: 'inbox', ...ending, answer: stored }, true);
+    noteDialogStances(context, id, held.asked.content, answer.decision);
+    passOnNote(context, held, answer, from, stored.note);
+    held.report(answeredEvent(context, held, answer, stored));
+  } finally {
+    new Handoff(context.env, id).close(refusal);
+  }
+}

@@ -1,0 +1,191 @@
+import type { Session } from '../../../schemas/session';
+import { clientNamed } from '../../clients/all';
+import { messageOf } from '../../domain/errors';
+import { reportOf } from '../../domain/sessions/mark';
+import { isGone, isInTurn, SESSION_IS_GONE } from '../../domain/sessions/replies';
+import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import { reportedAt } from '../../domain/sessions/transitions';
+import { millis } from '../../domain/time';
+import { readCache, writeCache } from '../../store/cache/cache-file';
+import { waitFor } from '../../store/files/watch';
+import { needIdsOfSession } from '../../store/index/session-needs';
+import { NEEDS, RULINGS } from '../../store/kinds/needs';
+import { sessionName } from '../../store/kinds/sessions';
+import { uniqueWord } from '../../system/files/atomic-write';
+import { logError } from '../../system/state/logs';
+import { hasReplyPlugin } from '../../system/state/reply-queue';
+import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
+import { ownSessions } from '../sessions/indexed';
+import { probe } from '../sessions/probe';
+import { canBeWoken, peekSession, readSession } from '../sessions/records';
+import { gatherSessions } from '../status/status';
+import { MESSAGE_KINDS } from './kinds';
+import { isPending, needsOfSession } from './news';
+import {
+  type Batch,
+  carryFirst,
+  claimFrom,
+  type Message,
+  type MessageKind,
+  pendingFor,
+  type Steps,
+  stillDue,
+  wakeOnce,
+} from './outbox';
+
+// The ways to a session that is idle, and so fires no hook. A client or its plugin speaks the person's words to it.
+// For anything else, a job or a waiting hook wakes it, and the hook of the turn that this starts tells the message.
+
+function spokenKinds(): MessageKind[] {
+  return MESSAGE_KINDS.filter(({ isPersonsWords }) => isPersonsWords);
+}
+
+/** The kinds to wake a session for: all, or only those that nothing can speak. */
+function wakingKinds(withPersonsWords: boolean): MessageKind[] {
+  return MESSAGE_KINDS.filter(({ isPersonsWords }) => withPersonsWords || !isPersonsWords);
+}
+
+function rowsHere(context: Context): SessionRow[] {
+  return sessionRows(gatherSessions(context), [], context.now()).filter(({ host }) => host === context.store.host);
+}
+
+interface Speech {
+  steps: Steps;
+  messages: Message[];
+  text: string;
+}
+
+/** A batch goes as one text, since its first message would start a turn that the rest must wait for. */
+function claimSpeech(context: Context, batches: Iterable<Batch>): Speech | undefined {
+  for (const batch of batches) {
+    const [steps, messages] = [batch.kind.steps(), claimFrom(context, batch)];
+    if (messages.length > 0) return { steps, messages, text: messages.map(steps.wordsOf ?? steps.textOf).join('\n\n') };
+  }
+  return undefined;
+}
+
+async function speakTo(context: Context, session: SessionRow): Promise<void> {
+  const client = clientNamed(session.agent);
+  if (!client?.speak || isInTurn(session)) return;
+  const speech = claimSpeech(context, pendingFor(context, session.id, spokenKinds(), 'quick'));
+  if (!speech) return;
+  try {
+    await client.speak(session.id, speech.text, context.env);
+  } catch (error) {
+    for (const message of speech.messages) speech.steps.putBack?.(context, message, messageOf(error));
+    return;
+  }
+  for (const message of speech.messages) speech.steps.confirm(context, message);
+}
+
+/** Rechecks what was written for a session's turn. If the session is gone, it is given up, and no successor gets it. */
+function recheck(context: Context, sessionId: string, hasGone: boolean): Batch[] {
+  const tied = MESSAGE_KINDS.filter(({ isTiedToTurn }) => isTiedToTurn);
+  return [...pendingFor(context, sessionId, tied, 'quick')].filter((batch) => {
+    if (hasGone) for (const message of batch.messages) batch.kind.steps().giveUp?.(context, message, SESSION_IS_GONE);
+    return !hasGone && stillDue(context, batch).length > 0;
+  });
+}
+
+/** After a session's record has changed. Where it has become idle, a job speaks what is left. */
+export function followSession(context: Context, { id, agent, state }: Session): void {
+  const hasWords = recheck(context, id, state === 'ended').some(({ kind }) => kind.isPersonsWords);
+  if (hasWords && state !== 'running' && clientNamed(agent)?.speak) startJob(context, { type: 'wake' });
+}
+
+function wakeFromOutside(context: Context): void {
+  const { env } = context;
+  const batchesFor = ({ id, agent }: Session): Batch[] => [
+    ...pendingFor(context, id, wakingKinds(!clientNamed(agent)?.speak), 'full'),
+  ];
+  const due = ownSessions(context).filter((session) => canBeWoken(session) && batchesFor(session).length > 0);
+  const probed = probe(context, due);
+  for (const session of due.filter(({ id }) => probed.get(id)?.health !== 'dead')) {
+    const send = (notice: string): void => clientNamed(session.agent)?.wake?.(session.id, notice, env);
+    try {
+      // Found afresh, as waking the others takes time.
+      carryFirst(batchesFor(session), (batch) => wakeOnce(context, batch, send));
+    } catch (error) {
+      logError(env, 'wake', messageOf(error));
+    }
+  }
+}
+
+/** The job: it starts a turn in each idle session that has a message, where its client lets us do so from outside. */
+export async function wakeIdleSessions(context: Context): Promise<void> {
+  const due = new Set(MESSAGE_KINDS.flatMap((kind) => kind.steps().sweep?.(context) ?? []));
+  for (const session of due.size > 0 ? rowsHere(context).filter(({ id }) => due.has(id)) : []) {
+    if (isGone(session)) recheck(context, session.id, true);
+    else await speakTo(context, session);
+  }
+  wakeFromOutside(context);
+}
+
+export interface PluginOffer {
+  ids: string[];
+  text: string;
+  /** A message waits for the end of the turn, so the plugin should ask again. */
+  isWaiting: boolean;
+}
+
+/** A plugin runs inside its client, and can speak there as the user. It asks for the text, and later reports on it. */
+export function claimForPlugin(context: Context, sessionId: string): PluginOffer {
+  const batches = [...pendingFor(context, sessionId, spokenKinds(), 'full')];
+  const isWaiting = batches.length > 0 && rowsHere(context).some((row) => row.id === sessionId && isInTurn(row));
+  const { messages = [], text = '' } = claimSpeech(context, isWaiting ? [] : batches) ?? {};
+  return { ids: messages.map(({ id }) => id), text, isWaiting };
+}
+
+/** `failure` is empty where the client took the text. What it refused is given up, as the plugin would retry at once. */
+export function takePluginReport(context: Context, ids: string[], failure: string): void {
+  for (const steps of spokenKinds().map((kind) => kind.steps())) {
+    for (const message of ids.flatMap((id) => steps.claimed?.(context, id) ?? [])) {
+      if (failure) steps.giveUp?.(context, message, failure);
+      else steps.confirm(context, message);
+    }
+  }
+}
+
+/** The ordinary Stop hook runs beside this one, and may itself deliver and go on with the turn. */
+const HEAD_START_MS = 400;
+
+/** A `busy` session has started a new turn, whose own hooks will deliver its messages. */
+function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'idle' | 'busy' | 'gone' {
+  const session = peekSession(context, sessionId);
+  if (!session) return 'idle';
+  const observation = probe(context, [session]).get(sessionId);
+  if (session.state === 'ended' || observation?.health === 'dead') return 'gone';
+  const { agentState, wait } = reportOf(session, observation?.live);
+  const isInTurn = agentState === 'running' || wait?.type === 'dialog' || wait?.type === 'form';
+  return isInTurn && millis(reportedAt(session)) > stoppedAt ? 'busy' : 'idle';
+}
+
+/**
+ * The wake hook: it waits in the background after a turn's end, until there is a message to wake the agent for. Any need
+ * may bring one, as the person can change a ruling. It ends with the session, or once a later turn has started another.
+ * With `mayWait` it stays for the person's words too, unless a plugin speaks those.
+ */
+export async function waitToWake(context: Context, send: (notice: string) => void, mayWait: boolean): Promise<void> {
+  const { store, env } = context;
+  const { sessionId } = context.caller;
+  const awaitsWords = mayWait && !hasReplyPlugin(env) && readSession(context, sessionId)?.process !== undefined;
+  const stoppedAt = context.now() - process.uptime() * 1000;
+  if (!awaitsWords && needIdsOfSession(store, sessionId).length === 0) return;
+  const token = uniqueWord();
+  const tokenFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}`;
+  writeCache(tokenFile, () => Buffer.from(token));
+  const parent = process.ppid;
+  const isOver = (): boolean => {
+    const isSuperseded = (readCache(tokenFile)?.toString() ?? token) !== token;
+    const presence = presenceOf(context, sessionId, stoppedAt);
+    // With its parent gone nobody reads the output, and the one wake would be used up.
+    if (isSuperseded || presence === 'gone' || process.ppid !== parent) return true;
+    // A turn that is interrupted has no end that would start another wait, so this one stays while a need is pending.
+    if (presence === 'busy') return !awaitsWords && !needsOfSession(context, sessionId).some(isPending);
+    const batches = pendingFor(context, sessionId, wakingKinds(awaitsWords), 'repeated');
+    return carryFirst(batches, (batch) => wakeOnce(context, batch, send));
+  };
+  await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+  await waitFor(store, [NEEDS.folder, RULINGS.folder], () => isOver() || undefined, {});
+}

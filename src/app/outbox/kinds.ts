@@ -1,0 +1,56 @@
+import type { Reply } from '../../../schemas/reply';
+import { MINUTE } from '../../domain/time';
+import { readCache, writeCache } from '../../store/cache/cache-file';
+import { hasReliableFolderTimes, signatureOf } from '../../store/files/signature';
+import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
+import { queuedReplies } from '../../system/state/reply-queue';
+import type { Context } from '../context/context';
+import type { News } from './news';
+import type { Look, MessageKind } from './outbox';
+
+const later = {
+  news: () => require('./news') as typeof import('./news'),
+  replies: () => require('./replies') as typeof import('./replies'),
+};
+
+/** What the person has typed for a session, and the note of an answer that its client could not pass on. */
+const REPLIES: MessageKind<Reply> = {
+  isPersonsWords: true,
+  isTiedToTurn: true,
+  pending(context, sessionId, look) {
+    if (look !== 'quick') later.replies().acceptSignedReplies(context, sessionId);
+    return queuedReplies(context.env, sessionId);
+  },
+  waitsForTurnEnd: ({ dialogId }) => !dialogId,
+  steps: () => later.replies().REPLY_STEPS,
+};
+
+/** Some mounts never change a folder's times. There, a search that found nothing is trusted for this long at most. */
+const GOOD_FOR_MS = 10_000;
+
+/** Keeps a hook cheap between tool calls: it reads no need where no folder has changed since a search found nothing. */
+function pendingNews(context: Context, sessionId: string, look: Look): News[] {
+  const { store } = context;
+  if (needIdsOfSession(store, sessionId).length === 0) return [];
+  if (look === 'full') return later.news().searchForNews(context, sessionId, look).news;
+  const folder = sessionIndexFolder(store, sessionId);
+  const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
+  const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
+  const notes = { 'until-change': state, 'for-a-minute': `${state} ${Math.floor(Date.now() / MINUTE)}` };
+  const file = `${store.cache}/${folder}`;
+  if (Object.values(notes).includes(readCache(file)?.toString() ?? '')) return [];
+  const { news, staysEmpty } = later.news().searchForNews(context, sessionId, look);
+  if (staysEmpty && !signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(notes[staysEmpty]));
+  return news;
+}
+
+/** Rulings, holds, comments and withdrawals on what a session asked. */
+const NEWS: MessageKind<News> = {
+  isPersonsWords: false,
+  isTiedToTurn: false,
+  pending: pendingNews,
+  steps: () => later.news().NEWS_STEPS,
+};
+
+/** Every kind of message, the most urgent first. */
+export const MESSAGE_KINDS: MessageKind[] = [REPLIES, NEWS];

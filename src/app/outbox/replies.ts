@@ -1,0 +1,144 @@
+import type { Reply } from '../../../schemas/reply';
+import type { Signed } from '../../../schemas/trust';
+import { NeedsError, orNothing } from '../../domain/errors';
+import { type LastTurn, lastTurnOf } from '../../domain/sessions/question';
+import { endOfReply, whyHeldBack } from '../../domain/sessions/replies';
+import { isReplyId } from '../../domain/sessions/reply-id';
+import { iso } from '../../domain/time';
+import { unseal } from '../../system/state/keys';
+import {
+  dropReply,
+  forgetOldReplies,
+  isRestored,
+  moveReply,
+  provenReply,
+  queuedReplies,
+  repliesAt,
+} from '../../system/state/reply-queue';
+import { forgetOldTurns, notedLastTurn } from '../../system/state/session-notes';
+import type { Context } from '../context/context';
+import { acceptReply, keepBack, recordReply } from '../replies/records';
+import { readSession } from '../sessions/records';
+import { isTakenBack, readReply } from '../sessions/replies';
+import { isFresh, sessionsWithArrivals, subjectOfReply, takeSigned } from '../trust/signed';
+import type { Steps } from './outbox';
+
+// A reply is pending for as long as it is in this machine's queue. Its record in the store only shows what became of it.
+
+function opened({ env }: Context, { body }: Signed): Reply | undefined {
+  const reply = orNothing<Reply>(() => JSON.parse(unseal(env, body) ?? ''));
+  return reply && isReplyId(reply.id) ? reply : undefined;
+}
+
+/** Queues the replies that trusted hosts have signed for a session of this one. */
+export function acceptSignedReplies(context: Context, sessionId: string): void {
+  for (const signed of takeSigned(context, subjectOfReply(sessionId))) {
+    const reply = opened(context, signed);
+    const record = reply && readReply(context, reply.id);
+    // The state folder, which knows what was taken, may have come back from a backup.
+    if (!reply || record?.deliveredAt || record?.expiredAt) continue;
+    if (isFresh(signed, context.now())) acceptReply(context, reply);
+    else recordReply(context, reply, { expiredAt: iso(context.now()) });
+  }
+}
+
+/** What the session last said. The text is from the hooks' own note, as an agent can edit the record. */
+function lastTurnHere(context: Context, sessionId: string): LastTurn {
+  const session = readSession(context, sessionId);
+  const recorded = session ? lastTurnOf(session) : { since: '', text: '', asks: false };
+  const noted = notedLastTurn(context.env, [context.store.root, sessionId]);
+  return noted ? { ...noted, asks: noted.asks || recorded.asks } : recorded;
+}
+
+function whyNotNow(context: Context, reply: Reply, isCopy: boolean): string | undefined {
+  if (isCopy) return 'it came back from a backup, and may have been delivered already';
+  const isDelivered = (id: string): unknown => provenReply(context.env, id, ['taken', 'delivered']);
+  if (reply.replaces?.some(isDelivered)) return 'the reply that you sent before it was delivered after all';
+  return whyHeldBack(reply, lastTurnHere(context, reply.sessionId));
+}
+
+/** Whether a queued reply may go to its session as things stand. One that may not leaves the queue, and says why. */
+function isDeliverable(context: Context, reply: Reply): boolean {
+  const { env } = context;
+  const record = readReply(context, reply.id);
+  const isCopy = isRestored(env, reply.id);
+  const hasEnded = isCopy && (record?.deliveredAt || record?.clearedAt || provenReply(env, reply.id, ['delivered']));
+  const isCleared = isTakenBack(context, record);
+  const why = whyNotNow(context, reply, isCopy);
+  if (!isCleared && !why) return true;
+  if (!moveReply(env, reply.id, 'queued', 'held')) return false;
+  if (hasEnded || isCleared) dropReply(env, reply.id);
+  else if (why) keepBack(context, reply, why);
+  if (isCleared && !hasEnded) recordReply(context, reply, { clearedAt: iso(context.now()) });
+  return false;
+}
+
+function recordDelivery(context: Context, reply: Reply): void {
+  moveReply(context.env, reply.id, 'taken', 'delivered');
+  recordReply(context, reply, { deliveredAt: iso(context.now()), failure: undefined });
+}
+
+/** A store that came back from a backup has forgotten a delivery, and a reply that is kept back may have been cleared. */
+function bringRecordsUpToDate(context: Context): void {
+  const { env } = context;
+  for (const reply of repliesAt(env, 'delivered')) {
+    const record = readReply(context, reply.id);
+    if (record && !record.deliveredAt) recordDelivery(context, reply);
+  }
+  for (const reply of [...repliesAt(env, 'held'), ...repliesAt(env, 'sent')]) {
+    const record = readReply(context, reply.id);
+    const isCleared = reply.heldBack !== undefined && isTakenBack(context, record);
+    if (isCleared) recordReply(context, reply, { clearedAt: iso(context.now()) });
+    if (isCleared || (!reply.heldBack && record && endOfReply(record))) dropReply(env, reply.id);
+  }
+}
+
+export function describeReply({ id, dialogId, text }: Reply): string {
+  const what = dialogId
+    ? 'allowed your last request from their inbox, and added this note'
+    : 'replied from their inbox';
+  return `The person ${what} (${id}):\n${text}`;
+}
+
+export const REPLY_STEPS: Steps<Reply> = {
+  textOf: describeReply,
+  wordsOf: ({ text }) => text,
+  wakesFor: (_context, _sessionId, replies) =>
+    replies.map(({ id }) => ({
+      key: id,
+      notice: `the person has replied to you. Run \`needs wait ${id}\` to read it.`,
+    })),
+  isStillDue: isDeliverable,
+  claim: { take: ({ env }, { id }) => moveReply(env, id, 'queued', 'taken') },
+  confirm: recordDelivery,
+  putBack(context, reply, failure) {
+    moveReply(context.env, reply.id, 'taken', 'queued');
+    if (failure) recordReply(context, reply, { failure });
+  },
+  giveUp(context, reply, failure) {
+    recordReply(context, reply, { failure });
+    dropReply(context.env, reply.id);
+  },
+  claimed: ({ env }, id) => provenReply(env, id, ['taken']),
+  sweep(context) {
+    forgetOldReplies(context.env, context.now());
+    forgetOldTurns(context.env, context.now());
+    for (const sessionId of sessionsWithArrivals(context)) acceptSignedReplies(context, sessionId);
+    bringRecordsUpToDate(context);
+    // The queue is the machine's, and may have replies of another store.
+    const queued = queuedReplies(context.env).filter(({ host }) => host === context.store.host);
+    return queued.filter((reply) => isDeliverable(context, reply)).map(({ sessionId }) => sessionId);
+  },
+};
+
+/** What a wake points to. It comes from the state folder, never from the store. */
+export function readProvenReply(context: Context, id: string): Reply {
+  const { env, caller } = context;
+  const queued = provenReply(env, id, ['queued']);
+  const reply = queued && isDeliverable(context, queued) ? queued : provenReply(env, id, ['taken', 'delivered']);
+  if (reply && (caller.sessionId === '' || caller.sessionId === reply.sessionId)) {
+    const { answers: _answers, replaces: _replaces, masked: _masked, ...told } = reply;
+    return told;
+  }
+  throw new NeedsError('not-found', `This host holds no reply ${id} for this session.`, 'Go on without it.');
+}

@@ -1,0 +1,124 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { Checkout } from '../../../schemas/need';
+import { orNothing } from '../../domain/errors';
+import { projectName } from '../../domain/repeats/project';
+import { isPresent, readWorkFile, realPathOf } from '../files/work-files';
+import { type Environment, type RunResult, runProgram } from './run';
+
+/** The nearest folder at or above `folder` that holds `.git`. Git is not started. */
+export function gitRootOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : gitRootOf(dirname(folder));
+}
+
+/** The id that git gives to a file with this text, as on a diff's `index` line. */
+export function blobIdOf(text: string | Uint8Array, hash = 'sha1'): string {
+  const { createHash } = require('node:crypto') as typeof import('node:crypto');
+  return createHash(hash)
+    .update(`blob ${Buffer.byteLength(text)}\0`)
+    .update(text)
+    .digest('hex');
+}
+
+/** Those of the files whose present content git does not hold. Where git cannot say, that is all of them. */
+export function notRestorable(paths: string[], env: Environment): string[] {
+  const rootOf = new Map(paths.map((path) => [path, gitRootOf(dirname(path))]));
+  const restorable = new Set<string>();
+  for (const root of new Set(rootOf.values())) {
+    if (root === undefined) continue;
+    const names = paths.filter((path) => rootOf.get(path) === root).map((path) => relative(root, path));
+    for (const name of cleanFiles(root, names, env)) restorable.add(join(root, name));
+  }
+  return paths.filter((path) => !restorable.has(path));
+}
+
+/** The ids are compared here: to compare a file itself, git would run the filters that the project's config names. */
+function cleanFiles(root: string, names: string[], env: Environment): string[] {
+  const listing = git(root, ['--literal-pathspecs', 'ls-files', '-z', '-v', '--stage', '--', ...names], env);
+  if (listing.status !== 0) return [];
+  return listing.stdout.split('\0').flatMap((entry) => {
+    // `H` is tracked. Any other tag means unmerged, or that git was told not to look.
+    const [, id = '', name = ''] = /^H \d+ (\w+) 0\t(.*)$/s.exec(entry) ?? [];
+    return names.includes(name) && holdsBlob(join(root, name), id) ? [name] : [];
+  });
+}
+
+/** A checkout may have turned LF into CRLF. */
+function holdsBlob(path: string, id: string): boolean {
+  const found = readWorkFile(path);
+  if (found.kind !== 'file') return false;
+  const isIt = (bytes: Uint8Array): boolean => blobIdOf(bytes, id.length === 40 ? 'sha1' : 'sha256') === id;
+  return isIt(found.bytes) || isIt(Buffer.from(found.bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+}
+
+/** Those of the names that git ignores; undefined where git cannot say. */
+export function ignoredNames(root: string, names: string[], env: Environment): string[] | undefined {
+  // With `./` in front, a name that starts with a colon is not read as pathspec magic.
+  const input = names.map((name) => `./${name}\0`).join('');
+  const { status, stdout, error } = git(root, ['check-ignore', '-z', '--stdin'], env, input);
+  if (error || (status !== 0 && status !== 1)) return undefined;
+  const ignored = new Set(stdout.split('\0'));
+  return names.filter((name) => ignored.has(`./${name}`));
+}
+
+/**
+ * An agent may have written the project's config, and we may be outside its sandbox, so git must start no program: no
+ * monitor, and no fetch of a missing object. Inside one of git's hooks, the variables may point at another repository.
+ */
+function git(root: string, args: string[], env: Environment, input = ''): RunResult {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_LITERAL_PATHSPECS, ...own } = env;
+  const offline = { ...own, GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
+  return runProgram('git', ['-c', 'core.fsmonitor=false', ...args], { env: offline, cwd: root, input });
+}
+
+function textOf(path: string): string {
+  return orNothing(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : '')) ?? '';
+}
+
+function withoutGit(path: string): string {
+  return path.replace(/\/$/, '').replace(/\/?\.(git|bare)$/, '');
+}
+
+/** In a worktree or a submodule, `.git` is a file that points on. */
+function gitFolder(root: string): string {
+  return resolve(root, /^gitdir: (.+)/.exec(textOf(`${root}/.git`))?.[1] ?? '.git');
+}
+
+/** The git folder that all worktrees share. */
+function commonFolder(root: string): string {
+  const own = gitFolder(root);
+  const named = resolve(own, textOf(`${own}/commondir`).trim());
+  // An agent can make `commondir` a link to any file, whose text must not come back as a path.
+  return realPathOf(isPresent(named) ? named : own);
+}
+
+/** A path, or `owner/name`: that is the same over ssh and https, and leaves out any password in the URL. */
+function addressOf(url: string, repository: string): string {
+  const path = url.replace(/^file:\/\//, '');
+  if (!/^[^/]+:/.test(path)) return withoutGit(realPathOf(resolve(repository, path)));
+  const onServer = path.replace(/^\w+:\/\/[^/]*|^[^/]*:/, '').replace(/[?#].*/, '');
+  return withoutGit(onServer).toLowerCase().split('/').filter(Boolean).slice(-2).join('/');
+}
+
+function remotesIn(config: string, repository: string): string[] {
+  const remotes = config.split(/^[ \t]*\[/m).filter((section) => /^remote /i.test(section));
+  const urls = remotes.flatMap((section) => /^[ \t]*url[ \t]*=[ \t]*"?([^"\r\n]+)/im.exec(section)?.[1] ?? []);
+  return urls.map((url) => addressOf(url.trim(), repository)).filter(Boolean);
+}
+
+/** The project that a folder belongs to, read from `.git`. Git is not started. */
+export function checkoutOf(folder: string): Checkout {
+  const root = gitRootOf(folder);
+  if (root === undefined) return { root: folder };
+  const common = commonFolder(root);
+  const repository = withoutGit(common) || '/';
+  const remotes = remotesIn(textOf(`${common}/config`), repository);
+  return { root, repository, ...(remotes.length > 0 && { remotes }) };
+}
+
+/** There is no branch outside a repository, on a detached head, or with reftable, whose HEAD names `.invalid`. */
+export function projectAndBranch(checkout: Checkout): { project: string; branch: string | undefined } {
+  const head = checkout.repository ? textOf(`${gitFolder(checkout.root)}/HEAD`) : '';
+  return { project: projectName(checkout), branch: /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] };
+}

@@ -1,0 +1,75 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { childProcess } from './child-process';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface RunOptions {
+  env: Environment;
+  cwd?: string;
+  input?: string;
+  timeoutMs?: number;
+}
+
+/** Not Node's own type: the library's declarations reach this file, and must compile without `@types/node`. */
+export interface RunResult {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+  error?: Error;
+}
+
+/** Runs a program to its end, with no shell. It never throws: check `status` and `error`. */
+export function runProgram(program: string, args: string[], options: RunOptions): RunResult {
+  return childProcess().spawnSync(program, args, {
+    env: options.env,
+    cwd: options.cwd,
+    input: options.input ?? '',
+    timeout: options.timeoutMs ?? 5000,
+    killSignal: 'SIGKILL',
+    encoding: 'utf8',
+    maxBuffer: 16 * 1024 * 1024,
+  });
+}
+
+export function whyFailed({ stderr, error, status }: RunResult): string {
+  return stderr?.trim() || error?.message || `it exited with status ${status}`;
+}
+
+/** Hands the terminal to a program until it ends, and gives its exit status. */
+export function runAttached(program: string, args: string[], env: Environment): number | null {
+  return childProcess().spawnSync(program, args, { env, stdio: 'inherit' }).status;
+}
+
+export function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function pathFolders(searchPath: string | undefined): string[] {
+  return (searchPath ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+}
+
+/** Where a shell with this PATH would find the program. It runs nothing. */
+export function findProgram(name: string, searchPath: string | undefined): string | undefined {
+  return pathFolders(searchPath)
+    .map((folder) => join(folder, name))
+    .find(isProgram);
+}
+
+/** Hands a file or a URL to the desktop, and does not wait. False where there is no desktop to hand it to. */
+export function openOnDesktop(target: string, env: Environment): boolean {
+  const isMac = process.platform === 'darwin';
+  const program = findProgram(isMac ? 'open' : 'xdg-open', env.PATH);
+  const hasScreen = isMac ? !env.SSH_CONNECTION : env.DISPLAY || env.WAYLAND_DISPLAY || env.BROWSER;
+  if (!program || !hasScreen) return false;
+  childProcess()
+    .spawn(program, [target], { env, stdio: 'ignore', detached: true })
+    .on('error', () => {})
+    .unref();
+  return true;
+}
