@@ -108,7 +108,7 @@ export function sentAnswer(
   const last = sent.findLast(({ body }) => body !== 'null');
   if (!last) return undefined;
   const isLatest = last === sent.at(-1);
-  // The other host's clock may be behind. It must not take an answer that the person now sees as expired.
+  // The person now sees the answer as expired, so it is taken back: a host whose clock is behind might still use it.
   if (isOpen && isLatest && !isFresh(last, context.now()))
     orNothing(() => sendSigned(context, dialog.host, dialog.id, 'null'));
   const { sealed: _sealed, ...answer }: NonNullable<Body> = JSON.parse(last.body);

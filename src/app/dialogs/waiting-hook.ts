@@ -24,10 +24,10 @@ import { uniqueWord } from '../../system/files/atomic-write';
 import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import type { Context } from '../context/context';
 import { noteDialogStances } from '../needs/dialog-stances';
-import { acceptReply, newReply } from '../replies/records';
 import { keepExactText, keyedDigest, keyedHasher } from '../sessions/exact-text';
 import { probe } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
+import { acceptReply, newReply } from '../sessions/replies';
 import { Handoff, takeAnswer } from './handoff';
 import { recordOutcome } from './records';
 
@@ -52,20 +52,20 @@ export function setAway(context: Context, away: boolean): { away: boolean } {
   return { away };
 }
 
-const HIDDEN_WHILE_HELD = 'waiting for an answer would hide it from its pane, which is done only after `needs away on`';
+const WOULD_HIDE_IT = 'waiting for an answer would hide it from its pane, which is done only after `needs away on`';
 
-export interface OpenedDialog {
+interface OpenedDialog {
   /** For the session's record. */
   dialog: Dialog;
   /** Present where this process is to wait for the answer. */
-  held?: DialogRecord;
+  awaited?: DialogRecord;
 }
 
-/** Long enough that no agent finds two values with one tag by trying. */
+/** A mask's tag is long enough that no agent can find two values with the same one by trying. */
 const TAG_DIGITS = 8;
 
 /** A value gets the same tag in every dialog of this host. Where no key can be kept, the values are numbered. */
-export function tagging(context: Context): TagOf {
+function tagging(context: Context): TagOf {
   const numberOf = numbering();
   const owners = new Map<string, string>();
   let hash: ReturnType<typeof keyedHasher>;
@@ -95,16 +95,16 @@ export function describedDialog(context: Context, announced: Dialog, exact: Dial
   };
 }
 
-function whyNotHeld(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {
+function whyNotWaiting(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {
   if (!asked.respond) return asked.whyNot ?? `${client.title} offers no way to answer it from outside`;
   if (!mayWait)
     return `its hook does not wait for answers; run \`needs setup ${client.name}\` on ${context.store.host}`;
   if (new Handoff(context.env, '').folder.path.startsWith(`${context.store.root}/`))
     return 'the state folder lies inside the store, where an agent could write the answer';
-  return asked.isHiddenWhileHeld && !isAway(context) ? HIDDEN_WHILE_HELD : undefined;
+  return asked.isHiddenWhileHeld && !isAway(context) ? WOULD_HIDE_IT : undefined;
 }
 
-/** Stores all that a dialog asks, and decides whether this process holds it. `announced` is from `describedDialog`. */
+/** Stores all that a dialog asks, and decides whether this process waits for its answer. `announced` is from `describedDialog`. */
 export function openDialog(
   context: Context,
   client: Client,
@@ -113,7 +113,7 @@ export function openDialog(
   mayWait: boolean,
 ): OpenedDialog {
   const { store, caller } = context;
-  const why = whyNotHeld(context, client, asked, mayWait);
+  const why = whyNotWaiting(context, client, asked, mayWait);
   const open = why ? dialogsOf(readSession(context, caller.sessionId) ?? {}) : [];
   if (open.some((each) => each.id && isSameDialog(each, announced))) return { dialog: announced };
   const now = context.now();
@@ -138,16 +138,16 @@ export function openDialog(
   // Before the session shows it as answerable, so that no answer finds nobody waiting.
   if (!orNothing(() => new Handoff(context.env, record.id).open()))
     return { dialog: { ...dialog, whyNotHeld: 'the state folder cannot be written' } };
-  return { dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHeld && { isHidden: true }) }, held: record };
+  return { dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHeld && { isHidden: true }) }, awaited: record };
 }
 
-/** An answer wakes the wait at once. This is for all else: the pane, the client's end, and `needs away off`. */
+/** An answer ends the wait at once, by a file event. This timer notices all else: the pane, the client's end, and `needs away off`. */
 const CHECK_EVERY_MS = 1000;
 /** Just under the time limit that set-up gives the hook. */
-const HOLD_FOR_MS = DAY - MINUTE;
+const WAIT_FOR_MS = DAY - MINUTE;
 const PANE_WAS_FIRST = 'it was answered in its pane, or has ended';
 
-interface Held {
+interface WaitingHook {
   record: DialogRecord;
   asked: ClientDialog & Partial<LinkedDialog>;
   /** Writes to the client, as the hook's output. */
@@ -169,18 +169,18 @@ function isStillOpen(context: Context, { id, sessionId }: DialogRecord): boolean
   return isOpenIn(peekSession(context, sessionId)) || isOpenIn(readSession(context, sessionId));
 }
 
-function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending> {
+function awaitEnding(context: Context, { record, asked }: WaitingHook): Promise<Ending> {
   const handoff = new Handoff(context.env, record.id);
   orNothing(() => ensureFolder(context.store, SIGNED.folder));
   const parent = process.ppid;
-  const until = context.now() + HOLD_FOR_MS;
+  const until = context.now() + WAIT_FOR_MS;
   const offered = (): Ending | undefined => {
     const answer = handoff.take();
     return answer ? { answer, from: context.store.host } : takeAnswer(context, record.id);
   };
   const otherEnding = (): Ending | undefined => {
     if (process.ppid !== parent || !isStillOpen(context, record)) return { closed: true };
-    if (asked.isHiddenWhileHeld && !isAway(context)) return { released: HIDDEN_WHILE_HELD };
+    if (asked.isHiddenWhileHeld && !isAway(context)) return { released: WOULD_HIDE_IT };
     return context.now() > until ? { released: 'it has been open for over a day' } : undefined;
   };
   return new Promise((resolve) => {
@@ -208,7 +208,7 @@ function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending>
 }
 
 /** The person picked from labels that may be masked. The agent gets its own labels from the same positions. */
-function withTrueLabels({ record, asked }: Held, answer: DialogAnswer): DialogAnswer {
+function withTrueLabels({ record, asked }: WaitingHook, answer: DialogAnswer): DialogAnswer {
   const picks = answer.picks?.map((pick, at) =>
     pick.map((each) => relabelled(record.content, asked.content, each, at)),
   );
@@ -216,12 +216,12 @@ function withTrueLabels({ record, asked }: Held, answer: DialogAnswer): DialogAn
 }
 
 /** Passes the answer to the client, if this very dialog is still open. It gives the reason where it did not. */
-async function respond(context: Context, held: Held, answer: DialogAnswer): Promise<string> {
-  const { record, asked, print } = held;
+async function respond(context: Context, hook: WaitingHook, answer: DialogAnswer): Promise<string> {
+  const { record, asked, print } = hook;
   if (!isStillOpen(context, record)) return PANE_WAS_FIRST;
   try {
     // Against the client's own event, which is what this process made the record from.
-    const output = await asked.respond?.(withTrueLabels(held, checkedAnswer(record.content, answer)));
+    const output = await asked.respond?.(withTrueLabels(hook, checkedAnswer(record.content, answer)));
     if (output) print(output);
     return '';
   } catch (error) {
@@ -229,8 +229,9 @@ async function respond(context: Context, held: Held, answer: DialogAnswer): Prom
   }
 }
 
-function passOnNote(context: Context, held: Held, answer: DialogAnswer, from: string, masked: string): void {
-  const [{ record, asked }, { decision, note }] = [held, answer];
+/** A note that the client cannot take with the answer goes to the session as a reply. */
+function passOnNote(context: Context, hook: WaitingHook, answer: DialogAnswer, from: string, masked: string): void {
+  const [{ record, asked }, { decision, note }] = [hook, answer];
   const isAllowed = decision === 'allow';
   if (!note || !(isAllowed ? asked.dropsNoteOfAllow : asked.dropsNoteOfDenial)) return;
   const { id: dialogId, host, sessionId } = record;
@@ -240,42 +241,42 @@ function passOnNote(context: Context, held: Held, answer: DialogAnswer, from: st
   );
 }
 
-function answeredEvent(context: Context, held: Held, answer: DialogAnswer, stored: DialogAnswer): SessionEvent {
-  const { id, content } = held.record;
-  const { picks } = withTrueLabels(held, answer);
+function answeredEvent(context: Context, hook: WaitingHook, answer: DialogAnswer, stored: DialogAnswer): SessionEvent {
+  const { id, content } = hook.record;
+  const { picks } = withTrueLabels(hook, answer);
   const digest = picks && picksDigest(picks.map((pick) => pick.join(', ')));
   const isMasked = content.masked || !same(stored, answer);
   const answered = { denied: answer.decision === 'deny', picks: isMasked ? keyedDigest(context, digest) : digest };
   return { type: 'dialog-closed', id, answered };
 }
 
-function storableAnswer(context: Context, held: Held, answer: DialogAnswer): DialogAnswer {
-  const { record, asked } = held;
+function storableAnswer(context: Context, hook: WaitingHook, answer: DialogAnswer): DialogAnswer {
+  const { record, asked } = hook;
   const content = record.content.tooLarge ? record.content : asked.content;
-  return maskedAnswer(content, withTrueLabels(held, answer), tagging(context));
+  return maskedAnswer(content, withTrueLabels(hook, answer), tagging(context));
 }
 
 /** Waits until a dialog is answered from the inbox or ends otherwise. Without an answer, the client is told nothing. */
-export async function holdDialog(context: Context, held: Held): Promise<void> {
-  const { id } = held.record;
+export async function awaitAnswer(context: Context, hook: WaitingHook): Promise<void> {
+  const { id } = hook.record;
   let refusal: string | undefined;
   try {
-    const ending = await awaitEnding(context, held);
-    if ('closed' in ending) return held.report({ type: 'dialog-closed', id });
-    if ('released' in ending) return held.report({ type: 'dialog-released', id, why: ending.released });
+    const ending = await awaitEnding(context, hook);
+    if ('closed' in ending) return hook.report({ type: 'dialog-closed', id });
+    if ('released' in ending) return hook.report({ type: 'dialog-released', id, why: ending.released });
     const { answer, from } = ending;
-    refusal = await respond(context, held, answer);
-    if (refusal && refusal !== PANE_WAS_FIRST) return held.report({ type: 'dialog-released', id, why: refusal });
-    const stored = storableAnswer(context, held, answer);
+    refusal = await respond(context, hook, answer);
+    if (refusal && refusal !== PANE_WAS_FIRST) return hook.report({ type: 'dialog-released', id, why: refusal });
+    const stored = storableAnswer(context, hook, answer);
     if (refusal) {
       recordOutcome(context, id, { by: 'pane', ...ending, answer: stored });
-      return held.report({ type: 'dialog-closed', id });
+      return hook.report({ type: 'dialog-closed', id });
     }
-    // The client goes on at once, so its next hook may already have taken the answer for the pane's.
+    // The client goes on at once, so its next hook may already have recorded this as answered in the pane.
     recordOutcome(context, id, { by: 'inbox', ...ending, answer: stored }, true);
-    noteDialogStances(context, id, held.asked.content, answer.decision);
-    passOnNote(context, held, answer, from, stored.note);
-    held.report(answeredEvent(context, held, answer, stored));
+    noteDialogStances(context, id, hook.asked.content, answer.decision);
+    passOnNote(context, hook, answer, from, stored.note);
+    hook.report(answeredEvent(context, hook, answer, stored));
   } finally {
     new Handoff(context.env, id).close(refusal);
   }

@@ -96,7 +96,7 @@ export function adoptAddedNeed(context: Context, addResult: string): void {
   if (session && found?.need.pane.host === session.host && isPending(found)) handTo(context, session, [found]);
 }
 
-// All that descends from a noted process is its agent's, so a process that also starts the person's commands gets no note.
+// Every command under a noted process counts as its agent's. So a process that also runs the person's gets no note.
 
 function isAgentsOwn({ env }: Context, info: ProcessInfo): boolean {
   if (runsPersonsCommands(info)) return false;
@@ -132,7 +132,7 @@ function noteClientProcess(context: Context, session: Session, followsClear = fa
     const isClient = info !== undefined && isProgramOf(client, info);
     if (state === 'ended') {
       note.remove(id);
-      // An agent can send its own session's end, and its client is never the person's shell.
+      // A client's process keeps its note, or an agent could send its own session's end and then pass for the person.
       if (!isClient) note.discardIfUnused();
     } else if (info && (isAgentsOwn(context, info) || (isClient && pid === 1)))
       note.add(id, { client: agent, store: context.store.root });

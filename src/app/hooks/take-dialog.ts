@@ -5,13 +5,12 @@ import { dialogsOf, isSameCall } from '../../domain/sessions/dialogs';
 import type { Dialog, SessionEvent } from '../../domain/sessions/event';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
-import { describedDialog, holdDialog, openDialog } from '../dialogs/waiting-hook';
+import { awaitAnswer, describedDialog, openDialog } from '../dialogs/waiting-hook';
 import { readSession } from '../sessions/records';
-import { hookContext } from './input';
-import { recordAndFollow } from './take-event';
+import { hookContext, recordAndFollow } from './take-event';
 
 /** Records a dialog. With `print`, the hook may wait, and it then lasts until the dialog is answered or ends. */
-export async function takeDescribedDialog(
+async function takeDescribedDialog(
   context: Context,
   client: Client,
   described: Dialog,
@@ -19,11 +18,11 @@ export async function takeDescribedDialog(
   print?: (text: string) => void,
 ): Promise<void> {
   const report = (event: SessionEvent): void => recordAndFollow(context, client, event);
-  const { dialog, held } = openDialog(context, client, described, asked, print !== undefined);
+  const { dialog, awaited } = openDialog(context, client, described, asked, print !== undefined);
   report({ type: 'dialog', dialog });
-  if (!held || !print) return;
+  if (!awaited || !print) return;
   asked.onHeld?.();
-  await holdDialog(context, { record: held, asked, print, report });
+  await awaitAnswer(context, { record: awaited, asked, print, report });
 }
 
 export function takeDialog(
@@ -36,7 +35,7 @@ export function takeDialog(
   return takeDescribedDialog(context, client, describedDialog(context, announced, asked.content), asked, print);
 }
 
-/** Records the wait at once, and leaves the rest to a job, which can wait without holding up the client. */
+/** Records the wait at once, and leaves the rest to a job, which can wait without blocking the client. */
 export function takeDialogLater(
   context: Context,
   client: Client,
@@ -49,21 +48,21 @@ export function takeDialogLater(
   startJob(context, { type: 'dialog', agent: client.name, payload });
 }
 
-/** Holds a dialog whose answer goes through its client's server. Where that fails, the dialog is still shown, with why. */
-export async function holdLinkedDialog(
+/** The job: it waits for an answer that goes through the client's server. If it cannot, the dialog shows the reason. */
+export async function takeLinkedDialog(
   { env, caller, store }: Context,
   agent: string,
   payload: Payload,
 ): Promise<void> {
   const client = clientNamed(agent);
   const event = client?.readEvent(payload, env);
-  const told = client?.readDialog?.(payload, env);
-  if (!client || event?.change.type !== 'dialog' || !told?.link) return;
+  const read = client?.readDialog?.(payload, env);
+  if (!client || event?.change.type !== 'dialog' || !read?.link) return;
   const context = hookContext({ env, cwd: caller.cwd, dir: store.root }, event);
-  const dialog = describedDialog(context, event.change.dialog, told.content);
-  const asked: ClientDialog & Partial<LinkedDialog> = await told
+  const dialog = describedDialog(context, event.change.dialog, read.content);
+  const asked: ClientDialog & Partial<LinkedDialog> = await read
     .link()
-    .catch((error) => ({ content: told.content, whyNot: messageOf(error) }));
+    .catch((error) => ({ content: read.content, whyNot: messageOf(error) }));
   try {
     // Linking takes a moment, in which the pane may have been first.
     const isOpen = dialogsOf(readSession(context, event.sessionId) ?? {}).some((each) => isSameCall(each, dialog));

@@ -122,7 +122,7 @@ export async function wakeIdleSessions(context: Context): Promise<void> {
   wakeFromOutside(context);
 }
 
-export interface PluginOffer {
+interface PluginOffer {
   ids: string[];
   text: string;
   /** A message waits for the end of the turn, so the plugin should ask again. */

@@ -31,7 +31,7 @@ export interface MessageKind<M extends Message = Message> {
 }
 
 /** A short notice of ours that starts a turn, and says where to read a message. One is sent for each key. */
-export interface Wake {
+interface Wake {
   key: string;
   notice: string;
 }

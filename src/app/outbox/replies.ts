@@ -17,9 +17,8 @@ import {
 } from '../../system/state/reply-queue';
 import { forgetOldTurns, notedLastTurn } from '../../system/state/session-notes';
 import type { Context } from '../context/context';
-import { acceptReply, keepBack, recordReply } from '../replies/records';
 import { readSession } from '../sessions/records';
-import { isTakenBack, readReply } from '../sessions/replies';
+import { acceptReply, isTakenBack, keepBack, readReply, recordReply } from '../sessions/replies';
 import { isFresh, sessionsWithArrivals, subjectOfReply, takeSigned } from '../trust/signed';
 import type { Steps } from './outbox';
 
@@ -66,7 +65,7 @@ function isDeliverable(context: Context, reply: Reply): boolean {
   const isCleared = isTakenBack(context, record);
   const why = whyNotNow(context, reply, isCopy);
   if (!isCleared && !why) return true;
-  if (!moveReply(env, reply.id, 'queued', 'held')) return false;
+  if (!moveReply(env, reply.id, 'queued', 'kept-back')) return false;
   if (hasEnded || isCleared) dropReply(env, reply.id);
   else if (why) keepBack(context, reply, why);
   if (isCleared && !hasEnded) recordReply(context, reply, { clearedAt: iso(context.now()) });
@@ -85,7 +84,7 @@ function bringRecordsUpToDate(context: Context): void {
     const record = readReply(context, reply.id);
     if (record && !record.deliveredAt) recordDelivery(context, reply);
   }
-  for (const reply of [...repliesAt(env, 'held'), ...repliesAt(env, 'sent')]) {
+  for (const reply of [...repliesAt(env, 'kept-back'), ...repliesAt(env, 'sent')]) {
     const record = readReply(context, reply.id);
     const isCleared = reply.heldBack !== undefined && isTakenBack(context, record);
     if (isCleared) recordReply(context, reply, { clearedAt: iso(context.now()) });

@@ -27,11 +27,19 @@ import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { announce, passGate } from '../events/announce';
 import { forgetShownQuestion, lastShownQuestion } from '../needs/shown';
-import { asKnownHere, CLEAR, readReply, shownReply } from '../sessions/replies';
+import {
+  acceptReply,
+  asKnownHere,
+  CLEAR,
+  keepBack,
+  newReply,
+  readReply,
+  recordReply,
+  shownReply,
+} from '../sessions/replies';
 import { gatherSessions } from '../status/status';
 import { sealingKeyOf } from '../trust/keys';
 import { assertTrustedBy, sendSigned, subjectOfReply } from '../trust/signed';
-import { acceptReply, keepBack, newReply, recordReply } from './records';
 
 function checkedText(typed: string): string {
   const text = typed
@@ -72,7 +80,7 @@ export function replyRowsOf(context: Context, stored: ReplyRecord[]): ReplyRow[]
   return rowsOf(context, records);
 }
 
-/** Every reply that the store holds, oldest first. */
+/** Every reply in the store, oldest first. */
 export function listReplies(context: Context): ReplyRow[] {
   return rowsOf(context, asKnownHere(context, new Collection(context.store, REPLIES).records()));
 }
@@ -87,7 +95,7 @@ function findReply(context: Context, text: string): ReplyRow {
   throw new NeedsError('ambiguous', `"${text}" matches ${others.length + 1} replies.`, 'Give more of the id.');
 }
 
-/** Asks for a reply not to be delivered. Only its session's host can say that this was in time. */
+/** Asks for a reply not to be delivered. It is final only where we know that no carrier has it, or ever will. */
 function takeBack(context: Context, reply: Omit<Reply, 'heldBack'>, isFinal: boolean): void {
   const at = iso(context.now());
   const clears = [proved(context.store, CLEAR, { reply: reply.id }, at)];
@@ -125,7 +133,7 @@ export interface ReplyOptions {
   question?: string | undefined;
 }
 
-/** Succeeds once the reply is queued, stored for another host, or held back. `status` shows it until it is delivered. */
+/** Succeeds once the reply is queued, stored for another host, or kept back. `status` shows it until it is delivered. */
 export function replyToSession(
   context: Context,
   sessionText: string,
@@ -160,7 +168,7 @@ export function replyToSession(
   const record = why ? keepBack(context, reply, why) : send(context, reply, session);
   for (const old of replaced) {
     const isHere = old.host === store.host;
-    if (isHere) moveReply(context.env, old.id, 'queued', 'held');
+    if (isHere) moveReply(context.env, old.id, 'queued', 'kept-back');
     takeBack(context, old, isHere || !mayYetBeDelivered(old, session));
   }
   forgetShownQuestion(context, session);
@@ -168,13 +176,13 @@ export function replyToSession(
   return replyRowOf(record, [session], { ...fleet, provenReplies: new Set([reply.id]) }, context.now());
 }
 
-/** Sends a reply that was held back, as the answer to what its session says now. */
+/** Sends a reply that was kept back, as the answer to what its session says now. */
 export function sendAnyway(context: Context, id: string, options: ReplyOptions = {}): ReplyRow {
   assertPerson(context.caller, 'send a reply');
   const row = findReply(context, id);
   if (!row.heldBack) throw new Refused(`${row.id} is ${row.status}, and not held back.`, '`needs status` shows it.');
-  // The record's text could be anybody's.
-  const reply = provenReply(context.env, row.id, ['held', 'sent']);
+  // Anybody could have written the record's text, so the words come from the state folder.
+  const reply = provenReply(context.env, row.id, ['kept-back', 'sent']);
   if (reply) return replyToSession(context, `${reply.host}:${reply.sessionId}`, reply.text, options);
   throw new Refused(
     `This host does not have the words of ${row.id} as you typed them.`,
@@ -194,10 +202,10 @@ export function clearReply(context: Context, text: string): ReplyRow {
     recordReply(context, row, { clearedAt: iso(context.now()) });
     return row;
   }
-  // The rename decides between this and a carrier.
+  // A carrier may be claiming it at this moment. Only one of the two moves can succeed.
   const isInTime =
     !isHere ||
-    moveReply(env, row.id, 'queued', 'held') ||
+    moveReply(env, row.id, 'queued', 'kept-back') ||
     !provenReply(env, row.id, row.status === 'queued' ? ['taken', 'delivered'] : ['delivered']);
   if (row.status === 'delivered' || !isInTime)
     throw new Refused(`${row.id} has been delivered.`, 'Send another reply to correct it.');

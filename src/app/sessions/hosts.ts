@@ -14,7 +14,9 @@ import { update, withCollection } from '../../store/records/update';
 import { ownIdentity } from '../../system/state/identity';
 import type { Context } from '../context/context';
 
-/** Says which name this machine goes by. Twice a day is enough. */
+// The hosts of a store: which machine goes by which name, and which workspaces the person has stopped.
+
+/** Records the name that this machine goes by, so that two machines with one name are noticed. Twice a day is enough. */
 export function publishMachine({ env, store, now }: Context): void {
   const { id } = ownIdentity(env);
   const known = new Collection(store, MACHINES).read(id).record;

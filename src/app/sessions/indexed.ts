@@ -27,7 +27,7 @@ function outlineOf({ store, env, now }: Context, session: Session): SessionOutli
   if (!hasLongEnded(session, now()) || whyNotUnderstood(sessionSchema, session)) return undefined;
   const { id, host, pane, quota, process, isReplaced } = session;
   const outline = { id, host, quota, pane: pane && { paneId: pane.paneId, loc: pane.loc } };
-  // One that is alive after reporting its end is `unknown`.
+  // A process that is alive after reporting its end shows as `unknown`, so its session must still be read.
   if (host !== store.host || isReplaced || !process || process.isShared) return outline;
   if (process.namespace !== ownNamespace()) return { ...outline, unseenIn: process.namespace };
   return healthOfProcess(process, env) === 'dead' ? outline : undefined;
@@ -49,7 +49,7 @@ export function include(indexed: IndexedSessions, wanted: Iterable<{ name: strin
   }
 }
 
-/** Every session that has not ended long ago is active. */
+/** The sessions that ended long ago are only outlined. All others are read, and are `active`. */
 export function indexedSessions(context: Context, scan: Scan = 'if-reopened'): IndexedSessions {
   const { store } = context;
   const outlining = {

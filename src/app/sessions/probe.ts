@@ -13,11 +13,11 @@ import type { Context } from '../context/context';
 const CLOCK_GRAIN_MS = 10;
 
 export interface ProbeOptions {
-  /** Also asks the client in a way that is too slow for a command that a person waits on. */
+  /** Also asks the client where that is slow, which a command that a person waits on must not. */
   slow?: boolean | undefined;
   /** Leaves the client's server alone, for a process that has its own connection to it. */
   withoutServer?: boolean | undefined;
-  /** This host's last publication, which may hold what the slow way found. */
+  /** This host's last publication, which may have what the slow way found. */
   published?: Host | undefined;
 }
 

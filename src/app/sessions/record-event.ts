@@ -10,14 +10,14 @@ import { noteMissedEvent } from '../../system/state/session-notes';
 import type { Context } from '../context/context';
 import { changeSession, newSession, peekSession, readSession, type SessionChange } from './records';
 
-export interface Sender {
+interface Sender {
   sessionId: string;
   agent: string;
   /** The agent's process, where it names one. */
   pid?: number | undefined;
 }
 
-/** The end of a call must also find a masked dialog, whose subject is stored keyed. */
+/** A masked dialog's subject is stored as a keyed digest, so the end of its call needs that digest to match it. */
 function withKeyedSubject(context: Context, session: Session, event: SessionEvent): SessionEvent {
   const calls = [...dialogsOf(session), ...(session.answeredCalls ?? [])];
   if (event.type !== 'tool-end' || !calls.some(({ subject }) => subject?.startsWith(KEYED))) return event;

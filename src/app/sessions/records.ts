@@ -82,7 +82,7 @@ const UNVERIFIED = {
   whyNotHeld: 'its record has not arrived, or was changed',
 };
 
-/** The digest shows a change as the schema would, and `status` has no time for both. It throws on a file that is no record. */
+/** The id is a digest of the record and shows any change, so the slower schema check is left out. It may throw. */
 function verifiedExcerpt({ store }: Context, session: Session, id: string): Partial<Wait> | undefined {
   if (!new RegExp(`^${DIALOG_ID}$`).test(id)) return undefined;
   const record: DialogRecord = JSON.parse(String(readBytes(store, `${DIALOGS.folder}/${id}${DIALOGS.extension}`)));

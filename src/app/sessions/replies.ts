@@ -1,5 +1,8 @@
 import { MOST_REPLY_CHARACTERS, type Reply, type ReplyRecord } from '../../../schemas/reply';
+import { sha256 } from '../../domain/hash';
+import { progressOf } from '../../domain/merge/reply-merger';
 import { by } from '../../domain/order';
+import { projectOf } from '../../domain/projects';
 import { redactedStart } from '../../domain/sessions/excerpt';
 import { endOfReply } from '../../domain/sessions/replies';
 import { iso, millis } from '../../domain/time';
@@ -7,10 +10,13 @@ import { type IndexedFolder, readIndexed } from '../../store/index/settled-index
 import { REPLIES } from '../../store/kinds/replies';
 import { doubtAbout } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
-import { provenReply, repliesAt } from '../../system/state/reply-queue';
+import { update, withCollection } from '../../store/records/update';
+import { uniqueWord } from '../../system/files/atomic-write';
+import { provenReply, repliesAt, saveReply } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
+import { readSession } from './records';
 
-/** As a record has it. */
+/** A reply as the store may keep it, with its secrets masked. */
 export function shownReply({
   id,
   host,
@@ -37,7 +43,7 @@ export function isTakenBack({ store }: Context, record: ReplyRecord | undefined)
   return record?.clears?.some(isProven) ?? false;
 }
 
-/** The records, put right by the state folder, which knows the text and the fate of this host's replies for certain. */
+/** The records, corrected from the state folder. Unlike the store, that is sure of this host's replies and their fate. */
 export function asKnownHere(context: Context, records: readonly ReplyRecord[]): ReplyRecord[] {
   const { env, store } = context;
   const known = new Map(records.map((record) => [record.id, record]));
@@ -47,9 +53,9 @@ export function asKnownHere(context: Context, records: readonly ReplyRecord[]): 
     const deliveredAt = record.deliveredAt ?? (delivered && record.at);
     known.set(record.id, { ...record, ...(sent && shownReply(sent)), clears, deliveredAt });
   }
-  for (const reply of [...repliesAt(env, 'queued'), ...repliesAt(env, 'held')]) {
+  for (const reply of [...repliesAt(env, 'queued'), ...repliesAt(env, 'kept-back')]) {
     const record = known.get(reply.id) ?? readReply(context, reply.id);
-    // The queue is the machine's, and may hold replies of another store.
+    // The queue is the machine's, and may have replies of another store.
     if (!record && reply.host !== store.host && reply.from !== store.host) continue;
     const { acceptedAt = reply.at, failure, project } = record ?? {};
     const clearedAt = isTakenBack(context, record) ? iso(context.now()) : undefined;
@@ -75,4 +81,42 @@ function outlineOf(reply: ReplyRecord): ReplyOutline | undefined {
 /** The replies that are neither delivered nor cleared are active. */
 export function indexedReplies({ store }: Context): IndexedFolder<ReplyRecord, ReplyOutline, null> {
   return readIndexed(store, REPLIES, { name: 'settled', outlineOf, summarise: () => null });
+}
+
+type Progress = Pick<
+  ReplyRecord,
+  'acceptedAt' | 'deliveredAt' | 'expiredAt' | 'heldBack' | 'clears' | 'clearedAt' | 'failure'
+>;
+
+export function newReply(context: Context, fields: Omit<Reply, 'id' | 'at'>): Reply {
+  return { id: `r-${sha256(uniqueWord()).slice(0, 12)}`, at: iso(context.now()), ...fields };
+}
+
+/** Writes all of the reply each time, as its record may not have arrived yet, or may have been changed. */
+export function recordReply(context: Context, reply: Omit<Reply, 'heldBack'>, progress: Progress = {}): ReplyRecord {
+  const shown = { ...shownReply(reply), ...progress };
+  const signer = { by: 'person', now: context.now(), startsOver: true };
+  const session = readSession(context, reply.sessionId, reply.host);
+  const project = session && { project: projectOf(session) };
+  const written = withCollection(context.store, REPLIES, (collection) =>
+    update<ReplyRecord>(collection, reply.id, signer, (record) => ({
+      ...project,
+      ...record,
+      ...shown,
+      ...progressOf(record ?? {}, shown),
+    })),
+  );
+  return written ?? shown;
+}
+
+/** Queues a reply for a session of this host. The caller must have proof that it is the person's. */
+export function acceptReply(context: Context, reply: Reply): ReplyRecord {
+  saveReply(context.env, reply, 'queued');
+  return recordReply(context, reply, { acceptedAt: iso(context.now()) });
+}
+
+/** Keeps a reply from its session until the person sends it anyway. The caller must have taken it from the queue, or be its author. */
+export function keepBack(context: Context, reply: Reply, heldBack: string): ReplyRecord {
+  saveReply(context.env, { ...reply, heldBack }, 'kept-back');
+  return recordReply(context, reply, { heldBack });
 }

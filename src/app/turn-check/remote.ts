@@ -33,7 +33,7 @@ export async function remoteVerdict(context: Context, exchange: Exchange): Promi
     const { choice, confidence } = await askProvider(context.config.turnCheck, VERDICT_QUESTION, exchange, context.env);
     const verdict = VERDICTS.find((each) => each === choice);
     if (!verdict) throw new Error("the provider's answer is not a verdict");
-    // An unsure verdict counts as done, which a message that nobody has read must not.
+    // An unsure verdict counts as done. That is wrong for a message which `builtin` cannot read either.
     const isUnread = confidence < MIN_CONFIDENCE && builtinVerdict(exchange.response).isUnread;
     return { verdict, confidence, isUnread };
   } catch (error) {
@@ -111,7 +111,7 @@ export async function sortRemotely(started: Context): Promise<void> {
 }
 
 export async function placeRemotely(context: Context, id: string, exchange?: Exchange): Promise<void> {
-  // If the sub-states changed meanwhile, their sort stopped on seeing our request under way, so we finish it.
+  // If the sub-states changed meanwhile, the job that sorts all waits again saw our request and left the rest to us.
   if (await placeOnce(context, id, { exchange })) await sortRemotely(context);
 }
 

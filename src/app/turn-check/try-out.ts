@@ -40,7 +40,7 @@ export function turnsIn(jsonLines: string): Turn[] {
 
 export type Score = ReturnType<typeof scoreTurns>;
 
-/** Scores the provider on lines that also hold the right `verdict`, and for a wait the right `sub`. */
+/** Scores the provider on lines that also have the right `verdict`, and for a wait the right `sub`. */
 export async function scoreLabelled(context: Context, jsonLines: string): Promise<Score> {
   const labelled = turnsIn(jsonLines).map(({ text, line, verdict, sub }) => ({
     text,

@@ -31,7 +31,7 @@ export function builtinVerdict(text: string): ReturnType<typeof classifyTurn> {
   return isWaiting(reading.verdict) || isReadable(text) ? reading : { ...reading, confidence: 0, isUnread: true };
 }
 
-export interface TurnCheckPlan {
+interface TurnCheckPlan {
   /** Completes the record of the finished turn, before it is written. */
   finish(session: Session): Session;
   /** Starts what must follow the write. */
@@ -39,7 +39,7 @@ export interface TurnCheckPlan {
 }
 
 /** What could not be sent for a verdict is not sent for placing either. */
-function withheld(context: Context, session: Session): Session {
+function leftUnsorted(context: Context, session: Session): Session {
   const wait = waitOf(session);
   if (!wait || !awaitsPlacing(context, session)) return session;
   const basis = basisOf(statesInForce(context).states, context.config.turnCheck);
@@ -57,7 +57,7 @@ export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
     finish(session) {
       if (wouldAsk && sendable(session)) return awaitingVerdict(session, facts, outcomeOf(builtin, facts));
       const judged = withOutcome(session, outcomeOf(settings.provider === 'off' ? undefined : builtin, facts));
-      return wouldAsk ? withheld(context, judged) : placedIfQuick(context, judged, turn.text);
+      return wouldAsk ? leftUnsorted(context, judged) : placedIfQuick(context, judged, turn.text);
     },
     follow(session) {
       const exchange = session.awaitsVerdict && sendable(session);

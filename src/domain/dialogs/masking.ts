@@ -18,7 +18,7 @@ const FAKE_MASK = /\[(?=\s{0,9}masked)|\\(?=(?:x5[bc]){1,99}\s{0,9}masked)/gi;
 
 const SCRIPT = /^(?:\.(?:bash|zsh)\w+|\.z?profile|\.envrc|Makefile|Dockerfile|[^.]+)$|\.(?:(?:ba|z|k)?sh|fish|mk|ps1)$/;
 const SETTINGS = /\.(?:env|ya?ml|toml|ini|cfg|conf|cnf|properties|jsonc?|xml|tfvars)$|^\.env\b|^\.\w+rc$/;
-/** Files that are there to hold secrets, under whatever name. */
+/** Files that are there for secrets, under whatever name. */
 const PRIVATE_FILE =
   /^\.env(?:rc)?(?:[._-].*)?$|\.(?:env|tfvars|pem|key|secrets?|token)$|^\.(?:pgpass|netrc|npmrc|pypirc|my\.cnf|htpasswd|git-credentials|dev\.vars|s3cfg|vault[_-]\w+)$|^id_[a-z\d]+$|^(?:[\w.-]*[._-])?(?:secrets?|credentials?|token|passwords?)(?:[._-][\w.-]*(?<=\.(?:json|ya?ml|toml|ini|txt|properties|conf|cfg)))?$|^kubeconfig$/i;
 const SAMPLE_FILE = /example|sample|template|\.dist$/i;
@@ -32,7 +32,7 @@ function syntaxOf(name: string): Syntax {
   return /\.(?:md|txt|rst)$/.test(name) ? 'prose' : 'code';
 }
 
-/** The value on a line that a private file holds today. It is a secret unless it plainly is none, whatever its name. */
+/** The value on an existing line of a private file. It is a secret unless it plainly is none, whatever its name. */
 function privateValueIn(line: string): Span | undefined {
   const setting = SETTING.exec(line);
   if (!setting && /^\s*(?:[#;[]|-----|(?:machine|login|password|default|use|layout|source\w*|dotenv)\b)/.test(line))
@@ -156,7 +156,7 @@ export function maskedAnswer(content: DialogContent, exact: DialogAnswer, tagOf:
   return maskedTogether([content, exact] as const, tagOf)[1];
 }
 
-/** Whether a line of this file holds a value that only the file's name shows to be private. */
+/** Whether a line of this file has a value that only the file's name shows to be private. */
 export function isPrivateLine(path: string, line: string): boolean {
   return isPrivateFile(path) && privateValuesIn(line).length > 0;
 }

@@ -10,7 +10,7 @@ import { lastPartOf } from '../text/words';
 import { MINUTE, millis } from '../time';
 import { needPath, sessionPath, waitPath } from './paths';
 
-/** A notice never holds a diff, a token or the text of a turn. */
+/** A notice never contains a diff, a token or the text of a turn. */
 export interface Notice {
   /** The same on every host, so that ntfy takes a repeat for an update. */
   key: string;
@@ -40,7 +40,7 @@ const WAITS_FOR = {
 function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: number): Notice[] {
   const { id, kind, impact, pane, title } = need;
   if (need.awaitsReply || (need.held && !need.repliedAt)) return [];
-  // What returns gets a new notice, even from a host that never saw it leave.
+  // A need that comes back to the inbox gets a new notice, even from a host that never saw it leave.
   const returned = need.returnsAt ? [need.returnsAt] : [];
   const common = {
     key: fingerprint([identityOf(need), need.level, ...returned]),
@@ -48,7 +48,7 @@ function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: numb
     title,
     path: `/${needPath(id)}`,
   };
-  // A clock that runs ahead on another host must not hold a notice back for hours.
+  // A clock that runs ahead on another host must not delay a notice for hours.
   const asked = millis(need.createdAt) > now + MINUTE ? 0 : millis(need.createdAt);
   if (need.askedBack) {
     const { repliedAt = '' } = need;

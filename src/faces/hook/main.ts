@@ -1,7 +1,16 @@
 import { parseArgs } from 'node:util';
 import type { ContextOptions } from '../../app/context/context';
-import { hookContext, logHookFailure, payloadIn, readClientEvent, readHookInput } from '../../app/hooks/input';
-import { recordAndFollow, recordUsage, runOwnStatusLine, takeHookEvent } from '../../app/hooks/take-event';
+import {
+  hookContext,
+  logHookFailure,
+  payloadIn,
+  readClientEvent,
+  readHookInput,
+  recordAndFollow,
+  recordUsage,
+  runOwnStatusLine,
+  takeHookEvent,
+} from '../../app/hooks/take-event';
 import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
 import { CLIENTS, hookNames } from '../../clients/all';
 import type { Client } from '../../clients/client';

@@ -41,7 +41,7 @@ export function readAtMost(path: string, most: number, chunks: Buffer[] = []): B
 /** Text as editors and shells save it: UTF-8 with or without a byte-order mark, or UTF-16 with one. */
 export function decodeText(bytes: Uint8Array): string {
   const text = orNothing(() => new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes));
-  // UTF-32 and many binary files decode without an error, but to NULs, which no text holds.
+  // UTF-32 and many binary files decode without an error, but to NULs, which no text contains.
   if (text !== undefined && !text.includes('\0')) return text;
   throw new NeedsError('usage', 'is binary, or text in an unknown encoding', 'Save it as UTF-8 text.');
 }

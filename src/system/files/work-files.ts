@@ -97,7 +97,7 @@ export function areOneFileByCase(a: string, b: string): boolean {
   return dirname(a) === dirname(b) ? !(isSpelledSo(a) && isSpelledSo(b)) : lstatSync(a).ino === lstatSync(b).ino;
 }
 
-export interface RealFile {
+interface RealFile {
   path: string;
   isExecutable: boolean;
   hasOtherNames: boolean;

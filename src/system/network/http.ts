@@ -88,7 +88,7 @@ export async function requestJson(
       return [response, await boundedText(response)];
     } catch (error) {
       if (signal.aborted) throw new Error(`${who} timed out after ${timeoutMs / SECOND} s`);
-      // Only the code: a message could quote the address, and that may hold a key.
+      // Only the code: a message could quote the address, and that may contain a key.
       throw new Error(`${who} could not be reached (${errnoOf((error as Error).cause) ?? 'a bad address or key'})`);
     }
   };

@@ -39,7 +39,7 @@ function systemPrompt({ instructions, criteria }: Question): string {
 /** A reasoning model thinks aloud before it answers. Its template may have opened the block for it. */
 function afterThinking(content: string): string {
   const answer = content.split(/<\/(?:think|thinking|thought|reasoning)>|\[\/THINK]/i).at(-1) ?? '';
-  // A block that was cut off holds only drafts.
+  // A block that was cut off has only drafts.
   return /^\s*[<[](?:think|thought|reasoning)/i.test(answer) ? '' : answer;
 }
 

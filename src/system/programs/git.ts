@@ -6,7 +6,7 @@ import { projectName } from '../../domain/repeats/project';
 import { isPresent, readWorkFile, realPathOf } from '../files/work-files';
 import { type Environment, type RunResult, runProgram } from './run';
 
-/** The nearest folder at or above `folder` that holds `.git`. Git is not started. */
+/** The nearest folder at or above `folder` that has `.git`. Git is not started. */
 export function gitRootOf(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : gitRootOf(dirname(folder));
@@ -21,7 +21,7 @@ export function blobIdOf(text: string | Uint8Array, hash = 'sha1'): string {
     .digest('hex');
 }
 
-/** Those of the files whose present content git does not hold. Where git cannot say, that is all of them. */
+/** Those of the files whose present content git does not have. Where git cannot say, that is all of them. */
 export function notRestorable(paths: string[], env: Environment): string[] {
   const rootOf = new Map(paths.map((path) => [path, gitRootOf(dirname(path))]));
   const restorable = new Set<string>();
@@ -40,12 +40,12 @@ function cleanFiles(root: string, names: string[], env: Environment): string[] {
   return listing.stdout.split('\0').flatMap((entry) => {
     // `H` is tracked. Any other tag means unmerged, or that git was told not to look.
     const [, id = '', name = ''] = /^H \d+ (\w+) 0\t(.*)$/s.exec(entry) ?? [];
-    return names.includes(name) && holdsBlob(join(root, name), id) ? [name] : [];
+    return names.includes(name) && isBlob(join(root, name), id) ? [name] : [];
   });
 }
 
 /** A checkout may have turned LF into CRLF. */
-function holdsBlob(path: string, id: string): boolean {
+function isBlob(path: string, id: string): boolean {
   const found = readWorkFile(path);
   if (found.kind !== 'file') return false;
   const isIt = (bytes: Uint8Array): boolean => blobIdOf(bytes, id.length === 40 ? 'sha1' : 'sha256') === id;

@@ -32,7 +32,7 @@ export const ownNamespace = kept(() => orEmpty(() => readlinkSync('/proc/self/ns
 function fromProc(pid: number): ProcessInfo | undefined {
   const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
   if (stat === '') return undefined;
-  // The program's name comes in brackets, and may hold any character.
+  // The program's name comes in brackets, and may contain any character.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   const words = kept(() => orEmpty(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8')).split('\0'));
   return {
@@ -110,7 +110,7 @@ export function isShellOrWrapper(info: ProcessInfo): boolean {
 const HOST_OF_SHELLS = /^(tmux|screen|zellij|sshd|login|systemd|launchd)\b/i;
 const TAKES_VALUE = /^(--rcfile|--init-file|--init-command|--execute|-[oOC])$/;
 
-/** A shell at its prompt, or a program that holds such shells. */
+/** A shell at its prompt, or a program that runs such shells. */
 export function runsPersonsCommands(info: ProcessInfo): boolean {
   if (info.pid <= 1 || HOST_OF_SHELLS.test(programOf(info))) return true;
   const { words } = info;
@@ -205,7 +205,7 @@ export function healthOfProcess({ pid, startedAt, namespace }: AgentProcess, env
   const info = processInfo(pid, env);
   if (!info) return isGone(pid) ? 'dead' : 'unknown';
   if (startedAt === '') return 'unknown';
-  // A sandbox can hide the boot id, the part before the slash. That makes no process another.
+  // A sandbox can hide the boot id, the part before the slash. The start times then differ even for the same process.
   if (info.startedAt.startsWith('/') !== startedAt.startsWith('/')) return 'unknown';
   return info.startedAt === startedAt && !info.isZombie ? 'alive' : 'dead';
 }

@@ -4,7 +4,7 @@ import { childProcess } from './child-process';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export interface RunOptions {
+interface RunOptions {
   env: Environment;
   cwd?: string;
   input?: string;

@@ -3,7 +3,7 @@ import { type Environment, runProgram } from './run';
 /** A stopped tmux server hangs its clients. */
 const TIMEOUT_MS = 1500;
 
-export interface PanePlace {
+interface PanePlace {
   paneId: string;
   loc: string;
   socket?: string;

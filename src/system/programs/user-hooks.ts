@@ -6,7 +6,7 @@ const GATE_TIMEOUT_MS = 30_000;
 const MOST_REASON = 2000;
 const SHELL = '/bin/sh';
 
-/** Passes the output on through a file, as a child that the hook leaves running would hold a pipe open. */
+/** Passes the output on through a file, as a child that the hook leaves running would keep a pipe open. */
 const CAPTURE = `out=$(PATH=$PATH:/usr/bin:/bin mktemp) || exec ${SHELL} -c "$1"
 exec 3>"$out" 4<"$out"; PATH=$PATH:/usr/bin:/bin rm "$out"
 ${SHELL} -c "$1" >&3 2>&3 3>&- 4<&-; status=$?
@@ -55,21 +55,21 @@ export function askGate(
   return new Promise((resolve) => {
     const child = childProcess().spawn(SHELL, ['-c', CAPTURE, 'needs', command], { env, detached: true });
     let output = '';
-    const settle = (reason: string | undefined): void => {
+    const finish = (reason: string | undefined): void => {
       clearTimeout(timer);
       signal?.removeEventListener('abort', cancel);
       resolve(reason);
     };
     const end = (reason: string): void => {
       if (child.pid) endGroup(child.pid);
-      settle(reason);
+      finish(reason);
     };
     const cancel = (): void => end('it was cancelled');
     const timer = setTimeout(() => end(reasonOf(output, true, '')), GATE_TIMEOUT_MS);
     signal?.addEventListener('abort', cancel);
-    child.on('error', ({ message }) => settle(message));
+    child.on('error', ({ message }) => finish(message));
     child.on('close', (status) =>
-      settle(status === 0 ? undefined : reasonOf(output, false, `it exited with status ${status}`)),
+      finish(status === 0 ? undefined : reasonOf(output, false, `it exited with status ${status}`)),
     );
     for (const stream of [child.stdout, child.stderr])
       stream?.setEncoding('utf8').on('data', (text: string) => {
@@ -80,7 +80,7 @@ export function askGate(
   });
 }
 
-/** Starts a hook and lets go of it. A shell feeds it the event, so that we hold no pipe open. */
+/** Starts a hook and lets go of it. A shell feeds it the event, so that we keep no pipe open. */
 export function startHook(command: string, event: string, env: Environment): void {
   const script = `printf '%s\\n' "$2" | ${SHELL} -c "$1"`;
   childProcess()

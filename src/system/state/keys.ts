@@ -8,7 +8,7 @@ import { StateFolder } from './folder';
 // This host's private key, the keys of other hosts, and the web server's tokens. Set-up hides keys/ from a sandbox. The
 // trusted keys lie beside that folder, as a sandboxed `wait` must check signatures.
 
-export interface ListedKey {
+interface ListedKey {
   host: string;
   publicKey: string;
 }
@@ -111,7 +111,7 @@ export function unseal(env: Environment, text: string): string | undefined {
 }
 
 /** `trusted` hosts speak for the person here. `known` ones are those that this host has met, and may seal a secret to. */
-export type KeyList = 'trusted' | 'known';
+type KeyList = 'trusted' | 'known';
 
 /** A list that cannot be read names nobody. */
 export function listedKeys(env: Environment, list: KeyList): ListedKey[] {

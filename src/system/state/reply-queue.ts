@@ -15,11 +15,11 @@ export function hasReplyPlugin(env: Environment): boolean {
 }
 
 /**
- * Each stage is a folder. A reply for a session here is `queued`, then `taken` by one carrier, then `delivered`; one
- * that is kept back is in `held`. `sent` has the replies for other hosts, so that one which is kept back there can be
- * sent again in the person's own words. No text here is masked, so each is kept only as long as it can be of use.
+ * Each stage is a folder. A reply for a session here is `queued`, then `taken` by one carrier, then `delivered`; or it is
+ * kept back. `sent` has the replies for other hosts, so that one which is kept back there can be sent again in the
+ * person's own words. No text here is masked, so a reply stays only as long as it can be of use.
  */
-const KEPT_FOR = { queued: WEEK, taken: DAY, delivered: DAY, held: WEEK, sent: WEEK };
+const KEPT_FOR = { queued: WEEK, taken: DAY, delivered: DAY, 'kept-back': WEEK, sent: WEEK };
 type Stage = keyof typeof KEPT_FOR;
 const STAGES = Object.keys(KEPT_FOR) as Stage[];
 
@@ -27,7 +27,7 @@ const STAGES = Object.keys(KEPT_FOR) as Stage[];
 const BIRTH = '.birth';
 
 function folderOf<Entry = Reply>(env: Environment, stage: Stage): StateFolder<Entry> {
-  return new StateFolder(env, `replies/${stage}`);
+  return new StateFolder(env, `replies/${stage === 'kept-back' ? 'held' : stage}`);
 }
 
 export function replyFolder(env: Environment, stage: Stage): string {
