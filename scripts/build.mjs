@@ -110,7 +110,7 @@ async function bundle(entry, options = {}) {
 }
 
 // Node cannot import TypeScript, so the program's own writer is bundled first.
-const writer = await bundle('src/system/atomic-write.ts', { format: 'esm' });
+const writer = await bundle('src/system/files/atomic-write.ts', { format: 'esm' });
 const { writeAtomically } = await import(`data:text/javascript,${encodeURIComponent(writer)}`);
 
 /** Atomic, so that a hook which runs during an upgrade never reads half a file. */

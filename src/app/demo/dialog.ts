@@ -3,7 +3,7 @@ import type { DialogView } from '../../domain/dialogs/view';
 import { NeedsError } from '../../domain/errors';
 import { startDetached } from '../../system/self';
 import type { Context } from '../context/context';
-import { holdDialog } from '../dialogs/hold';
+import { awaitAnswer } from '../dialogs/hold';
 import { openDialog } from '../dialogs/open';
 import { showDialog } from '../dialogs/show';
 import { recordAndFollow } from '../hooks/take-event';
@@ -25,17 +25,18 @@ export async function playDialog(agent: Context, person: Context): Promise<Playe
   const content = { type: 'permission', tool: 'Bash', cwd: agent.caller.cwd, command: PUSH } as const;
   const asked = { content, respond: () => '' };
   const announced = { type: 'dialog', text: `Allow Bash? ${PUSH}`, options: [] as string[], tool: 'Bash' } as const;
-  const { dialog, held } = openDialog(agent, STAND_IN, announced, asked, true);
-  if (!held) throw new NeedsError('fault', 'The demo could not hold its dialog.', 'Check that TMPDIR can be written.');
+  const { dialog, awaited } = openDialog(agent, STAND_IN, announced, asked, true);
+  if (!awaited)
+    throw new NeedsError('fault', 'The demo could not hold its dialog.', 'Check that TMPDIR can be written.');
   report({ type: 'dialog', dialog });
-  const shown = showDialog(person, held.id);
-  startDetached(['answer', held.id, 'allow', '--dir', person.store.root], '', person.env);
+  const shown = showDialog(person, awaited.id);
+  startDetached(['answer', awaited.id, 'allow', '--dir', person.store.root], '', person.env);
   // Closing the dialog ends the wait, should the answer never come.
-  const limit = setTimeout(() => report({ type: 'dialog-closed', id: held.id }), ANSWERED_WITHIN_MS);
-  await holdDialog(agent, { record: held, asked, print: () => {}, report });
+  const limit = setTimeout(() => report({ type: 'dialog-closed', id: awaited.id }), ANSWERED_WITHIN_MS);
+  await awaitAnswer(agent, { record: awaited, asked, print: () => {}, report });
   clearTimeout(limit);
   report({ type: 'end', isReplaced: false });
   // Its process is the demo's shell, which lives on, so the session would show as unknown.
   dismissSession(agent, agent.caller.sessionId);
-  return { shown, answered: showDialog(person, held.id) };
+  return { shown, answered: showDialog(person, awaited.id) };
 }

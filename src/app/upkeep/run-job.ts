@@ -3,7 +3,7 @@ import { type LoggedError, logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import type { Job } from '../context/jobs';
 import { wakeIdleSessions } from '../delivery/wake';
-import { holdLinkedDialog } from '../hooks/link-dialog';
+import { takeLinkedDialog } from '../hooks/link-dialog';
 import { sendNotices } from '../notices/send';
 import { giveRemoteVerdict, placeRemotely, sortRemotely } from '../turn-check/remote';
 
@@ -17,7 +17,7 @@ export async function runJob(context: Context, job: Job): Promise<void> {
   try {
     if (job.type === 'verdict') await giveRemoteVerdict(context, job);
     else if (job.type === 'place') await placeRemotely(context, job.sessionId);
-    else if (job.type === 'dialog') await holdLinkedDialog(context, job.agent, job.payload);
+    else if (job.type === 'dialog') await takeLinkedDialog(context, job.agent, job.payload);
     else if (job.type === 'sort') await sortRemotely(context);
     else if (job.type === 'notify') await sendNotices(context);
     else await wakeIdleSessions(context);

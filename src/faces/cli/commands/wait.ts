@@ -26,7 +26,7 @@ export async function waitAndReport(
 
 function printReply(cli: Cli, id: string): void {
   const { describeReply, readProvenReply } =
-    require('../../../app/replies/by-hook') as typeof import('../../../app/replies/by-hook');
+    require('../../../app/outbox/replies') as typeof import('../../../app/outbox/replies');
   cli.report(readProvenReply(cli.context(), id), (reply) => visibleLines(describeReply(reply)));
 }
 
