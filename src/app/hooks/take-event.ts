@@ -13,8 +13,8 @@ import { hasReplyPlugin } from '../../system/state/reply-queue';
 import { forgetMissedEvents, noteMissedEvent } from '../../system/state/session-notes';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
-import { MESSAGE_KINDS } from '../outbox/kinds';
-import { type Batch, carryFirst, pendingFor, type Tell, tellInHook, wakeOnce } from '../outbox/outbox';
+import { carryFirst, MESSAGE_KINDS, pendingFor } from '../outbox/kinds';
+import type { Batch, Tell } from '../outbox/outbox';
 import { recordEvent } from '../sessions/record-event';
 import { changeSession, newSession } from '../sessions/records';
 import { openContextByEnvironment, storeDirOf } from '../startup/open-context';
@@ -99,6 +99,7 @@ export function logHookFailure(env: Environment, which: string, error: unknown):
 /** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
 const later = {
   followUp: () => require('./follow-up') as typeof import('./follow-up'),
+  outbox: () => require('../outbox/outbox') as typeof import('../outbox/outbox'),
   place: () => require('../substates/place') as typeof import('../substates/place'),
   verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
 };
@@ -142,8 +143,8 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
   // Output that the model takes for the user's message may only point to what is not the person's own words.
   const carry = (batch: Batch): boolean =>
     speaksAsUser && !batch.kind.isPersonsWords
-      ? wakeOnce(context, batch, (notice) => tell([notice]))
-      : tellInHook(context, batch, tell);
+      ? later.outbox().wakeOnce(context, batch, (notice) => tell([notice]))
+      : later.outbox().tellInHook(context, batch, tell);
   let hasTold = false;
   if (change.type === 'turn-end') {
     // A reply must know first whether the turn ended on a question, which it was not written for.

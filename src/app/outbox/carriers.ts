@@ -20,19 +20,9 @@ import { ownSessions } from '../sessions/indexed';
 import { probe } from '../sessions/probe';
 import { canBeWoken, peekSession, readSession } from '../sessions/records';
 import { gatherSessions } from '../status/status';
-import { MESSAGE_KINDS } from './kinds';
+import { carryFirst, MESSAGE_KINDS, pendingFor } from './kinds';
 import { isPending, needsOfSession } from './news';
-import {
-  type Batch,
-  carryFirst,
-  claimFrom,
-  type Message,
-  type MessageKind,
-  pendingFor,
-  type Steps,
-  stillDue,
-  wakeOnce,
-} from './outbox';
+import { type Batch, claimFrom, type Message, type MessageKind, type Steps, stillDue, wakeOnce } from './outbox';
 
 // The ways to a session that is idle, and so fires no hook. A client or its plugin speaks the person's words to it.
 // For anything else, a job or a waiting hook wakes it, and the hook of the turn that this starts tells the message.

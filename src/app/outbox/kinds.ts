@@ -6,7 +6,9 @@ import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-
 import { queuedReplies } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import type { News } from './news';
-import type { Look, MessageKind } from './outbox';
+import type { Batch, Look, MessageKind } from './outbox';
+
+// The kinds of message, and how to list what is pending. Every hook loads this file; the rest is loaded on demand.
 
 const later = {
   news: () => require('./news') as typeof import('./news'),
@@ -54,3 +56,17 @@ const NEWS: MessageKind<News> = {
 
 /** Every kind of message, the most urgent first. */
 export const MESSAGE_KINDS: MessageKind[] = [REPLIES, NEWS];
+
+/** The pending messages, kind by kind. A kind is looked at only once the batches before it have been passed over. */
+export function* pendingFor(context: Context, sessionId: string, kinds: MessageKind[], look: Look): Generator<Batch> {
+  for (const kind of kinds) {
+    const messages = kind.pending(context, sessionId, look);
+    if (messages.length > 0) yield { kind, sessionId, messages };
+  }
+}
+
+/** Offers batches to a carrier until it has taken one. */
+export function carryFirst(batches: Iterable<Batch>, carry: (batch: Batch) => boolean): boolean {
+  for (const batch of batches) if (carry(batch)) return true;
+  return false;
+}

@@ -69,14 +69,6 @@ export interface Batch {
   messages: Message[];
 }
 
-/** The pending messages, kind by kind. A kind is looked at only once the batches before it have been passed over. */
-export function* pendingFor(context: Context, sessionId: string, kinds: MessageKind[], look: Look): Generator<Batch> {
-  for (const kind of kinds) {
-    const messages = kind.pending(context, sessionId, look);
-    if (messages.length > 0) yield { kind, sessionId, messages };
-  }
-}
-
 export function stillDue(context: Context, { kind, messages }: Batch): Message[] {
   return messages.filter((message) => kind.steps().isStillDue(context, message));
 }
@@ -136,11 +128,5 @@ export function wakeOnce(context: Context, batch: Batch, send: (notice: string) 
       throw error;
     }
   }
-  return false;
-}
-
-/** Offers batches to a carrier until it has taken one. */
-export function carryFirst(batches: Iterable<Batch>, carry: (batch: Batch) => boolean): boolean {
-  for (const batch of batches) if (carry(batch)) return true;
   return false;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { MESSAGE_KINDS } from '../../../src/app/outbox/kinds';
-import { pendingFor, wakeOnce } from '../../../src/app/outbox/outbox';
+import { MESSAGE_KINDS, pendingFor } from '../../../src/app/outbox/kinds';
+import { wakeOnce } from '../../../src/app/outbox/outbox';
 import { noticesOf } from '../../../src/domain/notices/plan';
 import { agentIn, contextOf, eventsOf, statusOf } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
