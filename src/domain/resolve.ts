@@ -19,6 +19,10 @@ const KINDS = {
 };
 type Kind = keyof typeof KINDS;
 
+export function namedBy(ids: readonly string[]): Named[] {
+  return ids.map((id) => ({ id }));
+}
+
 /** The records that `text` can mean: those with that very id, or else those whose id begins or ends with it. */
 export function matching<T extends Named>(kind: Kind, records: readonly T[], text: string): T[] {
   const typed = kind === 'session' ? text : text.trim().toLowerCase();
@@ -53,10 +57,13 @@ export function resolveId<T extends Named>(kind: Kind, records: readonly T[], te
   throw noMatch(kind, text);
 }
 
-/** For an id that may name several kinds of record: tries each lookup in turn. Where none finds it, the first says so. */
-export function firstFound<T>(first: () => T, ...others: (() => T)[]): T {
+/**
+ * For an id that may name several kinds of record: tries each lookup in turn. Where none finds it, the error names
+ * `kinds`, or else is that of the first lookup.
+ */
+export function firstFound<T>(lookUps: (() => T)[], none?: { kinds: string; text: string }): T {
   const errors: unknown[] = [];
-  for (const lookUp of [first, ...others]) {
+  for (const lookUp of lookUps) {
     try {
       return lookUp();
     } catch (error) {
@@ -64,5 +71,7 @@ export function firstFound<T>(first: () => T, ...others: (() => T)[]): T {
       errors.push(error);
     }
   }
-  throw errors[0];
+  throw none
+    ? new NeedsError('not-found', `No ${none.kinds} matches "${none.text}".`, KINDS.session.whereListed)
+    : errors[0];
 }

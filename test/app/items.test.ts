@@ -65,7 +65,7 @@ test('one id names a dialog, a session or a reply', async () => {
   expect(offered(box, 'other')).toEqual(['reply', 'dismiss', 'unsnooze']);
   const reply = act(box, 'other', 'reply', { text: 'Cursors.' }).result;
   expect(act(box, reply.id, 'clear').message).toBe('The reply is cleared.');
-  expect(() => show(box, 'nothing-such')).toThrow('No need matches "nothing-such"');
+  expect(() => show(box, 'nothing-such')).toThrow('No need, dialog, session or reply matches "nothing-such"');
 });
 
 test.each([

@@ -1,15 +1,20 @@
+import { whyNoReply } from '../../clients/all';
 import { type DialogView, dialogViewOf } from '../../domain/dialogs/view';
 import { orNothing, Refused } from '../../domain/errors';
+import type { SessionView } from '../../domain/inbox/subject';
+import { resolveId } from '../../domain/resolve';
 import { assertPerson } from '../../domain/rulings/authority';
 import { dialogRowOf } from '../../domain/sessions/dialogs';
 import { openDialogsOf } from '../../domain/sessions/mark';
+import { sessionRows } from '../../domain/sessions/rows';
 import { DAY, SECOND } from '../../domain/time';
 import type { Context } from '../context/context';
-import { exactTextOf, forgetExactText, keptExactTexts } from '../sessions/exact-text';
+import { exactTextOf, expireExactTexts } from '../sessions/exact-text';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';
+import { gatherSessions } from '../status/status';
+import { sentAnswer } from './handoff';
 import { findDialog } from './records';
-import { sentAnswer } from './sent';
 
 /** A dialog's record is written this long at most before its session lists it. */
 const LISTED_WITHIN = 10 * SECOND;
@@ -46,11 +51,18 @@ export function revealDialog(context: Context, text: string): DialogView {
   throw new Refused(`The exact text of ${id} was not kept.`, `Read it in its pane: \`needs jump ${sessionId}\`.`);
 }
 
-/** For the dialogs whose end no hook has seen. One that this store does not know may be another store's. */
+/** Forgets the exact text of dialogs whose end no hook has seen. An unknown one may be another store's, and gets a day. */
 export function forgetEndedDialogs(context: Context): void {
-  for (const { id, since } of keptExactTexts(context)) {
+  expireExactTexts(context, (id, since) => {
     const status = orNothing(() => showDialog(context, id).status);
     const keptFor = status === undefined ? DAY : status === 'open' ? Number.POSITIVE_INFINITY : LISTED_WITHIN;
-    if (context.now() - since > keptFor) forgetExactText(context, id);
-  }
+    return context.now() - since > keptFor;
+  });
+}
+
+export function showSession(context: Context, text: string): SessionView {
+  const fleet = gatherSessions(context, { naming: text });
+  const row = resolveId('session', sessionRows(fleet, [], context.now()), text);
+  const record = fleet.sessions.find(({ id, host }) => id === row.id && host === row.host);
+  return { ...row, request: record?.request ?? '', noReply: whyNoReply(row.agent) };
 }

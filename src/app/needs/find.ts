@@ -1,7 +1,8 @@
 import type { Need } from '../../../schemas/need';
 import { isAsker } from '../../domain/caller';
-import { NeedsError } from '../../domain/errors';
-import { firstIdOf, type Identity, idsMatching, isSameNeed, WHOLE_ID } from '../../domain/needs/ids';
+import type { NeedsError } from '../../domain/errors';
+import { firstIdOf, type Identity, isSameNeed, WHOLE_ID } from '../../domain/needs/ids';
+import { namedBy, noMatch, onlyMatch } from '../../domain/resolve';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { withLock } from '../../store/files/lock';
 import { NEEDS } from '../../store/kinds/needs';
@@ -13,8 +14,6 @@ import type { Context } from '../context/context';
 /** An id or a unique part of one; or a need that was found before, which is followed if its id has changed. */
 export type NeedRef = string | Identity;
 
-const MOST_LISTED = 8;
-
 /**
  * Lets an everyday command go by our log of writes without listing a folder. The log can miss another program's write,
  * so this must not be used to take a default or to say "all clear".
@@ -25,20 +24,19 @@ export function trustingLog(context: Context): Context {
 
 function notFound({ store }: Context, text: string): NeedsError {
   const where = storeExists(store) ? `in ${store.root}` : `as the store ${store.root} is missing`;
-  return new NeedsError('not-found', `No need matches "${text}" ${where}.`, '`needs list --all` shows every id.');
+  return noMatch('need', text, where);
 }
 
-function resolveId(context: Context, needReader: NeedReader, text: string): string {
+function wholeIdOf(context: Context, needReader: NeedReader, text: string): string {
   if (WHOLE_ID.test(text)) return text;
-  const [id, ...others] = idsMatching(text, needReader.idsWith(text.trim().toLowerCase()));
-  if (id === undefined) throw notFound(context, text);
-  if (others.length === 0) return id;
-  const listed = [id, ...others].slice(0, MOST_LISTED).join(', ') + (others.length >= MOST_LISTED ? ', …' : '');
-  throw new NeedsError('ambiguous', `"${text}" matches ${others.length + 1} needs: ${listed}.`, 'Give more of the id.');
+  const ids = [...new Set(needReader.idsWith(text.trim().toLowerCase()))];
+  const match = onlyMatch('need', namedBy(ids), text);
+  if (match) return match.id;
+  throw notFound(context, text);
 }
 
 export function findNeed(context: Context, ref: NeedRef, needReader = new NeedReader(context.store)): NeedWithRulings {
-  const id = typeof ref === 'string' ? resolveId(context, needReader, ref) : ref.id;
+  const id = typeof ref === 'string' ? wholeIdOf(context, needReader, ref) : ref.id;
   const family = needReader.family(id);
   // After an id collision a need has a new id, but its asker still uses the first one.
   const found =

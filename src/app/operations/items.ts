@@ -35,12 +35,13 @@ function findSubject(context: Context, text: string): Subject {
     const { request, noReply } = showSession(context, `${row.host}:${row.id}`);
     return sessionSubject({ ...row, request, noReply });
   };
-  return firstFound<Subject>(
+  const lookUps = [
     () => askSubject(showNeed(context, text)),
     () => contentSubject(showDialog(context, text), sessions()),
     session,
     () => replySubject(resolveId('reply', listReplies(context), text), sessions()),
-  );
+  ];
+  return firstFound<Subject>(lookUps, { kinds: 'need, dialog, session or reply', text });
 }
 
 function viewOfItem({ ref, type, version, title, facts, warnings, body, actions }: InboxItem): ItemView {

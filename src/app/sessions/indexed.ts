@@ -1,12 +1,12 @@
 import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
-import { sessionsMatching } from '../../domain/sessions/find-session';
+import { matching } from '../../domain/resolve';
 import { hasLongEnded } from '../../domain/sessions/settled';
 import { newestReadings, type QuotaSource } from '../../domain/sessions/usage';
 import { whyNotUnderstood } from '../../domain/shape/unknown';
 import { type IndexedFolder, readIndexed, type Scan } from '../../store/index/settled-index';
 import { SESSIONS } from '../../store/kinds/sessions';
-import { healthOfProcess, ownNamespace } from '../../system/processes';
+import { healthOfProcess, ownNamespace } from '../../system/programs/processes';
 import type { Context } from '../context/context';
 
 /** Enough of a session that ended long ago to tell whether it has to be read after all. */
@@ -27,7 +27,7 @@ function outlineOf({ store, env, now }: Context, session: Session): SessionOutli
   if (!hasLongEnded(session, now()) || whyNotUnderstood(sessionSchema, session)) return undefined;
   const { id, host, pane, quota, process, isReplaced } = session;
   const outline = { id, host, quota, pane: pane && { paneId: pane.paneId, loc: pane.loc } };
-  // One that is alive after reporting its end is `unknown`.
+  // A process that is alive after reporting its end shows as `unknown`, so its session must still be read.
   if (host !== store.host || isReplaced || !process || process.isShared) return outline;
   if (process.namespace !== ownNamespace()) return { ...outline, unseenIn: process.namespace };
   return healthOfProcess(process, env) === 'dead' ? outline : undefined;
@@ -49,7 +49,7 @@ export function include(indexed: IndexedSessions, wanted: Iterable<{ name: strin
   }
 }
 
-/** Every session that has not ended long ago is active. */
+/** The sessions that ended long ago are only outlined. All others are read, and are `active`. */
 export function indexedSessions(context: Context, scan: Scan = 'if-reopened'): IndexedSessions {
   const { store } = context;
   const outlining = {
@@ -70,5 +70,5 @@ export function ownSessions(context: Context): Session[] {
 
 /** Makes active the sessions that `text` can name. */
 export function includeNamed(indexed: IndexedSessions, text: string): void {
-  include(indexed, sessionsMatching([...indexed.outlines()], text));
+  include(indexed, matching('session', [...indexed.outlines()], text));
 }

@@ -5,19 +5,19 @@ import type { LiveStatus } from '../../clients/client';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { iso, millis } from '../../domain/time';
-import { healthOfProcess } from '../../system/processes';
-import { goneCheck, type PaneCheck } from '../../system/tmux';
+import { healthOfProcess } from '../../system/programs/processes';
+import { goneCheck, type PaneCheck } from '../../system/programs/tmux';
 import type { Context } from '../context/context';
 
 /** File times come from a coarser clock than ours, so a status file can seem this much older than it is. */
 const CLOCK_GRAIN_MS = 10;
 
 export interface ProbeOptions {
-  /** Also asks the client in a way that is too slow for a command that a person waits on. */
+  /** Also asks the client where that is slow, which a command that a person waits on must not. */
   slow?: boolean | undefined;
   /** Leaves the client's server alone, for a process that has its own connection to it. */
   withoutServer?: boolean | undefined;
-  /** This host's last publication, which may hold what the slow way found. */
+  /** This host's last publication, which may have what the slow way found. */
   published?: Host | undefined;
 }
 

@@ -5,19 +5,19 @@ import { same } from '../../domain/hash';
 import { dialogsOf, KEYED } from '../../domain/sessions/dialogs';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { afterEvent } from '../../domain/sessions/transitions';
-import { checkoutOf, projectAndBranch } from '../../system/checkout';
-import { noteMissedEvent } from '../../system/missed-events';
+import { checkoutOf, projectAndBranch } from '../../system/programs/git';
+import { noteMissedEvent } from '../../system/state/session-notes';
 import type { Context } from '../context/context';
 import { changeSession, newSession, peekSession, readSession, type SessionChange } from './records';
 
-export interface Sender {
+interface Sender {
   sessionId: string;
   agent: string;
   /** The agent's process, where it names one. */
   pid?: number | undefined;
 }
 
-/** The end of a call must also find a masked dialog, whose subject is stored keyed. */
+/** A masked dialog's subject is stored as a keyed digest, so the end of its call needs that digest to match it. */
 function withKeyedSubject(context: Context, session: Session, event: SessionEvent): SessionEvent {
   const calls = [...dialogsOf(session), ...(session.answeredCalls ?? [])];
   if (event.type !== 'tool-end' || !calls.some(({ subject }) => subject?.startsWith(KEYED))) return event;

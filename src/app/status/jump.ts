@@ -1,7 +1,7 @@
 import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import { NeedsError } from '../../domain/errors';
-import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
+import { firstFound, resolveId } from '../../domain/resolve';
 import { shellWord } from '../../domain/text/shell-words';
 import { sshCommand } from '../../peers/ssh/command';
 import { safeName } from '../../store/files/safe-name';
@@ -48,21 +48,18 @@ export interface Jumped {
 
 type Target = Pick<Session, 'host' | 'cwd' | 'pane'>;
 
-function targetOf(context: Context, text: string): Target {
-  try {
-    const { host, cwd, sessionId, ...pane } = findNeed(context, text).need.pane;
-    const session = readSession(context, sessionId, host);
-    // The session's record is newer than the need's.
-    if (session && (session.pane || clientNamed(session.agent)?.hasUnreliablePane)) return session;
-    return { host, cwd, pane: pane.loc === 'no-tmux' ? undefined : pane };
-  } catch (error) {
-    if (!(error instanceof NeedsError) || error.code !== 'not-found') throw error;
-    const indexed = indexedSessions(context);
-    includeNamed(indexed, text);
-    const sessions = [...indexed.active.values()];
-    if (sessionsMatching(sessions, text).length === 0) throw error;
-    return oneSession(sessions, text);
-  }
+function askerOf(context: Context, text: string): Target {
+  const { host, cwd, sessionId, ...pane } = findNeed(context, text).need.pane;
+  const session = readSession(context, sessionId, host);
+  // The session's record is newer than the need's.
+  if (session && (session.pane || clientNamed(session.agent)?.hasUnreliablePane)) return session;
+  return { host, cwd, pane: pane.loc === 'no-tmux' ? undefined : pane };
+}
+
+function sessionNamed(context: Context, text: string): Target {
+  const indexed = indexedSessions(context);
+  includeNamed(indexed, text);
+  return resolveId('session', [...indexed.active.values()], text);
 }
 
 /** Only a name that is harmless in a shell is filled in: records come from other machines. */
@@ -109,7 +106,7 @@ function goHere({ env }: Context, { pane }: Target, hasTerminal: boolean): boole
 
 /** Takes the person to the pane of a need or a session. It never types there: an Enter would approve an open dialog. */
 export function jumpTo(context: Context, text: string, hasTerminal: boolean): Jumped {
-  const target = targetOf(context, text);
+  const target = firstFound([() => askerOf(context, text), () => sessionNamed(context, text)]);
   const { host, cwd, pane } = target;
   const jumped = (host === context.store.host ? goHere : goRemote)(context, target, hasTerminal);
   const place = pane ? `tmux pane ${pane.paneId} (${pane.loc}) on ${host}` : `${host}; its pane is not known`;

@@ -4,7 +4,7 @@ import { waitsOf } from '../../domain/deferral';
 import { NeedsError, Refused } from '../../domain/errors';
 import { parseDeadline } from '../../domain/needs/deadline';
 import { type NeedView, rowOf, summaryOf } from '../../domain/needs/view';
-import { oneSession, sessionsMatching } from '../../domain/sessions/find-session';
+import { firstFound, resolveId } from '../../domain/resolve';
 import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { quoted } from '../../domain/text/clipped';
 import { iso } from '../../domain/time';
@@ -97,7 +97,7 @@ export function snoozeSession(
   options: SnoozeOptions & { since?: string | undefined },
 ): SessionRow {
   const until = checkedEnd(context, options);
-  const find = (): SessionRow => oneSession(fleetStatus(context).sessions, text);
+  const find = (): SessionRow => resolveId('session', fleetStatus(context).sessions, text);
   const row = find();
   if (until) assertNotMovedOn(row, options.since);
   if (until && row.mark !== 'needs-you')
@@ -110,17 +110,12 @@ export function snoozeSession(
 
 /** Snoozes the need that `text` names, or else the session. */
 export function snooze(context: Context, text: string, options: SnoozeOptions): NeedView | SessionRow {
-  try {
-    return snoozeNeed(context, text, options);
-  } catch (error) {
-    if (!(error instanceof NeedsError) || error.code !== 'not-found') throw error;
-    if (sessionsMatching(fleetStatus(context).sessions, text).length > 0) return snoozeSession(context, text, options);
-    throw new NeedsError('not-found', `No need or session matches "${text}".`, '`needs status` shows them.');
-  }
+  const lookUps = [() => snoozeNeed(context, text, options), () => snoozeSession(context, text, options)];
+  return firstFound<NeedView | SessionRow>(lookUps, { kinds: 'need or session', text });
 }
 
 function findSession(context: Context, text: string): SessionRow {
-  return oneSession(sessionRows(gatherSessions(context, { naming: text }), [], context.now()), text);
+  return resolveId('session', sessionRows(gatherSessions(context, { naming: text }), [], context.now()), text);
 }
 
 /** Clears a session's mark until its next event. With `since`, only where it still shows what the person saw. */

@@ -48,10 +48,3 @@ export function nextIdOf(need: Identity): string {
   while (idAtRank(need, rank) === need.id) rank++;
   return idAtRank(need, rank);
 }
-
-/** The ids that begin or end with `text`. */
-export function idsMatching(text: string, ids: readonly string[]): string[] {
-  const wanted = text.trim().toLowerCase();
-  if (wanted === '') return [];
-  return [...new Set(ids.filter((id) => id.startsWith(wanted) || id.endsWith(wanted)))];
-}

@@ -1,6 +1,5 @@
 import type { Context } from '../../../app/context/context';
-import { revealDialog } from '../../../app/dialogs/show';
-import { showDialogOrSession } from '../../../app/dialogs/show-wait';
+import { revealDialog, showDialog, showSession } from '../../../app/dialogs/show';
 import { noteSessionShown } from '../../../app/needs/shown';
 import type { DialogView } from '../../../domain/dialogs/view';
 import type { SessionView } from '../../../domain/inbox/subject';
@@ -44,11 +43,12 @@ export function reportRevealed(cli: Cli, context: Context, text: string): void {
   cli.report(revealDialog(context, text), drawDialog);
 }
 
-/** `needs show` for what is no need. It gives false where `text` names no dialog and no session either. */
-export function reportDialogOrSession(cli: Cli, context: Context, text: string): boolean {
-  const shown = showDialogOrSession(context, text);
-  if (shown && 'session' in shown) cli.report(shown.session, sessionLines);
-  else if (shown) cli.report(shown.dialog, drawDialog);
-  if (shown && 'session' in shown) noteSessionShown(context, shown.session);
-  return shown !== undefined;
+export function reportDialog(cli: Cli, context: Context, text: string): void {
+  cli.report(showDialog(context, text), drawDialog);
+}
+
+export function reportSession(cli: Cli, context: Context, text: string): void {
+  const session = showSession(context, text);
+  cli.report(session, sessionLines);
+  noteSessionShown(context, session);
 }

@@ -1,8 +1,8 @@
 import { showNeed } from '../../../app/needs/show';
 import { noteShown } from '../../../app/needs/shown';
-import { asNeedsError } from '../../../domain/errors';
 import { divided } from '../../../domain/evidence/pieces';
 import type { NeedView } from '../../../domain/needs/view';
+import { firstFound } from '../../../domain/resolve';
 import { acceptsDone } from '../../../domain/rulings/offers';
 import { sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
@@ -37,16 +37,19 @@ export const defineShow: Define = (command, cli) => {
     .action((id: string, flags: { open?: boolean; reveal?: boolean }) => {
       const context = cli.context();
       if (flags.reveal) return waits().reportRevealed(cli, context, id);
-      try {
+      const reportNeed = (): void => {
         const need = showNeed(context, id);
         cli.report(need, (view, display) =>
           sections(needLines(view, display), howToRule(view).map(display.colours.dim)),
         );
         noteShown(context, [need]);
         if (flags.open) cli.say(...opening().openAttachments(context, need));
-      } catch (error) {
-        if (asNeedsError(error).code !== 'not-found' || !waits().reportDialogOrSession(cli, context, id)) throw error;
-      }
+      };
+      firstFound([
+        reportNeed,
+        () => waits().reportDialog(cli, context, id),
+        () => waits().reportSession(cli, context, id),
+      ]);
     });
 };
 
