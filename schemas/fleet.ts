@@ -26,6 +26,8 @@ export const hostSchema = z.lazy(() =>
   z.looseObject({
     host: filled,
     publishedAt: time,
+    /** The version of `needs` that it runs. Releases 1.0 and 1.1 wrote none. */
+    version: z.optional(z.string()),
     /** A fingerprint of the ntfy topic that it sends to, so that hosts which share one do not all send. */
     ntfy: z.optional(z.string()),
     sessions: z.array(z.extend(observationSchema, { id: filled })),

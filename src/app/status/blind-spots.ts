@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
+import { version } from '../../../package.json';
 import { NEED_ID } from '../../../schemas/need';
 import type { Session } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
 import type { BlindSpot, Fleet } from '../../domain/sessions/fleet';
+import { isSilent } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { millis } from '../../domain/time';
 import { pathOf } from '../../store/files/read';
@@ -60,4 +62,15 @@ export function needsInTransit({ store }: Context, { hosts, rows }: Fleet): Blin
         ]
       : [];
   });
+}
+
+/** All machines upgrade together, so another version may not report a wait as we expect. A silent host is named anyway. */
+export function hostsOnOtherVersions({ now }: Context, { hosts, here }: Fleet): BlindSpot[] {
+  return hosts
+    .filter((record) => record.host !== here && record.version !== version && !isSilent(record, now()))
+    .map(({ host, version: theirs = '1.1 or earlier' }) => ({
+      cause: 'host-version',
+      message: `${host} runs needs ${theirs}, and this host runs ${version}, so a wait there may be missed. Upgrade the older one.`,
+      mend: 'needs doctor',
+    }));
 }

@@ -1,3 +1,4 @@
+import { version } from '../../../package.json';
 import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
 import { fingerprint } from '../../domain/hash';
@@ -37,6 +38,7 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
     update<Host>(collection, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
       host: store.host,
       publishedAt: iso(now),
+      version,
       ntfy: topicNameOf(context.config),
       overGit: hasGitPeer(context.config) || undefined,
       sessions: publishedSessions(fleet, now),

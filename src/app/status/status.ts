@@ -24,7 +24,7 @@ import { asKnownHere } from '../sessions/replies';
 import { withVerifiedDialogs } from '../sessions/verified-dialogs';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
-import { needsInTransit, outdatedSessions, SCAN_OVERDUE } from './blind-spots';
+import { hostsOnOtherVersions, needsInTransit, outdatedSessions, SCAN_OVERDUE } from './blind-spots';
 import { hooksThatCannotRun } from './hooks-cannot-run';
 import { markNotSent, provenMarks, stillWaiting, unpairedHosts } from './proof';
 
@@ -146,6 +146,7 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
       ...hooksThatCannotRun(context),
       ...peers.blindSpots,
       ...needsInTransit(context, whole),
+      ...hostsOnOtherVersions(context, whole),
       ...stillWaiting(context, needs.rows, unpaired),
       ...(needs.isUnscanned ? [SCAN_OVERDUE] : []),
     ],

@@ -21,6 +21,7 @@ export const CAUSES = {
   'peer-unreachable': 'peer out of reach',
   'host-silent': 'host silent',
   'host-blind': 'a host cannot look',
+  'host-version': 'a host runs another version',
   'record-in-transit': 'record in transit',
   'scan-overdue': 'closed needs not checked',
   'session-errored': 'errored',

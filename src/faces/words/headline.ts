@@ -12,6 +12,7 @@ const UNCOUNTED = [
   'peer-stale',
   'host-silent',
   'host-blind',
+  'host-version',
   'record-in-transit',
   'scan-overdue',
   'reply-undelivered',
