@@ -1,4 +1,4 @@
-// An upgrade replaces the program and leaves what `needs setup` wrote, so those commands must go on working.
+// Release 1.0 named Node by its path in each entry. `needs setup` replaces those entries, and the new ones must work.
 
 import { existsSync } from 'node:fs';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -17,16 +17,24 @@ const asChild = (command) => `CLAUDE_PID=${process.pid} ${command}`;
 function send(box, client, event, fields = {}) {
   const hooks = box.settings(HOOK_FILES[client]).hooks[event].flatMap((group) => group.hooks);
   const input = JSON.stringify({ session_id: 's1', hook_event_name: event, cwd: box.project, ...fields });
-  const ran = box.shell(asChild(hooks.find((hook) => !hook.asyncRewake).command), input);
+  const { command } = hooks.find((hook) => !hook.asyncRewake);
+  // With the flag, a dialog's hook would wait for its answer.
+  const ran = box.shell(asChild(command.replace(' --wait', '')), input);
   expect(ran, event).toMatchObject({ status: 0, stderr: '' });
   return ran.stdout;
+}
+
+function setUpAgain() {
+  const box = upgradedMachine();
+  for (const target of TARGETS) box.ok(['setup', target, '--dir', box.store]);
+  return box;
 }
 
 const sessionIn = (box) => box.json(['status']).sessions[0];
 const checksIn = (box) => box.run(['doctor', '--json']).json.checks;
 
 test.each(['claude', 'codex'])("%s's hooks record a session, and bring it a ruling", (client) => {
-  const box = upgradedMachine();
+  const box = setUpAgain();
   const tool = { tool_name: 'Bash', tool_input: { command: 'make' } };
   send(box, client, 'SessionStart', { source: 'startup' });
   send(box, client, 'PermissionRequest', tool);
@@ -45,7 +53,7 @@ test.each(['claude', 'codex'])("%s's hooks record a session, and bring it a ruli
 });
 
 test('the wake hook wakes an idle session with its ruling', () => {
-  const box = upgradedMachine();
+  const box = setUpAgain();
   const { id } = box.add();
   send(box, 'claude', 'Stop', { last_assistant_message: 'Done.' });
   box.ok(['rule', id, 'y']);
@@ -55,7 +63,7 @@ test('the wake hook wakes an idle session with its ruling', () => {
 });
 
 test("the status line records the cost, and shows the user's own line", () => {
-  const box = upgradedMachine();
+  const box = setUpAgain();
   send(box, 'claude', 'UserPromptSubmit', { prompt: 'Go' });
   const input = JSON.stringify({ session_id: 's1', cost: { total_cost_usd: 1.5 } });
   expect(box.shell(box.settings().statusLine.command, input).stdout).toBe('mine\n');
@@ -63,7 +71,7 @@ test("the status line records the cost, and shows the user's own line", () => {
 });
 
 test('both MCP entries start a server on the store', async () => {
-  const box = upgradedMachine();
+  const box = setUpAgain();
   const { id } = box.add();
   const codex = parse(box.read(box.at('.codex/config.toml'))).mcp_servers.needs;
   for (const { command, args, env } of [box.settings('.claude.json').mcpServers.needs, codex]) {
@@ -73,21 +81,21 @@ test('both MCP entries start a server on the store', async () => {
 });
 
 test('the cron line takes a default that is due', () => {
-  const box = upgradedMachine();
+  const box = setUpAgain();
   const { id } = box.add({ default: 'y', decideBy: '1h' });
   box.makeDue(id);
   expect(box.shell(/^\* \* \* \* \* (.*)/m.exec(box.read(box.at('crontab')))[1]).status).toBe(0);
   expect(box.json(['show', id]).ruling).toMatchObject({ by: 'default', key: 'y' });
 });
 
-test('doctor knows each part, and setting up again replaces each with one that names the launcher', () => {
+test('doctor says to run set-up, which replaces each entry with one that names the launcher', () => {
   const box = upgradedMachine();
-  const parts = ['claude', 'codex'].flatMap((client) => ['hooks', 'mcp', 'sandbox'].map((part) => `${client}.${part}`));
-  const statuses = Object.fromEntries(checksIn(box).map(({ name, status }) => [name, status]));
-  const sound = Object.fromEntries([...parts, 'claude.statusLine', 'cron', 'tmux'].map((name) => [name, 'ok']));
-  // The old hooks report every dialog, but none of them waits for an answer or follows a subagent.
-  expect(statuses).toMatchObject({ ...sound, 'claude.hooks': 'warning', 'codex.hooks': 'warning' });
-
+  const checks = checksIn(box);
+  for (const name of ['claude.hooks', 'claude.mcp', 'claude.statusLine', 'codex.hooks', 'codex.mcp', 'cron', 'tmux']) {
+    const message = expect.stringContaining('names Node by its path');
+    const mend = expect.stringContaining(`needs setup ${name.split('.')[0]}`);
+    expect(checks).toContainEqual({ name, status: 'warning', message, mend });
+  }
   for (const target of TARGETS) box.ok(['setup', target, '--dir', box.store]);
   const frozen = installedFiles(box);
   for (const path of [...Object.values(HOOK_FILES), '.claude.json', '.codex/config.toml', 'crontab', '.tmux.conf']) {

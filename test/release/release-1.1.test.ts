@@ -62,3 +62,11 @@ test('a thread, an amendment, a picture, a partial ruling and trust read back wh
   expect(box.json(['show', '865dd79f']).outcome).toMatchObject({ by: 'inbox', from: 'laptop' });
   expect(box.json(['trust']).hosts.map(({ host }) => host)).toEqual(['desk', 'laptop']);
 });
+
+test('status and doctor name the host that last published with 1.1', () => {
+  const box = opened();
+  const message = expect.stringContaining('laptop runs needs 1.1 or earlier');
+  expect(box.json(['status']).blindSpots).toContainEqual({ cause: 'host-version', message, mend: 'needs doctor' });
+  const { checks } = box.run(['doctor', '--json']).json;
+  expect(checks).toContainEqual(expect.objectContaining({ name: 'hosts', status: 'warning', message }));
+});

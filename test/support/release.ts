@@ -28,7 +28,7 @@ function buildIn(folder, commit) {
 
 /**
  * The folder of the released commit, built with this checkout's node_modules and kept between runs.
- * `sandbox({ install: releasedBuild() })` is a machine that has not upgraded.
+ * `sandbox({ install: releasedBuild() })` is a machine before its upgrade.
  */
 export function releasedBuild(release = '1.0') {
   const commit = COMMITS[release];

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { launchBrowser, openPage } from '../support/browser';
 import { mcpIn, mcpOver } from '../support/mcp';
-import { mixedFleet } from '../support/mixed-fleet';
+import { sampleStore } from '../support/sample-store';
 import { ROOT, sandbox } from '../support/sandbox';
 import { tmuxIn } from '../support/tmux';
 import { serveIn } from '../support/web';
@@ -97,7 +97,7 @@ test.each([
   ],
 ])('every face gives one answer, %s', async (_, action, columns) => {
   const box = sandbox();
-  mixedFleet(box);
+  sampleStore(box);
   box.ok(['substates', ...action]);
   const server = await serveIn(box);
   const status = box.json(['status']);

@@ -1,14 +1,14 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DESKTOP, expectSound, opened, PHONE } from '../support/browser';
-import { mixedFleet } from '../support/mixed-fleet';
+import { sampleStore } from '../support/sample-store';
 import { until } from '../support/sandbox';
 
 const titles = (page) => page.locator('.column [data-need] strong').allTextContents();
 const ask = (box, title, more = {}) => box.add({ title, ...more }, { session: `asker-${title.length}` }).id;
 
 test('cards name project and host; search and a project narrow the list, and never give "all clear"', async () => {
-  const { box, made, page, see, link, columns } = await opened(PHONE, mixedFleet);
+  const { box, made, page, see, link, columns } = await opened(PHONE, sampleStore);
   const billing = page.locator('[data-session=billing]');
   expect(await billing.textContent()).toContain('billing on desk');
   expect(await billing.getAttribute('href')).toMatch(/^#\/(dialog|session)\//);

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DESKTOP, expectSound, opened, PHONE } from '../support/browser';
-import { mixedFleet } from '../support/mixed-fleet';
+import { sampleStore } from '../support/sample-store';
 
 test('the preset splits the column in two, and clearing joins them', async () => {
-  const { page, link, button, see, columns } = await opened(PHONE, mixedFleet);
+  const { page, link, button, see, columns } = await opened(PHONE, sampleStore);
   await expect.poll(columns, { timeout: 30_000 }).toEqual(['Needs you 5']);
   await link('Settings');
   await button('Use the preset');

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { bash, request, session } from '../dialogs/waiting';
 import { DESKTOP, launchBrowser, openPage, PHONE } from '../support/browser';
-import { mixedFleet } from '../support/mixed-fleet';
+import { sampleStore } from '../support/sample-store';
 import { sandbox } from '../support/sandbox';
 import { serveIn } from '../support/web';
 
@@ -33,7 +33,7 @@ test('every view fits both widths, in light and dark', async () => {
   };
   await look('no-token', '', 'needs the link');
   await look('clear', url, 'All clear');
-  const { pool, runner } = mixedFleet(box);
+  const { pool, runner } = sampleStore(box);
   box.ok(['substates', 'set', '--preset']);
   await look('inbox', '', 'Needs a decision');
   for (const { page } of opened) await page.getByRole('button', { name: 'Mark' }).click();

@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { addNeed } from '../../src/app/needs/add';
 import { openContext } from '../../src/app/startup/open-context';
 import { agentIn } from '../faces/hook/agent';
-import { releasedBuild } from '../support/release';
 import { anAsk, sandbox } from '../support/sandbox';
 import { glance, inbox } from './inbox-pane';
 
@@ -73,16 +72,4 @@ test('a view of one project never says all clear, and a sub-state can claim a pr
   expect(box.json(['status']).columns.map(({ count }) => count)).toEqual([29, 0, 12]);
   box.ok(['substates', 'edit', 'money', '--projects', '']);
   expect(box.json(['status']).columns.map(({ count }) => count)).toEqual([41, 0, 0]);
-});
-
-test("the released build keeps a claim on a project, and its needs go by their folder's name", () => {
-  const old = sandbox({ install: releasedBuild() });
-  const box = sandbox({ store: old.store });
-  old.write('shop/a.txt', '');
-  const { id } = old.add({}, { cwd: join(old.project, 'shop') });
-  box.ok(['substates', 'set', '--preset']);
-  box.ok(['substates', 'add', 'Shop', '--description', 'Ours', '--projects', 'shop']);
-  old.ok(['substates', 'edit', 'shop', '--name', 'The shop']);
-  expect(old.json(['list'])).toMatchObject({ needs: [{ id, subState: 'decision' }], unreadable: [] });
-  expect(box.json(['list', '--project', 'shop']).needs).toMatchObject([{ id, subState: 'shop' }]);
 });

@@ -3,8 +3,8 @@ import { machine } from '../faces/cli/machine-setup';
 import { filesBeforeSetup, installedFiles, TARGETS, upgradedMachine } from '../release/frozen-installation';
 import { FROZEN, withFrozenStore } from '../release/frozen-store';
 import { releasedSurface, surfaceOf } from '../release/survey';
-import { mixedFleet } from '../support/mixed-fleet';
 import { releasedBuild } from '../support/release';
+import { sampleStore } from '../support/sample-store';
 import { filesIn, sandbox } from '../support/sandbox';
 import { tmuxIn } from '../support/tmux';
 
@@ -23,7 +23,7 @@ test('the released commit reads the frozen store whole, and as the present build
 
 test('a store that the released commit writes reads the same in the present build', () => {
   const released = sandbox({ install: releasedBuild() });
-  released.ok(['rule', mixedFleet(released).runner, 'n']);
+  released.ok(['rule', sampleStore(released).runner, 'n']);
   const present = sandbox({ store: released.store });
   for (const command of [['check'], ['list', '--all'], ['board', 'items']])
     expect(present.json(command)).toMatchObject(released.json(command));
@@ -39,8 +39,9 @@ test('the frozen installation is what the released commit sets up', () => {
   for (const [path, text] of files) expect(box.read(box.at(path)), path).toBe(text);
 });
 
-test("the released tmux block shows the present build's count, and its key opens the inbox", async () => {
+test('set-up replaces the released tmux block, which then shows the count and opens the inbox', async () => {
   const box = upgradedMachine();
+  box.ok(['setup', 'tmux', '--dir', box.store]);
   const { title } = box.add();
   const count = box.ok(['status', '--short']).stdout.trim();
   for (const name of ['NEEDS_DIR', 'NEEDS_HOST']) delete box.env[name];

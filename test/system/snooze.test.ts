@@ -1,23 +1,8 @@
 import { expect, test } from 'vitest';
-import { releasedBuild } from '../support/release';
 import { sandbox } from '../support/sandbox';
 import { inbox, read } from './inbox-pane';
 
 const OPTIONAL = { default: 'y', decideBy: '1h' };
-
-test('the released build takes no default on a snoozed need or a released hold, and dismisses no session', () => {
-  const old = sandbox({ install: releasedBuild() });
-  const box = sandbox({ store: old.store, host: 'laptop' });
-  const [snoozed, released, plain] = ['One?', 'Two?', 'Three?'].map((title) => old.add({ ...OPTIONAL, title }).id);
-  for (const id of [snoozed, released, plain]) old.makeDue(id);
-  old.ok(['report', 'waiting', '--message', 'Which one?'], { session: 'waiter' });
-  for (const id of [snoozed, 'waiter']) box.ok(['snooze', id, '--until', '2h']);
-  box.ok(['hold', released]);
-  box.ok(['hold', released, '--release']);
-  expect(old.json(['defaults']).taken).toMatchObject([{ id: plain }]);
-  expect(old.json(['show', snoozed])).toMatchObject({ status: 'open', ruling: null });
-  expect(old.json(['status'])).toMatchObject({ needsYou: 3, unreadable: [], sessions: [{ dismissed: false }] });
-});
 
 test('in the inbox, z snoozes and wakes, and h holds and releases', async () => {
   const box = sandbox();

@@ -41,6 +41,8 @@ export function checkCommand(
   const mend = setupMend(installation, entry.target);
   const target = targetOf(invocation, inherited);
   if ('lost' in target) return broken(`${what} runs ${target.lost}, which is not there.`, mend);
+  if (invocation.program.length > 1)
+    return warning(`${what} names Node by its path, so it stops working when Node is upgraded.`, mend);
   const elsewhere = otherPlace(installation, invocation, inherited);
   if (elsewhere) return broken(`${what} ${elsewhere}`, mend);
   const script = realPathOf(target.script);

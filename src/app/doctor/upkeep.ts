@@ -93,14 +93,20 @@ function tickResult(installation: Installation, isScheduled: boolean): CheckResu
   return at ? broken(message, mend) : warning(message, mend);
 }
 
-function silentHosts({ context }: Installation): CheckResult[] {
-  const silent = context ? fleetStatus(context).hosts.filter(({ silent, stopped }) => silent && !stopped) : [];
-  return silent.map(({ host, publishedAt }) =>
-    warning(
-      `${host} has published no health${publishedAt ? ` since ${publishedAt}` : ''}, so its sessions are unknown.`,
-      `Run \`needs doctor\` there. If it is off on purpose, run \`needs workspace mark ${shellWord(host)} stopped\`.`,
+function otherHostResults({ context }: Installation): CheckResult[] {
+  if (!context) return [];
+  const { hosts, blindSpots } = fleetStatus(context);
+  const silentHosts = hosts.filter(({ silent, stopped }) => silent && !stopped);
+  const otherVersions = blindSpots.filter(({ cause }) => cause === 'host-version');
+  return [
+    ...silentHosts.map(({ host, publishedAt }) =>
+      warning(
+        `${host} has published no health${publishedAt ? ` since ${publishedAt}` : ''}, so its sessions are unknown.`,
+        `Run \`needs doctor\` there. If it is off on purpose, run \`needs workspace mark ${shellWord(host)} stopped\`.`,
+      ),
     ),
-  );
+    ...otherVersions.map(({ message }) => warning(message, 'Install the same version on both, and run `needs setup`.')),
+  ];
 }
 
 export function upkeepFindings(installation: Installation): Finding[] {
@@ -111,7 +117,7 @@ export function upkeepFindings(installation: Installation): Finding[] {
     ...schedulers,
     ...runCheck('link', () => linkResults(installation)),
     ...runCheck('tick', () => tickResult(installation, isScheduled)),
-    ...runCheck('hosts', () => silentHosts(installation)),
+    ...runCheck('hosts', () => otherHostResults(installation)),
     ...runCheck('tmux', () => tmuxResults(installation)),
   ];
 }

@@ -10,7 +10,7 @@ import type { Environment } from '../programs';
 /** A run of `needs` as another program's settings hold it. */
 export interface Invocation {
   variables: Record<string, string>;
-  /** The launcher; Node and the script, as release 1.0 wrote it; or a bare `needs`, written by hand. */
+  /** The launcher, or a `needs` that the person wrote by hand. Set-up replaces an entry with two words, Node and the script. */
   program: string[];
   args: string[];
   dir: string | undefined;

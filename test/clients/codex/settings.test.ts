@@ -20,7 +20,7 @@ test('set-up adds SubagentStop after the hooks that are there, and doctor asks f
   const theirs = { hooks: [{ type: 'command', command: 'true' }] };
   const { SubagentStop: ours, ...earlier } = box.settings('.codex/hooks.json').hooks;
   box.write(box.at('.codex/hooks.json'), JSON.stringify({ hooks: { ...earlier, SubagentStop: [theirs] } }));
-  expect(checksOf(box, 'codex.hooks').map(({ status }) => status)).toEqual(['ok', 'warning']);
+  expect(checksOf(box, 'codex.hooks').map(({ status }) => status)).toEqual(['broken']);
   box.ok(['setup', 'codex']);
   expect(box.settings('.codex/hooks.json').hooks).toEqual({ ...earlier, SubagentStop: [theirs, ...ours] });
 });

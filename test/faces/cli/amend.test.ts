@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { minutesLater } from '../../support/clock';
 import { paired } from '../../support/proof';
-import { releasedBuild } from '../../support/release';
 import { anAsk, sandbox, until } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 import { addEdit, OPTIONAL, tryAdd } from './asks';
@@ -131,25 +130,6 @@ test('the route gives a picture as its type, and only with a token', async () =>
   rmSync(pictureFile(box, pictures[0]));
   expect((await fetch(url, { headers })).status).toBe(404);
 });
-
-test('on release 1.0 an amendment wins the merge, has the same digest, and outdates a ruling', () => {
-  const [box, old] = [sandbox(), sandbox({ host: 'laptop', install: releasedBuild() })];
-  box.configure({ trustStore: true });
-  const { id } = box.add(OPTIONAL);
-  old.ok(['sync', box.store]);
-  box.write('shot.png', png('one'));
-  const { digest } = box.json(['amend', id, '--attach', 'shot.png', '--link', 'https://example.com/'], ASKER);
-  old.ok(['rule', id, 'y']);
-  old.ok(['sync', box.store]);
-  const seen = old.json(['show', id]);
-  expect(seen).toMatchObject({ digest, status: 'open', rulings: [{ outdated: true }] });
-  expect(seen.evidence.note).toContain('[picture] shot.png');
-  expect(old.json(['conflicts']).conflicts).toEqual([]);
-  old.ok(['check']);
-  old.ok(['rule', id, 'n']);
-  old.ok(['sync', box.store]);
-  expect(box.json(['show', id])).toMatchObject({ ruling: { key: 'n' }, amended: { count: 1 } });
-}, 120_000);
 
 test.each(['before', 'after'])('a hold that was released %s an amendment lets the default come', (when) => {
   const box = sandbox();

@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
-import { mixedFleet } from '../../support/mixed-fleet';
+import { sampleStore } from '../../support/sample-store';
 import { filesIn, sandbox, until } from '../../support/sandbox';
 import { serveIn } from '../../support/web';
 
@@ -16,7 +16,7 @@ function open(server, path, headers = {}) {
 
 test('each read gives what its command gives, with either token', async () => {
   const box = sandbox();
-  const { pool } = mixedFleet(box);
+  const { pool } = sampleStore(box);
   const { call, readToken, token } = await serveIn(box);
   const commands = {
     status: ['status'],
@@ -102,7 +102,7 @@ test('bad requests say what is wrong, and change nothing', async () => {
 
 test("edits the board as the user, the set by revision, and dismisses a session's mark", async () => {
   const box = sandbox();
-  mixedFleet(box);
+  sampleStore(box);
   const { call } = await serveIn(box);
   await call('/v1/board', { body: { action: 'push', key: 'todo', value: 'Ship' } });
   expect(box.ok(['board', 'get', 'todo']).stdout).toContain('Tag the release\nShip');

@@ -51,7 +51,7 @@ function fileAsks(box) {
 }
 
 /** A store with something of everything, made by the real commands. This process stands in for the live agents. */
-export function mixedFleet(box) {
+export function sampleStore(box) {
   const ids = fileAsks(box);
   const gone = spawnSync(process.execPath, ['-e', '0']).pid;
   const hook = (
