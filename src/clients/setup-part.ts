@@ -61,3 +61,12 @@ export interface ClientSetup {
   isJsonc?: boolean;
   parts: SetupPart[];
 }
+
+/** A part that takes a further step after each of `part`'s own. */
+export function extended(part: SetupPart, more: Pick<SetupPart, 'install' | 'remove'>): SetupPart {
+  const both = (step: keyof typeof more) => (plan: SetupPlan) => {
+    part[step]?.(plan);
+    more[step]?.(plan);
+  };
+  return { ...part, install: both('install'), remove: both('remove') };
+}

@@ -1,8 +1,7 @@
 import { directoryPeer } from './directory';
 import { gitPeer } from './git/git';
-import type { Peer } from './peer';
+import { carrierOf, type Peer } from './peer';
 import { sshPeer } from './ssh/ssh';
-import { carrierOf } from './target';
 
 export function peerAt(target: string): Peer {
   const carrier = carrierOf(target);

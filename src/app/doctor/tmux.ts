@@ -4,15 +4,13 @@ import { findProgram } from '../../system/find-program';
 import type { Environment } from '../../system/programs';
 import type { UserFile } from '../../system/settings/user-file';
 import { socketOf, tmux } from '../../system/tmux';
-import { FREE_KEYS, tmuxConfig } from '../setup/tmux';
-import { boundKey, COUNT_OPTION, OUR_BINDING, statusInvocation } from '../setup/tmux-block';
-import { checkCommand, setupMend } from './entry';
-import type { Installation } from './finding';
+import { boundKey, COUNT_OPTION, FREE_KEYS, OUR_BINDING, statusInvocation, tmuxConfig } from '../setup/tmux';
+import { checkCommand, type Installation, setupMend } from './finding';
 
 const NO_SERVER = /^no server running|No such file or directory/;
 
 function keyFaults(installation: Installation, key: string, load: string): CheckResult[] {
-  const { env } = installation.contextOptions;
+  const { env } = installation;
   const bindingOf = (each: string): string =>
     tmux(socketOf(env), ['list-keys', '-T', 'prefix', each], env).stdout ?? '';
   const binding = bindingOf(key).trim();
@@ -32,7 +30,7 @@ function countFaults(env: Environment): CheckResult[] {
 
 /** A config does not show what sourced files, plugins and themes make of it. */
 function askServer(installation: Installation, { path, text }: UserFile): CheckResult | CheckResult[] {
-  const { env } = installation.contextOptions;
+  const { env } = installation;
   const load = `Run \`tmux source-file ${shellWord(path)}\`.`;
   const { status, stdout, stderr } = tmux(socketOf(env), ['show-options', '-gqv', COUNT_OPTION], env);
   if (NO_SERVER.test(stderr ?? '')) return ok(`The count and the popup key are in ${path}. No tmux is running.`);
@@ -44,7 +42,7 @@ function askServer(installation: Installation, { path, text }: UserFile): CheckR
 }
 
 export function tmuxResults(installation: Installation): CheckResult | CheckResult[] {
-  const { env } = installation.contextOptions;
+  const { env } = installation;
   if (!findProgram('tmux', env.PATH)) return skipped('tmux is not installed.');
   const file = tmuxConfig(env);
   const invocation = statusInvocation(file.text);

@@ -6,14 +6,13 @@ import { millis } from '../../domain/time';
 import { storeExists } from '../../store/store';
 import { findProgram } from '../../system/find-program';
 import { homeOf } from '../../system/places';
-import { CRON_INSTEAD } from '../../system/services/manager';
+import { CRON_INSTEAD } from '../../system/services/managers';
 import type { Invocation } from '../../system/settings/invocation';
 import { realPathOf } from '../../system/work-files';
 import { tickInvocation } from '../setup/cron';
 import { LINK_UNIT, serviceManager, TICK_UNIT, unitInvocation } from '../setup/service';
 import { fleetStatus } from '../status/status';
-import { checkCommand, setupMend } from './entry';
-import { type Finding, type Installation, NO_STORE, runCheck } from './finding';
+import { checkCommand, type Finding, type Installation, NO_STORE, runCheck, setupMend } from './finding';
 import { tmuxResults } from './tmux';
 
 /** Without these, `tick` cannot wake a session, or see its status and its pane. */
@@ -28,7 +27,7 @@ function commandFault(
   what: string,
   invocation: Invocation,
 ): CheckResult | undefined {
-  const { env } = installation.contextOptions;
+  const { env } = installation;
   const fault = checkCommand(installation, { target, what, invocation, inherited: { HOME: homeOf(env) } });
   const lost = PROGRAMS.filter((name) => findProgram(name, env.PATH) && !findProgram(name, invocation.variables.PATH));
   if (fault || lost.length === 0) return fault;
@@ -36,17 +35,17 @@ function commandFault(
 }
 
 function guardedStore(installation: Installation): CheckResult | undefined {
-  const { context, contextOptions } = installation;
+  const { context, env } = installation;
   if (process.platform !== 'darwin' || !context) return undefined;
   const root = `${realPathOf(context.store.root)}/`;
-  const folder = GUARDED.find((name) => root.startsWith(`${realPathOf(homeOf(contextOptions.env))}/${name}/`));
+  const folder = GUARDED.find((name) => root.startsWith(`${realPathOf(homeOf(env))}/${name}/`));
   return folder
     ? warning(`macOS may not let cron read the store in ${folder}.`, setupMend(installation, 'service'))
     : undefined;
 }
 
 function cronResult(installation: Installation, hasService: boolean): CheckResult {
-  const { env } = installation.contextOptions;
+  const { env } = installation;
   const hasCron = findProgram('crontab', env.PATH) !== undefined;
   const invocation = hasCron ? tickInvocation(env) : undefined;
   if (invocation) {
@@ -60,7 +59,7 @@ function cronResult(installation: Installation, hasService: boolean): CheckResul
 
 /** Nothing where it is not installed: cron will do as well. */
 function serviceResults(installation: Installation): CheckResult | [] {
-  const manager = serviceManager(installation.contextOptions.env);
+  const manager = serviceManager(installation.env);
   const invocation = unitInvocation(manager, TICK_UNIT);
   if (!invocation) return [];
   const fault = commandFault(installation, 'service', 'The service', invocation);
@@ -73,7 +72,7 @@ function serviceResults(installation: Installation): CheckResult | [] {
 
 /** Only where the service is installed, and there is a peer to keep in step. */
 function linkResults(installation: Installation): CheckResult | [] {
-  const manager = serviceManager(installation.contextOptions.env);
+  const manager = serviceManager(installation.env);
   if (!installation.context?.config.peers.length || !unitInvocation(manager, TICK_UNIT)) return [];
   return unitInvocation(manager, LINK_UNIT) && manager.isActive(LINK_UNIT)
     ? ok('The service keeps `needs link` running.')

@@ -11,7 +11,7 @@ import {
   writeAllOrNone,
 } from '../../system/write-work-files';
 import { type Inspection, inspect } from './inspect';
-import type { Links } from './links';
+import type { Links } from './reach';
 
 type Direction = 'apply' | 'revert';
 

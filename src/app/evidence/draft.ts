@@ -9,7 +9,7 @@ import {
   checkReplacement,
   inStyleOf,
 } from '../../domain/evidence/check';
-import { editsBetween } from '../../domain/evidence/compare';
+import { editsBetween } from '../../domain/evidence/edits';
 import { exactText, FileText } from '../../domain/evidence/file-text';
 import {
   changingHunks,
@@ -18,9 +18,9 @@ import {
   newLines,
   type Patch,
   startsFromNothing,
+  TOO_LARGE,
 } from '../../domain/evidence/patch';
 import { renderHeading, renderHunks } from '../../domain/evidence/render';
-import { TOO_LARGE } from '../../domain/evidence/size';
 import { sha256 } from '../../domain/hash';
 import { blobIdOf } from '../../system/git';
 import { isLink, isSpelledSo, realPathOf } from '../../system/work-files';

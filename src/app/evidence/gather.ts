@@ -5,12 +5,11 @@ import type { Problem } from '../../domain/errors';
 import { NO_CHANGE } from '../../domain/evidence/check';
 import { parseDiff } from '../../domain/evidence/parse';
 import type { Flaw, Patch } from '../../domain/evidence/patch';
-import { clipped } from '../../domain/text/clipped';
+import { clipped } from '../../domain/text/on-demand';
 import { gitRootOf } from '../../system/git';
 import { areOneFileByCase, realPathOf } from '../../system/work-files';
-import { placePatches } from './bases';
 import { FileDraft, type Room } from './draft';
-import { Paths } from './paths';
+import { Paths, placePatches } from './paths';
 import { type Reach, WHOLE_DISK } from './reach';
 
 export interface Gathered {

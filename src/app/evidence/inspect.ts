@@ -1,8 +1,16 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { editsOf } from '../../domain/evidence/edits';
 import { exactText, FileText } from '../../domain/evidence/file-text';
-import { type Freshness, freshnessOf, locateApplied, mayAddTwice } from '../../domain/evidence/freshness';
-import { isExact, isPlaced, type Located, locate } from '../../domain/evidence/locate';
+import {
+  type Freshness,
+  freshnessOf,
+  isExact,
+  isPlaced,
+  type Located,
+  locate,
+  locateApplied,
+  mayAddTwice,
+} from '../../domain/evidence/locate';
 import { startsFromNothing } from '../../domain/evidence/patch';
 import { type FileChange, reversedChange, storedChangeOf } from '../../domain/evidence/stored';
 import { sha256 } from '../../domain/hash';
@@ -16,7 +24,7 @@ import {
   type WorkFile,
 } from '../../system/work-files';
 import { type PlannedWrite, snapshotAfter } from '../../system/write-work-files';
-import { type Links, targetAtAdd, whyRedirected } from './links';
+import { type Links, targetAtAdd, whyRedirected } from './reach';
 
 type Fresh = { freshness: 'fresh'; writes: PlannedWrite[]; isHalfDone?: boolean };
 type Finding =

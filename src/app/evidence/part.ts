@@ -1,18 +1,17 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
 import { editsOf } from '../../domain/evidence/edits';
 import { exactText, FileText } from '../../domain/evidence/file-text';
-import { type Freshness, freshnessOfEach } from '../../domain/evidence/freshness';
-import { isPlaced, locate } from '../../domain/evidence/locate';
+import { type Freshness, freshnessOfEach, isPlaced, locate } from '../../domain/evidence/locate';
 import { type Hunk, reversed } from '../../domain/evidence/patch';
 import { divided, type Holds, holderOf, upTo } from '../../domain/evidence/pieces';
-import { sliceOf } from '../../domain/evidence/slice';
+import { sliceOf } from '../../domain/evidence/render';
 import { storedChangeOf } from '../../domain/evidence/stored';
 import { sha256 } from '../../domain/hash';
 import type { EvidenceState } from '../../domain/needs/view';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { readWorkFile } from '../../system/work-files';
 import { evidenceStateOf } from './inspect';
-import { type Links, linksAtAdd } from './links';
+import { type Links, linksAtAdd } from './reach';
 
 /** How a need's files stand once some ruling has taken part of its diff, and what `apply` and `revert` work on. */
 export interface PartPlan {

@@ -1,6 +1,11 @@
 import { dirname, resolve } from 'node:path';
-import { PREFIX } from '../../domain/evidence/names';
-import type { Patch } from '../../domain/evidence/patch';
+import { ALREADY_APPLIED } from '../../domain/evidence/check';
+import { exactText } from '../../domain/evidence/file-text';
+import { PREFIX } from '../../domain/evidence/parse';
+import { type Flaw, type Patch, startsFromNothing } from '../../domain/evidence/patch';
+import { blobIdOf } from '../../system/git';
+import { realPathOf } from '../../system/work-files';
+import { FileDraft } from './draft';
 import type { Reach } from './reach';
 
 const SPARE_COPY = /(\.(orig|bak|old|new|tmp)|~)$/;
@@ -73,4 +78,82 @@ export class Paths {
   private exists(path: string): boolean {
     return this.isKnown(path) || this.reach.has(path);
   }
+}
+
+/** One way to read a patch's names: from the repository's root, or from the working directory. */
+interface Reading {
+  base: string;
+  path: string;
+}
+
+/**
+ * The `Paths` that place each patch of one diff, or why none can. A diff does not say where its names start:
+ * git's start at the root, but with `diff.relative` at the working directory. A patch that fits in both places
+ * follows the other patches of its diff, where they agree.
+ */
+export function placePatches(patches: Patch[], paths: Paths): (patch: Patch) => Paths | Flaw {
+  if (paths.bases.length < 2) return () => paths;
+  const { reach } = paths;
+  const readingsOf = (patch: Patch): Reading[] =>
+    paths.bases.map((base) => ({ base, path: paths.under(base).subjectOf(patch) ?? '' }));
+  // Only the first patch of a file can be held against the disk: a later one starts from its result.
+  const fitsByFile = new Map<string, Reading[]>();
+  const fitsOf = (patch: Patch): Reading[] => {
+    const readings = readingsOf(patch);
+    const key = readings.map(({ path }) => path).join('\0');
+    const fits = fitsByFile.get(key) ?? fitting(patch, readings, reach);
+    fitsByFile.set(key, fits);
+    return fits;
+  };
+  const settled = patches.map(fitsOf).filter((fits) => fits.length === 1);
+  const [agreed, rival] = new Set(settled.map((fits) => fits[0]?.base));
+  return (patch) => {
+    const fits = fitsOf(patch);
+    if (fits.length !== 1 && agreed && !rival) return paths.under(agreed);
+    const [first, second] = fits.some(({ path }) => reach.has(path)) ? fits : likelyHomes(fits, reach);
+    if (first && second) return ambiguous(patch, first, second);
+    return first ? paths.under(first.base) : paths;
+  };
+}
+
+/** The readings under which the patch fits, or is applied already. None where both name the same file. */
+function fitting(patch: Patch, readings: Reading[], reach: Reach): Reading[] {
+  if (new Set(readings.map(({ path }) => (reach.whyNot(path) ? path : realPathOf(path)))).size < 2) return [];
+  if (/^\.\.?\//.test(patch.newName ?? patch.oldName ?? '')) return readings.slice(0, 1);
+  const present = readings.filter(({ path }) => reach.has(path));
+  const isNew = patch.action === 'create' || (present.length === 0 && startsFromNothing(patch));
+  if (isNew) return readings;
+  if (present.length < 2) return present;
+  const byHash = present.filter(({ path }) => hasBlob(path, patch, reach));
+  return byHash.length > 0 ? byHash : present.filter(({ path }) => takes(new FileDraft(path, reach), patch));
+}
+
+function hasBlob(path: string, { blobs }: Patch, reach: Reach): boolean {
+  const found = blobs && reach.read(path);
+  const text = found?.kind === 'file' ? exactText(found.bytes) : undefined;
+  if (!blobs || text === undefined) return false;
+  const id = blobIdOf(text);
+  return id.startsWith(blobs.before) || id.startsWith(blobs.after);
+}
+
+function takes(draft: FileDraft, patch: Patch): boolean {
+  return !draft.obstacle && draft.patch(patch).every(({ mend }) => mend === ALREADY_APPLIED.mend);
+}
+
+/** A new file fits anywhere, so its name must tell: its first folder exists under one base alone. */
+function likelyHomes(readings: Reading[], reach: Reach): Reading[] {
+  const homes = readings.filter(({ base, path }) => {
+    const [folder] = dirname(path)
+      .slice(base.length + 1)
+      .split('/');
+    return reach.has(`${base}/${folder}`);
+  });
+  return homes.length > 0 ? homes : readings;
+}
+
+function ambiguous({ action }: Patch, first: Reading, second: Reading): Flaw {
+  return {
+    message: `the diff ${action === 'create' ? 'could make' : 'fits'} both ${first.path} and ${second.path}, and nothing in it says which is meant`,
+    mend: `Run \`needs add\` in ${second.base}, with a diff whose paths start there (\`git diff --no-relative\`), or give the file's absolute path.`,
+  };
 }

@@ -4,11 +4,12 @@ import type { Need } from '../../../schemas/need';
 import type { Caller, Confinement } from '../../domain/caller';
 import { errnoOf, messageOf, orNothing } from '../../domain/errors';
 import type { Flaw } from '../../domain/evidence/patch';
-import { storedChangeOf } from '../../domain/evidence/stored';
+import { type FileChange, storedChangeOf } from '../../domain/evidence/stored';
 import { fileChangeOf } from '../../domain/needs/file-change';
 import { insideProject } from '../../domain/needs/schema-paths';
-import { clipped } from '../../domain/text/clipped';
-import { isPresent, readWorkFile, type WorkFile } from '../../system/work-files';
+import { clipped } from '../../domain/text/on-demand';
+import { realFileOf } from '../../system/real-file';
+import { areOneFileByCase, isPresent, readWorkFile, type WorkFile } from '../../system/work-files';
 import type { Context } from '../context/context';
 
 /**
@@ -146,4 +147,34 @@ export function whyOutOfReach(caller: Caller, cwd: string, evidence: Need['evide
 /** Whether the need's files are on this host, and may be looked at for this caller. */
 export function hasFilesHere({ store, caller }: Context, { pane, evidence }: Pick<Need, 'pane' | 'evidence'>): boolean {
   return pane.host === store.host && !whyOutOfReach(caller, pane.cwd, evidence);
+}
+
+export type Links = Need['evidence']['links'];
+
+export function targetOf(path: string): string {
+  return realFileOf(path)?.path ?? path;
+}
+
+/** The links as they were at `add`. Undefined for a record with no `checkout`, whose writer did not note them. */
+export function linksAtAdd({ evidence, checkout }: Need): Links {
+  return evidence.links ?? (checkout && []);
+}
+
+export function targetAtAdd(path: string, links: NonNullable<Links>): string {
+  return links.find((link) => link.path === path)?.target ?? path;
+}
+
+/** Why a change would now land in another file than the one that was asked about. */
+export function whyRedirected({ path, patch, renamedFrom }: FileChange, links: Links): string | undefined {
+  if (!links) return undefined;
+  const removed = patch.action === 'delete' ? path : renamedFrom;
+  for (const name of renamedFrom ? [path, renamedFrom] : [path]) {
+    const then = targetAtAdd(name, links);
+    const now = targetOf(name);
+    // A link that the diff itself removes leads nowhere once that is done.
+    const isRemoved = name === removed && now === name && !isPresent(name);
+    if (now === then || isRemoved || areOneFileByCase(now, then)) continue;
+    return `a link has changed: ${name === path ? 'it' : name} is now ${now}, and the ask was about ${then}`;
+  }
+  return undefined;
 }

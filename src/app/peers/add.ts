@@ -4,15 +4,14 @@ import { shellWord } from '../../domain/text/shell-words';
 import { plural } from '../../domain/text/words';
 import { type GitChoices, type Joined, joinRemote } from '../../peers/git/join';
 import { KEY_VARIABLE } from '../../peers/git/keys';
-import { type Carrier, carrierOf } from '../../peers/target';
+import { type Carrier, carrierOf } from '../../peers/peer';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { syncStore } from '../sync/sync';
 import { isSamePeer, typedTarget } from '../sync/typed-target';
 import { type KnownHost, listTrust, pairingCommand, publishKey } from '../trust/keys';
 import { addOverSsh, type SshChoices, type Trust } from './add-ssh';
-import { editPeers } from './config';
-import { viewOfPeer } from './list';
+import { editPeers, viewOfPeer } from './peers';
 
 /** What another machine needs to share a git remote. */
 interface Invitation {

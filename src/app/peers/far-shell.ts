@@ -3,8 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { errnoOf, NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
-import type { Address } from '../../peers/ssh/address';
-import { sshCommand } from '../../peers/ssh/command';
+import { type Address, sshCommand } from '../../peers/ssh/address';
 import { orFolder } from '../../peers/ssh/connection';
 import { type Environment, type RunResult, runAttached, runProgram } from '../../system/programs';
 

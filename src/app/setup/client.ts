@@ -7,13 +7,12 @@ import { ensureFolder } from '../../store/files/write';
 import { findProgram } from '../../system/find-program';
 import { launcherWrites } from '../../system/launcher/install';
 import { type Invocation, ownInvocation } from '../../system/settings/invocation';
-import { installEdits, originalText, removeEdits } from '../../system/settings/originals';
 import { openSettings } from '../../system/settings/settings-file';
-import type { FileEdit } from '../../system/settings/user-file';
+import { type FileEdit, installEdits, originalText, removeEdits } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
-import type { Outcome, Target } from './outcome';
 import { SKILL } from './skill';
+import type { Outcome, Target } from './target';
 
 const NOT_ON_PATH =
   'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.';

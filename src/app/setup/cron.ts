@@ -10,8 +10,7 @@ import { commandOf, type Invocation, invocationIn, oneLine } from '../../system/
 import { actionOf, backupOf, readUserFile, setupStateFile } from '../../system/settings/user-file';
 import { writeAllOrNone } from '../../system/write-work-files';
 import type { ContextOptions } from '../context/context';
-import type { Fragment, Outcome, Target } from './outcome';
-import { keyNotes, unattendedInvocation } from './unattended';
+import { type Fragment, keyNotes, type Outcome, type Target, unattendedInvocation } from './target';
 
 const MACOS_NOTE =
   'On macOS, cron may not read Documents, Desktop or cloud folders. `needs setup service` takes its place.';
@@ -38,11 +37,11 @@ function lineOf(command: string): string {
   return `${SCHEDULE} ${forCron(oneLine(command))}${ENDING}\n`;
 }
 
-function tickEntry(contextOptions: ContextOptions): { line: string; script?: Fragment } {
+function tickEntry(options: ContextOptions): { line: string; script?: Fragment } {
   const fits = (line: string): boolean => Buffer.byteLength(line) <= MAX_LINE_BYTES;
-  const command = commandOf(unattendedInvocation(contextOptions), ['tick']);
+  const command = commandOf(unattendedInvocation(options), ['tick']);
   if (fits(lineOf(command))) return { line: lineOf(command) };
-  const file = scriptFile(contextOptions.env);
+  const file = scriptFile(options.env);
   const line = lineOf(`/bin/sh ${shellWord(file)}`);
   if (fits(line)) return { line, script: { file, text: `exec ${command}\n` } };
   const message = `The cron line would be over ${MAX_LINE_BYTES} characters, since the home folder's path is so long.`;
@@ -79,25 +78,25 @@ function setLine({ env }: ContextOptions, line: string | undefined, dryRun: bool
   return [{ file: 'crontab', action, backup: backup?.path ?? null }];
 }
 
-function install(contextOptions: ContextOptions): Outcome {
-  const { line, script } = tickEntry(contextOptions);
-  writeLauncher(contextOptions.env);
+function install(options: ContextOptions): Outcome {
+  const { line, script } = tickEntry(options);
+  writeLauncher(options.env);
   if (script) writeAllOrNone([{ path: script.file, bytes: Buffer.from(script.text), mode: 0o600 }]);
-  const notes = keyNotes(contextOptions, 'cron', 'crontab -e');
+  const notes = keyNotes(options, 'cron', 'crontab -e');
   if (process.platform === 'darwin') notes.push(MACOS_NOTE);
-  return { changes: setLine(contextOptions, line, false), notes };
+  return { changes: setLine(options, line, false), notes };
 }
 
-export function cronTarget(contextOptions: ContextOptions): Target {
+export function cronTarget(options: ContextOptions): Target {
   return {
     fragments() {
-      const { line, script } = tickEntry(contextOptions);
+      const { line, script } = tickEntry(options);
       return [{ file: 'crontab', text: line }, ...(script ? [script] : [])];
     },
-    install: () => install(contextOptions),
+    install: () => install(options),
     remove(dryRun) {
-      const changes = setLine(contextOptions, undefined, dryRun);
-      if (!dryRun) removeIfThere(scriptFile(contextOptions.env));
+      const changes = setLine(options, undefined, dryRun);
+      if (!dryRun) removeIfThere(scriptFile(options.env));
       return { changes, notes: [] };
     },
   };

@@ -1,20 +1,23 @@
 import { basename } from 'node:path';
 import { NeedsError, orNothing } from '../../domain/errors';
-import { carrierOf } from '../../peers/target';
+import { carrierOf } from '../../peers/peer';
 import { findProgram } from '../../system/find-program';
 import { launcherWrites } from '../../system/launcher/install';
 import type { Environment } from '../../system/programs';
-import { launchd } from '../../system/services/launchd';
-import { type ServiceManager, UNIT_MARKER, type Unit } from '../../system/services/manager';
-import { systemd } from '../../system/services/systemd';
+import { launchd, type ServiceManager, systemd, UNIT_MARKER, type Unit } from '../../system/services/managers';
 import { argvOf, type Invocation, invocationOf, oneLine } from '../../system/settings/invocation';
-import { installEdits, removeEdits } from '../../system/settings/originals';
-import { type FileEdit, invalid, readUserFile, setupStateFile } from '../../system/settings/user-file';
+import {
+  type FileEdit,
+  installEdits,
+  invalid,
+  readUserFile,
+  removeEdits,
+  setupStateFile,
+} from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
 import { tickInvocation } from './cron';
-import type { Fragment, Outcome, Target } from './outcome';
-import { keyNotes, unattendedInvocation } from './unattended';
+import { type Fragment, keyNotes, type Outcome, type Target, unattendedInvocation } from './target';
 
 /** Each runs the `needs` command of its name. */
 export const TICK_UNIT: Unit = { name: 'tick', description: "The minute's upkeep of needs", runs: 'each-minute' };
@@ -32,8 +35,8 @@ export function unitInvocation(manager: ServiceManager, unit: Unit): Invocation 
   return texts.includes('') ? undefined : invocationOf(manager.wordsIn(texts[0] ?? ''));
 }
 
-function fragments(contextOptions: ContextOptions, manager: ServiceManager): Fragment[] {
-  const own = unattendedInvocation(contextOptions);
+function fragments(options: ContextOptions, manager: ServiceManager): Fragment[] {
+  const own = unattendedInvocation(options);
   return UNITS.flatMap((unit) => {
     const argv = argvOf(own, [unit.name]);
     oneLine([...Object.values(own.variables), ...argv].join(' '));
@@ -55,17 +58,17 @@ function removals(env: Environment, manager: ServiceManager): FileEdit[] {
     .filter(isOurs);
 }
 
-function install(contextOptions: ContextOptions, manager: ServiceManager): Outcome {
-  const { env } = contextOptions;
+function install(options: ContextOptions, manager: ServiceManager): Outcome {
+  const { env } = options;
   if (!findProgram(manager.program, env.PATH))
     throw new NeedsError('fault', `There is no \`${manager.program}\` program on the PATH.`, 'Run `needs setup cron`.');
-  const edits = fragments(contextOptions, manager).map(({ file, text }) => editOf(env, file, text));
+  const edits = fragments(options, manager).map(({ file, text }) => editOf(env, file, text));
   const theirs = edits.find((edit) => !isOurs(edit));
   if (theirs) throw invalid(theirs.file.path, 'it is not ours', 'Move it away.');
   const changes = installEdits(env, edits, removals(env, manager), launcherWrites(env));
   for (const unit of UNITS) manager.start(unit);
-  const notes = [manager.note, ...keyNotes(contextOptions, 'The service', manager.setVariable)];
-  if (env.SSH_AUTH_SOCK && openContext(contextOptions).config.peers.some((peer) => carrierOf(peer) !== 'directory'))
+  const notes = [manager.note, ...keyNotes(options, 'The service', manager.setVariable)];
+  if (env.SSH_AUTH_SOCK && openContext(options).config.peers.some((peer) => carrierOf(peer) !== 'directory'))
     notes.push(
       `If \`needs peer list\` shows that ssh is denied, give the service SSH_AUTH_SOCK with \`${manager.setVariable}\`.`,
     );
@@ -83,11 +86,11 @@ function remove({ env }: ContextOptions, manager: ServiceManager, dryRun: boolea
   return { changes, notes: [] };
 }
 
-export function serviceTarget(contextOptions: ContextOptions): Target {
-  const manager = serviceManager(contextOptions.env);
+export function serviceTarget(options: ContextOptions): Target {
+  const manager = serviceManager(options.env);
   return {
-    fragments: () => fragments(contextOptions, manager),
-    install: () => install(contextOptions, manager),
-    remove: (dryRun) => remove(contextOptions, manager, dryRun),
+    fragments: () => fragments(options, manager),
+    install: () => install(options, manager),
+    remove: (dryRun) => remove(options, manager, dryRun),
   };
 }

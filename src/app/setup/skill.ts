@@ -1,5 +1,5 @@
 import { CLIENTS } from '../../clients/all';
-import { SKILL_MARKER } from '../../clients/common/setup-skill';
+import { SKILL_MARKER } from '../../clients/common/setup-files';
 
 const WAKEABLE = CLIENTS.filter(({ wake, wakeHook }) => wake ?? wakeHook).map(({ title }) => title);
 

@@ -4,18 +4,81 @@ import { shellWord } from '../../domain/text/shell-words';
 import { launcherWrites } from '../../system/launcher/install';
 import { homeOf, ourFolder } from '../../system/places';
 import type { Environment } from '../../system/programs';
-import { ownInvocation } from '../../system/settings/invocation';
-import { installEdits, removeEdits } from '../../system/settings/originals';
-import { type FileEdit, invalid, readUserFile, type UserFile } from '../../system/settings/user-file';
+import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
+import {
+  type FileEdit,
+  installEdits,
+  invalid,
+  readUserFile,
+  removeEdits,
+  type UserFile,
+} from '../../system/settings/user-file';
 import { isPresent } from '../../system/work-files';
 import type { ContextOptions } from '../context/context';
-import type { Outcome, Target } from './outcome';
-import { BLOCK, blockOf, boundKey, insideBlock, MARKERS } from './tmux-block';
+import type { Outcome, Target } from './target';
+
+// Some configs, such as Oh my tmux's, are also run as a shell script with the first two columns cut off. To that shell,
+// our markers make the block a here-document for a command that does nothing and keeps the exit status.
+const BEGIN = "# (exit $?) <<'end of needs setup' # added by needs setup";
+const END = '# end of needs setup';
+// Set-up replaces a block between the second pair of markers too, which it wrote at first.
+const BEGINS = [BEGIN, '# >>> added by needs setup >>>'];
+const ENDS = [END, '# <<< added by needs setup <<<'];
+export const MARKERS = [...BEGINS, ...ENDS];
+
+const anyOf = (lines: string[]): string => `(?:${lines.map((line) => line.replace(/[$()?]/g, '\\$&')).join('|')})`;
+export const BLOCK = new RegExp(`(^\\r?\\n)?^${anyOf(BEGINS)}\\r?\\n([^]*?)^${anyOf(ENDS)}\\r?(\\n|$)`, 'm');
+
+export const COUNT_OPTION = '@needs-status';
+/** What `list-keys` shows of our binding, in this order. */
+export const OUR_BINDING = ['display-popup', '90%', '/needs'];
+
+export function insideBlock(text: string): string {
+  return BLOCK.exec(text)?.[2] ?? '';
+}
+
+function tmuxString(text: string): string {
+  return `"${oneLine(text).replace(/[\\"$]/g, '\\$&')}"`;
+}
+
+export function statusInvocation(text: string): Invocation | undefined {
+  const written = /^set -g @needs-status "(.*)"/m.exec(insideBlock(text))?.[1];
+  return invocationIn(written?.replace(/\\(.)/g, '$1'));
+}
+
+export function boundKey(text: string): string | undefined {
+  return /^bind-key (\S+)/m.exec(insideBlock(text))?.[1];
+}
+
+/** Only the server knows what a sourced file or a plugin has bound. A binding of ours is replaced. */
+function bindIfFree(key: string, command: string): string {
+  const binding = `"$(tmux list-keys -T prefix ${shellWord(key)} 2>/dev/null)"`;
+  const isFree = `tmux show -g prefix >/dev/null && case ${binding} in ''|*${OUR_BINDING.join('*')}*) ;; *) false ;; esac`;
+  const bind = tmuxString(`bind-key ${key} display-popup -E -w 90% -h 90% ${tmuxString(command)}`);
+  return `if-shell ${tmuxString(isFree)} "\\\n${bind.slice(1)}`;
+}
+
+/** It has no braces, so that it is valid shell syntax as it stands too. */
+export function blockOf(own: Invocation, key: string): string {
+  const addCount = [
+    `set -gF status-right '##(##{${COUNT_OPTION}}) #{status-right}'`,
+    "set -gF status-right-length '#{e|+:#{status-right-length},60}'",
+  ];
+  return [
+    BEGIN,
+    // In an option of its own, tmux takes no `#`, `%` or bracket in a path for part of a format.
+    `set -g ${COUNT_OPTION} ${tmuxString(commandOf(own, ['status', '--short']))}`,
+    // Guarded, so that reading the config again adds no second count.
+    `if-shell -F '#{m:*${COUNT_OPTION}*,#{status-left}#{status-right}}' '' ${tmuxString(addCount.join(' ; '))}`,
+    bindIfFree(key, commandOf(own, [])),
+    `${END}\n`,
+  ].join('\n');
+}
 
 /** None of these is bound in a plain tmux. */
 export const FREE_KEYS = ['N', 'Q', 'W', 'Y', 'A'];
 
-/** The config that holds our block, else the one that tmux reads last. */
+/** The config that has our block, else the one that tmux reads last. */
 export function tmuxConfig(env: Environment): UserFile {
   const home = homeOf(env);
   const inFolders = [dirname(ourFolder(env, 'CONFIG')), join(home, '.config')].map((base) =>
@@ -59,11 +122,11 @@ function withoutBlock(file: UserFile): FileEdit {
   return { file, text: file.text.replace(BLOCK, '') };
 }
 
-function install(contextOptions: ContextOptions, asked: string | undefined): Outcome {
-  const file = tmuxConfig(contextOptions.env);
+function install(options: ContextOptions, asked: string | undefined): Outcome {
+  const file = tmuxConfig(options.env);
   const key = keyFor(file.text, asked);
-  const { env } = contextOptions;
-  const text = withBlock(file.text, blockOf(ownInvocation(contextOptions), key));
+  const { env } = options;
+  const text = withBlock(file.text, blockOf(ownInvocation(options), key));
   const changes = installEdits(env, [{ file, text }], [withoutBlock(file)], launcherWrites(env));
   const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
   return { changes, notes: [load, `The prefix and then ${key} opens the inbox, unless that key is bound already.`] };
@@ -86,13 +149,13 @@ function printable(env: Environment): Pick<UserFile, 'path' | 'text'> {
   }
 }
 
-export function tmuxTarget(contextOptions: ContextOptions, key: string | undefined): Target {
+export function tmuxTarget(options: ContextOptions, key: string | undefined): Target {
   return {
     fragments() {
-      const { path, text } = printable(contextOptions.env);
-      return [{ file: path, text: blockOf(ownInvocation(contextOptions), keyFor(text, key)) }];
+      const { path, text } = printable(options.env);
+      return [{ file: path, text: blockOf(ownInvocation(options), keyFor(text, key)) }];
     },
-    install: () => install(contextOptions, key),
-    remove: (dryRun) => remove(contextOptions, dryRun),
+    install: () => install(options, key),
+    remove: (dryRun) => remove(options, dryRun),
   };
 }

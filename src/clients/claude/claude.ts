@@ -1,10 +1,62 @@
-import { mappingIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
-import type { Client } from '../client';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Session } from '../../../schemas/session';
+import { orNothing } from '../../domain/errors';
+import { mappingIn, textIn } from '../../domain/shape/values';
+import { expandPath, homeOf } from '../../system/places';
+import { type Environment, runProgram } from '../../system/programs';
+import type { Client, LiveStatus } from '../client';
 import { additionalContext, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
-import { claudeSettingsFile } from './home';
-import { askForStatus, readStatusFile, statusFileOf } from './live-status';
+
+function settingsFile(env: Environment, cwd: string): string {
+  return join(expandPath(env.CLAUDE_CONFIG_DIR || '~/.claude', cwd, env), 'settings.json');
+}
+
+type ProcessStatus = LiveStatus & { pid: number };
+
+function liveStatusOf(value: unknown, at: number): ProcessStatus {
+  const { pid, sessionId, status, waitingFor } = mappingIn(value);
+  const known = status === 'busy' || status === 'waiting' || status === 'idle' ? status : undefined;
+  return {
+    pid: Number(pid),
+    sessionId: textIn(sessionId),
+    status: known,
+    waitingFor: textIn(waitingFor).slice(0, 100),
+    at,
+  };
+}
+
+export function statusFileOf(pid: number, env: Environment): string {
+  return join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'sessions', `${pid}.json`);
+}
+
+/** The file is undocumented and outlives a crash, so it speaks only for a process that is known to be alive. */
+export function readStatusFile({ statusFile: file = '' }: Session): LiveStatus | undefined {
+  return orNothing(() => {
+    const stats = statSync(file);
+    return stats.isFile() ? liveStatusOf(JSON.parse(readFileSync(file, 'utf8')), stats.mtimeMs) : undefined;
+  });
+}
+
+function listAgents(env: Environment, at: number): ProcessStatus[] {
+  try {
+    const listed: unknown = JSON.parse(runProgram('claude', ['agents', '--json'], { env }).stdout);
+    return Array.isArray(listed) ? listed.map((each) => liveStatusOf(each, at)) : [];
+  } catch {
+    return [];
+  }
+}
+
+const ASK_EVERY_MS = 10_000;
+let lastAsked: { at: number; statuses: ProcessStatus[] } | undefined;
+
+/** The documented way. It takes some 200 ms, so its answer is reused for 10 s. */
+export function askForStatus({ process }: Session, env: Environment): LiveStatus | undefined {
+  const at = Date.now();
+  if (!lastAsked || at - lastAsked.at > ASK_EVERY_MS) lastAsked = { at, statuses: listAgents(env, at) };
+  return lastAsked.statuses.find(({ pid }) => pid === process?.pid);
+}
 
 const QUOTA_WINDOWS = ['five_hour', 'seven_day'];
 /** After `/clear`, the ordinary hook runs beside the wake hook, and needs this long to move needs to the new session. */
@@ -24,7 +76,7 @@ export const claude: Client = {
   editorVariable: 'CLAUDECODE',
   pidVariable: 'CLAUDE_PID',
   homeVariable: 'CLAUDE_CONFIG_DIR',
-  hooksFile: claudeSettingsFile,
+  hooksFile: settingsFile,
   readEvent: (payload) => readHookEvent(payload, 'AskUserQuestion'),
   formatMessages: additionalContext,
   readDialog: (payload, env) =>
@@ -56,5 +108,5 @@ export const claude: Client = {
       }),
     }),
   },
-  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).claudeSetup(env, cwd),
+  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).claudeSetup(env, cwd, settingsFile(env, cwd)),
 };

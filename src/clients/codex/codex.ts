@@ -13,7 +13,7 @@ const later = {
   dialog: () => require('./dialog') as typeof import('./dialog'),
   liveStatus: () => require('./live-status') as typeof import('./live-status'),
   reviewer: () => require('./reviewer') as typeof import('./reviewer'),
-  speak: () => require('./speak') as typeof import('./speak'),
+  daemon: () => require('./daemon') as typeof import('./daemon'),
   transcript: () => require('./transcript') as typeof import('./transcript'),
 };
 
@@ -71,7 +71,7 @@ export const codex: Client = {
   askServer: (session, env) => (hasDaemon(env) ? later.liveStatus().statusFromDaemon(session, env) : undefined),
   hasUnreliablePane: true,
   async speak(sessionId, text, env) {
-    if (!(hasDaemon(env) && (await later.speak().speakByDaemon(sessionId, text, env)))) queue(sessionId, text, env);
+    if (!(hasDaemon(env) && (await later.daemon().speakByDaemon(sessionId, text, env)))) queue(sessionId, text, env);
   },
   wake: queue,
   setup: (env, cwd) => (require('./setup') as typeof import('./setup')).codexSetup(env, cwd),

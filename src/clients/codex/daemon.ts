@@ -3,7 +3,9 @@ import { connect } from 'node:net';
 import WebSocket from 'ws';
 import { orNothing } from '../../domain/errors';
 import { mappingIn, textIn } from '../../domain/shape/values';
+import type { Environment } from '../../system/programs';
 import type { Payload } from '../client';
+import { daemonSocket } from './home';
 
 const ANSWER_WITHIN_MS = 5000;
 
@@ -81,5 +83,59 @@ export class Daemon {
     if (typeof method !== 'string') this.calls.get(id)?.(message);
     else
       for (const listener of this.listeners) listener({ id: id as Message['id'], method, params: mappingIn(params) });
+  }
+}
+
+/** One conversation in the daemon. A session's main thread has the session's id, and a subagent's has its `agent_id`. */
+export interface Thread {
+  id: string;
+  sessionId: string;
+  model: string;
+  /** `idle`, `active`, `systemError` or `notLoaded`. */
+  status: string;
+  /** Why an active thread waits, if it does. */
+  flags: string[];
+  updatedAt: number;
+}
+
+export async function readThread(daemon: Daemon, id: string): Promise<Thread> {
+  const { sessionId, model, status, updatedAt } = mappingIn(
+    (await daemon.call('thread/read', { threadId: id })).thread,
+  );
+  const { type, activeFlags } = mappingIn(status);
+  return {
+    id,
+    sessionId: textIn(sessionId) || id,
+    model: textIn(model),
+    status: textIn(type),
+    flags: Array.isArray(activeFlags) ? activeFlags.map(textIn) : [],
+    updatedAt: Number(updatedAt) * 1000 || 0,
+  };
+}
+
+export async function loadedThreadIds(daemon: Daemon): Promise<string[]> {
+  const { data, nextCursor } = await daemon.call('thread/loaded/list', {});
+  if (!Array.isArray(data) || nextCursor) throw new Error("Codex's daemon did not list all its threads");
+  return data.map(textIn);
+}
+
+/** Speaks as the user. In an idle thread that starts a turn; in a running turn the model reads it at its next step. */
+export function say(daemon: Daemon, threadId: string, text: string, more: object = {}): Promise<Payload> {
+  return daemon.call('turn/start', { threadId, input: [{ type: 'text', text }], ...more });
+}
+
+/** False where the text was surely not delivered, so that another way cannot say it a second time. */
+export async function speakByDaemon(sessionId: string, text: string, env: Environment): Promise<boolean> {
+  const daemon = await Daemon.open(daemonSocket(env)).catch(() => undefined);
+  if (!daemon) return false;
+  try {
+    if (!(await loadedThreadIds(daemon).catch((): string[] => [])).includes(sessionId)) return false;
+    await say(daemon, sessionId, text);
+    return true;
+  } catch (error) {
+    if (error instanceof DaemonRefusal) return false;
+    throw error;
+  } finally {
+    daemon.close();
   }
 }

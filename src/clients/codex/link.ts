@@ -1,11 +1,171 @@
-import type { DialogContent } from '../../../schemas/dialog';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
+import { fingerprint } from '../../domain/hash';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import { claimOnce } from '../../system/once';
 import type { Environment } from '../../system/programs';
-import type { LinkedDialog, Payload } from '../client';
-import { Daemon } from './daemon';
+import { DialogEnded, type LinkedDialog, type Payload } from '../client';
+import { Daemon, DaemonRefusal, type Message, readThread, say, type Thread } from './daemon';
 import { daemonSocket } from './home';
-import { linkPlan } from './link-plan';
-import { linkRequest } from './link-request';
-import { REQUEST_KINDS } from './requests';
+import { REQUEST_KINDS, type RequestKind } from './requests';
+
+/** The request is made only once every hook on the event has ended. */
+const APPEARS_WITHIN_MS = 10_000;
+const LOOK_EVERY_MS = 25;
+const NOT_IN_DAEMON = "its session does not run in Codex's daemon";
+
+/** What a request and a plan each add to the connection. */
+type Answerable = Pick<LinkedDialog, 'content' | 'respond' | 'ended'>;
+const RESOLVED_WITHIN_MS = 5000;
+
+/** The requests of one thread that nobody has answered. Subscribing makes the daemon send those that are already open. */
+class PendingRequests {
+  readonly open = new Map<unknown, Message>();
+  private readonly watchers = new Map<unknown, () => void>();
+
+  constructor(
+    readonly daemon: Daemon,
+    readonly threadId: string,
+  ) {
+    daemon.onMessage((message) => {
+      const { id, method, params } = message;
+      if (params.threadId !== threadId) return;
+      if (id !== undefined) this.open.set(id, message);
+      if (method !== 'serverRequest/resolved') return;
+      this.open.delete(params.requestId);
+      this.watchers.get(params.requestId)?.();
+    });
+  }
+
+  subscribe(more: object = {}): Promise<Payload> {
+    return this.daemon.call('thread/resume', { threadId: this.threadId, excludeTurns: true, ...more });
+  }
+
+  /** A request to change files has no diff, and only this call tells of a tool call that is still under way. */
+  async itemOf({ method, params }: Message): Promise<Payload> {
+    if (!method.includes('fileChange')) return {};
+    const { initialTurnsPage } = await this.subscribe({ initialTurnsPage: { limit: 1, itemsView: 'full' } });
+    const items = mappingsIn(mappingIn(initialTurnsPage).data).flatMap((turn) => mappingsIn(turn.items));
+    return items.find(({ id }) => id === params.itemId) ?? {};
+  }
+
+  resolved({ id }: Message): Promise<void> {
+    return this.open.has(id) ? new Promise((resolve) => this.watchers.set(id, resolve)) : Promise.resolve();
+  }
+}
+
+interface Found {
+  request: Message;
+  asks: Partial<DialogContent>;
+}
+
+async function findRequest(
+  pending: PendingRequests,
+  kind: RequestKind,
+  event: Payload,
+  env: Environment,
+): Promise<Found> {
+  const seen = new Set<unknown>();
+  for (const start = Date.now(); Date.now() - start < APPEARS_WITHIN_MS; await sleep(LOOK_EVERY_MS)) {
+    for (const request of pending.open.values()) {
+      const { id, method, params } = request;
+      if (seen.has(id) || method !== kind.method || (event.turn_id && params.turnId !== event.turn_id)) continue;
+      seen.add(id);
+      const asks = kind.read(params, event, await pending.itemOf(request));
+      // Two calls can look the same, and the event does not name its own. Each event takes one request.
+      if (asks && claimOnce(env, 'requests', fingerprint([id, params]))) return { request, asks };
+    }
+  }
+  throw new Error("Codex's daemon has no request for it that can be answered from outside");
+}
+
+/** A decision has no room for a reason. Said before it, the note reaches the model together with the call's result. */
+async function sayNote({ daemon, threadId }: PendingRequests, { params }: Message, text: string): Promise<void> {
+  await say(daemon, threadId, text).catch((error) => {
+    if (!(error instanceof DaemonRefusal)) throw error;
+    return daemon.call('turn/steer', { threadId, expectedTurnId: params.turnId, input: [{ type: 'text', text }] });
+  });
+}
+
+/** Finds the daemon's own request for the dialog that a hook's event announced. */
+export async function linkRequest(
+  daemon: Daemon,
+  kind: RequestKind,
+  announced: DialogContent,
+  event: Payload,
+  env: Environment,
+): Promise<Answerable> {
+  const pending = new PendingRequests(daemon, textIn(event.agent_id) || textIn(event.session_id));
+  // Subscribing to a thread that is not loaded would load a second copy of it.
+  if ((await readThread(daemon, pending.threadId)).status === 'notLoaded') throw new Error(NOT_IN_DAEMON);
+  await pending.subscribe();
+  const { request, asks } = await findRequest(pending, kind, event, env);
+  const ended = pending.resolved(request);
+  const assertOpen = (): void => {
+    if (!pending.open.has(request.id)) throw new DialogEnded();
+  };
+  const respond = async (answer: DialogAnswer): Promise<string> => {
+    // By the time this returns, any news of an answer in the pane has arrived.
+    await readThread(daemon, pending.threadId);
+    assertOpen();
+    if (answer.note && announced.type !== 'form') await sayNote(pending, request, answer.note);
+    assertOpen();
+    daemon.answer(request.id, kind.response(request.params, answer));
+    await Promise.race([ended, daemon.closed, sleep(RESOLVED_WITHIN_MS, undefined, { ref: false })]);
+    if (pending.open.has(request.id)) throw new Error("Codex's daemon did not confirm the answer");
+    return '';
+  };
+  const { type, tool, cwd } = announced;
+  return { content: { type, tool, cwd, ...asks }, respond, ended };
+}
+
+// A plan is no request: it ends the turn, and the pane offers a menu. Answering it is starting the next turn.
+
+const TURN_ENDS_WITHIN_MS = 10_000;
+const ASK_EVERY_MS = 100;
+
+/** The turn lasts until every Stop hook has ended. */
+async function awaitIdle(daemon: Daemon, threadId: string): Promise<void> {
+  for (const start = Date.now(); Date.now() - start < TURN_ENDS_WITHIN_MS; await sleep(ASK_EVERY_MS)) {
+    const { status } = await readThread(daemon, threadId);
+    if (status === 'idle') return;
+    if (status !== 'active') throw new Error(NOT_IN_DAEMON);
+  }
+  throw new Error('its turn has not ended');
+}
+
+/** Only the mode changes: the sandbox and the approval policy stay as they are. */
+async function leavingPlanMode(daemon: Daemon, { model }: Thread, event: Payload): Promise<object> {
+  // Plan mode has a reasoning effort of its own, so the person's usual one must be named again.
+  const { config } = await daemon.call('config/read', { cwd: event.cwd }).catch((): Payload => ({}));
+  const effort = mappingIn(config).model_reasoning_effort ?? null;
+  const settings = { model: model || event.model, reasoning_effort: effort, developer_instructions: null };
+  return { collaborationMode: { mode: 'default', settings } };
+}
+
+export async function linkPlan(daemon: Daemon, content: DialogContent, event: Payload): Promise<Answerable> {
+  const threadId = textIn(event.session_id);
+  await awaitIdle(daemon, threadId);
+  let hasEnded = false;
+  // The daemon tells of this unasked. A subscription would keep the thread loaded after `/quit`.
+  const ended = new Promise<void>((resolve) =>
+    daemon.onMessage(({ method, params }) => {
+      if (method !== 'thread/status/changed' || params.threadId !== threadId) return;
+      hasEnded ||= mappingIn(params.status).type !== 'idle';
+      if (hasEnded) resolve();
+    }),
+  );
+  const respond = async ({ decision, note }: DialogAnswer): Promise<string> => {
+    const thread = await readThread(daemon, threadId);
+    const more = decision === 'allow' ? await leavingPlanMode(daemon, thread, event) : {};
+    const [latest] = mappingsIn((await daemon.call('thread/turns/list', { threadId, limit: 1 })).data);
+    if (hasEnded || thread.status !== 'idle' || latest?.id !== event.turn_id) throw new DialogEnded();
+    const verdict = decision === 'allow' ? 'Implement the plan.' : 'I do not approve this plan.';
+    await say(daemon, threadId, `${verdict} ${note}`.trim(), more);
+    return '';
+  };
+  return { content, respond, ended };
+}
 
 /** Connects to the daemon, and finds there the dialog that a hook's event announced. */
 export async function linkDialog(announced: DialogContent, event: Payload, env: Environment): Promise<LinkedDialog> {
@@ -14,7 +174,8 @@ export async function linkDialog(announced: DialogContent, event: Payload, env: 
   });
   const kind = REQUEST_KINDS.get(announced.tool);
   try {
-    return await (kind ? linkRequest(daemon, kind, announced, event, env) : linkPlan(daemon, announced, event));
+    const found = await (kind ? linkRequest(daemon, kind, announced, event, env) : linkPlan(daemon, announced, event));
+    return { ...found, lost: daemon.closed, close: () => daemon.close() };
   } catch (error) {
     daemon.close();
     throw error;

@@ -6,8 +6,8 @@ import { reportedAt } from '../../domain/sessions/transitions';
 import { millis } from '../../domain/time';
 import type { Environment } from '../../system/programs';
 import type { LiveStatus, ServerStatus } from '../client';
+import type { Thread } from './daemon';
 import { daemonSocket } from './home';
-import type { Thread } from './threads';
 import type { ThreadsQuery } from './threads-worker';
 
 const WAIT_MS = 1500;

@@ -1,14 +1,56 @@
+import { isAbsolute, join } from 'node:path';
 import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
 import { fingerprint } from '../../domain/hash';
+import { isMapping, mappingIn, textIn } from '../../domain/shape/values';
 import { readJsonFile } from '../../system/json-file';
 import { expandPath } from '../../system/places';
 import type { Environment } from '../../system/programs';
+import type { Table } from '../../system/settings/edit-toml';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import { setupStateFile } from '../../system/settings/user-file';
 import { realPathOf } from '../../system/work-files';
 import { sandboxPart } from '../common/setup-sandbox';
 import type { SetupPart, SetupPlan } from '../setup-part';
-import { chosenProfile, isBuiltIn, profileMayWrite } from './permission-profile';
+import { extended } from '../setup-part';
+
+/** A path, and `write`, `read` or `deny`. */
+type Rule = [string, unknown];
+
+/** While a permission profile is chosen, Codex ignores `sandbox_workspace_write`. */
+export function chosenProfile(settings: SettingsFile): string {
+  return textIn(settings.get(['default_permissions']));
+}
+
+/** The profile, and those that it extends, the furthest first. */
+function lineOf(settings: SettingsFile, profile: string): string[] {
+  const names: string[] = [];
+  for (let name = profile; name && !names.includes(name); name = textIn(settings.get(['permissions', name, 'extends'])))
+    names.unshift(name);
+  return names;
+}
+
+function rulesOf(filesystem: Table, workspaceRoots: string[]): Rule[] {
+  return Object.entries(filesystem).flatMap(([key, access]) => {
+    const bases = { ':root': ['/'], ':workspace_roots': workspaceRoots }[key] ?? [key];
+    const below = Object.entries(isMapping(access) ? access : { '.': access });
+    return bases.flatMap((base) => below.map(([path, each]): Rule => [join(base, path), each]));
+  });
+}
+
+/** The rule for the nearest folder decides. `real` resolves a path as it is written in the settings. */
+export function profileMayWrite(settings: SettingsFile, folder: string, real: (path: string) => string): boolean {
+  const line = lineOf(settings, chosenProfile(settings));
+  const tables = (key: string): Table[] => line.map((name) => mappingIn(settings.get(['permissions', name, key])));
+  const roots: Table = Object.assign({}, ...tables('workspace_roots'));
+  const workspaceRoots = Object.keys(roots).filter((root) => roots[root] === true);
+  const base = { ':danger-full-access': { ':root': 'write' }, ':workspace': { ':workspace_roots': 'write' } };
+  const rules = [mappingIn(mappingIn(base)[line[0] ?? '']), ...tables('filesystem')]
+    .flatMap((filesystem) => rulesOf(filesystem, workspaceRoots))
+    .filter(([path]) => isAbsolute(path) || path.startsWith('~'))
+    .map(([path, access]): Rule => [join(real(path), '/'), access])
+    .filter(([path]) => join(real(folder), '/').startsWith(path));
+  return rules.sort(([a], [b]) => a.length - b.length).at(-1)?.[1] === 'write';
+}
 
 function ruleKey(profile: string, root: string): string[] {
   return ['permissions', profile, 'filesystem', root];
@@ -17,7 +59,8 @@ function ruleKey(profile: string, root: string): string[] {
 /** What the person must do where set-up cannot add the rule, or must not replace theirs. */
 function mendByHand(settings: SettingsFile, root: string): string | undefined {
   const profile = chosenProfile(settings);
-  if (isBuiltIn(profile)) {
+  // Codex's own profiles start with a colon.
+  if (profile.startsWith(':')) {
     const own = `set default_permissions = "mine", add a table [permissions.mine] with extends = "${profile}"`;
     return `That profile cannot be changed: in ${settings.file.path}, ${own}, and run \`needs setup codex\`.`;
   }
@@ -50,9 +93,9 @@ function setProfileRule(plan: SetupPlan, file: string, root: string | undefined)
   if (added || earlier) plan.receipts.push({ path, bytes: added && Buffer.from(`${JSON.stringify(added)}\n`) });
 }
 
-/** The older setting is written under a permission profile too, as `codex --sandbox` goes back to it. */
+/** `writable_roots` is written even where a permission profile is chosen, as `codex --sandbox` ignores the profile. */
 export function codexSandboxPart(home: string, file: string, hooksFile: string): SetupPart {
-  const older = sandboxPart({
+  const writableRoots = sandboxPart({
     client: 'codex',
     home,
     file,
@@ -65,15 +108,8 @@ export function codexSandboxPart(home: string, file: string, hooksFile: string):
         ? warning('sandbox_mode is read-only, so the agent can ask only by MCP.', 'Set it to "workspace-write".')
         : undefined,
   });
-  return {
-    ...older,
-    install(plan) {
-      older.install?.(plan);
-      setProfileRule(plan, file, plan.storeAccess().root);
-    },
-    remove(plan) {
-      older.remove?.(plan);
-      setProfileRule(plan, file, undefined);
-    },
-  };
+  return extended(writableRoots, {
+    install: (plan) => setProfileRule(plan, file, plan.storeAccess().root),
+    remove: (plan) => setProfileRule(plan, file, undefined),
+  });
 }

@@ -1,7 +1,6 @@
 // Runs in a worker thread, from a bundle of its own, so that `status` can wait for the daemon without an event loop.
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { Daemon } from './daemon';
-import { loadedThreadIds, readThread, type Thread } from './threads';
+import { Daemon, loadedThreadIds, readThread, type Thread } from './daemon';
 
 export interface ThreadsQuery {
   socket: string;

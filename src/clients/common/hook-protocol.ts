@@ -8,25 +8,28 @@ import type { HookEvent, Payload } from '../client';
 // Claude Code's hook events and output. Codex adopted the same format.
 
 const DELIVERING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'];
+const ENDING_EVENTS = ['Stop', 'StopFailure', 'Interrupt', 'SessionEnd'];
 const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog', 'elicitation_url_dialog'];
 const ANSWER_NOTICES = ['elicitation_complete', 'elicitation_response'];
 const MOST_IN_NOTICE = 2000;
 
-/** What a tool works on. The rest of its input can differ between the dialog and the end of the call. */
-function targetOf(input: Payload): string {
-  return textIn(input.command) || textIn(input.file_path) || textIn(input.url);
-}
+const MOST_IN_NAME = 200;
 
-export function callOf(payload: Payload): ToolCall {
-  const target = targetOf(mappingIn(payload.tool_input));
+/** A call is known by its tool and by `target`, what it works on. The rest of its input can differ between two events. */
+export function toolCall(tool: unknown, target = '', subagent?: unknown): ToolCall {
   return {
-    tool: textIn(payload.tool_name).slice(0, 200) || undefined,
+    tool: textIn(tool).slice(0, MOST_IN_NAME) || undefined,
     subject: target ? fingerprint(target, 8) : undefined,
-    subagent: textIn(payload.agent_id).slice(0, 200) || undefined,
+    subagent: textIn(subagent).slice(0, MOST_IN_NAME) || undefined,
   };
 }
 
-/** It holds none of the agent's text. The session's excerpt is made from the dialog's content, once that is masked. */
+export function callOf({ tool_name, tool_input, agent_id }: Payload): ToolCall {
+  const { command, file_path, url } = mappingIn(tool_input);
+  return toolCall(tool_name, textIn(command) || textIn(file_path) || textIn(url), agent_id);
+}
+
+/** This has none of the agent's text, which may have a secret. The session's excerpt is made later, from the masked content. */
 export function dialogAbout(call: ToolCall, type: Dialog['type'] = 'dialog'): Dialog {
   return { type, text: type === 'form' ? 'The agent asks' : `Allow ${call.tool ?? 'a tool'}?`, options: [], ...call };
 }
@@ -71,7 +74,9 @@ function turnEndOf(payload: Payload): TurnEnd {
 
 function changeOf(payload: Payload, formTool: string): SessionEvent {
   const subagent = textIn(payload.agent_id);
-  switch (payload.hook_event_name) {
+  const name = textIn(payload.hook_event_name);
+  if (name === 'SubagentStop' || (subagent && ENDING_EVENTS.includes(name))) return { type: 'subagent-end', subagent };
+  switch (name) {
     case 'SessionStart':
       return payload.source === 'compact' || subagent
         ? { type: 'none' }
@@ -94,20 +99,14 @@ function changeOf(payload: Payload, formTool: string): SessionEvent {
       return { type: 'tool-end', call: callOf(payload), picked: pickedIn(payload) };
     case 'Notification':
       return noticeOf(payload);
-    case 'SubagentStop':
-      return { type: 'subagent-end', subagent };
     case 'Stop':
-      return subagent ? { type: 'subagent-end', subagent } : { type: 'turn-end', turn: turnEndOf(payload) };
+      return { type: 'turn-end', turn: turnEndOf(payload) };
     case 'StopFailure':
-      return subagent
-        ? { type: 'subagent-end', subagent }
-        : { type: 'report', state: 'failed', text: textIn(payload.last_assistant_message) || textIn(payload.error) };
+      return { type: 'report', state: 'failed', text: textIn(payload.last_assistant_message) || textIn(payload.error) };
     case 'Interrupt':
-      return subagent ? { type: 'subagent-end', subagent } : { type: 'report', state: 'idle', text: '' };
+      return { type: 'report', state: 'idle', text: '' };
     case 'SessionEnd':
-      return subagent
-        ? { type: 'subagent-end', subagent }
-        : { type: 'end', isReplaced: payload.reason === 'clear' || payload.reason === 'resume' };
+      return { type: 'end', isReplaced: payload.reason === 'clear' || payload.reason === 'resume' };
     default:
       return { type: 'none' };
   }

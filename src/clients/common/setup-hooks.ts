@@ -1,29 +1,44 @@
-import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
+import { broken, type CheckResult, ok } from '../../domain/check-result';
 import { isMapping } from '../../domain/shape/values';
+import type { Table } from '../../system/settings/edit-toml';
 import { commandOf, type Invocation, invocationIn } from '../../system/settings/invocation';
 import type { SettingsFile } from '../../system/settings/settings-file';
-import type { Table } from '../../system/settings/toml-statements';
-import type { SetupInspection, SetupPart } from '../setup-part';
+import { fileThatSets } from '../../system/settings/settings-file';
+import type { SetupInspection, SetupPart, SetupPlan } from '../setup-part';
 
 /** One handler of ours in a client's hooks. */
 export interface Hook {
   event: string;
-  /** The word after `needs hook`. */
-  handler: string;
+  /** The words after `needs hook`. */
+  args: string[];
   matcher?: string;
-  /** It may last until its dialog is answered, or a reply comes. */
-  waits?: true;
-  /** The time-out is in the client's own unit. */
-  options: { name?: string; timeout: number; asyncRewake?: true };
+  /** The handler's other keys, in the client's own names and units. */
+  options: Table;
 }
+
+/** How a client's settings lay out the entries that are listed under each event. */
+export interface HookLayout {
+  handlersOf(entry: unknown): unknown[];
+  commandIn(handler: Table): unknown;
+  entryFor(hook: Hook, command: string): Table;
+}
+
+/** Each entry is a group of handlers with one matcher, as in Claude Code. */
+const GROUPS: HookLayout = {
+  handlersOf: (group) => (isMapping(group) && Array.isArray(group.hooks) ? group.hooks : []),
+  commandIn: ({ command }) => command,
+  entryFor: ({ matcher, options }, command) => ({
+    ...(matcher && { matcher }),
+    hooks: [{ type: 'command', command, ...options }],
+  }),
+};
 
 export const TIMEOUT = 30;
 /** For the events with which a session is interrupted or ends. Codex allows no more there. */
 export const LAST_MOMENT_TIMEOUT = 3;
-export const TURN_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'PostToolUse', 'Stop'];
 
-export function hooksOn(events: string[], handler: string, timeout = TIMEOUT): Hook[] {
-  return events.map((event) => ({ event, handler, options: { timeout } }));
+export function hooksOn(events: string[], client: string, timeout = TIMEOUT): Hook[] {
+  return events.map((event) => ({ event, args: [client], options: { timeout } }));
 }
 
 /** A handler in a client's hooks, whoever put it there. */
@@ -37,71 +52,61 @@ export interface Installed {
   invocation: Invocation | undefined;
 }
 
-function handlersOf(group: unknown): unknown[] {
-  return isMapping(group) && Array.isArray(group.hooks) ? group.hooks : [];
-}
-
-function ourInvocation(handler: unknown): Invocation | undefined {
-  const invocation = isMapping(handler) ? invocationIn(handler.command) : undefined;
+function ourInvocation(handler: unknown, { commandIn }: HookLayout): Invocation | undefined {
+  const invocation = isMapping(handler) ? invocationIn(commandIn(handler)) : undefined;
   return invocation?.args[0] === 'hook' ? invocation : undefined;
 }
 
-export function installedHooks(settings: SettingsFile): Installed[] {
-  return Object.entries(settings.table(['hooks'])).flatMap(([event, groups]) =>
-    (Array.isArray(groups) ? groups : []).flatMap((group, groupIndex) =>
-      handlersOf(group).flatMap((handler, index) => {
+export function installedHooks(settings: SettingsFile, layout = GROUPS): Installed[] {
+  return Object.entries(settings.table(['hooks'])).flatMap(([event, entries]) =>
+    (Array.isArray(entries) ? entries : []).flatMap((entry, entryIndex) =>
+      layout.handlersOf(entry).flatMap((handler, index) => {
         if (!isMapping(handler)) return [];
-        const position = `${groupIndex}:${index}`;
-        return [{ event, matcher: group.matcher, handler, position, invocation: ourInvocation(handler) }];
+        const position = `${entryIndex}:${index}`;
+        return [{ event, matcher: entry.matcher, handler, position, invocation: ourInvocation(handler, layout) }];
       }),
     ),
   );
 }
 
-function groupOf({ handler, matcher, waits, options }: Hook, own: Invocation): Table {
-  const command = commandOf(own, ['hook', handler, ...(waits ? ['--wait'] : [])]);
-  return { ...(matcher && { matcher }), hooks: [{ type: 'command', command, ...options }] };
-}
-
-/** Our groups keep their positions, so that other tools' groups keep theirs. */
-function merged(groups: unknown[], ours: Table[]): unknown[] {
+/** Our new entries take the places of our old ones, so that other tools' entries keep their positions. */
+function merged(entries: unknown[], ours: Table[], layout: HookLayout): unknown[] {
   const unplaced = [...ours];
-  const kept = groups.flatMap((group) => {
-    const theirs = handlersOf(group).filter((handler) => !ourInvocation(handler));
-    if (theirs.length === handlersOf(group).length) return [group];
-    return theirs.length > 0 ? [{ ...(group as Table), hooks: theirs }] : unplaced.splice(0, 1);
+  const kept = entries.flatMap((entry) => {
+    const handlers = layout.handlersOf(entry);
+    const theirs = handlers.filter((handler) => !ourInvocation(handler, layout));
+    if (theirs.length === handlers.length) return [entry];
+    return theirs.length > 0 ? [{ ...(entry as Table), hooks: theirs }] : unplaced.splice(0, 1);
   });
   return [...kept, ...unplaced];
 }
 
 /** Makes `hooks` the only handlers of ours in the file. */
-function setHooks(settings: SettingsFile, hooks: Hook[], own: Invocation): void {
-  const present = installedHooks(settings).filter(({ invocation }) => invocation);
+function setHooks(settings: SettingsFile, hooks: Hook[], own: Invocation, layout: HookLayout): void {
+  const present = installedHooks(settings, layout).filter(({ invocation }) => invocation);
+  const entryFor = (hook: Hook): Table => layout.entryFor(hook, commandOf(own, ['hook', ...hook.args]));
   for (const event of new Set([...hooks, ...present].map(({ event }) => event))) {
-    const ours = hooks.filter((hook) => hook.event === event).map((hook) => groupOf(hook, own));
-    settings.set(['hooks', event], merged(settings.list(['hooks', event]), ours));
+    const ours = hooks.filter((hook) => hook.event === event).map(entryFor);
+    settings.set(['hooks', event], merged(settings.list(['hooks', event]), ours, layout));
   }
 }
 
 function serves({ event, invocation, handler }: Installed, hook: Hook): boolean {
-  return (
-    event === hook.event && invocation?.args[1] === hook.handler && handler.asyncRewake === hook.options.asyncRewake
-  );
+  const hasArgs = hook.args.every((word) => invocation?.args.includes(word));
+  return event === hook.event && hasArgs && handler.asyncRewake === hook.options.asyncRewake;
 }
 
-function faultsOf({ settings, mend, checkCommand }: SetupInspection, file: string, hooks: Hook[]): CheckResult[] {
-  const installed = installedHooks(settings(file));
+/** The hooks that are missing, and the worst fault of those that are there. */
+function faultsOf(inspection: SetupInspection, file: string, hooks: Hook[], layout: HookLayout): CheckResult[] {
+  const installed = installedHooks(inspection.settings(file), layout);
   const missing = hooks.filter((hook) => !installed.some((each) => serves(each, hook)));
-  const names = missing.map(({ event, handler }) => (handler === hooks[0]?.handler ? event : `${event} (${handler})`));
+  const names = missing.map(({ event, args: [name] }) => (name === hooks[0]?.args[0] ? event : `${event} (${name})`));
   const which = missing.length === hooks.length ? 'of ours' : `for ${names.join(', ')}`;
-  const stale = installed
-    .flatMap(({ invocation }) => (invocation && checkCommand('A hook', invocation)) ?? [])
-    .sort((a, b) => Number(b.status === 'broken') - Number(a.status === 'broken'));
-  const doesNotWait = (hook: Hook): boolean =>
-    !installed.some((each) => serves(each, hook) && each.invocation?.args.includes('--wait'));
-  if (missing.length > 0) return [broken(`${file} has no hooks ${which}.`, mend), ...stale.slice(0, 1)];
-  if (stale.length > 0 || !hooks.some((hook) => hook.waits && doesNotWait(hook))) return stale.slice(0, 1);
-  return [warning('No hook waits for an answer, so dialogs can be answered only in their pane.', mend)];
+  const worst = installed
+    .flatMap(({ invocation }) => (invocation && inspection.checkCommand('A hook', invocation)) ?? [])
+    .sort((a, b) => Number(b.status === 'broken') - Number(a.status === 'broken'))
+    .slice(0, 1);
+  return missing.length > 0 ? [broken(`${file} has no hooks ${which}.`, inspection.mend), ...worst] : worst;
 }
 
 /** `switchedOff` names the client's setting that keeps all hooks from running, where one is set. */
@@ -109,16 +114,27 @@ export function hooksPart(
   file: string,
   hooks: Hook[],
   switchedOff: (inspection: SetupInspection) => string | undefined,
+  layout = GROUPS,
 ): SetupPart {
   return {
     name: 'hooks',
-    install: ({ settings, own }) => setHooks(settings(file), hooks, own),
-    remove: ({ settings, own }) => setHooks(settings(file), [], own),
+    install: ({ settings, own }) => setHooks(settings(file), hooks, own, layout),
+    remove: ({ settings, own }) => setHooks(settings(file), [], own, layout),
     check(inspection) {
-      const faults = faultsOf(inspection, file, hooks);
+      const faults = faultsOf(inspection, file, hooks, layout);
       const setting = switchedOff(inspection);
       if (setting) faults.push(broken(`${setting}, so no hook runs.`, 'Take that setting out.'));
       return faults.length > 0 ? faults : ok(`All ${hooks.length} are in ${file}.`);
     },
   };
+}
+
+/** For the clients that have `disableAllHooks`: where it is in force among these files, the strongest first. */
+export function allHooksDisabled(files: SettingsFile[]): string | undefined {
+  const deciding = fileThatSets(files, ['disableAllHooks']);
+  return deciding?.get(['disableAllHooks']) === true ? `disableAllHooks is set in ${deciding.file.path}` : undefined;
+}
+
+export function noteSwitchedOff({ notes }: SetupPlan, setting: string | undefined): void {
+  if (setting) notes.push(`${setting}. No hook runs until you take it out.`);
 }

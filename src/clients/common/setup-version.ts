@@ -4,9 +4,9 @@ import { mappingIn, textIn } from '../../domain/shape/values';
 import { findProgram } from '../../system/find-program';
 import { readJsonFile } from '../../system/json-file';
 import { type Environment, runProgram } from '../../system/programs';
+import { hooksIn } from '../../system/settings/invocation';
 import { realPathOf } from '../../system/work-files';
 import type { SetupPart } from '../setup-part';
-import { hooksIn } from './hooks-in-file';
 
 interface Requirement {
   program: string;

@@ -3,8 +3,7 @@ import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs';
 import type { Client, HookEvent, Payload } from '../client';
 import { locateProcess } from '../common/locate';
-import { callOf, FORM_TOOL, PLAN_TOOL } from './call';
-import { copilotHooksFile, transcriptOf } from './home';
+import { callOf, copilotHooksFile, FORM_TOOL, PLAN_TOOL, transcriptOf } from './names';
 
 /** Not `sessionStart`: the model would read its output as the user's message, and a prompt follows it at once. */
 const DELIVERING_EVENTS = ['userPromptSubmitted', 'postToolUse', 'agentStop'];
@@ -14,9 +13,7 @@ const NOTICE = /^(<system_notification>|needs: )/;
 
 const later = {
   dialog: () => require('./dialog') as typeof import('./dialog'),
-  liveStatus: () => require('./live-status') as typeof import('./live-status'),
-  subagent: () => require('./subagent') as typeof import('./subagent'),
-  turn: () => require('./turn') as typeof import('./turn'),
+  transcript: () => require('./transcript') as typeof import('./transcript'),
 };
 
 function announcesDialog({ hook_event_name: name, toolName, notification_type }: Payload): boolean {
@@ -35,7 +32,7 @@ function changeOf(payload: Payload): SessionEvent {
     case 'userPromptSubmitted':
       return { type: 'prompt', text: textIn(payload.prompt), isFromPerson: !NOTICE.test(textIn(payload.prompt)) };
     case 'agentStop':
-      return { type: 'turn-end', turn: later.turn().turnEndOf(payload) };
+      return { type: 'turn-end', turn: later.transcript().turnEndOf(payload) };
     case 'sessionEnd':
       // One process runs several sessions, and may go on with another.
       return { type: 'end', isReplaced: true };
@@ -57,7 +54,7 @@ function readEvent(payload: Payload, env: Environment): HookEvent {
   const parent = payload.agentId ? textIn(payload.parentAgentId) : '';
   const announced = announcesDialog(payload) ? later.dialog().announcementOf(payload, env) : undefined;
   return {
-    sessionId: parent ? later.subagent().owningSession(parent, env) : textIn(payload.sessionId),
+    sessionId: parent ? later.transcript().owningSession(parent, env) : textIn(payload.sessionId),
     cwd: textIn(payload.cwd),
     change: announced?.change ?? changeOf(payload),
     unreported: announced?.unreported,
@@ -73,7 +70,7 @@ export const copilot: Client = {
   title: 'Copilot CLI',
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   shellVariables: ['COPILOT_CLI', 'COPILOT_AGENT'],
-  owningSession: (id, env) => later.subagent().owningSession(id, env),
+  owningSession: (id, env) => later.transcript().owningSession(id, env),
   homeVariable: 'COPILOT_HOME',
   hooksFile: copilotHooksFile,
   readEvent,
@@ -88,6 +85,6 @@ export const copilot: Client = {
     ...locateProcess(env, knownPane, pid),
     statusFile: transcriptOf(sessionId, env),
   }),
-  liveStatus: { read: (session) => later.liveStatus().statusFromLog(session) },
+  liveStatus: { read: (session) => later.transcript().statusFromLog(session) },
   setup: (env, cwd) => (require('./setup') as typeof import('./setup')).copilotSetup(env, cwd),
 };

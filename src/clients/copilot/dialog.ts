@@ -6,10 +6,16 @@ import type { Environment } from '../../system/programs';
 import type { ClientDialog, HookEvent, Payload } from '../client';
 import { detailsOf, fileWith } from '../common/dialog-content';
 import { dialogAbout, noticeDialog } from '../common/hook-protocol';
-import { type Activity, activityIn } from './activity';
-import { callOf, FORM_TOOL, PLAN_TOOL, targetOf } from './call';
-import { transcriptOf } from './home';
-import { type Entry, entriesOf, onceWritten, readTranscript, transcriptAt } from './transcript';
+import { callOf, FORM_TOOL, PLAN_TOOL, targetOf, transcriptOf } from './names';
+import {
+  type Activity,
+  activityIn,
+  type Entry,
+  entriesOf,
+  onceWritten,
+  readTranscript,
+  transcriptAt,
+} from './transcript';
 
 const WHY_NOT = 'Copilot CLI has no stable way to take an answer from outside its pane';
 

@@ -1,20 +1,70 @@
 import { join } from 'node:path';
-import { orNothing } from '../../domain/errors';
+import { textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs';
-import { SettingsFile } from '../../system/settings/settings-file';
+import { readableSettings } from '../../system/settings/settings-file';
+import { skillPart } from '../common/setup-files';
+import {
+  allHooksDisabled,
+  type Hook,
+  type HookLayout,
+  hooksPart,
+  noteSwitchedOff,
+  TIMEOUT,
+} from '../common/setup-hooks';
 import { mcpPart } from '../common/setup-mcp';
 import { sandboxPart } from '../common/setup-sandbox';
-import { skillPart } from '../common/setup-skill';
 import { versionPart } from '../common/setup-version';
-import type { ClientSetup } from '../setup-part';
-import { copilotHome, copilotHooksFile } from './home';
-import { copilotHooksPart } from './setup-hooks';
+import type { ClientSetup, SetupPart } from '../setup-part';
+import { copilotHome, copilotHooksFile, FORM_TOOL, PLAN_TOOL } from './names';
 
-/** Of these files, the first that has the setting decides. One that cannot be read is not ours to report. */
-function fileThatDisablesHooks(paths: string[]): string | undefined {
-  const valueIn = (path: string): unknown => orNothing(() => SettingsFile.read(path, true).get(['disableAllHooks']));
-  const deciding = paths.find((path) => valueIn(path) !== undefined);
-  return deciding && valueIn(deciding) === true ? deciding : undefined;
+/** Not `permissionRequest`, which also fires for calls that show no dialog. */
+const EVENTS = [
+  'sessionStart',
+  'userPromptSubmitted',
+  'preToolUse',
+  'postToolUse',
+  'postToolUseFailure',
+  'notification',
+  'agentStop',
+  'sessionEnd',
+];
+/** Copilot denies a tool whose `preToolUse` hook fails, as ours would once `needs` or Node has gone. */
+const NEVER_FAILS = ' || true';
+
+const HOOKS: Hook[] = EVENTS.map((event) => ({
+  event,
+  args: ['copilot', '--event', event],
+  options: { timeoutSec: TIMEOUT, ...(event === 'preToolUse' && { matcher: `${FORM_TOOL}|${PLAN_TOOL}` }) },
+}));
+
+/** Each entry is one handler. */
+const LAYOUT: HookLayout = {
+  handlersOf: (entry) => [entry],
+  commandIn: ({ bash }) => (textIn(bash).endsWith(NEVER_FAILS) ? textIn(bash).slice(0, -NEVER_FAILS.length) : bash),
+  entryFor: ({ event, options }, command) => ({
+    type: 'command',
+    bash: event === 'preToolUse' ? command + NEVER_FAILS : command,
+    ...options,
+  }),
+};
+
+/** The file is named after us, yet the person may have added hooks to it. `layers` are the settings, strongest first. */
+function copilotHooksPart(file: string, layers: string[]): SetupPart {
+  const switchedOff = (): string | undefined =>
+    allHooksDisabled(readableSettings([file], true)) ?? allHooksDisabled(readableSettings(layers, true));
+  const part = hooksPart(file, HOOKS, switchedOff, LAYOUT);
+  return {
+    ...part,
+    install(plan) {
+      if (plan.settings(file).get(['version']) === undefined) plan.settings(file).set(['version'], 1);
+      part.install?.(plan);
+      noteSwitchedOff(plan, switchedOff());
+    },
+    remove(plan) {
+      part.remove?.(plan);
+      if (plan.settings(file).get(['hooks']) === undefined) plan.settings(file).set(['version'], undefined);
+    },
+  };
 }
 
 export function copilotSetup(env: Environment, cwd: string): ClientSetup {
@@ -27,10 +77,7 @@ export function copilotSetup(env: Environment, cwd: string): ClientSetup {
     settingsFiles: [hooksFile, mcpFile, file],
     isJsonc: true,
     parts: [
-      copilotHooksPart(
-        hooksFile,
-        () => fileThatDisablesHooks([hooksFile]) ?? fileThatDisablesHooks([...ofProject, file]),
-      ),
+      copilotHooksPart(hooksFile, [...ofProject, file]),
       skillPart('copilot', join(home, 'skills/needs/SKILL.md')),
       mcpPart(mcpFile, ['mcpServers', 'needs'], { type: 'local' }),
       sandboxPart({ client: 'copilot', home, file, hooksFile, rootsKey }),

@@ -1,9 +1,17 @@
-import { statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Session } from '../../../schemas/session';
 import { orNothing } from '../../domain/errors';
+import { by } from '../../domain/order';
+import { dialogsOf } from '../../domain/sessions/dialogs';
+import type { TurnEnd } from '../../domain/sessions/event';
 import { mappingIn, textIn } from '../../domain/shape/values';
+import { MINUTE, millis } from '../../domain/time';
 import { pause } from '../../system/pause';
-import type { Payload } from '../client';
+import type { Environment } from '../../system/programs';
+import type { LiveStatus, Payload } from '../client';
 import { endOfFile } from '../common/end-of-file';
+import { FORM_TOOL, PLAN_TOOL, sessionsFolder, transcriptOf } from './names';
 
 // Copilot CLI logs each session as lines of JSON. The log tells what its hooks leave out: what a dialog asks, that it
 // was answered, Esc, an error and the last message.
@@ -67,4 +75,126 @@ export function transcriptAt(path: string, { timestamp, hook_event_name }: Paylo
     const transcript = readTranscript(path);
     return transcript?.lines.findLast(isStart) ? transcript : undefined;
   });
+}
+
+const TELLING =
+  /^(permission\.(requested|completed)|tool\.execution_(start|complete)|user\.message|assistant\.turn_start|abort|session\.(error|resume)|hook\.start)$/;
+
+/** What a session is in the middle of, by its log. */
+export interface Activity {
+  /** The main agent's turn. Nothing where the log does not tell. */
+  turn: 'started' | 'aborted' | 'failed' | undefined;
+  /** When the turn last took a step. */
+  steppedAt: number;
+  /** The start of each tool call that has not ended, by the call's id. */
+  calls: Map<string, Entry>;
+  /** Each permission that is being asked for, by the request's id. */
+  requests: Map<string, Entry>;
+  /** The start of each call that the person has refused. No hook tells of those. */
+  refused: Entry[];
+}
+
+function takeStep(activity: Activity, { subagent, at }: Entry, turn: Activity['turn']): void {
+  if (subagent) return;
+  Object.assign(activity, { turn, steppedAt: at });
+  if (turn !== 'started') activity.calls.clear();
+}
+
+function take(activity: Activity, entry: Entry): void {
+  const { calls, requests, refused } = activity;
+  const { type, data } = entry;
+  const [callId, requestId] = [textIn(data.toolCallId), textIn(data.requestId)];
+  const call = calls.get(callId);
+  if (type === 'tool.execution_start') calls.set(callId, entry);
+  else if (type === 'tool.execution_complete') calls.delete(callId);
+  else if (type === 'permission.requested') requests.set(requestId, entry);
+  else if (type === 'permission.completed') {
+    requests.delete(requestId);
+    if (call && !textIn(mappingIn(data.result).kind).startsWith('approved')) refused.push(call);
+  } else if (type === 'session.resume') {
+    requests.clear();
+    calls.clear();
+    activity.turn = undefined;
+  } else if (type === 'abort') takeStep(activity, entry, 'aborted');
+  else if (type === 'session.error') takeStep(activity, entry, 'failed');
+  else if (type !== 'hook.start' || data.hookType === 'userPromptSubmitted') takeStep(activity, entry, 'started');
+}
+
+export function activityIn(transcript: Transcript): Activity {
+  const activity: Activity = { turn: undefined, steppedAt: 0, calls: new Map(), requests: new Map(), refused: [] };
+  for (const entry of entriesOf(transcript, TELLING)) take(activity, entry);
+  return activity;
+}
+
+/** Enough to see how a turn stands. More is read while a dialog is open. */
+const RECENT_BYTES = 256 * 1024;
+
+/** A dialog that opened before the first line that was read may still be open. */
+function reachesDialogs({ isCut, lines: [first = ''] }: Transcript, session: Session): boolean {
+  return !isCut || dialogsOf(session).every(({ since }) => entryOf(first).at < millis(since) - MINUTE);
+}
+
+function waitingFor({ requests, calls, turn, steppedAt }: Activity, session: Session): string | undefined {
+  if (requests.size > 0) return 'permission prompt';
+  if ([...calls.values()].some(({ data }) => [FORM_TOOL, PLAN_TOOL].includes(textIn(data.toolName))))
+    return 'input needed';
+  // The log leaves out some dialogs, such as an MCP server's form. Those have ended only once the turn has moved on.
+  const unlogged = dialogsOf(session).find(({ tool }) => !tool);
+  const mayBeOpen = unlogged && turn !== 'aborted' && (calls.size > 0 || steppedAt < millis(unlogged.since));
+  return mayBeOpen ? 'input needed' : undefined;
+}
+
+/** Nothing where the log does not tell, so that what the hooks reported stands. */
+export function statusFromLog(session: Session): LiveStatus | undefined {
+  const transcript = readTranscript(session.statusFile ?? '', session.dialog ? undefined : RECENT_BYTES);
+  if (!transcript || !reachesDialogs(transcript, session)) return undefined;
+  const activity = activityIn(transcript);
+  const about = { sessionId: session.id, at: transcript.changedAt, waitingFor: waitingFor(activity, session) ?? '' };
+  if (about.waitingFor) return { ...about, status: 'waiting' };
+  if (!activity.turn) return undefined;
+  if (activity.turn === 'started') return { ...about, status: 'busy' };
+  return { ...about, status: 'idle', hasFailed: activity.turn === 'failed' };
+}
+
+/** Empty for a turn in which the agent said nothing; nothing where the log does not show the turn. */
+function lastMessageIn(transcript: Transcript): string | undefined {
+  const last = entriesOf(transcript, /^(user\.message|assistant\.message|session\.task_complete)$/).findLast(
+    ({ subagent, data }) => !subagent && textIn(data.summary ?? data.content).trim() !== '',
+  );
+  return last && (last.type === 'user.message' ? '' : textIn(last.data.summary ?? last.data.content));
+}
+
+function runningSubagents(transcript: Transcript): TurnEnd['tasks'] {
+  const entries = entriesOf(transcript, /^(subagent\.(started|completed|failed)|session\.resume)$/);
+  const ofThisRun = entries.slice(entries.findLastIndex(({ type }) => type === 'session.resume') + 1);
+  const running = [...new Map(ofThisRun.map((entry) => [entry.subagent, entry])).values()]
+    .filter(({ type }) => type === 'subagent.started')
+    .map(({ data }) => ({ description: textIn(data.agentDescription) }));
+  // Shells may run in the background too, so finding none proves nothing.
+  return running.length > 0 ? running : undefined;
+}
+
+/** The `agentStop` event lacks the last message. */
+export function turnEndOf(payload: Payload): TurnEnd {
+  const transcript = transcriptAt(textIn(payload.transcriptPath), payload);
+  const text = transcript && lastMessageIn(transcript);
+  const tasks = transcript && runningSubagents(transcript);
+  return { text: text ?? '', isTextMissing: text === undefined, tasks, hasCrons: false };
+}
+
+const MOST_SEARCHED = 8;
+
+/** A subagent's shell and hooks name ids of its own. Those stand in the log of the session that it works for. */
+export function owningSession(id: string, env: Environment): string {
+  if (existsSync(join(sessionsFolder(env), id))) return id;
+  const sessions = orNothing(() => readdirSync(sessionsFolder(env))) ?? [];
+  if (sessions.length === 0) return id;
+  const latest = sessions
+    .map((name) => ({ name, at: orNothing(() => statSync(transcriptOf(name, env)).mtimeMs) ?? 0 }))
+    .sort(by(({ at }) => -at))
+    .slice(0, MOST_SEARCHED);
+  // Inside an agent's or a tool's text the quotes would be escaped.
+  const namesIt = ({ name }: { name: string }): unknown =>
+    readTranscript(transcriptOf(name, env))?.lines.some((line) => line.includes(`Id":"${id}"`));
+  return onceWritten(() => latest.find(namesIt))?.name ?? id;
 }

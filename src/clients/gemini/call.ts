@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { fingerprint } from '../../domain/hash';
 import type { ToolCall } from '../../domain/sessions/event';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Payload } from '../client';
+import { toolCall } from '../common/hook-protocol';
 
 // A permission dialog's event tells a kind and some details, and names no tool. So that the end of a call closes its
 // own dialog, the two events are brought to the same `ToolCall` here.
@@ -12,26 +12,22 @@ export const PLAN_TOOL = 'exit_plan_mode';
 const SHELL_TOOL = 'run_shell_command';
 const EDIT_TOOLS = ['write_file', 'replace'];
 
-function call(tool: string, target = ''): ToolCall {
-  return { tool: tool.slice(0, 200), subject: target ? fingerprint(target, 8) : undefined };
-}
-
 /** One event has the path as the model wrote it, and the other with its links resolved. */
 function edit(path: unknown): ToolCall {
-  return call('edit', basename(textIn(path)));
+  return toolCall('edit', basename(textIn(path)));
 }
 
 export function callOfTool({ tool_name, tool_input, mcp_context }: Payload): ToolCall {
   const [tool, input] = [textIn(tool_name), mappingIn(tool_input)];
   const { server_name, tool_name: serverTool } = mappingIn(mcp_context);
-  if (server_name) return call(`${textIn(server_name)}/${textIn(serverTool)}`);
+  if (server_name) return toolCall(`${textIn(server_name)}/${textIn(serverTool)}`);
   if (EDIT_TOOLS.includes(tool)) return edit(input.file_path);
-  return call(tool || 'unnamed', tool === SHELL_TOOL ? textIn(input.command) : '');
+  return toolCall(tool || 'unnamed', tool === SHELL_TOOL ? textIn(input.command) : '');
 }
 
 /** Empty where the details do not tell which tool asks. */
 export function callOfPermission({ type, command, filePath, serverName, toolName }: Payload): ToolCall {
-  if (type === 'exec') return call(SHELL_TOOL, textIn(command));
+  if (type === 'exec') return toolCall(SHELL_TOOL, textIn(command));
   if (type === 'edit') return edit(filePath);
-  return type === 'mcp' ? call(`${textIn(serverName)}/${textIn(toolName)}`) : {};
+  return type === 'mcp' ? toolCall(`${textIn(serverName)}/${textIn(toolName)}`) : {};
 }

@@ -1,12 +1,20 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { orNothing } from '../../domain/errors';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { mappingIn, textIn } from '../../domain/shape/values';
+import { expandPath } from '../../system/places';
 import { callingProcess } from '../../system/processes';
+import type { Environment } from '../../system/programs';
 import type { Client, HookEvent, Payload } from '../client';
 import { additionalContext } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
 import { callOfTool, FORM_TOOL, PLAN_TOOL } from './call';
-import { geminiSettingsFile } from './home';
-import { mayBeSubagent } from './subagent';
+
+/** `GEMINI_CLI_HOME` stands for the home folder, so `.gemini` is inside it. */
+function settingsFile(env: Environment, cwd: string): string {
+  return join(expandPath(env.GEMINI_CLI_HOME || '~', cwd, env), '.gemini/settings.json');
+}
 
 /** What we print at a turn's end comes back as a prompt. */
 const OUR_NOTICE = 'needs: ';
@@ -14,7 +22,6 @@ const EDITOR_FLAG = /^--(experimental-)?acp$/;
 
 const later = {
   dialog: () => require('./dialog') as typeof import('./dialog'),
-  liveStatus: () => require('./live-status') as typeof import('./live-status'),
   transcript: () => require('./transcript') as typeof import('./transcript'),
 };
 
@@ -51,6 +58,18 @@ function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): st
   return isAdd && !error ? JSON.stringify(llmContent) : undefined;
 }
 
+/**
+ * A subagent's tool events look like its parent's. Its transcript is in a folder beside the parent's, though, so a
+ * subagent may be at work if one of those has changed since the parent's last message.
+ */
+export function mayBeSubagent({ transcript_path, session_id }: Payload): boolean {
+  const transcript = textIn(transcript_path);
+  const folder = join(dirname(transcript), textIn(session_id));
+  if (!transcript || !existsSync(folder)) return false;
+  const spokeAt = later.transcript().endingOf(transcript)?.at || 0;
+  return orNothing(() => readdirSync(folder).some((name) => statSync(join(folder, name)).mtimeMs >= spokeAt)) ?? true;
+}
+
 /** Not at SessionStart: that output races with the loading of a resumed history, and a prompt comes before any work. */
 function carriesMessages(payload: Payload, { type }: SessionEvent): boolean {
   return type === 'tool-end' ? !mayBeSubagent(payload) : type === 'prompt' || type === 'turn-end';
@@ -73,7 +92,7 @@ export const gemini: Client = {
   title: 'Gemini CLI',
   shellVariables: ['GEMINI_CLI'],
   homeVariable: 'GEMINI_CLI_HOME',
-  hooksFile: geminiSettingsFile,
+  hooksFile: settingsFile,
   readEvent,
   readDialog: (payload, env) => later.dialog().geminiDialog(payload, env),
   formatMessages(payload, messages) {
@@ -89,6 +108,6 @@ export const gemini: Client = {
   },
   // `/resume` fires no hook.
   switchesSessionSilently: true,
-  liveStatus: { read: (session, env) => later.liveStatus().geminiStatus(session, env) },
-  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).geminiSetup(env, cwd),
+  liveStatus: { read: (session, env) => later.transcript().geminiStatus(session, env) },
+  setup: (env, cwd) => (require('./setup') as typeof import('./setup')).geminiSetup(cwd, settingsFile(env, cwd)),
 };

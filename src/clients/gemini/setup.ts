@@ -1,49 +1,37 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ok, warning } from '../../domain/check-result';
-import { orNothing } from '../../domain/errors';
 import { SECOND } from '../../domain/time';
-import type { Environment } from '../../system/programs';
-import { SettingsFile } from '../../system/settings/settings-file';
+import { fileThatSets, readableSettings, type SettingsFile } from '../../system/settings/settings-file';
+import { skillPart } from '../common/setup-files';
 import { type Hook, hooksPart, TIMEOUT } from '../common/setup-hooks';
 import { mcpPart } from '../common/setup-mcp';
 import { startWithStoreNote } from '../common/setup-sandbox';
-import { skillPart } from '../common/setup-skill';
 import { versionPart } from '../common/setup-version';
-import type { ClientSetup, SetupInspection, SetupPart, SetupPlan } from '../setup-part';
+import type { ClientSetup, SetupInspection, SetupPart } from '../setup-part';
+import { extended } from '../setup-part';
 import { FORM_TOOL, PLAN_TOOL } from './call';
-import { geminiHome, geminiSettingsFile } from './home';
 
 /** Gemini CLI shows this name while a hook runs, and `/hooks disable` takes it. */
 const NAME = 'needs';
-const HANDLER = { handler: 'gemini', options: { name: NAME, timeout: TIMEOUT * SECOND } };
+const HANDLER = { args: ['gemini'], options: { name: NAME, timeout: TIMEOUT * SECOND } };
 const EVENTS = ['SessionStart', 'BeforeAgent', 'Notification', 'AfterTool', 'AfterAgent', 'SessionEnd'];
 const HOOKS: Hook[] = [
   ...EVENTS.map((event) => ({ event, ...HANDLER })),
   { event: 'BeforeTool', matcher: `^(${FORM_TOOL}|${PLAN_TOOL})$`, ...HANDLER },
 ];
 
-/** The settings in force, the deciding ones first. A project's file that cannot be read is not ours to report. */
+/** The settings in force, the deciding ones first. */
 type Layers = (inspection: SetupInspection) => SettingsFile[];
 
-function decidingLayer(layers: SettingsFile[], key: string[]): { path: string; value: unknown } | undefined {
-  const layer = layers.find((each) => each.get(key) !== undefined);
-  return layer && { path: layer.file.path, value: layer.get(key) };
-}
+const HOOKS_ENABLED = ['hooksConfig', 'enabled'];
+const SANDBOX = ['tools', 'sandbox'];
+const TRUST_NOTE = 'Gemini CLI runs hooks only in a folder that you trust. A session in any other is not listed.';
 
 function switchedOff(layers: SettingsFile[]): string | undefined {
-  const enabled = decidingLayer(layers, ['hooksConfig', 'enabled']);
-  if (enabled?.value === false) return `hooksConfig.enabled is false in ${enabled.path}`;
+  const deciding = fileThatSets(layers, HOOKS_ENABLED);
+  if (deciding?.get(HOOKS_ENABLED) === false) return `hooksConfig.enabled is false in ${deciding.file.path}`;
   const disabling = layers.find((each) => [each.get(['hooksConfig', 'disabled'])].flat().includes(NAME));
   return disabling && `hooksConfig.disabled has "${NAME}" in ${disabling.file.path}`;
-}
-
-function geminiHooksPart(file: string, layers: Layers): SetupPart {
-  const part = hooksPart(file, HOOKS, (inspection) => switchedOff(layers(inspection)));
-  const install = (plan: SetupPlan): void => {
-    part.install?.(plan);
-    plan.notes.push('Gemini CLI runs hooks only in a folder that you trust. A session in any other is not listed.');
-  };
-  return { ...part, install };
 }
 
 /** Its settings can neither give its shell a variable nor let its sandbox reach a folder. */
@@ -55,24 +43,25 @@ function storePart(file: string, layers: Layers): SetupPart {
       if (dir) notes.push(startWithStoreNote('gemini', dir));
     },
     check(inspection) {
-      const { path, value } = decidingLayer(layers(inspection), ['tools', 'sandbox']) ?? {};
-      if (!value) return ok(`No sandbox is set in ${file}.`);
-      const cause = `tools.sandbox is set in ${path}. Inside it, our hooks may not run, and asks may not reach the store.`;
+      const deciding = fileThatSets(layers(inspection), SANDBOX);
+      if (!deciding?.get(SANDBOX)) return ok(`No sandbox is set in ${file}.`);
+      const cause = `tools.sandbox is set in ${deciding.file.path}. Inside it, our hooks may not run, and asks may not reach the store.`;
       return warning(cause, 'Check that `needs status` lists such a session.');
     },
   };
 }
 
-export function geminiSetup(env: Environment, cwd: string): ClientSetup {
-  const [home, file] = [geminiHome(env, cwd), geminiSettingsFile(env, cwd)];
-  const layers: Layers = ({ settings }) =>
-    [orNothing(() => SettingsFile.read(join(cwd, '.gemini/settings.json'), true)) ?? [], settings(file)].flat();
+export function geminiSetup(cwd: string, file: string): ClientSetup {
+  const home = dirname(file);
+  const ofProject = join(cwd, '.gemini/settings.json');
+  const layers: Layers = ({ settings }) => [...readableSettings([ofProject], true), settings(file)];
+  const hooks = hooksPart(file, HOOKS, (inspection) => switchedOff(layers(inspection)));
   return {
     home,
     settingsFiles: [file],
     isJsonc: true,
     parts: [
-      geminiHooksPart(file, layers),
+      extended(hooks, { install: ({ notes }) => notes.push(TRUST_NOTE) }),
       skillPart('gemini', join(home, 'skills/needs/SKILL.md')),
       mcpPart(file, ['mcpServers', 'needs'], {}),
       storePart(file, layers),

@@ -1,3 +1,7 @@
+import { isAbsolute, join } from 'node:path';
+import { homeOf } from '../../system/places';
+import type { Environment } from '../../system/programs';
+
 // What the plugin and `needs` agree on.
 
 /** OpenCode gives its shell no session id, so the plugin does. */
@@ -6,3 +10,13 @@ export const WAKE_HOOK = 'opencode-wake';
 export const WAKE_STATUS = 2;
 /** The descriptor on which a dialog's hook tells the plugin what call to make, and hears how that went. */
 export const CHANNEL = 3;
+
+/** `OPENCODE_CONFIG_DIR` only adds a folder, so this one is always read. */
+export function opencodeHome(env: Environment): string {
+  const { XDG_CONFIG_HOME: base = '' } = env;
+  return join(isAbsolute(base) ? base : join(homeOf(env), '.config'), 'opencode');
+}
+
+export function pluginFile(env: Environment): string {
+  return join(opencodeHome(env), 'plugins/needs.js');
+}

@@ -1,9 +1,104 @@
+import { fingerprint } from '../../domain/hash';
+import type { SessionEvent, ToolCall } from '../../domain/sessions/event';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { callingProcess } from '../../system/processes';
-import type { Client } from '../client';
+import type { Client, HookEvent, Payload } from '../client';
 import { locateProcess } from '../common/locate';
-import { readEvent } from './events';
-import { pluginFile } from './home';
-import { SESSION_VARIABLE, WAKE_HOOK, WAKE_STATUS } from './names';
+import { pluginFile, SESSION_VARIABLE, WAKE_HOOK, WAKE_STATUS } from './names';
+
+// What our plugin sends: OpenCode's `type` and `properties`, with the `session_id` of the top session. A subagent is
+// a child session, and its own id is in `child_id`.
+
+function childOf({ child_id }: Payload): string | undefined {
+  return textIn(child_id).slice(0, 200) || undefined;
+}
+
+/** A dialog is known by its request's id, which is all that the event of its answer has. */
+function requestOf(payload: Payload): ToolCall {
+  const { id, requestID } = mappingIn(payload.properties);
+  return { subject: fingerprint(textIn(requestID ?? id), 8), subagent: childOf(payload) };
+}
+
+/** Synthetic parts are added by OpenCode or by us, and were not typed. */
+function textOf(parts: unknown): string {
+  return mappingsIn(parts)
+    .filter(({ type, synthetic }) => type === 'text' && !synthetic)
+    .map(({ text }) => textIn(text))
+    .join('\n');
+}
+
+const INTERRUPTED: SessionEvent = { type: 'report', state: 'idle', text: '' };
+
+function failed(text: string): SessionEvent {
+  return { type: 'report', state: 'failed', text };
+}
+
+/** The event does not say why the session is idle. Its last message does. */
+function turnEndOf(message: unknown): SessionEvent {
+  const { info, parts } = mappingIn(message);
+  const { role, error, finish, summary, time } = mappingIn(info);
+  const { name, data } = mappingIn(error);
+  if (!role) return failed("The turn's last message could not be read, so it may hold a question.");
+  if (role !== 'assistant') return failed('The turn ended before the model answered.');
+  if (name === 'MessageAbortedError') return INTERRUPTED;
+  if (error) return failed(textIn(mappingIn(data).message) || textIn(name));
+  // `/compact` and the person's own `!command` are no turns, and leave a closing question open.
+  if (summary === true || (!finish && mappingIn(time).completed)) return { type: 'none' };
+  // A turn stops at a tool call where the person has dismissed its dialog.
+  if (!finish || finish === 'tool-calls') return INTERRUPTED;
+  return { type: 'turn-end', turn: { text: textOf(parts), tasks: undefined, hasCrons: false } };
+}
+
+function changeOf(payload: Payload): SessionEvent {
+  const properties = mappingIn(payload.properties);
+  const subagent = childOf(payload);
+  const goesOn: SessionEvent = { type: 'tool-start', call: { subagent } };
+  switch (payload.type) {
+    case 'session.created':
+      return subagent ? { type: 'none' } : { type: 'start', followsClear: false };
+    case 'chat.message': {
+      // A message to a busy session is only queued, and its dialogs stay open.
+      if (subagent || payload.is_busy) return goesOn;
+      const text = textOf(properties.parts);
+      return { type: 'prompt', text, isFromPerson: text !== '' };
+    }
+    case 'tool.execute.after':
+      return goesOn;
+    case 'permission.asked':
+    case 'question.asked': {
+      const { announcedDialog } = require('./dialog') as typeof import('./dialog');
+      return { type: 'dialog', dialog: { ...announcedDialog(payload), ...requestOf(payload) } };
+    }
+    case 'permission.replied':
+    case 'question.replied':
+    case 'question.rejected':
+      return { type: 'tool-end', call: requestOf(payload) };
+    case 'session.idle':
+      return subagent ? { type: 'subagent-end', subagent } : turnEndOf(properties.message);
+    case 'session.deleted':
+    case 'dispose':
+      return subagent ? { type: 'subagent-end', subagent } : { type: 'end', isReplaced: payload.type !== 'dispose' };
+    default:
+      return { type: 'none' };
+  }
+}
+
+/** A refusal can name another session's need, so it gives nothing. */
+function addResultOf({ type, properties }: Payload): string | undefined {
+  const { tool, result } = mappingIn(properties);
+  const isAdd = type === 'tool.execute.after' && textIn(tool).endsWith('_needs_add');
+  return isAdd && !mappingIn(result).isError ? JSON.stringify(result) : undefined;
+}
+
+export function readEvent(payload: Payload): HookEvent {
+  return {
+    sessionId: textIn(payload.session_id),
+    cwd: textIn(payload.cwd),
+    change: changeOf(payload),
+    carriesMessages: (payload.type === 'chat.message' || payload.type === 'tool.execute.after') && !childOf(payload),
+    addResult: addResultOf(payload),
+  };
+}
 
 /** These run sessions that are shown somewhere else. */
 const SERVERS = ['serve', 'web', 'acp'];

@@ -1,5 +1,5 @@
 import { PLUGIN_VARIABLE } from '../../system/reply-queue';
-import { SETTINGS_START } from '../common/plugin-settings';
+import { SETTINGS_START } from '../common/setup-files';
 import { CHANNEL, SESSION_VARIABLE, WAKE_STATUS } from './names';
 
 export interface PluginSettings {

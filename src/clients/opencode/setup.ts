@@ -1,14 +1,58 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { orNothing } from '../../domain/errors';
+import { broken, ok, warning } from '../../domain/check-result';
+import { NeedsError } from '../../domain/errors';
 import type { Environment } from '../../system/programs';
-import { SettingsFile } from '../../system/settings/settings-file';
+import { commandOf, invocationIn } from '../../system/settings/invocation';
+import { fileThatSets, readableSettings } from '../../system/settings/settings-file';
+import { readUserFile } from '../../system/settings/user-file';
+import { planOwnFile, replyFolders, settingsIn, skillPart } from '../common/setup-files';
 import { type McpLayout, mcpPart } from '../common/setup-mcp';
-import { skillPart } from '../common/setup-skill';
 import { versionPart } from '../common/setup-version';
-import type { ClientSetup } from '../setup-part';
-import { opencodeHome, pluginFile } from './home';
-import { pluginPart } from './setup-plugin';
+import type { ClientSetup, SetupPart, SetupPlan } from '../setup-part';
+import { opencodeHome, pluginFile, WAKE_HOOK } from './names';
+import { PLUGIN_HEADER, type PluginSettings, pluginModule } from './plugin';
+
+function settingsOf({ env, own, storeAccess }: SetupPlan): PluginSettings {
+  const { root, dir } = storeAccess();
+  return {
+    event: commandOf(own, ['hook', 'opencode', '--wait']),
+    wake: commandOf(own, ['hook', WAKE_HOOK]),
+    reply: commandOf(own, ['hook', 'reply']),
+    folders: replyFolders(env, root),
+    shell: dir ? { NEEDS_DIR: dir } : {},
+  };
+}
+
+const isOurs = (text: string): boolean => text.includes(PLUGIN_HEADER);
+
+/** OpenCode has no hooks in its settings: the plugin stands in for them. */
+export function pluginPart(path: string): SetupPart {
+  const write = (plan: SetupPlan, text: string | undefined): boolean =>
+    planOwnFile(plan, { path, text, backupName: 'opencode-plugin.js' }, isOurs);
+  return {
+    name: 'plugin',
+    install(plan) {
+      if (!write(plan, pluginModule(settingsOf(plan))))
+        throw new NeedsError('usage', `${path} is not ours. Nothing was changed.`, 'Rename it, and run this again.');
+    },
+    remove: (plan) => void write(plan, undefined),
+    check({ env, mend, checkCommand }) {
+      const { text } = readUserFile(path);
+      if (text !== '' && !isOurs(text)) return broken(`${path} is not ours.`, `Rename it. ${mend}`);
+      const settings = settingsIn<PluginSettings>(text);
+      const invocation = invocationIn(settings?.event);
+      if (!settings || !invocation) return broken(`${path} is missing or damaged, so no session is seen.`, mend);
+      if (/^(1|true)$/i.test(env.OPENCODE_PURE ?? ''))
+        return broken('OPENCODE_PURE is set, so no plugin is loaded.', 'Take that variable out.');
+      const isCurrent = text === pluginModule(settings);
+      return (
+        checkCommand('The plugin', invocation) ??
+        (isCurrent ? ok(`${path} is up to date.`) : warning(`${path} differs from this version's.`, mend))
+      );
+    },
+  };
+}
 
 const SERVER = ['mcp', 'needs'];
 const LAYOUT: McpLayout = { commandKeys: (command) => ({ command }), envKey: 'environment' };
@@ -16,8 +60,8 @@ const LAYOUT: McpLayout = { commandKeys: (command) => ({ command }), envKey: 'en
 /** OpenCode reads both, and the first outranks the second. Our entry stays in the one that has it. */
 function configFile(home: string): string {
   const present = ['opencode.jsonc', 'opencode.json'].map((name) => join(home, name)).filter(existsSync);
-  const hasServer = (path: string): unknown => orNothing(() => SettingsFile.read(path, true).get(SERVER));
-  return present.find(hasServer) ?? present[0] ?? join(home, 'opencode.json');
+  const withServer = fileThatSets(readableSettings(present, true), SERVER);
+  return withServer?.file.path ?? present[0] ?? join(home, 'opencode.json');
 }
 
 export function opencodeSetup(env: Environment): ClientSetup {

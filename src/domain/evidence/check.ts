@@ -1,7 +1,6 @@
 import { editsOf } from './edits';
 import { BOM, FileText } from './file-text';
-import { freshnessOf, isFenced } from './freshness';
-import { isPlaced, locate } from './locate';
+import { freshnessOf, isFenced, isPlaced, locate } from './locate';
 import { explainMisses, firstDifference, likelyStarts } from './mismatch';
 import { type Edit, type Flaw, type Hunk, OTHER_FORMS } from './patch';
 

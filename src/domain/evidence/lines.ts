@@ -1,6 +1,5 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
-import { extentOfHunk } from './hunk-body';
-import { parseDiff, withLineFeeds } from './parse';
+import { extentOfHunk, parseDiff, withLineFeeds } from './parse';
 
 export interface DiffLine {
   kind: 'header' | 'hunk' | 'context' | 'added' | 'removed' | 'note';

@@ -1,9 +1,8 @@
 import { LIMITS } from '../../../schemas/limits';
 import { secrets } from '../text/on-demand';
 import { bare, type FileText } from './file-text';
-import { isPlaced, type Located } from './locate';
+import { findBlocks, isPlaced, type Located } from './locate';
 import { type Flaw, OTHER_FORMS } from './patch';
-import { findBlocks } from './search';
 
 const SHOWN_CHARACTERS = 160;
 const NEIGHBOURS = 100;

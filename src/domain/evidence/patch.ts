@@ -1,3 +1,5 @@
+import { LIMITS } from '../../../schemas/limits';
+
 export type Sign = ' ' | '-' | '+';
 
 /** One line of a hunk. `text` holds its line ending, and has none where the diff says "No newline". */
@@ -90,4 +92,20 @@ export function startsFromNothing(patch: Patch): boolean {
 
 export function changingHunks(patch: Patch): Hunk[] {
   return patch.hunks.filter((hunk) => hunk.rows.some((row) => row.sign !== ' '));
+}
+
+export const TOO_LARGE = {
+  rule: 'limit',
+  message:
+    'the change is more than a person could review: the limit in a need is 10,000 changed lines and 1 MiB of diffs',
+  mend: 'Split it into several needs, or leave out generated files and describe them in the note.',
+} as const satisfies Flaw;
+
+/** For diffs as they were given, before any is parsed. It stops at the first line too many. */
+export function areTooLarge(diffs: readonly string[]): boolean {
+  if (diffs.reduce((bytes, diff) => bytes + Buffer.byteLength(diff), 0) > LIMITS.diffBytes) return true;
+  let lines = 0;
+  for (const diff of diffs)
+    for (const _ of diff.matchAll(/(?:^|\n)(?!--- |\+\+\+ )[-+]/g)) if (++lines > LIMITS.diffLines) return true;
+  return false;
 }

@@ -1,10 +1,10 @@
 import { isPrivateLine } from '../dialogs/masking';
 import { mayHoldSecret, redact } from '../text/secrets';
 import type { FileText } from './file-text';
+import { findBlocks } from './locate';
 import { inPrivateKey } from './mismatch';
-import { headerQuoted } from './names';
-import type { Edit, Sign } from './patch';
-import { findBlocks } from './search';
+import { headerQuoted } from './parse';
+import { type Edit, type Hunk, newLines, oldLines, type Sign } from './patch';
 
 /** Amounts of context, tried in turn until each hunk matches in one place only and so cannot be misapplied. */
 const CONTEXT_WIDTHS = [3, 8, 24];
@@ -103,4 +103,18 @@ export function marked(sign: Sign, text: string): string {
   const ended = text.endsWith('\n');
   const body = (ended ? text.slice(0, -1) : text).split('\n').join(`\n${sign}`);
   return `${sign}${body}\n${ended ? '' : '\\ No newline at end of file\n'}`;
+}
+
+/** The diff that adds the hunks in `take` to a file which has those in `base` already. Both count from 1. */
+export function sliceOf(hunks: readonly Hunk[], base: ReadonlySet<number>, take: ReadonlySet<number>): string {
+  let [oldShift, newShift] = [0, 0];
+  const parts = hunks.map((hunk, at) => {
+    const [olds, news] = [oldLines(hunk).length, newLines(hunk).length];
+    const { oldAt, rows } = hunk;
+    const place = oldAt === undefined ? '' : ` -${range(oldAt + oldShift, olds)} +${range(oldAt + newShift, news)} @@`;
+    if (base.has(at + 1)) oldShift += news - olds;
+    if (base.has(at + 1) || take.has(at + 1)) newShift += news - olds;
+    return take.has(at + 1) ? `@@${place}\n${rows.map(({ sign, text }) => marked(sign, text)).join('')}` : '';
+  });
+  return parts.join('');
 }

@@ -1,8 +1,8 @@
 import type * as z from 'zod/mini';
 import { STORED_WORDS } from '../../../schemas/fields';
 import type { Problem } from '../errors';
-import { quoted } from '../text/clipped';
-import { definitionOf } from './conform';
+import { quoted } from '../text/on-demand';
+import { definitionOf } from './validate';
 import { isMapping } from './values';
 
 function collect(shape: z.core.$ZodType, value: unknown, field: string, problems: Problem[]): void {

@@ -1,6 +1,143 @@
 import * as z from 'zod/mini';
+import { STORED_WORDS, time, timeOrEmpty } from '../../../schemas/fields';
+import { LIMITS } from '../../../schemas/limits';
 import { NeedsError, type Problem } from '../errors';
-import { conform } from './conform';
+import { quoted } from '../text/on-demand';
+import { nearest } from '../text/words';
+import { isMapping, TypedScalar } from './values';
+
+type Shape = z.core.$ZodType;
+type Definition = z.core.$ZodTypes['_zod']['def'];
+
+const TRUTH: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
+
+/** A value that no schema speaks for keeps the type that YAML gave it. */
+function plain(value: unknown): unknown {
+  if (value instanceof TypedScalar) return value.value;
+  if (Array.isArray(value)) return value.map(plain);
+  return isMapping(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plain(item)])) : value;
+}
+
+function textOf(value: unknown): string | undefined {
+  if (value === null) return '';
+  if (value instanceof TypedScalar) return value.source;
+  return typeof value === 'object' ? undefined : String(value);
+}
+
+function wordIn(words: readonly string[], text: string): string | undefined {
+  const wanted = text.trim().toLowerCase();
+  return words.find((word) => word.toLowerCase() === wanted);
+}
+
+/** Most schemas are lazy, so that a command builds only those that it uses. */
+export function definitionOf(shape: Shape): Definition {
+  const { _zod: inside } = shape as z.core.$ZodTypes;
+  return 'innerType' in inside && inside.def.type === 'lazy' ? definitionOf(inside.innerType) : inside.def;
+}
+
+/**
+ * Reads a value the way its writer meant it, guided by the schema: a scalar in a text field is the text as typed,
+ * null is empty, and a word of an enum may come in any case. What cannot be read so is reported and left out.
+ */
+export function conform(shape: Shape, value: unknown, field: string, problems: Problem[]): unknown {
+  if (value === undefined) return undefined;
+  const definition = definitionOf(shape);
+  const reject = (message: string, mend: string): undefined => {
+    if (problems.length < LIMITS.problems) problems.push({ rule: 'schema', field, message, mend });
+  };
+  switch (definition.type) {
+    case 'optional':
+    case 'default':
+    case 'prefault': {
+      const isText = definition.type === 'optional' && definitionOf(definition.innerType).type === 'string';
+      return value === null && !isText ? undefined : conform(definition.innerType, value, field, problems);
+    }
+    case 'nullable':
+      return value === null ? null : conform(definition.innerType, value, field, problems);
+    case 'string': {
+      const text = textOf(value) ?? reject('must be text', 'Put it in quotes, or write it as a | block.');
+      const words = STORED_WORDS.get(shape);
+      if (words && text?.trim() === '') return reject('is empty', `Write one of ${words.join(', ')}.`);
+      if (words && text) return wordIn(words, text) ?? text;
+      // Python's YAML writer, among others, puts a space for the T.
+      return shape === time || shape === timeOrEmpty ? text?.replace(' ', 'T') : text;
+    }
+    case 'boolean':
+      return TRUTH[textOf(value)?.toLowerCase() ?? ''] ?? reject('must be true or false', 'Write true or false.');
+    case 'number': {
+      const text = textOf(plain(value))?.trim();
+      return text && !Number.isNaN(Number(text)) ? Number(text) : reject('must be a number', 'Write it in digits.');
+    }
+    case 'enum': {
+      const words = Object.values(definition.entries).map(String);
+      const text = textOf(value)?.trim() ?? '';
+      const word = wordIn(words, text);
+      if (word !== undefined) return word;
+      return reject(`${quoted(text)} is not one of ${words.join(', ')}`, `Did you mean "${nearest(text, words)}"?`);
+    }
+    case 'array': {
+      if (value === null) return [];
+      if (!Array.isArray(value)) return reject('must be a list', 'Write each entry on a line that begins with "- ".');
+      const items = value.map((item, index) => conform(definition.element, item, `${field}[${index}]`, problems));
+      return items.filter((item) => item !== undefined);
+    }
+    case 'object': {
+      if (value === null || isMapping(value)) return conformFields(definition, value ?? {}, field, problems);
+      return reject(
+        'must be a mapping',
+        `Write it as "key: value" lines: ${Object.keys(definition.shape).join(', ')}.`,
+      );
+    }
+    case 'union': {
+      const fits = (option: Shape): boolean => (definitionOf(option).type === 'array') === Array.isArray(value);
+      const mapping = isMapping(value) && definition.options.find((each) => definitionOf(each).type === 'object');
+      const option = mapping || definition.options.find(fits);
+      return option ? conform(option, value, field, problems) : plain(value);
+    }
+    case 'record': {
+      if (!isMapping(value)) return plain(value);
+      const read = (key: string): unknown => conform(definition.valueType, value[key], `${field}.${key}`, problems);
+      return Object.fromEntries(Object.keys(value).map((key) => [key, read(key)]));
+    }
+    default:
+      return plain(value);
+  }
+}
+
+function conformFields(
+  { shape, catchall }: z.core.$ZodObjectDef,
+  value: Record<string, unknown>,
+  parent: string,
+  problems: Problem[],
+): Record<string, unknown> {
+  const isStrict = catchall !== undefined && definitionOf(catchall).type === 'never';
+  const result: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    const field = parent ? `${parent}.${key}` : key;
+    const known = Object.hasOwn(shape, key) ? shape[key] : undefined;
+    if (known) {
+      const item = conform(known, value[key], field, problems);
+      if (item !== undefined) result[key] = item;
+    } else if (!isStrict) {
+      if (key !== '__proto__') result[key] = plain(value[key]);
+    } else if (value[key] !== undefined && problems.length < LIMITS.problems) {
+      problems.push({ rule: 'schema', field, message: 'is not a known key', mend: mendForKey(key, shape, parent) });
+    }
+  }
+  return result;
+}
+
+/** The nearest valid key, which may lie one level down: `note` for `evidence.note`. */
+function mendForKey(key: string, shape: z.core.$ZodShape, parent: string): string {
+  const keys = Object.keys(shape);
+  const holder = keys.find((name) => {
+    const outer = definitionOf(shape[name] as Shape);
+    const inner = 'innerType' in outer ? definitionOf(outer.innerType) : outer;
+    return inner.type === 'object' && Object.hasOwn(inner.shape, key);
+  });
+  const guess = holder ? `${holder}.${key}` : nearest(key, keys);
+  return `Did you mean "${guess}"? The keys${parent ? ` of ${parent}` : ''} are ${keys.join(', ')}.`;
+}
 
 export type Validated<T> = { value: T; problems: [] } | { value: undefined; problems: Problem[] };
 

@@ -1,7 +1,6 @@
 // The places in a text where a credential can stand: after a name, after a program's flag, or in an address.
 
-import { nameBefore, roleOfName, SETTING_START } from './secret-settings';
-import { partsOf } from './secret-values';
+import { nameBefore, partsOf, roleOfName, SETTING_START } from './secret-settings';
 
 export interface Place {
   /** Where the value, or the quote that opens it, starts. */

@@ -2,7 +2,7 @@
 // little here: code, a path or shell syntax that is taken for a credential would run unseen.
 
 import { commandBefore, type Place, placesIn } from './credential-places';
-import { hasWord, isPlaceholder, isStockPassword, looksRandom, partsOf } from './secret-values';
+import { hasWord, isPlaceholder, isStockPassword, looksRandom, partsOf } from './secret-settings';
 
 /** What a text is: it decides whether a bare word is a value or a name, and whether a quote can be believed. */
 export type Syntax = 'shell' | 'code' | 'settings' | 'prose';

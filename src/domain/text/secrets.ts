@@ -12,8 +12,14 @@ import {
   type Span,
   type Syntax,
 } from './credentials';
-import { isSecretSetting, settingPattern } from './secret-settings';
-import { isPlaceholder, isStandIn, isStockPassword, looksRandom } from './secret-values';
+import {
+  isPlaceholder,
+  isSecretSetting,
+  isStandIn,
+  isStockPassword,
+  looksRandom,
+  settingPattern,
+} from './secret-settings';
 
 interface Shape {
   what: string;

@@ -1,8 +1,7 @@
+import { orNothing } from '../errors';
+
 // The one renderer of text that someone else wrote, for every face. Nothing in its output is invisible, reorders
 // what follows or passes for a space, every cut is marked, and a link that misleads says where it leads.
-
-import { orNothing } from '../errors';
-import { unicodeEscape } from './escaped';
 
 /**
  * Controls, format characters, every space but U+0020, private use, lone surrogates, all that Unicode lets a font
@@ -130,4 +129,12 @@ export function withDestinations(text: string): string {
     .split(URL_IN_TEXT)
     .map((part, at) => (at % 2 === 0 ? part : part + destinationWords(part)))
     .join('');
+}
+
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+export function xmlEscaped(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }

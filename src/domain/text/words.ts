@@ -1,5 +1,4 @@
 import { NeedsError } from '../errors';
-import { nearest } from './nearest';
 
 export function checkedWord<Word extends string>(text: string, words: readonly Word[], what: string): Word {
   const word = words.find((each) => each === text.trim().toLowerCase());
@@ -29,4 +28,50 @@ export function hasEveryWord(texts: readonly (string | null)[], search: string):
 /** A path from `cwd`, where it lies below it. */
 export function nameFrom(cwd: string, path: string): string {
   return path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
+}
+
+/** No command, kind or key is longer, so the rest of a huge word tells nothing. */
+const COMPARED_LENGTH = 64;
+
+/** Damerau-Levenshtein distance: a swap of two neighbours is one edit. */
+function editDistance(a: string, b: string): number {
+  let twoBack: number[] = [];
+  let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      const differs = a[i - 1] !== b[j - 1];
+      const swapped = differs && i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      const replace = swapped ? (twoBack[j - 2] ?? 0) + 1 : (previous[j - 1] ?? 0) + Number(differs);
+      row.push(Math.min(replace, (previous[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1));
+    }
+    twoBack = previous;
+    previous = row;
+  }
+  return previous[b.length] ?? 0;
+}
+
+/** A shortened or lengthened word ranks between one typo and two. */
+function remoteness(word: string, candidate: string): number {
+  const edits = editDistance(word, candidate);
+  const unshared = edits / Math.max(word.length, candidate.length, 1);
+  const shortened = word !== '' && candidate.startsWith(word);
+  const lengthened = candidate.length > 2 && word.startsWith(candidate);
+  return (shortened || lengthened ? Math.min(edits, 1) : edits) + unshared / 2;
+}
+
+function comparable(word: string): string {
+  return word.slice(0, COMPARED_LENGTH).toLowerCase();
+}
+
+/** The candidate that a mistyped word most likely meant; the earlier one on a tie. */
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  if (candidates.includes(word)) return word;
+  const typed = comparable(word);
+  let best: { candidate: string; score: number } | undefined;
+  for (const candidate of candidates) {
+    const score = remoteness(typed, comparable(candidate));
+    if (!best || score < best.score) best = { candidate, score };
+  }
+  return best?.candidate;
 }

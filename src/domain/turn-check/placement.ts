@@ -4,10 +4,9 @@ import type { SubState } from '../../../schemas/substates';
 import { fingerprint } from '../hash';
 import { BUILTIN_CANNOT_JUDGE, builtinCanJudge } from '../substates/warnings';
 import { millis } from '../time';
-import { placeWait } from './builtin/place';
+import { placeWait } from './builtin/classify';
 import type { Choice } from './questions';
-import { requestWindowOf } from './time-limit';
-import { MIN_CONFIDENCE } from './verdict';
+import { MIN_CONFIDENCE, requestWindowOf } from './verdict';
 
 export type Placed = Pick<Placement, 'subState' | 'notSorted'>;
 

@@ -1,3 +1,7 @@
+import type { TurnCheck } from '../../../schemas/config';
+import { parseDuration } from '../text/duration';
+import { HOUR, SECOND } from '../time';
+
 export const VERDICTS = ['needs_input', 'blocked', 'working', 'parked', 'done'] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
@@ -23,4 +27,14 @@ export function appliedVerdict({ verdict, confidence }: Judgement): Verdict {
 
 export function isWaiting(verdict: Verdict): boolean {
   return verdict === 'needs_input' || verdict === 'blocked';
+}
+
+/** How long a provider has for one question, retries included. */
+export function timeLimitOf({ timeout }: TurnCheck): number {
+  return Math.min(parseDuration(timeout) ?? HOUR, HOUR);
+}
+
+/** How long a request is left to the process that made it: its limit, and time to start and to write. */
+export function requestWindowOf(settings: TurnCheck): number {
+  return timeLimitOf(settings) + 10 * SECOND;
 }

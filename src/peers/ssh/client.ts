@@ -6,8 +6,7 @@ import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inven
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
 import { readPeerNote } from '../../system/peer-notes';
-import type { Link, PeerState } from '../peer';
-import { EMPTIED } from '../target';
+import { EMPTIED, type Link, type PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
 

@@ -2,8 +2,7 @@ import { NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { SECOND } from '../../domain/time';
 import type { Environment } from '../../system/programs';
-import type { Address } from './address';
-import { sshCommand } from './command';
+import { type Address, sshCommand } from './address';
 import { assertCanTalk, type Frame, FrameReader } from './frames';
 
 /** A peer that sends nothing for this long is frozen, or cut off. */

@@ -7,8 +7,7 @@ import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
 import { stateOfFolder } from '../directory';
-import type { Link } from '../peer';
-import { EMPTIED } from '../target';
+import { EMPTIED, type Link } from '../peer';
 import {
   assertCanTalk,
   BATCH_FILES,

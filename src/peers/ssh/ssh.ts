@@ -1,9 +1,12 @@
-import type { Local, Peer, PeerState } from '../peer';
-import { parseAddress } from './address';
-import { talkBlocking } from './blocking';
+import { orNothing } from '../../domain/errors';
+import { MINUTE, SECOND } from '../../domain/time';
+import { childProcess } from '../../system/child-process';
+import type { Environment } from '../../system/programs';
+import type { Link, Local, Peer, PeerState } from '../peer';
+import { type Address, parseAddress } from './address';
 import { Client, type Talk } from './client';
-import type { Send } from './frames';
-import { talkLive } from './live';
+import { type Ending, Incoming, SILENCE_MS, serveCommand } from './connection';
+import { encodeFrame, GREETING, type Send } from './frames';
 
 /** A store on an ssh host, where `needs serve-peer` is the other end. */
 export function sshPeer(target: string): Peer {
@@ -19,4 +22,181 @@ export function sshPeer(target: string): Peer {
     return state;
   };
   return { syncOnce, stayLive: async (link) => talkLive(link, target, parseAddress(target)) };
+}
+
+/** Node has no blocking pipe to a child. So a thread owns ssh and relays its bytes, while the main thread waits. */
+const RELAY = `
+const { program, args, env, port, posted } = require('node:worker_threads').workerData;
+const child = require('node:child_process').spawn(program, args, { env, detached: true });
+const post = (message) => {
+  port.postMessage(message);
+  Atomics.add(posted, 0, 1);
+  Atomics.notify(posted, 0);
+};
+let said = '';
+child.stdout.on('data', post);
+child.stderr.on('data', (text) => { said = (said + text).slice(-4096); });
+child.stdin.on('error', () => {});
+child.on('error', (error) => { said = error.message; });
+child.on('close', (status) => post({ status: child.pid ? status : null, said }));
+port.on('message', (bytes) => {
+  if (bytes) return child.stdin.write(bytes);
+  try {
+    if (child.exitCode === null && !child.signalCode) process.kill(-child.pid, 'SIGKILL');
+  } catch {}
+  for (const pipe of child.stdio) pipe.destroy();
+  post({ status: null, said });
+  port.close();
+});`;
+const CLOSE_MS = 1000;
+
+/** Runs a talk with the serving end to its end, and gives up the thread at no point. */
+export function talkBlocking(env: Environment, address: Address, begin: (send: Send) => Talk<void>): void {
+  const threads = require('node:worker_threads') as typeof import('node:worker_threads');
+  const { port1: port, port2 } = new threads.MessageChannel();
+  const posted = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { ...serveCommand(env, address), env: { ...env }, port: port2, posted };
+  new threads.Worker(RELAY, { eval: true, execArgv: [], workerData, transferList: [port2] }).unref();
+  const incoming = new Incoming(address.host);
+
+  const receive = (timeoutMs: number): Uint8Array | Ending | undefined => {
+    for (;;) {
+      const seen = Atomics.load(posted, 0);
+      const received = threads.receiveMessageOnPort(port);
+      if (received) return received.message;
+      if (Atomics.wait(posted, 0, seen, timeoutMs) === 'timed-out') return undefined;
+    }
+  };
+
+  try {
+    // A copy, as posting a slice of Node's pool of buffers would clone the whole pool.
+    const write = (bytes: Buffer): void => port.postMessage(new Uint8Array(bytes));
+    write(GREETING);
+    const talk = begin((header, body) => write(encodeFrame(header, body)));
+    for (let isDone = talk.next().done; !isDone; ) {
+      const frame = incoming.next();
+      if (frame) {
+        isDone = talk.next(frame).done;
+        continue;
+      }
+      const received = receive(SILENCE_MS);
+      if (!received) throw incoming.silent();
+      if (!(received instanceof Uint8Array)) throw incoming.ended(received);
+      incoming.push(Buffer.from(received.buffer, received.byteOffset, received.length));
+    }
+  } finally {
+    const seen = Atomics.load(posted, 0);
+    port.postMessage(null);
+    Atomics.wait(posted, 0, seen, CLOSE_MS);
+    port.close();
+  }
+}
+
+const TICK_MS = SECOND;
+const HEARTBEAT_MS = 5 * SECOND;
+/** Comparing the whole stores again takes at most one part in this many of the time. */
+const COMPARE_SHARE = 1000;
+
+/** Holds one connection, over which each end pushes its changes at once. */
+export function talkLive(link: Link, target: string, address: Address): Promise<void> {
+  const { program, args } = serveCommand(link.env, address);
+  // Without a terminal of its own, no jump host can prompt either.
+  const child = childProcess().spawn(program, args, { env: link.env, detached: true });
+  const incoming = new Incoming(address.host);
+  const client = new Client(target, link, (header, body) => child.stdin.write(encodeFrame(header, body)));
+  let talk: Talk<void> | undefined;
+  let changed = new Set<string>();
+  let said = '';
+  // Counted in ticks, so that a long merge here is not taken for silence there.
+  let silentMs = 0;
+  let [answeredAt, comparedAt] = [performance.now(), performance.now()];
+
+  const nextTalk = (): Talk<void> | undefined => {
+    const now = performance.now();
+    if (changed.size > 0 || now - answeredAt >= HEARTBEAT_MS) {
+      const files = [...changed];
+      changed = new Set();
+      return client.push(files);
+    }
+    if (now - comparedAt < Math.max(MINUTE, COMPARE_SHARE * client.scanMs)) return undefined;
+    comparedAt = now;
+    return client.compareAgain();
+  };
+
+  const begin = (next = nextTalk()): void => {
+    talk = next;
+    talk?.next();
+  };
+
+  const takeFrames = (): void => {
+    for (let frame = incoming.next(); frame; frame = incoming.next()) {
+      if (!talk) {
+        client.take(frame);
+        if (frame.type === 'state' && frame.unreadable) link.inStep(client.state);
+      } else if (talk.next(frame).done) {
+        answeredAt = performance.now();
+        link.inStep(client.state);
+        begin();
+      }
+    }
+  };
+
+  return new Promise((resolve, reject) => {
+    let isOver = false;
+    const end = (settle: () => void): void => {
+      isOver = true;
+      clearInterval(timer);
+      stopWatching();
+      link.signal.removeEventListener('abort', stop);
+      const { pid, exitCode, signalCode } = child;
+      // Its whole group, with any ProxyCommand.
+      if (pid && exitCode === null && !signalCode) orNothing(() => process.kill(-pid, 'SIGKILL'));
+      for (const pipe of child.stdio) pipe?.destroy();
+      settle();
+    };
+    const stop = (): void => end(resolve);
+    const guard = (work: () => void): void => {
+      if (isOver) return;
+      try {
+        child.stdin.cork();
+        work();
+        child.stdin.uncork();
+      } catch (error) {
+        end(() => reject(error));
+      }
+    };
+    const stopWatching = link.onChange((files) => {
+      for (const file of files) changed.add(file);
+      // Not from within the merge that may have made the change.
+      setImmediate(guard, () => talk ?? begin());
+    });
+    const timer = setInterval(guard, TICK_MS, () => {
+      silentMs += TICK_MS;
+      if (silentMs >= SILENCE_MS) throw incoming.silent();
+      if (!talk) begin();
+    });
+    link.signal.addEventListener('abort', stop);
+    child.stdin.on('error', () => {});
+    child.stderr.on('data', (text: Buffer) => {
+      said = (said + text).slice(-4096);
+    });
+    child.stdout.on('data', (chunk: Buffer) =>
+      guard(() => {
+        silentMs = 0;
+        incoming.push(chunk);
+        takeFrames();
+      }),
+    );
+    child.on('error', ({ message }) => {
+      said = message;
+    });
+    child.on('close', (status) => {
+      if (!isOver) end(() => reject(incoming.ended({ status: child.pid ? status : null, said })));
+    });
+    if (link.signal.aborted) stop();
+    guard(() => {
+      child.stdin.write(GREETING);
+      begin(client.start({ isLive: true }));
+    });
+  });
 }

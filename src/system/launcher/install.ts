@@ -7,8 +7,72 @@ import { scriptPath } from '../self';
 import { oneLine } from '../settings/invocation';
 import { realPathOf } from '../work-files';
 import { type FileWrite, writeAllOrNone } from '../write-work-files';
-import { launcherPath, pathsFile } from './launcher';
-import { LAUNCHER_SCRIPT } from './script';
+import { launcherPath, OLDEST_NODE, pathsFile, SHIM_FOLDERS, VERSION_FOLDERS } from './launcher';
+
+const [MAJOR, MINOR] = OLDEST_NODE;
+const HOME_FOLDERS = [...VERSION_FOLDERS, ...SHIM_FOLDERS]
+  .map((folder) => `"$HOME"/${folder.replaceAll(' ', '\\ ')}`)
+  .join(' \\\n  ');
+
+/** The same text on every machine. What differs is in the two files beside it. */
+export const LAUNCHER_SCRIPT = `#!/bin/sh
+# Written by "needs setup". Hooks, cron and tmux name this file, so that they outlast an upgrade of Node or of needs.
+# Beside it, "installed" holds what set-up ran with, and "found" what worked last.
+# It never exits 2 by itself: a client takes that as an order to block.
+here=\${0%/*}
+
+# The usual case starts no other process. A tick has time to spare, so it always checks that Node still works.
+if [ "$1" != tick ] && { IFS= read -r node && IFS= read -r script; } 2>/dev/null <"$here/found" &&
+  [ -x "$node" ] && [ -f "$script" ] && ! [ "$node" -nt "$here/found" ]; then
+  [ "$1 $2" = 'hook statusline' ] || exec "$node" "$script" "$@"
+  "$node" "$script" "$@" && exit
+fi
+
+node= script= folders= versions=
+{ IFS= read -r node; IFS= read -r script; IFS= read -r folders; } 2>/dev/null <"$here/installed"
+for folder in "\${node%/*/bin/node}"/*/bin ${HOME_FOLDERS}; do
+  [ -d "$folder" ] && versions=$folder:$versions
+done
+
+# Prints the first answer that the function $1 gives for a folder.
+search() (
+  set -f
+  IFS=:
+  all=\${node%/*}:$PATH:$versions$folders
+  for folder in $all; do
+    case $folder in /*) "$1" "$folder" </dev/null 2>/dev/null && exit ;; esac
+  done
+  exit 1
+)
+# A version manager's shim gives the Node behind it.
+working_node() {
+  [ -x "$1/$name" ] && answer=$("$1/$name" -p 'const [major, minor] = process.versions.node.split(".").map(Number);
+    major > ${MAJOR} || (major === ${MAJOR} && minor >= ${MINOR}) ? process.execPath : ""') && [ -x "$answer" ] && printf %s "$answer"
+}
+our_script() {
+  [ -f "$1/needs" ] && answer=$("$node" -p 'fs.realpathSync(process.argv[1])' "$1/needs") &&
+    [ -f "\${answer%/bin/needs.js}/dist/launch.js" ] && printf %s "$answer"
+}
+
+name=\${node##*/}
+if ! node=$(search working_node || { name=node; search working_node; }); then
+  lost='Node ${MAJOR}.${MINOR} or later'
+elif ! [ -f "$script" ] && ! script=$(search our_script); then
+  lost='the needs program'
+else
+  { printf '%s\\n' "$node" "$script" >"$here/found.$$" && command -p mv -f "$here/found.$$" "$here/found"; } 2>/dev/null
+  exec "$node" "$script" "$@"
+fi
+
+# An empty file tells "needs status" that the hooks cannot run.
+true 2>/dev/null >"$here/found"
+echo "needs: $lost was not found. Install it, and run: needs setup launcher" >&2
+case "$1 $2 $3" in
+  'hook statusline --wrap') /bin/sh -c "$4"; exit 0 ;;
+  'hook statusline '* | 'status --short '*) echo "needs cannot run: $lost was not found"; exit 0 ;;
+esac
+exit 127
+`;
 
 /** Their links outlast an upgrade of Node, as the versioned folders behind them do not. */
 const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/home/linuxbrew/.linuxbrew/bin', '/usr/local/bin', '/usr/bin'];

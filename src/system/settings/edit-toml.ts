@@ -1,8 +1,126 @@
 import { orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
-import { parseToml, type Statement, statementsOf, type Table } from './toml-statements';
-import { keyText, valueText, withItem, withoutItem, withTomlValue } from './toml-values';
+
+export type Table = Record<string, unknown>;
+
+/** A header, an assignment, or a line with neither, exactly as it was written. */
+export interface Statement {
+  kind: 'header' | 'pair' | 'filler';
+  text: string;
+  /** The table that it opens or lies in. */
+  table: string[];
+  /** That table, followed by an assignment's own key. */
+  path: string[];
+  /** Where an assignment's value begins in `text`. */
+  valueAt: number;
+}
+
+/** As plain JSON values, so that two readings can be compared. */
+export function parseToml(text: string): Table {
+  const { parse } = require('smol-toml') as typeof import('smol-toml');
+  const plain = (_: string, value: unknown): unknown => (typeof value === 'bigint' ? Number(value) : value);
+  return JSON.parse(JSON.stringify(parse(text, { integersAsBigInt: 'asNeeded' }), plain));
+}
+
+function parsed(text: string): Table | undefined {
+  return orNothing(() => parseToml(text));
+}
+
+/** The dotted key of a document that holds one. */
+function onlyPath(value: unknown): string[] {
+  const [entry] = isMapping(value) ? Object.entries(value) : [];
+  return entry ? [entry[0], ...onlyPath(entry[1])] : [];
+}
+
+function pairOf(text: string, table: string[]): Statement {
+  // A quoted key may hold an equals sign too.
+  let valueAt = 0;
+  let key: Table | undefined;
+  do {
+    valueAt = text.indexOf('=', valueAt) + 1;
+    key = parsed(`${text.slice(0, valueAt)}0`);
+  } while (!key && valueAt > 0);
+  return { kind: 'pair', text, table, path: [...table, ...onlyPath(key)], valueAt };
+}
+
+/** Cuts valid TOML into statements. The parser finds their ends: each is the shortest run of lines that it accepts. */
+export function statementsOf(source: string): Statement[] {
+  const statements: Statement[] = [];
+  let table: string[] = [];
+  let text = '';
+  for (const line of source.split(/(?<=\n)/)) {
+    text += line;
+    const content = parsed(text);
+    if (!content) continue;
+    const isHeader = text.trimStart().startsWith('[');
+    if (isHeader) table = onlyPath(content);
+    if (isHeader) statements.push({ kind: 'header', text, table, path: table, valueAt: 0 });
+    else if (Object.keys(content).length > 0) statements.push(pairOf(text, table));
+    else statements.push({ kind: 'filler', text, table, path: [], valueAt: 0 });
+    text = '';
+  }
+  return statements;
+}
+
+const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\.)*"|'[^']*'`;
+const TOKEN = new RegExp(`${STRING}|#.*|\\S`, 'g');
+
+interface Token {
+  text: string;
+  start: number;
+  end: number;
+}
+
+export function keyText(path: string[]): string {
+  return path.map((key) => (/^[\w-]+$/.test(key) ? key : valueText(key))).join('.');
+}
+
+/** A value on one line. JSON's strings are TOML's too, but for the one control character that JSON leaves bare. */
+export function valueText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(valueText).join(', ')}]`;
+  if (!isMapping(value)) return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
+  const pairs = Object.entries(value).map(([key, item]) => `${keyText([key])} = ${valueText(item)}`);
+  return `{ ${pairs.join(', ')} }`;
+}
+
+function tokensOf(text: string): Token[] {
+  const found = [...text.matchAll(TOKEN)].filter(([token]) => !token.startsWith('#'));
+  return found.map(({ 0: token, index }) => ({ text: token, start: index, end: index + token.length }));
+}
+
+/** `text` is all that follows the equals sign. A comment after the value stays. */
+export function withTomlValue(text: string, value: unknown): string {
+  const tokens = tokensOf(text);
+  return text.slice(0, tokens[0]?.start) + valueText(value) + text.slice(tokens.at(-1)?.end);
+}
+
+/** Adds a string to the end of a list, in the list's own layout. */
+export function withItem(text: string, item: string, newline: string): string {
+  const [last, close] = tokensOf(text).slice(-2) as [Token, Token];
+  const isOpen = last.text === '[' || last.text === ',';
+  const [head, gap] = [text.slice(0, last.end) + (isOpen ? '' : ','), text.slice(last.end, close.start)];
+  const entry = valueText(item) + (last.text === ',' ? ',' : '');
+  if (!gap.includes('\n')) return head + (last.text === '[' ? '' : ' ') + entry + text.slice(last.end);
+  const lineStart = last.end + gap.lastIndexOf('\n') + 1;
+  const indent = /\n([ \t]*)["']/.exec(text)?.[1] ?? '  ';
+  return head + text.slice(last.end, lineStart) + indent + entry + newline + text.slice(lineStart);
+}
+
+/** Takes a string out of a list, with its comma, and with its line if that holds nothing else. */
+export function withoutItem(text: string, item: string): string {
+  const tokens = tokensOf(text);
+  const index = tokens.findIndex((token) => /^["']/.test(token.text) && parseToml(`v = ${token.text}`).v === item);
+  const [before, token, after] = tokens.slice(index - 1, index + 2);
+  if (!before || !token || !after) return text;
+  const isLast = after.text !== ',';
+  let head = text.slice(0, token.start);
+  const tail = text.slice(isLast ? token.end : after.end);
+  if (isLast && before.text === ',') head = head.slice(0, before.start) + head.slice(before.end);
+  if (!/\n[ \t]*$/.test(head)) return before.text === '[' ? head + tail.replace(/^ +/, '') : head.trimEnd() + tail;
+  const lineEnd = /^[ \t]*\r?\n/;
+  return lineEnd.test(tail) ? head.replace(/[ \t]*$/, '') + tail.replace(lineEnd, '') : head + tail.trimStart();
+}
 
 // TOML libraries write a file afresh and lose its comments. This one changes only the statements that differ.
 

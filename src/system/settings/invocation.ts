@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
-import { NeedsError } from '../../domain/errors';
+import { NeedsError, orNothing } from '../../domain/errors';
 import { shellWord, wordsOf } from '../../domain/text/shell-words';
 import { findProgram, isProgram } from '../find-program';
 import { isLauncher, launcherPath, launcherTarget } from '../launcher/launcher';
@@ -84,4 +84,14 @@ export function targetOf({ program }: Invocation, env: Environment): { script: s
   const paths = program.map((word) => (isAbsolute(word) ? word : findProgram(word, env.PATH)) ?? '');
   const lost = program.find((_, index) => !(index === 0 ? isProgram : existsSync)(paths[index] ?? ''));
   return lost === undefined ? { script: paths.at(-1) ?? '' } : { lost };
+}
+
+const JSON_STRING = /"(?:[^"\\\n]|\\.)*"/g;
+
+/** Our hooks, found by their text, so that neither the file's layout nor the set-up code is needed. */
+export function hooksIn(file: string): Invocation[] {
+  const strings = orNothing(() => readFileSync(file, 'utf8').match(JSON_STRING)) ?? [];
+  return [...new Set(strings.filter((text) => text.includes(' hook ')))]
+    .flatMap((text) => orNothing(() => invocationIn(JSON.parse(text))) ?? [])
+    .filter(({ args }) => args[0] === 'hook');
 }

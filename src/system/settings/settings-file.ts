@@ -3,9 +3,8 @@ import { canonical, same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
 import { editJson, parseJsonc } from './edit-json';
-import { editToml, valueAt } from './edit-toml';
-import { parseToml, type Table } from './toml-statements';
-import { type FileEdit, invalid, readUserFile, type UserFile, uneditableFiles } from './user-file';
+import { editToml, parseToml, type Table, valueAt } from './edit-toml';
+import { type FileEdit, invalid, missingFile, readUserFile, type UserFile, uneditableFiles } from './user-file';
 
 type Path = readonly string[];
 
@@ -53,10 +52,6 @@ export class SettingsFile {
 
   static read(path: string, isJsonc = false): SettingsFile {
     return new SettingsFile({ ...readUserFile(path), isJsonc });
-  }
-
-  static empty(path: string): SettingsFile {
-    return new SettingsFile({ path, bytes: undefined, text: '', mode: undefined });
   }
 
   get(path: Path): unknown {
@@ -109,7 +104,8 @@ export function openSettings(
   { settingsFiles: paths, isJsonc }: { settingsFiles: string[]; isJsonc?: boolean | undefined },
   asEmpty = false,
 ): (path: string) => SettingsFile {
-  const open = (path: string): SettingsFile => (asEmpty ? SettingsFile.empty(path) : SettingsFile.read(path, isJsonc));
+  const open = (path: string): SettingsFile =>
+    asEmpty ? new SettingsFile(missingFile(path)) : SettingsFile.read(path, isJsonc);
   const problems: Problem[] = [];
   const opened = new Map<string, SettingsFile>();
   for (const path of paths) {
@@ -121,4 +117,14 @@ export function openSettings(
   }
   if (opened.size < paths.length) throw uneditableFiles(problems);
   return (path) => opened.get(path) ?? open(path);
+}
+
+/** For files that we only look at, such as a project's settings. One that cannot be read is not ours to report. */
+export function readableSettings(paths: string[], isJsonc = false): SettingsFile[] {
+  return paths.flatMap((path) => orNothing(() => SettingsFile.read(path, isJsonc)) ?? []);
+}
+
+/** Of several files, the strongest first, the one whose value for `key` is in force. */
+export function fileThatSets(files: SettingsFile[], key: Path): SettingsFile | undefined {
+  return files.find((file) => file.get(key) !== undefined);
 }

@@ -1,5 +1,5 @@
-import { type Block, toBlocks } from './blocks';
 import { GRAMMAR, SHARED, WORDS } from './english';
+import { type Block, toBlocks } from './sentences';
 
 /** How much speaks for English, and how much is left that we do not know. */
 interface Weights {

@@ -1,5 +1,4 @@
-import type { AskInText } from './ask';
-import { isInstruction } from './instructions';
+import { type AskInText, isInstruction } from './instructions';
 import { phrases } from './phrases';
 import type { Sentence } from './sentences';
 import type { Situation } from './situation';

@@ -1,5 +1,4 @@
-import type { AskInText, Wanted } from './ask';
-import { isInstruction, readInstruction } from './instructions';
+import { type AskInText, isInstruction, readInstruction, type Wanted } from './instructions';
 import { phrases } from './phrases';
 import type { Sentence } from './sentences';
 import type { Situation } from './situation';

@@ -1,7 +1,6 @@
-import { obstacleStrength } from './obstacle';
 import { phrases } from './phrases';
 import { isRunning } from './running';
-import { closingStatements, type Sentence } from './sentences';
+import { closingStatements, nearness, type Sentence } from './sentences';
 
 /** The state of the work, from the whole message. It decides what the closing words mean. */
 export interface Situation {
@@ -67,4 +66,66 @@ export function readSituation(sentences: Sentence[]): Situation {
     isRunning: isRunning(sentences),
     obstacle: obstacleStrength(sentences, isFinished),
   };
+}
+
+const I_CANNOT = '(?:^|i |we |i am |i was )(?:still |also )?(?:cannot|could not|unable to|not able to|not allowed to)';
+
+/** The agent, or its client, says outright that it has stopped. */
+const stopped = phrases(`
+  ${I_CANNOT} (?:\\w+ )?(?:proceed|continue|go on|go (?:any )?further|finish|complete|get past|make progress
+    move forward)
+  ${I_CANNOT} do (?:anything|more)|${I_CANNOT} ... (?:without|until)|only you (?:have|hold|know)
+  (?:i am|we are|i remain) (?:still |now |completely )?(?:blocked|stuck)
+  ^(?:still )?(?:blocked|stuck) (?:on|by|at|until)|^blocked$(?=\\n(?!\\d|no))
+  (?:is|are|remains?) (?:still )?blocked (?:only )?(?:because|by|on|until) ... (?:token|key|credentials?|permissions?
+    access|login|your?)
+  ^(?:the )?(?:only |one |remaining |real )?blocker (?:is|now)|nothing (?:more|else|further) (?:that )?i can do
+  out of (?:options|ideas|things to try)|hit a (?:wall|blocker|dead end)
+  ^api error|(?:usage|session|weekly|spending) limit (?:reached|exceeded)|hit your (?:\\w+ )?limit
+  credit balance is too low|^invalid api key|^prompt is too long
+`);
+const unable = phrases(`${I_CANNOT}|i (?:do not have|have no|lack) (?:\\w+ ){0,3}(?:access|permissions?|ability|way)`);
+/** Something in the way that only a person can lift. */
+const barrier = phrases(`
+  i (?:do not have|have no|lack) (?:\\w+ ){0,3}(?:access|permissions?|credentials|rights|token|key|sudo|root|privileges)
+  (?:permission|access) (?:is |was )?denied|unauthori[sz]ed|forbidden|40[13]|connection refused|cannot authenticate
+  (?:requires?|requiring|needs?|wants|needing|ask(?:s|ing) for|prompt(?:s|ing)? for) (?:[\\w-]+ ){0,2}(?:sudo|root|admin
+    elevated|password|interactive|2fa|otp|privileges|authentication|login|tty|physical)
+  (?:tokens?|keys?|credentials?|session|certificate|login|secret|licen[cs]e|snippet) (?:\\w+ ){0,2}(?:expired|invalid
+    missing|revoked|rejected|lost|not set|unset|lacks)
+  (?:no|missing|invalid|expired) (?:[\\w.]+ ){0,2}(?:tokens?|credentials|api key|permissions?
+    network access)(?! (?:\\w+ )?(?:stored|needed|required|leaked|logged|exposed|committed))
+  not (?:logged in|signed in|authenticated|authori[sz]ed|installed|running|reachable|responding|permitted|connected
+    registered|enabled)
+  (?:is|are|be|went) (?:still )?(?:down|offline|unreachable|unavailable|locked|full|read-only)
+  out of (?:disk|credits|space)
+  (?:authentication|sudo|login) (?:failed|error|fails|timed out)
+  (?:quota|limit) (?:is |was )?(?:exceeded|exhausted|reached)
+  (?:sandbox|policy|firewall|protection|hook|classifier) (?:\\w+ )?(?:blocks|blocked|blocking|denied|prevents|rejects
+    rejected)
+  (?:was|were|got|is|being) (?:denied|refused|rejected|blocked)|(?:run|use|with) sudo (?:commands|from here|here)
+`);
+const failed = phrases('failed|fails|failing|timed out|did not work|not found|is missing|crashed');
+/** The obstacle was avoided, is hypothetical, or is not one. */
+const overcome = phrases(`
+  no longer|not (?:a )?block(?:ed|er|ing)|unblocked|instead|worked around|previously|used to|it now|now \\w+s
+  ^(?:if|when|unless|fixed|added|handles?)|(?:so|but) i (?:used|ran|went|skipped|left|verified|checked|mocked|relied)
+  (?:cannot|could not) (?:reproduce|find any|see any|think of|promise|guarantee|be sure|rule out|tell|say)
+  as (?:expected|intended)|is expected
+`);
+
+/** From 0 to 1: how firmly the message names something that stops the agent. */
+export function obstacleStrength(sentences: Sentence[], isFinished: boolean): number {
+  const closing = closingStatements(sentences, 30);
+  const nearest = (matches: (text: string) => boolean): number => {
+    const sentence = closing.findLast(({ text }) => matches(text) && !overcome(text));
+    return sentence ? nearness(sentence, isFinished ? 8 : 14) : 0;
+  };
+  const cues = [nearest(unable), nearest(barrier)];
+  const either = Math.max(...cues);
+  // After finished work, "I could not run the tests offline" is a caveat.
+  const hindered = isFinished
+    ? 0.48 * either
+    : Math.max(0.6 * either, 0.72 * Math.min(...cues), 0.33 * nearest(failed));
+  return Math.max(0.85 * nearest(stopped), hindered);
 }

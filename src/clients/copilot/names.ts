@@ -1,6 +1,24 @@
 import { join } from 'node:path';
+import type { ToolCall } from '../../domain/sessions/event';
+import { textIn } from '../../domain/shape/values';
 import { expandPath, homeOf } from '../../system/places';
 import type { Environment } from '../../system/programs';
+import type { Payload } from '../client';
+import { toolCall } from '../common/hook-protocol';
+
+// What Copilot CLI calls its tools and its files.
+
+export const FORM_TOOL = 'ask_user';
+export const PLAN_TOOL = 'exit_plan_mode';
+
+/** What a tool works on. */
+export function targetOf(input: Payload): string {
+  return textIn(input.command) || textIn(input.path) || textIn(input.url);
+}
+
+export function callOf(tool: unknown, input: Payload, subagent: unknown): ToolCall {
+  return toolCall(tool, targetOf(input), subagent);
+}
 
 export function copilotHome(env: Environment, cwd = homeOf(env)): string {
   return env.COPILOT_HOME ? expandPath(env.COPILOT_HOME, cwd, env) : join(homeOf(env), '.copilot');
@@ -10,7 +28,7 @@ export function copilotHooksFile(env: Environment, cwd: string): string {
   return join(copilotHome(env, cwd), 'hooks', 'needs.json');
 }
 
-/** Holds a folder for each session, named by its id. */
+/** It has a folder for each session, named by its id. */
 export function sessionsFolder(env: Environment): string {
   return join(copilotHome(env), 'session-state');
 }

@@ -1,0 +1,178 @@
+import { dirname, join } from 'node:path';
+import { NeedsError } from '../../domain/errors';
+import { xmlEscaped } from '../../domain/text/visible';
+import { homeOf, ourFolder } from '../places';
+import { type Environment, runProgram, whyFailed } from '../programs';
+
+/** A program that the system runs for the person, in no manager's terms. */
+export interface Unit {
+  /** One word, such as `tick`. */
+  name: string;
+  description: string;
+  /** It runs to its end each minute, or is started again whenever it ends. */
+  runs: 'each-minute' | 'always';
+}
+
+export interface UnitCommand {
+  variables: Record<string, string>;
+  argv: string[];
+}
+
+/** launchd or systemd, for this user. */
+export interface ServiceManager {
+  program: string;
+  /** The first holds the command. */
+  paths(unit: Unit): string[];
+  /** One for each of `paths`. */
+  texts(unit: Unit, command: UnitCommand): string[];
+  /** The command in a file that `texts` wrote, as `NAME=value` words and then the arguments. */
+  wordsIn(text: string): string[];
+  start(unit: Unit): void;
+  /** It never throws: the unit may not be loaded. */
+  stop(unit: Unit): void;
+  /** Called once the files are gone. */
+  forget?(): void;
+  isActive(unit: Unit): boolean;
+  /** A container, or a shell that no login started, often has the program and no manager behind it. */
+  isReachable(): boolean;
+  /** The command that gives its units a variable. */
+  setVariable: string;
+  note: string;
+}
+
+/** In every file that we write. A file of the same name without it is not ours. */
+export const UNIT_MARKER = 'Written by needs setup.';
+export const CRON_INSTEAD = 'Where there is none, run `needs setup service --remove` and `needs setup cron`.';
+const TIMEOUT_MS = 30_000;
+
+export function succeeds(program: string, args: string[], env: Environment): boolean {
+  return runProgram(program, args, { env, timeoutMs: TIMEOUT_MS }).status === 0;
+}
+
+export function mustSucceed(program: string, args: string[], env: Environment): void {
+  const result = runProgram(program, args, { env, timeoutMs: TIMEOUT_MS });
+  if (result.status === 0) return;
+  throw new NeedsError(
+    'fault',
+    `\`${[program, ...args].join(' ')}\` failed: ${whyFailed(result)}`,
+    `Run it again from a login session. ${CRON_INSTEAD}`,
+  );
+}
+
+const isTimed = ({ runs }: Unit): boolean => runs === 'each-minute';
+
+/** The last is the one to enable. */
+function namesOf(unit: Unit): string[] {
+  return ['service', ...(isTimed(unit) ? ['timer'] : [])].map((type) => `needs-${unit.name}.${type}`);
+}
+
+function quoted(word: string): string {
+  return /^[\w/.,:=@+-]+$/.test(word) ? word : `"${word.replace(/[\\"]/g, '\\$&').replace(/[%$]/g, '$&$&')}"`;
+}
+
+function unquoted(word: string): string {
+  return word.replace(/^"|"$/g, '').replace(/\\(.)|([%$])\2/g, '$1$2');
+}
+
+function texts(unit: Unit, { variables, argv }: UnitCommand): string[] {
+  const fileOf = (...lines: string[]): string =>
+    `${[`# ${UNIT_MARKER}`, '[Unit]', `Description=${unit.description}`, '', ...lines].join('\n')}\n`;
+  // systemd refuses a quote or a backslash in the program's own path, so `env` starts it.
+  const words = ['/usr/bin/env', ...Object.entries(variables).map((pair) => pair.join('=')), ...argv];
+  const service = [
+    '[Service]',
+    `ExecStart=${words.map(quoted).join(' ')}`,
+    'StandardOutput=null',
+    'StandardError=journal',
+  ];
+  if (!isTimed(unit))
+    return [fileOf(...service, 'Restart=always', 'RestartSec=10', '', '[Install]', 'WantedBy=default.target')];
+  return [
+    // A notice or a wake that it starts must outlive it.
+    fileOf(...service, 'Type=oneshot', 'TimeoutStartSec=10min', 'KillMode=process'),
+    fileOf('[Timer]', 'OnCalendar=minutely', 'AccuracySec=1s', '', '[Install]', 'WantedBy=timers.target'),
+  ];
+}
+
+export function systemd(env: Environment): ServiceManager {
+  const program = 'systemctl';
+  const run = (...args: string[]): void => mustSucceed(program, ['--user', ...args], env);
+  const tries = (...args: string[]): boolean => succeeds(program, ['--user', ...args], env);
+  const enabled = (unit: Unit): string[] => namesOf(unit).slice(-1);
+  return {
+    program,
+    paths: (unit) => namesOf(unit).map((name) => join(dirname(ourFolder(env, 'CONFIG')), 'systemd/user', name)),
+    texts,
+    wordsIn: (text) => (/^ExecStart=(.*)/m.exec(text)?.[1]?.match(/"(\\.|[^"\\])*"|\S+/g) ?? []).map(unquoted),
+    start(unit) {
+      run('daemon-reload');
+      run('enable', '--now', ...enabled(unit));
+      if (!isTimed(unit)) run('restart', ...enabled(unit));
+    },
+    stop: (unit) => void tries('disable', '--now', ...enabled(unit)),
+    forget: () => void tries('daemon-reload'),
+    isActive: (unit) => tries('is-active', ...enabled(unit)),
+    isReachable: () => tries('show-environment'),
+    setVariable: 'systemctl --user import-environment',
+    note: 'It runs while you are logged in. To keep it running after that, run `loginctl enable-linger`.',
+  };
+}
+
+const labelOf = ({ name }: Unit): string => `local.needs.${name}`;
+
+const plain = (xml: string): string => xml.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+
+function plistOf(unit: Unit, { variables, argv }: UnitCommand): string {
+  const text = (value: string): string => `<string>${xmlEscaped(value)}</string>`;
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<!-- ${UNIT_MARKER} -->
+<plist version="1.0">
+<dict>
+  <key>Label</key>${text(labelOf(unit))}
+  <key>EnvironmentVariables</key>
+  <dict>
+${Object.entries(variables)
+  .map(([name, value]) => `    <key>${name}</key>${text(value)}`)
+  .join('\n')}
+  </dict>
+  <key>ProgramArguments</key>
+  <array>
+${argv.map((word) => `    ${text(word)}`).join('\n')}
+  </array>
+  ${unit.runs === 'each-minute' ? '<key>StartInterval</key><integer>60</integer>' : '<key>KeepAlive</key><true/>'}
+  <key>RunAtLoad</key><true/>
+  <key>AbandonProcessGroup</key><true/>
+</dict>
+</plist>
+`;
+}
+
+function wordsIn(plist: string): string[] {
+  const strings = plist.matchAll(/(?:<key>(\w+)<\/key>\s*)?<string>([^<]*)<\/string>/g);
+  return [...strings].flatMap(([, key, value = '']) => (key === 'Label' ? [] : (key ? `${key}=` : '') + plain(value)));
+}
+
+export function launchd(env: Environment): ServiceManager {
+  const program = 'launchctl';
+  const domain = `gui/${process.getuid?.()}`;
+  const pathOf = (unit: Unit): string => join(homeOf(env), 'Library/LaunchAgents', `${labelOf(unit)}.plist`);
+  const tries = (verb: string, unit: Unit): boolean => succeeds(program, [verb, `${domain}/${labelOf(unit)}`], env);
+  return {
+    program,
+    paths: (unit) => [pathOf(unit)],
+    texts: (unit, command) => [plistOf(unit, command)],
+    wordsIn,
+    start(unit) {
+      // launchd reads the file only as it loads it, and refuses one that is loaded or was disabled.
+      tries('bootout', unit);
+      tries('enable', unit);
+      mustSucceed(program, ['bootstrap', domain, pathOf(unit)], env);
+    },
+    stop: (unit) => void tries('bootout', unit),
+    isActive: (unit) => tries('print', unit),
+    isReachable: () => succeeds(program, ['print', domain], env),
+    setVariable: 'launchctl setenv',
+    note: 'It runs while you are logged in. If macOS asks whether it may read a folder, allow it.',
+  };
+}
