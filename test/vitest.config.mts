@@ -4,35 +4,54 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const project = (name, include, rest = {}) => ({
+const testsIn = (folder, names) => names.map((name) => `test/${folder}/${name}.test.ts`);
+
+/** Add a file here when `npm test` nears three minutes on two cores, or if it needs more than Node and git. */
+const SLOW = [
+  'test/peers/**/*.test.ts',
+  ...testsIn('app', ['notices/ntfy', 'sync/histories', 'sync/killed', 'turn-check/place']),
+  ...testsIn('clients', ['codex/daemon', 'copilot/events', 'new-client']),
+  ...testsIn('dialogs', ['other-host']),
+  ...testsIn('faces/cli', ['amend', 'doctor', 'launcher', 'setup*']),
+  ...testsIn('release', ['installation', 'surface']),
+  ...testsIn('replies', ['its-question']),
+  ...testsIn('safety', [
+    'board-updates',
+    'cache',
+    'descendants',
+    'fuzz',
+    'interrupted',
+    'limits',
+    'links',
+    'old-sessions',
+    'outsider',
+    'partial-view',
+    'permissions',
+    'plain-diffs',
+    'refused-files',
+    'reopening',
+    'server-reads',
+    'unknown-values',
+  ]),
+];
+const SYSTEM = ['test/system/**/*.test.ts'];
+const AGENTS = ['test/agents/**/*.test.ts'];
+
+/** A test file is in `main`, which `npm test` runs, unless one of the other tiers names it or its folder. */
+export const TIERS = {
+  main: { include: ['test/**/*.test.ts'], exclude: [...SLOW, ...SYSTEM, ...AGENTS] },
+  slow: { include: SLOW },
+  system: { include: SYSTEM },
+  agents: { include: AGENTS },
+};
+
+const project = (name, options) => ({
   root,
-  test: {
-    name,
-    include,
-    setupFiles: ['test/support/lazy-source.ts'],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    ...rest,
-  },
+  test: { name, setupFiles: ['test/support/lazy-source.ts'], testTimeout: 120_000, hookTimeout: 120_000, ...options },
 });
 
-/** The tests that start few processes, for `npm run test:quick`. Keep it under 30 s on two cores. */
-const QUICK = [
-  'test/*.test.ts',
-  'test/domain/**/*.test.ts',
-  'test/app/{evidence,setup}/*.test.ts',
-  'test/faces/{terminal,tui,library}/*.test.ts',
-  'test/faces/cli/{add,apply,check,rule,wait}.test.ts',
-  'test/faces/hook/status-line.test.ts',
-  'test/faces/mcp/*.test.ts',
-  'test/safety/fuzz.test.ts',
-  'test/store/{codec,changed-names}.test.ts',
-];
-/** These damage or deny a machine's caches, or mock a module, so they share nothing with other tests. */
-const COLD = ['test/{safety,store}/**/*.test.ts', 'test/app/sync/*.test.ts'];
-
-/** Test files share a worker's loaded modules, and sandboxes share V8's compiled code for the build. */
-const shared = { isolate: false, env: { SHARED_CODE_CACHE: join(root, 'node_modules/.cache/needs-code') } };
+/** Sandboxes share V8's compiled code for the build. */
+const env = { SHARED_CODE_CACHE: join(root, 'node_modules/.cache/needs-code') };
 
 export default defineConfig({
   root,
@@ -40,12 +59,12 @@ export default defineConfig({
     // The default is one fewer than the cores, but a worker spends most of its time waiting for a process or the disk.
     maxWorkers: availableParallelism() + 1,
     projects: [
-      project('quick', QUICK, shared),
-      project('unit', ['test/**/*.test.ts'], { ...shared, exclude: [...QUICK, ...COLD, 'test/{system,agents}/**'] }),
-      project('cold', COLD, { exclude: QUICK }),
-      project('system', ['test/system/**/*.test.ts']),
-      project('bench', ['test/bench/link.ts'], { testTimeout: 1_800_000, disableConsoleIntercept: true }),
-      project('agents', ['test/agents/**/*.test.ts'], { globalSetup: 'test/agents/clients.ts', testTimeout: 300_000 }),
+      // Its files share a worker's loaded modules, so a test that leaves a module mocked belongs in `slow`.
+      project('main', { ...TIERS.main, env, isolate: false }),
+      project('slow', { ...TIERS.slow, env }),
+      project('system', { ...TIERS.system, env }),
+      project('agents', { ...TIERS.agents, globalSetup: 'test/agents/clients.ts', testTimeout: 300_000 }),
+      project('bench', { include: ['test/bench/link.ts'], testTimeout: 1_800_000, disableConsoleIntercept: true }),
     ],
   },
 });

@@ -33,7 +33,7 @@ function restrict(paths, mask) {
 }
 
 test.each(Object.keys(WRITES))('%s on a read-only store says why it fails, and changes nothing', async (name) => {
-  const box = sandbox();
+  const box = sandbox({ ownCodeCache: true });
   const { args, ...options } = WRITES[name](scene(box));
   const needs = unprivileged(box);
   restrict(below(box.store), 0o555);
@@ -47,7 +47,7 @@ test.each(Object.keys(WRITES))('%s on a read-only store says why it fails, and c
 });
 
 test('a read-only store is still read, and the asker still gets its ruling', async () => {
-  const box = sandbox();
+  const box = sandbox({ ownCodeCache: true });
   const { person, id, session } = scene(box);
   ruleOnNeed(person, id, { key: 'n' });
   const needs = unprivileged(box);
@@ -67,7 +67,7 @@ test.each([
   ['the files in needs/', 'needs', 0o644],
   ['rulings/', 'rulings', 0],
 ])('it is a fault, and never calm, where %s cannot be opened', async (_, path, mask) => {
-  const box = sandbox();
+  const box = sandbox({ ownCodeCache: true });
   const { person, id, session } = scene(box);
   ruleOnNeed(person, id, { key: 'n' });
   const needs = unprivileged(box);
@@ -83,7 +83,7 @@ test.each([
 });
 
 test('a need that cannot be opened is named until it can, whatever the index holds', async () => {
-  const box = sandbox();
+  const box = sandbox({ ownCodeCache: true });
   const { person, id } = scene(box);
   const needs = unprivileged(box);
   await needs(['status']);
@@ -101,7 +101,7 @@ test('a need that cannot be opened is named until it can, whatever the index hol
 });
 
 test('no default is taken over a ruling that cannot be opened, and its need is not withdrawn', async () => {
-  const box = sandbox();
+  const box = sandbox({ ownCodeCache: true });
   const { person, id } = scene(box);
   ruleOnNeed(person, id, { key: 'n' });
   box.makeDue(id);

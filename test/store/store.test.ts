@@ -130,7 +130,7 @@ describe('the index', () => {
   });
 
   test('the answer is the same with a cache that is missing, damaged or unwritable', () => {
-    const box = sandbox();
+    const box = sandbox({ ownCodeCache: true });
     box.add({ title: 'AAAA?' });
     const answer = box.ok(['list', '--json']).stdout;
     const cache = join(box.home, '.cache');

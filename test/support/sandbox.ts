@@ -17,7 +17,7 @@ export const TO_ITS_END = {
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const NEEDS = join(ROOT, 'bin/needs.js');
 
-/** All that a test's PATH holds besides node and our own programs, so that no coding client or crontab is in reach. */
+/** All that is on a test's PATH besides node and our own programs, so that no coding client or crontab is in reach. */
 const TOOLS = [
   'sh',
   'bash',
@@ -60,8 +60,8 @@ function shareCodeCache(home, shared) {
 
 /** One machine, as a test sees it: a scratch home, a store, a project folder and a scrubbed environment. */
 export class Sandbox {
-  /** `install` is the folder of the build that the machine runs. */
-  constructor({ host = 'desk', store = 'the store', env = {}, install = ROOT } = {}) {
+  /** `install` is the folder of the build that the machine runs. A test that damages the code cache needs its own. */
+  constructor({ host = 'desk', store = 'the store', env = {}, install = ROOT, ownCodeCache = install !== ROOT } = {}) {
     this.needs = join(install, 'bin/needs.js');
     this.home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'needs-test-')));
     this.host = host;
@@ -74,7 +74,7 @@ export class Sandbox {
     for (const [name, path] of [...Object.entries(programs), ...TOOLS.map((tool) => [tool, which(tool)])]) {
       if (path) fs.symlinkSync(path, join(this.bin, name));
     }
-    if (process.env.SHARED_CODE_CACHE) shareCodeCache(this.home, process.env.SHARED_CODE_CACHE);
+    if (process.env.SHARED_CODE_CACHE && !ownCodeCache) shareCodeCache(this.home, process.env.SHARED_CODE_CACHE);
     this.env = {
       TMUX_TMPDIR: this.home,
       HOME: this.home,
