@@ -11,7 +11,7 @@ import type { AgentSigns } from './client';
  * for its own commands. Settings (`COPILOT_MODEL`, `AIDER_MODEL`) and what an editor or a workspace sets in every
  * terminal (`CURSOR_TRACE_ID`, `REPL_ID`, `Q_TERM`, `WINDSURF_CASCADE_TERMINAL_KIND`) would lock the person out.
  */
-export const OTHER_AGENTS: AgentSigns[] = [
+const OTHER_AGENTS: AgentSigns[] = [
   { name: 'aider', shellVariables: ['OR_APP_NAME'] },
   { name: 'amp', shellVariables: ['AMP_CURRENT_THREAD_ID'] },
   { name: 'antigravity', shellVariables: ['ANTIGRAVITY_AGENT'] },
@@ -36,10 +36,10 @@ export const OTHER_AGENTS: AgentSigns[] = [
 ];
 
 /** Set by many agents, so they do not tell which. */
-export const SHARED_VARIABLES = ['AI_AGENT', 'AGENT'];
+const SHARED_VARIABLES = ['AI_AGENT', 'AGENT'];
 
 /** Variables with other uses too, such as a build agent's name or ssh's socket, and the values that mean an agent. */
-export const AGENT_VALUES: Record<string, (value: string) => boolean> = {
+const AGENT_VALUES: Record<string, (value: string) => boolean> = {
   AGENT: (value) =>
     /^(1|true|claude|codex|cursor|devin|droid|gemini|opencode|replit)(-code|-cli)?$/i.test(value) ||
     OTHER_AGENTS.some(({ name }) => name === value.toLowerCase().replace(/-(code|cli)$/, '')),
@@ -95,14 +95,17 @@ function isProcessOf(agent: AgentSigns, info: ProcessInfo, env: Environment): bo
   );
 }
 
-/** An agent gives its variables to its children, so going up they end at its own process. */
+/** The agents whose variables this ancestor lacks. An agent sets them only for its children, so it may be this ancestor. */
 function endingAt(ancestor: ProcessInfo, agents: AgentSigns[], env: Environment): AgentSigns[] {
   const above = environmentOf(ancestor.pid);
   if (!above) return [];
   return agents.filter((agent) => thoseSet(variablesOf(agent), env).some((name) => above[name] !== env[name]));
 }
 
-/** Where a sandbox hides the processes: an agent that tells its pid would have been found, had it been the nearest. */
+/**
+ * A guess, for when a sandbox hides the processes. An agent that gives its pid would have been found by it, so another
+ * is likelier.
+ */
 function likeliest(agents: AgentSigns[]): AgentSigns | undefined {
   return agents.find(({ pidVariable }) => !pidVariable) ?? agents[0];
 }
@@ -146,7 +149,7 @@ export function clientWithoutSessionId(env: Environment): string | undefined {
   return CLIENTS.find((client) => client === agent && !client.sessionVariable)?.name;
 }
 
-/** The caller as its environment tells it. A session's process among its ancestors overrules that. */
+/** Who the caller is, by its environment alone. Where a session's process is among its ancestors, that counts instead. */
 export function callerOf(env: Environment, host: string, cwd: string): Caller {
   const paneId = paneIdOf(env);
   const place = { host, cwd, ...(paneId && { pane: { paneId, socket: socketOf(env) } }) };

@@ -74,7 +74,7 @@ export type ServerStatus = LiveStatus | 'gone';
 export interface AgentSigns {
   /** The name of its program. For a client, also the word after `needs setup` and `needs hook`. */
   name: string;
-  /** The variable that holds the session's id in the client's shell. Without one, the process tree tells. */
+  /** The variable that has the session's id in the client's shell. Without one, the process tree tells. */
   sessionVariable?: string;
   /** Where a subagent's shell has an id of its own in that variable: the session that it works for. */
   owningSession?(id: string, env: Environment): string;
@@ -82,7 +82,7 @@ export interface AgentSigns {
   shellVariables?: string[];
   /** One that its editor extension sets in the person's terminals too, so it counts only where there is no terminal. */
   editorVariable?: string;
-  /** The variable that holds the pid of its own process. */
+  /** The variable that has the pid of its own process. */
   pidVariable?: string;
 }
 
@@ -91,7 +91,7 @@ export interface Client extends AgentSigns {
   title: string;
   /** The variable that moves its settings folder. Scheduled upkeep must get it too. */
   homeVariable?: string;
-  /** The file that holds our hooks' commands, as JSON strings. `status` reads it, to tell whether they can still run. */
+  /** The file with our hooks' commands, as JSON strings. `status` reads it, to tell whether they can still run. */
   hooksFile?(env: Environment, cwd: string): string;
 
   readEvent(payload: Payload, env: Environment): HookEvent;

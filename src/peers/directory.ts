@@ -79,7 +79,7 @@ const CHECK_EVERY_MS = 5000;
 /** The link's other peers, and its signals, get a turn after this many files. */
 const FILES_A_TURN = 100;
 
-/** A watch hears nothing from a folder that it may not read, and that must not pass for no change. */
+/** A watcher reports nothing from a folder that it may not read, which would look as if nothing had changed. */
 function assertReadable(peer: Store): void {
   for (const { folder } of everyFolder(peer)) {
     if (hasFolder(peer, folder)) accessSync(pathOf(peer, folder), constants.R_OK | constants.X_OK);
@@ -90,13 +90,13 @@ function assertReadable(peer: Store): void {
  * Keeps a store in a folder in step: one whole sync, and after that only the files that change on either side.
  * `check` throws where the folder must not be written to.
  */
-export async function keepFolderLive(link: Link, peer: Store, check: () => PeerState): Promise<void> {
+async function keepFolderLive(link: Link, peer: Store, check: () => PeerState): Promise<void> {
   const changed = new Set<string>();
   const unreadable = new Map<string, Unreadable>();
-  let wake = (): void => {};
+  let lookNow = (): void => {};
   const onChange = (files: readonly string[]): void => {
     for (const file of files) changed.add(file);
-    wake();
+    lookNow();
   };
   const merge = (files?: string[]): void =>
     link.merge(({ store, options }) => {
@@ -115,8 +115,8 @@ export async function keepFolderLive(link: Link, peer: Store, check: () => PeerS
     }
   };
   const stops = [link.onChange(onChange), watchRecords(peer, onChange, { withStrays: true })];
-  const timer = setInterval(() => wake(), CHECK_EVERY_MS);
-  link.signal.addEventListener('abort', () => wake());
+  const timer = setInterval(() => lookNow(), CHECK_EVERY_MS);
+  link.signal.addEventListener('abort', () => lookNow());
   try {
     await mergeInTurns(unequalFiles(link.store, peer));
     changed.clear();
@@ -127,7 +127,7 @@ export async function keepFolderLive(link: Link, peer: Store, check: () => PeerS
       if (changed.size > 0) await nextTurn();
       else {
         await new Promise<void>((resolve) => {
-          wake = resolve;
+          lookNow = resolve;
         });
       }
       if (changed.size === 0) continue;

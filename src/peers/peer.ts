@@ -12,7 +12,7 @@ import type { Environment } from '../system/programs';
 export interface Local {
   store: Store;
   env: Environment;
-  /** Fill a peer that held a store and is now empty, or a git remote that was tampered with. */
+  /** Fill a peer that had a store and is now empty, or a git remote that was tampered with. */
   refill: boolean;
   /** Set where the sync must end with our records sent. A carrier at its push limit then waits, and says so here. */
   onWait?: ((message: string) => void) | undefined;
@@ -27,7 +27,7 @@ export interface PeerState {
   /** The hosts that work there, by `safeName`. A peer whose hosts were all stopped on purpose may be out of reach. */
   writers: string[];
   holdsRecords: boolean;
-  /** The peer has been read, but some records of ours have not gone to it yet, as when the push limit holds them. */
+  /** The peer has been read, but some records of ours have not gone to it yet, as when the push limit delays them. */
   isBehind?: boolean;
   /** From a live carrier: the peer's files that cannot be read now, by their paths in its store. */
   unreadable?: Unreadable[];
@@ -70,7 +70,10 @@ export function carrierOf(target: string): Carrier {
   return /^git\+([/~.]|[^/]*:)/.test(target) ? 'git' : 'directory';
 }
 
-/** The target for an entry of `peers`. Release 1.0 read every entry as a folder, so one that exists stays a folder. */
+/**
+ * The target for an entry of `peers`. An entry that names an existing folder is that folder, even if it looks like an
+ * address.
+ */
 export function configuredTarget(entry: string, from: string, env: Environment): string {
   const folder = expandPath(entry, from, env);
   return carrierOf(entry) === 'directory' || existsSync(folder) ? folder : entry;

@@ -29,7 +29,7 @@ export const PROJECT: Record<string, string> = {
   'migrations/001-orders.sql': 'CREATE TABLE orders (id bigint, total numeric, fax text);\n',
 };
 
-export const PUSH = 'npm test && git push origin fix-checkout';
+const PUSH = 'npm test && git push origin fix-checkout';
 
 export const POOL: Ask = {
   kind: 'edit',
@@ -43,9 +43,9 @@ export const POOL: Ask = {
   evidence: { files: [{ path: 'db.ts', old: 'size: 10', new: 'size: 20' }] },
 };
 
-export const LAZY: Ask = { ...POOL, evidence: {}, recommendation: '' };
+const LAZY: Ask = { ...POOL, evidence: {}, recommendation: '' };
 
-export const LOG_LEVEL: Ask = {
+const LOG_LEVEL: Ask = {
   kind: 'edit',
   title: 'Log at info level in production?',
   why: 'Debug lines are nine tenths of the log.',
@@ -95,7 +95,7 @@ export const LEFT_OPEN: Ask[] = [
   },
 ];
 
-export interface PlayedDialog {
+interface PlayedDialog {
   shown: DialogView;
   answered: DialogView;
 }
@@ -104,8 +104,8 @@ export interface PlayedDialog {
 const STAND_IN = { name: 'demo', title: 'The demo agent' } as Client;
 const ANSWERED_WITHIN_MS = 20_000;
 
-/** Holds a permission as a client's hook does, while the real `needs answer` runs in a process of its own. */
-export async function playDialog(agent: Context, person: Context): Promise<PlayedDialog> {
+/** Waits for a permission's answer as a client's hook does, while the real `needs answer` runs in a process of its own. */
+async function playDialog(agent: Context, person: Context): Promise<PlayedDialog> {
   const report = recordAndFollow.bind(null, agent, STAND_IN);
   const content = { type: 'permission', tool: 'Bash', cwd: agent.caller.cwd, command: PUSH } as const;
   const asked = { content, respond: () => '' };
@@ -120,7 +120,7 @@ export async function playDialog(agent: Context, person: Context): Promise<Playe
   await holdDialog(agent, { record: held, asked, print: () => {}, report });
   clearTimeout(limit);
   report({ type: 'end', isReplaced: false });
-  // Its process is the demo's shell, which lives on, so the session would show as unknown.
+  // The session's process is the shell that ran the demo. That lives on, so an undismissed session would show as unknown.
   dismissSession(agent, agent.caller.sessionId);
   return { shown, answered: showDialog(person, held.id) };
 }

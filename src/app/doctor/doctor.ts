@@ -18,7 +18,7 @@ import { CONFIG_IS_BROKEN, checkCommand, type Finding, type Installation, runChe
 import { hostNameResults, pairingResults, storeFindings } from './store';
 import { upkeepFindings } from './upkeep';
 
-export function clientFindings(installation: Installation, client: Client): Finding[] {
+function clientFindings(installation: Installation, client: Client): Finding[] {
   const { name, title } = client;
   const { env, cwd } = installation;
   if (!isInstalled(client, installation))
@@ -40,7 +40,7 @@ export function clientFindings(installation: Installation, client: Client): Find
   return setup.parts.flatMap((part) => runCheck(`${name}.${part.name}`, () => part.check(inspection)));
 }
 
-export function providerResults({ env, cwd }: Installation): CheckResult[] {
+function providerResults({ env, cwd }: Installation): CheckResult[] {
   const { file, config } = loadConfig(env, cwd);
   const { provider, url, model, keyEnv } = config.turnCheck;
   if (provider === 'off') return [skipped('Turn check is off, so a question that ends a turn is not noticed.')];
@@ -58,7 +58,7 @@ export function providerResults({ env, cwd }: Installation): CheckResult[] {
         `Export ${keyEnv} in the shell that starts your agents.`,
       ),
   ].filter((fault) => fault !== false);
-  // The origin alone: the rest of a URL may hold a credential.
+  // The origin alone: the rest of a URL may contain a credential.
   return faults.length > 0 ? faults : [ok(`${provider} at ${new URL(url).origin}. No request was sent to try it.`)];
 }
 
@@ -71,7 +71,7 @@ const MENDS: Record<LoggedError['source'], string> = {
 };
 
 /** A failure counts as broken for an hour and is mentioned for a day, since no later success is logged. */
-export function loggedErrorResults({ context, env }: Installation): CheckResult[] {
+function loggedErrorResults({ context, env }: Installation): CheckResult[] {
   const now = context?.now() ?? Date.now();
   const recent = readLoggedErrors(env).filter(
     (trouble) => typeof trouble?.at === 'string' && millis(trouble.at) > now - DAY,

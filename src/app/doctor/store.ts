@@ -67,7 +67,7 @@ function peerFindings(context: Context): Finding[] {
   return peers.flatMap((target) => runCheck('peers', () => peerResult(context, target)));
 }
 
-/** Hooks log their failures there, so an empty log proves nothing unless it can be written. */
+/** Hooks log their failures in the state folder, so an empty log proves nothing unless that can be written. */
 function stateResult({ env }: Installation): CheckResult {
   const folder = dirname(errorLogFile(env));
   try {
@@ -111,7 +111,7 @@ function keyFault({ env }: Context, target: string): CheckResult | undefined {
 }
 
 /** Doctor connects to no peer, so this goes by what the last sync or the link noted. */
-export function remotePeerResult(context: Context, target: string): CheckResult {
+function remotePeerResult(context: Context, target: string): CheckResult {
   const { live, failing, lastSuccess, lastFailure } = viewOfPeer(context, target);
   const sync = `Run \`needs sync ${shellWord(target)}\`.`;
   if (live) return ok(`${target} is live.`);

@@ -28,7 +28,7 @@ function countFaults(env: Environment): CheckResult[] {
   return [warning(message, `Put \`#(#{${COUNT_OPTION}})\` into the status text of that theme or line.`)];
 }
 
-/** A config does not show what sourced files, plugins and themes make of it. */
+/** Asks the running tmux, as a sourced file, a plugin or a theme can undo our lines. */
 function askServer(installation: Installation, { path, text }: UserFile): CheckResult | CheckResult[] {
   const { env } = installation;
   const load = `Run \`tmux source-file ${shellWord(path)}\`.`;

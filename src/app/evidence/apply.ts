@@ -77,7 +77,7 @@ function change(
   each: (write: PlannedWrite) => PlannedWrite,
   confirm: ((folders: string[]) => void) | undefined,
 ): string[] {
-  // A killed run may have left something beside a file that needs no write now.
+  // Temporary files are cleared beside every file, as a killed run may have left one beside a file that needs no write now.
   const touched: string[] = [];
   function* writes(): Generator<PlannedWrite> {
     const problems: Problem[] = [];

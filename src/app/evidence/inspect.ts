@@ -39,7 +39,7 @@ const APPLIED: Finding = { freshness: 'applied' };
 const stale = (reason: string): Finding => ({ freshness: 'stale', reason });
 
 /**
- * Holds each stored diff against the file as it is now, and works out what applying or reverting it would write.
+ * Compares each stored diff with the file as it is now, and works out what applying or reverting it would write.
  * `applied` means that there is nothing left to do. It goes one file at a time, as together they may be gigabytes.
  */
 export function* inspect(files: EvidenceFile[], direction: 'apply' | 'revert', links: Links): Generator<Inspection> {
@@ -71,7 +71,7 @@ function inspectRevert(change: FileChange): Finding {
   return backward.freshness === 'applied' ? stale('it has changed, and may or may not hold the change') : backward;
 }
 
-/** Another tool may list one file twice; written apart, the second change would undo the first. */
+/** Another tool may list one file twice. Its diffs are joined, or the second write would undo the first. */
 function joinedByFile(files: EvidenceFile[], links: Links): EvidenceFile[] {
   const joined = new Map<string, EvidenceFile>();
   for (const file of files) {

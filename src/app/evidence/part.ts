@@ -17,13 +17,13 @@ import { type Links, linksAtAdd } from './reach';
 export interface PartPlan {
   /** Of the part that the ruling in force takes; of the whole diff under any other ruling. */
   state(): EvidenceState;
-  /** The files hold something that an earlier ruling took and this part leaves. */
+  /** The files contain something that an earlier ruling took and this part leaves. */
   leftInFiles: boolean;
   toApply: EvidenceFile[];
   toRevert: EvidenceFile[];
 }
 
-/** One file on the disk, piece by piece. `hash` is set where its bytes prove which hunks it holds. */
+/** One file on the disk, piece by piece. `hash` is set where its bytes prove which hunks it has. */
 interface Standing {
   file: EvidenceFile;
   hunks: Hunk[];
@@ -34,8 +34,8 @@ interface Standing {
 const NONE: ReadonlySet<number> = new Set();
 
 /** Whether taking these hunks out gives the very bytes that the file had at `add`. */
-function holdsExactly(file: EvidenceFile, text: FileText, hunks: Hunk[], held: ReadonlySet<number>): boolean {
-  const slice = storedChangeOf({ path: file.path, diff: sliceOf(hunks, NONE, held) });
+function hasExactly(file: EvidenceFile, text: FileText, hunks: Hunk[], present: ReadonlySet<number>): boolean {
+  const slice = storedChangeOf({ path: file.path, diff: sliceOf(hunks, NONE, present) });
   const located = locate(text, slice?.patch.hunks.map(reversed) ?? []);
   const edits = located.every(isPlaced) ? editsOf(text, located, true) : undefined;
   return edits !== undefined && sha256(Buffer.from(text.edited(edits))) === file.before;
@@ -51,17 +51,18 @@ function standingOf(file: EvidenceFile, count: number, parts: Holds[], links: Li
   const decoded = found.kind === 'file' ? exactText(found.bytes) : undefined;
   if (found.kind !== 'file' || decoded === undefined) return { file, hunks, states: hunks.map(() => 'stale') };
   const text = new FileText(decoded);
-  const held = [NONE, ...parts.map((holds) => new Set(upTo(count).filter((hunk) => holds(file.path, hunk))))].find(
-    (each) => holdsExactly(file, text, hunks, each),
-  );
-  if (!held) return { file, hunks, states: freshnessOfEach(text, locate(text, hunks)) };
-  const states = upTo(count).map((hunk): Freshness => (held.has(hunk) ? 'applied' : 'fresh'));
+  const present = [
+    NONE,
+    ...parts.map((isTaken) => new Set(upTo(count).filter((hunk) => isTaken(file.path, hunk)))),
+  ].find((each) => hasExactly(file, text, hunks, each));
+  if (!present) return { file, hunks, states: freshnessOfEach(text, locate(text, hunks)) };
+  const states = upTo(count).map((hunk): Freshness => (present.has(hunk) ? 'applied' : 'fresh'));
   return { file, hunks, states, hash: sha256(found.bytes) };
 }
 
-function piecesWhere({ file, states }: Standing, holds: Holds, ...wanted: Freshness[]): Set<number> {
+function piecesWhere({ file, states }: Standing, isTaken: Holds, ...wanted: Freshness[]): Set<number> {
   return new Set(
-    upTo(states.length).filter((at) => holds(file.path, at) && wanted.includes(states[at - 1] ?? 'stale')),
+    upTo(states.length).filter((at) => isTaken(file.path, at) && wanted.includes(states[at - 1] ?? 'stale')),
   );
 }
 
@@ -83,7 +84,7 @@ export function partPlanOf(found: NeedWithRulings): PartPlan {
     .filter((ruling) => ruling.digest === digest && ruling.key === applyOnOf(need))
     .map(({ only }) => holderOf(only));
   const isChosen = holderOf(inForce?.only);
-  const wasChosen: Holds = (path, piece) => parts.some((holds) => holds(path, piece));
+  const wasChosen: Holds = (path, piece) => parts.some((isTaken) => isTaken(path, piece));
   const isLeft: Holds = (path, piece) => wasChosen(path, piece) && !isChosen(path, piece);
   const counts = new Map(divided(files).map(({ path, count }) => [path, count]));
   const standings = files.map((file) => standingOf(file, counts.get(file.path) ?? 1, parts, links));
@@ -92,7 +93,7 @@ export function partPlanOf(found: NeedWithRulings): PartPlan {
     const due = piecesWhere(each, isChosen, 'fresh', 'stale');
     return due.size > 0 ? sliced(each, due, 'before') : sliced(each, piecesWhere(each, isChosen, 'applied'), 'after');
   });
-  // What no ruling ever took is none of this need's doing, however it has changed since.
+  // A piece that no ruling ever took was not applied by us, so `revert` leaves it alone whatever its state.
   const toRevert = standings.flatMap((each) => {
     const applied = piecesWhere(each, inForce?.only ? wasChosen : isChosen, 'applied');
     return sliced(each, new Set([...applied, ...piecesWhere(each, wasChosen, 'stale')]), 'after');

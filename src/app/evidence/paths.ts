@@ -96,7 +96,7 @@ export function placePatches(patches: Patch[], paths: Paths): (patch: Patch) => 
   const { reach } = paths;
   const readingsOf = (patch: Patch): Reading[] =>
     paths.bases.map((base) => ({ base, path: paths.under(base).subjectOf(patch) ?? '' }));
-  // Only the first patch of a file can be held against the disk: a later one starts from its result.
+  // Only the first patch of a file can be compared with the disk: a later one starts from its result.
   const fitsByFile = new Map<string, Reading[]>();
   const fitsOf = (patch: Patch): Reading[] => {
     const readings = readingsOf(patch);
@@ -105,8 +105,8 @@ export function placePatches(patches: Patch[], paths: Paths): (patch: Patch) => 
     fitsByFile.set(key, fits);
     return fits;
   };
-  const settled = patches.map(fitsOf).filter((fits) => fits.length === 1);
-  const [agreed, rival] = new Set(settled.map((fits) => fits[0]?.base));
+  const certain = patches.map(fitsOf).filter((fits) => fits.length === 1);
+  const [agreed, rival] = new Set(certain.map((fits) => fits[0]?.base));
   return (patch) => {
     const fits = fitsOf(patch);
     if (fits.length !== 1 && agreed && !rival) return paths.under(agreed);

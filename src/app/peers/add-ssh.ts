@@ -4,7 +4,7 @@ import { isMapping } from '../../domain/shape/values';
 import { shellWord } from '../../domain/text/shell-words';
 import { formatAddress, parseAddress } from '../../peers/ssh/address';
 import { keyFingerprint, setListedKey } from '../../system/keys';
-import { LAUNCHER_IN_HOME, OLDEST_NODE, SHIM_FOLDERS, VERSION_FOLDERS } from '../../system/launcher/launcher';
+import { HOME_FOLDERS, LAUNCHER_IN_HOME, OLDEST_NODE, SYSTEM_FOLDERS } from '../../system/launcher/launcher';
 import { XDG_VARIABLES } from '../../system/settings/invocation';
 import type { Context } from '../context/context';
 import { addressOf, isSamePeer } from '../sync/typed-target';
@@ -13,18 +13,17 @@ import { FarShell } from './far-shell';
 
 /** These choose the store, the host's name and its keys. Only a login shell may have them. */
 const SETTINGS = ['NEEDS_DIR', 'NEEDS_HOST', 'NEEDS_CONFIG', ...XDG_VARIABLES];
-const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/home/linuxbrew/.linuxbrew/bin', '/usr/local/bin'];
-const IN_HOME = [...VERSION_FOLDERS, ...SHIM_FOLDERS].map((folder) => `"$HOME"/${folder.replaceAll(' ', '" "')}`);
+const IN_HOME = HOME_FOLDERS.map((folder) => `"$HOME"/${folder.replaceAll(' ', '" "')}`);
 const NODE = `Node ${OLDEST_NODE.join('.')} or later`;
 /** A start-up file may wait for ever, or start tmux. */
 const LOGIN_TIMEOUT_MS = 15_000;
 
 /** `needs` on an ssh host. */
-export interface FarNeeds {
+interface FarNeeds {
   /** The shell text that runs it there. */
   command: string;
   host: string;
-  /** Of its key. It came through ssh, so the store has had no say in it. */
+  /** The fingerprint of its key. It came through ssh, so nobody who can write to the store has chosen it. */
   fingerprint: string;
   notes: string[];
 }
@@ -53,7 +52,7 @@ function identify(shell: FarShell, command: string): { found?: FarNeeds; said: s
   throw new NeedsError('fault', `\`needs\` fails on ${shell.name}: ${said}`, 'Run `needs doctor` there.');
 }
 
-export function errorIn(output: string): string | undefined {
+function errorIn(output: string): string | undefined {
   const { error } = jsonIn(output) ?? {};
   return isMapping(error) ? String(error.message) : undefined;
 }
@@ -74,7 +73,7 @@ function writeLauncher(shell: FarShell, loginPath: string): boolean {
  * Finds how to run `needs` there, unless the person has said. `saved` is how it ran when the peer was last added.
  * It throws, with what to run there, where it cannot.
  */
-export function findFarNeeds(shell: FarShell, given: string | undefined, saved: string | undefined): FarNeeds {
+function findFarNeeds(shell: FarShell, given: string | undefined, saved: string | undefined): FarNeeds {
   if (given !== undefined) {
     const { found, said } = identify(shell, given);
     if (found) return found;
@@ -147,7 +146,7 @@ function assertFolder(shell: FarShell): void {
   throw new NeedsError('fault', `${shell.name} has no folder ${path}. Nothing was saved.`, hint);
 }
 
-/** Each side checks the key in its store against a fingerprint that came through ssh. */
+/** Pairs the two hosts. Each checks the other's key in its store against a fingerprint that came through ssh. */
 function exchangeTrust(
   context: Context,
   shell: FarShell,

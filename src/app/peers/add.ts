@@ -5,11 +5,22 @@ import { plural } from '../../domain/text/words';
 import { type GitChoices, type Joined, joinRemote } from '../../peers/git/join';
 import { KEY_VARIABLE } from '../../peers/git/keys';
 import { type Carrier, carrierOf } from '../../peers/peer';
+import { liveNeeds } from '../../store/index/need-index';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
+import { passOn } from '../sync/pass-on';
 import { syncStore } from '../sync/sync';
 import { isSamePeer, typedTarget } from '../sync/typed-target';
-import { type KnownHost, listTrust, pairingCommand, publishKey } from '../trust/keys';
+import {
+  type KnownHost,
+  listTrust,
+  offeredKey,
+  pairingCommand,
+  publishedKey,
+  publishKey,
+  type TrustReport,
+  trustHost,
+} from '../trust/keys';
 import { addOverSsh, type SshChoices, type Trust } from './add-ssh';
 import { editPeers, viewOfPeer } from './peers';
 
@@ -50,7 +61,7 @@ class Adding {
     const isSaved = this.result.target === target;
     if (peer?.error) {
       const { message, hint } = peer.error;
-      // A git remote's key has been saved by now, as the remote may hold records under it.
+      // A git remote's key has been saved by now, as the remote may have records under it.
       const unsaved = carrierOf(target) === 'git' ? 'Add it again to finish.' : 'Nothing was saved.';
       throw new NeedsError(
         'fault',
@@ -67,7 +78,10 @@ class Adding {
   }
 }
 
-/** A folder or a remote cannot vouch for a key, as ssh does, so the person carries the fingerprint. */
+/**
+ * Only ssh proves whose key is whose. For a folder or a remote, the person must bring the fingerprint to the other
+ * host.
+ */
 function pairingNotes(hosts: KnownHost[], pair: string): string[] {
   const lines = hosts.map(
     ({ host, trusted, trustsThisHost }) =>
@@ -161,4 +175,18 @@ export function addPeer(context: Context, typed: string, choices: SshChoices & G
   if (!viewOfPeer(context, adding.result.target).live)
     notes.push('It is live while `needs link`, the inbox or `needs serve` runs. `needs setup service` keeps it so.');
   return { ...adding.result, carrier, received: adding.received.size, sent: adding.sent.size, ...trust, notes };
+}
+
+/** As `offeredKey`. A host that has just joined has its key at a peer, so that is fetched first. */
+export function fetchOfferedKey(context: Context, host: string): ReturnType<typeof offeredKey> {
+  if (context.caller.role === 'person' && context.config.peers.length > 0 && !publishedKey(context, host))
+    syncStore(context);
+  return offeredKey(context, host);
+}
+
+/** Trusts a host. All that the person has said there counts from now on, and may be news to an agent here. */
+export function pairWith(context: Context, host: string, fingerprint: string): TrustReport {
+  const report = trustHost(context, host, fingerprint);
+  passOn(context, liveNeeds(context.store, context.now(), { onProgress: context.onProgress }));
+  return report;
 }

@@ -10,7 +10,7 @@ import { type Environment, type RunResult, runAttached, runProgram } from '../..
 const TIMEOUT_MS = 60_000;
 /** What ssh exits with when the failure is its own. */
 const SSH_FAILED = 255;
-/** The quotes keep a forced command that repeats its request from passing for a shell. */
+/** Only a shell drops the quotes, so a forced command that echoes its request does not pass for one. */
 const PROBE = { command: `echo needs 'has' a shell`, answer: 'needs has a shell' };
 const WOULD_PROMPT = /Host key verification failed|Permission denied/;
 
@@ -20,7 +20,7 @@ export class FarShell {
   isOffered = false;
   /** Only a person at a terminal can log in. */
   needsPrompt = false;
-  /** Holds the socket of the connection that the person logged in to. */
+  /** Contains the socket of the connection that the person logged in to. */
   private folder: string | undefined;
 
   constructor(

@@ -18,9 +18,9 @@ import { listTrust } from '../trust/keys';
 export interface PeerView {
   target: string;
   carrier: Carrier;
-  /** A link holds it in step at this moment. */
+  /** A link keeps it in step at this moment. */
   live: boolean;
-  /** The last try failed, or the link that held it has gone quiet. */
+  /** The last try failed, or its link has gone quiet. */
   failing: boolean;
   /** The hosts that work there, as far as a sync has shown. */
   hosts: string[];
@@ -76,7 +76,10 @@ export interface Removed {
   notes: string[];
 }
 
-/** What the peer leaves behind. Trust is a host's, and other peers may still carry its records. */
+/**
+ * What the person may still want to undo. Trust stays, as it is given to a host, whose records may come through another
+ * peer.
+ */
 function notesOn(context: Context, target: string): string[] {
   const { hosts } = viewOfPeer(context, target);
   if (carrierOf(target) !== 'ssh') return [];

@@ -17,7 +17,10 @@ import type { Outcome, Target } from './target';
 const NOT_ON_PATH =
   'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.';
 
-/** A store named by the environment or the config is known to the agent's shell already; one named by `--dir` is not. */
+/**
+ * The agent's shell needs `NEEDS_DIR` only for a store that was named by `--dir`, as it has the environment and the
+ * config itself.
+ */
 function storeAccess(options: ContextOptions, hook?: Invocation): StoreAccess {
   if (hook) return orNothing(() => storeAccess({ ...options, dir: hook.dir })) ?? { root: hook.dir, dir: hook.dir };
   const { root } = openContext(options).store;
@@ -61,7 +64,7 @@ function install(client: Client, options: ContextOptions): Outcome {
   return { changes: installEdits(options.env, edits, removals, [...launcherWrites(options.env), ...receipts]), notes };
 }
 
-/** The folder that is named after us and holds this file, with the one between, if any. The inner one comes first. */
+/** The folder that is named after us and contains this file, with the one between, if any. The inner one comes first. */
 function foldersOfOurs(path: string): string[] {
   const folders = [dirname(path), dirname(dirname(path))];
   return folders.slice(0, folders.findIndex((folder) => /^needs(-|$)/.test(basename(folder))) + 1);
@@ -73,7 +76,7 @@ function remove(client: Client, options: ContextOptions, dryRun: boolean): Outco
   const keptFolder = client.setup(options.env, options.cwd).home;
   const changes = removeEdits(options.env, edits, dryRun, { also: receipts, keptFolder });
   const ourFolders = files.flatMap(({ file }) => foldersOfOurs(file.path));
-  // A folder that still holds something of the user's stays.
+  // A folder that still contains something of the user's stays.
   if (!dryRun) for (const folder of ourFolders) orNothing(() => rmdirSync(folder));
   return { changes, notes };
 }

@@ -28,7 +28,7 @@ function forCron(command: string): string {
   return command.replace(/\\(?=\\)/g, "\\''").replaceAll('%', "'\\%'");
 }
 
-/** Holds a command that is too long for the crontab. */
+/** The script for a command that is too long for the crontab. */
 function scriptFile(env: Environment): string {
   return join(dirname(launcherPath(env)), 'tick');
 }

@@ -45,7 +45,7 @@ function fragments(options: ContextOptions, manager: ServiceManager): Fragment[]
   });
 }
 
-/** The manager would read a backup that lay beside the file. */
+/** The backup goes to the state folder, as the manager would load one that lay beside the unit. */
 function editOf(env: Environment, path: string, text: string | undefined): FileEdit {
   return { file: readUserFile(path), text, backupAs: setupStateFile(env, basename(path)) };
 }

@@ -17,7 +17,7 @@ import type { Fragment, Outcome, SetupOptions, Target } from './target';
 import { tmuxTarget } from './tmux';
 
 /** Every other target writes the launcher too. This one is for entries added by hand, and after `needs` has moved. */
-export function launcherAlone({ env }: ContextOptions): Target {
+function launcherAlone({ env }: ContextOptions): Target {
   const file = launcherPath(env);
   return {
     fragments: () => launcherFiles(env).map(({ path, text }) => ({ file: path, text })),
@@ -74,7 +74,8 @@ export function setUp(given: ContextOptions, name: string, options: SetupOptions
   openContext(contextOptions);
   if (!options.print) {
     const installed = target.install();
-    // From here on a sandbox can write to the store, so what it writes must not pass for what was there before.
+    // Opening the store for writing records which rulings it has now. A sandbox can write there from here on, and its
+    // files must not count as those.
     openContext(given);
     return { ...report, ...installed };
   }
@@ -97,7 +98,7 @@ export function isInstalled({ name, setup }: Client, { env, cwd }: ContextOption
 function targetsHere(options: ContextOptions, remove: boolean): string[] {
   const has = (program: string): boolean => findProgram(program, options.env.PATH) !== undefined;
   const manager = serviceManager(options.env);
-  // One that is installed may only be out of this shell's reach, and cron would then do its work a second time.
+  // An installed service counts even if this shell cannot reach its manager. Otherwise cron would run `tick` as well.
   const suits = (): boolean => manager.paths(TICK_UNIT).some((path) => existsSync(path)) || manager.isReachable();
   const hasService = has(manager.program) && (remove || !has('crontab') || suits());
   return [

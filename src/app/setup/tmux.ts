@@ -24,16 +24,16 @@ const END = '# end of needs setup';
 // Set-up replaces a block between the second pair of markers too, which it wrote at first.
 const BEGINS = [BEGIN, '# >>> added by needs setup >>>'];
 const ENDS = [END, '# <<< added by needs setup <<<'];
-export const MARKERS = [...BEGINS, ...ENDS];
+const MARKERS = [...BEGINS, ...ENDS];
 
 const anyOf = (lines: string[]): string => `(?:${lines.map((line) => line.replace(/[$()?]/g, '\\$&')).join('|')})`;
-export const BLOCK = new RegExp(`(^\\r?\\n)?^${anyOf(BEGINS)}\\r?\\n([^]*?)^${anyOf(ENDS)}\\r?(\\n|$)`, 'm');
+const BLOCK = new RegExp(`(^\\r?\\n)?^${anyOf(BEGINS)}\\r?\\n([^]*?)^${anyOf(ENDS)}\\r?(\\n|$)`, 'm');
 
 export const COUNT_OPTION = '@needs-status';
 /** What `list-keys` shows of our binding, in this order. */
 export const OUR_BINDING = ['display-popup', '90%', '/needs'];
 
-export function insideBlock(text: string): string {
+function insideBlock(text: string): string {
   return BLOCK.exec(text)?.[2] ?? '';
 }
 
@@ -50,7 +50,10 @@ export function boundKey(text: string): string | undefined {
   return /^bind-key (\S+)/m.exec(insideBlock(text))?.[1];
 }
 
-/** Only the server knows what a sourced file or a plugin has bound. A binding of ours is replaced. */
+/**
+ * The key is tested as the config loads, as only the tmux server knows what a sourced file or a plugin has bound. Ours
+ * counts as free.
+ */
 function bindIfFree(key: string, command: string): string {
   const binding = `"$(tmux list-keys -T prefix ${shellWord(key)} 2>/dev/null)"`;
   const isFree = `tmux show -g prefix >/dev/null && case ${binding} in ''|*${OUR_BINDING.join('*')}*) ;; *) false ;; esac`;
@@ -58,8 +61,8 @@ function bindIfFree(key: string, command: string): string {
   return `if-shell ${tmuxString(isFree)} "\\\n${bind.slice(1)}`;
 }
 
-/** It has no braces, so that it is valid shell syntax as it stands too. */
-export function blockOf(own: Invocation, key: string): string {
+/** Our lines for the tmux config. They use no tmux braces, so that a shell can parse them too. */
+function blockOf(own: Invocation, key: string): string {
   const addCount = [
     `set -gF status-right '##(##{${COUNT_OPTION}}) #{status-right}'`,
     "set -gF status-right-length '#{e|+:#{status-right-length},60}'",

@@ -27,12 +27,12 @@ function liveStatusOf(value: unknown, at: number): ProcessStatus {
   };
 }
 
-export function statusFileOf(pid: number, env: Environment): string {
+function statusFileOf(pid: number, env: Environment): string {
   return join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'sessions', `${pid}.json`);
 }
 
 /** The file is undocumented and outlives a crash, so it speaks only for a process that is known to be alive. */
-export function readStatusFile({ statusFile: file = '' }: Session): LiveStatus | undefined {
+function readStatusFile({ statusFile: file = '' }: Session): LiveStatus | undefined {
   return orNothing(() => {
     const stats = statSync(file);
     return stats.isFile() ? liveStatusOf(JSON.parse(readFileSync(file, 'utf8')), stats.mtimeMs) : undefined;
@@ -51,8 +51,8 @@ function listAgents(env: Environment, at: number): ProcessStatus[] {
 const ASK_EVERY_MS = 10_000;
 let lastAsked: { at: number; statuses: ProcessStatus[] } | undefined;
 
-/** The documented way. It takes some 200 ms, so its answer is reused for 10 s. */
-export function askForStatus({ process }: Session, env: Environment): LiveStatus | undefined {
+/** Asks `claude agents`, which is documented but takes some 200 ms, so its answer is reused for 10 s. */
+function askForStatus({ process }: Session, env: Environment): LiveStatus | undefined {
   const at = Date.now();
   if (!lastAsked || at - lastAsked.at > ASK_EVERY_MS) lastAsked = { at, statuses: listAgents(env, at) };
   return lastAsked.statuses.find(({ pid }) => pid === process?.pid);

@@ -13,7 +13,10 @@ const PLACES: Record<string, string> = {
   userSettings: 'in your settings, for every project',
 };
 
-/** A suggestion can be wider than the pane's own option, so one that we do not know is shown as it is. */
+/**
+ * Words for a lasting permission. One of an unknown form is shown as JSON, as it may grant more than the pane's own
+ * option.
+ */
 function describeGrant(suggestion: Payload): string {
   const { type, rules, behavior, directories, mode, destination } = suggestion;
   const place = PLACES[textIn(destination)];
@@ -66,7 +69,7 @@ function contentOf(payload: Payload): DialogContent {
   return { type: 'permission', ...about, ...askedOf(about.tool, input, about.cwd), always };
 }
 
-/** The client's own questions and labels, as ours may have a secret masked in them. */
+/** The answers are filed under the client's own questions, as our copy of a question may have a mask in it. */
 function formAnswers(input: Payload, { picks = [], note }: DialogAnswer): object {
   const questions = questionsIn(input.questions);
   const answers = Object.fromEntries(questions.map(({ question }, at) => [question, picks[at]?.join(', ')]));

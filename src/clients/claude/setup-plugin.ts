@@ -9,7 +9,7 @@ import type { SetupPart, SetupPlan } from '../setup-part';
 export interface PluginSettings {
   /** Runs `needs hook reply`. */
   command: string;
-  /** A reply changes one of these. */
+  /** The plugin watches these, as a new reply changes one of them. */
   folders: string[];
 }
 
@@ -54,7 +54,7 @@ async function look($) {
   if (ids.length > 0) await callNeeds($, { session_id, ids, failure: await speak($, session_id, text) });
 }
 
-export const register = (on) => {
+const register = (on) => {
   on('session.start', async ($, event, next) => {
     await $.env.set('${PLUGIN_VARIABLE}', event.isInteractive ? '1' : undefined);
     if (event.isInteractive) {
@@ -89,7 +89,7 @@ function filesOf(settings: PluginSettings): [name: string, text: string][] {
   ];
 }
 
-/** Claude Code loads a plugin that lies among its skills with no marketplace. It has no MCP server, whose tools would be renamed. */
+/** Claude Code loads a plugin in its skills folder without a marketplace. Our MCP server stays out of it: a plugin's tools get other names. */
 export function pluginPart(home: string): SetupPart {
   const folder = join(home, 'skills', MANIFEST.name);
   const write = (plan: SetupPlan, isWanted: boolean): void => {

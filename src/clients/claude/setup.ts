@@ -26,7 +26,7 @@ import { extended } from '../setup-part';
 import { pluginPart } from './setup-plugin';
 
 /** Keeps the host's private key and the server's tokens, which act as the person, from the agent's view. */
-export function secretsPart(file: string, env: Environment): SetupPart {
+function secretsPart(file: string, env: Environment): SetupPart {
   const [keys, tokens] = [keysFolder(env), tokensFile(env)];
   // The first list binds the sandboxed shell and the second the Read tool, where `//` starts an absolute path.
   const lists = [
@@ -81,11 +81,11 @@ function unwrapStatusLine(settings: SettingsFile): void {
 }
 
 /** `layers` gives the settings that apply in this directory, the strongest first. */
-export function statusLinePart(file: string, layers: (inspection: SetupInspection) => SettingsFile[]): SetupPart {
+function statusLinePart(file: string, layers: (inspection: SetupInspection) => SettingsFile[]): SetupPart {
   return {
     name: 'statusLine',
     install({ settings, own, isPreview }) {
-      // Printing is the way round a file that cannot be edited, so it must not fail on one.
+      // `--print` is what the person uses when the file cannot be edited, so such a file must not make it fail.
       if (isPreview) orNothing(() => settings(file).set(STATUS_LINE, SettingsFile.read(file).table(STATUS_LINE)));
       wrapStatusLine(settings(file), own);
     },

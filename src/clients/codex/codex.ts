@@ -30,7 +30,7 @@ function callingCodex(env: Environment): ProcessInfo | undefined {
   return basename(parent?.words[0] ?? '').startsWith('codex') ? parent : undefined;
 }
 
-/** It runs one session, as under `--no-daemon`. */
+/** Whether this Codex process runs only one session, as under `--no-daemon`. */
 function isOwnProcess(process: ProcessInfo | undefined): boolean {
   return process !== undefined && !process.words.includes('app-server');
 }

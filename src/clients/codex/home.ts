@@ -15,7 +15,7 @@ export function daemonSocket(env: Environment): string {
   return join(codexHome(env, homeOf(env)), 'app-server-control', 'app-server-control.sock');
 }
 
-/** Its socket is there, which a crash may have left behind. */
+/** Whether the daemon's socket exists. A crash can leave it behind, so connecting may still fail. */
 export function hasDaemon(env: Environment): boolean {
   return existsSync(daemonSocket(env));
 }

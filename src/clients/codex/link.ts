@@ -41,7 +41,10 @@ class PendingRequests {
     return this.daemon.call('thread/resume', { threadId: this.threadId, excludeTurns: true, ...more });
   }
 
-  /** A request to change files has no diff, and only this call tells of a tool call that is still under way. */
+  /**
+   * The tool call behind a request to change files. The request lacks the diff, and only `thread/resume` lists
+   * unfinished calls.
+   */
   async itemOf({ method, params }: Message): Promise<Payload> {
     if (!method.includes('fileChange')) return {};
     const { initialTurnsPage } = await this.subscribe({ initialTurnsPage: { limit: 1, itemsView: 'full' } });
@@ -79,7 +82,7 @@ async function findRequest(
   throw new Error("Codex's daemon has no request for it that can be answered from outside");
 }
 
-/** A decision has no room for a reason. Said before it, the note reaches the model together with the call's result. */
+/** Codex's decision has no field for a note. So the note is said first, and reaches the model with the call's result. */
 async function sayNote({ daemon, threadId }: PendingRequests, { params }: Message, text: string): Promise<void> {
   await say(daemon, threadId, text).catch((error) => {
     if (!(error instanceof DaemonRefusal)) throw error;
@@ -88,7 +91,7 @@ async function sayNote({ daemon, threadId }: PendingRequests, { params }: Messag
 }
 
 /** Finds the daemon's own request for the dialog that a hook's event announced. */
-export async function linkRequest(
+async function linkRequest(
   daemon: Daemon,
   kind: RequestKind,
   announced: DialogContent,
@@ -143,7 +146,7 @@ async function leavingPlanMode(daemon: Daemon, { model }: Thread, event: Payload
   return { collaborationMode: { mode: 'default', settings } };
 }
 
-export async function linkPlan(daemon: Daemon, content: DialogContent, event: Payload): Promise<Answerable> {
+async function linkPlan(daemon: Daemon, content: DialogContent, event: Payload): Promise<Answerable> {
   const threadId = textIn(event.session_id);
   await awaitIdle(daemon, threadId);
   let hasEnded = false;

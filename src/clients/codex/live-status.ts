@@ -44,7 +44,7 @@ function askDaemon(socket: string): typeof last {
   return { socket, askedAt, until: Date.now() + (hasHung ? RETRY_AFTER_MS : REUSE_MS), threads };
 }
 
-/** As the daemon told them after the time `after`. */
+/** The daemon's threads. An answer from before the time `after` is not reused. */
 function loadedThreads(socket: string, after: number): Thread[] | undefined {
   if (last?.socket !== socket || Date.now() > last.until || (last.threads && last.askedAt < after))
     last = askDaemon(socket);
@@ -76,7 +76,7 @@ export function statusFromDaemon(session: Session, env: Environment): ServerStat
     sessionId: session.id,
     status: statusOf(session, main, threads),
     waitingFor: WAITING_FOR[flag] ?? flag.slice(0, 100),
-    // Not the time of asking, which would make the same wait a new one at every look.
+    // With the time of asking here, one wait would look like a new one at every look.
     at: Math.max(reported, ...threads.map(({ updatedAt }) => updatedAt)),
     hasFailed: main.status === 'systemError',
   };

@@ -14,7 +14,8 @@ function configured(cwd: string, env: Environment): Payload {
   const folders = [join(cwd, '.codex'), codexHome(env, cwd)];
   const files = folders.map((folder) => SettingsFile.read(join(folder, 'config.toml')));
   const valuesOf = (key: string): unknown[] => files.flatMap((file) => file.get([key]) ?? []);
-  // A project's file counts only where the project is trusted, so it can bring the person in but never leave them out.
+  // Codex reads a project's file only if the project is trusted, which we cannot tell. So we believe it only where it
+  // says `user`.
   const reviewers = valuesOf('approvals_reviewer');
   return {
     approvals_reviewer: reviewers.includes('user') ? 'user' : files[1]?.get(['approvals_reviewer']),
@@ -26,6 +27,6 @@ function configured(cwd: string, env: Environment): Payload {
 export function isReviewedByModel(payload: Payload, env: Environment): boolean {
   const settings = lastOfTurn(payload, 'turn_context') ?? orNothing(() => configured(textIn(payload.cwd), env)) ?? {};
   const { approvals_reviewer: reviewer, approval_policy: policy } = settings;
-  // Under any other policy than these, which is a table when granular, the person is asked all the same.
+  // A model reviews only under `on-request` or a granular policy, which is a table. Under any other, the person is asked.
   return MODEL_REVIEWERS.includes(textIn(reviewer)) && (policy === 'on-request' || isMapping(policy));
 }

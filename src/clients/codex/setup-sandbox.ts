@@ -17,7 +17,7 @@ import { extended } from '../setup-part';
 type Rule = [string, unknown];
 
 /** While a permission profile is chosen, Codex ignores `sandbox_workspace_write`. */
-export function chosenProfile(settings: SettingsFile): string {
+function chosenProfile(settings: SettingsFile): string {
   return textIn(settings.get(['default_permissions']));
 }
 
@@ -38,7 +38,7 @@ function rulesOf(filesystem: Table, workspaceRoots: string[]): Rule[] {
 }
 
 /** The rule for the nearest folder decides. `real` resolves a path as it is written in the settings. */
-export function profileMayWrite(settings: SettingsFile, folder: string, real: (path: string) => string): boolean {
+function profileMayWrite(settings: SettingsFile, folder: string, real: (path: string) => string): boolean {
   const line = lineOf(settings, chosenProfile(settings));
   const tables = (key: string): Table[] => line.map((name) => mappingIn(settings.get(['permissions', name, key])));
   const roots: Table = Object.assign({}, ...tables('workspace_roots'));

@@ -58,7 +58,7 @@ function othersPositions(hooks: SettingsFile): string {
 }
 
 /** Codex runs a hook only once the person has trusted it, and files that trust under the hook's position. */
-export function trustPart(hooksFile: string, configFile: string): SetupPart {
+function trustPart(hooksFile: string, configFile: string): SetupPart {
   return {
     name: 'trust',
     install({ notes }) {

@@ -80,7 +80,7 @@ export interface Replacement {
 function replaced(text: string, replacements: readonly Replacement[]): string | undefined {
   let result = text;
   for (const { old, replacement, isEverywhere } of replacements) {
-    // Nothing is replaced only in a new file.
+    // An empty `old` has a place only in a new file.
     const parts = old === '' ? (result === '' ? ['', ''] : []) : result.split(old);
     if (parts.length < 2 || (parts.length > 2 && !isEverywhere)) return undefined;
     if ((parts.length - 1) * replacement.length > LIMITS.inputBytes) return undefined;

@@ -29,7 +29,10 @@ export function callOf({ tool_name, tool_input, agent_id }: Payload): ToolCall {
   return toolCall(tool_name, textIn(command) || textIn(file_path) || textIn(url), agent_id);
 }
 
-/** This has none of the agent's text, which may have a secret. The session's excerpt is made later, from the masked content. */
+/**
+ * This has none of the agent's text, which may have a secret. The session's excerpt is made later, from the masked
+ * content.
+ */
 export function dialogAbout(call: ToolCall, type: Dialog['type'] = 'dialog'): Dialog {
   return { type, text: type === 'form' ? 'The agent asks' : `Allow ${call.tool ?? 'a tool'}?`, options: [], ...call };
 }
@@ -112,7 +115,7 @@ function changeOf(payload: Payload, formTool: string): SessionEvent {
   }
 }
 
-/** A refusal can name another session's need, so it gives nothing. */
+/** Only a successful `needs_add` counts, as a refusal can name another session's need. */
 function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): string | undefined {
   const isAdd = hook_event_name === 'PostToolUse' && /(^|_)needs_add$/.test(textIn(tool_name));
   return isAdd && !mappingIn(tool_response).isError ? JSON.stringify(tool_response) : undefined;

@@ -6,7 +6,7 @@ import type { SetupPart } from '../setup-part';
 
 const CARRIED = ['NEEDS_HOST', 'NEEDS_CONFIG', ...XDG_VARIABLES];
 
-/** How a client's entry holds the command and its environment. */
+/** How a client's entry lays out the command and its environment. */
 export interface McpLayout {
   commandKeys(argv: string[]): object;
   envKey: string;

@@ -25,7 +25,7 @@ export interface Sandbox {
   checkMode?(settings: SettingsFile): CheckResult | undefined;
 }
 
-// A bare path does not show who put it in the settings, so a receipt records which ones we added.
+// A path in the settings does not show who put it there, so a receipt in the state folder records the ones that we added.
 
 function receiptFile({ env }: SetupPlan, { client, home }: Sandbox): string {
   return setupStateFile(env, `${client}-${fingerprint(home, 8)}.json`);
@@ -35,7 +35,7 @@ function readReceipt(path: string): StoreAccess | undefined {
   return readJsonFile<StoreAccess | null>(path) ?? undefined;
 }
 
-/** Without a receipt, the store that our hooks named before this run is taken for our own addition. */
+/** What an earlier set-up added. With no receipt, we assume that it added the store which our installed hooks name. */
 function addedEarlier(plan: SetupPlan, sandbox: Sandbox): StoreAccess {
   const before = new SettingsFile(plan.settings(sandbox.hooksFile).file);
   const hook = installedHooks(before).find(({ invocation }) => invocation)?.invocation;

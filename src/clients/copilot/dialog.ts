@@ -117,7 +117,10 @@ function refusalsIn({ refused, calls }: Activity): SessionEvent[] {
   return ended.map((call) => ({ type: 'tool-end', call }));
 }
 
-/** It comes only for a dialog that is shown, unlike `permissionRequest`, and says little of it. */
+/**
+ * A notification, unlike `permissionRequest`, comes only for a dialog that is shown. It says little, so the log gives
+ * the rest.
+ */
 function notification(payload: Payload, env: Environment): Announcement {
   const message = textIn(payload.message);
   const bare: Announcement = { change: { type: 'dialog', dialog: noticeDialog(message) } };
@@ -135,7 +138,7 @@ function notification(payload: Payload, env: Environment): Announcement {
   return { ...announced, unreported: refusalsIn(activity) };
 }
 
-/** The event and its dialog are read one after the other, and must agree though the log has grown. */
+/** Kept for each event, so that `readEvent` and `readDialog` agree even if the log grows between the two. */
 const announcements = new WeakMap<Payload, Announcement>();
 
 export function announcementOf(payload: Payload, env: Environment): Announcement {

@@ -30,7 +30,7 @@ export interface Entry {
   subagent: string;
 }
 
-export interface Transcript {
+interface Transcript {
   /** Oldest first. */
   lines: string[];
   /** Older lines were left out. */
@@ -47,12 +47,12 @@ export function readTranscript(path: string, mostBytes = MOST_BYTES): Transcript
   });
 }
 
-export function entryOf(line: string): Entry {
+function entryOf(line: string): Entry {
   const { type, data, timestamp, agentId } = mappingIn(orNothing(() => JSON.parse(line)));
   return { type: textIn(type), data: mappingIn(data), at: Date.parse(textIn(timestamp)), subagent: textIn(agentId) };
 }
 
-/** Only lines of these types are parsed, as others hold whole prompts and files. */
+/** Only lines of these types are parsed, as others contain whole prompts and files. */
 export function entriesOf({ lines }: Transcript, types: RegExp): Entry[] {
   return lines.filter((line) => types.test(TYPE.exec(line)?.[1] ?? '')).map(entryOf);
 }
@@ -65,7 +65,7 @@ export function onceWritten<T>(look: () => T | undefined): T | undefined {
   }
 }
 
-/** The log once it has reached this hook's own start, and so holds all that came before. */
+/** The log once it has reached this hook's own start, and so has all that came before. */
 export function transcriptAt(path: string, { timestamp, hook_event_name }: Payload): Transcript | undefined {
   const isStart = (line: string): boolean => {
     if (!line.startsWith('{"type":"hook.start"') || !line.includes(`"timestamp":${timestamp}`)) return false;
@@ -129,7 +129,7 @@ export function activityIn(transcript: Transcript): Activity {
 /** Enough to see how a turn stands. More is read while a dialog is open. */
 const RECENT_BYTES = 256 * 1024;
 
-/** A dialog that opened before the first line that was read may still be open. */
+/** Whether the lines that were read go back to before each open dialog. If not, they cannot show that it has ended. */
 function reachesDialogs({ isCut, lines: [first = ''] }: Transcript, session: Session): boolean {
   return !isCut || dialogsOf(session).every(({ since }) => entryOf(first).at < millis(since) - MINUTE);
 }

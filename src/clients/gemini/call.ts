@@ -12,7 +12,7 @@ export const PLAN_TOOL = 'exit_plan_mode';
 const SHELL_TOOL = 'run_shell_command';
 const EDIT_TOOLS = ['write_file', 'replace'];
 
-/** One event has the path as the model wrote it, and the other with its links resolved. */
+/** Only the file's name is used: one event has the path as the model wrote it, and the other with its links resolved. */
 function edit(path: unknown): ToolCall {
   return toolCall('edit', basename(textIn(path)));
 }

@@ -51,7 +51,7 @@ function changeOf(payload: Payload): SessionEvent {
   }
 }
 
-/** A refusal can name another session's need, so it gives nothing. */
+/** Only a successful `needs_add` counts, as a refusal can name another session's need. */
 function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): string | undefined {
   const { error, llmContent } = mappingIn(tool_response);
   const isAdd = hook_event_name === 'AfterTool' && /(^|_)needs_add$/.test(textIn(tool_name));
@@ -62,7 +62,7 @@ function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): st
  * A subagent's tool events look like its parent's. Its transcript is in a folder beside the parent's, though, so a
  * subagent may be at work if one of those has changed since the parent's last message.
  */
-export function mayBeSubagent({ transcript_path, session_id }: Payload): boolean {
+function mayBeSubagent({ transcript_path, session_id }: Payload): boolean {
   const transcript = textIn(transcript_path);
   const folder = join(dirname(transcript), textIn(session_id));
   if (!transcript || !existsSync(folder)) return false;

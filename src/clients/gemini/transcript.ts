@@ -34,7 +34,10 @@ export function endingOf(path: string): Ending | undefined {
   return endingIn(lines?.findLast(endingIn) ?? '');
 }
 
-/** The event is the same for a turn that failed. It joins all that was said, with questions that are settled by now. */
+/**
+ * `AfterAgent` also fires for a turn that failed, so the transcript decides. The event's text is all that the turn
+ * said, including questions that have been answered since.
+ */
 export function turnEndOf({ prompt_response, transcript_path }: Payload): SessionEvent {
   const whole = textIn(prompt_response).trim().replace(NO_TEXT, '');
   const ending = endingOf(textIn(transcript_path));
@@ -65,7 +68,7 @@ function statusInTitle({ pane }: Session, env: Environment): LiveStatus['status'
 export function geminiStatus(session: Session, env: Environment): LiveStatus | undefined {
   // Between turns nothing happens without a hook.
   if (session.state !== 'running' && !session.dialog) return undefined;
-  // A title has no time. That of the last report stays the same from one look to the next.
+  // A title does not say when it changed. The time of the last report stands in, as it is the same at every look.
   const about = { sessionId: session.id, waitingFor: '', at: millis(reportedAt(session)) };
   const status = statusInTitle(session, env);
   if (status === 'waiting') return { ...about, status, waitingFor: 'input needed' };

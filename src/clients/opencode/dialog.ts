@@ -19,13 +19,13 @@ export interface Call {
 
 const ANSWER_WITHIN_MS = 10_000;
 
-/** The plugin holds back later events until it hears this, so that none overtakes the dialog. */
-export function sayRecorded(): void {
+/** The plugin keeps back later events until it hears this, so that none overtakes the dialog. */
+function sayRecorded(): void {
   writeSync(CHANNEL, '{}\n');
 }
 
 /** Has the plugin make the call, and throws unless OpenCode took it. */
-export async function callOpencode(call: Call): Promise<void> {
+async function callOpencode(call: Call): Promise<void> {
   const socket = new Socket({ fd: CHANNEL });
   socket.setTimeout(ANSWER_WITHIN_MS, () => socket.destroy(new Error('OpenCode did not say that it took the answer')));
   socket.write(`${JSON.stringify(call)}\n`);

@@ -11,7 +11,7 @@ export const WAKE_STATUS = 2;
 /** The descriptor on which a dialog's hook tells the plugin what call to make, and hears how that went. */
 export const CHANNEL = 3;
 
-/** `OPENCODE_CONFIG_DIR` only adds a folder, so this one is always read. */
+/** OpenCode always reads this folder: `OPENCODE_CONFIG_DIR` only adds a second one. */
 export function opencodeHome(env: Environment): string {
   const { XDG_CONFIG_HOME: base = '' } = env;
   return join(isAbsolute(base) ? base : join(homeOf(env), '.config'), 'opencode');

@@ -83,7 +83,7 @@ function changeOf(payload: Payload): SessionEvent {
   }
 }
 
-/** A refusal can name another session's need, so it gives nothing. */
+/** Only a successful `needs_add` counts, as a refusal can name another session's need. */
 function addResultOf({ type, properties }: Payload): string | undefined {
   const { tool, result } = mappingIn(properties);
   const isAdd = type === 'tool.execute.after' && textIn(tool).endsWith('_needs_add');
@@ -100,7 +100,7 @@ export function readEvent(payload: Payload): HookEvent {
   };
 }
 
-/** These run sessions that are shown somewhere else. */
+/** Under these commands the sessions are shown in a browser or an editor, and not in the pane. */
 const SERVERS = ['serve', 'web', 'acp'];
 
 export const opencode: Client = {

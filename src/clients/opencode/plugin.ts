@@ -7,7 +7,7 @@ export interface PluginSettings {
   event: string;
   wake: string;
   reply: string;
-  /** A reply changes one of these. */
+  /** The plugin watches these, as a new reply changes one of them. */
   folders: string[];
   /** Added to the environment of the agent's shell. */
   shell: Record<string, string>;

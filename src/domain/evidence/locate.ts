@@ -93,7 +93,7 @@ function childOf(state: State, line: string): State {
 
 export type Freshness = 'fresh' | 'applied' | 'stale';
 
-/** Whether the file holds the hunks' old lines or their new ones, judged from its text alone. */
+/** Whether the file has the hunks' old lines or their new ones, judged from its text alone. */
 export function freshnessOf(file: FileText, forward: Located[]): Freshness {
   const found = freshnessOfEach(file, forward);
   return found.every((freshness) => freshness === found[0]) ? (found[0] ?? 'fresh') : 'stale';

@@ -1,6 +1,6 @@
 import type { NeedView } from '../needs/view';
 
-/** The files speak for themselves where they can. Elsewhere, and once they have changed, the record of `apply` does. */
+/** The files on this host decide. On another host, or once they have changed, the record that `apply` wrote decides. */
 export function isInFiles({ evidenceState, appliedAt }: Pick<NeedView, 'evidenceState' | 'appliedAt'>): boolean {
   if (evidenceState === 'applied' || evidenceState === 'partly-applied') return true;
   return appliedAt !== null && evidenceState !== 'fresh';

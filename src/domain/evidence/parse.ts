@@ -142,7 +142,7 @@ function readExtended(patch: Patch, line: string): void {
 const HEADER = /^@@ *-(\d+)(?:,(\d+))? +\+(\d+)(?:,(\d+))?/;
 
 /** Whether a `---`, `+++` and `@@` line start here. */
-export function isFileHeader(lines: string[], at: number): boolean {
+function isFileHeader(lines: string[], at: number): boolean {
   return !!lines[at]?.startsWith('--- ') && !!lines[at + 1]?.startsWith('+++ ') && !!lines[at + 2]?.startsWith('@@');
 }
 
@@ -155,7 +155,7 @@ function isBody(line: string | undefined): line is string {
 }
 
 /** The `-- ` line that opens a mail's signature. Editors and mail programs often trim its space. */
-export function isSignatureMark(line: string | undefined): boolean {
+function isSignatureMark(line: string | undefined): boolean {
   return /^-- ?\r?$/.test(line ?? '');
 }
 
@@ -165,7 +165,7 @@ function isGitSignature(lines: string[], at: number): boolean {
 }
 
 /** Whether a header has words where its numbers belong, as in `@@ def b():`. Dots or `-x,y +x,y` name no place. */
-export function hasAnchor(header: string): boolean {
+function hasAnchor(header: string): boolean {
   return !HEADER.test(header) && header.split(/[@\s]+/).some((word) => !/^([-+]\w(,\w)?|[-+.…,?\d]*)$/.test(word));
 }
 
@@ -211,7 +211,7 @@ export function extentOfHunk(lines: string[], header: number, inGit: boolean): {
   return { end, isCounted: false };
 }
 
-export function readHunk(lines: string[], header: number, end: number): Hunk {
+function readHunk(lines: string[], header: number, end: number): Hunk {
   const rows: HunkRow[] = [];
   for (const line of lines.slice(header + 1, end)) {
     const last = rows.at(-1);
@@ -229,7 +229,7 @@ export function readHunk(lines: string[], header: number, end: number): Hunk {
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
 /** Undoes the C-style quoting of git and GNU diff, whose octal escapes are UTF-8 bytes. */
-export function unquoted(name: string): string {
+function unquoted(name: string): string {
   if (name.length < 2 || !name.startsWith('"') || !name.endsWith('"')) return name;
   const bytes = Buffer.from(name.slice(1, -1)).toString('latin1');
   const plain = bytes.replace(/\\([0-7]{3}|.)/gs, (_, code: string) =>
@@ -238,7 +238,7 @@ export function unquoted(name: string): string {
   return Buffer.from(plain, 'latin1').toString();
 }
 
-/** Quotes a name only where a header line could not hold it as it is. */
+/** Quotes a name only where a header line could not carry it as it is. */
 export function headerQuoted(name: string): string {
   if (!/[\x00-\x1f"\\\u2028\u2029]|\s$/.test(name)) return name;
   const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
@@ -246,14 +246,14 @@ export function headerQuoted(name: string): string {
 }
 
 /** The name on a `---` or `+++` line; undefined for `/dev/null`. `diff -N` dates a missing file at the epoch. */
-export function headerName(line: string): { name: string | undefined; atEpoch: boolean } {
+function headerName(line: string): { name: string | undefined; atEpoch: boolean } {
   const [field = '', time = ''] = line.slice(4).split('\t', 2);
   const name = unquoted(line.includes('\t') ? field : field.trim());
   return { name: name === '/dev/null' ? undefined : name, atEpoch: /^(1970-01-01|1969-12-31) \d\d:\d0:00/.test(time) };
 }
 
-/** The two names after `diff --git`. Unquoted names may hold spaces, but then the halves are equally long. */
-export function gitNames(both: string): [string, string] {
+/** The two names after `diff --git`. Unquoted names may contain spaces, but then the halves are equally long. */
+function gitNames(both: string): [string, string] {
   const quote = both.endsWith('"') ? both.lastIndexOf(' "') : -1;
   const middle = (both.length - 1) / 2;
   const cut = quote > 0 ? quote : both[middle] === ' ' ? middle : both.lastIndexOf(' ');
@@ -263,6 +263,6 @@ export function gitNames(both: string): [string, string] {
 /** `a/` and `b/`, or one of git's mnemonic prefixes. */
 export const PREFIX = /^[abciow12]\//;
 
-export function arePrefixed(oldName: string, newName: string): boolean {
+function arePrefixed(oldName: string, newName: string): boolean {
   return PREFIX.test(oldName) && PREFIX.test(newName) && oldName[0] !== newName[0];
 }

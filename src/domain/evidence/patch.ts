@@ -2,7 +2,7 @@ import { LIMITS } from '../../../schemas/limits';
 
 export type Sign = ' ' | '-' | '+';
 
-/** One line of a hunk. `text` holds its line ending, and has none where the diff says "No newline". */
+/** One line of a hunk. `text` includes its line ending, except where the diff says "No newline". */
 export interface HunkRow {
   sign: Sign;
   text: string;

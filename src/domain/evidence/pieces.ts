@@ -1,6 +1,5 @@
 import type { EvidenceFile, FilePart } from '../../../schemas/evidence';
-import { diffLines } from './lines';
-import { storedChangeOf } from './stored';
+import { diffLines, storedChangeOf } from './stored';
 
 /** A file of a diff, and how many pieces it has that can be taken apart: its hunks, or one for the whole file. */
 export interface Divided {
@@ -26,7 +25,7 @@ export function upTo(count: number): number[] {
   return Array.from({ length: count }, (_, at) => at + 1);
 }
 
-/** Whether a part holds a file's piece, counted from 1. With no part given, the whole diff is meant. */
+/** Whether a part includes a file's piece, counted from 1. With no part given, the whole diff is meant. */
 export type Holds = (path: string, piece: number) => boolean;
 
 export function holderOf(part: readonly FilePart[] | undefined): Holds {
@@ -35,10 +34,10 @@ export function holderOf(part: readonly FilePart[] | undefined): Holds {
   return (path, piece) => files.has(path) && (files.get(path)?.has(piece) ?? true);
 }
 
-/** The pieces that `holds`, in the one form in which a part is stored and compared. */
-export function partWith(files: readonly Divided[], holds: Holds): FilePart[] {
+/** The pieces that `isTaken` picks, in the one form in which a part is stored and compared. */
+export function partWith(files: readonly Divided[], isTaken: Holds): FilePart[] {
   return files.flatMap(({ path, count }) => {
-    const hunks = upTo(count).filter((piece) => holds(path, piece));
+    const hunks = upTo(count).filter((piece) => isTaken(path, piece));
     return hunks.length === 0 ? [] : [hunks.length === count ? { path } : { path, hunks }];
   });
 }
@@ -46,7 +45,7 @@ export function partWith(files: readonly Divided[], holds: Holds): FilePart[] {
 /** Whether all of `inner` is in `outer`. Either is the whole diff where it is not given. */
 export function covers(outer: readonly FilePart[] | undefined, inner: readonly FilePart[] | undefined): boolean {
   if (!outer || !inner) return !outer;
-  const holds = holderOf(outer);
-  // No hunk is number 0, so only a whole file holds it.
-  return inner.every(({ path, hunks = [0] }) => hunks.every((hunk) => holds(path, hunk)));
+  const isTaken = holderOf(outer);
+  // No hunk is number 0, so only a whole file includes it.
+  return inner.every(({ path, hunks = [0] }) => hunks.every((hunk) => isTaken(path, hunk)));
 }

@@ -1,5 +1,5 @@
 import { isPrivateLine } from '../dialogs/masking';
-import { mayHoldSecret, redact } from '../text/secrets';
+import { mayContainSecret, redact } from '../text/secrets';
 import type { FileText } from './file-text';
 import { findBlocks } from './locate';
 import { inPrivateKey } from './mismatch';
@@ -69,9 +69,10 @@ function distinctSpans(path: string, file: FileText, edits: Edit[]): Span[] {
 }
 
 function spansOf(path: string, file: FileText, edits: Edit[], width: number): Span[] {
-  // Context must not carry a neighbouring secret into a record that gets synced. Of what we add, we ask the most.
+  // Context must not carry a neighbouring secret into a record that gets synced. Lines that we add ourselves get the
+  // stricter test.
   const isKept = (at: number): boolean =>
-    !mayHoldSecret(file.line(at), at > 0 ? file.line(at - 1) : '') &&
+    !mayContainSecret(file.line(at), at > 0 ? file.line(at - 1) : '') &&
     !inPrivateKey(file, at) &&
     !isPrivateLine(path, file.line(at));
   const isShowable = (at: number): boolean =>
@@ -94,11 +95,11 @@ function spansOf(path: string, file: FileText, edits: Edit[], width: number): Sp
   return spans;
 }
 
-export function range(from: number, count: number): string {
+function range(from: number, count: number): string {
   return `${count === 0 ? from : from + 1},${count}`;
 }
 
-export function marked(sign: Sign, text: string): string {
+function marked(sign: Sign, text: string): string {
   if (text === '') return '';
   const ended = text.endsWith('\n');
   const body = (ended ? text.slice(0, -1) : text).split('\n').join(`\n${sign}`);

@@ -30,7 +30,7 @@ function wordIn(words: readonly string[], text: string): string | undefined {
 }
 
 /** Most schemas are lazy, so that a command builds only those that it uses. */
-export function definitionOf(shape: Shape): Definition {
+function definitionOf(shape: Shape): Definition {
   const { _zod: inside } = shape as z.core.$ZodTypes;
   return 'innerType' in inside && inside.def.type === 'lazy' ? definitionOf(inside.innerType) : inside.def;
 }
@@ -130,16 +130,16 @@ function conformFields(
 /** The nearest valid key, which may lie one level down: `note` for `evidence.note`. */
 function mendForKey(key: string, shape: z.core.$ZodShape, parent: string): string {
   const keys = Object.keys(shape);
-  const holder = keys.find((name) => {
+  const outerKey = keys.find((name) => {
     const outer = definitionOf(shape[name] as Shape);
     const inner = 'innerType' in outer ? definitionOf(outer.innerType) : outer;
     return inner.type === 'object' && Object.hasOwn(inner.shape, key);
   });
-  const guess = holder ? `${holder}.${key}` : nearest(key, keys);
+  const guess = outerKey ? `${outerKey}.${key}` : nearest(key, keys);
   return `Did you mean "${guess}"? The keys${parent ? ` of ${parent}` : ''} are ${keys.join(', ')}.`;
 }
 
-export type Validated<T> = { value: T; problems: [] } | { value: undefined; problems: Problem[] };
+type Validated<T> = { value: T; problems: [] } | { value: undefined; problems: Problem[] };
 
 function fieldOf(path: readonly PropertyKey[]): string {
   const parts = path.map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`));
@@ -178,4 +178,37 @@ export function checkedArguments<T>(schema: z.ZodMiniType<T>, data: unknown): T 
   if (value === undefined)
     throw new NeedsError('usage', 'The arguments are not valid.', 'Mend each, and try again.', problems);
   return value;
+}
+
+function collect(shape: z.core.$ZodType, value: unknown, field: string, problems: Problem[]): void {
+  const words = STORED_WORDS.get(shape);
+  if (value === undefined || value === null || words?.includes(String(value))) return;
+  const definition = definitionOf(shape);
+  if (words) {
+    const message = `is ${quoted(String(value))}, which this release does not know`;
+    const mend = `Upgrade needs on this host. If it is a slip of the hand, write one of ${words.join(', ')}.`;
+    problems.push({ rule: 'schema', field, message, mend });
+  } else if ('innerType' in definition) {
+    collect(definition.innerType, value, field, problems);
+  } else if (definition.type === 'array' && Array.isArray(value)) {
+    for (const [at, item] of value.entries()) collect(definition.element, item, `${field}[${at}]`, problems);
+  } else if (definition.type === 'object' && isMapping(value)) {
+    for (const key in definition.shape) {
+      const inner = value[key] !== undefined && definition.shape[key];
+      if (inner) collect(inner, value[key], field ? `${field}.${key}` : key, problems);
+    }
+  }
+}
+
+/** Each stored field of a record that has a word which this release does not know. */
+export function unknownValuesIn(shape: z.core.$ZodType, value: unknown, field = ''): Problem[] {
+  const problems: Problem[] = [];
+  collect(shape, value, field, problems);
+  return problems;
+}
+
+/** The first of them in words, as a reason not to act on the record; nothing where all of it is understood. */
+export function whyNotUnderstood(shape: z.core.$ZodType, record: object): string | undefined {
+  const [first] = unknownValuesIn(shape, record);
+  return first && `its "${first.field}" ${first.message}`;
 }

@@ -115,7 +115,10 @@ export function literalAt(text: string, { at, end, lead }: Place, syntax: Syntax
   return { start: start + skipped, end: start + value.length, quote };
 }
 
-/** Shell text that ends outside all quotes and comments, and has nothing, such as a here-document, that changes their rules. */
+/**
+ * Shell text that ends outside all quotes and comments, and has nothing, such as a here-document, that changes their
+ * rules.
+ */
 const BALANCED =
   /^(?:[^'"`\\#$<]|<(?!<)|\$(?!['"{[])|\$\{\w+\}|\\[\w"'$\\]|\\\n(?!#)|(?<![^\s;&|(])#[^\n]*\n|(?<=[\w$])#|'[^']*'|"(?:[^"`\\$]|\\.|\$(?![({[])|\$\{\w+\})*")*$/;
 const TAKES_IT_AS_IS =
@@ -199,7 +202,7 @@ function isCredential(judged: Judged): boolean {
   const { name = '', role } = place;
   if (isKeyword(value) || uses.run.has(name) || isPointer(judged)) return false;
   if (mayBeName(judged)) return /^\w{16,}$/.test(value) && isGenerated(value) && /\d\D+\d/.test(value);
-  // Only a passphrase has spaces, and only a variable or a flag is sure to hold one.
+  // Only a passphrase has spaces, and only a variable or a flag is sure to have one.
   if (/\s/.test(value)) return role === 'password' && !/^[^-].*[a-z]/.test(name) && takesPlainWord(judged);
   if (isGenerated(value)) return true;
   if (role === 'key') return takesPlainWord(judged);
@@ -213,7 +216,10 @@ function isGibberish(piece: string): boolean {
   return /^[a-z][a-z\d._-]+$/.test(piece) ? isGenerated(piece) : !hasWord(piece) || partsOf(piece).length > 3;
 }
 
-/** Where quotes cannot be believed, the syntax in a value stays in sight, and so does all after it that could run. */
+/**
+ * The parts of a value to mask where its quotes may not protect it. Shell syntax stays visible, and so does all after
+ * it that could run.
+ */
 function piecesOf(text: string, { start, end }: Span): Span[] {
   const pieces: Span[] = [];
   for (let from = start; from < end; ) {

@@ -28,7 +28,10 @@ function repeatsOf(value: string, text: string): Span[] {
   return spans;
 }
 
-/** A value that the same dialog also uses as a program, a folder or a word of code is no secret, and must be read. */
+/**
+ * A value that the same dialog also uses as a program, a folder or a word of code is no secret, and the person must see
+ * it.
+ */
 function isUsedOpenly(value: string, { text, syntax }: Passage, { start, end }: Span): boolean {
   const isPlainWord = /^[A-Za-z][A-Za-z._-]*$/.test(value) && value.length < 16;
   if (!isPlainWord && !mayBeProgram(value)) return false;
@@ -37,7 +40,7 @@ function isUsedOpenly(value: string, { text, syntax }: Passage, { start, end }: 
 }
 
 /** In order, and with overlapping ones joined. */
-export function merged(spans: readonly Span[]): Span[] {
+function merged(spans: readonly Span[]): Span[] {
   const joined: Span[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     const last = joined.at(-1);

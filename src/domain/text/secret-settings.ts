@@ -9,7 +9,7 @@ const DISCLAIMER =
 const STOCK_WORD =
   /^(?:x+|(?:my|your|db|root|user|app|dev|test)?[-_]?(?:p[a@]ssw[o0]?r?d|pass(?:phrase)?|pwd|pw|(?:super)?secret(?:password|key)?)|(?:api|access)?[-_]?token|key|root|admin|guest|user|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|neo4j|rabbit(?:mq)?|minio(?:admin)?|elastic|keycloak)(?:1|123|1234)?!?$/i;
 const COUNTING = /123456|abcdefg|a1b2c3d4|qwerty/i;
-/** More than this tells nothing new. */
+/** Only the start of a long value is judged. */
 const JUDGED_CHARACTERS = 200;
 
 export function isPlaceholder(value: string): boolean {
@@ -45,7 +45,7 @@ export function isStockPassword(value: string): boolean {
 
 export function isStandIn(value: string): boolean {
   if (isStockPassword(value) || COUNTING.test(value)) return true;
-  // A generated value can hold a short word by chance.
+  // A generated value can contain a short word by chance.
   if (value.length >= 14 && looksRandom(value)) return false;
   const words = partsOf(value).filter((part) => part.length > 2);
   return words.some((word) => DISCLAIMER.test(word)) || (!/\d/.test(value) && words.some(isStockPassword));

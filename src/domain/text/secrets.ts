@@ -219,7 +219,7 @@ export function secretProblems(field: string, text: string, mend: string): Probl
 }
 
 /** Whether a file's line may be, or may end, a secret. A setting's name can stand on the line before. */
-export function mayHoldSecret(line: string, lineBefore: string): boolean {
+export function mayContainSecret(line: string, lineBefore: string): boolean {
   if (findSecret(line) || (/value/.test(line) && !findSecret(lineBefore) && findSecret(lineBefore + line))) return true;
   return PLAIN_SETTING.test(line.slice(0, 300)) && redact(line) !== line;
 }

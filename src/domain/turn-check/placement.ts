@@ -4,7 +4,7 @@ import type { SubState } from '../../../schemas/substates';
 import { fingerprint } from '../hash';
 import { BUILTIN_CANNOT_JUDGE, builtinCanJudge } from '../substates/warnings';
 import { millis } from '../time';
-import { placeWait } from './builtin/classify';
+import { placeWait } from './builtin/asks';
 import type { Choice } from './questions';
 import { MIN_CONFIDENCE, requestWindowOf } from './verdict';
 

@@ -8,19 +8,19 @@ export interface CheckedTurn {
   mend?: string;
 }
 
-export interface ScoredTurn {
+interface ScoredTurn {
   expected: { verdict: Verdict; sub: string | null };
   got: CheckedTurn;
 }
 
 /** Each is null where it would divide by zero. */
-export interface Ratios {
+interface Ratios {
   precision: number | null;
   recall: number | null;
   f1: number | null;
 }
 
-export interface TurnScore {
+interface TurnScore {
   count: number;
   /** `needs_input` and `blocked` as one class. */
   waiting: Ratios;

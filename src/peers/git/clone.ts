@@ -15,11 +15,11 @@ import { type Remote, remoteAt, remoteFault } from './keys';
 const BRANCH = 'refs/heads/needs';
 const FETCHED = 'refs/remotes/peer/needs';
 const DRAFT = 'refs/needs/draft';
-/** The last commit that this host found to come from a holder of the key. */
+/** The last commit that this host found to come from somebody with the key. */
 const VERIFIED = 'refs/needs/verified';
 const ANSWERS_WITHIN_MS = 18 * SECOND;
 const TRANSFERS_WITHIN_MS = 10 * MINUTE;
-/** Beside the record, a blob holds its name, a nonce and a tag. */
+/** Beside the record, a blob contains its name, a nonce and a tag. */
 const MOST_BLOB_BYTES = MOST_RECORD_BYTES + 1024;
 
 export type Clone = Place & Remote;
@@ -112,7 +112,7 @@ function* commitAt(clone: Clone, ref: string): Steps<string> {
   return (yield* git(clone, ['for-each-ref', '--format=%(objectname)', ref])).trim();
 }
 
-/** As `remoteTip`, and the clone then holds that commit. */
+/** As `remoteTip`, and the clone then has that commit. */
 export function* fetchTip(clone: Clone): Steps<string> {
   const tip = yield* remoteTip(clone);
   if (tip === '' || tip === (yield* commitAt(clone, FETCHED))) return tip;
@@ -209,7 +209,7 @@ function* blobsIn(clone: Clone, file: string, entries: readonly Entry[]): Genera
   }
 }
 
-/** The blobs wait in the scratch file `name`, so memory holds only one at a time. */
+/** The blobs wait in the scratch file `name`, so that only one is in memory at a time. */
 export function* readBlobs(clone: Clone, name: string, entries: readonly Entry[]): Steps<Iterable<ReadEntry>> {
   if (entries.length === 0) return [];
   const input = scratchFile(clone, 'wanted', entries.map(({ blob }) => `${blob}\n`).join(''));

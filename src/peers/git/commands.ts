@@ -1,5 +1,6 @@
 import type { SpawnOptions } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
+import { orNothing } from '../../domain/errors';
 import { childProcess } from '../../system/child-process';
 import { pause } from '../../system/pause';
 import type { Environment, RunResult } from '../../system/programs';
@@ -16,7 +17,7 @@ export interface GitStep {
   output?: string;
 }
 
-export type SlowStep = GitStep | { pauseMs: number };
+type SlowStep = GitStep | { pauseMs: number };
 export type Steps<Result> = Generator<SlowStep, Result, RunResult>;
 
 /** Nothing in the person's config or in the remote's files may change a record's bytes, run a program or ask a question. */
@@ -40,7 +41,7 @@ const OTHER_REPOSITORY =
 const PAUSED: RunResult = { status: 0, stdout: '', stderr: '' };
 
 export interface Place {
-  /** Holds the private clone, and all else that is cached of one remote. */
+  /** Contains the private clone, and all else that is cached of one remote. */
   folder: string;
   env: Environment;
 }
@@ -85,9 +86,7 @@ function invoke<T>(place: Place, step: GitStep, start: (args: string[], options:
 
 /** Ends git with the ssh or HTTP helper that it started. */
 function killGroup(pid: number | undefined): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {}
+  if (pid) orNothing(() => process.kill(-pid, 'SIGKILL'));
 }
 
 function runBlocking(place: Place, step: SlowStep): RunResult {

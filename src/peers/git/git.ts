@@ -52,7 +52,7 @@ export function gitPeer(target: string): Peer {
         const hasWork = hasChanged || performance.now() >= slotAt;
         if (!last || hasWork || last.tip !== (await waitOn(clone, remoteTip(clone), signal))) {
           last = await waitOn(clone, exchange(clone, { store, merge, isLink: true }), signal);
-          slotAt = performance.now() + (last.heldMs ?? Number.POSITIVE_INFINITY);
+          slotAt = performance.now() + (last.delayMs ?? Number.POSITIVE_INFINITY);
         }
         // An ask or a ruling may have been written while git ran.
         link.inStep(mustHurry ? { ...last.state, isBehind: true } : last.state);
@@ -70,17 +70,17 @@ export function gitPeer(target: string): Peer {
   return { syncOnce, stayLive };
 }
 
-// One sync. The store holds everything, and the clone and the mirror are only copies of the remote's branch. So each try
+// One sync. The store has everything, and the clone and the mirror are only copies of the remote's branch. So each try
 // starts from the remote's tip, merges by our own rules, and adds one commit. Git never merges, and nothing is forced.
 
 /** Who syncs: a single command, or the link. */
-export interface Syncer extends Pick<Local, 'store' | 'onWait'> {
+interface Syncer extends Pick<Local, 'store' | 'onWait'> {
   refill?: boolean;
   isLink?: boolean;
   merge<T>(work: (local: Local) => T): T;
 }
 
-export interface Exchanged extends Attempt {
+interface Exchanged extends Attempt {
   /** The remote's tip afterwards. */
   tip: string;
   state: PeerState;
@@ -114,7 +114,7 @@ function assertMayPush(clone: Clone, { layout }: Branch, { isPlain }: Access): v
 /** False where all that the merge wrote is heartbeats that can wait. */
 function* hasNews(clone: Clone, { base, layout }: Branch, mirror: Mirror): Steps<boolean> {
   const files = [...mirror.outgoing];
-  if (!files.every(mayBeHeartbeat)) return true;
+  if (!files.every(restlessKeysOf)) return true;
   const entries = files.map(layout.pathOf).map((path) => ({ path, blob: `${base}:${path}` }));
   for (const { path, bytes } of yield* readBlobs(clone, 'pushed', entries)) {
     const pushed = bytes && layout.unpack(path, bytes);
@@ -161,34 +161,34 @@ function* tryOnce(clone: Clone, syncer: Syncer, access: Access): Steps<Exchanged
 }
 
 /** Merges both ways. Where it gives a result, the remote's records have been read just now. */
-export function* exchange(clone: Clone, syncer: Syncer): Steps<Exchanged> {
+function* exchange(clone: Clone, syncer: Syncer): Steps<Exchanged> {
   const access = accessTo(clone);
   const { tamperedAt, ...result } = yield* retrying(clone, () => tryOnce(clone, syncer, access), syncer.onWait);
-  // Only now, so that asks and rulings still travel. A forced push may have dropped a ruling, so this is no success.
+  // Tampering is reported after the merge, so that asks and rulings still travel. The sync fails, as a ruling may have
+  // been dropped.
   if (tamperedAt) throw tamperingAt(clone, tamperedAt);
-  if (result.heldMs) assertNotRefused(clone);
+  if (result.delayMs) assertNotRefused(clone);
   return result;
 }
 
-/** Somebody may be waiting for any record but these, which busy agents write all the time. */
-export function isPressing(file: string): boolean {
+/**
+ * Whether somebody may be waiting for this record. The kinds listed here are written all the time by busy agents, and
+ * can wait.
+ */
+function isPressing(file: string): boolean {
   return ![SESSIONS, HOSTS, MACHINES, SEEN, LINES, POPS].some(({ folder }) => file.startsWith(`${folder}/`));
 }
 
-/** What moves every minute, or with every status line, while nothing happens that the person must know. */
-const RESTLESS: Record<string, string[]> = {
-  [HOSTS.folder]: ['publishedAt'],
-  [SESSIONS.folder]: ['contextUsedPercent', 'cost', 'quota'],
-};
-
-export function mayBeHeartbeat(file: string): boolean {
-  return Object.hasOwn(RESTLESS, file.split('/')[0] ?? '');
+/** The keys that change every minute, or with every status line, while nothing happens that the person must know. */
+function restlessKeysOf(file: string): string[] | undefined {
+  if (file.startsWith(`${HOSTS.folder}/`)) return ['publishedAt'];
+  return file.startsWith(`${SESSIONS.folder}/`) ? ['contextUsedPercent', 'cost', 'quota'] : undefined;
 }
 
 /** The change to this file can wait for the next commit: it is only a heartbeat, and the pushed one is recent. */
-export function canWait(file: string, pushedText: string, presentText: string, now: number): boolean {
+function canWait(file: string, pushedText: string, presentText: string, now: number): boolean {
   const [pushed, present] = [pushedText, presentText].map((text) => mappingIn(orNothing(() => JSON.parse(text))));
-  const ignored = [...(RESTLESS[file.split('/')[0] ?? ''] ?? []), 'stamp', 'revision'];
+  const ignored = [...(restlessKeysOf(file) ?? []), 'stamp', 'revision'];
   const rest = (record = {}): object => Object.entries(record).filter(([key]) => !ignored.includes(key));
   const age = now - millis(String(mappingIn(pushed?.stamp).at));
   return same(rest(pushed), rest(present)) && Math.abs(age) < GIT_HEARTBEAT.every;

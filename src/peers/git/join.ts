@@ -19,7 +19,7 @@ import { newKey, OLD_LAYOUT } from './layout';
 import { Mirror } from './mirror';
 import { type Attempt, push, retrying } from './push';
 
-// The part of `peer add` that comes before its sync: it settles how this host reads and writes a git remote. It alone
+// The part of `peer add` that comes before its sync: it decides how this host reads and writes a git remote. It alone
 // makes or saves a key. Of two machines that both find the remote empty, the one whose push arrives has made the key.
 
 export interface GitChoices {
@@ -85,7 +85,7 @@ function* joinEncrypted(clone: Clone, joiner: Joiner, tip: string, access: Acces
 function* tryOnce(clone: Clone, joiner: Joiner, access: Access | undefined): Steps<Joined> {
   const tip = yield* fetchTip(clone);
   const joined = access ? yield* joinEncrypted(clone, joiner, tip, access) : yield* joinPlain(clone, joiner, tip);
-  if (joined.heldMs || joined.isRaceLost) return joined;
+  if (joined.delayMs || joined.isRaceLost) return joined;
   saveKeyFile(clone, keyFile(clone), joined.key ?? PLAIN);
   removeIfThere(pendingKeyFile(clone));
   return joined;

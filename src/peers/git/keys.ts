@@ -9,7 +9,7 @@ import { keysFolder } from '../../system/keys';
 import { expandPath, homeOf } from '../../system/places';
 import type { Environment } from '../../system/programs';
 
-// What this host holds for a git remote: its key, or the word `plain` where the person opted out. Only `peer add` writes
+// What this host keeps for a git remote: its key, or the word `plain` where the person opted out. Only `peer add` writes
 // it. The remote has no say, so whoever can push there cannot make a host send clear text.
 
 export const KEY_VARIABLE = 'NEEDS_GIT_KEY';

@@ -5,7 +5,7 @@ import { KEY_PREFIX, PLAIN } from './keys';
 // How the store's files lie on the remote's branch. They are spread over 64 x 64 folders by a hash of their names. So a
 // commit rewrites three small trees, and no folder nears 3,000 entries below ten million records.
 
-/** Release 1.1 takes this file for the store's own, finds its format too new, and so pushes no clear text. */
+/** Says which layout the branch has. On a branch that release 1.1 wrote, it is the store's own file, with format 1. */
 export const HEADER_FILE = 'store.json';
 export const BRANCH_FORMAT = 2;
 
@@ -23,7 +23,7 @@ export interface Layout {
   pack(stored: StoreFile): Buffer;
   /** Nothing for a blob that does not belong at this path. */
   unpack(path: string, blob: Buffer): StoreFile | undefined;
-  /** The MAC that shows a commit to come from a holder of the key. */
+  /** The MAC that shows a commit to come from somebody with the key. */
   macOf?(text: string): string;
 }
 

@@ -34,7 +34,7 @@ import type { Layout, StoreFile } from './layout';
 /** A host whose clock is a little behind would otherwise push again what another has just removed. */
 const EXPIRY_GRACE_MS = 10 * MINUTE;
 
-/** It is saved only while it is true of the mirror's files. Without it, the mirror is made anew. */
+/** What the mirror's files are. It is removed before they change and saved after, so a killed run makes the mirror anew. */
 interface State {
   layout: string;
   commit: string;
@@ -42,7 +42,7 @@ interface State {
   edited: string[];
   /** When each record expires, for those that do. */
   expiries: Record<string, number>;
-  /** Paths on the branch that seem to hold a record and do not. */
+  /** Paths on the branch that look like a record's and are not. */
   strays: string[];
 }
 
@@ -188,7 +188,7 @@ export class Mirror {
 
   private write({ file, bytes }: StoreFile): void {
     const path = pathOf(this.store, file);
-    // The sync's ledger notices a new file at once, and an edit in place only later.
+    // A sync sees a new file at once, but an edit in place only later, so the old file is removed first.
     if (this.state.commit !== '') this.remove(file);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, bytes);

@@ -43,8 +43,8 @@ interface PushLog {
 
 /** How one try ended. With neither field, all is pushed. */
 export interface Attempt {
-  /** The push limit holds our commit back for this long. */
-  heldMs?: number;
+  /** The push limit delays our commit for this long. */
+  delayMs?: number;
   isRaceLost?: boolean;
 }
 
@@ -64,7 +64,10 @@ function msUntilSlot({ times }: PushLog, isUnhurried: boolean): number {
   return Math.max(free, isUnhurried ? (times.at(-1) ?? 0) + UNHURRIED_MS : 0) - Date.now();
 }
 
-/** The remote's refusal stands until a push works, so a host that the limit keeps from trying must not look in step. */
+/**
+ * Throws the remote's last refusal. Without this, a host that the push limit keeps from trying again would look in
+ * step.
+ */
 export function assertNotRefused(clone: Clone): void {
   const { refusal } = readLog(clone);
   if (refusal) throw new NeedsError('fault', refusal.message, refusal.hint);
@@ -88,12 +91,13 @@ export function* push(clone: Clone, draft: Draft): Steps<Attempt & { commit?: st
   const release = yield* lock(clone, `${logFile(clone)}.lock`);
   try {
     const log = readLog(clone);
-    const heldMs = msUntilSlot(log, isUnhurried);
-    if (heldMs > 0) return { heldMs };
+    const delayMs = msUntilSlot(log, isUnhurried);
+    if (delayMs > 0) return { delayMs };
     const commit = yield* commitOn(clone, branch, yield* writeTree(clone, branch.base, withHeader(draft)), notice);
     const count = (refusal: PushLog['refusal']): void =>
       void writeAtomically(logFile(clone), JSON.stringify({ times: [...log.times, Date.now()], refusal }));
-    // Before, in case of a kill. And again after, as the remote may have seen the push at any moment in between.
+    // The push is logged before it starts, in case of a kill. Its time is moved to its end, as the remote may have
+    // counted it that late.
     count(log.refusal);
     const result = yield* pushCommit(clone, commit);
     count(undefined);
@@ -119,13 +123,13 @@ export function* retrying<T extends Attempt>(clone: Clone, attempt: () => Steps<
   for (let races = 0, hasTold = false; races < MOST_RACES && performance.now() < end; ) {
     const result = yield* withClone(clone, attempt());
     if (result.isRaceLost) races++;
-    else if (!result.heldMs || !onWait) return result;
+    else if (!result.delayMs || !onWait) return result;
     else {
-      const seconds = Math.ceil(result.heldMs / SECOND);
+      const seconds = Math.ceil(result.delayMs / SECOND);
       if (!hasTold)
         onWait(`Waiting ${seconds} s: a host pushes to a git remote at most ${MOST_PUSHES} times a minute.`);
       hasTold = true;
-      yield { pauseMs: Math.min(result.heldMs, LOOK_AGAIN_MS) };
+      yield { pauseMs: Math.min(result.delayMs, LOOK_AGAIN_MS) };
     }
   }
   throw remoteFault(clone, 'was too busy to take our push. Nothing is lost.', 'Try again.');

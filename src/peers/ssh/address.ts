@@ -14,7 +14,7 @@ export interface Address {
 }
 
 const FORM = /^ssh:\/\/(?:([^/?]*)@)?(\[[^\]]*\]|[^:/?]*)(?::(\d{1,5}))?(\/[^?]*)?(?:\?command=(.+))?$/s;
-// ssh puts both into the shell text of a `ProxyCommand`, so they hold nothing that a shell or ssh would act on.
+// ssh puts both into the shell text of a `ProxyCommand`, so they may contain nothing that a shell or ssh would act on.
 const USER = /^\w[\w.@+-]*$/;
 const HOST = /^(?:\w[\w.+-]*|[\da-f]*:[\da-f:.]+(?:%[\w.-]+)?)$/i;
 
@@ -52,7 +52,7 @@ export function formatAddress({ user, host, port, path, command }: Address): str
   ].join('');
 }
 
-export interface SshOptions {
+interface SshOptions {
   /** A person is at the terminal, where ssh may ask about a host key or for a password. */
   mayPrompt?: boolean | undefined;
   /** The far command needs a terminal. */

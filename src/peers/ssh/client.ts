@@ -16,7 +16,7 @@ const WINDOW = 3;
 /** Work that yields to wait for the next frame, so that it can be run blocking or in the background. */
 export type Talk<T> = Generator<void, T, Frame>;
 
-export type Here = Pick<Link, 'store' | 'env' | 'merge'>;
+type Here = Pick<Link, 'store' | 'env' | 'merge'>;
 
 /** The files of which each end has a version that the other lacks. */
 type Differences = Record<'ours' | 'theirs', Set<string>>;

@@ -20,7 +20,8 @@ export interface Ending {
 export function serveCommand(env: Environment, address: Address): ReturnType<typeof sshCommand> {
   const { command = 'needs', path } = address;
   const remote = `${command} serve-peer${path ? ` ${shellWord(`--dir=${path}`)}` : ''}`;
-  // No agent or display is lent. We end this ssh at will, so the person's own sessions must not come to ride on it.
+  // No ssh agent or X display is forwarded. We may kill this ssh at any time, so it must not become the master of the
+  // person's own sessions.
   return sshCommand(env, address, remote, { extra: ['-a', '-x', '-o', 'ControlMaster=no'] });
 }
 
@@ -29,7 +30,10 @@ function lastLines(text: string): string {
   return lines.filter(Boolean).slice(-3).join(' ').slice(-500);
 }
 
-/** The name of a missing folder is read as a host's, so a hint for an unknown host says so. */
+/**
+ * `peer add` takes the name of a missing folder for a host's. So where ssh does not know the host, the hint mentions
+ * folders.
+ */
 export function orFolder(cause: string): string {
   return cause.includes('Could not resolve') ? ' If you meant a folder, make it first.' : '';
 }

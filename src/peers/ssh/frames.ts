@@ -6,7 +6,7 @@ import { DEEPEST_LEVEL, PARTS } from '../../store/sync/inventory';
 // Each end first writes a line with the oldest and newest version of the protocol that it speaks. That line never
 // changes its form. Frames follow: two 32-bit lengths, a JSON header, and a body, which only a record has.
 
-export const VERSIONS = { oldest: 2, newest: 2 };
+const VERSIONS = { oldest: 2, newest: 2 };
 export type Versions = typeof VERSIONS;
 export const GREETING = Buffer.from(`\nneeds-peer ${VERSIONS.oldest} ${VERSIONS.newest}\n`);
 const GREETED = /needs-peer (\d{1,6}) (\d{1,6})\n/;

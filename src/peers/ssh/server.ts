@@ -38,7 +38,7 @@ export class Server {
   private strays: Unreadable[] = [];
   private readonly refused = new Map<string, string>();
   private written: string[] = [];
-  private heldRecords = false;
+  private hadRecords = false;
   private toldUnreadable = '[]';
   private unsent: Buffer[] = [];
   private unsentBytes = 0;
@@ -69,7 +69,8 @@ export class Server {
     const frame = encodeFrame(header, body);
     this.unsent.push(frame);
     this.unsentBytes += frame.length;
-    // Records leave with the frame that ends them, as a second small packet may wait for the first one's receipt.
+    // Records are buffered until the frame that follows them, as TCP may delay a second small packet until the first is
+    // acknowledged.
     if (header.type === 'record' && this.unsentBytes < WRITE_BYTES) return;
     this.write(Buffer.concat(this.unsent));
     [this.unsent, this.unsentBytes] = [[], 0];
@@ -94,7 +95,7 @@ export class Server {
   private assertServable(): void {
     const { store } = this.served;
     assertUsable(store);
-    if (this.heldRecords && !stateOfFolder(store).holdsRecords)
+    if (this.hadRecords && !stateOfFolder(store).holdsRecords)
       throw new NeedsError('fault', `${store.root} ${EMPTIED}.`, 'Mount its disk.');
     if (storeExists(store) || !existsSync(store.root)) return;
     throw new NeedsError(
@@ -186,7 +187,7 @@ export class Server {
   private sendState(isAnswer: boolean): void {
     const { store } = this.served;
     const { writers, holdsRecords } = stateOfFolder(store);
-    this.heldRecords ||= holdsRecords;
+    this.hadRecords ||= holdsRecords;
     const unreadable = this.unreadable();
     const told = JSON.stringify(unreadable);
     this.send({

@@ -50,8 +50,8 @@ port.on('message', (bytes) => {
 });`;
 const CLOSE_MS = 1000;
 
-/** Runs a talk with the serving end to its end, and gives up the thread at no point. */
-export function talkBlocking(env: Environment, address: Address, begin: (send: Send) => Talk<void>): void {
+/** Runs a talk with the serving end until it is over, and blocks this thread all the while. */
+function talkBlocking(env: Environment, address: Address, begin: (send: Send) => Talk<void>): void {
   const threads = require('node:worker_threads') as typeof import('node:worker_threads');
   const { port1: port, port2 } = new threads.MessageChannel();
   const posted = new Int32Array(new SharedArrayBuffer(4));
@@ -97,8 +97,8 @@ const HEARTBEAT_MS = 5 * SECOND;
 /** Comparing the whole stores again takes at most one part in this many of the time. */
 const COMPARE_SHARE = 1000;
 
-/** Holds one connection, over which each end pushes its changes at once. */
-export function talkLive(link: Link, target: string, address: Address): Promise<void> {
+/** Keeps one connection open, over which each end pushes its changes at once. */
+function talkLive(link: Link, target: string, address: Address): Promise<void> {
   const { program, args } = serveCommand(link.env, address);
   // Without a terminal of its own, no jump host can prompt either.
   const child = childProcess().spawn(program, args, { env: link.env, detached: true });
@@ -107,7 +107,7 @@ export function talkLive(link: Link, target: string, address: Address): Promise<
   let talk: Talk<void> | undefined;
   let changed = new Set<string>();
   let said = '';
-  // Counted in ticks, so that a long merge here is not taken for silence there.
+  // Counted by the timer and not by the clock, so that a long merge here is not taken for silence of the peer.
   let silentMs = 0;
   let [answeredAt, comparedAt] = [performance.now(), performance.now()];
 
@@ -143,7 +143,7 @@ export function talkLive(link: Link, target: string, address: Address): Promise<
 
   return new Promise((resolve, reject) => {
     let isOver = false;
-    const end = (settle: () => void): void => {
+    const end = (finish: () => void): void => {
       isOver = true;
       clearInterval(timer);
       stopWatching();
@@ -152,7 +152,7 @@ export function talkLive(link: Link, target: string, address: Address): Promise<
       // Its whole group, with any ProxyCommand.
       if (pid && exitCode === null && !signalCode) orNothing(() => process.kill(-pid, 'SIGKILL'));
       for (const pipe of child.stdio) pipe?.destroy();
-      settle();
+      finish();
     };
     const stop = (): void => end(resolve);
     const guard = (work: () => void): void => {

@@ -7,15 +7,13 @@ import { scriptPath } from '../self';
 import { oneLine } from '../settings/invocation';
 import { realPathOf } from '../work-files';
 import { type FileWrite, writeAllOrNone } from '../write-work-files';
-import { launcherPath, OLDEST_NODE, pathsFile, SHIM_FOLDERS, VERSION_FOLDERS } from './launcher';
+import { HOME_FOLDERS, launcherPath, OLDEST_NODE, pathsFile, SYSTEM_FOLDERS } from './launcher';
 
 const [MAJOR, MINOR] = OLDEST_NODE;
-const HOME_FOLDERS = [...VERSION_FOLDERS, ...SHIM_FOLDERS]
-  .map((folder) => `"$HOME"/${folder.replaceAll(' ', '\\ ')}`)
-  .join(' \\\n  ');
+const IN_HOME = HOME_FOLDERS.map((folder) => `"$HOME"/${folder.replaceAll(' ', '\\ ')}`).join(' \\\n  ');
 
 /** The same text on every machine. What differs is in the two files beside it. */
-export const LAUNCHER_SCRIPT = `#!/bin/sh
+const LAUNCHER_SCRIPT = `#!/bin/sh
 # Written by "needs setup". Hooks, cron and tmux name this file, so that they outlast an upgrade of Node or of needs.
 # Beside it, "installed" holds what set-up ran with, and "found" what worked last.
 # It never exits 2 by itself: a client takes that as an order to block.
@@ -30,7 +28,7 @@ fi
 
 node= script= folders= versions=
 { IFS= read -r node; IFS= read -r script; IFS= read -r folders; } 2>/dev/null <"$here/installed"
-for folder in "\${node%/*/bin/node}"/*/bin ${HOME_FOLDERS}; do
+for folder in "\${node%/*/bin/node}"/*/bin ${IN_HOME}; do
   [ -d "$folder" ] && versions=$folder:$versions
 done
 
@@ -73,9 +71,6 @@ case "$1 $2 $3" in
 esac
 exit 127
 `;
-
-/** Their links outlast an upgrade of Node, as the versioned folders behind them do not. */
-const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/home/linuxbrew/.linuxbrew/bin', '/usr/local/bin', '/usr/bin'];
 
 export function ownNode(): string {
   const links = SYSTEM_FOLDERS.map((folder) => `${folder}/node`);

@@ -7,7 +7,7 @@ import type { Environment } from '../programs';
 
 export const OLDEST_NODE = [20, 19] as const;
 /** Under the home folder: where version managers keep each Node, and where they put their shims. */
-export const VERSION_FOLDERS = [
+export const HOME_FOLDERS = [
   '.nvm/versions/node/*/bin',
   '.config/nvm/versions/node/*/bin',
   '.local/share/fnm/node-versions/*/installation/bin',
@@ -17,8 +17,13 @@ export const VERSION_FOLDERS = [
   '.asdf/installs/nodejs/*/bin',
   '.nodenv/versions/*/bin',
   '.volta/tools/image/node/*/bin',
+  '.volta/bin',
+  '.nix-profile/bin',
+  '.npm-global/bin',
+  '.local/bin',
 ];
-export const SHIM_FOLDERS = ['.volta/bin', '.nix-profile/bin', '.npm-global/bin', '.local/bin'];
+/** A package manager's link to Node here outlasts an upgrade, which removes the versioned folder behind it. */
+export const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/home/linuxbrew/.linuxbrew/bin', '/usr/local/bin', '/usr/bin'];
 
 /** No variable moves it, so that another machine can name it too. It is outside the store, which agents may write. */
 export const LAUNCHER_IN_HOME = '.local/libexec/needs/needs';
@@ -62,13 +67,13 @@ export function launcherTarget(launcher: string, env: Environment): { script: st
   const [node = '', installed = '', more] = linesIn(pathsFile(launcher, 'installed')) ?? [];
   const folders = [
     ...pathFolders(`${dirname(node)}${delimiter}${env.PATH ?? ''}`),
-    ...[...VERSION_FOLDERS, ...SHIM_FOLDERS].flatMap((pattern) => expand(homeOf(env), pattern)),
+    ...HOME_FOLDERS.flatMap((pattern) => expand(homeOf(env), pattern)),
     ...(node.endsWith('/bin/node') ? expand(join(node, '../../..'), '*/bin') : []),
     ...pathFolders(more),
   ];
   const script = existsSync(installed) ? installed : folders.flatMap(scriptIn)[0];
   if (!script) return { lost: installed || 'needs' };
-  // The launcher empties the file when its own search fails, as it does where each Node is too old or broken.
+  // The launcher empties `found` when its own search fails, as when every Node is too old or broken.
   const hasFailed = found?.[0] === '';
   const hasNode = isProgram(node) || findProgram('node', folders.join(delimiter));
   return hasNode && !hasFailed ? { script } : { lost: 'a working Node' };

@@ -13,7 +13,7 @@ export interface Unit {
   runs: 'each-minute' | 'always';
 }
 
-export interface UnitCommand {
+interface UnitCommand {
   variables: Record<string, string>;
   argv: string[];
 }
@@ -21,7 +21,7 @@ export interface UnitCommand {
 /** launchd or systemd, for this user. */
 export interface ServiceManager {
   program: string;
-  /** The first holds the command. */
+  /** The command is in the first. */
   paths(unit: Unit): string[];
   /** One for each of `paths`. */
   texts(unit: Unit, command: UnitCommand): string[];
@@ -49,7 +49,7 @@ export function succeeds(program: string, args: string[], env: Environment): boo
   return runProgram(program, args, { env, timeoutMs: TIMEOUT_MS }).status === 0;
 }
 
-export function mustSucceed(program: string, args: string[], env: Environment): void {
+function mustSucceed(program: string, args: string[], env: Environment): void {
   const result = runProgram(program, args, { env, timeoutMs: TIMEOUT_MS });
   if (result.status === 0) return;
   throw new NeedsError(

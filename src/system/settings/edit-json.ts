@@ -93,7 +93,7 @@ function nextInList(text: string, node: Node, wanted: unknown[]): string | undef
   return items.length > wanted.length ? withoutItem(text, node, item) : nextText(text, item, wanted[at]);
 }
 
-/** The text after one more edit; nothing once `node` holds `wanted`. */
+/** The text after one more edit; nothing once `node` equals `wanted`. */
 function nextText(text: string, node: Node, wanted: unknown): string | undefined {
   if (node.type === 'object' && isMapping(wanted)) return nextInObject(text, node, wanted);
   if (node.type === 'array' && Array.isArray(wanted)) return nextInList(text, node, wanted);

@@ -5,7 +5,7 @@ import { isMapping } from '../../domain/shape/values';
 export type Table = Record<string, unknown>;
 
 /** A header, an assignment, or a line with neither, exactly as it was written. */
-export interface Statement {
+interface Statement {
   kind: 'header' | 'pair' | 'filler';
   text: string;
   /** The table that it opens or lies in. */
@@ -27,14 +27,14 @@ function parsed(text: string): Table | undefined {
   return orNothing(() => parseToml(text));
 }
 
-/** The dotted key of a document that holds one. */
+/** The dotted key of a document that has only one. */
 function onlyPath(value: unknown): string[] {
   const [entry] = isMapping(value) ? Object.entries(value) : [];
   return entry ? [entry[0], ...onlyPath(entry[1])] : [];
 }
 
 function pairOf(text: string, table: string[]): Statement {
-  // A quoted key may hold an equals sign too.
+  // A quoted key may contain an equals sign too.
   let valueAt = 0;
   let key: Table | undefined;
   do {
@@ -45,7 +45,7 @@ function pairOf(text: string, table: string[]): Statement {
 }
 
 /** Cuts valid TOML into statements. The parser finds their ends: each is the shortest run of lines that it accepts. */
-export function statementsOf(source: string): Statement[] {
+function statementsOf(source: string): Statement[] {
   const statements: Statement[] = [];
   let table: string[] = [];
   let text = '';
@@ -72,12 +72,12 @@ interface Token {
   end: number;
 }
 
-export function keyText(path: string[]): string {
+function keyText(path: string[]): string {
   return path.map((key) => (/^[\w-]+$/.test(key) ? key : valueText(key))).join('.');
 }
 
 /** A value on one line. JSON's strings are TOML's too, but for the one control character that JSON leaves bare. */
-export function valueText(value: unknown): string {
+function valueText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(valueText).join(', ')}]`;
   if (!isMapping(value)) return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
   const pairs = Object.entries(value).map(([key, item]) => `${keyText([key])} = ${valueText(item)}`);
@@ -90,7 +90,7 @@ function tokensOf(text: string): Token[] {
 }
 
 /** `text` is all that follows the equals sign. A comment after the value stays. */
-export function withTomlValue(text: string, value: unknown): string {
+function withTomlValue(text: string, value: unknown): string {
   const tokens = tokensOf(text);
   return text.slice(0, tokens[0]?.start) + valueText(value) + text.slice(tokens.at(-1)?.end);
 }
@@ -107,7 +107,7 @@ export function withItem(text: string, item: string, newline: string): string {
   return head + text.slice(last.end, lineStart) + indent + entry + newline + text.slice(lineStart);
 }
 
-/** Takes a string out of a list, with its comma, and with its line if that holds nothing else. */
+/** Takes a string out of a list, with its comma, and with its line if nothing else is on it. */
 export function withoutItem(text: string, item: string): string {
   const tokens = tokensOf(text);
   const index = tokens.findIndex((token) => /^["']/.test(token.text) && parseToml(`v = ${token.text}`).v === item);
@@ -176,12 +176,12 @@ function withNew(statements: Statement[], path: string[], value: unknown, newlin
 
 function withChange(text: string, path: string[], wanted: Table, newline: string): string {
   const statements = statementsOf(text);
-  const holder = statements.find((each) => each.kind === 'pair' && startsWith(path, each.path));
-  const value = valueAt(wanted, holder?.path ?? path);
+  const pair = statements.find((each) => each.kind === 'pair' && startsWith(path, each.path));
+  const value = valueAt(wanted, pair?.path ?? path);
   if (value === undefined) return without(statements, path);
-  if (!holder) return withNew(statements, path, value, newline);
-  const [key, old] = [holder.text.slice(0, holder.valueAt), holder.text.slice(holder.valueAt)];
-  holder.text = key + editedValue(old, value, newline);
+  if (!pair) return withNew(statements, path, value, newline);
+  const [key, old] = [pair.text.slice(0, pair.valueAt), pair.text.slice(pair.valueAt)];
+  pair.text = key + editedValue(old, value, newline);
   return joined(statements);
 }
 

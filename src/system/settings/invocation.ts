@@ -7,10 +7,13 @@ import { isLauncher, launcherPath, launcherTarget } from '../launcher/launcher';
 import { expandPath } from '../places';
 import type { Environment } from '../programs';
 
-/** A run of `needs` as another program's settings hold it. */
+/** A run of `needs` as it is written in another program's settings. */
 export interface Invocation {
   variables: Record<string, string>;
-  /** The launcher, or a `needs` that the person wrote by hand. Set-up replaces an entry with two words, Node and the script. */
+  /**
+   * The launcher, or a `needs` that the person wrote by hand. Set-up replaces an entry with two words, Node and the
+   * script.
+   */
   program: string[];
   args: string[];
   dir: string | undefined;

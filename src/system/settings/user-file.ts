@@ -80,7 +80,7 @@ export function actionOf(before: string | undefined, after: string | undefined):
   return before === undefined ? 'created' : 'updated';
 }
 
-export function bytesAfter({ text, bytes }: FileEdit): Buffer | undefined {
+function bytesAfter({ text, bytes }: FileEdit): Buffer | undefined {
   return bytes ?? (text === undefined ? undefined : Buffer.from(text));
 }
 
@@ -117,8 +117,9 @@ export function applyEdits(edits: FileEdit[], dryRun: boolean, also: FileWrite[]
   return steps.map(({ file, action, backup }) => ({ file: file.path, action, backup: backup?.path ?? null }));
 }
 
-// Taking our entries out cannot tell how a file was saved, or whether it was there. So set-up keeps the original, in
-// any format, and removal writes it back unless somebody has changed the file since.
+// Taking our entries out of a file cannot restore its exact bytes, or tell whether it existed. So set-up keeps the
+// original,
+// and removal writes it back unless somebody has changed the file since.
 
 interface Original {
   /** The file without our entries; nothing where there was none. */

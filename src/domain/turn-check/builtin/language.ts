@@ -76,7 +76,7 @@ function sentencesOf({ text }: Block): Weights[] {
 
 /**
  * Whether the end of a message is shown to be English, by the words that we know. No other language is listed. An ask
- * comes last, so the closing sentences are held to more than those before them, where a list of odd names is common.
+ * comes last, so the closing sentences are judged more strictly than those before them, where a list of odd names is common.
  */
 export function isReadable(message: string): boolean {
   const lines = toBlocks(message)

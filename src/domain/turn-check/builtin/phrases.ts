@@ -1,4 +1,4 @@
-export type Matcher = (text: string) => boolean;
+type Matcher = (text: string) => boolean;
 
 const GAP = '\\b[^]{1,90}?\\b';
 const LONG_TEXT = ' '.repeat(1000);
@@ -8,7 +8,7 @@ const LONG_TEXT = ' '.repeat(1000);
  * sentence's `text`. `^` and `$` are the ends of a clause, and ` ... ` is a gap, bounded to keep matching linear.
  *
  * A hook is a fresh process, where compiling every phrasing would take 200 ms. So one is compiled only for a text
- * that holds its words.
+ * that contains its words.
  */
 export function phrases(lines: string): Matcher {
   let branches: Branch[] | undefined;
@@ -48,7 +48,7 @@ export interface Branch {
   source: string;
   /** Every match contains each of these. */
   literals: string[];
-  /** A match also holds one branch of each of these groups. They are read only once a text has the literals. */
+  /** A match also contains one branch of each of these groups. They are read only once a text has the literals. */
   groups?: Group[];
   pattern?: RegExp;
 }
@@ -76,7 +76,7 @@ function nested(depth: number): string {
 }
 
 /** Splits at the outermost `|`. With an empty branch or too deep a group, it stays whole and rules nothing out. */
-export function toBranches(source: string): Branch[] {
+function toBranches(source: string): Branch[] {
   const sources = source.match(BRANCH) ?? [];
   if (sources.join('|') !== source || !source) return [{ source: `(?:${source})`, literals: [], groups: [] }];
   const outlines = source.replace(NOT_LITERAL, HOLE).split('|');
@@ -84,7 +84,7 @@ export function toBranches(source: string): Branch[] {
 }
 
 /** False only where the branch cannot match. */
-export function mayMatch(text: string, branch: Branch): boolean {
+function mayMatch(text: string, branch: Branch): boolean {
   const { literals } = branch;
   for (let at = 0; at < literals.length; at++) {
     if (!text.includes(literals[at] as string)) return false;

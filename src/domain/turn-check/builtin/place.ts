@@ -1,1 +1,1 @@
-export * from './classify'; // moved
+export * from './asks'; // moved

@@ -86,7 +86,7 @@ const OPENERS =
   /^(?:(?:and|but|so|or|now|just|also|then|first|next|finally|simply|okay|ok|meanwhile|currently|fully),? (?!i |we )){1,3}/;
 
 /** Strips markup, and replaces each code span, URL and quotation with one word so that it matches no rule. */
-export function withoutMarkup(line: string): string {
+function withoutMarkup(line: string): string {
   let text = line.replaceAll('‘', "'").replaceAll('’', "'").replaceAll('？', '? ');
   // Each test spares a fresh process the compiling of a pattern that most lines do not need.
   if (text.includes('`')) text = text.replace(/``[^`].{0,300}?``|`[^`]{1,300}`/g, 'SNIPPET');
@@ -103,7 +103,7 @@ export function withoutMarkup(line: string): string {
 }
 
 /** Lower case with contractions spelled out, one clause a line, and no final punctuation. */
-export function toClauses(sentence: string): string {
+function toClauses(sentence: string): string {
   return sentence
     .toLowerCase()
     .replace(CONTRACTION, (short) => SPELLED_OUT[short] ?? short)

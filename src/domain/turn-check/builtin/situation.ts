@@ -115,7 +115,7 @@ const overcome = phrases(`
 `);
 
 /** From 0 to 1: how firmly the message names something that stops the agent. */
-export function obstacleStrength(sentences: Sentence[], isFinished: boolean): number {
+function obstacleStrength(sentences: Sentence[], isFinished: boolean): number {
   const closing = closingStatements(sentences, 30);
   const nearest = (matches: (text: string) => boolean): number => {
     const sentence = closing.findLast(({ text }) => matches(text) && !overcome(text));
