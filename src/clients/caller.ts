@@ -102,10 +102,7 @@ function endingAt(ancestor: ProcessInfo, agents: AgentSigns[], env: Environment)
   return agents.filter((agent) => thoseSet(variablesOf(agent), env).some((name) => above[name] !== env[name]));
 }
 
-/**
- * A guess, for when a sandbox hides the processes. An agent that gives its pid would have been found by it, so another
- * is likelier.
- */
+/** A guess for when a sandbox hides the processes. An agent that gives its pid would have been found by that pid. */
 function likeliest(agents: AgentSigns[]): AgentSigns | undefined {
   return agents.find(({ pidVariable }) => !pidVariable) ?? agents[0];
 }

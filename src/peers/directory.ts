@@ -39,7 +39,11 @@ export function openFolder(
     throw new NeedsError('fault', `The peer ${root} ${EMPTIED}, as a mount point is when its disk is gone.`, hint);
   }
   if (storeExists(peer)) return peer;
-  throw new NeedsError('fault', `${root} is neither a store nor empty.`, 'Name a store, or an empty directory.');
+  throw notAStore(root);
+}
+
+export function notAStore(root: string): NeedsError {
+  return new NeedsError('fault', `${root} is neither a store nor empty.`, 'Name a store, or an empty directory.');
 }
 
 /** The hosts that work in a store's own folder. For a folder that only passes records on, those whose records it has. */

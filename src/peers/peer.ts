@@ -70,10 +70,7 @@ export function carrierOf(target: string): Carrier {
   return /^git\+([/~.]|[^/]*:)/.test(target) ? 'git' : 'directory';
 }
 
-/**
- * The target for an entry of `peers`. An entry that names an existing folder is that folder, even if it looks like an
- * address.
- */
+/** The target for an entry of `peers`. If a folder of that name exists, it is meant, even if it looks like an address. */
 export function configuredTarget(entry: string, from: string, env: Environment): string {
   const folder = expandPath(entry, from, env);
   return carrierOf(entry) === 'directory' || existsSync(folder) ? folder : entry;

@@ -78,10 +78,7 @@ class Adding {
   }
 }
 
-/**
- * Only ssh proves whose key is whose. For a folder or a remote, the person must bring the fingerprint to the other
- * host.
- */
+/** Only ssh proves whose key is whose. For a folder or a remote, the person brings the fingerprint over by hand. */
 function pairingNotes(hosts: KnownHost[], pair: string): string[] {
   const lines = hosts.map(
     ({ host, trusted, trustsThisHost }) =>

@@ -76,10 +76,7 @@ export interface Removed {
   notes: string[];
 }
 
-/**
- * What the person may still want to undo. Trust stays, as it is given to a host, whose records may come through another
- * peer.
- */
+/** What the person may still want to undo. Trust stays, as another peer may still bring that host's records. */
 function notesOn(context: Context, target: string): string[] {
   const { hosts } = viewOfPeer(context, target);
   if (carrierOf(target) !== 'ssh') return [];

@@ -17,10 +17,7 @@ import type { Outcome, Target } from './target';
 const NOT_ON_PATH =
   'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.';
 
-/**
- * The agent's shell needs `NEEDS_DIR` only for a store that was named by `--dir`, as it has the environment and the
- * config itself.
- */
+/** The agent's shell has the environment and the config, so it needs `NEEDS_DIR` only for a store named by `--dir`. */
 function storeAccess(options: ContextOptions, hook?: Invocation): StoreAccess {
   if (hook) return orNothing(() => storeAccess({ ...options, dir: hook.dir })) ?? { root: hook.dir, dir: hook.dir };
   const { root } = openContext(options).store;

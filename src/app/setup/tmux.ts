@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { NeedsError } from '../../domain/errors';
+import { NeedsError, orNothing } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { launcherWrites } from '../../system/launcher/install';
 import { homeOf, ourFolder } from '../../system/places';
@@ -9,13 +9,14 @@ import {
   type FileEdit,
   installEdits,
   invalid,
+  missingFile,
   readUserFile,
   removeEdits,
   type UserFile,
 } from '../../system/settings/user-file';
 import { isPresent } from '../../system/work-files';
 import type { ContextOptions } from '../context/context';
-import type { Outcome, Target } from './target';
+import type { Target } from './target';
 
 // Some configs, such as Oh my tmux's, are also run as a shell script with the first two columns cut off. To that shell,
 // our markers make the block a here-document for a command that does nothing and keeps the exit status.
@@ -50,10 +51,7 @@ export function boundKey(text: string): string | undefined {
   return /^bind-key (\S+)/m.exec(insideBlock(text))?.[1];
 }
 
-/**
- * The key is tested as the config loads, as only the tmux server knows what a sourced file or a plugin has bound. Ours
- * counts as free.
- */
+/** Binds the key unless another tool has. tmux tests that itself, as a sourced file or a plugin may have bound it. */
 function bindIfFree(key: string, command: string): string {
   const binding = `"$(tmux list-keys -T prefix ${shellWord(key)} 2>/dev/null)"`;
   const isFree = `tmux show -g prefix >/dev/null && case ${binding} in ''|*${OUR_BINDING.join('*')}*) ;; *) false ;; esac`;
@@ -125,40 +123,31 @@ function withoutBlock(file: UserFile): FileEdit {
   return { file, text: file.text.replace(BLOCK, '') };
 }
 
-function install(options: ContextOptions, asked: string | undefined): Outcome {
-  const file = tmuxConfig(options.env);
-  const key = keyFor(file.text, asked);
-  const { env } = options;
-  const text = withBlock(file.text, blockOf(ownInvocation(options), key));
-  const changes = installEdits(env, [{ file, text }], [withoutBlock(file)], launcherWrites(env));
-  const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
-  return { changes, notes: [load, `The prefix and then ${key} opens the inbox, unless that key is bound already.`] };
-}
-
-function remove({ env }: ContextOptions, dryRun: boolean): Outcome {
-  const file = tmuxConfig(env);
-  const changes = removeEdits(env, [withoutBlock(file)], dryRun);
-  return {
-    changes,
-    notes: BLOCK.test(file.text) ? ['A running tmux keeps the count and the key until it restarts.'] : [],
-  };
-}
-
+/** `--print` must work where the config cannot be read. */
 function printable(env: Environment): Pick<UserFile, 'path' | 'text'> {
-  try {
-    return tmuxConfig(env);
-  } catch {
-    return { path: join(homeOf(env), '.tmux.conf'), text: '' };
-  }
+  return orNothing(() => tmuxConfig(env)) ?? missingFile(join(homeOf(env), '.tmux.conf'));
 }
 
-export function tmuxTarget(options: ContextOptions, key: string | undefined): Target {
+export function tmuxTarget(options: ContextOptions, askedKey: string | undefined): Target {
+  const { env } = options;
   return {
     fragments() {
-      const { path, text } = printable(options.env);
-      return [{ file: path, text: blockOf(ownInvocation(options), keyFor(text, key)) }];
+      const { path, text } = printable(env);
+      return [{ file: path, text: blockOf(ownInvocation(options), keyFor(text, askedKey)) }];
     },
-    install: () => install(options, key),
-    remove: (dryRun) => remove(options, dryRun),
+    install() {
+      const file = tmuxConfig(env);
+      const key = keyFor(file.text, askedKey);
+      const text = withBlock(file.text, blockOf(ownInvocation(options), key));
+      const changes = installEdits(env, [{ file, text }], [withoutBlock(file)], launcherWrites(env));
+      const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
+      const use = `The prefix and then ${key} opens the inbox, unless that key is bound already.`;
+      return { changes, notes: [load, use] };
+    },
+    remove(dryRun) {
+      const file = tmuxConfig(env);
+      const notes = BLOCK.test(file.text) ? ['A running tmux keeps the count and the key until it restarts.'] : [];
+      return { changes: removeEdits(env, [withoutBlock(file)], dryRun), notes };
+    },
   };
 }

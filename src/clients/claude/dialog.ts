@@ -13,10 +13,7 @@ const PLACES: Record<string, string> = {
   userSettings: 'in your settings, for every project',
 };
 
-/**
- * Words for a lasting permission. One of an unknown form is shown as JSON, as it may grant more than the pane's own
- * option.
- */
+/** Words for a lasting permission. An unknown form is shown as JSON, as it may grant more than the pane offers. */
 function describeGrant(suggestion: Payload): string {
   const { type, rules, behavior, directories, mode, destination } = suggestion;
   const place = PLACES[textIn(destination)];

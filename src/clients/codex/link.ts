@@ -41,10 +41,7 @@ class PendingRequests {
     return this.daemon.call('thread/resume', { threadId: this.threadId, excludeTurns: true, ...more });
   }
 
-  /**
-   * The tool call behind a request to change files. The request lacks the diff, and only `thread/resume` lists
-   * unfinished calls.
-   */
+  /** A request to change files lacks the diff. Its tool call has it, and only `thread/resume` lists open calls. */
   async itemOf({ method, params }: Message): Promise<Payload> {
     if (!method.includes('fileChange')) return {};
     const { initialTurnsPage } = await this.subscribe({ initialTurnsPage: { limit: 1, itemsView: 'full' } });

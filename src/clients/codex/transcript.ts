@@ -5,10 +5,7 @@ import { endOfFile } from '../common/end-of-file';
 
 const MIB = 1024 * 1024;
 
-/**
- * The last entry that the hook's turn wrote to its transcript with this `type` anywhere in it. The format is
- * undocumented.
- */
+/** The last entry of the hook's turn with this `type` anywhere in it. The transcript's format is undocumented. */
 export function lastOfTurn(
   { transcript_path, turn_id }: Payload,
   type: string,

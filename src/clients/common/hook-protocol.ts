@@ -29,10 +29,7 @@ export function callOf({ tool_name, tool_input, agent_id }: Payload): ToolCall {
   return toolCall(tool_name, textIn(command) || textIn(file_path) || textIn(url), agent_id);
 }
 
-/**
- * This has none of the agent's text, which may have a secret. The session's excerpt is made later, from the masked
- * content.
- */
+/** It has none of the agent's text, which is not masked yet. The session's excerpt is made later, from the content. */
 export function dialogAbout(call: ToolCall, type: Dialog['type'] = 'dialog'): Dialog {
   return { type, text: type === 'form' ? 'The agent asks' : `Allow ${call.tool ?? 'a tool'}?`, options: [], ...call };
 }

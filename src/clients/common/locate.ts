@@ -4,10 +4,7 @@ import type { Environment } from '../../system/programs';
 import { currentPane, paneIdOf, socketOf } from '../../system/tmux';
 import type { SessionLocation } from '../client';
 
-/**
- * tmux is asked only if the pane has changed. Some versions of Claude Code give hooks no pane id, and then the known
- * pane stays.
- */
+/** tmux is asked only if the pane has changed. Where a client gives its hook no pane id, the known pane stays. */
 function paneNow(env: Environment, known: Session['pane']): Session['pane'] {
   const paneId = paneIdOf(env);
   if (!paneId) return socketOf(env) ? known : undefined;

@@ -117,10 +117,7 @@ function refusalsIn({ refused, calls }: Activity): SessionEvent[] {
   return ended.map((call) => ({ type: 'tool-end', call }));
 }
 
-/**
- * A notification, unlike `permissionRequest`, comes only for a dialog that is shown. It says little, so the log gives
- * the rest.
- */
+/** A notification, unlike `permissionRequest`, comes only for a dialog that is shown. The log gives its content. */
 function notification(payload: Payload, env: Environment): Announcement {
   const message = textIn(payload.message);
   const bare: Announcement = { change: { type: 'dialog', dialog: noticeDialog(message) } };

@@ -115,10 +115,7 @@ export function literalAt(text: string, { at, end, lead }: Place, syntax: Syntax
   return { start: start + skipped, end: start + value.length, quote };
 }
 
-/**
- * Shell text that ends outside all quotes and comments, and has nothing, such as a here-document, that changes their
- * rules.
- */
+/** Shell text that ends outside all quotes and comments, with no here-document or the like to change their rules. */
 const BALANCED =
   /^(?:[^'"`\\#$<]|<(?!<)|\$(?!['"{[])|\$\{\w+\}|\\[\w"'$\\]|\\\n(?!#)|(?<![^\s;&|(])#[^\n]*\n|(?<=[\w$])#|'[^']*'|"(?:[^"`\\$]|\\.|\$(?![({[])|\$\{\w+\})*")*$/;
 const TAKES_IT_AS_IS =

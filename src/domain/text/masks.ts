@@ -28,10 +28,7 @@ function repeatsOf(value: string, text: string): Span[] {
   return spans;
 }
 
-/**
- * A value that the same dialog also uses as a program, a folder or a word of code is no secret, and the person must see
- * it.
- */
+/** A value that the dialog also uses as a program, a folder or a word of code is no secret, and must stay visible. */
 function isUsedOpenly(value: string, { text, syntax }: Passage, { start, end }: Span): boolean {
   const isPlainWord = /^[A-Za-z][A-Za-z._-]*$/.test(value) && value.length < 16;
   if (!isPlainWord && !mayBeProgram(value)) return false;

@@ -171,10 +171,7 @@ function* exchange(clone: Clone, syncer: Syncer): Steps<Exchanged> {
   return result;
 }
 
-/**
- * Whether somebody may be waiting for this record. The kinds listed here are written all the time by busy agents, and
- * can wait.
- */
+/** Whether somebody may be waiting for this record. Busy agents write these kinds all the time, and they can wait. */
 function isPressing(file: string): boolean {
   return ![SESSIONS, HOSTS, MACHINES, SEEN, LINES, POPS].some(({ folder }) => file.startsWith(`${folder}/`));
 }

@@ -64,10 +64,7 @@ function msUntilSlot({ times }: PushLog, isUnhurried: boolean): number {
   return Math.max(free, isUnhurried ? (times.at(-1) ?? 0) + UNHURRIED_MS : 0) - Date.now();
 }
 
-/**
- * Throws the remote's last refusal. Without this, a host that the push limit keeps from trying again would look in
- * step.
- */
+/** Throws the remote's last refusal, or a host that the push limit keeps from trying again would look in step. */
 export function assertNotRefused(clone: Clone): void {
   const { refusal } = readLog(clone);
   if (refusal) throw new NeedsError('fault', refusal.message, refusal.hint);

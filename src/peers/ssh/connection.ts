@@ -30,10 +30,7 @@ function lastLines(text: string): string {
   return lines.filter(Boolean).slice(-3).join(' ').slice(-500);
 }
 
-/**
- * `peer add` takes the name of a missing folder for a host's. So where ssh does not know the host, the hint mentions
- * folders.
- */
+/** `peer add` takes the name of a missing folder for a host's, so the hint for an unknown host mentions folders. */
 export function orFolder(cause: string): string {
   return cause.includes('Could not resolve') ? ' If you meant a folder, make it first.' : '';
 }

@@ -6,7 +6,7 @@ import { assertUsable, storeExists } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
-import { stateOfFolder } from '../directory';
+import { notAStore, stateOfFolder } from '../directory';
 import { EMPTIED, type Link } from '../peer';
 import {
   assertCanTalk,
@@ -97,12 +97,7 @@ export class Server {
     assertUsable(store);
     if (this.hadRecords && !stateOfFolder(store).holdsRecords)
       throw new NeedsError('fault', `${store.root} ${EMPTIED}.`, 'Mount its disk.');
-    if (storeExists(store) || !existsSync(store.root)) return;
-    throw new NeedsError(
-      'fault',
-      `${store.root} is neither a store nor empty.`,
-      'Name a store, or an empty directory.',
-    );
+    if (existsSync(store.root) && !storeExists(store)) throw notAStore(store.root);
   }
 
   private open(frame: FrameOf<'open'>): void {

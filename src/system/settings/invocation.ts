@@ -10,10 +10,7 @@ import type { Environment } from '../programs';
 /** A run of `needs` as it is written in another program's settings. */
 export interface Invocation {
   variables: Record<string, string>;
-  /**
-   * The launcher, or a `needs` that the person wrote by hand. Set-up replaces an entry with two words, Node and the
-   * script.
-   */
+  /** The launcher, or a `needs` written by hand. Two words are Node and the script, which set-up replaces. */
   program: string[];
   args: string[];
   dir: string | undefined;
