@@ -3,7 +3,7 @@ import { editsOf } from '../../domain/evidence/edits';
 import { exactText, FileText } from '../../domain/evidence/file-text';
 import { type Freshness, freshnessOfEach, isPlaced, locate } from '../../domain/evidence/locate';
 import { type Hunk, reversed } from '../../domain/evidence/patch';
-import { divided, type Holds, holderOf, upTo } from '../../domain/evidence/pieces';
+import { divided, type PieceTest, holderOf, upTo } from '../../domain/evidence/pieces';
 import { sliceOf } from '../../domain/evidence/render';
 import { storedChangeOf } from '../../domain/evidence/stored';
 import { sha256 } from '../../domain/hash';
@@ -41,7 +41,7 @@ function hasExactly(file: EvidenceFile, text: FileText, hunks: Hunk[], present: 
   return edits !== undefined && sha256(Buffer.from(text.edited(edits))) === file.before;
 }
 
-function standingOf(file: EvidenceFile, count: number, parts: Holds[], links: Links): Standing {
+function standingOf(file: EvidenceFile, count: number, parts: PieceTest[], links: Links): Standing {
   if (count === 1) {
     const state = evidenceStateOf([file], links);
     return { file, hunks: [], states: [state === 'fresh' || state === 'stale' ? state : 'applied'] };
@@ -60,7 +60,7 @@ function standingOf(file: EvidenceFile, count: number, parts: Holds[], links: Li
   return { file, hunks, states, hash: sha256(found.bytes) };
 }
 
-function piecesWhere({ file, states }: Standing, isTaken: Holds, ...wanted: Freshness[]): Set<number> {
+function piecesWhere({ file, states }: Standing, isTaken: PieceTest, ...wanted: Freshness[]): Set<number> {
   return new Set(
     upTo(states.length).filter((at) => isTaken(file.path, at) && wanted.includes(states[at - 1] ?? 'stale')),
   );
@@ -84,8 +84,8 @@ export function partPlanOf(found: NeedWithRulings): PartPlan {
     .filter((ruling) => ruling.digest === digest && ruling.key === applyOnOf(need))
     .map(({ only }) => holderOf(only));
   const isChosen = holderOf(inForce?.only);
-  const wasChosen: Holds = (path, piece) => parts.some((isTaken) => isTaken(path, piece));
-  const isLeft: Holds = (path, piece) => wasChosen(path, piece) && !isChosen(path, piece);
+  const wasChosen: PieceTest = (path, piece) => parts.some((isTaken) => isTaken(path, piece));
+  const isLeft: PieceTest = (path, piece) => wasChosen(path, piece) && !isChosen(path, piece);
   const counts = new Map(divided(files).map(({ path, count }) => [path, count]));
   const standings = files.map((file) => standingOf(file, counts.get(file.path) ?? 1, parts, links));
   const isBegun = standings.some((each) => piecesWhere(each, isChosen, 'applied').size > 0);

@@ -26,16 +26,16 @@ export function upTo(count: number): number[] {
 }
 
 /** Whether a part includes a file's piece, counted from 1. With no part given, the whole diff is meant. */
-export type Holds = (path: string, piece: number) => boolean;
+export type PieceTest = (path: string, piece: number) => boolean;
 
-export function holderOf(part: readonly FilePart[] | undefined): Holds {
+export function holderOf(part: readonly FilePart[] | undefined): PieceTest {
   if (!part) return () => true;
   const files = new Map(part.map(({ path, hunks }) => [path, hunks && new Set(hunks)]));
   return (path, piece) => files.has(path) && (files.get(path)?.has(piece) ?? true);
 }
 
 /** The pieces that `isTaken` picks, in the one form in which a part is stored and compared. */
-export function partWith(files: readonly Divided[], isTaken: Holds): FilePart[] {
+export function partWith(files: readonly Divided[], isTaken: PieceTest): FilePart[] {
   return files.flatMap(({ path, count }) => {
     const hunks = upTo(count).filter((piece) => isTaken(path, piece));
     return hunks.length === 0 ? [] : [hunks.length === count ? { path } : { path, hunks }];
