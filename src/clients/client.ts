@@ -33,11 +33,11 @@ export interface ClientDialog {
   /** `respond` cannot pass on the note of a denial, which ends the turn, so the note goes as a reply. */
   dropsNoteOfDenial?: boolean;
   /** Called once the dialog is recorded, where the hook then waits. */
-  onHeld?(): void;
+  onWaiting?(): void;
   /** Why there is no `respond`. */
   whyNot?: string;
   /** The pane does not show the dialog while a hook waits. */
-  isHiddenWhileHeld?: boolean;
+  isHiddenWhileHookWaits?: boolean;
   /** In place of `respond`, where the answer goes through the client's server. A job calls it; it throws why it cannot. */
   link?(): Promise<LinkedDialog>;
 }

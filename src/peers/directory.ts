@@ -16,7 +16,7 @@ import { ourFolder } from '../system/places';
 import { rest } from '../system/rest';
 import { EMPTIED, type Link, type Local, type Peer, type PeerState } from './peer';
 
-function holdsRecords(root: string): boolean {
+function hasRecords(root: string): boolean {
   return readdirSync(root).some((name) => !name.startsWith('.') && name !== 'lost+found');
 }
 
@@ -34,7 +34,7 @@ export function openFolder(
   const peer = storeAt(root, store.host, ourFolder(env, 'CACHE'), true);
   assertUsable(peer);
   const note = readPeerNote(env, store.root, root);
-  if (!refill && (note?.heldStore || note?.writers.length) && !holdsRecords(root)) {
+  if (!refill && (note?.heldStore || note?.writers.length) && !hasRecords(root)) {
     const hint = `Mount it. If it was emptied on purpose, run \`needs sync --refill ${shellWord(root)}\`.`;
     throw new NeedsError('fault', `The peer ${root} ${EMPTIED}, as a mount point is when its disk is gone.`, hint);
   }
@@ -56,7 +56,7 @@ function hostsAt(peer: Store): string[] {
 export function stateOfFolder(peer: Store): PeerState {
   return {
     writers: orNothing(() => hostsAt(peer)) ?? [],
-    holdsRecords: orNothing(() => holdsRecords(peer.root)) ?? false,
+    hasRecords: orNothing(() => hasRecords(peer.root)) ?? false,
   };
 }
 
@@ -73,7 +73,7 @@ export function directoryPeer(root: string): Peer {
     if (peer) return keepFolderLive(link, peer, () => stateOfFolder(openFolder(link, root) ?? peer));
     // Our own store, under another path, is always in step.
     for (; !link.signal.aborted; await rest(LIVE_FOR_MS / 5, link.signal))
-      link.inStep({ writers: [], holdsRecords: false });
+      link.inStep({ writers: [], hasRecords: false });
   };
   return { syncOnce, stayLive };
 }

@@ -26,7 +26,7 @@ export interface Local {
 export interface PeerState {
   /** The hosts that work there, by `safeName`. A peer whose hosts were all stopped on purpose may be out of reach. */
   writers: string[];
-  holdsRecords: boolean;
+  hasRecords: boolean;
   /** The peer has been read, but some records of ours have not gone to it yet, as when the push limit delays them. */
   isBehind?: boolean;
   /** From a live carrier: the peer's files that cannot be read now, by their paths in its store. */

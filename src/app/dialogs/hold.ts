@@ -64,7 +64,7 @@ function awaitEnding(context: Context, { record, asked }: Held): Promise<Ending>
   };
   const otherEnding = (): Ending | undefined => {
     if (process.ppid !== parent || !isStillOpen(context, record)) return { closed: true };
-    if (asked.isHiddenWhileHeld && !isAway(context)) return { released: HIDDEN_WHILE_HELD };
+    if (asked.isHiddenWhileHookWaits && !isAway(context)) return { released: HIDDEN_WHILE_HELD };
     return context.now() > until ? { released: 'it has been open for over a day' } : undefined;
   };
   return new Promise((resolve) => {

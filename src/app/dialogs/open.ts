@@ -67,7 +67,7 @@ function whyNotHeld(context: Context, client: Client, asked: ClientDialog, mayWa
     return `its hook does not wait for answers; run \`needs setup ${client.name}\` on ${context.store.host}`;
   if (handoffFor(context, '').folder.startsWith(`${context.store.root}/`))
     return 'the state folder lies inside the store, where an agent could write the answer';
-  return asked.isHiddenWhileHeld && !isAway(context) ? HIDDEN_WHILE_HELD : undefined;
+  return asked.isHiddenWhileHookWaits && !isAway(context) ? HIDDEN_WHILE_HELD : undefined;
 }
 
 /** Stores all that a dialog asks, and decides whether this process holds it. `announced` is from `describedDialog`. */
@@ -104,5 +104,5 @@ export function openDialog(
   // Before the session shows it as answerable, so that no answer finds nobody waiting.
   if (!orNothing(() => handoffFor(context, record.id).open()))
     return { dialog: { ...dialog, whyNotHeld: 'the state folder cannot be written' } };
-  return { dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHeld && { isHidden: true }) }, held: record };
+  return { dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHookWaits && { isHidden: true }) }, held: record };
 }

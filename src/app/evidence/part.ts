@@ -3,7 +3,7 @@ import { editsOf } from '../../domain/evidence/edits';
 import { exactText, FileText } from '../../domain/evidence/file-text';
 import { type Freshness, freshnessOfEach, isPlaced, locate } from '../../domain/evidence/locate';
 import { type Hunk, reversed } from '../../domain/evidence/patch';
-import { divided, type PieceTest, holderOf, upTo } from '../../domain/evidence/pieces';
+import { divided, type PieceTest, pieceTestOf, upTo } from '../../domain/evidence/pieces';
 import { sliceOf } from '../../domain/evidence/render';
 import { storedChangeOf } from '../../domain/evidence/stored';
 import { sha256 } from '../../domain/hash';
@@ -82,8 +82,8 @@ export function partPlanOf(found: NeedWithRulings): PartPlan {
   const { digest, inForce } = needStateOf(found);
   const parts = found.rulings
     .filter((ruling) => ruling.digest === digest && ruling.key === applyOnOf(need))
-    .map(({ only }) => holderOf(only));
-  const isChosen = holderOf(inForce?.only);
+    .map(({ only }) => pieceTestOf(only));
+  const isChosen = pieceTestOf(inForce?.only);
   const wasChosen: PieceTest = (path, piece) => parts.some((isTaken) => isTaken(path, piece));
   const isLeft: PieceTest = (path, piece) => wasChosen(path, piece) && !isChosen(path, piece);
   const counts = new Map(divided(files).map(({ path, count }) => [path, count]));

@@ -18,7 +18,7 @@ export async function takeDescribedDialog(
   const { dialog, held } = openDialog(context, client, described, asked, print !== undefined);
   report({ type: 'dialog', dialog });
   if (!held || !print) return;
-  asked.onHeld?.();
+  asked.onWaiting?.();
   await holdDialog(context, { record: held, asked, print, report });
 }
 

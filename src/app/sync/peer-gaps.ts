@@ -53,7 +53,7 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
     sentUpTo: failure || state?.isBehind ? known?.sentUpTo : iso(outcome.startedAt ?? now()),
     // A link passes a change on at once, so it may have done so just before it was lost.
     reachedUntil: !failure || known?.liveUntil ? at : (known?.reachedUntil ?? known?.syncedAt),
-    heldStore: known?.heldStore === true || state?.holdsRecords === true,
+    heldStore: known?.heldStore === true || state?.hasRecords === true,
   });
 }
 

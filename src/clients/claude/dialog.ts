@@ -93,7 +93,7 @@ export function claudeDialog(payload: Payload, env: Environment, isPrintMode: bo
   return {
     content,
     // Subagents run in the background unless that is switched off, and the event does not say which kind it is.
-    isHiddenWhileHeld: Boolean(payload.agent_id) && env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS !== '1',
+    isHiddenWhileHookWaits: Boolean(payload.agent_id) && env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS !== '1',
     dropsNoteOfAllow: content.type !== 'form',
     respond(answer) {
       const decision = decisionOf(payload, content.type, answer);

@@ -143,7 +143,7 @@ export function opencodeDialog(payload: Payload): ClientDialog {
     content,
     dropsNoteOfAllow: true,
     dropsNoteOfDenial: isForm(payload),
-    onHeld: sayRecorded,
+    onWaiting: sayRecorded,
     async respond(answer) {
       await callOpencode(callFor(payload, answer));
       return '';

@@ -28,7 +28,7 @@ export function upTo(count: number): number[] {
 /** Whether a part includes a file's piece, counted from 1. With no part given, the whole diff is meant. */
 export type PieceTest = (path: string, piece: number) => boolean;
 
-export function holderOf(part: readonly FilePart[] | undefined): PieceTest {
+export function pieceTestOf(part: readonly FilePart[] | undefined): PieceTest {
   if (!part) return () => true;
   const files = new Map(part.map(({ path, hunks }) => [path, hunks && new Set(hunks)]));
   return (path, piece) => files.has(path) && (files.get(path)?.has(piece) ?? true);
@@ -45,7 +45,7 @@ export function partWith(files: readonly Divided[], isTaken: PieceTest): FilePar
 /** Whether all of `inner` is in `outer`. Either is the whole diff where it is not given. */
 export function covers(outer: readonly FilePart[] | undefined, inner: readonly FilePart[] | undefined): boolean {
   if (!outer || !inner) return !outer;
-  const isTaken = holderOf(outer);
+  const isTaken = pieceTestOf(outer);
   // No hunk is number 0, so only a whole file includes it.
   return inner.every(({ path, hunks = [0] }) => hunks.every((hunk) => isTaken(path, hunk)));
 }

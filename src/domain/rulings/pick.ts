@@ -1,7 +1,7 @@
 import type { FilePart } from '../../../schemas/evidence';
 import type { Need } from '../../../schemas/need';
 import { NeedsError } from '../errors';
-import { type Divided, divided, holderOf, partWith, upTo } from '../evidence/pieces';
+import { type Divided, divided, partWith, pieceTestOf, upTo } from '../evidence/pieces';
 import { nameFrom } from '../text/words';
 import { describePart, type Part } from './part';
 import { applyOnOf } from './state';
@@ -68,7 +68,7 @@ export function partPicked(need: Need, key: string, picks: readonly Picked[]): P
     const { path, hunks = [] } = resolved(need, files, picked);
     taken.set(path, (taken.get(path) ?? []).concat(hunks));
   }
-  const holds = holderOf([...taken].map(([path, hunks]) => ({ path, hunks })));
+  const holds = pieceTestOf([...taken].map(([path, hunks]) => ({ path, hunks })));
   const [only, left] = [partWith(files, holds), partWith(files, (path, piece) => !holds(path, piece))];
   if (only.length === 0)
     throw new NeedsError('usage', '--only takes nothing.', 'Name a file or a hunk, or choose another option.');

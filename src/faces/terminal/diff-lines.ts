@@ -1,5 +1,5 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
-import { divided, holderOf } from '../../domain/evidence/pieces';
+import { divided, pieceTestOf } from '../../domain/evidence/pieces';
 import type { NeedView } from '../../domain/needs/view';
 import { nameFrom } from '../../domain/text/words';
 import { type ShownLine, shownLines } from '../words/diffs';
@@ -22,7 +22,7 @@ export function paintedDiff(diff: string, colours: Colours): string[] {
 /** Says whether a partial ruling took a piece; nothing under any other ruling. */
 function fateOf({ path }: EvidenceFile, { ruling }: NeedView, colours: Colours): (piece: number) => string {
   if (!ruling?.only) return () => '';
-  const holds = holderOf(ruling.only.filter((part) => part.path === path));
+  const holds = pieceTestOf(ruling.only.filter((part) => part.path === path));
   return (piece) => `  ${holds(path, piece) ? colours.green('taken') : colours.red('left')}`;
 }
 

@@ -138,7 +138,7 @@ function* tryOnce(clone: Clone, syncer: Syncer, access: Access): Steps<Exchanged
     for (const file of mirror.outgoing) onStep({ action: 'write', root: mirror.store.root, file });
   };
   assertMayPush(clone, branch, access);
-  const state = { ...stateOfFolder(mirror.store), holdsRecords: tip !== '' };
+  const state = { ...stateOfFolder(mirror.store), hasRecords: tip !== '' };
   if (dryRun) tellSent();
   const isRepair = syncer.refill === true && tamperedAt !== undefined;
   const isBehind = !dryRun && (tip === '' || (yield* hasNews(clone, branch, mirror)));
@@ -152,7 +152,7 @@ function* tryOnce(clone: Clone, syncer: Syncer, access: Access): Steps<Exchanged
   if (commit) {
     mirror.pushed(commit, layout);
     tellSent();
-    return { tip: commit, state: { ...state, holdsRecords: true }, tamperedAt: isRepair ? undefined : tamperedAt };
+    return { tip: commit, state: { ...state, hasRecords: true }, tamperedAt: isRepair ? undefined : tamperedAt };
   }
   // Nobody waits for a slot just to remove expired records.
   return isBehind || isRepair

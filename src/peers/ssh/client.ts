@@ -25,7 +25,7 @@ type Differences = Record<'ours' | 'theirs', Set<string>>;
 export class Client {
   private readonly store: Store;
   private readonly traffic: Traffic;
-  private last = { writers: [] as string[], holdsRecords: false };
+  private last = { writers: [] as string[], hasRecords: false };
   private unreadableThere: Unreadable[] = [];
   /** The peer's files that it can read and this release cannot. */
   private readonly refused = new Map<string, string>();
@@ -82,7 +82,7 @@ export class Client {
   }
 
   private assertNotEmptied(): void {
-    if (this.last.holdsRecords || !readPeerNote(this.here.env, this.store.root, this.target)?.heldStore) return;
+    if (this.last.hasRecords || !readPeerNote(this.here.env, this.store.root, this.target)?.heldStore) return;
     const hint = `Mount its disk. If it was emptied on purpose, run \`needs sync --refill ${shellWord(this.target)}\`.`;
     throw new NeedsError('fault', `The peer ${this.target} ${EMPTIED}.`, hint);
   }
@@ -151,8 +151,8 @@ export class Client {
     } while (at < files.length);
   }
 
-  private takeState({ written, writers, holdsRecords, unreadable }: FrameOf<'state'>): void {
-    this.last = { writers, holdsRecords };
+  private takeState({ written, writers, hasRecords, unreadable }: FrameOf<'state'>): void {
+    this.last = { writers, hasRecords };
     this.unreadableThere = unreadable ?? this.unreadableThere;
     this.mergeArrived();
     if (written.length === 0) return;

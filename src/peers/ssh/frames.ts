@@ -45,7 +45,7 @@ const headerSchema = z.discriminatedUnion('type', [
     isAnswer: z.boolean(),
     written: z.array(file),
     writers: z.array(file),
-    holdsRecords: z.boolean(),
+    hasRecords: z.boolean(),
     /** Left out while it is unchanged. */
     unreadable: z.optional(z.array(z.object({ file, problem: text }))),
   }),

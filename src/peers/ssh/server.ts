@@ -95,7 +95,7 @@ export class Server {
   private assertServable(): void {
     const { store } = this.served;
     assertUsable(store);
-    if (this.hadRecords && !stateOfFolder(store).holdsRecords)
+    if (this.hadRecords && !stateOfFolder(store).hasRecords)
       throw new NeedsError('fault', `${store.root} ${EMPTIED}.`, 'Mount its disk.');
     if (existsSync(store.root) && !storeExists(store)) throw notAStore(store.root);
   }
@@ -181,8 +181,8 @@ export class Server {
 
   private sendState(isAnswer: boolean): void {
     const { store } = this.served;
-    const { writers, holdsRecords } = stateOfFolder(store);
-    this.hadRecords ||= holdsRecords;
+    const { writers, hasRecords } = stateOfFolder(store);
+    this.hadRecords ||= hasRecords;
     const unreadable = this.unreadable();
     const told = JSON.stringify(unreadable);
     this.send({
@@ -190,7 +190,7 @@ export class Server {
       isAnswer,
       written: this.written,
       writers: [...new Set([safeName(store.host), ...writers])],
-      holdsRecords,
+      hasRecords,
       ...(told !== this.toldUnreadable && { unreadable }),
     });
     [this.written, this.toldUnreadable] = [[], told];

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FilePart } from '../../../../../schemas/evidence';
-import { type Divided, divided, holderOf, partWith } from '../../../../domain/evidence/pieces';
+import { type Divided, divided, partWith, pieceTestOf } from '../../../../domain/evidence/pieces';
 import type { NeedView } from '../../../../domain/needs/view';
 import { nameFrom } from '../../../../domain/text/words';
 import { plain, Tag } from '../parts';
@@ -62,7 +62,7 @@ export function PieceHead({ need, part: { files, taken, setTaken }, path, hunk }
     );
   }
   if (!need.ruling?.only) return null;
-  const wasTaken = holderOf(need.ruling.only)(path, hunk);
+  const wasTaken = pieceTestOf(need.ruling.only)(path, hunk);
   return (
     <p class="piece">
       <Tag tone={wasTaken ? 'outline' : 'danger'}>
