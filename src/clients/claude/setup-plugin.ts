@@ -54,7 +54,7 @@ async function look($) {
   if (ids.length > 0) await callNeeds($, { session_id, ids, failure: await speak($, session_id, text) });
 }
 
-const register = (on) => {
+export const register = (on) => {
   on('session.start', async ($, event, next) => {
     await $.env.set('${PLUGIN_VARIABLE}', event.isInteractive ? '1' : undefined);
     if (event.isInteractive) {

@@ -285,3 +285,13 @@ test.each([[[]], [['--dir', 'other']]])('--remove keeps a later change, and the 
   box.ok(['setup', 'claude', '--remove']);
   expect(fs.readFileSync(file, 'utf8')).toBe(theirs.replace('opus', 'haiku'));
 });
+
+test("Claude Code's reply plugin is a module that registers its handlers", async () => {
+  const box = machine();
+  box.ok(['setup', 'claude']);
+  const module = box.read(box.at('.claude/skills/needs-replies/hooks/register.js'));
+  const { register } = await import(`data:text/javascript;base64,${Buffer.from(module).toString('base64')}`);
+  const events = [];
+  register((event) => events.push(event));
+  expect(events).toEqual(['session.start', 'session.state']);
+});
