@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { runProgram } from '../../system/programs';
 import type { Client } from '../client';
 import { locateProcess } from '../common/locate';
+import { skillPart } from '../common/setup-files';
 import { mcpPart } from '../common/setup-mcp';
-import { skillPart } from '../common/setup-skill';
 
 // A made-up client, whose events and output are unlike any real one's. The test copies this folder into src/clients/.
 
