@@ -2,6 +2,8 @@ import { orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
 
+// TOML libraries write a file afresh and lose its comments. These edits change only the statements that differ.
+
 export type Table = Record<string, unknown>;
 
 /** A header, an assignment, or a line with neither, exactly as it was written. */
@@ -121,8 +123,6 @@ export function withoutItem(text: string, item: string): string {
   const lineEnd = /^[ \t]*\r?\n/;
   return lineEnd.test(tail) ? head.replace(/[ \t]*$/, '') + tail.replace(lineEnd, '') : head + tail.trimStart();
 }
-
-// TOML libraries write a file afresh and lose its comments. This one changes only the statements that differ.
 
 export function valueAt(root: unknown, path: readonly string[]): unknown {
   return path.reduce((value, key) => (isMapping(value) ? value[key] : undefined), root);

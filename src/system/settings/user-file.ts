@@ -118,8 +118,7 @@ export function applyEdits(edits: FileEdit[], dryRun: boolean, also: FileWrite[]
 }
 
 // Taking our entries out of a file cannot restore its exact bytes, or tell whether it existed. So set-up keeps the
-// original,
-// and removal writes it back unless somebody has changed the file since.
+// original, and removal writes it back unless somebody has changed the file since.
 
 interface Original {
   /** The file without our entries; nothing where there was none. */
