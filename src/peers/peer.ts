@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import type { Unreadable } from '../store/records/collection';
 import type { Store } from '../store/store';
 import type { SyncOptions } from '../store/sync/sync';
+import { expandPath } from '../system/places';
 import type { Environment } from '../system/programs';
 
 // A peer is another copy of the store, and a carrier is the way to it: a directory, ssh or git. A carrier only moves
@@ -10,7 +12,7 @@ import type { Environment } from '../system/programs';
 export interface Local {
   store: Store;
   env: Environment;
-  /** Fill a peer that held a store and is now empty, or a git remote that was tampered with. */
+  /** Fill a peer that had a store and is now empty, or a git remote that was tampered with. */
   refill: boolean;
   /** Set where the sync must end with our records sent. A carrier at its push limit then waits, and says so here. */
   onWait?: ((message: string) => void) | undefined;
@@ -24,8 +26,8 @@ export interface Local {
 export interface PeerState {
   /** The hosts that work there, by `safeName`. A peer whose hosts were all stopped on purpose may be out of reach. */
   writers: string[];
-  holdsRecords: boolean;
-  /** The peer has been read, but some records of ours have not gone to it yet, as when the push limit holds them. */
+  hasRecords: boolean;
+  /** The peer has been read, but some records of ours have not gone to it yet, as when the push limit delays them. */
   isBehind?: boolean;
   /** From a live carrier: the peer's files that cannot be read now, by their paths in its store. */
   unreadable?: Unreadable[];
@@ -57,3 +59,25 @@ export interface Peer {
    */
   stayLive(link: Link): Promise<void>;
 }
+
+// A target names a peer in the config, in notes and in reports. It is an absolute path, `ssh://…` or `git+URL`.
+
+export type Carrier = 'directory' | 'ssh' | 'git';
+
+export function carrierOf(target: string): Carrier {
+  if (target.startsWith('ssh://')) return 'ssh';
+  // A remote is a URL, `host:path` or a path that says where it starts. `git+notes` is just a folder's name.
+  return /^git\+([/~.]|[^/]*:)/.test(target) ? 'git' : 'directory';
+}
+
+/** The target for an entry of `peers`. If a folder of that name exists, it is meant, even if it looks like an address. */
+export function configuredTarget(entry: string, from: string, env: Environment): string {
+  const folder = expandPath(entry, from, env);
+  return carrierOf(entry) === 'directory' || existsSync(folder) ? folder : entry;
+}
+
+export function hasGitPeer({ peers }: { peers: readonly string[] }): boolean {
+  return peers.some((peer) => carrierOf(peer) === 'git');
+}
+
+export const EMPTIED = 'held a store, and is now empty';

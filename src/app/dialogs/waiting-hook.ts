@@ -101,7 +101,7 @@ function whyNotWaiting(context: Context, client: Client, asked: ClientDialog, ma
     return `its hook does not wait for answers; run \`needs setup ${client.name}\` on ${context.store.host}`;
   if (new Handoff(context.env, '').folder.path.startsWith(`${context.store.root}/`))
     return 'the state folder lies inside the store, where an agent could write the answer';
-  return asked.isHiddenWhileHeld && !isAway(context) ? WOULD_HIDE_IT : undefined;
+  return asked.isHiddenWhileHookWaits && !isAway(context) ? WOULD_HIDE_IT : undefined;
 }
 
 /** Stores all that a dialog asks, and decides whether this process waits for its answer. `announced` is from `describedDialog`. */
@@ -138,7 +138,10 @@ export function openDialog(
   // Before the session shows it as answerable, so that no answer finds nobody waiting.
   if (!orNothing(() => new Handoff(context.env, record.id).open()))
     return { dialog: { ...dialog, whyNotHeld: 'the state folder cannot be written' } };
-  return { dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHeld && { isHidden: true }) }, awaited: record };
+  return {
+    dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHookWaits && { isHidden: true }) },
+    awaited: record,
+  };
 }
 
 /** An answer ends the wait at once, by a file event. This timer notices all else: the pane, the client's end, and `needs away off`. */
@@ -180,7 +183,7 @@ function awaitEnding(context: Context, { record, asked }: WaitingHook): Promise<
   };
   const otherEnding = (): Ending | undefined => {
     if (process.ppid !== parent || !isStillOpen(context, record)) return { closed: true };
-    if (asked.isHiddenWhileHeld && !isAway(context)) return { released: WOULD_HIDE_IT };
+    if (asked.isHiddenWhileHookWaits && !isAway(context)) return { released: WOULD_HIDE_IT };
     return context.now() > until ? { released: 'it has been open for over a day' } : undefined;
   };
   return new Promise((resolve) => {

@@ -21,7 +21,7 @@ async function takeDescribedDialog(
   const { dialog, awaited } = openDialog(context, client, described, asked, print !== undefined);
   report({ type: 'dialog', dialog });
   if (!awaited || !print) return;
-  asked.onHeld?.();
+  asked.onWaiting?.();
   await awaitAnswer(context, { record: awaited, asked, print, report });
 }
 

@@ -1,3 +1,5 @@
+import { definitionOf } from '../../domain/shape/validate';
+
 // What an entry of the table of operations consists of, and the pieces that entries are written with.
 
 import * as z from 'zod/mini';
@@ -5,7 +7,6 @@ import { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';
 import type { SessionRow } from '../../domain/sessions/rows';
-import { definitionOf } from '../../domain/shape/conform';
 import { mappingIn } from '../../domain/shape/values';
 import { nearest } from '../../domain/text/nearest';
 import type { Context } from '../context/context';

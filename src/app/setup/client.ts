@@ -7,18 +7,17 @@ import { ensureFolder } from '../../store/files/write';
 import { findProgram } from '../../system/find-program';
 import { launcherWrites } from '../../system/launcher/install';
 import { type Invocation, ownInvocation } from '../../system/settings/invocation';
-import { installEdits, originalText, removeEdits } from '../../system/settings/originals';
 import { openSettings } from '../../system/settings/settings-file';
-import type { FileEdit } from '../../system/settings/user-file';
+import { type FileEdit, installEdits, originalText, removeEdits } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
-import type { Outcome, Target } from './outcome';
 import { SKILL } from './skill';
+import type { Outcome, Target } from './target';
 
 const NOT_ON_PATH =
   'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.';
 
-/** A store named by the environment or the config is known to the agent's shell already; one named by `--dir` is not. */
+/** The agent's shell has the environment and the config, so it needs `NEEDS_DIR` only for a store named by `--dir`. */
 function storeAccess(options: ContextOptions, hook?: Invocation): StoreAccess {
   if (hook) return orNothing(() => storeAccess({ ...options, dir: hook.dir })) ?? { root: hook.dir, dir: hook.dir };
   const { root } = openContext(options).store;
@@ -62,7 +61,7 @@ function install(client: Client, options: ContextOptions): Outcome {
   return { changes: installEdits(options.env, edits, removals, [...launcherWrites(options.env), ...receipts]), notes };
 }
 
-/** The folder that is named after us and holds this file, with the one between, if any. The inner one comes first. */
+/** The folder that is named after us and contains this file, with the one between, if any. The inner one comes first. */
 function foldersOfOurs(path: string): string[] {
   const folders = [dirname(path), dirname(dirname(path))];
   return folders.slice(0, folders.findIndex((folder) => /^needs(-|$)/.test(basename(folder))) + 1);
@@ -74,7 +73,7 @@ function remove(client: Client, options: ContextOptions, dryRun: boolean): Outco
   const keptFolder = client.setup(options.env, options.cwd).home;
   const changes = removeEdits(options.env, edits, dryRun, { also: receipts, keptFolder });
   const ourFolders = files.flatMap(({ file }) => foldersOfOurs(file.path));
-  // A folder that still holds something of the user's stays.
+  // A folder that still contains something of the user's stays.
   if (!dryRun) for (const folder of ourFolders) orNothing(() => rmdirSync(folder));
   return { changes, notes };
 }

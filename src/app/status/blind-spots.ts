@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { version } from '../../../package.json';
 import type { Session } from '../../../schemas/session';
 import { CLIENTS } from '../../clients/all';
 import { hooksIn } from '../../clients/common/hooks-in-file';
@@ -8,7 +9,7 @@ import { fingerprint } from '../../domain/hash';
 import { WHOLE_ID } from '../../domain/needs/ids';
 import { isUndelivered, type NeedRow } from '../../domain/needs/view';
 import { trustCommand, type Unpaired } from '../../domain/proof';
-import type { BlindSpot, Fleet } from '../../domain/sessions/rows';
+import { type BlindSpot, type Fleet, isSilent } from '../../domain/sessions/rows';
 import { reportedAt, waitOf } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
@@ -119,4 +120,15 @@ export function markNotSent(context: Context, rows: readonly NeedRow[]): void {
     const notSent = isOnItsWay && whyNotSent(context, pane.host, ruling.at);
     if (notSent) row.notSent = notSent;
   }
+}
+
+/** All machines upgrade together, so another version may not report a wait as we expect. A silent host is named anyway. */
+export function hostsOnOtherVersions({ now }: Context, { hosts, here }: Fleet): BlindSpot[] {
+  return hosts
+    .filter((record) => record.host !== here && record.version !== version && !isSilent(record, now()))
+    .map(({ host, version: theirs = '1.1 or earlier' }) => ({
+      cause: 'host-version',
+      message: `${host} runs needs ${theirs}, and this host runs ${version}, so a wait there may be missed. Upgrade the older one.`,
+      mend: 'needs doctor',
+    }));
 }

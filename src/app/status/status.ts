@@ -1,3 +1,4 @@
+import { version } from '../../../package.json';
 import type { Config } from '../../../schemas/config';
 import type { Host, Override } from '../../../schemas/fleet';
 import type { Session } from '../../../schemas/session';
@@ -33,6 +34,7 @@ import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import {
   hooksThatCannotRun,
+  hostsOnOtherVersions,
   markNotSent,
   needsInTransit,
   outdatedSessions,
@@ -203,6 +205,7 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
       ...hooksThatCannotRun(context),
       ...peers.blindSpots,
       ...needsInTransit(context, whole),
+      ...hostsOnOtherVersions(context, whole),
       ...stillWaiting(context, needs.rows, unpaired),
       ...(needs.isUnscanned ? [SCAN_OVERDUE] : []),
     ],
@@ -244,6 +247,7 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
     update<Host>(collection, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
       host: store.host,
       publishedAt: iso(now),
+      version,
       ntfy: topicNameOf(context.config),
       overGit: hasGitPeer(context.config) || undefined,
       sessions: publishedSessions(fleet, now),

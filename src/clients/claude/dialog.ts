@@ -13,7 +13,7 @@ const PLACES: Record<string, string> = {
   userSettings: 'in your settings, for every project',
 };
 
-/** A suggestion can be wider than the pane's own option, so one that we do not know is shown as it is. */
+/** Words for a lasting permission. An unknown form is shown as JSON, as it may grant more than the pane offers. */
 function describeGrant(suggestion: Payload): string {
   const { type, rules, behavior, directories, mode, destination } = suggestion;
   const place = PLACES[textIn(destination)];
@@ -66,7 +66,7 @@ function contentOf(payload: Payload): DialogContent {
   return { type: 'permission', ...about, ...askedOf(about.tool, input, about.cwd), always };
 }
 
-/** The client's own questions and labels, as ours may have a secret masked in them. */
+/** The answers are filed under the client's own questions, as our copy of a question may have a mask in it. */
 function formAnswers(input: Payload, { picks = [], note }: DialogAnswer): object {
   const questions = questionsIn(input.questions);
   const answers = Object.fromEntries(questions.map(({ question }, at) => [question, picks[at]?.join(', ')]));
@@ -93,7 +93,7 @@ export function claudeDialog(payload: Payload, env: Environment, isPrintMode: bo
   return {
     content,
     // Subagents run in the background unless that is switched off, and the event does not say which kind it is.
-    isHiddenWhileHeld: Boolean(payload.agent_id) && env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS !== '1',
+    isHiddenWhileHookWaits: Boolean(payload.agent_id) && env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS !== '1',
     dropsNoteOfAllow: content.type !== 'form',
     respond(answer) {
       const decision = decisionOf(payload, content.type, answer);

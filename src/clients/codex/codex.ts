@@ -13,7 +13,7 @@ const later = {
   dialog: () => require('./dialog') as typeof import('./dialog'),
   liveStatus: () => require('./live-status') as typeof import('./live-status'),
   reviewer: () => require('./reviewer') as typeof import('./reviewer'),
-  speak: () => require('./speak') as typeof import('./speak'),
+  daemon: () => require('./daemon') as typeof import('./daemon'),
   transcript: () => require('./transcript') as typeof import('./transcript'),
 };
 
@@ -30,7 +30,7 @@ function callingCodex(env: Environment): ProcessInfo | undefined {
   return basename(parent?.words[0] ?? '').startsWith('codex') ? parent : undefined;
 }
 
-/** It runs one session, as under `--no-daemon`. */
+/** Whether this Codex process runs only one session, as under `--no-daemon`. */
 function isOwnProcess(process: ProcessInfo | undefined): boolean {
   return process !== undefined && !process.words.includes('app-server');
 }
@@ -71,7 +71,7 @@ export const codex: Client = {
   askServer: (session, env) => (hasDaemon(env) ? later.liveStatus().statusFromDaemon(session, env) : undefined),
   hasUnreliablePane: true,
   async speak(sessionId, text, env) {
-    if (!(hasDaemon(env) && (await later.speak().speakByDaemon(sessionId, text, env)))) queue(sessionId, text, env);
+    if (!(hasDaemon(env) && (await later.daemon().speakByDaemon(sessionId, text, env)))) queue(sessionId, text, env);
   },
   wake: queue,
   setup(env, cwd) {

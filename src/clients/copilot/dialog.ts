@@ -6,10 +6,16 @@ import type { Environment } from '../../system/programs';
 import type { ClientDialog, HookEvent, Payload } from '../client';
 import { detailsOf, fileWith } from '../common/dialog-content';
 import { dialogAbout, noticeDialog } from '../common/hook-protocol';
-import { type Activity, activityIn } from './activity';
-import { callOf, FORM_TOOL, PLAN_TOOL, targetOf } from './call';
-import { transcriptOf } from './home';
-import { type Entry, entriesOf, onceWritten, readTranscript, transcriptAt } from './transcript';
+import { callOf, FORM_TOOL, PLAN_TOOL, targetOf, transcriptOf } from './names';
+import {
+  type Activity,
+  activityIn,
+  type Entry,
+  entriesOf,
+  onceWritten,
+  readTranscript,
+  transcriptAt,
+} from './transcript';
 
 const WHY_NOT = 'Copilot CLI has no stable way to take an answer from outside its pane';
 
@@ -111,7 +117,7 @@ function refusalsIn({ refused, calls }: Activity): SessionEvent[] {
   return ended.map((call) => ({ type: 'tool-end', call }));
 }
 
-/** It comes only for a dialog that is shown, unlike `permissionRequest`, and says little of it. */
+/** A notification, unlike `permissionRequest`, comes only for a dialog that is shown. The log gives its content. */
 function notification(payload: Payload, env: Environment): Announcement {
   const message = textIn(payload.message);
   const bare: Announcement = { change: { type: 'dialog', dialog: noticeDialog(message) } };
@@ -129,7 +135,7 @@ function notification(payload: Payload, env: Environment): Announcement {
   return { ...announced, unreported: refusalsIn(activity) };
 }
 
-/** The event and its dialog are read one after the other, and must agree though the log has grown. */
+/** Kept for each event, so that `readEvent` and `readDialog` agree even if the log grows between the two. */
 const announcements = new WeakMap<Payload, Announcement>();
 
 export function announcementOf(payload: Payload, env: Environment): Announcement {

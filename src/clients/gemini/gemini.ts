@@ -1,12 +1,20 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { orNothing } from '../../domain/errors';
 import type { SessionEvent } from '../../domain/sessions/event';
 import { mappingIn, textIn } from '../../domain/shape/values';
+import { expandPath } from '../../system/places';
 import { callingProcess } from '../../system/processes';
+import type { Environment } from '../../system/programs';
 import type { Client, HookEvent, Payload } from '../client';
 import { additionalContext } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
 import { callOfTool, FORM_TOOL, PLAN_TOOL } from './call';
-import { geminiSettingsFile } from './home';
-import { mayBeSubagent } from './subagent';
+
+/** `GEMINI_CLI_HOME` stands for the home folder, so `.gemini` is inside it. */
+function settingsFile(env: Environment, cwd: string): string {
+  return join(expandPath(env.GEMINI_CLI_HOME || '~', cwd, env), '.gemini/settings.json');
+}
 
 /** What we print at a turn's end comes back as a prompt. */
 const OUR_NOTICE = 'needs: ';
@@ -14,7 +22,6 @@ const EDITOR_FLAG = /^--(experimental-)?acp$/;
 
 const later = {
   dialog: () => require('./dialog') as typeof import('./dialog'),
-  liveStatus: () => require('./live-status') as typeof import('./live-status'),
   transcript: () => require('./transcript') as typeof import('./transcript'),
 };
 
@@ -44,11 +51,23 @@ function changeOf(payload: Payload): SessionEvent {
   }
 }
 
-/** A refusal can name another session's need, so it gives nothing. */
+/** Only a successful `needs_add` counts, as a refusal can name another session's need. */
 function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): string | undefined {
   const { error, llmContent } = mappingIn(tool_response);
   const isAdd = hook_event_name === 'AfterTool' && /(^|_)needs_add$/.test(textIn(tool_name));
   return isAdd && !error ? JSON.stringify(llmContent) : undefined;
+}
+
+/**
+ * A subagent's tool events look like its parent's. Its transcript is in a folder beside the parent's, though, so a
+ * subagent may be at work if one of those has changed since the parent's last message.
+ */
+function mayBeSubagent({ transcript_path, session_id }: Payload): boolean {
+  const transcript = textIn(transcript_path);
+  const folder = join(dirname(transcript), textIn(session_id));
+  if (!transcript || !existsSync(folder)) return false;
+  const spokeAt = later.transcript().endingOf(transcript)?.at || 0;
+  return orNothing(() => readdirSync(folder).some((name) => statSync(join(folder, name)).mtimeMs >= spokeAt)) ?? true;
 }
 
 /** Not at SessionStart: that output races with the loading of a resumed history, and a prompt comes before any work. */
@@ -73,7 +92,7 @@ export const gemini: Client = {
   title: 'Gemini CLI',
   shellVariables: ['GEMINI_CLI'],
   homeVariable: 'GEMINI_CLI_HOME',
-  hooksFile: geminiSettingsFile,
+  hooksFile: settingsFile,
   readEvent,
   readDialog: (payload, env) => later.dialog().geminiDialog(payload, env),
   formatMessages(payload, messages) {
@@ -89,8 +108,8 @@ export const gemini: Client = {
   },
   // `/resume` fires no hook.
   switchesSessionSilently: true,
-  liveStatus: { read: (session, env) => later.liveStatus().geminiStatus(session, env) },
+  liveStatus: { read: (session, env) => later.transcript().geminiStatus(session, env) },
   setup(env, cwd) {
-    SETUP: return (require('./setup') as typeof import('./setup')).geminiSetup(env, cwd);
+    SETUP: return (require('./setup') as typeof import('./setup')).geminiSetup(cwd, settingsFile(env, cwd));
   },
 };

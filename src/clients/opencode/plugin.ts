@@ -1,5 +1,5 @@
 import { PLUGIN_VARIABLE } from '../../system/reply-queue';
-import { SETTINGS_START } from '../common/plugin-settings';
+import { SETTINGS_START } from '../common/setup-files';
 import { CHANNEL, SESSION_VARIABLE, WAKE_STATUS } from './names';
 
 export interface PluginSettings {
@@ -7,7 +7,7 @@ export interface PluginSettings {
   event: string;
   wake: string;
   reply: string;
-  /** A reply changes one of these. */
+  /** The plugin watches these, as a new reply changes one of them. */
   folders: string[];
   /** Added to the environment of the agent's shell. */
   shell: Record<string, string>;

@@ -1,10 +1,10 @@
 import { isPrivateLine } from '../dialogs/masking';
-import { mayHoldSecret, redact } from '../text/secrets';
+import { mayContainSecret, redact } from '../text/secrets';
 import type { FileText } from './file-text';
+import { findBlocks } from './locate';
 import { inPrivateKey } from './mismatch';
-import { headerQuoted } from './names';
-import type { Edit, Sign } from './patch';
-import { findBlocks } from './search';
+import { headerQuoted } from './parse';
+import { type Edit, type Hunk, newLines, oldLines, type Sign } from './patch';
 
 /** Amounts of context, tried in turn until each hunk matches in one place only and so cannot be misapplied. */
 const CONTEXT_WIDTHS = [3, 8, 24];
@@ -69,9 +69,10 @@ function distinctSpans(path: string, file: FileText, edits: Edit[]): Span[] {
 }
 
 function spansOf(path: string, file: FileText, edits: Edit[], width: number): Span[] {
-  // Context must not carry a neighbouring secret into a record that gets synced. Of what we add, we ask the most.
+  // Context must not carry a neighbouring secret into a record that gets synced. Lines that we add ourselves get the
+  // stricter test.
   const isKept = (at: number): boolean =>
-    !mayHoldSecret(file.line(at), at > 0 ? file.line(at - 1) : '') &&
+    !mayContainSecret(file.line(at), at > 0 ? file.line(at - 1) : '') &&
     !inPrivateKey(file, at) &&
     !isPrivateLine(path, file.line(at));
   const isShowable = (at: number): boolean =>
@@ -94,13 +95,27 @@ function spansOf(path: string, file: FileText, edits: Edit[], width: number): Sp
   return spans;
 }
 
-export function range(from: number, count: number): string {
+function range(from: number, count: number): string {
   return `${count === 0 ? from : from + 1},${count}`;
 }
 
-export function marked(sign: Sign, text: string): string {
+function marked(sign: Sign, text: string): string {
   if (text === '') return '';
   const ended = text.endsWith('\n');
   const body = (ended ? text.slice(0, -1) : text).split('\n').join(`\n${sign}`);
   return `${sign}${body}\n${ended ? '' : '\\ No newline at end of file\n'}`;
+}
+
+/** The diff that adds the hunks in `take` to a file which has those in `base` already. Both count from 1. */
+export function sliceOf(hunks: readonly Hunk[], base: ReadonlySet<number>, take: ReadonlySet<number>): string {
+  let [oldShift, newShift] = [0, 0];
+  const parts = hunks.map((hunk, at) => {
+    const [olds, news] = [oldLines(hunk).length, newLines(hunk).length];
+    const { oldAt, rows } = hunk;
+    const place = oldAt === undefined ? '' : ` -${range(oldAt + oldShift, olds)} +${range(oldAt + newShift, news)} @@`;
+    if (base.has(at + 1)) oldShift += news - olds;
+    if (base.has(at + 1) || take.has(at + 1)) newShift += news - olds;
+    return take.has(at + 1) ? `@@${place}\n${rows.map(({ sign, text }) => marked(sign, text)).join('')}` : '';
+  });
+  return parts.join('');
 }

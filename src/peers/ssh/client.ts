@@ -6,8 +6,7 @@ import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inven
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
 import { readPeerNote } from '../../system/peer-notes';
-import type { Link, PeerState } from '../peer';
-import { EMPTIED } from '../target';
+import { EMPTIED, type Link, type PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
 
@@ -17,7 +16,7 @@ const WINDOW = 3;
 /** Work that yields to wait for the next frame, so that it can be run blocking or in the background. */
 export type Talk<T> = Generator<void, T, Frame>;
 
-export type Here = Pick<Link, 'store' | 'env' | 'merge'>;
+type Here = Pick<Link, 'store' | 'env' | 'merge'>;
 
 /** The files of which each end has a version that the other lacks. */
 type Differences = Record<'ours' | 'theirs', Set<string>>;
@@ -26,7 +25,7 @@ type Differences = Record<'ours' | 'theirs', Set<string>>;
 export class Client {
   private readonly store: Store;
   private readonly traffic: Traffic;
-  private last = { writers: [] as string[], holdsRecords: false };
+  private last = { writers: [] as string[], hasRecords: false };
   private unreadableThere: Unreadable[] = [];
   /** The peer's files that it can read and this release cannot. */
   private readonly refused = new Map<string, string>();
@@ -83,7 +82,7 @@ export class Client {
   }
 
   private assertNotEmptied(): void {
-    if (this.last.holdsRecords || !readPeerNote(this.here.env, this.store.root, this.target)?.heldStore) return;
+    if (this.last.hasRecords || !readPeerNote(this.here.env, this.store.root, this.target)?.heldStore) return;
     const hint = `Mount its disk. If it was emptied on purpose, run \`needs sync --refill ${shellWord(this.target)}\`.`;
     throw new NeedsError('fault', `The peer ${this.target} ${EMPTIED}.`, hint);
   }
@@ -152,8 +151,8 @@ export class Client {
     } while (at < files.length);
   }
 
-  private takeState({ written, writers, holdsRecords, unreadable }: FrameOf<'state'>): void {
-    this.last = { writers, holdsRecords };
+  private takeState({ written, writers, hasRecords, unreadable }: FrameOf<'state'>): void {
+    this.last = { writers, hasRecords };
     this.unreadableThere = unreadable ?? this.unreadableThere;
     this.mergeArrived();
     if (written.length === 0) return;

@@ -2,8 +2,7 @@ import { NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { SECOND } from '../../domain/time';
 import type { Environment } from '../../system/programs';
-import type { Address } from './address';
-import { sshCommand } from './command';
+import { type Address, sshCommand } from './address';
 import { assertCanTalk, type Frame, FrameReader } from './frames';
 
 /** A peer that sends nothing for this long is frozen, or cut off. */
@@ -21,7 +20,8 @@ export interface Ending {
 export function serveCommand(env: Environment, address: Address): ReturnType<typeof sshCommand> {
   const { command = 'needs', path } = address;
   const remote = `${command} serve-peer${path ? ` ${shellWord(`--dir=${path}`)}` : ''}`;
-  // No agent or display is lent. We end this ssh at will, so the person's own sessions must not come to ride on it.
+  // No ssh agent or X display is forwarded. We may kill this ssh at any time, so it must not become the master of the
+  // person's own sessions.
   return sshCommand(env, address, remote, { extra: ['-a', '-x', '-o', 'ControlMaster=no'] });
 }
 
@@ -30,7 +30,7 @@ function lastLines(text: string): string {
   return lines.filter(Boolean).slice(-3).join(' ').slice(-500);
 }
 
-/** The name of a missing folder is read as a host's, so a hint for an unknown host says so. */
+/** `peer add` takes the name of a missing folder for a host's, so the hint for an unknown host mentions folders. */
 export function orFolder(cause: string): string {
   return cause.includes('Could not resolve') ? ' If you meant a folder, make it first.' : '';
 }

@@ -6,9 +6,8 @@ import { assertUsable, storeExists } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
-import { stateOfFolder } from '../directory';
-import type { Link } from '../peer';
-import { EMPTIED } from '../target';
+import { notAStore, stateOfFolder } from '../directory';
+import { EMPTIED, type Link } from '../peer';
 import {
   assertCanTalk,
   BATCH_FILES,
@@ -39,7 +38,7 @@ export class Server {
   private strays: Unreadable[] = [];
   private readonly refused = new Map<string, string>();
   private written: string[] = [];
-  private heldRecords = false;
+  private hadRecords = false;
   private toldUnreadable = '[]';
   private unsent: Buffer[] = [];
   private unsentBytes = 0;
@@ -70,7 +69,8 @@ export class Server {
     const frame = encodeFrame(header, body);
     this.unsent.push(frame);
     this.unsentBytes += frame.length;
-    // Records leave with the frame that ends them, as a second small packet may wait for the first one's receipt.
+    // Records are buffered until the frame that follows them, as TCP may delay a second small packet until the first is
+    // acknowledged.
     if (header.type === 'record' && this.unsentBytes < WRITE_BYTES) return;
     this.write(Buffer.concat(this.unsent));
     [this.unsent, this.unsentBytes] = [[], 0];
@@ -95,14 +95,9 @@ export class Server {
   private assertServable(): void {
     const { store } = this.served;
     assertUsable(store);
-    if (this.heldRecords && !stateOfFolder(store).holdsRecords)
+    if (this.hadRecords && !stateOfFolder(store).hasRecords)
       throw new NeedsError('fault', `${store.root} ${EMPTIED}.`, 'Mount its disk.');
-    if (storeExists(store) || !existsSync(store.root)) return;
-    throw new NeedsError(
-      'fault',
-      `${store.root} is neither a store nor empty.`,
-      'Name a store, or an empty directory.',
-    );
+    if (existsSync(store.root) && !storeExists(store)) throw notAStore(store.root);
   }
 
   private open(frame: FrameOf<'open'>): void {
@@ -186,8 +181,8 @@ export class Server {
 
   private sendState(isAnswer: boolean): void {
     const { store } = this.served;
-    const { writers, holdsRecords } = stateOfFolder(store);
-    this.heldRecords ||= holdsRecords;
+    const { writers, hasRecords } = stateOfFolder(store);
+    this.hadRecords ||= hasRecords;
     const unreadable = this.unreadable();
     const told = JSON.stringify(unreadable);
     this.send({
@@ -195,7 +190,7 @@ export class Server {
       isAnswer,
       written: this.written,
       writers: [...new Set([safeName(store.host), ...writers])],
-      holdsRecords,
+      hasRecords,
       ...(told !== this.toldUnreadable && { unreadable }),
     });
     [this.written, this.toldUnreadable] = [[], told];

@@ -1,11 +1,10 @@
 import { type Judgement, MIN_CONFIDENCE, type Verdict } from '../verdict';
 import { findAsks } from './asks';
-import { isHandoff, parkedConfidence } from './leaving';
-import { isFollowing, workingConfidence } from './own-work';
+import { isFollowing, isHandoff, parkedConfidence, workingConfidence } from './own-work';
 import { combine, type Sentence, toSentences } from './sentences';
 import { readSituation, type Situation } from './situation';
 
-export interface TurnReading extends Judgement {
+interface TurnReading extends Judgement {
   /** The work went to a worker that this agent will not follow. The verdict is then `done`. */
   isHandoff: boolean;
 }
