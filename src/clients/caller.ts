@@ -1,8 +1,14 @@
 import { basename } from 'node:path';
 import type { Caller } from '../domain/caller';
-import { ancestors, environmentOf, hasTerminal, isShellOrWrapper, type ProcessInfo } from '../system/processes';
-import type { Environment } from '../system/programs';
-import { paneIdOf, socketOf } from '../system/tmux';
+import {
+  ancestors,
+  environmentOf,
+  hasTerminal,
+  isShellOrWrapper,
+  type ProcessInfo,
+} from '../system/programs/processes';
+import type { Environment } from '../system/programs/run';
+import { paneIdOf, socketOf } from '../system/programs/tmux';
 import { CLIENTS } from './all';
 import type { AgentSigns } from './client';
 

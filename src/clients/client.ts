@@ -1,8 +1,8 @@
 import type { DialogAnswer, DialogContent } from '../../schemas/dialog';
 import type { Session } from '../../schemas/session';
-import type { Dialog, SessionEvent } from '../domain/sessions/event';
+import type { Dialog, SessionEvent } from '../domain/sessions/transitions';
 import type { Usage } from '../domain/sessions/usage';
-import type { Environment } from '../system/programs';
+import type { Environment } from '../system/programs/run';
 import type { ClientSetup } from './setup-part';
 
 /** The JSON object that a client sends to a hook. The hook's `--event` is added as `hook_event_name`. */

@@ -1,9 +1,9 @@
-import type { CheckResult } from '../domain/check-result';
-import type { Environment } from '../system/programs';
+import type { CheckResult } from '../domain/errors';
+import type { FileWrite } from '../system/files/write-work-files';
+import type { Environment } from '../system/programs/run';
 import type { Invocation } from '../system/settings/invocation';
 import type { SettingsFile } from '../system/settings/settings-file';
 import type { FileEdit } from '../system/settings/user-file';
-import type { FileWrite } from '../system/write-work-files';
 
 /** What lets an agent's own commands reach the store. */
 export interface StoreAccess {

@@ -11,9 +11,9 @@ import { assertUsable, type Store, storeAt, storeExists } from '../store/store';
 import type { Step } from '../store/sync/reconcile';
 import { syncFiles, syncPair, unequalFiles } from '../store/sync/sync';
 import { watchRecords } from '../store/sync/watch-records';
-import { LIVE_FOR_MS, readPeerNote } from '../system/peer-notes';
-import { ourFolder } from '../system/places';
-import { rest } from '../system/rest';
+import { ourFolder } from '../system/files/places';
+import { rest } from '../system/sleep';
+import { LIVE_FOR_MS, readPeerNote } from '../system/state/peer-notes';
 import { EMPTIED, type Link, type Local, type Peer, type PeerState } from './peer';
 
 function hasRecords(root: string): boolean {

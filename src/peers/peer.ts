@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import type { Unreadable } from '../store/records/collection';
 import type { Store } from '../store/store';
 import type { SyncOptions } from '../store/sync/sync';
-import { expandPath } from '../system/places';
-import type { Environment } from '../system/programs';
+import { expandPath } from '../system/files/places';
+import type { Environment } from '../system/programs/run';
 
 // A peer is another copy of the store, and a carrier is the way to it: a directory, ssh or git. A carrier only moves
 // files. Merging is `store/sync/`'s work, and noting the outcome and waking agents is `app/sync/`'s.

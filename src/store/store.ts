@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
 import { messageOf, NeedsError, orNothing } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
-import { ourFolder } from '../system/places';
-import type { Environment } from '../system/programs';
+import { ourFolder } from '../system/files/places';
+import type { Environment } from '../system/programs/run';
 import { decodeRecord } from './codec/records';
 import { pathOf, readBytes } from './files/read';
 

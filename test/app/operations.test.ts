@@ -2,7 +2,7 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod/mini';
-import { commentOnNeed } from '../../src/app/needs/comment';
+import { commentOnNeed } from '../../src/app/needs/rule';
 import { allOperations, OPERATIONS, perform } from '../../src/app/operations/table';
 import { handOutTokens } from '../../src/app/serve/access';
 import { openContext } from '../../src/app/startup/open-context';

@@ -1,19 +1,19 @@
 // How the time of each parser grows with input that is made to hurt it: npm run bench:parsers [-- PATTERN]
-import { payloadIn } from '../../src/app/hooks/input';
+import { payloadIn } from '../../src/app/hooks/take-event';
 import { clientNamed } from '../../src/clients/all';
 import { NeedsError } from '../../src/domain/errors';
 import { checkHunks, checkReplacement } from '../../src/domain/evidence/check';
 import { FileText } from '../../src/domain/evidence/file-text';
-import { diffLines } from '../../src/domain/evidence/lines';
 import { parseDiff } from '../../src/domain/evidence/parse';
 import { renderHunks } from '../../src/domain/evidence/render';
+import { diffLines } from '../../src/domain/evidence/stored';
 import { parseDeadline } from '../../src/domain/needs/deadline';
-import { hazardsOf, type WholeAsk } from '../../src/domain/needs/hazards';
+import { hazardsOf, type WholeAsk } from '../../src/domain/needs/risk';
 import { findSecret, redact } from '../../src/domain/text/secrets';
 import { countSentences } from '../../src/domain/text/sentences';
 import { classifyTurn } from '../../src/domain/turn-check/builtin/classify';
 import { readYaml } from '../../src/store/codec/read-yaml';
-import { writeYaml } from '../../src/store/codec/write-yaml';
+import { writeYaml } from '../../src/store/codec/records';
 
 const SIZE = 64 * 1024;
 /** Linear growth is 8 and quadratic is 64. Caches and the collector account for some of the gap. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { wordsOfCommandLine } from '../../src/system/processes';
+import { wordsOfCommandLine } from '../../src/system/programs/processes';
 import { sandbox } from '../support/sandbox';
 
 test('a path with spaces in the output of ps is one word', () => {

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fingerprint } from '../../src/domain/hash';
-import { picksDigest } from '../../src/domain/sessions/dialogs';
+import { picksDigest } from '../../src/domain/sessions/transitions';
 import { agentIn } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
 import { minutesLater } from '../support/clock';

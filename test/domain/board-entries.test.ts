@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { entriesAfterEdit } from '../../src/domain/board/entries';
+import { entriesAfterEdit } from '../../src/domain/board/edit';
 
 const BEFORE = ['one', 'a\n\nb', 'c\nd'];
 

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, iso } from '../../src/domain/time';
-import { agentProcessOf } from '../../src/system/processes';
+import { agentProcessOf } from '../../src/system/programs/processes';
 import { minutesLater } from '../support/clock';
 import { putAnswers, putSession, readsOf } from '../support/past';
 import { replica } from '../support/replica';

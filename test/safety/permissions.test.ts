@@ -1,8 +1,7 @@
 import { chmodSync, cpSync, lchownSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ruleOnNeed } from '../../src/app/needs/rule';
-import { withdrawNeed } from '../../src/app/needs/withdraw';
+import { ruleOnNeed, withdrawNeed } from '../../src/app/needs/rule';
 import { troublesOf } from '../faces/hook/agent';
 import { permission } from '../faces/hook/events';
 import { dropCopies } from '../support/proof';

@@ -10,7 +10,7 @@ import { syncStore } from '../../src/app/sync/sync';
 import { tick } from '../../src/app/upkeep/tick';
 import { closedFile } from '../../src/store/index/index-file';
 import { liveNeeds } from '../../src/store/index/need-index';
-import { pause } from '../../src/system/pause';
+import { pause } from '../../src/system/sleep';
 import { generate } from '../bench/generate';
 import { minutesLater } from '../support/clock';
 import { replica } from '../support/replica';

@@ -3,11 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { addNeed } from '../../src/app/needs/add';
 import { amendNeed } from '../../src/app/needs/amend';
-import { commentOnNeed } from '../../src/app/needs/comment';
 import { takeDueDefaults } from '../../src/app/needs/defaults';
-import { holdNeed, ruleOnNeed } from '../../src/app/needs/rule';
+import { commentOnNeed, holdNeed, ruleOnNeed, withdrawNeed } from '../../src/app/needs/rule';
 import { showNeed } from '../../src/app/needs/show';
-import { withdrawNeed } from '../../src/app/needs/withdraw';
 import { openContext } from '../../src/app/startup/open-context';
 import { anAsk, sandbox } from '../support/sandbox';
 

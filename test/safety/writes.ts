@@ -1,15 +1,13 @@
 import { boardItems, openBoard } from '../../src/app/board/read';
 import { moveLine, popEntry, pushEntry, putLine } from '../../src/app/board/write';
-import { ackNeed } from '../../src/app/needs/ack';
 import { addNeed } from '../../src/app/needs/add';
 import { applyNeed } from '../../src/app/needs/apply';
+import { ackNeed, restampNeed } from '../../src/app/needs/asker';
 import { takeDefaults } from '../../src/app/needs/defaults';
 import { listNeeds } from '../../src/app/needs/list';
-import { restampNeed } from '../../src/app/needs/restamp';
-import { ruleOnNeed } from '../../src/app/needs/rule';
-import { withdrawNeed } from '../../src/app/needs/withdraw';
+import { ruleOnNeed, withdrawNeed } from '../../src/app/needs/rule';
+import { listWorkspaces, setWorkspaceState } from '../../src/app/sessions/hosts';
 import { readSession } from '../../src/app/sessions/records';
-import { listWorkspaces, setWorkspaceState } from '../../src/app/sessions/workspaces';
 import { changeSet } from '../../src/app/substates/change';
 import { showSet } from '../../src/app/substates/read';
 import { tick } from '../../src/app/upkeep/tick';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import YAML from 'yaml';
 import { readSimpleYaml } from '../../src/store/codec/read-simple-yaml';
 import { readAnyYaml, readYaml } from '../../src/store/codec/read-yaml';
-import { writeYaml } from '../../src/store/codec/write-yaml';
+import { writeYaml } from '../../src/store/codec/records';
 import { awkwardRecord, awkwardText } from '../support/awkward-text';
 
 const RUNS = { seed: 20270105, numRuns: 1500 };

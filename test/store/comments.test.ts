@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import YAML from 'yaml';
 import { readComments, withComments } from '../../src/store/codec/comments';
 import { readYaml } from '../../src/store/codec/read-yaml';
-import { writeYaml } from '../../src/store/codec/write-yaml';
+import { writeYaml } from '../../src/store/codec/records';
 import { awkwardRecord } from '../support/awkward-text';
 import { paired } from '../support/proof';
 import { sandbox } from '../support/sandbox';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeText } from '../../src/system/decode-text';
+import { decodeText } from '../../src/system/files/read';
 import { sandbox } from '../support/sandbox';
 
 const TEXT = 'title: café 😀 \ufffd\n';

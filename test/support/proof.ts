@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import YAML from 'yaml';
-import { ownPublicKey } from '../../src/system/keys';
-import { ourFolder } from '../../src/system/places';
+import { ourFolder } from '../../src/system/files/places';
+import { ownPublicKey } from '../../src/system/state/keys';
 
 /** `truster` takes the person's word from each of `hosts`, as after `needs trust`, with no sync needed. */
 export function trust(truster, ...hosts) {

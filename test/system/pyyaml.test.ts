@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { writeYaml } from '../../src/store/codec/write-yaml';
+import { writeYaml } from '../../src/store/codec/records';
 import { awkwardRecord } from '../support/awkward-text';
 
 const READ_EACH =

@@ -1,8 +1,7 @@
 // The systems' own readers check the files. No service manager is asked to load them.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { launchd } from '../../src/system/services/launchd';
-import { systemd } from '../../src/system/services/systemd';
+import { launchd, systemd } from '../../src/system/services/managers';
 import { machine } from '../faces/cli/machine-setup';
 import { which } from '../support/sandbox';
 

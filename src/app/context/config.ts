@@ -3,11 +3,11 @@ import { dirname, join } from 'node:path';
 import { type Config, configSchema } from '../../../schemas/config';
 import { asNeedsError, errnoOf, NeedsError } from '../../domain/errors';
 import { validate } from '../../domain/shape/validate';
-import { configuredTarget } from '../../peers/target';
+import { configuredTarget } from '../../peers/peer';
 import { readYaml } from '../../store/codec/read-yaml';
-import { decodeText } from '../../system/decode-text';
-import { expandPath, ourFolder } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import { expandPath, ourFolder } from '../../system/files/places';
+import { decodeText } from '../../system/files/read';
+import type { Environment } from '../../system/programs/run';
 
 interface LoadedConfig {
   config: Config;

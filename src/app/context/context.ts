@@ -2,7 +2,7 @@ import type { Config } from '../../../schemas/config';
 import type { Caller } from '../../domain/caller';
 import type { Progress } from '../../store/progress';
 import { type Store, storeExists } from '../../store/store';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 
 /** What a gate asks of the user's hooks. Equal questions have equal keys. */
 export interface Question {

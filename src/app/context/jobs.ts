@@ -1,6 +1,6 @@
 import type { Facts } from '../../domain/turn-check/outcome';
 import type { Exchange } from '../../domain/turn-check/questions';
-import { startDetached } from '../../system/self';
+import { startDetached } from '../../system/programs/self';
 import type { Context } from './context';
 
 /** Work that waits on the network or on another program, and so must never delay a hook or a command. */

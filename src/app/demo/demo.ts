@@ -7,12 +7,11 @@ import type { DialogView } from '../../domain/dialogs/view';
 import { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
 import { HOUR, MINUTE } from '../../domain/time';
-import { startDetached } from '../../system/self';
+import { startDetached } from '../../system/programs/self';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
-import { awaitAnswer } from '../dialogs/hold';
-import { openDialog } from '../dialogs/open';
 import { showDialog } from '../dialogs/show';
+import { awaitAnswer, openDialog } from '../dialogs/waiting-hook';
 import { recordAndFollow } from '../hooks/take-event';
 import { addNeed } from '../needs/add';
 import { applyNeed } from '../needs/apply';
@@ -21,7 +20,7 @@ import { listNeeds } from '../needs/list';
 import { ruleOnNeed } from '../needs/rule';
 import { waitForNeed } from '../needs/wait';
 import { hostOf, openContext } from '../startup/open-context';
-import { dismissSession } from '../status/dismiss';
+import { dismissSession } from '../status/put-off';
 
 export const PROJECT: Record<string, string> = {
   'db.ts': 'export const pool = {\n  size: 10,\n  idleSeconds: 30,\n};\n',

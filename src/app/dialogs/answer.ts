@@ -1,11 +1,11 @@
 import type { DialogAnswer } from '../../../schemas/dialog';
+import { assertPerson } from '../../domain/caller';
 import { type AnswerInput, checkedAnswer, relabelled } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
 import { Refused } from '../../domain/errors';
-import { assertPerson } from '../../domain/rulings/authority';
 import { assertCanProve } from '../../store/proof/proof';
 import type { Context } from '../context/context';
-import { passGate } from '../events/announce';
+import { passGate } from '../events/events';
 import { exactTextOf } from '../sessions/exact-text';
 import { Handoff, sendAnswer } from './handoff';
 import { showDialog } from './show';

@@ -1,12 +1,12 @@
 import { whyNoReply } from '../../clients/all';
+import { assertPerson } from '../../domain/caller';
 import { type DialogView, dialogViewOf } from '../../domain/dialogs/view';
 import { orNothing, Refused } from '../../domain/errors';
 import type { SessionView } from '../../domain/inbox/subject';
 import { resolveId } from '../../domain/resolve';
-import { assertPerson } from '../../domain/rulings/authority';
-import { dialogRowOf } from '../../domain/sessions/dialogs';
 import { openDialogsOf } from '../../domain/sessions/mark';
 import { sessionRows } from '../../domain/sessions/rows';
+import { dialogRowOf } from '../../domain/sessions/transitions';
 import { DAY, SECOND } from '../../domain/time';
 import type { Context } from '../context/context';
 import { exactTextOf, expireExactTexts } from '../sessions/exact-text';

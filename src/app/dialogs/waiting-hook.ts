@@ -2,23 +2,28 @@ import { type FSWatcher, watch } from 'node:fs';
 import type { DialogAnswer, DialogContent, DialogRecord, Presence } from '../../../schemas/dialog';
 import type { Session } from '../../../schemas/session';
 import { type Client, type ClientDialog, DialogEnded, type LinkedDialog } from '../../clients/client';
+import { assertPerson } from '../../domain/caller';
 import { checkedAnswer, relabelled } from '../../domain/dialogs/answer';
 import { dialogIdOf, excerptOf, isTooLarge, startOf } from '../../domain/dialogs/content';
 import { maskedAnswer, maskedContent, type TagOf } from '../../domain/dialogs/masking';
 import { messageOf, orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { type Unverified, unverifiedOf } from '../../domain/proof';
-import { assertPerson } from '../../domain/rulings/authority';
-import { dialogsOf, isSameDialog, picksDigest } from '../../domain/sessions/dialogs';
-import type { Dialog, SessionEvent } from '../../domain/sessions/event';
 import { openDialogsOf } from '../../domain/sessions/mark';
+import {
+  type Dialog,
+  dialogsOf,
+  isSameDialog,
+  picksDigest,
+  type SessionEvent,
+} from '../../domain/sessions/transitions';
 import { numbering } from '../../domain/text/masks';
 import { DAY, iso, MINUTE } from '../../domain/time';
 import { pathOf } from '../../store/files/read';
 import { ensureFolder } from '../../store/files/write';
 import { DIALOGS, PRESENCE } from '../../store/kinds/dialogs';
 import { SIGNED } from '../../store/kinds/trust';
-import { readWord, say } from '../../store/proof/words';
+import { readWord, say } from '../../store/proof/proof';
 import { create, firstVersion, withCollection } from '../../store/records/update';
 import { uniqueWord } from '../../system/files/atomic-write';
 import { checkoutOf, projectAndBranch } from '../../system/programs/git';

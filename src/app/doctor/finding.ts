@@ -1,10 +1,9 @@
-import { broken, type CheckResult, skipped, warning } from '../../domain/check-result';
-import { asNeedsError, messageOf } from '../../domain/errors';
+import { asNeedsError, broken, type CheckResult, messageOf, skipped, warning } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
-import type { Environment } from '../../system/programs';
-import { scriptPath } from '../../system/self';
+import { realPathOf } from '../../system/files/work-files';
+import type { Environment } from '../../system/programs/run';
+import { scriptPath } from '../../system/programs/self';
 import { type Invocation, targetOf } from '../../system/settings/invocation';
-import { realPathOf } from '../../system/work-files';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { hostOf, storeDirOf } from '../startup/open-context';

@@ -1,9 +1,8 @@
-import { type CheckResult, ok, skipped, warning } from '../../domain/check-result';
+import { type CheckResult, ok, skipped, warning } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
-import { findProgram } from '../../system/find-program';
-import type { Environment } from '../../system/programs';
+import { type Environment, findProgram } from '../../system/programs/run';
+import { socketOf, tmux } from '../../system/programs/tmux';
 import type { UserFile } from '../../system/settings/user-file';
-import { socketOf, tmux } from '../../system/tmux';
 import { boundKey, COUNT_OPTION, FREE_KEYS, OUR_BINDING, statusInvocation, tmuxConfig } from '../setup/tmux';
 import { checkCommand, type Installation, setupMend } from './finding';
 

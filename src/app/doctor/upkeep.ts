@@ -1,14 +1,14 @@
 import { CLIENTS } from '../../clients/all';
-import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
+import { broken, type CheckResult, ok, skipped, warning } from '../../domain/errors';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
 import { storeExists } from '../../store/store';
-import { findProgram } from '../../system/find-program';
-import { homeOf } from '../../system/places';
+import { homeOf } from '../../system/files/places';
+import { realPathOf } from '../../system/files/work-files';
+import { findProgram } from '../../system/programs/run';
 import { CRON_INSTEAD } from '../../system/services/managers';
 import type { Invocation } from '../../system/settings/invocation';
-import { realPathOf } from '../../system/work-files';
 import { tickInvocation } from '../setup/cron';
 import { LINK_UNIT, serviceManager, TICK_UNIT, unitInvocation } from '../setup/service';
 import { fleetStatus } from '../status/status';

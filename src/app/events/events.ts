@@ -6,7 +6,7 @@ import { signatureOf } from '../../store/files/signature';
 import { waitFor } from '../../store/files/watch';
 import { appendEvent, logFiles, readEvents } from '../../store/records/event-log';
 import { storeExists } from '../../store/store';
-import { askGate, runGate, startHook } from '../../system/user-hooks';
+import { askGate, runGate, startHook } from '../../system/programs/user-hooks';
 import type { Context, Gates, Question } from '../context/context';
 import { promptNotices } from '../context/jobs';
 

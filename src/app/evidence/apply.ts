@@ -9,7 +9,7 @@ import {
   type PlannedWrite,
   removeEmptyFolders,
   writeAllOrNone,
-} from '../../system/write-work-files';
+} from '../../system/files/write-work-files';
 import { type Inspection, inspect } from './inspect';
 import type { Links } from './reach';
 

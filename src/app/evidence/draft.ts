@@ -22,8 +22,8 @@ import {
 } from '../../domain/evidence/patch';
 import { renderHeading, renderHunks } from '../../domain/evidence/render';
 import { sha256 } from '../../domain/hash';
-import { blobIdOf } from '../../system/git';
-import { isLink, isSpelledSo, realPathOf } from '../../system/work-files';
+import { isLink, isSpelledSo, realPathOf } from '../../system/files/work-files';
+import { blobIdOf } from '../../system/programs/git';
 import type { Reach } from './reach';
 
 const IN_NOTE = 'Leave this file out, and describe the change in the note.';

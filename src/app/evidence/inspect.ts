@@ -22,8 +22,8 @@ import {
   realPathOf,
   snapshotOf,
   type WorkFile,
-} from '../../system/work-files';
-import { type PlannedWrite, snapshotAfter } from '../../system/write-work-files';
+} from '../../system/files/work-files';
+import { type PlannedWrite, snapshotAfter } from '../../system/files/write-work-files';
 import { type Links, targetAtAdd, whyRedirected } from './reach';
 
 type Fresh = { freshness: 'fresh'; writes: PlannedWrite[]; isHalfDone?: boolean };

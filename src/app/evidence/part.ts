@@ -10,7 +10,7 @@ import { sha256 } from '../../domain/hash';
 import type { EvidenceState } from '../../domain/needs/view';
 import { keyOf, partIn } from '../../domain/rulings/ruling';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
-import { readWorkFile } from '../../system/work-files';
+import { readWorkFile } from '../../system/files/work-files';
 import { evidenceStateOf } from './inspect';
 import { type Links, linksAtAdd } from './reach';
 

@@ -3,8 +3,8 @@ import { ALREADY_APPLIED } from '../../domain/evidence/check';
 import { exactText } from '../../domain/evidence/file-text';
 import { PREFIX } from '../../domain/evidence/parse';
 import { type Flaw, type Patch, startsFromNothing } from '../../domain/evidence/patch';
-import { blobIdOf } from '../../system/git';
-import { realPathOf } from '../../system/work-files';
+import { realPathOf } from '../../system/files/work-files';
+import { blobIdOf } from '../../system/programs/git';
 import { FileDraft } from './draft';
 import type { Reach } from './reach';
 

@@ -8,8 +8,7 @@ import { type FileChange, storedChangeOf } from '../../domain/evidence/stored';
 import { fileChangeOf } from '../../domain/needs/file-change';
 import { insideProject } from '../../domain/needs/schema-paths';
 import { clipped } from '../../domain/text/on-demand';
-import { realFileOf } from '../../system/real-file';
-import { areOneFileByCase, isPresent, readWorkFile, type WorkFile } from '../../system/work-files';
+import { areOneFileByCase, isPresent, readWorkFile, realFileOf, type WorkFile } from '../../system/files/work-files';
 import type { Context } from '../context/context';
 
 /**

@@ -8,7 +8,7 @@ import { DIALOGS } from '../../store/kinds/dialogs';
 import type { Unreadable } from '../../store/records/collection';
 import type { Context } from '../context/context';
 import { replyRowsOf } from '../replies/reply';
-import { indexedReplies } from '../sessions/indexed-replies';
+import { indexedReplies } from '../sessions/replies';
 import type { Candidate, Past } from './candidates';
 import { type Outline, passes, placeOf, type Query } from './filter';
 

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { NeedsError } from '../../domain/errors';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../domain/history/entries';
-import { parseSince } from '../../domain/history/since';
+import { parseSince } from '../../domain/needs/deadline';
 import { projectKey } from '../../domain/projects';
 import { checkedArguments } from '../../domain/shape/validate';
-import { quoted } from '../../domain/text/clipped';
+import { quoted } from '../../domain/text/on-demand';
 import { millis } from '../../domain/time';
 
 export const PAGE = 50;

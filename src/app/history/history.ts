@@ -15,7 +15,7 @@ import type { StampedCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { recordedProgress } from '../evidence/application';
-import { recordSeen } from '../needs/seen-defaults';
+import { recordSeen } from '../needs/shown';
 import { pastAnswers } from './answers';
 import { type Candidate, newestAmong, type Past } from './candidates';
 import { passes, placeOf, type Query, queryOf } from './filter';

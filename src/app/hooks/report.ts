@@ -6,7 +6,7 @@ import { checkedWord } from '../../domain/text/words';
 import type { Context } from '../context/context';
 import { recordEvent } from '../sessions/record-event';
 import { readSession } from '../sessions/records';
-import { enclosingProcess } from '../startup/caller-by-process';
+import { enclosingProcess } from '../startup/open-context';
 import { placedIfQuick } from '../substates/place';
 import { followUp, noteReportingProcess } from './follow-up';
 

@@ -1,8 +1,7 @@
 import { clientNamed } from '../../clients/all';
 import type { Client, ClientDialog, LinkedDialog, Payload } from '../../clients/client';
 import { messageOf } from '../../domain/errors';
-import { dialogsOf, isSameCall } from '../../domain/sessions/dialogs';
-import type { Dialog, SessionEvent } from '../../domain/sessions/event';
+import { type Dialog, dialogsOf, isSameCall, type SessionEvent } from '../../domain/sessions/transitions';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { awaitAnswer, describedDialog, openDialog } from '../dialogs/waiting-hook';

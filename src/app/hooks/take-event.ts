@@ -3,7 +3,7 @@ import { LIMITS } from '../../../schemas/limits';
 import type { Session } from '../../../schemas/session';
 import type { Client, HookEvent, Payload } from '../../clients/client';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
-import type { SessionEvent } from '../../domain/sessions/event';
+import type { SessionEvent } from '../../domain/sessions/transitions';
 import { type Usage, withUsage } from '../../domain/sessions/usage';
 import { isMapping } from '../../domain/shape/values';
 import { decodeOutput, readAtMost } from '../../system/files/read';

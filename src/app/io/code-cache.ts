@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { readCache, writeCache } from '../../store/cache/cache-file';
-import { ourFolder } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import { ourFolder } from '../../system/files/places';
+import type { Environment } from '../../system/programs/run';
 
 interface CodeCache {
   data: Buffer | undefined;

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
-import { TOO_LARGE } from '../../domain/evidence/size';
+import { TOO_LARGE } from '../../domain/evidence/patch';
 import { redact } from '../../domain/text/secrets';
 import { readYaml } from '../../store/codec/read-yaml';
-import { decodeText } from '../../system/decode-text';
-import { readAtMost } from '../../system/input';
+import { decodeText, readAtMost } from '../../system/files/read';
 
 export const OVER_INPUT_LIMIT = 'is over the limit of 4 MiB of input to one command';
 

@@ -1,8 +1,8 @@
 import { writeSync } from 'node:fs';
 import { errnoOf } from '../../domain/errors';
-import { pause } from '../../system/pause';
+import { pause } from '../../system/sleep';
 
-export { isTerminal } from '../../system/processes';
+export { isTerminal } from '../../system/programs/processes';
 
 export const STDIN = 0;
 export const STDOUT = 1;

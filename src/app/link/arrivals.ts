@@ -6,7 +6,7 @@ import { REPLIES } from '../../store/kinds/replies';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { SUBSTATES } from '../../store/kinds/substates';
 import { SIGNED } from '../../store/kinds/trust';
-import { logError } from '../../system/error-log';
+import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { passOn } from '../sync/pass-on';

@@ -5,7 +5,7 @@ import type { Step } from '../../store/sync/reconcile';
 import { syncPair } from '../../store/sync/sync';
 import { watchRecords } from '../../store/sync/watch-records';
 import type { Context } from '../context/context';
-import { announce } from '../events/announce';
+import { announce } from '../events/events';
 import { Arrivals, isForAgents } from './arrivals';
 
 type Listener = (files: readonly string[]) => void;

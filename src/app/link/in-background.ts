@@ -1,5 +1,5 @@
 import { orNothing } from '../../domain/errors';
-import { startTethered } from '../../system/tether';
+import { startTethered } from '../../system/programs/self';
 import { loadConfig } from '../context/config';
 import type { ContextOptions } from '../context/context';
 

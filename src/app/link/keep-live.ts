@@ -3,7 +3,7 @@ import { SECOND } from '../../domain/time';
 import type { Link, PeerState } from '../../peers/peer';
 import { peerAt } from '../../peers/registry';
 import { distinct, type Unreadable } from '../../store/records/collection';
-import { rest } from '../../system/rest';
+import { rest } from '../../system/sleep';
 import { noteLinkStopped, notePeer, type Outcome } from '../sync/peer-gaps';
 import type { Tell } from './events';
 import type { Hub } from './hub';

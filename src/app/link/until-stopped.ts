@@ -1,4 +1,4 @@
-import { onParentEnd } from '../../system/tether';
+import { onParentEnd } from '../../system/programs/self';
 import type { ContextOptions } from '../context/context';
 import type { Tell } from './events';
 import { runLink, runOnePeer } from './link';

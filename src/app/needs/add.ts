@@ -12,7 +12,7 @@ import { NeedReader } from '../../store/records/need-reader';
 import { create, firstVersion } from '../../store/records/update';
 import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
-import { announce, passGate, pinned } from '../events/announce';
+import { announce, passGate, pinned } from '../events/events';
 import { type Added, type AddOptions, draftNeed, drawId, type NeedDraft } from './draft-need';
 import { trustingLog } from './find';
 import { storePictures } from './pictures';

@@ -16,7 +16,7 @@ import type { NeedReader } from '../../store/records/need-reader';
 import { update } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
-import { announce, passGate } from '../events/announce';
+import { announce, passGate } from '../events/events';
 import { NOT_APPLIED, progressOf, recordProgress } from '../evidence/application';
 import { type Added, type AddOptions, draftNeed, type NeedDraft } from './draft-need';
 import { findNeed, type NeedRef, withNeed } from './find';

@@ -7,7 +7,7 @@ import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/ruling
 import { timeAfter } from '../../domain/time';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import type { NeedReader } from '../../store/records/need-reader';
-import { currentPane, listPanes } from '../../system/tmux';
+import { currentPane, listPanes } from '../../system/programs/tmux';
 import type { Context } from '../context/context';
 import { probe } from '../sessions/probe';
 import { readSession } from '../sessions/records';

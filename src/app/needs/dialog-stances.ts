@@ -6,8 +6,8 @@ import { millis } from '../../domain/time';
 import { readIndexed } from '../../store/index/settled-index';
 import { DIALOGS } from '../../store/kinds/dialogs';
 import { noteStances } from '../../store/proof/rulings';
-import { checkoutOf } from '../../system/checkout';
-import { realPathOf } from '../../system/work-files';
+import { realPathOf } from '../../system/files/work-files';
+import { checkoutOf } from '../../system/programs/git';
 import type { Context } from '../context/context';
 
 // The person's answer to a client's dialog about an edit is their word on that file, as a ruling is.

@@ -2,8 +2,8 @@ import { LIMITS } from '../../../schemas/limits';
 import type { Ask, Need, Option } from '../../../schemas/need';
 import { NeedsError, type Problem } from '../../domain/errors';
 import { exactText } from '../../domain/evidence/file-text';
-import { changedLineCount } from '../../domain/evidence/lines';
-import { areTooLarge, TOO_LARGE } from '../../domain/evidence/size';
+import { areTooLarge, TOO_LARGE } from '../../domain/evidence/patch';
+import { changedLineCount } from '../../domain/evidence/stored';
 import { problemsOfNewNeed, readAsk, refusal, withCause, withEditInstead } from '../../domain/needs/ask';
 import {
   noteWith,
@@ -20,14 +20,12 @@ import type { NeedView } from '../../domain/needs/view';
 import { onePerField } from '../../domain/shape/validate';
 import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
-import { checkoutOf, projectAndBranch } from '../../system/checkout';
-import { gitRootOf } from '../../system/git';
-import { realPathOf } from '../../system/work-files';
+import { realPathOf } from '../../system/files/work-files';
+import { checkoutOf, gitRootOf, projectAndBranch } from '../../system/programs/git';
 import type { Context } from '../context/context';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
 import { evidenceStateOf } from '../evidence/inspect';
-import { linksAtAdd } from '../evidence/links';
-import { type Reach, reachOf, whyOutOfReach } from '../evidence/reach';
+import { linksAtAdd, type Reach, reachOf, whyOutOfReach } from '../evidence/reach';
 import { OVER_INPUT_LIMIT } from '../io/input';
 import { paneOf } from './asker';
 import { lostFiles, withFacts } from './evidence-facts';

@@ -5,13 +5,12 @@ import { parseDiff } from '../../domain/evidence/parse';
 import { sha256 } from '../../domain/hash';
 import { fileChangeOf, linesClearedBy } from '../../domain/needs/file-change';
 import { renamedFrom } from '../../domain/rulings/state';
-import { notRestorable } from '../../system/git';
-import type { Environment } from '../../system/programs';
-import { readWorkFile, realPathOf } from '../../system/work-files';
+import { readWorkFile, realPathOf } from '../../system/files/work-files';
+import { notRestorable } from '../../system/programs/git';
+import type { Environment } from '../../system/programs/run';
 import type { Gathered } from '../evidence/gather';
-import { targetOf } from '../evidence/links';
 import { Paths } from '../evidence/paths';
-import type { Reach } from '../evidence/reach';
+import { type Reach, targetOf } from '../evidence/reach';
 
 type Evidence = Need['evidence'];
 

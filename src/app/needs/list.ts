@@ -1,9 +1,8 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
-import { textsOfAsk, textsOfNeed } from '../../domain/history/search';
-import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
+import { isAsker } from '../../domain/caller';
+import { isUnseen, type NeedRow, ranked, textsOfAsk, textsOfNeed } from '../../domain/needs/view';
 import { isInProject } from '../../domain/projects';
-import { isAsker } from '../../domain/rulings/authority';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';

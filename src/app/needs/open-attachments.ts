@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { NeedView } from '../../domain/needs/view';
-import { writeAtomically } from '../../system/atomic-write';
-import { openOnDesktop } from '../../system/opener';
+import { writeAtomically } from '../../system/files/atomic-write';
+import { openOnDesktop } from '../../system/programs/run';
 import type { Context } from '../context/context';
 import { readPicture } from './pictures';
 

@@ -12,7 +12,7 @@ import { safeName } from '../../store/files/safe-name';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
 import { assertCanProve, wordsAmong } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
-import { isLive, type PeerNote, readPeerNote } from '../../system/peer-notes';
+import { isLive, type PeerNote, readPeerNote } from '../../system/state/peer-notes';
 import type { Context } from '../context/context';
 import { isTrustedBy, pairingCommand, publishedKey, publishKey } from '../trust/keys';
 

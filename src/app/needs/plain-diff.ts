@@ -6,14 +6,12 @@ import { type FileChange, fileChangeOf } from '../../domain/needs/file-change';
 import { whyNotOrdinary } from '../../domain/needs/guarded-roles';
 import { whyCodeHides, whyNameHides } from '../../domain/needs/hidden-characters';
 import { insideProject, matchesPatterns, schemaPathReason } from '../../domain/needs/schema-paths';
-import { gitRootOf, ignoredNames } from '../../system/git';
-import { expandPath, homeOf } from '../../system/places';
-import type { Environment } from '../../system/programs';
-import { realFileOf } from '../../system/real-file';
-import { realPathOf, type WorkFile } from '../../system/work-files';
+import { expandPath, homeOf } from '../../system/files/places';
+import { realFileOf, realPathOf, type WorkFile } from '../../system/files/work-files';
+import { gitRootOf, ignoredNames } from '../../system/programs/git';
+import type { Environment } from '../../system/programs/run';
 import type { Context } from '../context/context';
-import { targetOf } from '../evidence/links';
-import { reachOf, whyOutOfReach } from '../evidence/reach';
+import { reachOf, targetOf, whyOutOfReach } from '../evidence/reach';
 
 export interface Project {
   /** A real path. */

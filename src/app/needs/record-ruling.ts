@@ -11,10 +11,10 @@ import { parseDuration } from '../../domain/text/duration';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import { createRuling, noteStancesOf } from '../../store/proof/rulings';
 import type { Store } from '../../store/store';
-import { claimOnce } from '../../system/once';
+import { claimOnce } from '../../system/state/folder';
 import type { Context } from '../context/context';
-import { announce } from '../events/announce';
-import { requestWake } from '../sessions/request-wake';
+import { announce } from '../events/events';
+import { requestWake } from '../sessions/records';
 
 /** What an event, or a `before:` hook, is told of a decision. */
 export function eventOf(need: Need, decision: Decision, by: Ruler): Record<string, unknown> {

@@ -2,21 +2,28 @@ import type { Need } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { refusal } from '../../domain/needs/ask';
 import { identityOf, isSameNeed } from '../../domain/needs/ids';
-import { rowOf } from '../../domain/needs/view';
+import { type Earlier, rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
-import type { Earlier } from '../../domain/repeats/earlier';
-import { type Asked, isStandingWord, repeatsFormerTitle, whyAgainstWord } from '../../domain/repeats/last-word';
+import { isSameProject, type Place } from '../../domain/projects';
+import {
+  type Asked,
+  isStandingWord,
+  keyOfFile,
+  keyOfTitle,
+  repeatsFormerTitle,
+  type Stance,
+  whyAgainstWord,
+  whyFileIsRefused,
+} from '../../domain/repeats/last-word';
 import { bareTitle, repeats, repeatsTitle, type Subject, searchKeys, subjectOf } from '../../domain/repeats/likeness';
-import { isSameProject, type Place } from '../../domain/repeats/project';
-import { keyOfFile, keyOfTitle, type Stance, whyFileIsRefused } from '../../domain/repeats/stances';
 import { applyOnOf, type NeedWithRulings, needStateOf, pathsChangedBy } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { idOfFile, liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';
-import { stancesUnder } from '../../store/proof/stances';
+import { stancesUnder } from '../../store/proof/rulings';
 import { NeedReader } from '../../store/records/need-reader';
-import { checkoutOf } from '../../system/checkout';
-import { isPresent, realPathOf } from '../../system/work-files';
+import { isPresent, realPathOf } from '../../system/files/work-files';
+import { checkoutOf } from '../../system/programs/git';
 import type { Context } from '../context/context';
 import { hasFilesHere, reachOf } from '../evidence/reach';
 

@@ -23,8 +23,8 @@ import {
 import { describeRuling } from '../../domain/rulings/wording';
 import { iso, timeAfter } from '../../domain/time';
 import type { Context } from '../context/context';
-import { announce, passGate, pinned } from '../events/announce';
-import { requestWake } from '../sessions/request-wake';
+import { announce, passGate, pinned } from '../events/events';
+import { requestWake } from '../sessions/records';
 import { findNeed, type NeedRef, trustingLog, updateNeed, withNeed } from './find';
 import { assertMayRule } from './person-only';
 import { eventOf, recordRuling, warningOf } from './record-ruling';

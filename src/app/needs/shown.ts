@@ -17,7 +17,7 @@ import { readWord, say } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
-import { writeAtomically } from '../../system/atomic-write';
+import { writeAtomically } from '../../system/files/atomic-write';
 import type { Context } from '../context/context';
 
 // What this host last showed the person of each ask, and of each session's question. A ruling or a reply that names no

@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { SERVE_PORT } from '../../../schemas/config';
-import { broken, type CheckResult, ok, skipped, warning } from '../../domain/check-result';
-import { messageOf } from '../../domain/errors';
+import { broken, type CheckResult, messageOf, ok, skipped, warning } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { afterMessage, afterRefusal, isScarce, nextNoticeAt, type Pace, UNUSED } from '../../domain/notices/pace';
 import type { Message } from '../../domain/notices/plan';
@@ -12,7 +11,7 @@ import { HttpRefusal } from '../../system/network/http';
 import { type Notifier, notifiersOf } from '../../system/network/notifiers';
 import { claim, type Release, StateFolder } from '../../system/state/folder';
 import type { Context } from '../context/context';
-import { topicNameOf } from '../status/publish';
+import { topicNameOf } from '../status/status';
 
 /** `done` has nothing left to clear: it is cleared, or it was another host's to send. */
 type Stage = 'sent' | 'done';

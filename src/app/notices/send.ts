@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../domain/errors';
-import { tookTheirDefault } from '../../domain/history/new-defaults';
 import { BURST_WINDOW } from '../../domain/notices/pace';
 import { batchOf, type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
+import { tookTheirDefault } from '../../domain/rulings/defaults';
 import { parseDuration } from '../../domain/text/duration';
 import { MINUTE, millis } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/fleet';
@@ -11,8 +11,7 @@ import { type Notifier, notifiersOf } from '../../system/network/notifiers';
 import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { noteFirstShown } from '../needs/shown';
-import { publishHealth, topicNameOf } from '../status/publish';
-import { fleetStatus } from '../status/status';
+import { fleetStatus, publishHealth, topicNameOf } from '../status/status';
 import { Channel } from './channel';
 
 /** A longer backlog goes out over the next ticks. */

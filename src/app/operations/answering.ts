@@ -6,15 +6,18 @@ import { type Answer, answerFields } from '../../domain/rulings/decide';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerDialog } from '../dialogs/answer';
-import { awayOf, isAway, setAway } from '../dialogs/away';
-import { revealDialog, showDialog } from '../dialogs/show';
-import { showSession } from '../dialogs/show-wait';
-import { type HoldOptions, holdNeed, ruleOnNeed } from '../needs/rule';
-import { ruleRecommended } from '../needs/rule-many';
+import { revealDialog, showDialog, showSession } from '../dialogs/show';
+import { awayOf, isAway, setAway } from '../dialogs/waiting-hook';
+import { type HoldOptions, holdNeed, ruleOnNeed, ruleRecommended } from '../needs/rule';
 import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway } from '../replies/reply';
-import { dismissSession, undismissSession } from '../status/dismiss';
-import { type SnoozeOptions, snoozeNeed } from '../status/put-off';
-import { snooze, snoozeSession } from '../status/snooze';
+import {
+  dismissSession,
+  type SnoozeOptions,
+  snooze,
+  snoozeNeed,
+  snoozeSession,
+  undismissSession,
+} from '../status/put-off';
 import { byId, flag, knownOptions, needArguments, needRef, nothing, operation, text, withOutcome } from './operation';
 
 /** A need, with the `digest` of the ask that was read and a note for its ruling. */

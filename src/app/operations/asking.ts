@@ -5,19 +5,18 @@ import { NeedsError } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
-import { ackNeed } from '../needs/ack';
 import { addNeed } from '../needs/add';
 import { amendNeed } from '../needs/amend';
 import { applyNeed, revertNeed } from '../needs/apply';
-import { commentOnNeed } from '../needs/comment';
+import { ackNeed } from '../needs/asker';
 import { type Defaults, takeDefaults } from '../needs/defaults';
 import type { Added, AskExtras } from '../needs/draft-need';
 import { type ListFilter, type Listing, listFilterSchema, listNeeds } from '../needs/list';
 import { readPicture } from '../needs/pictures';
+import { commentOnNeed, withdrawNeed } from '../needs/rule';
 import { showNeed } from '../needs/show';
 import { type WaitForRuling, waitForNeed } from '../needs/wait';
 import { watchNeeds } from '../needs/watch';
-import { withdrawNeed } from '../needs/withdraw';
 import {
   asGiven,
   byId,

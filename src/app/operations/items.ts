@@ -7,8 +7,7 @@ import { askSubject, contentSubject, replySubject, type Subject, sessionSubject 
 import { firstFound, resolveId } from '../../domain/resolve';
 import type { SessionRow } from '../../domain/sessions/rows';
 import type { Context } from '../context/context';
-import { showDialog } from '../dialogs/show';
-import { showSession } from '../dialogs/show-wait';
+import { showDialog, showSession } from '../dialogs/show';
 import { showNeed } from '../needs/show';
 import { listReplies } from '../replies/reply';
 import { fleetStatus } from '../status/status';

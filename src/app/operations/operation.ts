@@ -8,7 +8,7 @@ import type { NeedRow, NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { mappingIn } from '../../domain/shape/values';
-import { nearest } from '../../domain/text/nearest';
+import { nearest } from '../../domain/text/words';
 import type { Context } from '../context/context';
 import type { Added } from '../needs/draft-need';
 import type { ServedAgent } from '../needs/served-agent';

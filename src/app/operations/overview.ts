@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { Status } from '../../domain/sessions/roll-up';
 import { type HistoryFilter, historyFilterSchema } from '../history/filter';
 import { type History, readHistory } from '../history/history';
-import { markSeen } from '../needs/seen-defaults';
+import { markSeen } from '../needs/shown';
 import { fleetStatus } from '../status/status';
 import { operation, text } from './operation';
 

@@ -1,7 +1,7 @@
-import type { Call } from '../../domain/inbox/action';
 // The table of operations. The routes, the MCP tools and the library are made from it, and the terminal inbox calls it.
 // The commands call the functions themselves, so that their bundles stay small.
-import { assertPerson } from '../../domain/rulings/authority';
+import { assertPerson } from '../../domain/caller';
+import type { Call } from '../../domain/inbox/action';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import type { Context } from '../context/context';

@@ -1,17 +1,15 @@
 import { fingerprint } from '../../domain/hash';
-import { untoldComments } from '../../domain/rulings/comments';
-import { messageName } from '../../domain/rulings/news';
+import { messageName, untoldComments } from '../../domain/rulings/news';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeNews } from '../../domain/rulings/wording';
 import { needIdsOfSession } from '../../store/index/session-needs';
 import { NEEDS } from '../../store/kinds/needs';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
-import { acknowledgementOf } from '../needs/ack';
-import { trustingLog } from '../needs/find';
+import { acknowledgementOf } from '../needs/asker';
+import { trustingLog, updateNeed } from '../needs/find';
 import { announceForeignDefault } from '../needs/record-ruling';
 import { present } from '../needs/show';
-import { updateNeed } from '../needs/update-need';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
 import type { Look, Message, Steps } from './outbox';
 

@@ -1,9 +1,8 @@
 import type { Reply } from '../../../schemas/reply';
 import type { Signed } from '../../../schemas/trust';
 import { NeedsError, orNothing } from '../../domain/errors';
-import { type LastTurn, lastTurnOf } from '../../domain/sessions/question';
-import { endOfReply, whyHeldBack } from '../../domain/sessions/replies';
-import { isReplyId } from '../../domain/sessions/reply-id';
+import { type LastTurn, lastTurnOf } from '../../domain/sessions/message';
+import { endOfReply, isReplyId, whyHeldBack } from '../../domain/sessions/replies';
 import { iso } from '../../domain/time';
 import { unseal } from '../../system/state/keys';
 import {

@@ -1,5 +1,5 @@
+import { assertPerson } from '../../domain/caller';
 import { asNeedsError, NeedsError } from '../../domain/errors';
-import { assertPerson } from '../../domain/rulings/authority';
 import { shellWord } from '../../domain/text/shell-words';
 import { plural } from '../../domain/text/words';
 import { type GitChoices, type Joined, joinRemote } from '../../peers/git/join';

@@ -5,7 +5,7 @@ import { errnoOf, NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { type Address, sshCommand } from '../../peers/ssh/address';
 import { orFolder } from '../../peers/ssh/connection';
-import { type Environment, type RunResult, runAttached, runProgram } from '../../system/programs';
+import { type Environment, type RunResult, runAttached, runProgram } from '../../system/programs/run';
 
 const TIMEOUT_MS = 60_000;
 /** What ssh exits with when the failure is its own. */

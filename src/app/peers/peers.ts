@@ -1,14 +1,14 @@
 import { basename, dirname } from 'node:path';
+import { assertPerson } from '../../domain/caller';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
-import { assertPerson } from '../../domain/rulings/authority';
 import { shellWord } from '../../domain/text/shell-words';
 import { leaveRemote, remoteAt } from '../../peers/git/keys';
 import { type Carrier, carrierOf, configuredTarget } from '../../peers/peer';
 import { readYaml } from '../../store/codec/read-yaml';
 import { safeName } from '../../store/files/safe-name';
-import { isLive, readPeerNote } from '../../system/peer-notes';
 import { applyEdits, readUserFile, setupStateFile } from '../../system/settings/user-file';
+import { isLive, readPeerNote } from '../../system/state/peer-notes';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
 import { addressOf, isSamePeer, typedTarget } from '../sync/typed-target';

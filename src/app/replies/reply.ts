@@ -1,11 +1,9 @@
 import { MOST_REPLY_CHARACTERS, type Reply, type ReplyRecord } from '../../../schemas/reply';
 import { clientNamed, whyNoReply } from '../../clients/all';
+import { assertPerson } from '../../domain/caller';
 import { NeedsError, Refused } from '../../domain/errors';
 import { resolveId } from '../../domain/resolve';
-import { assertPerson } from '../../domain/rulings/authority';
-import { redactedStart } from '../../domain/sessions/excerpt';
-import type { Fleet } from '../../domain/sessions/fleet';
-import { lastTurnOf } from '../../domain/sessions/question';
+import { lastTurnOf, redactedStart } from '../../domain/sessions/message';
 import {
   answering,
   endOfReply,
@@ -16,7 +14,7 @@ import {
   type ReplyRow,
   replyRowOf,
 } from '../../domain/sessions/replies';
-import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import { type Fleet, type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { iso } from '../../domain/time';
 import { REPLIES } from '../../store/kinds/replies';
 import { assertCanProve, proved } from '../../store/proof/proof';
@@ -25,7 +23,7 @@ import { seal } from '../../system/state/keys';
 import { dropReply, moveReply, provenReply, saveReply } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
-import { announce, passGate } from '../events/announce';
+import { announce, passGate } from '../events/events';
 import { forgetShownQuestion, lastShownQuestion } from '../needs/shown';
 import {
   acceptReply,

@@ -1,10 +1,10 @@
 import { timingSafeEqual } from 'node:crypto';
 import { hostname, networkInterfaces } from 'node:os';
 import { agentVariablesIn } from '../../clients/caller';
+import { assertPerson } from '../../domain/caller';
 import { sha256 } from '../../domain/hash';
-import { assertPerson } from '../../domain/rulings/authority';
-import type { Environment } from '../../system/programs';
-import { ensureTokens, readTokens } from '../../system/tokens';
+import type { Environment } from '../../system/programs/run';
+import { ensureTokens, readTokens } from '../../system/state/keys';
 import type { Context } from '../context/context';
 
 export type Access = 'person' | 'read-only';

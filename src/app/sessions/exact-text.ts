@@ -5,7 +5,7 @@ import { StateFolder } from '../../system/state/folder';
 import { readFileSync } from 'node:fs';
 import type { DialogContent } from '../../../schemas/dialog';
 import { orNothing } from '../../domain/errors';
-import { KEYED } from '../../domain/sessions/dialogs';
+import { KEYED } from '../../domain/sessions/transitions';
 import { crypto } from '../../system/state/keys';
 import type { Context } from '../context/context';
 

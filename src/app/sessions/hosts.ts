@@ -8,7 +8,7 @@ import { HOUR, iso, millis } from '../../domain/time';
 import { OVERRIDES, overrideName } from '../../store/kinds/fleet';
 import { isExpired } from '../../store/kinds/kind';
 import { MACHINES } from '../../store/kinds/machines';
-import { say } from '../../store/proof/words';
+import { say } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { ownIdentity } from '../../system/state/identity';

@@ -1,9 +1,9 @@
 import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
 import { matching } from '../../domain/resolve';
-import { hasLongEnded } from '../../domain/sessions/settled';
+import { hasLongEnded } from '../../domain/sessions/transitions';
 import { newestReadings, type QuotaSource } from '../../domain/sessions/usage';
-import { whyNotUnderstood } from '../../domain/shape/unknown';
+import { whyNotUnderstood } from '../../domain/shape/validate';
 import { type IndexedFolder, readIndexed, type Scan } from '../../store/index/settled-index';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { healthOfProcess, ownNamespace } from '../../system/programs/processes';

@@ -5,7 +5,7 @@ import { dialogIdOf, excerptOf } from '../../domain/dialogs/content';
 import { orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { contentOf } from '../../domain/merge/stamps';
-import { dialogsOf, withDialogs } from '../../domain/sessions/dialogs';
+import { dialogsOf, withDialogs } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
 import { readBytes } from '../../store/files/read';
 import { DIALOGS } from '../../store/kinds/dialogs';

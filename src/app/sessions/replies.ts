@@ -1,9 +1,9 @@
 import { MOST_REPLY_CHARACTERS, type Reply, type ReplyRecord } from '../../../schemas/reply';
 import { sha256 } from '../../domain/hash';
-import { progressOf } from '../../domain/merge/reply-merger';
+import { progressOf } from '../../domain/merge/mergers';
 import { by } from '../../domain/order';
 import { projectOf } from '../../domain/projects';
-import { redactedStart } from '../../domain/sessions/excerpt';
+import { redactedStart } from '../../domain/sessions/message';
 import { endOfReply } from '../../domain/sessions/replies';
 import { iso, millis } from '../../domain/time';
 import { type IndexedFolder, readIndexed } from '../../store/index/settled-index';

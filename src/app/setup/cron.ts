@@ -1,14 +1,14 @@
 import { dirname, join } from 'node:path';
 import { NeedsError } from '../../domain/errors';
 import { shellWord, wordsOf } from '../../domain/text/shell-words';
-import { removeIfThere } from '../../system/atomic-write';
-import { readCrontab, writeCrontab } from '../../system/crontab';
+import { removeIfThere } from '../../system/files/atomic-write';
+import { writeAllOrNone } from '../../system/files/write-work-files';
 import { writeLauncher } from '../../system/launcher/install';
 import { launcherPath } from '../../system/launcher/launcher';
-import type { Environment } from '../../system/programs';
+import { readCrontab, writeCrontab } from '../../system/programs/crontab';
+import type { Environment } from '../../system/programs/run';
 import { commandOf, type Invocation, invocationIn, oneLine } from '../../system/settings/invocation';
 import { actionOf, backupOf, readUserFile, setupStateFile } from '../../system/settings/user-file';
-import { writeAllOrNone } from '../../system/write-work-files';
 import type { ContextOptions } from '../context/context';
 import { type Fragment, keyNotes, type Outcome, type Target, unattendedInvocation } from './target';
 

@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { carrierOf } from '../../peers/peer';
-import { findProgram } from '../../system/find-program';
 import { launcherWrites } from '../../system/launcher/install';
-import type { Environment } from '../../system/programs';
+import { type Environment, findProgram } from '../../system/programs/run';
 import { launchd, type ServiceManager, systemd, UNIT_MARKER, type Unit } from '../../system/services/managers';
 import { argvOf, type Invocation, invocationOf, oneLine } from '../../system/settings/invocation';
 import {

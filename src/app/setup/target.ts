@@ -1,7 +1,7 @@
 import { delimiter, dirname } from 'node:path';
 import { CLIENTS } from '../../clients/all';
-import { findProgram, pathFolders } from '../../system/find-program';
-import { expandPath } from '../../system/places';
+import { expandPath } from '../../system/files/places';
+import { findProgram, pathFolders } from '../../system/programs/run';
 import { type Invocation, ownInvocation } from '../../system/settings/invocation';
 import type { FileChange } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';

@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
+import { homeOf, ourFolder } from '../../system/files/places';
+import { isPresent } from '../../system/files/work-files';
 import { launcherWrites } from '../../system/launcher/install';
-import { homeOf, ourFolder } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
 import {
   type FileEdit,
@@ -14,7 +15,6 @@ import {
   removeEdits,
   type UserFile,
 } from '../../system/settings/user-file';
-import { isPresent } from '../../system/work-files';
 import type { ContextOptions } from '../context/context';
 import type { Target } from './target';
 

@@ -4,12 +4,12 @@ import { callerOf, claimedSessionIds, clientWithoutSessionId } from '../../clien
 import type { Caller } from '../../domain/caller';
 import { messageOf, NeedsError } from '../../domain/errors';
 import { assertUsable, identityFile, storeAt, storeExists, withProver } from '../../store/store';
-import { ownIdentity, saveIdentity } from '../../system/identity';
-import { expandPath, ourFolder } from '../../system/places';
-import { type About, ProcessNote } from '../../system/process-notes';
-import { homeVariablesOf, lineage } from '../../system/processes';
-import type { Environment } from '../../system/programs';
-import { realPathOf } from '../../system/work-files';
+import { expandPath, ourFolder } from '../../system/files/places';
+import { realPathOf } from '../../system/files/work-files';
+import { homeVariablesOf, lineage } from '../../system/programs/processes';
+import type { Environment } from '../../system/programs/run';
+import { ownIdentity, saveIdentity } from '../../system/state/identity';
+import { type About, ProcessNote } from '../../system/state/session-notes';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { announce } from '../events/events';

@@ -11,11 +11,10 @@ import { NEEDS } from '../../store/kinds/needs';
 import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { Collection } from '../../store/records/collection';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
-import { healthOfProcess } from '../../system/processes';
+import { healthOfProcess } from '../../system/programs/processes';
 import type { Context } from '../context/context';
-import { publishMachine, sharedNames } from '../sessions/machines';
+import { publishMachine, sharedNames, writeOverride } from '../sessions/hosts';
 import { changeSession } from '../sessions/records';
-import { writeOverride } from '../sessions/workspaces';
 
 /** A need moves for this long after its asker saw the ruling, as that may still be changed, or its diff reverted. */
 const MOVED_FOR = 30 * DAY;

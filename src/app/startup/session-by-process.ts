@@ -2,7 +2,7 @@ import { orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { by } from '../../domain/order';
 import { reportedAt } from '../../domain/sessions/transitions';
-import { agentProcessOf, ancestors } from '../../system/processes';
+import { agentProcessOf, ancestors } from '../../system/programs/processes';
 import type { Context } from '../context/context';
 import { ownSessions } from '../sessions/indexed';
 

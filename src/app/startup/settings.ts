@@ -2,7 +2,7 @@ import { callerOf, clientWithoutSessionId } from '../../clients/caller';
 import type { Caller } from '../../domain/caller';
 import { orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
-import { ourFolder } from '../../system/places';
+import { ourFolder } from '../../system/files/places';
 import { loadConfig } from '../context/config';
 import type { ContextOptions } from '../context/context';
 import { callerByProcess, hostOf, openContext, storeDirOf } from './open-context';

@@ -6,19 +6,19 @@ import { parseDeadline } from '../../domain/needs/deadline';
 import { type NeedView, rowOf, summaryOf } from '../../domain/needs/view';
 import { firstFound, resolveId } from '../../domain/resolve';
 import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
-import { quoted } from '../../domain/text/clipped';
+import { quoted } from '../../domain/text/on-demand';
 import { iso } from '../../domain/time';
 import { SNOOZES, snoozeName } from '../../store/kinds/snoozes';
 import { say } from '../../store/proof/proof';
 import { withCollection } from '../../store/records/update';
-import { forgetAllMissedEvents } from '../../system/missed-events';
+import { forgetAllMissedEvents } from '../../system/state/session-notes';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
-import { announce } from '../events/announce';
+import { announce } from '../events/events';
 import { type NeedRef, withNeed } from '../needs/find';
 import { recordRuling, warningOf } from '../needs/record-ruling';
 import { presentWord } from '../needs/show';
-import { writeOverride } from '../sessions/workspaces';
+import { writeOverride } from '../sessions/hosts';
 import { fleetStatus, gatherSessions } from './status';
 
 // The person's ways of taking something out of the inbox undecided: snoozing a need or a session, and dismissing one.

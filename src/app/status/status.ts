@@ -11,7 +11,7 @@ import { type Fleet, publishedSessions } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
 import { iso, millis } from '../../domain/time';
-import { hasGitPeer } from '../../peers/target';
+import { hasGitPeer } from '../../peers/peer';
 import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import { HOSTS, hostName, OVERRIDES } from '../../store/kinds/fleet';
 import { sessionName } from '../../store/kinds/sessions';
@@ -21,15 +21,14 @@ import { Collection, type Damaged, unreadableOf } from '../../store/records/coll
 import { LOST_RULING } from '../../store/records/need-reader';
 import { update, withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
-import { missedEvents } from '../../system/missed-events';
-import { provenReply } from '../../system/reply-queue';
+import { provenReply } from '../../system/state/reply-queue';
+import { missedEvents } from '../../system/state/session-notes';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context/context';
 import { type IndexedSessions, include, includeNamed, indexedSessions } from '../sessions/indexed';
-import { indexedReplies } from '../sessions/indexed-replies';
 import { type ProbeOptions, probe } from '../sessions/probe';
-import { asKnownHere } from '../sessions/replies';
-import { withVerifiedDialogs } from '../sessions/verified-dialogs';
+import { withVerifiedDialogs } from '../sessions/records';
+import { asKnownHere, indexedReplies } from '../sessions/replies';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
 import {

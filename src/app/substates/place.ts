@@ -1,7 +1,6 @@
 import type { Placement, Session, Wait } from '../../../schemas/session';
 import { same } from '../../domain/hash';
-import { dialogsOf } from '../../domain/sessions/dialogs';
-import { ownWaitOf, waitOf } from '../../domain/sessions/transitions';
+import { dialogsOf, ownWaitOf, waitOf } from '../../domain/sessions/transitions';
 import { basisOf, isRemote, placedAtOnce, textOfWait, wantsPlacing } from '../../domain/turn-check/placement';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';

@@ -1,11 +1,11 @@
 import type { Reply } from '../../../schemas/reply';
 import type { NeedRow } from '../../domain/needs/view';
 import { addToSessionIndex } from '../../store/index/session-needs';
-import { queuedReplies } from '../../system/reply-queue';
+import { queuedReplies } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
+import { requestWake } from '../sessions/records';
 import { isTakenBack, readReply } from '../sessions/replies';
-import { requestWake } from '../sessions/request-wake';
 import { sortWaits } from '../substates/place';
 import { sessionsWithArrivals } from '../trust/signed';
 

@@ -1,14 +1,13 @@
 import { asNeedsError } from '../../domain/errors';
-import type { Local, PeerState } from '../../peers/peer';
+import { configuredTarget, type Local, type PeerState } from '../../peers/peer';
 import { peerAt } from '../../peers/registry';
-import { configuredTarget } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
 import { type Store, storeExists } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
 import { restoreRulings } from '../../store/sync/restore';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
 import type { Context } from '../context/context';
-import { announce } from '../events/announce';
+import { announce } from '../events/events';
 import { disputedIds } from './conflicts';
 import { passOn } from './pass-on';
 import { notePeer, unreadableAtPeers } from './peer-gaps';

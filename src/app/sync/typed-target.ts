@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
+import { carrierOf } from '../../peers/peer';
 import { type Address, formatAddress, parseAddress } from '../../peers/ssh/address';
-import { carrierOf } from '../../peers/target';
-import { expandPath } from '../../system/places';
+import { expandPath } from '../../system/files/places';
 import type { Context } from '../context/context';
 
 /** `[user@]host[:path]`, as for `scp`. A slash before the colon makes it a folder. */

@@ -1,6 +1,6 @@
 import { millis } from '../../domain/time';
-import { isLive, readPeerNote } from '../../system/peer-notes';
-import { startTethered } from '../../system/tether';
+import { startTethered } from '../../system/programs/self';
+import { isLive, readPeerNote } from '../../system/state/peer-notes';
 import type { Context } from '../context/context';
 
 const PACE_MS = 10_000;

@@ -16,10 +16,10 @@ import { keepWord, startFile } from '../../store/proof/proof';
 import { copiesFile } from '../../store/proof/rulings';
 import { Collection } from '../../store/records/collection';
 import { identityFile, type Prover, type Store, storeExists } from '../../store/store';
-import { temporaryFor, writeAtomically } from '../../system/atomic-write';
-import { journalLine } from '../../system/journal';
-import { readJsonFile } from '../../system/json-file';
-import { migrateTrustedKeys } from '../../system/keys';
+import { temporaryFor, writeAtomically } from '../../system/files/atomic-write';
+import { readJsonFile } from '../../system/files/read';
+import { migrateTrustedKeys } from '../../system/state/keys';
+import { journalLine } from '../../system/state/logs';
 
 // Releases before 2.0 proved no ruling. So the first time that a machine opens a store, it takes what is there for
 // proven. That happens once: the folder of receipts, which a sandbox cannot remove, shows that it has.

@@ -19,7 +19,7 @@ import {
   ownSealingKey,
   setListedKey,
   sign,
-} from '../../system/keys';
+} from '../../system/state/keys';
 import type { Context } from '../context/context';
 
 const SEALING = 'needs sealing key 1 ';

@@ -9,8 +9,8 @@ import { SIGNED } from '../../store/kinds/trust';
 import { doubtAbout, proved } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { create } from '../../store/records/update';
-import { uniqueWord } from '../../system/atomic-write';
-import { claimOnce, isClaimed } from '../../system/once';
+import { uniqueWord } from '../../system/files/atomic-write';
+import { claimOnce, isClaimed } from '../../system/state/folder';
 import type { Context } from '../context/context';
 import { isTrustedBy, pairingCommand, publishKey } from './keys';
 

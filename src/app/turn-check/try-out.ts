@@ -2,7 +2,7 @@ import { NeedsError, orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import { PRESET } from '../../domain/substates/set';
 import { checkedWord } from '../../domain/text/words';
-import { placeWait } from '../../domain/turn-check/builtin/place';
+import { placeWait } from '../../domain/turn-check/builtin/asks';
 import { isRemote, placedBy } from '../../domain/turn-check/placement';
 import { fitToSend } from '../../domain/turn-check/questions';
 import { type CheckedTurn, scoreTurns } from '../../domain/turn-check/score';

@@ -1,9 +1,9 @@
 import type { Session } from '../../../schemas/session';
 import { CLIENTS } from '../../clients/all';
-import type { TurnEnd } from '../../domain/sessions/event';
 import {
   awaitingVerdict,
   isVerdictOverdue,
+  type TurnEnd,
   waitOf,
   withOutcome,
   withoutVerdict,
@@ -13,8 +13,7 @@ import { isReadable } from '../../domain/turn-check/builtin/language';
 import { type Facts, factsOf, outcomeOf } from '../../domain/turn-check/outcome';
 import { basisOf, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
 import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
-import { requestWindowOf } from '../../domain/turn-check/time-limit';
-import { isWaiting, type Judgement } from '../../domain/turn-check/verdict';
+import { isWaiting, type Judgement, requestWindowOf } from '../../domain/turn-check/verdict';
 import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';

@@ -1,6 +1,6 @@
 import { NeedsError, type Problem } from '../../domain/errors';
 import { by } from '../../domain/order';
-import { unknownValuesIn } from '../../domain/shape/unknown';
+import { unknownValuesIn } from '../../domain/shape/validate';
 import { redact } from '../../domain/text/secrets';
 import { liveNeeds } from '../../store/index/need-index';
 import { RepeatIndex } from '../../store/index/repeat-index';

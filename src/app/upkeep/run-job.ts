@@ -1,10 +1,10 @@
 import { messageOf } from '../../domain/errors';
-import { type LoggedError, logError } from '../../system/error-log';
+import { type LoggedError, logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import type { Job } from '../context/jobs';
-import { wakeIdleSessions } from '../delivery/wake';
-import { takeLinkedDialog } from '../hooks/link-dialog';
+import { takeLinkedDialog } from '../hooks/take-dialog';
 import { sendNotices } from '../notices/send';
+import { wakeIdleSessions } from '../outbox/carriers';
 import { giveRemoteVerdict, placeRemotely, sortRemotely } from '../turn-check/remote';
 
 const LOGGED_AS: Partial<Record<Job['type'], LoggedError['source']>> = {

@@ -1,6 +1,6 @@
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, Payload } from '../client';
 import { changeOf, detailsOf, editOf, presentText, questionsIn, type Replacement } from '../common/dialog-content';
 

@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
-import { ok, warning } from '../../domain/check-result';
-import { PLUGIN_VARIABLE } from '../../system/reply-queue';
+import { ok, warning } from '../../domain/errors';
 import { commandOf, invocationIn } from '../../system/settings/invocation';
 import { readUserFile } from '../../system/settings/user-file';
+import { PLUGIN_VARIABLE } from '../../system/state/reply-queue';
 import { planOwnFile, replyFolders, SETTINGS_START, settingsIn } from '../common/setup-files';
 import type { SetupPart, SetupPlan } from '../setup-part';
 

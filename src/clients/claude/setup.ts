@@ -1,13 +1,11 @@
 import { dirname, join } from 'node:path';
-import { ok, warning } from '../../domain/check-result';
-import { orNothing } from '../../domain/errors';
+import { ok, orNothing, warning } from '../../domain/errors';
 import { DAY, SECOND, WEEK } from '../../domain/time';
-import { keysFolder } from '../../system/keys';
-import { homeOf } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import { homeOf } from '../../system/files/places';
+import type { Environment } from '../../system/programs/run';
 import { commandOf, type Invocation, invocationIn } from '../../system/settings/invocation';
 import { fileThatSets, readableSettings, SettingsFile } from '../../system/settings/settings-file';
-import { tokensFile } from '../../system/tokens';
+import { keysFolder, tokensFile } from '../../system/state/keys';
 import { skillPart } from '../common/setup-files';
 import {
   allHooksDisabled,
@@ -21,8 +19,7 @@ import {
 import { mcpPart } from '../common/setup-mcp';
 import { sandboxPart } from '../common/setup-sandbox';
 import { versionPart } from '../common/setup-version';
-import type { ClientSetup, SetupInspection, SetupPart } from '../setup-part';
-import { extended } from '../setup-part';
+import { type ClientSetup, extended, type SetupInspection, type SetupPart } from '../setup-part';
 import { pluginPart } from './setup-plugin';
 
 /** Keeps the host's private key and the server's tokens, which act as the person, from the agent's view. */

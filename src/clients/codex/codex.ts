@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/processes';
-import { type Environment, runProgram } from '../../system/programs';
+import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/programs/processes';
+import { type Environment, runProgram } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
 import { additionalContext, callOf, dialogAbout, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';

@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 import WebSocket from 'ws';
 import { orNothing } from '../../domain/errors';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import type { Payload } from '../client';
 import { daemonSocket } from './home';
 

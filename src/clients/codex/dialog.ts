@@ -1,6 +1,6 @@
 import type { DialogContent } from '../../../schemas/dialog';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';
 import { hasDaemon } from './home';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expandPath, homeOf } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import { expandPath, homeOf } from '../../system/files/places';
+import type { Environment } from '../../system/programs/run';
 
 export function codexHome(env: Environment, cwd: string): string {
   return env.CODEX_HOME ? expandPath(env.CODEX_HOME, cwd, env) : join(homeOf(env), '.codex');

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import type { Session } from '../../../schemas/session';
-import { dialogsOf } from '../../domain/sessions/dialogs';
-import { reportedAt } from '../../domain/sessions/transitions';
+import { dialogsOf, reportedAt } from '../../domain/sessions/transitions';
 import { millis } from '../../domain/time';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import type { LiveStatus, ServerStatus } from '../client';
 import type { Thread } from './daemon';
 import { daemonSocket } from './home';

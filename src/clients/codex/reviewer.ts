@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { orNothing } from '../../domain/errors';
 import { isMapping, textIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import { SettingsFile } from '../../system/settings/settings-file';
 import type { Payload } from '../client';
 import { codexHome } from './home';

@@ -1,17 +1,16 @@
 import { isAbsolute, join } from 'node:path';
-import { broken, type CheckResult, ok, warning } from '../../domain/check-result';
+import { broken, type CheckResult, ok, warning } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { isMapping, mappingIn, textIn } from '../../domain/shape/values';
-import { readJsonFile } from '../../system/json-file';
-import { expandPath } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import { expandPath } from '../../system/files/places';
+import { readJsonFile } from '../../system/files/read';
+import { realPathOf } from '../../system/files/work-files';
+import type { Environment } from '../../system/programs/run';
 import type { Table } from '../../system/settings/edit-toml';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import { setupStateFile } from '../../system/settings/user-file';
-import { realPathOf } from '../../system/work-files';
 import { sandboxPart } from '../common/setup-sandbox';
-import type { SetupPart, SetupPlan } from '../setup-part';
-import { extended } from '../setup-part';
+import { extended, type SetupPart, type SetupPlan } from '../setup-part';
 
 /** A path, and `write`, `read` or `deny`. */
 type Rule = [string, unknown];

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { broken, type CheckResult, ok, skipped } from '../../domain/check-result';
+import { broken, type CheckResult, ok, skipped } from '../../domain/errors';
 import { canonical, sha256 } from '../../domain/hash';
-import type { Environment } from '../../system/programs';
+import { realPathOf } from '../../system/files/work-files';
+import type { Environment } from '../../system/programs/run';
 import { XDG_VARIABLES } from '../../system/settings/invocation';
 import { SettingsFile } from '../../system/settings/settings-file';
-import { realPathOf } from '../../system/work-files';
 import { skillPart } from '../common/setup-files';
 import { hooksOn, hooksPart, type Installed, installedHooks, LAST_MOMENT_TIMEOUT } from '../common/setup-hooks';
 import { mcpPart } from '../common/setup-mcp';

@@ -4,8 +4,8 @@ import type { DialogContent, Question } from '../../../schemas/dialog';
 import { LIMITS } from '../../../schemas/limits';
 import { orNothing } from '../../domain/errors';
 import { mappingsIn, textIn } from '../../domain/shape/values';
-import { decodeText } from '../../system/decode-text';
-import { readWorkFile, realPathOf } from '../../system/work-files';
+import { decodeText } from '../../system/files/read';
+import { readWorkFile, realPathOf } from '../../system/files/work-files';
 import type { Payload } from '../client';
 
 export type FileChange = NonNullable<DialogContent['files']>[number];

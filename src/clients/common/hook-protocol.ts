@@ -1,6 +1,6 @@
 import { fingerprint } from '../../domain/hash';
-import type { Dialog, SessionEvent, ToolCall, TurnEnd } from '../../domain/sessions/event';
-import { keptMessage } from '../../domain/sessions/excerpt';
+import { keptMessage } from '../../domain/sessions/message';
+import type { Dialog, SessionEvent, ToolCall, TurnEnd } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { cut } from '../../domain/text/visible';
 import type { HookEvent, Payload } from '../client';

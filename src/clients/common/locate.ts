@@ -1,7 +1,7 @@
 import type { Session } from '../../../schemas/session';
-import { agentProcessOf, callingProcess } from '../../system/processes';
-import type { Environment } from '../../system/programs';
-import { currentPane, paneIdOf, socketOf } from '../../system/tmux';
+import { agentProcessOf, callingProcess } from '../../system/programs/processes';
+import type { Environment } from '../../system/programs/run';
+import { currentPane, paneIdOf, socketOf } from '../../system/programs/tmux';
 import type { SessionLocation } from '../client';
 
 /** tmux is asked only if the pane has changed. Where a client gives its hook no pane id, the known pane stays. */

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { broken, ok, warning } from '../../domain/check-result';
-import { orNothing } from '../../domain/errors';
+import { broken, ok, orNothing, warning } from '../../domain/errors';
 import { SIGNED } from '../../store/kinds/trust';
-import type { Environment } from '../../system/programs';
-import { replyFolder } from '../../system/reply-queue';
+import type { Environment } from '../../system/programs/run';
 import { missingFile, readUserFile, setupStateFile } from '../../system/settings/user-file';
+import { replyFolder } from '../../system/state/reply-queue';
 import type { SetupPart, SetupPlan } from '../setup-part';
 
 // The files that are wholly ours in a client's folder: the skill and plugins.

@@ -1,9 +1,8 @@
-import { broken, type CheckResult, ok } from '../../domain/check-result';
+import { broken, type CheckResult, ok } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import type { Table } from '../../system/settings/edit-toml';
 import { commandOf, type Invocation, invocationIn } from '../../system/settings/invocation';
-import type { SettingsFile } from '../../system/settings/settings-file';
-import { fileThatSets } from '../../system/settings/settings-file';
+import { fileThatSets, type SettingsFile } from '../../system/settings/settings-file';
 import type { SetupInspection, SetupPart, SetupPlan } from '../setup-part';
 
 /** One handler of ours in a client's hooks. */

@@ -1,4 +1,4 @@
-import { broken, ok, warning } from '../../domain/check-result';
+import { broken, ok, warning } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import { argvOf, type Invocation, invocationOf, XDG_VARIABLES } from '../../system/settings/invocation';
 import type { SettingsFile } from '../../system/settings/settings-file';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { broken, type CheckResult, ok, skipped } from '../../domain/check-result';
+import { broken, type CheckResult, ok, skipped } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { shellWord } from '../../domain/text/shell-words';
-import { readJsonFile } from '../../system/json-file';
-import { expandPath } from '../../system/places';
+import { expandPath } from '../../system/files/places';
+import { readJsonFile } from '../../system/files/read';
+import { realPathOf } from '../../system/files/work-files';
 import { SettingsFile } from '../../system/settings/settings-file';
 import { setupStateFile } from '../../system/settings/user-file';
-import { realPathOf } from '../../system/work-files';
 import type { SetupInspection, SetupPart, SetupPlan, StoreAccess } from '../setup-part';
 import { installedHooks } from './setup-hooks';
 

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import { broken, ok, skipped, warning } from '../../domain/check-result';
+import { broken, ok, skipped, warning } from '../../domain/errors';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import { findProgram } from '../../system/find-program';
-import { readJsonFile } from '../../system/json-file';
-import { type Environment, runProgram } from '../../system/programs';
+import { readJsonFile } from '../../system/files/read';
+import { realPathOf } from '../../system/files/work-files';
+import { type Environment, findProgram, runProgram } from '../../system/programs/run';
 import { hooksIn } from '../../system/settings/invocation';
-import { realPathOf } from '../../system/work-files';
 import type { SetupPart } from '../setup-part';
 
 interface Requirement {

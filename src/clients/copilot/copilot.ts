@@ -1,6 +1,6 @@
-import type { SessionEvent } from '../../domain/sessions/event';
+import type { SessionEvent } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
 import { locateProcess } from '../common/locate';
 import { callOf, copilotHooksFile, FORM_TOOL, PLAN_TOOL, transcriptOf } from './names';

@@ -1,8 +1,7 @@
 import type { DialogContent, Question } from '../../../schemas/dialog';
-import { isSameCall } from '../../domain/sessions/dialogs';
-import type { SessionEvent, ToolCall } from '../../domain/sessions/event';
+import { isSameCall, type SessionEvent, type ToolCall } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, HookEvent, Payload } from '../client';
 import { detailsOf, fileWith } from '../common/dialog-content';
 import { dialogAbout, noticeDialog } from '../common/hook-protocol';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { ToolCall } from '../../domain/sessions/event';
+import type { ToolCall } from '../../domain/sessions/transitions';
 import { textIn } from '../../domain/shape/values';
-import { expandPath, homeOf } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import { expandPath, homeOf } from '../../system/files/places';
+import type { Environment } from '../../system/programs/run';
 import type { Payload } from '../client';
 import { toolCall } from '../common/hook-protocol';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { textIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import { readableSettings } from '../../system/settings/settings-file';
 import { skillPart } from '../common/setup-files';
 import {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { ToolCall } from '../../domain/sessions/event';
+import type { ToolCall } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Payload } from '../client';
 import { toolCall } from '../common/hook-protocol';

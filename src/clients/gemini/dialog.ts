@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { DialogContent } from '../../../schemas/dialog';
-import type { Dialog } from '../../domain/sessions/event';
+import type { Dialog } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, Payload } from '../client';
 import { changeOf, detailsOf, presentText, questionsIn } from '../common/dialog-content';
 import { callOf, dialogAbout, noticeDialog } from '../common/hook-protocol';

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { orNothing } from '../../domain/errors';
-import type { SessionEvent } from '../../domain/sessions/event';
+import type { SessionEvent } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import { expandPath } from '../../system/places';
-import { callingProcess } from '../../system/processes';
-import type { Environment } from '../../system/programs';
+import { expandPath } from '../../system/files/places';
+import { callingProcess } from '../../system/programs/processes';
+import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
 import { additionalContext } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';

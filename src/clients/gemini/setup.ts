@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { ok, warning } from '../../domain/check-result';
+import { ok, warning } from '../../domain/errors';
 import { SECOND } from '../../domain/time';
 import { fileThatSets, readableSettings, type SettingsFile } from '../../system/settings/settings-file';
 import { skillPart } from '../common/setup-files';
@@ -7,8 +7,7 @@ import { type Hook, hooksPart, TIMEOUT } from '../common/setup-hooks';
 import { mcpPart } from '../common/setup-mcp';
 import { startWithStoreNote } from '../common/setup-sandbox';
 import { versionPart } from '../common/setup-version';
-import type { ClientSetup, SetupInspection, SetupPart } from '../setup-part';
-import { extended } from '../setup-part';
+import { type ClientSetup, extended, type SetupInspection, type SetupPart } from '../setup-part';
 import { FORM_TOOL, PLAN_TOOL } from './call';
 
 /** Gemini CLI shows this name while a hook runs, and `/hooks disable` takes it. */

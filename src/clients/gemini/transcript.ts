@@ -1,11 +1,10 @@
 import type { Session } from '../../../schemas/session';
 import { orNothing } from '../../domain/errors';
-import type { SessionEvent } from '../../domain/sessions/event';
-import { reportedAt } from '../../domain/sessions/transitions';
+import { reportedAt, type SessionEvent } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import { millis, SECOND } from '../../domain/time';
-import type { Environment } from '../../system/programs';
-import { tmux } from '../../system/tmux';
+import type { Environment } from '../../system/programs/run';
+import { tmux } from '../../system/programs/tmux';
 import type { LiveStatus, Payload } from '../client';
 import { endOfFile } from '../common/end-of-file';
 

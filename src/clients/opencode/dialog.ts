@@ -2,7 +2,7 @@ import { writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
-import type { Dialog } from '../../domain/sessions/event';
+import type { Dialog } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { type ClientDialog, DialogEnded, type Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
-import { homeOf } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import { homeOf } from '../../system/files/places';
+import type { Environment } from '../../system/programs/run';
 
 // What the plugin and `needs` agree on.
 

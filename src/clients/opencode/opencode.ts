@@ -1,7 +1,7 @@
 import { fingerprint } from '../../domain/hash';
-import type { SessionEvent, ToolCall } from '../../domain/sessions/event';
+import type { SessionEvent, ToolCall } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
-import { callingProcess } from '../../system/processes';
+import { callingProcess } from '../../system/programs/processes';
 import type { Client, HookEvent, Payload } from '../client';
 import { locateProcess } from '../common/locate';
 import { pluginFile, SESSION_VARIABLE, WAKE_HOOK, WAKE_STATUS } from './names';

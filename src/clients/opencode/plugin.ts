@@ -1,4 +1,4 @@
-import { PLUGIN_VARIABLE } from '../../system/reply-queue';
+import { PLUGIN_VARIABLE } from '../../system/state/reply-queue';
 import { SETTINGS_START } from '../common/setup-files';
 import { CHANNEL, SESSION_VARIABLE, WAKE_STATUS } from './names';
 

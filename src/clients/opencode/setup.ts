@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { broken, ok, warning } from '../../domain/check-result';
-import { NeedsError } from '../../domain/errors';
-import type { Environment } from '../../system/programs';
+import { broken, NeedsError, ok, warning } from '../../domain/errors';
+import type { Environment } from '../../system/programs/run';
 import { commandOf, invocationIn } from '../../system/settings/invocation';
 import { fileThatSets, readableSettings } from '../../system/settings/settings-file';
 import { readUserFile } from '../../system/settings/user-file';

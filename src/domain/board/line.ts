@@ -3,7 +3,7 @@ import { LIMITS } from '../../../schemas/limits';
 import type { Write } from '../../../schemas/stamp';
 import { NeedsError, Refused } from '../errors';
 import { fingerprint } from '../hash';
-import { lineMerger } from '../merge/line-merger';
+import { lineMerger } from '../merge/mergers';
 import { by } from '../order';
 import { checkedWord } from '../text/words';
 import { iso, millis } from '../time';

@@ -1,7 +1,7 @@
 import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
 import { LIMITS } from '../../../schemas/limits';
 import { canonical, sha256 } from '../hash';
-import type { Dialog } from '../sessions/event';
+import type { Dialog } from '../sessions/transitions';
 import { cut, trimmed } from '../text/visible';
 
 export const PLAN_MISSING = 'Its text is missing. Read it in its pane.';

@@ -5,7 +5,7 @@ import { isMapping } from '../shape/values';
 import { roleOfSetting } from '../text/credential-places';
 import { isCommandLine, isGenerated, isKeyword, isPath, type Span, type Syntax } from '../text/credentials';
 import { type Passage, spansToHide, withMasks } from '../text/masks';
-import { partsOf } from '../text/secret-values';
+import { partsOf } from '../text/secret-settings';
 import { credentialsIn } from '../text/secrets';
 import { lastPartOf } from '../text/words';
 import { masksIn } from './content';

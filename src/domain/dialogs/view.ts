@@ -5,9 +5,9 @@ import {
   type DialogRecord,
   dialogSchema,
 } from '../../../schemas/dialog';
-import { hazardsOf } from '../needs/hazards';
-import type { DialogRow } from '../sessions/dialogs';
-import { whyNotUnderstood } from '../shape/unknown';
+import { hazardsOf } from '../needs/risk';
+import type { DialogRow } from '../sessions/transitions';
+import { whyNotUnderstood } from '../shape/validate';
 import type { AnswerInput } from './answer';
 import { isPlanMissing } from './content';
 

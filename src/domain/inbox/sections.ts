@@ -1,10 +1,9 @@
 import { by } from '../order';
 import { groupedByProject, isInProject, projectKey, projectOf } from '../projects';
-import { otherSessions } from '../sessions/listing';
 import type { Mark } from '../sessions/mark';
 import type { Status } from '../sessions/roll-up';
-import { isOwnAsk, type SessionRow } from '../sessions/rows';
-import { isInColumn } from '../substates/in-column';
+import { isOwnAsk, otherSessions, type SessionRow } from '../sessions/rows';
+import { isInColumn } from '../substates/columns';
 import { hasEveryWord } from '../text/words';
 import {
   dialogSubjects,

@@ -2,15 +2,13 @@ import type { Item as Line } from '../board/line';
 import { excerptOf } from '../dialogs/content';
 import type { DialogView } from '../dialogs/view';
 import type { HistoryEntry } from '../history/entries';
-import { textsOfAsk } from '../history/search';
-import type { NeedRow, NeedView } from '../needs/view';
+import { type NeedRow, type NeedView, textsOfAsk } from '../needs/view';
 import { dialogPath, needPath, sessionPath } from '../notices/paths';
 import { projectOf } from '../projects';
-import type { DialogRow } from '../sessions/dialogs';
-import { type BlindSpot, CAUSES } from '../sessions/fleet';
 import type { ReplyRow } from '../sessions/replies';
 import type { HostRow } from '../sessions/roll-up';
-import type { SessionRow } from '../sessions/rows';
+import { type BlindSpot, CAUSES, type SessionRow } from '../sessions/rows';
+import type { DialogRow } from '../sessions/transitions';
 import type { Quota } from '../sessions/usage';
 import type { Tone } from '../words/needs';
 

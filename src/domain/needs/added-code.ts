@@ -1,4 +1,4 @@
-import { type DiffLine, diffLines } from '../evidence/lines';
+import { type DiffLine, diffLines } from '../evidence/stored';
 import { downSteps, type Finding, isReverseSql, type Passage } from './sql';
 
 export const PROSE_FILE =

@@ -1,6 +1,6 @@
 import type { AskChange, Need } from '../../../schemas/need';
 import { Refused } from '../errors';
-import { changedLineCount } from '../evidence/lines';
+import { changedLineCount } from '../evidence/stored';
 import { same } from '../hash';
 import { assertRulingsReadable } from '../rulings/decide';
 import { applyOnOf, digestOf, type NeedWithRulings, needStateOf } from '../rulings/state';

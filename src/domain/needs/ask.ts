@@ -1,10 +1,9 @@
 import { LIMITS } from '../../../schemas/limits';
 import { type Ask, askSchema, type Need, needSchema } from '../../../schemas/need';
 import { NeedsError, type Problem, Refused } from '../errors';
-import { conform } from '../shape/conform';
-import { onePerField, validate } from '../shape/validate';
+import { conform, onePerField, validate } from '../shape/validate';
 import { isMapping } from '../shape/values';
-import { clipped } from '../text/clipped';
+import { clipped } from '../text/on-demand';
 import { findSecret, secretProblems } from '../text/secrets';
 import type { Risk } from './risk';
 import { limitProblem, needEvidenceRule, needLevelRule, recordProblems, schemaProblem } from './rules';

@@ -1,6 +1,6 @@
 import { NeedsError } from '../errors';
-import { quoted } from '../text/clipped';
 import { parseDuration } from '../text/duration';
+import { quoted } from '../text/on-demand';
 import { DAY } from '../time';
 
 // Reads the times that a person or an agent types: `--decide-by`, `--until` and `--since`.

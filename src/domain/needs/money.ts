@@ -1,4 +1,4 @@
-import { withoutCodeSpans } from '../text/code-spans';
+import { withoutCodeSpans } from '../text/sentences';
 
 const SIGN = '[$€£¥₹₩₽₺₪₫฿₱₿＄￥￡]';
 const DIGIT = '[\\d０-９]';

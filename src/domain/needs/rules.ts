@@ -1,8 +1,8 @@
 import { type Kind, type Need, needSchema, type Option } from '../../../schemas/need';
 import type { Problem } from '../errors';
 import { applyOnOf } from '../rulings/state';
-import { unknownValuesIn } from '../shape/unknown';
-import { clipped } from '../text/clipped';
+import { unknownValuesIn } from '../shape/validate';
+import { clipped } from '../text/on-demand';
 import { countSentences } from '../text/sentences';
 import { statesAmount } from './money';
 

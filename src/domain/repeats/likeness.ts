@@ -1,6 +1,6 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
 import type { Need } from '../../../schemas/need';
-import { describeChange, diffLines } from '../evidence/lines';
+import { describeChange, diffLines } from '../evidence/stored';
 import { fingerprint } from '../hash';
 import { isSameFile, isSameProject, lastPart, type Place } from '../projects';
 

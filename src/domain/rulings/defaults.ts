@@ -5,7 +5,7 @@ import { identityOf } from '../needs/ids';
 import { storedLevelProblems } from '../needs/rules';
 import type { EvidenceState, NeedRow } from '../needs/view';
 import { by } from '../order';
-import { quoted } from '../text/clipped';
+import { quoted } from '../text/on-demand';
 import { millis, WEEK } from '../time';
 import { isAskedBack } from './news';
 import { type CheckedRuling, isRemark, keyOf, type Ruling } from './ruling';

@@ -4,7 +4,7 @@ import { type Host, hostSchema, overrideSchema } from '../../../schemas/fleet';
 import { sessionSchema } from '../../../schemas/session';
 import { subStateSetSchema } from '../../../schemas/substates';
 import type { NeedRow } from '../needs/view';
-import { whyNotUnderstood } from '../shape/unknown';
+import { whyNotUnderstood } from '../shape/validate';
 import { formatDuration } from '../text/duration';
 import { shellWord } from '../text/shell-words';
 import { DAY, millis } from '../time';

@@ -9,7 +9,7 @@ import type { NeedRow } from '../needs/view';
 import { by } from '../order';
 import { projectOf } from '../projects';
 import type { Unpaired, Unverified } from '../proof';
-import { whyNotUnderstood } from '../shape/unknown';
+import { whyNotUnderstood } from '../shape/validate';
 import { type Sorting, sortingOf } from '../substates/columns';
 import { MINUTE, millis } from '../time';
 import { dialogRowsOf, isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';

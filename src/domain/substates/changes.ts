@@ -2,7 +2,7 @@ import { KINDS } from '../../../schemas/need';
 import type { SubState } from '../../../schemas/substates';
 import { NeedsError } from '../errors';
 import { mappingIn } from '../shape/values';
-import { nearest } from '../text/nearest';
+import { nearest } from '../text/words';
 import { checkedStates, listIn, PRESET } from './set';
 
 export type SetChange =

@@ -2,8 +2,7 @@ import * as z from 'zod/mini';
 import { LIMITS } from '../../../schemas/limits';
 import { type SubState, type SubStateInput, subStateInputSchema, subStateSetSchema } from '../../../schemas/substates';
 import { NeedsError, type Problem, Refused } from '../errors';
-import { conform } from '../shape/conform';
-import { onePerField, validate } from '../shape/validate';
+import { conform, onePerField, validate } from '../shape/validate';
 import { isMapping } from '../shape/values';
 import { redact, secretProblems } from '../text/secrets';
 

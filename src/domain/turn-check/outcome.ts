@@ -1,5 +1,4 @@
-import type { TurnEnd } from '../sessions/event';
-import type { TurnOutcome } from '../sessions/transitions';
+import type { TurnEnd, TurnOutcome } from '../sessions/transitions';
 import { oneOf, phrases } from './builtin/phrases';
 import { appliedVerdict, isWaiting, type Judgement } from './verdict';
 

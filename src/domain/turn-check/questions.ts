@@ -1,5 +1,5 @@
 import type { SubState } from '../../../schemas/substates';
-import { redactedEnd } from '../sessions/excerpt';
+import { redactedEnd } from '../sessions/message';
 import { findSecret } from '../text/secrets';
 import type { Verdict } from './verdict';
 

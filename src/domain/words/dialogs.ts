@@ -2,7 +2,7 @@ import type { DialogAnswer, Question } from '../../../schemas/dialog';
 import { describeAnswer } from '../dialogs/answer';
 import { excerptOf, isPlanMissing, masksIn, PLAN_MISSING } from '../dialogs/content';
 import type { DialogView } from '../dialogs/view';
-import type { DialogRow } from '../sessions/dialogs';
+import type { DialogRow } from '../sessions/transitions';
 import { hiddenHostOf, rowOf, URL_IN_TEXT } from '../text/visible';
 import { sentence } from '../text/words';
 

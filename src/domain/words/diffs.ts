@@ -1,6 +1,6 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
-import { type DiffLine, describeChange, diffLines } from '../evidence/lines';
 import { withLineFeeds } from '../evidence/parse';
+import { type DiffLine, describeChange, diffLines } from '../evidence/stored';
 import type { NeedView } from '../needs/view';
 import { blankSigns, visible } from '../text/visible';
 

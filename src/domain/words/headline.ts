@@ -1,8 +1,7 @@
-import { tookTheirDefault } from '../history/new-defaults';
 import { unpairedSentence, unverifiedSentence } from '../proof';
-import { CAUSES } from '../sessions/fleet';
+import { tookTheirDefault } from '../rulings/defaults';
 import type { Status } from '../sessions/roll-up';
-import { isUnchecked } from '../sessions/rows';
+import { CAUSES, isUnchecked } from '../sessions/rows';
 import { plural } from '../text/words';
 
 /** The causes that the headline names, as no count of sessions or records covers them. */

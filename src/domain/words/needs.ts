@@ -1,8 +1,7 @@
 import { choseStaleDiff, overruledWarning } from '../evidence/overruled';
-import type { EvidenceState, NeedRow, NeedView } from '../needs/view';
+import type { Earlier, EvidenceState, NeedRow, NeedView } from '../needs/view';
 import { projectOf } from '../projects';
 import { describeUnverified } from '../proof';
-import type { Earlier } from '../repeats/earlier';
 import { describeRuling } from '../rulings/wording';
 import type { SessionRow } from '../sessions/rows';
 import { formatDuration } from '../text/duration';

@@ -1,5 +1,5 @@
 import type { Mark } from '../sessions/mark';
-import { questionIn } from '../sessions/question';
+import { questionIn } from '../sessions/message';
 import type { ReplyRow } from '../sessions/replies';
 import type { SessionRow } from '../sessions/rows';
 import type { Quota } from '../sessions/usage';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { NeedsError } from '../../domain/errors';
 import { parseDuration } from '../../domain/text/duration';
-import { nearest } from '../../domain/text/nearest';
+import { nearest } from '../../domain/text/words';
 import type { Cli } from './cli';
 
 /** Gives a command its help, flags and action. */

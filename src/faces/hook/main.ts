@@ -16,7 +16,7 @@ import { CLIENTS, hookNames } from '../../clients/all';
 import type { Client } from '../../clients/client';
 import { orNothing } from '../../domain/errors';
 import { textIn } from '../../domain/shape/values';
-import { usageParts } from '../words/usage';
+import { usageParts } from '../../domain/words/sessions';
 
 // The clients take an exit status of 2 as an order to block, and show any other but 0 as an error. So this face
 // never fails on its arguments, and whatever goes wrong goes to the log that `needs doctor` reads.

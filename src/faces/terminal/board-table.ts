@@ -1,6 +1,6 @@
 import type { Item } from '../../domain/board/line';
 import { inOneLine, visible } from '../../domain/text/visible';
-import { ageOf } from '../words/needs';
+import { ageOf } from '../../domain/words/needs';
 import type { Display } from './layout';
 import { headedTable, type TableColumn } from './table';
 

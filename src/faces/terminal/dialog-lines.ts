@@ -2,8 +2,15 @@ import { dialogTitle } from '../../domain/dialogs/content';
 import type { DialogView } from '../../domain/dialogs/view';
 import { verbatimLines, visible } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
-import { cautionsOf, dialogStateWords, maskWords, mayReveal, questionWords, shortDialogId } from '../words/dialogs';
-import { ageOf } from '../words/needs';
+import {
+  cautionsOf,
+  dialogStateWords,
+  maskWords,
+  mayReveal,
+  questionWords,
+  shortDialogId,
+} from '../../domain/words/dialogs';
+import { ageOf } from '../../domain/words/needs';
 import { paintedDiff } from './diff-lines';
 import { type Display, flowed, prose, sections } from './layout';
 

@@ -2,8 +2,7 @@ import type { EvidenceFile } from '../../../schemas/evidence';
 import { divided, pieceTestOf } from '../../domain/evidence/pieces';
 import type { NeedView } from '../../domain/needs/view';
 import { nameFrom } from '../../domain/text/words';
-import { type ShownLine, shownLines } from '../words/diffs';
-import { fileWords } from '../words/files';
+import { fileWords, type ShownLine, shownLines } from '../../domain/words/diffs';
 import type { Colours } from './layout';
 import { visible } from './text';
 

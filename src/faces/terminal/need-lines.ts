@@ -1,16 +1,25 @@
 import { overruledWarning } from '../../domain/evidence/overruled';
 import { awaitsDefault, type NeedRow, type NeedView } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
-import type { Comment } from '../../domain/rulings/comments';
+import type { Comment } from '../../domain/rulings/news';
 import { describeRuling } from '../../domain/rulings/wording';
 import { trimmed } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
-import { rulingWarnings, toneOfImpact, toneOfNeed } from '../../domain/words/needs';
-import { amendmentWords } from '../words/changes';
-import { earlierSentences } from '../words/earlier';
-import { notPlainWords } from '../words/files';
-import { ageOf, evidenceWords, optionTags, originOf, paneOf, stateOf } from '../words/needs';
-import { snoozeWords } from '../words/snooze';
+import { amendmentWords } from '../../domain/words/changes';
+import { notPlainWords } from '../../domain/words/diffs';
+import {
+  ageOf,
+  earlierSentences,
+  evidenceWords,
+  optionTags,
+  originOf,
+  paneOf,
+  rulingWarnings,
+  snoozeWords,
+  stateOf,
+  toneOfImpact,
+  toneOfNeed,
+} from '../../domain/words/needs';
 import { fileLines } from './diff-lines';
 import { type Colours, type Display, flowed, painted, prose, sections } from './layout';
 import { headedTable, type TableColumn } from './table';

@@ -1,8 +1,6 @@
 import { inOneLine } from '../../domain/text/visible';
-import { clustersOf } from '../terminal/clusters';
-import type { Display } from '../terminal/colours';
-import { flowed } from '../terminal/layout';
-import { truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
+import { type Display, flowed } from '../terminal/layout';
+import { clustersOf, truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
 import { entryWords, type Hints, hintsOf, keyName, PICKER_HINTS } from './hints';
 import type { Field } from './keyboard';
 import { type Message, MOST_MESSAGE_LINES, type Question, type State } from './state';

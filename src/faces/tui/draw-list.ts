@@ -6,7 +6,7 @@ import { needRef } from '../../domain/inbox/subject';
 import type { Mark } from '../../domain/sessions/mark';
 import { outcomeOf, whenOf } from '../../domain/words/history';
 import { MARK_WORDS } from '../../domain/words/sessions';
-import type { Display } from '../terminal/colours';
+import type { Display } from '../terminal/layout';
 import { paintMark } from '../terminal/session-table';
 import { cell, truncate, visible, widthOf } from '../terminal/text';
 import { rowText, signOf } from './draw-row';

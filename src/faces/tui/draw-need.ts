@@ -1,18 +1,24 @@
-import { diffLines } from '../../domain/evidence/lines';
+import { diffLines } from '../../domain/evidence/stored';
 import { type Choice, choicesOf } from '../../domain/inbox/actions/needs';
 import type { NeedView } from '../../domain/needs/view';
 import { trimmed } from '../../domain/text/visible';
 import { nameFrom } from '../../domain/text/words';
 import { fileWords } from '../../domain/words/diffs';
 import { optionTags } from '../../domain/words/needs';
-import { amendmentLines } from '../terminal/amendment-lines';
-import { attachmentLines } from '../terminal/attachment-lines';
-import type { Display } from '../terminal/colours';
 import { fileLines, paintedDiff } from '../terminal/diff-lines';
-import { flowed, folded, prose } from '../terminal/layout';
-import { earlierLines, evidenceLines, evidenceWarning, notPlainLines, rulingLines } from '../terminal/need-lines';
+import { type Display, flowed, folded, prose } from '../terminal/layout';
+import {
+  amendmentLines,
+  attachmentLines,
+  commentLines,
+  earlierLines,
+  evidenceLines,
+  evidenceWarning,
+  notPlainLines,
+  rulingLines,
+  threadLines,
+} from '../terminal/need-lines';
 import { truncate, visible } from '../terminal/text';
-import { commentLines, threadLines } from '../terminal/thread-lines';
 import { type Detail, type Diff, frameCache } from './screen';
 import type { Picking, Piece } from './state';
 

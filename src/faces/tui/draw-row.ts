@@ -2,7 +2,7 @@ import { type InboxItem, itemOf, type Line } from '../../domain/inbox/item';
 import { type Section, subjectsIn } from '../../domain/inbox/sections';
 import type { Mark } from '../../domain/sessions/mark';
 import { inOneLine } from '../../domain/text/visible';
-import { type Display, painted } from '../terminal/colours';
+import { type Display, painted } from '../terminal/layout';
 import { MARK_SIGNS, paintMark } from '../terminal/session-table';
 import { cell, padEnd, padStart, truncate, visible, widthOf } from '../terminal/text';
 import type { Row } from './rows';

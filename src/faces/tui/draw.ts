@@ -1,5 +1,4 @@
-import type { Display } from '../terminal/colours';
-import { prose, sections } from '../terminal/layout';
+import { type Display, prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, visible, widthOf } from '../terminal/text';
 import { detailOf } from './draw-detail';

@@ -3,7 +3,7 @@ import type { Action } from '../../domain/inbox/action';
 import { isFillable, isMode } from '../../domain/inbox/actions/dialogs';
 import { visible } from '../../domain/text/visible';
 import { mayReveal } from '../../domain/words/dialogs';
-import type { Display } from '../terminal/colours';
+import type { Display } from '../terminal/layout';
 import { padEnd, wrap } from '../terminal/text';
 import { formOf, isPicked } from './form';
 import { panelWith } from './rows';

@@ -1,14 +1,13 @@
 import type { Context, ContextOptions } from '../../app/context/context';
 import { showDialog } from '../../app/dialogs/show';
-import { TwoRuns } from '../../app/events/gates';
-import { markSeen } from '../../app/needs/seen-defaults';
+import { TwoRuns } from '../../app/events/events';
 import { showNeed } from '../../app/needs/show';
-import { noteFirstShown } from '../../app/needs/shown';
+import { markSeen, noteFirstShown } from '../../app/needs/shown';
 import { openContext } from '../../app/startup/open-context';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
 import { asNeedsError, orNothing } from '../../domain/errors';
 import { MARKED } from '../../domain/inbox/actions/needs';
-import { type Colours, coloursFor } from '../terminal/colours';
+import { type Colours, coloursFor } from '../terminal/layout';
 import { errorLines } from '../words/errors';
 import { draw } from './draw';
 import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';

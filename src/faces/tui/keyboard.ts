@@ -1,5 +1,5 @@
 import { emitKeypressEvents, type Interface, type Key as NodeKey } from 'node:readline';
-import { clustersOf } from '../terminal/clusters';
+import { clustersOf } from '../terminal/text';
 
 export interface Key {
   /** The character itself, or a name such as `up`, `enter`, `ctrl-c` or `paste`. */

@@ -1,8 +1,8 @@
 import { lineToWrite } from '../../app/board/write';
 import type { Context } from '../../app/context/context';
-import { isAway, setAway } from '../../app/dialogs/away';
 import { findDialog } from '../../app/dialogs/records';
 import { revealDialog } from '../../app/dialogs/show';
+import { isAway, setAway } from '../../app/dialogs/waiting-hook';
 import { openAttachments } from '../../app/needs/open-attachments';
 import { performCall } from '../../app/operations/table';
 import { type Jumped, jumpTo } from '../../app/status/jump';

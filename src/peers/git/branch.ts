@@ -1,7 +1,7 @@
 import { type NeedsError, orNothing } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
 import { shellWord } from '../../domain/text/shell-words';
-import { crypto } from '../../system/keys';
+import { crypto } from '../../system/state/keys';
 import { type Clone, git, lastVerified, noteVerified, tryGit } from './clone';
 import type { Steps } from './commands';
 import { type Access, addCommand, KEY_VARIABLE, remoteFault } from './keys';

@@ -5,8 +5,8 @@ import { fingerprint } from '../../domain/hash';
 import { MINUTE, SECOND } from '../../domain/time';
 import { MOST_RECORD_BYTES } from '../../store/files/read';
 import type { Store } from '../../store/store';
-import { tryProcessLock } from '../../system/process-lock';
-import type { Environment, RunResult } from '../../system/programs';
+import type { Environment, RunResult } from '../../system/programs/run';
+import { tryProcessLock } from '../../system/state/folder';
 import { type GitStep, gitFolderOf, type Place, type Steps } from './commands';
 import { type Remote, remoteAt, remoteFault } from './keys';
 

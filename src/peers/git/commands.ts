@@ -1,10 +1,9 @@
 import type { SpawnOptions } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { orNothing } from '../../domain/errors';
-import { childProcess } from '../../system/child-process';
-import { pause } from '../../system/pause';
-import type { Environment, RunResult } from '../../system/programs';
-import { rest } from '../../system/rest';
+import { childProcess } from '../../system/programs/child-process';
+import type { Environment, RunResult } from '../../system/programs/run';
+import { pause, rest } from '../../system/sleep';
 import { KEY_VARIABLE } from './keys';
 
 // One sync with a remote is written once, as a generator of slow steps. `tick` runs it blocking, and the link does not.

@@ -1,4 +1,4 @@
-import { removeIfThere } from '../../system/atomic-write';
+import { removeIfThere } from '../../system/files/atomic-write';
 import type { Local } from '../peer';
 import { type Branch, isEncrypted, newBranch, openBranch, openEncrypted, tamperingAt } from './branch';
 import { type Clone, cloneFor, fetchTip, noteVerified, remoteTip } from './clone';

@@ -4,10 +4,10 @@ import { errnoOf, NeedsError, orNothing } from '../../domain/errors';
 import { sha256 } from '../../domain/hash';
 import { redact } from '../../domain/text/secrets';
 import { shellWord } from '../../domain/text/shell-words';
-import { removeIfThere, writeAtomically } from '../../system/atomic-write';
-import { keysFolder } from '../../system/keys';
-import { expandPath, homeOf } from '../../system/places';
-import type { Environment } from '../../system/programs';
+import { removeIfThere, writeAtomically } from '../../system/files/atomic-write';
+import { expandPath, homeOf } from '../../system/files/places';
+import type { Environment } from '../../system/programs/run';
+import { keysFolder } from '../../system/state/keys';
 
 // What this host keeps for a git remote: its key, or the word `plain` where the person opted out. Only `peer add` writes
 // it. The remote has no say, so whoever can push there cannot make a host send clear text.

@@ -1,5 +1,5 @@
 import { orNothing } from '../../domain/errors';
-import { crypto } from '../../system/keys';
+import { crypto } from '../../system/state/keys';
 import { KEY_PREFIX, PLAIN } from './keys';
 
 // How the store's files lie on the remote's branch. They are spread over 64 x 64 folders by a hash of their names. So a

@@ -10,8 +10,8 @@ import { type Store, storeAt } from '../../store/store';
 import { mergeArrivals } from '../../store/sync/arrivals';
 import type { Step } from '../../store/sync/reconcile';
 import { syncPair } from '../../store/sync/sync';
-import { removeIfThere } from '../../system/atomic-write';
-import { ourFolder } from '../../system/places';
+import { removeIfThere } from '../../system/files/atomic-write';
+import { ourFolder } from '../../system/files/places';
 import type { Local } from '../peer';
 import type { Branch } from './branch';
 import {

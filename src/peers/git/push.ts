@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { NeedsError } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { MINUTE, SECOND } from '../../domain/time';
-import { writeAtomically } from '../../system/atomic-write';
-import { readJsonFile } from '../../system/json-file';
-import { ourFolder } from '../../system/places';
+import { writeAtomically } from '../../system/files/atomic-write';
+import { ourFolder } from '../../system/files/places';
+import { readJsonFile } from '../../system/files/read';
 import type { Local } from '../peer';
 import { type Branch, commitOn, type Notice } from './branch';
 import {

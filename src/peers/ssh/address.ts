@@ -1,5 +1,5 @@
 import { NeedsError, orNothing } from '../../domain/errors';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 
 /** A store on an ssh host. */
 export interface Address {

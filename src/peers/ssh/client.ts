@@ -5,7 +5,7 @@ import type { Store } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
-import { readPeerNote } from '../../system/peer-notes';
+import { readPeerNote } from '../../system/state/peer-notes';
 import { EMPTIED, type Link, type PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';

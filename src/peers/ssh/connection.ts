@@ -1,7 +1,7 @@
 import { NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { SECOND } from '../../domain/time';
-import type { Environment } from '../../system/programs';
+import type { Environment } from '../../system/programs/run';
 import { type Address, sshCommand } from './address';
 import { assertCanTalk, type Frame, FrameReader } from './frames';
 

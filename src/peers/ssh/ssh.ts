@@ -1,7 +1,7 @@
 import { orNothing } from '../../domain/errors';
 import { MINUTE, SECOND } from '../../domain/time';
-import { childProcess } from '../../system/child-process';
-import type { Environment } from '../../system/programs';
+import { childProcess } from '../../system/programs/child-process';
+import type { Environment } from '../../system/programs/run';
 import type { Link, Local, Peer, PeerState } from '../peer';
 import { type Address, parseAddress } from './address';
 import { Client, type Talk } from './client';

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { orNothing } from '../../domain/errors';
-import { writeAtomically } from '../../system/atomic-write';
+import { writeAtomically } from '../../system/files/atomic-write';
 
 // The cache is disposable: a file that is missing, damaged or unwritable only costs time. Damage must be noticed,
 // though, as it could change an answer or crash V8. So a file holds its bytes twice: comparing the two copies is

@@ -1,7 +1,7 @@
 import { NEED_ID } from '../../../schemas/need';
 import { RULING_ID } from '../../../schemas/ruling';
 import { MINUTE } from '../../domain/time';
-import { uniqueWord } from '../../system/atomic-write';
+import { uniqueWord } from '../../system/files/atomic-write';
 import { listFolder } from '../files/read';
 import { hasReliableFolderTimes } from '../files/signature';
 import type { Store } from '../store';

@@ -10,7 +10,7 @@ import {
   writeSync,
 } from 'node:fs';
 import { orNothing } from '../../domain/errors';
-import { removeIfThere, uniqueWord, writeAtomically } from '../../system/atomic-write';
+import { removeIfThere, uniqueWord, writeAtomically } from '../../system/files/atomic-write';
 import { pathOf } from '../files/read';
 import { hasReliableFolderTimes, isJustChanged } from '../files/signature';
 import type { Store } from '../store';

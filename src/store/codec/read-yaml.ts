@@ -2,7 +2,7 @@ import type * as Yaml from 'yaml';
 import { LIMITS } from '../../../schemas/limits';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { TypedScalar } from '../../domain/shape/values';
-import { clipped } from '../../domain/text/clipped';
+import { clipped } from '../../domain/text/on-demand';
 import { readSimpleYaml } from './read-simple-yaml';
 
 // JSON is read with `JSON.parse` where possible, as the `yaml` package takes twice the memory on 4 MiB of input.

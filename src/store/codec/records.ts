@@ -2,8 +2,8 @@ import type * as Yaml from 'yaml';
 import type * as z from 'zod/mini';
 import { NeedsError } from '../../domain/errors';
 import { summarise, validate } from '../../domain/shape/validate';
-import { unicodeEscape } from '../../domain/text/escaped';
-import { decodeText } from '../../system/decode-text';
+import { unicodeEscape } from '../../domain/text/visible';
+import { decodeText } from '../../system/files/read';
 import type * as Comments from './comments';
 import { assertShallow, readYaml } from './read-yaml';
 

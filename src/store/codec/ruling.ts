@@ -1,7 +1,7 @@
 import { type RulingRecord, rulingSchema } from '../../../schemas/ruling';
 import { fingerprint } from '../../domain/hash';
 import type { Act, NewRuling, Ruling, UnknownRemark } from '../../domain/rulings/ruling';
-import { whyNotUnderstood } from '../../domain/shape/unknown';
+import { whyNotUnderstood } from '../../domain/shape/validate';
 
 // The one place that knows how each kind of ruling is stored. Ids and signatures are made from the stored form, so it
 // cannot change. A record that has been stored is never written again from its decoded form, which leaves out any

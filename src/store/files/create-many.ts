@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { removeIfThere, stageFile, temporaryFor } from '../../system/atomic-write';
-import { runProgram } from '../../system/programs';
+import { removeIfThere, stageFile, temporaryFor } from '../../system/files/atomic-write';
+import { runProgram } from '../../system/programs/run';
 import type { Store } from '../store';
 import { withLock } from './lock';
 import { pathOf } from './read';

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { errnoOf, NeedsError } from '../../domain/errors';
-import { uniqueWord } from '../../system/atomic-write';
-import { pause } from '../../system/pause';
+import { uniqueWord } from '../../system/files/atomic-write';
+import { pause } from '../../system/sleep';
 import type { Store } from '../store';
 import { listFolder, pathOf } from './read';
 import { ensureFolder, removeEmptyFolder, removeFile } from './write';

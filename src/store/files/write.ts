@@ -2,7 +2,7 @@ import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmdi
 import { basename, dirname } from 'node:path';
 import { FORMAT } from '../../../schemas/store';
 import { NeedsError, orNothing } from '../../domain/errors';
-import { removeIfThere, temporaryFor, writeAtomically } from '../../system/atomic-write';
+import { removeIfThere, temporaryFor, writeAtomically } from '../../system/files/atomic-write';
 import { isLogged, logged } from '../cache/change-log';
 import { createRoot, FORMAT_FILE, type Store } from '../store';
 import { hasFolder, MOST_RECORD_BYTES, pathOf } from './read';

@@ -1,9 +1,8 @@
 import { fingerprint } from '../../domain/hash';
-import { textsOfNeed } from '../../domain/history/search';
-import { closedAtOf, type NeedRow } from '../../domain/needs/view';
+import { closedAtOf, type NeedRow, textsOfNeed } from '../../domain/needs/view';
 import { projectOf } from '../../domain/projects';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { uniqueWord } from '../../system/atomic-write';
+import { uniqueWord } from '../../system/files/atomic-write';
 import { readInPart, writeCache } from '../cache/cache-file';
 import type { Store } from '../store';
 import { type Closed, closedFile } from './index-file';

@@ -1,4 +1,4 @@
-import { textsOfNeed } from '../../domain/history/search';
+import { textsOfNeed } from '../../domain/needs/view';
 import { readCache, writeCache } from '../cache/cache-file';
 import type { NeedReader } from '../records/need-reader';
 import type { ClosedNeed } from './closed-needs';

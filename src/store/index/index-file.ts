@@ -1,5 +1,5 @@
 import type { NeedRow } from '../../domain/needs/view';
-import { hasUnsavedNotes } from '../../system/journal';
+import { hasUnsavedNotes } from '../../system/state/logs';
 import { readCache, writeCache } from '../cache/cache-file';
 import { logChange } from '../cache/change-log';
 import type { NeedReader } from '../records/need-reader';

@@ -2,7 +2,7 @@ import type { Need } from '../../../schemas/need';
 import { fingerprint } from '../../domain/hash';
 import { ID_LENGTH } from '../../domain/needs/ids';
 import { indexKeys, KEY_DIGITS } from '../../domain/repeats/likeness';
-import { uniqueWord } from '../../system/atomic-write';
+import { uniqueWord } from '../../system/files/atomic-write';
 import { type CacheText, readCache, readInPart } from '../cache/cache-file';
 import { namesChanged } from '../cache/changed-names';
 import { hasReliableFolderTimes, stateOfFile } from '../files/signature';

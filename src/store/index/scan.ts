@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '../../domain/time';
-import { uniqueWord } from '../../system/atomic-write';
+import { uniqueWord } from '../../system/files/atomic-write';
 import { changedBetween, EMPTY_SNAPSHOT, loadSnapshots, saveSnapshots, snapshotFolder } from '../cache/folder-snapshot';
 import { removeUnusedParts } from '../cache/parts';
 import type { NeedReader } from '../records/need-reader';

@@ -1,5 +1,5 @@
 import { MINUTE } from '../../domain/time';
-import { uniqueWord } from '../../system/atomic-write';
+import { uniqueWord } from '../../system/files/atomic-write';
 import { readCache, writeCache } from '../cache/cache-file';
 import {
   changedBetween,

@@ -1,6 +1,6 @@
 import { type Application, applicationSchema } from '../../../schemas/application';
 import { fingerprint } from '../../domain/hash';
-import { newestWins } from '../../domain/merge/merger';
+import { newestWins } from '../../domain/merge/stamps';
 import { millis } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 

@@ -1,6 +1,6 @@
 import { type Line, lineSchema, type Pop, popSchema } from '../../../schemas/board';
-import { lineMerger } from '../../domain/merge/line-merger';
-import { newestWins } from '../../domain/merge/merger';
+import { lineMerger } from '../../domain/merge/mergers';
+import { newestWins } from '../../domain/merge/stamps';
 import { millis, WEEK } from '../../domain/time';
 import { safeName } from '../files/safe-name';
 import type { StampedKind } from '../records/update';

@@ -1,5 +1,5 @@
 import { DIALOG_ID, type DialogRecord, dialogSchema, type Presence, presenceSchema } from '../../../schemas/dialog';
-import { newestWins } from '../../domain/merge/merger';
+import { newestWins } from '../../domain/merge/stamps';
 import { DAY, millis, WEEK } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 

@@ -1,6 +1,6 @@
 import { type Host, hostSchema, type Override, overrideSchema } from '../../../schemas/fleet';
 import { fingerprint } from '../../domain/hash';
-import { newestWins } from '../../domain/merge/merger';
+import { newestWins } from '../../domain/merge/stamps';
 import { millis, WEEK } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 

@@ -1,7 +1,7 @@
 import type * as z from 'zod/mini';
 import type { Problem } from '../../domain/errors';
-import type { Collisions } from '../../domain/merge/collisions';
-import type { Merger } from '../../domain/merge/merger';
+import type { Collisions } from '../../domain/merge/mergers';
+import type { Merger } from '../../domain/merge/stamps';
 import type { Extension } from '../codec/records';
 import { listFolder } from '../files/read';
 import { SAFE_NAME } from '../files/safe-name';

@@ -1,5 +1,5 @@
 import { type Machine, machineSchema } from '../../../schemas/machine';
-import { newestWins } from '../../domain/merge/merger';
+import { newestWins } from '../../domain/merge/stamps';
 import { DAY, millis } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 

@@ -1,9 +1,7 @@
 import { NEED_ID, type Need, needSchema } from '../../../schemas/need';
 import { RULING_ID, type RulingRecord, rulingSchema } from '../../../schemas/ruling';
-import { needCollisions } from '../../domain/merge/collisions';
-import { writtenOnce } from '../../domain/merge/merger';
-import { needMerger } from '../../domain/merge/need-merger';
-import type { Version } from '../../domain/merge/stamps';
+import { needCollisions, needMerger } from '../../domain/merge/mergers';
+import { type Version, writtenOnce } from '../../domain/merge/stamps';
 import { defectsOf } from '../../domain/needs/rules';
 import { digestOf } from '../../domain/rulings/state';
 import { hasOwnId } from '../codec/ruling';

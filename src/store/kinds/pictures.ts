@@ -1,5 +1,5 @@
 import { PICTURE_HASH, type PictureRecord, pictureSchema } from '../../../schemas/picture';
-import { isIntact, isShown, pictureMerger } from '../../domain/merge/picture-merger';
+import { isIntact, isShown, pictureMerger } from '../../domain/merge/mergers';
 import { DAY, millis } from '../../domain/time';
 import type { RecordKind } from './kind';
 

@@ -1,5 +1,5 @@
 import { REPLY_ID, type ReplyRecord, replySchema } from '../../../schemas/reply';
-import { replyMerger } from '../../domain/merge/reply-merger';
+import { replyMerger } from '../../domain/merge/mergers';
 import { endOfReply } from '../../domain/sessions/replies';
 import { millis, WEEK } from '../../domain/time';
 import type { StampedKind } from '../records/update';

@@ -1,5 +1,5 @@
 import { type Seen, seenSchema } from '../../../schemas/seen';
-import { newestWins } from '../../domain/merge/merger';
+import { newestWins } from '../../domain/merge/stamps';
 import type { StampedKind } from '../records/update';
 
 export const SEEN: StampedKind<Seen> = {

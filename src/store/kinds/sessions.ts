@@ -1,7 +1,7 @@
 import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
-import { newestWins } from '../../domain/merge/merger';
-import { hasLongEnded } from '../../domain/sessions/settled';
+import { newestWins } from '../../domain/merge/stamps';
+import { hasLongEnded } from '../../domain/sessions/transitions';
 import { millis, WEEK } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 

@@ -1,6 +1,6 @@
 import { type SessionSnooze, snoozeSchema } from '../../../schemas/snooze';
 import { fingerprint } from '../../domain/hash';
-import { newestWins } from '../../domain/merge/merger';
+import { newestWins } from '../../domain/merge/stamps';
 import { millis, WEEK } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 

@@ -1,5 +1,5 @@
 import { type SubStateSet, subStateSetSchema } from '../../../schemas/substates';
-import { newestWins } from '../../domain/merge/merger';
+import { newestWins } from '../../domain/merge/stamps';
 import { repeatsIn } from '../../domain/substates/set';
 import type { StampedKind } from '../records/update';
 

@@ -1,5 +1,5 @@
 import { type HostKey, hostKeySchema, SIGNED_ID, type Signed, signedSchema } from '../../../schemas/trust';
-import { newestWins, writtenOnce } from '../../domain/merge/merger';
+import { newestWins, writtenOnce } from '../../domain/merge/stamps';
 import { DAY, millis } from '../../domain/time';
 import type { StampedKind } from '../records/update';
 import { hostName } from './fleet';

@@ -9,7 +9,7 @@ import type { Doubt } from '../../domain/proof';
 import { keyOfStance, type Stance, stancesOf, WORD_STANDS_FOR } from '../../domain/repeats/last-word';
 import { type CheckedRuling, claimsPerson, type NewRuling, type UnverifiedRuling } from '../../domain/rulings/ruling';
 import { isOthersToJudge, isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
-import { entriesUnder, noteIn } from '../../system/journal';
+import { entriesUnder, noteIn } from '../../system/state/logs';
 import { decodeRuling, encodeRuling } from '../codec/ruling';
 import { RULINGS } from '../kinds/needs';
 import { create } from '../records/update';

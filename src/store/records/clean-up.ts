@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { DAY } from '../../domain/time';
-import { OUR_TEMPORARY } from '../../system/atomic-write';
+import { OUR_TEMPORARY } from '../../system/files/atomic-write';
 import { seldomIfLarge } from '../cache/seldom';
 import { listFolder, pathOf, within } from '../files/read';
 import { changedAt } from '../files/signature';

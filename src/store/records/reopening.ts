@@ -1,5 +1,5 @@
 import { orNothing } from '../../domain/errors';
-import { writeAtomically } from '../../system/atomic-write';
+import { writeAtomically } from '../../system/files/atomic-write';
 import { pathOf, within } from '../files/read';
 import { stateOfFile } from '../files/signature';
 import type { RecordKind } from '../kinds/kind';

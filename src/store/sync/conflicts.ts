@@ -1,5 +1,5 @@
 import { fingerprint } from '../../domain/hash';
-import { uniqueWord } from '../../system/atomic-write';
+import { uniqueWord } from '../../system/files/atomic-write';
 import type { Extension } from '../codec/records';
 import { listFolder, readBytes } from '../files/read';
 import { createFile, moveFile } from '../files/write';

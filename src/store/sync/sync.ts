@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fingerprint } from '../../domain/hash';
 import { HOUR } from '../../domain/time';
-import { pause } from '../../system/pause';
+import { pause } from '../../system/sleep';
 import { readCache, writeCache } from '../cache/cache-file';
 import { isLogged } from '../cache/change-log';
 import { otherFilesOf } from '../cache/listing';

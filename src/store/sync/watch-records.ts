@@ -1,5 +1,5 @@
 import { orNothing } from '../../domain/errors';
-import { OUR_TEMPORARY } from '../../system/atomic-write';
+import { OUR_TEMPORARY } from '../../system/files/atomic-write';
 import { FILES_A_STEP, FolderWatch } from '../files/folder-watch';
 import { hasReliableFolderTimes } from '../files/signature';
 import { everyFolder, GROUPING_FOLDERS } from '../kinds/all';

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { orNothing } from '../../domain/errors';
-import { findProgram, isProgram } from '../find-program';
-import type { Environment } from '../programs';
-import { scriptPath } from '../self';
+import { realPathOf } from '../files/work-files';
+import { type FileWrite, writeAllOrNone } from '../files/write-work-files';
+import { type Environment, findProgram, isProgram } from '../programs/run';
+import { scriptPath } from '../programs/self';
 import { oneLine } from '../settings/invocation';
-import { realPathOf } from '../work-files';
-import { type FileWrite, writeAllOrNone } from '../write-work-files';
 import { HOME_FOLDERS, launcherPath, OLDEST_NODE, pathsFile, SYSTEM_FOLDERS } from './launcher';
 
 const [MAJOR, MINOR] = OLDEST_NODE;

@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { orNothing } from '../../domain/errors';
-import { findProgram, isProgram, pathFolders } from '../find-program';
-import { homeOf } from '../places';
-import type { Environment } from '../programs';
+import { homeOf } from '../files/places';
+import { type Environment, findProgram, isProgram, pathFolders } from '../programs/run';
 
 export const OLDEST_NODE = [20, 19] as const;
 /** Under the home folder: where version managers keep each Node, and where they put their shims. */

@@ -1,8 +1,7 @@
 import type { Config } from '../../../schemas/config';
 import type { Message } from '../../domain/notices/plan';
-import { xmlEscaped } from '../../domain/text/escaped';
 import { withoutCredentials } from '../../domain/text/masks';
-import { cut, visible, withDestinations } from '../../domain/text/visible';
+import { cut, visible, withDestinations, xmlEscaped } from '../../domain/text/visible';
 import { type Environment, findProgram, runProgram } from '../programs/run';
 import { HttpRefusal, requestJson } from './http';
 

@@ -1,7 +1,7 @@
 import type { TurnCheck } from '../../../schemas/config';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Choice, Exchange, Question } from '../../domain/turn-check/questions';
-import { timeLimitOf } from '../../domain/turn-check/time-limit';
+import { timeLimitOf } from '../../domain/turn-check/verdict';
 import type { Environment } from '../programs/run';
 import { requestJson } from './http';
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Checkout } from '../../../schemas/need';
 import { orNothing } from '../../domain/errors';
-import { projectName } from '../../domain/repeats/project';
+import { projectName } from '../../domain/projects';
 import { isPresent, readWorkFile, realPathOf } from '../files/work-files';
 import { type Environment, type RunResult, runProgram } from './run';
 

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { NeedsError } from '../../domain/errors';
 import { xmlEscaped } from '../../domain/text/visible';
-import { homeOf, ourFolder } from '../places';
-import { type Environment, runProgram, whyFailed } from '../programs';
+import { homeOf, ourFolder } from '../files/places';
+import { type Environment, runProgram, whyFailed } from '../programs/run';
 
 /** A program that the system runs for the person, in no manager's terms. */
 export interface Unit {

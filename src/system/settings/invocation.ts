@@ -2,10 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { shellWord, wordsOf } from '../../domain/text/shell-words';
-import { findProgram, isProgram } from '../find-program';
+import { expandPath } from '../files/places';
 import { isLauncher, launcherPath, launcherTarget } from '../launcher/launcher';
-import { expandPath } from '../places';
-import type { Environment } from '../programs';
+import { type Environment, findProgram, isProgram } from '../programs/run';
 
 /** A run of `needs` as it is written in another program's settings. */
 export interface Invocation {

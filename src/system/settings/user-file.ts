@@ -4,12 +4,11 @@ import { messageOf, NeedsError, orNothing, type Problem } from '../../domain/err
 import { fingerprint, sha256 } from '../../domain/hash';
 import { mappingIn } from '../../domain/shape/values';
 import { iso } from '../../domain/time';
-import { decodeText } from '../decode-text';
-import { readJsonFile } from '../json-file';
-import { ourFolder } from '../places';
-import type { Environment } from '../programs';
-import { isPresent, readWorkFile } from '../work-files';
-import { type FileWrite, removeEmptyFolders, writeAllOrNone } from '../write-work-files';
+import { ourFolder } from '../files/places';
+import { decodeText, readJsonFile } from '../files/read';
+import { isPresent, readWorkFile } from '../files/work-files';
+import { type FileWrite, removeEmptyFolders, writeAllOrNone } from '../files/write-work-files';
+import type { Environment } from '../programs/run';
 
 /** One of the user's files, as it was when we read it. */
 export interface UserFile {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Reply } from '../../../schemas/reply';
-import { isReplyId } from '../../domain/sessions/reply-id';
+import { isReplyId } from '../../domain/sessions/replies';
 import { DAY, WEEK } from '../../domain/time';
 import type { Environment } from '../programs/run';
 import { StateFolder } from './folder';

@@ -2,7 +2,7 @@ import { closeSync, existsSync, openSync, rmSync, utimesSync } from 'node:fs';
 import type { AgentProcess } from '../../../schemas/session';
 import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
-import type { LastTurn } from '../../domain/sessions/question';
+import type { LastTurn } from '../../domain/sessions/message';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import { DAY, WEEK } from '../../domain/time';
 import { isGone } from '../programs/processes';

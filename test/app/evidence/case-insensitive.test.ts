@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { afterAll, expect, it, vi } from 'vitest';
 import { revertEvidence } from '../../../src/app/evidence/apply';
 import { evidenceStateOf } from '../../../src/app/evidence/inspect';
-import { isPresent } from '../../../src/system/work-files';
+import { isPresent } from '../../../src/system/files/work-files';
 import { project } from './project';
 
 // Test files share their modules, and these must load with this file's `fs` alone.

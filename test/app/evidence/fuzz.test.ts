@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { evidenceStateOf } from '../../../src/app/evidence/inspect';
-import { diffLines } from '../../../src/domain/evidence/lines';
+import { diffLines } from '../../../src/domain/evidence/stored';
 import { tally } from '../../support/tally';
 import { project } from './project';
 

@@ -1,8 +1,8 @@
 import { chmodSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { lostFiles } from '../../../src/app/needs/lost-files';
-import { describeChange } from '../../../src/domain/evidence/lines';
+import { lostFiles } from '../../../src/app/needs/evidence-facts';
+import { describeChange } from '../../../src/domain/evidence/stored';
 import { numbered, project } from './project';
 
 const lostIn = (repo, diff: string) =>

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { applyEvidence, revertEvidence } from '../../../src/app/evidence/apply';
 import { evidenceStateOf } from '../../../src/app/evidence/inspect';
 import { Refused } from '../../../src/domain/errors';
-import { writeAllOrNone } from '../../../src/system/write-work-files';
+import { writeAllOrNone } from '../../../src/system/files/write-work-files';
 import { numbered, project } from './project';
 
 const NOTHING = { originals: [], folders: [] };

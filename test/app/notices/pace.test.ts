@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { noticeResults } from '../../../src/app/notices/check';
+import { noticeResults } from '../../../src/app/notices/channel';
 import { sendNotices } from '../../../src/app/notices/send';
 import { afterMessage, isScarce, nextNoticeAt, UNUSED } from '../../../src/domain/notices/pace';
 import { DAY, MINUTE } from '../../../src/domain/time';

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { notifiersOf } from '../../../src/system/notifiers';
+import { notifiersOf } from '../../../src/system/network/notifiers';
 import { sandbox } from '../../support/sandbox';
 
 const TITLE = String.raw`-help\x1b[2J\n\u202eme`;

@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shellWord, wordsOf } from '../../../src/domain/text/shell-words';
 import { editJson, parseJsonc } from '../../../src/system/settings/edit-json';
-import { editToml } from '../../../src/system/settings/edit-toml';
-import { parseToml } from '../../../src/system/settings/toml-statements';
+import { editToml, parseToml } from '../../../src/system/settings/edit-toml';
 
 const texts = fc.string({ unit: fc.constantFrom(...`ab '"\\#,[]=$\n\t\x7fé語`), minLength: 1 });
 

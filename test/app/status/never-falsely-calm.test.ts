@@ -6,8 +6,7 @@ import { addNeed } from '../../../src/app/needs/add';
 import { ruleOnNeed } from '../../../src/app/needs/rule';
 import { recordEvent } from '../../../src/app/sessions/record-event';
 import { openContext } from '../../../src/app/startup/open-context';
-import { publishHealth } from '../../../src/app/status/publish';
-import { fleetStatus } from '../../../src/app/status/status';
+import { fleetStatus, publishHealth } from '../../../src/app/status/status';
 import { anAsk, filesIn, Sandbox } from '../../support/sandbox';
 
 const MINUTE = 60_000;

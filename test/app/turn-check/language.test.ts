@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { builtinVerdict } from '../../../src/app/turn-check/classify';
+import { builtinVerdict } from '../../../src/app/turn-check/verdict';
 import { tick } from '../../../src/app/upkeep/tick';
 import { agentIn, contextOf, statusOf } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';

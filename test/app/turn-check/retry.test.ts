@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { VERDICT_QUESTION } from '../../../src/domain/turn-check/questions';
-import { askProvider } from '../../../src/system/providers';
+import { askProvider } from '../../../src/system/network/providers';
 import { held, withProvider } from './provider';
 
 async function asking(status, timeout = '20s') {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runProgram } from '../../system/programs';
+import { runProgram } from '../../system/programs/run';
 import type { Client } from '../client';
 import { locateProcess } from '../common/locate';
 import { skillPart } from '../common/setup-files';

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
-import { readEvent } from '../../../src/clients/opencode/events';
+import { readEvent } from '../../../src/clients/opencode/opencode';
 import { sandbox, until } from '../../support/sandbox';
 
 const eventOf = (type, properties, more = {}) => ({ type, session_id: 'ses_1', properties, ...more });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { maskedContent } from '../../../src/domain/dialogs/masking';
-import { redactedStart } from '../../../src/domain/sessions/excerpt';
+import { redactedStart } from '../../../src/domain/sessions/message';
 import { numbering, withoutCredentials } from '../../../src/domain/text/masks';
 import { findSecret } from '../../../src/domain/text/secrets';
 

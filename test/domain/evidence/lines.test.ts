@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { changedLineCount, describeChange, diffLines } from '../../../src/domain/evidence/lines';
+import { changedLineCount, describeChange, diffLines } from '../../../src/domain/evidence/stored';
 
 const addedLines = (diff) => diffLines(diff).flatMap(({ kind, text }) => (kind === 'added' ? [text] : []));
 

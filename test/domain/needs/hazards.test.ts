@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hazardsOf } from '../../../src/domain/needs/hazards';
+import { hazardsOf } from '../../../src/domain/needs/risk';
 
 const read = (ask) =>
   hazardsOf({ kind: 'choice', title: '', why: '', note: '', options: [], files: [], projectRoot: '/p', ...ask });

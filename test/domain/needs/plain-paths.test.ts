@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { whyNotOrdinary } from '../../../src/domain/needs/plain-paths';
+import { whyNotOrdinary } from '../../../src/domain/needs/guarded-roles';
 
 const paths = (text: string): string[] => text.trim().split(/\s+/);
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { questionIn } from '../../../src/domain/sessions/question';
+import { questionIn } from '../../../src/domain/sessions/message';
 
 test.each([
   ['I moved the tables. All tests pass. Shall I drop the old ones?', 'Shall I drop the old ones?'],

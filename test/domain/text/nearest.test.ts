@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nearest } from '../../../src/domain/text/nearest';
+import { nearest } from '../../../src/domain/text/words';
 
 const WORDS = ['add', 'ack', 'list', 'edit', 'rule', 'withdraw', 'wait', 'recommendation', 'irreversible', 'decideBy'];
 

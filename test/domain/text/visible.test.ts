@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { keptMessage, redactedStart } from '../../../src/domain/sessions/excerpt';
+import { keptMessage, redactedStart } from '../../../src/domain/sessions/message';
 import { cut, rowOf, verbatimLines, visible, visibleJson, withDestinations } from '../../../src/domain/text/visible';
-import { shownLines } from '../../../src/faces/words/diffs';
-import { gistOf } from '../../../src/faces/words/sessions';
+import { shownLines } from '../../../src/domain/words/diffs';
+import { gistOf } from '../../../src/domain/words/sessions';
 
 test('each character that Unicode calls a control, a format, a space or ignorable is escaped', () => {
   const invisible = /[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\u2800]/u;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { builtinVerdict as classifyTurn } from '../../../src/app/turn-check/classify';
-import { placeWait } from '../../../src/domain/turn-check/builtin/place';
+import { builtinVerdict as classifyTurn } from '../../../src/app/turn-check/verdict';
+import { placeWait } from '../../../src/domain/turn-check/builtin/asks';
 import { isWaiting, MIN_CONFIDENCE, VERDICTS } from '../../../src/domain/turn-check/verdict';
 
 const TURNS = readFileSync(new URL('turns.txt', import.meta.url), 'utf8')

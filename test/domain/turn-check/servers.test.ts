@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isOnlyAServer } from '../../../src/domain/turn-check/builtin/servers';
+import { isOnlyAServer } from '../../../src/domain/turn-check/outcome';
 
 test.each([
   'npm run dev',

@@ -2,11 +2,11 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { pastEvents } from '../../../src/app/events/read';
+import { pastEvents } from '../../../src/app/events/events';
 import { readSession } from '../../../src/app/sessions/records';
 import { openContext } from '../../../src/app/startup/open-context';
 import { fleetStatus } from '../../../src/app/status/status';
-import { readLoggedErrors } from '../../../src/system/error-log';
+import { readLoggedErrors } from '../../../src/system/state/logs';
 import { until } from '../../support/sandbox';
 
 /** For operations in this process, `later` milliseconds from now. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { healthOfProcess } from '../../../src/system/processes';
+import { healthOfProcess } from '../../../src/system/programs/processes';
 import { filesIn, sandbox } from '../../support/sandbox';
 import { agentIn, troublesOf } from './agent';
 import * as e from './events';

@@ -1,4 +1,4 @@
-import { DISMISSABLE } from '../../sessions/dismissable';
+import { DISMISSABLE } from '../../sessions/mark';
 import { isGone, isInTurn, type ReplyRow } from '../../sessions/replies';
 import { isOwnAsk, type SessionRow } from '../../sessions/rows';
 import { clearedWords, fateOfReply, MARK_WORDS, whereOf } from '../../words/sessions';

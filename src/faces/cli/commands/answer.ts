@@ -5,7 +5,7 @@ import { checkedArguments } from '../../../domain/shape/validate';
 import { isMapping } from '../../../domain/shape/values';
 import { verbatimLines, visibleLines } from '../../../domain/text/visible';
 import { sentence } from '../../../domain/text/words';
-import { sentWords } from '../../words/dialogs';
+import { sentWords } from '../../../domain/words/dialogs';
 import { collect, type Define, example } from '../define';
 import { mainOf } from '../program';
 

@@ -1,14 +1,13 @@
 // The commands with which an asker follows its need up. The person may also withdraw and comment.
-import { ackNeed } from '../../../app/needs/ack';
+
 import { applyNeed, revertNeed } from '../../../app/needs/apply';
-import { commentOnNeed } from '../../../app/needs/comment';
-import { restampNeed } from '../../../app/needs/restamp';
-import { withdrawNeed } from '../../../app/needs/withdraw';
+import { ackNeed, restampNeed } from '../../../app/needs/asker';
+import { commentOnNeed, withdrawNeed } from '../../../app/needs/rule';
+import { describeAsker } from '../../../domain/caller';
 import { isDiffChosen } from '../../../domain/evidence/overruled';
-import { describeAsker } from '../../../domain/rulings/authority';
-import { describePart } from '../../../domain/rulings/part';
+import { describePart } from '../../../domain/rulings/ruling';
+import { commentedWords } from '../../../domain/words/needs';
 import { visible } from '../../terminal/text';
-import { commentedWords } from '../../words/needs';
 import { reportOutcome, tellObstacles } from '../cli';
 import { type Define, example, ID_HELP } from '../define';
 

@@ -13,8 +13,8 @@ import { fleetStatus } from '../../../app/status/status';
 import { showSet } from '../../../app/substates/read';
 import { hookNames } from '../../../clients/all';
 import { checkedWord } from '../../../domain/text/words';
+import { gistOf } from '../../../domain/words/sessions';
 import { truncate, visible } from '../../terminal/text';
-import { gistOf } from '../../words/sessions';
 import { type Define, example } from '../define';
 
 // Each script only asks `needs complete`, which knows every command and flag, and the open needs.

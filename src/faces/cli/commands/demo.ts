@@ -1,11 +1,11 @@
-import { type Demo, runDemo } from '../../../app/demo/run';
+import { type Demo, runDemo } from '../../../app/demo/demo';
 import { describeOutcome } from '../../../domain/rulings/wording';
 import { shellWord } from '../../../domain/text/shell-words';
+import { shortDialogId } from '../../../domain/words/dialogs';
 import { dialogLines, stateLines } from '../../terminal/dialog-lines';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { needLines, needTable } from '../../terminal/need-lines';
 import { visible } from '../../terminal/text';
-import { shortDialogId } from '../../words/dialogs';
 import { errorLines } from '../../words/errors';
 import { type Define, example } from '../define';
 

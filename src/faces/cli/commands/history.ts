@@ -1,10 +1,10 @@
 import { type HistoryFilter, PAGE } from '../../../app/history/filter';
 import { type History, readHistory } from '../../../app/history/history';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
-import { tookTheirDefault } from '../../../domain/history/new-defaults';
+import { tookTheirDefault } from '../../../domain/rulings/defaults';
+import { accountOf, whenOf, whoseOf } from '../../../domain/words/history';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
-import { accountOf, whenOf, whoseOf } from '../../words/history';
 import { emptyLine, tellGaps } from '../cli';
 import { type Define, example, wholeNumber } from '../define';
 import { mainOf } from '../program';

@@ -1,14 +1,13 @@
 // The commands by which the person puts things off, or says that they are away.
-import { awayOf, setAway } from '../../../app/dialogs/away';
+import { awayOf, setAway } from '../../../app/dialogs/waiting-hook';
 import { type HoldOptions, holdNeed } from '../../../app/needs/rule';
-import type { SnoozeOptions } from '../../../app/status/put-off';
-import { snooze } from '../../../app/status/snooze';
+import { type SnoozeOptions, snooze } from '../../../app/status/put-off';
 import { overruledWarning } from '../../../domain/evidence/overruled';
 import { describeUnverified } from '../../../domain/proof';
 import { checkedWord } from '../../../domain/text/words';
+import { awayWords } from '../../../domain/words/dialogs';
+import { releaseWords, snoozeWords } from '../../../domain/words/needs';
 import { visible } from '../../terminal/text';
-import { awayWords } from '../../words/dialogs';
-import { releaseWords, snoozeWords } from '../../words/snooze';
 import { tellObstacles } from '../cli';
 import { type Define, example, ID_HELP } from '../define';
 

@@ -1,4 +1,4 @@
-import { ruleRecommended } from '../../../app/needs/rule-many';
+import { ruleRecommended } from '../../../app/needs/rule';
 import { NeedsError } from '../../../domain/errors';
 import { overruledWarning } from '../../../domain/evidence/overruled';
 import type { LeftOut } from '../../../domain/inbox/actions/needs';

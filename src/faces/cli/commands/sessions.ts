@@ -1,16 +1,16 @@
 // The commands about sessions and the workspaces that they run in.
-import { showSession } from '../../../app/dialogs/show-wait';
+import { showSession } from '../../../app/dialogs/show';
 import { type Reported, reportState } from '../../../app/hooks/report';
 import { isTerminal, STDIN } from '../../../app/io/streams';
 import { noteSessionShown } from '../../../app/needs/shown';
 import { clearReply, replyToSession, sendAnyway } from '../../../app/replies/reply';
-import { listWorkspaces, setWorkspaceState, type Workspace } from '../../../app/sessions/workspaces';
-import { dismissLostEvents, dismissSession } from '../../../app/status/dismiss';
+import { listWorkspaces, setWorkspaceState, type Workspace } from '../../../app/sessions/hosts';
 import { jumpTo } from '../../../app/status/jump';
+import { dismissLostEvents, dismissSession } from '../../../app/status/put-off';
 import { NeedsError } from '../../../domain/errors';
 import type { ReplyRow } from '../../../domain/sessions/replies';
+import { clearedWords } from '../../../domain/words/sessions';
 import { visible, visibleLines } from '../../terminal/text';
-import { clearedWords } from '../../words/done';
 import { type Cli, tellIfMissing } from '../cli';
 import { type Define, defaultTo, example, wholeNumber } from '../define';
 

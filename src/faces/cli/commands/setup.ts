@@ -1,9 +1,15 @@
 // `needs setup`, for one target or for all that this machine has, and `needs skill`.
 import { diagnose } from '../../../app/doctor/doctor';
-import { type Step, setUpEverything } from '../../../app/setup/everything';
-import type { Fragment, SetupOptions } from '../../../app/setup/outcome';
-import { keyIsForTmux, type SetupReport, setUp, TARGET_NAMES } from '../../../app/setup/setup';
+import {
+  keyIsForTmux,
+  type SetupReport,
+  type Step,
+  setUp,
+  setUpEverything,
+  TARGET_NAMES,
+} from '../../../app/setup/setup';
 import { SKILL } from '../../../app/setup/skill';
+import type { Fragment, SetupOptions } from '../../../app/setup/target';
 import { NeedsError, Refused } from '../../../domain/errors';
 import { visible, visibleLines } from '../../terminal/text';
 import { errorLines } from '../../words/errors';

@@ -1,7 +1,7 @@
 import type { Context } from '../../../app/context/context';
 import type { NeedRef } from '../../../app/needs/find';
 import { waitForNeed } from '../../../app/needs/wait';
-import { isReplyId } from '../../../domain/sessions/reply-id';
+import { isReplyId } from '../../../domain/sessions/replies';
 import { visibleLines } from '../../terminal/text';
 import { type Cli, EXIT, reportOutcome } from '../cli';
 import { type Define, example, ID_HELP, timeoutOf } from '../define';

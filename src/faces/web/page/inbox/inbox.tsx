@@ -1,5 +1,4 @@
 import type { JSX, RenderableProps } from 'preact';
-import { tookTheirDefault } from '../../../../domain/history/new-defaults';
 import {
   byMark,
   countOf,
@@ -10,10 +9,10 @@ import {
   subjectsIn,
 } from '../../../../domain/inbox/sections';
 import type { Subject } from '../../../../domain/inbox/subject';
-import type { BlindSpot } from '../../../../domain/sessions/fleet';
+import { tookTheirDefault } from '../../../../domain/rulings/defaults';
 import type { Mark } from '../../../../domain/sessions/mark';
 import type { Status } from '../../../../domain/sessions/roll-up';
-import { workingMarkOf } from '../../../../domain/sessions/rows';
+import { type BlindSpot, workingMarkOf } from '../../../../domain/sessions/rows';
 import { describeQuota } from '../../../../domain/words/sessions';
 import { PagedList, plain, type StatusProps, Tag } from '../kit/controls';
 import { useCardKeys } from '../kit/input';

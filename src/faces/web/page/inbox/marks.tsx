@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { type LeftOut, type RuledMany, takeRecommendations } from '../../../../domain/inbox/actions/needs';
 import type { NeedRow } from '../../../../domain/needs/view';
 import { needPath } from '../../../../domain/notices/paths';
-import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/bulk';
+import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/offers';
 import { useRunner } from '../kit/actions';
 import { ErrorNotice, plain, type StatusProps } from '../kit/controls';
 import { sayDone } from '../kit/done-bar';

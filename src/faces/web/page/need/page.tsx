@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type InboxItem, itemOf } from '../../../../domain/inbox/item';
 import { askSubject, needRef } from '../../../../domain/inbox/subject';
-import { changesBetween } from '../../../../domain/needs/changes';
+import { changesBetween } from '../../../../domain/needs/amendment';
 import type { NeedView } from '../../../../domain/needs/view';
 import { personMayRule } from '../../../../domain/rulings/offers';
 import { describeRuling } from '../../../../domain/rulings/wording';

@@ -1,1 +1,0 @@
-export * from './evidence-facts'; // moved

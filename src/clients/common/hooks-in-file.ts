@@ -1,1 +1,0 @@
-export * from '../../system/settings/invocation'; // moved

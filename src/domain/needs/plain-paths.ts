@@ -1,1 +1,0 @@
-export * from './guarded-roles'; // moved

@@ -1,1 +1,0 @@
-export * from '../needs/view'; // moved

@@ -1,1 +1,0 @@
-export * from './files/write-work-files'; // moved
