@@ -27,10 +27,8 @@ export interface Store {
   readonly cache: string;
   /** Somebody named this directory, so its parent must exist: a missing one may be an unmounted disk. */
   readonly isNamed: boolean;
-  /** The locks that are held, each as the path of its token. */
+  /** The locks that this process owns, each as the path of its token. */
   readonly locks: readonly string[];
-  /** Readers may go by the log of our own writes in place of a listing: see cache/catalog.ts. */
-  readonly trustsLog?: boolean;
   /** What proves the person's word on this machine. A peer's store has none, as nothing acts on it. */
   readonly prover?: Prover;
   /** Told when a write finds a rival version of its record, and sets the loser aside. */
@@ -91,7 +89,7 @@ export function storeAt(root: string, host: string, cacheHome: string, isNamed: 
 /** Setgid, or open to everyone's writing: somebody set the folder up to be shared. */
 const SHARED_BITS = 0o2002;
 
-/** Records hold source code, so a new store is its owner's alone. A folder that holds anything keeps its mode. */
+/** Records contain source code, so a new store is its owner's alone. A folder that contains anything keeps its mode. */
 export function createRoot(store: Store): void {
   if (!storeExists(store)) mkdirSync(store.root, { recursive: true, mode: 0o700 });
   else if (readdirSync(store.root).length === 0 && (statSync(store.root).mode & SHARED_BITS) === 0) {
@@ -118,4 +116,20 @@ export function withProver(store: Store, env: Environment, trustsStore: boolean)
 /** In a folder of receipts: says which store they are for. It is written last, once the store exists. */
 export function identityFile(receipts: string): string {
   return join(receipts, 'store');
+}
+
+export type Progress = (done: number, total: number) => void;
+
+const TELL_EVERY = 500;
+
+/** Goes through items, and tells how far it is now and then. A set may grow on the way. */
+export function* counting<T>(items: readonly T[] | ReadonlySet<T>, onProgress: Progress | undefined): Generator<T> {
+  const total = (): number => ('size' in items ? items.size : items.length);
+  let done = 0;
+  for (const item of items) {
+    if (done % TELL_EVERY === 0) onProgress?.(done, total());
+    done++;
+    yield item;
+  }
+  onProgress?.(total(), total());
 }

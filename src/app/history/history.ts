@@ -1,14 +1,25 @@
 import type { Application } from '../../../schemas/application';
+import type { DialogRecord } from '../../../schemas/dialog';
+import { dialogIdOf } from '../../domain/dialogs/content';
 import { messageOf } from '../../domain/errors';
-import type { HistoryEntry } from '../../domain/history/entries';
+import {
+  entryOfDialog,
+  entryOfNeed,
+  entryOfReply,
+  type HistoryEntry,
+  textsOfDialog,
+} from '../../domain/history/entries';
+import { textsOfNeed } from '../../domain/history/search';
+import type { NeedRow } from '../../domain/needs/view';
+import { rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
+import type { NeedWithRulings } from '../../domain/rulings/state';
 import { hasEveryWord } from '../../domain/text/words';
 import { millis } from '../../domain/time';
-import type { ClosedNeed } from '../../store/index/closed-needs';
-import { ClosedRows } from '../../store/index/closed-rows';
-import { ClosedWords } from '../../store/index/closed-words';
-import { closedNeeds } from '../../store/index/need-index';
-import { APPLICATIONS } from '../../store/kinds/applications';
+import type { Index } from '../../store/index/index';
+import { type Closing, type IndexedNeeds, indexOfNeeds, liveNeeds } from '../../store/index/needs';
+import { type IndexedFolder, readIndexed } from '../../store/index/outlines';
+import { APPLICATIONS, DIALOGS, NEEDS } from '../../store/kinds/all';
 import { Collection, distinct, type Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
 import type { StampedCollection } from '../../store/records/update';
@@ -16,9 +27,106 @@ import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { recordedProgress } from '../evidence/application';
 import { recordSeen } from '../needs/seen-defaults';
-import { pastAnswers } from './answers';
-import { type Candidate, newestAmong, type Past } from './candidates';
-import { passes, placeOf, type Query, queryOf } from './filter';
+import { replyRowsOf } from '../replies/reply';
+import { indexedReplies } from '../sessions/indexed-replies';
+import { type Outline, passes, placeOf, type Query, queryOf } from './filter';
+
+export interface Past {
+  entry: HistoryEntry;
+  need?: NeedRow;
+}
+
+/** An entry that is known from an index. Its records are read only if it makes the page. */
+interface Candidate {
+  place: string;
+  /** Nothing where the records show that it is not wanted after all. */
+  read(): Past | undefined;
+}
+
+function newestFirst(a: Pick<Outline, 'at' | 'id'>, b: Pick<Outline, 'at' | 'id'>): number {
+  return (a.at === b.at ? a.id < b.id : a.at < b.at) ? 1 : -1;
+}
+
+/** Reads the newest `count` entries of lists that are each newest first. */
+function newestAmong(lists: Iterator<Candidate, void>[], count: number): Past[] {
+  const heads = lists.map((list) => ({ list, candidate: list.next().value }));
+  const items: Past[] = [];
+  while (items.length < count) {
+    const head = heads.reduce((a, b) => ((b.candidate?.place ?? '') > (a.candidate?.place ?? '') ? b : a));
+    if (!head.candidate) break;
+    const item = head.candidate.read();
+    if (item) items.push(item);
+    head.candidate = head.list.next().value;
+  }
+  return items;
+}
+
+interface Answers {
+  candidates: Iterator<Candidate, void>;
+  /** The entries of the records that have no outline yet, in no order. */
+  recent: Past[];
+  /** It grows as candidates are read. */
+  unreadable: Unreadable[];
+}
+
+/** A dialog that is not in the history is outlined with no time. */
+function outlineOfDialog(record: DialogRecord): Outline | undefined {
+  const entry = entryOfDialog(record);
+  if (entry && dialogIdOf(record) !== record.id) return undefined;
+  const { at = '', status = '', project = null } = entry ?? {};
+  return { at, id: record.id, status, host: record.host, project };
+}
+
+function isWanted(entry: HistoryEntry, texts: string[], query: Query): boolean {
+  const { id, title, project, host, chosen, note } = entry;
+  return passes(entry, query) && hasEveryWord([id, title, project, host, chosen, note, ...texts], query.search ?? '');
+}
+
+function answersIn<T>(
+  indexed: IndexedFolder<T, Outline, null>,
+  query: Query,
+  entriesOf: (records: T[]) => HistoryEntry[],
+): Answers {
+  const itemsOf = (records: T[]): Past[] => entriesOf(records).map((entry) => ({ entry }));
+  function* candidates(): Generator<Candidate, void> {
+    const outlines = indexed.outlines().filter(({ at }) => at !== '');
+    for (const outline of outlines.sort(newestFirst)) {
+      if (millis(outline.at) < query.from) return;
+      const read = (): Past | undefined => {
+        const record = indexed.read(outline.name);
+        return record ? itemsOf([record])[0] : undefined;
+      };
+      if (passes(outline, query)) yield { place: placeOf(outline), read };
+    }
+  }
+  return { candidates: candidates(), recent: itemsOf([...indexed.active.values()]), unreadable: indexed.damaged };
+}
+
+function pastDialogs({ store }: Context, query: Query): Answers {
+  const indexed = readIndexed(store, DIALOGS, { name: 'history', outlineOf: outlineOfDialog, summarise: () => null });
+  const entriesOf = (record: DialogRecord): HistoryEntry[] => {
+    const entry = entryOfDialog(record);
+    if (!entry || !isWanted(entry, textsOfDialog(record.content), query)) return [];
+    if (dialogIdOf(record) === record.id) return [entry];
+    const file = `${DIALOGS.folder}/${record.id}${DIALOGS.extension}`;
+    indexed.damaged.push({ file, problem: 'was changed after the client asked' });
+    return [];
+  };
+  return answersIn(indexed, query, (records) => records.flatMap(entriesOf));
+}
+
+function pastReplies(context: Context, query: Query): Answers {
+  return answersIn(indexedReplies(context), query, (records) =>
+    replyRowsOf(context, records)
+      .map((row, at) => entryOfReply(row, records[at]?.project))
+      .filter((entry) => isWanted(entry, [], query)),
+  );
+}
+
+/** The answered dialogs, and the replies. */
+function pastAnswers(context: Context, query: Query): Answers[] {
+  return query.newDefaults ? [] : [pastDialogs(context, query), pastReplies(context, query)];
+}
 
 export interface History {
   /** Newest first. */
@@ -35,60 +143,101 @@ export type HistoryPage = Omit<History, 'entries'> & { items: Past[] };
 
 interface PastNeeds {
   candidates: Iterator<Candidate, void>;
-  /** It grows as candidates are read. */
-  unreadable: Unreadable[];
   newDefaults: number;
-  save(): void;
+  /** To be called at the end. It saves what was read, and gives the files that could not be. */
+  finish(): Unreadable[];
+}
+
+function wordsOf(found: NeedWithRulings): string {
+  return [...new Set(textsOfNeed(found).join(' ').toLowerCase().split(/\s+/))].join(' ');
+}
+
+/** Gives the ids of the needs on a page that have every word. Only the first search of a page reads its records. */
+function searchIn(index: Index<string>, search: string): (key: string) => Set<string> {
+  const wanted = search.toLowerCase().split(/\s+/);
+  return (key) => {
+    const values = [...index.values(key, wanted), ...index.active];
+    return new Set(values.filter(([, words]) => wanted.every((word) => words.includes(word))).map(([id]) => id));
+  };
+}
+
+/** The closed needs, newest first. A page is opened only once one of its needs may be next. */
+function* closedNeeds({ index }: IndexedNeeds, from: number, found?: (key: string) => Set<string>): Generator<Outline> {
+  const lastClosed = new Map(index.keys().map((key) => [key, index.summary(key)?.lastClosedAt ?? '']));
+  const active = new Map<string, [string, Closing][]>();
+  for (const [id, { closing }] of index.active) {
+    const key = id.slice(0, NEEDS.pageKeyLength);
+    if (!closing) continue;
+    if (!active.get(key)?.push([id, closing])) active.set(key, [[id, closing]]);
+    if (closing[0] > (lastClosed.get(key) ?? '')) lastClosed.set(key, closing[0]);
+  }
+  const pages = [...lastClosed].filter(([, at]) => millis(at) >= from).sort(by(([, at]) => at));
+  const waiting: Outline[] = [];
+  for (let page = pages.pop(); page; page = pages.pop()) {
+    const [key] = page;
+    const ids = found?.(key);
+    if (ids?.size !== 0) {
+      const closed = index.values(key).map(([id, { closing }]): [string, Closing] => [id, closing as Closing]);
+      for (const [id, [at, status, host, project]] of closed.concat(active.get(key) ?? []))
+        if (!ids || ids.has(id)) waiting.push({ at, id, status, host, project });
+      waiting.sort((a, b) => newestFirst(b, a));
+    }
+    const nextAt = pages.at(-1)?.[1] ?? '';
+    while ((waiting.at(-1)?.at ?? '') > nextAt) yield waiting.pop() as Outline;
+  }
 }
 
 function pastNeeds(context: Context, query: Query): PastNeeds {
   const { store, onProgress } = context;
   const now = context.now();
-  const needReader = new NeedReader({ ...store, trustsLog: true });
-  const { lines, defaulted, unreadable } = closedNeeds(store, now, { onProgress, needReader });
-  const isNew = new Set(defaulted.map(({ id }) => id));
-  const from = query.newDefaults ? Math.max(query.from, millis(defaulted.at(-1)?.ruling?.at) || now) : query.from;
-  const words = new ClosedWords(needReader);
-  const rows = new ClosedRows(needReader, now, unreadable);
+  const needReader = new NeedReader(store);
+  const needs = liveNeeds(store, now, { onProgress, needReader });
+  const shown = indexOfNeeds(needReader, {
+    name: 'history',
+    valueFor: (found) => {
+      const need = rowOf(found, now);
+      return need.status === 'open' ? undefined : { need, entry: entryOfNeed(found, need) };
+    },
+  });
+  const words = query.search ? indexOfNeeds(needReader, { name: 'words', valueFor: wordsOf }, onProgress) : undefined;
   let applications: StampedCollection<Application> | undefined;
   const read = (id: string): Past | undefined => {
-    const row = rows.of(id);
+    const row = shown.lookUp(id);
     if (!row) return undefined;
     const [need, entry] = [row.need, { ...row.entry }];
     if (need.applyOn !== '') {
       applications ??= new Collection(store, APPLICATIONS);
       entry.appliedAt = recordedProgress(context, need, applications).appliedAt || null;
     }
-    if (isNew.has(id)) entry.isNewDefault = true;
+    if (needs.isNewDefault(need)) entry.isNewDefault = true;
     return { entry, need };
   };
   function* candidates(): Generator<Candidate, void> {
-    for (const line of lines) {
-      const closed: ClosedNeed = JSON.parse(line);
-      const [at, id, status, host, project] = closed;
-      if (millis(at) < from) return;
-      if (!passes({ at, id, status, host, project }, query) || (query.newDefaults && !isNew.has(id))) continue;
-      const matches = (): boolean => !query.search || hasEveryWord([words.of(closed)], query.search);
-      yield { place: placeOf({ at, id }), read: () => (matches() ? read(id) : undefined) };
+    const defaulted = query.newDefaults ? needs.defaulted : undefined;
+    const isNew = defaulted && new Set(defaulted.map(({ id }) => id));
+    const from = defaulted ? Math.max(query.from, millis(defaulted.at(-1)?.ruling?.at) || now) : query.from;
+    for (const outline of closedNeeds(needs, from, words && searchIn(words, query.search ?? ''))) {
+      if (millis(outline.at) < from) return;
+      if (passes(outline, query) && isNew?.has(outline.id) !== false)
+        yield { place: placeOf(outline), read: () => read(outline.id) };
     }
   }
-  const save = (): void => {
-    words.save();
-    rows.save();
+  const finish = (): Unreadable[] => {
+    words?.save();
+    return [...needs.unreadable, ...shown.save().damaged];
   };
-  return { candidates: candidates(), unreadable, newDefaults: defaulted.length, save };
+  return { candidates: candidates(), newDefaults: needs.counted.defaulted, finish };
 }
 
 /** A page, with the row of each need on it. It marks nothing as seen. */
 export function historyPage(context: Context, query: Query): HistoryPage {
   if (!storeExists(context.store)) return { items: [], next: null, newDefaults: 0, unreadable: [], storeMissing: true };
   const [needs, answers] = [pastNeeds(context, query), pastAnswers(context, query)];
-  // One more than the page holds tells whether there is a next page.
+  // One more than the page has tells whether there is a next page.
   const indexed = newestAmong(
     [needs, ...answers].map(({ candidates }) => candidates),
     query.limit + 1,
   );
-  needs.save();
   const all = [...indexed, ...answers.flatMap(({ recent }) => recent)]
     .sort(by(({ entry }) => placeOf(entry)))
     .reverse();
@@ -97,7 +246,7 @@ export function historyPage(context: Context, query: Query): HistoryPage {
     items: all.slice(0, query.limit),
     next: last ? placeOf(last.entry) : null,
     newDefaults: needs.newDefaults,
-    unreadable: distinct([...needs.unreadable, ...answers.flatMap(({ unreadable }) => unreadable)]),
+    unreadable: distinct([...needs.finish(), ...answers.flatMap(({ unreadable }) => unreadable)]),
   };
 }
 

@@ -7,7 +7,7 @@ const LOOK_EVERY_MS = 3000;
 
 /**
  * Keeps `needs link` running for as long as this process does, once there is a peer. It is a process of its own, so
- * that no merge holds up a screen or a request.
+ * that no merge delays a screen or a request.
  */
 export function linkInBackground({ env, cwd, dir }: ContextOptions): void {
   let isRunning = false;

@@ -6,12 +6,11 @@ import { carrierOf } from '../../peers/target';
 import { ourFolder } from '../../system/places';
 import { tryProcessLock } from '../../system/process-lock';
 import { rest } from '../../system/rest';
+import { onParentEnd } from '../../system/tether';
 import type { Context, ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
-import { keepLiveApart } from './apart';
-import type { Tell } from './events';
 import { Hub } from './hub';
-import { keepLive } from './keep-live';
+import { keepLive, keepLiveApart, type Tell } from './keep-live';
 
 const LOOK_EVERY_MS = 1000;
 
@@ -37,7 +36,7 @@ function following(options: ContextOptions, tell: Tell): () => Context {
 }
 
 /** Keeps the config's peers live, until `stop` is aborted or the config names another store or host. */
-async function holdPeers(
+async function keepPeersLive(
   options: ContextOptions,
   first: Context,
   current: () => Context,
@@ -45,39 +44,39 @@ async function holdPeers(
   tell: Tell,
 ): Promise<void> {
   const hub = new Hub(first);
-  const held = new Map<string, { controller: AbortController; ended: Promise<void>; isApart: boolean }>();
+  const running = new Map<string, { controller: AbortController; ended: Promise<void>; isApart: boolean }>();
   const drop = async (target: string): Promise<void> => {
-    held.get(target)?.controller.abort();
-    await held.get(target)?.ended;
-    held.delete(target);
+    running.get(target)?.controller.abort();
+    await running.get(target)?.ended;
+    running.delete(target);
   };
   let hadPeers = true;
   for (let context = first; !stop.aborted && context.store.writer === first.store.writer; context = current()) {
     hub.context = context;
     const targets = new Set(context.config.peers.filter((target) => target !== context.store.root));
-    for (const peer of [...held.keys()].filter((target) => !targets.has(target))) {
+    for (const peer of [...running.keys()].filter((target) => !targets.has(target))) {
       await drop(peer);
       tell({ type: 'removed', peer });
     }
     for (const target of targets) {
-      // ssh never blocks, and a lone peer has no other to hold up.
+      // ssh never blocks, and a lone peer has no other to delay.
       const isApart = targets.size > 1 && carrierOf(target) !== 'ssh';
-      if (held.get(target)?.isApart === isApart) continue;
+      if (running.get(target)?.isApart === isApart) continue;
       await drop(target);
       const controller = new AbortController();
       const { signal } = controller;
       const ended = isApart ? keepLiveApart(options, hub, target, signal, tell) : keepLive(hub, target, signal, tell);
-      held.set(target, { controller, ended, isApart });
+      running.set(target, { controller, ended, isApart });
     }
     if (hadPeers && targets.size === 0) tell({ type: 'no-peers' });
     hadPeers = targets.size > 0;
     await rest(LOOK_EVERY_MS, stop);
   }
-  await Promise.all([...held.keys()].map(drop));
+  await Promise.all([...running.keys()].map(drop));
   hub.close();
 }
 
-/** Keeps every peer in step until `stop` is aborted. While another link holds the store, it waits to take over. */
+/** Keeps every peer in step until `stop` is aborted. While another link runs for the store, it waits to take over. */
 export async function runLink(options: ContextOptions, stop: AbortSignal, tell: Tell): Promise<void> {
   const current = following(options, tell);
   let isWaiting = false;
@@ -86,11 +85,11 @@ export async function runLink(options: ContextOptions, stop: AbortSignal, tell: 
     const release = tryLock(context);
     if (!release && !isWaiting) tell({ type: 'waiting' });
     isWaiting = !release;
-    await (release ? holdPeers(options, context, current, stop, tell).finally(release) : rest(LOOK_EVERY_MS, stop));
+    await (release ? keepPeersLive(options, context, current, stop, tell).finally(release) : rest(LOOK_EVERY_MS, stop));
   }
 }
 
-/** The part of a link that `keepLiveApart` starts. That link holds the lock, and tells of a broken config. */
+/** The part of a link that `keepLiveApart` starts. That link owns the lock, and tells of a broken config. */
 export async function runOnePeer(
   options: ContextOptions,
   target: string,
@@ -105,4 +104,31 @@ export async function runOnePeer(
   }, LOOK_EVERY_MS);
   await keepLive(hub, target, stop, tell).finally(() => clearInterval(timer));
   hub.close();
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export interface LinkMode {
+  /** Stop with the parent process. */
+  tethered?: boolean;
+  /** Keep just this peer live, for the link that is the parent process. */
+  only?: string;
+}
+
+/** Runs the link as this process's whole job. A signal stops it between two merges, and a second one kills it. */
+export async function linkUntilStopped(
+  options: ContextOptions,
+  { tethered, only }: LinkMode,
+  tell: Tell,
+): Promise<void> {
+  const controller = new AbortController();
+  const stop = (): void => {
+    for (const signal of SIGNALS) process.off(signal, stop);
+    controller.abort();
+  };
+  for (const signal of SIGNALS) process.on(signal, stop);
+  if (tethered) onParentEnd(stop);
+  // The link was killed, so its peer must not be noted as left on purpose.
+  if (only) onParentEnd(() => process.exit(1));
+  await (only ? runOnePeer(options, only, controller.signal, tell) : runLink(options, controller.signal, tell));
 }

@@ -8,7 +8,8 @@ import type { NeedWithRulings } from '../../domain/rulings/state';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { hasEveryWord } from '../../domain/text/words';
-import { everyRow, liveNeeds } from '../../store/index/need-index';
+import { everyRow, type IndexedNeeds, type LiveNeeds, liveNeeds } from '../../store/index/needs';
+import { sweepStore } from '../../store/index/watch';
 import type { Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
 import { storeExists } from '../../store/store';
@@ -49,7 +50,7 @@ function searcher({ store }: Context, search = ''): (row: NeedRow, found?: NeedW
   let needReader: NeedReader | undefined;
   return (row, given) => {
     if (search === '' || matchesSearch(row, search)) return true;
-    needReader ??= new NeedReader({ ...store, trustsLog: true });
+    needReader ??= new NeedReader(store);
     const found = given ?? needReader.read(row.id).found;
     return found !== undefined && hasEveryWord(textsOfNeed(found), search);
   };
@@ -66,6 +67,15 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
   );
 }
 
+function openNeeds({ store, now, onProgress }: Context): LiveNeeds {
+  const read = (): IndexedNeeds => liveNeeds(store, now(), { onProgress });
+  const first = read();
+  // A closed need that was edited in place would be the only one open, so "no open needs" takes a look at every file.
+  const isCalm = !first.current.some(({ status }) => status === 'open');
+  const { current, unreadable } = isCalm && sweepStore(store) ? read() : first;
+  return { rows: current, unreadable };
+}
+
 export function listNeeds(context: Context, given?: unknown): Listing {
   const { store, onProgress } = context;
   const filter = given === undefined ? {} : checkedArguments(listFilterSchema, given);
@@ -74,9 +84,7 @@ export function listNeeds(context: Context, given?: unknown): Listing {
   const keep = (row: NeedRow, found?: NeedWithRulings): boolean => passes(context, row, filter) && matches(row, found);
   const readsAll = filter.all || filter.unseen;
   const now = context.now();
-  const { rows, unreadable } = readsAll
-    ? everyRow(store, now, keep, onProgress)
-    : liveNeeds(store, now, { onProgress });
+  const { rows, unreadable } = readsAll ? everyRow(store, now, keep, onProgress) : openNeeds(context);
   const set = statesInForce(context);
   return {
     needs: inColumns(ranked(readsAll ? rows : rows.filter((row) => keep(row)), now), set.states),

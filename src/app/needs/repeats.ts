@@ -1,7 +1,7 @@
 import type { Need } from '../../../schemas/need';
 import { Refused } from '../../domain/errors';
 import { refusal } from '../../domain/needs/ask';
-import { identityOf, isSameNeed } from '../../domain/needs/ids';
+import { firstIdOf, identityOf, isSameNeed } from '../../domain/needs/ids';
 import { rowOf } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import type { Earlier } from '../../domain/repeats/earlier';
@@ -11,10 +11,12 @@ import { isSameProject, type Place } from '../../domain/repeats/project';
 import { keyOfFile, keyOfTitle, type Stance, whyFileIsRefused } from '../../domain/repeats/stances';
 import { applyOnOf, type NeedWithRulings, needStateOf, pathsChangedBy } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
-import { idOfFile, liveNeeds } from '../../store/index/need-index';
-import { RepeatIndex } from '../../store/index/repeat-index';
+import { Feed } from '../../store/index/feed';
+import { liveNeeds } from '../../store/index/needs';
+import { RepeatIndex } from '../../store/index/repeats';
+import { DIALOGS, NEEDS } from '../../store/kinds/all';
 import { stancesUnder } from '../../store/proof/stances';
-import { NeedReader } from '../../store/records/need-reader';
+import { idOfFile, NeedReader } from '../../store/records/need-reader';
 import { checkoutOf } from '../../system/checkout';
 import { isPresent, realPathOf } from '../../system/work-files';
 import type { Context } from '../context/context';
@@ -23,7 +25,7 @@ import { hasFilesHere, reachOf } from '../evidence/reach';
 const MOST_EARLIER = 5;
 const MINUTE_DIGITS = 'YYMMDD-HHmm'.length;
 
-/** A record from an older release has no `checkout`, but its folder may still be here to look at. */
+/** A need that another tool or release 1.0 stored has no `checkout`, but its folder may still be here to look at. */
 function placeOf({ store, caller }: Context, { pane: { host, cwd }, checkout }: Need): Place {
   if (checkout || host !== store.host || reachOf(caller).whyNot(cwd)) return { host, cwd, checkout };
   const found = checkoutOf(cwd);
@@ -55,10 +57,12 @@ export class Repeats {
   constructor(
     private readonly context: Context,
     private readonly need: Need,
-    private readonly index: RepeatIndex,
-    private needReader?: NeedReader,
+    private readonly needReader = new NeedReader(context.store),
+    private readonly index = new RepeatIndex(needReader),
     private readonly lookedUp: LookedUp = { damaged: [], denied: [] },
   ) {
+    if (!index.isWhole)
+      context.warn('Older asks were not searched for repeats, as the cache is new. `needs tick` completes it.');
     this.subject = subjectOf(need, placeOf(context, need));
     const { title, lines } = searchKeys(this.subject);
     const [byTitle, byChange] = [index.under([title]), index.under(lines)];
@@ -117,7 +121,7 @@ export class Repeats {
   private whyAgainstLostAsk(stances: Stance[], titled: Asked[]): string | undefined {
     const last = stances.toSorted(by(({ at }) => at)).at(-1);
     if (!last || titled.some(({ need }) => identityOf(need) === last.need)) return undefined;
-    const { found } = this.reader().read(last.on);
+    const { found } = this.needReader.read(last.on);
     const { inForce } = found && identityOf(found.need) === last.need ? needStateOf(found) : { inForce: undefined };
     // Once they have ruled on the new form, the old title is no longer spoken for.
     return inForce?.by === 'person' && !inForce.hold ? undefined : `it repeats ${last.on}, where ${last.act}`;
@@ -146,14 +150,9 @@ export class Repeats {
     return undefined;
   }
 
-  private reader(): NeedReader {
-    this.needReader ??= new NeedReader(this.context.store);
-    return this.needReader;
-  }
-
   private mayHaveWord(id: string): boolean {
-    const { rulings } = this.reader();
-    return this.reader()
+    const { rulings } = this.needReader;
+    return this.needReader
       .filesNaming(id)
       .flatMap((file) => rulings.nameIn(file) ?? [])
       .map((name) => rulings.read(name).record)
@@ -168,7 +167,7 @@ export class Repeats {
   }
 
   private compare(id: string, place: string | undefined): Asked | undefined {
-    const { found, damaged } = this.reader().readAndNote(id);
+    const { found, damaged } = this.needReader.readAndNote(id);
     if (!found && damaged.length > 0) this.unreadableIds.push(id);
     if (!found || isSameNeed(found.need, this.need)) return undefined;
     const subject = subjectOf(found.need, placeOf(this.context, found.need));
@@ -181,8 +180,11 @@ export class Repeats {
   }
 }
 
-export function earlierAsks(context: Context, need: Need, needReader?: NeedReader): { earlier?: Earlier[] } {
-  return new Repeats(context, need, new RepeatIndex(context.store).catchUp(false, needReader), needReader).earlier();
+/** For a need that is being shown. */
+export function earlierAsks(context: Context, need: Need, needReader: NeedReader): { earlier?: Earlier[] } {
+  // It may have been edited in place, and `list` must not go on showing it otherwise.
+  needReader.feeds[0].check([need.id + NEEDS.extension]);
+  return new Repeats(context, need, needReader).earlier();
 }
 
 function lookUp(context: Context, needReader: NeedReader): LookedUp {
@@ -196,9 +198,15 @@ function lookUp(context: Context, needReader: NeedReader): LookedUp {
 /** For the moment when a default or an agent's ruling is about to settle a need. */
 export function whyAgainstPerson(context: Context, need: Need, key: string): string | undefined {
   const { store } = context;
-  const needReader = new NeedReader({ ...store, trustsLog: false });
+  const listed = new NeedReader(store);
+  const rulingsIn = (needReader: NeedReader): string => needReader.filesNaming(firstIdOf(need)).join();
+  const before = rulingsIn(listed);
+  for (const feed of [...listed.feeds, new Feed(store, DIALOGS)]) feed.confirm();
+  const needReader = new NeedReader(store, listed);
+  if (rulingsIn(needReader) !== before) return 'a ruling on it has just arrived';
   const lookedUp = key === applyOnOf(need) ? lookUp(context, needReader) : undefined;
-  return new Repeats(context, need, new RepeatIndex(store).catchUp(true, needReader), needReader, lookedUp).whyNot(key);
+  const index = new RepeatIndex(needReader, { mustBeWhole: true });
+  return new Repeats(context, need, needReader, index, lookedUp).whyNot(key);
 }
 
 export function assertAgentAgrees(context: Context, need: Need, key: string): void {

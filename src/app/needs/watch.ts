@@ -1,35 +1,24 @@
-import { NEED_ID } from '../../../schemas/need';
 import { messageOf } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import type { NeedView } from '../../domain/needs/view';
-import { watchPaths } from '../../store/files/watch';
-import { liveNeeds } from '../../store/index/need-index';
-import { NEEDS, RULINGS } from '../../store/kinds/needs';
-import { NeedReader } from '../../store/records/need-reader';
+import { SECOND } from '../../domain/time';
+import { liveNeeds } from '../../store/index/needs';
+import { watchRecords } from '../../store/index/watch';
+import { idOfFile, NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { present } from './show';
 
-const AN_ID = new RegExp(NEED_ID);
-
-/** A text for each file and each live row, which names its need. Whatever happens to a need adds or removes one. */
-function tracesOf({ store, now }: Context): Set<string> {
-  const needReader = new NeedReader(store);
-  const rows = liveNeeds(store, now(), { needReader }).rows.map((row) => `${row.id} ${fingerprint(row)}`);
-  const { needs, rulings } = needReader.catalogs;
-  return new Set([...needs.all(), ...rulings.all(), ...rows]);
-}
-
-function idsChanged(before: Set<string>, after: Set<string>): Set<string> {
-  const traces = [...after].filter((trace) => !before.has(trace));
-  const gone = [...before].filter((trace) => !after.has(trace));
-  return new Set([...traces, ...gone].flatMap((trace) => AN_ID.exec(trace)?.[0] ?? []));
+/** By id. A row also changes with the time, and with whose word counts. */
+function liveRows({ store, now }: Context): Map<string, string> {
+  return new Map(liveNeeds(store, now()).current.map((row) => [row.id, fingerprint(row)]));
 }
 
 /** Calls `watcher` with each need that any process or sync adds or changes. If it throws, that is only a warning. */
 export function watchNeeds(context: Context, watcher: (need: NeedView) => unknown): () => void {
   const { store, warn } = context;
   const told = new Map<string, string>();
-  let traces = tracesOf(context);
+  const changed = new Set<string>();
+  let rows = liveRows(context);
   let trouble = '';
   let isStopped = false;
   const tell = async (need: NeedView): Promise<unknown> => {
@@ -38,23 +27,28 @@ export function watchNeeds(context: Context, watcher: (need: NeedView) => unknow
     told.set(need.id, print);
     return watcher(need);
   };
-  const refresh = (): void => {
+  const refresh = (files: readonly string[] = []): void => {
+    for (const file of files) if (/^(needs|rulings)\//.test(file)) changed.add(idOfFile(file));
     try {
-      const latest = tracesOf(context);
+      const latest = liveRows(context);
+      for (const id of [...latest.keys(), ...rows.keys()]) if (latest.get(id) !== rows.get(id)) changed.add(id);
       const needReader = new NeedReader(store);
-      for (const found of [...idsChanged(traces, latest)].flatMap((id) => needReader.family(id))) {
+      for (const found of [...changed].flatMap((id) => needReader.family(id))) {
         tell(present(context, found)).catch((error) => warn(`A watcher of needs threw: ${messageOf(error)}`));
       }
-      traces = latest;
+      changed.clear();
+      rows = latest;
       trouble = '';
     } catch (error) {
       if (trouble !== messageOf(error)) warn(`The needs cannot be watched just now: ${messageOf(error)}`);
       trouble = messageOf(error);
     }
   };
-  const stop = watchPaths(store, () => [NEEDS.folder, RULINGS.folder], refresh);
+  const stop = watchRecords(store, refresh);
+  const timer = setInterval(refresh, SECOND);
   return () => {
     isStopped = true;
+    clearInterval(timer);
     stop();
   };
 }

@@ -1,9 +1,12 @@
 import { asNeedsError, type NeedsError } from '../../domain/errors';
 import type { Status } from '../../domain/sessions/roll-up';
-import { watchPaths } from '../../store/files/watch';
-import { everyFolder } from '../../store/kinds/all';
+import { SECOND } from '../../domain/time';
+import { watchRecords } from '../../store/index/watch';
 import type { Context } from '../context/context';
 import { fleetStatus } from './status';
+
+/** A busy fleet writes many times a second, and a reading for each write would leave no time for keys. */
+const GATHER_MS = 25;
 
 /** The status, or why it could not be read. A face must then show the error, never the last good status. */
 export type StatusResult = { status: Status; error?: undefined } | { status?: undefined; error: NeedsError };
@@ -26,6 +29,7 @@ function readStatus(open: () => Context): StatusResult {
 export function watchStatus(open: () => Context, tell: (statusResult: StatusResult) => void): StatusWatch {
   const { store } = open();
   let last: string | undefined;
+  let due: NodeJS.Timeout | undefined;
   const refresh = (): void => {
     const statusResult = readStatus(open);
     const text = statusResult.error?.message ?? JSON.stringify(statusResult.status);
@@ -33,6 +37,20 @@ export function watchStatus(open: () => Context, tell: (statusResult: StatusResu
     last = text;
     tell(statusResult);
   };
+  const refreshSoon = (): void => {
+    due ??= setTimeout(() => {
+      due = undefined;
+      refresh();
+    }, GATHER_MS);
+  };
+  const stopWatching = watchRecords(store, refreshSoon, { withStrays: true });
+  // The status also changes with the time, and with processes that end.
+  const timer = setInterval(refreshSoon, SECOND);
   refresh();
-  return { refresh, stop: watchPaths(store, () => everyFolder(store).map(({ folder }) => folder), refresh) };
+  const stop = (): void => {
+    stopWatching();
+    clearInterval(timer);
+    clearTimeout(due);
+  };
+  return { refresh, stop };
 }

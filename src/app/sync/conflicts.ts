@@ -5,11 +5,11 @@ import { redact } from '../../domain/text/secrets';
 import { decodeRecord } from '../../store/codec/records';
 import { writeYaml } from '../../store/codec/write-yaml';
 import { pathOf, readBytes } from '../../store/files/read';
-import { liveNeeds } from '../../store/index/need-index';
+import { liveNeeds } from '../../store/index/needs';
 import { everyFolder } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { storeExists } from '../../store/store';
-import { type Fate, type Kept, keptIn } from '../../store/sync/conflicts';
+import { type Fate, type Kept, keptIn } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
 import type { Context } from '../context/context';
 
@@ -60,7 +60,7 @@ export function reportConflicts(context: Context, { clear = false } = {}): Confl
     return { conflicts: [], cleared: clear, unfolded: [], disputed: [], storeMissing: true };
   const unfolded = new Set<string>();
   foldCopies(context.store, { dryRun: true, onStep: (step) => step.action === 'conflict' && unfolded.add(step.file) });
-  const disputed = disputedIds(liveNeeds(context.store, context.now()).rows);
+  const disputed = disputedIds(liveNeeds(context.store, context.now()).current);
   return { conflicts: listConflicts(context, { clear }), cleared: clear, unfolded: [...unfolded], disputed };
 }
 

@@ -8,15 +8,17 @@ import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { iso, MINUTE, millis } from '../../domain/time';
 import type { PeerState } from '../../peers/peer';
 import { EMPTIED } from '../../peers/target';
-import { safeName } from '../../store/files/safe-name';
-import { RULINGS } from '../../store/kinds/needs';
+import { safeName } from '../../store/files/read';
+import { RULINGS } from '../../store/kinds/all';
 import type { Unreadable } from '../../store/records/collection';
 import { isLive, LIVE_FOR_MS, type PeerNote, readPeerNote, writePeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
-import type { SyncReport } from './report';
 
 /** The files of other stores that a sync could not read, by their whole paths. */
-export function unreadableAtPeers({ store }: Context, { unreadable }: SyncReport): Unreadable[] {
+export function unreadableAtPeers(
+  { store }: Context,
+  { unreadable }: { unreadable: (Unreadable & { dir: string })[] },
+): Unreadable[] {
   const theirs = unreadable.filter(({ dir }) => dir !== store.root);
   return theirs.map(({ dir, file, problem }) => ({ file: `${dir}/${file}`, problem }));
 }
@@ -89,7 +91,7 @@ function gapsOf({ now }: Context, dir: string, note: PeerNote | undefined): Part
   return { ...note, blindSpots: isFresh ? [] : spot('peer-stale', `was last synced at ${note.syncedAt}.`) };
 }
 
-/** Peers that may hold an ask which has not reached us. One whose hosts were all stopped on purpose does not count. */
+/** Peers that may have an ask which has not reached us. One whose hosts were all stopped on purpose does not count. */
 export function peerGaps(context: Context, overrides: readonly Override[]): Gaps {
   const { env, store, config } = context;
   const isSwitchedOff = (writer: string): boolean =>

@@ -1,18 +1,62 @@
+import type { Reply } from '../../../schemas/reply';
 import { asNeedsError } from '../../domain/errors';
+import type { NeedRow } from '../../domain/needs/view';
 import type { Local, PeerState } from '../../peers/peer';
 import { peerAt } from '../../peers/registry';
 import { configuredTarget } from '../../peers/target';
-import { liveNeeds } from '../../store/index/need-index';
+import { liveNeeds } from '../../store/index/needs';
+import { restoreSessionIndex } from '../../store/index/session-needs';
+import type { Unreadable } from '../../store/records/collection';
+import { restoreRulings } from '../../store/records/upkeep';
 import { type Store, storeExists } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
-import { restoreRulings } from '../../store/sync/restore';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
+import { queuedReplies } from '../../system/reply-queue';
 import type { Context } from '../context/context';
+import { promptNotices, startJob } from '../context/jobs';
 import { announce } from '../events/announce';
+import { isTakenBack, readReply } from '../sessions/replies';
+import { requestWake } from '../sessions/request-wake';
+import { sortWaits } from '../substates/place';
+import { sessionsWithArrivals } from '../trust/signed';
 import { disputedIds } from './conflicts';
-import { passOn } from './pass-on';
 import { notePeer, unreadableAtPeers } from './peer-gaps';
-import type { PeerReport, SyncReport } from './report';
+
+export interface PeerReport {
+  dir: string;
+  /** Files written in this store, and in the peer. */
+  received: string[];
+  sent: string[];
+  error: { message: string; hint: string } | null;
+}
+
+export interface SyncReport {
+  dryRun: boolean;
+  peers: PeerReport[];
+  /** A sync tool's conflict copies, merged into their records. */
+  folded: string[];
+  /** Records where two sides changed one thing. The loser is under `conflicts/`. */
+  conflicts: string[];
+  /** Needs that are open again because the person's rulings on two hosts disagree. */
+  disputed: string[];
+  /** Needs that had drawn the id of an older one. */
+  renamed: { from: string; to: string }[];
+  /** Unreadable files that a readable version replaced. They are under `conflicts/` too. */
+  setAside: string[];
+  unreadable: (Unreadable & { dir: string })[];
+  storeMissing?: true;
+}
+
+/** What has arrived may be a ruling for an agent here, or a new set for the open waits. */
+export function passOn(context: Context, { rows, withNews }: Record<'rows' | 'withNews', readonly NeedRow[]>): void {
+  restoreSessionIndex(context.store, rows);
+  requestWake(context, [...new Set(withNews.map(({ pane }) => pane.sessionId))]);
+  const isCleared = ({ id }: Reply): boolean => isTakenBack(context, readReply(context, id));
+  if (sessionsWithArrivals(context).length > 0 || queuedReplies(context.env).some(isCleared))
+    startJob(context, { type: 'wake' });
+  sortWaits(context);
+  promptNotices(context);
+}
 
 const MOST_ROUNDS = 3;
 
@@ -119,11 +163,10 @@ export function syncStore(
     run.syncWithAll();
     live = liveNeeds(store, context.now(), { onProgress });
   }
-  const { rows, withNews, unreadable } = live;
-  for (const each of unreadable.filter(({ file }) => !report.setAside.includes(file))) {
+  for (const each of live.unreadable.filter(({ file }) => !report.setAside.includes(file))) {
     note(context, report, { action: 'unreadable', root: store.root, ...each });
   }
-  report.disputed = disputedIds(rows);
-  if (!dryRun && run.received() + report.folded.length > 0) passOn(context, { rows, withNews });
+  report.disputed = disputedIds(live.current);
+  if (!dryRun && run.received() + report.folded.length > 0) passOn(context, live);
   return report;
 }

@@ -14,7 +14,7 @@ function isDue({ env, store, now }: Context, target: string, since: number): boo
 }
 
 /**
- * Syncs with the peers that no link holds, until the function that it returns is called. Each sync is a process of its
+ * Syncs with the peers that no link keeps in step, until the function that it returns is called. Each sync is a process of its
  * own, so a peer that does not answer delays neither the outcome nor the time-out.
  */
 export function syncWhileWaiting(context: Context): () => void {

@@ -2,13 +2,11 @@ import { NeedsError, type Problem } from '../../domain/errors';
 import { by } from '../../domain/order';
 import { unknownValuesIn } from '../../domain/shape/unknown';
 import { redact } from '../../domain/text/secrets';
-import { liveNeeds } from '../../store/index/need-index';
-import { RepeatIndex } from '../../store/index/repeat-index';
+import { largeFeeds } from '../../store/index/watch';
 import { everyFolder } from '../../store/kinds/all';
 import type { RecordKind } from '../../store/kinds/kind';
-import { counting } from '../../store/progress';
 import { Collection, type Damaged } from '../../store/records/collection';
-import { storeExists } from '../../store/store';
+import { counting, storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 
 export interface Defect extends Problem {
@@ -51,15 +49,14 @@ function checkCollection<T extends object>(
   return { checked: names.length + collection.strays().length, defects };
 }
 
-/** Holds every record to its schema and its rules, and corrects the index. */
+/** Checks every record against its schema and its rules, and has the feeds look at every file. */
 export function checkStore(context: Context): Checked {
   const { store } = context;
   if (!storeExists(store)) {
     throw new NeedsError('fault', `The store ${store.root} is missing.`, 'The first write creates it.');
   }
   const results = everyFolder(store).map(({ kind, folder }) => checkCollection(context, kind, folder));
-  liveNeeds(store, context.now(), { fullScan: true, onProgress: context.onProgress });
-  new RepeatIndex(store).rebuild();
+  for (const feed of largeFeeds(store)) feed.sweep();
   return {
     checked: results.reduce((sum, { checked }) => sum + checked, 0),
     defects: results.flatMap(({ defects }) => defects).sort(by(({ file }) => file)),

@@ -1,21 +1,78 @@
+import type { Session } from '../../../schemas/session';
 import { asNeedsError, Refused } from '../../domain/errors';
-import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
+import { sessionRows } from '../../domain/sessions/rows';
+import { reportedAt } from '../../domain/sessions/transitions';
+import { millis, WEEK } from '../../domain/time';
+import { type IndexedNeeds, type LiveNeeds, liveNeeds, watchedNeedFiles } from '../../store/index/needs';
+import { RepeatIndex } from '../../store/index/repeats';
+import { pruneSessionIndex, restoreSessionIndex } from '../../store/index/session-needs';
+import { largeFeeds } from '../../store/index/watch';
+import { NEEDS } from '../../store/kinds/all';
+import { SESSIONS, sessionName } from '../../store/kinds/sessions';
+import { forgetOldStances } from '../../store/proof/stances';
+import { NeedReader } from '../../store/records/need-reader';
+import { updateMany } from '../../store/records/update';
+import { tidyRecords } from '../../store/records/upkeep';
 import { storeExists } from '../../store/store';
 import { logError } from '../../system/error-log';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { wakeIdleSessions } from '../delivery/wake';
+import { forgetEndedDialogs } from '../dialogs/show';
 import { type Defaults, gapsIn, type PeerGaps, takeDueDefaults } from '../needs/defaults';
 import { startCountingDefaults } from '../needs/seen-defaults';
+import { ownSessions } from '../sessions/indexed';
 import { publishMachine } from '../sessions/machines';
 import { setWorkspaceState } from '../sessions/workspaces';
 import { publishHealth } from '../status/publish';
-import { fleetStatus } from '../status/status';
+import { fleetStatus, gatherSessions } from '../status/status';
 import { sortWaits } from '../substates/place';
 import { syncStore } from '../sync/sync';
 import { publishKey } from '../trust/keys';
 import { judgeForgottenTurns } from '../turn-check/verdict';
-import { repairSessionIndex, tidyStore } from './tidy';
+
+/** A crashed session never reports its end, so this records it. The record can then expire on every host. */
+function endForgottenSessions(context: Context): void {
+  const isOld = (session: Session): boolean =>
+    session.state !== 'ended' && millis(reportedAt(session)) < context.now() - WEEK;
+  if (!ownSessions(context).some(isOld)) return;
+  const { store } = context;
+  const names = sessionRows(gatherSessions(context, { onlyCounts: true }), [], context.now())
+    // A wait whose process cannot be seen may still be open.
+    .filter(({ host, health, mark }) => host === store.host && health !== 'alive' && mark !== 'needs-you')
+    .map(({ host, id }) => sessionName(host, id));
+  updateMany(store, SESSIONS, names, { by: 'agent', now: context.now() }, (session) =>
+    isOld(session) ? { ...session, state: 'ended' as const, dialog: undefined, wait: undefined } : undefined,
+  );
+}
+
+/** Looks at the files whose turn has come, for changes that another program has made in place. */
+function scan({ store, now }: Context): IndexedNeeds {
+  for (const feed of largeFeeds(store)) {
+    if (feed.kind === NEEDS) feed.check(watchedNeedFiles(store)());
+    feed.takeTurns();
+  }
+  return liveNeeds(store, now());
+}
+
+/** Lists each live need for its session, however it got here, and forgets those long closed. */
+function repairSessionIndex({ store, now }: Context, { rows }: LiveNeeds = liveNeeds(store, now())): void {
+  restoreSessionIndex(store, rows);
+  pruneSessionIndex(store, new Set(rows.flatMap(({ id, firstId }) => [id, firstId ?? id])), now());
+}
+
+function tidy(context: Context): void {
+  const { store, now } = context;
+  publishMachine(context);
+  startCountingDefaults(context);
+  tidyRecords(store, now());
+  forgetEndedDialogs(context);
+  forgetOldStances(store, now());
+  // So that no `add` has to read what a large sync brought.
+  new RepeatIndex(new NeedReader(store), { mustBeWhole: true });
+  // After the removal, so that the next sync carries the end to the peers before the record goes.
+  endForgottenSessions(context);
+}
 
 export interface Ticked {
   steps: { name: string; ok: boolean; error: string | null }[];
@@ -34,13 +91,12 @@ function sync(context: Context, gaps: PeerGaps): void {
 
 /** A host that is about to go, such as a container, says so, or it would be silent for ever. */
 function signOffHost(context: Context): void {
-  const { needs, sessions, snoozed } = fleetStatus(context);
-  const isOurs = (host: string): boolean => host === context.store.host;
-  if (
-    needs.some(({ pane }) => isOurs(pane.host)) ||
-    snoozed.some((row) => row.type === 'need' && isOurs(row.pane.host)) ||
-    sessions.some(({ host, mark }) => isOurs(host) && mark === 'needs-you')
-  ) {
+  const { store, now } = context;
+  const isAsking = liveNeeds(store, now()).current.some(
+    ({ status, pane }) => status === 'open' && pane.host === store.host,
+  );
+  const isWaiting = fleetStatus(context).sessions.some(({ host, mark }) => host === store.host && mark === 'needs-you');
+  if (isAsking || isWaiting) {
     throw new Refused(
       'This host has an open need or a waiting session, so it did not sign off.',
       'Withdraw or answer it.',
@@ -70,7 +126,7 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
   // The later steps share this reading. Should it fail, each makes its own.
   let live: LiveNeeds | undefined;
   await step('scan', () => {
-    live = liveNeeds(context.store, context.now(), { rollingScan: true });
+    live = scan(context);
   });
   await step('health', () => {
     publishHealth(context, live);
@@ -82,11 +138,7 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
   await step('asks', () => repairSessionIndex(context, live));
   await step('wake', wakeIdleSessions);
   await step('notify', promptNotices);
-  await step('tidy', () => {
-    publishMachine(context);
-    startCountingDefaults(context);
-    tidyStore(context);
-  });
+  await step('tidy', tidy);
   if (signOff) await step('sign-off', signOffHost);
   // Otherwise the health and the defaults would reach the peers a minute late.
   // A host that signs off has no later tick, so it waits for a git remote's push limit.

@@ -1,8 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { errnoOf, NeedsError } from '../../domain/errors';
-
-/** All that reading needs of a `Store`. */
-type Rooted = { readonly root: string };
+import { fingerprint } from '../../domain/hash';
+import type { Rooted } from '../../system/files/signature';
 
 /** Far above any record that the input limits allow. It keeps a stray file from taking all memory. */
 export const MOST_RECORD_BYTES = 64 * 1024 * 1024;
@@ -60,4 +59,19 @@ export function readBytes(store: Rooted, file: string): Buffer | undefined {
   } finally {
     closeSync(descriptor);
   }
+}
+
+export const SAFE_NAME = /^[a-z0-9][a-z0-9-]{0,47}$/;
+/** Names that Windows or a sync tool will not carry. */
+const REFUSED = /^(con|prn|aux|nul|com\d|lpt\d|tmp)$/;
+
+/** A folder name for a host or a board: its own where every file system takes that, else one made from it. */
+export function safeName(text: string): string {
+  if (SAFE_NAME.test(text) && !REFUSED.test(text)) return text;
+  const words = text
+    .slice(0, 32)
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean);
+  return [...words, fingerprint(text, 8)].join('-');
 }

@@ -2,10 +2,13 @@ import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmdi
 import { basename, dirname } from 'node:path';
 import { FORMAT } from '../../../schemas/store';
 import { NeedsError, orNothing } from '../../domain/errors';
-import { removeIfThere, temporaryFor, writeAtomically } from '../../system/atomic-write';
-import { isLogged, logged } from '../cache/change-log';
+import { removeIfThere, stageFile, temporaryFor, writeAtomically } from '../../system/atomic-write';
+import { releaseLock, takeLock } from '../../system/files/folder-lock';
+import { hasReliableFolderTimes } from '../../system/files/signature';
+import { runProgram } from '../../system/programs';
 import { createRoot, FORMAT_FILE, type Store } from '../store';
 import { hasFolder, MOST_RECORD_BYTES, pathOf } from './read';
+import { hasLog, logged } from './write-log';
 
 /** Creates the folder, and with the first one the store itself: there is no init step. */
 export function ensureFolder(store: Store, folder: string): void {
@@ -15,7 +18,7 @@ export function ensureFolder(store: Store, folder: string): void {
   mkdirSync(pathOf(store, folder), { recursive: true });
 }
 
-export function flush(path: string): void {
+function flush(path: string): void {
   const descriptor = openSync(path, 'r');
   try {
     fsyncSync(descriptor);
@@ -25,14 +28,12 @@ export function flush(path: string): void {
 }
 
 /** Makes the rename outlast a power cut. Some mounts cannot flush a directory, and the write stands all the same. */
-export function flushDirectory(path: string): void {
-  try {
-    flush(path);
-  } catch {}
+function flushDirectory(path: string): void {
+  orNothing(() => flush(path));
 }
 
 /** A process that stalled for so long that its lock was broken must not write over its successor. */
-export function assertLocksHeld(store: Store): void {
+function assertLocksOwned(store: Store): void {
   if (store.locks.every((token) => existsSync(token))) return;
   const message = 'This write stalled, and another process took its lock. It was not made.';
   throw new NeedsError('fault', message, 'Run the command again.');
@@ -46,8 +47,8 @@ function commit(store: Store, file: string, bytes: Uint8Array | string, onlyIfFr
   const isWritten = writeAtomically(path, bytes, {
     flush: true,
     onlyIfFree,
-    beforeRename: () => assertLocksHeld(store),
-    around: (step, isNaming) => logged(store, folderOf(file), isNaming ? [basename(file)] : [], step),
+    beforeRename: () => assertLocksOwned(store),
+    around: (step, isNaming) => logged(store, folderOf(file), isNaming ? basename(file) : undefined, step),
   });
   if (isWritten) flushDirectory(dirname(path));
   return isWritten;
@@ -70,11 +71,11 @@ export function createFile(store: Store, file: string, bytes: Uint8Array | strin
 }
 
 /**
- * Another host that works in this store cannot read our log, and a replaced file shows in no listing. So this leaves an
- * empty temporary file that names the record. That host then reads it again, and `tick` removes the file after a day.
+ * A replaced file shows in no listing, and neither a sandbox nor another machine shares our write log. So this leaves an
+ * empty temporary file that names the record. Every feed then looks at the record again, and the pointer goes after a day.
  */
 export function pointToChange(store: Store, file: string): void {
-  if (isLogged(store, folderOf(file)) && hasFolder(store, 'events'))
+  if (hasLog(store, folderOf(file)))
     orNothing(() => writeFileSync(temporaryFor(pathOf(store, file)), '', { flag: 'wx' }));
 }
 
@@ -89,7 +90,73 @@ export function removeFile(store: Store, file: string): void {
 
 /** Removes a folder if it is empty. One that is not, or is gone already, is no failure. */
 export function removeEmptyFolder(store: Store, folder: string): void {
+  orNothing(() => rmdirSync(pathOf(store, folder)));
+}
+
+/** Runs `work` as the only writer of a folder. It must write through the store that it is given. */
+export function withLock<T>(store: Store, folder: string, work: (locked: Store) => T): T {
+  const lock = pathOf(store, `locks/${folder.replaceAll('/', '-') || 'top'}`);
+  if (store.locks.some((token) => dirname(token) === lock)) return work(store);
+  ensureFolder(store, 'locks');
+  const token = takeLock(lock);
   try {
-    rmdirSync(pathOf(store, folder));
-  } catch {}
+    return work({ ...store, locks: [...store.locks, token] });
+  } finally {
+    releaseLock(token);
+  }
+}
+
+/** Below this, starting a program costs more than flushing each file. */
+const MANY = 32;
+const SYNC_PROGRAMS = ['/usr/bin/sync', '/bin/sync'];
+
+/** Node has no `syncfs`. On Linux's local file systems, one such call stands for a flush of every file. */
+function flushFileSystem(store: Store, folder: string): boolean {
+  const program = hasReliableFolderTimes(store) && SYNC_PROGRAMS.find(existsSync);
+  return !!program && runProgram(program, ['-f', pathOf(store, folder)], { env: {} }).status === 0;
+}
+
+interface Options {
+  /** Told of each file that was written. */
+  onCreated?(file: string): void;
+  /** Shows life where each flush is a wait of its own. */
+  onFlushed?(): void;
+  /** Asked under the lock. With it, a file takes the place of the one that is there. */
+  mayReplace?(file: string): boolean;
+}
+
+/**
+ * As `createFile` for many files of one folder, with one wait for the disk. None has its name before all are flushed.
+ */
+export function createFiles(
+  store: Store,
+  folder: string,
+  files: ReadonlyMap<string, Uint8Array>,
+  { onCreated, onFlushed, mayReplace }: Options,
+): void {
+  const temporaries: string[] = [];
+  let locked = store;
+  ensureFolder(store, folder);
+  try {
+    const staged = [...files].map(([file, bytes]) => {
+      const path = pathOf(store, file);
+      const temporary = temporaryFor(path);
+      temporaries.push(temporary);
+      const beforeRename = (): void => assertLocksOwned(locked);
+      return { file, publish: stageFile(path, temporary, bytes, { onlyIfFree: !mayReplace, beforeRename }) };
+    });
+    if (files.size < MANY || !flushFileSystem(store, folder)) {
+      for (const temporary of temporaries) {
+        flush(temporary);
+        onFlushed?.();
+      }
+    }
+    withLock(store, folder, (owned) => {
+      locked = owned;
+      for (const { file, publish } of staged) if (mayReplace?.(file) !== false && publish()) onCreated?.(file);
+    });
+  } finally {
+    temporaries.forEach(removeIfThere);
+  }
+  flushDirectory(pathOf(store, folder));
 }

@@ -2,11 +2,9 @@ import { closeSync, existsSync, openSync } from 'node:fs';
 import type { Pane } from '../../../schemas/need';
 import { errnoOf } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
-import { WEEK } from '../../domain/time';
-import { seldomIfLarge } from '../cache/seldom';
-import { listFolder, pathOf } from '../files/read';
-import { SAFE_NAME, safeName } from '../files/safe-name';
-import { changedAt } from '../files/signature';
+import { MINUTE, WEEK } from '../../domain/time';
+import { changedAt } from '../../system/files/signature';
+import { listFolder, pathOf, SAFE_NAME, safeName } from '../files/read';
 import { ensureFolder, removeEmptyFolder, removeFile } from '../files/write';
 import type { Store } from '../store';
 
@@ -14,6 +12,7 @@ import type { Store } from '../store';
 // the whole store. It is in the store, not the cache, because a sandboxed agent can write nowhere else.
 
 const DIGEST_DIGITS = 8;
+const FEW = 100;
 
 export interface Asked {
   id: string;
@@ -75,18 +74,13 @@ export function needIdsOfSession(store: Store, sessionId: string, digest = ''): 
 /** Drops the old entries whose need is closed and delivered. A later ruling on one lists it again. */
 export function pruneSessionIndex(store: Store, liveIds: ReadonlySet<string>, now: number): void {
   const host = hostFolder(store);
-  seldomIfLarge(store, 'asks', now, () => {
-    let looked = 0;
-    for (const name of listFolder(store, host).filter((each) => SAFE_NAME.test(each))) {
-      const folder = `${host}/${name}`;
-      const files = listFolder(store, folder);
-      const closed = files.filter(
-        (file) => !liveIds.has(idOf(file)) && changedAt(store, `${folder}/${file}`) < now - WEEK,
-      );
-      for (const file of closed) removeFile(store, `${folder}/${file}`);
-      if (closed.length > 0) removeEmptyFolder(store, folder);
-      looked += 1 + files.length;
-    }
-    return looked;
-  });
+  const names = listFolder(store, host).filter((each) => SAFE_NAME.test(each));
+  // This can wait, so of many sessions each has its turn once an hour.
+  const hasTurn = (_: string, at: number): boolean => names.length <= FEW || at % 60 === Math.floor(now / MINUTE) % 60;
+  for (const folder of names.filter(hasTurn).map((name) => `${host}/${name}`)) {
+    const isOld = (file: string): boolean => changedAt(store, `${folder}/${file}`) < now - WEEK;
+    const closed = listFolder(store, folder).filter((file) => !liveIds.has(idOf(file)) && isOld(file));
+    for (const file of closed) removeFile(store, `${folder}/${file}`);
+    if (closed.length > 0) removeEmptyFolder(store, folder);
+  }
 }

@@ -1,19 +1,243 @@
-import { SAFE_NAME } from '../files/safe-name';
+import { type Application, applicationSchema } from '../../../schemas/application';
+import { type Line, lineSchema, type Pop, popSchema } from '../../../schemas/board';
+import { DIALOG_ID, type DialogRecord, dialogSchema, type Presence, presenceSchema } from '../../../schemas/dialog';
+import { type Host, hostSchema, type Override, overrideSchema } from '../../../schemas/fleet';
+import { type Machine, machineSchema } from '../../../schemas/machine';
+import { NEED_ID, type Need, needSchema } from '../../../schemas/need';
+import { PICTURE_HASH, type PictureRecord, pictureSchema } from '../../../schemas/picture';
+import { REPLY_ID, type ReplyRecord, replySchema } from '../../../schemas/reply';
+import { RULING_ID, type Ruling, rulingSchema } from '../../../schemas/ruling';
+import { type Seen, seenSchema } from '../../../schemas/seen';
+import { type SessionSnooze, snoozeSchema } from '../../../schemas/snooze';
+import { type SubStateSet, subStateSetSchema } from '../../../schemas/substates';
+import { type HostKey, hostKeySchema, SIGNED_ID, type Signed, signedSchema } from '../../../schemas/trust';
+import { fingerprint } from '../../domain/hash';
+import { needCollisions } from '../../domain/merge/collisions';
+import { lineMerger } from '../../domain/merge/line-merger';
+import { newestWins, writtenOnce } from '../../domain/merge/merger';
+import { needMerger } from '../../domain/merge/need-merger';
+import { isIntact, isShown, pictureMerger } from '../../domain/merge/picture-merger';
+import { replyMerger } from '../../domain/merge/reply-merger';
+import type { Version } from '../../domain/merge/stamps';
+import { defectsOf } from '../../domain/needs/rules';
+import { asRead } from '../../domain/rulings/part';
+import { digestOf } from '../../domain/rulings/state';
+import { endOfReply } from '../../domain/sessions/replies';
+import { repeatsIn } from '../../domain/substates/set';
+import { DAY, millis, WEEK } from '../../domain/time';
+import { SAFE_NAME, safeName } from '../files/read';
 import type { Store } from '../store';
-import { APPLICATIONS } from './applications';
-import { LINES, POPS } from './board';
-import { DIALOGS, PRESENCE } from './dialogs';
-import { HOSTS, OVERRIDES } from './fleet';
-import { foldersOf, type RecordKind } from './kind';
-import { MACHINES } from './machines';
-import { NEEDS, RULINGS } from './needs';
-import { PICTURES } from './pictures';
-import { REPLIES } from './replies';
-import { SEEN } from './seen';
+import { foldersOf, type RecordKind, type StampedKind } from './kind';
 import { SESSIONS } from './sessions';
-import { SNOOZES } from './snoozes';
-import { SUBSTATES } from './substates';
-import { HOST_KEYS, SIGNED } from './trust';
+
+const BY_DAY = { pageKeyLength: 'YYMMDD'.length, isPagedByDay: true };
+
+export const NEEDS: RecordKind<Need, Version<Need>> = {
+  folder: 'needs',
+  ...BY_DAY,
+  extension: '.yaml',
+  name: NEED_ID,
+  schema: needSchema,
+  merger: needMerger,
+  nameOf: (need) => need.id,
+  mayReopen: (before, after) =>
+    digestOf(before) !== digestOf(after) ||
+    (['withdrawnAt', 'seenAt'] as const).some((field) => before[field] !== '' && after[field] === ''),
+  collisions: needCollisions,
+  defectsOf,
+};
+
+/** A ruling's id ends in a fingerprint of the rest, so an edited version does not replace the true one. */
+function hasOwnId(stored: Ruling): boolean {
+  const { id, proof, partOf: _partOf, ...content } = asRead(stored);
+  return id.endsWith(fingerprint(content, 12)) && (proof !== undefined || content.ask === undefined);
+}
+
+export const RULINGS: RecordKind<Ruling> = {
+  folder: 'rulings',
+  ...BY_DAY,
+  extension: '.yaml',
+  name: RULING_ID,
+  schema: rulingSchema,
+  merger: writtenOnce(hasOwnId),
+  nameOf: (ruling) => ruling.id,
+};
+
+export function applicationName({ need, needCreatedAt }: Pick<Application, 'need' | 'needCreatedAt'>): string {
+  return fingerprint([need, millis(needCreatedAt)]);
+}
+
+export const APPLICATIONS: StampedKind<Application> = {
+  folder: 'applied',
+  pageKeyLength: 1,
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: applicationSchema,
+  merger: newestWins<Application>(() => null),
+  nameOf: applicationName,
+};
+
+export const SUBSTATES: StampedKind<SubStateSet> = {
+  folder: '',
+  extension: '.json',
+  name: 'substates',
+  schema: subStateSetSchema,
+  merger: newestWins<SubStateSet>((set) => set.states),
+  defectsOf: (set) => repeatsIn(set.states),
+};
+
+export const LINES: StampedKind<Line> = {
+  folder: 'board',
+  isGrouped: true,
+  extension: '.yaml',
+  name: '[0-9a-f]{16}',
+  schema: lineSchema,
+  merger: lineMerger,
+};
+
+export const POPS: StampedKind<Pop> = {
+  folder: 'pops',
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: popSchema,
+  merger: newestWins<Pop>(({ host, sessionId }) => [host, sessionId]),
+  expiresAt: ({ stamp }) => millis(stamp?.at) + 2 * WEEK,
+};
+
+export function boardFolder(board: string): string {
+  return `${LINES.folder}/${safeName(board)}`;
+}
+
+export const MACHINES: StampedKind<Machine> = {
+  folder: 'machines',
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: machineSchema,
+  merger: newestWins<Machine>(() => null),
+  expiresAt: ({ seenAt }) => millis(seenAt) + 2 * DAY,
+};
+
+export function hostName(host: string): string {
+  return fingerprint(host);
+}
+
+export const HOSTS: StampedKind<Host> = {
+  folder: 'hosts',
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: hostSchema,
+  merger: newestWins<Host>(() => null),
+  nameOf: ({ host }) => hostName(host),
+};
+
+export function overrideName({ type, host, target }: Pick<Override, 'type' | 'host' | 'target'>): string {
+  return fingerprint([type, host, target]);
+}
+
+export const OVERRIDES: StampedKind<Override> = {
+  folder: 'marks',
+  isWord: true,
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: overrideSchema,
+  merger: newestWins<Override>(({ type, state }) => (type === 'workspace' ? state : null)),
+  nameOf: overrideName,
+  // By that age, the session that it is about has been removed.
+  expiresAt: ({ type, stamp }) => (type === 'dismissal' ? millis(stamp?.at) + 2 * WEEK : undefined),
+};
+
+export function snoozeName({ host, sessionId }: Pick<SessionSnooze, 'host' | 'sessionId'>): string {
+  return fingerprint([host, sessionId]);
+}
+
+export const SNOOZES: StampedKind<SessionSnooze> = {
+  folder: 'snoozes',
+  isWord: true,
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: snoozeSchema,
+  merger: newestWins<SessionSnooze>(() => null),
+  nameOf: snoozeName,
+  expiresAt: ({ until }) => millis(until) + 2 * WEEK,
+};
+
+export const HOST_KEYS: StampedKind<HostKey> = {
+  folder: 'keys',
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: hostKeySchema,
+  merger: newestWins<HostKey>(() => null),
+  nameOf: ({ host }) => hostName(host),
+};
+
+export const SIGNED: RecordKind<Signed> = {
+  folder: 'signed',
+  extension: '.json',
+  name: SIGNED_ID,
+  schema: signedSchema,
+  merger: writtenOnce(),
+  nameOf: ({ id }) => id,
+  expiresAt: ({ at }) => millis(at) + DAY,
+};
+
+export const REPLIES: StampedKind<ReplyRecord> = {
+  folder: 'replies',
+  pageKeyLength: 'r-0'.length,
+  extension: '.json',
+  name: REPLY_ID,
+  schema: replySchema,
+  merger: replyMerger,
+  nameOf: ({ id }) => id,
+  // An undelivered one stays until the person has cleared it.
+  expiresAt: (reply) => (endOfReply(reply) ? millis(reply.at) + 13 * WEEK : undefined),
+};
+
+export const DIALOGS: StampedKind<DialogRecord> = {
+  folder: 'dialogs',
+  pageKeyLength: 'd-0'.length,
+  extension: '.json',
+  name: DIALOG_ID,
+  schema: dialogSchema,
+  // Only its session's host writes it.
+  merger: newestWins<DialogRecord>(() => null),
+  nameOf: ({ id }) => id,
+  // What the person answered from the inbox is kept longer, as their history.
+  expiresAt: ({ since, outcome }) => millis(since) + (outcome && !outcome.answer ? DAY : 13 * WEEK),
+};
+
+export const PRESENCE: StampedKind<Presence> = {
+  folder: 'presence',
+  extension: '.json',
+  name: 'person',
+  schema: presenceSchema,
+  merger: newestWins<Presence>(() => null),
+};
+
+export const SEEN: StampedKind<Seen> = {
+  folder: 'seen',
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: seenSchema,
+  merger: newestWins<Seen>(() => null),
+};
+
+export const PICTURES: RecordKind<PictureRecord> = {
+  folder: 'pictures',
+  extension: '.json',
+  name: PICTURE_HASH,
+  schema: pictureSchema,
+  merger: pictureMerger,
+  nameOf: ({ hash }) => hash,
+  // The emptied record stays for a day, to tell the peers to drop their bytes too.
+  expiresAt: ({ uses }) =>
+    Object.values(uses).some(({ isShown }) => isShown)
+      ? undefined
+      : Object.values(uses).reduce((latest, { at }) => Math.max(latest, millis(at)), 0) + DAY,
+  defectsOf: (picture) =>
+    isShown(picture) && !isIntact(picture)
+      ? [{ rule: 'schema', field: 'data', message: 'does not match its hash', mend: 'Sync, or attach it again.' }]
+      : [],
+};
 
 /** Rulings come before needs, so that a sync which is cut short never leaves a need looking unanswered. */
 const KINDS: RecordKind[] = [
@@ -38,7 +262,7 @@ const KINDS: RecordKind[] = [
   PICTURES,
 ];
 
-/** The folders that hold a folder for each group. */
+/** The folders that contain a folder for each group. */
 export const GROUPING_FOLDERS: string[] = KINDS.filter(({ isGrouped }) => isGrouped).map(({ folder }) => folder);
 
 export interface Folder {

@@ -1,10 +1,11 @@
 import type * as z from 'zod/mini';
+import type { Stamped } from '../../../schemas/stamp';
 import type { Problem } from '../../domain/errors';
 import type { Collisions } from '../../domain/merge/collisions';
 import type { Merger } from '../../domain/merge/merger';
+import type { Version } from '../../domain/merge/stamps';
 import type { Extension } from '../codec/records';
-import { listFolder } from '../files/read';
-import { SAFE_NAME } from '../files/safe-name';
+import { listFolder, SAFE_NAME } from '../files/read';
 import type { Store } from '../store';
 
 /** All that the store knows of one kind of record. Reading, writing, checking and sync are written once over this. */
@@ -13,8 +14,10 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   folder: string;
   /** Its records lie one level down, in a folder for each group. */
   isGrouped?: boolean;
-  /** Its records are so large that even a few are not worth reading again. */
-  isBulky?: boolean;
+  /** For a folder that grows large: how much of the start of a name is the key of its page in the cache. */
+  pageKeyLength?: number;
+  /** That key is the day on which the record was made. */
+  isPagedByDay?: boolean;
   extension: Extension;
   /** A pattern for a record's name, of one length. Any other file that begins with a name is a sync tool's copy of that record. */
   name: string;
@@ -24,13 +27,20 @@ export interface RecordKind<T extends object = object, V extends T = T> {
   nameOf?(record: T): string;
   /** An expired record is not copied to a store that lacks it, or removing it would never end. */
   expiresAt?(record: T): number | undefined;
-  /** It is expected never to change again, so a write that does change it says so: see reopening.ts. */
-  isSettled?(record: T, now: number): boolean;
-  /** Whether this replacement could make a record matter again that readers have stopped looking at. */
+  /** The record is the person's word, so the state folder has a copy, which goes when the record expires. */
+  isWord?: boolean;
+  /** Whether this replacement could make a record matter again that readers have stopped checking. */
   mayReopen?(before: T, after: T): boolean;
   collisions?: Collisions<V>;
-  /** What `needs check` holds against a record that can still be read and shown. */
+  /** What `needs check` finds wrong with a record that can still be read and shown. */
   defectsOf?(record: T): Problem[];
+}
+
+export type StampedKind<T extends Stamped> = RecordKind<T, Version<T>>;
+
+/** Matches the name of a record's own file, and not that of a copy. */
+export function ownFilePattern({ name, extension }: Pick<RecordKind, 'name' | 'extension'>): RegExp {
+  return new RegExp(`^(?:${name})\\${extension}$`);
 }
 
 export function isExpired<T extends object>(kind: Pick<RecordKind<T>, 'expiresAt'>, record: T, now: number): boolean {

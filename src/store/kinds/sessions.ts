@@ -3,7 +3,9 @@ import { fingerprint } from '../../domain/hash';
 import { newestWins } from '../../domain/merge/merger';
 import { hasLongEnded } from '../../domain/sessions/settled';
 import { millis, WEEK } from '../../domain/time';
-import type { StampedKind } from '../records/update';
+import type { StampedKind } from './kind';
+
+// This kind is apart from the others, as it is the only one that the hook of a tool call loads.
 
 export function sessionName(host: string, id: string): string {
   return fingerprint([host, id]);
@@ -11,12 +13,13 @@ export function sessionName(host: string, id: string): string {
 
 export const SESSIONS: StampedKind<Session> = {
   folder: 'sessions',
+  pageKeyLength: 1,
   extension: '.json',
   name: '[0-9a-f]{16}',
   schema: sessionSchema,
   // One host writes it, so an older version is only ever out of date, and never a conflict.
   merger: newestWins<Session>(() => null),
   nameOf: ({ host, id }) => sessionName(host, id),
-  isSettled: hasLongEnded,
+  mayReopen: (before) => hasLongEnded(before, Date.now()),
   expiresAt: ({ state, since }) => (state === 'ended' ? millis(since) + WEEK : undefined),
 };

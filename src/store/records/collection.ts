@@ -1,11 +1,34 @@
 import { asNeedsError, NeedsError, type Problem } from '../../domain/errors';
 import { secrets } from '../../domain/text/on-demand';
-import { listingOf } from '../cache/listing';
+import { stateOfFile } from '../../system/files/signature';
 import { decodeRecord } from '../codec/records';
-import { readBytes, within } from '../files/read';
-import type { RecordKind } from '../kinds/kind';
+import { listFolder, readBytes, within } from '../files/read';
+import { Feed } from '../index/feed';
+import { ownFilePattern, type RecordKind } from '../kinds/kind';
 import type { Store } from '../store';
-import { mergeVersions } from './merge-versions';
+
+export interface MergedVersions<V> {
+  /** The one record that keeps the name. */
+  record: V;
+  /** Other records that had drawn the same name, each with the name that it moves to. */
+  moved: { name: string; record: V }[];
+}
+
+/** Makes one record of all the versions found under one name. There must be at least one. */
+export function mergeVersions<T extends object, V extends T>(
+  kind: RecordKind<T, V>,
+  versions: readonly V[],
+): MergedVersions<V> {
+  const byIdentity = new Map<string, V>();
+  for (const version of versions) {
+    const identity = kind.collisions?.identityOf(version) ?? '';
+    const known = byIdentity.get(identity);
+    byIdentity.set(identity, known ? kind.merger.merge(known, version) : version);
+  }
+  const records = [...byIdentity.values()];
+  const [keeper, ...moved] = records.length > 1 ? (kind.collisions?.part(records) ?? []) : [];
+  return { record: keeper?.record ?? (records[0] as V), moved };
+}
 
 export interface Unreadable {
   /** Its path in the store. */
@@ -39,6 +62,8 @@ export function distinct(unreadable: readonly Unreadable[]): Unreadable[] {
 
 /** One folder of records, as it was listed at one moment. Conflict copies are merged into their records as they are read. */
 export class Collection<T extends object, V extends T = T> {
+  /** The files that are no record's own, such as conflict copies. */
+  readonly others: readonly string[];
   private readonly exact: RegExp;
   private copied: Map<string, string[]> | undefined;
   private arrived: Map<string, V[]> | undefined;
@@ -47,18 +72,15 @@ export class Collection<T extends object, V extends T = T> {
     readonly store: Store,
     readonly kind: RecordKind<T, V>,
     readonly folder: string = kind.folder,
-    readonly files: string[] = listingOf(store, folder),
+    /** Given as a list, it is all that the collection knows of the folder. */
+    private readonly listing: Feed | readonly string[] = new Feed(store, kind, folder),
   ) {
-    this.exact = new RegExp(`^(?:${kind.name})\\${kind.extension}$`);
+    this.exact = ownFilePattern(kind);
+    this.others = listing instanceof Feed ? listing.others : listing.filter((file) => !this.exact.test(file));
   }
 
   fileOf(name: string): string {
     return within(this.folder, name + this.kind.extension);
-  }
-
-  /** Whether a file of this folder has a record's name, and no more. */
-  isOwn(file: string): boolean {
-    return this.exact.test(file);
   }
 
   /** The record that a file of this folder is a version of, if any. */
@@ -68,8 +90,12 @@ export class Collection<T extends object, V extends T = T> {
   }
 
   names(): string[] {
-    const cut = -this.kind.extension.length;
-    const exact = this.files.filter((file) => this.exact.test(file)).map((file) => file.slice(0, cut));
+    const { listing } = this;
+    const files =
+      listing instanceof Feed
+        ? listing.keys().flatMap((key) => listing.files(key))
+        : listing.filter((file) => this.exact.test(file));
+    const exact = files.map((file) => file.slice(0, -this.kind.extension.length));
     const copied = this.namesWithCopies();
     return copied.length === 0 ? exact : [...new Set([...exact, ...copied])].sort();
   }
@@ -81,8 +107,8 @@ export class Collection<T extends object, V extends T = T> {
 
   /** Files that seem to be records but have no valid name. They are reported, so that none is skipped in silence. */
   strays(): Damaged[] {
-    return this.files
-      .filter((file) => !this.exact.test(file) && this.nameIn(file) === undefined)
+    return this.others
+      .filter((file) => this.nameIn(file) === undefined)
       .flatMap((file) => {
         const problem = this.strayProblem(file);
         return problem ? [{ file: within(this.folder, file), problem, problems: [] }] : [];
@@ -164,9 +190,7 @@ export class Collection<T extends object, V extends T = T> {
   private copies(): Map<string, string[]> {
     if (this.copied) return this.copied;
     const copied = new Map<string, string[]>();
-    // All names of a kind have one length, and a copy's name is longer. Comparing lengths is quicker than the regex.
-    const length = this.files.find((file) => this.exact.test(file))?.length;
-    for (const file of this.files.filter((each) => each.length !== length)) {
+    for (const file of this.others) {
       const name = this.nameIn(file);
       if (name !== undefined) copied.set(name, [...(copied.get(name) ?? []), within(this.folder, file)]);
     }
@@ -181,5 +205,26 @@ export class Collection<T extends object, V extends T = T> {
     const isHidden = /^[.~]/.test(file);
     const looksLikeRecord = file.endsWith(this.kind.extension) || file.endsWith('.yml');
     return this.folder !== '' && looksLikeRecord && !isHidden ? 'does not have the name of a record' : undefined;
+  }
+}
+
+const MOST_TRIES = 200;
+
+function statesOf(store: Store, folder: string): string {
+  const files = listFolder(store, folder).filter((file) => !file.startsWith('.'));
+  return files.map((file) => `${file} ${stateOfFile(store, within(folder, file))}`).join('\n');
+}
+
+/** All the records of a small folder as they stood at one moment. Readers take no lock, so it rereads until none changed. */
+export function readConsistently<T extends object, V extends T>(
+  store: Store,
+  kind: RecordKind<T, V>,
+  folder: string,
+): ReturnType<Collection<T, V>['readAll']> {
+  for (let tries = 1, before = statesOf(store, folder); ; tries++) {
+    const all = new Collection(store, kind, folder).readAll();
+    const after = statesOf(store, folder);
+    if (after === before || tries === MOST_TRIES) return all;
+    before = after;
   }
 }

@@ -1,8 +1,6 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, writeSync } from 'node:fs';
-import { withLock } from '../files/lock';
-import { hasFolder, pathOf, readBytes } from '../files/read';
-import { safeName } from '../files/safe-name';
-import { ensureFolder, moveFile } from '../files/write';
+import { hasFolder, pathOf, readBytes, safeName } from '../files/read';
+import { ensureFolder, moveFile, withLock } from '../files/write';
 import type { Store } from '../store';
 
 /** The log is two files of at most this size: the current one, and the one before it. */

@@ -1,4 +1,4 @@
-import type { Need } from '../../../schemas/need';
+import { NEED_ID, type Need } from '../../../schemas/need';
 import { RULING_ID, type Ruling } from '../../../schemas/ruling';
 import type { Version } from '../../domain/merge/stamps';
 import { firstIdOf } from '../../domain/needs/ids';
@@ -8,8 +8,8 @@ import { isRemark } from '../../domain/rulings/remarks';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
-import { Catalog, type LargeFolder, OTHER } from '../cache/catalog';
-import { NEEDS, RULINGS } from '../kinds/needs';
+import { Feed } from '../index/feed';
+import { NEEDS, RULINGS } from '../kinds/all';
 import { checkRulings } from '../proof/rulings';
 import { noteStancesOf } from '../proof/stances';
 import type { Store } from '../store';
@@ -29,46 +29,39 @@ export const LOST_RULING =
   'was removed or changed after it was proven. It still counts, and `needs sync` puts it back.';
 
 const NAMES_A_RULING = new RegExp(RULING_ID);
+const NAMES_A_NEED = new RegExp(NEED_ID);
+
+/** The need that a file of needs/ or rulings/ is about; empty for none. */
+export function idOfFile(file: string): string {
+  return NAMES_A_NEED.exec(file)?.[0] ?? '';
+}
 
 /** Reads needs together with their rulings. It looks at no names but those that bear on the need. */
 export class NeedReader {
-  readonly catalogs: Record<LargeFolder, Catalog>;
-  /** These two read any record by its name, with its conflict copies, and list no others. */
+  readonly feeds: [needs: Feed, rulings: Feed];
   readonly needs: Collection<Need, Version<Need>>;
   readonly rulings: Collection<Ruling>;
-  private whole: Pick<NeedReader, 'needs' | 'rulings'> | undefined;
 
   /** With `listed`, it takes that one's names. Files are still read as they are now. */
   constructor(
     readonly store: Store,
     listed?: NeedReader,
   ) {
-    const needs = listed?.catalogs.needs ?? new Catalog(store, 'needs');
-    const rulings = listed?.catalogs.rulings ?? new Catalog(store, 'rulings', needs.cursor !== '');
-    this.catalogs = { needs, rulings };
-    this.needs = new Collection(store, NEEDS, NEEDS.folder, needs.files(OTHER));
-    this.rulings = new Collection(store, RULINGS, RULINGS.folder, rulings.files(OTHER));
+    this.feeds = listed?.feeds ?? [new Feed(store, NEEDS), new Feed(store, RULINGS)];
+    this.needs = new Collection(store, NEEDS, NEEDS.folder, this.feeds[0]);
+    this.rulings = new Collection(store, RULINGS, RULINGS.folder, this.feeds[1]);
   }
 
-  /** False where the names are not all confirmed by a listing. */
-  get isExact(): boolean {
-    return this.catalogs.needs.isExact && this.catalogs.rulings.isExact;
-  }
-
-  /** Both folders with all their names. */
-  listed(): Pick<NeedReader, 'needs' | 'rulings'> {
-    this.whole ??= {
-      needs: new Collection(this.store, NEEDS, NEEDS.folder, this.catalogs.needs.all()),
-      rulings: new Collection(this.store, RULINGS, RULINGS.folder, this.catalogs.rulings.all()),
-    };
-    return this.whole;
-  }
-
-  /** Every id that holds `text`, and maybe a few more. */
+  /** Every id that contains `text`, and maybe a few more. */
   idsWith(text: string): string[] {
-    const { needs } = this.catalogs;
-    const files = needs.parts().flatMap((part) => needs.files(part, text));
-    return new Collection(this.store, NEEDS, NEEDS.folder, [...new Set(files.concat(this.needs.files))]).names();
+    const files = this.feeds[0].filesWith(text).concat(this.needs.others);
+    return new Collection(this.store, NEEDS, NEEDS.folder, files).names();
+  }
+
+  /** The needs that have a conflict copy, or a copy or a placeholder of a ruling. */
+  idsWithCopies(): string[] {
+    const ofRulings = this.rulings.others.flatMap((file) => (!OUR_TEMPORARY.test(file) && idOfFile(file)) || []);
+    return [...new Set([...this.needs.namesWithCopies(), ...ofRulings])];
   }
 
   /** Files that seem to be records but have no valid name. */
@@ -124,10 +117,10 @@ export class NeedReader {
     return found ? [found, ...(found.need.displaced ?? []).flatMap((next) => this.family(next, seen))] : [];
   }
 
-  /** The files in rulings/ whose names hold this id. */
+  /** The files in rulings/ whose names contain this id. */
   filesNaming(id: string): string[] {
-    const others = this.rulings.files.filter((file) => (/^\d/.test(file) ? file.startsWith(id) : file.includes(id)));
-    return this.catalogs.rulings.filesOf(id).concat(others);
+    const others = this.rulings.others.filter((file) => (/^\d/.test(file) ? file.startsWith(id) : file.includes(id)));
+    return this.feeds[1].filesFrom(id).concat(others);
   }
 
   /** A cloud folder's placeholder or a half-done download shows that there is a ruling which we cannot read yet. */

@@ -1,18 +1,16 @@
 import type { Stamped, Write } from '../../../schemas/stamp';
 import { NeedsError } from '../../domain/errors';
 import { nextWrite, successor, type Version } from '../../domain/merge/stamps';
+import { stateOfFile } from '../../system/files/signature';
 import { encodeRecord } from '../codec/records';
-import { withLock } from '../files/lock';
 import { within } from '../files/read';
-import { createFile, replaceFile } from '../files/write';
-import type { RecordKind } from '../kinds/kind';
+import { createFile, createFiles, pointToChange, replaceFile, withLock } from '../files/write';
+import type { RecordKind, StampedKind } from '../kinds/kind';
 import type { Store } from '../store';
-import { setAside } from '../sync/conflicts';
-import { reconcile } from '../sync/reconcile';
+import { reconcile, setAside } from '../sync/reconcile';
 import { Collection, type Damaged } from './collection';
-import { noteReopening } from './reopening';
 
-export type StampedKind<T extends Stamped> = RecordKind<T, Version<T>>;
+export type { StampedKind };
 export type StampedCollection<T extends Stamped> = Collection<T, Version<T>>;
 
 export interface Signer {
@@ -23,7 +21,7 @@ export interface Signer {
 }
 
 /** Gives the next content, or nothing to leave the record as it is. */
-export type Change<T> = (current: Version<T> | undefined, write: Write) => T | undefined;
+type Change<T> = (current: Version<T> | undefined, write: Write) => T | undefined;
 
 export function unreadableError({ file, problem }: Damaged): NeedsError {
   return new NeedsError(
@@ -72,7 +70,7 @@ export function update<T extends Stamped>(
   const bytes = encodeRecord(next, kind.schema, kind.extension, readable);
   for (const file of damaged) setAside(store, collection.fileOf(name), file);
   replaceFile(store, collection.fileOf(name), bytes);
-  noteReopening(store, kind, readable);
+  if (current && kind.mayReopen?.(current, next)) pointToChange(store, collection.fileOf(name));
   return next;
 }
 
@@ -89,4 +87,43 @@ export function create<T extends object, V extends T>(
 
 export function firstVersion<T extends Stamped>(store: Store, content: T, { by, now }: Signer): Version<T> {
   return successor(undefined, content, nextWrite(undefined, store.writer, now), { host: store.host, by });
+}
+
+/** Few enough that the lock is owned for a moment only. */
+const BATCH = 500;
+
+/**
+ * As `update` for many records, with one listing and few waits for the disk. A record that somebody else changes
+ * meanwhile is left as they wrote it.
+ */
+export function updateMany<T extends Stamped>(
+  store: Store,
+  kind: StampedKind<T>,
+  names: readonly string[],
+  { by, now }: Signer,
+  change: (current: Version<T>) => T | undefined,
+): void {
+  const collection = new Collection(store, kind);
+  const copied = new Set(collection.namesWithCopies());
+  for (const name of names.filter((each) => copied.has(each)))
+    withCollection(store, kind, (locked) =>
+      update(locked, name, { by, now, startsOver: true }, (current) => current && change(current)),
+    );
+  const plain = names.filter((name) => !copied.has(name));
+  for (let at = 0; at < plain.length; at += BATCH) {
+    const states = new Map<string, string>();
+    const files = new Map<string, Uint8Array>();
+    for (const name of plain.slice(at, at + BATCH)) {
+      const file = collection.fileOf(name);
+      states.set(file, stateOfFile(store, file));
+      const { record, readable } = collection.read(name);
+      const current = record && kind.merger.prepare(record);
+      const content = current && change(current);
+      if (!content) continue;
+      const next = successor(current, content, nextWrite(current, store.writer, now), { host: store.host, by });
+      files.set(file, encodeRecord(next, kind.schema, kind.extension, readable));
+    }
+    if (files.size > 0)
+      createFiles(store, kind.folder, files, { mayReplace: (file) => stateOfFile(store, file) === states.get(file) });
+  }
 }

@@ -1,15 +1,58 @@
 import { NeedsError } from '../../domain/errors';
-import { same } from '../../domain/hash';
-import { commentsOf, encodeRecord, type Stored } from '../codec/records';
-import { createFile, pointToChange, removeFile, replaceFile } from '../files/write';
+import { fingerprint, same } from '../../domain/hash';
+import { uniqueWord } from '../../system/atomic-write';
+import { commentsOf, type Extension, encodeRecord, type Stored } from '../codec/records';
+import { listFolder, readBytes } from '../files/read';
+import { createFile, moveFile, pointToChange, removeFile, replaceFile } from '../files/write';
 import { isExpired, type RecordKind } from '../kinds/kind';
-import type { Collection, Versions } from '../records/collection';
-import { mergeVersions } from '../records/merge-versions';
-import { noteReopening } from '../records/reopening';
+import { type Collection, type Damaged, mergeVersions, type Versions } from '../records/collection';
 import type { Store } from '../store';
-import { keepVersion, setAside } from './conflicts';
 
-/** One directory's part in a merge: what it holds, and the locked store to write through. */
+const CONFLICTS = 'conflicts';
+/** Why a version was kept. `needs conflicts --json` prints it as `fate`. */
+export type Fate = 'lost' | 'unreadable';
+
+/** `needs/ID.yaml` gives `conflicts/needs/ID.lost-TAG.yaml`. */
+function placeFor(recordFile: string, reason: Fate, tag: string): string {
+  const extension = recordFile.slice(recordFile.lastIndexOf('.')) as Extension;
+  return `${CONFLICTS}/${recordFile.slice(0, -extension.length)}.${reason}-${tag}${extension}`;
+}
+
+/**
+ * Keeps a version as it was, byte for byte. Its name comes from its content, so two machines that keep the same
+ * loser write the same file, and a sync tool sees no new conflict.
+ */
+export function keepVersion(store: Store, recordFile: string, reason: Fate, bytes: Uint8Array): string {
+  const file = placeFor(recordFile, reason, fingerprint(Buffer.from(bytes).toString('latin1'), 12));
+  if (!readBytes(store, file)) createFile(store, file, bytes);
+  return file;
+}
+
+export function setAside(store: Store, recordFile: string, { file, bytes }: Damaged): string {
+  if (bytes) return keepVersion(store, recordFile, 'unreadable', bytes);
+  const place = placeFor(recordFile, 'unreadable', fingerprint(uniqueWord(), 12));
+  moveFile(store, file, place);
+  return place;
+}
+
+export interface Kept {
+  /** Its own path in the store. */
+  file: string;
+  /** The name of the record that it was a version of. */
+  name: string;
+  fate: Fate;
+}
+
+/** What is kept for the records of one folder. */
+export function keptIn(store: Store, folder: string): Kept[] {
+  const place = folder === '' ? CONFLICTS : `${CONFLICTS}/${folder}`;
+  return listFolder(store, place).flatMap((file) => {
+    const [, name, fate] = /^([^.]+)\.(lost|unreadable)-.*\.(?:yaml|json)$/.exec(file) ?? [];
+    return name ? [{ file: `${place}/${file}`, name, fate: fate as Fate }] : [];
+  });
+}
+
+/** One directory's part in a merge: what it has, and the locked store to write through. */
 export interface SyncSide<T extends object, V extends T> {
   collection: Collection<T, V>;
   store: Store;
@@ -60,7 +103,7 @@ function takenMeanwhile(file: string): NeedsError {
   );
 }
 
-/** The bytes of a version that already holds the merged record, unless using them would drop another's comments. */
+/** The bytes of a version that already has the merged record, unless using them would drop another's comments. */
 function mergedBytes<T extends object, V extends T>(kind: RecordKind<T, V>, record: T, sources: Stored[]): Uint8Array {
   const ready = sources.find((version) => version.record === record || same(version.record, record));
   const isCovered = (version: Stored): boolean =>
@@ -68,7 +111,7 @@ function mergedBytes<T extends object, V extends T>(kind: RecordKind<T, V>, reco
   return ready && sources.every(isCovered) ? ready.bytes : encodeRecord(record, kind.schema, kind.extension, sources);
 }
 
-/** Writes the merged record to one side. Its conflict copies are removed last, as one may alone hold a change. */
+/** Writes the merged record to one side. Its conflict copies are removed last, as one may be the only one with a change. */
 function bringInLine<T extends object>(
   store: Store,
   file: string,
@@ -113,10 +156,10 @@ export function reconcile<T extends object, V extends T>(
 ): Step[] {
   const { kind } = sides[0].collection;
   const file = sides[0].collection.fileOf(name);
-  const holdings = sides.map((side) => ({ ...side, found: side.collection.versions(name) }));
-  const all = holdings.flatMap(({ found }) => found.readable);
+  const versionsBySide = sides.map((side) => ({ ...side, found: side.collection.versions(name) }));
+  const all = versionsBySide.flatMap(({ found }) => found.readable);
   if (all.length + arrivals.length === 0) {
-    return holdings.flatMap(({ store, found }) =>
+    return versionsBySide.flatMap(({ store, found }) =>
       found.damaged.map(({ file, problem }): Step => ({ action: 'unreadable', root: store.root, file, problem })),
     );
   }
@@ -134,17 +177,13 @@ export function reconcile<T extends object, V extends T>(
     { action: 'rename', file, to: sides[0].collection.fileOf(moved.name) },
     ...reconcile(sides, moved.name, dryRun, [moved.record], all),
   ]);
-  const written = holdings.filter(({ isRemote }) => !isRemote);
+  const written = versionsBySide.filter(({ isRemote }) => !isRemote);
   for (const loser of losersAmong(kind, all, versions)) {
     if (!dryRun) for (const { store } of written) keepVersion(store, file, 'lost', loser.bytes);
     steps.push({ action: 'conflict', file });
   }
   const hasExpired = isExpired(kind, record, Date.now());
   const keepers = written.filter(({ found }) => !hasExpired || found.readable.length > 0);
-  for (const { store, found } of keepers) {
-    const taken = bringInLine(store, file, found, merged, dryRun);
-    if (!dryRun && taken.length > 0) noteReopening(store, kind, found.readable);
-    steps.push(...taken);
-  }
+  for (const { store, found } of keepers) steps.push(...bringInLine(store, file, found, merged, dryRun));
   return steps;
 }

@@ -1,0 +1,437 @@
+import { sha256 } from '../../domain/hash';
+import { MINUTE } from '../../domain/time';
+import { CachedLines } from '../../system/files/cache-file';
+import { hasReliableFolderTimes, SIGNATURE_RANGE, signatureAt } from '../../system/files/signature';
+import { hasFolder, listFolder, pathOf } from '../files/read';
+import { feedFolder, folderState, type LoggedWrite, startLog, writesAfter } from '../files/write-log';
+import { ownFilePattern, type RecordKind } from '../kinds/kind';
+import type { Store } from '../store';
+
+// The change feed of one folder: the name and the signature of each record's file, in pages by the start of the name.
+// A page's version changes when any of its files comes, goes or changes, and that is all that an index needs to know.
+//
+// A small folder is listed, and its files are looked at, each time. A large one's pages are kept in the cache, and it
+// learns of a change in one of four ways:
+// - a write by `needs` on this machine is in the write log;
+// - any other file that comes or goes changes the folder's own times, and the folder is then listed;
+// - a reader asks it to `check` the files that matter now, such as the open needs;
+// - every page is looked at in its turn, which finds an edit in place of any other file.
+
+/** Up to this many files are looked at as quickly as they are read from the cache. */
+const FEW = 500;
+/** Up to this many are all looked at after another program's write, which may have replaced any of them. */
+const SOME = 2000;
+/** Up to this many, any reader looks at a page that has missed its turn, so that the store does without `tick`. */
+const MANY = 5000;
+/** Every page has its turn in this time, which leaves `tick` a minute to come round before the page is overdue. */
+export const ROUND_MS = 9 * MINUTE;
+const OVERDUE_MS = ROUND_MS + MINUTE;
+/** Another program's write can hide in the instant of one of ours, so a listing follows ours within this time. */
+const LIST_WITHIN_MS = 5 * MINUTE;
+const MOST_PENDING = 100;
+
+interface PageHead {
+  /** Of its names. */
+  hash: string;
+  size: number;
+  /** The sum of its signatures. */
+  version: number;
+  /** It is 0 where the files have to be looked at before `version` means anything. */
+  lookedAt: number;
+}
+
+interface Head {
+  /** The folder's, as of the last listing or logged write. */
+  state: string;
+  /** False where a later change could have left that state as it was. */
+  isStable: boolean;
+  /** The last line of the write log that has been taken in. */
+  cursor: string;
+  /** The time of the first logged write since the last listing. */
+  unlistedSince?: number | undefined;
+  /** After another program's write: whether a file has been found that accounts for it. */
+  foreignWrite?: 'found' | 'not-found' | undefined;
+  /** Files that are known to have changed, and have yet to be looked at. */
+  pending: string[];
+  others: string[];
+  pages: Record<string, PageHead>;
+}
+
+export interface Page {
+  files: string[];
+  /** Empty until the files have been looked at. */
+  signatures: number[];
+  version: number;
+}
+
+/** A page from the cache. Most readers want little of it, so each part is decoded on first use. */
+class SavedPage implements Page {
+  private decoded: Partial<Page> = {};
+
+  constructor(
+    readonly lines: CachedLines,
+    readonly version: number,
+  ) {}
+
+  get files(): string[] {
+    this.decoded.files ??= this.lines.line<string>(1).split('/');
+    return this.decoded.files;
+  }
+
+  get signatures(): number[] {
+    this.decoded.signatures ??= this.lines.line<number[]>(2);
+    return this.decoded.signatures;
+  }
+}
+
+function pageOf(files: string[], signatures: number[]): Page {
+  return { files, signatures, version: signatures.reduce((sum, each) => sum + each, 0) };
+}
+
+/** The first place in a sorted list that is not before `text`. */
+function placeIn(sorted: readonly string[], text: string): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as string) < text) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function signatureIn({ files, signatures }: Page, file: string): number | undefined {
+  const at = placeIn(files, file);
+  return files[at] === file ? signatures[at] : undefined;
+}
+
+function ageOf(time: number): number {
+  return Math.abs(Date.now() - time);
+}
+
+export class Feed {
+  private head: Head;
+  /** All the pages of a small folder, and the one that was last used of a large one. */
+  private readonly loaded = new Map<string, Page>();
+  private readonly ownName: RegExp;
+  private isDirty = false;
+  isLarge: boolean;
+
+  constructor(
+    readonly store: Store,
+    readonly kind: Pick<RecordKind, 'folder' | 'name' | 'extension' | 'pageKeyLength' | 'isPagedByDay'>,
+    readonly folder: string = kind.folder,
+  ) {
+    this.ownName = ownFilePattern(kind);
+    const saved = CachedLines.read(this.cacheFile('head'))?.line<Head>(0);
+    this.head = saved ?? { state: '', isStable: false, cursor: '', pending: [], others: [], pages: {} };
+    this.isLarge = saved !== undefined;
+    if (saved) this.catchUp();
+    else this.list();
+  }
+
+  /** The files that are no record's own: conflict copies, placeholders, temporary files and strays. */
+  get others(): string[] {
+    return this.head.others;
+  }
+
+  get size(): number {
+    return Object.values(this.head.pages).reduce((sum, { size }) => sum + size, 0);
+  }
+
+  /** Some files have not been looked at for too long, so one may have changed unseen. */
+  get isOverdue(): boolean {
+    return Object.values(this.head.pages).some(({ lookedAt }) => ageOf(lookedAt) > OVERDUE_MS);
+  }
+
+  /** The key of the page for a record's name, or for its file. */
+  keyOf(name: string): string {
+    return name.slice(0, this.kind.pageKeyLength ?? 0);
+  }
+
+  keys(): string[] {
+    const { pages, pending } = this.head;
+    return [...new Set([...Object.keys(pages), ...pending.map((file) => this.keyOf(file))])].sort();
+  }
+
+  /** The records' own files on one page, in order. It looks at none of them. */
+  files(key: string): string[] {
+    const { files } = this.load(key);
+    const added = this.pendingOn(key).filter((file) => files[placeIn(files, file)] !== file);
+    return added.length === 0 ? files : files.concat(added).sort();
+  }
+
+  /** The records' own files whose names begin with `start`, which is at least as long as a page's key. */
+  filesFrom(start: string): string[] {
+    const files = this.files(this.keyOf(start));
+    const first = placeIn(files, start);
+    let end = first;
+    while (files[end]?.startsWith(start)) end++;
+    return files.slice(first, end);
+  }
+
+  /** The records' own files whose names contain `text`. */
+  filesWith(text: string): string[] {
+    const mayHave = (key: string): boolean => {
+      const page = this.load(key);
+      return !(page instanceof SavedPage) || page.lines.bytes.includes(text) || this.pendingOn(key).length > 0;
+    };
+    return this.keys().flatMap((key) => (mayHave(key) ? this.files(key).filter((file) => file.includes(text)) : []));
+  }
+
+  /** Changes whenever a file of the page does. Call `save` afterwards, to keep what this had to find out. */
+  version(key: string): number {
+    const { lookedAt } = this.head.pages[key] ?? { lookedAt: Date.now() };
+    const isOverdue = ageOf(lookedAt) > OVERDUE_MS && (!this.kind.isPagedByDay || this.size <= MANY);
+    if (lookedAt === 0 || isOverdue) this.look(key);
+    else if (this.pendingOn(key).length > 0) this.look(key, []);
+    return this.head.pages[key]?.version ?? 0;
+  }
+
+  /** The files and signatures that `version` was last made from. */
+  page(key: string): Page {
+    const page = this.load(key);
+    return this.isLookedAt(key, page) || page.files.length === 0 ? page : this.look(key);
+  }
+
+  /** Looks at some files now, and gives the sum of their signatures. */
+  check(files: readonly string[]): number {
+    const folder = pathOf(this.store, this.folder);
+    let sum = 0;
+    for (const [key, some] of this.byKey(files)) {
+      let page = this.page(key);
+      const changed = some.filter((file) => signatureIn(page, file) !== signatureAt(`${folder}/${file}`, Date.now()));
+      const { version } = page;
+      if (changed.length > 0) page = this.look(key, changed);
+      if (this.head.foreignWrite && page.version !== version) this.head.foreignWrite = 'found';
+      for (const file of some) sum += signatureIn(page, file) ?? 0;
+    }
+    this.save();
+    return sum;
+  }
+
+  /** Makes sure that no file has come or gone unseen. It is the step before silence is taken for consent. */
+  confirm(): void {
+    if (this.head.unlistedSince) this.list();
+    this.lookAfterForeignWrite();
+    this.save();
+  }
+
+  /** Looks at the pages whose turn has come. The turns are spread evenly over the round. */
+  takeTurns(roundMs = ROUND_MS): void {
+    // A minute early, which spares the commands that somebody waits for.
+    if (ageOf(this.head.unlistedSince ?? Date.now()) > LIST_WITHIN_MS - MINUTE) this.list();
+    this.lookAfterForeignWrite();
+    const keys = this.keys();
+    for (const [at, key] of keys.entries()) {
+      const roundOf = (time: number): number => Math.floor(time / roundMs + at / keys.length);
+      if (roundOf(this.head.pages[key]?.lookedAt ?? 0) !== roundOf(Date.now())) this.look(key);
+    }
+    this.save();
+  }
+
+  /** Looks at every file now. */
+  sweep(): void {
+    if (this.head.unlistedSince) this.list();
+    for (const key of this.keys()) this.look(key);
+    this.head.foreignWrite = undefined;
+    this.save();
+  }
+
+  save(): void {
+    if (this.isLarge && this.isDirty) CachedLines.write(this.cacheFile('head'), this.head);
+    this.isDirty = false;
+  }
+
+  private cacheFile(name: string): string {
+    return `${feedFolder(this.store, this.folder)}/${name}`;
+  }
+
+  private pendingOn(key: string): string[] {
+    return this.head.pending.filter((file) => file.startsWith(key));
+  }
+
+  private addPending(files: readonly string[]): void {
+    const { head, ownName } = this;
+    head.pending = [...new Set(head.pending.concat(files.filter((file) => ownName.test(file))))];
+  }
+
+  /** Takes in the logged writes, and lists the folder unless they lead from its last state to its present one. */
+  private catchUp(): void {
+    const { store, folder, head } = this;
+    // It throws for a link, which a listing would also refuse.
+    hasFolder(store, folder);
+    const writes = writesAfter(store, folder, head.cursor);
+    const isExplained = this.follow(writes ?? []) && head.state === folderState(store, folder).state;
+    const isRecent = ageOf(head.unlistedSince ?? Date.now()) <= LIST_WITHIN_MS;
+    if (!writes) head.cursor = '';
+    if (!isExplained) head.foreignWrite = writes?.length ? 'found' : 'not-found';
+    // With the log lost, any file may have been replaced.
+    if (!writes || (!isExplained && this.size <= SOME)) for (const page of Object.values(head.pages)) page.lookedAt = 0;
+    if (!writes || !isExplained || !isRecent || !head.isStable || !hasReliableFolderTimes(store)) this.list();
+    else if (writes.length > MOST_PENDING) this.check(head.pending.toSorted());
+  }
+
+  /** Says whether each write began where the one before it ended. */
+  private follow(writes: readonly LoggedWrite[]): boolean {
+    const { head } = this;
+    let isUnbroken = true;
+    this.addPending(writes.flatMap(({ file }) => file ?? []));
+    for (const { id, step } of writes) {
+      head.cursor = id;
+      if (!step) continue;
+      const [before, after, at] = step;
+      isUnbroken &&= before === head.state;
+      head.state = after;
+      head.unlistedSince ??= at;
+    }
+    return isUnbroken;
+  }
+
+  /** No listing shows a file that was replaced, so only a look at the files does. */
+  private lookAfterForeignWrite(): void {
+    const { foreignWrite } = this.head;
+    if (!foreignWrite) return;
+    // To look at a long history after each file that arrives would take too long, and old days seldom change.
+    const isNewestEnough = foreignWrite === 'found' && this.kind.isPagedByDay;
+    for (const key of this.keys().slice(isNewestEnough ? -2 : 0)) this.look(key);
+    this.head.foreignWrite = undefined;
+  }
+
+  private list(): void {
+    const { store, folder, head, ownName } = this;
+    const before = JSON.stringify(head);
+    const { state, isStable } = folderState(store, folder);
+    const listed = listFolder(store, folder);
+    this.isLarge ||= listed.length > FEW;
+    if (this.isLarge) head.cursor ||= startLog(store, folder) ?? '';
+    const groups = this.byKey(listed);
+    const others: string[] = [];
+    const changed = new Map<string, string[]>();
+    for (const key of new Set([...groups.keys(), ...Object.keys(head.pages)])) {
+      const names = groups.get(key) ?? [];
+      const known = head.pages[key];
+      if (names.length === known?.size && this.hashOf(names) === known.hash) continue;
+      for (const name of names) if (!ownName.test(name)) others.push(name);
+      changed.set(
+        key,
+        names.filter((name) => ownName.test(name)),
+      );
+    }
+    const hadOthers = new Set(head.others);
+    const newOthers = others.filter((name) => !hadOthers.has(name));
+    let isFound = newOthers.length > 0 || others.length < hadOthers.size;
+    for (const [key, files] of changed) isFound = this.setFiles(key, files) || isFound;
+    // A pointer or a sync tool's temporary file has the name of the record that is being replaced.
+    const named = new RegExp(`(?:${this.kind.name})\\${this.kind.extension}`);
+    const pointedTo = newOthers.flatMap((name) => named.exec(name)?.[0] ?? []);
+    const isThere = (file: string): boolean => groups.get(this.keyOf(file))?.includes(file) === true;
+    head.pending = [...new Set(head.pending.concat(pointedTo))].filter(isThere);
+    if (isFound && head.foreignWrite) head.foreignWrite = 'found';
+    Object.assign(head, { state, isStable, others, unlistedSince: undefined });
+    this.isDirty ||= JSON.stringify(head) !== before;
+    this.save();
+  }
+
+  private byKey(names: readonly string[]): Map<string, string[]> {
+    const groups = new Map<string, string[]>();
+    // A listing is sorted, so it is cut into runs, which is far quicker than placing each name.
+    for (let start = 0, end = 1; start < names.length; start = end++) {
+      const key = this.keyOf(names[start] as string);
+      while (end < names.length && this.keyOf(names[end] as string) === key) end++;
+      groups.set(key, (groups.get(key) ?? []).concat(names.slice(start, end)));
+    }
+    return groups;
+  }
+
+  private hashOf(files: readonly string[]): string {
+    return this.isLarge ? sha256(files.join('/')).slice(0, 12) : '';
+  }
+
+  /** Gives a page the files that a listing has found, and says whether they are others than it had. */
+  private setFiles(key: string, files: string[]): boolean {
+    const known = this.head.pages[key];
+    if (known ? known.hash === this.hashOf(files) : files.length === 0) return false;
+    const old = known && this.saved(key);
+    if (known && old && this.isLookedAt(key, old)) {
+      this.addPending(files.filter((file) => signatureIn(old, file) === undefined));
+      this.put(
+        key,
+        pageOf(
+          files,
+          files.map((file) => signatureIn(old, file) ?? 0),
+        ),
+        known.lookedAt,
+      );
+    } else this.put(key, pageOf(files, []), 0);
+    return true;
+  }
+
+  /** False also where two processes have each written one of the page and the head. */
+  private isLookedAt(key: string, { version }: Page): boolean {
+    const known = this.head.pages[key];
+    return known !== undefined && known.lookedAt !== 0 && known.version === version;
+  }
+
+  /** Nothing where the page is lost or damaged, or has other names than the head says. */
+  private saved(key: string): Page | undefined {
+    const lines = CachedLines.read(this.cacheFile(`page-${key}`));
+    const [hash, version = 0] = lines?.line<[string, number]>(0) ?? [];
+    return lines && hash === this.head.pages[key]?.hash ? new SavedPage(lines, version) : undefined;
+  }
+
+  private load(key: string): Page {
+    const { pages } = this.head;
+    if (!pages[key]) return pageOf([], []);
+    const page = this.loaded.get(key) ?? this.saved(key);
+    if (page) return this.remember(key, page);
+    // One listing mends every page that is lost.
+    for (const each of Object.keys(pages)) if (each === key || !this.saved(each)) delete pages[each];
+    this.list();
+    return this.load(key);
+  }
+
+  private remember(key: string, page: Page): Page {
+    if (this.isLarge && !this.loaded.has(key)) this.loaded.clear();
+    this.loaded.set(key, page);
+    return page;
+  }
+
+  private put(key: string, page: Page, lookedAt: number): void {
+    const { files, signatures, version } = this.remember(key, page);
+    const hash = this.hashOf(files);
+    this.head.pages[key] = { hash, size: files.length, version, lookedAt };
+    this.isDirty = true;
+    if (files.length === 0) delete this.head.pages[key];
+    else if (this.isLarge)
+      CachedLines.write(this.cacheFile(`page-${key}`), [hash, version], files.join('/'), signatures);
+  }
+
+  /** Takes the signatures of a page's files, or of only `some` of them and the pending ones. */
+  private look(key: string, some?: readonly string[]): Page {
+    const [old, files] = [this.load(key), this.files(key)];
+    const { head } = this;
+    const folder = pathOf(this.store, this.folder);
+    const isWhole = !some || !this.isLookedAt(key, old);
+    const wanted = new Set(some?.concat(this.pendingOn(key)));
+    this.isDirty ||= isWhole || this.pendingOn(key).length > 0;
+    head.pending = head.pending.filter((file) => !file.startsWith(key));
+    const signatureOf = (file: string): number => {
+      const signature = signatureAt(`${folder}/${file}`, Date.now());
+      if (!Number.isNaN(signature)) return signature;
+      // A file that has only just changed gets a signature that matches nothing, and is looked at again next time.
+      head.pending.push(file);
+      return Math.floor(Math.random() * SIGNATURE_RANGE);
+    };
+    const lookedAt = isWhole ? Date.now() : (head.pages[key] as PageHead).lookedAt;
+    const signatures = isWhole ? files.map(signatureOf) : old.signatures.slice();
+    for (const file of isWhole ? [] : [...wanted].sort()) {
+      const at = placeIn(files, file);
+      if (files[at] === file) signatures.splice(at, signatureIn(old, file) === undefined ? 0 : 1, signatureOf(file));
+    }
+    const page = pageOf(files, signatures);
+    const known = head.pages[key];
+    if (known?.version === page.version && old.version === page.version) known.lookedAt = lookedAt;
+    else this.put(key, page, lookedAt);
+    return page;
+  }
+}
