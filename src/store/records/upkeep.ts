@@ -1,6 +1,6 @@
-import type { Stamped } from '../../../schemas/stamp';
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
+import type { Stamped } from '../../../schemas/stamp';
 import { ID_LENGTH } from '../../domain/needs/ids';
 import { DAY } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';

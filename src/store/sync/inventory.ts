@@ -130,14 +130,12 @@ export class Inventory {
     });
     this.strays = folders.flatMap(({ collection }) => collection.strays().map(unreadableOf));
     this.pages = folders.flatMap((hashes) =>
-      hashes
-        .keys()
-        .map((key) => ({
-          hashes,
-          key,
-          ...hashes.total(key),
-          bucket: scatter(`${hashes.place.folder}/${key}`) % PARTS,
-        })),
+      hashes.keys().map((key) => ({
+        hashes,
+        key,
+        ...hashes.total(key),
+        bucket: scatter(`${hashes.place.folder}/${key}`) % PARTS,
+      })),
     );
   }
 
