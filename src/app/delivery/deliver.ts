@@ -4,7 +4,6 @@ import { NEEDS } from '../../store/kinds/needs';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { acknowledgementOf } from '../needs/ack';
-import { trustingLog } from '../needs/find';
 import { announceForeignDefault } from '../needs/record-ruling';
 import { updateNeed } from '../needs/update-need';
 import type { Delivery } from './mailbox';
@@ -27,10 +26,10 @@ function whatFits(messages: Message[]): Message[] {
  * which run side by side tell each message once.
  */
 export function deliverMessages(context: Context, sessionId: string, tell: Tell): Delivery {
-  const listed = new NeedReader(trustingLog(context).store);
+  const listed = new NeedReader(context.store);
   const needs = needsOfSession(context, sessionId, listed);
   const unseen = messagesAbout(context, needs);
-  if (unseen.length === 0) return needs.some(isUnsure) ? 'not-yet' : listed.isExact ? 'nothing' : 'nothing-logged';
+  if (unseen.length === 0) return needs.some(isUnsure) ? 'not-yet' : 'nothing';
   return withLock(context.store, NEEDS.folder, (locked) => {
     const needReader = new NeedReader(locked, listed);
     // Another hook may have told a message, or the need may have been withdrawn, while we waited for the lock.

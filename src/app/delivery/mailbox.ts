@@ -4,11 +4,8 @@ import { hasReliableFolderTimes, signatureOf } from '../../store/files/signature
 import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import type { Context } from '../context/context';
 
-/**
- * `not-yet` may turn into a message with no folder changing, as when a file is mended or a deadline passes.
- * `nothing-logged` goes by the log of writes, and so holds only until a listing is due.
- */
-export type Delivery = 'told' | 'nothing' | 'nothing-logged' | 'not-yet';
+/** `not-yet` may turn into a message with no folder changing, as when a file is mended or a deadline passes. */
+export type Delivery = 'told' | 'nothing' | 'not-yet';
 
 /** Some mounts never change a folder's times. There, a search that found nothing is trusted for this long at most. */
 const GOOD_FOR_MS = 10_000;
@@ -24,11 +21,11 @@ export function openMailbox(context: Context, sessionId: string): ((delivery: De
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
   const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
   const file = `${store.cache}/${folder}`;
+  // The feed may find a file later that came in the instant of a write of ours, so the result is good for a minute.
   const forNow = `${state} ${Math.floor(Date.now() / MINUTE)}`;
-  if ([state, forNow].includes(readCache(file)?.toString() ?? '')) return undefined;
+  if (readCache(file)?.toString() === forNow) return undefined;
   return (delivery) => {
-    if (delivery.startsWith('nothing') && !signatures.includes(Number.NaN))
-      writeCache(file, () => Buffer.from(delivery === 'nothing' ? state : forNow));
+    if (delivery === 'nothing' && !signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(forNow));
     return delivery === 'told';
   };
 }

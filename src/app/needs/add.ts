@@ -5,7 +5,6 @@ import { isAsker } from '../../domain/rulings/authority';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
-import { RepeatIndex } from '../../store/index/repeat-index';
 import { addToSessionIndex, needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import { NEEDS } from '../../store/kinds/needs';
 import { NeedReader } from '../../store/records/need-reader';
@@ -14,7 +13,6 @@ import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
 import { announce, passGate, pinned } from '../events/announce';
 import { type Added, type AddOptions, draftNeed, drawId, type NeedDraft } from './draft-need';
-import { trustingLog } from './find';
 import { storePictures } from './pictures';
 import { assertDefaultAgrees, Repeats } from './repeats';
 import { summaryOf } from './summary';
@@ -55,8 +53,7 @@ function file(store: Store, drafted: Need, digest: string, by: string): Need {
 function addNew(context: Context, draft: NeedDraft, options: AddOptions): Added | undefined {
   const { caller, store } = context;
   const { need: drafted, pictures, ...derived } = draft;
-  const index = new RepeatIndex(store, !options.dryRun).catchUp(false);
-  const repeats = new Repeats(context, drafted, index);
+  const repeats = new Repeats(context, drafted);
   const digest = digestOf(drafted);
   const { key } = drafted;
   // Asking again for a need that is still open files nothing, and only gives its id.
@@ -75,7 +72,7 @@ function addNew(context: Context, draft: NeedDraft, options: AddOptions): Added 
     if (key && amending().openWithKey({ ...context, store: locked }, key)) return undefined;
     const twin = openTwin(context, digest, key);
     storePictures(locked, twin?.need ?? drafted, pictures, context.now());
-    return twin ? outcome(twin.need, twin) : outcome(index.file(() => file(locked, drafted, digest, caller.role)));
+    return twin ? outcome(twin.need, twin) : outcome(file(locked, drafted, digest, caller.role));
   };
   const lock = key ? NEEDS.folder : caller.sessionId && sessionIndexFolder(store, caller.sessionId);
   const added = lock ? withLock(store, lock, fileOnce) : fileOnce(store);
@@ -92,7 +89,7 @@ export function addNeed(context: Context, ask: unknown, options: AddOptions = {}
     const { decideBy } = open && digestOf(open.need) === digestOf(need) ? open.need : need;
     const added = open
       ? amending().replaceAsk(context, open, { ...draft, need: { ...need, decideBy } }, options.dryRun)
-      : addNew(trustingLog(context), draft, options);
+      : addNew(context, draft, options);
     if (added) return added;
   }
 }

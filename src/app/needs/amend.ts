@@ -9,7 +9,6 @@ import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/ruling
 import { isMapping, mappingIn } from '../../domain/shape/values';
 import { iso, timeAfter } from '../../domain/time';
 import { liveNeeds } from '../../store/index/need-index';
-import { RepeatIndex } from '../../store/index/repeat-index';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import { noteStancesOf } from '../../store/proof/stances';
 import type { NeedReader } from '../../store/records/need-reader';
@@ -30,7 +29,7 @@ export function openWithKey(context: Context, key: string): NeedWithRulings | un
   const { store } = context;
   if (!storeExists(store)) return undefined;
   return liveNeeds(store, context.now())
-    .rows.filter((row) => row.key === key && row.status === 'open' && row.pane.host === store.host)
+    .current.filter((row) => row.key === key && row.status === 'open' && row.pane.host === store.host)
     .map((row) => findNeed(context, row))
     .find((found) => needStateOf(found).status === 'open');
 }
@@ -79,7 +78,7 @@ export function replaceAsk(
   const next = withAskOf(seen.need, drafted, context.now());
   const isRepeat = same(next, seen.need);
   const isChanged = next.amended !== seen.need.amended;
-  const repeats = new Repeats(context, next, new RepeatIndex(store, !dryRun).catchUp(false));
+  const repeats = new Repeats(context, next);
   if (isChanged) assertDefaultAgrees(next, repeats);
   const isNewDiff = !same(next.evidence.files, seen.need.evidence.files);
   if (isNewDiff) assertDiffIsOut(context, seen);

@@ -6,7 +6,7 @@ import { assertChosen, assertRevertible } from '../../domain/rulings/applying';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { iso } from '../../domain/time';
 import { withLock } from '../../store/files/lock';
-import { assertLocksHeld } from '../../store/files/write';
+import { assertLocksOwned } from '../../store/files/write';
 import type { Context } from '../context/context';
 import { NOT_APPLIED, progressOf, recordDone, recordProgress } from '../evidence/application';
 import { applyEvidence, revertEvidence, type WayBack } from '../evidence/apply';
@@ -46,7 +46,7 @@ export function applyNeed(context: Context, ref: NeedRef): Applied {
       assertChosen(withUnreadAtPeers(context, latest), context.store.host);
       if (digestOf(latest.need) !== digestOf(found.need) || !same(partInForce(latest), only))
         throw new Refused(`${need.id} was not applied: its ruling changed meanwhile.`, 'Run this again.');
-      assertLocksHeld(locked);
+      assertLocksOwned(locked);
     };
     const { changed } = applyEvidence(plan?.toApply ?? found.need.evidence.files, confirm, linksAtAdd(found.need));
     recordDone(context, need, (progress) => ({
@@ -70,7 +70,7 @@ export function revertNeed(context: Context, ref: NeedRef): Applied {
     const found = findNeed(context, need);
     assertRevertible(found, context.store.host);
     const wayBack = progressOf(context, need);
-    const confirm = (): void => assertLocksHeld(locked);
+    const confirm = (): void => assertLocksOwned(locked);
     const files = partPlanHere(context, found)?.toRevert ?? found.need.evidence.files;
     const { changed } = revertEvidence(files, wayBack, confirm, linksAtAdd(found.need));
     recordDone(context, need, () => NOT_APPLIED);

@@ -16,11 +16,6 @@ export type NeedRef = string | Identity;
 const WHOLE_ID = new RegExp(`^${NEED_ID}$`);
 const MOST_LISTED = 8;
 
-/** For the everyday commands. Whatever takes silence for consent or for calm must not use it. */
-export function trustingLog(context: Context): Context {
-  return { ...context, store: { ...context.store, trustsLog: true } };
-}
-
 function notFound({ store }: Context, text: string): NeedsError {
   const where = storeExists(store) ? `in ${store.root}` : `as the store ${store.root} is missing`;
   return new NeedsError('not-found', `No need matches "${text}" ${where}.`, '`needs list --all` shows every id.');

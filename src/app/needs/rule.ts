@@ -6,7 +6,7 @@ import { partIn } from '../../domain/rulings/part';
 import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { Context } from '../context/context';
 import { passGate, pinned } from '../events/announce';
-import { findNeed, type NeedRef, trustingLog, withNeed } from './find';
+import { findNeed, type NeedRef, withNeed } from './find';
 import { assertAgentMayRuleOnDiff, assertAgentSeesAll } from './person-only';
 import { recordRuling, warningOf } from './record-ruling';
 import { assertAgentAgrees } from './repeats';
@@ -45,7 +45,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     return news && { ...summaryOf(found.need), key: news.key, hold: news.hold, by: role, ...partIn(news), ...release };
   });
   // An agent's ruling must agree with all that the person has said, so for an agent the folders are listed.
-  const { found, changed } = withNeed(role === 'person' ? trustingLog(context) : context, ref, (found, { store }) => {
+  const { found, changed } = withNeed(context, ref, (found, { store }) => {
     const news = newsOf(found);
     return { found: news ? recordRuling(context, store, found, news, role) : found, changed: news !== undefined };
   });

@@ -2,7 +2,6 @@ import type { Need } from '../../../schemas/need';
 import { covers } from '../../domain/evidence/pieces';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
 import { type NeedWithRulings, wasTakenInPart } from '../../domain/rulings/state';
-import { noteOpen } from '../../store/index/index-file';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
@@ -11,7 +10,7 @@ import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
 import { hasFilesHere } from '../evidence/reach';
 import { withLinks } from './evidence-facts';
-import { findNeed, type NeedRef, trustingLog } from './find';
+import { findNeed, type NeedRef } from './find';
 import { withNotWoken } from './not-woken';
 import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
@@ -63,11 +62,9 @@ export function presentWord(context: Context, found: NeedWithRulings): NeedView 
   return { ...view, ...obstaclesToAsker(context, found) };
 }
 
-export function showNeed(given: Context, ref: NeedRef): NeedView {
-  const context = trustingLog(given);
+export function showNeed(context: Context, ref: NeedRef): NeedView {
   const needReader = new NeedReader(context.store);
   const found = findNeed(context, ref, needReader);
   const view = presentWord(context, found);
-  if (view.status === 'open') noteOpen(needReader, view.id);
   return { ...view, ...earlierAsks(context, found.need, needReader) };
 }

@@ -4,7 +4,7 @@ import { sessionsMatching } from '../../domain/sessions/find-session';
 import { hasLongEnded } from '../../domain/sessions/settled';
 import { newestReadings, type QuotaSource } from '../../domain/sessions/usage';
 import { whyNotUnderstood } from '../../domain/shape/unknown';
-import { type IndexedFolder, readIndexed, type Scan } from '../../store/index/settled-index';
+import { type IndexedFolder, readIndexed } from '../../store/index/settled-index';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { healthOfProcess, ownNamespace } from '../../system/processes';
 import type { Context } from '../context/context';
@@ -50,14 +50,14 @@ export function include(indexed: IndexedSessions, wanted: Iterable<{ name: strin
 }
 
 /** Every session that has not ended long ago is active. */
-export function indexedSessions(context: Context, scan: Scan = 'if-reopened'): IndexedSessions {
+export function indexedSessions(context: Context): IndexedSessions {
   const { store } = context;
   const outlining = {
     name: fingerprint(store.host),
     outlineOf: (each: Session) => outlineOf(context, each),
     summarise,
   };
-  const indexed = readIndexed(store, SESSIONS, outlining, scan);
+  const indexed = readIndexed(store, SESSIONS, outlining);
   const isInSight = ({ unseenIn }: SessionOutline): boolean => unseenIn === ownNamespace();
   if (indexed.summary.unseenIn.includes(ownNamespace())) include(indexed, [...indexed.outlines()].filter(isInSight));
   return indexed;

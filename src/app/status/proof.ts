@@ -77,9 +77,8 @@ export function unpairedHosts(context: Context, { rows, sessions }: Pick<Fleet, 
 /** A need that is settled here still waits where its asker's host does not trust this one. */
 export function stillWaiting({ store, now }: Context, rows: readonly NeedRow[], unpaired: Unpaired[]): BlindSpot[] {
   const isOurs = ({ id }: NeedRow): boolean =>
-    new NeedReader({ ...store, trustsLog: true })
-      .read(id)
-      .found?.rulings.some(({ by, host }) => by === 'person' && host === store.host) === true;
+    new NeedReader(store).read(id).found?.rulings.some(({ by, host }) => by === 'person' && host === store.host) ===
+    true;
   return unpaired.flatMap((each) => {
     const row = rows.find(
       (need) =>

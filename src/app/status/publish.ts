@@ -8,7 +8,6 @@ import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
 import { HOSTS, hostName } from '../../store/kinds/fleet';
 import { update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';
-import { indexedSessions } from '../sessions/indexed';
 import { hooksThatCannotRun } from './hooks-cannot-run';
 import { gatherSessions } from './status';
 
@@ -25,7 +24,6 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
   const fleet = gatherSessions(context, {
     slow: true,
     onlyCounts: true,
-    indexed: indexedSessions(context, 'ahead'),
   });
   const now = context.now();
   const open = (live ?? liveNeeds(store, now)).rows.filter(

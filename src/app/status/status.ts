@@ -7,6 +7,7 @@ import { rollUp, type Status } from '../../domain/sessions/roll-up';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { hasGitPeer } from '../../peers/target';
 import { liveNeeds } from '../../store/index/need-index';
+import { sweepStore } from '../../store/index/watch';
 import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
 import { sessionName } from '../../store/kinds/sessions';
 import { SNOOZES } from '../../store/kinds/snoozes';
@@ -37,7 +38,6 @@ export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
 interface GatherOptions extends StatusOptions {
   /** Also gathers the sessions that this text can name, however long ago they ended. */
   naming?: string;
-  indexed?: IndexedSessions;
 }
 
 /** A session that ended long ago still counts where another record speaks of it. */
@@ -75,7 +75,8 @@ function includeStopped(indexed: IndexedSessions, overrides: Fleet['overrides'])
 /** The sessions and all that bears on their marks, without the needs or the board. */
 export function gatherSessions(context: Context, options: GatherOptions = {}): Fleet {
   const { store } = context;
-  const { slow, naming, indexed = indexedSessions(context) } = options;
+  const { slow, naming } = options;
+  const indexed = indexedSessions(context);
   const read = {
     sessions: indexed,
     hosts: new Collection(store, HOSTS).readAll(),
@@ -120,10 +121,10 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
   };
 }
 
-function statusWith(context: Context, indexed: IndexedSessions, options: StatusOptions): Status {
+function statusWith(context: Context, options: StatusOptions): Status {
   const { store, onProgress } = context;
   const now = context.now();
-  const fleet = gatherSessions(context, { ...options, indexed });
+  const fleet = gatherSessions(context, options);
   const { project } = options;
   const rolledUp = (all: Fleet): Status =>
     project === undefined ? rollUp(all, now) : rollUpProject(all, project, now);
@@ -154,10 +155,7 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
 
 /** The answer to "does anything need me?", for every face. */
 export function fleetStatus(context: Context, options: StatusOptions = {}): Status {
-  const indexed = indexedSessions(context);
-  const status = statusWith(context, indexed, options);
-  // Another tool may have brought an old session back to life, and its wait would be the only ask.
-  return status.allClear && indexed.isOutdated()
-    ? statusWith(context, indexedSessions(context, 'always'), options)
-    : status;
+  const status = statusWith(context, options);
+  // Another program may have edited a closed need or an old session, which would then be the only ask.
+  return status.allClear && sweepStore(context.store) ? statusWith(context, options) : status;
 }

@@ -5,6 +5,7 @@ import { MINUTE } from '../../domain/time';
 import { readCache, writeCache } from '../../store/cache/cache-file';
 import { decodeRecord } from '../../store/codec/records';
 import { listFolder, pathOf, readBytes, within } from '../../store/files/read';
+import { noteWrite } from '../../store/files/write-log';
 import { everyFolder, GROUPING_FOLDERS, placeOf } from '../../store/kinds/all';
 import { type Store, storeAt } from '../../store/store';
 import { mergeArrivals } from '../../store/sync/arrivals';
@@ -188,10 +189,9 @@ export class Mirror {
 
   private write({ file, bytes }: StoreFile): void {
     const path = pathOf(this.store, file);
-    // The sync's ledger notices a new file at once, and an edit in place only later.
-    if (this.state.commit !== '') this.remove(file);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, bytes);
+    noteWrite(this.store, file);
     this.noteExpiry({ file, bytes });
   }
 

@@ -92,7 +92,7 @@ export class Client {
     const start = performance.now();
     const inventory = this.here.merge(({ store, options }) => {
       if (!dryRun) foldCopies(store, options);
-      const found = new Inventory({ ...store, trustsLog: true }, options.onProgress);
+      const found = new Inventory(store, options.onProgress);
       for (const stray of found.strays) options.onStep({ action: 'unreadable', root: store.root, ...stray });
       return found;
     });
