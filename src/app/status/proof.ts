@@ -60,9 +60,13 @@ export function provenMarks(
 }
 
 /** The other hosts that have something for the person to settle, or a ruling to take, and do not trust this one. */
-export function unpairedHosts(context: Context, { rows, sessions }: Pick<Fleet, 'rows' | 'sessions'>): Unpaired[] {
+export function unpairedHosts(
+  context: Context,
+  { rows, sessions }: Pick<Fleet, 'rows' | 'sessions'>,
+  moreHosts: string[] = [],
+): Unpaired[] {
   const here = context.store.host;
-  const asking = new Set(rows.map(({ pane }) => pane.host));
+  const asking = new Set([...rows.map(({ pane }) => pane.host), ...moreHosts]);
   const waiting = new Set(sessions.filter(waitOf).map(({ host }) => host));
   // By name alone, which spares `status` the load of the key. `doctor` and `rule` compare the fingerprint too.
   const isUnpaired = (host: string): boolean => {

@@ -33,6 +33,8 @@ export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   project?: string | undefined;
   /** For a caller that lists no rows. It leaves out the sessions that ended long ago in a stopped workspace. */
   onlyCounts?: boolean;
+  /** For a caller that lists no defaults. They are then left out of `defaulted` and `undelivered`, and are in `unlisted`. */
+  countsDefaults?: boolean;
 }
 
 interface GatherOptions extends StatusOptions {
@@ -138,16 +140,18 @@ function statusWith(context: Context, options: StatusOptions): Status {
     ...board.unreadable,
     ...peers.unreadable,
   ];
-  markNotSent(context, needs.rows);
-  const unpaired = unpairedHosts(context, { ...fleet, rows: needs.rows });
-  const whole = { ...fleet, unpaired, rows: needs.rows, defaulted: needs.defaulted, board: board.rows, unreadable };
+  const unlisted = (options.countsDefaults || options.onlyCounts) && project === undefined ? needs.counted : undefined;
+  const [rows, defaulted] = unlisted ? [needs.current, []] : [needs.rows, needs.defaulted];
+  markNotSent(context, rows);
+  const unpaired = unpairedHosts(context, { ...fleet, rows }, unlisted?.hosts);
+  const whole = { ...fleet, unpaired, rows, defaulted, unlisted, board: board.rows, unreadable };
   return rolledUp({
     ...whole,
     blindSpots: [
       ...hooksThatCannotRun(context),
       ...peers.blindSpots,
       ...needsInTransit(context, whole),
-      ...stillWaiting(context, needs.rows, unpaired),
+      ...stillWaiting(context, rows, unpaired),
       ...(needs.isUnscanned ? [SCAN_OVERDUE] : []),
     ],
   });

@@ -48,6 +48,7 @@ export interface Fleet {
   here: string;
   rows: NeedRow[];
   defaulted?: NeedRow[];
+  unlisted?: { defaulted: number; undelivered: number } | undefined;
   /** It may leave out those that ended too long ago to be listed. */
   sessions: Session[];
   /** The quota readings of the sessions that are left out. */

@@ -32,6 +32,8 @@ export interface Status {
   undelivered: NeedRow[];
   /** The defaults that the person has not yet looked at in the history, newest first. */
   defaulted: NeedRow[];
+  /** Only where the caller asked for it: how many defaults those two lists leave out. */
+  unlisted?: Fleet['unlisted'];
   /** The replies that are queued or undelivered. */
   replies: ReplyRow[];
   /** What is stored as the person's, and does not count here for want of proof. */
@@ -96,6 +98,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
       now,
     ),
     defaulted: fleet.defaulted ?? [],
+    ...(fleet.unlisted && { unlisted: fleet.unlisted }),
     replies,
     unverified: [
       ...fleet.rows.flatMap(({ id, unverified = [] }) =>
@@ -110,4 +113,8 @@ export function rollUp(fleet: Fleet, now: number): Status {
     unreadable: unreadable.map(({ file, problem }) => ({ file, problem })),
     ...(storeMissing && { storeMissing }),
   };
+}
+
+export function countOf(status: Status, list: 'defaulted' | 'undelivered'): number {
+  return status[list].length + (status.unlisted?.[list] ?? 0);
 }

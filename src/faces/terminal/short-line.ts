@@ -1,6 +1,7 @@
 import { tookTheirDefault } from '../../domain/history/new-defaults';
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { Status } from '../../domain/sessions/roll-up';
+import { countOf } from '../../domain/sessions/roll-up';
 import { isOwnAsk, isUnchecked, workingMarkOf } from '../../domain/sessions/rows';
 import { plural } from '../../domain/text/words';
 import { MARK_SIGNS } from './session-table';
@@ -30,7 +31,7 @@ export function shortLine(status: Status): string {
     needsYou > 0 &&
       `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
     kindsOfWait(status),
-    status.defaulted.length > 0 && tookTheirDefault(status.defaulted.length),
+    countOf(status, 'defaulted') > 0 && tookTheirDefault(countOf(status, 'defaulted')),
     filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
     status.snoozed.length > 0 && `${status.snoozed.length} snoozed`,
     count(['errored']) > 0 && `${count(['errored'])} errored`,

@@ -1,5 +1,6 @@
 import { otherSessions } from '../../domain/sessions/listing';
 import type { HostRow, Status } from '../../domain/sessions/roll-up';
+import { countOf } from '../../domain/sessions/roll-up';
 import { isOwnAsk } from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/in-column';
 import { rowOf } from '../../domain/text/visible';
@@ -94,13 +95,13 @@ export function statusLines(status: Status, display: Display): string[] {
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
   const others = otherSessions(status.sessions);
-  const { length: undelivered } = status.undelivered;
+  const undelivered = countOf(status, 'undelivered');
   const unsent = status.undelivered.filter(({ notSent }) => notSent).length;
   return sections(
     [paintedHeadline(status, display), ...otherProjectLines(status, display)],
     ...columnLines(status, display),
     titled('Snoozed', snoozedLines(status, display)),
-    status.defaulted.length > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
+    countOf(status, 'defaulted') > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
     titled('Blind spots', blindSpotLines(status, display)),
     titled('Trust', trustLines(status, display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],

@@ -2,6 +2,7 @@ import { tookTheirDefault } from '../../domain/history/new-defaults';
 import { unpairedSentence, unverifiedSentence } from '../../domain/proof';
 import { CAUSES } from '../../domain/sessions/fleet';
 import type { Status } from '../../domain/sessions/roll-up';
+import { countOf } from '../../domain/sessions/roll-up';
 import { isUnchecked } from '../../domain/sessions/rows';
 import { plural } from '../../domain/text/words';
 
@@ -69,7 +70,7 @@ function answerOf(status: Status): string {
 
 /** The answer, in one line. */
 export function headlineOf(status: Status): string {
-  const { length } = status.defaulted;
+  const length = countOf(status, 'defaulted');
   return length > 0 ? `${answerOf(status)} ${tookTheirDefault(length)}.` : answerOf(status);
 }
 

@@ -8,7 +8,7 @@ import { tellGaps } from '../tell';
 
 export function printStatus(cli: Cli, project?: string): void {
   const context = cli.context();
-  const status = fleetStatus(context, { project });
+  const status = fleetStatus(context, { project, countsDefaults: !cli.json });
   cli.report(status, statusLines);
   noteShown(context, status.needs, status.sessions);
   tellGaps(cli, context, { unreadable: status.unreadable });
