@@ -24,23 +24,31 @@ export const ASK = {
   evidence: { note: 'Timed both ways on a copy of the orders table.\n'.repeat(26) },
 };
 
-/** Fills the store, without fsync. All but the newest `open` needs are ruled and acknowledged. Gives the open ids. */
-export function generate(context: Context, total: number, open: number, end = Date.now()): string[] {
+const OPTIONAL = { level: 'optional', default: 'y', decideBy: '1h' };
+
+/**
+ * Fills the store, without fsync, and gives the open ids. The newest `open` needs are open. The `defaulted` before them
+ * took their default, which nobody has seen, and the rest are ruled and acknowledged.
+ */
+export function generate(context: Context, total: number, open: number, end = Date.now(), defaulted = 0): string[] {
   const { store, caller } = context;
   for (const folder of ['needs', 'rulings']) mkdirSync(join(store.root, folder), { recursive: true });
   const start = end - (total + 60) * 60_000;
   const ids: string[] = [];
   for (let n = 0; n < total; n++) {
     const now = start + n * 60_000;
-    let { need } = draftNeed({ ...context, now: () => now }, { ...ASK, title: `Page list ${n} by cursor?` }, {});
+    const isDefaulted = n < total - open && n >= total - open - defaulted;
+    const ask = { ...ASK, title: `Page list ${n} by cursor?`, ...(isDefaulted && OPTIONAL) };
+    let { need } = draftNeed({ ...context, now: () => now }, ask, {});
     if (n < total - open) {
       const found = { need, rulings: [], unreadableRulings: [] };
-      const ruling = newRuling(found, { key: 'y', note: '', hold: false }, 'person', caller, now + 1000);
-      writeFileSync(
-        join(store.root, `rulings/${ruling.id}.yaml`),
-        encodeRecord(proved(store, 'rulings', ruling, ruling.at), rulingSchema, '.yaml'),
-      );
-      need = { ...need, seenAt: ruling.at, seenRuling: ruling.id };
+      const decision = { key: 'y', note: '', hold: false };
+      const ruling = isDefaulted
+        ? newRuling(found, decision, 'default', caller, Date.parse(need.decideBy))
+        : newRuling(found, decision, 'person', caller, now + 1000);
+      const stored = isDefaulted ? ruling : proved(store, 'rulings', ruling, ruling.at);
+      writeFileSync(join(store.root, `rulings/${ruling.id}.yaml`), encodeRecord(stored, rulingSchema, '.yaml'));
+      if (!isDefaulted) need = { ...need, seenAt: ruling.at, seenRuling: ruling.id };
     } else ids.push(need.id);
     const record = firstVersion(store, need, { by: 'agent', now });
     writeFileSync(join(store.root, `needs/${need.id}.yaml`), encodeRecord(record, needSchema, '.yaml'));

@@ -22,6 +22,8 @@ export interface Run {
   session?: string;
   /** With no index and no code cache. */
   isCold?: boolean;
+  /** Added to the machine's environment. */
+  env?: object;
 }
 
 export const scratch = mkdtempSync(join(tmpdir(), 'needs-bench-'));
@@ -31,14 +33,20 @@ export function median(samples: number[]): number {
   return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? Number.NaN;
 }
 
+/** With `cpu`, a run's time is what it took of the processors, which a busy machine disturbs far less. */
+export const clock = { cpu: false };
+
 /** The whole process, from its start to its end, with a scrubbed environment. */
 export function timed(program: string, { args, input = '' }: Run, env: object = {}): { ms: number; stdout: string } {
   const options = { cwd: scratch, env: { HOME: scratch, PATH: '/usr/bin:/bin', ...env }, input, maxBuffer: 2 ** 30 };
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, options);
+  const { status, stdout, stderr } = clock.cpu
+    ? spawnSync('bash', ['--norc', '-c', 'TIMEFORMAT="%3U %3S"; time "$@"', '-', program, ...args], options)
+    : spawnSync(program, args, options);
   const ms = performance.now() - start;
   if (status !== 0) throw new Error(`${args.join(' ')} exited with ${status}: ${stderr}`);
-  return { ms, stdout: String(stdout) };
+  const [, user, system] = /([\d.]+) ([\d.]+)\n$/.exec(String(stderr)) ?? [];
+  return { ms: clock.cpu ? 1000 * (Number(user) + Number(system)) : ms, stdout: String(stdout) };
 }
 
 export function bareNode(): number {
@@ -61,6 +69,8 @@ export function hookEvent(sessionId: string, name: string): Run {
 export interface Size {
   needs: number;
   open: number;
+  /** Needs that took their default, which neither the person nor the asker has seen. */
+  defaulted?: number;
   ended: number;
   live: number;
 }
@@ -74,16 +84,18 @@ export function tenthOpen(needs: number): Size {
   return { needs, open: needs / 10, ended: 0, live: 10 };
 }
 
+export const MANY_DEFAULTS: Size = { ...tenthOpen(10_000), defaulted: 4500 };
+
 function copyFolder(from: string, to: string): void {
   timed('cp', { args: ['-a', from, to] });
 }
 
-function generateAt(dir: string, { needs, open, ended }: Size): void {
+function generateAt(dir: string, { needs, open, defaulted, ended }: Size): void {
   const unfinished = `${dir}.${process.pid}`;
   mkdirSync(unfinished, { recursive: true });
   const env = { HOME: scratch, NEEDS_HOST: 'desk', NEEDS_DIR: unfinished, NEEDS_SESSION: 'earlier' };
   const context = openContext({ env, cwd: scratch });
-  generate(context, needs, open);
+  generate(context, needs, open, Date.now(), defaulted);
   generateEndedSessions(context, ended);
   renameSync(unfinished, dir);
 }
@@ -121,7 +133,7 @@ export class Machine {
     return timed(
       process.execPath,
       { ...run, args },
-      { ...this.env, NEEDS_SESSION: run.session, XDG_CACHE_HOME: cache },
+      { ...this.env, NEEDS_SESSION: run.session, XDG_CACHE_HOME: cache, ...run.env },
     );
   }
 

@@ -1,22 +1,30 @@
-// npm run bench -- [--keep FOLDER] [--runs 21] [--only TEXT]
+// npm run bench -- [--keep FOLDER] [--runs 21] [--only PATTERN] [--build FOLDER] [--cpu]
 
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureAnswer } from './answer';
-import { bareNode, MAIN_CASE, Machine, median, NO_HISTORY } from './harness';
-import { ROWS, type Row } from './rows';
+import { bareNode, clock, MAIN_CASE, MANY_DEFAULTS, Machine, median, NO_HISTORY } from './harness';
+import { DEFAULTS_ROWS, ROWS, type Row } from './rows';
 import { taskwarrior, taskwarriorVersion } from './taskwarrior';
 
 const MEMORY_LIMIT_MIB = 100;
+const NO_CACHE_LIMIT_MS: Record<string, number> = { '`add`': 1000, '`list`': 15_000 };
 /** Some of its commands take seconds. */
 const TASKWARRIOR_RUNS = 3;
 
 const { values } = parseArgs({
-  options: { keep: { type: 'string' }, runs: { type: 'string' }, only: { type: 'string' } },
+  options: {
+    keep: { type: 'string' },
+    runs: { type: 'string' },
+    only: { type: 'string' },
+    build: { type: 'string' },
+    cpu: { type: 'boolean' },
+  },
 });
 const runs = Number(values.runs ?? 21);
 if (!Number.isInteger(runs) || runs < 1) throw new Error('--runs takes a count.');
-const isWanted = (name: string): boolean => name.includes(values.only ?? '');
+const isWanted = (name: string): boolean => new RegExp(values.only ?? '').test(name);
+clock.cpu = values.cpu === true;
 const peerVersion = taskwarriorVersion()?.startsWith('2.') ? taskwarriorVersion() : undefined;
 
 interface Figures {
@@ -55,8 +63,8 @@ function startTable(title: string, headings: string[]): void {
 }
 
 console.error('Making the stores…');
-const main = new Machine(MAIN_CASE, '.', values.keep && resolve(values.keep));
-const young = new Machine(NO_HISTORY);
+const main = new Machine(MAIN_CASE, values.build, values.keep && resolve(values.keep));
+const young = new Machine(NO_HISTORY, values.build);
 const peer = peerVersion ? taskwarrior(MAIN_CASE) : {};
 const firstRead = main.probed({ args: ['list'] });
 // As on a machine that is set up, where it runs each minute.
@@ -87,6 +95,16 @@ for (const row of ROWS.filter(({ name }) => isWanted(name))) {
   ]);
 }
 
+if (DEFAULTS_ROWS.some(({ name }) => isWanted(name))) {
+  startTable('On 10,000 needs:', ['Command', 'ms', 'Times `node -e 0`', 'Peak MiB']);
+  const machine = new Machine(MANY_DEFAULTS, values.build);
+  for (const row of DEFAULTS_ROWS.filter(({ name }) => isWanted(name))) {
+    machine.run({ args: ['tick'] });
+    const { ms, times, mib } = measure(machine, row);
+    printRow([row.name, ms.toFixed(0), against(times, row.limit), against(mib, MEMORY_LIMIT_MIB, 0)]);
+  }
+}
+
 if (isWanted('no cache')) {
   startTable('With no cache, one run each:', ['Command', 'ms', 'Peak MiB']);
   const cold = ROWS.filter(({ name }) => /^`(hook|add|show|rule)`/.test(name)).map((row) => ({
@@ -94,7 +112,11 @@ if (isWanted('no cache')) {
     ...main.probed({ ...row.prepare(main), isCold: true }),
   }));
   for (const { name, ms, mib } of [...cold, { name: '`list`', ...firstRead }])
-    printRow([name, ms.toFixed(0), mib.toFixed(0)]);
+    printRow([
+      name,
+      name in NO_CACHE_LIMIT_MS ? against(ms, NO_CACHE_LIMIT_MS[name] ?? 0, 0) : ms.toFixed(0),
+      mib.toFixed(0),
+    ]);
 }
 
 if (isWanted('answer')) {

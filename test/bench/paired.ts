@@ -1,13 +1,18 @@
-// npm run bench:paired -- FOLDER [RUNS]: this build against the one in FOLDER, turn by turn, on 10,000 needs.
-import { Machine, median, tenthOpen } from './harness';
+// npm run bench:paired -- FOLDER [RUNS] [PATTERN]: this build's CPU time against that of the one in FOLDER, turn by
+// turn, on 10,000 needs.
+import { join } from 'node:path';
+import { clock, Machine, median, scratch, tenthOpen } from './harness';
 import { ROWS } from './rows';
 
-const [other, runs = '21'] = process.argv.slice(2);
+const [other, runs = '21', only = ''] = process.argv.slice(2);
 if (!other) throw new Error('Name the folder of another build.');
-const machines = [new Machine(tenthOpen(10_000)), new Machine(tenthOpen(10_000), other)];
+const kept = join(scratch, 'store');
+const machines = ['.', other].map((install) => new Machine(tenthOpen(10_000), install, kept));
+for (const machine of machines) machine.run({ args: ['tick'] });
+clock.cpu = true;
 
 console.log('| Command | This build, ms | The other, ms | Ratio |\n|---|---|---|---|');
-for (const row of ROWS) {
+for (const row of ROWS.filter(({ name }) => new RegExp(only).test(name))) {
   const time = (machine: Machine): number => machine.run(row.prepare(machine)).ms;
   // The two take turns to go first.
   const timePair = (_?: unknown, turn = 0): number[] =>

@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ASK } from './generate';
+import { HOUR } from '../../src/domain/time';
+import { ASK, generate } from './generate';
 import { hookEvent, type Machine, type Run } from './harness';
 
 export interface Row {
@@ -37,8 +38,8 @@ function delivery(machine: Machine): Run {
   return hookEvent(session, 'PostToolUse');
 }
 
-/** Earlier rows have changed the store. A file that changed a moment ago is read again, so it takes two runs to settle. */
-function settled(...args: string[]): Row['prepare'] {
+/** Earlier rows have changed the store. A file that changed a moment ago is read again, so it takes two runs to come to rest. */
+function atRest(...args: string[]): Row['prepare'] {
   const done = new Set<Machine>();
   return (machine) => {
     const run = { args: args.map((arg) => (arg === 'PEER' ? machine.peer() : arg)) };
@@ -65,6 +66,24 @@ function afterRuling(...args: string[]): Row['prepare'] {
   };
 }
 
+/** As Syncthing does. */
+function afterArrival(machine: Machine): Run {
+  machine.run({ args: ['status'] });
+  generate(machine.context, 1, 1, Date.now() + HOUR);
+  return { args: ['status'] };
+}
+
+/** Another machine, with a cache of its own, asks in the peer's folder. */
+function afterChangeAtPeer(): Row['prepare'] {
+  const sync = atRest('sync', 'PEER');
+  return (machine) => {
+    const run = sync(machine);
+    const env = { HOME: join(machine.home, 'lab'), NEEDS_HOST: 'lab', NEEDS_DIR: machine.peer() };
+    machine.run({ ...add(), env });
+    return run;
+  };
+}
+
 export const ROWS: Row[] = [
   { name: '`hook`, a tool event', limit: 1.5, prepare: toolEvent },
   { name: '`hook`, delivering a ruling', limit: 2.5, prepare: delivery },
@@ -72,13 +91,25 @@ export const ROWS: Row[] = [
   { name: '`show`', limit: 2.5, prepare: (machine) => ({ args: ['show', machine.openId() ?? newId(machine)] }) },
   { name: '`rule`', limit: 2.5, prepare: (machine) => ({ args: ['rule', newId(machine), 'y'] }) },
   { name: '`board put`', limit: 2.5, prepare: () => ({ args: ['board', 'put', 'progress', `Step ${serial++}`] }) },
-  { name: '`status --short`', limit: 2.5, prepare: settled('status', '--short') },
-  { name: '`list`', limit: 3, prepare: settled('list') },
-  { name: '`list --json`', limit: 3, prepare: settled('list', '--json') },
-  { name: '`status`', limit: 3, prepare: settled('status') },
-  { name: '`history`, a page', limit: 3, prepare: settled('history') },
+  { name: '`status --short`', limit: 2.5, prepare: atRest('status', '--short') },
+  { name: '`list`', limit: 3, prepare: atRest('list') },
+  { name: '`list --json`', limit: 3, prepare: atRest('list', '--json') },
+  { name: '`status`', limit: 3, prepare: atRest('status') },
+  { name: '`history`, a page', limit: 3, prepare: atRest('history') },
   { name: '`list`, after an ask and its ruling', limit: 4.5, prepare: afterRuling('list') },
   { name: '`status`, after an edit by hand', limit: 4.5, prepare: afterEdit('status') },
-  { name: '`tick`, nothing to do', limit: 10, prepare: settled('tick') },
-  { name: '`sync`, nothing to do', limit: 10, prepare: settled('sync', 'PEER') },
+  { name: '`tick`, nothing to do', limit: 10, prepare: atRest('tick') },
+  { name: '`sync`, nothing to do', limit: 10, prepare: atRest('sync', 'PEER') },
+  { name: '`tick`, after one ruling', limit: 12, prepare: afterRuling('tick') },
+  { name: '`status`, after another program added a file', limit: 6, prepare: afterArrival },
+  { name: '`sync` of one change from a folder peer', limit: 12, prepare: afterChangeAtPeer() },
+  // Fewer needs than a page have these words, so the search cannot end early.
+  { name: '`history --search`, after the first', limit: 10, prepare: atRest('history', '--search', '4242 cursor') },
+];
+
+/** On `MANY_DEFAULTS`. */
+export const DEFAULTS_ROWS: Row[] = [
+  { name: '`list`, with 4,500 defaults', limit: 3, prepare: atRest('list') },
+  { name: '`status`, with 4,500 defaults', limit: 3, prepare: atRest('status') },
+  { name: '`sync`, nothing to do, with 4,500 defaults', limit: 8, prepare: atRest('sync', 'PEER') },
 ];

@@ -116,7 +116,7 @@ describe.each(['a folder', 'ssh'])('with %s', { timeout: 180_000 }, (way) => {
 test('a lost page of hashes hides no change', async () => {
   const { laptop, gpu1, closed, sync } = await pair('a folder');
   const stores = join(laptop.home, '.cache/needs/stores');
-  const pages = fs.readdirSync(stores, { recursive: true }).filter((file) => /ledger\/.*-\d{6}$/.test(file));
+  const pages = fs.readdirSync(stores, { recursive: true }).filter((file) => /hashes\/page-\d{6}$/.test(file));
   expect(pages.length).toBeGreaterThan(DAYS);
   for (const page of pages) fs.writeFileSync(join(stores, page), 'damaged');
   replace(gpu1, closed[0]);

@@ -3,13 +3,17 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { readHistory } from '../../src/app/history/history';
 import { addNeed } from '../../src/app/needs/add';
+import { takeDueDefaults } from '../../src/app/needs/defaults';
+import { listNeeds } from '../../src/app/needs/list';
 import { holdNeed, ruleOnNeed } from '../../src/app/needs/rule';
 import { showNeed } from '../../src/app/needs/show';
+import { withdrawNeed } from '../../src/app/needs/withdraw';
 import { fleetStatus } from '../../src/app/status/status';
 import { syncStore } from '../../src/app/sync/sync';
 import { tick } from '../../src/app/upkeep/tick';
-import { closedFile } from '../../src/store/index/index-file';
-import { liveNeeds } from '../../src/store/index/need-index';
+import { logged } from '../../src/store/files/write-log';
+import { liveNeeds } from '../../src/store/index/needs';
+import * as atomicWrite from '../../src/system/atomic-write';
 import { pause } from '../../src/system/pause';
 import { generate } from '../bench/generate';
 import { minutesLater } from '../support/clock';
@@ -105,7 +109,7 @@ test('the history follows a change to a need that it has shown, and gets past da
   editInPlace(desk, newest[1]);
   expect(readHistory(desk.person, { limit: 2 }).entries).toMatchObject([{ chosen: 'Offset' }, { id: newest[2] }]);
   const right = ids(1000);
-  const file = closedFile(desk.person.store);
+  const file = join(desk.person.store.cache, `index-8/needs/inbox/page-${closed[0].slice(0, 6)}`);
   const bytes = readFileSync(file);
   bytes[bytes.length >> 2] ^= 1;
   writeFileSync(file, bytes);
@@ -147,6 +151,43 @@ test('with no tick for ten minutes, a store too large to scan is not all clear',
   expect(causes()).not.toContain('scan-overdue');
   expect(openIn(desk)).toEqual([closed[0]]);
 }, 120_000);
+
+test('an edit in place of a closed need is never behind "all clear", or behind an empty list', () => {
+  const { desk, closed } = largeStore({ open: 0 });
+  expect(fleetStatus(desk.person).allClear).toBe(true);
+  editInPlace(desk, closed[0]);
+  expect(fleetStatus(desk.person, { onlyCounts: true })).toMatchObject({ needsYou: 1, allClear: false });
+  withdrawNeed(desk.person, closed[0]);
+  editInPlace(desk, closed[100]);
+  expect(listNeeds(desk.person).needs).toMatchObject([{ id: closed[100] }]);
+});
+
+test('nor is it where the cache can be read and not written, as in a sandbox', () => {
+  const { desk, closed } = largeStore({ open: 0 });
+  const head = join(desk.person.store.cache, 'feed-1/needs/head');
+  const before = readFileSync(head);
+  editInPlace(desk, closed[0]);
+  vi.spyOn(atomicWrite, 'writeAtomically').mockImplementation(() => {
+    throw new Error('EROFS');
+  });
+  expect(fleetStatus(desk.person)).toMatchObject({ needsYou: 1, allClear: false });
+  expect(readFileSync(head)).toEqual(before);
+});
+
+test('a ruling that came in the instant of a write of ours is found before a default is taken', () => {
+  const { box, desk } = largeStore({ trustStore: true });
+  const { id } = addNeed(desk.agent, anAsk({ title: 'Due?', default: 'y', decideBy: '2h' })).view;
+  const laptop = replica(sandbox(), 'laptop', Date.now, join(box.home, 'laptop'));
+  cpSync(desk.dir, laptop.dir, { recursive: true });
+  ruleOnNeed(laptop.person, id, { key: 'n' });
+  const file = `rulings/${readdirSync(join(laptop.dir, 'rulings')).find((name) => name.startsWith(id))}`;
+  pause(30);
+  openIn(desk);
+  logged(desk.person.store, 'rulings', undefined, () => cpSync(join(laptop.dir, file), join(desk.dir, file)));
+  expect(openIn(desk)).toContain(id);
+  expect(takeDueDefaults({ ...desk.person, now: () => Date.now() + 180 * MINUTE }).taken).toEqual([]);
+  expect(showNeed(desk.person, id).ruling).toMatchObject({ key: 'n', by: 'person' });
+});
 
 test('a count takes an ask that was edited in place for still open, until any other read', () => {
   const { desk } = largeStore();

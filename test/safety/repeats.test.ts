@@ -235,22 +235,48 @@ test('clones under other names are one project, and no password of a remote is s
 });
 
 describe('the index', () => {
-  test.each(['entries', 'names', 'recent'])('is made again where its part %s is damaged', (part) => {
+  test.each(['head', 'page'])('is made again where its %s is damaged', (part) => {
     const { as, add, ruled } = machine();
     ruled(anAsk());
     add(edit());
-    fs.writeFileSync(`${as().store.cache}/repeats/${part}`, 'damaged');
+    const folder = `${as().store.cache}/index-8/needs/repeats`;
+    fs.writeFileSync(
+      join(
+        folder,
+        fs.readdirSync(folder).find((file) => file.startsWith(part)),
+      ),
+      'damaged',
+    );
     ruled(edit());
     for (const ask of [anAsk, edit]) expect(() => add(ask(optional('y')))).toThrow(AGAINST);
   });
 
-  test('is kept in the store by an add that cannot write the cache', () => {
+  test('is not needed by an add that cannot write the cache', () => {
     const { box, as, add, ruled } = machine();
     box.write(as().store.cache, 'A file is in the way');
     const id = ruled(anAsk());
     expect(showNeed(as(), add(anAsk()).id).earlier).toMatchObject([{ id }]);
-    expect(fs.readdirSync(join(box.store, 'repeats'))).toHaveLength(1);
+    // In the store, an agent could forge it.
+    expect(fs.existsSync(join(box.store, 'repeats'))).toBe(false);
     expect(box.run(['check']).status).toBe(0);
+  });
+
+  test('follows a need that was amended, or edited by hand, after it was indexed', () => {
+    const { box, as, add, ruled } = machine();
+    const edited = join(box.store, `needs/${ruled(anAsk({ title: 'First?' }))}.yaml`);
+    const { id } = add(anAsk({ title: 'Second?' }));
+    add(anAsk({ title: 'Third?' }));
+    amendNeed(as('s1'), id, { title: 'Amended?' });
+    withdrawNeed(as('s1'), id);
+    expect(add(anAsk({ title: 'Amended?' })).earlier).toMatchObject([{ id, status: 'withdrawn' }]);
+    box.write(
+      edited,
+      box
+        .read(edited)
+        .replace('First?', 'Edited?')
+        .replace(/^withdrawnAt: .*/m, 'withdrawnAt: 2026-01-01T00:00:00Z'),
+    );
+    expect(add(anAsk({ title: 'Edited?' })).earlier).toHaveLength(1);
   });
 
   test('allows no default beside a ruled need that cannot be read', () => {

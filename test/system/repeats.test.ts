@@ -7,7 +7,6 @@ test('a no that ce294c5 stored holds against a repeat that it filed, and it does
   const old = sandbox({ install: releasedBuild(), store: box.store });
   box.configure({ trustStore: true });
   const where = { cwd: box.project };
-  // With no cache to write to, the index goes into the store.
   box.env.XDG_CACHE_HOME = box.write('not a folder', '');
   for (const title of ['One?', 'Two?']) box.add({ title });
   old.ok(['rule', old.add({}, where).id, 'n']);

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { errnoOf, NeedsError } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import type { Rooted } from '../../system/files/signature';
@@ -55,7 +55,10 @@ export function readBytes(store: Rooted, file: string): Buffer | undefined {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new NeedsError('fault', 'is not a regular file', 'Move it out of the store.');
     if (stats.size > MOST_RECORD_BYTES) throw new NeedsError('fault', 'is over 64 MiB', 'Move it out of the store.');
-    return readFileSync(descriptor);
+    // One call reads nearly every record. Only a file that is growing, or a mount that gives it in parts, takes more.
+    const bytes = Buffer.allocUnsafe(stats.size + 1);
+    const length = readSync(descriptor, bytes, 0, bytes.length, 0);
+    return length === stats.size ? bytes.subarray(0, length) : readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
   }

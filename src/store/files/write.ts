@@ -33,7 +33,7 @@ function flushDirectory(path: string): void {
 }
 
 /** A process that stalled for so long that its lock was broken must not write over its successor. */
-function assertLocksOwned(store: Store): void {
+export function assertLocksOwned(store: Store): void {
   if (store.locks.every((token) => existsSync(token))) return;
   const message = 'This write stalled, and another process took its lock. It was not made.';
   throw new NeedsError('fault', message, 'Run the command again.');

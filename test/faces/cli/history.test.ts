@@ -55,7 +55,7 @@ test('a long history stays whole when its cache is lost', () => {
   const all = ids(box.json(['history', '--limit', '999']));
   expect(all).toHaveLength(451);
   const cache = join(box.home, '.cache');
-  const files = fs.readdirSync(cache, { recursive: true }).filter((file) => /closed-\d+$/.test(file));
+  const files = fs.readdirSync(cache, { recursive: true }).filter((file) => /inbox\/page-250101$/.test(file));
   expect(files).toHaveLength(1);
   fs.rmSync(join(cache, files[0]));
   expect(ids(box.json(['history', '--limit', '999']))).toEqual(all);
