@@ -14,7 +14,8 @@ export function canonical(value: unknown): string {
 }
 
 export function same(a: unknown, b: unknown): boolean {
-  return canonical(a) === canonical(b);
+  // Equal values mostly have their keys in one order, and then the native text is enough.
+  return JSON.stringify(a) === JSON.stringify(b) || canonical(a) === canonical(b);
 }
 
 function scramble(lane: number): string {

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { orNothing } from '../domain/errors';
 
 // A journal is a file that only grows. Each line is a key, a tab and JSON, so many processes can add to it with no
@@ -28,16 +28,54 @@ export function hasUnsavedNotes(): boolean {
   return unsaved.size > 0;
 }
 
+/** Up to this many lookups in one operation, searching a journal is quicker than sorting its lines by key. */
+const FEW_LOOKUPS = 300;
+const MOST_OPENED = 800;
+
+/** The journals that a long operation has read, as it would otherwise read each again for every need. */
+const opened = new Map<string, { bytes: Buffer; starts: Map<string, number[]> }>();
+let lookups = 0;
+
+function startsOf(bytes: Buffer, key: string): number[] {
+  const start = Buffer.from(`\n${key}\t`);
+  const starts: number[] = [];
+  for (let at = bytes.indexOf(start); at >= 0; at = bytes.indexOf(start, at + 1)) starts.push(at + start.length);
+  return starts;
+}
+
+function startsByKey(bytes: Buffer): Map<string, number[]> {
+  const starts = new Map<string, number[]>();
+  for (const { 1: key = '', index, 0: start } of bytes.toString('latin1').matchAll(/\n([^\t\n]*)\t/g))
+    starts.set(key, [...(starts.get(key) ?? []), index + start.length]);
+  return starts;
+}
+
+function search(file: string, key: string): { bytes: Buffer; starts: number[] } {
+  if (lookups++ === 0)
+    queueMicrotask(() => {
+      lookups = 0;
+      opened.clear();
+    });
+  const size = orNothing(() => statSync(file, { throwIfNoEntry: false })?.size);
+  let known = opened.get(file);
+  if (!known || known.bytes.length !== (size ?? 0) || unsaved.has(file)) {
+    const saved = size !== undefined ? readFileSync(file) : Buffer.alloc(0);
+    const bytes = unsaved.has(file) ? Buffer.concat([saved, Buffer.from(unsaved.get(file) ?? '')]) : saved;
+    // One that is being added to is not worth sorting again.
+    if (lookups <= FEW_LOOKUPS || known) return { bytes, starts: startsOf(bytes, key) };
+    if (opened.size >= MOST_OPENED) opened.clear();
+    known = { bytes, starts: startsByKey(bytes) };
+    opened.set(file, known);
+  }
+  return { bytes: known.bytes, starts: known.starts.get(key) ?? [] };
+}
+
 /** Oldest first. A journal that exists and cannot be read throws, as what it holds may be a no. */
 export function entriesUnder<T>(file: string, key: string): T[] {
-  const saved = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
-  const bytes = unsaved.has(file) ? Buffer.concat([saved, Buffer.from(unsaved.get(file) ?? '')]) : saved;
-  const start = Buffer.from(`\n${key}\t`);
-  const entries: T[] = [];
-  for (let at = bytes.indexOf(start); at >= 0; at = bytes.indexOf(start, at + 1)) {
-    const end = bytes.indexOf('\n', at + 1);
-    const entry = orNothing<T>(() => JSON.parse(bytes.toString('utf8', at + start.length, end < 0 ? undefined : end)));
-    if (entry !== undefined) entries.push(entry);
-  }
-  return entries;
+  const { bytes, starts } = search(file, key);
+  return starts.flatMap((start) => {
+    const end = bytes.indexOf('\n', start);
+    const entry = orNothing<T>(() => JSON.parse(bytes.toString('utf8', start, end < 0 ? undefined : end)));
+    return entry === undefined ? [] : [entry];
+  });
 }
