@@ -235,7 +235,7 @@ test('clones under other names are one project, and no password of a remote is s
 });
 
 describe('the index', () => {
-  test.each(['head', 'page'])('is made again where its %s is damaged', (part) => {
+  test.each(['recent', 'page'])('is made again where its %s is damaged', (part) => {
     const { as, add, ruled } = machine();
     ruled(anAsk());
     add(edit());

@@ -161,29 +161,39 @@ function searchIn(index: Index<string>, search: string): (key: string) => Set<st
   };
 }
 
+interface Closed {
+  id: string;
+  closing: Closing;
+}
+
+function oldestFirst(a: Closed, b: Closed): number {
+  return (a.closing[0] === b.closing[0] ? a.id < b.id : a.closing[0] < b.closing[0]) ? -1 : 1;
+}
+
 /** The closed needs, newest first. A page is opened only once one of its needs may be next. */
 function* closedNeeds({ index }: IndexedNeeds, from: number, found?: (key: string) => Set<string>): Generator<Outline> {
-  const lastClosed = new Map(index.keys().map((key) => [key, index.summary(key)?.lastClosedAt ?? '']));
-  const active = new Map<string, [string, Closing][]>();
-  for (const [id, { closing }] of index.active) {
-    const key = id.slice(0, NEEDS.pageKeyLength);
-    if (!closing) continue;
-    if (!active.get(key)?.push([id, closing])) active.set(key, [[id, closing]]);
-    if (closing[0] > (lastClosed.get(key) ?? '')) lastClosed.set(key, closing[0]);
-  }
-  const pages = [...lastClosed].filter(([, at]) => millis(at) >= from).sort(by(([, at]) => at));
-  const waiting: Outline[] = [];
-  for (let page = pages.pop(); page; page = pages.pop()) {
-    const [key] = page;
-    const ids = found?.(key);
-    if (ids?.size !== 0) {
-      const closed = index.values(key).map(([id, { closing }]): [string, Closing] => [id, closing as Closing]);
-      for (const [id, [at, status, host, project]] of closed.concat(active.get(key) ?? []))
-        if (!ids || ids.has(id)) waiting.push({ at, id, status, host, project });
-      waiting.sort((a, b) => newestFirst(b, a));
+  const pages = new Map(
+    index.keys().map((key) => [key, { key, at: index.summary(key)?.lastClosedAt ?? '', active: [] as Closed[] }]),
+  );
+  index.active.forEach(({ closing }, id) => {
+    const page = closing && pages.get(id.slice(0, NEEDS.pageKeyLength));
+    page?.active.push({ id, closing: closing as Closing });
+    if (page && closing[0] > page.at) page.at = closing[0];
+  });
+  const unopened = [...pages.values()].filter(({ at }) => at !== '' && millis(at) >= from).sort(by(({ at }) => at));
+  const waiting: Closed[] = [];
+  for (let page = unopened.pop(); page; page = unopened.pop()) {
+    const ids = found?.(page.key);
+    const add = (closed: Closed): void => void (ids?.has(closed.id) !== false && waiting.push(closed));
+    page.active.forEach(add);
+    if (ids?.size !== 0)
+      index.values(page.key).forEach(({ closing }, id) => void add({ id, closing: closing as Closing }));
+    waiting.sort(oldestFirst);
+    while ((waiting.at(-1)?.closing[0] ?? '') > (unopened.at(-1)?.at ?? '')) {
+      const { id, closing } = waiting.pop() as Closed;
+      const [at, status, host, project] = closing;
+      yield { at, id, status, host, project };
     }
-    const nextAt = pages.at(-1)?.[1] ?? '';
-    while ((waiting.at(-1)?.at ?? '') > nextAt) yield waiting.pop() as Outline;
   }
 }
 

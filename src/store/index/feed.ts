@@ -187,26 +187,46 @@ export class Feed {
     return this.head.pages[key]?.version ?? 0;
   }
 
+  /** A page's version before the changes that are pending, and those. It is far cheaper than `version`. */
+  lastVersion(key: string): { version: number; pending: { file: string; signature: number }[] } {
+    const { version = 0, lookedAt } = this.head.pages[key] ?? {};
+    const folder = pathOf(this.store, this.folder);
+    const pending = this.pendingOn(key).map((file) => ({
+      file,
+      signature: signatureAt(`${folder}/${file}`, Date.now()),
+    }));
+    return { version: lookedAt === 0 ? Number.NaN : version, pending };
+  }
+
   /** The files and signatures that `version` was last made from. */
   page(key: string): Page {
     const page = this.load(key);
     return this.isLookedAt(key, page) || page.files.length === 0 ? page : this.look(key);
   }
 
-  /** Looks at some files now, and gives the sum of their signatures. */
-  check(files: readonly string[]): number {
+  /** Looks at some files now. */
+  check(names: readonly string[]): void {
     const folder = pathOf(this.store, this.folder);
-    let sum = 0;
-    for (const [key, some] of this.byKey(files)) {
-      let page = this.page(key);
-      const changed = some.filter((file) => signatureIn(page, file) !== signatureAt(`${folder}/${file}`, Date.now()));
-      const { version } = page;
-      if (changed.length > 0) page = this.look(key, changed);
-      if (this.head.foreignWrite && page.version !== version) this.head.foreignWrite = 'found';
-      for (const file of some) sum += signatureIn(page, file) ?? 0;
+    for (const [key, some] of this.byKey(names)) {
+      const page = this.page(key);
+      const { files, signatures } = page;
+      const now = Date.now();
+      let at = 0;
+      const changed = some.filter((file) => {
+        at = files[at + 1] === file ? at + 1 : placeIn(files, file);
+        return files[at] !== file || signatures[at] !== signatureAt(`${folder}/${file}`, now);
+      });
+      const isChanged = changed.length > 0 && this.look(key, changed).version !== page.version;
+      if (isChanged && this.head.foreignWrite) this.head.foreignWrite = 'found';
     }
     this.save();
-    return sum;
+  }
+
+  /** Looks at the files whose names begin with `start`, and gives the sum of their signatures. */
+  signatureFrom(start: string): number {
+    const files = this.filesFrom(start);
+    this.check(files);
+    return files.reduce((sum, file) => sum + (signatureIn(this.page(this.keyOf(file)), file) ?? 0), 0);
   }
 
   /** Makes sure that no file has come or gone unseen. It is the step before silence is taken for consent. */

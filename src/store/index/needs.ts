@@ -197,7 +197,7 @@ export class IndexedNeeds implements LiveNeeds {
     const { index } = this;
     const hasSome = (summary?: Summary): boolean => Boolean(summary?.liveIds || summary?.newDefaults.length);
     const keys = index.keys().filter((key) => hasSome(index.summary(key)));
-    this.defaults ??= keys.flatMap((key) => index.values(key).flatMap(([, kept]) => (kept.row ? kept : [])));
+    this.defaults ??= keys.flatMap((key) => [...index.values(key).values()].filter(({ row }) => row));
     return this.defaults;
   }
 }

@@ -68,6 +68,8 @@ export function readIndexed<T extends object, V extends T, Outline extends objec
     for (const [field, list] of Object.entries(index.summary(key) ?? {}))
       summary?.[field as keyof Summary].push(...(list as unknown[]));
   const outlines = (): Named<Outline>[] =>
-    index.keys().flatMap((key) => index.values(key).map(([name, { outline }]) => ({ ...(outline as Outline), name })));
+    index
+      .keys()
+      .flatMap((key) => Array.from(index.values(key), ([name, { outline }]) => ({ ...(outline as Outline), name })));
   return { active, damaged, summary, outlines, read };
 }

@@ -8,8 +8,8 @@ import { Index } from './index';
 // read from the records.
 
 const PLACE_DIGITS = 8;
-/** A page's summary is the start of each of its keys, which is enough to pass over most pages. */
-const START_DIGITS = 6;
+/** A key is kept as its first three bytes in base64. A page's summary is all its keys, so they must be short. */
+const KEY_LENGTH = 4;
 /** Beyond this many keys, cutting a summary up is quicker than searching it for each. */
 const FEW_KEYS = 16;
 /** Where the index is far behind, an ask reads this many of the newest needs, and leaves the rest to `tick`. */
@@ -23,28 +23,28 @@ export interface Candidate {
   place: string;
 }
 
-/** Empty for a need that cannot be read. */
-type Keyed = [place?: string, ...keys: string[]];
-
-function keyedOf(need: Need): Keyed {
-  return [fingerprint([need.pane.host, need.pane.cwd, need.checkout], PLACE_DIGITS), ...indexKeys(need)];
+function shortened(key: string): string {
+  return Buffer.from(key, 'hex').toString('base64', 0, 3);
 }
 
-function summarise(values: Keyed[]): string {
-  let starts = '';
-  for (const value of values) for (let at = 1; at < value.length; at++) starts += value[at]?.slice(0, START_DIGITS);
-  return starts;
+/** Its place, and then its keys. */
+function valueFor(need: Need): string {
+  const place = fingerprint([need.pane.host, need.pane.cwd, need.checkout], PLACE_DIGITS);
+  return place + indexKeys(need).map(shortened).join('');
 }
 
-function hasAny(summary: string, starts: ReadonlySet<string>): boolean {
-  if (starts.size <= FEW_KEYS) return [...starts].some((start) => summary.includes(start));
-  for (let at = 0; at < summary.length; at += START_DIGITS)
-    if (starts.has(summary.slice(at, at + START_DIGITS))) return true;
+function summarise(values: string[]): string {
+  return values.map((value) => value.slice(PLACE_DIGITS)).join('');
+}
+
+function hasAny(keys: string, wanted: ReadonlySet<string>): boolean {
+  if (wanted.size <= FEW_KEYS && ![...wanted].some((key) => keys.includes(key))) return false;
+  for (let at = 0; at < keys.length; at += KEY_LENGTH) if (wanted.has(keys.slice(at, at + KEY_LENGTH))) return true;
   return false;
 }
 
 export class RepeatIndex {
-  private readonly index: Index<Keyed, string>;
+  private readonly index: Index<string, string>;
   /** The pages that are up to date, newest first. */
   private readonly keys: string[] = [];
   /** False where some older needs are not in it yet. */
@@ -55,17 +55,19 @@ export class RepeatIndex {
     const read = (id: string) => {
       const { record, damaged } = needReader.needs.read(id);
       // Reading a need with its rulings notes what they refuse, so that `add` knows of a no that has just arrived.
-      if (rulingsRead < MOST_RULINGS_READ && needReader.filesNaming(id).length > 0 && ++rulingsRead)
-        needReader.readAndNote(id);
+      const isRuled = rulingsRead < MOST_RULINGS_READ && needReader.filesNaming(id).length > 0;
+      if (isRuled) needReader.readAndNote(id);
+      rulingsRead += Number(isRuled);
       const isUnreadable = !record && damaged.length > 0;
-      return { value: isUnreadable ? ([] as Keyed) : record && keyedOf(record), isVolatile: isUnreadable };
+      return { value: isUnreadable ? '' : record && valueFor(record), isVolatile: isUnreadable };
     };
     const copied = needReader.idsWithCopies();
     this.index = new Index({ feeds: needReader.feeds, copied }, { name: 'repeats', read, summarise });
     const all = this.index.keys().reverse();
     for (const key of all) {
       if (!mustBeWhole && this.index.reads >= MOST_READ) break;
-      this.index.summary(key);
+      if (mustBeWhole) this.index.summary(key);
+      else this.index.peek(key);
       this.keys.push(key);
     }
     this.isWhole = this.keys.length === all.length;
@@ -74,16 +76,15 @@ export class RepeatIndex {
 
   /** The needs that cannot be read, and so are under no key. */
   unreadIds(): string[] {
-    return [...this.index.active].flatMap(([id, value]) => (value.length === 0 ? id : []));
+    return [...this.index.active].flatMap(([id, value]) => (value === '' ? id : []));
   }
 
   under(keys: readonly string[]): Candidate[] {
     const { index } = this;
-    const wanted = new Set<string | undefined>(keys);
-    const starts = new Set(keys.map((key) => key.slice(0, START_DIGITS)));
-    const pages = this.keys.filter((key) => hasAny(index.summary(key) ?? '', starts));
-    return [...index.active, ...pages.flatMap((key) => index.values(key))]
-      .filter(([, value]) => value.some((key, at) => at > 0 && wanted.has(key)))
-      .map(([id, [place = '']]) => ({ id, place }));
+    const wanted = new Set(keys.map(shortened));
+    const pages = this.keys.filter((key) => hasAny(index.summary(key) ?? '', wanted));
+    return [...pages.flatMap((key) => [...index.values(key)]), ...index.active]
+      .filter(([, value]) => hasAny(value.slice(PLACE_DIGITS), wanted))
+      .map(([id, value]) => ({ id, place: value.slice(0, PLACE_DIGITS) }));
   }
 }

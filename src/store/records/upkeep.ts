@@ -42,7 +42,9 @@ export function expiredNames(feed: Feed, { kind, folder }: Folder, now: number):
     },
   ).refresh();
   const due = index.keys().filter((key) => (index.summary(key) ?? NEVER) < now);
-  return [...index.active, ...due.flatMap((key) => index.values(key))].flatMap(([name, at]) => (at < now ? name : []));
+  return [...index.active, ...due.flatMap((key) => [...index.values(key)])].flatMap(([name, at]) =>
+    at < now ? name : [],
+  );
 }
 
 function removeExpired(feed: Feed, place: Folder, now: number): void {

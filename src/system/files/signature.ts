@@ -8,8 +8,8 @@ export type Rooted = { readonly root: string };
 
 const NO_THROW = { throwIfNoEntry: false } as const;
 const MISSING = -1;
-/** Signatures stay below this, so that the sum of a large folder's is exact. */
-export const SIGNATURE_RANGE = 2 ** 36;
+/** Signatures stay below this, as small integers are several times quicker to write and read as JSON. */
+export const SIGNATURE_RANGE = 2 ** 30;
 
 /** A second change within one tick of the file system's clock would leave the same times. */
 export function isJustChanged(ctimeMs: number, now: number): boolean {
@@ -24,7 +24,7 @@ export function signatureAt(path: string, now: number): number {
   // Sync tools set mtime as they please, but nothing can set ctime. The odd factors keep two changes from cancelling.
   const mixed =
     stats.ctimeMs * 1000 + Math.abs(stats.mtimeMs) * 173 + stats.size * 37_189 + (stats.ino % 2 ** 24) * 1337;
-  return Math.round(mixed) % SIGNATURE_RANGE;
+  return mixed & (SIGNATURE_RANGE - 1);
 }
 
 export function signatureOf({ root }: Rooted, file: string): number {
