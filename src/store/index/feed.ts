@@ -162,7 +162,7 @@ export class Feed {
 
   /** The records' own files whose names begin with `start`, which is at least as long as a page's key. */
   filesFrom(start: string): string[] {
-    const files = this.files(this.keyOf(start));
+    const files = this.filesIfAny(this.keyOf(start), start);
     const first = placeIn(files, start);
     let end = first;
     while (files[end]?.startsWith(start)) end++;
@@ -171,11 +171,7 @@ export class Feed {
 
   /** The records' own files whose names contain `text`. */
   filesWith(text: string): string[] {
-    const mayHave = (key: string): boolean => {
-      const page = this.load(key);
-      return !(page instanceof SavedPage) || page.lines.bytes.includes(text) || this.pendingOn(key).length > 0;
-    };
-    return this.keys().flatMap((key) => (mayHave(key) ? this.files(key).filter((file) => file.includes(text)) : []));
+    return this.keys().flatMap((key) => this.filesIfAny(key, text).filter((file) => file.includes(text)));
   }
 
   /** Changes whenever a file of the page does. Call `save` afterwards, to keep what this had to find out. */
@@ -268,6 +264,12 @@ export class Feed {
 
   private pendingOn(key: string): string[] {
     return this.head.pending.filter((file) => file.startsWith(key));
+  }
+
+  /** As `files`, but it spares decoding a saved page on which no name has `text`. */
+  private filesIfAny(key: string, text: string): string[] {
+    const page = this.load(key);
+    return page instanceof SavedPage && !page.lines.bytes.includes(text) ? this.pendingOn(key).sort() : this.files(key);
   }
 
   private addPending(files: readonly string[]): void {
