@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { FORMAT, storeSchema } from '../../schemas/store';
 import { messageOf, NeedsError, orNothing } from '../domain/errors';
 import { fingerprint } from '../domain/hash';
+import { pathOf, readBytes } from '../system/files/rooted-files';
 import { ourFolder } from '../system/places';
 import type { Environment } from '../system/programs';
 import { decodeRecord } from './codec/records';
-import { pathOf, readBytes } from './files/read';
 
 export interface Prover {
   /** Locates the state folder. */

@@ -66,7 +66,6 @@ console.error('Making the stores…');
 const main = new Machine(MAIN_CASE, values.build, values.keep && resolve(values.keep));
 const young = new Machine(NO_HISTORY, values.build);
 const peer = peerVersion ? taskwarrior(MAIN_CASE) : {};
-const firstRead = main.probed({ args: ['list'] });
 // As on a machine that is set up, where it runs each minute.
 const tick = (): unknown => [main, young].map((machine) => machine.run({ args: ['tick'] }));
 
@@ -107,11 +106,12 @@ if (DEFAULTS_ROWS.some(({ name }) => isWanted(name))) {
 
 if (isWanted('no cache')) {
   startTable('With no cache, one run each:', ['Command', 'ms', 'Peak MiB']);
-  const cold = ROWS.filter(({ name }) => /^`(hook|add|show|rule)`/.test(name)).map((row) => ({
+  tick();
+  const cold = ROWS.filter(({ name }) => /^`(hook|add|show|rule|list`$)/.test(name)).map((row) => ({
     name: row.name,
     ...main.probed({ ...row.prepare(main), isCold: true }),
   }));
-  for (const { name, ms, mib } of [...cold, { name: '`list`', ...firstRead }])
+  for (const { name, ms, mib } of cold)
     printRow([
       name,
       name in NO_CACHE_LIMIT_MS ? against(ms, NO_CACHE_LIMIT_MS[name] ?? 0, 0) : ms.toFixed(0),

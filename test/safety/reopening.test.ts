@@ -11,9 +11,9 @@ import { withdrawNeed } from '../../src/app/needs/withdraw';
 import { fleetStatus } from '../../src/app/status/status';
 import { syncStore } from '../../src/app/sync/sync';
 import { tick } from '../../src/app/upkeep/tick';
-import { logged } from '../../src/store/files/write-log';
 import { liveNeeds } from '../../src/store/index/needs';
 import * as atomicWrite from '../../src/system/atomic-write';
+import { logged } from '../../src/system/files/write-log';
 import { pause } from '../../src/system/pause';
 import { generate } from '../bench/generate';
 import { minutesLater } from '../support/clock';
@@ -187,6 +187,20 @@ test('a ruling that came in the instant of a write of ours is found before a def
   expect(openIn(desk)).toContain(id);
   expect(takeDueDefaults({ ...desk.person, now: () => Date.now() + 180 * MINUTE }).taken).toEqual([]);
   expect(showNeed(desk.person, id).ruling).toMatchObject({ key: 'n', by: 'person' });
+});
+
+test.each([2, 50])('a hold whose file is removed before any read still counts, with %i needs a day', (each) => {
+  const { desk, closed } = largeStore({ each });
+  const folder = join(desk.dir, 'rulings');
+  const before = readdirSync(folder);
+  holdNeed(desk.person, closed[0]);
+  rmSync(
+    join(
+      folder,
+      readdirSync(folder).find((file) => !before.includes(file)),
+    ),
+  );
+  expect(openIn(desk)).toContain(closed[0]);
 });
 
 test('a count takes an ask that was edited in place for still open, until any other read', () => {

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { replaceFile } from '../../src/store/files/write';
-import { Feed } from '../../src/store/index/feed';
 import { watchRecords } from '../../src/store/index/watch';
 import { NEEDS } from '../../src/store/kinds/all';
 import { storeAt } from '../../src/store/store';
+import { Feed } from '../../src/system/files/feed';
 import { pause } from '../../src/system/pause';
 import { sandbox, until } from '../support/sandbox';
 

@@ -1,18 +1,19 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
 import { textsOfAsk, textsOfNeed } from '../../domain/history/search';
-import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
+import { isUnseen, type NeedRow, ranked, rowOf } from '../../domain/needs/view';
 import { isInProject } from '../../domain/projects';
 import { isAsker } from '../../domain/rulings/authority';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { hasEveryWord } from '../../domain/text/words';
-import { everyRow, type IndexedNeeds, type LiveNeeds, liveNeeds } from '../../store/index/needs';
+import { type IndexedNeeds, type LiveNeeds, liveNeeds } from '../../store/index/needs';
 import { sweepStore } from '../../store/index/watch';
 import type { Unreadable } from '../../store/records/collection';
+import { distinct } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
-import { storeExists } from '../../store/store';
+import { counting, type Progress, type Store, storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { statesInForce } from '../substates/read';
 
@@ -65,6 +66,26 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
     (!filter.host || row.pane.host.toLowerCase() === filter.host.toLowerCase()) &&
     (!filter.project || isInProject(row, filter.project))
   );
+}
+
+/** Every need, closed ones too, read from the files. */
+function everyRow(
+  store: Store,
+  now: number,
+  keep: (row: NeedRow, found: NeedWithRulings) => boolean,
+  onProgress?: Progress,
+): LiveNeeds {
+  const needReader = new NeedReader(store);
+  const rows: NeedRow[] = [];
+  const unreadable: Unreadable[] = needReader.strays();
+  for (const id of counting(needReader.needs.names(), onProgress)) {
+    const { found, damaged } = needReader.read(id);
+    const row = found && rowOf(found, now);
+    // A copy, as a slice of a string keeps the whole file in memory.
+    if (found && row && keep(row, found)) rows.push(JSON.parse(JSON.stringify(row)));
+    unreadable.push(...distinct(damaged));
+  }
+  return { rows, unreadable: distinct(unreadable) };
 }
 
 function openNeeds({ store, now, onProgress }: Context): LiveNeeds {

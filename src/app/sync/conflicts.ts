@@ -4,14 +4,31 @@ import type { NeedRow } from '../../domain/needs/view';
 import { redact } from '../../domain/text/secrets';
 import { decodeRecord } from '../../store/codec/records';
 import { writeYaml } from '../../store/codec/write-yaml';
-import { pathOf, readBytes } from '../../store/files/read';
 import { liveNeeds } from '../../store/index/needs';
 import { everyFolder } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
-import { storeExists } from '../../store/store';
-import { type Fate, type Kept, keptIn } from '../../store/sync/reconcile';
+import { type Store, storeExists } from '../../store/store';
+import { CONFLICTS, type Fate } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
+import { listFolder, pathOf, readBytes } from '../../system/files/rooted-files';
 import type { Context } from '../context/context';
+
+interface Kept {
+  /** Its own path in the store. */
+  file: string;
+  /** The name of the record that it was a version of. */
+  name: string;
+  fate: Fate;
+}
+
+/** What is kept for the records of one folder. */
+function keptIn(store: Store, folder: string): Kept[] {
+  const place = folder === '' ? CONFLICTS : `${CONFLICTS}/${folder}`;
+  return listFolder(store, place).flatMap((file) => {
+    const [, name, fate] = /^([^.]+)\.(lost|unreadable)-.*\.(?:yaml|json)$/.exec(file) ?? [];
+    return name ? [{ file: `${place}/${file}`, name, fate: fate as Fate }] : [];
+  });
+}
 
 export interface Conflict {
   /** The record, and where its losing version is kept. */

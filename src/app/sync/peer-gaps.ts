@@ -8,9 +8,9 @@ import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { iso, MINUTE, millis } from '../../domain/time';
 import type { PeerState } from '../../peers/peer';
 import { EMPTIED } from '../../peers/target';
-import { safeName } from '../../store/files/read';
 import { RULINGS } from '../../store/kinds/all';
 import type { Unreadable } from '../../store/records/collection';
+import { safeName } from '../../system/files/rooted-files';
 import { isLive, LIVE_FOR_MS, type PeerNote, readPeerNote, writePeerNote } from '../../system/peer-notes';
 import type { Context } from '../context/context';
 

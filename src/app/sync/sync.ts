@@ -1,16 +1,23 @@
+import { basename } from 'node:path';
 import type { Reply } from '../../../schemas/reply';
 import { asNeedsError } from '../../domain/errors';
+import { ID_LENGTH } from '../../domain/needs/ids';
 import type { NeedRow } from '../../domain/needs/view';
 import type { Local, PeerState } from '../../peers/peer';
 import { peerAt } from '../../peers/registry';
 import { configuredTarget } from '../../peers/target';
+import { encodeRecord } from '../../store/codec/records';
+import { replaceFile, withLock } from '../../store/files/write';
 import { liveNeeds } from '../../store/index/needs';
 import { restoreSessionIndex } from '../../store/index/session-needs';
+import { NEEDS, RULINGS } from '../../store/kinds/all';
+import { keptRulings } from '../../store/proof/rulings';
 import type { Unreadable } from '../../store/records/collection';
-import { restoreRulings } from '../../store/records/upkeep';
+import { LOST_RULING } from '../../store/records/need-reader';
 import { type Store, storeExists } from '../../store/store';
-import type { Step } from '../../store/sync/reconcile';
+import { keepVersion, type Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
+import { readBytes } from '../../system/files/rooted-files';
 import { queuedReplies } from '../../system/reply-queue';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
@@ -74,6 +81,22 @@ function note(context: Context, report: SyncReport, step: Step, peer?: PeerRepor
     report.conflicts.push(file);
     if (!report.dryRun) announce(context, 'sync.conflict', { file, peer: peer?.dir ?? null });
   }
+}
+
+/** Puts proven rulings back where their files were removed or changed, so that they reach the other hosts too. */
+function restoreRulings(store: Store, unreadable: readonly Unreadable[]): boolean {
+  const lost = unreadable.filter(({ problem }) => problem === LOST_RULING);
+  for (const { file } of lost) {
+    const id = basename(file, RULINGS.extension);
+    const ruling = keptRulings(store, id.slice(0, ID_LENGTH)).find((each) => each.id === id);
+    if (!ruling) continue;
+    withLock(store, NEEDS.folder, (locked) => {
+      const changed = readBytes(locked, file);
+      if (changed) keepVersion(locked, file, 'lost', changed);
+      replaceFile(locked, file, encodeRecord(ruling, RULINGS.schema, RULINGS.extension));
+    });
+  }
+  return lost.length > 0;
 }
 
 /** One run of sync. */

@@ -3,6 +3,7 @@ import { asNeedsError, Refused } from '../../domain/errors';
 import { sessionRows } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { millis, WEEK } from '../../domain/time';
+import { withLock } from '../../store/files/write';
 import { type IndexedNeeds, type LiveNeeds, liveNeeds, watchedNeedFiles } from '../../store/index/needs';
 import { RepeatIndex } from '../../store/index/repeats';
 import { pruneSessionIndex, restoreSessionIndex } from '../../store/index/session-needs';
@@ -10,8 +11,9 @@ import { largeFeeds } from '../../store/index/watch';
 import { NEEDS } from '../../store/kinds/all';
 import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { forgetOldStances } from '../../store/proof/stances';
+import { Collection } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
-import { updateMany } from '../../store/records/update';
+import { update } from '../../store/records/update';
 import { tidyRecords } from '../../store/records/upkeep';
 import { storeExists } from '../../store/store';
 import { logError } from '../../system/error-log';
@@ -35,15 +37,26 @@ import { judgeForgottenTurns } from '../turn-check/verdict';
 function endForgottenSessions(context: Context): void {
   const isOld = (session: Session): boolean =>
     session.state !== 'ended' && millis(reportedAt(session)) < context.now() - WEEK;
-  if (!ownSessions(context).some(isOld)) return;
+  const oldIds = new Set(ownSessions(context).flatMap((session) => (isOld(session) ? session.id : [])));
+  if (oldIds.size === 0) return;
   const { store } = context;
   const names = sessionRows(gatherSessions(context, { onlyCounts: true }), [], context.now())
     // A wait whose process cannot be seen may still be open.
-    .filter(({ host, health, mark }) => host === store.host && health !== 'alive' && mark !== 'needs-you')
+    .filter(
+      ({ id, host, health, mark }) =>
+        host === store.host && oldIds.has(id) && health !== 'alive' && mark !== 'needs-you',
+    )
     .map(({ host, id }) => sessionName(host, id));
-  updateMany(store, SESSIONS, names, { by: 'agent', now: context.now() }, (session) =>
-    isOld(session) ? { ...session, state: 'ended' as const, dialog: undefined, wait: undefined } : undefined,
-  );
+  const { others } = new Collection(store, SESSIONS);
+  const end = (session?: Session): Session | undefined =>
+    session && isOld(session) ? { ...session, state: 'ended', dialog: undefined, wait: undefined } : undefined;
+  // A lock for each, so that no hook waits for them all, and one listing for all.
+  for (const name of names) {
+    withLock(store, SESSIONS.folder, (locked) => {
+      const collection = new Collection(locked, SESSIONS, SESSIONS.folder, others);
+      update(collection, name, { by: 'agent', now: context.now(), startsOver: true }, end);
+    });
+  }
 }
 
 /** Looks at the files whose turn has come, for changes that another program has made in place. */

@@ -1,1 +1,1 @@
-export * from './read'; // moved
+export * from '../../system/files/rooted-files'; // moved

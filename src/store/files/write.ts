@@ -1,14 +1,25 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmdirSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmdirSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { FORMAT } from '../../../schemas/store';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { removeIfThere, stageFile, temporaryFor, writeAtomically } from '../../system/atomic-write';
 import { releaseLock, takeLock } from '../../system/files/folder-lock';
+import { hasFolder, MOST_RECORD_BYTES, pathOf } from '../../system/files/rooted-files';
 import { hasReliableFolderTimes } from '../../system/files/signature';
+import { hasLog, logged, noteWrite } from '../../system/files/write-log';
 import { runProgram } from '../../system/programs';
 import { createRoot, FORMAT_FILE, type Store } from '../store';
-import { hasFolder, MOST_RECORD_BYTES, pathOf } from './read';
-import { hasLog, logged } from './write-log';
 
 /** Creates the folder, and with the first one the store itself: there is no init step. */
 export function ensureFolder(store: Store, folder: string): void {
@@ -79,6 +90,20 @@ export function pointToChange(store: Store, file: string): void {
     orNothing(() => writeFileSync(temporaryFor(pathOf(store, file)), '', { flag: 'wx' }));
 }
 
+/**
+ * Has every index read a record again, though its bytes stay as they are. A ruling that is proven counts even once its
+ * file is gone, so if that file went before an index had seen it, nothing else would show that its need has changed.
+ */
+export function touch(store: Store, file: string): void {
+  const path = pathOf(store, file);
+  orNothing(() => {
+    const stats = lstatSync(path);
+    // To set the mode that it has changes the file's ctime alone, which no sync tool minds.
+    if (stats.isFile()) chmodSync(path, stats.mode);
+    noteWrite(store, file);
+  });
+}
+
 export function moveFile(store: Store, file: string, to: string): void {
   ensureFolder(store, folderOf(to));
   renameSync(pathOf(store, file), pathOf(store, to));
@@ -121,18 +146,14 @@ interface Options {
   onCreated?(file: string): void;
   /** Shows life where each flush is a wait of its own. */
   onFlushed?(): void;
-  /** Asked under the lock. With it, a file takes the place of the one that is there. */
-  mayReplace?(file: string): boolean;
 }
 
-/**
- * As `createFile` for many files of one folder, with one wait for the disk. None has its name before all are flushed.
- */
+/** As `createFile` for many files of one folder, with one wait for the disk. None has its name before all are flushed. */
 export function createFiles(
   store: Store,
   folder: string,
   files: ReadonlyMap<string, Uint8Array>,
-  { onCreated, onFlushed, mayReplace }: Options,
+  { onCreated, onFlushed }: Options,
 ): void {
   const temporaries: string[] = [];
   let locked = store;
@@ -143,7 +164,7 @@ export function createFiles(
       const temporary = temporaryFor(path);
       temporaries.push(temporary);
       const beforeRename = (): void => assertLocksOwned(locked);
-      return { file, publish: stageFile(path, temporary, bytes, { onlyIfFree: !mayReplace, beforeRename }) };
+      return { file, publish: stageFile(path, temporary, bytes, { onlyIfFree: true, beforeRename }) };
     });
     if (files.size < MANY || !flushFileSystem(store, folder)) {
       for (const temporary of temporaries) {
@@ -153,7 +174,7 @@ export function createFiles(
     }
     withLock(store, folder, (owned) => {
       locked = owned;
-      for (const { file, publish } of staged) if (mayReplace?.(file) !== false && publish()) onCreated?.(file);
+      for (const { file, publish } of staged) if (publish()) onCreated?.(file);
     });
   } finally {
     temporaries.forEach(removeIfThere);

@@ -1,10 +1,8 @@
 import { CachedLines } from '../../system/files/cache-file';
-import { signatureAt } from '../../system/files/signature';
+import type { Feed, Page as FeedPage } from '../../system/files/feed';
 import { hasUnsavedNotes } from '../../system/journal';
-import { pathOf } from '../files/read';
 import type { Unreadable } from '../records/collection';
 import type { Progress } from '../store';
-import type { Feed, Page as FeedPage } from './feed';
 
 // An index keeps one value for each record, so that a command need not read the records. It has a page for each page
 // of the feed, and a small head with each page's summary and its active values. Each value is kept with the signature
@@ -134,14 +132,12 @@ export class Index<Value, Summary = undefined> {
   /** Brings every page up to date. `isChecked` can spare some active records the look at their files. */
   refresh(isChecked: (value: Value) => boolean = () => true): this {
     const { feed } = this;
-    const folder = pathOf(feed.store, feed.folder);
-    const now = Date.now();
     const changed: string[] = [];
     // A small folder's feed has looked at every file already.
     for (const { active } of feed.isLarge ? Object.values(this.parts) : []) {
       for (const { name, own, value } of active) {
         const file = name + feed.kind.extension;
-        if (isChecked(value) && signatureAt(`${folder}/${file}`, now) !== own) changed.push(file);
+        if (isChecked(value) && feed.signatureNow(file) !== own) changed.push(file);
       }
     }
     if (changed.length > 0) feed.check(changed);

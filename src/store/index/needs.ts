@@ -12,7 +12,7 @@ import { basisOfProof } from '../proof/proof';
 import { wordsAmong } from '../proof/words';
 import { Collection, distinct, type Unreadable } from '../records/collection';
 import { idOfFile, NeedReader } from '../records/need-reader';
-import { counting, type Progress, type Store } from '../store';
+import type { Progress, Store } from '../store';
 import { type Declaration, Index } from './index';
 
 // The inbox's index of needs. A need that is open, or whose asker has yet to be told the outcome, is active. Defaults
@@ -67,7 +67,7 @@ export function indexOfNeeds<Value, PageSummary = undefined>(
 ): Index<Value, PageSummary> {
   const { store, feeds } = needReader;
   const read = (id: string) => {
-    const { found, damaged } = needReader.readAndNote(id);
+    const { found, damaged } = needReader.readAndNote(id, true);
     // A need that moved in an id collision has its rulings under the old id, and an early default counts from its deadline.
     const isVolatile = found !== undefined && (firstIdOf(found.need) !== id || found.hasEarlyDefault === true);
     return { value: found && declaration.valueFor(found), damaged, isVolatile };
@@ -238,24 +238,4 @@ export function liveNeedsAmong(
     for (const moved of found?.need.displaced ?? []) ids.add(moved);
   }
   return { rows: rowsOf(live), withNews: rowsOf(live.filter(({ hasNews }) => hasNews)) };
-}
-
-/** Every need, closed ones too, read from the files. */
-export function everyRow(
-  store: Store,
-  now: number,
-  keep: (row: NeedRow, found: NeedWithRulings) => boolean,
-  onProgress?: Progress,
-): LiveNeeds {
-  const needReader = new NeedReader(store);
-  const rows: NeedRow[] = [];
-  const unreadable: Unreadable[] = needReader.strays();
-  for (const id of counting(needReader.needs.names(), onProgress)) {
-    const { found, damaged } = needReader.read(id);
-    const row = found && rowOf(found, now);
-    // A copy, as a slice of a string keeps the whole file in memory.
-    if (found && row && keep(row, found)) rows.push(JSON.parse(JSON.stringify(row)));
-    unreadable.push(...distinct(damaged));
-  }
-  return { rows, unreadable: distinct(unreadable) };
 }

@@ -1,7 +1,7 @@
+import { Feed } from '../../system/files/feed';
 import type { RecordKind } from '../kinds/kind';
 import { Collection, type Unreadable } from '../records/collection';
 import type { Store } from '../store';
-import { Feed } from './feed';
 import { Index } from './index';
 
 // Most sessions, dialogs and replies of a large store are finished. Their index has only an outline of each of those,

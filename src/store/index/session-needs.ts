@@ -3,8 +3,8 @@ import type { Pane } from '../../../schemas/need';
 import { errnoOf } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { MINUTE, WEEK } from '../../domain/time';
+import { listFolder, pathOf, SAFE_NAME, safeName } from '../../system/files/rooted-files';
 import { changedAt } from '../../system/files/signature';
-import { listFolder, pathOf, SAFE_NAME, safeName } from '../files/read';
 import { ensureFolder, removeEmptyFolder, removeFile } from '../files/write';
 import type { Store } from '../store';
 

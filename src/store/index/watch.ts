@@ -2,12 +2,12 @@ import { type FSWatcher, lstatSync, watch } from 'node:fs';
 import { orNothing } from '../../domain/errors';
 import { SECOND } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
+import { Feed, ROUND_MS } from '../../system/files/feed';
+import { pathOf, within } from '../../system/files/rooted-files';
 import { hasReliableFolderTimes, signatureAt } from '../../system/files/signature';
-import { pathOf, within } from '../files/read';
-import { hasLog, noteWrite } from '../files/write-log';
+import { hasLog, noteWrite } from '../../system/files/write-log';
 import { everyFolder, type Folder, GROUPING_FOLDERS } from '../kinds/all';
 import type { Store } from '../store';
-import { Feed, ROUND_MS } from './feed';
 
 // Follows the feeds of a whole store. File events tell of a change at once. Behind them, a folder's feed is read when
 // the folder's own signature changes, which serves mounts with no events, and in any case every ten seconds.

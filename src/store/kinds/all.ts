@@ -25,9 +25,9 @@ import { digestOf } from '../../domain/rulings/state';
 import { endOfReply } from '../../domain/sessions/replies';
 import { repeatsIn } from '../../domain/substates/set';
 import { DAY, millis, WEEK } from '../../domain/time';
-import { SAFE_NAME, safeName } from '../files/read';
+import { SAFE_NAME, safeName } from '../../system/files/rooted-files';
 import type { Store } from '../store';
-import { foldersOf, type RecordKind, type StampedKind } from './kind';
+import { foldersOf, type RecordKind, stampedKind } from './kind';
 import { SESSIONS } from './sessions';
 
 const BY_DAY = { pageKeyLength: 'YYMMDD'.length, isPagedByDay: true };
@@ -61,114 +61,72 @@ export const RULINGS: RecordKind<Ruling> = {
   schema: rulingSchema,
   merger: writtenOnce(hasOwnId),
   nameOf: (ruling) => ruling.id,
+  belongsTo: ({ need }) => `${NEEDS.folder}/${need}${NEEDS.extension}`,
 };
 
 export function applicationName({ need, needCreatedAt }: Pick<Application, 'need' | 'needCreatedAt'>): string {
   return fingerprint([need, millis(needCreatedAt)]);
 }
 
-export const APPLICATIONS: StampedKind<Application> = {
-  folder: 'applied',
+export const APPLICATIONS = stampedKind<Application>('applied', applicationSchema, {
   pageKeyLength: 1,
-  extension: '.json',
-  name: '[0-9a-f]{16}',
-  schema: applicationSchema,
-  merger: newestWins<Application>(() => null),
   nameOf: applicationName,
-};
+});
 
-export const SUBSTATES: StampedKind<SubStateSet> = {
-  folder: '',
-  extension: '.json',
+export const SUBSTATES = stampedKind<SubStateSet>('', subStateSetSchema, {
   name: 'substates',
-  schema: subStateSetSchema,
   merger: newestWins<SubStateSet>((set) => set.states),
   defectsOf: (set) => repeatsIn(set.states),
-};
+});
 
-export const LINES: StampedKind<Line> = {
-  folder: 'board',
+export const LINES = stampedKind<Line>('board', lineSchema, {
   isGrouped: true,
   extension: '.yaml',
-  name: '[0-9a-f]{16}',
-  schema: lineSchema,
   merger: lineMerger,
-};
+});
 
-export const POPS: StampedKind<Pop> = {
-  folder: 'pops',
-  extension: '.json',
-  name: '[0-9a-f]{16}',
-  schema: popSchema,
+export const POPS = stampedKind<Pop>('pops', popSchema, {
   merger: newestWins<Pop>(({ host, sessionId }) => [host, sessionId]),
   expiresAt: ({ stamp }) => millis(stamp?.at) + 2 * WEEK,
-};
+});
 
 export function boardFolder(board: string): string {
   return `${LINES.folder}/${safeName(board)}`;
 }
 
-export const MACHINES: StampedKind<Machine> = {
-  folder: 'machines',
-  extension: '.json',
-  name: '[0-9a-f]{16}',
-  schema: machineSchema,
-  merger: newestWins<Machine>(() => null),
+export const MACHINES = stampedKind<Machine>('machines', machineSchema, {
   expiresAt: ({ seenAt }) => millis(seenAt) + 2 * DAY,
-};
+});
 
 export function hostName(host: string): string {
   return fingerprint(host);
 }
 
-export const HOSTS: StampedKind<Host> = {
-  folder: 'hosts',
-  extension: '.json',
-  name: '[0-9a-f]{16}',
-  schema: hostSchema,
-  merger: newestWins<Host>(() => null),
-  nameOf: ({ host }) => hostName(host),
-};
+export const HOSTS = stampedKind<Host>('hosts', hostSchema, { nameOf: ({ host }) => hostName(host) });
 
 export function overrideName({ type, host, target }: Pick<Override, 'type' | 'host' | 'target'>): string {
   return fingerprint([type, host, target]);
 }
 
-export const OVERRIDES: StampedKind<Override> = {
-  folder: 'marks',
+export const OVERRIDES = stampedKind<Override>('marks', overrideSchema, {
   isWord: true,
-  extension: '.json',
-  name: '[0-9a-f]{16}',
-  schema: overrideSchema,
   merger: newestWins<Override>(({ type, state }) => (type === 'workspace' ? state : null)),
   nameOf: overrideName,
   // By that age, the session that it is about has been removed.
   expiresAt: ({ type, stamp }) => (type === 'dismissal' ? millis(stamp?.at) + 2 * WEEK : undefined),
-};
+});
 
 export function snoozeName({ host, sessionId }: Pick<SessionSnooze, 'host' | 'sessionId'>): string {
   return fingerprint([host, sessionId]);
 }
 
-export const SNOOZES: StampedKind<SessionSnooze> = {
-  folder: 'snoozes',
+export const SNOOZES = stampedKind<SessionSnooze>('snoozes', snoozeSchema, {
   isWord: true,
-  extension: '.json',
-  name: '[0-9a-f]{16}',
-  schema: snoozeSchema,
-  merger: newestWins<SessionSnooze>(() => null),
   nameOf: snoozeName,
   expiresAt: ({ until }) => millis(until) + 2 * WEEK,
-};
+});
 
-export const HOST_KEYS: StampedKind<HostKey> = {
-  folder: 'keys',
-  extension: '.json',
-  name: '[0-9a-f]{16}',
-  schema: hostKeySchema,
-  merger: newestWins<HostKey>(() => null),
-  nameOf: ({ host }) => hostName(host),
-};
+export const HOST_KEYS = stampedKind<HostKey>('keys', hostKeySchema, { nameOf: ({ host }) => hostName(host) });
 
 export const SIGNED: RecordKind<Signed> = {
   folder: 'signed',
@@ -180,46 +138,26 @@ export const SIGNED: RecordKind<Signed> = {
   expiresAt: ({ at }) => millis(at) + DAY,
 };
 
-export const REPLIES: StampedKind<ReplyRecord> = {
-  folder: 'replies',
+export const REPLIES = stampedKind<ReplyRecord>('replies', replySchema, {
   pageKeyLength: 'r-0'.length,
-  extension: '.json',
   name: REPLY_ID,
-  schema: replySchema,
   merger: replyMerger,
   nameOf: ({ id }) => id,
   // An undelivered one stays until the person has cleared it.
   expiresAt: (reply) => (endOfReply(reply) ? millis(reply.at) + 13 * WEEK : undefined),
-};
+});
 
-export const DIALOGS: StampedKind<DialogRecord> = {
-  folder: 'dialogs',
+export const DIALOGS = stampedKind<DialogRecord>('dialogs', dialogSchema, {
   pageKeyLength: 'd-0'.length,
-  extension: '.json',
   name: DIALOG_ID,
-  schema: dialogSchema,
-  // Only its session's host writes it.
-  merger: newestWins<DialogRecord>(() => null),
   nameOf: ({ id }) => id,
   // What the person answered from the inbox is kept longer, as their history.
   expiresAt: ({ since, outcome }) => millis(since) + (outcome && !outcome.answer ? DAY : 13 * WEEK),
-};
+});
 
-export const PRESENCE: StampedKind<Presence> = {
-  folder: 'presence',
-  extension: '.json',
-  name: 'person',
-  schema: presenceSchema,
-  merger: newestWins<Presence>(() => null),
-};
+export const PRESENCE = stampedKind<Presence>('presence', presenceSchema, { name: 'person' });
 
-export const SEEN: StampedKind<Seen> = {
-  folder: 'seen',
-  extension: '.json',
-  name: '[0-9a-f]{16}',
-  schema: seenSchema,
-  merger: newestWins<Seen>(() => null),
-};
+export const SEEN = stampedKind<Seen>('seen', seenSchema);
 
 export const PICTURES: RecordKind<PictureRecord> = {
   folder: 'pictures',

@@ -1,10 +1,10 @@
 import { asNeedsError, NeedsError, type Problem } from '../../domain/errors';
 import { secrets } from '../../domain/text/on-demand';
+import { Feed, ownFilePattern } from '../../system/files/feed';
+import { listFolder, readBytes, within } from '../../system/files/rooted-files';
 import { stateOfFile } from '../../system/files/signature';
 import { decodeRecord } from '../codec/records';
-import { listFolder, readBytes, within } from '../files/read';
-import { Feed } from '../index/feed';
-import { ownFilePattern, type RecordKind } from '../kinds/kind';
+import type { RecordKind } from '../kinds/kind';
 import type { Store } from '../store';
 
 export interface MergedVersions<V> {

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, writeSync } from 'node:fs';
-import { hasFolder, pathOf, readBytes, safeName } from '../files/read';
+import { hasFolder, pathOf, readBytes, safeName } from '../../system/files/rooted-files';
 import { ensureFolder, moveFile, withLock } from '../files/write';
 import type { Store } from '../store';
 

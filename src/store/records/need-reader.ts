@@ -8,7 +8,8 @@ import { isRemark } from '../../domain/rulings/remarks';
 import { isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
 import { OUR_TEMPORARY } from '../../system/atomic-write';
-import { Feed } from '../index/feed';
+import { Feed } from '../../system/files/feed';
+import { touch } from '../files/write';
 import { NEEDS, RULINGS } from '../kinds/all';
 import { checkRulings } from '../proof/rulings';
 import { noteStancesOf } from '../proof/stances';
@@ -69,7 +70,8 @@ export class NeedReader {
     return [...this.needs.strays(), ...this.rulings.strays()];
   }
 
-  read(id: string): NeedReading {
+  /** An index passes `isForIndex`, as it need not be told of a ruling that is proven by this reading. */
+  read(id: string, isForIndex = false): NeedReading {
     const { record: need, damaged } = this.needs.read(id);
     if (!need) return { found: undefined, damaged };
     const files = this.filesNaming(firstIdOf(need));
@@ -98,13 +100,14 @@ export class NeedReader {
     };
     const found = Object.assign(all, countedRulings(all, this.store.host, Date.now()));
     if (hasNew) noteStancesOf(this.store, found, Date.now());
+    if (hasNew && !isForIndex) touch(this.store, this.needs.fileOf(id));
     const flaws = [...readings.flatMap((reading) => reading.damaged), ...placeholders, ...unknown];
     return { found, damaged: [...damaged, ...flaws, ...lost.map((name) => flawed(name, LOST_RULING))] };
   }
 
   /** As `read`, and it notes what the person has refused or approved there, if that is not known yet. */
-  readAndNote(id: string): NeedReading {
-    const reading = this.read(id);
+  readAndNote(id: string, isForIndex = false): NeedReading {
+    const reading = this.read(id, isForIndex);
     if (reading.found) noteStancesOf(this.store, reading.found, Date.now());
     return reading;
   }

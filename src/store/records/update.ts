@@ -1,10 +1,9 @@
 import type { Stamped, Write } from '../../../schemas/stamp';
 import { NeedsError } from '../../domain/errors';
 import { nextWrite, successor, type Version } from '../../domain/merge/stamps';
-import { stateOfFile } from '../../system/files/signature';
+import { within } from '../../system/files/rooted-files';
 import { encodeRecord } from '../codec/records';
-import { within } from '../files/read';
-import { createFile, createFiles, pointToChange, replaceFile, withLock } from '../files/write';
+import { createFile, pointToChange, replaceFile, touch, withLock } from '../files/write';
 import type { RecordKind, StampedKind } from '../kinds/kind';
 import type { Store } from '../store';
 import { reconcile, setAside } from '../sync/reconcile';
@@ -13,7 +12,7 @@ import { Collection, type Damaged } from './collection';
 export type { StampedKind };
 export type StampedCollection<T extends Stamped> = Collection<T, Version<T>>;
 
-export interface Signer {
+interface Signer {
   by: string;
   now: number;
   /** The new content does not build on the old, so an unreadable file is set aside instead of stopping the write. */
@@ -82,48 +81,11 @@ export function create<T extends object, V extends T>(
   record: T,
 ): boolean {
   const bytes = encodeRecord(record, kind.schema, kind.extension);
-  return createFile(store, within(kind.folder, name + kind.extension), bytes);
+  const isCreated = createFile(store, within(kind.folder, name + kind.extension), bytes);
+  if (isCreated && kind.belongsTo) touch(store, kind.belongsTo(record));
+  return isCreated;
 }
 
 export function firstVersion<T extends Stamped>(store: Store, content: T, { by, now }: Signer): Version<T> {
   return successor(undefined, content, nextWrite(undefined, store.writer, now), { host: store.host, by });
-}
-
-/** Few enough that the lock is owned for a moment only. */
-const BATCH = 500;
-
-/**
- * As `update` for many records, with one listing and few waits for the disk. A record that somebody else changes
- * meanwhile is left as they wrote it.
- */
-export function updateMany<T extends Stamped>(
-  store: Store,
-  kind: StampedKind<T>,
-  names: readonly string[],
-  { by, now }: Signer,
-  change: (current: Version<T>) => T | undefined,
-): void {
-  const collection = new Collection(store, kind);
-  const copied = new Set(collection.namesWithCopies());
-  for (const name of names.filter((each) => copied.has(each)))
-    withCollection(store, kind, (locked) =>
-      update(locked, name, { by, now, startsOver: true }, (current) => current && change(current)),
-    );
-  const plain = names.filter((name) => !copied.has(name));
-  for (let at = 0; at < plain.length; at += BATCH) {
-    const states = new Map<string, string>();
-    const files = new Map<string, Uint8Array>();
-    for (const name of plain.slice(at, at + BATCH)) {
-      const file = collection.fileOf(name);
-      states.set(file, stateOfFile(store, file));
-      const { record, readable } = collection.read(name);
-      const current = record && kind.merger.prepare(record);
-      const content = current && change(current);
-      if (!content) continue;
-      const next = successor(current, content, nextWrite(current, store.writer, now), { host: store.host, by });
-      files.set(file, encodeRecord(next, kind.schema, kind.extension, readable));
-    }
-    if (files.size > 0)
-      createFiles(store, kind.folder, files, { mayReplace: (file) => stateOfFile(store, file) === states.get(file) });
-  }
 }

@@ -1,6 +1,7 @@
 import { orNothing } from '../../domain/errors';
-import { readBytes, within } from '../files/read';
-import { Feed } from '../index/feed';
+import { Feed } from '../../system/files/feed';
+import { readBytes, within } from '../../system/files/rooted-files';
+import { hasLog } from '../../system/files/write-log';
 import { Index } from '../index/index';
 import { watchedNeedFiles } from '../index/needs';
 import { everyFolder, type Folder, NEEDS, RULINGS } from '../kinds/all';
@@ -52,18 +53,20 @@ export function partsOf(level: number, bucket: number): number[] {
 
 /** The hash of each record's own file in one folder. A folder peer's hashes are in our cache too. */
 export class FolderHashes {
+  readonly feed: Feed;
   /** The folder for a merge. */
   readonly collection: Collection<object>;
   private readonly index: Index<number, Total>;
 
   /** `watched` gives the needs whose edits in place must not wait for their page's turn. */
   constructor(
-    readonly feed: Feed,
+    store: Store,
     readonly place: Folder,
     watched: () => string[],
     onProgress?: Progress,
   ) {
-    const { store } = feed;
+    const feed = new Feed(store, place.kind, place.folder);
+    this.feed = feed;
     if (feed.isLarge && feed.size <= FEW) feed.sweep();
     else if (feed.isLarge) {
       if (place.kind === NEEDS) feed.check(watched());
@@ -122,12 +125,9 @@ export class Inventory {
 
   constructor(store: Store, onProgress?: Progress) {
     const watched = watchedNeedFiles(store);
-    const folders = everyFolder(store).map((place) => {
-      const feed = new Feed(store, place.kind, place.folder);
-      // A default may follow this sync at the other end, and it must not overlook a ruling that is here.
-      if (place.kind === RULINGS) feed.confirm();
-      return new FolderHashes(feed, place, watched, onProgress);
-    });
+    // A default may follow this sync at the other end, and it must not overlook a ruling that is here.
+    if (hasLog(store, RULINGS.folder)) new Feed(store, RULINGS).confirm();
+    const folders = everyFolder(store).map((place) => new FolderHashes(store, place, watched, onProgress));
     this.strays = folders.flatMap(({ collection }) => collection.strays().map(unreadableOf));
     this.pages = folders.flatMap((hashes) =>
       hashes.keys().map((key) => ({

@@ -1,14 +1,14 @@
 import { NeedsError } from '../../domain/errors';
 import { fingerprint, same } from '../../domain/hash';
 import { uniqueWord } from '../../system/atomic-write';
+import { readBytes } from '../../system/files/rooted-files';
 import { commentsOf, type Extension, encodeRecord, type Stored } from '../codec/records';
-import { listFolder, readBytes } from '../files/read';
 import { createFile, moveFile, pointToChange, removeFile, replaceFile } from '../files/write';
 import { isExpired, type RecordKind } from '../kinds/kind';
 import { type Collection, type Damaged, mergeVersions, type Versions } from '../records/collection';
 import type { Store } from '../store';
 
-const CONFLICTS = 'conflicts';
+export const CONFLICTS = 'conflicts';
 /** Why a version was kept. `needs conflicts --json` prints it as `fate`. */
 export type Fate = 'lost' | 'unreadable';
 
@@ -33,23 +33,6 @@ export function setAside(store: Store, recordFile: string, { file, bytes }: Dama
   const place = placeFor(recordFile, 'unreadable', fingerprint(uniqueWord(), 12));
   moveFile(store, file, place);
   return place;
-}
-
-export interface Kept {
-  /** Its own path in the store. */
-  file: string;
-  /** The name of the record that it was a version of. */
-  name: string;
-  fate: Fate;
-}
-
-/** What is kept for the records of one folder. */
-export function keptIn(store: Store, folder: string): Kept[] {
-  const place = folder === '' ? CONFLICTS : `${CONFLICTS}/${folder}`;
-  return listFolder(store, place).flatMap((file) => {
-    const [, name, fate] = /^([^.]+)\.(lost|unreadable)-.*\.(?:yaml|json)$/.exec(file) ?? [];
-    return name ? [{ file: `${place}/${file}`, name, fate: fate as Fate }] : [];
-  });
 }
 
 /** One directory's part in a merge: what it has, and the locked store to write through. */

@@ -1,12 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { orNothing } from '../../domain/errors';
+import { Feed } from '../../system/files/feed';
+import { hasFolder, readBytes, within } from '../../system/files/rooted-files';
 import { stateOfFile } from '../../system/files/signature';
+import { hasLog } from '../../system/files/write-log';
 import { pause } from '../../system/pause';
-import { hasFolder, readBytes, within } from '../files/read';
 import { createFiles, withLock } from '../files/write';
-import { hasLog } from '../files/write-log';
-import { Feed } from '../index/feed';
 import { watchedNeedFiles } from '../index/needs';
 import { everyFolder, type Folder, placeOf, RULINGS } from '../kinds/all';
 import { isExpired } from '../kinds/kind';
@@ -159,10 +159,9 @@ function differences(ours: FolderHashes, theirs: FolderHashes): Map<string, 'bot
 function* hashesOfBoth(store: Store, peer: Store, onProgress?: Progress): Generator<[FolderHashes, FolderHashes]> {
   const watched = watchedNeedFiles(store);
   for (const place of everyFolder(store, peer)) {
-    const [ours, theirs] = [store, peer].map((each) => new Feed(each, place.kind, place.folder)) as [Feed, Feed];
     // A default may follow this sync, and it must not overlook a ruling that the peer has.
-    if (place.kind === RULINGS) theirs.confirm();
-    yield [new FolderHashes(ours, place, watched, onProgress), new FolderHashes(theirs, place, watched, onProgress)];
+    if (place.kind === RULINGS && hasLog(peer, place.folder)) new Feed(peer, RULINGS).confirm();
+    yield [new FolderHashes(store, place, watched, onProgress), new FolderHashes(peer, place, watched, onProgress)];
   }
 }
 
@@ -175,7 +174,9 @@ export function unequalFiles(store: Store, peer: Store): string[] {
 function namesToMerge(both: [FolderHashes, FolderHashes]): string[] {
   const unequal = differences(...both);
   const isMany = unequal.size > WORTH_AN_INDEX;
-  const expired = new Set(isMany ? both.flatMap(({ feed, place }) => expiredNames(feed, place, Date.now())) : []);
+  const expired = new Set(
+    isMany ? both.flatMap(({ collection, feed }) => expiredNames(collection, feed, Date.now())) : [],
+  );
   const names = new Set(both.flatMap(({ collection }) => collection.namesWithCopies()));
   for (const [file, sides] of unequal) {
     const name = basename(file, both[0].place.kind.extension);

@@ -1,11 +1,9 @@
 import { sha256 } from '../../domain/hash';
 import { MINUTE } from '../../domain/time';
-import { CachedLines } from '../../system/files/cache-file';
-import { hasReliableFolderTimes, SIGNATURE_RANGE, signatureAt } from '../../system/files/signature';
-import { hasFolder, listFolder, pathOf } from '../files/read';
-import { feedFolder, folderState, type LoggedWrite, startLog, writesAfter } from '../files/write-log';
-import { ownFilePattern, type RecordKind } from '../kinds/kind';
-import type { Store } from '../store';
+import { CachedLines } from './cache-file';
+import { hasFolder, listFolder } from './rooted-files';
+import { hasReliableFolderTimes, SIGNATURE_RANGE, signatureAt } from './signature';
+import { type Cached, feedFolder, folderState, type LoggedWrite, startLog, writesAfter } from './write-log';
 
 // The change feed of one folder: the name and the signature of each record's file, in pages by the start of the name.
 // A page's version changes when any of its files comes, goes or changes, and that is all that an index needs to know.
@@ -29,6 +27,24 @@ const OVERDUE_MS = ROUND_MS + MINUTE;
 /** Another program's write can hide in the instant of one of ours, so a listing follows ours within this time. */
 const LIST_WITHIN_MS = 5 * MINUTE;
 const MOST_PENDING = 100;
+
+/** Where a feed's files are, and what they are called. */
+export interface Naming {
+  /** Empty for the top of the store. */
+  folder: string;
+  /** A pattern for a name without its extension. All names have one length. */
+  name: string;
+  extension: string;
+  /** For a folder that grows large: how much of the start of a name is the key of its page. */
+  pageKeyLength?: number;
+  /** That key is the day on which the file was made. */
+  isPagedByDay?: boolean;
+}
+
+/** Matches the name of a record's own file, and not that of a copy. */
+export function ownFilePattern({ name, extension }: Naming): RegExp {
+  return new RegExp(`^(?:${name})\\${extension}$`);
+}
 
 interface PageHead {
   /** Of its names. */
@@ -117,8 +133,8 @@ export class Feed {
   isLarge: boolean;
 
   constructor(
-    readonly store: Store,
-    readonly kind: Pick<RecordKind, 'folder' | 'name' | 'extension' | 'pageKeyLength' | 'isPagedByDay'>,
+    readonly store: Cached,
+    readonly kind: Naming,
     readonly folder: string = kind.folder,
   ) {
     this.ownName = ownFilePattern(kind);
@@ -186,11 +202,7 @@ export class Feed {
   /** A page's version before the changes that are pending, and those. It is far cheaper than `version`. */
   lastVersion(key: string): { version: number; pending: { file: string; signature: number }[] } {
     const { version = 0, lookedAt } = this.head.pages[key] ?? {};
-    const folder = pathOf(this.store, this.folder);
-    const pending = this.pendingOn(key).map((file) => ({
-      file,
-      signature: signatureAt(`${folder}/${file}`, Date.now()),
-    }));
+    const pending = this.pendingOn(key).map((file) => ({ file, signature: this.signatureNow(file) }));
     return { version: lookedAt === 0 ? Number.NaN : version, pending };
   }
 
@@ -200,17 +212,20 @@ export class Feed {
     return this.isLookedAt(key, page) || page.files.length === 0 ? page : this.look(key);
   }
 
+  /** As the file is on the disk. The feed learns nothing by it. */
+  signatureNow(file: string): number {
+    return signatureAt(`${this.store.root}/${this.folder}/${file}`, Date.now());
+  }
+
   /** Looks at some files now. */
   check(names: readonly string[]): void {
-    const folder = pathOf(this.store, this.folder);
-    for (const [key, some] of this.byKey(names)) {
+    for (const [key, some] of this.byKey(names.toSorted())) {
       const page = this.page(key);
       const { files, signatures } = page;
-      const now = Date.now();
       let at = 0;
       const changed = some.filter((file) => {
         at = files[at + 1] === file ? at + 1 : placeIn(files, file);
-        return files[at] !== file || signatures[at] !== signatureAt(`${folder}/${file}`, now);
+        return files[at] !== file || signatures[at] !== this.signatureNow(file);
       });
       const isChanged = changed.length > 0 && this.look(key, changed).version !== page.version;
       if (isChanged && this.head.foreignWrite) this.head.foreignWrite = 'found';
@@ -227,30 +242,20 @@ export class Feed {
 
   /** Makes sure that no file has come or gone unseen. It is the step before silence is taken for consent. */
   confirm(): void {
-    if (this.head.unlistedSince) this.list();
-    this.lookAfterForeignWrite();
-    this.save();
+    this.lookAgain(0, () => false);
   }
 
   /** Looks at the pages whose turn has come. The turns are spread evenly over the round. */
   takeTurns(roundMs = ROUND_MS): void {
-    // A minute early, which spares the commands that somebody waits for.
-    if (ageOf(this.head.unlistedSince ?? Date.now()) > LIST_WITHIN_MS - MINUTE) this.list();
-    this.lookAfterForeignWrite();
-    const keys = this.keys();
-    for (const [at, key] of keys.entries()) {
-      const roundOf = (time: number): number => Math.floor(time / roundMs + at / keys.length);
-      if (roundOf(this.head.pages[key]?.lookedAt ?? 0) !== roundOf(Date.now())) this.look(key);
-    }
-    this.save();
+    // The listing is a minute early, which spares the commands that somebody waits for.
+    this.lookAgain(LIST_WITHIN_MS - MINUTE, (lookedAt, offset) => {
+      return Math.floor(lookedAt / roundMs + offset) !== Math.floor(Date.now() / roundMs + offset);
+    });
   }
 
   /** Looks at every file now. */
   sweep(): void {
-    if (this.head.unlistedSince) this.list();
-    for (const key of this.keys()) this.look(key);
-    this.head.foreignWrite = undefined;
-    this.save();
+    this.lookAgain(0, () => true);
   }
 
   save(): void {
@@ -290,7 +295,7 @@ export class Feed {
     // With the log lost, any file may have been replaced.
     if (!writes || (!isExplained && this.size <= SOME)) for (const page of Object.values(head.pages)) page.lookedAt = 0;
     if (!writes || !isExplained || !isRecent || !head.isStable || !hasReliableFolderTimes(store)) this.list();
-    else if (writes.length > MOST_PENDING) this.check(head.pending.toSorted());
+    else if (writes.length > MOST_PENDING) this.check(head.pending);
   }
 
   /** Says whether each write began where the one before it ended. */
@@ -309,14 +314,20 @@ export class Feed {
     return isUnbroken;
   }
 
-  /** No listing shows a file that was replaced, so only a look at the files does. */
-  private lookAfterForeignWrite(): void {
-    const { foreignWrite } = this.head;
-    if (!foreignWrite) return;
-    // To look at a long history after each file that arrives would take too long, and old days seldom change.
-    const isNewestEnough = foreignWrite === 'found' && this.kind.isPagedByDay;
-    for (const key of this.keys().slice(isNewestEnough ? -2 : 0)) this.look(key);
-    this.head.foreignWrite = undefined;
+  /** Lists the folder if a logged write is that old, and looks at the pages that are due. `offset` runs from 0 to 1. */
+  private lookAgain(listAfterMs: number, isDue: (lookedAt: number, offset: number) => boolean): void {
+    const { head } = this;
+    if (head.unlistedSince && ageOf(head.unlistedSince) >= listAfterMs) this.list();
+    const keys = this.keys();
+    // Another program may have replaced any file, which no listing shows. But to look at a long history after each file
+    // that arrives would take too long, so where a file accounts for the write, only the last two days are doubted.
+    const doubted = head.foreignWrite
+      ? keys.slice(head.foreignWrite === 'found' && this.kind.isPagedByDay ? -2 : 0)
+      : [];
+    for (const [at, key] of keys.entries())
+      if (doubted.includes(key) || isDue(head.pages[key]?.lookedAt ?? 0, at / keys.length)) this.look(key);
+    head.foreignWrite = undefined;
+    this.save();
   }
 
   private list(): void {
@@ -328,64 +339,46 @@ export class Feed {
     if (this.isLarge) head.cursor ||= startLog(store, folder) ?? '';
     const groups = this.byKey(listed);
     const others: string[] = [];
-    const changed = new Map<string, string[]>();
+    let isFound = false;
     for (const key of new Set([...groups.keys(), ...Object.keys(head.pages)])) {
       const names = groups.get(key) ?? [];
-      const known = head.pages[key];
-      if (names.length === known?.size && this.hashOf(names) === known.hash) continue;
+      const isKnown = (files: string[]): boolean =>
+        files.length === (head.pages[key]?.size ?? 0) &&
+        (files.length === 0 || this.hashOf(files) === head.pages[key]?.hash);
+      if (isKnown(names)) continue;
       for (const name of names) if (!ownName.test(name)) others.push(name);
-      changed.set(
-        key,
-        names.filter((name) => ownName.test(name)),
-      );
+      const files = names.filter((name) => ownName.test(name));
+      if (isKnown(files)) continue;
+      this.put(key, pageOf(files, []), 0);
+      isFound = true;
     }
     const hadOthers = new Set(head.others);
     const newOthers = others.filter((name) => !hadOthers.has(name));
-    let isFound = newOthers.length > 0 || others.length < hadOthers.size;
-    for (const [key, files] of changed) isFound = this.setFiles(key, files) || isFound;
     // A pointer or a sync tool's temporary file has the name of the record that is being replaced.
     const named = new RegExp(`(?:${this.kind.name})\\${this.kind.extension}`);
     const pointedTo = newOthers.flatMap((name) => named.exec(name)?.[0] ?? []);
     const isThere = (file: string): boolean => groups.get(this.keyOf(file))?.includes(file) === true;
     head.pending = [...new Set(head.pending.concat(pointedTo))].filter(isThere);
-    if (isFound && head.foreignWrite) head.foreignWrite = 'found';
+    if (head.foreignWrite && (isFound || newOthers.length > 0)) head.foreignWrite = 'found';
     Object.assign(head, { state, isStable, others, unlistedSince: undefined });
     this.isDirty ||= JSON.stringify(head) !== before;
     this.save();
   }
 
+  /** Cuts sorted names into runs, which is far quicker than placing each name. Node sorts every listing. */
   private byKey(names: readonly string[]): Map<string, string[]> {
     const groups = new Map<string, string[]>();
-    // A listing is sorted, so it is cut into runs, which is far quicker than placing each name.
-    for (let start = 0, end = 1; start < names.length; start = end++) {
+    for (let start = 0, end = 0; start < names.length; start = end) {
       const key = this.keyOf(names[start] as string);
-      while (end < names.length && this.keyOf(names[end] as string) === key) end++;
-      groups.set(key, (groups.get(key) ?? []).concat(names.slice(start, end)));
+      const isWholeKey = key.length === (this.kind.pageKeyLength ?? 0);
+      end = Math.max(start + 1, isWholeKey ? placeIn(names, `${key}\uffff`) : 0);
+      groups.set(key, groups.get(key)?.concat(names.slice(start, end)) ?? names.slice(start, end));
     }
     return groups;
   }
 
   private hashOf(files: readonly string[]): string {
     return this.isLarge ? sha256(files.join('/')).slice(0, 12) : '';
-  }
-
-  /** Gives a page the files that a listing has found, and says whether they are others than it had. */
-  private setFiles(key: string, files: string[]): boolean {
-    const known = this.head.pages[key];
-    if (known ? known.hash === this.hashOf(files) : files.length === 0) return false;
-    const old = known && this.saved(key);
-    if (known && old && this.isLookedAt(key, old)) {
-      this.addPending(files.filter((file) => signatureIn(old, file) === undefined));
-      this.put(
-        key,
-        pageOf(
-          files,
-          files.map((file) => signatureIn(old, file) ?? 0),
-        ),
-        known.lookedAt,
-      );
-    } else this.put(key, pageOf(files, []), 0);
-    return true;
   }
 
   /** False also where two processes have each written one of the page and the head. */
@@ -432,13 +425,12 @@ export class Feed {
   private look(key: string, some?: readonly string[]): Page {
     const [old, files] = [this.load(key), this.files(key)];
     const { head } = this;
-    const folder = pathOf(this.store, this.folder);
     const isWhole = !some || !this.isLookedAt(key, old);
     const wanted = new Set(some?.concat(this.pendingOn(key)));
     this.isDirty ||= isWhole || this.pendingOn(key).length > 0;
     head.pending = head.pending.filter((file) => !file.startsWith(key));
     const signatureOf = (file: string): number => {
-      const signature = signatureAt(`${folder}/${file}`, Date.now());
+      const signature = this.signatureNow(file);
       if (!Number.isNaN(signature)) return signature;
       // A file that has only just changed gets a signature that matches nothing, and is looked at again next time.
       head.pending.push(file);

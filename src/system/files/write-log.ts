@@ -12,10 +12,8 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { orNothing } from '../../domain/errors';
-import { removeIfThere, uniqueWord, writeAtomically } from '../../system/atomic-write';
-import { hasReliableFolderTimes, isJustChanged } from '../../system/files/signature';
-import type { Store } from '../store';
-import { pathOf } from './read';
+import { removeIfThere, uniqueWord, writeAtomically } from '../atomic-write';
+import { hasReliableFolderTimes, isJustChanged, type Rooted } from './signature';
 
 // A large folder has a log of this machine's writes to it, oldest first, so that the change feed need not list the
 // folder after each. Only the feed reads it. A line has its JSON twice, so that damage shows.
@@ -23,6 +21,9 @@ import { pathOf } from './read';
 const TRIM_AT_BYTES = 64 * 1024;
 /** With no reader to trim it, a log is dropped at this size, and the feed looks at every file once. */
 const MOST_BYTES = 16 * TRIM_AT_BYTES;
+
+/** A store: its folder, and that of its cache. */
+export type Cached = Rooted & { readonly cache: string };
 
 export interface LoggedWrite {
   id: string;
@@ -33,21 +34,21 @@ export interface LoggedWrite {
 }
 
 /** Where the cache keeps the log and the feed of a folder. */
-export function feedFolder({ cache }: Store, folder: string): string {
+export function feedFolder({ cache }: Cached, folder: string): string {
   return `${cache}/feed-1/${folder || 'top'}`;
 }
 
-function logFile(store: Store, folder: string): string {
+function logFile(store: Cached, folder: string): string {
   return `${feedFolder(store, folder)}/log`;
 }
 
-export function hasLog(store: Store, folder: string): boolean {
+export function hasLog(store: Cached, folder: string): boolean {
   return existsSync(logFile(store, folder));
 }
 
 /** `isStable` says that the next change to the folder is sure to give another state. */
-export function folderState(store: Store, folder: string): { state: string; isStable: boolean } {
-  const stats = lstatSync(pathOf(store, folder), { throwIfNoEntry: false });
+export function folderState(store: Cached, folder: string): { state: string; isStable: boolean } {
+  const stats = lstatSync(`${store.root}/${folder}`, { throwIfNoEntry: false });
   if (!stats) return { state: 'missing', isStable: true };
   const isStable = stats.mtimeMs < stats.ctimeMs || !isJustChanged(stats.ctimeMs, Date.now());
   return { state: `${stats.ino}/${stats.ctimeMs}/${stats.mtimeMs}`, isStable };
@@ -70,13 +71,13 @@ function append(file: string, write: Omit<LoggedWrite, 'id'>, flags = 0): string
 }
 
 /** Gives a place in the log from which every later write can be read. */
-export function startLog(store: Store, folder: string): string | undefined {
+export function startLog(store: Cached, folder: string): string | undefined {
   orNothing(() => mkdirSync(feedFolder(store, folder), { recursive: true, mode: 0o700 }));
   return append(logFile(store, folder), {}, constants.O_CREAT);
 }
 
 /** Tells the feed of a file that was written in some other way than through `logged`. */
-export function noteWrite(store: Store, file: string): void {
+export function noteWrite(store: Cached, file: string): void {
   const folder = dirname(file);
   if (hasLog(store, folder)) append(logFile(store, folder), { file: file.slice(folder.length + 1) });
 }
@@ -85,13 +86,13 @@ export function noteWrite(store: Store, file: string): void {
  * Any change to a folder sets its time to the present. With the time set back, even a change within the same tick of
  * the file system's clock shows.
  */
-function backdate(store: Store, folder: string): void {
+function backdate(store: Cached, folder: string): void {
   const seconds = Date.now() / 1000 - 1 - Math.random();
-  orNothing(() => utimesSync(pathOf(store, folder), seconds, seconds));
+  orNothing(() => utimesSync(`${store.root}/${folder}`, seconds, seconds));
 }
 
 /** Runs one quick `step` that changes the folder, and logs it. `file` is the name that the step gives to a file. */
-export function logged<T>(store: Store, folder: string, file: string | undefined, step: () => T): T {
+export function logged<T>(store: Cached, folder: string, file: string | undefined, step: () => T): T {
   if (!hasLog(store, folder)) return step();
   const isReliable = hasReliableFolderTimes(store);
   const before = folderState(store, folder).state;
@@ -108,7 +109,7 @@ function parseLine(line: string): LoggedWrite | undefined {
 }
 
 /** The writes after the one with this id. Nothing where the log does not reach back to it, or is damaged. */
-export function writesAfter(store: Store, folder: string, id: string): LoggedWrite[] | undefined {
+export function writesAfter(store: Cached, folder: string, id: string): LoggedWrite[] | undefined {
   const file = logFile(store, folder);
   const bytes = orNothing(() => readFileSync(file));
   const start = bytes?.lastIndexOf(`{"id":"${id}"`) ?? -1;
