@@ -90,7 +90,9 @@ function keptOf(found: NeedWithRulings, now: number): Kept {
   const row = rowOf(found, now);
   const kept: Kept = { row };
   if (row.status !== 'open') kept.closing = [closedAtOf(row), row.status, row.pane.host, projectOf(row)];
-  if (found.need.pane.sessionId !== '' && messageName(found, now) !== undefined) kept.hasNews = true;
+  // Nearly every need of a large store is like this, and to ask what its message is would digest it again.
+  const isAllTold = row.status === 'ruled' && row.seen && !found.remarks?.length;
+  if (row.pane.sessionId !== '' && !isAllTold && messageName(found, now) !== undefined) kept.hasNews = true;
   if (millis(row.returnsAt ?? '') > now) kept.returnsAt = millis(row.returnsAt ?? '');
   return isLive(kept, now) || row.status === 'defaulted' ? kept : { closing: kept.closing as Closing };
 }
