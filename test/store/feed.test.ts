@@ -32,9 +32,10 @@ function large(count) {
   return { box, store, folder, versions };
 }
 
-test('its names are those of a listing, whoever adds and removes files', () => {
-  const { store, folder } = large(520);
-  const change = fc.tuple(fc.constantFrom('ours', 'add', 'remove'), fc.integer({ min: 500, max: 560 }));
+// Beyond 5,000 files, it first tries a quicker way to list them.
+test.each([520, 5100])('its %i names are those of a listing, whoever adds and removes files', (count) => {
+  const { store, folder } = large(count);
+  const change = fc.tuple(fc.constantFrom('ours', 'add', 'remove'), fc.integer({ min: count - 20, max: count + 40 }));
   const check = (changes, text) => {
     for (const [how, n] of changes) {
       if (how === 'ours') replaceFile(store, `needs/${nameOf(n)}`, '');
@@ -44,7 +45,7 @@ test('its names are those of a listing, whoever adds and removes files', () => {
     const [feed, listed] = [new Feed(store, NEEDS), fs.readdirSync(folder)];
     expect(feed.keys().flatMap((key) => feed.files(key))).toEqual(listed);
     expect(feed.filesWith(text)).toEqual(listed.filter((file) => file.includes(text)));
-    const start = `270101-0900-0${text}`;
+    const start = `270101-0900-${count > 4096 ? 1 : 0}${text}`;
     expect(feed.filesFrom(start)).toEqual(listed.filter((file) => file.startsWith(start)));
   };
   fc.assert(fc.property(fc.array(change, { maxLength: 3 }), fc.stringMatching(/^[0-2]{0,2}$/), check), {

@@ -1,8 +1,9 @@
-import { sha256 } from '../../domain/hash';
+import { opendirSync } from 'node:fs';
+import { orNothing } from '../../domain/errors';
 import { MINUTE } from '../../domain/time';
 import { CachedLines } from './cache-file';
-import { hasFolder, listFolder } from './rooted-files';
-import { hasReliableFolderTimes, SIGNATURE_RANGE, signatureAt } from './signature';
+import { hasFolder, listFolder, pathOf } from './rooted-files';
+import { hasReliableFolderTimes, MISSING, SIGNATURE_RANGE, signatureAt } from './signature';
 import { type Cached, feedFolder, folderState, type LoggedWrite, startLog, writesAfter } from './write-log';
 
 // The change feed of one folder: the name and the signature of each record's file, in pages by the start of the name.
@@ -47,8 +48,8 @@ export function ownFilePattern({ name, extension }: Naming): RegExp {
 }
 
 interface PageHead {
-  /** Of its names. */
-  hash: string;
+  /** The sum of its names' hashes. */
+  hash: number;
   size: number;
   /** The sum of its signatures. */
   version: number;
@@ -102,6 +103,18 @@ class SavedPage implements Page {
 
 function pageOf(files: string[], signatures: number[]): Page {
   return { files, signatures, version: signatures.reduce((sum, each) => sum + each, 0) };
+}
+
+/** FNV-1a with a last mixing, as sums of these must differ for names that are nearly alike. */
+function hashOf(name: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return hash ^ (hash >>> 13);
+}
+
+function hashOfAll(names: readonly string[]): number {
+  return names.reduce((sum, name) => sum + hashOf(name), 0);
 }
 
 /** The first place in a sorted list that is not before `text`. */
@@ -330,26 +343,49 @@ export class Feed {
     this.save();
   }
 
+  /**
+   * The names from the last page but one on, and the hidden ones; nothing if any older page has changed. To go through
+   * a large folder without keeping or sorting its names takes half the time of a listing.
+   */
+  private listNewest(from: string): string[] | undefined {
+    const older = Object.entries(this.head.pages).filter(([key]) => key < from);
+    const olderOthers = this.head.others.filter((name) => name < from && name[0] !== '.');
+    let unfound = older.reduce((sum, [, { hash }]) => sum + hash, hashOfAll(olderOthers));
+    const names: string[] = [];
+    const folder = opendirSync(pathOf(this.store, this.folder), { bufferSize: 64 });
+    try {
+      for (let entry = folder.readSync(); entry; entry = folder.readSync()) {
+        if (entry.name >= from || entry.name[0] === '.') names.push(entry.name);
+        else unfound -= hashOf(entry.name);
+      }
+    } finally {
+      folder.closeSync();
+    }
+    return unfound === 0 ? names.sort() : undefined;
+  }
+
   private list(): void {
     const { store, folder, head, ownName } = this;
     const before = JSON.stringify(head);
     const { state, isStable } = folderState(store, folder);
-    const listed = listFolder(store, folder);
+    const from = this.kind.isPagedByDay && this.size > MANY ? this.keys().at(-2) : undefined;
+    const newest = from ? orNothing(() => this.listNewest(from)) : undefined;
+    const isListed = (name: string): boolean => !newest || name >= (from ?? '') || name[0] === '.';
+    const listed = newest ?? listFolder(store, folder);
     this.isLarge ||= listed.length > FEW;
     if (this.isLarge) head.cursor ||= startLog(store, folder) ?? '';
     const groups = this.byKey(listed);
-    const others: string[] = [];
+    const others = head.others.filter((name) => !isListed(name));
     let isFound = false;
-    for (const key of new Set([...groups.keys(), ...Object.keys(head.pages)])) {
+    for (const key of new Set([...groups.keys(), ...Object.keys(head.pages).filter(isListed)])) {
       const names = groups.get(key) ?? [];
-      const isKnown = (files: string[]): boolean =>
-        files.length === (head.pages[key]?.size ?? 0) &&
-        (files.length === 0 || this.hashOf(files) === head.pages[key]?.hash);
+      const { size = 0, hash = 0 } = head.pages[key] ?? {};
+      const isKnown = (files: string[]): boolean => files.length === size && hashOfAll(files) === hash;
       if (isKnown(names)) continue;
       for (const name of names) if (!ownName.test(name)) others.push(name);
       const files = names.filter((name) => ownName.test(name));
       if (isKnown(files)) continue;
-      this.put(key, pageOf(files, []), 0);
+      this.put(key, pageOf(files, []), this.isLarge ? hashOfAll(files) : 0, 0);
       isFound = true;
     }
     const hadOthers = new Set(head.others);
@@ -357,8 +393,7 @@ export class Feed {
     // A pointer or a sync tool's temporary file has the name of the record that is being replaced.
     const named = new RegExp(`(?:${this.kind.name})\\${this.kind.extension}`);
     const pointedTo = newOthers.flatMap((name) => named.exec(name)?.[0] ?? []);
-    const isThere = (file: string): boolean => groups.get(this.keyOf(file))?.includes(file) === true;
-    head.pending = [...new Set(head.pending.concat(pointedTo))].filter(isThere);
+    head.pending = [...new Set(head.pending.concat(pointedTo))].filter((file) => this.signatureNow(file) !== MISSING);
     if (head.foreignWrite && (isFound || newOthers.length > 0)) head.foreignWrite = 'found';
     Object.assign(head, { state, isStable, others, unlistedSince: undefined });
     this.isDirty ||= JSON.stringify(head) !== before;
@@ -377,10 +412,6 @@ export class Feed {
     return groups;
   }
 
-  private hashOf(files: readonly string[]): string {
-    return this.isLarge ? sha256(files.join('/')).slice(0, 12) : '';
-  }
-
   /** False also where two processes have each written one of the page and the head. */
   private isLookedAt(key: string, { version }: Page): boolean {
     const known = this.head.pages[key];
@@ -390,7 +421,7 @@ export class Feed {
   /** Nothing where the page is lost or damaged, or has other names than the head says. */
   private saved(key: string): Page | undefined {
     const lines = CachedLines.read(this.cacheFile(`page-${key}`));
-    const [hash, version = 0] = lines?.line<[string, number]>(0) ?? [];
+    const [hash, version = 0] = lines?.line<[number, number]>(0) ?? [];
     return lines && hash === this.head.pages[key]?.hash ? new SavedPage(lines, version) : undefined;
   }
 
@@ -411,9 +442,8 @@ export class Feed {
     return page;
   }
 
-  private put(key: string, page: Page, lookedAt: number): void {
+  private put(key: string, page: Page, hash: number, lookedAt: number): void {
     const { files, signatures, version } = this.remember(key, page);
-    const hash = this.hashOf(files);
     this.head.pages[key] = { hash, size: files.length, version, lookedAt };
     this.isDirty = true;
     if (files.length === 0) delete this.head.pages[key];
@@ -425,6 +455,7 @@ export class Feed {
   private look(key: string, some?: readonly string[]): Page {
     const [old, files] = [this.load(key), this.files(key)];
     const { head } = this;
+    const added = this.pendingOn(key).filter((file) => old.files[placeIn(old.files, file)] !== file);
     const isWhole = !some || !this.isLookedAt(key, old);
     const wanted = new Set(some?.concat(this.pendingOn(key)));
     this.isDirty ||= isWhole || this.pendingOn(key).length > 0;
@@ -440,12 +471,12 @@ export class Feed {
     const signatures = isWhole ? files.map(signatureOf) : old.signatures.slice();
     for (const file of isWhole ? [] : [...wanted].sort()) {
       const at = placeIn(files, file);
-      if (files[at] === file) signatures.splice(at, signatureIn(old, file) === undefined ? 0 : 1, signatureOf(file));
+      if (files[at] === file) signatures.splice(at, added.includes(file) ? 0 : 1, signatureOf(file));
     }
     const page = pageOf(files, signatures);
     const known = head.pages[key];
     if (known?.version === page.version && old.version === page.version) known.lookedAt = lookedAt;
-    else this.put(key, page, lookedAt);
+    else this.put(key, page, (known?.hash ?? 0) + hashOfAll(added), lookedAt);
     return page;
   }
 }

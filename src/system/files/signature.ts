@@ -7,7 +7,7 @@ import { orNothing } from '../../domain/errors';
 export type Rooted = { readonly root: string };
 
 const NO_THROW = { throwIfNoEntry: false } as const;
-const MISSING = -1;
+export const MISSING = -1;
 /** Signatures stay below this, as small integers are several times quicker to write and read as JSON. */
 export const SIGNATURE_RANGE = 2 ** 30;
 
