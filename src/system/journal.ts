@@ -33,7 +33,7 @@ const FEW_LOOKUPS = 300;
 const MOST_OPENED = 800;
 
 /** The journals that a long operation has read, as it would otherwise read each again for every need. */
-const opened = new Map<string, { bytes: Buffer; starts: Map<string, number[]> }>();
+const opened = new Map<string, { state: string; bytes: Buffer; starts: Map<string, number[]> }>();
 let lookups = 0;
 
 function startsOf(bytes: Buffer, key: string): number[] {
@@ -56,15 +56,16 @@ function search(file: string, key: string): { bytes: Buffer; starts: number[] } 
       lookups = 0;
       opened.clear();
     });
-  const size = orNothing(() => statSync(file, { throwIfNoEntry: false })?.size);
+  const stats = orNothing(() => statSync(file, { throwIfNoEntry: false }));
+  const state = `${stats?.size} ${stats?.ctimeMs}`;
   let known = opened.get(file);
-  if (!known || known.bytes.length !== (size ?? 0) || unsaved.has(file)) {
-    const saved = size !== undefined ? readFileSync(file) : Buffer.alloc(0);
+  if (known?.state !== state || unsaved.has(file)) {
+    const saved = stats ? readFileSync(file) : Buffer.alloc(0);
     const bytes = unsaved.has(file) ? Buffer.concat([saved, Buffer.from(unsaved.get(file) ?? '')]) : saved;
     // One that is being added to is not worth sorting again.
     if (lookups <= FEW_LOOKUPS || known) return { bytes, starts: startsOf(bytes, key) };
     if (opened.size >= MOST_OPENED) opened.clear();
-    known = { bytes, starts: startsByKey(bytes) };
+    known = { state, bytes, starts: startsByKey(bytes) };
     opened.set(file, known);
   }
   return { bytes: known.bytes, starts: known.starts.get(key) ?? [] };
