@@ -2,18 +2,16 @@ import { accessSync, constants, existsSync, readdirSync, realpathSync } from 'no
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { NeedsError, orNothing } from '../domain/errors';
 import { shellWord } from '../domain/text/shell-words';
-import { hasFolder, listFolder, pathOf } from '../store/files/read';
-import { SAFE_NAME, safeName } from '../store/files/safe-name';
-import { everyFolder } from '../store/kinds/all';
-import { HOSTS } from '../store/kinds/fleet';
+import { watchRecords } from '../store/index/watch';
+import { everyFolder, HOSTS } from '../store/kinds/all';
 import { Collection, type Unreadable } from '../store/records/collection';
 import { assertUsable, type Store, storeAt, storeExists } from '../store/store';
 import type { Step } from '../store/sync/reconcile';
 import { syncFiles, syncPair, unequalFiles } from '../store/sync/sync';
-import { watchRecords } from '../store/sync/watch-records';
-import { LIVE_FOR_MS, readPeerNote } from '../system/peer-notes';
-import { ourFolder } from '../system/places';
-import { rest } from '../system/rest';
+import { ourFolder } from '../system/files/places';
+import { hasFolder, listFolder, pathOf, SAFE_NAME, safeName } from '../system/files/rooted-files';
+import { rest } from '../system/sleep';
+import { LIVE_FOR_MS, readPeerNote } from '../system/state/peer-notes';
 import { EMPTIED, type Link, type Local, type Peer, type PeerState } from './peer';
 
 function hasRecords(root: string): boolean {

@@ -2,8 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import YAML from 'yaml';
-import { withLock } from '../../src/store/files/lock';
-import { createFile, replaceFile } from '../../src/store/files/write';
+import { createFile, replaceFile, withLock } from '../../src/store/files/write';
 import { storeAt } from '../../src/store/store';
 import { filesIn, sandbox } from '../support/sandbox';
 

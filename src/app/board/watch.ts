@@ -1,7 +1,7 @@
 import { type Item, liveLines } from '../../domain/board/line';
 import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
-import { watchPaths } from '../../store/files/watch';
+import { watchPaths } from '../../system/files/poll';
 import { itemAt, type OpenBoard, readLines } from './read';
 
 export interface Movement extends Item {

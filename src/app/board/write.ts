@@ -23,12 +23,12 @@ import {
 import { NeedsError, Refused } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { timeAfter } from '../../domain/time';
-import { type WaitOptions, waitFor } from '../../store/files/watch';
 import { removeFile } from '../../store/files/write';
-import { LINES, POPS } from '../../store/kinds/board';
+import { LINES, POPS } from '../../store/kinds/all';
 import { foldersOf } from '../../store/kinds/kind';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
-import { setAside } from '../../store/sync/conflicts';
+import { setAside } from '../../store/sync/reconcile';
+import { type WaitOptions, waitFor } from '../../system/files/poll';
 import type { Context } from '../context/context';
 import { announce } from '../events/events';
 import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines } from './read';

@@ -2,11 +2,11 @@
 import { type EventType, type Gate, isHookedOn } from '../../../schemas/event';
 import { messageOf, Refused } from '../../domain/errors';
 import { iso } from '../../domain/time';
-import { signatureOf } from '../../store/files/signature';
-import { waitFor } from '../../store/files/watch';
 import { appendEvent, logFiles, readEvents } from '../../store/records/event-log';
 import { storeExists } from '../../store/store';
-import { askGate, runGate, startHook } from '../../system/user-hooks';
+import { waitFor } from '../../system/files/poll';
+import { signatureOf } from '../../system/files/signature';
+import { askGate, runGate, startHook } from '../../system/programs/user-hooks';
 import type { Context, Gates, Question } from '../context/context';
 import { promptNotices } from '../context/jobs';
 

@@ -3,7 +3,7 @@ import type { Need } from '../../../schemas/need';
 import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { firstIdOf, type Identity } from '../../domain/needs/ids';
-import { APPLICATIONS, applicationName } from '../../store/kinds/applications';
+import { APPLICATIONS, applicationName } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';

@@ -1,5 +1,5 @@
 import { orNothing } from '../../domain/errors';
-import { startTethered } from '../../system/tether';
+import { startTethered } from '../../system/programs/self';
 import { loadConfig } from '../context/config';
 import type { ContextOptions } from '../context/context';
 
@@ -7,7 +7,7 @@ const LOOK_EVERY_MS = 3000;
 
 /**
  * Keeps `needs link` running for as long as this process does, once there is a peer. It is a process of its own, so
- * that no merge holds up a screen or a request.
+ * that no merge delays a screen or a request.
  */
 export function linkInBackground({ env, cwd, dir }: ContextOptions): void {
   let isRunning = false;

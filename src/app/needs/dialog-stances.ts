@@ -3,11 +3,11 @@ import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
 import type { Place } from '../../domain/projects';
 import { type Stance, WORD_STANDS_FOR } from '../../domain/repeats/last-word';
 import { millis } from '../../domain/time';
-import { readIndexed } from '../../store/index/settled-index';
-import { DIALOGS } from '../../store/kinds/dialogs';
+import { readIndexed } from '../../store/index/outlines';
+import { DIALOGS } from '../../store/kinds/all';
 import { noteStances } from '../../store/proof/rulings';
-import { checkoutOf } from '../../system/checkout';
-import { realPathOf } from '../../system/work-files';
+import { realPathOf } from '../../system/files/work-files';
+import { checkoutOf } from '../../system/programs/git';
 import type { Context } from '../context/context';
 
 // The person's answer to a client's dialog about an edit is their word on that file, as a ruling is.

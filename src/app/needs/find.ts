@@ -4,8 +4,8 @@ import type { NeedsError } from '../../domain/errors';
 import { firstIdOf, type Identity, isSameNeed, WHOLE_ID } from '../../domain/needs/ids';
 import { namedBy, noMatch, onlyMatch } from '../../domain/resolve';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { withLock } from '../../store/files/lock';
-import { NEEDS } from '../../store/kinds/needs';
+import { withLock } from '../../store/files/write';
+import { NEEDS } from '../../store/kinds/all';
 import { NeedReader } from '../../store/records/need-reader';
 import { unreadableError, update } from '../../store/records/update';
 import { storeExists } from '../../store/store';
@@ -13,14 +13,6 @@ import type { Context } from '../context/context';
 
 /** An id or a unique part of one; or a need that was found before, which is followed if its id has changed. */
 export type NeedRef = string | Identity;
-
-/**
- * Lets an everyday command go by our log of writes without listing a folder. The log can miss another program's write,
- * so this must not be used to take a default or to say "all clear".
- */
-export function trustingLog(context: Context): Context {
-  return { ...context, store: { ...context.store, trustsLog: true } };
-}
 
 function notFound({ store }: Context, text: string): NeedsError {
   const where = storeExists(store) ? `in ${store.root}` : `as the store ${store.root} is missing`;

@@ -1,17 +1,17 @@
 import * as z from 'zod/mini';
 import { KINDS, LEVELS } from '../../../schemas/need';
-import { textsOfAsk, textsOfNeed } from '../../domain/history/search';
-import { isUnseen, type NeedRow, ranked } from '../../domain/needs/view';
+import { isAsker } from '../../domain/caller';
+import { isUnseen, type NeedRow, ranked, rowOf, textsOfAsk, textsOfNeed } from '../../domain/needs/view';
 import { isInProject } from '../../domain/projects';
-import { isAsker } from '../../domain/rulings/authority';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { hasEveryWord } from '../../domain/text/words';
-import { everyRow, liveNeeds } from '../../store/index/need-index';
-import type { Unreadable } from '../../store/records/collection';
+import { type IndexedNeeds, type LiveNeeds, liveNeeds } from '../../store/index/needs';
+import { sweepStore } from '../../store/index/watch';
+import { distinct, type Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
-import { storeExists } from '../../store/store';
+import { counting, type Progress, type Store, storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { statesInForce } from '../substates/read';
 
@@ -49,7 +49,7 @@ function searcher({ store }: Context, search = ''): (row: NeedRow, found?: NeedW
   let needReader: NeedReader | undefined;
   return (row, given) => {
     if (search === '' || matchesSearch(row, search)) return true;
-    needReader ??= new NeedReader({ ...store, trustsLog: true });
+    needReader ??= new NeedReader(store);
     const found = given ?? needReader.read(row.id).found;
     return found !== undefined && hasEveryWord(textsOfNeed(found), search);
   };
@@ -66,6 +66,35 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
   );
 }
 
+/** Every need, closed ones too, read from the files. */
+function everyRow(
+  store: Store,
+  now: number,
+  keep: (row: NeedRow, found: NeedWithRulings) => boolean,
+  onProgress?: Progress,
+): LiveNeeds {
+  const needReader = new NeedReader(store);
+  const rows: NeedRow[] = [];
+  const unreadable: Unreadable[] = needReader.strays();
+  for (const id of counting(needReader.needs.names(), onProgress)) {
+    const { found, damaged } = needReader.read(id);
+    const row = found && rowOf(found, now);
+    // A copy, as a slice of a string keeps the whole file in memory.
+    if (found && row && keep(row, found)) rows.push(JSON.parse(JSON.stringify(row)));
+    unreadable.push(...distinct(damaged));
+  }
+  return { rows, unreadable: distinct(unreadable) };
+}
+
+function openNeeds({ store, now, onProgress }: Context): LiveNeeds {
+  const read = (): IndexedNeeds => liveNeeds(store, now(), { onProgress });
+  const first = read();
+  // A closed need that was edited in place would be the only one open, so "no open needs" takes a look at every file.
+  const isCalm = !first.current.some(({ status }) => status === 'open');
+  const { current, unreadable } = isCalm && sweepStore(store) ? read() : first;
+  return { rows: current, unreadable };
+}
+
 export function listNeeds(context: Context, given?: unknown): Listing {
   const { store, onProgress } = context;
   const filter = given === undefined ? {} : checkedArguments(listFilterSchema, given);
@@ -74,9 +103,7 @@ export function listNeeds(context: Context, given?: unknown): Listing {
   const keep = (row: NeedRow, found?: NeedWithRulings): boolean => passes(context, row, filter) && matches(row, found);
   const readsAll = filter.all || filter.unseen;
   const now = context.now();
-  const { rows, unreadable } = readsAll
-    ? everyRow(store, now, keep, onProgress)
-    : liveNeeds(store, now, { onProgress });
+  const { rows, unreadable } = readsAll ? everyRow(store, now, keep, onProgress) : openNeeds(context);
   const set = statesInForce(context);
   return {
     needs: inColumns(ranked(readsAll ? rows : rows.filter((row) => keep(row)), now), set.states),

@@ -8,11 +8,11 @@ import type { NeedWithRulings } from '../../domain/rulings/state';
 import { isStopped } from '../../domain/sessions/mark';
 import { redact } from '../../domain/text/secrets';
 import { millis } from '../../domain/time';
-import { safeName } from '../../store/files/safe-name';
-import { HOSTS, OVERRIDES } from '../../store/kinds/fleet';
+import { HOSTS, OVERRIDES } from '../../store/kinds/all';
 import { assertCanProve, wordsAmong } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
-import { isLive, type PeerNote, readPeerNote } from '../../system/peer-notes';
+import { safeName } from '../../system/files/rooted-files';
+import { isLive, type PeerNote, readPeerNote } from '../../system/state/peer-notes';
 import type { Context } from '../context/context';
 import { isTrustedBy, pairingCommand, publishedKey, publishKey } from '../trust/keys';
 

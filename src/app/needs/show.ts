@@ -3,17 +3,15 @@ import { clientNamed } from '../../clients/all';
 import { covers } from '../../domain/evidence/pieces';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { noteOpen } from '../../store/index/index-file';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
-import { linksAtAdd } from '../evidence/links';
 import type { PartPlan } from '../evidence/part';
-import { hasFilesHere } from '../evidence/reach';
+import { hasFilesHere, linksAtAdd } from '../evidence/reach';
 import { peekSession } from '../sessions/records';
 import { withLinks } from './evidence-facts';
-import { findNeed, type NeedRef, trustingLog } from './find';
+import { findNeed, type NeedRef } from './find';
 import { pictureState } from './pictures';
 import { earlierAsks } from './repeats';
 
@@ -60,12 +58,10 @@ export function presentWord(context: Context, found: NeedWithRulings): NeedView 
   return { ...view, ...obstaclesToAsker(context, found) };
 }
 
-export function showNeed(given: Context, ref: NeedRef): NeedView {
-  const context = trustingLog(given);
+export function showNeed(context: Context, ref: NeedRef): NeedView {
   const needReader = new NeedReader(context.store);
   const found = findNeed(context, ref, needReader);
   const view = presentWord(context, found);
-  if (view.status === 'open') noteOpen(needReader, view.id);
   return { ...view, ...earlierAsks(context, found.need, needReader) };
 }
 

@@ -11,13 +11,13 @@ import { defaultKeyOf } from '../../domain/rulings/defaults';
 import { digestOf, type NeedWithRulings } from '../../domain/rulings/state';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { iso, millis, WEEK } from '../../domain/time';
-import { liveNeeds } from '../../store/index/need-index';
-import { SEEN } from '../../store/kinds/seen';
+import { liveNeeds } from '../../store/index/needs';
+import { SEEN } from '../../store/kinds/all';
 import { readWord, say } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
-import { writeAtomically } from '../../system/atomic-write';
+import { writeAtomically } from '../../system/files/atomic-write';
 import type { Context } from '../context/context';
 
 // What this host last showed the person of each ask, and of each session's question. A ruling or a reply that names no

@@ -1,15 +1,14 @@
+import { assertPerson } from '../../domain/caller';
 import { asNeedsError, NeedsError } from '../../domain/errors';
-import { assertPerson } from '../../domain/rulings/authority';
 import { shellWord } from '../../domain/text/shell-words';
 import { plural } from '../../domain/text/words';
 import { type GitChoices, type Joined, joinRemote } from '../../peers/git/join';
 import { KEY_VARIABLE } from '../../peers/git/keys';
 import { type Carrier, carrierOf } from '../../peers/peer';
-import { liveNeeds } from '../../store/index/need-index';
+import { liveNeeds } from '../../store/index/needs';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
-import { passOn } from '../sync/pass-on';
-import { syncStore } from '../sync/sync';
+import { passOn, syncStore } from '../sync/sync';
 import { isSamePeer, typedTarget } from '../sync/typed-target';
 import {
   type KnownHost,

@@ -1,10 +1,10 @@
 import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
 import { matching } from '../../domain/resolve';
-import { hasLongEnded } from '../../domain/sessions/settled';
+import { hasLongEnded } from '../../domain/sessions/transitions';
 import { newestReadings, type QuotaSource } from '../../domain/sessions/usage';
-import { whyNotUnderstood } from '../../domain/shape/unknown';
-import { type IndexedFolder, readIndexed, type Scan } from '../../store/index/settled-index';
+import { whyNotUnderstood } from '../../domain/shape/validate';
+import { type IndexedFolder, readIndexed } from '../../store/index/outlines';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { healthOfProcess, ownNamespace } from '../../system/programs/processes';
 import type { Context } from '../context/context';
@@ -50,14 +50,14 @@ export function include(indexed: IndexedSessions, wanted: Iterable<{ name: strin
 }
 
 /** The sessions that ended long ago are only outlined. All others are read, and are `active`. */
-export function indexedSessions(context: Context, scan: Scan = 'if-reopened'): IndexedSessions {
+export function indexedSessions(context: Context): IndexedSessions {
   const { store } = context;
   const outlining = {
     name: fingerprint(store.host),
     outlineOf: (each: Session) => outlineOf(context, each),
     summarise,
   };
-  const indexed = readIndexed(store, SESSIONS, outlining, scan);
+  const indexed = readIndexed(store, SESSIONS, outlining);
   const isInSight = ({ unseenIn }: SessionOutline): boolean => unseenIn === ownNamespace();
   if (indexed.summary.unseenIn.includes(ownNamespace())) include(indexed, [...indexed.outlines()].filter(isInSight));
   return indexed;

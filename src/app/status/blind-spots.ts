@@ -3,7 +3,6 @@ import { isAbsolute } from 'node:path';
 import { version } from '../../../package.json';
 import type { Session } from '../../../schemas/session';
 import { CLIENTS } from '../../clients/all';
-import { hooksIn } from '../../clients/common/hooks-in-file';
 import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { WHOLE_ID } from '../../domain/needs/ids';
@@ -13,15 +12,15 @@ import { type BlindSpot, type Fleet, isSilent } from '../../domain/sessions/rows
 import { reportedAt, waitOf } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
-import { pathOf } from '../../store/files/read';
-import { NEEDS } from '../../store/kinds/needs';
+import { NEEDS } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { NeedReader } from '../../store/records/need-reader';
 import { isFull } from '../../store/store';
+import { pathOf } from '../../system/files/rooted-files';
+import { realPathOf } from '../../system/files/work-files';
 import { isLauncher } from '../../system/launcher/launcher';
-import { missedEvents } from '../../system/missed-events';
-import { targetOf } from '../../system/settings/invocation';
-import { realPathOf } from '../../system/work-files';
+import { hooksIn, targetOf } from '../../system/settings/invocation';
+import { missedEvents } from '../../system/state/session-notes';
 import type { Context } from '../context/context';
 import { whyNotSent } from '../needs/other-hosts';
 import { pairingCommand, publishedKey } from '../trust/keys';
@@ -82,9 +81,13 @@ export function hooksThatCannotRun({ env, caller, store }: Context): BlindSpot[]
 }
 
 /** The other hosts that have something for the person to settle, or a ruling to take, and do not trust this one. */
-export function unpairedHosts(context: Context, { rows, sessions }: Pick<Fleet, 'rows' | 'sessions'>): Unpaired[] {
+export function unpairedHosts(
+  context: Context,
+  { rows, sessions }: Pick<Fleet, 'rows' | 'sessions'>,
+  moreHosts: string[] = [],
+): Unpaired[] {
   const here = context.store.host;
-  const asking = new Set(rows.map(({ pane }) => pane.host));
+  const asking = new Set([...rows.map(({ pane }) => pane.host), ...moreHosts]);
   const waiting = new Set(sessions.filter(waitOf).map(({ host }) => host));
   // Only names are compared, so that `status` need not load the key. `doctor` and `rule` compare fingerprints too.
   const isUnpaired = (host: string): boolean => {
@@ -99,9 +102,8 @@ export function unpairedHosts(context: Context, { rows, sessions }: Pick<Fleet, 
 /** A need that is settled here still waits where its asker's host does not trust this one. */
 export function stillWaiting({ store, now }: Context, rows: readonly NeedRow[], unpaired: Unpaired[]): BlindSpot[] {
   const isOurs = ({ id }: NeedRow): boolean =>
-    new NeedReader({ ...store, trustsLog: true })
-      .read(id)
-      .found?.rulings.some(({ by, host }) => by === 'person' && host === store.host) === true;
+    new NeedReader(store).read(id).found?.rulings.some(({ by, host }) => by === 'person' && host === store.host) ===
+    true;
   return unpaired.flatMap((each) => {
     const row = rows.find(
       (need) =>

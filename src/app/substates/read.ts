@@ -1,6 +1,6 @@
 import type { SubState, SubStateSet } from '../../../schemas/substates';
 import { BY_HAND, shownStamp } from '../../domain/merge/stamps';
-import { SUBSTATES } from '../../store/kinds/substates';
+import { SUBSTATES } from '../../store/kinds/all';
 import { Collection, type Unreadable, unreadableOf } from '../../store/records/collection';
 import { unreadableError } from '../../store/records/update';
 import type { Context } from '../context/context';

@@ -1,6 +1,6 @@
 import { millis } from '../../domain/time';
-import { isLive, readPeerNote } from '../../system/peer-notes';
-import { startTethered } from '../../system/tether';
+import { startTethered } from '../../system/programs/self';
+import { isLive, readPeerNote } from '../../system/state/peer-notes';
 import type { Context } from '../context/context';
 
 const PACE_MS = 10_000;
@@ -14,7 +14,7 @@ function isDue({ env, store, now }: Context, target: string, since: number): boo
 }
 
 /**
- * Syncs with the peers that no link holds, until the function that it returns is called. Each sync is a process of its
+ * Syncs with the peers that no link keeps in step, until the function that it returns is called. Each sync is a process of its
  * own, so a peer that does not answer delays neither the outcome nor the time-out.
  */
 export function syncWhileWaiting(context: Context): () => void {

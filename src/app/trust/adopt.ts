@@ -4,22 +4,17 @@ import type { RulingRecord } from '../../../schemas/ruling';
 import { orNothing } from '../../domain/errors';
 import { claimsPerson } from '../../domain/rulings/ruling';
 import { decodeRuling } from '../../store/codec/ruling';
-import { readBytes } from '../../store/files/read';
-import { PRESENCE } from '../../store/kinds/dialogs';
-import { OVERRIDES } from '../../store/kinds/fleet';
+import { NEEDS, OVERRIDES, PRESENCE, RULINGS, SEEN, SNOOZES } from '../../store/kinds/all';
 import type { RecordKind } from '../../store/kinds/kind';
-import { NEEDS, RULINGS } from '../../store/kinds/needs';
-import { SEEN } from '../../store/kinds/seen';
-import { SNOOZES } from '../../store/kinds/snoozes';
-import { counting, type Progress } from '../../store/progress';
 import { keepWord, startFile } from '../../store/proof/proof';
 import { copiesFile } from '../../store/proof/rulings';
 import { Collection } from '../../store/records/collection';
-import { identityFile, type Prover, type Store, storeExists } from '../../store/store';
-import { temporaryFor, writeAtomically } from '../../system/atomic-write';
-import { journalLine } from '../../system/journal';
-import { readJsonFile } from '../../system/json-file';
-import { migrateTrustedKeys } from '../../system/keys';
+import { counting, identityFile, type Progress, type Prover, type Store, storeExists } from '../../store/store';
+import { temporaryFor, writeAtomically } from '../../system/files/atomic-write';
+import { readJsonFile } from '../../system/files/read';
+import { readBytes } from '../../system/files/rooted-files';
+import { migrateTrustedKeys } from '../../system/state/keys';
+import { journalLine } from '../../system/state/logs';
 
 // Releases before 2.0 proved no ruling. So the first time that a machine opens a store, it takes what is there for
 // proven. That happens once: the folder of receipts, which a sandbox cannot remove, shows that it has.

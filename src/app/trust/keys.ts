@@ -5,8 +5,7 @@ import { same } from '../../domain/hash';
 import { contentOf } from '../../domain/merge/stamps';
 import { trustCommand } from '../../domain/proof';
 import { shellWord } from '../../domain/text/shell-words';
-import { hostName } from '../../store/kinds/fleet';
-import { HOST_KEYS } from '../../store/kinds/trust';
+import { HOST_KEYS, hostName } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
@@ -19,7 +18,7 @@ import {
   ownSealingKey,
   setListedKey,
   sign,
-} from '../../system/keys';
+} from '../../system/state/keys';
 import type { Context } from '../context/context';
 
 const SEALING = 'needs sealing key 1 ';

@@ -5,12 +5,12 @@ import { fingerprint, sha256 } from '../../domain/hash';
 import { by } from '../../domain/order';
 import { FRESH_FOR } from '../../domain/sessions/replies';
 import { millis, timeAfter } from '../../domain/time';
-import { SIGNED } from '../../store/kinds/trust';
+import { SIGNED } from '../../store/kinds/all';
 import { doubtAbout, proved } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { create } from '../../store/records/update';
-import { uniqueWord } from '../../system/atomic-write';
-import { claimOnce, isClaimed } from '../../system/once';
+import { uniqueWord } from '../../system/files/atomic-write';
+import { claimOnce, isClaimed } from '../../system/state/folder';
 import type { Context } from '../context/context';
 import { isTrustedBy, pairingCommand, publishKey } from './keys';
 

@@ -1,8 +1,7 @@
-import { tookTheirDefault } from '../history/new-defaults';
 import { unpairedSentence, unverifiedSentence } from '../proof';
-import { CAUSES } from '../sessions/fleet';
-import type { Status } from '../sessions/roll-up';
-import { isUnchecked } from '../sessions/rows';
+import { tookTheirDefault } from '../rulings/defaults';
+import { type Status, totalOf } from '../sessions/roll-up';
+import { CAUSES, isUnchecked } from '../sessions/rows';
 import { plural } from '../text/words';
 
 /** The causes that the headline names, as no count of sessions or records covers them. */
@@ -70,7 +69,7 @@ function answerOf(status: Status): string {
 
 /** The answer, in one line. */
 export function headlineOf(status: Status): string {
-  const { length } = status.defaulted;
+  const length = totalOf(status, 'defaulted');
   return length > 0 ? `${answerOf(status)} ${tookTheirDefault(length)}.` : answerOf(status);
 }
 

@@ -1,15 +1,12 @@
-import { tookTheirDefault } from '../../domain/history/new-defaults';
-import { CAUSES } from '../../domain/sessions/fleet';
-import { otherSessions } from '../../domain/sessions/listing';
-import type { HostRow, Status } from '../../domain/sessions/roll-up';
-import { isOwnAsk, isUnchecked, workingMarkOf } from '../../domain/sessions/rows';
+import { tookTheirDefault } from '../../domain/rulings/defaults';
+import { type HostRow, type Status, totalOf } from '../../domain/sessions/roll-up';
+import { CAUSES, isOwnAsk, isUnchecked, otherSessions, workingMarkOf } from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/columns';
 import { rowOf } from '../../domain/text/visible';
 import { plural } from '../../domain/text/words';
-import { headlineOf, trustNotes } from '../words/headline';
-import { ageOf } from '../words/needs';
-import { describeQuota, gistOf } from '../words/sessions';
-import { timeLeft } from '../words/snooze';
+import { headlineOf, trustNotes } from '../../domain/words/headline';
+import { ageOf, timeLeft } from '../../domain/words/needs';
+import { describeQuota, gistOf } from '../../domain/words/sessions';
 import { boardTable } from './board-table';
 import { type Display, prose, sections } from './layout';
 import { columnHeading, needTable } from './need-lines';
@@ -93,13 +90,13 @@ export function statusLines(status: Status, display: Display): string[] {
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
   const others = otherSessions(status.sessions);
-  const { length: undelivered } = status.undelivered;
+  const undelivered = totalOf(status, 'undelivered');
   const unsent = status.undelivered.filter(({ notSent }) => notSent).length;
   return sections(
     [paintedHeadline(status, display), ...otherProjectLines(status, display)],
     ...columnLines(status, display),
     titled('Snoozed', snoozedLines(status, display)),
-    status.defaulted.length > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
+    totalOf(status, 'defaulted') > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
     titled('Blind spots', blindSpotLines(status, display)),
     titled('Trust', mendLines(trustNotes(status), display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
@@ -136,7 +133,7 @@ export function shortLine(status: Status): string {
     needsYou > 0 &&
       `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
     kindsOfWait(status),
-    status.defaulted.length > 0 && tookTheirDefault(status.defaulted.length),
+    totalOf(status, 'defaulted') > 0 && tookTheirDefault(totalOf(status, 'defaulted')),
     filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
     status.snoozed.length > 0 && `${status.snoozed.length} snoozed`,
     count(['errored']) > 0 && `${count(['errored'])} errored`,

@@ -2,16 +2,16 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { orNothing } from '../../domain/errors';
 import { MINUTE } from '../../domain/time';
-import { readCache, writeCache } from '../../store/cache/cache-file';
 import { decodeRecord } from '../../store/codec/records';
-import { listFolder, pathOf, readBytes, within } from '../../store/files/read';
 import { everyFolder, GROUPING_FOLDERS, placeOf } from '../../store/kinds/all';
 import { type Store, storeAt } from '../../store/store';
-import { mergeArrivals } from '../../store/sync/arrivals';
 import type { Step } from '../../store/sync/reconcile';
-import { syncPair } from '../../store/sync/sync';
-import { removeIfThere } from '../../system/atomic-write';
-import { ourFolder } from '../../system/places';
+import { mergeArrivals, syncPair } from '../../store/sync/sync';
+import { removeIfThere } from '../../system/files/atomic-write';
+import { readCache, writeCache } from '../../system/files/cache-file';
+import { ourFolder } from '../../system/files/places';
+import { listFolder, pathOf, readBytes, within } from '../../system/files/rooted-files';
+import { noteWrite } from '../../system/files/write-log';
 import type { Local } from '../peer';
 import type { Branch } from './branch';
 import {
@@ -188,10 +188,9 @@ export class Mirror {
 
   private write({ file, bytes }: StoreFile): void {
     const path = pathOf(this.store, file);
-    // A sync sees a new file at once, but an edit in place only later, so the old file is removed first.
-    if (this.state.commit !== '') this.remove(file);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, bytes);
+    noteWrite(this.store, file);
     this.noteExpiry({ file, bytes });
   }
 

@@ -5,7 +5,7 @@ import type { Store } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
-import { readPeerNote } from '../../system/peer-notes';
+import { readPeerNote } from '../../system/state/peer-notes';
 import { EMPTIED, type Link, type PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
@@ -91,7 +91,7 @@ export class Client {
     const start = performance.now();
     const inventory = this.here.merge(({ store, options }) => {
       if (!dryRun) foldCopies(store, options);
-      const found = new Inventory({ ...store, trustsLog: true }, options.onProgress);
+      const found = new Inventory(store, options.onProgress);
       for (const stray of found.strays) options.onStep({ action: 'unreadable', root: store.root, ...stray });
       return found;
     });

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { NeedsError } from '../../domain/errors';
-import { safeName } from '../../store/files/safe-name';
 import type { Unreadable } from '../../store/records/collection';
 import { assertUsable, storeExists } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
+import { safeName } from '../../system/files/rooted-files';
 import { notAStore, stateOfFolder } from '../directory';
 import { EMPTIED, type Link } from '../peer';
 import {

@@ -1,36 +1,45 @@
 import type * as z from 'zod/mini';
+import type { Stamped } from '../../../schemas/stamp';
 import type { Problem } from '../../domain/errors';
-import type { Collisions } from '../../domain/merge/collisions';
-import type { Merger } from '../../domain/merge/merger';
+import type { Collisions } from '../../domain/merge/mergers';
+import { type Merger, newestWins, type Version } from '../../domain/merge/stamps';
+import type { Naming } from '../../system/files/feed';
+import { listFolder, SAFE_NAME } from '../../system/files/rooted-files';
 import type { Extension } from '../codec/records';
-import { listFolder } from '../files/read';
-import { SAFE_NAME } from '../files/safe-name';
 import type { Store } from '../store';
 
 /** All that the store knows of one kind of record. Reading, writing, checking and sync are written once over this. */
-export interface RecordKind<T extends object = object, V extends T = T> {
-  /** Its folder; empty for a record at the top of the store. */
-  folder: string;
+export interface RecordKind<T extends object = object, V extends T = T> extends Naming {
   /** Its records lie one level down, in a folder for each group. */
   isGrouped?: boolean;
-  /** Its records are so large that even a few are not worth reading again. */
-  isBulky?: boolean;
+  /** Any other file that begins with a record's name and has this extension is a sync tool's copy of that record. */
   extension: Extension;
-  /** A pattern for a record's name, of one length. Any other file that begins with a name is a sync tool's copy of that record. */
-  name: string;
   schema: z.ZodMiniType<T>;
   merger: Merger<T, V>;
   /** The name that a record's content gives it, where it does. */
   nameOf?(record: T): string;
+  /** The file of the record that this one is read with. */
+  belongsTo?(record: T): string;
   /** An expired record is not copied to a store that lacks it, or removing it would never end. */
   expiresAt?(record: T): number | undefined;
-  /** It is expected never to change again, so a write that does change it says so: see reopening.ts. */
-  isSettled?(record: T, now: number): boolean;
-  /** Whether this replacement could make a record matter again that readers have stopped looking at. */
+  /** The record is the person's word, so the state folder has a copy, which goes when the record expires. */
+  isWord?: boolean;
+  /** Whether this replacement could make a record matter again that readers have stopped checking. */
   mayReopen?(before: T, after: T): boolean;
   collisions?: Collisions<V>;
-  /** What `needs check` holds against a record that can still be read and shown. */
+  /** What `needs check` finds wrong with a record that can still be read and shown. */
   defectsOf?(record: T): Problem[];
+}
+
+export type StampedKind<T extends Stamped> = RecordKind<T, Version<T>>;
+
+/** Unless it says otherwise, a record is JSON under a fingerprint for its name, and its newest version wins with no conflict. */
+export function stampedKind<T extends Stamped>(
+  folder: string,
+  schema: z.ZodMiniType<T>,
+  rest: Partial<StampedKind<T>> = {},
+): StampedKind<T> {
+  return { folder, schema, extension: '.json', name: '[0-9a-f]{16}', merger: newestWins<T>(() => null), ...rest };
 }
 
 export function isExpired<T extends object>(kind: Pick<RecordKind<T>, 'expiresAt'>, record: T, now: number): boolean {

@@ -1,13 +1,11 @@
 // The commands that join machines: `peer`, `trust`, `link` and `serve-peer`.
 import { Option } from 'commander';
 import { isTerminal, STDIN } from '../../../app/io/streams';
-import type { LinkEvent } from '../../../app/link/events';
+import type { LinkEvent } from '../../../app/link/keep-live';
+import { type LinkMode, linkUntilStopped } from '../../../app/link/link';
 import { servePeer } from '../../../app/link/serve-peer';
-import { type LinkMode, linkUntilStopped } from '../../../app/link/until-stopped';
-import { type AddedPeer, addPeer } from '../../../app/peers/add';
-import { listPeers, type PeerView } from '../../../app/peers/list';
-import { fetchOfferedKey, pairWith } from '../../../app/peers/pair';
-import { type Removed, removePeer } from '../../../app/peers/remove';
+import { type AddedPeer, addPeer, fetchOfferedKey, pairWith } from '../../../app/peers/add';
+import { listPeers, type PeerView, type Removed, removePeer } from '../../../app/peers/peers';
 import { distrustHost, type KnownHost, listTrust, type TrustReport } from '../../../app/trust/keys';
 import { NeedsError, orNothing, Refused } from '../../../domain/errors';
 import { plural } from '../../../domain/text/words';
