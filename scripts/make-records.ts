@@ -14,7 +14,7 @@ import { draftNeed } from '../src/app/needs/draft-need';
 import { holdNeed, ruleOnNeed, withdrawNeed } from '../src/app/needs/rule';
 import { openContext } from '../src/app/startup/open-context';
 import { changeSet } from '../src/app/substates/change';
-import { NEEDS } from '../src/store/kinds/needs';
+import { NEEDS } from '../src/store/kinds/all';
 import { create, firstVersion } from '../src/store/records/update';
 
 const SHOWN_PROJECT = '/home/dev/shop';

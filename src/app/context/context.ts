@@ -1,7 +1,6 @@
 import type { Config } from '../../../schemas/config';
 import type { Caller } from '../../domain/caller';
-import type { Progress } from '../../store/progress';
-import { type Store, storeExists } from '../../store/store';
+import { type Progress, type Store, storeExists } from '../../store/store';
 import type { Environment } from '../../system/programs/run';
 
 /** What a gate asks of the user's hooks. Equal questions have equal keys. */

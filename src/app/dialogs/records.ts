@@ -4,7 +4,7 @@ import { Refused } from '../../domain/errors';
 import { namedBy, noMatch, resolveId } from '../../domain/resolve';
 import { dialogsOf, KEYED, picksDigest, type SessionEvent, wasAnsweredInPane } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
-import { DIALOGS } from '../../store/kinds/dialogs';
+import { DIALOGS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';

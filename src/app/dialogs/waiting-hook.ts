@@ -19,13 +19,12 @@ import {
 } from '../../domain/sessions/transitions';
 import { numbering } from '../../domain/text/masks';
 import { DAY, iso, MINUTE } from '../../domain/time';
-import { pathOf } from '../../store/files/read';
 import { ensureFolder } from '../../store/files/write';
-import { DIALOGS, PRESENCE } from '../../store/kinds/dialogs';
-import { SIGNED } from '../../store/kinds/trust';
+import { DIALOGS, PRESENCE, SIGNED } from '../../store/kinds/all';
 import { readWord, say } from '../../store/proof/proof';
 import { create, firstVersion, withCollection } from '../../store/records/update';
 import { uniqueWord } from '../../system/files/atomic-write';
+import { pathOf } from '../../system/files/rooted-files';
 import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import type { Context } from '../context/context';
 import { noteDialogStances } from '../needs/dialog-stances';

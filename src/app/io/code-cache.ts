@@ -1,5 +1,5 @@
 import { readdirSync, rmSync } from 'node:fs';
-import { readCache, writeCache } from '../../store/cache/cache-file';
+import { readCache, writeCache } from '../../system/files/cache-file';
 import { ourFolder } from '../../system/files/places';
 import type { Environment } from '../../system/programs/run';
 

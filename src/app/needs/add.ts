@@ -4,17 +4,15 @@ import { NeedsError } from '../../domain/errors';
 import { summaryOf, viewOf } from '../../domain/needs/view';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
-import { withLock } from '../../store/files/lock';
-import { RepeatIndex } from '../../store/index/repeat-index';
+import { withLock } from '../../store/files/write';
 import { addToSessionIndex, needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
-import { NEEDS } from '../../store/kinds/needs';
+import { NEEDS } from '../../store/kinds/all';
 import { NeedReader } from '../../store/records/need-reader';
 import { create, firstVersion } from '../../store/records/update';
 import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
 import { announce, passGate, pinned } from '../events/events';
 import { type Added, type AddOptions, draftNeed, drawId, type NeedDraft } from './draft-need';
-import { trustingLog } from './find';
 import { storePictures } from './pictures';
 import { assertDefaultAgrees, Repeats } from './repeats';
 
@@ -54,8 +52,7 @@ function file(store: Store, drafted: Need, digest: string, by: string): Need {
 function addNew(context: Context, draft: NeedDraft, options: AddOptions): Added | undefined {
   const { caller, store } = context;
   const { need: drafted, pictures, ...derived } = draft;
-  const index = new RepeatIndex(store, !options.dryRun).catchUp(false);
-  const repeats = new Repeats(context, drafted, index);
+  const repeats = new Repeats(context, drafted);
   const digest = digestOf(drafted);
   const { key } = drafted;
   // Asking again for a need that is still open files nothing, and only gives its id.
@@ -74,7 +71,7 @@ function addNew(context: Context, draft: NeedDraft, options: AddOptions): Added 
     if (key && amending().openWithKey({ ...context, store: locked }, key)) return undefined;
     const twin = openTwin(context, digest, key);
     storePictures(locked, twin?.need ?? drafted, pictures, context.now());
-    return twin ? outcome(twin.need, twin) : outcome(index.file(() => file(locked, drafted, digest, caller.role)));
+    return twin ? outcome(twin.need, twin) : outcome(file(locked, drafted, digest, caller.role));
   };
   const lock = key ? NEEDS.folder : caller.sessionId && sessionIndexFolder(store, caller.sessionId);
   const added = lock ? withLock(store, lock, fileOnce) : fileOnce(store);
@@ -91,7 +88,7 @@ export function addNeed(context: Context, ask: unknown, options: AddOptions = {}
     const { decideBy } = open && digestOf(open.need) === digestOf(need) ? open.need : need;
     const added = open
       ? amending().replaceAsk(context, open, { ...draft, need: { ...need, decideBy } }, options.dryRun)
-      : addNew(trustingLog(context), draft, options);
+      : addNew(context, draft, options);
     if (added) return added;
   }
 }

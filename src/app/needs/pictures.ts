@@ -17,7 +17,7 @@ import { limitProblem, schemaProblem } from '../../domain/needs/rules';
 import { millis, timeAfter } from '../../domain/time';
 import { encodeRecord } from '../../store/codec/records';
 import { replaceFile } from '../../store/files/write';
-import { PICTURES } from '../../store/kinds/pictures';
+import { PICTURES } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { withCollection } from '../../store/records/update';
 import type { Store } from '../../store/store';

@@ -25,7 +25,7 @@ import { iso, timeAfter } from '../../domain/time';
 import type { Context } from '../context/context';
 import { announce, passGate, pinned } from '../events/events';
 import { requestWake } from '../sessions/records';
-import { findNeed, type NeedRef, trustingLog, updateNeed, withNeed } from './find';
+import { findNeed, type NeedRef, updateNeed, withNeed } from './find';
 import { assertMayRule } from './person-only';
 import { eventOf, recordRuling, warningOf } from './record-ruling';
 import { assertAgentAgrees } from './repeats';
@@ -60,7 +60,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     return news && { ...eventOf(found.need, news, role), ...(news.kind === 'release' && { release: true }) };
   });
   // An agent's ruling must agree with all that the person has said, so for an agent the folders are listed.
-  const { found, changed } = withNeed(role === 'person' ? trustingLog(context) : context, ref, (found, { store }) => {
+  const { found, changed } = withNeed(context, ref, (found, { store }) => {
     const news = newsOf(found);
     return { found: news ? recordRuling(context, store, found, news) : found, changed: news !== undefined };
   });

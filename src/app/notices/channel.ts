@@ -5,7 +5,7 @@ import { fingerprint } from '../../domain/hash';
 import { afterMessage, afterRefusal, isScarce, nextNoticeAt, type Pace, UNUSED } from '../../domain/notices/pace';
 import type { Message } from '../../domain/notices/plan';
 import { DAY, iso, MINUTE, millis, WEEK } from '../../domain/time';
-import { HOSTS } from '../../store/kinds/fleet';
+import { HOSTS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { HttpRefusal } from '../../system/network/http';
 import { type Notifier, notifiersOf } from '../../system/network/notifiers';

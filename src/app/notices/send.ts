@@ -5,7 +5,7 @@ import { batchOf, type Notice, noticesOf, senderOf, type Timing } from '../../do
 import { tookTheirDefault } from '../../domain/rulings/defaults';
 import { parseDuration } from '../../domain/text/duration';
 import { MINUTE, millis } from '../../domain/time';
-import { HOSTS } from '../../store/kinds/fleet';
+import { HOSTS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { type Notifier, notifiersOf } from '../../system/network/notifiers';
 import { logError } from '../../system/state/logs';

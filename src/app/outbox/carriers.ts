@@ -6,12 +6,12 @@ import { isGone, isInTurn, SESSION_IS_GONE } from '../../domain/sessions/replies
 import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { millis } from '../../domain/time';
-import { readCache, writeCache } from '../../store/cache/cache-file';
-import { waitFor } from '../../store/files/watch';
 import { needIdsOfSession } from '../../store/index/session-needs';
-import { NEEDS, RULINGS } from '../../store/kinds/needs';
+import { NEEDS, RULINGS } from '../../store/kinds/all';
 import { sessionName } from '../../store/kinds/sessions';
 import { uniqueWord } from '../../system/files/atomic-write';
+import { readCache, writeCache } from '../../system/files/cache-file';
+import { waitFor } from '../../system/files/poll';
 import { logError } from '../../system/state/logs';
 import { hasReplyPlugin } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';

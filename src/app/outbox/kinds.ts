@@ -1,8 +1,8 @@
 import type { Reply } from '../../../schemas/reply';
 import { MINUTE } from '../../domain/time';
-import { readCache, writeCache } from '../../store/cache/cache-file';
-import { hasReliableFolderTimes, signatureOf } from '../../store/files/signature';
 import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
+import { readCache, writeCache } from '../../system/files/cache-file';
+import { hasReliableFolderTimes, signatureOf } from '../../system/files/signature';
 import { queuedReplies } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import type { News } from './news';
@@ -34,15 +34,16 @@ const GOOD_FOR_MS = 10_000;
 function pendingNews(context: Context, sessionId: string, look: Look): News[] {
   const { store } = context;
   if (needIdsOfSession(store, sessionId).length === 0) return [];
-  if (look === 'full') return later.news().searchForNews(context, sessionId, look).news;
+  if (look === 'full') return later.news().searchForNews(context, sessionId).news;
   const folder = sessionIndexFolder(store, sessionId);
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
   const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
-  const notes = { 'until-change': state, 'for-a-minute': `${state} ${Math.floor(Date.now() / MINUTE)}` };
+  // The feed may take a minute to find a file that came in the instant of one of our writes.
+  const note = `${state} ${Math.floor(Date.now() / MINUTE)}`;
   const file = `${store.cache}/${folder}`;
-  if (Object.values(notes).includes(readCache(file)?.toString() ?? '')) return [];
-  const { news, staysEmpty } = later.news().searchForNews(context, sessionId, look);
-  if (staysEmpty && !signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(notes[staysEmpty]));
+  if (readCache(file)?.toString() === note) return [];
+  const { news, staysEmpty } = later.news().searchForNews(context, sessionId);
+  if (staysEmpty && !signatures.includes(Number.NaN)) writeCache(file, () => Buffer.from(note));
   return news;
 }
 

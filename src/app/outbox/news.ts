@@ -3,15 +3,15 @@ import { messageName, untoldComments } from '../../domain/rulings/news';
 import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { describeNews } from '../../domain/rulings/wording';
 import { needIdsOfSession } from '../../store/index/session-needs';
-import { NEEDS } from '../../store/kinds/needs';
+import { NEEDS } from '../../store/kinds/all';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { acknowledgementOf } from '../needs/asker';
-import { trustingLog, updateNeed } from '../needs/find';
+import { updateNeed } from '../needs/find';
 import { announceForeignDefault } from '../needs/record-ruling';
 import { present } from '../needs/show';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
-import type { Look, Message, Steps } from './outbox';
+import type { Message, Steps } from './outbox';
 
 // News of a need is pending for as long as the need's record does not say that its asker has seen it.
 
@@ -60,19 +60,18 @@ function textAbout(context: Context, found: NeedWithRulings): string {
 
 interface Search {
   news: News[];
-  /** How long finding nothing can be relied on. A search that went by the log of writes may have missed a file. */
-  staysEmpty?: 'until-change' | 'for-a-minute';
+  /** There is no news, and none can come unless a folder changes. */
+  staysEmpty: boolean;
 }
 
-export function searchForNews(context: Context, sessionId: string, look: Look): Search {
-  const listed = new NeedReader((look === 'quick' ? trustingLog(context) : context).store);
+export function searchForNews(context: Context, sessionId: string): Search {
+  const listed = new NeedReader(context.store);
   const needs = needsOfSession(context, sessionId, listed);
   const news = needs.flatMap((about) => {
     const id = messageName(about, context.now());
     return id ? { id, text: textAbout(context, about), about, listed } : [];
   });
-  if (news.length > 0 || needs.some(isUnsure)) return { news };
-  return { news, staysEmpty: listed.isExact ? 'until-change' : 'for-a-minute' };
+  return { news, staysEmpty: news.length === 0 && !needs.some(isUnsure) };
 }
 
 /** An open need has no outcome yet, so a plain wait would not return. */

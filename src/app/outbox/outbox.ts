@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../schemas/limits';
-import { withLock } from '../../store/files/lock';
+import { withLock } from '../../store/files/write';
 import { claimOnce } from '../../system/state/folder';
 import type { Context } from '../context/context';
 

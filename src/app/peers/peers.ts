@@ -6,7 +6,7 @@ import { shellWord } from '../../domain/text/shell-words';
 import { leaveRemote, remoteAt } from '../../peers/git/keys';
 import { type Carrier, carrierOf, configuredTarget } from '../../peers/peer';
 import { readYaml } from '../../store/codec/read-yaml';
-import { safeName } from '../../store/files/safe-name';
+import { safeName } from '../../system/files/rooted-files';
 import { applyEdits, readUserFile, setupStateFile } from '../../system/settings/user-file';
 import { isLive, readPeerNote } from '../../system/state/peer-notes';
 import { loadConfig } from '../context/config';

@@ -16,7 +16,7 @@ import {
 } from '../../domain/sessions/replies';
 import { type Fleet, type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { iso } from '../../domain/time';
-import { REPLIES } from '../../store/kinds/replies';
+import { REPLIES } from '../../store/kinds/all';
 import { assertCanProve, proved } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { seal } from '../../system/state/keys';

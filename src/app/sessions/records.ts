@@ -7,11 +7,11 @@ import { same } from '../../domain/hash';
 import { contentOf } from '../../domain/merge/stamps';
 import { dialogsOf, withDialogs } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
-import { readBytes } from '../../store/files/read';
-import { DIALOGS } from '../../store/kinds/dialogs';
+import { DIALOGS } from '../../store/kinds/all';
 import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
+import { readBytes } from '../../system/files/rooted-files';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 

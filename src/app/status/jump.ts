@@ -4,7 +4,7 @@ import { NeedsError } from '../../domain/errors';
 import { firstFound, resolveId } from '../../domain/resolve';
 import { shellWord } from '../../domain/text/shell-words';
 import { sshCommand } from '../../peers/ssh/address';
-import { safeName } from '../../store/files/safe-name';
+import { safeName } from '../../system/files/rooted-files';
 import { runAttached } from '../../system/programs/run';
 import { attachArguments, listPanes, socketOf, tmux } from '../../system/programs/tmux';
 import type { Context } from '../context/context';

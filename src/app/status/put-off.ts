@@ -8,7 +8,7 @@ import { firstFound, resolveId } from '../../domain/resolve';
 import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { quoted } from '../../domain/text/on-demand';
 import { iso } from '../../domain/time';
-import { SNOOZES, snoozeName } from '../../store/kinds/snoozes';
+import { SNOOZES, snoozeName } from '../../store/kinds/all';
 import { say } from '../../store/proof/proof';
 import { withCollection } from '../../store/records/update';
 import { forgetAllMissedEvents } from '../../system/state/session-notes';

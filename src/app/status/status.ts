@@ -12,10 +12,10 @@ import { reportedAt } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
 import { iso, millis } from '../../domain/time';
 import { hasGitPeer } from '../../peers/peer';
-import { type LiveNeeds, liveNeeds } from '../../store/index/need-index';
-import { HOSTS, hostName, OVERRIDES } from '../../store/kinds/fleet';
+import { type LiveNeeds, liveNeeds } from '../../store/index/needs';
+import { sweepStore } from '../../store/index/watch';
+import { HOSTS, hostName, OVERRIDES, SNOOZES } from '../../store/kinds/all';
 import { sessionName } from '../../store/kinds/sessions';
-import { SNOOZES } from '../../store/kinds/snoozes';
 import { type Word, wordsAmong } from '../../store/proof/proof';
 import { Collection, type Damaged, unreadableOf } from '../../store/records/collection';
 import { LOST_RULING } from '../../store/records/need-reader';
@@ -46,12 +46,13 @@ export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   project?: string | undefined;
   /** For a caller that lists no rows. It leaves out the sessions that ended long ago in a stopped workspace. */
   onlyCounts?: boolean;
+  /** For a caller that lists no defaults. They are then left out of `defaulted` and `undelivered`, and are in `unlisted`. */
+  countsDefaults?: boolean;
 }
 
 interface GatherOptions extends StatusOptions {
   /** Also gathers the sessions that this text can name, however long ago they ended. */
   naming?: string;
-  indexed?: IndexedSessions;
 }
 
 /** A session that ended long ago still counts where another record speaks of it. */
@@ -139,7 +140,8 @@ function readMarks(
 /** The sessions and all that bears on their marks, without the needs or the board. */
 export function gatherSessions(context: Context, options: GatherOptions = {}): Fleet {
   const { store } = context;
-  const { slow, naming, indexed = indexedSessions(context) } = options;
+  const { slow, naming } = options;
+  const indexed = indexedSessions(context);
   const read = {
     sessions: indexed,
     hosts: new Collection(store, HOSTS).readAll(),
@@ -178,10 +180,10 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
   };
 }
 
-function statusWith(context: Context, indexed: IndexedSessions, options: StatusOptions): Status {
+function statusWith(context: Context, options: StatusOptions): Status {
   const { store, onProgress } = context;
   const now = context.now();
-  const fleet = gatherSessions(context, { ...options, indexed });
+  const fleet = gatherSessions(context, options);
   const { project } = options;
   const rolledUp = (all: Fleet): Status =>
     project === undefined ? rollUp(all, now) : rollUpProject(all, project, now);
@@ -195,9 +197,11 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
     ...board.unreadable,
     ...peers.unreadable,
   ];
-  markNotSent(context, needs.rows);
-  const unpaired = unpairedHosts(context, { ...fleet, rows: needs.rows });
-  const whole = { ...fleet, unpaired, rows: needs.rows, defaulted: needs.defaulted, board: board.rows, unreadable };
+  const unlisted = (options.countsDefaults || options.onlyCounts) && project === undefined ? needs.counted : undefined;
+  const [rows, defaulted] = unlisted ? [needs.current, []] : [needs.rows, needs.defaulted];
+  markNotSent(context, rows);
+  const unpaired = unpairedHosts(context, { ...fleet, rows }, unlisted?.hosts);
+  const whole = { ...fleet, unpaired, rows, defaulted, unlisted, board: board.rows, unreadable };
   return rolledUp({
     ...whole,
     blindSpots: [
@@ -205,7 +209,7 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
       ...peers.blindSpots,
       ...needsInTransit(context, whole),
       ...hostsOnOtherVersions(context, whole),
-      ...stillWaiting(context, needs.rows, unpaired),
+      ...stillWaiting(context, rows, unpaired),
       ...(needs.isUnscanned ? [SCAN_OVERDUE] : []),
     ],
   });
@@ -213,12 +217,9 @@ function statusWith(context: Context, indexed: IndexedSessions, options: StatusO
 
 /** The answer to "does anything need me?", for every face. */
 export function fleetStatus(context: Context, options: StatusOptions = {}): Status {
-  const indexed = indexedSessions(context);
-  const status = statusWith(context, indexed, options);
-  // Another tool may have brought an old session back to life, and its wait would be the only ask.
-  return status.allClear && indexed.isOutdated()
-    ? statusWith(context, indexedSessions(context, 'always'), options)
-    : status;
+  const status = statusWith(context, options);
+  // Another program may have edited a closed need or an old session, which would then be the only ask.
+  return status.allClear && sweepStore(context.store) ? statusWith(context, options) : status;
 }
 
 const MOST_OPEN_LISTED = 200;
@@ -234,7 +235,6 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
   const fleet = gatherSessions(context, {
     slow: true,
     onlyCounts: true,
-    indexed: indexedSessions(context, 'ahead'),
   });
   const now = context.now();
   const open = (live ?? liveNeeds(store, now)).rows.filter(

@@ -2,7 +2,7 @@ import type { SubStateSet } from '../../../schemas/substates';
 import { messageOf, Refused } from '../../domain/errors';
 import { applyChange, type ChangedSet, type SetChange, startsOver } from '../../domain/substates/changes';
 import { warningsOf } from '../../domain/substates/warnings';
-import { SUBSTATES } from '../../store/kinds/substates';
+import { SUBSTATES } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
 import type { Context } from '../context/context';

@@ -5,7 +5,7 @@ import { fingerprint, sha256 } from '../../domain/hash';
 import { by } from '../../domain/order';
 import { FRESH_FOR } from '../../domain/sessions/replies';
 import { millis, timeAfter } from '../../domain/time';
-import { SIGNED } from '../../store/kinds/trust';
+import { SIGNED } from '../../store/kinds/all';
 import { doubtAbout, proved } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { create } from '../../store/records/update';

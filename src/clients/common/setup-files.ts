@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { broken, ok, orNothing, warning } from '../../domain/errors';
-import { SIGNED } from '../../store/kinds/trust';
+import { SIGNED } from '../../store/kinds/all';
 import type { Environment } from '../../system/programs/run';
 import { missingFile, readUserFile, setupStateFile } from '../../system/settings/user-file';
 import { replyFolder } from '../../system/state/reply-queue';

@@ -36,6 +36,8 @@ export interface Status {
   undelivered: NeedRow[];
   /** The defaults that the person has not yet looked at in the history, newest first. */
   defaulted: NeedRow[];
+  /** Only where the caller asked for it: how many defaults those two lists leave out. */
+  unlisted?: Fleet['unlisted'];
   /** The replies that are queued or undelivered. */
   replies: ReplyRow[];
   /** What is stored as the person's, and does not count here for want of proof. */
@@ -111,6 +113,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     snoozed,
     undelivered: rankedWhere((row) => isUndelivered(row, now)),
     defaulted: fleet.defaulted ?? [],
+    ...(fleet.unlisted && { unlisted: fleet.unlisted }),
     replies,
     unverified: [
       ...fleet.rows.flatMap(({ id, unverified = [] }) =>
@@ -145,4 +148,8 @@ export function rollUpProject(fleet: Fleet, project: string, now: number): Statu
   const others = [...whole.needs, ...whole.sessions].filter((record) => !isOurs(record)).map(projectOf);
   const elsewhere = { needsYou: Math.max(0, whole.needsYou - part.needsYou), projects: [...new Set(others)].sort() };
   return { ...part, allClear, blindSpots, hosts, quota, replies, filter: { project: name, elsewhere } };
+}
+
+export function totalOf(status: Status, list: 'defaulted' | 'undelivered'): number {
+  return status[list].length + (status.unlisted?.[list] ?? 0);
 }

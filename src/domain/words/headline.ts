@@ -1,6 +1,6 @@
 import { unpairedSentence, unverifiedSentence } from '../proof';
 import { tookTheirDefault } from '../rulings/defaults';
-import type { Status } from '../sessions/roll-up';
+import { type Status, totalOf } from '../sessions/roll-up';
 import { CAUSES, isUnchecked } from '../sessions/rows';
 import { plural } from '../text/words';
 
@@ -69,7 +69,7 @@ function answerOf(status: Status): string {
 
 /** The answer, in one line. */
 export function headlineOf(status: Status): string {
-  const { length } = status.defaulted;
+  const length = totalOf(status, 'defaulted');
   return length > 0 ? `${answerOf(status)} ${tookTheirDefault(length)}.` : answerOf(status);
 }
 

@@ -1,5 +1,5 @@
 import { tookTheirDefault } from '../../domain/rulings/defaults';
-import type { HostRow, Status } from '../../domain/sessions/roll-up';
+import { type HostRow, type Status, totalOf } from '../../domain/sessions/roll-up';
 import { CAUSES, isOwnAsk, isUnchecked, otherSessions, workingMarkOf } from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/columns';
 import { rowOf } from '../../domain/text/visible';
@@ -90,13 +90,13 @@ export function statusLines(status: Status, display: Display): string[] {
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colours.bold(title), ...lines] : [];
   const others = otherSessions(status.sessions);
-  const { length: undelivered } = status.undelivered;
+  const undelivered = totalOf(status, 'undelivered');
   const unsent = status.undelivered.filter(({ notSent }) => notSent).length;
   return sections(
     [paintedHeadline(status, display), ...otherProjectLines(status, display)],
     ...columnLines(status, display),
     titled('Snoozed', snoozedLines(status, display)),
-    status.defaulted.length > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
+    totalOf(status, 'defaulted') > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
     titled('Blind spots', blindSpotLines(status, display)),
     titled('Trust', mendLines(trustNotes(status), display)),
     others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
@@ -133,7 +133,7 @@ export function shortLine(status: Status): string {
     needsYou > 0 &&
       `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
     kindsOfWait(status),
-    status.defaulted.length > 0 && tookTheirDefault(status.defaulted.length),
+    totalOf(status, 'defaulted') > 0 && tookTheirDefault(totalOf(status, 'defaulted')),
     filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
     status.snoozed.length > 0 && `${status.snoozed.length} snoozed`,
     count(['errored']) > 0 && `${count(['errored'])} errored`,

@@ -1,4 +1,4 @@
-import type { Past } from '../../app/history/candidates';
+import type { Past } from '../../app/history/history';
 import type { StatusResult } from '../../app/status/watch';
 import type { NeedsError } from '../../domain/errors';
 import { asksIn, type InboxView, noAsksWords, type Section, section, sectionsOf } from '../../domain/inbox/sections';

@@ -1,4 +1,4 @@
-import type { Past } from '../../app/history/candidates';
+import type { Past } from '../../app/history/history';
 import { whyNoReply } from '../../clients/all';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';

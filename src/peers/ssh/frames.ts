@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { NeedsError, orNothing } from '../../domain/errors';
-import { MOST_RECORD_BYTES } from '../../store/files/read';
 import { DEEPEST_LEVEL, PARTS } from '../../store/sync/inventory';
+import { MOST_RECORD_BYTES } from '../../system/files/rooted-files';
 
 // Each end first writes a line with the oldest and newest version of the protocol that it speaks. That line never
 // changes its form. Frames follow: two 32-bit lengths, a JSON header, and a body, which only a record has.

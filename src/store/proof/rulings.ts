@@ -11,7 +11,7 @@ import { type CheckedRuling, claimsPerson, type NewRuling, type UnverifiedRuling
 import { isOthersToJudge, isRulingOn, type NeedWithRulings } from '../../domain/rulings/state';
 import { entriesUnder, noteIn } from '../../system/state/logs';
 import { decodeRuling, encodeRuling } from '../codec/ruling';
-import { RULINGS } from '../kinds/needs';
+import { RULINGS } from '../kinds/all';
 import { create } from '../records/update';
 import type { Store } from '../store';
 import { doubtAbout, proved, receiptsSince } from './proof';

@@ -1,21 +1,18 @@
 import type { Stamped, Write } from '../../../schemas/stamp';
 import { NeedsError } from '../../domain/errors';
 import { nextWrite, successor, type Version } from '../../domain/merge/stamps';
+import { within } from '../../system/files/rooted-files';
 import { encodeRecord } from '../codec/records';
-import { withLock } from '../files/lock';
-import { within } from '../files/read';
-import { createFile, replaceFile } from '../files/write';
-import type { RecordKind } from '../kinds/kind';
+import { createFile, pointToChange, replaceFile, touch, withLock } from '../files/write';
+import type { RecordKind, StampedKind } from '../kinds/kind';
 import type { Store } from '../store';
-import { setAside } from '../sync/conflicts';
-import { reconcile } from '../sync/reconcile';
+import { reconcile, setAside } from '../sync/reconcile';
 import { Collection, type Damaged } from './collection';
-import { noteReopening } from './reopening';
 
-export type StampedKind<T extends Stamped> = RecordKind<T, Version<T>>;
+export type { StampedKind };
 export type StampedCollection<T extends Stamped> = Collection<T, Version<T>>;
 
-export interface Signer {
+interface Signer {
   by: string;
   now: number;
   /** The new content does not build on the old, so an unreadable file is set aside instead of stopping the write. */
@@ -23,7 +20,7 @@ export interface Signer {
 }
 
 /** Gives the next content, or nothing to leave the record as it is. */
-export type Change<T> = (current: Version<T> | undefined, write: Write) => T | undefined;
+type Change<T> = (current: Version<T> | undefined, write: Write) => T | undefined;
 
 export function unreadableError({ file, problem }: Damaged): NeedsError {
   return new NeedsError(
@@ -72,7 +69,7 @@ export function update<T extends Stamped>(
   const bytes = encodeRecord(next, kind.schema, kind.extension, readable);
   for (const file of damaged) setAside(store, collection.fileOf(name), file);
   replaceFile(store, collection.fileOf(name), bytes);
-  noteReopening(store, kind, readable);
+  if (current && kind.mayReopen?.(current, next)) pointToChange(store, collection.fileOf(name));
   return next;
 }
 
@@ -84,7 +81,9 @@ export function create<T extends object, V extends T>(
   record: T,
 ): boolean {
   const bytes = encodeRecord(record, kind.schema, kind.extension);
-  return createFile(store, within(kind.folder, name + kind.extension), bytes);
+  const isCreated = createFile(store, within(kind.folder, name + kind.extension), bytes);
+  if (isCreated && kind.belongsTo) touch(store, kind.belongsTo(record));
+  return isCreated;
 }
 
 export function firstVersion<T extends Stamped>(store: Store, content: T, { by, now }: Signer): Version<T> {

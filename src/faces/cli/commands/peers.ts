@@ -1,9 +1,8 @@
-// The commands that join machines: `peer`, `trust`, `link` and `serve-peer`.
 import { Option } from 'commander';
 import { isTerminal, STDIN } from '../../../app/io/streams';
-import type { LinkEvent } from '../../../app/link/events';
+import type { LinkEvent } from '../../../app/link/keep-live';
+import { type LinkMode, linkUntilStopped } from '../../../app/link/link';
 import { servePeer } from '../../../app/link/serve-peer';
-import { type LinkMode, linkUntilStopped } from '../../../app/link/until-stopped';
 import { type AddedPeer, addPeer, fetchOfferedKey, pairWith } from '../../../app/peers/add';
 import { listPeers, type PeerView, type Removed, removePeer } from '../../../app/peers/peers';
 import { distrustHost, type KnownHost, listTrust, type TrustReport } from '../../../app/trust/keys';
@@ -13,6 +12,8 @@ import { iso } from '../../../domain/time';
 import { visible } from '../../terminal/text';
 import { assertTerminal, type Cli, EXIT, prompt } from '../cli';
 import { type Define, defaultTo, example } from '../define';
+
+// The commands that join machines: `peer`, `trust`, `link` and `serve-peer`.
 
 const TARGET_HELP =
   'a folder; an ssh host as gpu1, me@gpu1:path or ssh://me@gpu1:2222/path; or a git remote as git+URL';

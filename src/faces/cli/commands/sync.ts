@@ -2,8 +2,7 @@
 import type { Pop } from '../../../../schemas/board';
 import type { Stamped } from '../../../../schemas/stamp';
 import { type Conflict, type ConflictReport, readableForm, reportConflicts } from '../../../app/sync/conflicts';
-import type { PeerReport, SyncReport } from '../../../app/sync/report';
-import { syncStore } from '../../../app/sync/sync';
+import { type PeerReport, type SyncReport, syncStore } from '../../../app/sync/sync';
 import { savedTarget } from '../../../app/sync/typed-target';
 import { NeedsError } from '../../../domain/errors';
 import { plural } from '../../../domain/text/words';

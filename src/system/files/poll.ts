@@ -1,17 +1,17 @@
-import type { Store } from '../store';
-import { signatureOf } from './signature';
+import { type Rooted, signatureOf } from './signature';
 
-// Polling, because network mounts have no file events. Reading a few signatures costs microseconds.
+// A wait polls, because network mounts have no file events, and the system allows few processes to have them. Reading
+// a few signatures costs microseconds.
 const POLL_MS = 40;
 /** A file that is edited in place leaves its folder's signature as it was, and some mounts never change one. */
 const CHECK_ANYWAY_MS = 1000;
 
-/** Calls `onChange` whenever one of `paths` in the store may have changed. It returns a function that stops it. */
-export function watchPaths(store: Store, paths: () => readonly string[], onChange: () => void): () => void {
+/** Calls `onChange` whenever one of `paths` below `folder` may have changed. It returns a function that stops it. */
+export function watchPaths(folder: Rooted, paths: () => readonly string[], onChange: () => void): () => void {
   let last: number[] = [];
   let checkedAt = 0;
   const timer = setInterval(() => {
-    const signatures = signaturesOf(store, paths);
+    const signatures = signaturesOf(folder, paths);
     const isQuiet = signatures.length === last.length && signatures.every((each, at) => last[at] === each);
     if (isQuiet && performance.now() - checkedAt < CHECK_ANYWAY_MS) return;
     last = signatures;
@@ -21,10 +21,10 @@ export function watchPaths(store: Store, paths: () => readonly string[], onChang
   return () => clearInterval(timer);
 }
 
-/** Where the store cannot be read, `onChange` finds that out, and says why. */
-function signaturesOf(store: Store, paths: () => readonly string[]): number[] {
+/** Where the folder cannot be read, `onChange` finds that out, and says why. */
+function signaturesOf(folder: Rooted, paths: () => readonly string[]): number[] {
   try {
-    return paths().map((path) => signatureOf(store, path));
+    return paths().map((path) => signatureOf(folder, path));
   } catch {
     return [];
   }
@@ -39,7 +39,7 @@ const MOST_TIMER_MS = 2 ** 31 - 1;
 
 /** Tries `attempt` now and after each change, until it gives something. It gives nothing on a time-out or an abort. */
 export function waitFor<T>(
-  store: Store,
+  folder: Rooted,
   paths: readonly string[],
   attempt: () => T | undefined,
   { timeoutMs, signal }: WaitOptions,
@@ -60,7 +60,7 @@ export function waitFor<T>(
         end(() => reject(error));
       }
     };
-    const stop = watchPaths(store, () => paths, tryOnce);
+    const stop = watchPaths(folder, () => paths, tryOnce);
     const timer =
       timeoutMs === undefined || timeoutMs > MOST_TIMER_MS ? undefined : setTimeout(tryOnce, timeoutMs, true);
     signal?.addEventListener('abort', abort);
