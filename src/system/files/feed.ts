@@ -385,7 +385,7 @@ export class Feed {
       for (const name of names) if (!ownName.test(name)) others.push(name);
       const files = names.filter((name) => ownName.test(name));
       if (isKnown(files)) continue;
-      this.put(key, pageOf(files, []), this.isLarge ? hashOfAll(files) : 0, 0);
+      this.setFiles(key, files);
       isFound = true;
     }
     const hadOthers = new Set(head.others);
@@ -398,6 +398,15 @@ export class Feed {
     Object.assign(head, { state, isStable, others, unlistedSince: undefined });
     this.isDirty ||= JSON.stringify(head) !== before;
     this.save();
+  }
+
+  /** Gives a page the files that a listing has found. Those that it had keep their signatures. */
+  private setFiles(key: string, files: string[]): void {
+    const old = this.head.pages[key]?.lookedAt ? this.saved(key) : undefined;
+    const known = old && this.isLookedAt(key, old) ? files.map((file) => signatureIn(old, file)) : undefined;
+    if (known) this.addPending(files.filter((_, at) => known[at] === undefined));
+    const page = pageOf(files, known?.map((signature) => signature ?? 0) ?? []);
+    this.put(key, page, this.isLarge ? hashOfAll(files) : 0, known ? (this.head.pages[key]?.lookedAt ?? 0) : 0);
   }
 
   /** Cuts sorted names into runs, which is far quicker than placing each name. Node sorts every listing. */
