@@ -1,3 +1,4 @@
+// This host's log of events, and the user's hooks: those that hear of a change, and the gates that may refuse one.
 import { type EventType, type Gate, isHookedOn } from '../../../schemas/event';
 import { messageOf, Refused } from '../../domain/errors';
 import { iso } from '../../domain/time';
@@ -8,8 +9,6 @@ import { signatureOf } from '../../system/files/signature';
 import { askGate, runGate, startHook } from '../../system/programs/user-hooks';
 import type { Context, Gates, Question } from '../context/context';
 import { promptNotices } from '../context/jobs';
-
-// This host's log of events, and the user's hooks: those that hear of a change, and the gates that may refuse one.
 
 function eventOf(context: Context, type: EventType | Gate, details: object): object {
   return { type, at: iso(context.now()), host: context.store.host, ...details };

@@ -1,3 +1,4 @@
+// The commands that join machines: `peer`, `trust`, `link` and `serve-peer`.
 import { Option } from 'commander';
 import { isTerminal, STDIN } from '../../../app/io/streams';
 import type { LinkEvent } from '../../../app/link/keep-live';
@@ -12,8 +13,6 @@ import { iso } from '../../../domain/time';
 import { visible } from '../../terminal/text';
 import { assertTerminal, type Cli, EXIT, prompt } from '../cli';
 import { type Define, defaultTo, example } from '../define';
-
-// The commands that join machines: `peer`, `trust`, `link` and `serve-peer`.
 
 const TARGET_HELP =
   'a folder; an ssh host as gpu1, me@gpu1:path or ssh://me@gpu1:2222/path; or a git remote as git+URL';
