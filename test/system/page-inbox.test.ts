@@ -100,6 +100,11 @@ test('a default is seen only once its card has been on the screen; the history i
     await page.waitForTimeout(100);
   }
   await until(() => unseen() === 0);
+  // They lead the list for this visit alone.
+  await link('Inbox');
+  await link('History');
+  await see('Newest first');
+  expect(await page.getByRole('heading', { name: 'Took their default' }).count()).toBe(0);
 
   const entries = () => page.locator('[data-entry]').count();
   await press(page.getByText('Filters'));

@@ -173,6 +173,9 @@ test('a session is read, put off, brought back and replied to; away', async () =
   await button('Send the reply');
   await see('Replied to');
   expect(statusOf(box).replies).toMatchObject([{ text: 'Cursors.', status: 'queued' }]);
+  await page.goto(path);
+  // `x` dismisses a session, so it must not take back a reply on that session's page.
+  expect(await named(page, 'Take back').getAttribute('aria-keyshortcuts')).toBeNull();
   agent.send(e.end());
   await page.goto(path);
   await see('Undelivered: its session has ended');

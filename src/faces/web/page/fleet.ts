@@ -1,8 +1,28 @@
-import { useEffect, useState } from 'preact/hooks';
 import type { Status } from '../../../domain/sessions/roll-up';
 import { HEARTBEAT_MS, type Info } from '../info';
-import { store, stored } from './kit/memory';
+import { kept, store, stored, update } from './kit/memory';
 import { callApi, type Failure, fetchInfo, follow, NO_ANSWER, news, request } from './server';
+
+export interface Fleet {
+  status?: Status;
+  info?: Info;
+  /** Why `status` is out of date. While it is set, the page must not show "all clear". */
+  failure?: Failure;
+  seenAt?: number;
+  /** Why the last link that was opened or pasted is not the one in use. */
+  whyNotTaken?: string;
+}
+
+export const fleet = kept<Fleet>('fleet', {});
+
+export function isReadOnly(): boolean {
+  return !fleet.get().info?.capabilities.includes('write');
+}
+
+/** With the read-only token, and while the server is lost. */
+export function cannotWrite(): boolean {
+  return isReadOnly() || fleet.get().failure !== undefined;
+}
 
 // A link's token is only offered. It replaces the stored one once the server has shown that it is no worse.
 
@@ -40,37 +60,26 @@ async function accessWith(token: string): Promise<'none' | 'read' | 'write'> {
   }
 }
 
-/** Tries the offered token, and tells why where it is not taken. Rejects, keeping the offer, where the server cannot say. */
-export async function settleOffer(tell: (whyNot: string | undefined) => void): Promise<void> {
-  const [offered, kept] = [stored(OFFERED), stored('token')];
+/** Says why where the token is not taken. Rejects, keeping the offer, where the server cannot say. */
+async function tryOfferedToken(): Promise<void> {
+  const [offered, inUse] = [stored(OFFERED), stored('token')];
   if (offered === '') return;
   const access = await accessWith(offered);
-  if (access === 'none') tell('That link does not work: it is incomplete, was replaced, or is of another machine.');
-  else if (access === 'read' && (await accessWith(kept)) === 'write')
-    tell('That link is read-only, so this browser keeps the one that can rule.');
-  else {
-    store('token', offered);
-    tell(undefined);
-  }
+  let whyNotTaken: string | undefined;
+  if (access === 'none')
+    whyNotTaken = 'That link does not work: it is incomplete, was replaced, or is of another machine.';
+  else if (access === 'read' && (await accessWith(inUse)) === 'write')
+    whyNotTaken = 'That link is read-only, so this browser keeps the one that can rule.';
+  else store('token', offered);
+  update(fleet, { whyNotTaken });
   if (stored(OFFERED) === offered) store(OFFERED, '');
 }
 
 const RETRY_MS = 1500;
-const CLOCK_MS = 5000;
 const NO_TOKEN: Failure = { ...NO_ANSWER, status: 401 };
 
-export interface Fleet {
-  status?: Status;
-  info?: Info;
-  /** Why `status` is out of date. While it is set, the page must not show "all clear". */
-  failure?: Failure;
-  seenAt?: number;
-  /** Why the last link that was opened or pasted is not the one in use. */
-  whyNotTaken?: string;
-}
-
 /** One connection, until it fails. Its requests end with it, so that a late reply cannot pass for a current one. */
-async function connect(show: (change: Partial<Fleet>) => void): Promise<Failure | undefined> {
+async function connect(): Promise<Failure | undefined> {
   const stop = new AbortController();
   const { signal } = stop;
   let info: Info | undefined;
@@ -88,7 +97,7 @@ async function connect(show: (change: Partial<Fleet>) => void): Promise<Failure 
         isStale = false;
         info ??= await fetchInfo(signal);
         const status = await callApi<Status>('status', undefined, signal);
-        if (!signal.aborted) show({ status, info, failure: undefined, seenAt: Date.now() });
+        if (!signal.aborted) update(fleet, { status, info, failure: undefined, seenAt: Date.now() });
       }
     } catch (failure) {
       cause ??= failure as Failure;
@@ -104,7 +113,7 @@ async function connect(show: (change: Partial<Fleet>) => void): Promise<Failure 
   };
   const hasSlept = (): boolean => Date.now() - heardAt > 3 * HEARTBEAT_MS;
   const lose = (): void => {
-    show({ failure: NO_ANSWER });
+    update(fleet, { failure: NO_ANSWER });
     stop.abort();
   };
   // A phone freezes a page in the background, and what it showed then may be hours old.
@@ -130,32 +139,17 @@ function pauseAfter(failure: Failure): Promise<void> {
   }).then(() => over.abort());
 }
 
-async function keepCurrent(show: (change: Partial<Fleet>) => void): Promise<never> {
-  addEventListener('hashchange', () => show({ whyNotTaken: undefined }));
+export async function keepCurrent(): Promise<never> {
+  addEventListener('hashchange', () => update(fleet, { whyNotTaken: undefined }));
   for (;;) {
     const start = Date.now();
-    const failure = await settleOffer((whyNotTaken) => show({ whyNotTaken }))
-      .then(() => (stored('token') ? connect(show) : NO_TOKEN))
+    const failure = await tryOfferedToken()
+      .then(() => (stored('token') ? connect() : NO_TOKEN))
       .catch((thrown: Failure) => thrown);
     if (!failure) continue;
-    show({ failure });
+    update(fleet, { failure });
     // A connection that lasted is made again at once, as after the background.
     if (Date.now() - start < RETRY_MS) await pauseAfter(failure);
-    else show({ whyNotTaken: undefined });
+    else update(fleet, { whyNotTaken: undefined });
   }
-}
-
-export function useFleet(): Fleet {
-  const [fleet, setFleet] = useState<Fleet>({});
-  useEffect(() => void keepCurrent((change) => setFleet((old) => ({ ...old, ...change }))), []);
-  return fleet;
-}
-
-export function useNow(): number {
-  const [, setBeat] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setBeat((beat) => beat + 1), CLOCK_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return Date.now();
 }

@@ -2,24 +2,24 @@ import { type JSX, render } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { statusInView } from '../../../domain/inbox/sections';
 import { headlineOf } from '../../../domain/words/headline';
-import { BoardPage } from './board/page';
-import { ConnectionNotices, SignIn } from './connection';
-import { type Fleet, useFleet, useNow, watchAddressForToken } from './fleet';
-import { HistoryPage } from './history/page';
-import { Inbox } from './inbox/inbox';
-import { KeyHelp } from './inbox/tools';
-import { plain, Tag, type ViewProps } from './kit/controls';
-import { DoneBar } from './kit/done-bar';
-import { guardTaps, listenForKeys } from './kit/input';
-import { currentView, useRedraws } from './kit/memory';
+import { BoardPage } from './board';
+import { type Fleet, fleet, isReadOnly, keepCurrent, watchAddressForToken } from './fleet';
+import { HistoryPage } from './history';
+import { Inbox } from './inbox/page';
+import { DoneBar } from './kit/actions';
+import { plain, Tag } from './kit/controls';
+import { guardTaps, pressKey } from './kit/input';
+import { inboxView, redraw, useRedraws } from './kit/memory';
 import { useRoute } from './kit/route';
 import { NeedPage } from './need/page';
-import { SettingsPage } from './settings/page';
-import { LostAnswers } from './waits/answer';
-import { Away } from './waits/away';
+import { Away, drawLostAnswer, lostAnswers, ReadOnly, SignIn, WhyNotTaken } from './notices';
+import { undecided } from './server';
+import { SettingsPage } from './settings';
 import { DialogPage } from './waits/dialog';
 import { SessionPage } from './waits/session';
 
+/** How often the ages on the page are brought up to date. */
+const CLOCK_MS = 5000;
 const TABS = [
   ['', 'Inbox'],
   ['history', 'History'],
@@ -56,41 +56,58 @@ function Headline({ status, failure, seenAt }: Fleet): JSX.Element {
   );
 }
 
-type RouteProps = ViewProps & { fleet: Fleet; route: string[] };
+const KEYS = [
+  ['j k, g G', 'Move by a card, or to either end'],
+  ['Enter, Esc', 'Open the card; go back'],
+  ['/', 'Search'],
+  ['P', 'Pick a project, or group by project'],
+  ['v, R', 'Mark an ask; take the recommendations of those marked'],
+  ['u', 'Undo'],
+  ['H', 'Open or close the history'],
+  ["An option's key", 'Answer the ask that is open'],
+];
 
-function View({ fleet: { status, info }, route: [page, ...rest], ...shared }: RouteProps): JSX.Element | null {
-  if (!status || !info) return null;
-  const [id] = rest;
-  if (page === 'need' && id) return <NeedPage key={id} id={id} status={status} {...shared} />;
-  if (page === 'dialog' && id) return <DialogPage key={id} id={id} status={status} {...shared} />;
-  if (page === 'session') return <SessionPage key={rest.join('/')} route={rest} status={status} {...shared} />;
-  if (page === 'history') return <HistoryPage status={status} {...shared} />;
-  if (page === 'board') return <BoardPage status={status} {...shared} />;
-  return page === 'settings' ? (
-    <SettingsPage status={status} info={info} {...shared} />
-  ) : (
-    <Inbox status={status} {...shared} />
+/** Shown only where there is a mouse, and so most likely a keyboard. */
+function KeyHelp(): JSX.Element {
+  return (
+    <details
+      class="list-fold key-help"
+      onToggle={({ currentTarget }) => currentTarget.open && currentTarget.scrollIntoView({ block: 'nearest' })}
+    >
+      <summary aria-keyshortcuts="?">Keys</summary>
+      <dl>{KEYS.flatMap(([keys, does]) => [<dt key={keys}>{keys}</dt>, <dd key={does}>{does}</dd>])}</dl>
+    </details>
   );
 }
 
+function View({ route: [page, ...rest] }: { route: string[] }): JSX.Element | null {
+  const { status, info } = fleet.get();
+  if (!status || !info) return null;
+  const [id] = rest;
+  if (page === 'need' && id) return <NeedPage key={id} id={id} status={status} />;
+  if (page === 'dialog' && id) return <DialogPage key={id} id={id} status={status} />;
+  if (page === 'session') return <SessionPage key={rest.join('/')} route={rest} status={status} />;
+  if (page === 'history') return <HistoryPage status={status} />;
+  if (page === 'board') return <BoardPage status={status} />;
+  if (page === 'settings') return <SettingsPage status={status} info={info} />;
+  return <Inbox status={status} />;
+}
+
 function App(): JSX.Element {
-  const fleet = useFleet();
   const route = useRoute();
   useRedraws();
-  const now = useNow();
-  const { status, info, failure } = fleet;
-  const mayWrite = info?.capabilities.includes('write') ?? false;
+  const { status, info, failure, seenAt } = fleet.get();
   const tab = TABS.find(([path]) => path === route[0])?.[0] ?? '';
   const badge = failure ? '?' : status?.needsYou || '';
   useEffect(() => {
     document.title = badge ? `(${badge}) needs` : 'needs';
   }, [badge]);
-  if (failure?.status === 401) return <SignIn {...fleet} />;
+  if (failure?.status === 401) return <SignIn />;
   return (
     <>
       <header class={failure ? 'top stuck' : route[0] ? 'top aside' : 'top'}>
-        <Headline {...fleet} status={status && statusInView(status, currentView())} />
-        {info && !mayWrite && <Tag tone="outline">read-only</Tag>}
+        <Headline status={status && statusInView(status, inboxView.get())} failure={failure} seenAt={seenAt} />
+        {info && isReadOnly() && <Tag tone="outline" text="read-only" />}
         <nav>
           {TABS.map(([path, name]) => (
             <a
@@ -105,10 +122,14 @@ function App(): JSX.Element {
         </nav>
       </header>
       <main class={failure ? 'stale' : ''}>
-        <LostAnswers />
-        {info && <Away now={now} canWrite={mayWrite && !failure} isOffered={route[0] === 'settings'} />}
-        <ConnectionNotices {...fleet} />
-        <View fleet={fleet} route={route} now={now} canWrite={mayWrite && !failure} />
+        {lostAnswers.get().map(drawLostAnswer)}
+        {info && <Away isOffered={route[0] === 'settings'} />}
+        <div class="deciding" role="status">
+          {undecided.get() > 0 && <p>A hook is still deciding on your change.</p>}
+        </div>
+        <WhyNotTaken />
+        {info && isReadOnly() && <ReadOnly />}
+        <View route={route} />
         {OTHER_LIST.has(route[0]) && <KeyHelp />}
       </main>
       <DoneBar />
@@ -118,5 +139,9 @@ function App(): JSX.Element {
 
 watchAddressForToken();
 guardTaps();
-listenForKeys();
+addEventListener('keydown', pressKey);
+// Each form sends its own request, and none may load another page.
+addEventListener('submit', (event) => event.preventDefault());
 render(<App />, document.body);
+setInterval(redraw, CLOCK_MS);
+keepCurrent();

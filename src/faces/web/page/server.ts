@@ -3,7 +3,7 @@ import type { Call } from '../../../domain/inbox/action';
 import type { ErrorJson } from '../../words/errors';
 import { type Deciding, HEARTBEAT_MS, type Info } from '../info';
 import { inPageWords } from './failure-words';
-import { stored } from './kit/memory';
+import { kept, sayDone, stored } from './kit/memory';
 
 const REQUEST_LIMIT_MS = 2 * HEARTBEAT_MS;
 /** From when the server has begun to send one: megabytes take a while on a phone's network. */
@@ -26,8 +26,8 @@ export const NO_ANSWER: Failure = {
 const MAY_HAVE_LANDED: Failure = { ...NO_ANSWER, hint: 'Look again before you repeat it: it may have got through.' };
 
 interface RequestOptions {
-  body?: object | undefined;
-  signal?: AbortSignal | undefined;
+  body?: object;
+  signal?: AbortSignal;
   /** In place of the stored one. */
   token?: string;
 }
@@ -75,22 +75,28 @@ async function replyIn<T>(response: Response): Promise<Reply<T>> {
   return response.status === 202 ? response.json() : { value: await response.json() };
 }
 
-async function outcomeOf<T>({ deciding }: Deciding): Promise<T> {
-  for (;;) {
-    const reply = await request(`writes/${deciding}`, {}, replyIn<T>);
-    if ('value' in reply) return reply.value;
-  }
-}
+/** How many writes wait for a hook. */
+export const undecided = kept('undecided', 0);
 
 /** A GET, or with a body a POST. It rejects with a `Failure`. */
 export async function callApi<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {
   const inDoubt = (failure: Failure): Promise<never> =>
     Promise.reject(body && failure === NO_ANSWER ? MAY_HAVE_LANDED : failure);
-  const reply = await request(path, { body, signal }, replyIn<T>).catch(inDoubt);
+  let reply = await request(path, { body, signal }, replyIn<T>).catch(inDoubt);
   if ('value' in reply) return reply.value;
-  const outcome = outcomeOf<T>(reply).catch(inDoubt);
-  news.dispatchEvent(new CustomEvent('deciding', { detail: outcome }));
-  return outcome;
+  const { hash } = location;
+  undecided.set(undecided.get() + 1);
+  try {
+    while ('deciding' in reply) reply = await request(`writes/${reply.deciding}`, {}, replyIn<T>).catch(inDoubt);
+    return reply.value;
+  } catch (failure) {
+    const { message, hint } = failure as Failure;
+    // The control that would show the error has gone with its view.
+    if (location.hash !== hash) sayDone({ text: `${message} ${hint}` });
+    throw failure;
+  } finally {
+    undecided.set(undecided.get() - 1);
+  }
 }
 
 /** Follows the event stream, and rejects once it ends or falls silent. EventSource could not send the token. */
@@ -158,15 +164,20 @@ export function useWriter(): Writer {
 }
 
 export interface Resource<T> {
-  value: T | undefined;
+  value?: T;
   /** While it is set, `value` may be out of date. */
-  failure: Failure | undefined;
+  failure?: Failure;
+}
+
+/** Changes once in `ms`, for a resource of whose changes no event tells. */
+export function every(ms: number): number {
+  return Math.floor(Date.now() / ms);
 }
 
 /** What a GET gives. It is fetched again whenever one of `changes` does. */
 export function useResource<T>(path: string, ...changes: unknown[]): Resource<T> & { set(value: T): void } {
-  const [resource, setResource] = useState<Resource<T>>({ value: undefined, failure: undefined });
-  const set = (value: T): void => setResource({ value, failure: undefined });
+  const [resource, setResource] = useState<Resource<T>>({});
+  const set = (value: T): void => setResource({ value });
   useEffect(() => {
     const stop = new AbortController();
     const fail = (failure: Failure): void => {

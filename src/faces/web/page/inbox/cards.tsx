@@ -1,10 +1,83 @@
 import type { JSX, RenderableProps } from 'preact';
+import { useState } from 'preact/hooks';
+import { type LeftOut, type RuledMany, takeRecommendations } from '../../../../domain/inbox/actions/needs';
 import { type Card, itemOf } from '../../../../domain/inbox/item';
+import type { Section } from '../../../../domain/inbox/sections';
 import { pathOf, type Subject } from '../../../../domain/inbox/subject';
+import type { NeedRow } from '../../../../domain/needs/view';
+import { needPath } from '../../../../domain/notices/paths';
+import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/offers';
+import { cannotWrite } from '../fleet';
 import { useRunner } from '../kit/actions';
-import { ConfirmButton, ErrorNotice, plain, type StatusProps } from '../kit/controls';
+import { Button, ErrorNotice, plain } from '../kit/controls';
 import { MarkSign, Tags } from '../kit/item';
-import { type Marks, markOf, Recommendation, toggleMark } from './marks';
+import { kept, noteOf, sayDone } from '../kit/memory';
+
+/** Each ask as it was shown, so that one which changes afterwards is left out. Absent while none is being marked. */
+export const marks = kept<NeedRow[] | undefined>('marks', undefined);
+
+function markOf(need: NeedRow): NeedRow | undefined {
+  return marks.get()?.find(({ id }) => id === need.id);
+}
+
+function toggleMark(need: NeedRow): void {
+  const marked = marks.get() ?? [];
+  if (markOf(need)) marks.set(marked.filter(({ id }) => id !== need.id));
+  else if (marked.length < MOST_AT_ONCE) marks.set([...marked, need]);
+  else sayDone({ text: `At most ${MOST_AT_ONCE} can be marked at once.` });
+}
+
+/** What marking this ask would do. A row does not say whether its diff is stale: the server finds that out. */
+function Recommendation({ need }: { need: NeedRow }): JSX.Element {
+  const why = whyLeftOut({ ...need, evidenceState: 'none' }, markOf(need)?.digest);
+  if (why) return <small>Will be left out, as {why}.</small>;
+  const option = need.options.find(({ key }) => key === need.recommendation);
+  return (
+    <span class="would-take">
+      Recommended: <b>{plain(option?.label ?? '')}</b>. {plain(option?.consequence ?? '')}
+    </span>
+  );
+}
+
+function LeftOutList({ leftOut, close }: { leftOut: LeftOut[]; close(): void }): JSX.Element {
+  return (
+    <div class="mark-bar" role="alert">
+      <strong>{leftOut.length} left out</strong>
+      <Button label="Close" act={close} />
+      <ul>
+        {leftOut.map(({ id, title, reason }) => (
+          <li key={id}>
+            <a href={needPath(id)}>
+              <u>{plain(title || id)}</u> as {plain(reason)}.
+            </a>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function MarkBar(): JSX.Element | null {
+  const { act, isBusy, failureOf } = useRunner();
+  const [leftOut, setLeftOut] = useState<LeftOut[]>([]);
+  const marked = marks.get();
+  if (!marked) return leftOut.length > 0 ? <LeftOutList leftOut={leftOut} close={() => setLeftOut([])} /> : null;
+  const action = takeRecommendations(marked, (ref) => noteOf(ref).get());
+  const rule = async (): Promise<void> => {
+    const result = await act<RuledMany>(action);
+    if (!result) return;
+    marks.set(undefined);
+    setLeftOut(result.leftOut);
+  };
+  const isLocked = cannotWrite() || isBusy || marked.length === 0;
+  return (
+    <div class="mark-bar">
+      <Button label="Cancel" shortcut="Escape" act={() => marks.set(undefined)} />
+      <Button label={action.label} tone="primary" shortcut="R" disabled={isLocked} act={rule} />
+      <ErrorNotice failure={failureOf(undefined)} />
+    </div>
+  );
+}
 
 function Footer({ card, children }: RenderableProps<{ card: Card }>): JSX.Element {
   return (
@@ -16,25 +89,24 @@ function Footer({ card, children }: RenderableProps<{ card: Card }>): JSX.Elemen
   );
 }
 
-type CardProps = { subject: Subject; now: number; marks?: Marks | undefined };
-
-/** It only leads to the item's page, where all of it is on view. With `marks`, an ask can be marked. */
-export function ItemCard({ subject, now, marks }: CardProps): JSX.Element | null {
-  const { card } = itemOf(subject, now);
+/** It only leads to the item's page, where all of it is on view. */
+function ItemCard({ subject, isMarkable }: { subject: Subject; isMarkable: boolean }): JSX.Element | null {
+  const { card } = itemOf(subject, Date.now());
   const { need, session } = subject;
   if (!card) return null;
+  const isMarking = need && isMarkable && marks.get();
   const markByKey = ({ key, repeat, ctrlKey, metaKey }: KeyboardEvent): void => {
-    if (need && marks && key === 'v' && !repeat && !ctrlKey && !metaKey) toggleMark(marks, need);
+    if (need && isMarkable && key === 'v' && !repeat && !ctrlKey && !metaKey) toggleMark(need);
   };
   return (
     <li class="markable">
-      {need && marks?.marked && (
+      {isMarking && (
         <label>
           <input
             type="checkbox"
             aria-label={`Mark: ${plain(card.heading)}`}
-            checked={markOf(marks, need) !== undefined}
-            onClick={() => toggleMark(marks, need)}
+            checked={markOf(need) !== undefined}
+            onClick={() => toggleMark(need)}
           />
         </label>
       )}
@@ -52,7 +124,7 @@ export function ItemCard({ subject, now, marks }: CardProps): JSX.Element | null
         </strong>
         {card.text && <span class="clamp">{plain(card.text)}</span>}
         {card.note && <small>{plain(card.note)}</small>}
-        {need && marks?.marked && <Recommendation need={need} marks={marks} />}
+        {isMarking && <Recommendation need={need} />}
         <Footer card={card} />
       </a>
     </li>
@@ -60,10 +132,11 @@ export function ItemCard({ subject, now, marks }: CardProps): JSX.Element | null
 }
 
 /** A reply can be cleared from the list, where a slip of the thumb is likelier: so that takes a second tap. */
-export function ReplyCard({ subject, status, now, canWrite }: StatusProps & { subject: Subject }): JSX.Element | null {
-  const { card, actions } = itemOf(subject, now);
+function ReplyCard({ subject }: { subject: Subject }): JSX.Element | null {
+  const { card, actions } = itemOf(subject, Date.now());
   const clear = actions.find(({ name, whyNot }) => name === 'clear' && !whyNot);
-  const runner = useRunner(status);
+  const { act, isBusy, failureOf } = useRunner();
+  const isLocked = cannotWrite() || isBusy;
   if (!card) return null;
   return (
     <li class="card">
@@ -73,16 +146,27 @@ export function ReplyCard({ subject, status, now, canWrite }: StatusProps & { su
       <span class="value">{plain(card.text)}</span>
       {card.note && <small>{plain(card.note)}</small>}
       <Footer card={card}>
-        {clear && (
-          <ConfirmButton
-            label="Clear"
-            warning="Really clear this reply"
-            disabled={!canWrite || runner.isBusy}
-            act={() => runner.act(clear)}
-          />
-        )}
+        {clear && <Button label="Clear" warning="Really clear this reply" disabled={isLocked} act={() => act(clear)} />}
       </Footer>
-      <ErrorNotice failure={runner.failureOf(undefined)} />
+      <ErrorNotice failure={failureOf(undefined)} />
     </li>
+  );
+}
+
+const AT_FIRST = 40;
+
+/** The first cards of a section, and a button for more: a thousand would make a phone crawl. */
+export function Cards({ id, type, subjects }: Section): JSX.Element {
+  const most = kept(`shown.${id}`, AT_FIRST);
+  const left = subjects.length - most.get();
+  const draw = (subject: Subject): JSX.Element => {
+    if (subject.reply) return <ReplyCard key={subject.ref} subject={subject} />;
+    return <ItemCard key={subject.ref} subject={subject} isMarkable={type === 'asks' && !cannotWrite()} />;
+  };
+  return (
+    <>
+      <ul class="cards">{subjects.slice(0, most.get()).map(draw)}</ul>
+      {left > 0 && <Button label={`Show more (${left} left)`} tone="wide" act={() => most.set(most.get() * 3)} />}
+    </>
   );
 }

@@ -1,14 +1,21 @@
 import type { JSX, RenderableProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type Action, callOf, type Draft, type Prompt } from '../../../../domain/inbox/action';
-import type { Status } from '../../../../domain/sessions/roll-up';
-import { type Failure, useWriter } from '../server';
-import { ConfirmButton, ErrorNotice, plain } from './controls';
-import { sayDone } from './done-bar';
-import { keepNotes } from './memory';
+import {
+  type Action,
+  type Attempt,
+  type Call,
+  callOf,
+  type Draft,
+  type Outcome,
+  type Prompt,
+  type Undo,
+} from '../../../../domain/inbox/action';
+import { callOperation, type Failure, useWriter } from '../server';
+import { Button, ErrorNotice, plain } from './controls';
+import { type Done, lastDone, noteOf, sayDone } from './memory';
 import { nextPath } from './route';
 
-// Runs an item's actions, and draws those that need no place of their own.
+// Runs an item's actions, draws those that need no place of their own, and says what the last one did.
 
 export interface Runner {
   isBusy: boolean;
@@ -21,19 +28,24 @@ export interface Runner {
 /** What every action from this browser is made with. */
 export const HERE: Draft = { tz: Intl.DateTimeFormat().resolvedOptions().timeZone };
 
+function keepNotes({ notes = {} }: Outcome): void {
+  for (const [ref, note] of Object.entries(notes)) noteOf(ref).set(note);
+}
+
 /** `onEnd` is given each result, or nothing after a failure. */
-export function useRunner<Result>(status: Status, onEnd?: (result: Result | undefined) => void): Runner {
+export function useRunner<Result>(onEnd?: (result: Result | undefined) => void): Runner {
   const { write, isBusy, failure } = useWriter();
   const [role, setRole] = useState<Action['role']>();
   const act: Runner['act'] = async (action, { text, onUndone } = {}) => {
-    const [href, next] = [location.hash, nextPath(status, action.about)];
+    const [href, next] = [location.hash, nextPath(action.about)];
     const { operation, input } = callOf(action, text);
     setRole(action.role);
     const result = await write<never>(operation, input);
     onEnd?.(result);
     if (result === undefined) return undefined;
-    const { text: said, more = [], goesOn, notes, undo } = action.outcome(result, Date.now());
-    keepNotes(notes);
+    const outcome = action.outcome(result, Date.now());
+    const { text: said, more = [], goesOn, undo } = outcome;
+    keepNotes(outcome);
     // Where the page stays, the item itself shows the rest.
     sayDone({ text: [said, ...(goesOn ? more : [])].join(' '), undo, href, onUndone });
     if (goesOn && location.hash === href) location.hash = next;
@@ -42,26 +54,18 @@ export function useRunner<Result>(status: Status, onEnd?: (result: Result | unde
   return { isBusy, act, failureOf: (...roles) => (roles.includes(role) ? failure : undefined) };
 }
 
-interface PromptProps {
-  prompt: Prompt;
-  answer(text: string): unknown;
-}
+type PromptProps = { prompt: Prompt; byKey: boolean; answer(text: string): unknown };
 
-function PromptForm({ prompt, answer, byKey }: PromptProps & { byKey: boolean }): JSX.Element {
+function PromptForm({ prompt, byKey, answer }: PromptProps): JSX.Element {
   const { label, presets = {}, placeholder, initial } = prompt;
   const field = useRef<HTMLInputElement>(null);
   // Opened by its key, it takes what is typed next, which could otherwise rule.
   useLayoutEffect(() => void (byKey && field.current?.focus()), []);
-  const submit = (event: Event): void => {
-    event.preventDefault();
-    if (field.current?.value.trim()) answer(field.current.value);
-  };
+  const submit = (): unknown => field.current?.value.trim() && answer(field.current.value);
   return (
     <form class="actions" onSubmit={submit}>
       {Object.entries(presets).map(([text, words]) => (
-        <button key={text} type="button" onClick={() => answer(text)}>
-          {words}
-        </button>
+        <Button key={text} label={words} act={() => answer(text)} />
       ))}
       <input ref={field} aria-label={label} placeholder={placeholder} defaultValue={initial} enterKeyHint="go" />
     </form>
@@ -75,10 +79,10 @@ function ActionButton({ action, runner }: { action: Action; runner: Runner }): J
   const toggle = (event: MouseEvent): void => setAsking(asking ? undefined : { byKey: event.detail === 0 });
   return (
     <>
-      <ConfirmButton
-        label={plain(label)}
-        warning={confirmation && !asking ? plain(confirmation.brief) : undefined}
-        shortcut={keys.join(' ')}
+      <Button
+        label={label}
+        warning={asking ? undefined : confirmation?.brief}
+        shortcut={keys.join(' ') || undefined}
         isExpanded={prompt && asking !== undefined}
         act={prompt ? toggle : () => runner.act(action)}
       />
@@ -89,10 +93,10 @@ function ActionButton({ action, runner }: { action: Action; runner: Runner }): J
   );
 }
 
-type ButtonsProps = RenderableProps<{ actions: Action[]; runner: Runner; isLocked: boolean }>;
+export type ActionProps = { actions: Action[]; runner: Runner; isLocked: boolean };
 
 /** A button for each action that has no role and can be done now. */
-export function ActionButtons({ actions, runner, isLocked, children }: ButtonsProps): JSX.Element {
+export function ActionButtons({ actions, runner, isLocked, children }: RenderableProps<ActionProps>): JSX.Element {
   const offered = actions.filter(({ role, whyNot }) => !role && !whyNot);
   return (
     <>
@@ -105,4 +109,49 @@ export function ActionButtons({ actions, runner, isLocked, children }: ButtonsPr
       <ErrorNotice failure={runner.failureOf(undefined)} />
     </>
   );
+}
+
+/** Throws the first failure where every call has failed. */
+async function attemptAll(calls: Call[]): Promise<Attempt[]> {
+  const attempts: Attempt[] = [];
+  const failures: Failure[] = [];
+  for (const call of calls) {
+    // With the server away, each further request would only wait out its limit.
+    if (failures.at(-1)?.status === 0) break;
+    const fail = (failure: Failure): Attempt => {
+      failures.push(failure);
+      return { error: failure.message };
+    };
+    attempts.push(await callOperation(call).then((result) => ({ result }), fail));
+  }
+  if (failures.length === attempts.length) throw failures[0];
+  return attempts;
+}
+
+function Bar({ text, undo, href, onUndone }: Done): JSX.Element {
+  const { run, isBusy, failure } = useWriter();
+  const takeBack = async ({ calls, outcome }: Undo): Promise<void> => {
+    const attempts = await run(() => attemptAll(calls));
+    if (!attempts) return;
+    const undone = outcome(attempts);
+    keepNotes(undone);
+    onUndone?.();
+    sayDone({ text: [undone.text, ...(undone.more ?? [])].join('\n') });
+    if (href) location.hash = href;
+  };
+  return (
+    <div class="done-bar">
+      <span>{plain(text)}</span>
+      {undo && <Button label="Undo" shortcut="u" disabled={isBusy} act={() => takeBack(undo)} />}
+      <button type="button" aria-label="Close this message" onClick={() => sayDone(undefined)}>
+        ×
+      </button>
+      <ErrorNotice failure={failure} />
+    </div>
+  );
+}
+
+export function DoneBar(): JSX.Element {
+  const done = lastDone.get();
+  return <div role="status">{done && <Bar key={JSON.stringify([done.text, done.undo?.calls])} {...done} />}</div>;
 }

@@ -1,71 +1,76 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { ComponentChildren, JSX, RefObject, RenderableProps } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Status } from '../../../../domain/sessions/roll-up';
 import { visibleLines } from '../../../../domain/text/visible';
 import type { Failure } from '../server';
-import { useKept } from './memory';
-
-export interface ViewProps {
-  now: number;
-  /** False with the read-only token, and while the server is lost. */
-  canWrite: boolean;
-}
-
-export type StatusProps = ViewProps & { status: Status };
+import { focusCard } from './input';
+import { kept } from './memory';
 
 /** Text that an agent wrote. Preact escapes markup; this shows the characters that could hide or reorder text. */
 export function plain(text: string): string {
   return visibleLines(text).join('\n');
 }
 
-export function Tag({ tone = 'quiet', children }: { tone?: string; children: ComponentChildren }): JSX.Element {
-  return <span class={`tag ${tone}`}>{children}</span>;
+export function Tag({ text, tone = 'quiet' }: { text: string; tone?: string }): JSX.Element {
+  return <span class={`tag ${tone}`}>{plain(text)}</span>;
 }
 
-export function ErrorNotice({ failure }: { failure: Failure | undefined }): JSX.Element | null {
-  const notice = useRef<HTMLDivElement>(null);
-  useEffect(() => notice.current?.scrollIntoView({ block: 'nearest' }), [failure?.message]);
-  if (!failure) return null;
+interface NoticeProps {
+  heading?: string;
+  /** Each stands on a line of its own. */
+  text?: string | string[];
+  tone?: string;
+  role?: 'alert' | 'status';
+  box?: RefObject<HTMLDivElement>;
+  /** A button among them stands beside the text. */
+  children?: ComponentChildren;
+}
+
+export function Notice({ heading, text = [], tone = '', role, box, children }: NoticeProps): JSX.Element {
   return (
-    <div ref={notice} class="notice danger" role="alert">
-      <strong>{plain(failure.message)}</strong>
-      {failure.problems.map(({ field, message }) => (
-        <span key={`${field} ${message}`}>{plain(field ? `${field}: ${message}` : message)}</span>
+    <div ref={box} class={`notice ${tone}`} role={role}>
+      {heading && <strong>{plain(heading)}</strong>}
+      {[text].flat().map((line, at) => (
+        <span key={at}>{plain(line)}</span>
       ))}
-      <span>{plain(failure.hint)}</span>
+      {children}
     </div>
   );
 }
 
-interface ConfirmProps {
-  label: string;
-  /** What it says after the first tap. Without it, one tap acts. */
-  warning: string | undefined;
-  tone?: string;
-  disabled?: boolean;
-  /** Its key on a desktop. */
-  shortcut?: string;
-  isExpanded?: boolean | undefined;
-  act(event: MouseEvent): unknown;
+export function noticeOf(text: string): JSX.Element {
+  return <Notice key={text} text={text} />;
 }
 
-export function ConfirmButton({
-  label,
-  warning,
-  tone = '',
-  disabled = false,
-  shortcut,
-  isExpanded,
-  act,
-}: ConfirmProps): JSX.Element {
+export function ErrorNotice({ failure }: { failure: Failure | undefined }): JSX.Element | null {
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => box.current?.scrollIntoView({ block: 'nearest' }), [failure?.message]);
+  if (!failure) return null;
+  const problems = failure.problems.map(({ field, message }) => (field ? `${field}: ${message}` : message));
+  return <Notice box={box} tone="danger" role="alert" heading={failure.message} text={[...problems, failure.hint]} />;
+}
+
+interface ButtonProps {
+  label: string;
+  /** What it says after the first tap. Without it, one tap acts. */
+  warning?: string;
+  tone?: string;
+  disabled?: boolean;
+  /** Its keys on a desktop. */
+  shortcut?: string;
+  isExpanded?: boolean;
+  /** Without it, the button submits its form. */
+  act?(event: MouseEvent): unknown;
+}
+
+export function Button({ label, warning, tone, disabled, shortcut, isExpanded, act }: ButtonProps): JSX.Element {
   const [isArmed, setArmed] = useState(false);
   const tap = (event: MouseEvent): void => {
     setArmed(!isArmed && warning !== undefined);
-    if (isArmed || warning === undefined) act(event);
+    if (isArmed || warning === undefined) act?.(event);
   };
   return (
     <button
-      type="button"
+      type={act ? 'button' : 'submit'}
       class={isArmed ? 'danger' : tone}
       disabled={disabled}
       aria-keyshortcuts={shortcut}
@@ -73,31 +78,51 @@ export function ConfirmButton({
       onBlur={() => setArmed(false)}
       onClick={tap}
     >
-      {isArmed ? warning : label}
+      {plain((isArmed && warning) || label)}
     </button>
   );
 }
 
-const AT_FIRST = 40;
+export type Bound = { value: string; onInput(event: { currentTarget: { value: string } }): void };
 
-interface PagedProps<T> {
-  /** Under this name it remembers how many rows it shows. */
-  name: string;
-  rows: readonly T[];
-  draw(row: T): JSX.Element;
+/** The attributes that tie an input, a text area or a select to its value. */
+export function bound(value: string, set: (value: string) => void): Bound {
+  return { value, onInput: ({ currentTarget }) => set(currentTarget.value) };
 }
 
-/** The first rows of a long list, and a button for more: a thousand cards would make a phone crawl. */
-export function PagedList<T>({ name, rows, draw }: PagedProps<T>): JSX.Element {
-  const [most, setMost] = useKept(`shown.${name}`, AT_FIRST);
+export function option(value: string, label = value): JSX.Element {
   return (
-    <>
-      <ul class="cards">{rows.slice(0, most).map(draw)}</ul>
-      {rows.length > most && (
-        <button type="button" class="wide" onClick={() => setMost(most * 3)}>
-          Show more ({rows.length - most} left)
-        </button>
-      )}
-    </>
+    <option key={value} value={value}>
+      {plain(label)}
+    </option>
+  );
+}
+
+export function SearchField(field: Bound): JSX.Element {
+  const toResults = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.isComposing) return;
+    event.preventDefault();
+    focusCard(0);
+  };
+  return (
+    <input
+      type="search"
+      aria-label="Search"
+      placeholder="Search"
+      aria-keyshortcuts="/"
+      onKeyDown={toResults}
+      {...field}
+    />
+  );
+}
+
+/** A `<details>` that is as it was left on coming back. */
+export function Fold({ name, summary, children }: RenderableProps<{ name: string; summary: string }>): JSX.Element {
+  const isOpen = kept(`open.${name}`, false);
+  return (
+    <details class="list-fold" open={isOpen.get()} onToggle={({ currentTarget }) => isOpen.set(currentTarget.open)}>
+      <summary>{summary}</summary>
+      {children}
+    </details>
   );
 }

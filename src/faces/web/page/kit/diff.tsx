@@ -1,27 +1,30 @@
 import type { ComponentChild, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { type ShownLine, shownLines } from '../../../../domain/words/diffs';
-import { plain, Tag } from './controls';
+import { Button, plain, Tag } from './controls';
 
 const LINES_AT_FIRST = 400;
 const SIGNS: Partial<Record<ShownLine['kind'], string>> = { added: '+', removed: '-' };
 
-interface DiffFile {
+export interface DiffFile {
   path: string;
   diff: string;
+  /** What to call it, in place of its path. */
+  name?: string;
+  /** What happens to it besides its lines changing. */
+  tag?: string;
 }
 
-export interface OpenDiff<File extends DiffFile = DiffFile> {
+export interface OpenDiff {
   /** `room` is how many of a file's lines are drawn. */
-  files: { file: File; lines: ShownLine[]; room: number }[];
+  files: { file: DiffFile; lines: ShownLine[]; room: number }[];
+  /** Nothing may be approved while any are left. */
   linesLeft: number;
-  /** Nothing may be approved until this holds. */
-  isAllOpen: boolean;
   openMore(): void;
 }
 
 /** A long diff opens in steps, as all of it at once could stall a phone. Draw it with `Diff`. */
-export function useDiff<File extends DiffFile>(files: readonly File[]): OpenDiff<File> {
+export function useDiff(files: readonly DiffFile[]): OpenDiff {
   const texts = files.map(({ diff }) => diff);
   const parsed = useMemo(() => texts.map(shownLines), texts);
   const [most, setMost] = useState(LINES_AT_FIRST);
@@ -32,8 +35,7 @@ export function useDiff<File extends DiffFile>(files: readonly File[]): OpenDiff
     total += lines.length;
     return { file, lines, room };
   });
-  const linesLeft = Math.max(0, total - most);
-  return { files: opened, linesLeft, isAllOpen: linesLeft === 0, openMore: () => setMost(most * 5) };
+  return { files: opened, linesLeft: Math.max(0, total - most), openMore: () => setMost(most * 5) };
 }
 
 function drawLine({ kind, parts }: ShownLine, at: number): JSX.Element {
@@ -53,47 +55,35 @@ function drawHunks(lines: ShownLine[]): JSX.Element[] {
   return starts.map((start, at) => <pre key={start}>{lines.slice(start, starts[at + 1]).map(drawLine)}</pre>);
 }
 
-interface Extras<File> {
-  /** What to call a file; by default, its path. */
-  nameOf?(file: File): string;
-  /** What happens to it besides its lines changing. */
-  changeOf?(file: File): string;
-  /** What stands above a hunk, counted from 1. */
-  aboveHunk?(file: File, hunk: number): ComponentChild;
-}
+/** What stands above a hunk, counted from 1. */
+type Heads = { aboveHunk?(path: string, hunk: number): ComponentChild };
 
-function FileDiff<File extends DiffFile>(props: OpenDiff<File>['files'][number] & Extras<File>): JSX.Element {
-  const { file, lines, room, nameOf, changeOf, aboveHunk } = props;
+function FileDiff({ file, lines, room, aboveHunk }: OpenDiff['files'][number] & Heads): JSX.Element {
   const hunks = useMemo(() => drawHunks(lines.slice(0, room)), [lines, room]);
   const count = (kind: ShownLine['kind']): number => lines.filter((line) => line.kind === kind).length;
-  const change = useMemo(() => changeOf?.(file), [file]);
   return (
     <section class="diff">
       <h3>
-        <code>{plain(nameOf?.(file) ?? file.path)}</code>
-        {change && <Tag tone="outline">{plain(change)}</Tag>}
-        {lines.some((line) => line.isSpacing) && <Tag tone="outline">white space changes</Tag>}
+        <code>{plain(file.name ?? file.path)}</code>
+        {file.tag && <Tag tone="outline" text={file.tag} />}
+        {lines.some((line) => line.isSpacing) && <Tag tone="outline" text="white space changes" />}
         <span class="plus">+{count('added')}</span>
         <span class="minus">−{count('removed')}</span>
       </h3>
-      {hunks.flatMap((hunk, at) => [aboveHunk?.(file, at + 1), hunk])}
+      {hunks.flatMap((hunk, at) => [aboveHunk?.(file.path, at + 1), hunk])}
       {room < lines.length && <small>{lines.length - room} lines of this file are not open yet.</small>}
     </section>
   );
 }
 
 /** Every file is named, also one whose lines are not open yet. */
-export function Diff<File extends DiffFile>({ diff, ...extras }: { diff: OpenDiff<File> } & Extras<File>): JSX.Element {
+export function Diff({ files, linesLeft, openMore, aboveHunk }: OpenDiff & Heads): JSX.Element {
   return (
     <>
-      {diff.files.map((each, at) => (
-        <FileDiff key={at} {...each} {...extras} />
+      {files.map((each, at) => (
+        <FileDiff key={at} {...each} aboveHunk={aboveHunk} />
       ))}
-      {!diff.isAllOpen && (
-        <button type="button" class="wide" onClick={diff.openMore}>
-          Show more of the diff ({diff.linesLeft} lines left)
-        </button>
-      )}
+      {linesLeft > 0 && <Button label={`Show more of the diff (${linesLeft} lines left)`} tone="wide" act={openMore} />}
     </>
   );
 }

@@ -1,11 +1,9 @@
-import { useEffect } from 'preact/hooks';
-
 // A finger that is already on its way must not hit something else. So a control that has just appeared, moved or
 // changed its words takes no tap. This covers every control of the page, and the keys too, which click them.
 
 const CONTROLS = 'button, input[type=checkbox], input[type=radio]';
 /** Longer than the gap in a double tap. */
-const SETTLE_MS = 500;
+const PAUSE_MS = 500;
 const SLACK_PX = 8;
 
 interface Place {
@@ -18,13 +16,11 @@ interface Place {
 const lastSeen = new WeakMap<Element, Place>();
 const timers = new WeakMap<Element, ReturnType<typeof setTimeout>>();
 
-function unsettle(control: Element): void {
+function pause(control: Element): void {
   clearTimeout(timers.get(control));
   control.setAttribute('aria-disabled', 'true');
-  timers.set(
-    control,
-    setTimeout(() => control.removeAttribute('aria-disabled'), SETTLE_MS),
-  );
+  const timer = setTimeout(() => control.removeAttribute('aria-disabled'), PAUSE_MS);
+  timers.set(control, timer);
 }
 
 /** Scrolling changes only one of the two heights, whether the control goes with the page or is fixed. */
@@ -43,7 +39,7 @@ function placeOf(control: Element): Place {
 function look(): void {
   const places = [...document.querySelectorAll(CONTROLS)].map((control) => [control, placeOf(control)] as const);
   for (const [control, now] of places) {
-    if (differs(lastSeen.get(control), now)) unsettle(control);
+    if (differs(lastSeen.get(control), now)) pause(control);
     lastSeen.set(control, now);
   }
 }
@@ -54,7 +50,7 @@ function turnAway(event: Event): void {
   event.preventDefault();
   event.stopPropagation();
   // A third and a fourth tap of one flurry are turned away too.
-  unsettle(control);
+  pause(control);
 }
 
 export function guardTaps(): void {
@@ -65,15 +61,17 @@ export function guardTaps(): void {
 
 const FIELDS = 'textarea, select, input:not([type=checkbox], [type=radio])';
 
-function press(event: KeyboardEvent): void {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+/** A key does what a tap does on the first control that names it in `aria-keyshortcuts`, under the same guards. */
+export function pressKey(event: KeyboardEvent): void {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target instanceof HTMLElement && event.target.matches(FIELDS)) {
     if (event.key === 'Escape') event.target.blur();
     return;
   }
   const controls = [...document.querySelectorAll<HTMLElement>('[aria-keyshortcuts]')];
   const control = controls.find((each) => each.getAttribute('aria-keyshortcuts')?.split(' ').includes(event.key));
-  if (!control) return;
+  if (!control) moveAmongCards(event.key);
+  if (!control || event.repeat) return;
   event.preventDefault();
   // What a key acts on must be in sight, and so must a question that it raises.
   control.closest('details > :not(summary)')?.parentElement?.setAttribute('open', '');
@@ -81,13 +79,8 @@ function press(event: KeyboardEvent): void {
   if (!control.matches(FIELDS)) control.click();
 }
 
-/** A key does what a tap does on the first control that names it in `aria-keyshortcuts`, under the same guards. */
-export function listenForKeys(): void {
-  addEventListener('keydown', press);
-}
-
-function cards(): HTMLElement[] {
-  return [...document.querySelectorAll<HTMLElement>('a.card')];
+export function cards(): HTMLAnchorElement[] {
+  return [...document.querySelectorAll<HTMLAnchorElement>('a.card')];
 }
 
 export function focusCard(at: number): void {
@@ -96,9 +89,8 @@ export function focusCard(at: number): void {
   card?.scrollIntoView({ block: 'nearest' });
 }
 
-function move({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
-  const isTyping = target instanceof Element && target.matches('textarea, select, input:not([type=checkbox])');
-  if (isTyping || ctrlKey || metaKey || altKey) return;
+/** The terminal inbox's keys move the focus among a list's cards, which are links and so open on Enter. */
+function moveAmongCards(key: string): void {
   const all = cards();
   const at = all.findIndex((card) => card.parentElement?.contains(document.activeElement));
   // With no card in focus, start at what is on the screen.
@@ -107,12 +99,4 @@ function move({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
   if (key === 'k') focusCard(at < 0 ? inSight() : Math.max(0, at - 1));
   if (key === 'g') focusCard(0);
   if (key === 'G') focusCard(-1);
-}
-
-/** The terminal inbox's keys move the focus among a list's cards, which are links and so open on Enter. */
-export function useCardKeys(): void {
-  useEffect(() => {
-    addEventListener('keydown', move);
-    return () => removeEventListener('keydown', move);
-  }, []);
 }

@@ -1,11 +1,9 @@
-import type { ComponentChild, ComponentChildren, JSX, RenderableProps } from 'preact';
+import type { ComponentChild, ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Block, Fact, InboxItem } from '../../../../domain/inbox/item';
 import type { Mark } from '../../../../domain/sessions/mark';
-import type { Status } from '../../../../domain/sessions/roll-up';
 import type { Tone } from '../../../../domain/words/needs';
-import { plain, Tag } from './controls';
-import { listName, listPath, nextPath } from './route';
+import { Notice, noticeOf, plain, Tag } from './controls';
 import { Markdown, Verbatim } from './text';
 
 // Draws the parts of an item that need no state of their own.
@@ -26,9 +24,7 @@ export function Tags({ facts }: { facts: Fact[] }): JSX.Element {
   return (
     <span class="tags">
       {facts.map(({ text, tone = 'plain' }) => (
-        <Tag key={text} tone={TAG_CLASSES[tone]}>
-          {plain(text)}
-        </Tag>
+        <Tag key={text} tone={TAG_CLASSES[tone]} text={text} />
       ))}
     </span>
   );
@@ -75,19 +71,9 @@ export function isAlarming({ tone }: Fact): boolean {
   return tone === 'danger' || tone === 'due';
 }
 
-export function Warnings({ item }: { item: InboxItem }): JSX.Element {
-  return (
-    <>
-      {item.warnings.map((warning) => (
-        <p
-          key={warning.text}
-          {...(isAlarming(warning) ? { class: 'notice danger', role: 'alert' } : { class: 'notice' })}
-        >
-          {plain(warning.text)}
-        </p>
-      ))}
-    </>
-  );
+export function drawWarning(warning: Fact): JSX.Element {
+  const { text } = warning;
+  return isAlarming(warning) ? <Notice key={text} text={text} tone="danger" role="alert" /> : noticeOf(text);
 }
 
 export function paneWords({ host, loc }: { host: string; loc: string | null }): string {
@@ -120,23 +106,4 @@ export function drawBlock(block: Block): ComponentChild {
     case 'dialog':
       return null;
   }
-}
-
-type FrameProps = RenderableProps<{ status: Status; style: string; next?: string }>;
-
-/** The page of one item, with the ways back to its list and on to the next. */
-export function Frame({ status, style, next = 'Skip', children }: FrameProps): JSX.Element {
-  return (
-    <article class={style}>
-      <div class="spread ways">
-        <a class="back" href={listPath()} aria-keyshortcuts="Escape q">
-          ← {listName()}
-        </a>
-        <a class="back" href={nextPath(status)} aria-keyshortcuts="j">
-          {next} →
-        </a>
-      </div>
-      {children}
-    </article>
-  );
 }

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { Outcome } from '../../../../domain/inbox/action';
-import { type InboxView, WHOLE_INBOX } from '../../../../domain/inbox/sections';
+import type { Undo } from '../../../../domain/inbox/action';
+import { WHOLE_INBOX } from '../../../../domain/inbox/sections';
 
 // A browser may refuse storage, or have none left. A value then lasts as long as the tab.
 const inTab = new Map<string, string>();
@@ -24,69 +24,77 @@ export function store(key: string, value: string): void {
   }
 }
 
-/** Text that outlasts a reload and a change of view, until it is set to ''. */
-export function useDraft(name: string): [text: string, setText: (text: string) => void] {
-  const [, redraw] = useState({});
-  const setText = (text: string): void => {
-    store(`draft.${name}`, text);
-    redraw({});
-  };
-  return [stored(`draft.${name}`), setText];
-}
-
-function parsed<T>(text: string): T | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A draft of several fields. A change gets the draft as it is by then, with what was typed during a request. */
-export function useJsonDraft<T>(
-  name: string,
-): [T | undefined, (change: (now: T | undefined) => T | undefined) => void] {
-  const [text, setText] = useDraft(name);
-  return [parsed(text), (change) => setText(JSON.stringify(change(parsed(stored(`draft.${name}`)))) ?? '')];
-}
-
-const kept = new Map<string, unknown>();
-
-/** State that outlasts a change of view, so that a list is as it was left. A reload forgets it. */
-export function useKept<T>(name: string, initial: T): [value: T, setValue: (value: T) => void] {
-  const [, redraw] = useState({});
-  const setValue = (value: T): void => {
-    kept.set(name, value);
-    redraw({});
-  };
-  return [kept.has(name) ? (kept.get(name) as T) : initial, setValue];
-}
-
 let redrawApp: (reason: object) => void = () => undefined;
 
-/** For the root of the app, which then draws again when the view or a note is changed from outside its field. */
+/** For the root of the app, which then draws again whenever something that is kept changes. */
 export function useRedraws(): void {
   redrawApp = useState({})[1];
 }
 
-let view = WHOLE_INBOX;
+export function redraw(): void {
+  redrawApp({});
+}
+
+/** State that outlasts a change of view. `get` gives it as it is by then, with what was typed during a request. */
+export interface Kept<T> {
+  get(): T;
+  set(value: T): void;
+}
+
+const values = new Map<string, unknown>();
+
+/** A reload forgets it. */
+export function kept<T>(name: string, initial: T): Kept<T> {
+  const set = (value: T): void => {
+    values.set(name, value);
+    redraw();
+  };
+  return { get: () => (values.get(name) as T) ?? initial, set };
+}
+
+/** Text that outlasts a reload too, until it is set to ''. */
+export function draft(name: string): Kept<string> {
+  const set = (text: string): void => {
+    store(`draft.${name}`, text);
+    redraw();
+  };
+  return { get: () => stored(`draft.${name}`), set };
+}
+
+/** A draft of several fields. Nothing is stored while it is `blank`. */
+export function jsonDraft<T>(name: string, blank: T): Kept<T> {
+  const text = draft(name);
+  const get = (): T => {
+    try {
+      return JSON.parse(text.get());
+    } catch {
+      return blank;
+    }
+  };
+  return { get, set: (value) => text.set(value === blank ? '' : JSON.stringify(value)) };
+}
+
+/** Sets some of the fields, and leaves the rest. */
+export function update<T>(state: Kept<T>, fields: Partial<T>): void {
+  state.set({ ...state.get(), ...fields });
+}
+
+/** An item's unsent note. */
+export function noteOf(ref: string): Kept<string> {
+  return draft(`note.${ref.slice(ref.indexOf(':') + 1)}`);
+}
 
 /** The headline and the order of Skip follow it too. */
-export function currentView(): InboxView {
-  return view;
+export const inboxView = kept('view', WHOLE_INBOX);
+
+export interface Done {
+  text: string;
+  undo?: Undo;
+  /** Where to go once it is undone. */
+  href?: string;
+  onUndone?(): void;
 }
 
-export function changeView(change: Partial<InboxView>): void {
-  view = { ...view, ...change };
-  redrawApp({});
-}
-
-/** The name of the draft that has an item's unsent note. */
-export function noteName(ref: string): string {
-  return `note.${ref.slice(ref.indexOf(':') + 1)}`;
-}
-
-export function keepNotes(notes: Outcome['notes'] = {}): void {
-  for (const [ref, note] of Object.entries(notes)) store(`draft.${noteName(ref)}`, note);
-  redrawApp({});
-}
+/** What the last tap did, as the bar at the foot of every view says it. */
+export const lastDone = kept<Done | undefined>('done', undefined);
+export const sayDone = lastDone.set;

@@ -1,5 +1,5 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import type { ComponentChild, JSX } from 'preact';
+import { type ComponentChild, h, type JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { destinationWords, URL_IN_TEXT, verbatimLines } from '../../../../domain/text/visible';
 import { plain } from './controls';
@@ -35,36 +35,19 @@ export function Verbatim({ text }: { text: string }): JSX.Element {
   );
 }
 
-function addressed(label: ComponentChild, text: string, href: string): ComponentChild {
-  const link = <Link href={href} />;
-  return text === href ? (
-    link
-  ) : (
-    <>
-      {label} ({link})
-    </>
-  );
+function addressed(label: ComponentChild, href: string): ComponentChild {
+  return [label, ' (', <Link key={href} href={href} />, ')'];
+}
+
+function tableRow(cells: Tokens.TableCell[]): JSX.Element {
+  return <tr>{cells.map(({ header, tokens }) => h(header ? 'th' : 'td', null, drawn(tokens)))}</tr>;
 }
 
 function table({ header, rows }: Tokens.Table): JSX.Element {
   return (
     <table>
-      <thead>
-        <tr>
-          {header.map((cell, at) => (
-            <th key={at}>{drawn(cell.tokens)}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row, line) => (
-          <tr key={line}>
-            {row.map((cell, at) => (
-              <td key={at}>{drawn(cell.tokens)}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
+      <thead>{tableRow(header)}</thead>
+      <tbody>{rows.map(tableRow)}</tbody>
     </table>
   );
 }
@@ -74,17 +57,23 @@ function list({ items, ordered, start }: Tokens.List): JSX.Element {
   return ordered ? <ol start={start || undefined}>{entries}</ol> : <ul>{entries}</ul>;
 }
 
+/** The tokens that only put an element around other tokens. */
+const WRAPPERS: Record<string, string> = {
+  paragraph: 'p',
+  heading: 'h3',
+  blockquote: 'blockquote',
+  strong: 'strong',
+  em: 'em',
+  del: 'del',
+};
+
 /** What has no element of its own, such as HTML or a link's definition, is shown as it was written. */
 function draw(token: MarkedToken): ComponentChild {
+  const wrapper = WRAPPERS[token.type];
+  if (wrapper && 'tokens' in token) return h(wrapper, null, drawn(token.tokens ?? []));
   switch (token.type) {
     case 'space':
       return null;
-    case 'paragraph':
-      return <p>{drawn(token.tokens)}</p>;
-    case 'heading':
-      return <h3>{drawn(token.tokens)}</h3>;
-    case 'blockquote':
-      return <blockquote>{drawn(token.tokens)}</blockquote>;
     case 'code':
       return <pre>{plain(token.text)}</pre>;
     case 'list':
@@ -93,18 +82,12 @@ function draw(token: MarkedToken): ComponentChild {
       return table(token);
     case 'hr':
       return <hr />;
-    case 'strong':
-      return <strong>{drawn(token.tokens)}</strong>;
-    case 'em':
-      return <em>{drawn(token.tokens)}</em>;
-    case 'del':
-      return <del>{drawn(token.tokens)}</del>;
     case 'codespan':
       return <code>{plain(token.text)}</code>;
     case 'link':
-      return addressed(drawn(token.tokens), token.text, token.href);
+      return token.text === token.href ? <Link href={token.href} /> : addressed(drawn(token.tokens), token.href);
     case 'image':
-      return addressed(plain(`Picture: ${token.text}`), '', token.href);
+      return addressed(plain(`Picture: ${token.text}`), token.href);
     case 'text':
       return token.tokens ? drawn(token.tokens) : plain(token.text);
     case 'escape':

@@ -1,20 +1,79 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { EvidenceFile } from '../../../../../schemas/evidence';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { FilePart } from '../../../../../schemas/evidence';
 import { overruledWarning } from '../../../../domain/evidence/overruled';
+import { type Divided, divided, partWith, pieceTestOf } from '../../../../domain/evidence/pieces';
 import type { PictureView } from '../../../../domain/needs/attachments';
 import type { NeedView } from '../../../../domain/needs/view';
 import { describeRuling } from '../../../../domain/rulings/wording';
 import { trimmed } from '../../../../domain/text/visible';
 import { nameFrom, sentence } from '../../../../domain/text/words';
+import { amendmentWords } from '../../../../domain/words/changes';
 import { fileWords, notPlainWords } from '../../../../domain/words/diffs';
 import { ageOf, earlierSentences, evidenceWords } from '../../../../domain/words/needs';
-import { plain } from '../kit/controls';
-import { Diff, type OpenDiff } from '../kit/diff';
+import { Button, Notice, noticeOf, plain, Tag } from '../kit/controls';
+import { Diff, type DiffFile, type OpenDiff } from '../kit/diff';
 import { Link, Linked } from '../kit/text';
 import { request } from '../server';
-import { Amendment } from './changes';
-import { type Part, PieceHead } from './part';
+
+/** The pieces of a diff that the person is picking. */
+export interface Part {
+  files: Divided[];
+  total: number;
+  /** Undefined unless they are picking. */
+  taken: string[] | undefined;
+  only: FilePart[] | undefined;
+  setTaken(taken: string[] | undefined): void;
+}
+
+const NONE: string[] = [];
+
+function nameOfPiece(path: string, hunk: number): string {
+  return `${hunk} ${path}`;
+}
+
+export function usePart({ digest, evidence, status, ruling }: NeedView): Part {
+  const files = useMemo(() => divided(evidence.files), [digest]);
+  const [picks, setPicks] = useState<{ digest: string; taken: string[] }>();
+  // A number may name another hunk once the ask has changed. The picks are then emptied, and never become the whole diff.
+  const taken = picks && (picks.digest === digest ? picks.taken : NONE);
+  useEffect(() => setPicks(undefined), [status, ruling?.at]);
+  useEffect(() => document.querySelector<HTMLElement>('.piece input')?.focus(), [taken === undefined]);
+  return {
+    files,
+    total: files.reduce((sum, { count }) => sum + count, 0),
+    taken,
+    only: taken && partWith(files, (path, hunk) => taken.includes(nameOfPiece(path, hunk))),
+    setTaken: (next) => setPicks(next && { digest, taken: next }),
+  };
+}
+
+type PieceProps = { need: NeedView; part: Part; path: string; hunk: number };
+
+/** Above a piece: a box to take it, or whether the ruling took it. */
+function PieceHead({ need, part: { files, taken, setTaken }, path, hunk }: PieceProps): JSX.Element | null {
+  const count = files.find((file) => file.path === path)?.count ?? 1;
+  if (hunk > count) return null;
+  const piece = nameOfPiece(path, hunk);
+  const what = count === 1 ? 'all' : `hunk ${hunk}`;
+  if (taken) {
+    const isTaken = taken.includes(piece);
+    const toggle = (): void => setTaken(isTaken ? taken.filter((each) => each !== piece) : [...taken, piece]);
+    return (
+      <label class="piece">
+        <input type="checkbox" checked={isTaken} onChange={toggle} />
+        Take {what} of {plain(nameFrom(need.pane.cwd, path))}
+      </label>
+    );
+  }
+  if (!need.ruling?.only) return null;
+  const wasTaken = pieceTestOf(need.ruling.only)(path, hunk);
+  return (
+    <p class="piece">
+      <Tag tone={wasTaken ? 'outline' : 'danger'} text={`${what} ${wasTaken ? 'taken' : 'left'}`} />
+    </p>
+  );
+}
 
 function Picture({ id, picture: { name, hash, state } }: { id: string; picture: PictureView }): JSX.Element {
   const [url, setUrl] = useState('');
@@ -26,14 +85,10 @@ function Picture({ id, picture: { name, hash, state } }: { id: string; picture: 
     made.then(setUrl, () => setFailed(true));
     return () => void made.then(URL.revokeObjectURL, () => undefined);
   }, [state, hasFailed]);
-  if (state !== 'present') return <p class="notice danger">{plain(`The picture ${name} is ${state} on this host.`)}</p>;
-  if (hasFailed) {
-    return (
-      <button type="button" class="danger" onClick={() => setFailed(false)}>
-        The picture {plain(name)} could not be shown. Try again
-      </button>
-    );
-  }
+  if (state !== 'present') return <Notice tone="danger" text={`The picture ${name} is ${state} on this host.`} />;
+  const retry = (): void => setFailed(false);
+  if (hasFailed)
+    return <Button label={`The picture ${name} could not be shown. Try again`} tone="danger" act={retry} />;
   return (
     <figure>
       {url && (
@@ -48,21 +103,6 @@ function Picture({ id, picture: { name, hash, state } }: { id: string; picture: 
   );
 }
 
-export function Attachments({ need: { id, pictures, links } }: { need: NeedView }): JSX.Element {
-  return (
-    <>
-      {pictures.map((picture) => (
-        <Picture key={picture.hash} id={id} picture={picture} />
-      ))}
-      {links.map((link) => (
-        <p key={link}>
-          <Link href={link} />
-        </p>
-      ))}
-    </>
-  );
-}
-
 const EVIDENCE_CLASSES = {
   stale: 'notice danger',
   'partly-applied': 'notice danger',
@@ -71,19 +111,14 @@ const EVIDENCE_CLASSES = {
   applied: 'muted',
 };
 
-interface Props {
-  need: NeedView;
-  now: number;
-}
-
-function Thread({ need, now }: Props): JSX.Element | null {
+function Thread({ need }: { need: NeedView }): JSX.Element | null {
   if (need.comments.length === 0) return null;
   return (
     <section class="thread" aria-label="The thread">
       {need.comments.map(({ by, at, text }) => (
         <div key={`${by} ${at}`} class={by}>
           <small>
-            {by === 'person' ? 'You asked back' : 'The agent wrote'} {ageOf(at, now)} ago
+            {by === 'person' ? 'You asked back' : 'The agent wrote'} {ageOf(at, Date.now())} ago
           </small>
           <p>
             <Linked text={text} />
@@ -97,31 +132,19 @@ function Thread({ need, now }: Props): JSX.Element | null {
   );
 }
 
-function EarlierRulings({ need, now }: Props): JSX.Element {
-  const earlier = need.rulings.filter(({ inForce, hold }) => !inForce || hold);
-  return (
-    <>
-      {earlier.map((ruling) => (
-        <small key={ruling.at}>
-          {plain(sentence(describeRuling(need, ruling)))} {ageOf(ruling.at, now)} ago
-          {ruling.disputed && ` on ${plain(ruling.host)}`}
-          {ruling.outdated && ', before the ask changed'}
-        </small>
-      ))}
-    </>
-  );
+export function namedFiles(need: NeedView): DiffFile[] {
+  const { evidence, pane } = need;
+  return evidence.files.map((file) => ({ ...file, name: nameFrom(pane.cwd, file.path), tag: fileWords(file, need) }));
 }
 
-export function Evidence({ need, now, diff, part }: Props & { diff: OpenDiff<EvidenceFile>; part: Part }): JSX.Element {
-  const { evidence, evidenceState } = need;
+export function Evidence({ need, diff, part }: { need: NeedView; diff: OpenDiff; part: Part }): JSX.Element {
+  const { id, evidence, evidenceState, amended, pictures, links } = need;
+  const amendment = amended && amendmentWords(amended, Date.now());
+  const earlier = need.rulings.filter(({ inForce, hold }) => !inForce || hold);
   return (
     <div class="evidence">
-      {earlierSentences(need).map((text) => (
-        <p key={text} class="notice">
-          {plain(text)}
-        </p>
-      ))}
-      <p class="why">
+      {earlierSentences(need).map(noticeOf)}
+      <p class="as-typed">
         <Linked text={need.why} />
       </p>
       {trimmed(evidence.note) && (
@@ -129,22 +152,30 @@ export function Evidence({ need, now, diff, part }: Props & { diff: OpenDiff<Evi
           <Linked text={trimmed(evidence.note)} />
         </blockquote>
       )}
-      <Amendment need={need} now={now} />
-      <Attachments need={need} />
+      {amendment && <Notice heading={amendment.heading} text={amendment.lines} />}
+      {pictures.map((picture) => (
+        <Picture key={picture.hash} id={id} picture={picture} />
+      ))}
+      {links.map((link) => (
+        <p key={link}>
+          <Link href={link} />
+        </p>
+      ))}
       {evidenceState !== 'none' && (
         <p class={overruledWarning(need) ? 'notice danger' : EVIDENCE_CLASSES[evidenceState]}>
           {plain(evidenceWords(need))}
         </p>
       )}
-      {evidence.notPlain && <p class="notice">{plain(notPlainWords(need))}</p>}
-      <Diff
-        diff={diff}
-        nameOf={({ path }) => nameFrom(need.pane.cwd, path)}
-        changeOf={(file) => fileWords(file, need)}
-        aboveHunk={({ path }, hunk) => <PieceHead need={need} part={part} path={path} hunk={hunk} />}
-      />
-      <Thread need={need} now={now} />
-      <EarlierRulings need={need} now={now} />
+      {evidence.notPlain && <Notice text={notPlainWords(need)} />}
+      <Diff {...diff} aboveHunk={(path, hunk) => <PieceHead need={need} part={part} path={path} hunk={hunk} />} />
+      <Thread need={need} />
+      {earlier.map((ruling) => (
+        <small key={ruling.at}>
+          {plain(sentence(describeRuling(need, ruling)))} {ageOf(ruling.at, Date.now())} ago
+          {ruling.disputed && ` on ${plain(ruling.host)}`}
+          {ruling.outdated && ', before the ask changed'}
+        </small>
+      ))}
     </div>
   );
 }

@@ -1,107 +1,143 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { type InboxItem, itemOf } from '../../../../domain/inbox/item';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { AskChange } from '../../../../../schemas/need';
+import { itemOf } from '../../../../domain/inbox/item';
 import { askSubject, needRef } from '../../../../domain/inbox/subject';
 import { changesBetween } from '../../../../domain/needs/amendment';
 import type { NeedView } from '../../../../domain/needs/view';
 import { personMayRule } from '../../../../domain/rulings/offers';
 import { describeRuling } from '../../../../domain/rulings/wording';
+import type { Status } from '../../../../domain/sessions/roll-up';
 import { sentence } from '../../../../domain/text/words';
-import { ActionButtons, HERE, useRunner } from '../kit/actions';
-import { ErrorNotice, plain, type StatusProps } from '../kit/controls';
+import { fieldName, linesChanged } from '../../../../domain/words/changes';
+import { cannotWrite } from '../fleet';
+import { ActionButtons, HERE, type Runner, useRunner } from '../kit/actions';
+import { Button, ErrorNotice, Notice, plain } from '../kit/controls';
 import { useDiff } from '../kit/diff';
-import { Frame, Header, isAlarming, Warnings } from '../kit/item';
-import { noteName, useDraft } from '../kit/memory';
-import { useResource } from '../server';
-import { type AnswerProps, Answers } from './answers';
-import { ChangedAsk } from './changes';
-import { Evidence } from './evidence';
-import { usePart } from './part';
+import { drawWarning, Header, isAlarming } from '../kit/item';
+import { noteOf } from '../kit/memory';
+import { Frame } from '../kit/route';
+import { every, useResource } from '../server';
+import { Answers } from './answers';
+import { Evidence, namedFiles, usePart } from './evidence';
 
 /** The files under a diff can change while the store does not. */
 const RECHECK_MS = 10_000;
+const MOST_LINES = 20;
 
-/** It is green only where the need is ruled and there is nothing to warn of. */
-function Result({ need, isSound }: { need: NeedView; isSound: boolean }): JSX.Element {
-  const isWithdrawn = need.status === 'withdrawn';
+function Side({ name, lines }: { name: string; lines: string[] }): JSX.Element | null {
+  if (lines.length === 0) return null;
   return (
-    <div class={need.status === 'ruled' && isSound ? 'notice good' : 'notice'} role="status">
-      <strong>{isWithdrawn ? 'This ask was withdrawn.' : plain(sentence(describeRuling(need, need.ruling)))}</strong>
-      {isWithdrawn ? (
-        <span>{plain(need.withdrawal?.note ?? '')}</span>
-      ) : (
-        <span>{need.seen ? 'The agent has seen it.' : 'The agent has not seen it yet.'}</span>
-      )}
-      {need.notWoken && <span>Its client cannot be woken: it hears of this when you next type in its pane.</span>}
+    <p>
+      <b>{name} </b>
+      {plain(lines.slice(0, MOST_LINES).join('\n'))}
+      {lines.length > MOST_LINES && `\n… and ${lines.length - MOST_LINES} more lines`}
+    </p>
+  );
+}
+
+function diffText({ evidence }: NeedView): string {
+  return evidence.files.map(({ path, diff }) => `${path}\n${diff.trimEnd()}`).join('\n');
+}
+
+interface ChangeProps {
+  before: NeedView;
+  after: NeedView;
+  changes: AskChange[];
+  onAccept(): void;
+}
+
+/** It stands by the buttons that it locks, so it cannot be missed on the way to them. */
+function ChangedAsk({ before, after, changes, onAccept }: ChangeProps): JSX.Element {
+  return (
+    <div class="changed" role="alert">
+      <strong class="minus">This ask has changed since you opened it.</strong>
+      {changes.length === 0 && <p>Read all of it again.</p>}
+      {changes.map(({ field, from, to }) => {
+        const { gone, come } =
+          field === 'diff' ? linesChanged(diffText(before), diffText(after)) : linesChanged(from, to);
+        return (
+          <div key={field}>
+            <small>{fieldName(field)}</small>
+            <Side name="Was" lines={gone} />
+            <Side name="Now" lines={come} />
+            {gone.length + come.length === 0 && <p>Replaced or reordered: look at it again.</p>}
+          </div>
+        );
+      })}
+      {/* A further change makes it a new button, which takes no tap that was meant for the old one. */}
+      <Button key={JSON.stringify([after.digest, changes])} label="I have read the change" act={onAccept} />
     </div>
   );
 }
 
-function Ruling({ item, ...props }: AnswerProps & { item: InboxItem }): JSX.Element {
-  const { need, actions, runner, part, isLocked } = props;
+/** It is green only where the need is ruled and there is nothing to warn of. */
+function Result({ need, isSound }: { need: NeedView; isSound: boolean }): JSX.Element {
+  if (need.status === 'withdrawn')
+    return <Notice role="status" heading="This ask was withdrawn." text={need.withdrawal?.note} />;
+  const tone = need.status === 'ruled' && isSound ? 'good' : '';
+  return (
+    <Notice tone={tone} role="status" heading={sentence(describeRuling(need, need.ruling))}>
+      <span>{need.seen ? 'The agent has seen it.' : 'The agent has not seen it yet.'}</span>
+      {need.notWoken && <span>Its client cannot be woken: it hears of this when you next type in its pane.</span>}
+    </Notice>
+  );
+}
+
+function Ask({ need, runner, isCurrent }: { need: NeedView; runner: Runner; isCurrent: boolean }): JSX.Element {
+  // The form of the ask that the person has read. The page follows the store, so only they may move this on.
+  const [accepted, accept] = useState(need);
+  const changes = changesBetween(accepted, need);
+  const hasChanged = need.digest !== accepted.digest || changes.length > 0;
+  const diff = useDiff(useMemo(() => namedFiles(need), [need]));
+  const part = usePart(need);
+  const item = itemOf(askSubject(need), Date.now(), { ...HERE, note: noteOf(needRef(need)).get(), only: part.only });
+  const isLocked = hasChanged || !isCurrent || cannotWrite() || runner.isBusy;
+  const controls = { actions: item.actions, runner, isLocked };
   // The options of a ruled need are not drawn until asked for, so no key can replace a ruling that arrived meanwhile.
   const [isChanging, setChanging] = useState(false);
   useEffect(() => setChanging(false), [need.ruling?.at]);
-  const hasAnswers = personMayRule(need.status) || (need.status === 'ruled' && isChanging);
   const toggleChanging = (): void => {
     part.setTaken(undefined);
     setChanging(!isChanging);
   };
   return (
     <>
-      {need.status !== 'open' && <Result need={need} isSound={!item.warnings.some(isAlarming)} />}
-      <Warnings item={item} />
-      {hasAnswers ? <Answers {...props} /> : <ErrorNotice failure={runner.failureOf('option', 'words')} />}
-      <ActionButtons actions={actions} runner={runner} isLocked={isLocked}>
-        {need.status === 'ruled' && (
-          <button type="button" aria-expanded={isChanging} onClick={toggleChanging}>
-            {isChanging ? 'Keep the ruling' : 'Change the ruling'}
-          </button>
-        )}
-      </ActionButtons>
-    </>
-  );
-}
-
-type AskProps = StatusProps & { need: NeedView; onChange(need?: NeedView): void };
-
-function Ask({ need, status, now, canWrite, onChange }: AskProps): JSX.Element {
-  // The form of the ask that the person has read. The page follows the store, so only they may move this on.
-  const [accepted, accept] = useState(need);
-  const changes = changesBetween(accepted, need);
-  const hasChanged = need.digest !== accepted.digest || changes.length > 0;
-  const diff = useDiff(need.evidence.files);
-  const part = usePart(need);
-  const [note, setNote] = useDraft(noteName(needRef(need)));
-  const runner = useRunner(status, onChange);
-  const item = itemOf(askSubject(need), now, { ...HERE, note, only: part.only });
-  const isLocked = hasChanged || !canWrite || runner.isBusy;
-  return (
-    <>
       <Header item={item} />
-      <Evidence need={need} now={now} diff={diff} part={part} />
+      <Evidence need={need} diff={diff} part={part} />
       <section class="ruling" aria-label="Your ruling">
         {hasChanged && <ChangedAsk before={accepted} after={need} changes={changes} onAccept={() => accept(need)} />}
-        <Ruling
-          {...{ item, need, runner, note, setNote, part, isLocked }}
-          actions={item.actions}
-          linesLeft={diff.linesLeft}
-        />
+        {need.status !== 'open' && <Result need={need} isSound={!item.warnings.some(isAlarming)} />}
+        {item.warnings.map(drawWarning)}
+        {personMayRule(need.status) || (need.status === 'ruled' && isChanging) ? (
+          <Answers need={need} part={part} linesLeft={diff.linesLeft} {...controls} />
+        ) : (
+          <ErrorNotice failure={runner.failureOf('option', 'words')} />
+        )}
+        <ActionButtons {...controls}>
+          {need.status === 'ruled' && (
+            <Button
+              label={isChanging ? 'Keep the ruling' : 'Change the ruling'}
+              isExpanded={isChanging}
+              act={toggleChanging}
+            />
+          )}
+        </ActionButtons>
       </section>
     </>
   );
 }
 
-export function NeedPage({ id, status, now, canWrite }: StatusProps & { id: string }): JSX.Element {
+export function NeedPage({ id, status }: { id: string; status: Status }): JSX.Element {
   const [refetches, setRefetches] = useState(0);
   const path = `needs/${encodeURIComponent(id)}`;
-  const { value: need, failure, set } = useResource<NeedView>(path, status, refetches, Math.floor(now / RECHECK_MS));
+  const { value: need, failure, set } = useResource<NeedView>(path, status, refetches, every(RECHECK_MS));
   // A refusal often means that the need has changed, so it is fetched again.
-  const onChange = (view?: NeedView): void => (view?.digest ? set(view) : setRefetches(refetches + 1));
+  const runner = useRunner((view?: NeedView) => (view?.digest ? set(view) : setRefetches(refetches + 1)));
   return (
-    <Frame status={status} style="need" next={need && need.status !== 'open' ? 'Next' : 'Skip'}>
+    <Frame style="need" next={need && need.status !== 'open' ? 'Next' : 'Skip'}>
       <ErrorNotice failure={failure} />
-      {need && <Ask need={need} status={status} now={now} canWrite={canWrite && !failure} onChange={onChange} />}
+      {need && <Ask need={need} runner={runner} isCurrent={!failure} />}
     </Frame>
   );
 }

@@ -1,23 +1,22 @@
 import type { JSX, RefObject } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { dialogTitle } from '../../../../domain/dialogs/content';
+import type { Question } from '../../../../../schemas/dialog';
 import type { DialogView } from '../../../../domain/dialogs/view';
 import type { Action } from '../../../../domain/inbox/action';
-import { isFillable, isMode } from '../../../../domain/inbox/actions/dialogs';
-import { dialogPath } from '../../../../domain/notices/paths';
-import type { Status } from '../../../../domain/sessions/roll-up';
-import { HOUR } from '../../../../domain/time';
-import { dialogStateWords } from '../../../../domain/words/dialogs';
+import { isFillable, isMode, OPTION_KEYS, toggledLabels } from '../../../../domain/inbox/actions/dialogs';
+import type { InboxItem } from '../../../../domain/inbox/item';
+import { withDestinations } from '../../../../domain/text/visible';
+import { questionWords } from '../../../../domain/words/dialogs';
 import { ActionButtons, useRunner } from '../kit/actions';
-import { ConfirmButton, ErrorNotice, plain } from '../kit/controls';
-import { sayDone } from '../kit/done-bar';
-import { callApi } from '../server';
-import type { Form } from './form';
+import { Button, bound, ErrorNotice, Notice, plain } from '../kit/controls';
+import { jsonDraft, type Kept, noteOf } from '../kit/memory';
+import { Verbatim } from '../kit/text';
+import { followAnswer } from '../notices';
 
 const SLACK_PX = 2;
 const LEAD_PX = 80;
 
-export interface Seen {
+interface Seen {
   ref: RefObject<HTMLDivElement>;
   isAllSeen: boolean;
   /** Scrolls to the first line that has not been on the screen. */
@@ -66,61 +65,89 @@ export function useSeen(isComplete: boolean): Seen {
   return { ref, isAllSeen, showRest };
 }
 
-let report: (dialog: DialogView) => void = () => undefined;
-
-/** Only the tool's result shows that the pane was first, and that can take long. So it looks ever less often. */
-export function followAnswer(id: string, afterMs = 1000): void {
-  setTimeout(async () => {
-    const dialog = await callApi<DialogView>(`dialogs/${id}`).catch(() => undefined);
-    if (dialog?.outcome?.by === 'pane') report(dialog);
-    else if (afterMs < HOUR) followAnswer(id, afterMs * 1.5);
-  }, afterMs);
+/** What is filled in for one question. Typed text is kept while labels are chosen, and counts where none is. */
+interface Filled {
+  labels: string[];
+  typed: string;
 }
 
-/** The answers from this page that had no effect. Each stays, in every view, until it is closed. */
-export function LostAnswers(): JSX.Element {
-  const [lost, setLost] = useState<DialogView[]>([]);
-  useEffect(() => {
-    report = (dialog) => {
-      setLost((before) => [...before, dialog]);
-      // The bar may still say that it was answered, and the top of the page may be out of sight.
-      sayDone({ text: dialogStateWords(dialog) });
+const BLANK: Filled = { labels: [], typed: '' };
+const NO_ANSWERS: Filled[] = [];
+
+function formOf({ id }: DialogView): Kept<Filled[]> {
+  return jsonDraft(`form.${id}`, NO_ANSWERS);
+}
+
+function filledIn(dialog: DialogView): Filled[] {
+  const filled = formOf(dialog).get();
+  return dialog.questions?.map((_, at) => filled[at] ?? BLANK) ?? [];
+}
+
+/** What is filled in, as an answer takes it. */
+export function picksOf(dialog: DialogView): (string[] | string)[] {
+  return filledIn(dialog).map(({ labels, typed }) => (labels.length > 0 ? labels : typed.trim()));
+}
+
+type Props = { dialog: DialogView; isLocked: boolean };
+
+/** `shown` is the same dialog, with its exact text where that is revealed. */
+export function Questions({ dialog, shown, isLocked }: Props & { shown: DialogView }): JSX.Element {
+  const { questions = [] } = dialog;
+  const filled = filledIn(dialog);
+  // The digits and `t` belong to one question at a time.
+  const [present, setPresent] = useState(0);
+  const draw = (question: Question, place: number): JSX.Element => {
+    const { multiSelect, options } = question;
+    const inWords = shown.questions?.[place] ?? question;
+    const { labels, typed } = filled[place] ?? BLANK;
+    const fill = (next: Filled): void => formOf(dialog).set(filled.with(place, next));
+    const choose = (label: string): void => {
+      fill({ labels: multiSelect ? toggledLabels(question, labels, label) : [label], typed });
+      if (!multiSelect) setPresent(Math.min(place + 1, questions.length - 1));
     };
-  }, []);
-  return (
-    <>
-      {lost.map((dialog) => (
-        <div key={dialog.id} class="notice danger with-button" role="alert">
-          <a href={dialogPath(dialog.id)}>
-            <strong>{plain(`${dialogTitle(dialog)} (${dialog.host})`)}</strong> {plain(dialogStateWords(dialog))}
-          </a>
-          <button type="button" onClick={() => setLost(lost.filter((each) => each !== dialog))}>
-            Close
-          </button>
-        </div>
-      ))}
-    </>
-  );
-}
-
-interface Props {
-  dialog: DialogView;
-  /** Those of the dialog itself, made with `note` and the form's picks. */
-  actions: Action[];
-  status: Status;
-  note: string;
-  setNote(note: string): void;
-  form: Form;
-  seen: Seen;
-  canWrite: boolean;
+    return (
+      <fieldset key={place} disabled={isLocked} onFocusIn={() => setPresent(place)}>
+        <legend>{plain(withDestinations(questionWords(inWords)))}</legend>
+        {inWords.options.map(({ label: words, description, preview }, at) => {
+          const label = options[at]?.label ?? words;
+          return [
+            <label key={at} class="pick">
+              <input
+                type={multiSelect ? 'checkbox' : 'radio'}
+                name={`question-${place}`}
+                checked={labels.includes(label)}
+                aria-keyshortcuts={place === present ? OPTION_KEYS[at] : undefined}
+                onChange={() => choose(label)}
+              />
+              <span>
+                {plain(words)}
+                {description && <small>{plain(withDestinations(description))}</small>}
+              </span>
+            </label>,
+            preview && <Verbatim key={`preview ${at}`} text={preview} />,
+          ];
+        })}
+        <input
+          class={labels.length > 0 ? 'unused' : ''}
+          aria-label="Your own answer"
+          placeholder="Or your own answer"
+          aria-keyshortcuts={place === present ? 't' : undefined}
+          {...bound(typed, (text) => fill({ labels: [], typed: text }))}
+        />
+      </fieldset>
+    );
+  };
+  return <>{questions.map(draw)}</>;
 }
 
 /** The note and the buttons. It stays when the dialog closes, so that a refusal and an unsent note stay in sight. */
-export function Answer({ dialog, actions, status, note, setNote, form, seen, canWrite }: Props): JSX.Element {
-  const runner = useRunner(status);
+export function Answer({ dialog, item, seen, isLocked }: Props & { item: InboxItem; seen: Seen }): JSX.Element {
+  const runner = useRunner();
+  const note = noteOf(item.ref);
+  const actions = item.actions.filter(({ about }) => about === item.ref);
   const answer = async (action: Action): Promise<void> => {
     if (!(await runner.act(action))) return;
-    form.clear();
+    formOf(dialog).set(NO_ANSWERS);
     followAnswer(dialog.id);
   };
   // A form's Send is drawn while it waits for the last answer.
@@ -128,40 +155,36 @@ export function Answer({ dialog, actions, status, note, setNote, form, seen, can
   const isUnread = !seen.isAllSeen && choices.some(({ mustBeSeen }) => mustBeSeen);
   const missing = choices.find(({ whyNot }) => whyNot)?.whyNot;
   const button = (action: Action): JSX.Element => (
-    <ConfirmButton
+    <Button
       key={action.name}
-      label={plain(action.label)}
-      warning={action.confirmation && plain(action.confirmation.brief)}
+      label={action.label}
+      warning={action.confirmation?.brief}
       tone={action.name === 'allow' ? 'primary' : ''}
       shortcut={action.keys[0]}
-      disabled={runner.isBusy || !canWrite || action.whyNot !== undefined || (action.mustBeSeen && isUnread)}
+      disabled={runner.isBusy || isLocked || action.whyNot !== undefined || (action.mustBeSeen && isUnread)}
       act={() => answer(action)}
     />
   );
   const modes = choices.filter(isMode);
   return (
     <section class="answer" aria-label="Your answer">
-      {(dialog.answerable || note !== '') && (
+      {(dialog.answerable || note.get() !== '') && (
         <textarea
           rows={2}
           aria-label="A note for the agent"
           aria-keyshortcuts="m"
           placeholder="A note for the agent (optional)"
           readOnly={runner.isBusy}
-          value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
+          {...bound(note.get(), note.set)}
         />
       )}
-      <div class="choices">{choices.filter((choice) => !modes.includes(choice)).map(button)}</div>
+      <div class="choices">{choices.filter((choice) => !isMode(choice)).map(button)}</div>
       <ErrorNotice failure={runner.failureOf('answer')} />
       {missing && <small>{missing}</small>}
       {isUnread && (
-        <div class="notice with-button">
-          <span>Some of it has not been on your screen, so it cannot be allowed yet.</span>
-          <button type="button" onClick={seen.showRest}>
-            Show it
-          </button>
-        </div>
+        <Notice text="Some of it has not been on your screen, so it cannot be allowed yet.">
+          <Button label="Show it" act={seen.showRest} />
+        </Notice>
       )}
       {modes.length > 0 && (
         <details>
@@ -169,7 +192,7 @@ export function Answer({ dialog, actions, status, note, setNote, form, seen, can
           <div class="choices">{modes.map(button)}</div>
         </details>
       )}
-      <ActionButtons actions={actions} runner={runner} isLocked={!canWrite} />
+      <ActionButtons actions={actions} runner={runner} isLocked={isLocked} />
     </section>
   );
 }

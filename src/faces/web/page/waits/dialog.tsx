@@ -4,39 +4,32 @@ import type { DialogView } from '../../../../domain/dialogs/view';
 import { itemOf } from '../../../../domain/inbox/item';
 import { contentSubject } from '../../../../domain/inbox/subject';
 import { dialogPath } from '../../../../domain/notices/paths';
+import type { Status } from '../../../../domain/sessions/roll-up';
 import type { SessionRow } from '../../../../domain/sessions/rows';
 import { sentence } from '../../../../domain/text/words';
 import { cautionsOf, dialogStateWords, maskWords, mayReveal } from '../../../../domain/words/dialogs';
+import { cannotWrite } from '../fleet';
 import { HERE } from '../kit/actions';
-import { ErrorNotice, plain, type StatusProps } from '../kit/controls';
+import { Button, ErrorNotice, Notice, noticeOf, plain } from '../kit/controls';
 import { Diff, type OpenDiff, useDiff } from '../kit/diff';
-import { Frame, Header, paneWords, withCommands } from '../kit/item';
-import { noteName, useDraft } from '../kit/memory';
-import { Markdown, Verbatim } from '../kit/text';
+import { drawBlock, Header, paneWords, withCommands } from '../kit/item';
+import { noteOf } from '../kit/memory';
+import { Frame } from '../kit/route';
+import { Verbatim } from '../kit/text';
 import { useResource, useWriter } from '../server';
-import { Answer, useSeen } from './answer';
-import { Questions, useForm } from './form';
-import { Replies } from './replies';
-import { ItsSession } from './session';
+import { Answer, picksOf, Questions, useSeen } from './answer';
+import { drawReplies, ItsSession } from './session';
 
 /** All that a dialog asks, apart from a form's questions, with nothing cut. */
-export function Asked({ dialog, diff }: { dialog: DialogView; diff: OpenDiff }): JSX.Element {
+function Asked({ dialog, diff }: { dialog: DialogView; diff: OpenDiff }): JSX.Element {
   const { command = dialog.start, plan, details = [], always = [], destructive } = dialog;
   return (
     <>
-      {destructive && <p class="notice danger">{plain(sentence(`Destructive: ${destructive}`))}</p>}
-      {cautionsOf(dialog).map((caution) => (
-        <p key={caution} class="notice">
-          {plain(caution)}
-        </p>
-      ))}
+      {destructive && <Notice tone="danger" text={sentence(`Destructive: ${destructive}`)} />}
+      {cautionsOf(dialog).map(noticeOf)}
       {command !== undefined && <Verbatim text={command} />}
-      <Diff diff={diff} />
-      {plan && (
-        <div class="card">
-          <Markdown text={plan} />
-        </div>
-      )}
+      <Diff {...diff} />
+      {plan && drawBlock({ type: 'message', text: plan })}
       {details.map(({ name, value }) => (
         <div key={name}>
           <small>{plain(name)}</small>
@@ -63,83 +56,62 @@ function useSuccessor({ id }: DialogView, session: SessionRow | undefined): stri
   return listed ? undefined : (session?.dialogs.find(({ since }) => since === listedSince.current)?.id ?? undefined);
 }
 
-interface MaskProps {
-  shown: DialogView;
-  canWrite: boolean;
-  setExact(exact: DialogView | undefined): void;
-}
-
-function Masks({ shown, canWrite, setExact }: MaskProps): JSX.Element {
-  const { write, isBusy, failure } = useWriter();
-  const toggle = async (): Promise<void> =>
-    setExact(shown.revealed ? undefined : await write<DialogView>('dialogs.reveal', { id: shown.id }));
-  return (
-    <div class="notice with-button">
-      <span>{maskWords(shown)}</span>
-      {mayReveal(shown) && (
-        <button type="button" aria-keyshortcuts="v" disabled={isBusy || !canWrite} onClick={toggle}>
-          {shown.revealed ? 'Mask again' : 'Reveal'}
-        </button>
-      )}
-      <ErrorNotice failure={failure} />
-    </div>
-  );
-}
-
-function Dialog({ dialog, ...props }: StatusProps & { dialog: DialogView }): JSX.Element {
-  const { status, now, canWrite } = props;
-  const { questions = [], outcome } = dialog;
+function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Status; isLocked: boolean }): JSX.Element {
+  const { id, outcome } = dialog;
   const subject = contentSubject(dialog, status.sessions);
   const { session } = subject;
   // The exact text is only drawn, and only while the dialog is open. An answer is made from the masked one.
   const [exact, setExact] = useState<DialogView>();
-  const shown = exact?.id === dialog.id && mayReveal(dialog) ? exact : dialog;
-  const diff = useDiff(shown.files ?? []);
-  const seen = useSeen(diff.isAllOpen);
-  const form = useForm(dialog.id, questions);
-  const [note, setNote] = useDraft(noteName(subject.ref));
-  const item = itemOf(subject, now, { ...HERE, note, picks: form.picks });
-  const actions = item.actions.filter(({ about }) => about === item.ref);
+  const shown = exact?.id === id && mayReveal(dialog) ? exact : dialog;
+  const { write, isBusy, failure } = useWriter();
+  const toggleMasks = async (): Promise<void> =>
+    setExact(shown.revealed ? undefined : await write<DialogView>('dialogs.reveal', { id }));
+  // A stored file may have other fields, which must not change what it is called.
+  const diff = useDiff(shown.files?.map(({ path, diff }) => ({ path, diff })) ?? []);
+  const seen = useSeen(diff.linesLeft === 0);
+  const item = itemOf(subject, Date.now(), { ...HERE, note: noteOf(subject.ref).get(), picks: picksOf(dialog) });
   const successor = useSuccessor(dialog, session);
   useEffect(() => void (successor && location.replace(dialogPath(successor))), [successor]);
-  const isOpen = dialog.status === 'open';
   const tone = !outcome?.answer ? '' : outcome.by === 'inbox' ? 'good' : 'danger';
   return (
     <>
       <Header item={item} />
       <div ref={seen.ref} class="asked">
         <small>In {plain(dialog.cwd)}</small>
-        <Questions
-          questions={questions}
-          shown={shown.questions}
-          form={form}
-          isLocked={!dialog.answerable || !canWrite}
-        />
+        <Questions dialog={dialog} shown={shown} isLocked={isLocked || !dialog.answerable} />
         <Asked dialog={shown} diff={diff} />
       </div>
-      {dialog.masked && <Masks shown={shown} canWrite={canWrite} setExact={setExact} />}
+      {dialog.masked && (
+        <Notice text={maskWords(shown)}>
+          {mayReveal(shown) && (
+            <Button
+              label={shown.revealed ? 'Mask again' : 'Reveal'}
+              shortcut="v"
+              disabled={isBusy || isLocked}
+              act={toggleMasks}
+            />
+          )}
+          <ErrorNotice failure={failure} />
+        </Notice>
+      )}
       {dialog.why && (
-        <p class={`notice ${tone}`} role="status">
-          {withCommands(dialogStateWords(dialog))} {isOpen && session && paneWords(session)}
-        </p>
+        <Notice tone={tone} role="status">
+          {withCommands(dialogStateWords(dialog))} {dialog.status === 'open' && session && paneWords(session)}
+        </Notice>
       )}
-      <Answer {...{ dialog, actions, status, note, setNote, form, seen, canWrite }} />
-      {session && (
-        <>
-          <Replies of={session} {...props} />
-          <ItsSession session={session} {...props} />
-        </>
-      )}
+      <Answer dialog={dialog} item={item} seen={seen} isLocked={isLocked} />
+      {session && drawReplies(status, session, isLocked)}
+      {session && <ItsSession session={session} isLocked={isLocked} />}
     </>
   );
 }
 
-export function DialogPage({ id, ...props }: StatusProps & { id: string }): JSX.Element {
-  const { value, failure } = useResource<DialogView>(`dialogs/${encodeURIComponent(id)}`, props.status);
+export function DialogPage({ id, status }: { id: string; status: Status }): JSX.Element {
+  const { value, failure } = useResource<DialogView>(`dialogs/${encodeURIComponent(id)}`, status);
   return (
-    <Frame status={props.status} style="wait narrow">
+    <Frame style="wait narrow">
       <ErrorNotice failure={failure} />
-      {value && <Dialog dialog={value} {...props} canWrite={props.canWrite && !failure} />}
+      {value && <Dialog dialog={value} status={status} isLocked={cannotWrite() || failure !== undefined} />}
     </Frame>
   );
 }

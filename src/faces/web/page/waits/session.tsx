@@ -1,17 +1,88 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { actionsOf, itemOf } from '../../../../domain/inbox/item';
-import { type SessionView, type SubjectOf, sessionSubject } from '../../../../domain/inbox/subject';
+import { replySubject, type SessionView, type SubjectOf, sessionSubject } from '../../../../domain/inbox/subject';
 import { dialogPath } from '../../../../domain/notices/paths';
+import { isInTurn } from '../../../../domain/sessions/replies';
+import type { Status } from '../../../../domain/sessions/roll-up';
 import type { SessionRow } from '../../../../domain/sessions/rows';
 import { millis } from '../../../../domain/time';
+import { cannotWrite } from '../fleet';
 import { ActionButtons, HERE, useRunner } from '../kit/actions';
-import { ErrorNotice, type StatusProps } from '../kit/controls';
-import { drawBlock, Frame, Header, Title, Warnings } from '../kit/item';
+import { Button, bound, ErrorNotice, Notice, plain } from '../kit/controls';
+import { drawBlock, drawWarning, Header, isAlarming, Title, withCommands } from '../kit/item';
+import { draft, type Kept } from '../kit/memory';
+import { Frame } from '../kit/route';
 import { type Failure, useResource } from '../server';
-import { Replies, ReplyBox, useDraftedFor } from './replies';
 
-type Props = StatusProps & { session: SessionRow };
+function Reply({ subject, isLocked }: { subject: SubjectOf<'reply'>; isLocked: boolean }): JSX.Element {
+  const { warnings, actions } = itemOf(subject, Date.now());
+  const runner = useRunner();
+  // The keys of this page are the session's: `x` dismisses it, and must not take back a reply.
+  const keyless = actions.map((action) => ({ ...action, keys: [] }));
+  return (
+    <Notice tone={warnings.some(isAlarming) ? 'danger' : ''}>
+      <strong>{withCommands(warnings.map(({ text }) => text).join(' '))}</strong>
+      <p class="as-typed">{plain(subject.reply.text)}</p>
+      <ActionButtons actions={keyless} runner={runner} isLocked={isLocked} />
+    </Notice>
+  );
+}
+
+/** The replies that a session has not taken. They may outlast it. */
+export function drawReplies(status: Status, to: { host: string; id: string }, isLocked: boolean): JSX.Element[] {
+  return status.replies
+    .filter(({ host, sessionId }) => host === to.host && sessionId === to.id)
+    .map((reply) => <Reply key={reply.id} subject={replySubject(reply, status.sessions)} isLocked={isLocked} />);
+}
+
+const NO_QUESTION = 'none';
+
+/** The question for which a draft was begun. A draft outlasts a reload, and must not become the answer to a later one. */
+function draftedFor({ host, id }: SessionRow): Kept<string> {
+  return draft(`reply-for.${host}.${id}`);
+}
+
+type ControlProps = { subject: SubjectOf<'session'>; isLocked: boolean };
+
+function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
+  const { session } = subject;
+  const reply = draft(`reply.${session.host}.${session.id}`);
+  const text = reply.get();
+  const begunFor = draftedFor(session);
+  const { act, isBusy, failureOf } = useRunner();
+  const question = begunFor.get() === NO_QUESTION ? '' : begunFor.get() || undefined;
+  const action = actionsOf(subject, { question }).find(({ role }) => role === 'reply');
+  if (!action) return null;
+  const { label, whyNot } = action;
+  if (whyNot && text === '') return <Notice text={whyNot} />;
+  const type = (typed: string): void => {
+    if (text === '') begunFor.set(session.question ?? NO_QUESTION);
+    reply.set(typed);
+  };
+  const send = async (): Promise<void> => {
+    if (!(await act(action, { text, onUndone: () => reply.set(text) }))) return;
+    reply.set('');
+    begunFor.set('');
+  };
+  const mayReply = !isLocked && !isBusy && !whyNot && text.trim() !== '';
+  return (
+    <section class="answer" aria-label="Reply">
+      <textarea
+        rows={3}
+        aria-label="Your reply"
+        aria-keyshortcuts="r"
+        placeholder="Your reply"
+        readOnly={isBusy}
+        {...bound(text, type)}
+        onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && mayReply && send()}
+      />
+      <Button label={label} tone={isInTurn(session) ? '' : 'primary'} disabled={!mayReply} act={send} />
+      {(whyNot || isInTurn(session)) && <small>{plain(whyNot ?? 'It gets your reply when its turn ends.')}</small>}
+      <ErrorNotice failure={failureOf('reply')} />
+    </section>
+  );
+}
 
 /** Adds what the status leaves out of a session. */
 function useWhole(session: SessionRow): { subject: SubjectOf<'session'>; failure: Failure | undefined } {
@@ -20,74 +91,70 @@ function useWhole(session: SessionRow): { subject: SubjectOf<'session'>; failure
   return { subject: sessionSubject({ ...session, request: value?.request, noReply: value?.noReply }), failure };
 }
 
-function Controls({ subject, ...props }: StatusProps & { subject: SubjectOf<'session'> }): JSX.Element {
-  const runner = useRunner(props.status);
+function Controls({ subject, isLocked }: ControlProps): JSX.Element {
+  const runner = useRunner();
   return (
     <>
-      <ReplyBox subject={subject} {...props} />
+      <ReplyBox subject={subject} isLocked={isLocked} />
       <div class="answer">
-        <ActionButtons actions={actionsOf(subject, HERE)} runner={runner} isLocked={!props.canWrite} />
+        <ActionButtons actions={actionsOf(subject, HERE)} runner={runner} isLocked={isLocked} />
       </div>
     </>
   );
 }
 
 /** Under a dialog. */
-export function ItsSession({ session, ...props }: Props): JSX.Element {
+export function ItsSession({ session, isLocked }: { session: SessionRow; isLocked: boolean }): JSX.Element {
   const { subject, failure } = useWhole(session);
-  const item = itemOf(subject, props.now);
+  const item = itemOf(subject, Date.now());
   const request = item.body.filter((block) => block.type === 'message' && block.label);
   const labels = item.actions.filter(({ whyNot }) => !whyNot).map(({ hint }) => hint);
   return (
     <details>
       <summary>Its session: {labels.join(', ')}</summary>
       <ErrorNotice failure={failure} />
-      <Warnings item={item} />
+      {item.warnings.map(drawWarning)}
       {request.map(drawBlock)}
-      <Controls subject={subject} {...props} />
+      <Controls subject={subject} isLocked={isLocked} />
     </details>
   );
 }
 
-function Session({ session, ...props }: Props): JSX.Element {
+function Session({ session, status }: { session: SessionRow; status: Status }): JSX.Element {
   const [readSince, setReadSince] = useState(session.since);
-  // A reply or a dismissal that was meant for the last question must not settle a new one.
+  // A reply or a dismissal that was meant for the last question must not answer a new one.
   const asksAnew = session.mark === 'needs-you' && session.since !== readSince;
-  const canWrite = props.canWrite && !asksAnew;
-  const [, setDraftedFor] = useDraftedFor(session);
+  const isLocked = cannotWrite() || asksAnew;
   const markRead = (): void => {
-    setDraftedFor('');
+    draftedFor(session).set('');
     setReadSince(session.since);
   };
   const { subject, failure } = useWhole(session);
-  const item = itemOf(subject, props.now);
+  const item = itemOf(subject, Date.now());
   return (
     <>
       <Header item={item} />
-      <Warnings item={item} />
+      {item.warnings.map(drawWarning)}
       <ErrorNotice failure={failure} />
       {item.body.map(drawBlock)}
-      <Replies of={session} {...props} canWrite={canWrite} />
+      {drawReplies(status, session, isLocked)}
       {asksAnew && (
-        <div class="notice danger with-button" role="alert">
-          <span>It has asked something new since you opened this.</span>
-          <button type="button" onClick={markRead}>
-            I have read it
-          </button>
-        </div>
+        <Notice tone="danger" role="alert" text="It has asked something new since you opened this.">
+          <Button label="I have read it" act={markRead} />
+        </Notice>
       )}
-      <Controls subject={subject} {...props} canWrite={canWrite} />
+      <Controls subject={subject} isLocked={isLocked} />
     </>
   );
 }
 
 /** `route` is the host, the id and, in a notice's link, the time at which a dialog opened. */
-export function SessionPage({ route, ...props }: StatusProps & { route: string[] }): JSX.Element | null {
+export function SessionPage({ route, status }: { route: string[]; status: Status }): JSX.Element | null {
   const [hostPart, idPart, openedAt] = route;
   const isNamed = (host: string, id: string): boolean =>
     encodeURIComponent(host) === hostPart && encodeURIComponent(id) === idPart;
-  const session = props.status.sessions.find(({ host, id }) => isNamed(host, id));
-  const reply = props.status.replies.find(({ host, sessionId }) => isNamed(host, sessionId));
+  const session = status.sessions.find(({ host, id }) => isNamed(host, id));
+  const reply = status.replies.find(({ host, sessionId }) => isNamed(host, sessionId));
   const meant = session?.dialogs.filter(({ since }) => !openedAt || millis(since) === Number(openedAt)) ?? [];
   const only = meant.length === 1 ? meant[0]?.id : undefined;
   // A notice can be ahead of the status. Any other dialog that opens later must not take the page from under a reply.
@@ -96,16 +163,13 @@ export function SessionPage({ route, ...props }: StatusProps & { route: string[]
   useLayoutEffect(() => void (landsOn && location.replace(dialogPath(landsOn))), [landsOn]);
   if (landsOn) return null;
   return (
-    <Frame status={props.status} style="wait narrow">
+    <Frame style="wait narrow">
       {session && openedAt && meant.length === 0 && (
         <p class="notice">The dialog of that notice is not listed. It may have been answered.</p>
       )}
-      {session ? (
-        <Session session={session} {...props} />
-      ) : (
-        <Title text="This session is not listed. It may have ended." />
-      )}
-      {!session && reply && <Replies of={{ host: reply.host, id: reply.sessionId }} {...props} />}
+      {session && <Session session={session} status={status} />}
+      {!session && <Title text="This session is not listed. It may have ended." />}
+      {!session && reply && drawReplies(status, { host: reply.host, id: reply.sessionId }, cannotWrite())}
     </Frame>
   );
 }

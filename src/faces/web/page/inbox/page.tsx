@@ -3,25 +3,26 @@ import {
   byMark,
   countOf,
   isNarrowed,
+  projectsOf,
   type Section,
   section,
   sectionsOf,
   subjectsIn,
 } from '../../../../domain/inbox/sections';
 import type { Subject } from '../../../../domain/inbox/subject';
+import { by } from '../../../../domain/order';
+import { projectKey } from '../../../../domain/projects';
 import { tookTheirDefault } from '../../../../domain/rulings/defaults';
 import type { Mark } from '../../../../domain/sessions/mark';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import { type BlindSpot, workingMarkOf } from '../../../../domain/sessions/rows';
 import { describeQuota } from '../../../../domain/words/sessions';
-import { PagedList, plain, type StatusProps, Tag } from '../kit/controls';
-import { useCardKeys } from '../kit/input';
+import { cannotWrite } from '../fleet';
+import { Button, bound, Fold, Notice, option, plain, SearchField, Tag } from '../kit/controls';
 import { MarkSign } from '../kit/item';
-import { changeView, currentView } from '../kit/memory';
+import { inboxView, update } from '../kit/memory';
 import { HISTORY_PATH } from '../kit/route';
-import { ItemCard, ReplyCard } from './cards';
-import { MarkBar, type Marks, useMarks } from './marks';
-import { Fold, ProjectPicker, SearchField } from './tools';
+import { Cards, MarkBar, marks } from './cards';
 
 const SPOTS_IN_SIGHT = 3;
 
@@ -38,39 +39,33 @@ function BlindSpots({ subjects }: { subjects: Subject[] }): JSX.Element | null {
   if (spots.length === 0) return null;
   const rest = spots.slice(SPOTS_IN_SIGHT);
   return (
-    <div class="notice danger blind-spots">
-      <strong>Something may need you that cannot be seen from here.</strong>
+    <Notice tone="danger blind-spots" heading="Something may need you that cannot be seen from here.">
       {spots.slice(0, SPOTS_IN_SIGHT).map(spotLine)}
       {rest.length > 0 && (
         <Fold name="blind spots" summary={`${rest.length} more`}>
           {rest.map(spotLine)}
         </Fold>
       )}
-    </div>
+    </Notice>
   );
 }
 
-function NewDefaults({ status: { defaulted } }: { status: Status }): JSX.Element | null {
-  if (defaulted.length === 0) return null;
+/** One control for both, as a thumb has little room: all, all by project, or one project. */
+function ProjectPicker({ status }: { status: Status }): JSX.Element | null {
+  const view = inboxView.get();
+  const others = projectsOf(status).filter((name) => projectKey(name) !== projectKey(view.project));
+  const names = view.project ? [view.project, ...others] : others;
+  if (names.length < 2 && !view.project && !view.isGrouped) return null;
+  const pick = (value: string): void =>
+    update(inboxView, { isGrouped: value === 'grouped', project: value.startsWith('=') ? value.slice(1) : '' });
+  const picked = view.project ? `=${view.project}` : view.isGrouped ? 'grouped' : 'all';
   return (
-    <a class="notice new-defaults" href={HISTORY_PATH}>
-      <span>
-        {tookTheirDefault(defaulted.length)}. <u>See what was chosen</u>
-      </span>
-    </a>
+    <select aria-label="Projects" aria-keyshortcuts="P" {...bound(picked, pick)}>
+      <option value="all">All projects</option>
+      <option value="grouped">By project</option>
+      <optgroup label="Only">{names.sort(by(projectKey)).map((name) => option(`=${name}`, name))}</optgroup>
+    </select>
   );
-}
-
-type ListProps = StatusProps & { section: Section; marks?: Marks | undefined };
-
-function Cards({ section: { id, subjects }, marks, ...shared }: ListProps): JSX.Element {
-  const draw = (subject: Subject): JSX.Element =>
-    subject.reply ? (
-      <ReplyCard key={subject.ref} subject={subject} {...shared} />
-    ) : (
-      <ItemCard key={subject.ref} subject={subject} now={shared.now} marks={marks} />
-    );
-  return <PagedList name={id} rows={subjects} draw={draw} />;
 }
 
 /** A long column pushes the ones below it out of sight, so each has its count at the top too. */
@@ -80,29 +75,24 @@ function Overview({ columns }: { columns: Section[] }): JSX.Element | null {
   return (
     <div class="overview">
       {columns.map(({ id, name, subjects }, at) => (
-        <button key={id} type="button" class="small" onClick={() => jumpTo(at)}>
-          {plain(name)} <Tag tone={subjects.length > 0 ? 'amber' : 'quiet'}>{countOf(subjects)}</Tag>
+        <button key={id} type="button" onClick={() => jumpTo(at)}>
+          {plain(name)} <Tag tone={subjects.length > 0 ? 'amber' : 'quiet'} text={String(countOf(subjects))} />
         </button>
       ))}
     </div>
   );
 }
 
-function Column(props: ListProps): JSX.Element {
-  const { name, subjects } = props.section;
+function Column({ column, nothing }: { column: Section; nothing: string }): JSX.Element {
+  const { name, subjects } = column;
   const unsorted = countOf(subjects.filter(({ session }) => session?.notSorted));
-  const nothing = props.status.blindSpots.length > 0 ? 'No ask that we can see.' : 'Nothing here.';
   return (
     <section class={subjects.length > 0 ? 'column' : 'column empty'}>
       <h2>
         {plain(name)} <span class="count">{countOf(subjects)}</span>
-        {unsorted > 0 && <Tag tone="outline">{unsorted} not sorted</Tag>}
+        {unsorted > 0 && <Tag tone="outline" text={`${unsorted} not sorted`} />}
       </h2>
-      {subjects.length > 0 ? (
-        <Cards {...props} />
-      ) : (
-        <p class="muted when-current">{isNarrowed(currentView()) ? 'No ask matches.' : nothing}</p>
-      )}
+      {subjects.length > 0 ? <Cards {...column} /> : <p class="muted when-current">{nothing}</p>}
     </section>
   );
 }
@@ -122,26 +112,23 @@ function Group({ title, count, sign, children }: GroupProps): JSX.Element | null
   );
 }
 
-function SectionGroup(props: ListProps): JSX.Element {
-  const { name, subjects } = props.section;
+function drawGroup(group: Section): JSX.Element {
+  const { id, name, subjects } = group;
+  const sign = workingMarkOf(subjects.flatMap(({ session }) => session ?? []));
   return (
-    <Group
-      title={name}
-      count={countOf(subjects)}
-      sign={workingMarkOf(subjects.flatMap(({ session }) => session ?? []))}
-    >
-      <Cards {...props} />
+    <Group key={id} title={name} count={countOf(subjects)} sign={sign}>
+      <Cards {...group} />
     </Group>
   );
 }
 
-function Quota({ status: { quota }, now }: StatusProps): JSX.Element {
+function Quota({ quota }: Pick<Status, 'quota'>): JSX.Element {
   return (
     <Group title="Quota" count={quota.length}>
       <ul class="card">
         {quota.map((each) => (
           <li key={`${each.host} ${each.window}`} class="quota">
-            <span>{plain(`${each.host}: ${describeQuota(each, now)}`)}</span>
+            <span>{plain(`${each.host}: ${describeQuota(each, Date.now())}`)}</span>
             {each.usedPercent !== null && <progress max={100} value={each.usedPercent} aria-label="Quota used" />}
           </li>
         ))}
@@ -151,54 +138,45 @@ function Quota({ status: { quota }, now }: StatusProps): JSX.Element {
 }
 
 /** The board has a tab of its own, and a silent host is among the blind spots. */
-export function Inbox(props: StatusProps): JSX.Element {
-  const { status, canWrite } = props;
-  const view = currentView();
-  const marks = useMarks();
-  useCardKeys();
+export function Inbox({ status }: { status: Status }): JSX.Element {
+  const view = inboxView.get();
   const sections = sectionsOf(status, view);
   const ofType = (wanted: Section['type']): Section[] => sections.filter(({ type }) => type === wanted);
   const found = ofType('asks').filter(({ subjects }) => subjects.length > 0);
   const columns = view.isGrouped && found.length > 0 ? found : ofType('asks');
-  const replies = subjectsIn(ofType('replies'));
-  const undelivered = section(
-    'replies',
-    'Undelivered replies',
-    replies.filter(({ reply }) => reply?.why),
-    'undelivered',
-  );
-  const queued = section(
-    'replies',
-    'Replies on their way',
-    replies.filter(({ reply }) => !reply?.why),
-  );
+  const replies = (areStuck: boolean): Subject[] =>
+    subjectsIn(ofType('replies')).filter(({ reply }) => Boolean(reply?.why) === areStuck);
+  const queued = section('replies', 'Replies on their way', replies(false));
   const others = [...ofType('put-off'), ...ofType('sessions').flatMap(byMark), queued, ...ofType('unseen')];
+  const nothing = status.blindSpots.length > 0 ? 'No ask that we can see.' : 'Nothing here.';
   return (
     <>
       <BlindSpots subjects={subjectsIn(ofType('blind-spots'))} />
-      <SectionGroup section={undelivered} {...props} />
-      <NewDefaults status={status} />
+      {drawGroup(section('replies', 'Undelivered replies', replies(true), 'undelivered'))}
+      {status.defaulted.length > 0 && (
+        <a class="notice new-defaults" href={HISTORY_PATH}>
+          <span>
+            {tookTheirDefault(status.defaulted.length)}. <u>See what was chosen</u>
+          </span>
+        </a>
+      )}
       <div class="list-tools">
-        <SearchField value={view.search} change={(search) => changeView({ search })} />
-        <ProjectPicker status={status} view={view} />
+        <SearchField {...bound(view.search, (search) => update(inboxView, { search }))} />
+        <ProjectPicker status={status} />
         {status.needs.length > 1 && (
-          <button type="button" disabled={!canWrite || marks.marked !== undefined} onClick={() => marks.setMarked([])}>
-            Mark
-          </button>
+          <Button label="Mark" disabled={cannotWrite() || marks.get() !== undefined} act={() => marks.set([])} />
         )}
       </div>
-      <MarkBar {...marks} status={status} canWrite={canWrite} />
+      <MarkBar />
       <Overview columns={columns} />
       <div class="columns">
         {columns.map((column) => (
-          <Column key={column.id} section={column} marks={canWrite ? marks : undefined} {...props} />
+          <Column key={column.id} column={column} nothing={isNarrowed(view) ? 'No ask matches.' : nothing} />
         ))}
       </div>
       <div class="groups">
-        {others.map((each) => (
-          <SectionGroup key={each.id} section={each} {...props} />
-        ))}
-        <Quota {...props} />
+        {others.map(drawGroup)}
+        <Quota quota={status.quota} />
       </div>
     </>
   );

@@ -1,27 +1,21 @@
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import type { JSX, RenderableProps } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { asksIn, sectionsOf } from '../../../../domain/inbox/sections';
 import { pathOf, sessionRef } from '../../../../domain/inbox/subject';
-import type { Status } from '../../../../domain/sessions/roll-up';
-import { currentView } from './memory';
+import { fleet } from '../fleet';
+import { cards } from './input';
+import { inboxView } from './memory';
 
-export const INBOX_PATH = '#/';
+const INBOX_PATH = '#/';
 export const HISTORY_PATH = '#/history';
 
 /** For each list, how far it was scrolled and where the person went from it. */
 const left = new Map<string, { top: number; for: string }>();
+/** The list that the open page was reached from. */
 let lastList = INBOX_PATH;
 
 function currentPath(): string {
   return location.hash || INBOX_PATH;
-}
-
-/** The list that the open page was reached from. */
-export function listPath(): string {
-  return lastList;
-}
-
-export function listName(): string {
-  return lastList === HISTORY_PATH ? 'History' : 'Inbox';
 }
 
 /** The parts of the address. A list comes back where it was left, and any other view starts at its top. */
@@ -39,8 +33,8 @@ export function useRoute(): string[] {
     if (path === INBOX_PATH || path === HISTORY_PATH) lastList = path;
     const place = left.get(path);
     scrollTo(0, place?.top ?? 0);
-    const cards = place ? [...document.querySelectorAll<HTMLAnchorElement>('a.card')] : [];
-    cards.find(({ hash }) => hash === place?.for)?.focus({ preventScroll: true });
+    const card = place && cards().find(({ hash }) => hash === place.for);
+    card?.focus({ preventScroll: true });
   }, [path]);
   return path.slice(2).split('/');
 }
@@ -49,9 +43,32 @@ export function useRoute(): string[] {
  * Where Skip leads from the page that is open: to the next item that waits, as the inbox lists them. Ask before an
  * action, which takes its item off the list. Where `about` names a session, its other dialogs are passed over.
  */
-export function nextPath(status: Status, about?: string): string {
-  const queue = asksIn(sectionsOf(status, currentView())).filter(({ need }) => !need?.held);
+export function nextPath(about?: string): string {
+  const { status } = fleet.get();
+  const queue = asksIn(status ? sectionsOf(status, inboxView.get()) : []).filter(({ need }) => !need?.held);
   const rest = queue.slice(queue.findIndex((subject) => pathOf(subject) === location.hash) + 1);
   const next = rest.find(({ session }) => !session || sessionRef(session) !== about);
   return (next && pathOf(next)) ?? INBOX_PATH;
+}
+
+/** The page of one item, with the ways back to its list and on to the next. */
+export function Frame({
+  style,
+  next = 'Skip',
+  children,
+}: RenderableProps<{ style: string; next?: string }>): JSX.Element {
+  const onward = useMemo(nextPath, [fleet.get().status]);
+  return (
+    <article class={style}>
+      <div class="spread ways">
+        <a href={lastList} aria-keyshortcuts="Escape q">
+          ← {lastList === HISTORY_PATH ? 'History' : 'Inbox'}
+        </a>
+        <a href={onward} aria-keyshortcuts="j">
+          {next} →
+        </a>
+      </div>
+      {children}
+    </article>
+  );
 }

@@ -1,0 +1,111 @@
+// What may stand above any view, or in its place: the link, being away, and answers that had no effect.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { dialogTitle } from '../../../domain/dialogs/content';
+import type { DialogView } from '../../../domain/dialogs/view';
+import { dialogPath } from '../../../domain/notices/paths';
+import { HOUR } from '../../../domain/time';
+import { awayWords, dialogStateWords } from '../../../domain/words/dialogs';
+import { cannotWrite, fleet, offerLink } from './fleet';
+import { Button, bound, ErrorNotice, Notice, plain } from './kit/controls';
+import { kept, sayDone, stored } from './kit/memory';
+import { callApi, every, useResource, useWriter } from './server';
+
+function LinkField(): JSX.Element {
+  const [text, setText] = useState('');
+  const [isNoLink, setNoLink] = useState(false);
+  const submit = (): void => {
+    const isLink = offerLink(text);
+    setNoLink(!isLink);
+    if (isLink) setText('');
+  };
+  return (
+    <form class="link-field" onSubmit={submit}>
+      <label>
+        Paste the link
+        <input inputMode="url" autocomplete="off" autocapitalize="off" spellcheck={false} {...bound(text, setText)} />
+      </label>
+      <Button label="Use it" tone="primary" />
+      {isNoLink && <p role="alert">That is not the whole link: it ends in “#token=” and a long code.</p>}
+    </form>
+  );
+}
+
+export function WhyNotTaken(): JSX.Element | null {
+  const { whyNotTaken } = fleet.get();
+  return whyNotTaken ? <Notice text={whyNotTaken} role="alert" /> : null;
+}
+
+/** In place of the page, while this browser has no token that works. */
+export function SignIn(): JSX.Element {
+  return (
+    <main class="narrow">
+      <h1>{stored('token') ? 'This link no longer works.' : 'This browser needs the link.'}</h1>
+      <p>
+        Without one that works, this page cannot tell whether anything needs you. On your computer,{' '}
+        <code>needs serve</code> prints the link, also while the server is running.
+      </p>
+      <LinkField />
+      <WhyNotTaken />
+      <p class="muted">A page on the Home Screen has a memory of its own, and needs the link once too.</p>
+    </main>
+  );
+}
+
+export function ReadOnly(): JSX.Element {
+  return (
+    <details class="notice">
+      <summary>This link is read-only. To rule, use your own.</summary>
+      <p>
+        Run <code>needs serve</code> yourself, in a terminal that no agent started. It prints a link that can rule, also
+        while the server is running.
+      </p>
+      <LinkField />
+    </details>
+  );
+}
+
+/** The status does not say whether the person is away, so no event tells of a change. */
+const RECHECK_MS = 10_000;
+
+/** In sight wherever it is offered, and in every view while it is on. Its key works everywhere. */
+export function Away({ isOffered }: { isOffered: boolean }): JSX.Element | null {
+  const { value, set } = useResource<{ away: boolean }>('away', every(RECHECK_MS));
+  const { write, isBusy, failure } = useWriter();
+  if (!value) return null;
+  const { away } = value;
+  const turn = async (): Promise<void> => set((await write<typeof value>('dialogs.away', { away: !away })) ?? value);
+  return (
+    <div class="notice" hidden={!away && !isOffered && !failure}>
+      <span role="status">{awayWords(away)}</span>
+      <Button label={away ? 'I am back' : 'I am away'} shortcut="@" disabled={isBusy || cannotWrite()} act={turn} />
+      <ErrorNotice failure={failure} />
+    </div>
+  );
+}
+
+/** The answers from this page that had no effect. Each stays until it is closed. */
+export const lostAnswers = kept<DialogView[]>('lost answers', []);
+
+/** Only the tool's result shows that the pane was first, and that can take long. So it looks ever less often. */
+export function followAnswer(id: string, afterMs = 1000): void {
+  setTimeout(async () => {
+    const dialog = await callApi<DialogView>(`dialogs/${id}`).catch(() => undefined);
+    if (dialog?.outcome?.by === 'pane') {
+      lostAnswers.set([...lostAnswers.get(), dialog]);
+      // The bar may still say that it was answered, and the top of the page may be out of sight.
+      sayDone({ text: dialogStateWords(dialog) });
+    } else if (afterMs < HOUR) followAnswer(id, afterMs * 1.5);
+  }, afterMs);
+}
+
+export function drawLostAnswer(dialog: DialogView): JSX.Element {
+  return (
+    <Notice key={dialog.id} tone="danger" role="alert">
+      <a href={dialogPath(dialog.id)}>
+        <strong>{plain(`${dialogTitle(dialog)} (${dialog.host})`)}</strong> {plain(dialogStateWords(dialog))}
+      </a>
+      <Button label="Close" act={() => lostAnswers.set(lostAnswers.get().filter((each) => each !== dialog))} />
+    </Notice>
+  );
+}
