@@ -46,7 +46,7 @@ describe.each(Object.entries({ phone: PHONE, desktop: DESKTOP }))('on a %s', (_,
     expect(await page.locator('.added').textContent()).not.toContain('\u202e');
     await link('Board');
     await see('A new line');
-    await expectText('.line-value');
+    await expectText('[data-key=todo] p');
   });
 });
 

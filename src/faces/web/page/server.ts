@@ -163,7 +163,7 @@ export function useWriter(): Writer {
   return { isBusy, failure, run, write: (operation, input) => run(() => callOperation({ operation, input })) };
 }
 
-export interface Resource<T> {
+interface Resource<T> {
   value?: T;
   /** While it is set, `value` may be out of date. */
   failure?: Failure;

@@ -51,12 +51,11 @@ export function nextPath(about?: string): string {
   return (next && pathOf(next)) ?? INBOX_PATH;
 }
 
+type FrameProps = RenderableProps<{ style: string; next?: string }>;
+
 /** The page of one item, with the ways back to its list and on to the next. */
-export function Frame({
-  style,
-  next = 'Skip',
-  children,
-}: RenderableProps<{ style: string; next?: string }>): JSX.Element {
+export function Frame({ style, next = 'Skip', children }: FrameProps): JSX.Element {
+  // Each letter that is typed draws the page again, and a long inbox takes a while to order.
   const onward = useMemo(nextPath, [fleet.get().status]);
   return (
     <article class={style}>
