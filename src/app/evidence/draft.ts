@@ -26,6 +26,7 @@ import { isLink, isSpelledSo, realPathOf } from '../../system/files/work-files';
 import { blobIdOf } from '../../system/programs/git';
 import type { Reach } from './reach';
 
+export const SPLIT = 'Split the change into several needs.';
 const IN_NOTE = 'Leave this file out, and describe the change in the note.';
 const MISSING: Flaw = {
   message: 'the file does not exist',
@@ -48,6 +49,9 @@ const TOO_MANY_STEPS: Flaw = {
   mend: 'Put all its hunks under one pair of `---` and `+++` lines.',
 };
 
+const applied = (lead: string): Flaw => ({ ...ALREADY_APPLIED, message: `${lead} ${ALREADY_APPLIED.message}` });
+const leaveOut = (message: string): Flaw => ({ message, mend: IN_NOTE });
+
 /** How much of the size limits is left for the diffs of a need. */
 export interface Room {
   bytes: number;
@@ -56,10 +60,12 @@ export interface Room {
 
 /** One file as the input leaves it so far. Each step returns what is wrong with it; several may touch one file. */
 export class FileDraft {
-  /** Why no step can work on this path. */
-  obstacle: Flaw | undefined;
+  /** The input that last changed it. It stays empty for a file that is only read, as the source of a copy. */
+  field = '';
+  hasFailed = false;
   renamedTo: string | undefined;
   private original: { path: string; hash: string; text: string | undefined; executable: boolean } | undefined;
+  private obstacle: Flaw | undefined;
   private exists = false;
   private respelledAs: string | undefined;
   private textRead = 0;
@@ -83,28 +89,23 @@ export class FileDraft {
     }
   }
 
-  /** The file on disk that the input deletes, if it does. */
-  private get deleted(): string | undefined {
-    return this.exists ? undefined : this.original?.path;
+  /** Why no step can work on the file under this name. */
+  obstacleTo(path: string): Flaw | undefined {
+    if (this.obstacle) return this.obstacle;
+    if (this.renamedTo)
+      return { message: `the file is renamed to ${this.renamedTo}, and then used again`, mend: SPLIT };
+    if (this.path === path) return undefined;
+    return { message: `it is the same file as ${this.path}, through a link`, mend: 'Use one path for both changes.' };
   }
 
   patch(patch: Patch): Flaw[] {
     const hunks = changingHunks(patch);
     const headerless = patch.oldName === undefined && hunks[0]?.oldAt === 0 && this.text !== '';
     const creates = patch.action === 'create' || (startsFromNothing(patch) && (!this.exists || headerless));
-    if (creates && this.exists) {
-      const same = this.text === hunks.flatMap(newLines).join('');
-      return [
-        same ? { ...ALREADY_APPLIED, message: `the new file already exists: ${ALREADY_APPLIED.message}` } : EXISTS,
-      ];
-    }
-    if (!creates && !this.exists) {
-      const gone = {
-        ...ALREADY_APPLIED,
-        message: `${MISSING.message}: either the path is wrong, or ${ALREADY_APPLIED.message}`,
-      };
-      return [patch.action === 'delete' ? gone : MISSING];
-    }
+    if (creates && this.exists)
+      return [this.text === hunks.flatMap(newLines).join('') ? applied('the new file already exists:') : EXISTS];
+    if (!creates && !this.exists)
+      return [patch.action === 'delete' ? applied('the file does not exist: either the path is wrong, or') : MISSING];
     const sameMode = patch.executable !== undefined && patch.executable === this.original?.executable;
     if (patch.action === 'change' && hunks.length === 0 && sameMode) return [ALREADY_APPLIED];
     const flaws = hunks.length === 0 ? [] : this.change((text) => checkPatch(text, patch));
@@ -139,14 +140,11 @@ export class FileDraft {
       this.executable = source.original?.executable;
       return text === undefined ? [NOT_TEXT] : this.change(() => ({ text }));
     }
-    if (isLink(source.path))
-      return [{ message: `${source.path} is a symbolic link, not a regular file`, mend: IN_NOTE }];
-    [this.original, this.text, this.edits, this.executable] = [
-      source.original,
-      source.text,
-      source.edits,
-      source.executable,
-    ];
+    if (isLink(source.path)) return [leaveOut(`${source.path} is a symbolic link, not a regular file`)];
+    this.original = source.original;
+    this.text = source.text;
+    this.edits = source.edits;
+    this.executable = source.executable;
     this.exists = true;
     source.renamedTo = this.path;
     return [];
@@ -155,10 +153,10 @@ export class FileDraft {
   /** A rename that changes only case, on a disk where both names are this file. */
   respell(path: string, patch: Patch): Flaw[] {
     if (dirname(path) !== dirname(this.path)) {
-      return [{ message: "the diff changes only the case of a folder's name, which this disk ignores", mend: IN_NOTE }];
+      return [leaveOut("the diff changes only the case of a folder's name, which this disk ignores")];
     }
     if (isSpelledSo(path)) return [ALREADY_APPLIED];
-    if (isLink(this.path)) return [{ message: 'it is a symbolic link, not a regular file', mend: IN_NOTE }];
+    if (isLink(this.path)) return [leaveOut('it is a symbolic link, not a regular file')];
     this.respelledAs = path;
     return this.patch(patch);
   }
@@ -167,7 +165,8 @@ export class FileDraft {
   toEvidence(room: Room): EvidenceFile | Flaw | undefined {
     const { original, exists, text } = this;
     if (!original && !exists) return undefined;
-    const path = this.deleted ?? this.respelledAs ?? this.path;
+    // A file that is renamed and then deleted is deleted under its first name.
+    const path = original && !exists ? original.path : (this.respelledAs ?? this.path);
     const heading = renderHeading({
       path,
       action: original ? (exists ? 'change' : 'delete') : 'create',
@@ -199,8 +198,7 @@ export class FileDraft {
     if (this.textRead > MOST_TEXT_READ) this.obstacle = TOO_MANY_STEPS;
     const checked = check(this.text);
     if ('flaws' in checked) return checked.flaws;
-    if (/[\0\p{Surrogate}]/u.test(checked.text))
-      return [{ message: 'the new content is binary, not text', mend: IN_NOTE }];
+    if (/[\0\p{Surrogate}]/u.test(checked.text)) return [leaveOut('the new content is binary, not text')];
     this.edits = this.text === (this.original?.text ?? '') ? checked.edits : undefined;
     this.text = checked.text;
     this.exists = true;

@@ -8,7 +8,7 @@ import type { Flaw, Patch } from '../../domain/evidence/patch';
 import { clipped } from '../../domain/text/on-demand';
 import { areOneFileByCase, realPathOf } from '../../system/files/work-files';
 import { gitRootOf } from '../../system/programs/git';
-import { FileDraft, type Room } from './draft';
+import { FileDraft, type Room, SPLIT } from './draft';
 import { Paths, placePatches } from './paths';
 import { type Reach, WHOLE_DISK } from './reach';
 
@@ -18,7 +18,6 @@ export interface Gathered {
   projectRoot: string;
 }
 
-const SPLIT = 'Split the change into several needs.';
 const TOO_MANY: Flaw = { rule: 'limit', message: `over the limit of ${LIMITS.files} files in a need`, mend: SPLIT };
 const NO_PATH: Flaw = {
   message: 'the diff names no file',
@@ -43,35 +42,20 @@ export function gatherEvidence(
   return { files: gathering.finish(), problems: gathering.problems, projectRoot };
 }
 
-/** `field` stays empty for a file that is only read, as the source of a copy. */
-interface Entry {
-  draft: FileDraft;
-  field: string;
-  failed: boolean;
-}
-
-interface Step {
-  field: string;
-  path: string;
-  change(draft: FileDraft): Flaw[];
-}
+type Step = (draft: FileDraft) => Flaw[];
 
 /** Notes each change first, and then works through one file at a time: together they may be gigabytes. */
 class Gathering {
   readonly problems: Problem[] = [];
   /** By real path. The two ends of a rename or a copy share one list. */
-  private readonly steps = new Map<string, Step[]>();
+  private readonly steps = new Map<string, (() => void)[]>();
   private readonly targets = new Set<string>();
   /** The files of the list that is being worked through. */
-  private readonly entries = new Map<string, Entry>();
+  private readonly drafts = new Map<string, FileDraft>();
   private readonly paths: Paths;
   private readonly room: Room = { bytes: LIMITS.diffBytes, lines: LIMITS.diffLines };
 
-  constructor(
-    cwd: string,
-    root: string,
-    private readonly reach: Reach,
-  ) {
+  constructor(cwd: string, root: string, reach: Reach) {
     this.paths = new Paths(cwd, root, reach, (path) => this.steps.has(path));
   }
 
@@ -105,14 +89,14 @@ class Gathering {
   finish(): EvidenceFile[] {
     const files: EvidenceFile[] = [];
     for (const steps of new Set(this.steps.values())) {
-      for (const step of steps) if (this.problems.length < LIMITS.problems) this.run(step);
-      for (const { draft, field, failed } of this.entries.values()) {
-        if (failed || draft.renamedTo) continue;
+      for (const step of steps) if (this.problems.length < LIMITS.problems) step();
+      for (const draft of this.drafts.values()) {
+        if (draft.hasFailed || draft.renamedTo) continue;
         const file = draft.toEvidence(this.room);
         if (file && 'diff' in file) files.push(file);
-        else if (field !== '') this.report(field, draft.path, [file ?? NO_CHANGE]);
+        else if (draft.field !== '') this.report(draft.field, draft.path, [file ?? NO_CHANGE]);
       }
-      this.entries.clear();
+      this.drafts.clear();
     }
     return files;
   }
@@ -128,9 +112,10 @@ class Gathering {
       }
       this.join(from, to);
       this.step(field, to, (draft) => {
-        const { draft: source } = this.entryOf(from);
-        const obstacles = [...patch.flaws, ...obstaclesOf(source, from)];
-        const flaws = obstacles.length > 0 ? obstacles : draft.takeFrom(source, action);
+        const source = this.draftOf(from);
+        const obstacle = source.obstacleTo(from);
+        if (obstacle) return [...patch.flaws, obstacle];
+        const flaws = patch.flaws.length > 0 ? patch.flaws : draft.takeFrom(source, action);
         return flaws.length > 0 ? flaws : draft.patch(patch);
       });
       return;
@@ -144,28 +129,31 @@ class Gathering {
   }
 
   private refuses(field: string, path: string): boolean {
-    const flaw = this.reach.whyNot(path);
+    const flaw = this.paths.reach.whyNot(path);
     if (flaw) this.report(field, path, [flaw]);
     return flaw !== undefined;
   }
 
-  private step(field: string, path: string, change: Step['change']): void {
+  private step(field: string, path: string, change: Step): void {
     if (this.targets.size > LIMITS.files || this.refuses(field, path)) return;
     const key = realPathOf(path);
+    const run = (): void => {
+      const draft = this.draftOf(path);
+      const obstacle = draft.obstacleTo(path);
+      const flaws = obstacle ? [obstacle] : change(draft);
+      draft.field = field;
+      draft.hasFailed ||= flaws.length > 0;
+      this.report(field, path, flaws);
+    };
     if (this.targets.add(key).size > LIMITS.files) this.report(field, path, [TOO_MANY]);
-    else this.stepsOf(key).push({ field, path, change });
-  }
-
-  private stepsOf(key: string): Step[] {
-    const steps = this.steps.get(key) ?? [];
-    this.steps.set(key, steps);
-    return steps;
+    else if (this.steps.has(key)) this.steps.get(key)?.push(run);
+    else this.steps.set(key, [run]);
   }
 
   private join(from: string, to: string): void {
     if (this.targets.size > LIMITS.files) return;
     const [source, target] = [realPathOf(from), realPathOf(to)];
-    const kept = this.steps.get(source) ?? this.stepsOf(target);
+    const kept = this.steps.get(source) ?? this.steps.get(target) ?? [];
     const other = this.steps.get(target) ?? kept;
     this.steps.set(source, kept).set(target, kept);
     if (other === kept) return;
@@ -173,20 +161,11 @@ class Gathering {
     for (const [key, steps] of this.steps) if (steps === other) this.steps.set(key, kept);
   }
 
-  private run({ field, path, change }: Step): void {
-    const entry = this.entryOf(path);
-    entry.field = field;
-    const obstacles = obstaclesOf(entry.draft, path);
-    const flaws = obstacles.length > 0 ? obstacles : change(entry.draft);
-    entry.failed ||= flaws.length > 0;
-    this.report(field, path, flaws);
-  }
-
-  private entryOf(path: string): Entry {
+  private draftOf(path: string): FileDraft {
     const key = realPathOf(path);
-    const entry = this.entries.get(key) ?? { draft: new FileDraft(path, this.reach), field: '', failed: false };
-    this.entries.set(key, entry);
-    return entry;
+    const draft = this.drafts.get(key) ?? new FileDraft(path, this.paths.reach);
+    this.drafts.set(key, draft);
+    return draft;
   }
 
   private report(field: string, path: string | undefined, flaws: Flaw[]): void {
@@ -196,12 +175,4 @@ class Gathering {
       this.problems.push({ rule, field, message: subject + message, mend });
     }
   }
-}
-
-function obstaclesOf(draft: FileDraft, path: string): Flaw[] {
-  if (draft.obstacle) return [draft.obstacle];
-  if (draft.renamedTo)
-    return [{ message: `the file is renamed to ${draft.renamedTo}, and then used again`, mend: SPLIT }];
-  if (draft.path === path) return [];
-  return [{ message: `it is the same file as ${draft.path}, through a link`, mend: 'Use one path for both changes.' }];
 }

@@ -1,17 +1,15 @@
 import type { EvidenceFile } from '../../../schemas/evidence';
-import { editsOf } from '../../domain/evidence/edits';
+import { editsOf, type Freshness, freshnessOfEach, isPlaced, locate } from '../../domain/evidence/edits';
 import { exactText, FileText } from '../../domain/evidence/file-text';
-import { type Freshness, freshnessOfEach, isPlaced, locate } from '../../domain/evidence/locate';
 import { type Hunk, reversed } from '../../domain/evidence/patch';
-import { divided, type PieceTest, pieceTestOf, upTo } from '../../domain/evidence/pieces';
 import { sliceOf } from '../../domain/evidence/render';
-import { storedChangeOf } from '../../domain/evidence/stored';
+import { divided, type PieceTest, pieceTestOf, storedChangeOf, upTo } from '../../domain/evidence/stored';
 import { sha256 } from '../../domain/hash';
 import type { EvidenceState } from '../../domain/needs/view';
 import { keyOf, partIn } from '../../domain/rulings/ruling';
 import { applyOnOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { readWorkFile } from '../../system/files/work-files';
-import { evidenceStateOf } from './inspect';
+import { evidenceStateOf } from './apply';
 import { type Links, linksAtAdd } from './reach';
 
 /** How a need's files stand once some ruling has taken part of its diff, and what `apply` and `revert` work on. */
@@ -52,19 +50,15 @@ function standingOf(file: EvidenceFile, count: number, parts: PieceTest[], links
   const decoded = found.kind === 'file' ? exactText(found.bytes) : undefined;
   if (found.kind !== 'file' || decoded === undefined) return { file, hunks, states: hunks.map(() => 'stale') };
   const text = new FileText(decoded);
-  const present = [
-    NONE,
-    ...parts.map((isTaken) => new Set(upTo(count).filter((hunk) => isTaken(file.path, hunk)))),
-  ].find((each) => hasExactly(file, text, hunks, each));
+  const taken = parts.map((isTaken) => new Set(upTo(count).filter((hunk) => isTaken(file.path, hunk))));
+  const present = [NONE, ...taken].find((each) => hasExactly(file, text, hunks, each));
   if (!present) return { file, hunks, states: freshnessOfEach(text, locate(text, hunks)) };
   const states = upTo(count).map((hunk): Freshness => (present.has(hunk) ? 'applied' : 'fresh'));
   return { file, hunks, states, hash: sha256(found.bytes) };
 }
 
 function piecesWhere({ file, states }: Standing, isTaken: PieceTest, ...wanted: Freshness[]): Set<number> {
-  return new Set(
-    upTo(states.length).filter((at) => isTaken(file.path, at) && wanted.includes(states[at - 1] ?? 'stale')),
-  );
+  return new Set(states.flatMap((state, at) => (wanted.includes(state) && isTaken(file.path, at + 1) ? at + 1 : [])));
 }
 
 /** These pieces as a file of evidence. `side` says whether the file is now before them or after. */

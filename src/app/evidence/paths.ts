@@ -13,25 +13,15 @@ const SPARE_COPY = /(\.(orig|bak|old|new|tmp)|~)$/;
 /** Finds the file that a name in the input means. */
 export class Paths {
   constructor(
-    private readonly cwd: string,
-    private readonly root: string,
+    readonly cwd: string,
+    readonly root: string,
     readonly reach: Reach,
     private readonly isKnown: (path: string) => boolean,
   ) {}
 
-  /** The folders that a relative name may start from. */
-  get bases(): string[] {
-    return this.cwd === this.root ? [this.cwd] : [this.cwd, this.root];
-  }
-
-  /** The same search, from one of them alone. */
+  /** The same search, from one folder alone. */
   under(base: string): Paths {
     return new Paths(base, base, this.reach, this.isKnown);
-  }
-
-  /** The file that a patch starts from, or makes. */
-  subjectOf(patch: Patch): string | undefined {
-    return patch.action === 'rename' || patch.action === 'copy' ? this.moved(patch).from : this.named(patch);
   }
 
   /** A path typed by the asker: in the working directory, else at the root. */
@@ -92,14 +82,16 @@ interface Reading {
  * follows the other patches of its diff, where they agree.
  */
 export function placePatches(patches: Patch[], paths: Paths): (patch: Patch) => Paths | Flaw {
-  if (paths.bases.length < 2) return () => paths;
-  const { reach } = paths;
-  const readingsOf = (patch: Patch): Reading[] =>
-    paths.bases.map((base) => ({ base, path: paths.under(base).subjectOf(patch) ?? '' }));
+  const { cwd, root, reach } = paths;
+  if (cwd === root) return () => paths;
   // Only the first patch of a file can be compared with the disk: a later one starts from its result.
   const fitsByFile = new Map<string, Reading[]>();
   const fitsOf = (patch: Patch): Reading[] => {
-    const readings = readingsOf(patch);
+    const isMove = patch.action === 'rename' || patch.action === 'copy';
+    const readings = [cwd, root].map((base) => {
+      const under = paths.under(base);
+      return { base, path: isMove ? under.moved(patch).from : (under.named(patch) ?? '') };
+    });
     const key = readings.map(({ path }) => path).join('\0');
     const fits = fitsByFile.get(key) ?? fitting(patch, readings, reach);
     fitsByFile.set(key, fits);
@@ -110,9 +102,15 @@ export function placePatches(patches: Patch[], paths: Paths): (patch: Patch) => 
   return (patch) => {
     const fits = fitsOf(patch);
     if (fits.length !== 1 && agreed && !rival) return paths.under(agreed);
-    const [first, second] = fits.some(({ path }) => reach.has(path)) ? fits : likelyHomes(fits, reach);
-    if (first && second) return ambiguous(patch, first, second);
-    return first ? paths.under(first.base) : paths;
+    // A new file fits anywhere, so its name must tell: its first folder exists under one base alone.
+    const homes = fits.some(({ path }) => reach.has(path)) ? [] : fits.filter((fit) => reach.has(firstFolderOf(fit)));
+    const [first, second] = homes.length > 0 ? homes : fits;
+    if (!first) return paths;
+    if (!second) return paths.under(first.base);
+    return {
+      message: `the diff ${patch.action === 'create' ? 'could make' : 'fits'} both ${first.path} and ${second.path}, and nothing in it says which is meant`,
+      mend: `Run \`needs add\` in ${second.base}, with a diff whose paths start there (\`git diff --no-relative\`), or give the file's absolute path.`,
+    };
   };
 }
 
@@ -124,36 +122,21 @@ function fitting(patch: Patch, readings: Reading[], reach: Reach): Reading[] {
   const isNew = patch.action === 'create' || (present.length === 0 && startsFromNothing(patch));
   if (isNew) return readings;
   if (present.length < 2) return present;
-  const byHash = present.filter(({ path }) => hasBlob(path, patch, reach));
-  return byHash.length > 0 ? byHash : present.filter(({ path }) => takes(new FileDraft(path, reach), patch));
-}
-
-function hasBlob(path: string, { blobs }: Patch, reach: Reach): boolean {
-  const found = blobs && reach.read(path);
-  const text = found?.kind === 'file' ? exactText(found.bytes) : undefined;
-  if (!blobs || text === undefined) return false;
-  const id = blobIdOf(text);
-  return id.startsWith(blobs.before) || id.startsWith(blobs.after);
-}
-
-function takes(draft: FileDraft, patch: Patch): boolean {
-  return !draft.obstacle && draft.patch(patch).every(({ mend }) => mend === ALREADY_APPLIED.mend);
-}
-
-/** A new file fits anywhere, so its name must tell: its first folder exists under one base alone. */
-function likelyHomes(readings: Reading[], reach: Reach): Reading[] {
-  const homes = readings.filter(({ base, path }) => {
-    const [folder] = dirname(path)
-      .slice(base.length + 1)
-      .split('/');
-    return reach.has(`${base}/${folder}`);
+  const { blobs } = patch;
+  const byHash = present.filter(({ path }) => {
+    const found = blobs && reach.read(path);
+    const text = found?.kind === 'file' ? exactText(found.bytes) : undefined;
+    const id = text === undefined ? '' : blobIdOf(text);
+    return blobs && (id.startsWith(blobs.before) || id.startsWith(blobs.after));
   });
-  return homes.length > 0 ? homes : readings;
+  if (byHash.length > 0) return byHash;
+  return present.filter(({ path }) => {
+    const draft = new FileDraft(path, reach);
+    return !draft.obstacleTo(path) && draft.patch(patch).every(({ mend }) => mend === ALREADY_APPLIED.mend);
+  });
 }
 
-function ambiguous({ action }: Patch, first: Reading, second: Reading): Flaw {
-  return {
-    message: `the diff ${action === 'create' ? 'could make' : 'fits'} both ${first.path} and ${second.path}, and nothing in it says which is meant`,
-    mend: `Run \`needs add\` in ${second.base}, with a diff whose paths start there (\`git diff --no-relative\`), or give the file's absolute path.`,
-  };
+function firstFolderOf({ base, path }: Reading): string {
+  const below = dirname(path).slice(base.length + 1);
+  return `${base}/${below.split('/')[0]}`;
 }

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Need } from '../../../schemas/need';
-import type { Caller, Confinement } from '../../domain/caller';
+import type { Caller } from '../../domain/caller';
 import { errnoOf, messageOf, orNothing } from '../../domain/errors';
 import type { Flaw } from '../../domain/evidence/patch';
 import { type FileChange, storedChangeOf } from '../../domain/evidence/stored';
@@ -59,17 +59,12 @@ function followed(path: string, root: string): string | undefined {
   return at;
 }
 
-class ProjectReach implements Reach {
-  constructor(
-    private readonly root: string,
-    private readonly except: readonly string[],
-  ) {}
-
-  whyNot(path: string): Flaw | undefined {
-    const real = this.realPathOf(path);
+function projectReach(root: string, except: readonly string[]): Reach {
+  function whyNot(path: string): Flaw | undefined {
+    const real = realPathInside(path);
     if (real === undefined) {
       return {
-        message: `it is not in the project, and this server reads only inside ${this.root}`,
+        message: `it is not in the project, and this server reads only inside ${root}`,
         mend: `Name a file of the project, by a path that no link leads out of. For any other, ${IN_SHELL}.`,
       };
     }
@@ -78,13 +73,13 @@ class ProjectReach implements Reach {
   }
 
   /** A name in the project that leads out counts as taken, so that it is refused and no other file is meant instead. */
-  has(path: string): boolean {
-    return this.whyNot(path) ? isWithin(path, this.root) : isPresent(path);
+  function has(path: string): boolean {
+    return whyNot(path) ? isWithin(path, root) : isPresent(path);
   }
 
   /** The asker can swap a file or a folder for a link at any moment, so it is the open file that is checked. */
-  read(path: string): WorkFile {
-    const real = this.realPathOf(path);
+  function read(path: string): WorkFile {
+    const real = realPathInside(path);
     const refused = { kind: 'unusable', reason: 'it is not a file of the project alone' } as const;
     if (real === undefined) return refused;
     const isMac = process.platform === 'darwin';
@@ -105,23 +100,22 @@ class ProjectReach implements Reach {
     }
   }
 
-  private realPathOf(path: string): string | undefined {
-    const real = path.startsWith('/') && path.length <= MOST_PATH ? followed(path, this.root) : undefined;
-    if (real === undefined || !isWithin(real, this.root)) return undefined;
+  function realPathInside(path: string): string | undefined {
+    const real = path.startsWith('/') && path.length <= MOST_PATH ? followed(path, root) : undefined;
+    if (real === undefined || !isWithin(real, root)) return undefined;
     // No shell has expanded `~/x`. It means the home folder, and not a new folder of that name.
-    const meansHome = /(?:^|\/)~[^/]*\//.test(insideProject(real, this.root) ?? '') && !isPresent(dirname(real));
-    const isExcepted = this.except.some((folder) => isWithin(real.toLowerCase(), folder.toLowerCase()));
+    const meansHome = /(?:^|\/)~[^/]*\//.test(insideProject(real, root) ?? '') && !isPresent(dirname(real));
+    const isExcepted = except.some((folder) => isWithin(real.toLowerCase(), folder.toLowerCase()));
     return meansHome || isExcepted ? undefined : real;
   }
-}
 
-function confinedReach({ project, except }: Confinement): Reach {
-  if (project !== undefined) return new ProjectReach(project, except);
-  return { whyNot: () => NO_PROJECT, has: () => false, read: () => ({ kind: 'unusable', reason: NO_PROJECT.message }) };
+  return { whyNot, has, read };
 }
 
 export function reachOf({ confinement }: Caller): Reach {
-  return confinement ? confinedReach(confinement) : WHOLE_DISK;
+  if (!confinement) return WHOLE_DISK;
+  if (confinement.project !== undefined) return projectReach(confinement.project, confinement.except);
+  return { whyNot: () => NO_PROJECT, has: () => false, read: () => ({ kind: 'unusable', reason: NO_PROJECT.message }) };
 }
 
 /**

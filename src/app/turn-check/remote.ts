@@ -1,31 +1,36 @@
 import type { Session } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
 import { messageOf } from '../../domain/errors';
-import { waitOf } from '../../domain/sessions/transitions';
+import { waitOf, withOutcome } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
+import { outcomeOf } from '../../domain/turn-check/outcome';
 import {
   basisOf,
+  type Exchange,
+  fitToSend,
   isBeingPlaced,
   isRemote,
   notSorted,
   type Placed,
   placedBy,
+  placingQuestion,
   SECRET_LEFT,
   textOfWait,
+  VERDICT_QUESTION,
   wantsPlacing,
 } from '../../domain/turn-check/placement';
-import { type Exchange, fitToSend, placingQuestion, VERDICT_QUESTION } from '../../domain/turn-check/questions';
 import { type Judgement, MIN_CONFIDENCE, VERDICTS } from '../../domain/turn-check/verdict';
 import { askProvider } from '../../system/network/providers';
 import { logError } from '../../system/state/logs';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
 import type { Job } from '../context/jobs';
+
 import { ownSessions } from '../sessions/indexed';
 import { changeSession } from '../sessions/records';
-import { announceWait, awaitsPlacing, withPlacement } from '../substates/place';
+import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';
-import { applyVerdict, builtinVerdict } from './verdict';
+import { builtinVerdict } from './verdict';
 
 /** The provider's verdict; where it fails, `builtin`'s, and the failure is left for `needs doctor`. */
 export async function remoteVerdict(context: Context, exchange: Exchange): Promise<Judgement> {
@@ -60,25 +65,21 @@ export async function remotePlacement(
   }
 }
 
-interface PlaceOptions {
-  /** The whole message, where it is still at hand. */
-  exchange?: Exchange;
-  /** Claims nothing while another wait is being placed. */
-  alone?: boolean;
-}
-
-/** Claims a session's wait, asks the provider, and records the answer. It gives false where there was nothing to claim. */
-async function placeOnce(context: Context, id: string, { exchange, alone }: PlaceOptions): Promise<boolean> {
+/**
+ * Claims a session's wait, asks the provider, and records the answer. It gives false where there was nothing to claim.
+ * `exchange` is the whole message, where it is still at hand. `alone` claims nothing while another wait is being placed.
+ */
+async function placeOnce(context: Context, id: string, alone: boolean, exchange?: Exchange): Promise<boolean> {
   const { states } = statesInForce(context);
-  if (states.length === 0 || !isRemote(context.config.turnCheck)) return false;
-  const basis = basisOf(states, context.config.turnCheck);
+  const settings = context.config.turnCheck;
+  if (states.length === 0 || !isRemote(settings)) return false;
+  const basis = basisOf(states, settings);
   const placingSince = iso(context.now());
-  const isTaken = (): boolean =>
-    ownSessions(context).some((other) => isBeingPlaced(waitOf(other), context.config.turnCheck, context.now()));
+  const isTaken = (other: Session): boolean => isBeingPlaced(waitOf(other), settings, context.now());
   const claim = (session: Session | undefined): Session | undefined => {
     const wait = session && waitOf(session);
-    if (!session || !wantsPlacing(wait, basis, context.config.turnCheck, context.now()) || (alone && isTaken()))
-      return undefined;
+    if (!session || !wantsPlacing(wait, basis, settings, context.now())) return undefined;
+    if (alone && ownSessions(context).some(isTaken)) return undefined;
     const subState = wait.placement?.subState ?? null;
     return withPlacement(session, wait, { basis, subState, notSorted: null, placingSince });
   };
@@ -106,17 +107,24 @@ export async function sortRemotely(started: Context): Promise<void> {
   for (;;) {
     const context = withCurrentConfig(started);
     const next = ownSessions(context).find((session) => awaitsPlacing(context, session));
-    if (!next || !(await placeOnce(context, next.id, { alone: true }))) return;
+    if (!next || !(await placeOnce(context, next.id, true))) return;
   }
 }
 
 export async function placeRemotely(context: Context, id: string, exchange?: Exchange): Promise<void> {
   // If the sub-states changed meanwhile, the job that sorts all waits again saw our request and left the rest to us.
-  if (await placeOnce(context, id, { exchange })) await sortRemotely(context);
+  if (await placeOnce(context, id, false, exchange)) await sortRemotely(context);
 }
 
 export async function giveRemoteVerdict(context: Context, job: Job & { type: 'verdict' }): Promise<void> {
   const { sessionId: id, since, exchange, facts } = job;
-  const change = applyVerdict(context, { id, since }, await remoteVerdict(context, exchange), facts);
+  const outcome = outcomeOf(await remoteVerdict(context, exchange), facts);
+  // The verdict is dropped where the session has had another event since.
+  const change = changeSession(context, id, (session) =>
+    session?.awaitsVerdict && session.since === since
+      ? placedIfQuick(context, withOutcome(session, outcome))
+      : undefined,
+  );
+  announceWait(context, change);
   if (change) await placeRemotely(withCurrentConfig(context), id, exchange);
 }

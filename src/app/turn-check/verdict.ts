@@ -10,15 +10,14 @@ import {
 } from '../../domain/sessions/transitions';
 import { classifyTurn } from '../../domain/turn-check/builtin/classify';
 import { isReadable } from '../../domain/turn-check/builtin/language';
-import { type Facts, factsOf, outcomeOf } from '../../domain/turn-check/outcome';
-import { basisOf, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
-import { type Exchange, fitToSend } from '../../domain/turn-check/questions';
-import { isWaiting, type Judgement, requestWindowOf } from '../../domain/turn-check/verdict';
+import { factsOf, outcomeOf } from '../../domain/turn-check/outcome';
+import { basisOf, type Exchange, fitToSend, isRemote, notSorted, SECRET_LEFT } from '../../domain/turn-check/placement';
+import { isWaiting, requestWindowOf } from '../../domain/turn-check/verdict';
 import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { ownSessions } from '../sessions/indexed';
-import { changeSession, type SessionChange } from '../sessions/records';
+import { changeSession } from '../sessions/records';
 import { announceWait, awaitsPlacing, placedIfQuick, withPlacement } from '../substates/place';
 import { statesInForce } from '../substates/read';
 
@@ -37,14 +36,6 @@ interface TurnCheckPlan {
   follow(session: Session): void;
 }
 
-/** What could not be sent for a verdict is not sent for placing either. */
-function leftUnsorted(context: Context, session: Session): Session {
-  const wait = waitOf(session);
-  if (!wait || !awaitsPlacing(context, session)) return session;
-  const basis = basisOf(statesInForce(context).states, context.config.turnCheck);
-  return withPlacement(session, wait, { basis, ...notSorted(SECRET_LEFT) });
-}
-
 export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
   const settings = context.config.turnCheck;
   const builtin = { ...builtinVerdict(turn.text), ...(turn.isTextMissing && { isUnread: true }) };
@@ -56,7 +47,12 @@ export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
     finish(session) {
       if (wouldAsk && sendable(session)) return awaitingVerdict(session, facts, outcomeOf(builtin, facts));
       const judged = withOutcome(session, outcomeOf(settings.provider === 'off' ? undefined : builtin, facts));
-      return wouldAsk ? leftUnsorted(context, judged) : placedIfQuick(context, judged, turn.text);
+      if (!wouldAsk) return placedIfQuick(context, judged, turn.text);
+      // What could not be sent for a verdict is not sent for placing either.
+      const wait = waitOf(judged);
+      if (!wait || !awaitsPlacing(context, judged)) return judged;
+      const basis = basisOf(statesInForce(context).states, settings);
+      return withPlacement(judged, wait, { basis, ...notSorted(SECRET_LEFT) });
     },
     follow(session) {
       const exchange = session.awaitsVerdict && sendable(session);
@@ -67,35 +63,18 @@ export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
   };
 }
 
-/** Applies a verdict that came later. It is dropped where the session has had another event since. */
-export function applyVerdict(
-  context: Context,
-  turn: Pick<Session, 'id' | 'since'>,
-  judgement: Judgement,
-  facts: Facts,
-): SessionChange | undefined {
-  const change = changeSession(context, turn.id, (session) =>
-    session?.awaitsVerdict && session.since === turn.since
-      ? placedIfQuick(context, withOutcome(session, outcomeOf(judgement, facts)))
-      : undefined,
-  );
-  announceWait(context, change);
-  return change;
-}
-
-/** Switching turn check off also mends the turns that it could not read before. */
-function finishUnreadTurns(context: Context): void {
-  const isUnread = (session: Session): boolean => session.state === 'waiting' && session.isUnread === true;
-  for (const { id } of ownSessions(context).filter(isUnread))
-    changeSession(context, id, (session) => (session && isUnread(session) ? withOutcome(session, 'done') : undefined));
-}
-
 /** A process that was to ask the provider can die, as in a restart. Its turn must not stay unjudged. */
 export function judgeForgottenTurns(context: Context): void {
   const window = requestWindowOf(context.config.turnCheck);
   const isOverdue = (session: Session): boolean => isVerdictOverdue(session, context.now(), window);
-  if (context.config.turnCheck.provider === 'off') finishUnreadTurns(context);
-  for (const { id } of ownSessions(context).filter((session) => isOverdue(session))) {
+  const isUnread = (session: Session): boolean => session.state === 'waiting' && session.isUnread === true;
+  // Switching turn check off also mends the turns that it could not read before.
+  if (context.config.turnCheck.provider === 'off')
+    for (const { id } of ownSessions(context).filter(isUnread))
+      changeSession(context, id, (session) =>
+        session && isUnread(session) ? withOutcome(session, 'done') : undefined,
+      );
+  for (const { id } of ownSessions(context).filter(isOverdue)) {
     const judge = (session: Session | undefined): Session | undefined =>
       session && isOverdue(session) ? placedIfQuick(context, withoutVerdict(session)) : undefined;
     announceWait(context, changeSession(context, id, judge));

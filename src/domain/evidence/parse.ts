@@ -1,6 +1,8 @@
 import { BOM } from './file-text';
 import { type Flaw, type Hunk, type HunkRow, OTHER_FORMS, type Patch, type Sign } from './patch';
 
+type ParsedDiff = { patches: Patch[]; flaws: Flaw[] };
+
 const UNIFIED = `Send a unified diff, as \`git diff\` prints it, or ${OTHER_FORMS}.`;
 const IN_NOTE = 'Leave that file out of the diff, and describe the change in the note.';
 const EXTENDED = /^(new file mode|deleted file mode|old mode|new mode|index|(?:rename|copy) (?:from|to)) (.+)$/s;
@@ -9,12 +11,9 @@ const EXTENDED = /^(new file mode|deleted file mode|old mode|new mode|index|(?:r
  * Reads any text as a diff. It never throws: what is wrong with the whole text comes back as `flaws`. The `diff`
  * package's parser refuses wrong counts, which agents often write, and drops a bare `@@` hunk without an error.
  */
-export function parseDiff(text: string): { patches: Patch[]; flaws: Flaw[] } {
+export function parseDiff(text: string): ParsedDiff {
   const lines = cleanLines(text);
-  const refuse = (message: string): { patches: Patch[]; flaws: Flaw[] } => ({
-    patches: [],
-    flaws: [{ message, mend: UNIFIED }],
-  });
+  const refuse = (message: string): ParsedDiff => ({ patches: [], flaws: [{ message, mend: UNIFIED }] });
   if (lines.some((line) => /^\*\*\* (Begin Patch|(Update|Add|Delete) File:)/.test(line))) {
     return refuse('this is the `*** Begin Patch` format, not a unified diff');
   }
@@ -82,14 +81,8 @@ function readPatches(lines: string[]): Patch[] {
     } else if (EXTENDED.test(line) && (current || /^[a-z ]+ (\d{6}$|"?\/)/.test(line))) {
       current = unfinished();
       readExtended(current, line);
-    } else if (
-      current?.hunks.length &&
-      !isCounted &&
-      /^[-+]/.test(line) &&
-      !isSignatureMark(line) &&
-      current.flaws.length === 0
-    ) {
-      current.flaws.push(strayLine(at));
+    } else if (!isCounted && /^[-+]/.test(line) && !isSignatureMark(line)) {
+      if (current?.hunks.length && current.flaws.length === 0) current.flaws.push(strayLine(at));
     }
   }
   return patches;
@@ -159,11 +152,6 @@ function isSignatureMark(line: string | undefined): boolean {
   return /^-- ?\r?$/.test(line ?? '');
 }
 
-/** The mark and version number that close a mail from `git format-patch`. */
-function isGitSignature(lines: string[], at: number): boolean {
-  return isSignatureMark(lines[at]) && /^\d+\.\d+/.test(lines[at + 1] ?? '');
-}
-
 /** Whether a header has words where its numbers belong, as in `@@ def b():`. Dots or `-x,y +x,y` name no place. */
 function hasAnchor(header: string): boolean {
   return !HEADER.test(header) && header.split(/[@\s]+/).some((word) => !/^([-+]\w(,\w)?|[-+.…,?\d]*)$/.test(word));
@@ -206,7 +194,9 @@ export function extentOfHunk(lines: string[], header: number, inGit: boolean): {
   const counted = countedEnd(lines, header + 1, inGit);
   if (counted !== undefined) return { end: counted, isCounted: true };
   let end = header + 1;
-  while (isBody(lines[end]) && !isFileHeader(lines, end) && !isGitSignature(lines, end)) end++;
+  // A mail from `git format-patch` closes with the mark and a version number.
+  const isGitSignature = (at: number): boolean => isSignatureMark(lines[at]) && /^\d+\.\d+/.test(lines[at + 1] ?? '');
+  while (isBody(lines[end]) && !isFileHeader(lines, end) && !isGitSignature(end)) end++;
   while (isBlank(lines[end - 1])) end--;
   return { end, isCounted: false };
 }

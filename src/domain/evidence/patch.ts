@@ -65,25 +65,6 @@ export function reversed(hunk: Hunk): Hunk {
   return { oldAt: hunk.newAt, newAt: hunk.oldAt, rows };
 }
 
-/** The patch that takes this one back. */
-export function reversedPatch(patch: Patch): Patch {
-  const { action, oldName, newName, executable, hunks } = patch;
-  return {
-    action: action === 'create' ? 'delete' : action === 'delete' ? 'create' : action,
-    oldName: newName,
-    newName: oldName,
-    executable: executable === undefined || action === 'create' ? undefined : !executable,
-    hunks: hunks.map(reversed),
-    flaws: [],
-  };
-}
-
-/** How many context lines come before the hunk's first change and after its last. */
-export function marginsOf({ rows }: Hunk): { lead: number; trail: number } {
-  const isChange = (row: HunkRow): boolean => row.sign !== ' ';
-  return { lead: rows.findIndex(isChange), trail: rows.length - 1 - rows.findLastIndex(isChange) };
-}
-
 /** A hunk with no file headers that starts from nothing is the way to write a new file. */
 export function startsFromNothing(patch: Patch): boolean {
   const [hunk, second] = patch.hunks;

@@ -1,13 +1,13 @@
 import { isPrivateLine } from '../dialogs/masking';
 import { mayContainSecret, redact } from '../text/secrets';
+import { findBlocks } from './edits';
 import type { FileText } from './file-text';
-import { findBlocks } from './locate';
-import { inPrivateKey } from './mismatch';
+
 import { headerQuoted } from './parse';
 import { type Edit, type Hunk, newLines, oldLines, type Sign } from './patch';
 
 /** Amounts of context, tried in turn until each hunk matches in one place only and so cannot be misapplied. */
-const CONTEXT_WIDTHS = [3, 8, 24];
+const CONTEXT_WIDTHS = [3, 8, 24] as const;
 /** A longer line, as in minified code, is left out of the context: it would only swell the record. */
 const LONGEST_CONTEXT = 16 * 1024;
 
@@ -40,32 +40,28 @@ export function renderHunks(path: string, file: FileText, edits: Edit[]): string
   let shift = 0;
   const hunks = distinctSpans(path, file, edits).map(({ from, to, edits: inside }) => {
     const growth = inside.reduce((sum, edit) => sum + edit.add.length - edit.remove, 0);
-    const parts = [`@@ -${range(from, to - from)} +${range(from + shift, to - from + growth)} @@\n`];
+    let hunk = `@@ -${range(from, to - from)} +${range(from + shift, to - from + growth)} @@\n`;
     let next = from;
     for (const { at, remove, add } of inside) {
-      parts.push(
-        marked(' ', file.slice(next, at)),
-        marked('-', file.slice(at, at + remove)),
-        marked('+', add.join('')),
-      );
+      hunk += marked(' ', file.slice(next, at));
       next = at + remove;
+      hunk += marked('-', file.slice(at, next)) + marked('+', add.join(''));
     }
     shift += growth;
-    return parts.join('') + marked(' ', file.slice(next, to));
+    return hunk + marked(' ', file.slice(next, to));
   });
   return hunks.join('');
 }
 
 function distinctSpans(path: string, file: FileText, edits: Edit[]): Span[] {
-  let narrowest: Span[] | undefined;
   for (const width of CONTEXT_WIDTHS) {
     const spans = spansOf(path, file, edits, width);
-    narrowest ??= spans;
+
     // A span of hundreds of lines gains nothing from a few more.
     const blocks = spans.filter(({ from, to }) => to - from < 200).map(({ from, to }) => file.lines(from, to));
     if (blocks.length === 0 || findBlocks(file, blocks).every((places) => places.length < 2)) return spans;
   }
-  return narrowest ?? [];
+  return spansOf(path, file, edits, CONTEXT_WIDTHS[0]);
 }
 
 function spansOf(path: string, file: FileText, edits: Edit[], width: number): Span[] {
@@ -118,4 +114,18 @@ export function sliceOf(hunks: readonly Hunk[], base: ReadonlySet<number>, take:
     return take.has(at + 1) ? `@@${place}\n${rows.map(({ sign, text }) => marked(sign, text)).join('')}` : '';
   });
   return parts.join('');
+}
+
+/** How far above a line of a key its header may stand, and how much of each line is read to find it. */
+const KEY_LINES = 100;
+const KEY_COLUMNS = 160;
+
+/** One line of a key block does not look secret by itself. */
+export function inPrivateKey(file: FileText, at: number): boolean {
+  if (!/[A-Za-z0-9+/]{16}|=\s{0,2}$/.test(file.line(at).slice(0, KEY_COLUMNS))) return false;
+  for (let index = at; index >= Math.max(0, at - KEY_LINES); index--) {
+    const marker = /-----(BEGIN|END) [A-Z ]*PRIVATE KEY/.exec(file.line(index).slice(0, KEY_COLUMNS));
+    if (marker) return marker[1] === 'BEGIN';
+  }
+  return false;
 }

@@ -26,20 +26,16 @@ const blanked = (text: string): string => text.replace(/[^\n]+/g, (line) => ' '.
 /** Blanks the comments, and keeps each line in its place. `unclosed` is what a block with no end in sight counts as. */
 function withoutComments(text: string, path: string, unclosed: 'code' | 'comment'): string {
   const pieces = new RegExp(`(${STRING})|${WHOLE_LINE}|${commentPattern(path)}`, 'gm');
-  const closers = new Map([
-    ['/*', '*/'],
-    ['<!--', '-->'],
-    ['=begin', '\n=end'],
-  ]);
+  const closers: Record<string, string | undefined> = { '/*': '*/', '<!--': '-->', '=begin': '\n=end' };
   let code = '';
   let done = 0;
   for (let piece = pieces.exec(text); piece; piece = pieces.exec(text)) {
     if (piece[1] !== undefined) continue;
-    const closer = closers.get(piece[0]);
+    const closer = closers[piece[0]];
     const close = closer ? text.indexOf(closer, pieces.lastIndex) : -1;
     if (closer && close !== -1) pieces.lastIndex = close + closer.length;
     else if (closer && unclosed === 'comment') pieces.lastIndex = text.length;
-    else closers.delete(piece[0]);
+    else closers[piece[0]] = undefined;
     code += text.slice(done, piece.index) + blanked(text.slice(piece.index, pieces.lastIndex));
     done = pieces.lastIndex;
   }
@@ -82,29 +78,21 @@ export function wholeFile(hunks: Hunk[], before: string): Hunk {
   return { start: 0, lines };
 }
 
-export interface Search {
+export interface Search extends Pick<Passage, 'isTranslation' | 'inMigration'> {
   path: string;
   find(passage: Passage): Iterable<Finding>;
-  skipsDownSteps: boolean;
-  isTranslation: boolean;
+  skipsDownSteps?: boolean;
 }
 
 /** What is found in the old or the new side of a hunk, by the line on which it starts. */
-function findingsIn(
-  { lines }: Hunk,
-  side: 'removed' | 'added',
-  { path, find, skipsDownSteps, isTranslation }: Search,
-): Map<DiffLine, string> {
+function findingsIn({ lines }: Hunk, side: 'removed' | 'added', search: Search): Map<DiffLine, string> {
+  const { path, find, skipsDownSteps, ...about } = search;
   const own = lines.filter(({ kind }) => kind === side || kind === 'context');
   const written = own.map(({ text }) => text);
   // An unclosed comment counts as a comment before the change and as code after it, which errs towards a finding.
   const text = withoutComments(written.join('\n'), path, side === 'removed' ? 'comment' : 'code');
-  const passage: Passage = {
-    text,
-    language: SQL_FILE.test(path) ? 'sql' : 'code',
-    isInterface: INTERFACE_FILE.test(path),
-    isTranslation,
-  };
+  const language = SQL_FILE.test(path) ? 'sql' : 'code';
+  const passage: Passage = { text, language, isInterface: INTERFACE_FILE.test(path), ...about };
   const findings = [...find(passage)].sort((a, b) => a.index - b.index);
   const isDown = skipsDownSteps && findings.length > 0 ? downSteps(written, text.split('\n')) : [];
   const found = new Map<DiffLine, string>();
@@ -119,10 +107,12 @@ function findingsIn(
   return found;
 }
 
-/** The first finding that a hunk makes active: by adding it, or by taking away a comment mark or a WHERE around it. */
-export function firstAdded(hunk: Hunk, search: Search): string | undefined {
-  const after = findingsIn(hunk, 'added', search);
-  if (after.size === 0) return undefined;
-  const before = findingsIn(hunk, 'removed', search);
-  return [...after].find(([line]) => !before.has(line))?.[1];
+/** The first finding that the hunks make active: by adding it, or by taking away a comment mark or a WHERE around it. */
+export function firstAdded(hunks: Hunk[], search: Search): string | undefined {
+  for (const hunk of hunks) {
+    const after = findingsIn(hunk, 'added', search);
+    const before = after.size > 0 ? findingsIn(hunk, 'removed', search) : after;
+    for (const [line, name] of after) if (!before.has(line)) return name;
+  }
+  return undefined;
 }

@@ -11,7 +11,7 @@ import { type Attachments, splitNote } from './attachments';
 type Plain = 'title' | 'why' | 'kind' | 'impact' | 'level' | 'recommendation' | 'default' | 'decideBy';
 
 /** An ask as the person reads it. A `NeedView` is one. */
-export type AskForm = Pick<Need, Plain | 'options' | 'applyOn' | 'evidence'> & Attachments;
+type AskForm = Pick<Need, Plain | 'options' | 'applyOn' | 'evidence'> & Attachments;
 
 /** Each field as it is shown. Where that leaves something out, the whole value follows, for comparing. */
 function fieldsOf(form: AskForm): Record<string, [words: string, whole?: unknown]> {

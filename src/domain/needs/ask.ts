@@ -17,6 +17,8 @@ const MENDS: [field: RegExp, mend: string][] = [
   [/^options\[/, "Write each option as --option 'key|label|consequence', with a short key such as y or n."],
 ];
 
+const mendOf = ({ field, mend }: Problem): string => MENDS.find(([fields]) => fields.test(field))?.[1] ?? mend;
+
 /** Parses as much of an ask as it can, so that later rules can report their problems too. */
 export function readAsk(data: unknown): { ask: Ask; problems: Problem[] } {
   if (!isMapping(data)) {
@@ -39,10 +41,13 @@ export function readAsk(data: unknown): { ask: Ask; problems: Problem[] } {
   return { ask, problems: onePerField(problems) };
 }
 
-function limitProblems({ options, evidence }: Need): Problem[] {
+function limitProblems({ options, evidence, key = '' }: Need): Problem[] {
+  const isBadKey = key.length > LIMITS.keyCharacters || /\p{Cc}/u.test(key);
+  const keyRule = `must be one line of at most ${LIMITS.keyCharacters} characters`;
   return [
     options.length > LIMITS.options && limitProblem('options', `${LIMITS.options} options`, 'Offer the best few.'),
     Buffer.byteLength(evidence.note) > LIMITS.noteBytes && limitProblem('evidence.note', '16 KiB', 'Shorten it.'),
+    isBadKey && schemaProblem('key', keyRule, 'Give a short name: --key disk-full'),
   ].filter((problem) => problem !== false);
 }
 
@@ -58,12 +63,6 @@ function secretInDiff(path: string, diff: string, mendOfAdded: string): Problem[
   return [{ rule: 'noSecrets', field: `diff of ${path}`, message, mend }];
 }
 
-function keyProblems({ key = '' }: Need): Problem[] {
-  if (key.length <= LIMITS.keyCharacters && !/\p{Cc}/u.test(key)) return [];
-  const message = `must be one line of at most ${LIMITS.keyCharacters} characters`;
-  return [schemaProblem('key', message, 'Give a short name: --key disk-full')];
-}
-
 function secretsIn({ key = '', title, why, options, evidence }: Need): Problem[] {
   const mend = 'Records get synced. Take it out, or write a placeholder such as ${API_TOKEN}.';
   return [
@@ -76,28 +75,17 @@ function secretsIn({ key = '', title, why, options, evidence }: Need): Problem[]
   ];
 }
 
-function shapeProblems(need: Need): Problem[] {
-  return validate(needSchema, need).problems.map((problem) => ({
-    ...problem,
-    mend: MENDS.find(([field]) => field.test(problem.field))?.[1] ?? problem.mend,
-  }));
-}
-
-/** Earlier failures, so that their consequences are not reported as more problems. */
-interface EarlierFailures {
-  kindIsUnknown: boolean;
-  diffWasRefused: boolean;
-}
-
-export function problemsOfNewNeed(need: Need, { kindIsUnknown, diffWasRefused }: EarlierFailures): Problem[] {
+/** It is told of earlier failures, so that their consequences are not reported as more problems. */
+export function problemsOfNewNeed(need: Need, failed: { kindIsUnknown: boolean; diffWasRefused: boolean }): Problem[] {
+  const { kindIsUnknown, diffWasRefused } = failed;
   const bounded = { ...need, options: need.options.slice(0, LIMITS.options + 1) };
   // Files would have made a choice an edit, which needs no note.
   const evidence = kindIsUnknown || (diffWasRefused && need.kind === 'choice') ? [] : needEvidenceRule(need);
   return [
-    ...shapeProblems(bounded),
+    ...validate(needSchema, bounded).problems.map((problem) => ({ ...problem, mend: mendOf(problem) })),
     ...recordProblems(bounded),
     ...limitProblems(need),
-    ...keyProblems(need),
+
     ...evidence.filter(({ field }) => !(diffWasRefused && field === 'evidence.files')),
     ...needLevelRule(need),
     ...secretsIn(bounded),

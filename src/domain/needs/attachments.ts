@@ -5,8 +5,7 @@ import { limitProblem, schemaProblem } from './rules';
 
 // Pictures and links are stored as the last lines of the note. That puts them in the digest, so a ruling covers them.
 
-const PICTURE_TYPES = ['image/png', 'image/jpeg', 'image/webp'] as const;
-export type PictureType = (typeof PICTURE_TYPES)[number];
+type PictureType = 'image/png' | 'image/jpeg' | 'image/webp';
 
 export interface Picture {
   name: string;
@@ -54,10 +53,8 @@ export function noteWith(note: string, { pictures, links }: Attachments): string
 /** The inverse of `noteWith`. A last paragraph that is anything else, or is over the limits, stays text. */
 export function splitNote(stored: string): Attachments & { note: string } {
   const cut = stored.lastIndexOf('\n\n[');
-  const lines = stored
-    .slice(cut < 0 ? 0 : cut + 2)
-    .trimEnd()
-    .split('\n');
+  const paragraph = stored.slice(cut < 0 ? 0 : cut + 2);
+  const lines = paragraph.trimEnd().split('\n');
   const pictures = lines.flatMap((line) => {
     const [, name, type, hash] = PICTURE_LINE.exec(line) ?? [];
     return name && hash ? { name, type: type as PictureType, hash } : [];
@@ -78,9 +75,8 @@ export function typedAttachmentProblems(note: string): Problem[] {
 function linkProblems(text: string, field: string): Problem[] {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:\/\//i.test(text.trim()) || !LINK_LINE.test(`[link] ${url.href}`)) {
-    return [
-      schemaProblem(field, 'is not an http or https URL', 'Give the whole address: --link https://example.com/a'),
-    ];
+    const mend = 'Give the whole address: --link https://example.com/a';
+    return [schemaProblem(field, 'is not an http or https URL', mend)];
   }
   if (url.href.length > LIMITS.linkCharacters)
     return [limitProblem(field, `${LIMITS.linkCharacters} characters`, 'Give a shorter address.')];

@@ -1,4 +1,4 @@
-import { NeedsError } from '../errors';
+import { NeedsError, orNothing } from '../errors';
 import { parseDuration } from '../text/duration';
 import { quoted } from '../text/on-demand';
 import { DAY } from '../time';
@@ -29,13 +29,8 @@ function namedZone(name: string): Zone | undefined {
   const { formatInTimeZone } = require('date-fns-tz/formatInTimeZone') as typeof import('date-fns-tz/formatInTimeZone');
   // Ask for the offset only: the library's wall-clock fields are wrong in the host zone's daylight-saving gaps.
   const zone: Zone = (instant) => parseOffset(formatInTimeZone(instant, name, 'xxx')) ?? Number.NaN;
-  try {
-    zone(0);
-    return zone;
-  } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
-  }
+  // The library throws on a name that it does not know.
+  return orNothing(() => zone(0)) === undefined ? undefined : zone;
 }
 
 /**
@@ -49,7 +44,7 @@ function instantOf(wall: number, zone: Zone): number {
   return wall - (changed ? after : before);
 }
 
-export type Deadline = { at: number } | { problem: string; mend: string };
+type Deadline = { at: number } | { problem: string; mend: string };
 
 const FORMS =
   "Give a span (90m, 2h, 1d), an ISO time, or a wall-clock time such as '2027-01-05 09:00' or 'tomorrow 09:00'.";
@@ -58,14 +53,14 @@ const FURTHEST_YEARS = 100;
 const DAY_THEN_TIME = /^(today|tomorrow|\d{4}[-/]\d\d?[-/]\d\d?)?(?:(?:^|t| at |,? )(\d.*))?$/;
 const TIME = /^(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?)? ?([ap]m)? ?(z|utc|gmt|[+-][\d:]+)?$/;
 
+function refused(text: string, fault: string, mend: string): Deadline {
+  return { problem: `${quoted(text)} ${fault}`, mend };
+}
+
 function unreadable(text: string): Deadline {
-  if (/^\d\d?[/.-]\d\d?(?:[/.-]\d{2,4})?(?: |$)/.test(text)) {
-    return {
-      problem: `${quoted(text)} is ambiguous: the day or the month could come first`,
-      mend: 'Write the date as YYYY-MM-DD, such as 2027-01-05.',
-    };
-  }
-  return { problem: `${quoted(text)} is not a deadline`, mend: FORMS };
+  if (!/^\d\d?[/.-]\d\d?(?:[/.-]\d{2,4})?(?: |$)/.test(text)) return refused(text, 'is not a deadline', FORMS);
+  const mend = 'Write the date as YYYY-MM-DD, such as 2027-01-05.';
+  return refused(text, 'is ambiguous: the day or the month could come first', mend);
 }
 
 /** The day's midnight as a wall-clock reading. */
@@ -87,25 +82,20 @@ function sinceMidnight(clock: RegExpExecArray): number | undefined {
   return time <= DAY && Number(minutes) < 60 && Number(seconds) < 60 ? time : undefined;
 }
 
-function impossible(text: string, part: string): Deadline {
-  return {
-    problem: `${quoted(text)} names ${part} that does not exist`,
-    mend: 'Write a real date and time as YYYY-MM-DD HH:mm.',
-  };
-}
-
 function wallClock(text: string, now: number, given: Zone): Deadline {
+  const impossible = (part: string): Deadline =>
+    refused(text, `names ${part} that does not exist`, 'Write a real date and time as YYYY-MM-DD HH:mm.');
   const [, day, clock] = DAY_THEN_TIME.exec(text.toLowerCase()) ?? [];
   const time = clock === undefined ? undefined : TIME.exec(clock);
   if (time ? !time[2] && !time[5] : clock || !day) return unreadable(text);
   const offset = time?.[6] ? parseOffset(time[6]) : undefined;
-  if (time?.[6] && offset === undefined) return impossible(text, 'an offset');
+  if (time?.[6] && offset === undefined) return impossible('an offset');
   const zone = offset === undefined ? given : (): number => offset;
   const midnight = midnightOf(day ?? 'today', now, zone);
-  if (midnight === undefined) return impossible(text, 'a date');
+  if (midnight === undefined) return impossible('a date');
   if (!time) return { at: instantOf(midnight + DAY, zone) - 1000 };
   const elapsed = sinceMidnight(time);
-  if (elapsed === undefined) return impossible(text, 'a time');
+  if (elapsed === undefined) return impossible('a time');
   const at = instantOf(midnight + elapsed, zone);
   // A time without a day is the next time that the clock shows it.
   return { at: day === undefined && at <= now ? instantOf(midnight + DAY + elapsed, zone) : at };
@@ -115,22 +105,16 @@ function wallClock(text: string, now: number, given: Zone): Deadline {
 export function parseDeadline(text: string, now: number, zone?: string): Deadline {
   const clocks = zone ? namedZone(zone) : localZone;
   if (!clocks) {
-    return {
-      problem: `${quoted(zone ?? '')} is not a known time zone, or could mean several`,
-      mend: 'Give an IANA name such as Asia/Tokyo, or an offset such as +09:00.',
-    };
+    const mend = 'Give an IANA name such as Asia/Tokyo, or an offset such as +09:00.';
+    return refused(zone ?? '', 'is not a known time zone, or could mean several', mend);
   }
   const typed = text.trim().replace(/\s+/g, ' ');
   if (typed.length > LONGEST) return unreadable(typed);
   const span = parseDuration(typed.replace(/^(?:in |\+)/i, ''));
   const deadline = span === undefined ? wallClock(typed, now, clocks) : { at: now + span };
-  if ('at' in deadline && deadline.at - now > FURTHEST_YEARS * 365 * DAY) {
-    return {
-      problem: `${quoted(typed)} is more than ${FURTHEST_YEARS} years away`,
-      mend: 'Give a nearer deadline, or make the need blocking.',
-    };
-  }
-  return deadline;
+  if (!('at' in deadline) || deadline.at - now <= FURTHEST_YEARS * 365 * DAY) return deadline;
+  const mend = 'Give a nearer deadline, or make the need blocking.';
+  return refused(typed, `is more than ${FURTHEST_YEARS} years away`, mend);
 }
 
 const A_DAY = /^(?:today|\d{4}[-/]\d\d?[-/]\d\d?)$/i;
@@ -142,9 +126,6 @@ export function parseSince(text: string, now: number): number {
   if (span !== undefined) return now - span;
   const time = parseDeadline(A_DAY.test(typed) ? `${typed} 00:00` : typed, now);
   if ('at' in time && time.at <= now) return time.at;
-  throw new NeedsError(
-    'usage',
-    `since ${quoted(text)} is not a span or a time in the past.`,
-    "Give a span (90m, 7d), a day (today, 2027-01-05) or a time ('2027-01-05 09:00').",
-  );
+  const hint = "Give a span (90m, 7d), a day (today, 2027-01-05) or a time ('2027-01-05 09:00').";
+  throw new NeedsError('usage', `since ${quoted(text)} is not a span or a time in the past.`, hint);
 }

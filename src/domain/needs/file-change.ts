@@ -34,10 +34,8 @@ export function fileChangeOf({ path, diff }: EvidenceFile): FileChange | undefin
   };
 }
 
-const isFilled = ({ text }: HunkRow): boolean => text.trim() !== '';
-
 /** How many lines with text the diff removes, if it shows none that stays; otherwise 0. */
 export function linesClearedBy({ rows }: FileChange): number {
-  const old = rows.filter((row) => row.sign !== '+' && isFilled(row));
+  const old = rows.filter(({ sign, text }) => sign !== '+' && text.trim() !== '');
   return old.every(({ sign }) => sign === '-') ? old.length : 0;
 }

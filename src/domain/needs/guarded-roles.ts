@@ -14,9 +14,12 @@ interface Role {
   dataFolders?: RegExp;
 }
 
+const AGENT = "an agent's instructions or permissions";
+const INFRA = 'infrastructure or deployment';
+
 const ROLES: Role[] = [
   {
-    is: "an agent's instructions or permissions",
+    is: AGENT,
     names: oneOf(String.raw`(?:agents?|gemini|qwen|crush|warp|skill|conventions)(?:\.(?:local|override))?\.md
       .*[.-](?:instructions|prompt|chatmode|agent)\.md .*\.mdc (?:.*[._-])?mcp(?:[._-]\w+)?\.json opencode\.jsonc?
       hooks\.json settings\.local\.json managed-settings\.json`),
@@ -55,7 +58,7 @@ const ROLES: Role[] = [
     dataFolders: oneOf('workflows pipelines tekton'),
   },
   {
-    is: 'infrastructure or deployment',
+    is: INFRA,
     names: oneOf(String.raw`.*\.(?:tf|hcl|bicep|nomad|service|timer|socket|nix) .*\.(?:tf|tfvars|tfstate)\.json
       (?:.*\.)?(?:docker|container)file(?:\..*)? (?:proc|vagrant|caddy|cap|tilt)file nginx.*\.conf crontab(?:\..*)?
       (?:fabfile|gunicorn\.conf|gunicorn_config)\.py deploy\.(?:rb|py|php) (?:puma|unicorn|schedule)\.rb
@@ -110,42 +113,28 @@ function key(names: string): RegExp {
   return new RegExp(`(?:^[ \\t-]{0,40}|["'{,] ?)(?:${names})["']? {0,8}[:=]`, 'm');
 }
 
-const INFRASTRUCTURE = 'infrastructure or deployment';
-
 const DATA_SIGNS: Sign[] = [
-  [INFRASTRUCTURE, key('apiVersion'), key('kind')],
-  [INFRASTRUCTURE, key('services|containers|containerDefinitions'), key('image|build')],
-  [INFRASTRUCTURE, key('hosts'), key('tasks|roles|become|vars')],
-  [INFRASTRUCTURE, key('Statement'), key('Effect')],
-  [INFRASTRUCTURE, key('provider'), key('functions|runtime')],
-  [INFRASTRUCTURE, key('image'), key('repository|pullPolicy|replicas')],
-  [
-    INFRASTRUCTURE,
-    key('AWSTemplateFormatVersion|replicaCount|scrape_configs|terraform_version|runcmd|ansible_\\w{1,40}'),
-  ],
-  [INFRASTRUCTURE, /AWS::\w{1,40}::|ansible\.builtin\.|deploymentTemplate\.json|\{\{-? ?\.Values\.|^#cloud-config/m],
-  [INFRASTRUCTURE, /^- name:/m, key('apt|yum|shell|command|systemd|become|file|copy')],
-  [
-    INFRASTRUCTURE,
-    /^[ \t]{0,40}(?:(?:server|http|upstream \S{1,80}) ?\{|<VirtualHost|ExecStart=|\[program:|proxy_pass )/m,
-  ],
+  [INFRA, key('apiVersion'), key('kind')],
+  [INFRA, key('services|containers|containerDefinitions'), key('image|build')],
+  [INFRA, key('hosts'), key('tasks|roles|become|vars')],
+  [INFRA, key('Statement'), key('Effect')],
+  [INFRA, key('provider'), key('functions|runtime')],
+  [INFRA, key('image'), key('repository|pullPolicy|replicas')],
+  [INFRA, key('AWSTemplateFormatVersion|replicaCount|scrape_configs|terraform_version|runcmd|ansible_\\w{1,40}')],
+  [INFRA, /AWS::\w{1,40}::|ansible\.builtin\.|deploymentTemplate\.json|\{\{-? ?\.Values\.|^#cloud-config/m],
+  [INFRA, /^- name:/m, key('apt|yum|shell|command|systemd|become|file|copy')],
+  [INFRA, /^[ \t]{0,40}(?:(?:server|http|upstream \S{1,80}) ?\{|<VirtualHost|ExecStart=|\[program:|proxy_pass )/m],
   ['part of CI', key('jobs|stages|pipelines?|phases|steps'), key('runs-on|uses|run|script|commands?|image|task')],
   ['a schema', key('openapi|swagger|asyncapi|databaseChangeLog')],
   ['a schema', /<databaseChangeLog|"\$schema": ?"https?:\/\/json-schema\.org/],
   ['a package manifest', key('devDependencies|peerDependencies|lockfileVersion|preinstall|postinstall')],
-  ["an agent's instructions or permissions", key('mcpServers|mcp_servers|approval_policy|sandbox_mode|PreToolUse')],
-  ["an agent's instructions or permissions", key('permissions'), key('defaultMode|allow')],
+  [AGENT, key('mcpServers|mcp_servers|approval_policy|sandbox_mode|PreToolUse')],
+  [AGENT, key('permissions'), key('defaultMode|allow')],
 ];
 
 const SOURCE_SIGNS: Sign[] = [
-  [
-    INFRASTRUCTURE,
-    /(?:from|import|require\(|using) ?["']?(?:aws[-_]cdk|@aws-cdk\/|@pulumi\/|pulumi|cdktf|cdk8s|troposphere)/i,
-  ],
-  [
-    INFRASTRUCTURE,
-    /"github\.com\/(?:pulumi\/pulumi|aws\/aws-cdk-go)|(?:import software\.amazon\.awscdk|using Amazon\.CDK)/,
-  ],
+  [INFRA, /(?:from|import|require\(|using) ?["']?(?:aws[-_]cdk|@aws-cdk\/|@pulumi\/|pulumi|cdktf|cdk8s|troposphere)/i],
+  [INFRA, /"github\.com\/(?:pulumi\/pulumi|aws\/aws-cdk-go)|(?:import software\.amazon\.awscdk|using Amazon\.CDK)/],
   ['a migration', /< ActiveRecord::Migration|ActiveRecord::Schema|Sequel\.migration|use Ecto\.Migration/],
   ['a migration', /\(migrations\.Migration\)|^from alembic import op|^down_revision\b|goose\.AddMigration/m],
   [
@@ -157,13 +146,6 @@ const SOURCE_SIGNS: Sign[] = [
 ];
 
 const TEST = /(?:^|\/)(?:tests?|__tests__|spec|testdata)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$/i;
-
-/** The guarded role that a file's text shows under an ordinary name, worded to follow "is". */
-function roleByContent(path: string, type: FileType, text: string): string | undefined {
-  if (type === 'docs' || (type === 'source' && TEST.test(path))) return undefined;
-  const signs = type === 'data' ? DATA_SIGNS : SOURCE_SIGNS;
-  return signs.find(([, ...patterns]) => patterns.every((pattern) => pattern.test(text)))?.[0];
-}
 
 /** Rust's `#![attribute]` is no interpreter line. */
 const SHEBANG = /^\uFEFF?#!(?!\[)/;
@@ -184,6 +166,9 @@ export function whyNotOrdinary(path: string, texts: string[] = []): string | und
   if (role) return `${path} is ${role}`;
   if (!type) return `${path} is not of a type known to be source, tests, docs or application data`;
   if (texts.some((text) => SHEBANG.test(text))) return `${path} is a script`;
-  const shown = roleByContent(path, type, texts.join('\n'));
-  return shown && `${path} reads as ${shown}`;
+  if (type === 'docs' || (type === 'source' && TEST.test(path))) return undefined;
+  const text = texts.join('\n');
+  const signs = type === 'data' ? DATA_SIGNS : SOURCE_SIGNS;
+  const sign = signs.find(([, ...patterns]) => patterns.every((pattern) => pattern.test(text)));
+  return sign && `${path} reads as ${sign[0]}`;
 }

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { codePointOf } from '../text/visible';
 import { hunksOf, wholeFile } from './added-code';
 import { fileTypeOf, isTranslation } from './file-types';
 
@@ -49,29 +50,22 @@ const FENCE = /^[\s>]*(`{3,}|~{3,})(.*)/s;
 /** Indented code that is no item of a list, or a statement of MDX. */
 const CODE_LINE = /^(?: {4}|\t)(?!\s*(?:[-*+]|\d+[.)]) )|^(?:import|export) /;
 
-function codePointOf(character: string): string {
-  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
+/** The first hidden character that is no part of an emoji, and that none of the `allowed` patterns explains. */
+function hiddenIn(text: string, allowed: string[] = []): string | undefined {
+  if (!UNUSUAL.test(text)) return undefined;
+  const hidden = new RegExp(HIDDEN, 'u');
+  if (!hidden.test(text)) return undefined;
+  return hidden.exec(text.replace(new RegExp([...EMOJI, ...allowed].join('|'), 'gu'), ''))?.[0];
 }
 
-/** Finds the first hidden character that is no part of an emoji, and that none of the `allowed` patterns explains. */
-function finder(allowed: string[]): (text: string) => string | undefined {
-  let hidden: RegExp | undefined;
-  let explained: RegExp | undefined;
-  return (text) => {
-    if (!UNUSUAL.test(text)) return undefined;
-    hidden ??= new RegExp(HIDDEN, 'u');
-    if (!hidden.test(text)) return undefined;
-    explained ??= new RegExp([...EMOJI, ...allowed].join('|'), 'gu');
-    return hidden.exec(text.replace(explained, ''))?.[0];
-  };
-}
+const codeInProse = (line: string): string => line.match(CODE_IN_PROSE)?.join(' ') ?? '';
 
-const inCode = finder([]);
-const inProse = finder(TYPOGRAPHY);
-const inTwoWayProse = finder([...DIRECTIONS, ...TYPOGRAPHY]);
-
-/** The part of each line of a document that is code. */
-function codeInDocument(lines: string[]): string[] {
+/** The part of each line that is code. Only a document or a translation has any prose. */
+function codeIn(path: string, lines: string[]): string[] {
+  const name = basename(path).toLowerCase();
+  const type = fileTypeOf(name, dirname(path).toLowerCase().split('/'));
+  if (type !== 'docs' && !isTranslation(path)) return lines;
+  if (type !== 'docs') return lines.map((line) => (type === 'source' ? line.replace(STRING, '""') : codeInProse(line)));
   let openFence = '';
   return lines.map((line) => {
     const [, fence = '', rest = ''] = FENCE.exec(line) ?? [];
@@ -82,20 +76,7 @@ function codeInDocument(lines: string[]): string[] {
   });
 }
 
-function codeInProse(line: string): string {
-  return line.match(CODE_IN_PROSE)?.join(' ') ?? '';
-}
-
-/** The part of each line that is code. Only a document or a translation has any prose. */
-function codeIn(path: string, lines: string[]): string[] {
-  const name = basename(path).toLowerCase();
-  const type = fileTypeOf(name, dirname(path).toLowerCase().split('/'));
-  if (type === 'docs') return codeInDocument(lines);
-  if (!isTranslation(path)) return lines;
-  return lines.map((line) => (type === 'source' ? line.replace(STRING, '""') : codeInProse(line)));
-}
-
-export interface Change {
+interface Change {
   /** From the project's root. */
   path: string;
   diff: string;
@@ -107,14 +88,14 @@ export interface Change {
 
 /** Why the lines that a change adds may not be what they look like; nothing where they hide no character. */
 export function whyCodeHides({ path, diff, textBefore, isRetyped }: Change): string | undefined {
-  if (!isRetyped && !inCode(diff.replace(/\r?\n/g, ' '))) return undefined;
+  if (!isRetyped && !hiddenIn(diff.replace(/\r?\n/g, ' '))) return undefined;
   const lines = wholeFile(hunksOf(diff), textBefore()).lines.filter(({ kind }) => kind !== 'removed');
   // A byte-order mark belongs at the start of a file, and a page break on a line of its own.
   const texts = lines.map(({ text }, at) => (at === 0 ? text.replace(/^\uFEFF/, '') : text).replace(/^\f$/, ''));
   const code = codeIn(path, texts);
-  const inText = texts.some((text) => RIGHT_TO_LEFT.test(text)) ? inTwoWayProse : inProse;
+  const allowed = texts.some((text) => RIGHT_TO_LEFT.test(text)) ? [...DIRECTIONS, ...TYPOGRAPHY] : TYPOGRAPHY;
   for (const [at, text] of texts.entries()) {
-    const found = (isRetyped || lines[at]?.kind === 'added') && (inCode(code[at] ?? '') ?? inText(text));
+    const found = (isRetyped || lines[at]?.kind === 'added') && (hiddenIn(code[at] ?? '') ?? hiddenIn(text, allowed));
     if (found)
       return `${path} gets an invisible or direction-changing character, ${codePointOf(found)}, on line ${at + 1}`;
   }
@@ -123,7 +104,7 @@ export function whyCodeHides({ path, diff, textBefore, isRetyped }: Change): str
 
 /** Why a path may not be what it looks like. The reason spells the characters out. */
 export function whyNameHides(path: string): string | undefined {
-  if (!/[\t\n\r]/.test(path) && !inCode(path)) return undefined;
+  if (!/[\t\n\r]/.test(path) && !hiddenIn(path)) return undefined;
   const spelled = path.replace(new RegExp(`\\t|${HIDDEN}`, 'gu'), (found) => `<${codePointOf(found)}>`);
   return `the name ${spelled} has an invisible or direction-changing character`;
 }

@@ -22,13 +22,10 @@ const AMOUNT = [
 
 const CURRENCY_WORDS = `${CODES}|${NAMES}|Rs`.split('|');
 
-/** `AMOUNT` takes milliseconds to compile, which text with no trace of a currency need not pay. */
-function mayNameCurrency(text: string): boolean {
-  return /[$\u0080-\uffff]/.test(text) || CURRENCY_WORDS.some((word) => text.includes(word));
-}
-
 export function statesAmount(text: string): boolean {
-  return mayNameCurrency(text) && new RegExp(AMOUNT).test(text);
+  // `AMOUNT` takes milliseconds to compile, which text with no trace of a currency need not pay.
+  const mayNameCurrency = /[$\u0080-\uffff]/.test(text) || CURRENCY_WORDS.some((word) => text.includes(word));
+  return mayNameCurrency && new RegExp(AMOUNT).test(text);
 }
 
 const SPENDING =

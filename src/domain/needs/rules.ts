@@ -18,11 +18,9 @@ export function destructionIn(need: Need): string | undefined {
   return (require('./risk') as typeof import('./risk')).destructionIn(need);
 }
 
-interface Demand {
-  what: string;
-  example: string;
-  isMet?: (note: string) => boolean;
-}
+type Demand = { what: string; example: string; isMet?: (note: string) => boolean };
+
+const hasNumber = (note: string): boolean => /[0-9０-９]/.test(note);
 
 const NOTE_DEMANDS: Record<Exclude<Kind, 'edit' | 'schema'>, Demand> = {
   choice: { what: 'what was read or tried', example: 'Read both drivers; only the first has pooling.' },
@@ -32,10 +30,6 @@ const NOTE_DEMANDS: Record<Exclude<Kind, 'edit' | 'schema'>, Demand> = {
   quota: { what: 'the limit that was hit, as a number', example: 'Hit 5000 requests an hour.', isMet: hasNumber },
   constraint: { what: 'the rule that stands in the way', example: 'CONTRIBUTING.md forbids new dependencies.' },
 };
-
-function hasNumber(note: string): boolean {
-  return /[0-9０-９]/.test(note);
-}
 
 /** Each kind must bring what the person needs in order to decide it. */
 export function needEvidenceRule({ kind, title, why, options, evidence }: Need): Problem[] {
@@ -55,7 +49,7 @@ export function needEvidenceRule({ kind, title, why, options, evidence }: Need):
 }
 
 /** Why no default may be taken on the person's silence; empty where one may. */
-function reasonsToBlock({ kind, reversible, impact }: Pick<Need, 'kind' | 'reversible' | 'impact'>): string[] {
+function reasonsToBlock({ kind, reversible, impact }: Need): string[] {
   return [
     (!reversible || kind === 'spend' || kind === 'irreversible') && 'it is not reversible',
     impact === 'high' && 'its impact is high',
@@ -63,9 +57,7 @@ function reasonsToBlock({ kind, reversible, impact }: Pick<Need, 'kind' | 'rever
   ].filter((reason) => reason !== false);
 }
 
-type Leveled = Pick<Need, 'kind' | 'level' | 'reversible' | 'impact' | 'default' | 'decideBy'>;
-
-export function needLevelRule(need: Leveled): Problem[] {
+export function needLevelRule(need: Need): Problem[] {
   const rule = 'needLevelRule';
   const fields = ['default', 'decideBy'] as const;
   if (need.level === 'blocking') {
@@ -107,42 +99,34 @@ export function limitProblem(field: string, limit: string, mend: string): Proble
   return { rule: 'limit', field, message: `is over the limit of ${limit}`, mend };
 }
 
-function optionProblems({ kind, options }: Need): Problem[] {
-  const problems: Problem[] = [];
-  if (options.length < 2 && kind !== 'credential') {
-    const mend = "Give each as --option 'key|label|consequence'. Leaving things as they are is an option too.";
-    problems.push(schemaProblem('options', `there must be at least two, not ${options.length}`, mend));
-  }
-  const taken = new Set<string>();
-  options.forEach(({ key }, index) => {
-    if (key && taken.has(key.toLowerCase())) {
-      problems.push(schemaProblem(`options[${index}].key`, `"${key}" is used twice`, 'Keys must differ beyond case.'));
-    }
-    taken.add(key.toLowerCase());
-  });
-  return problems;
-}
-
-function keyProblems(need: Need): Problem[] {
-  const keys = need.options.map((option) => option.key).filter(Boolean);
-  const problems = (['recommendation', 'default', 'applyOn'] as const).flatMap((field) => {
-    const key = need[field];
-    if (!key || keys.includes(key)) return [];
-    const mend = keys.length > 0 ? `The keys are ${listOfOptions(need.options)}.` : 'Add it.';
-    return [schemaProblem(field, `"${key}" is not the key of an option`, mend)];
-  });
-  if (need.recommendation === '' && need.kind !== 'credential') {
-    problems.push(schemaProblem('recommendation', 'is missing', 'Say which option you would take: --recommend KEY.'));
-  }
-  return problems;
-}
-
 /** The rules of the record that tie one field to another, which its zod shape cannot express. */
 export function recordProblems(need: Need): Problem[] {
+  const { kind, options } = need;
+  const problems: Problem[] = [];
+  const report = (field: string, message: string, mend: string): void => {
+    problems.push(schemaProblem(field, message, mend));
+  };
   const sentences = countSentences(need.why);
-  const mend = 'Keep to three sentences, and move the detail to the note.';
-  const tooLong = sentences > 3 ? [schemaProblem('why', `has ${sentences} sentences; 3 is the most`, mend)] : [];
-  return [...tooLong, ...optionProblems(need), ...keyProblems(need)];
+  const shorten = 'Keep to three sentences, and move the detail to the note.';
+  if (sentences > 3) report('why', `has ${sentences} sentences; 3 is the most`, shorten);
+  if (options.length < 2 && kind !== 'credential') {
+    const mend = "Give each as --option 'key|label|consequence'. Leaving things as they are is an option too.";
+    report('options', `there must be at least two, not ${options.length}`, mend);
+  }
+  const taken = new Set<string>();
+  for (const [at, { key }] of options.entries()) {
+    if (taken.has(key.toLowerCase()))
+      report(`options[${at}].key`, `"${key}" is used twice`, 'Keys must differ beyond case.');
+    if (key) taken.add(key.toLowerCase());
+  }
+  for (const field of ['recommendation', 'default', 'applyOn'] as const) {
+    if (!need[field] || options.some(({ key }) => key === need[field])) continue;
+    const mend = taken.size > 0 ? `The keys are ${listOfOptions(options)}.` : 'Add it.';
+    report(field, `"${need[field]}" is not the key of an option`, mend);
+  }
+  if (need.recommendation === '' && kind !== 'credential')
+    report('recommendation', 'is missing', 'Say which option you would take: --recommend KEY.');
+  return problems;
 }
 
 /** The level rule for a stored need. The evidence is judged again, as anybody may have edited `reversible`. */

@@ -6,11 +6,16 @@ export interface Passage {
   isInterface?: boolean;
   /** A translation file, or the words of an ask that changes nothing else. */
   isTranslation?: boolean;
+  inMigration?: boolean;
 }
 
 export interface Finding {
   name: string;
   index: number;
+}
+
+export function findings({ text }: Passage, pattern: RegExp, name: string): Finding[] {
+  return Array.from(text.matchAll(pattern), ({ index }) => ({ name, index }));
 }
 
 /** How far past its keywords a statement is read. The bound keeps the work linear. */
@@ -101,14 +106,14 @@ function hasWhere(tail: string): boolean {
   return !/\)|\.\s+$|\b(?:select|update|insert)\s/i.test(between) && (between.match(/\w+/g)?.length ?? 0) <= 8;
 }
 
-function* statements(passage: Passage, keywords: RegExp): Generator<Finding & { tail: string }> {
-  for (const match of passage.text.matchAll(keywords)) {
-    const end = match.index + match[0].length;
-    const tail = passage.text.slice(end, end + REACH);
-    if (!isSql(match[0], tail, passage)) continue;
-    if (passage.isTranslation && isTranslated(passage, match[0], match.index, tail)) continue;
-    if (isLabel(passage, match.index, tail)) continue;
-    yield { name: match[0].toUpperCase().replace(/\s+/g, ' '), index: match.index, tail };
+function* statements(passage: Passage, keywords: RegExp): Generator<Finding> {
+  for (const { 0: written, index } of passage.text.matchAll(keywords)) {
+    const tail = passage.text.slice(index + written.length, index + written.length + REACH);
+    if (!isSql(written, tail, passage) || isLabel(passage, index, tail)) continue;
+    if (passage.isTranslation && isTranslated(passage, written, index, tail)) continue;
+    const name = written.toUpperCase().replace(/\s+/g, ' ');
+    if (name !== 'DELETE FROM') yield { name, index };
+    else if (!hasWhere(tail)) yield { name: 'DELETE FROM without WHERE', index };
   }
 }
 
@@ -119,7 +124,7 @@ function* shortForms(passage: Passage): Generator<Finding> {
     language === 'sql'
       ? /\btruncate(?<=(?:^|;)[ \t]{0,80}truncate)\s+["`\w]/gim
       : /\bTRUNCATE[ \t]+(?:["`]?[a-z]|[A-Z_]{1,64}(?:;| CASCADE| (?:in|on) ))|\btruncate [\w.]{1,64}(?: cascade|;["'`])/g;
-  for (const { index } of text.matchAll(truncates)) yield { name: 'TRUNCATE', index };
+  yield* findings(passage, truncates, 'TRUNCATE');
   const drops =
     /\balter\s+table\s+(?:if\s+exists\s+|only\s+)?\S{1,130}\s+drop\s+(?!constraint|index|key|primary|foreign|check|default)["`\w]/gi;
   for (const { 0: found, index } of text.matchAll(drops))
@@ -127,7 +132,7 @@ function* shortForms(passage: Passage): Generator<Finding> {
   if (language !== 'prose') return;
   const inWords =
     /\b(?:drop|wipe|truncate) the [\w`"']{1,64} (?:table|database)(?=[.?!,;]|$| (?:in|on|from|now|and)\b)/gi;
-  for (const { index } of text.matchAll(inWords)) yield { name: 'the loss of a table or database', index };
+  yield* findings(passage, inWords, 'the loss of a table or database');
 }
 
 /** An UPDATE lists its columns before its WHERE, so it is read further than other statements. */
@@ -148,11 +153,8 @@ function limitsRows(assignments: string): boolean {
 
 function* updatesOfEveryRow({ text }: Passage): Generator<Finding> {
   if (!/\sset\s/i.test(text)) return;
-  const updates = new RegExp(
-    `(?:\\b|(?<=\\\\n))update\\s+${NAME}(?:\\s+(?:as\\s+)?\\w{1,64})??\\s+set\\s+${NAME}\\s*[-+]?=`,
-    'gi',
-  );
-  for (const { 0: found, index } of text.matchAll(updates)) {
+  const update = `(?:\\b|(?<=\\\\n))update\\s+${NAME}(?:\\s+(?:as\\s+)?\\w{1,64})??\\s+set\\s+${NAME}\\s*[-+]?=`;
+  for (const { 0: found, index } of text.matchAll(new RegExp(update, 'gi'))) {
     const assignments = index + found.length - 1;
     if (!limitsRows(text.slice(assignments, assignments + UPDATE_REACH))) yield { name: 'UPDATE without WHERE', index };
   }
@@ -163,10 +165,7 @@ export function* destructiveStatements(passage: Passage): Generator<Finding> {
   if (!/drop|truncate|delete|wipe|update/i.test(passage.text)) return;
   const keywords =
     /(?:\b|(?<=\\n))(?:drop\s+(?:table|column|database|schema|keyspace|partition|owned\s+by)|truncate\s+table|delete\s+from)(?![\w-])/gi;
-  for (const { name, index, tail } of statements(passage, keywords)) {
-    if (name !== 'DELETE FROM') yield { name, index };
-    else if (!hasWhere(tail)) yield { name: 'DELETE FROM without WHERE', index };
-  }
+  yield* statements(passage, keywords);
   yield* updatesOfEveryRow(passage);
   yield* shortForms(passage);
 }
@@ -179,9 +178,9 @@ export function tableStatements(passage: Passage): Iterable<Finding> {
 
 // What the common migration frameworks call things.
 
-const MIGRATION_PATH =
+export const MIGRATION_PATH =
   /(?:^|\/)(?:\w*migrations?|migrate|alembic|changelogs?|evolutions)\/|changelog[\w.-]*\.(?:xml|ya?ml|json)$/i;
-const DOWN_FILE = /(?:^|[/._-])(?:down|rollback|undo)\.sql$|(?:^|\/)U\d[\d._]*__[^/]*\.sql$/;
+export const DOWN_FILE = /(?:^|[/._-])(?:down|rollback|undo)\.sql$|(?:^|\/)U\d[\d._]*__[^/]*\.sql$/;
 
 /** Calls that mean nothing else, wherever they stand. */
 const DROPS = [
@@ -198,33 +197,15 @@ const DROPS_BY_NAME =
 const DROPS_IN_MIGRATION =
   /\bremoveColumn\b|\bt\.remove(?:_references)?[ (]|^[ \t]*remove(?:_if_exists)?[ (]:\w|\.(?:drop|truncate)\(/;
 
-const patternOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'gm');
-const PATTERNS = {
-  code: patternOf(DROPS),
-  prose: patternOf([...DROPS, DROPS_BY_NAME]),
-  migration: patternOf([...DROPS, DROPS_BY_NAME, DROPS_IN_MIGRATION]),
-};
-
-export function isMigration(path: string): boolean {
-  return MIGRATION_PATH.test(path);
-}
-
-export function isDownFile(path: string): boolean {
-  return DOWN_FILE.test(path);
-}
-
-export function* frameworkDrops({ text, language }: Passage, inMigration = false): Generator<Finding> {
+export function* frameworkDrops({ text, language, inMigration }: Passage): Generator<Finding> {
   // Most text has none of the verbs, and is spared the time to compile the rest.
   if (!/drop|remove|delete|clear|truncate/i.test(text)) return;
-  const pattern = PATTERNS[inMigration ? 'migration' : language === 'prose' ? 'prose' : 'code'];
-  for (const { 0: call, index } of text.matchAll(pattern)) {
-    yield {
-      name: call
-        .replace(/[ (]+:\w$|\($/, '')
-        .replace(/\s+/g, ' ')
-        .trim(),
-      index,
-    };
+  const calls = [...DROPS];
+  if (inMigration || language === 'prose') calls.push(DROPS_BY_NAME);
+  if (inMigration) calls.push(DROPS_IN_MIGRATION);
+  for (const { 0: call, index } of text.matchAll(new RegExp(calls.map(({ source }) => source).join('|'), 'gm'))) {
+    const name = call.replace(/[ (]+:\w$|\($/, '').replace(/\s+/g, ' ');
+    yield { name: name.trim(), index };
   }
 }
 

@@ -42,7 +42,7 @@ export interface NeedRow extends Thread, NeedDeferral, Pick<Need, Fields | Later
 export interface Earlier {
   id: string;
   status: NeedStatus;
-  ruling: Pick<RulingRecord, 'key' | 'note' | 'by' | 'at' | 'only' | 'left'> | null;
+  ruling: Omit<RulingView, 'unreached'> | null;
 }
 
 export interface NeedView extends NeedRow {
@@ -122,6 +122,8 @@ export function rowOf(found: NeedWithRulings, now: number): NeedRow {
     doubted[0] && doubted.map((each) => ({ ...unverifiedRuling(found.need, each, status === 'ruled'), at: each.at }));
   const thread = threadOf(found, state);
   const deferral = deferralOfNeed(found, state, now);
+  const { defaultAt } = deferral;
+  const defaulting = { level: fields.level, defaultAt, status, held, askedBack: thread?.askedBack, unverified };
   // With a spread, V8 makes a new hidden class for each row. That costs 5 KB a row, in a loop over the whole store.
   return Object.assign(
     fields,
@@ -137,10 +139,7 @@ export function rowOf(found: NeedWithRulings, now: number): NeedRow {
       disputed,
       withdrawnAt: status === 'withdrawn' ? fields.withdrawnAt || (withdrawal?.at ?? '') : '',
       ...deferral,
-      overdue: isOverdue(
-        { level: fields.level, defaultAt: deferral.defaultAt, status, held, askedBack: thread?.askedBack, unverified },
-        now,
-      ),
+      overdue: isOverdue(defaulting, now),
       ...thread,
     },
   );
@@ -206,8 +205,9 @@ const IMPACT_RANK: Record<Impact, number> = { high: 0, medium: 1, low: 2 };
 const ABOUT_TO_DEFAULT = 30 * MINUTE;
 
 /** A need that will soon take its default is listed above the blocking ones, which will still be there later. */
-function isAboutToDefault(row: NeedRow, now: number): boolean {
-  return !row.disputed && !isPutOff(row) && isOverdue(row, now + ABOUT_TO_DEFAULT);
+function groupOf(row: NeedRow, now: number): number {
+  if (!row.disputed && !isPutOff(row) && isOverdue(row, now + ABOUT_TO_DEFAULT)) return -1;
+  return standingOf(row) + (row.level === 'optional' ? 4 : 0) + (IMPACT_RANK[row.impact] ?? 0);
 }
 
 /** Open needs come first, then those that await their asker's reply, those that are put off, and the closed. */
@@ -222,9 +222,7 @@ export function ranked(rows: readonly NeedRow[], now: number): NeedRow[] {
   // Each time is parsed once, not at every comparison: this sort is on the path of every `list` and `status`.
   const keyed = rows.map((row) => ({
     row,
-    group: isAboutToDefault(row, now)
-      ? -1
-      : standingOf(row) + (row.level === 'optional' ? 4 : 0) + (IMPACT_RANK[row.impact] ?? 0),
+    group: groupOf(row, now),
     due: millis(row.defaultAt),
     created: millis(row.createdAt),
   }));

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../../schemas/limits';
 import type { Session } from '../../../schemas/session';
 import { fingerprint } from '../hash';
-import { masks, secrets } from '../text/on-demand';
+import { secrets } from '../text/on-demand';
 import { cut, trimmed } from '../text/visible';
 
 // Secrets are taken out before a text is cut: a cut could split one, and so hide it from the scan.
@@ -19,7 +19,7 @@ export function redactedStart(text: string, characters: number): string {
   const start = cut(text, characters + LIMITS.messageBytes);
   // `redact` finds more, and `withoutCredentials` also finds where a value is repeated.
   return cut(
-    secrets().redact(start) === start ? start : secrets().redact(masks().withoutCredentials(start)),
+    secrets().redact(start) === start ? start : secrets().redact(secrets().withoutCredentials(start)),
     characters,
   );
 }
@@ -38,9 +38,9 @@ function endsOf(text: string, bytes: number): [string, string] {
 export function keptMessage(message: string): string {
   const text = trimmed(message);
   const size = Buffer.byteLength(text);
-  if (size <= LIMITS.messageBytes) return masks().withoutCredentials(text);
+  if (size <= LIMITS.messageBytes) return secrets().withoutCredentials(text);
   const scanned = size <= 2 * LIMITS.messageBytes ? text : endsOf(text, LIMITS.messageBytes).join('\n');
-  const shown = masks().withoutCredentials(scanned);
+  const shown = secrets().withoutCredentials(scanned);
   if (scanned === text && Buffer.byteLength(shown) <= LIMITS.messageBytes) return shown;
   const half = Math.min(LIMITS.messageBytes, Buffer.byteLength(shown)) / 2;
   const [head, tail] = endsOf(shown, Math.max(1, Math.floor(half) - MARK_BYTES));

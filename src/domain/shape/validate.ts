@@ -83,10 +83,8 @@ export function conform(shape: Shape, value: unknown, field: string, problems: P
     }
     case 'object': {
       if (value === null || isMapping(value)) return conformFields(definition, value ?? {}, field, problems);
-      return reject(
-        'must be a mapping',
-        `Write it as "key: value" lines: ${Object.keys(definition.shape).join(', ')}.`,
-      );
+      const keys = Object.keys(definition.shape).join(', ');
+      return reject('must be a mapping', `Write it as "key: value" lines: ${keys}.`);
     }
     case 'union': {
       const fits = (option: Shape): boolean => (definitionOf(option).type === 'array') === Array.isArray(value);
@@ -141,13 +139,9 @@ function mendForKey(key: string, shape: z.core.$ZodShape, parent: string): strin
 
 type Validated<T> = { value: T; problems: [] } | { value: undefined; problems: Problem[] };
 
-function fieldOf(path: readonly PropertyKey[]): string {
-  const parts = path.map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`));
-  return parts.join('').replace(/^\./, '');
-}
-
 function problemOf(issue: z.core.$ZodIssue): Problem {
-  const field = fieldOf(issue.path);
+  const parts = issue.path.map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`));
+  const field = parts.join('').replace(/^\./, '');
   if (issue.input === undefined) return { rule: 'schema', field, message: 'is missing', mend: `Add ${field}.` };
   const general = issue.code === 'invalid_type' ? `must be of type ${issue.expected}` : 'is not valid';
   const message = issue.message === 'Invalid input' ? general : issue.message;
@@ -180,30 +174,25 @@ export function checkedArguments<T>(schema: z.ZodMiniType<T>, data: unknown): T 
   return value;
 }
 
-function collect(shape: z.core.$ZodType, value: unknown, field: string, problems: Problem[]): void {
+/** Each stored field of a record that has a word which this release does not know. */
+export function unknownValuesIn(shape: Shape, value: unknown, field = '', problems: Problem[] = []): Problem[] {
   const words = STORED_WORDS.get(shape);
-  if (value === undefined || value === null || words?.includes(String(value))) return;
+  if (value === undefined || value === null || words?.includes(String(value))) return problems;
   const definition = definitionOf(shape);
   if (words) {
     const message = `is ${quoted(String(value))}, which this release does not know`;
     const mend = `Upgrade needs on this host. If it is a slip of the hand, write one of ${words.join(', ')}.`;
     problems.push({ rule: 'schema', field, message, mend });
   } else if ('innerType' in definition) {
-    collect(definition.innerType, value, field, problems);
+    unknownValuesIn(definition.innerType, value, field, problems);
   } else if (definition.type === 'array' && Array.isArray(value)) {
-    for (const [at, item] of value.entries()) collect(definition.element, item, `${field}[${at}]`, problems);
+    for (const [at, item] of value.entries()) unknownValuesIn(definition.element, item, `${field}[${at}]`, problems);
   } else if (definition.type === 'object' && isMapping(value)) {
     for (const key in definition.shape) {
       const inner = value[key] !== undefined && definition.shape[key];
-      if (inner) collect(inner, value[key], field ? `${field}.${key}` : key, problems);
+      if (inner) unknownValuesIn(inner, value[key], field ? `${field}.${key}` : key, problems);
     }
   }
-}
-
-/** Each stored field of a record that has a word which this release does not know. */
-export function unknownValuesIn(shape: z.core.$ZodType, value: unknown, field = ''): Problem[] {
-  const problems: Problem[] = [];
-  collect(shape, value, field, problems);
   return problems;
 }
 

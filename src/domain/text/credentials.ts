@@ -2,7 +2,7 @@
 // little here: code, a path or shell syntax that is taken for a credential would run unseen.
 
 import { commandBefore, type Place, placesIn } from './credential-places';
-import { hasWord, isPlaceholder, isStockPassword, looksRandom, partsOf } from './secret-settings';
+import { hasWord, isPlaceholder, looksRandom, partsOf } from './secret-settings';
 
 /** What a text is: it decides whether a bare word is a value or a name, and whether a quote can be believed. */
 export type Syntax = 'shell' | 'code' | 'settings' | 'prose';
@@ -44,15 +44,11 @@ export function isMaskAt(text: string, at: number): boolean {
   return /^\[masked [\da-f]+\]/.test(text.slice(at, at + 40));
 }
 
-/** A key in base64 can have a slash near its start. */
-function isBase64(value: string): boolean {
-  return /^[A-Za-z\d+/]{20,}={0,2}$/.test(value) && /[A-Z]/.test(value) && /\d/.test(value) && looksRandom(value);
-}
-
 export function isPath(value: string): boolean {
-  return (
-    (PATH.test(value) && !isBase64(value)) || (value.startsWith('/') && !(value.length >= 20 && looksRandom(value)))
-  );
+  // A key in base64 can have a slash near its start.
+  const isBase64 = /^[A-Za-z\d+/]{20,}={0,2}$/.test(value) && /[A-Z]/.test(value) && /\d/.test(value);
+  if (PATH.test(value) && !(isBase64 && looksRandom(value))) return true;
+  return value.startsWith('/') && !(value.length >= 20 && looksRandom(value));
 }
 
 export function isCommandLine(value: string): boolean {
@@ -68,10 +64,8 @@ function isResourceName(value: string): boolean {
 }
 
 export function isGenerated(value: string): boolean {
-  if (isResourceName(value)) return false;
-  return (
-    value.length >= 10 && looksRandom(value) && (/\d/.test(value) || /[a-z][A-Z]/.test(value) || value.length >= 16)
-  );
+  if (value.length < 10 || isResourceName(value) || !looksRandom(value)) return false;
+  return /\d|[a-z][A-Z]/.test(value) || value.length >= 16;
 }
 
 /** Letters with a digit or a symbol, as in a password that a person chose. */
@@ -145,16 +139,12 @@ interface Uses {
 }
 
 function usesIn(text: string): Uses {
-  const uses = {
-    read: new Set<string>(),
-    run: new Set<string>(),
-    isIndirect: /\$\{!|\b(?:printenv|eval)\b/.test(text),
-  };
+  const [read, run] = [new Set<string>(), new Set<string>()];
   for (const { 1: name = '', index } of text.matchAll(/\$\{?(\w+)/g)) {
-    uses.read.add(name);
-    if (isRunAt(text, index)) uses.run.add(name);
+    read.add(name);
+    if (isRunAt(text, index)) run.add(name);
   }
-  return uses;
+  return { read, run, isIndirect: /\$\{!|\b(?:printenv|eval)\b/.test(text) };
 }
 
 interface Judged {
@@ -241,13 +231,8 @@ function spansAt(text: string, place: Place, syntax: Syntax, uses: Uses): Span[]
   const startsCode = rest.startsWith('(') ? /^[a-z_.]+$/i.test(first) : mayBeProgram(first) && isCommandLine(rest);
   if (value === '' || startsCode) return [];
   if (!isCredential({ value, place, isQuoted: literal.quote !== '', syntax, uses })) return [];
-  return spans.map(({ start, end }) => ({ start, end: end - place.at < LONGEST ? end : endOfToken(text, end) }));
-}
-
-function endOfToken(text: string, from: number): number {
-  const rest = /[\w+/=.-]*/y;
-  rest.lastIndex = from;
-  return from + (rest.exec(text)?.[0].length ?? 0);
+  const restOfToken = (at: number): number => (at - place.at < LONGEST ? 0 : text.slice(at).search(/[^\w+/=.-]|$/));
+  return spans.map(({ start, end }) => ({ start, end: end + restOfToken(end) }));
 }
 
 /** The credentials that are known by their place. They may overlap, and come in no order. */
@@ -261,9 +246,4 @@ export function placedCredentials(text: string, syntax: Syntax): Span[] {
     found.push(...spansAt(text, place, syntax, uses));
   }
   return found;
-}
-
-/** Whether a value is a real password, and not one of those that tutorials and test set-ups share. */
-export function isRealPassword(value: string): boolean {
-  return isChosen(value) && !isStockPassword(value) && !isPlaceholder(value) && !isPath(value);
 }

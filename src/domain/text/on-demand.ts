@@ -7,10 +7,6 @@ export function secrets(): typeof import('./secrets') {
   return require('./secrets');
 }
 
-export function masks(): typeof import('./masks') {
-  return require('./masks');
-}
-
 const KEPT_AT_EACH_END = 1000;
 
 /** Shortens text for an error message. It redacts first, as a cut could leave half a token. */

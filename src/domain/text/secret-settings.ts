@@ -62,14 +62,11 @@ const SEPARATORS = [
   // XML, the arguments of a call, a Dockerfile and a flag.
   />(?=[^\s<]{1,200}<\/)|["'],[ \t]?(?=["'])|"[ \t]value=|(?<=(?:ENV |--)[\w-]{1,60})[ \t](?!-)/,
 ].map(({ source }) => source);
-const VALUE = /(?:\\?["'`](?<secret>[^\s"'`\\]+)(?=\\?["'`])|(?<bare>(?<=>)[^\s<]+(?=<\/)|[^\s"'`]+))/.source;
+export const SETTING_VALUE = /(?:\\?["'`](?<secret>[^\s"'`\\]+)(?=\\?["'`])|(?<bare>(?<=>)[^\s<]+(?=<\/)|[^\s"'`]+))/
+  .source;
 
 /** The end of a name that may be a secret's, and all up to its value. */
 export const SETTING_START = `${KEYWORD}(?<separator>${SEPARATORS.join('|')})`;
-
-export function settingPattern(): RegExp {
-  return new RegExp(SETTING_START + VALUE, 'dgi');
-}
 
 const PASSWORD =
   / (?:\w*(?:password|passwd)|(?:ssh|db|pg|store|key|require)?pass|passphrase|pwd|\w+ pw|rediscli auth)$/;
@@ -100,18 +97,13 @@ export function roleOfName(name: string): 'password' | 'secret' | 'key' | undefi
   return !/[a-z]/.test(name) && /. key$/.test(words) ? 'key' : undefined;
 }
 
-/** Letters and digits together, as in a password that a person chose. */
-function isChosenPassword(value: string): boolean {
-  return value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value);
-}
-
-/** Whether a match of `settingPattern` gives a secret's name a real value. */
+/** Whether a match of `SETTING_START` and `SETTING_VALUE` gives a secret's name a real value. */
 export function isSecretSetting(value: string, { input, indices, groups }: RegExpExecArray): boolean {
   const name = nameBefore(input, indices?.groups?.separator?.[0] ?? 0);
   const role = roleOfName(name);
   if (!role) return false;
   const isVariable = groups?.separator === '=' && !/[a-z.]/.test(name);
-  const [isPassword, isNamed] = [role === 'password', role !== 'key'];
+  const isPassword = role === 'password';
   if (value.length < 8 || /^.{0,200}?(?:[^ -~]|\$\{)/.test(value)) return false;
   const judged = value.slice(0, 200);
   if (POINTER.test(judged) || isStandIn(judged)) return false;
@@ -122,7 +114,9 @@ export function isSecretSetting(value: string, { input, indices, groups }: RegEx
     (LINE_END.test(input.slice(end, end + 40)) && !CODE.test(judged));
   if (!isLiteral) return looksRandom(ONE_TOKEN.exec(judged)?.[0] ?? '');
   if (looksRandom(judged) && judged.length >= (isPassword ? 10 : 16)) return true;
+  // Letters and digits together, as in a password that a person chose.
+  const isChosen = /\d/.test(judged) && /[a-z]/i.test(judged);
   // In an environment file nothing is code, so words count too.
-  if (isVariable && (isNamed || /^[^\W_]{16}/.test(judged))) return isChosenPassword(judged) || judged.length >= 16;
-  return isPassword && isChosenPassword(judged) && !/[,;]$/.test(groups?.bare ?? '');
+  if (isVariable && (role !== 'key' || /^[^\W_]{16}/.test(judged))) return isChosen || judged.length >= 16;
+  return isPassword && isChosen && !/[,;]$/.test(groups?.bare ?? '');
 }

@@ -1,13 +1,13 @@
-// No pattern here can fail after scanning far past its next possible start, so the work stays linear.
-
 import type { Problem } from '../errors';
 import { flagPlaces, PROGRAM_HINT } from './credential-places';
 import {
+  isChosen,
   isKeyword,
   isMaskAt,
   isPath,
-  isRealPassword,
+  isRunAt,
   literalAt,
+  mayBeProgram,
   placedCredentials,
   type Span,
   type Syntax,
@@ -18,15 +18,15 @@ import {
   isStandIn,
   isStockPassword,
   looksRandom,
-  settingPattern,
+  SETTING_START,
+  SETTING_VALUE,
 } from './secret-settings';
 
-interface Shape {
-  what: string;
-  /** The group named `secret` is the part to hide; without one, the whole match is. */
-  pattern: RegExp;
-  accepts: (secret: string, match: RegExpExecArray) => boolean;
-}
+// No pattern here can fail after scanning far past its next possible start, so the work stays linear.
+
+/** In `pattern`, the group named `secret` is the part to hide; without one, the whole match is. */
+type Shape = [what: string, pattern: RegExp, shortest: number, accepts?: Test];
+type Test = (secret: string, match: RegExpExecArray) => boolean;
 
 interface Found extends Span {
   what: string;
@@ -39,17 +39,9 @@ const PLAIN_SETTING = /^[\s#-]*(?:export )?["']?[\w.-]+["']?[ \t]*[:=][ \t]*(?:[
 /** How far past its header a key's body starts, after any `Proc-Type` or `Comment` lines. */
 const KEY_BODY_WITHIN = 300;
 
-function atLeast(length: number): (secret: string) => boolean {
-  return (secret) => secret.length >= length;
-}
-
 /** Tells a key from a name made of words, such as `sk-learn-pipeline-for-churn`. */
 function isRandom(secret: string): boolean {
-  return secret.length >= 23 && /[A-Za-z\d]{20}|(?=[a-z]{0,15}[A-Z\d])[A-Za-z\d]{16}/.test(secret);
-}
-
-function isLongAndRandom(secret: string): boolean {
-  return secret.length >= 35 && isRandom(secret) && looksRandom(secret);
+  return /[A-Za-z\d]{20}|(?=[a-z]{0,15}[A-Z\d])[A-Za-z\d]{16}/.test(secret);
 }
 
 function isUrlPassword(secret: string, { groups }: RegExpExecArray): boolean {
@@ -57,63 +49,48 @@ function isUrlPassword(secret: string, { groups }: RegExpExecArray): boolean {
   return !(LOCAL_HOST.test(groups?.host ?? '') && (secret === groups?.user || isStandIn(secret)));
 }
 
+const isGibberish: Test = (secret) => isRandom(secret) && looksRandom(secret);
+const isNoName: Test = (secret) => !/-[a-z]+-[a-z-]+$/.test(secret.slice(0, 200));
+const isNoWord: Test = (secret) => secret.length >= 20 || /\d/.test(secret);
+
+const TOKENS: Shape[] = [
+  ['an AWS access key', /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/, 20],
+  ['a GitHub token', /gh[pousr]_[A-Za-z\d]+/, 34],
+  ['a GitHub token', /github_pat_\w+/, 33, isRandom],
+  ['a GitLab token', /gl(?:pat|dt|rt|ptt|cbt|oas|ft|soat)-[\w-]+/, 25, isNoName],
+  ['a Slack token', /(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]+/, 15],
+  ['a Slack webhook', /hooks\.slack\.com\/services\/T[A-Z\d]+\/B[A-Z\d]+\/[A-Za-z\d]+/, 55],
+  ['an sk- API key', /sk-[\w-]+/, 23, isRandom],
+  ['a Stripe key', /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]+/, 24],
+  ['a Google key', /(?:AIza|GOCSPX-|ya29\.)[\w-]+/, 35],
+  ['a Discord webhook', /discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]+/, 80],
+  ['a SendGrid key', /SG\.[\w-]{22}\.[\w-]+/, 60],
+  ['an API token', /(?:hf_|gsk_|xai-|pypi-AgE|shp(?:at|ss|ca)_|do[por]_v1_|lin_api_|hvs\.)[\w-]+/, 35, isGibberish],
+  ['an npm token', /npm_[A-Za-z\d]+/, 34],
+  ['a JSON Web Token', /eyJ[\w-]+(?:\.[\w-]+\.[\w-]*)?/, 30, (secret) => secret.includes('.')],
+];
+
 /** A token starts a word, or follows a written-out `\n` or a percent escape. */
-function token(what: string, body: RegExp, accepts: Shape['accepts']): Shape {
-  return { what, pattern: new RegExp(`(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))${body.source}`, 'dg'), accepts };
-}
+const TOKEN_START = '(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))';
+const AWS_SECRET = /secret_?access_?key["']?[ \t]*[:=][ \t]*["']?(?<secret>[A-Za-z\d/+]{40})(?![A-Za-z\d/+])/dgi;
+const URL_LOGIN = /:\/\/(?<user>[^\s:/"'`[]*):(?<secret>[^\s/"'`]+)@(?<host>[\w.-]*)/dg;
+const HEADER = /authorization["']?[ \t]?[:=][ \t]?["']?(?:bearer|basic|token) (?<secret>[\w.~+/=-]{20,})/dgi;
 
 /** Known by their own look, and made only of characters that mean nothing to a shell. */
 function tokenShapes(): Shape[] {
   return [
-    token('an AWS access key', /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/, atLeast(20)),
-    token('a GitHub token', /gh[pousr]_[A-Za-z\d]+/, atLeast(34)),
-    token('a GitHub token', /github_pat_\w+/, (secret) => secret.length >= 33 && isRandom(secret)),
-    token(
-      'a GitLab token',
-      /gl(?:pat|dt|rt|ptt|cbt|oas|ft|soat)-[\w-]+/,
-      (s) => s.length >= 25 && !/-[a-z]+-[a-z-]+$/.test(s.slice(0, 200)),
-    ),
-    token('a Slack token', /(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]+/, atLeast(15)),
-    token('a Slack webhook', /hooks\.slack\.com\/services\/T[A-Z\d]+\/B[A-Z\d]+\/[A-Za-z\d]+/, atLeast(55)),
-    token('an sk- API key', /sk-[\w-]+/, isRandom),
-    token('a Stripe key', /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]+/, atLeast(24)),
-    token('a Google key', /(?:AIza|GOCSPX-|ya29\.)[\w-]+/, atLeast(35)),
-    token('a Discord webhook', /discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]+/, atLeast(80)),
-    token('a SendGrid key', /SG\.[\w-]{22}\.[\w-]+/, atLeast(60)),
-    token(
-      'an API token',
-      /(?:hf_|gsk_|xai-|pypi-AgE|shp(?:at|ss|ca)_|do[por]_v1_|lin_api_|hvs\.)[\w-]+/,
-      isLongAndRandom,
-    ),
-    token('an npm token', /npm_[A-Za-z\d]+/, atLeast(34)),
-    token(
-      'a JSON Web Token',
-      /eyJ[\w-]+(?:\.[\w-]+\.[\w-]*)?/,
-      (secret) => secret.length >= 30 && secret.includes('.'),
-    ),
-    {
-      what: 'an AWS secret key',
-      pattern: /secret_?access_?key["']?[ \t]*[:=][ \t]*["']?(?<secret>[A-Za-z\d/+]{40})(?![A-Za-z\d/+])/dgi,
-      accepts: atLeast(40),
-    },
-    { what: 'a key in a URL', pattern: /:\/\/(?<secret>[A-Za-z\d]{24,})@/dg, accepts: looksRandom },
+    ...TOKENS.map(([what, { source }, ...tests]): Shape => [what, new RegExp(TOKEN_START + source, 'dg'), ...tests]),
+    ['an AWS secret key', AWS_SECRET, 40],
+    ['a key in a URL', /:\/\/(?<secret>[A-Za-z\d]{24,})@/dg, 24, looksRandom],
   ];
 }
 
 function knownShapes(): Shape[] {
   return [
     ...tokenShapes(),
-    {
-      what: 'a password in a URL',
-      pattern: /:\/\/(?<user>[^\s:/"'`[]*):(?<secret>[^\s/"'`]+)@(?<host>[\w.-]*)/dg,
-      accepts: isUrlPassword,
-    },
-    {
-      what: 'a credential in a header',
-      pattern: /authorization["']?[ \t]?[:=][ \t]?["']?(?:bearer|basic|token) (?<secret>[\w.~+/=-]{20,})/dgi,
-      accepts: looksRandom,
-    },
-    { what: 'a password or key', pattern: settingPattern(), accepts: isSecretSetting },
+    ['a password in a URL', URL_LOGIN, 1, isUrlPassword],
+    ['a credential in a header', HEADER, 20, looksRandom],
+    ['a password or key', new RegExp(SETTING_START + SETTING_VALUE, 'dgi'), 8, isSecretSetting],
   ];
 }
 
@@ -125,38 +102,22 @@ function likelyShapes(): Shape[] {
     /(?:\\?["'][ \t]*[:=]>?|[ \t]*(?::=|=>|=(?!=))|(?<=[\w-](?:secret|token|password)|key):|:(?=[ \t]*(?:["']|\S{1,200}$)))/
       .source;
   const value = /(?:\\?["'](?<secret>(?<=").*?(?=(?<!\\)"|$)|(?<=')[^'\n]*)|(?<bare>[^\s"']+))/.source;
+  const setting = new RegExp(`${name}${assign}[ \\t]*${value}`, 'dgim');
   return [
-    {
-      what: 'a credential',
-      pattern: /authorization["']?[ \t]*[:=][ \t]*["']?(?:bearer|basic|token)[ \t]+(?<secret>[^\s"']+)/dgi,
-      accepts: atLeast(1),
-    },
-    {
-      what: 'a credential',
-      pattern: /\bbearer[ \t]+(?<secret>[\w.~+/=-]+)/dgi,
-      accepts: (s) => s.length >= 20 || (s.length >= 6 && /\d/.test(s)),
-    },
-    {
-      what: 'a credential',
-      pattern: new RegExp(`${name}${assign}[ \\t]*${value}`, 'dgim'),
-      accepts: (s) => s !== '' && !isKeyword(s.replace(/[`,;.?)]{1,3}$/, '')),
-    },
+    ['a credential', /authorization["']?[ \t]*[:=][ \t]*["']?(?:bearer|basic|token)[ \t]+(?<secret>[^\s"']+)/dgi, 1],
+    ['a credential', /\bbearer[ \t]+(?<secret>[\w.~+/=-]+)/dgi, 6, isNoWord],
+    ['a credential', setting, 1, (secret) => !isKeyword(secret.replace(/[`,;.?)]{1,3}$/, ''))],
   ];
 }
 
-function* spansOf(text: string, { what, pattern, accepts }: Shape): Generator<Found> {
+function* spansOf(text: string, [what, pattern, shortest, accepts]: Shape): Generator<Found> {
   for (const match of text.matchAll(pattern)) {
     const groups = match.indices?.groups;
     const [start, end] = groups?.secret ?? groups?.bare ?? [match.index, match.index + match[0].length];
     const secret = text.slice(start, end);
-    if (accepts(secret, match) && !isPlaceholder(secret) && !isMaskAt(text, start)) yield { what, start, end };
+    if (secret.length < shortest || (accepts && !accepts(secret, match))) continue;
+    if (!isPlaceholder(secret) && !isMaskAt(text, start)) yield { what, start, end };
   }
-}
-
-/** Code that reads keys names the header, and has no key after it. */
-function startsKeyBody(text: string): boolean {
-  const [body = ''] = text.split('-----END');
-  return (body.match(/[A-Za-z\d+/]{20,}/g) ?? []).some((run) => run.length >= 60 || looksRandom(run));
 }
 
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
@@ -165,10 +126,11 @@ function* privateKeys(text: string): Generator<Found> {
   const begin = new RegExp(KEY_HEADER);
   const close = /-----END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
   for (let match = begin.exec(text); match; match = begin.exec(text)) {
-    if (!startsKeyBody(text.slice(begin.lastIndex, begin.lastIndex + KEY_BODY_WITHIN))) continue;
+    // Code that reads keys names the header, and has no key after it.
+    const [body = ''] = text.slice(begin.lastIndex, begin.lastIndex + KEY_BODY_WITHIN).split('-----END');
+    if (!body.match(/[A-Za-z\d+/]{20,}/g)?.some((run) => run.length >= 60 || looksRandom(run))) continue;
     close.lastIndex = begin.lastIndex;
-    const closing = close.exec(text);
-    const end = closing ? close.lastIndex : text.length;
+    const end = close.test(text) ? close.lastIndex : text.length;
     yield { what: 'a private key', start: match.index, end };
     begin.lastIndex = end;
   }
@@ -179,7 +141,8 @@ function* passwordFlags(text: string): Generator<Found> {
   for (const place of flagPlaces(text)) {
     const literal = literalAt(text, place, 'shell');
     const value = literal ? text.slice(literal.start, literal.end) : '';
-    if (literal && isRealPassword(value) && !isStandIn(value)) yield { what: 'a password in a command', ...literal };
+    const isReal = isChosen(value) && !isStandIn(value) && !isPlaceholder(value) && !isPath(value);
+    if (literal && isReal) yield { what: 'a password in a command', ...literal };
   }
 }
 
@@ -189,12 +152,6 @@ const HINT =
 
 function hasHint(text: string): boolean {
   return HINT.test(text) || (/\s-/.test(text) && PROGRAM_HINT.test(text));
-}
-
-function lineAt(text: string, index: number): number {
-  let line = 1;
-  for (let at = text.indexOf('\n'); at !== -1 && at < index; at = text.indexOf('\n', at + 1)) line++;
-  return line;
 }
 
 /** Built on first use, and once: a large diff is checked line by line. */
@@ -210,7 +167,7 @@ export function findSecret(text: string): { what: string; line: number } | undef
   for (const [span] of [privateKeys(text), passwordFlags(text), ...known.map((shape) => spansOf(text, shape))]) {
     if (span && (!first || span.start < first.start)) first = span;
   }
-  return first && { what: first.what, line: lineAt(text, first.start) };
+  return first && { what: first.what, line: text.slice(0, first.start).split('\n').length };
 }
 
 export function secretProblems(field: string, text: string, mend: string): Problem[] {
@@ -230,13 +187,7 @@ export function redact(text: string): string {
   redactable ??= [...knownShapes(), ...likelyShapes()];
   const shaped = redactable.flatMap((shape) => [...spansOf(text, shape)]);
   const spans = [...privateKeys(text), ...placedCredentials(text, 'prose'), ...shaped];
-  let result = '';
-  let done = 0;
-  for (const { start, end } of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
-    if (end > done) result += `${text.slice(done, start)}[redacted]`;
-    done = Math.max(done, end);
-  }
-  return (result + text.slice(done)).replace(/(?:\[redacted\]){2,}/g, '[redacted]');
+  return withMasks(text, merged(spans), () => '[redacted]').replace(/(?:\[redacted\]){2,}/g, '[redacted]');
 }
 
 /** What may lie between two lines of a key, also where it is written as a string in code. */
@@ -245,11 +196,10 @@ const NEXT_KEY_LINE =
 
 /** Only the lines of base64 that follow the header, so that a command which names the header hides nothing. */
 function* keyLines(text: string): Generator<Span> {
-  const next = NEXT_KEY_LINE;
   for (const header of text.matchAll(KEY_HEADER)) {
-    let lines = 0;
-    for (next.lastIndex = header.index + header[0].length; ; lines++) {
-      const [start = 0, end = 0] = next.exec(text)?.indices?.groups?.line ?? [];
+    NEXT_KEY_LINE.lastIndex = header.index + header[0].length;
+    for (let lines = 0; ; lines++) {
+      const [start = 0, end = 0] = NEXT_KEY_LINE.exec(text)?.indices?.groups?.line ?? [];
       const line = text.slice(start, end);
       const isMixed = /[A-Z]/.test(line) && /[a-z\d=]/.test(line);
       const isBody = line.length >= 60 ? isMixed : line.length >= 16 && looksRandom(line) && !isPath(line);
@@ -272,4 +222,104 @@ export function credentialsIn(text: string, syntax: Syntax): Span[] {
     end,
   }));
   return [...narrowed, ...keyLines(text), ...placedCredentials(text, syntax)];
+}
+
+// Masks, for the texts that the person reads and the store keeps. A value that is hidden in one place is hidden in
+// all, and two values never get the same mask.
+
+export interface Passage {
+  text: string;
+  syntax: Syntax;
+  /** Its credentials, where the caller knows more than the text tells. */
+  spans?: Span[];
+}
+
+/** A shorter value is bound to turn up by chance. */
+const SHORTEST_REPEAT = 4;
+/** From this length on, a value that is no plain word is hidden inside a longer word too. */
+const DISTINCT_FROM = 8;
+
+function repeatsOf(value: string, text: string): Span[] {
+  const spans: Span[] = [];
+  if (value.length < SHORTEST_REPEAT) return spans;
+  const isDistinct = value.length >= DISTINCT_FROM && isChosen(value);
+  for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
+    const end = start + value.length;
+    const isWord = !/[A-Za-z\d]/.test(text.charAt(start - 1) + text.charAt(end));
+    if (isDistinct || isWord) spans.push({ start, end });
+  }
+  return spans;
+}
+
+/** A value that the dialog also uses as a program, a folder or a word of code is no secret, and must stay visible. */
+function isUsedOpenly(value: string, { text, syntax }: Passage, { start, end }: Span): boolean {
+  const isPlainWord = /^[A-Za-z][A-Za-z._-]*$/.test(value) && value.length < 16;
+  if (!isPlainWord && !mayBeProgram(value)) return false;
+  if (text[start - 1] === '/' || /^:?\//.test(text.slice(end, end + 2))) return true;
+  return (syntax === 'shell' && isRunAt(text, start)) || (isPlainWord && (syntax === 'shell' || syntax === 'code'));
+}
+
+/** In order, and with overlapping ones joined. */
+function merged(spans: readonly Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = joined.at(-1);
+    if (last && start < last.end) last.end = Math.max(last.end, end);
+    else joined.push({ start, end });
+  }
+  return joined;
+}
+
+/** For each passage, what to hide in it. */
+export function spansToHide(passages: readonly Passage[]): Span[][] {
+  const found = passages.map(({ text, syntax, spans }) => merged(spans ?? credentialsIn(text, syntax)));
+  const places = new Map<string, Span[][]>();
+  for (const [at, { text }] of passages.entries()) {
+    for (const span of found[at] ?? []) {
+      const value = text.slice(span.start, span.end);
+      const known = places.get(value) ?? [];
+      known[at] ??= [];
+      known[at].push(span);
+      places.set(value, known);
+    }
+  }
+  const hidden = passages.map((): Span[][] => []);
+  for (const [value, known] of places) {
+    const repeats = passages.map(({ text }, at) => {
+      const starts = new Set(known[at]?.map(({ start }) => start));
+      return repeatsOf(value, text).filter(({ start }) => !starts.has(start));
+    });
+    if (passages.some((passage, at) => repeats[at]?.some((span) => isUsedOpenly(value, passage, span)))) continue;
+    for (const [at, spans] of hidden.entries()) spans.push(known[at] ?? [], repeats[at] ?? []);
+  }
+  return hidden.map((spans) => merged(spans.flat()));
+}
+
+/** `around` changes the text between the masks. */
+export function withMasks(
+  text: string,
+  spans: readonly Span[],
+  maskOf: (value: string) => string,
+  around = (rest: string): string => rest,
+): string {
+  const parts = spans.map(
+    ({ start, end }, at) => around(text.slice(spans[at - 1]?.end ?? 0, start)) + maskOf(text.slice(start, end)),
+  );
+  return parts.join('') + around(text.slice(spans.at(-1)?.end ?? 0));
+}
+
+/** Gives each value the next number, from 1. */
+export function numbering(): (value: string) => number {
+  const numbers = new Map<string, number>();
+  return (value) => {
+    if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
+    return numbers.get(value) ?? 0;
+  };
+}
+
+/** A message with its first credential as `[redacted]`, the next as `[redacted 2]`, and so on. */
+export function withoutCredentials(text: string): string {
+  const [spans = []] = spansToHide([{ text, syntax: 'prose' }]);
+  const numberOf = numbering();
+  return withMasks(text, spans, (value) => (numberOf(value) === 1 ? '[redacted]' : `[redacted ${numberOf(value)}]`));
 }

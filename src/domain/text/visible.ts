@@ -17,14 +17,6 @@ const NAMED: Record<string, string> = { '\t': '  ', '\n': '\\n', '\r': '\\r' };
 const JOINER = '\u200d';
 const EMOJI_STYLES = '\ufe0e\ufe0f';
 
-const compiled = new Map<string, RegExp>();
-
-function pattern(source: string, flags: string): RegExp {
-  const known = compiled.get(source) ?? new RegExp(source, flags);
-  compiled.set(source, known);
-  return known;
-}
-
 function spell(character: string): string {
   const point = character.codePointAt(0) ?? 0;
   if (point > 0xffff) return `\\u{${point.toString(16)}}`;
@@ -35,7 +27,7 @@ function spell(character: string): string {
 function isInEmoji(text: string, at: number): boolean {
   if (text[at] !== JOINER && !EMOJI_STYLES.includes(text.charAt(at))) return false;
   const styled = '(?<=\\p{ExtPict})[\\ufe0e\\ufe0f]|(?<=[\\d#*])\\ufe0f\\u20e3';
-  const part = pattern(`${styled}|(?<=\\p{ExtPict}[\\ufe0f\\p{EMod}]?)\\u200d\\p{ExtPict}`, 'uy');
+  const part = new RegExp(`${styled}|(?<=\\p{ExtPict}[\\ufe0f\\p{EMod}]?)\\u200d\\p{ExtPict}`, 'uy');
   part.lastIndex = at;
   return part.test(text);
 }
@@ -44,12 +36,10 @@ function isInEmoji(text: string, at: number): boolean {
 export function visible(text: string): string {
   if (!NOT_PLAIN.test(text)) return text;
   // An accent on a space or a quote is easily overlooked, and a shell reads it as the start of a word.
-  const suspects = pattern(
-    `([\\0-\\x1f${INVISIBLE}])|(?<=^|[ -/:-@[-\`{-~])[\\u0300-\\u1fff\\u20d0-\\u20ff\\ufe20-\\ufe2f]`,
-    'gu',
-  );
+  const strayAccent = '(?<=^|[ -/:-@[-`{-~])[\\u0300-\\u1fff\\u20d0-\\u20ff\\ufe20-\\ufe2f]';
+  const suspects = new RegExp(`([\\0-\\x1f${INVISIBLE}])|${strayAccent}`, 'gu');
   return text.replace(suspects, (character, invisible: string | undefined, at: number) => {
-    const isHidden = invisible ? !isInEmoji(text, at) : pattern('\\p{M}', 'u').test(character);
+    const isHidden = invisible ? !isInEmoji(text, at) : /\p{M}/u.test(character);
     return isHidden ? spell(character) : character;
   });
 }
@@ -57,7 +47,9 @@ export function visible(text: string): string {
 /** The same characters as escapes, which parse to the same text. */
 export function visibleJson(json: string): string {
   if (!NOT_PLAIN.test(json)) return json;
-  return json.replace(pattern(`[${INVISIBLE}]`, 'gu'), (character) => character.split('').map(unicodeEscape).join(''));
+  return json.replace(new RegExp(`[${INVISIBLE}]`, 'gu'), (character) =>
+    character.split('').map(unicodeEscape).join(''),
+  );
 }
 
 export function visibleLines(text: string): string[] {
@@ -125,10 +117,7 @@ export function destinationWords(url: string): string {
 /** Prose, in which each address that misleads is followed by its true host. */
 export function withDestinations(text: string): string {
   if (!text.includes('://')) return text;
-  return text
-    .split(URL_IN_TEXT)
-    .map((part, at) => (at % 2 === 0 ? part : part + destinationWords(part)))
-    .join('');
+  return text.replace(new RegExp(URL_IN_TEXT, 'gi'), (url) => url + destinationWords(url));
 }
 
 export function unicodeEscape(unit: string): string {
@@ -137,4 +126,8 @@ export function unicodeEscape(unit: string): string {
 
 export function xmlEscaped(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+export function codePointOf(character: string): string {
+  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
 }

@@ -52,7 +52,8 @@ function editDistance(a: string, b: string): number {
 }
 
 /** A shortened or lengthened word ranks between one typo and two. */
-function remoteness(word: string, candidate: string): number {
+function remoteness(typed: string, known: string): number {
+  const [word = '', candidate = ''] = [typed, known].map((each) => each.slice(0, COMPARED_LENGTH).toLowerCase());
   const edits = editDistance(word, candidate);
   const unshared = edits / Math.max(word.length, candidate.length, 1);
   const shortened = word !== '' && candidate.startsWith(word);
@@ -60,18 +61,9 @@ function remoteness(word: string, candidate: string): number {
   return (shortened || lengthened ? Math.min(edits, 1) : edits) + unshared / 2;
 }
 
-function comparable(word: string): string {
-  return word.slice(0, COMPARED_LENGTH).toLowerCase();
-}
-
 /** The candidate that a mistyped word most likely meant; the earlier one on a tie. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   if (candidates.includes(word)) return word;
-  const typed = comparable(word);
-  let best: { candidate: string; score: number } | undefined;
-  for (const candidate of candidates) {
-    const score = remoteness(typed, comparable(candidate));
-    if (!best || score < best.score) best = { candidate, score };
-  }
-  return best?.candidate;
+  const scores = candidates.map((candidate) => remoteness(word, candidate));
+  return candidates[scores.indexOf(scores.reduce((least, score) => Math.min(least, score), Infinity))];
 }

@@ -69,26 +69,18 @@ const describesJob = phrases(`
 `);
 
 /** Whether a background task is only a server or a watcher left running, which gives the agent nothing to wait for. */
-export function isOnlyAServer(task: { command?: string; description?: string }): boolean {
-  const steps = toSteps(task.command ?? '');
-  const others = steps.filter((step) => !SERVER_COMMAND.test(step) && !PREPARES.test(step));
-  if (others.length === 0 && SERVER_COMMAND.test(steps.at(-1) ?? '')) return !isFilteredLog(task.command ?? '');
-  if (steps.some((step) => !SERVER_COMMAND.test(step) && endingCommand(step))) return false;
-  const description = (task.description ?? '').slice(0, MAX_CHARS).trim().toLowerCase();
-  return describesServer(description) && !describesJob(description);
-}
-
-/** A log followed through a filter is a wait for some line. */
-function isFilteredLog(command: string): boolean {
-  return /\btail -\w{0,4}f.{0,300}\| *grep/i.test(command.slice(0, MAX_CHARS));
-}
-
-function toSteps(command: string): string[] {
-  return command
-    .slice(0, MAX_CHARS)
-    .toLowerCase()
+export function isOnlyAServer({ command = '', description = '' }: { command?: string; description?: string }): boolean {
+  const line = command.slice(0, MAX_CHARS).toLowerCase();
+  const steps = line
     .replace(/[\d&]?>>?(?:&\d| ?[^\s;&|]+)/g, '')
     .split(/[;&|\n]/)
     .map((step) => step.trim().replace(/\s+/g, ' ').replace(PREFIX, ''))
     .filter((step) => /\w/.test(step) && !GLUE.test(step));
+  const others = steps.filter((step) => !SERVER_COMMAND.test(step));
+  const onlyServes = others.every((step) => PREPARES.test(step)) && SERVER_COMMAND.test(steps.at(-1) ?? '');
+  // A log followed through a filter is a wait for some line.
+  if (onlyServes) return !/\btail -\w{0,4}f.{0,300}\| *grep/.test(line);
+  if (others.some(endingCommand)) return false;
+  const words = description.slice(0, MAX_CHARS).trim().toLowerCase();
+  return describesServer(words) && !describesJob(words);
 }

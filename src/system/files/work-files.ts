@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import { errnoOf, messageOf, orNothing } from '../../domain/errors';
@@ -27,20 +27,12 @@ export function readWorkFile(path: string): WorkFile {
 }
 
 export function isPresent(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return false;
-  }
+  return orNothing(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
 }
 
 /** The path with its links followed, as far as it exists. */
 export function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
+  return orNothing(() => realpathSync.native(path)) ?? path;
 }
 
 export function isLink(path: string): boolean {
@@ -63,26 +55,13 @@ export interface Snapshot {
   /** Both are left out where there is no file. */
   hash?: string;
   mode?: number;
-  isUnusable?: boolean;
+  isUnusable: boolean;
 }
 
 export function snapshotOf(path: string, found: WorkFile = readWorkFile(path)): Snapshot {
-  const content =
-    found.kind === 'file' ? { hash: sha256(found.bytes), mode: found.mode } : { isUnusable: found.kind === 'unusable' };
-  return { destination: destinationOf(path), link: orNothing(() => readlinkSync(path)), ...content };
-}
-
-/** Reading a large file takes long enough for a save to slip in, so its signature is compared around the read. */
-export function isUntouched(path: string, then: Snapshot): boolean {
-  const signature = (): string | undefined =>
-    orNothing(() => {
-      const { ino, size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
-      return `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
-    });
-  const first = signature();
-  const now = snapshotOf(path);
-  const isSame = (['destination', 'link', 'hash', 'mode'] as const).every((key) => now[key] === then[key]);
-  return isSame && !now.isUnusable === !then.isUnusable && signature() === first;
+  const content = found.kind === 'file' && { hash: sha256(found.bytes), mode: found.mode };
+  const link = orNothing(() => readlinkSync(path));
+  return { destination: destinationOf(path), link, isUnusable: found.kind === 'unusable', ...content };
 }
 
 /** Whether the folder lists the file in exactly this case. */
@@ -105,13 +84,11 @@ interface RealFile {
 
 /** Where a write to this path would land, even for a new file under a linked folder. Undefined where that is unknown. */
 export function realFileOf(path: string): RealFile | undefined {
-  try {
+  return orNothing(() => {
     const real = resolved(path);
-    const stats: Stats | undefined = lstatSync(real, { throwIfNoEntry: false });
-    return { path: real, isExecutable: ((stats?.mode ?? 0) & 0o111) !== 0, hasOtherNames: (stats?.nlink ?? 0) > 1 };
-  } catch {
-    return undefined;
-  }
+    const { mode = 0, nlink = 0 } = lstatSync(real, { throwIfNoEntry: false }) ?? {};
+    return { path: real, isExecutable: (mode & 0o111) !== 0, hasOtherNames: nlink > 1 };
+  });
 }
 
 /** Throws on a broken link, a loop of links, or a folder that cannot be entered. */

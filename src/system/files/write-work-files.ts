@@ -14,9 +14,10 @@ import {
   unlinkSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { orNothing } from '../../domain/errors';
 import { sha256 } from '../../domain/hash';
 import { stageFile, uniqueWord } from './atomic-write';
-import { isPresent, isUntouched, realPathOf, type Snapshot, snapshotOf } from './work-files';
+import { isPresent, realPathOf, type Snapshot, snapshotOf } from './work-files';
 
 /** New content for a path. Without `bytes`, `link` or `respell`, the path is removed. */
 export interface FileWrite {
@@ -65,15 +66,14 @@ export function writeAllOrNone(writes: Iterable<FileWrite>, confirm?: (folders: 
   try {
     const [changes, removals]: [Commit[], Commit[]] = [[], []];
     for (const write of writes) {
-      (write.bytes || write.link ? changes : removals).push(
-        stage({ ...write, from: write.from ?? snapshotOf(write.path) }, scratch),
-      );
+      const commit = stage({ ...write, from: write.from ?? snapshotOf(write.path) }, scratch);
+      (write.bytes || write.link ? changes : removals).push(commit);
       paths.push(write.respell ?? write.path);
     }
     confirm?.(scratch.folders);
     for (const commit of [...changes, ...removals]) undo.push(commit());
   } catch (error) {
-    const kept = attemptAll(undo.reverse()).filter((failure) => failure instanceof ChangedMeanwhile);
+    const kept = attemptEach(undo.reverse(), (step) => step()).filter((failure) => failure instanceof ChangedMeanwhile);
     if (error instanceof ChangedMeanwhile) error.kept.push(...kept.map(({ path }) => path));
     removeAll(scratch.files);
     removeEmptyFolders(scratch.folders);
@@ -85,19 +85,20 @@ export function writeAllOrNone(writes: Iterable<FileWrite>, confirm?: (folders: 
 }
 
 function removeAll(paths: string[]): void {
-  attemptAll(paths.map((path) => () => rmSync(path, { force: true })));
+  attemptEach(paths, (path) => rmSync(path, { force: true }));
 }
 
 export function removeEmptyFolders(folders: string[]): void {
-  attemptAll(folders.toSorted((a, b) => b.length - a.length).map((folder) => () => rmdirSync(folder)));
+  const deepestFirst = folders.toSorted((a, b) => b.length - a.length);
+  attemptEach(deepestFirst, rmdirSync);
 }
 
 /** Gives the failures, and goes on after each: the remaining steps matter more. */
-function attemptAll(steps: Undo[]): unknown[] {
+function attemptEach<T>(items: Iterable<T>, step: (item: T) => void): unknown[] {
   const failures: unknown[] = [];
-  for (const step of steps) {
+  for (const item of items) {
     try {
-      step();
+      step(item);
     } catch (error) {
       failures.push(error);
     }
@@ -105,8 +106,19 @@ function attemptAll(steps: Undo[]): unknown[] {
   return failures;
 }
 
-function assertUntouched(path: string, snapshot: Snapshot): void {
-  if (!isUntouched(path, snapshot)) throw new ChangedMeanwhile(path);
+/** Reading a large file takes long enough for a save to slip in, so its signature is compared around the read. */
+function assertUntouched(path: string, then: Snapshot): void {
+  const signature = (): string | undefined =>
+    orNothing(() => {
+      const { ino, size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
+      return `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
+    });
+  const first = signature();
+  const now = snapshotOf(path);
+  const isSame = (['destination', 'link', 'hash', 'mode', 'isUnusable'] as const).every(
+    (key) => now[key] === then[key],
+  );
+  if (!isSame || signature() !== first) throw new ChangedMeanwhile(path);
 }
 
 /** Each run has its own names, so a run that stalled cannot rename a file that a later run has half written. */
@@ -154,7 +166,7 @@ function stageContent({ path, from, mode, executable }: PlannedWrite, bytes: Uin
     const existing = statSync(target, { throwIfNoEntry: false });
     if (!existing?.isFile()) throw new ChangedMeanwhile(path);
     copyFileSync(target, kept, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-    attemptAll([staged, kept].map((file) => () => chownSync(file, existing.uid, existing.gid)));
+    attemptEach([staged, kept], (file) => chownSync(file, existing.uid, existing.gid));
   }
   if (mode !== undefined) chmodSync(staged, modeAfter(mode, executable));
   const written: Snapshot = { ...from, hash: sha256(bytes), mode: statSync(staged).mode & 0o7777 };
@@ -191,10 +203,9 @@ export function modeAfter(mode: number, executable: boolean | undefined): number
 
 /** Clears what a killed run left beside these files. */
 export function clearLeftovers(paths: string[]): void {
-  const clear = (target: string): void => {
+  attemptEach(new Set([...paths, ...paths.map(realPathOf)]), (target) => {
     const [folder, prefix] = [dirname(target), scratchPrefix(target)];
     const names = readdirSync(folder).filter((name) => name.startsWith(prefix));
     removeAll(names.map((name) => join(folder, name)));
-  };
-  attemptAll([...new Set([...paths, ...paths.map(realPathOf)])].map((path) => () => clear(path)));
+  });
 }

@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { applyEvidence } from '../../../src/app/evidence/apply';
-import { evidenceStateOf } from '../../../src/app/evidence/inspect';
+import { applyEvidence, evidenceStateOf } from '../../../src/app/evidence/apply';
 import { Refused } from '../../../src/domain/errors';
 import { writeAllOrNone } from '../../../src/system/files/write-work-files';
 import { numbered, project } from './project';

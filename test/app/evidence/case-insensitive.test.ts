@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import { afterAll, expect, it, vi } from 'vitest';
-import { revertEvidence } from '../../../src/app/evidence/apply';
-import { evidenceStateOf } from '../../../src/app/evidence/inspect';
+import { evidenceStateOf, revertEvidence } from '../../../src/app/evidence/apply';
 import { isPresent } from '../../../src/system/files/work-files';
 import { project } from './project';
 

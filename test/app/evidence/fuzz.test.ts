@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { evidenceStateOf } from '../../../src/app/evidence/inspect';
+import { evidenceStateOf } from '../../../src/app/evidence/apply';
 import { diffLines } from '../../../src/domain/evidence/stored';
 import { tally } from '../../support/tally';
 import { project } from './project';

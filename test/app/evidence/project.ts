@@ -3,9 +3,8 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { applyEvidence } from '../../../src/app/evidence/apply';
+import { applyEvidence, evidenceStateOf } from '../../../src/app/evidence/apply';
 import { gatherEvidence } from '../../../src/app/evidence/gather';
-import { evidenceStateOf } from '../../../src/app/evidence/inspect';
 
 /** A scratch folder of real files; with `git`, a repository in which they are committed. */
 export function project(files = {}, { git = false } = {}) {

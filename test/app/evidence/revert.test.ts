@@ -1,8 +1,7 @@
 import * as fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { applyEvidence, revertEvidence } from '../../../src/app/evidence/apply';
-import { evidenceStateOf } from '../../../src/app/evidence/inspect';
+import { applyEvidence, evidenceStateOf, revertEvidence } from '../../../src/app/evidence/apply';
 import { Refused } from '../../../src/domain/errors';
 import { writeAllOrNone } from '../../../src/system/files/write-work-files';
 import { numbered, project } from './project';

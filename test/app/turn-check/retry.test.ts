@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { VERDICT_QUESTION } from '../../../src/domain/turn-check/questions';
+import { VERDICT_QUESTION } from '../../../src/domain/turn-check/placement';
 import { askProvider } from '../../../src/system/network/providers';
 import { held, withProvider } from './provider';
 

@@ -14,14 +14,20 @@ export function phrases(lines: string): Matcher {
   let branches: Branch[] | undefined;
   return (text) => {
     branches ??= toBranches(joinLines(lines).replaceAll(' ... ', GAP));
-    for (let at = 0; at < branches.length; at++) {
-      const branch = branches[at] as Branch;
-      if (!mayMatch(text, branch)) continue;
-      branch.pattern ??= compile(branch.source);
-      if (branch.pattern.test(text)) return true;
-    }
-    return false;
+    return branches.some((branch) => {
+      if (!mayMatch(text, branch)) return false;
+      if (!branch.pattern) {
+        branch.pattern = new RegExp(`\\b${branch.source}\\b`, 'm');
+        // V8 goes straight to machine code for a long text, and skips a bytecode pass that costs several times more.
+        branch.pattern.test(LONG_TEXT);
+      }
+      return branch.pattern.test(text);
+    });
   };
+}
+
+function joinLines(lines: string): string {
+  return lines.trim().replace(/\n */g, '|');
 }
 
 /** A word class, for use inside `phrases`. */
@@ -29,22 +35,11 @@ export function oneOf(lines: string): string {
   return `(?:${joinLines(lines)})`;
 }
 
-function joinLines(lines: string): string {
-  return lines.trim().replace(/\n */g, '|');
-}
-
-function compile(source: string): RegExp {
-  const pattern = new RegExp(`\\b${source}\\b`, 'm');
-  // V8 goes straight to machine code for a long text, and skips a bytecode pass that costs several times more.
-  pattern.test(LONG_TEXT);
-  return pattern;
-}
-
 /**
- * Finds the plain text that a match of a regular expression must contain, so that it need not be compiled for a text
- * without it. This runs before V8 has optimised anything, hence the indexed loops and the work left to native calls.
+ * One phrasing, with the plain text that any match of it contains. This is worked out before V8 has optimised anything,
+ * so the work is left to native calls.
  */
-export interface Branch {
+interface Branch {
   source: string;
   /** Every match contains each of these. */
   literals: string[];
@@ -85,15 +80,9 @@ function toBranches(source: string): Branch[] {
 
 /** False only where the branch cannot match. */
 function mayMatch(text: string, branch: Branch): boolean {
-  const { literals } = branch;
-  for (let at = 0; at < literals.length; at++) {
-    if (!text.includes(literals[at] as string)) return false;
-  }
+  if (!branch.literals.every((literal) => text.includes(literal))) return false;
   branch.groups ??= branch.source.includes('(') ? requiredGroups(branch.source) : [];
-  for (let at = 0; at < branch.groups.length; at++) {
-    if (!hasGroup(text, branch.groups[at] as Group)) return false;
-  }
-  return true;
+  return branch.groups.every((group) => hasGroup(text, group));
 }
 
 /** The shortest first, as it is the cheapest to rule out. */
@@ -111,9 +100,71 @@ function requiredGroups(source: string): Group[] {
 function hasGroup(text: string, group: Group): boolean {
   if (group.lastText === text) return group.wasFound === true;
   group.branches ??= toBranches(group.source);
-  let isFound = false;
-  for (let at = 0; at < group.branches.length && !isFound; at++) isFound = mayMatch(text, group.branches[at] as Branch);
+  group.wasFound = group.branches.some((branch) => mayMatch(text, branch));
   group.lastText = text;
-  group.wasFound = isFound;
-  return isFound;
+  return group.wasFound;
 }
+
+// The word classes that the rules share.
+
+/** What a person does away from the conversation. */
+export const GO_AND_DO = oneOf(`
+  (?:re-?)?(?:run|try|test|start|boot|load|launch|open|install|connect|deploy|build|authori[sz]e|authenticate|auth)
+  (?:re-?)?(?:enable|create|generate|trigger|assign|apply|check|set|add|enter|mount|plug|attach|login|upload)
+  (?:log|sign) (?:in|out|into|back|up|on)|go (?:to|into|and|back)|head (?:to|over)|navigate|visit|browse
+  execute|click|tap|press|hit|toggle|turn (?:on|off|it)|switch|flip|refresh|hard[- ]refresh|scan|touch|insert|unplug
+  unlock|grant|allow|disable|export|configure|update|upgrade|edit|put|place|copy|save|download|remove|delete|uninstall
+  verify|inspect|look|take a look|have a look|review|reproduce|perform|complete|finish|follow|fill|double-check
+  merge|push|pull|rotate|renew|revoke|top up|free up|bring|quit|close|exit|stop|kill|make sure|ensure|fix|resolve
+  invite|ask|contact|give (?:it|that|this|the \\w+(?: \\w+)?) (?:a|another)|do (?:a|the|this|that|it)|accept|submit|raise|increase
+  whitelist|paste|replace|drag|swipe|scroll|hover|select (?:the|your|a)|type (?:in |a |the |this |snippet)|reset|clear
+  take a(?= screenshot| photo| picture)|(?:right|double)-click|hold down|power|move (?:your|the)|change|point the|send a
+  (?:re-?)(?:open|fresh|do|set|send|flash)|flash|disconnect|register|publish
+`);
+
+/** The same, once done: "when you have signed in". */
+export const WENT_AND_DID = oneOf(`
+  (?:re-?)?(?:run|ran|tried|tested|started|booted|loaded|opened|installed|connected|deployed|authori[sz]ed
+    authenticated)
+  logged|signed|added|created|set|enabled|applied|checked|granted|updated|merged|pushed|closed|verified|reviewed
+  configured|exported|plugged|rotated|fixed|finished|completed|done|back|in place|is up|is in|is running
+`);
+
+/** What a person does by typing a reply. */
+export const ANSWER = oneOf(`
+  confirm|approve|choose|pick|select|decide|clarify|specify|answer|reply|respond|advise|describe|say|name|sign off
+  share|provide|send|paste|give me|tell me|point me|drop|supply
+`);
+
+/** What has to be fetched from somewhere before it can be given. */
+export const FETCHED = oneOf(`
+  outputs?|logs?|results?|screenshots?|traces?|stack ?trace|traceback|errors?|console|tokens?|keys?|credentials?
+  secrets?
+  passwords?|passphrase|otp|2fa|backtrace|what(?:ever)? you (?:see|get|find|observe)
+  what(?:ever)? (?:\\w+ ){0,4}(?:happens|says|shows|prints?|returns|comes|appears|pops up|gets|reports)
+  how (?:it|that) (?:goes|went|looks|behaves)|(?:if|whether) (?:it|that|this) (?:works|worked|helps|fixe[sd])
+`);
+
+export const RULING = oneOf(`
+  go-?ahead|go|approval|confirmation|decision|call|answers?|response|reply|input|choice|pick|preferences?|direction
+  sign-?off|ok|okay|green ?light|word|instructions?|guidance|feedback|thoughts|ruling|verdict|say-so|permission
+`);
+
+export const DELEGATE = oneOf(`
+  (?:sub-?)?agents?|reviewers?|workers?|teammates?|explorers?|researchers?|verifiers?|implementers?|helpers?|auditors?
+  finders?|judges?|executors?|fixers?|planners?|checkers?|forks?|lanes?|monitors?|pollers?|waiters?|background (?:tasks?|jobs?|commands?|shells?|runs?)
+`);
+
+/** Jobs that finish by themselves. */
+export const JOB = oneOf(`
+  (?:re)?builds?|tests?|suites?|(?:re-?)?runs?|jobs?|tasks?|deploy(?:ment)?s?|migrations?|benchmarks?|bench|evals?
+  evaluation
+  phases?|steps?|batch(?:es)?|waves?|rounds?|sweeps?|scans?|scripts?|training|downloads?|uploads?|install
+  compil(?:e|ation)
+  reviews?|research|exploration|analysis|audit|verification|investigation|workflow|backfill|import|export|sync|backup
+  shards?|rollout|indexing|soak|probe|experiments?|arms?|render|bisect|fuzzer|gate|transfer|copy|scrub|measurements?
+`);
+
+export const TELL = '(?:let me know|tell me|show me|ping me|message me|report back)';
+export const ONCE = '(?:once|when|after|as soon as|the moment|until)';
+export const I_WILL = '(?:i will|we will|i can|we can|i am going to)';

@@ -47,14 +47,11 @@ function fenceOpenAtStart(lines: string[]): string | undefined {
   return !looksLikeAnOpening && fences.filter(Boolean).length % 2 === 1 ? marks : undefined;
 }
 
-/** Tables are ignored, except for a row with a job's state: "| e2e | running |" reads as "e2e is running". */
-function statusRow(line: string): Block | undefined {
-  const [, name, state] = STATUS_ROW.exec(line) ?? [];
-  return state ? { kind: 'item', text: `${name} is ${state.toLowerCase()}` } : undefined;
-}
-
 function toBlock(line: string): Block {
-  if (ASIDE.test(line)) return statusRow(line) ?? { kind: 'aside', text: '' };
+  // Tables are ignored, except for a row with a job's state: "| e2e | running |" reads as "e2e is running".
+  const [, job, state] = line.startsWith('|') ? (STATUS_ROW.exec(line) ?? []) : [];
+  if (state) return { kind: 'item', text: `${job} is ${state.toLowerCase()}` };
+  if (ASIDE.test(line)) return { kind: 'aside', text: '' };
   if (HEADING.test(line)) return { kind: 'heading', text: line.replace(/^#+\s+/, '') };
   if (MARKER.test(line)) return { kind: 'item', text: line.replace(MARKER, '') };
   return { kind: 'text', text: line };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scoreTurns } from '../../../src/domain/turn-check/score';
+import { scoreTurns } from '../../../src/app/turn-check/try-out';
 
 const row = (verdict, sub, got, subState = null, confidence = 0.9) => ({
   expected: { verdict, sub },
