@@ -1,7 +1,9 @@
 import type { Side } from '../schemas/board';
 import type { HistoryFilter } from './app/history/filter';
 import type { History } from './app/history/history';
+import { boardMethods } from './app/operations/board';
 import { knownOptions } from './app/operations/operation';
+import { substateMethods } from './app/operations/substates';
 import { openContext } from './app/startup/open-context';
 import type { Status } from './domain/sessions/roll-up';
 import { type Library, libraryOf, type Methods, runnerOf } from './faces/library';
@@ -14,7 +16,7 @@ export type { Ask, Impact, Kind, Need, Option, Pane } from '../schemas/need';
 export type { Ruler, RulingRecord as Ruling } from '../schemas/ruling';
 export type { AgentState, Wait } from '../schemas/session';
 export type { SubState, SubStateInput } from '../schemas/substates';
-export type { Movement } from './app/board/watch';
+export type { Movement } from './app/board/read';
 export type { Answered } from './app/dialogs/answer';
 export type { Applied } from './app/needs/apply';
 export type { Defaults } from './app/needs/defaults';
@@ -23,8 +25,7 @@ export type { ListFilter, Listing } from './app/needs/list';
 export type { HoldOptions } from './app/needs/rule';
 export type { ShownNeed } from './app/operations/answering';
 export type { Acted, ItemView } from './app/operations/items';
-export type { Waiting } from './app/operations/operation';
-export type { RevisionGuard } from './app/operations/substates';
+export type { RevisionGuard, Waiting } from './app/operations/operation';
 export type { SnoozeOptions } from './app/status/put-off';
 export type { SetView } from './app/substates/read';
 export type { Item } from './domain/board/line';
@@ -55,18 +56,11 @@ export type Unreadable = History['unreadable'][number];
 export interface Needs extends Methods<'needs'> {}
 export interface Dialogs extends Methods<'dialogs'> {}
 export interface Replies extends Methods<'replies'> {}
-export interface SubStates extends Methods<'substates'> {}
+export interface SubStates extends Methods<'substates'>, ReturnType<typeof substateMethods> {}
 /** Writing a line that the other side owns throws `Refused`. Every item is a copy. */
-export interface Board extends Methods<'board'> {}
+export interface Board extends ReturnType<typeof boardMethods> {}
 
-/** A group that the store offers as a function: calling it is `show`, and its other methods hang on it. */
-type Callable<Group extends { show: unknown }> = Group['show'] & Omit<Group, 'show'>;
-
-function callable<Group extends { show: object }>({ show, ...others }: Group): Callable<Group> {
-  return Object.assign(show, others);
-}
-
-export interface NeedsStore extends Omit<Library, 'board' | 'status' | 'history'> {
+export interface NeedsStore extends Omit<Library, 'status' | 'history'> {
   readonly dir: string;
   readonly needs: Needs;
   readonly dialogs: Dialogs;
@@ -75,9 +69,9 @@ export interface NeedsStore extends Omit<Library, 'board' | 'status' | 'history'
   /** One board: `name`, else `NEEDS_BOARD`, else `main`. The person's script may work on it as the flow. */
   board(name?: string, options?: { as?: Side }): Board;
   /** The roll-up that `needs status --json` prints. */
-  status: Callable<Library['status']>;
+  status: Library['status']['show'];
   /** As `needs history`. In the person's script, the defaults that it gives count as seen, unless `peek` is set. */
-  history: Callable<Library['history']>;
+  history: Library['history']['show'];
 }
 
 /** Opens a store: `dir`, or else the one that the command line would use. The caller is found in the same way too. */
@@ -90,8 +84,9 @@ export function openStore(dir?: string): NeedsStore {
   return {
     dir: root,
     ...library,
-    board: (name, options) => libraryOf(run, { board: name ?? undefined, as: knownOptions(options, ['as'])?.as }).board,
-    status: callable(library.status),
-    history: callable(library.history),
+    substates: { ...library.substates, ...substateMethods(run) },
+    board: (name, options) => boardMethods(run, { board: name, as: knownOptions(options, ['as'])?.as }),
+    status: library.status.show,
+    history: library.history.show,
   };
 }

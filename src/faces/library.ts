@@ -54,10 +54,10 @@ export function runnerOf(open: () => Context): Run {
   };
 }
 
-function methodOf(entry: Operation, run: Run, scope: object | undefined): unknown {
+function methodOf(entry: Operation, run: Run): unknown {
   const call = (own: unknown, options?: object): unknown =>
     run((context) => {
-      const fixed = { ...scope, ...mappingIn(own) };
+      const fixed = mappingIn(own);
       const rest = Object.keys(fieldsOf(entry.input)).filter((name) => !(name in fixed));
       // A method that takes no options may be passed as a callback, which gets more arguments than it asked for.
       const given = rest.length > 0 ? mappingIn(knownOptions(options, rest)) : {};
@@ -72,11 +72,10 @@ function methodOf(entry: Operation, run: Run, scope: object | undefined): unknow
   return (options?: object) => call({}, options);
 }
 
-/** `scope` is a part of the input that every method is called with, such as the name of a board. */
-export function libraryOf(run: Run, scope?: object): Library {
+export function libraryOf(run: Run): Library {
   const groups: Record<string, object> = {};
   for (const entry of allOperations().filter(({ method }) => method !== false)) {
-    groups[entry.group] = { ...groups[entry.group], [entry.verb]: methodOf(entry, run, scope) };
+    groups[entry.group] = { ...groups[entry.group], [entry.verb]: methodOf(entry, run) };
   }
   return groups as Library;
 }

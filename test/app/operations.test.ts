@@ -13,7 +13,7 @@ import { sandbox } from '../support/sandbox';
 
 const NUDGE = {
   input: z.strictObject({ id: z.string(), times: z.number() }),
-  who: 'anyone',
+  route: { at: 'POST /needs/:id/nudge-asker' },
   run: (context, { id, times }) => ({ said: commentOnNeed(context, id, '?'.repeat(times)).comments.at(-1).text }),
 };
 const TOOL = {
@@ -91,5 +91,5 @@ test("an entry that is the person's refuses an agent and the read-only token, an
 });
 
 test("no operation that is only the person's declares a tool", () => {
-  expect(allOperations().filter(({ who, tool }) => who !== 'anyone' && tool)).toEqual([]);
+  expect(allOperations().filter(({ who, tool }) => who && tool)).toEqual([]);
 });

@@ -1,7 +1,9 @@
 import { type Line, SIDES, type Side } from '../../../schemas/board';
 import { checkedName, type Item, itemOf, type LiveLine, liveLines, nameForNewLine } from '../../domain/board/line';
-import { describeUnreadable, NeedsError, Refused } from '../../domain/errors';
+import { describeUnreadable, messageOf, NeedsError, Refused } from '../../domain/errors';
+import { same } from '../../domain/hash';
 import { checkedWord } from '../../domain/text/words';
+import { watchPaths } from '../../store/files/watch';
 import { boardFolder, LINES } from '../../store/kinds/board';
 import { foldersOf } from '../../store/kinds/kind';
 import { type Damaged, type Unreadable, unreadableOf } from '../../store/records/collection';
@@ -87,5 +89,64 @@ export function everyBoard({ store }: Context): { rows: BoardRow[]; unreadable: 
       liveLines(records).map((placed) => ({ board: placed.line.board, ...itemAt(placed) })),
     ),
     unreadable: boards.flatMap(({ damaged }) => damaged.map(unreadableOf)),
+  };
+}
+
+export interface Movement extends Item {
+  board: string;
+  dropped: boolean;
+  /** The key that the line had before a move. */
+  movedFrom?: string;
+}
+
+/** Each write of this process refreshes its watches at once, as polling would merge two quick writes into one. */
+export const refreshers = new Set<() => void>();
+
+type Items = Map<string, Item>;
+
+/** A line whose file cannot be read just now stays as it was: it has not been dropped. */
+function itemsOf(board: OpenBoard, before: Items): Items {
+  const { records, damaged } = readLines(board);
+  const kept = [...before].filter(([name]) => !records.has(name) && damaged.some(({ file }) => file.includes(name)));
+  return new Map([...kept, ...liveLines(records).map((placed): [string, Item] => [placed.name, itemAt(placed)])]);
+}
+
+function movements(board: string, before: Items, after: Items): Movement[] {
+  const dropped = [...before]
+    .filter(([name]) => !after.has(name))
+    .map(([, item]) => ({ board, ...item, dropped: true }));
+  const written = [...after].flatMap(([name, item]) => {
+    const old = before.get(name);
+    return same(old, item)
+      ? []
+      : [{ board, ...item, dropped: false, ...(old && old.key !== item.key && { movedFrom: old.key }) }];
+  });
+  return [...dropped, ...written];
+}
+
+/** Calls `watcher` when a line changes, until the returned function is called. If it throws, that is only a warning. */
+export function watchBoard(board: OpenBoard, watcher: (movement: Movement) => unknown): () => void {
+  const { store, warn } = board.context;
+  let items = itemsOf(board, new Map());
+  let trouble = '';
+  const tell = async (movement: Movement): Promise<unknown> => watcher(movement);
+  const refresh = (): void => {
+    const before = items;
+    try {
+      items = itemsOf(board, before);
+      trouble = '';
+    } catch (error) {
+      if (trouble !== messageOf(error)) warn(`The board cannot be watched just now: ${messageOf(error)}`);
+      trouble = messageOf(error);
+    }
+    for (const movement of movements(board.name, before, items)) {
+      tell(movement).catch((error) => warn(`A board watcher threw: ${messageOf(error)}`));
+    }
+  };
+  const stop = watchPaths(store, () => [board.folder], refresh);
+  refreshers.add(refresh);
+  return () => {
+    refreshers.delete(refresh);
+    stop();
   };
 }

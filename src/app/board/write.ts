@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import type { Line, Pop } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
 import { withEditedValue } from '../../domain/board/edit';
@@ -31,7 +32,7 @@ import { type StampedCollection, update, withCollection } from '../../store/reco
 import { setAside } from '../../store/sync/conflicts';
 import type { Context } from '../context/context';
 import { announce } from '../events/events';
-import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines } from './read';
+import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines, refreshers } from './read';
 
 type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
@@ -88,14 +89,10 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit, 
     return next && written;
   };
   const line = withCollection(context.store, LINES, work, board.folder);
-  if (line)
-    announce(context, 'board.changed', {
-      board: board.name,
-      key: line.key.slice(0, MOST_KEY_IN_EVENT),
-      action,
-      by: side,
-      ...(action === 'pop' && { sessionId: context.caller.sessionId }),
-    });
+  if (!line) return undefined;
+  const event = { board: board.name, key: line.key.slice(0, MOST_KEY_IN_EVENT), action, by: side };
+  announce(context, 'board.changed', action === 'pop' ? { ...event, sessionId: context.caller.sessionId } : event);
+  for (const refresh of refreshers) refresh();
   return line;
 }
 
@@ -111,12 +108,7 @@ export function putLine(board: OpenBoard, key: string, value: string, options: P
   return itemOf(change(board, 'put', key, edit, options.ifRevision) as Line);
 }
 
-export function pushEntry(
-  board: OpenBoard,
-  key: string,
-  text: string,
-  { popOn }: Pick<PutOptions, 'popOn'> = {},
-): Item {
+export function pushEntry(board: OpenBoard, key: string, text: string, { popOn }: PutOptions = {}): Item {
   if (checkedText(text, 'entry').trim() === '')
     throw new NeedsError('usage', 'The entry is empty.', 'Give it some text.');
   return itemOf(change(board, 'push', key, (line, write) => withPopOn(withEntry(line, text, write), popOn)) as Line);
@@ -159,28 +151,21 @@ export function popWhenThere(board: OpenBoard, key: string, options: WaitOptions
 
 /** False if there was no such line. */
 export function dropLine(board: OpenBoard, key: string, ifRevision?: number): boolean {
-  return (
-    change(board, 'drop', key, (line, write) => ({ ...withValue(line, '', write), dropped: true }), ifRevision) !==
-    undefined
-  );
+  const edit: Edit = (line, write) => ({ ...withValue(line, '', write), dropped: true });
+  return change(board, 'drop', key, edit, ifRevision) !== undefined;
 }
 
 export function moveLine(board: OpenBoard, key: string, typedTo: string, ifRevision?: number): Item {
   const to = checkedName(typedTo, 'key');
-  const moved = change(
-    board,
-    'move',
-    key,
-    (line, _write, lines) => {
-      if (to !== line.key && findLine(lines, to)) {
-        const message = `The line "${to}" exists, and a move never overwrites one.`;
-        throw new Refused(message, 'Drop it first, or pick another key.');
-      }
-      assertFits({ ...line, key: to });
-      return { ...line, key: to };
-    },
-    ifRevision,
-  );
+  const edit: Edit = (line, _write, lines) => {
+    if (to !== line.key && findLine(lines, to)) {
+      const message = `The line "${to}" exists, and a move never overwrites one.`;
+      throw new Refused(message, 'Drop it first, or pick another key.');
+    }
+    assertFits({ ...line, key: to });
+    return { ...line, key: to };
+  };
+  const moved = change(board, 'move', key, edit, ifRevision);
   if (!moved) throw noSuchLine(board, key);
   return itemOf(moved);
 }
@@ -197,44 +182,37 @@ export function lineToWrite(
 }
 
 /** Moves a damaged line's file to `conflicts/`, which frees its key. A peer's sound copy comes with the next sync. */
-export function setAsideLine({ store }: Context, file: string): void {
+export function setAsideLine({ store }: Context, file: string): { file: string } {
   const gone = new NeedsError('not-found', `${file} is not a damaged line.`, 'It may have been mended meanwhile.');
   const folder = foldersOf(LINES, [store]).find((each) => file.startsWith(`${each}/`));
   if (!folder) throw gone;
-  withCollection(
-    store,
-    LINES,
-    (lines) => {
-      const damaged = lines.readAll().damaged.find((each) => each.file === file);
-      if (!damaged) throw gone;
-      if (!damaged.bytes)
-        throw new Refused(
-          `${file} cannot be opened, so no copy can be kept.`,
-          'Check its permissions, or let it finish downloading.',
-        );
-      setAside(lines.store, file, damaged);
-      removeFile(lines.store, file);
-    },
-    folder,
-  );
-}
-
-interface Content {
-  value: string;
-  entries: string[];
-  about: string;
-  whose: string;
-  popOn?: string | undefined;
+  const work = (lines: StampedCollection<Line>): void => {
+    const damaged = lines.readAll().damaged.find((each) => each.file === file);
+    if (!damaged) throw gone;
+    const hint = 'Check its permissions, or let it finish downloading.';
+    if (!damaged.bytes) throw new Refused(`${file} cannot be opened, so no copy can be kept.`, hint);
+    setAside(lines.store, file, damaged);
+    removeFile(lines.store, file);
+  };
+  withCollection(store, LINES, work, folder);
+  return { file };
 }
 
 /** Takes one write back. It is refused once the line has changed again, so that no popped entry returns. */
-export interface Undo {
-  board: string;
-  key: string;
-  ifRevision: number;
-  /** Missing where the write made the line. */
-  before?: Content | undefined;
-}
+export const undoSchema = /* @__PURE__ */ z.lazy(() => {
+  const text = z.string();
+  const content = { value: text, entries: z.array(text), about: text, whose: text, popOn: z.optional(text) };
+  // `before` is missing where the write made the line.
+  return z.strictObject({
+    board: text,
+    key: text,
+    ifRevision: z.number(),
+    before: z.optional(z.strictObject(content)),
+  });
+});
+
+type Undo = z.infer<typeof undoSchema>;
+type Content = NonNullable<Undo['before']>;
 
 function contentOf({ value, pushed, about, whose, popOn }: Line): Content {
   return { value, entries: pushed.map(({ text }) => text), about, whose, popOn };
@@ -253,19 +231,20 @@ export function undoable(board: OpenBoard, write: (board: OpenBoard) => unknown)
 
 /** Undoing a push leaves the other entries as they are, so that another host's pop of one still counts. */
 function restored(line: Line, before: Content, write: Write): Line {
-  const { value, entries } = before;
+  const { value, entries, about, whose, popOn } = before;
   const kept = line.pushed.slice(0, entries.length);
   const isIntact = line.value === value && entries.every((text, at) => kept[at]?.text === text);
-  const { about, whose, popOn } = before;
   const put = withPopOn(withValue(line, value, write, { about, whose }), popOn);
   return isIntact ? { ...put, put: line.put, pushed: kept } : { ...put, pushed: pushedBefore(write, entries, write) };
 }
 
-export function undoWrite(board: OpenBoard, { key, ifRevision, before }: Undo): void {
-  if (!before) return void dropLine(board, key, ifRevision);
-  const edit: Edit = (line, write, { records }, name) => ({
-    ...restored(line, before, write),
-    placedAt: records.get(name)?.placedAt ?? line.placedAt,
-  });
-  change(board, 'put', key, edit, ifRevision);
+export function undoWrite(board: OpenBoard, { key, ifRevision, before }: Undo): { key: string } {
+  if (before) {
+    const edit: Edit = (line, write, { records }, name) => ({
+      ...restored(line, before, write),
+      placedAt: records.get(name)?.placedAt ?? line.placedAt,
+    });
+    change(board, 'put', key, edit, ifRevision);
+  } else dropLine(board, key, ifRevision);
+  return { key };
 }

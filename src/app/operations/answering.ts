@@ -1,14 +1,12 @@
 // The operations by which the person answers what waits: a need, a session or a dialog.
 import * as z from 'zod/mini';
 import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
-import type { NeedView } from '../../domain/needs/view';
 import { type Answer, answerFields } from '../../domain/rulings/decide';
-import type { SessionRow } from '../../domain/sessions/rows';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerDialog } from '../dialogs/answer';
 import { revealDialog, showDialog, showSession } from '../dialogs/show';
 import { awayOf, isAway, setAway } from '../dialogs/waiting-hook';
-import { type HoldOptions, holdNeed, ruleOnNeed, ruleRecommended } from '../needs/rule';
+import { holdNeed, ruleOnNeed, ruleRecommended } from '../needs/rule';
 import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway } from '../replies/reply';
 import {
   dismissSession,
@@ -25,14 +23,15 @@ export type ShownNeed = { id: string } & Pick<Answer, 'note' | 'digest'>;
 
 const ruleInput = z.strictObject({ id: needRef, ...answerFields() });
 const shownFields = { id: needRef, note: text, digest: text };
+const SHOWN = Object.keys(shownFields);
 const snoozeFields = { until: text, tz: text, clear: flag };
 
 export const RULING = {
   /** `answer` is an option's key, or the parts of a ruling. */
   rule: operation({
     input: ruleInput,
-    who: 'anyone',
     run: (context, { id, ...answer }) => ruleOnNeed(context, id, answer).view,
+    route: { at: 'POST /needs/:id/rule' },
     method: (call) => (id: string, answer: string | Answer) =>
       call({ id }, typeof answer === 'string' ? { key: answer } : answer),
     tool: (outputs) => ({
@@ -55,29 +54,24 @@ export const RULING = {
   /** Takes each need's recommendation, and leaves out those that want a look of their own. */
   ruleRecommended: operation({
     input: z.strictObject({ needs: z.array(z.strictObject(shownFields)) }),
-    who: 'anyone',
-    run: (context, { needs }) =>
-      ruleRecommended(
-        context,
-        needs.map(({ id, ...shown }) => ({ need: id, ...shown })),
-      ),
-    // A page must say which form of each ask it showed.
+    run(context, { needs }) {
+      const shown = needs.map(({ id, ...answer }) => ({ need: id, ...answer }));
+      return ruleRecommended(context, shown);
+    },
     route: {
+      at: 'POST /needs/rule-recommended',
+      // A page must say which form of each ask it showed.
       takes: z.strictObject({ needs: z.array(z.strictObject({ id: z.string(), digest: z.string(), note: text })) }),
     },
     method: (call) => (needs: readonly (string | ShownNeed)[]) =>
-      call({
-        needs: needs.map((need) =>
-          typeof need === 'string' ? { id: need } : knownOptions(need, Object.keys(shownFields)),
-        ),
-      }),
+      call({ needs: needs.map((need) => (typeof need === 'string' ? { id: need } : knownOptions(need, SHOWN))) }),
   }),
 
   hold: operation({
     input: z.strictObject({ ...shownFields, release: flag }),
     who: { person: ({ release }) => (release ? 'release a hold' : 'hold a need') },
     run: (context, { id, ...options }) => holdNeed(context, id, options).view,
-    method: (call) => (id: string, options?: HoldOptions) => call({ id }, options),
+    route: { at: 'POST /needs/:id/hold' },
   }),
 
   /** `id` names a need or a waiting session. */
@@ -85,11 +79,10 @@ export const RULING = {
     input: z.strictObject({ id: needRef, ...snoozeFields, digest: text }),
     who: { person: 'snooze' },
     run: (context, { id, ...options }) => snoozeNeed(context, id, options),
+    route: { at: 'POST /needs/:id/snooze' },
     // The library has one method for this and for `sessions.snooze`, as the command line has one command.
-    method:
-      (_call, run) =>
-      (id: string, options: SnoozeOptions): NeedView | SessionRow =>
-        run((context) => snooze(context, id, knownOptions(options, Object.keys(snoozeFields)) ?? {})),
+    method: (_call, run) => (id: string, options: SnoozeOptions) =>
+      run((context) => snooze(context, id, knownOptions(options, Object.keys(snoozeFields)) ?? {})),
   }),
 };
 
@@ -101,7 +94,6 @@ function sessionOn({ host, id }: { host?: string | undefined; id: string }): str
 export const SESSIONS = {
   show: operation({
     input: z.strictObject({ id: z.string(), host: text }),
-    who: 'anyone',
     run: (context, input) => showSession(context, sessionOn(input)),
     route: { at: 'GET /sessions/:id' },
     method: false,
@@ -111,17 +103,16 @@ export const SESSIONS = {
     input: z.strictObject({ id: z.string(), ...snoozeFields, host: text, since: text }),
     who: { person: 'snooze' },
     run: (context, { id, host, ...options }) => snoozeSession(context, sessionOn({ id, host }), options),
+    route: { at: 'POST /sessions/:id/snooze' },
     method: false,
   }),
 
+  /** An agent may dismiss its own session. */
   dismiss: operation({
     input: z.strictObject({ id: z.string(), host: text, since: text, clear: flag }),
-    // An agent may dismiss its own session.
-    who: 'anyone',
-    run: (context, input) =>
-      input.clear
-        ? undismissSession(context, sessionOn(input))
-        : dismissSession(context, sessionOn(input), input.since),
+    run: (context, { clear, since, ...session }) =>
+      clear ? undismissSession(context, sessionOn(session)) : dismissSession(context, sessionOn(session), since),
+    route: { at: 'POST /sessions/:id/dismiss' },
     method: false,
   }),
 };
@@ -143,24 +134,23 @@ export const REPLIES = {
     who: { person: 'send a reply' },
     run: (context, { id, ...options }) => sendAnyway(context, id, options),
     route: { at: 'POST /replies/:id/send' },
-    method: (call) => (id: string, options?: ReplyOptions) => call({ id }, options),
   }),
 
   /** Oldest first, delivered ones too. */
-  list: operation({ input: nothing, who: 'anyone', run: (context) => listReplies(context), route: false }),
+  list: operation({ input: nothing, run: listReplies }),
 
   /** As `needs reply --clear`. */
   clear: operation({
     input: byId,
     who: { person: 'clear a reply' },
     run: (context, { id }) => clearReply(context, id),
+    route: { at: 'POST /replies/:id/clear' },
   }),
 };
 
 export const DIALOGS = {
   show: operation({
     input: byId,
-    who: 'anyone',
     run: (context, { id }) => showDialog(context, id),
     route: { at: 'GET /dialogs/:id' },
   }),
@@ -170,6 +160,7 @@ export const DIALOGS = {
     input: byId,
     who: { person: 'reveal what a dialog masks' },
     run: (context, { id }) => revealDialog(context, id),
+    route: { at: 'POST /dialogs/:id/reveal' },
   }),
 
   /** `answer` is `allow` or `deny`, or the parts of an answer. */
@@ -177,6 +168,7 @@ export const DIALOGS = {
     input: z.extend(byId, answerInputSchema.def.getter().shape),
     who: { person: 'answer a dialog' },
     run: (context, { id, ...answer }) => answerDialog(context, id, answer),
+    route: { at: 'POST /dialogs/:id/answer' },
     method: (call) => (id: string, answer: 'allow' | 'deny' | AnswerInput) =>
       call({ id }, checkedArguments(answerInputSchema, typeof answer === 'string' ? { decision: answer } : answer)),
   }),
@@ -192,8 +184,7 @@ export const DIALOGS = {
 
   showAway: operation({
     input: nothing,
-    who: 'anyone',
-    run: (context) => awayOf(context),
+    run: awayOf,
     route: { at: 'GET /away' },
     method: false,
   }),

@@ -9,13 +9,13 @@ import { addNeed } from '../needs/add';
 import { amendNeed } from '../needs/amend';
 import { applyNeed, revertNeed } from '../needs/apply';
 import { ackNeed } from '../needs/asker';
-import { type Defaults, takeDefaults } from '../needs/defaults';
+import { takeDefaults } from '../needs/defaults';
 import type { Added, AskExtras } from '../needs/draft-need';
 import { type ListFilter, type Listing, listFilterSchema, listNeeds } from '../needs/list';
 import { readPicture } from '../needs/pictures';
 import { commentOnNeed, withdrawNeed } from '../needs/rule';
 import { showNeed } from '../needs/show';
-import { type WaitForRuling, waitForNeed } from '../needs/wait';
+import { waitForNeed } from '../needs/wait';
 import { watchNeeds } from '../needs/watch';
 import {
   asGiven,
@@ -84,7 +84,8 @@ function askArguments(): z.ZodMiniObject {
   });
 }
 
-type Filing = AskExtras & { ask: Ask; dryRun?: boolean | undefined };
+type AskOptions = AskExtras & { dryRun?: boolean | undefined };
+type Filing = AskOptions & { ask: Ask };
 
 /** A tool takes the ask's fields and the options side by side. */
 function fileForAgent(args: unknown, { perform, agent, describeAdded }: ToolCall<Filing, Added>): object {
@@ -96,30 +97,19 @@ function fileForAgent(args: unknown, { perform, agent, describeAdded }: ToolCall
   return { ...added.view, message: [...describeAdded(added), next].join(' ') };
 }
 
-const waitInput = z.strictObject({
-  id: needRef,
-  timeoutMs: asGiven<number | undefined>(),
-  signal: asGiven<AbortSignal | undefined>(),
-  comments: flag,
-  tell: asGiven<WaitForRuling['tell']>(),
-});
-
-const waitArguments = z.lazy(() =>
-  z.extend(needArguments(waitInput), {
+function waitArguments() {
+  return z.extend(needArguments(byRef), {
     timeoutSeconds: described(
       z.optional(z.number()),
       `How long to wait; at most, and by default, ${MOST_WAIT_SECONDS}.`,
     ),
     comments: described(flag, 'Also return when the person asks back, with the outcome "commented".'),
-  }),
-);
+  });
+}
 
 /** For a model, a wait that runs out is an answer and not an error. */
-async function waitForAgent(
-  args: unknown,
-  { perform, context, signal }: ToolCall<z.infer<typeof waitInput>, Promise<NeedView>>,
-): Promise<object> {
-  const { id, comments, timeoutSeconds = MOST_WAIT_SECONDS } = checkedArguments(waitArguments, args);
+async function waitForAgent(args: unknown, { context, signal }: ToolCall<never, unknown>): Promise<object> {
+  const { id, comments, timeoutSeconds = MOST_WAIT_SECONDS } = checkedArguments(waitArguments(), args);
   const timeoutMs = Math.min(timeoutSeconds, MOST_WAIT_SECONDS) * 1000;
   let told: string[] = [];
   const tell = (_view: NeedView, outcome: string): void => {
@@ -127,7 +117,7 @@ async function waitForAgent(
   };
   try {
     const listening = { ...context, warn: (warning: string) => void told.push(warning) };
-    const view = await perform({ id, timeoutMs, signal, comments, tell }, listening);
+    const view = await waitForNeed(listening, id, { timeoutMs, signal, comments, tell });
     return { outcome: view.status === 'open' ? 'commented' : view.status, ...view, message: told.join(' ') };
   } catch (error) {
     if (!(error instanceof NeedsError) || error.code !== 'nothing-yet') throw error;
@@ -139,10 +129,8 @@ async function waitForAgent(
 export const ASKING = {
   add: operation({
     input: z.strictObject({ ask: asGiven<Ask>(), ...askOptions }),
-    who: 'anyone',
     run: (context, { ask, ...options }) => addNeed(context, ask, options),
-    route: false,
-    method: (call) => (ask: Ask, options?: AskExtras & { dryRun?: boolean }) => call({ ask }, options).view,
+    method: (call) => (ask: Ask, options?: AskOptions) => call({ ask }, options).view,
     tool: (outputs) => ({
       name: 'needs_add',
       title: 'Ask the person',
@@ -158,11 +146,8 @@ export const ASKING = {
   /** What `revision` leaves out stays as it is. */
   amend: operation({
     input: z.strictObject({ id: needRef, ask: asGiven<Ask>(), ...askOptions }),
-    who: 'anyone',
     run: (context, { id, ask, ...options }) => amendNeed(context, id, ask, options),
-    route: false,
-    method: (call) => (id: string, revision: Ask, options?: AskExtras & { dryRun?: boolean }) =>
-      call({ id, ask: revision }, options).view,
+    method: (call) => (id: string, revision: Ask, options?: AskOptions) => call({ id, ask: revision }, options).view,
     tool: (outputs) => ({
       name: 'needs_amend',
       title: 'Revise your ask',
@@ -181,14 +166,10 @@ export const ASKING = {
 
   list: operation({
     input: listFilterSchema,
-    who: 'anyone',
     run: (context, filter): Listing => listNeeds(context, filter),
     shows: (listing) => listing,
     route: { at: 'GET /needs', takes: listFilterSchema },
-    method:
-      (call) =>
-      (filter: ListFilter = {}) =>
-        call(filter),
+    method: (call) => (filter?: ListFilter) => call(filter ?? {}),
     tool: (outputs) => ({
       name: 'needs_list',
       title: 'List needs',
@@ -201,7 +182,6 @@ export const ASKING = {
 
   show: operation({
     input: byRef,
-    who: 'anyone',
     run: (context, { id }) => showNeed(context, id),
     shows: (view) => ({ needs: [view] }),
     route: { at: 'GET /needs/:id' },
@@ -217,7 +197,6 @@ export const ASKING = {
 
   picture: operation({
     input: z.strictObject({ id: needRef, hash: z.string() }),
-    who: 'anyone',
     run: (context, { id, hash }) => readPicture(context, id, hash),
     route: { at: 'GET /needs/:id/pictures/:hash', isFile: true },
     method: (call) => (id: string, hash: string) => call({ id, hash }),
@@ -225,18 +204,20 @@ export const ASKING = {
 
   /** Rejects with the code `nothing-yet` on a time-out or an abort. With `comments`, the need may still be open. */
   wait: operation({
-    input: waitInput,
-    who: 'anyone',
+    input: z.strictObject({
+      id: needRef,
+      timeoutMs: asGiven<number | undefined>(),
+      signal: asGiven<AbortSignal | undefined>(),
+      comments: flag,
+    }),
     run: (context, { id, ...options }) => waitForNeed(context, id, options),
-    route: false,
-    method: (call) => async (id: string, options?: Waiting & { comments?: boolean }) =>
-      call({ id, tell: undefined }, options),
+    method: (call) => async (id: string, options?: Waiting & { comments?: boolean }) => call({ id }, options),
     tool: (outputs) => ({
       name: 'needs_wait',
       title: 'Wait for a ruling',
       description:
         'Returns the outcome, or "pending" when the time is up. It acknowledges the ruling, and takes a default that is due.',
-      input: waitArguments.def.getter(),
+      input: waitArguments(),
       output: outputs.waitedShape,
       effect: { destructive: false, idempotent: true },
       call: waitForAgent,
@@ -246,8 +227,8 @@ export const ASKING = {
   /** The person asks back, or the asker replies. The need stays open. */
   comment: operation({
     input: commentInput,
-    who: 'anyone',
     run: (context, { id, text }) => commentOnNeed(context, id, text),
+    route: { at: 'POST /needs/:id/comment' },
     method: (call) => (id: string, text: string) => call({ id, text }),
     tool: (outputs) => ({
       name: 'needs_comment',
@@ -262,9 +243,7 @@ export const ASKING = {
 
   withdraw: operation({
     input: byRef,
-    who: 'anyone',
     run: (context, { id }) => withdrawNeed(context, id),
-    route: false,
     tool: (outputs) => ({
       name: 'needs_withdraw',
       title: 'Withdraw a need',
@@ -276,28 +255,18 @@ export const ASKING = {
     }),
   }),
 
-  ack: operation({ input: byRef, who: 'anyone', run: (context, { id }) => ackNeed(context, id), route: false }),
+  ack: operation({ input: byRef, run: (context, { id }) => ackNeed(context, id) }),
 
-  apply: operation({ input: byRef, who: 'anyone', run: (context, { id }) => applyNeed(context, id), route: false }),
+  apply: operation({ input: byRef, run: (context, { id }) => applyNeed(context, id) }),
 
-  revert: operation({ input: byRef, who: 'anyone', run: (context, { id }) => revertNeed(context, id), route: false }),
+  revert: operation({ input: byRef, run: (context, { id }) => revertNeed(context, id) }),
 
-  defaults: operation({
-    input: nothing,
-    who: 'anyone',
-    run: (context): Defaults => takeDefaults(context),
-    route: false,
-  }),
+  defaults: operation({ input: nothing, run: (context) => takeDefaults(context) }),
 
-  /**
-   * Tells each need that is added or changes. Returns a function that stops watching; the process stays alive
-   * until then.
-   */
+  /** Tells each need that is added or changes. Keeps the process alive until the function that it gives is called. */
   watch: operation({
     input: z.strictObject({ watcher: asGiven<(need: NeedView) => unknown>() }),
-    who: 'anyone',
     run: (context, { watcher }) => watchNeeds(context, watcher),
-    route: false,
     method: (call) => (watcher: (need: NeedView) => unknown) => call({ watcher }),
   }),
 };

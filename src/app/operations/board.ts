@@ -1,18 +1,21 @@
-// The operations on a board. Each takes `board`, its name; those of the library also take `as`, the side to write as.
+// The operations on a board, and the board as the library offers it.
 import * as z from 'zod/mini';
 import { OWNERS, type Owner } from '../../../schemas/board';
-import type { Item } from '../../domain/board/line';
+import type { Item, PutOptions } from '../../domain/board/line';
 import { describeUnreadable } from '../../domain/errors';
+import { checkedArguments } from '../../domain/shape/validate';
+import { mappingIn } from '../../domain/shape/values';
 import {
   type BoardChoice,
   boardItems,
   existingItem,
   heldItem,
+  type Movement,
   noSuchLine,
   type OpenBoard,
   openBoard,
+  watchBoard,
 } from '../board/read';
-import { type BoardWatch, type Movement, watchBoard } from '../board/watch';
 import {
   dropLine,
   moveLine,
@@ -21,32 +24,13 @@ import {
   pushEntry,
   putLine,
   setAsideLine,
-  type Undo,
   undoable,
+  undoSchema,
   undoWrite,
 } from '../board/write';
-import type { Context } from '../context/context';
-import { asGiven, flag, operation, requiredBy, text, type Waiting } from './operation';
+import { assertHas, knownOptions, operation, type RevisionGuard, type Run, text, type Waiting } from './operation';
 
-const onBoard = { board: text, as: text };
-const onLine = { ...onBoard, key: asGiven<string>() };
-const ifRevision = asGiven<number | undefined>();
-
-/** The watches of this process. Each write refreshes them, as polling would merge two quick writes into one. */
-const watches = new Set<BoardWatch>();
-
-function write<T>(context: Context, choice: BoardChoice, work: (board: OpenBoard) => T): T {
-  const result = work(openBoard(context, choice));
-  for (const watch of watches) watch.refresh();
-  return result;
-}
-
-interface Pop {
-  (key: string): string | null;
-  /** Waits for an entry, and gives null on a time-out or an abort. */
-  (key: string, options: Waiting & { wait: true }): Promise<string | null>;
-}
-
+const boardName = z.object({ board: text });
 const READS = ['items', 'get', 'held'] as const;
 
 const requestInput = z.strictObject({
@@ -64,135 +48,42 @@ const requestInput = z.strictObject({
 });
 
 /** Gives what the command of the same name as the action prints under `--json`. */
-function answerRequest(context: Context, request: z.infer<typeof requestInput>): object {
-  const board = openBoard(context, { board: request.board || undefined });
-  const required = requiredBy(request);
+function answerRequest(board: OpenBoard, request: z.infer<typeof requestInput>): object {
   if (request.action === 'items') return boardItems(board);
-  const key = required('key').trim();
+  assertHas(request, 'key');
+  const key = request.key.trim();
   switch (request.action) {
     case 'get':
       return { key, value: heldItem(board, key)?.value ?? request.or ?? '' };
     case 'held':
       return existingItem(board, key);
     case 'put':
-      return putLine(board, key, required('value'), request);
     case 'push':
-      return pushEntry(board, key, required('value'), request);
+      assertHas(request, 'value');
+      return (request.action === 'put' ? putLine : pushEntry)(board, key, request.value, request);
     case 'pop':
       return { key, entry: popEntry(board, key) ?? null };
     case 'drop':
       if (!dropLine(board, key, request.ifRevision)) throw noSuchLine(board, key);
       return { key, dropped: true };
     case 'move':
-      return moveLine(board, key, required('to'), request.ifRevision);
+      assertHas(request, 'to');
+      return moveLine(board, key, request.to, request.ifRevision);
   }
 }
 
 export const BOARD = {
-  put: operation({
-    input: z.strictObject({ ...onLine, value: asGiven<string>(), about: text, whose: text, popOn: text, ifRevision }),
-    who: 'anyone',
-    run: (context, input) => write(context, input, (board) => putLine(board, input.key, input.value, input)),
-    route: false,
-    method:
-      (call) =>
-      (key: string, value: string, options?: { about?: string; whose?: Owner; popOn?: string; ifRevision?: number }) =>
-        call({ key, value }, options),
-  }),
-
-  get: operation({
-    input: z.strictObject(onLine),
-    who: 'anyone',
-    run: (context, input) => heldItem(openBoard(context, input), input.key)?.value,
-    route: false,
-    method:
-      (call) =>
-      (key: string, fallback: string = '') =>
-        call({ key }) ?? fallback,
-  }),
-
-  held: operation({
-    input: z.strictObject(onLine),
-    who: 'anyone',
-    run: (context, input) => heldItem(openBoard(context, input), input.key),
-    route: false,
-    method: (call) => (key: string) => call({ key }),
-  }),
-
   items: operation({
-    input: z.strictObject(onBoard),
-    who: 'anyone',
-    run: (context, input) => boardItems(openBoard(context, input)),
-    route: { at: 'GET /board', takes: z.object({ board: text }) },
-    method: (call, run) => (): Item[] => {
-      const { items, unreadable } = call({});
-      for (const each of unreadable) run(({ warn }) => warn(describeUnreadable(each)));
-      return items;
-    },
+    input: boardName,
+    run: (context, choice) => boardItems(openBoard(context, choice)),
+    route: { at: 'GET /board', takes: boardName },
+    method: false,
   }),
 
-  /** False if there was no such line. */
-  drop: operation({
-    input: z.strictObject({ ...onLine, ifRevision }),
-    who: 'anyone',
-    run: (context, input) => write(context, input, (board) => dropLine(board, input.key, input.ifRevision)),
-    route: false,
-    method: (call) => (key: string, options?: { ifRevision?: number }) => call({ key }, options),
-  }),
-
-  moves: operation({
-    input: z.strictObject({ ...onLine, to: asGiven<string>(), ifRevision }),
-    who: 'anyone',
-    run: (context, input) => write(context, input, (board) => moveLine(board, input.key, input.to, input.ifRevision)),
-    route: false,
-    method: (call) => (key: string, to: string, options?: { ifRevision?: number }) => call({ key, to }, options),
-  }),
-
-  push: operation({
-    input: z.strictObject({ ...onLine, value: asGiven<string>(), popOn: text }),
-    who: 'anyone',
-    run: (context, input) => write(context, input, (board) => pushEntry(board, input.key, input.value, input)),
-    route: false,
-    method: (call) => (key: string, text: string, options?: { popOn?: string }) => call({ key, value: text }, options),
-  }),
-
-  pop: operation({
-    input: z.strictObject({
-      ...onLine,
-      wait: flag,
-      timeoutMs: asGiven<number | undefined>(),
-      signal: asGiven<AbortSignal | undefined>(),
-    }),
-    who: 'anyone',
-    run: (context, input) =>
-      input.wait
-        ? popWhenThere(openBoard(context, input), input.key, input).then((entry) => entry ?? null)
-        : (write(context, input, (board) => popEntry(board, input.key)) ?? null),
-    route: false,
-    method: (call) => ((key: string, options?: Waiting) => call({ key }, options)) as Pop,
-  }),
-
-  /** Returns a function that stops watching. The process stays alive until then. */
-  watch: operation({
-    input: z.strictObject({ ...onBoard, watcher: asGiven<(movement: Movement) => unknown>() }),
-    who: 'anyone',
-    run(context, input) {
-      const watch = watchBoard(openBoard(context, input), input.watcher);
-      watches.add(watch);
-      return (): void => {
-        watches.delete(watch);
-        watch.stop();
-      };
-    },
-    route: false,
-    method: (call) => (watcher: (movement: Movement) => unknown) => call({ watcher }),
-  }),
-
-  /** The reads and writes above behind one `action`, so that a model has one tool to learn. */
+  /** Every read and write behind one `action`, so that a model has one tool to learn. */
   request: operation({
     input: requestInput,
-    who: 'anyone',
-    run: answerRequest,
+    run: (context, request) => answerRequest(openBoard(context, { board: request.board || undefined }), request),
     route: { at: 'POST /board' },
     method: false,
     tool: (outputs) => ({
@@ -219,49 +110,70 @@ export const BOARD = {
       base: text,
       ifRevision: z.optional(z.number()),
     }),
-    who: 'anyone',
-    run(context, { action, key, value = '', ...options }): Undo {
-      const opened = openBoard(context, options);
-      const undo = undoable(opened, (board) => {
-        if (action === 'drop') return dropLine(board, key, options.ifRevision);
-        return action === 'put' ? putLine(board, key, value, options) : pushEntry(board, key, value);
-      });
-      if (!undo) throw noSuchLine(opened, key);
-      return undo;
-    },
+    run: (context, request) =>
+      undoable(openBoard(context, request), (board) => answerRequest(board, { value: '', ...request })),
+    route: { at: 'POST /board/change' },
     method: false,
   }),
 
   undo: operation({
-    input: z.strictObject({
-      board: z.string(),
-      key: z.string(),
-      ifRevision: z.number(),
-      before: z.optional(
-        z.strictObject({
-          value: z.string(),
-          entries: z.array(z.string()),
-          about: z.string(),
-          whose: z.string(),
-          popOn: text,
-        }),
-      ),
-    }),
-    who: 'anyone',
-    run(context, undo) {
-      undoWrite(openBoard(context, undo), undo);
-      return { key: undo.key };
-    },
+    input: undoSchema,
+    run: (context, undo) => undoWrite(openBoard(context, undo), undo),
+    route: { at: 'POST /board/undo' },
     method: false,
   }),
 
   setAside: operation({
     input: z.strictObject({ file: z.string() }),
     who: { person: 'set a damaged line aside' },
-    run(context, { file }) {
-      setAsideLine(context, file);
-      return { file };
-    },
+    run: (context, { file }) => setAsideLine(context, file),
+    route: { at: 'POST /board/set-aside' },
     method: false,
   }),
 };
+
+type LineOptions = RevisionGuard & { about?: string; whose?: Owner; popOn?: string };
+
+interface Pop {
+  (key: string): string | null;
+  /** Waits for an entry, and gives null on a time-out or an abort. */
+  (key: string, options: Waiting & { wait: true }): Promise<string | null>;
+}
+
+/** A script's options for a write, of which it may give `names`. */
+function writeOptions(options: LineOptions | undefined, ...names: (keyof LineOptions)[]): PutOptions {
+  const { ifRevision, ...words } = mappingIn(knownOptions(options, names)) as LineOptions;
+  return { ifRevision, ...checkedArguments(z.object({ about: text, whose: text, popOn: text }), words) };
+}
+
+/** These give plain values where `request` gives what a command prints, and a missing line is no error to them. */
+export function boardMethods(run: Run, choice: BoardChoice) {
+  const on = <T>(work: (board: OpenBoard) => T): T => run((context) => work(openBoard(context, choice)));
+  const pop = (key: string, options?: Waiting & { wait?: boolean }) =>
+    on((board) => {
+      if (!knownOptions(options, ['wait', 'timeoutMs', 'signal'])?.wait) return popEntry(board, key) ?? null;
+      return popWhenThere(board, key, options ?? {}).then((entry) => entry ?? null);
+    });
+  return {
+    put: (key: string, value: string, options?: LineOptions): Item =>
+      on((board) => putLine(board, key, value, writeOptions(options, 'about', 'whose', 'popOn', 'ifRevision'))),
+    get: (key: string, fallback: string = ''): string => on((board) => heldItem(board, key)?.value ?? fallback),
+    held: (key: string): Item | null => on((board) => heldItem(board, key)),
+    items: (): Item[] =>
+      on((board) => {
+        const { items, unreadable } = boardItems(board);
+        for (const each of unreadable) board.context.warn(describeUnreadable(each));
+        return items;
+      }),
+    /** False if there was no such line. */
+    drop: (key: string, options?: RevisionGuard): boolean =>
+      on((board) => dropLine(board, key, writeOptions(options, 'ifRevision').ifRevision)),
+    moves: (key: string, to: string, options?: RevisionGuard): Item =>
+      on((board) => moveLine(board, key, to, writeOptions(options, 'ifRevision').ifRevision)),
+    push: (key: string, text: string, options?: { popOn?: string }): Item =>
+      on((board) => pushEntry(board, key, text, writeOptions(options, 'popOn'))),
+    pop: pop as Pop,
+    /** Returns a function that stops watching. The process stays alive until then. */
+    watch: (watcher: (movement: Movement) => unknown): (() => void) => on((board) => watchBoard(board, watcher)),
+  };
+}

@@ -1,3 +1,4 @@
+// The inbox's items for a script: what the screens show of one, and its actions under the guards that they have there.
 import * as z from 'zod/mini';
 import { Refused } from '../../domain/errors';
 import { type Action, type Call, callOf } from '../../domain/inbox/action';
@@ -12,8 +13,6 @@ import { showNeed } from '../needs/show';
 import { listReplies } from '../replies/reply';
 import { fleetStatus } from '../status/status';
 import { byId, flag, operation, text } from './operation';
-
-// The inbox's items for a script: what the screens show of one, and its actions under the guards that they have there.
 
 export interface ItemView extends Pick<InboxItem, 'type' | 'version' | 'title' | 'facts' | 'warnings' | 'body'> {
   id: string;
@@ -53,6 +52,7 @@ function viewOfItem({ ref, type, version, title, facts, warnings, body, actions 
   return { id: ref.slice(`${type}:`.length), type, version, title, facts, warnings, body, actions: offered };
 }
 
+type ActInput = z.infer<typeof actInput>;
 const actInput = z.strictObject({
   id: z.string(),
   action: z.string(),
@@ -65,10 +65,7 @@ const actInput = z.strictObject({
   confirmed: flag,
 });
 
-function allowedAction(
-  subject: Subject,
-  { action: name, version, confirmed, ...draft }: z.infer<typeof actInput>,
-): Action {
+function allowedAction(subject: Subject, { action: name, version, confirmed, ...draft }: ActInput): Action {
   if (version !== subject.version) throw new Refused('The item has changed since it was read.', 'Read it again.');
   const actions = actionsOf(subject, draft);
   const action = actions.find((each) => each.name === name);
@@ -88,7 +85,6 @@ export function itemOperations(perform: (context: Context, call: Call) => unknow
     /** `id` names a need, a dialog, a session or a reply. */
     show: operation({
       input: byId,
-      who: 'anyone',
       run: (context, { id }): ItemView => viewOfItem(itemOf(findSubject(context, id), context.now())),
       shows: ({ body }) => ({ needs: body.flatMap((block) => (block.type === 'ask' ? block.ask : [])) }),
       route: { at: 'GET /items/:id' },
@@ -102,6 +98,7 @@ export function itemOperations(perform: (context: Context, call: Call) => unknow
         const { text, more = [] } = action.outcome(result as never, context.now());
         return { message: [text, ...more].join('\n'), result };
       },
+      route: { at: 'POST /items/:id/act' },
     }),
   };
 }

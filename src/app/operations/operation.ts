@@ -1,5 +1,3 @@
-import { definitionOf } from '../../domain/shape/validate';
-
 // What an entry of the table of operations consists of, and the pieces that entries are written with.
 
 import * as z from 'zod/mini';
@@ -7,6 +5,7 @@ import { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';
 import type { SessionRow } from '../../domain/sessions/rows';
+import { definitionOf } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import { nearest } from '../../domain/text/words';
 import type { Context } from '../context/context';
@@ -16,16 +15,12 @@ import type { ServedAgent } from '../needs/served-agent';
 export interface Operation<Input = unknown, Result = unknown, Method = unknown> {
   /** One object, with `id` for the thing that the operation is about. */
   input: z.ZodMiniType<Input>;
-  /**
-   * `person` ends the refusal "Only the person may…". A rule that depends on the record, such as "only its asker",
-   * is checked by the function.
-   */
-  who: 'anyone' | { person: string | ((input: Input) => string) };
+  /** Completes "Only the person may…". The function checks what depends on the record, such as "only its asker". */
+  who?: { person: string | ((input: Input) => string) };
   run(context: Context, input: Input): Result;
   /** What a caller has read in the result. A later ruling or reply that names no version is about that one. */
   shows?(result: Result): { needs: readonly NeedRow[]; sessions?: readonly SessionRow[] };
-  /** By default `POST /GROUP/:id/VERB`, or `POST /GROUP/VERB` where the input has no `id`. */
-  route?: Route<Input> | false;
+  route?: Route<Input>;
   /** By default `GROUP.VERB(id, options)`, or `GROUP.VERB(options)` where the input has no `id`. */
   method?: ((call: MethodCall<Input, Result>, run: Run) => Method) | false;
   /** By default none, as MCP is the agent's face. Only an MCP server calls this, so nothing else builds its schemas. */
@@ -45,7 +40,7 @@ export function operation(entry: Operation): Operation {
 
 export interface Route<Input> {
   /** Under `/v1`. Each `:name` in it is a field of the input. */
-  at?: `${'GET' | 'POST'} /${string}`;
+  at: `${'GET' | 'POST'} /${string}`;
   /** What the query or the body may have. By default a query is ignored, and a body has the rest of the input. */
   takes?: z.ZodMiniType;
   /** Added to the input where the person does not see the answer: for the read-only token, and for a HEAD. */
@@ -55,7 +50,7 @@ export interface Route<Input> {
 }
 
 /** Performs the operation for the library. `options` is the script's own object, and may have the rest of the input. */
-export type MethodCall<Input, Result> = (input: Partial<Input>, options?: Partial<Input>) => Result;
+type MethodCall<Input, Result> = (input: Partial<Input>, options?: Partial<Input>) => Result;
 
 /** Runs `work` in a fresh context, as the command line would, and throws only our own error type. */
 export type Run = <T>(work: (context: Context) => T) => T;
@@ -63,6 +58,11 @@ export type Run = <T>(work: (context: Context) => T) => T;
 export interface Waiting {
   timeoutMs?: number;
   signal?: AbortSignal;
+}
+
+export interface RevisionGuard {
+  /** Throws `Refused` unless what is changed is still at this revision. */
+  ifRevision?: number;
 }
 
 export interface Tool<Input = unknown, Result = unknown> {
@@ -83,7 +83,7 @@ export interface Tool<Input = unknown, Result = unknown> {
 
 export interface ToolCall<Input, Result> {
   context: Context;
-  perform(input: Input, context?: Context): Result;
+  perform(input: Input): Result;
   agent: ServedAgent;
   /** Fires when the client gives up on the call. */
   signal: AbortSignal;
@@ -141,11 +141,11 @@ export function knownOptions<Options extends object | undefined>(options: Option
   throw new NeedsError('usage', `"${unknown}" is not an option.`, hint);
 }
 
-/** For a request with an `action`: gives a getter of its fields that throws where one is missing. */
-export function requiredBy<Request extends { action: string }>(request: Request) {
-  return <Field extends keyof Request & string>(field: Field): NonNullable<Request[Field]> => {
-    const value = request[field];
-    if (value !== undefined && value !== null) return value;
-    throw new NeedsError('usage', `The action "${request.action}" takes "${field}".`, `Add ${field}.`);
-  };
+/** Refuses a request that lacks one of the fields which its action takes. */
+export function assertHas<Request extends { action: string }, Field extends keyof Request & string>(
+  request: Request,
+  ...fields: Field[]
+): asserts request is Request & { [Name in Field]: NonNullable<Request[Name]> } {
+  const missing = fields.find((field) => request[field] === undefined);
+  if (missing) throw new NeedsError('usage', `The action "${request.action}" takes "${missing}".`, `Add ${missing}.`);
 }

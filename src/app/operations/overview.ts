@@ -7,15 +7,12 @@ import { markSeen } from '../needs/shown';
 import { fleetStatus } from '../status/status';
 import { operation, text } from './operation';
 
+/** The server answers `GET /status` itself, so that all open pages share one reading. */
 export const STATUS = {
   show: operation({
     input: z.strictObject({ project: text }),
-    who: 'anyone',
     run: (context, filter): Status => fleetStatus(context, filter),
     shows: (status) => status,
-    // The server answers `GET /status` itself, so that all open pages share one reading.
-    route: false,
-    method: (call) => (filter?: { project?: string }) => call({}, filter),
     tool: (outputs) => ({
       name: 'needs_status',
       title: 'Does anything need the person?',
@@ -30,13 +27,9 @@ export const STATUS = {
 export const HISTORY = {
   show: operation({
     input: historyFilterSchema,
-    who: 'anyone',
     run: (context, filter): History => readHistory(context, filter),
     route: { at: 'GET /history', takes: historyFilterSchema, whenUnseen: { peek: true } },
-    method:
-      (call) =>
-      (filter: HistoryFilter = {}) =>
-        call(filter),
+    method: (call) => (filter?: HistoryFilter) => call(filter ?? {}),
     tool: (outputs) => ({
       name: 'needs_history',
       title: 'What was decided before',
@@ -53,6 +46,7 @@ export const HISTORY = {
     input: z.strictObject({ ids: z.array(z.string()) }),
     who: { person: 'mark a default as seen' },
     run: (context, { ids }) => markSeen(context, ids),
+    route: { at: 'POST /history/seen' },
     method: false,
   }),
 };

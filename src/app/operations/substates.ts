@@ -4,26 +4,7 @@ import { type SubStateInput, subStateInputSchema } from '../../../schemas/substa
 import type { SetChange } from '../../domain/substates/changes';
 import { changeSet } from '../substates/change';
 import { type SetView, showSet } from '../substates/read';
-import { asGiven, type MethodCall, nothing, type Operation, operation, requiredBy, text } from './operation';
-
-export interface RevisionGuard {
-  /** Throws `Refused` unless the set is still at this revision. */
-  ifRevision?: number;
-}
-
-type Change = { change: SetChange; ifRevision: number | undefined };
-
-/** An operation that makes one kind of change, which `method` builds from its arguments. */
-function changing<Method>(method: (call: MethodCall<Change, SetView>) => Method): Operation<Change, SetView, Method> {
-  return operation({
-    input: z.strictObject({ change: asGiven<SetChange>(), ifRevision: asGiven<number | undefined>() }),
-    who: 'anyone',
-    // A copy, as the preset is shared and a script may edit what it gets.
-    run: (context, { change, ifRevision }) => structuredClone(changeSet(context, change, ifRevision)),
-    route: false,
-    method,
-  });
-}
+import { assertHas, knownOptions, nothing, operation, type RevisionGuard, type Run, text } from './operation';
 
 const requestInput = z.strictObject({
   action: z._default(z.enum(['show', 'set', 'preset', 'add', 'edit', 'remove', 'order', 'clear']), 'show'),
@@ -34,65 +15,25 @@ const requestInput = z.strictObject({
   ifRevision: z.optional(z.number()),
 });
 
-function changeIn(request: z.infer<typeof requestInput>): SetChange | undefined {
-  const { action } = request;
-  const required = requiredBy(request);
-  switch (action) {
-    case 'show':
-      return undefined;
-    case 'preset':
-    case 'clear':
-      return { action };
-    case 'set':
-      return { action, states: required('states') };
-    case 'add':
-      return { action, state: required('state') };
-    case 'edit':
-      return { action, id: required('id'), state: required('state') };
-    case 'remove':
-      return { action, id: required('id') };
-    case 'order':
-      return { action, ids: required('ids') };
-  }
-}
+/** The fields that an action cannot do without. */
+const TAKES: Record<string, (keyof z.infer<typeof requestInput>)[]> = {
+  set: ['states'],
+  add: ['state'],
+  edit: ['id', 'state'],
+  remove: ['id'],
+  order: ['ids'],
+};
 
 export const SUBSTATES = {
-  show: operation({
-    input: nothing,
-    who: 'anyone',
-    run: (context) => showSet(context),
-    route: { at: 'GET /substates' },
-  }),
+  show: operation({ input: nothing, run: showSet, route: { at: 'GET /substates' } }),
 
-  set: changing(
-    (call) => (states: SubStateInput[] | 'preset', guard?: RevisionGuard) =>
-      call({ change: states === 'preset' ? { action: 'preset' } : { action: 'set', states } }, guard),
-  ),
-
-  add: changing(
-    (call) => (state: SubStateInput, guard?: RevisionGuard) => call({ change: { action: 'add', state } }, guard),
-  ),
-
-  edit: changing(
-    (call) => (id: string, fields: SubStateInput, guard?: RevisionGuard) =>
-      call({ change: { action: 'edit', id, state: fields } }, guard),
-  ),
-
-  remove: changing((call) => (id: string, guard?: RevisionGuard) => call({ change: { action: 'remove', id } }, guard)),
-
-  order: changing(
-    (call) => (ids: string[], guard?: RevisionGuard) => call({ change: { action: 'order', ids } }, guard),
-  ),
-
-  clear: changing((call) => (guard?: RevisionGuard) => call({ change: { action: 'clear' } }, guard)),
-
-  /** All of the above behind one `action`, so that a model has one tool to learn. */
+  /** Every read and change behind one `action`, so that a model has one tool to learn. */
   request: operation({
     input: requestInput,
-    who: 'anyone',
     run(context, request) {
-      const change = changeIn(request);
-      return change ? changeSet(context, change, request.ifRevision) : showSet(context);
+      if (request.action === 'show') return showSet(context);
+      assertHas(request, ...(TAKES[request.action] ?? []));
+      return changeSet(context, request as SetChange, request.ifRevision);
     },
     route: { at: 'POST /substates' },
     method: false,
@@ -109,3 +50,18 @@ export const SUBSTATES = {
     }),
   }),
 };
+
+/** The library's changes. Each gives a copy of the set, as the preset is shared and a script may edit what it gets. */
+export function substateMethods(run: Run) {
+  const make = (change: SetChange, guard?: RevisionGuard): SetView =>
+    run((context) => structuredClone(changeSet(context, change, knownOptions(guard, ['ifRevision'])?.ifRevision)));
+  return {
+    set: (states: SubStateInput[] | 'preset', guard?: RevisionGuard) =>
+      make(states === 'preset' ? { action: 'preset' } : { action: 'set', states }, guard),
+    add: (state: SubStateInput, guard?: RevisionGuard) => make({ action: 'add', state }, guard),
+    edit: (id: string, state: SubStateInput, guard?: RevisionGuard) => make({ action: 'edit', id, state }, guard),
+    remove: (id: string, guard?: RevisionGuard) => make({ action: 'remove', id }, guard),
+    order: (ids: string[], guard?: RevisionGuard) => make({ action: 'order', ids }, guard),
+    clear: (guard?: RevisionGuard) => make({ action: 'clear' }, guard),
+  };
+}

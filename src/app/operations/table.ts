@@ -38,24 +38,8 @@ export const OPERATIONS: Table = {
   substates: SUBSTATES,
 };
 
-export type OperationName = { [Group in keyof Table]: `${Group}.${keyof Table[Group] & string}` }[keyof Table];
-
-type Entry<Name> = Name extends `${infer Group extends keyof Table}.${infer Verb}`
-  ? Table[Group][Verb & keyof Table[Group]]
-  : never;
-
-export type InputOf<Name extends OperationName> =
-  Entry<Name> extends { run(context: Context, input: infer Input): unknown } ? Input : never;
-export type ResultOf<Name extends OperationName> =
-  Entry<Name> extends { run(...args: never[]): infer Result } ? Result : never;
-
-export interface NamedOperation extends Operation {
-  group: string;
-  verb: string;
-}
-
 /** Every entry that the table has now. A face calls this when it is made. */
-export function allOperations(): NamedOperation[] {
+export function allOperations(): (Operation & { group: string; verb: string })[] {
   return Object.entries(OPERATIONS).flatMap(([group, verbs]) =>
     Object.entries<Operation>(verbs).map(([verb, entry]) => ({ ...entry, group, verb })),
   );
@@ -67,22 +51,18 @@ export function performOperation(context: Context, { input: schema, who, run }: 
   for (const [name, field] of Object.entries(fieldsOf(schema))) {
     if (field === AS_GIVEN) input[name] = mappingIn(given)[name];
   }
-  if (who !== 'anyone') assertPerson(context.caller, typeof who.person === 'string' ? who.person : who.person(input));
+  if (who) assertPerson(context.caller, typeof who.person === 'string' ? who.person : who.person(input));
   return run(context, input);
 }
 
-/** `performOperation` by name, with that operation's types. */
-export function perform<Name extends OperationName>(
-  context: Context,
-  name: Name,
-  input: InputOf<Name>,
-): ResultOf<Name> {
+/** `performOperation` by a name such as `needs.rule`. */
+export function perform(context: Context, name: string, input: unknown): unknown {
   const entry = allOperations().find(({ group, verb }) => `${group}.${verb}` === name);
   if (!entry) throw new Error(`There is no operation "${name}".`);
-  return performOperation(context, entry, input) as ResultOf<Name>;
+  return performOperation(context, entry, input);
 }
 
 /** Performs what an action of the inbox names. */
 export function performCall(context: Context, { operation, input }: Call): unknown {
-  return perform(context, operation as OperationName, input as never);
+  return perform(context, operation, input);
 }

@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { codeCache } from '../../app/io/code-cache';
-import { commandNameIn } from './define';
 
 // Filled in by the build: a hash of the bundles, and the commands that have one of their own.
 declare const BUILD: string;
@@ -60,6 +59,11 @@ function run<Exports>(bundle: string, use: string): Exports {
 /** Exits at once. Left to end by itself, Node would first collect garbage and take its heap apart. */
 function exitIfIdle(): void {
   if (process.getActiveResourcesInfo().length === 0) process.exit();
+}
+
+/** The first word that is not one of the flags which may come before a command. */
+export function commandNameIn(argv: readonly string[]): string | undefined {
+  return argv.find((word, index) => !word.startsWith('-') && argv[index - 1] !== '--dir');
 }
 
 export function launch(argv: string[]): void {

@@ -1,10 +1,12 @@
+import { openContext } from '../../app/startup/open-context';
+
 // The entry of mcp.js.
 
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Context } from '../../app/context/context';
 import { ServedAgent } from '../../app/needs/served-agent';
+import { mainOf } from '../cli/cli';
 import { defineMcp } from '../cli/commands/other-faces';
-import { mainOf } from '../cli/program';
 import { mcpServer, servedTools } from './server';
 
 /** Serves until the client closes stdin. Stdout carries the protocol and nothing else. */
@@ -18,5 +20,5 @@ function serveMcpOnStdio(open: () => Context): void {
 
 export const main = mainOf('mcp', (command, cli) => {
   defineMcp(command, cli);
-  command.action(() => serveMcpOnStdio(() => cli.context({ quiet: true })));
+  command.action(() => serveMcpOnStdio(() => openContext(cli.contextOptions({ quiet: true }))));
 });

@@ -1,3 +1,6 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { type Context as Exchange, Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod/mini';
@@ -6,24 +9,99 @@ import { FORMAT } from '../../../schemas/store';
 import type { Context } from '../../app/context/context';
 import { withoutBlocking } from '../../app/events/events';
 import { noteFirstShown, noteShown } from '../../app/needs/shown';
-import { fieldsOf, type Route } from '../../app/operations/operation';
-import { allOperations, type NamedOperation, performOperation } from '../../app/operations/table';
+import { fieldsOf, type Operation } from '../../app/operations/operation';
+import { allOperations, performOperation } from '../../app/operations/table';
 import { type Access, accessOf } from '../../app/serve/access';
 import { fleetStatus } from '../../app/status/status';
+import { type StatusWatch, watchStatus } from '../../app/status/watch';
+import { NeedsError } from '../../domain/errors';
 import type { PictureFile } from '../../domain/needs/attachments';
 import type { NeedRow } from '../../domain/needs/view';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
-import { HEARTBEAT_MS, type Info } from './info';
-import { Live } from './live';
-import { Writes } from './writes';
+import { type Deciding, HEARTBEAT_MS, type Info } from './info';
+
+interface StatusReply {
+  text: string;
+  gzipped(): Uint8Array<ArrayBuffer>;
+}
+
+const GATHER_MS = 10;
+
+/** All open pages share one watch on the store, and requests that arrive together share one read. */
+export class Live {
+  private readonly listeners = new Set<() => void>();
+  private watch: StatusWatch | undefined;
+  private coming: Promise<StatusReply> | undefined;
+
+  constructor(private readonly open: () => Context) {}
+
+  /** The read starts after the request arrives, so the reply is never older than the request. */
+  status(): Promise<StatusReply> {
+    this.coming ??= new Promise((resolve) => setTimeout(resolve, GATHER_MS)).then(() => {
+      this.coming = undefined;
+      const text = JSON.stringify(fleetStatus(this.open(), { slow: true }));
+      let zipped: Uint8Array<ArrayBuffer> | undefined;
+      return { text, gzipped: () => (zipped ??= new Uint8Array(gzipSync(text, { level: 1 }))) };
+    });
+    return this.coming;
+  }
+
+  /** Returns a function that unsubscribes. The last one to do so ends the watch. */
+  listen(onChange: () => void): () => void {
+    this.watch ??= watchStatus(this.open, () => {
+      for (const listener of this.listeners) listener();
+    });
+    this.listeners.add(onChange);
+    return () => {
+      this.listeners.delete(onChange);
+      if (this.listeners.size > 0) return;
+      this.watch?.stop();
+      this.watch = undefined;
+    };
+  }
+}
+
+/** A write that ends within this time gets its outcome at once, and no 202. */
+const FIRST_WAIT_MS = 300;
+/** How long a later request waits for the outcome. It is well within the page's time limit. */
+const LATER_WAIT_MS = 2000;
+/** A phone may sleep before it fetches an outcome. */
+const KEPT_MS = 10 * 60_000;
+
+/** Answers writes. With `Prefer: respond-async`, one that waits for a hook gets a 202, and its outcome is kept. */
+export class Writes {
+  private readonly outcomes = new Map<string, Promise<object>>();
+
+  async answer(exchange: Exchange, outcome: object | Promise<object>): Promise<Response> {
+    if (!(outcome instanceof Promise) || !/\brespond-async\b/.test(exchange.req.header('prefer') ?? ''))
+      return exchange.json(await outcome);
+    const id = randomUUID();
+    const forget = (): unknown => setTimeout(() => this.outcomes.delete(id), KEPT_MS).unref();
+    this.outcomes.set(id, outcome);
+    outcome.then(forget, forget);
+    return this.outcome(exchange, id, FIRST_WAIT_MS);
+  }
+
+  async outcome(exchange: Exchange, id: string, waitMs = LATER_WAIT_MS): Promise<Response> {
+    const outcome = this.outcomes.get(id);
+    if (!outcome) {
+      const hint = 'Look again before you repeat it: it may have got through.';
+      throw new NeedsError('not-found', 'The server no longer knows how that change ended.', hint);
+    }
+    const done = await Promise.race([outcome, sleep(waitMs)]);
+    return done ? exchange.json(done) : exchange.json({ deciding: id } satisfies Deciding, 202);
+  }
+}
 
 function infoOf({ store, config }: Context, access: Access): Info {
   const capabilities = ['status', 'needs', 'substates', 'board', 'events', 'mcp', 'dialogs', 'history'];
   if (access === 'person') capabilities.push('write');
-  const writes = served().filter(({ method }) => method === 'POST');
-  const paths = Object.fromEntries(writes.map(({ entry, path }) => [`${entry.group}.${entry.verb}`, path]));
+  const paths: Info['paths'] = {};
+  for (const { group, verb, route } of allOperations()) {
+    if (route?.at.startsWith('POST ')) paths[`${group}.${verb}`] = route.at.slice('POST '.length);
+  }
   return { version, format: FORMAT, host: store.host, capabilities, turnCheck: config.turnCheck.provider, paths };
 }
 
@@ -54,53 +132,28 @@ function noteRead(exchange: Exchange<Web>, context: Context, needs: readonly Nee
   else noteShown(context, needs);
 }
 
-function defaultPlaceOf({ group, verb, input }: NamedOperation): string {
-  const words = verb.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  return `POST /${group}${'id' in fieldsOf(input) ? '/:id' : ''}/${words}`;
-}
-
-/** The operations that have a route. */
-function served(): { entry: NamedOperation; route: Route<unknown>; method: string; path: string }[] {
-  return allOperations().flatMap((entry) => {
-    if (entry.route === false) return [];
-    const route = entry.route ?? {};
-    const [method = '', path = ''] = (route.at ?? defaultPlaceOf(entry)).split(' ');
-    return { entry, route, method, path };
-  });
-}
-
 /** The input of an operation: what the path names, and what `takes` allows of the query or the body. */
 function inputOf(exchange: Exchange<Web>, takes: z.ZodMiniType | undefined, given: unknown): object {
   return { ...(takes && mappingIn(checkedArguments(takes, given))), ...exchange.req.param() };
 }
 
-function answerRead(
-  exchange: Exchange<Web>,
-  open: () => Context,
-  entry: NamedOperation,
-  route: Route<unknown>,
-): Response {
+function answerRead(exchange: Exchange<Web>, open: () => Context, entry: Operation): Response {
   const isPerson = exchange.get('access') === 'person';
-  if (!isPerson && entry.who !== 'anyone') return readOnlyRefusal(exchange);
+  if (!isPerson && entry.who) return readOnlyRefusal(exchange);
   const context = open();
-  const input = inputOf(exchange, route.takes, exchange.req.query());
+  const input = inputOf(exchange, entry.route?.takes, exchange.req.query());
   const isSeen = isPerson && exchange.req.method === 'GET';
-  const result = performOperation(context, entry, isSeen ? input : { ...input, ...route.whenUnseen });
+  const result = performOperation(context, entry, isSeen ? input : { ...input, ...entry.route?.whenUnseen });
   if (isPerson && entry.shows) noteRead(exchange, context, entry.shows(result).needs);
-  if (!route.isFile) return exchange.json(result as object);
+  if (!entry.route?.isFile) return exchange.json(result as object);
   const { type, bytes } = result as PictureFile;
   return exchange.body(new Uint8Array(bytes), 200, { 'content-type': type });
 }
 
 /** Gives the result, or a promise of it where a `before:` hook is asked. */
-function startWrite(
-  exchange: Exchange<Web>,
-  open: () => Context,
-  entry: NamedOperation,
-  route: Route<unknown>,
-): object {
+function startWrite(exchange: Exchange<Web>, open: () => Context, entry: Operation): object {
   const rest = Object.entries(fieldsOf(entry.input)).filter(([name]) => !(name in exchange.req.param()));
-  const takes = route.takes ?? (rest.length > 0 ? z.strictObject(Object.fromEntries(rest)) : undefined);
+  const takes = entry.route?.takes ?? (rest.length > 0 ? z.strictObject(Object.fromEntries(rest)) : undefined);
   return withoutBlocking(
     open,
     (context) => performOperation(context, entry, inputOf(exchange, takes, jsonBody(exchange))) as object,
@@ -134,9 +187,10 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   });
   routes.get('/writes/:id', (exchange) => writes.outcome(exchange, exchange.req.param('id')));
 
-  for (const { entry, route, method, path } of served()) {
-    if (method === 'GET') routes.get(path, (exchange) => answerRead(exchange, open, entry, route));
-    else routes.post(path, (exchange) => writes.answer(exchange, startWrite(exchange, open, entry, route)));
+  for (const entry of allOperations()) {
+    const [method, path = ''] = entry.route?.at.split(' ') ?? [];
+    if (method === 'GET') routes.get(path, (exchange) => answerRead(exchange, open, entry));
+    if (method === 'POST') routes.post(path, (exchange) => writes.answer(exchange, startWrite(exchange, open, entry)));
   }
   return routes;
 }

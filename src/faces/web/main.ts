@@ -9,9 +9,8 @@ import { environmentForRequests, handOutTokens, ownAddresses, ownNames } from '.
 import { openContextByEnvironment } from '../../app/startup/open-context';
 import { withAgentNotice } from '../../domain/caller';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
-import type { Cli } from '../cli/cli';
+import { type Cli, mainOf } from '../cli/cli';
 import { defineServe } from '../cli/commands/other-faces';
-import { mainOf } from '../cli/program';
 import { site } from './site';
 
 interface Listening {

@@ -1,34 +1,18 @@
 import { type Command, Option } from 'commander';
 import type { Context } from '../../../app/context/context';
 import { addNeed } from '../../../app/needs/add';
+import { amendNeed } from '../../../app/needs/amend';
 import type { Added, AddOptions } from '../../../app/needs/draft-need';
 import { isMapping } from '../../../domain/shape/values';
 import { derivedLines } from '../../words/added';
-import type { Cli } from '../cli';
-import { collect, type Define, example, threeParts, timeoutOf } from '../define';
-import { mainOf } from '../program';
+import { aboutNeed, type Cli, collect, type Define, example, mainOf, threeParts, timeoutOf } from '../cli';
 
-type TextFlag =
-  | 'kind'
-  | 'level'
-  | 'title'
-  | 'why'
-  | 'note'
-  | 'recommend'
-  | 'default'
-  | 'decideBy'
-  | 'applyOn'
-  | 'tz'
-  | 'from'
-  | 'key';
-
-export interface AskFlags extends Partial<Record<TextFlag, string>> {
+/** Those that are not listed go into the ask unchecked. */
+export interface AskFlags extends Record<string, unknown> {
+  from?: string;
+  tz?: string;
   option?: string[];
   diff?: string[];
-  attach?: string[];
-  link?: string[];
-  reversible?: unknown;
-  impact?: unknown;
   dryRun?: boolean;
   wait?: boolean;
   timeout?: number;
@@ -59,48 +43,45 @@ export async function submitAsk(cli: Cli, flags: AskFlags, submit: Submit): Prom
   cli.say(...derivedLines(added, context.now()));
   if (flags.dryRun) {
     cli.say('The ask passes every rule. Dry run: nothing was written.');
-    cli.report({ ...view, dryRun: true }, () => []);
+    cli.tell({ ...view, dryRun: true });
   } else if (flags.wait) {
     // Under --json there is one object, the outcome; the id must still be told, in case the wait is cut short.
     cli.filedId = view.id;
     if (!cli.json) cli.print([view.id]);
     cli.say(`Waiting for a ruling on ${view.id}.`);
     const { waitAndReport } = require('./wait') as typeof import('./wait');
-    await waitAndReport(cli, context, view, flags.timeout);
+    await waitAndReport(cli, view, { timeoutMs: flags.timeout });
   } else {
-    cli.report(view, () => [view.id]);
+    cli.tell(view, view.id);
   }
 }
 
+/** `--reversible` and `--impact` are derived. They are declared so that a refusal says so, beside any other problem. */
 export function withAskFlags(command: Command): Command {
-  return (
-    command
-      .option('--kind <kind>', 'edit, schema, choice, spend, irreversible, credential, quota or constraint')
-      .option('--title <text>', 'the question, in one line of at most 80 characters')
-      .option('--why <text>', 'why it matters, in 1 to 3 sentences')
-      .option('--option <key|label|consequence>', 'a way to answer; give at least two', collect)
-      .option('--recommend <key>', 'the option that you would take')
-      .option('--diff <file>', 'a unified diff of a change that is not yet made; - reads standard input', collect)
-      .option('--apply-on <key>', 'the option that the diff belongs to (default: the recommendation)')
-      .option('--note <text>', 'what was tried, the amount, the blast radius or the step to take')
-      .option('--attach <file>', 'a PNG, JPEG or WebP picture; 4 at most, of 2 MiB each', collect)
-      .option('--link <url>', 'an http or https address that the person can open', collect)
-      .option('--key <name>', 'your name for the ask: adding under it again, on this host, amends it while it is open')
-      .option('--level <level>', 'blocking or optional (default: optional with a default or a deadline)')
-      .option('--default <key>', 'the option to go on with if nobody rules by the deadline')
-      .option('--decide-by <when>', "90m, 2h, 1d, an ISO time, '2027-01-05 09:00' or 'tomorrow 09:00'")
-      .option('--tz <zone>', 'the zone of a wall-clock deadline, such as Asia/Tokyo (default: local)')
-      .option('--from <file>', "the ask as YAML or JSON, in the record's field names; - reads standard input")
-      .option('--dry-run', 'check the ask, and write nothing')
-      .option('--wait', 'then wait for the outcome, as `needs wait` does')
-      .addOption(
-        new Option('--timeout <duration>', 'stop waiting after this long').argParser(timeoutOf).implies({ wait: true }),
-      )
-      // These two are derived, never given. They are declared so that the refusal can say so, beside the ask's
-      // other problems.
-      .addOption(new Option('--reversible [value]').hideHelp())
-      .addOption(new Option('--impact [value]').hideHelp())
-  );
+  return command
+    .option('--kind <kind>', 'edit, schema, choice, spend, irreversible, credential, quota or constraint')
+    .option('--title <text>', 'the question, in one line of at most 80 characters')
+    .option('--why <text>', 'why it matters, in 1 to 3 sentences')
+    .option('--option <key|label|consequence>', 'a way to answer; give at least two', collect)
+    .option('--recommend <key>', 'the option that you would take')
+    .option('--diff <file>', 'a unified diff of a change that is not yet made; - reads standard input', collect)
+    .option('--apply-on <key>', 'the option that the diff belongs to (default: the recommendation)')
+    .option('--note <text>', 'what was tried, the amount, the blast radius or the step to take')
+    .option('--attach <file>', 'a PNG, JPEG or WebP picture; 4 at most, of 2 MiB each', collect)
+    .option('--link <url>', 'an http or https address that the person can open', collect)
+    .option('--key <name>', 'your name for the ask: adding under it again, on this host, amends it while it is open')
+    .option('--level <level>', 'blocking or optional (default: optional with a default or a deadline)')
+    .option('--default <key>', 'the option to go on with if nobody rules by the deadline')
+    .option('--decide-by <when>', "90m, 2h, 1d, an ISO time, '2027-01-05 09:00' or 'tomorrow 09:00'")
+    .option('--tz <zone>', 'the zone of a wall-clock deadline, such as Asia/Tokyo (default: local)')
+    .option('--from <file>', "the ask as YAML or JSON, in the record's field names; - reads standard input")
+    .option('--dry-run', 'check the ask, and write nothing')
+    .option('--wait', 'then wait for the outcome, as `needs wait` does')
+    .addOption(
+      new Option('--timeout <duration>', 'stop waiting after this long').argParser(timeoutOf).implies({ wait: true }),
+    )
+    .addOption(new Option('--reversible [value]').hideHelp())
+    .addOption(new Option('--impact [value]').hideHelp());
 }
 
 export const defineAdd: Define = (command, cli) => {
@@ -114,3 +95,13 @@ export const defineAdd: Define = (command, cli) => {
 };
 
 export const main = mainOf('add', defineAdd);
+
+export const defineAmend: Define = (command, cli) => {
+  aboutNeed(command, "needs amend 3fa2 --why 'The disk is now 97% full.' --decide-by 30m").addHelpText(
+    'after',
+    '\nWhat you leave out stays. --option, --diff, --attach and --link each replace the whole list.',
+  );
+  withAskFlags(command).action((id: string, flags: AskFlags) =>
+    submitAsk(cli, flags, (context, ask, options) => amendNeed(context, id, ask, options)),
+  );
+};

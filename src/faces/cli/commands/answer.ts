@@ -6,8 +6,7 @@ import { isMapping } from '../../../domain/shape/values';
 import { verbatimLines, visibleLines } from '../../../domain/text/visible';
 import { sentence } from '../../../domain/text/words';
 import { sentWords } from '../../../domain/words/dialogs';
-import { collect, type Define, example } from '../define';
-import { mainOf } from '../program';
+import { collect, type Define, example, mainOf } from '../cli';
 
 interface Flags {
   note?: string;

@@ -7,17 +7,25 @@ import {
   noSuchLine,
   type OpenBoard,
   openBoard,
+  watchBoard,
 } from '../../../app/board/read';
-import { watchBoard } from '../../../app/board/watch';
 import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
 import type { Item, PutOptions } from '../../../domain/board/line';
 import { NeedsError } from '../../../domain/errors';
 import { boardTable } from '../../terminal/board-table';
 import type { Display } from '../../terminal/layout';
 import { visibleLines } from '../../terminal/text';
-import { type Cli, jsonLine, tellGaps, tellIfMissing } from '../cli';
-import { type Define, defaultTo, example, timeoutOf, wholeNumber } from '../define';
-import { mainOf } from '../program';
+import {
+  type Cli,
+  type Define,
+  defaultTo,
+  example,
+  jsonLine,
+  mainOf,
+  subcommand,
+  timeoutOf,
+  wholeNumber,
+} from '../cli';
 
 type Subcommand = (usage: string, summary: string, sample: string) => Command;
 
@@ -58,10 +66,9 @@ function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
   sub('get <key>', "Print a line's value", "get progress --or 'not started'")
     .option('--or <text>', 'what to print where there is no such line')
     .action((key: string, { or = '' }: { or?: string }) => {
-      const board = open();
-      const value = heldItem(board, key)?.value ?? or;
+      const value = heldItem(open(), key)?.value ?? or;
       cli.report({ key: key.trim(), value }, (_, display) => valueLines(value, display));
-      tellIfMissing(cli, board.context);
+      cli.sayIfMissing();
     });
   sub('held <key>', 'Print the whole item', 'held todo').action((key: string) =>
     cli.report(existingItem(open(), key), heldLines),
@@ -69,7 +76,7 @@ function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
   sub('watch', 'Print a JSON line whenever a line moves', 'watch').action(
     () =>
       new Promise<void>((_, reject) => {
-        const { stop } = watchBoard(open(), (movement) => {
+        const stop = watchBoard(open(), (movement) => {
           try {
             cli.print([jsonLine(movement)]);
           } catch (error) {
@@ -89,7 +96,6 @@ function textOf(cli: Cli, given: string): string {
 }
 
 function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
-  const done = (data: object): void => cli.report(data, () => []);
   sub('put <key> <value>', 'Write a line; - reads the value from standard input', "put progress '3 of 8' --whose flow")
     .allowUnknownOption()
     .hook('preAction', refuseStrayFlag)
@@ -98,14 +104,14 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     .option(...POP_ON)
     .option(...IF_REVISION)
     .action((key: string, value: string, options: PutOptions) =>
-      done(putLine(open(), key, textOf(cli, value), options)),
+      cli.tell(putLine(open(), key, textOf(cli, value), options)),
     );
   sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'")
     .allowUnknownOption()
     .hook('preAction', refuseStrayFlag)
     .option(...POP_ON)
     .action((key: string, entry: string, options: PutOptions) =>
-      done(pushEntry(open(), key, textOf(cli, entry), options)),
+      cli.tell(pushEntry(open(), key, textOf(cli, entry), options)),
     );
   sub('pop <key>', "Take and print a line's first entry", 'pop todo --wait')
     .option('--wait', 'wait for an entry')
@@ -124,11 +130,11 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     .action((key: string, { ifRevision }: PutOptions) => {
       const board = open();
       if (!dropLine(board, key, ifRevision)) throw noSuchLine(board, key);
-      done({ key: key.trim(), dropped: true });
+      cli.tell({ key: key.trim(), dropped: true });
     });
   sub('move <key> <to>', 'Rename a line', 'move todo later')
     .option(...IF_REVISION)
-    .action((key: string, to: string, { ifRevision }: PutOptions) => done(moveLine(open(), key, to, ifRevision)));
+    .action((key: string, to: string, { ifRevision }: PutOptions) => cli.tell(moveLine(open(), key, to, ifRevision)));
 }
 
 export const defineBoard: Define = (group, cli) => {
@@ -137,14 +143,14 @@ export const defineBoard: Define = (group, cli) => {
     return openBoard(cli.context(), Object.assign({}, ...choices));
   };
   const sub: Subcommand = (usage, summary, sample) =>
-    withChoice(example(group.command(usage).description(summary), `needs board ${sample}`));
+    withChoice(subcommand(group, usage, summary, `needs board ${sample}`));
   const items = (): void => {
     const board = open();
     const listing = boardItems(board);
     cli.report(listing, (_, display) => boardTable(listing.items, display));
     const isEmpty = listing.items.length + listing.unreadable.length === 0 && !listing.storeMissing;
     if (isEmpty && !cli.json) cli.say(`The board ${board.name} has no lines.`);
-    tellGaps(cli, board.context, listing);
+    cli.sayGaps(listing);
   };
   sub('items', 'List every line, in the order that they went up', 'items').action(items);
   defineWrites(sub, open, cli);

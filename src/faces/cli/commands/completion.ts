@@ -15,7 +15,7 @@ import { hookNames } from '../../../clients/all';
 import { checkedWord } from '../../../domain/text/words';
 import { gistOf } from '../../../domain/words/sessions';
 import { truncate, visible } from '../../terminal/text';
-import { type Define, example } from '../define';
+import { type Define, example } from '../cli';
 
 // Each script only asks `needs complete`, which knows every command and flag, and the open needs.
 // It prints one candidate a line, then a tab and a description; or the word FILES where a path belongs.

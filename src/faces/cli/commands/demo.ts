@@ -7,7 +7,7 @@ import { type Display, prose, sections } from '../../terminal/layout';
 import { needLines, needTable } from '../../terminal/need-lines';
 import { visible } from '../../terminal/text';
 import { errorLines } from '../../words/errors';
-import { type Define, example } from '../define';
+import { type Define, example } from '../cli';
 
 function draw(demo: Demo, outer: Display): string[] {
   const { colours } = outer;

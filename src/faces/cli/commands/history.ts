@@ -5,9 +5,7 @@ import { tookTheirDefault } from '../../../domain/rulings/defaults';
 import { accountOf, whenOf, whoseOf } from '../../../domain/words/history';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
-import { emptyLine, tellGaps } from '../cli';
-import { type Define, example, wholeNumber } from '../define';
-import { mainOf } from '../program';
+import { type Define, emptyLine, example, mainOf, wholeNumber } from '../cli';
 
 function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] {
   const below = (text: string): string[] => prose(text, width - 2).map((line) => `  ${line}`);
@@ -48,11 +46,10 @@ export const defineHistory: Define = (command, cli) => {
     .option('--before <next>', 'the page after the one that ended with this')
     .option('--peek', 'do not count the listed defaults as seen')
     .action(({ dir: _dir, json: _json, ...filter }: HistoryFilter & { dir?: string; json?: boolean }) => {
-      const context = cli.context();
       const isFiltered = Object.keys(filter).length > 0;
-      const history = readHistory(context, isFiltered ? filter : undefined);
+      const history = readHistory(cli.context(), isFiltered ? filter : undefined);
       cli.report(history, (_, display) => draw(history, isFiltered, display));
-      tellGaps(cli, context, history);
+      cli.sayGaps(history);
     });
 };
 

@@ -3,9 +3,7 @@ import { noteShown } from '../../../app/needs/shown';
 import { groupedByProject, projectOf } from '../../../domain/projects';
 import { type Display, sections } from '../../terminal/layout';
 import { columnHeading, needTable } from '../../terminal/need-lines';
-import { emptyLine, tellGaps } from '../cli';
-import { type Define, example } from '../define';
-import { mainOf } from '../program';
+import { type Define, emptyLine, example, mainOf } from '../cli';
 
 type Flags = ListFilter & { dir?: string; json?: boolean; byProject?: boolean };
 
@@ -42,11 +40,10 @@ export const defineList: Define = (command, cli) => {
     .option('--by-project', 'put each project under a heading of its own')
     .option('--search <words>', 'only needs with all these words in the ask, its notes, comments, evidence or paths')
     .action(({ dir: _dir, json: _json, byProject = false, ...filter }: Flags) => {
-      const context = cli.context();
-      const listing = listNeeds(context, Object.keys(filter).length > 0 ? filter : undefined);
+      const listing = listNeeds(cli.context(), Object.keys(filter).length > 0 ? filter : undefined);
       cli.report(listing, (_, display) => draw(listing, filter, byProject, display));
-      noteShown(context, listing.needs);
-      tellGaps(cli, context, listing);
+      noteShown(cli.context(), listing.needs);
+      cli.sayGaps(listing);
     });
 };
 

@@ -1,7 +1,7 @@
 // The flags and help of the commands that start another face. Each face has its own bundle, whose entry gives the action.
 import { SERVE_PORT } from '../../../../schemas/config';
 import { hookNames } from '../../../clients/all';
-import { type Define, example, wholeNumber } from '../define';
+import { type Define, example, wholeNumber } from '../cli';
 
 export const defineHook: Define = (command) => {
   example(command, `echo '{"session_id":"s1","hook_event_name":"SessionStart"}' | needs hook claude`)

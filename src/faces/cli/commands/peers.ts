@@ -6,13 +6,13 @@ import { servePeer } from '../../../app/link/serve-peer';
 import { type LinkMode, linkUntilStopped } from '../../../app/link/until-stopped';
 import { type AddedPeer, addPeer, fetchOfferedKey, pairWith } from '../../../app/peers/add';
 import { listPeers, type PeerView, type Removed, removePeer } from '../../../app/peers/peers';
+import { openContext } from '../../../app/startup/open-context';
 import { distrustHost, type KnownHost, listTrust, type TrustReport } from '../../../app/trust/keys';
 import { NeedsError, orNothing, Refused } from '../../../domain/errors';
 import { plural } from '../../../domain/text/words';
 import { iso } from '../../../domain/time';
 import { visible } from '../../terminal/text';
-import { assertTerminal, type Cli, EXIT, prompt } from '../cli';
-import { type Define, defaultTo, example } from '../define';
+import { assertTerminal, type Cli, type Define, defaultTo, EXIT, example, prompt, subcommand } from '../cli';
 
 const TARGET_HELP =
   'a folder; an ssh host as gpu1, me@gpu1:path or ssh://me@gpu1:2222/path; or a git remote as git+URL';
@@ -45,7 +45,7 @@ function drawRemoved({ removed, config, notes }: Removed): string[] {
 export const definePeer: Define = (group, cli) => {
   const samples = ['needs peer add gpu1', 'needs peer add git+git@example.com:me/needs-store.git'];
   const list = (): void => cli.report({ peers: listPeers(cli.context()) }, drawList);
-  example(group.command('add').description('Try a peer, save it in the config, and sync with it'), ...samples)
+  subcommand(group, 'add', 'Try a peer, save it in the config, and sync with it', ...samples)
     .argument('<target>', TARGET_HELP)
     .option('--command <command>', 'how to run `needs` on the ssh host, where it is not found by itself')
     .option('--trust-back', 'let what you say on the ssh host count here too')
@@ -55,8 +55,8 @@ export const definePeer: Define = (group, cli) => {
       cli.report(addPeer(cli.context(), target, { ...flags, mayPrompt: isTerminal(STDIN) }), drawAdded),
     );
   const listing = "Show each peer's last success and failure, and whether it is live";
-  example(group.command('list').description(listing), 'needs peer list').action(list);
-  example(group.command('remove').description('Take a peer out of the config'), 'needs peer remove gpu1')
+  subcommand(group, 'list', listing, 'needs peer list').action(list);
+  subcommand(group, 'remove', 'Take a peer out of the config', 'needs peer remove gpu1')
     .argument('<target>', 'the peer, as it was added or as `needs peer list` shows it')
     .action((target: string) => cli.report(removePeer(cli.context(), target), drawRemoved));
   defaultTo(example(group, ...samples), list);
@@ -131,7 +131,7 @@ export const defineLink: Define = (command, cli) => {
       return linkUntilStopped(options, mode, (event) => {
         const at = iso(Date.now());
         // A reader that has gone must not stop the link.
-        orNothing(() => cli.report({ at, ...event }, () => [visible(`${at} ${linkWords(event)}`)]));
+        orNothing(() => cli.tell({ at, ...event }, `${at} ${linkWords(event)}`));
       });
     });
 };
@@ -139,7 +139,8 @@ export const defineLink: Define = (command, cli) => {
 export const defineServePeer: Define = (command, cli) => {
   example(command, 'restrict,command="needs serve-peer" ssh-ed25519 AAAA…   # in ~/.ssh/authorized_keys').action(
     async () => {
-      if (!(await servePeer(() => cli.context({ quiet: true }), cli.contextOptions()))) cli.exitCode = EXIT.fault;
+      if (!(await servePeer(() => openContext(cli.contextOptions({ quiet: true })), cli.contextOptions())))
+        cli.exitCode = EXIT.fault;
     },
   );
 };

@@ -7,26 +7,18 @@ import { describeUnverified } from '../../../domain/proof';
 import { checkedWord } from '../../../domain/text/words';
 import { awayWords } from '../../../domain/words/dialogs';
 import { releaseWords, snoozeWords } from '../../../domain/words/needs';
-import { visible } from '../../terminal/text';
-import { tellObstacles } from '../cli';
-import { type Define, example, ID_HELP } from '../define';
+import { aboutNeed, type Define, example } from '../cli';
 
 export const defineHold: Define = (command, cli) => {
-  example(command, 'needs hold 3fa2', 'needs hold 3fa2 --release')
-    .argument('<id>', ID_HELP)
+  aboutNeed(command, 'needs hold 3fa2', 'needs hold 3fa2 --release')
     .option('--note <text>', 'why it is held')
     .option('--release', 'end the hold, so that its default can be taken again')
     .action((id: string, { note, release }: HoldOptions) => {
-      const context = cli.context();
-      const { view } = holdNeed(context, id, { note, release });
-      cli.report(view, () => [
-        release
-          ? `${view.id}: ${releaseWords(view, context.now())}`
-          : `${view.id} is held: it stays open until you rule, and takes no default.`,
-      ]);
-      const warning = overruledWarning(view);
-      if (warning) cli.say(visible(warning));
-      tellObstacles(cli, view);
+      const { view } = holdNeed(cli.context(), id, { note, release });
+      if (release) cli.tell(view, `${view.id}: ${releaseWords(view, Date.now())}`);
+      else cli.tell(view, `${view.id} is held: it stays open until you rule, and takes no default.`);
+      cli.say(overruledWarning(view));
+      cli.sayObstacles(view);
     });
 };
 
@@ -37,10 +29,9 @@ export const defineSnooze: Define = (command, cli) => {
     .option('--tz <zone>', 'the time zone of a wall-clock time')
     .option('--clear', 'bring it back now')
     .action((id: string, { until, tz, clear }: SnoozeOptions) => {
-      const context = cli.context();
-      const row = snooze(context, id, { until, tz, clear });
-      cli.report(row, () => [`${visible(row.id)}: ${snoozeWords(row, context.now())}`]);
-      if ('digest' in row) tellObstacles(cli, row);
+      const row = snooze(cli.context(), id, { until, tz, clear });
+      cli.tell(row, `${row.id}: ${snoozeWords(row, Date.now())}`);
+      if ('digest' in row) cli.sayObstacles(row);
     });
 };
 
@@ -49,13 +40,9 @@ export const defineAway: Define = (command, cli) => {
     .argument('[state]', 'on or off; without it, the present state is shown')
     .action((state: string | undefined) => {
       const context = cli.context();
-      const result: ReturnType<typeof awayOf> =
-        state === undefined
-          ? awayOf(context)
-          : setAway(context, checkedWord(state, ['on', 'off'], 'The state') === 'on');
-      cli.report(result, ({ away, unverified }) => [
-        awayWords(away),
-        ...(unverified ? [describeUnverified(unverified)] : []),
-      ]);
+      const isOn = state === undefined ? undefined : checkedWord(state, ['on', 'off'], 'The state') === 'on';
+      const result: ReturnType<typeof awayOf> = isOn === undefined ? awayOf(context) : setAway(context, isOn);
+      const { away, unverified } = result;
+      cli.tell(result, awayWords(away), ...(unverified ? [describeUnverified(unverified)] : []));
     });
 };

@@ -10,9 +10,8 @@ import { dismissLostEvents, dismissSession } from '../../../app/status/put-off';
 import { NeedsError } from '../../../domain/errors';
 import type { ReplyRow } from '../../../domain/sessions/replies';
 import { clearedWords } from '../../../domain/words/sessions';
-import { visible, visibleLines } from '../../terminal/text';
-import { type Cli, tellIfMissing } from '../cli';
-import { type Define, defaultTo, example, wholeNumber } from '../define';
+import { visibleLines } from '../../terminal/text';
+import { type Cli, type Define, defaultTo, example, subcommand, wholeNumber } from '../cli';
 
 /** For a reply that was kept back, also prints what the session says now, as sending it anyway will answer that. */
 function reportSent(cli: Cli, reply: ReplyRow): void {
@@ -44,22 +43,23 @@ export const defineReply: Define = (command, cli) => {
           visibleLines(reply.status === 'cleared' ? `${reply.id} is cleared.` : `${reply.id}: ${clearedWords(reply)}`),
         );
       if (isOneWay && send !== undefined) return reportSent(cli, sendAnyway(cli.context(), send));
-      if (!isOneWay || session === undefined || text === undefined)
-        throw new NeedsError(
-          'usage',
-          'Give a session and a text, or only --clear or --send.',
-          'See `needs reply --help`.',
-        );
-      reportSent(cli, replyToSession(cli.context(), session, text));
+      if (isOneWay && session !== undefined && text !== undefined)
+        return reportSent(cli, replyToSession(cli.context(), session, text));
+      throw new NeedsError(
+        'usage',
+        'Give a session and a text, or only --clear or --send.',
+        'See `needs reply --help`.',
+      );
     });
 };
 
 export const defineJump: Define = (command, cli) => {
   example(command, 'needs jump 3fa2')
     .argument('<id>', "a need's or a session's id, or any unique prefix or suffix of it")
-    .action((id: string) =>
-      cli.report(jumpTo(cli.context(), id, isTerminal(STDIN)), ({ message }) => [visible(message)]),
-    );
+    .action((id: string) => {
+      const jump = jumpTo(cli.context(), id, isTerminal(STDIN));
+      cli.tell(jump, jump.message);
+    });
 };
 
 export const defineDismiss: Define = (command, cli) => {
@@ -71,37 +71,32 @@ export const defineDismiss: Define = (command, cli) => {
     .action((text: string) => {
       if (text === 'lost-events') {
         dismissLostEvents(cli.context());
-        return cli.report({ dismissed: true }, () => ['The lost events are dismissed.']);
+        return cli.tell({ dismissed: true }, 'The lost events are dismissed.');
       }
       const session = dismissSession(cli.context(), text);
-      cli.report(session, () => [
-        visible(`Session ${session.id} on ${session.host} is dismissed until its next event.`),
-      ]);
+      cli.tell(session, `Session ${session.id} on ${session.host} is dismissed until its next event.`);
     });
 };
 
 function workspaceLine({ host, tmuxSession, state }: Workspace): string {
-  return visible(`${host}${tmuxSession === null ? '' : `:${tmuxSession}`} is marked ${state}.`);
+  return `${host}${tmuxSession === null ? '' : `:${tmuxSession}`} is marked ${state}.`;
 }
 
 export const defineWorkspace: Define = (group, cli) => {
   const sample = 'needs workspace mark laptop:shop stopped';
   const list = (): void => {
-    const context = cli.context();
-    const workspaces = listWorkspaces(context);
-    cli.report({ workspaces }, () =>
-      workspaces.length > 0 ? workspaces.map(workspaceLine) : ['No workspace is marked.'],
-    );
-    tellIfMissing(cli, context);
+    const workspaces = listWorkspaces(cli.context());
+    cli.tell({ workspaces }, ...(workspaces.length > 0 ? workspaces.map(workspaceLine) : ['No workspace is marked.']));
+    cli.sayIfMissing();
   };
-  example(group.command('mark').description('Mark a workspace as stopped on purpose, or as running'), sample)
+  subcommand(group, 'mark', 'Mark a workspace as stopped on purpose, or as running', sample)
     .argument('<workspace>', 'HOST, or HOST:TMUX_SESSION')
     .argument('<state>', 'stopped or running')
     .action((place: string, state: string) => {
       const workspace = setWorkspaceState(cli.context(), place, state);
-      cli.report(workspace, () => [workspaceLine(workspace)]);
+      cli.tell(workspace, workspaceLine(workspace));
     });
-  example(group.command('list').description('List the marked workspaces'), 'needs workspace list').action(list);
+  subcommand(group, 'list', 'List the marked workspaces', 'needs workspace list').action(list);
   defaultTo(example(group, sample), list);
 };
 
@@ -117,6 +112,6 @@ export const defineReport: Define = (command, cli) => {
     )
     .action((state: string, reported: Reported) => {
       const { id, host, agent, state: agentState, since } = reportState(cli.context(), state, reported) ?? {};
-      cli.report({ id, host, agent, agentState, since }, () => []);
+      cli.tell({ id, host, agent, agentState, since });
     });
 };

@@ -1,4 +1,3 @@
-import type { Context } from '../../../app/context/context';
 import { revealDialog, showDialog, showSession } from '../../../app/dialogs/show';
 import { noteSessionShown } from '../../../app/needs/shown';
 import type { DialogView } from '../../../domain/dialogs/view';
@@ -35,20 +34,14 @@ function sessionLines(session: SessionView, display: Display): string[] {
   );
 }
 
-function drawDialog(dialog: DialogView, display: Display): string[] {
-  return sections(dialogLines(dialog, display), howToAnswer(dialog).map(display.colours.dim));
+export function reportDialog(cli: Cli, text: string, reveal?: boolean): void {
+  cli.report((reveal ? revealDialog : showDialog)(cli.context(), text), (dialog, display) =>
+    sections(dialogLines(dialog, display), howToAnswer(dialog).map(display.colours.dim)),
+  );
 }
 
-export function reportRevealed(cli: Cli, context: Context, text: string): void {
-  cli.report(revealDialog(context, text), drawDialog);
-}
-
-export function reportDialog(cli: Cli, context: Context, text: string): void {
-  cli.report(showDialog(context, text), drawDialog);
-}
-
-export function reportSession(cli: Cli, context: Context, text: string): void {
-  const session = showSession(context, text);
+export function reportSession(cli: Cli, text: string): void {
+  const session = showSession(cli.context(), text);
   cli.report(session, sessionLines);
-  noteSessionShown(context, session);
+  noteSessionShown(cli.context(), session);
 }

@@ -6,8 +6,7 @@ import { firstFound } from '../../../domain/resolve';
 import { acceptsDone } from '../../../domain/rulings/offers';
 import { sections } from '../../terminal/layout';
 import { needLines } from '../../terminal/need-lines';
-import { type Define, example } from '../define';
-import { mainOf } from '../program';
+import { type Cli, type Define, example, mainOf } from '../cli';
 
 function howToRule(need: NeedView): string[] {
   const answers = [...need.options.map(({ key }) => key), ...(acceptsDone(need) ? ['--done'] : [])];
@@ -21,8 +20,13 @@ function howToRule(need: NeedView): string[] {
   ];
 }
 
-function opening(): typeof import('../../../app/needs/open-attachments') {
-  return require('../../../app/needs/open-attachments');
+function reportNeed(cli: Cli, id: string, open?: boolean): void {
+  const need = showNeed(cli.context(), id);
+  cli.report(need, (_, display) => sections(needLines(need, display), howToRule(need).map(display.colours.dim)));
+  noteShown(cli.context(), [need]);
+  if (!open) return;
+  const opener: typeof import('../../../app/needs/open-attachments') = require('../../../app/needs/open-attachments');
+  cli.say(...opener.openAttachments(cli.context(), need));
 }
 
 function waits(): typeof import('./show-wait') {
@@ -34,22 +38,10 @@ export const defineShow: Define = (command, cli) => {
     .argument('<id>', 'the id of a need, a dialog or a session, or a unique prefix or suffix of it')
     .option('--open', "open a need's pictures and links on this desktop")
     .option('--reveal', "show an open dialog's exact text, with no mask; only for the person, on its own host")
-    .action((id: string, flags: { open?: boolean; reveal?: boolean }) => {
-      const context = cli.context();
-      if (flags.reveal) return waits().reportRevealed(cli, context, id);
-      const reportNeed = (): void => {
-        const need = showNeed(context, id);
-        cli.report(need, (view, display) =>
-          sections(needLines(view, display), howToRule(view).map(display.colours.dim)),
-        );
-        noteShown(context, [need]);
-        if (flags.open) cli.say(...opening().openAttachments(context, need));
-      };
-      firstFound([
-        reportNeed,
-        () => waits().reportDialog(cli, context, id),
-        () => waits().reportSession(cli, context, id),
-      ]);
+    .action((id: string, { open, reveal }: { open?: boolean; reveal?: boolean }) => {
+      const asDialog = (): void => waits().reportDialog(cli, id, reveal);
+      if (reveal) asDialog();
+      else firstFound([() => reportNeed(cli, id, open), asDialog, () => waits().reportSession(cli, id)]);
     });
 };
 

@@ -1,16 +1,13 @@
 import { noteShown } from '../../../app/needs/shown';
 import { fleetStatus } from '../../../app/status/status';
 import { shortLine, statusLines } from '../../terminal/status-lines';
-import { type Cli, tellGaps } from '../cli';
-import { type Define, example } from '../define';
-import { mainOf } from '../program';
+import { type Cli, type Define, example, mainOf } from '../cli';
 
 export function printStatus(cli: Cli, project?: string): void {
-  const context = cli.context();
-  const status = fleetStatus(context, { project });
+  const status = fleetStatus(cli.context(), { project });
   cli.report(status, statusLines);
-  noteShown(context, status.needs, status.sessions);
-  tellGaps(cli, context, { unreadable: status.unreadable });
+  noteShown(cli.context(), status.needs, status.sessions);
+  cli.sayGaps({ unreadable: status.unreadable });
 }
 
 /** A failure is also printed to stdout: a status bar shows nothing else, and an empty bar would look like calm. */

@@ -5,8 +5,7 @@ import { NeedsError } from '../../../domain/errors';
 import type { SetChange } from '../../../domain/substates/changes';
 import { type Display, prose } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
-import { type Cli, tellIfMissing } from '../cli';
-import { collect, type Define, defaultTo, example, threeParts, wholeNumber } from '../define';
+import { type Cli, collect, type Define, defaultTo, example, subcommand, threeParts, wholeNumber } from '../cli';
 
 interface Flags {
   ifRevision?: number;
@@ -43,11 +42,8 @@ function draw({ states, revision, stamp, change }: SetView, { colours, width }: 
 
 function replacement(cli: Cli, { preset, from, state }: Flags): SetChange {
   if ([preset, from, state].filter((given) => given !== undefined).length !== 1) {
-    throw new NeedsError(
-      'usage',
-      'Give exactly one of --preset, --from and --state.',
-      'For example: substates set --preset',
-    );
+    const hint = 'For example: substates set --preset';
+    throw new NeedsError('usage', 'Give exactly one of --preset, --from and --state.', hint);
   }
   if (from !== undefined) return { action: 'set', states: cli.inputs().data(from) };
   const states = state?.map(threeParts).map(([id, name, description]) => ({ id, name, description }));
@@ -76,7 +72,7 @@ function withFields(command: Command): Command {
 export const defineSubstates: Define = (group, cli) => {
   /** A subcommand that saves the change which `changeOf` makes of its flags and operands. */
   const changing = (usage: string, summary: string, changeOf: ChangeOf, ...examples: string[]): Command => {
-    const command = example(group.command(usage).description(summary), ...examples);
+    const command = subcommand(group, usage, summary, ...examples);
     return command
       .option('--if-revision <n>', 'refuse unless the set is still at this revision', wholeNumber('--if-revision'))
       .action(() => {
@@ -86,11 +82,10 @@ export const defineSubstates: Define = (group, cli) => {
       });
   };
   const show = (): void => {
-    const context = cli.context();
-    cli.report(showSet(context), draw);
-    tellIfMissing(cli, context);
+    cli.report(showSet(cli.context()), draw);
+    cli.sayIfMissing();
   };
-  example(group.command('show').description('Show the set, and who last changed it'), 'substates show').action(show);
+  subcommand(group, 'show', 'Show the set, and who last changed it', 'substates show').action(show);
   const samples = ['substates set --preset', "substates set --state 'review|Review|A diff or a plan to read'"];
   changing('set', 'Replace the set', (flags) => replacement(cli, flags), ...samples)
     .option('--preset', '"Needs a decision" and "Needs you to act"')

@@ -10,8 +10,7 @@ import { plural } from '../../../domain/text/words';
 import { type Colours, type Display, sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import { errorJson } from '../../words/errors';
-import { disputeLine, EXIT, tellGaps } from '../cli';
-import { type Define, example } from '../define';
+import { type Define, EXIT, example } from '../cli';
 
 const MOST_LISTED = 20;
 
@@ -47,6 +46,10 @@ function syncLines(report: SyncReport): string[] {
   return [...lines, ...(report.dryRun ? ['Dry run: nothing was written.'] : [])].map(visible);
 }
 
+function disputeLine(id: string): string {
+  return `${id} has opposite rulings from two hosts, and is open again. \`needs show ${id}\` shows both.`;
+}
+
 function failureOf({ peers }: SyncReport): NeedsError | undefined {
   const problems = peers.flatMap(({ dir, error }) =>
     error ? [{ rule: 'sync', field: dir, message: error.message, mend: error.hint }] : [],
@@ -61,17 +64,13 @@ export const defineSync: Define = (command, cli) => {
     .option('--dry-run', 'show the plan, and write nothing')
     .option('--refill', 'fill a peer that held a store and is now empty, or repair a git remote that was tampered with')
     .action((typed: string[], { dryRun, refill }: { dryRun?: boolean; refill?: boolean }) => {
-      const context = cli.context();
-      const report = syncStore(
-        context,
-        typed.map((each) => savedTarget(context, each)),
-        { dryRun, refill, waitsToPush: true },
-      );
+      const targets = typed.map((each) => savedTarget(cli.context(), each));
+      const report = syncStore(cli.context(), targets, { dryRun, refill, waitsToPush: true });
       const failure = failureOf(report);
       if (failure) cli.exitCode = EXIT.fault;
       cli.report({ ...report, ...(failure && errorJson(failure)) }, () => syncLines(report));
       const unreadable = report.unreadable.map(({ dir, file, problem }) => ({ file: `${dir}/${file}`, problem }));
-      tellGaps(cli, context, { ...report, unreadable });
+      cli.sayGaps({ ...report, unreadable });
       if (failure && !cli.json) throw failure;
     });
 };
@@ -126,11 +125,10 @@ export const defineConflicts: Define = (command, cli) => {
   example(command, 'needs conflicts', 'needs conflicts --clear')
     .option('--clear', 'show them one last time, and remove them')
     .action(({ clear = false }: { clear?: boolean }) => {
-      const context = cli.context();
-      const report = reportConflicts(context, { clear });
+      const report = reportConflicts(cli.context(), { clear });
       cli.report(report, (_, display) =>
         sections(...report.conflicts.map((each) => conflictLines(each, display)), conflictSummary(report)),
       );
-      tellGaps(cli, context, { storeMissing: report.storeMissing });
+      cli.sayGaps({ storeMissing: report.storeMissing });
     });
 };

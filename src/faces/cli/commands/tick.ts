@@ -1,19 +1,16 @@
 import { tick } from '../../../app/upkeep/tick';
-import { EXIT, takenLines, tellGaps } from '../cli';
-import { type Define, example } from '../define';
-import { mainOf } from '../program';
+import { type Define, EXIT, example, mainOf, takenLines } from '../cli';
 
 export const defineTick: Define = (command, cli) => {
   example(command, 'needs tick --json')
     .option('--sign-off', 'last tick of a short-lived host: mark it as stopped, if it has nothing open')
     .action(async ({ signOff }: { signOff?: boolean }) => {
-      const context = cli.context({ quiet: true });
-      const ticked = await tick(context, { signOff });
+      const ticked = await tick(cli.context({ quiet: true }), { signOff });
       const failed = ticked.steps.filter(({ ok }) => !ok);
       if (failed.length > 0) cli.exitCode = EXIT.fault;
-      cli.report(ticked, () => takenLines(ticked.taken));
+      cli.tell(ticked, ...takenLines(ticked.taken));
       cli.say(...failed.map(({ name, error }) => `The step "${name}" failed: ${error}`));
-      tellGaps(cli, context, { storeMissing: ticked.storeMissing });
+      cli.sayGaps({ storeMissing: ticked.storeMissing });
     });
 };
 

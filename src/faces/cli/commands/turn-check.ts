@@ -1,7 +1,6 @@
 import { checkTurn, type Score, scoreLabelled, turnsIn } from '../../../app/turn-check/try-out';
 import { type TableColumn, table } from '../../terminal/table';
-import { type Cli, jsonLine } from '../cli';
-import { type Define, example } from '../define';
+import { type Cli, type Define, example, jsonLine } from '../cli';
 
 type Row = [name: string, scores: Score['waiting']];
 

@@ -1,20 +1,17 @@
 // The commands that scripts and the program itself run: `defaults`, `events` and `job`.
 import { followEvents, pastEvents } from '../../../app/events/events';
 import { takeDefaults } from '../../../app/needs/defaults';
-import { visible } from '../../terminal/text';
-import { jsonLine, takenLines, tellGaps } from '../cli';
-import { type Define, example } from '../define';
+import { type Define, example, jsonLine, takenLines } from '../cli';
 
 export const defineDefaults: Define = (command, cli) => {
   example(command, 'needs defaults --json').action(() => {
-    const context = cli.context({ quiet: true });
-    const defaults = takeDefaults(context);
-    cli.report(defaults, () => takenLines(defaults.taken));
+    const defaults = takeDefaults(cli.context({ quiet: true }));
+    cli.tell(defaults, ...takenLines(defaults.taken));
     if (defaults.taken.length > 0)
       cli.say(...defaults.unreachable.map((dir) => `The peer ${dir} could not be asked first.`));
     for (const { id, reason, isHeldUp } of defaults.left)
-      if (isHeldUp) cli.say(visible(`${id} takes no default for now: ${reason}.`));
-    tellGaps(cli, context, defaults);
+      if (isHeldUp) cli.say(`${id} takes no default for now: ${reason}.`);
+    cli.sayGaps(defaults);
   });
 };
 
@@ -22,11 +19,10 @@ export const defineEvents: Define = (command, cli) => {
   example(command, 'needs events --follow')
     .option('--follow', 'go on printing new events, one JSON line each')
     .action(async ({ follow }: { follow?: boolean }) => {
-      const context = cli.context();
-      if (follow) await followEvents(context, (events) => cli.print(events.map(jsonLine)));
-      const log = pastEvents(context);
+      if (follow) await followEvents(cli.context(), (events) => cli.print(events.map(jsonLine)));
+      const log = pastEvents(cli.context());
       cli.report(log, () => log.events.map(jsonLine));
-      tellGaps(cli, context, { storeMissing: log.storeMissing });
+      cli.sayGaps(log);
     });
 };
 
