@@ -41,10 +41,7 @@ type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | und
 const MOST_KEY_IN_EVENT = 200;
 const MOST_TEXT_IN_POP = 500;
 
-/**
- * Stores the key of each line that is shown as "todo (2)". Otherwise dropping "todo" would rename that line to
- * "todo".
- */
+/** Stores the key of each line that is shown as "todo (2)", or dropping "todo" would rename that line to "todo". */
 function saveShownKeys({ context, side }: OpenBoard, collection: StampedCollection<Line>, lines: Lines): void {
   for (const { name, key } of liveLines(lines.records).filter(({ key, line }) => key !== line.key)) {
     update(collection, name, { by: side, now: context.now() }, (current) => current && { ...current, key });
@@ -54,9 +51,8 @@ function saveShownKeys({ context, side }: OpenBoard, collection: StampedCollecti
 /** A line that takes a key starts above every line that may have had it, so that an old `ifRevision` cannot match. */
 function revisionBaseIn({ records }: Lines, action: Action): Pick<Line, 'revisionBase'> {
   const earlier = [...records.values()].filter((line) => action === 'move' || line.dropped || line.revisionBase);
-  return earlier.length > 0
-    ? { revisionBase: earlier.reduce((most, line) => Math.max(most, revisionOf(line)), 0) }
-    : {};
+  if (earlier.length === 0) return {};
+  return { revisionBase: earlier.reduce((most, line) => Math.max(most, revisionOf(line)), 0) };
 }
 
 /** One change is one write of one file, under the board's lock. It gives nothing where nothing was written. */
@@ -115,15 +111,10 @@ export function pushEntry(board: OpenBoard, key: string, text: string, { popOn }
 }
 
 function recordPop({ context, name: board, side }: OpenBoard, key: string, entry: string, id: unknown[]): void {
-  const pop = {
-    board,
-    key,
-    entry: entry.slice(0, MOST_TEXT_IN_POP),
-    host: context.store.host,
-    sessionId: context.caller.sessionId,
-  };
+  const { store, caller } = context;
+  const pop = { board, key, entry: entry.slice(0, MOST_TEXT_IN_POP), host: store.host, sessionId: caller.sessionId };
   const signer = { by: side, now: context.now(), startsOver: true };
-  withCollection(context.store, POPS, (pops) => update<Pop>(pops, fingerprint([board, ...id]), signer, () => pop));
+  withCollection(store, POPS, (pops) => update<Pop>(pops, fingerprint([board, ...id]), signer, () => pop));
 }
 
 export function popEntry(board: OpenBoard, key: string): string | undefined {
@@ -153,6 +144,11 @@ export function popWhenThere(board: OpenBoard, key: string, options: WaitOptions
 export function dropLine(board: OpenBoard, key: string, ifRevision?: number): boolean {
   const edit: Edit = (line, write) => ({ ...withValue(line, '', write), dropped: true });
   return change(board, 'drop', key, edit, ifRevision) !== undefined;
+}
+
+export function dropExisting(board: OpenBoard, key: string, ifRevision?: number): { key: string; dropped: true } {
+  if (!dropLine(board, key, ifRevision)) throw noSuchLine(board, key);
+  return { key: key.trim(), dropped: true };
 }
 
 export function moveLine(board: OpenBoard, key: string, typedTo: string, ifRevision?: number): Item {

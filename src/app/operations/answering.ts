@@ -93,8 +93,8 @@ function sessionOn({ host, id }: { host?: string | undefined; id: string }): str
 
 export const SESSIONS = {
   show: operation({
-    input: z.strictObject({ id: z.string(), host: text }),
-    run: (context, input) => showSession(context, sessionOn(input)),
+    input: byId,
+    run: (context, { id }) => showSession(context, id),
     route: { at: 'GET /sessions/:id' },
     method: false,
   }),

@@ -11,7 +11,7 @@ import { applyNeed, revertNeed } from '../needs/apply';
 import { ackNeed } from '../needs/asker';
 import { takeDefaults } from '../needs/defaults';
 import type { Added, AskExtras } from '../needs/draft-need';
-import { type ListFilter, type Listing, listFilterSchema, listNeeds } from '../needs/list';
+import { type ListFilter, listFilterSchema, listNeeds } from '../needs/list';
 import { readPicture } from '../needs/pictures';
 import { commentOnNeed, withdrawNeed } from '../needs/rule';
 import { showNeed } from '../needs/show';
@@ -166,9 +166,9 @@ export const ASKING = {
 
   list: operation({
     input: listFilterSchema,
-    run: (context, filter): Listing => listNeeds(context, filter),
+    run: (context, filter) => listNeeds(context, filter),
     shows: (listing) => listing,
-    route: { at: 'GET /needs', takes: listFilterSchema },
+    route: { at: 'GET /needs' },
     method: (call) => (filter?: ListFilter) => call(filter ?? {}),
     tool: (outputs) => ({
       name: 'needs_list',

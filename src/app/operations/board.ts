@@ -11,12 +11,12 @@ import {
   existingItem,
   heldItem,
   type Movement,
-  noSuchLine,
   type OpenBoard,
   openBoard,
   watchBoard,
 } from '../board/read';
 import {
+  dropExisting,
   dropLine,
   moveLine,
   popEntry,
@@ -64,8 +64,7 @@ function answerRequest(board: OpenBoard, request: z.infer<typeof requestInput>):
     case 'pop':
       return { key, entry: popEntry(board, key) ?? null };
     case 'drop':
-      if (!dropLine(board, key, request.ifRevision)) throw noSuchLine(board, key);
-      return { key, dropped: true };
+      return dropExisting(board, key, request.ifRevision);
     case 'move':
       assertHas(request, 'to');
       return moveLine(board, key, request.to, request.ifRevision);
@@ -106,12 +105,11 @@ export const BOARD = {
       action: z.enum(['put', 'push', 'drop']),
       board: z.string(),
       key: z.string(),
-      value: text,
+      value: z._default(z.string(), ''),
       base: text,
       ifRevision: z.optional(z.number()),
     }),
-    run: (context, request) =>
-      undoable(openBoard(context, request), (board) => answerRequest(board, { value: '', ...request })),
+    run: (context, request) => undoable(openBoard(context, request), (board) => answerRequest(board, request)),
     route: { at: 'POST /board/change' },
     method: false,
   }),

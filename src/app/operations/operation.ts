@@ -41,7 +41,7 @@ export function operation(entry: Operation): Operation {
 export interface Route<Input> {
   /** Under `/v1`. Each `:name` in it is a field of the input. */
   at: `${'GET' | 'POST'} /${string}`;
-  /** What the query or the body may have. By default a query is ignored, and a body has the rest of the input. */
+  /** What the query or the body may have. By default it is the rest of the input; with no rest, it is ignored. */
   takes?: z.ZodMiniType;
   /** Added to the input where the person does not see the answer: for the read-only token, and for a HEAD. */
   whenUnseen?: Partial<Input>;

@@ -28,7 +28,7 @@ export const HISTORY = {
   show: operation({
     input: historyFilterSchema,
     run: (context, filter): History => readHistory(context, filter),
-    route: { at: 'GET /history', takes: historyFilterSchema, whenUnseen: { peek: true } },
+    route: { at: 'GET /history', whenUnseen: { peek: true } },
     method: (call) => (filter?: HistoryFilter) => call(filter ?? {}),
     tool: (outputs) => ({
       name: 'needs_history',

@@ -37,18 +37,17 @@ export function renameWarning(state: State & { description: string }, provider: 
   return `The name changes, but the meaning stays “${preset.name}”. ${preset.description} For another meaning, add a column.`;
 }
 
+/** A column does not get a kind or a project that an earlier one takes. `keyOf` tells when two are the same. */
+function takenEarlier(states: readonly State[], what: 'kind' | 'project', keyOf: (name: string) => string): string[] {
+  return states.flatMap((state, at) => {
+    const taken = states.slice(0, at).flatMap((earlier) => earlier[`${what}s`]?.map(keyOf) ?? []);
+    const lost = (state[`${what}s`] ?? []).filter((name) => taken.includes(keyOf(name)));
+    return lost.map((name) => `An earlier column takes the ${what} ${name}, so "${state.name}" will not get it.`);
+  });
+}
+
 export function warningsOf(states: readonly State[], provider: string): string[] {
   if (states.length === 0) return [];
-  const repeats = states.flatMap(({ name, kinds = [] }, at) =>
-    kinds
-      .filter((kind) => states.slice(0, at).some((earlier) => earlier.kinds?.includes(kind)))
-      .map((kind) => `An earlier column takes the kind ${kind}, so "${name}" will not get it.`),
-  );
-  const claimedTwice = states.flatMap(({ name, projects = [] }, at) => {
-    const taken = states.slice(0, at).flatMap((earlier) => earlier.projects?.map(projectKey) ?? []);
-    return projects
-      .filter((project) => taken.includes(projectKey(project)))
-      .map((project) => `An earlier column takes the project ${project}, so "${name}" will not get it.`);
-  });
-  return [placingWarning(states, provider) ?? [], repeats, claimedTwice].flat();
+  const placing = placingWarning(states, provider) ?? [];
+  return [placing, takenEarlier(states, 'kind', String), takenEarlier(states, 'project', projectKey)].flat();
 }

@@ -1,3 +1,4 @@
+// One run of the command line, from its arguments to its exit status, and the pieces that commands are written with.
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { type Context, type ContextOptions, isStoreMissing } from '../../app/context/context';
@@ -17,8 +18,6 @@ import { coloursFor, type Display } from '../terminal/layout';
 import { visible, visibleLines } from '../terminal/text';
 import { errorJson, errorLines } from '../words/errors';
 import { commandNameIn } from './launch';
-
-// What a command talks to its caller with: the streams, the exit status, and the remarks that several commands make.
 
 export const EXIT: Record<ErrorCode | 'withdrawn' | 'commented', number> = {
   fault: 1,
@@ -71,7 +70,6 @@ function workingDirectory(): string {
 export class Cli {
   json = false;
   dir: string | undefined;
-  exitCode = 0;
   /** The need that this run has filed. A later failure names it, so that a script does not ask twice. */
   filedId: string | undefined;
   private opened: Context | undefined;
@@ -103,42 +101,37 @@ export class Cli {
     if (lines.length > 0) writeAll(descriptor, `${lines.join('\n')}\n`);
   }
 
-  say(...messages: (string | undefined)[]): void {
-    this.print(messages.filter((message) => message !== undefined).map(visible), STDERR);
+  say(...messages: (string | null | undefined)[]): void {
+    this.print(messages.filter((message) => typeof message === 'string').map(visible), STDERR);
   }
 
-  /** Prints a command's answer: one JSON object under `--json`, else what `draw` makes of it. */
-  report<Data extends object>(data: Data, draw: (data: Data, display: Display) => readonly string[]): void {
-    this.print(this.json ? [jsonLine(data)] : draw(data, this.display()));
+  /** Prints a command's answer: one JSON object under `--json`, else what `draw` makes of it, or these plain lines. */
+  report<Data extends object>(data: Data, draw: string[] | ((data: Data, display: Display) => string[]) = []): void {
+    if (this.json) this.print([jsonLine(data)]);
+    else this.print(Array.isArray(draw) ? draw.map(visible) : draw(data, this.display()));
   }
+}
 
-  /** `report` for plain lines, which it makes safe for a terminal. */
-  tell(data: object, ...lines: string[]): void {
-    this.report(data, () => lines.map(visible));
-  }
+/** Says what we could not look at, so that a short answer is never taken for a whole one. */
+export function tellGaps(cli: Cli, { unreadable = [], storeMissing }: Partial<Listing>): void {
+  if (storeMissing) cli.say(`The store ${cli.context().store.root} is missing. The first write creates it.`);
+  cli.say(...unreadable.map(describeUnreadable));
+}
 
-  /** Says what we could not look at, so that a short answer is never taken for a whole one. */
-  sayGaps({ unreadable = [], storeMissing }: Partial<Listing>): void {
-    if (storeMissing) this.say(`The store ${this.context().store.root} is missing. The first write creates it.`);
-    this.say(...unreadable.map(describeUnreadable));
-  }
+/** Says that the store is missing, for a command whose answer would be the same in an empty one. */
+export function tellIfMissing(cli: Cli): void {
+  if (isStoreMissing(cli.context())) tellGaps(cli, { storeMissing: true });
+}
 
-  /** For a command whose answer would be the same in an empty store. */
-  sayIfMissing(): void {
-    if (isStoreMissing(this.context())) this.sayGaps({ storeMissing: true });
-  }
-
-  /** Says why the person's word has not reached the asker yet, if anything is in its way. */
-  sayObstacles({ notSent, notTrusted, notWoken }: NeedView): void {
-    this.say(...[notSent, notTrusted, notWoken].flatMap((text) => text || []));
-  }
+/** Says why the person's word has not reached the asker yet, if anything is in its way. */
+export function tellObstacles(cli: Cli, { notSent, notTrusted, notWoken }: NeedView): void {
+  cli.say(notSent, notTrusted, notWoken);
 }
 
 /** What an empty list says: `calm`, unless some records could not be read. */
 export function emptyLine({ unreadable }: Pick<Listing, 'unreadable'>, calm: string): string {
-  return unreadable.length > 0
-    ? `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`
-    : calm;
+  if (unreadable.length === 0) return calm;
+  return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
 }
 
 export function reportOutcome(cli: Cli, view: NeedView, text = describeOutcome(view)): void {
@@ -217,8 +210,6 @@ export function defaultTo(group: Command, action: () => void): void {
   });
 }
 
-// One run of the command line, from its arguments to its exit status. Every bundle but the hook's goes through here.
-
 /** `--dir` and `--json` are good before and after any command, and a value that looks like one stays a value. */
 function addSharedFlags(command: Command, cli: Cli): void {
   command.option('--dir <path>', 'the store (default: NEEDS_DIR, the config, or ~/.local/share/needs)');
@@ -232,17 +223,6 @@ function addSharedFlags(command: Command, cli: Cli): void {
   for (const child of command.commands) addSharedFlags(child, cli);
 }
 
-function rootCommand(): Command {
-  const program = new Command('needs')
-    .description('One inbox for everything that a fleet of coding agents needs from a person.')
-    .version(version)
-    .commandsGroup('Help:')
-    .enablePositionalOptions()
-    .exitOverride()
-    .configureOutput({ writeOut: (text) => writeAll(STDOUT, text), outputError: () => {} });
-  return example(program, 'needs          # opens the inbox', 'needs demo', 'needs list');
-}
-
 function usageError({ message }: CommanderError, name: string | undefined): NeedsError {
   const said = redact(message.replace(/^error: /, '').replace('\n', ' '));
   const text = said === '(outputHelp)' ? 'A command is missing.' : said;
@@ -254,13 +234,11 @@ function fail(cli: Cli, thrown: unknown): void {
   // The reader has gone, as `head` does. That is its choice, and there is nobody left to tell.
   if (errnoOf(thrown) === 'EPIPE') return;
   const error = asNeedsError(thrown);
-  cli.exitCode = EXIT[error.code];
+  process.exitCode = EXIT[error.code];
+  const [headline = '', ...rest] = errorLines(error).map(visible);
   try {
-    if (cli.json) cli.print([jsonLine({ id: cli.filedId, ...errorJson(error) })]);
-    else {
-      const [headline = '', ...rest] = errorLines(error).map(visible);
-      cli.print([`${cli.display(STDERR).colours.red('needs:')} ${headline}`, ...rest], STDERR);
-    }
+    if (cli.json) cli.report({ id: cli.filedId, ...errorJson(error) });
+    else cli.print([`${cli.display(STDERR).colours.red('needs:')} ${headline}`, ...rest], STDERR);
   } catch {}
 }
 
@@ -271,7 +249,13 @@ export async function runProgram(
   const cli = new Cli();
   const typed = commandNameIn(argv);
   try {
-    const program = rootCommand();
+    const program = example(new Command('needs'), 'needs          # opens the inbox', 'needs demo', 'needs list')
+      .description('One inbox for everything that a fleet of coding agents needs from a person.')
+      .version(version)
+      .commandsGroup('Help:')
+      .enablePositionalOptions()
+      .exitOverride()
+      .configureOutput({ writeOut: (text) => writeAll(STDOUT, text), outputError: () => {} });
     defineCommands(program, cli, typed);
     addSharedFlags(program, cli);
     await program.parseAsync(argv, { from: 'user' });
@@ -282,7 +266,6 @@ export async function runProgram(
     // Commander also throws once it has printed the help or the version.
     else if (error.exitCode !== 0) fail(cli, usageError(error, typed));
   }
-  process.exitCode = cli.exitCode;
 }
 
 /** The `main` of a bundle that has one command. A file that exports it is listed as an entry in scripts/build.mjs. */

@@ -1,3 +1,4 @@
+// The MCP server. It reads a tool's arguments as clients really send them, and words a refusal in terms of them.
 import {
   type CallToolResult,
   McpServer,
@@ -20,8 +21,6 @@ import { isMapping, mappingIn } from '../../domain/shape/values';
 import { derivedLines } from '../words/added';
 import { errorLines } from '../words/errors';
 
-// Reads a tool's arguments as clients really send them, and rewords a refusal in terms of those arguments.
-
 /** Each wrapper between the model and us may have encoded the value once more. */
 function decoded(value: unknown): unknown {
   if (typeof value !== 'string') return value;
@@ -41,7 +40,7 @@ function unpacked(schema: unknown, given: unknown): unknown {
 }
 
 /** Some clients send a list or an object as JSON text. Only where `shape` wants one is it read so: text stays text. */
-export function withJsonTextRead(shape: z.ZodMiniType, args: unknown): unknown {
+function withJsonTextRead(shape: z.ZodMiniType, args: unknown): unknown {
   return unpacked(z.toJSONSchema(shape, { io: 'input' }), args);
 }
 
@@ -82,7 +81,7 @@ function reworded(advice: string): string {
 }
 
 /** Mends are written for the command line. A caller of a tool has arguments in JSON, and no flags or YAML. */
-export function withMcpAdvice({ code, message, hint, problems }: NeedsError): NeedsError {
+function withMcpAdvice({ code, message, hint, problems }: NeedsError): NeedsError {
   const mended = problems.map((problem) => ({ ...problem, mend: reworded(problem.mend) }));
   return new NeedsError(code, message, reworded(hint), mended);
 }
@@ -105,8 +104,11 @@ export function servedTools(): ServedTool[] {
   );
 }
 
-/** Whether a call may write. One that cannot be understood counts as a write. */
-export function isWriteCall(tools: readonly ServedTool[], name: unknown, args: unknown): boolean {
+/** Whether a message of the protocol may write. A tool's call that cannot be understood counts as a write. */
+export function isWrite(tools: readonly ServedTool[], message: unknown): boolean {
+  const { method, params } = mappingIn(message);
+  if (method !== 'tools/call') return false;
+  const { name, arguments: args } = mappingIn(params);
   const tool = tools.find((each) => each.name === name);
   if (!tool?.onlyReads) return tool?.effect !== 'reads';
   return !orNothing(() => tool.onlyReads?.(checkedArguments(tool.input, withJsonTextRead(tool.input, args))));
@@ -120,21 +122,6 @@ function annotationsOf({ effect }: Tool): ToolAnnotations {
     idempotentHint: idempotent,
     openWorldHint: false,
   };
-}
-
-function callTool(
-  tool: ServedTool,
-  given: unknown,
-  context: Context,
-  agent: ServedAgent,
-  signal: AbortSignal,
-): unknown {
-  const args = withJsonTextRead(tool.input, given);
-  const perform = (input: unknown): unknown => performOperation(context, tool.operation, input);
-  const describeAdded = (added: Added): string[] => derivedLines(added, context.now());
-  if (tool.call) return tool.call(args, { context, perform, agent, signal, describeAdded });
-  const result = perform(checkedArguments(tool.input, args));
-  return tool.answer ? tool.answer(result) : result;
 }
 
 /** Lists the known words of a stored enum, and allows any other, as a later release may have stored a new one. */
@@ -167,15 +154,18 @@ export function mcpServer(tools: readonly ServedTool[], open: () => Context, age
     // Each tool checks its own arguments, as the SDK's errors would omit our rules and hints.
     const inputSchema = standard(input, (value) => ({ value }));
     const outputSchema = standard(output, output['~standard'].validate);
-    server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (args, { mcpReq }) =>
-      answer(() =>
-        withoutBlocking(
-          () => agent.acting(open()),
-          (context) => callTool(tool, args, context, agent, mcpReq.signal),
-          mcpReq.signal,
-        ),
-      ),
-    );
+    server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (given, { mcpReq }) => {
+      const { signal } = mcpReq;
+      const call = (context: Context): unknown => {
+        const args = withJsonTextRead(input, given);
+        const perform = (fields: unknown): unknown => performOperation(context, tool.operation, fields);
+        const describeAdded = (added: Added): string[] => derivedLines(added, context.now());
+        if (tool.call) return tool.call(args, { context, perform, agent, signal, describeAdded });
+        const result = perform(checkedArguments(input, args));
+        return tool.answer ? tool.answer(result) : result;
+      };
+      return answer(() => withoutBlocking(() => agent.acting(open()), call, signal));
+    });
   }
   return server;
 }

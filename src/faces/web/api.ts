@@ -16,7 +16,6 @@ import { fleetStatus } from '../../app/status/status';
 import { type StatusWatch, watchStatus } from '../../app/status/watch';
 import { NeedsError } from '../../domain/errors';
 import type { PictureFile } from '../../domain/needs/attachments';
-import type { NeedRow } from '../../domain/needs/view';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import { boundedBody, jsonBody, readOnlyRefusal, type Web } from './guard';
@@ -30,7 +29,7 @@ interface StatusReply {
 const GATHER_MS = 10;
 
 /** All open pages share one watch on the store, and requests that arrive together share one read. */
-export class Live {
+class Live {
   private readonly listeners = new Set<() => void>();
   private watch: StatusWatch | undefined;
   private coming: Promise<StatusReply> | undefined;
@@ -39,7 +38,7 @@ export class Live {
 
   /** The read starts after the request arrives, so the reply is never older than the request. */
   status(): Promise<StatusReply> {
-    this.coming ??= new Promise((resolve) => setTimeout(resolve, GATHER_MS)).then(() => {
+    this.coming ??= sleep(GATHER_MS).then(() => {
       this.coming = undefined;
       const text = JSON.stringify(fleetStatus(this.open(), { slow: true }));
       let zipped: Uint8Array<ArrayBuffer> | undefined;
@@ -71,7 +70,7 @@ const LATER_WAIT_MS = 2000;
 const KEPT_MS = 10 * 60_000;
 
 /** Answers writes. With `Prefer: respond-async`, one that waits for a hook gets a 202, and its outcome is kept. */
-export class Writes {
+class Writes {
   private readonly outcomes = new Map<string, Promise<object>>();
 
   async answer(exchange: Exchange, outcome: object | Promise<object>): Promise<Response> {
@@ -123,41 +122,27 @@ function eventStream(exchange: Exchange<Web>, live: Live, isStillAllowed: () => 
   });
 }
 
-/**
- * Records which form of each ask the person was shown. A browser refetches while nobody looks, so only its first
- * fetch counts; its rulings name their digest anyway. A script's fetch always counts.
- */
-function noteRead(exchange: Exchange<Web>, context: Context, needs: readonly NeedRow[]): void {
-  if (exchange.req.header('user-agent')?.startsWith('Mozilla')) noteFirstShown(context, needs);
-  else noteShown(context, needs);
-}
-
-/** The input of an operation: what the path names, and what `takes` allows of the query or the body. */
-function inputOf(exchange: Exchange<Web>, takes: z.ZodMiniType | undefined, given: unknown): object {
-  return { ...(takes && mappingIn(checkedArguments(takes, given))), ...exchange.req.param() };
+/** The input of an operation: what the path names, and what its route takes of the query or the body. */
+function inputOf(exchange: Exchange<Web>, { input, route }: Operation, given: unknown): object {
+  const inPath = exchange.req.param();
+  const rest = Object.entries(fieldsOf(input)).filter(([name]) => !(name in inPath));
+  if (rest.length === 0) return inPath;
+  return { ...mappingIn(checkedArguments(route?.takes ?? z.strictObject(Object.fromEntries(rest)), given)), ...inPath };
 }
 
 function answerRead(exchange: Exchange<Web>, open: () => Context, entry: Operation): Response {
   const isPerson = exchange.get('access') === 'person';
   if (!isPerson && entry.who) return readOnlyRefusal(exchange);
   const context = open();
-  const input = inputOf(exchange, entry.route?.takes, exchange.req.query());
+  const input = inputOf(exchange, entry, exchange.req.query());
   const isSeen = isPerson && exchange.req.method === 'GET';
   const result = performOperation(context, entry, isSeen ? input : { ...input, ...entry.route?.whenUnseen });
-  if (isPerson && entry.shows) noteRead(exchange, context, entry.shows(result).needs);
+  // A browser refetches while nobody looks, so only its first fetch counts as shown. Its rulings name their digest anyway.
+  const note = exchange.req.header('user-agent')?.startsWith('Mozilla') ? noteFirstShown : noteShown;
+  if (isPerson && entry.shows) note(context, entry.shows(result).needs);
   if (!entry.route?.isFile) return exchange.json(result as object);
   const { type, bytes } = result as PictureFile;
   return exchange.body(new Uint8Array(bytes), 200, { 'content-type': type });
-}
-
-/** Gives the result, or a promise of it where a `before:` hook is asked. */
-function startWrite(exchange: Exchange<Web>, open: () => Context, entry: Operation): object {
-  const rest = Object.entries(fieldsOf(entry.input)).filter(([name]) => !(name in exchange.req.param()));
-  const takes = entry.route?.takes ?? (rest.length > 0 ? z.strictObject(Object.fromEntries(rest)) : undefined);
-  return withoutBlocking(
-    open,
-    (context) => performOperation(context, entry, inputOf(exchange, takes, jsonBody(exchange))) as object,
-  );
 }
 
 /** The routes under `/v1`: the server's own, and one for each operation. Only the person's token may write. */
@@ -190,7 +175,12 @@ export function api(open: () => Context, env: Context['env']): Hono<Web> {
   for (const entry of allOperations()) {
     const [method, path = ''] = entry.route?.at.split(' ') ?? [];
     if (method === 'GET') routes.get(path, (exchange) => answerRead(exchange, open, entry));
-    if (method === 'POST') routes.post(path, (exchange) => writes.answer(exchange, startWrite(exchange, open, entry)));
+    if (method !== 'POST') continue;
+    routes.post(path, (exchange) => {
+      const write = (context: Context) =>
+        performOperation(context, entry, inputOf(exchange, entry, jsonBody(exchange)));
+      return writes.answer(exchange, withoutBlocking(open, write) as object);
+    });
   }
   return routes;
 }

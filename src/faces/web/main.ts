@@ -3,7 +3,7 @@
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import { renderUnicodeCompact } from 'uqr';
-import type { Context, ContextOptions } from '../../app/context/context';
+import type { Context } from '../../app/context/context';
 import { linkInBackground } from '../../app/link/in-background';
 import { environmentForRequests, handOutTokens, ownAddresses, ownNames } from '../../app/serve/access';
 import { openContextByEnvironment } from '../../app/startup/open-context';
@@ -13,13 +13,8 @@ import { type Cli, mainOf } from '../cli/cli';
 import { defineServe } from '../cli/commands/other-faces';
 import { site } from './site';
 
-interface Listening {
-  /** With no final slash. */
-  origin: string;
-  isLoopback: boolean;
-  /** Another `needs serve` has the port, and this process does not listen. */
-  isServedAlready: boolean;
-}
+/** `origin` has no final slash. `isServedAlready`: another `needs serve` has the port, and this one does not listen. */
+type Listening = { origin: string; isLoopback: boolean; isServedAlready: boolean };
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
@@ -44,7 +39,9 @@ async function isOurs(origin: string): Promise<boolean> {
   }
 }
 
-async function listen(options: ContextOptions, { config }: Context, host: string, port: number): Promise<Listening> {
+async function listen(cli: Cli, { host, port }: Flags): Promise<Listening> {
+  const { config } = cli.context();
+  const options = cli.contextOptions({ quiet: true });
   const env = environmentForRequests(options.env);
   const open = (): Context => openContextByEnvironment({ ...options, env });
   const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
@@ -75,11 +72,8 @@ interface Flags {
   rotate?: boolean;
 }
 
-function qrCode(text: string): string[] {
-  return renderUnicodeCompact(text, { border: 2 }).split('\n');
-}
-
-async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<void> {
+async function serve(cli: Cli, flags: Flags): Promise<void> {
+  const { host, port, rotate = false } = flags;
   // An unset shell variable must not open the server to every network.
   if (host.trim() === '') throw new NeedsError('usage', '--host is empty.', 'Name an address, or leave the flag out.');
   if (port > MOST_PORT)
@@ -88,12 +82,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   const tokens = handOutTokens(context, rotate);
   // Said before listening, which may fail: a server that is running has taken the new tokens already.
   if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
-  const { origin, isLoopback, isServedAlready } = await listen(
-    cli.contextOptions({ quiet: true }),
-    context,
-    host,
-    port,
-  );
+  const { origin, isLoopback, isServedAlready } = await listen(cli, flags);
   // The token goes after the "#", as a browser sends that part to no server, and so to no log.
   const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
   const { url: proxy } = context.config.serve;
@@ -106,7 +95,7 @@ async function serve(cli: Cli, { host, port, rotate = false }: Flags): Promise<v
   cli.report({ url: linkAt(origin), ...tokens }, () => [
     linkAt(origin),
     ...(proxy ? [linkAt(proxy)] : []),
-    ...(forPhone ? qrCode(forPhone) : []),
+    ...(forPhone ? renderUnicodeCompact(forPhone, { border: 2 }).split('\n') : []),
   ]);
   cli.say(
     tokens.token

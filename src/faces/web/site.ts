@@ -6,8 +6,7 @@ import type { Context } from '../../app/context/context';
 import { ServedAgent } from '../../app/needs/served-agent';
 import { accessOf } from '../../app/serve/access';
 import { NeedsError } from '../../domain/errors';
-import { mappingIn } from '../../domain/shape/values';
-import { isWriteCall, mcpServer, type ServedTool, servedTools } from '../mcp/server';
+import { isWrite, mcpServer, servedTools } from '../mcp/server';
 import { api } from './api';
 import {
   bearerOnly,
@@ -31,13 +30,6 @@ const ASSETS: [path: string, file: string, type: string][] = [
   ['/manifest.json', 'manifest.json', 'application/manifest+json'],
 ];
 
-function containsWrite(tools: readonly ServedTool[], body: unknown): boolean {
-  return [body].flat().some((message) => {
-    const { method, params } = mappingIn(message);
-    return method === 'tools/call' && isWriteCall(tools, mappingIn(params).name, mappingIn(params).arguments);
-  });
-}
-
 export function site(open: () => Context, env: Context['env'], names: OwnNames): Hono<Web> {
   const app = new Hono<Web>();
   const bearer = bearerOnly((token) => accessOf(env, token));
@@ -49,7 +41,8 @@ export function site(open: () => Context, env: Context['env'], names: OwnNames):
   app.route('/v1', api(open, env));
   app.all('/mcp', bearer, boundedBody(4), async (exchange) => {
     const parsedBody = exchange.req.method === 'POST' ? jsonBody(exchange) : undefined;
-    if (exchange.get('access') !== 'person' && containsWrite(tools, parsedBody)) return readOnlyRefusal(exchange);
+    const isReadOnly = exchange.get('access') !== 'person';
+    if (isReadOnly && [parsedBody].flat().some((message) => isWrite(tools, message))) return readOnlyRefusal(exchange);
     return mcp.fetch(exchange.req.raw, { parsedBody });
   });
   for (const [path, file, type] of ASSETS) {

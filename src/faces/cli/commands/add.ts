@@ -1,11 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { Context } from '../../../app/context/context';
 import { addNeed } from '../../../app/needs/add';
-import { amendNeed } from '../../../app/needs/amend';
 import type { Added, AddOptions } from '../../../app/needs/draft-need';
 import { isMapping } from '../../../domain/shape/values';
 import { derivedLines } from '../../words/added';
-import { aboutNeed, type Cli, collect, type Define, example, mainOf, threeParts, timeoutOf } from '../cli';
+import { type Cli, collect, type Define, example, mainOf, threeParts, timeoutOf } from '../cli';
 
 /** Those that are not listed go into the ask unchecked. */
 export interface AskFlags extends Record<string, unknown> {
@@ -43,7 +42,7 @@ export async function submitAsk(cli: Cli, flags: AskFlags, submit: Submit): Prom
   cli.say(...derivedLines(added, context.now()));
   if (flags.dryRun) {
     cli.say('The ask passes every rule. Dry run: nothing was written.');
-    cli.tell({ ...view, dryRun: true });
+    cli.report({ ...view, dryRun: true });
   } else if (flags.wait) {
     // Under --json there is one object, the outcome; the id must still be told, in case the wait is cut short.
     cli.filedId = view.id;
@@ -52,7 +51,7 @@ export async function submitAsk(cli: Cli, flags: AskFlags, submit: Submit): Prom
     const { waitAndReport } = require('./wait') as typeof import('./wait');
     await waitAndReport(cli, view, { timeoutMs: flags.timeout });
   } else {
-    cli.tell(view, view.id);
+    cli.report(view, [view.id]);
   }
 }
 
@@ -95,13 +94,3 @@ export const defineAdd: Define = (command, cli) => {
 };
 
 export const main = mainOf('add', defineAdd);
-
-export const defineAmend: Define = (command, cli) => {
-  aboutNeed(command, "needs amend 3fa2 --why 'The disk is now 97% full.' --decide-by 30m").addHelpText(
-    'after',
-    '\nWhat you leave out stays. --option, --diff, --attach and --link each replace the whole list.',
-  );
-  withAskFlags(command).action((id: string, flags: AskFlags) =>
-    submitAsk(cli, flags, (context, ask, options) => amendNeed(context, id, ask, options)),
-  );
-};

@@ -4,12 +4,11 @@ import {
   boardItems,
   existingItem,
   heldItem,
-  noSuchLine,
   type OpenBoard,
   openBoard,
   watchBoard,
 } from '../../../app/board/read';
-import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
+import { dropExisting, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
 import type { Item, PutOptions } from '../../../domain/board/line';
 import { NeedsError } from '../../../domain/errors';
 import { boardTable } from '../../terminal/board-table';
@@ -23,11 +22,11 @@ import {
   jsonLine,
   mainOf,
   subcommand,
+  tellGaps,
+  tellIfMissing,
   timeoutOf,
   wholeNumber,
 } from '../cli';
-
-type Subcommand = (usage: string, summary: string, sample: string) => Command;
 
 const IF_REVISION = [
   '--if-revision <number>',
@@ -56,19 +55,77 @@ function valueLines(value: string, { width }: Display): string[] {
 }
 
 function heldLines(item: Item): string[] {
-  const fields = Object.entries(item);
-  return fields.flatMap(([name, text]) =>
+  return Object.entries(item).flatMap(([name, text]) =>
     visibleLines(String(text)).map((line, index) => `${(index === 0 ? name : '').padEnd(6)} ${line}`),
   );
 }
 
-function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
+/** The text as given. `-` reads standard input, and drops the final newline that `echo` and `get` print. */
+function textOf(cli: Cli, given: string): string {
+  if (given !== '-') return given;
+  const input = cli.inputs().text(given);
+  return input.replace(/\r?\n$/, '');
+}
+
+export const defineBoard: Define = (group, cli) => {
+  const open = (): OpenBoard => {
+    const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
+    return openBoard(cli.context(), Object.assign({}, ...choices));
+  };
+  const sub = (usage: string, summary: string, sample: string): Command =>
+    withChoice(subcommand(group, usage, summary, `needs board ${sample}`));
+  const items = (): void => {
+    const board = open();
+    const listing = boardItems(board);
+    cli.report(listing, (_, display) => boardTable(listing.items, display));
+    const isEmpty = listing.items.length + listing.unreadable.length === 0 && !listing.storeMissing;
+    if (isEmpty && !cli.json) cli.say(`The board ${board.name} has no lines.`);
+    tellGaps(cli, listing);
+  };
+  sub('items', 'List every line, in the order that they went up', 'items').action(items);
+
+  sub('put <key> <value>', 'Write a line; - reads the value from standard input', "put progress '3 of 8' --whose flow")
+    .allowUnknownOption()
+    .hook('preAction', refuseStrayFlag)
+    .option('--about <text>', 'what the line is for')
+    .option('--whose <owner>', 'who may write it: both, user or flow')
+    .option(...POP_ON)
+    .option(...IF_REVISION)
+    .action((key: string, value: string, options: PutOptions) =>
+      cli.report(putLine(open(), key, textOf(cli, value), options)),
+    );
+  sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'")
+    .allowUnknownOption()
+    .hook('preAction', refuseStrayFlag)
+    .option(...POP_ON)
+    .action((key: string, entry: string, options: PutOptions) =>
+      cli.report(pushEntry(open(), key, textOf(cli, entry), options)),
+    );
+  sub('pop <key>', "Take and print a line's first entry", 'pop todo --wait')
+    .option('--wait', 'wait for an entry')
+    .option('--timeout <duration>', 'wait, but no longer than this', timeoutOf)
+    .action(async (key: string, { wait, timeout }: { wait?: boolean; timeout?: number }) => {
+      const waits = wait || timeout !== undefined;
+      const entry = waits ? await popWhenThere(open(), key, { timeoutMs: timeout }) : popEntry(open(), key);
+      if (entry === undefined) {
+        const hint = waits ? 'None came in that time.' : '--wait waits for one.';
+        throw new NeedsError('nothing-yet', `The line "${key}" has no entry.`, hint);
+      }
+      cli.report({ key: key.trim(), entry }, (_, display) => valueLines(entry, display));
+    });
+  sub('drop <key>', 'Take a line off', 'drop progress')
+    .option(...IF_REVISION)
+    .action((key: string, { ifRevision }: PutOptions) => cli.report(dropExisting(open(), key, ifRevision)));
+  sub('move <key> <to>', 'Rename a line', 'move todo later')
+    .option(...IF_REVISION)
+    .action((key: string, to: string, { ifRevision }: PutOptions) => cli.report(moveLine(open(), key, to, ifRevision)));
+
   sub('get <key>', "Print a line's value", "get progress --or 'not started'")
     .option('--or <text>', 'what to print where there is no such line')
     .action((key: string, { or = '' }: { or?: string }) => {
       const value = heldItem(open(), key)?.value ?? or;
       cli.report({ key: key.trim(), value }, (_, display) => valueLines(value, display));
-      cli.sayIfMissing();
+      tellIfMissing(cli);
     });
   sub('held <key>', 'Print the whole item', 'held todo').action((key: string) =>
     cli.report(existingItem(open(), key), heldLines),
@@ -86,75 +143,7 @@ function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
         });
       }),
   );
-}
 
-/** The text as given. `-` reads standard input, and drops the final newline that `echo` and `get` print. */
-function textOf(cli: Cli, given: string): string {
-  if (given !== '-') return given;
-  const input = cli.inputs().text(given);
-  return input.replace(/\r?\n$/, '');
-}
-
-function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
-  sub('put <key> <value>', 'Write a line; - reads the value from standard input', "put progress '3 of 8' --whose flow")
-    .allowUnknownOption()
-    .hook('preAction', refuseStrayFlag)
-    .option('--about <text>', 'what the line is for')
-    .option('--whose <owner>', 'who may write it: both, user or flow')
-    .option(...POP_ON)
-    .option(...IF_REVISION)
-    .action((key: string, value: string, options: PutOptions) =>
-      cli.tell(putLine(open(), key, textOf(cli, value), options)),
-    );
-  sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'")
-    .allowUnknownOption()
-    .hook('preAction', refuseStrayFlag)
-    .option(...POP_ON)
-    .action((key: string, entry: string, options: PutOptions) =>
-      cli.tell(pushEntry(open(), key, textOf(cli, entry), options)),
-    );
-  sub('pop <key>', "Take and print a line's first entry", 'pop todo --wait')
-    .option('--wait', 'wait for an entry')
-    .option('--timeout <duration>', 'wait, but no longer than this', timeoutOf)
-    .action(async (key: string, { wait, timeout }: { wait?: boolean; timeout?: number }) => {
-      const waits = wait || timeout !== undefined;
-      const entry = waits ? await popWhenThere(open(), key, { timeoutMs: timeout }) : popEntry(open(), key);
-      if (entry === undefined) {
-        const hint = waits ? 'None came in that time.' : '--wait waits for one.';
-        throw new NeedsError('nothing-yet', `The line "${key}" has no entry.`, hint);
-      }
-      cli.report({ key: key.trim(), entry }, (_, display) => valueLines(entry, display));
-    });
-  sub('drop <key>', 'Take a line off', 'drop progress')
-    .option(...IF_REVISION)
-    .action((key: string, { ifRevision }: PutOptions) => {
-      const board = open();
-      if (!dropLine(board, key, ifRevision)) throw noSuchLine(board, key);
-      cli.tell({ key: key.trim(), dropped: true });
-    });
-  sub('move <key> <to>', 'Rename a line', 'move todo later')
-    .option(...IF_REVISION)
-    .action((key: string, to: string, { ifRevision }: PutOptions) => cli.tell(moveLine(open(), key, to, ifRevision)));
-}
-
-export const defineBoard: Define = (group, cli) => {
-  const open = (): OpenBoard => {
-    const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
-    return openBoard(cli.context(), Object.assign({}, ...choices));
-  };
-  const sub: Subcommand = (usage, summary, sample) =>
-    withChoice(subcommand(group, usage, summary, `needs board ${sample}`));
-  const items = (): void => {
-    const board = open();
-    const listing = boardItems(board);
-    cli.report(listing, (_, display) => boardTable(listing.items, display));
-    const isEmpty = listing.items.length + listing.unreadable.length === 0 && !listing.storeMissing;
-    if (isEmpty && !cli.json) cli.say(`The board ${board.name} has no lines.`);
-    cli.sayGaps(listing);
-  };
-  sub('items', 'List every line, in the order that they went up', 'items').action(items);
-  defineWrites(sub, open, cli);
-  defineReads(sub, open, cli);
   defaultTo(withChoice(example(group, "needs board push todo 'Update the changelog'", 'needs board items')), items);
 };
 

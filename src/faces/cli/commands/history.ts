@@ -5,7 +5,7 @@ import { tookTheirDefault } from '../../../domain/rulings/defaults';
 import { accountOf, whenOf, whoseOf } from '../../../domain/words/history';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
-import { type Define, emptyLine, example, mainOf, wholeNumber } from '../cli';
+import { type Define, emptyLine, example, mainOf, tellGaps, wholeNumber } from '../cli';
 
 function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] {
   const below = (text: string): string[] => prose(text, width - 2).map((line) => `  ${line}`);
@@ -49,7 +49,7 @@ export const defineHistory: Define = (command, cli) => {
       const isFiltered = Object.keys(filter).length > 0;
       const history = readHistory(cli.context(), isFiltered ? filter : undefined);
       cli.report(history, (_, display) => draw(history, isFiltered, display));
-      cli.sayGaps(history);
+      tellGaps(cli, history);
     });
 };
 

@@ -3,7 +3,7 @@ import { noteShown } from '../../../app/needs/shown';
 import { groupedByProject, projectOf } from '../../../domain/projects';
 import { type Display, sections } from '../../terminal/layout';
 import { columnHeading, needTable } from '../../terminal/need-lines';
-import { type Define, emptyLine, example, mainOf } from '../cli';
+import { type Define, emptyLine, example, mainOf, tellGaps } from '../cli';
 
 type Flags = ListFilter & { dir?: string; json?: boolean; byProject?: boolean };
 
@@ -43,7 +43,7 @@ export const defineList: Define = (command, cli) => {
       const listing = listNeeds(cli.context(), Object.keys(filter).length > 0 ? filter : undefined);
       cli.report(listing, (_, display) => draw(listing, filter, byProject, display));
       noteShown(cli.context(), listing.needs);
-      cli.sayGaps(listing);
+      tellGaps(cli, listing);
     });
 };
 

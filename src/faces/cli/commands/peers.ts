@@ -25,26 +25,22 @@ function peerLines({ target, live, failing, lastSuccess, lastFailure }: PeerView
   ];
 }
 
-function drawList({ peers }: { peers: PeerView[] }): string[] {
-  if (peers.length === 0) return ['No peer is configured. `needs peer add HOST` links another machine.'];
-  return peers.flatMap(peerLines).map(visible);
+function addedLines({ target, config, added, received, sent, notes }: AddedPeer): string[] {
+  const outcome = added ? `Added ${target} to ${config}.` : `${target} is a peer already.`;
+  return [outcome, `Received ${plural(received, 'record')}, and sent ${sent}.`, ...notes].map(visible);
 }
 
-function drawAdded({ target, config, added, received, sent, notes }: AddedPeer): string[] {
-  return [
-    added ? `Added ${target} to ${config}.` : `${target} is a peer already.`,
-    `Received ${plural(received, 'record')}, and sent ${sent}.`,
-    ...notes,
-  ].map(visible);
-}
-
-function drawRemoved({ removed, config, notes }: Removed): string[] {
+function removedLines({ removed, config, notes }: Removed): string[] {
   return [...removed.map((target) => `Removed ${target} from ${config}.`), ...notes].map(visible);
 }
 
 export const definePeer: Define = (group, cli) => {
   const samples = ['needs peer add gpu1', 'needs peer add git+git@example.com:me/needs-store.git'];
-  const list = (): void => cli.report({ peers: listPeers(cli.context()) }, drawList);
+  const list = (): void => {
+    const peers = listPeers(cli.context());
+    const none = 'No peer is configured. `needs peer add HOST` links another machine.';
+    cli.report({ peers }, peers.length > 0 ? peers.flatMap(peerLines) : [none]);
+  };
   subcommand(group, 'add', 'Try a peer, save it in the config, and sync with it', ...samples)
     .argument('<target>', TARGET_HELP)
     .option('--command <command>', 'how to run `needs` on the ssh host, where it is not found by itself')
@@ -52,13 +48,13 @@ export const definePeer: Define = (group, cli) => {
     .option('--key <key>', "the git remote's key, which the first `peer add` printed (or set NEEDS_GIT_KEY)")
     .option('--plain', 'do not encrypt what goes to the git remote')
     .action((target: string, flags: { command?: string; trustBack?: boolean; key?: string; plain?: boolean }) =>
-      cli.report(addPeer(cli.context(), target, { ...flags, mayPrompt: isTerminal(STDIN) }), drawAdded),
+      cli.report(addPeer(cli.context(), target, { ...flags, mayPrompt: isTerminal(STDIN) }), addedLines),
     );
   const listing = "Show each peer's last success and failure, and whether it is live";
   subcommand(group, 'list', listing, 'needs peer list').action(list);
   subcommand(group, 'remove', 'Take a peer out of the config', 'needs peer remove gpu1')
     .argument('<target>', 'the peer, as it was added or as `needs peer list` shows it')
-    .action((target: string) => cli.report(removePeer(cli.context(), target), drawRemoved));
+    .action((target: string) => cli.report(removePeer(cli.context(), target), removedLines));
   defaultTo(example(group, ...samples), list);
 };
 
@@ -131,7 +127,7 @@ export const defineLink: Define = (command, cli) => {
       return linkUntilStopped(options, mode, (event) => {
         const at = iso(Date.now());
         // A reader that has gone must not stop the link.
-        orNothing(() => cli.tell({ at, ...event }, `${at} ${linkWords(event)}`));
+        orNothing(() => cli.report({ at, ...event }, [`${at} ${linkWords(event)}`]));
       });
     });
 };
@@ -140,7 +136,7 @@ export const defineServePeer: Define = (command, cli) => {
   example(command, 'restrict,command="needs serve-peer" ssh-ed25519 AAAA…   # in ~/.ssh/authorized_keys').action(
     async () => {
       if (!(await servePeer(() => openContext(cli.contextOptions({ quiet: true })), cli.contextOptions())))
-        cli.exitCode = EXIT.fault;
+        process.exitCode = EXIT.fault;
     },
   );
 };

@@ -8,7 +8,7 @@ import { describeRuling } from '../../../domain/rulings/wording';
 import { sentence } from '../../../domain/text/words';
 import { warningAfterRuling } from '../../../domain/words/needs';
 import { visibleLines } from '../../terminal/text';
-import { aboutNeed, type Cli, collect, type Define, EXIT, mainOf } from '../cli';
+import { aboutNeed, type Cli, collect, type Define, EXIT, mainOf, tellObstacles } from '../cli';
 
 function ruledLine(view: NeedView): string {
   const said = sentence(`${view.id} ("${view.title}"): ${describeRuling(view, view.ruling)}`);
@@ -27,10 +27,10 @@ function ruleMany(cli: Cli, ids: string[], answer: Answer): void {
   if (stray) throw new NeedsError('usage', `--${stray} is for one need and its key.`, 'Rule on that need by itself.');
   const shown = ids.map((need) => ({ need, note, digest }));
   const result = ruleRecommended(cli.context(), shown);
-  cli.tell(result, ...result.ruled.map(ruledLine), ...result.leftOut.map(leftOutLine));
-  for (const view of result.ruled) cli.sayObstacles(view);
+  cli.report(result, [...result.ruled.map(ruledLine), ...result.leftOut.map(leftOutLine)]);
+  for (const view of result.ruled) tellObstacles(cli, view);
   if (result.leftOut.length === 0) return;
-  cli.exitCode = EXIT.refused;
+  process.exitCode = EXIT.refused;
   cli.say('Read what was left out with `needs show ID`, and rule on it with `needs rule ID KEY`.');
 }
 
@@ -67,7 +67,7 @@ export const defineRule: Define = (command, cli) => {
       const said = sentence(`${view.id}: ${describeRuling(view, view.ruling)}`);
       cli.report(view, () => visibleLines(changed ? said : `${said} That was the ruling already.`));
       cli.say(warningAfterRuling(view));
-      cli.sayObstacles(view);
+      tellObstacles(cli, view);
     });
 };
 

@@ -11,7 +11,7 @@ import { NeedsError } from '../../../domain/errors';
 import type { ReplyRow } from '../../../domain/sessions/replies';
 import { clearedWords } from '../../../domain/words/sessions';
 import { visibleLines } from '../../terminal/text';
-import { type Cli, type Define, defaultTo, example, subcommand, wholeNumber } from '../cli';
+import { type Cli, type Define, defaultTo, example, subcommand, tellIfMissing, wholeNumber } from '../cli';
 
 /** For a reply that was kept back, also prints what the session says now, as sending it anyway will answer that. */
 function reportSent(cli: Cli, reply: ReplyRow): void {
@@ -58,7 +58,7 @@ export const defineJump: Define = (command, cli) => {
     .argument('<id>', "a need's or a session's id, or any unique prefix or suffix of it")
     .action((id: string) => {
       const jump = jumpTo(cli.context(), id, isTerminal(STDIN));
-      cli.tell(jump, jump.message);
+      cli.report(jump, [jump.message]);
     });
 };
 
@@ -71,10 +71,10 @@ export const defineDismiss: Define = (command, cli) => {
     .action((text: string) => {
       if (text === 'lost-events') {
         dismissLostEvents(cli.context());
-        return cli.tell({ dismissed: true }, 'The lost events are dismissed.');
+        return cli.report({ dismissed: true }, ['The lost events are dismissed.']);
       }
       const session = dismissSession(cli.context(), text);
-      cli.tell(session, `Session ${session.id} on ${session.host} is dismissed until its next event.`);
+      cli.report(session, [`Session ${session.id} on ${session.host} is dismissed until its next event.`]);
     });
 };
 
@@ -86,15 +86,15 @@ export const defineWorkspace: Define = (group, cli) => {
   const sample = 'needs workspace mark laptop:shop stopped';
   const list = (): void => {
     const workspaces = listWorkspaces(cli.context());
-    cli.tell({ workspaces }, ...(workspaces.length > 0 ? workspaces.map(workspaceLine) : ['No workspace is marked.']));
-    cli.sayIfMissing();
+    cli.report({ workspaces }, workspaces.length > 0 ? workspaces.map(workspaceLine) : ['No workspace is marked.']);
+    tellIfMissing(cli);
   };
   subcommand(group, 'mark', 'Mark a workspace as stopped on purpose, or as running', sample)
     .argument('<workspace>', 'HOST, or HOST:TMUX_SESSION')
     .argument('<state>', 'stopped or running')
     .action((place: string, state: string) => {
       const workspace = setWorkspaceState(cli.context(), place, state);
-      cli.tell(workspace, workspaceLine(workspace));
+      cli.report(workspace, [workspaceLine(workspace)]);
     });
   subcommand(group, 'list', 'List the marked workspaces', 'needs workspace list').action(list);
   defaultTo(example(group, sample), list);
@@ -112,6 +112,6 @@ export const defineReport: Define = (command, cli) => {
     )
     .action((state: string, reported: Reported) => {
       const { id, host, agent, state: agentState, since } = reportState(cli.context(), state, reported) ?? {};
-      cli.tell({ id, host, agent, agentState, since });
+      cli.report({ id, host, agent, agentState, since });
     });
 };

@@ -49,7 +49,7 @@ export const defineDoctor: Define = (command, cli) => {
     .option('--notify', 'also send a test notice through each notifier')
     .action(async ({ notify }: { notify?: boolean }) => {
       const diagnosis = await (notify ? diagnoseWithTestNotice : diagnose)(cli.contextOptions());
-      if (!diagnosis.ok) cli.exitCode = EXIT.fault;
+      if (!diagnosis.ok) process.exitCode = EXIT.fault;
       cli.report(diagnosis, drawDiagnosis);
     });
 };
@@ -85,7 +85,7 @@ function defectLines({ checked, defects }: Checked, { colours }: Display): strin
 export const defineCheck: Define = (command, cli) => {
   example(command, 'needs check').action(() => {
     const result = checkStore(cli.context());
-    if (result.defects.length > 0) cli.exitCode = EXIT.fault;
+    if (result.defects.length > 0) process.exitCode = EXIT.fault;
     cli.report(result, defectLines);
   });
 };
@@ -135,7 +135,7 @@ async function runEverything(cli: Cli, { print, remove, yes }: Choices): Promise
   if (!yes) await confirm(cli, plan);
   const steps = setUpEverything(options, { remove });
   const doctor = remove ? undefined : diagnose(options);
-  if (steps.some(({ error }) => error) || doctor?.ok === false) cli.exitCode = EXIT.fault;
+  if (steps.some(({ error }) => error) || doctor?.ok === false) process.exitCode = EXIT.fault;
   cli.report({ steps, doctor }, (_, display) => [
     ...stepsLines({ steps }),
     ...(doctor ? ['', ...drawDiagnosis(doctor, display)] : []),

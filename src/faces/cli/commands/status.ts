@@ -1,13 +1,13 @@
 import { noteShown } from '../../../app/needs/shown';
 import { fleetStatus } from '../../../app/status/status';
 import { shortLine, statusLines } from '../../terminal/status-lines';
-import { type Cli, type Define, example, mainOf } from '../cli';
+import { type Cli, type Define, example, mainOf, tellGaps } from '../cli';
 
 export function printStatus(cli: Cli, project?: string): void {
   const status = fleetStatus(cli.context(), { project });
   cli.report(status, statusLines);
   noteShown(cli.context(), status.needs, status.sessions);
-  cli.sayGaps({ unreadable: status.unreadable });
+  tellGaps(cli, { unreadable: status.unreadable });
 }
 
 /** A failure is also printed to stdout: a status bar shows nothing else, and an empty bar would look like calm. */

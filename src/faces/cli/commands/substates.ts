@@ -5,7 +5,17 @@ import { NeedsError } from '../../../domain/errors';
 import type { SetChange } from '../../../domain/substates/changes';
 import { type Display, prose } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
-import { type Cli, collect, type Define, defaultTo, example, subcommand, threeParts, wholeNumber } from '../cli';
+import {
+  type Cli,
+  collect,
+  type Define,
+  defaultTo,
+  example,
+  subcommand,
+  tellIfMissing,
+  threeParts,
+  wholeNumber,
+} from '../cli';
 
 interface Flags {
   ifRevision?: number;
@@ -83,7 +93,7 @@ export const defineSubstates: Define = (group, cli) => {
   };
   const show = (): void => {
     cli.report(showSet(cli.context()), draw);
-    cli.sayIfMissing();
+    tellIfMissing(cli);
   };
   subcommand(group, 'show', 'Show the set, and who last changed it', 'substates show').action(show);
   const samples = ['substates set --preset', "substates set --state 'review|Review|A diff or a plan to read'"];

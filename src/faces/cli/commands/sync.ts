@@ -10,7 +10,7 @@ import { plural } from '../../../domain/text/words';
 import { type Colours, type Display, sections } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import { errorJson } from '../../words/errors';
-import { type Define, EXIT, example } from '../cli';
+import { type Define, EXIT, example, tellGaps } from '../cli';
 
 const MOST_LISTED = 20;
 
@@ -43,7 +43,7 @@ function syncLines(report: SyncReport): string[] {
   ];
   if (lines.length === 0 && report.peers.length === 0)
     lines.push('No peers are configured, and there are no conflict copies.');
-  return [...lines, ...(report.dryRun ? ['Dry run: nothing was written.'] : [])].map(visible);
+  return report.dryRun ? [...lines, 'Dry run: nothing was written.'] : lines;
 }
 
 function disputeLine(id: string): string {
@@ -67,10 +67,10 @@ export const defineSync: Define = (command, cli) => {
       const targets = typed.map((each) => savedTarget(cli.context(), each));
       const report = syncStore(cli.context(), targets, { dryRun, refill, waitsToPush: true });
       const failure = failureOf(report);
-      if (failure) cli.exitCode = EXIT.fault;
-      cli.report({ ...report, ...(failure && errorJson(failure)) }, () => syncLines(report));
+      if (failure) process.exitCode = EXIT.fault;
+      cli.report({ ...report, ...(failure && errorJson(failure)) }, syncLines(report));
       const unreadable = report.unreadable.map(({ dir, file, problem }) => ({ file: `${dir}/${file}`, problem }));
-      cli.sayGaps({ ...report, unreadable });
+      tellGaps(cli, { ...report, unreadable });
       if (failure && !cli.json) throw failure;
     });
 };
@@ -129,6 +129,6 @@ export const defineConflicts: Define = (command, cli) => {
       cli.report(report, (_, display) =>
         sections(...report.conflicts.map((each) => conflictLines(each, display)), conflictSummary(report)),
       );
-      cli.sayGaps({ storeMissing: report.storeMissing });
+      tellGaps(cli, { storeMissing: report.storeMissing });
     });
 };

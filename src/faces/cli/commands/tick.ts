@@ -1,5 +1,5 @@
 import { tick } from '../../../app/upkeep/tick';
-import { type Define, EXIT, example, mainOf, takenLines } from '../cli';
+import { type Define, EXIT, example, mainOf, takenLines, tellGaps } from '../cli';
 
 export const defineTick: Define = (command, cli) => {
   example(command, 'needs tick --json')
@@ -7,10 +7,10 @@ export const defineTick: Define = (command, cli) => {
     .action(async ({ signOff }: { signOff?: boolean }) => {
       const ticked = await tick(cli.context({ quiet: true }), { signOff });
       const failed = ticked.steps.filter(({ ok }) => !ok);
-      if (failed.length > 0) cli.exitCode = EXIT.fault;
-      cli.tell(ticked, ...takenLines(ticked.taken));
+      if (failed.length > 0) process.exitCode = EXIT.fault;
+      cli.report(ticked, takenLines(ticked.taken));
       cli.say(...failed.map(({ name, error }) => `The step "${name}" failed: ${error}`));
-      cli.sayGaps({ storeMissing: ticked.storeMissing });
+      tellGaps(cli, { storeMissing: ticked.storeMissing });
     });
 };
 

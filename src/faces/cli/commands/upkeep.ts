@@ -1,17 +1,17 @@
 // The commands that scripts and the program itself run: `defaults`, `events` and `job`.
 import { followEvents, pastEvents } from '../../../app/events/events';
 import { takeDefaults } from '../../../app/needs/defaults';
-import { type Define, example, jsonLine, takenLines } from '../cli';
+import { type Define, example, jsonLine, takenLines, tellGaps } from '../cli';
 
 export const defineDefaults: Define = (command, cli) => {
   example(command, 'needs defaults --json').action(() => {
     const defaults = takeDefaults(cli.context({ quiet: true }));
-    cli.tell(defaults, ...takenLines(defaults.taken));
+    cli.report(defaults, takenLines(defaults.taken));
     if (defaults.taken.length > 0)
       cli.say(...defaults.unreachable.map((dir) => `The peer ${dir} could not be asked first.`));
     for (const { id, reason, isHeldUp } of defaults.left)
       if (isHeldUp) cli.say(`${id} takes no default for now: ${reason}.`);
-    cli.sayGaps(defaults);
+    tellGaps(cli, defaults);
   });
 };
 
@@ -22,7 +22,7 @@ export const defineEvents: Define = (command, cli) => {
       if (follow) await followEvents(cli.context(), (events) => cli.print(events.map(jsonLine)));
       const log = pastEvents(cli.context());
       cli.report(log, () => log.events.map(jsonLine));
-      cli.sayGaps(log);
+      tellGaps(cli, log);
     });
 };
 

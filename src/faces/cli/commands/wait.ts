@@ -7,8 +7,8 @@ import { aboutNeed, type Cli, type Define, EXIT, reportOutcome, timeoutOf } from
 export async function waitAndReport(cli: Cli, need: NeedRef, options: WaitForRuling): Promise<void> {
   const tell: WaitForRuling['tell'] = (view, text) => reportOutcome(cli, view, text);
   const { status } = await waitForNeed(cli.context(), need, { ...options, tell });
-  if (status === 'withdrawn') cli.exitCode = EXIT.withdrawn;
-  if (status === 'open') cli.exitCode = EXIT.commented;
+  if (status === 'withdrawn') process.exitCode = EXIT.withdrawn;
+  if (status === 'open') process.exitCode = EXIT.commented;
 }
 
 function printReply(cli: Cli, id: string): void {
