@@ -1,12 +1,15 @@
 import type { Side } from '../schemas/board';
 import type { HistoryFilter } from './app/history/filter';
 import type { History } from './app/history/history';
+import { DIALOGS, REPLIES } from './app/operations/answering';
 import { boardMethods } from './app/operations/board';
 import { knownOptions } from './app/operations/operation';
+import { HISTORY, STATUS } from './app/operations/overview';
 import { substateMethods } from './app/operations/substates';
+import { ITEMS, NEEDS } from './app/operations/table';
 import { openContext } from './app/startup/open-context';
 import type { Status } from './domain/sessions/roll-up';
-import { type Library, libraryOf, type Methods, runnerOf } from './faces/library';
+import { type Methods, methodsOf, runnerOf } from './faces/library';
 
 export type { Owner, Side } from '../schemas/board';
 export type { DialogAnswer, DialogContent, DialogOutcome } from '../schemas/dialog';
@@ -24,8 +27,8 @@ export type { AskExtras } from './app/needs/draft-need';
 export type { ListFilter, Listing } from './app/needs/list';
 export type { HoldOptions } from './app/needs/rule';
 export type { ShownNeed } from './app/operations/answering';
-export type { Acted, ItemView } from './app/operations/items';
 export type { RevisionGuard, Waiting } from './app/operations/operation';
+export type { Acted, ItemView } from './app/operations/overview';
 export type { SnoozeOptions } from './app/status/put-off';
 export type { SetView } from './app/substates/read';
 export type { Item } from './domain/board/line';
@@ -53,25 +56,26 @@ export type { History, HistoryFilter, Status };
 /** A file of the store that could not be read. */
 export type Unreadable = History['unreadable'][number];
 
-export interface Needs extends Methods<'needs'> {}
-export interface Dialogs extends Methods<'dialogs'> {}
-export interface Replies extends Methods<'replies'> {}
-export interface SubStates extends Methods<'substates'>, ReturnType<typeof substateMethods> {}
+export interface Needs extends Methods<typeof NEEDS> {}
+export interface Dialogs extends Methods<typeof DIALOGS> {}
+export interface Replies extends Methods<typeof REPLIES> {}
+export interface SubStates extends ReturnType<typeof substateMethods> {}
 /** Writing a line that the other side owns throws `Refused`. Every item is a copy. */
 export interface Board extends ReturnType<typeof boardMethods> {}
 
-export interface NeedsStore extends Omit<Library, 'status' | 'history'> {
+export interface NeedsStore {
   readonly dir: string;
   readonly needs: Needs;
   readonly dialogs: Dialogs;
   readonly replies: Replies;
+  readonly items: Methods<typeof ITEMS>;
   readonly substates: SubStates;
   /** One board: `name`, else `NEEDS_BOARD`, else `main`. The person's script may work on it as the flow. */
   board(name?: string, options?: { as?: Side }): Board;
   /** The roll-up that `needs status --json` prints. */
-  status: Library['status']['show'];
+  status(filter?: { project?: string }): Status;
   /** As `needs history`. In the person's script, the defaults that it gives count as seen, unless `peek` is set. */
-  history: Library['history']['show'];
+  history(filter?: HistoryFilter): History;
 }
 
 /** Opens a store: `dir`, or else the one that the command line would use. The caller is found in the same way too. */
@@ -80,13 +84,15 @@ export function openStore(dir?: string): NeedsStore {
   const { root } = openContext({ env: process.env, cwd: process.cwd(), dir }).store;
   const named = dir === undefined ? undefined : root;
   const run = runnerOf(() => openContext({ env: process.env, cwd: process.cwd(), dir: named, warn }));
-  const library = libraryOf(run);
   return {
     dir: root,
-    ...library,
-    substates: { ...library.substates, ...substateMethods(run) },
+    needs: methodsOf(NEEDS, run),
+    dialogs: methodsOf(DIALOGS, run),
+    replies: methodsOf(REPLIES, run),
+    items: methodsOf(ITEMS, run),
+    substates: substateMethods(run),
     board: (name, options) => boardMethods(run, { board: name, as: knownOptions(options, ['as'])?.as }),
-    status: library.status.show,
-    history: library.history.show,
+    status: methodsOf(STATUS, run).show,
+    history: methodsOf(HISTORY, run).show,
   };
 }

@@ -2,11 +2,9 @@
 import type { Context } from '../app/context/context';
 import { noteShown } from '../app/needs/shown';
 import { fieldsOf, knownOptions, type Operation, type Run } from '../app/operations/operation';
-import { allOperations, type OPERATIONS, performOperation } from '../app/operations/table';
+import { performOperation } from '../app/operations/table';
 import { asNeedsError } from '../domain/errors';
 import { isMapping, mappingIn } from '../domain/shape/values';
-
-type Table = typeof OPERATIONS;
 
 /** The parameter that takes what remains of an input, if anything does. */
 type Options<Rest> = string extends keyof Rest
@@ -29,15 +27,7 @@ type MethodOf<Entry> =
     : never;
 
 /** The methods of one group. Each keeps the doc comment of its entry in the table. */
-export type Methods<Group extends keyof Table> = {
-  [Verb in keyof Table[Group] as MethodOf<Table[Group][Verb]> extends false ? never : Verb]: MethodOf<
-    Table[Group][Verb]
-  >;
-};
-
-export type Library = {
-  [Group in keyof Table as [keyof Methods<Group>] extends [never] ? never : Group]: Methods<Group>;
-};
+export type Methods<Group> = { [Verb in keyof Group]: MethodOf<Group[Verb]> };
 
 function rethrow(error: unknown): never {
   throw asNeedsError(error);
@@ -72,10 +62,7 @@ function methodOf(entry: Operation, run: Run): unknown {
   return (options?: object) => call({}, options);
 }
 
-export function libraryOf(run: Run): Library {
-  const groups: Record<string, object> = {};
-  for (const entry of allOperations().filter(({ method }) => method !== false)) {
-    groups[entry.group] = { ...groups[entry.group], [entry.verb]: methodOf(entry, run) };
-  }
-  return groups as Library;
+export function methodsOf<Group extends object>(group: Group, run: Run): Methods<Group> {
+  const methods = Object.entries(group).map(([verb, entry]) => [verb, methodOf(entry, run)]);
+  return Object.fromEntries(methods);
 }

@@ -1,6 +1,6 @@
 // The inbox's items, through the operations that give them to a script. The screens draw the same ones.
 import { expect, test } from 'vitest';
-import { perform, performCall } from '../../src/app/operations/table';
+import { performCall } from '../../src/app/operations/table';
 import { openContext } from '../../src/app/startup/open-context';
 import { callOf } from '../../src/domain/inbox/action';
 import { actionsOf } from '../../src/domain/inbox/item';
@@ -11,6 +11,7 @@ import { agentIn, contextOf, statusOf } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
 import { sandbox } from '../support/sandbox';
 
+const perform = (context, operation, input) => performCall(context, { operation, input });
 const show = (box, id) => perform(contextOf(box), 'items.show', { id });
 const act = (box, id, action, more) =>
   perform(contextOf(box), 'items.act', { id, action, version: show(box, id).version, ...more });

@@ -3,14 +3,15 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod/mini';
 import { commentOnNeed } from '../../src/app/needs/rule';
-import { allOperations, OPERATIONS, perform } from '../../src/app/operations/table';
+import { allOperations, OPERATIONS, performCall } from '../../src/app/operations/table';
 import { handOutTokens } from '../../src/app/serve/access';
 import { openContext } from '../../src/app/startup/open-context';
-import { site } from '../../src/faces/web/site';
+import { site } from '../../src/faces/web/main';
 import { openStore } from '../../src/index';
 import { connected } from '../support/mcp';
 import { sandbox } from '../support/sandbox';
 
+const perform = (context, operation, input) => performCall(context, { operation, input });
 const NUDGE = {
   input: z.strictObject({ id: z.string(), times: z.number() }),
   route: { at: 'POST /needs/:id/nudge-asker' },

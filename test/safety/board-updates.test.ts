@@ -1,10 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { perform } from '../../src/app/operations/table';
+import { performCall } from '../../src/app/operations/table';
 import { contextOf } from '../faces/hook/agent';
 import { sandbox } from '../support/sandbox';
 
-const on = (box) => (action, more) => perform(contextOf(box), 'board.request', { action, key: 'todo', ...more });
+const on = (box) => (action, more) =>
+  performCall(contextOf(box), { operation: 'board.request', input: { action, key: 'todo', ...more } });
 
 function hosts(...names) {
   const boxes = names.map((host) => sandbox({ host }));

@@ -5,7 +5,7 @@ import { type Answer, answerFields } from '../../domain/rulings/decide';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerDialog } from '../dialogs/answer';
 import { revealDialog, showDialog, showSession } from '../dialogs/show';
-import { awayOf, isAway, setAway } from '../dialogs/waiting-hook';
+import { isAway, setAway } from '../dialogs/waiting-hook';
 import { holdNeed, ruleOnNeed, ruleRecommended } from '../needs/rule';
 import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway } from '../replies/reply';
 import {
@@ -96,7 +96,6 @@ export const SESSIONS = {
     input: byId,
     run: (context, { id }) => showSession(context, id),
     route: { at: 'GET /sessions/:id' },
-    method: false,
   }),
 
   snooze: operation({
@@ -104,7 +103,6 @@ export const SESSIONS = {
     who: { person: 'snooze' },
     run: (context, { id, host, ...options }) => snoozeSession(context, sessionOn({ id, host }), options),
     route: { at: 'POST /sessions/:id/snooze' },
-    method: false,
   }),
 
   /** An agent may dismiss its own session. */
@@ -113,7 +111,6 @@ export const SESSIONS = {
     run: (context, { clear, since, ...session }) =>
       clear ? undismissSession(context, sessionOn(session)) : dismissSession(context, sessionOn(session), since),
     route: { at: 'POST /sessions/:id/dismiss' },
-    method: false,
   }),
 };
 
@@ -180,12 +177,5 @@ export const DIALOGS = {
     run: (context, { away }) => setAway(context, away),
     route: { at: 'POST /away' },
     method: (call, run) => (isOn?: boolean) => (isOn === undefined ? run(isAway) : call({ away: isOn }).away),
-  }),
-
-  showAway: operation({
-    input: nothing,
-    run: awayOf,
-    route: { at: 'GET /away' },
-    method: false,
   }),
 };

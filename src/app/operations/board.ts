@@ -76,7 +76,6 @@ export const BOARD = {
     input: boardName,
     run: (context, choice) => boardItems(openBoard(context, choice)),
     route: { at: 'GET /board', takes: boardName },
-    method: false,
   }),
 
   /** Every read and write behind one `action`, so that a model has one tool to learn. */
@@ -84,7 +83,6 @@ export const BOARD = {
     input: requestInput,
     run: (context, request) => answerRequest(openBoard(context, { board: request.board || undefined }), request),
     route: { at: 'POST /board' },
-    method: false,
     tool: (outputs) => ({
       name: 'needs_board',
       title: 'The shared board',
@@ -111,14 +109,12 @@ export const BOARD = {
     }),
     run: (context, request) => undoable(openBoard(context, request), (board) => answerRequest(board, request)),
     route: { at: 'POST /board/change' },
-    method: false,
   }),
 
   undo: operation({
     input: undoSchema,
     run: (context, undo) => undoWrite(openBoard(context, undo), undo),
     route: { at: 'POST /board/undo' },
-    method: false,
   }),
 
   setAside: operation({
@@ -126,7 +122,6 @@ export const BOARD = {
     who: { person: 'set a damaged line aside' },
     run: (context, { file }) => setAsideLine(context, file),
     route: { at: 'POST /board/set-aside' },
-    method: false,
   }),
 };
 

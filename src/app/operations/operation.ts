@@ -21,20 +21,14 @@ export interface Operation<Input = unknown, Result = unknown, Method = unknown> 
   /** What a caller has read in the result. A later ruling or reply that names no version is about that one. */
   shows?(result: Result): { needs: readonly NeedRow[]; sessions?: readonly SessionRow[] };
   route?: Route<Input>;
-  /** By default `GROUP.VERB(id, options)`, or `GROUP.VERB(options)` where the input has no `id`. */
-  method?: ((call: MethodCall<Input, Result>, run: Run) => Method) | false;
+  /** In a group that the library offers. By default `VERB(id, options)`, or `VERB(options)` if the input has no `id`. */
+  method?(call: MethodCall<Input, Result>, run: Run): Method;
   /** By default none, as MCP is the agent's face. Only an MCP server calls this, so nothing else builds its schemas. */
   tool?(outputs: typeof import('./tool-outputs')): Tool<Input, Result>;
 }
 
-/** Only infers the types of an entry. The method's type is `false` where there is none, and `unknown` for the default. */
-export function operation<Input, Result>(
-  entry: Operation<Input, Result> & { method: false },
-): Operation<Input, Result, false>;
-export function operation<Input, Result, Method>(
-  entry: Operation<Input, Result, Method>,
-): Operation<Input, Result, Method>;
-export function operation(entry: Operation): Operation {
+/** Only infers the types of an entry. The method's type is `unknown` for the default. */
+export function operation<Input, Result, Method>(entry: Operation<Input, Result, Method>): typeof entry {
   return entry;
 }
 

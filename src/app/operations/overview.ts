@@ -1,14 +1,26 @@
-// The operations that look over the whole store: what waits now, and what has happened.
+// The operations that look over the whole store: what waits now, what has happened, and any item of the inbox.
 import * as z from 'zod/mini';
+import { Refused } from '../../domain/errors';
+import { type Action, type Call, callOf } from '../../domain/inbox/action';
+import { confirmationOf } from '../../domain/inbox/actions/needs';
+import { actionsOf, type InboxItem, itemOf } from '../../domain/inbox/item';
+import { askSubject, contentSubject, replySubject, type Subject, sessionSubject } from '../../domain/inbox/subject';
+import { firstFound, resolveId } from '../../domain/resolve';
 import type { Status } from '../../domain/sessions/roll-up';
+import type { SessionRow } from '../../domain/sessions/rows';
+import type { Context } from '../context/context';
+import { showDialog, showSession } from '../dialogs/show';
+import { awayOf } from '../dialogs/waiting-hook';
 import { type HistoryFilter, historyFilterSchema } from '../history/filter';
 import { type History, readHistory } from '../history/history';
+import { showNeed } from '../needs/show';
 import { markSeen } from '../needs/shown';
+import { listReplies } from '../replies/reply';
 import { fleetStatus } from '../status/status';
-import { operation, text } from './operation';
+import { byId, flag, nothing, operation, text } from './operation';
 
-/** The server answers `GET /status` itself, so that all open pages share one reading. */
 export const STATUS = {
+  // The server answers `GET /status` itself, so that all open pages share one reading.
   show: operation({
     input: z.strictObject({ project: text }),
     run: (context, filter): Status => fleetStatus(context, filter),
@@ -22,6 +34,8 @@ export const STATUS = {
       effect: 'reads',
     }),
   }),
+
+  away: operation({ input: nothing, run: awayOf, route: { at: 'GET /away' } }),
 };
 
 export const HISTORY = {
@@ -47,6 +61,94 @@ export const HISTORY = {
     who: { person: 'mark a default as seen' },
     run: (context, { ids }) => markSeen(context, ids),
     route: { at: 'POST /history/seen' },
-    method: false,
   }),
 };
+
+export interface ItemView extends Pick<InboxItem, 'type' | 'version' | 'title' | 'facts' | 'warnings' | 'body'> {
+  id: string;
+  actions: (Pick<Action, 'name' | 'label' | 'keys' | 'whyNot'> & { confirmation?: string; prompt?: string })[];
+}
+
+export interface Acted {
+  /** What a screen would say. */
+  message: string;
+  /** What the action's operation gave. */
+  result: unknown;
+}
+
+function findSubject(context: Context, text: string): Subject {
+  const sessions = (): SessionRow[] => fleetStatus(context).sessions;
+  const session = (): Subject => {
+    const row = resolveId('session', sessions(), text);
+    const { request, noReply } = showSession(context, `${row.host}:${row.id}`);
+    return sessionSubject({ ...row, request, noReply });
+  };
+  const lookUps = [
+    () => askSubject(showNeed(context, text)),
+    () => contentSubject(showDialog(context, text), sessions()),
+    session,
+    () => replySubject(resolveId('reply', listReplies(context), text), sessions()),
+  ];
+  return firstFound<Subject>(lookUps, { kinds: 'need, dialog, session or reply', text });
+}
+
+function viewOfItem({ ref, type, version, title, facts, warnings, body, actions }: InboxItem): ItemView {
+  const offered = actions.map(({ name, label, keys, whyNot, confirmation, prompt }) => ({
+    ...{ name, label, keys },
+    ...(whyNot && { whyNot }),
+    ...(confirmation && { confirmation: confirmation.question }),
+    ...(prompt && { prompt: prompt.label }),
+  }));
+  return { id: ref.slice(`${type}:`.length), type, version, title, facts, warnings, body, actions: offered };
+}
+
+type ActInput = z.infer<typeof actInput>;
+const actInput = z.strictObject({
+  id: z.string(),
+  action: z.string(),
+  /** The item's, as it was read. */
+  version: z.string(),
+  /** Answers the action's prompt. */
+  text,
+  note: text,
+  picks: z.optional(z.array(z.union([z.string(), z.array(z.string())]))),
+  confirmed: flag,
+});
+
+function allowedAction(subject: Subject, { action: name, version, confirmed, ...draft }: ActInput): Action {
+  if (version !== subject.version) throw new Refused('The item has changed since it was read.', 'Read it again.');
+  const actions = actionsOf(subject, draft);
+  const action = actions.find((each) => each.name === name);
+  if (!action) {
+    const names = actions.map((each) => each.name).join(', ');
+    throw new Refused(`The item has no action "${name}" now.`, `It has ${names}.`);
+  }
+  if (action.whyNot) throw new Refused(action.whyNot, 'Nothing was done.');
+  const question = confirmationOf(action)?.question;
+  if (question && !confirmed) throw new Refused(question, 'To go ahead, set `confirmed`.');
+  return action;
+}
+
+/** A script gets what the screens show, under their guards. `perform` is handed in, as its table has these entries. */
+export function itemOperations(perform: (context: Context, call: Call) => unknown) {
+  return {
+    /** `id` names a need, a dialog, a session or a reply. */
+    show: operation({
+      input: byId,
+      run: (context, { id }): ItemView => viewOfItem(itemOf(findSubject(context, id), context.now())),
+      shows: ({ body }) => ({ needs: body.flatMap((block) => (block.type === 'ask' ? block.ask : [])) }),
+      route: { at: 'GET /items/:id' },
+    }),
+    act: operation({
+      input: actInput,
+      who: { person: 'act on an item of the inbox' },
+      run(context, input): Acted {
+        const action = allowedAction(findSubject(context, input.id), input);
+        const result = perform(context, callOf(action, input.text));
+        const { text, more = [] } = action.outcome(result as never, context.now());
+        return { message: [text, ...more].join('\n'), result };
+      },
+      route: { at: 'POST /items/:id/act' },
+    }),
+  };
+}

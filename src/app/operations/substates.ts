@@ -1,7 +1,7 @@
 // The operations on the set of sub-states.
 import * as z from 'zod/mini';
 import { type SubStateInput, subStateInputSchema } from '../../../schemas/substates';
-import type { SetChange } from '../../domain/substates/changes';
+import type { SetChange } from '../../domain/substates/set';
 import { changeSet } from '../substates/change';
 import { type SetView, showSet } from '../substates/read';
 import { assertHas, knownOptions, nothing, operation, type RevisionGuard, type Run, text } from './operation';
@@ -36,7 +36,6 @@ export const SUBSTATES = {
       return changeSet(context, request as SetChange, request.ifRevision);
     },
     route: { at: 'POST /substates' },
-    method: false,
     tool: (outputs) => ({
       name: 'needs_substates',
       title: "The person's columns",
@@ -51,11 +50,12 @@ export const SUBSTATES = {
   }),
 };
 
-/** The library's changes. Each gives a copy of the set, as the preset is shared and a script may edit what it gets. */
+/** The library's methods. A change gives a copy of the set, as the preset is shared and a script may edit it. */
 export function substateMethods(run: Run) {
   const make = (change: SetChange, guard?: RevisionGuard): SetView =>
     run((context) => structuredClone(changeSet(context, change, knownOptions(guard, ['ifRevision'])?.ifRevision)));
   return {
+    show: (): SetView => run(showSet),
     set: (states: SubStateInput[] | 'preset', guard?: RevisionGuard) =>
       make(states === 'preset' ? { action: 'preset' } : { action: 'set', states }, guard),
     add: (state: SubStateInput, guard?: RevisionGuard) => make({ action: 'add', state }, guard),

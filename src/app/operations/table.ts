@@ -8,31 +8,22 @@ import type { Context } from '../context/context';
 import { DIALOGS, REPLIES, RULING, SESSIONS } from './answering';
 import { ASKING } from './asking';
 import { BOARD } from './board';
-import { itemOperations } from './items';
 import { AS_GIVEN, fieldsOf, type Operation } from './operation';
-import { HISTORY, STATUS } from './overview';
+import { HISTORY, itemOperations, STATUS } from './overview';
 import { SUBSTATES } from './substates';
 
-interface Table {
-  status: typeof STATUS;
-  needs: typeof ASKING & typeof RULING;
-  sessions: typeof SESSIONS;
-  dialogs: typeof DIALOGS;
-  replies: typeof REPLIES;
-  items: ReturnType<typeof itemOperations>;
-  history: typeof HISTORY;
-  board: typeof BOARD;
-  substates: typeof SUBSTATES;
-}
+// These two name their types, so that the library's published types keep the entries' doc comments.
+export const NEEDS: typeof ASKING & typeof RULING = { ...ASKING, ...RULING };
+export const ITEMS: ReturnType<typeof itemOperations> = itemOperations(performCall);
 
 /** By group, then by verb. MCP lists its tools in this order. */
-export const OPERATIONS: Table = {
+export const OPERATIONS: Record<string, object> = {
   status: STATUS,
-  needs: { ...ASKING, ...RULING },
+  needs: NEEDS,
   sessions: SESSIONS,
   dialogs: DIALOGS,
   replies: REPLIES,
-  items: itemOperations(performCall),
+  items: ITEMS,
   history: HISTORY,
   board: BOARD,
   substates: SUBSTATES,
@@ -41,7 +32,7 @@ export const OPERATIONS: Table = {
 /** Every entry that the table has now. A face calls this when it is made. */
 export function allOperations(): (Operation & { group: string; verb: string })[] {
   return Object.entries(OPERATIONS).flatMap(([group, verbs]) =>
-    Object.entries<Operation>(verbs).map(([verb, entry]) => ({ ...entry, group, verb })),
+    Object.entries(verbs).map(([verb, entry]) => ({ ...entry, group, verb })),
   );
 }
 
@@ -55,14 +46,9 @@ export function performOperation(context: Context, { input: schema, who, run }: 
   return run(context, input);
 }
 
-/** `performOperation` by a name such as `needs.rule`. */
-export function perform(context: Context, name: string, input: unknown): unknown {
-  const entry = allOperations().find(({ group, verb }) => `${group}.${verb}` === name);
-  if (!entry) throw new Error(`There is no operation "${name}".`);
-  return performOperation(context, entry, input);
-}
-
 /** Performs what an action of the inbox names. */
 export function performCall(context: Context, { operation, input }: Call): unknown {
-  return perform(context, operation, input);
+  const entry = allOperations().find(({ group, verb }) => `${group}.${verb}` === operation);
+  if (!entry) throw new Error(`There is no operation "${operation}".`);
+  return performOperation(context, entry, input);
 }

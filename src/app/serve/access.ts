@@ -9,13 +9,8 @@ import type { Context } from '../context/context';
 
 export type Access = 'person' | 'read-only';
 
-interface HandedOut {
-  /** The person's; null where an agent asked. */
-  token: string | null;
-  readToken: string;
-}
-
-export function handOutTokens({ env, caller }: Context, rotate: boolean): HandedOut {
+/** `token` is the person's, and is null where an agent asked. */
+export function handOutTokens({ env, caller }: Context, rotate: boolean): { token: string | null; readToken: string } {
   if (rotate) assertPerson(caller, 'rotate the tokens');
   const { token, readToken } = ensureTokens(env, rotate);
   return { token: caller.role === 'person' ? token : null, readToken };

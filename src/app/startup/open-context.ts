@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import type { Config } from '../../../schemas/config';
 import { callerOf, claimedSessionIds, clientWithoutSessionId } from '../../clients/caller';
 import type { Caller } from '../../domain/caller';
-import { messageOf, NeedsError } from '../../domain/errors';
+import { messageOf, NeedsError, orNothing } from '../../domain/errors';
+import { isMapping } from '../../domain/shape/values';
 import { assertUsable, identityFile, storeAt, storeExists, withProver } from '../../store/store';
 import { expandPath, ourFolder } from '../../system/files/places';
 import { realPathOf } from '../../system/files/work-files';
@@ -14,18 +15,12 @@ import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { announce } from '../events/events';
 
-/**
- * Whether the command has another home and store than the session, as in a test. It cannot then touch the person's
- * records.
- */
+/** A command with another home and store than the session's, as in a test, cannot touch the person's records. */
 function isApart(env: Environment, store: string, theirs: Environment, about: About): boolean {
   return theirs !== env && !!env.HOME && env.HOME !== theirs.HOME && realPathOf(store) !== realPathOf(about.store);
 }
 
-/**
- * The nearest ancestor that runs a session. A command can change HOME, so each ancestor's state folder is searched
- * too.
- */
+/** The nearest ancestor that runs a session. A command can change HOME, so each ancestor's own home is searched too. */
 export function enclosingProcess(env: Environment, store: string): { note: ProcessNote; client: string } | undefined {
   const homes = new Map([[ourFolder(env, 'STATE'), env]]);
   for (const ancestor of lineage(env)) {
@@ -45,7 +40,7 @@ export function enclosingProcess(env: Environment, store: string): { note: Proce
  * A command that descends from a session's process is that agent's. Its environment only picks among that
  * process's sessions.
  */
-export function callerByProcess(caller: Caller, env: Environment, store: string): Caller {
+function callerByProcess(caller: Caller, env: Environment, store: string): Caller {
   const found = enclosingProcess(env, store);
   if (!found) return caller;
   const { note, client } = found;
@@ -123,4 +118,50 @@ export function openContextByEnvironment(contextOptions: ContextOptions): Contex
 /** A long-running face opens a context for each request, and so sees a changed config or store format. */
 export function openContext(contextOptions: ContextOptions): Context {
   return withSession(openContextByEnvironment(contextOptions));
+}
+
+export interface Settings {
+  file: string;
+  fileExists: boolean;
+  caller: Pick<Caller, 'role' | 'sessionId'>;
+  /** Why the caller counts as an agent, for a person who was taken for one. */
+  agentBecause?: string;
+  /** By dotted name, such as `impact.highFiles`. */
+  settings: Record<string, { value: unknown; source: string }>;
+}
+
+function flattened(value: object, written: unknown, prefix: string): [string, Settings['settings'][string]][] {
+  return Object.entries(value).flatMap(([key, item]) => {
+    const given = isMapping(written) ? written[key] : undefined;
+    if (isMapping(item)) return flattened(item, given, `${prefix}${key}.`);
+    return [[prefix + key, { value: item, source: given === undefined || given === null ? 'default' : 'config' }]];
+  });
+}
+
+/** The settings in force and where each came from. It works where the store does not. */
+export function settingsInForce(contextOptions: ContextOptions): Settings {
+  const { env, cwd } = contextOptions;
+  const { file, written, config } = loadConfig(env, cwd);
+  const { dir: _dir, host: _host, ...rest } = config;
+  const host = hostOf(env, config);
+  const folder = (base: 'CACHE' | 'STATE'): Settings['settings'][string] => ({
+    value: ourFolder(env, base),
+    source: env[`XDG_${base}_HOME`] ? `XDG_${base}_HOME` : 'default',
+  });
+  const dir = storeDirOf(contextOptions, config);
+  // Where a client gives its commands no session id, the session has to be looked up in the store.
+  const fromStore = clientWithoutSessionId(env) && orNothing(() => openContext(contextOptions).caller);
+  const { role, sessionId, variables } = fromStore || callerByProcess(callerOf(env, host.value, cwd), env, dir.value);
+  const agentBecause = variables?.length
+    ? `it has ${variables.join(', ')} set`
+    : "it descends from a session's process";
+  const places = { dir, host, cache: folder('CACHE'), state: folder('STATE') };
+  const settings = { ...places, ...Object.fromEntries(flattened(rest, written, '')) };
+  return {
+    file,
+    fileExists: written !== undefined,
+    caller: { role, sessionId },
+    ...(variables && { agentBecause }),
+    settings,
+  };
 }

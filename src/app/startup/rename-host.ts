@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Line } from '../../../schemas/board';
+import type { Pane } from '../../../schemas/need';
 import type { Session } from '../../../schemas/session';
 import { contentOf } from '../../domain/merge/stamps';
 import { digestOf } from '../../domain/rulings/state';
@@ -30,10 +31,7 @@ function moveSession(context: Context, session: Session): void {
   );
 }
 
-function moveNeeds(
-  context: Context,
-  isOurs: (pane: { host: string; sessionId: string; cwd: string }) => boolean,
-): void {
+function moveNeeds(context: Context, isOurs: (pane: Pane) => boolean): void {
   const { store, now } = context;
   const needs = new Collection(store, NEEDS);
   for (const id of needs.names()) {

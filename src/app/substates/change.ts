@@ -1,6 +1,6 @@
 import type { SubStateSet } from '../../../schemas/substates';
 import { messageOf, Refused } from '../../domain/errors';
-import { applyChange, type ChangedSet, type SetChange, startsOver } from '../../domain/substates/changes';
+import { applyChange, type ChangedSet, type SetChange } from '../../domain/substates/set';
 import { warningsOf } from '../../domain/substates/warnings';
 import { SUBSTATES } from '../../store/kinds/substates';
 import { Collection } from '../../store/records/collection';
@@ -21,14 +21,15 @@ function planned(current: SubStateSet | undefined, change: SetChange, ifRevision
 
 export function changeSet(context: Context, change: SetChange, ifRevision?: number): SetView {
   const { store, caller } = context;
-  const signer = { by: caller.role, now: context.now(), startsOver: startsOver(change) };
+  // These ignore the current set, so they also replace one that cannot be read.
+  const startsOver = ['set', 'preset', 'clear'].includes(change.action);
   // The change is tried first without the lock, so that a refused one does not even create the store.
   const { record, damaged } = new Collection(store, SUBSTATES).read(SUBSTATES.name);
-  if (!record && damaged[0] && !signer.startsOver) throw unreadableError(damaged[0]);
+  if (!record && damaged[0] && !startsOver) throw unreadableError(damaged[0]);
   const plan = planned(record, change, ifRevision);
   passGate(context, 'before:substates.change', () => ({ ...plan, by: caller.role }));
   const set = withCollection(store, SUBSTATES, (collection) =>
-    update(collection, SUBSTATES.name, { ...signer, now: context.now() }, (current) => ({
+    update(collection, SUBSTATES.name, { by: caller.role, now: context.now(), startsOver }, (current) => ({
       ...current,
       ...planned(current, change, ifRevision),
     })),

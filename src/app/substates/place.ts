@@ -28,7 +28,7 @@ export function placedIfQuick(context: Context, session: Session, fullText?: str
 /** Whether the session's wait has yet to be placed. If so after `placedIfQuick`, a provider must be asked. */
 export function awaitsPlacing(context: Context, session: Session): boolean {
   const wait = waitOf(session);
-  const { states } = wait ? statesInForce(context) : { states: [] };
+  const states = wait ? statesInForce(context).states : [];
   const settings = context.config.turnCheck;
   return states.length > 0 && wantsPlacing(wait, basisOf(states, settings), settings, context.now());
 }

@@ -89,10 +89,9 @@ export class Cli {
     return new Inputs(workingDirectory());
   }
 
-  display(descriptor = STDOUT): Display {
-    const onTerminal = isTerminal(descriptor);
-    const stream = (): NodeJS.WriteStream => (descriptor === STDOUT ? process.stdout : process.stderr);
-    const width = onTerminal ? stream().columns || 80 : Number.POSITIVE_INFINITY;
+  display(): Display {
+    const onTerminal = isTerminal(STDOUT);
+    const width = onTerminal ? process.stdout.columns || 80 : Number.POSITIVE_INFINITY;
     return { colours: coloursFor(onTerminal, process.env), width, now: Date.now() };
   }
 
@@ -101,8 +100,8 @@ export class Cli {
     if (lines.length > 0) writeAll(descriptor, `${lines.join('\n')}\n`);
   }
 
-  say(...messages: (string | null | undefined)[]): void {
-    this.print(messages.filter((message) => typeof message === 'string').map(visible), STDERR);
+  say(...messages: (string | undefined)[]): void {
+    this.print(messages.filter((message) => message !== undefined).map(visible), STDERR);
   }
 
   /** Prints a command's answer: one JSON object under `--json`, else what `draw` makes of it, or these plain lines. */
@@ -238,7 +237,7 @@ function fail(cli: Cli, thrown: unknown): void {
   const [headline = '', ...rest] = errorLines(error).map(visible);
   try {
     if (cli.json) cli.report({ id: cli.filedId, ...errorJson(error) });
-    else cli.print([`${cli.display(STDERR).colours.red('needs:')} ${headline}`, ...rest], STDERR);
+    else cli.print([`${coloursFor(isTerminal(STDERR), process.env).red('needs:')} ${headline}`, ...rest], STDERR);
   } catch {}
 }
 

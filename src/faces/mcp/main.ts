@@ -6,19 +6,16 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Context } from '../../app/context/context';
 import { ServedAgent } from '../../app/needs/served-agent';
 import { mainOf } from '../cli/cli';
-import { defineMcp } from '../cli/commands/other-faces';
 import { mcpServer, servedTools } from './server';
 
 /** Serves until the client closes stdin. Stdout carries the protocol and nothing else. */
-function serveMcpOnStdio(open: () => Context): void {
-  const agent = new ServedAgent();
-  const tools = servedTools();
-  const { close } = serveStdio(() => mcpServer(tools, open, agent));
-  // A wait that outlived its client would record a ruling as seen when nobody saw it.
-  process.stdin.once('end', () => setTimeout(close, 0).unref());
-}
-
-export const main = mainOf('mcp', (command, cli) => {
-  defineMcp(command, cli);
-  command.action(() => serveMcpOnStdio(() => openContext(cli.contextOptions({ quiet: true }))));
-});
+export const main = mainOf('mcp', (command, cli) =>
+  command.action(() => {
+    const open = (): Context => openContext(cli.contextOptions({ quiet: true }));
+    const agent = new ServedAgent();
+    const tools = servedTools();
+    const { close } = serveStdio(() => mcpServer(tools, open, agent));
+    // A wait that outlived its client would record a ruling as seen when nobody saw it.
+    process.stdin.once('end', () => setTimeout(close, 0).unref());
+  }),
+);

@@ -1,21 +1,71 @@
-// The entry of serve.js: `needs serve` listens, and prints the link.
-
+// The entry of serve.js: `needs serve` puts the site together, listens, and prints the link.
+import { readFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { Hono } from 'hono';
+import { compress } from 'hono/compress';
 import { renderUnicodeCompact } from 'uqr';
 import type { Context } from '../../app/context/context';
 import { linkInBackground } from '../../app/link/in-background';
-import { environmentForRequests, handOutTokens, ownAddresses, ownNames } from '../../app/serve/access';
+import { ServedAgent } from '../../app/needs/served-agent';
+import { accessOf, environmentForRequests, handOutTokens, ownAddresses, ownNames } from '../../app/serve/access';
 import { openContextByEnvironment } from '../../app/startup/open-context';
 import { withAgentNotice } from '../../domain/caller';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
 import { type Cli, mainOf } from '../cli/cli';
 import { defineServe } from '../cli/commands/other-faces';
-import { site } from './site';
+import { isWrite, mcpServer, servedTools } from '../mcp/server';
+import { api } from './api';
+import {
+  bearerOnly,
+  boundedBody,
+  failure,
+  jsonBody,
+  type OwnNames,
+  ownOriginOnly,
+  readOnlyRefusal,
+  strictHeaders,
+  type Web,
+} from './guard';
 
-/** `origin` has no final slash. `isServedAlready`: another `needs serve` has the port, and this one does not listen. */
-type Listening = { origin: string; isLoopback: boolean; isServedAlready: boolean };
+/** The whole page. It is built into dist/page/, and loads nothing from anywhere else. */
+const ASSETS: [path: string, file: string, type: string][] = [
+  ['/', 'index.html', 'text/html; charset=utf-8'],
+  ['/app.js', 'app.js', 'text/javascript; charset=utf-8'],
+  ['/app.css', 'app.css', 'text/css; charset=utf-8'],
+  ['/icon.svg', 'icon.svg', 'image/svg+xml; charset=utf-8'],
+  ['/icon.png', 'icon.png', 'image/png'],
+  ['/manifest.json', 'manifest.json', 'application/manifest+json'],
+];
 
+export function site(open: () => Context, env: Context['env'], names: OwnNames): Hono<Web> {
+  const app = new Hono<Web>();
+  const bearer = bearerOnly((token) => accessOf(env, token));
+  const agent = new ServedAgent();
+  const tools = servedTools();
+  const mcp = createMcpHandler(() => mcpServer(tools, open, agent));
+  app.use(strictHeaders, ownOriginOnly(names));
+  app.use('/v1/*', bearer);
+  app.route('/v1', api(open, env));
+  app.all('/mcp', bearer, boundedBody(4), async (exchange) => {
+    const parsedBody = exchange.req.method === 'POST' ? jsonBody(exchange) : undefined;
+    const isReadOnly = exchange.get('access') !== 'person';
+    if (isReadOnly && [parsedBody].flat().some((message) => isWrite(tools, message))) return readOnlyRefusal(exchange);
+    return mcp.fetch(exchange.req.raw, { parsedBody });
+  });
+  for (const [path, file, type] of ASSETS) {
+    const bytes = (): Uint8Array<ArrayBuffer> => new Uint8Array(readFileSync(`${__dirname}/page/${file}`));
+    app.get(path, compress(), (exchange) => exchange.body(bytes(), 200, { 'content-type': type }));
+  }
+  app.notFound((exchange) =>
+    failure(exchange, new NeedsError('not-found', 'There is no such route.', 'GET /v1/info is one.')),
+  );
+  app.onError((error, exchange) => failure(exchange, error));
+  return app;
+}
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
 function inUrl(address: string): string {
@@ -39,19 +89,19 @@ async function isOurs(origin: string): Promise<boolean> {
   }
 }
 
-async function listen(cli: Cli, { host, port }: Flags): Promise<Listening> {
+/** `isServedAlready` says that another `needs serve` has the port, so this process does not listen. */
+async function listen(cli: Cli, { host, port }: Flags): Promise<{ origin: string; isServedAlready: boolean }> {
   const { config } = cli.context();
   const options = cli.contextOptions({ quiet: true });
   const env = environmentForRequests(options.env);
   const open = (): Context => openContextByEnvironment({ ...options, env });
-  const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
   const isEverywhere = host === '0.0.0.0' || host === '::';
   const proxy = config.serve.url ? new URL(config.serve.url) : undefined;
   // Asked each time: a laptop's addresses change while it serves.
   const hosts = (): string[] => [
     ...LOOPBACK_NAMES,
     ...(isEverywhere ? ownAddresses() : [host.toLowerCase()]).map(inUrl),
-    ...(isLoopback ? [] : ownNames()),
+    ...(LOOPBACK.test(host) ? [] : ownNames()),
     ...(proxy ? [proxy.hostname] : []),
   ];
   const server = createAdaptorServer({ fetch: site(open, env, { hosts, publicOrigin: proxy?.origin }).fetch });
@@ -61,7 +111,7 @@ async function listen(cli: Cli, { host, port }: Flags): Promise<Listening> {
   const shown = isEverywhere ? (ownAddresses()[0] ?? '127.0.0.1') : host;
   const origin = `http://${inUrl(shown)}:${error ? port : (server.address() as AddressInfo).port}`;
   if (error && !(errnoOf(error) === 'EADDRINUSE' && (await isOurs(origin)))) throw cannotListen(error, host, port);
-  return { origin, isLoopback, isServedAlready: error !== undefined };
+  return { origin, isServedAlready: error !== undefined };
 }
 
 const MOST_PORT = 65_535;
@@ -82,7 +132,8 @@ async function serve(cli: Cli, flags: Flags): Promise<void> {
   const tokens = handOutTokens(context, rotate);
   // Said before listening, which may fail: a server that is running has taken the new tokens already.
   if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
-  const { origin, isLoopback, isServedAlready } = await listen(cli, flags);
+  const { origin, isServedAlready } = await listen(cli, flags);
+  const isLoopback = LOOPBACK.test(host);
   // The token goes after the "#", as a browser sends that part to no server, and so to no log.
   const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
   const { url: proxy } = context.config.serve;

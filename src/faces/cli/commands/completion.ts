@@ -8,14 +8,13 @@ import type { Context } from '../../../app/context/context';
 import { listNeeds } from '../../../app/needs/list';
 import { showNeed } from '../../../app/needs/show';
 import { TARGET_NAMES } from '../../../app/setup/setup';
-import { openContext } from '../../../app/startup/open-context';
 import { fleetStatus } from '../../../app/status/status';
 import { showSet } from '../../../app/substates/read';
 import { hookNames } from '../../../clients/all';
 import { checkedWord } from '../../../domain/text/words';
 import { gistOf } from '../../../domain/words/sessions';
 import { truncate, visible } from '../../terminal/text';
-import { type Define, example } from '../cli';
+import { type Cli, type Define, example } from '../cli';
 
 // Each script only asks `needs complete`, which knows every command and flag, and the open needs.
 // It prints one candidate a line, then a tab and a description; or the word FILES where a path belongs.
@@ -67,7 +66,6 @@ complete -c substates -f -k -a '(__needs_complete)'`;
 
 const SCRIPTS = { bash: BASH, zsh: ZSH, fish: FISH };
 
-type Open = (dir?: string) => Context;
 type Candidate = [word: string, description?: string];
 
 /** What has been typed before the word that is being completed. */
@@ -109,20 +107,19 @@ function read(program: Command, before: readonly string[]): Typed {
 
 function needsOf(context: Context, command: string): Candidate[] {
   const { needs } = listNeeds(context);
-  const { undelivered } = ['rule', 'withdraw', 'comment'].includes(command)
-    ? { undelivered: [] }
-    : fleetStatus(context);
+  const undelivered = ['rule', 'withdraw', 'comment'].includes(command) ? [] : fleetStatus(context).undelivered;
   return [...needs, ...undelivered].map(({ id, title }) => [id, title]);
 }
 
-function operandsOf({ command, operands, values }: Typed, open: Open): Candidate[] {
+function operandsOf({ command, operands, values }: Typed, cli: Cli): Candidate[] {
   const fixed = FIXED_OPERANDS[command.name()]?.[operands.length];
   if (fixed) return words(fixed);
   const last = command.registeredArguments.at(-1);
   const name = (command.registeredArguments[operands.length] ?? (last?.variadic ? last : undefined))?.name();
   if (name === undefined) return [];
   if (name === 'dir') return [[FILES]];
-  const context = open(values.get('dir'));
+  cli.dir = values.get('dir');
+  const context = cli.context({ quiet: true });
   const group = command.parent?.name();
   if (group === 'substates') return name === 'id' ? showSet(context).states.map(({ id, name }) => [id, name]) : [];
   if (group === 'board') {
@@ -134,7 +131,7 @@ function operandsOf({ command, operands, values }: Typed, open: Open): Candidate
   return name === 'key' ? showNeed(context, operands[0] ?? '').options.map(({ key, label }) => [key, label]) : [];
 }
 
-function candidatesFor(typed: Typed, current: string, open: Open): Candidate[] {
+function candidatesFor(typed: Typed, current: string, cli: Cli): Candidate[] {
   const { command, pending } = typed;
   const help = command.createHelp();
   if (pending) return /<(file|path)>/.test(pending.flags) ? [[FILES]] : words(FLAG_VALUES[pending.name()] ?? []);
@@ -142,15 +139,7 @@ function candidatesFor(typed: Typed, current: string, open: Open): Candidate[] {
     return help.visibleOptions(command).map(({ long = '', description }) => [long, description]);
   if (command.commands.length > 0)
     return help.visibleCommands(command).map((each) => [each.name(), each.description()]);
-  return operandsOf(typed, open);
-}
-
-/** The lines that the shell scripts read. The last of `typedWords` is the one under the cursor. */
-function completions(program: Command, typedWords: readonly string[], open: Open): string[] {
-  const current = typedWords.at(-1) ?? '';
-  return candidatesFor(read(program, typedWords.slice(0, -1)), current, open)
-    .filter(([word]) => word === FILES || (SAFE_WORD.test(word) && word.startsWith(current)))
-    .map(([word, description]) => (description ? `${word}\t${truncate(visible(description), 70)}` : word));
+  return operandsOf(typed, cli);
 }
 
 export const defineCompletion: Define = (command, cli) => {
@@ -162,9 +151,13 @@ export const defineCompletion: Define = (command, cli) => {
     });
 };
 
+/** Prints the lines that the shell scripts read. The last word is the one under the cursor. */
 export const defineComplete: Define = (command, cli) => {
-  command.argument('[word...]').action((words: string[]) => {
-    const open = (dir?: string): Context => openContext({ ...cli.contextOptions({ quiet: true }), dir });
-    cli.print(completions(command.parent ?? command, words, open));
+  command.argument('[word...]').action((typed: string[]) => {
+    const current = typed.at(-1) ?? '';
+    const lines = candidatesFor(read(command.parent ?? command, typed.slice(0, -1)), current, cli)
+      .filter(([word]) => word === FILES || (SAFE_WORD.test(word) && word.startsWith(current)))
+      .map(([word, description]) => (description ? `${word}\t${truncate(visible(description), 70)}` : word));
+    cli.print(lines);
   });
 };

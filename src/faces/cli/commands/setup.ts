@@ -9,7 +9,7 @@ import {
 } from '../../../app/setup/setup';
 import { SKILL } from '../../../app/setup/skill';
 import type { Fragment, SetupOptions } from '../../../app/setup/target';
-import { type Settings, settingsInForce } from '../../../app/startup/settings';
+import { type Settings, settingsInForce } from '../../../app/startup/open-context';
 import { type Checked, checkStore } from '../../../app/upkeep/check';
 import { NeedsError, Refused } from '../../../domain/errors';
 import { plural } from '../../../domain/text/words';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { changeSet } from '../../../app/substates/change';
 import { type SetView, showSet } from '../../../app/substates/read';
 import { NeedsError } from '../../../domain/errors';
-import type { SetChange } from '../../../domain/substates/changes';
+import type { SetChange } from '../../../domain/substates/set';
 import { type Display, prose } from '../../terminal/layout';
 import { visible } from '../../terminal/text';
 import {

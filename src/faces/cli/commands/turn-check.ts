@@ -1,6 +1,6 @@
 import { checkTurn, type Score, scoreLabelled, turnsIn } from '../../../app/turn-check/try-out';
 import { type TableColumn, table } from '../../terminal/table';
-import { type Cli, type Define, example, jsonLine } from '../cli';
+import { type Define, example, jsonLine } from '../cli';
 
 type Row = [name: string, scores: Score['waiting']];
 
@@ -24,27 +24,25 @@ function scoreLines({ count, waiting, verdicts, subStates }: Score): string[] {
   ];
 }
 
-async function run(cli: Cli, { jsonl, score }: { jsonl?: boolean; score?: string }): Promise<void> {
-  const context = cli.context();
-  const input = cli.inputs().text(score ?? '-');
-  if (score !== undefined) {
-    cli.report(await scoreLabelled(context, input), scoreLines);
-  } else if (jsonl) {
-    for (const { text } of turnsIn(input)) cli.print([jsonLine(await checkTurn(context, text))]);
-  } else {
-    const turn = await checkTurn(context, input);
-    cli.report(turn, () => [
-      `${turn.verdict}${turn.subState ? ` / ${turn.subState}` : ''} (confidence ${figure(turn.confidence)})`,
-      ...(turn.mend
-        ? ['The built-in turn check reads only English, and cannot read this message.', `Mend: ${turn.mend}`]
-        : []),
-    ]);
-  }
-}
-
 export const defineTurnCheck: Define = (command, cli) => {
   example(command, "echo 'Shall I merge it, or wait for the review?' | needs turn-check")
     .option('--jsonl', 'read one {"text"} a line, and print one verdict a line')
     .option('--score <file>', 'print precision and recall on lines of {"text", "verdict", "sub"}')
-    .action((flags: { jsonl?: boolean; score?: string }) => run(cli, flags));
+    .action(async ({ jsonl, score }: { jsonl?: boolean; score?: string }) => {
+      const context = cli.context();
+      const input = cli.inputs().text(score ?? '-');
+      if (score !== undefined) {
+        cli.report(await scoreLabelled(context, input), scoreLines);
+      } else if (jsonl) {
+        for (const { text } of turnsIn(input)) cli.print([jsonLine(await checkTurn(context, text))]);
+      } else {
+        const turn = await checkTurn(context, input);
+        cli.report(turn, () => [
+          `${turn.verdict}${turn.subState ? ` / ${turn.subState}` : ''} (confidence ${figure(turn.confidence)})`,
+          ...(turn.mend
+            ? ['The built-in turn check reads only English, and cannot read this message.', `Mend: ${turn.mend}`]
+            : []),
+        ]);
+      }
+    });
 };
