@@ -7,13 +7,7 @@ import { asNeedsError } from '../domain/errors';
 import { isMapping, mappingIn } from '../domain/shape/values';
 
 /** The parameter that takes what remains of an input, if anything does. */
-type Options<Rest> = string extends keyof Rest
-  ? []
-  : [keyof Rest] extends [never]
-    ? []
-    : object extends Rest
-      ? [options?: Rest]
-      : [options: Rest];
+type Options<Rest> = Rest extends Record<string, never> ? [] : object extends Rest ? [options?: Rest] : [options: Rest];
 
 type DefaultMethod<Input, Result> = Input extends { id: NonNullable<unknown> }
   ? (id: string, ...options: Options<Omit<Input, 'id'>>) => Result

@@ -94,3 +94,9 @@ test("an entry that is the person's refuses an agent and the read-only token, an
 test("no operation that is only the person's declares a tool", () => {
   expect(allOperations().filter(({ who, tool }) => who && tool)).toEqual([]);
 });
+
+test('an entry that names no route is not served', async () => {
+  const { post, comments } = facesWith({ ...NUDGE, route: undefined });
+  expect((await post({ times: 1 })).status).toBe(404);
+  expect(comments()).toEqual([]);
+});

@@ -6,7 +6,7 @@ import { checkedWord } from '../../domain/text/words';
 import { watchPaths } from '../../store/files/watch';
 import { boardFolder, LINES } from '../../store/kinds/board';
 import { foldersOf } from '../../store/kinds/kind';
-import { type Damaged, type Unreadable, unreadableOf } from '../../store/records/collection';
+import { type Collection, type Unreadable, unreadableOf } from '../../store/records/collection';
 import { readConsistently } from '../../store/records/read-consistently';
 import { unreadableError } from '../../store/records/update';
 import { storeExists } from '../../store/store';
@@ -26,10 +26,7 @@ export interface BoardChoice {
   as?: string | undefined;
 }
 
-export interface Lines {
-  records: Map<string, Line>;
-  damaged: Damaged[];
-}
+export type Lines = ReturnType<Collection<Line>['readAll']>;
 
 export function openBoard(context: Context, { board, as }: BoardChoice = {}): OpenBoard {
   const name = checkedName(board ?? (context.env.NEEDS_BOARD || 'main'), 'board name');

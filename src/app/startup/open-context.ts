@@ -48,8 +48,8 @@ function callerByProcess(caller: Caller, env: Environment, store: string): Calle
   return { ...caller, role: 'agent', sessionId, variables: [] };
 }
 
-interface Sourced {
-  value: string;
+interface Sourced<Value = string> {
+  value: Value;
   source: string;
 }
 
@@ -90,10 +90,7 @@ function withSession(context: Context): Context {
   return { ...context, caller: { ...caller, sessionId: sessionByProcess(context, client) } };
 }
 
-/**
- * Looks at no parent process: for a face that learns its caller otherwise, as from a hook's event or a request's
- * token.
- */
+/** Looks at no parent process: for a face that learns its caller from a hook's event or a request's token. */
 export function openContextByEnvironment(contextOptions: ContextOptions): Context {
   const { env, cwd, warn = () => {}, onProgress } = contextOptions;
   const { config } = loadConfig(env, cwd);
@@ -127,10 +124,10 @@ export interface Settings {
   /** Why the caller counts as an agent, for a person who was taken for one. */
   agentBecause?: string;
   /** By dotted name, such as `impact.highFiles`. */
-  settings: Record<string, { value: unknown; source: string }>;
+  settings: Record<string, Sourced<unknown>>;
 }
 
-function flattened(value: object, written: unknown, prefix: string): [string, Settings['settings'][string]][] {
+function flattened(value: object, written: unknown, prefix: string): [string, Sourced<unknown>][] {
   return Object.entries(value).flatMap(([key, item]) => {
     const given = isMapping(written) ? written[key] : undefined;
     if (isMapping(item)) return flattened(item, given, `${prefix}${key}.`);
@@ -144,7 +141,7 @@ export function settingsInForce(contextOptions: ContextOptions): Settings {
   const { file, written, config } = loadConfig(env, cwd);
   const { dir: _dir, host: _host, ...rest } = config;
   const host = hostOf(env, config);
-  const folder = (base: 'CACHE' | 'STATE'): Settings['settings'][string] => ({
+  const folder = (base: 'CACHE' | 'STATE'): Sourced => ({
     value: ourFolder(env, base),
     source: env[`XDG_${base}_HOME`] ? `XDG_${base}_HOME` : 'default',
   });

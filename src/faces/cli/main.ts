@@ -66,7 +66,7 @@ const COMMANDS: Record<string, Record<string, Entry>> = {
     check: ['Check every record against its schema and rules', () => require('./commands/setup')],
     config: ['Show the settings in force, and where each came from', () => require('./commands/setup')],
     completion: ['Print the completion script for a shell', () => require('./commands/completion')],
-    demo: ['Run the whole flow in a scratch store', () => require('./commands/demo')],
+    demo: ['Run the whole flow in a scratch store', () => require('./commands/setup')],
   },
   [HIDDEN]: {
     complete: ['List what may come next on a command line', () => require('./commands/completion')],

@@ -1,3 +1,6 @@
+// The commands that set an installation up, inspect it and try it out.
+
+import { type Demo, runDemo } from '../../../app/demo/demo';
 import { type Diagnosis, diagnose, diagnoseWithTestNotice } from '../../../app/doctor/doctor';
 import {
   keyIsForTmux,
@@ -12,14 +15,17 @@ import type { Fragment, SetupOptions } from '../../../app/setup/target';
 import { type Settings, settingsInForce } from '../../../app/startup/open-context';
 import { type Checked, checkStore } from '../../../app/upkeep/check';
 import { NeedsError, Refused } from '../../../domain/errors';
+import { describeOutcome } from '../../../domain/rulings/wording';
+import { shellWord } from '../../../domain/text/shell-words';
 import { plural } from '../../../domain/text/words';
-import type { Display } from '../../terminal/layout';
+import { shortDialogId } from '../../../domain/words/dialogs';
+import { dialogLines, stateLines } from '../../terminal/dialog-lines';
+import { type Display, prose, sections } from '../../terminal/layout';
+import { needLines, needTable } from '../../terminal/need-lines';
 import { headedTable, type TableColumn } from '../../terminal/table';
 import { visible, visibleLines, wrap } from '../../terminal/text';
 import { errorLines } from '../../words/errors';
 import { assertTerminal, type Cli, type Define, EXIT, example, prompt } from '../cli';
-
-// The commands that inspect an installation: `doctor`, `config` and `check`.
 
 const STATUS_WIDTH = 9;
 
@@ -29,7 +35,7 @@ function summaryOf({ checks }: Diagnosis): string {
   return `${count('broken') > 0 ? `${plural(count('broken'), 'thing')} to mend` : 'Nothing is broken'}${warnings}.`;
 }
 
-export function drawDiagnosis(diagnosis: Diagnosis, { colours, width }: Display): string[] {
+function drawDiagnosis(diagnosis: Diagnosis, { colours, width }: Display): string[] {
   const paints = { ok: colours.green, skipped: colours.dim, warning: colours.yellow, broken: colours.red };
   const nameWidth = Math.max(...diagnosis.checks.map(({ name }) => name.length)) + 2;
   const indent = ' '.repeat(STATUS_WIDTH + nameWidth);
@@ -90,33 +96,29 @@ export const defineCheck: Define = (command, cli) => {
   });
 };
 
-// `needs setup`, for one target or for all that this machine has, and `needs skill`.
-
 const DONE = { created: 'Created', updated: 'Updated', removed: 'Removed', unchanged: 'Unchanged:' };
 const PLANNED = { created: 'Would create', updated: 'Would update', removed: 'Would remove', unchanged: 'Unchanged:' };
 
 function changeLines({ changes, dryRun }: SetupReport): string[] {
-  return changes
-    .flatMap(({ file, action, backup }) => [
-      `${(dryRun ? PLANNED : DONE)[action]} ${file}`,
-      ...(backup ? [`  Backup: ${backup}`] : []),
-    ])
-    .map(visible);
+  return changes.flatMap(({ file, action, backup }) => [
+    `${(dryRun ? PLANNED : DONE)[action]} ${file}`,
+    ...(backup ? [`  Backup: ${backup}`] : []),
+  ]);
 }
 
 type Choices = SetupOptions & { yes?: boolean };
 
 function stepLines(step: Step): string[] {
   const { target, fragments, error } = step;
-  const planned = fragments.map(({ file }) => visible(`Would write to ${file}`));
-  const failure = error ? errorLines(error).map(visible) : [];
+  const planned = fragments.map(({ file }) => `Would write to ${file}`);
+  const failure = error ? errorLines(error) : [];
   const lines = [...planned, ...changeLines(step), ...failure];
   return [`${target}:`, ...(lines.length > 0 ? lines : ['Nothing to do.']).map((line) => `  ${line}`)];
 }
 
 function stepsLines({ steps }: { steps: Step[] }): string[] {
   const notes = new Set(steps.flatMap(({ notes, dryRun }) => (dryRun ? [] : notes)));
-  return [...steps.flatMap(stepLines), ...(notes.size > 0 ? ['', ...[...notes].map(visible)] : [])];
+  return [...steps.flatMap(stepLines), ...(notes.size > 0 ? ['', ...notes] : [])].map(visible);
 }
 
 async function confirm(cli: Cli, steps: Step[]): Promise<void> {
@@ -151,10 +153,6 @@ function fragmentLines(fragments: Fragment[]): string[] {
   ]);
 }
 
-function reportLines(report: SetupReport): string[] {
-  return [...changeLines(report), ...(report.notes.length > 0 ? ['', ...report.notes.map(visible)] : [])];
-}
-
 export const defineSetup: Define = (command, cli) => {
   example(command, 'needs setup', 'needs setup claude', 'needs setup cron --print', 'needs setup tmux --remove')
     .argument('[target]', `${TARGET_NAMES.join(', ')}; without one, all that this machine has`)
@@ -166,7 +164,8 @@ export const defineSetup: Define = (command, cli) => {
       if (target === undefined && options.key !== undefined) throw keyIsForTmux();
       if (target === undefined) return runEverything(cli, options);
       const report = setUp(cli.contextOptions(), target, options);
-      if (report.fragments.length === 0) return cli.report(report, reportLines);
+      const notes = report.notes.length > 0 ? ['', ...report.notes] : [];
+      if (report.fragments.length === 0) return cli.report(report, [...changeLines(report), ...notes]);
       // Printed entries may be piped into their file, so the notes go to stderr.
       cli.report(report, () => fragmentLines(report.fragments));
       cli.say(...report.notes);
@@ -175,4 +174,51 @@ export const defineSetup: Define = (command, cli) => {
 
 export const defineSkill: Define = (command, cli) => {
   example(command, 'needs skill > SKILL.md').action(() => cli.report({ skill: SKILL }, () => [SKILL.trimEnd()]));
+};
+
+function drawDemo(demo: Demo, outer: Display): string[] {
+  const { colours } = outer;
+  const display = { ...outer, width: outer.width - 3 };
+  let number = 0;
+  const step = (title: string, command: string, lines: string[]): string[] => [
+    colours.bold(`${++number}. ${title}`),
+    ...[colours.dim(`$ needs ${command}`), ...lines].map((line) => line && `   ${line}`),
+  ];
+  const say = (text: string): string[] => prose(text, display.width);
+  const id = demo.asked.id.slice(-4);
+  const { shown, answered } = demo.dialog;
+  const dialogId = shortDialogId(shown.id);
+  return sections(
+    step("An agent stops at its client's permission dialog.", `show ${dialogId}`, dialogLines(shown, display)),
+    step(
+      'The person allows it, with no key typed into its pane.',
+      `answer ${dialogId} allow`,
+      stateLines(answered, display),
+    ),
+    step('A lazy ask is refused, with every mend at once.', 'add --kind edit …', errorLines(demo.refusal).flatMap(say)),
+    step('The agent asks again with evidence, and the person reads it.', `show ${id}`, needLines(demo.asked, display)),
+    step('The person rules, and the waiting agent wakes.', `rule ${id} y`, say(describeOutcome(demo.ruled))),
+    step(
+      'The agent applies the diff that was approved.',
+      `apply ${id}`,
+      demo.applied.flatMap((path) => say(`Changed ${path}`)),
+    ),
+    step('A safe, optional ask passes its deadline.', 'defaults', say(describeOutcome(demo.defaulted))),
+    step('These are left for you.', 'list', needTable(demo.open, display)),
+    [
+      colours.bold('Explore the scratch store, and delete it when you are done:'),
+      `   export NEEDS_DIR=${visible(shellWord(demo.dir))}`,
+      '   needs list --all',
+      `   needs show ${demo.open[0]?.id.slice(-4)}`,
+      '   unset NEEDS_DIR',
+    ],
+  );
+}
+
+export const defineDemo: Define = (command, cli) => {
+  example(command, 'needs demo').action(async () => {
+    const demo = await runDemo(cli.contextOptions());
+    const { refusal, ...rest } = demo;
+    cli.report({ ...rest, refused: refusal.problems }, (_, display) => drawDemo(demo, display));
+  });
 };
