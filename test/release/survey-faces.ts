@@ -70,7 +70,7 @@ export async function surveyRoutes(surface) {
   surface.add('http', 'GET /v1/events says', said.match(/(?<=^event: ).*/gm));
 
   // A bundle does not show its table, so that comes from the source. Middleware and the page's files are no promise.
-  const { site } = await import(join(surface.install, 'src/faces/web/site.ts'));
+  const { site } = await import(join(surface.install, 'src/faces/web/main.ts'));
   const table = site(undefined, {}, { hosts: () => [] }).routes.map(({ method, path }) => `${method} ${path}`);
   const routes = table.filter((route) => !/[*.]/.test(route));
   surface.add('http', 'routes', routes);

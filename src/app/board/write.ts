@@ -195,7 +195,7 @@ export function setAsideLine({ store }: Context, file: string): { file: string }
 }
 
 /** Takes one write back. It is refused once the line has changed again, so that no popped entry returns. */
-export const undoSchema = z.lazy(() => {
+export const undoSchema = /* @__PURE__ */ z.lazy(() => {
   const text = z.string();
   const content = { value: text, entries: z.array(text), about: text, whose: text, popOn: z.optional(text) };
   // `before` is missing where the write made the line.
