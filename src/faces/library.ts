@@ -2,20 +2,12 @@
 import type { Context } from '../app/context/context';
 import { noteShown } from '../app/needs/shown';
 import { fieldsOf, knownOptions, type Operation, type Run } from '../app/operations/operation';
-import { allOperations, type OPERATIONS, performOperation } from '../app/operations/table';
+import { performOperation } from '../app/operations/table';
 import { asNeedsError } from '../domain/errors';
 import { isMapping, mappingIn } from '../domain/shape/values';
 
-type Table = typeof OPERATIONS;
-
 /** The parameter that takes what remains of an input, if anything does. */
-type Options<Rest> = string extends keyof Rest
-  ? []
-  : [keyof Rest] extends [never]
-    ? []
-    : object extends Rest
-      ? [options?: Rest]
-      : [options: Rest];
+type Options<Rest> = Rest extends Record<string, never> ? [] : object extends Rest ? [options?: Rest] : [options: Rest];
 
 type DefaultMethod<Input, Result> = Input extends { id: NonNullable<unknown> }
   ? (id: string, ...options: Options<Omit<Input, 'id'>>) => Result
@@ -29,15 +21,7 @@ type MethodOf<Entry> =
     : never;
 
 /** The methods of one group. Each keeps the doc comment of its entry in the table. */
-export type Methods<Group extends keyof Table> = {
-  [Verb in keyof Table[Group] as MethodOf<Table[Group][Verb]> extends false ? never : Verb]: MethodOf<
-    Table[Group][Verb]
-  >;
-};
-
-export type Library = {
-  [Group in keyof Table as [keyof Methods<Group>] extends [never] ? never : Group]: Methods<Group>;
-};
+export type Methods<Group> = { [Verb in keyof Group]: MethodOf<Group[Verb]> };
 
 function rethrow(error: unknown): never {
   throw asNeedsError(error);
@@ -54,10 +38,10 @@ export function runnerOf(open: () => Context): Run {
   };
 }
 
-function methodOf(entry: Operation, run: Run, scope: object | undefined): unknown {
+function methodOf(entry: Operation, run: Run): unknown {
   const call = (own: unknown, options?: object): unknown =>
     run((context) => {
-      const fixed = { ...scope, ...mappingIn(own) };
+      const fixed = mappingIn(own);
       const rest = Object.keys(fieldsOf(entry.input)).filter((name) => !(name in fixed));
       // A method that takes no options may be passed as a callback, which gets more arguments than it asked for.
       const given = rest.length > 0 ? mappingIn(knownOptions(options, rest)) : {};
@@ -72,11 +56,7 @@ function methodOf(entry: Operation, run: Run, scope: object | undefined): unknow
   return (options?: object) => call({}, options);
 }
 
-/** `scope` is a part of the input that every method is called with, such as the name of a board. */
-export function libraryOf(run: Run, scope?: object): Library {
-  const groups: Record<string, object> = {};
-  for (const entry of allOperations().filter(({ method }) => method !== false)) {
-    groups[entry.group] = { ...groups[entry.group], [entry.verb]: methodOf(entry, run, scope) };
-  }
-  return groups as Library;
+export function methodsOf<Group extends object>(group: Group, run: Run): Methods<Group> {
+  const methods = Object.entries(group).map(([verb, entry]) => [verb, methodOf(entry, run)]);
+  return Object.fromEntries(methods);
 }

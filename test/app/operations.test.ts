@@ -3,17 +3,18 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod/mini';
 import { commentOnNeed } from '../../src/app/needs/rule';
-import { allOperations, OPERATIONS, perform } from '../../src/app/operations/table';
+import { allOperations, OPERATIONS, performCall } from '../../src/app/operations/table';
 import { handOutTokens } from '../../src/app/serve/access';
 import { openContext } from '../../src/app/startup/open-context';
-import { site } from '../../src/faces/web/site';
+import { site } from '../../src/faces/web/main';
 import { openStore } from '../../src/index';
 import { connected } from '../support/mcp';
 import { sandbox } from '../support/sandbox';
 
+const perform = (context, operation, input) => performCall(context, { operation, input });
 const NUDGE = {
   input: z.strictObject({ id: z.string(), times: z.number() }),
-  who: 'anyone',
+  route: { at: 'POST /needs/:id/nudge-asker' },
   run: (context, { id, times }) => ({ said: commentOnNeed(context, id, '?'.repeat(times)).comments.at(-1).text }),
 };
 const TOOL = {
@@ -91,5 +92,11 @@ test("an entry that is the person's refuses an agent and the read-only token, an
 });
 
 test("no operation that is only the person's declares a tool", () => {
-  expect(allOperations().filter(({ who, tool }) => who !== 'anyone' && tool)).toEqual([]);
+  expect(allOperations().filter(({ who, tool }) => who && tool)).toEqual([]);
+});
+
+test('an entry that names no route is not served', async () => {
+  const { post, comments } = facesWith({ ...NUDGE, route: undefined });
+  expect((await post({ times: 1 })).status).toBe(404);
+  expect(comments()).toEqual([]);
 });

@@ -8,56 +8,31 @@ import type { Context } from '../context/context';
 import { DIALOGS, REPLIES, RULING, SESSIONS } from './answering';
 import { ASKING } from './asking';
 import { BOARD } from './board';
-import { itemOperations } from './items';
 import { AS_GIVEN, fieldsOf, type Operation } from './operation';
-import { HISTORY, STATUS } from './overview';
+import { HISTORY, itemOperations, STATUS } from './overview';
 import { SUBSTATES } from './substates';
 
-interface Table {
-  status: typeof STATUS;
-  needs: typeof ASKING & typeof RULING;
-  sessions: typeof SESSIONS;
-  dialogs: typeof DIALOGS;
-  replies: typeof REPLIES;
-  items: ReturnType<typeof itemOperations>;
-  history: typeof HISTORY;
-  board: typeof BOARD;
-  substates: typeof SUBSTATES;
-}
+// These two name their types, so that the library's published types keep the entries' doc comments.
+export const NEEDS: typeof ASKING & typeof RULING = { ...ASKING, ...RULING };
+export const ITEMS: ReturnType<typeof itemOperations> = itemOperations(performCall);
 
 /** By group, then by verb. MCP lists its tools in this order. */
-export const OPERATIONS: Table = {
+export const OPERATIONS: Record<string, object> = {
   status: STATUS,
-  needs: { ...ASKING, ...RULING },
+  needs: NEEDS,
   sessions: SESSIONS,
   dialogs: DIALOGS,
   replies: REPLIES,
-  items: itemOperations(performCall),
+  items: ITEMS,
   history: HISTORY,
   board: BOARD,
   substates: SUBSTATES,
 };
 
-export type OperationName = { [Group in keyof Table]: `${Group}.${keyof Table[Group] & string}` }[keyof Table];
-
-type Entry<Name> = Name extends `${infer Group extends keyof Table}.${infer Verb}`
-  ? Table[Group][Verb & keyof Table[Group]]
-  : never;
-
-export type InputOf<Name extends OperationName> =
-  Entry<Name> extends { run(context: Context, input: infer Input): unknown } ? Input : never;
-export type ResultOf<Name extends OperationName> =
-  Entry<Name> extends { run(...args: never[]): infer Result } ? Result : never;
-
-export interface NamedOperation extends Operation {
-  group: string;
-  verb: string;
-}
-
 /** Every entry that the table has now. A face calls this when it is made. */
-export function allOperations(): NamedOperation[] {
+export function allOperations(): (Operation & { group: string; verb: string })[] {
   return Object.entries(OPERATIONS).flatMap(([group, verbs]) =>
-    Object.entries<Operation>(verbs).map(([verb, entry]) => ({ ...entry, group, verb })),
+    Object.entries(verbs).map(([verb, entry]) => ({ ...entry, group, verb })),
   );
 }
 
@@ -67,22 +42,13 @@ export function performOperation(context: Context, { input: schema, who, run }: 
   for (const [name, field] of Object.entries(fieldsOf(schema))) {
     if (field === AS_GIVEN) input[name] = mappingIn(given)[name];
   }
-  if (who !== 'anyone') assertPerson(context.caller, typeof who.person === 'string' ? who.person : who.person(input));
+  if (who) assertPerson(context.caller, typeof who.person === 'string' ? who.person : who.person(input));
   return run(context, input);
-}
-
-/** `performOperation` by name, with that operation's types. */
-export function perform<Name extends OperationName>(
-  context: Context,
-  name: Name,
-  input: InputOf<Name>,
-): ResultOf<Name> {
-  const entry = allOperations().find(({ group, verb }) => `${group}.${verb}` === name);
-  if (!entry) throw new Error(`There is no operation "${name}".`);
-  return performOperation(context, entry, input) as ResultOf<Name>;
 }
 
 /** Performs what an action of the inbox names. */
 export function performCall(context: Context, { operation, input }: Call): unknown {
-  return perform(context, operation as OperationName, input as never);
+  const entry = allOperations().find(({ group, verb }) => `${group}.${verb}` === operation);
+  if (!entry) throw new Error(`There is no operation "${operation}".`);
+  return performOperation(context, entry, input);
 }

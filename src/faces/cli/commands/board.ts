@@ -4,22 +4,29 @@ import {
   boardItems,
   existingItem,
   heldItem,
-  noSuchLine,
   type OpenBoard,
   openBoard,
+  watchBoard,
 } from '../../../app/board/read';
-import { watchBoard } from '../../../app/board/watch';
-import { dropLine, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
+import { dropExisting, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
 import type { Item, PutOptions } from '../../../domain/board/line';
 import { NeedsError } from '../../../domain/errors';
 import { boardTable } from '../../terminal/board-table';
 import type { Display } from '../../terminal/layout';
 import { visibleLines } from '../../terminal/text';
-import { type Cli, jsonLine, tellGaps, tellIfMissing } from '../cli';
-import { type Define, defaultTo, example, timeoutOf, wholeNumber } from '../define';
-import { mainOf } from '../program';
-
-type Subcommand = (usage: string, summary: string, sample: string) => Command;
+import {
+  type Cli,
+  type Define,
+  defaultTo,
+  example,
+  jsonLine,
+  mainOf,
+  subcommand,
+  tellGaps,
+  tellIfMissing,
+  timeoutOf,
+  wholeNumber,
+} from '../cli';
 
 const IF_REVISION = [
   '--if-revision <number>',
@@ -48,36 +55,8 @@ function valueLines(value: string, { width }: Display): string[] {
 }
 
 function heldLines(item: Item): string[] {
-  const fields = Object.entries(item);
-  return fields.flatMap(([name, text]) =>
+  return Object.entries(item).flatMap(([name, text]) =>
     visibleLines(String(text)).map((line, index) => `${(index === 0 ? name : '').padEnd(6)} ${line}`),
-  );
-}
-
-function defineReads(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
-  sub('get <key>', "Print a line's value", "get progress --or 'not started'")
-    .option('--or <text>', 'what to print where there is no such line')
-    .action((key: string, { or = '' }: { or?: string }) => {
-      const board = open();
-      const value = heldItem(board, key)?.value ?? or;
-      cli.report({ key: key.trim(), value }, (_, display) => valueLines(value, display));
-      tellIfMissing(cli, board.context);
-    });
-  sub('held <key>', 'Print the whole item', 'held todo').action((key: string) =>
-    cli.report(existingItem(open(), key), heldLines),
-  );
-  sub('watch', 'Print a JSON line whenever a line moves', 'watch').action(
-    () =>
-      new Promise<void>((_, reject) => {
-        const { stop } = watchBoard(open(), (movement) => {
-          try {
-            cli.print([jsonLine(movement)]);
-          } catch (error) {
-            stop();
-            reject(error);
-          }
-        });
-      }),
   );
 }
 
@@ -88,8 +67,23 @@ function textOf(cli: Cli, given: string): string {
   return input.replace(/\r?\n$/, '');
 }
 
-function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
-  const done = (data: object): void => cli.report(data, () => []);
+export const defineBoard: Define = (group, cli) => {
+  const open = (): OpenBoard => {
+    const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
+    return openBoard(cli.context(), Object.assign({}, ...choices));
+  };
+  const sub = (usage: string, summary: string, sample: string): Command =>
+    withChoice(subcommand(group, usage, summary, `needs board ${sample}`));
+  const items = (): void => {
+    const board = open();
+    const listing = boardItems(board);
+    cli.report(listing, (_, display) => boardTable(listing.items, display));
+    const isEmpty = listing.items.length + listing.unreadable.length === 0 && !listing.storeMissing;
+    if (isEmpty && !cli.json) cli.say(`The board ${board.name} has no lines.`);
+    tellGaps(cli, listing);
+  };
+  sub('items', 'List every line, in the order that they went up', 'items').action(items);
+
   sub('put <key> <value>', 'Write a line; - reads the value from standard input', "put progress '3 of 8' --whose flow")
     .allowUnknownOption()
     .hook('preAction', refuseStrayFlag)
@@ -98,14 +92,14 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     .option(...POP_ON)
     .option(...IF_REVISION)
     .action((key: string, value: string, options: PutOptions) =>
-      done(putLine(open(), key, textOf(cli, value), options)),
+      cli.report(putLine(open(), key, textOf(cli, value), options)),
     );
   sub('push <key> <text>', "Append an entry to a line's value", "push todo 'Update the changelog'")
     .allowUnknownOption()
     .hook('preAction', refuseStrayFlag)
     .option(...POP_ON)
     .action((key: string, entry: string, options: PutOptions) =>
-      done(pushEntry(open(), key, textOf(cli, entry), options)),
+      cli.report(pushEntry(open(), key, textOf(cli, entry), options)),
     );
   sub('pop <key>', "Take and print a line's first entry", 'pop todo --wait')
     .option('--wait', 'wait for an entry')
@@ -121,34 +115,35 @@ function defineWrites(sub: Subcommand, open: () => OpenBoard, cli: Cli): void {
     });
   sub('drop <key>', 'Take a line off', 'drop progress')
     .option(...IF_REVISION)
-    .action((key: string, { ifRevision }: PutOptions) => {
-      const board = open();
-      if (!dropLine(board, key, ifRevision)) throw noSuchLine(board, key);
-      done({ key: key.trim(), dropped: true });
-    });
+    .action((key: string, { ifRevision }: PutOptions) => cli.report(dropExisting(open(), key, ifRevision)));
   sub('move <key> <to>', 'Rename a line', 'move todo later')
     .option(...IF_REVISION)
-    .action((key: string, to: string, { ifRevision }: PutOptions) => done(moveLine(open(), key, to, ifRevision)));
-}
+    .action((key: string, to: string, { ifRevision }: PutOptions) => cli.report(moveLine(open(), key, to, ifRevision)));
 
-export const defineBoard: Define = (group, cli) => {
-  const open = (): OpenBoard => {
-    const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
-    return openBoard(cli.context(), Object.assign({}, ...choices));
-  };
-  const sub: Subcommand = (usage, summary, sample) =>
-    withChoice(example(group.command(usage).description(summary), `needs board ${sample}`));
-  const items = (): void => {
-    const board = open();
-    const listing = boardItems(board);
-    cli.report(listing, (_, display) => boardTable(listing.items, display));
-    const isEmpty = listing.items.length + listing.unreadable.length === 0 && !listing.storeMissing;
-    if (isEmpty && !cli.json) cli.say(`The board ${board.name} has no lines.`);
-    tellGaps(cli, board.context, listing);
-  };
-  sub('items', 'List every line, in the order that they went up', 'items').action(items);
-  defineWrites(sub, open, cli);
-  defineReads(sub, open, cli);
+  sub('get <key>', "Print a line's value", "get progress --or 'not started'")
+    .option('--or <text>', 'what to print where there is no such line')
+    .action((key: string, { or = '' }: { or?: string }) => {
+      const value = heldItem(open(), key)?.value ?? or;
+      cli.report({ key: key.trim(), value }, (_, display) => valueLines(value, display));
+      tellIfMissing(cli);
+    });
+  sub('held <key>', 'Print the whole item', 'held todo').action((key: string) =>
+    cli.report(existingItem(open(), key), heldLines),
+  );
+  sub('watch', 'Print a JSON line whenever a line moves', 'watch').action(
+    () =>
+      new Promise<void>((_, reject) => {
+        const stop = watchBoard(open(), (movement) => {
+          try {
+            cli.print([jsonLine(movement)]);
+          } catch (error) {
+            stop();
+            reject(error);
+          }
+        });
+      }),
+  );
+
   defaultTo(withChoice(example(group, "needs board push todo 'Update the changelog'", 'needs board items')), items);
 };
 
