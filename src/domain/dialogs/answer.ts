@@ -24,15 +24,9 @@ function usage(message: string, hint: string): NeedsError {
 /** A label can be given as it is, or as a screen shows it. Case and outer spaces count only where they tell two apart. */
 function labelFor({ options }: Question, text: string): string | undefined {
   const labels = options.map(({ label }) => label);
-  const readings = [
-    String,
-    visible,
-    (each: string) => each.trim(),
-    (each: string) => visible(each.trim()).toLowerCase(),
-  ];
-  return readings
-    .map((read) => labels.find((label) => read(label) === read(text)))
-    .find((label) => label !== undefined);
+  const trim = (each: string): string => each.trim();
+  const loose = (each: string): string => visible(each.trim()).toLowerCase();
+  return [String, visible, trim, loose].flatMap((read) => labels.filter((label) => read(label) === read(text)))[0];
 }
 
 function pickOf(question: Question, given: string | string[]): string[] {
@@ -45,11 +39,9 @@ function pickOf(question: Question, given: string | string[]): string[] {
   const isFreeText = parts.length === 0 || parts.includes(undefined);
   if (isFreeText && checkedNote(whole) === '')
     throw usage(`The answer to "${question.question}" is empty.`, 'Give a label, or free text.');
+  const offered = question.options.map(({ label }) => label).join(', ');
   if (isFreeText && question.onlyOptions)
-    throw usage(
-      `"${question.question}" takes no free text.`,
-      `Pick from ${question.options.map(({ label }) => label).join(', ')}.`,
-    );
+    throw usage(`"${question.question}" takes no free text.`, `Pick from ${offered}.`);
   if (isFreeText) return [whole.trim()];
   if (labels.length > 1 && !question.multiSelect)
     throw usage(`"${question.question}" takes one answer.`, `Pick one of ${labels.join(', ')}.`);
@@ -79,10 +71,8 @@ function assertOffered(content: DialogContent, { always, mode }: AnswerInput): v
     );
   if (always && !content.always?.length) throw usage('This dialog offers no lasting permission.', 'Allow it once.');
   if (mode === undefined || content.modes?.includes(mode)) return;
-  throw usage(
-    `"${mode}" is not a mode that this dialog offers.`,
-    content.modes?.length ? `Its modes are ${content.modes.join(', ')}.` : 'Leave the mode out.',
-  );
+  const hint = content.modes?.length ? `Its modes are ${content.modes.join(', ')}.` : 'Leave the mode out.';
+  throw usage(`"${mode}" is not a mode that this dialog offers.`, hint);
 }
 
 /** Checks an answer against what the dialog asks. */
@@ -91,10 +81,8 @@ export function checkedAnswer(content: DialogContent, input: AnswerInput): Dialo
   const { always, mode, picks } = input;
   const decision = input.decision?.trim().toLowerCase() ?? (isForm && picks ? 'allow' : '');
   if (decision !== 'allow' && decision !== 'deny') {
-    throw usage(
-      'The answer is not one that this dialog takes.',
-      isForm ? 'Give a pick for each question, or deny it.' : 'Give allow or deny.',
-    );
+    const hint = isForm ? 'Give a pick for each question, or deny it.' : 'Give allow or deny.';
+    throw usage('The answer is not one that this dialog takes.', hint);
   }
   if (picks && !isForm) throw usage(`A ${content.type} has no questions to pick for.`, 'Give allow or deny.');
   const note = checkedNote(input.note);

@@ -12,13 +12,8 @@ const MOST_IN_OPTION = 200;
 /** The details that say best what a tool works on, best first. */
 const TELLING_DETAILS = ['file_path', 'path', 'url', 'applies to', 'prompt', 'description'];
 
-export function dialogIdOf({
-  host,
-  sessionId,
-  since,
-  nonce,
-  content,
-}: Pick<DialogRecord, 'host' | 'sessionId' | 'since' | 'nonce' | 'content'>): string {
+export function dialogIdOf(record: Pick<DialogRecord, 'host' | 'sessionId' | 'since' | 'nonce' | 'content'>): string {
+  const { host, sessionId, since, nonce, content } = record;
   return `d-${sha256(canonical([host, sessionId, since, nonce, content])).slice(0, 24)}`;
 }
 

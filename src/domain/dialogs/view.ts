@@ -8,8 +8,6 @@ import {
 import { hazardsOf } from '../needs/risk';
 import type { DialogRow } from '../sessions/transitions';
 import { whyNotUnderstood } from '../shape/validate';
-import type { AnswerInput } from './answer';
-import { isPlanMissing } from './content';
 
 /** All of a dialog, as `needs show` gives it. */
 export type DialogView = DialogContent &
@@ -27,9 +25,8 @@ export type DialogView = DialogContent &
   };
 
 function destructionIn({ command, files = [], plan, details = [], cwd }: DialogContent): string | null {
-  const note = [command, plan, ...details.filter(({ name }) => name !== 'description').map(({ value }) => value)].join(
-    '\n',
-  );
+  const values = details.filter(({ name }) => name !== 'description').map(({ value }) => value);
+  const note = [command, plan, ...values].join('\n');
   const { destroys } = hazardsOf({ kind: 'choice', title: '', why: '', note, options: [], files, projectRoot: cwd });
   return destroys?.replace(/^the note/, 'it') ?? null;
 }
@@ -71,9 +68,4 @@ export function dialogViewOf(record: DialogRecord, open: DialogRow | undefined, 
     why,
     destructive: destructionIn(content),
   };
-}
-
-/** A screen asks once more before it allows these. A mode widens permissions, as "always" does. */
-export function allowNeedsConfirmation(dialog: DialogView, { always = false, mode }: AnswerInput = {}): boolean {
-  return dialog.destructive !== null || isPlanMissing(dialog) || always || mode !== undefined;
 }

@@ -91,14 +91,15 @@ export interface Action extends Call {
   mustBeSeen?: boolean;
   /** It replaces a ruling, which a screen must not let a stray key do. */
   replaces?: boolean;
-  /** Why an undo must stop at it, and not reach past it to what was done before. */
-  whyFinal?: string;
   /** `result` is what the operation gave. */
   outcome(result: never, now: number): Outcome;
 }
 
+/** Unless it says otherwise, it acts on the item itself, and its hint is its label. */
+export type Offered = Omit<Action, 'about' | 'hint'> & Partial<Action>;
+
 /** Declares an action: it gives nothing for an item that the action has nothing to do with. */
-export type Offer = (subject: Subject, draft: Draft) => Action | Action[] | undefined;
+export type Offer = (subject: Subject, draft: Draft) => Offered | Offered[] | undefined;
 
 /** The call to make, given the text that the action's prompt was answered with. */
 export function callOf({ operation, input, prompt }: Action, text = ''): Call {
@@ -107,7 +108,9 @@ export function callOf({ operation, input, prompt }: Action, text = ''): Call {
   return { operation, input: { ...input, [prompt.field]: usual ? text.trim() || usual : text } };
 }
 
+export const undone = (): Outcome => ({ text: 'Undone.' });
+
 /** An undo of one call. */
-export function undoBy<Result>(call: Call, outcome: (result: Result) => Outcome = () => ({ text: 'Undone.' })): Undo {
+export function undoBy<Result>(call: Call, outcome: (result: Result) => Outcome = undone): Undo {
   return { calls: [call], outcome: ([attempt]) => outcome((attempt as { result: Result }).result) };
 }

@@ -1,8 +1,8 @@
+import { isPutOff } from '../deferral';
 import { dialogTitle } from '../dialogs/content';
 import type { DialogView } from '../dialogs/view';
-import { choseStaleDiff, overruledWarning } from '../evidence/overruled';
 import type { HistoryEntry } from '../history/entries';
-import type { NeedRow, NeedView } from '../needs/view';
+import type { NeedView } from '../needs/view';
 import { dialogPath, needPath } from '../notices/paths';
 import type { Mark } from '../sessions/mark';
 import { isHealthInDoubt, isOwnAsk, type SessionRow } from '../sessions/rows';
@@ -12,14 +12,14 @@ import { notAnswerableWords } from '../words/dialogs';
 import { accountOf, whenOf, whoseOf } from '../words/history';
 import {
   ageOf,
-  EVIDENCE_WORDS,
-  OVERDUE_WORDS,
+  compact,
+  dangersOf,
+  deferralWords,
   originOf,
-  rulingWarnings,
-  snoozeWords,
+  PUT_OFF,
   stateOf,
   type Tone,
-  timeLeft,
+  timeWords,
   toneOfImpact,
   toneOfNeed,
   withBranch,
@@ -29,7 +29,8 @@ import {
   explain,
   fateOfReply,
   gistOf,
-  MARK_WORDS,
+  hasUsage,
+  markWords,
   usageParts,
   waitWord,
   whereOf,
@@ -38,8 +39,8 @@ import type { Action, Draft, Offer } from './action';
 import { BOARD_ACTIONS } from './actions/board';
 import { answerDialog } from './actions/dialogs';
 import { NEED_ACTIONS } from './actions/needs';
+import { putOff } from './actions/put-off';
 import { SESSION_ACTIONS } from './actions/sessions';
-import { snooze } from './actions/snooze';
 import { isListedByDialogs, type Subject, type SubjectOf } from './subject';
 
 // What every screen draws. All text in an item is as its author wrote it: the screen makes it safe to show.
@@ -105,7 +106,7 @@ export interface InboxItem extends Pick<Subject, 'ref' | 'type' | 'version'> {
 type Words = Pick<InboxItem, 'title' | 'line' | 'card'> & Partial<Pick<InboxItem, 'facts' | 'warnings' | 'body'>>;
 
 /** Every action, in the order in which screens offer them. Of two with one key, the first has it. */
-const ACTIONS: Offer[] = [answerDialog, ...NEED_ACTIONS, ...SESSION_ACTIONS, snooze, ...BOARD_ACTIONS];
+const ACTIONS: Offer[] = [answerDialog, ...NEED_ACTIONS, ...SESSION_ACTIONS, putOff, ...BOARD_ACTIONS];
 
 const DIALOG_STATES = { permission: 'permit', form: 'answer', plan: 'approve' };
 const OWNERS = { both: 'either side may write it', user: 'only you may write it', flow: "it is the flow's" };
@@ -113,35 +114,20 @@ const HEALTH_UNKNOWN: Fact = { text: 'health unknown', tone: 'doubt' };
 /** A board line may be 256 KiB, so a list has only its start. */
 const MOST_IN_LINE = 400;
 
-/** Drops the places whose condition did not hold. */
-function present<T>(...values: (T | false | '' | null | undefined)[]): T[] {
-  return values.filter((value): value is T => Boolean(value));
-}
-
 function text(words: string | false | null | undefined, tone?: Tone): Block | false {
   return words ? { type: 'text', text: words, ...(tone && { tone }) } : false;
 }
 
-function timeOf(since: string, { snoozedUntil }: NeedRow | SessionRow, now: number): string {
-  return snoozedUntil ? `back in ${timeLeft(snoozedUntil, now)}` : ageOf(since, now);
-}
-
 function pastBlocks(past: HistoryEntry): Block[] {
   const account = `${whenOf(past)} · ${whoseOf(past)} · ${accountOf(past)}`;
-  return present(text(account, 'news'), text(past.note && `Note: ${past.note}`));
+  return compact(text(account, 'news'), text(past.note && `Note: ${past.note}`));
 }
 
 function askWarnings(ask: NeedView, now: number): Fact[] {
-  const dangers = present<string>(
-    overruledWarning(ask),
-    choseStaleDiff(ask) && EVIDENCE_WORDS.stale,
-    ask.unreadableRulings.length > 0 && 'One of its rulings cannot be read, so what is shown here is not final.',
-    ...rulingWarnings(ask),
-  );
-  return present<Fact>(
-    ask.snoozedUntil && { text: snoozeWords(ask, now), tone: 'plain' },
-    ...dangers.map((text): Fact => ({ text, tone: 'danger' })),
-    ask.overdue && { text: OVERDUE_WORDS, tone: 'due' },
+  return compact<Fact>(
+    isPutOff(ask) && { text: deferralWords(ask, now), tone: 'plain' },
+    ...dangersOf(ask).map((text): Fact => ({ text, tone: 'danger' })),
+    ask.overdue && { text: 'Its deadline has passed. Rule or hold it now, or it takes its default.', tone: 'due' },
   );
 }
 
@@ -149,14 +135,14 @@ function needWords({ need, ask, past }: SubjectOf<'need'>, now: number): Words {
   const { id, title, kind, impact, createdAt, branch } = need;
   const state: Fact = { text: stateOf(need, now), tone: toneOfNeed(need) };
   const risk: Fact = { text: `${impact} impact`, tone: toneOfImpact(need) };
-  const tags = present<Fact>(state, { text: kind, tone: 'plain' }, impact !== 'low' && risk);
+  const tags = compact<Fact>(state, { text: kind, tone: 'plain' }, impact !== 'low' && risk);
   const age = ageOf(createdAt, now);
-  const byline = `${originOf(need)} · ${timeOf(createdAt, need, now)}`;
+  const byline = `${originOf(need)} · ${timeWords(createdAt, need, now)}`;
   return {
     title,
     line: { state, kind, age, branch, isHighImpact: impact === 'high', text: title },
     card: { heading: title, text: need.why, tags, byline },
-    facts: present<Fact>(
+    facts: compact<Fact>(
       ...tags,
       impact === 'low' && { text: risk.text },
       !need.reversible && { text: 'not reversible', tone: 'danger' },
@@ -167,21 +153,21 @@ function needWords({ need, ask, past }: SubjectOf<'need'>, now: number): Words {
       { text: id, isExtra: true },
     ),
     warnings: ask ? askWarnings(ask, now) : [],
-    body: present<Block>(...(past ? pastBlocks(past) : []), ask && { type: 'ask', ask }),
+    body: compact<Block>(...(past ? pastBlocks(past) : []), ask && { type: 'ask', ask }),
   };
 }
 
 /** The card of a session, or of one of its dialogs. */
 function waitCard(session: SessionRow, own: Pick<Card, 'text' | 'tags'>, since: string, now: number): Card {
-  const { host, agent, mark, loc, project, branch, notSorted, contextUsedPercent, cost } = session;
-  const usage = contextUsedPercent === null && cost === null ? [] : usageParts(session);
+  const { host, agent, mark, loc, project, branch, notSorted } = session;
+  const usage = hasUsage(session) ? usageParts(session) : [];
   return {
     ...own,
     heading: `${withBranch(project, branch)} on ${host} ${loc ?? ''}`.trim(),
     mark,
     note: notSorted && `Not sorted: ${notSorted}`,
-    tags: present(...own.tags, isHealthInDoubt(session) && HEALTH_UNKNOWN),
-    byline: [agent, timeOf(since, session, now), ...usage].join(' · '),
+    tags: compact(...own.tags, isHealthInDoubt(session) && HEALTH_UNKNOWN),
+    byline: [agent, timeWords(since, session, now), ...usage].join(' · '),
   };
 }
 
@@ -190,15 +176,15 @@ function toneOfSession(session: SessionRow): Tone {
 }
 
 function sessionLine(session: SessionRow, now: number): Line {
-  const { mark, since, loc, branch, wait, snoozedUntil, notSorted } = session;
+  const { mark, since, loc, branch, wait, notSorted } = session;
   const shared = { age: ageOf(since, now), branch, text: explain(session) };
-  if (!isOwnAsk(session) && !snoozedUntil) {
-    const state: Fact = { text: MARK_WORDS[mark], mark };
+  if (!isOwnAsk(session) && !isPutOff(session)) {
+    const state: Fact = { text: markWords(mark), mark };
     return { ...shared, state, pane: loc, tag: isHealthInDoubt(session) && HEALTH_UNKNOWN, tone: 'calm' };
   }
   return {
     ...shared,
-    state: { text: snoozedUntil ? 'snoozed' : wait?.type === 'turn' ? 'reply' : 'in pane', tone: 'asking' },
+    state: { text: isPutOff(session) ? PUT_OFF : wait?.type === 'turn' ? 'reply' : 'in pane', tone: 'asking' },
     kind: waitWord(session) ?? '',
     tag: Boolean(notSorted) && { text: 'Not sorted', tone: 'doubt' },
     text: shared.text || whereOf(session),
@@ -208,14 +194,14 @@ function sessionLine(session: SessionRow, now: number): Line {
 function sessionBody(session: SubjectOf<'session'>['session']): Block[] {
   const { id, host, loc, cwd, request, message, wait, dialogs, foldedInto, noReply } = session;
   const open = dialogs.flatMap(({ id, type, text: asked, why }) =>
-    present<Block>(
+    compact<Block>(
       asked && { type: 'verbatim', text: asked },
       id ? { type: 'link', path: dialogPath(id), label: `Open this ${type}` } : text(why && notAnswerableWords(why)),
     ),
   );
   const by = wait?.type === 'turn' && !noReply ? 'reply' : 'pane';
   const waitsOn = `It waits for your ruling on ${foldedInto}.`;
-  return present<Block>(
+  return compact<Block>(
     request && { type: 'message', text: request, label: 'You asked' },
     ...open,
     dialogs.length === 0 && message && { type: 'message', text: message },
@@ -230,22 +216,22 @@ function sessionBody(session: SubjectOf<'session'>['session']): Block[] {
 function sessionWords({ session }: SubjectOf<'session'>, now: number): Words {
   const { agent, mark, since, project, branch, health, notSorted } = session;
   const [kind, tone, meaning] = [waitWord(session), toneOfSession(session), explain(session)];
-  const tags = [{ text: kind ?? MARK_WORDS[mark], tone }];
+  const tags = [{ text: kind ?? markWords(mark), tone }];
   return {
     title: `${agent} in ${whereOf(session)}`,
     line: sessionLine(session, now),
     card: waitCard(session, { text: meaning, tags }, since, now),
-    facts: present<Fact>(
-      { text: `${MARK_WORDS[mark]} for ${ageOf(since, now)}`, tone, mark },
+    facts: compact<Fact>(
+      { text: `${markWords(mark)} for ${ageOf(since, now)}`, tone, mark },
       kind && { text: kind, tone: 'plain' },
       { text: withBranch(project, branch) },
       health === 'unknown' ? HEALTH_UNKNOWN : { text: health },
       ...usageParts(session).map((text) => ({ text })),
     ),
-    warnings: present<Fact>(
+    warnings: compact<Fact>(
       notSorted && { text: `Not sorted: ${notSorted}.`, tone: 'doubt' },
       meaning !== gistOf(session) && { text: sentence(meaning), tone: 'plain' },
-      session.snoozedUntil && { text: snoozeWords(session, now), tone: 'plain' },
+      isPutOff(session) && { text: deferralWords(session, now), tone: 'plain' },
     ),
     body: sessionBody(session),
   };
@@ -255,7 +241,7 @@ function dialogWords({ dialog, content, session }: SubjectOf<'dialog'>, now: num
   const { type, since, answerable } = dialog;
   const asked = rowOf(dialog.text) || (session ? whereOf(session) : '');
   const state: Fact = { text: (answerable && DIALOG_STATES[type]) || 'in pane', tone: 'asking' };
-  const tags = present<Fact>(
+  const tags = compact<Fact>(
     session && { text: type, tone: toneOfSession(session) },
     !answerable && { text: 'in its pane', tone: 'doubt' },
   );
@@ -266,7 +252,7 @@ function dialogWords({ dialog, content, session }: SubjectOf<'dialog'>, now: num
     title: content ? dialogTitle(content) : asked,
     line: { state, kind: type, age, branch: session?.branch, text: asked },
     card: session && waitCard(session, { text: rowOf(dialog.text), tags }, since, now),
-    facts: present<string>(type, whose, `${age} ago`, branch).map((text) => ({ text })),
+    facts: compact<string>(type, whose, `${age} ago`, branch).map((text) => ({ text })),
     body: content ? [{ type: 'dialog', content }] : [],
   };
 }
@@ -286,7 +272,7 @@ function replyWords({ reply, recipient }: SubjectOf<'reply'>, now: number): Word
       byline: ageOf(at, now),
     },
     warnings: [{ text: `${fate} Written ${ageOf(at, now)} ago.`, tone: state.tone }],
-    body: present<Block>(
+    body: compact<Block>(
       text(reply.text),
       heldBack && recipient?.message && { type: 'message', text: recipient.message, label: 'It would now answer' },
     ),
@@ -299,20 +285,20 @@ function lineWords({ line }: SubjectOf<'line'>, now: number): Words {
   return {
     title: board === 'main' ? key : `${board}/${key}`,
     line: { isNamed: true, tag: whose !== 'both' && { text: whose, tone: 'calm' }, text: cut(value, MOST_IN_LINE) },
-    body: present(text(about ? `${about}\n${written}` : written, 'calm'), text(value)),
+    body: compact(text(about ? `${about}\n${written}` : written, 'calm'), text(value)),
   };
 }
 
 function hostWords({ name, row, quota }: SubjectOf<'host'>, now: number): Words {
   const heard = row?.publishedAt ? `silent for ${ageOf(row.publishedAt, now)}` : 'never heard from';
   const silence = row?.silent && (row.stopped ? `${heard}, stopped on purpose` : heard);
-  const facts = present<string>(silence, ...quota.map((each) => describeQuota(each, now)));
+  const facts = compact<string>(silence, ...quota.map((each) => describeQuota(each, now)));
   const tone = silence === heard ? 'doubt' : undefined;
   const advice = `Its sessions may need you without our knowing. Check that \`needs tick\` runs on ${name}.`;
   return {
     title: name,
     line: { isNamed: true, text: facts.join(' · '), ...(tone && { tone }) },
-    body: present(text(facts.join('\n'), tone), text(silence && advice, 'calm')),
+    body: compact(text(facts.join('\n'), tone), text(silence && advice, 'calm')),
   };
 }
 
@@ -334,14 +320,15 @@ function wordsOf(subject: Subject, now: number): Words {
       return { title: subject.past.title, line: { text: subject.past.title }, body: pastBlocks(subject.past) };
     case 'notice': {
       const { title, summary, tone, paragraphs, asides = [] } = subject.notice;
-      const body = present(...paragraphs.map((each) => text(each)), ...asides.map((each) => text(each, 'calm')));
+      const body = compact(...paragraphs.map((each) => text(each)), ...asides.map((each) => text(each, 'calm')));
       return { title, line: { text: summary, tone }, body };
     }
   }
 }
 
 export function actionsOf(subject: Subject, draft: Draft = {}): Action[] {
-  return ACTIONS.flatMap((offer) => offer(subject, draft) ?? []);
+  const offered = ACTIONS.flatMap((offer) => offer(subject, draft) ?? []);
+  return offered.map((action) => ({ about: subject.ref, hint: action.label.toLowerCase(), ...action }));
 }
 
 export function itemOf(subject: Subject, now: number, draft: Draft = {}): InboxItem {

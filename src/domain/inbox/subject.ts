@@ -12,8 +12,6 @@ import type { DialogRow } from '../sessions/transitions';
 import type { Quota } from '../sessions/usage';
 import type { Tone } from '../words/needs';
 
-/** A dialog whose content is in the store. */
-export type StoredDialog = DialogRow & { id: string };
 export type BoardLine = Line & { board: string };
 
 /** A session with what `status` leaves out of it. */
@@ -39,7 +37,7 @@ export interface Notice {
 interface Records {
   need?: NeedRow;
   ask?: NeedView;
-  dialog?: Pick<StoredDialog, 'id' | 'type' | 'since' | 'text' | 'answerable'>;
+  dialog?: Pick<DialogRow, 'type' | 'since' | 'text' | 'answerable'> & { id: string };
   content?: DialogView;
   /** The session itself, or the one that has the dialog open. */
   session?: SessionRow & Partial<SessionView>;
@@ -86,10 +84,6 @@ export function sessionRef({ host, id }: { host: string; id: string }): string {
 
 export function replyRef({ id }: { id: string }): string {
   return `reply:${id}`;
-}
-
-export function lineRef({ board, key }: { board: string; key: string }): string {
-  return `line:${board}\n${key}`;
 }
 
 export function needSubject(need: NeedRow): SubjectOf<'need'> {
@@ -145,7 +139,7 @@ export function replySubject(reply: ReplyRow, sessions: readonly SessionRow[]): 
 
 export function lineSubject(line: BoardLine): SubjectOf<'line'> {
   const texts = [line.board, line.key, line.value, line.about];
-  return { type: 'line', ref: lineRef(line), version: line.at, texts, line };
+  return { type: 'line', ref: `line:${line.board}\n${line.key}`, version: line.at, texts, line };
 }
 
 export function noticeSubject(ref: string, notice: Notice): SubjectOf<'notice'> {

@@ -49,40 +49,30 @@ function noticeOfNeed(need: NeedRow, { delay, beforeDefault }: Timing, now: numb
     path: `/${needPath(id)}`,
   };
   // A clock that runs ahead on another host must not delay a notice for hours.
-  const asked = millis(need.createdAt) > now + MINUTE ? 0 : millis(need.createdAt);
+  const delayed = (time: string): number => (millis(time) > now + MINUTE ? 0 : millis(time)) + delay;
+  const isUrgent = need.level !== 'optional';
   if (need.askedBack) {
     const { repliedAt = '' } = need;
     const message = `An agent on ${pane.host} has ${repliedAt ? 'replied to you' : 'changed what you asked back on'}.`;
-    const dueAt = (millis(repliedAt) > now + MINUTE ? 0 : millis(repliedAt)) + delay;
-    return [
-      { ...common, key: fingerprint([common.key, repliedAt]), dueAt, message, isUrgent: need.level !== 'optional' },
-    ];
+    return [{ ...common, key: fingerprint([common.key, repliedAt]), dueAt: delayed(repliedAt), message, isUrgent }];
   }
-  if (need.level !== 'optional') {
+  if (isUrgent) {
     const message = `An agent on ${pane.host} is blocked: ${kind}, ${impact} impact.`;
-    return [
-      {
-        ...common,
-        dueAt: Math.max(asked + delay, Math.min(now, millis(need.returnsAt ?? ''))),
-        message,
-        isUrgent: true,
-      },
-    ];
+    const dueAt = Math.max(delayed(need.createdAt), Math.min(now, millis(need.returnsAt ?? '')));
+    return [{ ...common, dueAt, message, isUrgent }];
   }
   const left = millis(need.defaultAt) - now;
   const message =
     left > 0
       ? `Takes its default in ${formatDuration(left)}, unless you rule or hold it.`
       : 'Past its deadline, and still open.';
-  const dueAt = Math.max(asked + delay, millis(need.defaultAt) - beforeDefault);
-  return [{ ...common, dueAt, message, isUrgent: false }];
+  const dueAt = Math.max(delayed(need.createdAt), millis(need.defaultAt) - beforeDefault);
+  return [{ ...common, dueAt, message, isUrgent }];
 }
 
 /** One for each open dialog, or else one for the session's own wait. */
-function noticesOfWait(
-  { id, host, agent, since, wait, dialogs, loc, cwd, returnsAt }: SessionRow,
-  { delay }: Timing,
-): Notice[] {
+function noticesOfWait(session: SessionRow, { delay }: Timing): Notice[] {
+  const { id, host, agent, since, wait, dialogs, loc, cwd, returnsAt } = session;
   const waits = dialogs.length > 0 ? dialogs : [{ since, type: wait?.type === 'turn' ? 'turn' : 'other' } as const];
   return waits.map(({ since, type }, at) => {
     // Not the dialog's id, which changes when its hook begins to wait. Two dialogs can open in one millisecond.
@@ -93,7 +83,7 @@ function noticesOfWait(
       dueAt: Math.max(millis(since) + delay, millis(returnsAt)),
       title: `${agent === 'other' ? 'An agent' : agent} on ${host} waits for ${WAITS_FOR[type]}`,
       message: `In ${visible(loc ?? lastPartOf(cwd))}.`,
-      path: `/${dialogs.length > 0 ? waitPath({ host, id }, since) : sessionPath({ host, id })}`,
+      path: `/${dialogs.length > 0 ? waitPath(session, since) : sessionPath(session)}`,
       isUrgent: true,
     };
   });

@@ -5,6 +5,7 @@ import type { DialogView } from '../dialogs/view';
 import type { DialogRow } from '../sessions/transitions';
 import { hiddenHostOf, rowOf, URL_IN_TEXT } from '../text/visible';
 import { sentence } from '../text/words';
+import { compact } from './needs';
 
 export const TOO_LARGE = 'It is too large to be shown whole, so it can be allowed only in its pane.';
 
@@ -22,12 +23,12 @@ export function cautionsOf(dialog: DialogView): string[] {
   const urls = texts.flatMap((text) => text.split(URL_IN_TEXT).filter((_, at) => at % 2 === 1));
   // An address with a variable in it leads wherever that says.
   const hosts = new Set(urls.flatMap((url) => (/[${]/.test(url) ? undefined : hiddenHostOf(url)) ?? []));
-  return [
-    ...(tooLarge ? [TOO_LARGE] : []),
-    ...(isPlanMissing(dialog) ? [PLAN_MISSING] : []),
-    ...files.flatMap(({ path, leadsTo }) => (leadsTo ? `${path} is a link, and leads to ${leadsTo}.` : [])),
-    ...(hosts.size > 0 ? [`An address in it leads to ${listed([...hosts])}.`] : []),
-  ];
+  return compact(
+    tooLarge && TOO_LARGE,
+    isPlanMissing(dialog) && PLAN_MISSING,
+    ...files.map(({ path, leadsTo }) => leadsTo && `${path} is a link, and leads to ${leadsTo}.`),
+    hosts.size > 0 && `An address in it leads to ${listed([...hosts])}.`,
+  );
 }
 
 /** Names the true masks, so that nothing which the agent wrote passes for one. Empty where there is none. */

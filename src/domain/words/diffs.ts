@@ -30,11 +30,9 @@ function partsOf(text: string, isSpacing: boolean): string[] {
   return parts.map(visible);
 }
 
-function inkOf(text: string): string {
-  return text.replace(ALL_BLANKS, '');
-}
-
 function showChange(change: DiffLine[]): ShownLine[] {
+  if (change.length === 0) return [];
+  const inkOf = (text: string): string => text.replace(ALL_BLANKS, '');
   const sideOf = (side: DiffLine['kind']): { texts: Set<string>; inks: Set<string> } => {
     const texts = change.filter(({ kind }) => kind === side).map(({ text }) => text);
     return { texts: new Set(texts), inks: new Set(texts.map(inkOf)) };
@@ -52,21 +50,15 @@ export function shownLines(diff: string): ShownLine[] {
   const raw = withLineFeeds(diff).split('\n');
   const lines = diffLines(diff);
   const endsInReturn = (at: number): boolean => raw[at]?.endsWith('\r') === true;
-  const body = lines.flatMap(({ kind }, at) =>
-    kind === 'added' || kind === 'removed' || kind === 'context' ? at : [],
-  );
+  const body = lines.flatMap(({ kind }, at) => (['added', 'removed', 'context'].includes(kind) ? at : []));
   // A sign on every line would be noise. A file's last line may have no end at all.
   const isAllCrlf = body.some(endsInReturn) && body.every((at) => endsInReturn(at) || lines[at + 1]?.kind === 'note');
   const shown: ShownLine[][] = [];
-  let change: DiffLine[] = [];
+  const change: DiffLine[] = [];
   lines.forEach(({ kind, text }, at) => {
-    if (kind === 'added' || kind === 'removed') {
-      change.push({ kind, text: endsInReturn(at) && !isAllCrlf ? `${text}\r` : text });
-      return;
-    }
-    if (change.length > 0) shown.push(showChange(change));
-    shown.push([{ kind, parts: [visible(text)], isSpacing: false }]);
-    change = [];
+    const end = endsInReturn(at) && !isAllCrlf ? '\r' : '';
+    if (kind === 'added' || kind === 'removed') change.push({ kind, text: text + end });
+    else shown.push(showChange(change.splice(0)), [{ kind, parts: [visible(text)], isSpacing: false }]);
   });
   return [...shown.flat(), ...showChange(change), ...(isAllCrlf ? [ALL_CRLF] : [])];
 }

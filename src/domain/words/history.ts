@@ -10,7 +10,7 @@ export function outcomeOf({ type, status, chosen }: HistoryEntry): string {
 }
 
 /** Whether it reached the agent, and the files. */
-export function fateOf({ type, status, seen, appliedAt }: HistoryEntry): string {
+function fateOf({ type, status, seen, appliedAt }: HistoryEntry): string {
   if (type === 'reply') return status;
   if (status === 'closed') return 'its pane was first';
   const applied = appliedAt === undefined ? '' : appliedAt ? 'applied' : 'not applied';

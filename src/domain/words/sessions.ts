@@ -9,18 +9,9 @@ import { millis } from '../time';
 
 // Words that every face uses for sessions.
 
-export const MARK_WORDS: Record<Mark, string> = {
-  'needs-you': 'needs you',
-  working: 'working',
-  'on-its-work': 'on its work',
-  parked: 'parked',
-  done: 'done',
-  idle: 'idle',
-  errored: 'errored',
-  ended: 'ended',
-  stopped: 'stopped',
-  unknown: 'unknown',
-};
+export function markWords(mark: Mark): string {
+  return mark.replaceAll('-', ' ');
+}
 
 const WAIT_WORDS = { dialog: 'permission', form: 'question', turn: 'turn ended', report: 'waiting' } as const;
 
@@ -71,19 +62,20 @@ export function describeQuota({ window, usedPercent, resetsAt }: Quota, now: num
   return `${window.replace('five_hour', '5-hour').replace('seven_day', '7-day')} ${used}${resets}`;
 }
 
-type Figure = number | null | undefined;
+type Usage = { contextUsedPercent?: number | null | undefined; cost?: number | null | undefined };
 
-export function percentWord(used: Figure): string {
-  return used == null ? 'unknown' : `${Math.round(used)}%`;
-}
-
-export function costWord(dollars: Figure): string {
-  return dollars == null ? 'unknown' : `$${dollars.toFixed(2)}`;
+export function hasUsage({ contextUsedPercent, cost }: SessionRow): boolean {
+  return contextUsedPercent !== null || cost !== null;
 }
 
 /** What a session has used. A figure that was never reported is unknown, not zero. */
-export function usageParts(session: { contextUsedPercent?: Figure; cost?: Figure }): string[] {
-  return [`context ${percentWord(session.contextUsedPercent)}`, `cost ${costWord(session.cost)}`];
+export function usageFigures({ contextUsedPercent: used, cost }: Usage): [context: string, cost: string] {
+  return [used == null ? 'unknown' : `${Math.round(used)}%`, cost == null ? 'unknown' : `$${cost.toFixed(2)}`];
+}
+
+export function usageParts(session: Usage): string[] {
+  const [context, cost] = usageFigures(session);
+  return [`context ${context}`, `cost ${cost}`];
 }
 
 export function whereOf({ host, loc, project }: SessionRow): string {

@@ -11,8 +11,8 @@ import {
   shortDialogId,
 } from '../../domain/words/dialogs';
 import { ageOf } from '../../domain/words/needs';
-import { paintedDiff } from './diff-lines';
-import { type Display, flowed, prose, sections } from './layout';
+import { type Display, flowed, paragraph, prose, sections, titled } from './layout';
+import { paintedDiff } from './need-lines';
 
 /** Not wrapped at words: every character and line break of a command counts. */
 export function verbatim(text: string, indent = '  '): string[] {
@@ -25,40 +25,36 @@ export function previewLines(preview: string | undefined, { colours }: Display):
 }
 
 function questionLines({ questions = [] }: DialogView, display: Display): string[][] {
-  const { colours, width } = display;
   return questions.map((question, at) => [
-    ...prose(`${at + 1}. ${questionWords(question)}`, width).map(colours.bold),
+    ...paragraph(`${at + 1}. ${questionWords(question)}`, display, 'bold'),
     ...question.options.flatMap(({ label, description, preview }) => [
-      ...prose(label, width, '  ').map(colours.cyan),
-      ...(description ? prose(description, width, '    ').map(colours.dim) : []),
+      ...prose(label, display.width, '  ').map(display.colours.cyan),
+      ...paragraph(description, display, 'dim', '    '),
       ...previewLines(preview, display),
     ]),
   ]);
 }
 
-export function stateLines(dialog: DialogView, { colours, width }: Display): string[] {
-  const words = dialogStateWords(dialog);
+export function stateLines(dialog: DialogView, display: Display): string[] {
   const isTaken = dialog.outcome?.answer && dialog.outcome.by === 'inbox';
-  return words ? prose(words, width).map(isTaken ? colours.green : colours.yellow) : [];
+  return paragraph(dialogStateWords(dialog), display, isTaken ? 'green' : 'yellow');
 }
 
 /** All that a dialog asks, apart from a form's questions, with nothing cut. `howToReveal` says how to see past masks. */
-export function askedParts(dialog: DialogView, { colours, width }: Display, howToReveal: string): string[][] {
-  const { command, start, files = [], plan, details = [], always = [], destructive } = dialog;
+export function askedParts(dialog: DialogView, display: Display, howToReveal: string): string[][] {
+  const { start, command = start, files = [], plan, details = [], always, destructive } = dialog;
   const masks = maskWords(dialog);
   return [
-    destructive ? prose(sentence(`Destructive: ${destructive}`), width).map(colours.red) : [],
-    cautionsOf(dialog).flatMap((caution) => prose(caution, width).map(colours.yellow)),
-    (command ?? start) === undefined ? [] : verbatim(command ?? start ?? ''),
-    ...files.map(({ path, diff }) => [colours.bold(visible(path)), ...paintedDiff(diff, colours)]),
-    plan ? prose(plan, width) : [],
+    paragraph(destructive && sentence(`Destructive: ${destructive}`), display, 'red'),
+    paragraph(cautionsOf(dialog), display, 'yellow'),
+    command === undefined ? [] : verbatim(command),
+    ...files.map(({ path, diff }) => [display.colours.bold(visible(path)), ...paintedDiff(diff, display.colours)]),
+    paragraph(plan, display),
     details.flatMap(({ name, value }) =>
       value.includes('\n') ? [`${visible(name)}:`, ...verbatim(value)] : [visible(`${name}: ${value}`)],
     ),
-    masks ? prose(mayReveal(dialog) ? `${masks} ${howToReveal}` : masks, width).map(colours.yellow) : [],
-    always.length > 0
-      ? [colours.bold('Allowing it always would'), ...always.flatMap((grant) => prose(grant, width, '  '))]
-      : [],
+    paragraph(mayReveal(dialog) ? `${masks} ${howToReveal}` : masks, display, 'yellow'),
+    titled('Allowing it always would', paragraph(always, display, undefined, '  '), display),
   ];
 }
 
@@ -66,14 +62,11 @@ export function dialogLines(dialog: DialogView, display: Display): string[] {
   const { colours, width, now } = display;
   const { id, since, host, cwd } = dialog;
   const origin = [id, `${ageOf(since, now)} ago`, visible(host), visible(cwd)];
+  const howToReveal = dialog.revealed ? '' : `To see it all, on ${host}: needs show ${shortDialogId(id)} --reveal`;
   return sections(
     [colours.bold(visible(dialogTitle(dialog))), ...flowed(origin.map(colours.dim), colours.dim(' · '), width)],
     ...questionLines(dialog, display),
-    ...askedParts(
-      dialog,
-      display,
-      dialog.revealed ? '' : `To see it all, on ${host}: needs show ${shortDialogId(id)} --reveal`,
-    ),
+    ...askedParts(dialog, display, howToReveal),
     stateLines(dialog, display),
   );
 }

@@ -4,6 +4,7 @@ import type { Tone } from '../../domain/words/needs';
 import { clustersOf, ESCAPE, widthOf, wrap } from './text';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
+export type Colour = Exclude<keyof Colours, 'isColorSupported'>;
 
 /** No colours. It stands in for picocolors, which opens `process.stdout` and so costs a tenth of Node's own start. */
 const PLAIN = new Proxy({} as Colours, { get: (_, name) => (name === 'isColorSupported' ? false : String) });
@@ -38,6 +39,8 @@ export interface Display {
   now: number;
 }
 
+type Texts = string | string[] | false | null | undefined;
+
 const MOST_PROSE_WIDTH = 100;
 
 /** Text that an agent wrote, made safe, wrapped and indented. */
@@ -45,6 +48,17 @@ export function prose(text: string, width: number, indent = ''): string[] {
   const lines = visibleLines(withDestinations(text)).join('\n').trimEnd().split('\n');
   const room = Math.max(10, Math.min(width, MOST_PROSE_WIDTH) - indent.length);
   return (Number.isFinite(width) ? lines.flatMap((line) => wrap(line, room)) : lines).map((line) => indent + line);
+}
+
+/** Each text as prose in one colour. A text that is missing or empty gives no line. */
+export function paragraph(texts: Texts, display: Display, colour?: Colour, indent = ''): string[] {
+  const lines = [texts].flat().flatMap((text) => (text ? prose(text, display.width, indent) : []));
+  return colour ? lines.map(display.colours[colour]) : lines;
+}
+
+/** Nothing where there are no lines to go under the heading. */
+export function titled(heading: string, lines: string[], { colours }: Display): string[] {
+  return lines.length > 0 ? [colours.bold(heading), ...lines] : [];
 }
 
 /** Puts a blank line between the sections that have anything in them. */

@@ -3,80 +3,49 @@ import type { Mark } from '../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow, shortSessionId } from '../../domain/sessions/rows';
 import { rowOf } from '../../domain/text/visible';
 import { howToAnswer } from '../../domain/words/dialogs';
-import { ageOf } from '../../domain/words/needs';
-import { costWord, explain, MARK_WORDS, percentWord, waitWord } from '../../domain/words/sessions';
-import { type Colours, type Display, prose } from './layout';
-import { headedTable, type TableColumn, table } from './table';
+import { ageOf, compact } from '../../domain/words/needs';
+import { explain, hasUsage, markWords, usageFigures, waitWord } from '../../domain/words/sessions';
+import { type Colour, type Display, prose } from './layout';
+import { headedTable, type TableColumn, WIDE } from './table';
 import { truncate, visible } from './text';
 
-const WIDE = 110;
-
-export const MARK_SIGNS: Record<Mark, string> = {
-  'needs-you': '?',
-  working: '▸',
-  'on-its-work': '⏳',
-  parked: '◷',
-  done: '✓',
-  idle: '·',
-  errored: '✗',
-  ended: '·',
-  stopped: '■',
-  unknown: '?',
+export const MARKS: Record<Mark, { sign: string; colour: Colour }> = {
+  'needs-you': { sign: '?', colour: 'yellow' },
+  working: { sign: '▸', colour: 'blue' },
+  'on-its-work': { sign: '⏳', colour: 'blue' },
+  parked: { sign: '◷', colour: 'dim' },
+  done: { sign: '✓', colour: 'green' },
+  idle: { sign: '·', colour: 'dim' },
+  errored: { sign: '✗', colour: 'red' },
+  ended: { sign: '·', colour: 'dim' },
+  stopped: { sign: '■', colour: 'dim' },
+  unknown: { sign: '?', colour: 'magenta' },
 };
 
-export function paintMark(text: string, mark: Mark, colours: Colours): string {
-  const paints: Partial<Record<Mark, Colours['red']>> = {
-    'needs-you': colours.yellow,
-    working: colours.blue,
-    'on-its-work': colours.blue,
-    done: colours.green,
-    errored: colours.red,
-    unknown: colours.magenta,
-  };
-  return (paints[mark] ?? colours.dim)(text);
-}
-
-/** The end of an id is the part that differs: some clients' ids begin with the time. It must not look like a flag. */
-function shortIdOf({ id }: SessionRow): string {
-  return visible(shortSessionId(id));
-}
-
 function noteOf(session: SessionRow): string {
-  const { notSorted, foldedInto } = session;
-  const tags = [
-    isHealthInDoubt(session) && '[health unknown]',
-    foldedInto ? `[see need ${foldedInto}]` : notSorted && `[Not sorted: ${notSorted}]`,
-  ];
-  const hasSeveral = session.wait && session.dialogs.length > 1;
-  return visible(
-    [...tags, hasSeveral ? `${session.dialogs.length} dialogs are open` : explain(session)].filter(Boolean).join(' '),
-  );
-}
-
-function usageOf({ contextUsedPercent: used, cost }: SessionRow): string {
-  return `${percentWord(used)} / ${costWord(cost)}`;
+  const { notSorted, foldedInto, wait, dialogs } = session;
+  const doubt = isHealthInDoubt(session) && '[health unknown]';
+  const sorting = foldedInto ? `[see need ${foldedInto}]` : notSorted && `[Not sorted: ${notSorted}]`;
+  const note = wait && dialogs.length > 1 ? `${dialogs.length} dialogs are open` : explain(session);
+  return visible(compact(doubt, sorting, note).join(' '));
 }
 
 function factColumns(sessions: readonly SessionRow[], { colours, width, now }: Display): TableColumn<SessionRow>[] {
-  const hasUsage =
-    width >= WIDE && sessions.some(({ contextUsedPercent, cost }) => contextUsedPercent !== null || cost !== null);
+  const isWide = width >= WIDE;
+  const usageOf = (session: SessionRow): string => usageFigures(session).join(' / ');
+  const placeOf = ({ host, loc }: SessionRow): string => visible(loc ? `${host} ${loc}` : host);
   return [
-    { heading: 'SESSION', text: shortIdOf, paint: colours.cyan },
+    { heading: 'SESSION', text: ({ id }) => visible(shortSessionId(id)), paint: colours.cyan },
     {
       heading: 'STATE',
-      text: (session) => `${MARK_SIGNS[session.mark]} ${waitWord(session) ?? MARK_WORDS[session.mark]}`,
-      paint: (text, { mark }) => paintMark(text, mark, colours),
+      text: (session) => `${MARKS[session.mark].sign} ${waitWord(session) ?? markWords(session.mark)}`,
+      paint: (text, { mark }) => colours[MARKS[mark].colour](text),
     },
-    ...(width >= WIDE ? [{ heading: 'AGENT', text: ({ agent }: SessionRow) => visible(agent), most: 10 }] : []),
+    { heading: 'AGENT', text: ({ agent }) => visible(agent), most: 10, isHidden: !isWide },
     { heading: 'FOR', text: ({ since }) => ageOf(since, now), paint: colours.dim, alignRight: true },
-    { heading: 'PROJECT', text: ({ project }) => visible(project), most: width >= WIDE ? 20 : 12 },
-    {
-      heading: 'WHERE',
-      text: ({ host, loc }) => visible(loc ? `${host} ${loc}` : host),
-      paint: colours.dim,
-      most: width >= WIDE ? 24 : 14,
-    },
-    ...(hasUsage ? [{ heading: 'CONTEXT / COST', text: usageOf, paint: colours.dim }] : []),
+    { heading: 'PROJECT', text: ({ project }) => visible(project), most: isWide ? 20 : 12 },
+    { heading: 'WHERE', text: placeOf, paint: colours.dim, most: isWide ? 24 : 14 },
+    { heading: 'CONTEXT / COST', text: usageOf, paint: colours.dim, isHidden: !isWide || !sessions.some(hasUsage) },
   ];
 }
 
@@ -90,7 +59,7 @@ export function sessionTable(sessions: readonly SessionRow[], display: Display):
 function answerLines(session: SessionRow, { colours, width }: Display): string[] {
   const { dialogs, wait } = session;
   if (wait?.type === 'turn') {
-    const id = shortIdOf(session);
+    const id = visible(shortSessionId(session.id));
     return [colours.cyan(whyNoReply(session.agent) ? `    needs jump ${id}` : `    needs reply ${id} TEXT`)];
   }
   return dialogs.flatMap((dialog) => [
@@ -104,7 +73,7 @@ export function waitLines(sessions: readonly SessionRow[], display: Display): st
   const isWide = display.width >= WIDE;
   const [, ...lines] = isWide
     ? sessionTable(sessions, display)
-    : table(factColumns(sessions, display), sessions, display.width);
+    : headedTable(factColumns(sessions, display), sessions, display);
   return sessions.map((session, at) => {
     const note = isWide ? '' : noteOf(session);
     const noteLines = note ? [truncate(`  ${note}`, display.width)] : [];

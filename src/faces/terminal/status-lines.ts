@@ -7,10 +7,10 @@ import { plural } from '../../domain/text/words';
 import { headlineOf, trustNotes } from '../../domain/words/headline';
 import { ageOf, timeLeft } from '../../domain/words/needs';
 import { describeQuota, gistOf } from '../../domain/words/sessions';
-import { boardTable } from './board-table';
-import { type Display, prose, sections } from './layout';
+import { type Display, paragraph, prose, sections, titled } from './layout';
 import { columnHeading, needTable } from './need-lines';
-import { MARK_SIGNS, sessionTable, waitLines } from './session-table';
+import { MARKS, sessionTable, waitLines } from './session-table';
+import { boardTable } from './table';
 import { forTmux, truncate, visible } from './text';
 
 const MOST_BLIND_SPOTS = 10;
@@ -76,36 +76,31 @@ function blindSpotLines({ blindSpots, storeMissing }: Status, display: Display):
   return [...mendLines(blindSpots, display), ...(more > 0 ? [`and ${more} more: needs status --json`] : [])];
 }
 
-/**
- * Names the other projects where the chosen one has no asks, so that a mistyped name is not taken for a quiet
- * project.
- */
-function otherProjectLines({ filter, needsYou }: Status, { colours, width }: Display): string[] {
-  if (!filter || needsYou > 0 || filter.elsewhere.projects.length === 0) return [];
-  return prose(`The other projects are ${filter.elsewhere.projects.join(', ')}.`, width).map(colours.dim);
+/** Where the chosen project has no asks, so that a mistyped name is not taken for a quiet project. */
+function otherProjectLines({ filter, needsYou }: Status, display: Display): string[] {
+  const others = needsYou === 0 && filter?.elsewhere.projects.join(', ');
+  return paragraph(others && `The other projects are ${others}.`, display, 'dim');
 }
 
 export function statusLines(status: Status, display: Display): string[] {
-  const { colours, now } = display;
-  const titled = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? [colours.bold(title), ...lines] : [];
+  const { now } = display;
   const others = otherSessions(status.sessions);
   const { length: undelivered } = status.undelivered;
   const unsent = status.undelivered.filter(({ notSent }) => notSent).length;
   return sections(
     [paintedHeadline(status, display), ...otherProjectLines(status, display)],
     ...columnLines(status, display),
-    titled('Snoozed', snoozedLines(status, display)),
+    titled('Snoozed', snoozedLines(status, display), display),
     status.defaulted.length > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
-    titled('Blind spots', blindSpotLines(status, display)),
-    titled('Trust', mendLines(trustNotes(status), display)),
-    others.length > 0 ? titled('Sessions', sessionTable(others, display)) : [],
+    titled('Blind spots', blindSpotLines(status, display), display),
+    titled('Trust', mendLines(trustNotes(status), display), display),
+    others.length > 0 ? titled('Sessions', sessionTable(others, display), display) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
     unsent > 0 ? [`${plural(unsent, 'ruling')} not yet sent from this host: needs sync`] : [],
-    titled('Replies', replyLines(status, display)),
-    titled('Quota', quotaLines(status, now)),
-    titled('Silent hosts', silentHostLines(status, now)),
-    titled('Board', boardTable(status.board, display)),
+    titled('Replies', replyLines(status, display), display),
+    titled('Quota', quotaLines(status, now), display),
+    titled('Silent hosts', silentHostLines(status, now), display),
+    titled('Board', boardTable(status.board, display), display),
   );
 }
 
@@ -140,7 +135,7 @@ export function shortLine(status: Status): string {
     sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
     unreadable.length > 0 && `${unreadable.length} unreadable`,
     spot && `${CAUSES[spot.cause]}: ${spot.mend}`,
-    busy && `${count(['working', 'on-its-work'])} working${busy === 'on-its-work' ? ` ${MARK_SIGNS[busy]}` : ''}`,
+    busy && `${count(['working', 'on-its-work'])} working${busy === 'on-its-work' ? ` ${MARKS[busy].sign}` : ''}`,
   ];
   return forTmux(parts.filter(Boolean).join(' · '));
 }

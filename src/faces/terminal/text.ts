@@ -7,21 +7,15 @@ interface Cluster {
   width: number;
 }
 
-interface Tables {
-  zeroWidth: RegExp;
-  emoji: RegExp;
-  widthOfPoint: (point: number) => number;
-}
-
 export const ESCAPE = '\x1b';
 const JOINER = 0x200d;
 const EMOJI_STYLE = 0xfe0f;
 const COLOUR_TAIL = /\[[\d;]{0,64}m/y;
 
-let loaded: Tables | undefined;
+let loaded: { zeroWidth: RegExp; emoji: RegExp; widthOfPoint: (point: number) => number } | undefined;
 
 /** Built on first use: a `\p` literal would cost every start-up, even for plain text. */
-function tables(): Tables {
+function tables(): NonNullable<typeof loaded> {
   if (loaded) return loaded;
   const { eastAsianWidth } = require('get-east-asian-width') as typeof import('get-east-asian-width');
   const anyOf = (...names: string[]): RegExp => new RegExp(`[${names.map((name) => `\\p{${name}}`).join('')}]`, 'u');
@@ -126,16 +120,8 @@ export function truncate(text: string, width: number): string {
   return text;
 }
 
-function padding(text: string, width: number): string {
-  return ' '.repeat(Math.max(0, width - widthOf(text)));
-}
-
 export function padEnd(text: string, width: number): string {
-  return text + padding(text, width);
-}
-
-export function padStart(text: string, width: number): string {
-  return padding(text, width) + text;
+  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
 }
 
 /** Cut or padded to exactly this width. */

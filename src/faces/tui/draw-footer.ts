@@ -1,11 +1,162 @@
+import type { DialogView } from '../../domain/dialogs/view';
+import type { Action } from '../../domain/inbox/action';
+import { isFillable, isMode } from '../../domain/inbox/actions/dialogs';
+import { PUT_OFF_HELP } from '../../domain/inbox/actions/put-off';
 import { inOneLine } from '../../domain/text/visible';
+import { mayReveal } from '../../domain/words/dialogs';
 import { type Display, flowed } from '../terminal/layout';
-import { clustersOf, truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
-import { entryWords, type Hints, hintsOf, keyName, PICKER_HINTS } from './hints';
+import { clustersOf, padEnd, truncate, visible, visibleLines, widthOf, wrap } from '../terminal/text';
 import type { Field } from './keyboard';
-import { type Message, MOST_MESSAGE_LINES, type Question, type State } from './state';
+import { panelWith } from './selection';
+import {
+  formOf,
+  type Hints,
+  isPicked,
+  MOST_MESSAGE_LINES,
+  markedAction,
+  type Question,
+  type State,
+  selectedActions,
+  selectedSubject,
+} from './state';
+
+function formHints(state: State, dialog: DialogView): Hints {
+  const form = formOf(state, dialog);
+  const question = dialog.questions?.[form.at];
+  if (!question) return { 'y or Enter': 'send these answers', '←': 'change one' };
+  const { length } = question.options;
+  return {
+    ...(length > 0 && { [`1-${Math.min(9, length)}`]: question.multiSelect ? 'tick' : 'pick' }),
+    ...(isPicked(form, form.at) && { Enter: 'go on' }),
+    t: 'type',
+    ...(dialog.questions?.length !== 1 && { '←/→': 'question' }),
+  };
+}
+
+function keyName({ keys: [key = ''] }: Action): string {
+  return key === 'enter' ? 'Enter' : key;
+}
+
+/** Actions with the same hint, as an ask's options have, share one entry. */
+function hintsFor(actions: Action[]): Hints {
+  const hints: Hints = {};
+  for (const { hint, confirmation } of actions) {
+    const keys = actions.filter((action) => action.hint === hint).map(keyName);
+    const key = keys.length > 5 ? '[key]' : keys.join('/');
+    hints[confirmation?.isLight ? `${key} ${key}` : key] ??= hint;
+  }
+  return hints;
+}
+
+/** What decides the row comes first, then a note, then the rest. */
+export function rowHints(state: State): Hints {
+  const { ref, ask, content, session, dialog, isGone } = selectedSubject(state);
+  if (isGone) return { Enter: 'next' };
+  const note = state.notes[ref];
+  const form = content && isFillable(content) && formHints(state, content);
+  // A form has its own words for sending, and a plan lists its modes in its detail.
+  const isListed = (action: Action): boolean => !action.whyNot && !(form && action.name === 'allow') && !isMode(action);
+  const actions = selectedActions(state).filter(isListed);
+  const deciding = actions.filter(({ role }) => role && (role !== 'words' || note) && (role !== 'reply' || !dialog));
+  const rest = actions.filter(({ about }) => about === ref || !content?.answerable);
+  return {
+    ...form,
+    ...hintsFor(deciding),
+    ...(session && !dialog && { Enter: session.loc ? 'go to its pane' : 'say where it is' }),
+    ...(content && !content.answerable && { o: 'go to its pane' }),
+    ...(content && mayReveal(content) && { v: state.exact ? 'mask' : 'reveal' }),
+    ...((ask || content?.answerable) && { m: !note ? 'note' : ask ? 'edit' : 'edit the note' }),
+    ...hintsFor(rest),
+    ...((ask || content?.answerable) && { o: 'pane' }),
+    ...(panelWith(state.panels, state.selected)?.type === 'board' && { a: 'add' }),
+  };
+}
+
+/** The most useful first, as a narrow screen drops the last ones. */
+function hintsOf(state: State): Hints {
+  const { overlay, view, undoable, selected, notes } = state;
+  if (overlay === 'help') return { Esc: 'back' };
+  if (state.history && !overlay) return { H: 'inbox', ...rowHints(state), '/': 'search', 'j/k': 'move', Enter: 'zoom' };
+  const onMarked = markedAction(state);
+  const first = {
+    ...(!overlay && (state.statusResult.status?.defaulted.length ?? 0) > 0 && { H: 'see defaults' }),
+    ...(onMarked && { R: onMarked.hint, v: 'mark' }),
+    ...rowHints(state),
+    ...(undoable.at(-1)?.undo && { u: 'undo' }),
+  };
+  if (overlay) return { ...first, 'j/k': 'scroll', Esc: 'back' };
+  const need = selected.isGone || notes[selected.ref] ? undefined : selected.need;
+  return {
+    ...first,
+    ...(view.search !== '' && { Esc: 'end search' }),
+    'j/k': 'move',
+    Tab: 'panel',
+    '/': 'search',
+    P: 'projects',
+    ...(need && { Enter: 'zoom', R: onMarked?.hint ?? 'recommended', v: 'mark' }),
+    ...(need?.applyOn && { p: 'take part' }),
+  };
+}
+
+const PICKER_HINTS: Hints = {
+  y: 'take',
+  n: 'leave',
+  Enter: 'rule',
+  'a/d': 'so for the rest of the file',
+  'j/k': 'move',
+};
+
+const KEY_WIDTH = 19;
+
+const HELP: Record<string, [keys: string, does: string][]> = {
+  'On an ask': [
+    ['[y] [n] [1] …', 'Rule: each option shows its key. ! marks high impact'],
+    ['R, v', 'Take the recommendation; mark rows for R to rule at once'],
+    ['p', 'Take part of its diff, hunk by hunk'],
+    ['m', 'Write a note to rule with; sent alone, it is the answer'],
+    ['c', 'Ask back: it stays open, and the agent replies'],
+    ['h, z', `Hold it (no default) or release it; ${PUT_OFF_HELP}`],
+    ['u', 'Undo your last ruling, then the one before it'],
+    ['o, O', "Go to the agent's pane; open its pictures and links"],
+    ['Enter', 'Fill the screen with it, and back'],
+  ],
+  'On a dialog': [
+    ['y n, a', 'Allow or deny it, with your note (m); allow it always'],
+    ['y n, 1 2 …', 'Approve a plan or send it back; approve it in a mode'],
+    ['1 2 …, t, ← →, y', "Pick a form's option; type; change question; send"],
+    ['v', 'Reveal what is masked, or mask it again'],
+  ],
+  'On a session': [
+    ['r, z', `Reply, as a new turn once it is idle; ${PUT_OFF_HELP}`],
+    ['Enter or o, x', 'Go to its pane; dismiss its mark until its next event'],
+  ],
+  'On a reply': [['s, x', 'Send one that is held back anyway; take it back or clear it']],
+  'On the board': [['a, Enter, d d', 'Add a line; edit it; drop it']],
+  Anywhere: [
+    ['j k ↓ ↑, g G', 'Next and previous row; first and last'],
+    ['Tab Shift-Tab', 'Next and previous panel'],
+    ['Space Backspace', 'Scroll the detail by a page; also PgDn PgUp'],
+    ['J K, Ctrl-D Ctrl-U', 'Scroll it by a line; by half a page'],
+    ['/, Esc, H', 'Search; end the search; the history, and back'],
+    ['P', 'Group by project; again, one project; again, all'],
+    ['@', "Away or back. Away, subagents' dialogs wait here"],
+    ['q, Ctrl-Z', 'Quit; suspend'],
+  ],
+};
+
+export function helpParts({ colours, width }: Display): string[][] {
+  return Object.entries(HELP).map(([heading, keys]) => [
+    colours.bold(heading),
+    ...keys.flatMap(([key, does]) =>
+      wrap(does, width - KEY_WIDTH - 3).map(
+        (line, at) => `  ${colours.cyan(padEnd(at > 0 ? '' : key, KEY_WIDTH))} ${line}`,
+      ),
+    ),
+  ]);
+}
 
 const GAP = '  ';
+const MESSAGE_SIGNS = { done: ['✓', 'green'], note: ['!', 'yellow'], trouble: ['✗', 'red'] } as const;
 
 function hintLine(hints: Hints, always: Hints, { colours, width }: Display): string {
   const paint = ([key, does]: [string, string]): string => `${colours.bold(colours.cyan(key))} ${colours.dim(does)}`;
@@ -20,10 +171,9 @@ function atMost(lines: string[], most: number): string[] {
   return lines.length <= most ? lines : [...lines.slice(0, most - 1), `${lines[most - 1]} …`];
 }
 
-function messageLines({ tone, lines }: Message, { colours, width }: Display): string[] {
-  const [sign, paint] = (
-    { done: ['✓', colours.green], note: ['!', colours.yellow], trouble: ['✗', colours.red] } as const
-  )[tone];
+function messageLines({ tone, lines }: NonNullable<State['message']>, { colours, width }: Display): string[] {
+  const [sign, colour] = MESSAGE_SIGNS[tone];
+  const paint = colours[colour];
   const safe = lines.flatMap(visibleLines);
   const shown = tone === 'done' ? safe : safe.flatMap((line) => wrap(line, width - 2));
   return atMost(shown, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
@@ -39,11 +189,8 @@ function questionLines({ question, action, isLight }: Question, display: Display
   ];
 }
 
-function fieldLine(
-  label: string,
-  { before, after }: Field,
-  { colours, width }: Display,
-): { line: string; column: number } {
+function fieldLine(label: string, field: Field, { colours, width }: Display): { line: string; column: number } {
+  const { before, after } = field;
   const start = colours.bold(`${truncate(label, Math.floor(width / 3))}: `);
   let room = width - widthOf(start) - Math.min(10, after.length + 2);
   let kept = '';
@@ -62,9 +209,8 @@ export function footerOf(state: State, display: Display): { lines: string[]; col
   const said = message ? messageLines(message, display) : [];
   if (question) return { lines: [...said, ...questionLines(question, display)] };
   if (entry) {
-    const { label, hints } = entryWords(entry, state);
-    const { line, column } = fieldLine(label, entry.field, display);
-    return { lines: [...said, line, hintLine({ ...hints, Esc: 'cancel' }, {}, display)], column };
+    const { line, column } = fieldLine(entry.label, entry.field, display);
+    return { lines: [...said, line, hintLine({ ...entry.hints, Esc: 'cancel' }, {}, display)], column };
   }
   if (state.picking) return { lines: [...(message ? said : ['']), hintLine(PICKER_HINTS, { Esc: 'cancel' }, display)] };
   const always: Hints = state.overlay ? {} : { '?': 'help', q: 'quit' };

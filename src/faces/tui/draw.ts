@@ -1,14 +1,13 @@
+import { compact } from '../../domain/words/needs';
 import { type Display, prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, visible, widthOf } from '../terminal/text';
-import { detailOf } from './draw-detail';
-import { footerOf } from './draw-footer';
-import { asksHeight, historyList, listHeight, listLines, titledLine } from './draw-list';
-import { pickerDetail } from './draw-need';
-import { helpParts } from './hints';
+import { detailOf, pickerDetail } from './draw-detail';
+import { footerOf, helpParts } from './draw-footer';
+import { asksHeight, heightOf, historyList, listLines, titledLine } from './draw-list';
 import type { ScrollRange } from './press';
-import { isReadWhole } from './rows';
-import { atColumn, type Detail, type Frame } from './screen';
+import { atColumn, type Frame } from './screen';
+import { clamped, isReadWhole } from './selection';
 import type { State } from './state';
 
 interface Pane {
@@ -42,7 +41,7 @@ function enterZooms({ selected, overlay, notes, question, entry, picking }: Stat
   return isReadWhole(selected) && !selected.isGone && !isTaken && !overlay && !question && !entry && !picking;
 }
 
-function scrolled(detail: Detail, state: State, display: Display, height: number): Pane {
+function scrolled(state: State, display: Display, height: number, detail = detailOf(state, display)): Pane {
   const { colours, width } = display;
   const { title, parts, diff: { lines: diff, lead } = { lines: [], lead: 0 } } = detail;
   const [heading = '', ...restOfTitle] = prose(title, width).map(colours.bold);
@@ -55,39 +54,31 @@ function scrolled(detail: Detail, state: State, display: Display, height: number
   const room = Math.max(1, height - (fits ? 1 : 2));
   // A short pane skips the context above the first change, to keep the change in view.
   const wanted = text.length + Math.min(diff.length, 1 + lead + FIRST_CHANGES);
-  const skipped = !state.overlay && height < SPACED_FROM ? Math.max(0, Math.min(lead, wanted - room)) : 0;
+  const skipped = !state.overlay && height < SPACED_FROM ? clamped(wanted - room, lead) : 0;
   const length = text.length + diff.length - skipped;
   const pinned = diff.length > 0 && text.length <= room / 2 ? text.length : 0;
   const most = Math.max(0, length - room);
   const top = Math.min(state.scroll, most);
   const lineAt = (row: number): string => {
     const at = row < pinned ? row : row + top;
-    return truncate(
-      (at < text.length ? text[at] : diff[at - text.length + (at > text.length ? skipped : 0)]) ?? '',
-      width,
-    );
+    const line = at < text.length ? text[at] : diff[at - text.length + (at > text.length ? skipped : 0)];
+    return truncate(line ?? '', width);
   };
-  const more = top < most ? `↓ ${most - top} more: Space` : '';
-  const where = [top > 0 && `↑ ${top} above: Backspace`, more, enterZooms(state) && 'zoom: Enter']
-    .filter(Boolean)
-    .join('   ');
+  const more = top < most && `↓ ${most - top} more: Space`;
+  const where = compact(top > 0 && `↑ ${top} above: Backspace`, more, enterZooms(state) && 'zoom: Enter').join('   ');
   const lines = [titledLine(heading, '', display), ...Array.from({ length: room }, (_, row) => lineAt(row))];
-  const shown = { from: top, to: Math.min(length, top + Math.max(0, Math.min(room, height - 1))), of: length };
+  const shown = { from: top, to: Math.min(length, top + clamped(height - 1, room)), of: length };
   return {
     lines: filled(fits ? lines : [...lines, colours.cyan(truncate(where, width))], height),
     range: { page: Math.max(1, room - pinned - 1), most, ...(detail.mustBeSeen && { shown }) },
   };
 }
 
-function detailPane(state: State, display: Display, height: number): Pane {
-  return scrolled(detailOf(state, display), state, display, height);
-}
-
 function sideBySide(state: State, display: Display, height: number): Pane {
   const spare = Math.min(WANTED_LIST_WIDTH, display.width - DIVIDER_WIDTH - LEAST_DETAIL_WIDTH);
   const width = Math.min(MOST_LIST_WIDTH, Math.max(spare, Math.floor(display.width * LIST_SHARE)));
   const list = listLines(state, { ...display, width }, height);
-  const { lines, range } = detailPane(state, { ...display, width: display.width - width - DIVIDER_WIDTH }, height);
+  const { lines, range } = scrolled(state, { ...display, width: display.width - width - DIVIDER_WIDTH }, height);
   const divider = `${atColumn(width)} ${display.colours.dim('│')} `;
   return { lines: lines.map((line, row) => `${list[row] ?? ''}${divider}${line}`), range };
 }
@@ -103,8 +94,8 @@ function stacked(state: State, display: Display, height: number, screenHeight: n
   const words = prose(detail.title, display.width).length + detail.parts.flat().length;
   const spare = atRest - words - Math.min(detail.diff?.lines.length ?? 0, FIRST_CHANGES - 1);
   const backlog = Math.min(asksHeight(state), spare, Math.floor(atRest * BACKLOG_SHARE));
-  const list = listLines(state, display, Math.min(Math.max(share, backlog), listHeight(state)));
-  const { lines, range } = scrolled(detail, state, display, height - list.length);
+  const list = listLines(state, display, Math.min(Math.max(share, backlog), heightOf(state.panels)));
+  const { lines, range } = scrolled(state, display, height - list.length, detail);
   return { lines: filled([...list, ...lines], height), range };
 }
 
@@ -120,15 +111,15 @@ function header({ statusResult: { status }, view: { search, project }, isAway }:
 }
 
 function historyPane(state: State, display: Display, height: number, screenHeight: number): Pane {
-  const list = historyList(state, display, Math.max(0, Math.min(height - 1, Math.floor(screenHeight * LIST_SHARE))));
-  const { lines, range } = detailPane(state, display, height - list.lines.length);
+  const list = historyList(state, display, clamped(Math.floor(screenHeight * LIST_SHARE), height - 1));
+  const { lines, range } = scrolled(state, display, height - list.lines.length);
   return { lines: filled([...list.lines, ...lines], height), range: { ...range, pastIds: list.ids } };
 }
 
 function body(state: State, display: Display, height: number, screenHeight: number): Pane {
-  if (state.overlay === 'help') return scrolled({ title: 'Keys', parts: helpParts(display) }, state, display, height);
-  if (state.picking) return scrolled(pickerDetail(state.picking, display), state, display, height);
-  if (state.overlay === 'detail') return detailPane(state, display, height);
+  if (state.overlay === 'help') return scrolled(state, display, height, { title: 'Keys', parts: helpParts(display) });
+  if (state.picking) return scrolled(state, display, height, pickerDetail(state.picking, display));
+  if (state.overlay === 'detail') return scrolled(state, display, height);
   if (state.history) return historyPane(state, display, height, screenHeight);
   return display.width >= SIDE_BY_SIDE_FROM
     ? sideBySide(state, display, height)

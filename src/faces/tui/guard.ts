@@ -1,41 +1,44 @@
+import type { Action, Prompt } from '../../domain/inbox/action';
+import { confirmationOf } from '../../domain/inbox/actions/needs';
+import { visible } from '../../domain/text/visible';
 import { plural } from '../../domain/text/words';
 import type { Key } from './keyboard';
-import { type Guard, hint, type Seen, type Shown, type State, type Step } from './state';
+import { editing, type Guard, type Hints, hint, type Question, type Shown, type State, type Step } from './state';
 
 /** A key this soon after a row came up was pressed before the row could be seen. */
 export const GLANCE_MS = 250;
 /** How long keys are refused on a row that has changed or moved. */
 export const NOTICE_MS = 1200;
-/** The same key again this soon is a double tap, or is held down. */
+/** The same key again this soon is a double tap, or is kept down. */
 const DOUBLE_TAP_MS = 400;
 /** Keyboards start to repeat within this long, and then go on within `NEXT_REPEAT_MS`. */
 const FIRST_REPEAT_MS = 700;
 export const NEXT_REPEAT_MS = 200;
 
-export function newGuard(now: number): Guard {
-  const last = { name: '', at: 0, rhythm: 'single' } as const;
-  return { readyAt: now, shiftedAt: new Map(), isChanged: false, last };
+export function withGuard(state: State, change: Partial<Guard>): State {
+  return { ...state, guard: { ...state.guard, ...change } };
 }
 
-export function notBefore(guard: Guard, time: number): Guard {
-  return { ...guard, readyAt: Math.max(guard.readyAt, time) };
+/** Refuses keys that act until `time`. */
+export function notBefore(state: State, time: number): State {
+  return withGuard(state, { readyAt: Math.max(state.guard.readyAt, time) });
 }
 
-/** A terminal does not say when a key goes up, so a held key is told by its rhythm. */
-export function afterKey(guard: Guard, { name, at }: Key): Guard {
-  const { last } = guard;
+/** A terminal does not say when a key goes up, so a key kept down is told by its rhythm. */
+export function afterKey(state: State, { name, at }: Key): State {
+  const { last } = state.guard;
   const gap = name === last.name ? at - last.at : Number.POSITIVE_INFINITY;
   const isRepeat = gap < DOUBLE_TAP_MS && !last.invitesAnother;
   const rhythm = isRepeat ? 'repeat' : gap < FIRST_REPEAT_MS ? 'unsure' : 'single';
-  return { ...guard, last: { name, at, rhythm }, waiting: undefined };
+  return withGuard(state, { last: { name, at, rhythm }, waiting: undefined });
 }
 
 /** Lets the last key be pressed again at once without counting as a repeat. */
-export function invitingAnother(guard: Guard): Guard {
-  return { ...guard, last: { ...guard.last, invitesAnother: true } };
+export function invitingAnother(state: State): State {
+  return withGuard(state, { last: { ...state.guard.last, invitesAnother: true } });
 }
 
-export function again({ name }: Key): string {
+function again({ name }: Key): string {
   return `press ${name === 'enter' ? 'Enter' : name} again`;
 }
 
@@ -44,40 +47,74 @@ export function tooQuick(state: State, key: Key): Step {
 }
 
 /**
- * Takes the step only for a single, typed key press. A key that may be the first repeat of a held one
+ * Takes the step only for a single, typed key press. A key that may be the first repeat of one kept down
  * waits to see whether more follow. Call `afterKey` first.
  */
 export function ifDeliberate(state: State, key: Key, step: Step): Step {
-  const { guard } = state;
-  if (key.inBurst || guard.last.rhythm === 'repeat') return tooQuick(state, key);
-  return guard.last.rhythm === 'unsure' ? { state: { ...state, guard: { ...guard, waiting: key } } } : step;
+  const { rhythm } = state.guard.last;
+  if (key.inBurst || rhythm === 'repeat') return tooQuick(state, key);
+  return rhythm === 'unsure' ? withGuard(state, { waiting: key }) : step;
 }
 
 /** Takes the step only if the person has had time to read the selected row. */
 export function guarded(state: State, key: Key, step: Step): Step {
   if (!state.guard.isChanged)
     return key.at < state.guard.readyAt ? tooQuick(state, key) : ifDeliberate(state, key, step);
-  const guard = { ...notBefore(state.guard, key.at + GLANCE_MS), isChanged: false };
   const why = `Nothing was done: this ask changed after it was shown. Read it, then ${again(key)}.`;
-  return hint({ ...state, guard }, why);
+  return hint(withGuard(notBefore(state, key.at + GLANCE_MS), { isChanged: false }), why);
 }
 
-export function linesUnseen(seen: Seen | undefined, ref: string): number {
-  return seen?.ref === ref ? seen.of - seen.upTo : Number.POSITIVE_INFINITY;
+function linesUnseen({ seen, selected }: State): number {
+  return seen?.ref === selected.ref ? seen.of - seen.upTo : Number.POSITIVE_INFINITY;
 }
 
-/** A new layout, as after a zoom, starts the count again, unless all had been seen. */
-export function seenAfter(seen: Seen | undefined, ref: string, { from, to, of }: Shown): Seen {
-  if (seen && linesUnseen(seen, ref) === 0) return seen;
-  const upTo = seen?.ref === ref && seen.of === of ? seen.upTo : 0;
-  return { ref, of, upTo: from <= upTo ? Math.max(upTo, to) : upTo };
+/** Notes what a frame has shown. A key that came before the last of it could be seen allows nothing. */
+export function withShown(before: State, { from, to, of }: Shown, now: number): State {
+  if (linesUnseen(before) === 0) return before;
+  const { seen, selected } = before;
+  // A new layout, as after a zoom, starts the count again.
+  const upTo = seen?.ref === selected.ref && seen.of === of ? seen.upTo : 0;
+  const state = { ...before, seen: { ref: selected.ref, of, upTo: from <= upTo ? Math.max(upTo, to) : upTo } };
+  return linesUnseen(state) === 0 ? notBefore(state, now + (from > 0 ? GLANCE_MS : 0)) : state;
 }
 
 /** Turns a yes away while some of the selected row has not been on the screen, and scrolls back to what was skipped. */
 export function notYetSeen(state: State): Step | undefined {
-  const unseen = linesUnseen(state.seen, state.selected.ref);
+  const unseen = linesUnseen(state);
   if (unseen <= 0) return undefined;
   const scroll = Math.min(state.scroll, state.seen?.upTo ?? 0);
   const what = Number.isFinite(unseen) ? plural(unseen, 'line') : 'its text';
   return hint({ ...state, scroll }, `Not allowed yet: ${what} still to be shown. Space shows more.`);
+}
+
+/** The action was made from the item as it was shown when the typing began. */
+export function prompted(state: State, action: Action, { label, hint, initial, presets, isMessage }: Prompt): State {
+  const hints: Hints = { Enter: hint };
+  if (!presets) hints['Ctrl-J'] = 'new line';
+  if (!presets && !isMessage) hints['Ctrl-U'] = 'clear';
+  const submit = (closed: State, text: string): Step => ({ ...closed, effect: { type: 'act', action, text } });
+  const type = isMessage && 'message';
+  return editing(state, { label: visible(label), hints, type, needsText: isMessage, submit }, initial);
+}
+
+/** From the key of an action to its effect: its precondition, its prompt and its confirmation. */
+export function pressAction(state: State, action: Action, key: Key): Step {
+  const { whyNot, role, prompt } = action;
+  if (whyNot) return hint(state, role === 'answer' || role === 'reply' ? `${whyNot} Press o for its pane.` : whyNot);
+  if (prompt) return key.name === 'enter' && key.inBurst ? tooQuick(state, key) : prompted(state, action, prompt);
+  const confirmation = confirmationOf(action);
+  const step: Step = confirmation
+    ? { ...state, question: { ...confirmation, action, askedAt: key.at } }
+    : { ...state, effect: { type: 'act', action } };
+  return (action.mustBeSeen && notYetSeen(state)) || guarded(state, key, step);
+}
+
+export function pressOnQuestion(state: State, { action, askedAt, isLight }: Question, key: Key): Step {
+  const closed = { ...state, question: undefined };
+  const step: Step = { ...closed, effect: { type: 'act', action } };
+  const isOwnKey = key.name.toLowerCase() === action.keys[0]?.toLowerCase();
+  if (isLight && isOwnKey && !key.inBurst) return step;
+  if (isLight || (!isOwnKey && key.name !== 'enter')) return hint(closed, 'Nothing was done.');
+  // A key that was on its way before the question was on the screen does not answer it.
+  return key.at > askedAt ? ifDeliberate(state, key, step) : tooQuick(state, key);
 }

@@ -2,8 +2,7 @@ import type { Context } from '../../app/context/context';
 import { PAGE, queryOf } from '../../app/history/filter';
 import { historyPage } from '../../app/history/history';
 import { subjectsIn } from '../../domain/inbox/sections';
-import { NEW_LINE } from './rows';
-import { searched, withStatusResult } from './selection';
+import { NEW_LINE, viewed, withStatusResult } from './selection';
 import { type State, say } from './state';
 
 /** Not every change to the history changes the status, so it is also read again this often. */
@@ -12,7 +11,7 @@ const READ_AGAIN_MS = 5000;
 export function toggledHistory(state: State): State {
   const plain = { ...state, overlay: undefined, marked: undefined, view: { ...state.view, search: '' } };
   if (!state.history) return { ...plain, history: { limit: PAGE, pinned: [] } };
-  return searched({ ...plain, history: undefined, statusResult: { ...state.statusResult, past: undefined } }, '');
+  return viewed({ ...plain, history: undefined, statusResult: { ...state.statusResult, past: undefined } }, {});
 }
 
 /** Reads the history, where it is open and what is shown may be out of date. */
@@ -44,7 +43,7 @@ export function withHistoryRead(state: State, open: () => Context, now: number):
   const next = { ...state, history: { limit, pinned, read: { search, at: now, hasMore: page.next !== null } } };
   if (!isNewView) return withStatusResult(next, statusResult, now);
   // The history has no such row, so its first one is selected.
-  const shown = searched({ ...next, statusResult, selected: NEW_LINE }, search);
+  const shown = viewed({ ...next, statusResult, selected: NEW_LINE }, { search });
   const [gap] = page.unreadable;
   return gap ? say(shown, 'note', `The history may not be whole: ${gap.file} cannot be read.`) : shown;
 }

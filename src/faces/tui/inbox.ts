@@ -5,30 +5,25 @@ import { showNeed } from '../../app/needs/show';
 import { markSeen, noteFirstShown } from '../../app/needs/shown';
 import { openContext } from '../../app/startup/open-context';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
-import { asNeedsError, orNothing } from '../../domain/errors';
+import { asNeedsError, errorLines, orNothing } from '../../domain/errors';
 import { MARKED } from '../../domain/inbox/actions/needs';
 import { type Colours, coloursFor } from '../terminal/layout';
-import { errorLines } from '../words/errors';
 import { draw } from './draw';
-import { GLANCE_MS, NEXT_REPEAT_MS, notBefore } from './guard';
+import { GLANCE_MS, NEXT_REPEAT_MS, notBefore, withGuard, withShown } from './guard';
 import { toggledHistory, withHistoryOutdated, withHistoryRead } from './history';
 import type { Key } from './keyboard';
 import { followed, performEffect } from './perform';
 import { press, release, type ScrollRange } from './press';
-import { isReadWhole, type Row } from './rows';
 import type { Screen } from './screen';
-import { opened, withLoaded, withShown, withStatusResult } from './selection';
+import { isReadWhole, opened, withLoaded, withStatusResult } from './selection';
 import { type Effect, hint, type Loaded, type State, type Step, say } from './state';
 
 // The inbox takes keys while a `before:` hook decides on a write, so its state may have changed by the time of the outcome.
 
-export const DECIDING = 'A hook is still deciding. Your change is not made yet.';
+const DECIDING = 'A hook is still deciding. Your change is not made yet.';
 
-/** A write, and the state in which it was asked for. */
-export interface Pressed {
-  effect: Effect;
-  state: State;
-}
+/** A write, with the state in which it was asked for. */
+type Pressed = State & { effect: Effect };
 
 /** Whether the write may change other rows than the selected one. */
 function touchesOtherRows({ effect }: Pressed): boolean {
@@ -36,28 +31,20 @@ function touchesOtherRows({ effect }: Pressed): boolean {
 }
 
 /** A jump may end the inbox, or take its terminal, before the waiting change is made. */
-export function whyNotNow(next: Pressed, deciding: Pressed[]): string | undefined {
+function whyNotNow(next: Pressed, deciding: Pressed[]): string | undefined {
+  const waitsForAll = touchesOtherRows(next) || next.effect.type === 'jump';
   const clashes = (each: Pressed): boolean =>
-    touchesOtherRows(each) ||
-    touchesOtherRows(next) ||
-    next.effect.type === 'jump' ||
-    each.state.selected.ref === next.state.selected.ref;
+    waitsForAll || touchesOtherRows(each) || each.selected.ref === next.selected.ref;
   return deciding.some(clashes) ? 'Nothing was done: a hook is still deciding on your last change.' : undefined;
 }
 
-/** The state to make the write in: what it is about as at the key press, and the rest as it is now. */
-export function asLeft({ state }: Pressed, now: State): State {
-  return { ...now, selected: state.selected, marked: state.marked, entry: state.entry, picking: state.picking };
-}
-
 /** Where the person has moved on, the outcome leaves their place and their typing alone. */
-export function withLateOutcome({ state }: Pressed, now: State, done: State, time: number): State {
+function withLateOutcome(state: Pressed, now: State, done: State, time: number): State {
   const parts = ['entry', 'question', 'picking', 'marked'] as const;
   if (now.selected.ref === state.selected.ref && parts.every((part) => now[part] === state[part])) return done;
   const { message, undoable, answered, notes } = done;
   const marked = now.marked === state.marked ? done.marked : now.marked;
-  const guard = notBefore(now.guard, time + GLANCE_MS);
-  const current = withStatusResult({ ...now, guard }, done.statusResult, time);
+  const current = withStatusResult(notBefore(now, time + GLANCE_MS), done.statusResult, time);
   return { ...current, message, undoable, answered, notes, marked };
 }
 
@@ -75,12 +62,12 @@ export class Inbox {
   private readAgainAt = 0;
   private followAgainAt = 0;
   private pending: StatusResult | undefined;
-  private warnings: string[] = [];
+  private readonly warnings = new Set<string>();
+  private warningsTold = 0;
   private readonly shownDefaults = new Set<string>();
   /** The writes that wait for a `before:` hook. */
   private readonly deciding = new Set<Pressed>();
   private readonly closing = new AbortController();
-  private readonly warned = new Set<string>();
 
   constructor(
     private readonly contextOptions: ContextOptions,
@@ -112,7 +99,7 @@ export class Inbox {
     const { waiting } = this.state.guard;
     if (waiting && waiting.name !== key.name) this.take(release(this.state, this.range));
     const step = press(this.state, key, this.range);
-    const wouldLose = step.state.isOver && this.deciding.size > 0 && key.name !== 'ctrl-c';
+    const wouldLose = step.isOver && this.deciding.size > 0 && key.name !== 'ctrl-c';
     this.take(wouldLose ? hint(this.state, `${DECIDING} Ctrl-C leaves without it.`) : step);
   }
 
@@ -125,11 +112,16 @@ export class Inbox {
   /** Brings the screen up to date. What a key acts on is always what this last painted. */
   show(): void {
     if (this.pending) this.readAgainAt = 0;
-    this.state = this.withWarnings(
-      this.withFollowed(this.withSelectedRead(this.withHistory(this.withPending(this.state)))),
-    );
-    this.paint(this.deciding.size > 0 && !this.state.message ? say(this.state, 'note', DECIDING) : this.state);
-    this.state = withShown(this.state, this.range.shown, performance.now());
+    this.state = this.withHistory(this.withPending(this.state));
+    this.readSelected();
+    this.follow();
+    this.tellWarnings();
+    const state = this.deciding.size > 0 && !this.state.message ? hint(this.state, DECIDING) : this.state;
+    const { columns, rows } = process.stdout;
+    const frame = draw(state, { colours: this.colours, width: columns || 80, now: Date.now() }, rows || 24);
+    this.range = frame.range;
+    this.screen.paint(frame);
+    if (frame.range.shown) this.state = withShown(this.state, frame.range.shown, performance.now());
     this.markShownDefaults();
   }
 
@@ -143,27 +135,20 @@ export class Inbox {
 
   /** Each is tried once. Where that fails, or an agent runs the inbox, the count stays. */
   private markShownDefaults(): void {
-    const isNew = (id: string): boolean =>
-      this.state.statusResult.status?.defaulted.some((row) => row.id === id) === true;
+    const { status } = this.state.statusResult;
+    const isNew = (id: string): boolean => Boolean(status?.defaulted.some((row) => row.id === id));
     const ids = (this.range.pastIds ?? []).filter((id) => !this.shownDefaults.has(id) && isNew(id));
     for (const id of ids) this.shownDefaults.add(id);
     if (ids.length > 0 && orNothing(() => markSeen(this.open(), ids))) this.watch.refresh();
   }
 
-  private take({ state, effect }: Step): void {
+  private take({ effect, ...state }: Step): void {
     this.state = state;
-    if (effect) this.start({ effect, state });
+    if (effect) this.start({ ...state, effect });
     this.show();
   }
 
-  private paint(state: State): void {
-    const { width, height } = this.screen.size();
-    const frame = draw(state, { colours: this.colours, width, now: Date.now() }, height);
-    this.range = frame.range;
-    this.screen.paint(frame);
-  }
-
-  private open(warn = (text: string): unknown => this.warnings.push(text)): Context {
+  private open(warn = (text: string): unknown => this.warnings.add(text)): Context {
     return openContext({ ...this.contextOptions, warn });
   }
 
@@ -175,39 +160,36 @@ export class Inbox {
   }
 
   /** Shows each warning once, as every read raises it again. */
-  private withWarnings(state: State): State {
-    const fresh = [...new Set(this.warnings)].filter((text) => !this.warned.has(text));
-    this.warnings = [];
-    for (const text of fresh) this.warned.add(text);
-    return fresh.length > 0 ? say(state, 'note', ...(state.message?.lines ?? []), ...fresh) : state;
+  private tellWarnings(): void {
+    const fresh = [...this.warnings].slice(this.warningsTold);
+    this.warningsTold = this.warnings.size;
+    if (fresh.length > 0) this.state = say(this.state, 'note', ...(this.state.message?.lines ?? []), ...fresh);
   }
 
-  private withFollowed(state: State): State {
-    if (performance.now() < this.followAgainAt) return state;
+  private follow(): void {
+    if (performance.now() < this.followAgainAt) return;
     this.followAgainAt = performance.now() + READ_AGAIN_MS;
     // A store that cannot be read is told of by the status.
-    return orNothing(() => followed(state, this.open())) ?? state;
+    this.state = orNothing(() => followed(this.state, this.open())) ?? this.state;
   }
 
-  private read({ need, dialog }: Row): Loaded {
-    const warnings: string[] = [];
+  private readSelected(): void {
+    const start = performance.now();
+    const { need, dialog } = this.state.selected;
+    if (!isReadWhole(this.state.selected) || (this.state.loaded && start < this.readAgainAt)) return;
+    const loaded: Loaded = { warnings: [] };
     try {
-      const context = this.open((text) => warnings.push(text));
+      const context = this.open((text) => loaded.warnings.push(text));
       const ask = need && showNeed(context, need);
       if (ask) noteFirstShown(context, [ask]);
-      return { ask, content: dialog && showDialog(context, dialog.id), warnings };
+      loaded.ask = ask;
+      loaded.content = dialog && showDialog(context, dialog.id);
     } catch (error) {
-      return { error: asNeedsError(error), warnings };
+      loaded.error = asNeedsError(error);
     }
-  }
-
-  private withSelectedRead(state: State): State {
-    const start = performance.now();
-    if (!isReadWhole(state.selected) || (state.loaded && start < this.readAgainAt)) return state;
-    const loaded = this.read(state.selected);
     const now = performance.now();
     this.readAgainAt = now + Math.max(READ_AGAIN_MS, (now - start) * READING_SHARE);
-    return withLoaded(state, loaded, now);
+    this.state = withLoaded(this.state, loaded, now);
   }
 
   private start(pressed: Pressed): void {
@@ -222,7 +204,9 @@ export class Inbox {
   private finish(pressed: Pressed, gates: TwoRuns): void {
     this.deciding.delete(pressed);
     if (this.closing.signal.aborted) return;
-    const done = this.performed(asLeft(pressed, this.state), pressed.effect, gates);
+    // What the write is about is as at the key press, and the rest is as it is now.
+    const { selected, marked, entry, picking } = pressed;
+    const done = this.performed({ ...this.state, selected, marked, entry, picking }, pressed.effect, gates);
     this.state = withLateOutcome(pressed, this.state, done, performance.now());
     this.show();
   }
@@ -232,18 +216,15 @@ export class Inbox {
     const refreshed = (state: State): State => {
       if (gates.isWaiting) return state;
       this.watch.refresh();
-      const next = this.withPending(state);
       // What the person has just done is no surprise to them.
       const { readyAt, shiftedAt } = state.guard;
-      return { ...next, guard: notBefore({ ...next.guard, readyAt, shiftedAt }, performance.now() + GLANCE_MS) };
+      return withGuard(this.withPending(state), { readyAt, shiftedAt });
     };
     let after: State;
     try {
-      const context = { ...this.open(), gates };
-      after = performEffect(before, effect, { context, refreshed, attached: (work) => this.screen.lend(work) });
+      after = performEffect(before, effect, { context: { ...this.open(), gates }, screen: this.screen, refreshed });
     } catch (error) {
-      const guard = notBefore(before.guard, performance.now() + GLANCE_MS);
-      after = say({ ...before, guard }, 'trouble', ...errorLines(asNeedsError(error)));
+      after = say(notBefore(before, performance.now() + GLANCE_MS), 'trouble', ...errorLines(asNeedsError(error)));
     }
     this.readAgainAt = 0;
     return gates.isWaiting ? before : withHistoryOutdated(after);

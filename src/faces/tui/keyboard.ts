@@ -15,6 +15,7 @@ type Stroke = Pick<Key, 'name' | 'text'> & { inBurst?: boolean };
 
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
+const ESCAPE: Stroke = { name: 'escape', text: '' };
 const INTERRUPT = '\x03';
 /** Node would wait half a second to tell Esc from the start of a sequence. */
 const ESCAPE_WAIT_MS = 30;
@@ -26,13 +27,8 @@ function strokesOf({ sequence = '', name = '', ctrl }: NodeKey): Stroke[] {
   const known = NAMES[sequence];
   if (known) return [{ name: known, text: '' }];
   // Esc and a quick key look like Alt with that key, which must not rule.
-  if (/^\x1b[ -~]$/.test(sequence)) {
-    const character = sequence.slice(1);
-    return [
-      { name: 'escape', text: '' },
-      { name: character, text: character, inBurst: true },
-    ];
-  }
+  const character = /^\x1b([ -~])$/.exec(sequence)?.[1];
+  if (character) return [ESCAPE, { name: character, text: character, inBurst: true }];
   return name.length > 1 || ctrl ? [{ name: ctrl ? `ctrl-${name}` : name, text: '' }] : [];
 }
 
@@ -42,11 +38,10 @@ export function readKeys(input: NodeJS.ReadableStream, tell: (key: Key) => void)
   let pasted: string | undefined;
   // Keys typed before the first frame arrive in the first full turn of the event loop.
   let isTypedAhead = true;
-  setImmediate(() =>
-    setImmediate(() => {
-      isTypedAhead = false;
-    }),
-  );
+  const endTypingAhead = (): void => {
+    isTypedAhead = false;
+  };
+  setImmediate(() => setImmediate(endTypingAhead));
   const flush = (): void => {
     const strokes = queue;
     queue = [];
@@ -83,14 +78,6 @@ export interface Field {
 /** The most UTF-16 units in one character, such as a joined emoji. */
 const MOST_UNITS = 64;
 
-export function fieldOf(text: string): Field {
-  return { before: text, after: '' };
-}
-
-export function textOf({ before, after }: Field): string {
-  return before + after;
-}
-
 /** Applies a key, with a shell's line-editing shortcuts. */
 export function edited(field: Field, { name, text }: Key): Field {
   const { before, after } = field;
@@ -109,7 +96,7 @@ export function edited(field: Field, { name, text }: Key): Field {
       return { before: '', after: before + after };
     case 'end':
     case 'ctrl-e':
-      return fieldOf(before + after);
+      return { before: before + after, after: '' };
     case 'backspace':
       return { before: shorter, after };
     case 'delete':

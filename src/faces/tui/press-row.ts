@@ -1,62 +1,177 @@
+import type { DialogView } from '../../domain/dialogs/view';
+import { divided, partWith, upTo } from '../../domain/evidence/pieces';
 import type { Action } from '../../domain/inbox/action';
-import { isFillable } from '../../domain/inbox/actions/dialogs';
+import {
+  firstUnanswered,
+  isFillable,
+  mustBeSeenWhole,
+  OPTION_KEYS,
+  toggledLabels,
+} from '../../domain/inbox/actions/dialogs';
+import { optionActionName } from '../../domain/inbox/actions/needs';
 import type { NeedView } from '../../domain/needs/view';
 import { mayReveal } from '../../domain/words/dialogs';
-import { pressOnForm } from './form';
-import { guarded } from './guard';
-import { rowHints } from './hints';
-import { fieldOf, type Key } from './keyboard';
-import { startPicking } from './pick-hunks';
-import { pressAction } from './press-action';
-import { NEW_LINE, panelWith } from './rows';
-import { movedOn } from './selection';
-import { type Effect, hint, type State, type Step, selectedActions, selectedSubject } from './state';
+import { rowHints } from './draw-footer';
+import { guarded, invitingAnother, notYetSeen, pressAction, tooQuick } from './guard';
+import type { Key } from './keyboard';
+import { clamped, movedOn, NEW_LINE, panelWith } from './selection';
+import {
+  type Effect,
+  editing,
+  type Form,
+  formOf,
+  hint,
+  isPicked,
+  labelsAt,
+  type Picking,
+  type Piece,
+  type State,
+  type Step,
+  selectedActions,
+  selectedSubject,
+} from './state';
 
-// The keys that depend on the selected row: its actions, and what only a terminal does with it.
+function withForm(state: State, { id }: DialogView, form: Form): State {
+  const scroll = form.at === (state.forms[id]?.at ?? 0) ? state.scroll : 0;
+  return { ...state, scroll, forms: { ...state.forms, [id]: form } };
+}
+
+function send(state: State, dialog: DialogView, form: Form, key: Key): Step | undefined {
+  const action = selectedActions(state, form).find(({ name }) => name === 'allow');
+  const at = firstUnanswered(dialog, form.picks);
+  if (action?.whyNot && at >= 0) return hint(withForm(state, dialog, { ...form, at }), action.whyNot);
+  return action && pressAction(state, action, key);
+}
+
+/** Fills in a form, one question at a time. Gives nothing for a key that is not one of the form's. */
+function pressOnForm(state: State, dialog: DialogView, key: Key): Step | undefined {
+  const { questions = [] } = dialog;
+  const form = formOf(state, dialog);
+  const { at, picks } = form;
+  const question = questions[at];
+  const goTo = (to: number): Step => withForm(state, dialog, { picks, at: clamped(to, questions.length) });
+  const answered = (pick: string[] | string): Form => ({ at: at + 1, picks: picks.with(at, pick) });
+  if (key.name === 'y' || (key.name === 'enter' && !question)) return send(state, dialog, form, key);
+  if (key.name === 'left') return goTo(at - 1);
+  if (key.name === 'right' || (key.name === 'enter' && isPicked(form, at))) return goTo(at + 1);
+  if (!question) return undefined;
+  if (key.name === 't') {
+    const submit = (closed: State, text: string): Step => withForm(closed, dialog, answered(text.trim()));
+    const typed = typeof picks[at] === 'string' ? picks[at] : '';
+    return editing(state, { label: 'Your answer', hints: { Enter: 'keep it' }, needsText: true, submit }, typed);
+  }
+  const label = question.options[OPTION_KEYS.indexOf(key.name)]?.label;
+  if (label === undefined) return undefined;
+  if (key.inBurst || key.at < state.guard.readyAt) return tooQuick(state, key);
+  const unseen = mustBeSeenWhole(dialog) && notYetSeen(state);
+  if (unseen) return unseen;
+  if (question.multiSelect)
+    return withForm(state, dialog, { at, picks: picks.with(at, toggledLabels(question, labelsAt(form, at), label)) });
+  const next = answered([label]);
+  return questions.length === 1 ? send(state, dialog, next, key) : withForm(state, dialog, next);
+}
+
+export const STEPS: Record<string, number> = { j: 1, down: 1, k: -1, up: -1 };
+
+function startPicking(state: State, need: NeedView, key: Key): Step {
+  const pieces = divided(need.evidence.files).flatMap(({ path, count }) =>
+    upTo(count).map((hunk): Piece => ({ path, hunk, of: count })),
+  );
+  if (pieces.length < 2)
+    return hint(state, pieces.length === 0 ? 'This ask has no diff.' : 'Its diff is one piece, so it goes whole.');
+  return guarded(state, key, showing(state, { need, pieces, at: 0 }, 0));
+}
+
+function showing(state: State, picking: Picking, at: number): State {
+  return { ...state, scroll: 0, picking: { ...picking, at: clamped(at, picking.pieces.length - 1) } };
+}
+
+/** Takes or leaves the pieces from the one shown up to `last`, and shows the next. */
+function decided(state: State, picking: Picking, isTaken: boolean, last: number): Step {
+  const pieces = picking.pieces.map((piece, at) => (at >= picking.at && at <= last ? { ...piece, isTaken } : piece));
+  const next = showing(invitingAnother(state), { ...picking, pieces }, last + 1);
+  return last + 1 < pieces.length ? next : hint(next, 'That was the last. Enter rules, and k goes back.');
+}
+
+function finished(state: State, { need, pieces }: Picking, key: Key): Step {
+  const taken = new Set(pieces.filter(({ isTaken }) => isTaken).map(({ path, hunk }) => `${hunk} ${path}`));
+  if (taken.size === 0) return hint(state, 'Nothing is taken yet. Press y on a hunk, or Esc to go back.');
+  const only = partWith(divided(need.evidence.files), (path, hunk) => taken.has(`${hunk} ${path}`));
+  const action = selectedActions(state, { only }).find(({ name }) => name === optionActionName(need.applyOn));
+  return action ? pressAction(state, action, key) : state;
+}
+
+/** The keys of `git add -p`. Nothing is written before Enter. */
+export function pressInPicker(state: State, picking: Picking, key: Key): Step {
+  const { need, pieces, at } = picking;
+  const { name } = key;
+  const closed = { ...state, picking: undefined, scroll: 0 };
+  if (name === 'escape' || name === 'q') return hint(closed, 'Nothing was ruled.');
+  const view = state.selected.isGone ? undefined : state.loaded?.ask;
+  if (view?.id !== need.id || view.digest !== need.digest)
+    return hint(closed, 'Nothing was ruled: the ask changed or was settled while you picked.');
+  if (name === 'enter') return finished(state, picking, key);
+  const by = STEPS[name];
+  if (by) return showing(state, picking, at + by);
+  if (key.inBurst) return tooQuick(state, key);
+  if (name === 'y' || name === 'n') return decided(state, picking, name === 'y', at);
+  const lastOfFile = pieces.findLastIndex(({ path }) => path === pieces[at]?.path);
+  if (name === 'a' || name === 'd') return decided(state, picking, name === 'a', lastOfFile);
+  return hint(state, 'y takes this hunk and n leaves it; a and d do so for the rest of its file.');
+}
 
 /** An option's or an answer's key works in either case. */
 function isKeyOf({ keys, role }: Action, { name }: Key): boolean {
-  return (
-    keys.includes(name) || ((role === 'option' || role === 'answer') && keys[0]?.toLowerCase() === name.toLowerCase())
-  );
+  const takesAnyCase = role === 'option' || role === 'answer';
+  return keys.includes(name) || (takesAnyCase && keys[0]?.toLowerCase() === name.toLowerCase());
 }
 
 function addLine(state: State): Step {
-  return { state: { ...state, entry: { type: 'line-key', board: state.selected.line?.board, field: fieldOf('') } } };
+  const board = state.selected.line?.board;
+  const submit = (closed: State, key: string): Step => ({ ...closed, effect: { type: 'add-line', board, key } });
+  const hints = { Enter: 'go on to its text' };
+  return editing(state, { label: 'Name of the new line', hints, needsText: true, submit });
+}
+
+function writeNote(state: State): Step {
+  const { ref, dialog } = state.selected;
+  const Enter = dialog ? 'keep it, then answer' : 'keep it, then rule or answer with it';
+  const submit = (closed: State, text: string): Step =>
+    invitingAnother({ ...closed, notes: { ...closed.notes, [ref]: text.trim() } });
+  return editing(state, { label: 'Note', hints: { Enter, 'Ctrl-J': 'new line' }, submit }, state.notes[ref]);
 }
 
 /** A mark keeps the ask as it was shown, so that one which changes afterwards is left out. */
-function toggleMark(state: State, need: NeedView, key: Key): Step {
+function withMarkToggled(state: State, need: NeedView): State {
   const { marked = [] } = state;
   const others = marked.filter(({ id }) => id !== need.id);
-  return guarded(state, key, {
-    state: { ...state, marked: others.length < marked.length ? others : [...marked, need] },
-  });
+  return { ...state, marked: others.length < marked.length ? others : [...marked, need] };
 }
 
 function pressOwnKey(state: State, key: Key): Step | undefined {
   const { ref, ask, content, session, dialog } = selectedSubject(state);
-  const run = (effect: Effect): Step => guarded(state, key, { state, effect });
+  const run = (effect: Effect): Step => guarded(state, key, { ...state, effect });
   const target = ask?.id ?? (session && `${session.host}:${session.id}`);
   switch (key.name) {
     case 'm':
-      if (!ask && !content?.answerable) return undefined;
-      return { state: { ...state, entry: { type: 'note', ref, field: fieldOf(state.notes[ref] ?? '') } } };
+      return ask || content?.answerable ? writeNote(state) : undefined;
     case 'o':
       return target ? run({ type: 'jump', target }) : undefined;
     case 'O':
       return ask && run({ type: 'open-attachments', need: ask });
     case 'p':
       return ask && startPicking(state, ask, key);
+    case 'R':
+      return ask && hint(state, 'This ask has no recommendation.');
     case 'v':
-      if (!content || !mayReveal(content)) return ask && toggleMark(state, ask, key);
-      return state.exact ? { state: { ...state, exact: undefined } } : run({ type: 'reveal', dialog: content });
+      if (!content || !mayReveal(content)) return ask && guarded(state, key, withMarkToggled(state, ask));
+      return state.exact ? { ...state, exact: undefined } : run({ type: 'reveal', dialog: content });
     case 'a':
       return panelWith(state.panels, state.selected)?.type === 'board' ? addLine(state) : undefined;
     case 'enter':
       if (ref === NEW_LINE.ref) return addLine(state);
       if (target && session && !dialog) return run({ type: 'jump', target });
-      return { state: { ...state, overlay: state.overlay ? undefined : 'detail' } };
+      return { ...state, overlay: state.overlay ? undefined : 'detail' };
     default:
       return undefined;
   }
@@ -72,7 +187,7 @@ function whyUnused(state: State): string {
 
 export function pressOnRow(state: State, key: Key): Step {
   if (state.selected.isGone) {
-    if (key.name === 'enter') return { state: movedOn(state, key.at) };
+    if (key.name === 'enter') return movedOn(state, key.at);
     return hint(state, 'Nothing was done: what you were reading is gone. Enter goes to the next.');
   }
   const content = state.loaded?.content;
@@ -80,5 +195,5 @@ export function pressOnRow(state: State, key: Key): Step {
   const step =
     (content && isFillable(content) ? pressOnForm(state, content, key) : undefined) ??
     (action ? pressAction(state, action, key) : pressOwnKey(state, key));
-  return step ?? (key.text.trim() ? hint(state, whyUnused(state)) : { state });
+  return step ?? (key.text.trim() ? hint(state, whyUnused(state)) : state);
 }

@@ -1,45 +1,29 @@
 import { WHOLE_INBOX } from '../../domain/inbox/sections';
-import { answered, formOf, withForm } from './form';
-import { afterKey, ifDeliberate, invitingAnother, tooQuick } from './guard';
+import { afterKey, ifDeliberate, pressOnQuestion, tooQuick, withGuard } from './guard';
 import { toggledHistory } from './history';
-import { edited, fieldOf, type Key, textOf } from './keyboard';
-import { pressInPicker } from './pick-hunks';
-import { pressOnQuestion } from './press-action';
-import { pressOnRow } from './press-row';
-import { byProjects, inNextPanel, moved, searched } from './selection';
-import { type Entry, type Guard, hint, markedAction, type Shown, type State, type Step, say, withNotes } from './state';
+import { edited, type Key } from './keyboard';
+import { pressInPicker, pressOnRow, STEPS } from './press-row';
+import { clamped, inNextPanel, moved, viewed } from './selection';
+import { type Editor, editing, hint, markedAction, type Shown, type State, type Step, say } from './state';
 
-function entered(state: State, entry: Entry): Step {
-  const text = textOf(entry.field);
+function pressInEntry(state: State, entry: NonNullable<State['entry']>, key: Key): Step {
+  const { name } = key;
   const closed = { ...state, entry: undefined };
-  switch (entry.type) {
-    case 'search':
-      return { state: closed };
-    case 'note':
-      return { state: withNotes({ ...closed, guard: invitingAnother(state.guard) }, { [entry.ref]: text.trim() }) };
-    case 'pick':
-      if (text.trim() === '') return { state: closed };
-      return { state: withForm(closed, entry.dialog, answered(formOf(state, entry.dialog), text.trim())) };
-    // The editor stays open until the write is made, so that a refusal loses no text.
-    case 'prompt':
-      if (entry.prompt.isMessage && text.trim() === '') return { state: closed };
-      return { state, effect: { type: 'act', action: entry.action, text } };
-    case 'line-key':
-      if (text.trim() === '') return { state: closed };
-      return { state, effect: { type: 'add-line', board: entry.board, key: text.trim() } };
-  }
-}
-
-function pressInEntry(state: State, entry: Entry, key: Key): Step {
   const isSearch = entry.type === 'search';
+  if (name === 'escape') return isSearch ? viewed(closed, { search: '' }) : closed;
+  if (isSearch && ['up', 'down', 'tab'].includes(name)) return closed;
+  if (name !== 'enter') {
+    const field = edited(entry.field, key);
+    const typed = { ...state, entry: { ...entry, field } };
+    return isSearch ? viewed(typed, { search: field.before + field.after }) : typed;
+  }
+  const text = entry.field.before + entry.field.after;
   // A line break in an unbracketed paste must not send half a reply.
-  const isMessage = entry.type === 'prompt' && entry.prompt.isMessage;
-  if (isMessage && key.name === 'enter' && key.inBurst) return tooQuick(state, key);
-  if (key.name === 'enter' || (isSearch && ['up', 'down', 'tab'].includes(key.name))) return entered(state, entry);
-  if (key.name === 'escape') return { state: { ...(isSearch ? searched(state, '') : state), entry: undefined } };
-  const field = edited(entry.field, key);
-  const next = { ...state, entry: { ...entry, field } };
-  return { state: isSearch ? searched(next, textOf(field)) : next };
+  if (entry.type === 'message' && key.inBurst) return tooQuick(state, key);
+  if (!entry.submit || (entry.needsText && text.trim() === '')) return closed;
+  const step = entry.submit(closed, text);
+  // The editor stays open until the write is made, so that a refusal loses no text.
+  return step.effect ? { ...step, entry } : step;
 }
 
 export interface ScrollRange {
@@ -51,9 +35,10 @@ export interface ScrollRange {
   pastIds?: string[];
 }
 
+const SEARCH: Editor = { label: 'Search', hints: { Enter: 'keep these rows' }, type: 'search' };
 const END = Number.POSITIVE_INFINITY;
 /** By how many rows a key moves the selection, or by how many lines it scrolls an overlay. */
-const MOVES: Record<string, number> = { j: 1, down: 1, k: -1, up: -1, g: -END, home: -END, G: END, end: END };
+const MOVES: Record<string, number> = { ...STEPS, g: -END, home: -END, G: END, end: END };
 
 function linesToScroll(name: string, { page }: ScrollRange, hasOverlay: boolean): number | undefined {
   const half = Math.ceil(page / 2);
@@ -68,73 +53,69 @@ function pressProject(before: State): Step {
   const state = { ...before, overlay: undefined };
   const { isGrouped, project } = state.view;
   if (isGrouped || project)
-    return { state: byProjects(state, { isGrouped: false, project: (isGrouped && state.selected.project) || '' }) };
-  const grouped = byProjects(state, { isGrouped: true, project: '' });
-  return { state: say(grouped, 'done', 'By project. Tab goes to the next; P shows the selected one alone.') };
+    return viewed(state, { isGrouped: false, project: (isGrouped && state.selected.project) || '' });
+  const said = 'By project. Tab goes to the next; P shows the selected one alone.';
+  return say(viewed(state, { isGrouped: true }), 'done', said);
 }
 
 function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
   const { name } = key;
   const { overlay } = state;
   const lines = linesToScroll(name, range, overlay !== undefined);
-  if (lines !== undefined) {
-    const scroll = Math.max(0, Math.min(range.most, Math.min(range.most, state.scroll) + lines));
-    return { state: { ...state, scroll } };
-  }
+  if (lines !== undefined) return { ...state, scroll: clamped(Math.min(range.most, state.scroll) + lines, range.most) };
   if (overlay === 'help' || (overlay && (name === 'escape' || name === 'q')))
-    return { state: { ...state, overlay: undefined, scroll: 0 } };
+    return { ...state, overlay: undefined, scroll: 0 };
   const onMarked = markedAction(state);
   if (onMarked?.keys.includes(name))
-    return ifDeliberate(state, key, { state, effect: { type: 'act', action: onMarked } });
+    return ifDeliberate(state, key, { ...state, effect: { type: 'act', action: onMarked } });
   const by = MOVES[name];
-  if (by) return { state: moved(state, by) };
-  if (name === 'tab' || name === 'shift-tab') return { state: inNextPanel(state, name === 'tab' ? 1 : -1) };
+  if (by) return moved(state, by);
+  if (name === 'tab' || name === 'shift-tab') return inNextPanel(state, name === 'tab' ? 1 : -1);
+  if (key.inBurst && ['q', 'H', 'P'].includes(name)) return tooQuick(state, key);
   switch (name) {
     case 'paste':
       return hint(state, 'Pasted text does nothing here. Open a note with m, then paste.');
     case 'q':
-      return key.inBurst ? tooQuick(state, key) : { state: { ...state, isOver: true } };
+      return { ...state, isOver: true };
     case '?':
-      return { state: { ...state, overlay: 'help', scroll: 0 } };
+      return { ...state, overlay: 'help', scroll: 0 };
     case '/':
-      return { state: { ...state, overlay: undefined, entry: { type: 'search', field: fieldOf(state.view.search) } } };
+      return editing({ ...state, overlay: undefined }, SEARCH, state.view.search);
     case 'H':
-      return key.inBurst ? tooQuick(state, key) : { state: toggledHistory(state) };
+      return toggledHistory(state);
     case 'escape':
-      if (state.view.search !== '') return { state: searched(state, '') };
-      if (state.history) return { state: toggledHistory(state) };
+      if (state.view.search !== '') return viewed(state, { search: '' });
+      if (state.history) return toggledHistory(state);
       if (onMarked) return hint({ ...state, marked: undefined }, 'No row is marked now.');
-      return { state: state.view.isGrouped || state.view.project ? byProjects(state, WHOLE_INBOX) : state };
+      return state.view.isGrouped || state.view.project ? viewed(state, WHOLE_INBOX) : state;
     case 'P':
-      return key.inBurst ? tooQuick(state, key) : pressProject(state);
+      return pressProject(state);
     case '@':
-      return ifDeliberate(state, key, { state, effect: { type: 'away', isAway: !state.isAway } });
+      return ifDeliberate(state, key, { ...state, effect: { type: 'away', isAway: !state.isAway } });
     case 'u':
-      return ifDeliberate(state, key, { state, effect: { type: 'undo' } });
+      return ifDeliberate(state, key, { ...state, effect: { type: 'undo' } });
     default:
       return pressOnRow(state, key);
   }
 }
 
 function stepOf(state: State, key: Key, range: ScrollRange): Step {
-  if (key.name === 'ctrl-c') return { state: { ...state, isOver: true } };
+  if (key.name === 'ctrl-c') return { ...state, isOver: true };
   if (state.entry) return pressInEntry(state, state.entry, key);
   // The evidence can be scrolled while a question waits.
-  if (state.question && linesToScroll(key.name, range, false) === undefined)
-    return pressOnQuestion(state, state.question, key);
-  if (state.picking && linesToScroll(key.name, range, false) === undefined)
-    return pressInPicker(state, state.picking, key);
+  const isScroll = linesToScroll(key.name, range, false) !== undefined;
+  if (state.question && !isScroll) return pressOnQuestion(state, state.question, key);
+  if (state.picking && !isScroll) return pressInPicker(state, state.picking, key);
   return pressOutsidePrompts(state, key, range);
 }
 
 export function press(state: State, key: Key, range: ScrollRange): Step {
-  return stepOf({ ...state, message: undefined, guard: afterKey(state.guard, key) }, key, range);
+  return stepOf(afterKey({ ...state, message: undefined }, key), key, range);
 }
 
 /** Acts on the waiting key, now that no repeat has followed it. */
 export function release(state: State, range: ScrollRange): Step {
   const { waiting, last } = state.guard;
-  if (!waiting) return { state };
-  const guard: Guard = { ...state.guard, waiting: undefined, last: { ...last, rhythm: 'single' } };
-  return stepOf({ ...state, guard }, waiting, range);
+  if (!waiting) return state;
+  return stepOf(withGuard(state, { waiting: undefined, last: { ...last, rhythm: 'single' } }), waiting, range);
 }

@@ -1,6 +1,6 @@
 import type { ContextOptions } from '../../app/context/context';
 import { linkInBackground } from '../../app/link/in-background';
-import { SPIN_MS } from './draw-row';
+import { SPIN_MS } from './draw-list';
 import { Inbox } from './inbox';
 import { type Key, readKeys } from './keyboard';
 import { Screen } from './screen';
@@ -15,14 +15,14 @@ export function runInbox(contextOptions: ContextOptions): Promise<void> {
   const inbox = new Inbox(contextOptions, screen);
   linkInBackground(contextOptions);
   return new Promise((resolve, reject) => {
-    const end = (settle: () => void): void => {
+    const end = (finish: () => void): void => {
       screen.giveBack();
       for (const [source, event, listener] of listeners) source.off(event, listener);
       clearInterval(clock);
       clearImmediate(afterInput);
       stopKeys();
       inbox.close();
-      settle();
+      finish();
     };
     const dieOf = (signal: NodeJS.Signals): void => end(() => process.kill(process.pid, signal));
     const repaint = (): void => {

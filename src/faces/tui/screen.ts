@@ -16,29 +16,10 @@ export function atColumn(column: number): string {
   return `${CSI}${column + 1}G`;
 }
 
-export interface Diff {
-  lines: string[];
-  /** How many lines lie between the first file's name and its first change. */
-  lead: number;
-}
-
-export interface Detail {
-  title: string;
-  /** Paragraphs. They stay in view while the diff scrolls, where the pane is tall enough. */
-  parts: string[][];
-  diff?: Diff;
-  /** It is a dialog's content, all of which must be shown before it can be allowed. */
-  mustBeSeen?: true;
-}
-
 export class Screen {
   private isTaken = false;
   private painted: string[] = [];
   private cursor = '';
-
-  size(): { width: number; height: number } {
-    return { width: process.stdout.columns || 80, height: process.stdout.rows || 24 };
-  }
 
   take(): void {
     this.isTaken = true;
@@ -88,12 +69,11 @@ export class Screen {
   }
 }
 
-/** Keeps the last thing that was drawn for as long as its `key` stays the same, as a diff or a dialog may be 4 MiB. */
+/** Keeps the last thing that was drawn for as long as its `key` stays the same. */
 export function frameCache<Drawn>(): (key: unknown[], draw: () => Drawn) => Drawn {
-  let last: { key: string; drawn: Drawn } | undefined;
-  return (parts, draw) => {
-    const key = JSON.stringify(parts);
-    if (last?.key !== key) last = { key, drawn: draw() };
+  let last: { key: unknown[]; drawn: Drawn } | undefined;
+  return (key, draw) => {
+    if (!last?.key.every((part, at) => part === key[at])) last = { key, drawn: draw() };
     return last.drawn;
   };
 }

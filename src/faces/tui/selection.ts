@@ -1,8 +1,108 @@
 import type { StatusResult } from '../../app/status/watch';
-import { asksIn, type InboxView, type Section, subjectsIn, WHOLE_INBOX } from '../../domain/inbox/sections';
-import { GLANCE_MS, linesUnseen, NOTICE_MS, newGuard, notBefore, seenAfter } from './guard';
-import { isReadWhole, isRecord, NO_ASKS, panelsOf, panelWith, type Row } from './rows';
-import type { Loaded, Shown, State } from './state';
+import { errorLines, type NeedsError } from '../../domain/errors';
+import {
+  asksIn,
+  type InboxView,
+  noAsksWords,
+  type Section,
+  section,
+  sectionsOf,
+  subjectsIn,
+  WHOLE_INBOX,
+} from '../../domain/inbox/sections';
+import { noticeSubject, pastSubject } from '../../domain/inbox/subject';
+import type { Status } from '../../domain/sessions/roll-up';
+import { plural } from '../../domain/text/words';
+import { headlineOf } from '../../domain/words/headline';
+import { GLANCE_MS, NOTICE_MS, notBefore, withGuard } from './guard';
+import type { Loaded, Row, Source, State } from './state';
+
+// The inbox's sections as the terminal lists them: every panel that can be entered has a row to select.
+
+/** Keeps the selection while there is no ask, so that it does not drift onto the board. */
+const NO_ASKS = 'no-asks';
+
+export const NEW_LINE = noticeSubject('new-line', {
+  title: 'The board',
+  summary: '+ add a line',
+  tone: 'calm',
+  paragraphs: [
+    'A few named lines that you and your agents both read and write at any time, such as what to do next. They stop no turn.',
+  ],
+});
+
+function overview(status: Status, view: InboxView, summary = noAsksWords(status, view)): Row {
+  const { search, project } = view;
+  const { length: unseen } = status.undelivered;
+  return noticeSubject(NO_ASKS, {
+    title: 'Overview',
+    summary,
+    tone: status.storeMissing ? 'doubt' : 'calm',
+    paragraphs: [
+      project && `Only ${project} is shown. P shows every project.`,
+      search.trim() ? `No ask matches “${search}”. Esc shows them all.` : headlineOf(status),
+    ],
+    asides: [
+      status.needsYou === 0 ? 'A new ask appears here as soon as an agent files it.' : '',
+      unseen > 0 ? `${plural(unseen, 'ruling')} not yet seen by the asker.` : '',
+    ],
+  });
+}
+
+function cannotLook(error: NeedsError): Section {
+  const title = 'The store cannot be read';
+  const paragraphs = [errorLines(error).join('\n')];
+  const row = noticeSubject('error', { title, summary: `${title}: ${error.message}`, tone: 'danger', paragraphs });
+  return section('blind-spots', 'Cannot look', [row], 'cannot-look');
+}
+
+/** Always includes a row to select. */
+function panelsOf({ status, error, past }: Source, view: InboxView): Section[] {
+  if (!status) return [cannotLook(error)];
+  if (past) {
+    const nothing = overview(status, view, view.search ? 'Nothing matches.' : 'The history is empty.');
+    return [section('history', 'History', past.length > 0 ? past.map(pastSubject) : [nothing])];
+  }
+  // The overview counts the rulings that are not yet seen.
+  const panels = sectionsOf(status, view).filter(
+    ({ type, count }) => type === 'asks' || type === 'board' || (count > 0 && type !== 'unseen'),
+  );
+  if (asksIn(panels).length === 0) panels[0]?.subjects.push(overview(status, view));
+  const board = panels.find(({ type }) => type === 'board');
+  if (board?.subjects.length === 0) board.subjects.push(NEW_LINE);
+  return panels;
+}
+
+export function panelWith(panels: readonly Section[], { ref }: Row): Section | undefined {
+  return panels.find(({ subjects }) => subjects.some((row) => row.ref === ref));
+}
+
+/** Whether it stands for a record, which can be found by a search and can disappear. */
+function isRecord({ need, session, reply, line }: Row): boolean {
+  return Boolean(need ?? session ?? reply ?? line);
+}
+
+export function isPlaceholder({ ref, isGone }: Row): boolean {
+  return ref === NO_ASKS || ref === NEW_LINE.ref || isGone === true;
+}
+
+/** Whether the row has more than the status says. It can then fill the screen, and stays so as the next one comes up. */
+export function isReadWhole({ need, dialog }: Row): boolean {
+  return Boolean(need ?? dialog);
+}
+
+export function placeOf(rows: readonly Row[], { ref }: Row): number {
+  return rows.findIndex((row) => row.ref === ref);
+}
+
+function rowIn(panels: readonly Section[], ref: string): Row | undefined {
+  return subjectsIn(panels).find((row) => row.ref === ref);
+}
+
+/** Kept between 0 and `most`. */
+export function clamped(value: number, most: number): number {
+  return Math.max(0, Math.min(most, value));
+}
 
 // The selection follows a row's `ref`, not its position. Only the person's keys move it to another row.
 
@@ -12,27 +112,26 @@ function firstRow(panels: readonly Section[]): Row {
 
 export function opened(statusResult: StatusResult, now: number): State {
   const panels = panelsOf(statusResult, WHOLE_INBOX);
-  const selected = firstRow(panels);
   return {
     statusResult,
     view: WHOLE_INBOX,
     panels,
-    selected,
+    selected: firstRow(panels),
     scroll: 0,
     notes: {},
     forms: {},
     answered: [],
     undoable: [],
-    guard: newGuard(now),
+    guard: { readyAt: now, shiftedAt: new Map(), isChanged: false, last: { name: '', at: 0, rhythm: 'single' } },
   };
 }
 
-export function select(state: State, row: Row | undefined): State {
+function select(state: State, row: Row | undefined): State {
   if (!row || row.ref === state.selected.ref) return row ? { ...state, selected: row } : state;
   const panels = state.selected.isGone ? panelsOf(state.statusResult, state.view) : state.panels;
   // The person aimed at the list as it was a moment ago.
   const shiftedAt = state.guard.shiftedAt.get(row.ref) ?? Number.NEGATIVE_INFINITY;
-  const guard = { ...notBefore(state.guard, shiftedAt + NOTICE_MS), isChanged: false };
+  const guard = { ...notBefore(state, shiftedAt + NOTICE_MS).guard, isChanged: false };
   const isThere = panels === state.panels || panelWith(panels, row) !== undefined;
   const selected = isThere ? row : firstRow(panels);
   return { ...state, panels, selected, loaded: undefined, exact: undefined, scroll: 0, question: undefined, guard };
@@ -40,8 +139,7 @@ export function select(state: State, row: Row | undefined): State {
 
 export function moved(state: State, by: number): State {
   const rows = subjectsIn(state.panels);
-  const at = rows.findIndex(({ ref }) => ref === state.selected.ref) + by;
-  return select(state, rows[Math.max(0, Math.min(rows.length - 1, at))]);
+  return select(state, rows[clamped(placeOf(rows, state.selected) + by, rows.length - 1)]);
 }
 
 export function inNextPanel(state: State, by: 1 | -1): State {
@@ -56,64 +154,46 @@ export function movedOn(state: State, now: number): State {
   if (!selected.isGone) return state;
   const panel = panelWith(panels, selected);
   const peers = panel?.type === 'asks' ? asksIn(panels) : (panel?.subjects ?? []);
-  const at = peers.findIndex(({ ref }) => ref === selected.ref);
+  const at = placeOf(peers, selected);
   const next =
     peers.slice(at + 1).find(({ type }) => type === selected.type) ??
     peers[at + 1] ??
     peers[at - 1] ??
     firstRow(panelsOf(state.statusResult, state.view));
-  const left = select(state, next);
-  return {
-    ...left,
-    overlay: isReadWhole(next) ? left.overlay : undefined,
-    guard: notBefore(left.guard, now + GLANCE_MS),
-  };
-}
-
-function placeAmongAsks({ panels, selected }: State): number {
-  return asksIn(panels).findIndex(({ ref }) => ref === selected.ref);
+  const overlay = isReadWhole(next) ? state.overlay : undefined;
+  return notBefore(select({ ...state, overlay }, next), now + GLANCE_MS);
 }
 
 /** Where the person's own key has taken the selected row away or to another panel, the selection stays among the asks. */
 export function stayedInAsks(before: State, after: State, now: number): State {
   const state = movedOn(after, now);
-  if (placeAmongAsks(before) < 0 || placeAmongAsks(state) >= 0) return state;
   const asks = asksIn(state.panels);
-  return select(state, asks[placeAmongAsks(before)] ?? asks.at(-1));
+  const at = placeOf(asksIn(before.panels), before.selected);
+  return at < 0 || placeOf(asks, state.selected) >= 0 ? state : select(state, asks[at] ?? asks.at(-1));
 }
 
 /** Where the selected ask is dealt with but still listed, selects the one that was next to it. */
-export function passedOn(before: State, after: State, now: number): State {
-  const at = placeAmongAsks(before);
+export function passedOn(before: State, after: State): State {
+  const asks = asksIn(before.panels);
+  const at = placeOf(asks, before.selected);
   if (at < 0 || after.selected.ref !== before.selected.ref) return after;
-  const next = asksIn(before.panels)[at + 1] ?? asksIn(before.panels)[at - 1];
-  const state = select(
-    after,
-    asksIn(after.panels).find(({ ref }) => ref === next?.ref),
-  );
-  return { ...state, guard: notBefore(state.guard, now + GLANCE_MS) };
+  const next = asks[at + 1] ?? asks[at - 1];
+  const listed = asksIn(after.panels).find(({ ref }) => ref === next?.ref);
+  return select(after, listed);
 }
 
-export function searched(state: State, search: string): State {
-  const view = { ...state.view, search };
+/** A new search selects its first match. Any other change keeps the selection, where its row is still shown. */
+export function viewed(state: State, change: Partial<InboxView>): State {
+  const view = { ...state.view, ...change };
   const panels = panelsOf(state.statusResult, view);
-  const rows = subjectsIn(panels);
-  const found = search === '' ? rows.find(({ ref }) => ref === state.selected.ref) : rows.find(isRecord);
-  return select({ ...state, view, panels }, found ?? rows[0]);
-}
-
-export function byProjects(state: State, change: Omit<InboxView, 'search'>): State {
-  const view = { ...change, search: state.view.search };
-  const panels = panelsOf(state.statusResult, view);
-  const kept = subjectsIn(panels).find(({ ref }) => ref === state.selected.ref);
-  return select({ ...state, view, panels }, kept ?? firstRow(panels));
+  const found = change.search ? subjectsIn(panels).find(isRecord) : rowIn(panels, state.selected.ref);
+  return select({ ...state, view, panels }, found ?? firstRow(panels));
 }
 
 /** Selects a row, and ends a search or a filter that hides it. */
 export function revealed(state: State, ref: string): State {
-  const find = ({ panels }: State): Row | undefined => subjectsIn(panels).find((row) => row.ref === ref);
-  const shown = find(state) ? state : searched(byProjects(state, WHOLE_INBOX), '');
-  return select(shown, find(shown));
+  const shown = rowIn(state.panels, ref) ? state : viewed(state, WHOLE_INBOX);
+  return select(shown, rowIn(shown.panels, ref));
 }
 
 /** Puts the selected row, as gone, where it was. */
@@ -122,8 +202,7 @@ function withMarker(state: State, panels: Section[]): { panels: Section[]; selec
   const old = panelWith(state.panels, selected);
   const home = panels.find(({ id }) => id === old?.id) ?? panels.find(({ type }) => type === 'asks');
   if (!old || !home || !isRecord(selected)) return undefined;
-  const at = old.subjects.findIndex(({ ref }) => ref === selected.ref);
-  const subjects = home.subjects.toSpliced(at, 0, selected);
+  const subjects = home.subjects.toSpliced(placeOf(old.subjects, selected), 0, selected);
   return { panels: panels.map((panel) => (panel === home ? { ...home, subjects } : panel)), selected };
 }
 
@@ -145,36 +224,23 @@ function shifts({ panels: old, guard }: State, panels: readonly Section[], now: 
 
 export function withStatusResult(before: State, statusResult: StatusResult, now: number): State {
   const panels = panelsOf(statusResult, before.view);
-  const shiftedAt = shifts(before, panels, now);
-  const state = { ...before, statusResult, panels, guard: { ...before.guard, shiftedAt } };
-  const same = subjectsIn(panels).find(({ ref }) => ref === before.selected.ref) ?? successorOf(before, panels);
+  const state = withGuard({ ...before, statusResult, panels }, { shiftedAt: shifts(before, panels, now) });
+  const same = rowIn(panels, before.selected.ref) ?? successorOf(before, panels);
   if (same?.ref === before.selected.ref && same.version === before.selected.version && !before.selected.isGone)
     return { ...state, selected: same };
   const replaced = same ? undefined : withMarker(before, panels);
-  if (replaced) return { ...state, ...replaced, question: undefined, guard: { ...state.guard, isChanged: false } };
+  if (replaced) return withGuard({ ...state, ...replaced, question: undefined }, { isChanged: false });
   const fallback = panels.find(({ id }) => id === panelWith(before.panels, before.selected)?.id)?.subjects[0];
-  const landed = select(state, same ?? fallback ?? firstRow(panels));
+  const landed = select({ ...state, question: undefined }, same ?? fallback ?? firstRow(panels));
+  if (before.selected.ref !== NO_ASKS) return notBefore(landed, now + NOTICE_MS);
   // In an empty inbox, no key can have been meant for another ask.
-  const guard =
-    before.selected.ref === NO_ASKS
-      ? notBefore(state.guard, now + GLANCE_MS)
-      : notBefore(landed.guard, now + NOTICE_MS);
-  return { ...landed, question: undefined, guard };
+  return notBefore({ ...landed, guard: state.guard }, now + GLANCE_MS);
 }
 
 export function withLoaded(state: State, loaded: Loaded, now: number): State {
   const { selected, loaded: before } = state;
   const isChanged = !selected.isGone && before && loaded.ask && loaded.ask.digest !== before.ask?.digest;
   if (!isChanged) return { ...state, loaded };
-  const guard = { ...notBefore(state.guard, now + NOTICE_MS), isChanged: true };
-  return { ...state, loaded, scroll: 0, question: undefined, guard };
-}
-
-/** Notes what a frame has shown. A key that came before the last of it could be seen allows nothing. */
-export function withShown(state: State, shown: Shown | undefined, now: number): State {
-  const { ref } = state.selected;
-  if (!shown || linesUnseen(state.seen, ref) === 0) return state;
-  const seen = seenAfter(state.seen, ref, shown);
-  const readyAt = now + (shown.from > 0 ? GLANCE_MS : 0);
-  return { ...state, seen, guard: linesUnseen(seen, ref) === 0 ? notBefore(state.guard, readyAt) : state.guard };
+  const changed = withGuard({ ...state, loaded, scroll: 0, question: undefined }, { isChanged: true });
+  return notBefore(changed, now + NOTICE_MS);
 }

@@ -1,14 +1,21 @@
 import type { Past } from '../../app/history/candidates';
+import type { StatusResult } from '../../app/status/watch';
 import { whyNoReply } from '../../clients/all';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';
-import type { Action, Confirmation, Draft, Prompt, Undo } from '../../domain/inbox/action';
+import type { Action, Confirmation, Draft, Undo } from '../../domain/inbox/action';
 import { takeRecommendations } from '../../domain/inbox/actions/needs';
 import { actionsOf } from '../../domain/inbox/item';
 import type { InboxView, Section } from '../../domain/inbox/sections';
+import type { Subject } from '../../domain/inbox/subject';
 import type { NeedView } from '../../domain/needs/view';
 import type { Field, Key } from './keyboard';
-import type { Row, Source } from './rows';
+
+/** A selected row that has disappeared is kept as gone, so that keys meant for it hit no other row. */
+export type Row = Subject & { isGone?: true };
+
+/** With `past`, the history takes the place of all panels. */
+export type Source = StatusResult & { past?: Past[] };
 
 /** A hunk of a file, or the whole of a file that does not divide. */
 export interface Piece {
@@ -40,15 +47,19 @@ export interface Question extends Confirmation {
   askedAt: number;
 }
 
-/** Text that is being typed. An action in it was made from the item as it was shown when the typing began. */
-export type Entry = { field: Field } & (
-  | { type: 'search' }
-  | { type: 'note'; ref: string }
-  | { type: 'prompt'; action: Action; prompt: Prompt }
-  | { type: 'pick'; dialog: DialogView }
-  /** Without `board`, the line goes on the board of this run. */
-  | { type: 'line-key'; board: string | undefined }
-);
+/** What each key does, in the order shown. */
+export type Hints = Record<string, string>;
+
+/** A line at the bottom of the screen that takes text. */
+export interface Editor {
+  label: string;
+  hints: Hints;
+  /** A search acts at each key, and a message goes to an agent at once. */
+  type?: 'search' | 'message';
+  /** Enter on blank text only closes it. */
+  needsText?: boolean;
+  submit?(state: State, text: string): Step;
+}
 
 /** A form as far as it is filled in. */
 export interface Form {
@@ -65,17 +76,7 @@ export interface Shown {
   of: number;
 }
 
-/** How much of a row's detail has been on the screen, from its top and with no gap. */
-export interface Seen {
-  ref: string;
-  upTo: number;
-  of: number;
-}
-
-export interface Message {
-  tone: 'done' | 'note' | 'trouble';
-  lines: string[];
-}
+type MessageTone = 'done' | 'note' | 'trouble';
 
 /** All of the selected need or dialog. */
 export interface Loaded {
@@ -93,7 +94,7 @@ export interface Guard {
   shiftedAt: ReadonlyMap<string, number>;
   /** The selected ask changed while it was shown, and no key has been turned away for it yet. */
   isChanged: boolean;
-  /** The last key. An `unsure` one is a second press or the first repeat of a held key: what follows tells which. */
+  /** The last key. An `unsure` one is a second press or the first repeat of a key kept down: what follows tells which. */
   last: { name: string; at: number; rhythm: 'single' | 'unsure' | 'repeat'; invitesAnother?: boolean };
   /** An unsure key that acts unless it repeats. */
   waiting?: Key | undefined;
@@ -113,42 +114,54 @@ export interface State {
   picking?: Picking;
   /** The asks that `R` rules at once, as they were on the screen. */
   marked?: readonly NeedView[];
-  entry?: Entry;
-  message?: Message;
+  entry?: Editor & { field: Field };
+  message?: { tone: MessageTone; lines: string[] };
   /** Unsent notes, by `ref`. */
   notes: Readonly<Record<string, string>>;
   /** Forms that are partly filled in, by dialog id. */
   forms: Readonly<Record<string, Form>>;
   /** The selected dialog with its exact text. It is only drawn: keys act on the masked one. */
   exact?: DialogView;
-  seen?: Seen;
+  /** How much of a row's detail has been on the screen, from its top and with no gap. */
+  seen?: { ref: string; upTo: number; of: number };
   /** The latest answers of this run. The pane may yet turn out to have been first. */
   answered: readonly DialogView[];
   isAway?: boolean;
-  /** What `u` takes back, with the row on which it was done. The newest is last. */
-  undoable: readonly ({ undo: Undo; ref: string } | { undo?: undefined; whyFinal: string })[];
+  /** What `u` takes back, the newest last, with its row. An answer to a dialog has no undo, and `u` stops at it. */
+  undoable: readonly { undo: Undo | undefined; ref: string }[];
   guard: Guard;
   isOver?: boolean;
 }
 
-export interface Step {
-  state: State;
-  effect?: Effect;
-}
+/** The state after a key, and what the key asks to be done outside it. */
+export type Step = State & { effect?: Effect };
 
 export const MOST_MESSAGE_LINES = 8;
 
-export function say(state: State, tone: Message['tone'], ...lines: string[]): State {
+export function say(state: State, tone: MessageTone, ...lines: string[]): State {
   return { ...state, message: { tone, lines } };
 }
 
-/** A step that only says why a key did nothing. */
-export function hint(state: State, text: string): Step {
-  return { state: say(state, 'note', text) };
+/** Only says why a key did nothing. */
+export function hint(state: State, text: string): State {
+  return say(state, 'note', text);
 }
 
-export function withNotes(state: State, notes: Record<string, string> = {}): State {
-  return { ...state, notes: { ...state.notes, ...notes } };
+export function editing(state: State, editor: Editor, text = ''): State {
+  return { ...state, entry: { ...editor, field: { before: text, after: '' } } };
+}
+
+export function formOf({ forms }: State, { id, questions = [] }: DialogView): Form {
+  return forms[id] ?? { at: 0, picks: questions.map(() => '') };
+}
+
+export function labelsAt({ picks }: Form, at: number): string[] {
+  const pick = picks[at];
+  return Array.isArray(pick) ? pick : [];
+}
+
+export function isPicked({ picks }: Form, at: number): boolean {
+  return Boolean(picks[at]?.length);
 }
 
 /** The selected row with all that has been read of it. */

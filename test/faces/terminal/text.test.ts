@@ -1,15 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import {
-  forTmux,
-  padEnd,
-  padStart,
-  truncate,
-  visible,
-  visibleLines,
-  widthOf,
-  wrap,
-} from '../../../src/faces/terminal/text';
+import { forTmux, padEnd, truncate, visible, visibleLines, widthOf, wrap } from '../../../src/faces/terminal/text';
 
 const FAMILY = '👨‍👩‍👧';
 
@@ -56,7 +47,7 @@ test.each([
 });
 
 test('pads by columns', () => {
-  expect([padEnd('日', 3), padStart('日', 3), padEnd('abc', 1)]).toEqual(['日 ', ' 日', 'abc']);
+  expect([padEnd('日', 3), padEnd('abc', 1)]).toEqual(['日 ', 'abc']);
 });
 
 test.each([

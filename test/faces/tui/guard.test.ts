@@ -32,9 +32,9 @@ const inboxOf = (...needs) => opened(statusResultOf(needs), 100);
 function play(start, strokes) {
   let state = start;
   const ruled = [];
-  const take = (step, at) => {
-    if (step.effect?.action?.operation === 'needs.rule') ruled.push(at);
-    state = step.state;
+  const take = ({ effect, ...next }, at) => {
+    if (effect?.action?.operation === 'needs.rule') ruled.push(at);
+    state = next;
   };
   for (const [index, [name, at]] of strokes.entries()) {
     state = { ...state, loaded: { ask: state.selected.need } };
@@ -81,4 +81,8 @@ test('an arrival holds up only the rows that it moved', () => {
     play(withStatusResult(inboxOf(a, b), statusResultOf(needs), 1000), [...taps('j', 1100), ...taps('y', 1400)]);
   expect(after(a, b, c).ruled).toEqual([1400]);
   expect(after(a, c, b)).toEqual({ ruled: [], said: TOO_QUICK });
+});
+
+test('R on an ask with no recommendation rules nothing, and says why', () => {
+  expect(play(inboxOf(needOf('a')), taps('R', 1000))).toEqual({ ruled: [], said: 'This ask has no recommendation.' });
 });

@@ -11,10 +11,8 @@ const MERGED = ', merged with what had changed meanwhile';
 const edit: Offer = ({ line, ref }) =>
   line && {
     name: 'edit',
-    about: ref,
     keys: ['enter'],
     label: 'Edit',
-    hint: 'edit',
     operation: 'board.change',
     // With `base`, the write keeps what was pushed or popped while the person typed.
     input: { action: 'put', board: line.board, key: line.key, base: line.value },
@@ -27,13 +25,12 @@ const edit: Offer = ({ line, ref }) =>
     }),
   };
 
-const drop: Offer = ({ line, ref }) => {
+const drop: Offer = ({ line }) => {
   if (!line) return undefined;
   const { board, key, revision } = line;
   const question = `Drop the line “${key}”?`;
   return {
     name: 'drop',
-    about: ref,
     keys: ['d'],
     label: 'Drop the line',
     hint: 'drop',

@@ -1,7 +1,7 @@
 import type { DialogAnswer, Question } from '../../../../schemas/dialog';
 import type { AnswerInput } from '../../dialogs/answer';
 import { isPlanMissing } from '../../dialogs/content';
-import { allowNeedsConfirmation, type DialogView } from '../../dialogs/view';
+import type { DialogView } from '../../dialogs/view';
 import { sentence } from '../../text/words';
 import { answeredWords, notAnswerableWords, sentWords, TOO_LARGE } from '../../words/dialogs';
 import type { Action, Confirmation, Draft, Offer } from '../action';
@@ -77,12 +77,14 @@ function allowQuestion(dialog: DialogView, { always, mode }: AnswerInput): strin
 }
 
 function confirmationOf(dialog: DialogView, answer: AnswerInput, label: string): Confirmation | undefined {
-  if (dialog.type === 'form' || !allowNeedsConfirmation(dialog, answer)) return undefined;
+  if (dialog.type === 'form') return undefined;
   const question = allowQuestion(dialog, answer);
   if (isPlanMissing(dialog))
     return { question: `Its text is missing. ${question}`, brief: `Its text is missing. ${label}?` };
-  if (dialog.destructive)
+  if (dialog.destructive !== null)
     return { question: `This is destructive. ${question}`, brief: `It is destructive. ${label}?` };
+  // A mode widens permissions, as "always" does.
+  if (!answer.always && answer.mode === undefined) return undefined;
   return { question, brief: `This can widen what it may do unasked. ${label}?` };
 }
 
@@ -94,7 +96,6 @@ export const answerDialog: Offer = ({ content: dialog, ref }, draft) => {
     const whyClosed = dialog.why === null ? undefined : notAnswerableWords(dialog.why);
     return {
       name,
-      about: ref,
       keys: [press],
       label,
       hint,
@@ -104,7 +105,6 @@ export const answerDialog: Offer = ({ content: dialog, ref }, draft) => {
       whyNot: whyClosed ?? (isYes ? whyNotAllowed(dialog, draft) : undefined),
       confirmation: isYes ? confirmationOf(dialog, answer, label) : undefined,
       mustBeSeen: isYes && mustBeSeenWhole(dialog),
-      whyFinal: 'an answer to a dialog cannot be taken back',
       outcome: (done: DialogView & { answer: DialogAnswer }) => ({
         text: answeredWords(done),
         more: done.status === 'sent' ? [sentWords(done)] : [],

@@ -4,7 +4,7 @@ import type { Identity } from '../../needs/ids';
 import type { NeedRow, NeedView } from '../../needs/view';
 import { DONE_OPTION, needsConfirmation, offeredOptions } from '../../rulings/offers';
 import { plural } from '../../text/words';
-import { proofWarnings, releaseWords, warningAfterRuling } from '../../words/needs';
+import { compact, proofWarnings, releaseWords, warningAfterRuling } from '../../words/needs';
 import {
   type Action,
   type Attempt,
@@ -12,6 +12,7 @@ import {
   type Confirmation,
   type Draft,
   type Offer,
+  type Offered,
   type Outcome,
   type Undo,
   undoBy,
@@ -71,8 +72,7 @@ function holdCall(need: NeedRow, more: object = {}): Call {
 
 /** What an undo cannot take back. `before` is from before the asker could see the ruling. */
 function undoWarnings(before: NeedView, after: NeedView): string[] {
-  const wasSeen = after.seenAt !== before.seenAt && 'The agent had already seen your ruling.';
-  return [wasSeen, overruledWarning(after)].filter((warning) => typeof warning === 'string');
+  return compact(after.seenAt !== before.seenAt && 'The agent had already seen your ruling.', overruledWarning(after));
 }
 
 /** A ruling is undone by a hold, and its note becomes a draft again. */
@@ -83,7 +83,7 @@ function ruledOutcome(before: NeedView, after: NeedView, label: string | undefin
   const warning = warningAfterRuling(after);
   return {
     text: `${label ? `Ruled “${label}”${how}` : 'Answered in words'}: ${title}`,
-    more: [warning, notWoken, ...proofWarnings(after)].filter((line) => line !== undefined),
+    more: compact(warning, notWoken, ...proofWarnings(after)),
     isWarning: Boolean(warning || notTrusted),
     goesOn: before.status === 'open' && !warning && !notWoken && !notTrusted,
     notes: { [ref]: '' },
@@ -102,26 +102,25 @@ function rulingQuestion({ label, role, input }: Pick<Action, 'label' | 'role' | 
 /** What to ask where one key or call could replace a ruling. The page has a step of its own for that. */
 export function confirmationOf(action: Action): Confirmation | undefined {
   if (!action.replaces) return action.confirmation;
-  const parts = [action.confirmation?.brief, 'This replaces the ruling in force.', rulingQuestion(action)];
-  const question = parts.filter(Boolean).join(' ');
+  const question = compact(
+    action.confirmation?.brief,
+    'This replaces the ruling in force.',
+    rulingQuestion(action),
+  ).join(' ');
   return { question, brief: question };
 }
 
 /** With no option, the note alone is the answer. */
-function ruling(ask: NeedView, { note = '', only }: Draft, option?: Option): Omit<Action, 'name' | 'keys' | 'hint'> {
+function ruling(ask: NeedView, { note = '', only }: Draft, option?: Option): Omit<Offered, 'name' | 'keys'> {
   const { digest, kind, status } = ask;
   const id = lastingIdOf(ask);
   const applies = option?.key === ask.applyOn;
   const input = { id, digest, key: option?.key, note, only: applies ? only : undefined, change: status === 'ruled' };
   const what = { label: option?.label ?? 'Answer in words', role: option ? 'option' : 'words', input } as const;
-  const stakes = [
-    applies && ask.evidenceState === 'stale' && 'Its diff no longer applies.',
-    needsConfirmation(ask) && `This ask ${STAKES[kind] ?? 'may be risky'}.`,
-  ];
-  const brief = stakes.filter(Boolean).join(' ');
+  const stale = applies && ask.evidenceState === 'stale' && 'Its diff no longer applies.';
+  const brief = compact(stale, needsConfirmation(ask) && `This ask ${STAKES[kind] ?? 'may be risky'}.`).join(' ');
   return {
     ...what,
-    about: needRef(ask),
     operation: 'needs.rule',
     whyNot: status === 'withdrawn' ? whyNotOpen(ask) : undefined,
     confirmation: brief ? { question: `${brief} ${rulingQuestion(what)}`, brief } : undefined,
@@ -156,10 +155,8 @@ const answerInWords: Offer = ({ ask }, draft) =>
 const askBack: Offer = ({ ask, ref }, { note }) =>
   ask && {
     name: 'comment',
-    about: ref,
     keys: ['c'],
     label: 'Ask back',
-    hint: 'ask back',
     role: 'words',
     operation: 'needs.comment',
     input: { id: lastingIdOf(ask) },
@@ -183,10 +180,8 @@ const hold: Offer = ({ ask, ref }, { note = '' }) => {
   if (ask?.status !== 'open' || (ask.held && note === '')) return undefined;
   return {
     name: 'hold',
-    about: ref,
     keys: ['h'],
     label: 'Hold',
-    hint: 'hold',
     ...holdCall(ask, { note }),
     outcome: (held: NeedView) => ({
       text: 'Held: it stays open until you rule, and takes no default.',
@@ -197,19 +192,15 @@ const hold: Offer = ({ ask, ref }, { note = '' }) => {
   };
 };
 
-const release: Offer = ({ ask, ref }) => {
+const release: Offer = ({ ask }) => {
   if (ask?.status !== 'open' || !ask.held) return undefined;
   return {
     name: 'release',
-    about: ref,
     keys: ['h'],
     label: 'Release the hold',
     hint: 'release',
     ...holdCall(ask, { release: true }),
-    outcome: (released: NeedView, now) => ({
-      text: releaseWords(released, now),
-      undo: undoBy(holdCall(ask)),
-    }),
+    outcome: (released: NeedView, now) => ({ text: releaseWords(released, now), undo: undoBy(holdCall(ask)) }),
   };
 };
 
@@ -218,7 +209,6 @@ const reopen: Offer = ({ ask, ref }, { note = '' }) => {
   const question = 'Its diff stays in the files. Undo anyway?';
   return {
     name: 'reopen',
-    about: ref,
     keys: ['h', 'u'],
     label: 'Undo',
     hint: 'reopen',

@@ -1,8 +1,8 @@
 import { DISMISSABLE } from '../../sessions/mark';
 import { isGone, isInTurn, type ReplyRow } from '../../sessions/replies';
 import { isOwnAsk, type SessionRow } from '../../sessions/rows';
-import { clearedWords, fateOfReply, MARK_WORDS, whereOf } from '../../words/sessions';
-import { type Call, type Offer, type Outcome, undoBy } from '../action';
+import { clearedWords, fateOfReply, markWords, whereOf } from '../../words/sessions';
+import { type Call, type Offer, type Outcome, undoBy, undone } from '../action';
 import { replyRef, sessionRef } from '../subject';
 
 function clearCall({ id }: ReplyRow): Call {
@@ -19,12 +19,11 @@ function clearedOutcome(reply: ReplyRow): Outcome {
 
 function repliedOutcome(session: SessionRow, reply: ReplyRow): Outcome {
   if (reply.heldBack) return heldBackOutcome(reply);
-  const undone = (cleared: ReplyRow): Outcome =>
-    cleared.status === 'cleared' ? { text: 'Undone.' } : clearedOutcome(cleared);
+  const takenBack = (after: ReplyRow): Outcome => (after.status === 'cleared' ? undone() : clearedOutcome(after));
   return {
     text: `Replied to ${whereOf(session)}.${reply.status === 'delivered' ? '' : ' It is listed until it is delivered.'}`,
     goesOn: isOwnAsk(session) && !isInTurn(session),
-    undo: reply.status === 'queued' ? undoBy(clearCall(reply), undone) : undefined,
+    undo: reply.status === 'queued' ? undoBy(clearCall(reply), takenBack) : undefined,
   };
 }
 
@@ -48,16 +47,13 @@ const dismiss: Offer = ({ session }) => {
   const { id, host, since, mark } = session;
   const both = { about: sessionRef(session), keys: ['x'], operation: 'sessions.dismiss' };
   const clear = { ...both, input: { id, host, clear: true } };
-  const undone = (): Outcome => ({ text: 'Undone.' });
-  if (session.dismissed)
-    return { ...clear, name: 'undismiss', label: 'Undo the dismissal', hint: 'undo the dismissal', outcome: undone };
+  if (session.dismissed) return { ...clear, name: 'undismiss', label: 'Undo the dismissal', outcome: undone };
   return {
     ...both,
     name: 'dismiss',
     label: 'Dismiss',
-    hint: 'dismiss',
     input: { id, host, since },
-    whyNot: DISMISSABLE.includes(mark) ? undefined : `A session that is ${MARK_WORDS[mark]} has no mark to dismiss.`,
+    whyNot: DISMISSABLE.includes(mark) ? undefined : `A session that is ${markWords(mark)} has no mark to dismiss.`,
     outcome: () => ({
       text: `Dismissed until its next event: ${whereOf(session)}`,
       goesOn: true,
@@ -66,23 +62,20 @@ const dismiss: Offer = ({ session }) => {
   };
 };
 
-const sendAnyway: Offer = ({ reply, recipient, ref }) =>
+const sendAnyway: Offer = ({ reply, recipient }) =>
   reply?.heldBack && {
     name: 'send',
-    about: ref,
     keys: ['s'],
     label: 'Send anyway',
-    hint: 'send anyway',
     operation: 'replies.sendAnyway',
     input: { id: reply.id, question: recipient?.question ?? '' },
     outcome: (sent: ReplyRow) =>
       sent.heldBack ? heldBackOutcome(sent) : { text: 'Sent. It is listed until it is delivered.' },
   };
 
-const clearReply: Offer = ({ reply, ref }) =>
+const clearReply: Offer = ({ reply }) =>
   reply && {
     name: 'clear',
-    about: ref,
     keys: ['x'],
     label: reply.why ? 'Clear' : 'Take back',
     hint: 'clear it',

@@ -1,0 +1,44 @@
+import type { NeedRow } from '../../needs/view';
+import type { SessionRow } from '../../sessions/rows';
+import { deferralWords } from '../../words/needs';
+import { type Draft, type Offer, type Offered, type Outcome, type Prompt, undoBy } from '../action';
+import { sessionRef } from '../subject';
+import { lastingIdOf, whyNotOpen } from './needs';
+
+type Row = NeedRow | SessionRow;
+
+const UNTIL: Prompt = {
+  field: 'until',
+  label: 'Snooze until',
+  hint: 'snooze: 1h if empty, or 30m, 2d, tomorrow 09:00',
+  presets: { '1h': '1 hour', '4h': '4 hours', 'tomorrow 09:00': 'Tomorrow at 9' },
+  placeholder: 'Or a time, such as 3d',
+};
+
+/** For a list of keys. */
+export const PUT_OFF_HELP = 'snooze or wake it';
+
+/** `names` finds the row. `shown` is what the person saw of it, so that a snooze hides nothing newer. */
+function snoozeOf(row: Row, operation: string, names: object, shown: object, { tz }: Draft): Offered {
+  const until = row.snoozedUntil;
+  const clear = { ...names, clear: true };
+  const undo = undoBy({ operation, input: until ? { ...names, ...shown, until } : clear });
+  const outcome = (after: Row, now: number): Outcome => ({ text: deferralWords(after, now), goesOn: !until, undo });
+  const both = { keys: ['z'], operation, outcome };
+  if (until) return { ...both, name: 'unsnooze', label: 'End the snooze', hint: 'wake', input: clear };
+  const input = { ...names, ...shown, tz };
+  return { ...both, name: 'snooze', label: 'Snooze…', hint: 'snooze', input, prompt: UNTIL };
+}
+
+/** Puts off an ask or a waiting session, or brings it back. Each is the other's undo. */
+export const putOff: Offer = ({ ask, session }, draft) => {
+  if (ask) {
+    const action = snoozeOf(ask, 'needs.snooze', { id: lastingIdOf(ask) }, { digest: ask.digest }, draft);
+    return { ...action, whyNot: whyNotOpen(ask) };
+  }
+  if (!session) return undefined;
+  const { id, host, since, mark } = session;
+  const action = snoozeOf(session, 'sessions.snooze', { id, host }, { since }, draft);
+  const whyNot = mark === 'needs-you' || session.snoozedUntil ? undefined : 'Only a waiting session can be snoozed.';
+  return { ...action, about: sessionRef(session), whyNot };
+};
