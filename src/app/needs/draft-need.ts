@@ -16,7 +16,6 @@ import { parseDeadline } from '../../domain/needs/deadline';
 import { needIdAt } from '../../domain/needs/ids';
 import { assessRisk, atLeastMedium, type Risk } from '../../domain/needs/risk';
 import { plainDiffRule } from '../../domain/needs/rules';
-import type { NeedView } from '../../domain/needs/view';
 import { onePerField } from '../../domain/shape/validate';
 import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
@@ -43,15 +42,7 @@ export interface AddOptions extends AskExtras {
   dryRun?: boolean | undefined;
 }
 
-export interface Added {
-  view: NeedView;
-  declaredKind: Need['kind'];
-  risk: Risk;
-  /** The same session had asked the same, and that need is still open. */
-  isRepeat: boolean;
-  /** It changed an open ask. */
-  isAmendment?: boolean;
-}
+export type { Added } from '../../domain/words/needs';
 
 export interface NeedDraft {
   need: Need;

@@ -6,7 +6,7 @@ import { overruledWarning } from '../../../domain/evidence/overruled';
 import { describeUnverified } from '../../../domain/proof';
 import { checkedWord } from '../../../domain/text/words';
 import { awayWords } from '../../../domain/words/dialogs';
-import { releaseWords, snoozeWords } from '../../../domain/words/needs';
+import { deferralWords, releaseWords } from '../../../domain/words/needs';
 import { visible } from '../../terminal/text';
 import { tellObstacles } from '../cli';
 import { type Define, example, ID_HELP } from '../define';
@@ -39,7 +39,7 @@ export const defineSnooze: Define = (command, cli) => {
     .action((id: string, { until, tz, clear }: SnoozeOptions) => {
       const context = cli.context();
       const row = snooze(context, id, { until, tz, clear });
-      cli.report(row, () => [`${visible(row.id)}: ${snoozeWords(row, context.now())}`]);
+      cli.report(row, () => [`${visible(row.id)}: ${deferralWords(row, context.now())}`]);
       if ('digest' in row) tellObstacles(cli, row);
     });
 };

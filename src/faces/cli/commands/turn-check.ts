@@ -1,5 +1,6 @@
 import { checkTurn, type Score, scoreLabelled, turnsIn } from '../../../app/turn-check/try-out';
-import { type TableColumn, table } from '../../terminal/table';
+import type { Display } from '../../terminal/layout';
+import { headedTable, type TableColumn } from '../../terminal/table';
 import { type Cli, jsonLine } from '../cli';
 import { type Define, example } from '../define';
 
@@ -9,7 +10,7 @@ function figure(ratio: number | null): string {
   return ratio === null ? '-' : ratio.toFixed(2);
 }
 
-function scoreLines({ count, waiting, verdicts, subStates }: Score): string[] {
+function scoreLines({ count, waiting, verdicts, subStates }: Score, display: Display): string[] {
   const columns: TableColumn<Row>[] = [
     { heading: `${count} turns`, text: ([name]) => name },
     ...(['precision', 'recall', 'f1'] as const).map((key) => ({
@@ -20,7 +21,7 @@ function scoreLines({ count, waiting, verdicts, subStates }: Score): string[] {
   ];
   const { decision, act, meanRecall } = subStates;
   return [
-    ...table(columns, [['waiting', waiting], ...Object.entries(verdicts)], Number.POSITIVE_INFINITY),
+    ...headedTable(columns, [['waiting', waiting], ...Object.entries(verdicts)], display),
     `Recall among the waits found: decision ${figure(decision)}, act ${figure(act)}, mean ${figure(meanRecall)}.`,
   ];
 }
