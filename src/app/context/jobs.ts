@@ -1,5 +1,5 @@
 import type { Facts } from '../../domain/turn-check/outcome';
-import type { Exchange } from '../../domain/turn-check/questions';
+import type { Exchange } from '../../domain/turn-check/placement';
 import { startDetached } from '../../system/programs/self';
 import type { Context } from './context';
 

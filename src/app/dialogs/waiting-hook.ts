@@ -17,7 +17,7 @@ import {
   picksDigest,
   type SessionEvent,
 } from '../../domain/sessions/transitions';
-import { numbering } from '../../domain/text/masks';
+import { numbering } from '../../domain/text/secrets';
 import { DAY, iso, MINUTE } from '../../domain/time';
 import { ensureFolder } from '../../store/files/write';
 import { DIALOGS, PRESENCE, SIGNED } from '../../store/kinds/all';

@@ -4,6 +4,7 @@ import { NeedsError } from '../../domain/errors';
 import { summaryOf, viewOf } from '../../domain/needs/view';
 import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { millis } from '../../domain/time';
+import type { Added } from '../../domain/words/needs';
 import { withLock } from '../../store/files/write';
 import { addToSessionIndex, needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import { NEEDS } from '../../store/kinds/all';
@@ -12,7 +13,7 @@ import { create, firstVersion } from '../../store/records/update';
 import type { Store } from '../../store/store';
 import type { Context } from '../context/context';
 import { announce, passGate, pinned } from '../events/events';
-import { type Added, type AddOptions, draftNeed, drawId, type NeedDraft } from './draft-need';
+import { type AddOptions, draftNeed, drawId, type NeedDraft } from './draft-need';
 import { storePictures } from './pictures';
 import { assertDefaultAgrees, Repeats } from './repeats';
 

@@ -16,15 +16,14 @@ import { parseDeadline } from '../../domain/needs/deadline';
 import { needIdAt } from '../../domain/needs/ids';
 import { assessRisk, atLeastMedium, type Risk } from '../../domain/needs/risk';
 import { plainDiffRule } from '../../domain/needs/rules';
-import type { NeedView } from '../../domain/needs/view';
 import { onePerField } from '../../domain/shape/validate';
 import { parseDuration } from '../../domain/text/duration';
 import { iso } from '../../domain/time';
 import { realPathOf } from '../../system/files/work-files';
 import { checkoutOf, gitRootOf, projectAndBranch } from '../../system/programs/git';
 import type { Context } from '../context/context';
+import { evidenceStateOf } from '../evidence/apply';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
-import { evidenceStateOf } from '../evidence/inspect';
 import { linksAtAdd, type Reach, reachOf, whyOutOfReach } from '../evidence/reach';
 import { OVER_INPUT_LIMIT } from '../io/input';
 import { paneOf } from './asker';
@@ -41,16 +40,6 @@ export interface AskExtras {
 
 export interface AddOptions extends AskExtras {
   dryRun?: boolean | undefined;
-}
-
-export interface Added {
-  view: NeedView;
-  declaredKind: Need['kind'];
-  risk: Risk;
-  /** The same session had asked the same, and that need is still open. */
-  isRepeat: boolean;
-  /** It changed an open ask. */
-  isAmendment?: boolean;
 }
 
 export interface NeedDraft {

@@ -7,7 +7,7 @@ import { whyNotUnderstood } from '../../domain/shape/validate';
 import { millis } from '../../domain/time';
 import { readPeerNote } from '../../system/state/peer-notes';
 import type { Context } from '../context/context';
-import { evidenceStateOf } from '../evidence/inspect';
+import { evidenceStateOf } from '../evidence/apply';
 import { lostFiles } from './evidence-facts';
 import { peerName, peerThatMayHaveRuling } from './other-hosts';
 import { whyNotPlain } from './plain-diff';

@@ -1,12 +1,12 @@
 import type { Need } from '../../../schemas/need';
 import { clientNamed } from '../../clients/all';
-import { covers } from '../../domain/evidence/pieces';
+import { covers } from '../../domain/evidence/stored';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
-import { evidenceStateOf } from '../evidence/inspect';
+import { evidenceStateOf } from '../evidence/apply';
 import type { PartPlan } from '../evidence/part';
 import { hasFilesHere, linksAtAdd } from '../evidence/reach';
 import { peekSession } from '../sessions/records';

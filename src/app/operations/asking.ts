@@ -5,12 +5,13 @@ import { NeedsError } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
+import { type Added, derivedLines } from '../../domain/words/needs';
 import { addNeed } from '../needs/add';
 import { amendNeed } from '../needs/amend';
 import { applyNeed, revertNeed } from '../needs/apply';
 import { ackNeed } from '../needs/asker';
 import { takeDefaults } from '../needs/defaults';
-import type { Added, AskExtras } from '../needs/draft-need';
+import type { AskExtras } from '../needs/draft-need';
 import { type ListFilter, listFilterSchema, listNeeds } from '../needs/list';
 import { readPicture } from '../needs/pictures';
 import { commentOnNeed, withdrawNeed } from '../needs/rule';
@@ -88,13 +89,13 @@ type AskOptions = AskExtras & { dryRun?: boolean | undefined };
 type Filing = AskOptions & { ask: Ask };
 
 /** A tool takes the ask's fields and the options side by side. */
-function fileForAgent(args: unknown, { perform, agent, describeAdded }: ToolCall<Filing, Added>): object {
+function fileForAgent(args: unknown, { context, perform, agent }: ToolCall<Filing, Added>): object {
   const { diff, tz, dryRun, ...ask } = mappingIn(args);
   const options = checkedArguments(z.object(askOptions), { diff, tz, dryRun });
   const added = perform({ ask: ask as Ask, ...options, diff: options.diff || undefined });
   if (!options.dryRun) agent.noteFiled(added.view);
   const next = options.dryRun ? 'Dry run: nothing was written.' : 'needs_wait waits for the ruling.';
-  return { ...added.view, message: [...describeAdded(added), next].join(' ') };
+  return { ...added.view, message: [...derivedLines(added, context.now()), next].join(' ') };
 }
 
 function waitArguments() {

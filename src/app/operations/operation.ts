@@ -9,7 +9,6 @@ import { definitionOf } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import { nearest } from '../../domain/text/words';
 import type { Context } from '../context/context';
-import type { Added } from '../needs/draft-need';
 import type { ServedAgent } from '../needs/served-agent';
 
 export interface Operation<Input = unknown, Result = unknown, Method = unknown> {
@@ -81,8 +80,6 @@ export interface ToolCall<Input, Result> {
   agent: ServedAgent;
   /** Fires when the client gives up on the call. */
   signal: AbortSignal;
-  /** What the command line says of an ask that was just filed. */
-  describeAdded(added: Added): string[];
 }
 
 export const text = z.optional(z.string());

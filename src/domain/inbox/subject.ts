@@ -12,8 +12,6 @@ import type { DialogRow } from '../sessions/transitions';
 import type { Quota } from '../sessions/usage';
 import type { Tone } from '../words/needs';
 
-/** A dialog whose content is in the store. */
-export type StoredDialog = DialogRow & { id: string };
 export type BoardLine = Line & { board: string };
 
 /** A session with what `status` leaves out of it. */
@@ -39,7 +37,7 @@ export interface Notice {
 interface Records {
   need?: NeedRow;
   ask?: NeedView;
-  dialog?: Pick<StoredDialog, 'id' | 'type' | 'since' | 'text' | 'answerable'>;
+  dialog?: Pick<DialogRow, 'type' | 'since' | 'text' | 'answerable'> & { id: string };
   content?: DialogView;
   /** The session itself, or the one that has the dialog open. */
   session?: SessionRow & Partial<SessionView>;

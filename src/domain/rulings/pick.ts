@@ -1,7 +1,7 @@
 import type { FilePart } from '../../../schemas/evidence';
 import type { Need } from '../../../schemas/need';
 import { NeedsError } from '../errors';
-import { type Divided, divided, partWith, pieceTestOf, upTo } from '../evidence/pieces';
+import { type Divided, divided, partWith, pieceTestOf, upTo } from '../evidence/stored';
 import { nameFrom } from '../text/words';
 import { describePart, type Outcome } from './ruling';
 import { applyOnOf } from './state';

@@ -7,16 +7,22 @@ import { isTerminal, STDERR, STDIN, STDOUT, writeAll } from '../../app/io/stream
 import type { Defaults } from '../../app/needs/defaults';
 import type { Listing } from '../../app/needs/list';
 import { openContext } from '../../app/startup/open-context';
-import { asNeedsError, describeUnreadable, type ErrorCode, errnoOf, NeedsError } from '../../domain/errors';
+import {
+  asNeedsError,
+  describeUnreadable,
+  type ErrorCode,
+  errnoOf,
+  errorJson,
+  errorLines,
+  NeedsError,
+} from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { describeOutcome } from '../../domain/rulings/wording';
 import { parseDuration } from '../../domain/text/duration';
 import { redact } from '../../domain/text/secrets';
-import { visibleJson } from '../../domain/text/visible';
+import { visible, visibleJson, visibleLines } from '../../domain/text/visible';
 import { nearest, plural } from '../../domain/text/words';
 import { coloursFor, type Display } from '../terminal/layout';
-import { visible, visibleLines } from '../terminal/text';
-import { errorJson, errorLines } from '../words/errors';
 import { commandNameIn } from './launch';
 
 export const EXIT: Record<ErrorCode | 'withdrawn' | 'commented', number> = {

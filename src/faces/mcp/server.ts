@@ -10,16 +10,13 @@ import { version } from '../../../package.json';
 import { STORED_WORDS } from '../../../schemas/fields';
 import type { Context } from '../../app/context/context';
 import { withoutBlocking } from '../../app/events/events';
-import type { Added } from '../../app/needs/draft-need';
 import type { ServedAgent } from '../../app/needs/served-agent';
 import type { Operation, Tool } from '../../app/operations/operation';
 import { allOperations, performOperation } from '../../app/operations/table';
 import * as outputs from '../../app/operations/tool-outputs';
-import { asNeedsError, NeedsError, orNothing } from '../../domain/errors';
+import { asNeedsError, errorLines, NeedsError, orNothing } from '../../domain/errors';
 import { checkedArguments } from '../../domain/shape/validate';
 import { isMapping, mappingIn } from '../../domain/shape/values';
-import { derivedLines } from '../words/added';
-import { errorLines } from '../words/errors';
 
 /** Each wrapper between the model and us may have encoded the value once more. */
 function decoded(value: unknown): unknown {
@@ -159,8 +156,7 @@ export function mcpServer(tools: readonly ServedTool[], open: () => Context, age
       const call = (context: Context): unknown => {
         const args = withJsonTextRead(input, given);
         const perform = (fields: unknown): unknown => performOperation(context, tool.operation, fields);
-        const describeAdded = (added: Added): string[] => derivedLines(added, context.now());
-        if (tool.call) return tool.call(args, { context, perform, agent, signal, describeAdded });
+        if (tool.call) return tool.call(args, { context, perform, agent, signal });
         const result = perform(checkedArguments(input, args));
         return tool.answer ? tool.answer(result) : result;
       };

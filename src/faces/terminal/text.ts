@@ -1,5 +1,5 @@
 // Measures, cuts and wraps text in the cells of a terminal.
-import { visible, visibleLines } from '../../domain/text/visible';
+import { visible } from '../../domain/text/visible';
 
 /** What a terminal draws as one character, or one of our own colour sequences (of width 0). */
 interface Cluster {
@@ -7,21 +7,15 @@ interface Cluster {
   width: number;
 }
 
-interface Tables {
-  zeroWidth: RegExp;
-  emoji: RegExp;
-  widthOfPoint: (point: number) => number;
-}
-
 export const ESCAPE = '\x1b';
 const JOINER = 0x200d;
 const EMOJI_STYLE = 0xfe0f;
 const COLOUR_TAIL = /\[[\d;]{0,64}m/y;
 
-let loaded: Tables | undefined;
+let loaded: { zeroWidth: RegExp; emoji: RegExp; widthOfPoint: (point: number) => number } | undefined;
 
 /** Built on first use: a `\p` literal would cost every start-up, even for plain text. */
-function tables(): Tables {
+function tables(): NonNullable<typeof loaded> {
   if (loaded) return loaded;
   const { eastAsianWidth } = require('get-east-asian-width') as typeof import('get-east-asian-width');
   const anyOf = (...names: string[]): RegExp => new RegExp(`[${names.map((name) => `\\p{${name}}`).join('')}]`, 'u');
@@ -89,8 +83,6 @@ export function* clustersOf(text: string): Generator<Cluster> {
   }
 }
 
-export { visible, visibleLines };
-
 const NOT_PLAIN = /[^ -~]/;
 const RESET = `${ESCAPE}[0m`;
 const NEVER_STARTS_A_LINE = '、。，．！？：；）」』】';
@@ -126,16 +118,8 @@ export function truncate(text: string, width: number): string {
   return text;
 }
 
-function padding(text: string, width: number): string {
-  return ' '.repeat(Math.max(0, width - widthOf(text)));
-}
-
 export function padEnd(text: string, width: number): string {
-  return text + padding(text, width);
-}
-
-export function padStart(text: string, width: number): string {
-  return padding(text, width) + text;
+  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
 }
 
 /** Cut or padded to exactly this width. */

@@ -2,8 +2,7 @@
 import type { Context as Exchange, MiddlewareHandler } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Access } from '../../app/serve/access';
-import { asNeedsError, type ErrorCode, NeedsError, Refused } from '../../domain/errors';
-import { errorJson } from '../words/errors';
+import { asNeedsError, type ErrorCode, errorJson, NeedsError, Refused } from '../../domain/errors';
 
 const STATUS: Record<ErrorCode, ContentfulStatusCode> = {
   fault: 500,

@@ -1,6 +1,6 @@
 import type { Config } from '../../../schemas/config';
 import type { Message } from '../../domain/notices/plan';
-import { withoutCredentials } from '../../domain/text/masks';
+import { withoutCredentials } from '../../domain/text/secrets';
 import { cut, visible, withDestinations, xmlEscaped } from '../../domain/text/visible';
 import { type Environment, findProgram, runProgram } from '../programs/run';
 import { HttpRefusal, requestJson } from './http';

@@ -1,6 +1,6 @@
 import type { TurnCheck } from '../../../schemas/config';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import type { Choice, Exchange, Question } from '../../domain/turn-check/questions';
+import type { Choice, Exchange, Question } from '../../domain/turn-check/placement';
 import { timeLimitOf } from '../../domain/turn-check/verdict';
 import type { Environment } from '../programs/run';
 import { requestJson } from './http';

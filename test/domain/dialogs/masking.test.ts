@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { maskedContent } from '../../../src/domain/dialogs/masking';
 import { redactedStart } from '../../../src/domain/sessions/message';
-import { numbering, withoutCredentials } from '../../../src/domain/text/masks';
-import { findSecret } from '../../../src/domain/text/secrets';
+import { findSecret, numbering, withoutCredentials } from '../../../src/domain/text/secrets';
 
 // In each text below, «…» is what must be masked, and nothing else may be.
 

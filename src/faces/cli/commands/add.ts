@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { Context } from '../../../app/context/context';
 import { addNeed } from '../../../app/needs/add';
-import type { Added, AddOptions } from '../../../app/needs/draft-need';
+import type { AddOptions } from '../../../app/needs/draft-need';
 import { isMapping } from '../../../domain/shape/values';
-import { derivedLines } from '../../words/added';
+import { type Added, derivedLines } from '../../../domain/words/needs';
 import { type Cli, collect, type Define, example, mainOf, threeParts, timeoutOf } from '../cli';
 
 /** Those that are not listed go into the ask unchecked. */

@@ -11,9 +11,9 @@ import {
 import { dropExisting, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
 import type { Item, PutOptions } from '../../../domain/board/line';
 import { NeedsError } from '../../../domain/errors';
-import { boardTable } from '../../terminal/board-table';
+import { visibleLines } from '../../../domain/text/visible';
 import type { Display } from '../../terminal/layout';
-import { visibleLines } from '../../terminal/text';
+import { boardTable } from '../../terminal/table';
 import {
   type Cli,
   type Define,

@@ -11,9 +11,10 @@ import { TARGET_NAMES } from '../../../app/setup/setup';
 import { fleetStatus } from '../../../app/status/status';
 import { showSet } from '../../../app/substates/read';
 import { hookNames } from '../../../clients/all';
+import { visible } from '../../../domain/text/visible';
 import { checkedWord } from '../../../domain/text/words';
 import { gistOf } from '../../../domain/words/sessions';
-import { truncate, visible } from '../../terminal/text';
+import { truncate } from '../../terminal/text';
 import { type Cli, type Define, example } from '../cli';
 
 // Each script only asks `needs complete`, which knows every command and flag, and the open needs.

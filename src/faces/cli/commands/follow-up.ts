@@ -11,7 +11,7 @@ import { describeUnverified } from '../../../domain/proof';
 import { describePart } from '../../../domain/rulings/ruling';
 import { checkedWord } from '../../../domain/text/words';
 import { awayWords } from '../../../domain/words/dialogs';
-import { commentedWords, releaseWords, snoozeWords } from '../../../domain/words/needs';
+import { commentedWords, deferralWords, releaseWords } from '../../../domain/words/needs';
 import { aboutNeed, type Define, example, reportOutcome, tellObstacles } from '../cli';
 
 export const defineApply: Define = (command, cli) => {
@@ -89,7 +89,7 @@ export const defineSnooze: Define = (command, cli) => {
     .option('--clear', 'bring it back now')
     .action((id: string, { until, tz, clear }: SnoozeOptions) => {
       const row = snooze(cli.context(), id, { until, tz, clear });
-      cli.report(row, [`${row.id}: ${snoozeWords(row, Date.now())}`]);
+      cli.report(row, [`${row.id}: ${deferralWords(row, Date.now())}`]);
       if ('digest' in row) tellObstacles(cli, row);
     });
 };

@@ -2,9 +2,9 @@ import { type HistoryFilter, PAGE } from '../../../app/history/filter';
 import { type History, readHistory } from '../../../app/history/history';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
 import { tookTheirDefault } from '../../../domain/rulings/defaults';
+import { visible } from '../../../domain/text/visible';
 import { accountOf, whenOf, whoseOf } from '../../../domain/words/history';
 import { type Display, prose, sections } from '../../terminal/layout';
-import { visible } from '../../terminal/text';
 import { type Define, emptyLine, example, mainOf, tellGaps, wholeNumber } from '../cli';
 
 function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] {

@@ -9,9 +9,9 @@ import { listPeers, type PeerView, type Removed, removePeer } from '../../../app
 import { openContext } from '../../../app/startup/open-context';
 import { distrustHost, type KnownHost, listTrust, type TrustReport } from '../../../app/trust/keys';
 import { NeedsError, orNothing, Refused } from '../../../domain/errors';
+import { visible } from '../../../domain/text/visible';
 import { plural } from '../../../domain/text/words';
 import { iso } from '../../../domain/time';
-import { visible } from '../../terminal/text';
 import { assertTerminal, type Cli, type Define, defaultTo, EXIT, example, prompt, subcommand } from '../cli';
 
 const TARGET_HELP =

@@ -5,9 +5,9 @@ import type { LeftOut } from '../../../domain/inbox/actions/needs';
 import type { NeedView } from '../../../domain/needs/view';
 import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling } from '../../../domain/rulings/wording';
+import { visibleLines } from '../../../domain/text/visible';
 import { sentence } from '../../../domain/text/words';
 import { warningAfterRuling } from '../../../domain/words/needs';
-import { visibleLines } from '../../terminal/text';
 import { aboutNeed, type Cli, collect, type Define, EXIT, mainOf, tellObstacles } from '../cli';
 
 function ruledLine(view: NeedView): string {

@@ -9,8 +9,8 @@ import { jumpTo } from '../../../app/status/jump';
 import { dismissLostEvents, dismissSession } from '../../../app/status/put-off';
 import { NeedsError } from '../../../domain/errors';
 import type { ReplyRow } from '../../../domain/sessions/replies';
+import { visibleLines } from '../../../domain/text/visible';
 import { clearedWords } from '../../../domain/words/sessions';
-import { visibleLines } from '../../terminal/text';
 import { type Cli, type Define, defaultTo, example, subcommand, tellIfMissing, wholeNumber } from '../cli';
 
 /** For a reply that was kept back, also prints what the session says now, as sending it anyway will answer that. */

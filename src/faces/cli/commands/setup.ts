@@ -1,3 +1,5 @@
+import { visible, visibleLines } from '../../../domain/text/visible';
+
 // The commands that set an installation up, inspect it and try it out.
 
 import { type Demo, runDemo } from '../../../app/demo/demo';
@@ -14,7 +16,7 @@ import { SKILL } from '../../../app/setup/skill';
 import type { Fragment, SetupOptions } from '../../../app/setup/target';
 import { type Settings, settingsInForce } from '../../../app/startup/open-context';
 import { type Checked, checkStore } from '../../../app/upkeep/check';
-import { NeedsError, Refused } from '../../../domain/errors';
+import { errorLines, NeedsError, Refused } from '../../../domain/errors';
 import { describeOutcome } from '../../../domain/rulings/wording';
 import { shellWord } from '../../../domain/text/shell-words';
 import { plural } from '../../../domain/text/words';
@@ -23,8 +25,7 @@ import { dialogLines, stateLines } from '../../terminal/dialog-lines';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { needLines, needTable } from '../../terminal/need-lines';
 import { headedTable, type TableColumn } from '../../terminal/table';
-import { visible, visibleLines, wrap } from '../../terminal/text';
-import { errorLines } from '../../words/errors';
+import { wrap } from '../../terminal/text';
 import { assertTerminal, type Cli, type Define, EXIT, example, prompt } from '../cli';
 
 const STATUS_WIDTH = 9;

@@ -2,10 +2,10 @@ import { revealDialog, showDialog, showSession } from '../../../app/dialogs/show
 import { noteSessionShown } from '../../../app/needs/shown';
 import type { DialogView } from '../../../domain/dialogs/view';
 import type { SessionView } from '../../../domain/inbox/subject';
+import { visible } from '../../../domain/text/visible';
 import { dialogLines, verbatim } from '../../terminal/dialog-lines';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { sessionTable } from '../../terminal/session-table';
-import { visible } from '../../terminal/text';
 import type { Cli } from '../cli';
 
 // `needs show` for a dialog or a session. It is loaded on demand, so that showing a need starts sooner.

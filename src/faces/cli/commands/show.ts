@@ -1,6 +1,6 @@
 import { showNeed } from '../../../app/needs/show';
 import { noteShown } from '../../../app/needs/shown';
-import { divided } from '../../../domain/evidence/pieces';
+import { divided } from '../../../domain/evidence/stored';
 import type { NeedView } from '../../../domain/needs/view';
 import { firstFound } from '../../../domain/resolve';
 import { acceptsDone } from '../../../domain/rulings/offers';

@@ -3,8 +3,8 @@ import { changeSet } from '../../../app/substates/change';
 import { type SetView, showSet } from '../../../app/substates/read';
 import { NeedsError } from '../../../domain/errors';
 import type { SetChange } from '../../../domain/substates/set';
+import { visible } from '../../../domain/text/visible';
 import { type Display, prose } from '../../terminal/layout';
-import { visible } from '../../terminal/text';
 import {
   type Cli,
   collect,

@@ -4,11 +4,10 @@ import type { Stamped } from '../../../../schemas/stamp';
 import { type Conflict, type ConflictReport, readableForm, reportConflicts } from '../../../app/sync/conflicts';
 import { type PeerReport, type SyncReport, syncStore } from '../../../app/sync/sync';
 import { savedTarget } from '../../../app/sync/typed-target';
-import { NeedsError } from '../../../domain/errors';
+import { errorJson, NeedsError } from '../../../domain/errors';
+import { visible } from '../../../domain/text/visible';
 import { plural } from '../../../domain/text/words';
 import { type Colours, type Display, sections } from '../../terminal/layout';
-import { visible } from '../../terminal/text';
-import { errorJson } from '../../words/errors';
 import { type Define, EXIT, example, tellGaps } from '../cli';
 
 const MOST_LISTED = 20;

@@ -1,7 +1,7 @@
 import type { NeedRef } from '../../../app/needs/find';
 import { type WaitForRuling, waitForNeed } from '../../../app/needs/wait';
 import { isReplyId } from '../../../domain/sessions/replies';
-import { visibleLines } from '../../terminal/text';
+import { visibleLines } from '../../../domain/text/visible';
 import { aboutNeed, type Cli, type Define, EXIT, reportOutcome, timeoutOf } from '../cli';
 
 export async function waitAndReport(cli: Cli, need: NeedRef, options: WaitForRuling): Promise<void> {

@@ -1,5 +1,5 @@
 // The server words its errors for the command line. Every one passes through here on its way to the page.
-import type { ErrorJson } from '../../words/errors';
+import type { ErrorJson } from '../../../domain/errors';
 
 type Said = ErrorJson['error'];
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
+import type { ErrorJson } from '../../../domain/errors';
 import type { Call } from '../../../domain/inbox/action';
-import type { ErrorJson } from '../../words/errors';
 import { type Deciding, HEARTBEAT_MS, type Info } from '../info';
 import { inPageWords } from './failure-words';
 import { kept, sayDone, stored } from './kit/memory';

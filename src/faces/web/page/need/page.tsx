@@ -9,7 +9,7 @@ import { personMayRule } from '../../../../domain/rulings/offers';
 import { describeRuling } from '../../../../domain/rulings/wording';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import { sentence } from '../../../../domain/text/words';
-import { fieldName, linesChanged } from '../../../../domain/words/changes';
+import { fieldName, linesChanged } from '../../../../domain/words/needs';
 import { cannotWrite } from '../fleet';
 import { ActionButtons, HERE, type Runner, useRunner } from '../kit/actions';
 import { Button, ErrorNotice, Notice, plain } from '../kit/controls';
