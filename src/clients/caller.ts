@@ -9,7 +9,7 @@ import {
 } from '../system/programs/processes';
 import type { Environment } from '../system/programs/run';
 import { paneIdOf, socketOf } from '../system/programs/tmux';
-import { CLIENTS } from './all';
+import { CLIENTS, clientNamed } from './all';
 import type { AgentSigns } from './client';
 
 /**
@@ -17,29 +17,29 @@ import type { AgentSigns } from './client';
  * for its own commands. Settings (`COPILOT_MODEL`, `AIDER_MODEL`) and what an editor or a workspace sets in every
  * terminal (`CURSOR_TRACE_ID`, `REPL_ID`, `Q_TERM`, `WINDSURF_CASCADE_TERMINAL_KIND`) would lock the person out.
  */
-const OTHER_AGENTS: AgentSigns[] = [
-  { name: 'aider', shellVariables: ['OR_APP_NAME'] },
-  { name: 'amp', shellVariables: ['AMP_CURRENT_THREAD_ID'] },
-  { name: 'antigravity', shellVariables: ['ANTIGRAVITY_AGENT'] },
-  { name: 'auggie', shellVariables: ['AUGMENT_AGENT'] },
-  { name: 'cline', shellVariables: ['CLINE_ACTIVE', 'CLINE_AGENT'] },
-  { name: 'crush', shellVariables: ['CRUSH'] },
-  { name: 'cursor-agent', shellVariables: ['CURSOR_AGENT', 'CURSOR_EXTENSION_HOST_ROLE'] },
-  { name: 'goose', shellVariables: ['GOOSE_TERMINAL'] },
-  { name: 'grok', shellVariables: ['GROK_AGENT'] },
-  { name: 'hermes', shellVariables: ['HERMES_SESSION_ID'] },
-  { name: 'junie', shellVariables: ['JUNIE_SHIM_PATH'] },
-  { name: 'kilo', shellVariables: ['KILO', 'KILOCODE_FEATURE'] },
-  { name: 'kiro', shellVariables: ['KIRO_SESSION_ID', 'AGENT_CONTEXT_OUT'] },
-  { name: 'openclaw', shellVariables: ['OPENCLAW_SHELL'] },
-  { name: 'pi', shellVariables: ['PI_CODING_AGENT'] },
-  { name: 'q', shellVariables: ['AWS_EXECUTION_ENV'] },
-  { name: 'qoder', shellVariables: ['QODER_AGENT'] },
-  { name: 'qwen', shellVariables: ['QWEN_CODE'] },
-  { name: 'roo', shellVariables: ['ROO_ACTIVE'] },
-  { name: 'trae', shellVariables: ['TRAE_AI_SHELL_ID'] },
-  { name: 'windsurf', shellVariables: ['WINDSURF_CASCADE_TERMINAL', 'WINDSURF_CASCADE_TERMINAL_ID'] },
-];
+const OTHER_AGENTS: Record<string, string[]> = {
+  aider: ['OR_APP_NAME'],
+  amp: ['AMP_CURRENT_THREAD_ID'],
+  antigravity: ['ANTIGRAVITY_AGENT'],
+  auggie: ['AUGMENT_AGENT'],
+  cline: ['CLINE_ACTIVE', 'CLINE_AGENT'],
+  crush: ['CRUSH'],
+  'cursor-agent': ['CURSOR_AGENT', 'CURSOR_EXTENSION_HOST_ROLE'],
+  goose: ['GOOSE_TERMINAL'],
+  grok: ['GROK_AGENT'],
+  hermes: ['HERMES_SESSION_ID'],
+  junie: ['JUNIE_SHIM_PATH'],
+  kilo: ['KILO', 'KILOCODE_FEATURE'],
+  kiro: ['KIRO_SESSION_ID', 'AGENT_CONTEXT_OUT'],
+  openclaw: ['OPENCLAW_SHELL'],
+  pi: ['PI_CODING_AGENT'],
+  q: ['AWS_EXECUTION_ENV'],
+  qoder: ['QODER_AGENT'],
+  qwen: ['QWEN_CODE'],
+  roo: ['ROO_ACTIVE'],
+  trae: ['TRAE_AI_SHELL_ID'],
+  windsurf: ['WINDSURF_CASCADE_TERMINAL', 'WINDSURF_CASCADE_TERMINAL_ID'],
+};
 
 /** Set by many agents, so they do not tell which. */
 const SHARED_VARIABLES = ['AI_AGENT', 'AGENT'];
@@ -48,7 +48,7 @@ const SHARED_VARIABLES = ['AI_AGENT', 'AGENT'];
 const AGENT_VALUES: Record<string, (value: string) => boolean> = {
   AGENT: (value) =>
     /^(1|true|claude|codex|cursor|devin|droid|gemini|opencode|replit)(-code|-cli)?$/i.test(value) ||
-    OTHER_AGENTS.some(({ name }) => name === value.toLowerCase().replace(/-(code|cli)$/, '')),
+    Object.hasOwn(OTHER_AGENTS, value.toLowerCase().replace(/-(code|cli)$/, '')),
   AI_AGENT: (value) => !/^(0|false)$/i.test(value),
   AWS_EXECUTION_ENV: (value) => /amazonq/i.test(value),
   CURSOR_EXTENSION_HOST_ROLE: (value) => value === 'agent-exec',
@@ -57,7 +57,8 @@ const AGENT_VALUES: Record<string, (value: string) => boolean> = {
 };
 
 const OWN_SESSION_VARIABLE = 'NEEDS_SESSION';
-const AGENTS: AgentSigns[] = [...CLIENTS, ...OTHER_AGENTS];
+const OTHERS = Object.entries(OTHER_AGENTS).map(([name, shellVariables]) => ({ name, shellVariables }));
+const AGENTS: AgentSigns[] = [...CLIENTS, ...OTHERS];
 const EDITOR_VARIABLES = AGENTS.flatMap(({ editorVariable }) => editorVariable ?? []);
 
 function thoseSet(names: string[], env: Environment): string[] {
@@ -70,10 +71,8 @@ function variablesOf({ sessionVariable, shellVariables = [] }: AgentSigns): stri
 
 /** Every variable of this environment that shows an agent. */
 export function agentVariablesIn(env: Environment): string[] {
-  return thoseSet(
-    [OWN_SESSION_VARIABLE, ...AGENTS.flatMap(variablesOf), ...SHARED_VARIABLES, ...EDITOR_VARIABLES],
-    env,
-  );
+  const names = [OWN_SESSION_VARIABLE, ...AGENTS.flatMap(variablesOf), ...SHARED_VARIABLES, ...EDITOR_VARIABLES];
+  return thoseSet(names, env);
 }
 
 /**
@@ -95,10 +94,8 @@ export function isProgramOf({ name }: AgentSigns, { words }: ProcessInfo): boole
 }
 
 function isProcessOf(agent: AgentSigns, info: ProcessInfo, env: Environment): boolean {
-  const { pidVariable } = agent;
-  return (
-    isProgramOf(agent, info) || (pidVariable !== undefined && info.pid > 1 && env[pidVariable] === String(info.pid))
-  );
+  const ownPid = agent.pidVariable && env[agent.pidVariable];
+  return isProgramOf(agent, info) || (info.pid > 1 && ownPid === String(info.pid));
 }
 
 /** The agents whose variables this ancestor lacks. An agent sets them only for its children, so it may be this ancestor. */
@@ -135,13 +132,9 @@ export function ownSessionName(env: Environment): string {
   return env[OWN_SESSION_VARIABLE] ?? '';
 }
 
-function sessionIdIn(env: Environment): string {
-  return ownSessionName(env) || sessionIdOf(nearestAgent(env) ?? {}, env);
-}
-
 /** What may be the session's id, the likeliest first, in a command of this client or else of a script. */
 export function claimedSessionIds(clientName: string, env: Environment): string[] {
-  const client = CLIENTS.find(({ name }) => name === clientName);
+  const client = clientNamed(clientName);
   if (!client) return [ownSessionName(env)];
   return [sessionIdOf(client, env), ...variablesOf(client).map((name) => env[name] ?? '')];
 }
@@ -159,5 +152,6 @@ export function callerOf(env: Environment, host: string, cwd: string): Caller {
   const variables = agentVariablesIn(env);
   const isInEditor = (): boolean => variables.every((name) => EDITOR_VARIABLES.includes(name)) && hasTerminal();
   if (variables.length === 0 || isInEditor() || isInPopup(env)) return { role: 'person', sessionId: '', ...place };
-  return { role: 'agent', sessionId: sessionIdIn(env), variables, ...place };
+  const sessionId = ownSessionName(env) || sessionIdOf(nearestAgent(env) ?? {}, env);
+  return { role: 'agent', sessionId, variables, ...place };
 }

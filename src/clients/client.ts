@@ -3,7 +3,7 @@ import type { Session } from '../../schemas/session';
 import type { Dialog, SessionEvent } from '../domain/sessions/transitions';
 import type { Usage } from '../domain/sessions/usage';
 import type { Environment } from '../system/programs/run';
-import type { ClientSetup } from './setup-part';
+import type { ClientSetup } from './common/setup-parts';
 
 /** The JSON object that a client sends to a hook. The hook's `--event` is added as `hook_event_name`. */
 export type Payload = Record<string, unknown>;

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fingerprint } from '../../src/domain/hash';
-import { ownNode } from '../../src/system/launcher/install';
+import { ownNode } from '../../src/system/launcher/launcher';
 import { machine } from '../faces/cli/machine-setup';
 import { ROOT } from '../support/sandbox';
 import { RELEASE } from './frozen-store';

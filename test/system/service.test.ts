@@ -6,7 +6,7 @@ import { machine } from '../faces/cli/machine-setup';
 import { which } from '../support/sandbox';
 
 const AWKWARD = `it's 100% "<$HOME>" & \\ é`;
-const LASTING = { name: 'serve', description: 'A unit that keeps running', runs: 'always' };
+const LASTING = { name: 'serve', description: 'A unit that keeps running', isTimed: false };
 
 /** The files of `needs setup service`, and those of a unit of the other kind. */
 function filesWith(program, managerOf) {
@@ -14,8 +14,8 @@ function filesWith(program, managerOf) {
   box.program(program, 'true');
   const files = box.json(['setup', 'service']).changes.map(({ file }) => file);
   const manager = managerOf(box.env);
-  const [text] = manager.texts(LASTING, { variables: { A: AWKWARD }, argv: ['/bin/true', AWKWARD] });
-  return { box, files: [...files, box.write(manager.paths(LASTING)[0], text)] };
+  const [{ file, text }] = manager.files(LASTING, { A: AWKWARD }, ['/bin/true', AWKWARD]);
+  return { box, files: [...files, box.write(file, text)] };
 }
 
 test.runIf(process.platform === 'linux')('systemd-analyze finds nothing wrong with the units', () => {

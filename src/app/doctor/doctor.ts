@@ -1,43 +1,171 @@
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { CLIENTS } from '../../clients/all';
-import type { Client } from '../../clients/client';
-import type { SetupInspection } from '../../clients/setup-part';
-import { broken, type CheckResult, ok, orNothing, skipped, warning } from '../../domain/errors';
+import { broken, type CheckResult, errnoOf, messageOf, ok, orNothing, skipped, warning } from '../../domain/errors';
+import { unpairedSentence, unverifiedSentence } from '../../domain/proof';
+import { SILENT_AFTER } from '../../domain/sessions/rows';
+import { shellWord } from '../../domain/text/shell-words';
 import { plural } from '../../domain/text/words';
 import { DAY, HOUR, millis } from '../../domain/time';
+import { openFolder } from '../../peers/directory';
+import { accessTo, addCommand, remoteAt } from '../../peers/git/keys';
+import { carrierOf } from '../../peers/peer';
+import { storeExists } from '../../store/store';
+import { uniqueWord } from '../../system/files/atomic-write';
 import { findProgram } from '../../system/programs/run';
-import { openSettings } from '../../system/settings/settings-file';
 import { errorLogFile, type LoggedError, readLoggedErrors } from '../../system/state/logs';
 import { loadConfig } from '../context/config';
-import type { ContextOptions } from '../context/context';
+import type { Context, ContextOptions } from '../context/context';
 import { noticeResults, testNotices } from '../notices/channel';
-import { isInstalled } from '../setup/setup';
-import { SKILL } from '../setup/skill';
+import { viewOfPeer } from '../peers/peers';
+import { sharedNames } from '../sessions/hosts';
 import { openContext } from '../startup/open-context';
-import { CONFIG_IS_BROKEN, checkCommand, type Finding, type Installation, runCheck, setupMend } from './finding';
-import { hostNameResults, pairingResults, storeFindings } from './store';
-import { upkeepFindings } from './upkeep';
+import { fleetStatus } from '../status/status';
+import { isTrustedBy, pairingCommand } from '../trust/keys';
+import { checkStore } from '../upkeep/check';
+import {
+  clientFindings,
+  type Finding,
+  type Installation,
+  NO_STORE,
+  runCheck,
+  tmuxResults,
+  upkeepFindings,
+} from './installed';
 
-function clientFindings(installation: Installation, client: Client): Finding[] {
-  const { name, title } = client;
-  const { env, cwd } = installation;
-  if (!isInstalled(client, installation))
-    return [{ name, ...skipped(`${title} is not installed.`, `If you install it, run \`needs setup ${name}\`.`) }];
-  const setup = client.setup(env, cwd);
-  const unreadable = runCheck(`${name}.settings`, () => {
-    openSettings(setup);
-    return [];
-  });
-  if (unreadable.length > 0) return unreadable;
-  const inspection: SetupInspection = {
-    env,
-    skill: SKILL,
-    settings: openSettings(setup),
-    storeRoot: installation.context?.store.root,
-    mend: setupMend(installation, name),
-    checkCommand: (what, invocation) => checkCommand(installation, { target: name, what, invocation }),
-  };
-  return setup.parts.flatMap((part) => runCheck(`${name}.${part.name}`, () => part.check(inspection)));
+const MOST_LISTED = 3;
+
+/** Writes a file, since permissions do not show a full disk or a sandbox. */
+function folderResult(folder: string): CheckResult {
+  const probe = join(folder, `.doctor.${uniqueWord()}.tmp`);
+  try {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const isOurs = entry.isDirectory() && /^[a-z]+$/.test(entry.name);
+      if (isOurs) accessSync(join(folder, entry.name), constants.R_OK | constants.W_OK | constants.X_OK);
+    }
+    writeFileSync(probe, '\n', { flag: 'wx' });
+    return ok(`${folder} can be read and written.`);
+  } catch (error) {
+    const mend = errnoOf(error) === 'ENOSPC' ? 'Free some space.' : 'Check its owner, its permissions and its mount.';
+    return broken(`${folder} cannot be read and written: ${messageOf(error)}`, mend);
+  } finally {
+    if (existsSync(probe)) rmSync(probe);
+  }
 }
+
+export function storeResult(installation: Installation): CheckResult {
+  const { store } = installation.context ?? openContext(installation);
+  if (storeExists(store)) return folderResult(store.root);
+  return warning(`The store ${store.root} is missing.`, 'If the path is right, the first write creates it.');
+}
+
+export function recordsResult({ context }: Installation): CheckResult {
+  if (!context || !storeExists(context.store)) return NO_STORE;
+  const { checked, defects } = checkStore(context);
+  const files = [...new Set(defects.map(({ file }) => file))];
+  if (files.length === 0) return ok(`No defects in the ${checked} records checked.`);
+  const more = files.length > MOST_LISTED ? ` and ${files.length - MOST_LISTED} more` : '';
+  const message = `Unreadable or defective: ${files.slice(0, MOST_LISTED).join(', ')}${more}.`;
+  return broken(message, '`needs check` names each defect and its mend.');
+}
+
+export function peerFindings(context: Context): Finding[] {
+  const { peers } = context.config;
+  if (peers.length === 0) return [{ name: 'peers', ...skipped('None is configured.') }];
+  return peers.flatMap((target) => runCheck('peers', () => peerResult(context, target)));
+}
+
+/** Hooks log their failures in the state folder, so an empty log proves nothing unless that can be written. */
+export function stateResult({ env }: Installation): CheckResult {
+  const folder = dirname(errorLogFile(env));
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    return broken(`${folder} cannot be created: ${messageOf(error)}`, 'Check its permissions, or set XDG_STATE_HOME.');
+  }
+  return folderResult(folder);
+}
+
+export function configResult({ env, cwd }: Installation): CheckResult {
+  const { file, written } = loadConfig(env, cwd);
+  if (written !== undefined || existsSync(file)) return ok(`${file} is valid.`);
+  if (!env.NEEDS_CONFIG) return ok(`There is no ${file}, so the defaults hold.`);
+  return warning(`NEEDS_CONFIG names ${file}, which is not there.`, 'Create it, or correct the variable.');
+}
+
+/** It throws where the keys cannot be read. */
+function keyFault({ env }: Context, target: string): CheckResult | undefined {
+  const remote = remoteAt(target, env);
+  const { keys, isPlain } = accessTo(remote);
+  if (isPlain || keys.length > 0) return undefined;
+  const mend = `Run \`${addCommand(remote)}\`, with --key if another machine has made one.`;
+  return broken(`This host has no key for ${target}, so it pushes nothing there.`, mend);
+}
+
+/** Doctor connects to no remote peer, so it goes by what the last sync or the link noted. */
+function peerResult(context: Context, target: string): CheckResult {
+  if (carrierOf(target) === 'directory')
+    return openFolder(context, target) ? folderResult(target) : ok(`${target} is this store.`);
+  const { live, failing, lastSuccess, lastFailure } = viewOfPeer(context, target);
+  const sync = `Run \`needs sync ${shellWord(target)}\`.`;
+  if (live) return ok(`${target} is live.`);
+  const fault = carrierOf(target) === 'git' && keyFault(context, target);
+  if (fault) return fault;
+  if (failing && lastFailure && (!lastSuccess || lastFailure.at >= lastSuccess))
+    return broken(`${target} could not be synced at ${lastFailure.at}: ${lastFailure.cause}`, sync);
+  if (!lastSuccess) return warning(`${target} has never been synced.`, sync);
+  const keepLive = 'Run `needs setup service`, which keeps `needs link` running.';
+  if (failing) return broken(`The link has not heard from ${target} since ${lastSuccess}.`, keepLive);
+  const isStale = context.now() - millis(lastSuccess) > SILENT_AFTER;
+  const why = isStale ? 'so "all clear" is withheld' : 'and no link keeps it live';
+  return warning(`${target} was last synced at ${lastSuccess}, ${why}.`, keepLive);
+}
+
+/** Whether the person's word counts on each host that asks, and whether any that is stored here is in doubt. */
+export function pairingResults(context: Context): CheckResult[] {
+  if (!storeExists(context.store)) return [];
+  const { unverified, unpaired, needs, sessions } = fleetStatus(context);
+  const asking = new Set([
+    ...needs.map(({ pane }) => pane.host),
+    ...sessions.map(({ host }) => host),
+    ...unpaired.map(({ host }) => host),
+  ]);
+  const others = [...asking].filter((host) => host !== context.store.host).sort();
+  return [
+    ...others.map((host) =>
+      isTrustedBy(context, host)
+        ? ok(`${host} trusts this host.`)
+        : warning(unpairedSentence(host), `Run this on ${host}: ${pairingCommand(context)}`),
+    ),
+    ...unverified.map((each) => warning(unverifiedSentence(each), `If it is yours, run \`${each.mend}\`.`)),
+  ];
+}
+
+export function hostNameResults(context: Context): CheckResult[] {
+  return sharedNames(context).map((name) =>
+    warning(
+      `Two machines have used the name ${name} in the last two days, so each takes the other's asks and sessions for its own.`,
+      'Set `host:` in the config of one of them.',
+    ),
+  );
+}
+
+export function otherHostResults(context: Context): CheckResult[] {
+  const { hosts, blindSpots } = fleetStatus(context);
+  const silentHosts = hosts.filter(({ silent, stopped }) => silent && !stopped);
+  const otherVersions = blindSpots.filter(({ cause }) => cause === 'host-version');
+  return [
+    ...silentHosts.map(({ host, publishedAt }) =>
+      warning(
+        `${host} has published no health${publishedAt ? ` since ${publishedAt}` : ''}, so its sessions are unknown.`,
+        `Run \`needs doctor\` there. If it is off on purpose, run \`needs workspace mark ${shellWord(host)} stopped\`.`,
+      ),
+    ),
+    ...otherVersions.map(({ message }) => warning(message, 'Install the same version on both, and run `needs setup`.')),
+  ];
+}
+
+const CONFIG_IS_BROKEN = skipped('Not checked until the config is mended.');
 
 function providerResults({ env, cwd }: Installation): CheckResult[] {
   const { file, config } = loadConfig(env, cwd);
@@ -46,17 +174,14 @@ function providerResults({ env, cwd }: Installation): CheckResult[] {
   if (provider === 'builtin') return [ok('builtin, which sends nothing anywhere.')];
   const unset = (key: string): CheckResult =>
     broken(`The ${provider} provider has no ${key}.`, `Set turnCheck.${key} in ${file}.`);
-  const faults = [
-    !url && unset('url'),
-    url !== '' && !URL.canParse(url) && broken('turnCheck.url is not a URL.', `Correct it in ${file}.`),
-    !model && provider === 'chat' && unset('model'),
-    keyEnv !== '' &&
-      !env[keyEnv] &&
-      broken(
-        `${keyEnv}, which should hold the key, is not set.`,
-        `Export ${keyEnv} in the shell that starts your agents.`,
-      ),
-  ].filter((fault) => fault !== false);
+  const faults: CheckResult[] = [];
+  if (!url) faults.push(unset('url'));
+  else if (!URL.canParse(url)) faults.push(broken('turnCheck.url is not a URL.', `Correct it in ${file}.`));
+  if (!model && provider === 'chat') faults.push(unset('model'));
+  if (keyEnv && !env[keyEnv]) {
+    const mend = `Export ${keyEnv} in the shell that starts your agents.`;
+    faults.push(broken(`${keyEnv}, which should hold the key, is not set.`, mend));
+  }
   // The origin alone: the rest of a URL may contain a credential.
   return faults.length > 0 ? faults : [ok(`${provider} at ${new URL(url).origin}. No request was sent to try it.`)];
 }
@@ -105,17 +230,26 @@ function pathResult({ env }: ContextOptions): CheckResult {
 export function diagnose(contextOptions: ContextOptions): Diagnosis {
   const context = orNothing(() => openContext(contextOptions));
   const installation = { ...contextOptions, context };
-  const basics = storeFindings(installation);
-  const isConfigBroken = basics.some(({ name, status }) => name === 'config' && status === 'broken');
+  const config = runCheck('config', () => configResult(installation));
+  const withConfig = (name: string, check: (installation: Installation) => CheckResult | CheckResult[]): Finding[] =>
+    runCheck(name, () => (diagnosisOf(config).ok ? check(installation) : CONFIG_IS_BROKEN));
+  const withStore = (name: string, check: (context: Context) => CheckResult[]): Finding[] =>
+    context ? runCheck(name, () => check(context)) : [];
   return diagnosisOf([
-    ...basics,
-    ...runCheck('path', () => pathResult(contextOptions)),
+    ...config,
+    ...withConfig('store', storeResult),
+    ...runCheck('records', () => recordsResult(installation)),
+    ...(context ? peerFindings(context) : []),
+    ...runCheck('state', () => stateResult(installation)),
+    ...runCheck('path', () => pathResult(installation)),
     ...CLIENTS.flatMap((client) => clientFindings(installation, client)),
-    ...runCheck('host', () => (context ? hostNameResults(context) : [])),
-    ...runCheck('trust', () => (context ? pairingResults(context) : [])),
+    ...withStore('host', hostNameResults),
+    ...withStore('trust', pairingResults),
     ...upkeepFindings(installation),
-    ...runCheck('notices', () => (context ? noticeResults(context) : [])),
-    ...runCheck('provider', () => (isConfigBroken ? CONFIG_IS_BROKEN : providerResults(installation))),
+    ...withStore('hosts', otherHostResults),
+    ...runCheck('tmux', () => tmuxResults(installation)),
+    ...withStore('notices', noticeResults),
+    ...withConfig('provider', providerResults),
     ...runCheck('failures', () => loggedErrorResults(installation)),
   ]);
 }

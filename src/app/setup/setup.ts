@@ -1,58 +1,125 @@
 import { existsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { CLIENTS } from '../../clients/all';
 import type { Client } from '../../clients/client';
-import { asNeedsError, NeedsError } from '../../domain/errors';
+import type { ClientSetup, SetupContext, SetupPlan, StoreAccess } from '../../clients/common/setup-parts';
+import { asNeedsError, NeedsError, orNothing } from '../../domain/errors';
 import { nearest } from '../../domain/text/words';
+import { ensureFolder } from '../../store/files/write';
 import { isPresent } from '../../system/files/work-files';
-import { writeAllOrNone } from '../../system/files/write-work-files';
-import { launcherFiles, launcherWrites, writeLauncher } from '../../system/launcher/install';
-import { launcherPath } from '../../system/launcher/launcher';
+import { removeEmptyFolders, writeAllOrNone } from '../../system/files/write-work-files';
+import { launcherFiles, launcherPath, launcherWrites } from '../../system/launcher/launcher';
 import { findProgram } from '../../system/programs/run';
+import { ownInvocation } from '../../system/settings/invocation';
+import { openSettings, readableSettings } from '../../system/settings/settings-file';
+import { type FileEdit, installEdits, originalText, removeEdits } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
-import { clientTarget } from './client';
-import { cronTarget } from './cron';
-import { serviceManager, serviceTarget, TICK_UNIT } from './service';
-import type { Fragment, Outcome, SetupOptions, Target } from './target';
-import { tmuxTarget } from './tmux';
+import { serviceManager, setUpCron, setUpService, TICK_UNIT } from './scheduler';
+import { SKILL } from './skill';
+import type { Outcome, SetupOptions, Target } from './target';
+import { setUpTmux } from './tmux';
 
-/** Every other target writes the launcher too. This one is for entries added by hand, and after `needs` has moved. */
-function launcherAlone({ env }: ContextOptions): Target {
-  const file = launcherPath(env);
-  return {
-    fragments: () => launcherFiles(env).map(({ path, text }) => ({ file: path, text })),
-    install() {
-      const action = !isPresent(file) ? 'created' : launcherWrites(env).length > 0 ? 'updated' : 'unchanged';
-      return { changes: [{ file: writeLauncher(env), action, backup: null }], notes: [] };
-    },
-    remove(dryRun) {
-      const present = launcherFiles(env).filter(({ path }) => isPresent(path));
-      if (!dryRun) writeAllOrNone(present.map(({ path }) => ({ path, bytes: undefined })));
-      return { changes: [{ file, action: present.length > 0 ? 'removed' : 'unchanged', backup: null }], notes: [] };
-    },
-  };
+const NOT_ON_PATH =
+  'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.';
+
+/** The agent's shell has the environment and the config, so it needs `NEEDS_DIR` only for a store named by `--dir`. */
+function storeAccess(options: ContextOptions): StoreAccess {
+  const { root } = openContext(options).store;
+  return { root, dir: options.dir === undefined ? undefined : root };
 }
 
-export interface SetupReport extends Outcome {
+/** Opens the client's settings files, and throws where one cannot be read. */
+export function setupContext(
+  client: Client,
+  { env, cwd }: ContextOptions,
+  isPreview = false,
+): SetupContext & ClientSetup {
+  const setup = client.setup(env, cwd);
+  const hooksFile = client.hooksFile?.(env, cwd) ?? '';
+  const settings = openSettings(setup.settingsFiles, setup.isJsonc, isPreview);
+  const inForce = readableSettings(setup.layers ?? [], setup.isJsonc);
+  return { ...setup, env, client: client.name, hooksFile, skill: SKILL, settings, inForce };
+}
+
+/** Collects what each of the client's parts would change. It writes nothing. */
+function planSetup(
+  client: Client,
+  options: ContextOptions,
+  isInstall: boolean,
+  isPreview = false,
+): SetupPlan & { edits: FileEdit[] } {
+  const { settingsFiles, parts, ...context } = setupContext(client, options, isPreview);
+  const plan: SetupPlan = {
+    ...context,
+    isInstall,
+    isPreview,
+    own: ownInvocation(options),
+    access: isInstall ? storeAccess(options) : {},
+    accessOf: ({ dir }) => orNothing(() => storeAccess({ ...options, dir })) ?? { root: dir, dir },
+    files: [],
+    receipts: [],
+    notes: [],
+  };
+  for (const part of parts) part.edit?.(plan);
+  const opened = settingsFiles.map(plan.settings);
+  if (!isInstall) for (const each of opened) each.keepEmptyKeysOf(originalText(plan.env, each.file.path) ?? '');
+  return { ...plan, edits: [...opened.map((each) => each.edit()), ...plan.files] };
+}
+
+/** The folder that is named after us and contains this file, with the one between, if any. */
+function foldersOfOurs({ file: { path } }: FileEdit): string[] {
+  const folders = [dirname(path), dirname(dirname(path))];
+  return folders.slice(0, folders.findIndex((folder) => /^needs(-|$)/.test(basename(folder))) + 1);
+}
+
+export function setUpClient(client: Client, options: ContextOptions, { remove, print = false }: SetupOptions): Outcome {
+  const { env, home, edits, files, receipts, notes } = planSetup(client, options, !remove, print && !remove);
+  if (remove) {
+    // The client's own folder stays, as a client that is running may count on it.
+    const changes = removeEdits(env, edits, print, receipts, home);
+    if (!print) removeEmptyFolders(files.flatMap(foldersOfOurs));
+    return { changes, notes };
+  }
+  if (print) return { fragments: edits.map(({ file, text = '' }) => ({ file: file.path, text })) };
+  // A sandbox can be let into a folder only if it exists, and could not create it from inside.
+  ensureFolder(openContext(options).store, '');
+  notes.push(`Restart ${client.title} sessions that are open, so that they load the skill and the MCP server.`);
+  if (!findProgram('needs', env.PATH)) notes.push(NOT_ON_PATH);
+  const removals = planSetup(client, options, false).edits;
+  return { changes: installEdits(env, edits, removals, [...launcherWrites(env), ...receipts]), notes };
+}
+
+/** Every other target writes the launcher too. This one is for entries added by hand, and after `needs` has moved. */
+function setUpLauncher({ env }: ContextOptions, { remove, print }: SetupOptions): Outcome {
+  const [file, files] = [launcherPath(env), launcherFiles(env)];
+  if (remove) {
+    const present = files.filter(({ path }) => isPresent(path));
+    if (!print) writeAllOrNone(present.map(({ path }) => ({ path, bytes: undefined })));
+    return { changes: [{ file, action: present.length > 0 ? 'removed' : 'unchanged', backup: null }] };
+  }
+  if (print) return { fragments: files.map(({ path, text }) => ({ file: path, text })) };
+  const action = isPresent(file) ? 'updated' : 'created';
+  const written = writeAllOrNone(launcherWrites(env));
+  return { changes: [{ file, action: written.length > 0 ? action : 'unchanged', backup: null }] };
+}
+
+export interface SetupReport extends Required<Outcome> {
   target: string;
   /** Nothing was written. */
   dryRun: boolean;
-  /** What `print` asked for. */
-  fragments: Fragment[];
 }
 
 const NO_LAUNCHER = 'These entries name the launcher. If you add them by hand, write it with `needs setup launcher`.';
 
-const TARGETS: Record<string, (contextOptions: ContextOptions, options: SetupOptions) => Target> = {
-  ...Object.fromEntries(
-    CLIENTS.map((client) => [client.name, (options: ContextOptions) => clientTarget(client, options)]),
-  ),
-  cron: cronTarget,
-  service: serviceTarget,
-  tmux: (contextOptions, { key }) => tmuxTarget(contextOptions, key),
-  launcher: launcherAlone,
-};
-export const TARGET_NAMES = Object.keys(TARGETS);
+const TARGETS = new Map<string, Target>([
+  ...CLIENTS.map((client): [string, Target] => [client.name, setUpClient.bind(null, client)]),
+  ['cron', setUpCron],
+  ['service', setUpService],
+  ['tmux', setUpTmux],
+  ['launcher', setUpLauncher],
+]);
+export const TARGET_NAMES = [...TARGETS.keys()];
 
 export function keyIsForTmux(): NeedsError {
   return new NeedsError('usage', '--key is for `needs setup tmux` only.', 'Leave the flag out.');
@@ -61,26 +128,22 @@ export function keyIsForTmux(): NeedsError {
 /** It edits files and never runs a client. Removal opens no store, so it works where the config or the store does not. */
 export function setUp(given: ContextOptions, name: string, options: SetupOptions): SetupReport {
   const contextOptions = { ...given, onlyLooks: true };
-  const make = Object.hasOwn(TARGETS, name) ? TARGETS[name] : undefined;
-  if (!make) {
+  const target = TARGETS.get(name);
+  if (!target) {
     const hint = `Did you mean \`needs setup ${nearest(name, TARGET_NAMES)}\`? It knows ${TARGET_NAMES.join(', ')}.`;
     throw new NeedsError('usage', `"${name}" is not something that can be set up.`, hint);
   }
   if (options.key !== undefined && name !== 'tmux') throw keyIsForTmux();
-  const target = make(contextOptions, options);
-  const report = { target: name, dryRun: options.print === true, fragments: [], changes: [], notes: [] };
-  if (options.remove) return { ...report, ...target.remove(report.dryRun) };
+  const { remove, print: dryRun = false } = options;
   // Entries for a store that cannot be used would fail where nobody sees it.
-  openContext(contextOptions);
-  if (!options.print) {
-    const installed = target.install();
-    // Opening the store for writing records which rulings it has now. A sandbox can write there from here on, and its
-    // files must not count as those.
-    openContext(given);
-    return { ...report, ...installed };
-  }
-  const lacksLauncher = name !== 'launcher' && !isPresent(launcherPath(contextOptions.env));
-  return { ...report, fragments: target.fragments(), notes: lacksLauncher ? [NO_LAUNCHER] : [] };
+  if (!remove) openContext(contextOptions);
+  const report = { target: name, dryRun, fragments: [], changes: [], notes: [], ...target(contextOptions, options) };
+  if (remove) return report;
+  // Opening the store for writing records which rulings it has now. A sandbox can write there from here on, and its
+  // files must not count as those.
+  if (!dryRun) openContext(given);
+  const lacksLauncher = dryRun && name !== 'launcher' && !isPresent(launcherPath(given.env));
+  return lacksLauncher ? { ...report, notes: [NO_LAUNCHER] } : report;
 }
 
 /** One target's part in setting up the whole machine. */
@@ -99,7 +162,7 @@ function targetsHere(options: ContextOptions, remove: boolean): string[] {
   const has = (program: string): boolean => findProgram(program, options.env.PATH) !== undefined;
   const manager = serviceManager(options.env);
   // An installed service counts even if this shell cannot reach its manager. Otherwise cron would run `tick` as well.
-  const suits = (): boolean => manager.paths(TICK_UNIT).some((path) => existsSync(path)) || manager.isReachable();
+  const suits = (): boolean => manager.files(TICK_UNIT).some(({ file }) => existsSync(file)) || manager.isReachable();
   const hasService = has(manager.program) && (remove || !has('crontab') || suits());
   return [
     ...CLIENTS.filter((client) => isInstalled(client, options)).map(({ name }) => name),

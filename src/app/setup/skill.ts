@@ -1,5 +1,5 @@
 import { CLIENTS } from '../../clients/all';
-import { SKILL_MARKER } from '../../clients/common/setup-files';
+import { SKILL_MARKER } from '../../clients/common/setup-parts';
 
 const WAKEABLE = CLIENTS.filter(({ wake, wakeHook }) => wake ?? wakeHook).map(({ title }) => title);
 

@@ -3,11 +3,10 @@ import { NeedsError, orNothing } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { homeOf, ourFolder } from '../../system/files/places';
 import { isPresent } from '../../system/files/work-files';
-import { launcherWrites } from '../../system/launcher/install';
+import { launcherWrites } from '../../system/launcher/launcher';
 import type { Environment } from '../../system/programs/run';
 import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
 import {
-  type FileEdit,
   installEdits,
   invalid,
   missingFile,
@@ -16,7 +15,7 @@ import {
   type UserFile,
 } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
-import type { Target } from './target';
+import type { Outcome, SetupOptions } from './target';
 
 // Some configs, such as Oh my tmux's, are also run as a shell script with the first two columns cut off. To that shell,
 // our markers make the block a here-document for a command that does nothing and keeps the exit status.
@@ -25,7 +24,6 @@ const END = '# end of needs setup';
 // Set-up replaces a block between the second pair of markers too, which it wrote at first.
 const BEGINS = [BEGIN, '# >>> added by needs setup >>>'];
 const ENDS = [END, '# <<< added by needs setup <<<'];
-const MARKERS = [...BEGINS, ...ENDS];
 
 const anyOf = (lines: string[]): string => `(?:${lines.map((line) => line.replace(/[$()?]/g, '\\$&')).join('|')})`;
 const BLOCK = new RegExp(`(^\\r?\\n)?^${anyOf(BEGINS)}\\r?\\n([^]*?)^${anyOf(ENDS)}\\r?(\\n|$)`, 'm');
@@ -78,38 +76,28 @@ function blockOf(own: Invocation, key: string): string {
 
 /** None of these is bound in a plain tmux. */
 export const FREE_KEYS = ['N', 'Q', 'W', 'Y', 'A'];
+const BINDING = /^\s*bind(?:-key)?\s+(?:-r\s+|-T\s*prefix\s+|-N\s*(?:"[^"]*"|'[^']*')\s+)*['"]?(\w)['"]?(?=\s)/gm;
+
+const usualConfig = (env: Environment): string => join(homeOf(env), '.tmux.conf');
+const hasMarker = (text: string): boolean => [...BEGINS, ...ENDS].some((marker) => text.includes(marker));
 
 /** The config that has our block, else the one that tmux reads last. */
 export function tmuxConfig(env: Environment): UserFile {
-  const home = homeOf(env);
-  const inFolders = [dirname(ourFolder(env, 'CONFIG')), join(home, '.config')].map((base) =>
-    join(base, 'tmux/tmux.conf'),
-  );
-  const files = [join(home, '.tmux.conf'), ...inFolders].filter(isPresent).map(readUserFile);
-  const file =
-    files.find(({ text }) => MARKERS.some((marker) => text.includes(marker))) ??
-    files.at(-1) ??
-    readUserFile(join(home, '.tmux.conf'));
-  const inside = insideBlock(file.text);
-  if (!MARKERS.some((marker) => (file.text.replace(BLOCK, '') + inside).includes(marker))) return file;
-  throw invalid(
-    file.path,
-    'the markers around our lines do not pair up',
-    'Delete our lines, with the comments that say "needs setup".',
-  );
+  const bases = [dirname(ourFolder(env, 'CONFIG')), join(homeOf(env), '.config')];
+  const paths = [usualConfig(env), ...bases.map((base) => join(base, 'tmux/tmux.conf'))];
+  const files = paths.filter(isPresent).map(readUserFile);
+  const file = files.find(({ text }) => hasMarker(text)) ?? files.at(-1) ?? readUserFile(usualConfig(env));
+  if (!hasMarker(file.text.replace(BLOCK, '') + insideBlock(file.text))) return file;
+  const mend = 'Delete our lines, with the comments that say "needs setup".';
+  throw invalid(file.path, 'the markers around our lines do not pair up', mend);
 }
 
 function keyFor(text: string, asked: string | undefined): string {
   if (asked !== undefined && !/^([CMS]-)*([A-Za-z0-9]+|[!*+,./:=?@^_|])$/.test(asked)) {
     throw new NeedsError('usage', `--key "${asked}" is not a key that can be bound.`, 'Name one such as N, C-n or F5.');
   }
-  const earlier = boundKey(text);
-  const isFree = (key: string): boolean =>
-    !new RegExp(
-      `^\\s*bind(-key)?\\s+(-r\\s+|-T\\s*prefix\\s+|-N\\s*("[^"]*"|'[^']*')\\s+)*['"]?${key}['"]?\\s`,
-      'm',
-    ).test(text);
-  const key = asked ?? earlier ?? FREE_KEYS.find(isFree);
+  const taken = [...text.matchAll(BINDING)].map(([, key]) => key);
+  const key = asked ?? boundKey(text) ?? FREE_KEYS.find((each) => !taken.includes(each));
   if (key) return key;
   throw new NeedsError('usage', `Your tmux config binds each of ${FREE_KEYS.join(', ')}.`, 'Name a key with --key.');
 }
@@ -119,35 +107,20 @@ function withBlock(text: string, block: string): string {
   return text === '' ? block : `${text.replace(/\n?$/, '\n')}\n${block}`;
 }
 
-function withoutBlock(file: UserFile): FileEdit {
-  return { file, text: file.text.replace(BLOCK, '') };
-}
-
-/** `--print` must work where the config cannot be read. */
-function printable(env: Environment): Pick<UserFile, 'path' | 'text'> {
-  return orNothing(() => tmuxConfig(env)) ?? missingFile(join(homeOf(env), '.tmux.conf'));
-}
-
-export function tmuxTarget(options: ContextOptions, askedKey: string | undefined): Target {
+export function setUpTmux(options: ContextOptions, { remove, print = false, key: asked }: SetupOptions): Outcome {
   const { env } = options;
-  return {
-    fragments() {
-      const { path, text } = printable(env);
-      return [{ file: path, text: blockOf(ownInvocation(options), keyFor(text, askedKey)) }];
-    },
-    install() {
-      const file = tmuxConfig(env);
-      const key = keyFor(file.text, askedKey);
-      const text = withBlock(file.text, blockOf(ownInvocation(options), key));
-      const changes = installEdits(env, [{ file, text }], [withoutBlock(file)], launcherWrites(env));
-      const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
-      const use = `The prefix and then ${key} opens the inbox, unless that key is bound already.`;
-      return { changes, notes: [load, use] };
-    },
-    remove(dryRun) {
-      const file = tmuxConfig(env);
-      const notes = BLOCK.test(file.text) ? ['A running tmux keeps the count and the key until it restarts.'] : [];
-      return { changes: removeEdits(env, [withoutBlock(file)], dryRun), notes };
-    },
-  };
+  // The entries must be printed even where the config cannot be read.
+  const file = print && !remove ? (orNothing(() => tmuxConfig(env)) ?? missingFile(usualConfig(env))) : tmuxConfig(env);
+  const removal = { file, text: file.text.replace(BLOCK, '') };
+  if (remove) {
+    const notes = BLOCK.test(file.text) ? ['A running tmux keeps the count and the key until it restarts.'] : [];
+    return { changes: removeEdits(env, [removal], print), notes };
+  }
+  const key = keyFor(file.text, asked);
+  const block = blockOf(ownInvocation(options), key);
+  if (print) return { fragments: [{ file: file.path, text: block }] };
+  const changes = installEdits(env, [{ file, text: withBlock(file.text, block) }], [removal], launcherWrites(env));
+  const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
+  const use = `The prefix and then ${key} opens the inbox, unless that key is bound already.`;
+  return { changes, notes: [load, use] };
 }

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Session } from '../../../schemas/session';
 import { orNothing } from '../../domain/errors';
-import { mappingIn, textIn } from '../../domain/shape/values';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { expandPath, homeOf } from '../../system/files/places';
 import { type Environment, runProgram } from '../../system/programs/run';
 import type { Client, LiveStatus } from '../client';
@@ -17,7 +17,7 @@ type ProcessStatus = LiveStatus & { pid: number };
 
 function liveStatusOf(value: unknown, at: number): ProcessStatus {
   const { pid, sessionId, status, waitingFor } = mappingIn(value);
-  const known = status === 'busy' || status === 'waiting' || status === 'idle' ? status : undefined;
+  const known = (['busy', 'waiting', 'idle'] as const).find((each) => each === status);
   return {
     pid: Number(pid),
     sessionId: textIn(sessionId),
@@ -40,12 +40,8 @@ function readStatusFile({ statusFile: file = '' }: Session): LiveStatus | undefi
 }
 
 function listAgents(env: Environment, at: number): ProcessStatus[] {
-  try {
-    const listed: unknown = JSON.parse(runProgram('claude', ['agents', '--json'], { env }).stdout);
-    return Array.isArray(listed) ? listed.map((each) => liveStatusOf(each, at)) : [];
-  } catch {
-    return [];
-  }
+  const listed = orNothing(() => JSON.parse(runProgram('claude', ['agents', '--json'], { env }).stdout));
+  return mappingsIn(listed).map((each) => liveStatusOf(each, at));
 }
 
 const ASK_EVERY_MS = 10_000;

@@ -27,12 +27,8 @@ function describeGrant(suggestion: Payload): string {
 }
 
 /** Nothing for an edit with a key that we do not know, which must not be allowed unseen. */
-function replacementIn({
-  old_string: old,
-  new_string: replacement,
-  replace_all,
-  ...rest
-}: Payload): Replacement | undefined {
+function replacementIn(edit: Payload): Replacement | undefined {
+  const { old_string: old, new_string: replacement, replace_all, ...rest } = edit;
   if (typeof old !== 'string' || typeof replacement !== 'string' || Object.keys(rest).length > 0) return undefined;
   return { old, replacement, isEverywhere: replace_all === true || replace_all === 'true' };
 }

@@ -1,26 +1,139 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { ok, orNothing, warning } from '../../domain/errors';
 import { DAY, SECOND, WEEK } from '../../domain/time';
 import { homeOf } from '../../system/files/places';
 import type { Environment } from '../../system/programs/run';
 import { commandOf, type Invocation, invocationIn } from '../../system/settings/invocation';
-import { fileThatSets, readableSettings, SettingsFile } from '../../system/settings/settings-file';
+import { fileThatSets, SettingsFile } from '../../system/settings/settings-file';
+import { readUserFile } from '../../system/settings/user-file';
 import { keysFolder, tokensFile } from '../../system/state/keys';
-import { skillPart } from '../common/setup-files';
+import { PLUGIN_VARIABLE } from '../../system/state/reply-queue';
 import {
   allHooksDisabled,
   type Hook,
   hooksOn,
   hooksPart,
   LAST_MOMENT_TIMEOUT,
-  noteSwitchedOff,
+  switchedOffNote,
   TIMEOUT,
 } from '../common/setup-hooks';
-import { mcpPart } from '../common/setup-mcp';
+import {
+  type ClientSetup,
+  mcpPart,
+  planOwnFile,
+  replyFolders,
+  SETTINGS_START,
+  type SetupPart,
+  settingsIn,
+  skillPart,
+  versionPart,
+} from '../common/setup-parts';
 import { sandboxPart } from '../common/setup-sandbox';
-import { versionPart } from '../common/setup-version';
-import { type ClientSetup, extended, type SetupInspection, type SetupPart } from '../setup-part';
-import { pluginPart } from './setup-plugin';
+
+interface PluginSettings {
+  /** Runs `needs hook reply`. */
+  command: string;
+  /** The plugin watches these, as a new reply changes one of them. */
+  folders: string[];
+}
+
+/** The plugin's module. It runs inside Claude Code, without Node, and starts a process only when a folder has changed. */
+function pluginModule(settings: PluginSettings): string {
+  return `// Written by \`needs setup claude\`. It passes on what the person sends with \`needs reply\`.
+${SETTINGS_START}${JSON.stringify(settings)};
+const LOOK_EVERY_MS = 500;
+const ASK_AGAIN_EVERY = 10;
+
+let seen = '';
+let looksLeft = 0;
+let isLooking = false;
+
+async function callNeeds($, input) {
+  const { stdout } = await $.process.run(['/bin/sh', '-c', SETTINGS.command], { stdin: JSON.stringify(input) });
+  return stdout ? JSON.parse(stdout) : undefined;
+}
+
+async function speak($, id, text) {
+  try {
+    if ((await $.session.id()) !== id) return '/clear has replaced its session';
+    // A leading slash would mark a command, which a plugin may not send. A reply is always prose.
+    const prose = text.startsWith('/') ? 'My reply: ' + text : text;
+    const { drop } = await $.prompt.submit({ text: prose, asUser: true });
+    return drop === undefined ? '' : 'Claude Code did not take it: ' + drop;
+  } catch (error) {
+    return 'Claude Code did not take it: ' + error.message;
+  }
+}
+
+async function look($) {
+  let times = '';
+  for (const folder of SETTINGS.folders) times += (await $.fs.stat(folder).catch(() => undefined))?.mtimeMs ?? '';
+  const isDue = looksLeft > 0 && --looksLeft === 0;
+  if (times === seen && !isDue) return;
+  seen = times;
+  looksLeft = ASK_AGAIN_EVERY;
+  const session_id = await $.session.id();
+  const { ids, text, isWaiting } = await callNeeds($, { session_id });
+  if (!isWaiting) looksLeft = 0;
+  if (ids.length > 0) await callNeeds($, { session_id, ids, failure: await speak($, session_id, text) });
+}
+
+export const register = (on) => {
+  on('session.start', async ($, event, next) => {
+    await $.env.set('${PLUGIN_VARIABLE}', event.isInteractive ? '1' : undefined);
+    if (event.isInteractive) {
+      $.clock.every(LOOK_EVERY_MS, async () => {
+        if (isLooking) return;
+        isLooking = true;
+        try {
+          await look($);
+        } finally {
+          isLooking = false;
+        }
+      });
+    }
+    return next(event);
+  });
+  on('session.state', ($, event, next) => {
+    looksLeft = Math.min(looksLeft, 1);
+    return next(event);
+  });
+};
+`;
+}
+
+const MODULE = 'hooks/register.js';
+const MANIFEST = { name: 'needs-replies', version: '1.0.0', description: 'Passes on what you send with `needs reply`' };
+
+function filesOf(settings: PluginSettings): [name: string, text: string][] {
+  return [
+    ['.claude-plugin/plugin.json', `${JSON.stringify(MANIFEST, null, 2)}\n`],
+    ['hooks/hooks.json', `${JSON.stringify({ hooks: {}, modules: ['./register.js'] }, null, 2)}\n`],
+    [MODULE, pluginModule(settings)],
+  ];
+}
+
+/** Claude Code loads a plugin in its skills folder without a marketplace. Our MCP server stays out of it: a plugin's tools get other names. */
+function pluginPart(home: string): SetupPart {
+  const folder = join(home, 'skills', MANIFEST.name);
+  return {
+    name: 'replies',
+    edit(plan) {
+      const settings = { command: commandOf(plan.own, ['hook', 'reply']), folders: replyFolders(plan) };
+      for (const [name, text] of filesOf(settings))
+        planOwnFile(plan, join(folder, name), text, `plugin-${basename(name)}`);
+    },
+    check({ mend, checkCommand }) {
+      const settings = settingsIn<PluginSettings>(readUserFile(join(folder, MODULE)).text);
+      const invocation = invocationIn(settings?.command);
+      if (!settings || !invocation)
+        return warning(`${folder} is missing, so a reply cannot arrive as your own message.`, mend);
+      if (filesOf(settings).some(([name, text]) => readUserFile(join(folder, name)).text !== text))
+        return warning(`${folder} differs from this version's.`, mend);
+      return checkCommand('The reply plugin', invocation) ?? ok(`${folder} is up to date.`);
+    },
+  };
+}
 
 /** Keeps the host's private key and the server's tokens, which act as the person, from the agent's view. */
 function secretsPart(file: string, env: Environment): SetupPart {
@@ -30,19 +143,17 @@ function secretsPart(file: string, env: Environment): SetupPart {
     { key: ['sandbox', 'filesystem', 'denyRead'], ours: [keys, tokens] },
     { key: ['permissions', 'deny'], ours: [`Read(/${keys}/**)`, `Read(/${tokens})`] },
   ];
-  const change = (settings: SettingsFile, isWanted: boolean): void => {
-    for (const { key, ours } of lists) {
-      const present = settings.list(key);
-      const next = isWanted
-        ? [...present, ...ours.filter((entry) => !present.includes(entry))]
-        : present.filter((entry) => !ours.some((own) => own === entry));
-      if (next.length !== present.length) settings.set(key, next);
-    }
-  };
   return {
     name: 'secrets',
-    install: ({ settings }) => change(settings(file), true),
-    remove: ({ settings }) => change(settings(file), false),
+    edit({ settings, isInstall }) {
+      for (const { key, ours } of lists) {
+        const present = settings(file).list(key);
+        const next = isInstall
+          ? [...present, ...ours.filter((entry) => !present.includes(entry))]
+          : present.filter((entry) => !ours.some((own) => own === entry));
+        if (next.length !== present.length) settings(file).set(key, next);
+      }
+    },
     check: ({ settings, mend }) =>
       lists.every(({ key, ours }) => ours.every((entry) => settings(file).list(key).includes(entry)))
         ? ok("It may not read this host's key or the server's tokens.")
@@ -65,36 +176,26 @@ function usersCommand(settings: SettingsFile): string | undefined {
   return typeof command === 'string' && command.trim() !== '' ? command : undefined;
 }
 
-function wrapStatusLine(settings: SettingsFile, own: Invocation): void {
-  const theirs = usersCommand(settings);
-  const command = commandOf(own, ['hook', 'statusline', ...(theirs ? ['--wrap', theirs] : ['--hints'])]);
-  settings.set(STATUS_LINE, { ...settings.table(STATUS_LINE), type: 'command', command });
-}
-
-function unwrapStatusLine(settings: SettingsFile): void {
-  if (!statusLineInvocation(settings)) return;
-  const command = usersCommand(settings);
-  settings.set(STATUS_LINE, command && { ...settings.table(STATUS_LINE), command });
-}
-
-/** `layers` gives the settings that apply in this directory, the strongest first. */
-function statusLinePart(file: string, layers: (inspection: SetupInspection) => SettingsFile[]): SetupPart {
+function statusLinePart(file: string): SetupPart {
   return {
     name: 'statusLine',
-    install({ settings, own, isPreview }) {
+    edit(plan) {
+      const settings = plan.settings(file);
+      if (!plan.isInstall && !statusLineInvocation(settings)) return;
       // `--print` is what the person uses when the file cannot be edited, so such a file must not make it fail.
-      if (isPreview) orNothing(() => settings(file).set(STATUS_LINE, SettingsFile.read(file).table(STATUS_LINE)));
-      wrapStatusLine(settings(file), own);
+      if (plan.isPreview) orNothing(() => settings.set(STATUS_LINE, SettingsFile.read(file).table(STATUS_LINE)));
+      const [present, theirs] = [settings.table(STATUS_LINE), usersCommand(settings)];
+      const command = commandOf(plan.own, ['hook', 'statusline', ...(theirs ? ['--wrap', theirs] : ['--hints'])]);
+      if (plan.isInstall) settings.set(STATUS_LINE, { ...present, type: 'command', command });
+      else settings.set(STATUS_LINE, theirs && { ...present, command: theirs });
     },
-    remove: ({ settings }) => unwrapStatusLine(settings(file)),
-    check(inspection) {
-      const layer = fileThatSets(layers(inspection), STATUS_LINE) ?? inspection.settings(file);
+    check({ inForce, settings, mend, checkCommand }) {
+      const layer = fileThatSets(inForce, STATUS_LINE) ?? settings(file);
       const invocation = statusLineInvocation(layer);
       if (invocation)
-        return inspection.checkCommand('The status line', invocation) ?? ok('It records quota, context use and cost.');
-      const mend =
-        layer.file.path === file ? inspection.mend : 'Wrap that command with `needs hook statusline --wrap COMMAND`.';
-      return warning(`The status line in ${layer.file.path} is not ours, so quota and cost stay unknown.`, mend);
+        return checkCommand('The status line', invocation) ?? ok('It records quota, context use and cost.');
+      const how = layer.file.path === file ? mend : 'Wrap that command with `needs hook statusline --wrap COMMAND`.';
+      return warning(`The status line in ${layer.file.path} is not ours, so quota and cost stay unknown.`, how);
     },
   };
 }
@@ -113,23 +214,22 @@ const HOOKS: Hook[] = [
 export function claudeSetup(env: Environment, cwd: string, file: string): ClientSetup {
   const home = dirname(file);
   const mcpFile = join(env.CLAUDE_CONFIG_DIR ? home : homeOf(env), '.claude.json');
-  // A project's settings outrank the user's.
-  const ofProject = ['settings.local.json', 'settings.json'].map((name) => join(cwd, '.claude', name));
-  const layers = ({ settings }: SetupInspection): SettingsFile[] => [...readableSettings(ofProject), settings(file)];
-  const hooks = hooksPart(file, HOOKS, (inspection) => allHooksDisabled(layers(inspection)));
-  const keys = { rootsKey: ['sandbox', 'filesystem', 'allowWrite'], dirKey: ['env', 'NEEDS_DIR'] };
   return {
     home,
     settingsFiles: [file, mcpFile],
+    layers: [join(cwd, '.claude/settings.local.json'), join(cwd, '.claude/settings.json'), file],
     parts: [
-      extended(hooks, { install: (plan) => noteSwitchedOff(plan, allHooksDisabled([plan.settings(file)])) }),
-      skillPart('claude', join(home, 'skills/needs/SKILL.md')),
+      hooksPart(HOOKS, {
+        switchedOff: ({ inForce }) => allHooksDisabled(inForce),
+        note: ({ settings }) => switchedOffNote(allHooksDisabled([settings(file)])),
+      }),
+      skillPart(join(home, 'skills/needs/SKILL.md')),
       pluginPart(home),
       mcpPart(mcpFile, ['mcpServers', 'needs'], { type: 'stdio' }),
-      sandboxPart({ client: 'claude', home, file, hooksFile: file, ...keys }),
+      sandboxPart({ file, rootsKey: ['sandbox', 'filesystem', 'allowWrite'], dirKey: ['env', 'NEEDS_DIR'] }),
       secretsPart(file, env),
-      statusLinePart(file, layers),
-      versionPart({ program: 'claude', npmPackage: '@anthropic-ai/claude-code', oldest: '2.1.145', hooksFile: file }),
+      statusLinePart(file),
+      versionPart('@anthropic-ai/claude-code', '2.1.145'),
     ],
   };
 }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/programs/processes';
-import { type Environment, runProgram } from '../../system/programs/run';
+import { type Environment, mustRun } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
 import { additionalContext, callOf, dialogAbout, readHookEvent } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
@@ -39,9 +39,7 @@ function isOwnProcess(process: ProcessInfo | undefined): boolean {
 function queue(sessionId: string, text: string, env: Environment): void {
   const message = text.startsWith('-') ? [`--message=${text}`] : ['--message', text];
   const args = ['queue', '--thread', sessionId, ...message];
-  const { status, stderr, error } = runProgram('codex', args, { env, timeoutMs: QUEUE_TIMEOUT_MS });
-  if (status !== 0)
-    throw new Error(`\`codex queue\` did not wake session ${sessionId}: ${error?.message ?? stderr.trim()}`);
+  mustRun('codex', args, { env, timeoutMs: QUEUE_TIMEOUT_MS }, `\`codex queue\` did not wake session ${sessionId}`);
 }
 
 export const codex: Client = {

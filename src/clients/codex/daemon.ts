@@ -22,13 +22,16 @@ export class DaemonRefusal extends Error {}
 /** A connection to Codex's app-server daemon: JSON-RPC over a WebSocket, on a Unix socket. */
 export class Daemon {
   readonly closed: Promise<void>;
-  private readonly listeners: ((message: Message) => void)[] = [];
   private readonly calls = new Map<unknown, (response: Payload) => void>();
   private lastId = 0;
 
   private constructor(private readonly socket: WebSocket) {
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
-    socket.on('message', (data) => this.receive(mappingIn(orNothing(() => JSON.parse(String(data))))));
+    socket.on('message', (data) => {
+      const message = mappingIn(orNothing(() => JSON.parse(String(data))));
+      if (typeof message.method !== 'string') this.calls.get(message.id)?.(message);
+      else socket.emit('told', { ...message, params: mappingIn(message.params) });
+    });
   }
 
   static async open(path: string): Promise<Daemon> {
@@ -70,19 +73,12 @@ export class Daemon {
   }
 
   onMessage(listener: (message: Message) => void): void {
-    this.listeners.push(listener);
+    this.socket.on('told', listener);
   }
 
   /** This ends our subscriptions too, which would keep a thread loaded after `/quit`. */
   close(): void {
     this.socket.terminate();
-  }
-
-  private receive(message: Payload): void {
-    const { id, method, params } = message;
-    if (typeof method !== 'string') this.calls.get(id)?.(message);
-    else
-      for (const listener of this.listeners) listener({ id: id as Message['id'], method, params: mappingIn(params) });
   }
 }
 
@@ -99,9 +95,8 @@ export interface Thread {
 }
 
 export async function readThread(daemon: Daemon, id: string): Promise<Thread> {
-  const { sessionId, model, status, updatedAt } = mappingIn(
-    (await daemon.call('thread/read', { threadId: id })).thread,
-  );
+  const { thread } = await daemon.call('thread/read', { threadId: id });
+  const { sessionId, model, status, updatedAt } = mappingIn(thread);
   const { type, activeFlags } = mappingIn(status);
   return {
     id,

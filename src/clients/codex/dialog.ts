@@ -52,13 +52,8 @@ function contentOf(payload: Payload): DialogContent {
   if (payload.hook_event_name === 'Stop') {
     // What the agent wrote around its plan may warn of something.
     const message = textIn(payload.last_assistant_message);
-    return {
-      type: 'plan',
-      ...about,
-      tool: 'plan',
-      plan: planOf(payload) ?? '',
-      details: message ? detailsOf({ message }) : [],
-    };
+    const details = message ? detailsOf({ message }) : [];
+    return { type: 'plan', ...about, tool: 'plan', plan: planOf(payload) ?? '', details };
   }
   if (about.tool === 'request_user_input') return { type: 'form', ...about, questions: questionsIn(input.questions) };
   if (typeof input.command !== 'string') return { type: 'permission', ...about, details: detailsOf(input) };

@@ -4,7 +4,7 @@ import { expandPath, homeOf } from '../../system/files/places';
 import type { Environment } from '../../system/programs/run';
 
 export function codexHome(env: Environment, cwd: string): string {
-  return env.CODEX_HOME ? expandPath(env.CODEX_HOME, cwd, env) : join(homeOf(env), '.codex');
+  return expandPath(env.CODEX_HOME || '~/.codex', cwd, env);
 }
 
 export function codexHooksFile(env: Environment, cwd: string): string {

@@ -11,76 +11,41 @@ import { REQUEST_KINDS, type RequestKind } from './requests';
 
 /** The request is made only once every hook on the event has ended. */
 const APPEARS_WITHIN_MS = 10_000;
+const RESOLVED_WITHIN_MS = 5000;
 const LOOK_EVERY_MS = 25;
 const NOT_IN_DAEMON = "its session does not run in Codex's daemon";
 
 /** What a request and a plan each add to the connection. */
 type Answerable = Pick<LinkedDialog, 'content' | 'respond' | 'ended'>;
-const RESOLVED_WITHIN_MS = 5000;
-
-/** The requests of one thread that nobody has answered. Subscribing makes the daemon send those that are already open. */
-class PendingRequests {
-  readonly open = new Map<unknown, Message>();
-  private readonly watchers = new Map<unknown, () => void>();
-
-  constructor(
-    readonly daemon: Daemon,
-    readonly threadId: string,
-  ) {
-    daemon.onMessage((message) => {
-      const { id, method, params } = message;
-      if (params.threadId !== threadId) return;
-      if (id !== undefined) this.open.set(id, message);
-      if (method !== 'serverRequest/resolved') return;
-      this.open.delete(params.requestId);
-      this.watchers.get(params.requestId)?.();
-    });
-  }
-
-  subscribe(more: object = {}): Promise<Payload> {
-    return this.daemon.call('thread/resume', { threadId: this.threadId, excludeTurns: true, ...more });
-  }
-
-  /** A request to change files lacks the diff. Its tool call has it, and only `thread/resume` lists open calls. */
-  async itemOf({ method, params }: Message): Promise<Payload> {
-    if (!method.includes('fileChange')) return {};
-    const { initialTurnsPage } = await this.subscribe({ initialTurnsPage: { limit: 1, itemsView: 'full' } });
-    const items = mappingsIn(mappingIn(initialTurnsPage).data).flatMap((turn) => mappingsIn(turn.items));
-    return items.find(({ id }) => id === params.itemId) ?? {};
-  }
-
-  resolved({ id }: Message): Promise<void> {
-    return this.open.has(id) ? new Promise((resolve) => this.watchers.set(id, resolve)) : Promise.resolve();
-  }
+function resume(daemon: Daemon, threadId: unknown, more: object = {}): Promise<Payload> {
+  return daemon.call('thread/resume', { threadId, excludeTurns: true, ...more });
 }
 
-interface Found {
-  request: Message;
-  asks: Partial<DialogContent>;
+/** A request to change files lacks the diff. Its tool call has it, and only `thread/resume` lists open calls. */
+async function itemOf(daemon: Daemon, { method, params }: Message): Promise<Payload> {
+  if (!method.includes('fileChange')) return {};
+  const resumed = await resume(daemon, params.threadId, { initialTurnsPage: { limit: 1, itemsView: 'full' } });
+  const items = mappingsIn(mappingIn(resumed.initialTurnsPage).data).flatMap((turn) => mappingsIn(turn.items));
+  return items.find(({ id }) => id === params.itemId) ?? {};
 }
 
-async function findRequest(
-  pending: PendingRequests,
-  kind: RequestKind,
-  event: Payload,
-  env: Environment,
-): Promise<Found> {
-  const seen = new Set<unknown>();
-  for (const start = Date.now(); Date.now() - start < APPEARS_WITHIN_MS; await sleep(LOOK_EVERY_MS)) {
-    for (const request of pending.open.values()) {
-      const { id, method, params } = request;
-      if (seen.has(id) || method !== kind.method || (event.turn_id && params.turnId !== event.turn_id)) continue;
-      seen.add(id);
-      const asks = kind.read(params, event, await pending.itemOf(request));
-      // Two calls can look the same, and the event does not name its own. Each event takes one request.
-      if (asks && claimOnce(env, 'requests', fingerprint([id, params]))) return { request, asks };
-    }
-  }
-  throw new Error("Codex's daemon has no request for it that can be answered from outside");
+/** The thread's requests that nobody has answered, by their ids. The daemon's messages keep the map up to date. */
+async function openRequests(daemon: Daemon, threadId: string): Promise<Map<unknown, Message>> {
+  const open = new Map<unknown, Message>();
+  daemon.onMessage(({ id, method, params }) => {
+    if (params.threadId !== threadId) return;
+    if (id !== undefined) open.set(id, { id, method, params });
+    if (method === 'serverRequest/resolved') open.delete(params.requestId);
+  });
+  // Resuming a thread that is not loaded would load a second copy of it.
+  if ((await readThread(daemon, threadId)).status === 'notLoaded') throw new Error(NOT_IN_DAEMON);
+  // This subscribes us, and makes the daemon send the requests that are already open.
+  await resume(daemon, threadId);
+  return open;
 }
 
 /** Codex's decision has no field for a note. So the note is said first, and reaches the model with the call's result. */
-async function sayNote({ daemon, threadId }: PendingRequests, { params }: Message, text: string): Promise<void> {
+async function sayNote(daemon: Daemon, threadId: string, { params }: Message, text: string): Promise<void> {
   await say(daemon, threadId, text).catch((error) => {
     if (!(error instanceof DaemonRefusal)) throw error;
     return daemon.call('turn/steer', { threadId, expectedTurnId: params.turnId, input: [{ type: 'text', text }] });
@@ -91,32 +56,43 @@ async function sayNote({ daemon, threadId }: PendingRequests, { params }: Messag
 async function linkRequest(
   daemon: Daemon,
   kind: RequestKind,
-  announced: DialogContent,
+  { type, tool, cwd }: DialogContent,
   event: Payload,
   env: Environment,
 ): Promise<Answerable> {
-  const pending = new PendingRequests(daemon, textIn(event.agent_id) || textIn(event.session_id));
-  // Subscribing to a thread that is not loaded would load a second copy of it.
-  if ((await readThread(daemon, pending.threadId)).status === 'notLoaded') throw new Error(NOT_IN_DAEMON);
-  await pending.subscribe();
-  const { request, asks } = await findRequest(pending, kind, event, env);
-  const ended = pending.resolved(request);
-  const assertOpen = (): void => {
-    if (!pending.open.has(request.id)) throw new DialogEnded();
+  const threadId = textIn(event.agent_id) || textIn(event.session_id);
+  const open = await openRequests(daemon, threadId);
+
+  const answerable = (request: Message, asks: Partial<DialogContent>): Answerable => {
+    const ended = new Promise<void>((resolve) => {
+      if (!open.has(request.id)) resolve();
+      daemon.onMessage(() => open.has(request.id) || resolve());
+    });
+    const respond = async (answer: DialogAnswer): Promise<string> => {
+      // By the time this returns, any news of an answer in the pane has arrived.
+      await readThread(daemon, threadId);
+      if (open.has(request.id) && answer.note && type !== 'form') await sayNote(daemon, threadId, request, answer.note);
+      if (!open.has(request.id)) throw new DialogEnded();
+      daemon.answer(request.id, kind.response(request.params, answer));
+      await Promise.race([ended, daemon.closed, sleep(RESOLVED_WITHIN_MS, undefined, { ref: false })]);
+      if (open.has(request.id)) throw new Error("Codex's daemon did not confirm the answer");
+      return '';
+    };
+    return { content: { type, tool, cwd, ...asks }, respond, ended };
   };
-  const respond = async (answer: DialogAnswer): Promise<string> => {
-    // By the time this returns, any news of an answer in the pane has arrived.
-    await readThread(daemon, pending.threadId);
-    assertOpen();
-    if (answer.note && announced.type !== 'form') await sayNote(pending, request, answer.note);
-    assertOpen();
-    daemon.answer(request.id, kind.response(request.params, answer));
-    await Promise.race([ended, daemon.closed, sleep(RESOLVED_WITHIN_MS, undefined, { ref: false })]);
-    if (pending.open.has(request.id)) throw new Error("Codex's daemon did not confirm the answer");
-    return '';
-  };
-  const { type, tool, cwd } = announced;
-  return { content: { type, tool, cwd, ...asks }, respond, ended };
+
+  const seen = new Set<unknown>();
+  for (const start = Date.now(); Date.now() - start < APPEARS_WITHIN_MS; await sleep(LOOK_EVERY_MS)) {
+    for (const request of open.values()) {
+      const { id, method, params } = request;
+      if (seen.has(id) || method !== kind.method || (event.turn_id && params.turnId !== event.turn_id)) continue;
+      seen.add(id);
+      const asks = kind.read(params, event, await itemOf(daemon, request));
+      // Two calls can look the same, and the event does not name its own. Each event takes one request.
+      if (asks && claimOnce(env, 'requests', fingerprint([id, params]))) return answerable(request, asks);
+    }
+  }
+  throw new Error("Codex's daemon has no request for it that can be answered from outside");
 }
 
 // A plan is no request: it ends the turn, and the pane offers a menu. Answering it is starting the next turn.

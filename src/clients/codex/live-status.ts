@@ -31,8 +31,10 @@ function startWorker(): Worker {
   return started;
 }
 
-function askDaemon(socket: string): typeof last {
+/** The daemon's threads. An answer from before the time `after` is not reused. */
+function loadedThreads(socket: string, after: number): Thread[] | undefined {
   const askedAt = Date.now();
+  if (last?.socket === socket && askedAt <= last.until && (!last.threads || last.askedAt >= after)) return last.threads;
   const { port1, port2: port } = new MessageChannel();
   const query: ThreadsQuery = { socket, port, done: new Int32Array(new SharedArrayBuffer(4)) };
   worker ??= startWorker();
@@ -40,14 +42,8 @@ function askDaemon(socket: string): typeof last {
   const hasHung = Atomics.wait(query.done, 0, 0, WAIT_MS) === 'timed-out';
   const threads: Thread[] | undefined = receiveMessageOnPort(port1)?.message;
   port1.close();
-  return { socket, askedAt, until: Date.now() + (hasHung ? RETRY_AFTER_MS : REUSE_MS), threads };
-}
-
-/** The daemon's threads. An answer from before the time `after` is not reused. */
-function loadedThreads(socket: string, after: number): Thread[] | undefined {
-  if (last?.socket !== socket || Date.now() > last.until || (last.threads && last.askedAt < after))
-    last = askDaemon(socket);
-  return last?.threads;
+  last = { socket, askedAt, until: Date.now() + (hasHung ? RETRY_AFTER_MS : REUSE_MS), threads };
+  return threads;
 }
 
 function statusOf(session: Session, main: Thread, threads: Thread[]): LiveStatus['status'] {

@@ -30,10 +30,8 @@ function lastingDecision({ availableDecisions }: Payload): { decision: unknown; 
     const start = mappingIn(mappingIn(decision).acceptWithExecpolicyAmendment).execpolicy_amendment;
     if (Array.isArray(start)) {
       const words = start.map((word) => shellWord(textIn(word))).join(' ');
-      return {
-        decision,
-        grants: `Run every command that starts with \`${words}\` outside the sandbox, in every project`,
-      };
+      const grants = `Run every command that starts with \`${words}\` outside the sandbox, in every project`;
+      return { decision, grants };
     }
     if (decision === 'acceptForSession')
       return { decision, grants: 'Run this command again unasked, for this session' };
@@ -75,13 +73,8 @@ const command: RequestKind = {
 function fileChangeOf(cwd: string, change: Payload): FileChange {
   const [path, text, { type, move_path }] = [textIn(change.path), textIn(change.diff), mappingIn(change.kind)];
   const diffOf = (action: Heading['action'], hunks: string, to = path): FileChange => {
-    const heading = renderHeading({
-      path: to,
-      action,
-      renamedFrom: to === path ? undefined : path,
-      executable: undefined,
-    });
-    return fileWith(cwd, path, heading + hunks);
+    const renamedFrom = to === path ? undefined : path;
+    return fileWith(cwd, path, renderHeading({ path: to, action, renamedFrom, executable: undefined }) + hunks);
   };
   if (type === 'add') return diffOf('create', changeOf('/', path, '', text).diff);
   if (type === 'delete') return diffOf('delete', changeOf('/', path, text, '').diff);

@@ -6,20 +6,16 @@ import { endOfFile } from '../common/end-of-file';
 const MIB = 1024 * 1024;
 
 /** The last entry of the hook's turn with this `type` anywhere in it. The transcript's format is undocumented. */
-export function lastOfTurn(
-  { transcript_path, turn_id }: Payload,
-  type: string,
-  mostBytes = 16 * MIB,
-): Payload | undefined {
+export function lastOfTurn(event: Payload, type: string, mostBytes = 16 * MIB): Payload | undefined {
   return orNothing(() => {
-    const bytes = endOfFile(textIn(transcript_path), mostBytes);
+    const bytes = endOfFile(textIn(event.transcript_path), mostBytes);
     // Inside an agent's or a tool's text the quotes would be escaped, so such text cannot pass for an entry.
     const at = bytes?.lastIndexOf(`"type":"${type}"`) ?? -1;
     if (!bytes || at < 0) return undefined;
     const end = bytes.indexOf('\n', at);
     const line = bytes.toString('utf8', bytes.lastIndexOf('\n', at) + 1, end < 0 ? bytes.length : end);
     const entry = mappingIn(JSON.parse(line).payload);
-    return entry.turn_id === turn_id ? entry : undefined;
+    return entry.turn_id === event.turn_id ? entry : undefined;
   });
 }
 

@@ -53,12 +53,7 @@ function realDestinationOf(path: string): string {
 export function changeOf(cwd: string, path: string, before: string, after: string, context = 3): FileChange {
   const { hunks } = structuredPatch('', '', before, after, '', '', { context, maxEditLength: MOST_EDITS }) ?? {};
   const marked = (sign: string, text: string): string[] =>
-    text === ''
-      ? []
-      : text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => sign + line);
+    (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => sign + line.replace(/\n$/, ''));
   const all = [marked('-', before), marked('+', after)] as const;
   const shown = hunks ?? [
     { oldStart: 1, oldLines: all[0].length, newStart: 1, newLines: all[1].length, lines: all.flat() },
@@ -117,7 +112,6 @@ export function editOf(cwd: string, path: string, replacements: readonly Replace
 export function presentText(cwd: string, path: string): string | undefined {
   const found = readWorkFile(resolve(cwd, path));
   if (found.kind === 'missing') return '';
-  return found.kind === 'file' && found.bytes.length <= LIMITS.inputBytes
-    ? orNothing(() => decodeText(found.bytes))
-    : undefined;
+  if (found.kind !== 'file' || found.bytes.length > LIMITS.inputBytes) return undefined;
+  return orNothing(() => decodeText(found.bytes));
 }

@@ -39,10 +39,6 @@ export function noticeDialog(message: string): Dialog {
   return { type: 'dialog', text: cut(keptMessage(message), MOST_IN_NOTICE), options: [] };
 }
 
-function dialogOf(payload: Payload, formTool: string): Dialog {
-  return dialogAbout(callOf(payload), payload.tool_name === formTool ? 'form' : 'dialog');
-}
-
 function pickedIn({ tool_input }: Payload): string[] | undefined {
   const { questions, answers } = mappingIn(tool_input);
   return answers
@@ -76,23 +72,21 @@ function changeOf(payload: Payload, formTool: string): SessionEvent {
   const subagent = textIn(payload.agent_id);
   const name = textIn(payload.hook_event_name);
   if (name === 'SubagentStop' || (subagent && ENDING_EVENTS.includes(name))) return { type: 'subagent-end', subagent };
+  if (subagent && (name === 'SessionStart' || name === 'UserPromptSubmit')) return { type: 'none' };
   switch (name) {
     case 'SessionStart':
-      return payload.source === 'compact' || subagent
-        ? { type: 'none' }
-        : { type: 'start', followsClear: payload.source === 'clear' };
+      if (payload.source === 'compact') return { type: 'none' };
+      return { type: 'start', followsClear: payload.source === 'clear' };
     case 'UserPromptSubmit': {
       const text = textIn(payload.prompt);
-      return subagent
-        ? { type: 'none' }
-        : { type: 'prompt', text, isFromPerson: !text.startsWith('<task-notification>') };
+      return { type: 'prompt', text, isFromPerson: !text.startsWith('<task-notification>') };
     }
     case 'PreToolUse':
-      return payload.tool_name === formTool
-        ? { type: 'dialog', dialog: dialogOf(payload, formTool) }
-        : { type: 'tool-start', call: callOf(payload) };
-    case 'PermissionRequest':
-      return { type: 'dialog', dialog: dialogOf(payload, formTool) };
+    case 'PermissionRequest': {
+      const isForm = payload.tool_name === formTool;
+      if (name === 'PreToolUse' && !isForm) return { type: 'tool-start', call: callOf(payload) };
+      return { type: 'dialog', dialog: dialogAbout(callOf(payload), isForm ? 'form' : 'dialog') };
+    }
     case 'PostToolUse':
     case 'PostToolUseFailure':
     case 'PostToolBatch':

@@ -1,9 +1,9 @@
-import { broken, type CheckResult, ok } from '../../domain/errors';
+import { broken, ok } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import type { Table } from '../../system/settings/edit-toml';
 import { commandOf, type Invocation, invocationIn } from '../../system/settings/invocation';
 import { fileThatSets, type SettingsFile } from '../../system/settings/settings-file';
-import type { SetupInspection, SetupPart, SetupPlan } from '../setup-part';
+import type { SetupContext, SetupPart, SetupPlan } from './setup-parts';
 
 /** One handler of ours in a client's hooks. */
 export interface Hook {
@@ -81,12 +81,13 @@ function merged(entries: unknown[], ours: Table[], layout: HookLayout): unknown[
 }
 
 /** Makes `hooks` the only handlers of ours in the file. */
-function setHooks(settings: SettingsFile, hooks: Hook[], own: Invocation, layout: HookLayout): void {
-  const present = installedHooks(settings, layout).filter(({ invocation }) => invocation);
+function setHooks({ settings, hooksFile, own }: SetupPlan, hooks: Hook[], layout: HookLayout): void {
+  const file = settings(hooksFile);
+  const present = installedHooks(file, layout).filter(({ invocation }) => invocation);
   const entryFor = (hook: Hook): Table => layout.entryFor(hook, commandOf(own, ['hook', ...hook.args]));
   for (const event of new Set([...hooks, ...present].map(({ event }) => event))) {
     const ours = hooks.filter((hook) => hook.event === event).map(entryFor);
-    settings.set(['hooks', event], merged(settings.list(['hooks', event]), ours, layout));
+    file.set(['hooks', event], merged(file.list(['hooks', event]), ours, layout));
   }
 }
 
@@ -95,35 +96,37 @@ function serves({ event, invocation, handler }: Installed, hook: Hook): boolean 
   return event === hook.event && hasArgs && handler.asyncRewake === hook.options.asyncRewake;
 }
 
-/** The hooks that are missing, and the worst fault of those that are there. */
-function faultsOf(inspection: SetupInspection, file: string, hooks: Hook[], layout: HookLayout): CheckResult[] {
-  const installed = installedHooks(inspection.settings(file), layout);
-  const missing = hooks.filter((hook) => !installed.some((each) => serves(each, hook)));
-  const names = missing.map(({ event, args: [name] }) => (name === hooks[0]?.args[0] ? event : `${event} (${name})`));
-  const which = missing.length === hooks.length ? 'of ours' : `for ${names.join(', ')}`;
-  const worst = installed
-    .flatMap(({ invocation }) => (invocation && inspection.checkCommand('A hook', invocation)) ?? [])
-    .sort((a, b) => Number(b.status === 'broken') - Number(a.status === 'broken'))
-    .slice(0, 1);
-  return missing.length > 0 ? [broken(`${file} has no hooks ${which}.`, inspection.mend), ...worst] : worst;
+interface HooksOptions {
+  layout?: HookLayout;
+  /** Names the client's setting that keeps all hooks from running, where one is set. */
+  switchedOff(context: SetupContext): string | undefined;
+  /** What to tell the person once they are installed. */
+  note?(context: SetupContext): string | undefined;
 }
 
-/** `switchedOff` names the client's setting that keeps all hooks from running, where one is set. */
-export function hooksPart(
-  file: string,
-  hooks: Hook[],
-  switchedOff: (inspection: SetupInspection) => string | undefined,
-  layout = GROUPS,
-): SetupPart {
+export function hooksPart(hooks: Hook[], { layout = GROUPS, switchedOff, note }: HooksOptions): SetupPart {
   return {
     name: 'hooks',
-    install: ({ settings, own }) => setHooks(settings(file), hooks, own, layout),
-    remove: ({ settings, own }) => setHooks(settings(file), [], own, layout),
+    edit(plan) {
+      setHooks(plan, plan.isInstall ? hooks : [], layout);
+      const text = plan.isInstall && note?.(plan);
+      if (text) plan.notes.push(text);
+    },
     check(inspection) {
-      const faults = faultsOf(inspection, file, hooks, layout);
+      const { settings, hooksFile, mend, checkCommand } = inspection;
+      const installed = installedHooks(settings(hooksFile), layout);
+      const missing = hooks.filter((hook) => !installed.some((each) => serves(each, hook)));
+      const names = missing.map(({ event, args: [name] }) =>
+        name === inspection.client ? event : `${event} (${name})`,
+      );
+      const which = missing.length === hooks.length ? 'of ours' : `for ${names.join(', ')}`;
+      const faults = missing.length > 0 ? [broken(`${hooksFile} has no hooks ${which}.`, mend)] : [];
+      const found = installed.flatMap(({ invocation }) => (invocation && checkCommand('A hook', invocation)) ?? []);
+      const worst = found.find(({ status }) => status === 'broken') ?? found[0];
+      if (worst) faults.push(worst);
       const setting = switchedOff(inspection);
       if (setting) faults.push(broken(`${setting}, so no hook runs.`, 'Take that setting out.'));
-      return faults.length > 0 ? faults : ok(`All ${hooks.length} are in ${file}.`);
+      return faults.length > 0 ? faults : ok(`All ${hooks.length} are in ${hooksFile}.`);
     },
   };
 }
@@ -134,6 +137,6 @@ export function allHooksDisabled(files: SettingsFile[]): string | undefined {
   return deciding?.get(['disableAllHooks']) === true ? `disableAllHooks is set in ${deciding.file.path}` : undefined;
 }
 
-export function noteSwitchedOff({ notes }: SetupPlan, setting: string | undefined): void {
-  if (setting) notes.push(`${setting}. No hook runs until you take it out.`);
+export function switchedOffNote(setting: string | undefined): string | undefined {
+  return setting && `${setting}. No hook runs until you take it out.`;
 }

@@ -7,14 +7,11 @@ import { readJsonFile } from '../../system/files/read';
 import { realPathOf } from '../../system/files/work-files';
 import { SettingsFile } from '../../system/settings/settings-file';
 import { setupStateFile } from '../../system/settings/user-file';
-import type { SetupInspection, SetupPart, SetupPlan, StoreAccess } from '../setup-part';
 import { installedHooks } from './setup-hooks';
+import type { SetupInspection, SetupPart, SetupPlan, StoreAccess } from './setup-parts';
 
 export interface Sandbox {
-  client: string;
-  home: string;
   file: string;
-  hooksFile: string;
   /** In `file`: the folders that the sandbox may write to. */
   rootsKey: string[];
   /** In `file`: the store that the agent's shell is told to use, where the client has such a setting. */
@@ -25,28 +22,24 @@ export interface Sandbox {
   checkMode?(settings: SettingsFile): CheckResult | undefined;
 }
 
-// A path in the settings does not show who put it there, so a receipt in the state folder records the ones that we added.
-
-function receiptFile({ env }: SetupPlan, { client, home }: Sandbox): string {
-  return setupStateFile(env, `${client}-${fingerprint(home, 8)}.json`);
+/** A path in the settings does not show who put it there, so a receipt in the state folder records what we added. */
+export function swapReceipt<Added>(plan: SetupPlan, name: string, swap: (earlier?: Added) => Added | undefined): void {
+  const path = setupStateFile(plan.env, `${plan.client}-${name}.json`);
+  const earlier = readJsonFile<Added | null>(path) ?? undefined;
+  const added = swap(earlier);
+  if (added || earlier) plan.receipts.push({ path, bytes: added && Buffer.from(`${JSON.stringify(added)}\n`) });
 }
 
-function readReceipt(path: string): StoreAccess | undefined {
-  return readJsonFile<StoreAccess | null>(path) ?? undefined;
-}
-
-/** What an earlier set-up added. With no receipt, we assume that it added the store which our installed hooks name. */
-function addedEarlier(plan: SetupPlan, sandbox: Sandbox): StoreAccess {
-  const before = new SettingsFile(plan.settings(sandbox.hooksFile).file);
+/** With no receipt, we assume that an earlier set-up added the store which our installed hooks name. */
+function accessOfHooks(plan: SetupPlan): StoreAccess {
+  const before = new SettingsFile(plan.settings(plan.hooksFile).file);
   const hook = installedHooks(before).find(({ invocation }) => invocation)?.invocation;
-  return readReceipt(receiptFile(plan, sandbox)) ?? (hook ? plan.storeAccess(hook) : {});
+  return hook ? plan.accessOf(hook) : {};
 }
 
-/** Swaps what we added earlier for `wanted`, and gives what is now there because of us. */
-function setAccess(plan: SetupPlan, sandbox: Sandbox, wanted: StoreAccess): StoreAccess {
-  const { rootsKey, dirKey } = sandbox;
-  const settings = plan.settings(sandbox.file);
-  const earlier = addedEarlier(plan, sandbox);
+/** Swaps what we added earlier for what is wanted, and gives what is now there because of us. */
+function setAccess(plan: SetupPlan, { file, rootsKey, dirKey }: Sandbox, earlier = accessOfHooks(plan)): StoreAccess {
+  const [settings, wanted] = [plan.settings(file), plan.access];
   const roots = settings.list(rootsKey);
   const theirs = roots.filter((root) => root !== earlier.root);
   const root = theirs.includes(wanted.root) ? undefined : wanted.root;
@@ -61,8 +54,8 @@ function setAccess(plan: SetupPlan, sandbox: Sandbox, wanted: StoreAccess): Stor
 }
 
 function check(inspection: SetupInspection, sandbox: Sandbox): CheckResult {
-  const { env, storeRoot: root, mend, settings } = inspection;
-  const { home, file, rootsKey, dirKey } = sandbox;
+  const { env, home, storeRoot: root, mend, settings } = inspection;
+  const { file, rootsKey, dirKey } = sandbox;
   if (!root) return skipped('Not checked: no store could be opened.');
   const real = (path: string): string => realPathOf(expandPath(path, home, env));
   const isAbove = (folder: unknown): boolean =>
@@ -81,9 +74,9 @@ function check(inspection: SetupInspection, sandbox: Sandbox): CheckResult {
 }
 
 /** For a client with no setting that gives its shell a variable. */
-export function startWithStoreNote(client: string, dir: string): string {
-  const start = `NEEDS_DIR=${shellWord(dir)} ${client}`;
-  return `Start it as \`${start}\`, or its shell's asks go to another store. No setting can name one.`;
+export function noteHowToStart({ client, access: { dir }, notes }: SetupPlan): void {
+  const start = dir && `NEEDS_DIR=${shellWord(dir)} ${client}`;
+  if (start) notes.push(`Start it as \`${start}\`, or its shell's asks go to another store. No setting can name one.`);
 }
 
 /** Lets the agent's sandboxed shell write to the store. */
@@ -91,19 +84,15 @@ export function sandboxPart(sandbox: Sandbox): SetupPart {
   const { file, dirKey } = sandbox;
   return {
     name: 'sandbox',
-    install(plan) {
-      const wanted = plan.storeAccess();
-      const added = setAccess(plan, sandbox, wanted);
-      plan.receipts.push({ path: receiptFile(plan, sandbox), bytes: Buffer.from(`${JSON.stringify(added)}\n`) });
-      if (!dirKey && wanted.dir) plan.notes.push(startWithStoreNote(sandbox.client, wanted.dir));
-      const isElsewhere = dirKey && (plan.settings(file).get(dirKey) ?? wanted.root) !== wanted.root;
-      if (isElsewhere)
-        plan.notes.push(`${dirKey.join('.')} in ${file} sends the agent to another store than ${wanted.root}.`);
-    },
-    remove(plan) {
-      setAccess(plan, sandbox, {});
-      const path = receiptFile(plan, sandbox);
-      if (readReceipt(path)) plan.receipts.push({ path, bytes: undefined });
+    edit(plan) {
+      const { root } = plan.access;
+      swapReceipt<StoreAccess>(plan, fingerprint(plan.home, 8), (earlier) => {
+        const added = setAccess(plan, sandbox, earlier);
+        return plan.isInstall ? added : undefined;
+      });
+      if (!dirKey) noteHowToStart(plan);
+      else if (root && (plan.settings(file).get(dirKey) ?? root) !== root)
+        plan.notes.push(`${dirKey.join('.')} in ${file} sends the agent to another store than ${root}.`);
     },
     check: (inspection) => check(inspection, sandbox),
   };

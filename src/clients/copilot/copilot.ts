@@ -77,9 +77,8 @@ export const copilot: Client = {
   readDialog: (payload, env) => later.dialog().copilotDialog(payload, env),
   formatMessages({ hook_event_name }, messages) {
     const text = messages.join('\n');
-    return JSON.stringify(
-      hook_event_name === 'agentStop' ? { decision: 'block', reason: text } : { additionalContext: text },
-    );
+    if (hook_event_name !== 'agentStop') return JSON.stringify({ additionalContext: text });
+    return JSON.stringify({ decision: 'block', reason: text });
   },
   locate: (env, knownPane, pid, sessionId) => ({
     ...locateProcess(env, knownPane, pid),

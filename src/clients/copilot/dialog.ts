@@ -44,16 +44,16 @@ function questionsOf({ message, question, choices, requestedSchema }: Payload): 
   });
 }
 
+function announcing(call: ToolCall, content: DialogContent): Announcement {
+  const dialog = dialogAbout(call, content.type === 'form' ? 'form' : 'dialog');
+  return { change: { type: 'dialog', dialog }, content };
+}
+
 function formOrPlan({ toolName, toolArgs, agentId, cwd }: Payload): Announcement {
   const input = mappingIn(toolArgs);
   const [call, about] = [callOf(toolName, input, agentId), { tool: textIn(toolName), cwd: textIn(cwd) }];
-  if (toolName === PLAN_TOOL)
-    return {
-      change: { type: 'dialog', dialog: dialogAbout(call) },
-      content: { type: 'plan', ...about, plan: textIn(input.summary) },
-    };
-  const content = { type: 'form', ...about, questions: questionsOf(input) } as const;
-  return { change: { type: 'dialog', dialog: dialogAbout(call, 'form') }, content };
+  if (toolName === PLAN_TOOL) return announcing(call, { type: 'plan', ...about, plan: textIn(input.summary) });
+  return announcing(call, { type: 'form', ...about, questions: questionsOf(input) });
 }
 
 function callIn({ data, subagent }: Entry): ToolCall {
@@ -85,12 +85,8 @@ function pathsIn({ data }: Entry): NonNullable<DialogContent['details']> {
 function startOf(request: Entry, { calls }: Activity, log: string): Entry | undefined {
   const id = textIn(askedIn(request).toolCallId);
   if (calls.has(id) || !id || !request.subagent) return calls.get(id);
-  return onceWritten(() => {
-    const transcript = readTranscript(log);
-    return (
-      transcript && entriesOf(transcript, /^tool\.execution_start$/).findLast(({ data }) => data.toolCallId === id)
-    );
-  });
+  const starts = (): Entry[] => entriesOf(readTranscript(log), /^tool\.execution_start$/);
+  return onceWritten(() => starts().findLast(({ data }) => data.toolCallId === id));
 }
 
 function permission(request: Entry, start: Entry | undefined, cwd: string): Announcement {
@@ -104,10 +100,7 @@ function permission(request: Entry, start: Entry | undefined, cwd: string): Anno
   // Where the call itself was not found in the log, its request still names what it works on.
   const given = start ? input : { ...(subjectOf(asked) !== command && { target: subjectOf(asked) }) };
   const details = [...pathsIn(request), ...(diff ? [] : (detailsOf(given, command ? ['command'] : []) ?? []))];
-  return {
-    change: { type: 'dialog', dialog: dialogAbout(callOf(tool, input, request.subagent)) },
-    content: { type: 'permission', tool, cwd, ...shown, details },
-  };
+  return announcing(callOf(tool, input, request.subagent), { type: 'permission', tool, cwd, ...shown, details });
 }
 
 function refusalsIn({ refused, calls }: Activity): SessionEvent[] {

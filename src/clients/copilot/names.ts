@@ -21,7 +21,7 @@ export function callOf(tool: unknown, input: Payload, subagent: unknown): ToolCa
 }
 
 export function copilotHome(env: Environment, cwd = homeOf(env)): string {
-  return env.COPILOT_HOME ? expandPath(env.COPILOT_HOME, cwd, env) : join(homeOf(env), '.copilot');
+  return expandPath(env.COPILOT_HOME || '~/.copilot', cwd, env);
 }
 
 export function copilotHooksFile(env: Environment, cwd: string): string {

@@ -1,20 +1,23 @@
 import { join } from 'node:path';
 import { textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
-import { readableSettings } from '../../system/settings/settings-file';
-import { skillPart } from '../common/setup-files';
 import {
   allHooksDisabled,
   type Hook,
   type HookLayout,
   hooksPart,
-  noteSwitchedOff,
+  switchedOffNote,
   TIMEOUT,
 } from '../common/setup-hooks';
-import { mcpPart } from '../common/setup-mcp';
+import {
+  type ClientSetup,
+  mcpPart,
+  type SetupContext,
+  type SetupPlan,
+  skillPart,
+  versionPart,
+} from '../common/setup-parts';
 import { sandboxPart } from '../common/setup-sandbox';
-import { versionPart } from '../common/setup-version';
-import type { ClientSetup, SetupPart } from '../setup-part';
 import { copilotHome, copilotHooksFile, FORM_TOOL, PLAN_TOOL } from './names';
 
 /** Not `permissionRequest`, which also fires for calls that show no dialog. */
@@ -48,40 +51,34 @@ const LAYOUT: HookLayout = {
   }),
 };
 
-/** The file is named after us, yet the person may have added hooks to it. `layers` are the settings, strongest first. */
-function copilotHooksPart(file: string, layers: string[]): SetupPart {
-  const switchedOff = (): string | undefined =>
-    allHooksDisabled(readableSettings([file], true)) ?? allHooksDisabled(readableSettings(layers, true));
-  const part = hooksPart(file, HOOKS, switchedOff, LAYOUT);
-  return {
-    ...part,
-    install(plan) {
-      if (plan.settings(file).get(['version']) === undefined) plan.settings(file).set(['version'], 1);
-      part.install?.(plan);
-      noteSwitchedOff(plan, switchedOff());
-    },
-    remove(plan) {
-      part.remove?.(plan);
-      if (plan.settings(file).get(['hooks']) === undefined) plan.settings(file).set(['version'], undefined);
-    },
-  };
+function switchedOff({ settings, hooksFile, inForce }: SetupContext): string | undefined {
+  return allHooksDisabled([settings(hooksFile)]) ?? allHooksDisabled(inForce);
+}
+
+const hooks = hooksPart(HOOKS, { layout: LAYOUT, switchedOff, note: (plan) => switchedOffNote(switchedOff(plan)) });
+
+/** The file is named after us, yet the person may have added hooks to it. It needs a version while it has any. */
+function editHooksFile(plan: SetupPlan): void {
+  const settings = plan.settings(plan.hooksFile);
+  if (plan.isInstall && settings.get(['version']) === undefined) settings.set(['version'], 1);
+  hooks.edit?.(plan);
+  if (settings.get(['hooks']) === undefined) settings.set(['version'], undefined);
 }
 
 export function copilotSetup(env: Environment, cwd: string): ClientSetup {
-  const [home, hooksFile] = [copilotHome(env, cwd), copilotHooksFile(env, cwd)];
+  const home = copilotHome(env, cwd);
   const [file, mcpFile] = [join(home, 'settings.json'), join(home, 'mcp-config.json')];
-  const ofProject = ['settings.local.json', 'settings.json'].map((name) => join(cwd, '.github/copilot', name));
-  const rootsKey = ['sandbox', 'userPolicy', 'filesystem', 'readwritePaths'];
   return {
     home,
-    settingsFiles: [hooksFile, mcpFile, file],
+    settingsFiles: [copilotHooksFile(env, cwd), mcpFile, file],
+    layers: [join(cwd, '.github/copilot/settings.local.json'), join(cwd, '.github/copilot/settings.json'), file],
     isJsonc: true,
     parts: [
-      copilotHooksPart(hooksFile, [...ofProject, file]),
-      skillPart('copilot', join(home, 'skills/needs/SKILL.md')),
+      { ...hooks, edit: editHooksFile },
+      skillPart(join(home, 'skills/needs/SKILL.md')),
       mcpPart(mcpFile, ['mcpServers', 'needs'], { type: 'local' }),
-      sandboxPart({ client: 'copilot', home, file, hooksFile, rootsKey }),
-      versionPart({ program: 'copilot', npmPackage: '@github/copilot', oldest: '1.0.85', hooksFile }),
+      sandboxPart({ file, rootsKey: ['sandbox', 'userPolicy', 'filesystem', 'readwritePaths'] }),
+      versionPart('@github/copilot', '1.0.85'),
     ],
   };
 }

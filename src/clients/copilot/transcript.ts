@@ -52,8 +52,8 @@ function entryOf(line: string): Entry {
 }
 
 /** Only lines of these types are parsed, as others contain whole prompts and files. */
-export function entriesOf({ lines }: Transcript, types: RegExp): Entry[] {
-  return lines.filter((line) => types.test(TYPE.exec(line)?.[1] ?? '')).map(entryOf);
+export function entriesOf(transcript: Transcript | undefined, types: RegExp): Entry[] {
+  return (transcript?.lines ?? []).filter((line) => types.test(TYPE.exec(line)?.[1] ?? '')).map(entryOf);
 }
 
 /** Looks again until `look` finds something, or the log must have been written. */
@@ -93,35 +93,31 @@ export interface Activity {
   refused: Entry[];
 }
 
-function takeStep(activity: Activity, { subagent, at }: Entry, turn: Activity['turn']): void {
-  if (subagent) return;
-  Object.assign(activity, { turn, steppedAt: at });
-  if (turn !== 'started') activity.calls.clear();
-}
-
-function take(activity: Activity, entry: Entry): void {
-  const { calls, requests, refused } = activity;
-  const { type, data } = entry;
-  const [callId, requestId] = [textIn(data.toolCallId), textIn(data.requestId)];
-  const call = calls.get(callId);
-  if (type === 'tool.execution_start') calls.set(callId, entry);
-  else if (type === 'tool.execution_complete') calls.delete(callId);
-  else if (type === 'permission.requested') requests.set(requestId, entry);
-  else if (type === 'permission.completed') {
-    requests.delete(requestId);
-    if (call && !textIn(mappingIn(data.result).kind).startsWith('approved')) refused.push(call);
-  } else if (type === 'session.resume') {
-    requests.clear();
-    calls.clear();
-    activity.turn = undefined;
-  } else if (type === 'abort') takeStep(activity, entry, 'aborted');
-  else if (type === 'session.error') takeStep(activity, entry, 'failed');
-  else if (type !== 'hook.start' || data.hookType === 'userPromptSubmitted') takeStep(activity, entry, 'started');
-}
+const TURN_ENDS: Record<string, Activity['turn']> = { abort: 'aborted', 'session.error': 'failed' };
 
 export function activityIn(transcript: Transcript): Activity {
   const activity: Activity = { turn: undefined, steppedAt: 0, calls: new Map(), requests: new Map(), refused: [] };
-  for (const entry of entriesOf(transcript, TELLING)) take(activity, entry);
+  const { calls, requests, refused } = activity;
+  for (const entry of entriesOf(transcript, TELLING)) {
+    const { type, data } = entry;
+    const [callId, requestId] = [textIn(data.toolCallId), textIn(data.requestId)];
+    const call = calls.get(callId);
+    if (type === 'tool.execution_start') calls.set(callId, entry);
+    else if (type === 'tool.execution_complete') calls.delete(callId);
+    else if (type === 'permission.requested') requests.set(requestId, entry);
+    else if (type === 'permission.completed') {
+      requests.delete(requestId);
+      if (call && !textIn(mappingIn(data.result).kind).startsWith('approved')) refused.push(call);
+    } else if (type === 'session.resume') {
+      requests.clear();
+      calls.clear();
+      activity.turn = undefined;
+    } else if (!entry.subagent && (type !== 'hook.start' || data.hookType === 'userPromptSubmitted')) {
+      activity.turn = TURN_ENDS[type] ?? 'started';
+      activity.steppedAt = entry.at;
+      if (activity.turn !== 'started') calls.clear();
+    }
+  }
   return activity;
 }
 
@@ -156,14 +152,14 @@ export function statusFromLog(session: Session): LiveStatus | undefined {
 }
 
 /** Empty for a turn in which the agent said nothing; nothing where the log does not show the turn. */
-function lastMessageIn(transcript: Transcript): string | undefined {
+function lastMessageIn(transcript: Transcript | undefined): string | undefined {
   const last = entriesOf(transcript, /^(user\.message|assistant\.message|session\.task_complete)$/).findLast(
     ({ subagent, data }) => !subagent && textIn(data.summary ?? data.content).trim() !== '',
   );
   return last && (last.type === 'user.message' ? '' : textIn(last.data.summary ?? last.data.content));
 }
 
-function runningSubagents(transcript: Transcript): TurnEnd['tasks'] {
+function runningSubagents(transcript: Transcript | undefined): TurnEnd['tasks'] {
   const entries = entriesOf(transcript, /^(subagent\.(started|completed|failed)|session\.resume)$/);
   const ofThisRun = entries.slice(entries.findLastIndex(({ type }) => type === 'session.resume') + 1);
   const running = [...new Map(ofThisRun.map((entry) => [entry.subagent, entry])).values()]
@@ -176,9 +172,8 @@ function runningSubagents(transcript: Transcript): TurnEnd['tasks'] {
 /** The `agentStop` event lacks the last message. */
 export function turnEndOf(payload: Payload): TurnEnd {
   const transcript = transcriptAt(textIn(payload.transcriptPath), payload);
-  const text = transcript && lastMessageIn(transcript);
-  const tasks = transcript && runningSubagents(transcript);
-  return { text: text ?? '', isTextMissing: text === undefined, tasks, hasCrons: false };
+  const text = lastMessageIn(transcript);
+  return { text: text ?? '', isTextMissing: text === undefined, tasks: runningSubagents(transcript), hasCrons: false };
 }
 
 const MOST_SEARCHED = 8;

@@ -2,12 +2,10 @@ import { writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
-import type { Dialog } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { type ClientDialog, DialogEnded, type Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';
-import { dialogAbout } from '../common/hook-protocol';
-import { CHANNEL } from './names';
+import { CHANNEL, FORM_TOOL } from './names';
 
 // OpenCode's server usually listens on no port, so only the plugin can call it.
 
@@ -19,22 +17,16 @@ export interface Call {
 
 const ANSWER_WITHIN_MS = 10_000;
 
-/** The plugin keeps back later events until it hears this, so that none overtakes the dialog. */
-function sayRecorded(): void {
-  writeSync(CHANNEL, '{}\n');
-}
-
-/** Has the plugin make the call, and throws unless OpenCode took it. */
-async function callOpencode(call: Call): Promise<void> {
+/** Has the plugin make the call, and throws unless OpenCode took it. The hook has nothing to print then. */
+async function callOpencode(call: Call): Promise<string> {
   const socket = new Socket({ fd: CHANNEL });
   socket.setTimeout(ANSWER_WITHIN_MS, () => socket.destroy(new Error('OpenCode did not say that it took the answer')));
   socket.write(`${JSON.stringify(call)}\n`);
   const status = (await text(socket)).trim();
   if (status === '404') throw new DialogEnded();
   if (status !== '200') throw new Error(`OpenCode did not take the answer (${status || 'it has gone'})`);
+  return '';
 }
-
-const FORM_TOOL = 'question';
 
 function isForm({ type }: Payload): boolean {
   return type === 'question.asked';
@@ -42,11 +34,6 @@ function isForm({ type }: Payload): boolean {
 
 function textsIn(value: unknown): string[] {
   return Array.isArray(value) ? value.map(textIn) : [];
-}
-
-export function announcedDialog(payload: Payload): Dialog {
-  if (isForm(payload)) return dialogAbout({ tool: FORM_TOOL }, 'form');
-  return dialogAbout({ tool: textIn(mappingIn(payload.properties).permission).slice(0, 200) || 'a tool' });
 }
 
 /** OpenCode takes off the indentation that all lines of a diff share. The file tells what it was. */
@@ -83,15 +70,11 @@ function askedOf(metadata: Payload, cwd: string): Partial<DialogContent> {
   const { command, filepath, diff, files } = metadata;
   if (typeof command === 'string') return { command, details: detailsOf(metadata, ['command']) };
   const patched = mappingsIn(files);
+  const rest = (...shown: string[]): DialogContent['details'] => detailsOf(metadata, ['filepath', 'diff', ...shown]);
   if (patched.length > 0 && patched.every(({ filePath }) => typeof filePath === 'string'))
-    return {
-      files: patched.map((file) => patchedFile(cwd, file)),
-      details: detailsOf(metadata, ['filepath', 'diff', 'files']),
-    };
+    return { files: patched.map((file) => patchedFile(cwd, file)), details: rest('files') };
   const file = files ? undefined : fileOf(cwd, textIn(filepath), diff);
-  return file
-    ? { files: [file], details: detailsOf(metadata, ['filepath', 'diff']) }
-    : { details: detailsOf(metadata) };
+  return file ? { files: [file], details: rest() } : { details: detailsOf(metadata) };
 }
 
 function permissionOf({ permission, patterns, metadata, always }: Payload, cwd: string): DialogContent {
@@ -99,17 +82,10 @@ function permissionOf({ permission, patterns, metadata, always }: Payload, cwd: 
   const asked = askedOf(mappingIn(metadata), cwd);
   const covered = textsIn(patterns).join('\n');
   const isShown = asked.files !== undefined || covered === asked.command;
-  return {
-    type: 'permission',
-    tool,
-    cwd,
-    ...asked,
-    details: [...(isShown ? [] : [{ name: 'applies to', value: covered }]), ...(asked.details ?? [])],
-    always: textsIn(always).map(
-      (pattern) =>
-        `Allow ${pattern === '*' ? `every use of ${tool}` : `${tool}(${pattern})`}, in this folder's sessions until OpenCode restarts`,
-    ),
-  };
+  const details = [...(isShown ? [] : [{ name: 'applies to', value: covered }]), ...(asked.details ?? [])];
+  const granted = textsIn(always).map((pattern) => (pattern === '*' ? `every use of ${tool}` : `${tool}(${pattern})`));
+  const lasting = granted.map((what) => `Allow ${what}, in this folder's sessions until OpenCode restarts`);
+  return { type: 'permission', tool, cwd, ...asked, details, always: lasting };
 }
 
 function formOf({ questions }: Payload, cwd: string): DialogContent {
@@ -123,16 +99,12 @@ function formOf({ questions }: Payload, cwd: string): DialogContent {
 
 function callFor(payload: Payload, { decision, note, always, picks }: DialogAnswer): Call {
   const id = encodeURIComponent(textIn(mappingIn(payload.properties).id));
-  if (isForm(payload))
-    return decision === 'allow'
-      ? { url: `/question/${id}/reply`, body: { answers: picks } }
-      : { url: `/question/${id}/reject` };
+  if (isForm(payload) && decision !== 'allow') return { url: `/question/${id}/reject` };
+  if (isForm(payload)) return { url: `/question/${id}/reply`, body: { answers: picks } };
+  const url = `/permission/${id}/reply`;
+  if (decision === 'allow') return { url, body: { reply: always ? 'always' : 'once' } };
   // A rejection with no message would end the turn.
-  const denial = { reply: 'reject', message: note || 'The person said no.' };
-  return {
-    url: `/permission/${id}/reply`,
-    body: decision === 'allow' ? { reply: always ? 'always' : 'once' } : denial,
-  };
+  return { url, body: { reply: 'reject', message: note || 'The person said no.' } };
 }
 
 /** The dialog stays usable in the pane while its hook waits. */
@@ -143,10 +115,8 @@ export function opencodeDialog(payload: Payload): ClientDialog {
     content,
     dropsNoteOfAllow: true,
     dropsNoteOfDenial: isForm(payload),
-    onWaiting: sayRecorded,
-    async respond(answer) {
-      await callOpencode(callFor(payload, answer));
-      return '';
-    },
+    // The plugin keeps back later events until it hears this, so that none overtakes the dialog.
+    onWaiting: () => writeSync(CHANNEL, '{}\n'),
+    respond: (answer) => callOpencode(callFor(payload, answer)),
   };
 }

@@ -3,8 +3,9 @@ import type { SessionEvent, ToolCall } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { callingProcess } from '../../system/programs/processes';
 import type { Client, HookEvent, Payload } from '../client';
+import { dialogAbout } from '../common/hook-protocol';
 import { locateProcess } from '../common/locate';
-import { pluginFile, SESSION_VARIABLE, WAKE_HOOK, WAKE_STATUS } from './names';
+import { FORM_TOOL, pluginFile, SESSION_VARIABLE, WAKE_HOOK, WAKE_STATUS } from './names';
 
 // What our plugin sends: OpenCode's `type` and `properties`, with the `session_id` of the top session. A subagent is
 // a child session, and its own id is in `child_id`.
@@ -64,11 +65,12 @@ function changeOf(payload: Payload): SessionEvent {
     }
     case 'tool.execute.after':
       return goesOn;
-    case 'permission.asked':
-    case 'question.asked': {
-      const { announcedDialog } = require('./dialog') as typeof import('./dialog');
-      return { type: 'dialog', dialog: { ...announcedDialog(payload), ...requestOf(payload) } };
+    case 'permission.asked': {
+      const tool = textIn(properties.permission).slice(0, 200) || 'a tool';
+      return { type: 'dialog', dialog: dialogAbout({ tool, ...requestOf(payload) }) };
     }
+    case 'question.asked':
+      return { type: 'dialog', dialog: dialogAbout({ tool: FORM_TOOL, ...requestOf(payload) }, 'form') };
     case 'permission.replied':
     case 'question.replied':
     case 'question.rejected':

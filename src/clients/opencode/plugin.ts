@@ -1,5 +1,5 @@
 import { PLUGIN_VARIABLE } from '../../system/state/reply-queue';
-import { SETTINGS_START } from '../common/setup-files';
+import { SETTINGS_START } from '../common/setup-parts';
 import { CHANNEL, SESSION_VARIABLE, WAKE_STATUS } from './names';
 
 export interface PluginSettings {

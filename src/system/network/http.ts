@@ -31,11 +31,8 @@ function retryAfterIn(headers: Headers): number | undefined {
 function reasonIn(text: string, token: string | undefined): string {
   const { error, message, detail } = mappingIn(orNothing<unknown>(() => JSON.parse(text)));
   const said = textIn(mappingIn(error).message) || textIn(error) || textIn(message) || textIn(detail) || text;
-  const safe = inOneLine(
-    redact(token ? said.replaceAll(token, '[redacted]') : said)
-      .replace(/\s+/g, ' ')
-      .trim(),
-  ).replace(/\.$/, '');
+  const masked = redact(token ? said.replaceAll(token, '[redacted]') : said);
+  const safe = inOneLine(masked.replace(/\s+/g, ' ').trim()).replace(/\.$/, '');
   return safe.length > MOST_ERROR_CHARACTERS ? `${safe.slice(0, MOST_ERROR_CHARACTERS)}…` : safe;
 }
 
@@ -68,23 +65,15 @@ async function boundedText({ body }: Response): Promise<string> {
 }
 
 /** No redirect is followed, as it could send the text or the key somewhere else. */
-export async function requestJson(
-  who: string,
-  url: string,
-  { method = 'POST', body, token, timeoutMs = 10 * SECOND, retries = 0 }: Request,
-): Promise<unknown> {
+export async function requestJson(who: string, url: string, request: Request): Promise<Record<string, unknown>> {
+  const { method = 'POST', token, timeoutMs = 10 * SECOND, retries = 0 } = request;
   const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
   const deadline = Date.now() + timeoutMs;
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
   const ask = async (): Promise<[Response, string]> => {
     try {
-      const response = await fetch(url, {
-        method,
-        headers,
-        body: body && JSON.stringify(body),
-        redirect: 'manual',
-        signal,
-      });
+      const body = JSON.stringify(request.body);
+      const response = await fetch(url, { method, headers, body, redirect: 'manual', signal });
       return [response, await boundedText(response)];
     } catch (error) {
       if (signal.aborted) throw new Error(`${who} timed out after ${timeoutMs / SECOND} s`);
@@ -94,7 +83,7 @@ export async function requestJson(
   };
   for (let tried = 0; ; tried++) {
     const [response, text] = await ask();
-    if (response.ok) return orNothing<unknown>(() => JSON.parse(text));
+    if (response.ok) return mappingIn(orNothing(() => JSON.parse(text)));
     const refusal = new HttpRefusal(who, response, text, token);
     const pause = refusal.retryAfter ?? 2 ** tried * (375 + 125 * Math.random());
     if (tried >= retries || !refusal.mayPass || Date.now() + pause >= deadline) throw refusal;

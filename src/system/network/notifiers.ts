@@ -2,7 +2,7 @@ import type { Config } from '../../../schemas/config';
 import type { Message } from '../../domain/notices/plan';
 import { withoutCredentials } from '../../domain/text/masks';
 import { cut, visible, withDestinations, xmlEscaped } from '../../domain/text/visible';
-import { type Environment, findProgram, runProgram } from '../programs/run';
+import { type Environment, findProgram, mustRun, runProgram } from '../programs/run';
 import { HttpRefusal, requestJson } from './http';
 
 /** A way to reach the person. Each call throws where it did not get through. */
@@ -26,14 +26,8 @@ function ntfy({ url, tokenEnv }: Config['notify']['ntfy'], env: Environment): No
     ifUnseen: 'see that your phone subscribes to the topic',
     async send({ key, title, message, isUrgent }, click) {
       // As JSON to the server's root: a header could not carry a title beyond Latin-1.
-      const body = {
-        topic,
-        title,
-        message: cut(message, 1350),
-        click,
-        priority: isUrgent ? 4 : 3,
-        sequence_id: key,
-      };
+      const priority = isUrgent ? 4 : 3;
+      const body = { topic, title, message: cut(message, 1350), click, priority, sequence_id: key };
       await requestJson('ntfy', root, { body, token: token() });
       return key;
     },
@@ -48,12 +42,6 @@ function ntfy({ url, tokenEnv }: Config['notify']['ntfy'], env: Environment): No
   };
 }
 
-function output(program: string, args: string[], env: Environment): string {
-  const { status, stdout, stderr, error } = runProgram(program, args, { env });
-  if (status === 0) return stdout.trim();
-  throw new Error(`${program} failed: ${error?.message ?? stderr.trim()}`);
-}
-
 function terminalNotifier(env: Environment): Notifier {
   // It reads a value that begins with - [ ( { < or a quote as an option or a property list. It drops one backslash.
   const text = (value: string): string => `\\${value}`;
@@ -62,7 +50,7 @@ function terminalNotifier(env: Environment): Notifier {
     ifUnseen: 'allow terminal-notifier under Notifications in System Settings',
     async send({ key, title, message }, link) {
       const args = ['-title', text(title), '-message', text(message), '-open', link, '-group', `needs-${key}`];
-      output('terminal-notifier', args, env);
+      mustRun('terminal-notifier', args, { env });
       return '';
     },
     async clear(key) {
@@ -80,7 +68,7 @@ function macDesktop(env: Environment): Notifier {
     name: 'desktop',
     ifUnseen: 'run `brew install terminal-notifier`, or allow Script Editor under Notifications in System Settings',
     send: async ({ title, message }, link) =>
-      output('osascript', [...script.flatMap((line) => ['-e', line]), '--', title, `${message} ${link}`], env),
+      mustRun('osascript', [...script.flatMap((line) => ['-e', line]), '--', title, `${message} ${link}`], { env }),
     // macOS gives a script no way to take a notification back.
     clear: async () => {},
   };
@@ -98,23 +86,17 @@ function linuxDesktop(given: Environment): Notifier {
       const body = xmlEscaped(`${message}\n${link}`).replaceAll('\\', '\\\\');
       const args = ['--app-name=needs', '--', title, body];
       try {
-        return output('notify-send', ['--print-id', ...args], env);
+        return mustRun('notify-send', ['--print-id', ...args], { env });
       } catch (error) {
         if (!/print-id/.test(String(error))) throw error;
-        return output('notify-send', args, env);
+        return mustRun('notify-send', args, { env });
       }
     },
     async clear(_key, id) {
-      const call = [
-        '--dest',
-        service,
-        '--object-path',
-        `/${service.replaceAll('.', '/')}`,
-        '--method',
-        `${service}.CloseNotification`,
-      ];
+      const target = ['--dest', service, '--object-path', '/org/freedesktop/Notifications'];
+      const call = ['call', '--session', ...target, '--method', `${service}.CloseNotification`, id];
       // It fails where the person has closed it already.
-      if (/^\d+$/.test(id)) runProgram('gdbus', ['call', '--session', ...call, id], { env });
+      if (/^\d+$/.test(id)) runProgram('gdbus', call, { env });
     },
   };
 }
@@ -132,7 +114,6 @@ function withPlainText(notifier: Notifier): Notifier {
 
 export function notifiersOf({ notify }: Config, env: Environment): Notifier[] {
   const desktop = process.platform === 'darwin' ? macDesktop : linuxDesktop;
-  return [...(notify.desktop ? [desktop(env)] : []), ...(notify.ntfy.url ? [ntfy(notify.ntfy, env)] : [])].map(
-    withPlainText,
-  );
+  const chosen = [...(notify.desktop ? [desktop(env)] : []), ...(notify.ntfy.url ? [ntfy(notify.ntfy, env)] : [])];
+  return chosen.map(withPlainText);
 }

@@ -1,5 +1,6 @@
 import type { TurnCheck } from '../../../schemas/config';
-import { mappingIn, textIn } from '../../domain/shape/values';
+import { orNothing } from '../../domain/errors';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { Choice, Exchange, Question } from '../../domain/turn-check/questions';
 import { timeLimitOf } from '../../domain/turn-check/verdict';
 import type { Environment } from '../programs/run';
@@ -7,25 +8,19 @@ import { requestJson } from './http';
 
 const RETRIES = 2;
 
-interface Protocol {
-  url(base: string): string;
-  body(model: string, question: Question, exchange: Exchange): object;
-  /** The choice and its confidence, as far as the reply has them. */
-  read(reply: Record<string, unknown>, question: Question): { choice: unknown; confidence: unknown };
-}
+/** Sends a body to an address, and gives the reply. */
+type Post = (url: string, body: object) => Promise<Record<string, unknown>>;
 
-const EVALUATE: Protocol = {
-  url: (base) => base,
-  body: (model, { name, instructions, criteria }, { response, request }) => ({
-    model,
-    state: { agent_response: response, user_request: request },
-    questions: { [name]: { type: 'choice', instructions, criteria } },
-  }),
-  read(reply, { name }) {
-    const { choice, probabilities } = mappingIn(mappingIn(reply.answers)[name]);
-    return { choice, confidence: mappingIn(probabilities)[textIn(choice)] };
-  },
-};
+/** The choice and its confidence, as far as the reply has them. */
+type Reading = { choice?: unknown; confidence?: unknown };
+
+async function evaluate(post: Post, { url, model }: TurnCheck, question: Question, said: Exchange): Promise<Reading> {
+  const { name, instructions, criteria } = question;
+  const state = { agent_response: said.response, user_request: said.request };
+  const reply = await post(url, { model, state, questions: { [name]: { type: 'choice', instructions, criteria } } });
+  const { choice, probabilities } = mappingIn(mappingIn(reply.answers)[name]);
+  return { choice, confidence: mappingIn(probabilities)[textIn(choice)] };
+}
 
 function systemPrompt({ instructions, criteria }: Question): string {
   return [
@@ -43,44 +38,28 @@ function afterThinking(content: string): string {
   return /^\s*[<[](?:think|thought|reasoning)/i.test(answer) ? '' : answer;
 }
 
-const CHAT: Protocol = {
-  url: (base) => (/\/chat\/completions\b/.test(base) ? base : `${base.replace(/\/+$/, '')}/chat/completions`),
-  body: (model, question, { response, request }) => ({
+async function chat(post: Post, { url, model }: TurnCheck, question: Question, said: Exchange): Promise<Reading> {
+  const schema = {
+    type: 'object',
+    properties: { choice: { type: 'string', enum: Object.keys(question.criteria) }, confidence: { type: 'number' } },
+    required: ['choice', 'confidence'],
+    additionalProperties: false,
+  };
+  const endpoint = /\/chat\/completions\b/.test(url) ? url : `${url.replace(/\/+$/, '')}/chat/completions`;
+  const { choices } = await post(endpoint, {
     model,
     messages: [
       { role: 'system', content: systemPrompt(question) },
-      { role: 'user', content: JSON.stringify({ user_request: request, agent_response: response }) },
+      { role: 'user', content: JSON.stringify({ user_request: said.request, agent_response: said.response }) },
     ],
-    response_format: {
-      type: 'json_schema',
-      json_schema: {
-        name: question.name,
-        strict: true,
-        schema: {
-          type: 'object',
-          properties: {
-            choice: { type: 'string', enum: Object.keys(question.criteria) },
-            confidence: { type: 'number' },
-          },
-          required: ['choice', 'confidence'],
-          additionalProperties: false,
-        },
-      },
-    },
-  }),
-  read({ choices }) {
-    const { content, refusal } = mappingIn(mappingIn(Array.isArray(choices) ? choices[0] : undefined).message);
-    if (refusal) throw new Error('the provider refused to answer');
-    // Servers that ignore the schema often wrap the object in a code fence.
-    const text = afterThinking(textIn(content));
-    try {
-      const { choice, confidence } = mappingIn(JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)));
-      return { choice, confidence };
-    } catch {
-      return { choice: undefined, confidence: undefined };
-    }
-  },
-};
+    response_format: { type: 'json_schema', json_schema: { name: question.name, strict: true, schema } },
+  });
+  const { content, refusal } = mappingIn(mappingsIn(choices)[0]?.message);
+  if (refusal) throw new Error('the provider refused to answer');
+  // Servers that ignore the schema often wrap the object in a code fence.
+  const text = afterThinking(textIn(content));
+  return mappingIn(orNothing(() => JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))));
+}
 
 /** It throws an error whose message is the reason, fit to show to the person. */
 export async function askProvider(
@@ -89,18 +68,12 @@ export async function askProvider(
   exchange: Exchange,
   env: Environment,
 ): Promise<Choice> {
-  const { provider, url, model, keyEnv } = settings;
+  const { provider, url, keyEnv } = settings;
   if (url === '') throw new Error('turnCheck.url is not set');
   if (keyEnv !== '' && !env[keyEnv]) throw new Error(`the provider's key is missing: ${keyEnv} is not set`);
-  const protocol = provider === 'chat' ? CHAT : EVALUATE;
-  const request = {
-    body: protocol.body(model, question, exchange),
-    token: keyEnv && env[keyEnv],
-    timeoutMs: timeLimitOf(settings),
-    retries: RETRIES,
-  };
-  const reply = await requestJson('the provider', protocol.url(url), request);
-  const { choice, confidence } = protocol.read(mappingIn(reply), question);
+  const request = { token: keyEnv && env[keyEnv], timeoutMs: timeLimitOf(settings), retries: RETRIES };
+  const post: Post = (address, body) => requestJson('the provider', address, { ...request, body });
+  const { choice, confidence } = await (provider === 'chat' ? chat : evaluate)(post, settings, question, exchange);
   if (typeof choice !== 'string' || typeof confidence !== 'number' || !(confidence >= 0 && confidence <= 1)) {
     throw new Error("the provider's answer has no choice with a confidence");
   }

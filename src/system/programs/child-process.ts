@@ -1,4 +1,1 @@
-/** Loaded on first use: it costs several milliseconds, and most commands start no program. */
-export function childProcess(): typeof import('node:child_process') {
-  return require('node:child_process');
-}
+export * from './run'; // moved

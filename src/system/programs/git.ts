@@ -23,14 +23,11 @@ export function blobIdOf(text: string | Uint8Array, hash = 'sha1'): string {
 
 /** Those of the files whose present content git does not have. Where git cannot say, that is all of them. */
 export function notRestorable(paths: string[], env: Environment): string[] {
-  const rootOf = new Map(paths.map((path) => [path, gitRootOf(dirname(path))]));
-  const restorable = new Set<string>();
-  for (const root of new Set(rootOf.values())) {
-    if (root === undefined) continue;
-    const names = paths.filter((path) => rootOf.get(path) === root).map((path) => relative(root, path));
-    for (const name of cleanFiles(root, names, env)) restorable.add(join(root, name));
-  }
-  return paths.filter((path) => !restorable.has(path));
+  const roots = paths.map((path) => gitRootOf(dirname(path)));
+  const under = (root: string): string[] =>
+    paths.flatMap((path, at) => (roots[at] === root ? relative(root, path) : []));
+  const clean = new Set([...new Set(roots)].flatMap((root) => (root ? cleanFiles(root, under(root), env) : [])));
+  return paths.filter((path) => !clean.has(path));
 }
 
 /** The ids are compared here: to compare a file itself, git would run the filters that the project's config names. */
@@ -40,7 +37,7 @@ function cleanFiles(root: string, names: string[], env: Environment): string[] {
   return listing.stdout.split('\0').flatMap((entry) => {
     // `H` is tracked. Any other tag means unmerged, or that git was told not to look.
     const [, id = '', name = ''] = /^H \d+ (\w+) 0\t(.*)$/s.exec(entry) ?? [];
-    return names.includes(name) && isBlob(join(root, name), id) ? [name] : [];
+    return names.includes(name) && isBlob(join(root, name), id) ? [join(root, name)] : [];
   });
 }
 

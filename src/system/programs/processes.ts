@@ -15,9 +15,8 @@ export interface ProcessInfo {
   words: string[];
 }
 
-function orEmpty(read: () => string): string {
-  return orNothing(read) ?? '';
-}
+const readProc = (name: string): string => orNothing(() => readFileSync(`/proc/${name}`, 'utf8')) ?? '';
+const procLink = (name: string): string => orNothing(() => readlinkSync(`/proc/${name}`)) ?? '';
 
 /** For what cannot change while this process runs, and is asked once for each session. */
 function kept<T>(read: () => T): () => T {
@@ -25,16 +24,16 @@ function kept<T>(read: () => T): () => T {
   return () => (value ??= read());
 }
 
-const bootId = kept(() => orEmpty(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8')).slice(0, 8));
+const bootId = kept(() => readProc('sys/kernel/random/boot_id').slice(0, 8));
 const hasProc = kept(() => existsSync('/proc/self/stat'));
-export const ownNamespace = kept(() => orEmpty(() => readlinkSync('/proc/self/ns/pid')));
+export const ownNamespace = kept(() => procLink('self/ns/pid'));
 
 function fromProc(pid: number): ProcessInfo | undefined {
-  const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  const stat = readProc(`${pid}/stat`);
   if (stat === '') return undefined;
   // The program's name comes in brackets, and may contain any character.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  const words = kept(() => orEmpty(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8')).split('\0'));
+  const words = kept(() => readProc(`${pid}/cmdline`).split('\0'));
   return {
     pid,
     parent: Number(fields[1]),
@@ -47,8 +46,9 @@ function fromProc(pid: number): ProcessInfo | undefined {
   };
 }
 
-/** The parent, the group, the state, the five words of the start time, and the command line. */
-const PS_ROW = /^(\d+)\s+(\d+)\s+(\S+)\s+((?:\S+\s+){4}\S+)\s*(.*)$/s;
+const PS_COLUMNS = 'pid=,ppid=,pgid=,stat=,lstart=';
+/** The pid, the parent, the group, the state, the five words of the start time, and the command line. */
+const PS_ROW = /^(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+((?:\S+\s+){4}\S+)\s*(.*)$/s;
 const MOST_SPACES = 12;
 
 /** The longest start of the text that is the whole path of a file; else its first word. */
@@ -70,12 +70,11 @@ function ps(args: string[], env: Environment): string {
   return runProgram('/bin/ps', args, { env: { ...env, LC_ALL: 'C', TZ: 'UTC' } }).stdout ?? '';
 }
 
-function fromPs(pid: number, env: Environment): ProcessInfo | undefined {
-  const row = ps(['-ww', '-o', 'ppid=,pgid=,stat=,lstart=,args=', '-p', String(pid)], env);
-  const [, parent, group, state, started = '', line = ''] = PS_ROW.exec(row.trim()) ?? [];
+function fromPs(row: string): ProcessInfo | undefined {
+  const [, pid, parent, group, state, started = '', line = ''] = PS_ROW.exec(row.trim()) ?? [];
   if (!state) return undefined;
   return {
-    pid,
+    pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
     startedAt: started.replace(/\s+/g, ' '),
@@ -85,7 +84,7 @@ function fromPs(pid: number, env: Environment): ProcessInfo | undefined {
 }
 
 export function processInfo(pid: number, env: Environment): ProcessInfo | undefined {
-  return hasProc() ? fromProc(pid) : fromPs(pid, env);
+  return hasProc() ? fromProc(pid) : fromPs(ps(['-ww', '-o', `${PS_COLUMNS},args=`, '-p', String(pid)], env));
 }
 
 export function agentProcessOf(pid: number, env: Environment): AgentProcess {
@@ -116,7 +115,7 @@ export function runsPersonsCommands(info: ProcessInfo): boolean {
   const { words } = info;
   const hasScript = words.some((word, at) => at > 0 && /^[^-]/.test(word) && !TAKES_VALUE.test(words[at - 1] ?? ''));
   if (!isShell(info) || hasScript) return false;
-  return !hasProc() || /^\/dev\/(pts|tty|console)/.test(orEmpty(() => readlinkSync(`/proc/${info.pid}/fd/0`)));
+  return !hasProc() || /^\/dev\/(pts|tty|console)/.test(procLink(`${info.pid}/fd/0`));
 }
 
 /** A shell that runs one command, or a wrapper, comes and goes with the command that it runs. */
@@ -134,23 +133,12 @@ export function* ancestors(env: Environment): Generator<ProcessInfo> {
   }
 }
 
-type Parentage = Pick<ProcessInfo, 'parent' | 'startedAt'>;
-
-/** One `ps` for every process costs less than one for each ancestor. */
-function parentageFromPs(env: Environment): (pid: number) => Parentage | undefined {
-  const rows = ps(['-A', '-o', 'pid=,ppid=,lstart='], env).split('\n');
-  const table = new Map(rows.map((row) => row.trim().split(/\s+/)).map(([pid, ...rest]) => [Number(pid), rest]));
-  return (pid) => {
-    const [parent, ...started] = table.get(pid) ?? [];
-    return parent ? { parent: Number(parent), startedAt: started.join(' ') } : undefined;
-  };
-}
-
 /** This process and then its ancestors, as a session's record would name each. */
 export function* lineage(env: Environment): Generator<AgentProcess> {
-  const parentageOf = hasProc() ? fromProc : parentageFromPs(env);
+  // One `ps` for every process costs less than one for each ancestor.
+  const all = hasProc() ? undefined : ps(['-A', '-o', PS_COLUMNS], env).split('\n').map(fromPs);
   for (let { pid } = process; pid > 0; ) {
-    const found = parentageOf(pid);
+    const found = all ? all.find((each) => each?.pid === pid) : fromProc(pid);
     if (!found) return;
     yield { pid, startedAt: found.startedAt, namespace: ownNamespace() };
     pid = found.parent;
@@ -167,14 +155,14 @@ export function callingProcess(env: Environment): ProcessInfo | undefined {
 
 /** What a process was started with. Nothing where there is no /proc, or a new process title has overwritten it. */
 export function environmentOf(pid: number): Environment | undefined {
-  const entries = orEmpty(() => readFileSync(`/proc/${pid}/environ`, 'utf8')).split('\0');
+  const entries = readProc(`${pid}/environ`).split('\0');
   const pairs = entries.filter((entry) => entry.includes('=')).map((entry) => entry.split(/=(.*)/s, 2));
   return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
 /** As `environmentOf`, for only the variables that place the state folder. Every command asks this of each ancestor. */
 export function homeVariablesOf(pid: number): Environment {
-  const entries = `\0${orEmpty(() => readFileSync(`/proc/${pid}/environ`, 'utf8'))}`;
+  const entries = `\0${readProc(`${pid}/environ`)}`;
   const value = (name: string): string | undefined => entries.split(`\0${name}=`, 2)[1]?.split('\0', 1)[0];
   return { HOME: value('HOME'), XDG_STATE_HOME: value('XDG_STATE_HOME') };
 }

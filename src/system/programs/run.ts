@@ -1,6 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { childProcess } from './child-process';
+
+/** Loaded on first use: it costs several milliseconds, and most commands start no program. */
+export function childProcess(): typeof import('node:child_process') {
+  return require('node:child_process');
+}
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -30,6 +34,23 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     encoding: 'utf8',
     maxBuffer: 16 * 1024 * 1024,
   });
+}
+
+/** Gives the program's output. Where it fails, this throws `failure` with the reason. */
+export function mustRun(program: string, args: string[], options: RunOptions, failure = `${program} failed`): string {
+  const { status, stdout, stderr, error } = runProgram(program, args, options);
+  if (status === 0) return stdout.trim();
+  throw new Error(`${failure}: ${error?.message ?? stderr.trim()}`);
+}
+
+/** Starts a program that may outlive this process, and does not hear how it ends. `stdin` is an open file. */
+export function startProgram(program: string, args: string[], env: Environment, stdin?: number): void {
+  const child = childProcess().spawn(program, args, {
+    env,
+    detached: true,
+    stdio: [stdin ?? 'ignore', 'ignore', 'ignore'],
+  });
+  child.on('error', () => {}).unref();
 }
 
 export function whyFailed({ stderr, error, status }: RunResult): string {
@@ -67,9 +88,6 @@ export function openOnDesktop(target: string, env: Environment): boolean {
   const program = findProgram(isMac ? 'open' : 'xdg-open', env.PATH);
   const hasScreen = isMac ? !env.SSH_CONNECTION : env.DISPLAY || env.WAYLAND_DISPLAY || env.BROWSER;
   if (!program || !hasScreen) return false;
-  childProcess()
-    .spawn(program, [target], { env, stdio: 'ignore', detached: true })
-    .on('error', () => {})
-    .unref();
+  startProgram(program, [target], env);
   return true;
 }

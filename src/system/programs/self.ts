@@ -1,11 +1,10 @@
-import type { ChildProcess } from 'node:child_process';
+import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { uniqueWord } from '../files/atomic-write';
 import { StateFolder } from '../state/folder';
-import { childProcess } from './child-process';
-import type { Environment } from './run';
+import { childProcess, type Environment, startProgram } from './run';
 
 /** The absolute path of the script that Node runs as `needs`. Every bundle lies in dist/, beside bin/. */
 export function scriptPath(): string {
@@ -29,14 +28,8 @@ export function startDetached(args: string[], input: string, env: Environment): 
   // A shell feeds it, so that nothing here waits on a pipe. The input stays out of the arguments, which `ps` shows.
   const file = Buffer.byteLength(input) > MOST_VARIABLE_BYTES ? unnamedFile(input, env) : undefined;
   const script = `input=$NEEDS_INPUT; unset NEEDS_INPUT; ${file === undefined ? 'printf %s "$input" | exec "$@"' : '"$@"; exit'}`;
-  childProcess()
-    .spawn('/bin/sh', ['-c', script, 'needs', process.execPath, scriptPath(), ...args], {
-      env: { ...env, NEEDS_INPUT: file === undefined ? input : '' },
-      detached: true,
-      stdio: [file ?? 'ignore', 'ignore', 'ignore'],
-    })
-    .on('error', () => {})
-    .unref();
+  const withInput = { ...env, NEEDS_INPUT: file === undefined ? input : '' };
+  startProgram('/bin/sh', ['-c', script, 'needs', process.execPath, scriptPath(), ...args], withInput, file);
   if (file !== undefined) closeSync(file);
 }
 
@@ -44,12 +37,8 @@ export function startDetached(args: string[], input: string, env: Environment): 
 
 /** Starts `needs` away from our terminal and its signals. */
 export function spawnTethered(args: string[], env: Environment, cwd: string, stdout: 'pipe' | 'ignore'): ChildProcess {
-  return childProcess().spawn(process.execPath, [scriptPath(), ...args], {
-    env,
-    cwd,
-    detached: true,
-    stdio: ['pipe', stdout, 'ignore'],
-  });
+  const stdio: StdioOptions = ['pipe', stdout, 'ignore'];
+  return childProcess().spawn(process.execPath, [scriptPath(), ...args], { env, cwd, detached: true, stdio });
 }
 
 /** As `spawnTethered`, but it does not keep this process running. */

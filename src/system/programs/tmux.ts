@@ -1,4 +1,4 @@
-import { type Environment, runProgram } from './run';
+import { type Environment, type RunResult, runProgram } from './run';
 
 /** A stopped tmux server hangs its clients. */
 const TIMEOUT_MS = 1500;
@@ -9,18 +9,15 @@ interface PanePlace {
   socket?: string;
 }
 
-export function tmux(socket: string | undefined, args: string[], env: Environment): ReturnType<typeof runProgram> {
+export function tmux(socket: string | undefined, args: string[], env: Environment): RunResult {
   // Without -u, tmux turns tabs and non-ASCII text into "_" under LANG=C.
   return runProgram('tmux', ['-u', ...(socket ? ['-S', socket] : []), ...args], { env, timeoutMs: TIMEOUT_MS });
 }
 
 /** `session:window` of each pane; nothing where tmux cannot be asked. `display-message` would not tell a missing pane. */
 export function listPanes(socket: string | undefined, env: Environment): Map<string, string> | undefined {
-  const { status, stdout } = tmux(
-    socket,
-    ['list-panes', '-a', '-F', '#{pane_id} #{session_name}:#{window_index}'],
-    env,
-  );
+  const format = '#{pane_id} #{session_name}:#{window_index}';
+  const { status, stdout } = tmux(socket, ['list-panes', '-a', '-F', format], env);
   if (status !== 0) return undefined;
   const lines = stdout.split('\n').filter(Boolean);
   return new Map(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' ') + 1)]));

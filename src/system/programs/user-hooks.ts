@@ -1,9 +1,10 @@
-import { errnoOf } from '../../domain/errors';
-import { childProcess } from './child-process';
-import type { Environment } from './run';
+import { once } from 'node:events';
+import { errnoOf, messageOf, orNothing } from '../../domain/errors';
+import { childProcess, type Environment, startProgram } from './run';
 
 const GATE_TIMEOUT_MS = 30_000;
 const MOST_REASON = 2000;
+const CANCELLED = 'it was cancelled';
 const SHELL = '/bin/sh';
 
 /** Passes the output on through a file, as a child that the hook leaves running would keep a pipe open. */
@@ -11,11 +12,11 @@ const CAPTURE = `out=$(PATH=$PATH:/usr/bin:/bin mktemp) || exec ${SHELL} -c "$1"
 exec 3>"$out" 4<"$out"; PATH=$PATH:/usr/bin:/bin rm "$out"
 ${SHELL} -c "$1" >&3 2>&3 3>&- 4<&-; status=$?
 PATH=$PATH:/usr/bin:/bin cat <&4; exit $status`;
+const CAPTURING = ['-c', CAPTURE, 'needs'];
 
-function endGroup(pid: number): void {
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {}
+/** A gate has a process group of its own, so that this ends all that it started. */
+function endGroup(pid: number | undefined): void {
+  if (pid) orNothing(() => process.kill(-pid, 'SIGKILL'));
 }
 
 function reasonOf(output: string, isLate: boolean, otherwise: string): string {
@@ -25,7 +26,6 @@ function reasonOf(output: string, isLate: boolean, otherwise: string): string {
 
 /** Runs a gate to its end. It gives the reason for a refusal, or nothing where the change may go on. */
 export function runGate(command: string, event: string, env: Environment): string | undefined {
-  // In a process group of its own, so that a time-out ends all that it started.
   const options = {
     env,
     input: `${event}\n`,
@@ -33,11 +33,7 @@ export function runGate(command: string, event: string, env: Environment): strin
     killSignal: 'SIGKILL',
     detached: true,
   } as const;
-  const { status, stdout, stderr, error, pid } = childProcess().spawnSync(
-    SHELL,
-    ['-c', CAPTURE, 'needs', command],
-    options,
-  );
+  const { status, stdout, stderr, error, pid } = childProcess().spawnSync(SHELL, [...CAPTURING, command], options);
   if (status === 0) return undefined;
   const isLate = errnoOf(error) === 'ETIMEDOUT';
   if (isLate) endGroup(pid);
@@ -45,46 +41,36 @@ export function runGate(command: string, event: string, env: Environment): strin
 }
 
 /** As `runGate`, while this process goes on. An abort ends the hook, and counts as a refusal. */
-export function askGate(
+export async function askGate(
   command: string,
   event: string,
   env: Environment,
   signal?: AbortSignal,
 ): Promise<string | undefined> {
-  if (signal?.aborted) return Promise.resolve('it was cancelled');
-  return new Promise((resolve) => {
-    const child = childProcess().spawn(SHELL, ['-c', CAPTURE, 'needs', command], { env, detached: true });
-    let output = '';
-    const finish = (reason: string | undefined): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', cancel);
-      resolve(reason);
-    };
-    const end = (reason: string): void => {
-      if (child.pid) endGroup(child.pid);
-      finish(reason);
-    };
-    const cancel = (): void => end('it was cancelled');
-    const timer = setTimeout(() => end(reasonOf(output, true, '')), GATE_TIMEOUT_MS);
-    signal?.addEventListener('abort', cancel);
-    child.on('error', ({ message }) => finish(message));
-    child.on('close', (status) =>
-      finish(status === 0 ? undefined : reasonOf(output, false, `it exited with status ${status}`)),
-    );
-    for (const stream of [child.stdout, child.stderr])
-      stream?.setEncoding('utf8').on('data', (text: string) => {
-        if (output.length < MOST_REASON) output += text;
-      });
-    // A hook need not read its input.
-    child.stdin?.on('error', () => {}).end(`${event}\n`);
-  });
+  if (signal?.aborted) return CANCELLED;
+  const child = childProcess().spawn(SHELL, [...CAPTURING, command], { env, detached: true });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr])
+    stream?.setEncoding('utf8').on('data', (text: string) => {
+      if (output.length < MOST_REASON) output += text;
+    });
+  // A hook need not read its input.
+  child.stdin?.on('error', () => {}).end(`${event}\n`);
+  const late = new Error('late');
+  const timer = setTimeout(() => child.emit('error', late), GATE_TIMEOUT_MS);
+  try {
+    const [status] = await once(child, 'close', { signal });
+    return status === 0 ? undefined : reasonOf(output, false, `it exited with status ${status}`);
+  } catch (error) {
+    endGroup(child.pid);
+    return signal?.aborted ? CANCELLED : reasonOf(output, error === late, messageOf(error));
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** Starts a hook and lets go of it. A shell feeds it the event, so that we keep no pipe open. */
 export function startHook(command: string, event: string, env: Environment): void {
   const script = `printf '%s\\n' "$2" | ${SHELL} -c "$1"`;
-  childProcess()
-    .spawn(SHELL, ['-c', script, 'needs', command, event], { env, detached: true, stdio: 'ignore' })
-    .on('error', () => {})
-    .unref();
+  startProgram(SHELL, ['-c', script, 'needs', command, event], env);
 }

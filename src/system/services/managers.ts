@@ -9,23 +9,16 @@ export interface Unit {
   /** One word, such as `tick`. */
   name: string;
   description: string;
-  /** It runs to its end each minute, or is started again whenever it ends. */
-  runs: 'each-minute' | 'always';
-}
-
-interface UnitCommand {
-  variables: Record<string, string>;
-  argv: string[];
+  /** It runs to its end each minute. Any other is started again whenever it ends. */
+  isTimed: boolean;
 }
 
 /** launchd or systemd, for this user. */
 export interface ServiceManager {
   program: string;
-  /** The command is in the first. */
-  paths(unit: Unit): string[];
-  /** One for each of `paths`. */
-  texts(unit: Unit, command: UnitCommand): string[];
-  /** The command in a file that `texts` wrote, as `NAME=value` words and then the arguments. */
+  /** The path and the text of each of its files. The command is in the first. */
+  files(unit: Unit, variables?: Record<string, string>, argv?: string[]): { file: string; text: string }[];
+  /** The command in a file that we wrote, as `NAME=value` words and then the arguments. */
   wordsIn(text: string): string[];
   start(unit: Unit): void;
   /** It never throws: the unit may not be loaded. */
@@ -45,25 +38,15 @@ export const UNIT_MARKER = 'Written by needs setup.';
 export const CRON_INSTEAD = 'Where there is none, run `needs setup service --remove` and `needs setup cron`.';
 const TIMEOUT_MS = 30_000;
 
-export function succeeds(program: string, args: string[], env: Environment): boolean {
+function succeeds(program: string, args: string[], env: Environment): boolean {
   return runProgram(program, args, { env, timeoutMs: TIMEOUT_MS }).status === 0;
 }
 
 function mustSucceed(program: string, args: string[], env: Environment): void {
   const result = runProgram(program, args, { env, timeoutMs: TIMEOUT_MS });
   if (result.status === 0) return;
-  throw new NeedsError(
-    'fault',
-    `\`${[program, ...args].join(' ')}\` failed: ${whyFailed(result)}`,
-    `Run it again from a login session. ${CRON_INSTEAD}`,
-  );
-}
-
-const isTimed = ({ runs }: Unit): boolean => runs === 'each-minute';
-
-/** The last is the one to enable. */
-function namesOf(unit: Unit): string[] {
-  return ['service', ...(isTimed(unit) ? ['timer'] : [])].map((type) => `needs-${unit.name}.${type}`);
+  const message = `\`${[program, ...args].join(' ')}\` failed: ${whyFailed(result)}`;
+  throw new NeedsError('fault', message, `Run it again from a login session. ${CRON_INSTEAD}`);
 }
 
 function quoted(word: string): string {
@@ -74,44 +57,38 @@ function unquoted(word: string): string {
   return word.replace(/^"|"$/g, '').replace(/\\(.)|([%$])\2/g, '$1$2');
 }
 
-function texts(unit: Unit, { variables, argv }: UnitCommand): string[] {
-  const fileOf = (...lines: string[]): string =>
-    `${[`# ${UNIT_MARKER}`, '[Unit]', `Description=${unit.description}`, '', ...lines].join('\n')}\n`;
-  // systemd refuses a quote or a backslash in the program's own path, so `env` starts it.
-  const words = ['/usr/bin/env', ...Object.entries(variables).map((pair) => pair.join('=')), ...argv];
-  const service = [
-    '[Service]',
-    `ExecStart=${words.map(quoted).join(' ')}`,
-    'StandardOutput=null',
-    'StandardError=journal',
-  ];
-  if (!isTimed(unit))
-    return [fileOf(...service, 'Restart=always', 'RestartSec=10', '', '[Install]', 'WantedBy=default.target')];
-  return [
-    // A notice or a wake that it starts must outlive it.
-    fileOf(...service, 'Type=oneshot', 'TimeoutStartSec=10min', 'KillMode=process'),
-    fileOf('[Timer]', 'OnCalendar=minutely', 'AccuracySec=1s', '', '[Install]', 'WantedBy=timers.target'),
-  ];
-}
-
 export function systemd(env: Environment): ServiceManager {
   const program = 'systemctl';
   const run = (...args: string[]): void => mustSucceed(program, ['--user', ...args], env);
   const tries = (...args: string[]): boolean => succeeds(program, ['--user', ...args], env);
-  const enabled = (unit: Unit): string[] => namesOf(unit).slice(-1);
+  const enabled = ({ name, isTimed }: Unit): string => `needs-${name}.${isTimed ? 'timer' : 'service'}`;
   return {
     program,
-    paths: (unit) => namesOf(unit).map((name) => join(dirname(ourFolder(env, 'CONFIG')), 'systemd/user', name)),
-    texts,
+    files({ name, description, isTimed }, variables = {}, argv = []) {
+      const fileOf = (type: string, lines: string): { file: string; text: string } => ({
+        file: join(dirname(ourFolder(env, 'CONFIG')), `systemd/user/needs-${name}.${type}`),
+        text: `# ${UNIT_MARKER}\n[Unit]\nDescription=${description}\n\n${lines}\n`,
+      });
+      // systemd refuses a quote or a backslash in the program's own path, so `env` starts it.
+      const words = ['/usr/bin/env', ...Object.entries(variables).map((pair) => pair.join('=')), ...argv];
+      const service = `[Service]\nExecStart=${words.map(quoted).join(' ')}\nStandardOutput=null\nStandardError=journal`;
+      if (!isTimed)
+        return [fileOf('service', `${service}\nRestart=always\nRestartSec=10\n\n[Install]\nWantedBy=default.target`)];
+      return [
+        // A notice or a wake that it starts must outlive it.
+        fileOf('service', `${service}\nType=oneshot\nTimeoutStartSec=10min\nKillMode=process`),
+        fileOf('timer', '[Timer]\nOnCalendar=minutely\nAccuracySec=1s\n\n[Install]\nWantedBy=timers.target'),
+      ];
+    },
     wordsIn: (text) => (/^ExecStart=(.*)/m.exec(text)?.[1]?.match(/"(\\.|[^"\\])*"|\S+/g) ?? []).map(unquoted),
     start(unit) {
       run('daemon-reload');
-      run('enable', '--now', ...enabled(unit));
-      if (!isTimed(unit)) run('restart', ...enabled(unit));
+      run('enable', '--now', enabled(unit));
+      if (!unit.isTimed) run('restart', enabled(unit));
     },
-    stop: (unit) => void tries('disable', '--now', ...enabled(unit)),
+    stop: (unit) => void tries('disable', '--now', enabled(unit)),
     forget: () => void tries('daemon-reload'),
-    isActive: (unit) => tries('is-active', ...enabled(unit)),
+    isActive: (unit) => tries('is-active', enabled(unit)),
     isReachable: () => tries('show-environment'),
     setVariable: 'systemctl --user import-environment',
     note: 'It runs while you are logged in. To keep it running after that, run `loginctl enable-linger`.',
@@ -122,7 +99,7 @@ const labelOf = ({ name }: Unit): string => `local.needs.${name}`;
 
 const plain = (xml: string): string => xml.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 
-function plistOf(unit: Unit, { variables, argv }: UnitCommand): string {
+function plistOf(unit: Unit, variables: Record<string, string>, argv: string[]): string {
   const text = (value: string): string => `<string>${xmlEscaped(value)}</string>`;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
@@ -140,7 +117,7 @@ ${Object.entries(variables)
   <array>
 ${argv.map((word) => `    ${text(word)}`).join('\n')}
   </array>
-  ${unit.runs === 'each-minute' ? '<key>StartInterval</key><integer>60</integer>' : '<key>KeepAlive</key><true/>'}
+  ${unit.isTimed ? '<key>StartInterval</key><integer>60</integer>' : '<key>KeepAlive</key><true/>'}
   <key>RunAtLoad</key><true/>
   <key>AbandonProcessGroup</key><true/>
 </dict>
@@ -160,8 +137,7 @@ export function launchd(env: Environment): ServiceManager {
   const tries = (verb: string, unit: Unit): boolean => succeeds(program, [verb, `${domain}/${labelOf(unit)}`], env);
   return {
     program,
-    paths: (unit) => [pathOf(unit)],
-    texts: (unit, command) => [plistOf(unit, command)],
+    files: (unit, variables = {}, argv = []) => [{ file: pathOf(unit), text: plistOf(unit, variables, argv) }],
     wordsIn,
     start(unit) {
       // launchd reads the file only as it loads it, and refuses one that is loaded or was disabled.

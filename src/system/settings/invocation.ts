@@ -19,15 +19,8 @@ export const XDG_VARIABLES = ['XDG_DATA_HOME', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOM
 const ENV = '/usr/bin/env';
 
 /** This program with this store, host and config, however little of the environment its caller passes on. */
-export function ownInvocation({
-  env,
-  cwd,
-  dir,
-}: {
-  env: Environment;
-  cwd: string;
-  dir?: string | undefined;
-}): Invocation {
+export function ownInvocation(place: { env: Environment; cwd: string; dir?: string | undefined }): Invocation {
+  const { env, cwd, dir } = place;
   const absolute = (path: string | undefined): string | undefined => (path ? expandPath(path, cwd, env) : undefined);
   const named = [
     ['NEEDS_HOST', env.NEEDS_HOST?.trim()],

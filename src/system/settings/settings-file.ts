@@ -100,23 +100,18 @@ export class SettingsFile {
 }
 
 /** Opens each file once, and gives the way to get one by its path. A refusal names every file that cannot be read. */
-export function openSettings(
-  { settingsFiles: paths, isJsonc }: { settingsFiles: string[]; isJsonc?: boolean | undefined },
-  asEmpty = false,
-): (path: string) => SettingsFile {
-  const open = (path: string): SettingsFile =>
-    asEmpty ? new SettingsFile(missingFile(path)) : SettingsFile.read(path, isJsonc);
+export function openSettings(paths: string[], isJsonc = false, asEmpty = false): (path: string) => SettingsFile {
   const problems: Problem[] = [];
   const opened = new Map<string, SettingsFile>();
   for (const path of paths) {
     try {
-      opened.set(path, open(path));
+      opened.set(path, asEmpty ? new SettingsFile(missingFile(path)) : SettingsFile.read(path, isJsonc));
     } catch (error) {
       problems.push(...asNeedsError(error).problems);
     }
   }
   if (opened.size < paths.length) throw uneditableFiles(problems);
-  return (path) => opened.get(path) ?? open(path);
+  return (path) => opened.get(path) as SettingsFile;
 }
 
 /** For files that we only look at, such as a project's settings. One that cannot be read is not ours to report. */

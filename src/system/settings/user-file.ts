@@ -97,23 +97,20 @@ function assertStillOurs({ path, bytes }: UserFile): void {
 
 /** Backs up and changes every file, or none. A link stays a link. `also` are files of our own, with no backup. */
 export function applyEdits(edits: FileEdit[], dryRun: boolean, also: FileWrite[] = []): FileChange[] {
-  const steps = edits.map((edit) => {
+  const backups: FileWrite[] = [];
+  const contents: FileWrite[] = [];
+  const changes = edits.map((edit): FileChange => {
     const { file, text, backupAs = file.path } = edit;
     const action = actionOf(file.bytes && file.text, text);
-    const writes = action !== 'unchanged' && !dryRun;
-    return {
-      file,
-      bytes: bytesAfter(edit),
-      action,
-      writes,
-      backup: writes && file.bytes ? backupOf(backupAs, file.bytes) : undefined,
-    };
+    if (action === 'unchanged' || dryRun) return { file: file.path, action, backup: null };
+    assertStillOurs(file);
+    const backup = file.bytes && backupOf(backupAs, file.bytes);
+    if (backup) backups.push(backup);
+    contents.push({ path: file.path, bytes: bytesAfter(edit), mode: file.mode ?? 0o600 });
+    return { file: file.path, action, backup: backup?.path ?? null };
   });
-  const due = steps.filter(({ writes }) => writes);
-  for (const { file } of due) assertStillOurs(file);
-  const contents = due.map(({ file: { path, mode = 0o600 }, bytes }) => ({ path, bytes, mode }));
-  if (!dryRun) writeAllOrNone([...due.flatMap(({ backup }) => backup ?? []), ...contents, ...also]);
-  return steps.map(({ file, action, backup }) => ({ file: file.path, action, backup: backup?.path ?? null }));
+  if (!dryRun) writeAllOrNone([...backups, ...contents, ...also]);
+  return changes;
 }
 
 // Taking our entries out of a file cannot restore its exact bytes, or tell whether it existed. So set-up keeps the
@@ -135,8 +132,7 @@ function recordFile(env: Environment, path: string): string {
 }
 
 function readOriginal(env: Environment, path: string): Original | undefined {
-  const record = readJsonFile(recordFile(env, path));
-  const { base64, installed, folders } = mappingIn(record);
+  const { base64, installed, folders } = mappingIn(readJsonFile(recordFile(env, path)));
   if (typeof installed !== 'string' || !Array.isArray(folders)) return undefined;
   return { bytes: typeof base64 === 'string' ? Buffer.from(base64, 'base64') : undefined, installed, folders };
 }
@@ -175,15 +171,10 @@ function recordOf(env: Environment, edit: FileEdit, removal: FileEdit): FileWrit
   return [{ path: recordFile(env, path), bytes: Buffer.from(`${JSON.stringify(record)}\n`), mode: 0o600 }];
 }
 
-/** Makes `edits`, and keeps the originals. `removals` take out what an earlier set-up left in the same files. */
-export function installEdits(
-  env: Environment,
-  edits: FileEdit[],
-  removals: FileEdit[],
-  also: FileWrite[],
-): FileChange[] {
+/** Makes `edits`, and keeps the originals. `undo` takes out what an earlier set-up left in the same files. */
+export function installEdits(env: Environment, edits: FileEdit[], undo: FileEdit[], also: FileWrite[]): FileChange[] {
   const records = edits.flatMap((edit) => {
-    const removal = removals.find(({ file }) => file.path === edit.file.path);
+    const removal = undo.find(({ file }) => file.path === edit.file.path);
     return removal ? recordOf(env, edit, removal) : [];
   });
   return applyEdits(edits, false, [...records, ...also]);
@@ -194,7 +185,8 @@ export function removeEdits(
   env: Environment,
   removals: FileEdit[],
   dryRun: boolean,
-  { also = [], keptFolder }: { also?: FileWrite[]; keptFolder?: string } = {},
+  also: FileWrite[] = [],
+  keptFolder?: string,
 ): FileChange[] {
   const paths = removals.map(({ file }) => file.path);
   const folders = paths.flatMap((path) => readOriginal(env, path)?.folders ?? []);

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { runProgram } from '../../system/programs/run';
 import type { Client } from '../client';
 import { locateProcess } from '../common/locate';
-import { skillPart } from '../common/setup-files';
-import { mcpPart } from '../common/setup-mcp';
+import { mcpPart, skillPart } from '../common/setup-parts';
 
 // A made-up client, whose events and output are unlike any real one's. The test copies this folder into src/clients/.
 
@@ -26,7 +25,7 @@ export const acme: Client = {
   setup(env) {
     const home = join(env.HOME ?? '', '.acme');
     const file = join(home, 'acme.json');
-    const parts = [skillPart('acme', join(home, 'needs/SKILL.md')), mcpPart(file, ['tools', 'needs'], {})];
+    const parts = [skillPart(join(home, 'needs/SKILL.md')), mcpPart(file, ['tools', 'needs'], {})];
     return { home, settingsFiles: [file], parts };
   },
 };
