@@ -1,3 +1,5 @@
+import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clientNamed } from '../../src/clients/all';
 import { sandbox } from '../support/sandbox';
@@ -68,4 +70,14 @@ test("OpenCode's patch is shown file by file, without the rest of their text", (
     files: [{ diff: HUNK }],
     details: [],
   });
+});
+
+test('a new file in a new folder under a link is shown with the place that it leads to', () => {
+  const box = sandbox();
+  const outside = join(box.env.HOME, 'outside');
+  mkdirSync(outside);
+  symlinkSync(outside, join(box.project, 'docs'));
+  const payload = { cwd: box.project, ...call('Write', { file_path: 'docs/new/a.txt', content: 'a\n' }) };
+  const [{ leadsTo }] = clientNamed('claude').readDialog(payload, box.env).content.files;
+  expect(leadsTo).toBe(join(realpathSync(outside), 'new/a.txt'));
 });

@@ -1,12 +1,13 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Ask } from '../../../schemas/need';
 import type { Client } from '../../clients/client';
 import type { DialogView } from '../../domain/dialogs/view';
 import { NeedsError } from '../../domain/errors';
 import type { NeedRow, NeedView } from '../../domain/needs/view';
 import { HOUR, MINUTE } from '../../domain/time';
+import { writeAllOrNone } from '../../system/files/write-work-files';
 import { startDetached } from '../../system/programs/self';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
@@ -137,13 +138,6 @@ export interface Demo {
   open: NeedRow[];
 }
 
-function makeProject(project: string): void {
-  for (const [name, content] of Object.entries(PROJECT)) {
-    mkdirSync(dirname(join(project, name)), { recursive: true });
-    writeFileSync(join(project, name), content);
-  }
-}
-
 function refusalOf(agent: Context): NeedsError {
   try {
     addNeed(agent, LAZY);
@@ -163,7 +157,8 @@ export async function runDemo({ env, cwd }: ContextOptions): Promise<Demo> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'needs-demo-')));
   const dir = join(home, 'store');
   const project = join(home, 'shop');
-  makeProject(project);
+  for (const [name, text] of Object.entries(PROJECT))
+    writeAllOrNone([{ path: join(project, name), bytes: Buffer.from(text) }]);
   const scratch = { HOME: home, NEEDS_HOST: hostOf(env, loadConfig(env, cwd).config).value };
   const person = openContext({ env: scratch, cwd: project, dir });
   const agent = openContext({ env: { ...scratch, NEEDS_SESSION: 'demo' }, cwd: project, dir });

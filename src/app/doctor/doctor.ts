@@ -53,13 +53,13 @@ function folderResult(folder: string): CheckResult {
   }
 }
 
-export function storeResult(installation: Installation): CheckResult {
+function storeResult(installation: Installation): CheckResult {
   const { store } = installation.context ?? openContext(installation);
   if (storeExists(store)) return folderResult(store.root);
   return warning(`The store ${store.root} is missing.`, 'If the path is right, the first write creates it.');
 }
 
-export function recordsResult({ context }: Installation): CheckResult {
+function recordsResult({ context }: Installation): CheckResult {
   if (!context || !storeExists(context.store)) return NO_STORE;
   const { checked, defects } = checkStore(context);
   const files = [...new Set(defects.map(({ file }) => file))];
@@ -69,14 +69,8 @@ export function recordsResult({ context }: Installation): CheckResult {
   return broken(message, '`needs check` names each defect and its mend.');
 }
 
-export function peerFindings(context: Context): Finding[] {
-  const { peers } = context.config;
-  if (peers.length === 0) return [{ name: 'peers', ...skipped('None is configured.') }];
-  return peers.flatMap((target) => runCheck('peers', () => peerResult(context, target)));
-}
-
 /** Hooks log their failures in the state folder, so an empty log proves nothing unless that can be written. */
-export function stateResult({ env }: Installation): CheckResult {
+function stateResult({ env }: Installation): CheckResult {
   const folder = dirname(errorLogFile(env));
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -86,7 +80,7 @@ export function stateResult({ env }: Installation): CheckResult {
   return folderResult(folder);
 }
 
-export function configResult({ env, cwd }: Installation): CheckResult {
+function configResult({ env, cwd }: Installation): CheckResult {
   const { file, written } = loadConfig(env, cwd);
   if (written !== undefined || existsSync(file)) return ok(`${file} is valid.`);
   if (!env.NEEDS_CONFIG) return ok(`There is no ${file}, so the defaults hold.`);
@@ -122,15 +116,11 @@ function peerResult(context: Context, target: string): CheckResult {
 }
 
 /** Whether the person's word counts on each host that asks, and whether any that is stored here is in doubt. */
-export function pairingResults(context: Context): CheckResult[] {
+function pairingResults(context: Context): CheckResult[] {
   if (!storeExists(context.store)) return [];
   const { unverified, unpaired, needs, sessions } = fleetStatus(context);
-  const asking = new Set([
-    ...needs.map(({ pane }) => pane.host),
-    ...sessions.map(({ host }) => host),
-    ...unpaired.map(({ host }) => host),
-  ]);
-  const others = [...asking].filter((host) => host !== context.store.host).sort();
+  const asking = [...needs.map(({ pane }) => pane), ...sessions, ...unpaired].map(({ host }) => host);
+  const others = [...new Set(asking)].filter((host) => host !== context.store.host).sort();
   return [
     ...others.map((host) =>
       isTrustedBy(context, host)
@@ -141,7 +131,7 @@ export function pairingResults(context: Context): CheckResult[] {
   ];
 }
 
-export function hostNameResults(context: Context): CheckResult[] {
+function hostNameResults(context: Context): CheckResult[] {
   return sharedNames(context).map((name) =>
     warning(
       `Two machines have used the name ${name} in the last two days, so each takes the other's asks and sessions for its own.`,
@@ -150,7 +140,7 @@ export function hostNameResults(context: Context): CheckResult[] {
   );
 }
 
-export function otherHostResults(context: Context): CheckResult[] {
+function otherHostResults(context: Context): CheckResult[] {
   const { hosts, blindSpots } = fleetStatus(context);
   const silentHosts = hosts.filter(({ silent, stopped }) => silent && !stopped);
   const otherVersions = blindSpots.filter(({ cause }) => cause === 'host-version');
@@ -216,9 +206,7 @@ export interface Diagnosis {
   checks: Finding[];
 }
 
-function diagnosisOf(checks: Finding[]): Diagnosis {
-  return { ok: checks.every(({ status }) => status !== 'broken'), checks };
-}
+const isSound = (checks: Finding[]): boolean => checks.every(({ status }) => status !== 'broken');
 
 function pathResult({ env }: ContextOptions): CheckResult {
   const found = findProgram('needs', env.PATH);
@@ -227,19 +215,20 @@ function pathResult({ env }: ContextOptions): CheckResult {
 }
 
 /** Checks all that `needs setup` installs and all that it rests on. It starts no session and sends no request. */
-export function diagnose(contextOptions: ContextOptions): Diagnosis {
+export function diagnose(contextOptions: ContextOptions, notices: CheckResult[] = []): Diagnosis {
   const context = orNothing(() => openContext(contextOptions));
   const installation = { ...contextOptions, context };
   const config = runCheck('config', () => configResult(installation));
   const withConfig = (name: string, check: (installation: Installation) => CheckResult | CheckResult[]): Finding[] =>
-    runCheck(name, () => (diagnosisOf(config).ok ? check(installation) : CONFIG_IS_BROKEN));
-  const withStore = (name: string, check: (context: Context) => CheckResult[]): Finding[] =>
+    runCheck(name, () => (isSound(config) ? check(installation) : CONFIG_IS_BROKEN));
+  const withStore = (name: string, check: (context: Context) => CheckResult | CheckResult[]): Finding[] =>
     context ? runCheck(name, () => check(context)) : [];
-  return diagnosisOf([
+  const checks = [
     ...config,
     ...withConfig('store', storeResult),
     ...runCheck('records', () => recordsResult(installation)),
-    ...(context ? peerFindings(context) : []),
+    ...withStore('peers', ({ config }) => (config.peers.length > 0 ? [] : skipped('None is configured.'))),
+    ...(context?.config.peers ?? []).flatMap((target) => withStore('peers', (opened) => peerResult(opened, target))),
     ...runCheck('state', () => stateResult(installation)),
     ...runCheck('path', () => pathResult(installation)),
     ...CLIENTS.flatMap((client) => clientFindings(installation, client)),
@@ -251,11 +240,12 @@ export function diagnose(contextOptions: ContextOptions): Diagnosis {
     ...withStore('notices', noticeResults),
     ...withConfig('provider', providerResults),
     ...runCheck('failures', () => loggedErrorResults(installation)),
-  ]);
+    ...runCheck('notify', () => notices),
+  ];
+  return { ok: isSound(checks), checks };
 }
 
 /** Sends a test notice through each notifier, and then checks the rest. */
 export async function diagnoseWithTestNotice(contextOptions: ContextOptions): Promise<Diagnosis> {
-  const results = await testNotices(orNothing(() => openContext(contextOptions)));
-  return diagnosisOf([...diagnose(contextOptions).checks, ...runCheck('notify', () => results)]);
+  return diagnose(contextOptions, await testNotices(orNothing(() => openContext(contextOptions))));
 }

@@ -7,12 +7,11 @@ import { millis } from '../../domain/time';
 import { storeExists } from '../../store/store';
 import { homeOf } from '../../system/files/places';
 import { realPathOf } from '../../system/files/work-files';
+import { type Invocation, targetOf } from '../../system/launcher/launcher';
 import { type Environment, findProgram, type RunResult } from '../../system/programs/run';
 import { scriptPath } from '../../system/programs/self';
 import { socketOf, tmux } from '../../system/programs/tmux';
 import { CRON_INSTEAD } from '../../system/services/managers';
-import { type Invocation, targetOf } from '../../system/settings/invocation';
-import type { UserFile } from '../../system/settings/user-file';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import {
@@ -119,22 +118,16 @@ export function clientFindings(installation: Installation, client: Client): Find
 /** Under the home folder. macOS keeps cron out of these, without asking. */
 const GUARDED = ['Documents', 'Desktop', 'Downloads', 'Dropbox', 'Library/Mobile Documents', 'Library/CloudStorage'];
 
-function guardedStore(installation: Installation): CheckResult | undefined {
-  const { context, env } = installation;
-  if (process.platform !== 'darwin' || !context) return undefined;
-  const root = `${realPathOf(context.store.root)}/`;
-  const folder = GUARDED.find((name) => root.startsWith(`${realPathOf(homeOf(env))}/${name}/`));
-  if (!folder) return undefined;
-  return warning(`macOS may not let cron read the store in ${folder}.`, setupMend(installation, 'service'));
-}
-
 function cronResult(installation: Installation, hasService: boolean): CheckResult {
-  const { env } = installation;
+  const { env, context } = installation;
   const hasCron = findProgram('crontab', env.PATH) !== undefined;
   const invocation = hasCron ? tickInvocation(env) : undefined;
   if (invocation) {
-    const fault = checkCommand(installation, 'cron', 'The cron line', invocation) ?? guardedStore(installation);
-    return fault ?? ok('The crontab runs `needs tick` each minute.');
+    const fault = checkCommand(installation, 'cron', 'The cron line', invocation);
+    const root = process.platform === 'darwin' && context ? `${realPathOf(context.store.root)}/` : '';
+    const folder = GUARDED.find((name) => root.startsWith(`${realPathOf(homeOf(env))}/${name}/`));
+    if (fault || !folder) return fault ?? ok('The crontab runs `needs tick` each minute.');
+    return warning(`macOS may not let cron read the store in ${folder}.`, setupMend(installation, 'service'));
   }
   if (hasService) return skipped('The service takes its place.');
   if (!hasCron) return skipped('There is no `crontab` program.', setupMend(installation, 'service'));
@@ -188,44 +181,37 @@ export function upkeepFindings(installation: Installation): Finding[] {
 }
 
 const NO_SERVER = /^no server running|No such file or directory/;
+const NO_COUNT = warning(
+  'The running tmux shows no count: a theme or a later line has replaced `status-right`.',
+  `Put \`#(#{${COUNT_OPTION}})\` into the status text of that theme or line.`,
+);
 
-const askTmux = ({ env }: Installation, ...args: string[]): RunResult => tmux(socketOf(env), args, env);
-
-function keyFaults(installation: Installation, key: string, load: string): CheckResult[] {
-  const bindingOf = (each: string): string => askTmux(installation, 'list-keys', '-T', 'prefix', each).stdout ?? '';
-  const binding = bindingOf(key).trim();
-  if (OUR_BINDING.every((word) => binding.includes(word))) return [];
-  if (binding === '') return [warning(`The running tmux has not bound ${key} to the inbox.`, load)];
-  const free = FREE_KEYS.find((each) => bindingOf(each) === '') ?? 'KEY';
-  const mend = setupMend(installation, `tmux --key ${free}`);
-  return [warning(`The key ${key} does not open the inbox, as it is taken: ${binding}`, mend)];
-}
-
-function countFaults(installation: Installation): CheckResult[] {
-  const shown = askTmux(installation, 'display-message', '-p', '#{status-left}#{status-right}').stdout ?? '';
-  if (shown.includes(COUNT_OPTION) || shown.includes('status --short')) return [];
-  const message = 'The running tmux shows no count: a theme or a later line has replaced `status-right`.';
-  return [warning(message, `Put \`#(#{${COUNT_OPTION}})\` into the status text of that theme or line.`)];
-}
-
-/** Asks the running tmux, as a sourced file, a plugin or a theme can undo our lines. */
-function askServer(installation: Installation, { path, text }: UserFile): CheckResult | CheckResult[] {
-  const load = `Run \`tmux source-file ${shellWord(path)}\`.`;
-  const { status, stdout, stderr } = askTmux(installation, 'show-options', '-gqv', COUNT_OPTION);
-  if (NO_SERVER.test(stderr ?? '')) return ok(`The count and the popup key are in ${path}. No tmux is running.`);
-  if (status !== 0) return warning(`tmux cannot be asked: ${stderr?.trim() || 'no answer'}.`, 'Run `tmux info`.');
-  if (stdout.trim() === '') return warning(`The running tmux has not loaded our lines in ${path}.`, load);
-  const key = boundKey(text);
-  const faults = [...countFaults(installation), ...(key ? keyFaults(installation, key, load) : [])];
-  return faults.length > 0 ? faults : ok('The running tmux has the count and the popup key.');
-}
-
+/** Asks the running tmux too, as a sourced file, a plugin or a theme can undo our lines. */
 export function tmuxResults(installation: Installation): CheckResult | CheckResult[] {
   const { env } = installation;
   if (!findProgram('tmux', env.PATH)) return skipped('tmux is not installed.');
-  const file = tmuxConfig(env);
-  const invocation = statusInvocation(file.text);
-  if (!invocation) return warning(`${file.path} has no status count or popup key.`, setupMend(installation, 'tmux'));
+  const { path, text } = tmuxConfig(env);
+  const invocation = statusInvocation(text);
+  if (!invocation) return warning(`${path} has no status count or popup key.`, setupMend(installation, 'tmux'));
   const fault = checkCommand(installation, 'tmux', 'The status count', invocation);
-  return fault ?? askServer(installation, file);
+  if (fault) return fault;
+
+  const ask = (...args: string[]): RunResult => tmux(socketOf(env), args, env);
+  const load = `Run \`tmux source-file ${shellWord(path)}\`.`;
+  const { status, stdout, stderr } = ask('show-options', '-gqv', COUNT_OPTION);
+  if (NO_SERVER.test(stderr ?? '')) return ok(`The count and the popup key are in ${path}. No tmux is running.`);
+  if (status !== 0) return warning(`tmux cannot be asked: ${stderr?.trim() || 'no answer'}.`, 'Run `tmux info`.');
+  if (stdout.trim() === '') return warning(`The running tmux has not loaded our lines in ${path}.`, load);
+
+  const shown = ask('display-message', '-p', '#{status-left}#{status-right}').stdout ?? '';
+  const faults = shown.includes(COUNT_OPTION) || shown.includes('status --short') ? [] : [NO_COUNT];
+  const key = boundKey(text);
+  const bindingOf = (each: string): string => ask('list-keys', '-T', 'prefix', each).stdout?.trim() ?? '';
+  const binding = key && bindingOf(key);
+  if (binding === '') faults.push(warning(`The running tmux has not bound ${key} to the inbox.`, load));
+  else if (binding && !OUR_BINDING.every((word) => binding.includes(word))) {
+    const mend = setupMend(installation, `tmux --key ${FREE_KEYS.find((each) => bindingOf(each) === '') ?? 'KEY'}`);
+    faults.push(warning(`The key ${key} does not open the inbox, as it is taken: ${binding}`, mend));
+  }
+  return faults.length > 0 ? faults : ok('The running tmux has the count and the popup key.');
 }

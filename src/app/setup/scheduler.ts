@@ -6,7 +6,17 @@ import { carrierOf } from '../../peers/peer';
 import { removeIfThere } from '../../system/files/atomic-write';
 import { expandPath } from '../../system/files/places';
 import { writeAllOrNone } from '../../system/files/write-work-files';
-import { launcherPath, launcherWrites } from '../../system/launcher/launcher';
+import {
+  argvOf,
+  commandOf,
+  type Invocation,
+  invocationIn,
+  invocationOf,
+  launcherPath,
+  launcherWrites,
+  oneLine,
+  ownInvocation,
+} from '../../system/launcher/launcher';
 import {
   type Environment,
   findProgram,
@@ -16,15 +26,6 @@ import {
   whyFailed,
 } from '../../system/programs/run';
 import { launchd, type ServiceManager, systemd, UNIT_MARKER, type Unit } from '../../system/services/managers';
-import {
-  argvOf,
-  commandOf,
-  type Invocation,
-  invocationIn,
-  invocationOf,
-  oneLine,
-  ownInvocation,
-} from '../../system/settings/invocation';
 import {
   actionOf,
   backupOf,

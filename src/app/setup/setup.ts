@@ -8,16 +8,15 @@ import { nearest } from '../../domain/text/words';
 import { ensureFolder } from '../../store/files/write';
 import { isPresent } from '../../system/files/work-files';
 import { removeEmptyFolders, writeAllOrNone } from '../../system/files/write-work-files';
-import { launcherFiles, launcherPath, launcherWrites } from '../../system/launcher/launcher';
+import { launcherFiles, launcherPath, launcherWrites, ownInvocation } from '../../system/launcher/launcher';
 import { findProgram } from '../../system/programs/run';
-import { ownInvocation } from '../../system/settings/invocation';
 import { openSettings, readableSettings } from '../../system/settings/settings-file';
-import { type FileEdit, installEdits, originalText, removeEdits } from '../../system/settings/user-file';
+import { type FileEdit, installEdits, readOriginal, removeEdits } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
 import { serviceManager, setUpCron, setUpService, TICK_UNIT } from './scheduler';
 import { SKILL } from './skill';
-import type { Outcome, SetupOptions, Target } from './target';
+import type { Outcome, SetupOptions } from './target';
 import { setUpTmux } from './tmux';
 
 const NOT_ON_PATH =
@@ -63,7 +62,7 @@ function planSetup(
   };
   for (const part of parts) part.edit?.(plan);
   const opened = settingsFiles.map(plan.settings);
-  if (!isInstall) for (const each of opened) each.keepEmptyKeysOf(originalText(plan.env, each.file.path) ?? '');
+  if (!isInstall) for (const each of opened) each.keepEmptyKeysOf(readOriginal(plan.env, each.file.path)?.bytes);
   return { ...plan, edits: [...opened.map((each) => each.edit()), ...plan.files] };
 }
 
@@ -111,6 +110,9 @@ export interface SetupReport extends Required<Outcome> {
 }
 
 const NO_LAUNCHER = 'These entries name the launcher. If you add them by hand, write it with `needs setup launcher`.';
+
+/** Installs `needs` into one thing, or takes it out. With `print` it writes nothing. */
+type Target = (options: ContextOptions, choices: SetupOptions) => Outcome;
 
 const TARGETS = new Map<string, Target>([
   ...CLIENTS.map((client): [string, Target] => [client.name, setUpClient.bind(null, client)]),

@@ -1,5 +1,4 @@
 import type { FileChange } from '../../system/settings/user-file';
-import type { ContextOptions } from '../context/context';
 
 export interface SetupOptions {
   print?: boolean | undefined;
@@ -22,6 +21,3 @@ export interface Outcome {
   /** What remains for the person to do or know. */
   notes?: string[];
 }
-
-/** Installs `needs` into one thing, or takes it out. With `print` it writes nothing. */
-export type Target = (options: ContextOptions, choices: SetupOptions) => Outcome;

@@ -3,9 +3,15 @@ import { NeedsError, orNothing } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { homeOf, ourFolder } from '../../system/files/places';
 import { isPresent } from '../../system/files/work-files';
-import { launcherWrites } from '../../system/launcher/launcher';
+import {
+  commandOf,
+  type Invocation,
+  invocationIn,
+  launcherWrites,
+  oneLine,
+  ownInvocation,
+} from '../../system/launcher/launcher';
 import type { Environment } from '../../system/programs/run';
-import { commandOf, type Invocation, invocationIn, oneLine, ownInvocation } from '../../system/settings/invocation';
 import {
   installEdits,
   invalid,

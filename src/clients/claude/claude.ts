@@ -6,8 +6,7 @@ import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { expandPath, homeOf } from '../../system/files/places';
 import { type Environment, runProgram } from '../../system/programs/run';
 import type { Client, LiveStatus } from '../client';
-import { additionalContext, readHookEvent } from '../common/hook-protocol';
-import { locateProcess } from '../common/locate';
+import { additionalContext, locateProcess, readHookEvent } from '../common/hook-protocol';
 
 function settingsFile(env: Environment, cwd: string): string {
   return join(expandPath(env.CLAUDE_CONFIG_DIR || '~/.claude', cwd, env), 'settings.json');
@@ -25,10 +24,6 @@ function liveStatusOf(value: unknown, at: number): ProcessStatus {
     waitingFor: textIn(waitingFor).slice(0, 100),
     at,
   };
-}
-
-function statusFileOf(pid: number, env: Environment): string {
-  return join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'sessions', `${pid}.json`);
 }
 
 /** The file is undocumented and outlives a crash, so it speaks only for a process that is known to be alive. */
@@ -80,7 +75,8 @@ export const claude: Client = {
   locate(env, knownPane, pid) {
     const named = /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined;
     const location = locateProcess(env, knownPane, pid ?? named);
-    return { ...location, statusFile: location.process && statusFileOf(location.process.pid, env) };
+    const home = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+    return { ...location, statusFile: location.process && join(home, `sessions/${location.process.pid}.json`) };
   },
   liveStatus: { read: readStatusFile, ask: askForStatus },
   wakeHook: {

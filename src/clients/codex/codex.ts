@@ -2,8 +2,7 @@ import { basename } from 'node:path';
 import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/programs/processes';
 import { type Environment, mustRun } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
-import { additionalContext, callOf, dialogAbout, readHookEvent } from '../common/hook-protocol';
-import { locateProcess } from '../common/locate';
+import { additionalContext, callOf, dialogAbout, locateProcess, readHookEvent } from '../common/hook-protocol';
 import { codexHooksFile, daemonSocket, hasDaemon } from './home';
 
 const FORM_TOOL = 'request_user_input';

@@ -17,6 +17,7 @@ const NOT_IN_DAEMON = "its session does not run in Codex's daemon";
 
 /** What a request and a plan each add to the connection. */
 type Answerable = Pick<LinkedDialog, 'content' | 'respond' | 'ended'>;
+
 function resume(daemon: Daemon, threadId: unknown, more: object = {}): Promise<Payload> {
   return daemon.call('thread/resume', { threadId, excludeTurns: true, ...more });
 }

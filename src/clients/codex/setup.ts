@@ -28,14 +28,6 @@ function chosenProfile(settings: SettingsFile): string {
   return textIn(settings.get(['default_permissions']));
 }
 
-/** The profile, and those that it extends, the furthest first. */
-function lineOf(settings: SettingsFile, profile: string): string[] {
-  const names: string[] = [];
-  for (let name = profile; name && !names.includes(name); name = textIn(settings.get(['permissions', name, 'extends'])))
-    names.unshift(name);
-  return names;
-}
-
 function rulesOf(filesystem: Table, workspaceRoots: string[]): Rule[] {
   return Object.entries(filesystem).flatMap(([key, access]) => {
     const bases = { ':root': ['/'], ':workspace_roots': workspaceRoots }[key] ?? [key];
@@ -46,7 +38,10 @@ function rulesOf(filesystem: Table, workspaceRoots: string[]): Rule[] {
 
 /** The rule for the nearest folder decides. `real` resolves a path as it is written in the settings. */
 function profileMayWrite(settings: SettingsFile, folder: string, real: (path: string) => string): boolean {
-  const line = lineOf(settings, chosenProfile(settings));
+  // The profile, and those that it extends, the furthest first.
+  const line: string[] = [];
+  const parentOf = (name: string): string => textIn(settings.get(['permissions', name, 'extends']));
+  for (let name = chosenProfile(settings); name && !line.includes(name); name = parentOf(name)) line.unshift(name);
   const tables = (key: string): Table[] => line.map((name) => mappingIn(settings.get(['permissions', name, key])));
   const roots: Table = Object.assign({}, ...tables('workspace_roots'));
   const workspaceRoots = Object.keys(roots).filter((root) => roots[root] === true);
@@ -153,9 +148,8 @@ function checkTrust(hooks: SettingsFile, settings: SettingsFile): CheckResult {
 }
 
 function othersPositions(hooks: SettingsFile): string {
-  return installedHooks(hooks)
-    .flatMap(({ invocation, position }) => (invocation ? [] : position))
-    .join();
+  const others = installedHooks(hooks).filter(({ invocation }) => !invocation);
+  return others.map(({ position }) => position).join();
 }
 
 /** Codex runs a hook only once the person has trusted it, and files that trust under the hook's position. */

@@ -1,11 +1,11 @@
-import { basename, dirname, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { structuredPatch } from 'diff';
 import type { DialogContent, Question } from '../../../schemas/dialog';
 import { LIMITS } from '../../../schemas/limits';
 import { orNothing } from '../../domain/errors';
 import { mappingsIn, textIn } from '../../domain/shape/values';
 import { decodeText } from '../../system/files/read';
-import { readWorkFile, realPathOf } from '../../system/files/work-files';
+import { readWorkFile, realFileOf, realPathOf } from '../../system/files/work-files';
 import type { Payload } from '../client';
 
 export type FileChange = NonNullable<DialogContent['files']>[number];
@@ -26,7 +26,7 @@ export function questionsIn(value: unknown): Question[] {
 }
 
 /** Every key of a tool's input but those that are `shown` in another way. */
-export function detailsOf(input: Payload, shown: string[] = []): DialogContent['details'] {
+export function detailsOf(input: Payload, shown: string[] = []): { name: string; value: string }[] {
   const rest = Object.entries(input).filter(([name]) => !shown.includes(name));
   return rest.map(([name, value]) => ({
     name,
@@ -37,16 +37,10 @@ export function detailsOf(input: Payload, shown: string[] = []): DialogContent['
 /** A file with its diff, and with the file that a symbolic link makes it stand for. */
 export function fileWith(cwd: string, name: string, diff: string): FileChange {
   const path = resolve(cwd, name);
-  const real = orNothing(() => realDestinationOf(path)) ?? path;
+  const real = realFileOf(path)?.path ?? path;
   // The folder itself may be reached by a link, as /tmp is on macOS.
   const isItself = real === path || real === resolve(realPathOf(cwd), relative(cwd, path));
   return { path, diff, ...(!isItself && { leadsTo: real }) };
-}
-
-/** Also for a file that does not exist yet, in a folder that does. */
-function realDestinationOf(path: string): string {
-  const real = realPathOf(path);
-  return real === path ? resolve(realPathOf(dirname(path)), basename(path)) : real;
 }
 
 /** A change from one text to another. Where they differ too much to compare, all lines are shown as replaced. */
@@ -72,12 +66,14 @@ export interface Replacement {
 }
 
 /** The text after each replacement in turn; nothing where one of them has no place, or no single one. */
-function replaced(text: string, replacements: readonly Replacement[]): string | undefined {
+function replaced(text: string, replacements: readonly Replacement[], isCrlf = false): string | undefined {
+  const asInFile = (given: string): string => (isCrlf ? given.replace(/\r?\n/g, '\r\n') : given);
   let result = text;
-  for (const { old, replacement, isEverywhere } of replacements) {
+  for (const each of replacements) {
+    const [old, replacement] = [asInFile(each.old), asInFile(each.replacement)];
     // An empty `old` has a place only in a new file.
     const parts = old === '' ? (result === '' ? ['', ''] : []) : result.split(old);
-    if (parts.length < 2 || (parts.length > 2 && !isEverywhere)) return undefined;
+    if (parts.length < 2 || (parts.length > 2 && !each.isEverywhere)) return undefined;
     if ((parts.length - 1) * replacement.length > LIMITS.inputBytes) return undefined;
     result = parts.join(replacement);
   }
@@ -90,16 +86,12 @@ function replaced(text: string, replacements: readonly Replacement[]): string | 
  */
 export function editOf(cwd: string, path: string, replacements: readonly Replacement[]): FileChange {
   const before = presentText(cwd, path);
-  // A model writes LF. In a file of CRLF its text is matched, and written, with the file's own line ends.
-  const isCrlf = before !== undefined && 2 * before.split('\r\n').length > before.split('\n').length + 1;
-  const asInFile = (text: string): string => (isCrlf ? text.replace(/\r?\n/g, '\r\n') : text);
-  const fitted = replacements.map((each) => ({
-    ...each,
-    old: asInFile(each.old),
-    replacement: asInFile(each.replacement),
-  }));
-  const after = before === undefined ? undefined : (replaced(before, fitted) ?? replaced(before, replacements));
-  if (before !== undefined && after !== undefined) return changeOf(cwd, path, before, after);
+  if (before !== undefined) {
+    // A model writes LF. In a file of CRLF its text is matched, and written, with the file's own line ends.
+    const isCrlf = 2 * before.split('\r\n').length > before.split('\n').length + 1;
+    const after = replaced(before, replacements, isCrlf) ?? replaced(before, replacements);
+    if (after !== undefined) return changeOf(cwd, path, before, after);
+  }
   const hunks = replacements.map(({ old, replacement, isEverywhere }) => {
     const { diff } = changeOf(cwd, path, `${old}\n`, `${replacement}\n`, Number.MAX_SAFE_INTEGER);
     const heading = `@@ its place in the file is not known${isEverywhere ? '; every match is replaced' : ''} @@`;

@@ -1,9 +1,13 @@
+import type { Session } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
 import { keptMessage } from '../../domain/sessions/message';
 import type { Dialog, SessionEvent, ToolCall, TurnEnd } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { cut } from '../../domain/text/visible';
-import type { HookEvent, Payload } from '../client';
+import { agentProcessOf, callingProcess } from '../../system/programs/processes';
+import type { Environment } from '../../system/programs/run';
+import { currentPane, paneIdOf, socketOf } from '../../system/programs/tmux';
+import type { HookEvent, Payload, SessionLocation } from '../client';
 
 // Claude Code's hook events and output. Codex adopted the same format.
 
@@ -41,9 +45,8 @@ export function noticeDialog(message: string): Dialog {
 
 function pickedIn({ tool_input }: Payload): string[] | undefined {
   const { questions, answers } = mappingIn(tool_input);
-  return answers
-    ? mappingsIn(questions).map(({ question }) => textIn(mappingIn(answers)[textIn(question)]))
-    : undefined;
+  if (!answers) return undefined;
+  return mappingsIn(questions).map(({ question }) => textIn(mappingIn(answers)[textIn(question)]));
 }
 
 function noticeOf(payload: Payload): SessionEvent {
@@ -54,13 +57,9 @@ function noticeOf(payload: Payload): SessionEvent {
 }
 
 function turnEndOf(payload: Payload): TurnEnd {
-  const running = mappingsIn(payload.background_tasks).filter(
-    ({ status }) => !/^(completed|failed|killed|stopped)$/.test(textIn(status)),
-  );
-  const tasks = running.map(({ command, description }) => ({
-    command: textIn(command),
-    description: textIn(description),
-  }));
+  const tasks = mappingsIn(payload.background_tasks)
+    .filter(({ status }) => !/^(completed|failed|killed|stopped)$/.test(textIn(status)))
+    .map(({ command, description }) => ({ command: textIn(command), description: textIn(description) }));
   return {
     text: textIn(payload.last_assistant_message),
     tasks: Array.isArray(payload.background_tasks) ? tasks : undefined,
@@ -127,4 +126,23 @@ export function readHookEvent(payload: Payload, formTool: string): HookEvent {
 export function additionalContext(payload: Payload, messages: string[]): string {
   const output = { hookEventName: textIn(payload.hook_event_name), additionalContext: messages.join('\n') };
   return JSON.stringify({ hookSpecificOutput: output });
+}
+
+/** tmux is asked only if the pane has changed. Where a client gives its hook no pane id, the known pane stays. */
+function paneNow(env: Environment, known: Session['pane']): Session['pane'] {
+  const paneId = paneIdOf(env);
+  if (!paneId) return socketOf(env) ? known : undefined;
+  return known?.paneId === paneId && known.socket === socketOf(env) && known.loc !== 'unknown'
+    ? known
+    : { ...currentPane(env) };
+}
+
+/** For an agent that is one process in one pane: `pid`, or else the process that ran this command. */
+export function locateProcess(
+  env: Environment,
+  knownPane: Session['pane'],
+  pid = callingProcess(env)?.pid,
+): SessionLocation {
+  const process = pid === undefined ? undefined : agentProcessOf(pid, env);
+  return { process, pane: paneNow(env, knownPane), statusFile: undefined };
 }

@@ -1,7 +1,7 @@
 import { broken, ok } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
+import { commandOf, type Invocation, invocationIn } from '../../system/launcher/launcher';
 import type { Table } from '../../system/settings/edit-toml';
-import { commandOf, type Invocation, invocationIn } from '../../system/settings/invocation';
 import { fileThatSets, type SettingsFile } from '../../system/settings/settings-file';
 import type { SetupContext, SetupPart, SetupPlan } from './setup-parts';
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { broken, type CheckResult, ok, orNothing, skipped, warning } from '../../domain/errors';
-import { isMapping, mappingIn, textIn } from '../../domain/shape/values';
+import { mappingIn, textIn } from '../../domain/shape/values';
 import { SIGNED } from '../../store/kinds/trust';
 import { readJsonFile } from '../../system/files/read';
 import { realPathOf } from '../../system/files/work-files';
 import type { FileWrite } from '../../system/files/write-work-files';
+import { argvOf, hooksIn, type Invocation, invocationOf, XDG_VARIABLES } from '../../system/launcher/launcher';
 import { type Environment, findProgram, runProgram } from '../../system/programs/run';
-import { argvOf, hooksIn, type Invocation, invocationOf, XDG_VARIABLES } from '../../system/settings/invocation';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import { type FileEdit, missingFile, readUserFile, setupStateFile } from '../../system/settings/user-file';
 import { replyFolder } from '../../system/state/reply-queue';
@@ -148,24 +148,12 @@ function ourServer(settings: SettingsFile, key: string[], envKey = 'env'): Invoc
   const { command, args, [envKey]: env } = settings.table(key);
   const invocation = invocationOf([command, Array.isArray(args) ? args : []].flat().map(String));
   if (invocation?.args[0] !== 'mcp') return undefined;
-  return {
-    ...invocation,
-    variables: { ...(isMapping(env) && (env as Record<string, string>)), ...invocation.variables },
-  };
+  const variables = { ...(mappingIn(env) as Record<string, string>), ...invocation.variables };
+  return { ...invocation, variables };
 }
 
 function isTaken(settings: SettingsFile, key: string[]): boolean {
   return settings.get(key) !== undefined && !ourServer(settings, key);
-}
-
-/** What the user has added to our entry, such as a time-out or a tool's approval, stays. */
-function addServer(settings: SettingsFile, key: string[], options: object, own: Invocation, layout: McpLayout): void {
-  for (const [name, value] of Object.entries({ ...layout.commandKeys(argvOf(own, ['mcp'])), ...options })) {
-    const path = [...key, name];
-    const adds = name in options && Array.isArray(value);
-    settings.set(path, adds ? [...new Set([...settings.list(path), ...value])] : value);
-  }
-  for (const name of CARRIED) settings.set([...key, layout.envKey, name], own.variables[name]);
 }
 
 /** Our MCP server, under `key` in `file`. `options` is what the client wants there besides the command. */
@@ -173,10 +161,19 @@ export function mcpPart(file: string, key: string[], options: object, layout = U
   return {
     name: 'mcp',
     edit({ settings, own, notes, isInstall }) {
+      const opened = settings(file);
       if (!isInstall) {
-        if (ourServer(settings(file), key)) settings(file).set(key, undefined);
-      } else if (!isTaken(settings(file), key)) addServer(settings(file), key, options, own, layout);
-      else notes.push(`Another MCP server is named "needs" in ${file}, and was kept. Rename it, and run this again.`);
+        if (ourServer(opened, key)) opened.set(key, undefined);
+      } else if (isTaken(opened, key)) {
+        notes.push(`Another MCP server is named "needs" in ${file}, and was kept. Rename it, and run this again.`);
+      } else {
+        // What the user has added to our entry, such as a time-out or a tool's approval, stays.
+        for (const [name, value] of Object.entries({ ...layout.commandKeys(argvOf(own, ['mcp'])), ...options })) {
+          const adds = name in options && Array.isArray(value);
+          opened.set([...key, name], adds ? [...new Set([...opened.list([...key, name]), ...value])] : value);
+        }
+        for (const name of CARRIED) opened.set([...key, layout.envKey, name], own.variables[name]);
+      }
     },
     check({ settings, mend, checkCommand }) {
       if (isTaken(settings(file), key))

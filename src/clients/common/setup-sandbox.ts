@@ -10,7 +10,7 @@ import { setupStateFile } from '../../system/settings/user-file';
 import { installedHooks } from './setup-hooks';
 import type { SetupInspection, SetupPart, SetupPlan, StoreAccess } from './setup-parts';
 
-export interface Sandbox {
+interface Sandbox {
   file: string;
   /** In `file`: the folders that the sandbox may write to. */
   rootsKey: string[];
@@ -53,26 +53,6 @@ function setAccess(plan: SetupPlan, { file, rootsKey, dirKey }: Sandbox, earlier
   return { root, dir: wanted.dir };
 }
 
-function check(inspection: SetupInspection, sandbox: Sandbox): CheckResult {
-  const { env, home, storeRoot: root, mend, settings } = inspection;
-  const { file, rootsKey, dirKey } = sandbox;
-  if (!root) return skipped('Not checked: no store could be opened.');
-  const real = (path: string): string => realPathOf(expandPath(path, home, env));
-  const isAbove = (folder: unknown): boolean =>
-    typeof folder === 'string' && join(real(root), '/').startsWith(join(real(folder), '/'));
-  const access = sandbox.checkAccess?.(inspection, root);
-  if (access && access.status !== 'ok') return access;
-  if (!access && !settings(file).list(rootsKey).some(isAbove)) {
-    return broken(`${rootsKey.join('.')} does not list ${root}, so a sandboxed agent cannot ask.`, mend);
-  }
-  const dir = dirKey && settings(file).get(dirKey);
-  if (dirKey && typeof dir === 'string' && real(dir) !== real(root)) {
-    const message = `${dirKey.join('.')} in ${file} sends the agent's asks to ${dir}, not ${root}.`;
-    return broken(message, 'Take that setting out, or use that store here too.');
-  }
-  return sandbox.checkMode?.(settings(file)) ?? ok(`It may write to ${root}.`);
-}
-
 /** For a client with no setting that gives its shell a variable. */
 export function noteHowToStart({ client, access: { dir }, notes }: SetupPlan): void {
   const start = dir && `NEEDS_DIR=${shellWord(dir)} ${client}`;
@@ -81,7 +61,7 @@ export function noteHowToStart({ client, access: { dir }, notes }: SetupPlan): v
 
 /** Lets the agent's sandboxed shell write to the store. */
 export function sandboxPart(sandbox: Sandbox): SetupPart {
-  const { file, dirKey } = sandbox;
+  const { file, rootsKey, dirKey } = sandbox;
   return {
     name: 'sandbox',
     edit(plan) {
@@ -94,6 +74,23 @@ export function sandboxPart(sandbox: Sandbox): SetupPart {
       else if (root && (plan.settings(file).get(dirKey) ?? root) !== root)
         plan.notes.push(`${dirKey.join('.')} in ${file} sends the agent to another store than ${root}.`);
     },
-    check: (inspection) => check(inspection, sandbox),
+    check(inspection) {
+      const { env, home, storeRoot: root, mend, settings } = inspection;
+      if (!root) return skipped('Not checked: no store could be opened.');
+      const real = (path: string): string => realPathOf(expandPath(path, home, env));
+      const isAbove = (folder: unknown): boolean =>
+        typeof folder === 'string' && join(real(root), '/').startsWith(join(real(folder), '/'));
+      const access = sandbox.checkAccess?.(inspection, root);
+      if (access && access.status !== 'ok') return access;
+      if (!access && !settings(file).list(rootsKey).some(isAbove)) {
+        return broken(`${rootsKey.join('.')} does not list ${root}, so a sandboxed agent cannot ask.`, mend);
+      }
+      const dir = dirKey && settings(file).get(dirKey);
+      if (dirKey && typeof dir === 'string' && real(dir) !== real(root)) {
+        const message = `${dirKey.join('.')} in ${file} sends the agent's asks to ${dir}, not ${root}.`;
+        return broken(message, 'Take that setting out, or use that store here too.');
+      }
+      return sandbox.checkMode?.(settings(file)) ?? ok(`It may write to ${root}.`);
+    },
   };
 }

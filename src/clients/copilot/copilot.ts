@@ -2,7 +2,7 @@ import type { SessionEvent } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
-import { locateProcess } from '../common/locate';
+import { locateProcess } from '../common/hook-protocol';
 import { callOf, copilotHooksFile, FORM_TOOL, PLAN_TOOL, transcriptOf } from './names';
 
 /** Not `sessionStart`: the model would read its output as the user's message, and a prompt follows it at once. */

@@ -75,12 +75,6 @@ function requestFor(message: string, { requests }: Activity): Entry | undefined 
   return (named.length > 0 ? named : open).at(-1);
 }
 
-/** A call that reaches outside the allowed folders is first asked about for those paths, with the same request. */
-function pathsIn({ data }: Entry): NonNullable<DialogContent['details']> {
-  const { kind, paths } = mappingIn(data.promptRequest);
-  return kind === 'path' && Array.isArray(paths) ? [{ name: 'access to', value: paths.map(textIn).join('\n') }] : [];
-}
-
 /** A subagent's call can be logged after its request. Without the call, no hook could end the dialog. */
 function startOf(request: Entry, { calls }: Activity, log: string): Entry | undefined {
   const id = textIn(askedIn(request).toolCallId);
@@ -99,7 +93,11 @@ function permission(request: Entry, start: Entry | undefined, cwd: string): Anno
     : command && { command };
   // Where the call itself was not found in the log, its request still names what it works on.
   const given = start ? input : { ...(subjectOf(asked) !== command && { target: subjectOf(asked) }) };
-  const details = [...pathsIn(request), ...(diff ? [] : (detailsOf(given, command ? ['command'] : []) ?? []))];
+  const details = diff ? [] : detailsOf(given, command ? ['command'] : []);
+  // A call that reaches outside the allowed folders is first asked about for those paths, with the same request.
+  const { kind, paths } = mappingIn(request.data.promptRequest);
+  if (kind === 'path' && Array.isArray(paths))
+    details.unshift({ name: 'access to', value: paths.map(textIn).join('\n') });
   return announcing(callOf(tool, input, request.subagent), { type: 'permission', tool, cwd, ...shown, details });
 }
 

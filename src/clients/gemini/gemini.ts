@@ -7,8 +7,7 @@ import { expandPath } from '../../system/files/places';
 import { callingProcess } from '../../system/programs/processes';
 import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
-import { additionalContext } from '../common/hook-protocol';
-import { locateProcess } from '../common/locate';
+import { additionalContext, locateProcess } from '../common/hook-protocol';
 import { callOfTool, FORM_TOOL, PLAN_TOOL } from './call';
 
 /** `GEMINI_CLI_HOME` stands for the home folder, so `.gemini` is inside it. */

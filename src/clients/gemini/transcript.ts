@@ -13,7 +13,7 @@ import { endOfFile } from '../common/end-of-file';
 const MOST_BYTES = 512 * 1024;
 const NO_TEXT = '[no response text]';
 
-export interface Ending {
+interface Ending {
   type: 'user' | 'gemini' | 'cancelled' | 'failed';
   text: string;
   at: number;

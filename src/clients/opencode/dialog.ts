@@ -89,10 +89,9 @@ function permissionOf({ permission, patterns, metadata, always }: Payload, cwd: 
 }
 
 function formOf({ questions }: Payload, cwd: string): DialogContent {
-  const asked = mappingsIn(questions).flatMap((question) =>
-    questionsIn([{ ...question, multiSelect: question.multiple }]).map((each) =>
-      question.custom === false ? { ...each, onlyOptions: true } : each,
-    ),
+  const given = mappingsIn(questions).map((question): Payload => ({ ...question, multiSelect: question.multiple }));
+  const asked = questionsIn(given).map((each, at) =>
+    given[at]?.custom === false ? { ...each, onlyOptions: true } : each,
   );
   return { type: 'form', tool: FORM_TOOL, cwd, questions: asked };
 }

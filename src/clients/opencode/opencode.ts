@@ -3,8 +3,7 @@ import type { SessionEvent, ToolCall } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { callingProcess } from '../../system/programs/processes';
 import type { Client, HookEvent, Payload } from '../client';
-import { dialogAbout } from '../common/hook-protocol';
-import { locateProcess } from '../common/locate';
+import { dialogAbout, locateProcess } from '../common/hook-protocol';
 import { FORM_TOOL, pluginFile, SESSION_VARIABLE, WAKE_HOOK, WAKE_STATUS } from './names';
 
 // What our plugin sends: OpenCode's `type` and `properties`, with the `session_id` of the top session. A subagent is

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { broken, NeedsError, ok, warning } from '../../domain/errors';
+import { commandOf, invocationIn } from '../../system/launcher/launcher';
 import type { Environment } from '../../system/programs/run';
-import { commandOf, invocationIn } from '../../system/settings/invocation';
 import { fileThatSets, readableSettings } from '../../system/settings/settings-file';
 import { readUserFile } from '../../system/settings/user-file';
 import {

@@ -56,6 +56,7 @@ export async function askGate(
     });
   // A hook need not read its input.
   child.stdin?.on('error', () => {}).end(`${event}\n`);
+  // An error ends the wait below, as an abort does.
   const late = new Error('late');
   const timer = setTimeout(() => child.emit('error', late), GATE_TIMEOUT_MS);
   try {

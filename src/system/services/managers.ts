@@ -101,6 +101,7 @@ const plain = (xml: string): string => xml.replaceAll('&lt;', '<').replaceAll('&
 
 function plistOf(unit: Unit, variables: Record<string, string>, argv: string[]): string {
   const text = (value: string): string => `<string>${xmlEscaped(value)}</string>`;
+  const settings = Object.entries(variables).map(([name, value]) => `    <key>${name}</key>${text(value)}`);
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <!-- ${UNIT_MARKER} -->
@@ -109,9 +110,7 @@ function plistOf(unit: Unit, variables: Record<string, string>, argv: string[]):
   <key>Label</key>${text(labelOf(unit))}
   <key>EnvironmentVariables</key>
   <dict>
-${Object.entries(variables)
-  .map(([name, value]) => `    <key>${name}</key>${text(value)}`)
-  .join('\n')}
+${settings.join('\n')}
   </dict>
   <key>ProgramArguments</key>
   <array>

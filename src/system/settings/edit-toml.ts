@@ -25,10 +25,6 @@ export function parseToml(text: string): Table {
   return JSON.parse(JSON.stringify(parse(text, { integersAsBigInt: 'asNeeded' }), plain));
 }
 
-function parsed(text: string): Table | undefined {
-  return orNothing(() => parseToml(text));
-}
-
 /** The dotted key of a document that has only one. */
 function onlyPath(value: unknown): string[] {
   const [entry] = isMapping(value) ? Object.entries(value) : [];
@@ -37,12 +33,8 @@ function onlyPath(value: unknown): string[] {
 
 function pairOf(text: string, table: string[]): Statement {
   // A quoted key may contain an equals sign too.
-  let valueAt = 0;
-  let key: Table | undefined;
-  do {
-    valueAt = text.indexOf('=', valueAt) + 1;
-    key = parsed(`${text.slice(0, valueAt)}0`);
-  } while (!key && valueAt > 0);
+  const valueAt = tokensOf(text).find((token) => token.text === '=')?.end ?? 0;
+  const key = parseToml(`${text.slice(0, valueAt)}0`);
   return { kind: 'pair', text, table, path: [...table, ...onlyPath(key)], valueAt };
 }
 
@@ -53,12 +45,12 @@ function statementsOf(source: string): Statement[] {
   let text = '';
   for (const line of source.split(/(?<=\n)/)) {
     text += line;
-    const content = parsed(text);
+    const content = orNothing(() => parseToml(text));
     if (!content) continue;
-    const isHeader = text.trimStart().startsWith('[');
-    if (isHeader) table = onlyPath(content);
-    if (isHeader) statements.push({ kind: 'header', text, table, path: table, valueAt: 0 });
-    else if (Object.keys(content).length > 0) statements.push(pairOf(text, table));
+    if (text.trimStart().startsWith('[')) {
+      table = onlyPath(content);
+      statements.push({ kind: 'header', text, table, path: table, valueAt: 0 });
+    } else if (Object.keys(content).length > 0) statements.push(pairOf(text, table));
     else statements.push({ kind: 'filler', text, table, path: [], valueAt: 0 });
     text = '';
   }
@@ -91,14 +83,8 @@ function tokensOf(text: string): Token[] {
   return found.map(({ 0: token, index }) => ({ text: token, start: index, end: index + token.length }));
 }
 
-/** `text` is all that follows the equals sign. A comment after the value stays. */
-function withTomlValue(text: string, value: unknown): string {
-  const tokens = tokensOf(text);
-  return text.slice(0, tokens[0]?.start) + valueText(value) + text.slice(tokens.at(-1)?.end);
-}
-
 /** Adds a string to the end of a list, in the list's own layout. */
-export function withItem(text: string, item: string, newline: string): string {
+function withItem(text: string, item: string, newline: string): string {
   const [last, close] = tokensOf(text).slice(-2) as [Token, Token];
   const isOpen = last.text === '[' || last.text === ',';
   const [head, gap] = [text.slice(0, last.end) + (isOpen ? '' : ','), text.slice(last.end, close.start)];
@@ -110,7 +96,7 @@ export function withItem(text: string, item: string, newline: string): string {
 }
 
 /** Takes a string out of a list, with its comma, and with its line if nothing else is on it. */
-export function withoutItem(text: string, item: string): string {
+function withoutItem(text: string, item: string): string {
   const tokens = tokensOf(text);
   const index = tokens.findIndex((token) => /^["']/.test(token.text) && parseToml(`v = ${token.text}`).v === item);
   const [before, token, after] = tokens.slice(index - 1, index + 2);
@@ -148,12 +134,16 @@ function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
 
+/** `text` is all that follows the equals sign. A list of strings keeps its layout, and a comment after any value stays. */
 function editedValue(text: string, value: unknown, newline: string): string {
   const old = parseToml(`v =${text}`).v;
-  if (!isStrings(old) || !isStrings(value)) return withTomlValue(text, value);
-  const fewer = old.filter((item) => !value.includes(item)).reduce(withoutItem, text);
-  const more = value.filter((item) => !old.includes(item)).reduce((list, item) => withItem(list, item, newline), fewer);
-  return same(parseToml(`v =${more}`).v, value) ? more : withTomlValue(text, value);
+  if (isStrings(old) && isStrings(value)) {
+    let list = old.filter((item) => !value.includes(item)).reduce(withoutItem, text);
+    for (const item of value) if (!old.includes(item)) list = withItem(list, item, newline);
+    if (same(parseToml(`v =${list}`).v, value)) return list;
+  }
+  const tokens = tokensOf(text);
+  return text.slice(0, tokens[0]?.start) + valueText(value) + text.slice(tokens.at(-1)?.end);
 }
 
 function without(statements: Statement[], path: string[]): string {

@@ -2,6 +2,7 @@ import { asNeedsError, messageOf, orNothing, type Problem } from '../../domain/e
 import { canonical, same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
+import { decodeText } from '../files/read';
 import { editJson, parseJsonc } from './edit-json';
 import { editToml, parseToml, type Table, valueAt } from './edit-toml';
 import { type FileEdit, invalid, missingFile, readUserFile, type UserFile, uneditableFiles } from './user-file';
@@ -84,8 +85,8 @@ export class SettingsFile {
   }
 
   /** `set` takes out what it leaves empty. This keeps the keys that were empty before set-up too. */
-  keepEmptyKeysOf(text: string): void {
-    const original = orNothing(() => contentOf({ ...this.file, text }));
+  keepEmptyKeysOf(bytes: Buffer | undefined): void {
+    const original = bytes && orNothing(() => contentOf({ ...this.file, text: decodeText(bytes) }));
     if (original) keepEmptyKeys(this.content, contentOf(this.file), original);
   }
 

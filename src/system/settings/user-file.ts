@@ -1,6 +1,6 @@
 import { accessSync, constants, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf, NeedsError, orNothing, type Problem } from '../../domain/errors';
+import { messageOf, NeedsError, type Problem } from '../../domain/errors';
 import { fingerprint, sha256 } from '../../domain/hash';
 import { mappingIn } from '../../domain/shape/values';
 import { iso } from '../../domain/time';
@@ -131,15 +131,10 @@ function recordFile(env: Environment, path: string): string {
   return setupStateFile(env, 'originals', `${fingerprint(path, 16)}.json`);
 }
 
-function readOriginal(env: Environment, path: string): Original | undefined {
+export function readOriginal(env: Environment, path: string): Original | undefined {
   const { base64, installed, folders } = mappingIn(readJsonFile(recordFile(env, path)));
   if (typeof installed !== 'string' || !Array.isArray(folders)) return undefined;
   return { bytes: typeof base64 === 'string' ? Buffer.from(base64, 'base64') : undefined, installed, folders };
-}
-
-export function originalText(env: Environment, path: string): string | undefined {
-  const bytes = readOriginal(env, path)?.bytes;
-  return bytes && orNothing(() => decodeText(bytes));
 }
 
 /** The removal of our entries, made exact by what is known of the original. */

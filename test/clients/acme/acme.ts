@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { runProgram } from '../../system/programs/run';
 import type { Client } from '../client';
-import { locateProcess } from '../common/locate';
+import { locateProcess } from '../common/hook-protocol';
 import { mcpPart, skillPart } from '../common/setup-parts';
 
 // A made-up client, whose events and output are unlike any real one's. The test copies this folder into src/clients/.
