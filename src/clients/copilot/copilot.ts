@@ -74,7 +74,7 @@ export const copilot: Client = {
   homeVariable: 'COPILOT_HOME',
   hooksFile: copilotHooksFile,
   readEvent,
-  readDialog: (payload, env) => later.dialog().copilotDialog(payload, env),
+  readDialog: (payload, env) => later.dialog().announcementOf(payload, env).asked,
   formatMessages({ hook_event_name }, messages) {
     const text = messages.join('\n');
     if (hook_event_name !== 'agentStop') return JSON.stringify({ additionalContext: text });

@@ -16,10 +16,8 @@ import {
   transcriptAt,
 } from './transcript';
 
-const WHY_NOT = 'Copilot CLI has no stable way to take an answer from outside its pane';
-
 /** An event that announces a dialog, with all that the dialog asks where that is known. */
-type Announcement = Pick<HookEvent, 'change' | 'unreported'> & { content?: DialogContent };
+type Announcement = Pick<HookEvent, 'change' | 'unreported'> & { asked?: ClientDialog };
 
 function labelsOf(field: Payload): string[] {
   if (field.type === 'boolean') return ['Yes', 'No'];
@@ -46,7 +44,8 @@ function questionsOf({ message, question, choices, requestedSchema }: Payload): 
 
 function announcing(call: ToolCall, content: DialogContent): Announcement {
   const dialog = dialogAbout(call, content.type === 'form' ? 'form' : 'dialog');
-  return { change: { type: 'dialog', dialog }, content };
+  const whyNot = 'Copilot CLI has no stable way to take an answer from outside its pane';
+  return { change: { type: 'dialog', dialog }, asked: { content, whyNot } };
 }
 
 function formOrPlan({ toolName, toolArgs, agentId, cwd }: Payload): Announcement {
@@ -134,9 +133,4 @@ export function announcementOf(payload: Payload, env: Environment): Announcement
     (payload.hook_event_name === 'preToolUse' ? formOrPlan(payload) : notification(payload, env));
   announcements.set(payload, found);
   return found;
-}
-
-export function copilotDialog(payload: Payload, env: Environment): ClientDialog | undefined {
-  const { content } = announcementOf(payload, env);
-  return content && { content, whyNot: WHY_NOT };
 }

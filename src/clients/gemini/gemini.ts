@@ -69,18 +69,15 @@ function mayBeSubagent({ transcript_path, session_id }: Payload): boolean {
   return orNothing(() => readdirSync(folder).some((name) => statSync(join(folder, name)).mtimeMs >= spokeAt)) ?? true;
 }
 
-/** Not at SessionStart: that output races with the loading of a resumed history, and a prompt comes before any work. */
-function carriesMessages(payload: Payload, { type }: SessionEvent): boolean {
-  return type === 'tool-end' ? !mayBeSubagent(payload) : type === 'prompt' || type === 'turn-end';
-}
-
 function readEvent(payload: Payload): HookEvent {
   const change = changeOf(payload);
   return {
     sessionId: textIn(payload.session_id),
     cwd: textIn(payload.cwd),
     change,
-    carriesMessages: carriesMessages(payload, change),
+    // Not at SessionStart: that output races with the loading of a resumed history, and a prompt comes before any work.
+    carriesMessages:
+      change.type === 'tool-end' ? !mayBeSubagent(payload) : ['prompt', 'turn-end'].includes(change.type),
     speaksAsUser: payload.hook_event_name === 'AfterAgent',
     addResult: addResultOf(payload),
   };
