@@ -3,8 +3,13 @@ import { NeedsError, orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
 import { shellWord } from '../../domain/text/shell-words';
 import { formatAddress, parseAddress } from '../../peers/ssh/address';
-import { HOME_FOLDERS, LAUNCHER_IN_HOME, OLDEST_NODE, SYSTEM_FOLDERS } from '../../system/launcher/launcher';
-import { XDG_VARIABLES } from '../../system/settings/invocation';
+import {
+  HOME_FOLDERS,
+  LAUNCHER_IN_HOME,
+  OLDEST_NODE,
+  SYSTEM_FOLDERS,
+  XDG_VARIABLES,
+} from '../../system/launcher/launcher';
 import { keyFingerprint, setListedKey } from '../../system/state/keys';
 import type { Context } from '../context/context';
 import { addressOf, isSamePeer } from '../sync/typed-target';

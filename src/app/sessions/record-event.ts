@@ -1,6 +1,6 @@
 import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
-import { locateProcess } from '../../clients/common/locate';
+import { locateProcess } from '../../clients/common/hook-protocol';
 import { same } from '../../domain/hash';
 import { afterEvent, dialogsOf, KEYED, type SessionEvent } from '../../domain/sessions/transitions';
 import { checkoutOf, projectAndBranch } from '../../system/programs/git';

@@ -2,12 +2,11 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Session } from '../../../schemas/session';
 import { orNothing } from '../../domain/errors';
-import { mappingIn, textIn } from '../../domain/shape/values';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { expandPath, homeOf } from '../../system/files/places';
 import { type Environment, runProgram } from '../../system/programs/run';
 import type { Client, LiveStatus } from '../client';
-import { additionalContext, readHookEvent } from '../common/hook-protocol';
-import { locateProcess } from '../common/locate';
+import { additionalContext, locateProcess, readHookEvent } from '../common/hook-protocol';
 
 function settingsFile(env: Environment, cwd: string): string {
   return join(expandPath(env.CLAUDE_CONFIG_DIR || '~/.claude', cwd, env), 'settings.json');
@@ -17,7 +16,7 @@ type ProcessStatus = LiveStatus & { pid: number };
 
 function liveStatusOf(value: unknown, at: number): ProcessStatus {
   const { pid, sessionId, status, waitingFor } = mappingIn(value);
-  const known = status === 'busy' || status === 'waiting' || status === 'idle' ? status : undefined;
+  const known = (['busy', 'waiting', 'idle'] as const).find((each) => each === status);
   return {
     pid: Number(pid),
     sessionId: textIn(sessionId),
@@ -25,10 +24,6 @@ function liveStatusOf(value: unknown, at: number): ProcessStatus {
     waitingFor: textIn(waitingFor).slice(0, 100),
     at,
   };
-}
-
-function statusFileOf(pid: number, env: Environment): string {
-  return join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'sessions', `${pid}.json`);
 }
 
 /** The file is undocumented and outlives a crash, so it speaks only for a process that is known to be alive. */
@@ -40,12 +35,8 @@ function readStatusFile({ statusFile: file = '' }: Session): LiveStatus | undefi
 }
 
 function listAgents(env: Environment, at: number): ProcessStatus[] {
-  try {
-    const listed: unknown = JSON.parse(runProgram('claude', ['agents', '--json'], { env }).stdout);
-    return Array.isArray(listed) ? listed.map((each) => liveStatusOf(each, at)) : [];
-  } catch {
-    return [];
-  }
+  const listed = orNothing(() => JSON.parse(runProgram('claude', ['agents', '--json'], { env }).stdout));
+  return mappingsIn(listed).map((each) => liveStatusOf(each, at));
 }
 
 const ASK_EVERY_MS = 10_000;
@@ -84,7 +75,8 @@ export const claude: Client = {
   locate(env, knownPane, pid) {
     const named = /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined;
     const location = locateProcess(env, knownPane, pid ?? named);
-    return { ...location, statusFile: location.process && statusFileOf(location.process.pid, env) };
+    const home = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+    return { ...location, statusFile: location.process && join(home, `sessions/${location.process.pid}.json`) };
   },
   liveStatus: { read: readStatusFile, ask: askForStatus },
   wakeHook: {

@@ -2,7 +2,7 @@ import type { SessionEvent } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
-import { locateProcess } from '../common/locate';
+import { locateProcess } from '../common/hook-protocol';
 import { callOf, copilotHooksFile, FORM_TOOL, PLAN_TOOL, transcriptOf } from './names';
 
 /** Not `sessionStart`: the model would read its output as the user's message, and a prompt follows it at once. */
@@ -74,12 +74,11 @@ export const copilot: Client = {
   homeVariable: 'COPILOT_HOME',
   hooksFile: copilotHooksFile,
   readEvent,
-  readDialog: (payload, env) => later.dialog().copilotDialog(payload, env),
+  readDialog: (payload, env) => later.dialog().announcementOf(payload, env).asked,
   formatMessages({ hook_event_name }, messages) {
     const text = messages.join('\n');
-    return JSON.stringify(
-      hook_event_name === 'agentStop' ? { decision: 'block', reason: text } : { additionalContext: text },
-    );
+    if (hook_event_name !== 'agentStop') return JSON.stringify({ additionalContext: text });
+    return JSON.stringify({ decision: 'block', reason: text });
   },
   locate: (env, knownPane, pid, sessionId) => ({
     ...locateProcess(env, knownPane, pid),

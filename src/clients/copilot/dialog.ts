@@ -16,10 +16,8 @@ import {
   transcriptAt,
 } from './transcript';
 
-const WHY_NOT = 'Copilot CLI has no stable way to take an answer from outside its pane';
-
 /** An event that announces a dialog, with all that the dialog asks where that is known. */
-type Announcement = Pick<HookEvent, 'change' | 'unreported'> & { content?: DialogContent };
+type Announcement = Pick<HookEvent, 'change' | 'unreported'> & { asked?: ClientDialog };
 
 function labelsOf(field: Payload): string[] {
   if (field.type === 'boolean') return ['Yes', 'No'];
@@ -44,16 +42,17 @@ function questionsOf({ message, question, choices, requestedSchema }: Payload): 
   });
 }
 
+function announcing(call: ToolCall, content: DialogContent): Announcement {
+  const dialog = dialogAbout(call, content.type === 'form' ? 'form' : 'dialog');
+  const whyNot = 'Copilot CLI has no stable way to take an answer from outside its pane';
+  return { change: { type: 'dialog', dialog }, asked: { content, whyNot } };
+}
+
 function formOrPlan({ toolName, toolArgs, agentId, cwd }: Payload): Announcement {
   const input = mappingIn(toolArgs);
   const [call, about] = [callOf(toolName, input, agentId), { tool: textIn(toolName), cwd: textIn(cwd) }];
-  if (toolName === PLAN_TOOL)
-    return {
-      change: { type: 'dialog', dialog: dialogAbout(call) },
-      content: { type: 'plan', ...about, plan: textIn(input.summary) },
-    };
-  const content = { type: 'form', ...about, questions: questionsOf(input) } as const;
-  return { change: { type: 'dialog', dialog: dialogAbout(call, 'form') }, content };
+  if (toolName === PLAN_TOOL) return announcing(call, { type: 'plan', ...about, plan: textIn(input.summary) });
+  return announcing(call, { type: 'form', ...about, questions: questionsOf(input) });
 }
 
 function callIn({ data, subagent }: Entry): ToolCall {
@@ -75,22 +74,12 @@ function requestFor(message: string, { requests }: Activity): Entry | undefined 
   return (named.length > 0 ? named : open).at(-1);
 }
 
-/** A call that reaches outside the allowed folders is first asked about for those paths, with the same request. */
-function pathsIn({ data }: Entry): NonNullable<DialogContent['details']> {
-  const { kind, paths } = mappingIn(data.promptRequest);
-  return kind === 'path' && Array.isArray(paths) ? [{ name: 'access to', value: paths.map(textIn).join('\n') }] : [];
-}
-
 /** A subagent's call can be logged after its request. Without the call, no hook could end the dialog. */
 function startOf(request: Entry, { calls }: Activity, log: string): Entry | undefined {
   const id = textIn(askedIn(request).toolCallId);
   if (calls.has(id) || !id || !request.subagent) return calls.get(id);
-  return onceWritten(() => {
-    const transcript = readTranscript(log);
-    return (
-      transcript && entriesOf(transcript, /^tool\.execution_start$/).findLast(({ data }) => data.toolCallId === id)
-    );
-  });
+  const starts = (): Entry[] => entriesOf(readTranscript(log), /^tool\.execution_start$/);
+  return onceWritten(() => starts().findLast(({ data }) => data.toolCallId === id));
 }
 
 function permission(request: Entry, start: Entry | undefined, cwd: string): Announcement {
@@ -103,11 +92,12 @@ function permission(request: Entry, start: Entry | undefined, cwd: string): Anno
     : command && { command };
   // Where the call itself was not found in the log, its request still names what it works on.
   const given = start ? input : { ...(subjectOf(asked) !== command && { target: subjectOf(asked) }) };
-  const details = [...pathsIn(request), ...(diff ? [] : (detailsOf(given, command ? ['command'] : []) ?? []))];
-  return {
-    change: { type: 'dialog', dialog: dialogAbout(callOf(tool, input, request.subagent)) },
-    content: { type: 'permission', tool, cwd, ...shown, details },
-  };
+  const details = diff ? [] : detailsOf(given, command ? ['command'] : []);
+  // A call that reaches outside the allowed folders is first asked about for those paths, with the same request.
+  const { kind, paths } = mappingIn(request.data.promptRequest);
+  if (kind === 'path' && Array.isArray(paths))
+    details.unshift({ name: 'access to', value: paths.map(textIn).join('\n') });
+  return announcing(callOf(tool, input, request.subagent), { type: 'permission', tool, cwd, ...shown, details });
 }
 
 function refusalsIn({ refused, calls }: Activity): SessionEvent[] {
@@ -143,9 +133,4 @@ export function announcementOf(payload: Payload, env: Environment): Announcement
     (payload.hook_event_name === 'preToolUse' ? formOrPlan(payload) : notification(payload, env));
   announcements.set(payload, found);
   return found;
-}
-
-export function copilotDialog(payload: Payload, env: Environment): ClientDialog | undefined {
-  const { content } = announcementOf(payload, env);
-  return content && { content, whyNot: WHY_NOT };
 }

@@ -1,8 +1,7 @@
 import type { SpawnOptions } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { orNothing } from '../../domain/errors';
-import { childProcess } from '../../system/programs/child-process';
-import type { Environment, RunResult } from '../../system/programs/run';
+import { childProcess, type Environment, type RunResult } from '../../system/programs/run';
 import { pause, rest } from '../../system/sleep';
 import { KEY_VARIABLE } from './keys';
 

@@ -2,6 +2,7 @@ import { asNeedsError, messageOf, orNothing, type Problem } from '../../domain/e
 import { canonical, same } from '../../domain/hash';
 import { isMapping } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
+import { decodeText } from '../files/read';
 import { editJson, parseJsonc } from './edit-json';
 import { editToml, parseToml, type Table, valueAt } from './edit-toml';
 import { type FileEdit, invalid, missingFile, readUserFile, type UserFile, uneditableFiles } from './user-file';
@@ -84,8 +85,8 @@ export class SettingsFile {
   }
 
   /** `set` takes out what it leaves empty. This keeps the keys that were empty before set-up too. */
-  keepEmptyKeysOf(text: string): void {
-    const original = orNothing(() => contentOf({ ...this.file, text }));
+  keepEmptyKeysOf(bytes: Buffer | undefined): void {
+    const original = bytes && orNothing(() => contentOf({ ...this.file, text: decodeText(bytes) }));
     if (original) keepEmptyKeys(this.content, contentOf(this.file), original);
   }
 
@@ -100,23 +101,18 @@ export class SettingsFile {
 }
 
 /** Opens each file once, and gives the way to get one by its path. A refusal names every file that cannot be read. */
-export function openSettings(
-  { settingsFiles: paths, isJsonc }: { settingsFiles: string[]; isJsonc?: boolean | undefined },
-  asEmpty = false,
-): (path: string) => SettingsFile {
-  const open = (path: string): SettingsFile =>
-    asEmpty ? new SettingsFile(missingFile(path)) : SettingsFile.read(path, isJsonc);
+export function openSettings(paths: string[], isJsonc = false, asEmpty = false): (path: string) => SettingsFile {
   const problems: Problem[] = [];
   const opened = new Map<string, SettingsFile>();
   for (const path of paths) {
     try {
-      opened.set(path, open(path));
+      opened.set(path, asEmpty ? new SettingsFile(missingFile(path)) : SettingsFile.read(path, isJsonc));
     } catch (error) {
       problems.push(...asNeedsError(error).problems);
     }
   }
   if (opened.size < paths.length) throw uneditableFiles(problems);
-  return (path) => opened.get(path) ?? open(path);
+  return (path) => opened.get(path) as SettingsFile;
 }
 
 /** For files that we only look at, such as a project's settings. One that cannot be read is not ours to report. */
