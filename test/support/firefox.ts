@@ -1,6 +1,6 @@
+// Playwright sends a stock Firefox commands that its ESR does not know.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-// Playwright sends a stock Firefox commands that its ESR does not know.
 import puppeteer from 'puppeteer-core';
 import { onTestFinished } from 'vitest';
 import { sandbox, which } from './sandbox';

@@ -1,4 +1,3 @@
-import { StateFolder } from '../../system/state/folder';
 // What a masked dialog leaves out of the store: its exact text, and the key behind its masks. Both lie among the host's
 // keys in the state folder, which no sync carries and which set-up hides from an agent's sandbox.
 
@@ -6,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import type { DialogContent } from '../../../schemas/dialog';
 import { orNothing } from '../../domain/errors';
 import { KEYED } from '../../domain/sessions/transitions';
+import { StateFolder } from '../../system/state/folder';
 import { crypto } from '../../system/state/keys';
 import type { Context } from '../context/context';
 

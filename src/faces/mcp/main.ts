@@ -1,10 +1,9 @@
-import { openContext } from '../../app/startup/open-context';
-
 // The entry of mcp.js.
 
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Context } from '../../app/context/context';
 import { ServedAgent } from '../../app/needs/served-agent';
+import { openContext } from '../../app/startup/open-context';
 import { mainOf } from '../cli/cli';
 import { mcpServer, servedTools } from './server';
 

@@ -1,6 +1,5 @@
-import { awayOf, setAway } from '../../../app/dialogs/waiting-hook';
-
 // The commands that follow a need up: those of its asker, and those by which the person puts it off.
+import { awayOf, setAway } from '../../../app/dialogs/waiting-hook';
 import { applyNeed, revertNeed } from '../../../app/needs/apply';
 import { ackNeed, restampNeed } from '../../../app/needs/asker';
 import { commentOnNeed, type HoldOptions, holdNeed, withdrawNeed } from '../../../app/needs/rule';

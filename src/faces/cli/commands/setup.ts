@@ -1,5 +1,3 @@
-import { visible, visibleLines } from '../../../domain/text/visible';
-
 // The commands that set an installation up, inspect it and try it out.
 
 import { type Demo, runDemo } from '../../../app/demo/demo';
@@ -19,6 +17,7 @@ import { type Checked, checkStore } from '../../../app/upkeep/check';
 import { errorLines, NeedsError, Refused } from '../../../domain/errors';
 import { describeOutcome } from '../../../domain/rulings/wording';
 import { shellWord } from '../../../domain/text/shell-words';
+import { visible, visibleLines } from '../../../domain/text/visible';
 import { plural } from '../../../domain/text/words';
 import { shortDialogId } from '../../../domain/words/dialogs';
 import { dialogLines, stateLines } from '../../terminal/dialog-lines';
