@@ -10,7 +10,7 @@ import { commentOnNeed, holdNeed, ruleOnNeed, withdrawNeed } from '../../src/app
 import { showNeed } from '../../src/app/needs/show';
 import { fleetStatus } from '../../src/app/status/status';
 import { syncStore } from '../../src/app/sync/sync';
-import { countOf } from '../../src/domain/sessions/roll-up';
+import { totalOf } from '../../src/domain/sessions/roll-up';
 import { DAY, iso } from '../../src/domain/time';
 import { generate } from '../bench/generate';
 import { putAnswers, putSession } from '../support/past';
@@ -58,7 +58,7 @@ function answersOf({ person, agent, peer }, cache, shown, now) {
     store: { ...context.store, cache: join(cache, 'own') },
   });
   const [context, asker] = [person, agent].map(withCache);
-  const counts = (status) => [status.needsYou, countOf(status, 'defaulted'), countOf(status, 'undelivered')];
+  const counts = (status) => [status.needsYou, totalOf(status, 'defaulted'), totalOf(status, 'undelivered')];
   const status = fleetStatus(context);
   expect(counts(fleetStatus(context, { countsDefaults: true }))).toEqual(counts(status));
   const repeat = (title) =>
