@@ -134,8 +134,8 @@ export class Index<Value, Summary = undefined> {
     const { feed } = this;
     const changed: string[] = [];
     // A small folder's feed has looked at every file already.
-    for (const { active } of feed.isLarge ? Object.values(this.parts) : []) {
-      for (const { name, own, value } of active) {
+    for (const key of feed.isLarge ? this.keys() : []) {
+      for (const { name, own, value } of this.parts[key]?.active ?? []) {
         const file = name + feed.kind.extension;
         if (isChecked(value) && feed.signatureNow(file) !== own) changed.push(file);
       }
@@ -188,7 +188,9 @@ export class Index<Value, Summary = undefined> {
 
   /** The active records as they were last saved. */
   savedActive(): string[] {
-    return Object.values(this.parts).flatMap(({ active, volatile }) => active.map(({ name }) => name).concat(volatile));
+    return this.keys()
+      .flatMap((key) => this.parts[key] ?? [])
+      .flatMap(({ active, volatile }) => active.map(({ name }) => name).concat(volatile));
   }
 
   /** The values of a page that are not active. It gives none where their JSON lacks one of `texts`. */
