@@ -51,7 +51,7 @@ export interface LiveNeeds {
   unreadable: Unreadable[];
 }
 
-export interface ReadOptions {
+interface ReadOptions {
   /** The caller only counts. In a large store, a need that is asking is then not checked for an edit in place. */
   onlyCounts?: boolean | undefined;
   onProgress?: Progress | undefined;

@@ -10,7 +10,7 @@ import { Index } from './index';
 /** A summary is lists, so that those of all pages can be joined. */
 type Lists<Summary> = { [Key in keyof Summary]: unknown[] } | null;
 
-export interface Outlining<T, Outline, Summary> {
+interface Outlining<T, Outline, Summary> {
   /** Tells this index from the folder's others. It must contain all that an outline depends on, but for the record. */
   name: string;
   /** Nothing for a record that is active. */

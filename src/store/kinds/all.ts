@@ -213,7 +213,7 @@ export function everyFolder(...stores: Store[]): Folder[] {
   return KINDS.flatMap((kind) => foldersOf(kind, stores).map((folder) => ({ kind, folder })));
 }
 
-export interface RecordPlace extends Folder {
+interface RecordPlace extends Folder {
   name: string;
   /** Of its kind, in the order in which records are synced. */
   rank: number;

@@ -7,7 +7,7 @@ import { decodeRecord } from '../codec/records';
 import type { RecordKind } from '../kinds/kind';
 import type { Store } from '../store';
 
-export interface MergedVersions<V> {
+interface MergedVersions<V> {
   /** The one record that keeps the name. */
   record: V;
   /** Other records that had drawn the same name, each with the name that it moves to. */

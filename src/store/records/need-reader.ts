@@ -16,7 +16,7 @@ import { noteStancesOf } from '../proof/stances';
 import type { Store } from '../store';
 import { Collection, type Damaged } from './collection';
 
-export interface NeedReading {
+interface NeedReading {
   found: NeedWithRulings | undefined;
   damaged: Damaged[];
 }
