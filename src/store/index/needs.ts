@@ -29,8 +29,8 @@ interface Kept {
   row?: NeedRow;
   /** A session has yet to be told something about it. */
   hasNews?: true;
-  /** The row changes at this time, when the need comes back to the person. */
-  returnsAt?: number;
+  /** The row was made before the need's `returnsAt`. It changes at that time, with no file changing. */
+  isPutOff?: true;
 }
 
 interface Summary {
@@ -86,6 +86,10 @@ function isPlainDefault({ row }: Kept): boolean {
   return row?.status === 'defaulted' && !row.unverified;
 }
 
+function isPutOff(row: NeedRow | undefined, now: number): boolean {
+  return Boolean(row?.returnsAt) && millis(row?.returnsAt ?? '') > now;
+}
+
 function keptOf(found: NeedWithRulings, now: number): Kept {
   const row = rowOf(found, now);
   const kept: Kept = { row };
@@ -93,7 +97,7 @@ function keptOf(found: NeedWithRulings, now: number): Kept {
   // Nearly every need of a large store is like this, and to ask what its message is would digest it again.
   const isAllTold = row.status === 'ruled' && row.seen && !found.remarks?.length;
   if (row.pane.sessionId !== '' && !isAllTold && messageName(found, now) !== undefined) kept.hasNews = true;
-  if (millis(row.returnsAt ?? '') > now) kept.returnsAt = millis(row.returnsAt ?? '');
+  if (isPutOff(row, now)) kept.isPutOff = true;
   return isLive(kept, now) || row.status === 'defaulted' ? kept : { closing: kept.closing as Closing };
 }
 
@@ -129,7 +133,7 @@ function inboxIndex(needReader: NeedReader, now: number, onProgress?: Progress) 
       name: 'inbox',
       valueFor: (found) => keptOf(found, now),
       isActive: (kept) => isLive(kept, now) && !isPlainDefault(kept),
-      isOutdated: (kept) => (kept.returnsAt ?? FOR_EVER) <= now || !isLive(kept, now),
+      isOutdated: (kept) => Boolean(kept.isPutOff) !== isPutOff(kept.row, now) || !isLive(kept, now),
       summarise: (values) => summaryOf(values, newDefaults, now),
       summaryBasis: fingerprint(marks.map(({ since, defaults }) => [since, defaults.length, defaults.slice(-100)])),
     },
@@ -155,7 +159,7 @@ export class IndexedNeeds implements LiveNeeds {
     { onlyCounts, onProgress }: ReadOptions,
   ) {
     const { index, newDefaults, damaged } = inboxIndex(needReader, now, onProgress);
-    const isAsking = ({ row, returnsAt }: Kept): boolean => row?.status === 'open' && !row.awaitsReply && !returnsAt;
+    const isAsking = ({ row, isPutOff }: Kept): boolean => row?.status === 'open' && !row.awaitsReply && !isPutOff;
     this.index = index.refresh((kept) => !(onlyCounts && isAsking(kept)));
     this.newDefaults = newDefaults;
     this.current = rowsOf([...index.active.values()].filter((kept) => isLive(kept, now)));
