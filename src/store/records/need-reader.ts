@@ -15,7 +15,7 @@ import { checkRulings, noteStancesOf } from '../proof/rulings';
 import type { Store } from '../store';
 import { Collection, type Damaged } from './collection';
 
-export interface NeedReading {
+interface NeedReading {
   found: NeedWithRulings | undefined;
   damaged: Damaged[];
 }
