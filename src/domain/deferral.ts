@@ -60,26 +60,18 @@ function changesSince(snooze: Ruling, { need, rulings, remarks = [] }: NeedWithR
   return [...changes, amendedAt > millis(snooze.at) ? amendedAt : Number.POSITIVE_INFINITY];
 }
 
-function timesOfSnooze(found: NeedWithRulings, digest: string): Times {
-  const snooze = found.remarks?.findLast(({ kind, by }) => kind === 'snooze' && by === 'person');
-  if (snooze?.kind !== 'snooze') return { snoozedUntil: 0, returnsAt: 0, warnedAt: 0 };
-  const changes = changesSince(snooze, found, digest);
-  const returnsAt = changes.reduce((a, b) => Math.min(a, b), millis(snooze.until ?? snooze.at));
-  return {
-    snoozedUntil: changes.length === 0 ? millis(snooze.until) : 0,
-    returnsAt,
-    warnedAt: returnsAt + (snooze.warningMs ?? USUAL_WARNING),
-  };
-}
-
 /** It uses the records alone, with no clock and no config, so that every host comes to the same times. */
 export function deferralTimes(found: NeedWithRulings, { digest, release }: NeedState): Times {
-  const times = timesOfSnooze(found, digest);
-  if (!release) return times;
+  const returnsAt = millis(release?.at);
+  const warnedAt = release ? returnsAt + (release.warningMs ?? USUAL_WARNING) : 0;
+  const snooze = found.remarks?.findLast(({ kind, by }) => kind === 'snooze' && by === 'person');
+  if (snooze?.kind !== 'snooze') return { snoozedUntil: 0, returnsAt, warnedAt };
+  const changes = changesSince(snooze, found, digest);
+  const endsAt = changes.reduce((a, b) => Math.min(a, b), millis(snooze.until ?? snooze.at));
   return {
-    snoozedUntil: times.snoozedUntil,
-    returnsAt: Math.max(times.returnsAt, millis(release.at)),
-    warnedAt: Math.max(times.warnedAt, millis(release.at) + (release.warningMs ?? USUAL_WARNING)),
+    snoozedUntil: changes.length === 0 ? millis(snooze.until) : 0,
+    returnsAt: Math.max(returnsAt, endsAt),
+    warnedAt: Math.max(warnedAt, endsAt + (snooze.warningMs ?? USUAL_WARNING)),
   };
 }
 

@@ -27,10 +27,6 @@ export function unpairedSentence(host: string): string {
   return `${host} does not trust this host, so what you say here does not count there.`;
 }
 
-export function describeUnpaired({ host, mend }: Unpaired): string {
-  return `${unpairedSentence(host)} After a sync, run this on ${host}: ${mend}`;
-}
-
 /** Anybody may have written the name into a file, and an agent may read it. So only a plain name is repeated. */
 function hostWord(host: string): string {
   return /^[\p{L}\p{N}_.@-]{1,64}$/u.test(host) ? host : 'HOST';

@@ -1,17 +1,23 @@
+import * as z from 'zod/mini';
 import type { Application } from '../../../schemas/application';
 import type { DialogRecord } from '../../../schemas/dialog';
 import { dialogIdOf } from '../../domain/dialogs/content';
-import { messageOf } from '../../domain/errors';
+import { messageOf, NeedsError } from '../../domain/errors';
 import {
+  ENTRY_STATUSES,
   entryOfDialog,
   entryOfNeed,
   entryOfReply,
   type HistoryEntry,
   textsOfDialog,
 } from '../../domain/history/entries';
+import { parseSince } from '../../domain/needs/deadline';
 import { type NeedRow, rowOf, textsOfNeed } from '../../domain/needs/view';
 import { by } from '../../domain/order';
+import { projectKey } from '../../domain/projects';
 import type { NeedWithRulings } from '../../domain/rulings/state';
+import { checkedArguments } from '../../domain/shape/validate';
+import { quoted } from '../../domain/text/on-demand';
 import { hasEveryWord } from '../../domain/text/words';
 import { millis } from '../../domain/time';
 import type { Index } from '../../store/index/index';
@@ -27,7 +33,64 @@ import { recordedProgress } from '../evidence/application';
 import { recordSeen } from '../needs/shown';
 import { replyRowsOf } from '../replies/reply';
 import { indexedReplies } from '../sessions/replies';
-import { type Outline, passes, placeOf, type Query, queryOf } from './filter';
+
+export const PAGE = 50;
+
+export const historyFilterSchema = z.lazy(() =>
+  z.strictObject({
+    since: z.optional(z.string()),
+    project: z.optional(z.string()),
+    host: z.optional(z.string()),
+    status: z.optional(z.enum(ENTRY_STATUSES)),
+    search: z.optional(z.string()),
+    /** Only the defaults that the person has not looked at. */
+    newDefaults: z.optional(z.boolean()),
+    limit: z.optional(z.number()),
+    /** The `next` of the page before. */
+    before: z.optional(z.string()),
+    /** Leaves the defaults on the page as not looked at. */
+    peek: z.optional(z.boolean()),
+  }),
+);
+export type HistoryFilter = z.infer<typeof historyFilterSchema>;
+
+/** What is known of an entry before its records are read. */
+type Outline = Pick<HistoryEntry, 'at' | 'id' | 'host' | 'project'> & { status: string };
+
+interface Query extends HistoryFilter {
+  limit: number;
+  /** Nothing older passes. */
+  from: number;
+}
+
+const A_PLACE = /^\d{4}-[\d-]+T[\d:.]+Z_[\w-]+$/;
+
+/** Sorts as the history does, oldest first. */
+function placeOf({ at, id }: Pick<Outline, 'at' | 'id'>): string {
+  return `${at}_${id}`;
+}
+
+export function queryOf(given: unknown, now: number): Query {
+  const filter: HistoryFilter = given === undefined ? {} : checkedArguments(historyFilterSchema, given);
+  const { limit = PAGE, since, before } = filter;
+  if (!Number.isInteger(limit) || limit < 1)
+    throw new NeedsError('usage', `The limit ${limit} is not a count of entries.`, 'Give a whole number, 1 or more.');
+  if (before !== undefined && !A_PLACE.test(before))
+    throw new NeedsError('usage', `before ${quoted(before)} names no page.`, 'Give the `next` of the page before.');
+  return { ...filter, limit, from: since === undefined ? Number.NEGATIVE_INFINITY : parseSince(since, now) };
+}
+
+function passes(outline: Outline, { from, before, status, host, project }: Query): boolean {
+  const isSame = (wanted: string | undefined, name: string | null): boolean =>
+    !wanted || projectKey(wanted) === projectKey(name ?? '');
+  return (
+    millis(outline.at) >= from &&
+    (!before || placeOf(outline) < before) &&
+    isSame(status, outline.status) &&
+    isSame(host, outline.host) &&
+    isSame(project, outline.project)
+  );
+}
 
 export interface Past {
   entry: HistoryEntry;
@@ -41,30 +104,26 @@ interface Candidate {
   read(): Past | undefined;
 }
 
-function newestFirst(a: Pick<Outline, 'at' | 'id'>, b: Pick<Outline, 'at' | 'id'>): number {
-  return (a.at === b.at ? a.id < b.id : a.at < b.at) ? 1 : -1;
-}
-
-/** Reads the newest `count` entries of lists that are each newest first. */
-function newestAmong(lists: Iterator<Candidate, void>[], count: number): Past[] {
-  const heads = lists.map((list) => ({ list, candidate: list.next().value }));
+/** Reads the newest `count` entries of all the sources. */
+function newestAmong(sources: Source[], count: number): Past[] {
+  const heads = sources.map(({ candidates }) => ({ candidates, candidate: candidates.next().value }));
   const items: Past[] = [];
   while (items.length < count) {
     const head = heads.reduce((a, b) => ((b.candidate?.place ?? '') > (a.candidate?.place ?? '') ? b : a));
     if (!head.candidate) break;
     const item = head.candidate.read();
     if (item) items.push(item);
-    head.candidate = head.list.next().value;
+    head.candidate = head.candidates.next().value;
   }
   return items;
 }
 
-interface Answers {
+/** The entries of one kind. */
+interface Source {
+  /** Newest first. */
   candidates: Iterator<Candidate, void>;
-  /** The entries of the records that have no outline yet, in no order. */
-  recent: Past[];
-  /** It grows as candidates are read. */
-  unreadable: Unreadable[];
+  /** To be called at the end. It saves what was read, and gives the files that could not be. */
+  finish(): Unreadable[];
 }
 
 /** A dialog that is not in the history is outlined with no time. */
@@ -84,23 +143,22 @@ function answersIn<T>(
   indexed: IndexedFolder<T, Outline, null>,
   query: Query,
   entriesOf: (records: T[]) => HistoryEntry[],
-): Answers {
-  const itemsOf = (records: T[]): Past[] => entriesOf(records).map((entry) => ({ entry }));
-  function* candidates(): Generator<Candidate, void> {
-    const outlines = indexed.outlines().filter(({ at }) => at !== '');
-    for (const outline of outlines.sort(newestFirst)) {
-      if (millis(outline.at) < query.from) return;
-      const read = (): Past | undefined => {
-        const record = indexed.read(outline.name);
-        return record ? itemsOf([record])[0] : undefined;
-      };
-      if (passes(outline, query)) yield { place: placeOf(outline), read };
-    }
-  }
-  return { candidates: candidates(), recent: itemsOf([...indexed.active.values()]), unreadable: indexed.damaged };
+): Source {
+  const read = (outline: Outline & { name: string }): Past | undefined => {
+    const record = passes(outline, query) && indexed.read(outline.name);
+    const [entry] = record ? entriesOf([record]) : [];
+    return entry && { entry };
+  };
+  const outlines = indexed.outlines().filter(({ at }) => at !== '');
+  const candidates: Candidate[] = [
+    ...outlines.map((outline) => ({ place: placeOf(outline), read: () => read(outline) })),
+    ...entriesOf([...indexed.active.values()]).map((entry) => ({ place: placeOf(entry), read: () => ({ entry }) })),
+  ];
+  candidates.sort(by(({ place }) => place)).reverse();
+  return { candidates: candidates.values(), finish: () => indexed.damaged };
 }
 
-function pastDialogs({ store }: Context, query: Query): Answers {
+function pastDialogs({ store }: Context, query: Query): Source {
   const indexed = readIndexed(store, DIALOGS, { name: 'history', outlineOf: outlineOfDialog, summarise: () => null });
   const entriesOf = (record: DialogRecord): HistoryEntry[] => {
     const entry = entryOfDialog(record);
@@ -113,17 +171,12 @@ function pastDialogs({ store }: Context, query: Query): Answers {
   return answersIn(indexed, query, (records) => records.flatMap(entriesOf));
 }
 
-function pastReplies(context: Context, query: Query): Answers {
+function pastReplies(context: Context, query: Query): Source {
   return answersIn(indexedReplies(context), query, (records) =>
     replyRowsOf(context, records)
       .map((row, at) => entryOfReply(row, records[at]?.project))
       .filter((entry) => isWanted(entry, [], query)),
   );
-}
-
-/** The answered dialogs, and the replies. */
-function pastAnswers(context: Context, query: Query): Answers[] {
-  return query.newDefaults ? [] : [pastDialogs(context, query), pastReplies(context, query)];
 }
 
 export interface History {
@@ -135,15 +188,6 @@ export interface History {
   newDefaults: number;
   unreadable: Unreadable[];
   storeMissing?: true;
-}
-
-export type HistoryPage = Omit<History, 'entries'> & { items: Past[] };
-
-interface PastNeeds {
-  candidates: Iterator<Candidate, void>;
-  newDefaults: number;
-  /** To be called at the end. It saves what was read, and gives the files that could not be. */
-  finish(): Unreadable[];
 }
 
 function wordsOf(found: NeedWithRulings): string {
@@ -159,43 +203,33 @@ function searchIn(index: Index<string>, search: string): (key: string) => Set<st
   };
 }
 
-interface Closed {
-  id: string;
-  closing: Closing;
-}
-
-function oldestFirst(a: Closed, b: Closed): number {
-  return (a.closing[0] === b.closing[0] ? a.id < b.id : a.closing[0] < b.closing[0]) ? -1 : 1;
+function outlineOfNeed(id: string, [at, status, host, project]: Closing): Outline {
+  return { at, id, status, host, project };
 }
 
 /** The closed needs, newest first. A page is opened only once one of its needs may be next. */
 function* closedNeeds({ index }: IndexedNeeds, from: number, found?: (key: string) => Set<string>): Generator<Outline> {
   const pages = new Map(
-    index.keys().map((key) => [key, { key, at: index.summary(key)?.lastClosedAt ?? '', active: [] as Closed[] }]),
+    index.keys().map((key) => [key, { key, at: index.summary(key)?.lastClosedAt ?? '', closed: [] as Outline[] }]),
   );
-  index.active.forEach(({ closing }, id) => {
-    const page = closing && pages.get(id.slice(0, NEEDS.pageKeyLength));
-    page?.active.push({ id, closing: closing as Closing });
-    if (page && closing[0] > page.at) page.at = closing[0];
-  });
+  for (const [id, { closing }] of index.active) {
+    const page = pages.get(id.slice(0, NEEDS.pageKeyLength));
+    if (!page || !closing) continue;
+    page.closed.push(outlineOfNeed(id, closing));
+    if (closing[0] > page.at) page.at = closing[0];
+  }
   const unopened = [...pages.values()].filter(({ at }) => at !== '' && millis(at) >= from).sort(by(({ at }) => at));
-  const waiting: Closed[] = [];
+  let waiting: Outline[] = [];
   for (let page = unopened.pop(); page; page = unopened.pop()) {
     const ids = found?.(page.key);
-    const add = (closed: Closed): void => void (ids?.has(closed.id) !== false && waiting.push(closed));
-    page.active.forEach(add);
-    if (ids?.size !== 0)
-      index.values(page.key).forEach(({ closing }, id) => void add({ id, closing: closing as Closing }));
-    waiting.sort(oldestFirst);
-    while ((waiting.at(-1)?.closing[0] ?? '') > (unopened.at(-1)?.at ?? '')) {
-      const { id, closing } = waiting.pop() as Closed;
-      const [at, status, host, project] = closing;
-      yield { at, id, status, host, project };
-    }
+    const stored = ids?.size === 0 ? [] : index.values(page.key);
+    for (const [id, { closing }] of stored) page.closed.push(outlineOfNeed(id, closing as Closing));
+    waiting = waiting.concat(page.closed.filter(({ id }) => ids?.has(id) !== false)).sort(by(placeOf));
+    while ((waiting.at(-1)?.at ?? '') > (unopened.at(-1)?.at ?? '')) yield waiting.pop() as Outline;
   }
 }
 
-function pastNeeds(context: Context, query: Query): PastNeeds {
+function pastNeeds(context: Context, query: Query): Source & { newDefaults: number } {
   const { store, onProgress } = context;
   const now = context.now();
   const needReader = new NeedReader(store);
@@ -238,23 +272,18 @@ function pastNeeds(context: Context, query: Query): PastNeeds {
 }
 
 /** A page, with the row of each need on it. It marks nothing as seen. */
-export function historyPage(context: Context, query: Query): HistoryPage {
+export function historyPage(context: Context, query: Query): Omit<History, 'entries'> & { items: Past[] } {
   if (!storeExists(context.store)) return { items: [], next: null, newDefaults: 0, unreadable: [], storeMissing: true };
-  const [needs, answers] = [pastNeeds(context, query), pastAnswers(context, query)];
+  const needs = pastNeeds(context, query);
+  const sources = query.newDefaults ? [needs] : [needs, pastDialogs(context, query), pastReplies(context, query)];
   // One more than the page has tells whether there is a next page.
-  const indexed = newestAmong(
-    [needs, ...answers].map(({ candidates }) => candidates),
-    query.limit + 1,
-  );
-  const all = [...indexed, ...answers.flatMap(({ recent }) => recent)]
-    .sort(by(({ entry }) => placeOf(entry)))
-    .reverse();
+  const all = newestAmong(sources, query.limit + 1);
   const last = all.length > query.limit ? all[query.limit - 1] : undefined;
   return {
     items: all.slice(0, query.limit),
     next: last ? placeOf(last.entry) : null,
     newDefaults: needs.newDefaults,
-    unreadable: distinct([...needs.finish(), ...answers.flatMap(({ unreadable }) => unreadable)]),
+    unreadable: distinct(sources.flatMap((source) => source.finish())),
   };
 }
 

@@ -84,16 +84,12 @@ function isAskerAlive(context: Context, need: Need): boolean {
 
 function assertMayRestamp(context: Context, need: Need): void {
   if (isAsker(need, context.caller)) return;
+  const asked = `${need.id} was asked by ${describeAsker(need)}`;
   if (!isInSamePlace(need, context.caller)) {
     const hint = `Run it from that session, or from ${need.pane.cwd} on ${need.pane.host}.`;
-    throw new Refused(`${need.id} was asked by ${describeAsker(need)}, and you are elsewhere.`, hint);
+    throw new Refused(`${asked}, and you are elsewhere.`, hint);
   }
-  if (isAskerAlive(context, need)) {
-    throw new Refused(
-      `${need.id} was asked by ${describeAsker(need)}, which is still alive.`,
-      'Leave it to its asker.',
-    );
-  }
+  if (isAskerAlive(context, need)) throw new Refused(`${asked}, which is still alive.`, 'Leave it to its asker.');
 }
 
 /** Writes a new pane on a need that `withNeed` found. */

@@ -15,7 +15,7 @@ import { unreadableAtPeers } from '../sync/peer-gaps';
 import { type SyncReport, syncStore } from '../sync/sync';
 import { findNeed, withNeed } from './find';
 import { peerName, peerThatMayHaveRuling } from './other-hosts';
-import { whyPersonOnly } from './person-only';
+import { whyPersonOnly } from './plain-diff';
 import { announceForeignDefault, recordRuling } from './record-ruling';
 import { whyAgainstPerson } from './repeats';
 import { evidenceStateHere } from './show';
@@ -65,9 +65,9 @@ export function obstacleToDefault(context: Context, found: NeedWithRulings, gaps
   if (!overdue)
     return defaultAt === decideBy ? 'it is not due' : `the person has until ${defaultAt}, as it had been put off`;
   const { need } = found;
-  if (!defaultAppliesDiff(need)) return whyAgainstPerson(context, need, need.default);
-  const against = whyPersonOnly(context, need) ?? whyAgainstPerson(context, need, need.default);
-  if (against) return against;
+  const appliesDiff = defaultAppliesDiff(need);
+  const against = (appliesDiff && whyPersonOnly(context, need)) || whyAgainstPerson(context, need, need.default);
+  if (against || !appliesDiff) return against;
   const peer = peerThatMayHaveRuling(context, need, gaps.unreachable);
   return (
     peer &&

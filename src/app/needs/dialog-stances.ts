@@ -17,16 +17,8 @@ function pathsOf({ files = [], cwd }: DialogContent): string[] {
 }
 
 function stancesOn(id: string, paths: string[], place: Place, at: number, approves: boolean): Stance[] {
-  return paths.map((path) => ({
-    at,
-    host: place.host,
-    learntAt: at,
-    place,
-    path,
-    approves,
-    on: id,
-    act: 'the person denied it',
-  }));
+  const act = 'the person denied it';
+  return paths.map((path) => ({ at, host: place.host, learntAt: at, place, path, approves, on: id, act }));
 }
 
 /** For a dialog of this host. */

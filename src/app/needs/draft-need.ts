@@ -1,7 +1,10 @@
+import { resolve } from 'node:path';
+import type { EvidenceFile } from '../../../schemas/evidence';
 import { LIMITS } from '../../../schemas/limits';
 import type { Ask, Need, Option } from '../../../schemas/need';
 import { NeedsError, type Problem } from '../../domain/errors';
 import { exactText } from '../../domain/evidence/file-text';
+import { parseDiff } from '../../domain/evidence/parse';
 import { areTooLarge, TOO_LARGE } from '../../domain/evidence/patch';
 import { changedLineCount } from '../../domain/evidence/stored';
 import { problemsOfNewNeed, readAsk, refusal, withCause, withEditInstead } from '../../domain/needs/ask';
@@ -13,6 +16,7 @@ import {
   typedAttachmentProblems,
 } from '../../domain/needs/attachments';
 import { parseDeadline } from '../../domain/needs/deadline';
+import { fileChangeOf, linesClearedBy } from '../../domain/needs/file-change';
 import { needIdAt } from '../../domain/needs/ids';
 import { assessRisk, atLeastMedium, type Risk } from '../../domain/needs/risk';
 import { plainDiffRule } from '../../domain/needs/rules';
@@ -25,12 +29,13 @@ import { checkoutOf, gitRootOf, projectAndBranch } from '../../system/programs/g
 import type { Context } from '../context/context';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
 import { evidenceStateOf } from '../evidence/inspect';
+import { Paths } from '../evidence/paths';
 import { linksAtAdd, type Reach, reachOf, whyOutOfReach } from '../evidence/reach';
 import { OVER_INPUT_LIMIT } from '../io/input';
 import { paneOf } from './asker';
-import { lostFiles, withFacts } from './evidence-facts';
 import { readPictureFiles } from './pictures';
-import { whyNotPlain } from './plain-diff';
+import { lostFiles, whyNotPlain } from './plain-diff';
+import { withLinks } from './show';
 
 export interface AskExtras {
   /** A unified diff, which may contain several files. */
@@ -43,10 +48,8 @@ export interface AddOptions extends AskExtras {
   dryRun?: boolean | undefined;
 }
 
-export interface Added {
+export interface Added extends Pick<NeedDraft, 'declaredKind' | 'risk'> {
   view: NeedView;
-  declaredKind: Need['kind'];
-  risk: Risk;
   /** The same session had asked the same, and that need is still open. */
   isRepeat: boolean;
   /** It changed an open ask. */
@@ -126,6 +129,35 @@ function assertWithinLimits(ask: Ask, diff = ''): void {
   const bytes = texts.reduce((sum: number, text) => sum + Buffer.byteLength(text ?? ''), 0);
   if (bytes > LIMITS.inputBytes)
     throw new NeedsError('usage', `The ask ${OVER_INPUT_LIMIT}.`, 'Ask for a smaller change.');
+}
+
+function replacesAllShown(file: EvidenceFile): boolean {
+  const change = fileChangeOf(file);
+  return change !== undefined && linesClearedBy(change) > 1;
+}
+
+/** A new need's evidence, with what the asker's input says and the stored diffs no longer show. */
+function withFacts(
+  ask: Ask,
+  diff: string | undefined,
+  { files, projectRoot }: Gathered,
+  cwd: string,
+  reach: Reach,
+): Need['evidence'] {
+  const [note, given] = [ask.evidence?.note ?? '', ask.evidence?.files ?? []];
+  if (files.length === 0) return { files, note };
+  const paths = new Paths(resolve(cwd), projectRoot, reach, () => false);
+  const whole = new Set(
+    given.flatMap(({ path, content }) => (path && content !== undefined ? realPathOf(paths.given(path)) : [])),
+  );
+  const overwrites = files.filter(({ path, before }) => before && whole.has(realPathOf(path))).map(({ path }) => path);
+  const copies = [diff, ...given.map((file) => file.diff)]
+    .flatMap((text) => (text?.includes('copy from ') ? parseDiff(text).patches : []))
+    .flatMap((patch) => (patch.action === 'copy' ? paths.moved(patch).from : []));
+  // An empty list is stored where a hunk looks like an overwrite, to say that it is none.
+  const isWorthSaying = overwrites.length > 0 || files.some(replacesAllShown);
+  const facts = { ...(isWorthSaying && { overwrites }), ...(copies.length > 0 && { copies: [...new Set(copies)] }) };
+  return withLinks({ files, note, ...facts });
 }
 
 /** The files of a need that is amended without new ones. They must still match the disk. */

@@ -11,7 +11,7 @@ import { type IndexedNeeds, type LiveNeeds, liveNeeds } from '../../store/index/
 import { sweepStore } from '../../store/index/watch';
 import { distinct, type Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
-import { counting, type Progress, type Store, storeExists } from '../../store/store';
+import { counting, storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { statesInForce } from '../substates/read';
 
@@ -40,15 +40,13 @@ export interface Listing {
   storeMissing?: true;
 }
 
-export function matchesSearch(row: NeedRow, search: string): boolean {
-  return hasEveryWord(textsOfAsk(row), search);
-}
+type Keep = (row: NeedRow, found?: NeedWithRulings) => boolean;
 
 /** Reads a need's records only where its row lacks a word. */
-function searcher({ store }: Context, search = ''): (row: NeedRow, found?: NeedWithRulings) => boolean {
+function searcher({ store }: Context, search = ''): Keep {
   let needReader: NeedReader | undefined;
   return (row, given) => {
-    if (search === '' || matchesSearch(row, search)) return true;
+    if (search === '' || hasEveryWord(textsOfAsk(row), search)) return true;
     needReader ??= new NeedReader(store);
     const found = given ?? needReader.read(row.id).found;
     return found !== undefined && hasEveryWord(textsOfNeed(found), search);
@@ -67,12 +65,7 @@ function passes({ caller }: Context, row: NeedRow, filter: ListFilter): boolean 
 }
 
 /** Every need, closed ones too, read from the files. */
-function everyRow(
-  store: Store,
-  now: number,
-  keep: (row: NeedRow, found: NeedWithRulings) => boolean,
-  onProgress?: Progress,
-): LiveNeeds {
+function everyRow({ store, onProgress }: Context, now: number, keep: Keep): LiveNeeds {
   const needReader = new NeedReader(store);
   const rows: NeedRow[] = [];
   const unreadable: Unreadable[] = needReader.strays();
@@ -96,14 +89,13 @@ function openNeeds({ store, now, onProgress }: Context): LiveNeeds {
 }
 
 export function listNeeds(context: Context, given?: unknown): Listing {
-  const { store, onProgress } = context;
   const filter = given === undefined ? {} : checkedArguments(listFilterSchema, given);
-  if (!storeExists(store)) return { needs: [], unreadable: [], storeMissing: true };
+  if (!storeExists(context.store)) return { needs: [], unreadable: [], storeMissing: true };
   const matches = searcher(context, filter.search);
-  const keep = (row: NeedRow, found?: NeedWithRulings): boolean => passes(context, row, filter) && matches(row, found);
+  const keep: Keep = (row, found) => passes(context, row, filter) && matches(row, found);
   const readsAll = filter.all || filter.unseen;
   const now = context.now();
-  const { rows, unreadable } = readsAll ? everyRow(store, now, keep, onProgress) : openNeeds(context);
+  const { rows, unreadable } = readsAll ? everyRow(context, now, keep) : openNeeds(context);
   const set = statesInForce(context);
   return {
     needs: inColumns(ranked(readsAll ? rows : rows.filter((row) => keep(row)), now), set.states),

@@ -3,7 +3,7 @@ import type { Need } from '../../../schemas/need';
 import { orNothing } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { by } from '../../domain/order';
-import { describeUnpaired } from '../../domain/proof';
+import { unpairedSentence } from '../../domain/proof';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { isStopped } from '../../domain/sessions/mark';
 import { redact } from '../../domain/text/secrets';
@@ -17,21 +17,6 @@ import type { Context } from '../context/context';
 import { isTrustedBy, pairingCommand, publishedKey, publishKey } from '../trust/keys';
 
 // The person's word counts only where it has arrived, and where its host is trusted. This says when it may not have.
-
-/**
- * Whether the peer may have had the ask. This runs only on the asker's host, where the need's time is from our clock.
- */
-function mayHaveHadAsk(
-  context: Context,
-  need: Need,
-  note: PeerNote | undefined,
-  hosts: { publishedAt: string }[],
-): boolean {
-  const times = [note?.reachedUntil, note?.syncedAt, note?.liveUntil, ...hosts.map(({ publishedAt }) => publishedAt)];
-  // A sandbox cannot write the notes of its syncs, so there the peer may have had anything.
-  const keepsNotes = orNothing(() => assertCanProve(context.store) === undefined);
-  return !keepsNotes || times.some((at) => millis(at) >= millis(need.createdAt));
-}
 
 /** A peer that could not be synced, and that may therefore have the person's ruling on this need. */
 export function peerThatMayHaveRuling(
@@ -55,14 +40,19 @@ export function peerThatMayHaveRuling(
         mark.type === 'workspace' && mark.target === '' && isStopped(marks, { host: mark.host }) && !isBack(mark),
     )
     .map(({ host }) => safeName(host));
+  // A sandbox cannot write the notes of its syncs, so there a peer may have had anything.
+  const keepsNotes = orNothing(() => assertCanProve(store) === undefined);
   return unreachable.find((peer) => {
     const note = readPeerNote(env, store.root, peer);
     // A git remote or a shared folder has no host of its own: any other may use it.
     const writers = note?.writers.filter((writer) => writer !== safeName(store.host)) ?? [];
     const theirs = others.filter(({ host }) => writers.length === 0 || writers.includes(safeName(host)));
     const names = writers.length > 0 ? writers : [...theirs.map(({ host }) => safeName(host)), ...stopped];
-    const isOff = names.length > 0 && names.every((name) => stopped.includes(name));
-    return !isOff && mayHaveHadAsk(context, need, note, writers.length > 0 ? theirs : []);
+    if (names.length > 0 && names.every((name) => stopped.includes(name))) return false;
+    // Whether it may have had the ask. This runs only on the asker's host, where the need's time is from our clock.
+    const published = writers.length > 0 ? theirs.map(({ publishedAt }) => publishedAt) : [];
+    const times = [note?.reachedUntil, note?.syncedAt, note?.liveUntil, ...published];
+    return !keepsNotes || times.some((at) => millis(at) >= millis(need.createdAt));
   });
 }
 
@@ -96,6 +86,6 @@ export function obstaclesToAsker(context: Context, found: NeedWithRulings): Pick
   if (publishedKey(context, host)?.trustsStore || isTrustedBy(context, host)) return notSent ? { notSent } : {};
   // The pairing command needs our key in the store, and no tick may have published it yet.
   orNothing(() => publishKey(context));
-  const notTrusted = describeUnpaired({ host, mend: pairingCommand(context) });
+  const notTrusted = `${unpairedSentence(host)} After a sync, run this on ${host}: ${pairingCommand(context)}`;
   return { notTrusted, ...(notSent && { notSent }) };
 }

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { mkdirSync, statSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import type { Need } from '../../../schemas/need';
 import { NeedsError, orNothing, type Problem } from '../../domain/errors';
@@ -14,6 +14,7 @@ import {
   splitNote,
 } from '../../domain/needs/attachments';
 import { limitProblem, schemaProblem } from '../../domain/needs/rules';
+import type { NeedView } from '../../domain/needs/view';
 import { millis, timeAfter } from '../../domain/time';
 import { encodeRecord } from '../../store/codec/records';
 import { replaceFile } from '../../store/files/write';
@@ -21,6 +22,8 @@ import { PICTURES } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { withCollection } from '../../store/records/update';
 import type { Store } from '../../store/store';
+import { writeAtomically } from '../../system/files/atomic-write';
+import { openOnDesktop } from '../../system/programs/run';
 import type { Context } from '../context/context';
 import type { Reach } from '../evidence/reach';
 import { findNeed, type NeedRef } from './find';
@@ -111,4 +114,28 @@ export function readPicture(context: Context, ref: NeedRef, hash: string): Pictu
   if (typeof bytes !== 'string') return { ...picture, bytes };
   const message = `The picture ${picture.name} is ${bytes} on this host.`;
   throw new NeedsError(bytes === 'missing' ? 'not-found' : 'fault', message, `Sync with ${need.pane.host}.`);
+}
+
+/**
+ * A desktop picks its program by a file's ending, so the name is made from the checked content, never the asker's text.
+ */
+function pictureOnDisk(context: Context, need: NeedView, hash: string): string {
+  const { type, bytes } = readPicture(context, need, hash);
+  const path = `${context.store.cache}/pictures/${hash.slice(0, 16)}.${type.slice('image/'.length)}`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeAtomically(path, bytes);
+  return path;
+}
+
+/** Opens the pictures and links of the ask that was shown, and gives a sentence on each. */
+export function openAttachments(context: Context, need: NeedView): string[] {
+  const open = (target: string, name: string): string =>
+    openOnDesktop(target, context.env) ? `Opening ${name}` : `No desktop to open ${target}`;
+  const said = [
+    ...need.pictures.map(({ name, hash, state }) =>
+      state === 'present' ? open(pictureOnDisk(context, need, hash), name) : `${name} is ${state} on this host.`,
+    ),
+    ...need.links.map((link) => open(link, link)),
+  ];
+  return said.length > 0 ? said : ['This ask has no pictures or links.'];
 }

@@ -1,5 +1,4 @@
 import type { Need } from '../../../schemas/need';
-import { Refused } from '../../domain/errors';
 import { refusal } from '../../domain/needs/ask';
 import { firstIdOf, identityOf, isSameNeed } from '../../domain/needs/ids';
 import { type Earlier, rowOf } from '../../domain/needs/view';
@@ -7,7 +6,7 @@ import { by } from '../../domain/order';
 import { isSameProject, type Place } from '../../domain/projects';
 import {
   type Asked,
-  isStandingWord,
+  isRecent,
   keyOfFile,
   keyOfTitle,
   repeatsFormerTitle,
@@ -20,7 +19,7 @@ import { applyOnOf, type NeedWithRulings, needStateOf, pathsChangedBy } from '..
 import { millis } from '../../domain/time';
 import { liveNeeds } from '../../store/index/needs';
 import { RepeatIndex } from '../../store/index/repeats';
-import { DIALOGS, NEEDS } from '../../store/kinds/all';
+import { DIALOGS } from '../../store/kinds/all';
 import { stancesUnder } from '../../store/proof/rulings';
 import { idOfFile, NeedReader } from '../../store/records/need-reader';
 import { Feed } from '../../system/files/feed';
@@ -28,6 +27,7 @@ import { isPresent, realPathOf } from '../../system/files/work-files';
 import { checkoutOf } from '../../system/programs/git';
 import type { Context } from '../context/context';
 import { hasFilesHere, reachOf } from '../evidence/reach';
+import { deniedInDialogs } from './dialog-stances';
 
 const MOST_EARLIER = 5;
 const MINUTE_DIGITS = 'YYMMDD-HHmm'.length;
@@ -110,9 +110,9 @@ export class Repeats {
     const titled = earlier.filter(
       (asked) => repeatsTitle(subject, asked.subject) || repeatsFormerTitle(subject, asked),
     );
-    const ask = { need, subject, rulings: [], unreadableRulings: [] };
+
     return (
-      whyAgainstWord(ask, key, titled, context.now()) ??
+      whyAgainstWord({ need, subject }, key, titled, context.now()) ??
       this.whyAgainstLostAsk(stances, titled) ??
       (key === applyOnOf(need) ? this.whyAgainstFiles(earlier) : undefined)
     );
@@ -129,9 +129,9 @@ export class Repeats {
     const last = stances.toSorted(by(({ at }) => at)).at(-1);
     if (!last || titled.some(({ need }) => identityOf(need) === last.need)) return undefined;
     const { found } = this.needReader.read(last.on);
-    const { outcome } = found && identityOf(found.need) === last.need ? needStateOf(found) : { outcome: undefined };
     // Once they have ruled on the new form, the old title is no longer spoken for.
-    return outcome?.by === 'person' ? undefined : `it repeats ${last.on}, where ${last.act}`;
+    const isRuled = found && identityOf(found.need) === last.need && needStateOf(found).outcome?.by === 'person';
+    return isRuled ? undefined : `it repeats ${last.on}, where ${last.act}`;
   }
 
   private whyAgainstFiles(earlier: readonly NeedWithRulings[]): string | undefined {
@@ -147,14 +147,8 @@ export class Repeats {
     );
     if (unread)
       return `it changes a file of ${unread.need.id}, whose ruling ${unread.unreadableRulings[0]} cannot be read`;
-    for (const path of paths) {
-      const reason = whyFileIsRefused(path, subject.place, [
-        ...this.stancesUnder(keyOfFile(path)),
-        ...this.lookedUp.denied,
-      ]);
-      if (reason) return reason;
-    }
-    return undefined;
+    const stancesOnFile = (path: string): Stance[] => [...this.stancesUnder(keyOfFile(path)), ...this.lookedUp.denied];
+    return paths.map((path) => whyFileIsRefused(path, subject.place, stancesOnFile(path))).find(Boolean);
   }
 
   private mayHaveWord(id: string): boolean {
@@ -163,7 +157,7 @@ export class Repeats {
       .filesNaming(id)
       .flatMap((file) => rulings.nameIn(file) ?? [])
       .map((name) => rulings.read(name).record)
-      .some((ruling) => !ruling || isStandingWord(ruling, this.context.now()));
+      .some((ruling) => !ruling || (ruling.by === 'person' && isRecent(ruling, this.context.now())));
   }
 
   private read(id: string): Asked | undefined {
@@ -187,18 +181,11 @@ export class Repeats {
   }
 }
 
-/** For a need that is being shown. */
-export function earlierAsks(context: Context, need: Need, needReader: NeedReader): { earlier?: Earlier[] } {
-  // It may have been edited in place, and `list` must not go on showing it otherwise.
-  needReader.feeds[0].check([need.id + NEEDS.extension]);
-  return new Repeats(context, need, needReader).earlier();
-}
-
 function lookUp(context: Context, needReader: NeedReader): LookedUp {
   // This reads each need that has changed, and so notes every word on a file that has arrived.
   const { unreadable } = liveNeeds(context.store, context.now(), { needReader });
   const ids = unreadable.flatMap(({ file }) => idOfFile(file) || []);
-  const { deniedInDialogs } = require('./dialog-stances') as typeof import('./dialog-stances');
+
   return { damaged: ids.flatMap((id) => needReader.family(id)), denied: deniedInDialogs(context) };
 }
 
@@ -214,11 +201,6 @@ export function whyAgainstPerson(context: Context, need: Need, key: string): str
   const lookedUp = key === applyOnOf(need) ? lookUp(context, needReader) : undefined;
   const index = new RepeatIndex(needReader, { mustBeWhole: true });
   return new Repeats(context, need, needReader, index, lookedUp).whyNot(key);
-}
-
-export function assertAgentAgrees(context: Context, need: Need, key: string): void {
-  const reason = context.caller.role === 'agent' && whyAgainstPerson(context, need, key);
-  if (reason) throw new Refused(`You may not rule so on ${need.id}: ${reason}.`, 'Leave it to the person.');
 }
 
 export function assertDefaultAgrees(need: Need, repeats: Repeats): void {

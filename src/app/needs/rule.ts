@@ -1,5 +1,5 @@
-import type { Need } from '../../../schemas/need';
-import { assertAskerOrPerson, assertPerson } from '../../domain/caller';
+import { type Need, needSchema } from '../../../schemas/need';
+import { assertAskerOrPerson, assertPerson, whyAgentMayNotRule, withAgentNotice } from '../../domain/caller';
 import { asNeedsError, NeedsError, Refused } from '../../domain/errors';
 import type { RuledMany } from '../../domain/inbox/actions/needs';
 import { type NeedView, summaryOf } from '../../domain/needs/view';
@@ -21,16 +21,17 @@ import {
   SEEN_WITHDRAWAL,
 } from '../../domain/rulings/state';
 import { describeRuling } from '../../domain/rulings/wording';
+import { whyNotUnderstood } from '../../domain/shape/validate';
 import { iso, timeAfter } from '../../domain/time';
 import type { Context } from '../context/context';
 import { announce, passGate, pinned } from '../events/events';
 import { requestWake } from '../sessions/records';
 import { findNeed, type NeedRef, updateNeed, withNeed } from './find';
-import { assertMayRule } from './person-only';
+import { whyPersonOnly } from './plain-diff';
 import { eventOf, recordRuling, warningOf } from './record-ruling';
-import { assertAgentAgrees } from './repeats';
+import { whyAgainstPerson } from './repeats';
 import { present, presentWord } from './show';
-import { assertAsShown, changeSinceShown, noteShown } from './shown';
+import { changeSinceShown, noteShown } from './shown';
 
 export type HoldOptions = Pick<Answer, 'note' | 'digest'> & { release?: boolean | undefined };
 
@@ -40,16 +41,35 @@ export interface Ruled {
   changed: boolean;
 }
 
+/** The person may rule on whatever they can read. An agent may not where a part of it is unknown or unreadable. */
+function assertMayRule(context: Context, { need, unreadableRulings: [unread] }: NeedWithRulings): void {
+  const { caller, config } = context;
+  if (caller.role !== 'agent') return;
+  const hint = 'Leave it to the person.';
+  const notAllowed = whyAgentMayNotRule(need, caller, config.agentsMayRule);
+  const reason =
+    notAllowed ??
+    whyNotUnderstood(needSchema, need) ??
+    (unread && `${unread} cannot be read`) ??
+    whyPersonOnly(context, need);
+  if (reason)
+    throw new Refused(`You may not rule on ${need.id}: ${reason}.`, notAllowed ? withAgentNotice(hint, caller) : hint);
+}
+
 function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (need: Need) => Said<Decision>): Ruled {
   const { role } = context.caller;
   let answer = given;
   const newsOf = (found: NeedWithRulings): Said<Decision> | undefined => {
+    const { id } = found.need;
     assertMayRule(context, found);
     const decision = decisionFor(found.need);
     // A hold approves nothing, so it may be made on an ask that has changed.
-    if (given.digest === undefined && decision.kind !== 'hold') assertAsShown(context, found);
+    const change = given.digest === undefined && decision.kind !== 'hold' && changeSinceShown(context, found);
+    if (change)
+      throw new Refused(`${id} was not ruled on: ${change}.`, `Read it with \`needs show ${id}\`, then rule.`);
     if (!isNewDecision(found, decision, context.caller, answer)) return undefined;
-    assertAgentAgrees(context, found.need, keyOf(decision));
+    const against = role === 'agent' && whyAgainstPerson(context, found.need, keyOf(decision));
+    if (against) throw new Refused(`You may not rule so on ${id}: ${against}.`, 'Leave it to the person.');
     return decision;
   };
   passGate(context, 'before:need.rule', () => {

@@ -2,23 +2,33 @@ import type { Need } from '../../../schemas/need';
 import { clientNamed } from '../../clients/all';
 import { covers } from '../../domain/evidence/pieces';
 import { type EvidenceState, type NeedView, viewOf } from '../../domain/needs/view';
-import type { NeedWithRulings } from '../../domain/rulings/state';
+import { type NeedWithRulings, renamedFrom } from '../../domain/rulings/state';
+import { NEEDS } from '../../store/kinds/all';
 import { NeedReader } from '../../store/records/need-reader';
 import type { Context } from '../context/context';
 import { progressOf } from '../evidence/application';
 import { evidenceStateOf } from '../evidence/inspect';
 import type { PartPlan } from '../evidence/part';
-import { hasFilesHere, linksAtAdd } from '../evidence/reach';
+import { hasFilesHere, linksAtAdd, targetOf } from '../evidence/reach';
 import { peekSession } from '../sessions/records';
-import { withLinks } from './evidence-facts';
 import { findNeed, type NeedRef } from './find';
+import { obstaclesToAsker } from './other-hosts';
 import { pictureState } from './pictures';
-import { earlierAsks } from './repeats';
+import { Repeats } from './repeats';
 
 export function evidenceStateHere(context: Context, need: Need): EvidenceState {
   const { evidence } = need;
   if (evidence.files.length === 0) return 'none';
   return hasFilesHere(context, need) ? evidenceStateOf(evidence.files, linksAtAdd(need)) : 'unverifiable';
+}
+
+/** The evidence with the target of each link as it is on this host now. */
+export function withLinks({ links: _recorded, ...evidence }: Need['evidence']): Need['evidence'] {
+  const links = evidence.files
+    .flatMap((file) => [file.path, ...renamedFrom(file)])
+    .map((path) => ({ path, target: targetOf(path) }))
+    .filter(({ path, target }) => path !== target);
+  return links.length > 0 ? { ...evidence, links } : evidence;
 }
 
 /** Nothing for a need whose diff has only ever been ruled on whole, or whose files are on another host. */
@@ -54,7 +64,7 @@ export function present(context: Context, found: NeedWithRulings): NeedView {
 export function presentWord(context: Context, found: NeedWithRulings): NeedView {
   const view = withNotWoken(context, present(context, found));
   if (context.caller.role !== 'person' || found.need.pane.host === context.store.host) return view;
-  const { obstaclesToAsker } = require('./other-hosts') as typeof import('./other-hosts');
+
   return { ...view, ...obstaclesToAsker(context, found) };
 }
 
@@ -62,7 +72,9 @@ export function showNeed(context: Context, ref: NeedRef): NeedView {
   const needReader = new NeedReader(context.store);
   const found = findNeed(context, ref, needReader);
   const view = presentWord(context, found);
-  return { ...view, ...earlierAsks(context, found.need, needReader) };
+  // It may have been edited in place, and `list` must not go on showing it otherwise.
+  needReader.feeds[0].check([found.need.id + NEEDS.extension]);
+  return { ...view, ...new Repeats(context, found.need, needReader).earlier() };
 }
 
 /** Adds `notWoken` where the asker has news of this need, sits idle, and its client cannot be woken. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { AskChange } from '../../../schemas/need';
 import type { Seen } from '../../../schemas/seen';
 import { assertPerson } from '../../domain/caller';
-import { orNothing, Refused } from '../../domain/errors';
+import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { firstIdOf } from '../../domain/needs/ids';
 import type { NeedRow } from '../../domain/needs/view';
@@ -126,12 +126,6 @@ export function changeSinceShown(context: Context, { need }: NeedWithRulings): s
   if (digest ? digest === digestOf(need) : !changes.some(({ field }) => DECIDES.includes(field))) return undefined;
   if (changes.length === 0) return 'its file was edited since this host last showed it';
   return `it was amended ${digest ? 'since this host last showed it' : 'and this host has not shown it'} (${describeChanges(changes)})`;
-}
-
-export function assertAsShown(context: Context, found: NeedWithRulings): void {
-  const change = changeSinceShown(context, found);
-  const { id } = found.need;
-  if (change) throw new Refused(`${id} was not ruled on: ${change}.`, `Read it with \`needs show ${id}\`, then rule.`);
 }
 
 // The defaults that the person has looked at. These are kept in the store, so that every host knows.

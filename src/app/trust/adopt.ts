@@ -4,8 +4,7 @@ import type { RulingRecord } from '../../../schemas/ruling';
 import { orNothing } from '../../domain/errors';
 import { claimsPerson } from '../../domain/rulings/ruling';
 import { decodeRuling } from '../../store/codec/ruling';
-import { NEEDS, OVERRIDES, PRESENCE, RULINGS, SEEN, SNOOZES } from '../../store/kinds/all';
-import type { RecordKind } from '../../store/kinds/kind';
+import { everyFolder, NEEDS, RULINGS } from '../../store/kinds/all';
 import { keepWord, startFile } from '../../store/proof/proof';
 import { copiesFile } from '../../store/proof/rulings';
 import { Collection } from '../../store/records/collection';
@@ -18,8 +17,6 @@ import { journalLine } from '../../system/state/logs';
 
 // Releases before 2.0 proved no ruling. So the first time that a machine opens a store, it takes what is there for
 // proven. That happens once: the folder of receipts, which a sandbox cannot remove, shows that it has.
-
-const WORDS: RecordKind[] = [PRESENCE, SNOOZES, OVERRIDES, SEEN];
 
 /**
  * On a need that wants proof, the only unproven ruling that can be genuine is one that this host made, before its
@@ -43,7 +40,7 @@ function copyWords(store: Store, folder: string, onProgress?: Progress): void {
     journals.set(file, (journals.get(file) ?? '') + journalLine(ruling.need, ruling));
   }
   for (const [file, text] of journals) writeFileSync(file, text, { mode: 0o600 });
-  for (const kind of WORDS) {
+  for (const { kind } of everyFolder().filter(({ kind }) => kind.isWord)) {
     for (const [name, record] of new Collection(store, kind).readAll().records)
       if (!('proof' in record)) keepWord(folder, kind, name, record);
   }

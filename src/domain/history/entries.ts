@@ -71,21 +71,17 @@ export function textsOfDialog({ tool, cwd, command, plan, files, questions, deta
   ];
 }
 
-function titleOf(content: DialogContent): string {
-  const parts = [content.type === 'permission' ? content.tool : '', subjectOf(content)];
-  return rowOf(parts.filter(Boolean).join(': '));
-}
-
 /** Nothing for a dialog that was left to its pane, as we never learn what was chosen there. */
 export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
   const { id, host, content, outcome } = record;
   if (!outcome?.answer) return undefined;
   const counted = outcome.by === 'inbox';
+  const tool = content.type === 'permission' ? content.tool : '';
   return {
     id,
     type: 'dialog',
     at: iso(millis(outcome.at)),
-    title: titleOf(content),
+    title: rowOf([tool, subjectOf(content)].filter(Boolean).join(': ')),
     status: counted ? 'answered' : 'closed',
     project: projectOf({ project: record.project, cwd: content.cwd }),
     host,

@@ -41,8 +41,9 @@ const byAcknowledgement = by<Need>(
 );
 const byNeedWrite = byStamp<Need>(() => '');
 
-function firstWithdrawal(a: Need, b: Need): string {
-  return [a.withdrawnAt, b.withdrawnAt].filter(Boolean).sort(by(millis, String))[0] ?? '';
+/** The earlier of two times, of which either may be missing. */
+function earliest(a: string | undefined, b: string | undefined): string | undefined {
+  return [a, b].filter(Boolean).sort(by((text) => millis(text) || 0, String))[0];
 }
 
 function mergeNeeds(a: Version<Need>, b: Version<Need>): Version<Need> {
@@ -58,7 +59,7 @@ function mergeNeeds(a: Version<Need>, b: Version<Need>): Version<Need> {
     seenAt,
     seenRuling,
     seenComments: seenCommentsOf(a, b),
-    withdrawnAt: firstWithdrawal(a, b),
+    withdrawnAt: earliest(a.withdrawnAt, b.withdrawnAt) ?? '',
   };
   const winner = greater(a, b, byNeedWrite);
   return joined(content, winner, winner === a ? b : a);
@@ -162,16 +163,13 @@ export const lineMerger: StampedMerger<Line> = {
 
 // A reply.
 
-const TIMES = ['acceptedAt', 'deliveredAt', 'expiredAt', 'clearedAt'] as const;
+const STEPS = ['acceptedAt', 'deliveredAt', 'expiredAt', 'clearedAt', 'heldBack'] as const;
 
 /** What has become of a reply only moves forward: a step that either version has is kept, whatever the clocks say. */
 export function progressOf(a: Partial<ReplyRecord>, b: Partial<ReplyRecord>): Partial<ReplyRecord> {
-  const first = (field: (typeof TIMES)[number] | 'heldBack'): string | undefined =>
-    [a[field], b[field]].filter(Boolean).sort(by((text) => millis(text) || 0, String))[0];
   const clears = new Map([...(a.clears ?? []), ...(b.clears ?? [])].map((clear) => [canonical(clear), clear]));
   return {
-    ...Object.fromEntries(TIMES.map((field) => [field, first(field)])),
-    heldBack: first('heldBack'),
+    ...Object.fromEntries(STEPS.map((step) => [step, earliest(a[step], b[step])])),
     clears: clears.size > 0 ? [...clears].sort(by(([text]) => text)).map(([, clear]) => clear) : undefined,
   };
 }

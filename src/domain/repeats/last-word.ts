@@ -15,6 +15,10 @@ import { bareTitle, formerTitleOf, repeatsChange, repeatsTitle, type Subject } f
 
 export const WORD_STANDS_FOR = 30 * DAY;
 
+export function isRecent({ at }: Pick<Ruling, 'at'>, now: number): boolean {
+  return millis(at) >= now - WORD_STANDS_FOR;
+}
+
 /** Where the person stood on one file, or on one title, at one time. It needs no other record to be understood. */
 export interface Stance {
   at: number;
@@ -83,13 +87,12 @@ function stancesOn(need: Need, ruling: Ruling, ask: RuledAsk, now: number, act =
  */
 export function stancesOf(found: NeedWithRulings, now: number): Map<string, () => Stance[]> {
   const { need, unverified = [] } = found;
-  const isRecent = ({ at }: Ruling): boolean => millis(at) >= now - WORD_STANDS_FOR;
-  const words = personsWords(found).filter(isRecent);
+  const words = personsWords(found).filter((word) => isRecent(word, now));
   const groups = new Map<string, () => Stance[]>();
   for (const word of words.filter(takesStand))
     groups.set(word.id, () => stancesOn(need, word, word.ask ?? ruledAskOf(need), now));
   // An unverified refusal may be real, so it counts. An unverified approval does not.
-  for (const word of unverified.filter((each) => isRecent(each) && takesStand(each))) {
+  for (const word of unverified.filter((each) => isRecent(each, now) && takesStand(each))) {
     const all = (): Stance[] => stancesOn(need, word, ruledAskOf(need), now, 'there is an unverified word against it');
     groups.set(`${word.id}?`, () => all().filter(({ path, approves }) => path && !approves));
   }
@@ -137,9 +140,9 @@ export function whyFileIsRefused(file: string, place: Place, stances: readonly S
   return `it changes ${nameFrom(place.cwd, file)}, as ${last.on} did, where ${last.act}, and no change to that file has been approved since`;
 }
 
-export interface Asked extends NeedWithRulings {
-  subject: Subject;
-}
+type Ask = { need: Need; subject: Subject };
+
+export type Asked = Ask & NeedWithRulings;
 
 /** What the person last said on one ask. */
 interface Word extends Asked {
@@ -148,14 +151,10 @@ interface Word extends Asked {
   chosen: Option | undefined;
 }
 
-export function isStandingWord(ruling: Pick<Ruling, 'by' | 'at'>, now: number): boolean {
-  return ruling.by === 'person' && millis(ruling.at) >= now - WORD_STANDS_FOR;
-}
-
 function wordOn(asked: Asked, now: number): Word[] {
   const { outcome, withdrawal } = needStateOf(asked);
   const ruling = withdrawal ?? (outcome?.by === 'person' ? outcome : personsWords(asked).at(-1));
-  if (!ruling || !isStandingWord(ruling, now)) return [];
+  if (ruling?.by !== 'person' || !isRecent(ruling, now)) return [];
   const key = ruling === outcome && ruling.kind === 'answer' ? ruling.key : undefined;
   return [{ ...asked, ruling, chosen: asked.need.options.find((option) => option.key === key) }];
 }
@@ -193,7 +192,7 @@ function readsLike(option: Option, { options }: Need): Option[] {
   return [...new Set(matches.filter(({ length }) => length === 1).flat())];
 }
 
-function agrees({ need, subject }: Asked, option: Option, word: Word): boolean {
+function agrees({ need, subject }: Ask, option: Option, word: Word): boolean {
   const like = readsLike(option, word.need);
   const isChosen = like.length === 1 && like[0] === word.chosen;
   const isSameChange = repeatsChange(subject, word.subject);
@@ -221,15 +220,12 @@ function describeWord({ need, ruling }: Word): string {
  * Why nobody but the person may settle an ask with `key`, given the asks with its title. It gives nothing where the
  * person has said nothing on them lately, or where the option is shown to agree with what they said.
  */
-export function whyAgainstWord(ask: Asked, key: string, repeated: Asked[], now: number): string | undefined {
+export function whyAgainstWord(ask: Ask, key: string, repeated: Asked[], now: number): string | undefined {
   const [unread] = repeated.flatMap(({ unreadableRulings }) => unreadableRulings);
   if (unread) return `it repeats an ask whose ruling ${unread} cannot be read`;
-  const isDoubted = (asked: Asked): boolean =>
-    needStateOf(asked).doubted.some(({ at }) => millis(at) >= now - WORD_STANDS_FOR);
-  const doubted = repeated.find(isDoubted);
+  const doubted = repeated.find((asked) => needStateOf(asked).doubted.some((word) => isRecent(word, now)));
   if (doubted) return `it repeats ${doubted.need.id}, on which there is an unverified word of the person's`;
-  const words = repeated.flatMap((asked) => wordOn(asked, now)).sort(by(({ ruling }) => -millis(ruling.at)));
-  const [last] = words;
+  const [last] = repeated.flatMap((asked) => wordOn(asked, now)).sort(by(({ ruling }) => -millis(ruling.at)));
   if (!last) return undefined;
   const option = ask.need.options.find((each) => each.key === key);
   return option && agrees(ask, option, last) ? undefined : `it repeats ${last.need.id}, ${describeWord(last)}`;

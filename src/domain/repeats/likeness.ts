@@ -37,10 +37,6 @@ export function changeOf(file: EvidenceFile): FileChange {
   return { path: file.path, lines, net: net.length > 0 ? net : lines };
 }
 
-function contains(outer: FileChange, inner: FileChange): boolean {
-  return without(inner.net, outer.lines).length === 0;
-}
-
 /** The line that is least likely to turn up in another change: the longest added one, or else the longest. */
 function mostTellingLine({ net }: FileChange): string {
   const added = net.filter((line) => line.startsWith('+'));
@@ -54,7 +50,7 @@ export interface Subject {
   place: Place;
 }
 
-export const KEY_DIGITS = 8;
+const KEY_DIGITS = 8;
 
 /** A title without its case, punctuation and spaces. */
 export function bareTitle(title: string): string {
@@ -73,20 +69,15 @@ export function subjectOf({ title, evidence }: Need, place: Place): Subject {
   return { title: bareTitle(title), changes: evidence.files.map(changeOf), place };
 }
 
-function containsFile(outer: Subject, file: FileChange, inner: Subject, part: FileChange): boolean {
-  return isSameFile(file.path, outer.place, part.path, inner.place) && contains(file, part);
-}
-
-/** The diff of `outer` makes the whole change of `inner`, and maybe more. */
-function wraps(outer: Subject, inner: Subject): boolean {
-  const isMade = (part: FileChange): boolean => outer.changes.some((file) => containsFile(outer, file, inner, part));
-  return inner.changes.length > 0 && inner.changes.every(isMade);
-}
-
-/** It makes the whole earlier change, or is some of that change's files split off. */
+/** It makes the whole earlier change and maybe more, or is some of that change's files split off. */
 export function repeatsChange(ask: Subject, earlier: Subject): boolean {
-  const isOld = (file: FileChange): boolean => earlier.changes.some((part) => containsFile(ask, file, earlier, part));
-  return wraps(ask, earlier) || (ask.changes.length > 0 && ask.changes.every(isOld));
+  if (ask.changes.length === 0 || earlier.changes.length === 0) return false;
+  const contains = (file: FileChange, old: FileChange): boolean =>
+    isSameFile(file.path, ask.place, old.path, earlier.place) && without(old.net, file.lines).length === 0;
+  return (
+    earlier.changes.every((old) => ask.changes.some((file) => contains(file, old))) ||
+    ask.changes.every((file) => earlier.changes.some((old) => contains(file, old)))
+  );
 }
 
 export function repeatsTitle(ask: Subject, earlier: Pick<Subject, 'title' | 'place'>): boolean {

@@ -83,16 +83,6 @@ export function decisionOf(need: Need, answer: Answer): Said<Outcome> {
   throw new NeedsError('usage', 'The ruling is empty.', `Give ${choices}, or a free-text answer with --note.`);
 }
 
-function assertCurrent(need: Need, { status, digest, withdrawal }: NeedState, shownDigest = digest): void {
-  if (status === 'withdrawn')
-    throw new Refused(
-      `${need.id} was withdrawn at ${withdrawal?.at ?? need.withdrawnAt}.`,
-      'There is nothing left to decide.',
-    );
-  if (shownDigest !== digest)
-    throw new Refused(`${need.id} has changed since it was shown.`, 'Read it again, then rule.');
-}
-
 /** The person may overrule a default, or confirm an agent's choice, without `--change`. */
 function needsChangeFlag({ status, outcome }: NeedState, decision: Decision, role: Ruler): boolean {
   if (!isOutcome(decision) || status === 'open') return false;
@@ -103,11 +93,8 @@ function needsChangeFlag({ status, outcome }: NeedState, decision: Decision, rol
 
 function assertAgentMayDecide(found: NeedWithRulings, { doubted, lastWords }: NeedState, caller: Caller): void {
   const { need, rulings } = found;
-  if (doubted[0])
-    throw new Refused(
-      `You may not rule on ${need.id}: ${describeDoubted(need, doubted[0])}.`,
-      'Leave it to the person.',
-    );
+  const leave = 'Leave it to the person.';
+  if (doubted[0]) throw new Refused(`You may not rule on ${need.id}: ${describeDoubted(need, doubted[0])}.`, leave);
   // The person may have ruled on another host while the ask was being amended.
   const onEarlierForm = rulings.find((ruling) => need.amended && ruling.by === 'person' && isOutcome(ruling));
   const [lastWord = onEarlierForm] = lastWords;
@@ -115,8 +102,7 @@ function assertAgentMayDecide(found: NeedWithRulings, { doubted, lastWords }: Ne
     const hint = withAgentNotice("An agent cannot overrule the person's word.", caller);
     throw new Refused(`${need.id} is settled for agents: ${describeRuling(need, lastWord)}.`, hint);
   }
-  if (isAskedBack(found))
-    throw new Refused(`The person has asked back on ${need.id}.`, withAgentNotice('Leave it to the person.', caller));
+  if (isAskedBack(found)) throw new Refused(`The person has asked back on ${need.id}.`, withAgentNotice(leave, caller));
 }
 
 /** False if it repeats the ruling in force. Throws if it may not replace that ruling. */
@@ -130,7 +116,12 @@ export function isNewDecision(
   const { need } = found;
   const state = needStateOf(found);
   const { inForce } = state;
-  assertCurrent(need, state, answer.digest);
+  if (state.status === 'withdrawn') {
+    const at = state.withdrawal?.at ?? need.withdrawnAt;
+    throw new Refused(`${need.id} was withdrawn at ${at}.`, 'There is nothing left to decide.');
+  }
+  if ((answer.digest ?? state.digest) !== state.digest)
+    throw new Refused(`${need.id} has changed since it was shown.`, 'Read it again, then rule.');
   if (decision.kind === 'release') {
     if (state.held) return true;
     if (state.release && state.status === 'open') return false;

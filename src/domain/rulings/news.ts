@@ -57,11 +57,6 @@ export function seenCommentsOf(...records: Pick<Need, 'seenComments'>[]): string
   return ids.size > 0 ? [...ids].sort() : undefined;
 }
 
-/** Release 1.0 stored no ruling for a withdrawal. There, only the need's last stamp shows that it was the person's. */
-function isOldWithdrawal({ need }: NeedWithRulings, now: number): boolean {
-  return need.stamp?.by === 'person' && millis(need.withdrawnAt) > now - WEEK;
-}
-
 /** The rulings that the asker was last told of. */
 export function seenRulings({ need, rulings }: NeedWithRulings): Ruling[] {
   const names = need.seenRuling?.split('+') ?? [];
@@ -69,16 +64,17 @@ export function seenRulings({ need, rulings }: NeedWithRulings): Ruling[] {
 }
 
 function outcomeName(found: NeedWithRulings, now: number): string {
+  const { need } = found;
   const { status, inForce, lastWords, disputed, withdrawal, release } = needStateOf(found);
   if (status === 'withdrawn') {
     if (withdrawal) return seenNameOfAll([...lastWords, withdrawal]);
-    return found.need.seenRuling === SEEN_WITHDRAWAL || isOldWithdrawal(found, now)
-      ? SEEN_WITHDRAWAL
-      : seenNameOfAll(lastWords);
+    // Release 1.0 stored no ruling for a withdrawal. There, only the need's last stamp shows that it was the person's.
+    const isPersons = need.stamp?.by === 'person' && millis(need.withdrawnAt) > now - WEEK;
+    return isPersons || need.seenRuling === SEEN_WITHDRAWAL ? SEEN_WITHDRAWAL : seenNameOfAll(lastWords);
   }
   if (release && !inForce) return seenNameOf(release);
   // An asker that has been told neither side of a dispute is simply still waiting, and needs no message.
-  if (disputed && !found.need.seenRuling && lastWords.every(isOutcome)) return '';
+  if (disputed && !need.seenRuling && lastWords.every(isOutcome)) return '';
   return lastWords.length > 0 || !inForce ? seenNameOfAll(lastWords) : seenNameOf(inForce);
 }
 

@@ -23,10 +23,16 @@ function parsed(picked: Picked, files: Divided[], cwd: string): FilePart {
   return path && filesNamed(picked, files, cwd).length === 0 ? { path, hunks: [Number(hunk)] } : { path: picked };
 }
 
-function resolved({ id, pane: { cwd } }: Need, files: Divided[], picked: Picked): Required<FilePart> {
+function resolved({ id, pane: { cwd }, evidence }: Need, files: Divided[], picked: Picked): Required<FilePart> {
   const { path: name, hunks } = parsed(picked, files, cwd);
   const named = filesNamed(name, files, cwd);
   const [file] = named;
+  if (hunks && file?.count === 1) {
+    // Its diff may show several hunks, and a pick of the first would take them all.
+    const diffs = evidence.files.filter(({ path }) => path === file.path).map(({ diff }) => diff);
+    if (diffs.join('\n').match(/^@@/gm)?.length !== 1 || hunks.some((hunk) => hunk !== 1))
+      throw new NeedsError('usage', `${name} is taken whole or not at all.`, `Give it with no hunk: --only ${name}.`);
+  }
   if (!file || named.length > 1) {
     const problem = file ? `matches ${named.length} files of` : 'is not a file of';
     const hint = `Give PATH or PATH:HUNK, with one of: ${describePart(file ? named : files, cwd)}.`;
@@ -42,20 +48,6 @@ function resolved({ id, pane: { cwd } }: Need, files: Divided[], picked: Picked)
   return { path, hunks: hunks ?? upTo(count) };
 }
 
-/**
- * Refuses a hunk of a file that can only be taken whole. Its diff may show several hunks, and a pick of the first would
- * take them all.
- */
-function assertDivides(need: Need, files: Divided[], picked: Picked): void {
-  const { path: name, hunks } = parsed(picked, files, need.pane.cwd);
-  const [file] = filesNamed(name, files, need.pane.cwd);
-  if (!hunks || file?.count !== 1) return;
-  const diffs = need.evidence.files.filter(({ path }) => path === file.path).map(({ diff }) => diff);
-  const shown = diffs.join('\n').match(/^@@/gm)?.length ?? 0;
-  if (shown === 1 && hunks.every((hunk) => hunk === 1)) return;
-  throw new NeedsError('usage', `${name} is taken whole or not at all.`, `Give it with no hunk: --only ${name}.`);
-}
-
 /** The part of the diff that the picks take. Where they add up to the whole diff, it is a plain answer. */
 export function partPicked(need: Need, key: string, picks: readonly Picked[]): Outcome {
   const applyOn = applyOnOf(need);
@@ -66,11 +58,8 @@ export function partPicked(need: Need, key: string, picks: readonly Picked[]): O
   }
   const files = divided(need.evidence.files);
   const taken = new Map<string, number[]>();
-  for (const picked of picks) {
-    assertDivides(need, files, picked);
-    const { path, hunks = [] } = resolved(need, files, picked);
+  for (const { path, hunks = [] } of picks.map((picked) => resolved(need, files, picked)))
     taken.set(path, (taken.get(path) ?? []).concat(hunks));
-  }
   const isTaken = pieceTestOf([...taken].map(([path, hunks]) => ({ path, hunks })));
   const [only, left] = [partWith(files, isTaken), partWith(files, (path, piece) => !isTaken(path, piece))];
   if (only.length === 0)

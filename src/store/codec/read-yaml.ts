@@ -69,18 +69,16 @@ function tooDeep(): NeedsError {
   return malformed(`is nested deeper than the limit of ${LIMITS.nesting} levels`, 'Flatten it.');
 }
 
-function tooMany(): NeedsError {
-  const hint = `A need has at most ${LIMITS.files} files and ${LIMITS.options} options. Put long text in a | block.`;
-  return malformed(`is over the limit of ${LIMITS.values} keys and values`, hint);
-}
-
 /** Stops at the limits while it parses: the package takes a kilobyte for each part, and stack for each level. */
 function* tokensOf(yaml: typeof Yaml, text: string): Generator<Yaml.CST.Token> {
   const parser = new yaml.Parser();
   let parts = 0;
   let previous = '';
   for (const lexeme of new yaml.Lexer().lex(text)) {
-    if ((previous === yaml.CST.SCALAR || !BLANK.test(lexeme)) && ++parts > MOST_PARTS) throw tooMany();
+    if ((previous === yaml.CST.SCALAR || !BLANK.test(lexeme)) && ++parts > MOST_PARTS) {
+      const hint = `A need has at most ${LIMITS.files} files and ${LIMITS.options} options. Put long text in a | block.`;
+      throw malformed(`is over the limit of ${LIMITS.values} keys and values`, hint);
+    }
     previous = lexeme;
     yield* parser.next(lexeme);
     if (parser.stack.length > LIMITS.nesting + 2) throw tooDeep();

@@ -1,7 +1,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { lostFiles } from '../../../src/app/needs/evidence-facts';
+import { lostFiles } from '../../../src/app/needs/plain-diff';
 import { describeChange } from '../../../src/domain/evidence/stored';
 import { numbered, project } from './project';
 
