@@ -152,9 +152,9 @@ export const DIALOGS = stampedKind<DialogRecord>('dialogs', dialogSchema, {
   expiresAt: ({ since, outcome }) => millis(since) + (outcome && !outcome.answer ? DAY : 13 * WEEK),
 });
 
-export const PRESENCE = stampedKind<Presence>('presence', presenceSchema, { name: 'person' });
+export const PRESENCE = stampedKind<Presence>('presence', presenceSchema, { name: 'person', isWord: true });
 
-export const SEEN = stampedKind<Seen>('seen', seenSchema);
+export const SEEN = stampedKind<Seen>('seen', seenSchema, { isWord: true });
 
 export const PICTURES: RecordKind<PictureRecord> = {
   folder: 'pictures',

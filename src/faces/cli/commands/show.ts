@@ -1,3 +1,4 @@
+import { openAttachments } from '../../../app/needs/pictures';
 import { showNeed } from '../../../app/needs/show';
 import { noteShown } from '../../../app/needs/shown';
 import { divided } from '../../../domain/evidence/pieces';
@@ -21,10 +22,6 @@ function howToRule(need: NeedView): string[] {
   ];
 }
 
-function opening(): typeof import('../../../app/needs/open-attachments') {
-  return require('../../../app/needs/open-attachments');
-}
-
 function waits(): typeof import('./show-wait') {
   return require('./show-wait');
 }
@@ -43,7 +40,7 @@ export const defineShow: Define = (command, cli) => {
           sections(needLines(view, display), howToRule(view).map(display.colours.dim)),
         );
         noteShown(context, [need]);
-        if (flags.open) cli.say(...opening().openAttachments(context, need));
+        if (flags.open) cli.say(...openAttachments(context, need));
       };
       firstFound([
         reportNeed,
