@@ -97,7 +97,7 @@ export interface Past {
   need?: NeedRow;
 }
 
-/** An entry that is known from an index. Its records are read only if it makes the page. */
+/** An entry that is known by its place. Its records are read only if it makes the page. */
 interface Candidate {
   place: string;
   /** Nothing where the records show that it is not wanted after all. */
@@ -203,6 +203,11 @@ function searchIn(index: Index<string>, search: string): (key: string) => Set<st
   };
 }
 
+const oldestFirst = by<Outline>(
+  ({ at }) => at,
+  ({ id }) => id,
+);
+
 function outlineOfNeed(id: string, [at, status, host, project]: Closing): Outline {
   return { at, id, status, host, project };
 }
@@ -224,7 +229,7 @@ function* closedNeeds({ index }: IndexedNeeds, from: number, found?: (key: strin
     const ids = found?.(page.key);
     const stored = ids?.size === 0 ? [] : index.values(page.key);
     for (const [id, { closing }] of stored) page.closed.push(outlineOfNeed(id, closing as Closing));
-    waiting = waiting.concat(page.closed.filter(({ id }) => ids?.has(id) !== false)).sort(by(placeOf));
+    waiting = waiting.concat(page.closed.filter(({ id }) => ids?.has(id) !== false)).sort(oldestFirst);
     while ((waiting.at(-1)?.at ?? '') > (unopened.at(-1)?.at ?? '')) yield waiting.pop() as Outline;
   }
 }

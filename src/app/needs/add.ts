@@ -12,7 +12,7 @@ import { withLock } from '../../store/files/write';
 import { liveNeeds } from '../../store/index/needs';
 import { addToSessionIndex, needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import { NEEDS } from '../../store/kinds/all';
-import { noteStancesOf } from '../../store/proof/rulings';
+import { noteStancesOf } from '../../store/proof/proof';
 import { NeedReader } from '../../store/records/need-reader';
 import { create, firstVersion, update } from '../../store/records/update';
 import { type Store, storeExists } from '../../store/store';
@@ -49,15 +49,6 @@ function withAskOf(need: Need, drafted: Need, now: number): Need {
   };
 }
 
-function write(context: Context, { needs, store }: NeedReader, need: Need, next: Need): Need {
-  const now = context.now();
-  addToSessionIndex(store, { ...next, digest: digestOf(next) });
-  // `lastEdit` is what makes this form of the ask win a merge.
-  const written = update(needs, need.id, { by: context.caller.role, now }, (_, lastEdit) => ({ ...next, lastEdit }));
-  releasePictures(store, need, next, now);
-  return written ?? next;
-}
-
 /** Puts a draft in the place of an open ask. Gives nothing where the need has changed since it was `seen`. */
 function replaceAsk(context: Context, seen: NeedWithRulings, draft: NeedDraft, dryRun = false): Added | undefined {
   const { need: drafted, pictures, ...derived } = draft;
@@ -85,8 +76,14 @@ function replaceAsk(context: Context, seen: NeedWithRulings, draft: NeedDraft, d
   const amended = withNeed(context, seen.need, (found, needReader) => {
     if (!same(found.need, seen.need) || needStateOf(found).status !== 'open') return undefined;
     assertAmendable(found);
-    storePictures(needReader.store, next, pictures, context.now());
-    return isRepeat ? found : { ...found, need: write(context, needReader, found.need, next) };
+    const now = context.now();
+    storePictures(needReader.store, next, pictures, now);
+    if (isRepeat) return found;
+    addToSessionIndex(needReader.store, { ...next, digest: digestOf(next) });
+    // `lastEdit` is what makes this form of the ask win a merge.
+    const need = update(needReader.needs, next.id, { by: caller.role, now }, (_, lastEdit) => ({ ...next, lastEdit }));
+    releasePictures(needReader.store, found.need, next, now);
+    return { ...found, need: need ?? next };
   });
   if (!amended) return undefined;
   noteStancesOf(store, amended, context.now());

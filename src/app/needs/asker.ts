@@ -16,7 +16,7 @@ import { present } from './show';
 
 // What an asker records on its need: that it has seen the outcome, and which pane it is in.
 
-export type Acknowledgement = Partial<Pick<Need, 'seenAt' | 'seenRuling' | 'seenComments'>>;
+type Acknowledgement = Partial<Pick<Need, 'seenAt' | 'seenRuling' | 'seenComments'>>;
 
 function outcomeSeen(context: Context, found: NeedWithRulings): Acknowledgement | undefined {
   const seenRuling = newsName(found, context.now());

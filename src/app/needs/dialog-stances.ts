@@ -5,7 +5,7 @@ import { type Stance, WORD_STANDS_FOR } from '../../domain/repeats/last-word';
 import { millis } from '../../domain/time';
 import { readIndexed } from '../../store/index/outlines';
 import { DIALOGS } from '../../store/kinds/all';
-import { noteStances } from '../../store/proof/rulings';
+import { noteStances } from '../../store/proof/proof';
 import { realPathOf } from '../../system/files/work-files';
 import { checkoutOf } from '../../system/programs/git';
 import type { Context } from '../context/context';

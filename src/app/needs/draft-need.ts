@@ -90,11 +90,6 @@ function deadlineOf(
 /** Past this a file is judged by its hunks alone: reading it as lines would cost too much memory. */
 const MOST_BYTES_READ = 2 ** 20;
 
-function textOf(path: string, reach: Reach): string | undefined {
-  const file = reach.read(path);
-  return file.kind === 'file' && file.bytes.length <= MOST_BYTES_READ ? exactText(file.bytes) : undefined;
-}
-
 function riskOf(
   { config, caller }: Context,
   ask: Ask,
@@ -103,13 +98,11 @@ function riskOf(
 ): Risk {
   const files = evidence.files.map(({ path, diff }) => ({ path, diff, changedLines: changedLineCount(diff) }));
   const texts = { title: ask.title ?? '', why: ask.why ?? '', note: ask.evidence?.note ?? '', options };
-  const input = {
-    ...evidence,
-    ...texts,
-    kind: ask.kind ?? 'choice',
-    files,
-    textOf: (path: string) => textOf(path, reachOf(caller)),
+  const textOf = (path: string): string | undefined => {
+    const file = reachOf(caller).read(path);
+    return file.kind === 'file' && file.bytes.length <= MOST_BYTES_READ ? exactText(file.bytes) : undefined;
   };
+  const input = { ...evidence, ...texts, kind: ask.kind ?? 'choice', files, textOf };
   return assessRisk(input, { ...config.impact, schemaPaths: config.schemaPaths });
 }
 

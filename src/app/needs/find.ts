@@ -1,15 +1,28 @@
 import type { Need } from '../../../schemas/need';
+import { LONGEST_WARNING_MS, type Ruler } from '../../../schemas/ruling';
 import { isAsker } from '../../domain/caller';
-import type { NeedsError } from '../../domain/errors';
-import { firstIdOf, type Identity, isSameNeed, WHOLE_ID } from '../../domain/needs/ids';
+import { type NeedsError, orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
+import { firstIdOf, type Identity, identityOf, isSameNeed, WHOLE_ID } from '../../domain/needs/ids';
+import { summaryOf } from '../../domain/needs/view';
 import { namedBy, noMatch, onlyMatch } from '../../domain/resolve';
-import type { NeedWithRulings } from '../../domain/rulings/state';
+import { newRuling, type Said } from '../../domain/rulings/decide';
+import { type Decision, isOutcome, isRemark, keyOf, partIn } from '../../domain/rulings/ruling';
+import { digestOf, type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
+import { parseDuration } from '../../domain/text/duration';
 import { withLock } from '../../store/files/write';
+import { addToSessionIndex } from '../../store/index/session-needs';
 import { NEEDS } from '../../store/kinds/all';
+import { createRuling, noteStancesOf } from '../../store/proof/proof';
 import { NeedReader } from '../../store/records/need-reader';
 import { unreadableError, update } from '../../store/records/update';
-import { storeExists } from '../../store/store';
+import { type Store, storeExists } from '../../store/store';
+import { claimOnce } from '../../system/state/folder';
 import type { Context } from '../context/context';
+import { announce } from '../events/events';
+import { requestWake } from '../sessions/records';
+
+// Finding a need, and writing to it or ruling on it under the lock.
 
 /** An id or a unique part of one; or a need that was found before, which is followed if its id has changed. */
 export type NeedRef = string | Identity;
@@ -66,4 +79,52 @@ export function updateNeed(
     ...fields,
   }));
   return { ...found, need: need ?? found.need };
+}
+
+/** What an event, or a `before:` hook, is told of a decision. */
+export function eventOf(need: Need, decision: Decision, by: Ruler): Record<string, unknown> {
+  return { ...summaryOf(need), key: keyOf(decision), hold: !isOutcome(decision), by, ...partIn(decision) };
+}
+
+/** Several hosts may take one default, so only the asker's announces it. */
+function announceDefault(context: Context, need: Need): void {
+  if (need.pane.host !== context.store.host) return;
+  announce(context, 'need.defaulted', eventOf(need, { kind: 'answer', key: need.default }, 'default'));
+}
+
+/** Announces a default that only another host took, the first time that it counts here. */
+export function announceForeignDefault(context: Context, found: NeedWithRulings): void {
+  const { need } = found;
+  const { status, inForce } = needStateOf(found);
+  if (status !== 'defaulted' || need.pane.host !== context.store.host || inForce?.host === need.pane.host) return;
+  const name = fingerprint([context.store.root, identityOf(need), inForce?.digest]);
+  if (orNothing(() => claimOnce(context.env, 'defaulted', name))) announceDefault(context, need);
+}
+
+/** How long before a default its notice comes. */
+export function warningOf({ config }: Context): number {
+  return Math.min(Math.round(parseDuration(config.notify.beforeDefault) ?? 0), LONGEST_WARNING_MS);
+}
+
+/** Writes a ruling through the locked store from `withNeed`, and gives the need with that ruling added. */
+export function recordRuling(
+  context: Context,
+  locked: Store,
+  found: NeedWithRulings,
+  said: Said,
+  by: Ruler = context.caller.role,
+): NeedWithRulings {
+  const { need, rulings, remarks = [] } = found;
+  // Another tool may have written the need, and then its session's list does not have it yet.
+  addToSessionIndex(locked, { ...need, digest: digestOf(need) });
+  const ruling = createRuling(locked, newRuling(found, said, by, context.caller, context.now()));
+  const next = isRemark(ruling)
+    ? { ...found, remarks: [...remarks, ruling] }
+    : { ...found, rulings: [...rulings, ruling] };
+  if (by === 'default') announceDefault(context, need);
+  else if (said.kind === 'release') announce(context, 'need.released', summaryOf(need));
+  else if (said.kind === 'hold' || isOutcome(said)) announce(context, 'need.ruled', eventOf(need, said, by));
+  if (!isRemark(said)) requestWake(context, [need.pane.sessionId]);
+  noteStancesOf(locked, next, context.now());
+  return next;
 }

@@ -20,7 +20,7 @@ import { millis } from '../../domain/time';
 import { liveNeeds } from '../../store/index/needs';
 import { RepeatIndex } from '../../store/index/repeats';
 import { DIALOGS } from '../../store/kinds/all';
-import { stancesUnder } from '../../store/proof/rulings';
+import { stancesUnder } from '../../store/proof/proof';
 import { idOfFile, NeedReader } from '../../store/records/need-reader';
 import { Feed } from '../../system/files/feed';
 import { isPresent, realPathOf } from '../../system/files/work-files';
@@ -110,7 +110,6 @@ export class Repeats {
     const titled = earlier.filter(
       (asked) => repeatsTitle(subject, asked.subject) || repeatsFormerTitle(subject, asked),
     );
-
     return (
       whyAgainstWord({ need, subject }, key, titled, context.now()) ??
       this.whyAgainstLostAsk(stances, titled) ??

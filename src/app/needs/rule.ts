@@ -26,9 +26,8 @@ import { iso, timeAfter } from '../../domain/time';
 import type { Context } from '../context/context';
 import { announce, passGate, pinned } from '../events/events';
 import { requestWake } from '../sessions/records';
-import { findNeed, type NeedRef, updateNeed, withNeed } from './find';
+import { eventOf, findNeed, type NeedRef, recordRuling, updateNeed, warningOf, withNeed } from './find';
 import { whyPersonOnly } from './plain-diff';
-import { eventOf, recordRuling, warningOf } from './record-ruling';
 import { whyAgainstPerson } from './repeats';
 import { present, presentWord } from './show';
 import { changeSinceShown, noteShown } from './shown';
@@ -79,7 +78,7 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
     answer = { ...given, digest: pinned(context, found.need.id, () => digestOf(found.need)) };
     return news && { ...eventOf(found.need, news, role), ...(news.kind === 'release' && { release: true }) };
   });
-  // An agent's ruling must agree with all that the person has said, so for an agent the folders are listed.
+
   const { found, changed } = withNeed(context, ref, (found, { store }) => {
     const news = newsOf(found);
     return { found: news ? recordRuling(context, store, found, news) : found, changed: news !== undefined };
@@ -101,7 +100,7 @@ export function holdNeed(context: Context, ref: NeedRef, answer: HoldOptions = {
   return decide(context, ref, answer, () => ({ ...decision, note: checkedNote(answer.note) }));
 }
 
-export interface ListedForRuling {
+interface ListedForRuling {
   need: NeedRef;
   /** The `digest` of the ask that was shown. */
   digest?: string | undefined;

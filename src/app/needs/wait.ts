@@ -19,8 +19,7 @@ import { withUnreadAtPeers } from '../sync/peer-gaps';
 import { syncWhileWaiting } from '../sync/while-waiting';
 import { acknowledgementOf, recordAcknowledgement } from './asker';
 import { obstacleToDefault, takeDefault, tryPeers } from './defaults';
-import { findNeed, type NeedRef } from './find';
-import { announceForeignDefault } from './record-ruling';
+import { announceForeignDefault, findNeed, type NeedRef } from './find';
 import { present } from './show';
 
 export interface WaitForRuling extends WaitOptions {

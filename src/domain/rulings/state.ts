@@ -140,13 +140,6 @@ export function seenNameOfAll(words: Ruling[]): string {
   return telling.map(seenNameOf).join('+');
 }
 
-function statusOf(isWithdrawn: boolean, outcome: Ruling | undefined, elsewhere: boolean): NeedStatus {
-  if (isWithdrawn) return 'withdrawn';
-  if (elsewhere) return 'ruled';
-  if (!outcome) return 'open';
-  return outcome.by === 'default' ? 'defaulted' : 'ruled';
-}
-
 /** An amendment does not end a hold or its release: one on an earlier form of the ask stands until it is replaced. */
 function isCarriedHold(need: Need, ruling: Ruling, rulings: Ruling[]): boolean {
   if (!need.amended || isOutcome(ruling) || ruling.by !== 'person') return false;
@@ -193,7 +186,9 @@ export function needStateOf(found: NeedWithRulings): NeedState {
     rulings.length + unreadableRulings.length === 0 &&
     isRuledElsewhere(need) &&
     !found.remarks?.some(({ by }) => by === 'person');
-  const status = statusOf(isWithdrawn, outcome, elsewhere);
+  let status: NeedStatus = 'open';
+  if (isWithdrawn) status = 'withdrawn';
+  else if (elsewhere || outcome) status = outcome?.by === 'default' ? 'defaulted' : 'ruled';
   const held = status === 'open' && inForce !== undefined;
   const doubted = isWithdrawn || elsewhere ? [] : standingAmong(found);
   const isSeen =

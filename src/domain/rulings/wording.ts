@@ -59,17 +59,15 @@ function describeWithdrawal(need: NeedView): string[] {
 }
 
 function describeOpen(need: NeedView): string[] {
-  if (isPutOff(need) && !need.held && !need.disputed)
-    return [`is open: ${describeDeferral(need)}, which decides nothing`];
-  if (need.rulings.findLast(({ verified }) => verified)?.releases && !need.held && !need.disputed)
-    return ['is open: the person has released their hold, and has decided nothing'];
   const holds = need.rulings.filter(({ hold, inForce, disputed }) => hold && (inForce || disputed));
-  if (!need.disputed)
-    return [need.held ? `is open: the person has put it on hold${withNote(holds[0]?.note)}` : 'is open'];
-  return [
-    'is open again: the person answered differently on two machines, and neither answer counts',
-    ...holds.map((hold) => `On ${hold.host}, ${describeRuling(need, hold)}`),
-  ];
+  if (need.disputed) {
+    const opening = 'is open again: the person answered differently on two machines, and neither answer counts';
+    return [opening, ...holds.map((hold) => `On ${hold.host}, ${describeRuling(need, hold)}`)];
+  }
+  if (need.held) return [`is open: the person has put it on hold${withNote(holds[0]?.note)}`];
+  if (isPutOff(need)) return [`is open: ${describeDeferral(need)}, which decides nothing`];
+  const isReleased = need.rulings.findLast(({ verified }) => verified)?.releases;
+  return [isReleased ? 'is open: the person has released their hold, and has decided nothing' : 'is open'];
 }
 
 function describeDiff(need: NeedView): string[] {
