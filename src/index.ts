@@ -1,6 +1,5 @@
 import type { Side } from '../schemas/board';
-import type { HistoryFilter } from './app/history/filter';
-import type { History } from './app/history/history';
+import type { History, HistoryFilter } from './app/history/history';
 import { DIALOGS, REPLIES } from './app/operations/answering';
 import { boardMethods } from './app/operations/board';
 import { knownOptions } from './app/operations/operation';

@@ -1,8 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { addNeed } from '../../src/app/needs/add';
-import { amendNeed } from '../../src/app/needs/amend';
+import { addNeed, amendNeed } from '../../src/app/needs/add';
 import { takeDueDefaults } from '../../src/app/needs/defaults';
 import { commentOnNeed, holdNeed, ruleOnNeed, withdrawNeed } from '../../src/app/needs/rule';
 import { showNeed } from '../../src/app/needs/show';

@@ -8,8 +8,7 @@ import { pause } from '../../system/sleep';
 import { claim, StateFolder } from '../../system/state/folder';
 import { seal, unseal } from '../../system/state/keys';
 import type { Context } from '../context/context';
-import { sealingKeyOf } from '../trust/keys';
-import { assertTrustedBy, isFresh, isNewest, sendSigned, sentAbout, takeSigned } from '../trust/signed';
+import { assertTrustedBy, isFresh, isNewest, sealingKeyOf, sendSigned, sentAbout, takeSigned } from '../trust/keys';
 
 // How an answer reaches the process that waits for it: through the state folder on one host, or signed from another.
 

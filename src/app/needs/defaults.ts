@@ -13,10 +13,9 @@ import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { unreadableAtPeers } from '../sync/peer-gaps';
 import { type SyncReport, syncStore } from '../sync/sync';
-import { findNeed, withNeed } from './find';
+import { announceForeignDefault, findNeed, recordRuling, withNeed } from './find';
 import { peerName, peerThatMayHaveRuling } from './other-hosts';
-import { whyPersonOnly } from './person-only';
-import { announceForeignDefault, recordRuling } from './record-ruling';
+import { whyPersonOnly } from './plain-diff';
 import { whyAgainstPerson } from './repeats';
 import { evidenceStateHere } from './show';
 import { startCountingDefaults } from './shown';
@@ -65,9 +64,9 @@ export function obstacleToDefault(context: Context, found: NeedWithRulings, gaps
   if (!overdue)
     return defaultAt === decideBy ? 'it is not due' : `the person has until ${defaultAt}, as it had been put off`;
   const { need } = found;
-  if (!defaultAppliesDiff(need)) return whyAgainstPerson(context, need, need.default);
-  const against = whyPersonOnly(context, need) ?? whyAgainstPerson(context, need, need.default);
-  if (against) return against;
+  const appliesDiff = defaultAppliesDiff(need);
+  const against = (appliesDiff && whyPersonOnly(context, need)) || whyAgainstPerson(context, need, need.default);
+  if (against || !appliesDiff) return against;
   const peer = peerThatMayHaveRuling(context, need, gaps.unreachable);
   return (
     peer &&

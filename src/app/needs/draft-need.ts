@@ -1,7 +1,10 @@
+import { resolve } from 'node:path';
+import type { EvidenceFile } from '../../../schemas/evidence';
 import { LIMITS } from '../../../schemas/limits';
 import type { Ask, Need, Option } from '../../../schemas/need';
 import { NeedsError, type Problem } from '../../domain/errors';
 import { exactText } from '../../domain/evidence/file-text';
+import { parseDiff } from '../../domain/evidence/parse';
 import { areTooLarge, TOO_LARGE } from '../../domain/evidence/patch';
 import { changedLineCount } from '../../domain/evidence/stored';
 import { problemsOfNewNeed, readAsk, refusal, withCause, withEditInstead } from '../../domain/needs/ask';
@@ -13,6 +16,7 @@ import {
   typedAttachmentProblems,
 } from '../../domain/needs/attachments';
 import { parseDeadline } from '../../domain/needs/deadline';
+import { fileChangeOf, linesClearedBy } from '../../domain/needs/file-change';
 import { needIdAt } from '../../domain/needs/ids';
 import { assessRisk, atLeastMedium, type Risk } from '../../domain/needs/risk';
 import { plainDiffRule } from '../../domain/needs/rules';
@@ -24,12 +28,13 @@ import { checkoutOf, gitRootOf, projectAndBranch } from '../../system/programs/g
 import type { Context } from '../context/context';
 import { evidenceStateOf } from '../evidence/apply';
 import { type Gathered, gatherEvidence } from '../evidence/gather';
+import { Paths } from '../evidence/paths';
 import { linksAtAdd, type Reach, reachOf, whyOutOfReach } from '../evidence/reach';
 import { OVER_INPUT_LIMIT } from '../io/input';
 import { paneOf } from './asker';
-import { lostFiles, withFacts } from './evidence-facts';
 import { readPictureFiles } from './pictures';
-import { whyNotPlain } from './plain-diff';
+import { lostFiles, whyNotPlain } from './plain-diff';
+import { withLinks } from './show';
 
 export interface AskExtras {
   /** A unified diff, which may contain several files. */
@@ -76,11 +81,6 @@ function deadlineOf(
 /** Past this a file is judged by its hunks alone: reading it as lines would cost too much memory. */
 const MOST_BYTES_READ = 2 ** 20;
 
-function textOf(path: string, reach: Reach): string | undefined {
-  const file = reach.read(path);
-  return file.kind === 'file' && file.bytes.length <= MOST_BYTES_READ ? exactText(file.bytes) : undefined;
-}
-
 function riskOf(
   { config, caller }: Context,
   ask: Ask,
@@ -89,13 +89,11 @@ function riskOf(
 ): Risk {
   const files = evidence.files.map(({ path, diff }) => ({ path, diff, changedLines: changedLineCount(diff) }));
   const texts = { title: ask.title ?? '', why: ask.why ?? '', note: ask.evidence?.note ?? '', options };
-  const input = {
-    ...evidence,
-    ...texts,
-    kind: ask.kind ?? 'choice',
-    files,
-    textOf: (path: string) => textOf(path, reachOf(caller)),
+  const textOf = (path: string): string | undefined => {
+    const file = reachOf(caller).read(path);
+    return file.kind === 'file' && file.bytes.length <= MOST_BYTES_READ ? exactText(file.bytes) : undefined;
   };
+  const input = { ...evidence, ...texts, kind: ask.kind ?? 'choice', files, textOf };
   return assessRisk(input, { ...config.impact, schemaPaths: config.schemaPaths });
 }
 
@@ -115,6 +113,35 @@ function assertWithinLimits(ask: Ask, diff = ''): void {
   const bytes = texts.reduce((sum: number, text) => sum + Buffer.byteLength(text ?? ''), 0);
   if (bytes > LIMITS.inputBytes)
     throw new NeedsError('usage', `The ask ${OVER_INPUT_LIMIT}.`, 'Ask for a smaller change.');
+}
+
+function replacesAllShown(file: EvidenceFile): boolean {
+  const change = fileChangeOf(file);
+  return change !== undefined && linesClearedBy(change) > 1;
+}
+
+/** A new need's evidence, with what the asker's input says and the stored diffs no longer show. */
+function withFacts(
+  ask: Ask,
+  diff: string | undefined,
+  { files, projectRoot }: Gathered,
+  cwd: string,
+  reach: Reach,
+): Need['evidence'] {
+  const [note, given] = [ask.evidence?.note ?? '', ask.evidence?.files ?? []];
+  if (files.length === 0) return { files, note };
+  const paths = new Paths(resolve(cwd), projectRoot, reach, () => false);
+  const whole = new Set(
+    given.flatMap(({ path, content }) => (path && content !== undefined ? realPathOf(paths.given(path)) : [])),
+  );
+  const overwrites = files.filter(({ path, before }) => before && whole.has(realPathOf(path))).map(({ path }) => path);
+  const copies = [diff, ...given.map((file) => file.diff)]
+    .flatMap((text) => (text?.includes('copy from ') ? parseDiff(text).patches : []))
+    .flatMap((patch) => (patch.action === 'copy' ? paths.moved(patch).from : []));
+  // An empty list is stored where a hunk looks like an overwrite, to say that it is none.
+  const isWorthSaying = overwrites.length > 0 || files.some(replacesAllShown);
+  const facts = { ...(isWorthSaying && { overwrites }), ...(copies.length > 0 && { copies: [...new Set(copies)] }) };
+  return withLinks({ files, note, ...facts });
 }
 
 /** The files of a need that is amended without new ones. They must still match the disk. */

@@ -6,8 +6,7 @@ import type { NeedView } from '../../domain/needs/view';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import { type Added, derivedLines } from '../../domain/words/needs';
-import { addNeed } from '../needs/add';
-import { amendNeed } from '../needs/amend';
+import { addNeed, amendNeed } from '../needs/add';
 import { applyNeed, revertNeed } from '../needs/apply';
 import { ackNeed } from '../needs/asker';
 import { takeDefaults } from '../needs/defaults';
@@ -16,8 +15,7 @@ import { type ListFilter, listFilterSchema, listNeeds } from '../needs/list';
 import { readPicture } from '../needs/pictures';
 import { commentOnNeed, withdrawNeed } from '../needs/rule';
 import { showNeed } from '../needs/show';
-import { waitForNeed } from '../needs/wait';
-import { watchNeeds } from '../needs/watch';
+import { waitForNeed, watchNeeds } from '../needs/wait';
 import {
   asGiven,
   byId,

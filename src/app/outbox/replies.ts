@@ -18,7 +18,7 @@ import { forgetOldTurns, notedLastTurn } from '../../system/state/session-notes'
 import type { Context } from '../context/context';
 import { readSession } from '../sessions/records';
 import { acceptReply, isTakenBack, keepBack, readReply, recordReply } from '../sessions/replies';
-import { isFresh, sessionsWithArrivals, subjectOfReply, takeSigned } from '../trust/signed';
+import { isFresh, sessionsWithArrivals, subjectOfReply, takeSigned } from '../trust/keys';
 import type { Steps } from './outbox';
 
 // A reply is pending for as long as it is in this machine's queue. Its record in the store only shows what became of it.

@@ -36,8 +36,7 @@ import {
   shownReply,
 } from '../sessions/replies';
 import { gatherSessions } from '../status/status';
-import { sealingKeyOf } from '../trust/keys';
-import { assertTrustedBy, sendSigned, subjectOfReply } from '../trust/signed';
+import { assertTrustedBy, sealingKeyOf, sendSigned, subjectOfReply } from '../trust/keys';
 
 function checkedText(typed: string): string {
   const text = typed

@@ -10,7 +10,7 @@ import { replaceFile, withLock } from '../../store/files/write';
 import { liveNeeds } from '../../store/index/needs';
 import { restoreSessionIndex } from '../../store/index/session-needs';
 import { NEEDS, RULINGS } from '../../store/kinds/all';
-import { keptRulings } from '../../store/proof/rulings';
+import { keptRulings } from '../../store/proof/proof';
 import type { Unreadable } from '../../store/records/collection';
 import { LOST_RULING } from '../../store/records/need-reader';
 import { type Store, storeExists } from '../../store/store';
@@ -24,7 +24,7 @@ import { announce } from '../events/events';
 import { requestWake } from '../sessions/records';
 import { isTakenBack, readReply } from '../sessions/replies';
 import { sortWaits } from '../substates/place';
-import { sessionsWithArrivals } from '../trust/signed';
+import { sessionsWithArrivals } from '../trust/keys';
 import { disputedIds } from './conflicts';
 import { notePeer, unreadableAtPeers } from './peer-gaps';
 

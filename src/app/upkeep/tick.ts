@@ -10,7 +10,7 @@ import { pruneSessionIndex, restoreSessionIndex } from '../../store/index/sessio
 import { largeFeeds } from '../../store/index/watch';
 import { NEEDS } from '../../store/kinds/all';
 import { SESSIONS, sessionName } from '../../store/kinds/sessions';
-import { forgetOldStances } from '../../store/proof/rulings';
+import { forgetOldStances } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
 import { update } from '../../store/records/update';

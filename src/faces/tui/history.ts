@@ -1,6 +1,5 @@
 import type { Context } from '../../app/context/context';
-import { PAGE, queryOf } from '../../app/history/filter';
-import { historyPage } from '../../app/history/history';
+import { historyPage, PAGE, queryOf } from '../../app/history/history';
 import { subjectsIn } from '../../domain/inbox/sections';
 import { NEW_LINE, viewed, withStatusResult } from './selection';
 import { type State, say } from './state';

@@ -3,7 +3,7 @@ import type { Context } from '../../app/context/context';
 import { findDialog } from '../../app/dialogs/records';
 import { revealDialog } from '../../app/dialogs/show';
 import { isAway, setAway } from '../../app/dialogs/waiting-hook';
-import { openAttachments } from '../../app/needs/open-attachments';
+import { openAttachments } from '../../app/needs/pictures';
 import { performCall } from '../../app/operations/table';
 import { jumpTo } from '../../app/status/jump';
 import { dialogTitle } from '../../domain/dialogs/content';

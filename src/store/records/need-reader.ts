@@ -11,7 +11,7 @@ import { OUR_TEMPORARY } from '../../system/files/atomic-write';
 import { Feed } from '../../system/files/feed';
 import { touch } from '../files/write';
 import { NEEDS, RULINGS } from '../kinds/all';
-import { checkRulings, noteStancesOf } from '../proof/rulings';
+import { checkRulings, noteStancesOf } from '../proof/proof';
 import type { Store } from '../store';
 import { Collection, type Damaged } from './collection';
 

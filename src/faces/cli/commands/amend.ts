@@ -1,4 +1,4 @@
-import { amendNeed } from '../../../app/needs/amend';
+import { amendNeed } from '../../../app/needs/add';
 import { aboutNeed, type Define } from '../cli';
 import { type AskFlags, submitAsk, withAskFlags } from './add';
 

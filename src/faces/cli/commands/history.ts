@@ -1,5 +1,4 @@
-import { type HistoryFilter, PAGE } from '../../../app/history/filter';
-import { type History, readHistory } from '../../../app/history/history';
+import { type History, type HistoryFilter, PAGE, readHistory } from '../../../app/history/history';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
 import { tookTheirDefault } from '../../../domain/rulings/defaults';
 import { visible } from '../../../domain/text/visible';

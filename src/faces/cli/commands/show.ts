@@ -1,3 +1,4 @@
+import { openAttachments } from '../../../app/needs/pictures';
 import { showNeed } from '../../../app/needs/show';
 import { noteShown } from '../../../app/needs/shown';
 import { divided } from '../../../domain/evidence/stored';
@@ -24,9 +25,7 @@ function reportNeed(cli: Cli, id: string, open?: boolean): void {
   const need = showNeed(cli.context(), id);
   cli.report(need, (_, display) => sections(needLines(need, display), howToRule(need).map(display.colours.dim)));
   noteShown(cli.context(), [need]);
-  if (!open) return;
-  const opener: typeof import('../../../app/needs/open-attachments') = require('../../../app/needs/open-attachments');
-  cli.say(...opener.openAttachments(cli.context(), need));
+  if (open) cli.say(...openAttachments(cli.context(), need));
 }
 
 function waits(): typeof import('./show-wait') {
