@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { NeedsError, orNothing } from '../domain/errors';
-import { shellWord } from '../domain/text/shell-words';
 import { watchRecords } from '../store/index/watch';
 import { everyFolder, HOSTS } from '../store/kinds/all';
 import { Collection, type Unreadable } from '../store/records/collection';
@@ -11,8 +10,8 @@ import { syncFiles, syncPair, unequalFiles } from '../store/sync/sync';
 import { ourFolder } from '../system/files/places';
 import { hasFolder, listFolder, pathOf, SAFE_NAME, safeName } from '../system/files/rooted-files';
 import { rest } from '../system/sleep';
-import { LIVE_FOR_MS, readPeerNote } from '../system/state/peer-notes';
-import { EMPTIED, type Link, type Local, type Peer, type PeerState } from './peer';
+import { readPeerNote } from '../system/state/peer-notes';
+import { emptiedPeer, type Link, type Local, type PeerState } from './peer';
 
 function hasRecords(root: string): boolean {
   return readdirSync(root).some((name) => !name.startsWith('.') && name !== 'lost+found');
@@ -32,10 +31,8 @@ export function openFolder(
   const peer = storeAt(root, store.host, ourFolder(env, 'CACHE'), true);
   assertUsable(peer);
   const note = readPeerNote(env, store.root, root);
-  if (!refill && (note?.heldStore || note?.writers.length) && !hasRecords(root)) {
-    const hint = `Mount it. If it was emptied on purpose, run \`needs sync --refill ${shellWord(root)}\`.`;
-    throw new NeedsError('fault', `The peer ${root} ${EMPTIED}, as a mount point is when its disk is gone.`, hint);
-  }
+  if (!refill && (note?.heldStore || note?.writers.length) && !hasRecords(root))
+    throw emptiedPeer(root, 'Mount it. If it was emptied', ', as a mount point is when its disk is gone');
   if (storeExists(peer)) return peer;
   throw notAStore(root);
 }
@@ -58,22 +55,12 @@ export function stateOfFolder(peer: Store): PeerState {
   };
 }
 
-/** A store in a folder of this machine, such as a mounted disk. */
-export function directoryPeer(root: string): Peer {
-  const syncOnce = (local: Local): PeerState | undefined => {
-    const peer = openFolder(local, root, local.refill);
-    if (!peer) return undefined;
-    local.mergeWith(peer);
-    return stateOfFolder(peer);
-  };
-  const stayLive = async (link: Link): Promise<void> => {
-    const peer = openFolder(link, root);
-    if (peer) return keepFolderLive(link, peer, () => stateOfFolder(openFolder(link, root) ?? peer));
-    // Our own store, under another path, is always in step.
-    for (; !link.signal.aborted; await rest(LIVE_FOR_MS / 5, link.signal))
-      link.inStep({ writers: [], hasRecords: false });
-  };
-  return { syncOnce, stayLive };
+/** Syncs with a store in a folder of this machine, such as a mounted disk. */
+export function syncFolder(root: string, local: Local): PeerState | undefined {
+  const peer = openFolder(local, root, local.refill);
+  if (!peer) return undefined;
+  syncPair(local.store, peer, local.options);
+  return stateOfFolder(peer);
 }
 
 /** With no change, the folder is checked this often: it may have been unmounted. */
@@ -88,17 +75,23 @@ function assertReadable(peer: Store): void {
   }
 }
 
-/**
- * Keeps a store in a folder in step: one whole sync, and after that only the files that change on either side.
- * `check` throws where the folder must not be written to.
- */
-async function keepFolderLive(link: Link, peer: Store, check: () => PeerState): Promise<void> {
+/** Keeps a store in a folder in step: one whole sync, and after that only the files that change on either side. */
+export async function keepFolderLive(root: string, link: Link): Promise<void> {
+  const peer = openFolder(link, root);
+  if (!peer) {
+    // Our own store, under another path, is always in step.
+    for (; !link.signal.aborted; await rest(CHECK_EVERY_MS, link.signal))
+      link.inStep({ writers: [], hasRecords: false });
+    return;
+  }
+  // It throws where the folder must not be written to.
+  const check = (): PeerState => stateOfFolder(openFolder(link, root) ?? peer);
   const changed = new Set<string>();
   const unreadable = new Map<string, Unreadable>();
-  let lookNow = (): void => {};
+  let resting = new AbortController();
   const onChange = (files: readonly string[]): void => {
     for (const file of files) changed.add(file);
-    lookNow();
+    resting.abort();
   };
   const merge = (files?: string[]): void =>
     link.merge(({ store, options }) => {
@@ -116,30 +109,21 @@ async function keepFolderLive(link: Link, peer: Store, check: () => PeerState): 
       merge(files.slice(at, at + FILES_A_TURN));
     }
   };
-  const stops = [link.onChange(onChange), watchRecords(peer, onChange, { withStrays: true })];
-  const timer = setInterval(() => lookNow(), CHECK_EVERY_MS);
-  link.signal.addEventListener('abort', () => lookNow());
-  try {
-    await mergeInTurns(unequalFiles(link.store, peer));
+  link.onChange(onChange);
+  link.signal.addEventListener('abort', watchRecords(peer, onChange, { withStrays: true }));
+  link.signal.addEventListener('abort', () => resting.abort());
+  await mergeInTurns(unequalFiles(link.store, peer));
+  changed.clear();
+  if (!link.signal.aborted) merge();
+  while (!link.signal.aborted) {
+    assertReadable(peer);
+    link.inStep({ ...check(), unreadable: [...unreadable.values()] });
+    resting = new AbortController();
+    await (changed.size > 0 ? nextTurn() : rest(CHECK_EVERY_MS, resting.signal));
+    if (changed.size === 0) continue;
+    const files = [...changed, ...unreadable.keys()];
     changed.clear();
-    if (!link.signal.aborted) merge();
-    while (!link.signal.aborted) {
-      assertReadable(peer);
-      link.inStep({ ...check(), unreadable: [...unreadable.values()] });
-      if (changed.size > 0) await nextTurn();
-      else {
-        await new Promise<void>((resolve) => {
-          lookNow = resolve;
-        });
-      }
-      if (changed.size === 0) continue;
-      const files = [...changed, ...unreadable.keys()];
-      changed.clear();
-      unreadable.clear();
-      await mergeInTurns(files);
-    }
-  } finally {
-    clearInterval(timer);
-    for (const stop of stops) stop();
+    unreadable.clear();
+    await mergeInTurns(files);
   }
 }

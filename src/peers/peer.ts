@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { NeedsError } from '../domain/errors';
+import { shellWord } from '../domain/text/shell-words';
 import type { Unreadable } from '../store/records/collection';
 import type { Store } from '../store/store';
 import type { SyncOptions } from '../store/sync/sync';
@@ -18,8 +20,6 @@ export interface Local {
   onWait?: ((message: string) => void) | undefined;
   /** `onStep` takes each step of a merge. A step whose `root` is not our store's counts as the peer's. */
   options: SyncOptions;
-  /** Merges both ways with a store in a folder on this machine, such as a carrier's private copy of the peer. */
-  mergeWith(folder: Store): void;
 }
 
 /** What a carrier has learnt of its peer. */
@@ -37,12 +37,12 @@ export interface PeerState {
 export interface Link {
   store: Store;
   env: Environment;
-  /** Aborted when the link stops, or the peer leaves the config. */
+  /** Aborted when the link stops, the peer leaves the config, or `stayLive` has ended. */
   signal: AbortSignal;
   /** Runs a merge, and then passes on what arrived: to the agents here, and to the other peers. */
   merge<T>(work: (local: Local) => T): T;
-  /** Tells of files of our store that may have changed, such as `needs/ID.yaml`. It returns a function that stops it. */
-  onChange(listener: (files: readonly string[]) => void): () => void;
+  /** Tells of files of our store that may have changed, such as `needs/ID.yaml`. It ends with `signal`. */
+  onChange(listener: (files: readonly string[]) => void): void;
   /** Says that the peer has just answered and is in step. Without that for `LIVE_FOR_MS`, it shows as out of reach. */
   inStep(state: PeerState): void;
 }
@@ -52,12 +52,12 @@ export interface Peer {
    * Merges both ways, once. It blocks, as `defaults` must know the peer's rulings before it goes on, and it throws a
    * `NeedsError` with the cause where it fails. It gives nothing where the peer turns out to be our own store.
    */
-  syncOnce(local: Local): PeerState | undefined;
+  syncOnce(target: string, local: Local): PeerState | undefined;
   /**
-   * Keeps both sides in step, and resolves once `link.signal` is aborted. It rejects with the cause when the peer is
-   * lost, and the link calls it again after a pause. All ssh peers share one process, so none may block on the network.
+   * Keeps both sides in step until `link.signal` is aborted. It rejects with the cause when the peer is lost, and the
+   * link calls it again after a pause. All ssh peers share one process, so none may block on the network.
    */
-  stayLive(link: Link): Promise<void>;
+  stayLive(target: string, link: Link): Promise<void>;
 }
 
 // A target names a peer in the config, in notes and in reports. It is an absolute path, `ssh://…` or `git+URL`.
@@ -81,3 +81,9 @@ export function hasGitPeer({ peers }: { peers: readonly string[] }): boolean {
 }
 
 export const EMPTIED = 'held a store, and is now empty';
+
+/** `advice` leads up to the command that fills the peer again. */
+export function emptiedPeer(target: string, advice: string, detail = ''): NeedsError {
+  const hint = `${advice} on purpose, run \`needs sync --refill ${shellWord(target)}\`.`;
+  return new NeedsError('fault', `The peer ${target} ${EMPTIED}${detail}.`, hint);
+}

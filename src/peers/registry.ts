@@ -1,11 +1,10 @@
-import { directoryPeer } from './directory';
-import { gitPeer } from './git/git';
-import { carrierOf, type Peer } from './peer';
-import { sshPeer } from './ssh/ssh';
+import { keepFolderLive, syncFolder } from './directory';
+import { keepGitLive, syncGit } from './git/git';
+import type { Carrier, Peer } from './peer';
+import { keepSshLive, syncSsh } from './ssh/ssh';
 
-export function peerAt(target: string): Peer {
-  const carrier = carrierOf(target);
-  if (carrier === 'directory') return directoryPeer(target);
-  if (carrier === 'git') return gitPeer(target);
-  return sshPeer(target);
-}
+export const CARRIERS: Record<Carrier, Peer> = {
+  directory: { syncOnce: syncFolder, stayLive: keepFolderLive },
+  git: { syncOnce: syncGit, stayLive: keepGitLive },
+  ssh: { syncOnce: syncSsh, stayLive: keepSshLive },
+};

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { wordsOf } from '../../src/domain/text/shell-words';
-import { gitPeer } from '../../src/peers/git/git';
+import { syncGit } from '../../src/peers/git/git';
 import { agentIn } from '../faces/hook/agent';
 import { prompt } from '../faces/hook/events';
 import { minutesLater } from '../support/clock';
@@ -215,7 +215,7 @@ test("all of a host's processes share six pushes a minute, and a held host still
   cloud.ok(['sync']);
   const { person } = replica(desk, 'desk', Date.now, desk.store);
   const local = { store: person.store, env: desk.env, refill: false, options: { onStep() {} } };
-  const syncOnce = () => gitPeer(person.config.peers[0]).syncOnce(local);
+  const syncOnce = () => syncGit(person.config.peers[0], local);
   expect(syncOnce().isBehind).toBe(true);
   expect(idsOn(desk)).toContain(theirs.id);
   agePushes(desk);

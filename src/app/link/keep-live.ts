@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import { asNeedsError, orNothing } from '../../domain/errors';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { asNeedsError, messageOf, orNothing } from '../../domain/errors';
 import { SECOND } from '../../domain/time';
-import type { Link, PeerState } from '../../peers/peer';
-import { peerAt } from '../../peers/registry';
+import { carrierOf, type Link } from '../../peers/peer';
+import { CARRIERS } from '../../peers/registry';
 import { distinct, type Unreadable } from '../../store/records/collection';
 import { spawnTethered } from '../../system/programs/self';
 import { rest } from '../../system/sleep';
@@ -33,7 +35,6 @@ async function connect(hub: Hub, target: string, stop: AbortSignal, onInStep: (o
   const { store, env } = hub.context;
   const attempt = new AbortController();
   const end = (): void => attempt.abort();
-  let failure: unknown;
   let lastMerge: Unreadable[] = [];
   const link: Link = {
     store,
@@ -43,32 +44,19 @@ async function connect(hub: Hub, target: string, stop: AbortSignal, onInStep: (o
       lastMerge = [];
       return hub.merge(target, work, lastMerge);
     },
-    onChange: (listener) =>
-      hub.onChange((files) => {
-        try {
-          if (!attempt.signal.aborted) listener(files);
-        } catch (error) {
-          // One peer's failure is its own, and its next connection finds the change again.
-          failure = error;
-          end();
-        }
-      }),
-    inStep: (state: PeerState) => {
-      const unreadable = distinct(state.unreadable ?? lastMerge).map((each) => ({
-        ...each,
-        file: `${target}/${each.file}`,
-      }));
-      if (!attempt.signal.aborted) onInStep({ state, unreadable, isLive: true });
+    onChange: (listener) => hub.onChange(listener, attempt.signal),
+    inStep: (state) => {
+      if (!attempt.signal.aborted)
+        onInStep({ state, unreadable: distinct(state.unreadable ?? lastMerge), isLive: true });
     },
   };
   stop.addEventListener('abort', end);
   try {
-    await peerAt(target).stayLive(link);
+    await CARRIERS[carrierOf(target)].stayLive(target, link);
   } finally {
     stop.removeEventListener('abort', end);
     end();
   }
-  if (!stop.aborted) throw failure ?? new Error('The connection ended.');
 }
 
 /** Keeps one peer in step until `stop` is aborted, and connects again whenever it is lost. */
@@ -104,32 +92,21 @@ const KILL_AFTER_MS = 5 * SECOND;
 const RESTART_AFTER_MS = 5 * SECOND;
 
 /** Runs the process for one peer, and gives how it ended. */
-function run({ env, cwd, dir }: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<string> {
+async function run({ env, cwd, dir }: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<string> {
   const args = ['link', '--json', `--only=${target}`, ...(dir ? [`--dir=${dir}`] : [])];
   const child = spawnTethered(args, env, cwd, 'pipe');
   createInterface(child.stdout as Socket).on('line', (line) => {
     const event = orNothing(() => JSON.parse(line));
     if (event?.type) tell(event);
   });
-  return new Promise((resolve) => {
-    let timer: NodeJS.Timeout | undefined;
-    const end = (cause: string): void => {
-      clearTimeout(timer);
-      stop.removeEventListener('abort', askToStop);
-      // Some mounts block even a killed process, so nothing here waits for it.
-      child.kill('SIGKILL');
-      for (const pipe of child.stdio) pipe?.destroy();
-      child.unref();
-      resolve(cause);
-    };
-    const askToStop = (): void => {
-      child.kill('SIGTERM');
-      timer = setTimeout(end, KILL_AFTER_MS, 'it hung');
-    };
-    stop.addEventListener('abort', askToStop);
-    child.on('error', ({ message }) => end(message));
-    child.on('close', (status, signal) => end(signal ?? `status ${status}`));
-  });
+  const ended = once(child, 'close').then(([status, signal]) => signal ?? `status ${status}`, messageOf);
+  await once(child, 'close', { signal: stop }).catch(() => child.kill('SIGTERM'));
+  const cause = await Promise.race([ended, sleep(KILL_AFTER_MS, 'it hung', { ref: false })]);
+  // Some mounts block even a killed process, so nothing here waits for it.
+  child.kill('SIGKILL');
+  for (const pipe of child.stdio) pipe?.destroy();
+  child.unref();
+  return cause;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { on } from 'node:events';
 import { existsSync } from 'node:fs';
 import { asNeedsError, NeedsError, orNothing } from '../../domain/errors';
 import { MINUTE } from '../../domain/time';
@@ -13,32 +14,25 @@ const MOST_MESSAGE = 1000;
 
 const write = (bytes: Buffer): void => writeAll(STDOUT, bytes);
 
-function serve(hub: Hub): Promise<void> {
+async function serve(hub: Hub): Promise<void> {
   const served: Served = {
     store: hub.context.store,
     merge: (work) => hub.merge('ssh', work),
     onChange: (listener) => hub.onChange(listener),
   };
-  return new Promise((resolve, reject) => {
-    const end = (error?: unknown): void => {
-      clearTimeout(silence);
-      process.stdin.off('data', receive).destroy();
-      server.close();
-      if (error) reject(error);
-      else resolve();
-    };
-    const receive = (chunk: Buffer): void => {
-      try {
-        server.receive(chunk);
-        silence.refresh();
-      } catch (error) {
-        end(error);
-      }
-    };
-    const server = new Server(served, write, end);
-    const silence = setTimeout(end, GIVE_UP_MS);
-    process.stdin.on('data', receive).on('end', end).on('error', end);
-  });
+  const { stdin } = process;
+  const server = new Server(served, write, (error) => stdin.destroy(asNeedsError(error)));
+  const silence = setTimeout(() => stdin.destroy(), GIVE_UP_MS);
+  try {
+    for await (const [chunk] of on(stdin, 'data', { close: ['end', 'close'] })) {
+      server.receive(chunk);
+      silence.refresh();
+    }
+  } finally {
+    clearTimeout(silence);
+    stdin.destroy();
+    hub.close();
+  }
 }
 
 /** A mistyped path would become an empty store, and look calm while agents ask in the real one. */
@@ -58,7 +52,7 @@ export async function servePeer(open: () => Context, { dir }: Pick<ContextOption
   try {
     const hub = new Hub(open());
     if (dir) assertFolder(hub.context);
-    await serve(hub).finally(() => hub.close());
+    await serve(hub);
     return true;
   } catch (error) {
     const { message, hint } = asNeedsError(error);

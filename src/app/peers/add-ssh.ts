@@ -114,15 +114,15 @@ export interface SshChoices {
   mayPrompt?: boolean | undefined;
 }
 
-/** What this run granted. */
-export interface Trust {
+/** What this run granted, and what the person should know. */
+export interface Granted {
   /** The far host takes the person's word from this one. */
   trustsThisHost: boolean;
   /** This host takes the far one's. */
   trusted: boolean;
+  notes: string[];
 }
 
-type Outcome = Trust & { notes: string[] };
 type Sync = (context: Context, target: string) => void;
 
 /** Two machines of one name would overwrite each other's health and sessions. */
@@ -153,7 +153,7 @@ function exchangeTrust(
   far: FarNeeds,
   trustBack: boolean,
   sync: () => void,
-): Outcome {
+): Granted {
   const { path } = shell.address;
   const dir = path ? ` ${shellWord(`--dir=${path}`)}` : '';
   const { status, stdout, stderr } = shell.run(`${pairingCommand(context, far.command)}${dir} --json`);
@@ -180,7 +180,7 @@ function exchangeTrust(
   return { trustsThisHost: true, trusted: trustBack, notes };
 }
 
-function link(context: Context, shell: FarShell, target: string, choices: SshChoices, sync: Sync): Outcome {
+function link(context: Context, shell: FarShell, target: string, choices: SshChoices, sync: Sync): Granted {
   const { address } = shell;
   const targetWith = (command: string | undefined): string =>
     command === undefined ? target : formatAddress({ ...address, command: command === 'needs' ? undefined : command });
@@ -202,7 +202,7 @@ function link(context: Context, shell: FarShell, target: string, choices: SshCho
   return { ...outcome, notes: [...far.notes, ...outcome.notes] };
 }
 
-export function addOverSsh(context: Context, target: string, choices: SshChoices, sync: Sync): Outcome {
+export function addOverSsh(context: Context, target: string, choices: SshChoices, sync: Sync): Granted {
   if (choices.command?.trim() === '')
     throw new NeedsError('usage', '--command is empty.', 'Name `needs` on the other side, or leave the flag out.');
   const shell = new FarShell(context.env, parseAddress(target));

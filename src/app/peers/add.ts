@@ -20,24 +20,21 @@ import {
   type TrustReport,
   trustHost,
 } from '../trust/keys';
-import { addOverSsh, type SshChoices, type Trust } from './add-ssh';
+import { addOverSsh, type Granted, type SshChoices } from './add-ssh';
 import { editPeers, viewOfPeer } from './peers';
 
-/** What another machine needs to share a git remote. */
-interface Invitation {
-  /** `null` for a plain remote. */
-  key: string | null;
-  command: string;
-}
-
-/** Of a folder or a git remote. */
-interface Pairing {
-  hosts: KnownHost[];
+/** With the ways to join that only a folder or a git remote has. */
+interface Outcome extends Granted {
+  hosts?: KnownHost[];
   /** The command by which another host trusts this one. */
-  pair: string;
+  pair?: string;
+  /** The command by which another machine shares a git remote. */
+  command?: string;
+  /** `null` for a plain remote. */
+  key?: string | null;
 }
 
-export interface AddedPeer extends Trust, Partial<Invitation>, Partial<Pairing> {
+export interface AddedPeer extends Outcome {
   target: string;
   carrier: Carrier;
   config: string;
@@ -46,7 +43,6 @@ export interface AddedPeer extends Trust, Partial<Invitation>, Partial<Pairing> 
   /** How many records came and went. */
   received: number;
   sent: number;
-  notes: string[];
 }
 
 /** Syncs with one peer as often as it is asked to, and saves the peer once a sync has worked. */
@@ -92,7 +88,7 @@ function pairingNotes(hosts: KnownHost[], pair: string): string[] {
   ];
 }
 
-function addPlain(context: Context, target: string, adding: Adding): Trust & Pairing & { notes: string[] } {
+function addPlain(context: Context, target: string, adding: Adding): Outcome {
   // A peer that cannot be synced must leave no store behind, so a missing one gets its key in a second sync.
   if (storeExists(context.store)) publishKey(context);
   adding.sync(context, target);
@@ -124,12 +120,7 @@ function notesOnGit({ key, upgraded }: Joined, command: string): string[] {
   return notes;
 }
 
-function addOverGit(
-  context: Context,
-  target: string,
-  choices: GitChoices,
-  adding: Adding,
-): Trust & Invitation & { notes: string[] } {
+function addOverGit(context: Context, target: string, choices: GitChoices, adding: Adding): Outcome {
   const { store, env, warn } = context;
   let joined: Joined;
   try {

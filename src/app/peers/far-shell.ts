@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import { errnoOf, NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { type Address, sshCommand } from '../../peers/ssh/address';
-import { orFolder } from '../../peers/ssh/connection';
+import { orFolder, SSH_FAILED } from '../../peers/ssh/connection';
 import { type Environment, type RunResult, runAttached, runProgram } from '../../system/programs/run';
 
 const TIMEOUT_MS = 60_000;
-/** What ssh exits with when the failure is its own. */
-const SSH_FAILED = 255;
 /** Only a shell drops the quotes, so a forced command that echoes its request does not pass for one. */
 const PROBE = { command: `echo needs 'has' a shell`, answer: 'needs has a shell' };
 const WOULD_PROMPT = /Host key verification failed|Permission denied/;

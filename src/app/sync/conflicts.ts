@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import { messageOf } from '../../domain/errors';
 import type { NeedRow } from '../../domain/needs/view';
 import { redact } from '../../domain/text/secrets';
@@ -6,28 +7,14 @@ import { decodeRecord, writeYaml } from '../../store/codec/records';
 import { liveNeeds } from '../../store/index/needs';
 import { everyFolder } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
-import { type Store, storeExists } from '../../store/store';
+import { storeExists } from '../../store/store';
 import { CONFLICTS, type Fate } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
 import { listFolder, pathOf, readBytes } from '../../system/files/rooted-files';
 import type { Context } from '../context/context';
 
-interface Kept {
-  /** Its own path in the store. */
-  file: string;
-  /** The name of the record that it was a version of. */
-  name: string;
-  fate: Fate;
-}
-
-/** What is kept for the records of one folder. */
-function keptIn(store: Store, folder: string): Kept[] {
-  const place = folder === '' ? CONFLICTS : `${CONFLICTS}/${folder}`;
-  return listFolder(store, place).flatMap((file) => {
-    const [, name, fate] = /^([^.]+)\.(lost|unreadable)-.*\.(?:yaml|json)$/.exec(file) ?? [];
-    return name ? [{ file: `${place}/${file}`, name, fate: fate as Fate }] : [];
-  });
-}
+/** The file of a kept version: its record's name, and its fate. */
+const KEPT = /^([^.]+)\.(lost|unreadable)-.*\.(?:yaml|json)$/;
 
 export interface Conflict {
   /** The record, and where its losing version is kept. */
@@ -40,8 +27,14 @@ export interface Conflict {
   winner: object | null;
 }
 
-function conflictOf(collection: Collection<object>, { file, name, fate }: Kept): Conflict {
-  const known = { record: collection.fileOf(name), file, fate, winner: collection.read(name).record ?? null };
+function conflictOf(collection: Collection<object>, file: string): Conflict {
+  const [, name = '', fate] = KEPT.exec(basename(file)) ?? [];
+  const known = {
+    record: collection.fileOf(name),
+    file,
+    fate: fate as Fate,
+    winner: collection.read(name).record ?? null,
+  };
   try {
     const bytes = readBytes(collection.store, file) ?? Buffer.alloc(0);
     return { ...known, loser: decodeRecord(bytes, collection.kind.schema, collection.kind.extension), problem: null };
@@ -53,9 +46,11 @@ function conflictOf(collection: Collection<object>, { file, name, fate }: Kept):
 /** Each version that lost to a concurrent change, beside the record as it stands. `clear` then removes them. */
 export function listConflicts({ store }: Context, { clear = false } = {}): Conflict[] {
   const conflicts = everyFolder(store).flatMap(({ kind, folder }) => {
-    const kept = keptIn(store, folder);
-    const collection = kept.length > 0 ? new Collection(store, kind, folder) : undefined;
-    return collection ? kept.map((each) => conflictOf(collection, each)) : [];
+    const place = folder === '' ? CONFLICTS : `${CONFLICTS}/${folder}`;
+    const kept = listFolder(store, place).filter((file) => KEPT.test(file));
+    if (kept.length === 0) return [];
+    const collection = new Collection(store, kind, folder);
+    return kept.map((file) => conflictOf(collection, `${place}/${file}`));
   });
   if (clear) for (const { file } of conflicts) rmSync(pathOf(store, file), { recursive: true, force: true });
   return conflicts;

@@ -3,8 +3,8 @@ import type { Reply } from '../../../schemas/reply';
 import { asNeedsError } from '../../domain/errors';
 import { ID_LENGTH } from '../../domain/needs/ids';
 import type { NeedRow } from '../../domain/needs/view';
-import { configuredTarget, type Local, type PeerState } from '../../peers/peer';
-import { peerAt } from '../../peers/registry';
+import { carrierOf, configuredTarget, type PeerState } from '../../peers/peer';
+import { CARRIERS } from '../../peers/registry';
 import { encodeRecord } from '../../store/codec/records';
 import { replaceFile, withLock } from '../../store/files/write';
 import { liveNeeds } from '../../store/index/needs';
@@ -15,7 +15,7 @@ import type { Unreadable } from '../../store/records/collection';
 import { LOST_RULING } from '../../store/records/need-reader';
 import { type Store, storeExists } from '../../store/store';
 import { keepVersion, type Step } from '../../store/sync/reconcile';
-import { foldCopies, type SyncOptions, syncPair } from '../../store/sync/sync';
+import { foldCopies, type SyncOptions } from '../../store/sync/sync';
 import { readBytes } from '../../system/files/rooted-files';
 import { queuedReplies } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
@@ -26,7 +26,7 @@ import { isTakenBack, readReply } from '../sessions/replies';
 import { sortWaits } from '../substates/place';
 import { sessionsWithArrivals } from '../trust/signed';
 import { disputedIds } from './conflicts';
-import { notePeer, unreadableAtPeers } from './peer-gaps';
+import { notePeer } from './peer-gaps';
 
 export interface PeerReport {
   dir: string;
@@ -98,70 +98,14 @@ function restoreRulings(store: Store, unreadable: readonly Unreadable[]): boolea
   return lost.length > 0;
 }
 
-/** One run of sync. */
-class Run {
-  /** Syncing with a peer also merges our conflict copies, so that step can then be skipped. */
-  hasFolded = false;
-  private readonly states = new Map<string, PeerState | undefined>();
-
-  constructor(
-    private readonly context: Context,
-    readonly report: SyncReport,
-    private readonly choices: Pick<Local, 'refill' | 'onWait'>,
-  ) {}
-
-  received(): number {
-    return this.report.peers.reduce((sum, peer) => sum + peer.received.length, 0);
-  }
-
-  options(peer?: PeerReport): SyncOptions {
-    const onStep = (step: Step): void => note(this.context, this.report, step, peer);
-    return { dryRun: this.report.dryRun, onProgress: this.context.onProgress, onStep };
-  }
-
-  /** One peer's failure is its own: the others still sync. */
-  syncWith(peer: PeerReport): void {
-    try {
-      const { store, env } = this.context;
-      const options = this.options(peer);
-      const mergeWith = (folder: Store): void => {
-        syncPair(store, folder, options);
-        this.hasFolded = true;
-      };
-      this.states.set(peer.dir, peerAt(peer.dir).syncOnce({ store, env, ...this.choices, options, mergeWith }));
-    } catch (error) {
-      const { message, hint } = asNeedsError(error);
-      peer.error = { message, hint };
-    }
-  }
-
-  /** What a later peer brings must reach the earlier ones too, or a second sync would still have work to do. */
-  syncWithAll(): void {
-    const { peers, dryRun } = this.report;
-    const rounds = dryRun || peers.length < 2 ? 1 : MOST_ROUNDS;
-    for (let round = 0, before = -1; round < rounds && before !== this.received(); round++) {
-      before = this.received();
-      for (const peer of peers.filter(({ error }) => !error)) this.syncWith(peer);
-    }
-  }
-
-  notePeers(startedAt: number): void {
-    const atPeers = unreadableAtPeers(this.context, this.report);
-    for (const { dir, error } of this.report.peers.filter(({ dir }) => dir !== this.context.store.root)) {
-      const unreadable = atPeers.filter(({ file }) => file.startsWith(`${dir}/`));
-      notePeer(this.context, dir, { state: this.states.get(dir), failure: error?.message, unreadable, startedAt });
-    }
-  }
-}
-
 /** Reconciles this store with each directory, or else with the configured peers, and folds conflict copies back in. */
 export function syncStore(
   context: Context,
   dirs: readonly string[] = [],
   { dryRun = false, refill = false, waitsToPush = false } = {},
 ): SyncReport {
-  const { store, onProgress } = context;
-  const named = dirs.map((dir) => configuredTarget(dir, context.caller.cwd, context.env));
+  const { store, env, onProgress } = context;
+  const named = dirs.map((dir) => configuredTarget(dir, context.caller.cwd, env));
   const roots = new Set(named.length > 0 ? named : context.config.peers);
   const peers = [...roots].map((dir): PeerReport => ({ dir, received: [], sent: [], error: null }));
   const report: SyncReport = {
@@ -174,21 +118,54 @@ export function syncStore(
     setAside: [],
     unreadable: [],
   };
-  const run = new Run(context, report, { refill, onWait: waitsToPush ? context.warn : undefined });
+  const states = new Map<string, PeerState | undefined>();
+  const onWait = waitsToPush ? context.warn : undefined;
+  const received = (): number => peers.reduce((sum, peer) => sum + peer.received.length, 0);
+  const optionsFor = (peer?: PeerReport): SyncOptions => ({
+    dryRun,
+    onProgress,
+    onStep: (step) => note(context, report, step, peer),
+  });
+
+  // One peer's failure is its own: the others still sync.
+  const syncWith = (peer: PeerReport): void => {
+    try {
+      const local = { store, env, refill, onWait, options: optionsFor(peer) };
+      states.set(peer.dir, CARRIERS[carrierOf(peer.dir)].syncOnce(peer.dir, local));
+    } catch (error) {
+      const { message, hint } = asNeedsError(error);
+      peer.error = { message, hint };
+    }
+  };
+
+  // What a later peer brings must reach the earlier ones too, or a second sync would still have work to do.
+  const syncWithAll = (): void => {
+    const rounds = dryRun || peers.length < 2 ? 1 : MOST_ROUNDS;
+    for (let round = 0, before = -1; round < rounds && before !== received(); round++) {
+      before = received();
+      for (const peer of peers.filter(({ error }) => !error)) syncWith(peer);
+    }
+  };
+
   const startedAt = context.now();
-  run.syncWithAll();
-  if (!dryRun) run.notePeers(startedAt);
+  syncWithAll();
+  for (const { dir, error } of peers) {
+    if (dryRun || dir === store.root) continue;
+    const unreadable = report.unreadable.filter((each) => each.dir === dir);
+    notePeer(context, dir, { state: states.get(dir), failure: error?.message, unreadable, startedAt });
+  }
   if (!storeExists(store)) return { ...report, storeMissing: true };
-  if (!run.hasFolded) foldCopies(store, run.options());
+  // A sync with a folder has merged our conflict copies already.
+  if (!peers.some(({ dir }) => carrierOf(dir) === 'directory' && states.get(dir))) foldCopies(store, optionsFor());
   let live = liveNeeds(store, context.now(), { onProgress });
   if (!dryRun && restoreRulings(store, live.unreadable)) {
-    run.syncWithAll();
+    syncWithAll();
     live = liveNeeds(store, context.now(), { onProgress });
   }
   for (const each of live.unreadable.filter(({ file }) => !report.setAside.includes(file))) {
     note(context, report, { action: 'unreadable', root: store.root, ...each });
   }
   report.disputed = disputedIds(live.current);
-  if (!dryRun && run.received() + report.folded.length > 0) passOn(context, live);
+  if (!dryRun && received() + report.folded.length > 0) passOn(context, live);
   return report;
 }

@@ -4,7 +4,6 @@ import { unknownValuesIn } from '../../domain/shape/validate';
 import { redact } from '../../domain/text/secrets';
 import { largeFeeds } from '../../store/index/watch';
 import { everyFolder } from '../../store/kinds/all';
-import type { RecordKind } from '../../store/kinds/kind';
 import { Collection, type Damaged } from '../../store/records/collection';
 import { counting, storeExists } from '../../store/store';
 import type { Context } from '../context/context';
@@ -28,37 +27,27 @@ function defectsOfDamaged({ file, problem, problems }: Damaged): Defect[] {
   return (problems.length > 0 ? problems : [whole]).map((each) => ({ file, ...each, message: redact(each.message) }));
 }
 
-function checkCollection<T extends object>(
-  { store, onProgress }: Context,
-  kind: RecordKind<T>,
-  folder: string,
-): Checked {
-  const collection = new Collection(store, kind, folder);
-  const names = collection.names();
-  const defects = collection.strays().flatMap(defectsOfDamaged);
-  for (const name of counting(names, onProgress)) {
-    const { record, damaged } = collection.read(name);
-    const unknown = unknownValuesIn(kind.schema, record);
-    // Our rules say nothing of a record that we do not wholly understand.
-    const broken = record && unknown.length === 0 ? (kind.defectsOf?.(record) ?? []) : unknown;
-    defects.push(
-      ...damaged.flatMap(defectsOfDamaged),
-      ...broken.map((each) => ({ file: collection.fileOf(name), ...each })),
-    );
-  }
-  return { checked: names.length + collection.strays().length, defects };
-}
-
 /** Checks every record against its schema and its rules, and has the feeds look at every file. */
-export function checkStore(context: Context): Checked {
-  const { store } = context;
+export function checkStore({ store, onProgress }: Context): Checked {
   if (!storeExists(store)) {
     throw new NeedsError('fault', `The store ${store.root} is missing.`, 'The first write creates it.');
   }
-  const results = everyFolder(store).map(({ kind, folder }) => checkCollection(context, kind, folder));
+  let checked = 0;
+  const defects = everyFolder(store).flatMap(({ kind, folder }) => {
+    const collection = new Collection(store, kind, folder);
+    const [names, strays] = [collection.names(), collection.strays()];
+    const found = strays.flatMap(defectsOfDamaged);
+    checked += names.length + strays.length;
+    for (const name of counting(names, onProgress)) {
+      const { record, damaged } = collection.read(name);
+      const unknown = unknownValuesIn(kind.schema, record);
+      // Our rules say nothing of a record that we do not wholly understand.
+      const broken = record && unknown.length === 0 ? (kind.defectsOf?.(record) ?? []) : unknown;
+      found.push(...damaged.flatMap(defectsOfDamaged));
+      found.push(...broken.map((each) => ({ file: collection.fileOf(name), ...each })));
+    }
+    return found;
+  });
   for (const feed of largeFeeds(store)) feed.sweep();
-  return {
-    checked: results.reduce((sum, { checked }) => sum + checked, 0),
-    defects: results.flatMap(({ defects }) => defects).sort(by(({ file }) => file)),
-  };
+  return { checked, defects: defects.sort(by(({ file }) => file)) };
 }

@@ -2,8 +2,8 @@ import { type NeedsError, orNothing } from '../../domain/errors';
 import { mappingIn } from '../../domain/shape/values';
 import { shellWord } from '../../domain/text/shell-words';
 import { crypto } from '../../system/state/keys';
-import { type Clone, git, lastVerified, noteVerified, tryGit } from './clone';
-import type { Steps } from './commands';
+import { commitAt, git, noteVerified, tryGit, VERIFIED } from './clone';
+import type { Clone, Steps } from './commands';
 import { type Access, addCommand, KEY_VARIABLE, remoteFault } from './keys';
 import { BRANCH_FORMAT, encryptedLayout, HEADER_FILE, type Layout, OLD_LAYOUT, PLAIN_LAYOUT } from './layout';
 
@@ -86,7 +86,7 @@ export function* openEncrypted(clone: Clone, tip: string, keys: readonly string[
   const isIntact =
     base === newest ||
     (base.tree === newest.tree && (yield* git(clone, ['rev-list', '--merges', `${base.id}..${tip}`])) === '');
-  const verified = yield* lastVerified(clone);
+  const verified = yield* commitAt(clone, VERIFIED);
   const isSound = isIntact && !(yield* isRewound(clone, verified, base.id, layout));
   if (isSound && verified !== base.id) yield* noteVerified(clone, base.id);
   const tamperedAt = /^Tampered: (\w+)/.exec(base.notice)?.[1] ?? (isSound ? undefined : tip);
@@ -130,7 +130,7 @@ export function* openBranch(clone: Clone, tip: string, { keys, isPlain }: Access
   const { isOld, encrypted } = yield* headerAt(clone, opened?.base ?? tip);
   if (opened) return opened;
   if (isPlain ? encrypted : yield* isEncrypted(clone, tip)) throw lockedOut(clone, keys.length > 0);
-  if ((keys.length > 0 && !isPlain) || (yield* lastVerified(clone)) !== '') {
+  if ((keys.length > 0 && !isPlain) || (yield* commitAt(clone, VERIFIED)) !== '') {
     const hint = `If somebody replaced it, see who can push there, ${AFRESH}. If it never was encrypted, add it with no --key and no ${KEY_VARIABLE}.`;
     throw remoteFault(clone, 'should be encrypted, and is not. Nothing was taken in or pushed.', hint);
   }

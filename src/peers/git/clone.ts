@@ -1,14 +1,14 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { errnoOf, type NeedsError, orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { MINUTE, SECOND } from '../../domain/time';
-import type { Store } from '../../store/store';
 import { MOST_RECORD_BYTES } from '../../system/files/rooted-files';
-import type { Environment, RunResult } from '../../system/programs/run';
+import type { RunResult } from '../../system/programs/run';
 import { tryProcessLock } from '../../system/state/folder';
-import { type GitStep, gitFolderOf, type Place, type Steps } from './commands';
-import { type Remote, remoteAt, remoteFault } from './keys';
+import type { Local } from '../peer';
+import type { Clone, GitStep, Steps } from './commands';
+import { remoteAt, remoteFault } from './keys';
 
 // The private clone: a bare repository in the cache, worked by git's plumbing. Nothing of the remote's is checked out.
 
@@ -16,16 +16,16 @@ const BRANCH = 'refs/heads/needs';
 const FETCHED = 'refs/remotes/peer/needs';
 const DRAFT = 'refs/needs/draft';
 /** The last commit that this host found to come from somebody with the key. */
-const VERIFIED = 'refs/needs/verified';
+export const VERIFIED = 'refs/needs/verified';
+const SCRATCH = 'scratch';
 const ANSWERS_WITHIN_MS = 18 * SECOND;
 const TRANSFERS_WITHIN_MS = 10 * MINUTE;
 /** Beside the record, a blob contains its name, a nonce and a tag. */
 const MOST_BLOB_BYTES = MOST_RECORD_BYTES + 1024;
 
-export type Clone = Place & Remote;
-
-export function cloneFor(target: string, { store, env }: { store: Store; env: Environment }): Clone {
-  return { ...remoteAt(target, env), folder: join(store.cache, 'git', fingerprint(target)) };
+export function cloneFor(target: string, { store, env }: Pick<Local, 'store' | 'env'>): Clone {
+  const folder = join(store.cache, 'git', fingerprint(target));
+  return { ...remoteAt(target, env), folder, gitFolder: `${folder}/clone.git` };
 }
 
 export function failure(clone: Clone, { stderr, error }: RunResult): NeedsError {
@@ -72,7 +72,7 @@ export function* lock(clone: Clone, path: string): Steps<() => void> {
 /** Runs `work` as the only user of the clone. */
 export function* withClone<T>(clone: Clone, work: Steps<T>): Steps<T> {
   const release = yield* lock(clone, `${clone.folder}.lock`);
-  const folder = gitFolderOf(clone);
+  const folder = clone.gitFolder;
   try {
     // No git of ours runs here now, so any lock of git's own was left by a kill.
     const names = orNothing(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
@@ -83,18 +83,14 @@ export function* withClone<T>(clone: Clone, work: Steps<T>): Steps<T> {
     }
     return yield* work;
   } finally {
-    orNothing(() => rmSync(scratchFolder(clone), { recursive: true, force: true }));
+    orNothing(() => rmSync(join(clone.folder, SCRATCH), { recursive: true, force: true }));
     release();
   }
 }
 
-function scratchFolder({ folder }: Clone): string {
-  return `${folder}/scratch`;
-}
-
 function scratchFile(clone: Clone, name: string, content = ''): string {
-  mkdirSync(scratchFolder(clone), { recursive: true });
-  const file = `${scratchFolder(clone)}/${name}`;
+  const file = join(clone.folder, SCRATCH, name);
+  mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, content);
   return file;
 }
@@ -108,7 +104,7 @@ export function* remoteTip(clone: Clone): Steps<string> {
   return lines.find((line) => line.endsWith(`\t${BRANCH}`))?.split('\t')[0] ?? '';
 }
 
-function* commitAt(clone: Clone, ref: string): Steps<string> {
+export function* commitAt(clone: Clone, ref: string): Steps<string> {
   return (yield* git(clone, ['for-each-ref', '--format=%(objectname)', ref])).trim();
 }
 
@@ -121,10 +117,6 @@ export function* fetchTip(clone: Clone): Steps<string> {
   // A damaged clone fails a fetch too, and would for ever.
   yield* git(clone, ['fsck', '--connectivity-only', '--no-dangling']);
   throw failure(clone, result);
-}
-
-export function lastVerified(clone: Clone): Steps<string> {
-  return commitAt(clone, VERIFIED);
 }
 
 /** An empty `commit` forgets that the branch was ever encrypted. */

@@ -1,10 +1,12 @@
 import type { SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 import { orNothing } from '../../domain/errors';
 import { childProcess } from '../../system/programs/child-process';
 import type { Environment, RunResult } from '../../system/programs/run';
 import { pause, rest } from '../../system/sleep';
-import { KEY_VARIABLE } from './keys';
+import { KEY_VARIABLE, type Remote } from './keys';
 
 // One sync with a remote is written once, as a generator of slow steps. `tick` runs it blocking, and the link does not.
 
@@ -39,14 +41,10 @@ const OTHER_REPOSITORY =
   /^GIT_(WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|NAMESPACE|QUARANTINE_PATH)$/;
 const PAUSED: RunResult = { status: 0, stdout: '', stderr: '' };
 
-export interface Place {
+export interface Clone extends Remote {
   /** Contains the private clone, and all else that is cached of one remote. */
   folder: string;
-  env: Environment;
-}
-
-export function gitFolderOf({ folder }: Place): string {
-  return `${folder}/clone.git`;
+  gitFolder: string;
 }
 
 /** A commit names no person, host or time zone. */
@@ -58,13 +56,13 @@ function identity(): Environment {
 }
 
 /** Calls `start` with the arguments and options for git. The step's files are open only until it returns. */
-function invoke<T>(place: Place, step: GitStep, start: (args: string[], options: SpawnOptions) => T): T {
-  const inherited = Object.entries(place.env).filter(([name]) => !OTHER_REPOSITORY.test(name) && name !== KEY_VARIABLE);
+function invoke<T>(clone: Clone, step: GitStep, start: (args: string[], options: SpawnOptions) => T): T {
+  const inherited = Object.entries(clone.env).filter(([name]) => !OTHER_REPOSITORY.test(name) && name !== KEY_VARIABLE);
   const env = {
     ...Object.fromEntries(inherited),
     ...NO_PROMPT,
     ...identity(),
-    GIT_DIR: gitFolderOf(place),
+    GIT_DIR: clone.gitFolder,
     LC_ALL: 'C',
   };
   const settings = Object.entries(SETTINGS).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
@@ -73,7 +71,7 @@ function invoke<T>(place: Place, step: GitStep, start: (args: string[], options:
   try {
     // Detached, it has no terminal, so ssh cannot prompt, whichever command the person has given git for it.
     return start([...settings, ...step.git], {
-      cwd: place.folder,
+      cwd: clone.folder,
       env,
       detached: true,
       stdio: [input, output, 'pipe'],
@@ -88,65 +86,55 @@ function killGroup(pid: number | undefined): void {
   if (pid) orNothing(() => process.kill(-pid, 'SIGKILL'));
 }
 
-function runBlocking(place: Place, step: SlowStep): RunResult {
+function runBlocking(clone: Clone, step: SlowStep): RunResult {
   if ('pauseMs' in step) {
     pause(step.pauseMs);
     return PAUSED;
   }
   const limits = { timeout: step.timeoutMs, killSignal: 'SIGKILL', maxBuffer: 2 ** 28, encoding: 'utf8' } as const;
-  const result = invoke(place, step, (args, options) =>
+  const result = invoke(clone, step, (args, options) =>
     childProcess().spawnSync('git', args, { ...options, ...limits }),
   );
   if (result.error) killGroup(result.pid);
   return result;
 }
 
-function runWaiting(place: Place, step: SlowStep, signal: AbortSignal): Promise<RunResult> {
+async function runWaiting(clone: Clone, step: SlowStep, signal: AbortSignal): Promise<RunResult> {
   if ('pauseMs' in step) return rest(step.pauseMs, signal).then(() => PAUSED);
-  return new Promise((resolve) => {
-    const result: RunResult = { status: null, stdout: '', stderr: '' };
-    const child = invoke(place, step, (args, options) => childProcess().spawn('git', args, options));
-    const end = (error: Error): void => {
-      result.error = error;
-      killGroup(child.pid);
-    };
-    const giveUp = (): void => end(new Error('ETIMEDOUT'));
-    const timer = setTimeout(giveUp, step.timeoutMs);
-    signal.addEventListener('abort', giveUp);
-    for (const name of ['stdout', 'stderr'] as const) {
-      child[name]?.setEncoding('utf8').on('data', (text) => {
-        result[name] += text;
-      });
-    }
-    child.on('error', end).on('close', (status) => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', giveUp);
-      resolve({ ...result, status });
-    });
-  });
+  const child = invoke(clone, step, (args, options) => childProcess().spawn('git', args, options));
+  const timer = setTimeout(() => child.emit('error', new Error('ETIMEDOUT')), step.timeoutMs);
+  const read = async (pipe: Readable | null): Promise<string> => String(Buffer.concat((await pipe?.toArray()) ?? []));
+  try {
+    const closed = once(child, 'close', { signal });
+    const [[status], stdout, stderr] = await Promise.all([closed, read(child.stdout), read(child.stderr)]);
+    return { status, stdout, stderr };
+  } catch (error) {
+    killGroup(child.pid);
+    return { status: null, stdout: '', stderr: '', error: error as Error };
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 // A step that cannot even start throws inside the generator, so that the generator still releases its locks.
 
-export function blockOn<Result>(place: Place, steps: Steps<Result>): Result {
+export function blockOn<Result>(clone: Clone, steps: Steps<Result>): Result {
   let next = steps.next();
   while (!next.done) {
-    let result: RunResult;
     try {
-      result = runBlocking(place, next.value);
+      next = steps.next(runBlocking(clone, next.value));
     } catch (error) {
+      // A generator that has itself thrown just throws this again.
       next = steps.throw(error);
-      continue;
     }
-    next = steps.next(result);
   }
   return next.value;
 }
 
-export async function waitOn<Result>(place: Place, steps: Steps<Result>, signal: AbortSignal): Promise<Result> {
+export async function waitOn<Result>(clone: Clone, steps: Steps<Result>, signal: AbortSignal): Promise<Result> {
   let next = steps.next();
   while (!next.done) {
-    next = await runWaiting(place, next.value, signal).then(
+    next = await runWaiting(clone, next.value, signal).then(
       (result) => (signal.aborted ? steps.throw(signal.reason) : steps.next(result)),
       (error) => steps.throw(error),
     );

@@ -1,18 +1,17 @@
-import { NeedsError, orNothing } from '../../domain/errors';
+import { orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { GIT_HEARTBEAT } from '../../domain/sessions/rows';
 import { mappingIn } from '../../domain/shape/values';
-import { shellWord } from '../../domain/text/shell-words';
 import { millis, SECOND } from '../../domain/time';
 import { HOSTS, LINES, MACHINES, POPS, SEEN } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { rest } from '../../system/sleep';
 import { readPeerNote } from '../../system/state/peer-notes';
 import { stateOfFolder } from '../directory';
-import { EMPTIED, type Link, type Local, type Peer, type PeerState } from '../peer';
+import { emptiedPeer, type Link, type Local, type PeerState } from '../peer';
 import { type Branch, type Notice, newBranch, openBranch, tamperingAt } from './branch';
-import { type Clone, cloneFor, fetchTip, readBlobs, remoteTip } from './clone';
-import { blockOn, type Steps, waitOn } from './commands';
+import { cloneFor, fetchTip, readBlobs, remoteTip } from './clone';
+import { blockOn, type Clone, type Steps, waitOn } from './commands';
 import { type Access, accessTo, addCommand, KEY_VARIABLE, remoteFault } from './keys';
 import { OLD_LAYOUT, PLAIN_LAYOUT } from './layout';
 import { Mirror } from './mirror';
@@ -22,49 +21,38 @@ import { type Attempt, assertNotRefused, push, retrying } from './push';
 const POLL_MS = 5 * SECOND;
 const PRESSING_MS = SECOND / 2;
 
-/** A branch of a git remote, by way of a private clone in the cache. */
-export function gitPeer(target: string): Peer {
-  const syncOnce = (local: Local): PeerState => {
-    const clone = cloneFor(target, local);
-    const { store, refill, onWait } = local;
-    return blockOn(clone, exchange(clone, { store, refill, onWait, merge: (work) => work(local) })).state;
-  };
+/** Syncs with a branch of a git remote, by way of a private clone in the cache. */
+export function syncGit(target: string, local: Local): PeerState {
+  const clone = cloneFor(target, local);
+  return blockOn(clone, exchange(clone, { ...local, merge: (work) => work(local) })).state;
+}
 
-  const stayLive = async (link: Link): Promise<void> => {
-    const clone = cloneFor(target, link);
-    const { store, signal } = link;
-    let [hasChanged, mustHurry] = [true, false];
-    let last: Exchanged | undefined;
-    let slotAt = Number.POSITIVE_INFINITY;
-    const merge: Syncer['merge'] = (work) => {
-      [hasChanged, mustHurry] = [false, false];
-      return link.merge(work);
-    };
-    const stopWatching = link.onChange((files) => {
-      hasChanged = true;
-      mustHurry ||= files.some(isPressing);
-    });
-    try {
-      while (!signal.aborted) {
-        const hasWork = hasChanged || performance.now() >= slotAt;
-        if (!last || hasWork || last.tip !== (await waitOn(clone, remoteTip(clone), signal))) {
-          last = await waitOn(clone, exchange(clone, { store, merge, isLink: true }), signal);
-          slotAt = performance.now() + (last.delayMs ?? Number.POSITIVE_INFINITY);
-        }
-        // An ask or a ruling may have been written while git ran.
-        link.inStep(mustHurry ? { ...last.state, isBehind: true } : last.state);
-        const nextAt = Math.min(performance.now() + POLL_MS, slotAt);
-        do await rest(PRESSING_MS, signal);
-        while (!mustHurry && !signal.aborted && performance.now() < nextAt);
-      }
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    } finally {
-      stopWatching();
+export async function keepGitLive(target: string, link: Link): Promise<void> {
+  const clone = cloneFor(target, link);
+  const { store, signal } = link;
+  let [hasChanged, mustHurry] = [true, false];
+  let last: Exchanged | undefined;
+  let slotAt = Number.POSITIVE_INFINITY;
+  const merge: Syncer['merge'] = (work) => {
+    [hasChanged, mustHurry] = [false, false];
+    return link.merge(work);
+  };
+  link.onChange((files) => {
+    hasChanged = true;
+    mustHurry ||= files.some(isPressing);
+  });
+  while (!signal.aborted) {
+    const hasWork = hasChanged || performance.now() >= slotAt;
+    if (!last || hasWork || last.tip !== (await waitOn(clone, remoteTip(clone), signal))) {
+      last = await waitOn(clone, exchange(clone, { store, merge, isLink: true }), signal);
+      slotAt = performance.now() + (last.delayMs ?? Number.POSITIVE_INFINITY);
     }
-  };
-
-  return { syncOnce, stayLive };
+    // An ask or a ruling may have been written while git ran.
+    link.inStep(mustHurry ? { ...last.state, isBehind: true } : last.state);
+    const nextAt = Math.min(performance.now() + POLL_MS, slotAt);
+    do await rest(PRESSING_MS, signal);
+    while (!mustHurry && !signal.aborted && performance.now() < nextAt);
+  }
 }
 
 // One sync. The store has everything, and the clone and the mirror are only copies of the remote's branch. So each try
@@ -88,10 +76,8 @@ function emptyBranch(clone: Clone, { store, refill }: Syncer, { keys, isPlain }:
     const hint = `Run \`${addCommand(clone)}\`, which makes a key. If another machine has one, pass it with --key, or set ${KEY_VARIABLE}.`;
     throw remoteFault(clone, 'is empty, and this host has no key for it. Nothing was pushed.', hint);
   }
-  if (!refill && readPeerNote(clone.env, store.root, clone.target)?.heldStore) {
-    const hint = `If its branch was removed on purpose, run \`needs sync --refill ${shellWord(clone.target)}\`.`;
-    throw new NeedsError('fault', `The peer ${clone.target} ${EMPTIED}.`, hint);
-  }
+  if (!refill && readPeerNote(clone.env, store.root, clone.target)?.heldStore)
+    throw emptiedPeer(clone.target, 'If its branch was removed');
   return newBranch(isPlain ? undefined : keys[0]);
 }
 
@@ -139,12 +125,12 @@ function* tryOnce(clone: Clone, syncer: Syncer, access: Access): Steps<Exchanged
   if (dryRun) tellSent();
   const isRepair = syncer.refill === true && tamperedAt !== undefined;
   const isBehind = !dryRun && (tip === '' || (yield* hasNews(clone, branch, mirror)));
-  const hasExpired = mirror.edited.length > mirror.outgoing.size;
+  const hasExpired = mirror.state.edited.length > mirror.outgoing.size;
   if (dryRun || !(isBehind || isRepair || hasExpired)) return { tip, state, tamperedAt };
 
   const notice: Notice | undefined = tamperedAt ? `${isRepair ? 'Repaired' : 'Tampered'}: ${tamperedAt}` : undefined;
   const isUnhurried = syncer.isLink === true && ![...mirror.outgoing].some(isPressing);
-  const edits = mirror.edits(mirror.edited, layout);
+  const edits = mirror.edits(mirror.state.edited, layout);
   const { commit, ...attempt } = yield* push(clone, { branch, edits, notice, isUnhurried });
   if (commit) {
     mirror.pushed(commit, layout);

@@ -1,8 +1,8 @@
 import { removeIfThere } from '../../system/files/atomic-write';
 import type { Local } from '../peer';
 import { type Branch, isEncrypted, newBranch, openBranch, openEncrypted, tamperingAt } from './branch';
-import { type Clone, cloneFor, fetchTip, noteVerified, remoteTip } from './clone';
-import { blockOn, type Steps } from './commands';
+import { cloneFor, fetchTip, noteVerified, remoteTip } from './clone';
+import { blockOn, type Clone, type Steps } from './commands';
 import {
   type Access,
   accessTo,
@@ -10,7 +10,6 @@ import {
   keyFile,
   PLAIN,
   parseKey,
-  pendingKeyFile,
   readKeyFile,
   remoteFault,
   saveKeyFile,
@@ -34,6 +33,9 @@ export interface Joined extends Attempt {
   upgraded?: { strays: readonly string[] };
 }
 
+/** A new key's file has this ending until its first push is known to have arrived, so that a kill cannot lose it. */
+const PENDING = '.new';
+
 type Joiner = Pick<Local, 'store' | 'env'> & { onWait(message: string): void };
 
 /** Makes the first commit of the new layout. It carries over the records of `old`, byte for byte. */
@@ -41,7 +43,7 @@ function* layOut(clone: Clone, { store }: Joiner, old: Branch | undefined, key: 
   const branch = newBranch(key, old?.tip);
   const mirror = new Mirror(clone, old ?? branch, store.host);
   mirror.unpack(yield* mirror.fetch());
-  const { strays } = mirror;
+  const { strays } = mirror.state;
   const { commit, ...attempt } = yield* push(clone, { branch, edits: mirror.edits(mirror.records(), branch.layout) });
   if (!commit) return attempt;
   mirror.pushed(commit, branch.layout);
@@ -59,7 +61,7 @@ function* joinPlain(clone: Clone, joiner: Joiner, tip: string): Steps<Joined> {
 }
 
 function* joinEncrypted(clone: Clone, joiner: Joiner, tip: string, access: Access): Steps<Joined> {
-  const pendingFile = pendingKeyFile(clone);
+  const pendingFile = keyFile(clone) + PENDING;
   const pending = readKeyFile(pendingFile);
   // An earlier run's push may have arrived unconfirmed.
   const ours = tip !== '' && pending ? yield* openEncrypted(clone, tip, [pending]) : undefined;
@@ -73,7 +75,7 @@ function* joinEncrypted(clone: Clone, joiner: Joiner, tip: string, access: Acces
     throw remoteFault(clone, 'is not encrypted.', hint);
   }
   const key = access.keys[0] ?? newKey();
-  if (access.keys.length === 0) saveKeyFile(clone, pendingFile, key);
+  if (access.keys.length === 0) saveKeyFile(pendingFile, key);
   try {
     return yield* layOut(clone, joiner, found, key);
   } catch (error) {
@@ -82,22 +84,19 @@ function* joinEncrypted(clone: Clone, joiner: Joiner, tip: string, access: Acces
   }
 }
 
-function* tryOnce(clone: Clone, joiner: Joiner, access: Access | undefined): Steps<Joined> {
-  const tip = yield* fetchTip(clone);
-  const joined = access ? yield* joinEncrypted(clone, joiner, tip, access) : yield* joinPlain(clone, joiner, tip);
-  if (joined.delayMs || joined.isRaceLost) return joined;
-  saveKeyFile(clone, keyFile(clone), joined.key ?? PLAIN);
-  removeIfThere(pendingKeyFile(clone));
-  return joined;
-}
-
 /** Saves the key, or the opt-out, once it has been seen to fit the remote. An empty or old branch is laid out first. */
 export function joinRemote(target: string, joiner: Joiner, choices: GitChoices): Joined {
   const clone = cloneFor(target, joiner);
   const given = choices.key === undefined ? undefined : { keys: [parseKey(choices.key, '--key')], isPlain: false };
-  // Read under the clone's lock, as another `peer add` here may be making the key.
   function* attempt(): Steps<Joined> {
-    return yield* tryOnce(clone, joiner, choices.plain ? undefined : (given ?? accessTo(clone)));
+    // Read under the clone's lock, as another `peer add` here may be making the key.
+    const access = choices.plain ? undefined : (given ?? accessTo(clone));
+    const tip = yield* fetchTip(clone);
+    const joined = access ? yield* joinEncrypted(clone, joiner, tip, access) : yield* joinPlain(clone, joiner, tip);
+    if (joined.delayMs || joined.isRaceLost) return joined;
+    saveKeyFile(keyFile(clone), joined.key ?? PLAIN);
+    removeIfThere(keyFile(clone) + PENDING);
+    return joined;
   }
   return blockOn(clone, retrying(clone, attempt, joiner.onWait));
 }

@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { errnoOf, NeedsError, orNothing } from '../../domain/errors';
 import { sha256 } from '../../domain/hash';
 import { redact } from '../../domain/text/secrets';
@@ -49,11 +49,6 @@ export function keyFile({ env, url }: Remote): string {
   return join(keysFolder(env), `git-${sha256(url).slice(0, 16)}.key`);
 }
 
-/** A new key lies here from just before its first push until that is known to have arrived, so a kill cannot lose it. */
-export function pendingKeyFile(remote: Remote): string {
-  return `${keyFile(remote)}.new`;
-}
-
 /** A key, `PLAIN` or nothing. A file that cannot be read is never taken for a missing one. */
 export function readKeyFile(file: string): string | undefined {
   let text: string;
@@ -68,8 +63,8 @@ export function readKeyFile(file: string): string | undefined {
   return text.trim() === PLAIN ? PLAIN : parseKey(text, file);
 }
 
-export function saveKeyFile({ env }: Remote, file: string, key: string): void {
-  mkdirSync(keysFolder(env), { recursive: true, mode: 0o700 });
+export function saveKeyFile(file: string, key: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeAtomically(file, `${key}\n`, { mode: 0o600, flush: true });
 }
 

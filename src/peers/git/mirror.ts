@@ -16,7 +16,6 @@ import type { Local } from '../peer';
 import type { Branch } from './branch';
 import {
   type Change,
-  type Clone,
   changesBetween,
   type Edit,
   type Entry,
@@ -25,7 +24,7 @@ import {
   removalsBetween,
   tryGit,
 } from './clone';
-import type { Steps } from './commands';
+import type { Clone, Steps } from './commands';
 import type { Layout, StoreFile } from './layout';
 
 // The branch's records, decrypted, as an ordinary store in the cache. Our store merges with it as with any folder, and
@@ -38,7 +37,7 @@ const EXPIRY_GRACE_MS = 10 * MINUTE;
 interface State {
   layout: string;
   commit: string;
-  /** The files that differ from that commit. */
+  /** The files that differ from that commit, which a push would write or remove. */
   edited: string[];
   /** When each record expires, for those that do. */
   expiries: Record<string, number>;
@@ -60,7 +59,7 @@ export class Mirror {
   /** The files that the merge wrote here. */
   readonly outgoing = new Set<string>();
   private readonly stateFile: string;
-  private state: State;
+  state: State;
 
   constructor(
     private readonly clone: Clone,
@@ -70,15 +69,6 @@ export class Mirror {
     this.store = storeAt(`${clone.folder}/mirror`, host, ourFolder(clone.env, 'CACHE'), true);
     this.stateFile = `${clone.folder}/mirror-state`;
     this.state = { layout: branch.layout.id, commit: '', edited: [], expiries: {}, strays: [] };
-  }
-
-  /** What a push would write or remove. */
-  get edited(): readonly string[] {
-    return this.state.edited;
-  }
-
-  get strays(): readonly string[] {
-    return this.state.strays;
   }
 
   /** The slow half of an update. It changes no file of the mirror. */
@@ -147,7 +137,7 @@ export class Mirror {
     };
     syncPair(store, this.store, { ...options, onStep });
     const problem = 'is not a record, or not at its place on the branch';
-    for (const file of this.strays) options.onStep({ action: 'unreadable', root, file, problem });
+    for (const file of this.state.strays) options.onStep({ action: 'unreadable', root, file, problem });
     if (!options.dryRun) this.state.edited = [...this.outgoing, ...this.removeExpired()];
     rmSync(`${root}/conflicts`, { recursive: true, force: true });
     this.save();

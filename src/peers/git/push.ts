@@ -7,18 +7,8 @@ import { ourFolder } from '../../system/files/places';
 import { readJsonFile } from '../../system/files/read';
 import type { Local } from '../peer';
 import { type Branch, commitOn, type Notice } from './branch';
-import {
-  type Clone,
-  type Edit,
-  failure,
-  lock,
-  noteVerified,
-  pushCommit,
-  remoteTip,
-  withClone,
-  writeTree,
-} from './clone';
-import type { Steps } from './commands';
+import { type Edit, failure, lock, noteVerified, pushCommit, remoteTip, withClone, writeTree } from './clone';
+import type { Clone, Steps } from './commands';
 import { remoteFault } from './keys';
 import { HEADER_FILE, headerOf } from './layout';
 

@@ -1,12 +1,8 @@
-import { NeedsError } from '../../domain/errors';
-import { shellWord } from '../../domain/text/shell-words';
 import type { Unreadable } from '../../store/records/collection';
-import type { Store } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
-import type { Step } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
 import { readPeerNote } from '../../system/state/peer-notes';
-import { EMPTIED, type Link, type PeerState } from '../peer';
+import { emptiedPeer, type Link, type PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
 
@@ -23,12 +19,9 @@ type Differences = Record<'ours' | 'theirs', Set<string>>;
 
 /** The end of a connection that asks. */
 export class Client {
-  private readonly store: Store;
   private readonly traffic: Traffic;
   private last = { writers: [] as string[], hasRecords: false };
   private unreadableThere: Unreadable[] = [];
-  /** The peer's files that it can read and this release cannot. */
-  private readonly refused = new Map<string, string>();
   /** What the last comparison took of this machine's time. */
   scanMs = 0;
 
@@ -37,12 +30,11 @@ export class Client {
     private readonly here: Here,
     private readonly send: Send,
   ) {
-    this.store = here.store;
-    this.traffic = new Traffic(here.store, send);
+    this.traffic = new Traffic(here.store, target, send);
   }
 
   get state(): PeerState & { unreadable: Unreadable[] } {
-    const refused = [...this.refused].map(([file, problem]) => ({ file, problem }));
+    const refused = [...this.traffic.refused].map(([file, problem]) => ({ file, problem }));
     return { ...this.last, unreadable: [...this.unreadableThere, ...refused] };
   }
 
@@ -74,7 +66,6 @@ export class Client {
   /** Takes a frame that needs no request: a part of a push, or a sign of life. */
   take(frame: Frame): void {
     if (frame.type === 'record') {
-      this.refused.delete(frame.file);
       this.traffic.take(frame);
       if (this.traffic.isFull) this.mergeArrived();
     } else if (frame.type === 'state') this.takeState(frame);
@@ -82,9 +73,8 @@ export class Client {
   }
 
   private assertNotEmptied(): void {
-    if (this.last.hasRecords || !readPeerNote(this.here.env, this.store.root, this.target)?.heldStore) return;
-    const hint = `Mount its disk. If it was emptied on purpose, run \`needs sync --refill ${shellWord(this.target)}\`.`;
-    throw new NeedsError('fault', `The peer ${this.target} ${EMPTIED}.`, hint);
+    if (!this.last.hasRecords && readPeerNote(this.here.env, this.here.store.root, this.target)?.heldStore)
+      throw emptiedPeer(this.target, 'Mount its disk. If it was emptied');
   }
 
   private scan(dryRun: boolean): Inventory {
@@ -96,7 +86,6 @@ export class Client {
       return found;
     });
     this.traffic.forget();
-    this.refused.clear();
     this.scanMs = performance.now() - start;
     return inventory;
   }
@@ -162,13 +151,7 @@ export class Client {
   }
 
   private mergeArrived(): void {
-    if (!this.traffic.hasArrivals) return;
-    this.here.merge(({ options }) => {
-      const onStep = (step: Step): void => {
-        if (step.action === 'unreadable' && step.root === this.target) this.refused.set(step.file, step.problem);
-        else options.onStep(step);
-      };
-      this.traffic.mergeArrived(this.target, { dryRun: options.dryRun, onStep });
-    });
+    if (this.traffic.hasArrivals)
+      this.here.merge(({ options: { dryRun, onStep } }) => this.traffic.mergeArrived({ dryRun, onStep }));
   }
 }

@@ -3,12 +3,12 @@ import { shellWord } from '../../domain/text/shell-words';
 import { SECOND } from '../../domain/time';
 import type { Environment } from '../../system/programs/run';
 import { type Address, sshCommand } from './address';
-import { assertCanTalk, type Frame, FrameReader } from './frames';
+import { type Frame, FrameReader } from './frames';
 
 /** A peer that sends nothing for this long is frozen, or cut off. */
 export const SILENCE_MS = 20 * SECOND;
 /** The status with which ssh reports a failure of its own. */
-const SSH_FAILED = 255;
+export const SSH_FAILED = 255;
 
 /** How the ssh process ended. */
 export interface Ending {
@@ -36,31 +36,27 @@ export function orFolder(cause: string): string {
 }
 
 /** What comes from the serving end: its frames, or the cause of their end. */
-export class Incoming {
-  private readonly reader = new FrameReader((versions) => assertCanTalk(versions, 'this machine', this.host));
-
-  constructor(private readonly host: string) {}
-
-  push(chunk: Buffer): void {
-    this.reader.push(chunk);
+export class Incoming extends FrameReader {
+  constructor(host: string) {
+    super('this machine', host);
   }
 
-  next(): Frame | undefined {
-    const frame = this.reader.next();
+  override next(): Frame | undefined {
+    const frame = super.next();
     if (frame?.type !== 'failed') return frame;
-    throw new NeedsError('fault', `On ${this.host}: ${lastLines(frame.message)}`, lastLines(frame.hint));
+    throw new NeedsError('fault', `On ${this.there}: ${lastLines(frame.message)}`, lastLines(frame.hint));
   }
 
   silent(): NeedsError {
-    const message = `${this.host} has sent nothing for ${SILENCE_MS / SECOND} s.`;
+    const message = `${this.there} has sent nothing for ${SILENCE_MS / SECOND} s.`;
     return new NeedsError('fault', message, 'It may be asleep, or cut off. Nothing is lost.');
   }
 
   ended({ status, said }: Ending): NeedsError {
-    const { host, reader } = this;
-    const cause = lastLines(said) || lastLines(reader.banner) || `ssh ended with ${status ?? 'a signal'}.`;
+    const host = this.there;
+    const cause = lastLines(said) || lastLines(this.banner) || `ssh ended with ${status ?? 'a signal'}.`;
     const fault = (message: string, hint: string): NeedsError => new NeedsError('fault', message, hint);
-    if (reader.isGreeted) return fault(`The connection to ${host} was lost: ${cause}`, 'Nothing is lost. Sync again.');
+    if (this.isGreeted) return fault(`The connection to ${host} was lost: ${cause}`, 'Nothing is lost. Sync again.');
     if (status === SSH_FAILED || status === null) {
       const hint = `Check that \`ssh ${host}\` logs in without a question.${orFolder(cause)}`;
       return fault(`ssh could not reach ${host}: ${cause}`, hint);

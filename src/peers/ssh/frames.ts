@@ -7,7 +7,6 @@ import { MOST_RECORD_BYTES } from '../../system/files/rooted-files';
 // changes its form. Frames follow: two 32-bit lengths, a JSON header, and a body, which only a record has.
 
 const VERSIONS = { oldest: 2, newest: 2 };
-export type Versions = typeof VERSIONS;
 export const GREETING = Buffer.from(`\nneeds-peer ${VERSIONS.oldest} ${VERSIONS.newest}\n`);
 const GREETED = /needs-peer (\d{1,6}) (\d{1,6})\n/;
 
@@ -63,14 +62,6 @@ export function garbled(what: string): NeedsError {
   return new NeedsError('fault', `The connection carried ${what}.`, hint);
 }
 
-/** Throws, with the end to upgrade, unless both speak one version. */
-export function assertCanTalk(theirs: Versions, here: string, there: string): void {
-  if (theirs.newest >= VERSIONS.oldest && theirs.oldest <= VERSIONS.newest) return;
-  const [older, newer] = theirs.newest < VERSIONS.oldest ? [there, here] : [here, there];
-  const message = `\`needs\` on ${older} is too old to talk to the one on ${newer}.`;
-  throw new NeedsError('fault', message, `Upgrade needs on ${older}. Nothing was written.`);
-}
-
 export function encodeFrame(header: Header, body: Uint8Array = Buffer.alloc(0)): Buffer {
   const json = Buffer.from(JSON.stringify(header));
   const lengths = Buffer.alloc(LENGTHS_BYTES);
@@ -88,7 +79,11 @@ export class FrameReader {
   private size = 0;
   private needed = LENGTHS_BYTES;
 
-  constructor(private readonly onGreeting: (versions: Versions) => void) {}
+  /** The names of the two ends, for an error that says which one to upgrade. */
+  constructor(
+    private readonly here: string,
+    readonly there: string,
+  ) {}
 
   push(chunk: Buffer): void {
     const rest = this.isGreeted ? chunk : this.afterGreeting(chunk);
@@ -121,7 +116,10 @@ export class FrameReader {
     }
     const rest = Buffer.from(this.banner.slice(found.index + found[0].length), 'latin1');
     [this.banner, this.isGreeted] = ['', true];
-    this.onGreeting({ oldest: Number(found[1]), newest: Number(found[2]) });
-    return rest;
+    const [oldest, newest] = [Number(found[1]), Number(found[2])];
+    if (newest >= VERSIONS.oldest && oldest <= VERSIONS.newest) return rest;
+    const [older, newer] = newest < VERSIONS.oldest ? [this.there, this.here] : [this.here, this.there];
+    const message = `\`needs\` on ${older} is too old to talk to the one on ${newer}.`;
+    throw new NeedsError('fault', message, `Upgrade needs on ${older}. Nothing was written.`);
   }
 }

@@ -2,6 +2,7 @@ import { orNothing } from '../../domain/errors';
 import { placeOf } from '../../store/kinds/all';
 import type { Store } from '../../store/store';
 import { hashOf } from '../../store/sync/inventory';
+import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, mergeArrivals, type SyncOptions, unlisted } from '../../store/sync/sync';
 import { hasFolder, readBytes } from '../../system/files/rooted-files';
 import type { Link } from '../peer';
@@ -30,6 +31,8 @@ export function toPush(here: Pick<Link, 'merge'>, changed: readonly string[]): s
 export class Traffic {
   /** The problems of our own files, which are never sent. */
   readonly damaged = new Map<string, string>();
+  /** The problems of the other end's files that it can read and this release cannot. */
+  readonly refused = new Map<string, string>();
   /** The hash of the version that last crossed, either way. It keeps an arrival from being sent back. */
   private readonly crossed = new Map<string, number>();
   private arrived = new Map<string, Uint8Array>();
@@ -37,7 +40,9 @@ export class Traffic {
 
   constructor(
     private readonly store: Store,
+    private readonly peer: string,
     private readonly send: Send,
+    private readonly mostRefused = Number.POSITIVE_INFINITY,
   ) {}
 
   get hasArrivals(): boolean {
@@ -52,6 +57,7 @@ export class Traffic {
   forget(): void {
     this.crossed.clear();
     this.damaged.clear();
+    this.refused.clear();
   }
 
   /** Sends a record, and gives its size. With `ifNew`, not the version that the other end is known to have. */
@@ -80,20 +86,21 @@ export class Traffic {
   take({ file, hash, body }: FrameOf<'record'>): void {
     if (hashOf(file, body) !== hash) throw garbled('a record that was changed on its way');
     if (placeOf(file)) this.crossed.set(file, hash);
+    this.refused.delete(file);
     this.arrived.set(file, body);
     this.arrivedBytes += body.length;
   }
 
-  mergeArrived(peer: string, options: SyncOptions): void {
+  mergeArrived(options: SyncOptions): void {
     const files = this.arrived;
     [this.arrived, this.arrivedBytes] = [new Map(), 0];
-    mergeArrivals(this.store, peer, files, {
-      ...options,
-      onStep: (step) => {
-        if (step.action === 'set-aside') this.damaged.delete(step.file);
-        if (step.action === 'unreadable' && step.root === peer) this.crossed.delete(step.file);
-        options.onStep(step);
-      },
-    });
+    const onStep = (step: Step): void => {
+      if (step.action === 'set-aside') this.damaged.delete(step.file);
+      if (step.action === 'unreadable' && step.root === this.peer) {
+        this.crossed.delete(step.file);
+        if (this.refused.size < this.mostRefused) this.refused.set(step.file, step.problem);
+      } else options.onStep(step);
+    };
+    mergeArrivals(this.store, this.peer, files, { ...options, onStep });
   }
 }

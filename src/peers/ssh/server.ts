@@ -4,20 +4,11 @@ import type { Unreadable } from '../../store/records/collection';
 import { assertUsable, storeExists } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
-import { foldCopies, type SyncOptions } from '../../store/sync/sync';
+import { foldCopies } from '../../store/sync/sync';
 import { safeName } from '../../system/files/rooted-files';
 import { notAStore, stateOfFolder } from '../directory';
 import { EMPTIED, type Link } from '../peer';
-import {
-  assertCanTalk,
-  BATCH_FILES,
-  encodeFrame,
-  type Frame,
-  type FrameOf,
-  FrameReader,
-  garbled,
-  type Header,
-} from './frames';
+import { BATCH_FILES, encodeFrame, type Frame, type FrameOf, FrameReader, garbled, type Header } from './frames';
 import { Traffic, toPush } from './records';
 
 /** A bucket with more files is split. */
@@ -31,19 +22,17 @@ export type Served = Pick<Link, 'store' | 'merge' | 'onChange'>;
 
 /** The serving end of one connection. It reads and writes the records of one store, and does nothing else. */
 export class Server {
-  private readonly reader = new FrameReader((versions) => assertCanTalk(versions, this.served.store.host, CLIENT));
+  private readonly reader: FrameReader;
   private readonly traffic: Traffic;
   private mode: FrameOf<'open'> | undefined;
   private inventory: Inventory | undefined;
   private strays: Unreadable[] = [];
-  private readonly refused = new Map<string, string>();
   private written: string[] = [];
   private hadRecords = false;
   private toldUnreadable = '[]';
   private unsent: Buffer[] = [];
   private unsentBytes = 0;
   private sentAt = performance.now();
-  private stopWatching: (() => void) | undefined;
 
   /** `write` blocks while the other end is not reading. `onFailure` takes what a push throws. */
   constructor(
@@ -51,7 +40,8 @@ export class Server {
     private readonly write: (bytes: Buffer) => void,
     private readonly onFailure: (error: unknown) => void,
   ) {
-    this.traffic = new Traffic(served.store, (header, body) => this.send(header, body));
+    this.reader = new FrameReader(served.store.host, CLIENT);
+    this.traffic = new Traffic(served.store, CLIENT, (header, body) => this.send(header, body), MOST_UNREADABLE);
   }
 
   receive(chunk: Buffer): void {
@@ -59,10 +49,6 @@ export class Server {
     for (let frame = this.reader.next(); frame; frame = this.reader.next()) this.handle(frame);
     // Bytes that make no whole request yet.
     if (this.mode) this.sayWorking();
-  }
-
-  close(): void {
-    this.stopWatching?.();
   }
 
   private send(header: Header, body?: Uint8Array): void {
@@ -103,23 +89,8 @@ export class Server {
   private open(frame: FrameOf<'open'>): void {
     this.assertServable();
     this.mode = frame;
-    if (frame.isLive) this.stopWatching = this.served.onChange((files) => this.push(files));
+    if (frame.isLive) this.served.onChange((files) => this.push(files));
     this.sendState(true);
-  }
-
-  private merge(work: (options: SyncOptions) => void): void {
-    const dryRun = this.mode?.dryRun;
-    this.served.merge(({ store, options }) => {
-      const onStep = (step: Step): void => {
-        if (step.action === 'unreadable' && step.root !== store.root) {
-          if (this.refused.size < MOST_UNREADABLE) this.refused.set(step.file, `was not taken there: ${step.problem}`);
-          return;
-        }
-        if (step.action === 'write') this.written.push(step.file);
-        if (!dryRun) options.onStep(step);
-      };
-      work({ dryRun, onStep, onProgress: this.sayWorking });
-    });
   }
 
   private compare({ level, buckets }: FrameOf<'compare'>): void {
@@ -127,7 +98,6 @@ export class Server {
       const { store } = this.served;
       if (!this.mode?.dryRun) this.served.merge(({ options }) => foldCopies(store, options));
       this.traffic.forget();
-      this.refused.clear();
       this.inventory = new Inventory(store, this.sayWorking);
       this.strays = this.inventory.strays;
     }
@@ -144,14 +114,21 @@ export class Server {
   }
 
   private take(frame: FrameOf<'record'>): void {
-    this.refused.delete(frame.file);
     this.traffic.take(frame);
     if (this.traffic.isFull) this.mergeArrived();
   }
 
   private mergeArrived(): void {
     this.assertServable();
-    if (this.traffic.hasArrivals) this.merge((options) => this.traffic.mergeArrived(CLIENT, options));
+    if (!this.traffic.hasArrivals) return;
+    const dryRun = this.mode?.dryRun;
+    this.served.merge(({ options }) => {
+      const onStep = (step: Step): void => {
+        if (step.action === 'write') this.written.push(step.file);
+        if (!dryRun) options.onStep(step);
+      };
+      this.traffic.mergeArrived({ dryRun, onStep, onProgress: this.sayWorking });
+    });
   }
 
   private answerMerge(): void {
@@ -174,8 +151,9 @@ export class Server {
 
   /** In the order of a sync, so that rulings are the last to be left out of a list that is too long. */
   private unreadable(): Unreadable[] {
-    const found = [...this.traffic.damaged, ...this.refused].map(([file, problem]) => ({ file, problem }));
-    const all = [...found, ...this.strays].slice(0, MOST_UNREADABLE);
+    const damaged = [...this.traffic.damaged].map(([file, problem]) => ({ file, problem }));
+    const refused = [...this.traffic.refused].map(([file, why]) => ({ file, problem: `was not taken there: ${why}` }));
+    const all = [...damaged, ...refused, ...this.strays].slice(0, MOST_UNREADABLE);
     return all.map(({ file, problem }) => ({ file, problem: problem.slice(0, 300) }));
   }
 

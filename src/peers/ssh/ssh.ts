@@ -1,28 +1,14 @@
+import { EventEmitter, on } from 'node:events';
 import { orNothing } from '../../domain/errors';
 import { MINUTE, SECOND } from '../../domain/time';
 import { childProcess } from '../../system/programs/child-process';
-import type { Environment } from '../../system/programs/run';
-import type { Link, Local, Peer, PeerState } from '../peer';
-import { type Address, parseAddress } from './address';
+import type { Link, Local, PeerState } from '../peer';
+import { parseAddress } from './address';
 import { Client, type Talk } from './client';
 import { type Ending, Incoming, SILENCE_MS, serveCommand } from './connection';
 import { encodeFrame, GREETING, type Send } from './frames';
 
-/** A store on an ssh host, where `needs serve-peer` is the other end. */
-export function sshPeer(target: string): Peer {
-  const syncOnce = (local: Local): PeerState | undefined => {
-    const { store, env, refill, options } = local;
-    let state: PeerState | undefined;
-    talkBlocking(env, parseAddress(target), function* (send: Send): Talk<void> {
-      const client = new Client(target, { store, env, merge: (work) => work(local) }, send);
-      yield* client.start({ dryRun: options.dryRun, refill });
-      state = client.state;
-    });
-    for (const each of state?.unreadable ?? []) options.onStep({ action: 'unreadable', root: target, ...each });
-    return state;
-  };
-  return { syncOnce, stayLive: async (link) => talkLive(link, target, parseAddress(target)) };
-}
+// A store on an ssh host, where `needs serve-peer` is the other end.
 
 /** Node has no blocking pipe to a child. So a thread owns ssh and relays its bytes, while the main thread waits. */
 const RELAY = `
@@ -50,8 +36,10 @@ port.on('message', (bytes) => {
 });`;
 const CLOSE_MS = 1000;
 
-/** Runs a talk with the serving end until it is over, and blocks this thread all the while. */
-function talkBlocking(env: Environment, address: Address, begin: (send: Send) => Talk<void>): void {
+/** Blocks this thread until both ends have merged. */
+export function syncSsh(target: string, local: Local): PeerState {
+  const { store, env, refill, options } = local;
+  const address = parseAddress(target);
   const threads = require('node:worker_threads') as typeof import('node:worker_threads');
   const { port1: port, port2 } = new threads.MessageChannel();
   const posted = new Int32Array(new SharedArrayBuffer(4));
@@ -68,11 +56,13 @@ function talkBlocking(env: Environment, address: Address, begin: (send: Send) =>
     }
   };
 
+  // A copy, as posting a slice of Node's pool of buffers would clone the whole pool.
+  const write = (bytes: Buffer): void => port.postMessage(new Uint8Array(bytes));
+  const send: Send = (header, body) => write(encodeFrame(header, body));
+  const client = new Client(target, { store, env, merge: (work) => work(local) }, send);
   try {
-    // A copy, as posting a slice of Node's pool of buffers would clone the whole pool.
-    const write = (bytes: Buffer): void => port.postMessage(new Uint8Array(bytes));
     write(GREETING);
-    const talk = begin((header, body) => write(encodeFrame(header, body)));
+    const talk = client.start({ dryRun: options.dryRun, refill });
     for (let isDone = talk.next().done; !isDone; ) {
       const frame = incoming.next();
       if (frame) {
@@ -90,6 +80,8 @@ function talkBlocking(env: Environment, address: Address, begin: (send: Send) =>
     Atomics.wait(posted, 0, seen, CLOSE_MS);
     port.close();
   }
+  for (const each of client.state.unreadable) options.onStep({ action: 'unreadable', root: target, ...each });
+  return client.state;
 }
 
 const TICK_MS = SECOND;
@@ -98,14 +90,15 @@ const HEARTBEAT_MS = 5 * SECOND;
 const COMPARE_SHARE = 1000;
 
 /** Keeps one connection open, over which each end pushes its changes at once. */
-function talkLive(link: Link, target: string, address: Address): Promise<void> {
+export async function keepSshLive(target: string, link: Link): Promise<void> {
+  const address = parseAddress(target);
   const { program, args } = serveCommand(link.env, address);
   // Without a terminal of its own, no jump host can prompt either.
   const child = childProcess().spawn(program, args, { env: link.env, detached: true });
   const incoming = new Incoming(address.host);
   const client = new Client(target, link, (header, body) => child.stdin.write(encodeFrame(header, body)));
   let talk: Talk<void> | undefined;
-  let changed = new Set<string>();
+  const changed = new Set<string>();
   let said = '';
   // Counted by the timer and not by the clock, so that a long merge here is not taken for silence of the peer.
   let silentMs = 0;
@@ -115,7 +108,7 @@ function talkLive(link: Link, target: string, address: Address): Promise<void> {
     const now = performance.now();
     if (changed.size > 0 || now - answeredAt >= HEARTBEAT_MS) {
       const files = [...changed];
-      changed = new Set();
+      changed.clear();
       return client.push(files);
     }
     if (now - comparedAt < Math.max(MINUTE, COMPARE_SHARE * client.scanMs)) return undefined;
@@ -141,62 +134,41 @@ function talkLive(link: Link, target: string, address: Address): Promise<void> {
     }
   };
 
-  return new Promise((resolve, reject) => {
-    let isOver = false;
-    const end = (finish: () => void): void => {
-      isOver = true;
-      clearInterval(timer);
-      stopWatching();
-      link.signal.removeEventListener('abort', stop);
-      const { pid, exitCode, signalCode } = child;
-      // Its whole group, with any ProxyCommand.
-      if (pid && exitCode === null && !signalCode) orNothing(() => process.kill(-pid, 'SIGKILL'));
-      for (const pipe of child.stdio) pipe?.destroy();
-      finish();
-    };
-    const stop = (): void => end(resolve);
-    const guard = (work: () => void): void => {
-      if (isOver) return;
-      try {
-        child.stdin.cork();
-        work();
-        child.stdin.uncork();
-      } catch (error) {
-        end(() => reject(error));
-      }
-    };
-    const stopWatching = link.onChange((files) => {
-      for (const file of files) changed.add(file);
-      // Not from within the merge that may have made the change.
-      setImmediate(guard, () => talk ?? begin());
-    });
-    const timer = setInterval(guard, TICK_MS, () => {
-      silentMs += TICK_MS;
+  // All that happens goes through one queue, so that nothing starts in the middle of a merge.
+  const events = new EventEmitter();
+  const post = (event: Buffer | Ending | 'tick' | 'change'): boolean => events.emit('event', event);
+  const timer = setInterval(post, TICK_MS, 'tick');
+  link.onChange((files) => {
+    for (const file of files) changed.add(file);
+    post('change');
+  });
+  child.stdin.on('error', () => {});
+  child.stdout.on('data', post);
+  child.stderr.on('data', (text: Buffer) => {
+    said = (said + text).slice(-4096);
+  });
+  child.on('error', ({ message }) => post({ status: null, said: message }));
+  child.on('close', (status) => post({ status, said }));
+  try {
+    child.stdin.write(GREETING);
+    begin(client.start({ isLive: true }));
+    for await (const [event] of on(events, 'event', { signal: link.signal })) {
+      child.stdin.cork();
+      if (event instanceof Buffer) {
+        silentMs = 0;
+        incoming.push(event);
+        takeFrames();
+      } else if (event === 'tick') silentMs += TICK_MS;
+      else if (event !== 'change') throw incoming.ended(event);
       if (silentMs >= SILENCE_MS) throw incoming.silent();
       if (!talk) begin();
-    });
-    link.signal.addEventListener('abort', stop);
-    child.stdin.on('error', () => {});
-    child.stderr.on('data', (text: Buffer) => {
-      said = (said + text).slice(-4096);
-    });
-    child.stdout.on('data', (chunk: Buffer) =>
-      guard(() => {
-        silentMs = 0;
-        incoming.push(chunk);
-        takeFrames();
-      }),
-    );
-    child.on('error', ({ message }) => {
-      said = message;
-    });
-    child.on('close', (status) => {
-      if (!isOver) end(() => reject(incoming.ended({ status: child.pid ? status : null, said })));
-    });
-    if (link.signal.aborted) stop();
-    guard(() => {
-      child.stdin.write(GREETING);
-      begin(client.start({ isLive: true }));
-    });
-  });
+      child.stdin.uncork();
+    }
+  } finally {
+    clearInterval(timer);
+    const { pid, exitCode, signalCode } = child;
+    // Its whole group, with any ProxyCommand.
+    if (pid && exitCode === null && !signalCode) orNothing(() => process.kill(-pid, 'SIGKILL'));
+    for (const pipe of child.stdio) pipe?.destroy();
+  }
 }
