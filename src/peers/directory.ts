@@ -6,7 +6,7 @@ import { everyFolder, HOSTS } from '../store/kinds/all';
 import { Collection, type Unreadable } from '../store/records/collection';
 import { assertUsable, type Store, storeAt, storeExists } from '../store/store';
 import type { Step } from '../store/sync/reconcile';
-import { syncFiles, syncPair, unequalFiles } from '../store/sync/sync';
+import { type SyncOptions, syncFiles, syncPair, unequalFiles } from '../store/sync/sync';
 import { ourFolder } from '../system/files/places';
 import { hasFolder, listFolder, pathOf, SAFE_NAME, safeName } from '../system/files/rooted-files';
 import { rest } from '../system/sleep';
@@ -18,11 +18,7 @@ function hasRecords(root: string): boolean {
 }
 
 /** The store at `root`, or nothing where that is our own: one config may serve every machine. */
-export function openFolder(
-  { store, env }: Pick<Local, 'store' | 'env'>,
-  root: string,
-  refill = false,
-): Store | undefined {
+export function openFolder({ store, env, refill }: Omit<Local, 'beginMerge'>, root: string): Store | undefined {
   if (root === store.root) return undefined;
   if (!existsSync(root)) {
     throw new NeedsError('fault', `The peer ${root} is missing.`, 'Mount it, or create the directory if it is new.');
@@ -57,9 +53,9 @@ export function stateOfFolder(peer: Store): PeerState {
 
 /** Syncs with a store in a folder of this machine, such as a mounted disk. */
 export function syncFolder(root: string, local: Local): PeerState | undefined {
-  const peer = openFolder(local, root, local.refill);
+  const peer = openFolder(local, root);
   if (!peer) return undefined;
-  syncPair(local.store, peer, local.options);
+  syncPair(local.store, peer, local.beginMerge());
   return stateOfFolder(peer);
 }
 
@@ -93,20 +89,19 @@ export async function keepFolderLive(root: string, link: Link): Promise<void> {
     for (const file of files) changed.add(file);
     resting.abort();
   };
-  const merge = (files?: string[]): void =>
-    link.merge(({ store, options }) => {
-      const onStep = (step: Step): void => {
-        if (step.action === 'unreadable' && step.root === peer.root) unreadable.set(step.file, step);
-        options.onStep(step);
-      };
-      if (files) syncFiles(store, peer, files, { onStep });
-      else syncPair(store, peer, { onStep });
-    });
+  const beginMerge = (): SyncOptions => {
+    const options = link.beginMerge();
+    const onStep = (step: Step): void => {
+      if (step.action === 'unreadable' && step.root === peer.root) unreadable.set(step.file, step);
+      options.onStep(step);
+    };
+    return { onStep };
+  };
   const mergeInTurns = async (files: string[]): Promise<void> => {
     for (let at = 0; at < files.length && !link.signal.aborted; at += FILES_A_TURN) {
       if (at > 0) await nextTurn();
       check();
-      merge(files.slice(at, at + FILES_A_TURN));
+      syncFiles(link.store, peer, files.slice(at, at + FILES_A_TURN), beginMerge());
     }
   };
   link.onChange(onChange);
@@ -114,7 +109,7 @@ export async function keepFolderLive(root: string, link: Link): Promise<void> {
   link.signal.addEventListener('abort', () => resting.abort());
   await mergeInTurns(unequalFiles(link.store, peer));
   changed.clear();
-  if (!link.signal.aborted) merge();
+  if (!link.signal.aborted) syncPair(link.store, peer, beginMerge());
   while (!link.signal.aborted) {
     assertReadable(peer);
     link.inStep({ ...check(), unreadable: [...unreadable.values()] });

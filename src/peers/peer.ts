@@ -15,11 +15,14 @@ export interface Local {
   store: Store;
   env: Environment;
   /** Fill a peer that had a store and is now empty, or a git remote that was tampered with. */
-  refill: boolean;
+  refill?: boolean;
   /** Set where the sync must end with our records sent. A carrier at its push limit then waits, and says so here. */
   onWait?: ((message: string) => void) | undefined;
-  /** `onStep` takes each step of a merge. A step whose `root` is not our store's counts as the peer's. */
-  options: SyncOptions;
+  /**
+   * Called before each merge, as it throws where our store must not be written to. `onStep` takes each step, and one
+   * whose `root` is not our store's counts as the peer's.
+   */
+  beginMerge(): SyncOptions;
 }
 
 /** What a carrier has learnt of its peer. */
@@ -34,13 +37,9 @@ export interface PeerState {
 }
 
 /** What `needs link` gives a carrier. */
-export interface Link {
-  store: Store;
-  env: Environment;
+export interface Link extends Local {
   /** Aborted when the link stops, the peer leaves the config, or `stayLive` has ended. */
   signal: AbortSignal;
-  /** Runs a merge, and then passes on what arrived: to the agents here, and to the other peers. */
-  merge<T>(work: (local: Local) => T): T;
   /** Tells of files of our store that may have changed, such as `needs/ID.yaml`. It ends with `signal`. */
   onChange(listener: (files: readonly string[]) => void): void;
   /** Says that the peer has just answered and is in step. Without that for `LIVE_FOR_MS`, it shows as out of reach. */

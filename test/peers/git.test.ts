@@ -214,7 +214,7 @@ test("all of a host's processes share six pushes a minute, and a held host still
   const theirs = cloud.add({ title: 'Keep carts in Redis?' });
   cloud.ok(['sync']);
   const { person } = replica(desk, 'desk', Date.now, desk.store);
-  const local = { store: person.store, env: desk.env, refill: false, options: { onStep() {} } };
+  const local = { store: person.store, env: desk.env, beginMerge: () => ({ onStep() {} }) };
   const syncOnce = () => syncGit(person.config.peers[0], local);
   expect(syncOnce().isBehind).toBe(true);
   expect(idsOn(desk)).toContain(theirs.id);

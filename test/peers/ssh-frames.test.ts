@@ -7,9 +7,9 @@ import { ruleOnNeed } from '../../src/app/needs/rule';
 import { checkStore } from '../../src/app/upkeep/check';
 import { NeedsError } from '../../src/domain/errors';
 import { Client } from '../../src/peers/ssh/client';
-import { Incoming } from '../../src/peers/ssh/connection';
 import { encodeFrame, GREETING } from '../../src/peers/ssh/frames';
 import { Server } from '../../src/peers/ssh/server';
+import { Incoming } from '../../src/peers/ssh/ssh';
 import { hashOf } from '../../src/store/sync/inventory';
 import { generate } from '../bench/generate';
 import { recordsIn } from '../support/records';
@@ -17,7 +17,7 @@ import { replica } from '../support/replica';
 import { anAsk, filesIn, sandbox } from '../support/sandbox';
 
 function endOf({ person: { store, env } }) {
-  return { store, env, merge: (work) => work({ store, env, options: { onStep() {} } }), onChange: () => () => {} };
+  return { store, env, beginMerge: () => ({ onStep() {} }), onChange() {} };
 }
 
 /** Syncs two stores in this process. The line carries `limit` bytes, both ways together, and is then cut. */

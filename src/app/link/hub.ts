@@ -1,5 +1,4 @@
 import { messageOf } from '../../domain/errors';
-import type { Local } from '../../peers/peer';
 import { liveNeedsAmong } from '../../store/index/needs';
 import { watchRecords } from '../../store/index/watch';
 import { DIALOGS, NEEDS, REPLIES, RULINGS, SIGNED, SUBSTATES } from '../../store/kinds/all';
@@ -7,6 +6,7 @@ import { SESSIONS } from '../../store/kinds/sessions';
 import type { Unreadable } from '../../store/records/collection';
 import { assertUsable } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
+import type { SyncOptions } from '../../store/sync/sync';
 import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
@@ -49,17 +49,17 @@ export class Hub {
     until?.addEventListener('abort', () => this.listeners.delete(listener));
   }
 
-  /** Runs a merge with `target`. It adds the peer's files that the merge could not read to `unreadable`. */
-  merge<T>(target: string, work: (local: Local) => T, unreadable: Unreadable[] = []): T {
+  /** Begins a merge with `target`. It adds the peer's files that the merge could not read to `unreadable`. */
+  beginMerge(target: string, unreadable: Unreadable[] = []): SyncOptions {
     const { context } = this;
-    const { store, env } = context;
+    const { store } = context;
     const onStep = (step: Step): void => {
       if (step.action === 'conflict') announce(context, 'sync.conflict', { file: step.file, peer: target });
       else if (step.action === 'write' && step.root === store.root) this.noteArrival(step.file);
       else if (step.action === 'unreadable' && step.root !== store.root) unreadable.push(step);
     };
     assertUsable(store);
-    return work({ store, env, refill: false, options: { onStep } });
+    return { onStep };
   }
 
   close(): void {

@@ -5,12 +5,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { asNeedsError, messageOf, orNothing } from '../../domain/errors';
 import { SECOND } from '../../domain/time';
 import { carrierOf, type Link } from '../../peers/peer';
-import { CARRIERS } from '../../peers/registry';
 import { distinct, type Unreadable } from '../../store/records/collection';
 import { spawnTethered } from '../../system/programs/self';
 import { rest } from '../../system/sleep';
 import type { ContextOptions } from '../context/context';
 import { noteLinkStopped, notePeer, type Outcome } from '../sync/peer-gaps';
+import { CARRIERS } from '../sync/sync';
 import type { Hub } from './hub';
 
 /** A change in the link's state. A state that lasts is reported once. */
@@ -34,29 +34,22 @@ const NOTE_EVERY_MS = SECOND;
 async function connect(hub: Hub, target: string, stop: AbortSignal, onInStep: (outcome: Outcome) => void) {
   const { store, env } = hub.context;
   const attempt = new AbortController();
-  const end = (): void => attempt.abort();
+  const signal = AbortSignal.any([stop, attempt.signal]);
   let lastMerge: Unreadable[] = [];
   const link: Link = {
     store,
     env,
-    signal: attempt.signal,
-    merge: (work) => {
+    signal,
+    beginMerge: () => {
       lastMerge = [];
-      return hub.merge(target, work, lastMerge);
+      return hub.beginMerge(target, lastMerge);
     },
-    onChange: (listener) => hub.onChange(listener, attempt.signal),
+    onChange: (listener) => hub.onChange(listener, signal),
     inStep: (state) => {
-      if (!attempt.signal.aborted)
-        onInStep({ state, unreadable: distinct(state.unreadable ?? lastMerge), isLive: true });
+      if (!signal.aborted) onInStep({ state, unreadable: distinct(state.unreadable ?? lastMerge), isLive: true });
     },
   };
-  stop.addEventListener('abort', end);
-  try {
-    await CARRIERS[carrierOf(target)].stayLive(target, link);
-  } finally {
-    stop.removeEventListener('abort', end);
-    end();
-  }
+  await CARRIERS[carrierOf(target)].stayLive(target, link).finally(() => attempt.abort());
 }
 
 /** Keeps one peer in step until `stop` is aborted, and connects again whenever it is lost. */

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { asNeedsError, NeedsError, orNothing } from '../../domain/errors';
 import { MINUTE } from '../../domain/time';
 import { encodeFrame, GREETING } from '../../peers/ssh/frames';
-import { type Served, Server } from '../../peers/ssh/server';
+import { Server } from '../../peers/ssh/server';
 import type { Context, ContextOptions } from '../context/context';
 import { isTerminal, STDIN, STDOUT, writeAll } from '../io/streams';
 import { Hub } from './hub';
@@ -15,11 +15,8 @@ const MOST_MESSAGE = 1000;
 const write = (bytes: Buffer): void => writeAll(STDOUT, bytes);
 
 async function serve(hub: Hub): Promise<void> {
-  const served: Served = {
-    store: hub.context.store,
-    merge: (work) => hub.merge('ssh', work),
-    onChange: (listener) => hub.onChange(listener),
-  };
+  const { store, env } = hub.context;
+  const served = { store, env, beginMerge: () => hub.beginMerge('ssh'), onChange: hub.onChange.bind(hub) };
   const { stdin } = process;
   const server = new Server(served, write, (error) => stdin.destroy(asNeedsError(error)));
   const silence = setTimeout(() => stdin.destroy(), GIVE_UP_MS);

@@ -123,7 +123,8 @@ export interface Granted {
   notes: string[];
 }
 
-type Sync = (context: Context, target: string) => void;
+/** Syncs with the peer, and saves it in the config once that has worked. */
+export type Sync = (context: Context, target: string) => void;
 
 /** Two machines of one name would overwrite each other's health and sessions. */
 function assertOtherName(context: Context, shell: FarShell, far: FarNeeds): void {
@@ -202,7 +203,7 @@ function link(context: Context, shell: FarShell, target: string, choices: SshCho
   return { ...outcome, notes: [...far.notes, ...outcome.notes] };
 }
 
-export function addOverSsh(context: Context, target: string, choices: SshChoices, sync: Sync): Granted {
+export function addOverSsh(context: Context, target: string, sync: Sync, choices: SshChoices): Granted {
   if (choices.command?.trim() === '')
     throw new NeedsError('usage', '--command is empty.', 'Name `needs` on the other side, or leave the flag out.');
   const shell = new FarShell(context.env, parseAddress(target));
@@ -210,9 +211,9 @@ export function addOverSsh(context: Context, target: string, choices: SshChoices
     shell.connect(choices.mayPrompt === true);
     publishKey(context);
     const outcome = link({ ...context, env: shell.env }, shell, target, choices, sync);
-    if (!shell.needsPrompt) return outcome;
     const note = `ssh had to ask you to log in, and the link never prompts: ${shell.name} stays out of reach until \`ssh-add\` or \`ssh-copy-id\` lets you in without asking.`;
-    return { ...outcome, notes: [...outcome.notes, note] };
+    if (shell.needsPrompt) outcome.notes.push(note);
+    return outcome;
   } finally {
     shell.close();
   }

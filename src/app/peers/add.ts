@@ -20,21 +20,10 @@ import {
   type TrustReport,
   trustHost,
 } from '../trust/keys';
-import { addOverSsh, type Granted, type SshChoices } from './add-ssh';
+import { addOverSsh, type Granted, type SshChoices, type Sync } from './add-ssh';
 import { editPeers, viewOfPeer } from './peers';
 
-/** With the ways to join that only a folder or a git remote has. */
-interface Outcome extends Granted {
-  hosts?: KnownHost[];
-  /** The command by which another host trusts this one. */
-  pair?: string;
-  /** The command by which another machine shares a git remote. */
-  command?: string;
-  /** `null` for a plain remote. */
-  key?: string | null;
-}
-
-export interface AddedPeer extends Outcome {
+export interface AddedPeer extends Granted {
   target: string;
   carrier: Carrier;
   config: string;
@@ -43,35 +32,15 @@ export interface AddedPeer extends Outcome {
   /** How many records came and went. */
   received: number;
   sent: number;
+  /** For a folder or a git remote: the other hosts there, and the command by which one of them trusts this one. */
+  hosts?: KnownHost[];
+  pair?: string;
+  /** For a git remote: the command by which another machine shares it, and its key, which is `null` for a plain one. */
+  command?: string;
+  key?: string | null;
 }
 
-/** Syncs with one peer as often as it is asked to, and saves the peer once a sync has worked. */
-class Adding {
-  readonly result = { target: '', config: '', added: false };
-  readonly received = new Set<string>();
-  readonly sent = new Set<string>();
-
-  sync(context: Context, target: string): void {
-    const [peer] = syncStore(context, [target], { waitsToPush: true }).peers;
-    const isSaved = this.result.target === target;
-    if (peer?.error) {
-      const { message, hint } = peer.error;
-      // A git remote's key has been saved by now, as the remote may have records under it.
-      const unsaved = carrierOf(target) === 'git' ? 'Add it again to finish.' : 'Nothing was saved.';
-      throw new NeedsError(
-        'fault',
-        `${message} ${isSaved ? 'The peer was saved: add it again to finish.' : unsaved}`,
-        hint,
-      );
-    }
-    for (const file of peer?.received ?? []) this.received.add(file);
-    for (const file of peer?.sent ?? []) this.sent.add(file);
-    if (isSaved) return;
-    const added = !context.config.peers.includes(target);
-    const isReplaced = (known: string): boolean => known !== target && isSamePeer(known, target);
-    Object.assign(this.result, { target, added, config: editPeers(context, isReplaced, added ? target : undefined) });
-  }
-}
+type Outcome = Granted & Partial<AddedPeer>;
 
 /** Only ssh proves whose key is whose. For a folder or a remote, the person brings the fingerprint over by hand. */
 function pairingNotes(hosts: KnownHost[], pair: string): string[] {
@@ -88,11 +57,11 @@ function pairingNotes(hosts: KnownHost[], pair: string): string[] {
   ];
 }
 
-function addPlain(context: Context, target: string, adding: Adding): Outcome {
+function addPlain(context: Context, target: string, sync: Sync): Outcome {
   // A peer that cannot be synced must leave no store behind, so a missing one gets its key in a second sync.
   if (storeExists(context.store)) publishKey(context);
-  adding.sync(context, target);
-  if (publishKey(context)) adding.sync(context, target);
+  sync(context, target);
+  if (publishKey(context)) sync(context, target);
   const [{ hosts }, pair] = [listTrust(context), pairingCommand(context)];
   return { trustsThisHost: false, trusted: false, hosts, pair, notes: pairingNotes(hosts, pair) };
 }
@@ -120,20 +89,21 @@ function notesOnGit({ key, upgraded }: Joined, command: string): string[] {
   return notes;
 }
 
-function addOverGit(context: Context, target: string, choices: GitChoices, adding: Adding): Outcome {
-  const { store, env, warn } = context;
+function addOverGit(context: Context, target: string, sync: Sync, choices: GitChoices): Outcome {
   let joined: Joined;
   try {
-    joined = joinRemote(target, { store, env, onWait: warn }, choices);
+    joined = joinRemote(target, context, choices);
   } catch (error) {
     const { code, message, hint } = asNeedsError(error);
     throw new NeedsError(code, `${message} Nothing was saved.`, hint);
   }
   const { key = null } = joined;
   const command = `needs peer add ${shellWord(target)} ${key ? `--key ${key}` : '--plain'}`;
-  const { notes, ...trust } = addPlain(context, target, adding);
+  const { notes, ...trust } = addPlain(context, target, sync);
   return { ...trust, key, command, notes: [...notesOnGit(joined, command), ...notes] };
 }
+
+const ADD = { ssh: addOverSsh, git: addOverGit, directory: addPlain };
 
 function assertFlagsFit(target: string, { command, trustBack, key, plain }: SshChoices & GitChoices): void {
   const carrier = carrierOf(target);
@@ -152,16 +122,28 @@ export function addPeer(context: Context, typed: string, choices: SshChoices & G
   const carrier = carrierOf(target);
   assertFlagsFit(target, choices);
   if (target === context.store.root) throw new NeedsError('usage', `${target} is this store.`, 'Name another one.');
-  const adding = new Adding();
-  const { notes, ...trust } =
-    carrier === 'ssh'
-      ? addOverSsh(context, target, choices, (through, saved) => adding.sync(through, saved))
-      : carrier === 'git'
-        ? addOverGit(context, target, choices, adding)
-        : addPlain(context, target, adding);
-  if (!viewOfPeer(context, adding.result.target).live)
+  let saved = { target: '', config: '', added: false };
+  const [received, sent] = [new Set<string>(), new Set<string>()];
+  const sync: Sync = (through, reached) => {
+    const [peer] = syncStore(through, [reached], { waitsToPush: true }).peers;
+    const isSaved = saved.target === reached;
+    if (peer?.error) {
+      // A git remote's key has been saved by now, as the remote may have records under it.
+      const unsaved = carrier === 'git' ? 'Add it again to finish.' : 'Nothing was saved.';
+      const outcome = isSaved ? 'The peer was saved: add it again to finish.' : unsaved;
+      throw new NeedsError('fault', `${peer.error.message} ${outcome}`, peer.error.hint);
+    }
+    for (const file of peer?.received ?? []) received.add(file);
+    for (const file of peer?.sent ?? []) sent.add(file);
+    if (isSaved) return;
+    const added = !context.config.peers.includes(reached);
+    const isReplaced = (known: string): boolean => known !== reached && isSamePeer(known, reached);
+    saved = { target: reached, config: editPeers(context, isReplaced, added ? reached : undefined), added };
+  };
+  const { notes, ...outcome } = ADD[carrier](context, target, sync, choices);
+  if (!viewOfPeer(context, saved.target).live)
     notes.push('It is live while `needs link`, the inbox or `needs serve` runs. `needs setup service` keeps it so.');
-  return { ...adding.result, carrier, received: adding.received.size, sent: adding.sent.size, ...trust, notes };
+  return { ...saved, carrier, received: received.size, sent: sent.size, ...outcome, notes };
 }
 
 /** As `offeredKey`. A host that has just joined has its key at a peer, so that is fetched first. */

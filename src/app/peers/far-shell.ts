@@ -3,8 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { errnoOf, NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
-import { type Address, sshCommand } from '../../peers/ssh/address';
-import { orFolder, SSH_FAILED } from '../../peers/ssh/connection';
+import { type Address, orFolder, SSH_FAILED, sshCommand } from '../../peers/ssh/address';
 import { type Environment, type RunResult, runAttached, runProgram } from '../../system/programs/run';
 
 const TIMEOUT_MS = 60_000;

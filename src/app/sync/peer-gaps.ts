@@ -9,7 +9,7 @@ import { EMPTIED, type PeerState } from '../../peers/peer';
 import { RULINGS } from '../../store/kinds/all';
 import type { Unreadable } from '../../store/records/collection';
 import { safeName } from '../../system/files/rooted-files';
-import { isLive, LIVE_FOR_MS, type PeerNote, readPeerNote, writePeerNote } from '../../system/state/peer-notes';
+import { isLive, LIVE_FOR_MS, readPeerNote, writePeerNote } from '../../system/state/peer-notes';
 import type { Context } from '../context/context';
 
 /** The files of other stores that a sync could not read, by their whole paths. */
@@ -69,43 +69,32 @@ interface Gaps {
   blindSpots: BlindSpot[];
 }
 
-function gapsOf({ now }: Context, dir: string, note: PeerNote | undefined): Partial<Gaps> {
-  const mend = 'needs sync';
-  const spot = (cause: BlindSpot['cause'], what: string): BlindSpot[] => [
-    { cause, message: `The peer ${dir} ${what}`, mend },
-  ];
-  if (note?.failure) {
-    const isEmpty = note.failure.includes(EMPTIED);
-    const cause = isEmpty ? 'peer-empty' : 'peer-unreachable';
-    return { unreadable: [{ file: dir, problem: `could not be synced: ${note.failure}`, cause, mend }] };
-  }
-  if (note?.liveUntil && !isLive(note, now())) {
-    const problem = `is out of reach: the link has not heard from it since ${note.syncedAt}.`;
-    return { unreadable: [...note.unreadable, { file: dir, problem, cause: 'peer-unreachable', mend: 'needs link' }] };
-  }
-  if (!note?.syncedAt) return { ...note, blindSpots: spot('peer-never-synced', 'has never been synced.') };
-  const age = now() - millis(note.syncedAt);
-  const isFresh = age <= SILENT_AFTER && age > -MINUTE;
-  return { ...note, blindSpots: isFresh ? [] : spot('peer-stale', `was last synced at ${note.syncedAt}.`) };
-}
+const isFresh = (age: number): boolean => age <= SILENT_AFTER && age > -MINUTE;
 
 /** Peers that may have an ask which has not reached us. One whose hosts were all stopped on purpose does not count. */
-export function peerGaps(context: Context, overrides: readonly Override[]): Gaps {
-  const { env, store, config } = context;
+export function peerGaps({ env, store, config, now }: Context, overrides: readonly Override[]): Gaps {
   const isSwitchedOff = (writer: string): boolean =>
     overrides.some(({ host }) => safeName(host) === writer && isStopped(overrides, { host }));
-  const gaps = config.peers
-    .filter((dir) => dir !== store.root)
-    .map((dir): Partial<Gaps> => {
-      const note = readPeerNote(env, store.root, dir);
-      return note?.writers.length && note.writers.every(isSwitchedOff)
-        ? { unreadable: note.unreadable }
-        : gapsOf(context, dir, note);
-    });
-  return {
-    unreadable: gaps.flatMap(({ unreadable = [] }) => unreadable),
-    blindSpots: gaps.flatMap(({ blindSpots = [] }) => blindSpots),
-  };
+  const { unreadable, blindSpots }: Gaps = { unreadable: [], blindSpots: [] };
+  const mend = 'needs sync';
+  for (const dir of config.peers.filter((each) => each !== store.root)) {
+    const note = readPeerNote(env, store.root, dir);
+    const isOff = note?.writers.length && note.writers.every(isSwitchedOff);
+    if (isOff || !note?.failure) for (const each of note?.unreadable ?? []) unreadable.push(each);
+    if (isOff) continue;
+    if (note?.failure) {
+      const cause = note.failure.includes(EMPTIED) ? 'peer-empty' : 'peer-unreachable';
+      unreadable.push({ file: dir, problem: `could not be synced: ${note.failure}`, cause, mend });
+    } else if (note?.liveUntil && !isLive(note, now())) {
+      const problem = `is out of reach: the link has not heard from it since ${note.syncedAt}.`;
+      unreadable.push({ file: dir, problem, cause: 'peer-unreachable', mend: 'needs link' });
+    } else if (!note?.syncedAt) {
+      blindSpots.push({ cause: 'peer-never-synced', message: `The peer ${dir} has never been synced.`, mend });
+    } else if (!isFresh(now() - millis(note.syncedAt))) {
+      blindSpots.push({ cause: 'peer-stale', message: `The peer ${dir} was last synced at ${note.syncedAt}.`, mend });
+    }
+  }
+  return { unreadable, blindSpots };
 }
 
 /** The need, with any ruling of it that the last sync could not read at a peer. */

@@ -3,8 +3,10 @@ import type { Reply } from '../../../schemas/reply';
 import { asNeedsError } from '../../domain/errors';
 import { ID_LENGTH } from '../../domain/needs/ids';
 import type { NeedRow } from '../../domain/needs/view';
-import { carrierOf, configuredTarget, type PeerState } from '../../peers/peer';
-import { CARRIERS } from '../../peers/registry';
+import { keepFolderLive, syncFolder } from '../../peers/directory';
+import { keepGitLive, syncGit } from '../../peers/git/git';
+import { type Carrier, carrierOf, configuredTarget, type Peer, type PeerState } from '../../peers/peer';
+import { keepSshLive, syncSsh } from '../../peers/ssh/ssh';
 import { encodeRecord } from '../../store/codec/records';
 import { replaceFile, withLock } from '../../store/files/write';
 import { liveNeeds } from '../../store/index/needs';
@@ -27,6 +29,12 @@ import { sortWaits } from '../substates/place';
 import { sessionsWithArrivals } from '../trust/signed';
 import { disputedIds } from './conflicts';
 import { notePeer } from './peer-gaps';
+
+export const CARRIERS: Record<Carrier, Peer> = {
+  directory: { syncOnce: syncFolder, stayLive: keepFolderLive },
+  git: { syncOnce: syncGit, stayLive: keepGitLive },
+  ssh: { syncOnce: syncSsh, stayLive: keepSshLive },
+};
 
 export interface PeerReport {
   dir: string;
@@ -130,7 +138,7 @@ export function syncStore(
   // One peer's failure is its own: the others still sync.
   const syncWith = (peer: PeerReport): void => {
     try {
-      const local = { store, env, refill, onWait, options: optionsFor(peer) };
+      const local = { store, env, refill, onWait, beginMerge: () => optionsFor(peer) };
       states.set(peer.dir, CARRIERS[carrierOf(peer.dir)].syncOnce(peer.dir, local));
     } catch (error) {
       const { message, hint } = asNeedsError(error);

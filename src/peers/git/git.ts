@@ -24,18 +24,18 @@ const PRESSING_MS = SECOND / 2;
 /** Syncs with a branch of a git remote, by way of a private clone in the cache. */
 export function syncGit(target: string, local: Local): PeerState {
   const clone = cloneFor(target, local);
-  return blockOn(clone, exchange(clone, { ...local, merge: (work) => work(local) })).state;
+  return blockOn(clone, exchange(clone, local)).state;
 }
 
 export async function keepGitLive(target: string, link: Link): Promise<void> {
   const clone = cloneFor(target, link);
-  const { store, signal } = link;
+  const { signal } = link;
   let [hasChanged, mustHurry] = [true, false];
   let last: Exchanged | undefined;
   let slotAt = Number.POSITIVE_INFINITY;
-  const merge: Syncer['merge'] = (work) => {
+  const beginMerge: Local['beginMerge'] = () => {
     [hasChanged, mustHurry] = [false, false];
-    return link.merge(work);
+    return link.beginMerge();
   };
   link.onChange((files) => {
     hasChanged = true;
@@ -44,7 +44,7 @@ export async function keepGitLive(target: string, link: Link): Promise<void> {
   while (!signal.aborted) {
     const hasWork = hasChanged || performance.now() >= slotAt;
     if (!last || hasWork || last.tip !== (await waitOn(clone, remoteTip(clone), signal))) {
-      last = await waitOn(clone, exchange(clone, { store, merge, isLink: true }), signal);
+      last = await waitOn(clone, exchange(clone, { ...link, beginMerge, isLink: true }), signal);
       slotAt = performance.now() + (last.delayMs ?? Number.POSITIVE_INFINITY);
     }
     // An ask or a ruling may have been written while git ran.
@@ -59,11 +59,7 @@ export async function keepGitLive(target: string, link: Link): Promise<void> {
 // starts from the remote's tip, merges by our own rules, and adds one commit. Git never merges, and nothing is forced.
 
 /** Who syncs: a single command, or the link. */
-interface Syncer extends Pick<Local, 'store' | 'onWait'> {
-  refill?: boolean;
-  isLink?: boolean;
-  merge<T>(work: (local: Local) => T): T;
-}
+type Syncer = Local & { isLink?: boolean };
 
 interface Exchanged extends Attempt {
   /** The remote's tip afterwards. */
@@ -110,13 +106,12 @@ function* hasNews(clone: Clone, { base, layout }: Branch, mirror: Mirror): Steps
 function* tryOnce(clone: Clone, syncer: Syncer, access: Access): Steps<Exchanged & Pick<Branch, 'tamperedAt'>> {
   const tip = yield* fetchTip(clone);
   const branch = tip === '' ? emptyBranch(clone, syncer, access) : yield* openBranch(clone, tip, access);
-  const { layout, tamperedAt } = branch;
+  const { tamperedAt } = branch;
   const mirror = new Mirror(clone, branch, syncer.store.host);
   const incoming = yield* mirror.fetch();
-  const { dryRun, onStep } = syncer.merge((local) => {
-    mirror.merge(local, incoming);
-    return local.options;
-  });
+  const options = syncer.beginMerge();
+  const { dryRun, onStep } = options;
+  mirror.merge(syncer.store, options, incoming);
   const tellSent = (): void => {
     for (const file of mirror.outgoing) onStep({ action: 'write', root: mirror.store.root, file });
   };
@@ -130,10 +125,10 @@ function* tryOnce(clone: Clone, syncer: Syncer, access: Access): Steps<Exchanged
 
   const notice: Notice | undefined = tamperedAt ? `${isRepair ? 'Repaired' : 'Tampered'}: ${tamperedAt}` : undefined;
   const isUnhurried = syncer.isLink === true && ![...mirror.outgoing].some(isPressing);
-  const edits = mirror.edits(mirror.state.edited, layout);
+  const edits = mirror.edits(mirror.state.edited, branch);
   const { commit, ...attempt } = yield* push(clone, { branch, edits, notice, isUnhurried });
   if (commit) {
-    mirror.pushed(commit, layout);
+    mirror.pushed(commit, branch.layout);
     tellSent();
     return { tip: commit, state: { ...state, hasRecords: true }, tamperedAt: isRepair ? undefined : tamperedAt };
   }

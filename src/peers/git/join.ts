@@ -36,7 +36,7 @@ export interface Joined extends Attempt {
 /** A new key's file has this ending until its first push is known to have arrived, so that a kill cannot lose it. */
 const PENDING = '.new';
 
-type Joiner = Pick<Local, 'store' | 'env'> & { onWait(message: string): void };
+type Joiner = Pick<Local, 'store' | 'env'> & { warn(message: string): void };
 
 /** Makes the first commit of the new layout. It carries over the records of `old`, byte for byte. */
 function* layOut(clone: Clone, { store }: Joiner, old: Branch | undefined, key: string | undefined): Steps<Joined> {
@@ -44,7 +44,7 @@ function* layOut(clone: Clone, { store }: Joiner, old: Branch | undefined, key: 
   const mirror = new Mirror(clone, old ?? branch, store.host);
   mirror.unpack(yield* mirror.fetch());
   const { strays } = mirror.state;
-  const { commit, ...attempt } = yield* push(clone, { branch, edits: mirror.edits(mirror.records(), branch.layout) });
+  const { commit, ...attempt } = yield* push(clone, { branch, edits: mirror.edits(mirror.records(), branch) });
   if (!commit) return attempt;
   mirror.pushed(commit, branch.layout);
   return { key, ...(old && { upgraded: { strays } }) };
@@ -98,5 +98,5 @@ export function joinRemote(target: string, joiner: Joiner, choices: GitChoices):
     removeIfThere(keyFile(clone) + PENDING);
     return joined;
   }
-  return blockOn(clone, retrying(clone, attempt, joiner.onWait));
+  return blockOn(clone, retrying(clone, attempt, joiner.warn));
 }

@@ -6,13 +6,12 @@ import { decodeRecord } from '../../store/codec/records';
 import { everyFolder, GROUPING_FOLDERS, placeOf } from '../../store/kinds/all';
 import { type Store, storeAt } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
-import { mergeArrivals, syncPair } from '../../store/sync/sync';
+import { mergeArrivals, type SyncOptions, syncPair } from '../../store/sync/sync';
 import { removeIfThere } from '../../system/files/atomic-write';
 import { readCache, writeCache } from '../../system/files/cache-file';
 import { ourFolder } from '../../system/files/places';
 import { listFolder, pathOf, readBytes, within } from '../../system/files/rooted-files';
 import { noteWrite } from '../../system/files/write-log';
-import type { Local } from '../peer';
 import type { Branch } from './branch';
 import {
   type Change,
@@ -25,7 +24,7 @@ import {
   tryGit,
 } from './clone';
 import type { Clone, Steps } from './commands';
-import type { Layout, StoreFile } from './layout';
+import { HEADER_FILE, headerOf, type Layout, type StoreFile } from './layout';
 
 // The branch's records, decrypted, as an ordinary store in the cache. Our store merges with it as with any folder, and
 // what that writes in the mirror is what must be pushed. Only the files that differ between two commits are unpacked.
@@ -120,7 +119,7 @@ export class Mirror {
   }
 
   /** Unpacks, merges with our store, and removes what has expired. */
-  merge({ store, options }: Local, incoming: Incoming): void {
+  merge(store: Store, options: SyncOptions, incoming: Incoming): void {
     this.unpack(incoming);
     const { root } = this.store;
     // A record may have ended and left the tip while this host was away. Its stale version here must not go back.
@@ -143,8 +142,9 @@ export class Mirror {
     this.save();
   }
 
-  /** The edits that put these files on a branch with this layout. */
-  *edits(files: Iterable<string>, layout: Layout): Generator<Edit> {
+  /** The edits that put these files on that branch. Its first commit also gets the header. */
+  *edits(files: Iterable<string>, { base, layout }: Branch): Generator<Edit> {
+    if (base === '') yield [HEADER_FILE, Buffer.from(headerOf(layout))];
     for (const file of files) {
       const bytes = this.read(file);
       if (bytes) this.noteExpiry({ file, bytes });

@@ -10,7 +10,6 @@ import { type Branch, commitOn, type Notice } from './branch';
 import { type Edit, failure, lock, noteVerified, pushCommit, remoteTip, withClone, writeTree } from './clone';
 import type { Clone, Steps } from './commands';
 import { remoteFault } from './keys';
-import { HEADER_FILE, headerOf } from './layout';
 
 // Pushing, at most six times a minute to one remote, which is GitHub's advice. Every try counts, and the times lie in
 // the state folder, so all of this host's processes share the limit.
@@ -60,27 +59,22 @@ export function assertNotRefused(clone: Clone): void {
   if (refusal) throw new NeedsError('fault', refusal.message, refusal.hint);
 }
 
-export interface Draft {
+interface Draft {
   branch: Branch;
   edits: Iterable<Edit>;
   notice?: Notice | undefined;
   isUnhurried?: boolean;
 }
 
-function* withHeader({ branch, edits }: Draft): Generator<Edit> {
-  if (branch.base === '') yield [HEADER_FILE, Buffer.from(headerOf(branch.layout))];
-  yield* edits;
-}
-
 /** Adds one commit to the branch, if the limit allows. It gives `commit` where that has arrived. */
 export function* push(clone: Clone, draft: Draft): Steps<Attempt & { commit?: string }> {
-  const { branch, notice, isUnhurried = false } = draft;
+  const { branch, edits, notice, isUnhurried = false } = draft;
   const release = yield* lock(clone, `${logFile(clone)}.lock`);
   try {
     const log = readLog(clone);
     const delayMs = msUntilSlot(log, isUnhurried);
     if (delayMs > 0) return { delayMs };
-    const commit = yield* commitOn(clone, branch, yield* writeTree(clone, branch.base, withHeader(draft)), notice);
+    const commit = yield* commitOn(clone, branch, yield* writeTree(clone, branch.base, edits), notice);
     const count = (refusal: PushLog['refusal']): void =>
       void writeAtomically(logFile(clone), JSON.stringify({ times: [...log.times, Date.now()], refusal }));
     // The push is logged before it starts, in case of a kill. Its time is moved to its end, as the remote may have

@@ -84,3 +84,11 @@ export function sshCommand(
   if (env.NEEDS_SSH?.trim()) return { program: '/bin/sh', args: ['-c', `${env.NEEDS_SSH} "$@"`, 'ssh', ...args] };
   return { program: 'ssh', args };
 }
+
+/** The status with which ssh reports a failure of its own. */
+export const SSH_FAILED = 255;
+
+/** `peer add` takes the name of a missing folder for a host's, so the hint for an unknown host mentions folders. */
+export function orFolder(cause: string): string {
+  return cause.includes('Could not resolve') ? ' If you meant a folder, make it first.' : '';
+}

@@ -2,7 +2,7 @@ import type { Unreadable } from '../../store/records/collection';
 import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
 import { foldCopies } from '../../store/sync/sync';
 import { readPeerNote } from '../../system/state/peer-notes';
-import { emptiedPeer, type Link, type PeerState } from '../peer';
+import { emptiedPeer, type Local, type PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
 
@@ -12,22 +12,20 @@ const WINDOW = 3;
 /** Work that yields to wait for the next frame, so that it can be run blocking or in the background. */
 export type Talk<T> = Generator<void, T, Frame>;
 
-type Here = Pick<Link, 'store' | 'env' | 'merge'>;
-
 /** The files of which each end has a version that the other lacks. */
 type Differences = Record<'ours' | 'theirs', Set<string>>;
 
 /** The end of a connection that asks. */
 export class Client {
   private readonly traffic: Traffic;
-  private last = { writers: [] as string[], hasRecords: false };
-  private unreadableThere: Unreadable[] = [];
+  /** As the peer last told it. */
+  private last = { writers: [] as string[], hasRecords: false, unreadable: [] as Unreadable[] };
   /** What the last comparison took of this machine's time. */
   scanMs = 0;
 
   constructor(
     private readonly target: string,
-    private readonly here: Here,
+    private readonly here: Local,
     private readonly send: Send,
   ) {
     this.traffic = new Traffic(here.store, target, send);
@@ -35,26 +33,25 @@ export class Client {
 
   get state(): PeerState & { unreadable: Unreadable[] } {
     const refused = [...this.traffic.refused].map(([file, problem]) => ({ file, problem }));
-    return { ...this.last, unreadable: [...this.unreadableThere, ...refused] };
+    return { ...this.last, unreadable: [...this.last.unreadable, ...refused] };
   }
 
   /** Opens the peer's store, and merges all that differs. */
-  *start({ isLive = false, dryRun = false, refill = false }): Talk<void> {
+  *start({ isLive = false }): Talk<void> {
+    const { dryRun = false, onStep } = this.here.beginMerge();
     this.send({ type: 'open', isLive, dryRun });
     // The scan takes the time in which ssh connects.
-    const inventory = this.scan(dryRun);
+    const inventory = this.scan();
     yield* this.answer('state');
-    if (!refill) this.assertNotEmptied();
+    if (!this.here.refill) this.assertNotEmptied();
     yield* this.exchange(yield* this.differences(inventory));
-    this.here.merge(({ store, options }) => {
-      for (const [file, problem] of this.traffic.damaged)
-        options.onStep({ action: 'unreadable', root: store.root, file, problem });
-    });
+    for (const [file, problem] of this.traffic.damaged)
+      onStep({ action: 'unreadable', root: this.here.store.root, file, problem });
   }
 
   /** Finds whatever the watchers of both ends have missed. */
   *compareAgain(): Talk<void> {
-    yield* this.exchange(yield* this.differences(this.scan(false)));
+    yield* this.exchange(yield* this.differences(this.scan()));
   }
 
   /** Sends what has changed here. With nothing to send, it is a heartbeat. */
@@ -77,14 +74,13 @@ export class Client {
       throw emptiedPeer(this.target, 'Mount its disk. If it was emptied');
   }
 
-  private scan(dryRun: boolean): Inventory {
+  private scan(): Inventory {
     const start = performance.now();
-    const inventory = this.here.merge(({ store, options }) => {
-      if (!dryRun) foldCopies(store, options);
-      const found = new Inventory(store, options.onProgress);
-      for (const stray of found.strays) options.onStep({ action: 'unreadable', root: store.root, ...stray });
-      return found;
-    });
+    const { store } = this.here;
+    const options = this.here.beginMerge();
+    if (!options.dryRun) foldCopies(store, options);
+    const inventory = new Inventory(store, options.onProgress);
+    for (const stray of inventory.strays) options.onStep({ action: 'unreadable', root: store.root, ...stray });
     this.traffic.forget();
     this.scanMs = performance.now() - start;
     return inventory;
@@ -141,17 +137,14 @@ export class Client {
   }
 
   private takeState({ written, writers, hasRecords, unreadable }: FrameOf<'state'>): void {
-    this.last = { writers, hasRecords };
-    this.unreadableThere = unreadable ?? this.unreadableThere;
+    this.last = { writers, hasRecords, unreadable: unreadable ?? this.last.unreadable };
     this.mergeArrived();
     if (written.length === 0) return;
-    this.here.merge(({ options }) => {
-      for (const file of written) options.onStep({ action: 'write', root: this.target, file });
-    });
+    const { onStep } = this.here.beginMerge();
+    for (const file of written) onStep({ action: 'write', root: this.target, file });
   }
 
   private mergeArrived(): void {
-    if (this.traffic.hasArrivals)
-      this.here.merge(({ options: { dryRun, onStep } }) => this.traffic.mergeArrived({ dryRun, onStep }));
+    if (this.traffic.hasArrivals) this.traffic.mergeArrived({ ...this.here.beginMerge(), onProgress: undefined });
   }
 }

@@ -5,7 +5,7 @@ import { hashOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, mergeArrivals, type SyncOptions, unlisted } from '../../store/sync/sync';
 import { hasFolder, readBytes } from '../../system/files/rooted-files';
-import type { Link } from '../peer';
+import type { Local } from '../peer';
 import { BATCH_FILES, type FrameOf, garbled, type Send } from './frames';
 
 /** A batch ends with the file that takes it past this size. */
@@ -21,9 +21,9 @@ export function inSyncOrder(files: Iterable<string>): string[] {
 }
 
 /** The records to push for these changes. A sync tool's copy is folded in, which then changes its record. */
-export function toPush(here: Pick<Link, 'merge'>, changed: readonly string[]): string[] {
+export function toPush(here: Local, changed: readonly string[]): string[] {
   const files = inSyncOrder(changed);
-  if (files.length < changed.length) here.merge(({ store, options }) => foldCopies(store, options));
+  if (files.length < changed.length) foldCopies(here.store, here.beginMerge());
   return files;
 }
 

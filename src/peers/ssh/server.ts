@@ -7,7 +7,7 @@ import type { Step } from '../../store/sync/reconcile';
 import { foldCopies } from '../../store/sync/sync';
 import { safeName } from '../../system/files/rooted-files';
 import { notAStore, stateOfFolder } from '../directory';
-import { EMPTIED, type Link } from '../peer';
+import { EMPTIED, type Link, type Local } from '../peer';
 import { BATCH_FILES, encodeFrame, type Frame, type FrameOf, FrameReader, garbled, type Header } from './frames';
 import { Traffic, toPush } from './records';
 
@@ -18,7 +18,7 @@ const WRITE_BYTES = 64 * 1024;
 const MOST_UNREADABLE = 2000;
 const CLIENT = 'the end that connected';
 
-export type Served = Pick<Link, 'store' | 'merge' | 'onChange'>;
+type Served = Local & Pick<Link, 'onChange'>;
 
 /** The serving end of one connection. It reads and writes the records of one store, and does nothing else. */
 export class Server {
@@ -96,7 +96,7 @@ export class Server {
   private compare({ level, buckets }: FrameOf<'compare'>): void {
     if (level === 0) {
       const { store } = this.served;
-      if (!this.mode?.dryRun) this.served.merge(({ options }) => foldCopies(store, options));
+      if (!this.mode?.dryRun) foldCopies(store, this.served.beginMerge());
       this.traffic.forget();
       this.inventory = new Inventory(store, this.sayWorking);
       this.strays = this.inventory.strays;
@@ -122,13 +122,12 @@ export class Server {
     this.assertServable();
     if (!this.traffic.hasArrivals) return;
     const dryRun = this.mode?.dryRun;
-    this.served.merge(({ options }) => {
-      const onStep = (step: Step): void => {
-        if (step.action === 'write') this.written.push(step.file);
-        if (!dryRun) options.onStep(step);
-      };
-      this.traffic.mergeArrived({ dryRun, onStep, onProgress: this.sayWorking });
-    });
+    const options = this.served.beginMerge();
+    const onStep = (step: Step): void => {
+      if (step.action === 'write') this.written.push(step.file);
+      if (!dryRun) options.onStep(step);
+    };
+    this.traffic.mergeArrived({ dryRun, onStep, onProgress: this.sayWorking });
   }
 
   private answerMerge(): void {

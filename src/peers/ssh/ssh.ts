@@ -1,14 +1,70 @@
 import { EventEmitter, on } from 'node:events';
-import { orNothing } from '../../domain/errors';
+import { NeedsError, orNothing } from '../../domain/errors';
+import { shellWord } from '../../domain/text/shell-words';
 import { MINUTE, SECOND } from '../../domain/time';
 import { childProcess } from '../../system/programs/child-process';
+import type { Environment } from '../../system/programs/run';
 import type { Link, Local, PeerState } from '../peer';
-import { parseAddress } from './address';
+import { type Address, orFolder, parseAddress, SSH_FAILED, sshCommand } from './address';
 import { Client, type Talk } from './client';
-import { type Ending, Incoming, SILENCE_MS, serveCommand } from './connection';
-import { encodeFrame, GREETING, type Send } from './frames';
+import { encodeFrame, type Frame, FrameReader, GREETING } from './frames';
 
 // A store on an ssh host, where `needs serve-peer` is the other end.
+
+/** A peer that sends nothing for this long is frozen, or cut off. */
+const SILENCE_MS = 20 * SECOND;
+/** How the ssh process ended. */
+interface Ending {
+  status: number | null;
+  /** The end of its stderr, or why it could not start. */
+  said: string;
+}
+
+function serveCommand(env: Environment, address: Address): ReturnType<typeof sshCommand> {
+  const { command = 'needs', path } = address;
+  const remote = `${command} serve-peer${path ? ` ${shellWord(`--dir=${path}`)}` : ''}`;
+  // No ssh agent or X display is forwarded. We may kill this ssh at any time, so it must not become the master of the
+  // person's own sessions.
+  return sshCommand(env, address, remote, { extra: ['-a', '-x', '-o', 'ControlMaster=no'] });
+}
+
+function lastLines(text: string): string {
+  const lines = text.split('\n').map((line) => line.replace(/\p{Cc}/gu, '').trim());
+  return lines.filter(Boolean).slice(-3).join(' ').slice(-500);
+}
+
+/** What comes from the serving end: its frames, or the cause of their end. */
+export class Incoming extends FrameReader {
+  constructor(host: string) {
+    super('this machine', host);
+  }
+
+  override next(): Frame | undefined {
+    const frame = super.next();
+    if (frame?.type !== 'failed') return frame;
+    throw new NeedsError('fault', `On ${this.there}: ${lastLines(frame.message)}`, lastLines(frame.hint));
+  }
+
+  silent(): NeedsError {
+    const message = `${this.there} has sent nothing for ${SILENCE_MS / SECOND} s.`;
+    return new NeedsError('fault', message, 'It may be asleep, or cut off. Nothing is lost.');
+  }
+
+  ended({ status, said }: Ending): NeedsError {
+    const host = this.there;
+    const cause = lastLines(said) || lastLines(this.banner) || `ssh ended with ${status ?? 'a signal'}.`;
+    const fault = (message: string, hint: string): NeedsError => new NeedsError('fault', message, hint);
+    if (this.isGreeted) return fault(`The connection to ${host} was lost: ${cause}`, 'Nothing is lost. Sync again.');
+    if (status === SSH_FAILED || status === null) {
+      const hint = `Check that \`ssh ${host}\` logs in without a question.${orFolder(cause)}`;
+      return fault(`ssh could not reach ${host}: ${cause}`, hint);
+    }
+    if (said.includes('is not a command'))
+      return fault(`\`needs\` on ${host} is too old to sync over ssh.`, `Upgrade needs on ${host}.`);
+    const hint = `Run \`needs setup launcher\` on ${host}, and then \`needs peer add\` here.`;
+    return fault(`\`needs\` did not start on ${host}: ${cause}`, hint);
+  }
+}
 
 /** Node has no blocking pipe to a child. So a thread owns ssh and relays its bytes, while the main thread waits. */
 const RELAY = `
@@ -38,12 +94,11 @@ const CLOSE_MS = 1000;
 
 /** Blocks this thread until both ends have merged. */
 export function syncSsh(target: string, local: Local): PeerState {
-  const { store, env, refill, options } = local;
   const address = parseAddress(target);
   const threads = require('node:worker_threads') as typeof import('node:worker_threads');
   const { port1: port, port2 } = new threads.MessageChannel();
   const posted = new Int32Array(new SharedArrayBuffer(4));
-  const workerData = { ...serveCommand(env, address), env: { ...env }, port: port2, posted };
+  const workerData = { ...serveCommand(local.env, address), env: { ...local.env }, port: port2, posted };
   new threads.Worker(RELAY, { eval: true, execArgv: [], workerData, transferList: [port2] }).unref();
   const incoming = new Incoming(address.host);
 
@@ -58,11 +113,10 @@ export function syncSsh(target: string, local: Local): PeerState {
 
   // A copy, as posting a slice of Node's pool of buffers would clone the whole pool.
   const write = (bytes: Buffer): void => port.postMessage(new Uint8Array(bytes));
-  const send: Send = (header, body) => write(encodeFrame(header, body));
-  const client = new Client(target, { store, env, merge: (work) => work(local) }, send);
+  const client = new Client(target, local, (header, body) => write(encodeFrame(header, body)));
   try {
     write(GREETING);
-    const talk = client.start({ dryRun: options.dryRun, refill });
+    const talk = client.start({});
     for (let isDone = talk.next().done; !isDone; ) {
       const frame = incoming.next();
       if (frame) {
@@ -80,7 +134,8 @@ export function syncSsh(target: string, local: Local): PeerState {
     Atomics.wait(posted, 0, seen, CLOSE_MS);
     port.close();
   }
-  for (const each of client.state.unreadable) options.onStep({ action: 'unreadable', root: target, ...each });
+  const { onStep } = local.beginMerge();
+  for (const each of client.state.unreadable) onStep({ action: 'unreadable', root: target, ...each });
   return client.state;
 }
 
