@@ -70,7 +70,7 @@ export async function keepLive(hub: Hub, target: string, stop: AbortSignal, tell
     } catch (error) {
       if (stop.aborted) break;
       const { message, hint } = asNeedsError(error);
-      notePeer(hub.context, target, { failure: message, unreadable: [], isLive: false });
+      notePeer(hub.context, target, { failure: message, isLive: false });
       if (told !== message) tell({ type: 'lost', peer: target, message, hint });
       [told, noted] = [message, { text: '', at: 0 }];
       await rest(pauseMs, stop);
@@ -116,7 +116,7 @@ export async function keepLiveApart(
   while (!stop.aborted) {
     const message = `The process that held it has ended (${await run(options, target, stop, tell)}).`;
     if (stop.aborted) return;
-    notePeer(hub.context, target, { failure: message, unreadable: [], isLive: false });
+    notePeer(hub.context, target, { failure: message, isLive: false });
     tell({ type: 'lost', peer: target, message, hint: 'Nothing is lost.' });
     await rest(RESTART_AFTER_MS, stop);
   }

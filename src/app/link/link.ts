@@ -77,7 +77,7 @@ async function keepPeersLive(
 }
 
 /** Keeps every peer in step until `stop` is aborted. While another link runs for the store, it waits to take over. */
-export async function runLink(options: ContextOptions, stop: AbortSignal, tell: Tell): Promise<void> {
+async function runLink(options: ContextOptions, stop: AbortSignal, tell: Tell): Promise<void> {
   const current = following(options, tell);
   let isWaiting = false;
   while (!stop.aborted) {
@@ -90,17 +90,11 @@ export async function runLink(options: ContextOptions, stop: AbortSignal, tell: 
 }
 
 /** The part of a link that `keepLiveApart` starts. That link owns the lock, and tells of a broken config. */
-export async function runOnePeer(
-  options: ContextOptions,
-  target: string,
-  stop: AbortSignal,
-  tell: Tell,
-): Promise<void> {
-  const current = following(options, () => {});
-  const hub = new Hub(current());
+async function runOnePeer(options: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<void> {
+  const hub = new Hub(openContext(options));
   const timer = setInterval(() => {
-    const context = current();
-    if (context.store.writer === hub.context.store.writer) hub.context = context;
+    const context = orNothing(() => openContext(options));
+    if (context?.store.writer === hub.context.store.writer) hub.context = context;
   }, LOOK_EVERY_MS);
   await keepLive(hub, target, stop, tell).finally(() => clearInterval(timer));
   hub.close();

@@ -26,7 +26,7 @@ export interface Outcome {
   state?: PeerState | undefined;
   failure?: string | undefined;
   /** By their paths in the peer's store. */
-  unreadable: Unreadable[];
+  unreadable?: Unreadable[];
   /** Whether a link keeps the peer in step. Absent after a single sync. */
   isLive?: boolean;
   /** When the sync began. */
@@ -34,7 +34,7 @@ export interface Outcome {
 }
 
 export function notePeer({ env, store, now }: Context, target: string, outcome: Outcome): void {
-  const { state, failure } = outcome;
+  const { state, failure, unreadable = [] } = outcome;
   const known = readPeerNote(env, store.root, target);
   const at = iso(now());
   const stillLive = outcome.isLive === undefined && isLive(known, now()) ? known?.liveUntil : undefined;
@@ -48,7 +48,7 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
     failure: failure ?? null,
     lastFailure: failure ? { at, cause: failure } : known?.lastFailure,
     liveUntil: outcome.isLive ? iso(now() + LIVE_FOR_MS) : stillLive,
-    unreadable: outcome.unreadable.map(({ file, problem }) => ({ file: `${target}/${file}`, problem })),
+    unreadable: unreadable.map(({ file, problem }) => ({ file: `${target}/${file}`, problem })),
     syncedAt: failure ? known?.syncedAt : at,
     sentUpTo: failure || state?.isBehind ? known?.sentUpTo : iso(outcome.startedAt ?? now()),
     // A link passes a change on at once, so it may have done so just before it was lost.

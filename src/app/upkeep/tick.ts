@@ -119,14 +119,16 @@ function signOffHost(context: Context): void {
 /** The minute's upkeep. One failing step does not stop the rest. */
 export async function tick(context: Context, { signOff = false } = {}): Promise<Ticked> {
   const ticked: Ticked = { steps: [], taken: [] };
-  const step = async (name: string, work: (context: Context) => unknown): Promise<void> => {
+  const step = async <T>(name: string, work: (context: Context) => T): Promise<Awaited<T> | undefined> => {
     try {
-      await work(context);
+      const result = await work(context);
       ticked.steps.push({ name, ok: true, error: null });
+      return result;
     } catch (thrown) {
       const { message } = asNeedsError(thrown);
       logError(context.env, 'tick', `${name}: ${message}`);
       ticked.steps.push({ name, ok: false, error: message });
+      return undefined;
     }
   };
   // Until a sync has said otherwise, no peer has been reached.
@@ -135,10 +137,7 @@ export async function tick(context: Context, { signOff = false } = {}): Promise<
   // Publishing health would create a missing store, and an empty store would then show as all clear.
   if (!storeExists(context.store)) return { ...ticked, storeMissing: true };
   // The later steps share this reading. Should it fail, each makes its own.
-  let live: LiveNeeds | undefined;
-  await step('scan', () => {
-    live = scan(context);
-  });
+  const live = await step('scan', scan);
   await step('health', () => {
     publishHealth(context, live);
     publishKey(context);

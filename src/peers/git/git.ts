@@ -90,19 +90,6 @@ function assertMayPush(clone: Clone, { layout }: Branch, { isPlain }: Access): v
   }
 }
 
-/** False where all that the merge wrote is heartbeats that can wait. */
-function* hasNews(clone: Clone, { base, layout }: Branch, mirror: Mirror): Steps<boolean> {
-  const files = [...mirror.outgoing];
-  if (!files.every(restlessKeysOf)) return true;
-  const entries = files.map(layout.pathOf).map((path) => ({ path, blob: `${base}:${path}` }));
-  for (const { path, bytes } of yield* readBlobs(clone, 'pushed', entries)) {
-    const pushed = bytes && layout.unpack(path, bytes);
-    if (!pushed || !canWait(pushed.file, String(pushed.bytes), String(mirror.read(pushed.file)), Date.now()))
-      return true;
-  }
-  return false;
-}
-
 function* tryOnce(clone: Clone, syncer: Syncer, access: Access): Steps<Exchanged & Pick<Branch, 'tamperedAt'>> {
   const tip = yield* fetchTip(clone);
   const branch = tip === '' ? emptyBranch(clone, syncer, access) : yield* openBranch(clone, tip, access);
@@ -160,11 +147,20 @@ function restlessKeysOf(file: string): string[] | undefined {
   return file.startsWith(`${SESSIONS.folder}/`) ? ['contextUsedPercent', 'cost', 'quota'] : undefined;
 }
 
-/** The change to this file can wait for the next commit: it is only a heartbeat, and the pushed one is recent. */
-function canWait(file: string, pushedText: string, presentText: string, now: number): boolean {
-  const [pushed, present] = [pushedText, presentText].map((text) => mappingIn(orNothing(() => JSON.parse(text))));
-  const ignored = [...(restlessKeysOf(file) ?? []), 'stamp', 'revision'];
-  const rest = (record = {}): object => Object.entries(record).filter(([key]) => !ignored.includes(key));
-  const age = now - millis(String(mappingIn(pushed?.stamp).at));
-  return same(rest(pushed), rest(present)) && Math.abs(age) < GIT_HEARTBEAT.every;
+/** False where all that the merge wrote can wait for the next commit: heartbeats whose pushed versions are recent. */
+function* hasNews(clone: Clone, { base, layout }: Branch, mirror: Mirror): Steps<boolean> {
+  const files = [...mirror.outgoing];
+  if (!files.every(restlessKeysOf)) return true;
+  const entries = files.map(layout.pathOf).map((path) => ({ path, blob: `${base}:${path}` }));
+  const recordIn = (json: unknown): Record<string, unknown> => mappingIn(orNothing(() => JSON.parse(String(json))));
+  for (const { path, bytes } of yield* readBlobs(clone, 'pushed', entries)) {
+    const stored = bytes && layout.unpack(path, bytes);
+    if (!stored) return true;
+    const [pushed, present] = [recordIn(stored.bytes), recordIn(mirror.read(stored.file))];
+    const ignored = [...(restlessKeysOf(stored.file) ?? []), 'stamp', 'revision'];
+    const content = (record: object): object => Object.entries(record).filter(([key]) => !ignored.includes(key));
+    const isRecent = Math.abs(Date.now() - millis(String(mappingIn(pushed.stamp).at))) < GIT_HEARTBEAT.every;
+    if (!isRecent || !same(content(pushed), content(present))) return true;
+  }
+  return false;
 }

@@ -1,6 +1,6 @@
 import type { Unreadable } from '../../store/records/collection';
 import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
-import { foldCopies } from '../../store/sync/sync';
+import { foldCopies, type SyncOptions } from '../../store/sync/sync';
 import { readPeerNote } from '../../system/state/peer-notes';
 import { emptiedPeer, type Local, type PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
@@ -28,7 +28,9 @@ export class Client {
     private readonly here: Local,
     private readonly send: Send,
   ) {
-    this.traffic = new Traffic(here.store, target, send);
+    // A count that starts again with each batch would show no progress.
+    const beginMerge = (): SyncOptions => ({ ...here.beginMerge(), onProgress: undefined });
+    this.traffic = new Traffic({ ...here, beginMerge }, target, send);
   }
 
   get state(): PeerState & { unreadable: Unreadable[] } {
@@ -62,10 +64,8 @@ export class Client {
 
   /** Takes a frame that needs no request: a part of a push, or a sign of life. */
   take(frame: Frame): void {
-    if (frame.type === 'record') {
-      this.traffic.take(frame);
-      if (this.traffic.isFull) this.mergeArrived();
-    } else if (frame.type === 'state') this.takeState(frame);
+    if (frame.type === 'record') this.traffic.take(frame);
+    else if (frame.type === 'state') this.takeState(frame);
     else if (frame.type !== 'working') throw garbled('a frame out of its turn');
   }
 
@@ -138,13 +138,9 @@ export class Client {
 
   private takeState({ written, writers, hasRecords, unreadable }: FrameOf<'state'>): void {
     this.last = { writers, hasRecords, unreadable: unreadable ?? this.last.unreadable };
-    this.mergeArrived();
+    this.traffic.mergeArrived();
     if (written.length === 0) return;
     const { onStep } = this.here.beginMerge();
     for (const file of written) onStep({ action: 'write', root: this.target, file });
-  }
-
-  private mergeArrived(): void {
-    if (this.traffic.hasArrivals) this.traffic.mergeArrived({ ...this.here.beginMerge(), onProgress: undefined });
   }
 }

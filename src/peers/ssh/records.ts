@@ -1,9 +1,8 @@
 import { orNothing } from '../../domain/errors';
 import { placeOf } from '../../store/kinds/all';
-import type { Store } from '../../store/store';
 import { hashOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
-import { foldCopies, mergeArrivals, type SyncOptions, unlisted } from '../../store/sync/sync';
+import { foldCopies, mergeArrivals, unlisted } from '../../store/sync/sync';
 import { hasFolder, readBytes } from '../../system/files/rooted-files';
 import type { Local } from '../peer';
 import { BATCH_FILES, type FrameOf, garbled, type Send } from './frames';
@@ -39,19 +38,11 @@ export class Traffic {
   private arrivedBytes = 0;
 
   constructor(
-    private readonly store: Store,
+    private readonly here: Local,
     private readonly peer: string,
     private readonly send: Send,
     private readonly mostRefused = Number.POSITIVE_INFINITY,
   ) {}
-
-  get hasArrivals(): boolean {
-    return this.arrived.size > 0;
-  }
-
-  get isFull(): boolean {
-    return this.arrived.size > BATCH_FILES || this.arrivedBytes > 2 * BATCH_BYTES;
-  }
 
   /** A comparison finds out afresh what differs, and what is damaged. */
   forget(): void {
@@ -65,10 +56,10 @@ export class Traffic {
     const place = placeOf(file);
     if (!place) return 0;
     // It throws for a folder that is a link, which could lead out of the store.
-    hasFolder(this.store, place.folder);
+    hasFolder(this.here.store, place.folder);
     this.damaged.delete(file);
     if (ifNew && this.hasCrossed(file)) return 0;
-    const { readable, damaged } = unlisted(this.store, place).versions(place.name);
+    const { readable, damaged } = unlisted(this.here.store, place).versions(place.name);
     if (damaged[0]) this.damaged.set(file, damaged[0].problem);
     const bytes = readable[0]?.bytes;
     if (!bytes) return 0;
@@ -79,7 +70,7 @@ export class Traffic {
   }
 
   private hasCrossed(file: string): boolean {
-    const bytes = this.crossed.has(file) && orNothing(() => readBytes(this.store, file));
+    const bytes = this.crossed.has(file) && orNothing(() => readBytes(this.here.store, file));
     return !!bytes && hashOf(file, bytes) === this.crossed.get(file);
   }
 
@@ -89,9 +80,12 @@ export class Traffic {
     this.refused.delete(file);
     this.arrived.set(file, body);
     this.arrivedBytes += body.length;
+    if (this.arrived.size > BATCH_FILES || this.arrivedBytes > 2 * BATCH_BYTES) this.mergeArrived();
   }
 
-  mergeArrived(options: SyncOptions): void {
+  mergeArrived(): void {
+    if (this.arrived.size === 0) return;
+    const options = this.here.beginMerge();
     const files = this.arrived;
     [this.arrived, this.arrivedBytes] = [new Map(), 0];
     const onStep = (step: Step): void => {
@@ -101,6 +95,6 @@ export class Traffic {
         if (this.refused.size < this.mostRefused) this.refused.set(step.file, step.problem);
       } else options.onStep(step);
     };
-    mergeArrivals(this.store, this.peer, files, { ...options, onStep });
+    mergeArrivals(this.here.store, this.peer, files, { ...options, onStep });
   }
 }

@@ -4,7 +4,7 @@ import type { Unreadable } from '../../store/records/collection';
 import { assertUsable, storeExists } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, partsOf } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
-import { foldCopies } from '../../store/sync/sync';
+import { foldCopies, type SyncOptions } from '../../store/sync/sync';
 import { safeName } from '../../system/files/rooted-files';
 import { notAStore, stateOfFolder } from '../directory';
 import { EMPTIED, type Link, type Local } from '../peer';
@@ -40,8 +40,9 @@ export class Server {
     private readonly write: (bytes: Buffer) => void,
     private readonly onFailure: (error: unknown) => void,
   ) {
+    const here = { ...served, beginMerge: () => this.beginMerge() };
     this.reader = new FrameReader(served.store.host, CLIENT);
-    this.traffic = new Traffic(served.store, CLIENT, (header, body) => this.send(header, body), MOST_UNREADABLE);
+    this.traffic = new Traffic(here, CLIENT, (header, body) => this.send(header, body), MOST_UNREADABLE);
   }
 
   receive(chunk: Buffer): void {
@@ -73,7 +74,7 @@ export class Server {
     else if (!this.mode) throw garbled('a request before the store was opened');
     else if (frame.type === 'compare') this.compare(frame);
     else if (frame.type === 'want') for (const file of frame.files) this.traffic.offer(file);
-    else if (frame.type === 'record') this.take(frame);
+    else if (frame.type === 'record') this.traffic.take(frame);
     else if (frame.type === 'merge') this.answerMerge();
     else throw garbled('a frame out of its turn');
   }
@@ -113,26 +114,21 @@ export class Server {
     this.send(answer);
   }
 
-  private take(frame: FrameOf<'record'>): void {
-    this.traffic.take(frame);
-    if (this.traffic.isFull) this.mergeArrived();
-  }
-
-  private mergeArrived(): void {
+  private beginMerge(): SyncOptions {
     this.assertServable();
-    if (!this.traffic.hasArrivals) return;
     const dryRun = this.mode?.dryRun;
     const options = this.served.beginMerge();
     const onStep = (step: Step): void => {
       if (step.action === 'write') this.written.push(step.file);
       if (!dryRun) options.onStep(step);
     };
-    this.traffic.mergeArrived({ dryRun, onStep, onProgress: this.sayWorking });
+    return { dryRun, onStep, onProgress: this.sayWorking };
   }
 
   private answerMerge(): void {
     this.inventory = undefined;
-    this.mergeArrived();
+    this.assertServable();
+    this.traffic.mergeArrived();
     this.sendState(true);
   }
 
