@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { NeedsError, orNothing } from '../domain/errors';
+import { shellWord } from '../domain/text/shell-words';
 import { watchRecords } from '../store/index/watch';
 import { everyFolder, HOSTS } from '../store/kinds/all';
 import { Collection, type Unreadable } from '../store/records/collection';
@@ -11,7 +12,7 @@ import { ourFolder } from '../system/files/places';
 import { hasFolder, listFolder, pathOf, SAFE_NAME, safeName } from '../system/files/rooted-files';
 import { rest } from '../system/sleep';
 import { readPeerNote } from '../system/state/peer-notes';
-import { emptiedPeer, type Link, type Local, type PeerState } from './peer';
+import { EMPTIED, type Link, type Local, type PeerState } from './peer';
 
 function hasRecords(root: string): boolean {
   return readdirSync(root).some((name) => !name.startsWith('.') && name !== 'lost+found');
@@ -31,6 +32,12 @@ export function openFolder({ store, env, refill }: Omit<Local, 'beginMerge'>, ro
     throw emptiedPeer(root, 'Mount it. If it was emptied', ', as a mount point is when its disk is gone');
   if (storeExists(peer)) return peer;
   throw notAStore(root);
+}
+
+/** `advice` leads up to the command that fills the peer again. */
+export function emptiedPeer(target: string, advice: string, detail = ''): NeedsError {
+  const hint = `${advice} on purpose, run \`needs sync --refill ${shellWord(target)}\`.`;
+  return new NeedsError('fault', `The peer ${target} ${EMPTIED}${detail}.`, hint);
 }
 
 export function notAStore(root: string): NeedsError {

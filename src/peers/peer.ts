@@ -1,6 +1,4 @@
 import { existsSync } from 'node:fs';
-import { NeedsError } from '../domain/errors';
-import { shellWord } from '../domain/text/shell-words';
 import type { Unreadable } from '../store/records/collection';
 import type { Store } from '../store/store';
 import type { SyncOptions } from '../store/sync/sync';
@@ -80,9 +78,3 @@ export function hasGitPeer({ peers }: { peers: readonly string[] }): boolean {
 }
 
 export const EMPTIED = 'held a store, and is now empty';
-
-/** `advice` leads up to the command that fills the peer again. */
-export function emptiedPeer(target: string, advice: string, detail = ''): NeedsError {
-  const hint = `${advice} on purpose, run \`needs sync --refill ${shellWord(target)}\`.`;
-  return new NeedsError('fault', `The peer ${target} ${EMPTIED}${detail}.`, hint);
-}

@@ -2,7 +2,8 @@ import type { Unreadable } from '../../store/records/collection';
 import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
 import { readPeerNote } from '../../system/state/peer-notes';
-import { emptiedPeer, type Local, type PeerState } from '../peer';
+import { emptiedPeer } from '../directory';
+import type { Local, PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
 
