@@ -7,23 +7,19 @@ import { everyFolder, HOSTS } from '../store/kinds/all';
 import { Collection, type Unreadable } from '../store/records/collection';
 import { assertUsable, type Store, storeAt, storeExists } from '../store/store';
 import type { Step } from '../store/sync/reconcile';
-import { syncFiles, syncPair, unequalFiles } from '../store/sync/sync';
+import { type SyncOptions, syncFiles, syncPair, unequalFiles } from '../store/sync/sync';
 import { ourFolder } from '../system/files/places';
 import { hasFolder, listFolder, pathOf, SAFE_NAME, safeName } from '../system/files/rooted-files';
 import { rest } from '../system/sleep';
-import { LIVE_FOR_MS, readPeerNote } from '../system/state/peer-notes';
-import { EMPTIED, type Link, type Local, type Peer, type PeerState } from './peer';
+import { readPeerNote } from '../system/state/peer-notes';
+import { EMPTIED, type Link, type Local, type PeerState } from './peer';
 
 function hasRecords(root: string): boolean {
   return readdirSync(root).some((name) => !name.startsWith('.') && name !== 'lost+found');
 }
 
 /** The store at `root`, or nothing where that is our own: one config may serve every machine. */
-export function openFolder(
-  { store, env }: Pick<Local, 'store' | 'env'>,
-  root: string,
-  refill = false,
-): Store | undefined {
+export function openFolder({ store, env, refill }: Omit<Local, 'beginMerge'>, root: string): Store | undefined {
   if (root === store.root) return undefined;
   if (!existsSync(root)) {
     throw new NeedsError('fault', `The peer ${root} is missing.`, 'Mount it, or create the directory if it is new.');
@@ -32,12 +28,16 @@ export function openFolder(
   const peer = storeAt(root, store.host, ourFolder(env, 'CACHE'), true);
   assertUsable(peer);
   const note = readPeerNote(env, store.root, root);
-  if (!refill && (note?.heldStore || note?.writers.length) && !hasRecords(root)) {
-    const hint = `Mount it. If it was emptied on purpose, run \`needs sync --refill ${shellWord(root)}\`.`;
-    throw new NeedsError('fault', `The peer ${root} ${EMPTIED}, as a mount point is when its disk is gone.`, hint);
-  }
+  if (!refill && (note?.heldStore || note?.writers.length) && !hasRecords(root))
+    throw emptiedPeer(root, 'Mount it. If it was emptied', ', as a mount point is when its disk is gone');
   if (storeExists(peer)) return peer;
   throw notAStore(root);
+}
+
+/** `advice` leads up to the command that fills the peer again. */
+export function emptiedPeer(target: string, advice: string, detail = ''): NeedsError {
+  const hint = `${advice} on purpose, run \`needs sync --refill ${shellWord(target)}\`.`;
+  return new NeedsError('fault', `The peer ${target} ${EMPTIED}${detail}.`, hint);
 }
 
 export function notAStore(root: string): NeedsError {
@@ -58,22 +58,12 @@ export function stateOfFolder(peer: Store): PeerState {
   };
 }
 
-/** A store in a folder of this machine, such as a mounted disk. */
-export function directoryPeer(root: string): Peer {
-  const syncOnce = (local: Local): PeerState | undefined => {
-    const peer = openFolder(local, root, local.refill);
-    if (!peer) return undefined;
-    local.mergeWith(peer);
-    return stateOfFolder(peer);
-  };
-  const stayLive = async (link: Link): Promise<void> => {
-    const peer = openFolder(link, root);
-    if (peer) return keepFolderLive(link, peer, () => stateOfFolder(openFolder(link, root) ?? peer));
-    // Our own store, under another path, is always in step.
-    for (; !link.signal.aborted; await rest(LIVE_FOR_MS / 5, link.signal))
-      link.inStep({ writers: [], hasRecords: false });
-  };
-  return { syncOnce, stayLive };
+/** Syncs with a store in a folder of this machine, such as a mounted disk. */
+export function syncFolder(root: string, local: Local): PeerState | undefined {
+  const peer = openFolder(local, root);
+  if (!peer) return undefined;
+  syncPair(local.store, peer, local.beginMerge());
+  return stateOfFolder(peer);
 }
 
 /** With no change, the folder is checked this often: it may have been unmounted. */
@@ -88,58 +78,54 @@ function assertReadable(peer: Store): void {
   }
 }
 
-/**
- * Keeps a store in a folder in step: one whole sync, and after that only the files that change on either side.
- * `check` throws where the folder must not be written to.
- */
-async function keepFolderLive(link: Link, peer: Store, check: () => PeerState): Promise<void> {
+/** Keeps a store in a folder in step: one whole sync, and after that only the files that change on either side. */
+export async function keepFolderLive(root: string, link: Link): Promise<void> {
+  const peer = openFolder(link, root);
+  if (!peer) {
+    // Our own store, under another path, is always in step.
+    for (; !link.signal.aborted; await rest(CHECK_EVERY_MS, link.signal))
+      link.inStep({ writers: [], hasRecords: false });
+    return;
+  }
+  // It throws where the folder must not be written to.
+  const check = (): PeerState => stateOfFolder(openFolder(link, root) ?? peer);
   const changed = new Set<string>();
   const unreadable = new Map<string, Unreadable>();
-  let lookNow = (): void => {};
+  let resting = new AbortController();
   const onChange = (files: readonly string[]): void => {
     for (const file of files) changed.add(file);
-    lookNow();
+    resting.abort();
   };
-  const merge = (files?: string[]): void =>
-    link.merge(({ store, options }) => {
-      const onStep = (step: Step): void => {
-        if (step.action === 'unreadable' && step.root === peer.root) unreadable.set(step.file, step);
-        options.onStep(step);
-      };
-      if (files) syncFiles(store, peer, files, { onStep });
-      else syncPair(store, peer, { onStep });
-    });
+  const beginMerge = (): SyncOptions => {
+    const options = link.beginMerge();
+    const onStep = (step: Step): void => {
+      if (step.action === 'unreadable' && step.root === peer.root) unreadable.set(step.file, step);
+      options.onStep(step);
+    };
+    return { onStep };
+  };
   const mergeInTurns = async (files: string[]): Promise<void> => {
     for (let at = 0; at < files.length && !link.signal.aborted; at += FILES_A_TURN) {
       if (at > 0) await nextTurn();
       check();
-      merge(files.slice(at, at + FILES_A_TURN));
+      syncFiles(link.store, peer, files.slice(at, at + FILES_A_TURN), beginMerge());
     }
   };
-  const stops = [link.onChange(onChange), watchRecords(peer, onChange, { withStrays: true })];
-  const timer = setInterval(() => lookNow(), CHECK_EVERY_MS);
-  link.signal.addEventListener('abort', () => lookNow());
-  try {
-    await mergeInTurns(unequalFiles(link.store, peer));
+  link.onChange(onChange);
+  link.signal.addEventListener('abort', watchRecords(peer, onChange, { withStrays: true }));
+  link.signal.addEventListener('abort', () => resting.abort());
+  await mergeInTurns(unequalFiles(link.store, peer));
+  changed.clear();
+  if (!link.signal.aborted) syncPair(link.store, peer, beginMerge());
+  while (!link.signal.aborted) {
+    assertReadable(peer);
+    link.inStep({ ...check(), unreadable: [...unreadable.values()] });
+    resting = new AbortController();
+    await (changed.size > 0 ? nextTurn() : rest(CHECK_EVERY_MS, resting.signal));
+    if (changed.size === 0) continue;
+    const files = [...changed, ...unreadable.keys()];
     changed.clear();
-    if (!link.signal.aborted) merge();
-    while (!link.signal.aborted) {
-      assertReadable(peer);
-      link.inStep({ ...check(), unreadable: [...unreadable.values()] });
-      if (changed.size > 0) await nextTurn();
-      else {
-        await new Promise<void>((resolve) => {
-          lookNow = resolve;
-        });
-      }
-      if (changed.size === 0) continue;
-      const files = [...changed, ...unreadable.keys()];
-      changed.clear();
-      unreadable.clear();
-      await mergeInTurns(files);
-    }
-  } finally {
-    clearInterval(timer);
-    for (const stop of stops) stop();
+    unreadable.clear();
+    await mergeInTurns(files);
   }
 }

@@ -1,14 +1,16 @@
+import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import { asNeedsError, orNothing } from '../../domain/errors';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { asNeedsError, messageOf, orNothing } from '../../domain/errors';
 import { SECOND } from '../../domain/time';
-import type { Link, PeerState } from '../../peers/peer';
-import { peerAt } from '../../peers/registry';
+import { carrierOf, type Link } from '../../peers/peer';
 import { distinct, type Unreadable } from '../../store/records/collection';
 import { spawnTethered } from '../../system/programs/self';
 import { rest } from '../../system/sleep';
 import type { ContextOptions } from '../context/context';
 import { noteLinkStopped, notePeer, type Outcome } from '../sync/peer-gaps';
+import { CARRIERS } from '../sync/sync';
 import type { Hub } from './hub';
 
 /** A change in the link's state. A state that lasts is reported once. */
@@ -32,43 +34,22 @@ const NOTE_EVERY_MS = SECOND;
 async function connect(hub: Hub, target: string, stop: AbortSignal, onInStep: (outcome: Outcome) => void) {
   const { store, env } = hub.context;
   const attempt = new AbortController();
-  const end = (): void => attempt.abort();
-  let failure: unknown;
+  const signal = AbortSignal.any([stop, attempt.signal]);
   let lastMerge: Unreadable[] = [];
   const link: Link = {
     store,
     env,
-    signal: attempt.signal,
-    merge: (work) => {
+    signal,
+    beginMerge: () => {
       lastMerge = [];
-      return hub.merge(target, work, lastMerge);
+      return hub.beginMerge(target, lastMerge);
     },
-    onChange: (listener) =>
-      hub.onChange((files) => {
-        try {
-          if (!attempt.signal.aborted) listener(files);
-        } catch (error) {
-          // One peer's failure is its own, and its next connection finds the change again.
-          failure = error;
-          end();
-        }
-      }),
-    inStep: (state: PeerState) => {
-      const unreadable = distinct(state.unreadable ?? lastMerge).map((each) => ({
-        ...each,
-        file: `${target}/${each.file}`,
-      }));
-      if (!attempt.signal.aborted) onInStep({ state, unreadable, isLive: true });
+    onChange: (listener) => hub.onChange(listener, signal),
+    inStep: (state) => {
+      if (!signal.aborted) onInStep({ state, unreadable: distinct(state.unreadable ?? lastMerge), isLive: true });
     },
   };
-  stop.addEventListener('abort', end);
-  try {
-    await peerAt(target).stayLive(link);
-  } finally {
-    stop.removeEventListener('abort', end);
-    end();
-  }
-  if (!stop.aborted) throw failure ?? new Error('The connection ended.');
+  await CARRIERS[carrierOf(target)].stayLive(target, link).finally(() => attempt.abort());
 }
 
 /** Keeps one peer in step until `stop` is aborted, and connects again whenever it is lost. */
@@ -89,7 +70,7 @@ export async function keepLive(hub: Hub, target: string, stop: AbortSignal, tell
     } catch (error) {
       if (stop.aborted) break;
       const { message, hint } = asNeedsError(error);
-      notePeer(hub.context, target, { failure: message, unreadable: [], isLive: false });
+      notePeer(hub.context, target, { failure: message, isLive: false });
       if (told !== message) tell({ type: 'lost', peer: target, message, hint });
       [told, noted] = [message, { text: '', at: 0 }];
       await rest(pauseMs, stop);
@@ -104,32 +85,21 @@ const KILL_AFTER_MS = 5 * SECOND;
 const RESTART_AFTER_MS = 5 * SECOND;
 
 /** Runs the process for one peer, and gives how it ended. */
-function run({ env, cwd, dir }: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<string> {
+async function run({ env, cwd, dir }: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<string> {
   const args = ['link', '--json', `--only=${target}`, ...(dir ? [`--dir=${dir}`] : [])];
   const child = spawnTethered(args, env, cwd, 'pipe');
   createInterface(child.stdout as Socket).on('line', (line) => {
     const event = orNothing(() => JSON.parse(line));
     if (event?.type) tell(event);
   });
-  return new Promise((resolve) => {
-    let timer: NodeJS.Timeout | undefined;
-    const end = (cause: string): void => {
-      clearTimeout(timer);
-      stop.removeEventListener('abort', askToStop);
-      // Some mounts block even a killed process, so nothing here waits for it.
-      child.kill('SIGKILL');
-      for (const pipe of child.stdio) pipe?.destroy();
-      child.unref();
-      resolve(cause);
-    };
-    const askToStop = (): void => {
-      child.kill('SIGTERM');
-      timer = setTimeout(end, KILL_AFTER_MS, 'it hung');
-    };
-    stop.addEventListener('abort', askToStop);
-    child.on('error', ({ message }) => end(message));
-    child.on('close', (status, signal) => end(signal ?? `status ${status}`));
-  });
+  const ended = once(child, 'close').then(([status, signal]) => signal ?? `status ${status}`, messageOf);
+  await once(child, 'close', { signal: stop }).catch(() => child.kill('SIGTERM'));
+  const cause = await Promise.race([ended, sleep(KILL_AFTER_MS, 'it hung', { ref: false })]);
+  // Some mounts block even a killed process, so nothing here waits for it.
+  child.kill('SIGKILL');
+  for (const pipe of child.stdio) pipe?.destroy();
+  child.unref();
+  return cause;
 }
 
 /**
@@ -146,7 +116,7 @@ export async function keepLiveApart(
   while (!stop.aborted) {
     const message = `The process that held it has ended (${await run(options, target, stop, tell)}).`;
     if (stop.aborted) return;
-    notePeer(hub.context, target, { failure: message, unreadable: [], isLive: false });
+    notePeer(hub.context, target, { failure: message, isLive: false });
     tell({ type: 'lost', peer: target, message, hint: 'Nothing is lost.' });
     await rest(RESTART_AFTER_MS, stop);
   }

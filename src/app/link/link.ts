@@ -91,11 +91,10 @@ async function runLink(options: ContextOptions, stop: AbortSignal, tell: Tell): 
 
 /** The part of a link that `keepLiveApart` starts. That link owns the lock, and tells of a broken config. */
 async function runOnePeer(options: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<void> {
-  const current = following(options, () => {});
-  const hub = new Hub(current());
+  const hub = new Hub(openContext(options));
   const timer = setInterval(() => {
-    const context = current();
-    if (context.store.writer === hub.context.store.writer) hub.context = context;
+    const context = orNothing(() => openContext(options));
+    if (context?.store.writer === hub.context.store.writer) hub.context = context;
   }, LOOK_EVERY_MS);
   await keepLive(hub, target, stop, tell).finally(() => clearInterval(timer));
   hub.close();

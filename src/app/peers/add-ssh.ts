@@ -119,16 +119,17 @@ export interface SshChoices {
   mayPrompt?: boolean | undefined;
 }
 
-/** What this run granted. */
-export interface Trust {
+/** What this run granted, and what the person should know. */
+export interface Granted {
   /** The far host takes the person's word from this one. */
   trustsThisHost: boolean;
   /** This host takes the far one's. */
   trusted: boolean;
+  notes: string[];
 }
 
-type Outcome = Trust & { notes: string[] };
-type Sync = (context: Context, target: string) => void;
+/** Syncs with the peer, and saves it in the config once that has worked. */
+export type Sync = (context: Context, target: string) => void;
 
 /** Two machines of one name would overwrite each other's health and sessions. */
 function assertOtherName(context: Context, shell: FarShell, far: FarNeeds): void {
@@ -158,7 +159,7 @@ function exchangeTrust(
   far: FarNeeds,
   trustBack: boolean,
   sync: () => void,
-): Outcome {
+): Granted {
   const { path } = shell.address;
   const dir = path ? ` ${shellWord(`--dir=${path}`)}` : '';
   const { status, stdout, stderr } = shell.run(`${pairingCommand(context, far.command)}${dir} --json`);
@@ -185,7 +186,7 @@ function exchangeTrust(
   return { trustsThisHost: true, trusted: trustBack, notes };
 }
 
-function link(context: Context, shell: FarShell, target: string, choices: SshChoices, sync: Sync): Outcome {
+function link(context: Context, shell: FarShell, target: string, choices: SshChoices, sync: Sync): Granted {
   const { address } = shell;
   const targetWith = (command: string | undefined): string =>
     command === undefined ? target : formatAddress({ ...address, command: command === 'needs' ? undefined : command });
@@ -207,7 +208,7 @@ function link(context: Context, shell: FarShell, target: string, choices: SshCho
   return { ...outcome, notes: [...far.notes, ...outcome.notes] };
 }
 
-export function addOverSsh(context: Context, target: string, choices: SshChoices, sync: Sync): Outcome {
+export function addOverSsh(context: Context, target: string, sync: Sync, choices: SshChoices): Granted {
   if (choices.command?.trim() === '')
     throw new NeedsError('usage', '--command is empty.', 'Name `needs` on the other side, or leave the flag out.');
   const shell = new FarShell(context.env, parseAddress(target));
@@ -215,9 +216,9 @@ export function addOverSsh(context: Context, target: string, choices: SshChoices
     shell.connect(choices.mayPrompt === true);
     publishKey(context);
     const outcome = link({ ...context, env: shell.env }, shell, target, choices, sync);
-    if (!shell.needsPrompt) return outcome;
     const note = `ssh had to ask you to log in, and the link never prompts: ${shell.name} stays out of reach until \`ssh-add\` or \`ssh-copy-id\` lets you in without asking.`;
-    return { ...outcome, notes: [...outcome.notes, note] };
+    if (shell.needsPrompt) outcome.notes.push(note);
+    return outcome;
   } finally {
     shell.close();
   }

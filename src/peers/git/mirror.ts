@@ -6,17 +6,15 @@ import { decodeRecord } from '../../store/codec/records';
 import { everyFolder, GROUPING_FOLDERS, placeOf } from '../../store/kinds/all';
 import { type Store, storeAt } from '../../store/store';
 import type { Step } from '../../store/sync/reconcile';
-import { mergeArrivals, syncPair } from '../../store/sync/sync';
+import { mergeArrivals, type SyncOptions, syncPair } from '../../store/sync/sync';
 import { removeIfThere } from '../../system/files/atomic-write';
 import { readCache, writeCache } from '../../system/files/cache-file';
 import { ourFolder } from '../../system/files/places';
 import { listFolder, pathOf, readBytes, within } from '../../system/files/rooted-files';
 import { noteWrite } from '../../system/files/write-log';
-import type { Local } from '../peer';
 import type { Branch } from './branch';
 import {
   type Change,
-  type Clone,
   changesBetween,
   type Edit,
   type Entry,
@@ -25,8 +23,8 @@ import {
   removalsBetween,
   tryGit,
 } from './clone';
-import type { Steps } from './commands';
-import type { Layout, StoreFile } from './layout';
+import type { Clone, Steps } from './commands';
+import { HEADER_FILE, headerOf, type Layout, type StoreFile } from './layout';
 
 // The branch's records, decrypted, as an ordinary store in the cache. Our store merges with it as with any folder, and
 // what that writes in the mirror is what must be pushed. Only the files that differ between two commits are unpacked.
@@ -38,7 +36,7 @@ const EXPIRY_GRACE_MS = 10 * MINUTE;
 interface State {
   layout: string;
   commit: string;
-  /** The files that differ from that commit. */
+  /** The files that differ from that commit, which a push would write or remove. */
   edited: string[];
   /** When each record expires, for those that do. */
   expiries: Record<string, number>;
@@ -60,7 +58,7 @@ export class Mirror {
   /** The files that the merge wrote here. */
   readonly outgoing = new Set<string>();
   private readonly stateFile: string;
-  private state: State;
+  state: State;
 
   constructor(
     private readonly clone: Clone,
@@ -70,15 +68,6 @@ export class Mirror {
     this.store = storeAt(`${clone.folder}/mirror`, host, ourFolder(clone.env, 'CACHE'), true);
     this.stateFile = `${clone.folder}/mirror-state`;
     this.state = { layout: branch.layout.id, commit: '', edited: [], expiries: {}, strays: [] };
-  }
-
-  /** What a push would write or remove. */
-  get edited(): readonly string[] {
-    return this.state.edited;
-  }
-
-  get strays(): readonly string[] {
-    return this.state.strays;
   }
 
   /** The slow half of an update. It changes no file of the mirror. */
@@ -130,7 +119,7 @@ export class Mirror {
   }
 
   /** Unpacks, merges with our store, and removes what has expired. */
-  merge({ store, options }: Local, incoming: Incoming): void {
+  merge(store: Store, options: SyncOptions, incoming: Incoming): void {
     this.unpack(incoming);
     const { root } = this.store;
     // A record may have ended and left the tip while this host was away. Its stale version here must not go back.
@@ -147,14 +136,15 @@ export class Mirror {
     };
     syncPair(store, this.store, { ...options, onStep });
     const problem = 'is not a record, or not at its place on the branch';
-    for (const file of this.strays) options.onStep({ action: 'unreadable', root, file, problem });
+    for (const file of this.state.strays) options.onStep({ action: 'unreadable', root, file, problem });
     if (!options.dryRun) this.state.edited = [...this.outgoing, ...this.removeExpired()];
     rmSync(`${root}/conflicts`, { recursive: true, force: true });
     this.save();
   }
 
-  /** The edits that put these files on a branch with this layout. */
-  *edits(files: Iterable<string>, layout: Layout): Generator<Edit> {
+  /** The edits that put these files on that branch. Its first commit also gets the header. */
+  *edits(files: Iterable<string>, { base, layout }: Branch): Generator<Edit> {
+    if (base === '') yield [HEADER_FILE, Buffer.from(headerOf(layout))];
     for (const file of files) {
       const bytes = this.read(file);
       if (bytes) this.noteExpiry({ file, bytes });

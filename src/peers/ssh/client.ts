@@ -1,12 +1,9 @@
-import { NeedsError } from '../../domain/errors';
-import { shellWord } from '../../domain/text/shell-words';
 import type { Unreadable } from '../../store/records/collection';
-import type { Store } from '../../store/store';
 import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
-import type { Step } from '../../store/sync/reconcile';
-import { foldCopies } from '../../store/sync/sync';
+import { foldCopies, type SyncOptions } from '../../store/sync/sync';
 import { readPeerNote } from '../../system/state/peer-notes';
-import { EMPTIED, type Link, type PeerState } from '../peer';
+import { emptiedPeer } from '../directory';
+import type { Local, PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';
 import { BATCH_BYTES, inSyncOrder, Traffic, toPush } from './records';
 
@@ -16,53 +13,48 @@ const WINDOW = 3;
 /** Work that yields to wait for the next frame, so that it can be run blocking or in the background. */
 export type Talk<T> = Generator<void, T, Frame>;
 
-type Here = Pick<Link, 'store' | 'env' | 'merge'>;
-
 /** The files of which each end has a version that the other lacks. */
 type Differences = Record<'ours' | 'theirs', Set<string>>;
 
 /** The end of a connection that asks. */
 export class Client {
-  private readonly store: Store;
   private readonly traffic: Traffic;
-  private last = { writers: [] as string[], hasRecords: false };
-  private unreadableThere: Unreadable[] = [];
-  /** The peer's files that it can read and this release cannot. */
-  private readonly refused = new Map<string, string>();
+  /** As the peer last told it. */
+  private last = { writers: [] as string[], hasRecords: false, unreadable: [] as Unreadable[] };
   /** What the last comparison took of this machine's time. */
   scanMs = 0;
 
   constructor(
     private readonly target: string,
-    private readonly here: Here,
+    private readonly here: Local,
     private readonly send: Send,
   ) {
-    this.store = here.store;
-    this.traffic = new Traffic(here.store, send);
+    // A count that starts again with each batch would show no progress.
+    const beginMerge = (): SyncOptions => ({ ...here.beginMerge(), onProgress: undefined });
+    this.traffic = new Traffic({ ...here, beginMerge }, target, send);
   }
 
   get state(): PeerState & { unreadable: Unreadable[] } {
-    const refused = [...this.refused].map(([file, problem]) => ({ file, problem }));
-    return { ...this.last, unreadable: [...this.unreadableThere, ...refused] };
+    const refused = [...this.traffic.refused].map(([file, problem]) => ({ file, problem }));
+    return { ...this.last, unreadable: [...this.last.unreadable, ...refused] };
   }
 
   /** Opens the peer's store, and merges all that differs. */
-  *start({ isLive = false, dryRun = false, refill = false }): Talk<void> {
+  *start({ isLive = false }): Talk<void> {
+    const { dryRun = false, onStep } = this.here.beginMerge();
     this.send({ type: 'open', isLive, dryRun });
     // The scan takes the time in which ssh connects.
-    const inventory = this.scan(dryRun);
+    const inventory = this.scan();
     yield* this.answer('state');
-    if (!refill) this.assertNotEmptied();
+    if (!this.here.refill) this.assertNotEmptied();
     yield* this.exchange(yield* this.differences(inventory));
-    this.here.merge(({ store, options }) => {
-      for (const [file, problem] of this.traffic.damaged)
-        options.onStep({ action: 'unreadable', root: store.root, file, problem });
-    });
+    for (const [file, problem] of this.traffic.damaged)
+      onStep({ action: 'unreadable', root: this.here.store.root, file, problem });
   }
 
   /** Finds whatever the watchers of both ends have missed. */
   *compareAgain(): Talk<void> {
-    yield* this.exchange(yield* this.differences(this.scan(false)));
+    yield* this.exchange(yield* this.differences(this.scan()));
   }
 
   /** Sends what has changed here. With nothing to send, it is a heartbeat. */
@@ -73,30 +65,24 @@ export class Client {
 
   /** Takes a frame that needs no request: a part of a push, or a sign of life. */
   take(frame: Frame): void {
-    if (frame.type === 'record') {
-      this.refused.delete(frame.file);
-      this.traffic.take(frame);
-      if (this.traffic.isFull) this.mergeArrived();
-    } else if (frame.type === 'state') this.takeState(frame);
+    if (frame.type === 'record') this.traffic.take(frame);
+    else if (frame.type === 'state') this.takeState(frame);
     else if (frame.type !== 'working') throw garbled('a frame out of its turn');
   }
 
   private assertNotEmptied(): void {
-    if (this.last.hasRecords || !readPeerNote(this.here.env, this.store.root, this.target)?.heldStore) return;
-    const hint = `Mount its disk. If it was emptied on purpose, run \`needs sync --refill ${shellWord(this.target)}\`.`;
-    throw new NeedsError('fault', `The peer ${this.target} ${EMPTIED}.`, hint);
+    if (!this.last.hasRecords && readPeerNote(this.here.env, this.here.store.root, this.target)?.heldStore)
+      throw emptiedPeer(this.target, 'Mount its disk. If it was emptied');
   }
 
-  private scan(dryRun: boolean): Inventory {
+  private scan(): Inventory {
     const start = performance.now();
-    const inventory = this.here.merge(({ store, options }) => {
-      if (!dryRun) foldCopies(store, options);
-      const found = new Inventory(store, options.onProgress);
-      for (const stray of found.strays) options.onStep({ action: 'unreadable', root: store.root, ...stray });
-      return found;
-    });
+    const { store } = this.here;
+    const options = this.here.beginMerge();
+    if (!options.dryRun) foldCopies(store, options);
+    const inventory = new Inventory(store, options.onProgress);
+    for (const stray of inventory.strays) options.onStep({ action: 'unreadable', root: store.root, ...stray });
     this.traffic.forget();
-    this.refused.clear();
     this.scanMs = performance.now() - start;
     return inventory;
   }
@@ -152,23 +138,10 @@ export class Client {
   }
 
   private takeState({ written, writers, hasRecords, unreadable }: FrameOf<'state'>): void {
-    this.last = { writers, hasRecords };
-    this.unreadableThere = unreadable ?? this.unreadableThere;
-    this.mergeArrived();
+    this.last = { writers, hasRecords, unreadable: unreadable ?? this.last.unreadable };
+    this.traffic.mergeArrived();
     if (written.length === 0) return;
-    this.here.merge(({ options }) => {
-      for (const file of written) options.onStep({ action: 'write', root: this.target, file });
-    });
-  }
-
-  private mergeArrived(): void {
-    if (!this.traffic.hasArrivals) return;
-    this.here.merge(({ options }) => {
-      const onStep = (step: Step): void => {
-        if (step.action === 'unreadable' && step.root === this.target) this.refused.set(step.file, step.problem);
-        else options.onStep(step);
-      };
-      this.traffic.mergeArrived(this.target, { dryRun: options.dryRun, onStep });
-    });
+    const { onStep } = this.here.beginMerge();
+    for (const file of written) onStep({ action: 'write', root: this.target, file });
   }
 }

@@ -7,17 +7,8 @@ import type { Step } from '../../store/sync/reconcile';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
 import { safeName } from '../../system/files/rooted-files';
 import { notAStore, stateOfFolder } from '../directory';
-import { EMPTIED, type Link } from '../peer';
-import {
-  assertCanTalk,
-  BATCH_FILES,
-  encodeFrame,
-  type Frame,
-  type FrameOf,
-  FrameReader,
-  garbled,
-  type Header,
-} from './frames';
+import { EMPTIED, type Link, type Local } from '../peer';
+import { BATCH_FILES, encodeFrame, type Frame, type FrameOf, FrameReader, garbled, type Header } from './frames';
 import { Traffic, toPush } from './records';
 
 /** A bucket with more files is split. */
@@ -27,23 +18,21 @@ const WRITE_BYTES = 64 * 1024;
 const MOST_UNREADABLE = 2000;
 const CLIENT = 'the end that connected';
 
-export type Served = Pick<Link, 'store' | 'merge' | 'onChange'>;
+type Served = Local & Pick<Link, 'onChange'>;
 
 /** The serving end of one connection. It reads and writes the records of one store, and does nothing else. */
 export class Server {
-  private readonly reader = new FrameReader((versions) => assertCanTalk(versions, this.served.store.host, CLIENT));
+  private readonly reader: FrameReader;
   private readonly traffic: Traffic;
   private mode: FrameOf<'open'> | undefined;
   private inventory: Inventory | undefined;
   private strays: Unreadable[] = [];
-  private readonly refused = new Map<string, string>();
   private written: string[] = [];
   private hadRecords = false;
   private toldUnreadable = '[]';
   private unsent: Buffer[] = [];
   private unsentBytes = 0;
   private sentAt = performance.now();
-  private stopWatching: (() => void) | undefined;
 
   /** `write` blocks while the other end is not reading. `onFailure` takes what a push throws. */
   constructor(
@@ -51,7 +40,9 @@ export class Server {
     private readonly write: (bytes: Buffer) => void,
     private readonly onFailure: (error: unknown) => void,
   ) {
-    this.traffic = new Traffic(served.store, (header, body) => this.send(header, body));
+    const here = { ...served, beginMerge: () => this.beginMerge() };
+    this.reader = new FrameReader(served.store.host, CLIENT);
+    this.traffic = new Traffic(here, CLIENT, (header, body) => this.send(header, body), MOST_UNREADABLE);
   }
 
   receive(chunk: Buffer): void {
@@ -59,10 +50,6 @@ export class Server {
     for (let frame = this.reader.next(); frame; frame = this.reader.next()) this.handle(frame);
     // Bytes that make no whole request yet.
     if (this.mode) this.sayWorking();
-  }
-
-  close(): void {
-    this.stopWatching?.();
   }
 
   private send(header: Header, body?: Uint8Array): void {
@@ -87,7 +74,7 @@ export class Server {
     else if (!this.mode) throw garbled('a request before the store was opened');
     else if (frame.type === 'compare') this.compare(frame);
     else if (frame.type === 'want') for (const file of frame.files) this.traffic.offer(file);
-    else if (frame.type === 'record') this.take(frame);
+    else if (frame.type === 'record') this.traffic.take(frame);
     else if (frame.type === 'merge') this.answerMerge();
     else throw garbled('a frame out of its turn');
   }
@@ -103,31 +90,15 @@ export class Server {
   private open(frame: FrameOf<'open'>): void {
     this.assertServable();
     this.mode = frame;
-    if (frame.isLive) this.stopWatching = this.served.onChange((files) => this.push(files));
+    if (frame.isLive) this.served.onChange((files) => this.push(files));
     this.sendState(true);
-  }
-
-  private merge(work: (options: SyncOptions) => void): void {
-    const dryRun = this.mode?.dryRun;
-    this.served.merge(({ store, options }) => {
-      const onStep = (step: Step): void => {
-        if (step.action === 'unreadable' && step.root !== store.root) {
-          if (this.refused.size < MOST_UNREADABLE) this.refused.set(step.file, `was not taken there: ${step.problem}`);
-          return;
-        }
-        if (step.action === 'write') this.written.push(step.file);
-        if (!dryRun) options.onStep(step);
-      };
-      work({ dryRun, onStep, onProgress: this.sayWorking });
-    });
   }
 
   private compare({ level, buckets }: FrameOf<'compare'>): void {
     if (level === 0) {
       const { store } = this.served;
-      if (!this.mode?.dryRun) this.served.merge(({ options }) => foldCopies(store, options));
+      if (!this.mode?.dryRun) foldCopies(store, this.served.beginMerge());
       this.traffic.forget();
-      this.refused.clear();
       this.inventory = new Inventory(store, this.sayWorking);
       this.strays = this.inventory.strays;
     }
@@ -143,20 +114,21 @@ export class Server {
     this.send(answer);
   }
 
-  private take(frame: FrameOf<'record'>): void {
-    this.refused.delete(frame.file);
-    this.traffic.take(frame);
-    if (this.traffic.isFull) this.mergeArrived();
-  }
-
-  private mergeArrived(): void {
+  private beginMerge(): SyncOptions {
     this.assertServable();
-    if (this.traffic.hasArrivals) this.merge((options) => this.traffic.mergeArrived(CLIENT, options));
+    const dryRun = this.mode?.dryRun;
+    const options = this.served.beginMerge();
+    const onStep = (step: Step): void => {
+      if (step.action === 'write') this.written.push(step.file);
+      if (!dryRun) options.onStep(step);
+    };
+    return { dryRun, onStep, onProgress: this.sayWorking };
   }
 
   private answerMerge(): void {
     this.inventory = undefined;
-    this.mergeArrived();
+    this.assertServable();
+    this.traffic.mergeArrived();
     this.sendState(true);
   }
 
@@ -174,8 +146,9 @@ export class Server {
 
   /** In the order of a sync, so that rulings are the last to be left out of a list that is too long. */
   private unreadable(): Unreadable[] {
-    const found = [...this.traffic.damaged, ...this.refused].map(([file, problem]) => ({ file, problem }));
-    const all = [...found, ...this.strays].slice(0, MOST_UNREADABLE);
+    const damaged = [...this.traffic.damaged].map(([file, problem]) => ({ file, problem }));
+    const refused = [...this.traffic.refused].map(([file, why]) => ({ file, problem: `was not taken there: ${why}` }));
+    const all = [...damaged, ...refused, ...this.strays].slice(0, MOST_UNREADABLE);
     return all.map(({ file, problem }) => ({ file, problem: problem.slice(0, 300) }));
   }
 

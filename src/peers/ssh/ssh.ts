@@ -1,26 +1,68 @@
-import { orNothing } from '../../domain/errors';
+import { EventEmitter, on } from 'node:events';
+import { NeedsError, orNothing } from '../../domain/errors';
+import { shellWord } from '../../domain/text/shell-words';
 import { MINUTE, SECOND } from '../../domain/time';
 import { childProcess, type Environment } from '../../system/programs/run';
-import type { Link, Local, Peer, PeerState } from '../peer';
-import { type Address, parseAddress } from './address';
+import type { Link, Local, PeerState } from '../peer';
+import { type Address, orFolder, parseAddress, SSH_FAILED, sshCommand } from './address';
 import { Client, type Talk } from './client';
-import { type Ending, Incoming, SILENCE_MS, serveCommand } from './connection';
-import { encodeFrame, GREETING, type Send } from './frames';
+import { encodeFrame, type Frame, FrameReader, GREETING } from './frames';
 
-/** A store on an ssh host, where `needs serve-peer` is the other end. */
-export function sshPeer(target: string): Peer {
-  const syncOnce = (local: Local): PeerState | undefined => {
-    const { store, env, refill, options } = local;
-    let state: PeerState | undefined;
-    talkBlocking(env, parseAddress(target), function* (send: Send): Talk<void> {
-      const client = new Client(target, { store, env, merge: (work) => work(local) }, send);
-      yield* client.start({ dryRun: options.dryRun, refill });
-      state = client.state;
-    });
-    for (const each of state?.unreadable ?? []) options.onStep({ action: 'unreadable', root: target, ...each });
-    return state;
-  };
-  return { syncOnce, stayLive: async (link) => talkLive(link, target, parseAddress(target)) };
+// A store on an ssh host, where `needs serve-peer` is the other end.
+
+/** A peer that sends nothing for this long is frozen, or cut off. */
+const SILENCE_MS = 20 * SECOND;
+/** How the ssh process ended. */
+interface Ending {
+  status: number | null;
+  /** The end of its stderr, or why it could not start. */
+  said: string;
+}
+
+function serveCommand(env: Environment, address: Address): ReturnType<typeof sshCommand> {
+  const { command = 'needs', path } = address;
+  const remote = `${command} serve-peer${path ? ` ${shellWord(`--dir=${path}`)}` : ''}`;
+  // No ssh agent or X display is forwarded. We may kill this ssh at any time, so it must not become the master of the
+  // person's own sessions.
+  return sshCommand(env, address, remote, { extra: ['-a', '-x', '-o', 'ControlMaster=no'] });
+}
+
+function lastLines(text: string): string {
+  const lines = text.split('\n').map((line) => line.replace(/\p{Cc}/gu, '').trim());
+  return lines.filter(Boolean).slice(-3).join(' ').slice(-500);
+}
+
+/** What comes from the serving end: its frames, or the cause of their end. */
+export class Incoming extends FrameReader {
+  constructor(host: string) {
+    super('this machine', host);
+  }
+
+  override next(): Frame | undefined {
+    const frame = super.next();
+    if (frame?.type !== 'failed') return frame;
+    throw new NeedsError('fault', `On ${this.there}: ${lastLines(frame.message)}`, lastLines(frame.hint));
+  }
+
+  silent(): NeedsError {
+    const message = `${this.there} has sent nothing for ${SILENCE_MS / SECOND} s.`;
+    return new NeedsError('fault', message, 'It may be asleep, or cut off. Nothing is lost.');
+  }
+
+  ended({ status, said }: Ending): NeedsError {
+    const host = this.there;
+    const cause = lastLines(said) || lastLines(this.banner) || `ssh ended with ${status ?? 'a signal'}.`;
+    const fault = (message: string, hint: string): NeedsError => new NeedsError('fault', message, hint);
+    if (this.isGreeted) return fault(`The connection to ${host} was lost: ${cause}`, 'Nothing is lost. Sync again.');
+    if (status === SSH_FAILED || status === null) {
+      const hint = `Check that \`ssh ${host}\` logs in without a question.${orFolder(cause)}`;
+      return fault(`ssh could not reach ${host}: ${cause}`, hint);
+    }
+    if (said.includes('is not a command'))
+      return fault(`\`needs\` on ${host} is too old to sync over ssh.`, `Upgrade needs on ${host}.`);
+    const hint = `Run \`needs setup launcher\` on ${host}, and then \`needs peer add\` here.`;
+    return fault(`\`needs\` did not start on ${host}: ${cause}`, hint);
+  }
 }
 
 /** Node has no blocking pipe to a child. So a thread owns ssh and relays its bytes, while the main thread waits. */
@@ -49,12 +91,13 @@ port.on('message', (bytes) => {
 });`;
 const CLOSE_MS = 1000;
 
-/** Runs a talk with the serving end until it is over, and blocks this thread all the while. */
-function talkBlocking(env: Environment, address: Address, begin: (send: Send) => Talk<void>): void {
+/** Blocks this thread until both ends have merged. */
+export function syncSsh(target: string, local: Local): PeerState {
+  const address = parseAddress(target);
   const threads = require('node:worker_threads') as typeof import('node:worker_threads');
   const { port1: port, port2 } = new threads.MessageChannel();
   const posted = new Int32Array(new SharedArrayBuffer(4));
-  const workerData = { ...serveCommand(env, address), env: { ...env }, port: port2, posted };
+  const workerData = { ...serveCommand(local.env, address), env: { ...local.env }, port: port2, posted };
   new threads.Worker(RELAY, { eval: true, execArgv: [], workerData, transferList: [port2] }).unref();
   const incoming = new Incoming(address.host);
 
@@ -67,11 +110,12 @@ function talkBlocking(env: Environment, address: Address, begin: (send: Send) =>
     }
   };
 
+  // A copy, as posting a slice of Node's pool of buffers would clone the whole pool.
+  const write = (bytes: Buffer): void => port.postMessage(new Uint8Array(bytes));
+  const client = new Client(target, local, (header, body) => write(encodeFrame(header, body)));
   try {
-    // A copy, as posting a slice of Node's pool of buffers would clone the whole pool.
-    const write = (bytes: Buffer): void => port.postMessage(new Uint8Array(bytes));
     write(GREETING);
-    const talk = begin((header, body) => write(encodeFrame(header, body)));
+    const talk = client.start({});
     for (let isDone = talk.next().done; !isDone; ) {
       const frame = incoming.next();
       if (frame) {
@@ -89,6 +133,9 @@ function talkBlocking(env: Environment, address: Address, begin: (send: Send) =>
     Atomics.wait(posted, 0, seen, CLOSE_MS);
     port.close();
   }
+  const { onStep } = local.beginMerge();
+  for (const each of client.state.unreadable) onStep({ action: 'unreadable', root: target, ...each });
+  return client.state;
 }
 
 const TICK_MS = SECOND;
@@ -97,14 +144,15 @@ const HEARTBEAT_MS = 5 * SECOND;
 const COMPARE_SHARE = 1000;
 
 /** Keeps one connection open, over which each end pushes its changes at once. */
-function talkLive(link: Link, target: string, address: Address): Promise<void> {
+export async function keepSshLive(target: string, link: Link): Promise<void> {
+  const address = parseAddress(target);
   const { program, args } = serveCommand(link.env, address);
   // Without a terminal of its own, no jump host can prompt either.
   const child = childProcess().spawn(program, args, { env: link.env, detached: true });
   const incoming = new Incoming(address.host);
   const client = new Client(target, link, (header, body) => child.stdin.write(encodeFrame(header, body)));
   let talk: Talk<void> | undefined;
-  let changed = new Set<string>();
+  const changed = new Set<string>();
   let said = '';
   // Counted by the timer and not by the clock, so that a long merge here is not taken for silence of the peer.
   let silentMs = 0;
@@ -114,7 +162,7 @@ function talkLive(link: Link, target: string, address: Address): Promise<void> {
     const now = performance.now();
     if (changed.size > 0 || now - answeredAt >= HEARTBEAT_MS) {
       const files = [...changed];
-      changed = new Set();
+      changed.clear();
       return client.push(files);
     }
     if (now - comparedAt < Math.max(MINUTE, COMPARE_SHARE * client.scanMs)) return undefined;
@@ -140,62 +188,41 @@ function talkLive(link: Link, target: string, address: Address): Promise<void> {
     }
   };
 
-  return new Promise((resolve, reject) => {
-    let isOver = false;
-    const end = (finish: () => void): void => {
-      isOver = true;
-      clearInterval(timer);
-      stopWatching();
-      link.signal.removeEventListener('abort', stop);
-      const { pid, exitCode, signalCode } = child;
-      // Its whole group, with any ProxyCommand.
-      if (pid && exitCode === null && !signalCode) orNothing(() => process.kill(-pid, 'SIGKILL'));
-      for (const pipe of child.stdio) pipe?.destroy();
-      finish();
-    };
-    const stop = (): void => end(resolve);
-    const guard = (work: () => void): void => {
-      if (isOver) return;
-      try {
-        child.stdin.cork();
-        work();
-        child.stdin.uncork();
-      } catch (error) {
-        end(() => reject(error));
-      }
-    };
-    const stopWatching = link.onChange((files) => {
-      for (const file of files) changed.add(file);
-      // Not from within the merge that may have made the change.
-      setImmediate(guard, () => talk ?? begin());
-    });
-    const timer = setInterval(guard, TICK_MS, () => {
-      silentMs += TICK_MS;
+  // All that happens goes through one queue, so that nothing starts in the middle of a merge.
+  const events = new EventEmitter();
+  const post = (event: Buffer | Ending | 'tick' | 'change'): boolean => events.emit('event', event);
+  const timer = setInterval(post, TICK_MS, 'tick');
+  link.onChange((files) => {
+    for (const file of files) changed.add(file);
+    post('change');
+  });
+  child.stdin.on('error', () => {});
+  child.stdout.on('data', post);
+  child.stderr.on('data', (text: Buffer) => {
+    said = (said + text).slice(-4096);
+  });
+  child.on('error', ({ message }) => post({ status: null, said: message }));
+  child.on('close', (status) => post({ status, said }));
+  try {
+    child.stdin.write(GREETING);
+    begin(client.start({ isLive: true }));
+    for await (const [event] of on(events, 'event', { signal: link.signal })) {
+      child.stdin.cork();
+      if (event instanceof Buffer) {
+        silentMs = 0;
+        incoming.push(event);
+        takeFrames();
+      } else if (event === 'tick') silentMs += TICK_MS;
+      else if (event !== 'change') throw incoming.ended(event);
       if (silentMs >= SILENCE_MS) throw incoming.silent();
       if (!talk) begin();
-    });
-    link.signal.addEventListener('abort', stop);
-    child.stdin.on('error', () => {});
-    child.stderr.on('data', (text: Buffer) => {
-      said = (said + text).slice(-4096);
-    });
-    child.stdout.on('data', (chunk: Buffer) =>
-      guard(() => {
-        silentMs = 0;
-        incoming.push(chunk);
-        takeFrames();
-      }),
-    );
-    child.on('error', ({ message }) => {
-      said = message;
-    });
-    child.on('close', (status) => {
-      if (!isOver) end(() => reject(incoming.ended({ status: child.pid ? status : null, said })));
-    });
-    if (link.signal.aborted) stop();
-    guard(() => {
-      child.stdin.write(GREETING);
-      begin(client.start({ isLive: true }));
-    });
-  });
+      child.stdin.uncork();
+    }
+  } finally {
+    clearInterval(timer);
+    const { pid, exitCode, signalCode } = child;
+    // Its whole group, with any ProxyCommand.
+    if (pid && exitCode === null && !signalCode) orNothing(() => process.kill(-pid, 'SIGKILL'));
+    for (const pipe of child.stdio) pipe?.destroy();
+  }
 }
