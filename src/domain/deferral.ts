@@ -26,6 +26,11 @@ export interface SessionDeferral {
 
 type Deferred = NeedDeferral | SessionDeferral;
 
+/** The stored words by which the person has put sessions off. */
+export interface Deferrals {
+  snoozes?: SessionSnooze[];
+}
+
 /** It is out of the inbox for now. */
 export function isPutOff({ snoozedUntil }: Deferred): boolean {
   return Boolean(snoozedUntil);
@@ -109,7 +114,7 @@ export function waitsOf({ since, dialogs }: Waiting): string[] {
 export function deferralOfSession(
   session: Waiting,
   need: NeedDeferral | undefined,
-  { snoozes = [] }: { snoozes?: readonly SessionSnooze[] },
+  { snoozes = [] }: Deferrals,
   now: number,
 ): SessionDeferral {
   if (need) return need.snoozedUntil ? { snoozedUntil: need.snoozedUntil } : {};

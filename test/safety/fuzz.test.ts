@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { recordEvent } from '../../src/app/hooks/take-event';
 import { addNeed } from '../../src/app/needs/add';
 import { listNeeds } from '../../src/app/needs/list';
 import { showNeed } from '../../src/app/needs/show';
-import { recordEvent } from '../../src/app/sessions/record-event';
 import { checkStore } from '../../src/app/upkeep/check';
 import { clientNamed } from '../../src/clients/all';
 import { NeedsError } from '../../src/domain/errors';
