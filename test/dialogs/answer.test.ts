@@ -203,3 +203,17 @@ test.each([
   expect((await hook.done).stdout).toBe('');
   expect(world.box.run(['answer', id, 'allow']).status).toBe(3);
 });
+
+test("a note that is too long for a hook's output is told in part, with the command that prints all of it", async () => {
+  const { box, agent, ask } = session();
+  const note = `${'Mind the cache. '.repeat(800)}Then stop.`;
+  const { id, decision } = await ask(bash());
+  box.json(['answer', id, 'allow', '--note', note]);
+  expect(await decision()).toEqual({ behavior: 'allow' });
+
+  const told = box.run(['hook', 'claude'], agent.options(ran(bash()))).json.hookSpecificOutput.additionalContext;
+  expect(told).toContain(note.slice(0, 8000));
+  expect(told.length).toBeLessThan(9000);
+  const [, reply] = /\(cut; `needs wait (r-\w+)` has all of it\)$/.exec(told);
+  expect(box.json(['wait', reply]).text).toBe(note);
+});

@@ -1,6 +1,6 @@
-import { unlinkSync } from 'node:fs';
-import type { DialogAnswer } from '../../../schemas/dialog';
+import type { DialogAnswer, DialogRecord } from '../../../schemas/dialog';
 import type { AgentProcess } from '../../../schemas/session';
+import type { DialogView } from '../../domain/dialogs/view';
 import { orNothing } from '../../domain/errors';
 import { agentProcessOf, healthOfProcess } from '../../system/programs/processes';
 import type { Environment } from '../../system/programs/run';
@@ -61,7 +61,7 @@ export class Handoff {
     if (!release) return undefined;
     folder.write(`${id}.offer`, answer);
     const result = this.awaitResult();
-    for (const stage of ['offer', 'result']) folder.remove(`${id}.${stage}`);
+    for (const stage of ['offer', 'lapsed', 'result']) folder.remove(`${id}.${stage}`);
     release();
     return result;
   }
@@ -72,14 +72,10 @@ export class Handoff {
       const isOver = !folder.has(`${id}.waiter`);
       const result = folder.read(`${id}.result`) as Refusal | undefined;
       if (result !== undefined || isOver) return result;
-      if (performance.now() - start > TAKEN_WITHIN_MS && this.takeBack()) break;
+      // Taking the offer back fails where the waiter has taken it.
+      if (performance.now() - start > TAKEN_WITHIN_MS && folder.move(`${id}.offer`, folder, `${id}.lapsed`)) break;
     }
     return undefined;
-  }
-
-  /** Gives false where the waiter has taken the offer. */
-  private takeBack(): boolean {
-    return orNothing(() => unlinkSync(this.folder.fileOf(`${this.id}.offer`)) ?? true) === true;
   }
 }
 
@@ -87,12 +83,7 @@ export class Handoff {
 type Body = (DialogAnswer & { sealed?: string }) | null;
 
 /** An answer to a dialog with a mask may repeat what is masked, so only its decision lies in the store in the clear. */
-export function sendAnswer(
-  context: Context,
-  dialog: { id: string; host: string; masked?: boolean | undefined },
-  answer: DialogAnswer,
-): void {
-  const { id, host, masked } = dialog;
+export function sendAnswer(context: Context, { id, host, masked }: DialogView, answer: DialogAnswer): void {
   assertTrustedBy(context, host);
   const sealed = masked && seal(sealingKeyOf(context, host, false), JSON.stringify(answer));
   sendSigned(context, host, id, JSON.stringify(sealed ? { decision: answer.decision, note: '', sealed } : answer));
@@ -101,25 +92,25 @@ export function sendAnswer(
 /** This host's last answer to a dialog of another, unless it is too old to count. */
 export function sentAnswer(
   context: Context,
-  dialog: { id: string; host: string },
+  dialog: DialogRecord,
   isOpen: boolean,
 ): { answer: DialogAnswer; isFresh: boolean } | undefined {
   const sent = sentAbout(context, dialog.id);
   const last = sent.findLast(({ body }) => body !== 'null');
   if (!last) return undefined;
   const isLatest = last === sent.at(-1);
+  const counts = isLatest && isFresh(last, context.now());
   // The person now sees the answer as expired, so it is taken back: a host whose clock is behind might still use it.
-  if (isOpen && isLatest && !isFresh(last, context.now()))
-    orNothing(() => sendSigned(context, dialog.host, dialog.id, 'null'));
+  if (isOpen && isLatest && !counts) orNothing(() => sendSigned(context, dialog.host, dialog.id, 'null'));
   const { sealed: _sealed, ...answer }: NonNullable<Body> = JSON.parse(last.body);
-  return { answer, isFresh: isLatest && isFresh(last, context.now()) };
+  return { answer, isFresh: counts };
 }
 
 /** The answer that a trusted host has sent for a dialog of this one. It can be taken only once. */
 export function takeAnswer(context: Context, dialogId: string): { answer: DialogAnswer; from: string } | undefined {
   const signed = takeSigned(context, dialogId).at(-1);
-  const body: Body =
-    signed && isFresh(signed, context.now()) && isNewest(context, signed) ? JSON.parse(signed.body) : null;
-  if (!signed || !body) return undefined;
+  if (!signed || !isFresh(signed, context.now()) || !isNewest(context, signed)) return undefined;
+  const body: Body = JSON.parse(signed.body);
+  if (!body) return undefined;
   return { answer: body.sealed ? JSON.parse(unseal(context.env, body.sealed) ?? '') : body, from: signed.from };
 }

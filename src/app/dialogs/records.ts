@@ -1,17 +1,60 @@
-import type { DialogOutcome, DialogRecord } from '../../../schemas/dialog';
+import { readFileSync } from 'node:fs';
+import type { DialogContent, DialogOutcome, DialogRecord } from '../../../schemas/dialog';
 import { dialogIdOf } from '../../domain/dialogs/content';
-import { Refused } from '../../domain/errors';
+import { orNothing, Refused } from '../../domain/errors';
 import { namedBy, noMatch, resolveId } from '../../domain/resolve';
-import { dialogsOf, KEYED, picksDigest, type SessionEvent, wasAnsweredInPane } from '../../domain/sessions/transitions';
+import { dialogsOf, KEYED, picksDigest, type SessionEvent } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
 import { DIALOGS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
+import { StateFolder } from '../../system/state/folder';
+import { crypto } from '../../system/state/keys';
 import type { Context } from '../context/context';
 import { announce } from '../events/events';
 import { noteDialogStances } from '../needs/dialog-stances';
-import { forgetExactText, keyedDigest } from '../sessions/exact-text';
 import type { SessionChange } from '../sessions/records';
+
+// What a masked dialog leaves out of the store: its exact text, and the key behind its masks. Both lie among the host's
+// keys in the state folder, which no sync carries and which set-up hides from an agent's sandbox.
+
+const KEY_BYTES = 32;
+
+export function exactTexts({ env }: Context): StateFolder<DialogContent> {
+  return new StateFolder(env, 'keys/masked');
+}
+
+/** It writes nothing where the state folder lies inside the store, or cannot be written. */
+function save(context: Context, name: string, text: string): void {
+  const folder = exactTexts(context);
+  if (folder.fileOf(name).startsWith(`${context.store.root}/`)) return;
+  orNothing(() => folder.writeText(name, text, { onlyIfFree: true }));
+}
+
+/** An HMAC in hex, with a key that is made on first use. Nothing where no key can be kept. */
+export function keyedHasher(context: Context): ((text: string) => string) | undefined {
+  const { createHmac, randomBytes } = crypto();
+  const read = (): Buffer | undefined => orNothing(() => readFileSync(exactTexts(context).fileOf('key')));
+  if (!read()) save(context, 'key', randomBytes(KEY_BYTES).toString('hex'));
+  const key = read();
+  if (!key || key.length < KEY_BYTES) return undefined;
+  // As JSON, so that two texts which differ only in a lone surrogate differ in their bytes too.
+  return (text) => createHmac('sha256', key).update(JSON.stringify(text)).digest('hex');
+}
+
+/** A digest of exact text as the store may keep it. Without a key it keeps none. */
+export function keyedDigest(context: Context, digest: string | undefined): string | undefined {
+  const hash = digest === undefined ? undefined : keyedHasher(context)?.(digest);
+  return hash && KEYED + hash.slice(0, 12);
+}
+
+export function keepExactText(context: Context, dialogId: string, content: DialogContent): void {
+  save(context, `${dialogId}.json`, JSON.stringify(content));
+}
+
+export function exactTextOf(context: Context, dialogId: string): DialogContent | undefined {
+  return exactTexts(context).read(`${dialogId}.json`);
+}
 
 /** It refuses a copy whose content is not what its id was made from, as a sandboxed agent can write to the store. */
 export function findDialog(context: Context, text: string): DialogRecord {
@@ -41,14 +84,11 @@ export function recordOutcome(
       return ended;
     }),
   );
-  if (ended?.content.masked) forgetExactText(context, ended.id);
+  if (ended?.content.masked) orNothing(() => exactTexts(context).remove(`${id}.json`));
   if (!ended?.outcome?.answer) return ended;
-  const {
-    sessionId,
-    content,
-    outcome: { answer, by },
-  } = ended;
-  announce(context, 'dialog.answered', { id, sessionId, dialog: content.type, decision: answer.decision, by });
+  const { sessionId, content } = ended;
+  const { decision } = ended.outcome.answer;
+  announce(context, 'dialog.answered', { id, sessionId, dialog: content.type, decision, by: outcome.by });
   return ended;
 }
 
@@ -66,6 +106,8 @@ export function followDialogs(context: Context, event: SessionEvent, { before, a
   const digest = event.picked && picksDigest(event.picked);
   for (const call of ran) {
     const ranWith = call.picks?.startsWith(KEYED) ? keyedDigest(context, digest) : digest;
-    if (wasAnsweredInPane(call, ranWith)) recordOutcome(context, call.id, { by: 'pane' }, true);
+    // It ran though we denied it, or with other picks than ours: the pane was first, and our answer was ignored.
+    if (call.denied || (call.picks && ranWith && call.picks !== ranWith))
+      recordOutcome(context, call.id, { by: 'pane' }, true);
   }
 }

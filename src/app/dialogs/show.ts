@@ -1,35 +1,33 @@
+import type { DialogAnswer } from '../../../schemas/dialog';
 import { whyNoReply } from '../../clients/all';
 import { assertPerson } from '../../domain/caller';
+import { type AnswerInput, checkedAnswer, relabelled } from '../../domain/dialogs/answer';
 import { type DialogView, dialogViewOf } from '../../domain/dialogs/view';
 import { orNothing, Refused } from '../../domain/errors';
 import type { SessionView } from '../../domain/inbox/subject';
-import { resolveId } from '../../domain/resolve';
-import { openDialogsOf } from '../../domain/sessions/mark';
-import { sessionRows } from '../../domain/sessions/rows';
 import { dialogRowOf } from '../../domain/sessions/transitions';
 import { DAY, SECOND } from '../../domain/time';
+import { assertCanProve } from '../../store/proof/proof';
 import type { Context } from '../context/context';
-import { exactTextOf, expireExactTexts } from '../sessions/exact-text';
-import { probe } from '../sessions/probe';
+import { passGate } from '../events/events';
+import { dialogsOnScreen } from '../sessions/probe';
 import { readSession } from '../sessions/records';
-import { gatherSessions } from '../status/status';
-import { sentAnswer } from './handoff';
-import { findDialog } from './records';
+import { findSession } from '../status/status';
+import { Handoff, sendAnswer, sentAnswer } from './handoff';
+import { exactTextOf, exactTexts, findDialog } from './records';
 
 /** A dialog's record is written this long at most before its session lists it. */
 const LISTED_WITHIN = 10 * SECOND;
 
 export function showDialog(context: Context, text: string): DialogView {
   const record = findDialog(context, text);
-  const session = readSession(context, record.sessionId, record.host);
-  const observation = session && probe(context, [session]).get(session.id);
-  const open = session && observation?.health !== 'dead' ? openDialogsOf(session, observation?.live) : [];
+  const open = dialogsOnScreen(context, readSession(context, record.sessionId, record.host));
   const row = open.map(dialogRowOf).find(({ id }) => id === record.id);
-  const isHere = record.host === context.store.host;
+  const isOpen = row !== undefined && !record.outcome;
   return dialogViewOf(
     record,
     row,
-    isHere ? undefined : sentAnswer(context, record, row !== undefined && !record.outcome),
+    record.host === context.store.host ? undefined : sentAnswer(context, record, isOpen),
   );
 }
 
@@ -41,11 +39,8 @@ export function revealDialog(context: Context, text: string): DialogView {
   if (!masked) return view;
   const isOpen = status === 'open' || status === 'sent';
   if (!isOpen) throw new Refused(`${id} has ended, and its exact text is no longer kept.`, 'Nothing more is needed.');
-  if (host !== context.store.host)
-    throw new Refused(
-      `The exact text of ${id} never leaves ${host}.`,
-      `Run this on ${host}: needs show ${id} --reveal`,
-    );
+  const there = `Run this on ${host}: needs show ${id} --reveal`;
+  if (host !== context.store.host) throw new Refused(`The exact text of ${id} never leaves ${host}.`, there);
   const exact = exactTextOf(context, id);
   if (exact) return { ...view, ...exact, masked: false, revealed: true };
   throw new Refused(`The exact text of ${id} was not kept.`, `Read it in its pane: \`needs jump ${sessionId}\`.`);
@@ -53,16 +48,48 @@ export function revealDialog(context: Context, text: string): DialogView {
 
 /** Forgets the exact text of dialogs whose end no hook has seen. An unknown one may be another store's, and gets a day. */
 export function forgetEndedDialogs(context: Context): void {
-  expireExactTexts(context, (id, since) => {
-    const status = orNothing(() => showDialog(context, id).status);
-    const keptFor = status === undefined ? DAY : status === 'open' ? Number.POSITIVE_INFINITY : LISTED_WITHIN;
-    return context.now() - since > keptFor;
-  });
+  const hasEnded = ({ mtimeMs }: { mtimeMs: number }, name: string): boolean => {
+    if (!/^d-\w+\.json$/.test(name)) return false;
+    const status = orNothing(() => showDialog(context, name.replace('.json', '')).status);
+    return status !== 'open' && context.now() - mtimeMs > (status ? LISTED_WITHIN : DAY);
+  };
+  orNothing(() => exactTexts(context).expire(hasEnded));
 }
 
 export function showSession(context: Context, text: string): SessionView {
-  const fleet = gatherSessions(context, { naming: text });
-  const row = resolveId('session', sessionRows(fleet, [], context.now()), text);
-  const record = fleet.sessions.find(({ id, host }) => id === row.id && host === row.host);
-  return { ...row, request: record?.request ?? '', noReply: whyNoReply(row.agent) };
+  const { row, record } = findSession(context, text);
+  return { ...row, request: record.request ?? '', noReply: whyNoReply(row.agent) };
+}
+
+export type Answered = DialogView & { answer: DialogAnswer };
+
+function notAnswered({ id, sessionId, status }: DialogView, why: string): Refused {
+  const inPane = `If it is still open, answer it in its pane: \`needs jump ${sessionId}\`.`;
+  return new Refused(`${id} was not answered: ${why}.`, status === 'open' ? inPane : 'Nothing more is needed.');
+}
+
+/** A person who has revealed a form may pick by a true label. It goes on as the masked one, which the store may keep. */
+function withShownLabels(context: Context, view: DialogView, input: AnswerInput): AnswerInput {
+  const exact = input.picks && view.masked && exactTextOf(context, view.id);
+  if (!exact) return input;
+  const picks = input.picks?.map((pick, at) =>
+    Array.isArray(pick) ? pick.map((each) => relabelled(exact, view, each, at)) : relabelled(exact, view, pick, at),
+  );
+  return { ...input, picks };
+}
+
+/** Succeeds once the client has the answer, or once it is stored for the dialog's host. Whoever is second changes nothing. */
+export function answerDialog(context: Context, text: string, input: AnswerInput): Answered {
+  assertPerson(context.caller, 'answer a dialog');
+  const view = showDialog(context, text);
+  if (view.why !== null) throw notAnswered(view, view.why);
+  const answer = checkedAnswer(view, withShownLabels(context, view, input));
+  const { id, sessionId, type } = view;
+  assertCanProve(context.store);
+  passGate(context, 'before:dialog.answer', () => ({ id, sessionId, dialog: type, decision: answer.decision }));
+  if (view.host === context.store.host) {
+    const refusal = new Handoff(context.env, id).offer(answer) ?? 'nothing waits for an answer to it any more';
+    if (refusal) throw notAnswered(view, refusal);
+  } else sendAnswer(context, view, answer);
+  return { ...showDialog(context, id), answer };
 }

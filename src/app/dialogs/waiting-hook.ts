@@ -1,5 +1,5 @@
 import { type FSWatcher, watch } from 'node:fs';
-import type { DialogAnswer, DialogContent, DialogRecord, Presence } from '../../../schemas/dialog';
+import type { DialogAnswer, DialogContent, DialogRecord } from '../../../schemas/dialog';
 import type { Session } from '../../../schemas/session';
 import { type Client, type ClientDialog, DialogEnded, type LinkedDialog } from '../../clients/client';
 import { assertPerson } from '../../domain/caller';
@@ -9,7 +9,6 @@ import { maskedAnswer, maskedContent, type TagOf } from '../../domain/dialogs/ma
 import { messageOf, orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { type Unverified, unverifiedOf } from '../../domain/proof';
-import { openDialogsOf } from '../../domain/sessions/mark';
 import {
   type Dialog,
   dialogsOf,
@@ -28,12 +27,11 @@ import { pathOf } from '../../system/files/rooted-files';
 import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import type { Context } from '../context/context';
 import { noteDialogStances } from '../needs/dialog-stances';
-import { keepExactText, keyedDigest, keyedHasher } from '../sessions/exact-text';
-import { probe } from '../sessions/probe';
+import { dialogsOnScreen } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
 import { acceptReply, newReply } from '../sessions/replies';
 import { Handoff, takeAnswer } from './handoff';
-import { recordOutcome } from './records';
+import { keepExactText, keyedDigest, keyedHasher, recordOutcome } from './records';
 
 export function awayOf({ store }: Context): { away: boolean; unverified?: Unverified } {
   const { record, doubted } = readWord(store, PRESENCE, PRESENCE.name);
@@ -50,20 +48,11 @@ export function isAway(context: Context): boolean {
 /** It counts on every host. While the person is away, a hook waits even where that hides the dialog from its pane. */
 export function setAway(context: Context, away: boolean): { away: boolean } {
   assertPerson(context.caller, 'say that they are away');
-  withCollection(context.store, PRESENCE, (collection) =>
-    say<Presence>(collection, PRESENCE.name, context.now(), { away }),
-  );
+  withCollection(context.store, PRESENCE, (presence) => say(presence, PRESENCE.name, context.now(), { away }));
   return { away };
 }
 
 const WOULD_HIDE_IT = 'waiting for an answer would hide it from its pane, which is done only after `needs away on`';
-
-interface OpenedDialog {
-  /** For the session's record. */
-  dialog: Dialog;
-  /** Present where this process is to wait for the answer. */
-  awaited?: DialogRecord;
-}
 
 /** A mask's tag is long enough that no agent can find two values with the same one by trying. */
 const TAG_DIGITS = 8;
@@ -92,11 +81,8 @@ function storable(context: Context, content: DialogContent): DialogContent {
 export function describedDialog(context: Context, announced: Dialog, exact: DialogContent): Dialog {
   const content = storable(context, exact);
   const hidesText = content.masked || content.tooLarge;
-  return {
-    ...announced,
-    ...excerptOf(content),
-    ...(hidesText && { subject: keyedDigest(context, announced.subject) }),
-  };
+  const subject = hidesText ? keyedDigest(context, announced.subject) : announced.subject;
+  return { ...announced, ...excerptOf(content), subject };
 }
 
 function whyNotWaiting(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {
@@ -108,44 +94,34 @@ function whyNotWaiting(context: Context, client: Client, asked: ClientDialog, ma
   return asked.isHiddenWhileHookWaits && !isAway(context) ? WOULD_HIDE_IT : undefined;
 }
 
-/** Stores all that a dialog asks, and decides whether this process waits for its answer. `announced` is from `describedDialog`. */
+/** Stores all that a described dialog asks. It gives `awaited` where this process is to wait for the answer. */
 export function openDialog(
   context: Context,
   client: Client,
   announced: Dialog,
   asked: ClientDialog,
   mayWait: boolean,
-): OpenedDialog {
+): { dialog: Dialog; awaited?: DialogRecord } {
   const { store, caller } = context;
   const why = whyNotWaiting(context, client, asked, mayWait);
   const open = why ? dialogsOf(readSession(context, caller.sessionId) ?? {}) : [];
   if (open.some((each) => each.id && isSameDialog(each, announced))) return { dialog: announced };
   const now = context.now();
-  const fields = {
-    host: store.host,
-    sessionId: caller.sessionId,
-    since: iso(now),
-    nonce: uniqueWord(),
-    content: storable(context, asked.content),
-  };
+  const content = storable(context, asked.content);
+  const fields = { host: store.host, sessionId: caller.sessionId, since: iso(now), nonce: uniqueWord(), content };
+  const id = dialogIdOf(fields);
   const { project } = projectAndBranch(checkoutOf(caller.cwd));
-  const record = firstVersion<DialogRecord>(
-    store,
-    { id: dialogIdOf(fields), ...fields, project },
-    { by: 'agent', now },
-  );
+  const record = firstVersion<DialogRecord>(store, { id, ...fields, project }, { by: 'agent', now });
   // The wait itself must be recorded even where its content cannot be.
-  if (!orNothing(() => create(store, DIALOGS, record.id, record))) return { dialog: announced };
-  if (record.content.masked) keepExactText(context, record.id, asked.content);
-  const dialog = { ...announced, id: record.id };
+  if (!orNothing(() => create(store, DIALOGS, id, record))) return { dialog: announced };
+  if (content.masked) keepExactText(context, id, asked.content);
+  const dialog = { ...announced, id };
   if (why) return { dialog: { ...dialog, whyNotHeld: why } };
   // Before the session shows it as answerable, so that no answer finds nobody waiting.
-  if (!orNothing(() => new Handoff(context.env, record.id).open()))
+  if (!orNothing(() => new Handoff(context.env, id).open()))
     return { dialog: { ...dialog, whyNotHeld: 'the state folder cannot be written' } };
-  return {
-    dialog: { ...dialog, isHeld: true, ...(asked.isHiddenWhileHookWaits && { isHidden: true }) },
-    awaited: record,
-  };
+  const isHidden = asked.isHiddenWhileHookWaits || undefined;
+  return { dialog: { ...dialog, isHeld: true, isHidden }, awaited: record };
 }
 
 /** An answer ends the wait at once, by a file event. This timer notices all else: the pane, the client's end, and `needs away off`. */
@@ -167,11 +143,8 @@ type Ending = { answer: DialogAnswer; from: string } | { released: string } | { 
 
 /** Whether the dialog is still on its session's screen, as far as the record and the client's live status show. */
 function isStillOpen(context: Context, { id, sessionId }: DialogRecord): boolean {
-  const isOpenIn = (session: Session | undefined): boolean => {
-    const observation = session && probe(context, [session], { withoutServer: true }).get(sessionId);
-    if (!session || observation?.health === 'dead') return false;
-    return openDialogsOf(session, observation?.live).some((dialog) => dialog.id === id);
-  };
+  const isOpenIn = (session: Session | undefined): boolean =>
+    dialogsOnScreen(context, session, { withoutServer: true }).some((dialog) => dialog.id === id);
   // This runs each second, so the folder is listed only to be sure that the dialog has gone.
   return isOpenIn(peekSession(context, sessionId)) || isOpenIn(readSession(context, sessionId));
 }
@@ -236,36 +209,34 @@ async function respond(context: Context, hook: WaitingHook, answer: DialogAnswer
   }
 }
 
-/** A note that the client cannot take with the answer goes to the session as a reply. */
-function passOnNote(context: Context, hook: WaitingHook, answer: DialogAnswer, from: string, masked: string): void {
-  const [{ record, asked }, { decision, note }] = [hook, answer];
-  const isAllowed = decision === 'allow';
-  if (!note || !(isAllowed ? asked.dropsNoteOfAllow : asked.dropsNoteOfDenial)) return;
-  const { id: dialogId, host, sessionId } = record;
-  acceptReply(
-    context,
-    newReply(context, { host, sessionId, from, text: note, masked, ...(isAllowed && { dialogId }) }),
-  );
-}
-
-function answeredEvent(context: Context, hook: WaitingHook, answer: DialogAnswer, stored: DialogAnswer): SessionEvent {
-  const { id, content } = hook.record;
-  const { picks } = withTrueLabels(hook, answer);
+/** Records an answer that the client has taken. `stored` is its masked form. */
+function recordAnswer(
+  context: Context,
+  hook: WaitingHook,
+  from: string,
+  exact: DialogAnswer,
+  stored: DialogAnswer,
+): void {
+  const { id, host, sessionId, content } = hook.record;
+  const { decision, note, picks } = exact;
+  // The client goes on at once, so its next hook may already have recorded this as answered in the pane.
+  recordOutcome(context, id, { by: 'inbox', from, answer: stored }, true);
+  noteDialogStances(context, id, hook.asked.content, decision);
+  const denied = decision === 'deny';
+  // A note that the client cannot take with the answer goes to the session as a reply.
+  if (note && (denied ? hook.asked.dropsNoteOfDenial : hook.asked.dropsNoteOfAllow)) {
+    const dialogId = denied ? undefined : id;
+    acceptReply(context, newReply(context, { host, sessionId, from, text: note, masked: stored.note, dialogId }));
+  }
   const digest = picks && picksDigest(picks.map((pick) => pick.join(', ')));
-  const isMasked = content.masked || !same(stored, answer);
-  const answered = { denied: answer.decision === 'deny', picks: isMasked ? keyedDigest(context, digest) : digest };
-  return { type: 'dialog-closed', id, answered };
-}
-
-function storableAnswer(context: Context, hook: WaitingHook, answer: DialogAnswer): DialogAnswer {
-  const { record, asked } = hook;
-  const content = record.content.tooLarge ? record.content : asked.content;
-  return maskedAnswer(content, withTrueLabels(hook, answer), tagging(context));
+  const isMasked = content.masked || !same(stored, exact);
+  const answered = { denied, picks: isMasked ? keyedDigest(context, digest) : digest };
+  hook.report({ type: 'dialog-closed', id, answered });
 }
 
 /** Waits until a dialog is answered from the inbox or ends otherwise. Without an answer, the client is told nothing. */
 export async function awaitAnswer(context: Context, hook: WaitingHook): Promise<void> {
-  const { id } = hook.record;
+  const { id, content } = hook.record;
   let refusal: string | undefined;
   try {
     const ending = await awaitEnding(context, hook);
@@ -274,16 +245,11 @@ export async function awaitAnswer(context: Context, hook: WaitingHook): Promise<
     const { answer, from } = ending;
     refusal = await respond(context, hook, answer);
     if (refusal && refusal !== PANE_WAS_FIRST) return hook.report({ type: 'dialog-released', id, why: refusal });
-    const stored = storableAnswer(context, hook, answer);
-    if (refusal) {
-      recordOutcome(context, id, { by: 'pane', ...ending, answer: stored });
-      return hook.report({ type: 'dialog-closed', id });
-    }
-    // The client goes on at once, so its next hook may already have recorded this as answered in the pane.
-    recordOutcome(context, id, { by: 'inbox', ...ending, answer: stored }, true);
-    noteDialogStances(context, id, hook.asked.content, answer.decision);
-    passOnNote(context, hook, answer, from, stored.note);
-    hook.report(answeredEvent(context, hook, answer, stored));
+    const exact = withTrueLabels(hook, answer);
+    const stored = maskedAnswer(content.tooLarge ? content : hook.asked.content, exact, tagging(context));
+    if (!refusal) return recordAnswer(context, hook, from, exact, stored);
+    recordOutcome(context, id, { by: 'pane', from, answer: stored });
+    hook.report({ type: 'dialog-closed', id });
   } finally {
     new Handoff(context.env, id).close(refusal);
   }

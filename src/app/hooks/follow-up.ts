@@ -17,7 +17,7 @@ import {
   processInfo,
   runsPersonsCommands,
 } from '../../system/programs/processes';
-import { noteLastTurn, ProcessNote } from '../../system/state/session-notes';
+import { noteLastTurn, ProcessNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
 import { followDialogs } from '../dialogs/records';
@@ -73,17 +73,9 @@ function endReplaced(context: Context, heir: Session): string[] {
     ({ id, process }) => id !== heir.id && process && same(process, heir.process),
   );
   // The old session normally reports its own end first, but that hook can be cut short.
-  const ended = {
-    state: 'ended',
-    since: iso(context.now()),
-    isReplaced: true,
-    dialog: undefined,
-    wait: undefined,
-    awaitsVerdict: undefined,
-  } as const;
-  for (const { id } of others) {
-    changeSession(context, id, (session) => (session && !session.isReplaced ? { ...session, ...ended } : undefined));
-  }
+  const ended = ({ dialog, wait, awaitsVerdict, ...session }: Session): Session | undefined =>
+    session.isReplaced ? undefined : { ...session, state: 'ended', since: iso(context.now()), isReplaced: true };
+  for (const { id } of others) changeSession(context, id, (session) => session && ended(session));
   return others.map(({ id }) => id);
 }
 
@@ -129,11 +121,9 @@ function noteClientProcess(context: Context, session: Session, followsClear = fa
     if (state !== 'ended' && note.has(id)) return;
     const info = processInfo(pid, context.env);
     const isClient = info !== undefined && isProgramOf(client, info);
-    if (state === 'ended') {
-      note.remove(id);
-      // A client's process keeps its note, or an agent could send its own session's end and then pass for the person.
-      if (!isClient) note.discardIfUnused();
-    } else if (info && (isAgentsOwn(context, info) || (isClient && pid === 1)))
+    // A client's process keeps its note, or an agent could send its own session's end and then pass for the person.
+    if (state === 'ended') note.remove(id, { keepsNote: isClient });
+    else if (info && (isAgentsOwn(context, info) || (isClient && pid === 1)))
       note.add(id, { client: agent, store: context.store.root });
   });
 }
@@ -143,11 +133,7 @@ export function noteReportingProcess(context: Context, session: Session, wasName
   const { env, store } = context;
   changeNote(context, session, (note, { pid }) => {
     if (note.about()?.client) return;
-    if (session.state === 'ended') {
-      note.remove(session.id);
-      note.discardIfUnused();
-      return;
-    }
+    if (session.state === 'ended') return note.remove(session.id);
     const info = note.has(session.id) ? undefined : processInfo(pid, env);
     // A script shares its process group with its commands. A terminal or a scheduler that ran the report does not.
     const isReporter = info && (wasNamed || info.group === processInfo(process.pid, env)?.group);

@@ -4,11 +4,11 @@ import { ownSessionName } from '../../clients/caller';
 import { NeedsError, Refused } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
 import type { Context } from '../context/context';
-import { recordEvent } from '../sessions/record-event';
 import { readSession } from '../sessions/records';
 import { enclosingProcess } from '../startup/open-context';
 import { placedIfQuick } from '../substates/place';
 import { followUp, noteReportingProcess } from './follow-up';
+import { recordEvent } from './take-event';
 
 export interface Reported {
   message?: string | undefined;

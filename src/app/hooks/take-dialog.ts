@@ -24,25 +24,17 @@ async function takeDescribedDialog(
   await awaitAnswer(context, { record: awaited, asked, print, report });
 }
 
-export function takeDialog(
-  context: Context,
-  client: Client,
-  announced: Dialog,
-  asked: ClientDialog,
-  print?: (text: string) => void,
-): Promise<void> {
-  return takeDescribedDialog(context, client, describedDialog(context, announced, asked.content), asked, print);
-}
-
-/** Records the wait at once, and leaves the rest to a job, which can wait without blocking the client. */
-export function takeDialogLater(
+/** For a dialog with a link, the hook records the wait and leaves the rest to a job, which does not block the client. */
+export async function takeDialog(
   context: Context,
   client: Client,
   announced: Dialog,
   asked: ClientDialog,
   payload: Payload,
-): void {
+  print?: (text: string) => void,
+): Promise<void> {
   const described = describedDialog(context, announced, asked.content);
+  if (!asked.link) return takeDescribedDialog(context, client, described, asked, print);
   recordAndFollow(context, client, { type: 'dialog', dialog: { ...described, whyNotHeld: 'it is still being read' } });
   startJob(context, { type: 'dialog', agent: client.name, payload });
 }

@@ -1,23 +1,35 @@
 import { isAbsolute } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import type { Session } from '../../../schemas/session';
+import { clientNamed } from '../../clients/all';
 import type { Client, HookEvent, Payload } from '../../clients/client';
+import { locateProcess } from '../../clients/common/locate';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
-import type { SessionEvent } from '../../domain/sessions/transitions';
+import { same } from '../../domain/hash';
+import { afterEvent, dialogsOf, KEYED, type SessionEvent } from '../../domain/sessions/transitions';
 import { type Usage, withUsage } from '../../domain/sessions/usage';
 import { isMapping } from '../../domain/shape/values';
 import { decodeOutput, readAtMost } from '../../system/files/read';
+import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import { type Environment, runProgram } from '../../system/programs/run';
 import { logError } from '../../system/state/logs';
+import { forgetMissedEvents, noteMissedEvent } from '../../system/state/notes';
 import { hasReplyPlugin } from '../../system/state/reply-queue';
-import { forgetMissedEvents, noteMissedEvent } from '../../system/state/session-notes';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { carryFirst, MESSAGE_KINDS, pendingFor } from '../outbox/kinds';
 import type { Batch, Tell } from '../outbox/outbox';
-import { recordEvent } from '../sessions/record-event';
-import { changeSession, newSession } from '../sessions/records';
+import { changeSession, newSession, peekSession, readSession, type SessionChange } from '../sessions/records';
 import { openContextByEnvironment, storeDirOf } from '../startup/open-context';
+
+/** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
+const later = {
+  dialogs: () => require('../dialogs/records') as typeof import('../dialogs/records'),
+  followUp: () => require('./follow-up') as typeof import('./follow-up'),
+  outbox: () => require('../outbox/outbox') as typeof import('../outbox/outbox'),
+  place: () => require('../substates/place') as typeof import('../substates/place'),
+  verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
+};
 
 /** Larger than the limit for commands: a client sends a tool's whole output, and a dropped event could leave a wait open. */
 const MOST_EVENT_BYTES = 8 * LIMITS.inputBytes;
@@ -43,18 +55,6 @@ function storeMeant(contextOptions: ContextOptions): string | undefined {
   const config = orNothing(() => loadConfig(contextOptions.env, contextOptions.cwd).config);
   const dir = orNothing(() => storeDirOf(contextOptions, config ?? {}));
   return config || dir?.source !== 'default' ? dir?.value : undefined;
-}
-
-/** With a broken config or a store out of reach the event is lost, and `status` must know that it was. */
-function openOrNoteLoss(contextOptions: ContextOptions, { sessionId, change: { type } }: HookEvent): Context {
-  const { env } = contextOptions;
-  try {
-    return openContextByEnvironment({ ...contextOptions, warn: (message) => logError(env, 'hook', message) });
-  } catch (error) {
-    if (type === 'end') forgetMissedEvents(env, storeMeant(contextOptions), sessionId);
-    else if (type !== 'none') noteMissedEvent(env, storeMeant(contextOptions), sessionId);
-    throw error;
-  }
 }
 
 /** Reads a client's event. One that is cut off, too large or nameless may have been a wait, so `status` is told. */
@@ -84,37 +84,33 @@ function assertNamesSession({ sessionId }: HookEvent): void {
 }
 
 /** The event names the caller, as a hook's environment may have no session id, or another's. */
-export function hookContext(contextOptions: ContextOptions, event: HookEvent): Context {
-  const { sessionId } = event;
+export function hookContext(options: ContextOptions, event: HookEvent): Context {
+  const { env } = options;
+  const { sessionId, change } = event;
   assertNamesSession(event);
-  const context = openOrNoteLoss(contextOptions, event);
-  const cwd = isAbsolute(event.cwd) ? event.cwd : context.caller.cwd;
-  return { ...context, caller: { ...context.caller, role: 'agent', sessionId, cwd } };
+  try {
+    const context = openContextByEnvironment({ ...options, warn: (message) => logError(env, 'hook', message) });
+    const cwd = isAbsolute(event.cwd) ? event.cwd : context.caller.cwd;
+    return { ...context, caller: { ...context.caller, role: 'agent', sessionId, cwd } };
+  } catch (error) {
+    // With a broken config or a store out of reach the event is lost, and `status` must know that it was.
+    if (change.type === 'end') forgetMissedEvents(env, storeMeant(options), sessionId);
+    else if (change.type !== 'none') noteMissedEvent(env, storeMeant(options), sessionId);
+    throw error;
+  }
 }
 
 export function logHookFailure(env: Environment, which: string, error: unknown): void {
   logError(env, 'hook', `needs hook ${which}: ${messageOf(error)}`);
 }
 
-/** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
-const later = {
-  followUp: () => require('./follow-up') as typeof import('./follow-up'),
-  outbox: () => require('../outbox/outbox') as typeof import('../outbox/outbox'),
-  place: () => require('../substates/place') as typeof import('../substates/place'),
-  verdict: () => require('../turn-check/verdict') as typeof import('../turn-check/verdict'),
-};
-
 const TURN_GOES_ON: SessionEvent = { type: 'prompt', text: '', isFromPerson: false };
 
 export function recordAndFollow(context: Context, client: Client, event: SessionEvent): void {
   const sender = { sessionId: context.caller.sessionId, agent: client.name };
   const plan = event.type === 'turn-end' ? later.verdict().planTurnCheck(context, event.turn) : undefined;
-  const change = recordEvent(
-    context,
-    sender,
-    event,
-    plan?.finish ?? ((session) => later.place().placedIfQuick(context, session)),
-  );
+  const placed = (session: Session): Session => later.place().placedIfQuick(context, session);
+  const change = recordEvent(context, sender, event, plan?.finish ?? placed);
   if (!change) return;
   plan?.follow(change.after);
   later.followUp().followUp(context, event, change);
@@ -171,8 +167,6 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
   }
 }
 
-const WRAPPED_TIMEOUT_MS = 30_000;
-
 /** Records what a client's status line says of context, cost and quota. */
 export function recordUsage(context: Context, agent: string, usage: Usage): Session {
   const { sessionId } = context.caller;
@@ -181,7 +175,67 @@ export function recordUsage(context: Context, agent: string, usage: Usage): Sess
   return change?.after ?? withUsage(fresh, usage, context.now());
 }
 
+interface Sender {
+  sessionId: string;
+  agent: string;
+  /** The agent's process, where it names one. */
+  pid?: number | undefined;
+}
+
+/** A masked dialog's subject is stored as a keyed digest, so the end of its call needs that digest to match it. */
+function withKeyedSubject(context: Context, session: Session, event: SessionEvent): SessionEvent {
+  const calls = [...dialogsOf(session), ...(session.answeredCalls ?? [])];
+  if (event.type !== 'tool-end' || !calls.some(({ subject }) => subject?.startsWith(KEYED))) return event;
+  return { ...event, call: { ...event.call, keyedSubject: later.dialogs().keyedDigest(context, event.call.subject) } };
+}
+
+/** Updates a session for one event. `finish` completes a changed record before it is written, as turn check does. */
+export function recordEvent(
+  context: Context,
+  { sessionId, agent, pid }: Sender,
+  event: SessionEvent,
+  finish: (session: Session) => Session = (session) => session,
+): SessionChange | undefined {
+  // A tool's hook runs many times in a turn, and nearly always finds the session running with nothing open.
+  const peeked = event.type === 'tool-start' || event.type === 'tool-end' ? peekSession(context, sessionId) : undefined;
+  const known = peeked?.state === 'running' && !peeked.dialog ? peeked : readSession(context, sessionId);
+  const { locate = locateProcess, liveStatus, mayNeverShow = () => false } = clientNamed(agent) ?? {};
+  // A script's next run has the same id and no start event, so its first report can repeat a crashed run's last.
+  const isNewRun =
+    event.type === 'report' &&
+    known !== undefined &&
+    !same(known.process, locate(context.env, known.pane, pid, sessionId).process);
+  const step = (current: Session | undefined): Session | undefined => {
+    const stored = current ?? newSession(context, sessionId, agent);
+    const session = isNewRun ? { ...stored, state: null } : stored;
+    const dialogIsOnScreen = (): boolean => liveStatus?.read(session, context.env)?.status === 'waiting';
+    const keyed = withKeyedSubject(context, session, event);
+    const next = afterEvent(session, keyed, { now: context.now(), dialogIsOnScreen, mayNeverShow });
+    return next === session ? undefined : next;
+  };
+  if (!step(known)) return undefined;
+  // Locating may ask tmux, so it comes before the lock. An ending session may have lost its pane, so it keeps the old.
+  const isLeaving = event.type === 'end' && known?.process !== undefined;
+  const where = isLeaving ? {} : locate(context.env, event.type === 'start' ? undefined : known?.pane, pid, sessionId);
+  const { cwd } = context.caller;
+  // Not on every event, as a tool's hook runs many times in a turn.
+  const mayHaveMoved = isNewRun || event.type === 'start' || event.type === 'prompt' || known?.cwd !== cwd;
+  const project = mayHaveMoved || !known?.project ? projectAndBranch(checkoutOf(cwd)) : {};
+  const change = (current: Session | undefined): Session | undefined => {
+    const next = step(current);
+    return next && finish({ ...next, ...where, ...project, agent, cwd });
+  };
+  try {
+    return changeSession(context, sessionId, change, known);
+  } catch (error) {
+    noteMissedEvent(context.env, context.store.root, sessionId);
+    throw error;
+  }
+}
+
+const WRAPPED_TIMEOUT_MS = 30_000;
+
 /** What the user's own status line command prints for the same input. */
-export function runOwnStatusLine({ env }: Pick<ContextOptions, 'env'>, command: string, input: string): string {
+export function runOwnStatusLine({ env }: ContextOptions, command: string, input: string): string {
   return runProgram('/bin/sh', ['-c', command], { env, input, timeoutMs: WRAPPED_TIMEOUT_MS }).stdout ?? '';
 }

@@ -1,18 +1,182 @@
+import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../domain/errors';
-import { BURST_WINDOW } from '../../domain/notices/pace';
-import { batchOf, type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
+import { SERVE_PORT } from '../../../schemas/config';
+import { broken, type CheckResult, messageOf, ok, skipped, warning } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
+import {
+  afterMessage,
+  afterRefusal,
+  BURST_WINDOW,
+  isScarce,
+  nextNoticeAt,
+  type Pace,
+  UNUSED,
+} from '../../domain/notices/pace';
+import { batchOf, type Message, type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
 import { tookTheirDefault } from '../../domain/rulings/defaults';
 import { parseDuration } from '../../domain/text/duration';
-import { MINUTE, millis } from '../../domain/time';
+import { DAY, iso, MINUTE, millis, WEEK } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
+import { HttpRefusal } from '../../system/network/http';
 import { type Notifier, notifiersOf } from '../../system/network/notifiers';
+import { claim, type Release, StateFolder } from '../../system/state/folder';
 import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { noteFirstShown } from '../needs/shown';
 import { fleetStatus, publishHealth, topicNameOf } from '../status/status';
-import { Channel } from './channel';
+
+/** Longer than any request may take. */
+const ABANDONED_AFTER = MINUTE;
+
+/** Hosts on one topic may be behind one address or account, so each takes an equal part of the daily limit. */
+function dailyShare({ store, config, now }: Context): number {
+  const topic = topicNameOf(config);
+  const others = new Collection(store, HOSTS)
+    .records()
+    .filter(
+      ({ host, ntfy, publishedAt }) => host !== store.host && ntfy === topic && millis(publishedAt) > now() - DAY,
+    );
+  return config.notify.ntfy.dailyLimit / (others.length + 1);
+}
+
+/** A notifier, with what it has sent and how much more it may send. */
+class Channel {
+  /** Which notices it has sent from this machine: a file for each, named for its key and its stage. */
+  private readonly folder: StateFolder<Partial<Pace>>;
+  /** Messages a day. The desktop has no limit. */
+  readonly limit: number | undefined;
+
+  constructor(
+    private readonly context: Context,
+    readonly notifier: Notifier,
+  ) {
+    const name = `${notifier.name}-${fingerprint(context.store.root)}`;
+    this.folder = new StateFolder(context.env, `notices/${name}`);
+    this.limit = notifier.name === 'ntfy' ? dailyShare(context) : undefined;
+  }
+
+  sentKeys(): string[] {
+    return this.folder.names().flatMap((name) => /^(.*)\.sent$/s.exec(name)?.[1] ?? []);
+  }
+
+  isSent(key: string): boolean {
+    return this.folder.has(`${key}.sent`);
+  }
+
+  isNew(key: string): boolean {
+    return !this.isSent(key) && !this.folder.has(`${key}.done`);
+  }
+
+  handleOf(key: string): string {
+    return readFileSync(this.folder.fileOf(`${key}.sent`), 'utf8');
+  }
+
+  markSent(key: string, handle: string): void {
+    this.folder.writeText(`${key}.sent`, handle);
+  }
+
+  /** Nothing is left to clear: it is cleared, or it was another host's to send. */
+  markDone(key: string): void {
+    this.folder.writeText(`${key}.done`, '');
+    this.folder.remove(`${key}.sent`);
+  }
+
+  /** An ask can be reopened by an undo, so its notice is remembered for a while after its answer. */
+  forgetAllBut(unanswered: ReadonlySet<string>): void {
+    const isAnswered = (name: string): boolean => name.endsWith('.done') && !unanswered.has(name.replace('.done', ''));
+    this.folder.expire(({ mtimeMs }, name) => mtimeMs < Date.now() - 4 * WEEK && isAnswered(name));
+  }
+
+  pace(): Pace {
+    return { ...UNUSED, ...this.folder.read('pace.json') };
+  }
+
+  /** Gives nothing while another process is sending. A killed process's claim lapses. */
+  claimSending(): Release | undefined {
+    const isAbandoned = (token: string): boolean =>
+      (statSync(token, { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - ABANDONED_AFTER;
+    return claim(this.folder.fileOf('sender'), isAbandoned);
+  }
+
+  /** How long until the next notice may go. */
+  delay(): number {
+    const now = this.context.now();
+    return this.limit ? nextNoticeAt(this.pace(), this.limit, now) - now : 0;
+  }
+
+  isPaused(): boolean {
+    return this.pace().pausedUntil > this.context.now();
+  }
+
+  isScarce(): boolean {
+    return this.limit !== undefined && isScarce(this.pace(), this.limit, this.context.now());
+  }
+
+  send(message: Message): Promise<string> {
+    const base = this.context.config.serve.url.replace(/\/$/, '') || `http://127.0.0.1:${SERVE_PORT}`;
+    return this.counted('notice', () => this.notifier.send(message, base + message.path));
+  }
+
+  clear(key: string, handle: string): Promise<void> {
+    return this.counted('clear', () => this.notifier.clear(key, handle));
+  }
+
+  private async counted<T>(type: 'notice' | 'clear', request: () => Promise<T>): Promise<T> {
+    const { folder, limit, context } = this;
+    try {
+      const result = await request();
+      if (limit) folder.write('pace.json', afterMessage(this.pace(), type, limit, context.now()));
+      return result;
+    } catch (error) {
+      if (error instanceof HttpRefusal && error.status === 429)
+        folder.write('pace.json', afterRefusal(this.pace(), error.retryAfter, context.now()));
+      throw error;
+    }
+  }
+}
+
+const SET_UP = 'Set notify.ntfy.url or notify.desktop in the config.';
+const MORE = 'For more, use a paid plan or your own server, and raise notify.ntfy.dailyLimit.';
+const TEST = {
+  key: 'needs-test',
+  title: 'A test from needs',
+  message: 'Notices reach you.',
+  path: '/',
+  isUrgent: false,
+};
+
+function channelResult(channel: Channel): CheckResult {
+  if (!channel.limit) return ok('The desktop gets notices. `needs doctor --notify` sends a test.');
+  const limit = `${Math.floor(channel.limit)} messages a day from this host, clears included`;
+  const { refusals, pausedUntil } = channel.pace();
+  if (refusals > 0) {
+    const kept = `Notices are kept, and go as one from ${iso(pausedUntil)}.`;
+    return warning(`ntfy answered 429, too many messages; ntfy.sh allows 250 a day. ${kept}`, MORE);
+  }
+  if (!channel.isScarce()) return ok(`ntfy gets at most ${limit}. \`needs doctor --notify\` sends a test.`);
+  return warning(`To stay within ${limit}, ntfy's notices are batched, may come late, and are not cleared.`, MORE);
+}
+
+export function noticeResults(context: Context): CheckResult[] {
+  return notifiersOf(context.config, context.env).map((notifier) => channelResult(new Channel(context, notifier)));
+}
+
+/** Sends a test through each notifier, even one that is paused: the person asked, and a success ends the pause. */
+export async function testNotices(context: Context | undefined): Promise<CheckResult[]> {
+  if (!context) return [skipped('No test was sent: the config or the store is broken.')];
+  const results: CheckResult[] = [];
+  for (const notifier of notifiersOf(context.config, context.env)) {
+    try {
+      await new Channel(context, notifier).send(TEST);
+      results.push(ok(`A test went to ${notifier.name}. If you do not see it, ${notifier.ifUnseen}.`));
+    } catch (error) {
+      const mend = `Check notify.${notifier.name} in the config, and ${notifier.ifUnseen}.`;
+      results.push(broken(`The test did not reach ${notifier.name}: ${messageOf(error)}.`, mend));
+    }
+  }
+  return results.length > 0 ? results : [broken('No test was sent: notices are off.', SET_UP)];
+}
 
 /** A longer backlog goes out over the next ticks. */
 const MOST_AT_ONCE = 20;
@@ -39,59 +203,52 @@ function shareOf(context: Context, notifier: Notifier): (notice: Notice) => bool
   return (notice) => senderOf(notice, store.host, others, context.now()) === store.host;
 }
 
-function sending(channel: Channel, due: readonly Notice[], defaulted: number): Step {
-  const { sentLog } = channel;
-  return async () => {
-    const fresh = due.filter(({ key }) => sentLog.isNew(key));
-    const [first] = fresh;
-    if (!first || channel.delay() > 0) return;
-    const isBatch = channel.limit !== undefined && fresh.length > (channel.isScarce() ? 1 : MOST_APART);
-    const notice = isBatch ? batchOf(fresh) : first;
-    // A default is no reason to disturb the person, so it only rides on a notice that goes anyway.
-    const rider = defaulted > 0 ? `\n${tookTheirDefault(defaulted)}.` : '';
-    const handle = await channel.send({ ...notice, message: notice.message + rider });
-    for (const { key } of isBatch ? fresh : [first]) sentLog.markSent(key, handle);
-  };
+async function sendNext(channel: Channel, due: readonly Notice[], defaulted: number): Promise<void> {
+  const fresh = due.filter(({ key }) => channel.isNew(key));
+  const [first] = fresh;
+  if (!first || channel.delay() > 0) return;
+  const isBatch = channel.limit !== undefined && fresh.length > (channel.isScarce() ? 1 : MOST_APART);
+  const notice = isBatch ? batchOf(fresh) : first;
+  // A default is no reason to disturb the person, so it only rides on a notice that goes anyway.
+  const rider = defaulted > 0 ? `\n${tookTheirDefault(defaulted)}.` : '';
+  const handle = await channel.send({ ...notice, message: notice.message + rider });
+  for (const { key } of isBatch ? fresh : [first]) channel.markSent(key, handle);
 }
 
-function clearing(channel: Channel, answered: readonly string[]): Step {
-  const { sentLog } = channel;
-  return async () => {
-    for (const key of answered.filter((each) => sentLog.isAt(each, 'sent'))) {
-      if (channel.isPaused()) return;
-      const handle = sentLog.handleOf(key);
-      // The notices of a batch share a handle, and the last of them to be answered clears it.
-      const isShared =
-        handle !== '' && sentLog.keysAt('sent').some((other) => other !== key && sentLog.handleOf(other) === handle);
-      const isCleared = !isShared && !channel.isScarce();
-      if (isCleared) await channel.clear(key, handle);
-      sentLog.markDone(key);
-      if (isCleared) return;
-    }
-  };
+async function clearNext(channel: Channel, answered: readonly string[]): Promise<void> {
+  for (const key of answered.filter((each) => channel.isSent(each))) {
+    if (channel.isPaused()) return;
+    const handle = channel.handleOf(key);
+    // The notices of a batch share a handle, and the last of them to be answered clears it.
+    const isShared =
+      handle !== '' && channel.sentKeys().some((other) => other !== key && channel.handleOf(other) === handle);
+    const isCleared = !isShared && !channel.isScarce();
+    if (isCleared) await channel.clear(key, handle);
+    channel.markDone(key);
+    if (isCleared) return;
+  }
 }
 
 /** The next request, notices before clears; or how long until a notice that has to wait may go. */
 function nextStep(context: Context, channel: Channel): Step | number {
-  const { sentLog } = channel;
   // Read the sent log before the status, or a notice that another process sends in between would seem answered.
-  const sent = sentLog.keysAt('sent');
+  const sent = channel.sentKeys();
   const status = fleetStatus(context);
   if (status.storeMissing) return 0;
   const isOurs = shareOf(context, channel.notifier);
   const open = noticesOf(status, timingOf(context), context.now());
-  const due = open.filter(({ key, dueAt }) => dueAt <= context.now() && sentLog.isNew(key));
-  for (const { key } of due.filter((notice) => !isOurs(notice))) sentLog.markDone(key);
+  const due = open.filter(({ key, dueAt }) => dueAt <= context.now() && channel.isNew(key));
+  for (const { key } of due.filter((notice) => !isOurs(notice))) channel.markDone(key);
   const ours = due.filter(isOurs);
   const delay = ours.length > 0 ? channel.delay() : 0;
   if (ours.length > 0) noteFirstShown(context, status.needs);
-  if (ours.length > 0 && delay === 0) return sending(channel, ours, status.defaulted.length);
+  if (ours.length > 0 && delay === 0) return () => sendNext(channel, ours, status.defaulted.length);
   // An ask that cannot be read has not been answered.
   if (channel.isPaused() || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file))) return delay;
   const unanswered = new Set(open.map(({ key }) => key));
-  sentLog.forgetAllBut(unanswered);
+  channel.forgetAllBut(unanswered);
   const answered = sent.filter((key) => !unanswered.has(key));
-  return answered.length > 0 ? clearing(channel, answered) : delay;
+  return answered.length > 0 ? () => clearNext(channel, answered) : delay;
 }
 
 /** One process sends at a time. It plans again after each request, so a second process can leave the work to it. */
@@ -103,7 +260,7 @@ async function drain(context: Context, channel: Channel): Promise<void> {
       await sleep(step + 5);
       continue;
     }
-    const release = channel.sentLog.claimSending();
+    const release = channel.claimSending();
     if (!release) return;
     await step().finally(release);
   }

@@ -3,8 +3,8 @@ import { clientNamed } from '../../clients/all';
 import { messageOf } from '../../domain/errors';
 import { reportOf } from '../../domain/sessions/mark';
 import { isGone, isInTurn, SESSION_IS_GONE } from '../../domain/sessions/replies';
-import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
-import { reportedAt } from '../../domain/sessions/transitions';
+import type { SessionRow } from '../../domain/sessions/rows';
+import { isDialog, reportedAt } from '../../domain/sessions/transitions';
 import { millis } from '../../domain/time';
 import { needIdsOfSession } from '../../store/index/session-needs';
 import { NEEDS, RULINGS } from '../../store/kinds/all';
@@ -19,7 +19,7 @@ import { startJob } from '../context/jobs';
 import { ownSessions } from '../sessions/indexed';
 import { probe } from '../sessions/probe';
 import { canBeWoken, peekSession, readSession } from '../sessions/records';
-import { gatherSessions } from '../status/status';
+import { gatherRows } from '../status/status';
 import { carryFirst, MESSAGE_KINDS, pendingFor } from './kinds';
 import { isPending, needsOfSession } from './news';
 import { type Batch, claimFrom, type Message, type MessageKind, type Steps, stillDue, wakeOnce } from './outbox';
@@ -37,7 +37,7 @@ function wakingKinds(withPersonsWords: boolean): MessageKind[] {
 }
 
 function rowsHere(context: Context): SessionRow[] {
-  return sessionRows(gatherSessions(context), [], context.now()).filter(({ host }) => host === context.store.host);
+  return gatherRows(context).filter(({ host }) => host === context.store.host);
 }
 
 interface Speech {
@@ -147,8 +147,7 @@ function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'id
   const observation = probe(context, [session]).get(sessionId);
   if (session.state === 'ended' || observation?.health === 'dead') return 'gone';
   const { agentState, wait } = reportOf(session, observation?.live);
-  const isInTurn = agentState === 'running' || wait?.type === 'dialog' || wait?.type === 'form';
-  return isInTurn && millis(reportedAt(session)) > stoppedAt ? 'busy' : 'idle';
+  return (agentState === 'running' || isDialog(wait)) && millis(reportedAt(session)) > stoppedAt ? 'busy' : 'idle';
 }
 
 /**

@@ -11,7 +11,7 @@ import { updateNeed } from '../needs/find';
 import { announceForeignDefault } from '../needs/record-ruling';
 import { present } from '../needs/show';
 import { withUnreadAtPeers } from '../sync/peer-gaps';
-import type { Message, Steps } from './outbox';
+import { cutForHook, type Message, type Steps } from './outbox';
 
 // News of a need is pending for as long as the need's record does not say that its asker has seen it.
 
@@ -44,32 +44,19 @@ export function isPending(found: NeedWithRulings): boolean {
 }
 
 /** Whether news may come with no folder changing, as when a file is mended, a host is trusted or a deadline passes. */
-function isUnsure(found: NeedWithRulings): boolean {
-  return (
-    Boolean(found.hasEarlyDefault) ||
-    found.unreadableRulings.length > 0 ||
-    found.unverified?.some(({ doubt }) => doubt === 'untrusted') === true
-  );
+function isUnsure({ hasEarlyDefault, unreadableRulings, unverified = [] }: NeedWithRulings): boolean {
+  return hasEarlyDefault || unreadableRulings.length > 0 || unverified.some(({ doubt }) => doubt === 'untrusted');
 }
 
-function textAbout(context: Context, found: NeedWithRulings): string {
-  const whole = describeNews(found, present(context, found));
-  if (whole.length <= MOST_CHARACTERS) return whole;
-  return `${whole.slice(0, MOST_CHARACTERS)}… (cut; \`needs show ${found.need.id}\` has all of it)`;
-}
-
-interface Search {
-  news: News[];
-  /** There is no news, and none can come unless a folder changes. */
-  staysEmpty: boolean;
-}
-
-export function searchForNews(context: Context, sessionId: string): Search {
+/** With `staysEmpty` there is no news, and none can come unless a folder changes. */
+export function searchForNews(context: Context, sessionId: string): { news: News[]; staysEmpty: boolean } {
   const listed = new NeedReader(context.store);
   const needs = needsOfSession(context, sessionId, listed);
   const news = needs.flatMap((about) => {
     const id = messageName(about, context.now());
-    return id ? { id, text: textAbout(context, about), about, listed } : [];
+    if (!id) return [];
+    const text = cutForHook(describeNews(about, present(context, about)), MOST_CHARACTERS, `show ${about.need.id}`);
+    return { id, text, about, listed };
   });
   return { news, staysEmpty: news.length === 0 && !needs.some(isUnsure) };
 }

@@ -30,19 +30,14 @@ export interface MessageKind<M extends Message = Message> {
   steps(): Steps<M>;
 }
 
-/** A short notice of ours that starts a turn, and says where to read a message. One is sent for each key. */
-interface Wake {
-  key: string;
-  notice: string;
-}
-
 /** The part of a kind that is loaded once a message is pending. */
 export interface Steps<M extends Message = Message> {
-  /** The message as a hook tells it, saying whose it is. */
+  /** The message as a hook tells it, saying whose it is. It must fit in a hook's output. */
   textOf(message: M): string;
   /** The message as the user would type it, where that differs. */
   wordsOf?(message: M): string;
-  wakesFor(context: Context, sessionId: string, messages: M[]): Wake[];
+  /** Short notices of ours that start a turn, and say where to read the messages. One is sent for each key. */
+  wakesFor(context: Context, sessionId: string, messages: M[]): { key: string; notice: string }[];
   /** Checks it once more, just before it goes. A message that can never go is taken out of the outbox here. */
   isStillDue(context: Context, message: M): boolean;
   /**
@@ -69,6 +64,11 @@ export interface Batch {
   messages: Message[];
 }
 
+/** Cuts a long text, and names the command that prints all of it. */
+export function cutForHook(text: string, most: number, command: string): string {
+  return text.length <= most ? text : `${text.slice(0, most)}… (cut; \`needs ${command}\` has all of it)`;
+}
+
 export function stillDue(context: Context, { kind, messages }: Batch): Message[] {
   return messages.filter((message) => kind.steps().isStillDue(context, message));
 }
@@ -80,8 +80,7 @@ export function claimFrom(context: Context, { kind, messages }: Batch, most = Nu
   let room = most;
   for (const message of messages) {
     const size = textOf(message).length + 1;
-    // One that could never fit must not keep the later ones waiting.
-    if (size > most || !isStillDue(context, message)) continue;
+    if (!isStillDue(context, message)) continue;
     if (size > room) break;
     if ('take' in claim && !claim.take(context, message)) continue;
     claimed.push(message);

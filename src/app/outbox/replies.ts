@@ -1,10 +1,10 @@
-import type { Reply } from '../../../schemas/reply';
-import type { Signed } from '../../../schemas/trust';
+import { MOST_REPLY_CHARACTERS, type Reply } from '../../../schemas/reply';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { type LastTurn, lastTurnOf } from '../../domain/sessions/message';
 import { endOfReply, isReplyId, whyHeldBack } from '../../domain/sessions/replies';
 import { iso } from '../../domain/time';
 import { unseal } from '../../system/state/keys';
+import { forgetOldTurns, notedLastTurn } from '../../system/state/notes';
 import {
   dropReply,
   forgetOldReplies,
@@ -14,27 +14,22 @@ import {
   queuedReplies,
   repliesAt,
 } from '../../system/state/reply-queue';
-import { forgetOldTurns, notedLastTurn } from '../../system/state/session-notes';
 import type { Context } from '../context/context';
 import { readSession } from '../sessions/records';
 import { acceptReply, isTakenBack, keepBack, readReply, recordReply } from '../sessions/replies';
 import { isFresh, sessionsWithArrivals, subjectOfReply, takeSigned } from '../trust/signed';
-import type { Steps } from './outbox';
+import { cutForHook, type Steps } from './outbox';
 
 // A reply is pending for as long as it is in this machine's queue. Its record in the store only shows what became of it.
-
-function opened({ env }: Context, { body }: Signed): Reply | undefined {
-  const reply = orNothing<Reply>(() => JSON.parse(unseal(env, body) ?? ''));
-  return reply && isReplyId(reply.id) ? reply : undefined;
-}
 
 /** Queues the replies that trusted hosts have signed for a session of this one. */
 export function acceptSignedReplies(context: Context, sessionId: string): void {
   for (const signed of takeSigned(context, subjectOfReply(sessionId))) {
-    const reply = opened(context, signed);
-    const record = reply && readReply(context, reply.id);
+    const reply = orNothing<Reply>(() => JSON.parse(unseal(context.env, signed.body) ?? ''));
+    if (!reply || !isReplyId(reply.id)) continue;
+    const record = readReply(context, reply.id);
     // The state folder, which knows what was taken, may have come back from a backup.
-    if (!reply || record?.deliveredAt || record?.expiredAt) continue;
+    if (record?.deliveredAt || record?.expiredAt) continue;
     if (isFresh(signed, context.now())) acceptReply(context, reply);
     else recordReply(context, reply, { expiredAt: iso(context.now()) });
   }
@@ -99,7 +94,9 @@ export function describeReply({ id, dialogId, text }: Reply): string {
 }
 
 export const REPLY_STEPS: Steps<Reply> = {
-  textOf: describeReply,
+  // A dialog's note may be longer than any reply.
+  textOf: (reply) =>
+    describeReply({ ...reply, text: cutForHook(reply.text, MOST_REPLY_CHARACTERS, `wait ${reply.id}`) }),
   wordsOf: ({ text }) => text,
   wakesFor: (_context, _sessionId, replies) =>
     replies.map(({ id }) => ({

@@ -8,6 +8,7 @@ import {
   answering,
   endOfReply,
   isGone,
+  isReplyTo,
   mayYetBeDelivered,
   NEW_QUESTION,
   QUESTION_PASSED,
@@ -35,7 +36,7 @@ import {
   recordReply,
   shownReply,
 } from '../sessions/replies';
-import { gatherSessions } from '../status/status';
+import { findSession, gatherRows, gatherSessions } from '../status/status';
 import { sealingKeyOf } from '../trust/keys';
 import { assertTrustedBy, sendSigned, subjectOfReply } from '../trust/signed';
 
@@ -47,11 +48,8 @@ function checkedText(typed: string): string {
   if (text === '') throw new NeedsError('usage', 'The reply is empty.', 'Give the text to send.');
   if (text.includes('\0')) throw new NeedsError('usage', 'The reply holds a NUL character.', 'Send plain text.');
   if (text.length <= MOST_REPLY_CHARACTERS) return text;
-  throw new NeedsError(
-    'usage',
-    `The reply has ${text.length} characters, and ${MOST_REPLY_CHARACTERS} is the most.`,
-    'Put it in a file, and reply with its path.',
-  );
+  const message = `The reply has ${text.length} characters, and ${MOST_REPLY_CHARACTERS} is the most.`;
+  throw new NeedsError('usage', message, 'Put it in a file, and reply with its path.');
 }
 
 function assertReachable(session: SessionRow): void {
@@ -100,8 +98,7 @@ function replacedBy(context: Context, fleet: Fleet, session: SessionRow, text: s
   const shown = redactedStart(text, MOST_REPLY_CHARACTERS);
   return (fleet.replies ?? []).filter(
     (each) =>
-      each.host === session.host &&
-      each.sessionId === session.id &&
+      isReplyTo(each, session) &&
       (each.text === shown || (!each.acceptedAt && !each.heldBack)) &&
       replyRowOf(each, [session], fleet, context.now()).status === 'undelivered',
   );
@@ -126,34 +123,21 @@ export interface ReplyOptions {
 }
 
 /** Succeeds once the reply is queued, stored for another host, or kept back. `status` shows it until it is delivered. */
-export function replyToSession(
-  context: Context,
-  sessionText: string,
-  typed: string,
-  options: ReplyOptions = {},
-): ReplyRow {
+export function replyToSession(context: Context, named: string, typed: string, options: ReplyOptions = {}): ReplyRow {
   const { store, caller } = context;
   assertPerson(caller, 'reply to a session');
   const text = checkedText(typed);
-  const fleet = gatherSessions(context, { naming: sessionText });
-  const session = resolveId('session', sessionRows(fleet, [], context.now()), sessionText);
+  const { row: session, record: stored, fleet } = findSession(context, named);
+  const { id: sessionId, host } = session;
   assertReachable(session);
   assertCanProve(store);
-  if (session.host !== store.host) assertTrustedBy(context, session.host);
-  const about = { sessionId: session.id, to: session.host };
+  if (host !== store.host) assertTrustedBy(context, host);
+  const about = { sessionId, to: host };
   passGate(context, 'before:session.reply', () => ({ ...about, text }));
-  const stored = fleet.sessions.find(({ id, host }) => id === session.id && host === session.host);
-  const answers = stored && answering(lastTurnOf(stored));
+  const answers = answering(lastTurnOf(stored));
   const replaced = replacedBy(context, fleet, session, text);
   const replaces = replaced.map(({ id }) => id);
-  const reply = newReply(context, {
-    host: session.host,
-    sessionId: session.id,
-    from: store.host,
-    text,
-    answers,
-    replaces,
-  });
+  const reply = newReply(context, { host, sessionId, from: store.host, text, answers, replaces });
   const asked = session.question ?? '';
   const shown = options.question ?? lastShownQuestion(context, session) ?? asked;
   const why = shown === asked ? undefined : asked ? NEW_QUESTION : QUESTION_PASSED;
@@ -201,9 +185,7 @@ export function clearReply(context: Context, text: string): ReplyRow {
     !provenReply(env, row.id, row.status === 'queued' ? ['taken', 'delivered'] : ['delivered']);
   if (row.status === 'delivered' || !isInTime)
     throw new Refused(`${row.id} has been delivered.`, 'Send another reply to correct it.');
-  const session = sessionRows(gatherSessions(context), [], context.now()).find(
-    ({ id, host }) => id === row.sessionId && host === row.host,
-  );
+  const session = gatherRows(context).find((each) => isReplyTo(row, each));
   const isFinal = isHere || !record || !mayYetBeDelivered(record, session);
   if (!isFinal) assertTrustedBy(context, row.host);
   if (row.status !== 'cleared' || isHere) takeBack(context, row, isFinal);

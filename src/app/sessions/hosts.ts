@@ -2,18 +2,23 @@ import type { Override } from '../../../schemas/fleet';
 import type { Machine } from '../../../schemas/machine';
 import type { Session } from '../../../schemas/session';
 import { NeedsError } from '../../domain/errors';
+import { type Doubt, unverifiedOf } from '../../domain/proof';
 import { isStopped, workspaceOverrides } from '../../domain/sessions/mark';
+import type { Fleet } from '../../domain/sessions/rows';
+import { reportedAt } from '../../domain/sessions/transitions';
+import { shellWord } from '../../domain/text/shell-words';
 import { checkedWord } from '../../domain/text/words';
 import { HOUR, iso, millis } from '../../domain/time';
-import { MACHINES, OVERRIDES, overrideName } from '../../store/kinds/all';
+import { MACHINES, OVERRIDES, overrideName, SNOOZES } from '../../store/kinds/all';
 import { isExpired } from '../../store/kinds/kind';
-import { say } from '../../store/proof/proof';
-import { Collection } from '../../store/records/collection';
+import { sessionName } from '../../store/kinds/sessions';
+import { say, wordsAmong } from '../../store/proof/proof';
+import { Collection, type Damaged } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
-import { ownIdentity } from '../../system/state/identity';
+import { ownIdentity } from '../../system/state/keys';
 import type { Context } from '../context/context';
 
-// The hosts of a store: which machine goes by which name, and which workspaces the person has stopped.
+// The hosts of a store: which machine goes by which name, and what the person has said of their workspaces and sessions.
 
 /** Records the name that this machine goes by, so that two machines with one name are noticed. Twice a day is enough. */
 export function publishMachine({ env, store, now }: Context): void {
@@ -88,4 +93,46 @@ export function resumeWorkspace(context: Context, session: Session): void {
   for (const { host, target, state } of workspaceOverrides(overrides, session)) {
     if (state === 'stopped') writeOverride(context, { type: 'workspace', host, target, state: 'running' });
   }
+}
+
+/** A dismissal needs no proof where another host dismissed a session of its own, or an agent here dismissed itself. */
+function needsProof({ store }: Context, { type, host, stamp }: Override): boolean {
+  return type === 'dismissal' && !(stamp?.host === host && (host !== store.host || stamp.by === 'agent'));
+}
+
+type Marks = Required<Pick<Fleet, 'snoozes' | 'overrides' | 'unverified'>> & { damaged: Damaged[] };
+
+/** The person's words on sessions and workspaces that count here, and those that lack their proof. */
+export function readMarks(context: Context, sessions: ReadonlyMap<string, Session>): Marks {
+  const { store } = context;
+  const overrides = new Collection(store, OVERRIDES).readAll();
+  const snoozes = new Collection(store, SNOOZES).readAll();
+  const marks: Marks = {
+    snoozes: [],
+    overrides: [],
+    unverified: [],
+    damaged: [...overrides.damaged, ...snoozes.damaged],
+  };
+  const noteDoubt = (
+    on: string,
+    { host, doubt }: { host: string; doubt: Doubt },
+    what: string,
+    command: string,
+  ): void => {
+    marks.unverified.push({ ...unverifiedOf(what, host, doubt, `needs ${command} ${shellWord(on)}`), on });
+  };
+  for (const { record, doubted } of wordsAmong(store, SNOOZES, snoozes.records).values()) {
+    if (record) marks.snoozes.push(record);
+    if (doubted && millis(doubted.record.until) > context.now())
+      noteDoubt(doubted.record.sessionId, doubted, 'snooze', 'snooze --until 2h');
+  }
+  for (const word of wordsAmong(store, OVERRIDES, overrides.records).values()) {
+    const doubted = word.doubted && needsProof(context, word.doubted.record) ? word.doubted : undefined;
+    const counting = word.doubted && !doubted ? word.doubted.record : word.record;
+    if (counting) marks.overrides.push(counting);
+    const session = doubted && sessions.get(sessionName(doubted.record.host, doubted.record.target));
+    if (session && reportedAt(session) === doubted.record.of)
+      noteDoubt(doubted.record.target, doubted, 'dismissal', 'dismiss');
+  }
+  return marks;
 }

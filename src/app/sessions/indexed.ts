@@ -10,7 +10,7 @@ import { healthOfProcess, ownNamespace } from '../../system/programs/processes';
 import type { Context } from '../context/context';
 
 /** Enough of a session that ended long ago to tell whether it has to be read after all. */
-export interface SessionOutline extends Pick<Session, 'id' | 'host' | 'pane' | 'quota'> {
+interface SessionOutline extends Pick<Session, 'id' | 'host' | 'pane' | 'quota'> {
   /** The pid namespace of a process that we could not see. A command that runs in there may find it alive. */
   unseenIn?: string | undefined;
 }
@@ -42,24 +42,25 @@ function summarise(outlines: SessionOutline[]): Summary {
 }
 
 /** Reads these records, and adds them to the active ones. */
-export function include(indexed: IndexedSessions, wanted: Iterable<{ name: string }>): void {
-  for (const { name } of wanted) {
+export function include(indexed: IndexedSessions, names: string[]): void {
+  for (const name of names) {
     const session = !indexed.active.has(name) && indexed.read(name);
     if (session) indexed.active.set(name, session);
   }
 }
 
+export function includeWhere(indexed: IndexedSessions, isWanted: (outline: SessionOutline) => boolean): void {
+  const names = indexed.outlines().flatMap((outline) => (isWanted(outline) ? outline.name : []));
+  include(indexed, names);
+}
+
 /** The sessions that ended long ago are only outlined. All others are read, and are `active`. */
 export function indexedSessions(context: Context): IndexedSessions {
   const { store } = context;
-  const outlining = {
-    name: fingerprint(store.host),
-    outlineOf: (each: Session) => outlineOf(context, each),
-    summarise,
-  };
-  const indexed = readIndexed(store, SESSIONS, outlining);
+  const outline = (session: Session): SessionOutline | undefined => outlineOf(context, session);
+  const indexed = readIndexed(store, SESSIONS, { name: fingerprint(store.host), outlineOf: outline, summarise });
   const isInSight = ({ unseenIn }: SessionOutline): boolean => unseenIn === ownNamespace();
-  if (indexed.summary.unseenIn.includes(ownNamespace())) include(indexed, [...indexed.outlines()].filter(isInSight));
+  if (indexed.summary.unseenIn.includes(ownNamespace())) includeWhere(indexed, isInSight);
   return indexed;
 }
 
@@ -70,5 +71,6 @@ export function ownSessions(context: Context): Session[] {
 
 /** Makes active the sessions that `text` can name. */
 export function includeNamed(indexed: IndexedSessions, text: string): void {
-  include(indexed, matching('session', [...indexed.outlines()], text));
+  const names = matching('session', indexed.outlines(), text).map(({ name }) => name);
+  include(indexed, names);
 }

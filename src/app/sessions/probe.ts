@@ -1,7 +1,8 @@
 import type { Health, Host, Observation } from '../../../schemas/fleet';
-import type { Session } from '../../../schemas/session';
+import type { Session, Wait } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import type { LiveStatus } from '../../clients/client';
+import { openDialogsOf } from '../../domain/sessions/mark';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { iso, millis } from '../../domain/time';
@@ -28,7 +29,7 @@ function healthOf({ env }: Context, { isReplaced, process, pane, state }: Sessio
   return state !== 'ended' && pane && isGone(pane) ? 'dead' : 'unknown';
 }
 
-function withLiveStatus(session: Session, status: LiveStatus, earlier: Observation['live']): Observation {
+function withLiveStatus(session: Session, status: LiveStatus, earlier?: Observation['live']): Observation {
   const of = reportedAt(session);
   const isNewer = status.at >= millis(of) - CLOCK_GRAIN_MS;
   // Its process has gone on with another session, and no hook said so.
@@ -37,12 +38,6 @@ function withLiveStatus(session: Session, status: LiveStatus, earlier: Observati
   const since = earlier?.status === status.status ? earlier.since : iso(Math.floor(status.at));
   const live = { status: status.status, since, waitingFor: status.waitingFor };
   return { health: 'alive', of, live: status.hasFailed ? { ...live, hasFailed: true } : live };
-}
-
-function fromServer({ env }: Context, session: Session, plain: Observation): Observation {
-  const told = session.state === 'ended' ? undefined : clientNamed(session.agent)?.askServer?.(session, env);
-  if (told === 'gone') return { ...plain, health: 'dead' };
-  return told ? withLiveStatus(session, told, undefined) : plain;
 }
 
 /** The health and live status of this host's sessions, by id. It writes nothing. */
@@ -55,17 +50,26 @@ export function probe(
   const isGone = goneCheck(context.env);
   const observe = (session: Session): Observation => {
     const plain = { health: healthOf(context, session, isGone), of: reportedAt(session) };
-    if (plain.health === 'unknown' && !withoutServer) return fromServer(context, session, plain);
-    const liveStatus = clientNamed(session.agent)?.liveStatus;
+    const { askServer, liveStatus } = clientNamed(session.agent) ?? {};
+    if (plain.health === 'unknown' && !withoutServer && session.state !== 'ended') {
+      const told = askServer?.(session, context.env);
+      if (told === 'gone') return { ...plain, health: 'dead' };
+      if (told) return withLiveStatus(session, told);
+    }
     if (plain.health !== 'alive' || !liveStatus) return plain;
     const read = liveStatus.read(session, context.env);
-    if (read) return withLiveStatus(session, read, undefined);
+    if (read) return withLiveStatus(session, read);
     const earlier = published?.sessions.find(({ id, of }) => id === session.id && of === plain.of)?.live;
     if (!slow) return isFresh && earlier ? { ...plain, live: earlier } : plain;
     const told = liveStatus.ask?.(session, context.env);
     return told ? withLiveStatus(session, told, earlier) : plain;
   };
-  return new Map(
-    sessions.filter(({ host }) => host === context.store.host).map((session) => [session.id, observe(session)]),
-  );
+  const own = sessions.filter(({ host }) => host === context.store.host);
+  return new Map(own.map((session) => [session.id, observe(session)]));
+}
+
+/** The dialogs on a session's screen, as far as its record and its client's live status show. */
+export function dialogsOnScreen(context: Context, session: Session | undefined, options?: ProbeOptions): Wait[] {
+  const observation = session && probe(context, [session], options).get(session.id);
+  return session && observation?.health !== 'dead' ? openDialogsOf(session, observation?.live) : [];
 }

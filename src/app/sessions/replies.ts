@@ -16,17 +16,10 @@ import { provenReply, repliesAt, saveReply } from '../../system/state/reply-queu
 import type { Context } from '../context/context';
 import { readSession } from './records';
 
+type SentReply = Omit<Reply, 'heldBack'>;
+
 /** A reply as the store may keep it, with its secrets masked. */
-export function shownReply({
-  id,
-  host,
-  sessionId,
-  from,
-  at,
-  text,
-  masked,
-  dialogId,
-}: Omit<Reply, 'heldBack'>): ReplyRecord {
+export function shownReply({ id, host, sessionId, from, at, text, masked, dialogId }: SentReply): ReplyRecord {
   return { id, host, sessionId, from, at, text: redactedStart(masked ?? text, MOST_REPLY_CHARACTERS), dialogId };
 }
 
@@ -38,9 +31,7 @@ export const CLEAR = 'clear';
 
 /** The person has taken it back, here or on a host that is trusted. */
 export function isTakenBack({ store }: Context, record: ReplyRecord | undefined): boolean {
-  const isProven = (clear: NonNullable<ReplyRecord['clears']>[number]): boolean =>
-    clear.reply === record?.id && doubtAbout(store, CLEAR, clear) === undefined;
-  return record?.clears?.some(isProven) ?? false;
+  return record?.clears?.some((clear) => clear.reply === record.id && !doubtAbout(store, CLEAR, clear)) ?? false;
 }
 
 /** The records, corrected from the state folder. Unlike the store, that is sure of this host's replies and their fate. */
@@ -48,9 +39,9 @@ export function asKnownHere(context: Context, records: readonly ReplyRecord[]): 
   const { env, store } = context;
   const known = new Map(records.map((record) => [record.id, record]));
   for (const record of records.filter((each) => !endOfReply(each))) {
-    const [sent, delivered] = (['sent', 'delivered'] as const).map((stage) => provenReply(env, record.id, [stage]));
+    const sent = provenReply(env, record.id, ['sent']);
     const clears = isTakenBack(context, record) ? record.clears : undefined;
-    const deliveredAt = record.deliveredAt ?? (delivered && record.at);
+    const deliveredAt = record.deliveredAt ?? (provenReply(env, record.id, ['delivered']) && record.at);
     known.set(record.id, { ...record, ...(sent && shownReply(sent)), clears, deliveredAt });
   }
   for (const reply of [...repliesAt(env, 'queued'), ...repliesAt(env, 'kept-back')]) {
@@ -64,13 +55,7 @@ export function asKnownHere(context: Context, records: readonly ReplyRecord[]): 
   return [...known.values()].sort(by(({ at }) => millis(at)));
 }
 
-interface ReplyOutline {
-  at: string;
-  id: string;
-  status: string;
-  host: string;
-  project: string | null;
-}
+type ReplyOutline = Pick<Reply, 'at' | 'id' | 'host'> & { status: string; project: string | null };
 
 function outlineOf(reply: ReplyRecord): ReplyOutline | undefined {
   const { id, at, host, project } = reply;
@@ -83,17 +68,12 @@ export function indexedReplies({ store }: Context): IndexedFolder<ReplyRecord, R
   return readIndexed(store, REPLIES, { name: 'settled', outlineOf, summarise: () => null });
 }
 
-type Progress = Pick<
-  ReplyRecord,
-  'acceptedAt' | 'deliveredAt' | 'expiredAt' | 'heldBack' | 'clears' | 'clearedAt' | 'failure'
->;
-
 export function newReply(context: Context, fields: Omit<Reply, 'id' | 'at'>): Reply {
   return { id: `r-${sha256(uniqueWord()).slice(0, 12)}`, at: iso(context.now()), ...fields };
 }
 
 /** Writes all of the reply each time, as its record may not have arrived yet, or may have been changed. */
-export function recordReply(context: Context, reply: Omit<Reply, 'heldBack'>, progress: Progress = {}): ReplyRecord {
+export function recordReply(context: Context, reply: SentReply, progress: Partial<ReplyRecord> = {}): ReplyRecord {
   const shown = { ...shownReply(reply), ...progress };
   const signer = { by: 'person', now: context.now(), startsOver: true };
   const session = readSession(context, reply.sessionId, reply.host);

@@ -8,7 +8,7 @@ import { fingerprint } from '../../domain/hash';
 import { WHOLE_ID } from '../../domain/needs/ids';
 import { isUndelivered, type NeedRow } from '../../domain/needs/view';
 import { trustCommand, type Unpaired } from '../../domain/proof';
-import { type BlindSpot, type Fleet, isSilent } from '../../domain/sessions/rows';
+import { type BlindSpot, blindSpot, type Fleet, isSilent } from '../../domain/sessions/rows';
 import { reportedAt, waitOf } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
 import { millis } from '../../domain/time';
@@ -20,7 +20,7 @@ import { pathOf } from '../../system/files/rooted-files';
 import { realPathOf } from '../../system/files/work-files';
 import { isLauncher } from '../../system/launcher/launcher';
 import { hooksIn, targetOf } from '../../system/settings/invocation';
-import { missedEvents } from '../../system/state/session-notes';
+import { missedEvents } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { whyNotSent } from '../needs/other-hosts';
 import { pairingCommand, publishedKey } from '../trust/keys';
@@ -44,14 +44,8 @@ export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<
   ];
 }
 
-export const SCAN_OVERDUE: BlindSpot = {
-  cause: 'scan-overdue',
-  message: 'No tick has checked the closed needs for ten minutes, so one that was edited may have reopened.',
-  mend: 'needs tick',
-};
-
 /** Needs that another host's record lists as open, and whose files have not arrived. */
-export function needsInTransit({ store }: Context, { hosts, rows }: Fleet): BlindSpot[] {
+function needsInTransit({ store }: Context, { hosts, rows }: Fleet): BlindSpot[] {
   const known = new Set(rows.map(({ id }) => id));
   const isMissing = (id: string): boolean =>
     !known.has(id) && WHOLE_ID.test(id) && !existsSync(pathOf(store, `${NEEDS.folder}/${id}${NEEDS.extension}`));
@@ -72,20 +66,14 @@ export function hooksThatCannotRun({ env, caller, store }: Context): BlindSpot[]
       if (!target || !('lost' in target) || (hook.dir && realPathOf(hook.dir) !== realPathOf(store.root))) continue;
       const message = `The hooks of ${title} cannot run, as they do not find ${target.lost}. A session may be waiting unseen.`;
       const dir = hook.dir ? ` --dir ${shellWord(hook.dir)}` : '';
-      return [
-        { cause: 'hooks-cannot-run', message, mend: `needs setup ${isLauncher(program) ? 'launcher' : name + dir}` },
-      ];
+      return blindSpot('hooks-cannot-run', message, `needs setup ${isLauncher(program) ? 'launcher' : name + dir}`);
     }
     return [];
   });
 }
 
 /** The other hosts that have something for the person to settle, or a ruling to take, and do not trust this one. */
-export function unpairedHosts(
-  context: Context,
-  { rows, sessions }: Pick<Fleet, 'rows' | 'sessions'>,
-  moreHosts: string[] = [],
-): Unpaired[] {
+export function unpairedHosts(context: Context, { rows, sessions }: Fleet, moreHosts: string[] = []): Unpaired[] {
   const here = context.store.host;
   const asking = new Set([...rows.map(({ pane }) => pane.host), ...moreHosts]);
   const waiting = new Set(sessions.filter(waitOf).map(({ host }) => host));
@@ -100,15 +88,12 @@ export function unpairedHosts(
 }
 
 /** A need that is settled here still waits where its asker's host does not trust this one. */
-export function stillWaiting({ store, now }: Context, rows: readonly NeedRow[], unpaired: Unpaired[]): BlindSpot[] {
-  const isOurs = ({ id }: NeedRow): boolean =>
-    new NeedReader(store).read(id).found?.rulings.some(({ by, host }) => by === 'person' && host === store.host) ===
-    true;
+function stillWaiting({ store, now }: Context, { rows, unpaired = [] }: Fleet): BlindSpot[] {
+  const isOurs = ({ id }: NeedRow): unknown =>
+    new NeedReader(store).read(id).found?.rulings.some(({ by, host }) => by === 'person' && host === store.host);
+  const isUntold = (need: NeedRow): boolean => need.ruling?.by === 'person' && isUndelivered(need, now());
   return unpaired.flatMap((each) => {
-    const row = rows.find(
-      (need) =>
-        need.pane.host === each.host && need.ruling?.by === 'person' && isUndelivered(need, now()) && isOurs(need),
-    );
+    const row = rows.find((need) => need.pane.host === each.host && isUntold(need) && isOurs(need));
     const message = `Your ruling on ${row?.id} does not count on ${each.host}, which does not trust this host. Mend it there.`;
     return row ? [{ cause: 'host-unpaired' as const, message, mend: each.mend }] : [];
   });
@@ -125,7 +110,7 @@ export function markNotSent(context: Context, rows: readonly NeedRow[]): void {
 }
 
 /** All machines upgrade together, so another version may not report a wait as we expect. A silent host is named anyway. */
-export function hostsOnOtherVersions({ now }: Context, { hosts, here }: Fleet): BlindSpot[] {
+function hostsOnOtherVersions({ now }: Context, { hosts, here }: Fleet): BlindSpot[] {
   return hosts
     .filter((record) => record.host !== here && record.version !== version && !isSilent(record, now()))
     .map(({ host, version: theirs = '1.1 or earlier' }) => ({
@@ -133,4 +118,9 @@ export function hostsOnOtherVersions({ now }: Context, { hosts, here }: Fleet): 
       message: `${host} runs needs ${theirs}, and this host runs ${version}, so a wait there may be missed. Upgrade the older one.`,
       mend: 'needs doctor',
     }));
+}
+
+/** What the fleet's own records cannot show of the other hosts. */
+export function blindSpotsElsewhere(context: Context, fleet: Fleet): BlindSpot[] {
+  return [needsInTransit, hostsOnOtherVersions, stillWaiting].flatMap((find) => find(context, fleet));
 }

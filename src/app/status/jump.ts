@@ -1,7 +1,7 @@
 import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import { NeedsError } from '../../domain/errors';
-import { firstFound, resolveId } from '../../domain/resolve';
+import { firstFound } from '../../domain/resolve';
 import { shellWord } from '../../domain/text/shell-words';
 import { sshCommand } from '../../peers/ssh/address';
 import { safeName } from '../../system/files/rooted-files';
@@ -10,9 +10,9 @@ import { attachArguments, listPanes, socketOf, tmux } from '../../system/program
 import type { Context } from '../context/context';
 import { findNeed } from '../needs/find';
 import { viewOfPeer } from '../peers/peers';
-import { includeNamed, indexedSessions } from '../sessions/indexed';
 import { readSession } from '../sessions/records';
 import { addressOf } from '../sync/typed-target';
+import { findSession } from './status';
 
 /** The PATH that ssh gives often lacks the folders that a person's own tmux is in. */
 const TMUX =
@@ -20,14 +20,16 @@ const TMUX =
 /** The record comes from another machine, and the far shell may not be one that quotes as `sh` does. */
 const PLAIN_SOCKET = /^\/[\p{L}\p{N}_/.@+ -]+$/u;
 
-/** Attaches to a pane on an ssh peer. It gives false where the host is none, or the pane is not known. */
-function goOverSsh(context: Context, { host, pane }: Pick<Session, 'host' | 'pane'>): boolean {
+type Target = Pick<Session, 'host' | 'cwd' | 'pane'>;
+type Pane = NonNullable<Target['pane']>;
+
+/** Attaches to a pane on an ssh peer. It gives false where the host is none. */
+function goOverSsh(context: Context, host: string, pane: Pane): boolean {
   const { config, env } = context;
   const [address] = config.peers
     .filter((target) => viewOfPeer(context, target).hosts.includes(safeName(host)))
     .flatMap((target) => addressOf(target) ?? []);
-  if (!address || !pane || !/^%\d+$/.test(pane.paneId) || (pane.socket && !PLAIN_SOCKET.test(pane.socket)))
-    return false;
+  if (!address || (pane.socket && !PLAIN_SOCKET.test(pane.socket))) return false;
   const remote = ['/bin/sh', '-c', TMUX, 'sh', ...attachArguments(pane)].map(shellWord).join(' ');
   const { program, args } = sshCommand(env, address, remote, { mayPrompt: true, terminal: true });
   const status = runAttached(program, args, env);
@@ -46,8 +48,6 @@ export interface Jumped {
   message: string;
 }
 
-type Target = Pick<Session, 'host' | 'cwd' | 'pane'>;
-
 function askerOf(context: Context, text: string): Target {
   const { host, cwd, sessionId, ...pane } = findNeed(context, text).need.pane;
   const session = readSession(context, sessionId, host);
@@ -56,47 +56,26 @@ function askerOf(context: Context, text: string): Target {
   return { host, cwd, pane: pane.loc === 'no-tmux' ? undefined : pane };
 }
 
-function sessionNamed(context: Context, text: string): Target {
-  const indexed = indexedSessions(context);
-  includeNamed(indexed, text);
-  return resolveId('session', [...indexed.active.values()], text);
-}
-
-/** Only a name that is harmless in a shell is filled in: records come from other machines. */
-function remoteCommand(template: string, { host, pane }: Target): string | undefined {
-  if (!/^\w[\w.-]*$/.test(host) || !/^%\d+$/.test(pane?.paneId ?? '')) return undefined;
-  return template.replaceAll('{host}', host).replaceAll('{pane}', pane?.paneId ?? '');
-}
-
-function goRemote(context: Context, target: Target, hasTerminal: boolean): boolean {
+function goRemote(context: Context, host: string, pane: Pane, hasTerminal: boolean): boolean {
   const { config, env } = context;
-  if (config.jump.remote === '') return hasTerminal && goOverSsh(context, target);
-  const command = remoteCommand(config.jump.remote, target);
-  const { host, pane } = target;
-  const told = {
-    NEEDS_JUMP_HOST: host,
-    NEEDS_JUMP_PANE: pane?.paneId,
-    NEEDS_JUMP_LOC: pane?.loc,
-    NEEDS_JUMP_SOCKET: pane?.socket,
-  };
-  if (command === undefined) return false;
+  if (config.jump.remote === '') return hasTerminal && goOverSsh(context, host, pane);
+  // Only a name that is harmless in a shell is filled in: records come from other machines.
+  if (!/^\w[\w.-]*$/.test(host)) return false;
+  const { paneId, loc, socket } = pane;
+  const command = config.jump.remote.replaceAll('{host}', host).replaceAll('{pane}', paneId);
+  const told = { NEEDS_JUMP_HOST: host, NEEDS_JUMP_PANE: paneId, NEEDS_JUMP_LOC: loc, NEEDS_JUMP_SOCKET: socket };
   const status = runAttached('/bin/sh', ['-c', command], { ...env, ...told });
   if (status === 0) return true;
-  throw new NeedsError(
-    'fault',
-    `The jump.remote command ended with status ${status}.`,
-    `The pane is ${pane?.loc} on ${host}.`,
-  );
+  const hint = `The pane is ${loc} on ${host}.`;
+  throw new NeedsError('fault', `The jump.remote command ended with status ${status}.`, hint);
 }
 
-function goHere({ env }: Context, { pane }: Target, hasTerminal: boolean): boolean {
-  if (!pane || !/^%\d+$/.test(pane.paneId)) return false;
+function goHere({ env }: Context, pane: Pane, hasTerminal: boolean): boolean {
   const { paneId, socket } = pane;
   const panes = listPanes(socket, env);
-  if (panes && !panes.has(paneId)) {
-    throw new NeedsError('not-found', `The pane ${paneId} (${pane.loc}) is gone.`, 'The agent may have ended.');
-  }
   if (!panes) return false;
+  if (!panes.has(paneId))
+    throw new NeedsError('not-found', `The pane ${paneId} (${pane.loc}) is gone.`, 'The agent may have ended.');
   if (env.TMUX || !hasTerminal) {
     const isOurServer = !env.TMUX || !socket || socket === socketOf(env);
     return isOurServer && tmux(socket, ['switch-client', '-t', paneId], env).status === 0;
@@ -106,9 +85,11 @@ function goHere({ env }: Context, { pane }: Target, hasTerminal: boolean): boole
 
 /** Takes the person to the pane of a need or a session. It never types there: an Enter would approve an open dialog. */
 export function jumpTo(context: Context, text: string, hasTerminal: boolean): Jumped {
-  const target = firstFound([() => askerOf(context, text), () => sessionNamed(context, text)]);
-  const { host, cwd, pane } = target;
-  const jumped = (host === context.store.host ? goHere : goRemote)(context, target, hasTerminal);
+  const { host, cwd, pane } = firstFound([() => askerOf(context, text), () => findSession(context, text).record]);
+  const go = (to: Pane): boolean =>
+    host === context.store.host ? goHere(context, to, hasTerminal) : goRemote(context, host, to, hasTerminal);
+  // The pane's id goes into commands, and its record may come from another machine.
+  const jumped = pane !== undefined && /^%\d+$/.test(pane.paneId) && go(pane);
   const place = pane ? `tmux pane ${pane.paneId} (${pane.loc}) on ${host}` : `${host}; its pane is not known`;
   const message = jumped ? `Went to ${place}.` : `Go to ${place}. It works in ${cwd}.`;
   return { jumped, host, loc: pane?.loc ?? null, paneId: pane?.paneId ?? null, cwd, message };

@@ -5,13 +5,13 @@ import { NeedsError, Refused } from '../../domain/errors';
 import { parseDeadline } from '../../domain/needs/deadline';
 import { type NeedView, rowOf, summaryOf } from '../../domain/needs/view';
 import { firstFound, resolveId } from '../../domain/resolve';
-import { type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import type { SessionRow } from '../../domain/sessions/rows';
 import { quoted } from '../../domain/text/on-demand';
 import { iso } from '../../domain/time';
 import { SNOOZES, snoozeName } from '../../store/kinds/all';
 import { say } from '../../store/proof/proof';
 import { withCollection } from '../../store/records/update';
-import { forgetAllMissedEvents } from '../../system/state/session-notes';
+import { forgetAllMissedEvents } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { announce } from '../events/events';
@@ -19,7 +19,7 @@ import { type NeedRef, withNeed } from '../needs/find';
 import { recordRuling, warningOf } from '../needs/record-ruling';
 import { presentWord } from '../needs/show';
 import { writeOverride } from '../sessions/hosts';
-import { fleetStatus, gatherSessions } from './status';
+import { findSession, fleetStatus } from './status';
 
 // The person's ways of taking something out of the inbox undecided: snoozing a need or a session, and dismissing one.
 
@@ -62,12 +62,8 @@ export function snoozeNeed(
     if (status !== 'open') throw new Refused(`${id} is ${status}.`, 'Only an open need can be snoozed.');
     if (until && options.digest !== undefined && options.digest !== digest)
       throw new Refused(`${id} has changed since it was shown.`, 'Read it again.');
-    const next = recordRuling(context, store, found, {
-      kind: 'snooze',
-      note: '',
-      until,
-      warningMs: warningOf(context),
-    });
+    const warningMs = warningOf(context);
+    const next = recordRuling(context, store, found, { kind: 'snooze', note: '', until, warningMs });
     announce(context, 'need.snoozed', { ...summaryOf(found.need), until: until ?? null });
     return next;
   });
@@ -77,17 +73,6 @@ export function snoozeNeed(
 /** `since` is the time of the session's mark as the person saw it. */
 function assertNotMovedOn(row: SessionRow, since = row.since): void {
   if (since !== row.since) throw new Refused('That session has moved on since it was shown.', 'Look at it again.');
-}
-
-function writeSnooze(context: Context, row: SessionRow, until: string | undefined): void {
-  const { host, id: sessionId } = row;
-  const now = context.now();
-  const snooze = { host, sessionId, waits: waitsOf(row), until: until ?? iso(now), cleared: !until };
-  withCollection(context.store, SNOOZES, (collection) =>
-    say<SessionSnooze>(collection, snoozeName(snooze), now, snooze),
-  );
-  announce(context, 'session.snoozed', { sessionId, sessionHost: host, until: until ?? null });
-  promptNotices(context);
 }
 
 /** With `since`, only where the session still shows what the person saw. */
@@ -104,7 +89,14 @@ export function snoozeSession(
     throw new Refused(`Session ${row.id} is not waiting for you.`, 'Only a waiting session can be snoozed.');
   // The session and the need that it waits on count as one ask.
   if (row.foldedInto) snoozeNeed(context, row.foldedInto, options);
-  else if (until || row.snoozedUntil) writeSnooze(context, row, until);
+  else if (until || row.snoozedUntil) {
+    const { host, id: sessionId } = row;
+    const now = context.now();
+    const snooze: SessionSnooze = { host, sessionId, waits: waitsOf(row), until: until ?? iso(now), cleared: !until };
+    withCollection(context.store, SNOOZES, (collection) => say(collection, snoozeName(snooze), now, snooze));
+    announce(context, 'session.snoozed', { sessionId, sessionHost: host, until: until ?? null });
+    promptNotices(context);
+  }
   return find();
 }
 
@@ -114,28 +106,25 @@ export function snooze(context: Context, text: string, options: SnoozeOptions): 
   return firstFound<NeedView | SessionRow>(lookUps, { kinds: 'need or session', text });
 }
 
-function findSession(context: Context, text: string): SessionRow {
-  return resolveId('session', sessionRows(gatherSessions(context, { naming: text }), [], context.now()), text);
+function writeDismissal(context: Context, { host, id, since }: SessionRow, state: string): SessionRow {
+  writeOverride(context, { type: 'dismissal', host, target: id, state, of: since });
+  return findSession(context, `${host}:${id}`).row;
 }
 
 /** Clears a session's mark until its next event. With `since`, only where it still shows what the person saw. */
 export function dismissSession(context: Context, text: string, since?: string): SessionRow {
-  const row = findSession(context, text);
+  const { row } = findSession(context, text);
   const isOwn = row.id === context.caller.sessionId && row.host === context.caller.host;
   if (!isOwn) assertPerson(context.caller, "dismiss another agent's session");
   assertNotMovedOn(row, since);
-  if (row.dismissed) return row;
-  writeOverride(context, { type: 'dismissal', host: row.host, target: row.id, state: row.mark, of: row.since });
-  return findSession(context, text);
+  return row.dismissed ? row : writeDismissal(context, row, row.mark);
 }
 
 /** Takes a dismissal back. Its record stays and names no mark, as sync would bring a deleted record back. */
 export function undismissSession(context: Context, text: string): SessionRow {
   assertPerson(context.caller, 'take a dismissal back');
-  const row = findSession(context, text);
-  if (!row.dismissed) return row;
-  writeOverride(context, { type: 'dismissal', host: row.host, target: row.id, state: 'none', of: row.since });
-  return findSession(context, text);
+  const { row } = findSession(context, text);
+  return row.dismissed ? writeDismissal(context, row, 'none') : row;
 }
 
 /** The person has looked at the panes, so the events that hooks lost here no longer hide anything. */

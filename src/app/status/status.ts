@@ -1,48 +1,38 @@
 import { version } from '../../../package.json';
 import type { Config } from '../../../schemas/config';
-import type { Host, Override } from '../../../schemas/fleet';
+import type { Host } from '../../../schemas/fleet';
+import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
-import { type Doubt, type Unverified, unverifiedOf } from '../../domain/proof';
+import { resolveId } from '../../domain/resolve';
 import { isStopped } from '../../domain/sessions/mark';
 import { endOfReply } from '../../domain/sessions/replies';
 import { rollUp, rollUpProject, type Status } from '../../domain/sessions/roll-up';
-import { type Fleet, publishedSessions } from '../../domain/sessions/rows';
-import { reportedAt } from '../../domain/sessions/transitions';
-import { shellWord } from '../../domain/text/shell-words';
-import { iso, millis } from '../../domain/time';
+import { blindSpot, type Fleet, publishedSessions, type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import { iso } from '../../domain/time';
 import { hasGitPeer } from '../../peers/peer';
 import { type LiveNeeds, liveNeeds } from '../../store/index/needs';
 import { sweepStore } from '../../store/index/watch';
-import { HOSTS, hostName, OVERRIDES, SNOOZES } from '../../store/kinds/all';
+import { HOSTS, hostName } from '../../store/kinds/all';
 import { sessionName } from '../../store/kinds/sessions';
-import { type Word, wordsAmong } from '../../store/proof/proof';
-import { Collection, type Damaged, unreadableOf } from '../../store/records/collection';
+import { Collection, unreadableOf } from '../../store/records/collection';
 import { LOST_RULING } from '../../store/records/need-reader';
 import { update, withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
+import { missedEvents } from '../../system/state/notes';
 import { provenReply } from '../../system/state/reply-queue';
-import { missedEvents } from '../../system/state/session-notes';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context/context';
-import { type IndexedSessions, include, includeNamed, indexedSessions } from '../sessions/indexed';
+import { readMarks } from '../sessions/hosts';
+import { type IndexedSessions, include, includeNamed, includeWhere, indexedSessions } from '../sessions/indexed';
 import { type ProbeOptions, probe } from '../sessions/probe';
 import { withVerifiedDialogs } from '../sessions/records';
 import { asKnownHere, indexedReplies } from '../sessions/replies';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
-import {
-  hooksThatCannotRun,
-  hostsOnOtherVersions,
-  markNotSent,
-  needsInTransit,
-  outdatedSessions,
-  SCAN_OVERDUE,
-  stillWaiting,
-  unpairedHosts,
-} from './blind-spots';
+import { blindSpotsElsewhere, hooksThatCannotRun, markNotSent, outdatedSessions, unpairedHosts } from './blind-spots';
 
-export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
+interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   project?: string | undefined;
   /** For a caller that lists no rows. It leaves out the sessions that ended long ago in a stopped workspace. */
   onlyCounts?: boolean;
@@ -50,111 +40,42 @@ export interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   countsDefaults?: boolean;
 }
 
-interface GatherOptions extends StatusOptions {
-  /** Also gathers the sessions that this text can name, however long ago they ended. */
-  naming?: string;
-}
-
 /** A session that ended long ago still counts where another record speaks of it. */
 function includeMentioned(
   { env, store }: Context,
   indexed: IndexedSessions,
-  { hosts, replies = [] }: Pick<Fleet, 'hosts' | 'replies'>,
+  hosts: Host[],
+  replies: ReplyRecord[],
 ): void {
-  const told = hosts.flatMap(({ host, sessions }) =>
-    host === store.host ? [] : sessions.map(({ id }) => sessionName(host, id)),
-  );
+  const others = hosts.filter(({ host }) => host !== store.host);
+  const told = others.flatMap(({ host, sessions }) => sessions.map(({ id }) => sessionName(host, id)));
   const repliedTo = replies.map(({ host, sessionId }) => sessionName(host, sessionId));
-  include(
-    indexed,
-    [...told, ...repliedTo].map((name) => ({ name })),
-  );
+  include(indexed, [...told, ...repliedTo]);
   const missed = new Set(missedEvents(env, store.root).map(([session]) => session));
-  if (missed.size > 0)
-    include(
-      indexed,
-      [...indexed.outlines()].filter(({ id }) => missed.has(fingerprint(id))),
-    );
+  if (missed.size > 0) includeWhere(indexed, ({ id }) => missed.has(fingerprint(id)));
 }
 
 /** The sessions of a stopped workspace are listed for as long as they are stored. */
 function includeStopped(indexed: IndexedSessions, overrides: Fleet['overrides']): void {
   const workspaces = overrides.filter(({ type, host }) => type === 'workspace' && indexed.summary.hosts.includes(host));
   if (workspaces.some(({ state }) => state === 'stopped'))
-    include(
-      indexed,
-      [...indexed.outlines()].filter((outline) => isStopped(workspaces, outline)),
-    );
+    includeWhere(indexed, (outline) => isStopped(workspaces, outline));
 }
 
-/** A dismissal needs no proof where another host dismissed a session of its own, or an agent here dismissed itself. */
-function needsProof({ store }: Context, { type, host, stamp }: Override): boolean {
-  return type === 'dismissal' && !(stamp?.host === host && (host !== store.host || stamp.by === 'agent'));
-}
-
-function unverifiedOn(
-  session: string,
-  { host, doubt }: { host: string; doubt: Doubt },
-  what: string,
-  command: string,
-): Unverified {
-  return { ...unverifiedOf(what, host, doubt, `needs ${command} ${shellWord(session)}`), on: session };
-}
-
-/** The person's words on sessions and workspaces that count here, and those that lack their proof. */
-function readMarks(
-  context: Context,
-  sessions: ReadonlyMap<string, Session>,
-): Required<Pick<Fleet, 'snoozes' | 'overrides' | 'unverified'>> & { damaged: Damaged[] } {
+/** The sessions and all that bears on their marks, without the needs or the board. `naming` is for `findSession`. */
+export function gatherSessions(context: Context, options: StatusOptions = {}, naming?: string): Fleet {
   const { store } = context;
-  const stored = {
-    overrides: new Collection(store, OVERRIDES).readAll(),
-    snoozes: new Collection(store, SNOOZES).readAll(),
-  };
-  const snoozes = [...wordsAmong(store, SNOOZES, stored.snoozes.records).values()];
-  const overrides = [...wordsAmong(store, OVERRIDES, stored.overrides.records).values()].map(
-    (word): Word<Override> =>
-      word.doubted && !needsProof(context, word.doubted.record) ? { record: word.doubted.record } : word,
-  );
-  const isCurrent = ({ host, target, of }: Override): boolean => {
-    const session = sessions.get(sessionName(host, target));
-    return session !== undefined && reportedAt(session) === of;
-  };
-  const unverified: Unverified[] = [];
-  for (const { doubted } of snoozes) {
-    if (doubted && millis(doubted.record.until) > context.now())
-      unverified.push(unverifiedOn(doubted.record.sessionId, doubted, 'snooze', 'snooze --until 2h'));
-  }
-  for (const { doubted } of overrides) {
-    if (doubted && isCurrent(doubted.record))
-      unverified.push(unverifiedOn(doubted.record.target, doubted, 'dismissal', 'dismiss'));
-  }
-  return {
-    snoozes: snoozes.flatMap(({ record }) => record ?? []),
-    overrides: overrides.flatMap(({ record }) => record ?? []),
-    unverified,
-    damaged: [...stored.overrides.damaged, ...stored.snoozes.damaged],
-  };
-}
-
-/** The sessions and all that bears on their marks, without the needs or the board. */
-export function gatherSessions(context: Context, options: GatherOptions = {}): Fleet {
-  const { store } = context;
-  const { slow, naming } = options;
+  const { slow } = options;
   const indexed = indexedSessions(context);
-  const read = {
-    sessions: indexed,
-    hosts: new Collection(store, HOSTS).readAll(),
-    marks: readMarks(context, indexed.active),
-    replies: indexedReplies(context),
-  };
+  const published = new Collection(store, HOSTS).readAll();
+  const { damaged, ...marks } = readMarks(context, indexed.active);
+  const stored = indexedReplies(context);
   // Any host's record may have come to us over git, by way of a third.
   const overGit = hasGitPeer(context.config) ? { overGit: true } : {};
-  const hosts = [...read.hosts.records.values()].map((host) => ({ ...host, ...overGit }));
-  const { snoozes, overrides, unverified } = read.marks;
-  const replies = asKnownHere(context, [...read.replies.active.values()]).filter((reply) => !endOfReply(reply));
-  includeMentioned(context, indexed, { hosts, replies });
-  if (!options.onlyCounts) includeStopped(indexed, overrides);
+  const hosts = [...published.records.values()].map((host) => ({ ...host, ...overGit }));
+  const replies = asKnownHere(context, [...stored.active.values()]).filter((reply) => !endOfReply(reply));
+  includeMentioned(context, indexed, hosts, replies);
+  if (!options.onlyCounts) includeStopped(indexed, marks.overrides);
   if (naming !== undefined) includeNamed(indexed, naming);
   const sessions = [...indexed.active.values()];
   const set = statesInForce(context);
@@ -165,9 +86,7 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
     olderQuota: indexed.summary.quota,
     probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
     hosts,
-    overrides,
-    snoozes,
-    unverified,
+    ...marks,
     replies,
     provenReplies: new Set(replies.flatMap(({ id }) => provenReply(context.env, id)?.id ?? [])),
     states: set.states,
@@ -175,10 +94,24 @@ export function gatherSessions(context: Context, options: GatherOptions = {}): F
     unreadable: [
       ...set.unreadable,
       ...outdatedSessions(context, indexed.active),
-      ...Object.values(read).flatMap(({ damaged }) => damaged.map(unreadableOf)),
+      ...[...indexed.damaged, ...published.damaged, ...damaged, ...stored.damaged].map(unreadableOf),
     ],
   };
 }
+
+export function gatherRows(context: Context): SessionRow[] {
+  return sessionRows(gatherSessions(context), [], context.now());
+}
+
+/** The session that `text` names, however long ago it ended. */
+export function findSession(context: Context, text: string): { row: SessionRow; record: Session; fleet: Fleet } {
+  const fleet = gatherSessions(context, {}, text);
+  const row = resolveId('session', sessionRows(fleet, [], context.now()), text);
+  const record = fleet.sessions.find(({ id, host }) => id === row.id && host === row.host) as Session;
+  return { row, record, fleet };
+}
+
+const SCAN_OVERDUE = 'No tick has checked the closed needs for ten minutes, so one that was edited may have reopened.';
 
 function statusWith(context: Context, options: StatusOptions): Status {
   const { store, onProgress } = context;
@@ -187,7 +120,7 @@ function statusWith(context: Context, options: StatusOptions): Status {
   const { project } = options;
   const rolledUp = (all: Fleet): Status =>
     project === undefined ? rollUp(all, now) : rollUpProject(all, project, now);
-  if (!storeExists(store)) return rolledUp({ ...fleet, rows: [], storeMissing: true });
+  if (!storeExists(store)) return rolledUp({ ...fleet, storeMissing: true });
   const needs = liveNeeds(store, now, { onProgress, onlyCounts: options.onlyCounts && project === undefined });
   const board = everyBoard(context);
   const peers = peerGaps(context, fleet.overrides);
@@ -207,10 +140,8 @@ function statusWith(context: Context, options: StatusOptions): Status {
     blindSpots: [
       ...hooksThatCannotRun(context),
       ...peers.blindSpots,
-      ...needsInTransit(context, whole),
-      ...hostsOnOtherVersions(context, whole),
-      ...stillWaiting(context, rows, unpaired),
-      ...(needs.isUnscanned ? [SCAN_OVERDUE] : []),
+      ...blindSpotsElsewhere(context, whole),
+      ...(needs.isUnscanned ? [blindSpot('scan-overdue', SCAN_OVERDUE, 'needs tick')] : []),
     ],
   });
 }
@@ -232,14 +163,10 @@ export function topicNameOf({ notify }: Config): string | undefined {
 /** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */
 export function publishHealth(context: Context, live?: LiveNeeds): void {
   const { store } = context;
-  const fleet = gatherSessions(context, {
-    slow: true,
-    onlyCounts: true,
-  });
+  const fleet = gatherSessions(context, { slow: true, onlyCounts: true });
   const now = context.now();
-  const open = (live ?? liveNeeds(store, now)).rows.filter(
-    ({ status, pane }) => status === 'open' && pane.host === store.host,
-  );
+  const { rows } = live ?? liveNeeds(store, now);
+  const open = rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host).map(({ id }) => id);
   const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
   const cannotRun = hooksThatCannotRun(context).length > 0;
   withCollection(store, HOSTS, (collection) =>
@@ -250,10 +177,7 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
       ntfy: topicNameOf(context.config),
       overGit: hasGitPeer(context.config) || undefined,
       sessions: publishedSessions(fleet, now),
-      open: open
-        .map(({ id }) => id)
-        .sort()
-        .slice(-MOST_OPEN_LISTED),
+      open: open.sort().slice(-MOST_OPEN_LISTED),
       blind: cannotRun ? 'the installed hooks cannot run.' : lost && 'a hook could not record an event.',
     })),
   );

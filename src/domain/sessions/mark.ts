@@ -2,23 +2,24 @@ import type { Health, Observation, Override } from '../../../schemas/fleet';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import { by } from '../order';
 import { millis } from '../time';
-import { type DialogRow, dialogRowOf, dialogsOf, ownWaitOf } from './transitions';
+import { dialogsOf, ownWaitOf } from './transitions';
 
+/** In the order in which sessions are listed. */
 export const SESSION_MARKS = [
   'needs-you',
+  'errored',
+  'unknown',
   'working',
   'on-its-work',
   'parked',
   'done',
   'idle',
-  'errored',
-  'ended',
   'stopped',
-  'unknown',
+  'ended',
 ] as const;
 export type Mark = (typeof SESSION_MARKS)[number];
 
-export interface Report {
+interface Report {
   agentState: AgentState | null;
   since: string;
   after?: Session['after'] | 'unread';
@@ -37,11 +38,7 @@ const BY_STATE: Record<AgentState, Mark> = {
 const BY_AFTER = { working: 'on-its-work', parked: 'parked' } as const;
 
 /** The one derivation of a session's mark. The first rule that fits decides. */
-export function markOf(
-  { agentState, after }: Pick<Report, 'agentState' | 'after'>,
-  health: Health,
-  isStopped: boolean,
-): Mark {
+export function markOf({ agentState, after }: Report, health: Health, isStopped: boolean): Mark {
   if (isStopped && health !== 'alive') return 'stopped';
   if (health === 'dead') return agentState === 'ended' ? 'ended' : 'errored';
   if (agentState === null || (agentState === 'ended' && health === 'alive')) return 'unknown';
@@ -79,23 +76,12 @@ export function reportOf(session: Session, live: Observation['live']): Report {
   return { agentState: 'running', since: session.dialog || state === null ? live.since : since };
 }
 
-/** Includes one that only the client's live status tells of. */
-export function dialogRowsOf(session: Session, live: Observation['live']): DialogRow[] {
-  const open = openDialogsOf(session, live);
-  const { wait } = reportOf(session, live);
-  return (open.length === 0 && wait?.type === 'dialog' ? [wait] : open).map(dialogRowOf);
-}
-
-function tmuxSessionOf({ pane }: Pick<Session, 'pane'>): string | undefined {
-  return pane?.loc.includes(':') ? pane.loc.slice(0, pane.loc.lastIndexOf(':')) : undefined;
-}
+type Place = Pick<Session, 'host' | 'pane'>;
 
 /** The overrides for a session's host and for its tmux session. The newest is last. */
-export function workspaceOverrides(
-  overrides: readonly Override[],
-  session: Pick<Session, 'host' | 'pane'>,
-): Override[] {
-  const targets = ['', tmuxSessionOf(session)];
+export function workspaceOverrides(overrides: readonly Override[], session: Place): Override[] {
+  const loc = session.pane?.loc ?? '';
+  const targets = loc.includes(':') ? ['', loc.slice(0, loc.lastIndexOf(':'))] : [''];
   return overrides
     .filter(({ type, host, target }) => type === 'workspace' && host === session.host && targets.includes(target))
     .sort(
@@ -107,11 +93,9 @@ export function workspaceOverrides(
 }
 
 /** Resuming a tmux session overrules its stopped host. Resuming the host leaves a stopped tmux session stopped. */
-export function isStopped(overrides: readonly Override[], session: Pick<Session, 'host' | 'pane'>): boolean {
-  const telling = workspaceOverrides(overrides, session).filter(
-    ({ target, state }) => target !== '' || state === 'stopped',
-  );
-  return telling.at(-1)?.state === 'stopped';
+export function isStopped(overrides: readonly Override[], session: Place): boolean {
+  const isTelling = ({ target, state }: Override): boolean => target !== '' || state === 'stopped';
+  return workspaceOverrides(overrides, session).findLast(isTelling)?.state === 'stopped';
 }
 
 /** A dismissal hides one mark at one time, so the session's next event, or a crash, ends it. */

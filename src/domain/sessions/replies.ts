@@ -1,8 +1,9 @@
 import { REPLY_ID, type Reply, type ReplyRecord } from '../../../schemas/reply';
 import { canonical, sha256 } from '../hash';
+import type { Named } from '../resolve';
 import { MINUTE, millis } from '../time';
 import type { LastTurn } from './message';
-import type { SessionRow } from './rows';
+import type { Fleet, SessionRow } from './rows';
 
 export function isReplyId(text: string): boolean {
   return new RegExp(`^${REPLY_ID}$`).test(text);
@@ -44,10 +45,10 @@ export function whyHeldBack({ answers, dialogId }: Reply, turn: LastTurn): strin
 
 export const SESSION_IS_GONE = 'its session has ended, or /clear has replaced it';
 
-interface ReplyView {
-  here: string;
-  /** The replies that this host has proof of. */
-  provenReplies?: ReadonlySet<string> | undefined;
+type ReplyView = Pick<Fleet, 'here' | 'provenReplies'>;
+
+export function isReplyTo(reply: Pick<Reply, 'host' | 'sessionId'>, { host, id }: Named): boolean {
+  return reply.host === host && reply.sessionId === id;
 }
 
 export function isGone({ health, mark, agentState }: SessionRow): boolean {
@@ -91,7 +92,7 @@ export function replyRowOf(
   const fields = { id, host, sessionId, from, at, text, ...(dialogId && { dialogId }) };
   if (deliveredAt) return { ...fields, status: 'delivered', why: clears ? 'your clear came too late' : null };
   if (reply.clearedAt) return { ...fields, status: 'cleared', why: null };
-  const session = sessions.find((each) => each.host === host && each.id === sessionId);
+  const session = sessions.find((each) => isReplyTo(reply, each));
   if (clears && host !== view.here)
     return { ...fields, status: mayYetBeDelivered(reply, session) ? 'clearing' : 'cleared', why: null };
   const why = whyUndelivered(reply, session, view, now);

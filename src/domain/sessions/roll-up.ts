@@ -1,3 +1,8 @@
+import type * as z from 'zod/mini';
+import { lineSchema } from '../../../schemas/board';
+import { type Host, hostSchema, overrideSchema } from '../../../schemas/fleet';
+import { sessionSchema } from '../../../schemas/session';
+import { subStateSetSchema } from '../../../schemas/substates';
 import type { Item } from '../board/line';
 import { isPutOff } from '../deferral';
 import { NeedsError } from '../errors';
@@ -5,14 +10,131 @@ import { isUndelivered, type NeedRow, ranked } from '../needs/view';
 import { by } from '../order';
 import { type InProject, isInProject, projectOf } from '../projects';
 import type { Unpaired, Unverified } from '../proof';
+import { whyNotUnderstood } from '../shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../substates/columns';
-import { millis } from '../time';
-import { blindSpotOfReply, blindSpotsOf } from './blind-spots';
+import { formatDuration } from '../text/duration';
+import { shellWord } from '../text/shell-words';
+import { DAY, millis } from '../time';
+import { UNREAD_MEND } from '../turn-check/verdict';
 import { isStopped } from './mark';
-import { isInTurn, type ReplyRow, replyRowOf } from './replies';
-import { type BlindSpot, type Fleet, isOwnAsk, isSilent, type SessionRow, sessionRows } from './rows';
-import { ENDED_SHOWN_FOR } from './transitions';
+import { isInTurn, isReplyTo, type ReplyRow, replyRowOf } from './replies';
+import {
+  type BlindSpot,
+  blindSpot,
+  type Fleet,
+  isOwnAsk,
+  isSilent,
+  isUnchecked,
+  type SessionRow,
+  sessionRows,
+  shortSessionId,
+} from './rows';
+import { ENDED_SHOWN_FOR, reportedAt } from './transitions';
 import { type Quota, quotaOf } from './usage';
+
+function ofSession(session: SessionRow, here: string): BlindSpot[] {
+  const { id, host, mark, turnCheck, hidesDialog } = session;
+  const about = `Session ${shortSessionId(id)} on ${host}`;
+  const named = shellWord(host === here ? id : `${host}:${id}`);
+  const spot = (cause: BlindSpot['cause'], what: string, command = 'jump'): BlindSpot[] => [
+    { cause, message: `${about} ${what}`, mend: `needs ${command} ${named}` },
+  ];
+  if (hidesDialog) return spot('dialog-dismissed', 'is dismissed, but its dialog is still open.');
+  if (mark === 'errored') return spot('session-errored', 'has errored.', 'dismiss');
+  if (turnCheck === 'unread' && !session.message)
+    return spot('turn-unread', 'ended its turn, and its last message was not found.');
+  if (turnCheck === 'unread')
+    return spot(
+      'turn-unread',
+      `ended its turn in a language that the turn check cannot read. ${UNREAD_MEND}`,
+      'dismiss',
+    );
+  if (turnCheck === 'pending')
+    return spot('verdict-pending', "may have asked something, and the provider's verdict has not come yet.");
+  if (mark === 'unknown') return spot('session-unknown', 'has said nothing that shows what it is doing.');
+  return isUnchecked(session) ? spot('session-unknown', 'could not be checked: its process cannot be seen.') : [];
+}
+
+function blindSpotOfReply({ id, host, sessionId, status, why, heldBack }: ReplyRow): BlindSpot[] {
+  const about = `Your reply to session ${shortSessionId(sessionId)} on ${host}`;
+  const clear = `needs reply --clear ${id}`;
+  if (!why) return [];
+  if (status === 'delivered') return [blindSpot('clear-too-late', `${about} was delivered: ${why}.`, clear)];
+  if (!heldBack) return [{ cause: 'reply-undelivered', message: `${about} is undelivered: ${why}.`, mend: clear }];
+  const message = `${about} is held back: ${why}. Send it anyway, or drop it with \`${clear}\`.`;
+  return [{ cause: 'reply-held-back', message, mend: `needs reply --send ${id}` }];
+}
+
+/** Whether a host's record has arrived ahead of a session's record that it mentions. */
+function hasOvertaken({ host, sessions: told }: Host, { sessions }: Fleet, now: number): boolean {
+  const known = new Map(sessions.filter((session) => session.host === host).map((session) => [session.id, session]));
+  return told.some(({ id, of, health }) => {
+    const session = known.get(id);
+    // The record of a session that ended a week ago is removed, and no longer synced.
+    if (!session) return health === 'alive' || millis(of) > now - 6 * DAY;
+    return Math.max(millis(reportedAt(session)), millis(session.stamp?.at)) < millis(of);
+  });
+}
+
+function* ofHost(record: Host, fleet: Fleet, now: number): Generator<BlindSpot> {
+  const { host, publishedAt, blind } = record;
+  if (!isSilent(record, now)) {
+    const message = `${host} tells of a session's record that has not arrived here.`;
+    if (hasOvertaken(record, fleet, now)) yield { cause: 'record-in-transit', message, mend: 'needs sync' };
+    if (blind) yield { cause: 'host-blind', message: `On ${host}: ${blind} Mend it there.`, mend: 'needs doctor' };
+  } else if (!isStopped(fleet.overrides, { host })) {
+    const age = now - millis(publishedAt);
+    const since = age > 0 ? `has been silent for ${formatDuration(age).split(' ')[0]}` : 'has a clock that runs ahead';
+    const message = `${host} ${since}. If it is off on purpose, mark it as stopped.`;
+    yield { cause: 'host-silent', message, mend: `needs workspace mark ${shellWord(host)} stopped` };
+  }
+}
+
+/** A record with a word of a later release may be an ask that this release cannot recognise. */
+function ofUnknownValues({ sessions, hosts, overrides, states, board }: Fleet): BlindSpot[] {
+  const spot = (what: string, shape: z.core.$ZodType, record: object): BlindSpot[] => {
+    const reason = whyNotUnderstood(shape, record);
+    if (!reason) return [];
+    return [{ cause: 'unknown-value', message: `${what}: ${reason}. Upgrade needs here.`, mend: 'needs check' }];
+  };
+  return [
+    ...sessions.flatMap((session) => spot(`Session ${session.id} on ${session.host}`, sessionSchema, session)),
+    ...hosts.flatMap((host) => spot(`Host ${host.host}`, hostSchema, host)),
+    ...overrides.flatMap((override) => spot(`A mark on ${override.host}`, overrideSchema, override)),
+    ...spot('The set of sub-states', subStateSetSchema, { states }),
+    ...board.flatMap((item) => spot(`The board's line ${item.key}`, lineSchema, item)),
+  ];
+}
+
+/** An open need counts as an ask anyway. On a closed one, an unverified ruling may be the person's change of mind. */
+function ofUnverified({ id, status, unverified = [] }: NeedRow): BlindSpot[] {
+  const last = status === 'open' ? undefined : unverified.at(-1);
+  if (!last) return [];
+  const message = `${id} is ${status}, but has an unverified ${last.what}: ${last.why}. Ruling again settles it.`;
+  return [{ cause: 'ruling-unverified', message, mend: last.mend }];
+}
+
+const STORE_MISSING = 'The store is missing. The first ask or hook creates it.';
+
+/** The one list of reasons not to say "all clear", other than an ask. */
+function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now: number): BlindSpot[] {
+  const others = fleet.hosts.filter(({ host }) => host !== fleet.here);
+  // A silent host is one cause, however many sessions it leaves unknown.
+  const silent = others.filter((record) => isSilent(record, now) && !isStopped(fleet.overrides, { host: record.host }));
+  const isExplained = ({ host, mark }: SessionRow): boolean =>
+    mark !== 'errored' && silent.some((record) => record.host === host);
+  return [
+    ...(fleet.storeMissing ? [blindSpot('store-missing', STORE_MISSING, 'needs doctor')] : []),
+    ...(fleet.blindSpots ?? []),
+    ...fleet.unreadable.map(({ file, problem, cause = 'unreadable', mend = 'needs check' }) =>
+      blindSpot(cause, `${file} ${problem}`, mend),
+    ),
+    ...fleet.rows.flatMap(ofUnverified),
+    ...ofUnknownValues(fleet),
+    ...others.flatMap((host) => [...ofHost(host, fleet, now)]),
+    ...sessions.filter((session) => !isExplained(session)).flatMap((session) => ofSession(session, fleet.here)),
+  ];
+}
 
 export type Snoozed<Session> = { until: string } & (({ type: 'need' } & ListedNeed) | ({ type: 'session' } & Session));
 
@@ -65,16 +187,13 @@ function hostRows({ here, hosts, overrides }: Fleet, sessions: readonly SessionR
 
 /** A closing question that a reply is on its way to no longer needs the person. A dialog still does. */
 function withQueuedReply(session: SessionRow, replies: readonly ReplyRow[]): SessionRow {
-  const isAnswered = replies.some(
-    ({ host, sessionId, status, dialogId }) =>
-      status === 'queued' && !dialogId && host === session.host && sessionId === session.id,
-  );
+  const isAnswered = replies.some((reply) => reply.status === 'queued' && !reply.dialogId && isReplyTo(reply, session));
   if (!isAnswered || session.mark !== 'needs-you' || isInTurn(session)) return session;
   return { ...session, mark: 'working', wait: null, foldedInto: null, snoozedUntil: undefined };
 }
 
 /** The first to return comes first. A session that waits on a need of its own is listed as that need. */
-function snoozedAmong(needs: readonly ListedNeed[], sessions: readonly SessionRow[]): Status['snoozed'] {
+function putOffAmong(needs: readonly ListedNeed[], sessions: readonly SessionRow[]): Status['snoozed'] {
   const all = [
     ...needs.filter(isPutOff).map((need) => ({ ...need, type: 'need' as const })),
     ...sessions.filter((row) => isPutOff(row) && !row.foldedInto).map((row) => ({ ...row, type: 'session' as const })),
@@ -86,10 +205,8 @@ function snoozedAmong(needs: readonly ListedNeed[], sessions: readonly SessionRo
 export function rollUp(fleet: Fleet, now: number): Status {
   const { states, board, unreadable, storeMissing } = fleet;
   const rankedWhere = (test: (row: NeedRow) => boolean): NeedRow[] => ranked(fleet.rows.filter(test), now);
-  const open = inColumns(
-    rankedWhere(({ status }) => status === 'open'),
-    states,
-  );
+  const unruled = rankedWhere(({ status }) => status === 'open');
+  const open = inColumns(unruled, states);
   const needs = open.filter((need) => !isPutOff(need));
   const reported = sessionRows(fleet, open, now);
   const replies = (fleet.replies ?? [])
@@ -99,7 +216,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     .map((session) => withQueuedReply(session, replies))
     .filter(({ mark, since }) => mark !== 'ended' || millis(since) > now - ENDED_SHOWN_FOR);
   const asks = [...needs, ...sessions.filter(isOwnAsk)];
-  const snoozed = snoozedAmong(open, sessions);
+  const snoozed = putOffAmong(open, sessions);
   const countIn = (id: string): number =>
     states.length === 0 ? asks.length : asks.filter(({ subState }) => subState === id).length;
   const blindSpots = [...blindSpotsOf(fleet, sessions, now), ...replies.flatMap(blindSpotOfReply)];
@@ -130,9 +247,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
   };
 }
 
-/**
- * One project's asks and sessions. `allClear` and the blind spots stay the fleet's, as they may hide any project's ask.
- */
+/** One project's asks and sessions. `allClear` and the blind spots stay the fleet's, as they may hide anyone's ask. */
 export function rollUpProject(fleet: Fleet, project: string, now: number): Status {
   const name = project.trim();
   if (name === '') throw new NeedsError('usage', 'The project is empty.', 'Give its name, as `needs status` shows it.');
@@ -142,9 +257,7 @@ export function rollUpProject(fleet: Fleet, project: string, now: number): Statu
   const defaulted = whole.defaulted.filter(isOurs);
   const part = rollUp({ ...fleet, rows: fleet.rows.filter(isOurs), defaulted, sessions }, now);
   const { allClear, blindSpots, hosts, quota } = whole;
-  const replies = whole.replies.filter((reply) =>
-    sessions.some(({ id, host }) => id === reply.sessionId && host === reply.host),
-  );
+  const replies = whole.replies.filter((reply) => sessions.some((session) => isReplyTo(reply, session)));
   const others = [...whole.needs, ...whole.sessions].filter((record) => !isOurs(record)).map(projectOf);
   const elsewhere = { needsYou: Math.max(0, whole.needsYou - part.needsYou), projects: [...new Set(others)].sort() };
   return { ...part, allClear, blindSpots, hosts, quota, replies, filter: { project: name, elsewhere } };

@@ -1,10 +1,9 @@
 import { type Health, type Host, type Observation, type Override, observationSchema } from '../../../schemas/fleet';
 import type { ReplyRecord } from '../../../schemas/reply';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
-import type { SessionSnooze } from '../../../schemas/snooze';
 import type { SubState } from '../../../schemas/substates';
 import type { Item } from '../board/line';
-import { deferralOfSession, isPutOff, type SessionDeferral } from '../deferral';
+import { type Deferrals, deferralOfSession, isPutOff, type SessionDeferral } from '../deferral';
 import type { NeedRow } from '../needs/view';
 import { by } from '../order';
 import { projectOf } from '../projects';
@@ -12,9 +11,9 @@ import type { Unpaired, Unverified } from '../proof';
 import { whyNotUnderstood } from '../shape/validate';
 import { type Sorting, sortingOf } from '../substates/columns';
 import { MINUTE, millis } from '../time';
-import { dialogRowsOf, isDismissed, isStopped, type Mark, markOf, reportOf } from './mark';
+import { isDismissed, isStopped, type Mark, markOf, openDialogsOf, reportOf, SESSION_MARKS } from './mark';
 import { questionNameOf } from './message';
-import { type DialogRow, hasLongEnded, reportedAt, withStandbyVerdict } from './transitions';
+import { type DialogRow, dialogRowOf, hasLongEnded, isDialog, reportedAt, withStandbyVerdict } from './transitions';
 import type { QuotaSource } from './usage';
 
 export const CAUSES = {
@@ -52,8 +51,12 @@ export interface BlindSpot {
   mend: string;
 }
 
+export function blindSpot(cause: BlindSpot['cause'], message: string, mend: string): BlindSpot {
+  return { cause, message, mend };
+}
+
 /** All that the status is worked out from. */
-export interface Fleet {
+export interface Fleet extends Deferrals {
   /** This host. */
   here: string;
   rows: NeedRow[];
@@ -67,7 +70,7 @@ export interface Fleet {
   probed: ReadonlyMap<string, Observation>;
   hosts: Host[];
   overrides: Override[];
-  snoozes?: SessionSnooze[];
+
   states: SubState[];
   board: (Item & { board: string })[];
   /** One that is not simply a damaged record comes with its own cause and mend. */
@@ -115,18 +118,6 @@ export interface SessionRow extends Partial<Sorting>, SessionDeferral {
 export const SILENT_AFTER = 5 * MINUTE;
 /** Over git each heartbeat is a commit, so a host with such a peer is heard less often, and may be silent for longer. */
 export const GIT_HEARTBEAT = { every: 15 * MINUTE, silentAfter: 35 * MINUTE };
-const MARK_ORDER: Mark[] = [
-  'needs-you',
-  'errored',
-  'unknown',
-  'working',
-  'on-its-work',
-  'parked',
-  'done',
-  'idle',
-  'stopped',
-  'ended',
-];
 
 export function silenceLimitOf(host: Host | undefined): number {
   return host?.overGit ? GIT_HEARTBEAT.silentAfter : SILENT_AFTER;
@@ -137,41 +128,27 @@ export function isSilent(host: Host | undefined, now: number): boolean {
   return !host || age > silenceLimitOf(host) || age < -SILENT_AFTER;
 }
 
-/** What other records say of one session. It is looked up by key, as there can be thousands of each. */
-interface Lookup {
-  published(session: Session): Observation | undefined;
-  overrides(session: Session): Override[];
-}
-
-function lookupIn({ hosts, overrides }: Fleet, now: number): Lookup {
-  const heard = hosts.filter((host) => !isSilent(host, now));
-  const published = new Map(
-    heard.map(({ host, sessions }) => [host, new Map(sessions.map((each) => [each.id, each]))]),
-  );
-  const workspaces = overrides.filter(({ type }) => type === 'workspace');
-  const byTarget = new Map<string, Override[]>();
-  for (const each of overrides) byTarget.set(each.target, [...(byTarget.get(each.target) ?? []), each]);
-  return {
-    published: ({ host, id }) => published.get(host)?.get(id),
-    overrides: ({ id }) => [...workspaces, ...(byTarget.get(id) ?? [])],
-  };
-}
+type Observed = Pick<Observation, 'health' | 'live'>;
 
 /** Our own probe for this host; for another, what its `tick` last published, while that is fresh. */
-function observationOf(fleet: Fleet, lookup: Lookup, session: Session): Pick<Observation, 'health' | 'live'> {
+function observationOf(fleet: Fleet, session: Session, published: Observation | undefined): Observed {
   if (session.isReplaced) return { health: 'dead' };
   if (session.host === fleet.here) return fleet.probed.get(session.id) ?? { health: 'unknown' };
-  const published = lookup.published(session);
   if (!published || whyNotUnderstood(observationSchema, published)) return { health: 'unknown' };
   if (published.of === reportedAt(session)) return published;
   // The session changed after its host published. It is still alive, unless that change was its end.
   return { health: published.health === 'alive' && session.state !== 'ended' ? 'alive' : 'unknown' };
 }
 
-function sessionRow(fleet: Fleet, lookup: Lookup, session: Session, open: readonly NeedRow[]): SessionRow {
+function sessionRow(
+  { states }: Fleet,
+  overrides: Override[],
+  session: Session,
+  { health, live }: Observed,
+  open: readonly NeedRow[],
+): SessionRow {
   const { id, host, agent, cwd } = session;
-  const { health, live } = observationOf(fleet, lookup, session);
-  const overrides = lookup.overrides(session);
+
   const report = reportOf(session, live);
   const derived = markOf(report, health, !session.isReplaced && isStopped(overrides, session));
   const dismissed = isDismissed(overrides, session, derived, report.since);
@@ -179,6 +156,10 @@ function sessionRow(fleet: Fleet, lookup: Lookup, session: Session, open: readon
   const mark = dismissed ? (isGone ? 'ended' : 'idle') : derived;
   const wait = mark === 'needs-you' ? report.wait : undefined;
   const isPending = session.awaitsVerdict && session.wait && report.agentState === 'finished' && !isGone && !dismissed;
+  const said = report.agentState === session.state || report.after === 'unread' ? session.message : undefined;
+  const recorded = openDialogsOf(session, live);
+  // The client's live status may tell of a dialog that the record lacks.
+  const dialogs = recorded.length === 0 && report.wait?.type === 'dialog' ? [report.wait] : recorded;
   const question = isGone ? undefined : questionNameOf(session);
   const isOwn = ({ level, pane }: NeedRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host;
@@ -192,22 +173,17 @@ function sessionRow(fleet: Fleet, lookup: Lookup, session: Session, open: readon
     since: report.since,
     contextUsedPercent: session.contextUsedPercent ?? null,
     cost: session.cost ?? null,
-    ...(mark === 'needs-you' && sortingOf(fleet.states, session, wait)),
+    ...(mark === 'needs-you' && sortingOf(states, session, wait)),
     cwd,
     project: projectOf(session),
     branch: session.branch ?? null,
     loc: session.pane?.loc.includes(':') ? session.pane.loc : null,
-    message:
-      report.wait?.text ??
-      (report.agentState === session.state || report.after === 'unread' ? session.message : undefined) ??
-      '',
+    message: report.wait?.text ?? said ?? '',
     wait: wait ? { type: wait.type, options: wait.options } : null,
     foldedInto: (wait?.type === 'turn' && open.find(isOwn)?.id) || null,
     dismissed,
-    dialogs: isGone ? [] : dialogRowsOf(session, live),
-    ...(dismissed &&
-      !isGone &&
-      (report.wait?.type === 'dialog' || report.wait?.type === 'form') && { hidesDialog: true as const }),
+    dialogs: isGone ? [] : dialogs.map(dialogRowOf),
+    ...(dismissed && !isGone && isDialog(report.wait) && { hidesDialog: true as const }),
     ...(mark === 'unknown' && report.after === 'unread' && { turnCheck: 'unread' as const }),
     ...(question && { question }),
     ...(isPending && { turnCheck: 'pending' as const }),
@@ -215,16 +191,23 @@ function sessionRow(fleet: Fleet, lookup: Lookup, session: Session, open: readon
 }
 
 export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number): SessionRow[] {
-  const lookup = lookupIn(fleet, now);
+  // What other records say of a session is looked up by key, as there can be thousands of each.
+  const heard = fleet.hosts.filter((host) => !isSilent(host, now));
+  const published = new Map(heard.map(({ host, sessions }) => [host, new Map(sessions.map((one) => [one.id, one]))]));
+  const workspaces = fleet.overrides.filter(({ type }) => type === 'workspace');
+  const byTarget = new Map<string, Override[]>();
+  for (const each of fleet.overrides) byTarget.set(each.target, [...(byTarget.get(each.target) ?? []), each]);
   const rows = fleet.sessions.map((session) => {
-    const row = sessionRow(fleet, lookup, withStandbyVerdict(session, now), open);
+    const observed = observationOf(fleet, session, published.get(session.host)?.get(session.id));
+    const overrides = [...workspaces, ...(byTarget.get(session.id) ?? [])];
+    const row = sessionRow(fleet, overrides, withStandbyVerdict(session, now), observed, open);
     if (row.mark !== 'needs-you') return row;
     const need = row.foldedInto === null ? undefined : open.find(({ id }) => id === row.foldedInto);
     return { ...row, ...deferralOfSession(row, need, fleet, now) };
   });
   return rows.sort(
     by(
-      ({ mark }) => MARK_ORDER.indexOf(mark),
+      ({ mark }) => SESSION_MARKS.indexOf(mark),
       ({ since }) => millis(since),
       ({ host }) => host,
       ({ id }) => id,

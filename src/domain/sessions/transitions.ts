@@ -87,11 +87,6 @@ export function picksDigest(picks: readonly string[]): string {
   return fingerprint(picks, 8);
 }
 
-/** The tool ran though we denied it, or with other picks than ours: the pane was first, and our answer was ignored. */
-export function wasAnsweredInPane({ denied, picks }: AnsweredCall, ranWith: string | undefined): boolean {
-  return denied === true || (picks !== undefined && ranWith !== undefined && picks !== ranWith);
-}
-
 export function dialogRowOf({ id, type, isPlan, since, text, isHeld, whyNotHeld = NOT_TOLD }: Wait): DialogRow {
   const answerable = id !== undefined && isHeld === true;
   return {
@@ -125,6 +120,10 @@ export function ownWaitOf({ state, wait }: Session): Wait | undefined {
   return state === 'waiting' ? wait : undefined;
 }
 
+export function isDialog(wait: Wait | undefined): boolean {
+  return wait?.type === 'dialog' || wait?.type === 'form';
+}
+
 export function waitOf(session: Session): Wait | undefined {
   return session.dialog ?? ownWaitOf(session);
 }
@@ -133,13 +132,11 @@ function nextTime(session: Session, now: number): string {
   return timeAfter(now, [session.since, session.dialog?.since]);
 }
 
+type DialogTest = (dialog: Wait) => unknown;
+type EventOf<Type> = SessionEvent & { type: Type };
+
 /** Enters a new state, and clears all that belonged to the old one. Only the dialogs that `keeps` picks stay open. */
-function entering(
-  session: Session,
-  state: AgentState,
-  now: number,
-  keeps: (dialog: Wait) => unknown = () => false,
-): Session {
+function entering(session: Session, state: AgentState, now: number, keeps: DialogTest = () => false): Session {
   const { wait, after, awaitsVerdict, isUnread, message, isReplaced, answeredCalls, ...kept } = session;
   return withDialogs({ ...kept, state, since: nextTime(session, now) }, dialogsOf(session).filter(keeps));
 }
@@ -148,43 +145,35 @@ function running(session: Session, now: number): Session {
   return session.state === 'running' ? session : entering(session, 'running', now, ({ subagent }) => subagent);
 }
 
+function replacing(session: Session, old: Wait, next: Wait): Session {
+  const open = dialogsOf(session);
+  return withDialogs(session, open.with(open.indexOf(old), next));
+}
+
 /** An announcement that names no tool adds nothing to an open dialog. A later one may add the dialog's record. */
 function withDialog(session: Session, dialog: Dialog, now: number): Session {
   const open = dialogsOf(session);
   if (open.length > 0 && !dialog.tool) return session;
   const known = open.find((each) => isSameDialog(each, dialog));
   if (known?.tool && (!dialog.id || (known.isHeld && !dialog.isHeld))) return session;
-  if (known)
-    return withDialogs(
-      session,
-      open.with(open.indexOf(known), { ...dialog, since: known.since, placement: known.placement }),
-    );
+  if (known) return replacing(session, known, { ...dialog, since: known.since, placement: known.placement });
   const base = dialog.subagent || !dialog.tool ? session : running(session, now);
   // A denied call never ran, so the same call asked again is another one.
   const answeredCalls = base.answeredCalls?.filter((call) => !call.denied || !isSameCall(call, dialog));
   return withDialogs({ ...base, answeredCalls }, [...dialogsOf(base), { ...dialog, since: nextTime(base, now) }]);
 }
 
-/**
- * Closes the dialogs that `closes` picks. With `now`, and unless they were all a subagent's, the turn goes on from
- * then.
- */
-function closing(session: Session, closes: (dialog: Wait) => unknown, now?: number): Session {
+/** Closes the dialogs that `closes` picks. With `now` the turn goes on from then, unless all were a subagent's. */
+function closing(session: Session, closes: DialogTest, now?: number): Session {
   const closed = dialogsOf(session).filter(closes);
   if (closed.length === 0) return session;
-  const next = withDialogs(
-    session,
-    dialogsOf(session).filter((dialog) => !closed.includes(dialog)),
-  );
+  const open = dialogsOf(session).filter((dialog) => !closed.includes(dialog));
+  const next = withDialogs(session, open);
   if (now === undefined || closed.every(({ subagent }) => subagent)) return next;
   return { ...running(next, now), since: nextTime(session, now) };
 }
 
-function afterClosed(
-  session: Session,
-  { id, answered }: SessionEvent & { type: 'dialog-closed' },
-  now: number,
-): Session {
+function afterClosed(session: Session, { id, answered }: EventOf<'dialog-closed'>, now: number): Session {
   const dialog = dialogsOf(session).find((each) => each.id === id);
   const next = closing(session, (each) => each === dialog, answered && now);
   if (!dialog || !answered) return next;
@@ -193,13 +182,10 @@ function afterClosed(
 }
 
 function afterReleased(session: Session, id: string, whyNotHeld: string): Session {
-  const dialogs = dialogsOf(session);
-  if (!dialogs.some((dialog) => dialog.id === id)) return session;
-  const released = ({ isHeld, isHidden, ...dialog }: Wait): Wait => ({ ...dialog, whyNotHeld });
-  return withDialogs(
-    session,
-    dialogs.map((dialog) => (dialog.id === id ? released(dialog) : dialog)),
-  );
+  const dialog = dialogsOf(session).find((each) => each.id === id);
+  if (!dialog) return session;
+  const { isHeld, isHidden, ...released } = dialog;
+  return replacing(session, dialog, { ...released, whyNotHeld });
 }
 
 /** Tools run side by side, and a subagent's beside its parent's: only the call that a dialog is about ends it. */
@@ -215,7 +201,7 @@ function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, m
   return closing(base, (dialog) => ended.includes(dialog) || mayNeverShow(dialog), call.subagent ? undefined : now);
 }
 
-function afterPrompt(session: Session, event: SessionEvent & { type: 'prompt' }, eventContext: EventContext): Session {
+function afterPrompt(session: Session, event: EventOf<'prompt'>, eventContext: EventContext): Session {
   // A prompt that is typed over a dialog is only queued. After Esc, which fires no hook, it is a new turn.
   if (session.dialog && eventContext.dialogIsOnScreen()) return session;
   const located = event.statusFile ? { ...session, statusFile: event.statusFile } : session;

@@ -34,106 +34,84 @@ const OPTIONS = {
   hints: { type: 'boolean' },
 } as const;
 
-/** Tells the launcher that this run took a rare path, whose code is worth caching too. */
-type CacheAlso = (path: string) => void;
-
-interface HookFlags {
+interface Call extends ContextOptions {
   eventName: string | undefined;
   wrapped: string | undefined;
   withHints: boolean;
   mayWait: boolean;
-  cacheAlso: CacheAlso;
+  /** Tells the launcher that this run took a rare path, whose code is worth caching too. */
+  cacheAlso(path: string): void;
 }
 
-type ClientWith<Key extends keyof Client> = Client & Required<Pick<Client, Key>>;
+function print(text: string): void {
+  if (text !== '') writeAll(STDOUT, `${text}\n`);
+}
 
-async function takeEvent(
-  client: Client,
-  options: ContextOptions,
-  { eventName, mayWait, cacheAlso }: HookFlags,
-): Promise<void> {
-  const { payload, event } = readClientEvent(client, options, eventName);
-  const context = hookContext(options, event);
+function takeEvent(client: Client, call: Call): Promise<void> | void {
+  const { payload, event } = readClientEvent(client, call, call.eventName);
+  const context = hookContext(call, event);
   for (const change of event.unreported ?? []) recordAndFollow(context, client, change);
-  const asked = event.change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, options.env));
-  if (asked && event.change.type === 'dialog') {
-    const { takeDialog, takeDialogLater } = later.dialog();
-    if (asked.link) return takeDialogLater(context, client, event.change.dialog, asked, payload);
-    const print = (text: string): void => writeAll(STDOUT, `${text}\n`);
-    return takeDialog(context, client, event.change.dialog, asked, mayWait ? print : undefined);
-  }
+  const { change } = event;
+  const asked = change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, call.env));
+  if (asked)
+    return later.dialog().takeDialog(context, client, change.dialog, asked, payload, call.mayWait ? print : undefined);
   takeHookEvent(context, client, event, (messages) => {
-    cacheAlso('delivery');
-    const output = client.formatMessages(payload, messages);
-    if (output !== '') writeAll(STDOUT, `${output}\n`);
+    call.cacheAlso('delivery');
+    print(client.formatMessages(payload, messages));
   });
 }
 
-function drawStatusLine(
-  client: ClientWith<'statusLineHook'>,
-  options: ContextOptions,
-  { wrapped, withHints }: HookFlags,
-): void {
-  const parts = withHints ? [...(client.statusLineHook.hints ?? [])] : [];
+function drawStatusLine(client: Client, hook: NonNullable<Client['statusLineHook']>, call: Call): void {
+  const { env, wrapped } = call;
+  const parts = call.withHints ? [...(hook.hints ?? [])] : [];
   const input = readHookInput();
   try {
     const payload = payloadIn(input);
-    const context = hookContext(options, client.readEvent(payload, options.env));
-    parts.push(...usageParts(recordUsage(context, client.name, client.statusLineHook.readUsage(payload))));
+    const context = hookContext(call, client.readEvent(payload, env));
+    parts.push(...usageParts(recordUsage(context, client.name, hook.readUsage(payload))));
   } finally {
-    if (wrapped !== undefined) writeAll(STDOUT, runOwnStatusLine(options, wrapped, input));
-    else if (parts.length > 0) writeAll(STDOUT, `${parts.join(' · ')}\n`);
+    if (wrapped === undefined) print(parts.join(' · '));
+    else writeAll(STDOUT, runOwnStatusLine(call, wrapped, input));
   }
 }
 
-async function wake(
-  { wakeHook, readEvent }: ClientWith<'wakeHook'>,
-  options: ContextOptions,
-  mayWait: boolean,
-): Promise<void> {
+async function wake({ readEvent }: Client, wakeHook: NonNullable<Client['wakeHook']>, call: Call): Promise<void> {
   const payload = payloadIn(readHookInput());
-  const delay = wakeHook.delayFor(payload, options.env);
+  const delay = wakeHook.delayFor(payload, call.env);
   if (delay === undefined) return;
-  const context = hookContext(options, readEvent(payload, options.env));
+  const context = hookContext(call, readEvent(payload, call.env));
   await new Promise((resolve) => setTimeout(resolve, delay));
   const send = (notice: string): void => {
     writeAll(STDERR, `${notice}\n`);
     process.exitCode = wakeHook.exitCode;
   };
-  await later.carriers().waitToWake(context, send, mayWait);
+  await later.carriers().waitToWake(context, send, call.mayWait);
 }
 
 /** Our plugins call this, not a client. With `ids` they report on replies that an earlier call gave them. */
 function servePlugin(options: ContextOptions): void {
   const { session_id, ids, failure } = payloadIn(readHookInput());
-  const context = hookContext(options, {
-    sessionId: textIn(session_id),
-    cwd: '',
-    change: { type: 'none' },
-    carriesMessages: false,
-  });
+  const sessionId = textIn(session_id);
+  const context = hookContext(options, { sessionId, cwd: '', change: { type: 'none' }, carriesMessages: false });
   const { claimForPlugin, takePluginReport } = later.carriers();
   if (Array.isArray(ids)) takePluginReport(context, ids.map(textIn), textIn(failure));
-  else writeAll(STDOUT, `${JSON.stringify(claimForPlugin(context, context.caller.sessionId))}\n`);
+  else print(JSON.stringify(claimForPlugin(context, sessionId)));
 }
 
-function runHook(name: string, options: ContextOptions, flags: HookFlags): Promise<void> | void {
-  if (name === 'reply') return servePlugin(options);
+function runHook(name: string, call: Call): Promise<void> | void {
+  if (name === 'reply') return servePlugin(call);
   for (const client of CLIENTS) {
-    const { statusLineHook, wakeHook } = client;
-    if (client.name === name) return takeEvent(client, options, flags);
-    if (statusLineHook?.name === name) return drawStatusLine({ ...client, statusLineHook }, options, flags);
-    if (wakeHook?.name === name) return wake({ ...client, wakeHook }, options, flags.mayWait);
+    if (client.name === name) return takeEvent(client, call);
+    if (client.statusLineHook?.name === name) return drawStatusLine(client, client.statusLineHook, call);
+    if (client.wakeHook?.name === name) return wake(client, client.wakeHook, call);
   }
   const names = hookNames();
-  writeAll(
-    STDERR,
-    `needs: the hook must be ${names.slice(0, -1).join(', ')} or ${names.at(-1)}. See \`needs hook --help\`.\n`,
-  );
+  const choices = `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;
+  writeAll(STDERR, `needs: the hook must be ${choices}. See \`needs hook --help\`.\n`);
   throw new Error('there is no such hook');
 }
 
-export async function main(args: string[], cacheAlso: CacheAlso): Promise<void> {
+export async function main(args: string[], cacheAlso: Call['cacheAlso']): Promise<void> {
   const { env } = process;
   const { values, positionals } = parseArgs({ args, options: OPTIONS, strict: false });
   const [, name = '', ...extra] = positionals;
@@ -141,15 +119,13 @@ export async function main(args: string[], cacheAlso: CacheAlso): Promise<void> 
   const [dir, wrapped, eventName] = [values.dir, values.wrap, values.event].map((value) =>
     typeof value === 'boolean' ? '' : value,
   );
+  const [withHints, mayWait] = [values.hints === true, values.wait === true];
   const unknown = [...Object.keys(values).flatMap((flag) => (flag in OPTIONS ? [] : `--${flag}`)), ...extra];
   // The event is still taken: a dropped one could hide a wait.
-  if (unknown.length > 0) logHookFailure(env, name, new Error(`ignored ${unknown.join(' ')}`));
+  if (unknown.length > 0) logHookFailure(env, name, `ignored ${unknown.join(' ')}`);
+  const cwd = orNothing(() => process.cwd()) ?? '/';
   try {
-    await runHook(
-      name,
-      { env, cwd: orNothing(() => process.cwd()) ?? '/', dir },
-      { eventName, wrapped, withHints: values.hints === true, mayWait: values.wait === true, cacheAlso },
-    );
+    await runHook(name, { env, cwd, dir, eventName, wrapped, withHints, mayWait, cacheAlso });
   } catch (error) {
     logHookFailure(env, name, error);
   }

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { noticeResults } from '../../../src/app/notices/channel';
-import { sendNotices } from '../../../src/app/notices/send';
+import { noticeResults, sendNotices } from '../../../src/app/notices/send';
 import { afterMessage, isScarce, nextNoticeAt, UNUSED } from '../../../src/domain/notices/pace';
 import { DAY, MINUTE } from '../../../src/domain/time';
 import { contextOf } from '../../faces/hook/agent';
