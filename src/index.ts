@@ -19,7 +19,7 @@ export type { Ruler, RulingRecord as Ruling } from '../schemas/ruling';
 export type { AgentState, Wait } from '../schemas/session';
 export type { SubState, SubStateInput } from '../schemas/substates';
 export type { Movement } from './app/board/read';
-export type { Answered } from './app/dialogs/answer';
+export type { Answered } from './app/dialogs/show';
 export type { Applied } from './app/needs/apply';
 export type { Defaults } from './app/needs/defaults';
 export type { AskExtras } from './app/needs/draft-need';

@@ -11,7 +11,7 @@ import { type SyncOptions, syncFiles, syncPair, unequalFiles } from '../store/sy
 import { ourFolder } from '../system/files/places';
 import { hasFolder, listFolder, pathOf, SAFE_NAME, safeName } from '../system/files/rooted-files';
 import { rest } from '../system/sleep';
-import { readPeerNote } from '../system/state/peer-notes';
+import { readPeerNote } from '../system/state/notes';
 import { EMPTIED, type Link, type Local, type PeerState } from './peer';
 
 function hasRecords(root: string): boolean {

@@ -16,7 +16,7 @@ import { findProgram } from '../../system/programs/run';
 import { errorLogFile, type LoggedError, readLoggedErrors } from '../../system/state/logs';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
-import { noticeResults, testNotices } from '../notices/channel';
+import { noticeResults, testNotices } from '../notices/send';
 import { viewOfPeer } from '../peers/peers';
 import { sharedNames } from '../sessions/hosts';
 import { openContext } from '../startup/open-context';

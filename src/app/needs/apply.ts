@@ -10,7 +10,7 @@ import { describeRuling } from '../../domain/rulings/wording';
 import { whyNotUnderstood } from '../../domain/shape/validate';
 import { iso, millis } from '../../domain/time';
 import { assertLocksOwned, withLock } from '../../store/files/write';
-import { readPeerNote } from '../../system/state/peer-notes';
+import { readPeerNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { NOT_APPLIED, progressOf, recordDone, recordProgress } from '../evidence/application';
 import { applyEvidence, evidenceStateOf, revertEvidence, type WayBack } from '../evidence/apply';

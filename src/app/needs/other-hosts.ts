@@ -12,7 +12,7 @@ import { HOSTS, OVERRIDES } from '../../store/kinds/all';
 import { assertCanProve, wordsAmong } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { safeName } from '../../system/files/rooted-files';
-import { isLive, type PeerNote, readPeerNote } from '../../system/state/peer-notes';
+import { isLive, type PeerNote, readPeerNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { isTrustedBy, pairingCommand, publishedKey, publishKey } from '../trust/keys';
 

@@ -8,7 +8,7 @@ import { type Carrier, carrierOf, configuredTarget } from '../../peers/peer';
 import { readYaml } from '../../store/codec/read-yaml';
 import { safeName } from '../../system/files/rooted-files';
 import { applyEdits, readUserFile, setupStateFile } from '../../system/settings/user-file';
-import { isLive, readPeerNote } from '../../system/state/peer-notes';
+import { isLive, readPeerNote } from '../../system/state/notes';
 import { loadConfig } from '../context/config';
 import type { Context } from '../context/context';
 import { addressOf, isSamePeer, typedTarget } from '../sync/typed-target';

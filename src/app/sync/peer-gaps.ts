@@ -9,7 +9,7 @@ import { EMPTIED, type PeerState } from '../../peers/peer';
 import { RULINGS } from '../../store/kinds/all';
 import type { Unreadable } from '../../store/records/collection';
 import { safeName } from '../../system/files/rooted-files';
-import { isLive, LIVE_FOR_MS, readPeerNote, writePeerNote } from '../../system/state/peer-notes';
+import { isLive, LIVE_FOR_MS, readPeerNote, writePeerNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
 
 /** The files of other stores that a sync could not read, by their whole paths. */

@@ -1,6 +1,6 @@
 import { millis } from '../../domain/time';
 import { startTethered } from '../../system/programs/self';
-import { isLive, readPeerNote } from '../../system/state/peer-notes';
+import { isLive, readPeerNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
 
 const PACE_MS = 10_000;

@@ -6,7 +6,7 @@ import { millis, SECOND } from '../../domain/time';
 import { HOSTS, LINES, MACHINES, POPS, SEEN } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { rest } from '../../system/sleep';
-import { readPeerNote } from '../../system/state/peer-notes';
+import { readPeerNote } from '../../system/state/notes';
 import { emptiedPeer, stateOfFolder } from '../directory';
 import type { Link, Local, PeerState } from '../peer';
 import { type Branch, type Notice, newBranch, openBranch, tamperingAt } from './branch';

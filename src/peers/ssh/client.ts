@@ -1,7 +1,7 @@
 import type { Unreadable } from '../../store/records/collection';
 import { DEEPEST_LEVEL, Inventory, PARTS, partsOf } from '../../store/sync/inventory';
 import { foldCopies, type SyncOptions } from '../../store/sync/sync';
-import { readPeerNote } from '../../system/state/peer-notes';
+import { readPeerNote } from '../../system/state/notes';
 import { emptiedPeer } from '../directory';
 import type { Local, PeerState } from '../peer';
 import { BATCH_FILES, type Frame, type FrameOf, garbled, type Send } from './frames';

@@ -1,4 +1,4 @@
-import { answerDialog } from '../../../app/dialogs/answer';
+import { answerDialog } from '../../../app/dialogs/show';
 import { answerInputSchema, describeAnswer } from '../../../domain/dialogs/answer';
 import { excerptOf } from '../../../domain/dialogs/content';
 import { checkedArguments } from '../../../domain/shape/validate';

@@ -1,15 +1,15 @@
 import { closeSync, existsSync, openSync, rmSync, utimesSync } from 'node:fs';
 import type { AgentProcess } from '../../../schemas/session';
 import { orNothing } from '../../domain/errors';
-import { fingerprint } from '../../domain/hash';
+import { fingerprint, same } from '../../domain/hash';
 import type { LastTurn } from '../../domain/sessions/message';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import { DAY, WEEK } from '../../domain/time';
+import { DAY, millis, WEEK } from '../../domain/time';
 import { isGone } from '../programs/processes';
 import type { Environment } from '../programs/run';
 import { StateFolder } from './folder';
 
-// What this machine's hooks note about its sessions outside the store, which an agent can edit or a hook may not reach.
+// What this machine notes of its sessions and peers outside the store, which an agent can edit or a hook may not reach.
 
 /**
  * What each session last said. Its record says the same, but an agent could edit that to show the person a harmless
@@ -122,16 +122,14 @@ export class ProcessNote {
     this.folder.write(entryOf(sessionId), sessionId);
   }
 
-  remove(sessionId: string): void {
+  /** The note goes with its last session, unless it is to be kept. */
+  remove(sessionId: string, { keepsNote = false } = {}): void {
     this.folder.remove(entryOf(sessionId));
+    if (!keepsNote && this.entries().length === 0) rmSync(this.folder.path, { recursive: true, force: true });
   }
 
   removeAllBut(sessionId: string): void {
     for (const name of this.entries()) if (name !== entryOf(sessionId)) this.folder.remove(name);
-  }
-
-  discardIfUnused(): void {
-    if (this.entries().length === 0) rmSync(this.folder.path, { recursive: true, force: true });
   }
 
   private entries(): string[] {
@@ -147,4 +145,47 @@ function entryOf(sessionId: string): string {
 function forgetOldProcesses(env: Environment): void {
   const notes = new StateFolder(env, 'processes');
   notes.expire(({ mtimeMs }, name) => mtimeMs < Date.now() - DAY && isGone(Number.parseInt(name, 10)));
+}
+
+/** What the last sync with one peer could not see. Cron throws its output away, so `status` tells it instead. */
+export interface PeerNote {
+  /** The hosts that write in that directory themselves, as their folders of events name them. */
+  writers: string[];
+  /** Why the peer could not be synced at all. */
+  failure: string | null;
+  /** The latest failure, which is kept after the peer has come back. */
+  lastFailure?: { at: string; cause: string } | undefined;
+  /** The peer counts as live until then. A link moves this on whenever it hears from the peer. A clean stop clears it. */
+  liveUntil?: string | undefined;
+  /** When a sync with it last succeeded. */
+  syncedAt?: string | undefined;
+  /** All that was in the store at this time has reached it. */
+  sentUpTo?: string | undefined;
+  /** Nothing that was written after this time can have reached it from here. */
+  reachedUntil?: string | undefined;
+  /** It has had a store, so an empty folder there is a missing mount and not a new peer. */
+  heldStore?: boolean;
+  unreadable: { file: string; problem: string }[];
+}
+
+/** How long a peer counts as live after the link last heard from it. */
+export const LIVE_FOR_MS = 25_000;
+
+export function isLive(note: PeerNote | undefined, now: number): boolean {
+  return note?.liveUntil !== undefined && note.failure === null && now < millis(note.liveUntil);
+}
+
+function nameOf(storeRoot: string, peer: string): string {
+  return `${fingerprint([storeRoot, peer])}.json`;
+}
+
+export function readPeerNote(env: Environment, storeRoot: string, peer: string): PeerNote | undefined {
+  const note = new StateFolder<PeerNote>(env, 'peers').read(nameOf(storeRoot, peer));
+  return Array.isArray(note?.writers) && Array.isArray(note.unreadable) ? note : undefined;
+}
+
+/** It never throws: in an agent's sandbox the sync must go on, and the next `tick` writes the note. */
+export function writePeerNote(env: Environment, storeRoot: string, peer: string, note: PeerNote): void {
+  if (same(note, readPeerNote(env, storeRoot, peer))) return;
+  orNothing(() => new StateFolder(env, 'peers').write(nameOf(storeRoot, peer), note));
 }
