@@ -44,9 +44,9 @@ export interface ClientDialog {
 
 /** A dialog as the client's server has it, with a connection to that server. */
 export interface LinkedDialog extends ClientDialog {
-  /** Settles once the dialog has been answered or has ended, whoever did that. */
+  /** Resolves once the dialog has been answered or has ended, whoever did that. */
   ended: Promise<void>;
-  /** Settles if the connection is lost. The dialog may still be open then. */
+  /** Resolves if the connection is lost. The dialog may still be open then. */
   lost: Promise<void>;
   close(): void;
 }

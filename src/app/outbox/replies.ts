@@ -1,7 +1,7 @@
 import { MOST_REPLY_CHARACTERS, type Reply } from '../../../schemas/reply';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { type LastTurn, lastTurnOf } from '../../domain/sessions/message';
-import { endOfReply, isReplyId, whyHeldBack } from '../../domain/sessions/replies';
+import { endOfReply, isReplyId, whyKeptBack } from '../../domain/sessions/replies';
 import { iso } from '../../domain/time';
 import { unseal } from '../../system/state/keys';
 import { forgetOldTurns, notedLastTurn } from '../../system/state/notes';
@@ -47,7 +47,7 @@ function whyNotNow(context: Context, reply: Reply, isCopy: boolean): string | un
   if (isCopy) return 'it came back from a backup, and may have been delivered already';
   const isDelivered = (id: string): unknown => provenReply(context.env, id, ['taken', 'delivered']);
   if (reply.replaces?.some(isDelivered)) return 'the reply that you sent before it was delivered after all';
-  return whyHeldBack(reply, lastTurnHere(context, reply.sessionId));
+  return whyKeptBack(reply, lastTurnHere(context, reply.sessionId));
 }
 
 /** Whether a queued reply may go to its session as things stand. One that may not leaves the queue, and says why. */

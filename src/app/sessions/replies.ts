@@ -65,7 +65,7 @@ function outlineOf(reply: ReplyRecord): ReplyOutline | undefined {
 
 /** The replies that are neither delivered nor cleared are active. */
 export function indexedReplies({ store }: Context): IndexedFolder<ReplyRecord, ReplyOutline, null> {
-  return readIndexed(store, REPLIES, { name: 'settled', outlineOf, summarise: () => null });
+  return readIndexed(store, REPLIES, { name: 'outlines', outlineOf, summarise: () => null });
 }
 
 export function newReply(context: Context, fields: Omit<Reply, 'id' | 'at'>): Reply {

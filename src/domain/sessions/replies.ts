@@ -38,7 +38,7 @@ export const NEW_QUESTION = 'the session has asked something new since you wrote
 export const QUESTION_PASSED = 'the question that it answers has passed';
 
 /** Why the reply must not reach the session as it stands; nothing where it may. A dialog's note answers its dialog. */
-export function whyHeldBack({ answers, dialogId }: Reply, turn: LastTurn): string | undefined {
+export function whyKeptBack({ answers, dialogId }: Reply, turn: LastTurn): string | undefined {
   if (dialogId || (!turn.asks && !answers?.asks) || answers?.turn === answering(turn).turn) return undefined;
   return turn.asks ? NEW_QUESTION : QUESTION_PASSED;
 }

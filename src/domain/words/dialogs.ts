@@ -50,7 +50,7 @@ export function questionWords({ header, question, multiSelect }: Question): stri
   return `${header && `[${header}] `}${question}${multiSelect ? ' (one or more)' : ''}`;
 }
 
-/** What an answer has settled, in one line. */
+/** What an answer has decided, in one line. */
 export function answeredWords(done: DialogView & { answer: DialogAnswer }): string {
   const said = describeAnswer(done, { ...done.answer, note: '' });
   const note = done.answer.note && ' with your note';

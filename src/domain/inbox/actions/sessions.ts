@@ -9,7 +9,7 @@ function clearCall({ id }: ReplyRow): Call {
   return { operation: 'replies.clear', input: { id } };
 }
 
-function heldBackOutcome(reply: ReplyRow): Outcome {
+function keptBackOutcome(reply: ReplyRow): Outcome {
   return { text: fateOfReply(reply), isWarning: true, shows: replyRef(reply) };
 }
 
@@ -18,7 +18,7 @@ function clearedOutcome(reply: ReplyRow): Outcome {
 }
 
 function repliedOutcome(session: SessionRow, reply: ReplyRow): Outcome {
-  if (reply.heldBack) return heldBackOutcome(reply);
+  if (reply.heldBack) return keptBackOutcome(reply);
   const takenBack = (after: ReplyRow): Outcome => (after.status === 'cleared' ? undone() : clearedOutcome(after));
   return {
     text: `Replied to ${whereOf(session)}.${reply.status === 'delivered' ? '' : ' It is listed until it is delivered.'}`,
@@ -70,7 +70,7 @@ const sendAnyway: Offer = ({ reply, recipient }) =>
     operation: 'replies.sendAnyway',
     input: { id: reply.id, question: recipient?.question ?? '' },
     outcome: (sent: ReplyRow) =>
-      sent.heldBack ? heldBackOutcome(sent) : { text: 'Sent. It is listed until it is delivered.' },
+      sent.heldBack ? keptBackOutcome(sent) : { text: 'Sent. It is listed until it is delivered.' },
   };
 
 const clearReply: Offer = ({ reply }) =>
