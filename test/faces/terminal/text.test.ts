@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { forTmux, padEnd, truncate, visible, visibleLines, widthOf, wrap } from '../../../src/faces/terminal/text';
+import { visible, visibleLines } from '../../../src/domain/text/visible';
+import { forTmux, padEnd, truncate, widthOf, wrap } from '../../../src/faces/terminal/text';
 
 const FAMILY = '👨‍👩‍👧';
 
