@@ -5,7 +5,7 @@ import { defaultAppliesDiff } from '../../domain/needs/rules';
 import { isPastDeadline, isUndelivered, rowOf } from '../../domain/needs/view';
 import { whyNoDefault } from '../../domain/rulings/defaults';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { type LiveNeeds, liveNeeds } from '../../store/index/needs';
+import { type IndexedNeeds, liveNeeds } from '../../store/index/needs';
 import { RULINGS } from '../../store/kinds/all';
 import type { Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
@@ -88,16 +88,14 @@ export function takeDefault(context: Context, { need }: NeedWithRulings, gaps: P
 }
 
 /** Takes the default of each need that is past its deadline, in this store as it stands. */
-export function takeDueDefaults(context: Context, gaps = NO_GAPS, live?: LiveNeeds): Defaults {
+export function takeDueDefaults(context: Context, gaps = NO_GAPS, live?: IndexedNeeds): Defaults {
   const { store, onProgress } = context;
   if (!storeExists(store)) return { taken: [], left: [], unreadable: [], storeMissing: true };
   const now = context.now();
-  const { rows, unreadable } = live ?? liveNeeds(store, now, { onProgress });
-  const due = rows.filter((row) => row.status === 'open' && isPastDeadline(row, now));
+  const { current, foreignDefaults, unreadable } = live ?? liveNeeds(store, now, { onProgress });
+  const due = current.filter((row) => row.status === 'open' && isPastDeadline(row, now));
   const report: Defaults = { taken: [], left: [], unreadable: [...unreadable, ...gaps.unreadable] };
-  const arrived = rows.filter(
-    (row) => row.status === 'defaulted' && row.pane.host === store.host && isUndelivered(row, now),
-  );
+  const arrived = foreignDefaults.filter((row) => row.pane.host === store.host && isUndelivered(row, now));
   const needReader = due.length + arrived.length > 0 ? new NeedReader(store) : undefined;
   for (const row of arrived) orNothing(() => announceForeignDefault(context, findNeed(context, row, needReader)));
   for (const row of due) {

@@ -5,7 +5,7 @@ import { by } from '../../domain/order';
 import { projectOf } from '../../domain/projects';
 import { type NewDefaults, newDefaultsOf } from '../../domain/rulings/defaults';
 import { messageName } from '../../domain/rulings/news';
-import type { NeedWithRulings } from '../../domain/rulings/state';
+import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { millis, WEEK } from '../../domain/time';
 import { NEEDS, SEEN } from '../kinds/all';
 import { basisOfProof, wordsAmong } from '../proof/proof';
@@ -28,6 +28,8 @@ interface Kept {
   row?: NeedRow;
   /** A session has yet to be told something about it. */
   hasNews?: true;
+  /** Another host than the asker's took its default. */
+  isForeignDefault?: true;
   /** The row was made before the need's `returnsAt`. It changes at that time, with no file changing. */
   isPutOff?: true;
 }
@@ -97,6 +99,7 @@ function keptOf(found: NeedWithRulings, now: number): Kept {
   const isAllTold = row.status === 'ruled' && row.seen && !found.remarks?.length;
   if (row.pane.sessionId !== '' && !isAllTold && messageName(found, now) !== undefined) kept.hasNews = true;
   if (isPutOff(row, now)) kept.isPutOff = true;
+  if (row.status === 'defaulted' && needStateOf(found).inForce?.host !== row.pane.host) kept.isForeignDefault = true;
   return isLive(kept, now) || row.status === 'defaulted' ? kept : { closing: kept.closing as Closing };
 }
 
@@ -173,6 +176,10 @@ export class IndexedNeeds implements LiveNeeds {
 
   get withNews(): NeedRow[] {
     return rowsOf([...this.index.active.values(), ...this.loadDefaults()].filter(({ hasNews }) => hasNews));
+  }
+
+  get foreignDefaults(): NeedRow[] {
+    return rowsOf([...this.index.active.values(), ...this.loadDefaults()].filter((kept) => kept.isForeignDefault));
   }
 
   /** The defaults that the person has not looked at, newest first. */
