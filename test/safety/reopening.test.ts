@@ -1,16 +1,18 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { readHistory } from '../../src/app/history/history';
 import { addNeed } from '../../src/app/needs/add';
 import { takeDueDefaults } from '../../src/app/needs/defaults';
 import { listNeeds } from '../../src/app/needs/list';
 import { holdNeed, ruleOnNeed, withdrawNeed } from '../../src/app/needs/rule';
 import { showNeed } from '../../src/app/needs/show';
+import { snoozeNeed } from '../../src/app/status/put-off';
 import { fleetStatus } from '../../src/app/status/status';
 import { syncStore } from '../../src/app/sync/sync';
 import { tick } from '../../src/app/upkeep/tick';
 import { liveNeeds } from '../../src/store/index/needs';
+import { watchRecords } from '../../src/store/index/watch';
 import * as atomicWrite from '../../src/system/files/atomic-write';
 import { logged } from '../../src/system/files/write-log';
 import { pause } from '../../src/system/sleep';
@@ -171,6 +173,45 @@ test('nor is it where the cache can be read and not written, as in a sandbox', (
   });
   expect(fleetStatus(desk.person)).toMatchObject({ needsYou: 1, allClear: false });
   expect(readFileSync(head)).toEqual(before);
+});
+
+test('nor is it behind "no asks for now", "no asks in this project" or "no needs match"', () => {
+  const { desk, closed } = largeStore();
+  editInPlace(desk, closed[0]);
+  expect(listNeeds(desk.person, { search: 'list offset?' }).needs).toMatchObject([{ id: closed[0] }]);
+  withdrawNeed(desk.person, closed[0]);
+  snoozeNeed(desk.person, openIn(desk)[0], { until: '2h' });
+  for (const [id, project] of [[closed[100]], [closed[200], 'project']]) {
+    editInPlace(desk, id);
+    expect(fleetStatus(desk.person, { project }).needs).toMatchObject([{ id }]);
+    withdrawNeed(desk.person, id);
+  }
+});
+
+test('a process that watches the store is not all clear after an editor has replaced a closed need', async () => {
+  const { box, desk, closed } = largeStore({ each: 170, open: 0 });
+  const heard = new Promise((resolve) => onTestFinished(watchRecords(desk.person.store, resolve)));
+  expect(fleetStatus(desk.person).allClear).toBe(true);
+  // No time passes, so no sweep comes due by itself.
+  vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+  const file = join(desk.dir, `needs/${closed[0]}.yaml`);
+  renameSync(box.write('new', readFileSync(file, 'utf8').replace('by cursor?', 'by offset?')), file);
+  await heard;
+  expect(fleetStatus(desk.person).needs).toMatchObject([{ id: closed[0] }]);
+});
+
+test('nor does it go back to all clear where the cache cannot be written', async () => {
+  const { desk, closed } = largeStore({ open: 0 });
+  onTestFinished(watchRecords(desk.person.store, () => {}));
+  editInPlace(desk, closed[0]);
+  vi.spyOn(atomicWrite, 'writeAtomically').mockImplementation(() => {
+    throw new Error('EROFS');
+  });
+  for (let reading = 0; reading < 2; reading++) {
+    expect(fleetStatus(desk.person).needs).toMatchObject([{ id: closed[0] }]);
+    // What could not be written is forgotten here.
+    await Promise.resolve();
+  }
 });
 
 test('a ruling that came in the instant of a write of ours is found before a default is taken', () => {

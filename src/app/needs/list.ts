@@ -7,7 +7,7 @@ import type { NeedWithRulings } from '../../domain/rulings/state';
 import { checkedArguments } from '../../domain/shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../../domain/substates/columns';
 import { hasEveryWord } from '../../domain/text/words';
-import { type IndexedNeeds, type LiveNeeds, liveNeeds } from '../../store/index/needs';
+import { type LiveNeeds, liveNeeds } from '../../store/index/needs';
 import { sweepStore } from '../../store/index/watch';
 import { distinct, type Unreadable } from '../../store/records/collection';
 import { NeedReader } from '../../store/records/need-reader';
@@ -79,13 +79,14 @@ function everyRow({ store, onProgress }: Context, now: number, keep: Keep): Live
   return { rows, unreadable: distinct(unreadable) };
 }
 
-function openNeeds({ store, now, onProgress }: Context): LiveNeeds {
-  const read = (): IndexedNeeds => liveNeeds(store, now(), { onProgress });
+function openNeeds({ store, now, onProgress }: Context, keep: Keep): LiveNeeds {
+  const read = (): LiveNeeds => {
+    const { current, unreadable } = liveNeeds(store, now(), { onProgress });
+    return { rows: current.filter((row) => keep(row)), unreadable };
+  };
   const first = read();
-  // A closed need that was edited in place would be the only one open, so "no open needs" takes a look at every file.
-  const isCalm = !first.current.some(({ status }) => status === 'open');
-  const { current, unreadable } = isCalm && sweepStore(store) ? read() : first;
-  return { rows: current, unreadable };
+  // A closed need that was edited in place would be the only one listed, so an empty list takes a look at every file.
+  return first.rows.length === 0 && sweepStore(store) ? read() : first;
 }
 
 export function listNeeds(context: Context, given?: unknown): Listing {
@@ -95,10 +96,10 @@ export function listNeeds(context: Context, given?: unknown): Listing {
   const keep: Keep = (row, found) => passes(context, row, filter) && matches(row, found);
   const readsAll = filter.all || filter.unseen;
   const now = context.now();
-  const { rows, unreadable } = readsAll ? everyRow(context, now, keep) : openNeeds(context);
+  const { rows, unreadable } = readsAll ? everyRow(context, now, keep) : openNeeds(context, keep);
   const set = statesInForce(context);
   return {
-    needs: inColumns(ranked(readsAll ? rows : rows.filter((row) => keep(row)), now), set.states),
+    needs: inColumns(ranked(rows, now), set.states),
     ...(set.states.length > 0 && { columns: columnsOf(set.states) }),
     unreadable: [...unreadable, ...set.unreadable],
   };

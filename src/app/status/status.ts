@@ -150,7 +150,9 @@ function statusWith(context: Context, options: StatusOptions): Status {
 export function fleetStatus(context: Context, options: StatusOptions = {}): Status {
   const status = statusWith(context, options);
   // Another program may have edited a closed need or an old session, which would then be the only ask.
-  return status.allClear && sweepStore(context.store) ? statusWith(context, options) : status;
+  // "No asks for now" and "no asks in this project" are as calm as "all clear".
+  const isCalm = status.needsYou === 0 && status.blindSpots.length === 0;
+  return isCalm && sweepStore(context.store) ? statusWith(context, options) : status;
 }
 
 const MOST_OPEN_LISTED = 200;

@@ -6,7 +6,7 @@ import { Feed, ROUND_MS } from '../../system/files/feed';
 import { pathOf, within } from '../../system/files/rooted-files';
 import { hasReliableFolderTimes, signatureAt } from '../../system/files/signature';
 import { hasLog, noteWrite } from '../../system/files/write-log';
-import { everyFolder, type Folder, GROUPING_FOLDERS } from '../kinds/all';
+import { everyFolder, type Folder, GROUPING_FOLDERS, NEEDS } from '../kinds/all';
 import type { Store } from '../store';
 
 // Follows the feeds of a whole store. File events tell of a change at once. Behind them, a folder's feed is read when
@@ -17,7 +17,7 @@ const LOOK_EVERY_MS = SECOND;
 const READ_EVERY_MS = 10 * SECOND;
 /** A watch looks at a file this often on average, or more often where a round would otherwise take too long. */
 const MS_A_FILE = 20;
-/** A process that watches the store spends at most one part in this many of its time on sweeps. */
+/** While no need changes, a process that watches the store spends at most one part in this many of its time on sweeps. */
 const SWEEP_SHARE = 50;
 
 /** By the root of each store that this process watches, the time before which it makes no sweep. */
@@ -38,8 +38,11 @@ export function sweepStore(store: Store): boolean {
   const start = performance.now();
   if (watched && start < watched.at) return false;
   const feeds = largeFeeds(store);
+  const versions = (): string => feeds.flatMap((feed) => feed.keys().map((key) => feed.version(key))).join();
+  const before = watched && versions();
   for (const feed of feeds) feed.sweep();
-  if (watched) watched.at = start + (performance.now() - start) * SWEEP_SHARE;
+  // A cache that cannot be written forgets what a sweep has found, so the next reading must sweep too.
+  if (watched && versions() === before) watched.at = start + (performance.now() - start) * SWEEP_SHARE;
   return feeds.length > 0;
 }
 
@@ -131,6 +134,8 @@ class RecordWatch {
         watched.told.set(name, this.signatureOf(file));
         // Every other reader on this machine then knows of an edit in place too.
         if (type === 'change') noteWrite(this.store, file);
+        // Most editors replace the file, which no listing shows.
+        if (folder === NEEDS.folder) nextSweep.set(this, { root: this.store.root, at: 0 });
         this.tell(file);
       } else if (!place || folder === '') {
         this.hasNewFolder = true;
