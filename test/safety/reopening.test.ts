@@ -12,8 +12,10 @@ import { fleetStatus } from '../../src/app/status/status';
 import { syncStore } from '../../src/app/sync/sync';
 import { tick } from '../../src/app/upkeep/tick';
 import { liveNeeds } from '../../src/store/index/needs';
-import { watchRecords } from '../../src/store/index/watch';
+import { sweepStore, watchRecords } from '../../src/store/index/watch';
+import { NEEDS } from '../../src/store/kinds/all';
 import * as atomicWrite from '../../src/system/files/atomic-write';
+import { Feed } from '../../src/system/files/feed';
 import { logged } from '../../src/system/files/write-log';
 import { pause } from '../../src/system/sleep';
 import { generate } from '../bench/generate';
@@ -212,6 +214,17 @@ test('nor does it go back to all clear where the cache cannot be written', async
     // What could not be written is forgotten here.
     await Promise.resolve();
   }
+});
+
+test('what a sweep has found outlasts a process that saves an older view of the folder', () => {
+  const { desk, closed } = largeStore({ open: 0 });
+  const { store } = desk.person;
+  const older = new Feed(store, NEEDS);
+  for (const id of [closed[0], closed[500]]) editInPlace(desk, id);
+  pause(30);
+  sweepStore(store);
+  older.check([`${closed[500]}.yaml`]);
+  expect(openIn(desk)).toContain(closed[0]);
 });
 
 test('a ruling that came in the instant of a write of ours is found before a default is taken', () => {

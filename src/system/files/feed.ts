@@ -4,7 +4,7 @@ import { MINUTE } from '../../domain/time';
 import { CachedLines } from './cache-file';
 import { hasFolder, listFolder, pathOf } from './rooted-files';
 import { hasReliableFolderTimes, MISSING, SIGNATURE_RANGE, signatureAt } from './signature';
-import { type Cached, feedFolder, folderState, type LoggedWrite, startLog, writesAfter } from './write-log';
+import { type Cached, feedFolder, folderState, type LoggedWrite, noteWrite, startLog, writesAfter } from './write-log';
 
 // The change feed of one folder: the name and the signature of each record's file, in pages by the start of the name.
 // A page's version changes when any of its files comes, goes or changes, and that is all that an index needs to know.
@@ -484,6 +484,11 @@ export class Feed {
     }
     const page = pageOf(files, signatures);
     const known = head.pages[key];
+    // Another process may yet save an older head over ours. The log then tells the next reader what we have found.
+    if (!some && page.version !== old.version && this.isLookedAt(key, old)) {
+      const changed = files.filter((file, at) => signatures[at] !== signatureIn(old, file));
+      for (const file of changed) noteWrite(this.store, `${this.folder}/${file}`);
+    }
     if (known?.version === page.version && old.version === page.version) known.lookedAt = lookedAt;
     else this.put(key, page, (known?.hash ?? 0) + hashOfAll(added), lookedAt);
     return page;
