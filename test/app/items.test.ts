@@ -95,3 +95,49 @@ test('a waiting session comes after the blocking asks and before the rest, and n
   expect(listed({ search: 'page CURSOR?' })).toEqual([`need:${optional}`, spot]);
   expect(listed({ project: 'elsewhere' })).toEqual([spot]);
 });
+
+test('an act is refused where it would do more than it did when the item was read', () => {
+  const box = sandbox();
+  const { id } = box.add({ kind: 'spend', evidence: { note: '60 USD a month.' } });
+  const input = { id, action: 'rule:y', version: show(box, id).version, confirmed: true };
+  box.ok(['rule', id, 'n']);
+  expect(() => perform(contextOf(box), 'items.act', input)).toThrow('has changed since it was read');
+
+  const ruled = show(box, id);
+  expect(ruled.actions[0].confirmation).toContain('This replaces the ruling in force.');
+  box.ok(['rule', id, '--note', 'Half of it', '--change']);
+  const reopen = { id, action: 'reopen', version: ruled.version };
+  expect(() => perform(contextOf(box), 'items.act', reopen)).toThrow('has changed since it was read');
+  expect(box.json(['show', id]).ruling.note).toBe('Half of it');
+});
+
+test("a dialog's item does not answer or dismiss what its session has asked since", async () => {
+  const { box, agent, ask } = session();
+  const dialog = await ask(bash());
+  act(box, dialog.id, 'deny');
+  const { version } = show(box, dialog.id);
+  agent.send(e.stop(e.ASK));
+  for (const action of ['reply', 'dismiss', 'snooze']) {
+    const input = { id: dialog.id, action, version, ...(action === 'reply' && { text: 'Yes.' }) };
+    expect(() => perform(contextOf(box), 'items.act', input)).toThrow('has changed since it was read');
+  }
+});
+
+test('words that an action has no place for are refused, and not dropped', () => {
+  const box = sandbox();
+  const { id } = box.add();
+  expect(() => act(box, id, 'rule:y', { text: 'Only in staging' })).toThrow('takes no text');
+  expect(() => act(box, id, 'snooze', { note: 'Ask Kim first' })).toThrow('takes no note');
+  expect(box.json(['show', id])).toMatchObject({ status: 'open', snoozedUntil: null });
+});
+
+test.each(['rule:y', 'release'])('the undo of %s leaves a later ruling alone', (name) => {
+  const box = sandbox();
+  const { id } = box.add();
+  box.ok(['hold', id]);
+  const action = actionsOf(askSubject(box.json(['show', id]))).find((each) => each.name === name);
+  const { undo } = action.outcome(performCall(contextOf(box), callOf(action)), Date.now());
+  box.ok(['rule', id, 'n', '--change']);
+  expect(() => performCall(contextOf(box), undo.calls[0])).toThrow('has been ruled on since');
+  expect(box.json(['show', id]).ruling.key).toBe('n');
+});

@@ -175,3 +175,16 @@ test('the key that `needs setup tmux` binds opens the inbox in a popup, which ru
   client.keys('q');
   await client.lose('q quit');
 });
+
+test('undoing a release leaves alone a ruling that was made elsewhere since', async () => {
+  const box = sandbox();
+  const { id } = box.add();
+  box.ok(['hold', id]);
+  const pane = await inbox(box);
+  pane.keys('h');
+  await read();
+  box.ok(['rule', id, 'n']);
+  pane.keys('u');
+  await pane.see('Not undone.');
+  expect(box.json(['show', id]).ruling.key).toBe('n');
+});

@@ -170,3 +170,17 @@ test("the terminal's keys skip, hold, release, snooze, rule, go on and undo", as
   await key('R');
   await until(() => shown(third).ruling?.key === 'y');
 });
+
+test('a note that is not on the screen goes with no undo, and a marked ask shows its note', async () => {
+  const { box, made, page, see, button, note, shown } = await onNeed(PHONE, (box) => box.add());
+  await note.fill('Half a thought');
+  box.ok(['rule', made.id, 'n']);
+  await button('Undo');
+  await see('It is open again');
+  expect(box.ok(['show', made.id]).stdout).not.toContain('Half a thought');
+  expect([shown().held, await note.inputValue()]).toEqual([true, 'Half a thought']);
+  box.ok(['hold', made.id, '--release']);
+  await page.evaluate(() => location.assign('#/'));
+  await page.locator(`[data-need="${made.id}"]`).press('v');
+  await see('With your note: Half a thought');
+});

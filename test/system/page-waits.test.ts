@@ -199,3 +199,12 @@ test('a session is read, put off, brought back and replied to; away', async () =
   await button('I am back');
   await expect.poll(() => box.json(['away']).away).toBe(false);
 });
+
+test('the reply box under a closed dialog stands below the question that it would answer', async () => {
+  const { page, box, agent, dialogs, see } = await waiting(PHONE, bash());
+  box.ok(['answer', dialogs[0].id, 'deny']);
+  agent.send(e.stop(e.ASK));
+  await page.getByText('Its session:').click();
+  await page.getByLabel('Your reply').waitFor();
+  await see('offsets or cursors');
+});

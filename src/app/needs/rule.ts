@@ -1,4 +1,4 @@
-import { type Need, needSchema } from '../../../schemas/need';
+import { needSchema } from '../../../schemas/need';
 import { assertAskerOrPerson, assertPerson, whyAgentMayNotRule, withAgentNotice } from '../../domain/caller';
 import { asNeedsError, NeedsError, Refused } from '../../domain/errors';
 import type { RuledMany } from '../../domain/inbox/actions/needs';
@@ -32,7 +32,11 @@ import { whyAgainstPerson } from './repeats';
 import { present, presentWord } from './show';
 import { changeSinceShown, noteShown } from './shown';
 
-export type HoldOptions = Pick<Answer, 'note' | 'digest'> & { release?: boolean | undefined };
+export interface HoldOptions extends Pick<Answer, 'note' | 'digest'> {
+  release?: boolean | undefined;
+  /** The `at` of the ruling that was shown, or empty for none. Any other ruling of the person is then not undone. */
+  ifRuledAt?: string | undefined;
+}
 
 export interface Ruled {
   view: NeedView;
@@ -55,13 +59,18 @@ function assertMayRule(context: Context, { need, unreadableRulings: [unread] }: 
     throw new Refused(`You may not rule on ${need.id}: ${reason}.`, notAllowed ? withAgentNotice(hint, caller) : hint);
 }
 
-function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (need: Need) => Said<Decision>): Ruled {
+function decide(
+  context: Context,
+  ref: NeedRef,
+  given: Answer,
+  decisionFor: (found: NeedWithRulings) => Said<Decision>,
+): Ruled {
   const { role } = context.caller;
   let answer = given;
   const newsOf = (found: NeedWithRulings): Said<Decision> | undefined => {
     const { id } = found.need;
     assertMayRule(context, found);
-    const decision = decisionFor(found.need);
+    const decision = decisionFor(found);
     // A hold approves nothing, so it may be made on an ask that has changed.
     const change = given.digest === undefined && decision.kind !== 'hold' && changeSinceShown(context, found);
     if (change)
@@ -90,14 +99,21 @@ function decide(context: Context, ref: NeedRef, given: Answer, decisionFor: (nee
 
 export function ruleOnNeed(context: Context, ref: NeedRef, answer: Answer): Ruled {
   if (answer.only) assertPerson(context.caller, 'take part of a diff');
-  return decide(context, ref, answer, (need) => decisionOf(need, answer));
+  return decide(context, ref, answer, ({ need }) => decisionOf(need, answer));
 }
 
 /** Keeps a need open, so that no default is taken. On a ruled need it is the undo. `release` ends the hold. */
 export function holdNeed(context: Context, ref: NeedRef, answer: HoldOptions = {}): Ruled {
   assertPerson(context.caller, answer.release ? 'release a hold' : 'hold a need');
   const decision: Decision = answer.release ? { kind: 'release', warningMs: warningOf(context) } : { kind: 'hold' };
-  return decide(context, ref, answer, () => ({ ...decision, note: checkedNote(answer.note) }));
+  return decide(context, ref, answer, (found) => {
+    const { outcome } = needStateOf(found);
+    if (outcome?.by === 'person' && outcome.at !== (answer.ifRuledAt ?? outcome.at)) {
+      const message = `${found.need.id} has been ruled on since: ${describeRuling(found.need, outcome)}.`;
+      throw new Refused(message, 'Read it again.');
+    }
+    return { ...decision, note: checkedNote(answer.note) };
+  });
 }
 
 interface ListedForRuling {

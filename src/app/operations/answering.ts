@@ -67,7 +67,7 @@ export const RULING = {
   }),
 
   hold: operation({
-    input: z.strictObject({ ...shownFields, release: flag }),
+    input: z.strictObject({ ...shownFields, release: flag, ifRuledAt: text }),
     who: { person: ({ release }) => (release ? 'release a hold' : 'hold a need') },
     run: (context, { id, ...options }) => holdNeed(context, id, options).view,
     route: { at: 'POST /needs/:id/hold' },

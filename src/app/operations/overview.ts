@@ -1,6 +1,7 @@
 // The operations that look over the whole store: what waits now, what has happened, and any item of the inbox.
 import * as z from 'zod/mini';
-import { Refused } from '../../domain/errors';
+import { NeedsError, Refused } from '../../domain/errors';
+import { canonical, sha256 } from '../../domain/hash';
 import { type Action, type Call, callOf } from '../../domain/inbox/action';
 import { confirmationOf } from '../../domain/inbox/actions/needs';
 import { actionsOf, type InboxItem, itemOf } from '../../domain/inbox/item';
@@ -91,13 +92,25 @@ function findSubject(context: Context, text: string): Subject {
   return firstFound<Subject>(lookUps, { kinds: 'need, dialog, session or reply', text });
 }
 
-function viewOfItem({ ref, type, version, title, facts, warnings, body, actions }: InboxItem): ItemView {
-  const offered = actions.map(({ name, label, keys, whyNot, confirmation, prompt }) => ({
-    ...{ name, label, keys },
-    ...(whyNot && { whyNot }),
-    ...(confirmation && { confirmation: confirmation.question }),
-    ...(prompt && { prompt: prompt.label }),
-  }));
+/** A screen sends an action as it drew it. A script's is made anew, so its version also covers what each would do. */
+function versionOf(subject: Subject): string {
+  const actions = actionsOf(subject).map((action) => [action.name, action.input, confirmationOf(action)]);
+  return sha256(canonical([subject.version, actions])).slice(0, 24);
+}
+
+function viewOfItem(subject: Subject, now: number): ItemView {
+  const { ref, type, title, facts, warnings, body, actions } = itemOf(subject, now);
+  const version = versionOf(subject);
+  const offered = actions.map((action) => {
+    const { name, label, keys, whyNot, prompt } = action;
+    const confirmation = confirmationOf(action)?.question;
+    return {
+      ...{ name, label, keys },
+      ...(whyNot && { whyNot }),
+      ...(confirmation && { confirmation }),
+      ...(prompt && { prompt: prompt.label }),
+    };
+  });
   return { id: ref.slice(`${type}:`.length), type, version, title, facts, warnings, body, actions: offered };
 }
 
@@ -115,7 +128,7 @@ const actInput = z.strictObject({
 });
 
 function allowedAction(subject: Subject, { action: name, version, confirmed, ...draft }: ActInput): Action {
-  if (version !== subject.version) throw new Refused('The item has changed since it was read.', 'Read it again.');
+  if (version !== versionOf(subject)) throw new Refused('The item has changed since it was read.', 'Read it again.');
   const actions = actionsOf(subject, draft);
   const action = actions.find((each) => each.name === name);
   if (!action) {
@@ -123,6 +136,8 @@ function allowedAction(subject: Subject, { action: name, version, confirmed, ...
     throw new Refused(`The item has no action "${name}" now.`, `It has ${names}.`);
   }
   if (action.whyNot) throw new Refused(action.whyNot, 'Nothing was done.');
+  const unsent = (draft.text && !action.prompt && 'text') || (draft.note && !('note' in action.input) && 'note');
+  if (unsent) throw new NeedsError('usage', `The action "${name}" takes no ${unsent}.`, 'Nothing was done.');
   const question = confirmationOf(action)?.question;
   if (question && !confirmed) throw new Refused(question, 'To go ahead, set `confirmed`.');
   return action;
@@ -134,7 +149,7 @@ export function itemOperations(perform: (context: Context, call: Call) => unknow
     /** `id` names a need, a dialog, a session or a reply. */
     show: operation({
       input: byId,
-      run: (context, { id }): ItemView => viewOfItem(itemOf(findSubject(context, id), context.now())),
+      run: (context, { id }): ItemView => viewOfItem(findSubject(context, id), context.now()),
       shows: ({ body }) => ({ needs: body.flatMap((block) => (block.type === 'ask' ? block.ask : [])) }),
       route: { at: 'GET /items/:id' },
     }),

@@ -67,7 +67,8 @@ export function lastingIdOf({ id, firstId, createdAt }: NeedRow): Identity {
 }
 
 function holdCall(need: NeedRow, more: object = {}): Call {
-  return { operation: 'needs.hold', input: { id: lastingIdOf(need), digest: need.digest, ...more } };
+  const shown = { id: lastingIdOf(need), digest: need.digest, ifRuledAt: need.ruling?.at ?? '' };
+  return { operation: 'needs.hold', input: { ...shown, ...more } };
 }
 
 /** What an undo cannot take back. `before` is from before the asker could see the ruling. */
@@ -214,7 +215,7 @@ const reopen: Offer = ({ ask, ref }, { note = '' }) => {
     hint: 'reopen',
     ...holdCall(ask, { note }),
     confirmation: isInFiles(ask) ? { question, brief: question } : undefined,
-    outcome: (held: NeedView) => ({ text: UNDONE, more: proofWarnings(held), notes: { [ref]: '' } }),
+    outcome: (held: NeedView) => ({ text: UNDONE, more: proofWarnings(held), notes: note ? { [ref]: '' } : {} }),
   };
 };
 

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { type LeftOut, type RuledMany, takeRecommendations } from '../../../../domain/inbox/actions/needs';
 import { type Card, itemOf } from '../../../../domain/inbox/item';
 import type { Section } from '../../../../domain/inbox/sections';
-import { pathOf, type Subject } from '../../../../domain/inbox/subject';
+import { needRef, pathOf, type Subject } from '../../../../domain/inbox/subject';
 import type { NeedRow } from '../../../../domain/needs/view';
 import { needPath } from '../../../../domain/notices/paths';
 import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/offers';
@@ -32,9 +32,11 @@ function Recommendation({ need }: { need: NeedRow }): JSX.Element {
   const why = whyLeftOut({ ...need, evidenceState: 'none' }, markOf(need)?.digest);
   if (why) return <small>Will be left out, as {why}.</small>;
   const option = need.options.find(({ key }) => key === need.recommendation);
+  const note = noteOf(needRef(need)).get();
   return (
     <span class="would-take">
       Recommended: <b>{plain(option?.label ?? '')}</b>. {plain(option?.consequence ?? '')}
+      {note && plain(` With your note: ${note}`)}
     </span>
   );
 }

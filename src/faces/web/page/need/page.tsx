@@ -91,12 +91,15 @@ function Ask({ need, runner, isCurrent }: { need: NeedView; runner: Runner; isCu
   const hasChanged = need.digest !== accepted.digest || changes.length > 0;
   const diff = useDiff(useMemo(() => namedFiles(need), [need]));
   const part = usePart(need);
-  const item = itemOf(askSubject(need), Date.now(), { ...HERE, note: noteOf(needRef(need)).get(), only: part.only });
-  const isLocked = hasChanged || !isCurrent || cannotWrite() || runner.isBusy;
-  const controls = { actions: item.actions, runner, isLocked };
   // The options of a ruled need are not drawn until asked for, so no key can replace a ruling that arrived meanwhile.
   const [isChanging, setChanging] = useState(false);
   useEffect(() => setChanging(false), [need.ruling?.at]);
+  const hasAnswers = personMayRule(need.status) || (need.status === 'ruled' && isChanging);
+  // A note that is not on the screen goes with nothing.
+  const note = hasAnswers ? noteOf(needRef(need)).get() : '';
+  const item = itemOf(askSubject(need), Date.now(), { ...HERE, note, only: part.only });
+  const isLocked = hasChanged || !isCurrent || cannotWrite() || runner.isBusy;
+  const controls = { actions: item.actions, runner, isLocked };
   const toggleChanging = (): void => {
     part.setTaken(undefined);
     setChanging(!isChanging);
@@ -109,7 +112,7 @@ function Ask({ need, runner, isCurrent }: { need: NeedView; runner: Runner; isCu
         {hasChanged && <ChangedAsk before={accepted} after={need} changes={changes} onAccept={() => accept(need)} />}
         {need.status !== 'open' && <Result need={need} isSound={!item.warnings.some(isAlarming)} />}
         {item.warnings.map(drawWarning)}
-        {personMayRule(need.status) || (need.status === 'ruled' && isChanging) ? (
+        {hasAnswers ? (
           <Answers need={need} part={part} linesLeft={diff.linesLeft} {...controls} />
         ) : (
           <ErrorNotice failure={runner.failureOf('option', 'words')} />

@@ -107,14 +107,15 @@ function Controls({ subject, isLocked }: ControlProps): JSX.Element {
 export function ItsSession({ session, isLocked }: { session: SessionRow; isLocked: boolean }): JSX.Element {
   const { subject, failure } = useWhole(session);
   const item = itemOf(subject, Date.now());
-  const request = item.body.filter((block) => block.type === 'message' && block.label);
+  // Once the dialog has closed, these include the question that a reply would answer.
+  const messages = item.body.filter(({ type }) => type === 'message');
   const labels = item.actions.filter(({ whyNot }) => !whyNot).map(({ hint }) => hint);
   return (
     <details>
       <summary>Its session: {labels.join(', ')}</summary>
       <ErrorNotice failure={failure} />
       {item.warnings.map(drawWarning)}
-      {request.map(drawBlock)}
+      {messages.map(drawBlock)}
       <Controls subject={subject} isLocked={isLocked} />
     </details>
   );
