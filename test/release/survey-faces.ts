@@ -1,5 +1,5 @@
 // Reads the routes, the MCP tools and the library from the built program.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { mcpIn } from '../support/mcp';
@@ -70,7 +70,8 @@ export async function surveyRoutes(surface) {
   surface.add('http', 'GET /v1/events says', said.match(/(?<=^event: ).*/gm));
 
   // A bundle does not show its table, so that comes from the source. Middleware and the page's files are no promise.
-  const { site } = await import(join(surface.install, 'src/faces/web/main.ts'));
+  const sources = ['site.ts', 'main.ts'].map((file) => join(surface.install, 'src/faces/web', file));
+  const { site } = await import(sources.find(existsSync));
   const table = site(undefined, {}, { hosts: () => [] }).routes.map(({ method, path }) => `${method} ${path}`);
   const routes = table.filter((route) => !/[*.]/.test(route));
   surface.add('http', 'routes', routes);

@@ -79,14 +79,15 @@ function everyRow({ store, onProgress }: Context, now: number, keep: Keep): Live
   return { rows, unreadable: distinct(unreadable) };
 }
 
-function openNeeds({ store, now, onProgress }: Context, keep: Keep): LiveNeeds {
+function openNeeds({ store, now, onProgress }: Context, keep: Keep, { mine }: ListFilter): LiveNeeds {
   const read = (): LiveNeeds => {
     const { current, unreadable } = liveNeeds(store, now(), { onProgress });
     return { rows: current.filter((row) => keep(row)), unreadable };
   };
   const first = read();
   // A closed need that was edited in place would be the only one listed, so an empty list takes a look at every file.
-  return first.rows.length === 0 && sweepStore(store) ? read() : first;
+  // An agent's list of its own asks tells the person nothing, and is asked for often.
+  return first.rows.length === 0 && !mine && sweepStore(store) ? read() : first;
 }
 
 export function listNeeds(context: Context, given?: unknown): Listing {
@@ -96,7 +97,7 @@ export function listNeeds(context: Context, given?: unknown): Listing {
   const keep: Keep = (row, found) => passes(context, row, filter) && matches(row, found);
   const readsAll = filter.all || filter.unseen;
   const now = context.now();
-  const { rows, unreadable } = readsAll ? everyRow(context, now, keep) : openNeeds(context, keep);
+  const { rows, unreadable } = readsAll ? everyRow(context, now, keep) : openNeeds(context, keep, filter);
   const set = statesInForce(context);
   return {
     needs: inColumns(ranked(rows, now), set.states),

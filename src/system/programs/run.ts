@@ -1,7 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 
-/** Loaded on first use: it costs several milliseconds, and most commands start no program. */
+/**
+ * Loaded on first use: it costs several milliseconds, and most commands start no program.
+ * @internal The library's declarations reach this file, and must compile without `@types/node`.
+ */
 export function childProcess(): typeof import('node:child_process') {
   return require('node:child_process');
 }
@@ -15,7 +18,7 @@ interface RunOptions {
   timeoutMs?: number;
 }
 
-/** Not Node's own type: the library's declarations reach this file, and must compile without `@types/node`. */
+/** Not Node's own type, which the library's declarations must do without. */
 export interface RunResult {
   status: number | null;
   stdout: string;
