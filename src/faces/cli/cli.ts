@@ -41,8 +41,8 @@ const REDRAW_MS = 100;
 /** A log gets a line now and then, where a terminal redraws one. */
 const LOG_EVERY_MS = 2000;
 
-/** Shows progress on stderr, once the work has taken half a second. */
-function progressMeter(): (done: number, total: number) => void {
+/** Shows progress on stderr, once the work has taken half a second. If `quiet`, only on a terminal. */
+function progressMeter(quiet: boolean): (done: number, total: number) => void {
   let dueAt: number | undefined;
   let isDrawn = false;
   return (done, total) => {
@@ -54,7 +54,7 @@ function progressMeter(): (done: number, total: number) => void {
     } else if (now >= dueAt && done > 0) {
       isDrawn = isTerminal(STDERR);
       const text = `Reading records: ${done} of ${total}`;
-      writeAll(STDERR, isDrawn ? `\r${text}\x1b[K` : `${text}\n`);
+      if (isDrawn || !quiet) writeAll(STDERR, isDrawn ? `\r${text}\x1b[K` : `${text}\n`);
       dueAt = now + (isDrawn ? REDRAW_MS : LOG_EVERY_MS);
     }
   };
@@ -81,7 +81,7 @@ export class Cli {
   private opened: Context | undefined;
 
   contextOptions({ quiet = false } = {}): ContextOptions {
-    const onProgress = quiet && !isTerminal(STDERR) ? undefined : progressMeter();
+    const onProgress = progressMeter(quiet);
     return { env: process.env, cwd: workingDirectory(), dir: this.dir, warn: (text) => this.say(text), onProgress };
   }
 

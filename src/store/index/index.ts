@@ -14,6 +14,8 @@ const VERSION = 9;
 /** The head is two files, so that a change rewrites little: one for up to this many pages that changed last, and the rest. */
 const MOST_RECENT = 3;
 const MOST_PEEKED = 40;
+/** Saving what was peeked at costs more than reading this many records again. */
+const MOST_UNSAVED = 2;
 const TELL_EVERY = 256;
 /** On one page of an index that has only the values that were looked up. */
 const MOST_LOOKED_UP = 150;
@@ -172,13 +174,15 @@ export class Index<Value, Summary = undefined> {
       const name = start.exec(file)?.[0] ?? '';
       signatures.set(name, (signatures.get(name) ?? 0) + signature);
     }
+    const fresh: NonNullable<typeof part.peeked> = {};
     for (const [name, signature] of signatures) {
       const known = part.peeked?.[name];
       const { value, isKept } =
         known?.signature === signature ? { value: known.value, isKept: false } : this.read(name);
       if (value !== null) this.active.set(name, value);
-      if (isKept) this.put(key, Object.assign(part, { peeked: { ...part.peeked, [name]: { signature, value } } }));
+      if (isKept) fresh[name] = { signature, value };
     }
+    if (Object.keys(fresh).length > MOST_UNSAVED) this.put(key, { ...part, peeked: { ...part.peeked, ...fresh } });
   }
 
   /** As it was last saved, which reads no record. */
