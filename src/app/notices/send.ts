@@ -24,7 +24,7 @@ import { claim, type Release, StateFolder } from '../../system/state/folder';
 import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { noteFirstShown } from '../needs/shown';
-import { fleetStatus, publishHealth, topicNameOf } from '../status/status';
+import { indexedStatus, publishHealth, topicNameOf } from '../status/status';
 
 /** Longer than any request may take. */
 const ABANDONED_AFTER = MINUTE;
@@ -233,7 +233,7 @@ async function clearNext(channel: Channel, answered: readonly string[]): Promise
 function nextStep(context: Context, channel: Channel): Step | number {
   // Read the sent log before the status, or a notice that another process sends in between would seem answered.
   const sent = channel.sentKeys();
-  const status = fleetStatus(context);
+  const status = indexedStatus(context);
   if (status.storeMissing) return 0;
   const isOurs = shareOf(context, channel.notifier);
   const open = noticesOf(status, timingOf(context), context.now());
@@ -281,7 +281,7 @@ async function catchUp(context: Context): Promise<void> {
 export async function sendNotices(context: Context): Promise<void> {
   const timing = timingOf(context);
   const start = context.now();
-  const times = noticesOf(fleetStatus(context), timing, start).map(({ dueAt }) => dueAt);
+  const times = noticesOf(indexedStatus(context), timing, start).map(({ dueAt }) => dueAt);
   const soon = times.filter((dueAt) => dueAt > start && dueAt <= start + Math.min(timing.delay, MINUTE));
   await catchUp(context);
   if (soon.length === 0) return;

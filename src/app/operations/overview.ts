@@ -16,7 +16,7 @@ import { type History, type HistoryFilter, historyFilterSchema, readHistory } fr
 import { showNeed } from '../needs/show';
 import { markSeen } from '../needs/shown';
 import { listReplies } from '../replies/reply';
-import { fleetStatus } from '../status/status';
+import { fleetStatus, listedSessions } from '../status/status';
 import { byId, flag, nothing, operation, text } from './operation';
 
 export const STATUS = {
@@ -77,7 +77,7 @@ export interface Acted {
 }
 
 function findSubject(context: Context, text: string): Subject {
-  const sessions = (): SessionRow[] => fleetStatus(context).sessions;
+  const sessions = (): SessionRow[] => listedSessions(context);
   const session = (): Subject => {
     const row = resolveId('session', sessions(), text);
     const { request, noReply } = showSession(context, `${row.host}:${row.id}`);

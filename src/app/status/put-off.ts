@@ -18,7 +18,7 @@ import { announce } from '../events/events';
 import { type NeedRef, recordRuling, warningOf, withNeed } from '../needs/find';
 import { presentWord } from '../needs/show';
 import { writeOverride } from '../sessions/hosts';
-import { findSession, fleetStatus } from './status';
+import { findSession, listedSessions } from './status';
 
 // The person's ways of taking something out of the inbox undecided: snoozing a need or a session, and dismissing one.
 
@@ -81,7 +81,7 @@ export function snoozeSession(
   options: SnoozeOptions & { since?: string | undefined },
 ): SessionRow {
   const until = checkedEnd(context, options);
-  const find = (): SessionRow => resolveId('session', fleetStatus(context).sessions, text);
+  const find = (): SessionRow => resolveId('session', listedSessions(context), text);
   const row = find();
   if (until) assertNotMovedOn(row, options.since);
   if (until && row.mark !== 'needs-you')

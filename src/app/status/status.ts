@@ -113,7 +113,8 @@ export function findSession(context: Context, text: string): { row: SessionRow; 
 
 const SCAN_OVERDUE = 'No tick has checked the closed needs for ten minutes, so one that was edited may have reopened.';
 
-function statusWith(context: Context, options: StatusOptions): Status {
+/** For a caller that tells nobody that all is calm, and so need not look at every file first. */
+export function indexedStatus(context: Context, options: StatusOptions = {}): Status {
   const { store, onProgress } = context;
   const now = context.now();
   const fleet = gatherSessions(context, options);
@@ -146,13 +147,18 @@ function statusWith(context: Context, options: StatusOptions): Status {
   });
 }
 
+/** The sessions as `status` lists them, each with the need that it waits on. */
+export function listedSessions(context: Context): SessionRow[] {
+  return indexedStatus(context, { countsDefaults: true }).sessions;
+}
+
 /** The answer to "does anything need me?", for every face. */
 export function fleetStatus(context: Context, options: StatusOptions = {}): Status {
-  const status = statusWith(context, options);
+  const status = indexedStatus(context, options);
   // Another program may have edited a closed need or an old session, which would then be the only ask.
   // "No asks for now" and "no asks in this project" are as calm as "all clear".
   const isCalm = status.needsYou === 0 && status.blindSpots.length === 0;
-  return isCalm && sweepStore(context.store) ? statusWith(context, options) : status;
+  return isCalm && sweepStore(context.store) ? indexedStatus(context, options) : status;
 }
 
 const MOST_OPEN_LISTED = 200;

@@ -8,7 +8,7 @@ import type { Context } from '../../../app/context/context';
 import { listNeeds } from '../../../app/needs/list';
 import { showNeed } from '../../../app/needs/show';
 import { TARGET_NAMES } from '../../../app/setup/setup';
-import { fleetStatus } from '../../../app/status/status';
+import { indexedStatus, listedSessions } from '../../../app/status/status';
 import { showSet } from '../../../app/substates/read';
 import { hookNames } from '../../../clients/all';
 import { visible } from '../../../domain/text/visible';
@@ -108,7 +108,7 @@ function read(program: Command, before: readonly string[]): Typed {
 
 function needsOf(context: Context, command: string): Candidate[] {
   const { needs } = listNeeds(context);
-  const undelivered = ['rule', 'withdraw', 'comment'].includes(command) ? [] : fleetStatus(context).undelivered;
+  const undelivered = ['rule', 'withdraw', 'comment'].includes(command) ? [] : indexedStatus(context).undelivered;
   return [...needs, ...undelivered].map(({ id, title }) => [id, title]);
 }
 
@@ -128,7 +128,7 @@ function operandsOf({ command, operands, values }: Typed, cli: Cli): Candidate[]
     return name === 'key' ? items.map(({ key, about }) => [key, about]) : [];
   }
   if (name === 'id') return needsOf(context, command.name());
-  if (name === 'session') return fleetStatus(context).sessions.map((session) => [session.id, gistOf(session)]);
+  if (name === 'session') return listedSessions(context).map((session) => [session.id, gistOf(session)]);
   return name === 'key' ? showNeed(context, operands[0] ?? '').options.map(({ key, label }) => [key, label]) : [];
 }
 
