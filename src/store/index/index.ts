@@ -10,7 +10,7 @@ import type { Progress } from '../store';
 // or cleared: any part of it that is old, lost or damaged costs only the reading of those records.
 
 /** Raise this when the shape or the meaning of any index's values changes. */
-const VERSION = 9;
+const VERSION = 8;
 /** The head is two files, so that a change rewrites little: one for up to this many pages that changed last, and the rest. */
 const MOST_RECENT = 3;
 const MOST_PEEKED = 40;
