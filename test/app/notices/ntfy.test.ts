@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readLoggedErrors } from '../../../src/system/state/logs';
 import { minutesLater } from '../../support/clock';
 import { paired } from '../../support/proof';
 import { filesIn, sandbox, until } from '../../support/sandbox';
@@ -107,7 +108,7 @@ test('ticks and parallel jobs send nothing twice, and a slow server holds up no 
 
 test.each(['down', 'failing'])('a server that is %s loses no notice, and no clearing', async (mode) => {
   const { box, ntfy, add, run } = await machine();
-  const logged = () => JSON.stringify(filesIn(join(box.home, '.local/state/needs'))).split('tries again').length - 1;
+  const logged = () => readLoggedErrors(box.env).filter(({ message }) => message.includes('tries again')).length;
   ntfy.mode = mode;
   const { id } = await add();
   await until(() => logged() > 0);

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesIn, sandbox, until } from '../../support/sandbox';
 import { addEdit, OPTIONAL, tryAdd } from './asks';
@@ -34,7 +34,7 @@ test('the log is bounded, and --follow tells each event once across rotations', 
   const log = `${box.store}/events/desk/current.jsonl`;
   const filler = `${JSON.stringify({ type: 'board.changed', key: 'filler', pad: 'x'.repeat(1024 * 1024) })}\n`;
   for (const key of ['a', 'b', 'c']) {
-    box.write(log, (existsSync(log) ? box.read(log) : '') + filler);
+    appendFileSync(log, filler);
     box.ok(['board', 'put', key, 'v']);
     await until(() => follow.stdout.includes(`"key":"${key}"`) && follow.stdout.endsWith('\n'));
   }
