@@ -53,6 +53,8 @@ export interface Fact {
   mark?: Mark;
   /** A screen that is short of room leaves it out. */
   isExtra?: true;
+  /** It may take several lines of a phone, so the page leaves it out. */
+  isPath?: true;
 }
 
 export type Block =
@@ -149,7 +151,7 @@ function needWords({ need, ask, past }: SubjectOf<'need'>, now: number): Words {
       need.amendedAt && { text: 'amended', tone: 'waiting' },
       { text: originOf(need) },
       { text: `${age} ago` },
-      { text: need.pane.cwd, isExtra: true },
+      { text: need.pane.cwd, isExtra: true, isPath: true },
       { text: id, isExtra: true },
     ),
     warnings: ask ? askWarnings(ask, now) : [],

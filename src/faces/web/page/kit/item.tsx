@@ -51,7 +51,7 @@ export function Title({ text }: { text: string }): JSX.Element {
 }
 
 export function Header({ item: { title, facts } }: { item: InboxItem }): JSX.Element {
-  const asides = facts.filter(({ tone }) => !tone).map(({ text }) => text);
+  const asides = facts.filter(({ tone, isPath }) => !tone && !isPath).map(({ text }) => text);
   return (
     <header>
       <Title text={title} />
