@@ -1,5 +1,6 @@
 // The operations that look over the whole store: what waits now, what has happened, and any item of the inbox.
 import * as z from 'zod/mini';
+import { picksSchema } from '../../domain/dialogs/answer';
 import { NeedsError, Refused } from '../../domain/errors';
 import { canonical, sha256 } from '../../domain/hash';
 import { type Action, type Call, callOf } from '../../domain/inbox/action';
@@ -105,7 +106,9 @@ function viewOfItem(subject: Subject, now: number): ItemView {
     const { name, label, keys, whyNot, prompt } = action;
     const confirmation = confirmationOf(action)?.question;
     return {
-      ...{ name, label, keys },
+      name,
+      label,
+      keys,
       ...(whyNot && { whyNot }),
       ...(confirmation && { confirmation }),
       ...(prompt && { prompt: prompt.label }),
@@ -123,7 +126,7 @@ const actInput = z.strictObject({
   /** Answers the action's prompt. */
   text,
   note: text,
-  picks: z.optional(z.array(z.union([z.string(), z.array(z.string())]))),
+  picks: z.optional(picksSchema()),
   confirmed: flag,
 });
 

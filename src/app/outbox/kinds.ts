@@ -38,7 +38,7 @@ function pendingNews(context: Context, sessionId: string, look: Look): News[] {
   const folder = sessionIndexFolder(store, sessionId);
   const signatures = ['needs', 'rulings', folder].map((path) => signatureOf(store, path));
   const state = `${hasReliableFolderTimes(store) || Math.floor(context.now() / GOOD_FOR_MS)} ${signatures.join(' ')}`;
-  // The feed may take a minute to find a file that came in the instant of one of our writes.
+  // A file that came in the instant of one of our writes reaches the feed only later, so the note lasts a minute at most.
   const note = `${state} ${Math.floor(Date.now() / MINUTE)}`;
   const file = `${store.cache}/${folder}`;
   if (readCache(file)?.toString() === note) return [];

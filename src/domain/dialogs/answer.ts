@@ -4,6 +4,11 @@ import { NeedsError, Refused } from '../errors';
 import { checkedNote } from '../rulings/decide';
 import { visible } from '../text/visible';
 
+/** A function, so that only a command that checks an answer builds it. */
+export function picksSchema(): z.ZodMiniType<(string | string[])[]> {
+  return z.array(z.union([z.string(), z.array(z.string())]));
+}
+
 /** An answer as the person gives it, in any face. */
 export const answerInputSchema = z.lazy(() =>
   z.strictObject({
@@ -12,7 +17,7 @@ export const answerInputSchema = z.lazy(() =>
     always: z.optional(z.boolean()),
     mode: z.optional(z.string()),
     /** One for each question, in order: a label, labels joined by commas, free text, or a list of labels. */
-    picks: z.optional(z.array(z.union([z.string(), z.array(z.string())]))),
+    picks: z.optional(picksSchema()),
   }),
 );
 export type AnswerInput = z.infer<typeof answerInputSchema>;

@@ -87,7 +87,7 @@ function isPlainDefault({ row }: Kept): boolean {
   return row?.status === 'defaulted' && !row.unverified;
 }
 
-function isPutOff(row: NeedRow | undefined, now: number): boolean {
+function isBeforeReturn(row: NeedRow | undefined, now: number): boolean {
   return Boolean(row?.returnsAt) && millis(row?.returnsAt ?? '') > now;
 }
 
@@ -98,7 +98,7 @@ function keptOf(found: NeedWithRulings, now: number): Kept {
   // Nearly every need of a large store is like this, and to ask what its message is would digest it again.
   const isAllTold = row.status === 'ruled' && row.seen && !found.remarks?.length;
   if (row.pane.sessionId !== '' && !isAllTold && messageName(found, now) !== undefined) kept.hasNews = true;
-  if (isPutOff(row, now)) kept.isPutOff = true;
+  if (isBeforeReturn(row, now)) kept.isPutOff = true;
   if (row.status === 'defaulted' && needStateOf(found).inForce?.host !== row.pane.host) kept.isForeignDefault = true;
   return isLive(kept, now) || row.status === 'defaulted' ? kept : { closing: kept.closing as Closing };
 }
@@ -135,7 +135,7 @@ function inboxIndex(needReader: NeedReader, now: number, onProgress?: Progress) 
       name: 'inbox',
       valueFor: (found) => keptOf(found, now),
       isActive: (kept) => isLive(kept, now) && !isPlainDefault(kept),
-      isOutdated: (kept) => Boolean(kept.isPutOff) !== isPutOff(kept.row, now) || !isLive(kept, now),
+      isOutdated: (kept) => Boolean(kept.isPutOff) !== isBeforeReturn(kept.row, now) || !isLive(kept, now),
       summarise: (values) => summaryOf(values, newDefaults, now),
       summaryBasis: fingerprint(marks.map(({ since, defaults }) => [since, defaults.length, defaults.slice(-100)])),
     },
