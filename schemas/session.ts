@@ -8,6 +8,15 @@ export type AgentState = (typeof AGENT_STATES)[number];
 const text = z.optional(z.string());
 const known = z.nullable(z.number());
 
+/** The tool call that a dialog is about, so that its end closes this dialog and no other. */
+const callFields = {
+  tool: text,
+  /** Digests of what the call works on, and of its whole input. A client may tell of only one. */
+  subject: text,
+  input: text,
+  subagent: text,
+};
+
 const placementSchema = z.lazy(() =>
   z.looseObject({
     /** A fingerprint of the sub-states and the provider that were used. When either changes, the wait is sorted again. */
@@ -27,10 +36,7 @@ const waitSchema = z.lazy(() =>
     /** A last message, or the start of a dialog, without its credentials. */
     text: z.string(),
     options: z.array(z.string()),
-    /** The tool call that a dialog is about, so that its end closes this dialog and no other. */
-    tool: text,
-    subject: text,
-    subagent: text,
+    ...callFields,
     placement: z.optional(placementSchema),
     /** The record in dialogs/ that has all of it. */
     id: text,
@@ -49,9 +55,7 @@ export type Wait = z.infer<typeof waitSchema>;
 const answeredCallSchema = z.lazy(() =>
   z.looseObject({
     id: filled,
-    tool: text,
-    subject: text,
-    subagent: text,
+    ...callFields,
     denied: z.optional(z.boolean()),
     picks: text,
   }),

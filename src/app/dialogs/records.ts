@@ -3,7 +3,7 @@ import type { DialogContent, DialogOutcome, DialogRecord } from '../../../schema
 import { dialogIdOf } from '../../domain/dialogs/content';
 import { orNothing, Refused } from '../../domain/errors';
 import { namedBy, noMatch, resolveId } from '../../domain/resolve';
-import { dialogsOf, KEYED, picksDigest, type SessionEvent } from '../../domain/sessions/transitions';
+import { type CallDigests, dialogsOf, KEYED, picksDigest, type SessionEvent } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
 import { DIALOGS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
@@ -46,6 +46,10 @@ export function keyedHasher(context: Context): ((text: string) => string) | unde
 export function keyedDigest(context: Context, digest: string | undefined): string | undefined {
   const hash = digest === undefined ? undefined : keyedHasher(context)?.(digest);
   return hash && KEYED + hash.slice(0, 12);
+}
+
+export function keyedDigests(context: Context, { subject, input }: CallDigests): CallDigests {
+  return { subject: keyedDigest(context, subject), input: keyedDigest(context, input) };
 }
 
 export function keepExactText(context: Context, dialogId: string, content: DialogContent): void {

@@ -31,7 +31,7 @@ import { dialogsOnScreen } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
 import { acceptReply, newReply } from '../sessions/replies';
 import { Handoff, takeAnswer } from './handoff';
-import { keepExactText, keyedDigest, keyedHasher, recordOutcome } from './records';
+import { keepExactText, keyedDigest, keyedDigests, keyedHasher, recordOutcome } from './records';
 
 export function awayOf({ store }: Context): { away: boolean; unverified?: Unverified } {
   const { record, doubted } = readWord(store, PRESENCE, PRESENCE.name);
@@ -81,8 +81,7 @@ function storable(context: Context, content: DialogContent): DialogContent {
 export function describedDialog(context: Context, announced: Dialog, exact: DialogContent): Dialog {
   const content = storable(context, exact);
   const hidesText = content.masked || content.tooLarge;
-  const subject = hidesText ? keyedDigest(context, announced.subject) : announced.subject;
-  return { ...announced, ...excerptOf(content), subject };
+  return { ...announced, ...excerptOf(content), ...(hidesText && keyedDigests(context, announced)) };
 }
 
 function whyNotWaiting(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {

@@ -182,11 +182,12 @@ interface Sender {
   pid?: number | undefined;
 }
 
-/** A masked dialog's subject is stored as a keyed digest, so the end of its call needs that digest to match it. */
-function withKeyedSubject(context: Context, session: Session, event: SessionEvent): SessionEvent {
+/** A masked dialog's digests are keyed, so the end of its call needs such digests to match it. */
+function withKeyedDigests(context: Context, session: Session, event: SessionEvent): SessionEvent {
   const calls = [...dialogsOf(session), ...(session.answeredCalls ?? [])];
-  if (event.type !== 'tool-end' || !calls.some(({ subject }) => subject?.startsWith(KEYED))) return event;
-  return { ...event, call: { ...event.call, keyedSubject: later.dialogs().keyedDigest(context, event.call.subject) } };
+  if (event.type !== 'tool-end' || !calls.some(({ subject, input }) => (input ?? subject)?.startsWith(KEYED)))
+    return event;
+  return { ...event, call: { ...event.call, keyed: later.dialogs().keyedDigests(context, event.call) } };
 }
 
 /** Updates a session for one event. `finish` completes a changed record before it is written, as turn check does. */
@@ -209,7 +210,7 @@ export function recordEvent(
     const stored = current ?? newSession(context, sessionId, agent);
     const session = isNewRun ? { ...stored, state: null } : stored;
     const dialogIsOnScreen = (): boolean => liveStatus?.read(session, context.env)?.status === 'waiting';
-    const keyed = withKeyedSubject(context, session, event);
+    const keyed = withKeyedDigests(context, session, event);
     const next = afterEvent(session, keyed, { now: context.now(), dialogIsOnScreen, mayNeverShow });
     return next === session ? undefined : next;
   };

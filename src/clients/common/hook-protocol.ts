@@ -19,18 +19,28 @@ const MOST_IN_NOTICE = 2000;
 
 const MOST_IN_NAME = 200;
 
-/** A call is known by its tool and by `target`, what it works on. The rest of its input can differ between two events. */
-export function toolCall(tool: unknown, target = '', subagent?: unknown): ToolCall {
+/** A call is known by its tool and its whole `input`; where an event lacks that, by `target`, what it works on. */
+export function toolCall(tool: unknown, target = '', subagent?: unknown, input?: unknown): ToolCall {
   return {
     tool: textIn(tool).slice(0, MOST_IN_NAME) || undefined,
     subject: target ? fingerprint(target, 8) : undefined,
+    input: input === undefined ? undefined : fingerprint(input),
     subagent: textIn(subagent).slice(0, MOST_IN_NAME) || undefined,
   };
 }
 
-export function callOf({ tool_name, tool_input, agent_id }: Payload): ToolCall {
-  const { command, file_path, url } = mappingIn(tool_input);
-  return toolCall(tool_name, textIn(command) || textIn(file_path) || textIn(url), agent_id);
+/** The input, less what the client itself changes between a request and the end of its call. */
+function steadyInputOf({ tool_name, tool_input }: Payload): unknown {
+  if (tool_name === 'ExitPlanMode') return undefined;
+  if (tool_name === 'AskUserQuestion') return mappingIn(tool_input).questions;
+  const isDescribed = tool_name === 'Bash' || tool_name === 'apply_patch';
+  return isDescribed ? { ...mappingIn(tool_input), description: undefined } : tool_input;
+}
+
+export function callOf(payload: Payload): ToolCall {
+  const { command, file_path, url } = mappingIn(payload.tool_input);
+  const target = textIn(command) || textIn(file_path) || textIn(url);
+  return toolCall(payload.tool_name, target, payload.agent_id, steadyInputOf(payload));
 }
 
 /** It has none of the agent's text, which is not masked yet. The session's excerpt is made later, from the content. */

@@ -4,8 +4,9 @@ import { fingerprint } from '../hash';
 import { HOUR, millis, SECOND, timeAfter } from '../time';
 import { keptMessage, redactedStart } from './message';
 
-/** `keyedSubject` is added to an event whose session has a masked dialog, and is never stored. */
-export type ToolCall = Pick<Wait, 'tool' | 'subject' | 'subagent'> & { keyedSubject?: string | undefined };
+export type CallDigests = Pick<Wait, 'subject' | 'input'>;
+/** `keyed` is added to an event whose session has a masked dialog, and is never stored. */
+export type ToolCall = Pick<Wait, 'tool' | 'subagent'> & CallDigests & { keyed?: CallDigests };
 export type Dialog = Pick<Wait, 'type' | 'text' | 'options' | 'id' | 'isPlan' | 'isHeld' | 'whyNotHeld' | 'isHidden'> &
   ToolCall;
 
@@ -67,9 +68,9 @@ export function withDialogs(session: Session, dialogs: Wait[]): Session {
 }
 
 export function isSameCall(open: ToolCall, call: ToolCall): boolean {
-  const agrees = (key: 'tool' | 'subject'): boolean => !open[key] || !call[key] || open[key] === call[key];
-  const isSameSubject = agrees('subject') || open.subject === call.keyedSubject;
-  return open.subagent === call.subagent && agrees('tool') && isSameSubject;
+  const agrees = (key: 'tool' | keyof CallDigests): boolean => !open[key] || !call[key] || open[key] === call[key];
+  const hasSame = (key: keyof CallDigests): boolean => agrees(key) || open[key] === call.keyed?.[key];
+  return open.subagent === call.subagent && agrees('tool') && hasSame('subject') && hasSame('input');
 }
 
 /**
@@ -177,8 +178,9 @@ function afterClosed(session: Session, { id, answered }: EventOf<'dialog-closed'
   const dialog = dialogsOf(session).find((each) => each.id === id);
   const next = closing(session, (each) => each === dialog, answered && now);
   if (!dialog || !answered) return next;
-  const { tool, subject, subagent } = dialog;
-  return { ...next, answeredCalls: [...(next.answeredCalls ?? []), { id, tool, subject, subagent, ...answered }] };
+  const { tool, subject, input, subagent } = dialog;
+  const call = { id, tool, subject, input, subagent, ...answered };
+  return { ...next, answeredCalls: [...(next.answeredCalls ?? []), call] };
 }
 
 function afterReleased(session: Session, id: string, whyNotHeld: string): Session {

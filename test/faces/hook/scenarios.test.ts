@@ -38,6 +38,19 @@ const CLAUDE = {
   'a denial by a hook': [1, turn, [e.permission(), WAITS], [e.batch(), WORKING], done],
   'a prompt typed over a dialog': [1, ...dialog, [e.prompt(), WAITS]],
   'another tool that ends beside a dialog': [1, ...dialog, [e.after(e.bash('ls')), WAITS]],
+  ...Object.fromEntries(
+    [
+      ['Grep', { pattern: 'key', path: '/etc' }, { pattern: 'key', path: 'src' }],
+      ['mcp__db__query', { sql: 'DROP TABLE users' }, {}],
+      ['Edit', { file_path: 'a.ts', old_string: 'a', new_string: 'b' }, { file_path: 'a.ts', old_string: 'c' }],
+      ['Bash', { command: 'make', dangerouslyDisableSandbox: true }, { command: 'make' }],
+      ['mcp__ci__run', { token: e.TOKEN, job: 'deploy' }, { token: e.TOKEN, job: 'lint' }],
+    ].map(([tool_name, ...inputs]) => {
+      const [asked, other] = inputs.map((tool_input) => ({ tool_name, tool_input }));
+      const steps = [turn, [e.permission(asked), WAITS], [e.after(other), WAITS], [e.after(asked), WORKING]];
+      return [`another call of ${tool_name} that ends beside its dialog`, [1, ...steps]];
+    }),
+  ),
   'Esc in a reply or a tool': [0, turn, [live('idle'), 'idle'], turn, [e.before(), WORKING], [live('idle'), 'idle']],
   'an answered form': [
     1,
@@ -96,6 +109,11 @@ const CODEX = {
   'a whole session': [0, [e.start(), 'idle'], turn, done, [e.stop(null), 'done'], [e.end(), 'ended']],
   'an interrupt': [0, turn, [e.event('Interrupt'), 'idle']],
   'an approval': [1, turn, [e.before(), WORKING], [e.permission(), WAITS], [e.after(), WORKING], done],
+  'an approval whose request alone has a description': [
+    1,
+    [e.permission({ tool_name: 'Bash', tool_input: { command: 'make clean', description: 'Tidy up' } }), WAITS],
+    [e.after(), WORKING],
+  ],
   'a refusal': [1, turn, [e.permission(), WAITS], [e.event('Interrupt'), 'idle']],
   'an answered form': [1, turn, [e.before(codexForm), WAITS], [e.after(codexForm), WORKING]],
   'a form outside plan mode': [
