@@ -47,6 +47,8 @@ const waitSchema = z.lazy(() =>
     whyNotHeld: text,
     /** The client does not show it while a hook waits for its answer. */
     isHidden: z.optional(z.boolean()),
+    /** Only on a form beside which the turn goes on: the client's ids of the questions that have no answer yet. */
+    unanswered: z.optional(z.array(z.string())),
   }),
 );
 export type Wait = z.infer<typeof waitSchema>;

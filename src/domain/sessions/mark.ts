@@ -50,10 +50,10 @@ export function markOf({ agentState, after }: Report, health: Health, isStopped:
 /** Dialogs of the person's own making, such as a settings menu, ask for nothing. */
 const OWN_DIALOG = 'dialog open';
 
-/** The dialogs that are open. The client's live status outranks the record, except on one that the client hides. */
+/** The dialogs that are open. The client's live status outranks the record, except on one that it does not cover. */
 export function openDialogsOf(session: Session, live: Observation['live']): Wait[] {
   const isGone = live !== undefined && live.status !== 'waiting';
-  return dialogsOf(session).filter(({ isHidden }) => !isGone || isHidden);
+  return dialogsOf(session).filter(({ isHidden, unanswered }) => !isGone || isHidden || unanswered);
 }
 
 /** The session's state, corrected by the client's live status, since an approval, a No and Esc fire no hook. */

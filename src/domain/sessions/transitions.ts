@@ -8,6 +8,7 @@ export type CallDigests = Pick<Wait, 'subject' | 'input'>;
 /** `keyed` is added to an event whose session has a masked dialog, and is never stored. */
 export type ToolCall = Pick<Wait, 'tool' | 'subagent'> & CallDigests & { keyed?: CallDigests };
 export type Dialog = Pick<Wait, 'type' | 'text' | 'options' | 'id' | 'isPlan' | 'isHeld' | 'whyNotHeld' | 'isHidden'> &
+  Pick<Wait, 'unanswered'> &
   ToolCall;
 
 export interface TurnEnd {
@@ -25,6 +26,8 @@ export type SessionEvent =
   | { type: 'start'; followsClear: boolean }
   /** `statusFile` is for a client whose events alone name the file that contains its live status. */
   | { type: 'prompt'; text: string; isFromPerson: boolean; statusFile?: string }
+  /** The person has answered these questions, of forms beside which the turn goes on. */
+  | { type: 'answers'; questions: string[] }
   | { type: 'dialog'; dialog: Dialog }
   /** From the hook that waits on a dialog: the dialog has ended, or it stays open and the hook has stopped waiting. */
   | { type: 'dialog-closed'; id: string; answered?: Pick<AnsweredCall, 'denied' | 'picks'> }
@@ -143,7 +146,9 @@ function entering(session: Session, state: AgentState, now: number, keeps: Dialo
 }
 
 function running(session: Session, now: number): Session {
-  return session.state === 'running' ? session : entering(session, 'running', now, ({ subagent }) => subagent);
+  return session.state === 'running'
+    ? session
+    : entering(session, 'running', now, (dialog) => dialog.subagent ?? dialog.unanswered);
 }
 
 function replacing(session: Session, old: Wait, next: Wait): Session {
@@ -220,8 +225,28 @@ function afterReport(session: Session, state: AgentState, text: string, now: num
     : next;
 }
 
-/** The session after an event. It is the very same object where the event changes nothing. */
+/**
+ * The session after an event. It is the very same object where the event changes nothing. A form beside which the turn
+ * goes on is set aside meanwhile, as only an answer, a message of the person's or the session's end closes it.
+ */
 export function afterEvent(session: Session, event: SessionEvent, eventContext: EventContext): Session {
+  const aside = dialogsOf(session).filter(({ unanswered }) => unanswered);
+  const concernsThem =
+    ['dialog-closed', 'dialog-released', 'end'].includes(event.type) ||
+    (event.type === 'dialog' && event.dialog.unanswered) ||
+    (event.type === 'prompt' && event.isFromPerson);
+  if (aside.length === 0 || concernsThem) return applied(session, event, eventContext);
+  const rest = closing(session, (dialog) => aside.includes(dialog));
+  const next = applied(rest, event, eventContext);
+  if (next === rest && event.type !== 'answers') return session;
+  const answered = event.type === 'answers' ? event.questions : [];
+  const left = aside
+    .map((form) => ({ ...form, unanswered: form.unanswered?.filter((id) => !answered.includes(id)) }))
+    .filter(({ unanswered }) => unanswered?.length);
+  return withDialogs(next, [...left, ...dialogsOf(next)]);
+}
+
+function applied(session: Session, event: SessionEvent, eventContext: EventContext): Session {
   const { now } = eventContext;
   switch (event.type) {
     case 'none':
@@ -231,6 +256,8 @@ export function afterEvent(session: Session, event: SessionEvent, eventContext: 
       return entering(session, 'idle', now);
     case 'prompt':
       return afterPrompt(session, event, eventContext);
+    case 'answers':
+      return running(session, now);
     case 'dialog':
       return withDialog(session, event.dialog, now);
     case 'notice-answered':
