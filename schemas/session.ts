@@ -49,6 +49,8 @@ const waitSchema = z.lazy(() =>
     isHidden: z.optional(z.boolean()),
     /** Only on a form beside which the turn goes on: the client's ids of the questions that have no answer yet. */
     unanswered: z.optional(z.array(z.string())),
+    /** Only where it is open in a second process with the session's id. */
+    process: z.optional(processSchema),
   }),
 );
 export type Wait = z.infer<typeof waitSchema>;
@@ -97,6 +99,16 @@ export const sessionSchema = z.lazy(() =>
     /** Older dialogs that are open too. */
     earlierDialogs: z.optional(z.array(waitSchema)),
     answeredCalls: z.optional(z.array(answeredCallSchema)),
+    /** When a dialog last ended. The client's live status follows a moment later. */
+    dialogEndedAt: z.optional(time),
+    /** Turns that the person did not start may go on, and leave its question standing. `message` ended the last one. */
+    sideTurn: z.optional(z.looseObject({ isRunning: z.boolean(), message: text })),
+    /** Digests of the prompts that its schedule will send. */
+    scheduledPrompts: z.optional(z.array(z.string())),
+    /** It was stopped, and the person has typed nothing since. Until they do, its client takes no prompt from a plugin. */
+    wasInterrupted: z.optional(z.boolean()),
+    /** The last calls that its client refused by itself, without their credentials. */
+    refused: z.optional(z.array(z.looseObject({ at: time, tool: z.string(), text: z.string(), reason: z.string() }))),
     /** What a finished turn left behind. */
     after: z.optional(storedEnum(['working', 'parked'])),
     /** A provider has been asked for the verdict on this turn, and has not answered yet. */

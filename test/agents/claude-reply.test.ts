@@ -21,6 +21,9 @@ async function prepare(machine: Machine) {
     { on: 'Use Postgres', text: 'Going on with Postgres.' },
     { on: 'Then deploy', text: 'Deployed.' },
     { on: 'please-wonder', text: 'Which database should I use?' },
+    { on: 'please-sleep', tool: 'Bash', input: { command: 'sleep 100', description: 'A step' } },
+    { on: 'please-schedule', tool: 'CronCreate', input: { cron: '* * * * *', prompt: 'look again', recurring: false } },
+    { on: 'one-shot', text: 'Which queue should I use?' },
     { on: 'please-work', tool: 'Bash', input: { command: SLOW, description: 'A step' } },
   ]);
   await machine.needs('setup', 'claude');
@@ -106,5 +109,52 @@ describe('a reply to a Claude Code that does not load the plugin', () => {
     await machine.session({ mark: 'done', message: 'Going on with Postgres.' });
     await settled(machine);
     expect(await heardWith(machine, 'Use Postgres')).toEqual([expect.stringContaining('replied from their inbox')]);
+  });
+});
+
+describe('Claude Code, in turns that the person does not lead to their end', () => {
+  const machine = machineFor(() => prepare(machine));
+  let id: string;
+
+  test('keeps a question and the request through a scheduled prompt, until a reply answers it', async () => {
+    await launch(machine);
+    await machine.prompt('please-schedule');
+    ({ id } = (await machine.session({ mark: 'needs-you' })).session);
+    await pause(60_000 - (Date.now() % 60_000));
+    const hasRun = async () => (await machine.needs('show', id)).sideTurn?.message;
+    await machine.until(hasRun, 'the scheduled turn');
+    const standing = { mark: 'needs-you', message: 'Which queue should I use?', request: 'please-schedule' };
+    expect(await machine.needs('show', id)).toMatchObject(standing);
+    await machine.needs('reply', id, 'Use Postgres.');
+    await machine.session({ mark: 'done', message: 'Going on with Postgres.' });
+    expect(await machine.needs('show', id)).toMatchObject({ request: 'Use Postgres.' });
+  });
+
+  test('takes one reply after another after Esc, with nothing typed in its pane', async () => {
+    await machine.prompt('please-sleep');
+    await machine.choose(/sleep 100/, 'Escape');
+    await machine.session({ mark: 'idle' });
+    for (const text of ['Then deploy.', 'Use Postgres again.']) {
+      await machine.needs('reply', id, text);
+      await machine.until(async () => (await heardWith(machine, text)).length === 1, text);
+      await settled(machine);
+      await machine.session({ mark: 'done' });
+    }
+  });
+
+  test('keeps a dialog answerable while a second process joins the session, and leaves it', async () => {
+    await machine.prompt('please-work');
+    const open = async () => (await machine.needs('status')).sessions[0].dialogs.find(({ answerable }) => answerable);
+    const dialog = await machine.until(open, 'the dialog');
+    await machine.tmux('new-session', '-d', '-s', 'second', '-x', '140', '-y', '50', 'claude --continue');
+    const second = () => machine.tmux('capture-pane', '-p', '-t', 'second');
+    await machine.until(async () => /also open/.test(await second()), 'the second process');
+    await pause(3000);
+    expect(await open()).toEqual(dialog);
+    await machine.tmux('kill-session', '-t', 'second');
+    await pause(3000);
+    machine.write(`${HOME}/go-on`, '');
+    await machine.needs('answer', dialog.id, 'allow');
+    await machine.session({ id, mark: 'done', health: 'alive' });
   });
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recordEvent } from '../../src/app/hooks/take-event';
+import { recordEvent } from '../../src/app/hooks/record-event';
 import { addNeed } from '../../src/app/needs/add';
 import { listNeeds } from '../../src/app/needs/list';
 import { showNeed } from '../../src/app/needs/show';

@@ -111,7 +111,7 @@ function changeNote(
 }
 
 /** After a client's event, so that the commands under its process are known as this session's. */
-function noteClientProcess(context: Context, session: Session, followsClear = false): void {
+export function noteClientProcess(context: Context, session: Session, followsClear = false): void {
   const { id, agent, state } = session;
   const client = clientNamed(agent);
   if (!client) return;

@@ -8,7 +8,7 @@ import { readSession } from '../sessions/records';
 import { enclosingProcess } from '../startup/open-context';
 import { placedIfQuick } from '../substates/place';
 import { followUp, noteReportingProcess } from './follow-up';
-import { recordEvent } from './take-event';
+import { recordEvent } from './record-event';
 
 export interface Reported {
   message?: string | undefined;

@@ -1,30 +1,25 @@
 import { isAbsolute } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import type { Session } from '../../../schemas/session';
-import { clientNamed } from '../../clients/all';
 import type { Client, HookEvent, Payload } from '../../clients/client';
-import { locateProcess } from '../../clients/common/hook-protocol';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
-import { same } from '../../domain/hash';
-import { afterEvent, dialogsOf, KEYED, type SessionEvent } from '../../domain/sessions/transitions';
+import type { SessionEvent } from '../../domain/sessions/transitions';
 import { type Usage, withUsage } from '../../domain/sessions/usage';
 import { isMapping } from '../../domain/shape/values';
 import { decodeOutput, readAtMost } from '../../system/files/read';
-import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import { type Environment, runProgram } from '../../system/programs/run';
 import { logError } from '../../system/state/logs';
 import { forgetMissedEvents, noteMissedEvent } from '../../system/state/notes';
-import { hasReplyPlugin } from '../../system/state/reply-queue';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { carryFirst, MESSAGE_KINDS, pendingFor } from '../outbox/kinds';
 import type { Batch, Tell } from '../outbox/outbox';
-import { changeSession, newSession, peekSession, readSession, type SessionChange } from '../sessions/records';
+import { canPluginSpeak, changeSession, newSession } from '../sessions/records';
 import { openContextByEnvironment, storeDirOf } from '../startup/open-context';
+import { recordEvent } from './record-event';
 
 /** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
 const later = {
-  dialogs: () => require('../dialogs/records') as typeof import('../dialogs/records'),
   followUp: () => require('./follow-up') as typeof import('./follow-up'),
   outbox: () => require('../outbox/outbox') as typeof import('../outbox/outbox'),
   place: () => require('../substates/place') as typeof import('../substates/place'),
@@ -104,7 +99,7 @@ export function logHookFailure(env: Environment, which: string, error: unknown):
   logError(env, 'hook', `needs hook ${which}: ${messageOf(error)}`);
 }
 
-const TURN_GOES_ON: SessionEvent = { type: 'prompt', text: '', isFromPerson: false };
+const TURN_GOES_ON = { type: 'prompt', text: '', isFromPerson: false } as const;
 
 export function recordAndFollow(context: Context, client: Client, event: SessionEvent): void {
   const sender = { sessionId: context.caller.sessionId, agent: client.name };
@@ -121,11 +116,11 @@ function* batchesFor(context: Context, client: Client, event: HookEvent, isTiedT
   const { sessionId, change, carriesMessages, speaksAsUser } = event;
   const kinds = MESSAGE_KINDS.filter((kind) => carriesMessages && kind.isTiedToTurn === isTiedToTurn);
   const isBetweenTurns = change.type === 'turn-end' || (change.type === 'prompt' && !change.isFromPerson);
-  const canSpeak = client.speak !== undefined || hasReplyPlugin(context.env);
+  const canSpeak = (): boolean => client.speak !== undefined || canPluginSpeak(context, sessionId);
   for (const batch of pendingFor(context, sessionId, kinds, speaksAsUser ? 'repeated' : 'quick')) {
     const { isPersonsWords, waitsForTurnEnd } = batch.kind;
     // After the turn, the person's words are left to whatever can speak them as the user.
-    const carriesAll = isBetweenTurns && !(isPersonsWords && canSpeak);
+    const carriesAll = isBetweenTurns && !(isPersonsWords && canSpeak());
     const messages = batch.messages.filter((message) => carriesAll || !waitsForTurnEnd?.(message));
     if (messages.length > 0) yield { ...batch, messages };
   }
@@ -141,15 +136,22 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
     speaksAsUser && !batch.kind.isPersonsWords
       ? later.outbox().wakeOnce(context, batch, (notice) => tell([notice]))
       : later.outbox().tellInHook(context, batch, tell);
-  let hasTold = false;
+  let [hasTold, carriesReply] = [false, false];
   if (change.type === 'turn-end') {
-    // A reply must know first whether the turn ended on a question, which it was not written for.
-    if (tied.length > 0) recordAndFollow(context, client, change);
+    let isRecorded = false;
     try {
-      hasTold = carryFirst(tied, carry) || carryFirst(others, carry);
+      const news = [...others];
+      // A reply must know first whether the turn ended on a question, and other news must not bury that question.
+      if (tied.length > 0 || (news.length > 0 && later.verdict().seemsToWait(change.turn))) {
+        recordAndFollow(context, client, change);
+        isRecorded = true;
+      }
+      carriesReply = carryFirst(tied, carry);
+      hasTold = carriesReply || carryFirst(news, carry);
     } finally {
       // A message that is told at a turn's end continues that turn.
-      if (hasTold || tied.length === 0) recordAndFollow(context, client, hasTold ? TURN_GOES_ON : change);
+      if (hasTold || !isRecorded)
+        recordAndFollow(context, client, hasTold ? { ...TURN_GOES_ON, carriesReply } : change);
     }
     return;
   }
@@ -158,7 +160,7 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
     hasTold = carryFirst(tied, carry);
   } finally {
     try {
-      recordAndFollow(context, client, change);
+      recordAndFollow(context, client, change.type === 'prompt' ? { ...change, carriesReply: hasTold } : change);
       if (addResult) later.followUp().adoptAddedNeed(context, addResult);
     } finally {
       // After the record has moved on, as that may hand this session the needs of the one before it.
@@ -173,65 +175,6 @@ export function recordUsage(context: Context, agent: string, usage: Usage): Sess
   const fresh = newSession(context, sessionId, agent);
   const change = changeSession(context, sessionId, (session) => withUsage(session ?? fresh, usage, context.now()));
   return change?.after ?? withUsage(fresh, usage, context.now());
-}
-
-interface Sender {
-  sessionId: string;
-  agent: string;
-  /** The agent's process, where it names one. */
-  pid?: number | undefined;
-}
-
-/** A masked dialog's digests are keyed, so the end of its call needs such digests to match it. */
-function withKeyedDigests(context: Context, session: Session, event: SessionEvent): SessionEvent {
-  const calls = [...dialogsOf(session), ...(session.answeredCalls ?? [])];
-  if (event.type !== 'tool-end' || !calls.some(({ subject, input }) => (input ?? subject)?.startsWith(KEYED)))
-    return event;
-  return { ...event, call: { ...event.call, keyed: later.dialogs().keyedDigests(context, event.call) } };
-}
-
-/** Updates a session for one event. `finish` completes a changed record before it is written, as turn check does. */
-export function recordEvent(
-  context: Context,
-  { sessionId, agent, pid }: Sender,
-  event: SessionEvent,
-  finish: (session: Session) => Session = (session) => session,
-): SessionChange | undefined {
-  // A tool's hook runs many times in a turn, and nearly always finds the session running with nothing open.
-  const peeked = event.type === 'tool-start' || event.type === 'tool-end' ? peekSession(context, sessionId) : undefined;
-  const known = peeked?.state === 'running' && !peeked.dialog ? peeked : readSession(context, sessionId);
-  const { locate = locateProcess, liveStatus, mayNeverShow = () => false } = clientNamed(agent) ?? {};
-  // A script's next run has the same id and no start event, so its first report can repeat a crashed run's last.
-  const isNewRun =
-    event.type === 'report' &&
-    known !== undefined &&
-    !same(known.process, locate(context.env, known.pane, pid, sessionId).process);
-  const step = (current: Session | undefined): Session | undefined => {
-    const stored = current ?? newSession(context, sessionId, agent);
-    const session = isNewRun ? { ...stored, state: null } : stored;
-    const dialogIsOnScreen = (): boolean => liveStatus?.read(session, context.env)?.status === 'waiting';
-    const keyed = withKeyedDigests(context, session, event);
-    const next = afterEvent(session, keyed, { now: context.now(), dialogIsOnScreen, mayNeverShow });
-    return next === session ? undefined : next;
-  };
-  if (!step(known)) return undefined;
-  // Locating may ask tmux, so it comes before the lock. An ending session may have lost its pane, so it keeps the old.
-  const isLeaving = event.type === 'end' && known?.process !== undefined;
-  const where = isLeaving ? {} : locate(context.env, event.type === 'start' ? undefined : known?.pane, pid, sessionId);
-  const { cwd } = context.caller;
-  // Not on every event, as a tool's hook runs many times in a turn.
-  const mayHaveMoved = isNewRun || event.type === 'start' || event.type === 'prompt' || known?.cwd !== cwd;
-  const project = mayHaveMoved || !known?.project ? projectAndBranch(checkoutOf(cwd)) : {};
-  const change = (current: Session | undefined): Session | undefined => {
-    const next = step(current);
-    return next && finish({ ...next, ...where, ...project, agent, cwd });
-  };
-  try {
-    return changeSession(context, sessionId, change, known);
-  } catch (error) {
-    noteMissedEvent(context.env, context.store.root, sessionId);
-    throw error;
-  }
 }
 
 const WRAPPED_TIMEOUT_MS = 30_000;

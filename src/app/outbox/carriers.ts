@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import { messageOf } from '../../domain/errors';
@@ -9,16 +10,14 @@ import { millis } from '../../domain/time';
 import { needIdsOfSession } from '../../store/index/session-needs';
 import { NEEDS, RULINGS } from '../../store/kinds/all';
 import { sessionName } from '../../store/kinds/sessions';
-import { uniqueWord } from '../../system/files/atomic-write';
 import { readCache, writeCache } from '../../system/files/cache-file';
 import { waitFor } from '../../system/files/poll';
 import { logError } from '../../system/state/logs';
-import { hasReplyPlugin } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 import { ownSessions } from '../sessions/indexed';
 import { probe } from '../sessions/probe';
-import { canBeWoken, peekSession, readSession } from '../sessions/records';
+import { canBeWoken, canPluginSpeak, changeSession, peekSession } from '../sessions/records';
 import { gatherRows } from '../status/status';
 import { carryFirst, MESSAGE_KINDS, pendingFor } from './kinds';
 import { isPending, needsOfSession } from './news';
@@ -121,7 +120,8 @@ interface PluginOffer {
 
 /** A plugin runs inside its client, and can speak there as the user. It asks for the text, and later reports on it. */
 export function claimForPlugin(context: Context, sessionId: string): PluginOffer {
-  const batches = [...pendingFor(context, sessionId, spokenKinds(), 'full')];
+  const kinds = peekSession(context, sessionId)?.wasInterrupted ? [] : spokenKinds();
+  const batches = [...pendingFor(context, sessionId, kinds, 'full')];
   const isWaiting = batches.length > 0 && rowsHere(context).some((row) => row.id === sessionId && isInTurn(row));
   const { messages = [], text = '' } = claimSpeech(context, isWaiting ? [] : batches) ?? {};
   return { ids: messages.map(({ id }) => id), text, isWaiting };
@@ -129,9 +129,13 @@ export function claimForPlugin(context: Context, sessionId: string): PluginOffer
 
 /** `failure` is empty where the client took the text. What it refused is given up, as the plugin would retry at once. */
 export function takePluginReport(context: Context, ids: string[], failure: string): void {
+  // The client can refuse before its hook has told us of the interrupt. The wake hook then takes over.
+  const wasInterrupted = failure.includes('the session was stopped');
+  if (wasInterrupted) changeSession(context, context.caller.sessionId, (own) => own && { ...own, wasInterrupted });
   for (const steps of spokenKinds().map((kind) => kind.steps())) {
     for (const message of ids.flatMap((id) => steps.claimed?.(context, id) ?? [])) {
-      if (failure) steps.giveUp?.(context, message, failure);
+      if (wasInterrupted) steps.putBack?.(context, message);
+      else if (failure) steps.giveUp?.(context, message, failure);
       else steps.confirm(context, message);
     }
   }
@@ -150,31 +154,44 @@ function presenceOf(context: Context, sessionId: string, stoppedAt: number): 'id
   return (agentState === 'running' || isDialog(wait)) && millis(reportedAt(session)) > stoppedAt ? 'busy' : 'idle';
 }
 
+interface WakeWait {
+  /** How long to pause before the first look. */
+  delay: number;
+  /** It may stay for the person's words too. */
+  mayWait: boolean;
+  /** It starts with a turn, in case that is interrupted and so has no end that would start it. */
+  isInTurn: boolean;
+}
+
 /**
- * The wake hook: it waits in the background after a turn's end, until there is a message to wake the agent for. Any need
- * may bring one, as the person can change a ruling. It ends with the session, or once a later turn has started another.
- * With `mayWait` it stays for the person's words too, unless a plugin speaks those.
+ * The wake hook: it waits in the background until there is a message to wake the agent for. Any need may bring one, as
+ * the person can change a ruling. It ends with the session, or once a later one has started. It leaves the person's
+ * words to a plugin that can speak them.
  */
-export async function waitToWake(context: Context, send: (notice: string) => void, mayWait: boolean): Promise<void> {
-  const { store, env } = context;
+export async function waitToWake(context: Context, send: (notice: string) => void, options: WakeWait): Promise<void> {
+  const { delay, mayWait, isInTurn } = options;
+  const { store } = context;
   const { sessionId } = context.caller;
-  const awaitsWords = mayWait && !hasReplyPlugin(env) && readSession(context, sessionId)?.process !== undefined;
-  const stoppedAt = context.now() - process.uptime() * 1000;
-  if (!awaitsWords && needIdsOfSession(store, sessionId).length === 0) return;
-  const token = uniqueWord();
-  const tokenFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}`;
-  writeCache(tokenFile, () => Buffer.from(token));
-  const parent = process.ppid;
+  const [parent, startedAt] = [process.ppid, context.now() - process.uptime() * 1000];
+  const newestFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}`;
+  const isSuperseded = (): boolean => {
+    const newest = Number(readCache(newestFile));
+    return newest > startedAt && newest <= context.now();
+  };
+  if (isSuperseded()) return;
+  writeCache(newestFile, () => Buffer.from(String(startedAt)));
+  const awaitsWords = (): boolean =>
+    mayWait && !canPluginSpeak(context, sessionId) && peekSession(context, sessionId)?.process !== undefined;
+  await setTimeout(delay);
+  if (!isInTurn && !awaitsWords() && needIdsOfSession(store, sessionId).length === 0) return;
   const isOver = (): boolean => {
-    const isSuperseded = (readCache(tokenFile)?.toString() ?? token) !== token;
-    const presence = presenceOf(context, sessionId, stoppedAt);
+    const presence = presenceOf(context, sessionId, isInTurn ? 0 : startedAt);
     // With its parent gone nobody reads the output, and the one wake would be used up.
-    if (isSuperseded || presence === 'gone' || process.ppid !== parent) return true;
-    // A turn that is interrupted has no end that would start another wait, so this one stays while a need is pending.
-    if (presence === 'busy') return !awaitsWords && !needsOfSession(context, sessionId).some(isPending);
-    const batches = pendingFor(context, sessionId, wakingKinds(awaitsWords), 'repeated');
+    if (isSuperseded() || presence === 'gone' || process.ppid !== parent) return true;
+    if (presence === 'busy') return !isInTurn && !awaitsWords() && !needsOfSession(context, sessionId).some(isPending);
+    const batches = pendingFor(context, sessionId, wakingKinds(awaitsWords()), 'repeated');
     return carryFirst(batches, (batch) => wakeOnce(context, batch, send));
   };
-  await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+  await setTimeout(HEAD_START_MS);
   await waitFor(store, [NEEDS.folder, RULINGS.folder], () => isOver() || undefined, {});
 }

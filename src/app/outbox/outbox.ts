@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../schemas/limits';
+import { WAKE_PREFIX } from '../../domain/sessions/message';
 import { withLock } from '../../store/files/write';
 import { claimOnce } from '../../system/state/folder';
 import type { Context } from '../context/context';
@@ -120,7 +121,7 @@ export function wakeOnce(context: Context, batch: Batch, send: (notice: string) 
     const release = claimOnce(context.env, 'woken', key);
     if (!release) continue;
     try {
-      send(`needs: ${notice}`);
+      send(WAKE_PREFIX + notice);
       return true;
     } catch (error) {
       release();

@@ -12,6 +12,7 @@ import type { Context } from '../context/context';
 
 /** File times come from a coarser clock than ours, so a status file can seem this much older than it is. */
 const CLOCK_GRAIN_MS = 10;
+const STATUS_LAG_MS = 5000;
 
 export interface ProbeOptions {
   /** Also asks the client where that is slow, which a command that a person waits on must not. */
@@ -29,12 +30,14 @@ function healthOf({ env }: Context, { isReplaced, process, pane, state }: Sessio
   return state !== 'ended' && pane && isGone(pane) ? 'dead' : 'unknown';
 }
 
-function withLiveStatus(session: Session, status: LiveStatus, earlier?: Observation['live']): Observation {
+function withLiveStatus(now: number, session: Session, status: LiveStatus, earlier?: Observation['live']): Observation {
   const of = reportedAt(session);
   const isNewer = status.at >= millis(of) - CLOCK_GRAIN_MS;
   // Its process has gone on with another session, and no hook said so.
   if (status.sessionId !== '' && status.sessionId !== session.id) return { health: isNewer ? 'dead' : 'alive', of };
-  if (!status.status || !isNewer) return { health: 'alive', of };
+  // Other work fires hooks while a dialog is open, so an older "waiting" holds, unless we have just seen that dialog end.
+  const mayLag = Math.abs(now - millis(session.dialogEndedAt)) < STATUS_LAG_MS;
+  if (!status.status || !(isNewer || (status.status === 'waiting' && !mayLag))) return { health: 'alive', of };
   const since = earlier?.status === status.status ? earlier.since : iso(Math.floor(status.at));
   const live = { status: status.status, since, waitingFor: status.waitingFor };
   return { health: 'alive', of, live: status.hasFailed ? { ...live, hasFailed: true } : live };
@@ -54,15 +57,15 @@ export function probe(
     if (plain.health === 'unknown' && !withoutServer && session.state !== 'ended') {
       const told = askServer?.(session, context.env);
       if (told === 'gone') return { ...plain, health: 'dead' };
-      if (told) return withLiveStatus(session, told);
+      if (told) return withLiveStatus(context.now(), session, told);
     }
     if (plain.health !== 'alive' || !liveStatus) return plain;
     const read = liveStatus.read(session, context.env);
-    if (read) return withLiveStatus(session, read);
+    if (read) return withLiveStatus(context.now(), session, read);
     const earlier = published?.sessions.find(({ id, of }) => id === session.id && of === plain.of)?.live;
     if (!slow) return isFresh && earlier ? { ...plain, live: earlier } : plain;
     const told = liveStatus.ask?.(session, context.env);
-    return told ? withLiveStatus(session, told, earlier) : plain;
+    return told ? withLiveStatus(context.now(), session, told, earlier) : plain;
   };
   const own = sessions.filter(({ host }) => host === context.store.host);
   return new Map(own.map((session) => [session.id, observe(session)]));

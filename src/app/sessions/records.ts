@@ -12,6 +12,7 @@ import { SESSIONS, sessionName } from '../../store/kinds/sessions';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { readBytes } from '../../system/files/rooted-files';
+import { hasReplyPlugin } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
 
@@ -68,6 +69,11 @@ export function changeSession(
 export function canBeWoken(session: Session | undefined): boolean {
   if (!session || session.dialog || session.state === 'running' || session.state === 'ended') return false;
   return clientNamed(session.agent)?.wake !== undefined;
+}
+
+/** A plugin in the client that runs this command can pass on the person's words as their own message. */
+export function canPluginSpeak(context: Context, sessionId: string): boolean {
+  return hasReplyPlugin(context.env) && !peekSession(context, sessionId)?.wasInterrupted;
 }
 
 /** These sessions have a new message. A busy one finds it at its next hook; a job wakes the idle ones. */

@@ -1,5 +1,6 @@
 import type { Session } from '../../../schemas/session';
 import { CLIENTS } from '../../clients/all';
+import { withSideTurnJudged } from '../../domain/sessions/standing-waits';
 import {
   awaitingVerdict,
   isVerdictOverdue,
@@ -29,6 +30,10 @@ export function builtinVerdict(text: string): ReturnType<typeof classifyTurn> {
   return isWaiting(reading.verdict) || isReadable(text) ? reading : { ...reading, confidence: 0, isUnread: true };
 }
 
+export function seemsToWait({ text }: TurnEnd): boolean {
+  return isWaiting(builtinVerdict(text).verdict);
+}
+
 interface TurnCheckPlan {
   /** Completes the record of the finished turn, before it is written. */
   finish(session: Session): Session;
@@ -45,6 +50,11 @@ export function planTurnCheck(context: Context, turn: TurnEnd): TurnCheckPlan {
     fitToSend({ response: turn.text, request: session.request ?? '' });
   return {
     finish(session) {
+      // It waits already, so no provider is asked.
+      if (session.sideTurn?.message !== undefined) {
+        const waits = outcomeOf(builtin, facts) === 'waiting';
+        return placedIfQuick(context, withSideTurnJudged(session, waits, context.now()));
+      }
       if (wouldAsk && sendable(session)) return awaitingVerdict(session, facts, outcomeOf(builtin, facts));
       const judged = withOutcome(session, outcomeOf(settings.provider === 'off' ? undefined : builtin, facts));
       if (!wouldAsk) return placedIfQuick(context, judged, turn.text);

@@ -6,7 +6,8 @@ import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { expandPath, homeOf } from '../../system/files/places';
 import { type Environment, runProgram } from '../../system/programs/run';
 import type { Client, LiveStatus } from '../client';
-import { additionalContext, locateProcess, readHookEvent } from '../common/hook-protocol';
+import { additionalContext, locateProcess } from '../common/hook-protocol';
+import { readClaudeEvent } from './events';
 
 function settingsFile(env: Environment, cwd: string): string {
   return join(expandPath(env.CLAUDE_CONFIG_DIR || '~/.claude', cwd, env), 'settings.json');
@@ -50,7 +51,7 @@ function askForStatus({ process }: Session, env: Environment): LiveStatus | unde
 }
 
 const QUOTA_WINDOWS = ['five_hour', 'seven_day'];
-/** After `/clear`, the ordinary hook runs beside the wake hook, and needs this long to move needs to the new session. */
+/** The ordinary hook runs beside the wake hook, and needs this long to record a turn's start, or to move needs after `/clear`. */
 const HANDOVER_MS = 2000;
 
 /** `claude -p` and the SDKs. A background session is unattended too, but it lives on after its turn. */
@@ -68,7 +69,7 @@ export const claude: Client = {
   pidVariable: 'CLAUDE_PID',
   homeVariable: 'CLAUDE_CONFIG_DIR',
   hooksFile: settingsFile,
-  readEvent: (payload) => readHookEvent(payload, 'AskUserQuestion'),
+  readEvent: readClaudeEvent,
   formatMessages: additionalContext,
   readDialog: (payload, env) =>
     (require('./dialog') as typeof import('./dialog')).claudeDialog(payload, env, isPrintMode(env)),
@@ -84,7 +85,7 @@ export const claude: Client = {
     delayFor(payload, env) {
       // `claude -p` ends with its turn, so there is nobody to wake.
       if (payload.agent_id || isPrintMode(env)) return undefined;
-      return payload.hook_event_name === 'SessionStart' ? HANDOVER_MS : 0;
+      return payload.hook_event_name === 'Stop' ? 0 : HANDOVER_MS;
     },
     exitCode: 2,
   },

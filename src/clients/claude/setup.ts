@@ -29,6 +29,7 @@ import {
   versionPart,
 } from '../common/setup-parts';
 import { sandboxPart } from '../common/setup-sandbox';
+import { ORIGIN_VARIABLE, OUR_ORIGIN } from './events';
 
 interface PluginSettings {
   /** Runs `needs hook reply`. */
@@ -53,12 +54,22 @@ async function callNeeds($, input) {
   return stdout ? JSON.parse(stdout) : undefined;
 }
 
+// The prompt's hook runs inside \`submit\`, and learns from this variable whether a person wrote the prompt.
+async function from($, origin, submit) {
+  await $.env.set('${ORIGIN_VARIABLE}', origin);
+  try {
+    return await submit();
+  } finally {
+    await $.env.set('${ORIGIN_VARIABLE}', undefined);
+  }
+}
+
 async function speak($, id, text) {
   try {
     if ((await $.session.id()) !== id) return '/clear has replaced its session';
     // A leading slash would mark a command, which a plugin may not send. A reply is always prose.
     const prose = text.startsWith('/') ? 'My reply: ' + text : text;
-    const { drop } = await $.prompt.submit({ text: prose, asUser: true });
+    const { drop } = await from($, '${OUR_ORIGIN}', () => $.prompt.submit({ text: prose, asUser: true }));
     return drop === undefined ? '' : 'Claude Code did not take it: ' + drop;
   } catch (error) {
     return 'Claude Code did not take it: ' + error.message;
@@ -93,6 +104,10 @@ export const register = (on) => {
       });
     }
     return next(event);
+  });
+  on('prompt.submit', ($, event, next) => {
+    const { kind, name } = event.origin ?? {};
+    return from($, name === '${MANIFEST.name}' ? '${OUR_ORIGIN}' : kind, () => next(event));
   });
   on('session.state', ($, event, next) => {
     looksLeft = Math.min(looksLeft, 1);
@@ -204,10 +219,13 @@ const WAKE = { args: ['wake', '--wait'], options: { timeout: WEEK / SECOND, asyn
 const HOOKS: Hook[] = [
   ...hooksOn(['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'], 'claude'),
   ...hooksOn(['PostToolUseFailure', 'PostToolBatch', 'Notification', 'StopFailure', 'SubagentStop'], 'claude'),
+  ...hooksOn(['Interrupt', 'PermissionDenied'], 'claude'),
   { event: 'PermissionRequest', args: ['claude', '--wait'], options: { timeout: DAY / SECOND } },
   ...hooksOn(['SessionEnd'], 'claude', LAST_MOMENT_TIMEOUT),
   { event: 'PreToolUse', args: ['claude'], matcher: 'AskUserQuestion', options: { timeout: TIMEOUT } },
   { event: 'Stop', ...WAKE },
+  // After Esc there is no Stop, and only a hook that was started before it can wake the session.
+  { event: 'UserPromptSubmit', ...WAKE },
   // A resumed or cleared session may have open needs, and is idle before its first Stop.
   { event: 'SessionStart', matcher: 'resume|clear', ...WAKE },
 ];

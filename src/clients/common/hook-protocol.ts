@@ -1,6 +1,6 @@
 import type { Session } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
-import { keptMessage } from '../../domain/sessions/message';
+import { isWakeNotice, keptMessage } from '../../domain/sessions/message';
 import type { Dialog, SessionEvent, ToolCall, TurnEnd } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { cut } from '../../domain/text/visible';
@@ -37,10 +37,13 @@ function steadyInputOf({ tool_name, tool_input }: Payload): unknown {
   return isDescribed ? { ...mappingIn(tool_input), description: undefined } : tool_input;
 }
 
+export function targetOf({ tool_input }: Payload): string {
+  const { command, file_path, url } = mappingIn(tool_input);
+  return textIn(command) || textIn(file_path) || textIn(url);
+}
+
 export function callOf(payload: Payload): ToolCall {
-  const { command, file_path, url } = mappingIn(payload.tool_input);
-  const target = textIn(command) || textIn(file_path) || textIn(url);
-  return toolCall(payload.tool_name, target, payload.agent_id, steadyInputOf(payload));
+  return toolCall(payload.tool_name, targetOf(payload), payload.agent_id, steadyInputOf(payload));
 }
 
 /** It has none of the agent's text, which is not masked yet. The session's excerpt is made later, from the content. */
@@ -70,10 +73,12 @@ function turnEndOf(payload: Payload): TurnEnd {
   const tasks = mappingsIn(payload.background_tasks)
     .filter(({ status }) => !/^(completed|failed|killed|stopped)$/.test(textIn(status)))
     .map(({ command, description }) => ({ command: textIn(command), description: textIn(description) }));
+  const scheduledPrompts = mappingsIn(payload.session_crons).map(({ prompt }) => textIn(prompt));
   return {
     text: textIn(payload.last_assistant_message),
     tasks: Array.isArray(payload.background_tasks) ? tasks : undefined,
-    hasCrons: mappingsIn(payload.session_crons).length > 0,
+    hasCrons: scheduledPrompts.length > 0,
+    scheduledPrompts,
   };
 }
 
@@ -88,7 +93,7 @@ function changeOf(payload: Payload, formTool: string): SessionEvent {
       return { type: 'start', followsClear: payload.source === 'clear' };
     case 'UserPromptSubmit': {
       const text = textIn(payload.prompt);
-      return { type: 'prompt', text, isFromPerson: !text.startsWith('<task-notification>') };
+      return { type: 'prompt', text, isFromPerson: !text.startsWith('<task-notification>') && !isWakeNotice(text) };
     }
     case 'PreToolUse':
     case 'PermissionRequest': {

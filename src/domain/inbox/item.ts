@@ -31,6 +31,7 @@ import {
   gistOf,
   hasUsage,
   markWords,
+  notesOn,
   usageParts,
   waitWord,
   whereOf,
@@ -207,6 +208,10 @@ function sessionBody(session: SubjectOf<'session'>['session']): Block[] {
     request && { type: 'message', text: request, label: 'You asked' },
     ...open,
     dialogs.length === 0 && message && { type: 'message', text: message },
+    ...notesOn(session).flatMap((note): Block[] => [
+      { type: 'text', text: `${note.label}:` },
+      { type: 'verbatim', text: note.text },
+    ]),
     text(wait?.options.map((option) => `- ${option}`).join('\n')),
     foldedInto
       ? { type: 'link', path: needPath(foldedInto), label: 'Open the ask that it waits on', text: waitsOn }

@@ -47,16 +47,13 @@ export function markOf({ agentState, after }: Report, health: Health, isStopped:
   return BY_STATE[agentState] ?? 'unknown';
 }
 
-/** Dialogs of the person's own making, such as a settings menu, ask for nothing. */
-const OWN_DIALOG = 'dialog open';
-
 /** The dialogs that are open. The client's live status outranks the record, except on one that it does not cover. */
 export function openDialogsOf(session: Session, live: Observation['live']): Wait[] {
   const isGone = live !== undefined && live.status !== 'waiting';
-  return dialogsOf(session).filter(({ isHidden, unanswered }) => !isGone || isHidden || unanswered);
+  return dialogsOf(session).filter(({ isHidden, unanswered, process }) => !isGone || isHidden || unanswered || process);
 }
 
-/** The session's state, corrected by the client's live status, since an approval, a No and Esc fire no hook. */
+/** The session's state, corrected by the client's live status, since an approval, a No or Esc may fire no hook. */
 export function reportOf(session: Session, live: Observation['live']): Report {
   const { state, since, after } = session;
   const dialog = openDialogsOf(session, live).at(-1);
@@ -67,7 +64,6 @@ export function reportOf(session: Session, live: Observation['live']): Report {
   if (dialog) return { agentState: 'waiting', since: dialog.since, wait: dialog };
   if (!live || state === 'ended') return underneath;
   if (live.status === 'waiting') {
-    if (live.waitingFor === OWN_DIALOG) return underneath;
     const wait: Wait = { type: 'dialog', since: live.since, text: live.waitingFor, options: [] };
     return { agentState: 'waiting', since: live.since, wait };
   }

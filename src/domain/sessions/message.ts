@@ -69,6 +69,10 @@ export function questionIn(message: string): string | undefined {
 /** The end of a message, which is where a question to the person stands. */
 const CLOSING_CHARACTERS = 400;
 
+export function endsOnQuestion(text: string): boolean {
+  return text !== '' && questionIn(text.slice(-CLOSING_CHARACTERS)) !== undefined;
+}
+
 /**
  * What a session last said, and whether that may be a question. In doubt it is one, as a "yes" could be taken for its
  * answer.
@@ -81,16 +85,18 @@ export interface LastTurn {
 
 export function lastTurnOf({ state, since, wait, message = '' }: Session): LastTurn {
   const text = wait?.text ?? message;
-  const closing = text.slice(-CLOSING_CHARACTERS);
-  return {
-    since,
-    text,
-    asks: state === 'waiting' || wait !== undefined || (text !== '' && questionIn(closing) !== undefined),
-  };
+  return { since, text, asks: state === 'waiting' || wait !== undefined || endsOnQuestion(text) };
 }
 
 /** A short name for the question that a session has asked; nothing where it has asked none. */
 export function questionNameOf(session: Session): string | undefined {
   const { since, text, asks } = lastTurnOf(session);
   return asks ? fingerprint([since, text.length, text.slice(-CLOSING_CHARACTERS)], 12) : undefined;
+}
+
+/** How a wake begins. Some clients pass it on as a prompt, though no person wrote it. */
+export const WAKE_PREFIX = 'needs: ';
+
+export function isWakeNotice(prompt: string): boolean {
+  return prompt.startsWith(WAKE_PREFIX) && prompt.includes('`needs wait ');
 }

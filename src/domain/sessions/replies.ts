@@ -56,8 +56,8 @@ export function isGone({ health, mark, agentState }: SessionRow): boolean {
 }
 
 /** Its turn has yet to end, so a reply must wait. */
-export function isInTurn({ agentState, dialogs }: SessionRow): boolean {
-  return agentState === 'running' || dialogs.length > 0;
+export function isInTurn({ agentState, sideTurn, dialogs }: SessionRow): boolean {
+  return agentState === 'running' || sideTurn?.isRunning === true || dialogs.length > 0;
 }
 
 function whyUndelivered(

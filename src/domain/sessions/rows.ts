@@ -109,6 +109,10 @@ export interface SessionRow extends Partial<Sorting>, SessionDeferral {
   dialogs: DialogRow[];
   /** Names the question on which its turn ended, if it did. A reply that carries it answers that one and no later. */
   question?: string;
+  /** Since its question, a turn that the person did not start runs, or has ended with this message. */
+  sideTurn?: { isRunning: boolean; message: string };
+  /** The last calls that its client refused by itself. */
+  refused?: Session['refused'];
   /** It was dismissed while a dialog or form was open, which still stops it. */
   hidesDialog?: true;
   /** Why its last turn may hide an ask: it could not be read, or `builtin` sees a wait and the provider has yet to say. */
@@ -161,6 +165,8 @@ function sessionRow(
   // The client's live status may tell of a dialog that the record lacks.
   const dialogs = recorded.length === 0 && report.wait?.type === 'dialog' ? [report.wait] : recorded;
   const question = isGone ? undefined : questionNameOf(session);
+  const { isRunning = false, message: later = '' } = session.sideTurn ?? {};
+  const sideTurn = { isRunning: isRunning && live?.status !== 'idle', message: later };
   const isOwn = ({ level, pane }: NeedRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host;
   return {
@@ -185,7 +191,9 @@ function sessionRow(
     dialogs: isGone ? [] : dialogs.map(dialogRowOf),
     ...(dismissed && !isGone && isDialog(report.wait) && { hidesDialog: true as const }),
     ...(mark === 'unknown' && report.after === 'unread' && { turnCheck: 'unread' as const }),
+    ...(session.refused && { refused: session.refused }),
     ...(question && { question }),
+    ...(question && (sideTurn.isRunning || sideTurn.message) && { sideTurn }),
     ...(isPending && { turnCheck: 'pending' as const }),
   };
 }

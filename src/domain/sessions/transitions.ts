@@ -1,7 +1,7 @@
 import type { DialogContent } from '../../../schemas/dialog';
 import type { AgentState, AnsweredCall, Session, Wait } from '../../../schemas/session';
 import { fingerprint } from '../hash';
-import { HOUR, millis, SECOND, timeAfter } from '../time';
+import { HOUR, iso, millis, SECOND, timeAfter } from '../time';
 import { keptMessage, redactedStart } from './message';
 
 export type CallDigests = Pick<Wait, 'subject' | 'input'>;
@@ -18,14 +18,26 @@ export interface TurnEnd {
   /** What runs in the background; undefined where the client does not say. */
   tasks: { command?: string; description?: string }[] | undefined;
   hasCrons: boolean;
+  /** The prompts that its schedule will send. */
+  scheduledPrompts?: string[];
+}
+
+interface Prompt {
+  text: string;
+  isFromPerson: boolean;
+  /** The client has not said who wrote it, so it is no person's if it is one of the session's scheduled prompts. */
+  mayBeScheduled?: boolean;
+  /** No person wrote it, but its hook has passed on the person's reply. */
+  carriesReply?: boolean;
+  /** For a client whose events alone name the file that contains its live status. */
+  statusFile?: string;
 }
 
 /** What a hook event means, whichever client sent it. */
 export type SessionEvent =
   | { type: 'none' }
   | { type: 'start'; followsClear: boolean }
-  /** `statusFile` is for a client whose events alone name the file that contains its live status. */
-  | { type: 'prompt'; text: string; isFromPerson: boolean; statusFile?: string }
+  | ({ type: 'prompt' } & Prompt)
   /** The person has answered these questions, of forms beside which the turn goes on. */
   | { type: 'answers'; questions: string[] }
   | { type: 'dialog'; dialog: Dialog }
@@ -36,9 +48,13 @@ export type SessionEvent =
   | { type: 'tool-start'; call: ToolCall }
   /** `picked` has a form's answer to each question. With no tool named, all calls of that agent have ended. */
   | { type: 'tool-end'; call: ToolCall; picked?: string[] | undefined }
+  /** The client refused a call by itself, and asked nobody. */
+  | { type: 'refusal'; call: ToolCall; asked: string; reason: string }
   | { type: 'subagent-end'; subagent: string }
+  /** A second process with the session's id has ended, and the first goes on. */
+  | { type: 'guest-end' }
   | { type: 'turn-end'; turn: TurnEnd }
-  | { type: 'report'; state: AgentState; text: string }
+  | { type: 'report'; state: AgentState; text: string; isInterrupt?: boolean }
   | { type: 'end'; isReplaced: boolean };
 
 /** One open dialog of a session, as `status` lists it. */
@@ -84,7 +100,8 @@ export const KEYED = 'keyed-';
 
 /** A client announces one dialog up to three times. Two that each have a waiting hook are different dialogs, though. */
 export function isSameDialog(open: Wait, dialog: Dialog): boolean {
-  return !open.tool || (isSameCall(open, dialog) && open.text === dialog.text && !(open.isHeld && dialog.isHeld));
+  if (!open.tool) return !open.subagent || open.subagent === dialog.subagent;
+  return isSameCall(open, dialog) && open.text === dialog.text && !(open.isHeld && dialog.isHeld);
 }
 
 export function picksDigest(picks: readonly string[]): string {
@@ -106,10 +123,10 @@ export function dialogRowOf({ id, type, isPlan, since, text, isHeld, whyNotHeld 
 /** What turn check makes of a turn's end. */
 export type TurnOutcome = 'waiting' | 'working' | 'parked' | 'done' | 'unread';
 
-interface EventContext {
+export interface EventContext {
   now: number;
-  /** The client itself says that a dialog is on screen. Asked only where it matters. */
-  dialogIsOnScreen(): boolean;
+  /** What the client itself says, and since when. Asked only where it matters. */
+  liveStatus(): { status: 'busy' | 'waiting' | 'idle' | undefined; at: number } | undefined;
   /** The client announces this dialog even where it never shows it. */
   mayNeverShow(dialog: Dialog): boolean;
 }
@@ -141,7 +158,7 @@ type EventOf<Type> = SessionEvent & { type: Type };
 
 /** Enters a new state, and clears all that belonged to the old one. Only the dialogs that `keeps` picks stay open. */
 function entering(session: Session, state: AgentState, now: number, keeps: DialogTest = () => false): Session {
-  const { wait, after, awaitsVerdict, isUnread, message, isReplaced, answeredCalls, ...kept } = session;
+  const { wait, after, awaitsVerdict, isUnread, message, isReplaced, answeredCalls, sideTurn, ...kept } = session;
   return withDialogs({ ...kept, state, since: nextTime(session, now) }, dialogsOf(session).filter(keeps));
 }
 
@@ -159,7 +176,7 @@ function replacing(session: Session, old: Wait, next: Wait): Session {
 /** An announcement that names no tool adds nothing to an open dialog. A later one may add the dialog's record. */
 function withDialog(session: Session, dialog: Dialog, now: number): Session {
   const open = dialogsOf(session);
-  if (open.length > 0 && !dialog.tool) return session;
+  if (!dialog.tool && open.some(({ subagent }) => !dialog.subagent || subagent === dialog.subagent)) return session;
   const known = open.find((each) => isSameDialog(each, dialog));
   if (known?.tool && (!dialog.id || (known.isHeld && !dialog.isHeld))) return session;
   if (known) return replacing(session, known, { ...dialog, since: known.since, placement: known.placement });
@@ -198,7 +215,11 @@ function afterReleased(session: Session, id: string, whyNotHeld: string): Sessio
 /** Tools run side by side, and a subagent's beside its parent's: only the call that a dialog is about ends it. */
 function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, mayNeverShow }: EventContext): Session {
   const matching = <T extends ToolCall>(all: T[] = []): T[] =>
-    hasEnded ? all.filter((each) => !each.tool || isSameCall(each, call)).slice(0, call.tool ? 1 : undefined) : [];
+    hasEnded
+      ? all
+          .filter((each) => !(each.tool || each.subagent) || isSameCall(each, call))
+          .slice(0, call.tool ? 1 : undefined)
+      : [];
   // Of two calls that look the same, the one that has been answered is the one that ran.
   const answered = matching(session.answeredCalls);
   const answeredCalls = session.answeredCalls?.filter((each) => !answered.includes(each));
@@ -209,51 +230,43 @@ function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, m
 }
 
 function afterPrompt(session: Session, event: EventOf<'prompt'>, eventContext: EventContext): Session {
-  // A prompt that is typed over a dialog is only queued. After Esc, which fires no hook, it is a new turn.
-  if (session.dialog && eventContext.dialogIsOnScreen()) return session;
+  // A prompt that is typed over a dialog is only queued. After Esc, which may fire no hook, it is a new turn.
+  if (session.dialog && eventContext.liveStatus()?.status === 'waiting')
+    return session.sideTurn ? { ...session, sideTurn: undefined } : session;
   const located = event.statusFile ? { ...session, statusFile: event.statusFile } : session;
   const next = entering(located, 'running', eventContext.now, ({ subagent, isHeld }) => subagent && isHeld);
-  return event.isFromPerson ? { ...next, request: redactedStart(event.text.trim(), 1000) } : next;
+  if (!event.isFromPerson) return next;
+  return { ...next, request: redactedStart(event.text.trim(), 1000), wasInterrupted: undefined };
+}
+
+const MOST_REFUSALS = 5;
+
+function afterRefusal(session: Session, { call, asked, reason }: EventOf<'refusal'>, now: number): Session {
+  const [text, why] = [redactedStart(asked, 500), redactedStart(reason, 500)];
+  const refusal = { at: iso(now), tool: call.tool ?? '', text, reason: why };
+  return { ...session, refused: [...(session.refused ?? []), refusal].slice(-MOST_REFUSALS) };
 }
 
 function afterReport(session: Session, state: AgentState, text: string, now: number): Session {
   const message = keptMessage(text) || undefined;
   if (session.state === state && session.message === message && !session.dialog && !session.isUnread) return session;
-  const next = { ...entering(session, state, now), message };
+  // A subagent in the background outlives its parent's failed turn.
+  const goesOn = ({ subagent }: Wait): unknown => subagent && (state === 'failed' || state === 'waiting');
+  const next = { ...entering(session, state, now, goesOn), message };
   return state === 'waiting'
     ? { ...next, wait: { type: 'report', since: next.since, text: message ?? '', options: [] } }
     : next;
 }
 
-/**
- * The session after an event. It is the very same object where the event changes nothing. A form beside which the turn
- * goes on is set aside meanwhile, as only an answer, a message of the person's or the session's end closes it.
- */
-export function afterEvent(session: Session, event: SessionEvent, eventContext: EventContext): Session {
-  const aside = dialogsOf(session).filter(({ unanswered }) => unanswered);
-  const concernsThem =
-    ['dialog-closed', 'dialog-released', 'end'].includes(event.type) ||
-    (event.type === 'dialog' && event.dialog.unanswered) ||
-    (event.type === 'prompt' && event.isFromPerson);
-  if (aside.length === 0 || concernsThem) return applied(session, event, eventContext);
-  const rest = closing(session, (dialog) => aside.includes(dialog));
-  const next = applied(rest, event, eventContext);
-  if (next === rest && event.type !== 'answers') return session;
-  const answered = event.type === 'answers' ? event.questions : [];
-  const left = aside
-    .map((form) => ({ ...form, unanswered: form.unanswered?.filter((id) => !answered.includes(id)) }))
-    .filter(({ unanswered }) => unanswered?.length);
-  return withDialogs(next, [...left, ...dialogsOf(next)]);
-}
-
-function applied(session: Session, event: SessionEvent, eventContext: EventContext): Session {
+/** The very same object where the event changes nothing. `afterEvent` calls it, and guards the waits that stand. */
+export function transition(session: Session, event: SessionEvent, eventContext: EventContext): Session {
   const { now } = eventContext;
   switch (event.type) {
     case 'none':
       // A session that has sent nothing else is recorded all the same, and shows as unknown.
       return session.stamp ? session : { ...session };
     case 'start':
-      return entering(session, 'idle', now);
+      return { ...entering(session, 'idle', now), wasInterrupted: undefined };
     case 'prompt':
       return afterPrompt(session, event, eventContext);
     case 'answers':
@@ -261,7 +274,7 @@ function applied(session: Session, event: SessionEvent, eventContext: EventConte
     case 'dialog':
       return withDialog(session, event.dialog, now);
     case 'notice-answered':
-      return closing(session, ({ tool }) => !tool);
+      return closing(session, ({ tool, subagent }) => !tool && !subagent);
     case 'dialog-closed':
       return afterClosed(session, event, now);
     case 'dialog-released':
@@ -269,14 +282,26 @@ function applied(session: Session, event: SessionEvent, eventContext: EventConte
     case 'tool-start':
     case 'tool-end':
       return afterTool(session, event.call, event.type === 'tool-end', eventContext);
+    case 'refusal':
+      return afterRefusal(session, event, now);
+    case 'guest-end':
+      return closing(session, () => true);
     case 'subagent-end':
       return closing(session, ({ subagent }) => subagent && subagent === event.subagent);
     case 'turn-end': {
       const outlastsTurn = ({ subagent }: Wait): unknown => subagent && event.turn.tasks?.length !== 0;
-      return { ...entering(session, 'finished', now, outlastsTurn), message: keptMessage(event.turn.text) };
+      const prompts = event.turn.scheduledPrompts ?? [];
+      const scheduledPrompts = prompts.length > 0 ? prompts.map((prompt) => fingerprint(prompt)) : undefined;
+      const message = keptMessage(event.turn.text);
+      return { ...entering(session, 'finished', now, outlastsTurn), message, scheduledPrompts };
     }
     case 'report':
-      return afterReport(session, event.state, event.text, now);
+      return afterReport(
+        event.isInterrupt ? { ...session, wasInterrupted: true } : session,
+        event.state,
+        event.text,
+        now,
+      );
     case 'end':
       // A client may report one end several times.
       if (session.state === 'ended' && !session.dialog && !event.isReplaced) return session;

@@ -56,6 +56,18 @@ export function explain(session: SessionRow): string {
   return gistOf(session);
 }
 
+/** What a session's detail adds below its message, each under its label. */
+export function notesOn({ sideTurn, refused = [] }: SessionRow): { label: string; text: string }[] {
+  const refusals = refused.map(({ tool, text, reason }) => `${tool}: ${rowOf(text)}${reason && ` (${rowOf(reason)})`}`);
+  return [
+    {
+      label: 'Since then, in a turn that you did not start',
+      text: sideTurn?.isRunning ? 'It is at work.' : (sideTurn?.message ?? ''),
+    },
+    { label: 'Refused by auto mode, without asking you', text: refusals.join('\n') },
+  ].filter(({ text }) => text !== '');
+}
+
 export function describeQuota({ window, usedPercent, resetsAt }: Quota, now: number): string {
   const used = usedPercent === null ? 'unknown' : `${Math.round(usedPercent)}% used`;
   const resets = resetsAt === null ? '' : `, resets in ${formatDuration(Math.max(0, millis(resetsAt) - now))}`;

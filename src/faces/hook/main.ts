@@ -79,13 +79,15 @@ async function wake({ readEvent }: Client, wakeHook: NonNullable<Client['wakeHoo
   const payload = payloadIn(readHookInput());
   const delay = wakeHook.delayFor(payload, call.env);
   if (delay === undefined) return;
-  const context = hookContext(call, readEvent(payload, call.env));
-  await new Promise((resolve) => setTimeout(resolve, delay));
+  const event = readEvent(payload, call.env);
+  const context = hookContext(call, event);
   const send = (notice: string): void => {
     writeAll(STDERR, `${notice}\n`);
     process.exitCode = wakeHook.exitCode;
   };
-  await later.carriers().waitToWake(context, send, call.mayWait);
+  await later
+    .carriers()
+    .waitToWake(context, send, { delay, mayWait: call.mayWait, isInTurn: event.change.type === 'prompt' });
 }
 
 /** Our plugins call this, not a client. With `ids` they report on replies that an earlier call gave them. */

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recordEvent } from '../../../src/app/hooks/take-event';
+import { recordEvent } from '../../../src/app/hooks/record-event';
 import { addNeed } from '../../../src/app/needs/add';
 import { ruleOnNeed } from '../../../src/app/needs/rule';
 import { openContext } from '../../../src/app/startup/open-context';

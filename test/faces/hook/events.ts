@@ -10,6 +10,7 @@ export const event = (name, fields = {}) => ({ hook_event_name: name, ...fields 
 export const start = (source = 'startup') => event('SessionStart', { source });
 export const end = (reason = 'other') => event('SessionEnd', { reason });
 export const prompt = (text = 'Rename the module') => event('UserPromptSubmit', { prompt: text });
+export const promptFrom = (source, text = 'look at the queue') => ({ ...prompt(text), source });
 export const taskNotice = () => prompt('<task-notification>\n<task-id>t1</task-id>\n</task-notification>');
 export const notice = (type, message = 'Permission is needed') =>
   event('Notification', { notification_type: type, message });

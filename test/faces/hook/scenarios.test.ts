@@ -63,7 +63,7 @@ const CLAUDE = {
   'a dismissed form': [1, turn, [e.before(e.form()), WAITS], [live('idle'), 'idle']],
   'an approved plan': [1, turn, [e.permission(plan), WAITS], [e.after({ ...plan, tool_input: {} }), WORKING]],
   'a notice that comes before its request': [1, turn, [e.notice('permission_prompt'), WAITS], [e.permission(), WAITS]],
-  'a dialog that no hook announced': [0, turn, [live('waiting'), WAITS], [live('waiting', 'dialog open'), WORKING]],
+  'a dialog that no hook announced': [0, turn, [live('waiting'), WAITS], [live('waiting', 'dialog open'), WAITS]],
   'an elicitation': [
     2,
     turn,

@@ -3,6 +3,7 @@ import { noteSessionShown } from '../../../app/needs/shown';
 import type { DialogView } from '../../../domain/dialogs/view';
 import type { SessionView } from '../../../domain/inbox/subject';
 import { visible } from '../../../domain/text/visible';
+import { notesOn } from '../../../domain/words/sessions';
 import { dialogLines, verbatim } from '../../terminal/dialog-lines';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { sessionTable } from '../../terminal/session-table';
@@ -28,6 +29,7 @@ function sessionLines(session: SessionView, display: Display): string[] {
     session.dialogs.length > 0 && session.message
       ? [colours.bold('It asks'), ...verbatim(session.message)]
       : titled('Its last message', session.message),
+    ...notesOn(session).map(({ label, text }) => [colours.bold(label), ...verbatim(text)]),
     session.dialogs.flatMap(({ id, type }) =>
       id ? colours.dim(visible(`To see all of its ${type}: needs show ${id}`)) : [],
     ),
