@@ -102,7 +102,7 @@ export function followDialogs(context: Context, event: SessionEvent, { before, a
   for (const { id } of dialogsOf(before ?? {})) {
     const ended = id && !open.has(id) ? recordOutcome(context, id, { by: 'pane' }) : undefined;
     // No client reports a no in its pane. A dialog that is still open when its turn is over was not allowed.
-    if (ended && ['prompt', 'turn-end', 'end'].includes(event.type))
+    if (ended && (['prompt', 'turn-end', 'end'].includes(event.type) || (event.type === 'report' && event.isInterrupt)))
       noteDialogStances(context, ended.id, ended.content, 'deny');
   }
   if (event.type !== 'tool-end' || !event.call.tool) return;

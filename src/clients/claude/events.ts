@@ -17,6 +17,7 @@ function noticeOf({ notification_type: type, message, agent_id }: Payload): Sess
   // No dialog is open, so the live status says idle. A reply goes on as Enter does.
   if (type === 'quota_auto_resume_stale')
     return { type: 'report', state: 'waiting', text: text || 'Its usage limit has reset. Press Enter to go on.' };
+  if (type === 'agent_needs_input') return { type: 'dialog', dialog: noticeDialog(text), mayBeElsewhere: true };
   if (type !== 'worker_permission_prompt') return undefined;
   const subagent = textIn(agent_id) || `teammate ${/^\S{0,100}/.exec(text)}`;
   return { type: 'dialog', dialog: { ...noticeDialog(text), subagent } };

@@ -40,7 +40,8 @@ export type SessionEvent =
   | ({ type: 'prompt' } & Prompt)
   /** The person has answered these questions, of forms beside which the turn goes on. */
   | { type: 'answers'; questions: string[] }
-  | { type: 'dialog'; dialog: Dialog }
+  /** With `mayBeElsewhere` the notice can be about another session, so the live status may overrule it. */
+  | { type: 'dialog'; dialog: Dialog; mayBeElsewhere?: boolean }
   /** From the hook that waits on a dialog: the dialog has ended, or it stays open and the hook has stopped waiting. */
   | { type: 'dialog-closed'; id: string; answered?: Pick<AnsweredCall, 'denied' | 'picks'> }
   | { type: 'dialog-released'; id: string; why: string }
@@ -272,6 +273,7 @@ export function transition(session: Session, event: SessionEvent, eventContext: 
     case 'answers':
       return running(session, now);
     case 'dialog':
+      if (event.mayBeElsewhere && (eventContext.liveStatus()?.status ?? 'waiting') !== 'waiting') return session;
       return withDialog(session, event.dialog, now);
     case 'notice-answered':
       return closing(session, ({ tool, subagent }) => !tool && !subagent);

@@ -293,5 +293,5 @@ test("Claude Code's reply plugin is a module that registers its handlers", async
   const { register } = await import(`data:text/javascript;base64,${Buffer.from(module).toString('base64')}`);
   const events = [];
   register((event) => events.push(event));
-  expect(events).toEqual(['session.start', 'session.state']);
+  expect(events).toEqual(['session.start', 'prompt.submit', 'session.state']);
 });

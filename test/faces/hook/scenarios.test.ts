@@ -64,6 +64,13 @@ const CLAUDE = {
   'an approved plan': [1, turn, [e.permission(plan), WAITS], [e.after({ ...plan, tool_input: {} }), WORKING]],
   'a notice that comes before its request': [1, turn, [e.notice('permission_prompt'), WAITS], [e.permission(), WAITS]],
   'a dialog that no hook announced': [0, turn, [live('waiting'), WAITS], [live('waiting', 'dialog open'), WAITS]],
+  'a choice that the client asks for': [
+    1,
+    turn,
+    [e.notice('agent_needs_input'), WAITS],
+    [e.event('Interrupt'), 'idle'],
+  ],
+  'a notice about a background session': [0, done, [live('idle'), 'done'], [e.notice('agent_needs_input'), 'done']],
   'an elicitation': [
     2,
     turn,
