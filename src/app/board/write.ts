@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
-import type { Line, Pop } from '../../../schemas/board';
+import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
 import { withEditedValue } from '../../domain/board/edit';
 import {
   assertFits,
-  assertMayPop,
   assertMayWrite,
   assertRevision,
   checkedName,
@@ -17,29 +16,24 @@ import {
   pushedBefore,
   revisionOf,
   withEntry,
-  withoutFirstEntry,
   withPopOn,
   withValue,
 } from '../../domain/board/line';
-import { NeedsError, Refused } from '../../domain/errors';
-import { fingerprint } from '../../domain/hash';
+import { messageOf, NeedsError, Refused } from '../../domain/errors';
 import { timeAfter } from '../../domain/time';
 import { removeFile } from '../../store/files/write';
-import { LINES, POPS } from '../../store/kinds/all';
+import { LINES } from '../../store/kinds/all';
 import { foldersOf } from '../../store/kinds/kind';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
 import { setAside } from '../../store/sync/reconcile';
 import { type WaitOptions, waitFor } from '../../system/files/poll';
 import type { Context } from '../context/context';
-import { announce } from '../events/events';
-import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines, refreshers } from './read';
+import { type Action, announceChange } from './announce';
+import { leaseEntry } from './pop';
+import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines } from './read';
 
-type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
 type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | undefined;
-
-const MOST_KEY_IN_EVENT = 200;
-const MOST_TEXT_IN_POP = 500;
 
 /** Stores the key of each line that is shown as "todo (2)", or dropping "todo" would rename that line to "todo". */
 function saveShownKeys({ context, side }: OpenBoard, collection: StampedCollection<Line>, lines: Lines): void {
@@ -85,10 +79,7 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit, 
     return next && written;
   };
   const line = withCollection(context.store, LINES, work, board.folder);
-  if (!line) return undefined;
-  const event = { board: board.name, key: line.key.slice(0, MOST_KEY_IN_EVENT), action, by: side };
-  announce(context, 'board.changed', action === 'pop' ? { ...event, sessionId: context.caller.sessionId } : event);
-  for (const refresh of refreshers) refresh();
+  if (line) announceChange(board, action, line);
   return line;
 }
 
@@ -110,34 +101,24 @@ export function pushEntry(board: OpenBoard, key: string, text: string, { popOn }
   return itemOf(change(board, 'push', key, (line, write) => withPopOn(withEntry(line, text, write), popOn)) as Line);
 }
 
-function recordPop({ context, name: board, side }: OpenBoard, key: string, entry: string, id: unknown[]): void {
-  const { store, caller } = context;
-  const pop = { board, key, entry: entry.slice(0, MOST_TEXT_IN_POP), host: store.host, sessionId: caller.sessionId };
-  const signer = { by: side, now: context.now(), startsOver: true };
-  withCollection(store, POPS, (pops) => update<Pop>(pops, fingerprint([board, ...id]), signer, () => pop));
-}
-
+/** A server's reply hands the entry over. For any other caller, returning it does. */
 export function popEntry(board: OpenBoard, key: string): string | undefined {
-  let entry: string | undefined;
-  change(board, 'pop', key, (line, _write, _lines, name) => {
-    assertMayPop(line, board.context.store.host);
-    const taken = withoutFirstEntry(line);
-    if (taken) recordPop(board, line.key, taken.entry, [name, ...taken.id]);
-    entry = taken?.entry;
-    return taken?.rest;
+  const { afterReply, warn } = board.context;
+  const leased = leaseEntry(board, key);
+  if (!leased) return undefined;
+  if (!afterReply) leased.settle(true);
+  afterReply?.((isSent) => {
+    try {
+      leased.settle(isSent);
+    } catch (error) {
+      warn(`An entry of "${key}" was handed over, but stays on the board: ${messageOf(error)}`);
+    }
   });
-  return entry;
+  return leased.entry;
 }
 
 export function popWhenThere(board: OpenBoard, key: string, options: WaitOptions): Promise<string | undefined> {
-  const attempt = (): string | undefined => {
-    // Reads before it locks, so that an idle wait writes nothing.
-    const line = findLine(readLines(board), checkedName(key, 'key'))?.line;
-    if (line) assertMayWrite(line, board.side);
-    if (line) assertMayPop(line, board.context.store.host);
-    return line && withoutFirstEntry(line) && popEntry(board, key);
-  };
-  return waitFor(board.context.store, [board.folder], attempt, options);
+  return waitFor(board.context.store, [board.folder], () => popEntry(board, key), options);
 }
 
 /** False if there was no such line. */

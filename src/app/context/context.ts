@@ -30,6 +30,8 @@ export interface Context {
   onProgress?: Progress | undefined;
   /** Set by a face that cannot stand still while a `before:` hook runs. */
   gates?: Gates;
+  /** Set by a server. It calls `then` once: when its reply to this request has been written, or never will be. */
+  afterReply?: ((then: (isSent: boolean) => void) => void) | undefined;
 }
 
 export interface ContextOptions {

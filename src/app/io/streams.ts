@@ -1,4 +1,4 @@
-import { writeSync } from 'node:fs';
+import { write, writeSync } from 'node:fs';
 import { errnoOf } from '../../domain/errors';
 import { pause } from '../../system/sleep';
 
@@ -18,5 +18,19 @@ export function writeAll(descriptor: number, content: string | Uint8Array): void
       if (errnoOf(error) !== 'EAGAIN') throw error;
       pause(2);
     }
+  }
+}
+
+/** As `writeAll`, but timers run while a slow reader holds it up. */
+export async function writeAllAsync(descriptor: number, text: string): Promise<void> {
+  const bytes = Buffer.from(text);
+  for (let done = 0; done < bytes.length; ) {
+    done += await new Promise<number>((resolve, reject) =>
+      write(descriptor, bytes.subarray(done), (error, count) => {
+        if (error?.code === 'EAGAIN') setTimeout(resolve, 2, 0);
+        else if (error) reject(error);
+        else resolve(count);
+      }),
+    );
   }
 }

@@ -126,20 +126,30 @@ export function pushedBefore(next: Pick<Write, 'at'>, texts: string[], write: Wr
   return texts.map((text, at) => ({ text, ...write, at: iso(millis(next.at) - texts.length + at) }));
 }
 
+export interface Entry {
+  text: string;
+  /** The write that added it. */
+  from: Write;
+  /** The line without it, and the id that every host gives to that pop. */
+  popped(): { rest: Line; id: unknown[] };
+}
+
 /** Each line of what was put is an entry, and so is each pushed text, however many lines it has. */
-export function withoutFirstEntry(line: Line): { entry: string; id: unknown[]; rest: Line } | undefined {
+export function* entriesOf(line: Line): Generator<Entry> {
   const lines = line.value.split('\n');
-  const at = lines.findIndex((text) => text.trim() !== '');
-  if (at >= 0) {
-    const put = { ...line.put, popped: line.put.popped + at + 1 };
-    return {
-      entry: (lines[at] as string).replace(/\r$/, ''),
-      id: [put.at, put.writer, put.revision, put.popped],
-      rest: { ...line, value: lines.slice(at + 1).join('\n'), put },
+  const first = lines.findIndex((text) => text.trim() !== '');
+  for (const [at, text] of lines.entries()) {
+    const popped: Entry['popped'] = () => {
+      const rest = at === first ? lines.slice(at + 1) : lines.toSpliced(at, 1);
+      const put = { ...line.put, popped: line.put.popped + lines.length - rest.length };
+      return { rest: { ...line, value: rest.join('\n'), put }, id: [put.at, put.writer, put.revision, put.popped] };
     };
+    if (text.trim() !== '') yield { text: text.replace(/\r$/, ''), from: line.put, popped };
   }
-  const [first, ...pushed] = line.pushed;
-  return first && { entry: first.text, id: [first.at, first.writer, first.revision], rest: { ...line, pushed } };
+  for (const [at, from] of line.pushed.entries()) {
+    const id = [from.at, from.writer, from.revision];
+    yield { text: from.text, from, popped: () => ({ rest: { ...line, pushed: line.pushed.toSpliced(at, 1) }, id }) };
+  }
 }
 
 /** A line that has not been dropped. `name` is its file's. */

@@ -2,6 +2,7 @@
 import {
   type CallToolResult,
   McpServer,
+  type RequestId,
   type StandardSchemaWithJSON,
   type ToolAnnotations,
 } from '@modelcontextprotocol/server';
@@ -142,8 +143,14 @@ async function answer(run: () => unknown): Promise<CallToolResult> {
   }
 }
 
+export type McpRequest = { id: RequestId; signal: AbortSignal };
+
 /** Serves both stdio and `/mcp`. `open` gives a fresh context for each call. */
-export function mcpServer(tools: readonly ServedTool[], open: () => Context, agent: ServedAgent): McpServer {
+export function mcpServer(
+  tools: readonly ServedTool[],
+  open: (request: McpRequest) => Context,
+  agent: ServedAgent,
+): McpServer {
   const server = new McpServer({ name: 'needs', version }, { instructions: INSTRUCTIONS });
   for (const tool of tools) {
     const { name, title, description, input, output } = tool;
@@ -160,7 +167,7 @@ export function mcpServer(tools: readonly ServedTool[], open: () => Context, age
         const result = perform(checkedArguments(input, args));
         return tool.answer ? tool.answer(result) : result;
       };
-      return answer(() => withoutBlocking(() => agent.acting(open()), call, signal));
+      return answer(() => withoutBlocking(() => agent.acting(open(mcpReq)), call, signal));
     });
   }
   return server;

@@ -1,5 +1,7 @@
 // The entry of serve.js: `needs serve` puts the site together, listens, and prints the link.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { readFileSync } from 'node:fs';
+import type { ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import { createMcpHandler } from '@modelcontextprotocol/server';
@@ -13,6 +15,7 @@ import { accessOf, environmentForRequests, handOutTokens, ownAddresses, ownNames
 import { openContextByEnvironment } from '../../app/startup/open-context';
 import { withAgentNotice } from '../../domain/caller';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
+import { withoutLogin } from '../../domain/text/url-login';
 import { type Cli, mainOf } from '../cli/cli';
 import { defineServe } from '../cli/commands/other-faces';
 import { isWrite, mcpServer, servedTools } from '../mcp/server';
@@ -89,14 +92,30 @@ async function isOurs(origin: string): Promise<boolean> {
   }
 }
 
+/** Node also says `finish` of a response whose last write failed, so the socket is asked. */
+function afterReplyOf(response: ServerResponse): Context['afterReply'] {
+  const { socket } = response.req;
+  return (then) => {
+    const onClose = (): void => then(false);
+    if (socket.destroyed) return onClose();
+    socket.once('close', onClose);
+    response.once('finish', () => {
+      if (socket.destroyed || socket.errored) return;
+      socket.off('close', onClose);
+      then(true);
+    });
+  };
+}
+
 /** `isServedAlready` says that another `needs serve` has the port, so this process does not listen. */
 async function listen(cli: Cli, { host, port }: Flags): Promise<{ origin: string; isServedAlready: boolean }> {
   const { config } = cli.context();
   const options = cli.contextOptions({ quiet: true });
   const env = environmentForRequests(options.env);
-  const open = (): Context => openContextByEnvironment({ ...options, env });
+  const reply = new AsyncLocalStorage<Context['afterReply']>();
+  const open = (): Context => ({ ...openContextByEnvironment({ ...options, env }), afterReply: reply.getStore() });
   const isEverywhere = host === '0.0.0.0' || host === '::';
-  const proxy = config.serve.url ? new URL(config.serve.url) : undefined;
+  const proxy = config.serve.url ? new URL(withoutLogin(config.serve.url)) : undefined;
   // Asked each time: a laptop's addresses change while it serves.
   const hosts = (): string[] => [
     ...LOOPBACK_NAMES,
@@ -104,7 +123,10 @@ async function listen(cli: Cli, { host, port }: Flags): Promise<{ origin: string
     ...(LOOPBACK.test(host) ? [] : ownNames()),
     ...(proxy ? [proxy.hostname] : []),
   ];
-  const server = createAdaptorServer({ fetch: site(open, env, { hosts, publicOrigin: proxy?.origin }).fetch });
+  const { fetch } = site(open, env, { hosts, publicOrigin: proxy?.origin });
+  const server = createAdaptorServer({
+    fetch: (request, node) => reply.run(afterReplyOf(node.outgoing as ServerResponse), fetch, request, node),
+  });
   const error = await new Promise<unknown>((resolve) => {
     server.once('error', resolve).listen(port, host, () => resolve(undefined));
   });
@@ -136,7 +158,7 @@ async function serve(cli: Cli, flags: Flags): Promise<void> {
   const isLoopback = LOOPBACK.test(host);
   // The token goes after the "#", as a browser sends that part to no server, and so to no log.
   const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
-  const { url: proxy } = context.config.serve;
+  const proxy = withoutLogin(context.config.serve.url);
   const forPhone = proxy ? linkAt(proxy) : isLoopback ? undefined : linkAt(origin);
   if (isServedAlready && !rotate) {
     const hint = `Its link is ${forPhone ?? linkAt(origin)} . For a second server, pick another port with --port.`;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { type LeasedEntry, leaseEntry, leaseWhenThere } from '../../../app/board/pop';
 import {
   type BoardChoice,
   boardItems,
@@ -8,9 +9,10 @@ import {
   openBoard,
   watchBoard,
 } from '../../../app/board/read';
-import { dropExisting, moveLine, popEntry, popWhenThere, pushEntry, putLine } from '../../../app/board/write';
+import { dropExisting, moveLine, pushEntry, putLine } from '../../../app/board/write';
+import { STDOUT, writeAllAsync } from '../../../app/io/streams';
 import type { Item, PutOptions } from '../../../domain/board/line';
-import { NeedsError } from '../../../domain/errors';
+import { asNeedsError, NeedsError } from '../../../domain/errors';
 import { visibleLines } from '../../../domain/text/visible';
 import type { Display } from '../../terminal/layout';
 import { boardTable } from '../../terminal/table';
@@ -18,6 +20,7 @@ import {
   type Cli,
   type Define,
   defaultTo,
+  EXIT,
   example,
   jsonLine,
   mainOf,
@@ -67,6 +70,23 @@ function textOf(cli: Cli, given: string): string {
   return input.replace(/\r?\n$/, '');
 }
 
+/** A failure goes to stderr even under `--json`, as stdout is broken or has its one object already. */
+async function handOver(cli: Cli, key: string, { entry, settle }: LeasedEntry): Promise<void> {
+  const lines = cli.json ? [jsonLine({ key, entry })] : valueLines(entry, cli.display());
+  let isPrinted = false;
+  try {
+    await writeAllAsync(STDOUT, `${lines.join('\n')}\n`);
+    isPrinted = true;
+    settle(true);
+  } catch (error) {
+    settle(false);
+    process.exitCode = EXIT.fault;
+    const { message, hint } = asNeedsError(error);
+    if (isPrinted) cli.say(`The entry was printed, but stays on the board: ${message}`, hint);
+    else cli.say(`The entry could not be printed, so it stays on the board: ${message}`, 'Check where stdout goes.');
+  }
+}
+
 export const defineBoard: Define = (group, cli) => {
   const open = (): OpenBoard => {
     const choices = [group, ...group.commands].map((command) => command.opts<BoardChoice>());
@@ -106,12 +126,12 @@ export const defineBoard: Define = (group, cli) => {
     .option('--timeout <duration>', 'wait, but no longer than this', timeoutOf)
     .action(async (key: string, { wait, timeout }: { wait?: boolean; timeout?: number }) => {
       const waits = wait || timeout !== undefined;
-      const entry = waits ? await popWhenThere(open(), key, { timeoutMs: timeout }) : popEntry(open(), key);
-      if (entry === undefined) {
+      const leased = waits ? await leaseWhenThere(open(), key, { timeoutMs: timeout }) : leaseEntry(open(), key);
+      if (!leased) {
         const hint = waits ? 'None came in that time.' : '--wait waits for one.';
         throw new NeedsError('nothing-yet', `The line "${key}" has no entry.`, hint);
       }
-      cli.report({ key: key.trim(), entry }, (_, display) => valueLines(entry, display));
+      await handOver(cli, key.trim(), leased);
     });
   sub('drop <key>', 'Take a line off', 'drop progress')
     .option(...IF_REVISION)
