@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Checkout } from '../../../schemas/need';
 import { orNothing } from '../../domain/errors';
@@ -73,8 +73,9 @@ function textOf(path: string): string {
   return orNothing(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : '')) ?? '';
 }
 
+/** `billing/.git`, `billing/.bare`, `billing/.git-bare` and `billing.git` are all `billing`. */
 function withoutGit(path: string): string {
-  return path.replace(/\/$/, '').replace(/\/?\.(git|bare)$/, '');
+  return path.replace(/\/$/, '').replace(/\/?\.(git|bare)([._-](git|bare))?$/, '');
 }
 
 /** In a worktree or a submodule, `.git` is a file that points on. */
@@ -114,8 +115,32 @@ export function checkoutOf(folder: string): Checkout {
   return { root, repository, ...(remotes.length > 0 && { remotes }) };
 }
 
+/** The folder that a project is named for, where its git folder is not the usual `.git` and may have any name. */
+function mainFolder(root: string): string | undefined {
+  if (/\/\.git(\/worktrees\/[^/]+)?$/.test(gitFolder(root))) return undefined;
+  const common = commonFolder(root);
+  const [config, parent] = [textOf(`${common}/config`), dirname(common)];
+  const pointsHere = (folder: string): boolean => realPathOf(gitFolder(folder)) === common;
+  if (/^\s*bare\s*=\s*true/m.test(config)) {
+    // A hidden repository in the home folder, such as `.dotfiles`, is a project of its own.
+    const isHidden = /\/\.[^/.]+$/.test(common) && parent !== realPathOf(process.env.HOME ?? '/');
+    return isHidden || pointsHere(parent) ? parent : undefined;
+  }
+  // A submodule's config names its checkout. That of a separate git folder does not, so it is sought around a worktree.
+  const named = /^\s*worktree\s*=\s*"?([^"\r\n]+)/m.exec(config)?.[1];
+  if (named) return resolve(common, named);
+  const near = [root, parent, gitRootOf(dirname(root)) ?? root].find(pointsHere);
+  return (
+    near ??
+    orNothing(() => readdirSync(dirname(root)))
+      ?.map((name) => join(root, '..', name))
+      .find(pointsHere)
+  );
+}
+
 /** There is no branch outside a repository, on a detached head, or with reftable, whose HEAD names `.invalid`. */
 export function projectAndBranch(checkout: Checkout): { project: string; branch: string | undefined } {
   const head = checkout.repository ? textOf(`${gitFolder(checkout.root)}/HEAD`) : '';
-  return { project: projectName(checkout), branch: /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] };
+  const repository = checkout.repository && (mainFolder(checkout.root) ?? checkout.repository);
+  return { project: projectName({ ...checkout, repository }), branch: /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] };
 }
