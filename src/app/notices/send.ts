@@ -15,6 +15,7 @@ import {
 import { batchOf, type Message, type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
 import { tookTheirDefault } from '../../domain/rulings/defaults';
 import { parseDuration } from '../../domain/text/duration';
+import { withoutLogin } from '../../domain/text/url-login';
 import { DAY, iso, MINUTE, millis, WEEK } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
@@ -114,7 +115,7 @@ class Channel {
   }
 
   send(message: Message): Promise<string> {
-    const base = this.context.config.serve.url.replace(/\/$/, '') || `http://127.0.0.1:${SERVE_PORT}`;
+    const base = withoutLogin(this.context.config.serve.url).replace(/\/$/, '') || `http://127.0.0.1:${SERVE_PORT}`;
     return this.counted('notice', () => this.notifier.send(message, base + message.path));
   }
 

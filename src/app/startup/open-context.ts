@@ -4,6 +4,7 @@ import { callerOf, claimedSessionIds, clientWithoutSessionId } from '../../clien
 import type { Caller } from '../../domain/caller';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
+import { withLoginMasked } from '../../domain/text/url-login';
 import { assertUsable, identityFile, storeAt, storeExists, withProver } from '../../store/store';
 import { expandPath, ourFolder } from '../../system/files/places';
 import { realPathOf } from '../../system/files/work-files';
@@ -127,11 +128,18 @@ export interface Settings {
   settings: Record<string, Sourced<unknown>>;
 }
 
+function shown(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(shown);
+  return typeof value === 'string' ? withLoginMasked(value) : value;
+}
+
 function flattened(value: object, written: unknown, prefix: string): [string, Sourced<unknown>][] {
   return Object.entries(value).flatMap(([key, item]) => {
     const given = isMapping(written) ? written[key] : undefined;
     if (isMapping(item)) return flattened(item, given, `${prefix}${key}.`);
-    return [[prefix + key, { value: item, source: given === undefined || given === null ? 'default' : 'config' }]];
+    return [
+      [prefix + key, { value: shown(item), source: given === undefined || given === null ? 'default' : 'config' }],
+    ];
   });
 }
 

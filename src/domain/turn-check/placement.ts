@@ -5,6 +5,7 @@ import { fingerprint } from '../hash';
 import { redactedEnd } from '../sessions/message';
 import { BUILTIN_CANNOT_JUDGE, builtinCanJudge } from '../substates/warnings';
 import { findSecret } from '../text/secrets';
+import { withoutLogin } from '../text/url-login';
 import { millis } from '../time';
 import { placeWait } from './builtin/asks';
 import { MIN_CONFIDENCE, requestWindowOf, type Verdict } from './verdict';
@@ -66,7 +67,12 @@ export function isRemote({ provider }: TurnCheck): boolean {
 }
 
 export function basisOf(states: readonly SubState[], { provider, url, model }: TurnCheck): string {
-  return fingerprint([states.map(({ id, name, description }) => [id, name, description]), provider, url, model]);
+  return fingerprint([
+    states.map(({ id, name, description }) => [id, name, description]),
+    provider,
+    withoutLogin(url),
+    model,
+  ]);
 }
 
 export function isBeingPlaced(wait: Wait | undefined, settings: TurnCheck, now: number): boolean {

@@ -1,8 +1,10 @@
 import { errnoOf, orNothing } from '../../domain/errors';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
+import { loginIn, withoutLogin } from '../../domain/text/url-login';
 import { inOneLine } from '../../domain/text/visible';
 import { SECOND } from '../../domain/time';
+import { withLocalNetworkMend } from './local-network';
 
 const MOST_REPLY_BYTES = 1024 * 1024;
 const MOST_ERROR_CHARACTERS = 300;
@@ -28,10 +30,10 @@ function retryAfterIn(headers: Headers): number | undefined {
 }
 
 /** The server's own words. It may quote the key, in a shape that redaction does not know. */
-function reasonIn(text: string, token: string | undefined): string {
+function reasonIn(text: string, secrets: string[]): string {
   const { error, message, detail } = mappingIn(orNothing<unknown>(() => JSON.parse(text)));
   const said = textIn(mappingIn(error).message) || textIn(error) || textIn(message) || textIn(detail) || text;
-  const masked = redact(token ? said.replaceAll(token, '[redacted]') : said);
+  const masked = redact(secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), said));
   const safe = inOneLine(masked.replace(/\s+/g, ' ').trim()).replace(/\.$/, '');
   return safe.length > MOST_ERROR_CHARACTERS ? `${safe.slice(0, MOST_ERROR_CHARACTERS)}…` : safe;
 }
@@ -43,8 +45,8 @@ export class HttpRefusal extends Error {
   readonly retryAfter: number | undefined;
   readonly mayPass: boolean;
 
-  constructor(who: string, { status, headers }: Response, text: string, token: string | undefined) {
-    const reason = reasonIn(text, token);
+  constructor(who: string, { status, headers }: Response, text: string, secrets: string[]) {
+    const reason = reasonIn(text, secrets);
     super(`${who} refused the request (HTTP ${status})${reason && `: ${reason}`}`);
     this.status = status;
     this.retryAfter = retryAfterIn(headers);
@@ -64,27 +66,39 @@ async function boundedText({ body }: Response): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
+/** The header's value, and what a reply must not be shown to quote. A token wins over a login in the address. */
+function credentialsOf(url: string, token: string | undefined): { authorization?: string; secrets: string[] } {
+  if (token) return { authorization: `Bearer ${token}`, secrets: [token] };
+  const login = loginIn(url);
+  if (!login) return { secrets: [] };
+  const [user = '', password] = login.toString().split(/:(.*)/s);
+  const encoded = login.toString('base64');
+  return { authorization: `Basic ${encoded}`, secrets: [encoded, password || user].filter(Boolean) };
+}
+
 /** No redirect is followed, as it could send the text or the key somewhere else. */
 export async function requestJson(who: string, url: string, request: Request): Promise<Record<string, unknown>> {
   const { method = 'POST', token, timeoutMs = 10 * SECOND, retries = 0 } = request;
   const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
   const deadline = Date.now() + timeoutMs;
-  const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
+  const { authorization, secrets } = credentialsOf(url, token);
+  const headers = { 'content-type': 'application/json', ...(authorization && { authorization }) };
   const ask = async (): Promise<[Response, string]> => {
     try {
       const body = JSON.stringify(request.body);
-      const response = await fetch(url, { method, headers, body, redirect: 'manual', signal });
+      const response = await fetch(withoutLogin(url), { method, headers, body, redirect: 'manual', signal });
       return [response, await boundedText(response)];
     } catch (error) {
       if (signal.aborted) throw new Error(`${who} timed out after ${timeoutMs / SECOND} s`);
       // Only the code: a message could quote the address, and that may contain a key.
-      throw new Error(`${who} could not be reached (${errnoOf((error as Error).cause) ?? 'a bad address or key'})`);
+      const code = errnoOf((error as Error).cause) ?? 'a bad address or key';
+      throw new Error(withLocalNetworkMend(`${who} could not be reached (${code})`));
     }
   };
   for (let tried = 0; ; tried++) {
     const [response, text] = await ask();
     if (response.ok) return mappingIn(orNothing(() => JSON.parse(text)));
-    const refusal = new HttpRefusal(who, response, text, token);
+    const refusal = new HttpRefusal(who, response, text, secrets);
     const pause = refusal.retryAfter ?? 2 ** tried * (375 + 125 * Math.random());
     if (tried >= retries || !refusal.mayPass || Date.now() + pause >= deadline) throw refusal;
     await new Promise((resolve) => setTimeout(resolve, pause));
