@@ -1,6 +1,8 @@
+import { readdirSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { CLIENTS } from '../../clients/all';
 import { errnoOf, NeedsError, orNothing } from '../../domain/errors';
+import { by } from '../../domain/order';
 import { shellWord, wordsOf } from '../../domain/text/shell-words';
 import { carrierOf } from '../../peers/peer';
 import { removeIfThere } from '../../system/files/atomic-write';
@@ -43,28 +45,30 @@ import type { Fragment, Outcome, SetupOptions } from './target';
 
 // The two ways to run `needs tick` each minute: cron, and a service of launchd or systemd.
 
-/** Without these, `tick` cannot wake a session, or see its status and its pane. */
-export const SESSION_PROGRAMS = [...CLIENTS.map(({ name }) => name), 'tmux'];
-/** All that `tick` may run. `node` is for the clients, which npm installs as scripts. */
-const TICK_PROGRAMS = [...SESSION_PROGRAMS, 'node', 'git', 'ssh', 'ps', 'notify-send', 'osascript'];
+/** Without these, `tick` cannot wake a session, see its status and its pane, or clear its notice. */
+export const SESSION_PROGRAMS = [...CLIENTS.map(({ name }) => name), 'tmux', 'terminal-notifier'];
 const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
 
-/** Only the useful part of the PATH: cron refuses a command of 1,000 characters. */
-function searchPathFor(path: string | undefined): string {
-  const found = TICK_PROGRAMS.flatMap((name) => findProgram(name, path) ?? []).map((program) => dirname(program));
-  const isUseful = (folder: string): boolean => [...found, ...SYSTEM_FOLDERS].includes(folder.replace(/\/+$/, ''));
-  return [...new Set(pathFolders(path).filter(isUseful))].join(delimiter) || SYSTEM_FOLDERS.join(delimiter);
+/** Every folder of the PATH that has anything in it: the person's ssh and git settings may name any program. */
+function searchPathFor({ PATH, VIRTUAL_ENV }: Environment): string {
+  const isUseful = (folder: string): boolean =>
+    SYSTEM_FOLDERS.includes(folder) || Boolean(orNothing(() => readdirSync(folder).length));
+  // An agent can write a project's own folders, so they go last, where they cannot replace `git` or `ssh`.
+  const isProjects = (folder: string): boolean =>
+    folder.endsWith('/node_modules/.bin') || dirname(folder) === VIRTUAL_ENV;
+  const folders = [...new Set(pathFolders(PATH))].filter(isUseful).sort(by((folder) => Number(isProjects(folder))));
+  return (folders.length > 0 ? folders : SYSTEM_FOLDERS).join(delimiter);
 }
 
 /** How a scheduler runs `needs`: it passes on next to none of the person's environment. */
 function unattendedInvocation(options: ContextOptions): Invocation {
   const { env, cwd } = options;
   const own = ownInvocation(options);
-  const variables: Record<string, string> = { PATH: searchPathFor(env.PATH), ...own.variables };
+  const variables: Record<string, string> = { PATH: searchPathFor(env), ...own.variables };
   for (const name of CLIENTS.flatMap(({ homeVariable }) => homeVariable ?? [])) {
     if (env[name]) variables[name] = expandPath(env[name], cwd, env);
   }
-  for (const name of ['NEEDS_SSH', 'GIT_SSH_COMMAND']) if (env[name]) variables[name] = env[name];
+  for (const name of ['NEEDS_SSH', 'GIT_SSH', 'GIT_SSH_COMMAND']) if (env[name]) variables[name] = env[name];
   return { ...own, variables };
 }
 

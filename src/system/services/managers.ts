@@ -2,7 +2,9 @@ import { dirname, join } from 'node:path';
 import { NeedsError } from '../../domain/errors';
 import { xmlEscaped } from '../../domain/text/visible';
 import { homeOf, ourFolder } from '../files/places';
-import { type Environment, runProgram, whyFailed } from '../programs/run';
+import { LOCAL_NETWORK_MEND } from '../network/local-network';
+import { type Environment, type RunResult, runProgram, whyFailed } from '../programs/run';
+import { pause } from '../sleep';
 
 /** A program that the system runs for the person, in no manager's terms. */
 export interface Unit {
@@ -37,13 +39,26 @@ export interface ServiceManager {
 export const UNIT_MARKER = 'Written by needs setup.';
 export const CRON_INSTEAD = 'Where there is none, run `needs setup service --remove` and `needs setup cron`.';
 const TIMEOUT_MS = 30_000;
+/** launchd gives a job 20 s to end before it kills it. */
+const RETRY_FOR_MS = 25_000;
+/** How `bootstrap` fails until the job that `bootout` stopped is gone: EIO, EEXIST, EINPROGRESS or EALREADY. */
+const STILL_UNLOADING = [5, 17, 36, 37];
 
 function succeeds(program: string, args: string[], env: Environment): boolean {
   return runProgram(program, args, { env, timeoutMs: TIMEOUT_MS }).status === 0;
 }
 
-function mustSucceed(program: string, args: string[], env: Environment): void {
-  const result = runProgram(program, args, { env, timeoutMs: TIMEOUT_MS });
+/** It runs the program again for a while, as long as it exits with a status that `mayPass`. */
+function mustSucceed(program: string, args: string[], env: Environment, mayPass: number[] = []): void {
+  const run = (): RunResult => runProgram(program, args, { env, timeoutMs: TIMEOUT_MS });
+  let result = run();
+  for (
+    const end = performance.now() + RETRY_FOR_MS;
+    mayPass.includes(result.status ?? 0) && performance.now() < end;
+  ) {
+    pause(250);
+    result = run();
+  }
   if (result.status === 0) return;
   const message = `\`${[program, ...args].join(' ')}\` failed: ${whyFailed(result)}`;
   throw new NeedsError('fault', message, `Run it again from a login session. ${CRON_INSTEAD}`);
@@ -142,12 +157,12 @@ export function launchd(env: Environment): ServiceManager {
       // launchd reads the file only as it loads it, and refuses one that is loaded or was disabled.
       tries('bootout', unit);
       tries('enable', unit);
-      mustSucceed(program, ['bootstrap', domain, pathOf(unit)], env);
+      mustSucceed(program, ['bootstrap', domain, pathOf(unit)], env, STILL_UNLOADING);
     },
     stop: (unit) => void tries('bootout', unit),
     isActive: (unit) => tries('print', unit),
     isReachable: () => succeeds(program, ['print', domain], env),
     setVariable: 'launchctl setenv',
-    note: 'It runs while you are logged in. If macOS asks whether it may read a folder, allow it.',
+    note: `It runs while you are logged in. If macOS asks whether it may read a folder, allow it. ${LOCAL_NETWORK_MEND}.`,
   };
 }

@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { machine } from './machine-setup';
 
@@ -43,4 +44,28 @@ describe.each([
     box.ok(['setup', 'service', '--remove']);
     expect(box.read(file)).toBe('mine');
   });
+});
+
+test('launchd is asked again while it still unloads the old job, and the local network is mentioned', () => {
+  const box = machine();
+  box.program(
+    'launchctl',
+    `case $1 in
+      bootout) echo 0 > "$HOME/tries" ;;
+      bootstrap) read n < "$HOME/tries"; echo $((n + 1)) > "$HOME/tries"
+        [ "$n" -ge 2 ] || { echo 'Bootstrap failed: 5: Input/output error' >&2; exit 5; }
+        echo "$3" >> "$HOME/loaded" ;;
+    esac`,
+  );
+  expect(box.json(['setup', 'service']).notes.join()).toContain('Privacy & Security > Local Network');
+  expect(box.read(box.at('loaded'))).toMatch(/tick.plist\n.*link.plist\n$/);
+});
+
+test.each(['service', 'cron'])("the PATH of %s keeps any helper's folder, and a project's own come last", (target) => {
+  const box = machine();
+  const programs = ['node_modules/.bin/tsc', 'venv/bin/pip', 'brew/terminal-notifier', 'cloud/my-proxy'];
+  const [npm, venv, brew, cloud] = programs.map((path) => dirname(box.write(box.at(path), '')));
+  const env = { PATH: [npm, venv, '.', brew, box.at('gone'), box.bin, cloud].join(':'), VIRTUAL_ENV: box.at('venv') };
+  const [{ text }] = box.json(['setup', target, '--print'], { env }).fragments;
+  expect(/PATH(?:=|<\/key><string>)([^ <]+)/.exec(text)[1].split(':')).toEqual([brew, box.bin, cloud, npm, venv]);
 });
