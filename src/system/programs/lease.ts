@@ -1,4 +1,4 @@
-import { statSync, utimesSync } from 'node:fs';
+import { lstatSync, utimesSync } from 'node:fs';
 import type { AgentProcess } from '../../../schemas/session';
 import { orNothing } from '../../domain/errors';
 import { HOUR, MINUTE, SECOND } from '../../domain/time';
@@ -21,11 +21,12 @@ export function keepRenewing(file: string): () => void {
 }
 
 export function hasLeaseLapsed(file: string, env: Environment, host?: string): boolean {
-  const owner = readJsonFile<AgentProcess & { host?: string }>(file);
-  if (!owner) return true;
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  const owner = stats?.isFile() && readJsonFile<AgentProcess & { host?: string }>(file);
+  if (!stats || !owner) return true;
   const health = owner.host === host ? healthOfProcess(owner, env) : 'unknown';
   if (health !== 'unknown') return health === 'dead';
   // Where only `ps` is refused, the pid is known to be in use, and most likely by an owner that is too busy to renew.
   const limit = owner.host === host && owner.namespace === ownNamespace() ? HOUR : MINUTE;
-  return Math.abs(Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0)) > limit;
+  return Math.abs(Date.now() - stats.mtimeMs) > limit;
 }
