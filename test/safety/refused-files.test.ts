@@ -119,12 +119,15 @@ describe('a dialog on the file', () => {
     }
   });
 
-  test('counts when it ends in its pane with no edit made, and not when the edit is made', () => {
+  test.each([
+    ['a prompt', e.prompt('No, leave it.')],
+    ['an interrupt', e.event('Interrupt', { reason: 'permission_denied' })],
+  ])('counts when %s ends it in its pane with no edit made, and not when the edit is made', (_name, ending) => {
     const { box, agent } = session();
     const { again } = project(box);
     agent.send(editOf(box), { ...editOf(box), hook_event_name: 'PostToolUse' });
     expect(again({ title: 'First?' }).status).toBe(0);
-    agent.send(editOf(box), e.prompt('No, leave it.'));
+    agent.send(editOf(box), ending);
     expect(again().status).toBe(3);
   });
 
