@@ -7,6 +7,31 @@ const DIALOG_TYPES = ['permission', 'form', 'plan'] as const;
 
 const text = z.optional(z.string());
 
+const limit = z.optional(z.number());
+
+/** What an MCP server asks of one answer, under JSON Schema's own names. */
+const fieldSchema = z.lazy(() =>
+  z.looseObject({
+    name: z.string(),
+    type: storedEnum(['string', 'number', 'integer', 'boolean', 'array']),
+    required: z.boolean(),
+    description: text,
+    /** Labels, or one text. It is sent only as the person's own pick. */
+    default: z.optional(z.array(z.string())),
+    minimum: limit,
+    maximum: limit,
+    exclusiveMinimum: limit,
+    exclusiveMaximum: limit,
+    minLength: limit,
+    maxLength: limit,
+    minItems: limit,
+    maxItems: limit,
+    format: text,
+    pattern: text,
+  }),
+);
+export type Field = z.infer<typeof fieldSchema>;
+
 const questionSchema = z.lazy(() =>
   z.looseObject({
     question: z.string(),
@@ -14,7 +39,9 @@ const questionSchema = z.lazy(() =>
     multiSelect: z.boolean(),
     /** It takes no free text. */
     onlyOptions: z.optional(z.boolean()),
-    options: z.array(z.looseObject({ label: z.string(), description: z.string(), preview: text })),
+    /** `sentAs` is the value that an MCP server gets for the label. */
+    options: z.array(z.looseObject({ label: z.string(), description: z.string(), preview: text, sentAs: text })),
+    field: z.optional(fieldSchema),
   }),
 );
 export type Question = z.infer<typeof questionSchema>;
@@ -29,6 +56,10 @@ const contentSchema = z.lazy(() =>
     files: z.optional(z.array(z.looseObject({ path: z.string(), diff: z.string(), leadsTo: text }))),
     plan: text,
     questions: z.optional(z.array(questionSchema)),
+    /** The MCP server that asks, with its message, and the page that it wants opened in place of a form. */
+    server: text,
+    message: text,
+    url: text,
     /** All other input of the tool, so that nothing is allowed unseen. */
     details: z.optional(z.array(z.looseObject({ name: z.string(), value: z.string() }))),
     /** What `allow --always` would grant, in words. */
@@ -52,7 +83,7 @@ const answerSchema = z.lazy(() =>
     note: z.string(),
     always: z.optional(z.boolean()),
     mode: text,
-    /** For each question of a form: the chosen labels, or one free text. */
+    /** For each question of a form: the chosen labels, or one free text. Empty for a field that is left out. */
     picks: z.optional(z.array(z.array(z.string()))),
   }),
 );

@@ -3,6 +3,7 @@ import type { DialogAnswer, DialogContent, Question } from '../../../schemas/dia
 import { NeedsError, Refused } from '../errors';
 import { checkedNote } from '../rulings/decide';
 import { visible } from '../text/visible';
+import { fieldValue } from './fields';
 
 /** A function, so that only a command that checks an answer builds it. */
 export function picksSchema(): z.ZodMiniType<(string | string[])[]> {
@@ -26,15 +27,20 @@ function usage(message: string, hint: string): NeedsError {
   return new NeedsError('usage', message, hint);
 }
 
-/** A label can be given as it is, or as a screen shows it. Case and outer spaces count only where they tell two apart. */
+/**
+ * A label can be given as it is, as a screen shows it, or as the value that it is sent as. Case and outer spaces count
+ * only where they tell two apart.
+ */
 function labelFor({ options }: Question, text: string): string | undefined {
-  const labels = options.map(({ label }) => label);
   const trim = (each: string): string => each.trim();
   const loose = (each: string): string => visible(each.trim()).toLowerCase();
-  return [String, visible, trim, loose].flatMap((read) => labels.filter((label) => read(label) === read(text)))[0];
+  return [String, visible, trim, loose].flatMap((read) => [
+    ...options.filter(({ label }) => read(label) === read(text)),
+    ...options.filter(({ sentAs }) => sentAs && read(sentAs) === read(text)),
+  ])[0]?.label;
 }
 
-function pickOf(question: Question, given: string | string[]): string[] {
+function labelsOrText(question: Question, given: string | string[]): string[] {
   const whole = [given].flat().join(', ');
   // A list of two labels is never the one label that reads the same.
   const one = Array.isArray(given) && given.length > 1 ? undefined : labelFor(question, whole);
@@ -53,10 +59,21 @@ function pickOf(question: Question, given: string | string[]): string[] {
   return labels;
 }
 
+/** Checks the answer to one question. An empty one leaves a field out, where that is allowed. */
+export function pickOf(question: Question, given: string | string[]): string[] {
+  if (!question.field) return labelsOrText(question, given);
+  const pick = [given].flat().join('').trim() === '' ? [] : labelsOrText(question, given);
+  fieldValue(question, pick);
+  return pick;
+}
+
 /** Replaces each label of the form `from` by the one at its position in `to`. One is masked and the other exact. */
 export function relabelled(from: DialogContent, to: DialogContent, pick: string, question: number): string {
-  const position = from.questions?.[question]?.options.findIndex(({ label }) => label === pick) ?? -1;
-  return to.questions?.[question]?.options[position]?.label ?? pick;
+  const labelsIn = ({ questions = [] }: DialogContent): string[] => {
+    const { options = [], field } = questions[question] ?? {};
+    return [...options.map(({ label }) => label), ...(field?.default ?? [])];
+  };
+  return labelsIn(to)[labelsIn(from).indexOf(pick)] ?? pick;
 }
 
 function picksOf({ questions = [] }: DialogContent, picks: AnswerInput['picks'] = []): string[][] {
@@ -84,9 +101,10 @@ function assertOffered(content: DialogContent, { always, mode }: AnswerInput): v
 export function checkedAnswer(content: DialogContent, input: AnswerInput): DialogAnswer {
   const isForm = content.type === 'form';
   const { always, mode, picks } = input;
-  const decision = input.decision?.trim().toLowerCase() ?? (isForm && picks ? 'allow' : '');
+  const word = input.decision?.trim().toLowerCase() ?? (isForm && picks ? 'allow' : '');
+  const decision = (isForm && { accept: 'allow', decline: 'deny' }[word]) || word;
   if (decision !== 'allow' && decision !== 'deny') {
-    const hint = isForm ? 'Give a pick for each question, or deny it.' : 'Give allow or deny.';
+    const hint = content.questions?.length ? 'Give a pick for each question, or deny it.' : 'Give allow or deny.';
     throw usage('The answer is not one that this dialog takes.', hint);
   }
   if (picks && !isForm) throw usage(`A ${content.type} has no questions to pick for.`, 'Give allow or deny.');
@@ -110,8 +128,8 @@ export function describeAnswer(
   { decision, note, always, mode, picks }: DialogAnswer,
 ): string {
   const verbs = type === 'plan' ? { allow: 'approved', deny: 'sent back' } : { allow: 'allowed', deny: 'denied' };
-  const said = picks
-    ? `answered: ${picks.map((pick) => pick.join(', ')).join('; ')}`
+  const said = picks?.length
+    ? `answered: ${picks.map((pick) => pick.join(', ') || '(left out)').join('; ')}`
     : (verbs[decision] ?? `answered "${decision}"`);
   return [said, always && ' always', mode && ` in mode ${mode}`, note && `, with the note: ${note}`]
     .filter(Boolean)
