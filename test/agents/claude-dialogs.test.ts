@@ -156,7 +156,11 @@ describe("Claude Code's dialogs", () => {
     const [planFile] = /\/home\/tester\/\.claude\/plans\/[\w-]+\.md/.exec((await lastHeard(machine)).whole);
     machine.write(planFile, PLAN);
     const [first] = await dialogsAfter('please-propose');
-    expect(await machine.needs('show', first.id)).toMatchObject({ type: 'plan', plan: PLAN });
+    expect(await machine.needs('show', first.id)).toMatchObject({
+      type: 'plan',
+      plan: PLAN,
+      modes: ['default', 'acceptEdits', 'auto'],
+    });
     expect(await heardAfter(first.id, 'deny', '--note', 'Add a test step.')).toContain('Add a test step.');
     await machine.see(/plan mode on/);
     const [second] = await dialogsAfter('please-propose');

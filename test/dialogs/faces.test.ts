@@ -1,3 +1,4 @@
+import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, sandbox } from '../support/sandbox';
@@ -53,4 +54,18 @@ test('no dialog is held where an agent could write the answer', async () => {
   box.env.XDG_STATE_HOME = join(box.store, 'state');
   const { answerable, why, hook } = await session({}, box).ask(bash());
   expect([answerable, why, (await hook.done).stdout]).toEqual([false, expect.stringContaining('inside the store'), '']);
+});
+
+test("tick removes a killed hook's hand-off files, and leaves a waiting hook's", async () => {
+  const { box, ask } = session();
+  const [killed, waiting] = [await ask(bash('npm ci')), await ask(bash())];
+  const folder = join(box.home, '.local/state/needs/handoff');
+  killed.hook.child.kill('SIGKILL');
+  await killed.hook.done;
+  for (const name of [`${killed.id}.taken`, `${killed.id}.claim/token`, 'd-old.result', 'd-new.result'])
+    box.write(join(folder, name), '""');
+  for (const name of ['d-old.result', `${waiting.id}.waiter`]) utimesSync(join(folder, name), 1, 1);
+  box.ok(['tick']);
+  expect(readdirSync(folder).sort()).toEqual([`${waiting.id}.waiter`, 'd-new.result']);
+  box.ok(['answer', waiting.id, 'allow']);
 });

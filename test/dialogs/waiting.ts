@@ -25,3 +25,34 @@ export function session(env = {}, box = sandbox()) {
   };
   return { box, agent, ask };
 }
+
+export const DEPLOY = {
+  type: 'object',
+  properties: {
+    env: {
+      type: 'string',
+      title: 'Where',
+      description: 'The cluster to deploy to',
+      oneOf: [
+        { const: 'stg', title: 'Staging' },
+        { const: 'prd', title: 'Production' },
+      ],
+    },
+    replicas: { type: 'integer', title: 'Replicas', minimum: 1, maximum: 9, default: 3 },
+    notify: { type: 'boolean', default: true },
+    zones: { type: 'array', items: { type: 'string', enum: ['a', 'b', 'c'] }, maxItems: 2 },
+    contact: { type: 'string', format: 'email' },
+  },
+  required: ['env', 'replicas'],
+};
+export const mcpForm = (requested_schema = DEPLOY, more = {}) => ({
+  hook_event_name: 'Elicitation',
+  mcp_server_name: 'deployer',
+  message: 'How shall it go out?',
+  mode: 'form',
+  requested_schema,
+  ...more,
+});
+/** What our plugin tells the hook, so that it waits on a form. */
+export const WITH_PLUGIN = { NEEDS_FORM_KEY: '1' };
+export const resultOf = async ({ hook }) => (await hook.done).json.hookSpecificOutput;

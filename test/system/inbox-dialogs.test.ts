@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bash, ran, request, session } from '../dialogs/waiting';
+import { bash, mcpForm, ran, request, resultOf, session, WITH_PLUGIN } from '../dialogs/waiting';
 import { glance, inbox, read } from './inbox-pane';
 
 const SUGGESTED = {
@@ -137,4 +137,23 @@ test('a reply is listed until it is delivered, and says why where it cannot be',
   await read();
   await press(pane, 'x', '✓ The reply is cleared');
   expect(box.json(['status']).replies).toEqual([]);
+});
+
+test("an MCP server's form starts with its defaults, checks what is typed, and leaves fields out", async () => {
+  const { box, ask } = session(WITH_PLUGIN);
+  const form = await ask(mcpForm());
+  const pane = await inbox(box);
+  await press(pane, 'y', 'Question 1 has no answer yet');
+  await press(pane, '2', /✓ Where: Production[\s\S]*default: 3[\s\S]*✓ 3/);
+  pane.keys('t');
+  pane.enter('0');
+  await pane.see('"Replicas" takes at most 9');
+  await press(pane, 'BSpace', 'Your answer');
+  await press(pane, 'Enter', '✓ Replicas: 3');
+  await press(pane, '0', '- notify: left out');
+  await press(pane, '3', '✓ c');
+  await press(pane, 'Enter', '✓ zones: c');
+  await press(pane, 'Right', '- contact: left out');
+  await press(pane, 'y', '✓ Answered');
+  expect((await resultOf(form)).content).toEqual({ env: 'prd', replicas: 3, zones: ['c'] });
 });

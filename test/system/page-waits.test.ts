@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { noticesOf } from '../../src/domain/notices/plan';
-import { bash, ran, request, session } from '../dialogs/waiting';
+import { bash, mcpForm, ran, request, resultOf, session, WITH_PLUGIN } from '../dialogs/waiting';
 import { agentIn, statusOf } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
 import { DESKTOP, expectSound, opened, PHONE } from '../support/browser';
@@ -15,7 +15,7 @@ const question = (text, labels, multiSelect = false) => ({
 /** A session with these dialogs open, and the page on the first. */
 async function waiting(device, ...events) {
   const world = await opened(device, async (box) => {
-    const { agent, ask } = session({}, box);
+    const { agent, ask } = session(WITH_PLUGIN, box);
     const dialogs = [];
     for (const event of events) dialogs.push(await ask(event));
     return { agent, dialogs };
@@ -207,4 +207,30 @@ test('the reply box under a closed dialog stands below the question that it woul
   await page.getByText('Its session:').click();
   await page.getByLabel('Your reply').waitFor();
   await see('offsets or cursors');
+});
+
+test("an MCP server's form shows its rules and defaults, and its address is a link", async () => {
+  const url = 'https://example.com/sign-in?state=1';
+  const { page, dialogs, see, button, server } = await waiting(PHONE, mcpForm(), mcpForm(null, { mode: 'url', url }));
+  await see('The cluster to deploy to');
+  await expectSound(page);
+  expect(await page.getByRole('textbox', { name: 'Replicas' }).inputValue()).toBe('3');
+  await page.getByRole('radio', { name: 'Staging' }).check();
+  await button('Leave it out');
+  await page.getByRole('checkbox', { name: 'b' }).check();
+  await page.getByRole('textbox', { name: 'contact' }).fill('me');
+  await button('Send');
+  await see('"contact" takes an email address.');
+  await page.getByRole('textbox', { name: 'contact' }).fill('me@example.com');
+  await button('Send');
+  expect((await resultOf(dialogs[0])).content).toEqual({
+    env: 'stg',
+    replicas: 3,
+    zones: ['b'],
+    contact: 'me@example.com',
+  });
+  await page.goto(`${server.origin}/#/dialog/${dialogs[1].id}`);
+  expect(await page.getByRole('link', { name: url, exact: true }).getAttribute('href')).toBe(url);
+  await button('Accept');
+  expect((await resultOf(dialogs[1])).action).toBe('accept');
 });

@@ -1,7 +1,9 @@
 import type { DialogAnswer, DialogRecord } from '../../../schemas/dialog';
+import type { Health } from '../../../schemas/fleet';
 import type { AgentProcess } from '../../../schemas/session';
 import type { DialogView } from '../../domain/dialogs/view';
 import { orNothing } from '../../domain/errors';
+import { DAY, MINUTE } from '../../domain/time';
 import { agentProcessOf, healthOfProcess } from '../../system/programs/processes';
 import type { Environment } from '../../system/programs/run';
 import { pause } from '../../system/sleep';
@@ -51,6 +53,12 @@ export class Handoff {
     for (const stage of ['waiter', 'taken']) folder.remove(`${id}.${stage}`);
   }
 
+  /** Has the process that waits let go of its dialog, with no answer. */
+  endWaiter(): void {
+    const waiter = this.folder.read(`${this.id}.waiter`) as AgentProcess | undefined;
+    if (waiter && healthOfProcess(waiter, this.env) === 'alive') process.kill(waiter.pid);
+  }
+
   /** Blocks until the waiter has dealt with the answer. It gives nothing where the waiter is gone, or had another. */
   offer(answer: DialogAnswer): Refusal | undefined {
     const { folder, id } = this;
@@ -76,6 +84,22 @@ export class Handoff {
     }
     return undefined;
   }
+}
+
+/** Removes what a killed hook or a killed `needs answer` has left. No hook waits for longer than a day. */
+export function forgetDeadHandoffs({ env, now }: Context): void {
+  const { folder } = new Handoff(env, '');
+  const healthOf = (name: string): Health | undefined => {
+    const waiter = folder.read(`${name.split('.')[0]}.waiter`) as AgentProcess | undefined;
+    return waiter && healthOfProcess(waiter, env);
+  };
+  const healths = new Map(folder.names().map((name) => [name, healthOf(name)]));
+  folder.expire(({ mtimeMs }, name) => {
+    const health = healths.get(name);
+    if (health === 'alive' || health === 'dead') return health === 'dead';
+    // With no waiter, a result may be about to be read.
+    return now() - mtimeMs > (health ? DAY : MINUTE);
+  });
 }
 
 /** Of several answers that a host sends to one dialog the newest counts, and null takes the earlier ones back. */

@@ -13,7 +13,7 @@ import { passGate } from '../events/events';
 import { dialogsOnScreen } from '../sessions/probe';
 import { readSession } from '../sessions/records';
 import { findSession } from '../status/status';
-import { Handoff, sendAnswer, sentAnswer } from './handoff';
+import { forgetDeadHandoffs, Handoff, sendAnswer, sentAnswer } from './handoff';
 import { exactTextOf, exactTexts, findDialog } from './records';
 
 /** A dialog's record is written this long at most before its session lists it. */
@@ -46,7 +46,7 @@ export function revealDialog(context: Context, text: string): DialogView {
   throw new Refused(`The exact text of ${id} was not kept.`, `Read it in its pane: \`needs jump ${sessionId}\`.`);
 }
 
-/** Forgets the exact text of dialogs whose end no hook has seen. An unknown one may be another store's, and gets a day. */
+/** Forgets what is left of dialogs whose end no hook has seen. An unknown one may be another store's, and gets a day. */
 export function forgetEndedDialogs(context: Context): void {
   const hasEnded = ({ mtimeMs }: { mtimeMs: number }, name: string): boolean => {
     if (!/^d-\w+\.json$/.test(name)) return false;
@@ -54,6 +54,7 @@ export function forgetEndedDialogs(context: Context): void {
     return status !== 'open' && context.now() - mtimeMs > (status ? LISTED_WITHIN : DAY);
   };
   orNothing(() => exactTexts(context).expire(hasEnded));
+  orNothing(() => forgetDeadHandoffs(context));
 }
 
 export function showSession(context: Context, text: string): SessionView {

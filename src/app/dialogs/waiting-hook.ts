@@ -4,7 +4,7 @@ import type { Session } from '../../../schemas/session';
 import { type Client, type ClientDialog, DialogEnded, type LinkedDialog } from '../../clients/client';
 import { assertPerson } from '../../domain/caller';
 import { checkedAnswer, relabelled } from '../../domain/dialogs/answer';
-import { dialogIdOf, excerptOf, isTooLarge, startOf } from '../../domain/dialogs/content';
+import { dialogIdOf, excerptOf, FORM_KEY_VARIABLE, isTooLarge, startOf } from '../../domain/dialogs/content';
 import { maskedAnswer, maskedContent, type TagOf } from '../../domain/dialogs/masking';
 import { messageOf, orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
@@ -54,6 +54,11 @@ export function setAway(context: Context, away: boolean): { away: boolean } {
 
 const WOULD_HIDE_IT = 'waiting for an answer would hide it from its pane, which is done only after `needs away on`';
 
+function mayNotHide(context: Context, { isHiddenWhileHookWaits, content }: ClientDialog): boolean {
+  const opensWithKey = content.server !== undefined && context.env[FORM_KEY_VARIABLE] === '1';
+  return isHiddenWhileHookWaits === true && !opensWithKey && !isAway(context);
+}
+
 /** A mask's tag is long enough that no agent can find two values with the same one by trying. */
 const TAG_DIGITS = 8;
 
@@ -91,7 +96,7 @@ function whyNotWaiting(context: Context, client: Client, asked: ClientDialog, ma
     return `its hook does not wait for answers; run \`needs setup ${client.name}\` on ${context.store.host}`;
   if (new Handoff(context.env, '').folder.path.startsWith(`${context.store.root}/`))
     return 'the state folder lies inside the store, where an agent could write the answer';
-  return asked.isHiddenWhileHookWaits && !isAway(context) ? WOULD_HIDE_IT : undefined;
+  return mayNotHide(context, asked) ? WOULD_HIDE_IT : undefined;
 }
 
 /** Stores all that a described dialog asks. It gives `awaited` where this process is to wait for the answer. */
@@ -160,7 +165,7 @@ function awaitEnding(context: Context, { record, asked }: WaitingHook): Promise<
   };
   const otherEnding = (): Ending | undefined => {
     if (process.ppid !== parent || !isStillOpen(context, record)) return { closed: true };
-    if (asked.isHiddenWhileHookWaits && !isAway(context)) return { released: WOULD_HIDE_IT };
+    if (mayNotHide(context, asked)) return { released: WOULD_HIDE_IT };
     return context.now() > until ? { released: 'it has been open for over a day' } : undefined;
   };
   return new Promise((resolve) => {
@@ -179,8 +184,8 @@ function awaitEnding(context: Context, { record, asked }: WaitingHook): Promise<
       (folder): FSWatcher[] => orNothing(() => [watch(folder, () => check(offered)).on('error', () => {})]) ?? [],
     );
     // A client ends its hook after a No or Esc in the pane, but so may anybody, with the dialog still up.
-    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
-      process.once(signal, () => check(() => ({ released: 'its hook was ended' })));
+    const released = asked.content.server === undefined ? 'its hook was ended' : 'it was left to its pane';
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(signal, () => check(() => ({ released })));
     void asked.ended?.then(() => check(() => ({ closed: true })));
     void asked.lost?.then(() => check(() => ({ released: 'the connection to its client was lost' })));
     check(offered);

@@ -3,9 +3,10 @@ import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, Payload } from '../client';
 import { changeOf, detailsOf, editOf, presentText, questionsIn, type Replacement } from '../common/dialog-content';
+import { planModes } from './modes';
 
-const PLAN_MODES = ['default', 'acceptEdits', 'auto', 'bypassPermissions'];
 const NOT_WAITING = 'no hook waits for its answer yet; if that lasts, run `needs setup claude` on its host';
+const later = () => require('./elicitation') as typeof import('./elicitation');
 const PLACES: Record<string, string> = {
   session: 'for this session',
   localSettings: "in this project's local settings",
@@ -49,14 +50,14 @@ function askedOf(tool: string, input: Payload, cwd: string): Partial<DialogConte
   return { files: [changeOf(cwd, path, before, textIn(content))], details: detailsOf(input, ['file_path', 'content']) };
 }
 
-function contentOf(payload: Payload): DialogContent {
+function contentOf(payload: Payload, env: Environment): DialogContent {
   const input = mappingIn(payload.tool_input);
   const about = { tool: textIn(payload.tool_name), cwd: textIn(payload.cwd) };
   if (about.tool === 'AskUserQuestion') return { type: 'form', ...about, questions: questionsIn(input.questions) };
   if (about.tool === 'ExitPlanMode') {
     const plan = textIn(input.plan);
     const details = detailsOf(input, ['plan', ...(plan.trim() ? ['planFilePath'] : [])]);
-    return { type: 'plan', ...about, plan, details, modes: PLAN_MODES };
+    return { type: 'plan', ...about, plan, details, modes: planModes(payload, env) };
   }
   const always = mappingsIn(payload.permission_suggestions).map(describeGrant);
   return { type: 'permission', ...about, ...askedOf(about.tool, input, about.cwd), always };
@@ -82,10 +83,12 @@ function decisionOf(payload: Payload, type: DialogContent['type'], answer: Dialo
 /** The dialog stays usable in the pane while its PermissionRequest hook waits, and the hook's output answers it. */
 export function claudeDialog(payload: Payload, env: Environment, isPrintMode: boolean): ClientDialog | undefined {
   if (payload.hook_event_name === 'Notification') return undefined;
-  const content = contentOf(payload);
+  const form = payload.hook_event_name === 'Elicitation' ? later().claudeForm(payload) : undefined;
+  const content = form?.content ?? contentOf(payload, env);
   // A form is announced a moment before its PermissionRequest.
   if (payload.hook_event_name === 'PreToolUse') return { content, whyNot: NOT_WAITING };
   if (isPrintMode) return { content, whyNot: 'it is in print mode, where waiting would stall the run' };
+  if (form) return form;
   return {
     content,
     // Subagents run in the background unless that is switched off, and the event does not say which kind it is.

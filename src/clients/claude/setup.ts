@@ -29,6 +29,7 @@ import {
   versionPart,
 } from '../common/setup-parts';
 import { sandboxPart } from '../common/setup-sandbox';
+import { FORM_PLUGIN } from './form-plugin';
 
 interface PluginSettings {
   /** Runs `needs hook reply`. */
@@ -78,7 +79,10 @@ async function look($) {
   if (ids.length > 0) await callNeeds($, { session_id, ids, failure: await speak($, session_id, text) });
 }
 
+${FORM_PLUGIN}
+
 export const register = (on) => {
+  offerForms(on);
   on('session.start', async ($, event, next) => {
     await $.env.set('${PLUGIN_VARIABLE}', event.isInteractive ? '1' : undefined);
     if (event.isInteractive) {
@@ -205,6 +209,8 @@ const HOOKS: Hook[] = [
   ...hooksOn(['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'], 'claude'),
   ...hooksOn(['PostToolUseFailure', 'PostToolBatch', 'Notification', 'StopFailure', 'SubagentStop'], 'claude'),
   { event: 'PermissionRequest', args: ['claude', '--wait'], options: { timeout: DAY / SECOND } },
+  { event: 'Elicitation', args: ['claude', '--wait'], options: { timeout: DAY / SECOND } },
+  ...hooksOn(['ElicitationResult'], 'claude'),
   ...hooksOn(['SessionEnd'], 'claude', LAST_MOMENT_TIMEOUT),
   { event: 'PreToolUse', args: ['claude'], matcher: 'AskUserQuestion', options: { timeout: TIMEOUT } },
   { event: 'Stop', ...WAKE },

@@ -6,6 +6,7 @@ import { mappingIn, textIn } from '../../domain/shape/values';
 import { roleOfName } from '../../domain/text/secret-settings';
 import type { Payload } from '../client';
 import { detailsOf } from './dialog-content';
+import { MCP_FORM } from './hook-protocol';
 
 // An MCP server's request for input (`elicitation/create`) as one of our forms, whichever client passes it on.
 
@@ -58,8 +59,11 @@ function optionsOf(from: z.infer<z.ZodMiniObject<typeof choices>>): Question['op
   const [offered, second] = [plain, from.oneOf, from.anyOf].filter((list) => list !== undefined);
   const options = offered?.map(({ const: value, title, description = '' }) => {
     const sentAs = String(value);
-    const isShared = offered.filter((other) => other.title === title).length > 1;
-    return { label: title?.trim() ? title + (isShared ? ` (${sentAs})` : '') : sentAs || '""', description, sentAs };
+    if (!title?.trim()) return { label: sentAs.trim() ? sentAs : `"${sentAs}"`, description, sentAs };
+    if (offered.some((other) => other.title === title && other.const !== value))
+      return { label: `${title} (${sentAs})`, description, sentAs };
+    const sent = title === sentAs || from === YES_OR_NO ? '' : `sent as "${sentAs}"`;
+    return { label: title, description: [description, sent].filter(Boolean).join('; '), sentAs };
   });
   return second || new Set(options?.map(({ label }) => label)).size < (options?.length ?? 0) ? [] : options;
 }
@@ -108,7 +112,7 @@ export function readElicitation(
 ): { content: DialogContent; whyNot?: string } {
   const { requestedSchema: schema, url } = request;
   const mode = request.mode ?? (url ? 'url' : 'form');
-  const about = { type: 'form' as const, tool: 'MCP form', cwd, server, message: textIn(request.message) };
+  const about = { type: 'form' as const, tool: MCP_FORM, cwd, server, message: textIn(request.message) };
   if (mode === 'url' && /^https?:$/.test(orNothing(() => new URL(textIn(url)).protocol) ?? ''))
     return { content: { ...about, url: textIn(url), questions: [] } };
   const other = mode === 'url' ? 'its address is no web address' : 'it is of a kind that needs does not know';

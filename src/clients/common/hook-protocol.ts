@@ -4,6 +4,7 @@ import { keptMessage } from '../../domain/sessions/message';
 import type { Dialog, SessionEvent, ToolCall, TurnEnd } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { cut } from '../../domain/text/visible';
+import { uniqueWord } from '../../system/files/atomic-write';
 import { agentProcessOf, callingProcess } from '../../system/programs/processes';
 import type { Environment } from '../../system/programs/run';
 import { currentPane, paneIdOf, socketOf } from '../../system/programs/tmux';
@@ -41,6 +42,13 @@ export function dialogAbout(call: ToolCall, type: Dialog['type'] = 'dialog'): Di
 /** A dialog of which the client tells only these words. */
 export function noticeDialog(message: string): Dialog {
   return { type: 'dialog', text: cut(keptMessage(message), MOST_IN_NOTICE), options: [] };
+}
+
+export const MCP_FORM = 'MCP form';
+
+/** No event says whose tool call a form belongs to. Its server stands as a subagent, so no other call's end closes it. */
+function formCallOf({ mcp_server_name, elicitation_id }: Payload): ToolCall {
+  return { tool: MCP_FORM, subagent: `mcp-${fingerprint([textIn(mcp_server_name), textIn(elicitation_id)])}` };
 }
 
 function pickedIn({ tool_input }: Payload): string[] | undefined {
@@ -90,6 +98,11 @@ function changeOf(payload: Payload, formTool: string): SessionEvent {
     case 'PostToolUseFailure':
     case 'PostToolBatch':
       return { type: 'tool-end', call: callOf(payload), picked: pickedIn(payload) };
+    case 'Elicitation':
+      // A form is announced only once, so one that looks the same is another.
+      return { type: 'dialog', dialog: dialogAbout({ ...formCallOf(payload), subject: uniqueWord() }, 'form') };
+    case 'ElicitationResult':
+      return { type: 'tool-end', call: formCallOf(payload) };
     case 'Notification':
       return noticeOf(payload);
     case 'Stop':

@@ -81,7 +81,7 @@ function picksOf({ questions = [] }: DialogContent, picks: AnswerInput['picks'] 
   const asked = questions.map(({ question }, at) => `${at + 1}. ${question}`).join(' ');
   throw usage(
     `The form has ${questions.length} to answer, and ${picks.length} came: ${asked}`,
-    'Give one pick for each question, in order.',
+    `Give one pick for each question, in order.${questions[0]?.field ? ' An empty one leaves an optional field out.' : ''}`,
   );
 }
 
@@ -127,7 +127,10 @@ export function describeAnswer(
   { type }: Pick<DialogContent, 'type'>,
   { decision, note, always, mode, picks }: DialogAnswer,
 ): string {
-  const verbs = type === 'plan' ? { allow: 'approved', deny: 'sent back' } : { allow: 'allowed', deny: 'denied' };
+  const verbs =
+    type === 'plan'
+      ? { allow: 'approved', deny: 'sent back' }
+      : { allow: picks ? 'accepted' : 'allowed', deny: 'denied' };
   const said = picks?.length
     ? `answered: ${picks.map((pick) => pick.join(', ') || '(left out)').join('; ')}`
     : (verbs[decision] ?? `answered "${decision}"`);

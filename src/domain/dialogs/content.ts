@@ -6,6 +6,9 @@ import { cut, trimmed } from '../text/visible';
 
 export const PLAN_MISSING = 'Its text is missing. Read it in its pane.';
 
+/** A client's plugin sets this for the client's hooks where one key in the pane opens a form that a hook hides. */
+export const FORM_KEY_VARIABLE = 'NEEDS_FORM_KEY';
+
 const MOST_IN_EXCERPT = 2000;
 const MOST_OPTIONS = 16;
 const MOST_IN_OPTION = 200;
@@ -30,17 +33,19 @@ export function isPlanMissing({ type, plan = '', tooLarge }: DialogContent): boo
   return type === 'plan' && !tooLarge && trimmed(plan) === '';
 }
 
-export function dialogTitle({ type, tool }: Pick<DialogContent, 'type' | 'tool'>): string {
+export function dialogTitle({ type, tool, server }: Pick<DialogContent, 'type' | 'tool' | 'server'>): string {
+  if (server !== undefined) return `The MCP server "${server}" asks`;
   return { permission: `Allow ${tool || 'a tool'}?`, form: 'The agent asks', plan: 'Approve the plan?' }[type] ?? type;
 }
 
 /** What it is about: a command, files, questions or a plan. */
 export function subjectOf(content: DialogContent): string {
-  const { command, files = [], plan, questions, details = [], start } = content;
+  const { command, files = [], plan, questions, details = [], start, server, message, url } = content;
   if (isPlanMissing(content)) return PLAN_MISSING;
   const telling = TELLING_DETAILS.map((name) => details.find((detail) => detail.name === name)).find(Boolean);
   const paths = files.length > 0 ? files.map(({ path }) => path).join(', ') : undefined;
   const asked = questions?.map(({ question }) => question).join('\n');
+  if (message !== undefined) return [`${server}:`, message || asked, url].filter(Boolean).join(' ');
   return start ?? asked ?? plan ?? command ?? paths ?? (telling ?? details[0])?.value ?? '';
 }
 
@@ -59,9 +64,10 @@ export function excerptOf(content: DialogContent): Pick<Dialog, 'type' | 'text' 
 
 /** A dialog that is too large to store keeps only its start. `masked` hides the credentials in that. */
 export function startOf(content: DialogContent, masked: (content: DialogContent) => DialogContent): DialogContent {
-  const { type, tool, cwd } = content;
+  const { type, tool, cwd, server } = content;
   // Masked before the last cut, which could split a credential and so hide it from the scan.
   const command = cut(subjectOf(content), LIMITS.dialogBytes);
-  const shown = masked({ type, tool: cut(tool, 200), cwd: cut(cwd, 4096), command });
-  return { type, tool: shown.tool, cwd: shown.cwd, start: cut(shown.command ?? '', MOST_IN_EXCERPT), tooLarge: true };
+  const about = { type, tool: cut(tool, 200), cwd: cut(cwd, 4096), ...(server && { server: cut(server, 200) }) };
+  const { command: start = '', ...shown } = masked({ ...about, command });
+  return { ...shown, masked: undefined, start: cut(start, MOST_IN_EXCERPT), tooLarge: true };
 }

@@ -115,7 +115,7 @@ function passageOf(text: string, key: string, owner: Record<string, unknown>): P
 }
 
 /** Our own words, which a value that happens to equal one must not change. */
-const FIXED = ['type', 'modes', 'decision', 'mode'];
+const FIXED = ['type', 'modes', 'format', 'decision', 'mode'];
 
 type Change = (text: string, key: string, owner: Record<string, unknown>) => string;
 

@@ -62,9 +62,19 @@ export function entryOfNeed(found: NeedWithRulings, row: NeedRow): HistoryEntry 
   };
 }
 
-export function textsOfDialog({ tool, cwd, command, plan, files, questions, details }: DialogContent): string[] {
+export function textsOfDialog({
+  tool,
+  cwd,
+  command,
+  plan,
+  files,
+  questions,
+  details,
+  ...mcp
+}: DialogContent): string[] {
   return [
     ...[tool, cwd, command ?? '', plan ?? ''],
+    ...[mcp.server, mcp.message, mcp.url].filter((text) => text !== undefined),
     ...(files ?? []).flatMap(({ path, diff }) => [path, diff]),
     ...(questions ?? []).map(({ question }) => question),
     ...(details ?? []).map(({ value }) => value),

@@ -1,7 +1,9 @@
 import type { DialogAnswer, Question } from '../../../schemas/dialog';
 import { describeAnswer } from '../dialogs/answer';
 import { excerptOf, isPlanMissing, masksIn, PLAN_MISSING } from '../dialogs/content';
+import { rulesOf } from '../dialogs/fields';
 import type { DialogView } from '../dialogs/view';
+import { orNothing } from '../errors';
 import type { DialogRow } from '../sessions/transitions';
 import { hiddenHostOf, rowOf, URL_IN_TEXT } from '../text/visible';
 import { sentence } from '../text/words';
@@ -18,8 +20,8 @@ function listed(names: string[]): string {
 
 /** What the person should know before they read a dialog's text. */
 export function cautionsOf(dialog: DialogView): string[] {
-  const { command = '', details = [], files = [], tooLarge } = dialog;
-  const texts = [command, ...details.map(({ value }) => value)];
+  const { command = '', details = [], files = [], tooLarge, message = '', url } = dialog;
+  const texts = [command, message, ...details.map(({ value }) => value)];
   const urls = texts.flatMap((text) => text.split(URL_IN_TEXT).filter((_, at) => at % 2 === 1));
   // An address with a variable in it leads wherever that says.
   const hosts = new Set(urls.flatMap((url) => (/[${]/.test(url) ? undefined : hiddenHostOf(url)) ?? []));
@@ -27,6 +29,8 @@ export function cautionsOf(dialog: DialogView): string[] {
     tooLarge && TOO_LARGE,
     isPlanMissing(dialog) && PLAN_MISSING,
     ...files.map(({ path, leadsTo }) => leadsTo && `${path} is a link, and leads to ${leadsTo}.`),
+    url &&
+      `This address leads to ${orNothing(() => new URL(url).host) ?? 'a masked host'}. Open it yourself: accepting opens nothing.`,
     hosts.size > 0 && `An address in it leads to ${listed([...hosts])}.`,
   );
 }
@@ -48,6 +52,20 @@ export function mayReveal({ masked, revealed, status }: DialogView): boolean {
 
 export function questionWords({ header, question, multiSelect }: Question): string {
   return `${header && `[${header}] `}${question}${multiSelect ? ' (one or more)' : ''}`;
+}
+
+/** All else that an MCP server says of a field: its description, and then its name and rules. */
+export function fieldWords({ question, options, field }: Question): string[] {
+  if (!field) return [];
+  const rules = rulesOf(field).map(({ words }) => words);
+  const isPlainText = field.type === 'string' && options.length === 0 && !field.format;
+  const facts = compact(
+    field.required ? 'Required' : 'Optional',
+    compact(isPlainText && 'text', ...rules).join(', '),
+    field.default && `default: ${field.default.join(', ')}`,
+    field.name !== question && `field: ${field.name}`,
+  );
+  return compact(field.description, facts.join(' · '));
 }
 
 /** What an answer has decided, in one line. */

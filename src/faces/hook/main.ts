@@ -14,6 +14,7 @@ import {
 import { STDERR, STDOUT, writeAll } from '../../app/io/streams';
 import { CLIENTS, hookNames } from '../../clients/all';
 import type { Client } from '../../clients/client';
+import { MCP_FORM } from '../../clients/common/hook-protocol';
 import { orNothing } from '../../domain/errors';
 import { textIn } from '../../domain/shape/values';
 import { usageParts } from '../../domain/words/sessions';
@@ -24,6 +25,7 @@ import { usageParts } from '../../domain/words/sessions';
 const later = {
   carriers: () => require('../../app/outbox/carriers') as typeof import('../../app/outbox/carriers'),
   dialog: () => require('../../app/hooks/take-dialog') as typeof import('../../app/hooks/take-dialog'),
+  forms: () => require('../../app/hooks/form-ends') as typeof import('../../app/hooks/form-ends'),
 };
 
 const OPTIONS = {
@@ -52,6 +54,9 @@ function takeEvent(client: Client, call: Call): Promise<void> | void {
   const context = hookContext(call, event);
   for (const change of event.unreported ?? []) recordAndFollow(context, client, change);
   const { change } = event;
+  if (change.type === 'tool-end' && change.call.tool === MCP_FORM)
+    return later.forms().takeFormResult(context, client, change.call, payload);
+  if (change.type === 'notice-answered') later.forms().endWithdrawnForms(context, client);
   const asked = change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, call.env));
   if (asked)
     return later.dialog().takeDialog(context, client, change.dialog, asked, payload, call.mayWait ? print : undefined);
@@ -90,11 +95,12 @@ async function wake({ readEvent }: Client, wakeHook: NonNullable<Client['wakeHoo
 
 /** Our plugins call this, not a client. With `ids` they report on replies that an earlier call gave them. */
 function servePlugin(options: ContextOptions): void {
-  const { session_id, ids, failure } = payloadIn(readHookInput());
+  const { session_id, ids, failure, opensForms } = payloadIn(readHookInput());
   const sessionId = textIn(session_id);
   const context = hookContext(options, { sessionId, cwd: '', change: { type: 'none' }, carriesMessages: false });
   const { claimForPlugin, takePluginReport } = later.carriers();
-  if (Array.isArray(ids)) takePluginReport(context, ids.map(textIn), textIn(failure));
+  if (opensForms) later.forms().leaveFormsToPane(context);
+  else if (Array.isArray(ids)) takePluginReport(context, ids.map(textIn), textIn(failure));
   else print(JSON.stringify(claimForPlugin(context, sessionId)));
 }
 

@@ -5,6 +5,7 @@ import { sentence } from '../../domain/text/words';
 import {
   cautionsOf,
   dialogStateWords,
+  fieldWords,
   maskWords,
   mayReveal,
   questionWords,
@@ -27,6 +28,7 @@ export function previewLines(preview: string | undefined, { colours }: Display):
 function questionLines({ questions = [] }: DialogView, display: Display): string[][] {
   return questions.map((question, at) => [
     ...paragraph(`${at + 1}. ${questionWords(question)}`, display, 'bold'),
+    ...paragraph(fieldWords(question), display, undefined, '  '),
     ...question.options.flatMap(({ label, description, preview }) => [
       ...prose(label, display.width, '  ').map(display.colours.cyan),
       ...paragraph(description, display, 'dim', '    '),
@@ -42,7 +44,7 @@ export function stateLines(dialog: DialogView, display: Display): string[] {
 
 /** All that a dialog asks, apart from a form's questions, with nothing cut. `howToReveal` says how to see past masks. */
 export function askedParts(dialog: DialogView, display: Display, howToReveal: string): string[][] {
-  const { start, command = start, files = [], plan, details = [], always, destructive } = dialog;
+  const { start, url, command = start ?? url, files = [], plan, details = [], always, destructive } = dialog;
   const masks = maskWords(dialog);
   return [
     paragraph(destructive && sentence(`Destructive: ${destructive}`), display, 'red'),
@@ -65,6 +67,7 @@ export function dialogLines(dialog: DialogView, display: Display): string[] {
   const howToReveal = dialog.revealed ? '' : `To see it all, on ${host}: needs show ${shortDialogId(id)} --reveal`;
   return sections(
     [colours.bold(visible(dialogTitle(dialog))), ...flowed(origin.map(colours.dim), colours.dim(' · '), width)],
+    paragraph(dialog.message, display),
     ...questionLines(dialog, display),
     ...askedParts(dialog, display, howToReveal),
     stateLines(dialog, display),

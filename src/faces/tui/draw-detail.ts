@@ -3,14 +3,14 @@ import type { DialogView } from '../../domain/dialogs/view';
 import { errorLines } from '../../domain/errors';
 import { diffLines } from '../../domain/evidence/stored';
 import type { Action } from '../../domain/inbox/action';
-import { OPTION_KEYS } from '../../domain/inbox/actions/dialogs';
+import { isOptional, OPTION_KEYS } from '../../domain/inbox/actions/dialogs';
 import { type Choice, choicesOf } from '../../domain/inbox/actions/needs';
 import { type Block, type Fact, type InboxItem, itemOf } from '../../domain/inbox/item';
 import type { NeedView } from '../../domain/needs/view';
 import { describeRuling } from '../../domain/rulings/wording';
 import { trimmed, visible } from '../../domain/text/visible';
 import { nameFrom, sentence } from '../../domain/text/words';
-import { questionWords } from '../../domain/words/dialogs';
+import { fieldWords, questionWords } from '../../domain/words/dialogs';
 import { fileWords, notPlainWords } from '../../domain/words/diffs';
 import { compact, earlierSentences, evidenceWords, optionTags } from '../../domain/words/needs';
 import { askedParts, previewLines, stateLines, verbatim } from '../terminal/dialog-lines';
@@ -158,8 +158,10 @@ function questionLines(stored: Question, shown: Question, at: number, form: Form
   const { question, options } = shown;
   const { colours, width } = display;
   const pick = form.picks[at];
+  const named = shown.field ? `${question}:` : question;
   if (at < form.at && isPicked(form, at))
-    return prose(`✓ ${question} ${[pick].flat().join(', ')}`, width).map(colours.green);
+    return prose(`✓ ${named} ${[pick].flat().join(', ')}`, width).map(colours.green);
+  if (at < form.at && isOptional(shown)) return prose(`- ${named} left out`, width).map(colours.dim);
   const isPresent = at === form.at;
   const keyed = (key: string, lines: string[]): string[] =>
     lines.map((line, row) => `${row > 0 ? '   ' : colours.cyan(key)} ${line}`);
@@ -172,9 +174,15 @@ function questionLines(stored: Question, shown: Question, at: number, form: Form
       ...previewLines(preview, display).flatMap((line) => folded(line, display)),
     ];
   });
-  const typed = pick && typeof pick === 'string' ? `✓ ${pick}` : 'Type your own answer';
-  const lines = [...prose(questionWords(shown), width).map(colours.bold), ...optionLines];
-  return isPresent ? [...lines, ...keyed('[t]', prose(typed, width - 4))] : lines.map(colours.dim);
+  const typed = pick && typeof pick === 'string' ? `✓ ${pick}` : '';
+  const invitation = shown.onlyOptions ? 'Type a label' : options.length > 0 ? 'Type your own answer' : 'Type it';
+  const lines = [
+    ...prose(questionWords(shown), width).map(colours.bold),
+    ...paragraph(fieldWords(shown), display),
+    ...optionLines,
+    ...(isPresent || typed ? keyed(isPresent ? '[t]' : '   ', prose(typed || invitation, width - 4)) : []),
+  ];
+  return isPresent ? lines : lines.map(colours.dim);
 }
 
 /** Answered questions shrink to a line, which keeps the present one in view. */
@@ -198,13 +206,14 @@ function dialogLines(state: State, dialog: DialogView, { facts, actions }: Inbox
   const head = [
     ...factLines(facts, display),
     display.colours.dim(visible(`Folder: ${dialog.cwd}`)),
-    ...(dialog.type === 'form' ? [] : answerLines(actions, display)),
+    ...(dialog.questions?.length ? [] : answerLines(actions, display)),
     ...stateLines(dialog, display),
     ...paragraph(dialog.status === 'open' && !dialog.answerable && jump, display, 'cyan'),
     ...noteLines(state, display),
   ];
   return sections(
     head.flatMap((line) => folded(line, display)),
+    paragraph(shown.message, display),
     ...formParts(dialog, shown, form, display),
     askedLines(shown, display),
   );

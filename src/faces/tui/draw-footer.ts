@@ -1,6 +1,6 @@
 import type { DialogView } from '../../domain/dialogs/view';
 import type { Action } from '../../domain/inbox/action';
-import { isFillable, isMode } from '../../domain/inbox/actions/dialogs';
+import { isFillable, isMode, isOptional } from '../../domain/inbox/actions/dialogs';
 import { PUT_OFF_HELP } from '../../domain/inbox/actions/put-off';
 import { inOneLine, visible, visibleLines } from '../../domain/text/visible';
 import { mayReveal } from '../../domain/words/dialogs';
@@ -27,8 +27,9 @@ function formHints(state: State, dialog: DialogView): Hints {
   const { length } = question.options;
   return {
     ...(length > 0 && { [`1-${Math.min(9, length)}`]: question.multiSelect ? 'tick' : 'pick' }),
-    ...(isPicked(form, form.at) && { Enter: 'go on' }),
+    ...((isPicked(form, form.at) || isOptional(question)) && { Enter: 'go on' }),
     t: 'type',
+    ...(isOptional(question) && { 0: 'leave out' }),
     ...(dialog.questions?.length !== 1 && { '←/→': 'question' }),
   };
 }

@@ -1,10 +1,13 @@
+import { pickOf } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
+import { messageOf } from '../../domain/errors';
 import { divided, partWith, upTo } from '../../domain/evidence/stored';
 import type { Action } from '../../domain/inbox/action';
 import {
   firstUnanswered,
+  hasPreviews,
   isFillable,
-  mustBeSeenWhole,
+  isOptional,
   OPTION_KEYS,
   toggledLabels,
 } from '../../domain/inbox/actions/dialogs';
@@ -53,17 +56,25 @@ function pressOnForm(state: State, dialog: DialogView, key: Key): Step | undefin
   const answered = (pick: string[] | string): Form => ({ at: at + 1, picks: picks.with(at, pick) });
   if (key.name === 'y' || (key.name === 'enter' && !question)) return send(state, dialog, form, key);
   if (key.name === 'left') return goTo(at - 1);
-  if (key.name === 'right' || (key.name === 'enter' && isPicked(form, at))) return goTo(at + 1);
+  if (key.name === 'right') return goTo(at + 1);
   if (!question) return undefined;
-  if (key.name === 't') {
-    const submit = (closed: State, text: string): Step => withForm(closed, dialog, answered(text.trim()));
-    const typed = typeof picks[at] === 'string' ? picks[at] : '';
-    return editing(state, { label: 'Your answer', hints: { Enter: 'keep it' }, needsText: true, submit }, typed);
-  }
+  if (key.name === 'enter' && (isPicked(form, at) || isOptional(question))) return goTo(at + 1);
+  if (key.name === '0' && isOptional(question)) return withForm(state, dialog, answered(''));
+  const typing = (from: State, text: string): State =>
+    editing(from, { label: 'Your answer', hints: { Enter: 'keep it' }, needsText: true, submit }, text);
+  const submit = (closed: State, text: string): Step => {
+    try {
+      const pick = pickOf(question, text);
+      return withForm(closed, dialog, answered(question.onlyOptions ? pick : text.trim()));
+    } catch (error) {
+      return hint(typing(closed, text), messageOf(error));
+    }
+  };
+  if (key.name === 't') return typing(state, typeof picks[at] === 'string' ? picks[at] : '');
   const label = question.options[OPTION_KEYS.indexOf(key.name)]?.label;
   if (label === undefined) return undefined;
   if (key.inBurst || key.at < state.guard.readyAt) return tooQuick(state, key);
-  const unseen = mustBeSeenWhole(dialog) && notYetSeen(state);
+  const unseen = hasPreviews(dialog) && notYetSeen(state);
   if (unseen) return unseen;
   if (question.multiSelect)
     return withForm(state, dialog, { at, picks: picks.with(at, toggledLabels(question, labelsAt(form, at), label)) });

@@ -4,6 +4,7 @@ import { whyNoReply } from '../../clients/all';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';
 import type { Action, Confirmation, Draft, Undo } from '../../domain/inbox/action';
+import { firstPickOf } from '../../domain/inbox/actions/dialogs';
 import { takeRecommendations } from '../../domain/inbox/actions/needs';
 import { actionsOf } from '../../domain/inbox/item';
 import type { InboxView, Section } from '../../domain/inbox/sections';
@@ -152,7 +153,7 @@ export function editing(state: State, editor: Editor, text = ''): State {
 }
 
 export function formOf({ forms }: State, { id, questions = [] }: DialogView): Form {
-  return forms[id] ?? { at: 0, picks: questions.map(() => '') };
+  return forms[id] ?? { at: 0, picks: questions.map(firstPickOf) };
 }
 
 export function labelsAt({ picks }: Form, at: number): string[] {

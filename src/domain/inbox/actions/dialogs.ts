@@ -21,12 +21,12 @@ const DENY = { decision: 'deny' };
 /** Longer grants are read in the dialog's body. */
 const MOST_GRANT_CHARACTERS = 80;
 
-function choicesOf({ type, always = [], modes = [] }: DialogView, { picks = [] }: Draft): Choice[] {
+function choicesOf({ type, always = [], modes = [], questions }: DialogView, { picks = [] }: Draft): Choice[] {
   const pair = (yes: string, no: string, answer: AnswerInput = ALLOW): Choice[] => [
     { name: 'allow', press: 'y', hint: yes, answer },
     { name: 'deny', press: 'n', hint: no, answer: DENY },
   ];
-  if (type === 'form') return pair('send', 'decline', { ...ALLOW, picks });
+  if (type === 'form') return pair(questions?.length === 0 ? 'accept' : 'send', 'decline', { ...ALLOW, picks });
   if (type === 'permission') {
     const forever = { name: 'always', press: 'a', hint: 'always', answer: { ...ALLOW, always: true } };
     return [...pair('allow', 'deny'), ...(always.length > 0 ? [forever] : [])];
@@ -38,14 +38,27 @@ function choicesOf({ type, always = [], modes = [] }: DialogView, { picks = [] }
   return [...pair('approve', 'send back'), ...inModes];
 }
 
-/** A form's labels speak for themselves, unless they have previews. */
-export function mustBeSeenWhole({ type, questions = [] }: DialogView): boolean {
-  return type !== 'form' || questions.some(({ options }) => options.some(({ preview }) => preview));
+export function hasPreviews({ questions = [] }: DialogView): boolean {
+  return questions.some(({ options }) => options.some(({ preview }) => preview));
 }
 
-/** The place of the first question of a form that has no answer, or -1. */
+/** A form's labels speak for themselves, unless they have previews. An MCP server's form starts with its defaults filled in. */
+function mustBeSeenWhole(dialog: DialogView): boolean {
+  return dialog.type !== 'form' || dialog.server !== undefined || hasPreviews(dialog);
+}
+
+/** What a screen has filled in before the person types. */
+export function firstPickOf({ options, field }: Question): string[] | string {
+  return (options.length > 0 ? field?.default : field?.default?.[0]) ?? '';
+}
+
+export function isOptional({ field }: Question): boolean {
+  return field?.required === false;
+}
+
+/** The place of the first question of a form that still needs an answer, or -1. */
 export function firstUnanswered({ questions = [] }: DialogView, picks: Draft['picks'] = []): number {
-  return questions.findIndex((_, at) => !picks[at]?.length);
+  return questions.findIndex((question, at) => !picks[at]?.length && !isOptional(question));
 }
 
 /** Ticks or unticks one label of a question that takes several. They stay in the question's order. */
@@ -53,8 +66,8 @@ export function toggledLabels({ options }: Question, ticked: readonly string[], 
   return options.map((option) => option.label).filter((each) => ticked.includes(each) !== (each === label));
 }
 
-export function isFillable({ type, answerable, tooLarge }: DialogView): boolean {
-  return type === 'form' && answerable && !tooLarge;
+export function isFillable({ questions = [], answerable }: DialogView): boolean {
+  return questions.length > 0 && answerable;
 }
 
 /** A screen lists a plan's permission modes apart from its two plain answers. */

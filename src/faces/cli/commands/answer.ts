@@ -30,7 +30,7 @@ export const defineAnswer: Define = (command, cli) => {
     .option('--mode <mode>', 'for a plan: the permission mode to go on in (default: no wider than before)')
     .option(
       '--pick <text>',
-      'for a form, once for each question in order: a label, labels joined by commas, or free text',
+      'for a form, once for each question in order: a label, labels joined by commas, or free text; empty leaves an optional field out',
       collect,
     )
     .option('--from <file>', 'the answer as YAML or JSON, or a list of picks; - reads standard input')

@@ -11,11 +11,16 @@ import type { Cli } from '../cli';
 // `needs show` for a dialog or a session. It is loaded on demand, so that showing a need starts sooner.
 
 function howToAnswer(dialog: DialogView): string[] {
-  const { id, type, answerable, status, sessionId, questions = [], always = [], tooLarge } = dialog;
+  const { id, answerable, status, sessionId, questions = [], always = [], tooLarge } = dialog;
   if (!answerable) return status === 'open' ? [visible(`To go to its pane: needs jump ${sessionId}`)] : [];
   const allow =
-    type === 'form' ? questions.map(() => '--pick TEXT').join(' ') : `allow${always.length > 0 ? ' [--always]' : ''}`;
-  return [`To answer: needs answer ${id} ${tooLarge ? '' : `${allow} | `}deny [--note TEXT]`];
+    questions.length > 0
+      ? questions.map(() => '--pick TEXT').join(' ')
+      : `allow${always.length > 0 ? ' [--always]' : ''}`;
+  const skip = questions.some(({ field }) => field?.required === false)
+    ? ["--pick '' leaves an optional field out."]
+    : [];
+  return [`To answer: needs answer ${id} ${tooLarge ? '' : `${allow} | `}deny [--note TEXT]`, ...skip];
 }
 
 function sessionLines(session: SessionView, display: Display): string[] {

@@ -3,10 +3,17 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Question } from '../../../../../schemas/dialog';
 import type { DialogView } from '../../../../domain/dialogs/view';
 import type { Action } from '../../../../domain/inbox/action';
-import { isFillable, isMode, OPTION_KEYS, toggledLabels } from '../../../../domain/inbox/actions/dialogs';
+import {
+  firstPickOf,
+  isFillable,
+  isMode,
+  isOptional,
+  OPTION_KEYS,
+  toggledLabels,
+} from '../../../../domain/inbox/actions/dialogs';
 import type { InboxItem } from '../../../../domain/inbox/item';
 import { withDestinations } from '../../../../domain/text/visible';
-import { questionWords } from '../../../../domain/words/dialogs';
+import { fieldWords, questionWords } from '../../../../domain/words/dialogs';
 import { ActionButtons, useRunner } from '../kit/actions';
 import { Button, bound, ErrorNotice, Notice, plain } from '../kit/controls';
 import { jsonDraft, type Kept, noteOf } from '../kit/memory';
@@ -80,7 +87,9 @@ function formOf({ id }: DialogView): Kept<Filled[]> {
 
 function filledIn(dialog: DialogView): Filled[] {
   const filled = formOf(dialog).get();
-  return dialog.questions?.map((_, at) => filled[at] ?? BLANK) ?? [];
+  const firstOf = (pick: string[] | string): Filled =>
+    typeof pick === 'string' ? { labels: [], typed: pick } : { labels: pick, typed: '' };
+  return dialog.questions?.map((question, at) => filled[at] ?? firstOf(firstPickOf(question))) ?? [];
 }
 
 /** What is filled in, as an answer takes it. */
@@ -108,6 +117,9 @@ export function Questions({ dialog, shown, isLocked }: Props & { shown: DialogVi
     return (
       <fieldset key={place} disabled={isLocked} onFocusIn={() => setPresent(place)}>
         <legend>{plain(withDestinations(questionWords(inWords)))}</legend>
+        {fieldWords(inWords).map((words) => (
+          <small key={words}>{plain(withDestinations(words))}</small>
+        ))}
         {inWords.options.map(({ label: words, description, preview }, at) => {
           const label = options[at]?.label ?? words;
           return [
@@ -127,13 +139,16 @@ export function Questions({ dialog, shown, isLocked }: Props & { shown: DialogVi
             preview && <Verbatim key={`preview ${at}`} text={preview} />,
           ];
         })}
-        <input
-          class={labels.length > 0 ? 'unused' : ''}
-          aria-label="Your own answer"
-          placeholder="Or your own answer"
-          aria-keyshortcuts={place === present ? 't' : undefined}
-          {...bound(typed, (text) => fill({ labels: [], typed: text }))}
-        />
+        {!question.onlyOptions && (
+          <input
+            class={labels.length > 0 ? 'unused' : ''}
+            aria-label={question.field ? plain(inWords.question) : 'Your own answer'}
+            placeholder={question.field ? undefined : 'Or your own answer'}
+            aria-keyshortcuts={place === present ? 't' : undefined}
+            {...bound(typed, (text) => fill({ labels: [], typed: text }))}
+          />
+        )}
+        {isOptional(question) && labels.length > 0 && <Button label="Leave it out" act={() => fill(BLANK)} />}
       </fieldset>
     );
   };

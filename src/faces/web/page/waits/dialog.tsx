@@ -15,19 +15,20 @@ import { Diff, type OpenDiff, useDiff } from '../kit/diff';
 import { drawBlock, Header, paneWords, withCommands } from '../kit/item';
 import { noteOf } from '../kit/memory';
 import { Frame } from '../kit/route';
-import { Verbatim } from '../kit/text';
+import { Link, Verbatim } from '../kit/text';
 import { useResource, useWriter } from '../server';
 import { Answer, picksOf, Questions, useSeen } from './answer';
 import { drawReplies, ItsSession } from './session';
 
 /** All that a dialog asks, apart from a form's questions, with nothing cut. */
 function Asked({ dialog, diff }: { dialog: DialogView; diff: OpenDiff }): JSX.Element {
-  const { command = dialog.start, plan, details = [], always = [], destructive } = dialog;
+  const { command = dialog.start, plan, details = [], always = [], destructive, url } = dialog;
   return (
     <>
       {destructive && <Notice tone="danger" text={sentence(`Destructive: ${destructive}`)} />}
       {cautionsOf(dialog).map(noticeOf)}
       {command !== undefined && <Verbatim text={command} />}
+      {url && <p class="as-typed">{url.includes('[masked ') ? plain(url) : <Link href={url} />}</p>}
       <Diff {...diff} />
       {plan && drawBlock({ type: 'message', text: plan })}
       {details.map(({ name, value }) => (
@@ -78,6 +79,7 @@ function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Stat
       <Header item={item} />
       <div ref={seen.ref} class="asked">
         <small>In {plain(dialog.cwd)}</small>
+        {shown.message && <p class="as-typed">{plain(shown.message)}</p>}
         <Questions dialog={dialog} shown={shown} isLocked={isLocked || !dialog.answerable} />
         <Asked dialog={shown} diff={diff} />
       </div>
