@@ -20,6 +20,8 @@ test.each([
 ])('started with %j, the settings %j and the model %j, a plan also offers %j', (flags, permissions, model, wider) => {
   const box = sandbox();
   box.write(join(box.home, '.claude/settings.json'), settings(permissions));
+  // Claude Code ignores this.
+  box.write(join(box.project, '.claude/settings.json'), settings({ defaultMode: BYPASS }));
   const client = spawn('/bin/sh', ['-c', 'read line', ...flags]);
   onTestFinished(() => client.kill());
   const env = { ...box.env, CLAUDE_PID: String(client.pid) };

@@ -23,16 +23,24 @@ export function planModes({ cwd, model, permission_mode }: Payload, env: Environ
   const project = env.CLAUDE_PROJECT_DIR || textIn(cwd);
   const given = textIn(flags.settings);
   const permissionsIn = (settings: unknown): Payload => mappingIn(mappingIn(settings).permissions);
+  const ofProject = ['settings.local.json', 'settings.json'].map((name) =>
+    readJsonFile(join(project, '.claude', name)),
+  );
   // The first outranks the others.
   const layers = [
     ...MANAGED.map((folder) => readJsonFile(join(folder, 'managed-settings.json'))),
     orNothing(() => JSON.parse(given)) ?? readJsonFile(resolve(project, given)),
-    ...['settings.local.json', 'settings.json'].map((name) => readJsonFile(join(project, '.claude', name))),
+    ...ofProject,
     readJsonFile(join(expandPath(env.CLAUDE_CONFIG_DIR || '~/.claude', project, env), 'settings.json')),
   ];
   const isDisabled = (key: string): boolean =>
     layers.some((each) => [mappingIn(each)[key], permissionsIn(each)[key]].includes('disable'));
-  const first = flags['permission-mode'] ?? layers.map((each) => permissionsIn(each).defaultMode).find(Boolean);
+  // A project's own settings cannot start a session in bypass mode.
+  const modeOf = (layer: unknown): unknown => {
+    const { defaultMode } = permissionsIn(layer);
+    return defaultMode === BYPASS && ofProject.includes(layer) ? undefined : defaultMode;
+  };
+  const first = flags['permission-mode'] ?? layers.map(modeOf).find(Boolean);
   const mayBypass =
     [first, permission_mode].includes(BYPASS) ||
     flags['dangerously-skip-permissions'] ||
