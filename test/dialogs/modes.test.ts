@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { planModes } from '../../src/clients/claude/modes';
@@ -17,13 +18,17 @@ test.each([
   [['--permission-mode', 'plan'], { defaultMode: BYPASS }, '', ['auto']],
   [[SKIP], { disableBypassPermissionsMode: 'disable' }, '', ['auto']],
   [[SKIP, '--settings', settings({ disableBypassPermissionsMode: 'disable' })], {}, '', ['auto']],
-])('started with %j, the settings %j and the model %j, a plan also offers %j', (flags, permissions, model, wider) => {
-  const box = sandbox();
-  box.write(join(box.home, '.claude/settings.json'), settings(permissions));
-  // Claude Code ignores this.
-  box.write(join(box.project, '.claude/settings.json'), settings({ defaultMode: BYPASS }));
-  const client = spawn('/bin/sh', ['-c', 'read line', ...flags]);
-  onTestFinished(() => client.kill());
-  const env = { ...box.env, CLAUDE_PID: String(client.pid) };
-  expect(planModes({ cwd: box.project, model }, env)).toEqual(['default', 'acceptEdits', ...wider]);
-});
+])(
+  'started with %j, the settings %j and the model %j, a plan also offers %j',
+  async (flags, permissions, model, wider) => {
+    const box = sandbox();
+    box.write(join(box.home, '.claude/settings.json'), settings(permissions));
+    // Claude Code ignores this.
+    box.write(join(box.project, '.claude/settings.json'), settings({ defaultMode: BYPASS }));
+    const client = spawn('/bin/sh', ['-c', 'echo; read line', ...flags]);
+    onTestFinished(() => client.kill());
+    await once(client.stdout, 'data');
+    const env = { ...box.env, CLAUDE_PID: String(client.pid) };
+    expect(planModes({ cwd: box.project, model }, env)).toEqual(['default', 'acceptEdits', ...wider]);
+  },
+);
