@@ -30,6 +30,7 @@ import {
 } from '../common/setup-parts';
 import { sandboxPart } from '../common/setup-sandbox';
 import { ORIGIN_VARIABLE, OUR_ORIGIN } from './events';
+import { FORM_PLUGIN } from './form-plugin';
 
 interface PluginSettings {
   /** Runs `needs hook reply`. */
@@ -89,7 +90,10 @@ async function look($) {
   if (ids.length > 0) await callNeeds($, { session_id, ids, failure: await speak($, session_id, text) });
 }
 
+${FORM_PLUGIN}
+
 export const register = (on) => {
+  offerForms(on);
   on('session.start', async ($, event, next) => {
     await $.env.set('${PLUGIN_VARIABLE}', event.isInteractive ? '1' : undefined);
     if (event.isInteractive) {
@@ -221,6 +225,8 @@ const HOOKS: Hook[] = [
   ...hooksOn(['PostToolUseFailure', 'PostToolBatch', 'Notification', 'StopFailure', 'SubagentStop'], 'claude'),
   ...hooksOn(['Interrupt', 'PermissionDenied'], 'claude'),
   { event: 'PermissionRequest', args: ['claude', '--wait'], options: { timeout: DAY / SECOND } },
+  { event: 'Elicitation', args: ['claude', '--wait'], options: { timeout: DAY / SECOND } },
+  ...hooksOn(['ElicitationResult'], 'claude'),
   ...hooksOn(['SessionEnd'], 'claude', LAST_MOMENT_TIMEOUT),
   { event: 'PreToolUse', args: ['claude'], matcher: 'AskUserQuestion', options: { timeout: TIMEOUT } },
   { event: 'Stop', ...WAKE },
