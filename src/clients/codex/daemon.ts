@@ -42,7 +42,8 @@ export class Daemon {
     const daemon = new Daemon(socket);
     try {
       await new Promise((resolve, reject) => socket.once('open', resolve).on('error', reject));
-      const clientInfo = { name: 'needs', version: '1' };
+      // Any other name would go into the User-Agent of every session in the daemon. Codex keeps this one for its tools.
+      const clientInfo = { name: 'codex_app_server_daemon', title: 'needs', version: '1' };
       await daemon.call('initialize', { clientInfo, capabilities: { experimentalApi: true } });
       socket.send(JSON.stringify({ method: 'initialized' }));
       return daemon;
