@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { HOME, type Machine, PROJECT } from './machine';
 import { ASK, REPLIES, TOOL_ASK } from './story';
@@ -7,6 +8,7 @@ model_provider = "mock"
 approval_policy = "on-request"
 sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
+model_catalog_json = "${HOME}/models.json"
 
 [model_providers.mock]
 name = "Mock"
@@ -28,6 +30,10 @@ in_app_updates = false
 plugins = false
 apps = false
 
+[mcp_servers.deploy]
+command = "node"
+args = ["/opt/inside/codex-form-server.mjs"]
+
 [projects."${PROJECT}"]
 trust_level = "trusted"
 `;
@@ -38,7 +44,17 @@ const options = ['Red', 'Blue'].map((label) => ({ label, description: `A ${label
 const QUESTIONS = [{ id: 'colour', header: 'Colour', question: 'Which colour?', options }];
 export const DIALOG = /Would you like to run/;
 
+/** Codex offers `request_user_input_async` only to a model whose entry in its catalog names that tool. */
+async function catalogOf(machine: Machine) {
+  await machine.ok('sh', ['-c', `codex debug models --bundled > ${HOME}/models.json`]);
+  const { models } = JSON.parse(readFileSync(`${machine.root}${HOME}/models.json`, 'utf8'));
+  const plain = models.find(({ tool_mode }) => !tool_mode);
+  const own = { slug: 'mock', upgrade: null, supports_search_tool: false };
+  return { models: [{ ...plain, ...own, experimental_supported_tools: ['request_user_input_async'] }] };
+}
+
 export async function launch(machine: Machine, command: string, home?: string, replies: object[] = []) {
+  machine.write(`${HOME}/models.json`, JSON.stringify(await catalogOf(machine)));
   machine.write(`${home ?? `${HOME}/.codex`}/config.toml`, configFor(machine.modelUrl));
   machine.env = { MOCK_KEY: 'dummy', ...(home && { CODEX_HOME: home }) };
   await machine.call('script', [

@@ -1,23 +1,37 @@
 import { basename } from 'node:path';
+import type { SessionEvent } from '../../domain/sessions/transitions';
 import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/programs/processes';
-import { type Environment, mustRun } from '../../system/programs/run';
+import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
 import { additionalContext, callOf, dialogAbout, locateProcess, readHookEvent } from '../common/hook-protocol';
-import { codexHooksFile, daemonSocket, hasDaemon } from './home';
+import { codexHooksFile, daemonSocket, hasDaemon, MCP_FORM } from './home';
+import { queue, speak } from './speak';
 
 const FORM_TOOL = 'request_user_input';
-const QUEUE_TIMEOUT_MS = 15_000;
+const ASYNC_FORM_TOOL = 'request_user_input_async';
 
 const later = {
+  asyncForm: () => require('./async-form') as typeof import('./async-form'),
   dialog: () => require('./dialog') as typeof import('./dialog'),
   liveStatus: () => require('./live-status') as typeof import('./live-status'),
   reviewer: () => require('./reviewer') as typeof import('./reviewer'),
-  daemon: () => require('./daemon') as typeof import('./daemon'),
+  paneTitle: () => require('./pane-title') as typeof import('./pane-title'),
   transcript: () => require('./transcript') as typeof import('./transcript'),
 };
 
+function readPrompt(prompt: SessionEvent & { type: 'prompt' }): SessionEvent {
+  // The notice by which we wake a session comes back as the user's message.
+  if (/^needs: .* Run `needs /s.test(prompt.text)) return { ...prompt, isFromPerson: false };
+  return later.asyncForm().answersIn(prompt.text) ?? prompt;
+}
+
 function readEvent(payload: Payload, env: Environment): HookEvent {
   const event = readHookEvent(payload, FORM_TOOL);
+  if (event.change.type === 'prompt') return { ...event, change: readPrompt(event.change) };
+  if (payload.tool_name === ASYNC_FORM_TOOL)
+    return { ...event, change: later.asyncForm().announcementOf(payload) ?? event.change };
+  if (payload.hook_event_name === MCP_FORM)
+    return { ...event, change: { type: 'dialog', dialog: dialogAbout(callOf(payload), 'form') } };
   if (payload.hook_event_name === 'PermissionRequest' && later.reviewer().isReviewedByModel(payload, env))
     return { ...event, change: { type: 'tool-start', call: callOf(payload) } };
   if (event.change.type !== 'turn-end' || later.transcript().planOf(payload) === undefined) return event;
@@ -34,13 +48,6 @@ function isOwnProcess(process: ProcessInfo | undefined): boolean {
   return process !== undefined && !process.words.includes('app-server');
 }
 
-/** Slower than the daemon, but it reaches a session that runs without one too. */
-function queue(sessionId: string, text: string, env: Environment): void {
-  const message = text.startsWith('-') ? [`--message=${text}`] : ['--message', text];
-  const args = ['queue', '--thread', sessionId, ...message];
-  mustRun('codex', args, { env, timeoutMs: QUEUE_TIMEOUT_MS }, `\`codex queue\` did not wake session ${sessionId}`);
-}
-
 export const codex: Client = {
   name: 'codex',
   title: 'Codex',
@@ -49,27 +56,30 @@ export const codex: Client = {
   homeVariable: 'CODEX_HOME',
   hooksFile: codexHooksFile,
   readEvent,
-  readDialog: (payload, env) => later.dialog().codexDialog(payload, env, !isOwnProcess(callingCodex(env))),
+  readDialog: (payload, env) =>
+    payload.tool_name === ASYNC_FORM_TOOL
+      ? later.asyncForm().asyncForm(payload, env)
+      : later.dialog().codexDialog(payload, env, !isOwnProcess(callingCodex(env))),
   formatMessages(payload, messages) {
     if (payload.hook_event_name !== 'Stop') return additionalContext(payload, messages);
     return JSON.stringify({ decision: 'block', reason: messages.join('\n') });
   },
-  // Outside plan mode, Codex announces a form and then goes on without it.
-  mayNeverShow: ({ tool, isHeld }) => tool === FORM_TOOL && !isHeld,
+  // Outside plan mode, Codex announces a form and then goes on without it. No hook tells of an MCP form's end.
+  mayNeverShow: ({ tool, isHeld }) => (tool === FORM_TOOL || tool === MCP_FORM) && !isHeld,
   // By default Codex runs all sessions in one daemon, which gives every hook the first session's pane.
   locate(env, knownPane, pid) {
     if (pid !== undefined) return locateProcess(env, knownPane, pid);
     const parent = callingCodex(env);
-    if (!parent) return { process: undefined, pane: undefined, statusFile: undefined };
+    // A job has no Codex above it, and must leave what the hooks have found.
+    if (!parent) return {};
     if (isOwnProcess(parent)) return locateProcess(env, knownPane, parent.pid);
     const statusFile = parent.words.includes('unix://') ? daemonSocket(env) : undefined;
     return { process: { ...agentProcessOf(parent.pid, env), isShared: true }, pane: undefined, statusFile };
   },
   askServer: (session, env) => (hasDaemon(env) ? later.liveStatus().statusFromDaemon(session, env) : undefined),
+  liveStatus: { read: (session, env) => later.paneTitle().statusFromTitle(session, env) },
   hasUnreliablePane: true,
-  async speak(sessionId, text, env) {
-    if (!(hasDaemon(env) && (await later.daemon().speakByDaemon(sessionId, text, env)))) queue(sessionId, text, env);
-  },
+  speak,
   wake: queue,
   setup(env, cwd) {
     SETUP: return (require('./setup') as typeof import('./setup')).codexSetup(env, cwd);

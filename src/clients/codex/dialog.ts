@@ -3,8 +3,8 @@ import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';
-import { hasDaemon } from './home';
-import { REQUEST_KINDS } from './requests';
+import { hasDaemon, MCP_FORM } from './home';
+import { requestKindOf } from './requests';
 import { planOf } from './transcript';
 
 const FILE_HEADING = /^\*\*\* (?:Add|Update|Delete) File: (.*)$/m;
@@ -55,7 +55,8 @@ function contentOf(payload: Payload): DialogContent {
     const details = message ? detailsOf({ message }) : [];
     return { type: 'plan', ...about, tool: 'plan', plan: planOf(payload) ?? '', details };
   }
-  if (about.tool === 'request_user_input') return { type: 'form', ...about, questions: questionsIn(input.questions) };
+  if (about.tool === 'request_user_input' || about.tool === MCP_FORM)
+    return { type: 'form', ...about, questions: questionsIn(input.questions) };
   if (typeof input.command !== 'string') return { type: 'permission', ...about, details: detailsOf(input) };
   const files = about.tool === 'apply_patch' ? filesInPatch(input.command, about.cwd) : [];
   const asked = files.length > 0 ? { files } : { command: input.command };
@@ -67,7 +68,10 @@ export function codexDialog(payload: Payload, env: Environment, mayRunInDaemon: 
   const content = contentOf(payload);
   if (!mayRunInDaemon || !hasDaemon(env))
     return { content, whyNot: "its session runs without Codex's daemon, which is the only way to answer from outside" };
-  if (content.type !== 'plan' && !REQUEST_KINDS.has(content.tool))
-    return { content, whyNot: 'only commands, edits, forms and plans of Codex can be answered from outside' };
+  if (content.type !== 'plan' && !requestKindOf(content.tool))
+    return {
+      content,
+      whyNot: 'only commands, edits, MCP calls, forms and plans of Codex can be answered from outside',
+    };
   return { content, link: () => (require('./link') as typeof import('./link')).linkDialog(content, payload, env) };
 }

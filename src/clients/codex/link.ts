@@ -6,17 +6,19 @@ import type { Environment } from '../../system/programs/run';
 import { claimOnce } from '../../system/state/folder';
 import { DialogEnded, type LinkedDialog, type Payload } from '../client';
 import { Daemon, DaemonRefusal, type Message, readThread, say, type Thread } from './daemon';
-import { daemonSocket } from './home';
-import { REQUEST_KINDS, type RequestKind } from './requests';
+import { daemonSocket, MCP_FORM } from './home';
+import { type Asks, type RequestKind, requestKindOf } from './requests';
 
 /** The request is made only once every hook on the event has ended. */
 const APPEARS_WITHIN_MS = 10_000;
+/** We look for an MCP form only once the daemon says that it waits. */
+const REPLAYED_WITHIN_MS = 2000;
 const RESOLVED_WITHIN_MS = 5000;
 const LOOK_EVERY_MS = 25;
 const NOT_IN_DAEMON = "its session does not run in Codex's daemon";
 
 /** What a request and a plan each add to the connection. */
-type Answerable = Pick<LinkedDialog, 'content' | 'respond' | 'ended'>;
+type Answerable = Pick<LinkedDialog, 'content' | 'respond' | 'whyNot' | 'ended'>;
 
 function resume(daemon: Daemon, threadId: unknown, more: object = {}): Promise<Payload> {
   return daemon.call('thread/resume', { threadId, excludeTurns: true, ...more });
@@ -64,7 +66,8 @@ async function linkRequest(
   const threadId = textIn(event.agent_id) || textIn(event.session_id);
   const open = await openRequests(daemon, threadId);
 
-  const answerable = (request: Message, asks: Partial<DialogContent>): Answerable => {
+  const answerable = (request: Message, { whyNot, ...asks }: Asks): Answerable => {
+    const content = { type, tool, cwd, ...asks };
     const ended = new Promise<void>((resolve) => {
       if (!open.has(request.id)) resolve();
       daemon.onMessage(() => open.has(request.id) || resolve());
@@ -72,18 +75,19 @@ async function linkRequest(
     const respond = async (answer: DialogAnswer): Promise<string> => {
       // By the time this returns, any news of an answer in the pane has arrived.
       await readThread(daemon, threadId);
-      if (open.has(request.id) && answer.note && type !== 'form') await sayNote(daemon, threadId, request, answer.note);
+      if (open.has(request.id) && answer.note && !kind.takesNote) await sayNote(daemon, threadId, request, answer.note);
       if (!open.has(request.id)) throw new DialogEnded();
-      daemon.answer(request.id, kind.response(request.params, answer));
+      daemon.answer(request.id, kind.response(request.params, answer, content));
       await Promise.race([ended, daemon.closed, sleep(RESOLVED_WITHIN_MS, undefined, { ref: false })]);
       if (open.has(request.id)) throw new Error("Codex's daemon did not confirm the answer");
       return '';
     };
-    return { content: { type, tool, cwd, ...asks }, respond, ended };
+    return { content, ended, ...(whyNot ? { whyNot } : { respond }) };
   };
 
   const seen = new Set<unknown>();
-  for (const start = Date.now(); Date.now() - start < APPEARS_WITHIN_MS; await sleep(LOOK_EVERY_MS)) {
+  const limit = tool === MCP_FORM ? REPLAYED_WITHIN_MS : APPEARS_WITHIN_MS;
+  for (const start = Date.now(); Date.now() - start < limit; await sleep(LOOK_EVERY_MS)) {
     for (const request of open.values()) {
       const { id, method, params } = request;
       if (seen.has(id) || method !== kind.method || (event.turn_id && params.turnId !== event.turn_id)) continue;
@@ -149,7 +153,7 @@ export async function linkDialog(announced: DialogContent, event: Payload, env: 
   const daemon = await Daemon.open(daemonSocket(env)).catch(() => {
     throw new Error("Codex's daemon cannot be reached");
   });
-  const kind = REQUEST_KINDS.get(announced.tool);
+  const kind = requestKindOf(announced.tool);
   try {
     const found = await (kind ? linkRequest(daemon, kind, announced, event, env) : linkPlan(daemon, announced, event));
     return { ...found, lost: daemon.closed, close: () => daemon.close() };

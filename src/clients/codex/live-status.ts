@@ -6,7 +6,7 @@ import { millis } from '../../domain/time';
 import type { Environment } from '../../system/programs/run';
 import type { LiveStatus, ServerStatus } from '../client';
 import type { Thread } from './daemon';
-import { daemonSocket } from './home';
+import { daemonSocket, MCP_FORM } from './home';
 import type { ThreadsQuery } from './threads-worker';
 
 const WAIT_MS = 1500;
@@ -67,7 +67,11 @@ export function statusFromDaemon(session: Session, env: Environment): ServerStat
   if (!main) return session.statusFile === socket ? 'gone' : undefined;
   if (!['idle', 'active', 'systemError'].includes(main.status)) return undefined;
   const [flag = ''] = threads.flatMap(({ flags }) => flags);
+  const asking = threads.find(({ flags }) => flags.includes('waitingOnApproval'));
+  const isUnannounced = asking && dialogsOf(session).every(({ unanswered }) => unanswered);
+  const form = { hook_event_name: MCP_FORM, tool_name: MCP_FORM, session_id: session.id, cwd: session.cwd };
   return {
+    ...(isUnannounced && { unannounced: { ...form, agent_id: asking === main ? undefined : asking.id } }),
     sessionId: session.id,
     status: statusOf(session, main, threads),
     waitingFor: WAITING_FOR[flag] ?? flag.slice(0, 100),

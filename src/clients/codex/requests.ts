@@ -1,18 +1,26 @@
 import { basename } from 'node:path';
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
 import { type Heading, renderHeading } from '../../domain/evidence/render';
+import { same } from '../../domain/hash';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { shellWord } from '../../domain/text/shell-words';
 import type { Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, questionsIn } from '../common/dialog-content';
+import { elicitationResult, readElicitation } from '../common/elicitation';
+import { MCP_FORM } from './home';
 
 // The daemon's requests that we can answer: what each asks, and the response that a person's answer comes to.
 
+/** With `whyNot`, it is only shown. */
+export type Asks = Partial<DialogContent> & { whyNot?: string | undefined };
+
 export interface RequestKind {
   method: string;
+  /** Its response has a place for the person's note. */
+  takesNote?: boolean;
   /** What the request asks; nothing where it is not the one that the hook's event announced. `item` is its tool call. */
-  read(params: Payload, event: Payload, item: Payload): Partial<DialogContent> | undefined;
-  response(params: Payload, answer: DialogAnswer): object;
+  read(params: Payload, event: Payload, item: Payload): Asks | undefined;
+  response(params: Payload, answer: DialogAnswer, content: DialogContent): object;
 }
 
 const BOOKKEEPING = ['threadId', 'turnId', 'itemId', 'approvalId', 'startedAtMs', 'availableDecisions'];
@@ -98,6 +106,7 @@ const fileChange: RequestKind = {
 
 const form: RequestKind = {
   method: 'item/tool/requestUserInput',
+  takesNote: true,
   read({ itemId, questions }, event) {
     const isAnother = event.tool_use_id !== undefined && itemId !== event.tool_use_id;
     // An answer is stored and synced, so a secret must be typed in the pane.
@@ -115,9 +124,43 @@ const form: RequestKind = {
   },
 };
 
-/** By the tool that the hook's event names. */
-export const REQUEST_KINDS = new Map([
+/** Codex asks for its own approvals in the shape of an MCP form, and marks them so. */
+function approvalKindOf({ _meta }: Payload): unknown {
+  return mappingIn(_meta).codex_approval_kind;
+}
+
+const mcpForm: RequestKind = {
+  method: 'mcpServer/elicitation/request',
+  read(params, event) {
+    if (approvalKindOf(params) === 'mcp_tool_call') return undefined;
+    const { content, whyNot } = readElicitation(textIn(params.serverName), params, textIn(event.cwd));
+    return { ...content, whyNot: approvalKindOf(params) ? 'it grants more than its fields show' : whyNot };
+  },
+  response: (_, answer, content) => elicitationResult(content, answer),
+};
+
+/** Following it tells us when it ends, and so when a form of the same call has taken its place. */
+const mcpCall: RequestKind = {
+  method: mcpForm.method,
+  read(params, { tool_name, tool_input }) {
+    const tool = /to run tool "(.*)"\?$/s.exec(textIn(params.message))?.[1];
+    const plain = (name: unknown): string => textIn(name).replace(/\W/g, '_');
+    const isItsCall = plain(tool_name) === plain(`mcp__${params.serverName}__${tool}`);
+    const input = mappingIn(mappingIn(params._meta).tool_params);
+    if (approvalKindOf(params) !== 'mcp_tool_call' || !isItsCall || !same(input, tool_input ?? {})) return undefined;
+    return { details: detailsOf(input) };
+  },
+  response: (_, { decision }) => ({ action: decision === 'allow' ? 'accept' : 'decline' }),
+};
+
+const BY_TOOL = new Map([
   ['Bash', command],
   ['apply_patch', fileChange],
   ['request_user_input', form],
+  [MCP_FORM, mcpForm],
 ]);
+
+/** By the tool that the hook's event names. */
+export function requestKindOf(tool: string): RequestKind | undefined {
+  return tool.startsWith('mcp__') ? mcpCall : BY_TOOL.get(tool);
+}

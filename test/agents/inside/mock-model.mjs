@@ -107,7 +107,7 @@ export async function startModel() {
     const body = await json(request);
     // A request with no tools is the client's own, for a title.
     const news = body.tools?.length > 0 ? newsIn(body) : '';
-    if (news) model.heard.push({ news, whole: JSON.stringify(body) });
+    if (news) model.heard.push({ news, whole: JSON.stringify(body), userAgent: request.headers['user-agent'] });
     const reply = model.rules.find(({ on }) => news.includes(on)) ?? { text: 'That is all.' };
     if (reply.error) return response.writeHead(400).end(JSON.stringify({ error: { code: 400, message: reply.error } }));
     response.writeHead(200, { 'content-type': 'text/event-stream' });

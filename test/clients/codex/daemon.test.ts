@@ -16,7 +16,7 @@ describe('live status', () => {
   test('the daemon gives the health, and tells what no hook does', async () => {
     const { set, daemon, status } = await daemonSession();
     expect(status()).toMatchObject({ allClear: true, sessions: [{ health: 'alive', mark: 'working' }] });
-    const unannounced = await daemon.call('test/ask', { method: 'mcpServer/elicitation/request' });
+    const unannounced = await daemon.call('test/ask', { method: 'item/permissions/requestApproval' });
     const { sessions } = status();
     expect(sessions).toMatchObject([{ mark: 'needs-you', dialogs: [{ answerable: false }] }]);
     expect(status().sessions[0].since).toBe(sessions[0].since);
@@ -130,6 +130,21 @@ test.each([
   const { id } = await ask(event, 'item/tool/requestUserInput', { itemId: 'c1', questions });
   box.ok(['answer', id, ...args]);
   expect(await heard()).toMatchObject([{ answers: { colour: { answers: colour }, size: { answers: size } } }]);
+});
+
+test("an MCP call's approval goes to the request with its tool and its input", async () => {
+  const { box, ask, daemon, heard } = await daemonSession();
+  const method = 'mcpServer/elicitation/request';
+  const approval = (tool, place) => ({
+    serverName: 'deploy',
+    message: `Allow the deploy MCP server to run tool "${tool}"?`,
+    _meta: { codex_approval_kind: 'mcp_tool_call', tool_params: { place } },
+  });
+  for (const params of [approval('wipe', 'trial'), approval('ship', 'live')])
+    await daemon.call('test/ask', { method, params });
+  const dialog = await ask(request('mcp__deploy__ship', { place: 'trial' }), method, approval('ship', 'trial'));
+  box.ok(['answer', dialog.id, 'allow']);
+  expect(await heard()).toEqual([{ id: dialog.requestId, action: 'accept' }]);
 });
 
 describe('a plan', () => {
