@@ -44,6 +44,7 @@ describe('one session under the shared daemon', () => {
     await machine.prompt('/plan');
     await machine.see(/Plan mode/i);
     await machine.prompt('please-form');
+    await machine.see(/A Blue one/);
     const { session } = await machine.session({ agentState: 'waiting' });
     expect(session.wait).toEqual({ type: 'form', options: ['Red', 'Blue'] });
     await machine.choose(/A Blue one/, 'Enter');
