@@ -65,6 +65,8 @@ export interface LiveStatus {
   at: number;
   /** An error ended its last turn. */
   hasFailed?: boolean;
+  /** It may wait on a dialog that fires no hook. This event stands in for the hook's. */
+  unannounced?: Payload;
 }
 
 /** What a server that runs many sessions says of one. */

@@ -70,6 +70,28 @@ describe('under the daemon', () => {
     await heard(/Round/);
     expect((await lastHeard(machine)).whole).toMatch(/answer\\":\\"L\\/);
   });
+
+  test("an MCP server's form is shown whole and answered", async () => {
+    await machine.prompt('please-survey');
+    const [{ id }] = await open('form:');
+    expect(await machine.needs('show', id)).toMatchObject({ server: 'deploy', message: 'Deploy where?' });
+    const picks = (await machine.needs('show', id)).questions.map(({ question }) =>
+      question === 'place' ? 'trial' : '3',
+    );
+    await machine.needs('answer', id, ...picks.flatMap((pick) => ['--pick', pick]));
+    await heard(/^(?=.*accept)(?=.*place\W+trial)(?=.*copies\W+:3)/);
+    await machine.session({ mark: 'done' });
+  });
+
+  test('a form takes the place of the approval of its call', async () => {
+    await machine.prompt('please-ship');
+    await machine.needs('answer', (await open('Allow mcp__deploy__ship?'))[0].id, 'allow');
+    await machine.see(/Server: deploy/);
+    const [{ id }] = await open('form:');
+    await machine.needs('answer', id, 'deny');
+    await heard(/decline/);
+    await machine.session({ mark: 'done' });
+  });
 });
 
 describe('with no daemon', () => {

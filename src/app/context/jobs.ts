@@ -7,7 +7,7 @@ import type { Context } from './context';
 export type Job =
   | { type: 'verdict'; sessionId: string; since: string; exchange: Exchange; facts: Facts }
   | { type: 'place'; sessionId: string }
-  | { type: 'dialog'; agent: string; payload: Record<string, unknown> }
+  | { type: 'dialog'; agent: string; payload: Record<string, unknown>; isUnannounced?: true }
   | { type: 'sort' }
   | { type: 'notify' }
   | { type: 'wake' };

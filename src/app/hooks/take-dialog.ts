@@ -3,7 +3,7 @@ import type { Client, ClientDialog, LinkedDialog, Payload } from '../../clients/
 import { messageOf } from '../../domain/errors';
 import { type Dialog, dialogsOf, isSameCall, type SessionEvent } from '../../domain/sessions/transitions';
 import type { Context } from '../context/context';
-import { startJob } from '../context/jobs';
+import { type Job, startJob } from '../context/jobs';
 import { awaitAnswer, describedDialog, openDialog } from '../dialogs/waiting-hook';
 import { readSession } from '../sessions/records';
 import { hookContext, recordAndFollow } from './take-event';
@@ -42,8 +42,7 @@ export async function takeDialog(
 /** The job: it waits for an answer that goes through the client's server. If it cannot, the dialog shows the reason. */
 export async function takeLinkedDialog(
   { env, caller, store }: Context,
-  agent: string,
-  payload: Payload,
+  { agent, payload, isUnannounced }: Job & { type: 'dialog' },
 ): Promise<void> {
   const client = clientNamed(agent);
   const event = client?.readEvent(payload, env);
@@ -57,7 +56,8 @@ export async function takeLinkedDialog(
   try {
     // Linking takes a moment, in which the pane may have been first.
     const isOpen = dialogsOf(readSession(context, event.sessionId) ?? {}).some((each) => isSameCall(each, dialog));
-    if (isOpen) await takeDescribedDialog(context, client, dialog, asked, () => {});
+    // No hook has recorded an unannounced dialog, so only the server shows that there is one.
+    if (isUnannounced ? asked.ended : isOpen) await takeDescribedDialog(context, client, dialog, asked, () => {});
   } finally {
     asked.close?.();
   }

@@ -1,14 +1,18 @@
 import type { Health, Host, Observation } from '../../../schemas/fleet';
 import type { Session, Wait } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
-import type { LiveStatus } from '../../clients/client';
+import type { LiveStatus, Payload } from '../../clients/client';
+import { orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
 import { openDialogsOf } from '../../domain/sessions/mark';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { iso, millis } from '../../domain/time';
 import { healthOfProcess } from '../../system/programs/processes';
 import { goneCheck, type PaneCheck } from '../../system/programs/tmux';
+import { claimOnce } from '../../system/state/folder';
 import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
 
 /** File times come from a coarser clock than ours, so a status file can seem this much older than it is. */
 const CLOCK_GRAIN_MS = 10;
@@ -43,7 +47,13 @@ function withLiveStatus(now: number, session: Session, status: LiveStatus, earli
   return { health: 'alive', of, live: status.hasFailed ? { ...live, hasFailed: true } : live };
 }
 
-/** The health and live status of this host's sessions, by id. It writes nothing. */
+/** A job reads and records the dialog. It is tried once, until the session changes. */
+function readUnannounced(context: Context, { id, agent, stamp }: Session, payload: Payload, at: number): void {
+  if (orNothing(() => claimOnce(context.env, 'requests', fingerprint([context.store.root, id, stamp, at]))))
+    startJob(context, { type: 'dialog', agent, payload, isUnannounced: true });
+}
+
+/** The health and live status of this host's sessions, by id. It writes nothing to the store itself. */
 export function probe(
   context: Context,
   sessions: readonly Session[],
@@ -57,6 +67,7 @@ export function probe(
     if (plain.health === 'unknown' && !withoutServer && session.state !== 'ended') {
       const told = askServer?.(session, context.env);
       if (told === 'gone') return { ...plain, health: 'dead' };
+      if (told?.unannounced) readUnannounced(context, session, told.unannounced, told.at);
       if (told) return withLiveStatus(context.now(), session, told);
     }
     if (plain.health !== 'alive' || !liveStatus) return plain;

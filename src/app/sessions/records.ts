@@ -67,7 +67,8 @@ export function changeSession(
 
 /** The session is idle, so no hook will fire in it, and its client can start a turn from outside. */
 export function canBeWoken(session: Session | undefined): boolean {
-  if (!session || session.dialog || session.state === 'running' || session.state === 'ended') return false;
+  if (!session || session.state === 'running' || session.state === 'ended') return false;
+  if (dialogsOf(session).some(({ unanswered }) => !unanswered)) return false;
   return clientNamed(session.agent)?.wake !== undefined;
 }
 

@@ -17,7 +17,7 @@ export async function runJob(context: Context, job: Job): Promise<void> {
   try {
     if (job.type === 'verdict') await giveRemoteVerdict(context, job);
     else if (job.type === 'place') await placeRemotely(context, job.sessionId);
-    else if (job.type === 'dialog') await takeLinkedDialog(context, job.agent, job.payload);
+    else if (job.type === 'dialog') await takeLinkedDialog(context, job);
     else if (job.type === 'sort') await sortRemotely(context);
     else if (job.type === 'notify') await sendNotices(context);
     else await wakeIdleSessions(context);

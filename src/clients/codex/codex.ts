@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import type { SessionEvent } from '../../domain/sessions/transitions';
 import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/programs/processes';
 import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
@@ -19,22 +18,20 @@ const later = {
   transcript: () => require('./transcript') as typeof import('./transcript'),
 };
 
-function readPrompt(prompt: SessionEvent & { type: 'prompt' }): SessionEvent {
-  // The notice by which we wake a session comes back as the user's message.
-  if (/^needs: .* Run `needs /s.test(prompt.text)) return { ...prompt, isFromPerson: false };
-  return later.asyncForm().answersIn(prompt.text) ?? prompt;
-}
-
 function readEvent(payload: Payload, env: Environment): HookEvent {
   const event = readHookEvent(payload, FORM_TOOL);
-  if (event.change.type === 'prompt') return { ...event, change: readPrompt(event.change) };
+  if (event.change.type === 'prompt')
+    return { ...event, change: later.asyncForm().answersIn(event.change.text) ?? event.change };
   if (payload.tool_name === ASYNC_FORM_TOOL)
     return { ...event, change: later.asyncForm().announcementOf(payload) ?? event.change };
   if (payload.hook_event_name === MCP_FORM)
     return { ...event, change: { type: 'dialog', dialog: dialogAbout(callOf(payload), 'form') } };
   if (payload.hook_event_name === 'PermissionRequest' && later.reviewer().isReviewedByModel(payload, env))
     return { ...event, change: { type: 'tool-start', call: callOf(payload) } };
-  if (event.change.type !== 'turn-end' || later.transcript().planOf(payload) === undefined) return event;
+  if (event.change.type !== 'turn-end') return event;
+  // A goal's next turn fires no prompt hook, and every message of the person's does.
+  if (later.transcript().planOf(payload) === undefined)
+    return { ...event, change: { type: 'turn-end', turn: { ...event.change.turn, mayGoOn: true } } };
   return { ...event, change: { type: 'dialog', dialog: dialogAbout({ tool: 'plan' }) }, carriesMessages: false };
 }
 

@@ -88,7 +88,7 @@ export function afterEvent(stored: Session, event: SessionEvent, circumstances: 
     return same(kept, stored) ? stored : kept;
   }
   // A teammate's message starts a turn with no prompt, and the first process goes on beside the second.
-  const mayGoOn = event.type === 'turn-end' && (event.turn.tasks?.length || circumstances.guest);
+  const mayGoOn = event.type === 'turn-end' && (event.turn.mayGoOn || event.turn.tasks?.length || circumstances.guest);
   return mayGoOn ? { ...next, sideTurn: { isRunning: false } } : next;
 }
 

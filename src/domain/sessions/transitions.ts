@@ -20,6 +20,8 @@ export interface TurnEnd {
   hasCrons: boolean;
   /** The prompts that its schedule will send. */
   scheduledPrompts?: string[];
+  /** Its client may start the next turn by itself, and report no prompt. */
+  mayGoOn?: boolean;
 }
 
 interface Prompt {
