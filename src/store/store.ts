@@ -98,11 +98,11 @@ export function createRoot(store: Store): void {
   }
 }
 
-/** Mounts that cannot tell their size say that they have no blocks at all. */
+/** It has no block or no inode left. Mounts that do not count one of those say that they have none at all. */
 export function isFull(store: Store): boolean {
   try {
-    const { blocks, bavail } = statfsSync(store.root);
-    return blocks > 0 && bavail === 0;
+    const { blocks, bavail, files, ffree } = statfsSync(store.root);
+    return (blocks > 0 && bavail === 0) || (files > 0 && ffree === 0);
   } catch {
     return false;
   }

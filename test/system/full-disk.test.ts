@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { permission } from '../faces/hook/events';
+import { ASK, permission, prompt, stop } from '../faces/hook/events';
 import { anAsk, filesIn, NEEDS, sandbox, which } from '../support/sandbox';
 
 /** A small disk that only its own mount namespace sees. It needs Linux, `unshare` and `nsenter`. */
@@ -11,7 +11,7 @@ async function smallDisk(box) {
   const folder = join(box.home, 'disk');
   mkdirSync(folder);
   const asRoot = process.getuid() === 0;
-  const script = 'mount -t tmpfs -o size=256k tmpfs "$0" && echo mounted && read end';
+  const script = 'mount -t tmpfs -o size=256k,nr_inodes=200 tmpfs "$0" && echo mounted && read end';
   const holder = spawn('unshare', ['--mount', ...(asRoot ? [] : ['--map-root-user']), 'sh', '-c', script, folder]);
   onTestFinished(() => void holder.kill('SIGKILL'));
   const [said] = await Promise.race([once(holder.stdout, 'data'), once(holder.stderr, 'data')]);
@@ -59,4 +59,38 @@ test('on a disk that is really full, or mounted read-only, writes fail by name a
   expectFailures('read-only');
   remount('rw');
   expect(writes().map(({ status }) => status)).toEqual([0, 0, 0, 0]);
+});
+
+test.each([
+  ['the state folder is on it too', 0, 'disk/state', true],
+  ['it has one inode left, which is too few for a write', 1, 'disk/state', true],
+  ['the session is new', 0, 'disk/state', false],
+  ['the state folder is elsewhere', 0, 'state', true],
+])('a question on a disk with no inodes is a blind spot, also once some are freed, where %s', async (...row) => {
+  const [, spare, state, isKnown] = row;
+  const box = sandbox({ store: 'disk/store' });
+  box.env.XDG_STATE_HOME = join(box.home, state);
+  const { seen, needs } = await smallDisk(box);
+  const hook = (event, session_id = 's1') => {
+    const [input, env] = [JSON.stringify({ session_id, ...event }), { CLAUDE_PID: String(process.pid) }];
+    expect(needs(['hook', 'claude'], { input, env })).toMatchObject({ status: 0, stderr: '' });
+  };
+  const causes = () => JSON.parse(needs(['status', '--json']).stdout).blindSpots.map(({ cause }) => cause);
+  hook(prompt(), isKnown ? 's1' : 'other');
+  expect(causes()).toEqual([]);
+
+  const ballast = join(seen, 'ballast');
+  mkdirSync(ballast);
+  expect(() => {
+    for (let count = 0; count < 200; count++) writeFileSync(join(ballast, String(count)), '');
+  }).toThrow('ENOSPC');
+  if (spare) rmSync(join(ballast, '0'));
+  else expect(causes()).toEqual(['disk-full']);
+  hook(permission());
+  hook(stop(ASK));
+  expect(causes()).toContain('event-lost');
+  rmSync(ballast, { recursive: true });
+  expect(new Set(causes())).toEqual(new Set(['event-lost']));
+  needs(['dismiss', 'lost-events']);
+  expect(causes()).toEqual([]);
 });

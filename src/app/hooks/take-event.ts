@@ -13,7 +13,6 @@ import { decodeOutput, readAtMost } from '../../system/files/read';
 import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import { type Environment, runProgram } from '../../system/programs/run';
 import { logError } from '../../system/state/logs';
-import { forgetMissedEvents, noteMissedEvent } from '../../system/state/notes';
 import { hasReplyPlugin } from '../../system/state/reply-queue';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
@@ -21,6 +20,7 @@ import { carryFirst, MESSAGE_KINDS, pendingFor } from '../outbox/kinds';
 import type { Batch, Tell } from '../outbox/outbox';
 import { changeSession, newSession, peekSession, readSession, type SessionChange } from '../sessions/records';
 import { openContextByEnvironment, storeDirOf } from '../startup/open-context';
+import { noteLost, noteTaken, noteUnread } from './missed-events';
 
 /** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
 const later = {
@@ -71,9 +71,7 @@ export function readClientEvent(
     assertNamesSession(event);
     return { payload, event };
   } catch (error) {
-    // With the session's id, its next report clears the note.
-    const sessionId = /"session_?id"\s*:\s*"([^"]{1,200})"/i.exec(String(chunks[0]))?.[1] ?? '';
-    noteMissedEvent(options.env, storeMeant(options), sessionId);
+    noteUnread(options.env, storeMeant(options), String(chunks[0]));
     throw error;
   }
 }
@@ -94,8 +92,7 @@ export function hookContext(options: ContextOptions, event: HookEvent): Context 
     return { ...context, caller: { ...context.caller, role: 'agent', sessionId, cwd } };
   } catch (error) {
     // With a broken config or a store out of reach the event is lost, and `status` must know that it was.
-    if (change.type === 'end') forgetMissedEvents(env, storeMeant(options), sessionId);
-    else if (change.type !== 'none') noteMissedEvent(env, storeMeant(options), sessionId);
+    noteLost(env, storeMeant(options), sessionId, change);
     throw error;
   }
 }
@@ -213,6 +210,7 @@ export function recordEvent(
     const next = afterEvent(session, keyed, { now: context.now(), dialogIsOnScreen, mayNeverShow });
     return next === session ? undefined : next;
   };
+  noteTaken(context.env, context.store.root, sessionId, event);
   if (!step(known)) return undefined;
   // Locating may ask tmux, so it comes before the lock. An ending session may have lost its pane, so it keeps the old.
   const isLeaving = event.type === 'end' && known?.process !== undefined;
@@ -228,7 +226,7 @@ export function recordEvent(
   try {
     return changeSession(context, sessionId, change, known);
   } catch (error) {
-    noteMissedEvent(context.env, context.store.root, sessionId);
+    noteLost(context.env, context.store.root, sessionId, event);
     throw error;
   }
 }

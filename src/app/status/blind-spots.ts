@@ -9,9 +9,8 @@ import { WHOLE_ID } from '../../domain/needs/ids';
 import { isUndelivered, type NeedRow } from '../../domain/needs/view';
 import { trustCommand, type Unpaired } from '../../domain/proof';
 import { type BlindSpot, blindSpot, type Fleet, isSilent } from '../../domain/sessions/rows';
-import { reportedAt, waitOf } from '../../domain/sessions/transitions';
+import { waitOf } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
-import { millis } from '../../domain/time';
 import { NEEDS } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { NeedReader } from '../../store/records/need-reader';
@@ -26,12 +25,11 @@ import { pairingCommand, publishedKey } from '../trust/keys';
 
 /** Session records that are out of date because a hook could not read its event or write it. */
 export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<string, Session>): Fleet['unreadable'] {
-  const files = missedEvents(env, store.root).flatMap(([missed, at]) => {
+  const files = missedEvents(env, store.root).flatMap((missed) => {
     const [name, session] =
       [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
     if (!session) return [SESSIONS.folder];
-    // The record's stamp cannot show that a later event was written, as a status line also renews it.
-    return millis(reportedAt(session)) < at ? [`${SESSIONS.folder}/${name}${SESSIONS.extension}`] : [];
+    return [`${SESSIONS.folder}/${name}${SESSIONS.extension}`];
   });
   const problem =
     'is out of date: a hook could not write its last event, and `needs doctor` says why. Look at the panes first.';

@@ -51,7 +51,7 @@ function includeMentioned(
   const told = others.flatMap(({ host, sessions }) => sessions.map(({ id }) => sessionName(host, id)));
   const repliedTo = replies.map(({ host, sessionId }) => sessionName(host, sessionId));
   include(indexed, [...told, ...repliedTo]);
-  const missed = new Set(missedEvents(env, store.root).map(([session]) => session));
+  const missed = new Set(missedEvents(env, store.root));
   if (missed.size > 0) includeWhere(indexed, ({ id }) => missed.has(fingerprint(id)));
 }
 

@@ -55,7 +55,7 @@ export class StateFolder<Entry = unknown> {
   }
 
   /** Of several processes that move one entry, only one gets true. */
-  move(name: string, to: StateFolder<Entry>, newName = name): boolean {
+  move(name: string, to: StateFolder, newName = name): boolean {
     try {
       to.make();
       renameSync(this.fileOf(name), to.fileOf(newName));

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, rmSync, utimesSync } from 'node:fs';
+import { chmodSync, closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
 import type { AgentProcess } from '../../../schemas/session';
 import { orNothing } from '../../domain/errors';
 import { fingerprint, same } from '../../domain/hash';
@@ -24,6 +24,8 @@ export function noteLastTurn(env: Environment, session: string[], turn: LastTurn
   const [turns, name] = [lastTurns(env), fingerprint(session)];
   // Where the write fails, an older note would be wrong.
   if (!orNothing(() => turns.write(name, turn))) orNothing(() => turns.remove(name));
+  // Now, as a disk that is full will have no room for the folder.
+  orNothing(() => missed(env, session[0]).make());
 }
 
 export function notedLastTurn(env: Environment, session: string[]): LastTurn | undefined {
@@ -42,37 +44,54 @@ function missed(env: Environment, storeRoot: StoreRoot): StateFolder {
   return new StateFolder(env, `missed/${storeRoot === undefined ? 'any' : fingerprint(storeRoot)}`);
 }
 
+/**
+ * What a lost event may hide: a `dialog`, which is over when its turn ends, or a `question` that ended a turn, which
+ * waits for the person however many turns follow.
+ */
+export type Hidden = 'dialog' | 'question';
+
+/** On the state folder, it says that an event was lost which no file could tell of. A mode takes no inode and no block. */
+const STICKY_BIT = 0o1000;
+
+function setStickyBit(env: Environment, isSet: boolean): void {
+  const { path } = new StateFolder(env);
+  chmodSync(path, (statSync(path).mode & ~STICKY_BIT) | (isSet ? STICKY_BIT : 0));
+}
+
+function hasStickyBit(env: Environment): boolean {
+  return ((orNothing(() => statSync(new StateFolder(env).path).mode) ?? 0) & STICKY_BIT) !== 0;
+}
+
 /** It never throws, so that the failure which it notes is the one that gets logged. */
-export function noteMissedEvent(env: Environment, storeRoot: StoreRoot, sessionId: string): void {
-  orNothing(() => {
-    const folder = missed(env, storeRoot);
-    const file = folder.fileOf(fingerprint(sessionId));
+export function noteMissedEvent(env: Environment, storeRoot: StoreRoot, sessionId: string, hidden: Hidden): void {
+  const [folder, name] = [missed(env, storeRoot), `${fingerprint(sessionId)}.${hidden}`];
+  try {
     folder.make();
-    closeSync(openSync(file, 'a'));
-    utimesSync(file, new Date(), new Date());
-  });
+    closeSync(openSync(folder.fileOf(name), 'a'));
+  } catch {
+    // With no inode left, the note of the session's last turn gives up its own.
+    if (!lastTurns(env).move(fingerprint([storeRoot, sessionId]), folder, name))
+      orNothing(() => setStickyBit(env, true));
+  }
 }
 
-/** A session that has ended waits for nothing. */
-export function forgetMissedEvents(env: Environment, storeRoot: StoreRoot, sessionId: string): void {
-  orNothing(() => missed(env, storeRoot).remove(fingerprint(sessionId)));
+/** It never throws. */
+export function forgetMissedEvents(env: Environment, storeRoot: StoreRoot, sessionId: string, over: Hidden[]): void {
+  for (const hidden of over) {
+    for (const root of [storeRoot, undefined])
+      orNothing(() => missed(env, root).remove(`${fingerprint(sessionId)}.${hidden}`));
+  }
 }
 
-type Missed = [session: string, at: number];
-
-/** When each session last missed an event, by the fingerprint of its id. It forgets them after a day. */
-export function missedEvents(env: Environment, storeRoot: string): Missed[] {
-  const since = Date.now() - DAY;
-  const missedIn = (folder: StateFolder): Missed[] => {
-    folder.expire(({ mtimeMs }) => mtimeMs <= since);
-    return folder.names().map((name) => [name, folder.writtenAt(name) ?? 0]);
-  };
-  const all = [storeRoot, undefined].flatMap((root) => orNothing(() => missedIn(missed(env, root))) ?? []);
-  return all.filter(([, at]) => at > since);
+/** The sessions that missed an event, each by the fingerprint of its id. One that is not known has none. */
+export function missedEvents(env: Environment, storeRoot: string): string[] {
+  const names = [storeRoot, undefined].flatMap((root) => orNothing(() => missed(env, root).names()) ?? []);
+  return [...names.map((name) => name.replace(/\..*/, '')), ...(hasStickyBit(env) ? [''] : [])];
 }
 
 export function forgetAllMissedEvents(env: Environment, storeRoot: string): void {
   for (const root of [storeRoot, undefined]) rmSync(missed(env, root).path, { recursive: true, force: true });
+  if (hasStickyBit(env)) setStickyBit(env, false);
 }
 
 const ABOUT = 'process.json';
@@ -151,6 +170,8 @@ function forgetOldProcesses(env: Environment): void {
 export interface PeerNote {
   /** The hosts that write in that directory themselves, as their folders of events name them. */
   writers: string[];
+  /** It is a folder that its writers work in, and not one that only passes records on. */
+  isWorkedIn?: boolean | undefined;
   /** Why the peer could not be synced at all. */
   failure: string | null;
   /** The latest failure, which is kept after the peer has come back. */
