@@ -37,6 +37,10 @@ export const hostSchema = z.lazy(() =>
     overGit: z.optional(z.boolean()),
     /** Why its own hooks may have missed a wait. */
     blind: z.optional(z.string()),
+    /** The id of the machine that wrote this. */
+    machine: z.optional(z.string()),
+    /** Another machine goes by the same name, so this record speaks for only one of them. */
+    hasTwin: z.optional(z.boolean()),
     ...stampFields,
   }),
 );
@@ -53,6 +57,8 @@ export const overrideSchema = z.lazy(() =>
     state: filled,
     /** For a dismissal, the time of the report that it clears. */
     of: z.optional(time),
+    /** For a stop, the workspace's last heartbeat and last report or ask, by its own clock. A later one ends the stop. */
+    heard: z.optional(z.looseObject({ tick: time, report: time })),
     ...proofFields,
     ...stampFields,
   }),

@@ -1,19 +1,20 @@
-import type { Override } from '../../../schemas/fleet';
 import type { Need } from '../../../schemas/need';
 import { orNothing } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { unpairedSentence } from '../../domain/proof';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { isStopped } from '../../domain/sessions/mark';
+import { standing } from '../../domain/sessions/stops';
 import { redact } from '../../domain/text/secrets';
 import { millis } from '../../domain/time';
-import { HOSTS, OVERRIDES } from '../../store/kinds/all';
+import { OVERRIDES } from '../../store/kinds/all';
 import { assertCanProve, wordsAmong } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { safeName } from '../../system/files/rooted-files';
 import { isLive, type PeerNote, readPeerNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
+import { signsOfLife } from '../sessions/hosts';
+import { isExcused, withoutPasswords } from '../sync/peer-gaps';
 import { isTrustedBy, pairingCommand, publishedKey, publishKey } from '../trust/keys';
 
 // The person's word counts only where it has arrived, and where its host is trusted. This says when it may not have.
@@ -26,39 +27,30 @@ export function peerThatMayHaveRuling(
 ): string | undefined {
   const { env, store } = context;
   if (unreachable.length === 0) return undefined;
-  const others = new Collection(store, HOSTS).records().filter(({ host }) => host !== store.host);
+  const signs = signsOfLife(context);
+  const others = signs.hosts.filter(({ host }) => host !== store.host);
   // Any agent may mark a host as stopped, so only the person's mark excuses one.
   const stored = new Collection(store, OVERRIDES).readAll().records;
   const marks = [...wordsAmong(store, OVERRIDES, stored).values()].flatMap(({ record, doubted }) =>
     record && !doubted ? [record] : [],
   );
-  const isBack = ({ host, stamp }: Override): boolean =>
-    others.some((other) => other.host === host && millis(other.publishedAt) > millis(stamp?.at));
-  const stopped = marks
-    .filter(
-      (mark) =>
-        mark.type === 'workspace' && mark.target === '' && isStopped(marks, { host: mark.host }) && !isBack(mark),
-    )
-    .map(({ host }) => safeName(host));
+  const stops = standing(marks, signs);
   // A sandbox cannot write the notes of its syncs, so there a peer may have had anything.
   const keepsNotes = orNothing(() => assertCanProve(store) === undefined);
   return unreachable.find((peer) => {
     const note = readPeerNote(env, store.root, peer);
-    // A git remote or a shared folder has no host of its own: any other may use it.
-    const writers = note?.writers.filter((writer) => writer !== safeName(store.host)) ?? [];
-    const theirs = others.filter(({ host }) => writers.length === 0 || writers.includes(safeName(host)));
-    const names = writers.length > 0 ? writers : [...theirs.map(({ host }) => safeName(host)), ...stopped];
-    if (names.length > 0 && names.every((name) => stopped.includes(name))) return false;
+    if (isExcused(context, peer, note, stops)) return false;
     // Whether it may have had the ask. This runs only on the asker's host, where the need's time is from our clock.
-    const published = writers.length > 0 ? theirs.map(({ publishedAt }) => publishedAt) : [];
+    const published = others.flatMap(({ host, publishedAt }) =>
+      note?.writers.includes(safeName(host)) ? publishedAt : [],
+    );
     const times = [note?.reachedUntil, note?.syncedAt, note?.liveUntil, ...published];
     return !keepsNotes || times.some((at) => millis(at) >= millis(need.createdAt));
   });
 }
 
-/** A remote's address may contain a password. */
 export function peerName(target: string): string {
-  return redact(target.replace(/\/\/[^/@]*:[^/@]*@/, '//').replace(/\?command=.*/, ''));
+  return redact(withoutPasswords(target).replace(/\?command=.*/, ''));
 }
 
 export function whyNotSent({ env, store, config, now }: Context, host: string, at: string): string | undefined {

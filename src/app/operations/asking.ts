@@ -16,6 +16,7 @@ import { readPicture } from '../needs/pictures';
 import { commentOnNeed, withdrawNeed } from '../needs/rule';
 import { showNeed } from '../needs/show';
 import { waitForNeed, watchNeeds } from '../needs/wait';
+import { withBlindSpots } from '../status/empty-list';
 import {
   asGiven,
   byId,
@@ -165,7 +166,10 @@ export const ASKING = {
 
   list: operation({
     input: listFilterSchema,
-    run: (context, filter) => listNeeds(context, filter),
+    run(context, filter) {
+      const listing = listNeeds(context, filter);
+      return withBlindSpots(context, listing, listing.needs);
+    },
     shows: (listing) => listing,
     route: { at: 'GET /needs' },
     method: (call) => (filter?: ListFilter) => call(filter ?? {}),
@@ -173,7 +177,7 @@ export const ASKING = {
       name: 'needs_list',
       title: 'List needs',
       description:
-        'The open needs, the most pressing first. all adds closed ones; mine keeps your own; unseen gives undelivered rulings.',
+        'The open needs, the most pressing first. all adds closed ones; mine keeps your own; unseen gives undelivered rulings. An empty list has blindSpots: why one may be missing.',
       output: outputs.listingShape,
       effect: 'reads',
     }),

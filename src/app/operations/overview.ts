@@ -17,6 +17,7 @@ import { type History, type HistoryFilter, historyFilterSchema, readHistory } fr
 import { showNeed } from '../needs/show';
 import { markSeen } from '../needs/shown';
 import { listReplies } from '../replies/reply';
+import { type WithBlindSpots, withBlindSpots } from '../status/empty-list';
 import { fleetStatus, listedSessions } from '../status/status';
 import { byId, flag, nothing, operation, text } from './operation';
 
@@ -42,7 +43,10 @@ export const STATUS = {
 export const HISTORY = {
   show: operation({
     input: historyFilterSchema,
-    run: (context, filter): History => readHistory(context, filter),
+    run(context, filter): History & WithBlindSpots {
+      const history = readHistory(context, filter);
+      return withBlindSpots(context, history, history.entries);
+    },
     route: { at: 'GET /history', whenUnseen: { peek: true } },
     method: (call) => (filter?: HistoryFilter) => call(filter ?? {}),
     tool: (outputs) => ({

@@ -51,7 +51,8 @@ export const waitedShape = z.extend(toldShape, {
 });
 
 const unreadable = z.array(z.looseObject({ file: text, problem: text }));
-export const listingShape = z.looseObject({ needs: z.array(row), unreadable });
+const blindSpots = z.array(z.looseObject({ cause: text, message: text, mend: text }));
+export const listingShape = z.looseObject({ needs: z.array(row), unreadable, blindSpots: z.optional(blindSpots) });
 
 export const historyShape = z.looseObject({
   entries: z.array(
@@ -59,6 +60,7 @@ export const historyShape = z.looseObject({
   ),
   next: z.nullable(text),
   unreadable,
+  blindSpots: z.optional(blindSpots),
 });
 
 const item = z.looseObject({
@@ -86,7 +88,7 @@ export const setShape = z.looseObject({
 export const statusShape = z.looseObject({
   needsYou: z.number(),
   allClear: z.boolean(),
-  blindSpots: z.array(z.looseObject({ cause: text, message: text, mend: text })),
+  blindSpots,
   columns: z.array(z.looseObject({ id: text, name: text, count: z.number() })),
   needs: z.array(row),
   sessions: z.array(

@@ -1,44 +1,74 @@
-import type { Override } from '../../../schemas/fleet';
+import type { Host, Override } from '../../../schemas/fleet';
 import type { Machine } from '../../../schemas/machine';
 import type { Session } from '../../../schemas/session';
-import { NeedsError } from '../../domain/errors';
+import { NeedsError, orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
 import { type Doubt, unverifiedOf } from '../../domain/proof';
 import { isStopped, workspaceOverrides } from '../../domain/sessions/mark';
 import type { Fleet } from '../../domain/sessions/rows';
+import { heardOf, isOutlived, type Signs } from '../../domain/sessions/stops';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
 import { checkedWord } from '../../domain/text/words';
-import { HOUR, iso, millis } from '../../domain/time';
-import { MACHINES, OVERRIDES, overrideName, SNOOZES } from '../../store/kinds/all';
-import { isExpired } from '../../store/kinds/kind';
+import { iso, millis, timeAfter } from '../../domain/time';
+import { liveNeeds } from '../../store/index/needs';
+import { HOSTS, MACHINES, OVERRIDES, overrideName, SNOOZES } from '../../store/kinds/all';
 import { sessionName } from '../../store/kinds/sessions';
 import { say, wordsAmong } from '../../store/proof/proof';
 import { Collection, type Damaged } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
-import { ownIdentity } from '../../system/state/keys';
+import { storeExists } from '../../store/store';
+import { uniqueWord } from '../../system/files/atomic-write';
+import { StateFolder } from '../../system/state/folder';
+import { ownIdentity, saveIdentity } from '../../system/state/keys';
 import type { Context } from '../context/context';
+import { indexedSessions } from './indexed';
 
 // The hosts of a store: which machine goes by which name, and what the person has said of their workspaces and sessions.
 
-/** Records the name that this machine goes by, so that two machines with one name are noticed. Twice a day is enough. */
+/** Records the name that this machine goes by, so that two machines with one name are noticed. */
 export function publishMachine({ env, store, now }: Context): void {
   const { id } = ownIdentity(env);
   const known = new Collection(store, MACHINES).read(id).record;
-  if (known?.host === store.host && Math.abs(now() - millis(known.seenAt)) < 12 * HOUR) return;
+  if (known?.host === store.host && !known.isStopped) return;
   const signer = { by: 'tick', now: now(), startsOver: true };
   withCollection(store, MACHINES, (machines) =>
     update<Machine>(machines, id, signer, () => ({ host: store.host, seenAt: iso(signer.now) })),
   );
 }
 
-/** The names that more than one machine has gone by lately. This machine counts under `ownName`. */
-export function sharedNames({ env, store, now }: Context, ownName = store.host): string[] {
+/**
+ * Notes a heartbeat that this machine is about to write over `last`, and gives the id to put in it. A clone has its
+ * original's id, so one that finds a heartbeat under that id which it never wrote takes a new one. The two are then twins.
+ */
+export function noteHeartbeat({ env, store }: Context, last: Host | undefined, at: string): string | undefined {
+  const [notes, name] = [new StateFolder<string>(env, 'heartbeats'), fingerprint(store.host)];
+  const [identity, noted] = [ownIdentity(env), notes.read(name)];
+  // A sandbox can keep no note, so its heartbeat must name no machine.
+  if (!orNothing(() => notes.write(name, timeAfter(millis(at), [noted])))) return undefined;
+  const isCloned = noted && last?.machine === identity.id && millis(last.stamp?.at) > millis(noted);
+  if (isCloned) saveIdentity(env, { ...identity, id: fingerprint(uniqueWord()) });
+  return ownIdentity(env).id;
+}
+
+/** The names that more than one machine goes by. This machine counts under `ownName`. */
+export function sharedNames({ env, store }: Context, ownName = store.host): string[] {
   const { id } = ownIdentity(env);
   const others = [...new Collection(store, MACHINES).readAll().records].filter(
-    ([name, machine]) => name !== id && !isExpired(MACHINES, machine, now()),
+    ([name, { isStopped }]) => name !== id && !isStopped,
   );
   const names = [ownName, ...others.map(([, { host }]) => host)];
   return [...new Set(names.filter((name, at) => names.indexOf(name) !== at))];
+}
+
+/** Of the machines that go by this name, those that still run say so again with their next tick. */
+function stopMachines({ store, now, caller }: Context, host: string): void {
+  withCollection(store, MACHINES, (machines) => {
+    for (const [id, machine] of machines.readAll().records) {
+      if (machine.host === host && !machine.isStopped)
+        update<Machine>(machines, id, { by: caller.role, now: now() }, () => ({ ...machine, isStopped: true }));
+    }
+  });
 }
 
 export interface Workspace {
@@ -70,10 +100,20 @@ function workspaceOf({ host, target, state }: Override): Workspace {
   return { host, tmuxSession: target || null, state };
 }
 
+export function signsOfLife(context: Context): Signs {
+  const { store, now } = context;
+  return {
+    hosts: new Collection(store, HOSTS).records(),
+    sessions: [...indexedSessions(context).active.values()],
+    rows: storeExists(store) ? liveNeeds(store, now()).rows : [],
+  };
+}
+
 export function listWorkspaces(context: Context): Workspace[] {
+  const signs = signsOfLife(context);
   return readOverrides(context)
     .filter(({ type }) => type === 'workspace')
-    .map(workspaceOf);
+    .map((mark) => workspaceOf(isOutlived(mark, signs) ? { ...mark, state: 'running' } : mark));
 }
 
 /** Records a deliberate stop, or its end. It touches no session. `place` is `HOST` or `HOST:TMUX_SESSION`. */
@@ -82,8 +122,18 @@ export function setWorkspaceState(context: Context, place: string, typedState: s
   const [host = '', ...rest] = place.trim().split(':');
   if (host === '') throw new NeedsError('usage', 'The host is missing.', 'Write HOST, or HOST:TMUX_SESSION.');
   const override: Override = { type: 'workspace', host, target: rest.join(':'), state };
+  if (state === 'stopped') override.heard = heardOf(override, signsOfLife(context));
   writeOverride(context, override);
+  if (state === 'stopped' && override.target === '') stopMachines(context, host);
   return workspaceOf(override);
+}
+
+/** Lifts for good the stops that have been outlived, as the ask or session that shows it will not stay. */
+export function liftOutlivedStops(context: Context, signs: Signs): void {
+  // Dated just after the marks that are here, so that a newer one which is on its way still wins.
+  const backdated = { ...context, now: () => 0 };
+  for (const { host, target } of readOverrides(context).filter((mark) => isOutlived(mark, signs)))
+    writeOverride(backdated, { type: 'workspace', host, target, state: 'running' }, false);
 }
 
 /** A new session shows that its workspace runs again. */

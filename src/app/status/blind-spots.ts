@@ -8,7 +8,8 @@ import { fingerprint } from '../../domain/hash';
 import { WHOLE_ID } from '../../domain/needs/ids';
 import { isUndelivered, type NeedRow } from '../../domain/needs/view';
 import { trustCommand, type Unpaired } from '../../domain/proof';
-import { type BlindSpot, blindSpot, type Fleet, isSilent } from '../../domain/sessions/rows';
+import { type BlindSpot, blindSpot } from '../../domain/sessions/causes';
+import { type Fleet, isSilent, shortSessionId } from '../../domain/sessions/rows';
 import { waitOf } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
 import { NEEDS } from '../../store/kinds/all';
@@ -25,19 +26,20 @@ import { pairingCommand, publishedKey } from '../trust/keys';
 
 /** Session records that are out of date because a hook could not read its event or write it. */
 export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<string, Session>): Fleet['unreadable'] {
-  const files = missedEvents(env, store.root).flatMap((missed) => {
+  const lost = missedEvents(env, store.root).map((missed) => {
     const [name, session] =
       [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
-    if (!session) return [SESSIONS.folder];
-    return [`${SESSIONS.folder}/${name}${SESSIONS.extension}`];
+    const whose = session ? `session ${shortSessionId(session.id)}` : 'a session';
+    return {
+      file: session ? `${SESSIONS.folder}/${name}${SESSIONS.extension}` : SESSIONS.folder,
+      problem: `is out of date: a hook could not write an event of ${whose}, which may still wait. \`needs doctor\` says why. Look at the panes first.`,
+      cause: 'event-lost' as const,
+    };
   });
-  const problem =
-    'is out of date: a hook could not write its last event, and `needs doctor` says why. Look at the panes first.';
   const full = { file: SESSIONS.folder, problem: 'may be out of date: the disk is full, so no hook can write' };
-  const lost = { problem, cause: 'event-lost', mend: 'needs dismiss lost-events' } as const;
   return [
-    ...[...new Set(files)].map((file) => ({ file, ...lost })),
-    ...(isFull(store) ? [{ ...full, cause: 'disk-full' as const, mend: 'needs doctor' }] : []),
+    ...new Map(lost.map((each) => [each.file, each])).values(),
+    ...(isFull(store) ? [{ ...full, cause: 'disk-full' as const }] : []),
   ];
 }
 
@@ -49,7 +51,7 @@ function needsInTransit({ store }: Context, { hosts, rows }: Fleet): BlindSpot[]
   return hosts.flatMap(({ host, open = [] }) => {
     const id = host === store.host ? undefined : open.find(isMissing);
     const message = `${host} tells of the need ${id}, which has not arrived here.`;
-    return id ? [{ cause: 'record-in-transit', message, mend: 'needs sync' }] : [];
+    return id ? [blindSpot('record-in-transit', message)] : [];
   });
 }
 
@@ -63,7 +65,7 @@ export function hooksThatCannotRun({ env, caller, store }: Context): BlindSpot[]
       if (!target || !('lost' in target) || (hook.dir && realPathOf(hook.dir) !== realPathOf(store.root))) continue;
       const message = `The hooks of ${title} cannot run, as they do not find ${target.lost}. A session may be waiting unseen.`;
       const dir = hook.dir ? ` --dir ${shellWord(hook.dir)}` : '';
-      return blindSpot('hooks-cannot-run', message, `needs setup ${isLauncher(program) ? 'launcher' : name + dir}`);
+      return blindSpot('hooks-cannot-run', message, isLauncher(program) ? 'launcher' : name + dir);
     }
     return [];
   });
@@ -110,11 +112,12 @@ export function markNotSent(context: Context, rows: readonly NeedRow[]): void {
 function hostsOnOtherVersions({ now }: Context, { hosts, here }: Fleet): BlindSpot[] {
   return hosts
     .filter((record) => record.host !== here && record.version !== version && !isSilent(record, now()))
-    .map(({ host, version: theirs = '1.1 or earlier' }) => ({
-      cause: 'host-version',
-      message: `${host} runs needs ${theirs}, and this host runs ${version}, so a wait there may be missed. Upgrade the older one.`,
-      mend: 'needs doctor',
-    }));
+    .map(({ host, version: theirs = '1.1 or earlier' }) =>
+      blindSpot(
+        'host-version',
+        `${host} runs needs ${theirs}, and this host runs ${version}, so a wait there may be missed. Upgrade the older one.`,
+      ),
+    );
 }
 
 /** What the fleet's own records cannot show of the other hosts. */

@@ -5,10 +5,12 @@ import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
 import { resolveId } from '../../domain/resolve';
+import { blindSpot } from '../../domain/sessions/causes';
 import { isStopped } from '../../domain/sessions/mark';
 import { endOfReply } from '../../domain/sessions/replies';
 import { rollUp, rollUpProject, type Status } from '../../domain/sessions/roll-up';
-import { blindSpot, type Fleet, publishedSessions, type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import { type Fleet, publishedSessions, type SessionRow, sessionRows } from '../../domain/sessions/rows';
+import { standing } from '../../domain/sessions/stops';
 import { iso } from '../../domain/time';
 import { hasGitPeer } from '../../peers/peer';
 import { type LiveNeeds, liveNeeds } from '../../store/index/needs';
@@ -23,7 +25,7 @@ import { missedEvents } from '../../system/state/notes';
 import { provenReply } from '../../system/state/reply-queue';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context/context';
-import { readMarks } from '../sessions/hosts';
+import { liftOutlivedStops, noteHeartbeat, publishMachine, readMarks, sharedNames } from '../sessions/hosts';
 import { type IndexedSessions, include, includeNamed, includeWhere, indexedSessions } from '../sessions/indexed';
 import { type ProbeOptions, probe } from '../sessions/probe';
 import { withVerifiedDialogs } from '../sessions/records';
@@ -38,6 +40,8 @@ interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   onlyCounts?: boolean;
   /** For a caller that lists no defaults. They are then left out of `defaulted` and `undelivered`, and are in `unlisted`. */
   countsDefaults?: boolean;
+  /** What the caller could not read, among records that the status may not look at. */
+  alsoUnreadable?: Fleet['unreadable'];
 }
 
 /** A session that ended long ago still counts where another record speaks of it. */
@@ -87,6 +91,7 @@ export function gatherSessions(context: Context, options: StatusOptions = {}, na
     probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
     hosts,
     ...marks,
+    overrides: standing(marks.overrides, { hosts, sessions, rows: [] }),
     replies,
     provenReplies: new Set(replies.flatMap(({ id }) => provenReply(context.env, id)?.id ?? [])),
     states: set.states,
@@ -124,25 +129,28 @@ export function indexedStatus(context: Context, options: StatusOptions = {}): St
   if (!storeExists(store)) return rolledUp({ ...fleet, storeMissing: true });
   const needs = liveNeeds(store, now, { onProgress, onlyCounts: options.onlyCounts && project === undefined });
   const board = everyBoard(context);
-  const peers = peerGaps(context, fleet.overrides);
+  const overrides = standing(fleet.overrides, { hosts: [], sessions: [], rows: needs.rows });
+  const peers = peerGaps(context, overrides);
   const unreadable = [
     ...needs.unreadable.map((each) => (each.problem === LOST_RULING ? { ...each, mend: 'needs sync' } : each)),
     ...fleet.unreadable,
     ...board.unreadable,
     ...peers.unreadable,
   ];
+  for (const each of options.alsoUnreadable ?? [])
+    if (!unreadable.some(({ file }) => file === each.file)) unreadable.push(each);
   const unlisted = (options.countsDefaults || options.onlyCounts) && project === undefined ? needs.counted : undefined;
   const [rows, defaulted] = unlisted ? [needs.current, []] : [needs.rows, needs.defaulted];
   markNotSent(context, rows);
   const unpaired = unpairedHosts(context, { ...fleet, rows }, unlisted?.hosts);
-  const whole = { ...fleet, unpaired, rows, defaulted, unlisted, board: board.rows, unreadable };
+  const whole = { ...fleet, overrides, unpaired, rows, defaulted, unlisted, board: board.rows, unreadable };
   return rolledUp({
     ...whole,
     blindSpots: [
       ...hooksThatCannotRun(context),
       ...peers.blindSpots,
       ...blindSpotsElsewhere(context, whole),
-      ...(needs.isUnscanned ? [blindSpot('scan-overdue', SCAN_OVERDUE, 'needs tick')] : []),
+      ...(needs.isUnscanned ? [blindSpot('scan-overdue', SCAN_OVERDUE)] : []),
     ],
   });
 }
@@ -177,8 +185,8 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
   const open = rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host).map(({ id }) => id);
   const lost = fleet.unreadable.find(({ cause }) => cause !== undefined);
   const cannotRun = hooksThatCannotRun(context).length > 0;
-  withCollection(store, HOSTS, (collection) =>
-    update<Host>(collection, hostName(store.host), { by: 'tick', now, startsOver: true }, () => ({
+  withCollection(store, HOSTS, (collection) => {
+    update<Host>(collection, hostName(store.host), { by: 'tick', now, startsOver: true }, (last, { at }) => ({
       host: store.host,
       publishedAt: iso(now),
       version,
@@ -187,6 +195,10 @@ export function publishHealth(context: Context, live?: LiveNeeds): void {
       sessions: publishedSessions(fleet, now),
       open: open.sort().slice(-MOST_OPEN_LISTED),
       blind: cannotRun ? 'the installed hooks cannot run.' : lost && 'a hook could not record an event.',
-    })),
-  );
+      machine: noteHeartbeat(context, last, at),
+      hasTwin: sharedNames(context).includes(store.host) || undefined,
+    }));
+  });
+  publishMachine(context);
+  liftOutlivedStops(context, { ...fleet, rows });
 }

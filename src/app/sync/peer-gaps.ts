@@ -1,15 +1,16 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Override } from '../../../schemas/fleet';
 import { firstIdOf } from '../../domain/needs/ids';
 import type { NeedWithRulings } from '../../domain/rulings/state';
-import { isStopped } from '../../domain/sessions/mark';
-import { type BlindSpot, type Fleet, SILENT_AFTER } from '../../domain/sessions/rows';
+import { type BlindSpot, blindSpot } from '../../domain/sessions/causes';
+import { type Fleet, SILENT_AFTER } from '../../domain/sessions/rows';
 import { iso, MINUTE, millis } from '../../domain/time';
-import { EMPTIED, type PeerState } from '../../peers/peer';
+import { carrierOf, EMPTIED, type PeerState } from '../../peers/peer';
 import { RULINGS } from '../../store/kinds/all';
 import type { Unreadable } from '../../store/records/collection';
 import { safeName } from '../../system/files/rooted-files';
-import { isLive, LIVE_FOR_MS, readPeerNote, writePeerNote } from '../../system/state/notes';
+import { isLive, LIVE_FOR_MS, type PeerNote, readPeerNote, writePeerNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
 
 /** The files of other stores that a sync could not read, by their whole paths. */
@@ -45,6 +46,8 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
   }
   writePeerNote(env, store.root, target, {
     writers: state?.writers ?? known?.writers ?? [],
+    // No sync carries the log of events.
+    isWorkedIn: state ? carrierOf(target) === 'directory' && existsSync(`${target}/events`) : known?.isWorkedIn,
     failure: failure ?? null,
     lastFailure: failure ? { at, cause: failure } : known?.lastFailure,
     liveUntil: outcome.isLive ? iso(now() + LIVE_FOR_MS) : stillLive,
@@ -71,27 +74,60 @@ interface Gaps {
 
 const isFresh = (age: number): boolean => age <= SILENT_AFTER && age > -MINUTE;
 
-/** Peers that may have an ask which has not reached us. One whose hosts were all stopped on purpose does not count. */
-export function peerGaps({ env, store, config, now }: Context, overrides: readonly Override[]): Gaps {
-  const isSwitchedOff = (writer: string): boolean =>
-    overrides.some(({ host }) => safeName(host) === writer && isStopped(overrides, { host }));
+/**
+ * Whether a peer may be out of reach: it is a machine's own store, and that machine was stopped on purpose. A git remote
+ * or a shared folder never is, as a host that we have not heard of may join it.
+ */
+export function isExcused(
+  { store }: Context,
+  target: string,
+  note: PeerNote | undefined,
+  marks: readonly Override[],
+): boolean {
+  const isOverSsh = carrierOf(target) === 'ssh';
+  // A store with no log of events lists every host whose record it has, this one too.
+  const writers = note?.writers.filter((writer) => !isOverSsh || writer !== safeName(store.host)) ?? [];
+  const stops = writers.map((writer) =>
+    marks.find(
+      ({ type, host, target, state }) =>
+        type === 'workspace' && safeName(host) === writer && !target && state === 'stopped',
+    ),
+  );
+  const [stop] = stops;
+  if (!note || !stop || stops.includes(undefined)) return false;
+  // A machine that has answered since we marked it is back, even if it runs no `tick`.
+  if (isOverSsh) return stop.stamp?.host !== store.host || millis(note.syncedAt) <= millis(stop.stamp.at);
+  // A host that signs off leaves its folder to the next.
+  return note.isWorkedIn === true && stops.length === 1 && stop.stamp?.host !== stop.host;
+}
+
+/** A remote's address may contain a password, or a token in place of the user. */
+export function withoutPasswords(text: string): string {
+  return text.replace(/(?<=https?:\/\/)[^/\s]*@|(?<=:\/\/)[^/\s:]*:[^/\s]*@/gi, '');
+}
+
+/** Peers that may have an ask which has not reached us. */
+export function peerGaps(context: Context, overrides: readonly Override[]): Gaps {
+  const { env, store, config, now } = context;
   const { unreadable, blindSpots }: Gaps = { unreadable: [], blindSpots: [] };
-  const mend = 'needs sync';
-  for (const dir of config.peers.filter((each) => each !== store.root)) {
-    const note = readPeerNote(env, store.root, dir);
-    const isOff = note?.writers.length && note.writers.every(isSwitchedOff);
-    if (isOff || !note?.failure) for (const each of note?.unreadable ?? []) unreadable.push(each);
+  const add = (gap: Gaps['unreadable'][number]): void =>
+    void unreadable.push({ ...gap, file: withoutPasswords(gap.file), problem: withoutPasswords(gap.problem) });
+  for (const file of config.peers.filter((each) => each !== store.root)) {
+    const note = readPeerNote(env, store.root, file);
+    const isOff = isExcused(context, file, note, overrides);
+    if (isOff || !note?.failure) note?.unreadable.forEach(add);
     if (isOff) continue;
+    const peer = `The peer ${withoutPasswords(file)}`;
     if (note?.failure) {
       const cause = note.failure.includes(EMPTIED) ? 'peer-empty' : 'peer-unreachable';
-      unreadable.push({ file: dir, problem: `could not be synced: ${note.failure}`, cause, mend });
+      add({ file, problem: `could not be synced: ${note.failure}`, cause });
     } else if (note?.liveUntil && !isLive(note, now())) {
       const problem = `is out of reach: the link has not heard from it since ${note.syncedAt}.`;
-      unreadable.push({ file: dir, problem, cause: 'peer-unreachable', mend: 'needs link' });
+      add({ file, problem, cause: 'peer-unreachable', mend: 'needs link' });
     } else if (!note?.syncedAt) {
-      blindSpots.push({ cause: 'peer-never-synced', message: `The peer ${dir} has never been synced.`, mend });
+      blindSpots.push(blindSpot('peer-never-synced', `${peer} has never been synced.`));
     } else if (!isFresh(now() - millis(note.syncedAt))) {
-      blindSpots.push({ cause: 'peer-stale', message: `The peer ${dir} was last synced at ${note.syncedAt}.`, mend });
+      blindSpots.push(blindSpot('peer-stale', `${peer} was last synced at ${note.syncedAt}.`));
     }
   }
   return { unreadable, blindSpots };

@@ -23,7 +23,7 @@ import { forgetEndedDialogs } from '../dialogs/show';
 import { type Defaults, gapsIn, type PeerGaps, takeDueDefaults } from '../needs/defaults';
 import { startCountingDefaults } from '../needs/shown';
 import { wakeIdleSessions } from '../outbox/carriers';
-import { publishMachine, setWorkspaceState } from '../sessions/hosts';
+import { setWorkspaceState, sharedNames } from '../sessions/hosts';
 import { ownSessions } from '../sessions/indexed';
 import { fleetStatus, gatherSessions, publishHealth } from '../status/status';
 import { sortWaits } from '../substates/place';
@@ -74,7 +74,6 @@ function repairSessionIndex({ store, now }: Context, { rows }: LiveNeeds = liveN
 
 function tidy(context: Context): void {
   const { store, now } = context;
-  publishMachine(context);
   startCountingDefaults(context);
   tidyRecords(store, now());
   forgetEndedDialogs(context);
@@ -101,19 +100,25 @@ function sync(context: Context, gaps: PeerGaps): void {
 }
 
 /** A host that is about to go, such as a container, says so, or it would be silent for ever. */
-function signOffHost(context: Context): void {
+export function signOffHost(context: Context): void {
   const { store, now } = context;
   const isAsking = liveNeeds(store, now()).current.some(
     ({ status, pane }) => status === 'open' && pane.host === store.host,
   );
-  const isWaiting = fleetStatus(context).sessions.some(({ host, mark }) => host === store.host && mark === 'needs-you');
+  const { sessions, blindSpots } = fleetStatus(context);
+  const isWaiting = sessions.some(({ host, mark }) => host === store.host && mark === 'needs-you');
   if (isAsking || isWaiting) {
     throw new Refused(
       'This host has an open need or a waiting session, so it did not sign off.',
       'Withdraw or answer it.',
     );
   }
-  setWorkspaceState(context, context.store.host, 'stopped');
+  // Once it is stopped, no other host would hear of these.
+  if (blindSpots.some(({ cause }) => cause === 'event-lost') || sharedNames(context).includes(store.host)) {
+    const message = 'This host has lost an event, or shares its name with another machine, so it did not sign off.';
+    throw new Refused(message, '`needs status` gives the mend.');
+  }
+  setWorkspaceState(context, store.host, 'stopped');
 }
 
 /** The minute's upkeep. One failing step does not stop the rest. */

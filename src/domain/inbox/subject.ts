@@ -5,9 +5,10 @@ import type { HistoryEntry } from '../history/entries';
 import { type NeedRow, type NeedView, textsOfAsk } from '../needs/view';
 import { dialogPath, needPath, sessionPath } from '../notices/paths';
 import { projectOf } from '../projects';
+import { type BlindSpot, CAUSES } from '../sessions/causes';
 import type { ReplyRow } from '../sessions/replies';
 import type { HostRow } from '../sessions/roll-up';
-import { type BlindSpot, CAUSES, type SessionRow } from '../sessions/rows';
+import type { SessionRow } from '../sessions/rows';
 import type { DialogRow } from '../sessions/transitions';
 import type { Quota } from '../sessions/usage';
 import type { Tone } from '../words/needs';
@@ -152,7 +153,7 @@ export function noticeSubject(ref: string, notice: Notice): SubjectOf<'notice'> 
 
 export function spotSubject(spot: BlindSpot): Subject {
   const { cause, message, mend } = spot;
-  const title = CAUSES[cause];
+  const title = CAUSES[cause].name;
   const paragraphs = [message, `To mend it: ${mend}`];
   const notice: Notice = { title, summary: `${title}: ${message}`, tone: 'danger', paragraphs };
   return { ...noticeSubject(`spot:${cause} ${mend} ${message.slice(0, 60)}`, notice), spot };

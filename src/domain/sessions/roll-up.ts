@@ -16,19 +16,10 @@ import { formatDuration } from '../text/duration';
 import { shellWord } from '../text/shell-words';
 import { DAY, millis } from '../time';
 import { UNREAD_MEND } from '../turn-check/verdict';
+import { type BlindSpot, blindSpot } from './causes';
 import { isStopped } from './mark';
 import { isInTurn, isReplyTo, type ReplyRow, replyRowOf } from './replies';
-import {
-  type BlindSpot,
-  blindSpot,
-  type Fleet,
-  isOwnAsk,
-  isSilent,
-  isUnchecked,
-  type SessionRow,
-  sessionRows,
-  shortSessionId,
-} from './rows';
+import { type Fleet, isOwnAsk, isSilent, isUnchecked, type SessionRow, sessionRows, shortSessionId } from './rows';
 import { ENDED_SHOWN_FOR, reportedAt } from './transitions';
 import { type Quota, quotaOf } from './usage';
 
@@ -36,19 +27,15 @@ function ofSession(session: SessionRow, here: string): BlindSpot[] {
   const { id, host, mark, turnCheck, hidesDialog } = session;
   const about = `Session ${shortSessionId(id)} on ${host}`;
   const named = shellWord(host === here ? id : `${host}:${id}`);
-  const spot = (cause: BlindSpot['cause'], what: string, command = 'jump'): BlindSpot[] => [
-    { cause, message: `${about} ${what}`, mend: `needs ${command} ${named}` },
-  ];
+  const spot = (cause: BlindSpot['cause'], what: string): BlindSpot[] => [blindSpot(cause, `${about} ${what}`, named)];
   if (hidesDialog) return spot('dialog-dismissed', 'is dismissed, but its dialog is still open.');
-  if (mark === 'errored') return spot('session-errored', 'has errored.', 'dismiss');
+  if (mark === 'errored') return spot('session-errored', 'has errored.');
   if (turnCheck === 'unread' && !session.message)
     return spot('turn-unread', 'ended its turn, and its last message was not found.');
-  if (turnCheck === 'unread')
-    return spot(
-      'turn-unread',
-      `ended its turn in a language that the turn check cannot read. ${UNREAD_MEND}`,
-      'dismiss',
-    );
+  if (turnCheck === 'unread') {
+    const message = `${about} ended its turn in a language that the turn check cannot read. ${UNREAD_MEND}`;
+    return [{ cause: 'turn-unread', message, mend: `needs dismiss ${named}` }];
+  }
   if (turnCheck === 'pending')
     return spot('verdict-pending', "may have asked something, and the provider's verdict has not come yet.");
   if (mark === 'unknown') return spot('session-unknown', 'has said nothing that shows what it is doing.');
@@ -57,12 +44,11 @@ function ofSession(session: SessionRow, here: string): BlindSpot[] {
 
 function blindSpotOfReply({ id, host, sessionId, status, why, heldBack }: ReplyRow): BlindSpot[] {
   const about = `Your reply to session ${shortSessionId(sessionId)} on ${host}`;
-  const clear = `needs reply --clear ${id}`;
   if (!why) return [];
-  if (status === 'delivered') return [blindSpot('clear-too-late', `${about} was delivered: ${why}.`, clear)];
-  if (!heldBack) return [{ cause: 'reply-undelivered', message: `${about} is undelivered: ${why}.`, mend: clear }];
-  const message = `${about} is held back: ${why}. Send it anyway, or drop it with \`${clear}\`.`;
-  return [{ cause: 'reply-held-back', message, mend: `needs reply --send ${id}` }];
+  if (status === 'delivered') return [blindSpot('clear-too-late', `${about} was delivered: ${why}.`, id)];
+  if (!heldBack) return [blindSpot('reply-undelivered', `${about} is undelivered: ${why}.`, id)];
+  const message = `${about} is held back: ${why}. Send it anyway, or drop it with \`needs reply --clear ${id}\`.`;
+  return [blindSpot('reply-held-back', message, id)];
 }
 
 /** Whether a host's record has arrived ahead of a session's record that it mentions. */
@@ -80,14 +66,21 @@ function* ofHost(record: Host, fleet: Fleet, now: number): Generator<BlindSpot> 
   const { host, publishedAt, blind } = record;
   if (!isSilent(record, now)) {
     const message = `${host} tells of a session's record that has not arrived here.`;
-    if (hasOvertaken(record, fleet, now)) yield { cause: 'record-in-transit', message, mend: 'needs sync' };
-    if (blind) yield { cause: 'host-blind', message: `On ${host}: ${blind} Mend it there.`, mend: 'needs doctor' };
+    if (hasOvertaken(record, fleet, now)) yield blindSpot('record-in-transit', message);
+    if (blind) yield blindSpot('host-blind', `On ${host}: ${blind} Mend it there.`);
   } else if (!isStopped(fleet.overrides, { host })) {
     const age = now - millis(publishedAt);
     const since = age > 0 ? `has been silent for ${formatDuration(age).split(' ')[0]}` : 'has a clock that runs ahead';
     const message = `${host} ${since}. If it is off on purpose, mark it as stopped.`;
-    yield { cause: 'host-silent', message, mend: `needs workspace mark ${shellWord(host)} stopped` };
+    yield blindSpot('host-silent', message, shellWord(host), 'stopped');
   }
+}
+
+/** Two machines write one record, so either may fall silent unnoticed. */
+function ofTwins({ host, hasTwin }: Host, { overrides }: Fleet): BlindSpot[] {
+  if (!hasTwin || isStopped(overrides, { host })) return [];
+  const message = `Two machines go by the name ${host}, so one's heartbeat covers for the other. Set \`host:\` in the config of one. If one is gone for good, mark the name as stopped, and the other carries on.`;
+  return [blindSpot('host-twin', message, shellWord(host), 'stopped')];
 }
 
 /** A record with a word of a later release may be an ask that this release cannot recognise. */
@@ -95,7 +88,7 @@ function ofUnknownValues({ sessions, hosts, overrides, states, board }: Fleet): 
   const spot = (what: string, shape: z.core.$ZodType, record: object): BlindSpot[] => {
     const reason = whyNotUnderstood(shape, record);
     if (!reason) return [];
-    return [{ cause: 'unknown-value', message: `${what}: ${reason}. Upgrade needs here.`, mend: 'needs check' }];
+    return [blindSpot('unknown-value', `${what}: ${reason}. Upgrade needs here.`)];
   };
   return [
     ...sessions.flatMap((session) => spot(`Session ${session.id} on ${session.host}`, sessionSchema, session)),
@@ -124,14 +117,16 @@ function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now: number
   const isExplained = ({ host, mark }: SessionRow): boolean =>
     mark !== 'errored' && silent.some((record) => record.host === host);
   return [
-    ...(fleet.storeMissing ? [blindSpot('store-missing', STORE_MISSING, 'needs doctor')] : []),
+    ...(fleet.storeMissing ? [blindSpot('store-missing', STORE_MISSING)] : []),
     ...(fleet.blindSpots ?? []),
-    ...fleet.unreadable.map(({ file, problem, cause = 'unreadable', mend = 'needs check' }) =>
-      blindSpot(cause, `${file} ${problem}`, mend),
-    ),
+    ...fleet.unreadable.map(({ file, problem, cause = 'unreadable', mend }) => ({
+      ...blindSpot(cause, `${file} ${problem}`),
+      ...(mend && { mend }),
+    })),
     ...fleet.rows.flatMap(ofUnverified),
     ...ofUnknownValues(fleet),
     ...others.flatMap((host) => [...ofHost(host, fleet, now)]),
+    ...fleet.hosts.flatMap((host) => ofTwins(host, fleet)),
     ...sessions.filter((session) => !isExplained(session)).flatMap((session) => ofSession(session, fleet.here)),
   ];
 }

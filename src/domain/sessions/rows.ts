@@ -11,49 +11,11 @@ import type { Unpaired, Unverified } from '../proof';
 import { whyNotUnderstood } from '../shape/validate';
 import { type Sorting, sortingOf } from '../substates/columns';
 import { MINUTE, millis } from '../time';
+import type { BlindSpot } from './causes';
 import { isDismissed, isStopped, type Mark, markOf, openDialogsOf, reportOf, SESSION_MARKS } from './mark';
 import { questionNameOf } from './message';
 import { type DialogRow, dialogRowOf, hasLongEnded, isDialog, reportedAt, withStandbyVerdict } from './transitions';
 import type { QuotaSource } from './usage';
-
-export const CAUSES = {
-  'store-missing': 'store missing',
-  unreadable: 'unreadable',
-  'unknown-value': 'written by a later release',
-  'disk-full': 'disk full',
-  'event-lost': 'event lost',
-  'hooks-cannot-run': 'hooks cannot run',
-  'peer-never-synced': 'peer never synced',
-  'peer-stale': 'peer not synced lately',
-  'peer-empty': 'peer empty',
-  'peer-unreachable': 'peer out of reach',
-  'host-silent': 'host silent',
-  'host-blind': 'a host cannot look',
-  'host-version': 'a host runs another version',
-  'record-in-transit': 'record in transit',
-  'scan-overdue': 'closed needs not checked',
-  'session-errored': 'errored',
-  'session-unknown': 'unknown',
-  'turn-unread': 'turn not read',
-  'verdict-pending': 'verdict pending',
-  'dialog-dismissed': 'dialog dismissed',
-  'reply-undelivered': 'reply undelivered',
-  'reply-held-back': 'reply held back',
-  'clear-too-late': 'reply not taken back',
-  'ruling-unverified': 'unverified ruling',
-  'host-unpaired': 'host not paired',
-} as const;
-
-/** One reason why something may need the person without our knowing. `mend` is a command. */
-export interface BlindSpot {
-  cause: keyof typeof CAUSES;
-  message: string;
-  mend: string;
-}
-
-export function blindSpot(cause: BlindSpot['cause'], message: string, mend: string): BlindSpot {
-  return { cause, message, mend };
-}
 
 /** All that the status is worked out from. */
 export interface Fleet extends Deferrals {
@@ -117,7 +79,7 @@ export interface SessionRow extends Partial<Sorting>, SessionDeferral {
 
 export const SILENT_AFTER = 5 * MINUTE;
 /** Over git each heartbeat is a commit, so a host with such a peer is heard less often, and may be silent for longer. */
-export const GIT_HEARTBEAT = { every: 15 * MINUTE, silentAfter: 35 * MINUTE };
+export const GIT_HEARTBEAT = { every: 10 * MINUTE, silentAfter: 15 * MINUTE };
 
 export function silenceLimitOf(host: Host | undefined): number {
   return host?.overGit ? GIT_HEARTBEAT.silentAfter : SILENT_AFTER;

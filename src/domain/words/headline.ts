@@ -1,43 +1,18 @@
 import { unpairedSentence, unverifiedSentence } from '../proof';
 import { tookTheirDefault } from '../rulings/defaults';
+import { type BlindSpot, CAUSES } from '../sessions/causes';
 import { type Status, totalOf } from '../sessions/roll-up';
-import { CAUSES, isUnchecked } from '../sessions/rows';
 import { plural } from '../text/words';
 
-/** The causes that the headline names, as no count of sessions or records covers them. */
-const UNCOUNTED = [
-  'hooks-cannot-run',
-  'peer-never-synced',
-  'peer-stale',
-  'host-silent',
-  'host-blind',
-  'host-version',
-  'record-in-transit',
-  'scan-overdue',
-  'reply-undelivered',
-  'reply-held-back',
-  'clear-too-late',
-  'ruling-unverified',
-  'host-unpaired',
-];
-
-/** Why "all clear" cannot be said, apart from what needs the person. */
-function doubtsOf({ sessions, unreadable, blindSpots }: Status): string[] {
-  const errored = sessions.filter(({ mark }) => mark === 'errored').length;
-  const unchecked = sessions.filter(isUnchecked).length;
-  const dismissed = sessions.filter(({ hidesDialog }) => hidesDialog).length;
-  // A peer that is away is listed among the unreadable too.
-  const peersAway = blindSpots.filter(({ cause }) => cause === 'peer-unreachable').length;
-  const unread = unreadable.length - peersAway;
-  const others = blindSpots.filter(({ cause }) => UNCOUNTED.includes(cause));
-  return [
-    errored > 0 && `${plural(errored, 'session')} errored`,
-    unchecked > 0 && `${plural(unchecked, 'session')} could not be checked`,
-    peersAway > 0 && `${plural(peersAway, 'peer')} out of reach`,
-    unread > 0 && `${plural(unread, 'record')} could not be read`,
-    dismissed > 0 && `${plural(dismissed, 'open dialog')} dismissed`,
-    others.length > 0 && `we cannot see all: ${[...new Set(others.map(({ cause }) => CAUSES[cause]))].join(', ')}`,
-  ].filter((doubt) => doubt !== false);
+/** Why "all clear" cannot be said, apart from what needs the person. It covers every blind spot. */
+export function doubtsOf(blindSpots: readonly BlindSpot[]): string {
+  const causes = blindSpots.map(({ cause }) => CAUSES[cause]);
+  const counted = causes.flatMap(({ counted }) => (counted ? [counted] : []));
+  const counts = [...new Set(counted)].map(
+    (kind) => `${plural(counted.filter((each) => each === kind).length, kind[0])} ${kind[1]}`,
+  );
+  const names = [...new Set(causes.flatMap(({ name, counted }) => (counted ? [] : name)))];
+  return [...counts, ...(names.length > 0 ? [`we cannot see all: ${names.join(', ')}`] : [])].join(', ');
 }
 
 function thingsNeedYou(count: number): string {
@@ -60,7 +35,7 @@ function answerOf(status: Status): string {
   if (storeMissing) return 'Cannot tell: the store is missing. The first ask or hook creates it.';
   if (status.filter) return projectHeadline(status, status.filter);
   if (allClear) return 'All clear: nothing needs you.';
-  const doubts = doubtsOf(status).join(', ');
+  const doubts = doubtsOf(status.blindSpots);
   const snoozed = status.snoozed.length > 0 ? `; ${status.snoozed.length} snoozed` : '';
   if (needsYou === 0 && snoozed) return `No asks for now${snoozed}${doubts && `; ${doubts}`}.`;
   if (needsYou === 0) return `No asks, but ${doubts}.`;

@@ -21,7 +21,7 @@ import { describeOutcome } from '../../domain/rulings/wording';
 import { parseDuration } from '../../domain/text/duration';
 import { redact } from '../../domain/text/secrets';
 import { visible, visibleJson, visibleLines } from '../../domain/text/visible';
-import { nearest, plural } from '../../domain/text/words';
+import { nearest } from '../../domain/text/words';
 import { coloursFor, type Display } from '../terminal/layout';
 import { commandNameIn } from './launch';
 
@@ -131,12 +131,6 @@ export function tellIfMissing(cli: Cli): void {
 /** Says why the person's word has not reached the asker yet, if anything is in its way. */
 export function tellObstacles(cli: Cli, { notSent, notTrusted, notWoken }: NeedView): void {
   cli.say(notSent, notTrusted, notWoken);
-}
-
-/** What an empty list says: `calm`, unless some records could not be read. */
-export function emptyLine({ unreadable }: Pick<Listing, 'unreadable'>, calm: string): string {
-  if (unreadable.length === 0) return calm;
-  return `Nothing to show, but ${plural(unreadable.length, 'record')} could not be read.`;
 }
 
 export function reportOutcome(cli: Cli, view: NeedView, text = describeOutcome(view)): void {

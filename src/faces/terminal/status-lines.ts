@@ -1,19 +1,19 @@
 import { tookTheirDefault } from '../../domain/rulings/defaults';
+import { CAUSES } from '../../domain/sessions/causes';
 import { type HostRow, type Status, totalOf } from '../../domain/sessions/roll-up';
-import { CAUSES, isOwnAsk, isUnchecked, otherSessions, workingMarkOf } from '../../domain/sessions/rows';
+import { isOwnAsk, isUnchecked, otherSessions, workingMarkOf } from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/columns';
 import { rowOf, visible } from '../../domain/text/visible';
 import { plural } from '../../domain/text/words';
 import { headlineOf, trustNotes } from '../../domain/words/headline';
 import { ageOf, timeLeft } from '../../domain/words/needs';
 import { describeQuota, gistOf } from '../../domain/words/sessions';
+import { blindSpotLines, mendLines } from './blind-spot-lines';
 import { type Display, paragraph, prose, sections, titled } from './layout';
 import { columnHeading, needTable } from './need-lines';
 import { MARKS, sessionTable, waitLines } from './session-table';
 import { boardTable } from './table';
 import { forTmux, truncate } from './text';
-
-const MOST_BLIND_SPOTS = 10;
 
 export function paintedHeadline(status: Status, { colours }: Display): string {
   const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
@@ -63,19 +63,6 @@ function silentHostLines({ hosts }: Status, now: number): string[] {
     .map((row) => visible(`${row.host}: ${since(row)}${row.stopped ? ', stopped on purpose' : ''}`));
 }
 
-function mendLines(notes: readonly { message: string; mend: string }[], { colours, width }: Display): string[] {
-  return notes
-    .slice(0, MOST_BLIND_SPOTS)
-    .flatMap(({ message, mend }) => [...prose(message, width), colours.cyan(`  ${visible(mend)}`)]);
-}
-
-function blindSpotLines({ blindSpots, storeMissing }: Status, display: Display): string[] {
-  // The headline already says that the store is missing.
-  if (storeMissing) return [];
-  const more = blindSpots.length - MOST_BLIND_SPOTS;
-  return [...mendLines(blindSpots, display), ...(more > 0 ? [`and ${more} more: needs status --json`] : [])];
-}
-
 /** Where the chosen project has no asks, so that a mistyped name is not taken for a quiet project. */
 function otherProjectLines({ filter, needsYou }: Status, display: Display): string[] {
   const others = needsYou === 0 && filter?.elsewhere.projects.join(', ');
@@ -92,7 +79,8 @@ export function statusLines(status: Status, display: Display): string[] {
     ...columnLines(status, display),
     titled('Snoozed', snoozedLines(status, display), display),
     totalOf(status, 'defaulted') > 0 ? ['To see what the defaults chose: needs history --new-defaults'] : [],
-    titled('Blind spots', blindSpotLines(status, display), display),
+    // The headline already says that the store is missing.
+    titled('Blind spots', blindSpotLines(status.storeMissing ? [] : status.blindSpots, display), display),
     titled('Trust', mendLines(trustNotes(status), display), display),
     others.length > 0 ? titled('Sessions', sessionTable(others, display), display) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
@@ -103,9 +91,6 @@ export function statusLines(status: Status, display: Display): string[] {
     titled('Board', boardTable(status.board, display), display),
   );
 }
-
-/** The one-line status only counts the blind spots with these causes. `needs status` gives their mends. */
-const COUNTED = ['unreadable', 'session-errored', 'session-unknown', 'verdict-pending'];
 
 /** The kinds of wait that sessions are stopped at. */
 function kindsOfWait({ sessions }: Status): string {
@@ -121,7 +106,7 @@ export function shortLine(status: Status): string {
   const { sessions, columns, needsYou, unreadable, filter } = status;
   const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;
   const split = columns.filter(({ count }) => count > 0).map(({ name, count }) => `${count} ${name}`);
-  const spot = status.blindSpots.find(({ cause }) => filter || !COUNTED.includes(cause));
+  const spot = status.blindSpots.find(({ cause }) => filter || !CAUSES[cause].isTallied);
   const busy = workingMarkOf(sessions);
   const parts = [
     filter ? `${filter.project}${needsYou === 0 ? ': no asks' : ''}` : status.allClear && 'all clear',
@@ -134,7 +119,7 @@ export function shortLine(status: Status): string {
     count(['errored']) > 0 && `${count(['errored'])} errored`,
     sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
     unreadable.length > 0 && `${unreadable.length} unreadable`,
-    spot && `${CAUSES[spot.cause]}: ${spot.mend}`,
+    spot && `${CAUSES[spot.cause].name}: ${spot.mend}`,
     busy && `${count(['working', 'on-its-work'])} working${busy === 'on-its-work' ? ` ${MARKS[busy].sign}` : ''}`,
   ];
   return forTmux(parts.filter(Boolean).join(' · '));

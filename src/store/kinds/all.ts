@@ -92,7 +92,8 @@ export function boardFolder(board: string): string {
 }
 
 export const MACHINES = stampedKind<Machine>('machines', machineSchema, {
-  expiresAt: ({ seenAt }) => millis(seenAt) + 2 * DAY,
+  // Any other stays, or a machine that fell silent would be hidden by its twin.
+  expiresAt: ({ isStopped, stamp }) => (isStopped ? millis(stamp?.at) + 2 * WEEK : undefined),
 });
 
 export function hostName(host: string): string {

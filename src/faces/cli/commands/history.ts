@@ -1,10 +1,12 @@
 import { type History, type HistoryFilter, PAGE, readHistory } from '../../../app/history/history';
+import { type WithBlindSpots, withBlindSpots } from '../../../app/status/empty-list';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
 import { tookTheirDefault } from '../../../domain/rulings/defaults';
 import { visible } from '../../../domain/text/visible';
 import { accountOf, whenOf, whoseOf } from '../../../domain/words/history';
+import { emptyLines } from '../../terminal/blind-spot-lines';
 import { type Display, prose, sections } from '../../terminal/layout';
-import { type Define, emptyLine, example, mainOf, tellGaps, wholeNumber } from '../cli';
+import { type Define, example, mainOf, tellGaps, wholeNumber } from '../cli';
 
 function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] {
   const below = (text: string): string[] => prose(text, width - 2).map((line) => `  ${line}`);
@@ -17,12 +19,13 @@ function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] 
   ];
 }
 
-function draw(history: History, isFiltered: boolean, display: Display): string[] {
+function draw(history: History & WithBlindSpots, isFiltered: boolean, display: Display): string[] {
   const { entries, next, newDefaults, storeMissing } = history;
   if (storeMissing) return [];
   const notes = [
-    entries.length === 0 &&
-      emptyLine(history, isFiltered ? 'Nothing in the history matches.' : 'The history is empty.'),
+    ...(entries.length === 0
+      ? emptyLines(history, isFiltered ? 'Nothing in the history matches.' : 'The history is empty.', display)
+      : []),
     next !== null && `There is more: add --before ${next}`,
     newDefaults > entries.filter(({ isNewDefault }) => isNewDefault).length &&
       `${tookTheirDefault(newDefaults)}: needs history --new-defaults`,
@@ -46,7 +49,8 @@ export const defineHistory: Define = (command, cli) => {
     .option('--peek', 'do not count the listed defaults as seen')
     .action(({ dir: _dir, json: _json, ...filter }: HistoryFilter & { dir?: string; json?: boolean }) => {
       const isFiltered = Object.keys(filter).length > 0;
-      const history = readHistory(cli.context(), isFiltered ? filter : undefined);
+      const found = readHistory(cli.context(), isFiltered ? filter : undefined);
+      const history = withBlindSpots(cli.context(), found, found.entries);
       cli.report(history, (_, display) => draw(history, isFiltered, display));
       tellGaps(cli, history);
     });

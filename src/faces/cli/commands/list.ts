@@ -1,16 +1,18 @@
 import { type ListFilter, type Listing, listNeeds } from '../../../app/needs/list';
 import { noteShown } from '../../../app/needs/shown';
+import { type WithBlindSpots, withBlindSpots } from '../../../app/status/empty-list';
 import { groupedByProject, projectOf } from '../../../domain/projects';
+import { emptyLines } from '../../terminal/blind-spot-lines';
 import { type Display, sections } from '../../terminal/layout';
 import { columnHeading, needTable } from '../../terminal/need-lines';
-import { type Define, emptyLine, example, mainOf, tellGaps } from '../cli';
+import { type Define, example, mainOf, tellGaps } from '../cli';
 
 type Flags = ListFilter & { dir?: string; json?: boolean; byProject?: boolean };
 
-function draw(listing: Listing, filter: ListFilter, byProject: boolean, display: Display): string[] {
+function draw(listing: Listing & WithBlindSpots, filter: ListFilter, byProject: boolean, display: Display): string[] {
   if (listing.storeMissing) return [];
   if (listing.needs.length === 0)
-    return [emptyLine(listing, Object.keys(filter).length > 0 ? 'No needs match.' : 'No open needs.')];
+    return emptyLines(listing, Object.keys(filter).length > 0 ? 'No needs match.' : 'No open needs.', display);
   const [heading = '', ...lines] = needTable(listing.needs, display);
   if (byProject) {
     const rows = listing.needs.map((need, at) => ({ need, line: lines[at] as string }));
@@ -40,7 +42,8 @@ export const defineList: Define = (command, cli) => {
     .option('--by-project', 'put each project under a heading of its own')
     .option('--search <words>', 'only needs with all these words in the ask, its notes, comments, evidence or paths')
     .action(({ dir: _dir, json: _json, byProject = false, ...filter }: Flags) => {
-      const listing = listNeeds(cli.context(), Object.keys(filter).length > 0 ? filter : undefined);
+      const found = listNeeds(cli.context(), Object.keys(filter).length > 0 ? filter : undefined);
+      const listing = withBlindSpots(cli.context(), found, found.needs);
       cli.report(listing, (_, display) => draw(listing, filter, byProject, display));
       noteShown(cli.context(), listing.needs);
       tellGaps(cli, listing);
