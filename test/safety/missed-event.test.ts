@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest';
+import { recordEvent } from '../../src/app/hooks/take-event';
+import { contextOf, statusOf } from '../faces/hook/agent';
+import { minutesLater } from '../support/clock';
 import { stoppedAtStep } from '../support/records';
 import { sandbox } from '../support/sandbox';
 
 function hookOf(box) {
-  return (hook_event_name, { session_id = 's1', env = {} } = {}) => {
-    const input = JSON.stringify({ session_id, hook_event_name, tool_name: 'Bash' });
+  return (hook_event_name, { session_id = 's1', env = {}, ...more } = {}) => {
+    const input = JSON.stringify({ session_id, hook_event_name, tool_name: 'Bash', ...more });
     box.ok(['hook', 'claude'], { input, env: { CLAUDE_PID: String(process.pid), ...env } });
   };
 }
@@ -60,4 +63,47 @@ test('a session that was never recorded is missed too, until it ends', () => {
     box.configure({});
     expect(box.json(['status']).allClear).toBe(allClear);
   }
+});
+
+test('a lost question outlasts the days, keeps its host from signing off, and goes when the person has looked', () => {
+  const box = sandbox();
+  const hook = hookOf(box);
+  hook('UserPromptSubmit');
+  box.configure({ peer: [] });
+  hook('Stop', { last_assistant_message: 'Shall I drop the table?' });
+  box.configure({});
+  const later = minutesLater(30 * 24 * 60);
+  expect(box.json(['status'], later).blindSpots).toMatchObject([
+    { cause: 'event-lost', message: expect.stringContaining('session s1'), mend: 'needs dismiss lost-events' },
+  ]);
+  expect(box.run(['tick', '--sign-off']).stderr).toContain('did not sign off');
+  box.ok(['dismiss', 'lost-events']);
+  expect(box.json(['status']).allClear).toBe(true);
+});
+
+const turnEnd = (tasks) => ({ type: 'turn-end', turn: { text: 'Done.', tasks, hasCrons: false } });
+const LOST = {
+  dialog: { type: 'dialog', dialog: { type: 'dialog', tool: 'Bash', text: 'rm -r build', options: [] } },
+  question: turnEnd([]),
+};
+
+test.each([
+  ['another call', { type: 'tool-end', call: { tool: 'Grep' } }, ['dialog', 'question']],
+  ['another dialog', LOST.dialog, ['dialog', 'question']],
+  ['a second process', { type: 'start', followsClear: false }, ['dialog', 'question']],
+  ['a prompt that no person wrote', { type: 'prompt', text: '', isFromPerson: false }, ['dialog', 'question']],
+  ["a turn's end, with a subagent at work", turnEnd([{ description: 'Explore' }]), ['dialog', 'question']],
+  ["a turn's end", turnEnd([]), ['question']],
+  ["the person's prompt", { type: 'prompt', text: 'Yes.', isFromPerson: true }, []],
+  ["the session's end", { type: 'end', isReplaced: false }, []],
+])('what a lost event may still hide after %s', (_, event, expected) => {
+  const stillLost = Object.keys(LOST).filter((kind) => {
+    const box = sandbox();
+    const send = (sent, finish) => recordEvent(contextOf(box), { sessionId: 's1', agent: 'other' }, sent, finish);
+    send({ type: 'prompt', text: 'Go.', isFromPerson: true });
+    expect(() => send(LOST[kind], () => expect.unreachable('ENOSPC'))).toThrow('ENOSPC');
+    send(event);
+    return statusOf(box).blindSpots.some(({ cause }) => cause === 'event-lost');
+  });
+  expect(stillLost).toEqual(expected);
 });

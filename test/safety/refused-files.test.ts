@@ -143,11 +143,13 @@ describe('a dialog on the file', () => {
 });
 
 describe('with a peer out of reach', () => {
-  function cutOff() {
+  /** The peer is a folder that both hosts sync with, or else the laptop's own store. */
+  function cutOff({ isShared = true } = {}) {
     const { box, again } = project();
     const laptop = sandbox({ host: 'laptop' });
-    const shared = join(box.home, 'shared');
-    fs.mkdirSync(shared);
+    const shared = isShared ? join(box.home, 'shared') : laptop.store;
+    if (isShared) fs.mkdirSync(shared);
+    else laptop.ok(['board', 'put', 'note', 'hello']);
     for (const each of [laptop, box]) each.configure({ peers: [shared] });
     const [diff, choice] = [again().stdout.trim(), box.add(OPTIONAL).id];
     for (const each of [box, laptop, box]) each.ok(['tick']);
@@ -169,8 +171,8 @@ describe('with a peer out of reach', () => {
     expect(box.json(['defaults']).taken).toMatchObject([{ id: diff }]);
   });
 
-  test('it is taken once the person, and not an agent, has marked the hosts as stopped', () => {
-    const { box, diff } = cutOff();
+  test('it is taken once the person, and not an agent, has marked its host as stopped', () => {
+    const { box, diff } = cutOff({ isShared: false });
     box.ok(['workspace', 'mark', 'laptop', 'stopped'], ASKER);
     expect(box.json(['defaults']).left).toMatchObject([{ id: diff }]);
     box.ok(['workspace', 'mark', 'laptop', 'stopped']);
@@ -178,7 +180,7 @@ describe('with a peer out of reach', () => {
   });
 
   test('a host that has come back since it was marked is no longer excused', () => {
-    const { box, laptop, shared, diff } = cutOff();
+    const { box, laptop, shared, diff } = cutOff({ isShared: false });
     box.ok(['workspace', 'mark', 'laptop', 'stopped']);
     fs.renameSync(`${shared}-away`, shared);
     laptop.ok(['tick']);
