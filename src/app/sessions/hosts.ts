@@ -123,8 +123,8 @@ export function setWorkspaceState(context: Context, place: string, typedState: s
   if (host === '') throw new NeedsError('usage', 'The host is missing.', 'Write HOST, or HOST:TMUX_SESSION.');
   const override: Override = { type: 'workspace', host, target: rest.join(':'), state };
   if (state === 'stopped') override.heard = heardOf(override, signsOfLife(context));
-  writeOverride(context, override);
   if (state === 'stopped' && override.target === '') stopMachines(context, host);
+  writeOverride(context, override);
   return workspaceOf(override);
 }
 
