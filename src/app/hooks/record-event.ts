@@ -5,9 +5,9 @@ import { fingerprint, same } from '../../domain/hash';
 import { afterEvent } from '../../domain/sessions/standing-waits';
 import { dialogsOf, KEYED, type SessionEvent } from '../../domain/sessions/transitions';
 import { checkoutOf, projectAndBranch } from '../../system/programs/git';
-import { noteMissedEvent } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { changeSession, newSession, peekSession, readSession, type SessionChange } from '../sessions/records';
+import { noteLost, noteTaken } from './missed-events';
 
 const later = {
   dialogs: () => require('../dialogs/records') as typeof import('../dialogs/records'),
@@ -62,6 +62,7 @@ export function recordEvent(
     const state = event.type === 'end' ? 'ended' : 'running';
     later.followUp().noteClientProcess(context, { ...known, process: guest, state });
   }
+  if (!guest) noteTaken(env, context.store.root, sessionId, known ? inLightOf(context, known, event) : event, !client);
   const step = (current: Session | undefined): Session | undefined => {
     const stored = current ?? newSession(context, sessionId, agent);
     const session = sharing?.prepare(stored) ?? (isNewRun ? { ...stored, state: null } : stored);
@@ -89,7 +90,7 @@ export function recordEvent(
   try {
     return changeSession(context, sessionId, change, known);
   } catch (error) {
-    noteMissedEvent(env, context.store.root, sessionId);
+    noteLost(env, context.store.root, sessionId, event);
     throw error;
   }
 }

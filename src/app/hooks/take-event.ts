@@ -9,13 +9,13 @@ import { isMapping } from '../../domain/shape/values';
 import { decodeOutput, readAtMost } from '../../system/files/read';
 import { type Environment, runProgram } from '../../system/programs/run';
 import { logError } from '../../system/state/logs';
-import { forgetMissedEvents, noteMissedEvent } from '../../system/state/notes';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { carryFirst, MESSAGE_KINDS, pendingFor } from '../outbox/kinds';
 import type { Batch, Tell } from '../outbox/outbox';
 import { canPluginSpeak, changeSession, newSession } from '../sessions/records';
 import { openContextByEnvironment, storeDirOf } from '../startup/open-context';
+import { noteLost, noteUnread } from './missed-events';
 import { recordEvent } from './record-event';
 
 /** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
@@ -66,9 +66,7 @@ export function readClientEvent(
     assertNamesSession(event);
     return { payload, event };
   } catch (error) {
-    // With the session's id, its next report clears the note.
-    const sessionId = /"session_?id"\s*:\s*"([^"]{1,200})"/i.exec(String(chunks[0]))?.[1] ?? '';
-    noteMissedEvent(options.env, storeMeant(options), sessionId);
+    noteUnread(options.env, storeMeant(options), String(chunks[0]));
     throw error;
   }
 }
@@ -89,8 +87,7 @@ export function hookContext(options: ContextOptions, event: HookEvent): Context 
     return { ...context, caller: { ...context.caller, role: 'agent', sessionId, cwd } };
   } catch (error) {
     // With a broken config or a store out of reach the event is lost, and `status` must know that it was.
-    if (change.type === 'end') forgetMissedEvents(env, storeMeant(options), sessionId);
-    else if (change.type !== 'none') noteMissedEvent(env, storeMeant(options), sessionId);
+    noteLost(env, storeMeant(options), sessionId, change);
     throw error;
   }
 }

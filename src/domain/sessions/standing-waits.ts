@@ -22,7 +22,7 @@ export interface Circumstances extends EventContext {
   isQuestionSettled(): boolean;
 }
 
-function isAnswer(event: SessionEvent): boolean {
+export function isAnswer(event: SessionEvent): boolean {
   return event.type === 'prompt' && (event.isFromPerson || event.carriesReply === true);
 }
 
