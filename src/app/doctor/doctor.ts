@@ -134,7 +134,7 @@ function pairingResults(context: Context): CheckResult[] {
 function hostNameResults(context: Context): CheckResult[] {
   return sharedNames(context).map((name) =>
     warning(
-      `Two machines have used the name ${name} in the last two days, so each takes the other's asks and sessions for its own.`,
+      `Two machines go by the name ${name}, so each takes the other's asks and sessions for its own.`,
       'Set `host:` in the config of one of them.',
     ),
   );

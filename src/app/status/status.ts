@@ -11,6 +11,7 @@ import { endOfReply } from '../../domain/sessions/replies';
 import { rollUp, rollUpProject, type Status } from '../../domain/sessions/roll-up';
 import { type Fleet, publishedSessions, type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { standing } from '../../domain/sessions/stops';
+import { withoutLogin } from '../../domain/text/url-login';
 import { iso } from '../../domain/time';
 import { hasGitPeer } from '../../peers/peer';
 import { type LiveNeeds, liveNeeds } from '../../store/index/needs';
@@ -173,7 +174,7 @@ const MOST_OPEN_LISTED = 200;
 
 /** Names this host's ntfy topic to the others without giving it away: whoever knows a topic can read it. */
 export function topicNameOf({ notify }: Config): string | undefined {
-  return notify.ntfy.url ? fingerprint(notify.ntfy.url.replace(/\/$/, ''), 6) : undefined;
+  return notify.ntfy.url ? fingerprint(withoutLogin(notify.ntfy.url).replace(/\/$/, ''), 6) : undefined;
 }
 
 /** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */

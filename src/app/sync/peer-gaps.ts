@@ -10,6 +10,7 @@ import { carrierOf, EMPTIED, type PeerState } from '../../peers/peer';
 import { RULINGS } from '../../store/kinds/all';
 import type { Unreadable } from '../../store/records/collection';
 import { safeName } from '../../system/files/rooted-files';
+import { withLocalNetworkMend } from '../../system/network/local-network';
 import { isLive, LIVE_FOR_MS, type PeerNote, readPeerNote, writePeerNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
 
@@ -35,7 +36,8 @@ export interface Outcome {
 }
 
 export function notePeer({ env, store, now }: Context, target: string, outcome: Outcome): void {
-  const { state, failure, unreadable = [] } = outcome;
+  const { state, unreadable = [] } = outcome;
+  const failure = outcome.failure && withLocalNetworkMend(outcome.failure);
   const known = readPeerNote(env, store.root, target);
   const at = iso(now());
   const stillLive = outcome.isLive === undefined && isLive(known, now()) ? known?.liveUntil : undefined;

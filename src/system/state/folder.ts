@@ -1,11 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import type { AgentProcess } from '../../../schemas/session';
 import { errnoOf, orNothing } from '../../domain/errors';
 import { WEEK } from '../../domain/time';
 import { removeIfThere, uniqueWord, type WriteOptions, writeAtomically } from '../files/atomic-write';
 import { ourFolder } from '../files/places';
 import { readJsonFile } from '../files/read';
-import { agentProcessOf, healthOfProcess } from '../programs/processes';
+import { hasLeaseLapsed, keepRenewing, leaseText } from '../programs/lease';
 import type { Environment } from '../programs/run';
 
 // The state folder has what one machine remembers for itself. No sync carries it, and an agent's sandbox cannot write
@@ -124,9 +123,11 @@ export function isClaimed(env: Environment, topic: string, name: string): boolea
 
 /** A claim for long work on this machine. It lapses when its owner's process ends, which a store's lock cannot know. */
 export function tryProcessLock(path: string, env: Environment): Release | undefined {
-  const isOwnerGone = (token: string): boolean => {
-    const owner = readJsonFile<AgentProcess>(token);
-    return !owner || healthOfProcess(owner, env) !== 'alive';
+  const release = claim(path, (token) => hasLeaseLapsed(token, env), leaseText(env));
+  if (!release) return undefined;
+  const stopRenewing = keepRenewing(`${path}/${orNothing(() => readdirSync(path)[0])}`);
+  return () => {
+    stopRenewing();
+    release();
   };
-  return claim(path, isOwnerGone, JSON.stringify(agentProcessOf(process.pid, env)));
 }

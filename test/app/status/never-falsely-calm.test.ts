@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { recordEvent } from '../../../src/app/hooks/record-event';
+import { recordAndFollow } from '../../../src/app/hooks/take-event';
 import { addNeed } from '../../../src/app/needs/add';
 import { ruleOnNeed } from '../../../src/app/needs/rule';
 import { setWorkspaceState } from '../../../src/app/sessions/hosts';
@@ -113,6 +114,7 @@ class Fleet {
 
 const prompt = (isFromPerson) => ({ type: 'prompt', text: 'Go on.', isFromPerson });
 const turnEnd = (text) => ({ type: 'turn-end', turn: { text, tasks: [], hasCrons: false } });
+const CHAT = { name: 'other' };
 const report = (state) => ({ type: 'report', state, text: 'Go on?' });
 
 /** What can happen on a host, which is then running. A step that begins or ends a wait tells the fleet so. */
@@ -136,9 +138,13 @@ const STEPS = {
     expect(() => fleet.send(host, 'chat', turnEnd('Shall I?'), delay, fail)).toThrow('The disk is full.');
     fleet.beginWait(host, `${host.host} chat`);
   },
+  questionIsAsked(fleet, host, delay) {
+    fleet.act(host, (context) => recordAndFollow(context, CHAT, turnEnd('Shall I?')), delay, { NEEDS_SESSION: 'chat' });
+    fleet.beginWait(host, `${host.host} chat`);
+  },
   turnWithoutPerson(fleet, host, delay) {
     for (const event of [prompt(false), { type: 'tool-end', call: { tool: 'Grep' } }, turnEnd('Done.')])
-      fleet.send(host, 'chat', event, delay);
+      fleet.act(host, (context) => recordAndFollow(context, CHAT, event), delay, { NEEDS_SESSION: 'chat' });
   },
   personSettlesAll(fleet, host, delay) {
     for (const { id } of fleetStatus(fleet.contextOf(host)).needs) {
@@ -190,6 +196,7 @@ const UNTICKED = { pause: 16 * MINUTE, ticks: [0, null, null] };
 const UNSEEN = { ...UNTICKED, delay: 60 * MINUTE };
 /** Stories that chance seldom tells. */
 const EXAMPLES = [
+  [2, FOLDER, [on(1, 'questionIsAsked'), on(1, 'turnWithoutPerson'), on(1, 'nothing', { pause: 6 * MINUTE })]],
   [2, GIT, [on(1, 'ask', UNSEEN)]],
   [2, GIT, [on(1, 'signsOff'), on(0, 'losesRemote'), on(1, 'ask', UNSEEN)]],
   [2, FOLDER, [on(1, 'isMarkedStopped'), on(0, 'losesRemote'), on(1, 'ask', UNSEEN)]],

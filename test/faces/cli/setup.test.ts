@@ -40,7 +40,8 @@ describe('claude', () => {
     expect(notes.join()).toContain('Restart');
     const { hooks, sandbox, statusLine, env } = box.settings();
     expect(Object.keys(hooks).sort().join(' ')).toBe(
-      'Notification PermissionRequest PostToolBatch PostToolUse PostToolUseFailure PreToolUse SessionEnd ' +
+      'Elicitation ElicitationResult Interrupt Notification PermissionDenied ' +
+        'PermissionRequest PostToolBatch PostToolUse PostToolUseFailure PreToolUse SessionEnd ' +
         'SessionStart Stop StopFailure SubagentStop UserPromptSubmit',
     );
     expect(hooks.PreToolUse[0].matcher).toBe('AskUserQuestion');
@@ -293,5 +294,5 @@ test("Claude Code's reply plugin is a module that registers its handlers", async
   const { register } = await import(`data:text/javascript;base64,${Buffer.from(module).toString('base64')}`);
   const events = [];
   register((event) => events.push(event));
-  expect(events).toEqual(['session.start', 'prompt.submit', 'session.state']);
+  expect(events).toEqual(['classic.Elicitation', 'ui.render', 'session.start', 'prompt.submit', 'session.state']);
 });
