@@ -82,6 +82,8 @@ function checkCommand(here: Installation, target: string, what: string, command:
   const inherited = isScheduled ? { HOME: homeOf(here.env) } : here.env;
   const mend = setupMend(here, target);
   const found = targetOf(command, inherited);
+  if ('lost' in found && found.lost.startsWith('a working'))
+    return broken(`${what} does not find ${found.lost}.`, mend);
   if ('lost' in found) return broken(`${what} runs ${found.lost}, which is not there.`, mend);
   if (command.program.length > 1)
     return warning(`${what} names Node by its path, so it stops working when Node is upgraded.`, mend);

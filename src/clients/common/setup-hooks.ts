@@ -1,5 +1,6 @@
-import { broken, ok } from '../../domain/errors';
+import { broken, ok, warning } from '../../domain/errors';
 import { isMapping } from '../../domain/shape/values';
+import { type Guard, guarded, unguarded } from '../../system/launcher/guards';
 import { commandOf, type Invocation, invocationIn } from '../../system/launcher/launcher';
 import type { Table } from '../../system/settings/edit-toml';
 import { fileThatSets, type SettingsFile } from '../../system/settings/settings-file';
@@ -11,6 +12,8 @@ export interface Hook {
   /** The words after `needs hook`. */
   args: string[];
   matcher?: string;
+  /** Where the usual one would not do. */
+  guard?: Guard;
   /** The handler's other keys, in the client's own names and units. */
   options: Table;
 }
@@ -80,11 +83,16 @@ function merged(entries: unknown[], ours: Table[], layout: HookLayout): unknown[
   return [...kept, ...unplaced];
 }
 
+function withGuard(command: string, { guard = 'warns', options }: Hook): string {
+  return guarded(command, options.asyncRewake ? 'wakes' : guard);
+}
+
 /** Makes `hooks` the only handlers of ours in the file. */
 function setHooks({ settings, hooksFile, own }: SetupPlan, hooks: Hook[], layout: HookLayout): void {
   const file = settings(hooksFile);
   const present = installedHooks(file, layout).filter(({ invocation }) => invocation);
-  const entryFor = (hook: Hook): Table => layout.entryFor(hook, commandOf(own, ['hook', ...hook.args]));
+  const entryFor = (hook: Hook): Table =>
+    layout.entryFor(hook, withGuard(commandOf(own, ['hook', ...hook.args]), hook));
   for (const event of new Set([...hooks, ...present].map(({ event }) => event))) {
     const ours = hooks.filter((hook) => hook.event === event).map(entryFor);
     file.set(['hooks', event], merged(file.list(['hooks', event]), ours, layout));
@@ -94,6 +102,11 @@ function setHooks({ settings, hooksFile, own }: SetupPlan, hooks: Hook[], layout
 function serves({ event, invocation, handler }: Installed, hook: Hook): boolean {
   const hasArgs = hook.args.every((word) => invocation?.args.includes(word));
   return event === hook.event && hasArgs && handler.asyncRewake === hook.options.asyncRewake;
+}
+
+function lacksGuard(installed: Installed, hooks: Hook[], { commandIn }: HookLayout): boolean {
+  const command = String(commandIn(installed.handler));
+  return hooks.some((hook) => serves(installed, hook) && command !== withGuard(unguarded(command), hook));
 }
 
 interface HooksOptions {
@@ -122,6 +135,8 @@ export function hooksPart(hooks: Hook[], { layout = GROUPS, switchedOff, note }:
       const which = missing.length === hooks.length ? 'of ours' : `for ${names.join(', ')}`;
       const faults = missing.length > 0 ? [broken(`${hooksFile} has no hooks ${which}.`, mend)] : [];
       const found = installed.flatMap(({ invocation }) => (invocation && checkCommand('A hook', invocation)) ?? []);
+      if (installed.some((each) => lacksGuard(each, hooks, layout)))
+        found.push(warning(`The hooks in ${hooksFile} could block the agent if this install broke.`, mend));
       const worst = found.find(({ status }) => status === 'broken') ?? found[0];
       if (worst) faults.push(worst);
       const setting = switchedOff(inspection);

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import {
   allHooksDisabled,
@@ -31,24 +30,20 @@ const EVENTS = [
   'agentStop',
   'sessionEnd',
 ];
-/** Copilot denies a tool whose `preToolUse` hook fails, as ours would once `needs` or Node has gone. */
-const NEVER_FAILS = ' || true';
 
 const HOOKS: Hook[] = EVENTS.map((event) => ({
   event,
   args: ['copilot', '--event', event],
+  // Copilot denies a tool whose `preToolUse` hook fails in any way.
+  guard: event === 'preToolUse' ? 'silent' : 'warns',
   options: { timeoutSec: TIMEOUT, ...(event === 'preToolUse' && { matcher: `${FORM_TOOL}|${PLAN_TOOL}` }) },
 }));
 
 /** Each entry is one handler. */
 const LAYOUT: HookLayout = {
   handlersOf: (entry) => [entry],
-  commandIn: ({ bash }) => (textIn(bash).endsWith(NEVER_FAILS) ? textIn(bash).slice(0, -NEVER_FAILS.length) : bash),
-  entryFor: ({ event, options }, command) => ({
-    type: 'command',
-    bash: event === 'preToolUse' ? command + NEVER_FAILS : command,
-    ...options,
-  }),
+  commandIn: ({ bash }) => bash,
+  entryFor: ({ options }, bash) => ({ type: 'command', bash, ...options }),
 };
 
 function switchedOff({ settings, hooksFile, inForce }: SetupContext): string | undefined {

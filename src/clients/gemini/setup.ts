@@ -16,7 +16,11 @@ import { FORM_TOOL, PLAN_TOOL } from './call';
 
 /** Gemini CLI shows this name while a hook runs, and `/hooks disable` takes it. */
 const NAME = 'needs';
-const HANDLER = { args: ['gemini'], options: { name: NAME, timeout: TIMEOUT * SECOND } };
+const HANDLER: Omit<Hook, 'event'> = {
+  args: ['gemini'],
+  guard: 'warnsAndStops',
+  options: { name: NAME, timeout: TIMEOUT * SECOND },
+};
 const EVENTS = ['SessionStart', 'BeforeAgent', 'Notification', 'AfterTool', 'AfterAgent', 'SessionEnd'];
 const HOOKS: Hook[] = [
   ...EVENTS.map((event) => ({ event, ...HANDLER })),

@@ -1,5 +1,5 @@
 // What bin/ runs: it picks the bundle for a command, and runs it from V8's code cache.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { codeCache } from '../../app/io/code-cache';
 
@@ -66,7 +66,15 @@ export function commandNameIn(argv: readonly string[]): string | undefined {
   return argv.find((word, index) => !word.startsWith('-') && argv[index - 1] !== '--dir');
 }
 
+/** `status` and `doctor` run this through the launcher. It prints "ok" only if both bundles of the hooks load. */
+function checkHooks(): never {
+  const bundles = ['hook', 'hook-later'].map((bundle) => run<object>(bundle, 'check'));
+  if (bundles.every((exports) => Object.keys(exports).length > 0)) writeSync(1, 'ok\n');
+  process.exit();
+}
+
 export function launch(argv: string[]): void {
+  if (argv[0] === 'hook' && argv[1] === '--check') checkHooks();
   const typed = argv.includes('--help') || argv.includes('-h') ? 'help' : (commandNameIn(argv) ?? '');
   const command = /^[a-z-]{1,20}$/.test(typed) ? typed : 'needs';
   const bundle = command === 'hook' || OWN_BUNDLES.includes(command) ? command : 'cli';

@@ -7,6 +7,8 @@ import { realPathOf } from '../files/work-files';
 import type { FileWrite } from '../files/write-work-files';
 import { type Environment, findProgram, isProgram, pathFolders } from '../programs/run';
 import { scriptPath } from '../programs/self';
+import { unguarded } from './guards';
+import { passesTrial } from './trial';
 
 export const OLDEST_NODE = [20, 19] as const;
 /** Under the home folder: where version managers keep each Node, and where they put their shims. */
@@ -61,11 +63,12 @@ function scriptIn(folder: string): string[] {
   return script?.endsWith('/bin/needs.js') && existsSync(join(script, '../../dist/launch.js')) ? [script] : [];
 }
 
-/** The script that the launcher would run, or what it would fail to find. This starts no process. */
-export function launcherTarget(launcher: string, env: Environment): { script: string } | { lost: string } {
+/** What the launcher would run, or what it would fail to find. This starts no process. */
+function launcherTarget(launcher: string, env: Environment): { node: string; script: string } | { lost: string } {
   if (!isProgram(launcher)) return { lost: launcher };
   const found = linesIn(pathsFile(launcher, 'found'));
-  if (found?.[1] && isProgram(found[0] ?? '') && existsSync(found[1])) return { script: found[1] };
+  if (found?.[0] && found[1] && isProgram(found[0]) && existsSync(found[1]))
+    return { node: found[0], script: found[1] };
 
   const [node = '', installed = '', more] = linesIn(pathsFile(launcher, 'installed')) ?? [];
   const folders = [
@@ -78,8 +81,8 @@ export function launcherTarget(launcher: string, env: Environment): { script: st
   if (!script) return { lost: installed || 'needs' };
   // The launcher empties `found` when its own search fails, as when every Node is too old or broken.
   const hasFailed = found?.[0] === '';
-  const hasNode = isProgram(node) || findProgram('node', folders.join(delimiter));
-  return hasNode && !hasFailed ? { script } : { lost: 'a working Node' };
+  const present = isProgram(node) ? node : findProgram('node', folders.join(delimiter));
+  return present && !hasFailed ? { node: present, script } : { lost: 'a working Node' };
 }
 
 /** The same text on every machine. What differs is in the two files beside it. */
@@ -89,7 +92,7 @@ function launcherScript(): string {
   return `#!/bin/sh
 # Written by "needs setup". Hooks, cron and tmux name this file, so that they outlast an upgrade of Node or of needs.
 # Beside it, "installed" holds what set-up ran with, and "found" what worked last.
-# It never exits 2 by itself: a client takes that as an order to block.
+# For a hook it fails with status 1, as a client may take any other for an order to block.
 here=\${0%/*}
 
 # The usual case starts no other process. A tick has time to spare, so it always checks that Node still works.
@@ -131,7 +134,8 @@ if ! node=$(search working_node || { name=node; search working_node; }); then
 elif ! [ -f "$script" ] && ! script=$(search our_script); then
   lost='the needs program'
 else
-  { printf '%s\\n' "$node" "$script" >"$here/found.$$" && command -p mv -f "$here/found.$$" "$here/found"; } 2>/dev/null
+  [ "$1 $2" = 'hook --check' ] ||
+    { printf '%s\\n' "$node" "$script" >"$here/found.$$" && command -p mv -f "$here/found.$$" "$here/found"; } 2>/dev/null
   exec "$node" "$script" "$@"
 fi
 
@@ -141,6 +145,7 @@ echo "needs: $lost was not found. Install it, and run: needs setup launcher" >&2
 case "$1 $2 $3" in
   'hook statusline --wrap') /bin/sh -c "$4"; exit 0 ;;
   'hook statusline '* | 'status --short '*) echo "needs cannot run: $lost was not found"; exit 0 ;;
+  'hook '*) exit 1 ;;
 esac
 exit 127
 `;
@@ -217,9 +222,9 @@ export function oneLine(command: string): string {
   throw new NeedsError('usage', `A path or name holds a line break: ${command}`, 'Rename it, or use a link to it.');
 }
 
-/** What a command line says, if it runs `needs` and does nothing else. */
+/** What a command line says, if it runs `needs` and, but for a guard, does nothing else. */
 export function invocationIn(command: unknown): Invocation | undefined {
-  return typeof command === 'string' ? invocationOf(wordsOf(command) ?? []) : undefined;
+  return typeof command === 'string' ? invocationOf(wordsOf(unguarded(command)) ?? []) : undefined;
 }
 
 export function invocationOf(words: string[]): Invocation | undefined {
@@ -238,7 +243,14 @@ export function invocationOf(words: string[]): Invocation | undefined {
 /** The script that an installed command would run, or the first thing that it would fail to find. */
 export function targetOf({ program }: Invocation, env: Environment): { script: string } | { lost: string } {
   const [first = ''] = program;
-  if (isLauncher(first)) return launcherTarget(first, env);
+  if (isLauncher(first)) {
+    const target = launcherTarget(first, env);
+    if ('lost' in target || passesTrial(first, target.node, target.script, env)) return target;
+    const isIntact = linesIn(first)?.join('\n') === launcherScript();
+    return {
+      lost: isIntact ? `a working needs (install ${join(target.script, '../..')} again)` : 'a working launcher',
+    };
+  }
   const paths = program.map((word) => (isAbsolute(word) ? word : findProgram(word, env.PATH)) ?? '');
   const lost = program.find((_, index) => !(index === 0 ? isProgram : existsSync)(paths[index] ?? ''));
   return lost === undefined ? { script: paths.at(-1) ?? '' } : { lost };
@@ -246,10 +258,11 @@ export function targetOf({ program }: Invocation, env: Environment): { script: s
 
 const JSON_STRING = /"(?:[^"\\\n]|\\.)*"/g;
 
-/** Our hooks, found by their text, so that neither the file's layout nor the set-up code is needed. */
+/** Our hooks, one for each program and store. They are found by their text, so the set-up code is not needed. */
 export function hooksIn(file: string): Invocation[] {
   const strings = orNothing(() => readFileSync(file, 'utf8').match(JSON_STRING)) ?? [];
-  return [...new Set(strings.filter((text) => text.includes(' hook ')))]
+  const hooks = [...new Set(strings.filter((text) => text.includes(' hook ')))]
     .flatMap((text) => orNothing(() => invocationIn(JSON.parse(text))) ?? [])
     .filter(({ args }) => args[0] === 'hook');
+  return [...new Map(hooks.map((hook) => [`${hook.program} ${hook.dir}`, hook])).values()];
 }

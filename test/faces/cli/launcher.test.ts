@@ -58,7 +58,7 @@ test.each([
 ])("where the only Node %s, no hook blocks, and the person's status line still shows", (_, spoil) => {
   const box = managed();
   spoil(box);
-  expect(box.hook()).toMatchObject({ status: 127, stdout: '', stderr: expect.stringContaining('Node 20.19') });
+  expect(box.hook()).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('Node 20.19') });
   expect(box.shell(box.settings().statusLine.command, '{}')).toMatchObject({ status: 0, stdout: 'mine\n{}' });
   expectBlindUntilMended(box, 'needs setup launcher');
 });

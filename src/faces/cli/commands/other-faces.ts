@@ -8,6 +8,8 @@ export const defineHook: Define = (command) => {
     .argument('<hook>', `${hookNames().join(', ')}; \`needs setup\` installs them`)
     .option('--event <name>', "the event's name, for a client that leaves it out of the JSON")
     .option('--wait', 'with a dialog: stay until it is answered, from the inbox or in its pane')
+    .option('--wake-status <status>', 'with wake: exit with this status for a wake, in place of 2')
+    .option('--check', 'alone: load the code of the hooks, and print "ok"')
     .option('--wrap <command>', 'with statusline: your own status line, whose output is passed on')
     .option('--hints', 'with statusline: also show the key hints that a status line hides');
 };
