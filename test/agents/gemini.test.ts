@@ -93,6 +93,19 @@ describe('one session, from set-up to exit', () => {
     expect(status).toMatchObject({ needsYou: 0, undelivered: [] });
   });
 
+  test('a ruling with angle brackets can be read exactly', async () => {
+    await machine.call('script', [{ on: 'please-ask', ...shell(ASK.replace('sessions', 'types')) }, ...RULES]);
+    const { foldedInto } = await askedBy(machine, 'please-ask');
+    const note = 'Noted for Map<K,V>, not &lt;K&gt;.';
+    await machine.needs('rule', foldedInto, 'y', '--note', note);
+    await machine.prompt('go-ahead');
+    await machine.session({ mark: 'done', message: 'Going on with Redis.' });
+    const { text } = JSON.parse((await lastHeard(machine)).news)
+      .at(-1)
+      .parts.at(-1);
+    expect(JSON.parse(/".*"/.exec(text)[0])).toContain(note);
+  });
+
   test('after /clear, the new session has the ask that was filed by MCP', async () => {
     const old = await askedBy(machine, 'please-tool');
     await machine.prompt('/clear');
@@ -170,6 +183,40 @@ describe('between its hooks', () => {
     await machine.prompt('please-plan');
     await machine.see(/First move the carts/);
     expect(await shownDialog(machine)).toContain('First move the carts.');
+  });
+});
+
+describe('with prompts that no person wrote', () => {
+  const command = `rm ${HOME}/object 2>/dev/null && echo '{"decision":"deny","reason":"run-the-tests"}'; true`;
+  const machine = machineFor(() =>
+    launch(machine, {
+      hooks: { AfterAgent: [{ hooks: [{ type: 'command', command }] }] },
+      tools: { shell: { backgroundCompletionBehavior: 'inject' } },
+      experimental: { modelSteering: true },
+    }),
+  );
+  async function requestAfter(words) {
+    await machine.until(async () => (await lastHeard(machine))?.news.includes(words), words);
+    const folder = `${machine.root}${STORE}/sessions`;
+    const name = fs.readdirSync(folder).find((each) => each.endsWith('.json'));
+    return JSON.parse(fs.readFileSync(`${folder}/${name}`, 'utf8')).request;
+  }
+
+  test("another tool's hook does not replace the person's request", async () => {
+    machine.write(`${HOME}/object`, '');
+    await machine.prompt('hello-there');
+    expect(await requestAfter('run-the-tests')).toBe('hello-there');
+    await machine.session({ mark: 'done' });
+  });
+
+  test('nor does the end of a background command', async () => {
+    const input = { command: `until test -e ${HOME}/go-on; do sleep 0.2; done`, is_background: true };
+    await machine.call('script', [{ on: 'please-start', tool: 'run_shell_command', input }]);
+    await machine.prompt('please-start');
+    await machine.choose(DIALOG, 'Enter');
+    await machine.session({ mark: 'done' });
+    machine.write(`${HOME}/go-on`, '');
+    expect(await requestAfter('Background command completed')).toBe('please-start');
   });
 });
 

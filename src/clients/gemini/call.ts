@@ -20,9 +20,9 @@ function edit(path: unknown): ToolCall {
 export function callOfTool({ tool_name, tool_input, mcp_context }: Payload): ToolCall {
   const [tool, input] = [textIn(tool_name), mappingIn(tool_input)];
   const { server_name, tool_name: serverTool } = mappingIn(mcp_context);
-  if (server_name) return toolCall(`${textIn(server_name)}/${textIn(serverTool)}`);
+  if (server_name) return toolCall(`${textIn(server_name)}/${textIn(serverTool)}`, '', '', input);
   if (EDIT_TOOLS.includes(tool)) return edit(input.file_path);
-  return toolCall(tool || 'unnamed', tool === SHELL_TOOL ? textIn(input.command) : '');
+  return toolCall(tool || 'unnamed', tool === SHELL_TOOL ? textIn(input.command) : '', '', input);
 }
 
 /** Empty where the details do not tell which tool asks. */

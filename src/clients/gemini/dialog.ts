@@ -5,7 +5,7 @@ import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, Payload } from '../client';
 import { changeOf, detailsOf, presentText, questionsIn } from '../common/dialog-content';
-import { callOf, dialogAbout, noticeDialog } from '../common/hook-protocol';
+import { callOf, dialogAbout, noticeDialog, toolCall } from '../common/hook-protocol';
 import { callOfPermission, FORM_TOOL, PLAN_TOOL } from './call';
 
 /** The event names only the plan's file. */
@@ -15,11 +15,16 @@ function planOf({ tool_input }: Payload, { GEMINI_PLANS_DIR: folder }: Environme
   return { plan, details: plan.trim() ? [] : detailsOf({ file }) };
 }
 
-export function announcedDialog(payload: Payload): Dialog {
+/**
+ * One agent runs no call while it has a dialog open. Beside a subagent, though, another call of the same tool may end.
+ * So a dialog that tells neither its command nor its file then gets an input that no call has.
+ */
+export function announcedDialog(payload: Payload, hasSubagent: boolean): Dialog {
   if (payload.tool_name === FORM_TOOL) return dialogAbout(callOf(payload), 'form');
   if (payload.tool_name === PLAN_TOOL) return dialogAbout({ tool: PLAN_TOOL });
   const details = mappingIn(payload.details);
   const call = callOfPermission(details);
+  if (hasSubagent && !call.subject) return dialogAbout(toolCall(call.tool ?? details.title, '', '', details));
   return call.tool ? dialogAbout(call) : noticeDialog(textIn(details.title) || textIn(payload.message));
 }
 

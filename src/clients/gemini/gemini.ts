@@ -15,8 +15,8 @@ function settingsFile(env: Environment, cwd: string): string {
   return join(expandPath(env.GEMINI_CLI_HOME || '~', cwd, env), '.gemini/settings.json');
 }
 
-/** What we print at a turn's end comes back as a prompt. */
-const OUR_NOTICE = 'needs: ';
+/** What we print at a turn's end comes back as a prompt, and so does the end of a background command. */
+const NOTICE = /^(needs: |User steering update:\s*<user_input>\s*<output>)/;
 const EDITOR_FLAG = /^--(experimental-)?acp$/;
 
 const later = {
@@ -25,13 +25,17 @@ const later = {
 };
 
 function changeOf(payload: Payload): SessionEvent {
-  const dialog = (): SessionEvent => ({ type: 'dialog', dialog: later.dialog().announcedDialog(payload) });
+  const dialog = (): SessionEvent => ({
+    type: 'dialog',
+    dialog: later.dialog().announcedDialog(payload, subagentsOf(payload) === 'at work'),
+  });
   switch (payload.hook_event_name) {
     case 'SessionStart':
       return { type: 'start', followsClear: payload.source === 'clear' };
     case 'BeforeAgent': {
       const [text, statusFile] = [textIn(payload.prompt), textIn(payload.transcript_path)];
-      return { type: 'prompt', text, isFromPerson: !text.startsWith(OUR_NOTICE), statusFile };
+      const isFromPerson = !NOTICE.test(text) && !later.transcript().isFromHook(text, statusFile);
+      return { type: 'prompt', text, isFromPerson, statusFile };
     }
     case 'BeforeTool':
       return payload.tool_name === FORM_TOOL || payload.tool_name === PLAN_TOOL
@@ -61,26 +65,36 @@ function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): st
  * A subagent's tool events look like its parent's. Its transcript is in a folder beside the parent's, though, so a
  * subagent may be at work if one of those has changed since the parent's last message.
  */
-function mayBeSubagent({ transcript_path, session_id }: Payload): boolean {
+function subagentsOf({ transcript_path, session_id }: Payload): 'none' | 'at work' | 'done' {
   const transcript = textIn(transcript_path);
   const folder = join(dirname(transcript), textIn(session_id));
-  if (!transcript || !existsSync(folder)) return false;
+  if (!transcript || !existsSync(folder)) return 'none';
   const spokeAt = later.transcript().endingOf(transcript)?.at || 0;
-  return orNothing(() => readdirSync(folder).some((name) => statSync(join(folder, name)).mtimeMs >= spokeAt)) ?? true;
+  const areDone = orNothing(() => readdirSync(folder).every((name) => statSync(join(folder, name)).mtimeMs < spokeAt));
+  return areDone ? 'done' : 'at work';
 }
 
 function readEvent(payload: Payload): HookEvent {
   const change = changeOf(payload);
+  const subagents = change.type === 'tool-end' && subagentsOf(payload);
   return {
     sessionId: textIn(payload.session_id),
     cwd: textIn(payload.cwd),
     change,
+    // The parent has gone on, so no dialog from its subagents' time is left.
+    unreported: subagents === 'done' ? [{ type: 'tool-end', call: {} }] : undefined,
     // Not at SessionStart: that output races with the loading of a resumed history, and a prompt comes before any work.
-    carriesMessages:
-      change.type === 'tool-end' ? !mayBeSubagent(payload) : ['prompt', 'turn-end'].includes(change.type),
+    carriesMessages: subagents ? subagents !== 'at work' : ['prompt', 'turn-end'].includes(change.type),
     speaksAsUser: payload.hook_event_name === 'AfterAgent',
     addResult: addResultOf(payload),
   };
+}
+
+/** Gemini CLI turns `<` and `>` in a hook's context into `&lt;` and `&gt;`, which the person may have written too. */
+function withoutBrackets(message: string): string {
+  if (!/[<>]/.test(message)) return message;
+  const json = JSON.stringify(message).replaceAll('<', '\\u003c').replaceAll('>', '\\u003e');
+  return `needs: this is a JSON string, as angle brackets cannot pass here. Decode it for the exact words: ${json}`;
 }
 
 export const gemini: Client = {
@@ -92,7 +106,7 @@ export const gemini: Client = {
   readEvent,
   readDialog: (payload, env) => later.dialog().geminiDialog(payload, env),
   formatMessages(payload, messages) {
-    if (payload.hook_event_name !== 'AfterAgent') return additionalContext(payload, messages);
+    if (payload.hook_event_name !== 'AfterAgent') return additionalContext(payload, messages.map(withoutBrackets));
     return JSON.stringify({ decision: 'deny', reason: messages.join('\n') });
   },
   locate(env, knownPane, pid) {

@@ -27,10 +27,20 @@ function endingIn(line: string): Ending | undefined {
   return type === 'error' && said.text.startsWith('[API Error') ? { type: 'failed', ...said } : undefined;
 }
 
+function lastLines(path: string): string[] {
+  return orNothing(() => endOfFile(path, MOST_BYTES)?.toString().split('\n')) ?? [];
+}
+
+/** A hook that continues a turn has its reason sent as a prompt, just after a warning with the same words. */
+export function isFromHook(prompt: string, path: string): boolean {
+  const warning = `"content":${JSON.stringify(`Agent execution blocked: ${prompt}`)}`;
+  const lines = lastLines(path);
+  return lines.slice(lines.findLastIndex(endingIn) + 1).some((line) => line.includes(warning));
+}
+
 /** The last message of a transcript, or the notice after it that cut the turn short. */
 export function endingOf(path: string): Ending | undefined {
-  const lines = orNothing(() => endOfFile(path, MOST_BYTES)?.toString().split('\n'));
-  return endingIn(lines?.findLast(endingIn) ?? '');
+  return endingIn(lastLines(path).findLast(endingIn) ?? '');
 }
 
 /**

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { gemini } from '../../../src/clients/gemini/gemini';
 import { turnEndOf } from '../../../src/clients/gemini/transcript';
 import { anAsk, sandbox } from '../../support/sandbox';
 
@@ -50,6 +51,63 @@ test.each([
   expect(sessionIn(box)).toMatchObject({ mark: 'needs-you', dialogs: [{ answerable: false }] });
   send(box, 'AfterTool', call);
   expect(sessionIn(box)).toMatchObject({ mark: 'working', dialogs: [] });
+});
+
+test.each([
+  [
+    { type: 'mcp', serverName: 'db', toolName: 'drop' },
+    { tool_name: 'mcp_db_drop', mcp_context: { server_name: 'db', tool_name: 'drop' } },
+  ],
+  [{ type: 'info', title: 'Confirm: SearchText', prompt: 'secret' }, { tool_name: 'grep_search' }],
+])('beside a subagent, no call ends the dialog %j until the parent goes on', (details, call) => {
+  const box = sandbox();
+  const spoke = (at) => lines({ type: 'gemini', content: '', timestamp: new Date(at) });
+  const transcript_path = box.write('chats/parent.jsonl', spoke(Date.now() - 60_000));
+  box.write('chats/g1/child.jsonl', '');
+  send(box, 'Notification', { notification_type: 'ToolPermission', details, transcript_path });
+  send(box, 'AfterTool', { ...call, tool_input: { pattern: 'other' }, transcript_path });
+  expect(sessionIn(box).mark).toBe('needs-you');
+  fs.appendFileSync(transcript_path, spoke(Date.now()));
+  send(box, 'AfterTool', { tool_name: 'read_file', transcript_path });
+  expect(sessionIn(box)).toMatchObject({ mark: 'working', dialogs: [] });
+});
+
+test('the end of one form does not end another', () => {
+  const box = sandbox();
+  const form = (question) => ({ tool_name: 'ask_user', tool_input: { questions: [{ question }] } });
+  send(box, 'BeforeTool', form('Which colour?'));
+  send(box, 'AfterTool', form('Which size?'));
+  expect(sessionIn(box).mark).toBe('needs-you');
+});
+
+test.each([
+  ['User steering update:\n<user_input>\n<output> [Background command completed.] </output>\n</user_input>', false],
+  ['User steering update:\n<user_input>\nUse tabs\n</user_input>', true],
+  ['Run the "tests"', false],
+  ['Run', true],
+])('the prompt %j is from the person: %s', (prompt, isFromPerson) => {
+  const blocked = { type: 'warning', content: 'Agent execution blocked: Run the "tests"' };
+  const transcript_path = sandbox().write(
+    'chat.jsonl',
+    lines(
+      { ...blocked, content: 'Agent execution blocked: Run' },
+      { type: 'user' },
+      blocked,
+      { $set: {} },
+      { type: 'info' },
+    ),
+  );
+  const { change } = gemini.readEvent({ hook_event_name: 'BeforeAgent', prompt, transcript_path }, {});
+  expect(change).toMatchObject({ type: 'prompt', isFromPerson });
+});
+
+test('a ruling with angle brackets is told in a form that has none, and decodes to the exact words', () => {
+  const box = sandbox();
+  const note = 'Use Map<K,V> && not &lt;b&gt; or \\u003c';
+  box.ok(['rule', box.add({}, { session: 'g1' }).id, 'y', '--note', note]);
+  const told = JSON.parse(send(box, 'BeforeAgent', { prompt: 'Go on.' })).hookSpecificOutput.additionalContext;
+  expect(told).not.toMatch(/[<>]/);
+  expect(JSON.parse(told.slice(told.indexOf('"')))).toContain(note);
 });
 
 test('outside tmux, the transcript tells of Esc, but an earlier Esc ends no dialog', () => {
