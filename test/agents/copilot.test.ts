@@ -29,6 +29,8 @@ const RULES = [
   { on: 'please-wonder', text: 'Should I use Redis or Postgres?' },
   { on: 'please-form', tool: 'ask_user', input: FORM },
   { on: 'please-plan', tool: 'exit_plan_mode', input: PLAN },
+  { on: 'please-look', calls: ['tea', 'jam'].map((item) => ({ tool: 'shop-look', input: { item } })) },
+  { on: 'please-order', tool: 'shop-order', input: {} },
   { on: 'please-call', tool: 'needs-needs_add', input: TOOL_ASK },
 ];
 
@@ -39,7 +41,7 @@ async function launch(machine, flags, more = {}) {
   await machine.needs('setup', 'copilot');
   await machine.open(`copilot ${flags}`);
   await machine.choose(/trust the files/, 'Enter');
-  await machine.see(/1 server connected/);
+  await machine.see(/servers? connected/);
 }
 
 /** Waits for a turn that ends on the agent's own need, and rules on that. */
@@ -165,9 +167,49 @@ describe('with all allowed, under COPILOT_HOME', () => {
     expect((await machine.needs('status')).sessions).toHaveLength(2);
   });
 
-  test('a tool still runs once `needs` has gone', async () => {
-    await machine.ok('sh', ['-c', 'rm "$(find ~/.local -type f -name needs -perm -u+x)"']);
-    await machine.prompt('please-form');
-    await machine.see(/Blue/);
+  test('a `wait` in the background starts a turn once there is a ruling', async () => {
+    const [{ id }] = (await machine.needs('status')).needs;
+    const input = { command: `needs wait ${id}`, description: 'Wait', mode: 'async' };
+    await machine.call('script', [{ on: 'please-wait', tool: 'bash', input }, ...RULES]);
+    await machine.prompt('please-wait');
+    await machine.see(/needs wait.*That is all/s);
+    await pause(2000);
+    await machine.needs('rule', id, 'y', '--note', `Noted for ${id}.`);
+    await machine.see(/needs wait.*Going on with Redis/s);
+  });
+});
+
+describe('with an MCP server that has a form', () => {
+  const machine = machineFor(async () => {
+    const shop = { type: 'local', command: 'node', args: ['/opt/inside/shop.mjs'], tools: ['*'] };
+    machine.write(`${HOME}/.copilot/mcp-config.json`, JSON.stringify({ mcpServers: { shop } }));
+    await launch(machine, '');
+  });
+
+  test('two calls are two dialogs, and the end of the first leaves the second', async () => {
+    await machine.prompt('please-look');
+    const texts = async () => (await machine.needs('status')).sessions[0]?.dialogs.map(({ text }) => text).sort();
+    const shows = (...items) =>
+      machine.until(
+        async () => `${await texts()}` === `${items.map((item) => `Allow shop-look? ${item}`)}`,
+        `${items}`,
+      );
+    await shows('jam', 'tea');
+    await machine.choose(/"tea".*Do you want to/s, 'Enter');
+    await shows('jam');
+    await machine.choose(/"jam".*Do you want to/s, 'Enter');
+    await machine.session({ mark: 'done' });
+  });
+
+  test('the form is a wait, and the rest of its call is work', async () => {
+    await machine.prompt('please-order');
+    await machine.choose(DIALOG, 'Enter');
+    await machine.see(/Which size/);
+    await pause(2000);
+    expect(await machine.needs('status')).toMatchObject({ needsYou: 1, allClear: false });
+    await machine.choose(/Which size/, 'Enter');
+    await machine.session({ mark: 'working' });
+    machine.write(`${HOME}/go-on`, '');
+    await machine.session({ mark: 'done' });
   });
 });

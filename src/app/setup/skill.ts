@@ -83,7 +83,7 @@ needs apply ID
 \`\`\`
 
 \`wait\` exits 0 with the outcome, 5 if there is none yet, and 6 if the need was withdrawn. On 5, do other work, or end your turn
-and say which need you wait for. Do not poll: in ${WAKEABLE.slice(0, -1).join(', ')} and ${WAKEABLE.at(-1)} the ruling wakes you. No other client is woken: there, prefer a longer \`wait\`.
+and say which need you wait for. Do not poll: in ${WAKEABLE.slice(0, -1).join(', ')} and ${WAKEABLE.at(-1)} the ruling wakes you. No other client is woken: there, prefer a longer \`wait\`, in the background if the end of such a command starts a turn.
 
 - Follow the ruling's note as well as its option. \`apply\` makes the edit if it was chosen; \`needs revert ID\` takes it out.
 - The person may take part of a diff. \`apply\` applies that part and names what was left: do not make the rest by hand.

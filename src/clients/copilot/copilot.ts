@@ -8,8 +8,8 @@ import { callOf, copilotHooksFile, FORM_TOOL, PLAN_TOOL, transcriptOf } from './
 /** Not `sessionStart`: the model would read its output as the user's message, and a prompt follows it at once. */
 const DELIVERING_EVENTS = ['userPromptSubmitted', 'postToolUse', 'agentStop'];
 const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog'];
-/** Copilot's own notices and ours arrive as prompts too. */
-const NOTICE = /^(<system_notification>|needs: )/;
+/** These arrive as prompts too: Copilot's notices, its schedule, autopilot's urge to go on, and our notices. */
+const NOTICE = /^(<system_notification>|\[Scheduled prompt #|You have not yet marked the task as complete|needs: )/;
 
 const later = {
   dialog: () => require('./dialog') as typeof import('./dialog'),
@@ -21,16 +21,18 @@ function announcesDialog({ hook_event_name: name, toolName, notification_type }:
   return name === 'notification' && DIALOG_NOTICES.includes(textIn(notification_type));
 }
 
-function changeOf(payload: Payload): SessionEvent {
+function changeOf(payload: Payload, env: Environment): SessionEvent {
   const { hook_event_name: name, agentId } = payload;
   if (name === 'postToolUse' || name === 'postToolUseFailure')
-    return { type: 'tool-end', call: callOf(payload.toolName, mappingIn(payload.toolArgs), agentId) };
+    return { type: 'tool-end', call: callOf(payload.toolName, payload.toolArgs, agentId) };
   if (agentId) return name === 'agentStop' ? { type: 'subagent-end', subagent: textIn(agentId) } : { type: 'none' };
   switch (name) {
     case 'sessionStart':
       return { type: 'start', followsClear: false };
-    case 'userPromptSubmitted':
-      return { type: 'prompt', text: textIn(payload.prompt), isFromPerson: !NOTICE.test(textIn(payload.prompt)) };
+    case 'userPromptSubmitted': {
+      const [text, log] = [textIn(payload.prompt), transcriptOf(textIn(payload.sessionId), env)];
+      return { type: 'prompt', text, isFromPerson: !NOTICE.test(text) && !later.transcript().isFromHook(text, log) };
+    }
     case 'agentStop':
       return { type: 'turn-end', turn: later.transcript().turnEndOf(payload) };
     case 'sessionEnd':
@@ -56,7 +58,7 @@ function readEvent(payload: Payload, env: Environment): HookEvent {
   return {
     sessionId: parent ? later.transcript().owningSession(parent, env) : textIn(payload.sessionId),
     cwd: textIn(payload.cwd),
-    change: announced?.change ?? changeOf(payload),
+    change: announced?.change ?? changeOf(payload, env),
     unreported: announced?.unreported,
     // A subagent's events must not use up a message that is meant for its parent.
     carriesMessages: DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && !payload.agentId,
@@ -84,7 +86,7 @@ export const copilot: Client = {
     ...locateProcess(env, knownPane, pid),
     statusFile: transcriptOf(sessionId, env),
   }),
-  liveStatus: { read: (session) => later.transcript().statusFromLog(session) },
+  liveStatus: { read: (session, env) => later.transcript().statusFromLog(session, env) },
   setup(env, cwd) {
     SETUP: return (require('./setup') as typeof import('./setup')).copilotSetup(env, cwd);
   },

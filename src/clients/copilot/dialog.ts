@@ -1,7 +1,10 @@
 import type { DialogContent, Question } from '../../../schemas/dialog';
+import { orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
 import { isSameCall, type SessionEvent, type ToolCall } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
+import { claimOnce } from '../../system/state/folder';
 import type { ClientDialog, HookEvent, Payload } from '../client';
 import { detailsOf, fileWith } from '../common/dialog-content';
 import { dialogAbout, noticeDialog } from '../common/hook-protocol';
@@ -50,13 +53,13 @@ function announcing(call: ToolCall, content: DialogContent): Announcement {
 
 function formOrPlan({ toolName, toolArgs, agentId, cwd }: Payload): Announcement {
   const input = mappingIn(toolArgs);
-  const [call, about] = [callOf(toolName, input, agentId), { tool: textIn(toolName), cwd: textIn(cwd) }];
+  const [call, about] = [callOf(toolName, toolArgs, agentId), { tool: textIn(toolName), cwd: textIn(cwd) }];
   if (toolName === PLAN_TOOL) return announcing(call, { type: 'plan', ...about, plan: textIn(input.summary) });
   return announcing(call, { type: 'form', ...about, questions: questionsOf(input) });
 }
 
 function callIn({ data, subagent }: Entry): ToolCall {
-  return callOf(data.toolName, mappingIn(data.arguments), subagent);
+  return callOf(data.toolName, data.arguments, subagent);
 }
 
 function askedIn({ data }: Entry): Payload {
@@ -67,11 +70,16 @@ function subjectOf(asked: Payload): string {
   return textIn(asked.fullCommandText) || textIn(asked.fileName) || targetOf(asked) || textIn(asked.toolName);
 }
 
-/** Several requests can be open at once, and only its wording tells which one a notification is about. */
-function requestFor(message: string, { requests }: Activity): Entry | undefined {
+/**
+ * Several requests can be open at once, and only its wording tells which one a notification is about. Where that fits
+ * more than one, each notification takes another.
+ */
+function requestFor(message: string, { requests }: Activity, env: Environment): Entry | undefined {
   const open = [...requests.values()];
   const named = open.filter((request) => message.endsWith(` ${subjectOf(askedIn(request))}`));
-  return (named.length > 0 ? named : open).at(-1);
+  const fitting = named.length > 0 ? named : open;
+  const takes = ({ data }: Entry): unknown => orNothing(() => claimOnce(env, 'requests', fingerprint(data)));
+  return fitting.findLast(takes) ?? fitting.at(-1);
 }
 
 /** A subagent's call can be logged after its request. Without the call, no hook could end the dialog. */
@@ -97,7 +105,8 @@ function permission(request: Entry, start: Entry | undefined, cwd: string): Anno
   const { kind, paths } = mappingIn(request.data.promptRequest);
   if (kind === 'path' && Array.isArray(paths))
     details.unshift({ name: 'access to', value: paths.map(textIn).join('\n') });
-  return announcing(callOf(tool, input, request.subagent), { type: 'permission', tool, cwd, ...shown, details });
+  const call = callOf(tool, start?.data.arguments, request.subagent);
+  return announcing(call, { type: 'permission', tool, cwd, ...shown, details });
 }
 
 function refusalsIn({ refused, calls }: Activity): SessionEvent[] {
@@ -118,7 +127,7 @@ function notification(payload: Payload, env: Environment): Announcement {
     const form = [...activity.calls.values()].findLast(({ data }) => data.toolName === FORM_TOOL);
     return form ? { change: { type: 'none' } } : bare;
   }
-  const request = requestFor(message, activity);
+  const request = requestFor(message, activity, env);
   if (!request) return bare;
   const announced = permission(request, startOf(request, activity, log), textIn(payload.cwd));
   return { ...announced, unreported: refusalsIn(activity) };

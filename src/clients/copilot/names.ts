@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ToolCall } from '../../domain/sessions/transitions';
-import { textIn } from '../../domain/shape/values';
+import { mappingIn, textIn } from '../../domain/shape/values';
 import { expandPath, homeOf } from '../../system/files/places';
 import type { Environment } from '../../system/programs/run';
 import type { Payload } from '../client';
@@ -16,8 +16,8 @@ export function targetOf(input: Payload): string {
   return textIn(input.command) || textIn(input.path) || textIn(input.url);
 }
 
-export function callOf(tool: unknown, input: Payload, subagent: unknown): ToolCall {
-  return toolCall(tool, targetOf(input), subagent);
+export function callOf(tool: unknown, input: unknown, subagent: unknown): ToolCall {
+  return toolCall(tool, targetOf(mappingIn(input)), subagent, input);
 }
 
 export function copilotHome(env: Environment, cwd = homeOf(env)): string {

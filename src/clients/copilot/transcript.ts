@@ -5,8 +5,9 @@ import { orNothing } from '../../domain/errors';
 import { by } from '../../domain/order';
 import { dialogsOf, type TurnEnd } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import { MINUTE, millis } from '../../domain/time';
+import { MINUTE, millis, SECOND } from '../../domain/time';
 import type { Environment } from '../../system/programs/run';
+import { tmux } from '../../system/programs/tmux';
 import { pause } from '../../system/sleep';
 import type { LiveStatus, Payload } from '../client';
 import { endOfFile } from '../common/end-of-file';
@@ -129,26 +130,57 @@ function reachesDialogs({ isCut, lines: [first = ''] }: Transcript, session: Ses
   return !isCut || dialogsOf(session).every(({ since }) => entryOf(first).at < millis(since) - MINUTE);
 }
 
-function waitingFor({ requests, calls, turn, steppedAt }: Activity, session: Session): string | undefined {
+const FORM_KEYS = /ctrl\+d\s+decline/;
+const WORKING_KEYS = /esc\s+interrupt/;
+const MAY_BE_FORM_AFTER = 30 * SECOND;
+
+/** An MCP server's form fires no hook and is not logged. Only the keys that the pane offers tell it from a slow call. */
+function serverForm(calls: Activity['calls'], { pane }: Session, env: Environment): string | undefined {
+  const call = [...calls.values()].find(({ data }) => data.mcpServerName);
+  if (!call) return undefined;
+  const screen = pane?.socket ? tmux(pane.socket, ['capture-pane', '-p', '-t', pane.paneId], env).stdout : '';
+  const keys = (screen ?? '').trimEnd().split('\n').slice(-3).join(' ');
+  if (FORM_KEYS.test(keys)) return 'a form of an MCP server';
+  const isUnclear = !WORKING_KEYS.test(keys) && Date.now() - call.at >= MAY_BE_FORM_AFTER;
+  return isUnclear ? 'an MCP call is still open, and may be showing a form' : undefined;
+}
+
+function waitingFor(
+  { requests, calls, turn, steppedAt }: Activity,
+  session: Session,
+  env: Environment,
+): string | undefined {
   if (requests.size > 0) return 'permission prompt';
   if ([...calls.values()].some(({ data }) => [FORM_TOOL, PLAN_TOOL].includes(textIn(data.toolName))))
     return 'input needed';
-  // The log leaves out some dialogs, such as an MCP server's form. Those have ended only once the turn has moved on.
+  // The log leaves out some dialogs that a notification tells of. Those have ended only once the turn has moved on.
   const unlogged = dialogsOf(session).find(({ tool }) => !tool);
   const mayBeOpen = unlogged && turn !== 'aborted' && (calls.size > 0 || steppedAt < millis(unlogged.since));
-  return mayBeOpen ? 'input needed' : undefined;
+  return mayBeOpen ? 'input needed' : serverForm(calls, session, env);
 }
 
 /** Nothing where the log does not tell, so that what the hooks reported stands. */
-export function statusFromLog(session: Session): LiveStatus | undefined {
+export function statusFromLog(session: Session, env: Environment): LiveStatus | undefined {
   const transcript = readTranscript(session.statusFile ?? '', session.dialog ? undefined : RECENT_BYTES);
   if (!transcript || !reachesDialogs(transcript, session)) return undefined;
   const activity = activityIn(transcript);
-  const about = { sessionId: session.id, at: transcript.changedAt, waitingFor: waitingFor(activity, session) ?? '' };
+  const about = {
+    sessionId: session.id,
+    at: transcript.changedAt,
+    waitingFor: waitingFor(activity, session, env) ?? '',
+  };
   if (about.waitingFor) return { ...about, status: 'waiting' };
   if (!activity.turn) return undefined;
   if (activity.turn === 'started') return { ...about, status: 'busy' };
   return { ...about, status: 'idle', hasFailed: activity.turn === 'failed' };
+}
+
+/** What another tool's hook prints to start or continue a turn is sent as a prompt. */
+export function isFromHook(prompt: string, path: string): boolean {
+  const entries = entriesOf(readTranscript(path, RECENT_BYTES), /^(hook\.end|user\.message)$/);
+  const latest = entries.slice(entries.findLastIndex(({ type }) => type === 'user.message') + 1);
+  const outputs = latest.map(({ data }) => mappingIn(data.output));
+  return outputs.some(({ reason, additionalContext }) => reason === prompt || additionalContext === prompt);
 }
 
 /** Empty for a turn in which the agent said nothing; nothing where the log does not show the turn. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { copilot } from '../../../src/clients/copilot/copilot';
 import { anAsk, sandbox } from '../../support/sandbox';
 import { copilotSession } from './session';
 
@@ -40,6 +41,50 @@ test('a dialog that the log leaves out stays a wait until the turn moves on', as
   expect(session.row()).toMatchObject({ mark: 'needs-you', message: 'Information requested' });
   session.log('abort');
   expect(session.row().mark).toBe('idle');
+});
+
+test('two calls of one MCP tool are two dialogs, and each ends only with its own call', async () => {
+  const { session } = await working();
+  for (const item of ['tea', 'jam']) {
+    session.log('tool.execution_start', { toolCallId: item, toolName: 'shop-order', arguments: { item } });
+    session.log('permission.requested', { requestId: item, permissionRequest: { kind: 'mcp', toolCallId: item } });
+  }
+  for (const _ of [1, 2]) await session.notify('Use MCP tool: shop/order');
+  const texts = () => session.row().dialogs.map(({ text }) => text);
+  await session.hook('postToolUse', { toolName: 'shop-order', toolArgs: { item: 'egg' } });
+  expect(texts()).toEqual(['Allow shop-order? jam', 'Allow shop-order? tea']);
+  session.decide('jam', 'approved');
+  await session.hook('postToolUse', { toolName: 'shop-order', toolArgs: { item: 'jam' } });
+  expect(texts()).toEqual(['Allow shop-order? tea']);
+});
+
+test.each([
+  [{ mcpServerName: 'shop' }, 60_000, 'needs-you'],
+  [{ mcpServerName: 'shop' }, -60_000, 'working'],
+  [{}, 60_000, 'working'],
+])('with no pane to read, a call with %j that is %i ms old shows as %s', async (server, age, mark) => {
+  const { session } = await working();
+  session.log('tool.execution_start', { toolCallId: 'a', ...server }, undefined, new Date(Date.now() - age));
+  expect(session.row().mark).toBe(mark);
+});
+
+test.each([
+  ['<system_notification>\nShell command "x" has completed.', false],
+  ['[Scheduled prompt #1]\nLook again', false],
+  ['You have not yet marked the task as complete using the task_complete tool.', false],
+  ['Run the tests', false],
+  ['Check the mail', false],
+  ['Said before', true],
+  ['block', true],
+])('the prompt %j is from the person: %s', (prompt, isFromPerson) => {
+  const box = sandbox();
+  const { log, inputOf } = copilotSession(box);
+  log('hook.end', { output: { decision: 'block', reason: 'Said before' } });
+  log('user.message', { content: 'Said before' });
+  log('hook.end', { output: { decision: 'block', reason: 'Run the tests' } });
+  log('hook.end', { output: { additionalContext: 'Check the mail' } });
+  const { change } = copilot.readEvent(inputOf({ hook_event_name: 'userPromptSubmitted', prompt }), box.env);
+  expect(change).toMatchObject({ type: 'prompt', isFromPerson });
 });
 
 test("a subagent's dialog outlasts the turn, and its shell asks as the session", async () => {

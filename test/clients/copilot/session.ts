@@ -5,8 +5,8 @@ import { dirname, join } from 'node:path';
 export function copilotSession(box, sessionId = 'c1') {
   const transcriptPath = join(box.home, '.copilot/session-state', sessionId, 'events.jsonl');
   fs.mkdirSync(dirname(transcriptPath), { recursive: true });
-  const log = (type, data = {}, agentId?) =>
-    fs.appendFileSync(transcriptPath, `${JSON.stringify({ type, data, agentId, timestamp: new Date() })}\n`);
+  const log = (type, data = {}, agentId?, timestamp = new Date()) =>
+    fs.appendFileSync(transcriptPath, `${JSON.stringify({ type, data, agentId, timestamp })}\n`);
   const inputOf = (fields) => ({ sessionId, timestamp: Date.now(), cwd: box.project, transcriptPath, ...fields });
   const start = (event, fields = {}) => {
     const input = inputOf(fields);
