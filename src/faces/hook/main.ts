@@ -32,6 +32,7 @@ const OPTIONS = {
   dir: { type: 'string' },
   event: { type: 'string' },
   wrap: { type: 'string' },
+  'wake-status': { type: 'string' },
   wait: { type: 'boolean' },
   hints: { type: 'boolean' },
 } as const;
@@ -41,6 +42,7 @@ interface Call extends ContextOptions {
   wrapped: string | undefined;
   withHints: boolean;
   mayWait: boolean;
+  wakeStatus: number;
   /** Tells the launcher that this run took a rare path, whose code is worth caching too. */
   cacheAlso(path: string): void;
 }
@@ -88,7 +90,7 @@ async function wake({ readEvent }: Client, wakeHook: NonNullable<Client['wakeHoo
   const context = hookContext(call, event);
   const send = (notice: string): void => {
     writeAll(STDERR, `${notice}\n`);
-    process.exitCode = wakeHook.exitCode;
+    process.exitCode = call.wakeStatus || wakeHook.exitCode;
   };
   await later
     .carriers()
@@ -128,12 +130,13 @@ export async function main(args: string[], cacheAlso: Call['cacheAlso']): Promis
     typeof value === 'boolean' ? '' : value,
   );
   const [withHints, mayWait] = [values.hints === true, values.wait === true];
+  const wakeStatus = Number(String(values['wake-status']));
   const unknown = [...Object.keys(values).flatMap((flag) => (flag in OPTIONS ? [] : `--${flag}`)), ...extra];
   // The event is still taken: a dropped one could hide a wait.
   if (unknown.length > 0) logHookFailure(env, name, `ignored ${unknown.join(' ')}`);
   const cwd = orNothing(() => process.cwd()) ?? '/';
   try {
-    await runHook(name, { env, cwd, dir, eventName, wrapped, withHints, mayWait, cacheAlso });
+    await runHook(name, { env, cwd, dir, eventName, wrapped, withHints, mayWait, wakeStatus, cacheAlso });
   } catch (error) {
     logHookFailure(env, name, error);
   }
