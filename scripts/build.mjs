@@ -21,6 +21,7 @@ const EVERYDAY = {
   history: 'src/faces/cli/commands/history.ts',
   board: 'src/faces/cli/commands/board.ts',
   tick: 'src/faces/cli/commands/tick.ts',
+  'sync-apart': 'src/app/sync/apart-main.ts',
 };
 const SERVERS = { mcp: 'src/faces/mcp/main.ts', serve: 'src/faces/web/main.ts' };
 const HOOK = 'src/faces/hook/main.ts';
@@ -141,7 +142,7 @@ async function bundle(entry, { forbids = [], hasSetup = false, plugins = [], ...
 function publish(file, text) {
   mkdirSync(dirname(file), { recursive: true });
   const temporary = `${dirname(file)}/.${basename(file)}.${process.pid}.tmp`;
-  writeFileSync(temporary, text);
+  writeFileSync(temporary, text, { mode: file.endsWith('.sh') ? 0o755 : 0o666 });
   renameSync(temporary, file);
 }
 
@@ -185,6 +186,7 @@ const BUILD = JSON.stringify(createHash('sha256').update(Object.values(bundles).
 bundles['dist/launch.js'] = await bundle('src/faces/cli/launch.ts', {
   define: { BUILD, OWN_BUNDLES: JSON.stringify(Object.keys({ ...EVERYDAY, ...SERVERS })) },
 });
+bundles['dist/proxy-shell.sh'] = readFileSync('src/peers/ssh/proxy-shell.sh');
 bundles['dist/THIRD-PARTY-NOTICES.txt'] = notices(bundledFiles);
 for (const [file, text] of Object.entries(bundles)) publish(file, text);
 

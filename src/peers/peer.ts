@@ -67,10 +67,38 @@ export function carrierOf(target: string): Carrier {
   return /^git\+([/~.]|[^/]*:)/.test(target) ? 'git' : 'directory';
 }
 
+/** A folder, or a git remote that is one. */
+export function mayBeOnMount(target: string): boolean {
+  return /^(git\+)?([/~.]|file:)/.test(target);
+}
+
+/** Text with the password of each URL masked. A long user name is a token, and is masked too. */
+export function withoutPassword(text: string): string {
+  const masked = (_: string, user: string, password?: string): string =>
+    `://${user.length >= 20 ? MASK : user}${password ? `:${MASK}` : ''}@`;
+  return text.replace(/:\/\/([^\s/:]*)(:(?!\d*\/)\S*)?@/g, masked);
+}
+
+export const MASK = '***';
+/** The entries that have a password, by their targets. */
+const entries = new Map<string, string>();
+
+/** A target never has the password, so no report, note, log or event can. Only `entryOf` gives it back. */
+export function targetOfEntry(entry: string): string {
+  const target = withoutPassword(entry);
+  if (target !== entry) entries.set(target, entry);
+  return target;
+}
+
+export function entryOf(target: string): string {
+  return entries.get(target) ?? target;
+}
+
 /** The target for an entry of `peers`. If a folder of that name exists, it is meant, even if it looks like an address. */
 export function configuredTarget(entry: string, from: string, env: Environment): string {
-  const folder = expandPath(entry, from, env);
-  return carrierOf(entry) === 'directory' || existsSync(folder) ? folder : entry;
+  const folder = expandPath(withoutPassword(entry), from, env);
+  if (carrierOf(entry) === 'directory' || existsSync(folder)) return folder;
+  return carrierOf(entry) === 'git' ? targetOfEntry(entry) : entry;
 }
 
 export function hasGitPeer({ peers }: { peers: readonly string[] }): boolean {

@@ -10,31 +10,6 @@ import { agePushes, fleet, idsOn, pushTimes, setPushTimes, unlinkedFleet } from 
 import { replica } from '../support/replica';
 import { filesIn, until } from '../support/sandbox';
 
-test("an ask goes one way and its ruling the other, byte for byte, whatever the person's git config", () => {
-  const {
-    boxes: [desk, cloud],
-    git,
-  } = fleet('desk', 'cloud');
-  const hook = cloud.write(join(cloud.home, 'hooks/pre-push'), '#!/bin/sh\nexit 1\n');
-  fs.chmodSync(hook, 0o755);
-  cloud.write(join(cloud.home, 'ignored'), '*.yaml\n');
-  const settings = `autocrlf = true\nhooksPath = ${cloud.home}/hooks\nexcludesFile = ${cloud.home}/ignored`;
-  cloud.write(join(cloud.home, '.gitconfig'), `[core]\n${settings}\n[commit]\ngpgSign = true\n`);
-  cloud.git('init', '--quiet');
-  const { id } = cloud.add();
-  cloud.ok(['sync'], { env: { GIT_DIR: join(cloud.project, '.git'), GIT_INDEX_FILE: join(cloud.project, 'index') } });
-  desk.ok(['sync']);
-  desk.ok(['rule', id, 'n']);
-  for (const box of [desk, cloud]) box.ok(['sync']);
-  expect(filesIn(join(cloud.store, 'rulings'))).toEqual(filesIn(join(desk.store, 'rulings')));
-  expect(cloud.json(['wait', id], { session: 's1' }).ruling.key).toBe('n');
-  expect([git('branch', '--list'), cloud.git('status', '--porcelain'), cloud.git('rev-list', '--all')]).toEqual([
-    'needs',
-    '',
-    '',
-  ]);
-});
-
 test('hosts that push at once all get through, in one line of history', async () => {
   const { boxes, git } = fleet('a', 'b', 'c');
   const ids = [];
@@ -96,26 +71,6 @@ test('a remote that refuses, is gone or was emptied is a blind spot, and loses n
   expect(idsOn(cloud)).toContain(id);
 });
 
-test('what a killed sync left in the private clone stops no later one', () => {
-  const {
-    boxes: [desk, cloud],
-  } = fleet('desk', 'cloud');
-  const ids = [desk.add().id];
-  desk.ok(['sync']);
-  const cache = join(desk.home, '.cache/needs/stores');
-  const inCache = (end) =>
-    join(
-      cache,
-      Object.keys(filesIn(cache)).find((file) => file.endsWith(end)),
-    );
-  fs.writeFileSync(`${inCache('refs/remotes/peer/needs')}.lock`, '');
-  fs.rmSync(inCache('mirror-state'));
-  fs.writeFileSync(inCache(`mirror/needs/${ids[0]}.yaml`), 'half a rec');
-  ids.push(desk.add({ title: 'Keep carts in Redis?' }).id);
-  for (const box of [desk, cloud]) box.ok(['sync']);
-  expect(idsOn(cloud)).toEqual(ids.sort());
-});
-
 test('through two links, an ask and its ruling arrive by themselves', async () => {
   const { boxes, git } = fleet('desk', 'cloud');
   const [desk, cloud] = boxes;
@@ -130,25 +85,6 @@ test('through two links, an ask and its ruling arrive by themselves', async () =
   expect(await Promise.all(links.map(async ({ done }) => (await done).status))).toEqual([0, 0]);
   expect(git('rev-list', '--merges', 'needs')).toBe('');
 }, 90_000);
-
-test('a clone that has lost an object is made anew, and the ruling in it is not passed over', () => {
-  const {
-    boxes: [desk, cloud],
-    git,
-  } = fleet('desk', 'cloud');
-  const { id } = cloud.add();
-  for (const box of [cloud, desk]) box.ok(['sync']);
-  desk.ok(['rule', id, 'n']);
-  for (const box of [desk, cloud]) box.ok(['sync']);
-  const blob = git('diff-tree', '-r', '--no-commit-id', '--diff-filter=A', 'needs').split(' ')[3];
-  const cache = join(cloud.home, '.cache/needs/stores');
-  for (const file of Object.keys(filesIn(cache)).filter((each) => each.endsWith(blob.slice(2)) || /-state$/.test(each)))
-    fs.rmSync(join(cache, file));
-  fs.rmSync(join(cloud.store, 'rulings'), { recursive: true });
-  expect(cloud.run(['sync']).status).toBe(1);
-  cloud.ok(['sync']);
-  expect(cloud.json(['show', id]).ruling.key).toBe('n');
-});
 
 test.each([[[]], [['--plain']]])('records are spread over small folders, with the flags %j', (flags) => {
   const { boxes, git, target } = unlinkedFleet('desk', 'cloud');

@@ -16,6 +16,8 @@ export interface SshdOptions {
   env?: Record<string, string | undefined>;
   /** Shell text that each session runs first, as a start-up file would. */
   before?: string;
+  /** The account's login shell, by name, which then reads its own start-up files. */
+  shell?: string;
 }
 
 export interface AdmitOptions {
@@ -29,7 +31,7 @@ export interface AdmitOptions {
 
 function program(name: string): string {
   const path = which(name) ?? `/usr/sbin/${name}`;
-  if (!fs.existsSync(path)) throw new Error(`This test needs ${name}, from OpenSSH.`);
+  if (!fs.existsSync(path)) throw new Error(`This test needs ${name}.`);
   return path;
 }
 
@@ -90,12 +92,13 @@ export class Sshd {
   }
 
   /** Holds from the next session on. */
-  configure({ forcedCommand, env, before = '' }: SshdOptions): void {
-    const variables = Object.entries({ ...this.box.env, SHELL: '/bin/sh', USER: this.user, ...env });
+  configure({ forcedCommand, env, before = '', shell }: SshdOptions): void {
+    const SHELL = shell ? program(shell) : '/bin/sh';
+    const variables = Object.entries({ ...this.box.env, SHELL, USER: this.user, ...env });
     const words = variables.flatMap(([name, value]) => (value === undefined ? [] : quoted(`${name}=${value}`)));
     const command = forcedCommand
       ? `SSH_ORIGINAL_COMMAND="$SSH_ORIGINAL_COMMAND" /bin/sh -c ${quoted(`${before}\n${forcedCommand}`)}`
-      : `/bin/sh -c ${quoted(`${before}\n`)}"\${SSH_ORIGINAL_COMMAND:-exec /bin/sh}"`;
+      : `${SHELL} -c ${quoted(`${before}\n`)}"\${SSH_ORIGINAL_COMMAND:-exec /bin/sh}"`;
     const passed = `SSH_CONNECTION="$SSH_CONNECTION" \${SSH_TTY:+SSH_TTY="$SSH_TTY" TERM="$TERM"}`;
     const script = `cd ${quoted(this.box.home)} && exec /usr/bin/env -i ${passed} ${words.join(' ')} ${command}\n`;
     fs.writeFileSync(join(this.folder, 'session'), script);
@@ -119,7 +122,10 @@ UsePAM no
 PermitUserRC no
 PrintMotd no
 PrintLastLog no
-DisableForwarding yes
+AllowAgentForwarding no
+AllowStreamLocalForwarding no
+AllowTcpForwarding local
+PermitOpen 127.0.0.1:*
 SetEnv "HOME=${this.folder}"
 ForceCommand exec /bin/sh ${quoted(join(this.folder, 'session'))}
 `,

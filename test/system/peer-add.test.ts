@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { shellWord } from '../../src/domain/text/shell-words';
 import { bash, dialogsIn, session } from '../dialogs/waiting';
 import { agentIn } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
@@ -59,6 +60,49 @@ test('it copes with a banner, and with Node and a store that only a login shell 
   expect([idsIn(laptop).sort(), trustedBy(gpu1)]).toEqual([[first, second].sort(), ['laptop']]);
 });
 
+const START_UP = {
+  tcsh: (store, bin) => ({
+    '.cshrc': `echo -n 'NEEDS_DIR=/banner'\nif (! $?prompt) exit\nsetenv NEEDS_DIR ${store}\n`,
+    '.login': `setenv PATH ${bin}\n`,
+    '.logout': 'echo Bye\n',
+  }),
+  csh: (store, bin) => ({ '.login': `echo Hello\nsetenv NEEDS_DIR ${store}\nsetenv PATH ${bin}\n` }),
+  fish: (store, bin) => ({
+    '.config/fish/config.fish': `echo -n Hello\nif status is-interactive\nset -gx NEEDS_DIR ${store}\nset -gx PATH ${bin}\nend\n`,
+  }),
+  zsh: (store, bin) => ({
+    '.zshenv': 'setopt rc_quotes; read -r name; echo "Hello $name" >&2\n',
+    '.zshrc': `echo NEEDS_HOST=banner; export NEEDS_DIR=${store} PATH=${bin}\n`,
+  }),
+};
+
+test.each(Object.keys(START_UP))('under %s it finds the store of a login, and a path stays a word', async (shell) => {
+  const odd = `it's "a" \\\\b !x $y *`;
+  const [laptop, gpu1] = [sandbox({ host: 'laptop' }), sandbox({ host: 'gpu1', store: odd })];
+  (await sshd(gpu1, { shell, env: { PATH: '/nowhere', NEEDS_DIR: undefined } })).admit(laptop);
+  for (const [file, text] of Object.entries(START_UP[shell](shellWord(gpu1.store), gpu1.bin)))
+    gpu1.write(join(gpu1.home, file), text);
+  const { id } = gpu1.add();
+  laptop.ok(['peer', 'add', 'gpu1']);
+  expect([idsIn(laptop), trustedBy(gpu1)]).toEqual([[id], ['laptop']]);
+  fs.mkdirSync(join(gpu1.home, `${odd}2`));
+  laptop.ok(['peer', 'add', `gpu1:${odd}2`]);
+  laptop.ok(['sync']);
+  expect(fs.readdirSync(join(gpu1.home, `${odd}2`, 'needs'))).toEqual([`${id}.yaml`]);
+});
+
+test.each([
+  ['sh', '.profile', 'echo No way >&2; exit 0'],
+  ['tcsh', '.login', 'exec /bin/true'],
+  ['zsh', '.zshrc', 'exec /bin/sh'],
+])('where a login to %s ends in its %s, nothing is added', async (shell, file, text) => {
+  const { laptop, gpu1 } = await pair({ shell });
+  gpu1.write(join(gpu1.home, file), `${text}\n`);
+  const failed = { status: 1, stderr: expect.stringContaining('did not tell which store') };
+  expect(laptop.run(['peer', 'add', 'gpu1'])).toMatchObject(failed);
+  expect(peersOf(laptop)).toEqual([]);
+});
+
 test('where needs is not found it says what to run there, and --command names it', async () => {
   const { laptop, gpu1 } = await pair({ env: { PATH: '/nowhere', SHELL: '/nowhere' } });
   gpu1.add();
@@ -96,8 +140,8 @@ test('an unknown host key is refused, but at a terminal ssh may ask about it', a
   expect(terminal.screen()).not.toContain('never prompts');
 });
 
-test('jump attaches to a pane on an ssh peer that goes by another name', async () => {
-  const { laptop, gpu1 } = await pair({}, { alias: 'big' });
+test.each(['sh', 'tcsh', 'fish'])('jump attaches to a pane on a peer of another name, under %s', async (shell) => {
+  const { laptop, gpu1 } = await pair({ shell }, { alias: 'big' });
   const { socket, tmux, open } = tmuxIn(gpu1);
   const work = open('shop');
   tmux('new-window', '-t', 'shop:', 'sh');

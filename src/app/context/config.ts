@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { type Config, configSchema } from '../../../schemas/config';
 import { asNeedsError, errnoOf, NeedsError } from '../../domain/errors';
 import { validate } from '../../domain/shape/validate';
-import { configuredTarget } from '../../peers/peer';
+import { configuredTarget, withoutPassword } from '../../peers/peer';
 import { readYaml } from '../../store/codec/read-yaml';
 import { expandPath, ourFolder } from '../../system/files/places';
 import { decodeText } from '../../system/files/read';
@@ -22,7 +22,7 @@ function readConfigFile(file: string): unknown {
   } catch (error) {
     if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return undefined;
     const { code, message, hint } = asNeedsError(error);
-    throw new NeedsError(code, `The config ${file} cannot be read: ${message}`, hint);
+    throw new NeedsError(code, `The config ${file} cannot be read: ${withoutPassword(message)}`, hint);
   }
 }
 

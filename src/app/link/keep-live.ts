@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { asNeedsError, messageOf, orNothing } from '../../domain/errors';
+import { asNeedsError, messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { SECOND } from '../../domain/time';
+import { assertNotStuck, giveUpOn, HUNG_AFTER_MS, hungPeer } from '../../peers/hung';
 import { carrierOf, type Link } from '../../peers/peer';
 import { distinct, type Unreadable } from '../../store/records/collection';
 import { spawnTethered } from '../../system/programs/self';
@@ -84,22 +85,30 @@ export async function keepLive(hub: Hub, target: string, stop: AbortSignal, tell
 const KILL_AFTER_MS = 5 * SECOND;
 const RESTART_AFTER_MS = 5 * SECOND;
 
-/** Runs the process for one peer, and gives how it ended. */
-async function run({ env, cwd, dir }: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<string> {
+/** Runs the process for one peer until `stop` is aborted. It throws where that ends by itself, or falls silent. */
+async function run({ env, cwd, dir }: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<void> {
+  assertNotStuck(env, target);
   const args = ['link', '--json', `--only=${target}`, ...(dir ? [`--dir=${dir}`] : [])];
   const child = spawnTethered(args, env, cwd, 'pipe');
+  // Counted by the timer and not by the clock, so that a long merge here is not taken for its silence.
+  let silentMs = 0;
   createInterface(child.stdout as Socket).on('line', (line) => {
+    silentMs = 0;
     const event = orNothing(() => JSON.parse(line));
     if (event?.type) tell(event);
   });
-  const ended = once(child, 'close').then(([status, signal]) => signal ?? `status ${status}`, messageOf);
-  await once(child, 'close', { signal: stop }).catch(() => child.kill('SIGTERM'));
-  const cause = await Promise.race([ended, sleep(KILL_AFTER_MS, 'it hung', { ref: false })]);
-  // Some mounts block even a killed process, so nothing here waits for it.
-  child.kill('SIGKILL');
+  let cause: string | undefined;
+  const ended = once(child, 'close')
+    .then(([status, signal]) => signal ?? `status ${status}`, messageOf)
+    .then((how) => (cause = how));
+  for (; !cause && !stop.aborted && silentMs < HUNG_AFTER_MS; silentMs += SECOND) await rest(SECOND, stop);
+  if (stop.aborted && child.kill('SIGTERM')) await Promise.race([ended, sleep(KILL_AFTER_MS, '', { ref: false })]);
+  if (!cause) giveUpOn(env, target, child.pid);
   for (const pipe of child.stdio) pipe?.destroy();
   child.unref();
-  return cause;
+  if (stop.aborted) return;
+  if (!cause) throw hungPeer(target);
+  throw new NeedsError('fault', `The process that held it has ended (${cause}).`, 'Nothing is lost.');
 }
 
 /**
@@ -113,11 +122,18 @@ export async function keepLiveApart(
   stop: AbortSignal,
   tell: Tell,
 ): Promise<void> {
+  let told: string | undefined;
+  const tellOnce: Tell = (event) => {
+    const text = JSON.stringify(event);
+    if (text !== told) tell(event);
+    told = text;
+  };
   while (!stop.aborted) {
-    const message = `The process that held it has ended (${await run(options, target, stop, tell)}).`;
-    if (stop.aborted) return;
-    notePeer(hub.context, target, { failure: message, isLive: false });
-    tell({ type: 'lost', peer: target, message, hint: 'Nothing is lost.' });
+    await run(options, target, stop, tellOnce).catch((error) => {
+      const { message, hint } = asNeedsError(error);
+      notePeer(hub.context, target, { failure: message, isLive: false });
+      tellOnce({ type: 'lost', peer: target, message, hint });
+    });
     await rest(RESTART_AFTER_MS, stop);
   }
 }

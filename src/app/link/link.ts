@@ -2,12 +2,14 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { asNeedsError, orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
+import { showLife } from '../../peers/hung';
 import { carrierOf } from '../../peers/peer';
 import { ourFolder } from '../../system/files/places';
 import { onParentEnd } from '../../system/programs/self';
 import { rest } from '../../system/sleep';
 import { tryProcessLock } from '../../system/state/folder';
 import type { Context, ContextOptions } from '../context/context';
+import { STDOUT, writeAll } from '../io/streams';
 import { openContext } from '../startup/open-context';
 import { Hub } from './hub';
 import { keepLive, keepLiveApart, type Tell } from './keep-live';
@@ -59,8 +61,8 @@ async function keepPeersLive(
       tell({ type: 'removed', peer });
     }
     for (const target of targets) {
-      // ssh never blocks, and a lone peer has no other to delay.
-      const isApart = targets.size > 1 && carrierOf(target) !== 'ssh';
+      // A folder may hang. A long merge with a git remote matters only where there is another peer to delay.
+      const isApart = carrierOf(target) === 'directory' || (targets.size > 1 && carrierOf(target) === 'git');
       if (running.get(target)?.isApart === isApart) continue;
       await drop(target);
       const controller = new AbortController();
@@ -91,6 +93,7 @@ async function runLink(options: ContextOptions, stop: AbortSignal, tell: Tell): 
 
 /** The part of a link that `keepLiveApart` starts. That link owns the lock, and tells of a broken config. */
 async function runOnePeer(options: ContextOptions, target: string, stop: AbortSignal, tell: Tell): Promise<void> {
+  showLife(() => writeAll(STDOUT, '\n'));
   const hub = new Hub(openContext(options));
   const timer = setInterval(() => {
     const context = orNothing(() => openContext(options));

@@ -39,8 +39,24 @@ function jsonIn(output: string): Record<string, unknown> | undefined {
   return starts.filter(isMapping).at(-1);
 }
 
-function variablesIn(output: string): Record<string, string | undefined> {
-  return Object.fromEntries([...output.matchAll(/^(\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]));
+const PROBED = ['PATH', ...SETTINGS];
+const MARK = 'needs-probe';
+/** Ends each value with a NUL, which no banner and no value has. */
+const PRINT = `/bin/sh -c ${shellWord(`printf "%s\\0" ${MARK} ${PROBED.map((name) => `"$${name}"`).join(' ')} ${MARK}`)}`;
+/** csh takes -l only as its one flag, and its start-up files tell a person's shell by `prompt`. */
+const PRINT_AT_LOGIN = `case \${SHELL##*/} in *csh) printf '%s\\n' ${shellWord(PRINT)} | prompt='> ' "$SHELL" -l;; *) "$SHELL" -l -i -c ${shellWord(PRINT)};; esac`;
+
+/** The variables that `script` prints, empty where one is unset. Without them we could only guess at the store. */
+function probe(shell: FarShell, script: string): Record<string, string | undefined> {
+  const { stdout, stderr, error } = shell.runScript(script, LOGIN_TIMEOUT_MS);
+  const values = new RegExp(`${MARK}\0(.*)\0${MARK}\0`, 's').exec(stdout)?.[1]?.split('\0');
+  if (values) return Object.fromEntries(PROBED.map((name, at) => [name, values[at]]));
+  const cause = error ? `no answer came in ${LOGIN_TIMEOUT_MS / 1000} s` : stderr.trim().split('\n').at(-1);
+  throw new NeedsError(
+    'fault',
+    `The login shell on ${shell.name} did not tell which store \`needs\` uses there: ${cause || 'it ended early'}. Nothing was saved.`,
+    "See whether a start-up file there waits, exits or starts another program. Or name the store and the program: --command '/usr/bin/env NEEDS_DIR=/path/to/store needs'.",
+  );
 }
 
 function identify(shell: FarShell, command: string): { found?: FarNeeds; said: string } {
@@ -89,11 +105,8 @@ function findFarNeeds(shell: FarShell, given: string | undefined, saved: string 
       hint,
     );
   }
-  const plain = variablesIn(shell.runScript('echo; /usr/bin/env').stdout);
-  const login = variablesIn(shell.runScript('"$SHELL" -l -i -c "echo; /usr/bin/env"', LOGIN_TIMEOUT_MS).stdout);
-  const settings = SETTINGS.flatMap((name) =>
-    login[name] && login[name] !== plain[name] ? `${name}=${login[name]}` : [],
-  );
+  const [plain, login] = [probe(shell, PRINT), probe(shell, PRINT_AT_LOGIN)];
+  const settings = SETTINGS.filter((name) => login[name] !== plain[name]).map((name) => `${name}=${login[name]}`);
   const withSettings = (program: string): string =>
     [...(settings.length > 0 ? ['/usr/bin/env', ...settings.map(shellWord)] : []), program].join(' ');
   const launcher = withSettings(`~/${LAUNCHER_IN_HOME}`);

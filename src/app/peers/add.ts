@@ -4,7 +4,7 @@ import { shellWord } from '../../domain/text/shell-words';
 import { plural } from '../../domain/text/words';
 import { type GitChoices, type Joined, joinRemote } from '../../peers/git/join';
 import { KEY_VARIABLE } from '../../peers/git/keys';
-import { type Carrier, carrierOf } from '../../peers/peer';
+import { type Carrier, carrierOf, entryOf } from '../../peers/peer';
 import { liveNeeds } from '../../store/index/needs';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
@@ -137,8 +137,10 @@ export function addPeer(context: Context, typed: string, choices: SshChoices & G
     for (const file of peer?.sent ?? []) sent.add(file);
     if (isSaved) return;
     const added = !context.config.peers.includes(reached);
-    const isReplaced = (known: string): boolean => known !== reached && isSamePeer(known, reached);
-    saved = { target: reached, config: editPeers(context, isReplaced, added ? reached : undefined), added };
+    // An entry with a password is written again, as that may be a new one.
+    const entry = added || entryOf(reached) !== reached ? entryOf(reached) : undefined;
+    const isReplaced = (known: string): boolean => (known !== reached || !!entry) && isSamePeer(known, reached);
+    saved = { target: reached, config: editPeers(context, isReplaced, entry), added };
   };
   const { notes, ...outcome } = ADD[carrier](context, target, sync, choices);
   if (!viewOfPeer(context, saved.target).live)

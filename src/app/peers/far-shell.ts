@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { errnoOf, NeedsError } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
 import { type Address, orFolder, SSH_FAILED, sshCommand } from '../../peers/ssh/address';
+import { refusalIn } from '../../peers/ssh/unattended';
 import { type Environment, type RunResult, runAttached, runProgram } from '../../system/programs/run';
 
 const TIMEOUT_MS = 60_000;
 /** Only a shell drops the quotes, so a forced command that echoes its request does not pass for one. */
 const PROBE = { command: `echo needs 'has' a shell`, answer: 'needs has a shell' };
-const WOULD_PROMPT = /Host key verification failed|Permission denied/;
 
 /** The person's shell on an ssh host, for as long as `peer add` runs. */
 export class FarShell {
@@ -17,6 +17,7 @@ export class FarShell {
   isOffered = false;
   /** Only a person at a terminal can log in. */
   needsPrompt = false;
+  private viaMaster = false;
   /** Contains the socket of the connection that the person logged in to. */
   private folder: string | undefined;
 
@@ -32,7 +33,9 @@ export class FarShell {
 
   connect(mayPrompt: boolean): void {
     let probe = this.attempt(PROBE.command);
-    if (mayPrompt && probe.status === SSH_FAILED && WOULD_PROMPT.test(probe.stderr)) {
+    this.viaMaster = probe.status === SSH_FAILED && refusalIn(probe.stderr) !== undefined;
+    if (this.viaMaster) probe = this.attempt(PROBE.command);
+    if (mayPrompt && this.viaMaster && probe.status === SSH_FAILED) {
       const shared = this.logIn();
       this.needsPrompt = this.attempt(PROBE.command).status === SSH_FAILED;
       this.env = shared;
@@ -46,9 +49,9 @@ export class FarShell {
     return this.reached(this.attempt(command));
   }
 
-  /** Runs a script for `sh`. It goes in on stdin, past the quoting of fish and csh. A time-out is no error. */
+  /** Runs one line of `sh`. It is not sent on stdin, which a start-up file may read. A time-out is no error. */
   runScript(script: string, timeoutMs = TIMEOUT_MS): RunResult {
-    const result = this.attempt('/bin/sh', `{\n${script}\n} </dev/null\n`, timeoutMs);
+    const result = this.attempt(`/bin/sh -c ${shellWord(script)}`, timeoutMs);
     return errnoOf(result.error) === 'ETIMEDOUT' ? result : this.reached(result);
   }
 
@@ -59,9 +62,9 @@ export class FarShell {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  private attempt(command: string, input = '', timeoutMs = TIMEOUT_MS): RunResult {
-    const { program, args } = sshCommand(this.env, this.address, command);
-    return runProgram(program, args, { env: this.env, input, timeoutMs });
+  private attempt(command: string, timeoutMs = TIMEOUT_MS): RunResult {
+    const { program, args, env } = sshCommand(this.env, this.address, command, { viaMaster: this.viaMaster });
+    return runProgram(program, args, { env, timeoutMs, detached: true });
   }
 
   /** Lets ssh ask its questions once, and gives an environment whose ssh goes through that connection. */
@@ -82,7 +85,8 @@ export class FarShell {
       throw new NeedsError('fault', 'There is no `ssh` on the PATH.', 'Install OpenSSH, or set NEEDS_SSH.');
     if (errno === 'ETIMEDOUT') throw this.failure(`no answer came in ${TIMEOUT_MS / 1000} s.`);
     if (result.status !== SSH_FAILED && result.status !== null) return result;
-    throw this.failure(result.stderr?.trim().split('\n').at(-1) || (result.error?.message ?? 'it gave no cause.'));
+    const said = result.stderr?.trim() ?? '';
+    throw this.failure((refusalIn(said) ?? said.split('\n').at(-1)) || (result.error?.message ?? 'it gave no cause.'));
   }
 
   private failure(cause: string): NeedsError {

@@ -4,7 +4,7 @@ import { NeedsError, orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { shellWord } from '../../domain/text/shell-words';
 import { leaveRemote, remoteAt } from '../../peers/git/keys';
-import { type Carrier, carrierOf, configuredTarget } from '../../peers/peer';
+import { type Carrier, carrierOf, configuredTarget, targetOfEntry, withoutPassword } from '../../peers/peer';
 import { readYaml } from '../../store/codec/read-yaml';
 import { safeName } from '../../system/files/rooted-files';
 import { applyEdits, readUserFile, setupStateFile } from '../../system/settings/user-file';
@@ -63,10 +63,12 @@ export function editPeers({ env, caller }: Context, isDropped: (target: string) 
   const text = drops.reduceRight((all, drop, index) => (drop ? withoutItem(all, 'peers', index) : all), longer);
   const wanted = { entries: entries.filter((_, index) => !drops[index]).concat(added ?? []), others };
   if (!orNothing(() => same(settingsIn(text), wanted))) {
-    const hint = `Set this there by hand: peers: ${JSON.stringify(wanted.entries)}`;
+    const hint = `Set this there by hand: peers: ${JSON.stringify(wanted.entries.map(withoutPassword))}`;
     throw new NeedsError('fault', `The config ${path} is laid out in a way that cannot be edited safely.`, hint);
   }
   applyEdits([{ file, text, backupAs: setupStateFile(env, basename(path)) }], false);
+  // Reading the config has brought back any password that this entry replaces.
+  if (added) targetOfEntry(added);
   return path;
 }
 
@@ -112,7 +114,7 @@ export function removePeer(context: Context, typed: string): Removed {
   assertPerson(context.caller, 'remove a peer');
   const removed = peersNamed(context, typed);
   if (removed.length === 0)
-    throw new NeedsError('not-found', `${typed} is not a peer.`, '`needs peer list` shows them.');
+    throw new NeedsError('not-found', `${withoutPassword(typed)} is not a peer.`, '`needs peer list` shows them.');
   const notes = removed.flatMap((target) => notesOn(context, target));
   const config = editPeers(context, (target) => removed.includes(target));
   for (const target of removed.filter((each) => carrierOf(each) === 'git')) {

@@ -5,7 +5,7 @@ import { ID_LENGTH } from '../../domain/needs/ids';
 import type { NeedRow } from '../../domain/needs/view';
 import { keepFolderLive, syncFolder } from '../../peers/directory';
 import { keepGitLive, syncGit } from '../../peers/git/git';
-import { type Carrier, carrierOf, configuredTarget, type Peer, type PeerState } from '../../peers/peer';
+import { type Carrier, carrierOf, configuredTarget, mayBeOnMount, type Peer, type PeerState } from '../../peers/peer';
 import { keepSshLive, syncSsh } from '../../peers/ssh/ssh';
 import { encodeRecord } from '../../store/codec/records';
 import { replaceFile, withLock } from '../../store/files/write';
@@ -27,6 +27,7 @@ import { requestWake } from '../sessions/records';
 import { isTakenBack, readReply } from '../sessions/replies';
 import { sortWaits } from '../substates/place';
 import { sessionsWithArrivals } from '../trust/keys';
+import { syncApart } from './apart';
 import { disputedIds } from './conflicts';
 import { notePeer } from './peer-gaps';
 
@@ -139,7 +140,8 @@ export function syncStore(
   const syncWith = (peer: PeerReport): void => {
     try {
       const local = { store, env, refill, onWait, beginMerge: () => optionsFor(peer) };
-      states.set(peer.dir, CARRIERS[carrierOf(peer.dir)].syncOnce(peer.dir, local));
+      const { syncOnce } = CARRIERS[carrierOf(peer.dir)];
+      states.set(peer.dir, mayBeOnMount(peer.dir) ? syncApart(peer.dir, local, syncOnce) : syncOnce(peer.dir, local));
     } catch (error) {
       const { message, hint } = asNeedsError(error);
       peer.error = { message, hint };

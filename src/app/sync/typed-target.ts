@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { shellWord } from '../../domain/text/shell-words';
-import { carrierOf } from '../../peers/peer';
+import { carrierOf, MASK, targetOfEntry, withoutPassword } from '../../peers/peer';
 import { type Address, formatAddress, parseAddress } from '../../peers/ssh/address';
 import { expandPath } from '../../system/files/places';
 import type { Context } from '../context/context';
@@ -18,14 +18,20 @@ export function addressOf(target: string): Address | undefined {
 export function typedTarget({ caller, config, env }: Context, typed: string): string {
   if (typed === '') throw new NeedsError('usage', 'The target is empty.', 'Name a folder, an ssh host or git+URL.');
   const folder = expandPath(typed, caller.cwd, env);
-  if (existsSync(folder) || config.peers.includes(folder)) return folder;
+  // What can only be a path is not looked at, as its mount may hang.
+  const isPath = carrierOf(typed) === 'directory' && /^[^:]*\//.test(typed);
+  if (isPath || config.peers.includes(folder) || existsSync(folder)) return folder;
   if (config.peers.includes(typed)) return typed;
   const carrier = carrierOf(typed);
-  if (carrier === 'git') return typed.replace(/(?<=^git\+)\..*/s, (path) => expandPath(path, caller.cwd, env));
+  const shown = withoutPassword(typed);
+  if (carrier === 'git' && shown === typed && typed.includes(MASK))
+    throw new NeedsError('usage', `${typed} lacks its password.`, `Write that in the place of ${MASK}.`);
+  if (carrier === 'git')
+    return targetOfEntry(typed.replace(/(?<=^git\+)\..*/s, (path) => expandPath(path, caller.cwd, env)));
   if (carrier === 'ssh') return formatAddress(parseAddress(typed));
   if (/^\w+:\/\/|^[^/]+:.*\.git$/.test(typed)) {
-    const hint = `For a git remote, write ${shellWord(`git+${typed}`)}.`;
-    throw new NeedsError('usage', `${typed} is neither a folder nor an ssh host.`, hint);
+    const hint = `For a git remote, write ${shellWord(`git+${shown}`)}.`;
+    throw new NeedsError('usage', `${shown} is neither a folder nor an ssh host.`, hint);
   }
   const [, login, path] = SCP_FORM.exec(typed) ?? [];
   if (login === undefined) return folder;

@@ -1,8 +1,8 @@
 const WORD = /(?:'[^']*'|"[^"$`\\]*"|\\.|[^\s'"\\$`;&|<>()#])+/g;
 
-/** One word for any POSIX shell. */
+/** One word for any shell. Inside quotes, fish still acts on a backslash and csh on a `!`, so those stand outside. */
 export function shellWord(word: string): string {
-  return /^[\w/.,:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w/.,:=@+-]+$/.test(word) ? word : `'${word.replace(/['\\!]/g, "'\\$&'")}'`;
 }
 
 /** The words of a plain command; nothing for one with a pipe, a variable or the like. */

@@ -1,13 +1,28 @@
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errnoOf, type NeedsError, orNothing } from '../../domain/errors';
+import { errnoOf, messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { MINUTE, SECOND } from '../../domain/time';
+import { uniqueWord } from '../../system/files/atomic-write';
 import { MOST_RECORD_BYTES } from '../../system/files/rooted-files';
+import { blobIdOf } from '../../system/programs/git';
 import type { RunResult } from '../../system/programs/run';
 import { tryProcessLock } from '../../system/state/folder';
-import type { Local } from '../peer';
+import { assertNotStuck, HUNG_AFTER_MS, hungPeer } from '../hung';
+import { type Local, mayBeOnMount } from '../peer';
+import { refusalIn } from '../ssh/unattended';
 import type { Clone, GitStep, Steps } from './commands';
+import { keptSettings, ourEnvironment, personsEnvironment } from './environment';
 import { remoteAt, remoteFault } from './keys';
 
 // The private clone: a bare repository in the cache, worked by git's plumbing. Nothing of the remote's is checked out.
@@ -15,8 +30,6 @@ import { remoteAt, remoteFault } from './keys';
 const BRANCH = 'refs/heads/needs';
 const FETCHED = 'refs/remotes/peer/needs';
 const DRAFT = 'refs/needs/draft';
-/** The last commit that this host found to come from somebody with the key. */
-export const VERIFIED = 'refs/needs/verified';
 const SCRATCH = 'scratch';
 const ANSWERS_WITHIN_MS = 18 * SECOND;
 const TRANSFERS_WITHIN_MS = 10 * MINUTE;
@@ -28,31 +41,67 @@ export function cloneFor(target: string, { store, env }: Pick<Local, 'store' | '
   return { ...remoteAt(target, env), folder, gitFolder: `${folder}/clone.git` };
 }
 
-export function failure(clone: Clone, { stderr, error }: RunResult): NeedsError {
-  const said = (stderr ?? '').split('\n').filter((line) => line.trim() !== '' && !line.startsWith('hint:'));
-  const cause = error?.message.includes('ENOENT')
-    ? 'git is not installed'
-    : error?.message.includes('ETIMEDOUT')
-      ? 'it did not answer in time'
-      : said.slice(0, 3).join(' ');
-  return remoteFault(clone, `failed: ${cause}`, 'See that `git ls-remote URL` and a push work here with no prompt.');
+/** Git's own words, without its hints and its meters of progress. */
+function causeOf({ stderr, error }: RunResult): string {
+  if (error?.message.includes('ENOENT')) return 'git is not installed';
+  if (error?.message.includes('ETIMEDOUT')) return 'it did not answer in time';
+  const noise = /^hint:|^(?:remote: )?(?:\w+ (?:objects|deltas):|Total \d|Delta compression|\s*$)/;
+  const said = (stderr ?? '').split(/[\r\n]/).filter((line) => !noise.test(line));
+  return said.slice(0, 3).join(' ').replace(/ +/g, ' ') || (error?.message ?? 'git gave no cause');
+}
+
+export function failure(clone: Clone, result: RunResult): NeedsError {
+  if (mayBeOnMount(clone.target) && result.error?.message.includes('ETIMEDOUT')) return hungPeer(clone.target);
+  const hint = 'See that `git ls-remote URL` and a push work here with no prompt.';
+  return remoteFault(clone, `failed: ${causeOf(result)}`, hint);
 }
 
 export function* tryGit(args: string[], options: Partial<GitStep> = {}): Steps<RunResult> {
   return yield { git: args, timeoutMs: TRANSFERS_WITHIN_MS, ...options };
 }
 
-function discard({ folder }: Clone): void {
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+/** Thrown where the clone must be made again. `lasting` is the error to give where a new one fails too. */
+class Damage extends Error {
+  constructor(
+    cause: string,
+    readonly lasting?: NeedsError,
+  ) {
+    super(cause);
+  }
 }
 
-/** For work inside the clone, which fails only if the clone is damaged. The next sync then makes a new one. */
-export function* git(clone: Clone, args: string[], options: Partial<GitStep> = {}): Steps<string> {
+/** For work inside the clone, which fails only if the clone is damaged. */
+export function* git(args: string[], options: Partial<GitStep> = {}): Steps<string> {
   const result = yield* tryGit(args, options);
   if (result.status === 0) return result.stdout;
-  discard(clone);
-  throw failure(clone, result);
+  throw new Damage(causeOf(result));
+}
+
+/** For a git that needs no repository, and so must not stumble over ours. */
+const NO_REPOSITORY = { GIT_DIR: '/dev/null' };
+
+/** Runs a git that talks to the remote. `last` follows the URL. */
+function* reach(clone: Clone, command: string, flags: string[], last: string): Steps<RunResult> {
+  assertNotStuck(clone.env, clone.target);
+  if (!clone.settings) {
+    const env = { ...personsEnvironment(clone.env), ...NO_REPOSITORY };
+    const listed = yield* tryGit(['config', '--list', '-z'], { env, timeoutMs: ANSWERS_WITHIN_MS });
+    if (listed.status !== 0)
+      throw new NeedsError('fault', `git does not run here: ${causeOf(listed)}`, 'See that `git config --list` works.');
+    clone.settings = keptSettings(listed.stdout);
+  }
+  const [isLook, isLocal] = [command === 'ls-remote', mayBeOnMount(clone.target)];
+  const timeoutMs = isLook ? (isLocal ? HUNG_AFTER_MS : ANSWERS_WITHIN_MS) : TRANSFERS_WITHIN_MS;
+  const silentMs = isLocal ? HUNG_AFTER_MS : timeoutMs;
+  function* attempt(viaMaster: boolean): Steps<RunResult> {
+    const env = { ...ourEnvironment(clone.env, clone.settings, viaMaster), ...(isLook && NO_REPOSITORY) };
+    // Git hides our settings from a remote on this machine, which needs `safe.directory` where it is another user's.
+    const server = command === 'push' ? 'receive-pack' : 'upload-pack';
+    const serve = isLocal ? [`--${server}=GIT_CONFIG_COUNT=${clone.settings?.length} git-${server}`] : [];
+    return yield* tryGit([command, ...flags, ...serve, '--', clone.url, last], { env, timeoutMs, silentMs });
+  }
+  const result = yield* attempt(false);
+  return result.status !== 0 && refusalIn(result.stderr ?? '') ? yield* attempt(true) : result;
 }
 
 /** Takes a lock among this machine's processes, and gives the function that releases it. */
@@ -69,19 +118,59 @@ export function* lock(clone: Clone, path: string): Steps<() => void> {
   throw remoteFault(clone, 'is busy: another sync with it is still running.', 'Try again.');
 }
 
-/** Runs `work` as the only user of the clone. */
-export function* withClone<T>(clone: Clone, work: Steps<T>): Steps<T> {
+/** All that makes an empty repository, by the remote's kind of hash. `git init` would add the person's defaults. */
+const HEAD = `ref: ${BRANCH}\n`;
+const CONFIGS = {
+  sha1: '[core]\nrepositoryformatversion = 0\nbare = true\n',
+  sha256: '[core]\nrepositoryformatversion = 1\nbare = true\n[extensions]\nobjectformat = sha256\n',
+};
+type Hash = keyof typeof CONFIGS;
+const OTHER_HASH = /mismatched algorithms|this repository's hash algorithm/;
+/** These would change what git takes the history to be. */
+const FOREIGN = /\/(?:shallow|commondir|grafts|alternates|replace)$/;
+
+/** Gives the kind of hash, and nothing where the clone is not as we made it. It clears the locks that a kill has left. */
+function hashOfSound({ folder, gitFolder }: Clone): Hash | undefined {
+  for (const entry of readdirSync(gitFolder, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (FOREIGN.test(path) || !(entry.isFile() || entry.isDirectory())) return undefined;
+    if (path.endsWith('.lock')) rmSync(path);
+  }
+  rmSync(join(folder, SCRATCH), { recursive: true, force: true });
+  const [head, config] = ['HEAD', 'config'].map((file) => readFileSync(`${gitFolder}/${file}`, 'utf8'));
+  return head === HEAD ? (['sha1', 'sha256'] as const).find((hash) => CONFIGS[hash] === config) : undefined;
+}
+
+/** The mirror goes with the clone. The old folder is first moved away, as a part of it may be impossible to remove. */
+function makeAgain({ folder, gitFolder }: Clone, hash: Hash): Hash {
+  const old = `${folder}.${uniqueWord()}`;
+  orNothing(() => renameSync(folder, old));
+  orNothing(() => rmSync(old, { recursive: true, force: true }));
+  for (const name of ['objects', 'refs']) mkdirSync(`${gitFolder}/${name}`, { recursive: true, mode: 0o700 });
+  writeFileSync(`${gitFolder}/config`, CONFIGS[hash]);
+  writeFileSync(`${gitFolder}/HEAD`, HEAD);
+  return hash;
+}
+
+/** Runs `work` as the only user of the clone. Where it meets damage there, it runs again with a new clone. */
+export function* withClone<T>(clone: Clone, work: () => Steps<T>): Steps<T> {
   const release = yield* lock(clone, `${clone.folder}.lock`);
-  const folder = clone.gitFolder;
+  const isDamage = (error: unknown): boolean => error instanceof Damage || messageOf(error).includes(clone.folder);
+  let hash: Hash = 'sha1';
   try {
-    // No git of ours runs here now, so any lock of git's own was left by a kill.
-    const names = orNothing(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
-    for (const name of names.filter((each) => each.endsWith('.lock'))) rmSync(`${folder}/${name}`);
-    if (!existsSync(`${folder}/HEAD`)) {
-      discard(clone);
-      yield* git(clone, ['init', '--quiet', '--bare', '--template=']);
+    try {
+      hash = orNothing(() => hashOfSound(clone)) ?? makeAgain(clone, hash);
+      return yield* work();
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      const other = hash === 'sha1' ? 'sha256' : 'sha1';
+      makeAgain(clone, OTHER_HASH.test(messageOf(error)) ? other : hash);
+      return yield* work();
     }
-    return yield* work;
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    const message = `The clone in ${clone.folder} cannot be used, even when it is made again: ${messageOf(error)}`;
+    throw (error as Damage).lasting ?? new NeedsError('fault', message, 'Check that disk. Nothing is lost.');
   } finally {
     orNothing(() => rmSync(join(clone.folder, SCRATCH), { recursive: true, force: true }));
     release();
@@ -97,39 +186,35 @@ function scratchFile(clone: Clone, name: string, content = ''): string {
 
 /** The remote's newest commit of ours; empty where it has none. */
 export function* remoteTip(clone: Clone): Steps<string> {
-  mkdirSync(clone.folder, { recursive: true, mode: 0o700 });
-  const result = yield* tryGit(['ls-remote', '--', clone.url, BRANCH], { timeoutMs: ANSWERS_WITHIN_MS });
+  const result = yield* reach(clone, 'ls-remote', [], BRANCH);
   if (result.status !== 0) throw failure(clone, result);
   const lines = result.stdout.split('\n');
   return lines.find((line) => line.endsWith(`\t${BRANCH}`))?.split('\t')[0] ?? '';
 }
 
-export function* commitAt(clone: Clone, ref: string): Steps<string> {
-  return (yield* git(clone, ['for-each-ref', '--format=%(objectname)', ref])).trim();
+function* commitAt(ref: string): Steps<string> {
+  return (yield* git(['for-each-ref', '--format=%(objectname)', ref])).trim();
 }
 
 /** As `remoteTip`, and the clone then has that commit. */
 export function* fetchTip(clone: Clone): Steps<string> {
   const tip = yield* remoteTip(clone);
-  if (tip === '' || tip === (yield* commitAt(clone, FETCHED))) return tip;
-  const result = yield* tryGit(['fetch', '--quiet', '--no-tags', '--', clone.url, `+${BRANCH}:${FETCHED}`]);
-  if (result.status === 0) return yield* commitAt(clone, FETCHED);
-  // A damaged clone fails a fetch too, and would for ever.
-  yield* git(clone, ['fsck', '--connectivity-only', '--no-dangling']);
-  throw failure(clone, result);
-}
-
-/** An empty `commit` forgets that the branch was ever encrypted. */
-export function* noteVerified(clone: Clone, commit: string): Steps<void> {
-  yield* git(clone, ['update-ref', ...(commit ? [VERIFIED, commit] : ['-d', VERIFIED])]);
+  if (tip === '' || tip === (yield* commitAt(FETCHED))) return tip;
+  const result = yield* reach(clone, 'fetch', ['--progress', '--no-tags'], `+${BRANCH}:${FETCHED}`);
+  if (result.status === 0) return yield* commitAt(FETCHED);
+  // The remote has just answered, so the fault may well be the clone's.
+  throw result.error ? failure(clone, result) : new Damage(result.stderr, failure(clone, result));
 }
 
 /** Never forced, so it fails where the branch has moved since the commit's parent. */
 export function* pushCommit(clone: Clone, commit: string): Steps<RunResult> {
-  const result = yield* tryGit(['push', '--quiet', '--no-follow-tags', '--', clone.url, `${commit}:${BRANCH}`]);
-  if (result.status !== 0) return result;
-  yield* git(clone, ['update-ref', FETCHED, commit]);
-  yield* tryGit(['gc', '--auto', '--quiet']);
+  const result = yield* reach(clone, 'push', ['--progress'], `${commit}:${BRANCH}`);
+  if (result.status === 0) {
+    yield* git(['update-ref', FETCHED, commit]);
+    yield* git(['gc', '--auto', '--quiet']);
+  } else if (OTHER_HASH.test(result.stderr ?? '')) throw new Damage(result.stderr, failure(clone, result));
+  else if (!result.error && !/\[rejected\]|declined|cannot lock ref/.test(result.stderr))
+    yield* git(['fsck', '--no-dangling']);
   return result;
 }
 
@@ -159,23 +244,23 @@ function changesIn(text: string): Change[] {
 const DIFF = ['diff-tree', '-r', '-z', '--no-renames'];
 
 /** With no `from`, every file of `to` is new. */
-export function* changesBetween(clone: Clone, from: string, to: string): Steps<Change[]> {
+export function* changesBetween(from: string, to: string): Steps<Change[]> {
   if (from === to) return [];
-  const start = from || (yield* git(clone, ['mktree'])).trim();
-  return changesIn(yield* git(clone, [...DIFF, start, to]));
+  const start = from || (yield* git(['mktree'])).trim();
+  return changesIn(yield* git([...DIFF, start, to]));
 }
 
 /** Each removal of a file by a commit after `from`. */
 export function* removalsBetween(clone: Clone, from: string, to: string): Steps<Change[]> {
-  const input = scratchFile(clone, 'commits', yield* git(clone, ['rev-list', `${from}..${to}`]));
-  return changesIn(yield* git(clone, [...DIFF, '--stdin', '--no-commit-id', '--diff-filter=D'], { input }));
+  const input = scratchFile(clone, 'commits', yield* git(['rev-list', `${from}..${to}`]));
+  return changesIn(yield* git([...DIFF, '--stdin', '--no-commit-id', '--diff-filter=D'], { input }));
 }
 
 /** An entry whose blob is missing has no `bytes`, and one that is no blob or too large for a record has `null`. */
 export type ReadEntry = Entry & { bytes: Buffer | null | undefined };
 
 /** Reads what `git cat-file --batch` wrote, one blob at a time. */
-function* blobsIn(clone: Clone, file: string, entries: readonly Entry[]): Generator<ReadEntry> {
+function* blobsIn(file: string, entries: readonly Entry[]): Generator<ReadEntry> {
   const descriptor = openSync(file, 'r');
   const read = (position: number, length: number): Buffer => {
     const bytes = Buffer.allocUnsafe(length);
@@ -187,13 +272,14 @@ function* blobsIn(clone: Clone, file: string, entries: readonly Entry[]): Genera
       const head = read(position, entry.blob.length + 128).toString('latin1');
       const line = head.slice(0, head.indexOf('\n') + 1);
       const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(line) ?? [];
-      if (!type && !entry.blob.includes(':')) {
-        discard(clone);
-        throw remoteFault(clone, 'could not be read, as its clone in the cache was damaged.', 'Sync again.');
-      }
+      if (!type && !entry.blob.includes(':')) throw new Damage(`it lacks the object ${entry.blob}`);
       position += line.length;
       const isRecord = type === 'blob' && Number(size) <= MOST_BLOB_BYTES;
-      yield { ...entry, bytes: isRecord ? read(position, Number(size)) : type ? null : undefined };
+      const bytes = isRecord ? read(position, Number(size)) : type ? null : undefined;
+      // Git does not check that what it reads is what the id stands for.
+      if (bytes && !line.startsWith(blobIdOf(bytes, line.indexOf(' ') > 40 ? 'sha256' : 'sha1')))
+        throw new Damage(`its object ${entry.blob} has changed`);
+      yield { ...entry, bytes };
       if (type) position += Number(size) + 1;
     }
   } finally {
@@ -206,8 +292,8 @@ export function* readBlobs(clone: Clone, name: string, entries: readonly Entry[]
   if (entries.length === 0) return [];
   const input = scratchFile(clone, 'wanted', entries.map(({ blob }) => `${blob}\n`).join(''));
   const output = scratchFile(clone, name);
-  yield* git(clone, ['cat-file', '--batch', '--buffer'], { input, output });
-  return blobsIn(clone, output, entries);
+  yield* git(['cat-file', '--batch', '--buffer'], { input, output });
+  return blobsIn(output, entries);
 }
 
 /** A path with its new content, or with none to remove it. */
@@ -227,6 +313,6 @@ export function* writeTree(clone: Clone, base: string, edits: Iterable<Edit>): S
   } finally {
     closeSync(descriptor);
   }
-  yield* git(clone, ['fast-import', '--quiet', '--force', '--done'], { input });
-  return (yield* git(clone, ['rev-parse', `${DRAFT}^{tree}`])).trim();
+  yield* git(['fast-import', '--quiet', '--force', '--done'], { input });
+  return (yield* git(['rev-parse', `${DRAFT}^{tree}`])).trim();
 }

@@ -27,6 +27,12 @@ export function syncGit(target: string, local: Local): PeerState {
   return blockOn(clone, exchange(clone, local)).state;
 }
 
+/** As `syncGit`, but it never waits for a git that a mount holds. */
+export async function syncGitWaiting(target: string, local: Local): Promise<PeerState> {
+  const clone = cloneFor(target, local);
+  return (await waitOn(clone, exchange(clone, local), new AbortController().signal)).state;
+}
+
 export async function keepGitLive(target: string, link: Link): Promise<void> {
   const clone = cloneFor(target, link);
   const { signal } = link;

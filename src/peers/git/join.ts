@@ -1,7 +1,7 @@
 import { removeIfThere } from '../../system/files/atomic-write';
 import type { Local } from '../peer';
 import { type Branch, isEncrypted, newBranch, openBranch, openEncrypted, tamperingAt } from './branch';
-import { cloneFor, fetchTip, noteVerified, remoteTip } from './clone';
+import { cloneFor, fetchTip, remoteTip } from './clone';
 import { blockOn, type Clone, type Steps } from './commands';
 import {
   type Access,
@@ -17,6 +17,7 @@ import {
 import { newKey, OLD_LAYOUT } from './layout';
 import { Mirror } from './mirror';
 import { type Attempt, push, retrying } from './push';
+import { forgetVerified } from './verified';
 
 // The part of `peer add` that comes before its sync: it decides how this host reads and writes a git remote. It alone
 // makes or saves a key. Of two machines that both find the remote empty, the one whose push arrives has made the key.
@@ -55,7 +56,7 @@ function* joinPlain(clone: Clone, joiner: Joiner, tip: string): Steps<Joined> {
     const hint = 'Leave --plain out, and pass its key with --key where this host has none.';
     throw remoteFault(clone, 'is encrypted, and --plain does not undo that.', hint);
   }
-  yield* noteVerified(clone, '');
+  forgetVerified(clone);
   const found = tip === '' ? undefined : yield* openBranch(clone, tip, { keys: [], isPlain: true });
   return found && found.layout !== OLD_LAYOUT ? {} : yield* layOut(clone, joiner, found, undefined);
 }

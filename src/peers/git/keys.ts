@@ -8,6 +8,7 @@ import { removeIfThere, writeAtomically } from '../../system/files/atomic-write'
 import { expandPath, homeOf } from '../../system/files/places';
 import type { Environment } from '../../system/programs/run';
 import { keysFolder } from '../../system/state/keys';
+import { entryOf, withoutPassword } from '../peer';
 
 // What this host keeps for a git remote: its key, or the word `plain` where the person opted out. Only `peer add` writes
 // it. The remote has no say, so whoever can push there cannot make a host send clear text.
@@ -18,20 +19,20 @@ export const KEY_PREFIX = 'needs1_';
 const KEY = new RegExp(`^${KEY_PREFIX}[0-9a-f]{64}$`);
 
 export interface Remote {
-  /** As the config names it. */
+  /** As the config names it, without any password. */
   target: string;
   url: string;
   env: Environment;
 }
 
 export function remoteAt(target: string, env: Environment): Remote {
-  const named = target.slice('git+'.length);
+  const named = entryOf(target).slice('git+'.length);
   return { target, env, url: /^[~.]/.test(named) ? expandPath(named, homeOf(env), env) : named };
 }
 
 /** An error whose `what` reads on from the remote's name. A password in the URL is left out. */
 export function remoteFault({ url }: Remote, what: string, hint: string): NeedsError {
-  return new NeedsError('fault', redact(`The git remote ${url} ${what}`), redact(hint));
+  return new NeedsError('fault', redact(withoutPassword(`The git remote ${url} ${what}`)), redact(hint));
 }
 
 export function addCommand({ target }: Remote): string {

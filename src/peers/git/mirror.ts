@@ -1,10 +1,12 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
 import { MINUTE } from '../../domain/time';
 import { decodeRecord } from '../../store/codec/records';
 import { everyFolder, GROUPING_FOLDERS, placeOf } from '../../store/kinds/all';
 import { type Store, storeAt } from '../../store/store';
+import { FolderHashes } from '../../store/sync/inventory';
 import type { Step } from '../../store/sync/reconcile';
 import { mergeArrivals, type SyncOptions, syncPair } from '../../store/sync/sync';
 import { removeIfThere } from '../../system/files/atomic-write';
@@ -42,6 +44,8 @@ interface State {
   expiries: Record<string, number>;
   /** Paths on the branch that look like a record's and are not. */
   strays: string[];
+  /** Of the files as they were left. If they differ now, they are damaged, and are all unpacked again. */
+  digest?: string;
 }
 
 /** The blobs that bring the mirror to the branch's commit. */
@@ -75,11 +79,11 @@ export class Mirror {
     const { clone } = this;
     const { base, layout } = this.branch;
     const saved = orNothing((): State => JSON.parse(String(readCache(this.stateFile))));
-    const isOfUse = base !== '' && saved?.layout === layout.id;
+    const isOfUse = base !== '' && saved?.layout === layout.id && saved.digest === orNothing(() => this.digest());
     if (isOfUse && (saved.commit === base || (yield* tryGit(['cat-file', '-e', saved.commit])).status === 0))
       this.state = saved;
     const { commit, edited } = this.state;
-    const changes = yield* changesBetween(clone, commit, base);
+    const changes = yield* changesBetween(commit, base);
     const gone = changes.filter(({ after }) => after === '');
     const gonePaths = new Set(gone.map(({ path }) => path));
     const removals = gone.length > 0 ? yield* removalsBetween(clone, commit, base) : [];
@@ -120,6 +124,7 @@ export class Mirror {
 
   /** Unpacks, merges with our store, and removes what has expired. */
   merge(store: Store, options: SyncOptions, incoming: Incoming): void {
+    const isUnchanged = this.state.digest && this.state.commit === this.branch.base && this.state.edited.length === 0;
     this.unpack(incoming);
     const { root } = this.store;
     // A record may have ended and left the tip while this host was away. Its stale version here must not go back.
@@ -139,6 +144,7 @@ export class Mirror {
     for (const file of this.state.strays) options.onStep({ action: 'unreadable', root, file, problem });
     if (!options.dryRun) this.state.edited = [...this.outgoing, ...this.removeExpired()];
     rmSync(`${root}/conflicts`, { recursive: true, force: true });
+    if (!isUnchanged || this.state.edited.length + this.outgoing.size > 0) this.state.digest = this.digest();
     this.save();
   }
 
@@ -166,6 +172,12 @@ export class Mirror {
     const strays = layout.id === this.state.layout ? this.state.strays : [];
     this.state = { ...this.state, layout: layout.id, commit, edited: [], strays };
     this.save();
+  }
+
+  private digest(): string {
+    const folders = everyFolder(this.store).map((place) => new FolderHashes(this.store, place, () => []));
+    const sums = folders.flatMap((each) => [...each.keys().map((key) => each.total(key).digest), ...each.feed.others]);
+    return fingerprint(sums.filter(Boolean));
   }
 
   private save(): void {

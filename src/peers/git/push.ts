@@ -7,9 +7,10 @@ import { ourFolder } from '../../system/files/places';
 import { readJsonFile } from '../../system/files/read';
 import type { Local } from '../peer';
 import { type Branch, commitOn, type Notice } from './branch';
-import { type Edit, failure, lock, noteVerified, pushCommit, remoteTip, withClone, writeTree } from './clone';
+import { type Edit, failure, lock, pushCommit, remoteTip, withClone, writeTree } from './clone';
 import type { Clone, Steps } from './commands';
 import { remoteFault } from './keys';
+import { noteVerified } from './verified';
 
 // Pushing, at most six times a minute to one remote, which is GitHub's advice. Every try counts, and the times lie in
 // the state folder, so all of this host's processes share the limit.
@@ -74,7 +75,7 @@ export function* push(clone: Clone, draft: Draft): Steps<Attempt & { commit?: st
     const log = readLog(clone);
     const delayMs = msUntilSlot(log, isUnhurried);
     if (delayMs > 0) return { delayMs };
-    const commit = yield* commitOn(clone, branch, yield* writeTree(clone, branch.base, edits), notice);
+    const commit = yield* commitOn(branch, yield* writeTree(clone, branch.base, edits), notice);
     const count = (refusal: PushLog['refusal']): void =>
       void writeAtomically(logFile(clone), JSON.stringify({ times: [...log.times, Date.now()], refusal }));
     // The push is logged before it starts, in case of a kill. Its time is moved to its end, as the remote may have
@@ -88,6 +89,7 @@ export function* push(clone: Clone, draft: Draft): Steps<Attempt & { commit?: st
     }
     const error = failure(clone, result);
     count({ message: error.message, hint: error.hint });
+    if (result.error) throw error;
     yield { pauseMs: Math.random() * 400 };
     // Only a race is worth another try, and in a race the tip has moved.
     if ((yield* remoteTip(clone)) === branch.tip) throw error;
@@ -102,7 +104,7 @@ export function* push(clone: Clone, draft: Draft): Steps<Attempt & { commit?: st
 export function* retrying<T extends Attempt>(clone: Clone, attempt: () => Steps<T>, onWait: Local['onWait']): Steps<T> {
   const end = performance.now() + WAITS_AT_MOST_MS;
   for (let races = 0, hasTold = false; races < MOST_RACES && performance.now() < end; ) {
-    const result = yield* withClone(clone, attempt());
+    const result = yield* withClone(clone, attempt);
     if (result.isRaceLost) races++;
     else if (!result.delayMs || !onWait) return result;
     else {

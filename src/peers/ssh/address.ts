@@ -1,5 +1,7 @@
 import { NeedsError, orNothing } from '../../domain/errors';
 import type { Environment } from '../../system/programs/run';
+import { withoutPassword } from '../peer';
+import { unattended } from './unattended';
 
 /** A store on an ssh host. */
 export interface Address {
@@ -20,7 +22,7 @@ const HOST = /^(?:\w[\w.+-]*|[\da-f]*:[\da-f:.]+(?:%[\w.-]+)?)$/i;
 
 function refuse(target: string, why: string): never {
   const hint = 'Write it as ssh://[user@]host[:port][/path]. A path in the far home starts with /~/.';
-  throw new NeedsError('usage', `${JSON.stringify(target)} is no ssh address: ${why}.`, hint);
+  throw new NeedsError('usage', `${JSON.stringify(withoutPassword(target))} is no ssh address: ${why}.`, hint);
 }
 
 export function parseAddress(target: string): Address {
@@ -55,6 +57,8 @@ export function formatAddress({ user, host, port, path, command }: Address): str
 interface SshOptions {
   /** A person is at the terminal, where ssh may ask about a host key or for a password. */
   mayPrompt?: boolean | undefined;
+  /** Where nobody is asked: use the person's ControlMaster, if there is one. */
+  viaMaster?: boolean | undefined;
   /** The far command needs a terminal. */
   terminal?: boolean | undefined;
   /** More of ssh's own arguments. They come first, and so win. */
@@ -64,25 +68,27 @@ interface SshOptions {
 /** A forward or a command that the person's config has for a login would fail here, or take the command's place. */
 const ALWAYS = ['ConnectTimeout=15', 'ClearAllForwardings=yes', 'RemoteCommand=none', 'PermitLocalCommand=no'];
 
-/** The program and arguments that run the shell text `remote` at an address. Host keys are left to ssh's config. */
+/** How to run the shell text `remote` at an address. Host keys are left to ssh's config. */
 export function sshCommand(
-  env: Environment,
+  given: Environment,
   { user, host, port }: Address,
   remote: string,
-  { mayPrompt = false, terminal = false, extra = [] }: SshOptions = {},
-): { program: string; args: string[] } {
+  { mayPrompt = false, viaMaster = false, terminal = false, extra = [] }: SshOptions = {},
+): { program: string; args: string[]; env: Environment } {
+  const { options, env } = mayPrompt ? { options: [], env: given } : unattended(given, viaMaster);
   const args = [
     ...extra,
     terminal ? '-t' : '-T',
-    ...[...ALWAYS, ...(mayPrompt ? [] : ['BatchMode=yes'])].flatMap((option) => ['-o', option]),
+    ...ALWAYS.flatMap((option) => ['-o', option]),
+    ...options,
     ...(port === undefined ? [] : ['-p', String(port)]),
     '--',
     user ? `${user}@${host}` : host,
     remote,
   ];
   // As with GIT_SSH_COMMAND, the variable is shell text. Our arguments reach it as they are.
-  if (env.NEEDS_SSH?.trim()) return { program: '/bin/sh', args: ['-c', `${env.NEEDS_SSH} "$@"`, 'ssh', ...args] };
-  return { program: 'ssh', args };
+  if (env.NEEDS_SSH?.trim()) return { program: '/bin/sh', args: ['-c', `${env.NEEDS_SSH} "$@"`, 'ssh', ...args], env };
+  return { program: 'ssh', args, env };
 }
 
 /** The status with which ssh reports a failure of its own. */

@@ -7,6 +7,7 @@ import type { Link, Local, PeerState } from '../peer';
 import { type Address, orFolder, parseAddress, SSH_FAILED, sshCommand } from './address';
 import { Client, type Talk } from './client';
 import { encodeFrame, type Frame, FrameReader, GREETING } from './frames';
+import { refusalIn } from './unattended';
 
 // A store on an ssh host, where `needs serve-peer` is the other end.
 
@@ -19,12 +20,15 @@ interface Ending {
   said: string;
 }
 
-function serveCommand(env: Environment, address: Address): ReturnType<typeof sshCommand> {
+function serveCommand(env: Environment, address: Address, viaMaster: boolean): ReturnType<typeof sshCommand> {
   const { command = 'needs', path } = address;
   const remote = `${command} serve-peer${path ? ` ${shellWord(`--dir=${path}`)}` : ''}`;
-  // No ssh agent or X display is forwarded. We may kill this ssh at any time, so it must not become the master of the
-  // person's own sessions.
-  return sshCommand(env, address, remote, { extra: ['-a', '-x', '-o', 'ControlMaster=no'] });
+  // No ssh agent or X display is forwarded.
+  return sshCommand(env, address, remote, { viaMaster, extra: ['-a', '-x'] });
+}
+
+function wasRefused(error: unknown): boolean {
+  return error instanceof NeedsError && refusalIn(error.message) !== undefined;
 }
 
 function lastLines(text: string): string {
@@ -51,7 +55,8 @@ export class Incoming extends FrameReader {
 
   ended({ status, said }: Ending): NeedsError {
     const host = this.there;
-    const cause = lastLines(said) || lastLines(this.banner) || `ssh ended with ${status ?? 'a signal'}.`;
+    const cause =
+      lastLines(refusalIn(said) ?? said) || lastLines(this.banner) || `ssh ended with ${status ?? 'a signal'}.`;
     const fault = (message: string, hint: string): NeedsError => new NeedsError('fault', message, hint);
     if (this.isGreeted) return fault(`The connection to ${host} was lost: ${cause}`, 'Nothing is lost. Sync again.');
     if (status === SSH_FAILED || status === null) {
@@ -92,12 +97,12 @@ port.on('message', (bytes) => {
 const CLOSE_MS = 1000;
 
 /** Blocks this thread until both ends have merged. */
-export function syncSsh(target: string, local: Local): PeerState {
+export function syncSsh(target: string, local: Local, viaMaster = false): PeerState {
   const address = parseAddress(target);
   const threads = require('node:worker_threads') as typeof import('node:worker_threads');
   const { port1: port, port2 } = new threads.MessageChannel();
   const posted = new Int32Array(new SharedArrayBuffer(4));
-  const workerData = { ...serveCommand(local.env, address), env: { ...local.env }, port: port2, posted };
+  const workerData = { ...serveCommand(local.env, address, viaMaster), port: port2, posted };
   new threads.Worker(RELAY, { eval: true, execArgv: [], workerData, transferList: [port2] }).unref();
   const incoming = new Incoming(address.host);
 
@@ -127,6 +132,9 @@ export function syncSsh(target: string, local: Local): PeerState {
       if (!(received instanceof Uint8Array)) throw incoming.ended(received);
       incoming.push(Buffer.from(received.buffer, received.byteOffset, received.length));
     }
+  } catch (error) {
+    if (viaMaster || !wasRefused(error)) throw error;
+    return syncSsh(target, local, true);
   } finally {
     const seen = Atomics.load(posted, 0);
     port.postMessage(null);
@@ -144,11 +152,11 @@ const HEARTBEAT_MS = 5 * SECOND;
 const COMPARE_SHARE = 1000;
 
 /** Keeps one connection open, over which each end pushes its changes at once. */
-export async function keepSshLive(target: string, link: Link): Promise<void> {
+export async function keepSshLive(target: string, link: Link, viaMaster = false): Promise<void> {
   const address = parseAddress(target);
-  const { program, args } = serveCommand(link.env, address);
+  const { program, args, env } = serveCommand(link.env, address, viaMaster);
   // Without a terminal of its own, no jump host can prompt either.
-  const child = childProcess().spawn(program, args, { env: link.env, detached: true });
+  const child = childProcess().spawn(program, args, { env, detached: true });
   const incoming = new Incoming(address.host);
   const client = new Client(target, link, (header, body) => child.stdin.write(encodeFrame(header, body)));
   let talk: Talk<void> | undefined;
@@ -218,6 +226,8 @@ export async function keepSshLive(target: string, link: Link): Promise<void> {
       if (!talk) begin();
       child.stdin.uncork();
     }
+  } catch (error) {
+    if (viaMaster || !wasRefused(error)) throw error;
   } finally {
     clearInterval(timer);
     const { pid, exitCode, signalCode } = child;
@@ -225,4 +235,5 @@ export async function keepSshLive(target: string, link: Link): Promise<void> {
     if (pid && exitCode === null && !signalCode) orNothing(() => process.kill(-pid, 'SIGKILL'));
     for (const pipe of child.stdio) pipe?.destroy();
   }
+  return keepSshLive(target, link, true);
 }

@@ -16,6 +16,8 @@ interface RunOptions {
   cwd?: string;
   input?: string;
   timeoutMs?: number;
+  /** It has no terminal to ask on. */
+  detached?: boolean;
 }
 
 /** Not Node's own type, which the library's declarations must do without. */
@@ -29,6 +31,7 @@ export interface RunResult {
 /** Runs a program to its end, with no shell. It never throws: check `status` and `error`. */
 export function runProgram(program: string, args: string[], options: RunOptions): RunResult {
   return childProcess().spawnSync(program, args, {
+    ...(options.detached && { detached: true }),
     env: options.env,
     cwd: options.cwd,
     input: options.input ?? '',

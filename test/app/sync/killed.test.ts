@@ -30,7 +30,7 @@ test('a sync killed at any step leaves both stores valid, and the next one finis
       cpSync(saved(dir), dir, { recursive: true });
     }
     rmSync(join(box.home, '.cache/needs/stores'), { recursive: true, force: true });
-    if (box.run(['sync', laptop.dir, '--dir', desk.dir], { env: stoppedAtStep(step) }).signal !== 'SIGKILL') break;
+    if (box.run(['sync', laptop.dir, '--dir', desk.dir], { env: stoppedAtStep(step) }).status === 0) break;
     for (const { person } of [desk, laptop]) expect(checkStore(person).defects).toEqual([]);
     dropLocks(desk.dir, laptop.dir);
     syncStore(laptop.person, [desk.dir]);
