@@ -157,7 +157,8 @@ test('a folder of the store that is a link is neither read nor written', () => {
 
 test('a large store is copied whole, and then costs the bytes of what differs', () => {
   const { near, far } = twoStores();
-  generate(far.agent, 300, 30);
+  // On an earlier day, as a change also costs a list of its own day's records.
+  generate(far.agent, 300, 30, Date.now() - 2 * 86_400_000);
   sync(near, far);
   expect(recordsIn(near.dir)).toEqual(recordsIn(far.dir));
   expect(checkStore(near.person).defects).toEqual([]);
