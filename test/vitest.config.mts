@@ -10,8 +10,8 @@ const testsIn = (folder, names) => names.map((name) => `test/${folder}/${name}.t
 const SLOW = [
   'test/peers/**/*.test.ts',
   ...testsIn('app', ['notices/ntfy', 'sync/histories', 'sync/killed', 'turn-check/place']),
-  ...testsIn('clients', ['codex/daemon', 'copilot/events', 'new-client']),
-  ...testsIn('dialogs', ['other-host']),
+  ...testsIn('clients', ['codex/async-form', 'codex/daemon', 'codex/unannounced', 'copilot/events', 'new-client']),
+  ...testsIn('dialogs', ['mcp-forms', 'other-host']),
   ...testsIn('faces/cli', ['amend', 'doctor', 'launcher', 'setup*']),
   ...testsIn('release', ['installation', 'surface']),
   ...testsIn('replies', ['its-question']),
@@ -28,6 +28,7 @@ const SLOW = [
     'partial-view',
     'permissions',
     'plain-diffs',
+    'pop',
     'refused-files',
     'reopening',
     'server-reads',

@@ -54,6 +54,8 @@ function hostsAt(peer: Store): string[] {
 export function stateOfFolder(peer: Store): PeerState {
   return {
     writers: orNothing(() => hostsAt(peer)) ?? [],
+    // No sync carries the log of events.
+    isWorkedIn: orNothing(() => hasFolder(peer, 'events')),
     hasRecords: orNothing(() => hasRecords(peer.root)) ?? false,
   };
 }

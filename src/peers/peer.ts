@@ -27,6 +27,8 @@ export interface Local {
 export interface PeerState {
   /** The hosts that work there, by `safeName`. A peer whose hosts were all stopped on purpose may be out of reach. */
   writers: string[];
+  /** It is a folder that its writers work in, and not one that only passes records on. */
+  isWorkedIn?: boolean | undefined;
   hasRecords: boolean;
   /** The peer has been read, but some records of ours have not gone to it yet, as when the push limit delays them. */
   isBehind?: boolean;

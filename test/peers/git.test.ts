@@ -23,7 +23,7 @@ test('hosts that push at once all get through, in one line of history', async ()
   expect(git('rev-list', '--merges', 'needs')).toBe('');
 });
 
-test('a heartbeat is a commit only every 15 minutes, and its host is silent after 35', () => {
+test('a heartbeat is a commit only every 10 minutes, and its host is silent after 15', () => {
   const {
     boxes: [desk, cloud],
     commits,
@@ -33,15 +33,15 @@ test('a heartbeat is a commit only every 15 minutes, and its host is silent afte
   cloud.ok(['tick']);
   const first = commits();
   cloud.ok(['hook', 'statusline'], agent.options({ cost: { total_cost_usd: 2 } }));
-  for (const minutes of [1, 14]) cloud.ok(['tick'], minutesLater(minutes));
+  for (const minutes of [1, 9]) cloud.ok(['tick'], minutesLater(minutes));
   expect(commits()).toBe(first);
-  cloud.ok(['tick'], minutesLater(16));
+  cloud.ok(['tick'], minutesLater(11));
   expect(commits()).toBeGreaterThan(first);
   const causesAt = (minutes) => {
     desk.ok(['sync'], minutesLater(minutes));
     return desk.json(['status'], minutesLater(minutes)).blindSpots.map(({ cause }) => cause);
   };
-  expect([causesAt(45), causesAt(55)]).toEqual([[], ['host-silent']]);
+  expect([causesAt(22), causesAt(27)]).toEqual([[], ['host-silent']]);
 });
 
 test('a remote that refuses, is gone or was emptied is a blind spot, and loses nothing', () => {

@@ -9,6 +9,7 @@ import { plural } from '../../domain/text/words';
 import { DAY, HOUR, millis } from '../../domain/time';
 import { openFolder } from '../../peers/directory';
 import { accessTo, addCommand, remoteAt } from '../../peers/git/keys';
+import { hungPeer } from '../../peers/hung';
 import { carrierOf } from '../../peers/peer';
 import { storeExists } from '../../store/store';
 import { uniqueWord } from '../../system/files/atomic-write';
@@ -98,9 +99,12 @@ function keyFault({ env }: Context, target: string): CheckResult | undefined {
 
 /** Doctor connects to no remote peer, so it goes by what the last sync or the link noted. */
 function peerResult(context: Context, target: string): CheckResult {
+  const { live, failing, lastSuccess, lastFailure } = viewOfPeer(context, target);
+  const hung = hungPeer(target);
+  // A look at its mount would hang here too.
+  if (failing && lastFailure?.cause === hung.message) return broken(hung.message, hung.hint);
   if (carrierOf(target) === 'directory')
     return openFolder(context, target) ? folderResult(target) : ok(`${target} is this store.`);
-  const { live, failing, lastSuccess, lastFailure } = viewOfPeer(context, target);
   const sync = `Run \`needs sync ${shellWord(target)}\`.`;
   if (live) return ok(`${target} is live.`);
   const fault = carrierOf(target) === 'git' && keyFault(context, target);

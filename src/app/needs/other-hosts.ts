@@ -14,7 +14,7 @@ import { safeName } from '../../system/files/rooted-files';
 import { isLive, type PeerNote, readPeerNote } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { signsOfLife } from '../sessions/hosts';
-import { isExcused, withoutPasswords } from '../sync/peer-gaps';
+import { isExcused } from '../sync/peer-gaps';
 import { isTrustedBy, pairingCommand, publishedKey, publishKey } from '../trust/keys';
 
 // The person's word counts only where it has arrived, and where its host is trusted. This says when it may not have.
@@ -50,7 +50,7 @@ export function peerThatMayHaveRuling(
 }
 
 export function peerName(target: string): string {
-  return redact(withoutPasswords(target).replace(/\?command=.*/, ''));
+  return redact(target.replace(/\?command=.*/, ''));
 }
 
 export function whyNotSent({ env, store, config, now }: Context, host: string, at: string): string | undefined {

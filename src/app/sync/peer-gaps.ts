@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Override } from '../../../schemas/fleet';
 import { firstIdOf } from '../../domain/needs/ids';
@@ -6,7 +5,7 @@ import type { NeedWithRulings } from '../../domain/rulings/state';
 import { type BlindSpot, blindSpot } from '../../domain/sessions/causes';
 import { type Fleet, SILENT_AFTER } from '../../domain/sessions/rows';
 import { iso, MINUTE, millis } from '../../domain/time';
-import { carrierOf, EMPTIED, type PeerState } from '../../peers/peer';
+import { carrierOf, EMPTIED, type PeerState, withoutPassword } from '../../peers/peer';
 import { RULINGS } from '../../store/kinds/all';
 import type { Unreadable } from '../../store/records/collection';
 import { safeName } from '../../system/files/rooted-files';
@@ -48,8 +47,7 @@ export function notePeer({ env, store, now }: Context, target: string, outcome: 
   }
   writePeerNote(env, store.root, target, {
     writers: state?.writers ?? known?.writers ?? [],
-    // No sync carries the log of events.
-    isWorkedIn: state ? carrierOf(target) === 'directory' && existsSync(`${target}/events`) : known?.isWorkedIn,
+    isWorkedIn: (state ?? known)?.isWorkedIn,
     failure: failure ?? null,
     lastFailure: failure ? { at, cause: failure } : known?.lastFailure,
     liveUntil: outcome.isLive ? iso(now() + LIVE_FOR_MS) : stillLive,
@@ -103,23 +101,18 @@ export function isExcused(
   return note.isWorkedIn === true && stops.length === 1 && stop.stamp?.host !== stop.host;
 }
 
-/** A remote's address may contain a password, or a token in place of the user. */
-export function withoutPasswords(text: string): string {
-  return text.replace(/(?<=https?:\/\/)[^/\s]*@|(?<=:\/\/)[^/\s:]*:[^/\s]*@/gi, '');
-}
-
 /** Peers that may have an ask which has not reached us. */
 export function peerGaps(context: Context, overrides: readonly Override[]): Gaps {
   const { env, store, config, now } = context;
   const { unreadable, blindSpots }: Gaps = { unreadable: [], blindSpots: [] };
   const add = (gap: Gaps['unreadable'][number]): void =>
-    void unreadable.push({ ...gap, file: withoutPasswords(gap.file), problem: withoutPasswords(gap.problem) });
+    void unreadable.push({ ...gap, problem: withoutPassword(gap.problem) });
   for (const file of config.peers.filter((each) => each !== store.root)) {
     const note = readPeerNote(env, store.root, file);
     const isOff = isExcused(context, file, note, overrides);
     if (isOff || !note?.failure) note?.unreadable.forEach(add);
     if (isOff) continue;
-    const peer = `The peer ${withoutPasswords(file)}`;
+    const peer = `The peer ${file}`;
     if (note?.failure) {
       const cause = note.failure.includes(EMPTIED) ? 'peer-empty' : 'peer-unreachable';
       add({ file, problem: `could not be synced: ${note.failure}`, cause });

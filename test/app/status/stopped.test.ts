@@ -98,10 +98,10 @@ describe('a failing peer whose only host is stopped', () => {
     const desk = sandbox();
     const gpu = sandbox({ host: 'gpu', store: desk.store });
     const peer = kind.includes('://') ? kind : join(desk.home, 'peer');
-    if (kind === 'its own folder') fs.mkdirSync(join(peer, 'events/gpu'), { recursive: true });
+    const state = { writers: ['gpu'], hasRecords: true, isWorkedIn: kind === 'its own folder' };
     desk.configure({ peers: [peer] });
     tick(gpu);
-    const reach = (later) => notePeer(contextOf(desk, later), peer, { state: { writers: ['gpu'], hasRecords: true } });
+    const reach = (later) => notePeer(contextOf(desk, later), peer, { state });
     reach(0);
     if (how === 'signed off') signOffHost(agentOn(gpu));
     else mark(desk, 'gpu');
