@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const OPENCODE = `opencode-linux-${process.arch}`;
+const OPENCODE_2 = `@opencode/cli-linux-${process.arch}`;
 
 /** The versions that docs/support.md names. Set these variables to try others. */
 const VERSIONS = {
@@ -11,8 +12,9 @@ const VERSIONS = {
   '@openai/codex': process.env.TRY_CODEX ?? '0.177.3',
   '@github/copilot': process.env.TRY_COPILOT ?? '1.0.102',
   '@google/gemini-cli': process.env.TRY_GEMINI ?? '0.72.0',
-  // `opencode-ai` would bring a build for each kind of processor.
+  // `opencode-ai` and `@opencode/cli` would bring a build for each kind of processor.
   [OPENCODE]: process.env.TRY_OPENCODE ?? '1.19.5',
+  [OPENCODE_2]: process.env.TRY_OPENCODE_2 ?? '2.2.5',
 };
 
 /** Over 1 GB, so it is kept between runs. */
@@ -27,6 +29,7 @@ export function clientPrograms() {
     copilot: 'node_modules/@github/copilot/npm-loader.js',
     gemini: 'node_modules/@google/gemini-cli/bundle/gemini.js',
     opencode: `node_modules/${OPENCODE}/bin/opencode`,
+    opencode2: `node_modules/${OPENCODE_2}/bin/opencode`,
   };
 }
 

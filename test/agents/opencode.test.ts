@@ -1,68 +1,16 @@
 import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { HOME, type Machine, machineFor, PROJECT } from './machine';
-import { ASK, dialogClearsOnEscape, expectHealthy, lastHeard, REPLIES, rulingWakes, TOOL_ASK } from './story';
-
-const QUIET = ['OPENCODE_DISABLE_MODELS_FETCH', 'OPENCODE_DISABLE_AUTOUPDATE', 'OPENCODE_DISABLE_DEFAULT_PLUGINS'];
-const DIALOG = /Permission required/;
-const bash = (on, command) => ({ on, tool: 'bash', input: { command, description: 'A step' } });
-const options = ['Red', 'Blue'].map((label) => ({ label, description: `A ${label} one` }));
-const questions = [{ question: 'Which colours?', header: 'Colours', multiple: true, options }];
-
-async function prepare(machine: Machine) {
-  const mock = {
-    npm: '@ai-sdk/openai-compatible',
-    options: { baseURL: `${machine.modelUrl}/v1` },
-    models: { mock: {} },
-  };
-  const permission = { bash: { '*': 'allow', 'touch *': 'ask' }, edit: 'ask' };
-  const config = JSON.stringify({ model: 'mock/mock', provider: { mock }, permission }, null, 2);
-  machine.write(`${HOME}/.config/opencode/opencode.jsonc`, `${config}\n// My own.\n`);
-  machine.env = {
-    npm_config_offline: 'true',
-    OPENCODE_EXPERIMENTAL_PLAN_MODE: '1',
-    ...Object.fromEntries(QUIET.map((name) => [name, '1'])),
-  };
-  await machine.call('script', [
-    ...REPLIES,
-    { on: 'Use Postgres', text: 'Going on with Postgres.' },
-    { on: 'please-wonder', text: 'Which database should I use?' },
-    bash('please-escalate', 'touch made'),
-    bash('please-ask', ASK),
-    bash('please-sleep', 'sleep 100'),
-    { on: 'please-write', tool: 'write', input: { filePath: `${PROJECT}/new.txt`, content: 'A line\n' } },
-    { on: 'please-call', tool: 'needs_needs_add', input: TOOL_ASK },
-    { on: 'please-plan', tool: 'plan_exit', input: {} },
-    { on: 'please-form', tool: 'question', input: { questions } },
-    {
-      on: 'please-delegate',
-      tool: 'task',
-      input: { description: 'A part', prompt: 'please-escalate', subagent_type: 'general' },
-    },
-  ]);
-  await machine.needs('setup', 'opencode');
-}
-
-async function dialogAfter(machine: Machine, prompt: string) {
-  await machine.prompt(prompt);
-  const open = async () => (await machine.needs('status')).sessions[0]?.dialogs.find(({ answerable }) => answerable);
-  return machine.until(open, 'the dialog');
-}
-
-async function answer(machine: Machine, ...args) {
-  expect(await machine.needs('answer', ...args)).toMatchObject({ outcome: { by: 'inbox' } });
-  await machine.session({ mark: 'done' });
-  return (await lastHeard(machine)).news;
-}
+import { machineFor, PROJECT, pause, STORE } from './machine';
+import { answer, DIALOG, dialogAfter, prepare, start } from './opencode-machine';
+import { dialogClearsOnEscape, expectHealthy, lastHeard, rulingWakes } from './story';
 
 // Each test goes on from the one before.
-describe('OpenCode', () => {
-  const machine = machineFor(() => prepare(machine));
+describe.each([1, 2])('OpenCode %i', (version) => {
+  const machine = machineFor(() => prepare(machine, version));
   const made = () => `${machine.root}${PROJECT}/made`;
 
   test("a closing question is a wait, and a reply comes as the user's message to the same agent", async () => {
-    await machine.open('opencode --agent plan');
-    await machine.see(/Ask anything/);
+    await start(machine, version === 1 ? '--agent plan' : '');
     await machine.prompt('please-wonder');
     const { session } = await machine.session({ mark: 'needs-you' });
     expect(session).toMatchObject({ agent: 'opencode', health: 'alive', loc: 'agent:0' });
@@ -71,11 +19,11 @@ describe('OpenCode', () => {
     const { news, whole } = await lastHeard(machine);
     expect(JSON.parse(news)).toEqual([{ role: 'user', content: 'Use Postgres.' }]);
     // Only the plan agent has this tool.
-    expect(whole).toContain('"name":"plan_exit"');
+    if (version === 1) expect(whole).toContain('"name":"plan_exit"');
     expect(whole).toContain('<name>needs</name>');
   });
 
-  test('a plan is a form', async () => {
+  test.runIf(version === 1)('a plan is a form', async () => {
     const { id } = await dialogAfter(machine, 'please-plan');
     expect(await answer(machine, id, '--pick', 'Yes')).toContain('has been approved');
   });
@@ -83,7 +31,8 @@ describe('OpenCode', () => {
   test('a permission is one wait, and Esc ends it', () => dialogClearsOnEscape(machine, DIALOG));
 
   test('a permission is denied and allowed from outside, each with its note', async () => {
-    const denied = await dialogAfter(machine, 'please-escalate');
+    const denied = await dialogAfter(machine, 'please-chain');
+    expect((await machine.needs('show', denied.id)).command).toBe('echo one > first; touch made');
     expect(await answer(machine, denied.id, 'deny', '--note', 'Not there.')).toContain('Not there.');
     expect(fs.existsSync(made())).toBe(false);
     const allowed = await dialogAfter(machine, 'please-escalate');
@@ -116,10 +65,27 @@ describe('OpenCode', () => {
     expect((await machine.session({ mark: 'done' })).status.sessions).toHaveLength(1);
   });
 
-  test('an interrupted turn leaves it idle', async () => {
-    await machine.prompt('please-sleep');
-    await machine.choose(/sleep 100/, 'Escape');
-    await machine.choose(/again to interrupt/, 'Escape');
+  test("it is on its work while a child is, and the child's notice is not the person's request", async () => {
+    await machine.prompt('please-detach');
+    await machine.session({ mark: 'on-its-work' });
+    machine.write(`${PROJECT}/go`, '');
+    await machine.session({ mark: 'done' });
+    expect((await lastHeard(machine)).news).toContain('completed');
+    const [file] = fs.readdirSync(`${machine.root}${STORE}/sessions`).filter((name) => !name.startsWith('.'));
+    expect(fs.readFileSync(`${machine.root}${STORE}/sessions/${file}`, 'utf8')).toMatch(/request\W+please-detach/);
+  });
+
+  test.each(['please-sleep', 'please-await'])('an interrupted turn leaves it idle: %s', async (prompt) => {
+    await machine.prompt(prompt);
+    await machine.session({ mark: 'working' });
+    const isSleeping = async () => (await machine.call('run', 'pgrep', ['-fx', 'sleep 100'])).status === 0;
+    await machine.until(isSleeping, 'the command');
+    // It takes two within a few seconds.
+    await machine.until(async () => {
+      await machine.keys('Escape');
+      await pause(500);
+      return !(await isSleeping());
+    }, 'the interruption');
     await machine.session({ mark: 'idle' });
   });
 
@@ -131,9 +97,11 @@ describe('OpenCode', () => {
   test('its end is seen, and so is a whole `opencode run`', async () => {
     await machine.keys('C-d');
     await machine.session({ mark: 'ended' });
-    await machine.ok('opencode', ['run', 'please-write']);
-    const { sessions } = await machine.needs('status');
-    expect(sessions.map(({ mark }) => mark)).toEqual(['ended', 'ended']);
+    await machine.ok('opencode', ['run', ...(version === 2 ? ['--standalone'] : []), 'please-write']);
+    const marks = async () => (await machine.needs('status')).sessions.map(({ mark }) => mark).join();
+    await machine.until(async () => (await marks()) === 'ended,ended', 'both ends');
     await expectHealthy(machine, 'opencode');
+    const { checks } = await machine.needs('doctor');
+    expect(checks.filter(({ name }) => name === 'events')).toMatchObject([{ status: 'ok' }]);
   });
 });

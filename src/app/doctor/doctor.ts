@@ -23,6 +23,7 @@ import { openContext } from '../startup/open-context';
 import { fleetStatus } from '../status/status';
 import { isTrustedBy, pairingCommand } from '../trust/keys';
 import { checkStore } from '../upkeep/check';
+import { eventResults } from './events';
 import {
   clientFindings,
   type Finding,
@@ -232,6 +233,7 @@ export function diagnose(contextOptions: ContextOptions, notices: CheckResult[] 
     ...runCheck('state', () => stateResult(installation)),
     ...runCheck('path', () => pathResult(installation)),
     ...CLIENTS.flatMap((client) => clientFindings(installation, client)),
+    ...withStore('events', (opened) => eventResults(opened, contextOptions.cwd)),
     ...withStore('host', hostNameResults),
     ...withStore('trust', pairingResults),
     ...upkeepFindings(installation),

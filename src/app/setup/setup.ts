@@ -21,6 +21,8 @@ import { setUpTmux } from './tmux';
 
 const NOT_ON_PATH =
   'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.';
+const SEE_EVENTS =
+  'To see that events arrive, send a prompt in a new session. `needs status` then lists it, and `needs doctor` gives the time under `events`.';
 
 /** The agent's shell has the environment and the config, so it needs `NEEDS_DIR` only for a store named by `--dir`. */
 function storeAccess(options: ContextOptions): StoreAccess {
@@ -85,6 +87,7 @@ export function setUpClient(client: Client, options: ContextOptions, { remove, p
   ensureFolder(openContext(options).store, '');
   notes.push(`Restart ${client.title} sessions that are open, so that they load the skill and the MCP server.`);
   if (!findProgram('needs', env.PATH)) notes.push(NOT_ON_PATH);
+  notes.push(SEE_EVENTS);
   const removals = planSetup(client, options, false).edits;
   return { changes: installEdits(env, edits, removals, [...launcherWrites(env), ...receipts]), notes };
 }

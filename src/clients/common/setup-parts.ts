@@ -191,29 +191,45 @@ export function mcpPart(file: string, key: string[], options: object, layout = U
 const VERSION = /\d+\.\d+\.\d+/;
 
 /** As npm, a maker's installer or Homebrew has left it on the disk. */
-function installedVersion(path: string, program: string, npmPackage: string): string | undefined {
+function installedVersion(path: string, program: string, npmPackages: string[]): string | undefined {
   const real = realPathOf(path);
   for (const folder of ['..', '../..']) {
     const { name, version } = mappingIn(readJsonFile(join(real, folder, 'package.json')));
-    if (name === npmPackage) return VERSION.exec(textIn(version))?.[0];
+    if (npmPackages.includes(textIn(name))) return VERSION.exec(textIn(version))?.[0];
   }
   return new RegExp(`/${program}[\\w-]*/(?:versions/)?(${VERSION.source})(/|$)`).exec(real)?.[1];
 }
 
-/** `oldest` is the first version with every hook that we install or, with `isOlderUntested`, the oldest that was tried. */
-export function versionPart(npmPackage: string, oldest: string, { isOlderUntested = false } = {}): SetupPart {
+const majorOf = (version: string): number => Number.parseInt(version, 10);
+const isBefore = (version: string, other: string): boolean => version.localeCompare(other, 'en', { numeric: true }) < 0;
+
+/**
+ * `oldest` is the first version with every hook that we install or, with `isOlderUntested`, the oldest that was tried.
+ * `tested` has a version of each major that was tried. A 0.x client has a new minor every few days, which is no warning.
+ */
+export function versionPart(
+  npmPackages: string | string[],
+  oldest: string,
+  { isOlderUntested = false, tested = [oldest] } = {},
+): SetupPart {
   return {
     name: 'version',
     check({ env, client: program, hooksFile }) {
       const path = findProgram(program, env.PATH);
       if (!path) return skipped(`\`${program}\` is not on the PATH. It must be ${oldest} or later.`);
       const isSetUp = hooksIn(hooksFile).length > 0;
-      let version = installedVersion(path, program, npmPackage);
+      let version = installedVersion(path, program, [npmPackages].flat());
       if (isSetUp) version ??= VERSION.exec(runProgram(path, ['--version'], { env }).stdout ?? '')?.[0];
       const mend = `Upgrade \`${program}\` to ${oldest} or later.`;
       if (!version) return (isSetUp ? warning : skipped)(`The version of ${path} is not known.`, mend);
-      if (version.localeCompare(oldest, 'en', { numeric: true }) >= 0) return ok(`It is ${version}.`);
-      if (isOlderUntested) return warning(`It is ${version}. None before ${oldest} was tested.`, mend);
+      const tried = isBefore(version, oldest) ? oldest : tested.find((each) => majorOf(each) === majorOf(version));
+      if (!tried) {
+        const message = `It is ${version}. No ${majorOf(version)}.x was tested, so its sessions and waits may go unseen.`;
+        return warning(message, `Upgrade \`needs\`, or go back to ${majorOf(tested.at(-1) ?? oldest)}.x.`);
+      }
+      if (isOlderUntested && isBefore(version, tried))
+        return warning(`It is ${version}. None before ${tried} was tested.`, mend.replace(oldest, tried));
+      if (!isBefore(version, oldest)) return ok(`It is ${version}.`);
       return broken(`It is ${version}, which lacks hooks that we need. The oldest that works is ${oldest}.`, mend);
     },
   };

@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { Socket } from 'node:net';
+import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
@@ -7,9 +8,9 @@ import { type ClientDialog, DialogEnded, type Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';
 import { CHANNEL, FORM_TOOL } from './names';
 
-// OpenCode's server usually listens on no port, so only the plugin can call it.
+// Only the plugin can call OpenCode's server.
 
-/** A POST to OpenCode's server. */
+/** A POST to the server of OpenCode 1. For OpenCode 2 the plugin makes the call that does the same. */
 export interface Call {
   url: string;
   body?: object;
@@ -65,11 +66,20 @@ function patchedFile(cwd: string, { filePath, before, after, diff, patch, type, 
   return { ...file, diff: heading + file.diff };
 }
 
+/** A file as OpenCode 2 gives it, in the terms of OpenCode 1. Only the head of its patch names where it moves from. */
+function asInVersion1(cwd: string, given: Payload): Payload {
+  const { file, patch, status } = given;
+  if (typeof file !== 'string') return given;
+  const filePath = /^Index: (\/.*)\n/.exec(textIn(patch))?.[1] ?? file;
+  const movePath = resolve(cwd, file) === resolve(cwd, filePath) ? undefined : resolve(cwd, file);
+  return { filePath, patch, movePath, type: status === 'deleted' ? 'delete' : status };
+}
+
 /** An edit has one file with its `diff`, and a patch has several `files`. */
 function askedOf(metadata: Payload, cwd: string): Partial<DialogContent> {
   const { command, filepath, diff, files } = metadata;
   if (typeof command === 'string') return { command, details: detailsOf(metadata, ['command']) };
-  const patched = mappingsIn(files);
+  const patched = mappingsIn(files).map((file) => asInVersion1(cwd, file));
   const rest = (...shown: string[]): DialogContent['details'] => detailsOf(metadata, ['filepath', 'diff', ...shown]);
   if (patched.length > 0 && patched.every(({ filePath }) => typeof filePath === 'string'))
     return { files: patched.map((file) => patchedFile(cwd, file)), details: rest('files') };
@@ -77,23 +87,38 @@ function askedOf(metadata: Payload, cwd: string): Partial<DialogContent> {
   return file ? { files: [file], details: rest() } : { details: detailsOf(metadata) };
 }
 
-function permissionOf({ permission, patterns, metadata, always }: Payload, cwd: string): DialogContent {
+function permissionOf(request: Payload, cwd: string): DialogContent {
+  const { action, resources, save, input, message } = request;
+  const { permission = action, patterns = resources, always = save } = request;
   const tool = textIn(permission);
-  const asked = askedOf(mappingIn(metadata), cwd);
+  const metadata = mappingIn(request.metadata);
+  // OpenCode 2 names only the programs of a command. The call's input has all of it.
+  const call = metadata.files || metadata.input ? {} : mappingIn(input);
+  const asked = askedOf({ ...call, ...metadata, ...(message ? { message } : {}) }, cwd);
   const covered = textsIn(patterns).join('\n');
   const isShown = asked.files !== undefined || covered === asked.command;
   const details = [...(isShown ? [] : [{ name: 'applies to', value: covered }]), ...(asked.details ?? [])];
   const granted = textsIn(always).map((pattern) => (pattern === '*' ? `every use of ${tool}` : `${tool}(${pattern})`));
-  const lasting = granted.map((what) => `Allow ${what}, in this folder's sessions until OpenCode restarts`);
+  const scope = action ? 'in this project from now on' : "in this folder's sessions until OpenCode restarts";
+  const lasting = granted.map((what) => `Allow ${what}, ${scope}`);
   return { type: 'permission', tool, cwd, ...asked, details, always: lasting };
 }
 
-function formOf({ questions }: Payload, cwd: string): DialogContent {
-  const given = mappingsIn(questions).map((question): Payload => ({ ...question, multiSelect: question.multiple }));
+/** A field of a form of OpenCode 2, as a question. */
+function questionOf({ key, title = key, description = title, url, type, options, custom }: Payload): Payload {
+  const question = url ? `${description}\n${url}` : description;
+  return { question, header: title, multiple: type === 'multiselect', options, custom: custom ?? !options };
+}
+
+function formOf({ questions, fields, title, metadata }: Payload, cwd: string): DialogContent {
+  const { kind, message } = mappingIn(metadata);
+  const all = fields ? mappingsIn(fields).map(questionOf) : mappingsIn(questions);
+  const given = all.map((question): Payload => ({ ...question, multiSelect: question.multiple }));
+  const about = fields && kind !== 'question' ? { details: detailsOf({ title, message: textIn(message) }) } : {};
   const asked = questionsIn(given).map((each, at) =>
     given[at]?.custom === false ? { ...each, onlyOptions: true } : each,
   );
-  return { type: 'form', tool: FORM_TOOL, cwd, questions: asked };
+  return { type: 'form', tool: FORM_TOOL, cwd, questions: asked, ...about };
 }
 
 function callFor(payload: Payload, { decision, note, always, picks }: DialogAnswer): Call {
@@ -110,6 +135,8 @@ function callFor(payload: Payload, { decision, note, always, picks }: DialogAnsw
 export function opencodeDialog(payload: Payload): ClientDialog {
   const content = (isForm(payload) ? formOf : permissionOf)(mappingIn(payload.properties), textIn(payload.cwd));
   if (payload.has_channel !== true) return { content, whyNot: 'it was not reported by our plugin' };
+  // Other forms than the agent's questions have fields of any type, which picks cannot fill.
+  if (content.type === 'form' && content.details) return { content, whyNot: 'only its pane can fill in this form' };
   return {
     content,
     dropsNoteOfAllow: true,

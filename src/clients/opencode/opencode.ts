@@ -4,7 +4,15 @@ import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { callingProcess } from '../../system/programs/processes';
 import type { Client, HookEvent, Payload } from '../client';
 import { dialogAbout, locateProcess } from '../common/hook-protocol';
-import { FORM_TOOL, pluginFile, SESSION_VARIABLE, WAKE_HOOK, WAKE_STATUS } from './names';
+import {
+  FORM_TOOL,
+  OWNERS_VARIABLE,
+  PANE_VARIABLE,
+  pluginFile,
+  SESSION_VARIABLE,
+  WAKE_HOOK,
+  WAKE_STATUS,
+} from './names';
 
 // What our plugin sends: OpenCode's `type` and `properties`, with the `session_id` of the top session. A subagent is
 // a child session, and its own id is in `child_id`.
@@ -27,26 +35,29 @@ function textOf(parts: unknown): string {
     .join('\n');
 }
 
-const INTERRUPTED: SessionEvent = { type: 'report', state: 'idle', text: '' };
-
 function failed(text: string): SessionEvent {
   return { type: 'report', state: 'failed', text };
 }
 
-/** The event does not say why the session is idle. Its last message does. */
-function turnEndOf(message: unknown): SessionEvent {
-  const { info, parts } = mappingIn(message);
-  const { role, error, finish, summary, time } = mappingIn(info);
-  const { name, data } = mappingIn(error);
+/** OpenCode 2 says why a session is idle, in `outcome`. In OpenCode 1 only its last message does. */
+function turnEndOf({ message, outcome, error: failure, tasks: running }: Payload): SessionEvent {
+  const { info = message, parts, content } = mappingIn(message);
+  const { type, role = type, error = failure, finish, summary, time } = mappingIn(info);
+  const { name, type: kind, data = error } = mappingIn(error);
+  const jobs = mappingsIn(running).map(({ command }) => ({ command: textIn(command) }));
+  const tasks = jobs.length > 0 ? jobs : undefined;
+  const ended = (text: string): SessionEvent => ({ type: 'turn-end', turn: { text, tasks, hasCrons: false } });
+  // A child in the background works on after Esc, and its dialogs stay open.
+  const interrupted: SessionEvent = tasks ? ended('') : { type: 'report', state: 'idle', text: '' };
+  if (outcome === 'interrupted' || kind === 'aborted' || name === 'MessageAbortedError') return interrupted;
+  if (error) return failed(textIn(mappingIn(data).message) || textIn(name ?? kind));
   if (!role) return failed("The turn's last message could not be read, so it may hold a question.");
   if (role !== 'assistant') return failed('The turn ended before the model answered.');
-  if (name === 'MessageAbortedError') return INTERRUPTED;
-  if (error) return failed(textIn(mappingIn(data).message) || textIn(name));
   // `/compact` and the person's own `!command` are no turns, and leave a closing question open.
   if (summary === true || (!finish && mappingIn(time).completed)) return { type: 'none' };
   // A turn stops at a tool call where the person has dismissed its dialog.
-  if (!finish || finish === 'tool-calls') return INTERRUPTED;
-  return { type: 'turn-end', turn: { text: textOf(parts), tasks: undefined, hasCrons: false } };
+  if (!finish || finish === 'tool-calls') return interrupted;
+  return ended(textOf(parts ?? content));
 }
 
 function changeOf(payload: Payload): SessionEvent {
@@ -59,13 +70,15 @@ function changeOf(payload: Payload): SessionEvent {
     case 'chat.message': {
       // A message to a busy session is only queued, and its dialogs stay open.
       if (subagent || payload.is_busy) return goesOn;
-      const text = textOf(properties.parts);
-      return { type: 'prompt', text, isFromPerson: text !== '' };
+      const isFromPerson = mappingsIn(properties.parts).some(({ synthetic }) => !synthetic);
+      return { type: 'prompt', text: textOf(properties.parts), isFromPerson };
     }
+    case 'session.step.started':
+      return subagent ? goesOn : { type: 'prompt', text: '', isFromPerson: false };
     case 'tool.execute.after':
       return goesOn;
     case 'permission.asked': {
-      const tool = textIn(properties.permission).slice(0, 200) || 'a tool';
+      const tool = textIn(properties.permission ?? properties.action).slice(0, 200) || 'a tool';
       return { type: 'dialog', dialog: dialogAbout({ tool, ...requestOf(payload) }) };
     }
     case 'question.asked':
@@ -75,7 +88,7 @@ function changeOf(payload: Payload): SessionEvent {
     case 'question.rejected':
       return { type: 'tool-end', call: requestOf(payload) };
     case 'session.idle':
-      return subagent ? { type: 'subagent-end', subagent } : turnEndOf(properties.message);
+      return subagent ? { type: 'subagent-end', subagent } : turnEndOf(properties);
     case 'session.deleted':
     case 'dispose':
       return subagent ? { type: 'subagent-end', subagent } : { type: 'end', isReplaced: payload.type !== 'dispose' };
@@ -108,6 +121,10 @@ export const opencode: Client = {
   name: 'opencode',
   title: 'OpenCode',
   sessionVariable: SESSION_VARIABLE,
+  owningSession(id, env) {
+    const pair = env[OWNERS_VARIABLE]?.split(' ').find((each) => each.startsWith(`${id}=`));
+    return pair?.slice(id.length + 1) ?? id;
+  },
   shellVariables: ['OPENCODE', 'OPENCODE_CLIENT'],
   pidVariable: 'OPENCODE_PID',
   hooksFile: pluginFile,
@@ -119,8 +136,10 @@ export const opencode: Client = {
   locate(env, knownPane, pid) {
     const parent = callingProcess(env);
     const location = locateProcess(env, knownPane, pid ?? parent?.pid);
-    return SERVERS.includes(parent?.words[1] ?? '') ? { ...location, pane: undefined } : location;
+    const hasPane = env[PANE_VARIABLE] || !SERVERS.includes(parent?.words[1] ?? '');
+    return hasPane ? location : { ...location, pane: undefined };
   },
+  hasUnreliablePane: true,
   wakeHook: { name: WAKE_HOOK, delayFor: ({ child_id }) => (child_id ? undefined : 0), exitCode: WAKE_STATUS },
   setup(env) {
     SETUP: return (require('./setup') as typeof import('./setup')).opencodeSetup(env);

@@ -1,6 +1,8 @@
 import { PLUGIN_VARIABLE } from '../../system/state/reply-queue';
 import { SETTINGS_START } from '../common/setup-parts';
-import { CHANNEL, SESSION_VARIABLE, WAKE_STATUS } from './names';
+import { CHANNEL, WAKE_STATUS } from './names';
+import { FOR_VERSION_1 } from './plugin-v1';
+import { FOR_VERSION_2 } from './plugin-v2';
 
 export interface PluginSettings {
   /** The commands that take an event, wait to wake a session, and give its replies. */
@@ -15,20 +17,27 @@ export interface PluginSettings {
 
 export const PLUGIN_HEADER = '// Written by `needs setup opencode`.';
 
-/** The plugin runs inside OpenCode. It passes events on in order, and makes the calls that `needs` asks for. */
+/**
+ * The plugin runs inside OpenCode. It passes events on in order, and makes the calls that `needs` asks for. One file
+ * serves both versions, so that an upgrade needs no new set-up. Each gives `connect` its own calls as `api`.
+ */
 export function pluginModule(settings: PluginSettings): string {
   return `${PLUGIN_HEADER} It passes events to \`needs\`, and makes the calls that \`needs\` asks for.
 import { spawn } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
 import { createInterface } from 'node:readline';
 
 ${SETTINGS_START}${JSON.stringify(settings)};
-const PASSED_ON = /^(session\\.(created|idle|deleted)|(permission|question)\\.(asked|replied|rejected))$/;
 const TIMEOUT_MS = 30000;
+/** The longest that OpenCode waits for us. */
+const PATIENCE_MS = 5000;
+
+const within = (ms, promise) => Promise.race([promise, new Promise((end) => setTimeout(end, ms).unref())]);
 
 /** Starts one of the commands. Whatever becomes of it, OpenCode goes on. */
-function start(command, input, options) {
-  const env = { ...process.env, ${PLUGIN_VARIABLE}: '1' };
+function start(command, input, variables, options) {
+  const env = { ...process.env, ...variables, ${PLUGIN_VARIABLE}: '1' };
   const child = spawn('/bin/sh', ['-c', 'exec ' + command], { env, ...options });
   const result = { stdout: '', stderr: '' };
   for (const name in result) child[name].setEncoding('utf8').on('data', (text) => (result[name] += text));
@@ -37,22 +46,24 @@ function start(command, input, options) {
   return { child, done };
 }
 
-async function run(command, input) {
-  return JSON.parse((await start(command, input, { timeout: TIMEOUT_MS }).done).stdout || '{}');
-}
+function connect(directory, api, { parents = new Map(), sessions = new Set(), busy = new Set() } = {}) {
+  let [queue, isStuck, isClosed, lastPid] = [Promise.resolve(), false, false, ''];
+  const inOrder = (step) => (queue = queue.then(() => !isClosed && step()).catch(() => {}));
+  const rootOf = (id) => (parents.get(id) ? rootOf(parents.get(id)) : id);
+  const childrenAtWork = (id) => [...busy].filter((each) => each !== id && rootOf(each) === id);
 
-export const Needs = async ({ client, directory }) => {
-  const parents = new Map();
-  const sessions = new Set();
-  const busy = new Set();
-  let queue = Promise.resolve();
-  const inOrder = (step) => (queue = queue.then(step).catch(() => {}));
+  async function run(command, input) {
+    const { child, done } = start(command, input, api.envOf?.(input.session_id), { timeout: TIMEOUT_MS, killSignal: 'SIGKILL' });
+    lastPid = child.pid;
+    const { status, stdout } = (await within(TIMEOUT_MS, done)) ?? {};
+    lastPid = '';
+    if (status !== 0) return {};
+    isStuck = false;
+    return JSON.parse(stdout || '{}');
+  }
 
   async function topOf(id) {
-    if (!parents.has(id)) {
-      const { data } = await client.session.get({ path: { id } }).catch(() => ({}));
-      if (data) parents.set(id, data.parentID);
-    }
+    if (!parents.has(id)) await api.session(id).then(({ parentID }) => parents.set(id, parentID), () => {});
     return parents.get(id) ? topOf(parents.get(id)) : id;
   }
 
@@ -62,43 +73,33 @@ export const Needs = async ({ client, directory }) => {
     return { type, session_id, child_id: id === session_id ? undefined : id, cwd: directory, properties };
   }
 
-  /** It gives the text that \`needs\` has for the model, if any. */
-  function tell(type, id, properties) {
-    const is_busy = busy.has(id);
-    return inOrder(async () => (await run(SETTINGS.event, { ...(await payloadOf(type, id, properties)), is_busy })).context);
+  /** Starts a turn, or adds to the one that runs. It gives the reason where that failed. */
+  const speak = (id, part) =>
+    api.speak(id, part).then(() => '', (error) => 'OpenCode did not take it: ' + (error.message ?? JSON.stringify(error)));
+
+  /** It gives the text that \`needs\` has for the model, if any. Text that comes too late follows by itself. */
+  async function tell(type, id, properties, is_busy = busy.has(id)) {
+    const told = inOrder(async () => run(SETTINGS.event, { ...(await payloadOf(type, id, properties)), is_busy }));
+    const inTime = !isStuck && (await within(PATIENCE_MS, told.then((output) => ({ ...output }))));
+    if (inTime) return inTime.context;
+    isStuck = true;
+    told.then((output) => output?.context && speak(id, { text: output.context, synthetic: true }));
   }
 
   /** The hook says when the dialog is recorded, and later what call answers it. */
   function hold(payload) {
-    const { child, done } = start(SETTINGS.event, { ...payload, has_channel: true }, { stdio: Array(${CHANNEL + 1}).fill('pipe') });
+    const options = { stdio: Array(${CHANNEL + 1}).fill('pipe') };
+    const { child, done } = start(SETTINGS.event, { ...payload, has_channel: true }, api.envOf?.(payload.session_id), options);
     const channel = child.stdio[${CHANNEL}];
     return new Promise((recorded) => {
-      done.then(recorded);
-      setTimeout(recorded, TIMEOUT_MS).unref();
+      within(TIMEOUT_MS, done).then(recorded);
       createInterface({ input: channel }).on('error', () => {}).on('line', async (line) => {
         const call = JSON.parse(line);
         if (!call.url) return recorded();
-        inOrder(() => done);
-        try {
-          channel.end(String((await client._client.post(call)).response.status));
-        } catch (error) {
-          channel.end(String(error));
-        }
+        inOrder(() => within(TIMEOUT_MS, done));
+        channel.end(await api.answer(call, payload.properties).then(String, String));
       });
     });
-  }
-
-  /** Starts a turn, with the agent and model that the session has. It gives the reason where that failed. */
-  async function speak(id, part) {
-    try {
-      const { agent, model } = (await client.session.get({ path: { id }, throwOnError: true })).data;
-      const chosen = model && { model: { providerID: model.providerID, modelID: model.id }, variant: model.variant };
-      const body = { agent, ...chosen, parts: [{ type: 'text', ...part }] };
-      await client.session.promptAsync({ path: { id }, body, throwOnError: true });
-      return '';
-    } catch (error) {
-      return 'OpenCode did not take it: ' + (error.message ?? JSON.stringify(error));
-    }
   }
 
   async function passReplies(session_id) {
@@ -106,17 +107,37 @@ export const Needs = async ({ client, directory }) => {
     if (ids?.length) await run(SETTINGS.reply, { session_id, ids, failure: await speak(session_id, { text }) });
   }
 
-  async function take(type, id, properties) {
-    const payload = await payloadOf(type, id, properties);
-    if (type.endsWith('.asked')) return hold(payload);
-    if (type === 'session.deleted') sessions.delete(id);
-    if (type !== 'session.idle') return run(SETTINGS.event, payload);
-    const { data } = await client.session.messages({ path: { id }, query: { limit: 1 } }).catch(() => ({}));
-    await run(SETTINGS.event, { ...payload, properties: { message: data?.at(-1) } });
-    start(SETTINGS.wake, payload).done.then(({ status, stderr }) => {
-      if (status === ${WAKE_STATUS} && stderr.startsWith('needs: ')) speak(id, { text: stderr, synthetic: true });
+  /** The last message is asked for at once, as the next turn may start while earlier events are passed on. */
+  function idle(id, { shells = [], ...ending } = {}) {
+    const [last, children] = [api.lastMessage(id).catch(() => {}), childrenAtWork(id)];
+    inOrder(async () => {
+      const tasks = [...children.map(() => ({})), ...shells];
+      const payload = await payloadOf('session.idle', id, { message: await last, tasks, ...ending });
+      await run(SETTINGS.event, payload);
+      if (payload.child_id) return;
+      start(SETTINGS.wake, payload).done.then(({ status, stderr }) => {
+        if (status === ${WAKE_STATUS} && stderr.startsWith('needs: ')) speak(id, { text: stderr, synthetic: true });
+      });
+      await passReplies(id);
     });
-    await passReplies(payload.session_id);
+  }
+
+  function pass(type, id, properties) {
+    inOrder(async () => {
+      const payload = await payloadOf(type, id, properties);
+      if (type === 'session.deleted') sessions.delete(id);
+      await (type.endsWith('.asked') ? hold(payload) : run(SETTINGS.event, payload));
+    });
+  }
+
+  /** Each end is recorded by a process that outlives OpenCode, after the event that is on its way. */
+  function close(ids = [...sessions]) {
+    isClosed = true;
+    const script = 'for _ in 1 2 3 4 5 6 7 8 9; do kill -0 "$1" && sleep 1; done; printf %s "$0" | ' + SETTINGS.event;
+    const ends = ids.map((session_id) => JSON.stringify({ type: 'dispose', session_id, cwd: directory }));
+    const children = ends.map((end) => spawn('/bin/sh', ['-c', script, end, String(lastPid)], { detached: true, stdio: 'ignore' }));
+    sessions.clear();
+    return Promise.all(children.map((child) => new Promise((end) => child.on('error', end).on('exit', end).unref())));
   }
 
   let seen;
@@ -126,37 +147,10 @@ export const Needs = async ({ client, directory }) => {
     seen = times;
   }, 500).unref();
 
-  return {
-    async event({ event: { type, properties } }) {
-      const id = properties?.sessionID ?? properties?.info?.id;
-      if (type === 'session.status') busy[properties.status.type === 'idle' ? 'delete' : 'add'](id);
-      if (type === 'session.created') parents.set(id, properties.info.parentID);
-      if (PASSED_ON.test(type)) inOrder(() => take(type, id, properties));
-    },
-    async 'chat.message'({ sessionID }, { message, parts }) {
-      const text = await tell('chat.message', sessionID, { parts: parts.filter(({ type }) => type === 'text') });
-      const id = (parts.at(-1)?.id ?? message.id.replace('msg', 'prt')) + 'n';
-      if (text) parts.push({ id, sessionID, messageID: message.id, type: 'text', text, synthetic: true });
-    },
-    async 'tool.execute.after'({ sessionID, tool }, result) {
-      if (!result) return;
-      const { content, isError } = result;
-      const texts = content?.filter(({ type }) => type === 'text');
-      const text = await tell('tool.execute.after', sessionID, { tool, result: { content: texts, isError } });
-      if (text && content) content.push({ type: 'text', text });
-      else if (text) result.output += '\\n\\n' + text;
-    },
-    async 'shell.env'({ sessionID }, { env }) {
-      if (sessionID) Object.assign(env, SETTINGS.shell, { ${SESSION_VARIABLE}: await topOf(sessionID) });
-    },
-    async dispose() {
-      clearInterval(timer);
-      await queue;
-      await Promise.all([...sessions].map((session_id) => run(SETTINGS.event, { type: 'dispose', session_id, cwd: directory })));
-      sessions.clear();
-    },
-  };
-};
+  const stop = () => clearInterval(timer);
+  const patiently = (ms, promise = queue) => within(isStuck ? 0 : ms, promise);
+  return { parents, sessions, busy, topOf, childrenAtWork, tell, pass, idle, patiently, close, stop };
+}
 
 function timeOf(folder) {
   try {
@@ -165,5 +159,7 @@ function timeOf(folder) {
     return 0;
   }
 }
+${FOR_VERSION_1}${FOR_VERSION_2}
+export default { id: 'needs', server, setup };
 `;
 }

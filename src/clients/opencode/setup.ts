@@ -18,7 +18,7 @@ import {
   versionPart,
 } from '../common/setup-parts';
 import { opencodeHome, pluginFile, WAKE_HOOK } from './names';
-
+import { PANE_PLUGIN } from './pane-plugin';
 import { PLUGIN_HEADER, type PluginSettings, pluginModule } from './plugin';
 
 function settingsOf(plan: SetupPlan): PluginSettings {
@@ -35,12 +35,16 @@ function settingsOf(plan: SetupPlan): PluginSettings {
 const MARK = new RegExp(PLUGIN_HEADER);
 
 /** OpenCode has no hooks in its settings: the plugin stands in for them. */
-function pluginPart(path: string): SetupPart {
+function pluginPart(path: string, panePath: string): SetupPart {
   return {
     name: 'plugin',
     edit(plan) {
-      if (!planOwnFile(plan, path, pluginModule(settingsOf(plan)), 'plugin.js', MARK) && plan.isInstall)
-        throw new NeedsError('usage', `${path} is not ours. Nothing was changed.`, 'Rename it, and run this again.');
+      const put = (file: string, text: string, backupName: string): void => {
+        if (!planOwnFile(plan, file, text, backupName, MARK) && plan.isInstall)
+          throw new NeedsError('usage', `${file} is not ours. Nothing was changed.`, 'Rename it, and run this again.');
+      };
+      put(path, pluginModule(settingsOf(plan)), 'plugin.js');
+      put(panePath, PANE_PLUGIN, 'pane-plugin.js');
     },
     check({ env, mend, checkCommand }) {
       const { text } = readUserFile(path);
@@ -52,7 +56,9 @@ function pluginPart(path: string): SetupPart {
         return broken('OPENCODE_PURE is set, so no plugin is loaded.', 'Take that variable out.');
       const fault = checkCommand('The plugin', invocation);
       if (fault) return fault;
+      if (!/^export default /m.test(text)) return broken(`OpenCode 2 would refuse ${path}, which is too old.`, mend);
       if (text !== pluginModule(settings)) return warning(`${path} differs from this version's.`, mend);
+      if (readUserFile(panePath).text !== PANE_PLUGIN) return warning(`${panePath} is missing or differs.`, mend);
       return ok(`${path} is up to date.`);
     },
   };
@@ -76,10 +82,10 @@ export function opencodeSetup(env: Environment): ClientSetup {
     settingsFiles: [config],
     isJsonc: true,
     parts: [
-      pluginPart(pluginFile(env)),
+      pluginPart(pluginFile(env), join(home, 'plugins/needs-pane/tui.js')),
       skillPart(join(home, 'skills/needs/SKILL.md')),
       mcpPart(config, SERVER, { type: 'local' }, LAYOUT),
-      versionPart('opencode-ai', '1.19.5', { isOlderUntested: true }),
+      versionPart(['opencode-ai', '@opencode/cli'], '1.19.5', { isOlderUntested: true, tested: ['1.19.5', '2.2.5'] }),
     ],
   };
 }

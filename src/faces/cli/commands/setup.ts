@@ -117,8 +117,13 @@ function stepLines(step: Step): string[] {
 }
 
 function stepsLines({ steps }: { steps: Step[] }): string[] {
-  const notes = new Set(steps.flatMap(({ notes, dryRun }) => (dryRun ? [] : notes)));
-  return [...steps.flatMap(stepLines), ...(notes.size > 0 ? ['', ...notes] : [])].map(visible);
+  return steps.flatMap(stepLines).map(visible);
+}
+
+/** A note that several targets give comes once, in its last place. */
+function noteLines(steps: Step[]): string[] {
+  const notes = steps.flatMap((step) => step.notes).filter((note, at, all) => all.lastIndexOf(note) === at);
+  return notes.length > 0 ? ['', ...notes.map(visible)] : [];
 }
 
 async function confirm(cli: Cli, steps: Step[]): Promise<void> {
@@ -141,6 +146,7 @@ async function runEverything(cli: Cli, { print, remove, yes }: Choices): Promise
   cli.report({ steps, doctor }, (_, display) => [
     ...stepsLines({ steps }),
     ...(doctor ? ['', ...drawDiagnosis(doctor, display)] : []),
+    ...noteLines(steps),
   ]);
 }
 

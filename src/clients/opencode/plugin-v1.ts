@@ -1,0 +1,56 @@
+import { SESSION_VARIABLE } from './names';
+
+/** The plugin's part for OpenCode 1, which calls `server`. */
+export const FOR_VERSION_1 = `
+const PASSED_ON = /^(session\\.(created|deleted)|(permission|question)\\.(asked|replied|rejected))$/;
+
+async function server({ client, directory }) {
+  const session = async (id) => (await client.session.get({ path: { id }, throwOnError: true })).data;
+  const needs = connect(directory, {
+    session,
+    lastMessage: async (id) => (await client.session.messages({ path: { id }, query: { limit: 1 } })).data.at(-1),
+    answer: async (call) => (await client._client.post(call)).response.status,
+    // Without its agent and model, a session would go on with the default ones.
+    async speak(id, part) {
+      const { agent, model } = await session(id);
+      const chosen = model && { model: { providerID: model.providerID, modelID: model.id }, variant: model.variant };
+      const body = { agent, ...chosen, parts: [{ type: 'text', ...part }] };
+      await client.session.promptAsync({ path: { id }, body, throwOnError: true });
+    },
+  });
+
+  return {
+    async event({ event: { type, properties } }) {
+      const id = properties?.sessionID ?? properties?.info?.id;
+      if (type === 'session.status') needs.busy[properties.status.type === 'idle' ? 'delete' : 'add'](id);
+      if (type === 'session.created') needs.parents.set(id, properties.info.parentID);
+      if (type === 'session.idle') needs.idle(id);
+      if (PASSED_ON.test(type)) needs.pass(type, id, properties);
+    },
+    async 'chat.message'({ sessionID }, { message, parts }) {
+      // A child in the background is at work before it says so, and its parent's turn can end in between.
+      if (needs.parents.get(sessionID)) needs.busy.add(sessionID);
+      const given = parts.map(({ type, text, synthetic }) => ({ type, text, synthetic }));
+      const text = await needs.tell('chat.message', sessionID, { parts: given });
+      const id = (parts.at(-1)?.id ?? message.id.replace('msg', 'prt')) + 'n';
+      if (text) parts.push({ id, sessionID, messageID: message.id, type: 'text', text, synthetic: true });
+    },
+    async 'tool.execute.after'({ sessionID, tool }, result) {
+      if (!result) return;
+      const { content, isError } = result;
+      const texts = content?.filter(({ type }) => type === 'text');
+      const text = await needs.tell('tool.execute.after', sessionID, { tool, result: { content: texts, isError } });
+      if (text && content) content.push({ type: 'text', text });
+      else if (text) result.output += '\\n\\n' + text;
+    },
+    async 'shell.env'({ sessionID }, { env }) {
+      if (sessionID) Object.assign(env, SETTINGS.shell, { ${SESSION_VARIABLE}: await needs.topOf(sessionID) });
+    },
+    async dispose() {
+      needs.stop();
+      await needs.patiently(PATIENCE_MS);
+      await needs.patiently(PATIENCE_MS, needs.close());
+    },
+  };
+}
+`;
