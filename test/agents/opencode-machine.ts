@@ -19,7 +19,10 @@ const TOOLS = {
     shell: (command) => ({ tool: 'shell', input: { command } }),
     write: (path, content) => ({ tool: 'write', input: { path, content } }),
     child: (input) => ({ tool: 'subagent', input: { description: 'A part', agent: 'general', ...input } }),
-    mcp: (name, input) => ({ tool: 'execute', input: { code: `return tools.needs.${name}(${JSON.stringify(input)})` } }),
+    mcp: (name, input) => ({
+      tool: 'execute',
+      input: { code: `return tools.needs.${name}(${JSON.stringify(input)})` },
+    }),
   },
 };
 
@@ -51,6 +54,7 @@ export async function prepare(machine: Machine, version: number, moreConfig = {}
     { on: 'please-linger', ...shell('until rm go 2>/dev/null; do sleep 0.2; done') },
     { on: 'please-write', ...write(`${PROJECT}/new.txt`, 'A line\n') },
     { on: 'please-call', ...mcp('needs_add', TOOL_ASK) },
+    { on: 'please-elicit', tool: 'execute', input: { code: 'return tools.asker.ask({})' } },
     { on: 'please-plan', tool: 'plan_exit', input: {} },
     { on: 'please-form', tool: 'question', input: { questions } },
     { on: 'please-delegate', ...child({ prompt: 'please-escalate' }) },

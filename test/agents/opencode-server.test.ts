@@ -91,11 +91,38 @@ describe('a folder that the service has unloaded', () => {
   });
 });
 
+/** An MCP server whose one tool asks the person for a number. */
+const ASKER = `
+const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
+const requestedSchema = { type: 'object', properties: { port: { type: 'integer', description: 'Which port?' } } };
+let call;
+require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const serverInfo = { name: 'asker', version: '1' };
+  if (method === 'initialize') send({ id, result: { ...params, capabilities: { tools: {} }, serverInfo } });
+  else if (method === 'tools/list') send({ id, result: { tools: [{ name: 'ask', inputSchema: { type: 'object' } }] } });
+  else if (method === 'tools/call') (call = id), send({ id: 'form', method: 'elicitation/create', params: { message: 'To deploy', requestedSchema } });
+  else if (id === 'form') send({ id: call, result: { content: [] } });
+  else if (id !== undefined) send({ id, error: { code: -32601, message: 'No' } });
+});`;
+
 describe('a standalone server', () => {
-  const machine = machineFor(() => prepare(machine, 2));
+  const machine = machineFor(() =>
+    prepare(machine, 2, { mcp: { asker: { type: 'local', command: ['node', '-e', ASKER] } } }),
+  );
+
+  test("an MCP server's form is a wait, which its pane answers", async () => {
+    await start(machine, '--standalone');
+    await machine.see(/2 MCP/);
+    await machine.prompt('please-elicit');
+    const { session } = await machine.session({ mark: 'needs-you' });
+    expect(session.dialogs).toMatchObject([{ type: 'form', answerable: false }]);
+    expect(JSON.stringify(await machine.needs('show', session.dialogs[0].id))).toMatch(/Which port.*To deploy/);
+    await machine.choose(/Which port/, 'Escape');
+    expect((await machine.session({ mark: 'done' })).status.sessions).toMatchObject([{ dialogs: [] }]);
+  });
 
   test('a form is answered through its pane, and the end is seen', async () => {
-    await start(machine, '--standalone');
     await answer(machine, (await dialogAfter(machine, 'please-form')).id, '--pick', 'Red');
     expect((await lastHeard(machine)).news).toContain('Red');
     await machine.session({ loc: 'agent:0' });

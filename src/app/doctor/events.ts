@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { CLIENTS } from '../../clients/all';
-import { type CheckResult, ok, warning } from '../../domain/errors';
+import { type CheckResult, ok, skipped, warning } from '../../domain/errors';
 import { iso, millis } from '../../domain/time';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { Collection } from '../../store/records/collection';
@@ -17,7 +17,7 @@ export function eventResults({ store, env }: Context, cwd: string): CheckResult[
     const last = times.reduce((latest, time) => Math.max(latest, time), 0);
     const program = findProgram(name, env.PATH);
     const mend = `Start \`${name}\`, send a prompt, and run this again. If this stays, its sessions are not seen.`;
-    if (last === 0) return warning(`No event from ${title} is on record.`, mend);
+    if (last === 0) return skipped(`No event from ${title} is on record.`, mend);
     if (program && statSync(program).ctimeMs > last)
       return warning(`No event from ${title} has arrived since ${program} was installed.`, mend);
     return ok(`An event from ${title} arrived at ${iso(last)}.`);

@@ -110,7 +110,7 @@ async function setup({ location: { directory }, session, permission, tool, shell
     Object.assign(env, SETTINGS.shell, { ${OWNERS_VARIABLE}: owners.join(' ') });
   });
 
-  function take({ type, location, data }) {
+  async function take({ type, location, data }) {
     const id = data.sessionID ?? data.form?.sessionID;
     // Every folder's events come here, and some name no folder. A session can move to another.
     if (id && location) here[location.directory === directory ? 'add' : 'delete'](id);
@@ -120,11 +120,14 @@ async function setup({ location: { directory }, session, permission, tool, shell
     if (type === 'permission.asked') needs.pass(type, id, { ...data, input: calls.get(data.source?.id)?.input });
     if (/^session\\.tool\\.(success|failed)$/.test(type)) calls.delete(data.id);
     if (type === 'form.created') {
-      // An MCP server's form names no session. It counts as a child of one that may have called that server.
+      // An MCP server's form names no session. It counts as a child of one that may have called that server, or else as its own.
       if (id === 'global') parents.set(data.form.id, [...busy].at(-1) ?? [...sessions].at(-1));
       needs.pass('question.asked', id === 'global' ? data.form.id : id, data.form);
     }
-    if (type === 'form.replied' || type === 'form.cancelled') needs.pass('question.replied', id === 'global' ? data.id : id, { id: data.id });
+    if (type === 'form.replied' || type === 'form.cancelled') {
+      needs.pass('question.replied', id === 'global' ? data.id : id, { id: data.id });
+      if (id === 'global') needs.pass('session.deleted', data.id);
+    }
     // A turn that no prompt started, as after a child's notice. A compaction has no steps, and is no turn.
     if (type === 'session.step.started' && !busy.has(id)) busy.add(id), needs.pass(type, id);
     const [, outcome] = /^session\\.execution\\.(succeeded|failed|interrupted)$/.exec(type) ?? [];
@@ -132,7 +135,7 @@ async function setup({ location: { directory }, session, permission, tool, shell
     if (outcome) shells.delete(id);
   }
   (async () => {
-    for await (const each of event.subscribe()) take(each);
+    for await (const each of event.subscribe()) take(each).catch(() => {});
   })().catch(() => {});
 
   // A standalone server is killed 3 s after it was asked to stop.

@@ -48,15 +48,16 @@ function start(command, input, variables, options) {
 
 function connect(directory, api, { parents = new Map(), sessions = new Set(), busy = new Set() } = {}) {
   let [queue, isStuck, isClosed, lastPid] = [Promise.resolve(), false, false, ''];
+  /** How each turn ended that left a child at work. */
+  const endings = new Map();
   const inOrder = (step) => (queue = queue.then(() => !isClosed && step()).catch(() => {}));
   const rootOf = (id) => (parents.get(id) ? rootOf(parents.get(id)) : id);
   const childrenAtWork = (id) => [...busy].filter((each) => each !== id && rootOf(each) === id);
 
   async function run(command, input) {
     const { child, done } = start(command, input, api.envOf?.(input.session_id), { timeout: TIMEOUT_MS, killSignal: 'SIGKILL' });
-    lastPid = child.pid;
+    if (command === SETTINGS.event) lastPid = child.pid;
     const { status, stdout } = (await within(TIMEOUT_MS, done)) ?? {};
-    lastPid = '';
     if (status !== 0) return {};
     isStuck = false;
     return JSON.parse(stdout || '{}');
@@ -78,7 +79,9 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
     api.speak(id, part).then(() => '', (error) => 'OpenCode did not take it: ' + (error.message ?? JSON.stringify(error)));
 
   /** It gives the text that \`needs\` has for the model, if any. Text that comes too late follows by itself. */
-  async function tell(type, id, properties, is_busy = busy.has(id)) {
+  async function tell(type, id, properties) {
+    const is_busy = busy.has(id);
+    endings.delete(id);
     const told = inOrder(async () => run(SETTINGS.event, { ...(await payloadOf(type, id, properties)), is_busy }));
     const inTime = !isStuck && (await within(PATIENCE_MS, told.then((output) => ({ ...output }))));
     if (inTime) return inTime.context;
@@ -104,15 +107,20 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
 
   async function passReplies(session_id) {
     const { ids, text } = sessions.has(session_id) ? await run(SETTINGS.reply, { session_id }) : {};
-    if (ids?.length) await run(SETTINGS.reply, { session_id, ids, failure: await speak(session_id, { text }) });
+    // Not in order: speaking can wait for the event of its own prompt.
+    if (ids?.length) speak(session_id, { text }).then((failure) => run(SETTINGS.reply, { session_id, ids, failure })).catch(() => {});
   }
 
   /** The last message is asked for at once, as the next turn may start while earlier events are passed on. */
-  function idle(id, { shells = [], ...ending } = {}) {
-    const [last, children] = [api.lastMessage(id).catch(() => {}), childrenAtWork(id)];
+  function idle(id, ending = {}) {
+    const [last, children, top] = [api.lastMessage(id).catch(() => {}), childrenAtWork(id), rootOf(id)];
+    endings.set(id, children.length > 0 && ending);
+    // A child's end usually starts its parent's next turn. Where none follows, the parent is no longer on its work.
+    const isLeft = () => endings.get(top) && !busy.has(top) && childrenAtWork(top).length === 0;
+    if (id !== top) setTimeout(() => isLeft() && idle(top, endings.get(top)), 2000).unref();
     inOrder(async () => {
-      const tasks = [...children.map(() => ({})), ...shells];
-      const payload = await payloadOf('session.idle', id, { message: await last, tasks, ...ending });
+      const tasks = [...children.map(() => ({})), ...(ending.shells ?? [])];
+      const payload = await payloadOf('session.idle', id, { ...ending, message: await last, tasks });
       await run(SETTINGS.event, payload);
       if (payload.child_id) return;
       start(SETTINGS.wake, payload).done.then(({ status, stderr }) => {

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
+import { opencodeDialog } from '../../../src/clients/opencode/dialog';
 import { readEvent } from '../../../src/clients/opencode/opencode';
 import { sandbox, until } from '../../support/sandbox';
 
@@ -99,4 +100,67 @@ test("somebody else's plugin of the same name is kept", () => {
   expect(box.run(['setup', 'opencode'])).toMatchObject({ status: 2, stderr: expect.stringContaining('is not ours') });
   box.ok(['setup', 'opencode', '--remove']);
   expect(box.read(file)).toBe('// Mine.\n');
+});
+
+const said = { type: 'assistant', finish: 'stop', content: [{ type: 'text', text: 'That is all.' }] };
+
+test.each([
+  ['an answer', { outcome: 'succeeded' }, { mark: 'done', message: 'That is all.' }],
+  ['Esc', { outcome: 'interrupted' }, { mark: 'idle' }],
+  [
+    'an error',
+    { outcome: 'failed', error: { type: 'auth', message: 'No key' } },
+    { mark: 'errored', message: 'No key' },
+  ],
+  ['an answer, with a child at work', { tasks: [{}] }, { mark: 'on-its-work' }],
+  ['an answer, with a dev server up', { tasks: [{ command: 'npm run dev' }] }, { mark: 'done' }],
+])('a session of OpenCode 2 that is idle after %s', (_what, ending, session) => {
+  const box = sandbox();
+  send(box, 'session.idle', { message: said, ...ending });
+  expect(sessionIn(box)).toMatchObject(session);
+});
+
+test('Esc in a parent leaves the dialog of its child in the background', () => {
+  const box = sandbox();
+  send(box, 'permission.asked', permission('per_1'), { child_id: 'ses_2' });
+  send(box, 'session.idle', { message: said, outcome: 'interrupted', tasks: [{}] });
+  expect(sessionIn(box)).toMatchObject({ mark: 'needs-you', dialogs: [{ type: 'permission' }] });
+});
+
+test.each([
+  ['typed text', 'chat.message', PROMPT.parts, true],
+  ['a file alone', 'chat.message', [{ type: 'file' }], true],
+  ["a child's notice", 'chat.message', [{ type: 'text', text: 'It is done.', synthetic: true }], false],
+  ['our wake', 'chat.message', [], false],
+  ['a turn with no prompt', 'session.step.started', undefined, false],
+])('whether the person wrote %s', (_what, type, parts, isFromPerson) => {
+  expect(readEvent(eventOf(type, { parts })).change).toMatchObject({ type: 'prompt', isFromPerson });
+});
+
+test('a permission of OpenCode 2 shows the whole call, where a file moves, and how long "always" lasts', () => {
+  const contentOf = (request) => opencodeDialog(eventOf('permission.asked', request, { cwd: '/no/project' })).content;
+  const input = { command: 'make > out', workdir: 'lib' };
+  expect(contentOf({ action: 'shell', resources: ['make'], save: ['make *'], input })).toMatchObject({
+    command: 'make > out',
+    details: [{ value: 'make' }, { name: 'workdir', value: 'lib' }],
+    always: ['Allow shell(make *), in this project from now on'],
+  });
+  const files = [{ file: 'b', status: 'modified', patch: 'Index: /no/project/a\n@@ -1,1 +1,1 @@\n-x\n+y\n' }];
+  expect(contentOf({ action: 'edit', metadata: { files }, input }).files).toEqual([
+    { path: '/no/project/a', diff: 'rename to "/no/project/b"\n@@ -1,1 +1,1 @@\n-x\n+y\n' },
+  ]);
+});
+
+test("the ask of a subagent of OpenCode 2 is its parent's", () => {
+  const env = { OPENCODE_SESSION_ID: 'ses_2', NEEDS_OPENCODE_OWNERS: 'ses_22=ses_3 ses_2=ses_1' };
+  expect(sandbox().add({}, { session: '', env }).pane.sessionId).toBe('ses_1');
+});
+
+test('doctor fails on a plugin that OpenCode 2 would refuse', () => {
+  const box = sandbox();
+  box.ok(['setup', 'opencode']);
+  const file = join(box.home, '.config/opencode/plugins/needs.js');
+  box.write(file, box.read(file).replace(/^export default .*/m, 'export const Needs = server;'));
+  const { checks } = box.run(['doctor', '--json']).json;
+  expect(checks.find(({ name }) => name === 'opencode.plugin')).toMatchObject({ status: 'broken' });
 });

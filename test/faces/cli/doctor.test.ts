@@ -193,3 +193,34 @@ test('a client that is too old fails, by its files or else by its own word', () 
   box.program('claude', 'echo "2.1.145 (Claude Code)"');
   expect(found(box, 'ok')).toHaveProperty(['claude.version']);
 });
+
+test.each([
+  ['claude', '3.0.0', 'warning'],
+  ['claude', '2.9.0', 'ok'],
+  ['codex', '1.0.0', 'warning'],
+  ['codex', '0.999.0', 'ok'],
+  ['copilot', '2.0.1', 'warning'],
+  ['gemini', '1.0.0', 'warning'],
+  ['opencode', '1.19.5', 'ok'],
+  ['opencode', 'opencode v2.0.9', 'warning'],
+  ['opencode', 'opencode v2.2.5', 'ok'],
+  ['opencode', 'opencode v10.0.0', 'warning'],
+])('%s at %s is %s', (client, version, status) => {
+  const box = machine();
+  box.program(client, `echo "${version}"`);
+  box.ok(['setup', client]);
+  expect(found(box, status)).toHaveProperty([`${client}.version`]);
+});
+
+test('set-up says how to see that events arrive, and doctor wants one, and another after an upgrade', () => {
+  const box = machine();
+  box.program('opencode', 'echo 2.2.5');
+  expect(box.ok(['setup', 'opencode']).stdout).toMatch(/To see that events arrive.*\n$/);
+  expect(box.run(['setup', '--yes']).stdout).toMatch(/To see that events arrive.*\n$/);
+  box.ok(['hook', 'claude'], { input: JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'other' }) });
+  expect(found(box, 'skipped')).toMatchObject({ events: saying('No event from OpenCode is on record') });
+  box.ok(['hook', 'opencode'], { input: JSON.stringify({ type: 'session.created', session_id: 'ses_1' }) });
+  expect(found(box, 'ok')).toMatchObject({ events: saying('An event from OpenCode arrived') });
+  box.program('opencode', 'echo 2.3.0');
+  expect(found(box, 'warning')).toMatchObject({ events: saying('was installed') });
+});
