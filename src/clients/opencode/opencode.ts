@@ -68,8 +68,8 @@ function changeOf(payload: Payload): SessionEvent {
     case 'session.created':
       return subagent ? { type: 'none' } : { type: 'start', followsClear: false };
     case 'chat.message': {
-      // A message to a busy session is only queued, and its dialogs stay open.
-      if (subagent || payload.is_busy) return goesOn;
+      // A message that comes over a dialog is only queued, and the dialog stays open.
+      if (subagent || payload.has_dialog) return goesOn;
       const isFromPerson = mappingsIn(properties.parts).some(({ synthetic }) => !synthetic);
       return { type: 'prompt', text: textOf(properties.parts), isFromPerson };
     }

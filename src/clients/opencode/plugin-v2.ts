@@ -125,7 +125,7 @@ async function setup({ location: { directory }, session, permission, tool, shell
       needs.pass('question.asked', id === 'global' ? data.form.id : id, data.form);
     }
     if (type === 'form.replied' || type === 'form.cancelled') {
-      needs.pass('question.replied', id === 'global' ? data.id : id, { id: data.id });
+      needs.pass('question.replied', id === 'global' ? data.id : id, { requestID: data.id });
       if (id === 'global') needs.pass('session.deleted', data.id);
     }
     // A turn that no prompt started, as after a child's notice. A compaction has no steps, and is no turn.

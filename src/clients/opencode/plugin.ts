@@ -50,6 +50,8 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
   let [queue, isStuck, isClosed, lastPid] = [Promise.resolve(), false, false, ''];
   /** How each turn ended that left a child at work. */
   const endings = new Map();
+  /** The session of each open dialog. */
+  const dialogs = new Map();
   const inOrder = (step) => (queue = queue.then(() => !isClosed && step()).catch(() => {}));
   const rootOf = (id) => (parents.get(id) ? rootOf(parents.get(id)) : id);
   const childrenAtWork = (id) => [...busy].filter((each) => each !== id && rootOf(each) === id);
@@ -80,9 +82,9 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
 
   /** It gives the text that \`needs\` has for the model, if any. Text that comes too late follows by itself. */
   async function tell(type, id, properties) {
-    const is_busy = busy.has(id);
+    const has_dialog = [...dialogs.values()].includes(id);
     endings.delete(id);
-    const told = inOrder(async () => run(SETTINGS.event, { ...(await payloadOf(type, id, properties)), is_busy }));
+    const told = inOrder(async () => run(SETTINGS.event, { ...(await payloadOf(type, id, properties)), has_dialog }));
     const inTime = !isStuck && (await within(PATIENCE_MS, told.then((output) => ({ ...output }))));
     if (inTime) return inTime.context;
     isStuck = true;
@@ -114,6 +116,7 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
   /** The last message is asked for at once, as the next turn may start while earlier events are passed on. */
   function idle(id, ending = {}) {
     const [last, children, top] = [api.lastMessage(id).catch(() => {}), childrenAtWork(id), rootOf(id)];
+    for (const [request, asker] of dialogs) if (asker === id) dialogs.delete(request);
     endings.set(id, children.length > 0 && ending);
     // A child's end usually starts its parent's next turn. Where none follows, the parent is no longer on its work.
     const isLeft = () => endings.get(top) && !busy.has(top) && childrenAtWork(top).length === 0;
@@ -131,6 +134,8 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
   }
 
   function pass(type, id, properties) {
+    if (type.endsWith('.asked')) dialogs.set(properties.id, id);
+    else dialogs.delete(properties?.requestID);
     inOrder(async () => {
       const payload = await payloadOf(type, id, properties);
       if (type === 'session.deleted') sessions.delete(id);
@@ -145,7 +150,7 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
     const ends = ids.map((session_id) => JSON.stringify({ type: 'dispose', session_id, cwd: directory }));
     const children = ends.map((end) => spawn('/bin/sh', ['-c', script, end, String(lastPid)], { detached: true, stdio: 'ignore' }));
     sessions.clear();
-    return Promise.all(children.map((child) => new Promise((end) => child.on('error', end).on('exit', end).unref())));
+    return Promise.all(children.map((child) => new Promise((end) => child.on('error', end).on('exit', end))));
   }
 
   let seen;

@@ -47,7 +47,7 @@ test('only its own answer ends a dialog, though another looks the same', () => {
   for (const id of ['per_1', 'per_2']) send(box, 'permission.asked', permission(id));
   const [, second] = sessionIn(box).dialogs;
   send(box, 'tool.execute.after', { tool: 'bash' });
-  send(box, 'chat.message', PROMPT, { is_busy: true });
+  send(box, 'chat.message', PROMPT, { has_dialog: true });
   send(box, 'session.idle', {}, { child_id: 'ses_2' });
   send(box, 'permission.replied', { requestID: 'per_1' });
   expect(sessionIn(box)).toMatchObject({ mark: 'needs-you', dialogs: [{ id: second.id }] });
