@@ -86,7 +86,9 @@ describe.each([1, 2])('OpenCode %i', (version) => {
       await pause(500);
       return !(await isSleeping());
     }, 'the interruption');
-    await machine.session({ mark: 'idle' });
+    // OpenCode 1 sometimes stops only the child, and then finishes the parent's turn.
+    const marks = version === 1 && prompt === 'please-await' ? ['idle', 'done'] : ['idle'];
+    await machine.until(async () => marks.includes((await machine.needs('status')).sessions[0].mark), 'its rest');
   });
 
   test.each(['please-ask', 'please-call'])('a ruling wakes it: %s', async (prompt) => {

@@ -21,7 +21,7 @@ import { setUpTmux } from './tmux';
 
 const NOT_ON_PATH =
   'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.';
-const SEE_EVENTS =
+export const SEE_EVENTS =
   'To see that events arrive, send a prompt in a new session. `needs status` then lists it, and `needs doctor` gives the time under `events`.';
 
 /** The agent's shell has the environment and the config, so it needs `NEEDS_DIR` only for a store named by `--dir`. */

@@ -4,6 +4,7 @@ import { type Demo, runDemo } from '../../../app/demo/demo';
 import { type Diagnosis, diagnose, diagnoseWithTestNotice } from '../../../app/doctor/doctor';
 import {
   keyIsForTmux,
+  SEE_EVENTS,
   type SetupReport,
   type Step,
   setUp,
@@ -120,9 +121,10 @@ function stepsLines({ steps }: { steps: Step[] }): string[] {
   return steps.flatMap(stepLines).map(visible);
 }
 
-/** A note that several targets give comes once, in its last place. */
+/** Each note once, and last the person's next step. */
 function noteLines(steps: Step[]): string[] {
-  const notes = steps.flatMap((step) => step.notes).filter((note, at, all) => all.lastIndexOf(note) === at);
+  const notes = [...new Set(steps.flatMap((step) => step.notes))];
+  notes.sort((a, b) => Number(a === SEE_EVENTS) - Number(b === SEE_EVENTS));
   return notes.length > 0 ? ['', ...notes.map(visible)] : [];
 }
 
