@@ -4,6 +4,7 @@ import { type Demo, runDemo } from '../../../app/demo/demo';
 import { type Diagnosis, diagnose, diagnoseWithTestNotice } from '../../../app/doctor/doctor';
 import {
   keyIsForTmux,
+  SEE_EVENTS,
   type SetupReport,
   type Step,
   setUp,
@@ -117,8 +118,14 @@ function stepLines(step: Step): string[] {
 }
 
 function stepsLines({ steps }: { steps: Step[] }): string[] {
-  const notes = new Set(steps.flatMap(({ notes, dryRun }) => (dryRun ? [] : notes)));
-  return [...steps.flatMap(stepLines), ...(notes.size > 0 ? ['', ...notes] : [])].map(visible);
+  return steps.flatMap(stepLines).map(visible);
+}
+
+/** Each note once, and last the person's next step. */
+function noteLines(steps: Step[]): string[] {
+  const notes = [...new Set(steps.flatMap((step) => step.notes))];
+  notes.sort((a, b) => Number(a === SEE_EVENTS) - Number(b === SEE_EVENTS));
+  return notes.length > 0 ? ['', ...notes.map(visible)] : [];
 }
 
 async function confirm(cli: Cli, steps: Step[]): Promise<void> {
@@ -141,6 +148,7 @@ async function runEverything(cli: Cli, { print, remove, yes }: Choices): Promise
   cli.report({ steps, doctor }, (_, display) => [
     ...stepsLines({ steps }),
     ...(doctor ? ['', ...drawDiagnosis(doctor, display)] : []),
+    ...noteLines(steps),
   ]);
 }
 
