@@ -87,6 +87,7 @@ describe('links', () => {
     fs.symlinkSync(join(box.home, 'outside.yaml'), file);
     expect(box.json(['list'])).toEqual({
       needs: [],
+      blindSpots: [expect.objectContaining({ cause: 'unreadable' })],
       unreadable: [{ file: `needs/${id}.yaml`, problem: expect.stringContaining('link') }],
     });
   });

@@ -68,7 +68,7 @@ test('the routes, MCP and the library give the blind spots of an empty list', as
 test.each([
   'git+https://me:hunter2@example.invalid/needs.git',
   'git+https://me:p@ss:hunter2@example.invalid/needs.git',
-  'git+https://hunter2@example.invalid/needs.git',
+  'git+https://hunter2-a-token-in-place-of-the-user@example.invalid/needs.git',
   'git+ssh://me:hunter2@example.invalid/needs.git',
 ])('no blind spot shows the password of %s', (peer) => {
   const box = sandbox();
