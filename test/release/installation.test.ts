@@ -102,9 +102,13 @@ test('doctor says to run set-up, which replaces each entry with one that names t
     const text = box.read(box.at(path));
     expect(text, path).not.toContain('needs.js');
     expect(text, path).toContain(launcherPath(box.env));
-    for (const entry of ['hook wake', 'hook statusline', 'tick --dir', 'status --short'])
+    for (const entry of ['hook statusline', 'tick --dir', 'status --short'])
       expect(text.split(entry).length, `${entry} in ${path}`).toBe(frozen[path].split(entry).length);
   }
+  const wakes = Object.entries(JSON.parse(box.read(box.at(HOOK_FILES.claude))).hooks).flatMap(([event, groups]) =>
+    groups.flatMap(({ hooks }) => hooks.filter(({ command }) => command.includes('hook wake')).map(() => event)),
+  );
+  expect(wakes.sort()).toEqual(['SessionStart', 'Stop', 'UserPromptSubmit']);
   send(box, 'claude', 'Stop', { last_assistant_message: 'Should I use tabs?' });
   expect(sessionIn(box).mark).toBe('needs-you');
 });

@@ -13,7 +13,7 @@ import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
 import { carryFirst, MESSAGE_KINDS, pendingFor } from '../outbox/kinds';
 import type { Batch, Tell } from '../outbox/outbox';
-import { canPluginSpeak, changeSession, newSession } from '../sessions/records';
+import { canPluginSpeak, changeSession, newSession, peekSession } from '../sessions/records';
 import { openContextByEnvironment, storeDirOf } from '../startup/open-context';
 import { noteLost, noteUnread } from './missed-events';
 import { recordEvent } from './record-event';
@@ -125,7 +125,7 @@ function* batchesFor(context: Context, client: Client, event: HookEvent, isTiedT
 
 /** Records one event of a client, and carries the session's messages. `tell` is called once at most. */
 export function takeHookEvent(context: Context, client: Client, event: HookEvent, tell: Tell): void {
-  const { change, addResult, speaksAsUser } = event;
+  const { sessionId, change, addResult, speaksAsUser } = event;
   const tied = [...batchesFor(context, client, event, true)];
   const others = batchesFor(context, client, event, false);
   // Output that the model takes for the user's message may only point to what is not the person's own words.
@@ -138,8 +138,10 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
     let isRecorded = false;
     try {
       const news = [...others];
-      // A reply must know first whether the turn ended on a question, and other news must not bury that question.
-      if (tied.length > 0 || (news.length > 0 && later.verdict().seemsToWait(change.turn))) {
+      const changesWaits = (): unknown =>
+        peekSession(context, sessionId)?.dialog ?? later.verdict().seemsToWait(change.turn);
+      // A reply must know first whether the turn ended on a question. Other news must not hide that, or a dialog's end.
+      if (tied.length > 0 || (news.length > 0 && changesWaits())) {
         recordAndFollow(context, client, change);
         isRecorded = true;
       }

@@ -117,10 +117,13 @@ const MAX_LINE_BYTES = 999;
 
 /**
  * Most crons end a command at a bare `%`, and BusyBox's leaves an escaped one to the shell, so it goes outside the
- * quotes. Some halve two backslashes, so an empty quote keeps those apart.
+ * quotes. Some halve two backslashes, so each goes back inside the quotes, where an empty quote keeps them apart.
  */
 function forCron(command: string): string {
-  return command.replace(/\\(?=\\)/g, "\\''").replaceAll('%', "'\\%'");
+  return command
+    .replaceAll("'\\\\'", '\\')
+    .replace(/\\(?=\\)/g, "\\''")
+    .replaceAll('%', "'\\%'");
 }
 
 /** The script for a command that is too long for the crontab. */
