@@ -48,8 +48,9 @@ test('a folder or a git remote that hangs fails, is a blind spot, holds up no ot
     const sound = folderIn(desk, 'sound');
     desk.configure({ peers: [hung, sound] });
     const { id } = desk.add();
-    const results = await Promise.all([desk.start(['sync']).done, desk.start(['tick']).done]);
-    for (const { status, stderr } of results) expect([status, stderr]).toEqual([1, expect.stringContaining(HUNG)]);
+    const commands = ['sync', 'tick', ...(hung.startsWith('git+') ? [] : ['doctor'])];
+    for (const { status, stdout, stderr } of await Promise.all(commands.map((name) => desk.start([name]).done)))
+      expect([status, stdout + stderr]).toEqual([1, expect.stringContaining(HUNG)]);
     expect([has(sound, id), causes(desk)]).toEqual([true, ['peer-unreachable']]);
     await until(() => processesOn(hung.replace('git+', '')).length === 0);
     mend();

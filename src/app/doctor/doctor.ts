@@ -7,7 +7,7 @@ import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { shellWord } from '../../domain/text/shell-words';
 import { plural } from '../../domain/text/words';
 import { DAY, HOUR, millis } from '../../domain/time';
-import { openFolder } from '../../peers/directory';
+import { syncFolder } from '../../peers/directory';
 import { accessTo, addCommand, remoteAt } from '../../peers/git/keys';
 import { hungPeer } from '../../peers/hung';
 import { carrierOf } from '../../peers/peer';
@@ -22,6 +22,7 @@ import { viewOfPeer } from '../peers/peers';
 import { sharedNames } from '../sessions/hosts';
 import { openContext } from '../startup/open-context';
 import { fleetStatus } from '../status/status';
+import { syncApart } from '../sync/apart';
 import { isTrustedBy, pairingCommand } from '../trust/keys';
 import { checkStore } from '../upkeep/check';
 import { eventResults } from './events';
@@ -102,10 +103,12 @@ function keyFault({ env }: Context, target: string): CheckResult | undefined {
 function peerResult(context: Context, target: string): CheckResult {
   const { live, failing, lastSuccess, lastFailure } = viewOfPeer(context, target);
   const hung = hungPeer(target);
-  // A look at its mount would hang here too.
   if (failing && lastFailure?.cause === hung.message) return broken(hung.message, hung.hint);
-  if (carrierOf(target) === 'directory')
-    return openFolder(context, target) ? folderResult(target) : ok(`${target} is this store.`);
+  if (carrierOf(target) === 'directory') {
+    // Its mount may hang, so a child looks first.
+    const local = { ...context, beginMerge: () => ({ dryRun: true, onStep: () => {} }) };
+    return syncApart(target, local, syncFolder) ? folderResult(target) : ok(`${target} is this store.`);
+  }
   const sync = `Run \`needs sync ${shellWord(target)}\`.`;
   if (live) return ok(`${target} is live.`);
   const fault = carrierOf(target) === 'git' && keyFault(context, target);
