@@ -7,7 +7,7 @@ export const machineSchema = z.lazy(() =>
   z.looseObject({
     host: filled,
     seenAt: time,
-    /** Its host was marked as stopped, and it has not ticked since. */
+    /** Its host was marked as stopped, and it has not ticked since. A record that does not say counts as stopped. */
     isStopped: z.optional(z.boolean()),
     ...stampFields,
   }),

@@ -30,10 +30,12 @@ import { indexedSessions } from './indexed';
 export function publishMachine({ env, store, now }: Context): void {
   const { id } = ownIdentity(env);
   const known = new Collection(store, MACHINES).read(id).record;
-  if (known?.host === store.host && !known.isStopped) return;
+  if (known?.host === store.host && known.isStopped === false) return;
+  // An id that could not be saved is a new one each time, and each would pass for a twin.
+  if (ownIdentity(env).id !== id) return;
   const signer = { by: 'tick', now: now(), startsOver: true };
   withCollection(store, MACHINES, (machines) =>
-    update<Machine>(machines, id, signer, () => ({ host: store.host, seenAt: iso(signer.now) })),
+    update<Machine>(machines, id, signer, () => ({ host: store.host, seenAt: iso(signer.now), isStopped: false })),
   );
 }
 
@@ -55,7 +57,7 @@ export function noteHeartbeat({ env, store }: Context, last: Host | undefined, a
 export function sharedNames({ env, store }: Context, ownName = store.host): string[] {
   const { id } = ownIdentity(env);
   const others = [...new Collection(store, MACHINES).readAll().records].filter(
-    ([name, { isStopped }]) => name !== id && !isStopped,
+    ([name, { isStopped }]) => name !== id && isStopped === false,
   );
   const names = [ownName, ...others.map(([, { host }]) => host)];
   return [...new Set(names.filter((name, at) => names.indexOf(name) !== at))];
@@ -65,7 +67,7 @@ export function sharedNames({ env, store }: Context, ownName = store.host): stri
 function stopMachines({ store, now, caller }: Context, host: string): void {
   withCollection(store, MACHINES, (machines) => {
     for (const [id, machine] of machines.readAll().records) {
-      if (machine.host === host && !machine.isStopped)
+      if (machine.host === host && machine.isStopped === false)
         update<Machine>(machines, id, { by: caller.role, now: now() }, () => ({ ...machine, isStopped: true }));
     }
   });

@@ -92,8 +92,8 @@ export function boardFolder(board: string): string {
 }
 
 export const MACHINES = stampedKind<Machine>('machines', machineSchema, {
-  // Any other stays, or a machine that fell silent would be hidden by its twin.
-  expiresAt: ({ isStopped, stamp }) => (isStopped ? millis(stamp?.at) + 2 * WEEK : undefined),
+  // One that runs stays, or a machine that fell silent would be hidden by its twin.
+  expiresAt: ({ isStopped, stamp }) => (isStopped === false ? undefined : millis(stamp?.at) + 2 * WEEK),
 });
 
 export function hostName(host: string): string {

@@ -154,6 +154,26 @@ describe('two machines with one name', () => {
     expect(causesOf(desk, 6000)).toEqual([]);
   });
 
+  test('are no twins where the first is known only from an earlier release', () => {
+    const [desk, job] = [sandbox(), sandbox({ host: 'job' })];
+    tick(job);
+    const [file] = fs.readdirSync(join(job.store, 'machines'));
+    const { isStopped: _, ...earlier } = JSON.parse(job.read(join(job.store, 'machines', file)));
+    desk.write(join(desk.store, 'machines', file), JSON.stringify(earlier));
+    fs.mkdirSync(join(desk.store, 'needs'));
+    tick(sandbox({ host: 'job', store: desk.store }));
+    expect(causesOf(desk)).toEqual([]);
+  });
+
+  test('are not made of one machine that could not save its id', () => {
+    const desk = sandbox();
+    desk.env.XDG_STATE_HOME = desk.write('no folder', '');
+    tick(desk);
+    delete desk.env.XDG_STATE_HOME;
+    tick(desk);
+    expect(causesOf(desk)).toEqual([]);
+  });
+
   test('are no twins where the first signed off before the second began', () => {
     const desk = sandbox();
     for (const job of [0, 1].map(() => sandbox({ host: 'job', store: desk.store }))) {
