@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Line } from '../../../schemas/board';
+import type { Override } from '../../../schemas/fleet';
 import type { Pane } from '../../../schemas/need';
 import type { Session } from '../../../schemas/session';
 import { contentOf } from '../../domain/merge/stamps';
 import { digestOf } from '../../domain/rulings/state';
+import { heardOf } from '../../domain/sessions/stops';
 import { DAY, iso, timeAfter } from '../../domain/time';
 import { addToSessionIndex } from '../../store/index/session-needs';
 import { LINES, NEEDS } from '../../store/kinds/all';
@@ -13,7 +15,7 @@ import { Collection } from '../../store/records/collection';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
 import { healthOfProcess } from '../../system/programs/processes';
 import type { Context } from '../context/context';
-import { publishMachine, sharedNames, writeOverride } from '../sessions/hosts';
+import { publishMachine, sharedNames, signsOfLife, writeOverride } from '../sessions/hosts';
 import { changeSession } from '../sessions/records';
 
 /** A need moves for this long after its asker saw the ruling, as that may still be changed, or its diff reverted. */
@@ -62,6 +64,9 @@ function moveQueues({ store, now }: Context, oldName: string): void {
 export function renameHost(context: Context, oldName: string): void {
   // Where two machines had that name, only what can be seen to be on this one is taken.
   const wasShared = sharedNames(context, oldName).includes(oldName);
+  // A clone's original may still go by that name, so the stop says what had been heard of it.
+  const stop: Override = { type: 'workspace', host: oldName, target: '', state: 'stopped' };
+  stop.heard = heardOf(stop, signsOfLife(context));
   const named = new Collection(context.store, SESSIONS)
     .records()
     .filter(({ host, isReplaced }) => host === oldName && !isReplaced);
@@ -75,6 +80,6 @@ export function renameHost(context: Context, oldName: string): void {
   );
   for (const session of ours) if (session.state !== 'ended') moveSession(context, session);
   if (!wasShared) moveQueues(context, oldName);
-  if (!wasShared) writeOverride(context, { type: 'workspace', host: oldName, target: '', state: 'stopped' }, false);
+  if (!wasShared) writeOverride(context, stop, false);
   publishMachine(context);
 }

@@ -7,6 +7,7 @@ import { peerThatMayHaveRuling } from '../../../src/app/needs/other-hosts';
 import { withdrawNeed } from '../../../src/app/needs/rule';
 import { listWorkspaces, setWorkspaceState } from '../../../src/app/sessions/hosts';
 import { openContext } from '../../../src/app/startup/open-context';
+import { renameHost } from '../../../src/app/startup/rename-host';
 import { publishHealth } from '../../../src/app/status/status';
 import { notePeer } from '../../../src/app/sync/peer-gaps';
 import { syncStore } from '../../../src/app/sync/sync';
@@ -71,6 +72,18 @@ describe('a stop', () => {
     withdrawNeed(agentOn(gpu), id);
     carry();
     expect(causesOf(desk, HOUR)).toEqual(['host-silent']);
+  });
+
+  test('that a renamed clone has set hides no later wait of its original', () => {
+    const { desk, gpu, carry } = pair();
+    const state = (box) => join(box.home, '.local/state/needs');
+    const clone = sandbox({ host: 'clone', store: desk.store });
+    fs.cpSync(state(gpu), state(clone), { recursive: true });
+    renameHost(contextOf(clone), 'gpu');
+    expect(causesOf(desk, DAY)).toEqual([]);
+    report(gpu, 'waiting');
+    carry();
+    expect(statusOf(desk).sessions).toMatchObject([{ mark: 'needs-you' }]);
   });
 
   test('outlasts the end of a session', () => {
