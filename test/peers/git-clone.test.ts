@@ -138,6 +138,7 @@ const DAMAGES = {
   'lost objects': [OBJECTS, remove],
   'a file for the objects': [/git\/objects$/, toFile('')],
   'a file for it all': [/^$/, toFile('')],
+  'a file for its lock': [/^$/, (path) => fs.writeFileSync(`${path}.lock`, '')],
   'lost records in the mirror': [RECORDS, remove],
   'half a record in the mirror': [RECORDS, toFile('half a rec')],
   'an edit in the mirror': [

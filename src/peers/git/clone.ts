@@ -7,6 +7,7 @@ import {
   readSync,
   renameSync,
   rmSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -106,6 +107,8 @@ function* reach(clone: Clone, command: string, flags: string[], last: string): S
 
 /** Takes a lock among this machine's processes, and gives the function that releases it. */
 export function* lock(clone: Clone, path: string): Steps<() => void> {
+  // A lock is a folder. A file in its place would never lapse.
+  orNothing(() => unlinkSync(path));
   for (const start = performance.now(); performance.now() - start < MINUTE; yield { pauseMs: 100 }) {
     try {
       const release = tryProcessLock(path, clone.env);
