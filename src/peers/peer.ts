@@ -100,7 +100,8 @@ export function entryOf(target: string): string {
 export function configuredTarget(entry: string, from: string, env: Environment): string {
   const folder = expandPath(withoutPassword(entry), from, env);
   if (carrierOf(entry) === 'directory' || existsSync(folder)) return folder;
-  return carrierOf(entry) === 'git' ? targetOfEntry(entry) : entry;
+  // An ssh address with a password is refused, but is still listed.
+  return carrierOf(entry) === 'git' || /^ssh:\/\/[^/?@]*:[^/?]*@/.test(entry) ? targetOfEntry(entry) : entry;
 }
 
 export function hasGitPeer({ peers }: { peers: readonly string[] }): boolean {

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { GIT_KEY, unlinkedFleet } from '../support/git-remote';
-import { filesIn, until } from '../support/sandbox';
+import { filesIn, sandbox, until } from '../support/sandbox';
 
 /** Machines, and a remote behind `git http-backend` that wants the user `me` and `login.password`. */
 async function overHttp(...hosts) {
@@ -83,3 +83,17 @@ test("a password in a remote's URL lies in the config alone, and a new one repla
   const files = Object.entries(filesIn(cloud.home)).filter(([file]) => !file.includes('config.yaml'));
   expect([said, ...files.flat()].filter((text) => text.includes('hunter'))).toEqual([]);
 });
+
+test.each(['git+http://me:my@hunter2@127.0.0.1:1/store', 'ssh://me:hunter2@127.0.0.1:1'])(
+  'the password of %s, which cannot work, is not shown either',
+  (peer) => {
+    const desk = sandbox();
+    desk.add();
+    desk.configure({ peers: [peer] });
+    for (const command of ['sync', 'status', 'peer', 'config', 'doctor']) {
+      const { stdout } = desk.run([command, '--json']);
+      expect(stdout).toContain('@127.0.0.1');
+      expect(stdout).not.toContain('hunter2');
+    }
+  },
+);

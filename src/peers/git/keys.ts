@@ -32,7 +32,10 @@ export function remoteAt(target: string, env: Environment): Remote {
 
 /** An error whose `what` reads on from the remote's name. A password in the URL is left out. */
 export function remoteFault({ url }: Remote, what: string, hint: string): NeedsError {
-  return new NeedsError('fault', redact(withoutPassword(`The git remote ${url} ${what}`)), redact(hint));
+  // Git ends a login at its first `@`, and quotes the rest as part of the host.
+  const rest = /:\/\/[^/@]*@(\S+@)/.exec(url)?.[1];
+  const said = rest ? what.replaceAll(rest, '') : what;
+  return new NeedsError('fault', redact(withoutPassword(`The git remote ${url} ${said}`)), redact(hint));
 }
 
 export function addCommand({ target }: Remote): string {
