@@ -7,6 +7,7 @@ import { peerThatMayHaveRuling } from '../../../src/app/needs/other-hosts';
 import { withdrawNeed } from '../../../src/app/needs/rule';
 import { listWorkspaces, setWorkspaceState } from '../../../src/app/sessions/hosts';
 import { openContext } from '../../../src/app/startup/open-context';
+import { renameHost } from '../../../src/app/startup/rename-host';
 import { publishHealth } from '../../../src/app/status/status';
 import { notePeer } from '../../../src/app/sync/peer-gaps';
 import { syncStore } from '../../../src/app/sync/sync';
@@ -71,6 +72,18 @@ describe('a stop', () => {
     withdrawNeed(agentOn(gpu), id);
     carry();
     expect(causesOf(desk, HOUR)).toEqual(['host-silent']);
+  });
+
+  test('that a renamed clone has set hides no later wait of its original', () => {
+    const { desk, gpu, carry } = pair();
+    const state = (box) => join(box.home, '.local/state/needs');
+    const clone = sandbox({ host: 'clone', store: desk.store });
+    fs.cpSync(state(gpu), state(clone), { recursive: true });
+    renameHost(contextOf(clone), 'gpu');
+    expect(causesOf(desk, DAY)).toEqual([]);
+    report(gpu, 'waiting');
+    carry();
+    expect(statusOf(desk).sessions).toMatchObject([{ mark: 'needs-you' }]);
   });
 
   test('outlasts the end of a session', () => {
@@ -152,6 +165,26 @@ describe('two machines with one name', () => {
     clone.env.NEEDS_HOST = 'vm2';
     for (const box of [clone, vm]) beat(box, 6000);
     expect(causesOf(desk, 6000)).toEqual([]);
+  });
+
+  test('are no twins where the first is known only from an earlier release', () => {
+    const [desk, job] = [sandbox(), sandbox({ host: 'job' })];
+    tick(job);
+    const [file] = fs.readdirSync(join(job.store, 'machines'));
+    const { isStopped: _, ...earlier } = JSON.parse(job.read(join(job.store, 'machines', file)));
+    desk.write(join(desk.store, 'machines', file), JSON.stringify(earlier));
+    fs.mkdirSync(join(desk.store, 'needs'));
+    tick(sandbox({ host: 'job', store: desk.store }));
+    expect(causesOf(desk)).toEqual([]);
+  });
+
+  test('are not made of one machine that could not save its id', () => {
+    const desk = sandbox();
+    desk.env.XDG_STATE_HOME = desk.write('no folder', '');
+    tick(desk);
+    delete desk.env.XDG_STATE_HOME;
+    tick(desk);
+    expect(causesOf(desk)).toEqual([]);
   });
 
   test('are no twins where the first signed off before the second began', () => {
