@@ -79,6 +79,13 @@ const processSchema = z.lazy(() =>
 );
 export type AgentProcess = z.infer<typeof processSchema>;
 
+const locationFields = () => ({
+  pane: z.optional(z.looseObject({ paneId: z.string(), loc: z.string(), socket: text })),
+  process: z.optional(processSchema),
+  /** The file or socket by which the client gives this process's live status. */
+  statusFile: text,
+});
+
 const quotaSchema = z.lazy(() =>
   z.looseObject({ window: z.string(), usedPercent: known, resetsAt: z.nullable(time), at: time }),
 );
@@ -127,10 +134,9 @@ export const sessionSchema = z.lazy(() =>
     /** The repository and the branch of `cwd`, as of its start, its last prompt or its last change of folder. */
     project: text,
     branch: text,
-    pane: z.optional(z.looseObject({ paneId: z.string(), loc: z.string(), socket: text })),
-    process: z.optional(processSchema),
-    /** The file or socket by which the client gives this process's live status. */
-    statusFile: text,
+    ...locationFields(),
+    /** A second process with the session's id. The session goes on there when the first ends. */
+    other: z.optional(z.looseObject(locationFields())),
     contextUsedPercent: z.optional(known),
     cost: z.optional(known),
     quota: z.optional(z.array(quotaSchema)),

@@ -54,8 +54,8 @@ export function recordEvent(
   // A script's next run has the same id and no start event, so its first report can repeat a crashed run's last.
   const isNewRun = event.type === 'report' && isOtherProcess;
   const sharing =
-    client && known && (isOtherProcess || dialogsOf(known).some(({ process }) => process))
-      ? later.standing().sharingOf(context, known, located.process, event)
+    client && known && (isOtherProcess || known.other || dialogsOf(known).some(({ process }) => process))
+      ? later.standing().sharingOf(context, known, located, event)
       : undefined;
   const guest: AgentProcess | undefined = sharing?.isGuest ? located.process : undefined;
   if (guest && known) {

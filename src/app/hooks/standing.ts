@@ -1,4 +1,5 @@
 import type { AgentProcess, Session, Wait } from '../../../schemas/session';
+import type { SessionLocation } from '../../clients/client';
 import { same } from '../../domain/hash';
 import { messageName } from '../../domain/rulings/news';
 import { isDismissed, reportOf } from '../../domain/sessions/mark';
@@ -27,17 +28,17 @@ interface Sharing {
   /** The record goes on following the other process. */
   isGuest: boolean;
   event: SessionEvent;
-  /** Takes out the dialogs that can be open no longer. */
+  /** Notes the other process, and takes out the dialogs that can be open no longer. */
   prepare(session: Session): Session;
 }
 
+function locationOf({ process, pane, statusFile }: SessionLocation): SessionLocation {
+  return { process, pane, statusFile };
+}
+
 /** The record follows the process that spoke last, but never leaves one whose wait would then go unseen. */
-export function sharingOf(
-  context: Context,
-  known: Session,
-  sender: AgentProcess | undefined,
-  event: SessionEvent,
-): Sharing {
+export function sharingOf(context: Context, known: Session, located: SessionLocation, event: SessionEvent): Sharing {
+  const sender = located.process;
   const isOwners = ({ process }: Wait): boolean => !process;
   const owner = withDialogs(known, dialogsOf(known).filter(isOwners));
   const isOther = sender && known.process && !same(sender, known.process) && known.state !== 'ended';
@@ -49,13 +50,28 @@ export function sharingOf(
   const takesOver = isOther && !isGuest;
   const mayBeOpen = ({ process }: Wait): boolean =>
     process ? healthOfProcess(process, context.env) !== 'dead' : !takesOver || health === 'unknown';
-  const adopted = (dialog: Wait): Wait =>
-    !isGuest && same(dialog.process, sender) ? { ...dialog, process: undefined } : dialog;
+  const adopted = (dialog: Wait, by: AgentProcess | undefined): Wait =>
+    same(dialog.process, by) ? { ...dialog, process: undefined } : dialog;
+  const { process: second } = known.other ?? {};
+  const goesOn = second && second.pid !== sender?.pid && healthOfProcess(second, context.env) === 'alive';
+  const stays = goesOn ? known.other : undefined;
+  if (stays && event.type === 'end' && !isGuest) {
+    const handedOver = (session: Session): Session => {
+      const left = dialogsOf(session).filter((dialog) => !isOwners(dialog) && mayBeOpen(dialog));
+      const open = left.map((dialog) => adopted(dialog, second));
+      return withDialogs({ ...session, ...locationOf(stays), other: undefined }, open);
+    };
+    return { isGuest: true, event: { type: 'guest-end' }, prepare: handedOver };
+  }
+  const other = health === 'alive' && event.type !== 'end' ? locationOf(isGuest ? located : known) : stays;
   const leaves = isGuest && (event.type === 'start' || event.type === 'end');
   return {
     isGuest,
     // A guest's start or end is not the session's. It only closes what that process had open.
     event: leaves ? { type: 'guest-end' } : event,
-    prepare: (session) => withDialogs(session, dialogsOf(session).filter(mayBeOpen).map(adopted)),
+    prepare(session) {
+      const open = dialogsOf(session).filter(mayBeOpen);
+      return withDialogs({ ...session, other }, isGuest ? open : open.map((dialog) => adopted(dialog, sender)));
+    },
   };
 }

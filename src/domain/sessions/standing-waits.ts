@@ -64,7 +64,7 @@ function questionStands(session: Session, event: SessionEvent, { isQuestionSettl
   const hasEnded = event.type === 'end' || (event.type === 'report' && event.state === 'ended');
   if (!hasQuestion(session) || hasEnded || isAnswer(event) || event.type === 'answers') return false;
   // Any other event is of a turn whose prompt we missed, unless something but the person could have started one.
-  if (event.type !== 'prompt' && event.type !== 'start' && !session.sideTurn) return false;
+  if (event.type !== 'prompt' && event.type !== 'start' && !session.sideTurn && !session.other) return false;
   return event.type === 'tool-start' || event.type === 'tool-end' || !isQuestionSettled();
 }
 
@@ -87,8 +87,8 @@ export function afterEvent(stored: Session, event: SessionEvent, circumstances: 
     const kept = { ...next, state, since, wait, after, isUnread, awaitsVerdict, message, sideTurn };
     return same(kept, stored) ? stored : kept;
   }
-  // A teammate's message starts a turn with no prompt, and the first process goes on beside the second.
-  const mayGoOn = event.type === 'turn-end' && (event.turn.mayGoOn || event.turn.tasks?.length || circumstances.guest);
+  // A teammate's message starts a turn with no prompt.
+  const mayGoOn = event.type === 'turn-end' && (event.turn.mayGoOn || event.turn.tasks?.length);
   return mayGoOn ? { ...next, sideTurn: { isRunning: false } } : next;
 }
 

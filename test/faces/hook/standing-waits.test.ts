@@ -182,6 +182,39 @@ describe('a second process with the same session id', () => {
     expect(first.record().dialog).toBeUndefined();
   });
 
+  test('keeps its question while the first works on', () => {
+    const box = sandbox();
+    const [first, second] = [agentIn(box), agentIn(box)];
+    first.send(e.prompt());
+    second.send(e.start('resume'), e.prompt(), e.stop(e.ASK));
+    first.send(e.after(), e.stop());
+    expect(first.row()).toMatchObject({ mark: 'needs-you', message: e.ASK });
+  });
+
+  test("leaves the first's question when it ends after a scheduled turn", async () => {
+    const { box, agent } = asking();
+    const second = agentIn(box);
+    second.send(e.start('resume'), e.promptFrom('loop_wakeup'), e.stop(), e.end());
+    await second.process.kill();
+    expect(agent.row()).toMatchObject({ mark: 'needs-you', health: 'alive', message: e.ASK });
+  });
+
+  test.each([
+    [e.ASK, e.stop(e.ASK)],
+    ['Allow Bash? make deploy', e.permission(e.bash('make deploy'))],
+  ])('still waits on "%s" once the first has ended, and ends the session itself', async (message, wait) => {
+    const box = sandbox();
+    const [first, second] = [agentIn(box), agentIn(box)];
+    first.send(e.permission());
+    second.send(e.start('resume'), e.prompt(), wait);
+    first.send(e.end());
+    await first.process.kill();
+    expect(second.row()).toMatchObject({ mark: 'needs-you', health: 'alive', message });
+    second.send(e.end());
+    await second.process.kill();
+    expect(second.row().mark).toBe('ended');
+  });
+
   test('takes over from one that died, without its dialog but with its question', async () => {
     const box = sandbox();
     const [first, second] = [agentIn(box), agentIn(box)];
