@@ -98,6 +98,10 @@ test('so is a form with rules across fields, a required field that is missing, o
   expect(read({ properties: {}, allOf: [] }).whyNot).toContain('cannot check');
   expect(read(undefined).whyNot).toContain('cannot check');
   expect(read({ properties: {}, required: ['toString'] }).whyNot).toContain('requires "toString"');
-  expect(formOf(text(), 'dbPassword').whyNot).toContain('asks for a secret');
+  for (const name of ['dbPassword', 'passwordConfirm', 'password_for_db', 'GitHub token (classic)', 'otp', 'api_key'])
+    expect(formOf(text(), name).whyNot, name).toContain('asks for a secret');
+  expect(formOf({ type: 'integer', title: 'Your PIN' }).whyNot).toContain('asks for a secret');
+  expect(formOf({ type: 'integer' }, 'max_tokens').whyNot).toBeUndefined();
+  expect(JSON.stringify(formOf({ type: 'string', default: 'hunter2' }, 'password'))).not.toContain('hunter2');
   expect(formOf({ type: 'boolean' }, 'resetPassword').whyNot).toBeUndefined();
 });

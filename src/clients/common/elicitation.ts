@@ -3,7 +3,7 @@ import type { DialogAnswer, DialogContent, Question } from '../../../schemas/dia
 import { fieldValue, isCheckable } from '../../domain/dialogs/fields';
 import { orNothing } from '../../domain/errors';
 import { mappingIn, textIn } from '../../domain/shape/values';
-import { roleOfName } from '../../domain/text/secret-settings';
+import { partsOf, roleOfName } from '../../domain/text/secret-settings';
 import type { Payload } from '../client';
 import { detailsOf } from './dialog-content';
 import { MCP_FORM } from './hook-protocol';
@@ -68,6 +68,21 @@ function optionsOf(from: z.infer<z.ZodMiniObject<typeof choices>>): Question['op
   return second || new Set(options?.map(({ label }) => label)).size < (options?.length ?? 0) ? [] : options;
 }
 
+const SECRET_WORD = /\b(?:pass(?:word|code|phrase)|secret|token|pin|t?otp|cv[cv])\b/i;
+
+function asksForSecret(name: string, { title }: Payload): boolean {
+  const isSecret = (words: string): boolean =>
+    /password|secret/.test(roleOfName(words) ?? '') || SECRET_WORD.test(partsOf(words).join(' '));
+  return [name, textIn(title)].some(isSecret);
+}
+
+/** The scan for credentials would miss a secret's default, which stands apart from its name. */
+function withoutSecretDefault(name: string, value: unknown): unknown {
+  return mappingIn(value).default && asksForSecret(name, mappingIn(value))
+    ? { ...mappingIn(value), default: '…' }
+    : value;
+}
+
 /** It gives the reason where the property cannot be asked from outside. */
 function questionOf(name: string, property: unknown, required: boolean): Question | string {
   const unknown = `its field "${name}" has a type or a rule that needs cannot check`;
@@ -77,9 +92,7 @@ function questionOf(name: string, property: unknown, required: boolean): Questio
   const multiSelect = rules.type === 'array';
   const options = optionsOf(multiSelect ? (items ?? {}) : data) ?? (rules.type === 'boolean' && optionsOf(YES_OR_NO));
   if ((options ? options.length === 0 : multiSelect) || !isCheckable(rules)) return unknown;
-  const isText = rules.type === 'string' && !options;
-  if (isText && [name, title ?? ''].some((each) => /password|secret/.test(roleOfName(each) ?? '')))
-    return `its field "${name}" asks for a secret, and answers get synced`;
+  if (!options && asksForSecret(name, data)) return `its field "${name}" asks for a secret, and answers get synced`;
   const labelOf = (value: unknown): string =>
     (options || []).find(({ sentAs }) => sentAs === String(value))?.label ?? String(value);
   const presets = [preset ?? []].flat().map(labelOf).filter(Boolean);
@@ -120,7 +133,10 @@ export function readElicitation(
   const given = (all: Payload): DialogContent['details'] =>
     detailsOf(Object.fromEntries(Object.entries(all).filter(([, value]) => value)));
   if (typeof questions === 'string')
-    return { content: { ...about, details: given({ url, schema }) }, whyNot: questions };
+    return {
+      content: { ...about, details: given({ url, schema: schema && JSON.stringify(schema, withoutSecretDefault, 2) }) },
+      whyNot: questions,
+    };
   const { title, description } = mappingIn(schema);
   return { content: { ...about, message: [about.message, title, description].filter(Boolean).join('\n'), questions } };
 }
