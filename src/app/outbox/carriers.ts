@@ -12,6 +12,7 @@ import { NEEDS, RULINGS } from '../../store/kinds/all';
 import { sessionName } from '../../store/kinds/sessions';
 import { readCache, writeCache } from '../../system/files/cache-file';
 import { waitFor } from '../../system/files/poll';
+import { isGone as hasExited } from '../../system/programs/processes';
 import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { startJob } from '../context/jobs';
@@ -161,6 +162,8 @@ interface WakeWait {
   mayWait: boolean;
   /** It starts with a turn, in case that is interrupted and so has no end that would start it. */
   isInTurn: boolean;
+  /** The client's process. Two may have one session id, and each needs a hook of its own. */
+  pid: number | undefined;
 }
 
 /**
@@ -169,11 +172,11 @@ interface WakeWait {
  * words to a plugin that can speak them.
  */
 export async function waitToWake(context: Context, send: (notice: string) => void, options: WakeWait): Promise<void> {
-  const { delay, mayWait, isInTurn } = options;
+  const { delay, mayWait, isInTurn, pid } = options;
   const { store } = context;
   const { sessionId } = context.caller;
   const [parent, startedAt] = [process.ppid, context.now() - process.uptime() * 1000];
-  const newestFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}`;
+  const newestFile = `${store.cache}/wake/${sessionName(store.host, sessionId)}-${pid}`;
   const isSuperseded = (): boolean => {
     const newest = Number(readCache(newestFile));
     return newest > startedAt && newest <= context.now();
@@ -186,8 +189,8 @@ export async function waitToWake(context: Context, send: (notice: string) => voi
   if (!isInTurn && !awaitsWords() && needIdsOfSession(store, sessionId).length === 0) return;
   const isOver = (): boolean => {
     const presence = presenceOf(context, sessionId, isInTurn ? 0 : startedAt);
-    // With its parent gone nobody reads the output, and the one wake would be used up.
-    if (isSuperseded() || presence === 'gone' || process.ppid !== parent) return true;
+    // With its shell or its client gone nobody reads the output, and the one wake would be used up.
+    if (isSuperseded() || presence === 'gone' || process.ppid !== parent || (pid && hasExited(pid))) return true;
     if (presence === 'busy') return !isInTurn && !awaitsWords() && !needsOfSession(context, sessionId).some(isPending);
     const batches = pendingFor(context, sessionId, wakingKinds(awaitsWords()), 'repeated');
     return carryFirst(batches, (batch) => wakeOnce(context, batch, send));

@@ -82,19 +82,19 @@ function drawStatusLine(client: Client, hook: NonNullable<Client['statusLineHook
   }
 }
 
-async function wake({ readEvent }: Client, wakeHook: NonNullable<Client['wakeHook']>, call: Call): Promise<void> {
+async function wake(client: Client, wakeHook: NonNullable<Client['wakeHook']>, call: Call): Promise<void> {
   const payload = payloadIn(readHookInput());
   const delay = wakeHook.delayFor(payload, call.env);
   if (delay === undefined) return;
-  const event = readEvent(payload, call.env);
+  const event = client.readEvent(payload, call.env);
   const context = hookContext(call, event);
   const send = (notice: string): void => {
     writeAll(STDERR, `${notice}\n`);
     process.exitCode = call.wakeStatus || wakeHook.exitCode;
   };
-  await later
-    .carriers()
-    .waitToWake(context, send, { delay, mayWait: call.mayWait, isInTurn: event.change.type === 'prompt' });
+  const pid = client.locate?.(call.env, undefined, undefined, event.sessionId).process?.pid;
+  const isInTurn = event.change.type === 'prompt';
+  await later.carriers().waitToWake(context, send, { delay, mayWait: call.mayWait, isInTurn, pid });
 }
 
 /** Our plugins call this, not a client. With `ids` they report on replies that an earlier call gave them. */

@@ -17,7 +17,9 @@ function askedAndStopped(client) {
 
 describe('needs hook wake', () => {
   const tokenOf = (box) =>
-    Object.entries(filesIn(join(box.home, '.cache'))).find(([file]) => file.includes('/wake/'))?.[1];
+    Object.entries(filesIn(join(box.home, '.cache')))
+      .filter(([file]) => file.includes('/wake/'))
+      .join();
 
   async function waker(box, agent) {
     const earlier = tokenOf(box);
@@ -89,6 +91,15 @@ describe('needs hook wake', () => {
     box.ok(['rule', id, 'y']);
     expect((await done).status).toBe(0);
     expect(statusOf(box).undelivered).toHaveLength(1);
+  });
+
+  test('a second process with the same id takes neither the wake nor its hook along when it goes', async () => {
+    const { box, agent, id } = askedAndStopped('claude');
+    const second = agentIn(box);
+    const [own, seconds] = [await waker(box, agent), await waker(box, second)];
+    await second.process.kill();
+    box.ok(['rule', id, 'y']);
+    expect([(await own.done).status, (await seconds.done).status]).toEqual([2, 0]);
   });
 
   test('it ends at once with nothing pending, for a subagent, and in print mode', () => {
