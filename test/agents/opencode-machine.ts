@@ -58,6 +58,8 @@ export async function prepare(machine: Machine, version: number, moreConfig = {}
     { on: 'please-plan', tool: 'plan_exit', input: {} },
     { on: 'please-form', tool: 'question', input: { questions } },
     { on: 'please-delegate', ...child({ prompt: 'please-escalate' }) },
+    { on: 'please-same-outer', ...child({ prompt: 'please-same-inner' }), callId: 'call_0' },
+    { on: 'please-same-inner', ...shell('echo inner; touch made'), callId: 'call_0' },
     { on: 'please-await', ...child({ prompt: 'please-sleep' }) },
     { on: 'please-hand-over', ...child({ prompt: 'please-ask' }) },
     { on: 'please-detach', ...child({ prompt: 'please-linger', background: true }) },

@@ -16,6 +16,12 @@ describe('OpenCode 2', () => {
     expect(fs.existsSync(`${machine.root}${PROJECT}/made`)).toBe(true);
     await machine.session({ agent: 'opencode', health: 'alive' });
   });
+
+  // Some providers count their calls from 0 in each conversation.
+  test('a permission shows its own command, where a call of another session has the same id', async () => {
+    const { id } = await dialogAfter(machine, 'please-same-outer');
+    expect((await machine.needs('show', id)).command).toBe('echo inner; touch made');
+  });
 });
 
 // Each test goes on from the one before.

@@ -99,8 +99,8 @@ async function setup({ location: { directory }, session, permission, tool, shell
   await session.hook('experimental.idle', ({ sessionID, background }) => {
     shells.set(sessionID, background.filter((job) => job.kind === 'shell' && job.sessionID === sessionID));
   });
-  // The calls that a script makes have the id of the script's own call.
-  await tool.hook('execute.before', (call) => void (calls.has(call.id) || calls.set(call.id, call)));
+  // The calls that a script makes have the id of the script's own call. Another session's call may have it too.
+  await tool.hook('execute.before', (call) => void (calls.has(call.sessionID + call.id) || calls.set(call.sessionID + call.id, call)));
   await tool.hook('execute.after', async ({ sessionID, tool, result }) => {
     const content = result?.content?.filter?.(({ type }) => type === 'text');
     await add(sessionID, await needs.tell('tool.execute.after', sessionID, { tool, result: { content, isError: !result } }));
@@ -117,8 +117,8 @@ async function setup({ location: { directory }, session, permission, tool, shell
     if (!here.has(id)) return void (sessions.delete(id), busy.delete(id));
     if (type === 'session.created') parents.set(id, data.parentID);
     if (type === 'session.deleted' || type === 'permission.replied') needs.pass(type, id, data);
-    if (type === 'permission.asked') needs.pass(type, id, { ...data, input: calls.get(data.source?.id)?.input });
-    if (/^session\\.tool\\.(success|failed)$/.test(type)) calls.delete(data.id);
+    if (type === 'permission.asked') needs.pass(type, id, { ...data, input: calls.get(id + data.source?.id)?.input });
+    if (/^session\\.tool\\.(success|failed)$/.test(type)) calls.delete(id + data.id);
     if (type === 'form.created') {
       // An MCP server's form names no session. It counts as a child of one that may have called that server, or else as its own.
       if (id === 'global') parents.set(data.form.id, [...busy].at(-1) ?? [...sessions].at(-1));

@@ -55,10 +55,10 @@ function responsesEvents(reply) {
   ];
 }
 
-function chatToolCall({ tool, input }, index) {
+function chatToolCall({ tool, input, callId }, index) {
   return {
     index,
-    id: `call_${++serial}`,
+    id: callId ?? `call_${++serial}`,
     type: 'function',
     function: { name: tool, arguments: JSON.stringify(input) },
   };
