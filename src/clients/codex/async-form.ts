@@ -24,8 +24,14 @@ function questionId({ tool_name, tool_use_id }: Payload, at: number): string {
   return JSON.stringify([tool_name, tool_use_id, at]);
 }
 
-/** Both of the call's events announce it, in case one is lost. Codex refuses a call with no questions. */
+function isWellFormed({ title, options, ...rest }: Payload): boolean {
+  const hasOptions = options == null || (Array.isArray(options) && options.length > 0);
+  return hasOptions && Object.keys(rest).length === 0 && [title, options ?? []].flat().every((it) => textIn(it).trim());
+}
+
+/** Both of the call's events announce it, in case one is lost. Codex refuses a malformed call, after its first event. */
 export function announcementOf(event: Payload): SessionEvent | undefined {
+  if (event.hook_event_name === 'PreToolUse' && !questionsOf(event).every(isWellFormed)) return undefined;
   const unanswered = questionsOf(event).map((_, at) => questionId(event, at));
   const call = toolCall(event.tool_name, JSON.stringify([event.tool_use_id, event.tool_input]), event.agent_id);
   return unanswered.length > 0 ? { type: 'dialog', dialog: { ...dialogAbout(call, 'form'), unanswered } } : undefined;

@@ -41,6 +41,14 @@ test.each(['PreToolUse', 'PostToolUse'])('a question that %s tells of waits unti
   expect(dialogsIn(box)).toEqual([]);
 });
 
+test('a call that Codex refuses asks nothing', async () => {
+  const { box, agent } = await daemonSession();
+  const refused = [[], [' '], [{ label: 'Red' }]].map((options) => ({ title: 'Which?', options }));
+  for (const question of [...refused, { question: 'Which?' }, { title: 'Which?', header: 'Colour' }])
+    agent.send({ ...call('PreToolUse'), tool_input: { questions: [question] } });
+  expect(dialogsIn(box)).toEqual([]);
+});
+
 test('each answer in the pane counts for its own question of its own call', async () => {
   const { box, agent, announce, dialog } = await asked(call('PreToolUse'));
   const second = await announce(call('PreToolUse', 'c2'), () => ({}));
