@@ -2,8 +2,15 @@ import { basename } from 'node:path';
 import { agentProcessOf, callingProcess, type ProcessInfo } from '../../system/programs/processes';
 import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
-import { additionalContext, callOf, dialogAbout, locateProcess, readHookEvent } from '../common/hook-protocol';
-import { codexHooksFile, daemonSocket, hasDaemon, MCP_FORM } from './home';
+import {
+  additionalContext,
+  callOf,
+  dialogAbout,
+  locateProcess,
+  MCP_FORM,
+  readHookEvent,
+} from '../common/hook-protocol';
+import { codexHooksFile, daemonSocket, hasDaemon } from './home';
 import { queue, speak } from './speak';
 
 const FORM_TOOL = 'request_user_input';

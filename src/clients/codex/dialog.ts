@@ -3,7 +3,8 @@ import { mappingIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';
-import { hasDaemon, MCP_FORM } from './home';
+import { MCP_FORM } from '../common/hook-protocol';
+import { hasDaemon } from './home';
 import { requestKindOf } from './requests';
 import { planOf } from './transcript';
 

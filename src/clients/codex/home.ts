@@ -3,9 +3,6 @@ import { join } from 'node:path';
 import { expandPath, homeOf } from '../../system/files/places';
 import type { Environment } from '../../system/programs/run';
 
-/** No hook announces an MCP server's form, so we make an event for it. This names that event, and its tool. */
-export const MCP_FORM = 'MCP form';
-
 export function codexHome(env: Environment, cwd: string): string {
   return expandPath(env.CODEX_HOME || '~/.codex', cwd, env);
 }

@@ -5,8 +5,9 @@ import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import { claimOnce } from '../../system/state/folder';
 import { DialogEnded, type LinkedDialog, type Payload } from '../client';
+import { MCP_FORM } from '../common/hook-protocol';
 import { Daemon, DaemonRefusal, type Message, readThread, say, type Thread } from './daemon';
-import { daemonSocket, MCP_FORM } from './home';
+import { daemonSocket } from './home';
 import { type Asks, type RequestKind, requestKindOf } from './requests';
 
 /** The request is made only once every hook on the event has ended. */

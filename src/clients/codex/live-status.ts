@@ -5,8 +5,9 @@ import { dialogsOf, reportedAt } from '../../domain/sessions/transitions';
 import { millis } from '../../domain/time';
 import type { Environment } from '../../system/programs/run';
 import type { LiveStatus, ServerStatus } from '../client';
+import { MCP_FORM } from '../common/hook-protocol';
 import type { Thread } from './daemon';
-import { daemonSocket, MCP_FORM } from './home';
+import { daemonSocket } from './home';
 import type { ThreadsQuery } from './threads-worker';
 
 const WAIT_MS = 1500;
@@ -69,6 +70,7 @@ export function statusFromDaemon(session: Session, env: Environment): ServerStat
   const [flag = ''] = threads.flatMap(({ flags }) => flags);
   const asking = threads.find(({ flags }) => flags.includes('waitingOnApproval'));
   const isUnannounced = asking && dialogsOf(session).every(({ unanswered }) => unanswered);
+  // No hook announces an MCP server's form, so we make an event for it.
   const form = { hook_event_name: MCP_FORM, tool_name: MCP_FORM, session_id: session.id, cwd: session.cwd };
   return {
     ...(isUnannounced && { unannounced: { ...form, agent_id: asking === main ? undefined : asking.id } }),

@@ -7,7 +7,7 @@ import { shellWord } from '../../domain/text/shell-words';
 import type { Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, questionsIn } from '../common/dialog-content';
 import { elicitationResult, readElicitation } from '../common/elicitation';
-import { MCP_FORM } from './home';
+import { MCP_FORM } from '../common/hook-protocol';
 
 // The daemon's requests that we can answer: what each asks, and the response that a person's answer comes to.
 
