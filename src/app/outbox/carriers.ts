@@ -57,7 +57,10 @@ function claimSpeech(context: Context, batches: Iterable<Batch>): Speech | undef
 
 async function speakTo(context: Context, session: SessionRow): Promise<void> {
   const client = clientNamed(session.agent);
-  if (!client?.speak || isInTurn(session)) return;
+  // A form that has outlasted its turn stops nothing, and a message answers it.
+  const stored = peekSession(context, session.id);
+  const hasOnlyForms = stored?.dialog && canBeWoken(stored) && !stored.sideTurn?.isRunning;
+  if (!client?.speak || (isInTurn(session) && !hasOnlyForms)) return;
   const speech = claimSpeech(context, pendingFor(context, session.id, spokenKinds(), 'quick'));
   if (!speech) return;
   try {

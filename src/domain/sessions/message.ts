@@ -83,9 +83,10 @@ export interface LastTurn {
   asks: boolean;
 }
 
-export function lastTurnOf({ state, since, wait, message = '' }: Session): LastTurn {
+export function lastTurnOf({ state, since, wait, dialog, message = '' }: Session): LastTurn {
   const text = wait?.text ?? message;
-  return { since, text, asks: state === 'waiting' || wait !== undefined || endsOnQuestion(text) };
+  const leftForm = state !== 'running' && dialog?.unanswered !== undefined;
+  return { since, text, asks: state === 'waiting' || wait !== undefined || leftForm || endsOnQuestion(text) };
 }
 
 /** A short name for the question that a session has asked; nothing where it has asked none. */

@@ -41,6 +41,19 @@ test.each(['PreToolUse', 'PostToolUse'])('a question that %s tells of waits unti
   expect(dialogsIn(box)).toEqual([]);
 });
 
+test('once the turn has ended, a reply answers it, unless that was written in the turn', async () => {
+  const { box, agent, set, heard } = await asked(call('PreToolUse'));
+  box.ok(['reply', 's1', 'Yes']);
+  await set({ status: 'idle' });
+  agent.send(e.stop());
+  box.ok(['reply', 's1', 'Red, and call it Tom']);
+  await until(async () => (await heard()).length > 0);
+  const { blindSpots } = box.json(['status']);
+  agent.send(e.prompt('Red, and call it Tom'));
+  expect(await heard()).toMatchObject([{ input: [{ text: 'Red, and call it Tom' }] }]);
+  expect(blindSpots).toMatchObject([{ cause: 'reply-held-back' }]);
+});
+
 test('a call that Codex refuses asks nothing', async () => {
   const { box, agent } = await daemonSession();
   const refused = [[], [' '], [{ label: 'Red' }]].map((options) => ({ title: 'Which?', options }));
