@@ -17,14 +17,14 @@ function planOf({ tool_input }: Payload, { GEMINI_PLANS_DIR: folder }: Environme
 
 /**
  * One agent runs no call while it has a dialog open. Beside a subagent, though, another call of the same tool may end.
- * So a dialog that tells neither its command nor its file then gets an input that no call has.
+ * So a dialog that tells no command then gets an input that no call has.
  */
 export function announcedDialog(payload: Payload, hasSubagent: boolean): Dialog {
   if (payload.tool_name === FORM_TOOL) return dialogAbout(callOf(payload), 'form');
   if (payload.tool_name === PLAN_TOOL) return dialogAbout({ tool: PLAN_TOOL });
   const details = mappingIn(payload.details);
   const call = callOfPermission(details);
-  if (hasSubagent && !call.subject) return dialogAbout(toolCall(call.tool ?? details.title, '', '', details));
+  if (hasSubagent && details.type !== 'exec') return dialogAbout(toolCall(call.tool ?? details.title, '', '', details));
   return call.tool ? dialogAbout(call) : noticeDialog(textIn(details.title) || textIn(payload.message));
 }
 

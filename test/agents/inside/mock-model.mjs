@@ -105,8 +105,9 @@ export async function startModel() {
     const events = request.method === 'POST' && ROUTES[request.url.split('?')[0].replace(/[^/]+:/, 'MODEL:')];
     if (!events) return response.writeHead(404).end();
     const body = await json(request);
-    // A request with no tools is the client's own, for a title.
-    const news = body.tools?.length > 0 ? newsIn(body) : '';
+    // A client asks for a title by itself. That request has no tools, except in Codex.
+    const isForTitle = !body.tools?.length || newsIn(body).includes('single-line task title');
+    const news = isForTitle ? '' : newsIn(body);
     if (news) model.heard.push({ news, whole: JSON.stringify(body), userAgent: request.headers['user-agent'] });
     const reply = model.rules.find(({ on }) => news.includes(on)) ?? { text: 'That is all.' };
     if (reply.error) return response.writeHead(400).end(JSON.stringify({ error: { code: 400, message: reply.error } }));

@@ -59,13 +59,17 @@ test.each([
     { tool_name: 'mcp_db_drop', mcp_context: { server_name: 'db', tool_name: 'drop' } },
   ],
   [{ type: 'info', title: 'Confirm: SearchText', prompt: 'secret' }, { tool_name: 'grep_search' }],
+  [
+    { type: 'edit', filePath: '/p/api/index.ts', newContent: 'a' },
+    { tool_name: 'replace', tool_input: { file_path: 'web/index.ts' } },
+  ],
 ])('beside a subagent, no call ends the dialog %j until the parent goes on', (details, call) => {
   const box = sandbox();
   const spoke = (at) => lines({ type: 'gemini', content: '', timestamp: new Date(at) });
   const transcript_path = box.write('chats/parent.jsonl', spoke(Date.now() - 60_000));
   box.write('chats/g1/child.jsonl', '');
   send(box, 'Notification', { notification_type: 'ToolPermission', details, transcript_path });
-  send(box, 'AfterTool', { ...call, tool_input: { pattern: 'other' }, transcript_path });
+  send(box, 'AfterTool', { tool_input: { pattern: 'other' }, ...call, transcript_path });
   expect(sessionIn(box).mark).toBe('needs-you');
   fs.appendFileSync(transcript_path, spoke(Date.now()));
   send(box, 'AfterTool', { tool_name: 'read_file', transcript_path });
