@@ -13,15 +13,15 @@ const SHELL_TOOL = 'run_shell_command';
 const EDIT_TOOLS = ['write_file', 'replace'];
 
 /** Only the file's name is used: one event has the path as the model wrote it, and the other with its links resolved. */
-function edit(path: unknown): ToolCall {
-  return toolCall('edit', basename(textIn(path)));
+function edit(path: unknown, input?: Payload): ToolCall {
+  return toolCall('edit', basename(textIn(path)), '', input);
 }
 
 export function callOfTool({ tool_name, tool_input, mcp_context }: Payload): ToolCall {
   const [tool, input] = [textIn(tool_name), mappingIn(tool_input)];
   const { server_name, tool_name: serverTool } = mappingIn(mcp_context);
   if (server_name) return toolCall(`${textIn(server_name)}/${textIn(serverTool)}`, '', '', input);
-  if (EDIT_TOOLS.includes(tool)) return edit(input.file_path);
+  if (EDIT_TOOLS.includes(tool)) return edit(input.file_path, input);
   return toolCall(tool || 'unnamed', tool === SHELL_TOOL ? textIn(input.command) : '', '', input);
 }
 
