@@ -9,15 +9,23 @@ const testsIn = (folder, names) => names.map((name) => `test/${folder}/${name}.t
 /** Add a file here when `npm test` nears three minutes on two cores, or if it needs more than Node and git. */
 const SLOW = [
   'test/peers/**/*.test.ts',
-  ...testsIn('app', ['notices/ntfy', 'sync/histories', 'sync/killed', 'turn-check/place']),
+  ...testsIn('app', [
+    'notices/ntfy',
+    'outbox/every-carrier',
+    'outbox/wake',
+    'sync/histories',
+    'sync/killed',
+    'turn-check/place',
+  ]),
   ...testsIn('clients', ['codex/async-form', 'codex/daemon', 'codex/unannounced', 'copilot/events', 'new-client']),
   ...testsIn('dialogs', ['mcp-forms', 'other-host']),
-  ...testsIn('faces/cli', ['amend', 'doctor', 'launcher', 'setup*']),
+  ...testsIn('faces/cli', ['amend', 'doctor', 'launcher', 'setup*', 'sync']),
   ...testsIn('release', ['installation', 'surface']),
   ...testsIn('replies', ['its-question']),
   ...testsIn('safety', [
     'board-updates',
     'cache',
+    'concurrency',
     'descendants',
     'fuzz',
     'interrupted',
