@@ -38,6 +38,19 @@ describe('at the edge', () => {
     expect(within(150, box, ['add', '--from', '/dev/zero'])).toMatchObject(refused);
   });
 
+  // In a process of its own: past 16 MB of compiled code, as in a shared test worker, V8 stops optimising patterns.
+  test.each(['sk-', 'eyJ-', '://a:'])(
+    '4 MiB of %s is searched for secrets, and only a real one is refused',
+    (piece) => {
+      const box = sandbox();
+      expect(add(150, box, asJson({ why: filled(piece) })).status).toBe(0);
+      expect(add(150, box, asJson({ why: `${filled(piece)} AKIA${'Q7ZP'.repeat(4)}` }))).toMatchObject({
+        status: 3,
+        stderr: expect.stringContaining('an AWS access key'),
+      });
+    },
+  );
+
   test('200 files, 12 options and a note of 16 KiB are taken, ruled with such a note, and applied', () => {
     const box = sandbox();
     const note = 'é'.repeat(8192);

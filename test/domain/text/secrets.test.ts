@@ -81,7 +81,3 @@ test('no secret outlives redaction, whatever is around it', () => {
   });
   fc.assert(check, { seed: 1 });
 });
-
-test.each(['sk-', 'eyJ-', '://a:'])('gets through 4 MiB of %s', (piece) => {
-  expect(findSecret(piece.repeat(2 ** 22 / piece.length))).toBeUndefined();
-});
