@@ -10,7 +10,7 @@ import { isStopped } from '../../domain/sessions/mark';
 import { endOfReply } from '../../domain/sessions/replies';
 import { rollUp, rollUpProject, type Status } from '../../domain/sessions/roll-up';
 import { type Fleet, publishedSessions, type SessionRow, sessionRows } from '../../domain/sessions/rows';
-import { standing } from '../../domain/sessions/stops';
+import { isStop, standing } from '../../domain/sessions/stops';
 import { withoutLogin } from '../../domain/text/url-login';
 import { iso } from '../../domain/time';
 import { hasGitPeer } from '../../peers/peer';
@@ -130,7 +130,9 @@ export function indexedStatus(context: Context, options: StatusOptions = {}): St
   if (!storeExists(store)) return rolledUp({ ...fleet, storeMissing: true });
   const needs = liveNeeds(store, now, { onProgress, onlyCounts: options.onlyCounts && project === undefined });
   const board = everyBoard(context);
-  const overrides = standing(fleet.overrides, { hosts: [], sessions: [], rows: needs.rows });
+  // `rows` loads every default, so it is read only where an ask could lift a mark.
+  const asked = fleet.overrides.some(isStop) ? needs.rows : [];
+  const overrides = standing(fleet.overrides, { hosts: [], sessions: [], rows: asked });
   const peers = peerGaps(context, overrides);
   const unreadable = [
     ...needs.unreadable.map((each) => (each.problem === LOST_RULING ? { ...each, mend: 'needs sync' } : each)),

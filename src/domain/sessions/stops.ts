@@ -32,9 +32,13 @@ export function heardOf(mark: Override, { hosts, sessions, rows }: Signs): NonNu
   };
 }
 
+export function isStop(mark: Override): boolean {
+  return mark.type === 'workspace' && mark.state === 'stopped';
+}
+
 /** It says "stopped" of a workspace that has shown life since. */
 export function isOutlived(mark: Override, signs: Signs): boolean {
-  if (mark.type !== 'workspace' || mark.state !== 'stopped') return false;
+  if (!isStop(mark)) return false;
   const heard = heardOf(mark, signs);
   // Where a mark does not say what had been heard, its own time must do, with room for the clocks to differ.
   const covered = (sign: 'tick' | 'report'): number =>
