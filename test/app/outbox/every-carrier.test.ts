@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { takeHookEvent } from '../../../src/app/hooks/take-event';
 import { claimForPlugin, takePluginReport, wakeIdleSessions } from '../../../src/app/outbox/carriers';
@@ -64,8 +65,14 @@ const CARRIERS = {
     session: () => idleSession(),
     fail: ({ box }) => expect(() => wakeOnce(contextOf(box), pending(box)[0], refuse)).toThrow('closed'),
     async race({ box, agent }) {
-      const wakes = await twice(box, ['hook', 'wake', '--wait'], agent.options(e.stop()));
-      expect(wakes.map(({ status }) => status).sort()).toEqual([0, 2]);
+      const hooks = [1, 2].map(() => box.start(['hook', 'wake', '--wait'], agent.options(e.stop())));
+      const ends = hooks.map(({ done }) => done);
+      await Promise.any(ends.map(async (end) => expect((await end).status).toBe(2)));
+      // The other leaves only if it was superseded. One that came after the wake stays for the next message.
+      await Promise.race([Promise.all(ends), setTimeout(3000)]);
+      for (const { child } of hooks) child.kill('SIGKILL');
+      const wakes = await Promise.all(ends);
+      expect(wakes.map(({ status }) => status ?? 0).sort()).toEqual([0, 2]);
       return [...wakes.map(({ stderr }) => stderr), agent.send(e.taskNotice())];
     },
   },
