@@ -54,6 +54,8 @@ test('a lost folder withholds all clear, is not refilled, and comes back by itse
   fs.mkdirSync(mount);
   const { id } = desk.add({ title: 'Keep carts in Redis?' });
   await running.tells('lost');
+  // A link that looked before the empty folder was made calls it out of reach, until its next try.
+  await until(() => String(causes(desk)) !== 'peer-unreachable');
   expect([causes(desk), fs.readdirSync(mount)]).toEqual([['peer-empty'], []]);
   fs.renameSync(`${mount}.away`, mount);
   await running.tells('live', 2);
