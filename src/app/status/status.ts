@@ -63,8 +63,7 @@ function includeMentioned(
 /** The sessions of a stopped workspace are listed for as long as they are stored. */
 function includeStopped(indexed: IndexedSessions, overrides: Fleet['overrides']): void {
   const workspaces = overrides.filter(({ type, host }) => type === 'workspace' && indexed.summary.hosts.includes(host));
-  if (workspaces.some(({ state }) => state === 'stopped'))
-    includeWhere(indexed, (outline) => isStopped(workspaces, outline));
+  if (workspaces.some(isStop)) includeWhere(indexed, (outline) => isStopped(workspaces, outline));
 }
 
 /** The sessions and all that bears on their marks, without the needs or the board. `naming` is for `findSession`. */

@@ -4,6 +4,7 @@ import { firstIdOf } from '../../domain/needs/ids';
 import type { NeedWithRulings } from '../../domain/rulings/state';
 import { type BlindSpot, blindSpot } from '../../domain/sessions/causes';
 import { type Fleet, SILENT_AFTER } from '../../domain/sessions/rows';
+import { isStop } from '../../domain/sessions/stops';
 import { iso, MINUTE, millis } from '../../domain/time';
 import { carrierOf, EMPTIED, type PeerState, withoutPassword } from '../../peers/peer';
 import { RULINGS } from '../../store/kinds/all';
@@ -88,10 +89,7 @@ export function isExcused(
   // A store with no log of events lists every host whose record it has, this one too.
   const writers = note?.writers.filter((writer) => !isOverSsh || writer !== safeName(store.host)) ?? [];
   const stops = writers.map((writer) =>
-    marks.find(
-      ({ type, host, target, state }) =>
-        type === 'workspace' && safeName(host) === writer && !target && state === 'stopped',
-    ),
+    marks.find((mark) => isStop(mark) && safeName(mark.host) === writer && !mark.target),
   );
   const [stop] = stops;
   if (!note || !stop || stops.includes(undefined)) return false;
