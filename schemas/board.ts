@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { count, filled, singleLine, storedEnum, time } from './fields';
-import { stampFields, writeFields } from './stamp';
+import { stampFields, writeFields, writeSchema } from './stamp';
 
 export const SIDES = ['flow', 'user'] as const;
 export const OWNERS = ['both', ...SIDES] as const;
@@ -13,7 +13,12 @@ export const lineSchema = z.lazy(() =>
     key: filled.check(singleLine),
     /** What `put` wrote, less the lines that `pop` has taken. The line's value is this, then each pushed entry. */
     value: z.string(),
-    pushed: z.array(z.looseObject({ text: z.string(), ...writeFields })),
+    /** Each entry with the write that added it. One that began as a line of `value` also has its `place` there. */
+    pushed: z.array(
+      z.looseObject({ text: z.string(), ...writeFields, place: z.optional(count), edit: z.optional(writeSchema) }),
+    ),
+    /** The ids of the entries, as the last move left them. */
+    order: z.optional(z.looseObject({ at: time, ids: z.array(z.string()) })),
     about: z.string(),
     whose: storedEnum(OWNERS),
     by: storedEnum(SIDES),

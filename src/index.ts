@@ -36,7 +36,7 @@ export type { DialogView } from './domain/dialogs/view';
 export type { ErrorCode, NeedsError, Problem } from './domain/errors';
 export { Refused } from './domain/errors';
 export type { HistoryEntry } from './domain/history/entries';
-export type { LeftOut, RuledMany } from './domain/inbox/actions/needs';
+export type { LeftOut, RuledMany } from './domain/inbox/actions/marked';
 export type { PictureFile, PictureView } from './domain/needs/attachments';
 export type { Earlier, EvidenceState, NeedRow, NeedView, RulingView } from './domain/needs/view';
 export type { Answer } from './domain/rulings/decide';

@@ -2,7 +2,7 @@ import type { Line } from '../../../schemas/board';
 import { announce } from '../events/events';
 import { type OpenBoard, refreshers } from './read';
 
-export type Action = 'put' | 'push' | 'pop' | 'drop' | 'move';
+export type Action = 'put' | 'push' | 'pop' | 'drop' | 'move' | 'edit';
 
 const MOST_KEY_IN_EVENT = 200;
 

@@ -1,14 +1,8 @@
 // A pop has three steps: it leases an entry, hands it over, and only then removes it. No lock is held in between, so a slow
 // reader holds up nobody. Other pops pass over a leased entry, and a killed pop's lease lapses with the entry in its place.
 import type { Line, Pop } from '../../../schemas/board';
-import {
-  assertMayPop,
-  assertMayWrite,
-  checkedName,
-  type Entry,
-  entriesOf,
-  type LiveLine,
-} from '../../domain/board/line';
+import { type Entry, entriesOf, entryIdOf, withoutEntry } from '../../domain/board/entries';
+import { assertMayPop, assertMayWrite, checkedName, type LiveLine } from '../../domain/board/line';
 import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { assertLocksOwned } from '../../store/files/write';
@@ -23,9 +17,17 @@ import { findLine, type Lines, type OpenBoard, readLines } from './read';
 
 const MOST_TEXT_IN_POP = 500;
 
-/** Equal lines of one `put` have one name, and any of them may stand for another. */
-function leaseName(board: OpenBoard, lineName: string, { text, from }: Entry): string {
-  return `pop-${fingerprint([board.name, lineName, from.at, from.writer, from.revision, text])}`;
+function leaseName(board: OpenBoard, lineName: string, entry: Entry): string {
+  return `pop-${fingerprint([board.name, lineName, entryIdOf(entry)])}`;
+}
+
+/** Tells the entries of a line that a pop is handing over now. */
+export function leasedAmong(board: OpenBoard, lineName: string): (entry: Entry) => boolean {
+  const { store, env } = board.context;
+  const leases = listFolder(store, 'locks').filter(
+    (file) => file.startsWith('.pop-') && !hasLeaseLapsed(pathOf(store, `locks/${file}`), env, store.host),
+  );
+  return (entry) => leases.some((file) => file.startsWith(`.${leaseName(board, lineName, entry)}.`));
 }
 
 /** Nothing where the line has no entry. */
@@ -34,29 +36,17 @@ function lineToPop(board: OpenBoard, key: string, lines: Lines): LiveLine | unde
   if (!found) return undefined;
   assertMayWrite(found.line, board.side);
   assertMayPop(found.line, board.context.store.host);
-  return entriesOf(found.line).next().done ? undefined : found;
+  return entriesOf(found.line).length > 0 ? found : undefined;
 }
 
-/** The first entry that no other pop is handing over. */
-function freeEntry(board: OpenBoard, found: LiveLine): { name: string; text: string } | undefined {
-  const { store, env } = board.context;
-  const leases = listFolder(store, 'locks').filter(
-    (file) => file.startsWith('.pop-') && !hasLeaseLapsed(pathOf(store, `locks/${file}`), env, store.host),
-  );
-  for (const entry of entriesOf(found.line)) {
-    const name = leaseName(board, found.name, entry);
-    const at = leases.findIndex((file) => file.startsWith(`.${name}.`));
-    if (at < 0) return { name, text: entry.text };
-    leases.splice(at, 1);
-  }
-  return undefined;
-}
-
-function recordPop({ context, name: board, side }: OpenBoard, key: string, entry: string, id: unknown[]): void {
+/** Every host gives the pop of one entry the same name. */
+function recordPop({ context, name: board, side }: OpenBoard, lineName: string, key: string, entry: Entry): void {
   const { store, caller } = context;
-  const pop = { board, key, entry: entry.slice(0, MOST_TEXT_IN_POP), host: store.host, sessionId: caller.sessionId };
+  const { text, at, writer, revision, place } = entry;
+  const name = fingerprint([board, lineName, at, writer, revision, ...(place === undefined ? [] : [place + 1])]);
+  const pop = { board, key, entry: text.slice(0, MOST_TEXT_IN_POP), host: store.host, sessionId: caller.sessionId };
   const signer = { by: side, now: context.now(), startsOver: true };
-  withCollection(store, POPS, (pops) => update<Pop>(pops, fingerprint([board, ...id]), signer, () => pop));
+  withCollection(store, POPS, (pops) => update<Pop>(pops, name, signer, () => pop));
 }
 
 /** It gives nothing where another write has taken the entry away meanwhile. */
@@ -64,17 +54,13 @@ function removeEntry(
   board: OpenBoard,
   lines: StampedCollection<Line>,
   lineName: string,
-  name: string,
+  taken: Entry,
 ): Line | undefined {
   let rest: Line | undefined;
   update(lines, lineName, { by: board.side, now: board.context.now() }, (line) => {
-    for (const entry of line ? entriesOf(line) : []) {
-      if (leaseName(board, lineName, entry) !== name) continue;
-      const popped = entry.popped();
-      recordPop(board, popped.rest.key, entry.text, [lineName, ...popped.id]);
-      rest = { ...popped.rest, by: board.side };
-      break;
-    }
+    if (!line || !entriesOf(line).some((entry) => entryIdOf(entry) === entryIdOf(taken))) return undefined;
+    recordPop(board, lineName, line.key, taken);
+    rest = { ...withoutEntry(line, taken), by: board.side };
     return rest;
   });
   return rest;
@@ -95,26 +81,21 @@ export function leaseEntry(board: OpenBoard, key: string): LeasedEntry | undefin
   const owner = leaseText(env, store.host);
   return locked((lines) => {
     const found = lineToPop(board, key, lines.readAll());
-    const free = found && freeEntry(board, found);
+    if (!found) return undefined;
+    const isLeased = leasedAmong(board, found.name);
+    const free = entriesOf(LINES.merger.prepare(found.line)).find((entry) => !isLeased(entry));
     if (!free) return undefined;
     // Named as a temporary file, so that `tick` clears one that a kill has left.
-    const lease = temporaryFor(pathOf(store, `locks/${free.name}`));
+    const lease = temporaryFor(pathOf(store, `locks/${leaseName(board, found.name, free)}`));
     writeAtomically(lease, owner, { beforeRename: () => assertLocksOwned(lines.store) });
     const stopRenewing = keepRenewing(lease);
-    const release = (): void => orNothing(() => removeIfThere(lease));
-    const remove = (now: StampedCollection<Line>): Line | undefined => {
-      const rest = removeEntry(board, now, found.name, free.name);
-      // Under the lock, or the next pop would count this lease against an equal entry.
-      release();
-      return rest;
-    };
     const settle = (isHandedOver: boolean): void => {
       try {
-        const rest = isHandedOver && locked(remove);
+        const rest = isHandedOver && locked((now) => removeEntry(board, now, found.name, free));
         if (rest) announceChange(board, 'pop', rest);
       } finally {
         stopRenewing();
-        release();
+        orNothing(() => removeIfThere(lease));
       }
     };
     return { entry: free.text, settle };

@@ -1,5 +1,14 @@
 import { type Line, SIDES, type Side } from '../../../schemas/board';
-import { checkedName, type Item, itemOf, type LiveLine, liveLines, nameForNewLine } from '../../domain/board/line';
+import {
+  type BoardRow,
+  checkedName,
+  entriesIn,
+  type Item,
+  itemOf,
+  type LiveLine,
+  liveLines,
+  nameForNewLine,
+} from '../../domain/board/line';
 import { describeUnreadable, messageOf, NeedsError, Refused } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { checkedWord } from '../../domain/text/words';
@@ -76,13 +85,11 @@ export function boardItems(board: OpenBoard): { items: Item[]; unreadable: Unrea
   return { items: liveLines(records).map(itemAt), unreadable: damaged.map(unreadableOf) };
 }
 
-export type BoardRow = Item & { board: string };
-
 export function everyBoard({ store }: Context): { rows: BoardRow[]; unreadable: Unreadable[] } {
   const boards = foldersOf(LINES, [store]).map((folder) => readConsistently(store, LINES, folder));
   return {
     rows: boards.flatMap(({ records }) =>
-      liveLines(records).map((placed) => ({ board: placed.line.board, ...itemAt(placed) })),
+      liveLines(records).map((placed) => ({ board: placed.line.board, ...itemAt(placed), ...entriesIn(placed.line) })),
     ),
     unreadable: boards.flatMap(({ damaged }) => damaged.map(unreadableOf)),
   };

@@ -1,7 +1,6 @@
-import * as z from 'zod/mini';
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
-import { withEditedValue } from '../../domain/board/edit';
+import { isQueue } from '../../domain/board/entries';
 import {
   assertFits,
   assertMayWrite,
@@ -13,27 +12,29 @@ import {
   liveLines,
   nameForNewLine,
   type PutOptions,
-  pushedBefore,
   revisionOf,
+  wholeValue,
   withEntry,
   withPopOn,
   withValue,
 } from '../../domain/board/line';
-import { messageOf, NeedsError, Refused } from '../../domain/errors';
-import { timeAfter } from '../../domain/time';
+import { messageOf, NeedsError, orNothing, Refused } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
+import { timeAfter, WEEK } from '../../domain/time';
 import { removeFile } from '../../store/files/write';
 import { LINES } from '../../store/kinds/all';
 import { foldersOf } from '../../store/kinds/kind';
 import { type StampedCollection, update, withCollection } from '../../store/records/update';
 import { setAside } from '../../store/sync/reconcile';
 import { type WaitOptions, waitFor } from '../../system/files/poll';
+import { StateFolder } from '../../system/state/folder';
 import type { Context } from '../context/context';
 import { type Action, announceChange } from './announce';
 import { leaseEntry } from './pop';
-import { findLine, itemAt, type Lines, noSuchLine, type OpenBoard, openBoard, readLines } from './read';
+import { findLine, type Lines, noSuchLine, type OpenBoard, readLines } from './read';
 
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
-type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | undefined;
+export type Edit = (line: Line, write: Write, lines: Lines, name: string) => Line | undefined;
 
 /** Stores the key of each line that is shown as "todo (2)", or dropping "todo" would rename that line to "todo". */
 function saveShownKeys({ context, side }: OpenBoard, collection: StampedCollection<Line>, lines: Lines): void {
@@ -50,7 +51,13 @@ function revisionBaseIn({ records }: Lines, action: Action): Pick<Line, 'revisio
 }
 
 /** One change is one write of one file, under the board's lock. It gives nothing where nothing was written. */
-function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit, ifRevision?: number): Line | undefined {
+export function change(
+  board: OpenBoard,
+  action: Action,
+  typedKey: string,
+  edit: Edit,
+  ifRevision?: number,
+): Line | undefined {
   const { context, side } = board;
   const key = checkedName(typedKey, 'key');
   const creates = action === 'put' || action === 'push';
@@ -72,7 +79,7 @@ function change(board: OpenBoard, action: Action, typedKey: string, edit: Edit, 
         found && current ? current : emptyLine(board.name, key, side, timeAfter(context.now(), places), write);
       const takesKey = !found || action === 'move';
       next = edit({ ...line, by: side, ...(takesKey && revisionBaseIn(lines, action)) }, write, lines, name);
-      if (next && creates) assertFits(next);
+      if (next && action !== 'drop') assertFits(next);
       return next;
     });
     if (next && written) board.onWrite?.(found?.line, written);
@@ -88,17 +95,38 @@ function checkedText(text: unknown, what: string): string {
   throw new NeedsError('usage', `The ${what} must be text.`, 'Pass a string.');
 }
 
+export function checkedEntry(text: unknown): string {
+  const entry = checkedText(text, 'entry');
+  if (entry.trim() === '') throw new NeedsError('usage', 'The entry is empty.', 'Give it some text.');
+  return entry;
+}
+
 export function putLine(board: OpenBoard, key: string, value: string, options: PutOptions = {}): Item {
   const text = checkedText(value, 'value');
-  const save = options.base === undefined ? withValue : withEditedValue;
-  const edit: Edit = (line, write) => withPopOn(save(line, text, write, options), options.popOn);
+  const { base } = options;
+  const edit: Edit = (line, write) => {
+    if (base !== undefined && (isQueue(line) || ![base, text].includes(wholeValue(line))))
+      throw new Refused(`The line "${line.key}" has changed since you began.`, 'Read it again, then save.');
+    return withPopOn(withValue(line, text, write, options), options.popOn);
+  };
   return itemOf(change(board, 'put', key, edit, options.ifRevision) as Line);
 }
 
 export function pushEntry(board: OpenBoard, key: string, text: string, { popOn }: PutOptions = {}): Item {
-  if (checkedText(text, 'entry').trim() === '')
-    throw new NeedsError('usage', 'The entry is empty.', 'Give it some text.');
-  return itemOf(change(board, 'push', key, (line, write) => withPopOn(withEntry(line, text, write), popOn)) as Line);
+  const entry = checkedEntry(text);
+  return itemOf(change(board, 'push', key, (line, write) => withPopOn(withEntry(line, entry, write), popOn)) as Line);
+}
+
+/** A request whose answer was lost is sent again. With the same `token` it gets the first answer, and writes nothing. */
+export function once<Result>({ context }: OpenBoard, token: string | undefined, write: () => Result): Result {
+  if (token === undefined) return write();
+  const [answers, name] = [new StateFolder<Result>(context.env, 'board-writes'), fingerprint(token)];
+  const known = answers.read(name);
+  if (known) return known;
+  answers.expire(({ mtimeMs }) => mtimeMs < Date.now() - WEEK);
+  const result = write();
+  orNothing(() => answers.write(name, result));
+  return result;
 }
 
 /** A server's reply hands the entry over. For any other caller, returning it does. */
@@ -139,23 +167,11 @@ export function moveLine(board: OpenBoard, key: string, typedTo: string, ifRevis
       const message = `The line "${to}" exists, and a move never overwrites one.`;
       throw new Refused(message, 'Drop it first, or pick another key.');
     }
-    assertFits({ ...line, key: to });
     return { ...line, key: to };
   };
   const moved = change(board, 'move', key, edit, ifRevision);
   if (!moved) throw noSuchLine(board, key);
   return itemOf(moved);
-}
-
-/** A line as it is now, if there is one. It throws where this side may not write it. */
-export function lineToWrite(
-  context: Context,
-  line: { board: string | undefined; key: string },
-): { board: OpenBoard; item: Item | undefined } {
-  const board = openBoard(context, { board: line.board });
-  const found = findLine(readLines(board), checkedName(line.key, 'key'));
-  if (found) assertMayWrite(found.line, board.side);
-  return { board, item: found && itemAt(found) };
 }
 
 /** Moves a damaged line's file to `conflicts/`, which frees its key. A peer's sound copy comes with the next sync. */
@@ -173,55 +189,4 @@ export function setAsideLine({ store }: Context, file: string): { file: string }
   };
   withCollection(store, LINES, work, folder);
   return { file };
-}
-
-/** Takes one write back. It is refused once the line has changed again, so that no popped entry returns. */
-export const undoSchema = /* @__PURE__ */ z.lazy(() => {
-  const text = z.string();
-  const content = { value: text, entries: z.array(text), about: text, whose: text, popOn: z.optional(text) };
-  // `before` is missing where the write made the line.
-  return z.strictObject({
-    board: text,
-    key: text,
-    ifRevision: z.number(),
-    before: z.optional(z.strictObject(content)),
-  });
-});
-
-type Undo = z.infer<typeof undoSchema>;
-type Content = NonNullable<Undo['before']>;
-
-function contentOf({ value, pushed, about, whose, popOn }: Line): Content {
-  return { value, entries: pushed.map(({ text }) => text), about, whose, popOn };
-}
-
-/** Runs one write, and gives its undo. */
-export function undoable(board: OpenBoard, write: (board: OpenBoard) => unknown): Undo | undefined {
-  let undo: Undo | undefined;
-  const onWrite = (before: Line | undefined, after: Line): void => {
-    const ifRevision = after.dropped ? 0 : revisionOf(after);
-    undo = { board: board.name, key: after.key, ifRevision, before: before && contentOf(before) };
-  };
-  write({ ...board, onWrite });
-  return undo;
-}
-
-/** Undoing a push leaves the other entries as they are, so that another host's pop of one still counts. */
-function restored(line: Line, before: Content, write: Write): Line {
-  const { value, entries, about, whose, popOn } = before;
-  const kept = line.pushed.slice(0, entries.length);
-  const isIntact = line.value === value && entries.every((text, at) => kept[at]?.text === text);
-  const put = withPopOn(withValue(line, value, write, { about, whose }), popOn);
-  return isIntact ? { ...put, put: line.put, pushed: kept } : { ...put, pushed: pushedBefore(write, entries, write) };
-}
-
-export function undoWrite(board: OpenBoard, { key, ifRevision, before }: Undo): { key: string } {
-  if (before) {
-    const edit: Edit = (line, write, { records }, name) => ({
-      ...restored(line, before, write),
-      placedAt: records.get(name)?.placedAt ?? line.placedAt,
-    });
-    change(board, 'put', key, edit, ifRevision);
-  } else dropLine(board, key, ifRevision);
-  return { key };
 }

@@ -10,6 +10,7 @@ export type Job =
   | { type: 'dialog'; agent: string; payload: Record<string, unknown>; isUnannounced?: true }
   | { type: 'sort' }
   | { type: 'notify' }
+  | { type: 'tick' }
   | { type: 'wake' };
 
 /** Runs a job in a process of its own, which outlives this one. */

@@ -1,11 +1,11 @@
 import type { DialogAnswer } from '../../../schemas/dialog';
-import { whyNoReply } from '../../clients/all';
 import { assertPerson } from '../../domain/caller';
 import { type AnswerInput, checkedAnswer, relabelled } from '../../domain/dialogs/answer';
 import { type DialogView, dialogViewOf } from '../../domain/dialogs/view';
 import { orNothing, Refused } from '../../domain/errors';
 import type { SessionView } from '../../domain/inbox/subject';
-import { dialogRowOf } from '../../domain/sessions/transitions';
+import { withTrust } from '../../domain/sessions/rows';
+import { type DialogRow, dialogRowOf } from '../../domain/sessions/transitions';
 import { DAY, SECOND } from '../../domain/time';
 import { assertCanProve } from '../../store/proof/proof';
 import type { Context } from '../context/context';
@@ -13,11 +13,20 @@ import { passGate } from '../events/events';
 import { dialogsOnScreen } from '../sessions/probe';
 import { readSession } from '../sessions/records';
 import { findSession } from '../status/status';
+import { assertTrustedBy, whyNotTrusted } from '../trust/keys';
 import { forgetDeadHandoffs, Handoff, sendAnswer, sentAnswer } from './handoff';
 import { exactTextOf, exactTexts, findDialog } from './records';
+import { isAway, WOULD_HIDE_IT } from './waiting-hook';
 
+const AWAY_OFFER = 'Later ones wait here after `needs away on`';
 /** A dialog's record is written this long at most before its session lists it. */
 const LISTED_WITHIN = 10 * SECOND;
+
+/** What the session's own record cannot know: whether the person is away by now, and whether its host trusts this one. */
+function asOfferedHere(context: Context, row: DialogRow, host: string): DialogRow {
+  if (row.why === WOULD_HIDE_IT && !isAway(context)) return { ...row, why: `${row.why}. ${AWAY_OFFER}` };
+  return withTrust(row, whyNotTrusted(context, host));
+}
 
 export function showDialog(context: Context, text: string): DialogView {
   const record = findDialog(context, text);
@@ -26,7 +35,7 @@ export function showDialog(context: Context, text: string): DialogView {
   const isOpen = row !== undefined && !record.outcome;
   return dialogViewOf(
     record,
-    row,
+    row && asOfferedHere(context, row, record.host),
     record.host === context.store.host ? undefined : sentAnswer(context, record, isOpen),
   );
 }
@@ -59,7 +68,7 @@ export function forgetEndedDialogs(context: Context): void {
 
 export function showSession(context: Context, text: string): SessionView {
   const { row, record } = findSession(context, text);
-  return { ...row, request: record.request ?? '', noReply: whyNoReply(row.agent) };
+  return { ...row, request: record.request ?? '' };
 }
 
 export type Answered = DialogView & { answer: DialogAnswer };
@@ -83,6 +92,7 @@ function withShownLabels(context: Context, view: DialogView, input: AnswerInput)
 export function answerDialog(context: Context, text: string, input: AnswerInput): Answered {
   assertPerson(context.caller, 'answer a dialog');
   const view = showDialog(context, text);
+  if (view.status === 'open' && view.host !== context.store.host) assertTrustedBy(context, view.host);
   if (view.why !== null) throw notAnswered(view, view.why);
   const answer = checkedAnswer(view, withShownLabels(context, view, input));
   const { id, sessionId, type } = view;

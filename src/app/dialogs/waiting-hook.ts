@@ -52,7 +52,8 @@ export function setAway(context: Context, away: boolean): { away: boolean } {
   return { away };
 }
 
-const WOULD_HIDE_IT = 'waiting for an answer would hide it from its pane, which is done only after `needs away on`';
+export const WOULD_HIDE_IT =
+  'it opened while you were not away, and waiting for an answer would have hidden it from its pane';
 
 function mayNotHide(context: Context, { isHiddenWhileHookWaits, content }: ClientDialog): boolean {
   const opensWithKey = content.server !== undefined && context.env[FORM_KEY_VARIABLE] === '1';

@@ -8,6 +8,7 @@ import {
   entryOfDialog,
   entryOfNeed,
   entryOfReply,
+  fateOfDiff,
   type HistoryEntry,
   textsOfDialog,
 } from '../../domain/history/entries';
@@ -254,7 +255,7 @@ function pastNeeds(context: Context, query: Query): Source & { newDefaults: numb
     const [need, entry] = [row.need, { ...row.entry }];
     if (need.applyOn !== '') {
       applications ??= new Collection(store, APPLICATIONS);
-      entry.appliedAt = recordedProgress(context, need, applications).appliedAt || null;
+      Object.assign(entry, fateOfDiff(need, recordedProgress(context, need, applications)));
     }
     if (needs.isNewDefault(need)) entry.isNewDefault = true;
     return { entry, need };

@@ -105,3 +105,10 @@ export function listNeeds(context: Context, given?: unknown): Listing {
     unreadable: [...unreadable, ...set.unreadable],
   };
 }
+
+export function searchNeeds(context: Context, words: string): string[] {
+  const { store, now } = context;
+  const matches = searcher(context, words);
+  const rows = storeExists(store) ? liveNeeds(store, now()).current : [];
+  return rows.filter((row) => row.status === 'open' && matches(row)).map(({ id }) => id);
+}

@@ -93,7 +93,12 @@ export class Repeats {
       .sort(by(({ need }) => -millis(need.createdAt)))
       .slice(0, MOST_EARLIER)
       .map((asked) => rowOf(asked, this.context.now()))
-      .map(({ id, status, ruling }) => ({ id, status, ruling }));
+      .map(({ id, status, ruling, options }) => ({
+        id,
+        status,
+        ruling,
+        label: options.find(({ key }) => key === ruling?.key)?.label,
+      }));
     return earlier.length > 0 ? { earlier } : {};
   }
 

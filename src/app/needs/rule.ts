@@ -1,8 +1,8 @@
 import { needSchema } from '../../../schemas/need';
 import { assertAskerOrPerson, assertPerson, whyAgentMayNotRule, withAgentNotice } from '../../domain/caller';
 import { asNeedsError, NeedsError, Refused } from '../../domain/errors';
-import type { RuledMany } from '../../domain/inbox/actions/needs';
-import { type NeedView, summaryOf } from '../../domain/needs/view';
+import type { RuledMany } from '../../domain/inbox/actions/marked';
+import { countOfPersonsRulings, type NeedView, summaryOf, viewOf } from '../../domain/needs/view';
 import {
   type Answer,
   assertRulingsReadable,
@@ -32,10 +32,8 @@ import { whyAgainstPerson } from './repeats';
 import { present, presentWord } from './show';
 import { changeSinceShown, noteShown } from './shown';
 
-export interface HoldOptions extends Pick<Answer, 'note' | 'digest'> {
+export interface HoldOptions extends Pick<Answer, 'note' | 'digest' | 'ifRulings'> {
   release?: boolean | undefined;
-  /** The `at` of the ruling that was shown, or empty for none. Any other ruling of the person is then not undone. */
-  ifRuledAt?: string | undefined;
 }
 
 export interface Ruled {
@@ -59,6 +57,16 @@ function assertMayRule(context: Context, { need, unreadableRulings: [unread] }: 
     throw new Refused(`You may not rule on ${need.id}: ${reason}.`, notAllowed ? withAgentNotice(hint, caller) : hint);
 }
 
+/** An undo or a change replaces the word that the person was shown, and no later one of theirs. */
+function assertNoLaterWord(context: Context, found: NeedWithRulings, { ifRulings }: Answer): void {
+  if (ifRulings === undefined) return;
+  const view = viewOf(found, 'none', context.now());
+  if (countOfPersonsRulings(view) === ifRulings) return;
+  const last = view.rulings.findLast(({ by, verified }) => by === 'person' && verified);
+  const since = view.disputed ? 'you answered differently on two machines' : describeRuling(view, last, 'person');
+  throw new Refused(`${view.id} has changed since: ${since}.`, 'Read it again.');
+}
+
 function decide(
   context: Context,
   ref: NeedRef,
@@ -76,6 +84,7 @@ function decide(
     if (change)
       throw new Refused(`${id} was not ruled on: ${change}.`, `Read it with \`needs show ${id}\`, then rule.`);
     if (!isNewDecision(found, decision, context.caller, answer)) return undefined;
+    assertNoLaterWord(context, found, answer);
     const against = role === 'agent' && whyAgainstPerson(context, found.need, keyOf(decision));
     if (against) throw new Refused(`You may not rule so on ${id}: ${against}.`, 'Leave it to the person.');
     return decision;
@@ -106,20 +115,15 @@ export function ruleOnNeed(context: Context, ref: NeedRef, answer: Answer): Rule
 export function holdNeed(context: Context, ref: NeedRef, answer: HoldOptions = {}): Ruled {
   assertPerson(context.caller, answer.release ? 'release a hold' : 'hold a need');
   const decision: Decision = answer.release ? { kind: 'release', warningMs: warningOf(context) } : { kind: 'hold' };
-  return decide(context, ref, answer, (found) => {
-    const { outcome } = needStateOf(found);
-    if (outcome?.by === 'person' && outcome.at !== (answer.ifRuledAt ?? outcome.at)) {
-      const message = `${found.need.id} has been ruled on since: ${describeRuling(found.need, outcome)}.`;
-      throw new Refused(message, 'Read it again.');
-    }
-    return { ...decision, note: checkedNote(answer.note) };
-  });
+  return decide(context, ref, answer, () => ({ ...decision, note: checkedNote(answer.note) }));
 }
 
 interface ListedForRuling {
   need: NeedRef;
   /** The `digest` of the ask that was shown. */
   digest?: string | undefined;
+  /** Whether it was held, snoozed or asked back on, as `standingOf` gave that. */
+  standing?: string | undefined;
   note?: string | undefined;
 }
 
@@ -133,7 +137,7 @@ export function ruleRecommended(context: Context, listed: readonly ListedForRuli
   for (const note of new Set(listed.map((each) => each.note))) checkedNote(note);
   const result: RuledMany = { ruled: [], leftOut: [] };
   const handled = new Set<string>();
-  for (const { need, digest, note } of listed) {
+  for (const { need, digest, standing, note } of listed) {
     let named = { id: typeof need === 'string' ? need : need.id, title: '' };
     try {
       const found = findNeed(context, need);
@@ -141,7 +145,8 @@ export function ruleRecommended(context: Context, listed: readonly ListedForRuli
       if (handled.has(view.id)) continue;
       handled.add(view.id);
       named = { id: view.id, title: view.title };
-      const reason = whyLeftOut(view, digest) ?? (digest === undefined ? changeSinceShown(context, found) : undefined);
+      const reason =
+        whyLeftOut(view, digest, standing) ?? (digest === undefined ? changeSinceShown(context, found) : undefined);
       if (reason) result.leftOut.push({ ...named, reason });
       else result.ruled.push(ruleOnNeed(context, view, { key: view.recommendation, note, digest: view.digest }).view);
     } catch (error) {

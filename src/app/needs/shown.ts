@@ -98,6 +98,10 @@ export function noteFirstShown(context: Context, needs: readonly ShownNeed[]): v
   record(context, needEntries(needs), true);
 }
 
+export function lastShownDigest(context: Context, need: ShownNeed): string | undefined {
+  return versionIn(readShown(context), firstIdOf(need))?.split(' ')[0];
+}
+
 export function lastShownQuestion(context: Context, session: ShownSession): string | undefined {
   return versionIn(readShown(context), nameOf(session));
 }

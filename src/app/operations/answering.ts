@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
 import { type Answer, answerFields } from '../../domain/rulings/decide';
 import { checkedArguments } from '../../domain/shape/validate';
+import { closeLostAnswer, followAnswer, lostAnswers } from '../dialogs/lost-answers';
 import { answerDialog, revealDialog, showDialog, showSession } from '../dialogs/show';
 import { isAway, setAway } from '../dialogs/waiting-hook';
 import { holdNeed, ruleOnNeed, ruleRecommended } from '../needs/rule';
@@ -24,6 +25,8 @@ const ruleInput = z.strictObject({ id: needRef, ...answerFields() });
 const shownFields = { id: needRef, note: text, digest: text };
 const SHOWN = Object.keys(shownFields);
 const snoozeFields = { until: text, tz: text, clear: flag };
+/** For an undo: the `snoozedUntil` that it replaces, or empty for none. */
+const ifUntil = text;
 
 export const RULING = {
   /** `answer` is an option's key, or the parts of a ruling. */
@@ -52,7 +55,7 @@ export const RULING = {
 
   /** Takes each need's recommendation, and leaves out those that want a look of their own. */
   ruleRecommended: operation({
-    input: z.strictObject({ needs: z.array(z.strictObject(shownFields)) }),
+    input: z.strictObject({ needs: z.array(z.strictObject({ ...shownFields, standing: text })) }),
     run(context, { needs }) {
       const shown = needs.map(({ id, ...answer }) => ({ need: id, ...answer }));
       return ruleRecommended(context, shown);
@@ -60,14 +63,16 @@ export const RULING = {
     route: {
       at: 'POST /needs/rule-recommended',
       // A page must say which form of each ask it showed.
-      takes: z.strictObject({ needs: z.array(z.strictObject({ id: z.string(), digest: z.string(), note: text })) }),
+      takes: z.strictObject({
+        needs: z.array(z.strictObject({ id: z.string(), digest: z.string(), standing: text, note: text })),
+      }),
     },
     method: (call) => (needs: readonly (string | ShownNeed)[]) =>
       call({ needs: needs.map((need) => (typeof need === 'string' ? { id: need } : knownOptions(need, SHOWN))) }),
   }),
 
   hold: operation({
-    input: z.strictObject({ ...shownFields, release: flag, ifRuledAt: text }),
+    input: z.strictObject({ ...shownFields, release: flag, ifRulings: z.optional(z.number()) }),
     who: { person: ({ release }) => (release ? 'release a hold' : 'hold a need') },
     run: (context, { id, ...options }) => holdNeed(context, id, options).view,
     route: { at: 'POST /needs/:id/hold' },
@@ -75,7 +80,7 @@ export const RULING = {
 
   /** `id` names a need or a waiting session. */
   snooze: operation({
-    input: z.strictObject({ id: needRef, ...snoozeFields, digest: text }),
+    input: z.strictObject({ id: needRef, ...snoozeFields, ifUntil, digest: text }),
     who: { person: 'snooze' },
     run: (context, { id, ...options }) => snoozeNeed(context, id, options),
     route: { at: 'POST /needs/:id/snooze' },
@@ -98,7 +103,7 @@ export const SESSIONS = {
   }),
 
   snooze: operation({
-    input: z.strictObject({ id: z.string(), ...snoozeFields, host: text, since: text }),
+    input: z.strictObject({ id: z.string(), ...snoozeFields, ifUntil, host: text, since: text }),
     who: { person: 'snooze' },
     run: (context, { id, host, ...options }) => snoozeSession(context, sessionOn({ id, host }), options),
     route: { at: 'POST /sessions/:id/snooze' },
@@ -108,7 +113,7 @@ export const SESSIONS = {
   dismiss: operation({
     input: z.strictObject({ id: z.string(), host: text, since: text, clear: flag }),
     run: (context, { clear, since, ...session }) =>
-      clear ? undismissSession(context, sessionOn(session)) : dismissSession(context, sessionOn(session), since),
+      (clear ? undismissSession : dismissSession)(context, sessionOn(session), since),
     route: { at: 'POST /sessions/:id/dismiss' },
   }),
 };
@@ -163,7 +168,7 @@ export const DIALOGS = {
   answer: operation({
     input: z.extend(byId, answerInputSchema.def.getter().shape),
     who: { person: 'answer a dialog' },
-    run: (context, { id, ...answer }) => answerDialog(context, id, answer),
+    run: (context, { id, ...answer }) => followAnswer(context, answerDialog(context, id, answer)),
     route: { at: 'POST /dialogs/:id/answer' },
     method: (call) => (id: string, answer: 'allow' | 'deny' | AnswerInput) =>
       call({ id }, checkedArguments(answerInputSchema, typeof answer === 'string' ? { decision: answer } : answer)),
@@ -176,5 +181,17 @@ export const DIALOGS = {
     run: (context, { away }) => setAway(context, away),
     route: { at: 'POST /away' },
     method: (call, run) => (isOn?: boolean) => (isOn === undefined ? run(isAway) : call({ away: isOn }).away),
+  }),
+};
+
+/** The answers from this host's screens that had no effect, as the pane was first. */
+export const LOST_ANSWERS = {
+  list: operation({ input: nothing, run: lostAnswers, route: { at: 'GET /lost-answers' } }),
+
+  close: operation({
+    input: byId,
+    who: { person: 'close a lost answer' },
+    run: (context, { id }) => closeLostAnswer(context, id),
+    route: { at: 'POST /lost-answers/:id/close' },
   }),
 };

@@ -5,6 +5,7 @@ import type { Item, PutOptions } from '../../domain/board/line';
 import { describeUnreadable } from '../../domain/errors';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
+import { changeEntry } from '../board/entries';
 import {
   type BoardChoice,
   boardItems,
@@ -15,18 +16,17 @@ import {
   openBoard,
   watchBoard,
 } from '../board/read';
+import { undoable, undoSchema, undoWrite } from '../board/undo';
 import {
   dropExisting,
   dropLine,
   moveLine,
+  once,
   popEntry,
   popWhenThere,
   pushEntry,
   putLine,
   setAsideLine,
-  undoable,
-  undoSchema,
-  undoWrite,
 } from '../board/write';
 import { assertHas, knownOptions, operation, type RevisionGuard, type Run, text, type Waiting } from './operation';
 
@@ -106,9 +106,24 @@ export const BOARD = {
       value: z._default(z.string(), ''),
       base: text,
       ifRevision: z.optional(z.number()),
+      once: text,
     }),
-    run: (context, request) => undoable(openBoard(context, request), (board) => answerRequest(board, request)),
+    run(context, request) {
+      const open = openBoard(context, request);
+      return once(open, request.once, () => undoable(open, (board) => answerRequest(board, request)));
+    },
     route: { at: 'POST /board/change' },
+  }),
+
+  entry: operation({
+    input: z.strictObject({
+      action: z.enum(['add', 'change', 'remove', 'move']),
+      board: z.string(),
+      key: z.string(),
+      ...{ id: text, text, base: text, before: text, ifMovedAt: text, once: text },
+    }),
+    run: (context, request) => changeEntry(openBoard(context, request), request),
+    route: { at: 'POST /board/entry' },
   }),
 
   undo: operation({

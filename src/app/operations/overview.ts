@@ -14,6 +14,7 @@ import type { Context } from '../context/context';
 import { showDialog, showSession } from '../dialogs/show';
 import { awayOf } from '../dialogs/waiting-hook';
 import { type History, type HistoryFilter, historyFilterSchema, readHistory } from '../history/history';
+import { searchNeeds } from '../needs/list';
 import { showNeed } from '../needs/show';
 import { markSeen } from '../needs/shown';
 import { listReplies } from '../replies/reply';
@@ -35,6 +36,13 @@ export const STATUS = {
       output: outputs.statusShape,
       effect: 'reads',
     }),
+  }),
+
+  /** The ids of the open needs that `list --search` finds. A screen has their rows, but not their evidence. */
+  search: operation({
+    input: z.strictObject({ words: z.string() }),
+    run: (context, { words }) => ({ ids: searchNeeds(context, words) }),
+    route: { at: 'GET /search' },
   }),
 
   away: operation({ input: nothing, run: awayOf, route: { at: 'GET /away' } }),
@@ -85,8 +93,8 @@ function findSubject(context: Context, text: string): Subject {
   const sessions = (): SessionRow[] => listedSessions(context);
   const session = (): Subject => {
     const row = resolveId('session', sessions(), text);
-    const { request, noReply } = showSession(context, `${row.host}:${row.id}`);
-    return sessionSubject({ ...row, request, noReply });
+    const { request } = showSession(context, `${row.host}:${row.id}`);
+    return sessionSubject({ ...row, request });
   };
   const lookUps = [
     () => askSubject(showNeed(context, text)),
@@ -166,7 +174,7 @@ export function itemOperations(perform: (context: Context, call: Call) => unknow
       run(context, input): Acted {
         const action = allowedAction(findSubject(context, input.id), input);
         const result = perform(context, callOf(action, input.text));
-        const { text, more = [] } = action.outcome(result as never, context.now());
+        const { text, more = [] } = action.outcome(result as never, context.now(), input.text ?? '');
         return { message: [text, ...more].join('\n'), result };
       },
       route: { at: 'POST /items/:id/act' },

@@ -5,12 +5,13 @@ import type { Call } from '../../domain/inbox/action';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import type { Context } from '../context/context';
-import { DIALOGS, REPLIES, RULING, SESSIONS } from './answering';
+import { DIALOGS, LOST_ANSWERS, REPLIES, RULING, SESSIONS } from './answering';
 import { ASKING } from './asking';
 import { BOARD } from './board';
 import { AS_GIVEN, fieldsOf, type Operation } from './operation';
 import { HISTORY, itemOperations, STATUS } from './overview';
 import { SUBSTATES } from './substates';
+import { UPKEEP } from './upkeep';
 
 // These two name their types, so that the library's published types keep the entries' doc comments.
 export const NEEDS: typeof ASKING & typeof RULING = { ...ASKING, ...RULING };
@@ -22,11 +23,13 @@ export const OPERATIONS: Record<string, object> = {
   needs: NEEDS,
   sessions: SESSIONS,
   dialogs: DIALOGS,
+  lostAnswers: LOST_ANSWERS,
   replies: REPLIES,
   items: ITEMS,
   history: HISTORY,
   board: BOARD,
   substates: SUBSTATES,
+  upkeep: UPKEEP,
 };
 
 /** Every entry that the table has now. A face calls this when it is made. */

@@ -7,11 +7,13 @@ import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { WHOLE_ID } from '../../domain/needs/ids';
 import { isUndelivered, type NeedRow } from '../../domain/needs/view';
+import { projectOf } from '../../domain/projects';
 import { trustCommand, type Unpaired } from '../../domain/proof';
 import { type BlindSpot, blindSpot } from '../../domain/sessions/causes';
-import { type Fleet, isSilent, shortSessionId } from '../../domain/sessions/rows';
+import { type Fleet, isSilent } from '../../domain/sessions/rows';
 import { waitOf } from '../../domain/sessions/transitions';
 import { shellWord } from '../../domain/text/shell-words';
+import { askName } from '../../domain/words/needs';
 import { NEEDS } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { NeedReader } from '../../store/records/need-reader';
@@ -22,14 +24,14 @@ import { hooksIn, isLauncher, targetOf } from '../../system/launcher/launcher';
 import { missedEvents } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { whyNotSent } from '../needs/other-hosts';
-import { pairingCommand, publishedKey } from '../trust/keys';
+import { pairingCommand, publishedKey, whyNotTrusted } from '../trust/keys';
 
 /** Session records that are out of date because a hook could not read its event or write it. */
 export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<string, Session>): Fleet['unreadable'] {
   const lost = missedEvents(env, store.root).map((missed) => {
     const [name, session] =
       [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
-    const whose = session ? `session ${shortSessionId(session.id)}` : 'a session';
+    const whose = session ? `the ${session.agent} session in ${projectOf(session)}` : 'a session';
     return {
       file: session ? `${SESSIONS.folder}/${name}${SESSIONS.extension}` : SESSIONS.folder,
       problem: `is out of date: a hook could not write an event of ${whose}, which may still wait. \`needs doctor\` says why. Look at the panes first.`,
@@ -76,12 +78,9 @@ export function unpairedHosts(context: Context, { rows, sessions }: Fleet, moreH
   const here = context.store.host;
   const asking = new Set([...rows.map(({ pane }) => pane.host), ...moreHosts]);
   const waiting = new Set(sessions.filter(waitOf).map(({ host }) => host));
-  // Only names are compared, so that `status` need not load the key. `doctor` and `rule` compare fingerprints too.
-  const isUnpaired = (host: string): boolean => {
-    const key = publishedKey(context, host);
-    return !key?.trusts.some((each) => each.host === here) && (waiting.has(host) || !key?.trustsStore);
-  };
-  const hosts = [...new Set([...asking, ...waiting])].filter((host) => host !== here && isUnpaired(host));
+  const isUnpaired = (host: string): boolean =>
+    whyNotTrusted(context, host) !== undefined && (waiting.has(host) || !publishedKey(context, host)?.trustsStore);
+  const hosts = [...new Set([...asking, ...waiting])].filter(isUnpaired);
   const mend = hosts.length > 0 ? (orNothing(() => pairingCommand(context)) ?? trustCommand(here)) : '';
   return hosts.sort().map((host) => ({ host, mend }));
 }
@@ -93,7 +92,7 @@ function stillWaiting({ store, now }: Context, { rows, unpaired = [] }: Fleet): 
   const isUntold = (need: NeedRow): boolean => need.ruling?.by === 'person' && isUndelivered(need, now());
   return unpaired.flatMap((each) => {
     const row = rows.find((need) => need.pane.host === each.host && isUntold(need) && isOurs(need));
-    const message = `Your ruling on ${row?.id} does not count on ${each.host}, which does not trust this host. Mend it there.`;
+    const message = `Your ruling on ${row && askName(row)} does not count on ${each.host}, which does not trust this host. Mend it there.`;
     return row ? [{ cause: 'host-unpaired' as const, message, mend: each.mend }] : [];
   });
 }

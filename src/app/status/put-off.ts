@@ -48,19 +48,27 @@ function checkedEnd({ caller, now }: Context, { until, tz, clear }: SnoozeOption
   );
 }
 
+type Shown = { ifUntil?: string | undefined };
+
+function assertSameSnooze(name: string, until: string | null | undefined, { ifUntil = until ?? '' }: Shown): void {
+  if (ifUntil === (until ?? '')) return;
+  throw new Refused(`${name} ${until ? 'has been snoozed anew' : 'has come back'} since.`, 'Look at it again.');
+}
+
 /** With `digest`, only where the ask still reads as the person saw it. */
 export function snoozeNeed(
   context: Context,
   ref: NeedRef,
-  options: SnoozeOptions & { digest?: string | undefined },
+  options: SnoozeOptions & Shown & { digest?: string | undefined },
 ): NeedView {
   const until = checkedEnd(context, options);
   const snoozed = withNeed(context, ref, (found, { store }) => {
     const { id, status, digest, snoozedUntil } = rowOf(found, context.now());
-    if (!until && !snoozedUntil) return found;
+    if (!until && !snoozedUntil && (status === 'open' || !options.ifUntil)) return found;
     if (status !== 'open') throw new Refused(`${id} is ${status}.`, 'Only an open need can be snoozed.');
     if (until && options.digest !== undefined && options.digest !== digest)
       throw new Refused(`${id} has changed since it was shown.`, 'Read it again.');
+    assertSameSnooze(id, snoozedUntil, options);
     const warningMs = warningOf(context);
     const next = recordRuling(context, store, found, { kind: 'snooze', note: '', until, warningMs });
     announce(context, 'need.snoozed', { ...summaryOf(found.need), until: until ?? null });
@@ -71,19 +79,20 @@ export function snoozeNeed(
 
 /** `since` is the time of the session's mark as the person saw it. */
 function assertNotMovedOn(row: SessionRow, since = row.since): void {
-  if (since !== row.since) throw new Refused('That session has moved on since it was shown.', 'Look at it again.');
+  if (since !== row.since) throw new Refused(`Session ${row.id} has moved on since it was shown.`, 'Look at it again.');
 }
 
 /** With `since`, only where the session still shows what the person saw. */
 export function snoozeSession(
   context: Context,
   text: string,
-  options: SnoozeOptions & { since?: string | undefined },
+  options: SnoozeOptions & Shown & { since?: string | undefined },
 ): SessionRow {
   const until = checkedEnd(context, options);
   const find = (): SessionRow => resolveId('session', listedSessions(context), text);
   const row = find();
   if (until) assertNotMovedOn(row, options.since);
+  if (until || row.snoozedUntil) assertSameSnooze(`Session ${row.id}`, row.snoozedUntil, options);
   if (until && row.mark !== 'needs-you')
     throw new Refused(`Session ${row.id} is not waiting for you.`, 'Only a waiting session can be snoozed.');
   // The session and the need that it waits on count as one ask.
@@ -120,9 +129,10 @@ export function dismissSession(context: Context, text: string, since?: string): 
 }
 
 /** Takes a dismissal back. Its record stays and names no mark, as sync would bring a deleted record back. */
-export function undismissSession(context: Context, text: string): SessionRow {
+export function undismissSession(context: Context, text: string, since?: string): SessionRow {
   assertPerson(context.caller, 'take a dismissal back');
   const { row } = findSession(context, text);
+  assertNotMovedOn(row, since);
   return row.dismissed ? writeDismissal(context, row, 'none') : row;
 }
 

@@ -3,6 +3,7 @@ import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
 import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
+import { whyNoReply } from '../../clients/all';
 import { fingerprint } from '../../domain/hash';
 import { resolveId } from '../../domain/resolve';
 import { blindSpot } from '../../domain/sessions/causes';
@@ -33,6 +34,7 @@ import { withVerifiedDialogs } from '../sessions/records';
 import { asKnownHere, indexedReplies } from '../sessions/replies';
 import { statesInForce } from '../substates/read';
 import { peerGaps } from '../sync/peer-gaps';
+import { whyNotTrusted } from '../trust/keys';
 import { blindSpotsElsewhere, hooksThatCannotRun, markNotSent, outdatedSessions, unpairedHosts } from './blind-spots';
 
 interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
@@ -83,8 +85,11 @@ export function gatherSessions(context: Context, options: StatusOptions = {}, na
   if (naming !== undefined) includeNamed(indexed, naming);
   const sessions = [...indexed.active.values()];
   const set = statesInForce(context);
+  const hostNames = [...new Set(options.onlyCounts ? [] : sessions.map(({ host }) => host))];
+  const notTrusted = new Map(hostNames.map((host) => [host, whyNotTrusted(context, host)]));
   return {
     here: store.host,
+    obstacles: { ofHost: (host) => notTrusted.get(host), ofAgent: whyNoReply },
     rows: [],
     sessions: options.onlyCounts ? sessions : sessions.map((session) => withVerifiedDialogs(context, session)),
     olderQuota: indexed.summary.quota,

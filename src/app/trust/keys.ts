@@ -94,6 +94,13 @@ export function isTrustedBy(context: Context, host: string): boolean {
   return saysItTrusts(publishedKey(context, host), { host: context.store.host, fingerprint: ownFingerprint(context) });
 }
 
+/** Why no answer or reply from here would count on `host`. It compares names alone, so that `status` need not load the key. */
+export function whyNotTrusted(context: Context, host: string): string | undefined {
+  const here = context.store.host;
+  const isTrusted = host === here || publishedKey(context, host)?.trusts.some((each) => each.host === here);
+  return isTrusted ? undefined : `${host} does not trust this host. Run \`${trustCommand(here)}\` there`;
+}
+
 /**
  * The key to seal a reply with. Anybody can publish a key under a host's name, so a secret goes only to the key that is
  * trusted for it, or else to the one that it had when this host first met it.

@@ -6,6 +6,7 @@ import { takeLinkedDialog } from '../hooks/take-dialog';
 import { sendNotices } from '../notices/send';
 import { wakeIdleSessions } from '../outbox/carriers';
 import { giveRemoteVerdict, placeRemotely, sortRemotely } from '../turn-check/remote';
+import { tick } from './tick';
 
 const LOGGED_AS: Partial<Record<Job['type'], LoggedError['source']>> = {
   wake: 'wake',
@@ -20,6 +21,7 @@ export async function runJob(context: Context, job: Job): Promise<void> {
     else if (job.type === 'dialog') await takeLinkedDialog(context, job);
     else if (job.type === 'sort') await sortRemotely(context);
     else if (job.type === 'notify') await sendNotices(context);
+    else if (job.type === 'tick') await tick(context);
     else await wakeIdleSessions(context);
   } catch (error) {
     logError(context.env, LOGGED_AS[job.type] ?? 'provider', messageOf(error));

@@ -7,6 +7,7 @@ import { lineMerger } from '../merge/mergers';
 import { by } from '../order';
 import { checkedWord } from '../text/words';
 import { iso, millis } from '../time';
+import { entriesOf, entryIdOf, isQueue } from './entries';
 
 export interface Item {
   key: string;
@@ -75,7 +76,8 @@ export function mayWrite(whose: Owner, side: Side): boolean {
 }
 
 export function whyNotWritable({ key, whose }: Pick<Line, 'key' | 'whose'>, side: Side): string | undefined {
-  return mayWrite(whose, side) ? undefined : `The line "${key}" is the ${whose}'s, and the ${side} may not write it.`;
+  if (mayWrite(whose, side)) return undefined;
+  return `The line "${key}" is the ${whose}'s, and ${side === 'user' ? 'you' : 'the flow'} may not write it.`;
 }
 
 export function assertMayWrite(line: Line, side: Side): void {
@@ -101,7 +103,7 @@ export interface PutOptions {
   /** Empty lets any host pop again. */
   popOn?: string | undefined;
   ifRevision?: number | undefined;
-  /** The value that an editor began from. What was pushed or popped since then stays so. */
+  /** The value that an editor began from. The put is refused where the line has another by now. */
   base?: string | undefined;
 }
 
@@ -111,7 +113,8 @@ export function withPopOn(line: Line, popOn: string | undefined): Line {
 
 export function withValue(line: Line, value: string, write: Write, { about, whose }: PutOptions = {}): Line {
   const owner = whose === undefined ? line.whose : checkedWord(whose, OWNERS, 'The owner');
-  return { ...line, value, pushed: [], put: { ...write, popped: 0 }, about: about ?? line.about, whose: owner };
+  const [put, order] = [{ ...write, popped: 0 }, line.order && { at: write.at, ids: [] }];
+  return { ...line, value, pushed: [], order, put, about: about ?? line.about, whose: owner };
 }
 
 export function withEntry(line: Line, text: string, write: Write): Line {
@@ -126,30 +129,44 @@ export function pushedBefore(next: Pick<Write, 'at'>, texts: string[], write: Wr
   return texts.map((text, at) => ({ text, ...write, at: iso(millis(next.at) - texts.length + at) }));
 }
 
-export interface Entry {
-  text: string;
-  /** The write that added it. */
-  from: Write;
-  /** The line without it, and the id that every host gives to that pop. */
-  popped(): { rest: Line; id: unknown[] };
+/** A line as the status lists it. */
+export interface BoardRow extends Item {
+  board: string;
+  /** Present where the line is a queue, and not one value. */
+  entries?: { id: string; text: string }[];
 }
 
-/** Each line of what was put is an entry, and so is each pushed text, however many lines it has. */
-export function* entriesOf(line: Line): Generator<Entry> {
-  const lines = line.value.split('\n');
-  const first = lines.findIndex((text) => text.trim() !== '');
-  for (const [at, text] of lines.entries()) {
-    const popped: Entry['popped'] = () => {
-      const rest = at === first ? lines.slice(at + 1) : lines.toSpliced(at, 1);
-      const put = { ...line.put, popped: line.put.popped + lines.length - rest.length };
-      return { rest: { ...line, value: rest.join('\n'), put }, id: [put.at, put.writer, put.revision, put.popped] };
-    };
-    if (text.trim() !== '') yield { text: text.replace(/\r$/, ''), from: line.put, popped };
-  }
-  for (const [at, from] of line.pushed.entries()) {
-    const id = [from.at, from.writer, from.revision];
-    yield { text: from.text, from, popped: () => ({ rest: { ...line, pushed: line.pushed.toSpliced(at, 1) }, id }) };
-  }
+export function entriesIn(stored: Line): Pick<BoardRow, 'entries'> {
+  if (!isQueue(stored)) return {};
+  // A write finds a line that was edited by hand with new ids, so those are the ones to show.
+  return {
+    entries: entriesOf(lineMerger.prepare(stored)).map((entry) => ({ id: entryIdOf(entry), text: entry.text })),
+  };
+}
+
+/** A change to one entry of a queue. */
+export interface EntryChange {
+  action: 'add' | 'change' | 'remove' | 'move';
+  key: string;
+  id?: string | undefined;
+  text?: string | undefined;
+  /** The entry's text as it was read. */
+  base?: string | undefined;
+  /** The id of the entry to go above. Without one, it goes last. */
+  before?: string | undefined;
+  /** Refuses a move where the last one was not made at this time. */
+  ifMovedAt?: string | undefined;
+  /** Any word of the caller's. A second `add` with it adds nothing. */
+  once?: string | undefined;
+}
+
+export interface EntryChanged {
+  id: string;
+  /** There was no such entry to remove. */
+  isGone?: true;
+  /** The id of the entry that followed it. */
+  wasBefore?: string | undefined;
+  movedAt?: string | undefined;
 }
 
 /** A line that has not been dropped. `name` is its file's. */

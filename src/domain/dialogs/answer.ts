@@ -53,6 +53,9 @@ function labelsOrText(question: Question, given: string | string[]): string[] {
   const offered = question.options.map(({ label }) => label).join(', ');
   if (isFreeText && question.onlyOptions)
     throw usage(`"${question.question}" takes no free text.`, `Pick from ${offered}.`);
+  // In a list, ticked labels and typed text stay apart.
+  if (isFreeText && question.multiSelect && Array.isArray(given) && labels.length > 0)
+    return [...labels, ...given.filter((_, at) => parts[at] === undefined).map((text) => text.trim())].filter(Boolean);
   if (isFreeText) return [whole.trim()];
   if (labels.length > 1 && !question.multiSelect)
     throw usage(`"${question.question}" takes one answer.`, `Pick one of ${labels.join(', ')}.`);

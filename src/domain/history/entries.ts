@@ -1,7 +1,9 @@
+import type { Application } from '../../../schemas/application';
 import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
 import type { Ruler } from '../../../schemas/ruling';
 import { describeAnswer } from '../dialogs/answer';
 import { subjectOf } from '../dialogs/content';
+import { covers } from '../evidence/stored';
 import { closedAtOf, type NeedRow, type RulingView } from '../needs/view';
 import { projectOf } from '../projects';
 import { seenRulings } from '../rulings/news';
@@ -37,6 +39,8 @@ export interface HistoryEntry {
   ruling?: RulingView | null;
   /** Present for a need with a diff: when `apply` put that in the files, or null. */
   appliedAt?: string | null;
+  /** Present where the files have a diff, or a part of one, that the ruling in force does not choose. */
+  leftInFiles?: true;
   /** Present on a default that the person had not looked at. */
   isNewDefault?: true;
 }
@@ -118,4 +122,17 @@ export function entryOfReply(reply: ReplyRow, project: string | undefined): Hist
     note: title === text ? '' : text,
     seen: status === 'delivered',
   };
+}
+
+/** What `apply` has recorded, set against the ruling in force. `applied` has `only` where it applied a part. */
+export function fateOfDiff(
+  { status, ruling, applyOn }: NeedRow,
+  applied: Pick<Application, 'appliedAt' | 'only'>,
+): Pick<HistoryEntry, 'appliedAt' | 'leftInFiles'> {
+  if (!applied.appliedAt) return { appliedAt: null };
+  const isChosen = status !== 'withdrawn' && ruling?.key === applyOn;
+  // Another tool's ruling is not known here, and may well choose the diff.
+  const isLeft = isChosen ? !covers(ruling.only, applied.only) : status === 'withdrawn' || ruling !== null;
+  const isWhole = !isChosen || covers(applied.only, ruling.only);
+  return { appliedAt: isWhole ? applied.appliedAt : null, ...(isLeft && { leftInFiles: true }) };
 }

@@ -11,12 +11,14 @@ export interface Call {
 /** What the person has typed or ticked so far. The actions' inputs are made from it. */
 export interface Draft {
   note?: string | undefined;
-  /** The part of a diff that they take. */
-  only?: FilePart[] | undefined;
+  /** The part of a diff that they take, with the digest of the ask that they picked it from. */
+  part?: { digest: string; only: FilePart[] } | undefined;
   /** Their answer to each question of a form. */
   picks?: AnswerInput['picks'];
   /** The question for which they began a reply, if that is not the session's present one. */
   question?: string | undefined;
+  /** Names this draft, so that sending it twice writes it once. */
+  once?: string | undefined;
   /** Their time zone, where it may differ from the host's. */
   tz?: string | undefined;
 }
@@ -44,6 +46,15 @@ export interface Confirmation {
   isLight?: true;
 }
 
+export function asking(question: string): Confirmation {
+  return { question, brief: question };
+}
+
+/** A confirmation that gets no answer within this time is dropped, so that no later press can complete it. */
+export const CONFIRM_WITHIN_MS = 10_000;
+/** How long a screen goes on saying what was done. A warning stays until the person does something. */
+export const SAID_FOR_MS = 15_000;
+
 /** What a screen says and does once an action has run. */
 export interface Outcome {
   text: string;
@@ -53,8 +64,8 @@ export interface Outcome {
   goesOn?: boolean;
   /** The `ref` of an item to bring into view. */
   shows?: string | undefined;
-  /** The unsent notes as they now stand, by the `ref` of their items. */
-  notes?: Record<string, string>;
+  /** What changes in an item's unsent note and part. */
+  draft?: { ref: string } & Pick<Draft, 'note' | 'part'>;
   undo?: Undo | undefined;
 }
 
@@ -62,8 +73,8 @@ export interface Outcome {
 export type Attempt = { result: unknown; error?: undefined } | { error: string };
 
 /**
- * One call that fails stops no other. Where all fail, a screen shows the first error in place of the outcome. Otherwise
- * it goes back to where the action was taken.
+ * Takes back that very act, or is refused. Where its only call fails, a screen shows the error in place of the outcome.
+ * Of several calls, one that fails stops no other.
  */
 export interface Undo {
   calls: Call[];
@@ -76,6 +87,8 @@ export interface Action extends Call {
   name: string;
   /** The `ref` of what it acts on: the item, or the session of a dialog. */
   about: string;
+  /** What a message calls that, in place of its id. */
+  subject: string;
   /** The first is the one to show. */
   keys: string[];
   label: string;
@@ -87,16 +100,16 @@ export interface Action extends Call {
   whyNot?: string | undefined;
   confirmation?: Confirmation | undefined;
   prompt?: Prompt;
-  /** It says yes to all of the item's body, so a screen must first have shown all of that. */
-  mustBeSeen?: boolean;
+  /** It says yes to the item's body, or also to the lasting grants below that. A screen must first have shown them. */
+  mustBeSeen?: 'body' | 'grants' | undefined;
   /** It replaces a ruling, which a screen must not let a stray key do. */
   replaces?: boolean;
-  /** `result` is what the operation gave. */
-  outcome(result: never, now: number): Outcome;
+  /** `result` is what the operation gave, and `text` what the prompt was answered with. */
+  outcome(result: never, now: number, text: string): Outcome;
 }
 
 /** Unless it says otherwise, it acts on the item itself, and its hint is its label. */
-export type Offered = Omit<Action, 'about' | 'hint'> & Partial<Action>;
+export type Offered = Omit<Action, 'about' | 'subject' | 'hint'> & Partial<Action>;
 
 /** Declares an action: it gives nothing for an item that the action has nothing to do with. */
 export type Offer = (subject: Subject, draft: Draft) => Offered | Offered[] | undefined;
@@ -108,9 +121,10 @@ export function callOf({ operation, input, prompt }: Action, text = ''): Call {
   return { operation, input: { ...input, [prompt.field]: usual ? text.trim() || usual : text } };
 }
 
-export const undone = (): Outcome => ({ text: 'Undone.' });
-
 /** An undo of one call. */
-export function undoBy<Result>(call: Call, outcome: (result: Result) => Outcome = undone): Undo {
+export function undoBy<Result>(call: Call, outcome: (result: Result) => Outcome): Undo {
   return { calls: [call], outcome: ([attempt]) => outcome((attempt as { result: Result }).result) };
 }
+
+/** Said where the item that an outcome goes on to takes the place of its subject, so that the two are not confused. */
+export const HERE_IS_THE_NEXT = 'Here is the next.';

@@ -29,20 +29,21 @@ import {
   explain,
   fateOfReply,
   gistOf,
-  hasUsage,
+  knownUsageParts,
   markWords,
   notesOn,
-  usageParts,
+  recipientName,
   waitWord,
   whereOf,
 } from '../words/sessions';
 import type { Action, Draft, Offer } from './action';
 import { BOARD_ACTIONS } from './actions/board';
-import { answerDialog } from './actions/dialogs';
+import { DIALOG_ACTIONS } from './actions/dialogs';
 import { NEED_ACTIONS } from './actions/needs';
 import { putOff } from './actions/put-off';
 import { SESSION_ACTIONS } from './actions/sessions';
-import { isListedByDialogs, type Subject, type SubjectOf } from './subject';
+import { mendSpot } from './actions/spots';
+import { isListedByDialogs, nameOf, pathOf, type Subject, type SubjectOf } from './subject';
 
 // What every screen draws. All text in an item is as its author wrote it: the screen makes it safe to show.
 
@@ -109,10 +110,14 @@ export interface InboxItem extends Pick<Subject, 'ref' | 'type' | 'version'> {
 type Words = Pick<InboxItem, 'title' | 'line' | 'card'> & Partial<Pick<InboxItem, 'facts' | 'warnings' | 'body'>>;
 
 /** Every action, in the order in which screens offer them. Of two with one key, the first has it. */
-const ACTIONS: Offer[] = [answerDialog, ...NEED_ACTIONS, ...SESSION_ACTIONS, putOff, ...BOARD_ACTIONS];
+const ACTIONS: Offer[] = [...DIALOG_ACTIONS, ...NEED_ACTIONS, ...SESSION_ACTIONS, putOff, ...BOARD_ACTIONS, mendSpot];
 
 const DIALOG_STATES = { permission: 'permit', form: 'answer', plan: 'approve' };
-const OWNERS = { both: 'either side may write it', user: 'only you may write it', flow: "it is the flow's" };
+const OWNERS = {
+  both: 'you and the agents may write it',
+  user: 'only you may write it',
+  flow: 'only agents may write it',
+};
 const HEALTH_UNKNOWN: Fact = { text: 'health unknown', tone: 'doubt' };
 /** A board line may be 256 KiB, so a list has only its start. */
 const MOST_IN_LINE = 400;
@@ -122,7 +127,7 @@ function text(words: string | false | null | undefined, tone?: Tone): Block | fa
 }
 
 function pastBlocks(past: HistoryEntry): Block[] {
-  const account = `${whenOf(past)} · ${whoseOf(past)} · ${accountOf(past)}`;
+  const account = `${whenOf(past)} · ${whoseOf(past)} · ${accountOf(past, 'person')}`;
   return compact(text(account, 'news'), text(past.note && `Note: ${past.note}`));
 }
 
@@ -136,7 +141,7 @@ function askWarnings(ask: NeedView, now: number): Fact[] {
 
 function needWords({ need, ask, past }: SubjectOf<'need'>, now: number): Words {
   const { id, title, kind, impact, createdAt, branch } = need;
-  const state: Fact = { text: stateOf(need, now), tone: toneOfNeed(need) };
+  const state: Fact = { text: stateOf(need, now, 'person'), tone: toneOfNeed(need) };
   const risk: Fact = { text: `${impact} impact`, tone: toneOfImpact(need) };
   const tags = compact<Fact>(state, { text: kind, tone: 'plain' }, impact !== 'low' && risk);
   const age = ageOf(createdAt, now);
@@ -163,14 +168,13 @@ function needWords({ need, ask, past }: SubjectOf<'need'>, now: number): Words {
 /** The card of a session, or of one of its dialogs. */
 function waitCard(session: SessionRow, own: Pick<Card, 'text' | 'tags'>, since: string, now: number): Card {
   const { host, agent, mark, loc, project, branch, notSorted } = session;
-  const usage = hasUsage(session) ? usageParts(session) : [];
   return {
     ...own,
     heading: `${withBranch(project, branch)} on ${host} ${loc ?? ''}`.trim(),
     mark,
     note: notSorted && `Not sorted: ${notSorted}`,
     tags: compact(...own.tags, isHealthInDoubt(session) && HEALTH_UNKNOWN),
-    byline: [agent, timeWords(since, session, now), ...usage].join(' · '),
+    byline: [agent, timeWords(since, session, now), ...knownUsageParts(session)].join(' · '),
   };
 }
 
@@ -203,7 +207,7 @@ function sessionBody(session: SubjectOf<'session'>['session']): Block[] {
     ),
   );
   const by = wait?.type === 'turn' && !noReply ? 'reply' : 'pane';
-  const waitsOn = `It waits for your ruling on ${foldedInto}.`;
+  const waitsOn = 'It waits for your ruling on an ask of its own.';
   return compact<Block>(
     request && { type: 'message', text: request, label: 'You asked' },
     ...open,
@@ -225,7 +229,7 @@ function sessionWords({ session }: SubjectOf<'session'>, now: number): Words {
   const [kind, tone, meaning] = [waitWord(session), toneOfSession(session), explain(session)];
   const tags = [{ text: kind ?? markWords(mark), tone }];
   return {
-    title: `${agent} in ${whereOf(session)}`,
+    title: `${agent} in ${project} on ${session.host}${session.loc ? ` (${session.loc})` : ''}`,
     line: sessionLine(session, now),
     card: waitCard(session, { text: meaning, tags }, since, now),
     facts: compact<Fact>(
@@ -233,7 +237,7 @@ function sessionWords({ session }: SubjectOf<'session'>, now: number): Words {
       kind && { text: kind, tone: 'plain' },
       { text: withBranch(project, branch) },
       health === 'unknown' ? HEALTH_UNKNOWN : { text: health },
-      ...usageParts(session).map((text) => ({ text })),
+      ...knownUsageParts(session).map((text) => ({ text })),
     ),
     warnings: compact<Fact>(
       notSorted && { text: `Not sorted: ${notSorted}.`, tone: 'doubt' },
@@ -253,8 +257,10 @@ function dialogWords({ dialog, content, session }: SubjectOf<'dialog'>, now: num
     !answerable && { text: 'in its pane', tone: 'doubt' },
   );
   const age = ageOf(since, now);
-  const whose = session ? `${session.agent} in ${whereOf(session)}` : content?.host;
-  const branch = session?.branch && withBranch(session.project, session.branch);
+  const whose = session
+    ? `${session.agent} in ${session.project} on ${session.host} ${session.loc ?? ''}`.trim()
+    : content?.host;
+  const branch = session?.branch && `branch ${session.branch}`;
   return {
     title: content ? dialogTitle(content) : asked,
     line: { state, kind: type, age, branch: session?.branch, text: asked },
@@ -265,14 +271,15 @@ function dialogWords({ dialog, content, session }: SubjectOf<'dialog'>, now: num
 }
 
 function replyWords({ reply, recipient }: SubjectOf<'reply'>, now: number): Words {
-  const { host, sessionId, status, why, at, heldBack } = reply;
+  const { status, why, at, heldBack } = reply;
+  const to = recipientName(reply, recipient);
   const state: Fact = { text: status, tone: why ? 'danger' : 'calm' };
   const fate = fateOfReply(reply);
   return {
-    title: `Your reply to ${host}:${sessionId}`,
+    title: `Your reply to ${to}`,
     line: { state, text: cut(reply.text, MOST_IN_LINE) },
     card: {
-      heading: `To ${recipient?.project ?? sessionId} on ${host}`,
+      heading: `To ${to}`,
       text: reply.text,
       note: status !== 'queued' && fate,
       tags: [state],
@@ -286,13 +293,23 @@ function replyWords({ reply, recipient }: SubjectOf<'reply'>, now: number): Word
   };
 }
 
-function lineWords({ line }: SubjectOf<'line'>, now: number): Words {
-  const { board, key, value, about, whose, at, by } = line;
-  const written = `Written ${ageOf(at, now)} ago by the ${by}; ${OWNERS[whose] ?? whose}.`;
+function lineWords({ line, entry }: SubjectOf<'line'>, now: number): Words {
+  const { board, key, value, about, whose, at, by, entries = [] } = line;
+  const name = board === 'main' ? key : `${board}/${key}`;
+  if (entry) {
+    const place = entries.indexOf(entry) + 1;
+    const title = `Entry ${place} of ${entries.length} in ${name}`;
+    return { title, line: { text: `  ${place}. ${cut(entry.text, MOST_IN_LINE)}` }, body: compact(text(entry.text)) };
+  }
+  const written = `Written ${ageOf(at, now)} ago by ${by === 'user' ? 'you' : 'an agent'}; ${OWNERS[whose] ?? whose}.`;
+  const { length } = entries;
+  const summary = length > 0 ? `${length} ${length === 1 ? 'entry' : 'entries'}` : cut(value, MOST_IN_LINE);
+  const numbered = entries.map((each, at) => `${at + 1}. ${each.text.replaceAll('\n', '\n   ')}`).join('\n');
   return {
-    title: board === 'main' ? key : `${board}/${key}`,
-    line: { isNamed: true, tag: whose !== 'both' && { text: whose, tone: 'calm' }, text: cut(value, MOST_IN_LINE) },
-    body: compact(text(about ? `${about}\n${written}` : written, 'calm'), text(value)),
+    title: name,
+    line: { isNamed: true, tag: whose !== 'both' && { text: whose, tone: 'calm' }, text: summary },
+    facts: compact<string>(about, written).map((each) => ({ text: each })),
+    body: compact(text(numbered || value)),
   };
 }
 
@@ -307,6 +324,17 @@ function hostWords({ name, row, quota }: SubjectOf<'host'>, now: number): Words 
     line: { isNamed: true, text: facts.join(' · '), ...(tone && { tone }) },
     body: compact(text(facts.join('\n'), tone), text(silence && advice, 'calm')),
   };
+}
+
+/** The command is named only where the screen has no way of its own. */
+function mendBlock(subject: Subject): Block | false {
+  const { spot, session } = subject;
+  if (!spot || mendSpot(subject, {})) return false;
+  const path = pathOf(subject);
+  if (path) return { type: 'link', path, label: session ? 'Open the session' : 'Open the ask' };
+  if (spot.file === 'substates.json')
+    return { type: 'link', path: '#/settings', label: 'Open the settings', text: `To mend it: ${spot.mend}` };
+  return text(`To mend it, in a terminal: \`${spot.mend}\``);
 }
 
 function wordsOf(subject: Subject, now: number): Words {
@@ -327,7 +355,11 @@ function wordsOf(subject: Subject, now: number): Words {
       return { title: subject.past.title, line: { text: subject.past.title }, body: pastBlocks(subject.past) };
     case 'notice': {
       const { title, summary, tone, paragraphs, asides = [] } = subject.notice;
-      const body = compact(...paragraphs.map((each) => text(each)), ...asides.map((each) => text(each, 'calm')));
+      const body = compact(
+        ...paragraphs.map((each) => text(each)),
+        ...asides.map((each) => text(each, 'calm')),
+        mendBlock(subject),
+      );
       return { title, line: { text: summary, tone }, body };
     }
   }
@@ -335,7 +367,12 @@ function wordsOf(subject: Subject, now: number): Words {
 
 export function actionsOf(subject: Subject, draft: Draft = {}): Action[] {
   const offered = ACTIONS.flatMap((offer) => offer(subject, draft) ?? []);
-  return offered.map((action) => ({ about: subject.ref, hint: action.label.toLowerCase(), ...action }));
+  return offered.map((action) => ({
+    about: subject.ref,
+    subject: nameOf(subject),
+    hint: action.label.toLowerCase(),
+    ...action,
+  }));
 }
 
 export function itemOf(subject: Subject, now: number, draft: Draft = {}): InboxItem {

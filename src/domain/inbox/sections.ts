@@ -7,7 +7,9 @@ import { isInColumn } from '../substates/columns';
 import { hasEveryWord } from '../text/words';
 import {
   dialogSubjects,
+  entrySubject,
   isListedByDialogs,
+  lineRef,
   lineSubject,
   needSubject,
   replySubject,
@@ -25,6 +27,8 @@ export interface InboxView {
   /** Empty for all projects. */
   project: string;
   isGrouped: boolean;
+  /** The ids of the asks in whose evidence, notes or thread the store has found the search. */
+  found?: ReadonlySet<string> | undefined;
 }
 
 export const WHOLE_INBOX: InboxView = { search: '', project: '', isGrouped: false };
@@ -38,9 +42,11 @@ export interface Section {
   subjects: Subject[];
 }
 
-/** A session counts once, however many dialogs it has, as it does in the headline. */
+/** A session counts once, however many dialogs it has, as it does in the headline. So does a line with its entries. */
 export function countOf(subjects: readonly Subject[]): number {
-  return new Set(subjects.map(({ ref, session }) => (session ? sessionRef(session) : ref))).size;
+  const nameOf = ({ ref, session, line }: Subject): string =>
+    session ? sessionRef(session) : line ? lineRef(line) : ref;
+  return new Set(subjects.map(nameOf)).size;
 }
 
 export function section(type: Section['type'], name: string, subjects: Subject[], id: string = type): Section {
@@ -61,14 +67,17 @@ function waitsOf(session: SessionRow): Subject[] {
   return isListedByDialogs(session) ? dialogs : [...dialogs, sessionSubject(session)];
 }
 
+/** The most pressing first. */
+function ordered(needs: Status['needs'], sessions: SessionRow[]): Subject[] {
+  // A waiting session is blocked too, so it goes above the asks that can wait.
+  const urgent = needs.findLastIndex(({ level, awaitsReply }) => level === 'blocking' && !awaitsReply) + 1;
+  return needs.map<Subject>(needSubject).toSpliced(urgent, 0, ...sessions.filter(isOwnAsk).flatMap(waitsOf));
+}
+
 function columnsOf({ columns, needs, sessions }: Status): Section[] {
   return columns.map(({ id, name }) => {
     const isHere = (ask: { subState?: string }): boolean => isInColumn(ask, id);
-    const here = needs.filter(isHere);
-    // A waiting session is blocked too, so it goes above the asks that can wait.
-    const urgent = here.findLastIndex(({ level, awaitsReply }) => level === 'blocking' && !awaitsReply) + 1;
-    const waits = sessions.filter(isOwnAsk).filter(isHere).flatMap(waitsOf);
-    return section('asks', name, here.map<Subject>(needSubject).toSpliced(urgent, 0, ...waits), `asks:${id}`);
+    return section('asks', name, ordered(needs.filter(isHere), sessions.filter(isHere)), `asks:${id}`);
   });
 }
 
@@ -80,8 +89,14 @@ function byProject(columns: Section[]): Section[] {
   return projects.length > 0 ? projects.sort(by(({ id }) => id)) : columns;
 }
 
+/** Leaves out each window of which nothing is known. */
+export function knownQuota({ quota }: Status): Status['quota'] {
+  return quota.filter(({ usedPercent, resetsAt }) => usedPercent !== null || resetsAt !== null);
+}
+
 /** Only the hosts that are silent or have a quota: the others need no line. */
-function hostsOf({ hosts, quota }: Status): Subject[] {
+function hostsOf(status: Status): Subject[] {
+  const [{ hosts }, quota] = [status, knownQuota(status)];
   const names = new Set([...hosts.filter(({ silent }) => silent), ...quota].map(({ host }) => host));
   return [...names].map((name) => {
     const isOwn = ({ host }: { host: string }): boolean => host === name;
@@ -91,8 +106,14 @@ function hostsOf({ hosts, quota }: Status): Subject[] {
 
 function othersOf(status: Status): Section[] {
   const { blindSpots, replies, snoozed, sessions, undelivered, board } = status;
-  // An undelivered reply is listed as the reply itself, which can be cleared.
-  const spots = blindSpots.filter(({ cause }) => cause !== 'reply-undelivered').map(spotSubject);
+  // A reply that is in doubt is listed as the reply itself, which has the actions that mend it.
+  const spots = blindSpots
+    .filter(({ mend }) => !mend.startsWith('needs reply'))
+    .map((spot) => spotSubject(spot, sessions));
+  const lines = board.flatMap((line) => [
+    lineSubject(line),
+    ...(line.entries ?? []).map((each) => entrySubject(line, each)),
+  ]);
   const pending = replies.map((reply) => replySubject(reply, sessions));
   const putOff = snoozed.flatMap((row) => (row.type === 'need' ? needSubject(row) : waitsOf(row)));
   // A dismissed session's dialogs still stop it, so they stay in reach.
@@ -103,7 +124,7 @@ function othersOf(status: Status): Section[] {
     section('put-off', 'Snoozed', putOff),
     section('sessions', 'Sessions', rest),
     section('unseen', 'Ruled, not yet seen', undelivered.map(needSubject)),
-    section('board', 'Board', board.map(lineSubject)),
+    section('board', 'Board', lines),
     section('hosts', 'Hosts', hostsOf(status)),
   ];
 }
@@ -112,9 +133,9 @@ export function isNarrowed({ search, project }: InboxView): boolean {
   return search.trim() !== '' || project !== '';
 }
 
-function isInView({ project, texts }: Subject, view: InboxView): boolean {
+function isInView({ project, texts, need }: Subject, view: InboxView): boolean {
   if (view.project && project !== undefined && projectKey(project) !== projectKey(view.project)) return false;
-  return !texts || hasEveryWord(texts, view.search);
+  return !texts || hasEveryWord(texts, view.search) || view.found?.has(need?.id ?? '') === true;
 }
 
 /** The asks come first, by column or by project. A section may be empty. */
@@ -122,6 +143,18 @@ export function sectionsOf(status: Status, view: InboxView): Section[] {
   const sections = [...(view.isGrouped ? byProject(columnsOf(status)) : columnsOf(status)), ...othersOf(status)];
   if (!isNarrowed(view)) return sections;
   return sections.map((each) => ({ ...each, subjects: each.subjects.filter((subject) => isInView(subject, view)) }));
+}
+
+/** Names an item as it stands, so that one which was skipped comes up again once it has changed. */
+export function passOf({ ref, version, need }: Subject): string {
+  return `${ref} ${version} ${need?.repliedAt ?? ''}`;
+}
+
+/** The most pressing item in view, in whichever column, that the person has not passed, held or asked back on. */
+export function nextOf(status: Status, view: InboxView, isPassed: (subject: Subject) => boolean): Subject | undefined {
+  return ordered(status.needs, status.sessions).find(
+    (each) => !each.need?.held && !each.need?.awaitsReply && isInView(each, view) && !isPassed(each),
+  );
 }
 
 const SESSION_GROUPS: Record<string, Mark[]> = {

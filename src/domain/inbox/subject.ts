@@ -1,4 +1,4 @@
-import type { Item as Line } from '../board/line';
+import type { BoardRow } from '../board/line';
 import { excerptOf } from '../dialogs/content';
 import type { DialogView } from '../dialogs/view';
 import type { HistoryEntry } from '../history/entries';
@@ -11,16 +11,14 @@ import type { HostRow } from '../sessions/roll-up';
 import type { SessionRow } from '../sessions/rows';
 import type { DialogRow } from '../sessions/transitions';
 import type { Quota } from '../sessions/usage';
-import type { Tone } from '../words/needs';
-
-export type BoardLine = Line & { board: string };
+import { dialogName, dialogStateWords } from '../words/dialogs';
+import { askName, type Tone } from '../words/needs';
+import { recipientName, sessionName } from '../words/sessions';
 
 /** A session with what `status` leaves out of it. */
 export interface SessionView extends SessionRow {
   /** The start of the person's last request. */
   request: string;
-  /** Why it can be replied to only in its pane. */
-  noReply?: string | undefined;
 }
 
 /** Text that is backed by no record, such as a blind spot. */
@@ -45,7 +43,11 @@ interface Records {
   reply?: ReplyRow;
   /** The session that a reply is for. */
   recipient?: SessionRow;
-  line?: BoardLine;
+  line?: BoardRow;
+  /** One entry of `line`. */
+  entry?: NonNullable<BoardRow['entries']>[number];
+  /** A dialog on which the person's answer had no effect. */
+  lost?: DialogView;
   spot?: BlindSpot;
   /** Its entry in the history, where it is listed there. */
   past?: HistoryEntry;
@@ -67,7 +69,7 @@ export type Subject = Records & {
     | { type: 'dialog'; dialog: NonNullable<Records['dialog']> }
     | { type: 'session'; session: SessionRow }
     | { type: 'reply'; reply: ReplyRow }
-    | { type: 'line'; line: BoardLine }
+    | { type: 'line'; line: BoardRow }
     | { type: 'past'; past: HistoryEntry }
     | { type: 'host'; name: string; row: HostRow | undefined; quota: Quota[] }
     | { type: 'notice'; notice: Notice }
@@ -89,6 +91,10 @@ export function replyRef({ id }: { id: string }): string {
 
 export function lineRef({ board, key }: { board: string; key: string }): string {
   return `line:${board}\n${key}`;
+}
+
+export function entryRef(line: BoardRow, { id }: { id: string }): string {
+  return `${lineRef(line)}\n${id}`;
 }
 
 export function needSubject(need: NeedRow): SubjectOf<'need'> {
@@ -142,21 +148,49 @@ export function replySubject(reply: ReplyRow, sessions: readonly SessionRow[]): 
   return { type: 'reply', ref: replyRef(reply), version: recipient?.question ?? '', ...findable, reply, recipient };
 }
 
-export function lineSubject(line: BoardLine): SubjectOf<'line'> {
+export function lineSubject(line: BoardRow): SubjectOf<'line'> {
   const texts = [line.board, line.key, line.value, line.about];
-  return { type: 'line', ref: lineRef(line), version: line.at, texts, line };
+  return { type: 'line', ref: lineRef(line), version: line.entries ? '' : line.value, texts, line };
+}
+
+export function entrySubject(line: BoardRow, entry: NonNullable<Records['entry']>): SubjectOf<'line'> {
+  return { type: 'line', ref: entryRef(line, entry), version: entry.text, texts: [line.key, entry.text], line, entry };
+}
+
+/** Stands for a line that is not on the board, so that it can be written. */
+export function blankLine({ board, key }: Pick<BoardRow, 'board' | 'key'>): BoardRow {
+  return { board, key, value: '', about: '', whose: 'both', at: '', by: 'user', revision: 0 };
+}
+
+/**
+ * What an edit is of, as the line stands now; nothing where its entry is gone. A push makes the first entry of a value
+ * that read `base`.
+ */
+export function editedSubject(line: BoardRow, id: string | undefined, base: string | undefined): Subject | undefined {
+  if (id === undefined && !line.entries) return lineSubject(line);
+  const entry = line.entries?.find((each, at) => (id === undefined ? at === 0 && each.text === base : each.id === id));
+  return entry && entrySubject(line, entry);
 }
 
 export function noticeSubject(ref: string, notice: Notice): SubjectOf<'notice'> {
   return { type: 'notice', ref, version: '', notice };
 }
 
-export function spotSubject(spot: BlindSpot): Subject {
-  const { cause, message, mend } = spot;
+export function lostSubject(lost: DialogView): Subject {
+  const title = `Too late: ${dialogName(lost)}`;
+  const notice: Notice = { title, summary: title, tone: 'danger', paragraphs: [dialogStateWords(lost)] };
+  return { ...noticeSubject(`lost:${lost.id}`, notice), lost };
+}
+
+/** One that is about a session has that session's actions. */
+export function spotSubject(spot: BlindSpot, sessions: readonly SessionRow[]): Subject {
+  const { cause, message, mend, host, sessionId } = spot;
   const title = CAUSES[cause].name;
-  const paragraphs = [message, `To mend it: ${mend}`];
-  const notice: Notice = { title, summary: `${title}: ${message}`, tone: 'danger', paragraphs };
-  return { ...noticeSubject(`spot:${cause} ${mend} ${message.slice(0, 60)}`, notice), spot };
+  const session = sessions.find((each) => each.host === host && each.id === sessionId);
+  const notice: Notice = { title, summary: message, tone: 'danger', paragraphs: [message] };
+  // A message may have an age in it, which must not make another item of it.
+  const ref = `spot:${cause} ${mend} ${host ? '' : message.slice(0, 60)}`;
+  return { ...noticeSubject(ref, notice), version: session?.since ?? '', spot, session };
 }
 
 /** A closed need can still be ruled anew or opened again. */
@@ -165,9 +199,19 @@ export function pastSubject({ entry: past, need }: { entry: HistoryEntry; need?:
 }
 
 /** Its view on the page. A reply is shown with its session. */
-export function pathOf({ need, dialog, session, reply }: Subject): string | undefined {
-  if (need) return needPath(need.id);
-  if (dialog) return dialogPath(dialog.id);
+export function pathOf({ need, dialog, session, reply, spot, lost }: Subject): string | undefined {
+  const [needId, dialogId] = [need?.id ?? spot?.need, (dialog ?? lost)?.id];
+  if (needId) return needPath(needId);
+  if (dialogId) return dialogPath(dialogId);
   const to = session ?? (reply && { host: reply.host, id: reply.sessionId });
   return to && sessionPath(to);
+}
+
+/** What a message calls it: by project, and by title or command. */
+export function nameOf({ need, content, session, reply, recipient, line }: Subject): string {
+  if (need) return askName(need);
+  if (content) return dialogName(content, session?.project);
+  if (session) return sessionName(session);
+  if (reply) return `your reply to ${recipientName(reply, recipient)}`;
+  return line ? `“${line.key}”` : 'this';
 }

@@ -2,12 +2,13 @@ import type { Line } from '../../../schemas/board';
 import type { Need, Pane } from '../../../schemas/need';
 import type { PictureRecord } from '../../../schemas/picture';
 import type { ReplyRecord } from '../../../schemas/reply';
+import { type Entry, entryIdOf, inOrder, partsOf } from '../board/entries';
 import { canonical, same, sha256 } from '../hash';
 import { firstIdOf, identityOf, idRank, nextIdOf } from '../needs/ids';
 import { by, greater } from '../order';
 import { seenCommentsOf } from '../rulings/news';
 import { isRuledElsewhere, RULED_ELSEWHERE } from '../rulings/state';
-import { iso, millis } from '../time';
+import { millis } from '../time';
 import {
   byStamp,
   contentOf,
@@ -108,11 +109,9 @@ export const needCollisions: Collisions<Version<Need>> = {
 
 // A line of the board.
 
-type Entry = Line['pushed'][number];
-
 /** All but the value, which merges by rules of its own. */
 function labelOf(line: Line): unknown {
-  const { value: _value, pushed: _pushed, put: _put, ...label } = contentOf(line);
+  const { value: _value, pushed: _pushed, put: _put, order: _order, ...label } = contentOf(line);
   return label;
 }
 
@@ -125,26 +124,42 @@ const byPut = by<Line>(
   ({ value }) => value,
 );
 
-/** Sorts in the order of pushing. */
-function nameOf({ at, writer, revision }: Entry): string {
-  return `${iso(millis(at))} ${writer} ${revision}`;
+const byOrder = by<Line>(
+  ({ order }) => millis(order?.at),
+  ({ order }) => canonical(order ?? null),
+);
+
+function partsById(line: Line): Map<string, Entry> {
+  return new Map(partsOf(line).map((part) => [entryIdOf(part), part]));
 }
 
 /** Drops each entry that `other` has seen but no longer has: it was popped or overwritten there. */
 function survivors(line: Version<Line>, other: Version<Line>): Entry[] {
-  const present = new Set(other.pushed.map(nameOf));
-  return line.pushed.filter((entry) => present.has(nameOf(entry)) || !hasSeen(other, entry));
+  const present = partsById(other);
+  return line.pushed.filter((entry) => present.has(entryIdOf(entry)) || !hasSeen(other, entry));
 }
 
 function mergeLines(a: Version<Line>, b: Version<Line>): Version<Line> {
   const { value, put } = greater<Line>(a, b, byPut);
+  const { order } = greater<Line>(a, b, byOrder);
   const winner = greater(a, b, byLineWrite);
   const loser = winner === a ? b : a;
-  // The winner's entries come last, so that its text is kept where an entry was edited by hand.
-  const surviving = [...survivors(loser, winner), ...survivors(winner, loser)];
-  const entries = new Map(surviving.map((entry) => [nameOf(entry), entry]));
-  const pushed = [...entries].sort(by(([name]) => name)).map(([, entry]) => entry);
-  return joined<Line>({ ...winner, value, put, pushed }, winner, loser);
+  // The text that comes last is kept: the newest rewording, or else the winner's, which may have been edited by hand.
+  const surviving = [...survivors(loser, winner), ...survivors(winner, loser)].sort(
+    by(
+      ({ edit }) => millis(edit?.at),
+      ({ edit }) => edit?.writer ?? '',
+    ),
+  );
+  const pushed = inOrder([...new Map(surviving.map((entry) => [entryIdOf(entry), entry])).values()], order);
+  return joined<Line>({ ...winner, value, put, pushed, order }, winner, loser);
+}
+
+/** Whether a rewording is lost: the other side has popped that entry, or has reworded it later. */
+function rewordingLoses(line: Version<Line>, rival: Version<Line>): boolean {
+  const unseen = line.pushed.filter(({ edit }) => edit && !hasSeen(rival, edit));
+  const merged = unseen.length > 0 ? partsById(mergeLines(line, rival)) : undefined;
+  return unseen.some((entry) => merged?.get(entryIdOf(entry))?.text !== entry.text);
 }
 
 function lineLoses(line: Version<Line>, rival: Version<Line>): boolean {
@@ -152,7 +167,7 @@ function lineLoses(line: Version<Line>, rival: Version<Line>): boolean {
   const valueLoses =
     line.value !== '' && line.value !== rival.value && byPut(line, rival) < 0 && !hasSeen(rival, line.put);
   const labels = [line, rival].map(({ key, about, whose, dropped }) => (dropped ? null : [key, about, whose]));
-  return valueLoses || (byLineWrite(line, rival) < 0 && !same(labels[0], labels[1]));
+  return valueLoses || rewordingLoses(line, rival) || (byLineWrite(line, rival) < 0 && !same(labels[0], labels[1]));
 }
 
 export const lineMerger: StampedMerger<Line> = {

@@ -43,6 +43,8 @@ export interface Earlier {
   id: string;
   status: NeedStatus;
   ruling: Omit<RulingView, 'unreached'> | null;
+  /** Of the option that was chosen. */
+  label?: string | undefined;
 }
 
 export interface NeedView extends NeedRow {
@@ -184,6 +186,11 @@ export function viewOf(
     unreadableRulings: found.unreadableRulings,
     ...(withdrawal && { withdrawal: { note: withdrawal.note, at: withdrawal.at, host: withdrawal.host } }),
   };
+}
+
+/** A ruling is never removed, so this rises with each ruling, hold and release of the person's, on any host. */
+export function countOfPersonsRulings({ rulings }: Pick<NeedView, 'rulings'>): number {
+  return rulings.filter(({ by, verified }) => by === 'person' && verified).length;
 }
 
 /** When a closed need was closed. Another tool's ruling has no time of its own. */

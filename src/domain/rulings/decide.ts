@@ -39,6 +39,8 @@ export function answerFields() {
     done: z.optional(z.boolean()),
     /** Allows a ruling that differs from the one in force. */
     change: z.optional(z.boolean()),
+    /** How many of its `rulings` were the person's when it was shown. It is refused if they have acted on it since. */
+    ifRulings: z.optional(z.number()),
     /** Takes only these files or hunks of the diff. */
     only: z.optional(z.array(z.union([z.string(), filePartSchema])) as z.ZodMiniType<readonly Picked[]>),
   };
@@ -133,7 +135,7 @@ export function isNewDecision(
   if (role === 'agent') assertAgentMayDecide(found, state, caller);
   if (answer.change || !needsChangeFlag(state, decision, role)) return true;
   throw new Refused(
-    `${need.id} is already ruled: ${describeRuling(need, inForce)}.`,
+    `${need.id} is already ruled: ${describeRuling(need, inForce, role)}.`,
     'To replace that ruling, add --change.',
   );
 }

@@ -24,12 +24,31 @@ export function personMayRule(status: NeedRow['status']): boolean {
 
 export const MOST_AT_ONCE = 500;
 
-type Judged = Pick<NeedView, 'status' | 'digest' | 'recommendation' | 'kind' | 'evidenceState'>;
+/** All that the person or the asker can change about an open need without changing its digest. */
+export function standingOf({ status, held, snoozedUntil, awaitsReply, repliedAt }: NeedRow): string {
+  return [status, held && 'held', snoozedUntil, awaitsReply && 'asked', repliedAt].filter(Boolean).join(' ');
+}
 
-/** Why a need is left out when several take their recommendations at once; nothing where it may be among them. */
-export function whyLeftOut(need: Judged, shownDigest = need.digest): string | undefined {
+function changeOfStanding({ status, held, snoozedUntil, awaitsReply, repliedAt }: NeedRow): string {
+  if (status === 'defaulted') return 'it has taken its default';
+  if (snoozedUntil) return 'you have snoozed it';
+  if (awaitsReply) return 'you have asked back on it';
+  if (repliedAt) return 'its agent has replied';
+  return held ? 'you have held it' : 'it has changed';
+}
+
+/**
+ * Why a need is left out when several take their recommendations at once; nothing where it may be among them. `digest` and
+ * `standing` are as it was shown.
+ */
+export function whyLeftOut(
+  need: NeedRow & Pick<NeedView, 'evidenceState'>,
+  digest = need.digest,
+  standing = standingOf(need),
+): string | undefined {
   if (!personMayRule(need.status)) return `it is ${need.status} already`;
-  if (shownDigest !== need.digest) return 'it has changed since it was shown';
+  if (digest !== need.digest) return 'it has changed since it was shown';
+  if (standing !== standingOf(need)) return `${changeOfStanding(need)} since it was marked`;
   if (need.recommendation === '') return 'it has no recommendation';
   if (needsConfirmation(need)) return need.kind === 'spend' ? 'it is about money' : 'it cannot be undone';
   return need.evidenceState === 'stale' ? 'its diff is stale' : undefined;

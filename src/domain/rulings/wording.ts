@@ -1,4 +1,5 @@
 import type { Need } from '../../../schemas/need';
+import type { Ruler } from '../../../schemas/ruling';
 import { describeDeferral, isPutOff } from '../deferral';
 import { isInFiles, leftInFilesWarning } from '../evidence/overruled';
 import { type NeedView, type RulingView, shownFormOf } from '../needs/view';
@@ -16,10 +17,14 @@ function enclosed(text: string): string {
   return /["():\n\r]|\bperson\b/i.test(text) ? JSON.stringify(text) : text;
 }
 
-/** Every face words a ruling with this. A default is never worded as somebody's choice. */
+/**
+ * Every face words a ruling with this. A default is never worded as somebody's choice. Where the `reader` is known to be
+ * the person, it says "you", and names an option by its label.
+ */
 export function describeRuling(
   need: Pick<Need, 'options'> & Partial<Pick<Need, 'pane'>>,
   given: Shown | Ruling | null | undefined,
+  reader?: Ruler,
 ): string {
   if (!given) return 'it was ruled elsewhere, and the ruling is not in this store, or cannot be verified here';
   const ruling: Shown = 'kind' in given ? shownFormOf(given) : given;
@@ -27,13 +32,15 @@ export function describeRuling(
   // The label may have changed with the ask, and is then not what was chosen.
   const isPersons = ruling.by === 'person' && ruling.verified !== false;
   const text = isPersons ? String : enclosed;
-  const choice = label && !ruling.outdated ? `${text(ruling.key)} (${text(label)})` : text(ruling.key);
+  const named = reader === 'person' ? `“${label}”` : `${text(ruling.key)} (${text(label ?? '')})`;
+  const choice = label && !ruling.outdated ? named : text(ruling.key);
   if (ruling.by === 'default' && ruling.verified !== false) {
     const unreached = ruling.unreached?.map((peer) => JSON.stringify(peer)).join(', ');
     const caveat = unreached ? `. The peer ${unreached} could not be reached, and may hold a ruling` : '';
     return `nobody ruled by the deadline, so the default ${choice} was taken${caveat}`;
   }
-  const who = isPersons ? 'the person' : ruling.verified === false ? 'somebody unverified' : 'an agent';
+  const person = reader === 'person' ? 'you' : 'the person';
+  const who = isPersons ? person : ruling.verified === false ? 'somebody unverified' : 'an agent';
   const note = withNote(text(ruling.note));
   if (ruling.releases) return `${who} released the hold${note}`;
   if (ruling.hold) return `${who} put it on hold${note}`;

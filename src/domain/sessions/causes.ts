@@ -48,6 +48,11 @@ export interface BlindSpot {
   cause: keyof typeof TABLE;
   message: string;
   mend: string;
+  /** What it is about, where that is one host, session, need or file. A session comes with its host. */
+  host?: string;
+  sessionId?: string;
+  need?: string;
+  file?: string;
 }
 
 /** `args` complete the cause's mend, and are quoted for a shell already. */

@@ -3,7 +3,7 @@ import { lineSchema } from '../../../schemas/board';
 import { type Host, hostSchema, overrideSchema } from '../../../schemas/fleet';
 import { sessionSchema } from '../../../schemas/session';
 import { subStateSetSchema } from '../../../schemas/substates';
-import type { Item } from '../board/line';
+import type { BoardRow } from '../board/line';
 import { isPutOff } from '../deferral';
 import { NeedsError } from '../errors';
 import { isUndelivered, type NeedRow, ranked } from '../needs/view';
@@ -16,6 +16,8 @@ import { formatDuration } from '../text/duration';
 import { shellWord } from '../text/shell-words';
 import { DAY, millis } from '../time';
 import { UNREAD_MEND } from '../turn-check/verdict';
+import { askName } from '../words/needs';
+import { sessionName } from '../words/sessions';
 import { type BlindSpot, blindSpot } from './causes';
 import { isStopped } from './mark';
 import { isInTurn, isReplyTo, type ReplyRow, replyRowOf } from './replies';
@@ -25,16 +27,18 @@ import { type Quota, quotaOf } from './usage';
 
 function ofSession(session: SessionRow, here: string): BlindSpot[] {
   const { id, host, mark, turnCheck, hidesDialog } = session;
-  const about = `Session ${shortSessionId(id)} on ${host}`;
+  const about = `T${sessionName(session).slice(1)}`;
   const named = shellWord(host === here ? id : `${host}:${id}`);
-  const spot = (cause: BlindSpot['cause'], what: string): BlindSpot[] => [blindSpot(cause, `${about} ${what}`, named)];
+  const spot = (cause: BlindSpot['cause'], what: string): BlindSpot[] => [
+    { ...blindSpot(cause, `${about} ${what}`, named), host, sessionId: id },
+  ];
   if (hidesDialog) return spot('dialog-dismissed', 'is dismissed, but its dialog is still open.');
   if (mark === 'errored') return spot('session-errored', 'has errored.');
   if (turnCheck === 'unread' && !session.message)
     return spot('turn-unread', 'ended its turn, and its last message was not found.');
   if (turnCheck === 'unread') {
     const message = `${about} ended its turn in a language that the turn check cannot read. ${UNREAD_MEND}`;
-    return [{ cause: 'turn-unread', message, mend: `needs dismiss ${named}` }];
+    return [{ cause: 'turn-unread', message, mend: `needs dismiss ${named}`, host, sessionId: id }];
   }
   if (turnCheck === 'pending')
     return spot('verdict-pending', "may have asked something, and the provider's verdict has not come yet.");
@@ -72,7 +76,7 @@ function* ofHost(record: Host, fleet: Fleet, now: number): Generator<BlindSpot> 
     const age = now - millis(publishedAt);
     const since = age > 0 ? `has been silent for ${formatDuration(age).split(' ')[0]}` : 'has a clock that runs ahead';
     const message = `${host} ${since}. If it is off on purpose, mark it as stopped.`;
-    yield blindSpot('host-silent', message, shellWord(host), 'stopped');
+    yield { ...blindSpot('host-silent', message, shellWord(host), 'stopped'), host };
   }
 }
 
@@ -80,7 +84,7 @@ function* ofHost(record: Host, fleet: Fleet, now: number): Generator<BlindSpot> 
 function ofTwins({ host, hasTwin }: Host, { overrides }: Fleet): BlindSpot[] {
   if (!hasTwin || isStopped(overrides, { host })) return [];
   const message = `Two machines go by the name ${host}, so one's heartbeat covers for the other. Set \`host:\` in the config of one. If one is gone for good, mark the name as stopped, and the other carries on.`;
-  return [blindSpot('host-twin', message, shellWord(host), 'stopped')];
+  return [{ ...blindSpot('host-twin', message, shellWord(host), 'stopped'), host }];
 }
 
 /** A record with a word of a later release may be an ask that this release cannot recognise. */
@@ -100,11 +104,12 @@ function ofUnknownValues({ sessions, hosts, overrides, states, board }: Fleet): 
 }
 
 /** An open need counts as an ask anyway. On a closed one, an unverified ruling may be the person's change of mind. */
-function ofUnverified({ id, status, unverified = [] }: NeedRow): BlindSpot[] {
+function ofUnverified(row: NeedRow): BlindSpot[] {
+  const { id, status, unverified = [] } = row;
   const last = status === 'open' ? undefined : unverified.at(-1);
   if (!last) return [];
-  const message = `${id} is ${status}, but has an unverified ${last.what}: ${last.why}. Ruling again settles it.`;
-  return [{ cause: 'ruling-unverified', message, mend: last.mend }];
+  const message = `${askName(row)} is ${status}, but has an unverified ${last.what}: ${last.why}. Ruling again settles it.`;
+  return [{ cause: 'ruling-unverified', message, mend: last.mend, need: id }];
 }
 
 const STORE_MISSING = 'The store is missing. The first ask or hook creates it.';
@@ -122,6 +127,7 @@ function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now: number
     ...fleet.unreadable.map(({ file, problem, cause = 'unreadable', mend }) => ({
       ...blindSpot(cause, `${file} ${problem}`),
       ...(mend && { mend }),
+      ...(cause === 'unreadable' && { file }),
     })),
     ...fleet.rows.flatMap(ofUnverified),
     ...ofUnknownValues(fleet),
@@ -163,7 +169,7 @@ export interface Status {
   unpaired: Unpaired[];
   quota: Quota[];
   hosts: HostRow[];
-  board: (Item & { board: string })[];
+  board: BoardRow[];
   unreadable: { file: string; problem: string }[];
   /** Present where the asks and sessions are those of one project. `allClear` is still about the whole fleet. */
   filter?: { project: string; elsewhere: { needsYou: number; projects: string[] } };

@@ -2,7 +2,7 @@ import { type Health, type Host, type Observation, type Override, observationSch
 import type { ReplyRecord } from '../../../schemas/reply';
 import type { AgentState, Session, Wait } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
-import type { Item } from '../board/line';
+import type { BoardRow } from '../board/line';
 import { type Deferrals, deferralOfSession, isPutOff, type SessionDeferral } from '../deferral';
 import type { NeedRow } from '../needs/view';
 import { by } from '../order';
@@ -34,14 +34,16 @@ export interface Fleet extends Deferrals {
   overrides: Override[];
 
   states: SubState[];
-  board: (Item & { board: string })[];
+  board: BoardRow[];
   /** One that is not simply a damaged record comes with its own cause and mend. */
-  unreadable: ({ file: string; problem: string } & Partial<Omit<BlindSpot, 'message'>>)[];
+  unreadable: ({ file: string; problem: string } & Partial<Omit<BlindSpot, 'message' | 'file'>>)[];
   /** Those that are neither delivered nor cleared. */
   replies?: ReplyRecord[];
   provenReplies?: ReadonlySet<string>;
   unverified?: Unverified[];
   unpaired?: Unpaired[];
+  /** Why nothing that the person says here would count on a host, and why no reply can reach an agent's sessions. */
+  obstacles?: { ofHost(host: string): string | undefined; ofAgent(agent: string): string | undefined };
   /** What only I/O could find. */
   blindSpots?: BlindSpot[];
   storeMissing?: true;
@@ -75,6 +77,8 @@ export interface SessionRow extends Partial<Sorting>, SessionDeferral {
   sideTurn?: { isRunning: boolean; message: string };
   /** The last calls that its client refused by itself. */
   refused?: Session['refused'];
+  /** Why it can be replied to only in its pane. */
+  noReply?: string;
   /** It was dismissed while a dialog or form was open, which still stops it. */
   hidesDialog?: true;
   /** Why its last turn may hide an ask: it could not be read, or `builtin` sees a wait and the provider has yet to say. */
@@ -106,8 +110,12 @@ function observationOf(fleet: Fleet, session: Session, published: Observation | 
   return { health: published.health === 'alive' && session.state !== 'ended' ? 'alive' : 'unknown' };
 }
 
+export function withTrust(row: DialogRow, whyNotTrusted: string | undefined): DialogRow {
+  return row.answerable && whyNotTrusted ? { ...row, answerable: false, why: whyNotTrusted } : row;
+}
+
 function sessionRow(
-  { states }: Fleet,
+  { states, obstacles }: Fleet,
   overrides: Override[],
   session: Session,
   { health, live }: Observed,
@@ -129,6 +137,8 @@ function sessionRow(
   const question = isGone ? undefined : questionNameOf(session);
   const { isRunning = false, message: later = '' } = session.sideTurn ?? {};
   const sideTurn = { isRunning: isRunning && live?.status !== 'idle', message: later };
+  const notTrusted = isGone ? undefined : obstacles?.ofHost(host);
+  const noReply = obstacles?.ofAgent(agent) ?? (notTrusted && `${notTrusted}.`);
   const isOwn = ({ level, pane }: NeedRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host;
   return {
@@ -150,7 +160,8 @@ function sessionRow(
     wait: wait ? { type: wait.type, options: wait.options } : null,
     foldedInto: (wait?.type === 'turn' && open.find(isOwn)?.id) || null,
     dismissed,
-    dialogs: isGone ? [] : dialogs.map(dialogRowOf),
+    dialogs: isGone ? [] : dialogs.map((each) => withTrust(dialogRowOf(each), notTrusted)),
+    ...(noReply && { noReply }),
     ...(dismissed && !isGone && isDialog(report.wait) && { hidesDialog: true as const }),
     ...(mark === 'unknown' && report.after === 'unread' && { turnCheck: 'unread' as const }),
     ...(session.refused && { refused: session.refused }),

@@ -1,11 +1,12 @@
 import type { DialogAnswer, Question } from '../../../schemas/dialog';
 import { describeAnswer } from '../dialogs/answer';
-import { excerptOf, isPlanMissing, masksIn, PLAN_MISSING } from '../dialogs/content';
+import { excerptOf, isPlanMissing, masksIn, PLAN_MISSING, subjectOf } from '../dialogs/content';
 import { rulesOf } from '../dialogs/fields';
 import type { DialogView } from '../dialogs/view';
 import { orNothing } from '../errors';
+import { projectOf } from '../projects';
 import type { DialogRow } from '../sessions/transitions';
-import { hiddenHostOf, rowOf, URL_IN_TEXT } from '../text/visible';
+import { cut, hiddenHostOf, rowOf, URL_IN_TEXT } from '../text/visible';
 import { sentence } from '../text/words';
 import { compact } from './needs';
 
@@ -74,6 +75,14 @@ export function answeredWords(done: DialogView & { answer: DialogAnswer }): stri
   const note = done.answer.note && ' with your note';
   const what = rowOf(excerptOf(done).text);
   return `${said.charAt(0).toUpperCase()}${said.slice(1)}${note}${done.answer.picks ? ` (${what})` : `: ${what}`}`;
+}
+
+const MOST_IN_NAME = 48;
+
+/** What a message calls a dialog: by its command or its question. Its session knows the project best. */
+export function dialogName(dialog: DialogView, project = projectOf(dialog)): string {
+  const asked = rowOf(subjectOf(dialog)) || dialog.tool;
+  return `“${cut(asked, MOST_IN_NAME)}” in ${project} on ${dialog.host}`;
 }
 
 export function notAnswerableWords(why: string): string {

@@ -1,28 +1,38 @@
+import type { Ruler } from '../../../schemas/ruling';
 import type { HistoryEntry } from '../history/entries';
 
 const RULERS = { person: 'the person', agent: 'an agent', default: 'default' };
 
 /** What came of it, in a few words. */
-export function outcomeOf({ type, status, chosen }: HistoryEntry): string {
+export function outcomeOf({ type, status, chosen, ruling }: HistoryEntry): string {
   if (type === 'reply') return 'reply';
   if (status === 'closed') return `too late: ${chosen}`;
+  if (ruling?.only) return `part of ${chosen}`;
   return status === 'withdrawn' ? status : chosen || 'answered in words';
 }
 
 /** Whether it reached the agent, and the files. */
-function fateOf({ type, status, seen, appliedAt }: HistoryEntry): string {
+function fateOf({ type, status, seen, appliedAt, leftInFiles, ruling }: HistoryEntry): string {
   if (type === 'reply') return status;
   if (status === 'closed') return 'its pane was first';
-  const applied = appliedAt === undefined ? '' : appliedAt ? 'applied' : 'not applied';
+  const part = ruling?.only ? 'that part ' : '';
+  const applied = appliedAt === undefined || leftInFiles ? '' : `${part}${appliedAt ? '' : 'not '}applied`;
   const told = status === 'withdrawn' ? '' : seen ? 'seen by the agent' : 'not seen by the agent';
   return [told, applied].filter(Boolean).join(', ');
 }
 
-export function accountOf(entry: HistoryEntry): string {
+export function accountOf(entry: HistoryEntry, reader?: Ruler): string {
   const outcome = entry.by
-    ? `${outcomeOf(entry)}, by ${RULERS[entry.by]}`
+    ? `${outcomeOf(entry)}, by ${entry.by === 'person' && reader === 'person' ? 'you' : RULERS[entry.by]}`
     : 'ruled in another tool, or on a host not trusted here';
   return [outcome, fateOf(entry)].filter(Boolean).join(' · ');
+}
+
+export function leftInFilesWords({ id, host, leftInFiles, ruling }: HistoryEntry): string | undefined {
+  const what = ruling?.only ? 'Some of what was left' : 'Its diff is not chosen, but it';
+  return (
+    leftInFiles && `${what} was applied, and is still in the files. On ${host}, \`needs revert ${id}\` takes it out.`
+  );
 }
 
 export function whoseOf({ project, host }: HistoryEntry): string {

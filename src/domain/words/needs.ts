@@ -1,9 +1,11 @@
 import type { AskChange, Need } from '../../../schemas/need';
+import type { Ruler } from '../../../schemas/ruling';
 import { choseStaleDiff, overruledWarning } from '../evidence/overruled';
 import type { Risk } from '../needs/risk';
 import type { Earlier, EvidenceState, NeedRow, NeedView } from '../needs/view';
 import { projectOf } from '../projects';
 import { describeUnverified } from '../proof';
+import { offeredOptions } from '../rulings/offers';
 import { describeRuling } from '../rulings/wording';
 import type { SessionRow } from '../sessions/rows';
 import { formatDuration } from '../text/duration';
@@ -25,8 +27,15 @@ export function ageOf(time: string, now: number): string {
   return formatDuration(Math.max(0, now - millis(time))).split(' ')[0] as string;
 }
 
-/** Where a need stands, in a word or two. */
-export function stateOf(row: NeedRow, now: number): string {
+/** What a message calls a need. */
+export function askName(need: NeedRow): string {
+  return `“${need.title}” in ${projectOf(need)}`;
+}
+
+/** Where a need stands, in a word or two. A table names the chosen option by its key, and a screen by its label. */
+export function stateOf(row: NeedRow, now: number, reader?: Ruler): string {
+  const label = reader === 'person' && offeredOptions(row).find(({ key }) => key === row.ruling?.key)?.label;
+  if (row.status === 'ruled' && label) return `${row.ruling?.only ? 'in part' : 'chosen'}: ${visible(label)}`;
   if (row.status === 'ruled' && row.ruling?.only) return `part of ${visible(row.ruling.key)}`;
   if (row.status === 'ruled') return `ruled ${visible(row.ruling?.key ?? '')}`.trim();
   if (row.status !== 'open') return row.status;
@@ -124,12 +133,13 @@ export function optionTags(need: NeedRow, key: string): string[] {
   );
 }
 
-/** A sentence for each closed ask that a need repeats. Labels are left out, as the options may differ now. */
-export function earlierSentences({ earlier = [] }: { earlier?: Earlier[] }): string[] {
-  return earlier.map(({ id, status, ruling }) => {
-    const said = describeRuling({ options: [] }, ruling);
+/** A sentence for each closed ask that a need repeats. The options may differ now, so a label is the earlier ask's. */
+export function earlierSentences({ earlier = [] }: { earlier?: Earlier[] }, reader?: Ruler): string[] {
+  return earlier.map(({ id, status, ruling, label }) => {
+    const options = reader === 'person' && ruling && label ? [{ key: ruling.key, label, consequence: '' }] : [];
+    const said = describeRuling({ options }, ruling, reader);
     const outcome = status !== 'withdrawn' ? said : `it was withdrawn${ruling ? `, and ${said}` : ''}`;
-    return sentence(`Asked before as ${id}: ${outcome}`);
+    return sentence(`Asked before${reader === 'person' ? '' : ` as ${id}`}: ${outcome}`);
   });
 }
 
@@ -145,11 +155,12 @@ function defaultWords(row: NeedRow | SessionRow, now: number): string {
   return ` It takes no default for ${timeLeft(row.defaultAt, now)}.`;
 }
 
-export function deferralWords(row: NeedRow | SessionRow, now: number): string {
+/** `name` is for a message, which may stand beside another item. */
+export function deferralWords(row: NeedRow | SessionRow, now: number, name?: string): string {
   const { snoozedUntil } = row;
   const state = snoozedUntil
-    ? `Snoozed: it returns in ${timeLeft(snoozedUntil, now)}, or when it changes.`
-    : 'It is not snoozed now.';
+    ? `Snoozed${name ? ` ${name}` : ''}: it returns in ${timeLeft(snoozedUntil, now)}, or when it changes.`
+    : sentence(`${name ?? 'it'} is not snoozed now`);
   return state + defaultWords(row, now);
 }
 
@@ -158,8 +169,8 @@ export function timeWords(since: string, { snoozedUntil }: NeedRow | SessionRow,
   return snoozedUntil ? `back in ${timeLeft(snoozedUntil, now)}` : ageOf(since, now);
 }
 
-export function releaseWords(row: NeedRow, now: number): string {
-  return `The hold is released.${defaultWords(row, now)}`;
+export function releaseWords(row: NeedRow, now: number, name?: string): string {
+  return `The hold${name ? ` on ${name}` : ''} is released.${defaultWords(row, now)}`;
 }
 
 const NAMES: Record<string, string> = { decideBy: 'deadline', applyOn: "diff's option" };

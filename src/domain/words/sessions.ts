@@ -90,15 +90,30 @@ export function usageParts(session: Usage): string[] {
   return [`context ${context}`, `cost ${cost}`];
 }
 
+/** For a screen, which leaves out what was never reported. */
+export function knownUsageParts(session: Usage): string[] {
+  return usageParts(session).filter((part) => !part.endsWith('unknown'));
+}
+
 export function whereOf({ host, loc, project }: SessionRow): string {
   return visible(`${host} ${loc ?? project}`);
 }
 
-export function clearedWords({ status, host }: ReplyRow): string {
-  if (status === 'delivered') return 'Too late: the reply was delivered. Send another to correct it.';
+/** What a message calls a session. */
+export function sessionName({ agent, project, host, loc }: SessionRow): string {
+  return `the ${agent} session in ${project} on ${host}${loc ? ` (${loc})` : ''}`;
+}
+
+/** A reply may outlast its session. */
+export function recipientName({ host }: ReplyRow, recipient: SessionRow | undefined): string {
+  return recipient ? sessionName(recipient) : `a session on ${host}`;
+}
+
+export function clearedWords({ status, host }: ReplyRow, to = ''): string {
+  if (status === 'delivered') return `Too late: the reply${to} was delivered. Send another to correct it.`;
   return status === 'cleared'
-    ? 'The reply is cleared.'
-    : `The reply is taken back, unless ${host} has delivered it already.`;
+    ? `The reply${to} is cleared.`
+    : `The reply${to} is taken back, unless ${host} has delivered it already.`;
 }
 
 /** What has become of a reply that is still listed. */

@@ -42,9 +42,13 @@ export function stateLines(dialog: DialogView, display: Display): string[] {
   return paragraph(dialogStateWords(dialog), display, isTaken ? 'green' : 'yellow');
 }
 
-/** All that a dialog asks, apart from a form's questions, with nothing cut. `howToReveal` says how to see past masks. */
+export function grantLines({ always }: DialogView, display: Display): string[] {
+  return titled('Allowing it always would', paragraph(always, display, undefined, '  '), display);
+}
+
+/** All that a dialog asks, apart from a form's questions and its grants, with nothing cut. `howToReveal` says how to see past masks. */
 export function askedParts(dialog: DialogView, display: Display, howToReveal: string): string[][] {
-  const { start, url, command = start ?? url, files = [], plan, details = [], always, destructive } = dialog;
+  const { start, url, command = start ?? url, files = [], plan, details = [], destructive } = dialog;
   const masks = maskWords(dialog);
   return [
     paragraph(destructive && sentence(`Destructive: ${destructive}`), display, 'red'),
@@ -56,7 +60,6 @@ export function askedParts(dialog: DialogView, display: Display, howToReveal: st
       value.includes('\n') ? [`${visible(name)}:`, ...verbatim(value)] : [visible(`${name}: ${value}`)],
     ),
     paragraph(mayReveal(dialog) ? `${masks} ${howToReveal}` : masks, display, 'yellow'),
-    titled('Allowing it always would', paragraph(always, display, undefined, '  '), display),
   ];
 }
 
@@ -70,6 +73,7 @@ export function dialogLines(dialog: DialogView, display: Display): string[] {
     paragraph(dialog.message, display),
     ...questionLines(dialog, display),
     ...askedParts(dialog, display, howToReveal),
+    grantLines(dialog, display),
     stateLines(dialog, display),
   );
 }

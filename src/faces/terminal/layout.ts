@@ -37,6 +37,8 @@ export interface Display {
   /** Infinite when piped: nothing is cut or wrapped for a program. */
   width: number;
   now: number;
+  /** Set where the lines are for the person alone, and so may say "you". */
+  reader?: 'person';
 }
 
 type Texts = string | string[] | false | null | undefined;

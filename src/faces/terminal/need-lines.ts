@@ -111,9 +111,10 @@ export function attachmentLines({ pictures, links }: NeedView, display: Display,
 }
 
 /** Text is indented below its author, so that no comment can pass for the start of another. */
-export function commentLines(comments: Comment[], { colours, width, now }: Display): string[] {
+export function commentLines(comments: Comment[], { colours, width, now, reader }: Display): string[] {
+  const person = reader ? 'You' : 'The person';
   return comments.flatMap(({ by, at, text }) => [
-    `${colours.bold(by === 'person' ? 'The person asked back' : 'The agent wrote')} ${colours.dim(`${ageOf(at, now)} ago`)}`,
+    `${colours.bold(by === 'person' ? `${person} asked back` : 'The agent wrote')} ${colours.dim(`${ageOf(at, now)} ago`)}`,
     ...prose(text, width, '  '),
   ]);
 }
@@ -171,7 +172,7 @@ export function rulingLines(need: NeedView, display: Display, warnings = rulingW
     const other = !ruling.verified ? 'unverified' : ruling.outdated ? 'on an earlier form of the ask' : 'replaced';
     const state = ruling.inForce ? 'in force' : ruling.disputed ? 'disputed' : other;
     const when = `${ageOf(ruling.at, now)} ago on ${ruling.host}${ruling.releases ? '' : `, ${state}`}`;
-    const said = prose(`${sentence(describeRuling(need, ruling))} (${when})`, width, '  ');
+    const said = prose(`${sentence(describeRuling(need, ruling, display.reader))} (${when})`, width, '  ');
     return ruling.inForce || ruling.disputed ? said : said.map(colours.dim);
   });
   lines.push(...paragraph(warnings, display, 'yellow', '  '));

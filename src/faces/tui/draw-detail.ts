@@ -4,16 +4,18 @@ import { errorLines } from '../../domain/errors';
 import { diffLines } from '../../domain/evidence/stored';
 import type { Action } from '../../domain/inbox/action';
 import { isOptional, OPTION_KEYS } from '../../domain/inbox/actions/dialogs';
-import { type Choice, choicesOf } from '../../domain/inbox/actions/needs';
+import type { Planned } from '../../domain/inbox/actions/marked';
+import { type Choice, choicesOf, isLongDiff, partOf } from '../../domain/inbox/actions/needs';
 import { type Block, type Fact, type InboxItem, itemOf } from '../../domain/inbox/item';
 import type { NeedView } from '../../domain/needs/view';
+import { describePart } from '../../domain/rulings/ruling';
 import { describeRuling } from '../../domain/rulings/wording';
 import { trimmed, visible } from '../../domain/text/visible';
 import { nameFrom, sentence } from '../../domain/text/words';
 import { fieldWords, questionWords } from '../../domain/words/dialogs';
 import { fileWords, notPlainWords } from '../../domain/words/diffs';
-import { compact, earlierSentences, evidenceWords, optionTags } from '../../domain/words/needs';
-import { askedParts, previewLines, stateLines, verbatim } from '../terminal/dialog-lines';
+import { askName, compact, earlierSentences, evidenceWords, optionTags } from '../../domain/words/needs';
+import { askedParts, grantLines, previewLines, stateLines, verbatim } from '../terminal/dialog-lines';
 import { type Display, flowed, folded, painted, paragraph, prose, sections, titled } from '../terminal/layout';
 import {
   amendmentLines,
@@ -32,12 +34,13 @@ import { frameCache } from './screen';
 import {
   type Form,
   formOf,
+  isChanged,
   isPicked,
-  labelsAt,
   type Picking,
   type Piece,
   type Row,
   type State,
+  selectedDraft,
   selectedSubject,
 } from './state';
 
@@ -47,8 +50,10 @@ export interface Detail {
   parts: string[][];
   /** `lead` is how many lines lie between the first file's name and its first change. */
   diff?: { lines: string[]; lead: number };
-  /** It is a dialog's content, all of which must be shown before it can be allowed. */
-  mustBeSeen?: true;
+  /** All of it must be shown before the person can say yes to it. */
+  mustBeSeen?: boolean;
+  /** How many of its last lines are what "always" would grant. */
+  grants?: number;
 }
 
 /** A diff or a dialog may be 4 MiB, and a last message 64 KiB. */
@@ -94,7 +99,7 @@ function askParts(need: NeedView, head: string[], warnings: string[][], display:
   return [
     [...head, ...(need.evidenceState === 'fresh' ? [] : evidenceWarning(need, display).map(colours.bold))],
     ...warnings,
-    paragraph(earlierSentences(need), display, 'yellow'),
+    paragraph(earlierSentences(need, display.reader), display, 'yellow'),
     prose(need.why, width),
     threadLines(need, display, latest),
     choicesOf(need).flatMap((choice) => choiceLines(need, choice, display)),
@@ -142,7 +147,15 @@ export function pickerDetail(picking: Picking, display: Display): Detail {
     pieceLines(need, pieces[at] as Piece, display).flatMap((line) => folded(line, display)),
   );
   const head = [...flowed(facts, '   ', width), ...warning];
-  return { title: `Take part: ${need.title}`, parts: [head], diff: { lines, lead: 0 } };
+  return { title: `Take part: ${need.title}`, parts: [head], diff: { lines, lead: 0 }, mustBeSeen: isLongDiff(need) };
+}
+
+export function reviewDetail(plans: Planned[], display: Display): Detail {
+  const lines = plans.flatMap(({ ask, words, isTaken }) => [
+    ...paragraph(askName(ask), display, 'bold'),
+    ...paragraph(words, display, isTaken ? undefined : 'yellow', '  '),
+  ]);
+  return { title: 'The marked asks', parts: [lines], mustBeSeen: true };
 }
 
 function askedLines(dialog: DialogView, display: Display): string[] {
@@ -157,24 +170,24 @@ function askedLines(dialog: DialogView, display: Display): string[] {
 function questionLines(stored: Question, shown: Question, at: number, form: Form, display: Display): string[] {
   const { question, options } = shown;
   const { colours, width } = display;
-  const pick = form.picks[at];
+  const { labels = [], typed: text = '' } = form.filled[at] ?? {};
+  const pick = compact(...labels, (shown.multiSelect || labels.length === 0) && text);
   const named = shown.field ? `${question}:` : question;
-  if (at < form.at && isPicked(form, at))
-    return prose(`✓ ${named} ${[pick].flat().join(', ')}`, width).map(colours.green);
+  if (at < form.at && isPicked(form, at)) return prose(`✓ ${named} ${pick.join(', ')}`, width).map(colours.green);
   if (at < form.at && isOptional(shown)) return prose(`- ${named} left out`, width).map(colours.dim);
   const isPresent = at === form.at;
   const keyed = (key: string, lines: string[]): string[] =>
     lines.map((line, row) => `${row > 0 ? '   ' : colours.cyan(key)} ${line}`);
   const optionLines = options.flatMap(({ label, description, preview }, place) => {
     const key = isPresent && OPTION_KEYS[place] ? `[${OPTION_KEYS[place]}]` : ' - ';
-    const isChosen = labelsAt(form, at).includes(stored.options[place]?.label ?? label);
+    const isChosen = labels.includes(stored.options[place]?.label ?? label);
     const lines = prose(`${isChosen ? '✓ ' : ''}${label}${description && `: ${description}`}`, width - 4);
     return [
       ...keyed(key, isChosen ? lines.map(colours.green) : lines),
       ...previewLines(preview, display).flatMap((line) => folded(line, display)),
     ];
   });
-  const typed = pick && typeof pick === 'string' ? `✓ ${pick}` : '';
+  const typed = text && `✓ ${text}`;
   const invitation = shown.onlyOptions ? 'Type a label' : options.length > 0 ? 'Type your own answer' : 'Type it';
   const lines = [
     ...prose(questionWords(shown), width).map(colours.bold),
@@ -199,10 +212,15 @@ function answerLines(actions: Action[], { colours, width }: Display): string[] {
 }
 
 /** All of a dialog, with every long line wrapped. Its length does not depend on the pane's height. */
-function dialogLines(state: State, dialog: DialogView, { facts, actions }: InboxItem, display: Display): string[] {
+function dialogDetail(
+  state: State,
+  dialog: DialogView,
+  { title, facts, actions }: InboxItem,
+  display: Display,
+): Detail {
   const shown = state.exact?.id === dialog.id ? state.exact : dialog;
   const jump = state.selected.session?.loc ? 'Press o to go to its pane.' : 'We know of no tmux pane for it.';
-  const form = dialog.answerable ? formOf(state, dialog) : { at: -1, picks: [] };
+  const form = dialog.answerable ? formOf(state, dialog) : { at: -1, filled: [] };
   const head = [
     ...factLines(facts, display),
     display.colours.dim(visible(`Folder: ${dialog.cwd}`)),
@@ -211,12 +229,15 @@ function dialogLines(state: State, dialog: DialogView, { facts, actions }: Inbox
     ...paragraph(dialog.status === 'open' && !dialog.answerable && jump, display, 'cyan'),
     ...noteLines(state, display),
   ];
-  return sections(
+  const grants = grantLines(shown, display).flatMap((line) => folded(line, display));
+  const lines = sections(
     head.flatMap((line) => folded(line, display)),
     paragraph(shown.message, display),
     ...formParts(dialog, shown, form, display),
     askedLines(shown, display),
+    grants,
   );
+  return { title, parts: [lines], mustBeSeen: true, grants: grants.length && grants.length + 1 };
 }
 
 function tonedLines({ text, tone }: Pick<Fact, 'text' | 'tone'>, { colours, width }: Display): string[] {
@@ -267,18 +288,27 @@ function fateLines({ ask, content }: Row, display: Display): string[] {
   if (content?.why) return stateLines(content, display);
   if (!ask || ask.status === 'open') return paragraph('It left the list while it was selected.', display, 'yellow');
   if (ask.status === 'withdrawn') return paragraph('This ask was withdrawn.', display, 'yellow');
-  return paragraph(sentence(`settled elsewhere: ${describeRuling(ask, ask.ruling)}`), display, 'yellow');
+  return paragraph(
+    sentence(`settled elsewhere: ${describeRuling(ask, ask.ruling, display.reader)}`),
+    display,
+    'yellow',
+  );
 }
 
 /** What went wrong while the row was shown or read. */
-function alarmLines({ guard, loaded }: State, display: Display): string[] {
-  const changed = guard.isChanged ? ['This ask changed after it was shown. Read it again.'] : [];
+function alarmLines(state: State, display: Display): string[] {
+  const { loaded } = state;
+  const changed = isChanged(state) ? ['This ask changed after it was shown. Read it again.'] : [];
   const trouble = loaded?.error ? errorLines(loaded.error) : (loaded?.warnings ?? []);
   return paragraph([...changed, ...trouble], display, 'red').map(display.colours.bold);
 }
 
-function noteLines({ notes, selected: { ref } }: State, display: Display): string[] {
-  return paragraph(notes[ref] && `Your note: ${notes[ref]}`, display, 'cyan');
+/** All that would go with a ruling or an answer. */
+function noteLines(state: State, display: Display): string[] {
+  const [draft, ask] = [selectedDraft(state), state.loaded?.ask];
+  const part = ask && partOf(ask, draft);
+  const taken = part && `Your part of the diff: ${describePart(part, ask.pane.cwd) || 'nothing'}. p changes it.`;
+  return paragraph(compact(draft.note && `Your note: ${draft.note}`, taken), display, 'cyan');
 }
 
 export function detailOf(state: State, display: Display): Detail {
@@ -288,7 +318,7 @@ export function detailOf(state: State, display: Display): Detail {
   const { title, facts, warnings, body } = item;
   if (subject.isGone)
     return { title, parts: [fateLines(subject, display), paragraph('Enter goes to the next.', display)] };
-  if (content) return { title, parts: [dialogLines(state, content, item, display)], mustBeSeen: true };
+  if (content) return dialogDetail(state, content, item, display);
   const head = factLines(facts, display);
   const blocks = body.map((block) => blockLines(block, display));
   // The line on how a diff stands may be a warning itself.
@@ -299,5 +329,5 @@ export function detailOf(state: State, display: Display): Detail {
   if (!ask) return { title, parts: [alarms, head, ...warned, ...blocks] };
   const parts = [blocks.flat(), alarms, noteLines(state, display), ...askParts(ask, head, warned, display)];
   const key = [ask.digest, JSON.stringify([ask.ruling?.only, ask.evidence.links]), ask.pane.cwd, display.width];
-  return { title, parts, diff: cachedDiff(key, () => diffOf(ask, display)) };
+  return { title, parts, diff: cachedDiff(key, () => diffOf(ask, display)), mustBeSeen: isLongDiff(ask) };
 }

@@ -6,17 +6,17 @@ import { inOneLine, visible, visibleLines } from '../../domain/text/visible';
 import { mayReveal } from '../../domain/words/dialogs';
 import { type Display, flowed } from '../terminal/layout';
 import { clustersOf, padEnd, truncate, widthOf, wrap } from '../terminal/text';
+import { confirmingKeys } from './guard';
 import type { Field } from './keyboard';
-import { panelWith } from './selection';
 import {
   formOf,
   type Hints,
   isPicked,
   MOST_MESSAGE_LINES,
-  markedAction,
   type Question,
   type State,
   selectedActions,
+  selectedDraft,
   selectedSubject,
 } from './state';
 
@@ -34,7 +34,7 @@ function formHints(state: State, dialog: DialogView): Hints {
   };
 }
 
-function keyName({ keys: [key = ''] }: Action): string {
+function keyName(key = ''): string {
   return key === 'enter' ? 'Enter' : key;
 }
 
@@ -42,7 +42,7 @@ function keyName({ keys: [key = ''] }: Action): string {
 function hintsFor(actions: Action[]): Hints {
   const hints: Hints = {};
   for (const { hint, confirmation } of actions) {
-    const keys = actions.filter((action) => action.hint === hint).map(keyName);
+    const keys = actions.filter((action) => action.hint === hint).map((action) => keyName(action.keys[0]));
     const key = keys.length > 5 ? '[key]' : keys.join('/');
     hints[confirmation?.isLight ? `${key} ${key}` : key] ??= hint;
   }
@@ -51,14 +51,16 @@ function hintsFor(actions: Action[]): Hints {
 
 /** What decides the row comes first, then a note, then the rest. */
 export function rowHints(state: State): Hints {
-  const { ref, ask, content, session, dialog, isGone } = selectedSubject(state);
+  const { ref, ask, content, session, dialog, spot, isGone } = selectedSubject(state);
   if (isGone) return { Enter: 'next' };
-  const note = state.notes[ref];
+  const { note } = selectedDraft(state);
   const form = content && isFillable(content) && formHints(state, content);
   // A form has its own words for sending, and a plan lists its modes in its detail.
   const isListed = (action: Action): boolean => !action.whyNot && !(form && action.name === 'allow') && !isMode(action);
   const actions = selectedActions(state).filter(isListed);
-  const deciding = actions.filter(({ role }) => role && (role !== 'words' || note) && (role !== 'reply' || !dialog));
+  const deciding = actions.filter(
+    ({ role }) => role && (role !== 'words' || note || !ask) && (role !== 'reply' || !dialog),
+  );
   const rest = actions.filter(({ about }) => about === ref || !content?.answerable);
   return {
     ...form,
@@ -69,24 +71,24 @@ export function rowHints(state: State): Hints {
     ...((ask || content?.answerable) && { m: !note ? 'note' : ask ? 'edit' : 'edit the note' }),
     ...hintsFor(rest),
     ...((ask || content?.answerable) && { o: 'pane' }),
-    ...(panelWith(state.panels, state.selected)?.type === 'board' && { a: 'add' }),
+    ...(spot?.need && { Enter: 'open it' }),
   };
 }
 
 /** The most useful first, as a narrow screen drops the last ones. */
 function hintsOf(state: State): Hints {
-  const { overlay, view, undoable, selected, notes } = state;
+  const { overlay, view, undoable, selected, marked = [] } = state;
   if (overlay === 'help') return { Esc: 'back' };
   if (state.history && !overlay) return { H: 'inbox', ...rowHints(state), '/': 'search', 'j/k': 'move', Enter: 'zoom' };
-  const onMarked = markedAction(state);
+  const onMarked = marked.length > 0 && `review ${marked.length} marked`;
   const first = {
     ...(!overlay && (state.statusResult.status?.defaulted.length ?? 0) > 0 && { H: 'see defaults' }),
-    ...(onMarked && { R: onMarked.hint, v: 'mark' }),
+    ...(onMarked && { R: onMarked, v: 'mark' }),
     ...rowHints(state),
     ...(undoable.at(-1)?.undo && { u: 'undo' }),
   };
   if (overlay) return { ...first, 'j/k': 'scroll', Esc: 'back' };
-  const need = selected.isGone || notes[selected.ref] ? undefined : selected.need;
+  const need = selected.isGone || selectedDraft(state).note ? undefined : selected.need;
   return {
     ...first,
     ...(view.search !== '' && { Esc: 'end search' }),
@@ -94,7 +96,8 @@ function hintsOf(state: State): Hints {
     Tab: 'panel',
     '/': 'search',
     P: 'projects',
-    ...(need && { Enter: 'zoom', R: onMarked?.hint ?? 'recommended', v: 'mark' }),
+    ...(!need && { '+': 'board line' }),
+    ...(need && { Enter: 'zoom', R: onMarked || 'recommended', v: 'mark' }),
     ...(need?.applyOn && { p: 'take part' }),
   };
 }
@@ -112,7 +115,7 @@ const KEY_WIDTH = 19;
 const HELP: Record<string, [keys: string, does: string][]> = {
   'On an ask': [
     ['[y] [n] [1] …', 'Rule: each option shows its key. ! marks high impact'],
-    ['R, v', 'Take the recommendation; mark rows for R to rule at once'],
+    ['R, v', 'Take the recommendation; mark rows for R to review and rule'],
     ['p', 'Take part of its diff, hunk by hunk'],
     ['m', 'Write a note to rule with; sent alone, it is the answer'],
     ['c', 'Ask back: it stays open, and the agent replies'],
@@ -132,7 +135,11 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['Enter or o, x', 'Go to its pane; dismiss its mark until its next event'],
   ],
   'On a reply': [['s, x', 'Send one that is held back anyway; take it back or clear it']],
-  'On the board': [['a, Enter, d d', 'Add a line; edit it; drop it']],
+  'On a blind spot': [['x', 'Mend it, where one key can']],
+  'On the board': [
+    ['Enter, d d', 'Edit a value or an entry; drop the line or the entry'],
+    ['a, < >', 'Add an entry to the line; move an entry up or down'],
+  ],
   Anywhere: [
     ['j k ↓ ↑, g G', 'Next and previous row; first and last'],
     ['Tab Shift-Tab', 'Next and previous panel'],
@@ -140,6 +147,7 @@ const HELP: Record<string, [keys: string, does: string][]> = {
     ['J K, Ctrl-D Ctrl-U', 'Scroll it by a line; by half a page'],
     ['/, Esc, H', 'Search; end the search; the history, and back'],
     ['P', 'Group by project; again, one project; again, all'],
+    ['+', 'Add a line to the board'],
     ['@', "Away or back. Away, subagents' dialogs wait here"],
     ['q, Ctrl-Z', 'Quit; suspend'],
   ],
@@ -157,7 +165,12 @@ export function helpParts({ colours, width }: Display): string[][] {
 }
 
 const GAP = '  ';
-const MESSAGE_SIGNS = { done: ['✓', 'green'], note: ['!', 'yellow'], trouble: ['✗', 'red'] } as const;
+const MESSAGE_SIGNS = {
+  done: ['✓', 'green'],
+  note: ['!', 'yellow'],
+  warning: ['!', 'yellow'],
+  trouble: ['✗', 'red'],
+} as const;
 
 function hintLine(hints: Hints, always: Hints, { colours, width }: Display): string {
   const paint = ([key, does]: [string, string]): string => `${colours.bold(colours.cyan(key))} ${colours.dim(does)}`;
@@ -176,14 +189,15 @@ function messageLines({ tone, lines }: NonNullable<State['message']>, { colours,
   const [sign, colour] = MESSAGE_SIGNS[tone];
   const paint = colours[colour];
   const safe = lines.flatMap(visibleLines);
-  const shown = tone === 'done' ? safe : safe.flatMap((line) => wrap(line, width - 2));
+  const shown = safe.flatMap((line) => wrap(line, width - 2));
   return atMost(shown, MOST_MESSAGE_LINES).map((line, at) => paint(truncate(`${at > 0 ? ' ' : sign} ${line}`, width)));
 }
 
-function questionLines({ question, action, isLight }: Question, display: Display): string[] {
+function questionLines(state: State, asked: Question, display: Display): string[] {
   const { colours, width } = display;
-  const key = keyName(action);
-  const hints = { [isLight || key === 'Enter' ? key : `${key} or Enter`]: 'confirm', Esc: 'cancel' };
+  const { question, action } = asked;
+  const keys = confirmingKeys(state, asked).map(keyName).join(' or ');
+  const hints = { ...(!action.whyNot && { [keys]: 'confirm' }), Esc: 'cancel' };
   return [
     ...atMost(wrap(visible(question), width), 3).map((line) => colours.bold(colours.yellow(truncate(line, width)))),
     hintLine(hints, {}, display),
@@ -208,7 +222,7 @@ function fieldLine(label: string, field: Field, { colours, width }: Display): { 
 export function footerOf(state: State, display: Display): { lines: string[]; column?: number } {
   const { message, question, entry } = state;
   const said = message ? messageLines(message, display) : [];
-  if (question) return { lines: [...said, ...questionLines(question, display)] };
+  if (question) return { lines: [...said, ...questionLines(state, question, display)] };
   if (entry) {
     const { line, column } = fieldLine(entry.label, entry.field, display);
     return { lines: [...said, line, hintLine({ ...entry.hints, Esc: 'cancel' }, {}, display)], column };

@@ -93,7 +93,10 @@ function rowText(row: Row, state: State, display: Display): string {
   const item = itemOf(row, now);
   if (row.isGone) return colours.dim(`${cell('gone', 9)} ${visible(item.title)}`);
   const { tag, text, tone, branch } = item.line;
-  const note = state.notes[row.ref] ? colours.cyan('[note] ') : '';
+  const { note: typed, part } = state.drafts[row.ref] ?? {};
+  const note = compact(typed && '[note] ', part && '[part] ')
+    .map(colours.cyan)
+    .join('');
   const tagged = tag ? painted(`[${visible(tag.text)}] `, tag.tone, colours) : '';
   const whole = cellsOf(row, item, state.panels, display) + note + tagged + painted(inOneLine(text), tone, colours);
   const end = visible(branch ?? '');
@@ -119,7 +122,9 @@ function summaryOf({ type, subjects }: Section, display: Display): string {
     // The sign of an idle session is a dot itself, so no dot parts them.
     return [...new Set(marks)].map((mark) => withSign(mark, counted(mark), display)).join('  ');
   }
-  const items = subjects.slice(0, 12).flatMap((row) => (isPlaceholder(row) ? [] : itemOf(row, display.now)));
+  const items = subjects
+    .slice(0, 12)
+    .flatMap((row) => (isPlaceholder(row) || row.entry ? [] : itemOf(row, display.now)));
   const names = items.map(({ title, line }) => visible(type === 'hosts' ? `${title}: ${line.text}` : title));
   return names.join(display.colours.dim(' · '));
 }
@@ -226,7 +231,8 @@ function pastText(entry: HistoryEntry, { colours }: Display): string {
   const what = cell(visible(`${entry.status === 'defaulted' ? 'default: ' : ''}${outcomeOf(entry)}`), 20);
   const whose = colours.dim(cell(visible(entry.project ?? entry.host), 10));
   const paint = entry.isNewDefault ? colours.yellow : colours.cyan;
-  return `${colours.dim(whenOf(entry).slice(5))} ${whose} ${paint(what)} ${visible(entry.title)}`;
+  const left = entry.leftInFiles ? colours.red('[still in the files] ') : '';
+  return `${colours.dim(whenOf(entry).slice(5))} ${whose} ${paint(what)} ${left}${visible(entry.title)}`;
 }
 
 /** The heading and `room` rows around the selection, with the ids of the entries among them. */

@@ -3,13 +3,13 @@ import { compact } from '../../domain/words/needs';
 import { type Display, prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, widthOf } from '../terminal/text';
-import { detailOf, pickerDetail } from './draw-detail';
+import { detailOf, pickerDetail, reviewDetail } from './draw-detail';
 import { footerOf, helpParts } from './draw-footer';
 import { asksHeight, heightOf, historyList, listLines, titledLine } from './draw-list';
 import type { ScrollRange } from './press';
 import { atColumn, type Frame } from './screen';
 import { clamped, isReadWhole } from './selection';
-import type { State } from './state';
+import { type State, selectedDraft } from './state';
 
 interface Pane {
   lines: string[];
@@ -37,8 +37,9 @@ function filled(lines: string[], height: number): string[] {
 }
 
 /** Enter sends a note where there is one, and answers a prompt. */
-function enterZooms({ selected, overlay, notes, question, entry, picking }: State): boolean {
-  const isTaken = selected.need ? notes[selected.ref] : selected.dialog?.type === 'form';
+function enterZooms(state: State): boolean {
+  const { selected, overlay, question, entry, picking } = state;
+  const isTaken = selected.need ? selectedDraft(state).note : selected.dialog?.type === 'form';
   return isReadWhole(selected) && !selected.isGone && !isTaken && !overlay && !question && !entry && !picking;
 }
 
@@ -68,7 +69,14 @@ function scrolled(state: State, display: Display, height: number, detail = detai
   const more = top < most && `↓ ${most - top} more: Space`;
   const where = compact(top > 0 && `↑ ${top} above: Backspace`, more, enterZooms(state) && 'zoom: Enter').join('   ');
   const lines = [titledLine(heading, '', display), ...Array.from({ length: room }, (_, row) => lineAt(row))];
-  const shown = { from: top, to: Math.min(length, top + clamped(height - 1, room)), of: length };
+  const bottom = Math.min(length, top + clamped(height - 1, room));
+  // Of an ask, the lines of its diff are counted: the text above them is spaced by the pane's height.
+  const inDiff = (at: number): number => (at > text.length + 1 ? at - text.length + skipped : 0);
+  const span =
+    diff.length > 0
+      ? { from: inDiff(top + pinned), to: inDiff(bottom), of: diff.length }
+      : { from: top, to: bottom, of: length };
+  const shown = { ...span, top, grants: detail.grants ?? 0 };
   return {
     lines: filled(fits ? lines : [...lines, colours.cyan(truncate(where, width))], height),
     range: { page: Math.max(1, room - pinned - 1), most, ...(detail.mustBeSeen && { shown }) },
@@ -119,6 +127,7 @@ function historyPane(state: State, display: Display, height: number, screenHeigh
 
 function body(state: State, display: Display, height: number, screenHeight: number): Pane {
   if (state.overlay === 'help') return scrolled(state, display, height, { title: 'Keys', parts: helpParts(display) });
+  if (state.question?.plans) return scrolled(state, display, height, reviewDetail(state.question.plans, display));
   if (state.picking) return scrolled(state, display, height, pickerDetail(state.picking, display));
   if (state.overlay === 'detail') return scrolled(state, display, height);
   if (state.history) return historyPane(state, display, height, screenHeight);

@@ -1,9 +1,20 @@
-import type { Action, Prompt } from '../../domain/inbox/action';
+import { type Action, CONFIRM_WITHIN_MS, type Prompt, SAID_FOR_MS } from '../../domain/inbox/action';
 import { confirmationOf } from '../../domain/inbox/actions/needs';
 import { visible } from '../../domain/text/visible';
 import { plural } from '../../domain/text/words';
 import type { Key } from './keyboard';
-import { editing, type Guard, type Hints, hint, type Question, type Shown, type State, type Step } from './state';
+import {
+  editing,
+  type Guard,
+  type Hints,
+  hint,
+  isChanged,
+  type Question,
+  type Shown,
+  type State,
+  type Step,
+  selectedActions,
+} from './state';
 
 /** A key this soon after a row came up was pressed before the row could be seen. */
 export const GLANCE_MS = 250;
@@ -58,33 +69,44 @@ export function ifDeliberate(state: State, key: Key, step: Step): Step {
 
 /** Takes the step only if the person has had time to read the selected row. */
 export function guarded(state: State, key: Key, step: Step): Step {
-  if (!state.guard.isChanged)
-    return key.at < state.guard.readyAt ? tooQuick(state, key) : ifDeliberate(state, key, step);
+  if (!isChanged(state)) return key.at < state.guard.readyAt ? tooQuick(state, key) : ifDeliberate(state, key, step);
   const why = `Nothing was done: this ask changed after it was shown. Read it, then ${again(key)}.`;
-  return hint(withGuard(notBefore(state, key.at + GLANCE_MS), { isChanged: false }), why);
+  const read = { ...state.guard.read, [state.selected.ref]: state.loaded?.ask?.digest ?? '' };
+  return hint(withGuard(notBefore(state, key.at + GLANCE_MS), { read }), why);
 }
 
-function linesUnseen({ seen, selected }: State): number {
-  return seen?.ref === selected.ref ? seen.of - seen.upTo : Number.POSITIVE_INFINITY;
+/** Names what the detail shows. */
+function detailName({ question, picking, selected, loaded }: State): string {
+  if (question?.plans) return `marked at ${question.askedAt}`;
+  return [selected.ref, loaded?.ask?.digest, picking?.at].join(' ');
+}
+
+function linesUnseen(state: State, what: Action['mustBeSeen']): number {
+  const { seen } = state;
+  if (seen?.detail !== detailName(state)) return Number.POSITIVE_INFINITY;
+  return Math.max(0, seen.of - (what === 'grants' ? 0 : seen.grants) - seen.to);
 }
 
 /** Notes what a frame has shown. A key that came before the last of it could be seen allows nothing. */
-export function withShown(before: State, { from, to, of }: Shown, now: number): State {
-  if (linesUnseen(before) === 0) return before;
-  const { seen, selected } = before;
+export function withShown(before: State, { from, ...shown }: Shown, now: number): State {
+  if (linesUnseen(before, 'grants') === 0) return before;
+  const detail = detailName(before);
   // A new layout, as after a zoom, starts the count again.
-  const upTo = seen?.ref === selected.ref && seen.of === of ? seen.upTo : 0;
-  const state = { ...before, seen: { ref: selected.ref, of, upTo: from <= upTo ? Math.max(upTo, to) : upTo } };
-  return linesUnseen(state) === 0 ? notBefore(state, now + (from > 0 ? GLANCE_MS : 0)) : state;
+  const isSame = before.seen?.detail === detail && before.seen.of === shown.of;
+  const known = (isSame && before.seen) || { ...shown, detail, to: 0, top: 0 };
+  const state = { ...before, seen: from <= known.to && shown.to > known.to ? { ...shown, detail } : known };
+  const isNowSeen = (what: Action['mustBeSeen']): boolean =>
+    linesUnseen(state, what) === 0 && linesUnseen(before, what) > 0;
+  return from > 0 && (isNowSeen('body') || isNowSeen('grants')) ? notBefore(state, now + GLANCE_MS) : state;
 }
 
-/** Turns a yes away while some of the selected row has not been on the screen, and scrolls back to what was skipped. */
-export function notYetSeen(state: State): Step | undefined {
-  const unseen = linesUnseen(state);
-  if (unseen <= 0) return undefined;
-  const scroll = Math.min(state.scroll, state.seen?.upTo ?? 0);
-  const what = Number.isFinite(unseen) ? plural(unseen, 'line') : 'its text';
-  return hint({ ...state, scroll }, `Not allowed yet: ${what} still to be shown. Space shows more.`);
+/** Turns a yes away while some of the detail has not been on the screen, and scrolls back to what was skipped. */
+export function notYetSeen(state: State, what: Action['mustBeSeen'] = 'body'): Step | undefined {
+  const unseen = linesUnseen(state, what);
+  if (unseen === 0) return undefined;
+  const scroll = Math.min(state.scroll, state.seen?.top ?? 0);
+  const lines = Number.isFinite(unseen) ? plural(unseen, 'line') : 'its text';
+  return hint({ ...state, scroll }, `Not allowed yet: ${lines} still to be shown. Space shows more.`);
 }
 
 /** The action was made from the item as it was shown when the typing began. */
@@ -106,15 +128,39 @@ export function pressAction(state: State, action: Action, key: Key): Step {
   const step: Step = confirmation
     ? { ...state, question: { ...confirmation, action, askedAt: key.at } }
     : { ...state, effect: { type: 'act', action } };
-  return (action.mustBeSeen && notYetSeen(state)) || guarded(state, key, step);
+  return (action.mustBeSeen && notYetSeen(state, action.mustBeSeen)) || guarded(state, key, step);
 }
 
-export function pressOnQuestion(state: State, { action, askedAt, isLight }: Question, key: Key): Step {
-  const closed = { ...state, question: undefined };
+/** `y` confirms too, unless it is the key of another option of the ask: pressing that is a change of mind. */
+export function confirmingKeys(state: State, { action, isLight, plans }: Question): string[] {
+  const isOtherOption = ({ role, keys, name }: Action): boolean =>
+    role === 'option' && name !== action.name && keys[0]?.toLowerCase() === 'y';
+  const isRival = !plans && selectedActions(state).some(isOtherOption);
+  const keys = [action.keys[0] ?? '', ...(isRival ? [] : ['y']), ...(isLight ? [] : ['enter'])];
+  return [...new Set(keys.filter(Boolean))];
+}
+
+export function pressOnQuestion(state: State, question: Question, key: Key): Step {
+  const { action, askedAt, isLight, plans } = question;
+  const closed = { ...state, question: undefined, scroll: plans ? 0 : state.scroll };
   const step: Step = { ...closed, effect: { type: 'act', action } };
-  const isOwnKey = key.name.toLowerCase() === action.keys[0]?.toLowerCase();
-  if (isLight && isOwnKey && !key.inBurst) return step;
-  if (isLight || (!isOwnKey && key.name !== 'enter')) return hint(closed, 'Nothing was done.');
+  const confirms = confirmingKeys(state, question).some((name) => name.toLowerCase() === key.name.toLowerCase());
+  if (!confirms || action.whyNot || (isLight && key.inBurst)) return hint(closed, 'Nothing was done.');
+  if (isLight) return step;
+  const unseen = plans && notYetSeen(state);
+  if (unseen) return unseen;
   // A key that was on its way before the question was on the screen does not answer it.
-  return key.at > askedAt ? ifDeliberate(state, key, step) : tooQuick(state, key);
+  return key.at > askedAt && (!plans || key.at >= state.guard.readyAt)
+    ? ifDeliberate(state, key, step)
+    : tooQuick(state, key);
+}
+
+/** Drops a question that got no key in time, and a message that has had its time. A review fills the screen, and stays. */
+export function aged(state: State, now: number, hasStatusChanged: boolean): State {
+  const { question, message, guard } = state;
+  if (question && !question.plans && now > guard.last.at + CONFIRM_WITHIN_MS)
+    return hint({ ...state, question: undefined }, 'It was not confirmed, so nothing was done.');
+  if (!message || now < message.at + SAID_FOR_MS) return state;
+  const stays = (message.tone === 'warning' || message.tone === 'trouble') && !hasStatusChanged;
+  return stays ? state : { ...state, message: undefined };
 }

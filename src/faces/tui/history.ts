@@ -1,7 +1,7 @@
 import type { Context } from '../../app/context/context';
 import { historyPage, PAGE, queryOf } from '../../app/history/history';
 import { subjectsIn } from '../../domain/inbox/sections';
-import { NEW_LINE, viewed, withStatusResult } from './selection';
+import { viewed, withStatusResult } from './selection';
 import { type State, say } from './state';
 
 /** Not every change to the history changes the status, so it is also read again this often. */
@@ -41,10 +41,10 @@ export function withHistoryRead(state: State, open: () => Context, now: number):
   const statusResult = { ...state.statusResult, past: [...leading, ...current.values()] };
   const next = { ...state, history: { limit, pinned, read: { search, at: now, hasMore: page.next !== null } } };
   if (!isNewView) return withStatusResult(next, statusResult, now);
-  // The history has no such row, so its first one is selected.
-  const shown = viewed({ ...next, statusResult, selected: NEW_LINE }, { search });
+  // The history has no row with that `ref`, so its first one is selected.
+  const shown = viewed({ ...next, statusResult, selected: { ...selected, ref: '' } }, { search });
   const [gap] = page.unreadable;
-  return gap ? say(shown, 'note', `The history may not be whole: ${gap.file} cannot be read.`) : shown;
+  return gap ? say(shown, 'warning', `The history may not be whole: ${gap.file} cannot be read.`) : shown;
 }
 
 /** After the person's own change. The need that it was about leaves the lead, where its row would not be read again. */

@@ -1,22 +1,24 @@
 import type { Context, ContextOptions } from '../../app/context/context';
 import { showDialog } from '../../app/dialogs/show';
 import { TwoRuns } from '../../app/events/events';
+import { searchNeeds } from '../../app/needs/list';
 import { showNeed } from '../../app/needs/show';
-import { markSeen, noteFirstShown } from '../../app/needs/shown';
+import { lastShownDigest, markSeen, noteFirstShown } from '../../app/needs/shown';
 import { openContext } from '../../app/startup/open-context';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
-import { asNeedsError, errorLines, orNothing } from '../../domain/errors';
-import { MARKED } from '../../domain/inbox/actions/needs';
+import { asNeedsError, orNothing } from '../../domain/errors';
+import { MARKED } from '../../domain/inbox/actions/marked';
+import { nameOf } from '../../domain/inbox/subject';
 import { type Colours, coloursFor } from '../terminal/layout';
 import { draw } from './draw';
-import { GLANCE_MS, NEXT_REPEAT_MS, notBefore, withGuard, withShown } from './guard';
+import { aged, GLANCE_MS, NEXT_REPEAT_MS, notBefore, withGuard, withShown } from './guard';
 import { toggledHistory, withHistoryOutdated, withHistoryRead } from './history';
 import type { Key } from './keyboard';
-import { followed, performEffect } from './perform';
+import { followed, performEffect, troubleLines } from './perform';
 import { press, release, type ScrollRange } from './press';
 import type { Screen } from './screen';
-import { isReadWhole, opened, withLoaded, withStatusResult } from './selection';
-import { type Effect, hint, type Loaded, type State, type Step, say } from './state';
+import { isReadWhole, opened, viewed, withLoaded, withStatusResult } from './selection';
+import { type Effect, hint, type Loaded, type State, type Step, say, selectedSubject } from './state';
 
 // The inbox takes keys while a `before:` hook decides on a write, so its state may have changed by the time of the outcome.
 
@@ -42,10 +44,10 @@ function whyNotNow(next: Pressed, deciding: Pressed[]): string | undefined {
 function withLateOutcome(state: Pressed, now: State, done: State, time: number): State {
   const parts = ['entry', 'question', 'picking', 'marked'] as const;
   if (now.selected.ref === state.selected.ref && parts.every((part) => now[part] === state[part])) return done;
-  const { message, undoable, answered, notes } = done;
+  const { message, undoable, passed, drafts } = done;
   const marked = now.marked === state.marked ? done.marked : now.marked;
   const current = withStatusResult(notBefore(now, time + GLANCE_MS), done.statusResult, time);
-  return { ...current, message, undoable, answered, notes, marked };
+  return { ...current, message, undoable, passed, drafts, marked };
 }
 
 /** A diff goes stale without any change to the store, so the selected need is read again this often. */
@@ -61,6 +63,8 @@ export class Inbox {
   private range: ScrollRange = { page: 1, most: 0 };
   private readAgainAt = 0;
   private followAgainAt = 0;
+  /** The search that the store was last asked for. */
+  private searched: string | undefined;
   private pending: StatusResult | undefined;
   private readonly warnings = new Set<string>();
   private warningsTold = 0;
@@ -111,14 +115,19 @@ export class Inbox {
 
   /** Brings the screen up to date. What a key acts on is always what this last painted. */
   show(): void {
-    if (this.pending) this.readAgainAt = 0;
-    this.state = this.withHistory(this.withPending(this.state));
+    if (this.pending) [this.readAgainAt, this.searched] = [0, undefined];
+    this.state = aged(this.state, performance.now(), this.pending !== undefined);
+    this.state = this.withFound(this.withHistory(this.withPending(this.state)));
     this.readSelected();
     this.follow();
     this.tellWarnings();
     const state = this.deciding.size > 0 && !this.state.message ? hint(this.state, DECIDING) : this.state;
     const { columns, rows } = process.stdout;
-    const frame = draw(state, { colours: this.colours, width: columns || 80, now: Date.now() }, rows || 24);
+    const frame = draw(
+      state,
+      { colours: this.colours, width: columns || 80, now: Date.now(), reader: 'person' },
+      rows || 24,
+    );
     this.range = frame.range;
     this.screen.paint(frame);
     if (frame.range.shown) this.state = withShown(this.state, frame.range.shown, performance.now());
@@ -129,8 +138,21 @@ export class Inbox {
     try {
       return withHistoryRead(state, () => this.open(), performance.now());
     } catch (error) {
-      return say(toggledHistory(state), 'trouble', ...errorLines(asNeedsError(error)));
+      return say(toggledHistory(state), 'trouble', ...troubleLines(error));
     }
+  }
+
+  /** The rows lack an ask's evidence and thread, so the store is searched too, once the typing pauses. */
+  private withFound(state: State): State {
+    const { search, found } = state.view;
+    const isTyping = performance.now() < state.guard.last.at + GLANCE_MS && state.entry?.type === 'search';
+    if (search.trim() === '' || state.history || isTyping || (found && this.searched === search)) return state;
+    this.searched = search;
+    const ids = orNothing(() => new Set(searchNeeds(this.open(), search))) ?? new Set<string>();
+    // After a change of the store, the selection stays where it is.
+    if (found)
+      return withStatusResult({ ...state, view: { ...state.view, found: ids } }, state.statusResult, performance.now());
+    return viewed(state, { found: ids });
   }
 
   /** Each is tried once. Where that fails, or an agent runs the inbox, the count stays. */
@@ -155,7 +177,7 @@ export class Inbox {
   private withPending(state: State): State {
     const { pending } = this;
     this.pending = undefined;
-    const source = pending && { ...pending, past: state.statusResult.past };
+    const source = pending && { ...pending, past: state.statusResult.past, lost: state.statusResult.lost };
     return source ? withStatusResult(state, source, performance.now()) : state;
   }
 
@@ -163,7 +185,7 @@ export class Inbox {
   private tellWarnings(): void {
     const fresh = [...this.warnings].slice(this.warningsTold);
     this.warningsTold = this.warnings.size;
-    if (fresh.length > 0) this.state = say(this.state, 'note', ...(this.state.message?.lines ?? []), ...fresh);
+    if (fresh.length > 0) this.state = say(this.state, 'warning', ...(this.state.message?.lines ?? []), ...fresh);
   }
 
   private follow(): void {
@@ -181,6 +203,7 @@ export class Inbox {
     try {
       const context = this.open((text) => loaded.warnings.push(text));
       const ask = need && showNeed(context, need);
+      if (ask && !this.state.loaded) loaded.shownDigest = lastShownDigest(context, ask);
       if (ask) noteFirstShown(context, [ask]);
       loaded.ask = ask;
       loaded.content = dialog && showDialog(context, dialog.id);
@@ -220,13 +243,15 @@ export class Inbox {
       const { readyAt, shiftedAt } = state.guard;
       return withGuard(this.withPending(state), { readyAt, shiftedAt });
     };
+    const subject = effect.type === 'act' ? effect.action.subject : nameOf(selectedSubject(before));
     let after: State;
     try {
       after = performEffect(before, effect, { context: { ...this.open(), gates }, screen: this.screen, refreshed });
     } catch (error) {
-      after = say(notBefore(before, performance.now() + GLANCE_MS), 'trouble', ...errorLines(asNeedsError(error)));
+      after = say(notBefore(before, performance.now() + GLANCE_MS), 'trouble', ...troubleLines(error, subject));
     }
     this.readAgainAt = 0;
+    this.followAgainAt = 0;
     return gates.isWaiting ? before : withHistoryOutdated(after);
   }
 }

@@ -1,23 +1,25 @@
-import { lineToWrite } from '../../app/board/write';
+import { heldItem, openBoard } from '../../app/board/read';
 import type { Context } from '../../app/context/context';
-import { findDialog } from '../../app/dialogs/records';
+import { lostAnswers } from '../../app/dialogs/lost-answers';
 import { revealDialog } from '../../app/dialogs/show';
 import { isAway, setAway } from '../../app/dialogs/waiting-hook';
 import { openAttachments } from '../../app/needs/pictures';
+import { showNeed } from '../../app/needs/show';
 import { performCall } from '../../app/operations/table';
 import { jumpTo } from '../../app/status/jump';
-import { dialogTitle } from '../../domain/dialogs/content';
-import type { DialogView } from '../../domain/dialogs/view';
-import { asNeedsError, type NeedsError, orNothing, Refused } from '../../domain/errors';
-import { type Action, type Attempt, callOf, type Outcome } from '../../domain/inbox/action';
-import { MARKED } from '../../domain/inbox/actions/needs';
+import { asNeedsError, errorLines, type NeedsError, orNothing, Refused } from '../../domain/errors';
+import { type Action, type Attempt, asking, callOf, HERE_IS_THE_NEXT, type Outcome } from '../../domain/inbox/action';
+import { MARKED, planFor, takeRecommendations } from '../../domain/inbox/actions/marked';
 import { actionsOf } from '../../domain/inbox/item';
-import { type BoardLine, lineSubject, needRef } from '../../domain/inbox/subject';
-import { awayWords } from '../../domain/words/dialogs';
+import { asksIn } from '../../domain/inbox/sections';
+import { blankLine, editedSubject, lineRef, lineSubject, needRef } from '../../domain/inbox/subject';
+import { rowOf } from '../../domain/text/visible';
+import { awayWords, dialogName, dialogStateWords } from '../../domain/words/dialogs';
+import { inScreenWords } from '../../domain/words/failures';
 import { GLANCE_MS, notBefore, prompted } from './guard';
 import type { Screen } from './screen';
-import { passedOn, revealed, stayedInAsks } from './selection';
-import { type Effect, MOST_MESSAGE_LINES, type State, say } from './state';
+import { isPlaceholder, passedOn, revealed, stayedInAsks, withPassed, withStatusResult } from './selection';
+import { type Effect, MOST_MESSAGE_LINES, type State, say, withDraft } from './state';
 
 // Runs what a key asked for, through the table of operations, and says what came of it.
 
@@ -28,62 +30,104 @@ interface Services {
   refreshed(state: State): State;
 }
 
-/** How many answers are watched for a sign that the pane was first. */
-const MOST_FOLLOWED = 20;
+export function troubleLines(error: unknown, subject?: string): string[] {
+  return errorLines(inScreenWords(asNeedsError(error), subject));
+}
 
 function withOutcome(before: State, outcome: Outcome, { refreshed }: Services): State {
-  const { text, more = [], isWarning, goesOn, shows, notes } = outcome;
-  const after = refreshed({ ...before, entry: undefined, picking: undefined, notes: { ...before.notes, ...notes } });
+  const { text, more = [], isWarning, goesOn, shows, draft: { ref, ...draft } = { ref: '' } } = outcome;
+  const closed = { ...before, entry: undefined, picking: undefined };
+  const after = refreshed(ref ? withDraft(closed, ref, draft) : closed);
   const now = performance.now();
   const placed = shows ? revealed(after, shows) : stayedInAsks(before, after, now);
   const state = notBefore(goesOn ? passedOn(before, placed) : placed, now + GLANCE_MS);
   const kept = MOST_MESSAGE_LINES - 2;
   const rest = more.length > kept + 1 ? [...more.slice(0, kept), `… and ${more.length - kept} more.`] : more;
-  return say(state, isWarning ? 'note' : 'done', text, ...rest);
+  const { selected } = state;
+  const hasNext =
+    goesOn &&
+    selected.ref !== before.selected.ref &&
+    !isPlaceholder(selected) &&
+    asksIn(state.panels).includes(selected);
+  return say(state, isWarning ? 'warning' : 'done', hasNext ? `${text} ${HERE_IS_THE_NEXT}` : text, ...rest);
+}
+
+/** An edit of the board was refused for another's change. It shows that change, and Enter then replaces it. */
+function afterConflict(before: State, action: Action, text: string, services: Services): State | undefined {
+  const state = services.refreshed(before);
+  const { board, key, id } = action.input as { board: string; key: string; id?: string };
+  const base = action.prompt?.initial;
+  const line = state.statusResult.status?.board.find((each) => lineRef(each) === lineRef({ board, key }));
+  const subject = editedSubject(line ?? blankLine({ board, key }), id, base);
+  const again = subject && actionsOf(subject).find(({ name }) => name === 'edit');
+  if (!again?.prompt || again.whyNot) return undefined;
+  // A push has made an entry of the value, which is otherwise as it was.
+  if (again.prompt.initial === base)
+    return again.about === action.about ? undefined : act(state, again, text, services);
+  const theirs = `${action.subject} has been changed to: ${rowOf(again.prompt.initial ?? '') || '(nothing)'}`;
+  const editor = prompted(state, again, { ...again.prompt, initial: text });
+  return say(editor, 'warning', theirs, 'Enter replaces that with yours, and Esc keeps it.');
 }
 
 function act(before: State, action: Action, text: string | undefined, services: Services): State {
-  const result = performCall(services.context, callOf(action, text));
-  const outcome = action.outcome(result as never, services.context.now());
-  const { undo } = outcome;
+  let result: unknown;
+  try {
+    result = performCall(services.context, callOf(action, text));
+  } catch (error) {
+    const conflict =
+      error instanceof Refused && action.name === 'edit' && afterConflict(before, action, text ?? '', services);
+    if (conflict) return conflict;
+    throw error;
+  }
+  const outcome = action.outcome(result as never, services.context.now(), text ?? '');
   const { about, role } = action;
-  const done = undo || role === 'answer' ? [{ undo, ref: before.selected.ref }] : [];
   const state = {
-    ...before,
+    ...(role === 'answer' ? withPassed(before, before.selected, 'done') : before),
     marked: about === MARKED ? undefined : before.marked?.filter((need) => needRef(need) !== about),
-    undoable: [...before.undoable, ...done],
-    answered: role === 'answer' ? [...before.answered, result as DialogView].slice(-MOST_FOLLOWED) : before.answered,
+    undoable: [...before.undoable, { undo: outcome.undo, ref: before.selected.ref, action }],
   };
   return withOutcome(state, outcome, services);
 }
 
 function undo(before: State, services: Services): State {
   const last = before.undoable.at(-1);
-  if (!last) return say(before, 'note', 'Nothing to undo since the inbox opened. `needs hold ID` undoes any ruling.');
+  if (!last)
+    return say(before, 'note', 'Nothing to undo since the inbox opened. In the history, h opens a closed ask again.');
+  const { label, subject } = last.action;
   const state = { ...before, undoable: before.undoable.slice(0, -1) };
-  if (!last.undo) return say(state, 'note', 'Not undone: an answer to a dialog cannot be taken back.');
+  if (!last.undo) return say(state, 'note', `Not undone: “${label}” on ${subject} cannot be taken back.`);
   const errors: NeedsError[] = [];
   const attempts = last.undo.calls.map((call): Attempt => {
     try {
       return { result: performCall(services.context, call) };
     } catch (error) {
       errors.push(asNeedsError(error));
-      return { error: asNeedsError(error).message };
+      return { error: inScreenWords(asNeedsError(error), subject).message };
     }
   });
-  if (errors.length < attempts.length)
+  if (errors.length < attempts.length || attempts.length > 1)
     return withOutcome(state, { shows: last.ref, ...last.undo.outcome(attempts) }, services);
   // A refused undo leaves the stack, so that earlier ones can still be made.
-  if (errors[0] instanceof Refused) return say(state, 'trouble', `Not undone. ${errors[0].message}`);
-  throw errors[0];
+  return say(errors[0]?.code === 'fault' ? before : state, 'trouble', `Not undone. ${attempts[0]?.error}`);
+}
+
+/** Reads each marked ask again, and shows what taking their recommendations would do. */
+function review(state: State, context: Context): State {
+  const plans = (state.marked ?? []).map((shown) => {
+    const draft = state.drafts[needRef(shown)] ?? {};
+    return planFor({ shown, ask: orNothing(() => showNeed(context, shown)), draft, isUnread: false });
+  });
+  const action = takeRecommendations(plans);
+  const question = { ...asking(action.whyNot ?? `${action.label}?`), action, plans, askedAt: performance.now() };
+  return notBefore({ ...state, scroll: 0, question }, question.askedAt + GLANCE_MS);
 }
 
 /** Opens the editor on the line of that name, which may not exist yet. */
 function addLine(state: State, effect: Effect & { type: 'add-line' }, context: Context): State {
-  const key = effect.key.trim();
-  const { board, item } = lineToWrite(context, { board: effect.board, key });
-  const blank = { key, value: '', whose: 'both', revision: 0 } as BoardLine;
-  const edit = actionsOf(lineSubject({ ...blank, ...item, board: board.name })).find(({ name }) => name === 'edit');
+  const [key, board] = [effect.key.trim(), openBoard(context, effect)];
+  const blank = blankLine({ board: board.name, key });
+  if (heldItem(board, key)) return say(revealed(state, lineRef(blank)), 'note', `“${key}” is on the board already.`);
+  const edit = actionsOf(lineSubject(blank)).find(({ name }) => name === 'edit');
   return edit?.prompt ? prompted(state, edit, edit.prompt) : state;
 }
 
@@ -95,6 +139,8 @@ export function performEffect(state: State, effect: Effect, services: Services):
       return act(state, effect.action, effect.text, services);
     case 'undo':
       return undo(state, services);
+    case 'review':
+      return review(state, context);
     case 'add-line':
       return addLine(state, effect, context);
     case 'reveal':
@@ -115,10 +161,12 @@ export function performEffect(state: State, effect: Effect, services: Services):
 
 /** Takes in what the status does not tell: whether the person is away, and which of their answers lost to the pane. */
 export function followed(before: State, context: Context): State {
-  const lost = before.answered.filter(({ id }) => orNothing(() => findDialog(context, id).outcome?.by) === 'pane');
-  const answered = before.answered.filter((each) => !lost.includes(each));
-  const state = { ...before, isAway: isAway(context), answered };
-  const names = lost.map((dialog) => `${dialogTitle(dialog)} (${dialog.host}, ${dialog.cwd})`);
-  const lines = names.map((name) => `The pane was first, so your answer had no effect: ${name}`);
-  return lost.length > 0 ? say(state, 'trouble', ...lines) : state;
+  const { dialogs: lost } = lostAnswers(context);
+  const known = before.statusResult.lost ?? [];
+  const fresh = lost.filter(({ id }) => !known.some((each) => each.id === id));
+  const state = { ...before, isAway: isAway(context) };
+  if (fresh.length === 0 && lost.length === known.length) return state;
+  const listed = withStatusResult(state, { ...state.statusResult, lost }, performance.now());
+  const lines = fresh.map((dialog) => `Too late for ${dialogName(dialog)}. ${dialogStateWords(dialog)}`);
+  return fresh.length > 0 ? say(listed, 'trouble', ...lines) : listed;
 }

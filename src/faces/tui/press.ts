@@ -2,9 +2,9 @@ import { WHOLE_INBOX } from '../../domain/inbox/sections';
 import { afterKey, ifDeliberate, pressOnQuestion, tooQuick, withGuard } from './guard';
 import { toggledHistory } from './history';
 import { edited, type Key } from './keyboard';
-import { pressInPicker, pressOnRow, STEPS } from './press-row';
+import { addLine, pressInPicker, pressOnRow, STEPS } from './press-row';
 import { clamped, inNextPanel, moved, viewed } from './selection';
-import { type Editor, editing, hint, markedAction, type Shown, type State, type Step, say } from './state';
+import { type Editor, editing, hint, type Shown, type State, type Step, say } from './state';
 
 function pressInEntry(state: State, entry: NonNullable<State['entry']>, key: Key): Step {
   const { name } = key;
@@ -65,9 +65,8 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
   if (lines !== undefined) return { ...state, scroll: clamped(Math.min(range.most, state.scroll) + lines, range.most) };
   if (overlay === 'help' || (overlay && (name === 'escape' || name === 'q')))
     return { ...state, overlay: undefined, scroll: 0 };
-  const onMarked = markedAction(state);
-  if (onMarked?.keys.includes(name))
-    return ifDeliberate(state, key, { ...state, effect: { type: 'act', action: onMarked } });
+  const hasMarks = Boolean(state.marked?.length);
+  if (hasMarks && name === 'R') return ifDeliberate(state, key, { ...state, effect: { type: 'review' } });
   const by = MOVES[name];
   if (by) return moved(state, by);
   if (name === 'tab' || name === 'shift-tab') return inNextPanel(state, name === 'tab' ? 1 : -1);
@@ -86,10 +85,12 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
     case 'escape':
       if (state.view.search !== '') return viewed(state, { search: '' });
       if (state.history) return toggledHistory(state);
-      if (onMarked) return hint({ ...state, marked: undefined }, 'No row is marked now.');
+      if (hasMarks) return hint({ ...state, marked: undefined }, 'No row is marked now.');
       return state.view.isGrouped || state.view.project ? viewed(state, WHOLE_INBOX) : state;
     case 'P':
       return pressProject(state);
+    case '+':
+      return state.history ? state : addLine(state);
     case '@':
       return ifDeliberate(state, key, { ...state, effect: { type: 'away', isAway: !state.isAway } });
     case 'u':

@@ -3,14 +3,16 @@ import { errorLines, type NeedsError } from '../../domain/errors';
 import {
   asksIn,
   type InboxView,
+  nextOf,
   noAsksWords,
+  passOf,
   type Section,
   section,
   sectionsOf,
   subjectsIn,
   WHOLE_INBOX,
 } from '../../domain/inbox/sections';
-import { noticeSubject, pastSubject } from '../../domain/inbox/subject';
+import { lostSubject, noticeSubject, pastSubject } from '../../domain/inbox/subject';
 import type { Status } from '../../domain/sessions/roll-up';
 import { plural } from '../../domain/text/words';
 import { headlineOf } from '../../domain/words/headline';
@@ -21,15 +23,6 @@ import type { Loaded, Row, Source, State } from './state';
 
 /** Keeps the selection while there is no ask, so that it does not drift onto the board. */
 const NO_ASKS = 'no-asks';
-
-export const NEW_LINE = noticeSubject('new-line', {
-  title: 'The board',
-  summary: '+ add a line',
-  tone: 'calm',
-  paragraphs: [
-    'A few named lines that you and your agents both read and write at any time, such as what to do next. They stop no turn.',
-  ],
-});
 
 function overview(status: Status, view: InboxView, summary = noAsksWords(status, view)): Row {
   const { search, project } = view;
@@ -57,19 +50,21 @@ function cannotLook(error: NeedsError): Section {
 }
 
 /** Always includes a row to select. */
-function panelsOf({ status, error, past }: Source, view: InboxView): Section[] {
+function panelsOf({ status, error, past, lost = [] }: Source, view: InboxView): Section[] {
   if (!status) return [cannotLook(error)];
   if (past) {
     const nothing = overview(status, view, view.search ? 'Nothing matches.' : 'The history is empty.');
     return [section('history', 'History', past.length > 0 ? past.map(pastSubject) : [nothing])];
   }
   // The overview counts the rulings that are not yet seen.
-  const panels = sectionsOf(status, view).filter(
-    ({ type, count }) => type === 'asks' || type === 'board' || (count > 0 && type !== 'unseen'),
+  const all = sectionsOf(status, view);
+  all.splice(
+    all.findLastIndex(({ type }) => type === 'asks') + 1,
+    0,
+    section('blind-spots', 'Too late', lost.map(lostSubject), 'lost'),
   );
+  const panels = all.filter(({ type, count }) => type === 'asks' || (count > 0 && type !== 'unseen'));
   if (asksIn(panels).length === 0) panels[0]?.subjects.push(overview(status, view));
-  const board = panels.find(({ type }) => type === 'board');
-  if (board?.subjects.length === 0) board.subjects.push(NEW_LINE);
   return panels;
 }
 
@@ -78,12 +73,12 @@ export function panelWith(panels: readonly Section[], { ref }: Row): Section | u
 }
 
 /** Whether it stands for a record, which can be found by a search and can disappear. */
-function isRecord({ need, session, reply, line }: Row): boolean {
-  return Boolean(need ?? session ?? reply ?? line);
+function isRecord({ type, need, session, reply, line }: Row): boolean {
+  return type !== 'notice' && Boolean(need ?? session ?? reply ?? line);
 }
 
 export function isPlaceholder({ ref, isGone }: Row): boolean {
-  return ref === NO_ASKS || ref === NEW_LINE.ref || isGone === true;
+  return ref === NO_ASKS || isGone === true;
 }
 
 /** Whether the row has more than the status says. It can then fill the screen, and stays so as the next one comes up. */
@@ -118,11 +113,11 @@ export function opened(statusResult: StatusResult, now: number): State {
     panels,
     selected: firstRow(panels),
     scroll: 0,
-    notes: {},
+    drafts: {},
+    passed: new Map(),
     forms: {},
-    answered: [],
     undoable: [],
-    guard: { readyAt: now, shiftedAt: new Map(), isChanged: false, last: { name: '', at: 0, rhythm: 'single' } },
+    guard: { readyAt: now, shiftedAt: new Map(), read: {}, last: { name: '', at: 0, rhythm: 'single' } },
   };
 }
 
@@ -131,15 +126,32 @@ function select(state: State, row: Row | undefined): State {
   const panels = state.selected.isGone ? panelsOf(state.statusResult, state.view) : state.panels;
   // The person aimed at the list as it was a moment ago.
   const shiftedAt = state.guard.shiftedAt.get(row.ref) ?? Number.NEGATIVE_INFINITY;
-  const guard = { ...notBefore(state, shiftedAt + NOTICE_MS).guard, isChanged: false };
+  const { guard } = notBefore(state, shiftedAt + NOTICE_MS);
   const isThere = panels === state.panels || panelWith(panels, row) !== undefined;
   const selected = isThere ? row : firstRow(panels);
   return { ...state, panels, selected, loaded: undefined, exact: undefined, scroll: 0, question: undefined, guard };
 }
 
-export function moved(state: State, by: number): State {
-  const rows = subjectsIn(state.panels);
-  return select(state, rows[clamped(placeOf(rows, state.selected) + by, rows.length - 1)]);
+export function withPassed(state: State, row: Row, how: 'skipped' | 'done' | undefined): State {
+  const passed = new Map(state.passed);
+  if (how) passed.set(passOf(row), how);
+  else passed.delete(passOf(row));
+  return { ...state, passed };
+}
+
+/** A row is skipped by moving down from it, until it is selected again. */
+export function moved(before: State, by: number): State {
+  const rows = subjectsIn(before.panels);
+  const row = rows[clamped(placeOf(rows, before.selected) + by, rows.length - 1)] as Row;
+  const isDone = (each: Row): boolean => before.passed.get(passOf(each)) === 'done';
+  const left = by > 0 && !isDone(before.selected) ? withPassed(before, before.selected, 'skipped') : before;
+  return select(isDone(row) ? left : withPassed(left, row, undefined), row);
+}
+
+/** The most pressing ask that has not been skipped, apart from the selected one. */
+function mostPressing({ statusResult: { status }, view, passed, selected, panels }: State): Row | undefined {
+  const next = status && nextOf(status, view, (each) => each.ref === selected.ref || passed.has(passOf(each)));
+  return next && rowIn(panels, next.ref);
 }
 
 export function inNextPanel(state: State, by: 1 | -1): State {
@@ -148,7 +160,7 @@ export function inNextPanel(state: State, by: 1 | -1): State {
   return select(state, panels.at((at + by) % panels.length)?.subjects[0]);
 }
 
-/** If the selected row is gone, selects the next of its type, or else a neighbour. */
+/** If the selected row is gone, selects the most pressing ask in place of an ask, or else a neighbour. */
 export function movedOn(state: State, now: number): State {
   const { selected, panels } = state;
   if (!selected.isGone) return state;
@@ -156,6 +168,7 @@ export function movedOn(state: State, now: number): State {
   const peers = panel?.type === 'asks' ? asksIn(panels) : (panel?.subjects ?? []);
   const at = placeOf(peers, selected);
   const next =
+    (panel?.type === 'asks' ? mostPressing(state) : undefined) ??
     peers.slice(at + 1).find(({ type }) => type === selected.type) ??
     peers[at + 1] ??
     peers[at - 1] ??
@@ -169,24 +182,27 @@ export function stayedInAsks(before: State, after: State, now: number): State {
   const state = movedOn(after, now);
   const asks = asksIn(state.panels);
   const at = placeOf(asksIn(before.panels), before.selected);
-  return at < 0 || placeOf(asks, state.selected) >= 0 ? state : select(state, asks[at] ?? asks.at(-1));
+  return at < 0 || placeOf(asks, state.selected) >= 0
+    ? state
+    : select(state, mostPressing(state) ?? asks[at] ?? asks.at(-1));
 }
 
-/** Where the selected ask is dealt with but still listed, selects the one that was next to it. */
+/** Where the selected ask is dealt with but still listed, selects the most pressing other, or else its neighbour. */
 export function passedOn(before: State, after: State): State {
   const asks = asksIn(before.panels);
   const at = placeOf(asks, before.selected);
   if (at < 0 || after.selected.ref !== before.selected.ref) return after;
   const next = asks[at + 1] ?? asks[at - 1];
   const listed = asksIn(after.panels).find(({ ref }) => ref === next?.ref);
-  return select(after, listed);
+  return select(after, mostPressing(after) ?? listed);
 }
 
 /** A new search selects its first match. Any other change keeps the selection, where its row is still shown. */
 export function viewed(state: State, change: Partial<InboxView>): State {
-  const view = { ...state.view, ...change };
+  const view = { ...state.view, ...('search' in change && { found: undefined }), ...change };
   const panels = panelsOf(state.statusResult, view);
-  const found = change.search ? subjectsIn(panels).find(isRecord) : rowIn(panels, state.selected.ref);
+  const kept = change.search || (change.found && !state.selected.need) ? undefined : rowIn(panels, state.selected.ref);
+  const found = kept ?? (view.search ? subjectsIn(panels).find(isRecord) : undefined);
   return select({ ...state, view, panels }, found ?? firstRow(panels));
 }
 
@@ -208,8 +224,8 @@ function withMarker(state: State, panels: Section[]): { panels: Section[]; selec
 
 /** The new dialog that stands for a selected row: its session's first, or the same one now that it can be answered. */
 function successorOf({ selected, panels: old }: State, panels: readonly Section[]): Row | undefined {
-  const { session, dialog, isGone } = selected;
-  if (!session || isGone || dialog?.answerable) return undefined;
+  const { session, dialog, spot, isGone } = selected;
+  if (!session || spot || isGone || dialog?.answerable) return undefined;
   const isOfSession = (row: Row): boolean => row.session?.id === session.id && row.session.host === session.host;
   return subjectsIn(panels).find((row) => row.dialog && isOfSession(row) && !panelWith(old, row));
 }
@@ -222,14 +238,19 @@ function shifts({ panels: old, guard }: State, panels: readonly Section[], now: 
   return new Map([...recent, ...shifted.map(({ ref }) => [ref, now] as const)]);
 }
 
-export function withStatusResult(before: State, statusResult: StatusResult, now: number): State {
+export function withStatusResult(before: State, statusResult: Source, now: number): State {
   const panels = panelsOf(statusResult, before.view);
   const state = withGuard({ ...before, statusResult, panels }, { shiftedAt: shifts(before, panels, now) });
   const same = rowIn(panels, before.selected.ref) ?? successorOf(before, panels);
   if (same?.ref === before.selected.ref && same.version === before.selected.version && !before.selected.isGone)
     return { ...state, selected: same };
   const replaced = same ? undefined : withMarker(before, panels);
-  if (replaced) return withGuard({ ...state, ...replaced, question: undefined }, { isChanged: false });
+  if (replaced) {
+    const gone = { ...state, ...replaced, question: undefined };
+    // An answer for another host is listed until it arrives. Its leaving is no news to the person who gave it.
+    const isOwnDoing = before.selected.dialog && before.passed.get(passOf(before.selected)) === 'done';
+    return isOwnDoing ? notBefore(movedOn(gone, now), now + NOTICE_MS) : gone;
+  }
   const fallback = panels.find(({ id }) => id === panelWith(before.panels, before.selected)?.id)?.subjects[0];
   const landed = select({ ...state, question: undefined }, same ?? fallback ?? firstRow(panels));
   if (before.selected.ref !== NO_ASKS) return notBefore(landed, now + NOTICE_MS);
@@ -237,10 +258,12 @@ export function withStatusResult(before: State, statusResult: StatusResult, now:
   return notBefore({ ...landed, guard: state.guard }, now + GLANCE_MS);
 }
 
-export function withLoaded(state: State, loaded: Loaded, now: number): State {
-  const { selected, loaded: before } = state;
-  const isChanged = !selected.isGone && before && loaded.ask && loaded.ask.digest !== before.ask?.digest;
-  if (!isChanged) return { ...state, loaded };
-  const changed = withGuard({ ...state, loaded, scroll: 0, question: undefined }, { isChanged: true });
-  return notBefore(changed, now + NOTICE_MS);
+export function withLoaded(before: State, loaded: Loaded, now: number): State {
+  const { selected, guard } = before;
+  const { ask, shownDigest } = loaded;
+  if (!ask || selected.isGone) return { ...before, loaded };
+  const read = { [selected.ref]: shownDigest ?? ask.digest, ...guard.read };
+  const state = withGuard({ ...before, loaded }, { read });
+  if (!before.loaded || ask.digest === before.loaded.ask?.digest) return state;
+  return notBefore({ ...state, scroll: 0, question: undefined }, now + NOTICE_MS);
 }

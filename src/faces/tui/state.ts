@@ -1,11 +1,10 @@
 import type { Past } from '../../app/history/history';
 import type { StatusResult } from '../../app/status/watch';
-import { whyNoReply } from '../../clients/all';
 import type { DialogView } from '../../domain/dialogs/view';
 import type { NeedsError } from '../../domain/errors';
 import type { Action, Confirmation, Draft, Undo } from '../../domain/inbox/action';
-import { firstPickOf } from '../../domain/inbox/actions/dialogs';
-import { takeRecommendations } from '../../domain/inbox/actions/needs';
+import { type Filled, firstFilled, pickFrom } from '../../domain/inbox/actions/dialogs';
+import type { Planned } from '../../domain/inbox/actions/marked';
 import { actionsOf } from '../../domain/inbox/item';
 import type { InboxView, Section } from '../../domain/inbox/sections';
 import type { Subject } from '../../domain/inbox/subject';
@@ -15,15 +14,15 @@ import type { Field, Key } from './keyboard';
 /** A selected row that has disappeared is kept as gone, so that keys meant for it hit no other row. */
 export type Row = Subject & { isGone?: true };
 
-/** With `past`, the history takes the place of all panels. */
-export type Source = StatusResult & { past?: Past[] };
+/** With `past`, the history takes the place of all panels. `lost` has the dialogs on which an answer had no effect. */
+export type Source = StatusResult & { past?: Past[]; lost?: DialogView[] };
 
 /** A hunk of a file, or the whole of a file that does not divide. */
 export interface Piece {
   path: string;
   hunk: number;
   of: number;
-  isTaken?: boolean;
+  isTaken?: boolean | undefined;
 }
 
 export interface Picking {
@@ -40,12 +39,15 @@ export type Effect =
   | { type: 'away'; isAway: boolean }
   | { type: 'open-attachments'; need: NeedView }
   | { type: 'jump'; target: string }
+  | { type: 'review' }
   | { type: 'add-line'; board: string | undefined; key: string };
 
 /** An action that waits to be confirmed. */
 export interface Question extends Confirmation {
   action: Action;
   askedAt: number;
+  /** For the marked asks: what will become of each. It takes the whole screen. */
+  plans?: Planned[];
 }
 
 /** What each key does, in the order shown. */
@@ -66,8 +68,7 @@ export interface Editor {
 export interface Form {
   /** The question that the keys answer. Past the last one, the form is ready to send. */
   at: number;
-  /** For each question: the chosen labels, or free text. */
-  picks: (string[] | string)[];
+  filled: Filled[];
 }
 
 /** The lines of a detail that a frame shows, out of how many. */
@@ -75,14 +76,21 @@ export interface Shown {
   from: number;
   to: number;
   of: number;
+  /** How many of the last lines are lasting grants, which only "always" says yes to. */
+  grants: number;
+  /** How far the detail is scrolled. */
+  top: number;
 }
 
-type MessageTone = 'done' | 'note' | 'trouble';
+/** A `warning` and `trouble` stay until a key, or until the status has moved on. The others go by themselves. */
+type MessageTone = 'done' | 'note' | 'warning' | 'trouble';
 
 /** All of the selected need or dialog. */
 export interface Loaded {
   ask?: NeedView;
   content?: DialogView;
+  /** The digest that the ask had when this host last showed it, in any face. */
+  shownDigest?: string | undefined;
   error?: NeedsError;
   warnings: string[];
 }
@@ -93,8 +101,8 @@ export interface Guard {
   readyAt: number;
   /** By `ref`, when each ask last arrived or was moved by someone else's change. */
   shiftedAt: ReadonlyMap<string, number>;
-  /** The selected ask changed while it was shown, and no key has been turned away for it yet. */
-  isChanged: boolean;
+  /** By `ref`, the digest of each ask as it was read. Another one is read once a key has been turned away for it. */
+  read: Readonly<Record<string, string>>;
   /** The last key. An `unsure` one is a second press or the first repeat of a key kept down: what follows tells which. */
   last: { name: string; at: number; rhythm: 'single' | 'unsure' | 'repeat'; invitesAnother?: boolean };
   /** An unsure key that acts unless it repeats. */
@@ -116,20 +124,20 @@ export interface State {
   /** The asks that `R` rules at once, as they were on the screen. */
   marked?: readonly NeedView[];
   entry?: Editor & { field: Field };
-  message?: { tone: MessageTone; lines: string[] };
-  /** Unsent notes, by `ref`. */
-  notes: Readonly<Record<string, string>>;
+  message?: { tone: MessageTone; lines: string[]; at: number };
+  /** Unsent notes and parts, by `ref`. */
+  drafts: Readonly<Record<string, Draft>>;
+  /** The items that the person has moved past or dealt with, by `passOf`. */
+  passed: ReadonlyMap<string, 'skipped' | 'done'>;
   /** Forms that are partly filled in, by dialog id. */
   forms: Readonly<Record<string, Form>>;
   /** The selected dialog with its exact text. It is only drawn: keys act on the masked one. */
   exact?: DialogView;
   /** How much of a row's detail has been on the screen, from its top and with no gap. */
-  seen?: { ref: string; upTo: number; of: number };
-  /** The latest answers of this run. The pane may yet turn out to have been first. */
-  answered: readonly DialogView[];
+  seen?: Omit<Shown, 'from'> & { detail: string };
   isAway?: boolean;
-  /** What `u` takes back, the newest last, with its row. An answer to a dialog has no undo, and `u` stops at it. */
-  undoable: readonly { undo: Undo | undefined; ref: string }[];
+  /** What `u` takes back, the newest last, with its row. `u` stops at an act that has no undo. */
+  undoable: readonly { undo: Undo | undefined; ref: string; action: Action }[];
   guard: Guard;
   isOver?: boolean;
 }
@@ -140,7 +148,7 @@ export type Step = State & { effect?: Effect };
 export const MOST_MESSAGE_LINES = 8;
 
 export function say(state: State, tone: MessageTone, ...lines: string[]): State {
-  return { ...state, message: { tone, lines } };
+  return { ...state, message: { tone, lines, at: performance.now() } };
 }
 
 /** Only says why a key did nothing. */
@@ -153,32 +161,37 @@ export function editing(state: State, editor: Editor, text = ''): State {
 }
 
 export function formOf({ forms }: State, { id, questions = [] }: DialogView): Form {
-  return forms[id] ?? { at: 0, picks: questions.map(firstPickOf) };
+  return forms[id] ?? { at: 0, filled: questions.map(firstFilled) };
 }
 
-export function labelsAt({ picks }: Form, at: number): string[] {
-  const pick = picks[at];
-  return Array.isArray(pick) ? pick : [];
+export function picksIn({ questions = [] }: DialogView, { filled }: Form): (string[] | string)[] {
+  return questions.map((question, at) => pickFrom(question, filled[at] ?? firstFilled(question)));
 }
 
-export function isPicked({ picks }: Form, at: number): boolean {
-  return Boolean(picks[at]?.length);
+export function isPicked({ filled }: Form, at: number): boolean {
+  return Boolean(filled[at]?.labels.length || filled[at]?.typed);
+}
+
+export function withDraft(state: State, ref: string, change: Draft): State {
+  return { ...state, drafts: { ...state.drafts, [ref]: { ...state.drafts[ref], ...change } } };
+}
+
+export function selectedDraft({ drafts, selected }: State): Draft {
+  return drafts[selected.ref] ?? {};
+}
+
+/** The selected ask has changed since the person read it. */
+export function isChanged({ selected, loaded, guard }: State): boolean {
+  const digest = selected.isGone ? undefined : loaded?.ask?.digest;
+  return digest !== undefined && digest !== (guard.read[selected.ref] ?? digest);
 }
 
 /** The selected row with all that has been read of it. */
 export function selectedSubject({ selected, loaded: { ask, content } = { warnings: [] } }: State): Row {
-  const session = selected.session && { ...selected.session, noReply: whyNoReply(selected.session.agent) };
-  return { ...selected, ...(ask && { need: ask, ask }), ...(session && { session }), content };
+  return { ...selected, ...(ask && { need: ask, ask }), content };
 }
 
 /** What the person can do with the selected row, given what they have typed and picked for it. */
 export function selectedActions(state: State, more?: Draft): Action[] {
-  const { selected, notes, forms } = state;
-  if (selected.isGone) return [];
-  const picks = selected.dialog && forms[selected.dialog.id]?.picks;
-  return actionsOf(selectedSubject(state), { note: notes[selected.ref], picks, ...more });
-}
-
-export function markedAction({ marked, notes }: State): Action | undefined {
-  return marked?.length ? takeRecommendations(marked, (ref) => notes[ref]) : undefined;
+  return state.selected.isGone ? [] : actionsOf(selectedSubject(state), { ...selectedDraft(state), ...more });
 }

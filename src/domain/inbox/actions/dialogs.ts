@@ -1,10 +1,10 @@
 import type { DialogAnswer, Question } from '../../../../schemas/dialog';
-import type { AnswerInput } from '../../dialogs/answer';
+import { type AnswerInput, describeAnswer } from '../../dialogs/answer';
 import { isPlanMissing } from '../../dialogs/content';
 import type { DialogView } from '../../dialogs/view';
 import { sentence } from '../../text/words';
-import { answeredWords, notAnswerableWords, sentWords, TOO_LARGE } from '../../words/dialogs';
-import type { Action, Confirmation, Draft, Offer } from '../action';
+import { dialogName, notAnswerableWords, sentWords, TOO_LARGE } from '../../words/dialogs';
+import type { Action, Confirmation, Draft, Offer, Outcome } from '../action';
 
 /** An option or a mode past these has no key. */
 export const OPTION_KEYS = [...'123456789'];
@@ -47,13 +47,26 @@ function mustBeSeenWhole(dialog: DialogView): boolean {
   return dialog.type !== 'form' || dialog.server !== undefined || hasPreviews(dialog);
 }
 
-/** What a screen has filled in before the person types. */
-export function firstPickOf({ options, field }: Question): string[] | string {
-  return (options.length > 0 ? field?.default : field?.default?.[0]) ?? '';
-}
-
 export function isOptional({ field }: Question): boolean {
   return field?.required === false;
+}
+
+/** What is filled in for one question. */
+export interface Filled {
+  labels: string[];
+  typed: string;
+}
+
+/** What a screen has filled in before the person types. */
+export function firstFilled({ options, field }: Question): Filled {
+  const given = field?.default ?? [];
+  return options.length > 0 ? { labels: given, typed: '' } : { labels: [], typed: given[0] ?? '' };
+}
+
+/** Where several may be picked, typed text goes with the ticks. Elsewhere a chosen label takes its place. */
+export function pickFrom({ multiSelect }: Question, { labels, typed }: Filled): string[] | string {
+  if (labels.length === 0) return typed.trim();
+  return multiSelect && typed.trim() ? [...labels, typed.trim()] : labels;
 }
 
 /** The place of the first question of a form that still needs an answer, or -1. */
@@ -101,7 +114,19 @@ function confirmationOf(dialog: DialogView, answer: AnswerInput, label: string):
   return { question, brief: `This can widen what it may do unasked. ${label}?` };
 }
 
-export const answerDialog: Offer = ({ content: dialog, ref }, draft) => {
+function answeredOutcome(done: DialogView & { answer: DialogAnswer }, name: string, ref: string): Outcome {
+  const { note, picks } = done.answer;
+  const said = describeAnswer(done, { ...done.answer, note: '' });
+  const text = picks?.length ? `${said}, to ${name}` : said.replace(/^(sent back|\w+)/, (verb) => `${verb} ${name}`);
+  return {
+    text: sentence(`${text}${note && ', with your note'}`),
+    more: done.status === 'sent' ? [sentWords(done)] : [],
+    goesOn: true,
+    draft: { ref, note: '' },
+  };
+}
+
+const answerDialog: Offer = ({ content: dialog, session, ref }, draft) => {
   if (!dialog) return undefined;
   return choicesOf(dialog, draft).map(({ name, press, hint, answer }) => {
     const label = answer.always ? 'Allow always' : hint.charAt(0).toUpperCase() + hint.slice(1);
@@ -117,13 +142,21 @@ export const answerDialog: Offer = ({ content: dialog, ref }, draft) => {
       input: { id: dialog.id, ...answer, note: draft.note ?? '' },
       whyNot: whyClosed ?? (isYes ? whyNotAllowed(dialog, draft) : undefined),
       confirmation: isYes ? confirmationOf(dialog, answer, label) : undefined,
-      mustBeSeen: isYes && mustBeSeenWhole(dialog),
-      outcome: (done: DialogView & { answer: DialogAnswer }) => ({
-        text: answeredWords(done),
-        more: done.status === 'sent' ? [sentWords(done)] : [],
-        goesOn: true,
-        notes: { [ref]: '' },
-      }),
+      mustBeSeen: isYes && mustBeSeenWhole(dialog) ? (answer.always ? 'grants' : 'body') : undefined,
+      outcome: (done: DialogView & { answer: DialogAnswer }) =>
+        answeredOutcome(done, dialogName(dialog, session?.project), ref),
     };
   });
 };
+
+const closeLostAnswer: Offer = ({ lost }) =>
+  lost && {
+    name: 'close',
+    keys: ['x'],
+    label: 'Close',
+    operation: 'lostAnswers.close',
+    input: { id: lost.id },
+    outcome: () => ({ text: `Closed the notice about ${dialogName(lost)}.` }),
+  };
+
+export const DIALOG_ACTIONS = [answerDialog, closeLostAnswer];

@@ -1,13 +1,14 @@
+import type { FilePart } from '../../../../schemas/evidence';
 import type { Option } from '../../../../schemas/need';
 import { isInFiles, overruledWarning } from '../../evidence/overruled';
 import type { Identity } from '../../needs/ids';
-import type { NeedRow, NeedView } from '../../needs/view';
+import { countOfPersonsRulings, type NeedRow, type NeedView } from '../../needs/view';
 import { DONE_OPTION, needsConfirmation, offeredOptions } from '../../rulings/offers';
-import { plural } from '../../text/words';
-import { compact, proofWarnings, releaseWords, warningAfterRuling } from '../../words/needs';
+import { describeRuling } from '../../rulings/wording';
+import { askName, compact, proofWarnings, releaseWords, warningAfterRuling } from '../../words/needs';
 import {
   type Action,
-  type Attempt,
+  asking,
   type Call,
   type Confirmation,
   type Draft,
@@ -25,11 +26,14 @@ export interface Choice {
 }
 
 /** The keys that the screens and the other actions use on a need, in either case. */
-const TAKEN = 'cghjkmopqruvxz@';
+const TAKEN = 'cghjkmopqruvxz@+';
 /** Digits first. A need may have more options than there are digits. */
 const SPARE = '1234567890abdefilw';
 
-const UNDONE = 'Undone. It is open again, and held: it takes no default.';
+/** A longer diff is not approved until all of it has been shown. */
+export const LONG_DIFF_LINES = 400;
+
+const NOTHING_PICKED = 'No part of the diff is picked. Pick some, or go back to the whole diff.';
 const STAKES: Record<string, string> = {
   spend: 'is about money',
   irreversible: 'is about a step that cannot be undone',
@@ -66,33 +70,68 @@ export function lastingIdOf({ id, firstId, createdAt }: NeedRow): Identity {
   return { id, firstId, createdAt };
 }
 
-function holdCall(need: NeedRow, more: object = {}): Call {
-  const shown = { id: lastingIdOf(need), digest: need.digest, ifRuledAt: need.ruling?.at ?? '' };
-  return { operation: 'needs.hold', input: { ...shown, ...more } };
+/** The ask as it was shown, and the person's last word on it. A call with these replaces that word and no later one. */
+function asShown(need: NeedView): object {
+  return { id: lastingIdOf(need), digest: need.digest, ifRulings: countOfPersonsRulings(need) };
+}
+
+export function holdCall(need: NeedView, more: object = {}): Call {
+  return { operation: 'needs.hold', input: { ...asShown(need), ...more } };
+}
+
+function reopenedWords(need: NeedRow): string {
+  return `Undone: ${askName(need)} is open again, and held, so it takes no default.`;
 }
 
 /** What an undo cannot take back. `before` is from before the asker could see the ruling. */
-function undoWarnings(before: NeedView, after: NeedView): string[] {
+export function undoWarnings(before: NeedView, after: NeedView): string[] {
   return compact(after.seenAt !== before.seenAt && 'The agent had already seen your ruling.', overruledWarning(after));
 }
 
-/** A ruling is undone by a hold, and its note becomes a draft again. */
+/**
+ * Puts back the person's ruling that this one replaced. Nobody else's can be put back, as it would become the person's
+ * word, so any other ruling is undone by a hold. Its note and its part then become the draft again.
+ */
+function undoOfRuling(before: NeedView, after: NeedView): Undo {
+  const said = (text: string, now: NeedView): Outcome => {
+    const more = undoWarnings(before, now);
+    return { text, more, isWarning: more.length > 0 };
+  };
+  if (before.status === 'ruled' && before.ruling?.by === 'person') {
+    const { key, note, only } = before.ruling;
+    const call = { operation: 'needs.rule', input: { ...asShown(after), key, note, only, change: true } };
+    const earlier = describeRuling(before, before.ruling, 'person');
+    return undoBy<NeedView>(call, (now) => said(`Undone: on ${askName(now)} it stands again that ${earlier}.`, now));
+  }
+  const { note, only } = after.ruling ?? {};
+  const draft = { ref: needRef(after), note, part: only && { digest: after.digest, only } };
+  return undoBy<NeedView>(holdCall(after), (held) => ({ ...said(reopenedWords(held), held), draft }));
+}
+
 function ruledOutcome(before: NeedView, after: NeedView, label: string | undefined): Outcome {
-  const { title, ruling, notWoken, notTrusted } = after;
-  const ref = needRef(after);
+  const { ruling, notWoken, notTrusted } = after;
   const how = `${ruling?.only ? ' in part' : ''}${ruling?.note ? ' with your note' : ''}`;
   const warning = warningAfterRuling(after);
+  // The same ruling again writes nothing, so it has nothing to take back.
+  const isNew = countOfPersonsRulings(after) > countOfPersonsRulings(before);
   return {
-    text: `${label ? `Ruled “${label}”${how}` : 'Answered in words'}: ${title}`,
+    text: `${label ? `Ruled “${label}”${how}` : 'Answered in words'} on ${askName(after)}.`,
     more: compact(warning, notWoken, ...proofWarnings(after)),
     isWarning: Boolean(warning || notTrusted),
     goesOn: before.status === 'open' && !warning && !notWoken && !notTrusted,
-    notes: { [ref]: '' },
-    undo: undoBy<NeedView>(holdCall(after), (held) => {
-      const more = undoWarnings(before, held);
-      return { text: UNDONE, more, isWarning: more.length > 0, notes: { [ref]: ruling?.note ?? '' } };
-    }),
+    draft: { ref: needRef(after), note: '', part: undefined },
+    undo: isNew ? undoOfRuling(before, after) : undefined,
   };
+}
+
+/** A hunk's number may name another hunk once the ask has changed. The part is then empty, and never the whole diff. */
+export function partOf({ digest }: NeedRow, { part }: Draft): FilePart[] | undefined {
+  return part && (part.digest === digest ? part.only : []);
+}
+
+export function isLongDiff({ evidence }: NeedView): boolean {
+  const count = (diff: string): number => diff.trimEnd().split('\n', LONG_DIFF_LINES + 1).length;
+  return evidence.files.reduce((sum, { diff }) => sum + count(diff), 0) > LONG_DIFF_LINES;
 }
 
 function rulingQuestion({ label, role, input }: Pick<Action, 'label' | 'role' | 'input'>): string {
@@ -101,29 +140,27 @@ function rulingQuestion({ label, role, input }: Pick<Action, 'label' | 'role' | 
 }
 
 /** What to ask where one key or call could replace a ruling. The page has a step of its own for that. */
-export function confirmationOf(action: Action): Confirmation | undefined {
+export function confirmationOf(action: Offered): Confirmation | undefined {
   if (!action.replaces) return action.confirmation;
-  const question = compact(
-    action.confirmation?.brief,
-    'This replaces the ruling in force.',
-    rulingQuestion(action),
-  ).join(' ');
-  return { question, brief: question };
+  return asking(
+    compact(action.confirmation?.brief, 'This replaces the ruling in force.', rulingQuestion(action)).join(' '),
+  );
 }
 
 /** With no option, the note alone is the answer. */
-function ruling(ask: NeedView, { note = '', only }: Draft, option?: Option): Omit<Offered, 'name' | 'keys'> {
-  const { digest, kind, status } = ask;
-  const id = lastingIdOf(ask);
+function ruling(ask: NeedView, draft: Draft, option?: Option): Omit<Offered, 'name' | 'keys'> {
+  const { kind, status } = ask;
   const applies = option?.key === ask.applyOn;
-  const input = { id, digest, key: option?.key, note, only: applies ? only : undefined, change: status === 'ruled' };
+  const only = applies ? partOf(ask, draft) : undefined;
+  const input = { ...asShown(ask), key: option?.key, note: draft.note ?? '', only, change: status === 'ruled' };
   const what = { label: option?.label ?? 'Answer in words', role: option ? 'option' : 'words', input } as const;
   const stale = applies && ask.evidenceState === 'stale' && 'Its diff no longer applies.';
   const brief = compact(stale, needsConfirmation(ask) && `This ask ${STAKES[kind] ?? 'may be risky'}.`).join(' ');
   return {
     ...what,
     operation: 'needs.rule',
-    whyNot: status === 'withdrawn' ? whyNotOpen(ask) : undefined,
+    whyNot: status === 'withdrawn' ? whyNotOpen(ask) : only?.length === 0 ? NOTHING_PICKED : undefined,
+    mustBeSeen: applies && isLongDiff(ask) ? 'body' : undefined,
     confirmation: brief ? { question: `${brief} ${rulingQuestion(what)}`, brief } : undefined,
     replaces: status !== 'open',
     outcome: (after: NeedView) => ruledOutcome(ask, after, option?.label),
@@ -136,7 +173,7 @@ function optionHint({ status, kind }: NeedView, choices: Choice[], { note }: Dra
   return choices.length === 1 && kind === 'credential' ? 'done' : 'rule';
 }
 
-const rule: Offer = ({ ask }, draft) => {
+export const rule: Offer = ({ ask }, draft) => {
   if (!ask) return undefined;
   const choices = choicesOf(ask);
   return choices.map(({ press, option }) => ({
@@ -170,11 +207,15 @@ const askBack: Offer = ({ ask, ref }, { note }) =>
     },
     whyNot: whyNotOpen(ask),
     outcome: () => ({
-      text: `Asked back. It stays open, and takes no default: ${ask.title}`,
+      text: `Asked back on ${askName(ask)}. It stays open, and takes no default.`,
       goesOn: true,
-      notes: { [ref]: '' },
+      draft: { ref, note: '' },
     }),
   };
+
+function heldWords(need: NeedRow): string {
+  return `Held ${askName(need)}: it stays open until you rule, and takes no default.`;
+}
 
 /** A need that is held already can be held again, to send a note. */
 const hold: Offer = ({ ask, ref }, { note = '' }) => {
@@ -185,10 +226,12 @@ const hold: Offer = ({ ask, ref }, { note = '' }) => {
     label: 'Hold',
     ...holdCall(ask, { note }),
     outcome: (held: NeedView) => ({
-      text: 'Held: it stays open until you rule, and takes no default.',
+      text: heldWords(held),
       more: proofWarnings(held),
-      notes: { [ref]: '' },
-      undo: ask.held ? undefined : undoBy(holdCall(ask, { release: true })),
+      draft: { ref, note: '' },
+      undo: ask.held
+        ? undefined
+        : undoBy(holdCall(held, { release: true }), () => ({ text: `Undone: ${askName(ask)} is not held.` })),
     }),
   };
 };
@@ -201,87 +244,31 @@ const release: Offer = ({ ask }) => {
     label: 'Release the hold',
     hint: 'release',
     ...holdCall(ask, { release: true }),
-    outcome: (released: NeedView, now) => ({ text: releaseWords(released, now), undo: undoBy(holdCall(ask)) }),
+    outcome: (released: NeedView, now) => ({
+      text: releaseWords(released, now, askName(ask)),
+      undo: undoBy<NeedView>(holdCall(released), (held) => ({ text: heldWords(held) })),
+    }),
   };
 };
 
-const reopen: Offer = ({ ask, ref }, { note = '' }) => {
+const reopen: Offer = ({ ask, ref }, { note = '', part }) => {
   if (!ask || ask.status === 'open' || ask.status === 'withdrawn') return undefined;
-  const question = 'Its diff stays in the files. Undo anyway?';
+  const only = ask.ruling?.only;
+  // The part that was taken stays picked, so that the same button does not take the whole diff.
+  const kept = part ?? (only && { digest: ask.digest, only });
   return {
     name: 'reopen',
     keys: ['h', 'u'],
     label: 'Undo',
     hint: 'reopen',
     ...holdCall(ask, { note }),
-    confirmation: isInFiles(ask) ? { question, brief: question } : undefined,
-    outcome: (held: NeedView) => ({ text: UNDONE, more: proofWarnings(held), notes: note ? { [ref]: '' } : {} }),
+    confirmation: isInFiles(ask) ? asking('Its diff stays in the files. Undo anyway?') : undefined,
+    outcome: (held: NeedView) => ({
+      text: reopenedWords(held),
+      more: proofWarnings(held),
+      draft: { ref, part: kept, ...(note && { note: '' }) },
+    }),
   };
 };
 
 export const NEED_ACTIONS = [rule, answerInWords, askBack, hold, release, reopen];
-
-function undoOfMany(ruled: NeedView[]): Undo {
-  const outcome = (attempts: Attempt[]): Outcome => {
-    const undone = ruled.filter((_, at) => attempts[at] && attempts[at].error === undefined);
-    const more = attempts.flatMap((attempt, at) => {
-      const need = ruled[at] as NeedView;
-      if (attempt.error !== undefined) return `Not undone: ${need.title} ${attempt.error}`;
-      return undoWarnings(need, attempt.result as NeedView).map((warning) => `${need.title} ${warning}`);
-    });
-    return {
-      text: `Undone ${undone.length} of ${ruled.length}. Each is open again, and held: it takes no default.`,
-      more,
-      isWarning: more.length > 0,
-      shows: undone[0] && needRef(undone[0]),
-      notes: Object.fromEntries(undone.map((need) => [needRef(need), need.ruling?.note ?? ''])),
-    };
-  };
-  return { calls: ruled.map((need) => holdCall(need)), outcome };
-}
-
-export interface LeftOut {
-  id: string;
-  /** Empty where the need was not found. */
-  title: string;
-  reason: string;
-}
-
-export interface RuledMany {
-  ruled: NeedView[];
-  leftOut: LeftOut[];
-}
-
-/** What was left out comes first, as it still needs the person. */
-function outcomeOfMany({ ruled, leftOut }: RuledMany): Outcome {
-  const labelOf = ({ options, recommendation }: NeedView): string | undefined =>
-    options.find(({ key }) => key === recommendation)?.label;
-  return {
-    text: `Took the recommendation on ${ruled.length} of ${ruled.length + leftOut.length}.`,
-    more: [
-      ...leftOut.map(({ id, title, reason }) => `Left out, as ${reason}: ${title || id}`),
-      ...ruled.map((need) => `Ruled “${labelOf(need)}”: ${need.title}`),
-    ],
-    isWarning: leftOut.length > 0,
-    notes: Object.fromEntries(ruled.map((need) => [needRef(need), ''])),
-    undo: ruled.length > 0 ? undoOfMany(ruled) : undefined,
-  };
-}
-
-/** Stands for the `ref` of an action on all the marked asks. */
-export const MARKED = 'marked';
-
-/** `marked` has each ask as it was shown, so that one which has changed since is left out. */
-export function takeRecommendations(marked: readonly NeedRow[], noteOf: (ref: string) => string | undefined): Action {
-  const needs = marked.map((need) => ({ id: need.id, digest: need.digest, note: noteOf(needRef(need)) || undefined }));
-  return {
-    name: 'take-recommendations',
-    about: MARKED,
-    keys: ['R'],
-    label: `Take ${plural(needs.length, 'recommendation')}`,
-    hint: `take the recommendation on ${needs.length} marked`,
-    operation: 'needs.ruleRecommended',
-    input: { needs },
-    outcome: outcomeOfMany,
-  };
-}

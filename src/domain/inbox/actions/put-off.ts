@@ -1,6 +1,7 @@
 import type { NeedRow } from '../../needs/view';
 import type { SessionRow } from '../../sessions/rows';
-import { deferralWords } from '../../words/needs';
+import { askName, deferralWords } from '../../words/needs';
+import { sessionName } from '../../words/sessions';
 import { type Draft, type Offer, type Offered, type Outcome, type Prompt, undoBy } from '../action';
 import { sessionRef } from '../subject';
 import { lastingIdOf, whyNotOpen } from './needs';
@@ -18,13 +19,26 @@ const UNTIL: Prompt = {
 /** For a list of keys. */
 export const PUT_OFF_HELP = 'snooze or wake it';
 
-/** `names` finds the row. `shown` is what the person saw of it, so that a snooze hides nothing newer. */
-function snoozeOf(row: Row, operation: string, names: object, shown: object, { tz }: Draft): Offered {
+interface Target {
+  operation: string;
+  /** What finds the row. */
+  names: object;
+  /** What the person saw of it, so that a snooze hides nothing newer. */
+  shown: object;
+  subject: string;
+}
+
+function snoozeOf(row: Row, { operation, names, shown, subject }: Target, { tz }: Draft): Offered {
   const until = row.snoozedUntil;
   const clear = { ...names, clear: true };
-  const undo = undoBy({ operation, input: until ? { ...names, ...shown, until } : clear });
-  const outcome = (after: Row, now: number): Outcome => ({ text: deferralWords(after, now), goesOn: !until, undo });
-  const both = { keys: ['z'], operation, outcome };
+  const outcome = (after: Row, now: number): Outcome => {
+    const input = { ...(until ? { ...names, ...shown, until } : clear), ifUntil: after.snoozedUntil ?? '' };
+    const undo = undoBy<Row>({ operation, input }, (back) => ({
+      text: `Undone. ${deferralWords(back, now, subject)}`,
+    }));
+    return { text: deferralWords(after, now, subject), goesOn: !until, undo };
+  };
+  const both = { keys: ['z'], operation, subject, outcome };
   if (until) return { ...both, name: 'unsnooze', label: 'End the snooze', hint: 'wake', input: clear };
   const input = { ...names, ...shown, tz };
   return { ...both, name: 'snooze', label: 'Snooze…', hint: 'snooze', input, prompt: UNTIL };
@@ -33,12 +47,14 @@ function snoozeOf(row: Row, operation: string, names: object, shown: object, { t
 /** Puts off an ask or a waiting session, or brings it back. Each is the other's undo. */
 export const putOff: Offer = ({ ask, session }, draft) => {
   if (ask) {
-    const action = snoozeOf(ask, 'needs.snooze', { id: lastingIdOf(ask) }, { digest: ask.digest }, draft);
+    const [names, shown] = [{ id: lastingIdOf(ask) }, { digest: ask.digest }];
+    const action = snoozeOf(ask, { operation: 'needs.snooze', names, shown, subject: askName(ask) }, draft);
     return { ...action, whyNot: whyNotOpen(ask) };
   }
   if (!session) return undefined;
   const { id, host, since, mark } = session;
-  const action = snoozeOf(session, 'sessions.snooze', { id, host }, { since }, draft);
+  const target = { operation: 'sessions.snooze', names: { id, host }, shown: { since }, subject: sessionName(session) };
+  const action = snoozeOf(session, target, draft);
   const whyNot = mark === 'needs-you' || session.snoozedUntil ? undefined : 'Only a waiting session can be snoozed.';
   return { ...action, about: sessionRef(session), whyNot };
 };

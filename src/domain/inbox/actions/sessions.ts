@@ -1,27 +1,29 @@
 import { DISMISSABLE } from '../../sessions/mark';
 import { isGone, isInTurn, type ReplyRow } from '../../sessions/replies';
 import { isOwnAsk, type SessionRow } from '../../sessions/rows';
-import { clearedWords, fateOfReply, markWords, whereOf } from '../../words/sessions';
-import { type Call, type Offer, type Outcome, undoBy, undone } from '../action';
+import { clearedWords, fateOfReply, markWords, recipientName, sessionName } from '../../words/sessions';
+import { type Call, type Offer, type Outcome, undoBy } from '../action';
 import { replyRef, sessionRef } from '../subject';
 
 function clearCall({ id }: ReplyRow): Call {
   return { operation: 'replies.clear', input: { id } };
 }
 
-function keptBackOutcome(reply: ReplyRow): Outcome {
-  return { text: fateOfReply(reply), isWarning: true, shows: replyRef(reply) };
+function keptBackOutcome(reply: ReplyRow, to: string): Outcome {
+  return { text: `Your reply to ${to} was not sent. ${fateOfReply(reply)}`, isWarning: true, shows: replyRef(reply) };
 }
 
-function clearedOutcome(reply: ReplyRow): Outcome {
-  return { text: clearedWords(reply), isWarning: reply.status !== 'cleared' };
+function clearedOutcome(reply: ReplyRow, to: string): Outcome {
+  return { text: clearedWords(reply, ` to ${to}`), isWarning: reply.status !== 'cleared' };
 }
 
 function repliedOutcome(session: SessionRow, reply: ReplyRow): Outcome {
-  if (reply.heldBack) return keptBackOutcome(reply);
-  const takenBack = (after: ReplyRow): Outcome => (after.status === 'cleared' ? undone() : clearedOutcome(after));
+  const name = sessionName(session);
+  if (reply.heldBack) return keptBackOutcome(reply, name);
+  const takenBack = (after: ReplyRow): Outcome =>
+    after.status === 'cleared' ? { text: `Undone: your reply to ${name} was not sent.` } : clearedOutcome(after, name);
   return {
-    text: `Replied to ${whereOf(session)}.${reply.status === 'delivered' ? '' : ' It is listed until it is delivered.'}`,
+    text: `Replied to ${name}.${reply.status === 'delivered' ? '' : ' It is listed until it is delivered.'}`,
     goesOn: isOwnAsk(session) && !isInTurn(session),
     undo: reply.status === 'queued' ? undoBy(clearCall(reply), takenBack) : undefined,
   };
@@ -31,13 +33,14 @@ const reply: Offer = ({ session }, draft) =>
   session && {
     name: 'reply',
     about: sessionRef(session),
+    subject: sessionName(session),
     keys: ['r'],
     label: 'Send the reply',
     hint: 'reply',
     role: 'reply',
     operation: 'replies.send',
     input: { id: session.id, host: session.host, question: draft.question ?? session.question ?? '' },
-    prompt: { field: 'text', label: `Reply to ${whereOf(session)}`, hint: 'send', isMessage: true },
+    prompt: { field: 'text', label: `Reply to ${session.project}`, hint: 'send', isMessage: true },
     whyNot: session.noReply ?? (isGone(session) ? 'The session has ended, so it takes no reply.' : undefined),
     outcome: (sent: ReplyRow) => repliedOutcome(session, sent),
   };
@@ -45,8 +48,10 @@ const reply: Offer = ({ session }, draft) =>
 const dismiss: Offer = ({ session }) => {
   if (!session) return undefined;
   const { id, host, since, mark } = session;
-  const both = { about: sessionRef(session), keys: ['x'], operation: 'sessions.dismiss' };
-  const clear = { ...both, input: { id, host, clear: true } };
+  const subject = sessionName(session);
+  const both = { about: sessionRef(session), subject, keys: ['x'], operation: 'sessions.dismiss' };
+  const clear = { ...both, input: { id, host, since, clear: true } };
+  const undone = (): Outcome => ({ text: `Undone: ${subject} is not dismissed.` });
   if (session.dismissed) return { ...clear, name: 'undismiss', label: 'Undo the dismissal', outcome: undone };
   return {
     ...both,
@@ -55,9 +60,9 @@ const dismiss: Offer = ({ session }) => {
     input: { id, host, since },
     whyNot: DISMISSABLE.includes(mark) ? undefined : `A session that is ${markWords(mark)} has no mark to dismiss.`,
     outcome: () => ({
-      text: `Dismissed until its next event: ${whereOf(session)}`,
+      text: `Dismissed ${subject}, until its next event.`,
       goesOn: true,
-      undo: undoBy(clear),
+      undo: undoBy(clear, undone),
     }),
   };
 };
@@ -70,10 +75,12 @@ const sendAnyway: Offer = ({ reply, recipient }) =>
     operation: 'replies.sendAnyway',
     input: { id: reply.id, question: recipient?.question ?? '' },
     outcome: (sent: ReplyRow) =>
-      sent.heldBack ? keptBackOutcome(sent) : { text: 'Sent. It is listed until it is delivered.' },
+      sent.heldBack
+        ? keptBackOutcome(sent, recipientName(reply, recipient))
+        : { text: `Sent to ${recipientName(reply, recipient)}. It is listed until it is delivered.` },
   };
 
-const clearReply: Offer = ({ reply }) =>
+const clearReply: Offer = ({ reply, recipient }) =>
   reply && {
     name: 'clear',
     keys: ['x'],
@@ -81,7 +88,7 @@ const clearReply: Offer = ({ reply }) =>
     hint: 'clear it',
     ...clearCall(reply),
     whyNot: reply.status === 'clearing' ? fateOfReply(reply) : undefined,
-    outcome: clearedOutcome,
+    outcome: (cleared: ReplyRow) => clearedOutcome(cleared, recipientName(reply, recipient)),
   };
 
 export const SESSION_ACTIONS = [reply, dismiss, sendAnyway, clearReply];

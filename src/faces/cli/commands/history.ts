@@ -3,7 +3,7 @@ import { type WithBlindSpots, withBlindSpots } from '../../../app/status/empty-l
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
 import { tookTheirDefault } from '../../../domain/rulings/defaults';
 import { visible } from '../../../domain/text/visible';
-import { accountOf, whenOf, whoseOf } from '../../../domain/words/history';
+import { accountOf, leftInFilesWords, whenOf, whoseOf } from '../../../domain/words/history';
 import { emptyLines } from '../../terminal/blind-spot-lines';
 import { type Display, prose, sections } from '../../terminal/layout';
 import { type Define, example, mainOf, tellGaps, wholeNumber } from '../cli';
@@ -15,6 +15,7 @@ function entryLines(entry: HistoryEntry, { colours, width }: Display): string[] 
     `${colours.dim(whenOf(entry))}  ${colours.cyan(entry.id)}  ${visible(whoseOf(entry))}${mark}`,
     ...below(entry.title).map(colours.bold),
     ...below(`→ ${accountOf(entry)}`),
+    ...(entry.leftInFiles ? below(leftInFilesWords(entry) ?? '').map(colours.red) : []),
     ...(entry.note ? below(`Note: ${entry.note}`) : []),
   ];
 }

@@ -1,7 +1,7 @@
 import { ruleOnNeed, ruleRecommended } from '../../../app/needs/rule';
 import { NeedsError } from '../../../domain/errors';
 import { overruledWarning } from '../../../domain/evidence/overruled';
-import type { LeftOut } from '../../../domain/inbox/actions/needs';
+import type { LeftOut } from '../../../domain/inbox/actions/marked';
 import type { NeedView } from '../../../domain/needs/view';
 import type { Answer } from '../../../domain/rulings/decide';
 import { describeRuling } from '../../../domain/rulings/wording';

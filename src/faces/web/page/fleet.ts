@@ -96,8 +96,10 @@ async function connect(): Promise<Failure | undefined> {
       while (isStale) {
         isStale = false;
         info ??= await fetchInfo(signal);
-        const status = await callApi<Status>('status', undefined, signal);
-        if (!signal.aborted) update(fleet, { status, info, failure: undefined, seenAt: Date.now() });
+        const status = await callApi<Status>('status', { signal });
+        if (signal.aborted) break;
+        update(fleet, { status, info, failure: undefined, seenAt: Date.now() });
+        news.dispatchEvent(new Event('current'));
       }
     } catch (failure) {
       cause ??= failure as Failure;

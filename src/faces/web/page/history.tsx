@@ -1,20 +1,20 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import type { History } from '../../../app/history/history';
 import { ENTRY_STATUSES, type HistoryEntry } from '../../../domain/history/entries';
 import { projectsOf } from '../../../domain/inbox/sections';
 import { dialogPath, needPath } from '../../../domain/notices/paths';
 import type { Status } from '../../../domain/sessions/roll-up';
-import { accountOf, whenOf, whoseOf } from '../../../domain/words/history';
+import { accountOf, leftInFilesWords, whenOf, whoseOf } from '../../../domain/words/history';
 import { cannotWrite } from './fleet';
 import { type Bound, Button, bound, ErrorNotice, Fold, Notice, option, plain, SearchField } from './kit/controls';
+import { withCommands } from './kit/item';
 import { kept, update } from './kit/memory';
-import { type Failure, useResource, useWriter } from './server';
+import { type Failure, useOnceTyped, useResource, useWriter } from './server';
 
 const NO_FILTER = { search: '', project: '', host: '', status: '', since: '' };
 type Filter = typeof NO_FILTER;
 const PAGE = 50;
-const TYPING_MS = 250;
 
 const filter = kept('history filter', NO_FILTER);
 const limit = kept('history limit', PAGE);
@@ -104,7 +104,8 @@ function EntryCard({ entry, isUnseen }: { entry: HistoryEntry; isUnseen: boolean
     <li data-unseen={isUnseen ? id : undefined}>
       <Card class="card" href={href} data-entry={id}>
         <strong>{plain(title)}</strong>
-        <span>{plain(accountOf(entry))}</span>
+        <span>{plain(accountOf(entry, 'person'))}</span>
+        {entry.leftInFiles && <span class="minus">{withCommands(leftInFilesWords(entry) ?? '')}</span>}
         {note && <span class={href ? 'clamp' : 'value muted'}>{plain(note)}</span>}
         <small>
           {plain(whoseOf(entry))} · {whenOf(entry)}
@@ -124,15 +125,6 @@ function Gaps({ history: { unreadable, storeMissing } }: { history: History }): 
 function query(): string {
   const given = Object.entries(filter.get()).flatMap(([name, value]) => (value.trim() ? [[name, value.trim()]] : []));
   return `history?${new URLSearchParams([...given, ['limit', String(limit.get())], ['peek', 'true']])}`;
-}
-
-function useOnceTyped(text: string): string {
-  const [typed, setTyped] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(setTyped, TYPING_MS, text);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return typed;
 }
 
 export function HistoryPage({ status }: { status: Status }): JSX.Element {

@@ -2,17 +2,20 @@ import { type JSX, render } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { statusInView } from '../../../domain/inbox/sections';
 import { headlineOf } from '../../../domain/words/headline';
-import { BoardPage } from './board';
+import { BoardEditor } from './board/editor';
+import { BoardPage } from './board/page';
 import { type Fleet, fleet, isReadOnly, keepCurrent, watchAddressForToken } from './fleet';
 import { HistoryPage } from './history';
+import { MarkedPage } from './inbox/marked';
 import { Inbox } from './inbox/page';
-import { DoneBar } from './kit/actions';
 import { plain, Tag } from './kit/controls';
+import { DoneBar } from './kit/done-bar';
 import { guardTaps, pressKey } from './kit/input';
 import { inboxView, redraw, useRedraws } from './kit/memory';
 import { useRoute } from './kit/route';
 import { NeedPage } from './need/page';
-import { Away, drawLostAnswer, lostAnswers, ReadOnly, SignIn, WhyNotTaken } from './notices';
+import { forgetClosedAsks } from './need/reading';
+import { Away, LostAnswers, ReadOnly, SignIn, WhyNotTaken } from './notices';
 import { undecided } from './server';
 import { SettingsPage } from './settings';
 import { DialogPage } from './waits/dialog';
@@ -61,7 +64,7 @@ const KEYS = [
   ['Enter, Esc', 'Open the card; go back'],
   ['/', 'Search'],
   ['P', 'Pick a project, or group by project'],
-  ['v, R', 'Mark an ask; take the recommendations of those marked'],
+  ['v, R', 'Mark an ask; review those marked, and take their recommendations'],
   ['u', 'Undo'],
   ['H', 'Open or close the history'],
   ["An option's key", 'Answer the ask that is open'],
@@ -88,6 +91,8 @@ function View({ route: [page, ...rest] }: { route: string[] }): JSX.Element | nu
   if (page === 'dialog' && id) return <DialogPage key={id} id={id} status={status} />;
   if (page === 'session') return <SessionPage key={rest.join('/')} route={rest} status={status} />;
   if (page === 'history') return <HistoryPage status={status} />;
+  if (page === 'marked') return <MarkedPage status={status} />;
+  if (page === 'board' && id) return <BoardEditor key={rest.join('/')} route={rest} status={status} />;
   if (page === 'board') return <BoardPage status={status} />;
   if (page === 'settings') return <SettingsPage status={status} info={info} />;
   return <Inbox status={status} />;
@@ -102,9 +107,11 @@ function App(): JSX.Element {
   useEffect(() => {
     document.title = badge ? `(${badge}) needs` : 'needs';
   }, [badge]);
+  useEffect(() => status && forgetClosedAsks(status), [status === undefined]);
   if (failure?.status === 401) return <SignIn />;
   return (
     <>
+      <DoneBar />
       <header class={failure ? 'top stuck' : route[0] ? 'top aside' : 'top'}>
         <Headline status={status && statusInView(status, inboxView.get())} failure={failure} seenAt={seenAt} />
         {info && isReadOnly() && <Tag tone="outline" text="read-only" />}
@@ -122,7 +129,7 @@ function App(): JSX.Element {
         </nav>
       </header>
       <main class={failure ? 'stale' : ''}>
-        {lostAnswers.get().map(drawLostAnswer)}
+        {status && <LostAnswers status={status} />}
         {info && <Away isOffered={route[0] === 'settings'} />}
         <div class="deciding" role="status">
           {undecided.get() > 0 && <p>A hook is still deciding on your change.</p>}
@@ -132,7 +139,6 @@ function App(): JSX.Element {
         <View route={route} />
         {OTHER_LIST.has(route[0]) && <KeyHelp />}
       </main>
-      <DoneBar />
     </>
   );
 }

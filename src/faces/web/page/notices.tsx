@@ -1,15 +1,17 @@
 // What may stand above any view, or in its place: the link, being away, and answers that had no effect.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { dialogTitle } from '../../../domain/dialogs/content';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { DialogView } from '../../../domain/dialogs/view';
+import { itemOf } from '../../../domain/inbox/item';
+import { lostSubject } from '../../../domain/inbox/subject';
 import { dialogPath } from '../../../domain/notices/paths';
-import { HOUR } from '../../../domain/time';
+import type { Status } from '../../../domain/sessions/roll-up';
 import { awayWords, dialogStateWords } from '../../../domain/words/dialogs';
 import { cannotWrite, fleet, offerLink } from './fleet';
+import { ActionButtons, useRunner } from './kit/actions';
 import { Button, bound, ErrorNotice, Notice, plain } from './kit/controls';
-import { kept, sayDone, stored } from './kit/memory';
-import { callApi, every, useResource, useWriter } from './server';
+import { sayDone, stored } from './kit/memory';
+import { every, useResource, useWriter } from './server';
 
 function LinkField(): JSX.Element {
   const [text, setText] = useState('');
@@ -84,28 +86,33 @@ export function Away({ isOffered }: { isOffered: boolean }): JSX.Element | null 
   );
 }
 
-/** The answers from this page that had no effect. Each stays until it is closed. */
-export const lostAnswers = kept<DialogView[]>('lost answers', []);
-
-/** Only the tool's result shows that the pane was first, and that can take long. So it looks ever less often. */
-export function followAnswer(id: string, afterMs = 1000): void {
-  setTimeout(async () => {
-    const dialog = await callApi<DialogView>(`dialogs/${id}`).catch(() => undefined);
-    if (dialog?.outcome?.by === 'pane') {
-      lostAnswers.set([...lostAnswers.get(), dialog]);
-      // The bar may still say that it was answered, and the top of the page may be out of sight.
-      sayDone({ text: dialogStateWords(dialog) });
-    } else if (afterMs < HOUR) followAnswer(id, afterMs * 1.5);
-  }, afterMs);
-}
-
-export function drawLostAnswer(dialog: DialogView): JSX.Element {
+/** The answers that had no effect, as the pane was first. Each stays until it is closed, in any screen. */
+export function LostAnswers({ status }: { status: Status }): JSX.Element {
+  const [closings, setClosings] = useState(0);
+  const { value } = useResource<{ dialogs: DialogView[] }>('lost-answers', status, closings, every(RECHECK_MS));
+  const runner = useRunner(() => setClosings(closings + 1));
+  const items = value?.dialogs.map((dialog) => ({ dialog, ...itemOf(lostSubject(dialog), Date.now()) })) ?? [];
+  const known = useRef<string[]>();
+  useEffect(() => {
+    const fresh = items.find(({ ref }) => known.current?.includes(ref) === false);
+    // The bar may still say that it was answered, and the top of the page may be out of sight.
+    if (fresh) sayDone({ text: `${fresh.title}.`, isWarning: true });
+    if (value) known.current = items.map(({ ref }) => ref);
+  }, [value]);
   return (
-    <Notice key={dialog.id} tone="danger" role="alert">
-      <a href={dialogPath(dialog.id)}>
-        <strong>{plain(`${dialogTitle(dialog)} (${dialog.host})`)}</strong> {plain(dialogStateWords(dialog))}
-      </a>
-      <Button label="Close" act={() => lostAnswers.set(lostAnswers.get().filter((each) => each !== dialog))} />
-    </Notice>
+    <>
+      {items.map(({ dialog, title, actions }) => (
+        <Notice key={dialog.id} tone="danger" role="alert">
+          <a href={dialogPath(dialog.id)}>
+            <strong>{plain(title)}.</strong> {plain(dialogStateWords(dialog))}
+          </a>
+          <ActionButtons
+            actions={actions.map((action) => ({ ...action, keys: [] }))}
+            runner={runner}
+            isLocked={cannotWrite()}
+          />
+        </Notice>
+      ))}
+    </>
   );
 }

@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { ErrorJson } from '../../../domain/errors';
-import type { Call } from '../../../domain/inbox/action';
+import { type Call, SAID_FOR_MS } from '../../../domain/inbox/action';
+import { inScreenWords } from '../../../domain/words/failures';
 import { type Deciding, HEARTBEAT_MS, type Info } from '../info';
-import { inPageWords } from './failure-words';
 import { kept, sayDone, stored } from './kit/memory';
 
 const REQUEST_LIMIT_MS = 2 * HEARTBEAT_MS;
@@ -25,21 +25,36 @@ export const NO_ANSWER: Failure = {
 
 const MAY_HAVE_LANDED: Failure = { ...NO_ANSWER, hint: 'Look again before you repeat it: it may have got through.' };
 
+const BACK_AGAIN: Failure = {
+  ...NO_ANSWER,
+  message: 'That may not have got through.',
+  hint: 'The page is up to date again, and shows whether it did.',
+};
+const LINK_IS_DEAD = { message: 'This link no longer works.', hint: 'It was replaced, or is of another machine.' };
+
 interface RequestOptions {
+  /** What an error is to call the thing that the request is about. */
+  subject?: string | undefined;
   body?: object;
   signal?: AbortSignal;
   /** In place of the stored one. */
   token?: string;
 }
 
-async function send(path: string, { body, signal, token = stored('token') }: RequestOptions): Promise<Response> {
+async function send(
+  path: string,
+  { body, signal, subject, token = stored('token') }: RequestOptions,
+): Promise<Response> {
   const forWrite = body && { 'content-type': 'application/json', prefer: 'respond-async' };
   const headers = { authorization: `Bearer ${token}`, ...forWrite };
   const init = { method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body), signal };
   const response = await fetch(`v1/${path}`, init).catch(() => Promise.reject(NO_ANSWER));
   if (response.ok) return response;
   const said: ErrorJson | undefined = await response.json().catch(() => undefined);
-  throw said?.error ? inPageWords({ ...said.error, status: response.status }) : NO_ANSWER;
+  const { status } = response;
+  throw said?.error
+    ? { ...inScreenWords(said.error, subject), ...(status === 401 && LINK_IS_DEAD), status }
+    : NO_ANSWER;
 }
 
 /** One request, read to its end within the limit. One that gets no answer puts the whole page out of touch. */
@@ -79,20 +94,23 @@ async function replyIn<T>(response: Response): Promise<Reply<T>> {
 export const undecided = kept('undecided', 0);
 
 /** A GET, or with a body a POST. It rejects with a `Failure`. */
-export async function callApi<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {
+export async function callApi<T>(path: string, call: RequestOptions = {}): Promise<T> {
+  const { body, subject } = call;
   const inDoubt = (failure: Failure): Promise<never> =>
     Promise.reject(body && failure === NO_ANSWER ? MAY_HAVE_LANDED : failure);
-  let reply = await request(path, { body, signal }, replyIn<T>).catch(inDoubt);
+  let reply = await request(path, call, replyIn<T>).catch(inDoubt);
   if ('value' in reply) return reply.value;
   const { hash } = location;
   undecided.set(undecided.get() + 1);
   try {
-    while ('deciding' in reply) reply = await request(`writes/${reply.deciding}`, {}, replyIn<T>).catch(inDoubt);
+    while ('deciding' in reply)
+      reply = await request(`writes/${reply.deciding}`, { subject }, replyIn<T>).catch(inDoubt);
     return reply.value;
   } catch (failure) {
     const { message, hint } = failure as Failure;
     // The control that would show the error has gone with its view.
-    if (location.hash !== hash) sayDone({ text: `${message} ${hint}` });
+    if (location.hash !== hash)
+      sayDone({ text: `Not done, for ${subject ?? 'your last change'}: ${message} ${hint}`, isWarning: true });
     throw failure;
   } finally {
     undecided.set(undecided.get() - 1);
@@ -123,17 +141,17 @@ let paths: Info['paths'] = {};
 
 /** Also learns where each operation is served. */
 export async function fetchInfo(signal: AbortSignal): Promise<Info> {
-  const info = await callApi<Info>('info', undefined, signal);
+  const info = await callApi<Info>('info', { signal });
   paths = info.paths;
   return info;
 }
 
 /** Calls an operation through its route. A path names a record by its id alone. */
-export function callOperation<T>({ operation, input }: Call): Promise<T> {
+export function callOperation<T>({ operation, input }: Call, subject?: string): Promise<T> {
   const { id, ...rest } = input as { id?: string | { id: string } };
   const named = encodeURIComponent(typeof id === 'object' ? id.id : (id ?? ''));
   const path = paths[operation] ?? '';
-  return callApi(path.slice(1).replace(':id', named), path.includes(':id') ? rest : input);
+  return callApi(path.slice(1).replace(':id', named), { body: path.includes(':id') ? rest : input, subject });
 }
 
 export interface Writer {
@@ -145,9 +163,31 @@ export interface Writer {
   run<T>(work: () => Promise<T>): Promise<T | undefined>;
 }
 
-export function useWriter(): Writer {
-  const [isBusy, setBusy] = useState(false);
+/** A failure goes once the person does something about it. One that came of a lost server also goes once that is back. */
+function useFailure(): [Failure | undefined, (failure: Failure | undefined) => void] {
   const [failure, setFailure] = useState<Failure>();
+  useEffect(() => {
+    if (!failure) return;
+    const over = new AbortController();
+    const { signal } = over;
+    const clear = (): void => setFailure(undefined);
+    const isOnControl = ({ target }: Event): boolean => target instanceof Element && target.closest('button') !== null;
+    addEventListener('click', (event) => isOnControl(event) && clear(), { signal, capture: true });
+    // A list of problems is still needed while the first of them is being mended.
+    if (failure.problems.length < 2) addEventListener('input', clear, { signal });
+    if (failure.status === 0) news.addEventListener('current', () => setFailure(BACK_AGAIN), { signal });
+    const timer = failure === BACK_AGAIN ? setTimeout(clear, SAID_FOR_MS) : undefined;
+    return () => {
+      over.abort();
+      clearTimeout(timer);
+    };
+  }, [failure]);
+  return [failure, setFailure];
+}
+
+export function useWriter(subject?: string): Writer {
+  const [isBusy, setBusy] = useState(false);
+  const [failure, setFailure] = useFailure();
   async function run<T>(work: () => Promise<T>): Promise<T | undefined> {
     setBusy(true);
     setFailure(undefined);
@@ -160,7 +200,7 @@ export function useWriter(): Writer {
       setBusy(false);
     }
   }
-  return { isBusy, failure, run, write: (operation, input) => run(() => callOperation({ operation, input })) };
+  return { isBusy, failure, run, write: (operation, input) => run(() => callOperation({ operation, input }, subject)) };
 }
 
 interface Resource<T> {
@@ -174,17 +214,32 @@ export function every(ms: number): number {
   return Math.floor(Date.now() / ms);
 }
 
-/** What a GET gives. It is fetched again whenever one of `changes` does. */
+/** What a GET gives. It is fetched again whenever one of `changes` does, and after a failure until it works. */
 export function useResource<T>(path: string, ...changes: unknown[]): Resource<T> & { set(value: T): void } {
   const [resource, setResource] = useState<Resource<T>>({});
+  const [tries, setTries] = useState(0);
   const set = (value: T): void => setResource({ value });
   useEffect(() => {
     const stop = new AbortController();
     const fail = (failure: Failure): void => {
-      if (!stop.signal.aborted) setResource(({ value }) => ({ value, failure }));
+      if (stop.signal.aborted) return;
+      setResource(({ value }) => ({ value, failure }));
+      setTimeout(() => stop.signal.aborted || setTries(tries + 1), HEARTBEAT_MS);
     };
-    callApi<T>(path, undefined, stop.signal).then((value) => stop.signal.aborted || set(value), fail);
+    callApi<T>(path, { signal: stop.signal }).then((value) => stop.signal.aborted || set(value), fail);
     return () => stop.abort();
-  }, [path, ...changes]);
+  }, [path, tries, ...changes]);
   return { ...resource, set };
+}
+
+const TYPING_MS = 250;
+
+/** The text as it was when the typing last paused, for a request that should not go at each key. */
+export function useOnceTyped(text: string): string {
+  const [typed, setTyped] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(setTyped, TYPING_MS, text);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return typed;
 }

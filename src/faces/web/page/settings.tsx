@@ -1,9 +1,12 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../../schemas/limits';
 import { KINDS, type Kind } from '../../../../schemas/need';
 import type { SetView } from '../../../app/substates/read';
+import { same } from '../../../domain/hash';
 import { undoBy } from '../../../domain/inbox/action';
 import type { Status } from '../../../domain/sessions/roll-up';
+import { rebased, type StateDraft } from '../../../domain/substates/rebase';
 import { PRESET } from '../../../domain/substates/set';
 import { renameWarning, warningsOf } from '../../../domain/substates/warnings';
 import { ageOf } from '../../../domain/words/needs';
@@ -15,14 +18,6 @@ import { every, useResource, useWriter } from './server';
 
 const RECHECK_MS = 5000;
 const SET_FILE = 'substates.json';
-
-interface StateDraft {
-  id?: string;
-  name: string;
-  description: string;
-  kinds: Kind[];
-  projects?: string[];
-}
 
 /** A field's label, with how much of its limit the text takes. */
 function Counted({ label, text, most }: { label: string; text: string; most: number }): JSX.Element {
@@ -94,21 +89,30 @@ function withoutBlankProjects(state: StateDraft): StateDraft {
   return { ...state, projects: state.projects?.filter((project) => project.trim() !== '') };
 }
 
-/** An edit keeps the revision that it began from, so that it cannot overwrite a newer change. */
-const edit = jsonDraft<{ states: StateDraft[]; ifRevision: number } | undefined>('substates', undefined);
+/** An edit keeps the set that it began from, so that it can be laid over a newer one. */
+const edit = jsonDraft<{ states: StateDraft[]; base?: StateDraft[] } | undefined>('substates', undefined);
 
-function Editor({ set, info, onSaved }: { set: SetView; info: Info; onSaved(set: SetView): void }): JSX.Element {
+type EditorProps = { set: SetView; info: Info; onSaved(set: SetView): void; onRefused(): void };
+
+function Editor({ set, info, onSaved, onRefused }: EditorProps): JSX.Element {
   const { write, isBusy, failure } = useWriter();
-  const { states, ifRevision } = edit.get() ?? { states: draftsOf(set), ifRevision: set.revision };
+  const stored = draftsOf(set);
+  const { states: mine = stored, base = stored } = edit.get() ?? {};
+  const { states, clashes } = rebased(base, mine, stored);
   const isOwn = states.some(({ description }) => !PRESET.some((state) => state.description === description));
-  const change = (next: StateDraft[]): void => edit.set({ states: next, ifRevision });
+  const change = (next: StateDraft[]): void => edit.set({ states: next, base: stored });
   const save = async (request: object): Promise<void> => {
-    const saved = await write<SetView>('substates.request', { ifRevision, ...request });
-    if (!saved) return;
+    const saved = await write<SetView>('substates.request', { ifRevision: set.revision, ...request });
+    if (!saved) return onRefused();
     edit.set(undefined);
     onSaved(saved);
     const input = { action: 'set', states: draftsOf(set), ifRevision: saved.revision };
-    sayDone({ text: 'Saved the columns.', undo: undoBy({ operation: 'substates.request', input }) });
+    sayDone({
+      text: 'Saved the columns.',
+      undo: undoBy({ operation: 'substates.request', input }, () => ({
+        text: 'Undone: the columns are as they were.',
+      })),
+    });
   };
   return (
     <form onSubmit={() => save({ action: 'set', states: states.map(withoutBlankProjects) })}>
@@ -128,13 +132,22 @@ function Editor({ set, info, onSaved }: { set: SetView; info: Info; onSaved(set:
           />
         </div>
         <ul class="cards">
-          {states.map((_, at) => (
-            <StateEditor key={at} states={states} at={at} turnCheck={info.turnCheck} change={change} />
+          {states.map((state, at) => (
+            <StateEditor
+              key={state.id ?? `new ${states.slice(0, at).filter(({ id }) => !id).length}`}
+              states={states}
+              at={at}
+              turnCheck={info.turnCheck}
+              change={change}
+            />
           ))}
         </ul>
         {warningsOf(states, info.turnCheck).map(noticeOf)}
-        {ifRevision !== set.revision && (
-          <p class="notice danger">The set has changed since you began. Discard your edit to see it.</p>
+        {!same(base, stored) && (
+          <Notice
+            tone={clashes.length > 0 ? 'danger' : ''}
+            text={['The set has changed since you began. Your edit is kept on top of that.', ...clashes]}
+          />
         )}
         <ErrorNotice failure={failure} />
         <div class="actions">
@@ -172,13 +185,18 @@ function DamagedSet({ problem }: { problem: string }): JSX.Element {
   );
 }
 
+const AUTHORS: Record<string, string> = { person: 'you', agent: 'an agent' };
+
 function StoredSet({ status, info }: { status: Status; info: Info }): JSX.Element {
-  const { value: set, failure, set: show } = useResource<SetView>('substates', status, every(RECHECK_MS));
-  const author = set?.stamp && `by ${set.stamp.by} on ${set.stamp.host}, ${ageOf(set.stamp.at, Date.now())} ago`;
+  const [refusals, setRefusals] = useState(0);
+  const { value: set, failure, set: show } = useResource<SetView>('substates', status, refusals, every(RECHECK_MS));
+  const author =
+    set?.stamp &&
+    `by ${AUTHORS[set.stamp.by] ?? set.stamp.by} on ${set.stamp.host}, ${ageOf(set.stamp.at, Date.now())} ago`;
   return (
     <>
       {failure?.status !== 0 && <ErrorNotice failure={failure} />}
-      {set && <Editor set={set} info={info} onSaved={show} />}
+      {set && <Editor set={set} info={info} onSaved={show} onRefused={() => setRefusals(refusals + 1)} />}
       {author && <small>{plain(`Revision ${set.revision}: ${set.change ?? 'changed'} (${author}).`)}</small>}
     </>
   );

@@ -1,20 +1,15 @@
 import type { JSX, RenderableProps } from 'preact';
-import { useState } from 'preact/hooks';
-import { type LeftOut, type RuledMany, takeRecommendations } from '../../../../domain/inbox/actions/needs';
 import { type Card, itemOf } from '../../../../domain/inbox/item';
 import type { Section } from '../../../../domain/inbox/sections';
-import { needRef, pathOf, type Subject } from '../../../../domain/inbox/subject';
+import { pathOf, type Subject } from '../../../../domain/inbox/subject';
 import type { NeedRow } from '../../../../domain/needs/view';
-import { needPath } from '../../../../domain/notices/paths';
-import { MOST_AT_ONCE, whyLeftOut } from '../../../../domain/rulings/offers';
+import { MOST_AT_ONCE, standingOf, whyLeftOut } from '../../../../domain/rulings/offers';
 import { cannotWrite } from '../fleet';
 import { useRunner } from '../kit/actions';
 import { Button, ErrorNotice, plain } from '../kit/controls';
 import { MarkSign, Tags } from '../kit/item';
-import { kept, noteOf, sayDone } from '../kit/memory';
-
-/** Each ask as it was shown, so that one which changes afterwards is left out. Absent while none is being marked. */
-export const marks = kept<NeedRow[] | undefined>('marks', undefined);
+import { kept, sayDone } from '../kit/memory';
+import { MARKED_PATH, marks } from './marked';
 
 function markOf(need: NeedRow): NeedRow | undefined {
   return marks.get()?.find(({ id }) => id === need.id);
@@ -27,56 +22,33 @@ function toggleMark(need: NeedRow): void {
   else sayDone({ text: `At most ${MOST_AT_ONCE} can be marked at once.` });
 }
 
-/** What marking this ask would do. A row does not say whether its diff is stale: the server finds that out. */
+/** What marking this ask would do. The review knows more: a row does not have its diff. */
 function Recommendation({ need }: { need: NeedRow }): JSX.Element {
-  const why = whyLeftOut({ ...need, evidenceState: 'none' }, markOf(need)?.digest);
+  const shown = markOf(need) ?? need;
+  const why = whyLeftOut({ ...need, evidenceState: 'none' }, shown.digest, standingOf(shown));
   if (why) return <small>Will be left out, as {why}.</small>;
   const option = need.options.find(({ key }) => key === need.recommendation);
-  const note = noteOf(needRef(need)).get();
   return (
     <span class="would-take">
       Recommended: <b>{plain(option?.label ?? '')}</b>. {plain(option?.consequence ?? '')}
-      {note && plain(` With your note: ${note}`)}
     </span>
   );
 }
 
-function LeftOutList({ leftOut, close }: { leftOut: LeftOut[]; close(): void }): JSX.Element {
-  return (
-    <div class="mark-bar" role="alert">
-      <strong>{leftOut.length} left out</strong>
-      <Button label="Close" act={close} />
-      <ul>
-        {leftOut.map(({ id, title, reason }) => (
-          <li key={id}>
-            <a href={needPath(id)}>
-              <u>{plain(title || id)}</u> as {plain(reason)}.
-            </a>
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
-
 export function MarkBar(): JSX.Element | null {
-  const { act, isBusy, failureOf } = useRunner();
-  const [leftOut, setLeftOut] = useState<LeftOut[]>([]);
   const marked = marks.get();
-  if (!marked) return leftOut.length > 0 ? <LeftOutList leftOut={leftOut} close={() => setLeftOut([])} /> : null;
-  const action = takeRecommendations(marked, (ref) => noteOf(ref).get());
-  const rule = async (): Promise<void> => {
-    const result = await act<RuledMany>(action);
-    if (!result) return;
-    marks.set(undefined);
-    setLeftOut(result.leftOut);
-  };
-  const isLocked = cannotWrite() || isBusy || marked.length === 0;
+  if (!marked) return null;
+  const review = (): void => location.assign(MARKED_PATH);
   return (
     <div class="mark-bar">
       <Button label="Cancel" shortcut="Escape" act={() => marks.set(undefined)} />
-      <Button label={action.label} tone="primary" shortcut="R" disabled={isLocked} act={rule} />
-      <ErrorNotice failure={failureOf(undefined)} />
+      <Button
+        label={`Review ${marked.length} marked`}
+        tone="primary"
+        shortcut="R"
+        disabled={marked.length === 0}
+        act={review}
+      />
     </div>
   );
 }

@@ -1,8 +1,10 @@
 import type { JSX, RenderableProps } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import {
   byMark,
   countOf,
   isNarrowed,
+  knownQuota,
   projectsOf,
   type Section,
   section,
@@ -13,42 +15,41 @@ import type { Subject } from '../../../../domain/inbox/subject';
 import { by } from '../../../../domain/order';
 import { projectKey } from '../../../../domain/projects';
 import { tookTheirDefault } from '../../../../domain/rulings/defaults';
-import type { BlindSpot } from '../../../../domain/sessions/causes';
 import type { Mark } from '../../../../domain/sessions/mark';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import { workingMarkOf } from '../../../../domain/sessions/rows';
 import { describeQuota } from '../../../../domain/words/sessions';
 import { cannotWrite } from '../fleet';
-import { Button, bound, Fold, Notice, option, plain, SearchField, Tag } from '../kit/controls';
+import { Button, bound, ErrorNotice, option, plain, SearchField, Tag } from '../kit/controls';
 import { MarkSign } from '../kit/item';
 import { inboxView, update } from '../kit/memory';
 import { HISTORY_PATH } from '../kit/route';
-import { Cards, MarkBar, marks } from './cards';
+import { callApi, type Failure, useOnceTyped } from '../server';
+import { Cards, MarkBar } from './cards';
+import { marks } from './marked';
+import { BlindSpots } from './spots';
 
-const SPOTS_IN_SIGHT = 3;
-
-function spotLine({ message, mend }: BlindSpot, at: number): JSX.Element {
-  return (
-    <p key={at}>
-      {plain(message)} In a terminal: <code>{plain(mend)}</code>
-    </p>
-  );
-}
-
-function BlindSpots({ subjects }: { subjects: Subject[] }): JSX.Element | null {
-  const spots = subjects.flatMap(({ spot }) => spot ?? []);
-  if (spots.length === 0) return null;
-  const rest = spots.slice(SPOTS_IN_SIGHT);
-  return (
-    <Notice tone="danger blind-spots" heading="Something may need you that cannot be seen from here.">
-      {spots.slice(0, SPOTS_IN_SIGHT).map(spotLine)}
-      {rest.length > 0 && (
-        <Fold name="blind spots" summary={`${rest.length} more`}>
-          {rest.map(spotLine)}
-        </Fold>
-      )}
-    </Notice>
-  );
+/** The rows lack an ask's evidence and thread, so the server searches those. */
+function useSearch(status: Status): { isPending: boolean; failure: Failure | undefined } {
+  const { search } = inboxView.get();
+  const words = useOnceTyped(search);
+  const [answer, setAnswer] = useState<{ words: string; failure?: Failure }>();
+  useEffect(() => {
+    if (words.trim() === '') return;
+    const stop = new AbortController();
+    const take = (ids: string[], failure?: Failure): void => {
+      if (stop.signal.aborted || inboxView.get().search !== words) return;
+      update(inboxView, { found: new Set(ids) });
+      setAnswer({ words, failure });
+    };
+    callApi<{ ids: string[] }>(`search?${new URLSearchParams({ words })}`, { signal: stop.signal }).then(
+      ({ ids }) => take(ids),
+      (failure: Failure) => take([], failure),
+    );
+    return () => stop.abort();
+  }, [words, words === search, status]);
+  const isCurrent = answer?.words === search;
+  return { isPending: search.trim() !== '' && !isCurrent, failure: isCurrent ? answer.failure : undefined };
 }
 
 /** One control for both, as a thumb has little room: all, all by project, or one project. */
@@ -141,6 +142,7 @@ function Quota({ quota }: Pick<Status, 'quota'>): JSX.Element {
 /** The board has a tab of its own, and a silent host is among the blind spots. */
 export function Inbox({ status }: { status: Status }): JSX.Element {
   const view = inboxView.get();
+  const { isPending, failure } = useSearch(status);
   const sections = sectionsOf(status, view);
   const ofType = (wanted: Section['type']): Section[] => sections.filter(({ type }) => type === wanted);
   const found = ofType('asks').filter(({ subjects }) => subjects.length > 0);
@@ -149,6 +151,7 @@ export function Inbox({ status }: { status: Status }): JSX.Element {
     subjectsIn(ofType('replies')).filter(({ reply }) => Boolean(reply?.why) === areStuck);
   const queued = section('replies', 'Replies on their way', replies(false));
   const others = [...ofType('put-off'), ...ofType('sessions').flatMap(byMark), queued, ...ofType('unseen')];
+  const noMatch = isPending || failure ? 'Looking…' : 'No ask matches.';
   const nothing = status.blindSpots.length > 0 ? 'No ask that we can see.' : 'Nothing here.';
   return (
     <>
@@ -162,22 +165,23 @@ export function Inbox({ status }: { status: Status }): JSX.Element {
         </a>
       )}
       <div class="list-tools">
-        <SearchField {...bound(view.search, (search) => update(inboxView, { search }))} />
+        <SearchField {...bound(view.search, (search) => update(inboxView, { search, found: undefined }))} />
         <ProjectPicker status={status} />
         {status.needs.length > 1 && (
           <Button label="Mark" disabled={cannotWrite() || marks.get() !== undefined} act={() => marks.set([])} />
         )}
       </div>
+      <ErrorNotice failure={failure} />
       <MarkBar />
       <Overview columns={columns} />
       <div class="columns">
         {columns.map((column) => (
-          <Column key={column.id} column={column} nothing={isNarrowed(view) ? 'No ask matches.' : nothing} />
+          <Column key={column.id} column={column} nothing={isNarrowed(view) ? noMatch : nothing} />
         ))}
       </div>
       <div class="groups">
         {others.map(drawGroup)}
-        <Quota quota={status.quota} />
+        <Quota quota={knownQuota(status)} />
       </div>
     </>
   );

@@ -2,53 +2,76 @@ import type { JSX, RenderableProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import {
   type Action,
-  type Attempt,
-  type Call,
   callOf,
   type Draft,
+  HERE_IS_THE_NEXT,
   type Outcome,
   type Prompt,
-  type Undo,
 } from '../../../../domain/inbox/action';
+import { compact } from '../../../../domain/words/needs';
 import { callOperation, type Failure, useWriter } from '../server';
-import { Button, ErrorNotice, plain } from './controls';
-import { type Done, lastDone, noteOf, sayDone } from './memory';
-import { nextPath } from './route';
+import { Button, ErrorNotice } from './controls';
+import { noteOf, partDraftOf, sayDone } from './memory';
+import { INBOX_PATH, nextPath, passOpenItem } from './route';
 
-// Runs an item's actions, draws those that need no place of their own, and says what the last one did.
+// Runs an item's actions, and draws those that need no place of their own.
+
+interface ActOptions {
+  /** Answers the action's prompt. */
+  text?: string;
+  /** Where to go afterwards, and after an undo, in place of the next item. A function is asked once it has run. */
+  leadsTo?: string | (() => string | false);
+  onUndone?(): void;
+}
 
 export interface Runner {
   isBusy: boolean;
   /** The failure of the last action, if that had one of these roles. A plain button has none. */
   failureOf(...roles: Action['role'][]): Failure | undefined;
-  /** Gives the operation's result, or nothing where it failed. `text` answers the action's prompt. */
-  act<Result>(action: Action, more?: { text?: string; onUndone?(): void }): Promise<Result | undefined>;
+  /** Gives the operation's result, or nothing where it failed. */
+  act<Result>(action: Action, options?: ActOptions): Promise<Result | undefined>;
 }
 
 /** What every action from this browser is made with. */
 export const HERE: Draft = { tz: Intl.DateTimeFormat().resolvedOptions().timeZone };
 
-function keepNotes({ notes = {} }: Outcome): void {
-  for (const [ref, note] of Object.entries(notes)) noteOf(ref).set(note);
+export function keepDraft({ draft }: Outcome): void {
+  if (draft && 'note' in draft) noteOf(draft.ref).set(draft.note ?? '');
+  if (draft && 'part' in draft) partDraftOf(draft.ref).set(draft.part);
 }
 
 /** `onEnd` is given each result, or nothing after a failure. */
 export function useRunner<Result>(onEnd?: (result: Result | undefined) => void): Runner {
-  const { write, isBusy, failure } = useWriter();
+  const { run, isBusy, failure } = useWriter();
   const [role, setRole] = useState<Action['role']>();
-  const act: Runner['act'] = async (action, { text, onUndone } = {}) => {
-    const [href, next] = [location.hash, nextPath(action.about)];
-    const { operation, input } = callOf(action, text);
+  const act: Runner['act'] = async (action, { text = '', leadsTo, onUndone } = {}) => {
+    const { about, subject } = action;
+    const [href, pass] = [location.hash, passOpenItem()];
     setRole(action.role);
-    const result = await write<never>(operation, input);
+    const result = await run(() => callOperation<never>(callOf(action, text), subject));
     onEnd?.(result);
     if (result === undefined) return undefined;
-    const outcome = action.outcome(result, Date.now());
-    const { text: said, more = [], goesOn, undo } = outcome;
-    keepNotes(outcome);
+    const outcome = action.outcome(result, Date.now(), text);
+    const { more = [], goesOn, isWarning, undo } = outcome;
+    keepDraft(outcome);
+    const given = typeof leadsTo === 'function' ? leadsTo() : leadsTo;
+    const next = location.hash === href && !leadsTo && goesOn && nextPath(about);
+    if (next) pass(next);
+    if (location.hash === href) location.hash = next || given || href;
     // Where the page stays, the item itself shows the rest.
-    sayDone({ text: [said, ...(goesOn ? more : [])].join(' '), undo, href, onUndone });
-    if (goesOn && location.hash === href) location.hash = next;
+    const lines = [
+      outcome.text,
+      ...(location.hash === href ? [] : more),
+      next && next !== INBOX_PATH && HERE_IS_THE_NEXT,
+    ];
+    sayDone({
+      text: compact(...lines).join(given ? '\n' : ' '),
+      isWarning,
+      undo,
+      subject,
+      href: given || href,
+      onUndone,
+    });
     return result;
   };
   return { isBusy, act, failureOf: (...roles) => (roles.includes(role) ? failure : undefined) };
@@ -109,49 +132,4 @@ export function ActionButtons({ actions, runner, isLocked, children }: Renderabl
       <ErrorNotice failure={runner.failureOf(undefined)} />
     </>
   );
-}
-
-/** Throws the first failure where every call has failed. */
-async function attemptAll(calls: Call[]): Promise<Attempt[]> {
-  const attempts: Attempt[] = [];
-  const failures: Failure[] = [];
-  for (const call of calls) {
-    // With the server away, each further request would only wait out its limit.
-    if (failures.at(-1)?.status === 0) break;
-    const fail = (failure: Failure): Attempt => {
-      failures.push(failure);
-      return { error: failure.message };
-    };
-    attempts.push(await callOperation(call).then((result) => ({ result }), fail));
-  }
-  if (failures.length === attempts.length) throw failures[0];
-  return attempts;
-}
-
-function Bar({ text, undo, href, onUndone }: Done): JSX.Element {
-  const { run, isBusy, failure } = useWriter();
-  const takeBack = async ({ calls, outcome }: Undo): Promise<void> => {
-    const attempts = await run(() => attemptAll(calls));
-    if (!attempts) return;
-    const undone = outcome(attempts);
-    keepNotes(undone);
-    onUndone?.();
-    sayDone({ text: [undone.text, ...(undone.more ?? [])].join('\n') });
-    if (href) location.hash = href;
-  };
-  return (
-    <div class="done-bar">
-      <span>{plain(text)}</span>
-      {undo && <Button label="Undo" shortcut="u" disabled={isBusy} act={() => takeBack(undo)} />}
-      <button type="button" aria-label="Close this message" onClick={() => sayDone(undefined)}>
-        ×
-      </button>
-      <ErrorNotice failure={failure} />
-    </div>
-  );
-}
-
-export function DoneBar(): JSX.Element {
-  const done = lastDone.get();
-  return <div role="status">{done && <Bar key={JSON.stringify([done.text, done.undo?.calls])} {...done} />}</div>;
 }

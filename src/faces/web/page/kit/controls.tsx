@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX, RefObject, RenderableProps } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { CONFIRM_WITHIN_MS } from '../../../../domain/inbox/action';
 import { visibleLines } from '../../../../domain/text/visible';
 import type { Failure } from '../server';
 import { focusCard } from './input';
@@ -62,12 +63,42 @@ interface ButtonProps {
   act?(event: MouseEvent): unknown;
 }
 
-export function Button({ label, warning, tone, disabled, shortcut, isExpanded, act }: ButtonProps): JSX.Element {
-  const [isArmed, setArmed] = useState(false);
+/**
+ * For a button that asks once more, where it has a `warning`. The question is dropped in time, by any other input, by
+ * leaving the tab, and where `meaning` changes. It is not tied to focus, which Safari does not give to a tapped button.
+ */
+export function useConfirmation(
+  warning: string | undefined,
+  meaning: unknown,
+  act: ButtonProps['act'],
+): [boolean, (event: MouseEvent) => void] {
+  const asked = JSON.stringify([warning, meaning]);
+  const [armed, arm] = useState<{ asked: string; button: EventTarget | null }>();
+  useLayoutEffect(() => {
+    if (!armed) return;
+    const over = new AbortController();
+    const drop = (): void => arm(undefined);
+    const dropUnlessOwn = (event: Event): unknown =>
+      event.composedPath().some((each) => each === armed.button) || drop();
+    for (const type of ['click', 'input', 'focusin', 'visibilitychange'])
+      document.addEventListener(type, dropUnlessOwn, { signal: over.signal, capture: true });
+    const timer = setTimeout(drop, armed.asked === asked ? CONFIRM_WITHIN_MS : 0);
+    return () => {
+      over.abort();
+      clearTimeout(timer);
+    };
+  }, [armed, asked]);
+  const isArmed = armed?.asked === asked;
   const tap = (event: MouseEvent): void => {
-    setArmed(!isArmed && warning !== undefined);
-    if (isArmed || warning === undefined) act?.(event);
+    const acts = isArmed || warning === undefined;
+    arm(acts ? undefined : { asked, button: event.currentTarget });
+    if (acts) act?.(event);
   };
+  return [isArmed, tap];
+}
+
+export function Button({ label, warning, tone, disabled, shortcut, isExpanded, act }: ButtonProps): JSX.Element {
+  const [isArmed, tap] = useConfirmation(warning, disabled, act);
   return (
     <button
       type={act ? 'button' : 'submit'}
@@ -75,7 +106,6 @@ export function Button({ label, warning, tone, disabled, shortcut, isExpanded, a
       disabled={disabled}
       aria-keyshortcuts={shortcut}
       aria-expanded={isExpanded}
-      onBlur={() => setArmed(false)}
       onClick={tap}
     >
       {plain((isArmed && warning) || label)}

@@ -1,9 +1,9 @@
 import type { ComponentChild, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { LONG_DIFF_LINES } from '../../../../domain/inbox/actions/needs';
 import { type ShownLine, shownLines } from '../../../../domain/words/diffs';
 import { Button, plain, Tag } from './controls';
 
-const LINES_AT_FIRST = 400;
 const SIGNS: Partial<Record<ShownLine['kind'], string>> = { added: '+', removed: '-' };
 
 export interface DiffFile {
@@ -24,10 +24,10 @@ export interface OpenDiff {
 }
 
 /** A long diff opens in steps, as all of it at once could stall a phone. Draw it with `Diff`. */
-export function useDiff(files: readonly DiffFile[]): OpenDiff {
+export function useDiff(files: readonly DiffFile[], atFirst = LONG_DIFF_LINES): OpenDiff {
   const texts = files.map(({ diff }) => diff);
   const parsed = useMemo(() => texts.map(shownLines), texts);
-  const [most, setMost] = useState(LINES_AT_FIRST);
+  const [most, setMost] = useState(atFirst);
   let total = 0;
   const opened = files.map((file, at) => {
     const lines = parsed[at] ?? [];

@@ -53,7 +53,14 @@ function turnAway(event: Event): void {
   pause(control);
 }
 
+/** A browser clicks the button in focus again and again while Enter is kept down, which would also confirm it. */
+function ignoreHeldKey(event: KeyboardEvent): void {
+  const isOnControl = event.target instanceof Element && event.target.matches(`${CONTROLS}, input`);
+  if (event.repeat && event.key === 'Enter' && isOnControl) event.preventDefault();
+}
+
 export function guardTaps(): void {
+  addEventListener('keydown', ignoreHeldKey, { capture: true });
   new MutationObserver(look).observe(document.body, { subtree: true, childList: true, characterData: true });
   new ResizeObserver(look).observe(document.body);
   addEventListener('click', turnAway, { capture: true });

@@ -63,7 +63,7 @@ export function Header({ item: { title, facts } }: { item: InboxItem }): JSX.Ele
 
 /** A stored reason names the command where the page has a switch. One that only a terminal can run is set as code. */
 export function withCommands(text: string): ComponentChildren {
-  const said = plain(text.replace('after `needs away on`', 'while you are away (see Settings)'));
+  const said = plain(text.replace('after `needs away on`', 'once you say in Settings that you are away'));
   return said.split(/`(needs [^`]+)`/).map((part, at) => (at % 2 === 0 ? part : <code key={at}>{part}</code>));
 }
 

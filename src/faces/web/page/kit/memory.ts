@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { Undo } from '../../../../domain/inbox/action';
+import { orNothing } from '../../../../domain/errors';
+import type { Draft, Undo } from '../../../../domain/inbox/action';
 import { WHOLE_INBOX } from '../../../../domain/inbox/sections';
 
 // A browser may refuse storage, or have none left. A value then lasts as long as the tab.
@@ -84,17 +85,40 @@ export function noteOf(ref: string): Kept<string> {
   return draft(`note.${ref.slice(ref.indexOf(':') + 1)}`);
 }
 
+/** The part of an ask's diff that is ticked. It is kept as long as the note, which may speak of it. */
+export function partDraftOf(ref: string): Kept<Draft['part']> {
+  return jsonDraft<Draft['part']>(`part.${ref}`, undefined);
+}
+
+export function draftOf(ref: string): Draft {
+  return { note: noteOf(ref).get(), part: partDraftOf(ref).get() };
+}
+
+/** `isOver` is given the rest of each name that starts with `prefix`. */
+export function forgetDrafts(prefix: string, isOver: (rest: string) => boolean): void {
+  const start = `needs.draft.${prefix}`;
+  for (const key of orNothing(() => Object.keys(localStorage)) ?? [])
+    if (key.startsWith(start) && isOver(key.slice(start.length))) localStorage.removeItem(key);
+}
+
 /** The headline and the order of Skip follow it too. */
 export const inboxView = kept('view', WHOLE_INBOX);
 
 export interface Done {
   text: string;
-  undo?: Undo;
+  /** It then stays until it is closed, or the person goes on. */
+  isWarning?: boolean | undefined;
+  undo?: Undo | undefined;
+  /** What an error of the undo calls the thing. */
+  subject?: string;
   /** Where to go once it is undone. */
   href?: string;
-  onUndone?(): void;
+  onUndone?: (() => void) | undefined;
 }
 
-/** What the last tap did, as the bar at the foot of every view says it. */
-export const lastDone = kept<Done | undefined>('done', undefined);
-export const sayDone = lastDone.set;
+/** What the last tap did, as the bar at the top says it, with the view in which it is said. */
+export const lastDone = kept<(Done & { view: string; at: number }) | undefined>('done', undefined);
+
+export function sayDone(done: Done | undefined): void {
+  lastDone.set(done && { ...done, view: location.hash, at: performance.now() });
+}

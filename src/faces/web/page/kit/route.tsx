@@ -1,12 +1,12 @@
 import type { JSX, RenderableProps } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import { asksIn, sectionsOf } from '../../../../domain/inbox/sections';
-import { pathOf, sessionRef } from '../../../../domain/inbox/subject';
+import { asksIn, nextOf, passOf, sectionsOf, WHOLE_INBOX } from '../../../../domain/inbox/sections';
+import { pathOf, type Subject, sessionRef } from '../../../../domain/inbox/subject';
 import { fleet } from '../fleet';
 import { cards } from './input';
 import { inboxView } from './memory';
 
-const INBOX_PATH = '#/';
+export const INBOX_PATH = '#/';
 export const HISTORY_PATH = '#/history';
 
 /** For each list, how far it was scrolled and where the person went from it. */
@@ -39,16 +39,27 @@ export function useRoute(): string[] {
   return path.slice(2).split('/');
 }
 
-/**
- * Where Skip leads from the page that is open: to the next item that waits, as the inbox lists them. Ask before an
- * action, which takes its item off the list. Where `about` names a session, its other dialogs are passed over.
- */
+/** The items that were skipped or dealt with. Once nothing else is left, they all come up again. */
+const passed = new Set<string>();
+
+function isOpen(subject: Subject): boolean {
+  return pathOf(subject) === location.hash;
+}
+
+/** Where Skip leads from the page that is open. Where `about` names a session, its other dialogs are passed over. */
 export function nextPath(about?: string): string {
   const { status } = fleet.get();
-  const queue = asksIn(status ? sectionsOf(status, inboxView.get()) : []).filter(({ need }) => !need?.held);
-  const rest = queue.slice(queue.findIndex((subject) => pathOf(subject) === location.hash) + 1);
-  const next = rest.find(({ session }) => !session || sessionRef(session) !== about);
+  const isPassed = (each: Subject): boolean =>
+    isOpen(each) || passed.has(passOf(each)) || (each.session !== undefined && sessionRef(each.session) === about);
+  const next = status && nextOf(status, inboxView.get(), isPassed);
   return (next && pathOf(next)) ?? INBOX_PATH;
+}
+
+/** Call it before an action, which takes the item off the list. What it gives is called on leaving for `next`. */
+export function passOpenItem(): (next: string) => void {
+  const { status } = fleet.get();
+  const item = status && asksIn(sectionsOf(status, WHOLE_INBOX)).find(isOpen);
+  return (next) => (next === INBOX_PATH ? passed.clear() : item && passed.add(passOf(item)));
 }
 
 type FrameProps = RenderableProps<{ style: string; next?: string }>;
@@ -63,7 +74,7 @@ export function Frame({ style, next = 'Skip', children }: FrameProps): JSX.Eleme
         <a href={lastList} aria-keyshortcuts="Escape q">
           ← {lastList === HISTORY_PATH ? 'History' : 'Inbox'}
         </a>
-        <a href={onward} aria-keyshortcuts="j">
+        <a href={onward} aria-keyshortcuts="j" onClick={() => passOpenItem()(onward)}>
           {next} →
         </a>
       </div>

@@ -39,15 +39,30 @@ function addressed(label: ComponentChild, href: string): ComponentChild {
   return [label, ' (', <Link key={href} href={href} />, ')'];
 }
 
-function tableRow(cells: Tokens.TableCell[]): JSX.Element {
-  return <tr>{cells.map(({ header, tokens }) => h(header ? 'th' : 'td', null, drawn(tokens)))}</tr>;
+function tableRow(cells: Tokens.TableCell[], headings: Tokens.TableCell[] = []): JSX.Element {
+  const cell = ({ header, tokens }: Tokens.TableCell, at: number): JSX.Element =>
+    h(header ? 'th' : 'td', { 'data-heading': headings[at]?.text }, drawn(tokens));
+  return <tr>{cells.map(cell)}</tr>;
 }
 
-function table({ header, rows }: Tokens.Table): JSX.Element {
+/** Its words are never broken. Where they do not fit side by side, each row is stacked under its headings. */
+function Table({ header, rows }: Pick<Tokens.Table, 'header' | 'rows'>): JSX.Element {
+  const table = useRef<HTMLTableElement>(null);
+  useLayoutEffect(() => {
+    const fit = (): void => {
+      const element = table.current;
+      element?.classList.remove('stacked');
+      const room = element?.parentElement?.clientWidth ?? 0;
+      element?.classList.toggle('stacked', element.offsetWidth > room && rows.length > 0);
+    };
+    fit();
+    addEventListener('resize', fit);
+    return () => removeEventListener('resize', fit);
+  }, [rows]);
   return (
-    <table>
+    <table ref={table}>
       <thead>{tableRow(header)}</thead>
-      <tbody>{rows.map(tableRow)}</tbody>
+      <tbody>{rows.map((row) => tableRow(row, header))}</tbody>
     </table>
   );
 }
@@ -79,7 +94,7 @@ function draw(token: MarkedToken): ComponentChild {
     case 'list':
       return list(token);
     case 'table':
-      return table(token);
+      return <Table header={token.header} rows={token.rows} />;
     case 'hr':
       return <hr />;
     case 'codespan':

@@ -3,6 +3,8 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FilePart } from '../../../../../schemas/evidence';
 import { overruledWarning } from '../../../../domain/evidence/overruled';
 import { type Divided, divided, partWith, pieceTestOf } from '../../../../domain/evidence/stored';
+import { partOf } from '../../../../domain/inbox/actions/needs';
+import { needRef } from '../../../../domain/inbox/subject';
 import type { PictureView } from '../../../../domain/needs/attachments';
 import type { NeedView } from '../../../../domain/needs/view';
 import { describeRuling } from '../../../../domain/rulings/wording';
@@ -12,6 +14,7 @@ import { fileWords, notPlainWords } from '../../../../domain/words/diffs';
 import { ageOf, amendmentWords, earlierSentences, evidenceWords } from '../../../../domain/words/needs';
 import { Button, Notice, noticeOf, plain, Tag } from '../kit/controls';
 import { Diff, type DiffFile, type OpenDiff } from '../kit/diff';
+import { partDraftOf } from '../kit/memory';
 import { Link, Linked } from '../kit/text';
 import { request } from '../server';
 
@@ -20,47 +23,45 @@ export interface Part {
   files: Divided[];
   total: number;
   /** Undefined unless they are picking. */
-  taken: string[] | undefined;
   only: FilePart[] | undefined;
-  setTaken(taken: string[] | undefined): void;
+  taken: number;
+  pick(only: FilePart[] | undefined): void;
 }
 
-const NONE: string[] = [];
-
-function nameOfPiece(path: string, hunk: number): string {
-  return `${hunk} ${path}`;
-}
-
-export function usePart({ digest, evidence, status, ruling }: NeedView): Part {
+/** `isOffered` is false while the options are not on the screen. */
+export function usePart(need: NeedView, isOffered: boolean): Part {
+  const { digest, evidence } = need;
   const files = useMemo(() => divided(evidence.files), [digest]);
-  const [picks, setPicks] = useState<{ digest: string; taken: string[] }>();
-  // A number may name another hunk once the ask has changed. The picks are then emptied, and never become the whole diff.
-  const taken = picks && (picks.digest === digest ? picks.taken : NONE);
-  useEffect(() => setPicks(undefined), [status, ruling?.at]);
-  useEffect(() => document.querySelector<HTMLElement>('.piece input')?.focus(), [taken === undefined]);
+  const draft = partDraftOf(needRef(need));
+  const only = isOffered ? partOf(need, { part: draft.get() }) : undefined;
+  const countOf = (path: string): number => files.find((file) => file.path === path)?.count ?? 1;
+  const pick = (next: FilePart[] | undefined): void => {
+    draft.set(next && { digest, only: next });
+    if (next && !only) requestAnimationFrame(() => document.querySelector<HTMLElement>('.piece input')?.focus());
+  };
   return {
     files,
     total: files.reduce((sum, { count }) => sum + count, 0),
-    taken,
-    only: taken && partWith(files, (path, hunk) => taken.includes(nameOfPiece(path, hunk))),
-    setTaken: (next) => setPicks(next && { digest, taken: next }),
+    only,
+    taken: only?.reduce((sum, { path, hunks }) => sum + (hunks?.length ?? countOf(path)), 0) ?? 0,
+    pick,
   };
 }
 
 type PieceProps = { need: NeedView; part: Part; path: string; hunk: number };
 
 /** Above a piece: a box to take it, or whether the ruling took it. */
-function PieceHead({ need, part: { files, taken, setTaken }, path, hunk }: PieceProps): JSX.Element | null {
+function PieceHead({ need, part: { files, only, pick }, path, hunk }: PieceProps): JSX.Element | null {
   const count = files.find((file) => file.path === path)?.count ?? 1;
   if (hunk > count) return null;
-  const piece = nameOfPiece(path, hunk);
   const what = count === 1 ? 'all' : `hunk ${hunk}`;
-  if (taken) {
-    const isTaken = taken.includes(piece);
-    const toggle = (): void => setTaken(isTaken ? taken.filter((each) => each !== piece) : [...taken, piece]);
+  if (only) {
+    const isTaken = pieceTestOf(only);
+    const toggle = (): void =>
+      pick(partWith(files, (...piece) => isTaken(...piece) !== (piece[0] === path && piece[1] === hunk)));
     return (
       <label class="piece">
-        <input type="checkbox" checked={isTaken} onChange={toggle} />
+        <input type="checkbox" checked={isTaken(path, hunk)} onChange={toggle} />
         Take {what} of {plain(nameFrom(need.pane.cwd, path))}
       </label>
     );
@@ -136,13 +137,13 @@ export function namedFiles(need: NeedView): DiffFile[] {
   return evidence.files.map((file) => ({ ...file, name: nameFrom(pane.cwd, file.path), tag: fileWords(file, need) }));
 }
 
-export function Evidence({ need, diff, part }: { need: NeedView; diff: OpenDiff; part: Part }): JSX.Element {
+export function Evidence({ need, diff, part }: { need: NeedView; diff: OpenDiff; part?: Part }): JSX.Element {
   const { id, evidence, evidenceState, amended, pictures, links } = need;
   const amendment = amended && amendmentWords(amended, Date.now());
   const earlier = need.rulings.filter(({ inForce, hold }) => !inForce || hold);
   return (
     <div class="evidence">
-      {earlierSentences(need).map(noticeOf)}
+      {earlierSentences(need, 'person').map(noticeOf)}
       <p class="as-typed">
         <Linked text={need.why} />
       </p>
@@ -166,11 +167,14 @@ export function Evidence({ need, diff, part }: { need: NeedView; diff: OpenDiff;
         </p>
       )}
       {evidence.notPlain && <Notice text={notPlainWords(need)} />}
-      <Diff {...diff} aboveHunk={(path, hunk) => <PieceHead need={need} part={part} path={path} hunk={hunk} />} />
+      <Diff
+        {...diff}
+        aboveHunk={(path, hunk) => part && <PieceHead need={need} part={part} path={path} hunk={hunk} />}
+      />
       <Thread need={need} />
       {earlier.map((ruling) => (
         <small key={ruling.at}>
-          {plain(sentence(describeRuling(need, ruling)))} {ageOf(ruling.at, Date.now())} ago
+          {plain(sentence(describeRuling(need, ruling, 'person')))} {ageOf(ruling.at, Date.now())} ago
           {ruling.disputed && ` on ${plain(ruling.host)}`}
           {ruling.outdated && ', before the ask changed'}
         </small>

@@ -1,9 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { AskChange } from '../../../../../schemas/need';
 import { itemOf } from '../../../../domain/inbox/item';
 import { askSubject, needRef } from '../../../../domain/inbox/subject';
-import { changesBetween } from '../../../../domain/needs/amendment';
 import type { NeedView } from '../../../../domain/needs/view';
 import { personMayRule } from '../../../../domain/rulings/offers';
 import { describeRuling } from '../../../../domain/rulings/wording';
@@ -15,11 +13,12 @@ import { ActionButtons, HERE, type Runner, useRunner } from '../kit/actions';
 import { Button, ErrorNotice, Notice, plain } from '../kit/controls';
 import { useDiff } from '../kit/diff';
 import { drawWarning, Header, isAlarming } from '../kit/item';
-import { noteOf } from '../kit/memory';
+import { draftOf } from '../kit/memory';
 import { Frame } from '../kit/route';
 import { every, useResource } from '../server';
 import { Answers } from './answers';
 import { Evidence, namedFiles, usePart } from './evidence';
+import { noteRead, type Unread, useUnreadChange } from './reading';
 
 /** The files under a diff can change while the store does not. */
 const RECHECK_MS = 10_000;
@@ -40,18 +39,11 @@ function diffText({ evidence }: NeedView): string {
   return evidence.files.map(({ path, diff }) => `${path}\n${diff.trimEnd()}`).join('\n');
 }
 
-interface ChangeProps {
-  before: NeedView;
-  after: NeedView;
-  changes: AskChange[];
-  onAccept(): void;
-}
-
 /** It stands by the buttons that it locks, so it cannot be missed on the way to them. */
-function ChangedAsk({ before, after, changes, onAccept }: ChangeProps): JSX.Element {
+function ChangedAsk({ before, after, changes }: Unread & { after: NeedView }): JSX.Element {
   return (
     <div class="changed" role="alert">
-      <strong class="minus">This ask has changed since you opened it.</strong>
+      <strong class="minus">This ask has changed since you read it.</strong>
       {changes.length === 0 && <p>Read all of it again.</p>}
       {changes.map(({ field, from, to }) => {
         const { gone, come } =
@@ -66,7 +58,11 @@ function ChangedAsk({ before, after, changes, onAccept }: ChangeProps): JSX.Elem
         );
       })}
       {/* A further change makes it a new button, which takes no tap that was meant for the old one. */}
-      <Button key={JSON.stringify([after.digest, changes])} label="I have read the change" act={onAccept} />
+      <Button
+        key={JSON.stringify([after.digest, changes])}
+        label="I have read the change"
+        act={() => noteRead(after)}
+      />
     </div>
   );
 }
@@ -77,7 +73,7 @@ function Result({ need, isSound }: { need: NeedView; isSound: boolean }): JSX.El
     return <Notice role="status" heading="This ask was withdrawn." text={need.withdrawal?.note} />;
   const tone = need.status === 'ruled' && isSound ? 'good' : '';
   return (
-    <Notice tone={tone} role="status" heading={sentence(describeRuling(need, need.ruling))}>
+    <Notice tone={tone} role="status" heading={sentence(describeRuling(need, need.ruling, 'person'))}>
       <span>{need.seen ? 'The agent has seen it.' : 'The agent has not seen it yet.'}</span>
       {need.notWoken && <span>Its client cannot be woken: it hears of this when you next type in its pane.</span>}
     </Notice>
@@ -85,23 +81,20 @@ function Result({ need, isSound }: { need: NeedView; isSound: boolean }): JSX.El
 }
 
 function Ask({ need, runner, isCurrent }: { need: NeedView; runner: Runner; isCurrent: boolean }): JSX.Element {
-  // The form of the ask that the person has read. The page follows the store, so only they may move this on.
-  const [accepted, accept] = useState(need);
-  const changes = changesBetween(accepted, need);
-  const hasChanged = need.digest !== accepted.digest || changes.length > 0;
+  const unread = useUnreadChange(need);
   const diff = useDiff(useMemo(() => namedFiles(need), [need]));
-  const part = usePart(need);
   // The options of a ruled need are not drawn until asked for, so no key can replace a ruling that arrived meanwhile.
   const [isChanging, setChanging] = useState(false);
   useEffect(() => setChanging(false), [need.ruling?.at]);
   const hasAnswers = personMayRule(need.status) || (need.status === 'ruled' && isChanging);
-  // A note that is not on the screen goes with nothing.
-  const note = hasAnswers ? noteOf(needRef(need)).get() : '';
-  const item = itemOf(askSubject(need), Date.now(), { ...HERE, note, only: part.only });
-  const isLocked = hasChanged || !isCurrent || cannotWrite() || runner.isBusy;
+  const part = usePart(need, hasAnswers);
+  // A draft that is not on the screen goes with nothing.
+  const item = itemOf(askSubject(need), Date.now(), { ...HERE, ...(hasAnswers && draftOf(needRef(need))) });
+  const isLocked = unread !== undefined || !isCurrent || cannotWrite() || runner.isBusy;
   const controls = { actions: item.actions, runner, isLocked };
   const toggleChanging = (): void => {
-    part.setTaken(undefined);
+    // A ruling that took a part is changed from that part, and not from the whole diff.
+    part.pick(isChanging ? undefined : need.ruling?.only);
     setChanging(!isChanging);
   };
   return (
@@ -109,7 +102,7 @@ function Ask({ need, runner, isCurrent }: { need: NeedView; runner: Runner; isCu
       <Header item={item} />
       <Evidence need={need} diff={diff} part={part} />
       <section class="ruling" aria-label="Your ruling">
-        {hasChanged && <ChangedAsk before={accepted} after={need} changes={changes} onAccept={() => accept(need)} />}
+        {unread && <ChangedAsk {...unread} after={need} />}
         {need.status !== 'open' && <Result need={need} isSound={!item.warnings.some(isAlarming)} />}
         {item.warnings.map(drawWarning)}
         {hasAnswers ? (

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { DialogView } from '../../../../domain/dialogs/view';
 import { itemOf } from '../../../../domain/inbox/item';
-import { contentSubject } from '../../../../domain/inbox/subject';
+import { contentSubject, nameOf } from '../../../../domain/inbox/subject';
 import { dialogPath } from '../../../../domain/notices/paths';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import type { SessionRow } from '../../../../domain/sessions/rows';
@@ -15,14 +15,16 @@ import { Diff, type OpenDiff, useDiff } from '../kit/diff';
 import { drawBlock, Header, paneWords, withCommands } from '../kit/item';
 import { noteOf } from '../kit/memory';
 import { Frame } from '../kit/route';
+import { useSeen } from '../kit/seen';
 import { Link, Verbatim } from '../kit/text';
 import { useResource, useWriter } from '../server';
-import { Answer, picksOf, Questions, useSeen } from './answer';
+import { Answer } from './answer';
+import { picksOf, Questions } from './form';
 import { drawReplies, ItsSession } from './session';
 
 /** All that a dialog asks, apart from a form's questions, with nothing cut. */
 function Asked({ dialog, diff }: { dialog: DialogView; diff: OpenDiff }): JSX.Element {
-  const { command = dialog.start, plan, details = [], always = [], destructive, url } = dialog;
+  const { command = dialog.start, plan, details = [], destructive, url } = dialog;
   return (
     <>
       {destructive && <Notice tone="danger" text={sentence(`Destructive: ${destructive}`)} />}
@@ -37,14 +39,6 @@ function Asked({ dialog, diff }: { dialog: DialogView; diff: OpenDiff }): JSX.El
           {value.includes('\n') ? <Verbatim text={value} /> : <p class="as-typed">{plain(value)}</p>}
         </div>
       ))}
-      {always.length > 0 && (
-        <div>
-          <small>Allowing it always would</small>
-          {always.map((grant) => (
-            <p key={grant}>{plain(grant)}</p>
-          ))}
-        </div>
-      )}
     </>
   );
 }
@@ -64,12 +58,12 @@ function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Stat
   // The exact text is only drawn, and only while the dialog is open. An answer is made from the masked one.
   const [exact, setExact] = useState<DialogView>();
   const shown = exact?.id === id && mayReveal(dialog) ? exact : dialog;
-  const { write, isBusy, failure } = useWriter();
+  const { write, isBusy, failure } = useWriter(nameOf(subject));
   const toggleMasks = async (): Promise<void> =>
     setExact(shown.revealed ? undefined : await write<DialogView>('dialogs.reveal', { id }));
   // A stored file may have other fields, which must not change what it is called.
   const diff = useDiff(shown.files?.map(({ path, diff }) => ({ path, diff })) ?? []);
-  const seen = useSeen(diff.linesLeft === 0);
+  const seen = { body: useSeen(diff.linesLeft === 0), grants: useSeen(true) };
   const item = itemOf(subject, Date.now(), { ...HERE, note: noteOf(subject.ref).get(), picks: picksOf(dialog) });
   const successor = useSuccessor(dialog, session);
   useEffect(() => void (successor && location.replace(dialogPath(successor))), [successor]);
@@ -77,11 +71,17 @@ function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Stat
   return (
     <>
       <Header item={item} />
-      <div ref={seen.ref} class="asked">
+      <div ref={seen.body.ref} class="asked">
         <small>In {plain(dialog.cwd)}</small>
         {shown.message && <p class="as-typed">{plain(shown.message)}</p>}
         <Questions dialog={dialog} shown={shown} isLocked={isLocked || !dialog.answerable} />
         <Asked dialog={shown} diff={diff} />
+      </div>
+      <div ref={seen.grants.ref} hidden={!shown.always?.length}>
+        <small>Allowing it always would</small>
+        {shown.always?.map((grant) => (
+          <p key={grant}>{plain(grant)}</p>
+        ))}
       </div>
       {dialog.masked && (
         <Notice text={maskWords(shown)}>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { actionsOf, itemOf } from '../../../../domain/inbox/item';
 import { replySubject, type SessionView, type SubjectOf, sessionSubject } from '../../../../domain/inbox/subject';
 import { dialogPath } from '../../../../domain/notices/paths';
@@ -43,11 +43,15 @@ function draftedFor({ host, id }: SessionRow): Kept<string> {
   return draft(`reply-for.${host}.${id}`);
 }
 
+function replyDraft({ host, id }: SessionRow): Kept<string> {
+  return draft(`reply.${host}.${id}`);
+}
+
 type ControlProps = { subject: SubjectOf<'session'>; isLocked: boolean };
 
 function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
   const { session } = subject;
-  const reply = draft(`reply.${session.host}.${session.id}`);
+  const reply = replyDraft(session);
   const text = reply.get();
   const begunFor = draftedFor(session);
   const { act, isBusy, failureOf } = useRunner();
@@ -55,7 +59,15 @@ function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
   const action = actionsOf(subject, { question }).find(({ role }) => role === 'reply');
   if (!action) return null;
   const { label, whyNot } = action;
-  if (whyNot && text === '') return <Notice text={whyNot} />;
+  if (whyNot)
+    return (
+      <Notice>
+        {[
+          <span key="why">{withCommands(whyNot)}</span>,
+          text && <small key="text">{plain(`Not sent: ${text}`)}</small>,
+        ]}
+      </Notice>
+    );
   const type = (typed: string): void => {
     if (text === '') begunFor.set(session.question ?? NO_QUESTION);
     reply.set(typed);
@@ -65,7 +77,7 @@ function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
     reply.set('');
     begunFor.set('');
   };
-  const mayReply = !isLocked && !isBusy && !whyNot && text.trim() !== '';
+  const mayReply = !isLocked && !isBusy && text.trim() !== '';
   return (
     <section class="answer" aria-label="Reply">
       <textarea
@@ -78,7 +90,7 @@ function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
         onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && mayReply && send()}
       />
       <Button label={label} tone={isInTurn(session) ? '' : 'primary'} disabled={!mayReply} act={send} />
-      {(whyNot || isInTurn(session)) && <small>{plain(whyNot ?? 'It gets your reply when its turn ends.')}</small>}
+      {isInTurn(session) && <small>It gets your reply when its turn ends.</small>}
       <ErrorNotice failure={failureOf('reply')} />
     </section>
   );
@@ -88,7 +100,7 @@ function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
 function useWhole(session: SessionRow): { subject: SubjectOf<'session'>; failure: Failure | undefined } {
   const path = `sessions/${encodeURIComponent(`${session.host}:${session.id}`)}`;
   const { value, failure } = useResource<SessionView>(path, session.since);
-  return { subject: sessionSubject({ ...session, request: value?.request, noReply: value?.noReply }), failure };
+  return { subject: sessionSubject({ ...session, request: value?.request }), failure };
 }
 
 function Controls({ subject, isLocked }: ControlProps): JSX.Element {
@@ -121,15 +133,32 @@ export function ItsSession({ session, isLocked }: { session: SessionRow; isLocke
   );
 }
 
-function Session({ session, status }: { session: SessionRow; status: Status }): JSX.Element {
-  const [readSince, setReadSince] = useState(session.since);
-  // A reply or a dismissal that was meant for the last question must not answer a new one.
-  const asksAnew = session.mark === 'needs-you' && session.since !== readSince;
-  const isLocked = cannotWrite() || asksAnew;
+/**
+ * A reply or a dismissal that was meant for the last question must not answer a new one. What was read is kept over a
+ * reload, and on leaving too while there is a draft or something new to read.
+ */
+function useNewQuestion(session: SessionRow): { asksAnew: boolean; markRead(): void } {
+  const { host, id, mark, since, question } = session;
+  const read = draft(`read-since.${host}.${id}`);
+  const hasDraft = replyDraft(session).get() !== '';
+  const isDraftOld = hasDraft && question !== undefined && ![question, ''].includes(draftedFor(session).get());
+  const asksAnew = mark === 'needs-you' && ((read.get() || since) !== since || isDraftOld);
+  const staysOnLeaving = useRef(false);
+  staysOnLeaving.current = hasDraft || asksAnew;
+  useEffect(() => {
+    if (!read.get()) read.set(since);
+    return () => void (staysOnLeaving.current || read.set(''));
+  }, []);
   const markRead = (): void => {
     draftedFor(session).set('');
-    setReadSince(session.since);
+    read.set(since);
   };
+  return { asksAnew, markRead };
+}
+
+function Session({ session, status }: { session: SessionRow; status: Status }): JSX.Element {
+  const { asksAnew, markRead } = useNewQuestion(session);
+  const isLocked = cannotWrite() || asksAnew;
   const { subject, failure } = useWhole(session);
   const item = itemOf(subject, Date.now());
   return (

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { inPageWords } from '../../../src/faces/web/page/failure-words';
-import { sandbox } from '../../support/sandbox';
-import { serveIn } from '../../support/web';
+import { inScreenWords } from '../../src/domain/words/failures';
+import { sandbox } from '../support/sandbox';
+import { serveIn } from '../support/web';
 
-test("the server's errors reach the page with no flag, and with no command that the page does itself", async () => {
+test("the server's errors reach a screen with no flag, and with no command that a screen does itself", async () => {
   const box = sandbox();
   const [open, ruled] = ['A?', 'B?'].map((title) => box.add({ title }).id);
   box.ok(['rule', ruled, 'y']);
@@ -20,14 +20,14 @@ test("the server's errors reach the page with no flag, and with no command that 
     ['needs/nothing/rule', { key: 'y' }],
     ['sessions/nobody/dismiss', {}],
   ]) {
-    const { json, status } = await call(`/v1/${path}`, { body });
-    const { message, hint } = inPageWords({ ...json.error, status });
+    const { json } = await call(`/v1/${path}`, { body });
+    const { message, hint } = inScreenWords(json.error);
     expect(`${json.error.message} ${json.error.hint}`).toMatch(/--|`needs/);
     expect(`${message} ${hint}`).not.toMatch(/--|`|terminal/);
   }
 });
 
 test("a hook's own words stay as they are", () => {
-  const said = { code: 'refused', message: 'The hook refused: no --force', hint: '', problems: [], status: 409 };
-  expect(inPageWords(said)).toEqual(said);
+  const said = { code: 'refused', message: 'The hook refused: no --force', hint: '', problems: [] };
+  expect(inScreenWords(said)).toEqual(said);
 });

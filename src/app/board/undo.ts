@@ -1,0 +1,77 @@
+// Takes back a screen's write of a whole line.
+import * as z from 'zod/mini';
+import type { Line } from '../../../schemas/board';
+import type { Write } from '../../../schemas/stamp';
+import { withOrder } from '../../domain/board/entries';
+import { pushedBefore, revisionOf, withPopOn, withValue } from '../../domain/board/line';
+import { Refused } from '../../domain/errors';
+import { uniqueWord } from '../../system/files/atomic-write';
+import type { OpenBoard } from './read';
+import { change, dropLine, type Edit, once } from './write';
+
+export const undoSchema = /* @__PURE__ */ z.lazy(() => {
+  const text = z.string();
+  const content = { value: text, entries: z.array(text), about: text, whose: text, popOn: z.optional(text) };
+  return z.strictObject({
+    board: text,
+    key: text,
+    /** 0 after a drop. Any other undo is refused once the line has changed again, so that no popped entry returns. */
+    ifRevision: z.number(),
+    /** Missing where the write made the line. */
+    before: z.optional(z.strictObject(content)),
+    once: z.optional(text),
+  });
+});
+
+type Undo = z.infer<typeof undoSchema>;
+type Content = NonNullable<Undo['before']>;
+
+function contentOf({ value, pushed, about, whose, popOn }: Line): Content {
+  return { value, entries: pushed.map(({ text }) => text), about, whose, popOn };
+}
+
+/** Runs one write, and gives its undo. */
+export function undoable(board: OpenBoard, write: (board: OpenBoard) => unknown): Undo | undefined {
+  let undo: Undo | undefined;
+  const onWrite = (before: Line | undefined, after: Line): void => {
+    const guard = after.dropped ? { ifRevision: 0, once: uniqueWord() } : { ifRevision: revisionOf(after) };
+    undo = { board: board.name, key: after.key, ...guard, before: before && contentOf(before) };
+  };
+  write({ ...board, onWrite });
+  return undo;
+}
+
+function withContent(line: Line, content: Content, write: Write, later: Line['pushed'] = []): Line {
+  const { value, entries, about, whose, popOn } = content;
+  const put = withPopOn(withValue(line, value, write, { about, whose }), popOn);
+  return withOrder({ ...put, pushed: [...pushedBefore(write, entries, write), ...later] }, write);
+}
+
+/** Undoing a push leaves the other entries as they are, so that another host's pop of one still counts. */
+function restored(line: Line, before: Content, write: Write): Line {
+  const kept = line.pushed.slice(0, before.entries.length);
+  const isIntact = line.value === before.value && before.entries.every((text, at) => kept[at]?.text === text);
+  const anew = withContent(line, before, write);
+  return isIntact ? { ...anew, put: line.put, pushed: kept, order: line.order } : anew;
+}
+
+/** What was pushed to the key of a dropped line goes after the entries that come back. */
+function putBack(line: Line, before: Content, write: Write): Line {
+  if (line.value !== '')
+    throw new Refused(`The line "${line.key}" has a new value by now.`, 'Drop it or move it, then undo again.');
+  return withContent(line, before, write, line.pushed);
+}
+
+export function undoWrite(board: OpenBoard, { key, ifRevision, before, once: token }: Undo): { key: string } {
+  return once(board, token, () => {
+    if (!before) dropLine(board, key, ifRevision);
+    else {
+      const edit: Edit = (line, write, { records }, name) => ({
+        ...(token ? putBack : restored)(line, before, write),
+        placedAt: records.get(name)?.placedAt ?? line.placedAt,
+      });
+      change(board, 'put', key, edit, token ? undefined : ifRevision);
+    }
+    return { key };
+  });
+}

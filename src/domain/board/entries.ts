@@ -1,0 +1,71 @@
+// A line as a queue. An entry keeps its id while it is reworded or moved, so a pop on any host takes that very entry.
+import type { Line } from '../../../schemas/board';
+import type { Write } from '../../../schemas/stamp';
+import { by } from '../order';
+import { millis } from '../time';
+
+export type Entry = Line['pushed'][number];
+
+export function entryIdOf({ at, writer, revision, place }: Write & Pick<Entry, 'place'>): string {
+  return `${millis(at).toString(36)}.${writer}.${revision}${place === undefined ? '' : `.${place}`}`;
+}
+
+/** The lines of what was put, blank ones too, and then what was pushed. */
+export function partsOf({ value, put: { at, writer, revision, popped }, pushed }: Line): Entry[] {
+  const lines = value === '' ? [] : value.split(/\r?\n/);
+  return [...lines.map((text, index) => ({ text, at, writer, revision, place: popped + index })), ...pushed];
+}
+
+function hasText({ text }: Entry): boolean {
+  return text.trim() !== '';
+}
+
+/** Each non-blank line of what was put is an entry, and so is each pushed text, however many lines it has. */
+export function entriesOf(line: Line): Entry[] {
+  return partsOf(line).filter(hasText);
+}
+
+/** False for a line that is one value: empty, or put as one line of text. */
+export function isQueue(line: Line): boolean {
+  const { length } = entriesOf(line);
+  return length > 1 || (length === 1 && (line.pushed.length > 0 || line.put.popped > 0));
+}
+
+/**
+ * Stores each part by itself. The lines of `value` then count as popped, so a merge with a copy that still has them there
+ * takes ours.
+ */
+export function withParts(line: Line, parts: Entry[]): Line {
+  const popped = line.put.popped + partsOf({ ...line, pushed: [] }).length;
+  return { ...line, value: '', put: { ...line.put, popped }, pushed: parts };
+}
+
+/** The blank lines above the first entry go with it. */
+export function withoutEntry(line: Line, entry: Entry): Line {
+  const parts = partsOf(line);
+  const at = parts.findIndex((part) => entryIdOf(part) === entryIdOf(entry));
+  const isFirst = at === parts.findIndex(hasText);
+  const lines = line.value === '' ? [] : line.value.split('\n');
+  if (at >= lines.length && !isFirst) return { ...line, pushed: line.pushed.toSpliced(at - lines.length, 1) };
+  if (at >= lines.length || !isFirst) return withParts(line, isFirst ? parts.slice(at + 1) : parts.toSpliced(at, 1));
+  return { ...line, value: lines.slice(at + 1).join('\n'), put: { ...line.put, popped: line.put.popped + at + 1 } };
+}
+
+/** Records the order of the entries, which a merge would otherwise take from when each was written. */
+export function withOrder(line: Line, { at }: Write): Line {
+  return { ...line, order: { at, ids: partsOf(line).map(entryIdOf) } };
+}
+
+/** In the order of the last move. Entries that it did not know follow, oldest first. */
+export function inOrder(entries: Entry[], order: Line['order']): Entry[] {
+  const places = new Map(order?.ids.map((id, at) => [id, at]));
+  return entries.toSorted(
+    by(
+      (entry) => places.get(entryIdOf(entry)) ?? places.size,
+      ({ at }) => millis(at),
+      ({ writer }) => writer,
+      ({ revision }) => revision,
+      ({ place = 0 }) => place,
+    ),
+  );
+}
